@@ -1,0 +1,92 @@
+#include "models/core/platform.h"
+
+#include <QProcess>
+#include <QSocketNotifier>
+
+#include <array>
+#include <csignal>
+#include <iostream>
+#include <string>
+
+#include <fcntl.h>
+#include <termios.h>
+#include <unistd.h>
+#ifdef Q_OS_LINUX
+#include <sys/prctl.h>
+#endif
+
+namespace scoreline {
+namespace {
+
+/// A signal handler may do next to nothing, so it wakes the event loop through a pipe.
+std::array<int, 2>& interruptPipe()
+{
+    static std::array<int, 2> ends = {-1, -1};
+    return ends;
+}
+
+void noteInterrupt(int /*signal*/)
+{
+    [[maybe_unused]] const ssize_t written = ::write(interruptPipe()[1], "!", 1);
+}
+
+} // namespace
+
+void endWithThisProgram([[maybe_unused]] QProcess& child)
+{
+#ifdef Q_OS_LINUX
+    child.setChildProcessModifier([parent = ::getpid()] {
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (::getppid() != parent) {
+            ::_exit(1);
+        }
+    });
+#endif
+}
+
+void onInterrupt(QObject* context, const std::function<void()>& handler)
+{
+    if (::pipe(interruptPipe().data()) != 0) {
+        return;
+    }
+    for (const int end : interruptPipe()) {
+        ::fcntl(end, F_SETFD, FD_CLOEXEC);
+    }
+    auto* notifier = new QSocketNotifier(interruptPipe()[0], QSocketNotifier::Read, context);
+    QObject::connect(notifier, &QSocketNotifier::activated, context, [notifier, handler] {
+        notifier->setEnabled(false);
+        handler();
+    });
+    struct sigaction action = {};
+    action.sa_handler = noteInterrupt;
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    ::sigaction(SIGINT, &action, nullptr);
+    ::sigaction(SIGTERM, &action, nullptr);
+}
+
+bool isTerminal(std::FILE* stream)
+{
+    return ::isatty(::fileno(stream)) == 1;
+}
+
+QByteArray readSecretLine()
+{
+    termios before = {};
+    const bool onTerminal = ::tcgetattr(STDIN_FILENO, &before) == 0;
+    if (onTerminal) {
+        termios quiet = before;
+        quiet.c_lflag = (quiet.c_lflag & ~static_cast<tcflag_t>(ECHO)) | ECHONL;
+        ::tcsetattr(STDIN_FILENO, TCSANOW, &quiet);
+    }
+    std::string line;
+    std::getline(std::cin, line);
+    if (onTerminal) {
+        ::tcsetattr(STDIN_FILENO, TCSANOW, &before);
+    }
+    if (line.ends_with('\r')) {
+        line.pop_back();
+    }
+    return QByteArray::fromStdString(line);
+}
+
+} // namespace scoreline

@@ -1,0 +1,95 @@
+#include "models/core/time_text.h"
+
+#include "models/core/error.h"
+#include "models/core/number_text.h"
+#include "models/core/score.h"
+
+#include <QTimeZone>
+
+namespace scoreline {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+template <typename Large, typename Small>
+QString twoPartText(Duration duration, const QString& large, const QString& small)
+{
+    const Small rounded = std::chrono::round<Small>(duration);
+    const Large whole = std::chrono::floor<Large>(rounded);
+    const qint64 rest = (rounded - whole).count();
+    const QString head = large.arg(countText(whole.count()));
+    return rest == 0 || whole.count() >= 10 ? head : head + u' ' + small.arg(rest);
+}
+
+} // namespace
+
+QDateTime toUtcDateTime(Instant instant)
+{
+    const auto sinceEpoch = std::chrono::floor<std::chrono::milliseconds>(instant.time_since_epoch());
+    return QDateTime::fromMSecsSinceEpoch(sinceEpoch.count(), QTimeZone::utc());
+}
+
+Instant toInstant(const QDateTime& dateTime)
+{
+    return Instant(std::chrono::milliseconds(dateTime.toMSecsSinceEpoch()));
+}
+
+QString isoText(Instant instant)
+{
+    return toUtcDateTime(instant).toString("yyyy-MM-dd'T'HH:mm:ss.zzz'Z'");
+}
+
+QString dateTimeText(Instant instant)
+{
+    return toUtcDateTime(instant).toString("yyyy-MM-dd HH:mm:ss.zzz");
+}
+
+QString timeOfDayText(Instant instant)
+{
+    return toUtcDateTime(instant).toString("HH:mm:ss");
+}
+
+QString durationText(Duration duration)
+{
+    using namespace std::chrono;
+    duration = abs(duration);
+    if (duration > 0us && duration < 1ms) {
+        return tr("%1 µs").arg(duration.count());
+    }
+    if (duration > 0us && duration < 999500us) {
+        return tr("%1 ms").arg(round<milliseconds>(duration).count());
+    }
+    if (duration < 10s) {
+        return tr("%1 s").arg(QString::number(secondsOf(duration), 'g', 2));
+    }
+    if (duration < 120s) {
+        return tr("%1 s").arg(round<seconds>(duration).count());
+    }
+    if (duration < 1h) {
+        return twoPartText<minutes, seconds>(duration, tr("%1 min"), tr("%1 s"));
+    }
+    if (duration < 48h) {
+        return twoPartText<hours, minutes>(duration, tr("%1 h"), tr("%1 min"));
+    }
+    return twoPartText<days, hours>(duration, tr("%1 d"), tr("%1 h"));
+}
+
+QString spanText(const Span& span)
+{
+    if (const auto* raw = std::get_if<RawScore>(&span)) {
+        return QString::fromLatin1(scoreText(raw->value));
+    }
+    const Duration length = std::get<Duration>(span);
+    const std::initializer_list<std::pair<Duration, const char*>> units = {
+        {24h, "d"}, {1h, "h"}, {1min, "m"}, {1s, "s"}, {1ms, "ms"}};
+    for (const auto& [unit, suffix] : units) {
+        const bool readsBetterInSeconds = unit > 1s && length < 2min;
+        if (length % unit == 0us && !readsBetterInSeconds) {
+            return QString::number(length / unit) + suffix;
+        }
+    }
+    return QString::number(length.count()) + "us";
+}
+
+} // namespace scoreline
