@@ -1,0 +1,54 @@
+#pragma once
+
+#include "models/core/score_codec.h"
+#include "models/redis/client.h"
+
+namespace scoreline {
+
+/// Knows what "now" is, and whose clock says so.
+class Clock : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Source {
+        Server,
+        Local, ///< The server's TIME is denied, or has not been read yet.
+        Hand,
+    };
+
+    explicit Clock(Client& client) : m_client(client) {}
+
+    /// Reads the server's TIME. A denial is no error: the clock falls back to local time and stops asking.
+    Task<Done> synchronize();
+
+    /// Stops the clock at this moment. `now-5m` is fixed against the running clock.
+    Result<Done> setByHand(const Moment& moment);
+    void release();
+
+    [[nodiscard]] Source source() const;
+    [[nodiscard]] bool isTimeDenied() const { return m_timeDenied; }
+    /// The hand-set moment, as an Instant or a RawScore.
+    [[nodiscard]] const std::optional<Moment>& handSetting() const { return m_hand; }
+    /// The server's time, or else local time. A hand setting does not change it.
+    [[nodiscard]] Instant runningTime() const { return localNow() + m_serverLead.value_or(Duration()); }
+    /// How far the server's clock is ahead of this machine's.
+    [[nodiscard]] std::optional<Duration> serverLead() const { return m_serverLead; }
+
+    /// Now as a score. Plain numbers have a now only when a bare number was set by hand.
+    [[nodiscard]] Result<double> now(ScoreCodec codec) const;
+    [[nodiscard]] Result<double> scoreOf(const Moment& moment, ScoreCodec codec) const;
+    /// A script's "now" argument: empty where the script can ask TIME itself.
+    [[nodiscard]] Result<QByteArray> nowForScript(ScoreCodec codec) const;
+
+signals:
+    /// The source or the hand setting changed.
+    void changed();
+
+private:
+    Client& m_client;
+    std::optional<Duration> m_serverLead;
+    std::optional<Moment> m_hand;
+    bool m_timeDenied = false;
+};
+
+} // namespace scoreline

@@ -1,0 +1,100 @@
+#include "models/redis/command_log.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+
+#include <QMetaMethod>
+
+namespace scoreline {
+namespace {
+
+constexpr qsizetype shownItems = 6;
+constexpr qsizetype shownArguments = 12;
+
+QString replySummary(const Reply& reply)
+{
+    switch (reply.type) {
+    case Reply::Type::Nil:
+        return QStringLiteral("nil");
+    case Reply::Type::Integer:
+        return QString::number(reply.integer);
+    case Reply::Type::Bytes:
+        return previewText(reply.bytes, 40);
+    case Reply::Type::Error:
+        return previewText(reply.bytes);
+    case Reply::Type::Array:
+        break;
+    }
+    QStringList items;
+    for (qsizetype index = 0; index < std::min(reply.size(), shownItems); ++index) {
+        items.append(replySummary(reply.at(index)));
+    }
+    if (reply.size() > shownItems) {
+        items.append(tr("… %1 items").arg(countText(reply.size())));
+    }
+    return u'[' + items.join(", ") + u']';
+}
+
+LoggedCommand logged(const Command& command, const Reply* reply)
+{
+    const bool failed = reply == nullptr || reply->isError();
+    LoggedCommand entry{command, reply != nullptr ? replySummary(*reply) : tr("no reply"), failed};
+    const qsizetype auth = command.name() == "HELLO" ? command.arguments().indexOf("AUTH") : -1;
+    if (auth >= 0) {
+        entry.command = Command("HELLO");
+        for (qsizetype index = 1; index < command.arguments().size(); ++index) {
+            entry.command.add(index == auth + 2 ? QByteArray("(redacted)") : command.arguments()[index]);
+        }
+        if (reply != nullptr && reply->isError()) {
+            // The rest of the error may echo the password.
+            entry.outcome = previewText(reply->bytes.left(reply->bytes.indexOf(' ')));
+        }
+    }
+    return entry;
+}
+
+} // namespace
+
+void CommandLog::record(LoggedBatch batch, const QList<Command>& commands, const QList<Reply>& replies)
+{
+    if (!isSignalConnected(QMetaMethod::fromSignal(&CommandLog::recorded))) {
+        return;
+    }
+    for (qsizetype index = 0; index < commands.size(); ++index) {
+        batch.commands.append(logged(commands[index], index < replies.size() ? &replies[index] : nullptr));
+    }
+    emit recorded(batch);
+}
+
+QString commandSummary(const Command& command)
+{
+    QList<QByteArray> arguments = command.arguments();
+    QStringList words;
+    if (const Script* script = command.script()) {
+        const qsizetype keyCount = arguments.value(2).toLongLong();
+        words = {QString::fromLatin1(arguments.first()), script->name(), previewText(arguments.value(3))};
+        if (keyCount > 1) {
+            words.append(tr("(+%1 keys)").arg(keyCount - 1));
+        }
+        arguments = arguments.mid(3 + keyCount);
+    }
+    for (const QByteArray& argument : arguments.mid(0, shownArguments)) {
+        words.append(argument.size() > 80 ? previewText(argument, 60) : quotedArgument(argument));
+    }
+    if (arguments.size() > shownArguments) {
+        words.append(tr("… %1 more").arg(countText(arguments.size() - shownArguments)));
+    }
+    return words.join(u' ');
+}
+
+QString commandForRedisCli(const Command& command)
+{
+    const Command complete = command.script() != nullptr ? command.withScriptSource() : command;
+    QStringList words;
+    for (const QByteArray& argument : complete.arguments()) {
+        words.append(quotedArgument(argument));
+    }
+    return words.join(u' ');
+}
+
+} // namespace scoreline

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/redis/command.h"
+#include "models/redis/endpoint.h"
+#include "models/redis/wire_format.h"
+
+#include <QObject>
+#include <QTimer>
+
+#include <deque>
+#include <functional>
+
+class QTcpSocket;
+
+namespace scoreline {
+
+/// One stream to one server. It pipelines batches and matches the replies to them. Once lost, it stays lost.
+class Connection : public QObject {
+    Q_OBJECT
+
+public:
+    /// Gets the replies that arrived. There is an error exactly when some are missing.
+    using Callback = std::function<void(QList<Reply> replies, std::optional<Error> loss)>;
+
+    Connection(Endpoint endpoint, std::chrono::milliseconds timeout, QObject* parent);
+    ~Connection() override;
+
+    void open();
+    /// Only between opened() and lost().
+    void send(const QList<Command>& commands, Callback callback);
+    /// Ends the stream and fails every batch that still waits.
+    void close(const Error& reason);
+
+signals:
+    void opened();
+    void lost(const scoreline::Error& reason);
+
+private:
+    struct Batch {
+        qsizetype expected = 0;
+        QList<Reply> replies;
+        Callback callback;
+    };
+
+    void readReplies();
+    [[nodiscard]] Error socketError() const;
+
+    Endpoint m_endpoint;
+    QTcpSocket* m_socket;
+    QTimer m_silence;
+    ReplyReader m_reader;
+    std::deque<Batch> m_waiting;
+    bool m_closed = false;
+};
+
+} // namespace scoreline

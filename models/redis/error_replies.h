@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/core/error.h"
+#include "models/redis/command.h"
+#include "models/redis/endpoint.h"
+
+namespace scoreline {
+
+/// Says what an error reply means and what to do, whichever way this server version words it.
+/// A script reports its own errors as `SCORELINE-INPUT text` or `SCORELINE-REFUSED text`.
+Error explainErrorReply(const QByteArray& text, const Command& command, const Endpoint& endpoint);
+
+} // namespace scoreline

@@ -1,0 +1,55 @@
+#include "models/redis/policy.h"
+
+#include "models/core/bytes.h"
+#include "models/core/glob.h"
+
+#include <algorithm>
+
+namespace scoreline {
+
+bool Policy::covers(const QByteArray& key) const
+{
+    return scope.isEmpty() || std::any_of(scope.begin(), scope.end(),
+                                          [&](const QByteArray& glob) { return globMatches(glob, key); });
+}
+
+Result<Done> Policy::checkWritable() const
+{
+    if (readOnly) {
+        return fail(ErrorKind::ReadOnly, tr("This connection is read-only, so nothing was written."),
+                    tr("Allow writes for it first."));
+    }
+    return Done{};
+}
+
+Result<Done> Policy::check(const Command& command) const
+{
+    if (readOnly && command.isWrite()) {
+        return checkWritable();
+    }
+    if (scope.isEmpty()) {
+        return Done{};
+    }
+    const std::optional<QList<QByteArray>> keys = command.keys();
+    if (!keys) {
+        return fail(
+            ErrorKind::OutOfScope,
+            tr("%1 could reach keys outside the scope %2.").arg(previewText(command.name()), scopeText()),
+            tr("Use a connection without a key scope."));
+    }
+    for (const QByteArray& key : *keys) {
+        if (!covers(key)) {
+            return fail(ErrorKind::OutOfScope,
+                        tr("%1 is outside this connection's scope, %2.").arg(previewText(key), scopeText()),
+                        tr("Widen the scope to use it."));
+        }
+    }
+    return Done{};
+}
+
+QString Policy::scopeText() const
+{
+    return scope.isEmpty() ? QStringLiteral("*") : displayText(scope.join(", "));
+}
+
+} // namespace scoreline

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/core/error.h"
+#include "models/redis/command.h"
+
+namespace scoreline {
+
+/// What this client lets itself do, decided before a byte is sent.
+struct Policy {
+    [[nodiscard]] bool covers(const QByteArray& key) const;
+    [[nodiscard]] Result<Done> checkWritable() const;
+    [[nodiscard]] Result<Done> check(const Command& command) const;
+    /// The globs as one line, `*` when there are none.
+    [[nodiscard]] QString scopeText() const;
+
+    bool operator==(const Policy&) const = default;
+
+    bool readOnly = true;
+    /// Globs of the keys that may be read or written. Empty means every key.
+    QList<QByteArray> scope;
+};
+
+} // namespace scoreline

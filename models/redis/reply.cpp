@@ -1,0 +1,37 @@
+#include "models/redis/reply.h"
+
+#include "models/core/score.h"
+
+namespace scoreline {
+
+const Reply& Reply::at(qsizetype index) const
+{
+    static const Reply nil;
+    return index >= 0 && index < size() ? items[static_cast<std::size_t>(index)] : nil;
+}
+
+const Reply& Reply::field(QByteArrayView name) const
+{
+    qsizetype index = 0;
+    while (index < size() && at(index).bytes != name) {
+        index += 2;
+    }
+    return at(index + 1);
+}
+
+std::optional<double> Reply::score() const
+{
+    return parseScore(bytes);
+}
+
+QList<Member> membersOf(const Reply& reply)
+{
+    QList<Member> members;
+    members.reserve(reply.size() / 2);
+    for (qsizetype index = 0; index + 1 < reply.size(); index += 2) {
+        members.append({reply.at(index).bytes, reply.at(index + 1).score().value_or(0)});
+    }
+    return members;
+}
+
+} // namespace scoreline

@@ -1,0 +1,135 @@
+#include "models/redis/wire_format.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+
+#include <hiredis/hiredis.h>
+
+#include <QVarLengthArray>
+
+#include <span>
+
+namespace scoreline {
+namespace {
+
+Reply convert(const redisReply& source)
+{
+    Reply reply;
+    switch (source.type) {
+    case REDIS_REPLY_INTEGER:
+        reply.type = Reply::Type::Integer;
+        reply.integer = source.integer;
+        break;
+    case REDIS_REPLY_STRING:
+    case REDIS_REPLY_STATUS:
+    case REDIS_REPLY_ERROR:
+        reply.type = source.type == REDIS_REPLY_ERROR ? Reply::Type::Error : Reply::Type::Bytes;
+        reply.bytes = QByteArray(source.str, static_cast<qsizetype>(source.len));
+        break;
+    case REDIS_REPLY_ARRAY:
+        reply.type = Reply::Type::Array;
+        reply.items.reserve(source.elements);
+        for (const redisReply* item : std::span(source.element, source.elements)) {
+            reply.items.push_back(convert(*item));
+        }
+        break;
+    default:
+        break;
+    }
+    return reply;
+}
+
+int depthOf(const redisReadTask* task)
+{
+    int depth = 0;
+    for (; task != nullptr; task = task->parent) {
+        ++depth;
+    }
+    return depth;
+}
+
+constexpr int maxReplyDepth = 8;
+
+Failure tooLarge()
+{
+    return fail(ErrorKind::Unreachable,
+                tr("A reply was over the limit of %1, %2 items or %3 levels.")
+                    .arg(byteSizeText(maxReplyBytes), countText(maxReplyItems), countText(maxReplyDepth)),
+                tr("Ask for fewer members at a time."));
+}
+
+} // namespace
+
+QByteArray encodeCommand(const QList<QByteArray>& arguments)
+{
+    QVarLengthArray<const char*, 16> starts;
+    QVarLengthArray<std::size_t, 16> lengths;
+    for (const QByteArray& argument : arguments) {
+        starts.append(argument.constData());
+        lengths.append(static_cast<std::size_t>(argument.size()));
+    }
+    char* encoded = nullptr;
+    const auto length =
+        redisFormatCommandArgv(&encoded, static_cast<int>(arguments.size()), starts.data(), lengths.data());
+    Q_CHECK_PTR(encoded);
+    QByteArray bytes(encoded, length);
+    redisFreeCommand(encoded);
+    return bytes;
+}
+
+struct ReplyReader::State {
+    std::unique_ptr<redisReader, decltype(&redisReaderFree)> reader{redisReaderCreate(), &redisReaderFree};
+    redisReplyObjectFunctions stock = *reader->fn;
+    redisReplyObjectFunctions capped = stock;
+    qint64 bytesOfReply = 0;
+    qint64 itemsOfReply = 0;
+    bool overLimit = false;
+};
+
+ReplyReader::ReplyReader() : m_state(std::make_unique<State>())
+{
+    // hiredis reserves memory for whatever length an array declares. The length's type differs by version.
+    m_state->capped.createArray = [](const redisReadTask* task, auto length) -> void* {
+        auto* state = static_cast<State*>(task->privdata);
+        state->overLimit =
+            std::cmp_greater(length, maxReplyItems - state->itemsOfReply) || depthOf(task) > maxReplyDepth;
+        if (state->overLimit) {
+            return nullptr;
+        }
+        state->itemsOfReply += static_cast<qint64>(length);
+        return state->stock.createArray(task, length);
+    };
+    m_state->reader->fn = &m_state->capped;
+    m_state->reader->privdata = m_state.get();
+}
+
+ReplyReader::~ReplyReader() = default;
+
+Result<QList<Reply>> ReplyReader::feed(const QByteArray& bytes)
+{
+    redisReader* reader = m_state->reader.get();
+    m_state->bytesOfReply += bytes.size();
+    if (m_state->bytesOfReply > maxReplyBytes) {
+        return tooLarge();
+    }
+    QList<Reply> replies;
+    void* parsed = nullptr;
+    redisReaderFeed(reader, bytes.constData(), static_cast<std::size_t>(bytes.size()));
+    while (redisReaderGetReply(reader, &parsed) == REDIS_OK) {
+        if (parsed == nullptr) {
+            return replies;
+        }
+        replies.append(convert(*static_cast<redisReply*>(parsed)));
+        freeReplyObject(parsed);
+        m_state->bytesOfReply = 0;
+        m_state->itemsOfReply = 0;
+    }
+    if (m_state->overLimit) {
+        return tooLarge();
+    }
+    return fail(ErrorKind::Unreachable,
+                tr("The other end does not speak Redis's protocol (%1).").arg(displayText(reader->errstr)),
+                tr("Check the host and the port."));
+}
+
+} // namespace scoreline
