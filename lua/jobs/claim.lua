@@ -1,0 +1,44 @@
+-- Takes the jobs that have been due longest, each under a lease.
+--
+-- ARGV[3]  how many at most
+-- ARGV[4]  the lease's length
+-- ARGV[5]  a random text, new for each call; the jobs' tokens are this text, a dash and a number
+-- ARGV[6]  the owner's name, in UTF-8
+-- Reply    for each job: id, token, attempt, payload (nil if it has none), lease deadline (text)
+
+local MAX_PASSED_OVER = 100
+
+queue.open()
+local count = queue.batchSize(ARGV[3])
+local lease = queue.finite(ARGV[4], 'The lease must be a number.')
+queue.expect(lease > 0 and (ARGV[5] or '') ~= '' and ARGV[6], 'Give a lease above zero, a token and an owner.')
+local deadline = queue.text(queue.now + lease)
+
+-- Another program may have listed an id again while it is leased. It waits until that lease has ended.
+local spare = math.min(queue.call('zcard', queue.leases), MAX_PASSED_OVER)
+local due = queue.call('zrange', queue.scheduled, '-inf', queue.text(queue.now), 'BYSCORE',
+    'LIMIT', 0, count + spare, 'WITHSCORES')
+if #due > 0 then
+    queue.beginWrites()
+end
+
+local claimed = {}
+for index = 1, #due, 2 do
+    local id = due[index]
+    if #claimed < count and not queue.call('zscore', queue.leases, id) then
+        local job = queue.load(id) or queue.newJob()
+        local finishedAs = (job.state == 'done' or job.state == 'dead') and job.state
+        job.attempt = finishedAs and 1 or job.attempt + 1
+        job.token, job.owner = ARGV[5] .. '-' .. (#claimed + 1), ARGV[6]
+        job.due, job.claimed_at = due[index + 1], queue.text(queue.now)
+        queue.save(id, job, 'claimed', 'claimed')
+        queue.call('zadd', queue.leases, deadline, id)
+        queue.call('zrem', queue.scheduled, id)
+        if finishedAs then
+            queue.call('zrem', queue[finishedAs], id)
+        end
+        local payload = queue.call('hget', queue.jobs, 'payload:' .. id)
+        claimed[#claimed + 1] = { id, job.token, job.attempt, payload, deadline }
+    end
+end
+return claimed

@@ -1,0 +1,143 @@
+-- What every job transition shares. A complete script is this file followed by the transition's file.
+--
+-- KEYS[1]  the queue: id -> due time
+-- KEYS[2]  leases:    id -> lease deadline
+-- KEYS[3]  done:      id -> time of completion
+-- KEYS[4]  dead:      id -> time of death
+-- KEYS[5]  jobs:      a hash of the jobs' records
+-- KEYS[6]  meta:      a sorted set of numbered settings
+-- ARGV[1]  the queue's unit: s, ms, us, ns or plain. All times and lengths are scores in this unit
+-- ARGV[2]  now, or empty for the server's TIME
+-- ACL      +zadd +zcard +zrange +zrem +zscore +hset +hget +hdel, and +time unless now is given
+
+local queue = {
+    scheduled = KEYS[1], leases = KEYS[2], done = KEYS[3], dead = KEYS[4], jobs = KEYS[5], meta = KEYS[6],
+    MAX_BATCH = 1000,
+}
+
+do
+    local LAYOUT = 1
+    local PER_SECOND = { s = 1, ms = 1e3, us = 1e6, ns = 1e9, plain = 0 }
+    local DEFAULTS = { keep_done = 10000, keep_dead = 10000, keep_story = 20, max_attempts = 5 }
+    local MAX_TRIMMED = 100
+    local settings, perSecond = {}, PER_SECOND[ARGV[1]]
+
+    -- tostring and cjson keep only 14 digits.
+    function queue.text(number)
+        return string.format('%.17g', number)
+    end
+
+    function queue.expect(condition, message)
+        if not condition then
+            error('SCORELINE-INPUT ' .. message, 0)
+        end
+    end
+
+    function queue.finite(argument, message)
+        local number = tonumber(argument)
+        queue.expect(number and math.abs(number) < math.huge, message)
+        return number
+    end
+
+    function queue.batchSize(argument)
+        local size = tonumber(argument)
+        queue.expect(size and size >= 1 and size <= queue.MAX_BATCH and size % 1 == 0,
+            'The count must be 1 to 1000.')
+        return size
+    end
+
+    -- Like redis.call, but a denial names the command, which Redis 6.2 and 7.0 do not.
+    function queue.call(command, ...)
+        local reply = redis.pcall(command, ...)
+        if type(reply) == 'table' and reply.err then
+            local denied = reply.err:find("can't run this command", 1, true)
+            error(denied and "NOPERM no permissions to run the '" .. command .. "' command" or reply.err, 0)
+        end
+        return reply
+    end
+
+    function queue.setting(name)
+        return settings[name] or DEFAULTS[name]
+    end
+
+    local function readNow()
+        if ARGV[2] ~= '' or perSecond == 0 then
+            return queue.finite(ARGV[2], 'Now must be a number.')
+        end
+        local time = queue.call('time')
+        local micros = perSecond > 1e3 and time[2] or time[2] - time[2] % 1000
+        return time[1] * perSecond + micros * perSecond / 1e6
+    end
+
+    -- Only reads: checks the unit, the layout and every key's type.
+    function queue.open()
+        queue.expect(#KEYS == 6 and perSecond, 'Give the six keys of a queue, and its unit.')
+        local stored = queue.call('zrange', queue.meta, 0, 63, 'WITHSCORES')
+        for index = 1, #stored, 2 do
+            settings[stored[index]] = tonumber(stored[index + 1])
+        end
+        if (settings.layout or LAYOUT) > LAYOUT then
+            error('SCORELINE-REFUSED A newer Scoreline wrote this queue. Upgrade to use it.', 0)
+        end
+        queue.expect((settings.units_per_second or perSecond) == perSecond,
+            'This queue was made in another unit. Leave the unit unset, or give the one that it has.')
+        for index = 1, 4 do
+            queue.call('zcard', KEYS[index])
+        end
+        queue.call('hget', queue.jobs, '')
+        queue.call('zscore', queue.meta, '')
+        queue.now = readNow()
+    end
+
+    -- A script is not rolled back. These change nothing, but meet any refusal that a later write would,
+    -- including the memory limit. The HSET that follows them is each transition's first real write.
+    function queue.beginWrites()
+        queue.call('zadd', queue.meta, 'XX', 0, '')
+        queue.call('zrem', queue.meta, '')
+        queue.call('hdel', queue.jobs, '')
+    end
+
+    function queue.load(id)
+        local stored = queue.call('hget', queue.jobs, 'job:' .. id)
+        return stored and cjson.decode(stored)
+    end
+
+    function queue.newJob(maxAttempts)
+        return { attempt = 0, max_attempts = maxAttempts or queue.setting('max_attempts'), story = {} }
+    end
+
+    -- Stores the job's record with its new state, and adds the event to its story.
+    function queue.save(id, job, state, event)
+        job.state = state
+        job.story[#job.story + 1] = { at = queue.text(queue.now), event = event, owner = job.owner }
+        while #job.story > math.max(queue.setting('keep_story'), 1) do
+            table.remove(job.story, 1)
+        end
+        queue.call('hset', queue.jobs, 'job:' .. id, cjson.encode(job))
+        if not settings.layout then
+            queue.call('zadd', queue.meta, LAYOUT, 'layout', queue.text(perSecond), 'units_per_second')
+            settings.layout = LAYOUT
+        end
+    end
+
+    local function forget(id)
+        local idempotencyKey = queue.call('hget', queue.jobs, 'idempotency:' .. id)
+        if idempotencyKey then
+            queue.call('hdel', queue.jobs, 'id-of:' .. idempotencyKey)
+        end
+        queue.call('hdel', queue.jobs, 'job:' .. id, 'payload:' .. id, 'idempotency:' .. id)
+    end
+
+    -- Lists a job as done or dead, and forgets the oldest such jobs beyond the retention.
+    function queue.finish(id, state)
+        local lane = queue[state]
+        queue.call('zadd', lane, queue.text(queue.now), id)
+        queue.call('zrem', queue.leases, id)
+        local excess = math.min(queue.call('zcard', lane) - queue.setting('keep_' .. state), MAX_TRIMMED)
+        for _, oldest in ipairs(excess > 0 and queue.call('zrange', lane, 0, excess - 1) or {}) do
+            forget(oldest)
+            queue.call('zrem', lane, oldest)
+        end
+    end
+end
+

@@ -1,0 +1,94 @@
+-- Sliding-window limiter: prunes, counts, decides, records and sets the TTL, as one atomic step.
+-- The window is (now - W, now]. A denied request is not recorded.
+--
+-- KEYS[1]  the subject's sorted set: request id -> time
+-- ARGV[1]  limit
+-- ARGV[2]  W, in milliseconds (in score units if the unit is plain)
+-- ARGV[3]  request id; one that is already in the window is admitted again and counts once
+-- ARGV[4]  optional unit: s, ms, us, ns or plain. Default: that of the newest score, or ms for a new key
+-- ARGV[5]  optional now, as a score. Default: the server's TIME
+-- Reply    allowed (1 or 0), used, remaining, retry after (text, in the unit of W; 0 if a slot is free),
+--          pruned, now (text), repeated (1 or 0)
+-- ACL      +zadd +zcount +zrange +zrem +zscore +pexpire, and +time unless now is given
+
+local PER_SECOND = { s = 1, ms = 1e3, us = 1e6, ns = 1e9, plain = 0 }
+local MAX_PRUNED = 1000 -- a longer backlog is pruned over several calls, and never counted
+local MAX_CLOCK_LAG_SECONDS = 5
+
+-- tostring keeps only 14 digits.
+local function text(number)
+    return string.format('%.17g', number)
+end
+
+local key, id = KEYS[1], ARGV[3] or ''
+local limit, window = tonumber(ARGV[1]), tonumber(ARGV[2])
+local unit, givenNow = ARGV[4] or '', ARGV[5] or ''
+if not (limit and limit >= 1 and limit % 1 == 0 and window and window > 0 and window < 2 ^ 53) or id == '' then
+    return redis.error_reply('SCORELINE-INPUT Give a whole limit and a window above zero, and a request id.')
+end
+
+-- A script is not rolled back, so find a missing permission before the first write (Redis 7.0 and newer).
+for _, write in ipairs(redis.acl_check_cmd and { 'zrem', 'pexpire' } or {}) do
+    if not redis.acl_check_cmd(write, key, '0') then
+        return redis.error_reply("NOPERM this user has no permissions to run the '" .. write .. "' command")
+    end
+end
+
+local newest = tonumber(redis.call('ZRANGE', key, -1, -1, 'WITHSCORES')[2])
+if unit == '' then
+    local size = newest or 1e12
+    unit = size < 1e11 and 's' or size < 1e14 and 'ms' or size < 1e17 and 'us' or 'ns'
+end
+local perSecond, now = PER_SECOND[unit], tonumber(givenNow)
+if not perSecond or (not now and (givenNow ~= '' or unit == 'plain')) then
+    return redis.error_reply('SCORELINE-INPUT Give a known unit, and a number for now if it is plain.')
+end
+if not now then
+    local time = redis.call('TIME')
+    local micros = perSecond > 1e3 and time[2] or time[2] - time[2] % 1000
+    now = time[1] * perSecond + micros * perSecond / 1e6
+end
+local width = unit == 'plain' and window or window * perSecond / 1000
+
+-- Callers that pass their own now arrive out of order. Without this they would miss each other's requests.
+if newest and newest > now and newest - now <= math.min(width, MAX_CLOCK_LAG_SECONDS * perSecond) then
+    now = newest
+end
+local start = now - width
+
+-- 1. Prune
+local stale = redis.call('ZRANGE', key, '-inf', text(start), 'BYSCORE', 'LIMIT', 0, MAX_PRUNED)
+if #stale > 0 then
+    redis.call('ZREM', key, unpack(stale))
+end
+
+-- 2. Count
+local used = redis.call('ZCOUNT', key, '(' .. text(start), text(now))
+
+-- 3. Decide
+local known = tonumber(redis.call('ZSCORE', key, id))
+local repeated = known ~= nil and known > start
+local allowed = repeated or used < limit
+
+if allowed and not repeated then
+    -- 4. Record
+    redis.call('ZADD', key, text(now), id)
+    used = used + 1
+    -- 5. Expire. Plain numbers are not time, so such a key gets no TTL.
+    if unit ~= 'plain' then
+        redis.call('PEXPIRE', key, text(math.ceil(window)))
+    end
+end
+
+-- A slot opens when the limit-th newest request leaves, which is not the oldest if the key is over its limit.
+local retryAfter = 0
+if used >= limit then
+    local rank = -(limit + redis.call('ZCOUNT', key, '(' .. text(now), '+inf'))
+    retryAfter = redis.call('ZRANGE', key, rank, rank, 'WITHSCORES')[2] - start
+    if unit ~= 'plain' then
+        retryAfter = math.max(math.ceil(retryAfter * 1000 / perSecond - 0.0005), 1)
+    end
+end
+
+return { allowed and 1 or 0, used, math.max(limit - used, 0), text(retryAfter), #stale, text(now),
+    repeated and 1 or 0 }

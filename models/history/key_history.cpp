@@ -1,0 +1,49 @@
+#include "models/history/key_history.h"
+
+namespace scoreline {
+
+KeyHistory::KeyHistory(Session& session, const QString& storePath)
+    : m_store(storePath, session.client.endpoint().address()),
+      m_poller(
+          interval, [this, &session] { return takeSamples(session, {m_key}, interval); },
+          [this](const Result<QList<Sample>>& taken) {
+              // A failed sample is left out, and so shows as a gap.
+              if (taken) {
+                  add(taken->first());
+              }
+              emit changed();
+          })
+{
+}
+
+void KeyHistory::watch(const QByteArray& key)
+{
+    m_poller.setActive(false);
+    m_key = key;
+    m_samples.clear();
+    m_loading.start(m_store.read(key, localNow() - sampleRetention),
+                    [this](const Result<QList<Sample>>& stored) {
+                        if (stored) {
+                            // The store works in order, so it was read before any new sample reached it.
+                            m_samples = *stored + m_samples;
+                        } else {
+                            m_storageProblem = stored.error();
+                        }
+                        emit changed();
+                    });
+    m_poller.setActive(true);
+    emit changed();
+}
+
+void KeyHistory::add(const Sample& sample)
+{
+    m_samples.append(sample);
+    while (m_samples.first().time < sample.time - sampleRetention) {
+        m_samples.removeFirst();
+    }
+    m_saving.start(m_store.append(m_key, sample), [this](const Result<Done>& saved) {
+        m_storageProblem = saved ? std::nullopt : std::optional(saved.error());
+    });
+}
+
+} // namespace scoreline

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/core/poller.h"
+#include "models/history/sample_store.h"
+
+namespace scoreline {
+
+/// Samples one key while it is open, stores the samples, and holds them together with the earlier ones.
+class KeyHistory : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr std::chrono::milliseconds interval{2000};
+
+    KeyHistory(Session& session, const QString& storePath);
+
+    void watch(const QByteArray& key);
+    /// Takes a sample now, because the key is known to have changed.
+    void sampleSoon() { m_poller.hurry(); }
+
+    /// Oldest first.
+    [[nodiscard]] const QList<Sample>& samples() const { return m_samples; }
+    [[nodiscard]] bool isLoading() const { return m_loading.isBusy() || m_poller.isBehind(); }
+    /// Why the history file cannot be used. Sampling goes on in memory.
+    [[nodiscard]] const std::optional<Error>& storageProblem() const { return m_storageProblem; }
+
+signals:
+    void changed();
+
+private:
+    void add(const Sample& sample);
+
+    SampleStore m_store;
+    QByteArray m_key;
+    QList<Sample> m_samples;
+    std::optional<Error> m_storageProblem;
+    TaskSlot m_loading;
+    TaskSlot m_saving;
+    Poller m_poller;
+};
+
+} // namespace scoreline

@@ -1,0 +1,91 @@
+#include "models/history/sample_store.h"
+
+#include "models/store/locations.h"
+
+namespace scoreline {
+namespace {
+
+const QList<QStringList>& migrations()
+{
+    static const QList<QStringList> steps = {
+        {"CREATE TABLE series (id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hex TEXT NOT NULL,"
+         " UNIQUE (server, key_hex))",
+         "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
+         " members INTEGER NOT NULL, bytes INTEGER, interval_ms INTEGER NOT NULL,"
+         " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"}};
+    return steps;
+}
+
+/// Takes the server and the key.
+QString seriesId()
+{
+    return QStringLiteral("(SELECT id FROM series WHERE server = ? AND key_hex = ?)");
+}
+
+/// Never a null string, which Qt would bind as NULL.
+QString hexOf(const QByteArray& key)
+{
+    return key.isEmpty() ? QStringLiteral("") : QString::fromLatin1(key.toHex());
+}
+
+qint64 millisecondsOf(Duration duration)
+{
+    return std::chrono::floor<std::chrono::milliseconds>(duration).count();
+}
+
+} // namespace
+
+SampleStore::SampleStore(const QString& path, QString server)
+    : m_server(std::move(server)), m_database(path, migrations())
+{
+}
+
+QString SampleStore::defaultPath()
+{
+    return dataPath("history.sqlite");
+}
+
+Task<Done> SampleStore::append(const QByteArray& key, const Sample& sample)
+{
+    const QVariantList series{m_server, hexOf(key)};
+    const QVariantList row{millisecondsOf(sample.time.time_since_epoch()), sample.members,
+                           sample.bytes ? QVariant(*sample.bytes) : QVariant(),
+                           millisecondsOf(sample.interval)};
+    // By this machine's clock, so that a server whose clock is far ahead cannot wipe the history.
+    const qint64 oldestKept =
+        millisecondsOf((std::min(sample.time, localNow()) - sampleRetention).time_since_epoch());
+    return m_database.run<Done>([=](Sql& sql) {
+        return sql.transaction([&] {
+            return sql.run("INSERT OR IGNORE INTO series (server, key_hex) VALUES (?, ?)", series)
+                .and_then([&](Done) {
+                    return sql.run("INSERT OR REPLACE INTO samples VALUES (" + seriesId() + ", ?, ?, ?, ?)",
+                                   series + row);
+                })
+                .and_then([&](Done) {
+                    return sql.run("DELETE FROM samples WHERE series = " + seriesId() + " AND time_ms < ?",
+                                   series + QVariantList{oldestKept});
+                });
+        });
+    });
+}
+
+Task<QList<Sample>> SampleStore::read(const QByteArray& key, Instant since)
+{
+    const QVariantList values{m_server, hexOf(key), millisecondsOf(since.time_since_epoch())};
+    return m_database.run<QList<Sample>>([values](Sql& sql) {
+        QList<Sample> samples;
+        const auto readRow = [&](const QVariantList& row) {
+            samples.append({.time = Instant(std::chrono::milliseconds(row[0].toLongLong())),
+                            .members = row[1].toLongLong(),
+                            .bytes = row[2].isNull() ? std::nullopt : std::optional(row[2].toLongLong()),
+                            .interval = std::chrono::milliseconds(row[3].toLongLong())});
+        };
+        return sql
+            .run("SELECT time_ms, members, bytes, interval_ms FROM samples WHERE series = " + seriesId() +
+                     " AND time_ms >= ? ORDER BY time_ms",
+                 values, readRow)
+            .map([&](Done) { return samples; });
+    });
+}
+
+} // namespace scoreline

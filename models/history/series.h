@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/history/sample.h"
+
+namespace scoreline {
+
+enum class Measure { Members, Bytes };
+
+struct SeriesPoint {
+    Instant time;
+    qint64 value = 0;
+    bool operator==(const SeriesPoint&) const = default;
+};
+
+/// Samples that follow each other without a gap.
+using Stretch = QList<SeriesPoint>;
+
+/// Splits at every missed sample, and thins to about `mostPoints` while keeping peaks and troughs.
+QList<Stretch> seriesOf(const QList<Sample>& samples, Measure measure, qsizetype mostPoints);
+
+} // namespace scoreline

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/core/score_codec.h"
+#include "models/redis/command.h"
+#include "models/redis/reply.h"
+
+namespace scoreline {
+
+enum class JobState { Scheduled, Claimed, Done, Dead, Missing };
+
+/// The name in scripts and JSON: scheduled, claimed, done, dead, missing.
+QString jobStateName(JobState state);
+JobState jobStateNamed(const QByteArray& name);
+
+/// The keys of one queue, in layout 1.
+struct QueueKeys {
+    explicit QueueKeys(const QByteArray& queue);
+
+    /// In the order that the job scripts take them.
+    [[nodiscard]] QList<QByteArray> all() const { return {scheduled, leases, done, dead, jobs, meta}; }
+    /// The sorted set that lists the jobs in this state.
+    [[nodiscard]] QByteArray laneOf(JobState state) const;
+    [[nodiscard]] Command readMeta() const;
+
+    QByteArray scheduled;
+    QByteArray leases;
+    QByteArray done;
+    QByteArray dead;
+    QByteArray jobs;
+    QByteArray meta;
+};
+
+/// From the reply to readMeta(). Nothing if the key is not one of Scoreline's queues.
+std::optional<Unit> unitInQueueMeta(const Reply& meta);
+
+/// The queue that this key is a companion of. Only names that end in a copy of the queue's name as a hash
+/// tag, and the meta key, are beyond doubt: `{shop}:mail:done` could be anyone's.
+std::optional<QByteArray> queueOwning(const QByteArray& key);
+
+} // namespace scoreline

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/patterns/unit_guess.h"
+#include "models/session/session.h"
+
+namespace scoreline {
+
+/// What a key is, as far as its patterns and a few of its members tell.
+struct KeyFacts {
+    /// Nothing if the score is no time.
+    [[nodiscard]] std::optional<Instant> timeOf(double score) const;
+
+    /// Nothing if no mapping is known, or the member does not fit it.
+    [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
+
+    QByteArray key;
+    /// 0 if the key does not exist.
+    qint64 members = 0;
+    /// The lowest and highest finite score.
+    std::optional<ScoreRange> finiteRange;
+    /// The same without a time key's sentinels: what "fit all" shows.
+    std::optional<ScoreRange> extent;
+    ScoreCodec codec;
+    /// Why the key is read in this unit, as a sentence.
+    QString unitReason;
+    /// What the scores alone suggest.
+    std::optional<UnitGuess> guess;
+    std::optional<Role> role;
+    /// True if only the key's name suggests the role.
+    bool roleIsGuess = false;
+    /// True if Scoreline's job scripts have written to this queue.
+    bool hasQueueLayout = false;
+    Pattern pattern;
+};
+
+/// One round trip of bounded reads. `unitIfEmpty` is for a key that has no scores to judge by.
+Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty = Unit::Milliseconds);
+
+/// The same for many keys in one round trip, each with its own outcome.
+Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> keys);
+
+/// The role that the words in a key's name suggest.
+std::optional<Role> guessRole(const QByteArray& key);
+
+} // namespace scoreline

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/session/session.h"
+
+namespace scoreline {
+
+struct FoundKey {
+    QByteArray key;
+    /// True if a companion key shows that this is a job queue. It may be empty, and so not exist itself.
+    bool isQueue = false;
+};
+
+/// Walks the sorted sets in scope with SCAN, one bounded step at a time. A key may come more than once.
+/// A queue's companion keys are reported as the queue.
+class KeyScan {
+public:
+    explicit KeyScan(Session& session, QByteArray match = "*");
+
+    Task<QList<FoundKey>> step();
+    [[nodiscard]] bool isFinished() const { return m_finished; }
+
+private:
+    Session* m_session;
+    QByteArray m_match;
+    QByteArray m_cursor = "0";
+    bool m_finished = false;
+};
+
+/// Each key's size, or nothing where the user may not look.
+Task<QList<std::optional<qint64>>> countMembers(Session& session, QList<QByteArray> keys);
+
+} // namespace scoreline

@@ -1,0 +1,104 @@
+#include "models/keys/record_lens.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+
+namespace scoreline {
+namespace {
+
+constexpr qint64 mostValueBytes = qint64{64} * 1024;
+constexpr int mostFields = 200;
+
+RecordSummary summaryOfField(const Result<Reply>& value)
+{
+    if (!value) {
+        return {.obstacle = value.error().message()};
+    }
+    if (value->isNil()) {
+        return {.presence = Presence::Missing};
+    }
+    return {.presence = Presence::Present, .type = "field", .bytes = value->bytes.size()};
+}
+
+RecordSummary summaryOfKey(const Result<Reply>& type, const Result<Reply>& memory)
+{
+    if (!type) {
+        return {.obstacle = type.error().message()};
+    }
+    if (type->bytes == "none") {
+        return {.presence = Presence::Missing};
+    }
+    return {.presence = Presence::Present,
+            .type = type->bytes,
+            .bytes = memory ? std::optional(memory->integer) : std::nullopt};
+}
+
+Task<Record> readContent(Session& session, QByteArray key, Record record)
+{
+    if (record.summary.type == "string") {
+        const bool small = record.summary.bytes.value_or(mostValueBytes) < mostValueBytes;
+        const Command read = small ? Command("GET", key) : Command("GETRANGE", key, 0, mostValueBytes);
+        const Reply reply = co_await session.client.call(read);
+        record.value = reply.bytes.left(mostValueBytes);
+        record.isCut = reply.bytes.size() > mostValueBytes;
+    } else if (record.summary.type == "hash") {
+        const Reply reply = co_await session.client.call(Command("HSCAN", key, 0, "COUNT", mostFields));
+        for (qsizetype index = 0; index + 1 < reply.at(1).size(); index += 2) {
+            record.fields.append({reply.at(1).at(index).bytes, reply.at(1).at(index + 1).bytes});
+        }
+        record.isCut = reply.at(0).bytes != "0";
+    }
+    co_return record;
+}
+
+} // namespace
+
+QString RecordSummary::text() const
+{
+    if (presence != Presence::Present) {
+        return presence == Presence::Missing ? tr("already gone") : tr("unknown: cannot be read");
+    }
+    return bytes ? previewText(type) + ", " + byteSizeText(*bytes) : previewText(type);
+}
+
+Task<QList<RecordSummary>> summarizeRecords(Session& session, QList<RecordPlace> places)
+{
+    QList<Command> reads;
+    for (const RecordPlace& place : places) {
+        if (place.field) {
+            reads.append(Command("HGET", place.key, *place.field));
+        } else {
+            reads << Command("TYPE", place.key) << Command("MEMORY", "USAGE", place.key);
+        }
+    }
+    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    QList<RecordSummary> summaries;
+    qsizetype next = 0;
+    for (const RecordPlace& place : places) {
+        summaries.append(place.field ? summaryOfField(replies[next])
+                                     : summaryOfKey(replies[next], replies[next + 1]));
+        next += place.field ? 1 : 2;
+    }
+    co_return summaries;
+}
+
+Task<Record> readRecord(Session& session, RecordPlace place)
+{
+    Record record;
+    if (place.field) {
+        const Result<Reply> value =
+            co_await attempt(session.client.call(Command("HGET", place.key, *place.field)));
+        record.summary = summaryOfField(value);
+        if (record.summary.presence == Presence::Present) {
+            record.value = value->bytes.left(mostValueBytes);
+            record.isCut = value->bytes.size() > mostValueBytes;
+        }
+        co_return record;
+    }
+    const QList<RecordPlace> places{place};
+    const QList<RecordSummary> summaries = co_await summarizeRecords(session, places);
+    record.summary = summaries.first();
+    co_return co_await readContent(session, place.key, record);
+}
+
+} // namespace scoreline

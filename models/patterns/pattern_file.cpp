@@ -1,0 +1,182 @@
+#include "models/patterns/pattern_file.h"
+
+#include "models/core/bytes.h"
+#include "models/core/score.h"
+#include "models/core/time_parsing.h"
+#include "models/core/time_text.h"
+#include "models/store/json_file.h"
+
+#include <QJsonArray>
+
+namespace scoreline {
+namespace {
+
+constexpr int patternFormat = 1;
+
+/// Reads the fields of one pattern, and remembers the first fault with its field.
+class FieldReader {
+public:
+    explicit FieldReader(QJsonObject object) : m_unread(std::move(object)) {}
+
+    template <typename T, typename Parse>
+    std::optional<T> read(const QString& name, Parse parse)
+    {
+        const QJsonValue value = m_unread.take(name);
+        if (value.isUndefined() || value.isNull()) {
+            return std::nullopt;
+        }
+        if (!value.isString() && !value.isDouble()) {
+            report(name, Error(ErrorKind::BadInput, tr("It must be a text or a number.")));
+            return std::nullopt;
+        }
+        const Result<T> parsed =
+            parse(value.isString() ? value.toString() : QString::fromLatin1(scoreText(value.toDouble())));
+        if (!parsed) {
+            report(name, parsed.error());
+            return std::nullopt;
+        }
+        return *parsed;
+    }
+
+    std::optional<QByteArray> bytes(const QString& name)
+    {
+        return read<QByteArray>(name, [](const QString& text) { return unescapeBytes(text.toUtf8()); });
+    }
+
+    void report(const QString& name, const Error& error)
+    {
+        if (!m_fault) {
+            m_fault.emplace(name, error);
+        }
+    }
+
+    /// A field that was never read is a fault too: a misspelt setting must not pass unnoticed.
+    std::optional<std::pair<QString, Error>> fault()
+    {
+        if (!m_unread.isEmpty()) {
+            report(m_unread.keys().first(),
+                   Error(ErrorKind::BadInput, tr("A pattern has no such field."),
+                         tr("Its fields are key, role, unit, limit, window, member, record, record_hash, "
+                            "max_members and note.")));
+        }
+        return m_fault;
+    }
+
+private:
+    QJsonObject m_unread;
+    std::optional<std::pair<QString, Error>> m_fault;
+};
+
+Result<qint64> parseCount(const QString& text)
+{
+    const qint64 count = text.toLongLong();
+    if (count < 1) {
+        return fail(ErrorKind::BadInput, tr("It must be a whole number above zero."));
+    }
+    return count;
+}
+
+Result<Span> parseWindow(const QString& text)
+{
+    Result<Span> window = parseSpan(text);
+    if (window == Span(Duration()) || window == Span(RawScore())) {
+        return fail(ErrorKind::BadInput, tr("It must be longer than zero."));
+    }
+    return window;
+}
+
+std::optional<RecordMapping> readMapping(FieldReader& fields)
+{
+    const std::optional<QByteArray> member = fields.bytes("member");
+    const std::optional<QByteArray> record = fields.bytes("record");
+    const std::optional<QByteArray> hash = fields.bytes("record_hash");
+    if (!record && !hash) {
+        if (member) {
+            fields.report("member", Error(ErrorKind::BadInput, tr("It needs a \"record\" to lead to.")));
+        }
+        return std::nullopt;
+    }
+    const Result<RecordMapping> mapping =
+        RecordMapping::make(member.value_or("*"), record.value_or("*"), hash);
+    if (!mapping) {
+        fields.report(member.value_or("*").count('*') == 1 ? "record" : "member", mapping.error());
+        return std::nullopt;
+    }
+    return *mapping;
+}
+
+Pattern readPattern(FieldReader& fields)
+{
+    Pattern pattern;
+    if (const std::optional<QByteArray> key = fields.bytes("key")) {
+        pattern.key = *key;
+    } else {
+        fields.report("key", Error(ErrorKind::BadInput, tr("It is missing."), tr("Give a key or a glob.")));
+    }
+    pattern.role = fields.read<Role>("role", parseRole);
+    pattern.unit = fields.read<Unit>("unit", parseUnit);
+    pattern.limit = fields.read<qint64>("limit", parseCount);
+    pattern.window = fields.read<Span>("window", parseWindow);
+    pattern.records = readMapping(fields);
+    pattern.maxMembers = fields.read<qint64>("max_members", parseCount);
+    fields.bytes("note");
+    return pattern;
+}
+
+QJsonObject toJson(const Pattern& pattern)
+{
+    QJsonObject object{{"key", displayText(pattern.key)}};
+    const auto put = [&](const QString& name, const auto& field, auto convert) {
+        if (field) {
+            object.insert(name, convert(*field));
+        }
+    };
+    put("role", pattern.role, roleName);
+    put("unit", pattern.unit, unitName);
+    put("limit", pattern.limit, std::identity());
+    put("window", pattern.window, spanText);
+    put("max_members", pattern.maxMembers, std::identity());
+    if (pattern.records) {
+        object.insert("member", displayText(pattern.records->memberPattern()));
+        object.insert("record", displayText(pattern.records->recordPattern()));
+        put("record_hash", pattern.records->hash(), displayText);
+    }
+    return object;
+}
+
+} // namespace
+
+Result<QList<Pattern>> readPatternFile(const QString& path)
+{
+    const Result<QJsonObject> content = readJsonFile(path, patternFormat);
+    if (!content) {
+        return fail(content.error());
+    }
+    if (!content->value("patterns").isArray()) {
+        return faultInFile(path, "\"patterns\"",
+                           Error(ErrorKind::BadInput, tr("It must be a list of patterns.")));
+    }
+    QList<Pattern> patterns;
+    for (const QJsonValueConstRef entry : content->value("patterns").toArray()) {
+        FieldReader fields(entry.toObject());
+        patterns.append(readPattern(fields));
+        if (const auto fault = fields.fault()) {
+            const QString place =
+                tr("pattern %1, \"%2\"")
+                    .arg(QString::number(patterns.size()), previewText(fault->first.toUtf8()));
+            return faultInFile(path, place, fault->second);
+        }
+    }
+    return patterns;
+}
+
+Result<Done> writePatternFile(const QString& path, const QList<Pattern>& patterns)
+{
+    QJsonArray entries;
+    for (const Pattern& pattern : patterns) {
+        entries.append(toJson(pattern));
+    }
+    return writeJsonFile(path, {{"format", patternFormat}, {"patterns", entries}});
+}
+
+} // namespace scoreline

@@ -1,0 +1,42 @@
+#include "models/patterns/record_mapping.h"
+
+#include "models/core/bytes.h"
+
+namespace scoreline {
+
+QString RecordPlace::text() const
+{
+    return field ? tr("field %1 of %2").arg(previewText(*field), previewText(key)) : previewText(key);
+}
+
+Result<RecordMapping> RecordMapping::make(const QByteArray& member, const QByteArray& record,
+                                          const std::optional<QByteArray>& hash)
+{
+    for (const QByteArray& pattern : {member, record}) {
+        if (pattern.count('*') != 1) {
+            return fail(ErrorKind::BadInput,
+                        tr("The pattern \"%1\" needs exactly one *.").arg(previewText(pattern)),
+                        tr("For example, the member order:* is the record shop:order:*."));
+        }
+    }
+    RecordMapping mapping;
+    mapping.m_member = member;
+    mapping.m_record = record;
+    mapping.m_hash = hash;
+    return mapping;
+}
+
+std::optional<RecordPlace> RecordMapping::recordOf(const QByteArray& member) const
+{
+    const qsizetype star = m_member.indexOf('*');
+    const qsizetype idLength = member.size() - (m_member.size() - 1);
+    if (idLength < 0 || !member.startsWith(m_member.first(star)) ||
+        !member.endsWith(m_member.sliced(star + 1))) {
+        return std::nullopt;
+    }
+    const QByteArray name =
+        QByteArray(m_record).replace(m_record.indexOf('*'), 1, member.sliced(star, idLength));
+    return m_hash ? RecordPlace{*m_hash, name} : RecordPlace{name, std::nullopt};
+}
+
+} // namespace scoreline

@@ -1,0 +1,63 @@
+#include "models/patterns/unit_guess.h"
+
+#include "models/core/score.h"
+
+#include <QMap>
+
+#include <cmath>
+
+namespace scoreline {
+namespace {
+constexpr double firstSecondOf2000 = 946'684'800;
+constexpr double firstSecondOf2100 = 4'102'444'800;
+} // namespace
+
+Unit unitBySize(double score)
+{
+    for (const Unit unit : {Unit::Seconds, Unit::Milliseconds, Unit::Microseconds, Unit::Nanoseconds}) {
+        const double seconds = score / ScoreCodec(unit).unitsPerSecond();
+        if (seconds >= firstSecondOf2000 && seconds < firstSecondOf2100) {
+            return unit;
+        }
+    }
+    return Unit::Plain;
+}
+
+bool isSentinel(double score)
+{
+    return score == 0 || std::abs(score) == 1 || std::isinf(score);
+}
+
+std::optional<UnitGuess> guessUnit(const QList<double>& scores)
+{
+    if (scores.isEmpty()) {
+        return std::nullopt;
+    }
+    QMap<Unit, int> votes;
+    QMap<Unit, double> examples;
+    for (const double score : scores) {
+        if (!isSentinel(score)) {
+            ++votes[unitBySize(score)];
+            examples.insert(unitBySize(score), score);
+        }
+    }
+    const int plainVotes = votes.take(Unit::Plain);
+    UnitGuess guess{.timeUnitsSeen = votes.keys()};
+    const auto best = std::max_element(votes.cbegin(), votes.cend());
+    if (best == votes.cend() || *best < plainVotes) {
+        guess.reason = tr("Scores such as %1 are no date from 2000 to 2099 in any unit.")
+                           .arg(QString::fromLatin1(scoreText(examples.value(Unit::Plain, scores.first()))));
+        return guess;
+    }
+    guess.unit = best.key();
+    const double example = examples.value(guess.unit);
+    guess.reason = tr("Read as %1, the score %2 is %3.")
+                       .arg(unitWords(guess.unit), QString::fromLatin1(scoreText(example)),
+                            ScoreCodec(guess.unit).pointText(example));
+    if (votes.size() > 1) {
+        guess.reason += u' ' + tr("Some scores look like another unit.");
+    }
+    return guess;
+}
+
+} // namespace scoreline

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/core/score_codec.h"
+
+namespace scoreline {
+
+/// The unit in which this score is a date from 2000 to 2099, or Plain.
+Unit unitBySize(double score);
+
+/// 0, 1, -1 and the infinities, which programs use for "at once" or "never" among real times.
+bool isSentinel(double score);
+
+struct UnitGuess {
+    Unit unit = Unit::Plain;
+    /// The time units that were seen. More than one means that writers disagree.
+    QList<Unit> timeUnitsSeen;
+    QString reason;
+};
+
+/// Judges from a few scores. Nothing if there are none.
+std::optional<UnitGuess> guessUnit(const QList<double>& scores);
+
+} // namespace scoreline

@@ -1,0 +1,161 @@
+#include "models/practice/server_process.h"
+
+#include "models/core/bytes.h"
+#include "models/core/platform.h"
+#include "models/store/locations.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QStandardPaths>
+#include <QTcpServer>
+#include <QTimer>
+
+namespace scoreline {
+namespace {
+
+constexpr int portAttempts = 5;
+constexpr qsizetype keptOutputBytes = 4096;
+constexpr std::chrono::seconds startTimeout{20};
+constexpr const char* lockName = "owner.lock";
+
+int freePort()
+{
+    QTcpServer probe;
+    probe.listen(QHostAddress::LocalHost);
+    return probe.serverPort();
+}
+
+/// A killed program cannot remove its folder, so the next start does.
+void removeAbandonedFolders(const QString& parent)
+{
+    for (const QFileInfo& entry : QDir(parent).entryInfoList({"server-*"}, QDir::Dirs | QDir::NoSymLinks)) {
+        const QString lockPath = QDir(entry.filePath()).filePath(lockName);
+        QLockFile lock(lockPath);
+        lock.setStaleLockTime(0);
+        if (QFile::exists(lockPath) && lock.tryLock()) {
+            QDir(entry.filePath()).removeRecursively();
+        }
+    }
+}
+
+Failure couldNotStart(const QString& reason)
+{
+    return fail(ErrorKind::Unreachable, tr("The practice server did not start: %1").arg(reason),
+                tr("It needs Redis 6.2 or newer, or Valkey, and a writable data folder."));
+}
+
+} // namespace
+
+Result<QString> findServerProgram()
+{
+    const QString chosen = qEnvironmentVariable("SCORELINE_SERVER");
+    const QStringList names =
+        chosen.isEmpty() ? QStringList{"redis-server", "valkey-server", "redis-check-rdb", "valkey-check-rdb"}
+                         : QStringList{chosen};
+    for (const QString& name : names) {
+        if (const QString path = QStandardPaths::findExecutable(name); !path.isEmpty()) {
+            return path;
+        }
+    }
+    return fail(
+        ErrorKind::Unreachable,
+        chosen.isEmpty()
+            ? tr("Neither redis-server nor valkey-server is installed.")
+            : tr("SCORELINE_SERVER names %1, which is no program.").arg(displayText(chosen.toUtf8())),
+        tr("On Debian or Ubuntu, \"sudo apt install redis-tools\" brings one without starting a service. "
+           "You can still connect to a server of your own."));
+}
+
+ServerProcess::ServerProcess(QStringList settings, QString parentFolder)
+    : m_settings(std::move(settings)), m_parentFolder(std::move(parentFolder))
+{
+    m_process.setProcessChannelMode(QProcess::MergedChannels);
+    endWithThisProgram(m_process);
+    QObject::connect(&m_process, &QProcess::readyRead, &m_process,
+                     [this] { m_output = m_output.right(keptOutputBytes) + m_process.readAll(); });
+    // Queued, because whoever waits for the start may destroy this object.
+    const auto report = [this] {
+        const QByteArray lastLine = m_output.trimmed().split('\n').last();
+        if (m_process.state() == QProcess::NotRunning) {
+            m_ready.resolve(
+                couldNotStart(lastLine.isEmpty() ? m_process.errorString() : displayText(lastLine)));
+        } else if (m_output.toLower().contains("ready to accept connections")) {
+            m_ready.resolve(Done{});
+        }
+    };
+    QObject::connect(&m_process, &QProcess::readyRead, &m_process, report, Qt::QueuedConnection);
+    QObject::connect(&m_process, &QProcess::stateChanged, &m_process, report, Qt::QueuedConnection);
+}
+
+ServerProcess::~ServerProcess()
+{
+    stop();
+}
+
+Task<Done> ServerProcess::start()
+{
+    const QString program = co_await findServerProgram();
+    co_await makeFolder();
+    const bool keepsPort = m_port != 0;
+    for (int attemptsLeft = keepsPort ? 0 : portAttempts;; --attemptsLeft) {
+        m_port = keepsPort ? m_port : freePort();
+        co_await writeSettings();
+        const Result<Done> launched = co_await attempt(launch(program));
+        // Another program can take the port between the probe and the launch.
+        if (launched || attemptsLeft == 0 || !m_output.contains("already in use")) {
+            co_return launched;
+        }
+    }
+}
+
+void ServerProcess::stop()
+{
+    m_process.kill();
+    m_process.waitForFinished();
+}
+
+Result<Done> ServerProcess::makeFolder()
+{
+    if (m_folder && m_folder->isValid()) {
+        return Done{};
+    }
+    const QString pattern = m_parentFolder + "/server-XXXXXX";
+    makePrivateFolderFor(pattern);
+    removeAbandonedFolders(m_parentFolder);
+    if (!m_folder.emplace(pattern).isValid()) {
+        return couldNotStart(m_folder->errorString());
+    }
+    m_folderLock.emplace(m_folder->filePath(lockName)).lock();
+    return Done{};
+}
+
+Result<Done> ServerProcess::writeSettings()
+{
+    const QStringList lines = QStringList{"bind 127.0.0.1", "port " + QString::number(m_port)} + m_settings;
+    QFile file(m_folder->filePath("server.conf"));
+    if (!file.open(QIODevice::WriteOnly) || file.write(lines.join(u'\n').toUtf8() + '\n') < 0 ||
+        !file.flush()) {
+        return couldNotStart(file.errorString());
+    }
+    return Done{};
+}
+
+Task<Done> ServerProcess::launch(QString program)
+{
+    // The program acts by the name that it is called under.
+    if (program.endsWith("-check-rdb")) {
+        const QString link = m_folder->filePath("redis-server");
+        QFile::link(program, link);
+        program = link;
+    }
+    m_output.clear();
+    const Completion<Done> ready;
+    m_ready = ready;
+    m_process.setWorkingDirectory(m_folder->path());
+    m_process.start(program, {m_folder->filePath("server.conf")});
+    QTimer::singleShot(startTimeout, &m_process,
+                       [ready] { ready.resolve(couldNotStart(tr("it stayed silent."))); });
+    co_return co_await ready;
+}
+
+} // namespace scoreline

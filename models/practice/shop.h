@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/core/poller.h"
+#include "models/practice/shop_goods.h"
+
+namespace scoreline {
+
+/// The demonstration shop: builds its keys with a past, and keeps real traffic running on them.
+/// It has a connection of its own, scoped to its prefix, and uses the same operations as the user.
+class Shop : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Shop(const Login& login);
+
+    /// Removes every key of the shop and builds it anew. Traffic follows unless it is paused.
+    Task<Done> reset();
+    void setPaused(bool paused);
+    [[nodiscard]] bool isPaused() const { return m_paused; }
+
+signals:
+    void pausedChanged();
+
+private:
+    struct SlowWorker {
+        QString name;
+        std::optional<ClaimedJob> job;
+        Instant busyUntil;
+    };
+
+    Task<Done> removeKeys();
+    Task<Done> buildIndexes(Instant now);
+    Task<Done> replayRecentPast(Instant now);
+    Task<Done> tick();
+    Task<Done> simulate(Instant now, Duration elapsed);
+    Task<Done> scheduleAhead(Instant now);
+    Task<Done> workQuickly(Duration elapsed);
+    Task<Done> workSlowly(SlowWorker& worker, Instant now);
+    Task<Done> sendRequests(Duration elapsed);
+    [[nodiscard]] KeyFacts factsOf(const QByteArray& key) const;
+
+    PatternBook m_patterns;
+    Session m_session;
+    ShopGoods m_goods;
+    Instant m_scheduledUntil;
+    QList<SlowWorker> m_workers;
+    qint64 m_slowClaims = 0;
+    bool m_paused = false;
+    bool m_built = false;
+    Poller m_traffic;
+};
+
+} // namespace scoreline

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "models/redis/endpoint.h"
+#include "models/redis/policy.h"
+
+namespace scoreline {
+
+/// A saved connection. It never holds a password.
+struct Profile {
+    /// The course's Docker container on this machine.
+    static Profile forCourse();
+    /// Gives the profile an identity of its own.
+    static Profile blank();
+
+    bool operator==(const Profile&) const = default;
+
+    /// Names the profile's keychain entry, so that renaming keeps the password.
+    QString id;
+    QString name;
+    Endpoint endpoint;
+    Policy policy;
+    /// Whether logging in needs a password, wherever it is kept.
+    bool hasPassword = false;
+};
+
+struct ProfileList {
+    [[nodiscard]] std::optional<Profile> named(const QString& name) const;
+    [[nodiscard]] std::optional<Profile> withId(const QString& id) const;
+
+    QList<Profile> profiles;
+    /// The profile to open at the next start. Empty for the practice server.
+    QString lastUsedId;
+};
+
+/// The profiles file. Every change reads it again first, and a file that cannot be read is never replaced.
+class ProfileStore {
+public:
+    explicit ProfileStore(QString path = defaultPath()) : m_path(std::move(path)) {}
+
+    static QString defaultPath();
+
+    [[nodiscard]] Result<ProfileList> load() const;
+    /// Adds the profile, or replaces the one with its id. Names must differ.
+    [[nodiscard]] Result<Done> save(const Profile& profile) const;
+    [[nodiscard]] Result<Done> remove(const QString& id) const;
+    [[nodiscard]] Result<Done> setLastUsed(const QString& id) const;
+
+private:
+    [[nodiscard]] Result<Done> write(const ProfileList& list) const;
+
+    QString m_path;
+};
+
+} // namespace scoreline

@@ -1,0 +1,148 @@
+#include "models/retention/sweep_preview.h"
+
+#include "models/core/number_text.h"
+
+#include <cmath>
+
+namespace scoreline {
+namespace {
+
+constexpr qint64 sampledExpired = 200;
+constexpr qint64 sampledNewest = 50;
+constexpr qint64 leastPercentPresent = 5;
+
+Task<QList<SweepRow>> lookAtRecords(Session& session, SweepPlan plan, QList<Member> members)
+{
+    QList<SweepRow> rows;
+    QList<RecordPlace> places;
+    for (const Member& member : members) {
+        rows.append({.member = member, .place = plan.recordOf(member.name)});
+        if (rows.last().place) {
+            places.append(*rows.last().place);
+        }
+    }
+    QList<RecordSummary> summaries = co_await summarizeRecords(session, places);
+    for (SweepRow& row : rows) {
+        if (row.place) {
+            row.record = summaries.takeFirst();
+        }
+    }
+    co_return rows;
+}
+
+std::optional<qint64> estimateRecordBytes(const SweepPlan& plan)
+{
+    double bytes = 0;
+    for (const SweepRow& row : plan.sample) {
+        if (row.record.presence == Presence::Present && !row.record.bytes) {
+            return std::nullopt;
+        }
+        bytes += static_cast<double>(row.record.bytes.value_or(0));
+    }
+    const auto sampled = static_cast<double>(std::max<qsizetype>(plan.sample.size(), 1));
+    return std::llround(bytes / sampled * static_cast<double>(plan.selected));
+}
+
+/// The newest members count too: where their records exist, the mapping is right and the old ones are
+/// orphans.
+QStringList doubtsAboutMapping(const QList<SweepRow>& rows)
+{
+    qint64 judged = 0;
+    qint64 present = 0;
+    for (const SweepRow& row : rows) {
+        judged += !row.place || row.record.presence != Presence::Unknown ? 1 : 0;
+        present += row.record.presence == Presence::Present ? 1 : 0;
+    }
+    if (present * 100 >= judged * leastPercentPresent) {
+        return {};
+    }
+    return {tr("Under this mapping, %1 of %2 sampled members have a record, so the mapping may be wrong.")
+                .arg(countText(present), countText(judged))};
+}
+
+QStringList doubtsAboutKey(const Session& session, const SweepPlan& plan)
+{
+    const KeyFacts& facts = plan.facts;
+    QStringList doubts = doubtsAboutWriting(session, facts);
+    const Unit cutoffUnit = unitBySize(plan.cutoff);
+    if (doubts.isEmpty() && facts.guess && cutoffUnit != Unit::Plain &&
+        !facts.guess->timeUnitsSeen.contains(cutoffUnit)) {
+        doubts.append(tr("The cutoff is in %1, but the scores look like %2.")
+                          .arg(unitWords(cutoffUnit), unitWords(facts.guess->unit)));
+    }
+    if (facts.hasQueueLayout) {
+        doubts.append(tr("This is a job queue: a sweep would drop jobs that are due."));
+    }
+    if (facts.role == Role::Index && !facts.roleIsGuess && plan.selected == facts.members) {
+        doubts.append(
+            tr("This is a time index, not an expiration index, and the cutoff takes every member."));
+    }
+    return doubts;
+}
+
+} // namespace
+
+QString SweepPlan::recordText(const SweepRow& row) const
+{
+    if (!row.place) {
+        return facts.pattern.records ? tr("does not fit the mapping") : tr("not looked for");
+    }
+    return row.record.text();
+}
+
+QString SweepPlan::fateOf(const SweepRow& row) const
+{
+    if (action == SweepAction::Unlist) {
+        return row.record.presence == Presence::Missing ? tr("unlist") : tr("unlist; the record stays");
+    }
+    if (!row.place || row.record.presence == Presence::Unknown) {
+        return tr("keep");
+    }
+    return row.record.presence == Presence::Present ? tr("delete, then unlist") : tr("unlist");
+}
+
+std::optional<RecordPlace> SweepPlan::recordOf(const QByteArray& member) const
+{
+    std::optional<RecordPlace> place = facts.recordOf(member);
+    return place && place->key == facts.key ? std::nullopt : place;
+}
+
+QString SweepPlan::rulesNeeded() const
+{
+    QString rules = QStringLiteral("+eval +evalsha +zscore +zrem");
+    if (action == SweepAction::Delete) {
+        rules += facts.pattern.records->hash() ? " +hdel" : " +unlink";
+    }
+    return rules;
+}
+
+Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction action, Moment cutoff)
+{
+    if (action == SweepAction::Delete && !facts.pattern.records) {
+        co_return fail(ErrorKind::BadInput, tr("Nothing says where this index's records are."),
+                       tr("Give the record pattern, such as shop:customer:*, or only unlist the members."));
+    }
+    SweepPlan plan{.facts = facts, .action = action};
+    plan.cutoff = co_await session.clock.scoreOf(cutoff, facts.codec);
+    const QList<Command> reads{Command("ZCOUNT", facts.key, "-inf", plan.cutoff),
+                               Command("ZRANGE", facts.key, "-inf", plan.cutoff, "BYSCORE", "LIMIT", 0,
+                                       sampledExpired, "WITHSCORES"),
+                               Command("ZRANGE", facts.key, "+inf", exclusiveBound(plan.cutoff), "BYSCORE",
+                                       "REV", "LIMIT", 0, sampledNewest, "WITHSCORES")};
+    const QList<Reply> replies = co_await session.client.callAll(reads);
+    plan.selected = replies[0].integer;
+    if (plan.selected == 0) {
+        co_return plan;
+    }
+    const QList<Member> expired = membersOf(replies[1]);
+    const QList<SweepRow> rows = co_await lookAtRecords(session, plan, expired + membersOf(replies[2]));
+    plan.sample = rows.first(expired.size());
+    plan.doubts = doubtsAboutKey(session, plan);
+    if (action == SweepAction::Delete) {
+        plan.recordBytes = estimateRecordBytes(plan);
+        plan.doubts += doubtsAboutMapping(rows);
+    }
+    co_return plan;
+}
+
+} // namespace scoreline

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/keys/key_facts.h"
+
+namespace scoreline {
+
+/// Whether the user has agreed to go past a safety stop.
+enum class Force { No, Yes };
+
+/// A safety stop that gives all the doubts, unless there are none or the write is forced.
+Result<Done> stopIfDoubtful(const QStringList& doubts, Force force);
+
+/// What speaks against any write to this key that depends on the time.
+QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts);
+
+/// The checks before a key is written to as a rate window or a queue.
+Result<Done> checkWriteAs(Role role, const Session& session, const KeyFacts& facts, Force force);
+
+} // namespace scoreline

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/patterns/pattern_book.h"
+#include "models/redis/client.h"
+#include "models/redis/clock.h"
+
+namespace scoreline {
+
+/// One server as one user sees it. Every lens and operation takes a session, which must outlive its task.
+struct Session {
+    Session(Login login, Policy policy, PatternBook& book)
+        : client(std::move(login), std::move(policy)), clock(client), patterns(book)
+    {
+    }
+
+    Client client;
+    Clock clock;
+    PatternBook& patterns;
+};
+
+} // namespace scoreline

@@ -1,0 +1,74 @@
+#include "models/timeline/member_page.h"
+
+#include "models/core/number_text.h"
+
+namespace scoreline {
+namespace {
+
+Result<Done> validate(const PageRequest& request)
+{
+    if (request.startRank.value_or(request.offset) < 0) {
+        return fail(ErrorKind::BadInput, tr("The rank is negative."), tr("Ranks start at 0."));
+    }
+    if (request.count < 1 || request.count > maxPageRows) {
+        return fail(ErrorKind::BadInput, tr("The number of rows is out of range."),
+                    tr("Give 1 to %1.").arg(countText(maxPageRows)));
+    }
+    if (request.range.from > request.range.to) {
+        return fail(ErrorKind::BadInput, tr("The range ends before it starts."),
+                    tr("Give the earlier end first."));
+    }
+    return Done{};
+}
+
+} // namespace
+
+Task<MemberPage> readPage(Session& session, PageRequest request)
+{
+    co_await validate(request);
+    const QList<Command> counts{Command("ZCARD", request.key),
+                                Command("ZCOUNT", request.key, "-inf", exclusiveBound(request.range.from)),
+                                Command("ZCOUNT", request.key, request.range.from, request.range.to)};
+    const QList<Reply> counted = co_await session.client.callAll(counts);
+    MemberPage page{.members = counted[0].integer,
+                    .inRange = counted[2].integer,
+                    .below = counted[1].integer,
+                    .offset = request.offset};
+    if (request.startRank) {
+        const qint64 fromLowest = *request.startRank - page.below;
+        page.offset = std::max<qint64>(request.reversed ? page.inRange - 1 - fromLowest : fromLowest, 0);
+    }
+    const qint64 size = std::min(request.count, page.inRange - page.offset);
+    if (size <= 0) {
+        co_return page;
+    }
+    const qint64 lowestRank =
+        page.below + (request.reversed ? page.inRange - page.offset - size : page.offset);
+    const Reply reply = co_await session.client.call(
+        Command("ZRANGE", request.key, lowestRank, lowestRank + size - 1, "WITHSCORES"));
+    qint64 rank = lowestRank;
+    for (const Member& member : membersOf(reply)) {
+        // Another client may have shifted the ranks between the two reads.
+        if (request.range.contains(member.score)) {
+            page.rows.append({rank, member});
+        }
+        ++rank;
+    }
+    if (request.reversed) {
+        std::reverse(page.rows.begin(), page.rows.end());
+    }
+    co_return page;
+}
+
+Task<std::optional<MemberRow>> findMember(Session& session, QByteArray key, QByteArray member)
+{
+    const QList<Command> reads{Command("ZRANK", key, member), Command("ZSCORE", key, member)};
+    const QList<Reply> replies = co_await session.client.callAll(reads);
+    std::optional<MemberRow> row;
+    if (const std::optional<double> score = replies[1].score(); score && !replies[0].isNil()) {
+        row = MemberRow{replies[0].integer, {member, *score}};
+    }
+    co_return row;
+}
+
+} // namespace scoreline

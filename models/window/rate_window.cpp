@@ -1,0 +1,131 @@
+#include "models/window/rate_window.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+
+#include <cmath>
+
+namespace scoreline {
+namespace {
+
+// Both mirror lua/window/admit.lua, so that looking predicts what the script will decide.
+constexpr double maxClockLagSeconds = 5;
+constexpr double roundingNoiseMs = 0.0005;
+
+double waitFor(double length, ScoreCodec codec)
+{
+    return codec.isTime() ? std::max(std::ceil(length * 1000 / codec.unitsPerSecond() - roundingNoiseMs), 1.0)
+                          : length;
+}
+
+Task<double> nowForWindow(Session& session, KeyFacts facts, WindowRule rule)
+{
+    const double now = co_await session.clock.now(facts.codec);
+    if (session.clock.source() == Clock::Source::Hand) {
+        co_return now;
+    }
+    const Reply reply = co_await session.client.call(Command("ZRANGE", facts.key, -1, -1, "WITHSCORES"));
+    const double newest = reply.at(1).score().value_or(now);
+    const double tolerance = std::min(rule.width, maxClockLagSeconds * facts.codec.unitsPerSecond());
+    co_return newest > now&& newest - now <= tolerance ? newest : now;
+}
+
+} // namespace
+
+Result<WindowRule> WindowRule::make(qint64 limit, const Span& window, ScoreCodec codec)
+{
+    if (limit < 1 || limit > maxWindowLimit) {
+        return fail(ErrorKind::BadInput, tr("A limit of %1 is out of range.").arg(countText(limit)),
+                    tr("Give a whole number from 1 to %1.").arg(countText(maxWindowLimit)));
+    }
+    return codec.lengthOf(window).and_then([&](double width) -> Result<WindowRule> {
+        if (width <= 0) {
+            return fail(ErrorKind::BadInput, tr("The window has no length."),
+                        tr("Give more than zero, such as 60s."));
+        }
+        return WindowRule{limit, window, width};
+    });
+}
+
+double WindowUsage::nextSlot(ScoreCodec codec) const
+{
+    return now + (codec.isTime() ? retryAfter * codec.unitsPerSecond() / 1000 : retryAfter);
+}
+
+Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule, qint64 mostRequests)
+{
+    const double now = co_await nowForWindow(session, facts, rule);
+    const double start = now - rule.width;
+    QList<Command> reads{
+        Command("ZCOUNT", facts.key, "-inf", start), Command("ZCOUNT", facts.key, exclusiveBound(start), now),
+        Command("ZCOUNT", facts.key, exclusiveBound(now), "+inf"), Command("PTTL", facts.key)};
+    if (mostRequests > 0) {
+        reads.append(Command("ZRANGE", facts.key, now, "-inf", "BYSCORE", "REV", "LIMIT", 0, mostRequests,
+                             "WITHSCORES"));
+    }
+    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const Reply stale = co_await replies[0];
+    const Reply used = co_await replies[1];
+    const Reply ahead = co_await replies[2];
+
+    WindowStatus status;
+    status.usage = {
+        .now = now, .used = used.integer, .remaining = std::max<qint64>(rule.limit - used.integer, 0)};
+    status.stale = stale.integer;
+    status.ahead = ahead.integer;
+    if (const Result<Reply>& ttl = replies[3]; ttl && ttl->integer >= 0) {
+        status.timeToLive = std::chrono::milliseconds(ttl->integer);
+    }
+    status.neverExpires = replies[3] && replies[3]->integer == -1;
+    if (mostRequests > 0) {
+        status.requests = membersOf(co_await replies[4]);
+        std::reverse(status.requests.begin(), status.requests.end());
+    }
+    if (status.usage.remaining == 0) {
+        // Counted from the top, where pruning by another client does not shift it.
+        const qint64 rank = -(rule.limit + status.ahead);
+        const Reply blocking =
+            co_await session.client.call(Command("ZRANGE", facts.key, rank, rank, "WITHSCORES"));
+        status.usage.retryAfter = waitFor(blocking.at(1).score().value_or(start) - start, facts.codec);
+    }
+    co_return status;
+}
+
+Task<WindowDecision> sendRequest(Session& session, KeyFacts facts, WindowRule rule, QByteArray id,
+                                 Force force)
+{
+    const QByteArray now = co_await session.clock.nowForScript(facts.codec);
+    co_await checkWriteAs(Role::Window, session, facts, force);
+    if (id.isEmpty()) {
+        id = "req:" + randomHex(8);
+    }
+    const auto* duration = std::get_if<Duration>(&rule.window);
+    const double window =
+        duration != nullptr ? ScoreCodec(Unit::Milliseconds).lengthOf(*duration) : rule.width;
+    const Command admit(
+        admitScript(), {facts.key},
+        {QByteArray::number(rule.limit), scoreText(window), id, unitName(facts.codec.unit()).toUtf8(), now});
+    Result<Reply> reply = co_await attempt(session.client.call(admit));
+    if (!reply) {
+        if (reply.error().kind == ErrorKind::UnknownOutcome) {
+            reply.error().remedy =
+                tr("Look for the member %1, or send that id again: it counts once.").arg(previewText(id));
+        }
+        co_return fail(reply.error());
+    }
+    co_return WindowDecision{.allowed = reply->at(0).integer == 1,
+                             .repeated = reply->at(6).integer == 1,
+                             .pruned = reply->at(4).integer,
+                             .usage = {.now = reply->at(5).score().value_or(0),
+                                       .used = reply->at(1).integer,
+                                       .remaining = reply->at(2).integer,
+                                       .retryAfter = reply->at(3).score().value_or(0)}};
+}
+
+const Script& admitScript()
+{
+    static const Script script("window/admit");
+    return script;
+}
+
+} // namespace scoreline

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/session/safety.h"
+
+namespace scoreline {
+
+inline constexpr qint64 maxWindowLimit = 1'000'000'000;
+
+/// At most `limit` requests in any (now - width, now].
+struct WindowRule {
+    static Result<WindowRule> make(qint64 limit, const Span& window, ScoreCodec codec);
+
+    bool operator==(const WindowRule&) const = default;
+
+    qint64 limit = 1;
+    Span window;
+    /// The window in the key's unit.
+    double width = 0;
+};
+
+struct WindowUsage {
+    /// The score at which a slot is free.
+    [[nodiscard]] double nextSlot(ScoreCodec codec) const;
+
+    double now = 0;
+    qint64 used = 0;
+    qint64 remaining = 0;
+    /// Until a slot is free: whole milliseconds, or score units on a plain key. 0 if one is free now.
+    double retryAfter = 0;
+};
+
+struct WindowStatus {
+    WindowUsage usage;
+    /// Requests that have left the window but were not pruned yet.
+    qint64 stale = 0;
+    /// Requests dated after now.
+    qint64 ahead = 0;
+    /// Nothing if the key has no TTL, or the user may not read it.
+    std::optional<Duration> timeToLive;
+    bool neverExpires = false;
+    /// The newest requests up to now, oldest first.
+    QList<Member> requests;
+};
+
+struct WindowDecision {
+    bool allowed = false;
+    /// The id was in the window already, so it was not counted again.
+    bool repeated = false;
+    qint64 pruned = 0;
+    WindowUsage usage;
+};
+
+/// Only reads, and needs no scripting. Lists at most `mostRequests` requests.
+Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule, qint64 mostRequests = 0);
+
+/// Runs the limiter once. An empty id gets a random one.
+Task<WindowDecision> sendRequest(Session& session, KeyFacts facts, WindowRule rule, QByteArray id,
+                                 Force force);
+
+const Script& admitScript();
+
+} // namespace scoreline
