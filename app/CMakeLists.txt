@@ -1,0 +1,9 @@
+scoreline_sources(shared_sources options secrets)
+add_library(scoreline_app STATIC ${shared_sources})
+target_link_libraries(scoreline_app PUBLIC scoreline_models PRIVATE CLI11::CLI11 qt6keychain)
+scoreline_source_target(scoreline_app scoreline_core)
+
+scoreline_sources(cli_sources cli)
+add_executable(scoreline-cli ${cli_sources})
+target_link_libraries(scoreline-cli PRIVATE scoreline_app)
+scoreline_source_target(scoreline-cli scoreline_core)

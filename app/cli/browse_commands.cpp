@@ -1,0 +1,178 @@
+#include "app/cli/cli_command.h"
+#include "app/cli/output.h"
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/core/time_parsing.h"
+#include "models/keys/key_scan.h"
+#include "models/timeline/histogram.h"
+#include "models/timeline/member_page.h"
+
+#include <QJsonArray>
+#include <QMap>
+
+namespace scoreline {
+namespace {
+
+constexpr int defaultBins = 20;
+constexpr qint64 longestBar = 40;
+
+QString heading(const KeyFacts& facts)
+{
+    if (facts.members == 0) {
+        return tr("%1 does not exist. Redis deletes a sorted set when its last member goes.\n")
+            .arg(previewText(facts.key));
+    }
+    return tr("%1: %2, scores are %3. %4\n")
+        .arg(previewText(facts.key), countText(facts.members, tr("%1 member"), tr("%1 members")),
+             unitWords(facts.codec.unit()), facts.unitReason);
+}
+
+Task<Outcome> listKeys(Invocation& call)
+{
+    co_await call.connect();
+    KeyScan scan(call.session, call.arguments.has("--match") ? call.arguments.bytes("--match") : "*");
+    QMap<QByteArray, std::optional<KeyFacts>> found;
+    while (!scan.isFinished()) {
+        QList<QByteArray> keys;
+        const QList<FoundKey> step = co_await scan.step();
+        for (const FoundKey& entry : step) {
+            keys.append(entry.key);
+        }
+        const QList<Result<KeyFacts>> described = co_await describeKeys(call.session, keys);
+        for (qsizetype index = 0; index < keys.size(); ++index) {
+            const Result<KeyFacts>& facts = described[index];
+            if (!facts || facts->members > 0 || step[index].isQueue) {
+                found.insert(keys[index], valueOf(facts));
+            }
+        }
+    }
+
+    QJsonArray entries;
+    QList<QStringList> rows;
+    for (const auto& [key, facts] : found.asKeyValueRange()) {
+        QJsonObject entry{{"members", facts ? QJsonValue(facts->members) : QJsonValue()},
+                          {"role", facts && facts->role ? QJsonValue(roleName(*facts->role)) : QJsonValue()},
+                          {"unit", facts ? QJsonValue(unitName(facts->codec.unit())) : QJsonValue()},
+                          {"library", QJsonValue()}};
+        rows.append({facts ? countText(facts->members) : tr("unknown"), entry["unit"].toString("-"),
+                     entry["role"].toString("-"), displayText(key)});
+        putBytes(entry, "key", key);
+        entries.append(entry);
+    }
+    co_return Outcome{{{"keys", entries}},
+                      rows.isEmpty() ? tr("No sorted set was found.\n")
+                                     : tableText({tr(">Members"), tr("Unit"), tr("Role"), tr("Key")}, rows)};
+}
+
+Task<Outcome> showMembers(Invocation& call)
+{
+    PageRequest request{.reversed = call.arguments.has("--reverse")};
+    request.count = co_await call.arguments.number("--count", request.count);
+    if (call.arguments.has("--rank")) {
+        request.startRank = co_await call.arguments.number("--rank", 0);
+    }
+    const Moment start = RawScore{-infiniteScore};
+    const Moment end = RawScore{infiniteScore};
+    const Moment from = co_await call.arguments.moment("--from", start);
+    const Moment to = co_await call.arguments.moment("--to", end);
+    const KeyFacts facts = co_await call.openKey();
+    request.key = facts.key;
+    request.range.from = co_await call.session.clock.scoreOf(from, facts.codec);
+    request.range.to = co_await call.session.clock.scoreOf(to, facts.codec);
+    const MemberPage page = co_await readPage(call.session, request);
+
+    QJsonArray entries;
+    QList<QStringList> rows;
+    for (const auto& [rank, member] : page.rows) {
+        const std::optional<RecordPlace> record = facts.recordOf(member.name);
+        QJsonObject entry{{"rank", rank},
+                          {"score", scoreJson(member.score)},
+                          {"time", timeJson(facts.timeOf(member.score))}};
+        putBytes(entry, "member", member.name);
+        putBytes(entry, "record_key", record ? std::optional(record->key) : std::nullopt);
+        putBytes(entry, "record_field", record ? record->field : std::nullopt);
+        entries.append(entry);
+        rows.append({QString::number(rank), timeCell(facts, member.score), entry["score"].toString(),
+                     previewText(member.name, 200)});
+    }
+    co_return Outcome{{{"members", page.members},
+                       {"in_range", page.inRange},
+                       {"unit", unitName(facts.codec.unit())},
+                       {"unit_reason", facts.unitReason},
+                       {"rows", entries}},
+                      heading(facts) +
+                          (rows.isEmpty()
+                               ? QString()
+                               : tableText({tr(">Rank"), tr("Time"), tr(">Score"), tr("Member")}, rows))};
+}
+
+QString histogramText(const KeyFacts& facts, const Histogram& histogram)
+{
+    const qint64 tallest =
+        std::max<qint64>(*std::max_element(histogram.counts.begin(), histogram.counts.end()), 1);
+    QList<QStringList> rows;
+    for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
+        const double edge = histogram.edges[bin];
+        const qint64 count = histogram.counts[bin];
+        rows.append({facts.timeOf(edge) ? timeCell(facts, edge) : scoreJson(edge).toString(),
+                     countText(count), QString((count * longestBar + tallest - 1) / tallest, u'#')});
+    }
+    return tableText({tr("From"), tr(">Members"), {}}, rows) +
+           tr("%1 below, %2 above.\n").arg(countText(histogram.below), countText(histogram.above));
+}
+
+Task<Outcome> showHistogram(Invocation& call)
+{
+    const qint64 bins = co_await call.arguments.number("--bins", defaultBins);
+    const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
+    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
+    const KeyFacts facts = co_await call.openKey();
+    // An end that is not given comes from the set, but never lies on the wrong side of the other.
+    ScoreRange range = facts.finiteRange.value_or(ScoreRange{0, 0});
+    if (from) {
+        range.from = co_await call.session.clock.scoreOf(*from, facts.codec);
+        range.to = std::max(range.to, range.from);
+    }
+    if (to) {
+        range.to = co_await call.session.clock.scoreOf(*to, facts.codec);
+        range.from = from ? range.from : std::min(range.from, range.to);
+    }
+    const Histogram histogram = co_await readHistogram(
+        call.session, facts.key, range, static_cast<int>(std::clamp<qint64>(bins, 0, maxBins + 1)));
+
+    QJsonArray edges;
+    QJsonArray counts;
+    std::transform(histogram.edges.begin(), histogram.edges.end(), std::back_inserter(edges), scoreJson);
+    std::copy(histogram.counts.begin(), histogram.counts.end(), std::back_inserter(counts));
+    co_return Outcome{{{"edges", edges},
+                       {"counts", counts},
+                       {"below", histogram.below},
+                       {"above", histogram.above},
+                       {"unit", unitName(facts.codec.unit())}},
+                      heading(facts) + (facts.members > 0 ? histogramText(facts, histogram) : QString())};
+}
+
+} // namespace
+
+QList<CliCommand> browseCommands()
+{
+    const Parameter from{"--from", "T", tr("The earliest time or score, inclusive")};
+    const Parameter to{"--to", "T", tr("The latest time or score, inclusive")};
+    return {
+        {{"keys", tr("List the sorted sets"), {{"--match", "GLOB", tr("Only keys that match")}}}, listKeys},
+        {{"show",
+          tr("List members with their times"),
+          {keyParameter(),
+           from,
+           to,
+           {"--rank", "N", tr("Start at this rank. The lowest score has rank 0")},
+           {"--count", "N", tr("How many rows (100)")},
+           {"--reverse", {}, tr("From the highest score down"), Parameter::Kind::Flag}}},
+         showMembers},
+        {{"histogram",
+          tr("Count members over time"),
+          {keyParameter(), from, to, {"--bins", "N", tr("How many bins (20)")}}},
+         showHistogram}};
+}
+
+} // namespace scoreline

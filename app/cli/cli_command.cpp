@@ -1,0 +1,28 @@
+#include "app/cli/cli_command.h"
+
+#include "models/core/time_parsing.h"
+
+namespace scoreline {
+
+Task<Done> Invocation::connect()
+{
+    const std::optional<Moment> handSetting = co_await arguments.parsed("--now", parseMoment);
+    co_await session.clock.synchronize();
+    if (handSetting) {
+        co_await session.clock.setByHand(*handSetting);
+    }
+    co_return Done{};
+}
+
+Task<KeyFacts> Invocation::openKey()
+{
+    co_await connect();
+    co_return co_await describeKey(session, arguments.bytes("KEY"));
+}
+
+Parameter keyParameter()
+{
+    return {"KEY", {}, tr("The sorted set. \\xNN stands for a byte"), Parameter::Kind::Required};
+}
+
+} // namespace scoreline

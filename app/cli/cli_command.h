@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/options/command_line.h"
+#include "app/options/exit_status.h"
+#include "models/session/safety.h"
+
+#include <QJsonObject>
+
+namespace scoreline {
+
+struct Outcome {
+    QJsonObject json;
+    /// For people. Text from the server must have gone through displayText().
+    QString text;
+    ExitStatus status = ExitStatus::Done;
+    /// For work that ended partway: reported together with the counts.
+    std::optional<Error> problem;
+};
+
+/// One run of one command.
+struct Invocation {
+    [[nodiscard]] Force force() const { return arguments.has("--force") ? Force::Yes : Force::No; }
+    [[nodiscard]] bool wantsJson() const { return arguments.has("--json"); }
+
+    /// Connects, and sets the clock. Call it after the command's own arguments have been checked.
+    Task<Done> connect();
+    /// Connects, and describes the key that the KEY argument names.
+    Task<KeyFacts> openKey();
+
+    Session& session;
+    Arguments arguments;
+};
+
+struct CliCommand {
+    Syntax syntax;
+    Task<Outcome> (*run)(Invocation&);
+};
+
+Parameter keyParameter();
+
+QList<CliCommand> browseCommands();
+QList<CliCommand> windowCommands();
+QList<CliCommand> jobCommands();
+QList<CliCommand> sweepCommands();
+QList<CliCommand> historyCommands();
+
+} // namespace scoreline

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/keys/key_facts.h"
+
+#include <QJsonObject>
+
+namespace scoreline {
+
+/// Sets `name` to the bytes as UTF-8 text, and `name_hex` to all of them exactly. Null for nothing.
+void putBytes(QJsonObject& object, const QString& name, const std::optional<QByteArray>& bytes);
+
+QJsonValue scoreJson(double score);
+/// Null for nothing.
+QJsonValue timeJson(std::optional<Instant> time);
+
+template <typename T>
+QJsonValue orNull(const std::optional<T>& value)
+{
+    return value ? QJsonValue(*value) : QJsonValue();
+}
+
+/// The score's date in UTC, or a dash.
+QString timeCell(const KeyFacts& facts, double score);
+
+/// Aligned columns. A heading that starts with `>` is set flush right.
+QString tableText(const QStringList& headings, const QList<QStringList>& rows);
+
+/// Writes to standard output at once.
+void print(const QString& text);
+
+} // namespace scoreline

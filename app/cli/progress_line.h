@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QObject>
+
+#include <stop_token>
+
+namespace scoreline {
+
+/// A progress bar on standard error, if that is a terminal. While it exists, Ctrl+C asks the work to stop.
+class ProgressLine {
+public:
+    ProgressLine();
+    Q_DISABLE_COPY_MOVE(ProgressLine)
+    ~ProgressLine();
+
+    void show(qint64 done, qint64 total);
+    [[nodiscard]] std::stop_token stopToken() const { return m_stop.get_token(); }
+
+private:
+    std::stop_source m_stop;
+    QObject m_interruptContext;
+    bool m_drawn = false;
+};
+
+} // namespace scoreline

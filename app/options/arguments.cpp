@@ -1,0 +1,39 @@
+#include "app/options/arguments.h"
+
+#include "models/core/bytes.h"
+#include "models/core/time_parsing.h"
+
+namespace scoreline {
+
+QByteArray Arguments::bytes(const QString& name) const
+{
+    return unescapeBytes(raw(name));
+}
+
+QList<QByteArray> Arguments::allBytes(const QString& name) const
+{
+    QList<QByteArray> values = m_values.value(name);
+    std::transform(values.begin(), values.end(), values.begin(), unescapeBytes);
+    return values;
+}
+
+Result<qint64> Arguments::number(const QString& name, qint64 fallback) const
+{
+    bool isNumber = true;
+    const qint64 value = has(name) ? raw(name).toLongLong(&isNumber) : fallback;
+    if (!isNumber) {
+        return fail(ErrorKind::BadInput,
+                    tr("%1: \"%2\" is not a whole number.").arg(name, previewText(raw(name))),
+                    tr("Give digits only."));
+    }
+    return value;
+}
+
+Result<Moment> Arguments::moment(const QString& name, const Moment& fallback) const
+{
+    return parsed(name, parseMoment).map([&](const std::optional<Moment>& given) {
+        return given.value_or(fallback);
+    });
+}
+
+} // namespace scoreline

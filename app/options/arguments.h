@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/core/error.h"
+#include "models/core/time.h"
+
+#include <QHash>
+
+#include <optional>
+
+namespace scoreline {
+
+/// What was given on the command line, by parameter name: `KEY`, `--count`.
+class Arguments {
+public:
+    void set(const QString& name, const QList<QByteArray>& values) { m_values.insert(name, values); }
+
+    [[nodiscard]] bool has(const QString& name) const { return m_values.contains(name); }
+    /// Exactly as typed.
+    [[nodiscard]] QByteArray raw(const QString& name) const { return m_values.value(name).value(0); }
+    [[nodiscard]] QString text(const QString& name) const { return QString::fromUtf8(raw(name)); }
+    /// With `\xNN` escapes read.
+    [[nodiscard]] QByteArray bytes(const QString& name) const;
+    [[nodiscard]] QList<QByteArray> allBytes(const QString& name) const;
+
+    /// Nothing if the parameter was not given. An error names the parameter.
+    template <typename T>
+    Result<std::optional<T>> parsed(const QString& name, Result<T> (*parse)(const QString&)) const
+    {
+        if (!has(name)) {
+            return std::optional<T>();
+        }
+        const Result<T> value = parse(text(name));
+        if (!value) {
+            return fail(value.error().kind, name + ": " + value.error().cause, value.error().remedy);
+        }
+        return std::optional<T>(*value);
+    }
+
+    [[nodiscard]] Result<qint64> number(const QString& name, qint64 fallback) const;
+    [[nodiscard]] Result<Moment> moment(const QString& name, const Moment& fallback) const;
+
+private:
+    QHash<QString, QList<QByteArray>> m_values;
+};
+
+} // namespace scoreline

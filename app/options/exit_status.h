@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/core/error.h"
+
+namespace scoreline {
+
+/// Scripts depend on these numbers.
+enum class ExitStatus {
+    Done = 0,
+    AnswerIsNo = 1,
+    BadInput = 2,
+    Refused = 3,
+    NoConnection = 4,
+    OutcomeUnknown = 5,
+    StoppedPartway = 6,
+};
+
+ExitStatus exitStatusOf(const Error& error);
+/// The error's `kind` in JSON.
+QString kindName(const Error& error);
+/// Writes "PROGRAM: TEXT" to standard error.
+void printProblem(const QString& text);
+
+} // namespace scoreline

@@ -1,0 +1,29 @@
+#pragma once
+
+// The connection and the settings, which both programs take.
+
+#include "app/options/command_line.h"
+#include "models/patterns/pattern_book.h"
+#include "models/profiles/profile.h"
+
+namespace scoreline {
+
+QList<Parameter> sharedParameters();
+
+struct ConnectionChoice {
+    /// True if --profile or any part of an address was given.
+    bool isExplicit = false;
+    /// A saved profile, or one without an id that stands for the address. The latter may write.
+    Profile profile;
+    /// Nothing if the profile's saved password is to be used.
+    std::optional<QByteArray> password;
+    std::chrono::milliseconds timeout = Login().timeout;
+};
+
+/// With --askpass, this reads the password from the terminal.
+Result<ConnectionChoice> chooseConnection(const Arguments& arguments);
+
+/// Gives the book the settings from the options and from --patterns.
+Result<Done> applySettings(const Arguments& arguments, PatternBook& patterns);
+
+} // namespace scoreline

@@ -1,0 +1,31 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+# One executable holds many test classes, because linking and parsing Qt is slow. CTest runs each class alone.
+function(scoreline_test_program target)
+    scoreline_sources(sources ${ARGN})
+    add_executable(${target} ${sources})
+    target_link_libraries(${target} PRIVATE scoreline_test_support)
+    foreach(source IN LISTS sources)
+        file(STRINGS ${source} registrations REGEX "^SCORELINE_TEST\\(")
+        foreach(registration IN LISTS registrations)
+            string(REGEX REPLACE "^SCORELINE_TEST\\((.*)\\).*" "\\1" class "${registration}")
+            add_test(NAME ${class} COMMAND ${target} ${class})
+        endforeach()
+    endforeach()
+endfunction()
+
+scoreline_sources(support_sources support)
+add_library(scoreline_test_support STATIC ${support_sources})
+target_link_libraries(scoreline_test_support PUBLIC scoreline_app Qt6::Network Qt6::Test)
+target_compile_definitions(scoreline_test_support PUBLIC
+    SCORELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SCORELINE_PROGRAM_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_precompile_headers(scoreline_test_support PRIVATE
+    <QJsonObject> <QProcess> <QSignalSpy> <QTest> <coroutine> <tl/expected.hpp>)
+
+scoreline_test_program(model-tests unit integration cli)
+target_link_libraries(model-tests PRIVATE rapidcheck Qt6::Sql)
+target_precompile_headers(model-tests REUSE_FROM scoreline_test_support)
+add_dependencies(model-tests scoreline-cli)
+
+add_subdirectory(ui)

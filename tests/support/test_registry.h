@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QObject>
+#include <QTemporaryDir>
+
+#include <functional>
+#include <memory>
+
+namespace scoreline {
+
+bool registerTest(const char* name, std::function<std::unique_ptr<QObject>()> make);
+
+/// Runs the class that the first argument names. Qt Test gets the other arguments.
+int runChosenTest();
+
+/// Points the settings, the data and the session bus away from those of whoever runs the tests.
+class PrivateHome {
+public:
+    PrivateHome();
+
+private:
+    QTemporaryDir m_folder;
+};
+
+} // namespace scoreline
+
+/// Write it at the start of a line: CMake looks for it there.
+#define SCORELINE_TEST(Class)                                                                                \
+    [[maybe_unused]] const bool registered##Class =                                                          \
+        scoreline::registerTest(#Class, [] { return std::make_unique<Class>(); })
