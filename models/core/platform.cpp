@@ -69,6 +69,16 @@ bool isTerminal(std::FILE* stream)
     return ::isatty(::fileno(stream)) == 1;
 }
 
+bool hasDisplay()
+{
+#ifdef Q_OS_LINUX
+    return !(qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+             qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"));
+#else
+    return true;
+#endif
+}
+
 QByteArray readSecretLine()
 {
     termios before = {};

@@ -20,6 +20,9 @@ void onInterrupt(QObject* context, const std::function<void()>& handler);
 
 bool isTerminal(std::FILE* stream);
 
+/// False if Qt would find no screen, and abort.
+bool hasDisplay();
+
 /// Reads one line from standard input, without echo if that is a terminal.
 QByteArray readSecretLine();
 

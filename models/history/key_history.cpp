@@ -16,11 +16,17 @@ KeyHistory::KeyHistory(Session& session, const QString& storePath)
 {
 }
 
-void KeyHistory::watch(const QByteArray& key)
+void KeyHistory::stop()
 {
     m_poller.setActive(false);
-    m_key = key;
+    m_loading.cancel();
     m_samples.clear();
+}
+
+void KeyHistory::watch(const QByteArray& key)
+{
+    stop();
+    m_key = key;
     m_loading.start(m_store.read(key, localNow() - sampleRetention),
                     [this](const Result<QList<Sample>>& stored) {
                         if (stored) {

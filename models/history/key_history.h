@@ -15,6 +15,8 @@ public:
     KeyHistory(Session& session, const QString& storePath);
 
     void watch(const QByteArray& key);
+    /// Also forgets the samples that it holds.
+    void stop();
     /// Takes a sample now, because the key is known to have changed.
     void sampleSoon() { m_poller.hurry(); }
 

@@ -136,41 +136,27 @@ Task<Job> readJob(Session& session, KeyFacts queue, QByteArray id)
     co_return job;
 }
 
-Task<QList<std::optional<JobRecord>>> readJobRecords(Session& session, QByteArray queue,
-                                                     QList<QByteArray> ids)
+Task<JobPage> readJobPage(Session& session, JobState lane, PageRequest request)
 {
-    QList<std::optional<JobRecord>> records;
-    if (ids.isEmpty()) {
-        co_return records;
+    const QueueKeys keys(request.key);
+    request.key = keys.laneOf(lane);
+    const MemberPage members = co_await readPage(session, request);
+    JobPage page{.total = members.inRange, .offset = members.offset};
+    if (members.rows.isEmpty()) {
+        co_return page;
     }
-    Command read("HMGET", QueueKeys(queue).jobs);
-    for (const QByteArray& id : ids) {
-        read.add(QByteArray("job:" + id));
+    Command read("HMGET", keys.jobs);
+    for (const MemberRow& row : members.rows) {
+        read.add(QByteArray("job:" + row.member.name));
     }
-    const Reply reply = co_await session.client.call(read);
-    for (qsizetype index = 0; index < ids.size(); ++index) {
-        records.append(parseRecord(reply.at(index)));
+    const Reply records = co_await session.client.call(read);
+    for (const MemberRow& row : members.rows) {
+        page.jobs.append({.id = row.member.name,
+                          .state = lane,
+                          .score = row.member.score,
+                          .record = parseRecord(records.at(page.jobs.size()))});
     }
-    co_return records;
-}
-
-Task<QList<Job>> readLeases(Session& session, QByteArray queue, qint64 most)
-{
-    const Command read("ZRANGE", QueueKeys(queue).leases, 0, most - 1, "WITHSCORES");
-    const QList<Member> leases = membersOf(co_await session.client.call(read));
-    QList<QByteArray> ids;
-    for (const Member& lease : leases) {
-        ids.append(lease.name);
-    }
-    const QList<std::optional<JobRecord>> records = co_await readJobRecords(session, queue, ids);
-    QList<Job> jobs;
-    for (qsizetype index = 0; index < leases.size(); ++index) {
-        jobs.append({.id = ids[index],
-                     .state = JobState::Claimed,
-                     .score = leases[index].score,
-                     .record = records[index]});
-    }
-    co_return jobs;
+    co_return page;
 }
 
 QString explainJob(const Job& job, ScoreCodec codec, std::optional<double> now)

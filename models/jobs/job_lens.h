@@ -2,6 +2,7 @@
 
 #include "models/jobs/queue_layout.h"
 #include "models/keys/key_facts.h"
+#include "models/timeline/member_page.h"
 
 namespace scoreline {
 
@@ -50,13 +51,16 @@ struct Job {
     std::optional<qint64> rank;
 };
 
+struct JobPage {
+    qint64 total = 0;
+    qint64 offset = 0;
+    QList<Job> jobs;
+};
+
 Task<QueueStatus> readQueueStatus(Session& session, KeyFacts queue);
 Task<Job> readJob(Session& session, KeyFacts queue, QByteArray id);
-/// One record for each id, in one command.
-Task<QList<std::optional<JobRecord>>> readJobRecords(Session& session, QByteArray queue,
-                                                     QList<QByteArray> ids);
-/// The leases that end soonest, with their records and without payloads.
-Task<QList<Job>> readLeases(Session& session, QByteArray queue, qint64 most);
+/// A page of one lane, with records and without payloads. The request names the queue's own key.
+Task<JobPage> readJobPage(Session& session, JobState lane, PageRequest request);
 
 /// Why the job is where it is, in a sentence or two.
 QString explainJob(const Job& job, ScoreCodec codec, std::optional<double> now);

@@ -32,16 +32,16 @@ Task<QList<FoundKey>> KeyScan::step()
     co_return found;
 }
 
-Task<QList<std::optional<qint64>>> countMembers(Session& session, QList<QByteArray> keys)
+Task<QList<Result<qint64>>> countMembers(Session& session, QList<QByteArray> keys)
 {
     QList<Command> reads;
     for (const QByteArray& key : keys) {
         reads.append(Command("ZCARD", key));
     }
     const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
-    QList<std::optional<qint64>> counts;
+    QList<Result<qint64>> counts;
     for (const Result<Reply>& reply : replies) {
-        counts.append(reply ? std::optional(reply->integer) : std::nullopt);
+        counts.append(reply.map([](const Reply& count) { return count.integer; }));
     }
     co_return counts;
 }

@@ -26,7 +26,7 @@ private:
     bool m_finished = false;
 };
 
-/// Each key's size, or nothing where the user may not look.
-Task<QList<std::optional<qint64>>> countMembers(Session& session, QList<QByteArray> keys);
+/// Each key's size, in one round trip.
+Task<QList<Result<qint64>>> countMembers(Session& session, QList<QByteArray> keys);
 
 } // namespace scoreline

@@ -17,6 +17,7 @@ public:
     Task<Done> reset();
     void setPaused(bool paused);
     [[nodiscard]] bool isPaused() const { return m_paused; }
+    [[nodiscard]] bool isBuilt() const { return m_built; }
 
 signals:
     void pausedChanged();

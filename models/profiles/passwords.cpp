@@ -18,6 +18,15 @@ Task<QByteArray> Passwords::find(QString profileId)
     co_return **stored;
 }
 
+Task<Login> Passwords::loginFor(Profile profile, std::optional<QByteArray> typed)
+{
+    Login login{.endpoint = profile.endpoint, .password = typed.value_or(QByteArray())};
+    if (!typed && profile.hasPassword) {
+        login.password = co_await find(profile.id);
+    }
+    co_return login;
+}
+
 Task<Done> Passwords::keep(QString profileId, QByteArray password)
 {
     m_inMemory.insert(profileId, password);

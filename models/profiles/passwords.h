@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/task.h"
+#include "models/profiles/profile.h"
 
 #include <QHash>
 
@@ -26,6 +27,8 @@ public:
 
     /// Fails with LoginRefused when the user has to type it again.
     Task<QByteArray> find(QString profileId);
+    /// The profile's login, with the `typed` password if there is one and else with the saved one.
+    Task<Login> loginFor(Profile profile, std::optional<QByteArray> typed);
     /// If this fails, the password still lasts until the program ends.
     Task<Done> keep(QString profileId, QByteArray password);
     Task<Done> forget(QString profileId);

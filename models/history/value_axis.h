@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/history/series.h"
+#include "models/timeline/axis.h"
+
+namespace scoreline {
+
+/// 48,210 or 17.9 MiB
+QString measureText(Measure measure, qint64 value);
+
+/// Round values from zero to at least the highest point, in about `steps` steps.
+QList<Tick> valueTicks(const QList<Stretch>& stretches, Measure measure, int steps);
+
+} // namespace scoreline

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/core/poller.h"
+#include "models/keys/key_scan.h"
+
+#include <QMap>
+
+namespace scoreline {
+
+struct CatalogEntry {
+    /// Nothing until it has been counted, or if the user may not.
+    std::optional<qint64> members;
+    bool isForbidden = false;
+    bool isQueue = false;
+    /// Opened by name, so it stays listed even if SCAN does not find it.
+    bool isPinned = false;
+    qint64 seenInScan = 0;
+};
+
+/// The server's sorted sets, found by repeated incremental scans. Only the keys in sight are counted.
+class KeyCatalog : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr qsizetype mostKeys = 100'000;
+
+    explicit KeyCatalog(Session& session);
+
+    void rescan(Origin origin = Origin::User);
+    void pin(const QByteArray& key);
+    void setKeysInSight(const QList<QByteArray>& keys);
+
+    [[nodiscard]] const QMap<QByteArray, CatalogEntry>& entries() const { return m_entries; }
+    /// True until the first scan has ended.
+    [[nodiscard]] bool isLoading() const { return m_loading; }
+    [[nodiscard]] bool isCounting() const { return m_counter.isBehind(); }
+    /// True if the scan stopped at mostKeys.
+    [[nodiscard]] bool isFull() const { return m_entries.size() >= mostKeys; }
+    [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
+
+signals:
+    void keysChanged();
+    void countsChanged();
+
+private:
+    Task<Done> scan();
+    Task<Done> count();
+    void finishScan(const Result<Done>& outcome);
+    void announceSoon();
+
+    Session& m_session;
+    QMap<QByteArray, CatalogEntry> m_entries;
+    QList<QByteArray> m_inSight;
+    std::optional<Error> m_problem;
+    qint64 m_scanNumber = 0;
+    bool m_loading = true;
+    QElapsedTimer m_scanTime;
+    QTimer m_nextScan;
+    QTimer m_announcement;
+    TaskSlot m_scan;
+    Poller m_counter;
+};
+
+} // namespace scoreline
