@@ -1,0 +1,188 @@
+#include "ui/timeline/density_lane.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+
+namespace scoreline {
+namespace {
+
+constexpr double captionHeight = 24;
+constexpr double markRowHeight = 22;
+constexpr double markRadius = 4.5;
+constexpr double labelGap = 9;
+constexpr double pickRadius = 9;
+constexpr double widestLabel = 170;
+/// Keeps a lone member from looking like a peak.
+constexpr qint64 leastScaleCount = 3;
+
+QString markLabel(const QByteArray& name)
+{
+    const QString text = name.isEmpty() ? QStringLiteral("\"\"") : displayText(name.left(80));
+    return QFontMetricsF(face(Face::Small)).elidedText(text, Qt::ElideRight, widestLabel);
+}
+
+QString offSideText(const QString& form, qint64 count, const QString& infiniteForm, qint64 infinite)
+{
+    QStringList parts;
+    if (count > infinite) {
+        parts.append(form.arg(countText(count - infinite)));
+    }
+    if (infinite > 0) {
+        parts.append(infiniteForm.arg(countText(infinite)));
+    }
+    return parts.join(", ");
+}
+
+} // namespace
+
+void DensityLane::paint(QPainter& painter, const LaneFrame& frame) const
+{
+    if (m_cutoff) {
+        QRectF tinted = frame.area;
+        tinted.setRight(std::max(frame.scale.xOf(*m_cutoff), tinted.left()));
+        painter.fillRect(tinted, ink(m_style.before, 0.08));
+    }
+    paintColumns(painter, frame);
+    paintMarks(painter, frame);
+    paintCaptions(painter, frame);
+}
+
+std::optional<Pick> DensityLane::pickAt(QPointF point, const LaneFrame& frame) const
+{
+    for (const PlacedMark& mark : placeMarks(frame)) {
+        QRectF target(mark.point.x() - pickRadius, mark.point.y() - pickRadius, 2 * pickRadius,
+                      2 * pickRadius);
+        const double reach = labelWidth(mark.label);
+        target.adjust(mark.labelOnLeft ? -reach : 0, 0, mark.labelOnLeft ? 0 : reach, 0);
+        if (target.contains(point)) {
+            return pickOf(mark.member, frame.codec);
+        }
+    }
+    const QList<double>& edges = m_density.histogram.edges;
+    const qsizetype bin =
+        std::upper_bound(edges.begin(), edges.end(), frame.scale.scoreAt(point.x())) - edges.begin() - 1;
+    const qint64 count = m_density.histogram.counts.value(bin);
+    if (count == 0) {
+        return std::nullopt;
+    }
+    return Pick{.range = ScoreRange{edges[bin], std::nextafter(edges[bin + 1], edges[bin])},
+                .description = tr("%1 in %2 from %3")
+                                   .arg(countText(count), frame.codec.lengthText(edges[bin + 1] - edges[bin]),
+                                        exactText(edges[bin], frame.codec))};
+}
+
+QPointF DensityLane::placeOf(const Member& member, const LaneFrame& frame) const
+{
+    for (const PlacedMark& mark : placeMarks(frame)) {
+        if (mark.member == member) {
+            return mark.point;
+        }
+    }
+    return Lane::placeOf(member, frame);
+}
+
+QList<DensityLane::PlacedMark> DensityLane::placeMarks(const LaneFrame& frame) const
+{
+    const double room = frame.area.height() - captionHeight;
+    const int rows = m_style.crosses ? 1 : std::clamp(static_cast<int>(room / markRowHeight), 1, 12);
+    const double bottom =
+        rows == 1 ? frame.area.center().y() : frame.area.bottom() - (room - (rows - 1) * markRowHeight) / 2;
+    QList<double> takenUntil(rows, -infiniteScore);
+    QList<PlacedMark> placed;
+    qint64 rank = m_density.histogram.below;
+    for (const Member& member : m_density.marks) {
+        PlacedMark mark{
+            member, {frame.scale.xOf(member.score), 0}, m_style.crosses ? QString() : markLabel(member.name)};
+        const double reach = labelWidth(mark.label) + labelGap;
+        mark.labelOnLeft = mark.point.x() + reach > frame.area.right();
+        const double start = mark.point.x() - (mark.labelOnLeft ? reach : markRadius);
+        // Each mark tries the row of its rank first, so that marks keep their rows while the view moves.
+        qsizetype chosen = rank++ % rows;
+        for (int tried = 0; tried < rows && takenUntil[chosen] > start; ++tried) {
+            chosen = (chosen + 1) % rows;
+        }
+        if (takenUntil[chosen] > start) {
+            mark.label.clear();
+        } else {
+            takenUntil[chosen] = mark.point.x() + (mark.labelOnLeft ? 0 : reach) + labelGap;
+        }
+        mark.point.setY(bottom - static_cast<double>(chosen) * markRowHeight);
+        placed.append(mark);
+    }
+    return placed;
+}
+
+Ink DensityLane::inkAt(double score, const LaneFrame& frame) const
+{
+    const std::optional<double> split = m_cutoff ? m_cutoff : frame.now;
+    return split && score <= *split ? m_style.before : m_style.after;
+}
+
+void DensityLane::paintColumns(QPainter& painter, const LaneFrame& frame) const
+{
+    const Histogram& histogram = m_density.histogram;
+    qint64 tallest = leastScaleCount;
+    for (const qint64 count : histogram.counts) {
+        tallest = std::max(tallest, count);
+    }
+    const double room = frame.area.height() - std::min(captionHeight, frame.area.height() / 4);
+    for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
+        if (histogram.counts[bin] == 0) {
+            continue;
+        }
+        const double left = frame.scale.xOf(histogram.edges[bin]);
+        const double width = frame.scale.xOf(histogram.edges[bin + 1]) - left;
+        const double height =
+            std::max(room * static_cast<double>(histogram.counts[bin]) / static_cast<double>(tallest), 2.0);
+        painter.fillRect(
+            QRectF(left, frame.area.bottom() - height, width - std::min(width * 0.35, 2.0), height),
+            ink(inkAt(std::midpoint(histogram.edges[bin], histogram.edges[bin + 1]), frame)));
+    }
+}
+
+void DensityLane::paintMarks(QPainter& painter, const LaneFrame& frame) const
+{
+    const QList<PlacedMark> marks = placeMarks(frame);
+    if (m_style.crosses) {
+        for (const PlacedMark& mark : marks) {
+            drawCross(painter, mark.point, m_style.before);
+        }
+        return;
+    }
+    for (const PlacedMark& mark : marks) {
+        painter.setPen(ink(inkAt(mark.member.score, frame), 0.35));
+        painter.drawLine(mark.point, QPointF(mark.point.x(), frame.area.bottom()));
+    }
+    for (const PlacedMark& mark : marks) {
+        drawDot(painter, mark.point, markRadius, ink(inkAt(mark.member.score, frame)));
+        drawLabel(painter, mark.point + QPointF(mark.labelOnLeft ? -labelGap : labelGap, 0),
+                  mark.labelOnLeft ? Qt::AlignRight : Qt::AlignLeft, mark.label, Ink::Text);
+    }
+}
+
+void DensityLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
+{
+    const double y = frame.area.top() + captionHeight / 2;
+    const QString earlier = offSideText(tr("%1 earlier"), m_density.countBefore(frame.scale.range.from),
+                                        tr("%1 at −∞"), m_density.atMinusInfinity);
+    const QString later =
+        offSideText(tr("%1 later"), m_density.total - m_density.countBefore(frame.scale.range.to),
+                    tr("%1 at +∞"), m_density.atInfinity);
+    double freeFrom = frame.area.left() + 8;
+    double freeTo = frame.area.right() - 8;
+    if (!earlier.isEmpty()) {
+        drawLabel(painter, {freeFrom, y}, Qt::AlignLeft, "← " + earlier, Ink::Muted);
+        freeFrom += labelWidth(earlier) + 30;
+    }
+    if (!later.isEmpty()) {
+        drawLabel(painter, {freeTo, y}, Qt::AlignRight, later + " →", Ink::Muted);
+        freeTo -= labelWidth(later) + 30;
+    }
+    const std::optional<double> split = m_cutoff ? m_cutoff : frame.now;
+    const double right = split ? std::min(frame.scale.xOf(*split) - 8, freeTo) : 0;
+    if (right - labelWidth(m_caption, Face::SmallStrong) >= freeFrom) {
+        drawLabel(painter, {right, y}, Qt::AlignRight, m_caption, m_style.before, Face::SmallStrong);
+    }
+}
+
+} // namespace scoreline

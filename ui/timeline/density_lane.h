@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/timeline/density.h"
+#include "ui/timeline/lane.h"
+
+namespace scoreline {
+
+/// A set as columns of counts, or as labelled marks where few members are in sight.
+class DensityLane : public Lane {
+public:
+    /// The most members that are drawn one by one.
+    static constexpr qint64 mostMarks = 40;
+
+    struct Style {
+        Ink before = Ink::Accent;
+        Ink after = Ink::Accent;
+        /// Marks are crosses, and have no labels.
+        bool crosses = false;
+    };
+
+    DensityLane(const QString& title, int weight, Style style) : Lane(title, weight), m_style(style) {}
+
+    void setDensity(Density density) { m_density = std::move(density); }
+    void setStyle(Style style) { m_style = style; }
+    /// Colours change at this score and not at now, and the part before it is tinted.
+    void setCutoff(std::optional<double> cutoff) { m_cutoff = cutoff; }
+    /// Names the part before now or the cutoff: "1,204 overdue".
+    void setCaption(const QString& caption) { m_caption = caption; }
+    [[nodiscard]] const Density& density() const { return m_density; }
+
+    void paint(QPainter& painter, const LaneFrame& frame) const override;
+    [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
+    [[nodiscard]] QPointF placeOf(const Member& member, const LaneFrame& frame) const override;
+
+private:
+    struct PlacedMark {
+        Member member;
+        QPointF point;
+        /// Empty where there is no room.
+        QString label;
+        bool labelOnLeft = false;
+    };
+
+    [[nodiscard]] QList<PlacedMark> placeMarks(const LaneFrame& frame) const;
+    [[nodiscard]] Ink inkAt(double score, const LaneFrame& frame) const;
+    void paintColumns(QPainter& painter, const LaneFrame& frame) const;
+    void paintMarks(QPainter& painter, const LaneFrame& frame) const;
+    void paintCaptions(QPainter& painter, const LaneFrame& frame) const;
+
+    Style m_style;
+    Density m_density;
+    std::optional<double> m_cutoff;
+    QString m_caption;
+};
+
+} // namespace scoreline

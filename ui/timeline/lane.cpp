@@ -1,0 +1,69 @@
+#include "ui/timeline/lane.h"
+
+#include "models/core/bytes.h"
+#include "models/core/time_text.h"
+
+namespace scoreline {
+
+QPointF Lane::placeOf(const Member& member, const LaneFrame& frame) const
+{
+    return {frame.scale.xOf(member.score), frame.area.center().y()};
+}
+
+void drawLabel(QPainter& painter, QPointF point, Qt::AlignmentFlag side, const QString& text, Ink colour,
+               Face font)
+{
+    const double width = labelWidth(text, font);
+    const double centredShift = side == Qt::AlignLeft ? 0 : width / 2;
+    painter.setFont(face(font));
+    painter.setPen(ink(colour));
+    painter.drawText(
+        QRectF(point.x() - (side == Qt::AlignRight ? width : centredShift), point.y() - 10, width + 2, 20),
+        Qt::AlignVCenter | Qt::TextSingleLine, text);
+}
+
+QRectF drawPill(QPainter& painter, QPointF centre, const QString& text, Ink plate, const QRectF& bounds)
+{
+    QRectF box(0, 0, labelWidth(text, Face::SmallStrong) + 18, 19);
+    box.moveCenter(centre);
+    box.moveLeft(std::max(std::min(box.left(), bounds.right() - box.width()), bounds.left()));
+    box.moveTop(std::max(std::min(box.top(), bounds.bottom() - box.height()), bounds.top()));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(ink(plate));
+    painter.drawRoundedRect(box, 9.5, 9.5);
+    drawLabel(painter, box.center(), Qt::AlignHCenter, text, Ink::Panel, Face::SmallStrong);
+    return box;
+}
+
+void drawDot(QPainter& painter, QPointF centre, double radius, const QColor& colour)
+{
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(centre, radius, radius);
+}
+
+void drawCross(QPainter& painter, QPointF centre, Ink colour)
+{
+    painter.setPen(QPen(ink(colour), 1.5, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLine(centre + QPointF(-3, -3), centre + QPointF(3, 3));
+    painter.drawLine(centre + QPointF(-3, 3), centre + QPointF(3, -3));
+}
+
+double labelWidth(const QString& text, Face font)
+{
+    return QFontMetricsF(face(font)).horizontalAdvance(text);
+}
+
+QString exactText(double score, ScoreCodec codec)
+{
+    const std::optional<Instant> time = codec.instantOf(score);
+    return time ? dateTimeText(*time) + " UTC" : QString::number(score, 'g', 15);
+}
+
+Pick pickOf(const Member& member, ScoreCodec codec)
+{
+    return {.member = member,
+            .description = previewText(member.name, 40) + " · " + exactText(member.score, codec)};
+}
+
+} // namespace scoreline

@@ -1,0 +1,51 @@
+#include "ui/widgets/banner.h"
+
+namespace scoreline {
+
+Banner::Banner(Kind kind, QWidget* parent)
+    : QFrame(parent), m_label(paragraphLabel({})), m_link(button("bannerAction", {}, "link"))
+{
+    setObjectName(kind == Kind::Answer ? "banner" : "notice");
+    m_label->setTextFormat(Qt::RichText);
+    m_link->hide();
+    QHBoxLayout* layout = row({m_label, m_link});
+    layout->setStretch(0, 1);
+    layout->setContentsMargins(13, 7, 9, 7);
+    m_label->setMinimumHeight(m_link->sizeHint().height());
+    setLayout(layout);
+    connect(m_link, &QPushButton::clicked, this, [this] {
+        // A copy, because the action may replace itself.
+        const std::function<void()> run = m_run;
+        run();
+    });
+    if (kind == Kind::Notice) {
+        QPushButton* close = button("closeNotice", {}, "quiet");
+        close->setIcon(iconPixmap("close", Ink::Faint));
+        close->setAccessibleName(tr("Dismiss"));
+        connect(close, &QPushButton::clicked, this, &QWidget::hide);
+        layout->addWidget(close);
+        hide();
+    }
+}
+
+void Banner::say(Tone tone, const QString& headline, const QString& detail, const Action& action)
+{
+    setTone(this, tone);
+    m_label->setText("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped());
+    setAccessibleName((headline + u' ' + detail).trimmed());
+    m_run = action.run;
+    m_link->setText(withoutMnemonic(action.label));
+    m_link->setVisible(static_cast<bool>(action.run));
+    if (parentWidget() != nullptr) {
+        show();
+    }
+}
+
+void Banner::say(const Error& error, const Action& action)
+{
+    const bool isCaution = error.kind == ErrorKind::SafetyStop || error.kind == ErrorKind::ReadOnly ||
+                           error.kind == ErrorKind::UnknownOutcome || error.isForbidden();
+    say(isCaution ? Tone::Warning : Tone::Danger, error.cause, error.remedy, action);
+}
+
+} // namespace scoreline

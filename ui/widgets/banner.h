@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/core/error.h"
+#include "ui/widgets/controls.h"
+
+#include <functional>
+
+namespace scoreline {
+
+struct Action {
+    QString label;
+    std::function<void()> run;
+};
+
+/// A sentence on a tinted strip: a view's answer, or the result of an action. All text is shown as typed.
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    enum class Kind {
+        Answer, ///< Always there.
+        Notice, ///< Hidden until there is news, and closable.
+    };
+
+    explicit Banner(Kind kind, QWidget* parent = nullptr);
+
+    void say(Tone tone, const QString& headline, const QString& detail = {}, const Action& action = {});
+    void say(const Error& error, const Action& action = {});
+
+    [[nodiscard]] QString text() const { return accessibleName(); }
+
+private:
+    QLabel* m_label;
+    QPushButton* m_link;
+    std::function<void()> m_run;
+};
+
+} // namespace scoreline

@@ -1,0 +1,64 @@
+#include "ui/widgets/form_dialog.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFormLayout>
+#include <QPlainTextEdit>
+
+namespace scoreline {
+
+FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submit)
+    : QDialog(parent), m_form(new QFormLayout), m_notice(new Banner(Banner::Kind::Notice, this))
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(title);
+    QLabel* heading = paragraphLabel(title);
+    heading->setFont(face(Face::Title));
+    QPushButton* cancel = button("cancel", tr("Cancel"));
+    // Enter must not be enough for something destructive.
+    (submit->property("look") == "danger" ? cancel : submit)->setDefault(true);
+    m_form->setSpacing(10);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(20, 18, 20, 18);
+    layout->setSpacing(14);
+    layout->addWidget(heading);
+    layout->addLayout(m_form, 1);
+    layout->addWidget(m_notice);
+    layout->addLayout(row({nullptr, cancel, submit}));
+    layout->addStrut(460);
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(submit, &QPushButton::clicked, this, &FormDialog::submitted);
+}
+
+void FormDialog::addField(const QString& label, QWidget* field)
+{
+    m_form->addRow(plainLabel(label, "muted"), field);
+    if (m_form->rowCount() == 1) {
+        field->setFocus();
+    }
+}
+
+void FormDialog::addWidget(QWidget* widget)
+{
+    m_form->addRow(widget);
+}
+
+void showSource(QWidget* parent, const QString& title, const QString& source)
+{
+    auto* dialog = new FormDialog(parent, title, button("copy", FormDialog::tr("Copy"), "primary"));
+    auto* text = new QPlainTextEdit(source);
+    text->setAccessibleName(title);
+    text->setReadOnly(true);
+    text->setFont(face(Face::Code));
+    text->setLineWrapMode(QPlainTextEdit::NoWrap);
+    dialog->addWidget(text);
+    dialog->resize(920, 600);
+    QObject::connect(dialog, &FormDialog::submitted, dialog, [dialog, source] {
+        QApplication::clipboard()->setText(source);
+        dialog->accept();
+    });
+    dialog->open();
+}
+
+} // namespace scoreline

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/widgets/banner.h"
+
+#include <QDialog>
+
+class QFormLayout;
+
+namespace scoreline {
+
+/// A dialog for one decision: a title, some fields, a place for errors, and two buttons. It deletes itself.
+/// It stays open on `submitted`, so that bad input can be corrected; accept() it when the work is done.
+class FormDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    FormDialog(QWidget* parent, const QString& title, QPushButton* submit);
+
+    void addField(const QString& label, QWidget* field);
+    void addWidget(QWidget* widget);
+    [[nodiscard]] Banner& notice() const { return *m_notice; }
+
+signals:
+    void submitted();
+
+private:
+    QFormLayout* m_form;
+    Banner* m_notice;
+};
+
+/// Shows a text to read and copy, such as a script.
+void showSource(QWidget* parent, const QString& title, const QString& source);
+
+} // namespace scoreline

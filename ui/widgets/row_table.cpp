@@ -1,0 +1,216 @@
+#include "ui/widgets/row_table.h"
+
+#include "models/core/bytes.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/row_model.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+#include <QTreeView>
+
+namespace scoreline {
+namespace {
+
+constexpr int rowHeight = 27;
+
+class CellDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, ink(Ink::Selection));
+        }
+        painter->fillRect(option.rect.adjusted(0, rowHeight - 1, 0, 0), ink(Ink::Line, 0.7));
+        const QRect textRect = option.rect.adjusted(10, 0, -10, 0);
+        painter->setFont(option.font);
+        painter->setPen(index.data(Qt::ForegroundRole).value<QColor>());
+        painter->drawText(
+            textRect, index.data(Qt::TextAlignmentRole).toInt(),
+            option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, textRect.width()));
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
+                                 const QModelIndex& /*index*/) const override
+    {
+        return {0, rowHeight};
+    }
+};
+
+int asScrollValue(qint64 value)
+{
+    return static_cast<int>(std::clamp<qint64>(value, 0, std::numeric_limits<int>::max()));
+}
+
+} // namespace
+
+RowTable::RowTable(const QString& name, const QString& accessibleName, const QList<TableColumn>& columns)
+    : m_model(new RowModel(columns, this)), m_view(new QTreeView), m_scrollBar(new QScrollBar),
+      m_empty(paragraphLabel({}, "muted"))
+{
+    setObjectName(name);
+    setProperty("surface", "card");
+    m_view->setAccessibleName(accessibleName);
+    m_view->setModel(m_model);
+    m_view->setItemDelegate(new CellDelegate(this));
+    m_view->setRootIsDecorated(false);
+    m_view->setUniformRowHeights(true);
+    m_view->setAutoScroll(false);
+    m_view->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_view->setMinimumHeight(3 * rowHeight + 3);
+    m_view->header()->setStretchLastSection(false);
+    m_view->header()->setSectionsMovable(false);
+    m_view->header()->setMinimumSectionSize(60);
+    for (int column = 0; column < columns.size(); ++column) {
+        const int fixed = columns[column].width;
+        m_view->header()->setSectionResizeMode(column,
+                                               fixed == 0 ? QHeaderView::Stretch : QHeaderView::Fixed);
+        m_view->setColumnWidth(column, fixed);
+    }
+    m_view->installEventFilter(this);
+    m_view->viewport()->installEventFilter(this);
+    m_empty->setAlignment(Qt::AlignCenter);
+    m_view->viewport()->setLayout(row({m_empty}));
+    m_scrollBar->setRange(0, 0);
+    m_scrollBar->hide();
+
+    QHBoxLayout* layout = row({m_view, m_scrollBar});
+    layout->setSpacing(0);
+    layout->setContentsMargins(0, 1, 0, 3);
+    setLayout(layout);
+    connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::pageWanted);
+    connect(m_view, &QTreeView::pressed, this, [this](const QModelIndex& index) { pick(index.row()); });
+}
+
+void RowTable::setPage(const QList<TableRow>& rows, qint64 total)
+{
+    m_total = total;
+    m_shownFirstRow = firstRow();
+    m_model->setRows(rows);
+    m_empty->setVisible(rows.isEmpty());
+    m_scrollBar->setPageStep(asScrollValue(pageSize()));
+    m_scrollBar->setVisible(total > pageSize());
+    showSelection();
+    if (const std::optional<qint64> awaited = std::exchange(m_awaitedRow, std::nullopt)) {
+        pick(*awaited - m_shownFirstRow);
+    }
+    m_scrollBar->setMaximum(asScrollValue(total - pageSize()));
+}
+
+void RowTable::setColumnTitle(int column, const QString& title)
+{
+    m_model->setColumnTitle(column, title);
+}
+
+void RowTable::setColumnShown(int column, bool shown)
+{
+    m_view->setColumnHidden(column, !shown);
+}
+
+void RowTable::setEmptyText(const QString& text)
+{
+    m_empty->setText(text);
+}
+
+void RowTable::select(const std::optional<QByteArray>& id)
+{
+    m_selected = id;
+    showSelection();
+}
+
+void RowTable::scrollToRow(qint64 rowNumber)
+{
+    // The next page corrects the range, if the row lies beyond it.
+    m_scrollBar->setMaximum(std::max(m_scrollBar->maximum(), asScrollValue(rowNumber)));
+    m_scrollBar->setValue(asScrollValue(rowNumber));
+}
+
+qint64 RowTable::firstRow() const
+{
+    return m_scrollBar->value();
+}
+
+qint64 RowTable::pageSize() const
+{
+    return std::max(m_view->viewport()->height() / rowHeight, 1);
+}
+
+const QList<TableRow>& RowTable::rows() const
+{
+    return m_model->rows();
+}
+
+QSize RowTable::sizeHint() const
+{
+    return {400, 6 * rowHeight + 10};
+}
+
+bool RowTable::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::Wheel) {
+        QCoreApplication::sendEvent(m_scrollBar, event);
+        return true;
+    }
+    if (event->type() == QEvent::Resize && watched == m_view->viewport()) {
+        emit pageWanted();
+    }
+    return event->type() == QEvent::KeyPress && handleKey(*dynamic_cast<QKeyEvent*>(event));
+}
+
+bool RowTable::handleKey(const QKeyEvent& key)
+{
+    if (key.matches(QKeySequence::Copy) && m_selected) {
+        QApplication::clipboard()->setText(displayText(*m_selected));
+        return true;
+    }
+    const QModelIndexList selection = m_view->selectionModel()->selectedRows();
+    const qint64 current =
+        m_awaitedRow.value_or(m_shownFirstRow + (selection.isEmpty() ? -1 : selection.first().row()));
+    const QHash<int, qint64> targets = {{Qt::Key_Up, current - 1},
+                                        {Qt::Key_Down, current + 1},
+                                        {Qt::Key_PageUp, current - pageSize()},
+                                        {Qt::Key_PageDown, current + pageSize()},
+                                        {Qt::Key_Home, 0},
+                                        {Qt::Key_End, m_total}};
+    if (!targets.contains(key.key()) || m_total == 0) {
+        return false;
+    }
+    const qint64 target = std::clamp<qint64>(targets[key.key()], 0, m_total - 1);
+    const qint64 first = std::clamp(firstRow(), target - pageSize() + 1, target);
+    if (first == m_shownFirstRow) {
+        pick(target - first);
+    } else {
+        m_awaitedRow = target;
+    }
+    scrollToRow(first);
+    return true;
+}
+
+void RowTable::showSelection()
+{
+    const auto found = std::find_if(rows().begin(), rows().end(),
+                                    [this](const TableRow& entry) { return entry.id == m_selected; });
+    if (found == rows().end()) {
+        m_view->selectionModel()->clear();
+    } else {
+        m_view->setCurrentIndex(m_model->index(static_cast<int>(found - rows().begin()), 0));
+    }
+}
+
+void RowTable::pick(qsizetype index)
+{
+    if (index >= 0 && index < rows().size()) {
+        const QByteArray id = rows()[index].id;
+        select(id);
+        emit rowPicked(id);
+    }
+}
+
+} // namespace scoreline

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "ui/theme/theme.h"
+
+#include <QFrame>
+
+#include <optional>
+
+class QLabel;
+class QScrollBar;
+class QTreeView;
+
+namespace scoreline {
+
+struct TableColumn {
+    QString title;
+    /// In pixels; 0 takes a share of the rest.
+    int width = 0;
+    bool flushRight = false;
+};
+
+struct TableCell {
+    QString text;
+    Ink colour = Ink::Text;
+};
+
+struct TableRow {
+    QByteArray id;
+    QList<TableCell> cells;
+};
+
+class RowModel;
+
+/// A table that holds only the rows in sight, so that its size does not matter. It has a scroll bar of its
+/// own, asks for a page when that moves, and keeps its selection by id.
+class RowTable : public QFrame {
+    Q_OBJECT
+
+public:
+    RowTable(const QString& name, const QString& accessibleName, const QList<TableColumn>& columns);
+
+    /// The page that starts at firstRow(), out of `total` rows.
+    void setPage(const QList<TableRow>& rows, qint64 total);
+    void setColumnTitle(int column, const QString& title);
+    void setColumnShown(int column, bool shown);
+    /// Shown when there are no rows.
+    void setEmptyText(const QString& text);
+    void select(const std::optional<QByteArray>& id);
+    void scrollToRow(qint64 rowNumber);
+
+    [[nodiscard]] qint64 firstRow() const;
+    [[nodiscard]] qint64 pageSize() const;
+    [[nodiscard]] const QList<TableRow>& rows() const;
+    [[nodiscard]] QSize sizeHint() const override;
+
+signals:
+    void pageWanted();
+    /// Only for the user's own choice.
+    void rowPicked(const QByteArray& id);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    bool handleKey(const QKeyEvent& key);
+    void showSelection();
+    void pick(qsizetype index);
+
+    RowModel* m_model;
+    QTreeView* m_view;
+    QScrollBar* m_scrollBar;
+    QLabel* m_empty;
+    std::optional<QByteArray> m_selected;
+    /// The row to pick when its page arrives.
+    std::optional<qint64> m_awaitedRow;
+    qint64 m_shownFirstRow = 0;
+    qint64 m_total = 0;
+};
+
+} // namespace scoreline
