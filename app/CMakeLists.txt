@@ -7,3 +7,8 @@ scoreline_sources(cli_sources cli)
 add_executable(scoreline-cli ${cli_sources})
 target_link_libraries(scoreline-cli PRIVATE scoreline_app)
 scoreline_source_target(scoreline-cli scoreline_core)
+
+scoreline_sources(gui_sources gui)
+add_executable(scoreline ${gui_sources})
+target_link_libraries(scoreline PRIVATE scoreline_app scoreline_ui)
+scoreline_source_target(scoreline scoreline_ui)

@@ -1,0 +1,113 @@
+#include "app/gui/launch.h"
+
+#include "models/core/bytes.h"
+#include "models/core/time_parsing.h"
+#include "ui/shell/view_registry.h"
+#include "ui/shell/window_settings.h"
+
+#include <QRegularExpression>
+
+namespace scoreline {
+namespace {
+
+Failure notOneOf(const QString& text, const QString& choices)
+{
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not known.").arg(previewText(text.toUtf8())),
+                tr("Use %1.").arg(choices));
+}
+
+Result<QString> parseView(const QString& name)
+{
+    QStringList names;
+    for (const ViewKind& kind : viewKinds()) {
+        names.append(kind.name);
+    }
+    return names.contains(name) ? Result<QString>(name) : notOneOf(name, names.join(", "));
+}
+
+Result<ThemeChoice> parseTheme(const QString& name)
+{
+    const std::optional<ThemeChoice> theme = themeNamed(name);
+    return theme ? Result<ThemeChoice>(*theme) : notOneOf(name, tr("light, dark or system"));
+}
+
+Result<QSize> parseSize(const QString& text)
+{
+    const QRegularExpressionMatch size = QRegularExpression(R"(^(\d{3,4})x(\d{3,4})$)").match(text);
+    return size.hasMatch() ? Result<QSize>(QSize(size.captured(1).toInt(), size.captured(2).toInt()))
+                           : notOneOf(text, tr("a size such as 1024x640"));
+}
+
+template <typename T>
+Result<Done> readInto(std::optional<T>& field, const Result<std::optional<T>>& parsed)
+{
+    return parsed.map([&](const std::optional<T>& value) {
+        field = value;
+        return Done{};
+    });
+}
+
+} // namespace
+
+Syntax windowSyntax()
+{
+    const QList<Parameter> own = {
+        {"KEY", {}, tr("The sorted set to open")},
+        {"--view", "NAME", tr("timeline, window, jobs, sweep or history")},
+        {"--theme", "NAME", tr("light or dark, in place of the system's colours")},
+        {"--size", "WxH", tr("The window's size, such as 1024x640")},
+        {"--screenshot", "FILE.png", tr("Save the window once it has settled, and exit")}};
+    return {"scoreline", tr("Makes time in Redis visible. With no connection, it starts a practice server."),
+            sharedParameters() + own};
+}
+
+Result<Launch> readLaunch(const Arguments& arguments)
+{
+    if (arguments.has("--screenshot") && arguments.has("--askpass")) {
+        return fail(ErrorKind::BadInput, tr("--screenshot never prompts, so it cannot go with --askpass."),
+                    tr("Give the password in REDISCLI_AUTH."));
+    }
+    Launch launch{.restrictions = {arguments.has("--read-only"), arguments.allBytes("--scope")}};
+    std::optional<QString> view;
+    for (const Result<Done>& read : {readInto(view, arguments.parsed("--view", parseView)),
+                                     readInto(launch.theme, arguments.parsed("--theme", parseTheme)),
+                                     readInto(launch.size, arguments.parsed("--size", parseSize)),
+                                     readInto(launch.handSetting, arguments.parsed("--now", parseMoment))}) {
+        if (!read) {
+            return fail(read.error());
+        }
+    }
+    launch.view = view.value_or(QString());
+    launch.key = arguments.has("KEY") ? std::optional(arguments.bytes("KEY")) : std::nullopt;
+    launch.screenshot =
+        arguments.has("--screenshot") ? std::optional(arguments.text("--screenshot")) : std::nullopt;
+    return chooseConnection(arguments).map([&](const ConnectionChoice& connection) {
+        launch.connection = connection;
+        return launch;
+    });
+}
+
+Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connections)
+{
+    ConnectionManager::Overrides overrides{.timeout = launch.connection.timeout,
+                                           .handSetting = launch.handSetting};
+    if (launch.connection.isExplicit) {
+        Profile profile = launch.connection.profile;
+        profile.policy.readOnly = profile.policy.readOnly || profile.id.isEmpty();
+        overrides.password = launch.connection.password;
+        connections.openProfile(profile, overrides);
+        return Done{};
+    }
+    const Result<ProfileList> saved = connections.profiles().load();
+    if (std::optional<Profile> last = saved ? saved->withId(saved->lastUsedId) : std::nullopt) {
+        last->policy.readOnly = last->policy.readOnly || launch.restrictions.readOnly;
+        last->policy.scope =
+            launch.restrictions.scope.isEmpty() ? last->policy.scope : launch.restrictions.scope;
+        connections.openProfile(*last, overrides);
+    } else {
+        connections.openPractice(launch.restrictions, overrides);
+    }
+    return saved.map([](const ProfileList&) { return Done{}; });
+}
+
+} // namespace scoreline

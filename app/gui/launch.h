@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/options/shared_options.h"
+#include "models/session/connection_manager.h"
+#include "ui/theme/theme.h"
+
+namespace scoreline {
+
+/// What the command line asks of the window.
+struct Launch {
+    ConnectionChoice connection;
+    /// --read-only and --scope, for a connection that was not named.
+    Policy restrictions;
+    std::optional<Moment> handSetting;
+    std::optional<QByteArray> key;
+    QString view;
+    std::optional<ThemeChoice> theme;
+    std::optional<QString> screenshot;
+    std::optional<QSize> size;
+};
+
+Syntax windowSyntax();
+Result<Launch> readLaunch(const Arguments& arguments);
+
+/// Opens the connection that was named, or else the last profile used, or else the practice server.
+/// The error is about the profiles file; the practice server is opened all the same.
+Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connections);
+
+} // namespace scoreline

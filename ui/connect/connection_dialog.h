@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/profiles/connection_test.h"
+#include "models/session/connection_manager.h"
+
+#include <QDialog>
+
+class QListWidget;
+class QPushButton;
+
+namespace scoreline {
+
+class Banner;
+class ProfileForm;
+
+/// Makes, tests, saves and opens profiles. It deletes itself.
+class ConnectionDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// Starts with the open connection in the form, unless that is the practice server.
+    ConnectionDialog(ConnectionManager& connections, QWidget* parent);
+
+signals:
+    /// The profile was opened, but something that the user should know went wrong on the way.
+    void warned(const scoreline::Error& warning);
+
+private:
+    void listProfiles(const QString& currentId);
+    void startNew(const Profile& profile);
+    void test();
+    void save(bool thenConnect);
+    void remove();
+    Task<ConnectionReport> runTest(Profile profile, std::optional<QByteArray> password);
+    Task<Done> storePassword(Profile profile, std::optional<QByteArray> password);
+
+    ConnectionManager& m_connections;
+    QList<Profile> m_profiles;
+    QListWidget* m_list;
+    ProfileForm* m_form;
+    Banner* m_notice;
+    QPushButton* m_remove;
+    TaskSlot m_work;
+};
+
+} // namespace scoreline

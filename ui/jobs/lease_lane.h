@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/jobs/job_lens.h"
+#include "ui/timeline/lane.h"
+
+namespace scoreline {
+
+/// Claimed jobs as bars from their claim to their lease's deadline.
+class LeaseLane : public Lane {
+public:
+    static constexpr qint64 mostLeases = 12;
+
+    LeaseLane() : Lane(tr("Claimed"), 5) {}
+
+    /// `total` may be more than the leases given.
+    void setLeases(const QList<Job>& leases, qint64 total);
+
+    void paint(QPainter& painter, const LaneFrame& frame) const override;
+    [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
+    [[nodiscard]] QPointF placeOf(const Member& member, const LaneFrame& frame) const override;
+
+private:
+    /// Empty if there is no room for that row.
+    [[nodiscard]] QRectF barOf(qsizetype row, const LaneFrame& frame) const;
+
+    QList<Job> m_leases;
+    qint64 m_total = 0;
+};
+
+} // namespace scoreline

@@ -1,0 +1,232 @@
+#include "ui/keys/key_panel.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "ui/keys/key_tree_model.h"
+#include "ui/widgets/controls.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+#include <QTreeView>
+
+namespace scoreline {
+namespace {
+
+constexpr int rowHeight = 28;
+constexpr int indentPerLevel = 13;
+/// A folder with more rows than this starts closed.
+constexpr int mostRowsOpened = 40;
+
+/// Draws the indentation and the arrows too, so that a row's highlight is one shape.
+class KeyDelegate : public QStyledItemDelegate {
+public:
+    explicit KeyDelegate(QTreeView* tree) : QStyledItemDelegate(tree), m_tree(tree) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        const bool isFolder = index.data(KeyTreeModel::IsFolderRole).toBool();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->fillRect(option.rect, ink(Ink::Window));
+        if (selected || option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus)) {
+            painter->setPen(Qt::NoPen);
+            painter->setBrush(selected ? ink(Ink::Selection) : ink(Ink::Faint, 0.15));
+            painter->drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), 6, 6);
+        }
+        QRect free = option.rect.adjusted(4, 0, -7, 0);
+        for (QModelIndex above = index.parent(); above.isValid(); above = above.parent()) {
+            free.setLeft(free.left() + indentPerLevel);
+        }
+        const QString arrow = m_tree->isExpanded(index) ? "chevron-down" : "chevron-right";
+        painter->drawPixmap(free.left(), free.top() + (rowHeight - 16) / 2,
+                            iconPixmap(isFolder ? arrow : index.data(KeyTreeModel::IconNameRole).toString(),
+                                       selected ? Ink::Accent : Ink::Muted));
+        const QString count = index.data(KeyTreeModel::CountTextRole).toString();
+        painter->setFont(face(Face::Body));
+        painter->setPen(ink(Ink::Muted));
+        painter->drawText(free, Qt::AlignRight | Qt::AlignVCenter, count);
+        free.adjust(22, 0, -painter->fontMetrics().horizontalAdvance(count) - 8, 0);
+        painter->setFont(face(selected ? Face::Strong : Face::Body));
+        painter->setPen(ink(Ink::Text));
+        painter->drawText(
+            free, Qt::AlignVCenter,
+            painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle, free.width()));
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
+                                 const QModelIndex& /*index*/) const override
+    {
+        return {0, rowHeight};
+    }
+
+private:
+    QTreeView* m_tree;
+};
+
+QByteArray pathAt(const QModelIndex& index)
+{
+    return index.data(KeyTreeModel::PathRole).toByteArray();
+}
+
+bool isKey(const QModelIndex& index)
+{
+    return index.isValid() && !index.data(KeyTreeModel::IsFolderRole).toBool();
+}
+
+} // namespace
+
+KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
+    : m_catalog(catalog), m_model(new KeyTreeModel(catalog, patterns, this)),
+      m_filter(lineEdit("keyFilter", tr("Filter or key name"), tr("Filter, or type a key name"))),
+      m_tree(new QTreeView), m_note(paragraphLabel({}, "muted"))
+{
+    m_filter->setToolTip(tr("Part of a name, or a glob. Enter opens the key with this name. (Ctrl+K)"));
+    m_filter->installEventFilter(this);
+    m_note->setObjectName("keyNote");
+    m_note->setContentsMargins(6, 0, 6, 0);
+    m_tree->setObjectName("keyTree");
+    m_tree->setAccessibleName(tr("Sorted sets"));
+    m_tree->setModel(m_model);
+    m_tree->setItemDelegate(new KeyDelegate(m_tree));
+    m_tree->setHeaderHidden(true);
+    m_tree->setIndentation(0);
+    m_tree->setUniformRowHeights(true);
+    m_tree->setExpandsOnDoubleClick(false);
+    m_tree->viewport()->setAttribute(Qt::WA_Hover);
+    m_tree->viewport()->installEventFilter(this);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 10, 8, 6);
+    layout->setSpacing(8);
+    layout->addWidget(m_filter);
+    layout->addWidget(m_note);
+    layout->addWidget(m_tree, 1);
+
+    connect(m_filter, &QLineEdit::textChanged, this,
+            [this](const QString& text) { m_model->setFilter(unescapeBytes(text.toUtf8())); });
+    connect(m_filter, &QLineEdit::returnPressed, this, &KeyPanel::openTypedKey);
+    connect(m_model, &QAbstractItemModel::layoutChanged, this, &KeyPanel::treeChanged);
+    connect(&catalog, &KeyCatalog::countsChanged, m_tree->viewport(), qOverload<>(&QWidget::update));
+    connect(m_tree->verticalScrollBar(), &QScrollBar::valueChanged, this, &KeyPanel::reportKeysInSight);
+    connect(m_tree, &QTreeView::clicked, this,
+            [this](const QModelIndex& index) { m_tree->setExpanded(index, !m_tree->isExpanded(index)); });
+    for (const auto toggled : {&QTreeView::expanded, &QTreeView::collapsed}) {
+        connect(m_tree, toggled, this, [this](const QModelIndex& folder) {
+            if (!m_tree->isExpanded(folder)) {
+                m_closedByUser.insert(pathAt(folder));
+            }
+            reportKeysInSight();
+        });
+    }
+    connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                const QModelIndex index = selected.indexes().value(0);
+                if (!m_isUpdating && isKey(index) && pathAt(index) != m_open) {
+                    emit keyChosen(pathAt(index));
+                }
+            });
+    treeChanged();
+}
+
+void KeyPanel::markOpen(const QByteArray& key)
+{
+    m_open = key;
+    treeChanged();
+    m_tree->scrollTo(m_model->indexOfKey(key));
+}
+
+void KeyPanel::focusFilter()
+{
+    m_filter->setFocus();
+    m_filter->selectAll();
+}
+
+bool KeyPanel::eventFilter(QObject* watched, QEvent* event)
+{
+    const auto* key =
+        event->type() == QEvent::KeyPress && watched == m_filter ? dynamic_cast<QKeyEvent*>(event) : nullptr;
+    if (key != nullptr && key->key() == Qt::Key_Down) {
+        m_tree->setFocus();
+    } else if (key != nullptr && key->key() == Qt::Key_Escape) {
+        m_filter->clear();
+    } else if (event->type() == QEvent::Resize) {
+        reportKeysInSight();
+    }
+    return false;
+}
+
+void KeyPanel::treeChanged()
+{
+    {
+        const QScopedValueRollback updating(m_isUpdating, true);
+        openNewFolders({});
+        const QModelIndex open = m_open ? m_model->indexOfKey(*m_open) : QModelIndex();
+        if (!m_tree->selectionModel()->isSelected(open) && !m_tree->hasFocus()) {
+            m_tree->setAutoScroll(false);
+            m_tree->setCurrentIndex(open);
+            m_tree->setAutoScroll(true);
+        }
+    }
+    QString note;
+    if (const std::optional<Error>& problem = m_catalog.problem(); problem && problem->isForbidden()) {
+        note = tr("Keys cannot be listed. %1 Type a key's name and press Enter to open it.")
+                   .arg(problem->message());
+    } else if (m_model->shownKeys().isEmpty() && !m_filter->text().isEmpty()) {
+        note = tr("No listed key matches. Press Enter to open it by name.");
+    } else if (m_catalog.isLoading()) {
+        note = tr("Scanning…");
+    } else if (m_catalog.isFull()) {
+        note = tr("Only the first %1 keys are listed. Narrow the scope, or open a key by name.")
+                   .arg(countText(KeyCatalog::mostKeys));
+    }
+    m_note->setText(note);
+    m_note->setVisible(!note.isEmpty());
+    reportKeysInSight();
+}
+
+void KeyPanel::openNewFolders(const QModelIndex& parent)
+{
+    const int rows = m_model->rowCount(parent);
+    for (int row = 0; row < rows && rows <= mostRowsOpened; ++row) {
+        const QModelIndex child = m_model->index(row, 0, parent);
+        const int below = m_model->rowCount(child);
+        const bool isSought = !m_filter->text().isEmpty();
+        if (below > 0 && (isSought || (below <= mostRowsOpened && !m_closedByUser.contains(pathAt(child))))) {
+            m_tree->expand(child);
+            openNewFolders(child);
+        }
+    }
+}
+
+void KeyPanel::reportKeysInSight()
+{
+    QList<QByteArray> keys;
+    QModelIndex index = m_tree->indexAt({1, 1});
+    for (int y = 0; index.isValid() && y < m_tree->viewport()->height(); y += rowHeight) {
+        if (isKey(index)) {
+            keys.append(pathAt(index));
+        }
+        index = m_tree->indexBelow(index);
+    }
+    m_catalog.setKeysInSight(keys);
+}
+
+void KeyPanel::openTypedKey()
+{
+    const QByteArray typed = unescapeBytes(m_filter->text().toUtf8());
+    const QList<QByteArray>& matches = m_model->shownKeys();
+    if (typed.isEmpty()) {
+        return;
+    }
+    // The last part of one listed key's name stands for that key. Anything else is a whole name.
+    const auto endsSo = [&](const QByteArray& key) { return key.endsWith(':' + typed); };
+    const bool isShort =
+        !matches.contains(typed) && std::count_if(matches.begin(), matches.end(), endsSo) == 1;
+    const QByteArray key = isShort ? *std::find_if(matches.begin(), matches.end(), endsSo) : typed;
+    m_filter->clear();
+    emit keyChosen(key);
+}
+
+} // namespace scoreline

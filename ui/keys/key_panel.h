@@ -1,0 +1,48 @@
+#pragma once
+
+#include "models/keys/key_catalog.h"
+
+#include <QSet>
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QTreeView;
+
+namespace scoreline {
+
+class KeyTreeModel;
+
+/// The tree of sorted sets, with a field that filters it or opens a key by name.
+class KeyPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    KeyPanel(KeyCatalog& catalog, const PatternBook& patterns);
+
+    void markOpen(const QByteArray& key);
+    void focusFilter();
+
+signals:
+    void keyChosen(const QByteArray& key);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void treeChanged();
+    void openNewFolders(const QModelIndex& parent);
+    void reportKeysInSight();
+    void openTypedKey();
+
+    KeyCatalog& m_catalog;
+    KeyTreeModel* m_model;
+    QLineEdit* m_filter;
+    QTreeView* m_tree;
+    QLabel* m_note;
+    std::optional<QByteArray> m_open;
+    QSet<QByteArray> m_closedByUser;
+    bool m_isUpdating = false;
+};
+
+} // namespace scoreline

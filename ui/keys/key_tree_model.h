@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/keys/key_catalog.h"
+#include "models/keys/key_tree.h"
+
+#include <QAbstractItemModel>
+
+namespace scoreline {
+
+/// The catalog's keys in folders, narrowed by a filter.
+class KeyTreeModel : public QAbstractItemModel {
+    Q_OBJECT
+
+public:
+    enum DataRole { PathRole = Qt::UserRole, IsFolderRole, CountTextRole, IconNameRole };
+
+    KeyTreeModel(const KeyCatalog& catalog, const PatternBook& patterns, QObject* parent);
+
+    /// A glob if it holds `*` or `?`; otherwise any part of the name, in any case.
+    void setFilter(const QByteArray& filter);
+    [[nodiscard]] QModelIndex indexOfKey(const QByteArray& key) const;
+    [[nodiscard]] const QList<QByteArray>& shownKeys() const { return m_keys; }
+
+    [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent) const override;
+    [[nodiscard]] QModelIndex parent(const QModelIndex& child) const override;
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& /*parent*/) const override { return 1; }
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
+
+private:
+    void rebuild();
+    [[nodiscard]] const KeyNode& nodeAt(const QModelIndex& index) const;
+    [[nodiscard]] QModelIndex indexOfNode(int node) const;
+    [[nodiscard]] QString countTextOf(const KeyNode& node) const;
+
+    const KeyCatalog& m_catalog;
+    const PatternBook& m_patterns;
+    QByteArray m_filter;
+    QList<QByteArray> m_keys;
+    QList<KeyNode> m_nodes;
+    /// By path and whether it is a folder.
+    QHash<std::pair<QByteArray, bool>, int> m_nodeByPath;
+};
+
+} // namespace scoreline

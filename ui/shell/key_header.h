@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/keys/open_key.h"
+
+#include <QWidget>
+
+class QMenu;
+
+namespace scoreline {
+
+class Chip;
+
+/// The open key's name, and what it is taken to be, with a menu to say otherwise.
+class KeyHeader : public QWidget {
+    Q_OBJECT
+
+public:
+    KeyHeader(const OpenKey& key, PatternBook& patterns);
+
+signals:
+    void choiceNotSaved(const scoreline::Error& error);
+
+private:
+    void showKey();
+    void fillMenu(QMenu& menu);
+    template <typename T>
+    void addChoice(QMenu& menu, const QString& label, std::optional<T> Pattern::*field,
+                   std::optional<T> value);
+
+    const OpenKey& m_key;
+    PatternBook& m_patterns;
+    Chip* m_name;
+    Chip* m_meaning;
+};
+
+} // namespace scoreline

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/view/key_view.h"
+
+namespace scoreline {
+
+struct ViewKind {
+    /// As --view takes it.
+    QString name;
+    QString title;
+    /// The kind of key that the view is for. Nothing if it suits every key.
+    std::optional<Role> role;
+    std::function<KeyView*(const ViewContext&)> make;
+};
+
+/// In the order of the tabs.
+QList<ViewKind> viewKinds();
+
+} // namespace scoreline

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/theme/theme.h"
+
+#include <QSettings>
+
+namespace scoreline {
+
+/// How the user left the window.
+class WindowSettings {
+public:
+    WindowSettings();
+
+    [[nodiscard]] ThemeChoice theme() const;
+    void setTheme(ThemeChoice theme);
+    [[nodiscard]] QByteArray geometry() const;
+    void setGeometry(const QByteArray& geometry);
+
+private:
+    void store(const QString& name, const QVariant& value);
+
+    QSettings m_file;
+};
+
+/// Nothing unless the name is system, light or dark.
+std::optional<ThemeChoice> themeNamed(const QString& name);
+
+} // namespace scoreline

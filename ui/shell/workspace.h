@@ -1,0 +1,68 @@
+#pragma once
+
+#include "models/keys/key_catalog.h"
+#include "models/session/connection_manager.h"
+#include "ui/shell/view_registry.h"
+
+#include <QSplitter>
+
+class QStackedWidget;
+class QTabBar;
+
+namespace scoreline {
+
+class KeyPanel;
+class StatePanel;
+
+/// Everything in the window that belongs to one session: keys, views, inspector and command log.
+class Workspace : public QSplitter {
+    Q_OBJECT
+
+public:
+    explicit Workspace(ConnectionManager& connections);
+    ~Workspace() override;
+
+    /// With no view named, the tab changes only if it does not suit the key.
+    void openKey(const QByteArray& key, const QString& viewName = {});
+    void showView(const QString& name);
+    /// Turns to this view, and opens the first key that the scan finds unless the user has opened one.
+    void openFirstKey(const QString& viewName);
+    void focusKeyFilter();
+    /// True when nothing is being read that would change the picture.
+    [[nodiscard]] bool isSettled() const;
+
+signals:
+    void editConnectionWanted();
+    void warned(const scoreline::Error& warning);
+
+private:
+    QWidget* makeCentre();
+    void showTab(int tab);
+    void keyChanged();
+    void showState();
+    void showStaleness();
+    void retry();
+    [[nodiscard]] KeyView* currentView() const;
+
+    ConnectionManager& m_connections;
+    Session& m_session;
+    KeyCatalog m_catalog;
+    OpenKey m_key;
+    KeyHistory m_history;
+    QList<ViewKind> m_kinds;
+    /// Null until its tab is first shown.
+    QList<KeyView*> m_views;
+    KeyPanel* m_keyPanel;
+    QWidget* m_heading;
+    QTabBar* m_tabs;
+    Banner* m_staleness;
+    QStackedWidget* m_pages;
+    QStackedWidget* m_inspectors;
+    StatePanel* m_state;
+    /// What is still to be done when the open key's first facts arrive.
+    bool m_awaitsFacts = false;
+    bool m_mayChangeTab = false;
+    QTimer m_ageTimer;
+};
+
+} // namespace scoreline

@@ -1,0 +1,12 @@
+#pragma once
+
+class QWidget;
+
+namespace scoreline {
+
+class Clock;
+
+/// Asks for a time or a bare number, and stops the clock there. `parent` must not outlive the clock.
+void showClockDialog(QWidget* parent, Clock& clock);
+
+} // namespace scoreline

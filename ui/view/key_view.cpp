@@ -1,0 +1,157 @@
+#include "ui/view/key_view.h"
+
+#include "models/core/bytes.h"
+#include "models/core/glob.h"
+#include "models/core/number_text.h"
+#include "ui/view/clock_dialog.h"
+
+namespace scoreline {
+
+KeyView::KeyView(ViewContext context)
+    : m_context(std::move(context)), m_content(new QVBoxLayout(this)),
+      m_banner(new Banner(Banner::Kind::Answer, this)), m_notice(new Banner(Banner::Kind::Notice, this)),
+      m_inspector(new DetailsPanel)
+{
+    m_content->setContentsMargins(0, 0, 0, 0);
+    m_content->setSpacing(10);
+    m_content->addWidget(m_banner);
+    connect(&m_context.key, &OpenKey::changed, this, &KeyView::follow);
+    connect(&session().clock, &Clock::changed, this, &KeyView::refresh);
+}
+
+bool KeyView::isSettled() const
+{
+    return std::none_of(m_pollers.begin(), m_pollers.end(), std::mem_fn(&Poller::isBehind));
+}
+
+void KeyView::refresh()
+{
+    m_context.key.refresh();
+    for (Poller* poller : std::as_const(m_pollers)) {
+        poller->hurry();
+    }
+}
+
+void KeyView::showReadProblem(const Error& error)
+{
+    if (error.kind != ErrorKind::Unreachable) {
+        m_banner->say(error);
+    }
+}
+
+void KeyView::showWriteProblem(Banner& place, const Error& error, const std::function<void()>& force)
+{
+    if (error.kind == ErrorKind::ReadOnly && session().client.policy().readOnly) {
+        place.say(Tone::Warning, error.cause, {}, {tr("Allow writes"), [this, &place] {
+                                                       m_context.allowWrites();
+                                                       place.say(Tone::Calm, tr("Writes are allowed now."),
+                                                                 tr("Try it again."));
+                                                   }});
+    } else if (error.kind == ErrorKind::SafetyStop && force) {
+        place.say(error, {tr("Write anyway"), force});
+    } else {
+        place.say(error);
+    }
+}
+
+void KeyView::askForNow()
+{
+    m_banner->say(Tone::Calm, tr("These scores are plain numbers, so no clock says what now is."), {},
+                  setNowAction());
+}
+
+Action KeyView::setNowAction()
+{
+    return {tr("Set now by hand…"), [this] { showClockDialog(this, session().clock); }};
+}
+
+void KeyView::remember(const PatternBook::Change& change)
+{
+    if (const Result<Done> saved = session().patterns.choose(globForLiteral(m_facts.key), change); !saved) {
+        m_notice->say(Tone::Warning, tr("This setting lasts until you quit."), saved.error().message());
+    }
+}
+
+void KeyView::describeKeyIn(Details& details) const
+{
+    details.heading(tr("Key")).fact(tr("Members"), countText(m_facts.members));
+    const QList<Sample>& samples = m_context.history.samples();
+    if (!samples.isEmpty() && !m_context.history.isLoading()) {
+        const Sample& latest = samples.last();
+        const QString size = latest.bytes ? byteSizeText(*latest.bytes) : tr("unknown: needs +memory|usage");
+        details.fact(tr("Memory"),
+                     latest.bytes && latest.bytesAreEstimate() ? tr("about %1").arg(size) : size);
+    }
+    details.fact(tr("Scores"), unitWords(m_facts.codec.unit()));
+}
+
+void KeyView::showEvent(QShowEvent* /*event*/)
+{
+    m_inSight = true;
+    follow();
+}
+
+void KeyView::hideEvent(QHideEvent* /*event*/)
+{
+    m_inSight = false;
+    follow();
+}
+
+void KeyView::follow()
+{
+    const std::optional<KeyFacts> latest = m_inSight ? m_context.key.facts() : std::nullopt;
+    const bool isAnother =
+        latest && (!m_hasOpened || latest->key != m_facts.key || latest->codec != m_facts.codec);
+    const auto setActive = [this](bool active) {
+        for (Poller* poller : std::as_const(m_pollers)) {
+            poller->setActive(active);
+        }
+    };
+    if (!latest || isAnother) {
+        setActive(false);
+    }
+    if (!latest) {
+        return;
+    }
+    const KeyFacts before = std::exchange(m_facts, *latest);
+    if (isAnother) {
+        m_hasOpened = true;
+        m_notice->hide();
+        m_banner->say(Tone::Calm, {}, tr("Reading…"));
+        keyOpened();
+    } else {
+        factsUpdated(before);
+    }
+    setActive(true);
+}
+
+void KeyView::confirmRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed)
+{
+    const auto adopt = [this, role, proceed] {
+        remember([role](Pattern& pattern) { pattern.role = role; });
+        m_facts.role = role;
+        m_facts.roleIsGuess = false;
+        proceed(m_facts);
+    };
+    if (!m_facts.roleIsGuess || session().client.policy().readOnly) {
+        proceed(m_facts);
+    } else if (m_facts.members == 0) {
+        adopt();
+    } else {
+        // Another program's key: the same write that is routine on a limiter or a queue could ruin it.
+        place.say(Tone::Warning, tr("Use %1 as \"%2\"?").arg(previewText(m_facts.key, 60), roleWords(role)),
+                  role == Role::Window ? tr("A request removes the members that are older than the window, "
+                                            "and sets a TTL on the key.")
+                                       : tr("Jobs move from this set to keys beside it. A queue library that "
+                                            "owns the set would lose them."),
+                  {tr("Yes, go on"), adopt});
+    }
+}
+
+TaskSlot& KeyView::newWriteSlot()
+{
+    m_writes.remove_if([](const TaskSlot& slot) { return !slot.isBusy(); });
+    return m_writes.emplace_back();
+}
+
+} // namespace scoreline

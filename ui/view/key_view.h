@@ -1,0 +1,105 @@
+#pragma once
+
+#include "models/history/key_history.h"
+#include "models/keys/open_key.h"
+#include "models/session/safety.h"
+#include "ui/widgets/details_panel.h"
+
+#include <QPointer>
+
+#include <list>
+
+namespace scoreline {
+
+struct ViewContext {
+    Session& session;
+    OpenKey& key;
+    KeyHistory& history;
+    std::function<void()> allowWrites;
+};
+
+/// One tab for the open key: an answer in a sentence, a place for news, its own content, and an inspector.
+/// Its pollers run only while it is in sight.
+class KeyView : public QWidget {
+    Q_OBJECT
+
+public:
+    /// The inspector has no parent until the shell places it.
+    explicit KeyView(ViewContext context);
+
+    [[nodiscard]] DetailsPanel& inspector() const { return *m_inspector; }
+    /// False while a read is under way that will change the picture.
+    [[nodiscard]] virtual bool isSettled() const;
+
+protected:
+    /// Another key, or the same key in another unit. The pollers start afterwards.
+    virtual void keyOpened() = 0;
+    /// Newer facts about the same key.
+    virtual void factsUpdated(const KeyFacts& before) = 0;
+
+    [[nodiscard]] const KeyFacts& facts() const { return m_facts; }
+    [[nodiscard]] Session& session() const { return m_context.session; }
+    [[nodiscard]] const ViewContext& context() const { return m_context; }
+    [[nodiscard]] std::optional<double> now() const { return valueOf(session().clock.now(m_facts.codec)); }
+    [[nodiscard]] Banner& banner() const { return *m_banner; }
+    [[nodiscard]] Banner& notice() const { return *m_notice; }
+    /// Starts with the banner. Add the notice where it belongs.
+    [[nodiscard]] QVBoxLayout& content() const { return *m_content; }
+
+    void addPoller(Poller& poller) { m_pollers.append(&poller); }
+    /// Reads everything again soon, after a change to the key.
+    void refresh();
+    /// A read that failed. A lost connection leaves the picture alone, because the shell reports it.
+    void showReadProblem(const Error& error);
+    /// A write that failed, with the way on if there is one.
+    void showWriteProblem(Banner& place, const Error& error, const std::function<void()>& force = {});
+    [[nodiscard]] Action setNowAction();
+    /// The answer for a plain key whose view needs a now.
+    void askForNow();
+    /// Stores a choice for the open key, and reports if it cannot be saved.
+    void remember(const PatternBook::Change& change);
+    /// Adds the key's size, memory and unit.
+    void describeKeyIn(Details& details) const;
+
+    /// Runs a write to the end, even if the user moves on to another key. `start` takes KeyFacts and Force,
+    /// and makes a Task<T>; `onDone` takes the T. Problems and safety stops are shown in `place`.
+    template <typename Start, typename OnDone>
+    void write(Role role, Banner& place, Start start, OnDone onDone)
+    {
+        const QPointer<Banner> wanted(&place);
+        const auto run = [this, wanted, start, onDone](const KeyFacts& target, Force force,
+                                                       const auto& again) -> void {
+            newWriteSlot().start(start(target, force), [=, this](const auto& result) {
+                refresh();
+                if (result) {
+                    onDone(*result);
+                } else {
+                    showWriteProblem(wanted ? *wanted : notice(), result.error(),
+                                     [=] { again(target, Force::Yes, again); });
+                }
+            });
+        };
+        confirmRole(role, place, [run](const KeyFacts& target) { run(target, Force::No, run); });
+    }
+
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void follow();
+    void confirmRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed);
+    TaskSlot& newWriteSlot();
+
+    ViewContext m_context;
+    KeyFacts m_facts;
+    bool m_hasOpened = false;
+    bool m_inSight = false;
+    QVBoxLayout* m_content;
+    Banner* m_banner;
+    Banner* m_notice;
+    DetailsPanel* m_inspector;
+    QList<Poller*> m_pollers;
+    std::list<TaskSlot> m_writes;
+};
+
+} // namespace scoreline

@@ -1,0 +1,38 @@
+#include "ui/view/score_cells.h"
+
+#include "models/core/bytes.h"
+#include "models/core/time_text.h"
+
+namespace scoreline {
+namespace {
+
+TableCell dash()
+{
+    return {QStringLiteral("–"), Ink::Muted};
+}
+
+} // namespace
+
+TableCell memberCell(const QByteArray& member)
+{
+    return member.isEmpty() ? TableCell{tr("(empty)"), Ink::Muted} : TableCell{previewText(member, 200)};
+}
+
+TableCell timeCell(const KeyFacts& facts, double score)
+{
+    const std::optional<Instant> time = facts.timeOf(score);
+    return time ? TableCell{dateTimeText(*time)} : dash();
+}
+
+TableCell relativeCell(const KeyFacts& facts, double score, std::optional<double> now)
+{
+    const bool isPlaceable = now && (!facts.codec.isTime() || facts.timeOf(score));
+    return isPlaceable ? TableCell{facts.codec.relativeText(score, *now), Ink::Muted} : dash();
+}
+
+TableCell scoreCell(double score)
+{
+    return {QString::fromLatin1(scoreText(score))};
+}
+
+} // namespace scoreline

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/window/window_trace.h"
+#include "ui/timeline/lane.h"
+
+namespace scoreline {
+
+/// The requests under the sliding window, and the denials.
+class RequestLane : public Lane {
+public:
+    explicit RequestLane(const WindowTrace& trace) : Lane(tr("Requests"), 2), m_trace(trace) {}
+
+    void paint(QPainter& painter, const LaneFrame& frame) const override;
+    [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
+
+private:
+    const WindowTrace& m_trace;
+};
+
+/// The count in the window against the limit, continued into the future as requests age out.
+class CountLane : public Lane {
+public:
+    explicit CountLane(const WindowTrace& trace) : Lane(tr("In window"), 3), m_trace(trace) {}
+
+    void paint(QPainter& painter, const LaneFrame& frame) const override;
+    [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
+
+private:
+    const WindowTrace& m_trace;
+};
+
+} // namespace scoreline
