@@ -1,4 +1,4 @@
-option(SCORELINE_TESTS "Build the tests" ON)
+set(SCORELINE_TESTS AUTO CACHE STRING "Build the tests: ON, OFF, or AUTO for when RapidCheck is installed")
 option(SCORELINE_WARNINGS_AS_ERRORS "Fail on a compiler warning in the source" OFF)
 option(SCORELINE_SANITIZE "Build with ASan and UBSan" OFF)
 

@@ -1,5 +1,13 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
+# Someone who only wants the programs should not need the tests' packages.
+if(SCORELINE_TESTS STREQUAL "AUTO")
+    find_package(rapidcheck QUIET)
+    if(NOT rapidcheck_FOUND)
+        message(STATUS "RapidCheck is missing, so the tests are left out. scripts/test installs it.")
+        return()
+    endif()
+endif()
 find_package(rapidcheck REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # One executable holds many test classes, because linking and parsing Qt is slow. CTest runs each class alone.
 function(scoreline_test_program target)
@@ -24,7 +32,7 @@ target_precompile_headers(scoreline_test_support PRIVATE
     <QJsonObject> <QProcess> <QSignalSpy> <QTest> <coroutine> <tl/expected.hpp>)
 
 scoreline_test_program(model-tests unit integration cli)
-target_link_libraries(model-tests PRIVATE rapidcheck Qt6::Sql)
+target_link_libraries(model-tests PRIVATE rapidcheck Qt6::DBus Qt6::Sql)
 target_precompile_headers(model-tests REUSE_FROM scoreline_test_support)
 add_dependencies(model-tests scoreline-cli)
 
