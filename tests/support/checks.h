@@ -1,0 +1,52 @@
+#pragma once
+
+#include "tests/support/test_registry.h"
+#include "tests/support/test_server.h"
+
+#include <QFile>
+#include <QTest>
+
+namespace scoreline {
+
+using Names = QList<QByteArray>;
+
+/// The error of a step that has to fail. A success ends the test program.
+template <typename T>
+Error errorOf(const Result<T>& result)
+{
+    if (result) {
+        qFatal("%s: a step succeeded that should have failed.", QTest::currentTestFunction());
+    }
+    return result.error();
+}
+
+template <typename T>
+Error errorOf(Task<T> task)
+{
+    return errorOf(runToEnd(std::move(task)));
+}
+
+inline QByteArray contentOf(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+/// Returns the path.
+inline QString writeFile(const QString& path, const QByteArray& content)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size()) {
+        qFatal("%s could not be written.", qPrintable(path));
+    }
+    return path;
+}
+
+} // namespace scoreline
+
+/// Shows the whole text when the part is missing.
+#define VERIFY_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const QString wholeText = (text);                                                                    \
+        QVERIFY2(wholeText.contains(part), qPrintable(wholeText));                                           \
+    } while (false)
