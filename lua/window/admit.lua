@@ -71,6 +71,12 @@ local repeated = known ~= nil and known > start
 local allowed = repeated or used < limit
 
 if allowed and not repeated then
+    -- Redis 6.2 cannot be asked about permissions. A refused PEXPIRE must not leave a key that never expires.
+    if unit ~= 'plain' and not redis.acl_check_cmd then
+        -- Only a script's first write meets the memory limit. This one changes nothing.
+        redis.call('ZADD', key, 'XX', 'INCR', 0, id)
+        redis.call('PEXPIRE', key, text(math.ceil(window)))
+    end
     -- 4. Record
     redis.call('ZADD', key, text(now), id)
     used = used + 1
