@@ -77,7 +77,8 @@ std::optional<Error> explainServerState(const QString& text, const QString& addr
 
 Error explainErrorReply(const QByteArray& text, const Command& command, const Endpoint& endpoint)
 {
-    static const QRegularExpression ownError(R"(SCORELINE-(INPUT|REFUSED) (.*?)(?: script: \w+, on @.*)?$)");
+    static const QRegularExpression ownError(
+        R"(SCORELINE-(INPUT|REFUSED) (.*?)(?: script: (?:\w+, )?on @.*)?$)");
     static const QRegularExpression keyDenial(
         "(permissions to access|can't access at least one of the keys)");
     static const QRegularExpression commandDenial("(^NOPERM|permissions to run|can't run this command)");
