@@ -44,6 +44,23 @@ QString describeExtras(const CLI::App& app)
     return tr("There are more arguments than this command takes.");
 }
 
+/// CLI11 reads a repeated positional such as `[a,b]` as a list, but that is a valid key. A leading NUL, which
+/// no real argument can hold, hides the bracket. The words come out last first, as CLI11 takes them.
+std::vector<std::string> shielded(std::span<char* const> words)
+{
+    std::vector<std::string> reversed;
+    for (std::size_t index = words.size(); index > 1; --index) {
+        const std::string word = words[index - 1];
+        reversed.push_back(word.starts_with('[') ? '\0' + word : word);
+    }
+    return reversed;
+}
+
+QByteArray unshielded(const std::string& word)
+{
+    return QByteArray::fromStdString(word.starts_with('\0') ? word.substr(1) : word);
+}
+
 Failure badUsage(const QString& cause, const QString& program)
 {
     return fail(ErrorKind::BadInput, cause, tr("See %1 --help.").arg(program));
@@ -78,7 +95,7 @@ Result<CommandLine> parseCommandLine(std::span<char* const> words, const Syntax&
     CommandLine line;
     std::optional<QString> extras;
     try {
-        root.parse(static_cast<int>(words.size()), words.data());
+        root.parse(shielded(words));
     } catch (const CLI::CallForHelp&) {
         return CommandLine{.answer = QString::fromStdString(root.help())};
     } catch (const CLI::CallForVersion& version) {
@@ -103,7 +120,7 @@ Result<CommandLine> parseCommandLine(std::span<char* const> words, const Syntax&
     for (const auto& [name, option] : options) {
         QList<QByteArray> values;
         for (const std::string& value : option->results()) {
-            values.append(QByteArray::fromStdString(value));
+            values.append(unshielded(value));
         }
         if (!values.isEmpty()) {
             line.arguments.set(name, values);
