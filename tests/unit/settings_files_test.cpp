@@ -1,3 +1,4 @@
+#include "app/options/shared_options.h"
 #include "models/patterns/pattern_book.h"
 #include "models/patterns/pattern_file.h"
 #include "models/profiles/profile.h"
@@ -135,6 +136,22 @@ private slots:
         QCOMPARE(must(store.load()).lastUsedId, profile.id);
         must(store.remove(profile.id));
         QVERIFY(must(store.load()).profiles.isEmpty());
+    }
+
+    void profileOptionBringsTheSavedPolicy()
+    {
+        must(ProfileStore().save(Profile::forCourse()));
+        Arguments arguments;
+        arguments.set("--profile", {"AtlasMart course"});
+        const ConnectionChoice choice = must(chooseConnection(arguments));
+        QVERIFY(choice.profile.policy.readOnly);
+        QCOMPARE(choice.profile.policy.scope, Names{"atlasmart:ch06:*"});
+        QVERIFY(!choice.password);
+
+        arguments.set("--profile", {"Another"});
+        VERIFY_CONTAINS(errorOf(chooseConnection(arguments)).cause, "no profile named");
+        arguments.set("-p", {"7000"});
+        VERIFY_CONTAINS(errorOf(chooseConnection(arguments)).cause, "both given");
     }
 
     void damagedScopeDoesNotMeanEveryKey()
