@@ -2,6 +2,7 @@
 
 #include "models/core/number_text.h"
 
+#include <QList>
 #include <QRandomGenerator>
 
 #include <algorithm>

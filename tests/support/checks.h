@@ -47,6 +47,6 @@ inline QString writeFile(const QString& path, const QByteArray& content)
 /// Shows the whole text when the part is missing.
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString wholeText = (text);                                                                    \
+        const auto wholeText = QString(text);                                                                \
         QVERIFY2(wholeText.contains(part), qPrintable(wholeText));                                           \
     } while (false)
