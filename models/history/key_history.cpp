@@ -21,6 +21,7 @@ void KeyHistory::stop()
     m_poller.setActive(false);
     m_loading.cancel();
     m_samples.clear();
+    m_latest.reset();
 }
 
 void KeyHistory::watch(const QByteArray& key)
@@ -43,6 +44,7 @@ void KeyHistory::watch(const QByteArray& key)
 
 void KeyHistory::add(const Sample& sample)
 {
+    m_latest = sample;
     m_samples.append(sample);
     while (m_samples.first().time < sample.time - sampleRetention) {
         m_samples.removeFirst();

@@ -22,6 +22,8 @@ public:
 
     /// Oldest first.
     [[nodiscard]] const QList<Sample>& samples() const { return m_samples; }
+    /// The last sample since watch(), as opposed to one from the file.
+    [[nodiscard]] const std::optional<Sample>& latest() const { return m_latest; }
     [[nodiscard]] bool isLoading() const { return m_loading.isBusy() || m_poller.isBehind(); }
     /// Why the history file cannot be used. Sampling goes on in memory.
     [[nodiscard]] const std::optional<Error>& storageProblem() const { return m_storageProblem; }
@@ -35,6 +37,7 @@ private:
     SampleStore m_store;
     QByteArray m_key;
     QList<Sample> m_samples;
+    std::optional<Sample> m_latest;
     std::optional<Error> m_storageProblem;
     TaskSlot m_loading;
     TaskSlot m_saving;

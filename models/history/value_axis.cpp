@@ -25,8 +25,9 @@ QList<Tick> valueTicks(const QList<Stretch>& stretches, Measure measure, int ste
     const qint64 step = std::llround(roundStep(least / unit, ScoreCodec(Unit::Plain)) * unit);
     QList<Tick> ticks;
     for (qint64 value = 0; value <= highest + step; value += step) {
-        ticks.append({static_cast<double>(value),
-                      measure == Measure::Members ? compactCountText(value) : byteSizeText(value)});
+        ticks.append({static_cast<double>(value), measure == Measure::Members && highest >= 1'000'000
+                                                      ? compactCountText(value)
+                                                      : measureText(measure, value)});
     }
     return ticks;
 }

@@ -53,7 +53,8 @@ QStringList doubtsAboutMapping(const QList<SweepRow>& rows)
         judged += !row.place || row.record.presence != Presence::Unknown ? 1 : 0;
         present += row.record.presence == Presence::Present ? 1 : 0;
     }
-    if (present * 100 >= judged * leastPercentPresent) {
+    // Where most records cannot be read, the few others say nothing about the mapping.
+    if (present * 100 >= judged * leastPercentPresent || 2 * judged < rows.size()) {
         return {};
     }
     return {tr("Under this mapping, %1 of %2 sampled members have a record, so the mapping may be wrong.")

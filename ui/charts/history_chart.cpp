@@ -59,7 +59,7 @@ public:
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         chart()->legend()->hide();
         chart()->setBackgroundVisible(false);
-        chart()->setMargins({0, 6, 14, 0});
+        chart()->setMargins({2, 14, 14, 0});
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
         chart()->addAxis(m_time, Qt::AlignBottom);
         chart()->addAxis(m_value, Qt::AlignLeft);

@@ -52,8 +52,8 @@ CommandPanel::CommandPanel(CommandLog& log)
     m_list->setFont(face(Face::Code));
     m_list->setHeaderHidden(true);
     m_list->setColumnCount(3);
-    m_list->setColumnWidth(TimeColumn, 146);
-    m_list->setColumnWidth(TookColumn, 76);
+    m_list->setColumnWidth(TimeColumn, 152);
+    m_list->setColumnWidth(TookColumn, 84);
     m_list->setIndentation(14);
     m_list->setUniformRowHeights(true);
     m_list->setMinimumHeight(36);

@@ -27,7 +27,7 @@ public:
 
     /// The batches that are kept, oldest first.
     [[nodiscard]] QList<LoggedBatch> keptBatches() const;
-    [[nodiscard]] QSize sizeHint() const override { return {600, 104}; }
+    [[nodiscard]] QSize sizeHint() const override { return {600, 92}; }
 
 private:
     struct Entry {

@@ -30,6 +30,7 @@ MainWindow::MainWindow(ConnectionManager& connections)
     layout->addWidget(m_warning);
     layout->addWidget(m_pages, 1);
     addShortcuts();
+    m_pages->setFocus();
 
     connect(bar, &TopBar::editConnectionWanted, this, &MainWindow::editConnection);
     connect(bar, &TopBar::resetShopWanted, this, &MainWindow::resetShop);

@@ -125,7 +125,7 @@ void DensityLane::paintColumns(QPainter& painter, const LaneFrame& frame) const
     for (const qint64 count : histogram.counts) {
         tallest = std::max(tallest, count);
     }
-    const double room = frame.area.height() - std::min(captionHeight, frame.area.height() / 4);
+    const double room = frame.area.height() - std::min(captionHeight, frame.area.height() / 2.6);
     for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
         if (histogram.counts[bin] == 0) {
             continue;

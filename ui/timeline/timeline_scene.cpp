@@ -12,7 +12,8 @@ namespace {
 constexpr double axisHeight = 28;
 constexpr double titleWidth = 92;
 constexpr double minimapHeight = 32;
-constexpr double tickSpacing = 92;
+constexpr double tickSpacing = 88;
+constexpr double relativeTickSpacing = 66;
 constexpr double cornerRadius = 8;
 
 void drawRule(QPainter& painter, double y, double width)
@@ -35,8 +36,8 @@ void paintAxis(QPainter& painter, const TimelineScene& scene)
 {
     const QRectF plot = scene.plot();
     const Scale scale = scene.scale();
-    const int most = static_cast<int>(plot.width() / tickSpacing);
     const bool relative = scene.relativeAxis && scene.now;
+    const int most = static_cast<int>(plot.width() / (relative ? relativeTickSpacing : tickSpacing));
     drawLabel(painter, {12, axisHeight / 2}, Qt::AlignLeft, relative ? tr("from now") : axisCaption(scene),
               Ink::Muted);
     const auto isUnder = [&](std::optional<double> marker, double x, double half) {

@@ -75,9 +75,8 @@ void KeyView::remember(const PatternBook::Change& change)
 void KeyView::describeKeyIn(Details& details) const
 {
     details.heading(tr("Key")).fact(tr("Members"), countText(m_facts.members));
-    const QList<Sample>& samples = m_context.history.samples();
-    if (!samples.isEmpty() && !m_context.history.isLoading()) {
-        const Sample& latest = samples.last();
+    if (m_context.history.latest()) {
+        const Sample& latest = *m_context.history.latest();
         const QString size = latest.bytes ? byteSizeText(*latest.bytes) : tr("unknown: needs +memory|usage");
         details.fact(tr("Memory"),
                      latest.bytes && latest.bytesAreEstimate() ? tr("about %1").arg(size) : size);

@@ -59,12 +59,12 @@ QSize Chip::sizeHint() const
     for (const Part& part : m_parts) {
         wanted += widthOf(part) + partGap;
     }
-    return {wanted, 28};
+    return {wanted, std::max(QPushButton::sizeHint().height(), QFontMetrics(face(Face::Title)).height() + 4)};
 }
 
 QSize Chip::minimumSizeHint() const
 {
-    return sizeHint().boundedTo({90, 28});
+    return {std::min(sizeHint().width(), 90), sizeHint().height()};
 }
 
 int Chip::padding() const

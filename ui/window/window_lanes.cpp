@@ -89,7 +89,7 @@ void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
     const WindowUsage& usage = m_trace.status()->usage;
     if (usage.remaining == 0) {
         const double slot = usage.nextSlot(frame.codec);
-        const QString text = tr("next slot %1").arg(frame.codec.relativeText(slot, *frame.now));
+        const QString text = tr("next slot %1").arg(frame.codec.relativeText(slot, usage.now));
         const double x = std::max(frame.scale.xOf(slot),
                                   frame.scale.xOf(*frame.now) + labelWidth(text, Face::SmallStrong) + 10);
         drawLabel(painter, {std::min(x, frame.area.right() - 8), frame.area.top() + 14}, Qt::AlignRight,
