@@ -81,15 +81,6 @@ CommandPanel::CommandPanel(CommandLog& log)
     connect(m_list, &QTreeWidget::itemExpanded, this, &CommandPanel::addChildren);
 }
 
-QList<LoggedBatch> CommandPanel::keptBatches() const
-{
-    QList<LoggedBatch> batches;
-    for (const Entry* entry : entriesAfter(0, true)) {
-        batches.append(entry->batch);
-    }
-    return batches;
-}
-
 void CommandPanel::record(const LoggedBatch& batch)
 {
     const bool isRefresh = batch.origin == Origin::Routine;

@@ -25,8 +25,6 @@ public:
 
     explicit CommandPanel(CommandLog& log);
 
-    /// The batches that are kept, oldest first.
-    [[nodiscard]] QList<LoggedBatch> keptBatches() const;
     [[nodiscard]] QSize sizeHint() const override { return {600, 92}; }
 
 private:

@@ -16,6 +16,7 @@ namespace {
 
 enum Column { IdColumn, StateColumn, TimeColumn, RelativeColumn, AttemptColumn };
 
+constexpr int heightForMinimap = 400;
 constexpr std::chrono::seconds shownBeforeNow = 90s;
 constexpr std::chrono::seconds shownAfterNow = 100s;
 
@@ -58,13 +59,15 @@ JobBoard::JobBoard(Session& session, const KeyFacts& queue)
     for (const Lane* lane : m_canvas->scene().lanes) {
         m_laneTabs->addTab(lane->title());
     }
-    QLineEdit* find = lineEdit("findJob", tr("Find a job"), tr("Find a job by id"));
-    find->setFixedWidth(150);
+    QLineEdit* find = lineEdit("findJob", tr("Find a job"), tr("Find by id"));
+    find->setMaximumWidth(170);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(6);
     layout->addWidget(m_canvas, 7);
-    layout->addLayout(row({m_laneTabs, nullptr, find}));
+    QHBoxLayout* tools = row({m_laneTabs, nullptr, find, makeViewButtons(*m_canvas)});
+    tools->setStretchFactor(find, 8);
+    layout->addLayout(tools);
     layout->addWidget(m_table, 3);
 
     connect(find, &QLineEdit::returnPressed, this,
@@ -127,6 +130,7 @@ void JobBoard::resizeEvent(QResizeEvent* /*event*/)
 {
     m_table->setColumnShown(RelativeColumn, width() >= roomyTableWidth);
     m_table->setColumnShown(AttemptColumn, width() >= roomyTableWidth);
+    m_canvas->showMinimap(height() >= heightForMinimap);
 }
 
 Task<JobBoard::Picture> JobBoard::readPicture()

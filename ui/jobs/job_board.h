@@ -28,7 +28,6 @@ public:
     void mark(const std::optional<Job>& job, bool bringIntoSight);
 
     [[nodiscard]] QList<Poller*> pollers() { return {&m_picture, &m_page, &m_overview}; }
-    [[nodiscard]] TimelineCanvas& canvas() const { return *m_canvas; }
 
 signals:
     void statusRead(const scoreline::QueueStatus& status);

@@ -6,8 +6,6 @@
 #include "ui/jobs/enqueue_dialog.h"
 #include "ui/jobs/job_board.h"
 #include "ui/jobs/job_words.h"
-#include "ui/timeline/timeline_canvas.h"
-#include "ui/widgets/flow_row.h"
 
 namespace scoreline {
 
@@ -28,9 +26,8 @@ JobsView::JobsView(const ViewContext& context)
     m_complete->setToolTip(tr("Complete a job that was claimed in this window"));
     m_lease->setFixedWidth(54);
     m_lease->setAlignment(Qt::AlignCenter);
-    content().addWidget(
-        new FlowRow({add, claim, m_complete, takeBack},
-                    {plainLabel(tr("Lease"), "muted"), m_lease, makeViewButtons(m_board->canvas())}));
+    content().addLayout(
+        row({add, claim, m_complete, takeBack, nullptr, plainLabel(tr("Lease"), "muted"), m_lease}));
     content().addWidget(&notice());
     content().addWidget(m_board, 1);
 

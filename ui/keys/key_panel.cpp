@@ -44,8 +44,13 @@ public:
         painter->drawPixmap(free.left(), free.top() + (rowHeight - 16) / 2,
                             iconPixmap(isFolder ? arrow : index.data(KeyTreeModel::IconNameRole).toString(),
                                        selected ? Ink::Accent : Ink::Muted));
-        const QString count = index.data(KeyTreeModel::CountTextRole).toString();
         painter->setFont(face(Face::Body));
+        QString count = index.data(KeyTreeModel::CountTextRole).toString();
+        // In a narrow panel, a folder's name matters more than its size.
+        if (isFolder &&
+            painter->fontMetrics().horizontalAdvance(index.data().toString() + count) + 30 > free.width()) {
+            count.clear();
+        }
         painter->setPen(ink(Ink::Muted));
         painter->drawText(free, Qt::AlignRight | Qt::AlignVCenter, count);
         free.adjust(22, 0, -painter->fontMetrics().horizontalAdvance(count) - 8, 0);

@@ -20,7 +20,7 @@ MainWindow::MainWindow(ConnectionManager& connections)
     setMinimumSize(1000, 620);
     resize(1440, 900);
     auto* bar = new TopBar(connections);
-    m_warning->setStyleSheet("#notice { border-radius: 0; }");
+    m_warning->setObjectName("warning");
     m_pages->addWidget(m_state);
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());

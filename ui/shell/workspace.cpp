@@ -18,8 +18,8 @@ Workspace::Workspace(ConnectionManager& connections)
       m_heading(new QWidget), m_tabs(new QTabBar), m_staleness(new Banner(Banner::Kind::Answer)),
       m_pages(new QStackedWidget), m_inspectors(new QStackedWidget), m_state(new StatePanel)
 {
-    m_keyPanel->setMinimumWidth(190);
-    m_inspectors->setMinimumWidth(220);
+    m_keyPanel->setMinimumWidth(205);
+    m_inspectors->setMinimumWidth(215);
     m_inspectors->addWidget(surface("panel"));
     auto* columns = new QSplitter;
     columns->addWidget(m_keyPanel);
@@ -105,6 +105,7 @@ QWidget* Workspace::makeCentre()
     }
     auto* tabRow = new QFrame;
     tabRow->setObjectName("tabRow");
+    tabRow->setFrameShape(QFrame::StyledPanel);
     tabRow->setLayout(row({m_tabs, nullptr}));
     auto* heading = new QVBoxLayout(m_heading);
     heading->setContentsMargins(0, 0, 0, 0);
@@ -112,6 +113,7 @@ QWidget* Workspace::makeCentre()
     heading->addWidget(header);
     heading->addWidget(tabRow);
 
+    m_staleness->setObjectName("staleness");
     m_pages->addWidget(m_state);
 
     auto* centre = new QWidget;
@@ -133,10 +135,15 @@ void Workspace::showTab(int tab)
             }
         };
         m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history, allowWrites});
-        m_pages->addWidget(m_views[tab]);
+        // A view that cannot shrink any further scrolls, where it would otherwise overlap itself.
+        auto* page = new QScrollArea;
+        page->setWidgetResizable(true);
+        page->setFocusPolicy(Qt::NoFocus);
+        page->setWidget(m_views[tab]);
+        m_pages->addWidget(page);
         m_inspectors->addWidget(&m_views[tab]->inspector());
     }
-    m_pages->setCurrentWidget(m_views[tab]);
+    m_pages->setCurrentWidget(m_views[tab]->parentWidget()->parentWidget());
     m_inspectors->setCurrentWidget(&m_views[tab]->inspector());
 }
 
@@ -219,7 +226,7 @@ void Workspace::retry()
 
 KeyView* Workspace::currentView() const
 {
-    return qobject_cast<KeyView*>(m_pages->currentWidget());
+    return m_pages->currentWidget()->findChild<KeyView*>();
 }
 
 } // namespace scoreline

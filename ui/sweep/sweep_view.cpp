@@ -45,7 +45,7 @@ SweepView::SweepView(const ViewContext& context)
           })
 {
     addPoller(m_picture);
-    m_canvas->hideMinimap();
+    m_canvas->showMinimap(false);
     m_progress->setObjectName("progress");
     m_progress->setAccessibleName(tr("Progress of the sweep"));
     m_progress->setTextVisible(false);

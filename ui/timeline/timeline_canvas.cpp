@@ -33,7 +33,7 @@ TimelineCanvas::TimelineCanvas(Session& session, const QList<Lane*>& lanes) : m_
         tr("W and S zoom, A and D pan, F fits all, N follows now, Escape clears the selection."));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
-    setMinimumHeight(90 + 30 * static_cast<int>(lanes.size()));
+    setMinimumHeight(104 + 18 * static_cast<int>(lanes.size()));
     m_scene.lanes = lanes;
     m_scene.view = m_viewport.range();
     m_frameTimer.setSingleShot(true);

@@ -32,7 +32,7 @@ public:
 
     /// A failed read leaves the minimap as it is.
     void setOverview(const Result<Density>& overview);
-    void hideMinimap() { m_scene.hasMinimap = false; }
+    void showMinimap(bool shown) { m_scene.hasMinimap = shown; }
     void setCutoff(std::optional<double> cutoff);
     void setFocusMark(const std::optional<FocusMark>& mark);
     void clearSelection();
@@ -45,7 +45,7 @@ public:
     [[nodiscard]] DensityRequest requestFor(const QByteArray& key, qint64 mostMarks) const;
     /// The read for the minimap.
     [[nodiscard]] DensityRequest overviewRequestFor(const QByteArray& key) const;
-    [[nodiscard]] QSize sizeHint() const override { return {600, 260}; }
+    [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
 
 signals:
     /// The user or the view moved the viewport. Following now does not count.

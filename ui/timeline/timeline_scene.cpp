@@ -60,10 +60,14 @@ void paintLanes(QPainter& painter, const TimelineScene& scene)
     for (qsizetype index = 0; index < scene.lanes.size(); ++index) {
         const Lane& lane = *scene.lanes[index];
         const LaneFrame frame = scene.frameOf(index);
-        const double titleY = frame.area.top() + std::min(17.0, frame.area.height() / 2 - 6);
+        const bool hasTwoLines = frame.area.height() >= 34;
+        const double titleY =
+            frame.area.top() + std::min(17.0, frame.area.height() / 2 - (hasTwoLines ? 7 : 0));
         drawRule(painter, frame.area.top(), scene.size.width());
         drawLabel(painter, {12, titleY}, Qt::AlignLeft, lane.title(), Ink::Text, Face::SmallStrong);
-        drawLabel(painter, {12, titleY + 15}, Qt::AlignLeft, lane.subtitle(), Ink::Muted);
+        const QPointF beside(17 + labelWidth(lane.title(), Face::SmallStrong), titleY);
+        drawLabel(painter, hasTwoLines ? QPointF(12, titleY + 15) : beside, Qt::AlignLeft, lane.subtitle(),
+                  Ink::Muted);
         painter.save();
         painter.setClipRect(frame.area, Qt::IntersectClip);
         lane.paint(painter, frame);

@@ -27,8 +27,6 @@ public:
     void say(Tone tone, const QString& headline, const QString& detail = {}, const Action& action = {});
     void say(const Error& error, const Action& action = {});
 
-    [[nodiscard]] QString text() const { return accessibleName(); }
-
 private:
     QLabel* m_label;
     QPushButton* m_link;

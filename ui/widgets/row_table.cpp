@@ -64,7 +64,7 @@ RowTable::RowTable(const QString& name, const QString& accessibleName, const QLi
     m_view->setAutoScroll(false);
     m_view->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_view->setMinimumHeight(3 * rowHeight + 3);
+    m_view->setMinimumHeight(3 * rowHeight + 5);
     m_view->header()->setStretchLastSection(false);
     m_view->header()->setSectionsMovable(false);
     m_view->header()->setMinimumSectionSize(60);
@@ -149,7 +149,7 @@ const QList<TableRow>& RowTable::rows() const
 
 QSize RowTable::sizeHint() const
 {
-    return {400, 6 * rowHeight + 10};
+    return minimumSizeHint();
 }
 
 bool RowTable::eventFilter(QObject* watched, QEvent* event)

@@ -15,8 +15,6 @@ public:
     /// The title says what kind of trouble it is.
     void say(const Error& error, const QList<Action>& actions = {});
 
-    [[nodiscard]] QString text() const { return accessibleName(); }
-
 private:
     QLabel* m_icon;
     QLabel* m_title;

@@ -70,7 +70,7 @@ RateWindowView::RateWindowView(const ViewContext& context)
 {
     addPoller(m_poller);
     m_canvas->useRelativeAxis();
-    m_canvas->hideMinimap();
+    m_canvas->showMinimap(false);
     for (QLineEdit* field : {m_limit, m_window}) {
         field->setFixedWidth(64);
         field->setAlignment(Qt::AlignCenter);
