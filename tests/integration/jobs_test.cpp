@@ -86,7 +86,11 @@ private slots:
         QCOMPARE(job.attempt, 1);
         QCOMPARE(scoreText(job.deadline), "1797768040000");
         QCOMPARE(queue.lanes(), "0 1 0 0");
-        QCOMPARE(must(readLeases(*queue.session, "shop:mail", 10)).value(0).record.value().owner, "tester");
+        QCOMPARE(must(readJobPage(*queue.session, JobState::Claimed, {.key = "shop:mail"}))
+                     .jobs.value(0)
+                     .record.value()
+                     .owner,
+                 "tester");
 
         QVERIFY(must(queue.complete(job)).accepted);
         QVERIFY(must(queue.complete(job)).accepted);
