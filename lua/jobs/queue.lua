@@ -120,12 +120,14 @@ do
         end
     end
 
-    local function forget(id)
-        local idempotencyKey = queue.call('hget', queue.jobs, 'idempotency:' .. id)
-        if idempotencyKey then
-            queue.call('hdel', queue.jobs, 'id-of:' .. idempotencyKey)
+    function queue.forgetIdempotencyKey(id)
+        local key = queue.call('hget', queue.jobs, 'idempotency:' .. id)
+        if key then
+            queue.call('hdel', queue.jobs, 'idempotency:' .. id)
+            if queue.call('hget', queue.jobs, 'id-of:' .. key) == id then
+                queue.call('hdel', queue.jobs, 'id-of:' .. key)
+            end
         end
-        queue.call('hdel', queue.jobs, 'job:' .. id, 'payload:' .. id, 'idempotency:' .. id)
     end
 
     -- Lists a job as done or dead, and forgets the oldest such jobs beyond the retention.
@@ -135,8 +137,12 @@ do
         queue.call('zrem', queue.leases, id)
         local excess = math.min(queue.call('zcard', lane) - queue.setting('keep_' .. state), MAX_TRIMMED)
         for _, oldest in ipairs(excess > 0 and queue.call('zrange', lane, 0, excess - 1) or {}) do
-            forget(oldest)
-            queue.call('zrem', lane, oldest)
+            -- The job just finished stays, so that its worker can repeat the call.
+            if oldest ~= id then
+                queue.forgetIdempotencyKey(oldest)
+                queue.call('hdel', queue.jobs, 'job:' .. oldest, 'payload:' .. oldest)
+                queue.call('zrem', lane, oldest)
+            end
         end
     end
 end

@@ -174,6 +174,10 @@ QString explainJob(const Job& job, ScoreCodec codec, std::optional<double> now)
     case JobState::Missing:
         break;
     }
+    if (job.record) {
+        return tr("Its record is there, but it is in no lane: another program has unlisted it. It can be "
+                  "enqueued again.");
+    }
     return tr(
         "The queue has no job with this id. It was never enqueued, was removed, or finished so long ago "
         "that it has been forgotten.");

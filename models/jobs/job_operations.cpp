@@ -9,6 +9,7 @@ namespace scoreline {
 namespace {
 
 constexpr int defaultLease = 30;
+constexpr int argumentsPerJob = 5;
 
 struct Transition {
     Transition(const QString& name, QString advice)
@@ -61,6 +62,17 @@ Result<Done> validate(const NewJob& job)
     return checkCount(job.maxAttempts.value_or(1), tr("The number of attempts"));
 }
 
+QStringList doubtsAboutDueTime(const NewJob& job, ScoreCodec codec)
+{
+    const auto* raw = std::get_if<RawScore>(std::get_if<Moment>(&job.due));
+    const Unit looksLike = raw != nullptr && codec.isTime() ? unitBySize(raw->value) : Unit::Plain;
+    if (looksLike == Unit::Plain || looksLike == codec.unit()) {
+        return {};
+    }
+    return {tr("The due time looks like %1, but the queue's scores are %2.")
+                .arg(unitWords(looksLike), unitWords(codec.unit()))};
+}
+
 /// A delay goes to the script as `+length`, so that it counts from the server's clock.
 Result<QByteArray> dueArgument(const NewJob& job, const Clock& clock, ScoreCodec codec)
 {
@@ -85,10 +97,11 @@ Task<QList<Enqueued>> enqueueJobs(Session& session, KeyFacts queue, QList<NewJob
     static const Transition enqueue("jobs/enqueue",
                                     tr("Enqueue the same id again: a known id adds nothing."));
     co_await checkCount(jobs.size(), tr("The number of jobs"));
-    QList<QByteArray> arguments;
+    QList<QByteArray> arguments{QByteArray::number(argumentsPerJob)};
     for (const NewJob& job : jobs) {
         co_await validate(job);
         const QByteArray due = co_await dueArgument(job, session.clock, queue.codec);
+        co_await stopIfDoubtful(doubtsAboutDueTime(job, queue.codec), force);
         arguments << job.id << due << job.payload
                   << (job.maxAttempts ? QByteArray::number(*job.maxAttempts) : QByteArray())
                   << job.idempotencyKey;
