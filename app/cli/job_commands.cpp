@@ -113,7 +113,7 @@ Task<Outcome> recover(Invocation& call)
     co_return Outcome{{{"recovered", total.recovered}, {"dead", total.dead}},
                       tr("%1 recovered and due now, %2 dead after their last attempt.\n")
                           .arg(countText(total.recovered), countText(total.dead)),
-                      problem ? ExitStatus::StoppedPartway : ExitStatus::Done,
+                      problem ? exitStatusPartway(*problem) : ExitStatus::Done,
                       problem};
 }
 

@@ -3,7 +3,6 @@
 #include "app/options/shared_options.h"
 #include "app/secrets/system_keychain.h"
 #include "models/core/waiting.h"
-#include "models/store/locations.h"
 
 #include <QCoreApplication>
 #include <QJsonDocument>
@@ -31,11 +30,10 @@ Task<QByteArray> passwordFor(ConnectionChoice choice)
 
 Task<Outcome> execute(CliCommand command, Arguments arguments)
 {
-    PatternBook patterns(settingsPath("patterns.json"));
+    // Choices made in the window are not read: a script must not change with what someone once clicked.
+    PatternBook patterns({});
     co_await applySettings(arguments, patterns);
-    if (const Result<Done> loaded = patterns.loadChoices(); !loaded) {
-        printProblem(tr("Remembered key settings are ignored. %1").arg(loaded.error().message()));
-    }
+
     const ConnectionChoice choice = co_await chooseConnection(arguments);
     const QByteArray password = co_await passwordFor(choice);
     Session session({choice.profile.endpoint, password, choice.timeout}, choice.profile.policy, patterns);

@@ -37,11 +37,18 @@ QJsonObject reportJson(const SweepPlan& plan, const SweepReport& report, bool ap
 
 Outcome previewOutcome(const SweepPlan& plan)
 {
-    Outcome outcome{reportJson(plan, SweepReport(), false)};
+    const bool deletes = plan.action == SweepAction::Delete;
+    Outcome outcome{reportJson(plan, {.unknown = deletes ? plan.sampledWith(Presence::Unknown) : 0}, false)};
     outcome.text =
         tr("%1 at or before %2.\n")
             .arg(countText(plan.selected, tr("%1 member has expired"), tr("%1 members have expired")),
                  plan.facts.codec.pointText(plan.cutoff));
+    if (plan.isAheadOfNow) {
+        outcome.text += tr("That cutoff lies after now.\n");
+    }
+    if (deletes) {
+        outcome.text += tr("The records are %1.\n").arg(plan.facts.pattern.records->recordsText());
+    }
     QJsonArray sample;
     QList<QStringList> rows;
     for (const SweepRow& row : plan.sample.mid(0, previewRows)) {
@@ -84,8 +91,7 @@ Task<Outcome> sweep(Invocation& call)
     if (!report.isComplete()) {
         outcome.problem = report.interruption.value_or(
             Error(ErrorKind::Stopped, tr("The sweep was stopped."), tr("Run it again to finish.")));
-        outcome.status = outcome.problem->kind == ErrorKind::UnknownOutcome ? ExitStatus::OutcomeUnknown
-                                                                            : ExitStatus::StoppedPartway;
+        outcome.status = exitStatusPartway(*outcome.problem);
     }
     co_return outcome;
 }

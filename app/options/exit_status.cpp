@@ -48,6 +48,11 @@ ExitStatus exitStatusOf(const Error& error)
     return classify(error.kind).first;
 }
 
+ExitStatus exitStatusPartway(const Error& error)
+{
+    return error.kind == ErrorKind::UnknownOutcome ? ExitStatus::OutcomeUnknown : ExitStatus::StoppedPartway;
+}
+
 QString kindName(const Error& error)
 {
     return classify(error.kind).second;

@@ -16,6 +16,8 @@ enum class ExitStatus {
 };
 
 ExitStatus exitStatusOf(const Error& error);
+/// For an error that ends batch work after it has changed something.
+ExitStatus exitStatusPartway(const Error& error);
 /// The error's `kind` in JSON.
 QString kindName(const Error& error);
 /// Writes "PROGRAM: TEXT" to standard error.

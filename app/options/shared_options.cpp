@@ -105,6 +105,11 @@ QList<Parameter> sharedParameters()
     };
 }
 
+Policy restrictionsIn(const Arguments& arguments)
+{
+    return {arguments.has("--read-only"), arguments.allBytes("--scope")};
+}
+
 Result<ConnectionChoice> chooseConnection(const Arguments& arguments)
 {
     Result<ConnectionChoice> choice =
@@ -117,9 +122,11 @@ Result<ConnectionChoice> chooseConnection(const Arguments& arguments)
     if (choice->timeout <= 0ms || choice->timeout > 24h) {
         return fail(ErrorKind::BadInput, tr("--timeout is out of range."), tr("Give 1ms to 24h."));
     }
-    Policy& policy = choice->profile.policy;
-    policy.readOnly = policy.readOnly || arguments.has("--read-only");
-    policy.scope = arguments.has("--scope") ? arguments.allBytes("--scope") : policy.scope;
+    const Result<Policy> policy = choice->profile.policy.narrowedBy(restrictionsIn(arguments));
+    if (!policy) {
+        return fail(policy.error());
+    }
+    choice->profile.policy = *policy;
     if (arguments.has("--askpass")) {
         if (isTerminal(stdin)) {
             std::fputs(qPrintable(tr("Password: ")), stderr);

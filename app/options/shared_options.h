@@ -20,6 +20,9 @@ struct ConnectionChoice {
     std::chrono::milliseconds timeout = Login().timeout;
 };
 
+/// What --read-only and --scope ask for.
+Policy restrictionsIn(const Arguments& arguments);
+
 /// With --askpass, this reads the password from the terminal.
 Result<ConnectionChoice> chooseConnection(const Arguments& arguments);
 

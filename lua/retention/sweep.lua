@@ -7,7 +7,7 @@
 -- ARGV[2]  the cutoff, inclusive
 -- ARGV[3…] the members, at most 1,000; with "fields", each is followed by its field
 -- Reply    members unlisted, records deleted
--- ACL      +zscore +zrem, and +unlink for keys or +hdel for fields
+-- ACL      +zscore +zrem, and +type +unlink for keys or +hget +hdel for fields
 
 local index, place, cutoff = KEYS[1], ARGV[1], tonumber(ARGV[2])
 local step = place == 'fields' and 2 or 1
@@ -38,6 +38,13 @@ for number = 1, count do
 end
 if #members == 0 then
     return { 0, 0 }
+end
+
+-- A user who may not look at the records saw them as unknown in the preview, and must not delete them.
+if place == 'keys' then
+    call('type', records[1])
+elseif place == 'fields' then
+    call('hget', KEYS[2], records[1])
 end
 
 -- A script is not rolled back: a ZREM that is denied must fail before any record has gone.

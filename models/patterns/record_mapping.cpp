@@ -26,6 +26,11 @@ Result<RecordMapping> RecordMapping::make(const QByteArray& member, const QByteA
     return mapping;
 }
 
+QString RecordMapping::recordsText() const
+{
+    return recordOf(m_member)->text();
+}
+
 std::optional<RecordPlace> RecordMapping::recordOf(const QByteArray& member) const
 {
     const qsizetype star = m_member.indexOf('*');

@@ -27,6 +27,8 @@ public:
     /// Nothing if the member does not fit the member pattern.
     [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
 
+    /// "shop:order:*", or "field order:* of shop:orders"
+    [[nodiscard]] QString recordsText() const;
     [[nodiscard]] const QByteArray& memberPattern() const { return m_member; }
     [[nodiscard]] const QByteArray& recordPattern() const { return m_record; }
     [[nodiscard]] const std::optional<QByteArray>& hash() const { return m_hash; }

@@ -16,7 +16,7 @@ bool Policy::covers(const QByteArray& key) const
 Result<Done> Policy::checkWritable() const
 {
     if (readOnly) {
-        return fail(ErrorKind::ReadOnly, tr("This connection is read-only, so nothing was written."),
+        return fail(ErrorKind::ReadOnly, tr("This connection is read-only."),
                     tr("Allow writes for it first."));
     }
     return Done{};
@@ -45,6 +45,18 @@ Result<Done> Policy::check(const Command& command) const
         }
     }
     return Done{};
+}
+
+Result<Policy> Policy::narrowedBy(const Policy& other) const
+{
+    for (const QByteArray& glob : other.scope) {
+        if (!scope.contains(glob) && !covers(glob)) {
+            return fail(ErrorKind::OutOfScope,
+                        tr("%1 reaches outside the profile's scope, %2.").arg(previewText(glob), scopeText()),
+                        tr("Give a glob within it, or edit the profile."));
+        }
+    }
+    return Policy{readOnly || other.readOnly, other.scope.isEmpty() ? scope : other.scope};
 }
 
 QString Policy::scopeText() const

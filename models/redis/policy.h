@@ -10,6 +10,9 @@ struct Policy {
     [[nodiscard]] bool covers(const QByteArray& key) const;
     [[nodiscard]] Result<Done> checkWritable() const;
     [[nodiscard]] Result<Done> check(const Command& command) const;
+    /// This policy with the restrictions of `other` too. A scope that is not clearly within this one is
+    /// refused.
+    [[nodiscard]] Result<Policy> narrowedBy(const Policy& other) const;
     /// The globs as one line, `*` when there are none.
     [[nodiscard]] QString scopeText() const;
 

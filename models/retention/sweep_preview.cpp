@@ -10,6 +10,8 @@ namespace {
 constexpr qint64 sampledExpired = 200;
 constexpr qint64 sampledNewest = 50;
 constexpr qint64 leastPercentPresent = 5;
+/// One late arrival for this many previewed members, so that a busy index can be swept at all.
+constexpr qint64 arrivalsToleratedPer = 100;
 
 Task<QList<SweepRow>> lookAtRecords(Session& session, SweepPlan plan, QList<Member> members)
 {
@@ -64,21 +66,31 @@ QStringList doubtsAboutMapping(const QList<SweepRow>& rows)
 QStringList doubtsAboutKey(const Session& session, const SweepPlan& plan)
 {
     const KeyFacts& facts = plan.facts;
-    QStringList doubts = doubtsAboutWriting(session, facts);
+    QStringList doubts = facts.codec.isTime() ? doubtsAboutUnit(facts) : QStringList();
     const Unit cutoffUnit = unitBySize(plan.cutoff);
     if (doubts.isEmpty() && facts.guess && cutoffUnit != Unit::Plain &&
         !facts.guess->timeUnitsSeen.contains(cutoffUnit)) {
         doubts.append(tr("The cutoff is in %1, but the scores look like %2.")
                           .arg(unitWords(cutoffUnit), unitWords(facts.guess->unit)));
     }
+    const bool isPastAllDates = cutoffUnit == Unit::Plain && std::isfinite(plan.cutoff) && plan.isAheadOfNow;
+    if (facts.codec.isTime() && isPastAllDates && session.clock.source() != Clock::Source::Hand) {
+        doubts.append(tr("The cutoff is no date of this century in any unit."));
+    }
+    const auto meansNever = [](const SweepRow& row) {
+        return row.member.score == 0 || row.member.score == -1;
+    };
+    if (facts.codec.isTime() && std::any_of(plan.sample.begin(), plan.sample.end(), meansNever)) {
+        doubts.append(tr("Some members have the score 0 or -1, which often means that they never expire."));
+    }
     if (facts.hasQueueLayout) {
         doubts.append(tr("This is a job queue: a sweep would drop jobs that are due."));
     }
-    if (facts.role == Role::Index && !facts.roleIsGuess && plan.selected == facts.members) {
+    if (facts.role == Role::Index && plan.selected == facts.members) {
         doubts.append(
-            tr("This is a time index, not an expiration index, and the cutoff takes every member."));
+            tr("This seems to be a time index, not an expiration index, and the cutoff takes every member."));
     }
-    return doubts;
+    return doubtsAboutWriting(session, facts) + doubts;
 }
 
 } // namespace
@@ -108,13 +120,31 @@ std::optional<RecordPlace> SweepPlan::recordOf(const QByteArray& member) const
     return place && place->key == facts.key ? std::nullopt : place;
 }
 
+qint64 SweepPlan::sampledWith(Presence presence) const
+{
+    return std::count_if(sample.begin(), sample.end(),
+                         [&](const SweepRow& row) { return row.place && row.record.presence == presence; });
+}
+
 QString SweepPlan::rulesNeeded() const
 {
     QString rules = QStringLiteral("+eval +evalsha +zscore +zrem");
     if (action == SweepAction::Delete) {
-        rules += facts.pattern.records->hash() ? " +hdel" : " +unlink";
+        rules += facts.pattern.records->hash() ? " +hget +hdel" : " +type +unlink";
     }
     return rules;
+}
+
+Task<Done> checkStillCurrent(Session& session, SweepPlan plan)
+{
+    const Reply count = co_await session.client.call(Command("ZCOUNT", plan.facts.key, "-inf", plan.cutoff));
+    if (count.integer > plan.selected + plan.selected / arrivalsToleratedPer) {
+        co_return fail(ErrorKind::SafetyStop,
+                       tr("The index has changed since the preview: %1 members are expired, not %2.")
+                           .arg(countText(count.integer), countText(plan.selected)),
+                       tr("Nothing was swept. Look at the new preview."));
+    }
+    co_return Done{};
 }
 
 Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction action, Moment cutoff)
@@ -125,6 +155,7 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
     }
     SweepPlan plan{.facts = facts, .action = action};
     plan.cutoff = co_await session.clock.scoreOf(cutoff, facts.codec);
+    plan.isAheadOfNow = plan.cutoff > session.clock.now(facts.codec).value_or(infiniteScore);
     const QList<Command> reads{Command("ZCOUNT", facts.key, "-inf", plan.cutoff),
                                Command("ZRANGE", facts.key, "-inf", plan.cutoff, "BYSCORE", "LIMIT", 0,
                                        sampledExpired, "WITHSCORES"),

@@ -25,12 +25,16 @@ struct SweepPlan {
     [[nodiscard]] QString fateOf(const SweepRow& row) const;
     /// The record that the sweep would delete for this member. Never the index itself.
     [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
-    /// The ACL rules that the sweep's writes need.
+    /// How many of the sample's records are in this state.
+    [[nodiscard]] qint64 sampledWith(Presence presence) const;
+    /// The ACL rules that the sweep's script needs.
     [[nodiscard]] QString rulesNeeded() const;
 
     KeyFacts facts;
     SweepAction action = SweepAction::Unlist;
     double cutoff = 0;
+    /// True if the cutoff takes members whose time has not come.
+    bool isAheadOfNow = false;
     qint64 selected = 0;
     /// The longest-expired members.
     QList<SweepRow> sample;
@@ -39,6 +43,10 @@ struct SweepPlan {
     /// Signs of a mistake. While there are any, the sweep runs only if forced.
     QStringList doubts;
 };
+
+/// Fails if more members lie before the cutoff than the preview counted. A sweep would take those in their
+/// place.
+Task<Done> checkStillCurrent(Session& session, SweepPlan plan);
 
 /// Only reads. The records are found through `facts.pattern.records`.
 Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction action, Moment cutoff);

@@ -49,10 +49,7 @@ void ConnectionManager::retry()
 
 Result<Done> ConnectionManager::setWritesAllowed(bool allowed)
 {
-    m_profile.policy.readOnly = !allowed;
-    if (m_session) {
-        m_session->client.setReadOnly(!allowed);
-    }
+    m_session->client.setReadOnly(!allowed);
     // Only this one setting is saved: the rest of the open profile may come from command-line options.
     return m_profile.id.isEmpty() ? Done{}
                                   : m_profiles.load().and_then([&](const ProfileList& list) -> Result<Done> {
@@ -96,7 +93,10 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides)
             static_cast<void>(m_session->clock.setByHand(*m_overrides.handSetting));
         }
         connect(&m_session->client, &Client::stateChanged, this, &ConnectionManager::changed);
-        connect(&m_session->client, &Client::policyChanged, this, &ConnectionManager::changed);
+        connect(&m_session->client, &Client::policyChanged, this, [this] {
+            m_profile.policy = m_session->client.policy();
+            emit changed();
+        });
         connect(&m_session->clock, &Clock::changed, this, &ConnectionManager::changed);
         emit sessionStarted();
         m_heartbeat.setActive(true);

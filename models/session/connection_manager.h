@@ -30,7 +30,8 @@ public:
     void openProfile(const Profile& profile, const Overrides& overrides);
     /// Connects now, with the session kept if there is one.
     void retry();
-    /// A saved profile remembers it. The change holds even if the error says that it could not be saved.
+    /// Needs a session. A saved profile remembers it. The change holds even if the error says that it could
+    /// not be saved.
     Result<Done> setWritesAllowed(bool allowed);
 
     /// Null while opening, and if that failed before there was a server to talk to.

@@ -1,8 +1,24 @@
 #include "models/session/safety.h"
 
 #include "models/core/bytes.h"
+#include "models/jobs/queue_layout.h"
 
 namespace scoreline {
+
+QStringList doubtsAboutUnit(const KeyFacts& facts)
+{
+    if (!facts.guess) {
+        return {};
+    }
+    if (facts.guess->timeUnitsSeen.size() > 1) {
+        return {tr("This key's scores seem to be in more than one unit.")};
+    }
+    if (facts.guess->unit != facts.codec.unit() && facts.guess->unit != Unit::Plain) {
+        return {tr("This key is read as %1, but its scores look like %2.")
+                    .arg(unitWords(facts.codec.unit()), unitWords(facts.guess->unit))};
+    }
+    return {};
+}
 
 Result<Done> stopIfDoubtful(const QStringList& doubts, Force force)
 {
@@ -15,17 +31,12 @@ Result<Done> stopIfDoubtful(const QStringList& doubts, Force force)
 QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts)
 {
     QStringList doubts;
-    if (!facts.codec.isTime()) {
-        return doubts;
+    if (const std::optional<QByteArray> queue = queueOwning(facts.key)) {
+        doubts.append(
+            tr("This key is part of the job queue %1, which could lose jobs.").arg(previewText(*queue)));
     }
-    if (session.clock.source() == Clock::Source::Hand) {
+    if (facts.codec.isTime() && session.clock.source() == Clock::Source::Hand) {
         doubts.append(tr("The clock is set by hand, and this key holds real times."));
-    }
-    if (facts.guess && facts.guess->timeUnitsSeen.size() > 1) {
-        doubts.append(tr("This key's scores seem to be in more than one unit."));
-    } else if (facts.guess && facts.guess->unit != facts.codec.unit() && facts.guess->unit != Unit::Plain) {
-        doubts.append(tr("This key is read as %1, but its scores look like %2.")
-                          .arg(unitWords(facts.codec.unit()), unitWords(facts.guess->unit)));
     }
     return doubts;
 }
@@ -33,6 +44,10 @@ QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts)
 Result<Done> checkWriteAs(Role role, const Session& session, const KeyFacts& facts, Force force)
 {
     QStringList doubts = doubtsAboutWriting(session, facts);
+    // A queue's first write fixes its unit for good. After that, one odd score must not stop its workers.
+    if (role == Role::Queue ? !facts.hasQueueLayout : facts.codec.isTime()) {
+        doubts += doubtsAboutUnit(facts);
+    }
     if (facts.role && !facts.roleIsGuess && facts.role != role) {
         doubts.append(tr("%1 is known as \"%2\", and this would write to it as \"%3\".")
                           .arg(previewText(facts.key), roleWords(*facts.role), roleWords(role)));

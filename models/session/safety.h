@@ -10,7 +10,10 @@ enum class Force { No, Yes };
 /// A safety stop that gives all the doubts, unless there are none or the write is forced.
 Result<Done> stopIfDoubtful(const QStringList& doubts, Force force);
 
-/// What speaks against any write to this key that depends on the time.
+/// What suggests that the key is read in the wrong unit.
+QStringList doubtsAboutUnit(const KeyFacts& facts);
+
+/// What speaks against any write to this key.
 QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts);
 
 /// The checks before a key is written to as a rate window or a queue.

@@ -18,6 +18,26 @@ double waitFor(double length, ScoreCodec codec)
                           : length;
 }
 
+/// A request prunes the key and sets a TTL on it, which would ruin a key that is no rate window.
+QStringList doubtsAboutWindow(const Session& session, const KeyFacts& facts, const WindowRule& rule)
+{
+    if (!facts.extent || !facts.roleIsGuess) {
+        return {};
+    }
+    if (facts.role == Role::Expiry || facts.role == Role::Index) {
+        return {tr("By its name, %1 is \"%2\", and a request would prune it and set a TTL.")
+                    .arg(previewText(facts.key), roleWords(*facts.role))};
+    }
+    const double ahead = facts.extent->to - session.clock.now(facts.codec).value_or(infiniteScore);
+    if (facts.codec.isTime() &&
+        ahead > std::max(rule.width, facts.codec.lengthOf(Duration(std::chrono::hours(1))))) {
+        return {tr("%1 has members that lie %2 ahead, so it is hardly a rate window. A request would set a "
+                   "TTL on it.")
+                    .arg(previewText(facts.key), facts.codec.lengthText(ahead))};
+    }
+    return {};
+}
+
 Task<double> nowForWindow(Session& session, KeyFacts facts, WindowRule rule)
 {
     const double now = co_await session.clock.now(facts.codec);
@@ -96,6 +116,7 @@ Task<WindowDecision> sendRequest(Session& session, KeyFacts facts, WindowRule ru
 {
     const QByteArray now = co_await session.clock.nowForScript(facts.codec);
     co_await checkWriteAs(Role::Window, session, facts, force);
+    co_await stopIfDoubtful(doubtsAboutWindow(session, facts, rule), force);
     if (id.isEmpty()) {
         id = "req:" + randomHex(8);
     }

@@ -43,7 +43,7 @@ private slots:
         row("sweep k --action delete --apply", "2 bad-input", "Give the record pattern");
         row("sample k --every 1ms", "2 bad-input", "10ms to 24h");
         row("job add text a", "3 wrong-type", "text holds a string");
-        row("job add k a --read-only", "3 read-only", "nothing was written");
+        row("job add k a --read-only", "3 read-only", "Allow writes");
         row("job add k a --scope shop:* --scope other", "3 out-of-scope", "shop:*, other");
         row("job add k a --now now-5m", "3 safety-stop", "add --force");
         row("job add k a --role window", "3 safety-stop", "Rate window");
