@@ -67,7 +67,7 @@ Result<Launch> readLaunch(const Arguments& arguments)
         return fail(ErrorKind::BadInput, tr("--screenshot never prompts, so it cannot go with --askpass."),
                     tr("Give the password in REDISCLI_AUTH."));
     }
-    Launch launch{.restrictions = {arguments.has("--read-only"), arguments.allBytes("--scope")}};
+    Launch launch{.restrictions = restrictionsIn(arguments)};
     std::optional<QString> view;
     for (const Result<Done>& read : {readInto(view, arguments.parsed("--view", parseView)),
                                      readInto(launch.theme, arguments.parsed("--theme", parseTheme)),
@@ -99,15 +99,18 @@ Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connecti
         return Done{};
     }
     const Result<ProfileList> saved = connections.profiles().load();
-    if (std::optional<Profile> last = saved ? saved->withId(saved->lastUsedId) : std::nullopt) {
-        last->policy.readOnly = last->policy.readOnly || launch.restrictions.readOnly;
-        last->policy.scope =
-            launch.restrictions.scope.isEmpty() ? last->policy.scope : launch.restrictions.scope;
+    std::optional<Profile> last = saved ? saved->withId(saved->lastUsedId) : std::nullopt;
+    const Result<Policy> policy = last.value_or(Profile()).policy.narrowedBy(launch.restrictions);
+    if (last && policy) {
+        last->policy = *policy;
         connections.openProfile(*last, overrides);
     } else {
         connections.openPractice(launch.restrictions, overrides);
     }
-    return saved.map([](const ProfileList&) { return Done{}; });
+    if (!saved || !policy) {
+        return fail(saved ? policy.error() : saved.error());
+    }
+    return Done{};
 }
 
 } // namespace scoreline

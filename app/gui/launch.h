@@ -23,7 +23,7 @@ Syntax windowSyntax();
 Result<Launch> readLaunch(const Arguments& arguments);
 
 /// Opens the connection that was named, or else the last profile used, or else the practice server.
-/// The error is about the profiles file; the practice server is opened all the same.
+/// After an error about the profiles, the practice server is opened all the same.
 Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connections);
 
 } // namespace scoreline

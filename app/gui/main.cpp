@@ -10,6 +10,7 @@
 
 #include <QApplication>
 #include <QDeadlineTimer>
+#include <QScreen>
 
 #include <cstdio>
 
@@ -48,8 +49,8 @@ int showWindow(const Launch& launch, PatternBook& patterns)
     MainWindow window(connections);
     if (launch.size) {
         window.resize(*launch.size);
-    } else if (!launch.screenshot) {
-        window.restoreGeometry(WindowSettings().geometry());
+    } else if (!launch.screenshot && !window.restoreGeometry(WindowSettings().geometry())) {
+        window.resize(window.size().boundedTo(window.screen()->availableSize() * 0.92));
     }
     window.openWith(launch.key, launch.view);
     for (const Result<Done>& step : {patterns.loadChoices(), connectAsLaunched(launch, connections)}) {
@@ -70,7 +71,7 @@ int showWindow(const Launch& launch, PatternBook& patterns)
             static_cast<void>(connections.profiles().setLastUsed(connections.profile().id));
         }
     });
-    onInterrupt(&window, QCoreApplication::quit);
+    onInterrupt(&window, [] { QCoreApplication::exit(); });
     const int status = QApplication::exec();
     WindowSettings().setGeometry(window.saveGeometry());
     return status;

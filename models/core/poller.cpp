@@ -8,6 +8,8 @@ using namespace std::chrono_literals;
 
 namespace {
 constexpr int restPerWork = 4;
+/// A set with huge members is watched at about 250 kB a second.
+constexpr qint64 bytesPerMillisecond = 250;
 constexpr std::chrono::milliseconds longestRest = 5s;
 constexpr std::chrono::milliseconds hurriedRest = 15ms;
 } // namespace
@@ -60,7 +62,8 @@ void Poller::scheduleNext()
 {
     m_behind = m_hurried;
     const std::chrono::milliseconds earned(m_readTime.elapsed() * restPerWork);
-    m_timer.start(m_hurried ? hurriedRest : std::max(m_interval, std::min(earned, longestRest)));
+    const std::chrono::milliseconds forSize(m_slot.bytesReceived() / bytesPerMillisecond);
+    m_timer.start(m_hurried ? hurriedRest : std::max({m_interval, std::min(earned, longestRest), forSize}));
 }
 
 } // namespace scoreline

@@ -9,8 +9,8 @@
 
 namespace scoreline {
 
-/// Repeats a read while it is active. Reads never overlap, and slow ones are spaced further apart, so
-/// that watching costs a struggling server little.
+/// Repeats a read while it is active. Reads never overlap, and slow or large ones are spaced further
+/// apart, so that watching costs a struggling server little.
 class Poller {
 public:
     /// `read` makes a Task<T>, and `show` takes its Result<T>.

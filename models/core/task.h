@@ -38,6 +38,7 @@ struct Run {
     virtual void deliverIfFinished() = 0;
 
     Origin origin = Origin::User;
+    qint64 bytesReceived = 0;
     bool abandoned = false;
     bool delivered = false;
 };
@@ -155,6 +156,10 @@ struct FinalAwaiter : std::suspend_always {
 
 struct OriginQuery {};
 
+struct Download {
+    qint64 bytes;
+};
+
 template <typename T>
 struct Promise : Frame {
     Task<T> get_return_object() { return Task<T>(std::coroutine_handle<Promise>::from_promise(*this)); }
@@ -192,6 +197,12 @@ struct Promise : Frame {
         return completion.awaitIn(run);
     }
     ResultAwaiter<Origin> await_transform(OriginQuery /*query*/) { return {run.lock()->origin, *this}; }
+
+    std::suspend_never await_transform(Download download)
+    {
+        run.lock()->bytesReceived += download.bytes;
+        return {};
+    }
 
     std::optional<T> value;
 };
@@ -244,6 +255,12 @@ detail::Attempt<T> attempt(Task<T> task)
 inline detail::OriginQuery currentOrigin()
 {
     return {};
+}
+
+/// `co_await noteDownload(bytes)` adds to what the running task has cost, by which a Poller paces itself.
+inline detail::Download noteDownload(qint64 bytes)
+{
+    return {bytes};
 }
 
 /// Bridges a callback into a task: hand a copy to the callback, then co_await it for a Result<T>.

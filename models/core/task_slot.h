@@ -34,6 +34,9 @@ public:
 
     [[nodiscard]] bool isBusy() const { return m_run && !m_run->delivered; }
 
+    /// By the latest task.
+    [[nodiscard]] qint64 bytesReceived() const { return m_run ? m_run->bytesReceived : 0; }
+
 private:
     template <typename T, typename Callback>
     struct TypedRun final : detail::Run {

@@ -62,8 +62,9 @@ Task<Done> SampleStore::append(const QByteArray& key, const Sample& sample)
                                    series + row);
                 })
                 .and_then([&](Done) {
-                    return sql.run("DELETE FROM samples WHERE series = " + seriesId() + " AND time_ms < ?",
-                                   series + QVariantList{oldestKept});
+                    return sql.run( // Naming the series lets SQLite use the primary key.
+                        "DELETE FROM samples WHERE series IN (SELECT id FROM series) AND time_ms < ?",
+                        {oldestKept});
                 });
         });
     });

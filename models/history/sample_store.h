@@ -15,7 +15,7 @@ public:
 
     static QString defaultPath();
 
-    /// Also forgets the key's samples that are older than the retention.
+    /// Also forgets all samples that are older than the retention.
     Task<Done> append(const QByteArray& key, const Sample& sample);
     /// Oldest first.
     Task<QList<Sample>> read(const QByteArray& key, Instant since);

@@ -35,10 +35,10 @@ void KeyCatalog::rescan(Origin origin)
         scan(), [this](const Result<Done>& outcome) { finishScan(outcome); }, origin);
 }
 
-void KeyCatalog::pin(const QByteArray& key)
+void KeyCatalog::add(const QByteArray& key)
 {
     const bool isNew = !m_entries.contains(key);
-    m_entries[key].isPinned = true;
+    m_entries[key].seenInScan = m_scanNumber + 1;
     if (isNew) {
         emit keysChanged();
     }
@@ -91,7 +91,7 @@ void KeyCatalog::finishScan(const Result<Done>& outcome)
     m_problem = outcome ? std::nullopt : std::optional(outcome.error());
     const qsizetype removed =
         !outcome ? 0 : m_entries.removeIf([this](QMap<QByteArray, CatalogEntry>::iterator entry) {
-            return entry->seenInScan != m_scanNumber && !entry->isPinned;
+            return entry->seenInScan < m_scanNumber;
         });
     if (!m_problem || !m_problem->isForbidden()) {
         m_nextScan.start(

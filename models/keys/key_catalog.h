@@ -12,8 +12,7 @@ struct CatalogEntry {
     std::optional<qint64> members;
     bool isForbidden = false;
     bool isQueue = false;
-    /// Opened by name, so it stays listed even if SCAN does not find it.
-    bool isPinned = false;
+
     qint64 seenInScan = 0;
 };
 
@@ -27,7 +26,8 @@ public:
     explicit KeyCatalog(Session& session);
 
     void rescan(Origin origin = Origin::User);
-    void pin(const QByteArray& key);
+    /// Lists a key that is known to exist, without waiting for a scan, which may also be denied.
+    void add(const QByteArray& key);
     void setKeysInSight(const QList<QByteArray>& keys);
 
     [[nodiscard]] const QMap<QByteArray, CatalogEntry>& entries() const { return m_entries; }

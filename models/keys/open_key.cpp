@@ -14,6 +14,7 @@ void OpenKey::open(const QByteArray& key)
 {
     m_poller.setActive(false);
     m_name = key;
+    ++m_openCount;
     m_facts.reset();
     m_problem.reset();
     m_vanishedAt.reset();

@@ -17,6 +17,8 @@ public:
     void refresh() { m_poller.hurry(); }
 
     [[nodiscard]] const std::optional<QByteArray>& name() const { return m_name; }
+    /// Goes up with each open(), also of the same key.
+    [[nodiscard]] qint64 openCount() const { return m_openCount; }
     /// The last facts outlive a lost connection, but no other error.
     [[nodiscard]] const std::optional<KeyFacts>& facts() const { return m_facts; }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
@@ -37,6 +39,7 @@ private:
     std::optional<QByteArray> m_name;
     std::optional<KeyFacts> m_facts;
     std::optional<Error> m_problem;
+    qint64 m_openCount = 0;
     Instant m_readAt;
     std::optional<Instant> m_vanishedAt;
     /// Holds while the key is gone.

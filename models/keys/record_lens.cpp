@@ -66,18 +66,33 @@ Task<QList<RecordSummary>> summarizeRecords(Session& session, QList<RecordPlace>
     QList<Command> reads;
     for (const RecordPlace& place : places) {
         if (place.field) {
-            reads.append(Command("HGET", place.key, *place.field));
+            reads.append(Command("HSTRLEN", place.key, *place.field));
         } else {
             reads << Command("TYPE", place.key) << Command("MEMORY", "USAGE", place.key);
         }
     }
     const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
     QList<RecordSummary> summaries;
+    // A length of 0 does not tell an empty field from a missing one, and HSTRLEN may be denied.
+    QList<qsizetype> undecided;
+    reads.clear();
     qsizetype next = 0;
     for (const RecordPlace& place : places) {
-        summaries.append(place.field ? summaryOfField(replies[next])
-                                     : summaryOfKey(replies[next], replies[next + 1]));
+        const Result<Reply>& reply = replies[next];
+        if (!place.field) {
+            summaries.append(summaryOfKey(reply, replies[next + 1]));
+        } else if (reply && reply->integer > 0) {
+            summaries.append({.presence = Presence::Present, .type = "field", .bytes = reply->integer});
+        } else {
+            undecided.append(summaries.size());
+            summaries.emplaceBack();
+            reads.append(Command("HGET", place.key, *place.field));
+        }
         next += place.field ? 1 : 2;
+    }
+    const QList<Result<Reply>> values = co_await session.client.callEach(reads);
+    for (qsizetype index = 0; index < undecided.size(); ++index) {
+        summaries[undecided[index]] = summaryOfField(values[index]);
     }
     co_return summaries;
 }

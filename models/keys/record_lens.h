@@ -32,7 +32,7 @@ struct Record {
     bool isCut = false;
 };
 
-/// Whether each record exists, and how large it is, in one round trip.
+/// Whether each record exists, and how large it is, without its content where that can be avoided.
 Task<QList<RecordSummary>> summarizeRecords(Session& session, QList<RecordPlace> places);
 
 /// The start of one record's content.

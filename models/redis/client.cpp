@@ -93,17 +93,20 @@ Task<QList<Result<Reply>>> Client::callEach(QList<Command> commands)
     }
     co_await open();
     QList<Reply> replies = co_await exchangeLoadingScripts(std::move(permitted));
+    qint64 received = 0;
     for (qsizetype index = 0, next = 0; index < outcomes.size(); ++index) {
         if (!outcomes[index]) {
             continue;
         }
         Reply& reply = replies[next++];
+        received += reply.byteCount();
         if (reply.isError()) {
             outcomes[index] = fail(explainErrorReply(reply.bytes, commands[index], endpoint()));
         } else {
             outcomes[index] = std::move(reply);
         }
     }
+    co_await noteDownload(received);
     co_return outcomes;
 }
 

@@ -1,5 +1,7 @@
 #include "models/redis/clock.h"
 
+#include "models/core/time_text.h"
+
 #include <cmath>
 
 namespace scoreline {
@@ -67,6 +69,15 @@ Clock::Source Clock::source() const
         return Source::Hand;
     }
     return m_serverLead ? Source::Server : Source::Local;
+}
+
+QString Clock::handSettingText() const
+{
+    if (!m_hand) {
+        return {};
+    }
+    const auto* raw = std::get_if<RawScore>(&*m_hand);
+    return raw != nullptr ? QString::fromLatin1(scoreText(raw->value)) : isoText(std::get<Instant>(*m_hand));
 }
 
 Result<double> Clock::now(ScoreCodec codec) const

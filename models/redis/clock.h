@@ -27,8 +27,8 @@ public:
 
     [[nodiscard]] Source source() const;
     [[nodiscard]] bool isTimeDenied() const { return m_timeDenied; }
-    /// The hand-set moment, as an Instant or a RawScore.
-    [[nodiscard]] const std::optional<Moment>& handSetting() const { return m_hand; }
+    /// As parseMoment() reads it. Empty unless the clock is set by hand.
+    [[nodiscard]] QString handSettingText() const;
     /// The server's time, or else local time. A hand setting does not change it.
     [[nodiscard]] Instant runningTime() const { return localNow() + m_serverLead.value_or(Duration()); }
     /// How far the server's clock is ahead of this machine's.
@@ -47,6 +47,7 @@ signals:
 private:
     Client& m_client;
     std::optional<Duration> m_serverLead;
+    /// An Instant or a RawScore.
     std::optional<Moment> m_hand;
     bool m_timeDenied = false;
 };

@@ -39,6 +39,9 @@ LoggedCommand logged(const Command& command, const Reply* reply)
 {
     const bool failed = reply == nullptr || reply->isError();
     LoggedCommand entry{command, reply != nullptr ? replySummary(*reply) : tr("no reply"), failed};
+    if (failed && reply != nullptr && reply->bytes.startsWith("NOSCRIPT")) {
+        return {command, tr("NOSCRIPT, so it is sent again with its source")};
+    }
     const qsizetype auth = command.name() == "HELLO" ? command.arguments().indexOf("AUTH") : -1;
     if (auth >= 0) {
         entry.command = Command("HELLO");

@@ -24,6 +24,15 @@ std::optional<double> Reply::score() const
     return parseScore(bytes);
 }
 
+qint64 Reply::byteCount() const
+{
+    qint64 count = bytes.size();
+    for (const Reply& item : items) {
+        count += item.byteCount();
+    }
+    return count;
+}
+
 QList<Member> membersOf(const Reply& reply)
 {
     QList<Member> members;

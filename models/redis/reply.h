@@ -21,6 +21,9 @@ struct Reply {
     [[nodiscard]] const Reply& field(QByteArrayView name) const;
     [[nodiscard]] std::optional<double> score() const;
 
+    /// Of all the strings in it.
+    [[nodiscard]] qint64 byteCount() const;
+
     Type type = Type::Nil;
     qint64 integer = 0;
     QByteArray bytes;

@@ -3,8 +3,71 @@
 #include "models/timeline/axis.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace scoreline {
+namespace {
+
+constexpr qsizetype blockColumns = 12;
+
+enum Survey { Total, BelowRange, InRange, BelowColumns, AtMinusInfinity, AtInfinity, FirstBlock };
+
+Command countBetween(const QByteArray& key, const Histogram& histogram, qsizetype from, qsizetype to)
+{
+    return Command("ZCOUNT", key, histogram.edges[from], exclusiveBound(histogram.edges[to]));
+}
+
+Density emptyColumns(const DensityRequest& request)
+{
+    Density density{.range = request.range, .turn = request.previous.turn + 1};
+    density.step = roundStep(request.range.width() / request.columns, request.codec);
+    const double firstBlock = std::floor(request.range.from / density.step / blockColumns);
+    const double lastBlock = std::floor(request.range.to / density.step / blockColumns);
+    density.firstColumn = firstBlock * blockColumns;
+    density.histogram.counts.resize(static_cast<qsizetype>(lastBlock - firstBlock + 1) * blockColumns);
+    for (qsizetype edge = 0; edge <= density.histogram.counts.size(); ++edge) {
+        density.histogram.edges.append((density.firstColumn + static_cast<double>(edge)) * density.step);
+    }
+    return density;
+}
+
+/// The earlier counts of the block that starts at `column`. Empty if they were not known.
+QList<qint64> earlierBlock(const Density& previous, const Density& density, qsizetype column)
+{
+    const double start = density.firstColumn - previous.firstColumn + static_cast<double>(column);
+    const bool isKnown = previous.step == density.step && start >= 0 &&
+                         start < static_cast<double>(previous.histogram.counts.size());
+    return isKnown ? previous.histogram.counts.mid(static_cast<qsizetype>(start), blockColumns)
+                   : QList<qint64>();
+}
+
+Task<Density> fillColumns(Session& session, DensityRequest request, Density density, QList<Reply> blocks)
+{
+    QList<qint64>& counts = density.histogram.counts;
+    QList<Command> reads;
+    QList<qsizetype> readColumns;
+    for (qsizetype block = 0; block < blocks.size(); ++block) {
+        const qsizetype first = block * blockColumns;
+        const QList<qint64> earlier = earlierBlock(request.previous, density, first);
+        const bool isUnchanged =
+            std::accumulate(earlier.begin(), earlier.end(), qint64{0}) == blocks[block].integer;
+        if (isUnchanged && block != density.turn % blocks.size()) {
+            std::copy(earlier.begin(), earlier.end(), counts.begin() + first);
+            continue;
+        }
+        for (qsizetype column = first; column < first + blockColumns && blocks[block].integer > 0; ++column) {
+            reads.append(countBetween(request.key, density.histogram, column, column + 1));
+            readColumns.append(column);
+        }
+    }
+    const QList<Reply> replies = co_await session.client.callAll(reads);
+    for (qsizetype index = 0; index < replies.size(); ++index) {
+        counts[readColumns[index]] = replies[index].integer;
+    }
+    co_return density;
+}
+
+} // namespace
 
 qint64 Density::countBefore(double score) const
 {
@@ -20,38 +83,31 @@ qint64 Density::countBefore(double score) const
 Task<Density> readDensity(Session& session, DensityRequest request)
 {
     const QByteArray& key = request.key;
-    const double step = roundStep(request.range.width() / request.columns, request.codec);
-    const double from = std::floor(request.range.from / step) * step;
-    const double to = std::ceil(request.range.to / step) * step;
-    const QList<Command> survey{
-        Command("ZCARD", key),
-        Command("ZCOUNT", key, "-inf", exclusiveBound(from)),
-        Command("ZCOUNT", key, from, to),
-        Command("ZCOUNT", key, "-inf", "-inf"),
-        Command("ZCOUNT", key, "+inf", "+inf"),
-        Command("ZRANGE", key, from, to, "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"),
-        Command("ZRANGE", key, to, from, "BYSCORE", "REV", "LIMIT", 0, 1, "WITHSCORES")};
+    const ScoreRange range = request.range;
+    Density density = emptyColumns(request);
+    QList<Command> survey{Command("ZCARD", key),
+                          Command("ZCOUNT", key, "-inf", exclusiveBound(range.from)),
+                          Command("ZCOUNT", key, range.from, range.to),
+                          Command("ZCOUNT", key, "-inf", exclusiveBound(density.histogram.edges.first())),
+                          Command("ZCOUNT", key, "-inf", "-inf"),
+                          Command("ZCOUNT", key, "+inf", "+inf")};
+    for (qsizetype column = 0; column < density.histogram.counts.size(); column += blockColumns) {
+        survey.append(countBetween(key, density.histogram, column, column + blockColumns));
+    }
     const QList<Reply> found = co_await session.client.callAll(survey);
-    Density density{.range = request.range,
-                    .total = found[0].integer,
-                    .histogram = {.below = found[1].integer},
-                    .atMinusInfinity = found[3].integer,
-                    .atInfinity = found[4].integer};
-    const qint64 inside = found[2].integer;
-    if (inside == 0) {
-        co_return density;
+    density.total = found[Total].integer;
+    density.atMinusInfinity = found[AtMinusInfinity].integer;
+    density.atInfinity = found[AtInfinity].integer;
+    if (found[InRange].integer > request.mostMarks) {
+        density.histogram.below = found[BelowColumns].integer;
+        co_return co_await fillColumns(session, request, density, found.sliced(FirstBlock));
     }
-    if (inside <= request.mostMarks) {
-        const Command read("ZRANGE", key, from, to, "BYSCORE", "LIMIT", 0, request.mostMarks, "WITHSCORES");
+    density.histogram = Histogram{.below = found[BelowRange].integer};
+    if (found[InRange].integer > 0) {
+        const Command read("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", 0, request.mostMarks,
+                           "WITHSCORES");
         density.marks = membersOf(co_await session.client.call(read));
-        co_return density;
     }
-    // Only the columns between the first member and the last are worth counting.
-    const double first = std::floor(found[5].at(1).score().value_or(from) / step);
-    const double last = std::floor(found[6].at(1).score().value_or(to) / step);
-    const int bins = static_cast<int>(std::clamp<double>(last - first + 1, 1, maxBins));
-    const ScoreRange filled{first * step, (first + bins) * step};
-    density.histogram = co_await readHistogram(session, key, filled, bins);
     co_return density;
 }
 

@@ -2,7 +2,7 @@
 #include "models/keys/key_facts.h"
 #include "models/keys/key_scan.h"
 #include "models/keys/record_lens.h"
-#include "models/timeline/histogram.h"
+#include "models/timeline/density.h"
 #include "models/timeline/member_page.h"
 #include "tests/support/checks.h"
 
@@ -37,7 +37,46 @@ class BrowsingTest : public QObject {
 private:
     TestServer m_server;
 
+    static QList<qint64> filledColumns(const Density& density)
+    {
+        QList<qint64> counts = density.histogram.counts;
+        counts.removeAll(0);
+        return counts;
+    }
+
 private slots:
+    void densityCountsAgainOnlyWhatChanged()
+    {
+        TestServer server;
+        TestSession session(server.adminLogin());
+        server.run("EVAL", "for n = 0, 2399 do redis.call('ZADD', KEYS[1], n, n) end", 1, "k");
+        qsizetype sent = 0;
+        connect(&session->client.log(), &CommandLog::recorded, this,
+                [&](const LoggedBatch& batch) { sent += batch.commands.size(); });
+        DensityRequest request{"k", ScoreCodec(Unit::Plain), {0, 2399}, 240};
+        const auto read = [&] {
+            sent = 0;
+            request.previous = must(readDensity(*session, request));
+            return filledColumns(request.previous);
+        };
+        QList<qint64> expected(240, 10);
+        QCOMPARE(read(), expected);
+        QCOMPARE(sent, 6 + 20 + 240);
+        server.run("ZADD", "k", 1205, "new");
+        ++expected[120];
+        QCOMPARE(read(), expected);
+        QCOMPARE(sent, 6 + 20 + 12 + 12);
+
+        // A move within a block keeps its total, and shows when that block's turn comes.
+        server.run("ZADD", "k", 15, "0");
+        --expected[0];
+        ++expected[1];
+        for (int turn = 0; turn < 19; ++turn) {
+            read();
+        }
+        QCOMPARE(read(), expected);
+    }
+
     void init() { m_server.run("FLUSHALL"); }
 
     void scanFindsOnlySortedSetsInScope()

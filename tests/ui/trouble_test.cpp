@@ -95,11 +95,11 @@ private slots:
         m_user->open(m_server->adminLogin(), {}, "times");
         AWAIT_EQUAL(m_user->column("members", 1), QStringList{"a", "b"});
         m_server->process().stop();
-        AWAIT_TEXT(m_user->text("staleness"), "Disconnected: this picture is");
-        AWAIT_TEXT(m_user->text("staleness"), "Start the server");
+        AWAIT_TEXT(m_user->text("caveat"), "Disconnected: this picture is");
+        AWAIT_TEXT(m_user->text("caveat"), "Start the server");
         QCOMPARE(m_user->column("members", 1), (QStringList{"a", "b"}));
         must(m_server->process().start());
-        AWAIT(!m_user->shows("staleness"));
+        AWAIT(!m_user->shows("caveat"));
     }
 
     void silentServerLeavesTheWindowLive()
@@ -169,6 +169,34 @@ private slots:
         m_user->click("sure");
         m_user->click("confirmSweep");
         AWAIT_TEXT(m_user->text("notice"), "2 of 2 unlisted, 0 records deleted.");
+    }
+
+    void stalePreviewSweepsNothing()
+    {
+        m_user->open(m_server->adminLogin(), writable, "times", "sweep");
+        QTest::keyClick(m_user->find("action"), Qt::Key_Down);
+        m_user->enter("cutoff", "2026-12-20T09:00:30Z");
+        AWAIT_TEXT(m_user->text("banner"), "1 member has expired");
+        m_server->run("ZADD", "times", 1'797'757'100'000, "older");
+        m_user->click("sweep");
+        m_user->click("confirmSweep");
+        AWAIT_TEXT(m_user->text("notice"), "The index has changed since the preview");
+        AWAIT_TEXT(m_user->text("banner"), "2 members have expired");
+        QCOMPARE(m_server->run("ZCARD", "times").integer, 3);
+    }
+
+    void sweepThatIsOutOfSightCanBeStopped()
+    {
+        m_server->run("EVAL", "for n = 1, 200000 do redis.call('ZADD', KEYS[1], 1e12 + n, n) end", 1, "many");
+        m_user->open(m_server->adminLogin(), writable, "many", "sweep");
+        QTest::keyClick(m_user->find("action"), Qt::Key_Down);
+        m_user->click("sweep");
+        m_user->click("confirmSweep");
+        m_user->clickTab("views", "History");
+        AWAIT_TEXT(m_user->text("work"), "The sweep of many is at");
+        m_user->click("bannerAction");
+        AWAIT_TEXT(m_user->text("work"), "Stopped the sweep of many.");
+        QVERIFY(m_server->run("ZCARD", "many").integer > 0);
     }
 
     void markupStaysText()

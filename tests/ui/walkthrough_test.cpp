@@ -177,7 +177,10 @@ private slots:
         m_user->click("sweep");
         m_user->click("confirmSweep");
         QVERIFY(m_user->shows("progress"));
-        m_user->click("stop");
+        // Stop is clicked as the first batch ends.
+        connect(
+            m_user->find<QProgressBar>("progress"), &QProgressBar::valueChanged, this,
+            [this] { m_user->click("stop"); }, Qt::SingleShotConnection);
         AWAIT_TEXT(m_user->text("notice"),
                    "Stopped the sweep of shop:expiry. 500 of 3,000 unlisted, 500 records deleted.");
         QCOMPARE(m_server->run("EXISTS", "shop:customer:499", "shop:customer:500").integer, 1);

@@ -56,7 +56,7 @@ CommandPanel::CommandPanel(CommandLog& log)
     m_list->setColumnWidth(TookColumn, 84);
     m_list->setIndentation(14);
     m_list->setUniformRowHeights(true);
-    m_list->setMinimumHeight(36);
+    m_list->setMinimumHeight(18);
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
     QAction* copy =
@@ -79,6 +79,12 @@ CommandPanel::CommandPanel(CommandLog& log)
     connect(&log, &CommandLog::recorded, this, &CommandPanel::record);
     connect(m_showRefreshes, &QCheckBox::toggled, this, &CommandPanel::showAllRows);
     connect(m_list, &QTreeWidget::itemExpanded, this, &CommandPanel::addChildren);
+}
+
+QSize CommandPanel::sizeHint() const
+{
+    // One row in a low window, where the picture needs the room more; otherwise three.
+    return {600, window()->height() < 720 ? 54 : 92};
 }
 
 void CommandPanel::record(const LoggedBatch& batch)

@@ -25,7 +25,7 @@ public:
 
     explicit CommandPanel(CommandLog& log);
 
-    [[nodiscard]] QSize sizeHint() const override { return {600, 92}; }
+    [[nodiscard]] QSize sizeHint() const override;
 
 private:
     struct Entry {

@@ -9,12 +9,11 @@
 namespace scoreline {
 
 ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* parent)
-    : QDialog(parent), m_connections(connections), m_list(new QListWidget), m_form(new ProfileForm),
-      m_notice(new Banner(Banner::Kind::Notice, this)), m_remove(button("removeProfile", tr("Remove")))
+    : GrowingDialog(parent, tr("Connections")), m_connections(connections), m_list(new QListWidget),
+      m_form(new ProfileForm), m_notice(new Banner(Banner::Kind::Notice, this)),
+      m_remove(button("removeProfile", tr("Remove")))
 {
-    setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(tr("Connections"));
-    QLabel* title = plainLabel(tr("Connections"));
+    QLabel* title = plainLabel(windowTitle());
     title->setFont(face(Face::Title));
     QPushButton* add = button("newProfile", tr("New"));
     QPushButton* course = button("coursePreset", tr("New for the course's container"));
@@ -22,6 +21,9 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     QPushButton* close = button("cancel", tr("Close"));
     QPushButton* keep = button("save", tr("Save"));
     QPushButton* go = button("connect", tr("Connect"), "primary");
+    for (QPushButton* control : {add, m_remove, course, check, close, keep, go}) {
+        control->setAutoDefault(true);
+    }
     go->setDefault(true);
     m_list->setObjectName("profiles");
     m_list->setAccessibleName(tr("Saved profiles"));

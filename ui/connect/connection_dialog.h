@@ -2,8 +2,7 @@
 
 #include "models/profiles/connection_test.h"
 #include "models/session/connection_manager.h"
-
-#include <QDialog>
+#include "ui/widgets/growing_dialog.h"
 
 class QListWidget;
 class QPushButton;
@@ -13,8 +12,8 @@ namespace scoreline {
 class Banner;
 class ProfileForm;
 
-/// Makes, tests, saves and opens profiles. It deletes itself.
-class ConnectionDialog : public QDialog {
+/// Makes, tests, saves and opens profiles.
+class ConnectionDialog : public GrowingDialog {
     Q_OBJECT
 
 public:

@@ -96,6 +96,12 @@ Result<Profile> ProfileForm::profile()
         glob.chop(glob.endsWith(u',') ? 1 : 0);
         result.policy.scope.append(unescapeBytes(glob.toUtf8()));
     }
+    const bool hasMoved =
+        result.endpoint.host != m_edited.endpoint.host || result.endpoint.port != m_edited.endpoint.port;
+    if (hasMoved && m_edited.hasPassword && !m_passwordBytes) {
+        return fail(ErrorKind::BadInput, tr("The saved password is for %1.").arg(m_edited.endpoint.address()),
+                    tr("Type it again to use it at this address."));
+    }
     if (result.name.isEmpty()) {
         result.name = result.endpoint.address();
     }

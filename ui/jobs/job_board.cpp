@@ -35,7 +35,7 @@ JobBoard::JobBoard(Session& session, const KeyFacts& queue)
                                                      {tr("From now"), relativeColumnWidth},
                                                      {tr("Attempt"), 84}})),
       m_picture(
-          600ms, [this] { return readPicture(); },
+          1s, [this] { return readPicture(); },
           [this](const Result<Picture>& picture) { showPicture(picture); }),
       m_page(
           1s,
@@ -101,7 +101,9 @@ void JobBoard::reset()
     const double after = codec.lengthOf(Duration(shownAfterNow));
     const double now = m_session.clock.now(codec).value_or(0);
     const ScoreRange jobs = m_queue.extent.value_or(ScoreRange{now, now});
-    if (codec.isTime() && jobs.from < now + after && jobs.to > now - before) {
+    const bool isWorkedOn =
+        m_queue.hasQueueLayout || m_queue.members == 0 || m_queue.members > DensityLane::mostMarks;
+    if (codec.isTime() && isWorkedOn && jobs.from < now + after && jobs.to > now - before) {
         m_canvas->showAroundNow(before, after);
     } else {
         m_canvas->fitAll();
@@ -138,15 +140,12 @@ Task<JobBoard::Picture> JobBoard::readPicture()
     const QueueKeys keys(m_queue.key);
     Picture picture;
     picture.status = co_await readQueueStatus(m_session, m_queue);
-    picture.scheduled =
-        co_await readDensity(m_session, m_canvas->requestFor(keys.scheduled, DensityLane::mostMarks));
+    picture.scheduled = co_await readDensity(m_session, m_canvas->requestFor(keys.scheduled, m_scheduled));
     if (picture.status.done > 0) {
-        picture.done =
-            co_await readDensity(m_session, m_canvas->requestFor(keys.done, DensityLane::mostMarks));
+        picture.done = co_await readDensity(m_session, m_canvas->requestFor(keys.done, m_done));
     }
     if (picture.status.dead > 0) {
-        picture.dead =
-            co_await readDensity(m_session, m_canvas->requestFor(keys.dead, DensityLane::mostMarks));
+        picture.dead = co_await readDensity(m_session, m_canvas->requestFor(keys.dead, m_dead));
     }
     if (picture.status.claimed > 0) {
         const PageRequest soonestToEnd{.key = m_queue.key, .count = LeaseLane::mostLeases};

@@ -225,11 +225,12 @@ void KeyPanel::openTypedKey()
     if (typed.isEmpty()) {
         return;
     }
-    // The last part of one listed key's name stands for that key. Anything else is a whole name.
-    const auto endsSo = [&](const QByteArray& key) { return key.endsWith(':' + typed); };
-    const bool isShort =
-        !matches.contains(typed) && std::count_if(matches.begin(), matches.end(), endsSo) == 1;
-    const QByteArray key = isShort ? *std::find_if(matches.begin(), matches.end(), endsSo) : typed;
+    // A word stands for the one key that it leaves, or that ends in it. A text with a colon is a whole name.
+    QList<QByteArray> meant = typed.contains(':') || matches.contains(typed) ? QList<QByteArray>() : matches;
+    if (meant.size() > 1) {
+        meant.removeIf([&](const QByteArray& key) { return !key.endsWith(':' + typed); });
+    }
+    const QByteArray key = meant.size() == 1 ? meant.first() : typed;
     m_filter->clear();
     emit keyChosen(key);
 }

@@ -37,6 +37,7 @@ TimelineView::TimelineView(const ViewContext& context)
                             {tr("Time (UTC)"), timeColumnWidth},
                             {tr("From now"), relativeColumnWidth},
                             {tr("Score"), scoreColumnWidth, true}})),
+      m_place(lineEdit("goTo", tr("Go to"), tr("Go to a member, time or #rank"))),
       m_newestFirst(button("highestFirst", tr("Highest first"))),
       m_rangeNote(button("clearRange", {}, "link")),
       m_picture(
@@ -61,11 +62,10 @@ TimelineView::TimelineView(const ViewContext& context)
     for (Poller* poller : {&m_picture, &m_page, &m_chosen, &m_overview}) {
         addPoller(*poller);
     }
-    QLineEdit* place = lineEdit("goTo", tr("Go to"), tr("Go to a member, time or #rank"));
-    place->setMaximumWidth(240);
+    m_place->setMaximumWidth(240);
     m_newestFirst->setCheckable(true);
     m_rangeNote->hide();
-    QHBoxLayout* tools = row({place, m_newestFirst, nullptr, makeViewButtons(*m_canvas)});
+    QHBoxLayout* tools = row({m_place, m_newestFirst, nullptr, makeViewButtons(*m_canvas)});
     tools->setStretch(0, 8);
     content().addLayout(tools);
     content().addWidget(&notice());
@@ -73,7 +73,7 @@ TimelineView::TimelineView(const ViewContext& context)
     content().addWidget(m_rangeNote, 0, Qt::AlignLeft);
     content().addWidget(m_table, 4);
 
-    connect(place, &QLineEdit::returnPressed, this, [this, place] { goTo(place->text()); });
+    connect(m_place, &QLineEdit::returnPressed, this, [this] { goTo(m_place->text()); });
     connect(m_newestFirst, &QPushButton::toggled, this, [this] {
         m_table->scrollToRow(0);
         m_page.restart();
@@ -91,6 +91,7 @@ TimelineView::TimelineView(const ViewContext& context)
 void TimelineView::keyOpened()
 {
     m_jump.cancel();
+    m_place->clear();
     m_lane.setDensity({});
     m_table->setPage({}, 0);
     m_table->setEmptyText({});
@@ -106,6 +107,8 @@ void TimelineView::factsUpdated(const KeyFacts& before)
     m_canvas->setExtent(facts().extent);
     if (!before.extent && facts().extent) {
         m_canvas->fitAll();
+    }
+    if (before.extent.has_value() != facts().extent.has_value()) {
         m_overview.hurry();
     }
 }
@@ -118,8 +121,7 @@ void TimelineView::resizeEvent(QResizeEvent* /*event*/)
 Task<TimelineView::Picture> TimelineView::readPicture()
 {
     Picture picture{.now = now()};
-    picture.density =
-        co_await readDensity(session(), m_canvas->requestFor(facts().key, DensityLane::mostMarks));
+    picture.density = co_await readDensity(session(), m_canvas->requestFor(facts().key, m_lane));
     if (picture.now) {
         picture.upToNow = co_await countUpTo(session(), facts().key, *picture.now);
     }
@@ -167,12 +169,21 @@ void TimelineView::showAnswer(const Picture& picture)
         return;
     }
     const ScoreCodec codec = facts().codec;
-    QString headline = countText(total, tr("%1 member"), tr("%1 members"));
+    if (facts().finiteRange && !facts().extent) {
+        banner().say(Tone::Warning, tr("Read as %1, these scores are no dates.").arg(unitWords(codec.unit())),
+                     tr("Choose another unit beside the key's name."));
+        return;
+    }
+    const qint64 infinite = picture.density.atMinusInfinity + picture.density.atInfinity;
+    QString headline = countText(total - infinite, tr("%1 member"), tr("%1 members"));
     if (const std::optional<ScoreRange> extent = facts().extent) {
         headline = extent->width() == 0
                        ? tr("%1 at %2").arg(headline, codec.pointText(extent->from))
                        : tr("%1 from %2 to %3")
                              .arg(headline, codec.pointText(extent->from), codec.pointText(extent->to));
+    }
+    if (infinite > 0) {
+        headline = tr("%1, and %2 at infinity").arg(headline, countText(infinite));
     }
     QString detail = tr("The scores are plain numbers, not times.");
     if (picture.now && (picture.upToNow == 0 || picture.upToNow >= total)) {

@@ -49,6 +49,7 @@ private:
     DensityLane m_lane;
     TimelineCanvas* m_canvas;
     RowTable* m_table;
+    QLineEdit* m_place;
     QPushButton* m_newestFirst;
     QPushButton* m_rangeNote;
     ScoreRange m_range;

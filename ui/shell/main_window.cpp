@@ -5,8 +5,10 @@
 #include "ui/shell/top_bar.h"
 #include "ui/shell/workspace.h"
 #include "ui/view/clock_dialog.h"
+#include "ui/widgets/form_dialog.h"
 #include "ui/widgets/state_panel.h"
 
+#include <QCloseEvent>
 #include <QShortcut>
 #include <QStackedWidget>
 
@@ -59,6 +61,23 @@ bool MainWindow::isSettled() const
                                   : m_connections.problem().has_value();
 }
 
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    const QString work = m_workspace != nullptr ? m_workspace->unfinishedWork() : QString();
+    if (work.isEmpty() || m_quitIsConfirmed) {
+        return;
+    }
+    event->ignore();
+    auto* dialog = new FormDialog(this, tr("Quit now?"), button("quit", tr("Stop and quit"), "danger"));
+    dialog->addWidget(paragraphLabel(work));
+    connect(dialog, &FormDialog::submitted, this, [this, dialog] {
+        dialog->accept();
+        m_quitIsConfirmed = true;
+        close();
+    });
+    dialog->open();
+}
+
 void MainWindow::startWorkspace()
 {
     m_workspace = new Workspace(m_connections);
@@ -83,6 +102,10 @@ void MainWindow::endWorkspace()
     m_resetting.cancel();
     if (m_workspace != nullptr) {
         m_warning->hide();
+        if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {
+            m_warning->say(Tone::Warning, tr("Leaving the connection stopped some work."),
+                           work + u' ' + tr("Run it again to finish."));
+        }
         delete std::exchange(m_workspace, nullptr);
     }
 }
@@ -115,7 +138,11 @@ void MainWindow::editConnection()
 void MainWindow::resetShop()
 {
     m_resetting.start(m_connections.shop()->reset(), [this](const Result<Done>& outcome) {
-        if (!outcome) {
+        if (outcome) {
+            m_workspace->reload();
+            m_warning->say(Tone::Good, tr("The practice shop was built anew."),
+                           tr("Only keys under %1 were replaced.").arg(shop::prefix));
+        } else {
             warn(outcome.error());
         }
     });

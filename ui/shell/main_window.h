@@ -26,6 +26,9 @@ public:
     /// True when the window shows all that it is going to show without the user.
     [[nodiscard]] bool isSettled() const;
 
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
 private:
     void startWorkspace();
     void endWorkspace();
@@ -41,6 +44,7 @@ private:
     Workspace* m_workspace = nullptr;
     std::optional<QByteArray> m_firstKey;
     QString m_firstView;
+    bool m_quitIsConfirmed = false;
     TaskSlot m_resetting;
 };
 

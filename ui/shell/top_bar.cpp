@@ -29,11 +29,9 @@ void addChoice(QMenu& menu, const QString& label, bool isCurrent, Run run)
 QList<Chip::Part> clockParts(const Clock& clock)
 {
     const QString time = timeOfDayText(clock.runningTime());
-    if (const std::optional<Moment>& hand = clock.handSetting()) {
-        const auto* raw = std::get_if<RawScore>(&*hand);
-        const QString value =
-            raw != nullptr ? QString::fromLatin1(scoreText(raw->value)) : isoText(std::get<Instant>(*hand));
-        return {{tr("Now is set by hand to"), Ink::Warning}, {value, Ink::Warning, Face::Strong}};
+    if (clock.source() == Clock::Source::Hand) {
+        return {{tr("Now is set by hand to"), Ink::Warning},
+                {clock.handSettingText(), Ink::Warning, Face::Strong}};
     }
     if (!clock.serverLead()) {
         return {{tr("Your clock %1 UTC").arg(time), Ink::Muted},

@@ -15,8 +15,9 @@ Workspace::Workspace(ConnectionManager& connections)
     : QSplitter(Qt::Vertical), m_connections(connections), m_session(*connections.session()),
       m_catalog(m_session), m_key(m_session), m_history(m_session, connections.historyPath()),
       m_kinds(viewKinds()), m_views(m_kinds.size()), m_keyPanel(new KeyPanel(m_catalog, m_session.patterns)),
-      m_heading(new QWidget), m_tabs(new QTabBar), m_staleness(new Banner(Banner::Kind::Answer)),
-      m_pages(new QStackedWidget), m_inspectors(new QStackedWidget), m_state(new StatePanel)
+      m_heading(new QWidget), m_tabs(new QTabBar), m_caveat(new Banner(Banner::Kind::Answer)),
+      m_work(new Banner(Banner::Kind::Notice)), m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
+      m_state(new StatePanel)
 {
     m_keyPanel->setMinimumWidth(205);
     m_inspectors->setMinimumWidth(215);
@@ -39,7 +40,8 @@ Workspace::Workspace(ConnectionManager& connections)
     connect(&m_key, &OpenKey::changed, this, &Workspace::keyChanged);
     connect(&m_catalog, &KeyCatalog::keysChanged, this, &Workspace::showState);
     connect(&m_session.client, &Client::stateChanged, this, &Workspace::showState);
-    m_ageTimer.callOnTimeout(this, &Workspace::showStaleness);
+    connect(&m_session.clock, &Clock::changed, this, &Workspace::showCaveat);
+    m_ageTimer.callOnTimeout(this, &Workspace::showCaveat);
     m_catalog.rescan();
     showState();
 }
@@ -61,6 +63,14 @@ void Workspace::openKey(const QByteArray& key, const QString& viewName)
     m_key.open(key);
     m_keyPanel->markOpen(key);
     showView(viewName);
+}
+
+void Workspace::reload()
+{
+    m_catalog.rescan();
+    if (const std::optional<QByteArray> key = m_key.name()) {
+        openKey(*key, m_kinds[m_tabs->currentIndex()].name);
+    }
 }
 
 void Workspace::showView(const QString& name)
@@ -94,6 +104,15 @@ bool Workspace::isSettled() const
            !m_history.isLoading() && (view == nullptr || view->isSettled());
 }
 
+QString Workspace::unfinishedWork() const
+{
+    QStringList sentences;
+    for (const KeyView* view : m_views) {
+        sentences.append(view != nullptr ? view->unfinishedWork() : QString());
+    }
+    return sentences.join(u' ').simplified();
+}
+
 QWidget* Workspace::makeCentre()
 {
     auto* header = new KeyHeader(m_key, m_session.patterns);
@@ -113,7 +132,8 @@ QWidget* Workspace::makeCentre()
     heading->addWidget(header);
     heading->addWidget(tabRow);
 
-    m_staleness->setObjectName("staleness");
+    m_caveat->setObjectName("caveat");
+    m_work->setObjectName("work");
     m_pages->addWidget(m_state);
 
     auto* centre = new QWidget;
@@ -121,7 +141,8 @@ QWidget* Workspace::makeCentre()
     layout->setContentsMargins(16, 9, 16, 12);
     layout->setSpacing(10);
     layout->addWidget(m_heading);
-    layout->addWidget(m_staleness);
+    layout->addWidget(m_caveat);
+    layout->addWidget(m_work);
     layout->addWidget(m_pages, 1);
     return centre;
 }
@@ -129,12 +150,9 @@ QWidget* Workspace::makeCentre()
 void Workspace::showTab(int tab)
 {
     if (m_views[tab] == nullptr) {
-        const auto allowWrites = [this] {
-            if (const Result<Done> saved = m_connections.setWritesAllowed(true); !saved) {
-                emit warned(saved.error());
-            }
-        };
-        m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history, allowWrites});
+
+        m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history});
+        connect(m_views[tab], &KeyView::workChanged, this, [this, tab] { showWorkOf(*m_views[tab]); });
         // A view that cannot shrink any further scrolls, where it would otherwise overlap itself.
         auto* page = new QScrollArea;
         page->setWidgetResizable(true);
@@ -150,8 +168,8 @@ void Workspace::showTab(int tab)
 void Workspace::keyChanged()
 {
     const std::optional<KeyFacts>& facts = m_key.facts();
-    if (facts && facts->members > 0 && m_catalog.problem()) {
-        m_catalog.pin(facts->key);
+    if (facts && facts->members > 0) {
+        m_catalog.add(facts->key);
     }
     if (facts && std::exchange(m_awaitsFacts, false)) {
         m_history.watch(facts->key);
@@ -169,7 +187,7 @@ void Workspace::showState()
 {
     const std::optional<Error>& failure = m_session.client.failure();
     m_heading->setVisible(m_key.name().has_value());
-    showStaleness();
+    showCaveat();
     if (m_key.facts()) {
         showTab(m_tabs->currentIndex());
         return;
@@ -199,26 +217,44 @@ void Workspace::showState()
     }
 }
 
-void Workspace::showStaleness()
+void Workspace::showCaveat()
 {
     const std::optional<Error>& failure = m_session.client.failure();
-    if (!failure || !m_key.facts()) {
-        m_staleness->hide();
-        m_ageTimer.stop();
-        return;
+    const ScoreCodec codec = m_key.facts() ? m_key.facts()->codec : ScoreCodec(Unit::Plain);
+    Clock& clock = m_session.clock;
+    m_ageTimer.stop();
+    if (failure && m_key.facts()) {
+        const auto age = std::chrono::ceil<std::chrono::seconds>(localNow() - m_key.readAt());
+        m_caveat->say(Tone::Danger, tr("Disconnected: this picture is %1 old.").arg(durationText(age)),
+                      failure->message(), {tr("Try now"), [this] { retry(); }});
+        m_ageTimer.start(std::chrono::seconds(1));
+    } else if (codec.isTime() && clock.source() == Clock::Source::Hand &&
+               unitBySize(*clock.now(codec)) == Unit::Plain) {
+        m_caveat->say(Tone::Warning, tr("Now is set by hand to %1.").arg(clock.handSettingText()),
+                      tr("On this key that is %1.").arg(codec.pointText(*clock.now(codec))),
+                      {tr("Use the running clock"), [&clock] { clock.release(); }});
+    } else {
+        m_caveat->hide();
     }
-    const auto age = std::chrono::ceil<std::chrono::seconds>(localNow() - m_key.readAt());
-    m_staleness->say(Tone::Danger, tr("Disconnected: this picture is %1 old.").arg(durationText(age)),
-                     failure->message(), {tr("Try now"), [this] { retry(); }});
-    m_ageTimer.start(std::chrono::seconds(1));
+}
+
+void Workspace::showWorkOf(KeyView& view)
+{
+    const QString work = view.unfinishedWork();
+    if (&view == currentView()) {
+        m_work->hide();
+    } else if (work.isEmpty()) {
+        m_work->say(Tone::Calm, {}, view.notice().accessibleName());
+    } else {
+        m_work->say(Tone::Warning, work, {}, {tr("Stop"), [&view] { view.stopWork(); }});
+    }
 }
 
 void Workspace::retry()
 {
     m_session.client.retryNow();
-    m_catalog.rescan();
-    if (const std::optional<QByteArray> key = m_key.name(); key && !m_key.facts()) {
-        openKey(*key);
+    if (!m_key.facts()) {
+        reload();
     }
     // Queued, because a new practice server replaces this workspace, with the button that was clicked.
     QMetaObject::invokeMethod(&m_connections, &ConnectionManager::retry, Qt::QueuedConnection);

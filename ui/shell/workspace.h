@@ -24,12 +24,17 @@ public:
 
     /// With no view named, the tab changes only if it does not suit the key.
     void openKey(const QByteArray& key, const QString& viewName = {});
+    /// Scans again, and starts the views afresh.
+    void reload();
     void showView(const QString& name);
     /// Turns to this view, and opens the first key that the scan finds unless the user has opened one.
     void openFirstKey(const QString& viewName);
     void focusKeyFilter();
     /// True when nothing is being read that would change the picture.
     [[nodiscard]] bool isSettled() const;
+
+    /// What ending the session now would cut short. Empty if nothing.
+    [[nodiscard]] QString unfinishedWork() const;
 
 signals:
     void editConnectionWanted();
@@ -40,7 +45,8 @@ private:
     void showTab(int tab);
     void keyChanged();
     void showState();
-    void showStaleness();
+    void showCaveat();
+    void showWorkOf(KeyView& view);
     void retry();
     [[nodiscard]] KeyView* currentView() const;
 
@@ -55,7 +61,10 @@ private:
     KeyPanel* m_keyPanel;
     QWidget* m_heading;
     QTabBar* m_tabs;
-    Banner* m_staleness;
+    /// What makes the picture misleading: its age, or a hand-set clock that is meant for another key.
+    Banner* m_caveat;
+    /// Long work in a view that is out of sight.
+    Banner* m_work;
     QStackedWidget* m_pages;
     QStackedWidget* m_inspectors;
     StatePanel* m_state;

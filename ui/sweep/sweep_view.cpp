@@ -18,6 +18,14 @@ enum Column { MemberColumn, ExpiredColumn, RecordColumn, FateColumn };
 constexpr int heightForCharts = 620;
 constexpr int progressSteps = 1000;
 
+/// A preview may have stood on the screen for a long time.
+Task<SweepReport> sweepIfCurrent(Session& session, SweepPlan plan, Force force, std::stop_token stop,
+                                 SweepProgress onProgress)
+{
+    co_await checkStillCurrent(session, plan);
+    co_return co_await runSweep(session, plan, force, stop, onProgress);
+}
+
 } // namespace
 
 SweepView::SweepView(const ViewContext& context)
@@ -33,9 +41,7 @@ SweepView::SweepView(const ViewContext& context)
       m_charts(new HistoryCharts(context.history, session().clock, QBoxLayout::LeftToRight)),
       m_picture(
           std::chrono::seconds(1),
-          [this] {
-              return readDensity(session(), m_canvas->requestFor(facts().key, DensityLane::mostMarks));
-          },
+          [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_lane)); },
           [this](const Result<Density>& density) {
               if (density) {
                   m_lane.setDensity(*density);
@@ -70,7 +76,7 @@ SweepView::SweepView(const ViewContext& context)
     connect(m_form, &SweepForm::chosen, this, &SweepView::preview);
     connect(m_previewAgain, &QPushButton::clicked, this, &SweepView::preview);
     connect(m_sweep, &QPushButton::clicked, this, &SweepView::askToSweep);
-    connect(m_stop, &QPushButton::clicked, this, [this] { m_stopSource.request_stop(); });
+    connect(m_stop, &QPushButton::clicked, this, &SweepView::stopWork);
     connect(m_table, &RowTable::pageWanted, this, &SweepView::showRows);
     connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_picture.hurry(); });
     connect(m_canvas, &TimelineCanvas::cutoffDragged, this,
@@ -90,6 +96,11 @@ SweepView::SweepView(const ViewContext& context)
             m_previewIsOwed = true;
         }
     });
+}
+
+QString SweepView::unfinishedWork() const
+{
+    return m_sweeping.isBusy() ? tr("The sweep of %1 is at %2.").arg(m_sweptName, m_note->text()) : QString();
 }
 
 void SweepView::keyOpened()
@@ -124,6 +135,7 @@ void SweepView::preview()
     dropPlan();
     m_previewIsOwed = false;
     if (m_sweeping.isBusy()) {
+        banner().say(Tone::Calm, tr("Sweeping %1…").arg(m_sweptName));
         return;
     }
     const Result<SweepChoice> choice = m_form->choice();
@@ -133,9 +145,7 @@ void SweepView::preview()
     }
     KeyFacts target = facts();
     target.pattern.records = choice->records;
-    if (choice->records && choice->records != facts().pattern.records) {
-        remember([&](Pattern& pattern) { pattern.records = choice->records; });
-    }
+
     m_previewing.start(previewSweep(session(), target, choice->action, choice->cutoff),
                        [this](const Result<SweepPlan>& plan) { showPlan(plan); });
 }
@@ -169,6 +179,11 @@ void SweepView::showPlan(const Result<SweepPlan>& plan)
             Details(tr("Before you sweep")).paragraph(tr("A sweep starts only from a preview.")));
         return;
     }
+    // A mapping is kept only once it has led to records.
+    const std::optional<RecordMapping> records = plan->facts.pattern.records;
+    if (records != facts().pattern.records && plan->sampledWith(Presence::Present) > 0) {
+        remember(facts().key, [&](Pattern& pattern) { pattern.records = records; });
+    }
     const ScoreCodec codec = facts().codec;
     m_lane.setCaption(plan->selected > 0 ? tr("%1 expired").arg(countText(plan->selected)) : QString());
     inspector().present(sweepDetails(*plan));
@@ -177,11 +192,11 @@ void SweepView::showPlan(const Result<SweepPlan>& plan)
                      tr("up to %1.").arg(codec.pointText(plan->cutoff)));
         return;
     }
-    const bool isAhead = now() && plan->cutoff > *now();
+
     const QString headline =
         countText(plan->selected, tr("%1 member has expired"), tr("%1 members have expired"));
     const QString detail = tr("up to %1.").arg(codec.pointText(plan->cutoff)) + u' ' +
-                           (isAhead ? tr("That cutoff lies after now.") + u' ' : QString()) +
+                           (plan->isAheadOfNow ? tr("That cutoff lies after now.") + u' ' : QString()) +
                            plan->doubts.join(u' ');
     banner().say(plan->doubts.isEmpty() ? Tone::Warning : Tone::Danger, headline, detail);
 }
@@ -236,27 +251,27 @@ void SweepView::askToSweep()
 
 void SweepView::sweep(const SweepPlan& plan, Force force)
 {
-    const QString name = previewText(plan.facts.key, 60);
+    m_sweptName = previewText(plan.facts.key, 60);
     const auto showProgress = [this](const SweepReport& soFar) {
         m_progress->setValue(static_cast<int>(soFar.handled() * progressSteps / soFar.selected));
         m_note->setText(tr("%1 of %2").arg(countText(soFar.handled()), countText(soFar.selected)));
+        emit workChanged();
     };
     notice().hide();
     m_stopSource = std::stop_source();
     showProgress({.selected = plan.selected});
-    banner().say(Tone::Calm, tr("Sweeping %1…").arg(name));
-    m_sweeping.start(
-        runSweep(session(), plan, force, m_stopSource.get_token(), showProgress),
-        [this, key = plan.facts.key](const Result<SweepReport>& report) { showReport(key, report); });
+
+    m_sweeping.start(sweepIfCurrent(session(), plan, force, m_stopSource.get_token(), showProgress),
+                     [this](const Result<SweepReport>& report) { showReport(report); });
     if (m_sweeping.isBusy()) {
-        dropPlan();
+        preview();
         m_stop->setFocus();
     }
 }
 
-void SweepView::showReport(const QByteArray& key, const Result<SweepReport>& report)
+void SweepView::showReport(const Result<SweepReport>& report)
 {
-    const QString name = previewText(key, 60);
+    const QString& name = m_sweptName;
     if (!report) {
         showWriteProblem(notice(), report.error());
     } else if (report->interruption) {
@@ -269,6 +284,7 @@ void SweepView::showReport(const QByteArray& key, const Result<SweepReport>& rep
         notice().say(report->unknown > 0 ? Tone::Warning : Tone::Good, tr("Swept %1.").arg(name),
                      report->summary());
     }
+    emit workChanged();
     context().history.sampleSoon();
     refresh();
     preview();

@@ -22,6 +22,10 @@ public:
 
     [[nodiscard]] bool isSettled() const override { return KeyView::isSettled() && !m_previewing.isBusy(); }
 
+    [[nodiscard]] QString unfinishedWork() const override;
+
+    void stopWork() override { m_stopSource.request_stop(); }
+
 protected:
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
@@ -35,7 +39,7 @@ private:
     void showControls();
     void askToSweep();
     void sweep(const SweepPlan& plan, Force force);
-    void showReport(const QByteArray& key, const Result<SweepReport>& report);
+    void showReport(const Result<SweepReport>& report);
 
     DensityLane m_lane;
     SweepForm* m_form;
@@ -50,6 +54,8 @@ private:
     std::optional<SweepPlan> m_plan;
     /// The clock changed while the view was hidden, or the last preview met no connection.
     bool m_previewIsOwed = false;
+    /// The key that is being swept, which need not be the open one.
+    QString m_sweptName;
     std::stop_source m_stopSource;
     Poller m_picture;
     TaskSlot m_previewing;

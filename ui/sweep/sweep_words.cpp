@@ -16,9 +16,7 @@ QString membersText(const SweepPlan& plan)
 
 QString recordsText(const SweepPlan& plan)
 {
-    const qint64 present = std::count_if(plan.sample.begin(), plan.sample.end(), [](const SweepRow& row) {
-        return row.record.presence == Presence::Present;
-    });
+    const qint64 present = plan.sampledWith(Presence::Present);
     if (plan.sample.size() >= plan.selected) {
         return tr("%1 deleted").arg(countText(present));
     }
@@ -57,13 +55,13 @@ void confirmSweep(QWidget* parent, const SweepPlan& plan, const std::function<vo
     QPushButton* go = button("confirmSweep", deletes ? tr("Delete and unlist") : tr("Unlist"), "danger");
     auto* dialog = new FormDialog(parent, tr("Sweep %1?").arg(membersText(plan)), go);
     dialog->addField(tr("Index"), paragraphLabel(previewText(plan.facts.key)));
-    dialog->addField(tr("Up to"), paragraphLabel(plan.facts.codec.pointText(plan.cutoff)));
-    const std::optional<RecordMapping>& records = plan.facts.pattern.records;
-    const RecordPlace place = !deletes          ? RecordPlace()
-                              : records->hash() ? RecordPlace{*records->hash(), records->recordPattern()}
-                                                : RecordPlace{records->recordPattern()};
+    dialog->addField(tr("Up to"),
+                     paragraphLabel(plan.facts.codec.pointText(plan.cutoff) +
+                                    (plan.isAheadOfNow ? tr(", which lies after now") : QString())));
+
     dialog->addField(tr("Records"),
-                     paragraphLabel(deletes ? tr("deleted: %1").arg(place.text()) : tr("left as they are")));
+                     paragraphLabel(deletes ? tr("deleted: %1").arg(plan.facts.pattern.records->recordsText())
+                                            : tr("left as they are")));
     dialog->addWidget(
         paragraphLabel(tr("This cannot be undone. You can stop between any two batches."), "muted"));
     if (!plan.doubts.isEmpty()) {

@@ -7,6 +7,7 @@ namespace scoreline {
 namespace {
 
 constexpr double captionHeight = 24;
+constexpr double leastHeightForCaptions = 38;
 constexpr double markRowHeight = 22;
 constexpr double markRadius = 4.5;
 constexpr double labelGap = 9;
@@ -44,7 +45,9 @@ void DensityLane::paint(QPainter& painter, const LaneFrame& frame) const
     }
     paintColumns(painter, frame);
     paintMarks(painter, frame);
-    paintCaptions(painter, frame);
+    if (frame.area.height() >= leastHeightForCaptions) {
+        paintCaptions(painter, frame);
+    }
 }
 
 std::optional<Pick> DensityLane::pickAt(QPointF point, const LaneFrame& frame) const
@@ -101,7 +104,7 @@ QList<DensityLane::PlacedMark> DensityLane::placeMarks(const LaneFrame& frame) c
         for (int tried = 0; tried < rows && takenUntil[chosen] > start; ++tried) {
             chosen = (chosen + 1) % rows;
         }
-        if (takenUntil[chosen] > start) {
+        if (takenUntil[chosen] > start || !frame.scale.range.contains(member.score)) {
             mark.label.clear();
         } else {
             takenUntil[chosen] = mark.point.x() + (mark.labelOnLeft ? 0 : reach) + labelGap;
@@ -122,8 +125,11 @@ void DensityLane::paintColumns(QPainter& painter, const LaneFrame& frame) const
 {
     const Histogram& histogram = m_density.histogram;
     qint64 tallest = leastScaleCount;
-    for (const qint64 count : histogram.counts) {
-        tallest = std::max(tallest, count);
+    for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
+        if (histogram.edges[bin + 1] > frame.scale.range.from &&
+            histogram.edges[bin] < frame.scale.range.to) {
+            tallest = std::max(tallest, histogram.counts[bin]);
+        }
     }
     const double room = frame.area.height() - std::min(captionHeight, frame.area.height() / 2.6);
     for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {

@@ -139,17 +139,19 @@ void TimelineCanvas::clearSelection()
     emit rangeSelected(0, std::nullopt);
 }
 
-DensityRequest TimelineCanvas::requestFor(const QByteArray& key, qint64 mostMarks) const
+DensityRequest TimelineCanvas::requestFor(const QByteArray& key, const DensityLane& lane) const
 {
     const ScoreRange view = m_viewport.range();
     const double margin = view.width() * readMargin;
     const int columns = static_cast<int>(m_scene.plot().width() * (1 + 2 * readMargin) / leastColumnPixels);
-    return {key, m_scene.codec, {view.from - margin, view.to + margin}, columns, mostMarks};
+    return {key,     m_scene.codec,          {view.from - margin, view.to + margin},
+            columns, DensityLane::mostMarks, lane.density()};
 }
 
 DensityRequest TimelineCanvas::overviewRequestFor(const QByteArray& key) const
 {
-    return {key, m_scene.codec, fittedRange(), static_cast<int>(m_scene.plot().width() / leastColumnPixels)};
+    const int columns = static_cast<int>(m_scene.plot().width() / leastColumnPixels);
+    return {key, m_scene.codec, fittedRange(), columns, 0, m_scene.overview.value_or(Density())};
 }
 
 ScoreRange TimelineCanvas::fittedRange() const
@@ -160,7 +162,9 @@ ScoreRange TimelineCanvas::fittedRange() const
     // Now joins the picture when it is near enough not to squeeze the members into a corner.
     const double reach = std::max(2 * content.width(), usualWidth);
     if (m_scene.now && anchor > content.from - reach && anchor < content.to + reach) {
-        content = {std::min(content.from, anchor), std::max(content.to, anchor)};
+        // A running now would leave a narrow picture at once.
+        const double room = m_scene.codec.isTime() ? usualWidth / 8 : 0;
+        content = {std::min(content.from, anchor - room), std::max(content.to, anchor + room)};
     }
     Viewport fitted;
     fitted.fit(content, usualWidth);

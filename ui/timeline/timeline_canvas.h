@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/session/session.h"
+#include "ui/timeline/density_lane.h"
 #include "ui/timeline/timeline_scene.h"
 
 #include <QTimer>
@@ -42,7 +43,7 @@ public:
     [[nodiscard]] const TimelineScene& scene() const { return m_scene; }
     [[nodiscard]] bool isFollowing() const { return m_viewport.isFollowing(); }
     /// The read that fills a lane for the current view, with some margin to move into.
-    [[nodiscard]] DensityRequest requestFor(const QByteArray& key, qint64 mostMarks) const;
+    [[nodiscard]] DensityRequest requestFor(const QByteArray& key, const DensityLane& lane) const;
     /// The read for the minimap.
     [[nodiscard]] DensityRequest overviewRequestFor(const QByteArray& key) const;
     [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }

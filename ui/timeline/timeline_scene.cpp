@@ -164,6 +164,11 @@ void TimelineScene::paint(QPainter& painter) const
         const double left = scale().xOf(selection->from);
         const QRectF band(left, plot().top(), std::max(scale().xOf(selection->to) - left, 2.0),
                           plot().height());
+        // Dimming the rest shows the range even over solid columns.
+        painter.fillRect(QRectF(plot().topLeft(), band.bottomLeft()).intersected(plot()),
+                         ink(Ink::Panel, 0.55));
+        painter.fillRect(QRectF(band.topRight(), plot().bottomRight()).intersected(plot()),
+                         ink(Ink::Panel, 0.55));
         painter.setPen(ink(Ink::Accent));
         painter.setBrush(ink(Ink::Accent, 0.14));
         painter.drawRect(band.intersected(plot()));

@@ -10,6 +10,8 @@ void showClockDialog(QWidget* parent, Clock& clock)
 {
     auto* dialog = new FormDialog(parent, tr("Set now by hand"), button("setNow", tr("Set now"), "primary"));
     QLineEdit* value = lineEdit("now", tr("Now"), tr("170, now-5m or 2026-12-20T09:00Z"));
+    value->setText(clock.handSettingText());
+    value->selectAll();
     dialog->addField(tr("Now is"), value);
     dialog->addWidget(
         paragraphLabel(tr("A bare number is a score, for keys whose scores are no times. A time without "

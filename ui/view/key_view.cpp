@@ -17,6 +17,7 @@ KeyView::KeyView(ViewContext context)
     m_content->addWidget(m_banner);
     connect(&m_context.key, &OpenKey::changed, this, &KeyView::follow);
     connect(&session().clock, &Clock::changed, this, &KeyView::refresh);
+    connect(&session().client, &Client::policyChanged, m_notice, &QWidget::hide);
 }
 
 bool KeyView::isSettled() const
@@ -42,11 +43,12 @@ void KeyView::showReadProblem(const Error& error)
 void KeyView::showWriteProblem(Banner& place, const Error& error, const std::function<void()>& force)
 {
     if (error.kind == ErrorKind::ReadOnly && session().client.policy().readOnly) {
-        place.say(Tone::Warning, error.cause, {}, {tr("Allow writes"), [this, &place] {
-                                                       m_context.allowWrites();
-                                                       place.say(Tone::Calm, tr("Writes are allowed now."),
-                                                                 tr("Try it again."));
-                                                   }});
+        place.say(Tone::Warning, error.cause, {},
+                  {tr("Allow writes"), [this, &place] {
+                       session().client.setReadOnly(false);
+                       place.say(Tone::Calm, tr("Writes are allowed until you leave this connection."),
+                                 tr("Try it again."));
+                   }});
     } else if (error.kind == ErrorKind::SafetyStop && force) {
         place.say(error, {tr("Write anyway"), force});
     } else {
@@ -65,9 +67,14 @@ Action KeyView::setNowAction()
     return {tr("Set now by hand…"), [this] { showClockDialog(this, session().clock); }};
 }
 
-void KeyView::remember(const PatternBook::Change& change)
+void KeyView::showLateProblem(const QByteArray& key, const Error& error)
 {
-    if (const Result<Done> saved = session().patterns.choose(globForLiteral(m_facts.key), change); !saved) {
+    m_notice->say(Tone::Warning, tr("About your write to %1:").arg(previewText(key, 60)), error.message());
+}
+
+void KeyView::remember(const QByteArray& key, const PatternBook::Change& change)
+{
+    if (const Result<Done> saved = session().patterns.choose(globForLiteral(key), change); !saved) {
         m_notice->say(Tone::Warning, tr("This setting lasts until you quit."), saved.error().message());
     }
 }
@@ -100,7 +107,7 @@ void KeyView::follow()
 {
     const std::optional<KeyFacts> latest = m_inSight ? m_context.key.facts() : std::nullopt;
     const bool isAnother =
-        latest && (!m_hasOpened || latest->key != m_facts.key || latest->codec != m_facts.codec);
+        latest && (m_context.key.openCount() != m_openCount || latest->codec != m_facts.codec);
     const auto setActive = [this](bool active) {
         for (Poller* poller : std::as_const(m_pollers)) {
             poller->setActive(active);
@@ -114,7 +121,7 @@ void KeyView::follow()
     }
     const KeyFacts before = std::exchange(m_facts, *latest);
     if (isAnother) {
-        m_hasOpened = true;
+        m_openCount = m_context.key.openCount();
         m_notice->hide();
         m_banner->say(Tone::Calm, {}, tr("Reading…"));
         keyOpened();
@@ -127,15 +134,13 @@ void KeyView::follow()
 void KeyView::confirmRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed)
 {
     const auto adopt = [this, role, proceed] {
-        remember([role](Pattern& pattern) { pattern.role = role; });
-        m_facts.role = role;
-        m_facts.roleIsGuess = false;
-        proceed(m_facts);
+        KeyFacts confirmed = m_facts;
+        confirmed.role = role;
+        confirmed.roleIsGuess = false;
+        proceed(confirmed);
     };
-    if (!m_facts.roleIsGuess || session().client.policy().readOnly) {
+    if (!m_facts.roleIsGuess || m_facts.members == 0 || session().client.policy().readOnly) {
         proceed(m_facts);
-    } else if (m_facts.members == 0) {
-        adopt();
     } else {
         // Another program's key: the same write that is routine on a limiter or a queue could ruin it.
         place.say(Tone::Warning, tr("Use %1 as \"%2\"?").arg(previewText(m_facts.key, 60), roleWords(role)),

@@ -15,7 +15,6 @@ struct ViewContext {
     Session& session;
     OpenKey& key;
     KeyHistory& history;
-    std::function<void()> allowWrites;
 };
 
 /// One tab for the open key: an answer in a sentence, a place for news, its own content, and an inspector.
@@ -31,6 +30,17 @@ public:
     /// False while a read is under way that will change the picture.
     [[nodiscard]] virtual bool isSettled() const;
 
+    /// What closing the view now would cut short. Empty if nothing.
+    [[nodiscard]] virtual QString unfinishedWork() const { return {}; }
+
+    virtual void stopWork() {}
+    /// Once long work has ended, this holds its result.
+    [[nodiscard]] Banner& notice() const { return *m_notice; }
+
+signals:
+    /// Long work has advanced or ended.
+    void workChanged();
+
 protected:
     /// Another key, or the same key in another unit. The pollers start afterwards.
     virtual void keyOpened() = 0;
@@ -42,7 +52,6 @@ protected:
     [[nodiscard]] const ViewContext& context() const { return m_context; }
     [[nodiscard]] std::optional<double> now() const { return valueOf(session().clock.now(m_facts.codec)); }
     [[nodiscard]] Banner& banner() const { return *m_banner; }
-    [[nodiscard]] Banner& notice() const { return *m_notice; }
     /// Starts with the banner. Add the notice where it belongs.
     [[nodiscard]] QVBoxLayout& content() const { return *m_content; }
 
@@ -56,8 +65,8 @@ protected:
     [[nodiscard]] Action setNowAction();
     /// The answer for a plain key whose view needs a now.
     void askForNow();
-    /// Stores a choice for the open key, and reports if it cannot be saved.
-    void remember(const PatternBook::Change& change);
+    /// Stores a choice for a key, and reports if it cannot be saved.
+    void remember(const QByteArray& key, const PatternBook::Change& change);
     /// Adds the key's size, memory and unit.
     void describeKeyIn(Details& details) const;
 
@@ -67,12 +76,18 @@ protected:
     void write(Role role, Banner& place, Start start, OnDone onDone)
     {
         const QPointer<Banner> wanted(&place);
-        const auto run = [this, wanted, start, onDone](const KeyFacts& target, Force force,
-                                                       const auto& again) -> void {
+        // A queue stores what it is. A rate window is remembered, so that the user is asked only once.
+        const bool remembersRole = role == Role::Window && m_facts.roleIsGuess;
+        const auto run = [=, this](const KeyFacts& target, Force force, const auto& again) -> void {
             newWriteSlot().start(start(target, force), [=, this](const auto& result) {
                 refresh();
+                if (result && remembersRole) {
+                    remember(target.key, [role](Pattern& pattern) { pattern.role = role; });
+                }
                 if (result) {
                     onDone(*result);
+                } else if (target.key != m_facts.key) {
+                    showLateProblem(target.key, result.error());
                 } else {
                     showWriteProblem(wanted ? *wanted : notice(), result.error(),
                                      [=] { again(target, Force::Yes, again); });
@@ -87,12 +102,13 @@ protected:
 
 private:
     void follow();
+    void showLateProblem(const QByteArray& key, const Error& error);
     void confirmRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed);
     TaskSlot& newWriteSlot();
 
     ViewContext m_context;
     KeyFacts m_facts;
-    bool m_hasOpened = false;
+    qint64 m_openCount = 0;
     bool m_inSight = false;
     QVBoxLayout* m_content;
     Banner* m_banner;

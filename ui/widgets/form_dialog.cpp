@@ -8,15 +8,16 @@
 namespace scoreline {
 
 FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submit)
-    : QDialog(parent), m_form(new QFormLayout), m_notice(new Banner(Banner::Kind::Notice, this))
+    : GrowingDialog(parent, title), m_form(new QFormLayout), m_notice(new Banner(Banner::Kind::Notice, this))
 {
-    setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(title);
+
     QLabel* heading = paragraphLabel(title);
     heading->setFont(face(Face::Title));
     QPushButton* cancel = button("cancel", tr("Cancel"));
-    // Enter must not be enough for something destructive.
+    // Enter presses the button that has the focus. Something destructive is never the default.
     (submit->property("look") == "danger" ? cancel : submit)->setDefault(true);
+    cancel->setAutoDefault(true);
+    submit->setAutoDefault(true);
     m_form->setSpacing(10);
 
     auto* layout = new QVBoxLayout(this);
@@ -34,6 +35,9 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submi
 void FormDialog::addField(const QString& label, QWidget* field)
 {
     m_form->addRow(plainLabel(label, "muted"), field);
+    if (auto* edit = qobject_cast<QLineEdit*>(field)) {
+        connect(edit, &QLineEdit::textEdited, m_notice, &QWidget::hide);
+    }
     if (m_form->rowCount() == 1) {
         field->setFocus();
     }

@@ -1,16 +1,15 @@
 #pragma once
 
 #include "ui/widgets/banner.h"
-
-#include <QDialog>
+#include "ui/widgets/growing_dialog.h"
 
 class QFormLayout;
 
 namespace scoreline {
 
-/// A dialog for one decision: a title, some fields, a place for errors, and two buttons. It deletes itself.
+/// A dialog for one decision: a title, some fields, a place for errors, and two buttons.
 /// It stays open on `submitted`, so that bad input can be corrected; accept() it when the work is done.
-class FormDialog : public QDialog {
+class FormDialog : public GrowingDialog {
     Q_OBJECT
 
 public:

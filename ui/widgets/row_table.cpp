@@ -64,7 +64,7 @@ RowTable::RowTable(const QString& name, const QString& accessibleName, const QLi
     m_view->setAutoScroll(false);
     m_view->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_view->setMinimumHeight(3 * rowHeight + 5);
+    m_view->setMinimumHeight(3 * rowHeight + 9);
     m_view->header()->setStretchLastSection(false);
     m_view->header()->setSectionsMovable(false);
     m_view->header()->setMinimumSectionSize(60);

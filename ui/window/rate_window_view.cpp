@@ -186,7 +186,7 @@ void RateWindowView::editRule()
     notice().hide();
     m_limit->setModified(false);
     m_window->setModified(false);
-    remember([&](Pattern& pattern) {
+    remember(facts().key, [&](Pattern& pattern) {
         pattern.limit = rule->limit;
         pattern.window = rule->window;
     });
@@ -234,9 +234,9 @@ void RateWindowView::showReading(const Result<std::optional<Reading>>& reading)
     } else if (m_ruleProblem) {
         banner().say(*m_ruleProblem);
     } else {
-        banner().say(
-            Tone::Calm, tr("What is this key's limit?"),
-            tr("Redis does not store it. Enter the limit and the window's length, such as 5 per 60s."));
+        banner().say(Tone::Calm, tr("What is this key's limit?"),
+                     tr("Redis does not store it. Enter the limit and the window's length, such as 5 per %1.")
+                         .arg(facts().codec.isTime() ? "60s" : "60"));
     }
     if (!*reading) {
         m_table->setEmptyText(tr("The requests show here once the window is known."));

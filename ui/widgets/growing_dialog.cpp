@@ -1,0 +1,23 @@
+#include "ui/widgets/growing_dialog.h"
+
+#include <QEvent>
+#include <QLayout>
+
+namespace scoreline {
+
+GrowingDialog::GrowingDialog(QWidget* parent, const QString& title) : QDialog(parent)
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(title);
+}
+
+bool GrowingDialog::event(QEvent* event)
+{
+    // Qt leaves wrapped text out of a window's minimum size.
+    if ((event->type() == QEvent::LayoutRequest || event->type() == QEvent::Show) && layout() != nullptr) {
+        resize(width(), std::max(height(), layout()->totalHeightForWidth(width())));
+    }
+    return QDialog::event(event);
+}
+
+} // namespace scoreline

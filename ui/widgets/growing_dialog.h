@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QDialog>
+
+namespace scoreline {
+
+/// A dialog that grows when a message appears in it, and deletes itself when it is closed.
+class GrowingDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    GrowingDialog(QWidget* parent, const QString& title);
+
+protected:
+    bool event(QEvent* event) override;
+};
+
+} // namespace scoreline
