@@ -24,7 +24,14 @@ QString heading(const KeyFacts& facts)
     }
     return tr("%1: %2, scores are %3. %4\n")
         .arg(previewText(facts.key), countText(facts.members, tr("%1 member"), tr("%1 members")),
-             unitWords(facts.codec.unit()), facts.unitReason);
+             unitWords(facts.codec.unit()) +
+                 (facts.meaning() ? ": " + meaningWords(*facts.meaning()) : QString()),
+             facts.unitReason);
+}
+
+QJsonValue libraryJson(const KeyFacts& facts)
+{
+    return facts.pattern.library ? QJsonValue(facts.pattern.library->name) : QJsonValue();
 }
 
 Task<Outcome> listKeys(Invocation& call)
@@ -53,15 +60,16 @@ Task<Outcome> listKeys(Invocation& call)
         QJsonObject entry{{"members", facts ? QJsonValue(facts->members) : QJsonValue()},
                           {"role", facts && facts->role ? QJsonValue(roleName(*facts->role)) : QJsonValue()},
                           {"unit", facts ? QJsonValue(unitName(facts->codec.unit())) : QJsonValue()},
-                          {"library", QJsonValue()}};
+                          {"library", facts ? libraryJson(*facts) : QJsonValue()}};
         rows.append({facts ? countText(facts->members) : tr("unknown"), entry["unit"].toString("-"),
-                     entry["role"].toString("-"), displayText(key)});
+                     entry["role"].toString("-"), entry["library"].toString("-"), displayText(key)});
         putBytes(entry, "key", key);
         entries.append(entry);
     }
-    co_return Outcome{{{"keys", entries}},
-                      rows.isEmpty() ? tr("No sorted set was found.\n")
-                                     : tableText({tr(">Members"), tr("Unit"), tr("Role"), tr("Key")}, rows)};
+    co_return Outcome{
+        {{"keys", entries}},
+        rows.isEmpty() ? tr("No sorted set was found.\n")
+                       : tableText({tr(">Members"), tr("Unit"), tr("Role"), tr("Library"), tr("Key")}, rows)};
 }
 
 Task<Outcome> showMembers(Invocation& call)
@@ -71,14 +79,11 @@ Task<Outcome> showMembers(Invocation& call)
     if (call.arguments.has("--rank")) {
         request.startRank = co_await call.arguments.number("--rank", 0);
     }
-    const Moment start = RawScore{-infiniteScore};
-    const Moment end = RawScore{infiniteScore};
-    const Moment from = co_await call.arguments.moment("--from", start);
-    const Moment to = co_await call.arguments.moment("--to", end);
+    const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
+    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
     const KeyFacts facts = co_await call.openKey();
     request.key = facts.key;
-    request.range.from = co_await call.session.clock.scoreOf(from, facts.codec);
-    request.range.to = co_await call.session.clock.scoreOf(to, facts.codec);
+    request.range = co_await call.session.clock.rangeOf(from, to, facts.codec);
     const MemberPage page = co_await readPage(call.session, request);
 
     QJsonArray entries;
@@ -95,15 +100,17 @@ Task<Outcome> showMembers(Invocation& call)
         rows.append({QString::number(rank), timeCell(facts, member.score), entry["score"].toString(),
                      previewText(member.name, 200)});
     }
-    co_return Outcome{{{"members", page.members},
-                       {"in_range", page.inRange},
-                       {"unit", unitName(facts.codec.unit())},
-                       {"unit_reason", facts.unitReason},
-                       {"rows", entries}},
-                      heading(facts) +
-                          (rows.isEmpty()
-                               ? QString()
-                               : tableText({tr(">Rank"), tr("Time"), tr(">Score"), tr("Member")}, rows))};
+    co_return Outcome{
+        {{"members", page.members},
+         {"in_range", page.inRange},
+         {"unit", unitName(facts.codec.unit())},
+         {"unit_reason", facts.unitReason},
+         {"library", libraryJson(facts)},
+         {"meaning", facts.meaning() ? QJsonValue(meaningName(*facts.meaning())) : QJsonValue()},
+         {"rows", entries}},
+        heading(facts) + (rows.isEmpty()
+                              ? QString()
+                              : tableText({tr(">Rank"), tr("Time"), tr(">Score"), tr("Member")}, rows))};
 }
 
 QString histogramText(const KeyFacts& facts, const Histogram& histogram)
@@ -127,16 +134,11 @@ Task<Outcome> showHistogram(Invocation& call)
     const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
     const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
     const KeyFacts facts = co_await call.openKey();
-    // An end that is not given comes from the set, but never lies on the wrong side of the other.
-    ScoreRange range = facts.finiteRange.value_or(ScoreRange{0, 0});
-    if (from) {
-        range.from = co_await call.session.clock.scoreOf(*from, facts.codec);
-        range.to = std::max(range.to, range.from);
-    }
-    if (to) {
-        range.to = co_await call.session.clock.scoreOf(*to, facts.codec);
-        range.from = from ? range.from : std::min(range.from, range.to);
-    }
+    // An open end comes from the set, but never lies on the wrong side of the other.
+    const ScoreRange given = co_await call.session.clock.rangeOf(from, to, facts.codec);
+    const ScoreRange own = facts.finiteRange.value_or(ScoreRange{0, 0});
+    const ScoreRange range{given.from == -infiniteScore ? std::min(own.from, given.to) : given.from,
+                           given.to == infiniteScore ? std::max(own.to, given.from) : given.to};
     const Histogram histogram = co_await readHistogram(
         call.session, facts.key, range, static_cast<int>(std::clamp<qint64>(bins, 0, maxBins + 1)));
 

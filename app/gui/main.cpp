@@ -44,6 +44,7 @@ Task<Done> saveScreenshot(MainWindow& window, QString path, std::chrono::millise
 int showWindow(const Launch& launch, PatternBook& patterns)
 {
     applyTheme(launch.theme.value_or(WindowSettings().theme()));
+    setDisplayZone(WindowSettings().zone());
     SystemKeychain keychain;
     ConnectionManager connections(patterns, keychain);
     MainWindow window(connections);

@@ -18,13 +18,17 @@ struct UnitFacts {
     double perSecond;
 };
 
-constexpr std::array<UnitFacts, 5> unitTable = {{
+constexpr std::array<UnitFacts, 7> unitTable = {{
     {Unit::Seconds, "s", QT_TRANSLATE_NOOP("scoreline", "seconds"), 1},
     {Unit::Milliseconds, "ms", QT_TRANSLATE_NOOP("scoreline", "milliseconds"), 1e3},
     {Unit::Microseconds, "us", QT_TRANSLATE_NOOP("scoreline", "microseconds"), 1e6},
     {Unit::Nanoseconds, "ns", QT_TRANSLATE_NOOP("scoreline", "nanoseconds"), 1e9},
     {Unit::Plain, "plain", QT_TRANSLATE_NOOP("scoreline", "plain numbers"), 0},
+    {Unit::MillisecondsWithSequence, "ms4096", QT_TRANSLATE_NOOP("scoreline", "milliseconds × 4096"), 4096e3},
+    {Unit::NegatedSeconds, "neg-s", QT_TRANSLATE_NOOP("scoreline", "negated seconds"), -1},
 }};
+
+constexpr double sequenceSize = 4096;
 
 constexpr double firstSecondOfYear1 = -62'135'596'800;
 constexpr double firstSecondOfYear10000 = 253'402'300'800;
@@ -63,7 +67,7 @@ Result<Unit> parseUnit(const QString& name)
         }
     }
     return fail(ErrorKind::BadInput, tr("\"%1\" is not a unit.").arg(previewText(name.toUtf8())),
-                tr("Use s, ms, us, ns or plain."));
+                tr("Use s, ms, us, ns or plain; or ms4096 for Bull's scores, or neg-s."));
 }
 
 double ScoreCodec::unitsPerSecond() const
@@ -73,6 +77,12 @@ double ScoreCodec::unitsPerSecond() const
 
 std::optional<Instant> ScoreCodec::instantOf(double score) const
 {
+    if (m_unit == Unit::MillisecondsWithSequence) {
+        return ScoreCodec(Unit::Milliseconds).instantOf(std::floor(score / sequenceSize));
+    }
+    if (m_unit == Unit::NegatedSeconds) {
+        return ScoreCodec(Unit::Seconds).instantOf(-score);
+    }
     const double perSecond = unitsPerSecond();
     if (!isTime() ||
         !(score >= firstSecondOfYear1 * perSecond && score < firstSecondOfYear10000 * perSecond)) {
@@ -84,11 +94,21 @@ std::optional<Instant> ScoreCodec::instantOf(double score) const
     return Instant(whole + Duration(std::llround(fraction * 1e6 / perSecond)));
 }
 
+double ScoreCodec::lastScoreLike(double score) const
+{
+    return m_unit == Unit::MillisecondsWithSequence
+               ? (std::floor(score / sequenceSize) + 1) * sequenceSize - 1
+               : score;
+}
+
 double ScoreCodec::lengthOf(Duration duration) const
 {
     const auto micros = static_cast<double>(duration.count());
     const double perSecond = unitsPerSecond();
-    return perSecond >= 1e6 || !isTime() ? micros * (perSecond / 1e6) : micros / (1e6 / perSecond);
+    if (m_unit == Unit::MillisecondsWithSequence) {
+        return micros / 1000 * sequenceSize;
+    }
+    return perSecond >= 1e6 || !hasDates() ? micros * (perSecond / 1e6) : micros / (1e6 / perSecond);
 }
 
 Result<double> ScoreCodec::lengthOf(const Span& span) const
@@ -111,7 +131,7 @@ Result<double> ScoreCodec::lengthOf(const Span& span) const
 QString ScoreCodec::pointText(double score) const
 {
     const std::optional<Instant> instant = instantOf(score);
-    return instant ? toUtcDateTime(*instant).toString("yyyy-MM-dd HH:mm:ss 'UTC'")
+    return instant ? toDateTime(*instant).toString("yyyy-MM-dd ") + zonedTimeText(*instant)
                    : QString::fromLatin1(scoreText(score));
 }
 

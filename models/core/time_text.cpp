@@ -22,12 +22,38 @@ QString twoPartText(Duration duration, const QString& large, const QString& smal
     return rest == 0 || whole.count() >= 10 ? head : head + u' ' + small.arg(rest);
 }
 
-} // namespace
+Zone& currentZone()
+{
+    static Zone zone = Zone::Utc;
+    return zone;
+}
 
 QDateTime toUtcDateTime(Instant instant)
 {
     const auto sinceEpoch = std::chrono::floor<std::chrono::milliseconds>(instant.time_since_epoch());
     return QDateTime::fromMSecsSinceEpoch(sinceEpoch.count(), QTimeZone::utc());
+}
+
+} // namespace
+
+void setDisplayZone(Zone zone)
+{
+    currentZone() = zone;
+}
+
+Zone displayZone()
+{
+    return currentZone();
+}
+
+QDateTime toDateTime(Instant instant)
+{
+    return displayZone() == Zone::Utc ? toUtcDateTime(instant) : toUtcDateTime(instant).toLocalTime();
+}
+
+QDateTime atClockTime(QDate date, QTime time)
+{
+    return displayZone() == Zone::Utc ? QDateTime(date, time, QTimeZone::utc()) : QDateTime(date, time);
 }
 
 Instant toInstant(const QDateTime& dateTime)
@@ -40,14 +66,29 @@ QString isoText(Instant instant)
     return toUtcDateTime(instant).toString("yyyy-MM-dd'T'HH:mm:ss.zzz'Z'");
 }
 
+QString zoneText(Instant instant)
+{
+    return displayZone() == Zone::Utc ? QStringLiteral("UTC") : toDateTime(instant).timeZoneAbbreviation();
+}
+
+QString withZone(const QString& heading)
+{
+    return (displayZone() == Zone::Utc ? tr("%1 (UTC)") : tr("%1 (local)")).arg(heading);
+}
+
+QString zonedTimeText(Instant instant)
+{
+    return timeOfDayText(instant) + u' ' + zoneText(instant);
+}
+
 QString dateTimeText(Instant instant)
 {
-    return toUtcDateTime(instant).toString("yyyy-MM-dd HH:mm:ss.zzz");
+    return toDateTime(instant).toString("yyyy-MM-dd HH:mm:ss.zzz");
 }
 
 QString timeOfDayText(Instant instant)
 {
-    return toUtcDateTime(instant).toString("HH:mm:ss");
+    return toDateTime(instant).toString("HH:mm:ss");
 }
 
 QString durationText(Duration duration)

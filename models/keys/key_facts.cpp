@@ -2,24 +2,60 @@
 
 #include "models/core/bytes.h"
 #include "models/jobs/queue_layout.h"
-
-#include <QRegularExpression>
+#include "models/patterns/recognition.h"
 
 namespace scoreline {
 namespace {
 
 constexpr int sampledAtEachEnd = 5;
 
-enum Read { Count, Lowest, Highest, QueueMeta, ReadsPerKey };
+enum Read { Count, Lowest, Highest, QueueMeta, FirstEvidence };
 
-QList<Command> readsFor(const QByteArray& key)
-{
-    return {Command("ZCARD", key),
+/// The questions about one key, and later their answers.
+struct Inquiry {
+    Inquiry(const QByteArray& name, const PatternBook& patterns)
+        : key(name), described(patterns.lookUp(name)), candidates(patterns.libraryCandidates(name))
+    {
+        for (const Pattern& candidate : std::as_const(candidates)) {
+            for (const QByteArray& evidence : candidate.library->ifKeys) {
+                if (!evidenceKeys.contains(evidence)) {
+                    evidenceKeys.append(evidence);
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] QList<Command> reads() const
+    {
+        QList<Command> commands{
+            Command("ZCARD", key),
             Command("ZRANGE", key, "(-inf", "(+inf", "BYSCORE", "LIMIT", 0, sampledAtEachEnd, "WITHSCORES"),
             Command("ZRANGE", key, "(+inf", "(-inf", "BYSCORE", "REV", "LIMIT", 0, sampledAtEachEnd,
                     "WITHSCORES"),
             QueueKeys(key).readMeta()};
-}
+        for (const QByteArray& evidence : evidenceKeys) {
+            commands.append(Command("TYPE", evidence));
+        }
+        return commands;
+    }
+
+    [[nodiscard]] std::optional<QByteArray> existingAmong(const QList<QByteArray>& names) const
+    {
+        for (const QByteArray& name : names) {
+            const Result<Reply>& type = replies[FirstEvidence + evidenceKeys.indexOf(name)];
+            if (type && type->bytes != "none") {
+                return name;
+            }
+        }
+        return std::nullopt;
+    }
+
+    QByteArray key;
+    Pattern described;
+    QList<Pattern> candidates;
+    QList<QByteArray> evidenceKeys;
+    QList<Result<Reply>> replies;
+};
 
 std::optional<ScoreRange> rangeOf(const QList<double>& scores)
 {
@@ -30,30 +66,49 @@ std::optional<ScoreRange> rangeOf(const QList<double>& scores)
     return ScoreRange{*lowest, *highest};
 }
 
-void decideUnit(KeyFacts& facts, std::optional<Unit> queueUnit, Unit unitIfEmpty)
+/// Adds the first library whose evidence holds to the key's pattern, and returns that evidence.
+QString recognizeLibrary(KeyFacts& facts, const Inquiry& inquiry, const QList<Member>& sample)
 {
-    facts.codec = ScoreCodec(
-        facts.pattern.unit.value_or(queueUnit.value_or(facts.guess ? facts.guess->unit : unitIfEmpty)));
-    if (facts.pattern.unit) {
-        facts.unitReason = tr("The unit was set for this key.");
-    } else if (queueUnit) {
-        facts.unitReason = tr("The queue stores its unit.");
-    } else {
-        facts.unitReason = facts.guess ? facts.guess->reason : tr("There are no scores to judge by.");
+    for (const Pattern& candidate : inquiry.candidates) {
+        if (const std::optional<QString> evidence =
+                evidenceFor(candidate, sample, inquiry.existingAmong(candidate.library->ifKeys))) {
+            facts.pattern.fillFrom(candidate);
+            return *evidence;
+        }
     }
+    return {};
 }
 
-Result<KeyFacts> factsFrom(const QByteArray& key, const QList<Result<Reply>>& replies,
-                           const PatternBook& patterns, Unit unitIfEmpty)
+std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> queueUnit, Unit unitIfEmpty)
 {
+    if (facts.pattern.unit) {
+        return {*facts.pattern.unit, tr("The unit was set for this key.")};
+    }
+    if (queueUnit) {
+        return {*queueUnit, tr("The queue stores its unit.")};
+    }
+    if (!facts.guess) {
+        return {unitIfEmpty, tr("There are no scores to judge by.")};
+    }
+    if (facts.guess->unit != Unit::Plain && !facts.pattern.role && namesARanking(facts.key)) {
+        return {Unit::Plain, tr("The scores could be %1, but the key's name speaks of a ranking.")
+                                 .arg(unitWords(facts.guess->unit))};
+    }
+    return {facts.guess->unit, facts.guess->reason};
+}
+
+Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
+{
+    const QList<Result<Reply>>& replies = inquiry.replies;
     for (const Read needed : {Count, Lowest, Highest}) {
         if (!replies[needed]) {
             return fail(replies[needed].error());
         }
     }
-    KeyFacts facts{.key = key, .members = replies[Count]->integer, .pattern = patterns.lookUp(key)};
+    KeyFacts facts{.key = inquiry.key, .members = replies[Count]->integer, .pattern = inquiry.described};
+    const QList<Member> sample = membersOf(*replies[Lowest]) + membersOf(*replies[Highest]);
     QList<double> scores;
-    for (const Member& member : membersOf(*replies[Lowest]) + membersOf(*replies[Highest])) {
+    for (const Member& member : sample) {
         scores.append(member.score);
     }
     facts.guess = guessUnit(scores);
@@ -62,13 +117,17 @@ Result<KeyFacts> factsFrom(const QByteArray& key, const QList<Result<Reply>>& re
     const std::optional<Unit> queueUnit =
         replies[QueueMeta] ? unitInQueueMeta(*replies[QueueMeta]) : std::nullopt;
     facts.hasQueueLayout = queueUnit.has_value();
-    decideUnit(facts, queueUnit, unitIfEmpty);
-    scores.removeIf([&](double score) { return facts.codec.isTime() && !facts.timeOf(score); });
+    const QString evidence = facts.hasQueueLayout ? QString() : recognizeLibrary(facts, inquiry, sample);
+    const auto [unit, reason] = decideUnit(facts, queueUnit, unitIfEmpty);
+    facts.codec = ScoreCodec(unit);
+    facts.unitReason =
+        evidence.isEmpty() || inquiry.described.unit ? (reason + u' ' + evidence).trimmed() : evidence;
+    scores.removeIf([&](double score) { return facts.codec.hasDates() && !facts.timeOf(score); });
     facts.extent = rangeOf(scores);
 
     facts.role = facts.hasQueueLayout ? facts.pattern.role.value_or(Role::Queue) : facts.pattern.role;
-    if (!facts.role) {
-        facts.role = guessRole(key);
+    if (!facts.role && !facts.pattern.library) {
+        facts.role = guessRole(facts.key);
         facts.roleIsGuess = true;
     }
     return facts;
@@ -97,10 +156,16 @@ std::optional<RecordPlace> KeyFacts::recordOf(const QByteArray& member) const
     return pattern.records ? pattern.records->recordOf(member) : std::nullopt;
 }
 
+std::optional<Meaning> KeyFacts::meaning() const
+{
+    return pattern.meaning || !role || roleIsGuess ? pattern.meaning : usualMeaningOf(*role);
+}
+
 Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty)
 {
-    const QList<Result<Reply>> replies = co_await session.client.callEach(readsFor(key));
-    Result<KeyFacts> facts = factsFrom(key, replies, session.patterns, unitIfEmpty);
+    Inquiry inquiry(key, session.patterns);
+    inquiry.replies = co_await session.client.callEach(inquiry.reads());
+    Result<KeyFacts> facts = factsFrom(inquiry, unitIfEmpty);
     if (!facts && facts.error().kind == ErrorKind::WrongType) {
         co_return fail(co_await nameActualType(session, key, facts.error()));
     }
@@ -109,36 +174,20 @@ Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty)
 
 Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> keys)
 {
+    QList<Inquiry> inquiries;
     QList<Command> reads;
     for (const QByteArray& key : keys) {
-        reads += readsFor(key);
+        reads += inquiries.emplaceBack(key, session.patterns).reads();
     }
     const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
     QList<Result<KeyFacts>> described;
-    for (qsizetype index = 0; index < keys.size(); ++index) {
-        described.append(factsFrom(keys[index], replies.mid(index * ReadsPerKey, ReadsPerKey),
-                                   session.patterns, Unit::Milliseconds));
+    qsizetype next = 0;
+    for (Inquiry& inquiry : inquiries) {
+        inquiry.replies = replies.mid(next, FirstEvidence + inquiry.evidenceKeys.size());
+        next += inquiry.replies.size();
+        described.append(factsFrom(inquiry, Unit::Milliseconds));
     }
     co_return described;
-}
-
-std::optional<Role> guessRole(const QByteArray& key)
-{
-    const auto words = [](const char* pattern) {
-        return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption);
-    };
-    static const QList<std::pair<QRegularExpression, Role>> hints = {
-        {words("rate.?limit|throttl|(^|[^a-z])(limit|window)([^a-z]|$)"), Role::Window},
-        {words("expir"), Role::Expiry},
-        {words("(^|[^a-z])(scheduler?|scheduled|delayed|queue|due|jobs)$"), Role::Queue},
-        {words("by.?(time|date)"), Role::Index}};
-    const QString name = QString::fromLatin1(key);
-    for (const auto& [hint, role] : hints) {
-        if (name.contains(hint)) {
-            return role;
-        }
-    }
-    return std::nullopt;
 }
 
 } // namespace scoreline

@@ -13,6 +13,11 @@ struct KeyFacts {
     /// Nothing if no mapping is known, or the member does not fit it.
     [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
 
+    /// What the pattern says, or else what is usual for the key's role, if that is certain.
+    [[nodiscard]] std::optional<Meaning> meaning() const;
+    /// True if there are several members and their scores are all equal, so that their names order them.
+    [[nodiscard]] bool hasOneScore() const { return members > 1 && finiteRange && finiteRange->width() == 0; }
+
     QByteArray key;
     /// 0 if the key does not exist.
     qint64 members = 0;
@@ -38,8 +43,5 @@ Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty = 
 
 /// The same for many keys in one round trip, each with its own outcome.
 Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> keys);
-
-/// The role that the words in a key's name suggest.
-std::optional<Role> guessRole(const QByteArray& key);
 
 } // namespace scoreline

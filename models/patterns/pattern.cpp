@@ -19,6 +19,32 @@ constexpr std::array<RoleNames, 4> roleTable = {{
     {"index", QT_TRANSLATE_NOOP("scoreline", "Time index")},
 }};
 
+struct MeaningNames {
+    const char* name;
+    const char* heading;
+    const char* words;
+};
+
+constexpr std::array<MeaningNames, 9> meaningTable = {{
+    {"due", QT_TRANSLATE_NOOP("scoreline", "Due"), QT_TRANSLATE_NOOP("scoreline", "when it falls due")},
+    {"lease-deadline", QT_TRANSLATE_NOOP("scoreline", "Lease ends"),
+     QT_TRANSLATE_NOOP("scoreline", "when its lease ends")},
+    {"finished", QT_TRANSLATE_NOOP("scoreline", "Finished"),
+     QT_TRANSLATE_NOOP("scoreline", "when it finished")},
+    {"purge", QT_TRANSLATE_NOOP("scoreline", "Purged"),
+     QT_TRANSLATE_NOOP("scoreline", "when it will be purged, not when it finished")},
+    {"request", QT_TRANSLATE_NOOP("scoreline", "Requested"),
+     QT_TRANSLATE_NOOP("scoreline", "when the request came")},
+    {"delivered", QT_TRANSLATE_NOOP("scoreline", "Delivered"),
+     QT_TRANSLATE_NOOP("scoreline", "when a worker took it, not when it is due")},
+    {"expiry", QT_TRANSLATE_NOOP("scoreline", "Expires"),
+     QT_TRANSLATE_NOOP("scoreline", "when it is to expire")},
+    {"recorded", QT_TRANSLATE_NOOP("scoreline", "Time"),
+     QT_TRANSLATE_NOOP("scoreline", "when it was listed")},
+    {"priority", QT_TRANSLATE_NOOP("scoreline", "Priority"),
+     QT_TRANSLATE_NOOP("scoreline", "a priority, and no time")},
+}};
+
 template <typename T>
 void fill(std::optional<T>& field, const std::optional<T>& fallback)
 {
@@ -55,8 +81,54 @@ Result<Role> parseRole(const QString& name)
                 tr("Use window, queue, expiry or index."));
 }
 
+QList<Meaning> allMeanings()
+{
+    QList<Meaning> meanings;
+    for (std::size_t index = 0; index < meaningTable.size(); ++index) {
+        meanings.append(static_cast<Meaning>(index));
+    }
+    return meanings;
+}
+
+QString meaningName(Meaning meaning)
+{
+    return meaningTable.at(static_cast<std::size_t>(meaning)).name;
+}
+
+QString meaningWords(Meaning meaning)
+{
+    return tr(meaningTable.at(static_cast<std::size_t>(meaning)).words);
+}
+
+QString meaningHeading(Meaning meaning)
+{
+    return tr(meaningTable.at(static_cast<std::size_t>(meaning)).heading);
+}
+
+Result<Meaning> parseMeaning(const QString& name)
+{
+    QStringList names;
+    for (const Meaning meaning : allMeanings()) {
+        if (name == meaningName(meaning)) {
+            return meaning;
+        }
+        names.append(meaningName(meaning));
+    }
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not a meaning.").arg(previewText(name.toUtf8())),
+                tr("Use one of %1.").arg(names.join(", ")));
+}
+
+std::optional<Meaning> usualMeaningOf(Role role)
+{
+    constexpr std::array<std::optional<Meaning>, 4> byRole = {Meaning::Request, Meaning::Due, Meaning::Expiry,
+                                                              std::nullopt};
+    return byRole.at(static_cast<std::size_t>(role));
+}
+
 void Pattern::fillFrom(const Pattern& other)
 {
+    fill(meaning, other.meaning);
+    fill(library, other.library);
     fill(role, other.role);
     fill(unit, other.unit);
     fill(limit, other.limit);

@@ -14,6 +14,32 @@ QString roleName(Role role);
 QString roleWords(Role role);
 Result<Role> parseRole(const QString& name);
 
+/// What a score stands for.
+enum class Meaning { Due, LeaseDeadline, Finished, Purge, Request, Delivered, Expiry, Recorded, Priority };
+
+QList<Meaning> allMeanings();
+/// The name in files and JSON: due, lease-deadline.
+QString meaningName(Meaning meaning);
+/// "when it falls due"
+QString meaningWords(Meaning meaning);
+/// "Due"
+QString meaningHeading(Meaning meaning);
+Result<Meaning> parseMeaning(const QString& name);
+std::optional<Meaning> usualMeaningOf(Role role);
+
+/// The program that owns a key, and how to tell. Key names here may hold `$1` and `$2`.
+struct Library {
+    bool operator==(const Library&) const = default;
+
+    QString name;
+    /// If there are any, one of them must exist.
+    QList<QByteArray> ifKeys;
+    /// If set, the key must have members, and the sampled ones must match this regular expression.
+    std::optional<QString> ifMember;
+    /// The library's other sets, which are drawn beside this one.
+    QList<QByteArray> lanes;
+};
+
 /// What is known about the keys that match a glob. Redis stores none of it.
 struct Pattern {
     /// Takes from `other` whatever this pattern leaves open.
@@ -28,6 +54,9 @@ struct Pattern {
     std::optional<Span> window;
     std::optional<RecordMapping> records;
     std::optional<qint64> maxMembers;
+    std::optional<Meaning> meaning;
+    /// A pattern with a library holds only where its evidence is found.
+    std::optional<Library> library;
 };
 
 } // namespace scoreline

@@ -3,6 +3,9 @@
 #include "models/core/glob.h"
 #include "models/patterns/pattern_file.h"
 
+#include "models/patterns/recognition.h"
+
+#include <QDir>
 #include <QFile>
 
 namespace scoreline {
@@ -11,7 +14,7 @@ namespace {
 void fillFromAll(Pattern& found, const QList<Pattern>& patterns, const QByteArray& key)
 {
     for (const Pattern& pattern : patterns) {
-        if (globMatches(pattern.key, key)) {
+        if (!pattern.library && globMatches(pattern.key, key)) {
             found.fillFrom(pattern);
         }
     }
@@ -32,10 +35,11 @@ void apply(QList<Pattern>& patterns, const QByteArray& glob, const PatternBook::
 
 } // namespace
 
-PatternBook::PatternBook(QString choicesPath)
-    : m_choicesPath(std::move(choicesPath)),
-      m_builtIn(readPatternFile(":/resources/patterns/practice.json").value())
+PatternBook::PatternBook(QString choicesPath) : m_choicesPath(std::move(choicesPath))
 {
+    for (const QFileInfo& file : QDir(":/resources/patterns").entryInfoList(QDir::Files, QDir::Name)) {
+        m_builtIn += readPatternFile(file.filePath()).value();
+    }
 }
 
 Result<Done> PatternBook::loadTeamFile(const QString& path)
@@ -62,14 +66,47 @@ Pattern PatternBook::lookUp(const QByteArray& key) const
     Pattern found{.key = globForLiteral(key)};
     fillFromAll(found, m_chosenNow, key);
     found.fillFrom(m_options);
-    const auto team = std::find_if(m_team.begin(), m_team.end(),
-                                   [&](const Pattern& pattern) { return globMatches(pattern.key, key); });
+    const auto team = std::find_if(m_team.begin(), m_team.end(), [&](const Pattern& pattern) {
+        return !pattern.library && globMatches(pattern.key, key);
+    });
     if (team != m_team.end()) {
         found.fillFrom(*team);
     }
     fillFromAll(found, m_remembered, key);
     fillFromAll(found, m_builtIn, key);
     return found;
+}
+
+QList<Pattern> PatternBook::libraryCandidates(const QByteArray& key) const
+{
+    QList<Pattern> candidates;
+    for (const QList<Pattern>* source : {&m_team, &m_builtIn}) {
+        for (const Pattern& rule : *source) {
+            if (const std::optional<Pattern> fitted = fittedTo(rule, key)) {
+                candidates.append(*fitted);
+            }
+        }
+    }
+    return candidates;
+}
+
+Pattern PatternBook::latestChoiceFor(const QByteArray& key) const
+{
+    const auto latest = std::find_if(m_remembered.begin(), m_remembered.end(),
+                                     [&](const Pattern& pattern) { return globMatches(pattern.key, key); });
+    return choiceFor(latest != m_remembered.end() ? latest->key : globForLiteral(key));
+}
+
+QList<Pattern> PatternBook::choicesForATeam() const
+{
+    QList<Pattern> choices = m_remembered;
+    for (Pattern& choice : choices) {
+        fillFromAll(choice, m_remembered, choice.key);
+    }
+    // A longer glob is taken to be the narrower one, and must come first to be reached at all.
+    std::stable_sort(choices.begin(), choices.end(),
+                     [](const Pattern& a, const Pattern& b) { return a.key.size() > b.key.size(); });
+    return choices;
 }
 
 Pattern PatternBook::choiceFor(const QByteArray& glob) const

@@ -24,9 +24,15 @@ public:
     Result<Done> loadChoices();
 
     [[nodiscard]] Pattern lookUp(const QByteArray& key) const;
+    /// The libraries' patterns whose globs fit the key, made concrete for it. The team's come first.
+    [[nodiscard]] QList<Pattern> libraryCandidates(const QByteArray& key) const;
+    /// The user's latest choice whose glob matches the key, or an empty one for the key alone.
+    [[nodiscard]] Pattern latestChoiceFor(const QByteArray& key) const;
     /// What the user chose for exactly this glob.
     [[nodiscard]] Pattern choiceFor(const QByteArray& glob) const;
-    [[nodiscard]] const QList<Pattern>& choices() const { return m_remembered; }
+    /// The user's choices for a file in which the first match wins: each also has what wider ones give its
+    /// keys.
+    [[nodiscard]] QList<Pattern> choicesForATeam() const;
 
     /// Changes the user's choice for a glob. It holds even if the error says that it could not be saved.
     Result<Done> choose(const QByteArray& glob, const Change& change);

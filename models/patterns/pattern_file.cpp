@@ -7,6 +7,7 @@
 #include "models/store/json_file.h"
 
 #include <QJsonArray>
+#include <QRegularExpression>
 
 namespace scoreline {
 namespace {
@@ -43,6 +44,20 @@ public:
         return read<QByteArray>(name, [](const QString& text) { return unescapeBytes(text.toUtf8()); });
     }
 
+    QList<QByteArray> keyList(const QString& name)
+    {
+        const QJsonValue value = m_unread.take(name);
+        const QJsonArray entries = value.toArray();
+        QList<QByteArray> keys;
+        for (const QJsonValueConstRef entry : entries) {
+            keys.append(unescapeBytes(entry.toString().toUtf8()));
+        }
+        if ((!value.isArray() && !value.isUndefined()) || keys.contains(QByteArray())) {
+            report(name, Error(ErrorKind::BadInput, tr("It must be a list of key names.")));
+        }
+        return keys;
+    }
+
     void report(const QString& name, const Error& error)
     {
         if (!m_fault) {
@@ -54,10 +69,11 @@ public:
     std::optional<std::pair<QString, Error>> fault()
     {
         if (!m_unread.isEmpty()) {
-            report(m_unread.keys().first(),
-                   Error(ErrorKind::BadInput, tr("A pattern has no such field."),
-                         tr("Its fields are key, role, unit, limit, window, member, record, record_hash, "
-                            "max_members and note.")));
+            report(
+                m_unread.keys().first(),
+                Error(ErrorKind::BadInput, tr("A pattern has no such field."),
+                      tr("Its fields are key, role, unit, limit, window, member, record, record_hash, "
+                         "max_members, meaning and note; and with library, if_key, if_member and lanes.")));
         }
         return m_fault;
     }
@@ -105,6 +121,24 @@ std::optional<RecordMapping> readMapping(FieldReader& fields)
     return *mapping;
 }
 
+Result<QString> parseMemberForm(const QString& text)
+{
+    if (const QRegularExpression form(text); !form.isValid()) {
+        return fail(ErrorKind::BadInput, tr("It is no regular expression: %1.").arg(form.errorString()));
+    }
+    return text;
+}
+
+std::optional<Library> readLibrary(FieldReader& fields)
+{
+    const std::optional<QByteArray> name = fields.bytes("library");
+    if (!name) {
+        return std::nullopt;
+    }
+    return Library{previewText(*name, 40), fields.keyList("if_key"),
+                   fields.read<QString>("if_member", parseMemberForm), fields.keyList("lanes")};
+}
+
 Pattern readPattern(FieldReader& fields)
 {
     Pattern pattern;
@@ -119,11 +153,27 @@ Pattern readPattern(FieldReader& fields)
     pattern.window = fields.read<Span>("window", parseWindow);
     pattern.records = readMapping(fields);
     pattern.maxMembers = fields.read<qint64>("max_members", parseCount);
+    pattern.meaning = fields.read<Meaning>("meaning", parseMeaning);
+    pattern.library = readLibrary(fields);
     fields.bytes("note");
     return pattern;
 }
 
-QJsonObject toJson(const Pattern& pattern)
+} // namespace
+
+Result<Pattern> patternFromJson(const QJsonObject& object)
+{
+    FieldReader fields(object);
+    const Pattern pattern = readPattern(fields);
+    if (const auto fault = fields.fault()) {
+        return fail(ErrorKind::BadInput,
+                    QStringLiteral("\"%1\": %2").arg(previewText(fault->first.toUtf8()), fault->second.cause),
+                    fault->second.remedy);
+    }
+    return pattern;
+}
+
+QJsonObject patternToJson(const Pattern& pattern)
 {
     QJsonObject object{{"key", displayText(pattern.key)}};
     const auto put = [&](const QString& name, const auto& field, auto convert) {
@@ -133,6 +183,7 @@ QJsonObject toJson(const Pattern& pattern)
     };
     put("role", pattern.role, roleName);
     put("unit", pattern.unit, unitName);
+    put("meaning", pattern.meaning, meaningName);
     put("limit", pattern.limit, std::identity());
     put("window", pattern.window, spanText);
     put("max_members", pattern.maxMembers, std::identity());
@@ -143,8 +194,6 @@ QJsonObject toJson(const Pattern& pattern)
     }
     return object;
 }
-
-} // namespace
 
 Result<QList<Pattern>> readPatternFile(const QString& path)
 {
@@ -158,14 +207,15 @@ Result<QList<Pattern>> readPatternFile(const QString& path)
     }
     QList<Pattern> patterns;
     for (const QJsonValueConstRef entry : content->value("patterns").toArray()) {
-        FieldReader fields(entry.toObject());
-        patterns.append(readPattern(fields));
-        if (const auto fault = fields.fault()) {
-            const QString place =
-                tr("pattern %1, \"%2\"")
-                    .arg(QString::number(patterns.size()), previewText(fault->first.toUtf8()));
-            return faultInFile(path, place, fault->second);
+        const Result<Pattern> pattern = patternFromJson(entry.toObject());
+        if (!pattern) {
+            return fail(ErrorKind::BadInput,
+                        tr("%1, pattern %2, %3")
+                            .arg(displayText(path.toUtf8()), QString::number(patterns.size() + 1),
+                                 pattern.error().cause),
+                        pattern.error().remedy);
         }
+        patterns.append(*pattern);
     }
     return patterns;
 }
@@ -174,7 +224,7 @@ Result<Done> writePatternFile(const QString& path, const QList<Pattern>& pattern
 {
     QJsonArray entries;
     for (const Pattern& pattern : patterns) {
-        entries.append(toJson(pattern));
+        entries.append(patternToJson(pattern));
     }
     return writeJsonFile(path, {{"format", patternFormat}, {"patterns", entries}});
 }

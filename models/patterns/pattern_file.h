@@ -2,7 +2,14 @@
 
 #include "models/patterns/pattern.h"
 
+#include <QJsonObject>
+
 namespace scoreline {
+
+/// One entry of a pattern file. An error starts with the field's name.
+Result<Pattern> patternFromJson(const QJsonObject& object);
+/// Without a library, which only files give.
+QJsonObject patternToJson(const Pattern& pattern);
 
 /// A mistake is reported with the file, the pattern's number and the field.
 Result<QList<Pattern>> readPatternFile(const QString& path);

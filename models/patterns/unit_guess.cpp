@@ -12,11 +12,16 @@ constexpr double firstSecondOf2000 = 946'684'800;
 constexpr double firstSecondOf2100 = 4'102'444'800;
 } // namespace
 
+bool isDateOfThisCentury(double score, ScoreCodec codec)
+{
+    const double seconds = score / codec.unitsPerSecond();
+    return seconds >= firstSecondOf2000 && seconds < firstSecondOf2100;
+}
+
 Unit unitBySize(double score)
 {
     for (const Unit unit : {Unit::Seconds, Unit::Milliseconds, Unit::Microseconds, Unit::Nanoseconds}) {
-        const double seconds = score / ScoreCodec(unit).unitsPerSecond();
-        if (seconds >= firstSecondOf2000 && seconds < firstSecondOf2100) {
+        if (isDateOfThisCentury(score, ScoreCodec(unit))) {
             return unit;
         }
     }
@@ -44,7 +49,8 @@ std::optional<UnitGuess> guessUnit(const QList<double>& scores)
     const int plainVotes = votes.take(Unit::Plain);
     UnitGuess guess{.timeUnitsSeen = votes.keys()};
     const auto best = std::max_element(votes.cbegin(), votes.cend());
-    if (best == votes.cend() || *best < plainVotes) {
+    // Points that start low and reach a billion at the top are common. Those that reach a trillion are not.
+    if (best == votes.cend() || *best < plainVotes || (*best == plainVotes && best.key() == Unit::Seconds)) {
         guess.reason = tr("Scores such as %1 are no date from 2000 to 2099 in any unit.")
                            .arg(QString::fromLatin1(scoreText(examples.value(Unit::Plain, scores.first()))));
         return guess;

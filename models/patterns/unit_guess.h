@@ -4,7 +4,11 @@
 
 namespace scoreline {
 
-/// The unit in which this score is a date from 2000 to 2099, or Plain.
+/// From 2000 to 2099.
+bool isDateOfThisCentury(double score, ScoreCodec codec);
+
+/// Seconds, milliseconds, microseconds or nanoseconds, if that makes the score a date of this century; or
+/// Plain.
 Unit unitBySize(double score);
 
 /// 0, 1, -1 and the infinities, which programs use for "at once" or "never" among real times.

@@ -102,13 +102,32 @@ Result<double> Clock::scoreOf(const Moment& moment, ScoreCodec codec) const
         return raw->value;
     }
     if (const auto* instant = std::get_if<Instant>(&moment)) {
-        return codec.isTime() ? Result<double>(codec.scoreOf(*instant)) : timeOnPlainKey();
+        return codec.hasDates() ? Result<double>(codec.scoreOf(*instant)) : timeOnPlainKey();
     }
     const Duration offset = std::get<FromNow>(moment).offset;
+    if (codec.hasDates() && !codec.isTime()) {
+        return codec.scoreOf(runningTime() + offset);
+    }
     if (!codec.isTime() && offset != Duration()) {
         return timeOnPlainKey();
     }
     return now(codec).map([&](double score) { return score + codec.lengthOf(offset); });
+}
+
+Result<ScoreRange> Clock::rangeOf(std::optional<Moment> from, std::optional<Moment> to,
+                                  ScoreCodec codec) const
+{
+    const auto isDate = [](const std::optional<Moment>& end) {
+        return end && !std::holds_alternative<RawScore>(*end);
+    };
+    if (codec.unit() == Unit::NegatedSeconds && (isDate(from) || isDate(to))) {
+        std::swap(from, to);
+    }
+    return scoreOf(from.value_or(RawScore{-infiniteScore}), codec).and_then([&](double lowest) {
+        return scoreOf(to.value_or(RawScore{infiniteScore}), codec).map([&](double highest) {
+            return ScoreRange{lowest, isDate(to) ? codec.lastScoreLike(highest) : highest};
+        });
+    });
 }
 
 Result<QByteArray> Clock::nowForScript(ScoreCodec codec) const

@@ -37,6 +37,9 @@ public:
     /// Now as a score. Plain numbers have a now only when a bare number was set by hand.
     [[nodiscard]] Result<double> now(ScoreCodec codec) const;
     [[nodiscard]] Result<double> scoreOf(const Moment& moment, ScoreCodec codec) const;
+    /// The scores from one moment to another, both included. An end that is left out is open.
+    [[nodiscard]] Result<ScoreRange> rangeOf(std::optional<Moment> from, std::optional<Moment> to,
+                                             ScoreCodec codec) const;
     /// A script's "now" argument: empty where the script can ask TIME itself.
     [[nodiscard]] Result<QByteArray> nowForScript(ScoreCodec codec) const;
 

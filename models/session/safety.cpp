@@ -31,6 +31,10 @@ Result<Done> stopIfDoubtful(const QStringList& doubts, Force force)
 QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts)
 {
     QStringList doubts;
+    if (facts.pattern.library) {
+        doubts.append(tr("This key belongs to %1, which a write that bypasses it can damage.")
+                          .arg(facts.pattern.library->name));
+    }
     if (const std::optional<QByteArray> queue = queueOwning(facts.key)) {
         doubts.append(
             tr("This key is part of the job queue %1, which could lose jobs.").arg(previewText(*queue)));

@@ -59,9 +59,13 @@ Result<QJsonObject> readJsonFile(const QString& path, int newestFormat)
 Result<Done> writeJsonFile(const QString& path, const QJsonObject& content)
 {
     makePrivateFolderFor(path);
+    return replaceFile(path, QJsonDocument(content).toJson());
+}
+
+Result<Done> replaceFile(const QString& path, const QByteArray& content)
+{
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(content).toJson()) < 0 ||
-        !file.commit()) {
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) < 0 || !file.commit()) {
         return fail(ErrorKind::Storage,
                     tr("%1 could not be saved: %2.").arg(displayText(path.toUtf8()), file.errorString()),
                     tr("Check the folder's permissions and free space."));

@@ -42,7 +42,7 @@ QList<Tick> ticksEvery(double step, ScoreRange range, double origin, Label label
 
 QString clockLabel(Instant instant, double stepSeconds)
 {
-    const QDateTime time = toUtcDateTime(instant);
+    const QDateTime time = toDateTime(instant);
     if (stepSeconds < 0.001) {
         const auto micros = instant - std::chrono::floor<std::chrono::seconds>(instant);
         return time.toString(":ss.") + QString::number(micros.count()).rightJustified(6, u'0');
@@ -64,8 +64,27 @@ QList<Tick> calendarTicks(QDate from, QDate to, double leastMonths, ScoreCodec c
     for (int index = (first + months - 1) / months * months; index < to.year() * 12 + to.month();
          index += months) {
         const QDate date(index / 12, index % 12 + 1, 1);
-        ticks.append({codec.scoreOf(toInstant(date.startOfDay(QTimeZone::utc()))),
+        ticks.append({codec.scoreOf(toInstant(displayZone() == Zone::Utc ? date.startOfDay(QTimeZone::utc())
+                                                                         : date.startOfDay())),
                       date.toString(months < 12 ? "MMM yyyy" : "yyyy")});
+    }
+    return ticks;
+}
+
+/// Hours and days are taken from the calendar, because a day on which the clocks change is not 24 hours long.
+QList<Tick> hourAndDayTicks(ScoreRange range, int stepHours, ScoreCodec codec)
+{
+    QList<Tick> ticks;
+    const QDate last = toDateTime(*codec.instantOf(range.to)).date();
+    for (QDate date = toDateTime(*codec.instantOf(range.from)).date(); date <= last; date = date.addDays(1)) {
+        for (int hour = 0; hour < 24 && date.toJulianDay() % std::max(stepHours / 24, 1) == 0;
+             hour += stepHours) {
+            const QDateTime time = atClockTime(date, QTime(hour, 0));
+            const double score = codec.scoreOf(toInstant(time));
+            if (time.isValid() && time.time().hour() == hour && range.contains(score)) {
+                ticks.append({score, clockLabel(toInstant(time), stepHours * 3600)});
+            }
+        }
     }
     return ticks;
 }
@@ -81,7 +100,7 @@ double roundStep(double least, ScoreCodec codec)
 {
     const double seconds = codec.isTime() ? least / codec.unitsPerSecond() : 0;
     if (seconds <= 1) {
-        return decimalStep(least);
+        return codec.isTime() ? decimalStep(seconds) * codec.unitsPerSecond() : decimalStep(least);
     }
     const auto* step = std::lower_bound(clockSteps.begin(), clockSteps.end(), seconds);
     return (step != clockSteps.end() ? *step : decimalStep(seconds / day) * day) * codec.unitsPerSecond();
@@ -96,14 +115,25 @@ QList<Tick> axisTicks(ScoreRange range, ScoreCodec codec, int most)
         const bool isLong = std::max(std::abs(range.from), std::abs(range.to)) >= 1e9;
         return ticksEvery(decimalStep(isLong ? least * 1.5 : least), range, 0, numberLabel);
     }
+    if (!codec.isTime()) {
+        QList<Tick> ticks = axisTicks({-range.to, -range.from}, ScoreCodec(Unit::Seconds), most);
+        for (Tick& tick : ticks) {
+            tick.score = -tick.score;
+        }
+        return ticks;
+    }
     const double leastSeconds = least / codec.unitsPerSecond();
     if (leastSeconds > 10 * day) {
-        return calendarTicks(toUtcDateTime(*from).date(), toUtcDateTime(*to).date(), leastSeconds / month,
-                             codec);
+        return calendarTicks(toDateTime(*from).date(), toDateTime(*to).date(), leastSeconds / month, codec);
     }
     const double step = roundStep(least, codec);
-    return ticksEvery(step, range, 0, [&](double score) {
-        return clockLabel(codec.instantOf(score).value_or(*from), step / codec.unitsPerSecond());
+    const double stepSeconds = step / codec.unitsPerSecond();
+    if (stepSeconds > 3600) {
+        return hourAndDayTicks(range, static_cast<int>(stepSeconds / 3600), codec);
+    }
+    const double origin = -toDateTime(*from).offsetFromUtc() * codec.unitsPerSecond();
+    return ticksEvery(step, range, origin, [&](double offset) {
+        return clockLabel(codec.instantOf(origin + offset).value_or(*from), stepSeconds);
     });
 }
 

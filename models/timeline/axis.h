@@ -14,7 +14,7 @@ struct Tick {
     QString label;
 };
 
-/// Round times in UTC, or round numbers; no more than about `most`.
+/// Round times in the display zone, or round numbers; no more than about `most`.
 QList<Tick> axisTicks(ScoreRange range, ScoreCodec codec, int most);
 
 /// The same, counted from `origin`: −30 s, +15 s.

@@ -21,6 +21,11 @@ Task<MemberRow> findPlace(Session& session, KeyFacts facts, QString place)
     const Result<Moment> moment = parseMoment(place);
     if (rank.hasMatch()) {
         request.offset = rank.captured(1).remove(u',').toLongLong();
+    } else if (facts.hasOneScore()) {
+        const Command countBefore("ZLEXCOUNT", facts.key, "-",
+                                  QByteArray('(' + unescapeBytes(place.toUtf8())));
+        const Reply before = co_await session.client.call(countBefore);
+        request.offset = before.integer;
     } else if (moment) {
         request.range.from = co_await session.clock.scoreOf(*moment, facts.codec);
     } else {

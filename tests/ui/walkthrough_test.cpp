@@ -98,7 +98,7 @@ private slots:
                    "2,000 members from 2026-12-20 09:00:00 UTC to 2026-12-20 09:33:19 UTC.");
         m_user->enter("goTo", "#1500");
         AWAIT_EQUAL(m_user->column("members", 1).value(0), "order:1500");
-        AWAIT_TEXT(m_user->text("inspector"), "Time (UTC): 2026-12-20 09:25:00.000");
+        AWAIT_TEXT(m_user->text("inspector"), "Time: 2026-12-20 09:25:00.000 UTC");
 
         m_user->choose("keyMeaning", "microseconds");
         AWAIT_TEXT(m_user->text("banner"), "from 1970-01-21 19:22:37 UTC");

@@ -117,7 +117,7 @@ protected:
             painter->fillRect(QRectF(place.x() - 0.5, plot.top(), 1, plot.height()), ink(Ink::Muted, 0.7));
             drawDot(*painter, place, 4, ink(Ink::Accent));
             drawPill(*painter, {place.x(), plot.top()},
-                     m_valueText(point->value) + " · " + timeOfDayText(point->time) + " UTC", Ink::Muted,
+                     m_valueText(point->value) + " · " + zonedTimeText(point->time), Ink::Muted,
                      QRectF(viewport()->rect()));
         }
     }

@@ -52,7 +52,7 @@ CommandPanel::CommandPanel(CommandLog& log)
     m_list->setFont(face(Face::Code));
     m_list->setHeaderHidden(true);
     m_list->setColumnCount(3);
-    m_list->setColumnWidth(TimeColumn, 152);
+    m_list->setColumnWidth(TimeColumn, 160);
     m_list->setColumnWidth(TookColumn, 84);
     m_list->setIndentation(14);
     m_list->setUniformRowHeights(true);
@@ -115,9 +115,9 @@ void CommandPanel::showNewRows()
         entriesAfter(std::exchange(m_shownUpTo, m_batchCount), m_showRefreshes->isChecked());
     for (const Entry* entry : entries) {
         const LoggedBatch& batch = entry->batch;
-        auto* item = new QTreeWidgetItem(m_list, {toUtcDateTime(batch.sentAt).toString("HH:mm:ss.zzz 'UTC'"),
-                                                  tr("%1 ms").arg(secondsOf(batch.took) * 1000, 0, 'f', 1),
-                                                  lineOf(batch)});
+        auto* item = new QTreeWidgetItem(
+            m_list, {toDateTime(batch.sentAt).toString("HH:mm:ss.zzz ") + zoneText(batch.sentAt),
+                     tr("%1 ms").arg(secondsOf(batch.took) * 1000, 0, 'f', 1), lineOf(batch)});
         item->setData(TimeColumn, numberRole, entry->number);
         item->setTextAlignment(TookColumn, Qt::Alignment(Qt::AlignRight | Qt::AlignVCenter));
         item->setChildIndicatorPolicy(batch.commands.size() > 1 ? QTreeWidgetItem::ShowIndicator

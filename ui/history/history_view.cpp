@@ -29,7 +29,9 @@ QString changeText(const QList<Sample>& samples)
 } // namespace
 
 HistoryView::HistoryView(const ViewContext& context)
-    : KeyView(context), m_charts(new HistoryCharts(context.history, session().clock, QBoxLayout::TopToBottom))
+    : KeyView(context),
+      m_charts(new HistoryCharts(context.history, session().clock, QBoxLayout::TopToBottom)),
+      m_zone(plainLabel({}, "muted"))
 {
     const QList<std::pair<QString, Duration>> spans = {
         {tr("5 min"), 5min}, {tr("1 h"), 1h}, {tr("24 h"), 24h}, {tr("30 d"), sampleRetention}};
@@ -46,7 +48,7 @@ HistoryView::HistoryView(const ViewContext& context)
         });
         choice->setChecked(span == 1h);
     }
-    content().addLayout(row(tools << nullptr << plainLabel(tr("Times are UTC"), "muted")));
+    content().addLayout(row(tools << nullptr << m_zone));
     content().addWidget(&notice());
     content().addWidget(m_charts, 1);
     connect(&context.history, &KeyHistory::changed, this, [this] {
@@ -59,6 +61,7 @@ HistoryView::HistoryView(const ViewContext& context)
 void HistoryView::describe()
 {
     const QList<Sample> samples = m_charts->shownSamples();
+    m_zone->setText(tr("Times are %1").arg(zoneText(localNow())));
     Details details(tr("History"));
     if (samples.isEmpty()) {
         banner().say(Tone::Calm, tr("There is no sample yet."));

@@ -21,6 +21,7 @@ private:
     void describe();
 
     HistoryCharts* m_charts;
+    QLabel* m_zone;
 };
 
 } // namespace scoreline

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/core/time_text.h"
 #include "ui/jobs/job_words.h"
 #include "ui/timeline/timeline_canvas.h"
 #include "ui/view/score_cells.h"
@@ -208,7 +209,7 @@ void JobBoard::showLane(qsizetype lane, ScoreRange range)
     const QSignalBlocker quiet(m_laneTabs);
     m_laneTabs->setCurrentIndex(static_cast<int>(lane));
     const QString meaning = QStringList{tr("Due"), tr("Lease ends"), tr("Done"), tr("Died")}.at(lane);
-    m_table->setColumnTitle(TimeColumn, m_queue.codec.isTime() ? tr("%1 (UTC)").arg(meaning) : meaning);
+    m_table->setColumnTitle(TimeColumn, m_queue.codec.isTime() ? withZone(meaning) : meaning);
     m_table->scrollToRow(0);
     m_page.restart(Origin::Routine);
 }

@@ -86,7 +86,7 @@ Details jobDetails(const Job& job, ScoreCodec codec, std::optional<double> now)
         details.content(tr("Member"), job.id);
     }
     if (job.record) {
-        details.heading(codec.isTime() ? tr("Story (UTC)") : tr("Story"));
+        details.heading(codec.isTime() ? withZone(tr("Story")) : tr("Story"));
         for (const StoryEvent& event : job.record->story) {
             const std::optional<Instant> time = codec.instantOf(event.at);
             details.fact(time ? timeOfDayText(*time) : codec.pointText(event.at), event.text());

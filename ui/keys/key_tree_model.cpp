@@ -3,7 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/glob.h"
 #include "models/core/number_text.h"
-#include "models/keys/key_facts.h"
+#include "models/patterns/recognition.h"
 #include "ui/widgets/controls.h"
 
 namespace scoreline {

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/core/time_text.h"
 #include "ui/view/score_cells.h"
 
 namespace scoreline {
@@ -50,7 +51,8 @@ Details memberDetails(const KeyFacts& facts, const QByteArray& member, const std
         const double score = row->member.score;
         details.heading(tr("Place"));
         if (facts.timeOf(score)) {
-            details.fact(tr("Time (UTC)"), timeCell(facts, score).text);
+            details.fact(facts.meaning() ? meaningHeading(*facts.meaning()) : tr("Time"),
+                         timeCell(facts, score).text + u' ' + zoneText(*facts.timeOf(score)));
         }
         if (now) {
             details.fact(tr("From now"), relativeCell(facts, score, now).text);

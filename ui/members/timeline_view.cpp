@@ -5,127 +5,77 @@
 #include "models/core/time_text.h"
 #include "models/timeline/place_finder.h"
 #include "ui/members/member_details.h"
-#include "ui/timeline/timeline_canvas.h"
-#include "ui/view/score_cells.h"
+#include "ui/members/member_list.h"
+#include "ui/members/timeline_picture.h"
+#include "ui/widgets/chip.h"
 
 namespace scoreline {
 
-using namespace std::chrono_literals;
-
-namespace {
-
-enum Column { RankColumn, MemberColumn, TimeColumn, RelativeColumn, ScoreColumn };
-
-bool pastIsLate(const KeyFacts& facts)
-{
-    return facts.role == Role::Queue || facts.role == Role::Expiry;
-}
-
-QString pastWords(const KeyFacts& facts, qint64 count)
-{
-    return (facts.role == Role::Queue ? TimelineView::tr("%1 due") : TimelineView::tr("%1 expired"))
-        .arg(countText(count));
-}
-
-} // namespace
-
 TimelineView::TimelineView(const ViewContext& context)
-    : KeyView(context), m_lane(tr("Members"), 1, {}), m_canvas(new TimelineCanvas(session(), {&m_lane})),
-      m_table(new RowTable("members", tr("Members"),
-                           {{tr("Rank"), 92, true},
-                            {tr("Member")},
-                            {tr("Time (UTC)"), timeColumnWidth},
-                            {tr("From now"), relativeColumnWidth},
-                            {tr("Score"), scoreColumnWidth, true}})),
-      m_place(lineEdit("goTo", tr("Go to"), tr("Go to a member, time or #rank"))),
-      m_newestFirst(button("highestFirst", tr("Highest first"))),
-      m_rangeNote(button("clearRange", {}, "link")),
-      m_picture(
-          1s, [this] { return readPicture(); },
-          [this](const Result<Picture>& picture) { showPicture(picture); }),
-      m_overview(
-          5s, [this] { return readDensity(session(), m_canvas->overviewRequestFor(facts().key)); },
-          [this](const Result<Density>& overview) { m_canvas->setOverview(overview); }),
-      m_page(
-          1s,
-          [this] {
-              return readPage(session(), {.key = facts().key,
-                                          .range = m_range,
-                                          .offset = m_table->firstRow(),
-                                          .count = m_table->pageSize(),
-                                          .reversed = m_newestFirst->isChecked()});
-          },
-          [this](const Result<MemberPage>& page) { showPage(page); }),
+    : KeyView(context), m_picture(new TimelinePicture(session(), facts())),
+      m_list(new MemberList(session(), facts())),
+      m_place(lineEdit("goTo", tr("Go to or search"), tr("Member, time, #rank or glob*"))),
       m_chosen(
-          1s, [this] { return readChosen(); }, [this](const Result<Chosen>& chosen) { showChosen(chosen); })
+          std::chrono::seconds(1), [this] { return readChosen(); },
+          [this](const Result<Chosen>& chosen) { showChosen(chosen); })
 {
-    for (Poller* poller : {&m_picture, &m_page, &m_chosen, &m_overview}) {
+    for (Poller* poller : m_picture->pollers() + QList<Poller*>{&m_list->poller(), &m_chosen}) {
         addPoller(*poller);
     }
+    QPushButton* highestFirst = button("highestFirst", tr("Highest first"));
+    highestFirst->setCheckable(true);
+    auto* options = new Chip("picture");
+    options->setParts({{tr("Picture")}});
+    options->setMenuBuilder([this](QMenu& menu) { m_picture->fillMenu(menu); });
     m_place->setMaximumWidth(240);
-    m_newestFirst->setCheckable(true);
-    m_rangeNote->hide();
-    QHBoxLayout* tools = row({m_place, m_newestFirst, nullptr, makeViewButtons(*m_canvas)});
+    QHBoxLayout* tools = row({m_place, highestFirst, nullptr, options, makeViewButtons(*m_picture)});
     tools->setStretch(0, 8);
     content().addLayout(tools);
     content().addWidget(&notice());
-    content().addWidget(m_canvas, 5);
-    content().addWidget(m_rangeNote, 0, Qt::AlignLeft);
-    content().addWidget(m_table, 4);
+    content().addWidget(m_picture, 5);
+    content().addWidget(m_list, 4);
 
-    connect(m_place, &QLineEdit::returnPressed, this, [this] { goTo(m_place->text()); });
-    connect(m_newestFirst, &QPushButton::toggled, this, [this] {
-        m_table->scrollToRow(0);
-        m_page.restart();
+    connect(m_place, &QLineEdit::returnPressed, this, [this] { goTo(m_place->text(), true); });
+    connect(highestFirst, &QPushButton::toggled, m_list, &MemberList::setHighestFirst);
+    connect(m_list, &MemberList::wholeSetWanted, m_picture, &TimelineCanvas::clearSelection);
+    connect(m_list, &MemberList::memberChosen, this, [this](const QByteArray& member) { choose(member); });
+    connect(m_list, &MemberList::readFailed, this, &TimelineView::showReadProblem);
+    connect(m_list, &MemberList::searchFailed, this, [this](const Error& error) { notice().say(error); });
+    connect(m_picture, &TimelinePicture::readFailed, this, &TimelineView::showReadProblem);
+    connect(m_picture, &TimelinePicture::counted, this, &TimelineView::showAnswer);
+    connect(m_picture, &TimelinePicture::saveFailed, this,
+            [this](const Error& error) { notice().say(error); });
+    connect(m_picture, &TimelinePicture::saved, this, [this](const QString& path) {
+        notice().say(Tone::Good, tr("Saved"), displayText(path.toUtf8()));
     });
-    connect(m_rangeNote, &QPushButton::clicked, m_canvas, &TimelineCanvas::clearSelection);
-    connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_picture.hurry(); });
-    connect(m_canvas, &TimelineCanvas::memberPicked, this,
-            [this](qsizetype /*lane*/, const Member& member) { goTo(displayText(member.name)); });
-    connect(m_canvas, &TimelineCanvas::rangeSelected, this,
-            [this](qsizetype /*lane*/, std::optional<ScoreRange> range) { selectRange(range); });
-    connect(m_table, &RowTable::pageWanted, this, [this] { m_page.hurry(); });
-    connect(m_table, &RowTable::rowPicked, this, [this](const QByteArray& member) { choose(member); });
+    connect(m_picture, &TimelineCanvas::memberPicked, this, [this](qsizetype lane, const Member& member) {
+        if (lane == 0) {
+            goTo(displayText(member.name), false);
+        } else {
+            const QByteArray key = m_picture->keyOfLane(lane);
+            notice().say(Tone::Calm, previewText(member.name, 60), tr("is in %1.").arg(previewText(key, 60)),
+                         {tr("Open that key"), [this, key] { emit keyWanted(key); }});
+        }
+    });
+    connect(m_picture, &TimelineCanvas::rangeSelected, this,
+            [this](qsizetype /*lane*/, std::optional<ScoreRange> range) {
+                m_list->showRange(range.value_or(ScoreRange()));
+                choose(std::nullopt);
+            });
 }
 
 void TimelineView::keyOpened()
 {
     m_jump.cancel();
     m_place->clear();
-    m_lane.setDensity({});
-    m_table->setPage({}, 0);
-    m_table->setEmptyText({});
-    m_canvas->reset(facts().codec);
-    m_canvas->setExtent(facts().extent);
-    m_canvas->fitAll();
-    selectRange(std::nullopt);
-    showColumns();
+    m_picture->keyOpened();
+    m_list->keyOpened();
+    choose(std::nullopt);
 }
 
 void TimelineView::factsUpdated(const KeyFacts& before)
 {
-    m_canvas->setExtent(facts().extent);
-    if (!before.extent && facts().extent) {
-        m_canvas->fitAll();
-    }
-    if (before.extent.has_value() != facts().extent.has_value()) {
-        m_overview.hurry();
-    }
-}
-
-void TimelineView::resizeEvent(QResizeEvent* /*event*/)
-{
-    showColumns();
-}
-
-Task<TimelineView::Picture> TimelineView::readPicture()
-{
-    Picture picture{.now = now()};
-    picture.density = co_await readDensity(session(), m_canvas->requestFor(facts().key, m_lane));
-    if (picture.now) {
-        picture.upToNow = co_await countUpTo(session(), facts().key, *picture.now);
-    }
-    co_return picture;
+    m_picture->factsUpdated(before);
 }
 
 Task<TimelineView::Chosen> TimelineView::readChosen()
@@ -141,28 +91,13 @@ Task<TimelineView::Chosen> TimelineView::readChosen()
     co_return chosen;
 }
 
-void TimelineView::showPicture(const Result<Picture>& picture)
+void TimelineView::showAnswer(const Density& density, std::optional<qint64> upToNow)
 {
-    if (!picture) {
-        showReadProblem(picture.error());
-        return;
-    }
-    const bool late = pastIsLate(facts());
-    m_lane.setStyle({.before = late ? Ink::Warning : Ink::Accent});
-    m_lane.setCaption(late && picture->upToNow > 0 ? pastWords(facts(), picture->upToNow) : QString());
-    m_lane.setSubtitle(countText(picture->density.total));
-    m_lane.setDensity(picture->density);
-    m_canvas->update();
-    showAnswer(*picture);
-}
-
-void TimelineView::showAnswer(const Picture& picture)
-{
-    const qint64 total = picture.density.total;
+    const qint64 total = density.total;
     if (total == 0) {
         const std::optional<Instant> vanished = context().key.vanishedAt();
         banner().say(vanished ? Tone::Warning : Tone::Calm,
-                     vanished ? tr("This key vanished at %1 UTC.").arg(timeOfDayText(*vanished))
+                     vanished ? tr("This key vanished at %1.").arg(zonedTimeText(*vanished))
                               : tr("This key does not exist."),
                      tr("Redis deletes a sorted set when its last member goes or its TTL ends. It shows here "
                         "as soon as it has a member."));
@@ -174,7 +109,7 @@ void TimelineView::showAnswer(const Picture& picture)
                      tr("Choose another unit beside the key's name."));
         return;
     }
-    const qint64 infinite = picture.density.atMinusInfinity + picture.density.atInfinity;
+    const qint64 infinite = density.atMinusInfinity + density.atInfinity;
     QString headline = countText(total - infinite, tr("%1 member"), tr("%1 members"));
     if (const std::optional<ScoreRange> extent = facts().extent) {
         headline = extent->width() == 0
@@ -185,40 +120,15 @@ void TimelineView::showAnswer(const Picture& picture)
     if (infinite > 0) {
         headline = tr("%1, and %2 at infinity").arg(headline, countText(infinite));
     }
-    QString detail = tr("The scores are plain numbers, not times.");
-    if (picture.now && (picture.upToNow == 0 || picture.upToNow >= total)) {
-        detail = picture.upToNow == 0 ? tr("All lie after now.") : tr("None lies after now.");
-    } else if (picture.now) {
-        detail =
-            tr("%1 up to now, %2 after.").arg(countText(picture.upToNow), countText(total - picture.upToNow));
+    QString detail = codec.hasDates() ? tr("The lowest score is the latest time.")
+                                      : tr("The scores are plain numbers, not times.");
+    if (upToNow && (*upToNow == 0 || *upToNow >= total)) {
+        detail = *upToNow == 0 ? tr("All lie after now.") : tr("None lies after now.");
+    } else if (upToNow) {
+        detail = tr("%1 up to now, %2 after.").arg(countText(*upToNow), countText(total - *upToNow));
     }
-    banner().say(Tone::Calm, headline + u'.', detail, picture.now ? Action() : setNowAction());
-}
-
-void TimelineView::showPage(const Result<MemberPage>& page)
-{
-    if (!page) {
-        showReadProblem(page.error());
-        return;
-    }
-    if (page->offset != m_table->firstRow()) {
-        return;
-    }
-    QList<TableRow> rows;
-    for (const auto& [rank, member] : page->rows) {
-        rows.append({member.name,
-                     {{countText(rank), Ink::Muted},
-                      memberCell(member.name),
-                      timeCell(facts(), member.score),
-                      relativeCell(facts(), member.score, now()),
-                      scoreCell(member.score)}});
-    }
-    m_table->setEmptyText(page->members == 0 ? tr("No members.")
-                                             : tr("No member lies in the selected range."));
-    m_table->setPage(rows, page->inRange);
-    m_rangeNote->setVisible(m_range != ScoreRange());
-    m_rangeNote->setText(tr("%1 in the selected range. Show all").arg(countText(page->inRange)));
-    showColumns();
+    banner().say(Tone::Calm, headline + u'.', detail,
+                 upToNow || codec.hasDates() ? Action() : setNowAction());
 }
 
 void TimelineView::showChosen(const Result<Chosen>& chosen)
@@ -227,63 +137,64 @@ void TimelineView::showChosen(const Result<Chosen>& chosen)
         return;
     }
     if (!m_member) {
-        Details details(tr("About this key"));
-        describeKeyIn(details);
-        details.heading(tr("Why this unit")).paragraph(facts().unitReason);
-        details.heading(tr("Looking around"))
-            .paragraph(tr("Scroll to zoom and Ctrl+drag to pan. Drag to select a range, or click a member."));
-        inspector().present(details);
+        showKey();
     } else if (!chosen) {
         inspector().present(
             Details(previewText(*m_member, 60)).paragraph(chosen.error().message(), Tone::Warning));
     } else {
-        m_canvas->setFocusMark(chosen->row ? std::optional(FocusMark{0, chosen->row->member}) : std::nullopt);
+        m_picture->setFocusMark(chosen->row ? std::optional(FocusMark{0, chosen->row->member})
+                                            : std::nullopt);
         inspector().present(memberDetails(facts(), *m_member, chosen->row, chosen->record, now()));
     }
 }
 
-void TimelineView::showColumns()
+void TimelineView::showKey()
 {
-    const bool isTime = facts().codec.isTime();
-    const bool isRoomy = width() >= roomyTableWidth;
-    m_table->setColumnShown(TimeColumn, isTime);
-    m_table->setColumnShown(RelativeColumn, now() && (isRoomy || !isTime));
-    m_table->setColumnShown(ScoreColumn, isRoomy || !isTime);
+    Details details(tr("About this key"));
+    describeKeyIn(details);
+    if (const std::optional<Meaning> meaning = facts().meaning()) {
+        details.fact(tr("A score is"), meaningWords(*meaning));
+    }
+    if (facts().pattern.records) {
+        details.fact(tr("Records"), facts().pattern.records->recordsText());
+    }
+    details.heading(tr("Why it is read so")).paragraph(facts().unitReason);
+    details.heading(tr("Looking around"))
+        .paragraph(
+            facts().hasOneScore()
+                ? tr("All scores are equal, so the members are in the order of their names. Type the start "
+                     "of a name to go there.")
+                : tr("Scroll to zoom and Ctrl+drag to pan. Drag to select a range, or click a member."));
+    inspector().present(details);
 }
 
 void TimelineView::choose(const std::optional<QByteArray>& member)
 {
     m_member = member;
-    m_table->select(member);
+    m_list->select(member);
     if (!member) {
-        m_canvas->setFocusMark(std::nullopt);
+        m_picture->setFocusMark(std::nullopt);
     }
     m_chosen.restart();
 }
 
-void TimelineView::selectRange(std::optional<ScoreRange> range)
+void TimelineView::goTo(const QString& place, bool maySearch)
 {
-    if (std::exchange(m_range, range.value_or(ScoreRange())) != m_range) {
-        m_table->scrollToRow(0);
-        m_page.restart();
+    notice().hide();
+    if (maySearch && (place.contains(u'*') || place.contains(u'?'))) {
+        m_jump.cancel();
+        m_picture->clearSelection();
+        m_list->search(unescapeBytes(place.toUtf8()));
+        return;
     }
-    choose(std::nullopt);
-}
-
-void TimelineView::goTo(const QString& place)
-{
     m_jump.start(findPlace(session(), facts(), place), [this](const Result<MemberRow>& found) {
         if (!found) {
             notice().say(found.error());
             return;
         }
-        notice().hide();
-        m_canvas->clearSelection();
-        m_canvas->reveal(found->member.score);
-        const qint64 row = m_newestFirst->isChecked() ? facts().members - 1 - found->rank : found->rank;
-        if (row < m_table->firstRow() || row >= m_table->firstRow() + m_table->pageSize()) {
-            m_table->scrollToRow(row);
-        }
+        m_picture->clearSelection();
+        m_picture->reveal(found->member.score);
+        m_list->reveal(found->rank);
         choose(found->member.name);
     });
 }

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/glob.h"
+#include "ui/shell/describe_dialog.h"
 #include "ui/widgets/chip.h"
 #include "ui/widgets/controls.h"
 
@@ -33,40 +34,36 @@ void KeyHeader::showKey()
         if (facts->role && facts->roleIsGuess) {
             role = tr("%1, by its name").arg(role);
         }
+        if (facts->pattern.library) {
+            role = facts->pattern.library->name + " · " + role;
+        }
         m_meaning->setParts(
             {{tr("%1 · scores are %2").arg(role, unitWords(facts->codec.unit())), Ink::Muted}});
         m_meaning->setToolTip(plainToolTip(facts->unitReason));
     }
 }
 
-template <typename T>
-void KeyHeader::addChoice(QMenu& menu, const QString& label, std::optional<T> Pattern::*field,
-                          std::optional<T> value)
+void KeyHeader::addUnit(QMenu& menu, const QString& label, std::optional<Unit> unit)
 {
     const QByteArray glob = globForLiteral(*m_key.name());
-    QAction* action = menu.addAction(label, this, [this, glob, field, value] {
+    addCheckedAction(menu, label, m_patterns.choiceFor(glob).unit == unit, [this, glob, unit] {
         if (const Result<Done> saved =
-                m_patterns.choose(glob, [&](Pattern& pattern) { pattern.*field = value; });
+                m_patterns.choose(glob, [&](Pattern& pattern) { pattern.unit = unit; });
             !saved) {
             emit choiceNotSaved(saved.error());
         }
     });
-    action->setCheckable(true);
-    action->setChecked(m_patterns.choiceFor(glob).*field == value);
 }
 
 void KeyHeader::fillMenu(QMenu& menu)
 {
-    menu.addAction(tr("Its scores are"))->setEnabled(false);
-    addChoice<Unit>(menu, tr("as recognised"), &Pattern::unit, std::nullopt);
-    for (const Unit unit : allUnits()) {
-        addChoice<Unit>(menu, unitWords(unit), &Pattern::unit, unit);
-    }
+    menu.addAction(tr("Describe this key…"), this,
+                   [this] { (new DescribeDialog(this, m_patterns, *m_key.name()))->open(); });
     menu.addSeparator();
-    menu.addAction(tr("It is used as"))->setEnabled(false);
-    addChoice<Role>(menu, tr("not set"), &Pattern::role, std::nullopt);
-    for (const Role role : allRoles()) {
-        addChoice<Role>(menu, roleWords(role), &Pattern::role, role);
+    menu.addAction(tr("Its scores are"))->setEnabled(false);
+    addUnit(menu, tr("as recognised"), std::nullopt);
+    for (const Unit unit : allUnits()) {
+        addUnit(menu, unitWords(unit), unit);
     }
 }
 

@@ -23,9 +23,7 @@ signals:
 private:
     void showKey();
     void fillMenu(QMenu& menu);
-    template <typename T>
-    void addChoice(QMenu& menu, const QString& label, std::optional<T> Pattern::*field,
-                   std::optional<T> value);
+    void addUnit(QMenu& menu, const QString& label, std::optional<Unit> unit);
 
     const OpenKey& m_key;
     PatternBook& m_patterns;

@@ -36,6 +36,7 @@ MainWindow::MainWindow(ConnectionManager& connections)
 
     connect(bar, &TopBar::editConnectionWanted, this, &MainWindow::editConnection);
     connect(bar, &TopBar::resetShopWanted, this, &MainWindow::resetShop);
+    connect(bar, &TopBar::zoneChanged, this, [this] { m_workspace->reload(); });
     connect(bar, &TopBar::warned, this, &MainWindow::warn);
     connect(bar, &TopBar::setClockWanted, this,
             [this] { showClockDialog(m_workspace, m_connections.session()->clock); });

@@ -18,27 +18,19 @@ namespace {
 
 constexpr std::chrono::milliseconds skewWorthMentioning = 100ms;
 
-template <typename Run>
-void addChoice(QMenu& menu, const QString& label, bool isCurrent, Run run)
-{
-    QAction* action = menu.addAction(withoutMnemonic(label), run);
-    action->setCheckable(true);
-    action->setChecked(isCurrent);
-}
-
 QList<Chip::Part> clockParts(const Clock& clock)
 {
-    const QString time = timeOfDayText(clock.runningTime());
+    const QString time = zonedTimeText(clock.runningTime());
     if (clock.source() == Clock::Source::Hand) {
         return {{tr("Now is set by hand to"), Ink::Warning},
                 {clock.handSettingText(), Ink::Warning, Face::Strong}};
     }
     if (!clock.serverLead()) {
-        return {{tr("Your clock %1 UTC").arg(time), Ink::Muted},
+        return {{tr("Your clock %1").arg(time), Ink::Muted},
                 {clock.isTimeDenied() ? tr("· TIME is denied") : QString(), Ink::Warning}};
     }
     const Duration lead = *clock.serverLead();
-    QList<Chip::Part> parts{{tr("Server time %1 UTC").arg(time), Ink::Muted}};
+    QList<Chip::Part> parts{{tr("Server time %1").arg(time), Ink::Muted}};
     if (std::chrono::abs(lead) >= skewWorthMentioning) {
         parts.append(
             {(lead < 0us ? tr("· yours is %1 ahead") : tr("· yours is %1 behind")).arg(durationText(lead)),
@@ -108,11 +100,12 @@ void TopBar::showClock()
 
 void TopBar::fillServerMenu(QMenu& menu)
 {
-    addChoice(menu, tr("Practice server"), m_connections.isPractice(),
-              [this] { m_connections.openPractice(); });
+    addCheckedAction(menu, tr("Practice server"), m_connections.isPractice(),
+                     [this] { m_connections.openPractice(); });
     for (const Profile& profile : m_connections.profiles().load().value_or(ProfileList()).profiles) {
-        addChoice(menu, previewText(profile.name.toUtf8(), 60), profile.id == m_connections.profile().id,
-                  [this, profile] { m_connections.openProfile(profile, {}); });
+        addCheckedAction(menu, previewText(profile.name.toUtf8(), 60),
+                         profile.id == m_connections.profile().id,
+                         [this, profile] { m_connections.openProfile(profile, {}); });
     }
     menu.addSeparator();
     menu.addAction(tr("Connections…") + "\tCtrl+O", this, &TopBar::editConnectionWanted);
@@ -122,7 +115,7 @@ void TopBar::fillServerMenu(QMenu& menu)
         {tr("Light"), ThemeChoice::Light},
         {tr("Dark"), ThemeChoice::Dark}};
     for (const auto& [label, theme] : themes) {
-        addChoice(menu, label, theme == themeChoice(), [chosen = theme] {
+        addCheckedAction(menu, label, theme == themeChoice(), [chosen = theme] {
             applyTheme(chosen);
             WindowSettings().setTheme(chosen);
         });
@@ -151,12 +144,12 @@ void TopBar::fillUserMenu(QMenu& menu)
 void TopBar::fillModeMenu(QMenu& menu)
 {
     for (const bool allowed : {false, true}) {
-        addChoice(menu, allowed ? tr("Allow writes") : tr("Read-only"),
-                  allowed != m_connections.profile().policy.readOnly, [this, allowed] {
-                      if (const Result<Done> saved = m_connections.setWritesAllowed(allowed); !saved) {
-                          emit warned(saved.error());
-                      }
-                  });
+        addCheckedAction(menu, allowed ? tr("Allow writes") : tr("Read-only"),
+                         allowed != m_connections.profile().policy.readOnly, [this, allowed] {
+                             if (const Result<Done> saved = m_connections.setWritesAllowed(allowed); !saved) {
+                                 emit warned(saved.error());
+                             }
+                         });
     }
 }
 
@@ -164,10 +157,19 @@ void TopBar::fillClockMenu(QMenu& menu)
 {
     Clock& clock = m_connections.session()->clock;
     const bool isByHand = clock.source() == Clock::Source::Hand;
-    addChoice(menu,
-              clock.isTimeDenied() ? tr("Your clock (the server's needs +time)") : tr("The server's clock"),
-              !isByHand, [&clock] { clock.release(); });
-    addChoice(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
+    addCheckedAction(
+        menu, clock.isTimeDenied() ? tr("Your clock (the server's needs +time)") : tr("The server's clock"),
+        !isByHand, [&clock] { clock.release(); });
+    addCheckedAction(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
+    menu.addSeparator();
+    for (const Zone zone : {Zone::Utc, Zone::Local}) {
+        addCheckedAction(menu, zone == Zone::Utc ? tr("Show times in UTC") : tr("Show local times"),
+                         zone == displayZone(), [this, zone] {
+                             setDisplayZone(zone);
+                             WindowSettings().setZone(zone);
+                             emit zoneChanged();
+                         });
+    }
 }
 
 } // namespace scoreline

@@ -22,6 +22,7 @@ signals:
     void editConnectionWanted();
     void resetShopWanted();
     void setClockWanted();
+    void zoneChanged();
     void warned(const scoreline::Error& warning);
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/time_text.h"
 #include "ui/theme/theme.h"
 
 #include <QSettings>
@@ -13,6 +14,8 @@ public:
 
     [[nodiscard]] ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
+    [[nodiscard]] Zone zone() const { return m_file.value("zone") == "local" ? Zone::Local : Zone::Utc; }
+    void setZone(Zone zone) { store("zone", zone == Zone::Local ? "local" : "utc"); }
     [[nodiscard]] QByteArray geometry() const;
     void setGeometry(const QByteArray& geometry);
 

@@ -153,6 +153,7 @@ void Workspace::showTab(int tab)
 
         m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history});
         connect(m_views[tab], &KeyView::workChanged, this, [this, tab] { showWorkOf(*m_views[tab]); });
+        connect(m_views[tab], &KeyView::keyWanted, this, [this](const QByteArray& key) { openKey(key); });
         // A view that cannot shrink any further scrolls, where it would otherwise overlap itself.
         auto* page = new QScrollArea;
         page->setWidgetResizable(true);

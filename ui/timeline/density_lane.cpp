@@ -131,15 +131,18 @@ void DensityLane::paintColumns(QPainter& painter, const LaneFrame& frame) const
             tallest = std::max(tallest, histogram.counts[bin]);
         }
     }
+    const auto scaled = [this](qint64 count) {
+        return m_isLogarithmic ? std::log1p(static_cast<double>(count)) : static_cast<double>(count);
+    };
     const double room = frame.area.height() - std::min(captionHeight, frame.area.height() / 2.6);
     for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
-        if (histogram.counts[bin] == 0) {
+        if (histogram.counts[bin] == 0 || histogram.edges[bin + 1] <= frame.scale.range.from) {
             continue;
         }
-        const double left = frame.scale.xOf(histogram.edges[bin]);
+        // Cut by hand, because an SVG file ignores the painter's clip.
+        const double left = std::max(frame.scale.xOf(histogram.edges[bin]), frame.area.left());
         const double width = frame.scale.xOf(histogram.edges[bin + 1]) - left;
-        const double height =
-            std::max(room * static_cast<double>(histogram.counts[bin]) / static_cast<double>(tallest), 2.0);
+        const double height = std::max(room * scaled(histogram.counts[bin]) / scaled(tallest), 2.0);
         painter.fillRect(
             QRectF(left, frame.area.bottom() - height, width - std::min(width * 0.35, 2.0), height),
             ink(inkAt(std::midpoint(histogram.edges[bin], histogram.edges[bin + 1]), frame)));

@@ -22,6 +22,7 @@ public:
 
     void setDensity(Density density) { m_density = std::move(density); }
     void setStyle(Style style) { m_style = style; }
+    void setLogarithmic(bool logarithmic) { m_isLogarithmic = logarithmic; }
     /// Colours change at this score and not at now, and the part before it is tinted.
     void setCutoff(std::optional<double> cutoff) { m_cutoff = cutoff; }
     /// Names the part before now or the cutoff: "1,204 overdue".
@@ -51,6 +52,7 @@ private:
     Density m_density;
     std::optional<double> m_cutoff;
     QString m_caption;
+    bool m_isLogarithmic = false;
 };
 
 } // namespace scoreline

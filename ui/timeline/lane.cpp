@@ -57,7 +57,7 @@ double labelWidth(const QString& text, Face font)
 QString exactText(double score, ScoreCodec codec)
 {
     const std::optional<Instant> time = codec.instantOf(score);
-    return time ? dateTimeText(*time) + " UTC" : QString::number(score, 'g', 15);
+    return time ? dateTimeText(*time) + u' ' + zoneText(*time) : QString::number(score, 'g', 15);
 }
 
 Pick pickOf(const Member& member, ScoreCodec codec)

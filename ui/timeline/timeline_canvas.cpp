@@ -33,8 +33,7 @@ TimelineCanvas::TimelineCanvas(Session& session, const QList<Lane*>& lanes) : m_
         tr("W and S zoom, A and D pan, F fits all, N follows now, Escape clears the selection."));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
-    setMinimumHeight(104 + 18 * static_cast<int>(lanes.size()));
-    m_scene.lanes = lanes;
+    setLanes(lanes);
     m_scene.view = m_viewport.range();
     m_frameTimer.setSingleShot(true);
     m_frameTimer.callOnTimeout(this, &TimelineCanvas::advance);
@@ -53,6 +52,13 @@ TimelineCanvas::TimelineCanvas(Session& session, const QList<Lane*>& lanes) : m_
         m_scene.focusProgress = progress.toDouble();
         update();
     });
+}
+
+void TimelineCanvas::setLanes(const QList<Lane*>& lanes)
+{
+    setMinimumHeight(104 + 18 * static_cast<int>(lanes.size()));
+    m_scene.lanes = lanes;
+    update();
 }
 
 void TimelineCanvas::reset(ScoreCodec codec)

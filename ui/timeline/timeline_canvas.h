@@ -19,6 +19,7 @@ public:
     /// The lanes must live as long as the canvas is painted.
     TimelineCanvas(Session& session, const QList<Lane*>& lanes);
 
+    void setLanes(const QList<Lane*>& lanes);
     /// Clears the selection and the minimap, for another key or unit.
     void reset(ScoreCodec codec);
     /// What "Fit" shows.

@@ -28,8 +28,9 @@ QString axisCaption(const TimelineScene& scene)
     if (!start || !scene.codec.instantOf(scene.view.to)) {
         return tr("score");
     }
-    const bool ticksAreDays = scene.view.width() > scene.codec.lengthOf(Duration(std::chrono::days(2)));
-    return toUtcDateTime(*start).toString(ticksAreDays ? "yyyy" : "MMM d") + " UTC";
+    const bool ticksAreDays =
+        scene.view.width() > std::abs(scene.codec.lengthOf(Duration(std::chrono::days(2))));
+    return toDateTime(*start).toString(ticksAreDays ? "yyyy " : "MMM d ") + zoneText(*start);
 }
 
 void paintAxis(QPainter& painter, const TimelineScene& scene)

@@ -40,6 +40,7 @@ public:
 signals:
     /// Long work has advanced or ended.
     void workChanged();
+    void keyWanted(const QByteArray& key);
 
 protected:
     /// Another key, or the same key in another unit. The pollers start afterwards.

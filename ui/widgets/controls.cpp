@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.h"
 
+#include <QMenu>
 #include <QStyle>
 
 #include <array>
@@ -84,6 +85,13 @@ QHBoxLayout* row(const QList<QWidget*>& widgets)
         }
     }
     return layout;
+}
+
+void addCheckedAction(QMenu& menu, const QString& label, bool checked, const std::function<void()>& run)
+{
+    QAction* action = menu.addAction(withoutMnemonic(label), run);
+    action->setCheckable(true);
+    action->setChecked(checked);
 }
 
 QString plainToolTip(const QString& text)

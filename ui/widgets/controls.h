@@ -29,6 +29,9 @@ QFrame* surface(const char* kind);
 /// Widgets side by side. A null pointer stands for stretching space.
 QHBoxLayout* row(const QList<QWidget*>& widgets);
 
+/// A menu entry with a tick. The menu is built anew each time, so the tick only shows the state.
+void addCheckedAction(QMenu& menu, const QString& label, bool checked, const std::function<void()>& run);
+
 /// Text for a tool tip, which Qt would otherwise read as markup.
 QString plainToolTip(const QString& text);
 /// Text for a menu or a button, where `&` would mark a shortcut.

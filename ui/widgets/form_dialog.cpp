@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QFormLayout>
 #include <QPlainTextEdit>
 
@@ -46,6 +47,17 @@ void FormDialog::addField(const QString& label, QWidget* field)
 void FormDialog::addWidget(QWidget* widget)
 {
     m_form->addRow(widget);
+}
+
+void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& filter,
+                    const std::function<void(const QString& path)>& onChosen)
+{
+    auto* dialog = new QFileDialog(parent, FormDialog::tr("Save as"), suggestion, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, onChosen);
+    dialog->open();
 }
 
 void showSource(QWidget* parent, const QString& title, const QString& source)

@@ -27,6 +27,10 @@ private:
     Banner* m_notice;
 };
 
+/// Asks for a file's name without waiting. The dialog asks before it replaces a file.
+void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& filter,
+                    const std::function<void(const QString& path)>& onChosen);
+
 /// Shows a text to read and copy, such as a script.
 void showSource(QWidget* parent, const QString& title, const QString& source);
 

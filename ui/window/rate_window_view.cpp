@@ -31,7 +31,7 @@ Result<WindowRule> parseRule(const QString& limitText, const QString& windowText
 QString clockText(double score, ScoreCodec codec)
 {
     const std::optional<Instant> time = codec.instantOf(score);
-    return time ? timeOfDayText(*time) + " UTC" : codec.pointText(score);
+    return time ? zonedTimeText(*time) : codec.pointText(score);
 }
 
 void addSteps(Details& details, const WindowDecision& decision, const WindowRule& rule, ScoreCodec codec)
@@ -58,10 +58,9 @@ void addSteps(Details& details, const WindowDecision& decision, const WindowRule
 RateWindowView::RateWindowView(const ViewContext& context)
     : KeyView(context), m_requestLane(m_trace), m_countLane(m_trace),
       m_canvas(new TimelineCanvas(session(), {&m_requestLane, &m_countLane})),
-      m_table(new RowTable("requests", tr("Requests in the window"),
-                           {{tr("Request in the window")},
-                            {tr("Time (UTC)"), timeColumnWidth},
-                            {tr("Leaves"), relativeColumnWidth}})),
+      m_table(new RowTable(
+          "requests", tr("Requests in the window"),
+          {{tr("Request in the window")}, {{}, timeColumnWidth}, {tr("Leaves"), relativeColumnWidth}})),
       m_send(button("send", tr("Send request"), "primary")), m_limit(lineEdit("limit", tr("Limit"))),
       m_window(lineEdit("window", tr("Window"))),
       m_poller(
@@ -111,7 +110,7 @@ void RateWindowView::keyOpened()
     m_limit->clear();
     m_window->clear();
     m_window->setPlaceholderText(facts().codec.isTime() ? tr("length") : tr("ticks"));
-    m_table->setColumnTitle(1, facts().codec.isTime() ? tr("Time (UTC)") : tr("Score"));
+    m_table->setColumnTitle(1, facts().codec.isTime() ? withZone(tr("Time")) : tr("Score"));
     m_table->setPage({}, 0);
     adoptRule();
 }

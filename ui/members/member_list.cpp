@@ -1,0 +1,182 @@
+#include "ui/members/member_list.h"
+
+#include "models/core/number_text.h"
+#include "models/core/time_text.h"
+#include "ui/view/score_cells.h"
+#include "ui/widgets/controls.h"
+
+namespace scoreline {
+namespace {
+
+enum Column { RankColumn, MemberColumn, TimeColumn, RelativeColumn, ScoreColumn };
+
+} // namespace
+
+MemberList::MemberList(Session& session, const KeyFacts& facts)
+    : m_session(session), m_facts(facts), m_table(new RowTable("members", tr("Members"),
+                                                               {{tr("Rank"), 92, true},
+                                                                {tr("Member")},
+                                                                {{}, timeColumnWidth},
+                                                                {tr("From now"), relativeColumnWidth},
+                                                                {tr("Score"), scoreColumnWidth, true}})),
+      m_noteRow(new QWidget), m_note(plainLabel({}, "muted")),
+      m_stop(button("stopSearch", tr("Stop"), "link")),
+      m_page(
+          std::chrono::seconds(1), [this] { return readRows(); },
+          [this](const Result<Done>& outcome) {
+              if (!outcome) {
+                  emit readFailed(outcome.error());
+              }
+          })
+{
+    QPushButton* showAll = button("showAll", tr("Show all"), "link");
+    m_note->setObjectName("listNote");
+    m_noteRow->setLayout(row({m_note, m_stop, showAll, nullptr}));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(6);
+    layout->addWidget(m_noteRow);
+    layout->addWidget(m_table, 1);
+    m_noteRow->hide();
+
+    connect(showAll, &QPushButton::clicked, this, &MemberList::wholeSetWanted);
+    connect(m_stop, &QPushButton::clicked, this, [this] {
+        m_searching.cancel();
+        showMatches();
+    });
+    connect(m_table, &RowTable::pageWanted, this, [this] { m_page.hurry(); });
+    connect(m_table, &RowTable::rowPicked, this, &MemberList::memberChosen);
+}
+
+void MemberList::keyOpened()
+{
+    showRange({});
+    m_table->scrollToRow(0);
+    m_table->setEmptyText({});
+    showRows({}, 0, {});
+}
+
+void MemberList::showRange(ScoreRange range)
+{
+    m_searching.cancel();
+    if (m_search || range != m_range) {
+        m_search.reset();
+        m_range = range;
+        m_table->scrollToRow(0);
+        m_page.restart();
+    }
+}
+
+void MemberList::search(const QByteArray& glob)
+{
+    m_searching.cancel();
+    m_search.emplace(m_facts.key, glob);
+    m_table->scrollToRow(0);
+    m_searching.start(
+        m_search->run(m_session, [this] { showMatches(); }),
+        [this](const Result<Done>& outcome) {
+            showMatches();
+            if (!outcome) {
+                emit searchFailed(outcome.error());
+            }
+        },
+        Origin::Routine);
+    m_page.restart();
+}
+
+void MemberList::setHighestFirst(bool highestFirst)
+{
+    m_highestFirst = highestFirst;
+    m_table->scrollToRow(0);
+    m_page.restart();
+}
+
+void MemberList::reveal(qint64 rank)
+{
+    const qint64 place = m_highestFirst ? m_facts.members - 1 - rank : rank;
+    if (place < m_table->firstRow() || place >= m_table->firstRow() + m_table->pageSize()) {
+        m_table->scrollToRow(place);
+    }
+}
+
+void MemberList::select(const std::optional<QByteArray>& member)
+{
+    m_table->select(member);
+}
+
+void MemberList::resizeEvent(QResizeEvent* /*event*/)
+{
+    showColumns();
+}
+
+Task<Done> MemberList::readRows()
+{
+    if (m_search) {
+        showMatches();
+        co_return Done{};
+    }
+    const PageRequest request{.key = m_facts.key,
+                              .range = m_range,
+                              .offset = m_table->firstRow(),
+                              .count = m_table->pageSize(),
+                              .reversed = m_highestFirst};
+    const MemberPage page = co_await readPage(m_session, request);
+    if (page.offset == m_table->firstRow()) {
+        m_table->setEmptyText(page.members == 0 ? tr("No members.")
+                                                : tr("No member lies in the selected range."));
+        showRows(page.rows, page.inRange,
+                 m_range == ScoreRange() ? QString()
+                                         : tr("%1 in the selected range.").arg(countText(page.inRange)));
+    }
+    co_return Done{};
+}
+
+void MemberList::showMatches()
+{
+    QList<Member> matches = m_search->matches();
+    if (m_highestFirst) {
+        std::reverse(matches.begin(), matches.end());
+    }
+    QList<MemberRow> rows;
+    for (const Member& match : matches.mid(m_table->firstRow(), m_table->pageSize())) {
+        rows.append({.member = match});
+    }
+    const QString found = countText(matches.size(), tr("%1 match"), tr("%1 matches"));
+    const QString ending = m_search->isExhausted() ? tr("%1 in the whole set.")
+                                                   : tr("%1 before the search stopped; there may be more.");
+    m_table->setEmptyText(m_search->isExhausted() ? tr("No member matches.") : QString());
+    showRows(rows, matches.size(), (m_searching.isBusy() ? tr("%1 so far…") : ending).arg(found));
+}
+
+void MemberList::showRows(const QList<MemberRow>& members, qint64 total, const QString& note)
+{
+    const std::optional<double> now = valueOf(m_session.clock.now(m_facts.codec));
+    QList<TableRow> rows;
+    for (const auto& [rank, member] : members) {
+        rows.append({member.name,
+                     {{countText(rank), Ink::Muted},
+                      memberCell(member.name),
+                      timeCell(m_facts, member.score),
+                      relativeCell(m_facts, member.score, now),
+                      scoreCell(member.score)}});
+    }
+    m_table->setPage(rows, total);
+    m_note->setText(note);
+    m_noteRow->setVisible(!note.isEmpty());
+    m_stop->setVisible(m_searching.isBusy());
+    showColumns();
+}
+
+void MemberList::showColumns()
+{
+    const bool hasDates = m_facts.codec.hasDates();
+    const bool isRoomy = width() >= roomyTableWidth;
+    m_table->setColumnTitle(TimeColumn,
+                            withZone(m_facts.meaning() ? meaningHeading(*m_facts.meaning()) : tr("Time")));
+    m_table->setColumnShown(RankColumn, !m_search);
+    m_table->setColumnShown(TimeColumn, hasDates);
+    m_table->setColumnShown(RelativeColumn, m_session.clock.now(m_facts.codec) && (isRoomy || !hasDates));
+    m_table->setColumnShown(ScoreColumn, isRoomy || !hasDates);
+}
+
+} // namespace scoreline

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/core/poller.h"
+#include "models/keys/key_facts.h"
+#include "models/timeline/member_page.h"
+#include "models/timeline/member_search.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+
+namespace scoreline {
+
+class RowTable;
+
+/// The table of members: all of them, a range of scores, or the matches of a search.
+class MemberList : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `facts` is the view's, and changes in place.
+    MemberList(Session& session, const KeyFacts& facts);
+
+    void keyOpened();
+    /// Ends a search. An unbounded range is the whole set.
+    void showRange(ScoreRange range);
+    void search(const QByteArray& glob);
+    void setHighestFirst(bool highestFirst);
+    /// Scrolls to the rank, if it is out of sight. For the whole set.
+    void reveal(qint64 rank);
+    void select(const std::optional<QByteArray>& member);
+
+    [[nodiscard]] Poller& poller() { return m_page; }
+
+signals:
+    void memberChosen(const QByteArray& member);
+    void wholeSetWanted();
+    void searchFailed(const scoreline::Error& error);
+    void readFailed(const scoreline::Error& error);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    Task<Done> readRows();
+    void showMatches();
+    void showRows(const QList<MemberRow>& members, qint64 total, const QString& note);
+    void showColumns();
+
+    Session& m_session;
+    const KeyFacts& m_facts;
+    RowTable* m_table;
+    QWidget* m_noteRow;
+    QLabel* m_note;
+    QPushButton* m_stop;
+    ScoreRange m_range;
+    bool m_highestFirst = false;
+    std::optional<MemberSearch> m_search;
+    TaskSlot m_searching;
+    Poller m_page;
+};
+
+} // namespace scoreline
