@@ -15,6 +15,8 @@ struct Outcome {
     ExitStatus status = ExitStatus::Done;
     /// For work that ended partway: reported together with the counts.
     std::optional<Error> problem;
+    /// Standard output carries a file's content, so nothing else may go there, not even JSON.
+    bool outputIsData = false;
 };
 
 /// One run of one command.
@@ -43,5 +45,6 @@ QList<CliCommand> windowCommands();
 QList<CliCommand> jobCommands();
 QList<CliCommand> sweepCommands();
 QList<CliCommand> historyCommands();
+QList<CliCommand> exportCommands();
 
 } // namespace scoreline

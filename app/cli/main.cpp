@@ -65,14 +65,16 @@ int finish(const Result<Outcome>& result, bool asJson)
         outcome.json["error"] = QJsonObject{{"kind", kindName(*outcome.problem)}, {"message", message}};
         printProblem(message);
     }
-    print(asJson ? terminalSafe(QString::fromUtf8(QJsonDocument(outcome.json).toJson())) : outcome.text);
+    if (!outcome.outputIsData) {
+        print(asJson ? terminalSafe(QString::fromUtf8(QJsonDocument(outcome.json).toJson())) : outcome.text);
+    }
     return static_cast<int>(outcome.status);
 }
 
 int run(std::span<char* const> words)
 {
-    const QList<CliCommand> commands =
-        browseCommands() + windowCommands() + jobCommands() + sweepCommands() + historyCommands();
+    const QList<CliCommand> commands = browseCommands() + windowCommands() + jobCommands() + sweepCommands() +
+                                       historyCommands() + exportCommands();
     QList<Syntax> syntaxes;
     for (const CliCommand& command : commands) {
         syntaxes.append(command.syntax);

@@ -1,0 +1,107 @@
+#include "app/cli/cli_command.h"
+#include "app/cli/progress_line.h"
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/core/time_parsing.h"
+#include "models/transfer/member_export.h"
+
+#include <QTimer>
+
+#include <cstdio>
+
+namespace scoreline {
+namespace {
+
+Result<ExportFormat> parseFormat(const QString& name)
+{
+    if (name == "csv" || name == "jsonl") {
+        return name == "csv" ? ExportFormat::Csv : ExportFormat::JsonLines;
+    }
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not a format.").arg(previewText(name.toUtf8())),
+                tr("Use csv or jsonl."));
+}
+
+Task<ExportRequest> requestOf(Invocation& call)
+{
+    const ExportFormat format = co_await parseFormat(call.arguments.text("--format"));
+    const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
+    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
+    const KeyFacts facts = co_await call.openKey();
+    const ScoreRange range = co_await call.session.clock.rangeOf(from, to, facts.codec);
+    co_return ExportRequest{facts, range, format};
+}
+
+Task<Done> printChunk(QByteArray chunk)
+{
+    const auto size = static_cast<std::size_t>(chunk.size());
+    if (std::fwrite(chunk.constData(), 1, size, stdout) != size || std::fflush(stdout) != 0) {
+        co_return fail(ErrorKind::Storage,
+                       tr("Standard output could not be written, so the export is incomplete."),
+                       tr("Make room where it leads, or use --output."));
+    }
+    co_return Done{};
+}
+
+Task<qint64> printMembers(Invocation& call)
+{
+    const ExportRequest request = co_await requestOf(call);
+    const ExportSink sink = printChunk;
+    const ExportProgress silent;
+    co_return co_await exportMembers(call.session, request, sink, silent);
+}
+
+/// Ctrl+C drops the export, and with it the unfinished file.
+Task<qint64> saveMembers(Session& session, ExportRequest request, QString path)
+{
+    ProgressLine progress;
+    const Completion<qint64> ended;
+    const QObject context;
+    const std::stop_callback onStop(progress.stopToken(), [&] {
+        QTimer::singleShot(0, &context, [ended] {
+            ended.resolve(fail(ErrorKind::Stopped, tr("The export was stopped, and no file was written.")));
+        });
+    });
+    TaskSlot slot;
+    slot.start(
+        exportToFile(session, request, path, [&](qint64 done, qint64 total) { progress.show(done, total); }),
+        [ended](const Result<qint64>& written) { ended.resolve(written); });
+    co_return co_await ended;
+}
+
+Task<Outcome> exportKey(Invocation& call)
+{
+    if (!call.arguments.has("--output")) {
+        const Result<qint64> printed = co_await attempt(printMembers(call));
+        Outcome outcome{.outputIsData = true};
+        if (!printed) {
+            outcome.status = exitStatusOf(printed.error());
+            outcome.problem = printed.error();
+        }
+        co_return outcome;
+    }
+    const QString path = call.arguments.text("--output");
+    const ExportRequest request = co_await requestOf(call);
+    const qint64 written = co_await saveMembers(call.session, request, path);
+    const QString text =
+        tr("Wrote %1 to %2.\n").arg(countText(written, tr("%1 member"), tr("%1 members")), path);
+    co_return Outcome{{{"exported", written}, {"output", path}},
+                      request.facts.members > 0
+                          ? text
+                          : tr("%1 does not exist. ").arg(previewText(request.facts.key)) + text};
+}
+
+} // namespace
+
+QList<CliCommand> exportCommands()
+{
+    return {{{"export",
+              tr("Write members as CSV or JSON Lines"),
+              {keyParameter(),
+               {"--format", "csv|jsonl", tr("The format"), Parameter::Kind::Required},
+               {"--output", "FILE", tr("Write this file in place of standard output")},
+               {"--from", "T", tr("The earliest time or score, inclusive")},
+               {"--to", "T", tr("The latest time or score, inclusive")}}},
+             exportKey}};
+}
+
+} // namespace scoreline

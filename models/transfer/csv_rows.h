@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/transfer/file_row.h"
+
+namespace scoreline {
+
+/// Finds the header and with it the separator, and reads the rows below.
+Result<FileRows> readCsvRows(const QByteArray& text);
+
+} // namespace scoreline

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/core/error.h"
+
+#include <QStringList>
+
+namespace scoreline {
+
+/// One member as a file gives it. Its value is still text, because a cell can depend on its whole column.
+struct FileRow {
+    enum class Kind {
+        Score,
+        /// A JSON number, which has only one spelling.
+        ExactScore,
+        Time,
+    };
+
+    qint64 line = 0;
+    QByteArray name;
+    QByteArray value;
+    Kind kind = Kind::Score;
+};
+
+struct FileRows {
+    QList<FileRow> rows;
+    QStringList notes;
+    /// True if the format makes `1.234` a decimal, unless the column shows otherwise.
+    bool pointIsDecimal = false;
+};
+
+/// The cells of one row that matter, as UTF-8.
+struct RowCells {
+    /// Nothing if it was left out; the empty string is a member.
+    std::optional<QByteArray> member;
+    QByteArray memberHex;
+    QByteArray score;
+    QByteArray time;
+};
+
+/// `Member hex` and `member_hex` both give `memberhex`.
+QByteArray columnName(const QByteArray& heading);
+
+/// Chooses between the member's text and its exact bytes, and between the score and the time.
+Result<FileRow> rowOf(qint64 line, const RowCells& cells);
+
+Failure refuseLine(qint64 line, const QString& cause, const QString& remedy);
+/// `cause` holds `%1` for the row's value.
+Failure refuseValue(const FileRow& row, const QString& cause, const QString& remedy);
+QString quotedCell(const QByteArray& cell);
+
+} // namespace scoreline

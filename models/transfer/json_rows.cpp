@@ -1,0 +1,86 @@
+#include "models/transfer/json_rows.h"
+
+#include "models/transfer/file_text.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QLocale>
+#include <QRegularExpression>
+
+namespace scoreline {
+namespace {
+
+/// A number as it was written, because parsing it may already have rounded it.
+QByteArray numberText(const QByteArray& json, const QString& field, double value)
+{
+    static const QRegularExpression pair(R"re("([^"\\]*)"\s*:\s*(-?[0-9][0-9.eE+-]*))re");
+    for (const QRegularExpressionMatch& match : pair.globalMatch(QString::fromUtf8(json))) {
+        if (match.capturedView(1) == field && match.capturedView(2).toDouble() == value) {
+            return match.captured(2).toLatin1();
+        }
+    }
+    return QByteArray::number(value, 'g', QLocale::FloatingPointShortest);
+}
+
+Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
+{
+    QJsonParseError problem;
+    const QJsonDocument document = QJsonDocument::fromJson(json, &problem);
+    if (!document.isObject()) {
+        return refuseLine(
+            line,
+            tr("%1 is not a JSON object (%2).")
+                .arg(quotedCell(json), document.isNull() ? problem.errorString() : tr("a list")),
+            tr("Write one whole object on each line."));
+    }
+    const QJsonObject object = document.object();
+    QHash<QByteArray, QByteArray> fields;
+    bool scoreIsNumber = false;
+    for (auto field = object.begin(); field != object.end(); ++field) {
+        const QByteArray name = columnName(field.key().toUtf8());
+        const QJsonValue value = field.value();
+        if (value.isNull() ||
+            (name != "member" && name != "memberhex" && name != "score" && name != "time")) {
+            continue;
+        }
+        const QString text = value.toString();
+        if (fields.contains(name) || !(value.isString() || value.isDouble()) || !text.isValidUtf16()) {
+            return refuseLine(
+                line,
+                tr("The field %1 is not one valid string or number.").arg(quotedCell(field.key().toUtf8())),
+                tr("Give it once, as a string. Binary members go in member_hex."));
+        }
+        fields[name] = value.isDouble() ? numberText(json, field.key(), value.toDouble()) : text.toUtf8();
+        scoreIsNumber = scoreIsNumber || (name == "score" && value.isDouble());
+    }
+    Result<FileRow> row =
+        rowOf(line, {fields.contains("member") ? std::optional(fields.value("member")) : std::nullopt,
+                     fields.value("memberhex").trimmed(), fields.value("score").trimmed(),
+                     fields.value("time").trimmed()});
+    if (row && scoreIsNumber) {
+        row->kind = FileRow::Kind::ExactScore;
+    }
+    return row;
+}
+
+} // namespace
+
+Result<FileRows> readJsonRows(const QByteArray& text)
+{
+    FileRows file{.pointIsDecimal = true};
+    qint64 line = 1;
+    for (qsizetype at = 0; at < text.size(); ++line) {
+        const QByteArray json = takeLine(text, at).toByteArray().trimmed();
+        if (json.isEmpty()) {
+            continue;
+        }
+        const Result<FileRow> row = rowFrom(line, json);
+        if (!row) {
+            return fail(row.error());
+        }
+        file.rows.append(*row);
+    }
+    return file;
+}
+
+} // namespace scoreline

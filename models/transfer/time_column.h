@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/core/score_codec.h"
+#include "models/transfer/file_row.h"
+#include "models/transfer/written_time.h"
+
+namespace scoreline {
+
+/// Turns written times into scores. Any one of them can settle the order of day and month for the others.
+class TimeColumn {
+public:
+    TimeColumn(const FileRows& file, ScoreCodec codec);
+
+    [[nodiscard]] Result<double> read(const FileRow& row) const;
+    [[nodiscard]] QStringList notes() const;
+
+private:
+    [[nodiscard]] Result<QDate> dateOf(const FileRow& row, const WrittenTime& written) const;
+
+    ScoreCodec m_codec;
+    bool m_showsDayFirst = false;
+    bool m_showsMonthFirst = false;
+    bool m_needsOrder = false;
+    bool m_hasLocalTime = false;
+    bool m_hasShortYear = false;
+};
+
+} // namespace scoreline
