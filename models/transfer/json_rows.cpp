@@ -22,10 +22,18 @@ QByteArray numberText(const QByteArray& json, const QString& field, double value
     return QByteArray::number(value, 'g', QLocale::FloatingPointShortest);
 }
 
+/// Python writes an infinite number as a bare word, which JSON does not allow.
+QByteArray withQuotedInfinity(const QByteArray& json)
+{
+    static const QRegularExpression bare(R"(([{,]\s*"score"\s*:\s*)(-?Infinity))",
+                                         QRegularExpression::CaseInsensitiveOption);
+    return json.contains("Infinity") ? QString::fromUtf8(json).replace(bare, R"(\1"\2")").toUtf8() : json;
+}
+
 Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
 {
     QJsonParseError problem;
-    const QJsonDocument document = QJsonDocument::fromJson(json, &problem);
+    const QJsonDocument document = QJsonDocument::fromJson(withQuotedInfinity(json), &problem);
     if (!document.isObject()) {
         return refuseLine(
             line,

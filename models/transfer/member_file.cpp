@@ -17,7 +17,25 @@ Result<FileRows> rowsOf(const QByteArray& text)
 {
     // JSON Lines has no header, so an empty file is what an empty set exports to.
     const QByteArrayView content = QByteArrayView(text).trimmed();
+    if (content.startsWith('[') && content.endsWith(']')) {
+        return fail(ErrorKind::BadInput, tr("The file is one JSON list, not JSON Lines."),
+                    tr("Write one object on each line, as jq -c '.[]' does."));
+    }
     return content.isEmpty() || content.startsWith('{') ? readJsonRows(text) : readCsvRows(text);
+}
+
+/// A spreadsheet's total cannot be told from a member of that name, so it stays and is pointed out.
+QStringList remarksOn(const QList<FileRow>& rows)
+{
+    if (rows.isEmpty()) {
+        return {tr("The file holds no members.")};
+    }
+    const QByteArray last = columnName(rows.last().name);
+    if (last == "total" || last == "totals" || last == "grandtotal" || last == "sum") {
+        return {tr("The last row, %1, was read as a member. Remove it if it only adds up the others.")
+                    .arg(quotedCell(rows.last().name))};
+    }
+    return {};
 }
 
 Result<MemberFile> membersIn(const FileRows& rows, ScoreCodec codec)
@@ -28,7 +46,7 @@ Result<MemberFile> membersIn(const FileRows& rows, ScoreCodec codec)
     };
     const ScoreColumn scores(rows);
     const TimeColumn times(rows, codec);
-    MemberFile file{.notes = rows.notes + scores.notes() + times.notes()};
+    MemberFile file{.notes = rows.notes + scores.notes() + times.notes() + remarksOn(rows.rows)};
     QHash<QByteArray, FirstUse> seen;
     seen.reserve(rows.rows.size());
     for (const FileRow& row : rows.rows) {

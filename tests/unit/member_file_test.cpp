@@ -95,6 +95,7 @@ private slots:
         addCase("member,time\na,03/04/2027\nb,12/25/2027", "a=1804114800 b=1829689200");
         addCase("{\"Member\":42,\"score\":1.7988E+12}\n\n{\"member\":\"b\",\"time\":\"2027-03-04\"}",
                 "42=1798800000000 b=1804114800");
+        addCase("{\"member\": \"a\", \"score\": -Infinity}\n", "a=-inf");
         for (const char* time :
              {"2027-03-04 14:00", "2027/03/04 2:00 PM", "4 Mar 2027 13:00 UTC", "4-Mar-27 14:00",
               "March 4, 2027 at 2pm", "Thursday, 4th March 2027 14:00", "04.03.2027 14:00:00",
@@ -136,6 +137,7 @@ private slots:
                 "Line 2: The member is \"b\", but member_hex says \"a\".");
         addCase("member,score\né,1\n\xe9,2", "Line 3: This line is not UTF-8");
         addCase("member,score,Score\na,1,2", "Line 1: Two columns");
+        addCase("[\n{}\n]", "one JSON list");
         addCase("a,1\nb,2", "No header was found");
         addCase("{\"member\":\"a\",\"score\":1}\n{\"member\":", "Line 2: ");
     }
@@ -161,6 +163,8 @@ private slots:
 
     void saysWhatItConcluded()
     {
+        VERIFY_CONTAINS(must(readContent("member,score\na,1\nTotal,1")).notes.value(0),
+                        "\"Total\", was read as a member");
         QCOMPARE(must(readContent("member,time\na,04.03.2027")).notes,
                  QStringList({"Dates were read with the day first.",
                               "Times without a zone were read as local time."}));
