@@ -13,7 +13,7 @@ target_link_libraries(scoreline_redis PUBLIC scoreline_core PRIVATE Qt6::Network
 scoreline_source_target(scoreline_redis scoreline_core)
 
 scoreline_sources(subject_sources
-    history jobs keys patterns practice profiles retention session store timeline transfer window)
+    edits history jobs keys patterns practice profiles retention session store timeline transfer window)
 add_library(scoreline_models STATIC ${subject_sources})
 target_link_libraries(scoreline_models PUBLIC scoreline_redis PRIVATE Qt6::Network Qt6::Sql)
 scoreline_source_target(scoreline_models scoreline_core)

@@ -158,8 +158,8 @@ Task<Outcome> showHistogram(Invocation& call)
 
 QList<CliCommand> browseCommands()
 {
-    const Parameter from{"--from", "T", tr("The earliest time or score, inclusive")};
-    const Parameter to{"--to", "T", tr("The latest time or score, inclusive")};
+    const Parameter from = fromParameter();
+    const Parameter to = toParameter();
     return {
         {{"keys", tr("List the sorted sets"), {{"--match", "GLOB", tr("Only keys that match")}}}, listKeys},
         {{"show",

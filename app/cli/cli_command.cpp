@@ -20,6 +20,16 @@ Task<KeyFacts> Invocation::openKey()
     co_return co_await describeKey(session, arguments.bytes("KEY"));
 }
 
+Parameter fromParameter()
+{
+    return {"--from", "T", tr("The earliest time or score, inclusive")};
+}
+
+Parameter toParameter()
+{
+    return {"--to", "T", tr("The latest time or score, inclusive")};
+}
+
 Parameter keyParameter()
 {
     return {"KEY", {}, tr("The sorted set. \\xNN stands for a byte"), Parameter::Kind::Required};

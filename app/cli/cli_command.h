@@ -39,8 +39,11 @@ struct CliCommand {
 };
 
 Parameter keyParameter();
+Parameter fromParameter();
+Parameter toParameter();
 
 QList<CliCommand> browseCommands();
+QList<CliCommand> editCommands();
 QList<CliCommand> windowCommands();
 QList<CliCommand> jobCommands();
 QList<CliCommand> sweepCommands();

@@ -74,6 +74,9 @@ Task<Outcome> sample(Invocation& call)
         co_return fail(ErrorKind::BadInput, tr("--count or --every is out of range."),
                        tr("Give a count of 1 or more, and an interval from 10ms to 24h."));
     }
+    if (!call.arguments.has("KEY")) {
+        co_return fail(ErrorKind::BadInput, tr("KEY is required."), tr("Name at least one sorted set."));
+    }
     co_await call.connect();
     const QList<QByteArray> keys = call.arguments.allBytes("KEY");
     SampleStore store(SampleStore::defaultPath(), call.session.client.endpoint().address());

@@ -73,8 +73,8 @@ int finish(const Result<Outcome>& result, bool asJson)
 
 int run(std::span<char* const> words)
 {
-    const QList<CliCommand> commands = browseCommands() + windowCommands() + jobCommands() + sweepCommands() +
-                                       historyCommands() + exportCommands();
+    const QList<CliCommand> commands = browseCommands() + editCommands() + windowCommands() + jobCommands() +
+                                       sweepCommands() + historyCommands() + exportCommands();
     QList<Syntax> syntaxes;
     for (const CliCommand& command : commands) {
         syntaxes.append(command.syntax);

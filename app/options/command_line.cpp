@@ -25,7 +25,7 @@ void declare(CLI::App& app, const QList<Parameter>& parameters, Options& options
         if (parameter.kind == Parameter::Kind::Repeated) {
             option->take_all();
             if (option->get_positional()) {
-                option->required()->allow_extra_args();
+                option->allow_extra_args();
             }
         }
         options.append({parameter.name, option});
@@ -44,14 +44,14 @@ QString describeExtras(const CLI::App& app)
     return tr("There are more arguments than this command takes.");
 }
 
-/// CLI11 reads a repeated positional such as `[a,b]` as a list, but that is a valid key. A leading NUL, which
-/// no real argument can hold, hides the bracket. The words come out last first, as CLI11 takes them.
+/// CLI11 reads the key `[a,b]` as a list, and the score `-inf` as an option. A leading NUL, which no real
+/// argument can hold, hides them. The words come out last first, as CLI11 takes them.
 std::vector<std::string> shielded(std::span<char* const> words)
 {
     std::vector<std::string> reversed;
     for (std::size_t index = words.size(); index > 1; --index) {
         const std::string word = words[index - 1];
-        reversed.push_back(word.starts_with('[') ? '\0' + word : word);
+        reversed.push_back(word.starts_with('[') || word == "-inf" ? '\0' + word : word);
     }
     return reversed;
 }

@@ -9,7 +9,7 @@ namespace scoreline {
 struct Parameter {
     enum class Kind { Optional, Required, Repeated, Flag };
 
-    /// `--count` or `-p` for an option; `KEY` for a positional. A repeated positional is required.
+    /// `--count` or `-p` for an option; `KEY` for a positional.
     QString name;
     /// What stands for the value in the help: `N`, `FILE`.
     QString valueName;

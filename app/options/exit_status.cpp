@@ -29,6 +29,8 @@ std::pair<ExitStatus, const char*> classify(ErrorKind kind)
         return {ExitStatus::Refused, "out-of-memory"};
     case ErrorKind::SafetyStop:
         return {ExitStatus::Refused, "safety-stop"};
+    case ErrorKind::Conflict:
+        return {ExitStatus::Refused, "conflict"};
     case ErrorKind::ServerRefused:
         return {ExitStatus::Refused, "refused"};
     case ErrorKind::Unreachable:

@@ -20,6 +20,7 @@ enum class ErrorKind {
     WrongType,
     OutOfMemory,
     SafetyStop,     ///< Looks like a mistake; the user may force it.
+    Conflict,       ///< Someone else changed it first, and nothing was written.
     ServerRefused,  ///< Any other error reply.
     Unreachable,    ///< No connection, and no write in doubt.
     UnknownOutcome, ///< A write was sent and its reply was lost.

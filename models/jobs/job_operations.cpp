@@ -65,12 +65,7 @@ Result<Done> validate(const NewJob& job)
 QStringList doubtsAboutDueTime(const NewJob& job, ScoreCodec codec)
 {
     const auto* raw = std::get_if<RawScore>(std::get_if<Moment>(&job.due));
-    const Unit looksLike = raw != nullptr && codec.isTime() ? unitBySize(raw->value) : Unit::Plain;
-    if (looksLike == Unit::Plain || looksLike == codec.unit()) {
-        return {};
-    }
-    return {tr("The due time looks like %1, but the queue's scores are %2.")
-                .arg(unitWords(looksLike), unitWords(codec.unit()))};
+    return raw != nullptr ? doubtsAboutScore(raw->value, codec) : QStringList();
 }
 
 /// A delay goes to the script as `+length`, so that it counts from the server's clock.

@@ -1,7 +1,5 @@
 #include "models/session/connection_manager.h"
 
-#include "models/history/sample_store.h"
-
 namespace scoreline {
 
 ConnectionManager::ConnectionManager(PatternBook& patterns, Keychain& keychain)
@@ -60,11 +58,6 @@ Result<Done> ConnectionManager::setWritesAllowed(bool allowed)
                                         saved->policy.readOnly = !allowed;
                                         return m_profiles.save(*saved);
                                     });
-}
-
-QString ConnectionManager::historyPath() const
-{
-    return m_isPractice ? Database::inMemory : SampleStore::defaultPath();
 }
 
 void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides)

@@ -5,6 +5,7 @@
 #include "models/practice/shop.h"
 #include "models/profiles/passwords.h"
 #include "models/profiles/profile.h"
+#include "models/store/database.h"
 
 namespace scoreline {
 
@@ -42,8 +43,11 @@ public:
     /// Null unless the session is on the practice server.
     [[nodiscard]] Shop* shop() const { return m_isPractice && m_session ? m_shop.get() : nullptr; }
     [[nodiscard]] const PracticeServer* practiceServer() const { return m_practice.get(); }
-    /// The practice server's data is new at each start, so its history is not kept.
-    [[nodiscard]] QString historyPath() const;
+    /// The practice server's data is new at each start, so what is stored about it stays in memory.
+    [[nodiscard]] QString storePath(const QString& usualPath) const
+    {
+        return m_isPractice ? Database::inMemory : usualPath;
+    }
     [[nodiscard]] Passwords& passwords() { return m_passwords; }
     [[nodiscard]] const ProfileStore& profiles() const { return m_profiles; }
 

@@ -20,6 +20,16 @@ QStringList doubtsAboutUnit(const KeyFacts& facts)
     return {};
 }
 
+QStringList doubtsAboutScore(double score, ScoreCodec codec)
+{
+    const Unit looksLike = unitBySize(score);
+    if (!codec.isTime() || looksLike == Unit::Plain || isDateOfThisCentury(score, codec)) {
+        return {};
+    }
+    return {tr("%1 looks like %2, but this key's scores are %3.")
+                .arg(QString::fromLatin1(scoreText(score)), unitWords(looksLike), unitWords(codec.unit()))};
+}
+
 Result<Done> stopIfDoubtful(const QStringList& doubts, Force force)
 {
     if (doubts.isEmpty() || force == Force::Yes) {

@@ -13,6 +13,9 @@ Result<Done> stopIfDoubtful(const QStringList& doubts, Force force);
 /// What suggests that the key is read in the wrong unit.
 QStringList doubtsAboutUnit(const KeyFacts& facts);
 
+/// That a score for a key of times looks like a time in another unit.
+QStringList doubtsAboutScore(double score, ScoreCodec codec);
+
 /// What speaks against any write to this key.
 QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts);
 

@@ -1,0 +1,251 @@
+#include "app/cli/cli_command.h"
+#include "app/cli/output.h"
+#include "app/cli/progress_line.h"
+#include "models/core/bytes.h"
+#include "models/core/time_parsing.h"
+#include "models/core/time_text.h"
+#include "models/edits/change_runner.h"
+#include "models/timeline/member_page.h"
+#include "models/transfer/member_file.h"
+
+#include <QJsonArray>
+
+namespace scoreline {
+namespace {
+
+constexpr qsizetype previewRows = 10;
+
+UndoJournal journalOf(const Invocation& call)
+{
+    return {UndoJournal::defaultPath(), call.session.client.endpoint().address()};
+}
+
+QJsonObject reportJson(const ChangeReport& report, bool applied)
+{
+    return {{"applied", applied},
+            {"added", report.counts.added},
+            {"updated", report.counts.updated},
+            {"removed", report.counts.removed},
+            {"skipped", report.counts.skipped},
+            {"undo_id", orNull(report.undoId)}};
+}
+
+Outcome previewOutcome(const ChangePlan& plan)
+{
+    Outcome outcome{reportJson({plan.counts}, false),
+                    tr("%1, in %2.\n").arg(plan.summary, previewText(plan.key))};
+    outcome.json["undoable"] = plan.isUndoable();
+    outcome.json["warnings"] = QJsonArray::fromStringList(plan.doubts);
+    QList<QStringList> rows;
+    const auto cell = [](std::optional<double> score) {
+        return score ? scoreJson(*score).toString() : QStringLiteral("-");
+    };
+    for (const MemberEdit& edit : plan.edits.mid(0, previewRows)) {
+        rows.append({cell(edit.before), cell(edit.after), previewText(edit.member)});
+    }
+    if (!rows.isEmpty()) {
+        outcome.text += tableText({tr(">Before"), tr(">After"), tr("Member")}, rows);
+    }
+    for (const QString& doubt : plan.doubts) {
+        outcome.text += tr("Warning: %1\n").arg(doubt);
+    }
+    outcome.text +=
+        tr("%1 %2\nThis was a preview. Add --apply to do it.\n").arg(plan.counts.text(), plan.undoNote());
+    return outcome;
+}
+
+Task<Outcome> apply(Invocation& call, UndoJournal& journal, ChangePlan plan)
+{
+    ProgressLine progress;
+    const ChangeProgress show = [&](qint64 done, qint64 total) { progress.show(done, total); };
+    const ChangeReport report =
+        co_await runChange(call.session, journal, plan, call.force(), progress.stopToken(), show);
+    Outcome outcome{reportJson(report, true), plan.summary + ": " + report.counts.text()};
+    outcome.json["changed"] = report.counts.changed() > 0;
+    outcome.text +=
+        report.undoId ? tr(" To take it back: undo %1 --apply\n").arg(*report.undoId) : QStringLiteral("\n");
+    if (!report.isComplete()) {
+        outcome.problem = report.interruption.value_or(
+            Error(ErrorKind::Stopped, tr("It was stopped."), tr("Run it again to finish.")));
+        outcome.status = exitStatusPartway(*outcome.problem);
+    }
+    co_return outcome;
+}
+
+Task<Outcome> previewOrApply(Invocation& call, ChangePlan plan)
+{
+    if (!call.arguments.has("--apply")) {
+        co_return previewOutcome(plan);
+    }
+    UndoJournal journal = journalOf(call);
+    co_return co_await apply(call, journal, plan);
+}
+
+/// For a single edit, which has no preview. A conflict is the answer "no".
+Task<Outcome> applyNow(Invocation& call, Task<ChangePlan> planning)
+{
+    UndoJournal journal = journalOf(call);
+    const Result<ChangePlan> plan = co_await attempt(std::move(planning));
+    Result<Outcome> outcome = plan.map([](const ChangePlan&) { return Outcome(); });
+    if (plan) {
+        outcome = co_await attempt(apply(call, journal, *plan));
+    }
+    if (!outcome && outcome.error().kind == ErrorKind::Conflict) {
+        co_return Outcome{{{"changed", false}, {"undo_id", QJsonValue()}},
+                          outcome.error().message() + u'\n',
+                          ExitStatus::AnswerIsNo};
+    }
+    co_return outcome;
+}
+
+/// With no old name it adds, and with no time it keeps the score.
+Task<ChangePlan> planEdit(Invocation& call, std::optional<QByteArray> oldName, QByteArray name)
+{
+    const KeyFacts facts = co_await call.openKey();
+    std::optional<Member> seen;
+    if (oldName) {
+        const std::optional<MemberRow> found = co_await findMember(call.session, facts.key, *oldName);
+        if (!found) {
+            co_return fail(ErrorKind::Conflict, tr("%1 is not in the set.").arg(previewText(*oldName)),
+                           tr("Nothing was written."));
+        }
+        seen = found->member;
+    }
+    TypedScore score{seen ? seen->score : 0};
+    if (call.arguments.has("T")) {
+        score = co_await TypedScore::read(call.arguments.text("T"), call.session.clock, facts);
+    }
+    co_return co_await planMemberEdit(call.session, facts, seen, name, score);
+}
+
+Task<Outcome> add(Invocation& call)
+{
+    return applyNow(call, planEdit(call, std::nullopt, call.arguments.bytes("MEMBER")));
+}
+
+Task<Outcome> rescore(Invocation& call)
+{
+    return applyNow(call, planEdit(call, call.arguments.bytes("MEMBER"), call.arguments.bytes("MEMBER")));
+}
+
+Task<Outcome> rename(Invocation& call)
+{
+    return applyNow(call, planEdit(call, call.arguments.bytes("OLD"), call.arguments.bytes("NEW")));
+}
+
+Task<Outcome> setTtl(Invocation& call)
+{
+    std::optional<Duration> timeToLive;
+    if (call.arguments.text("D") != "none") {
+        timeToLive = co_await parseDuration(call.arguments.text("D"));
+    }
+    const KeyFacts facts = co_await call.openKey();
+    co_return co_await applyNow(call, planExpiry(call.session, facts, timeToLive));
+}
+
+Task<Outcome> remove(Invocation& call)
+{
+    const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
+    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
+    if (call.arguments.has("MEMBER") == (from || to)) {
+        co_return fail(ErrorKind::BadInput, tr("It is not clear what to remove."),
+                       tr("Give either members, or --from and --to."));
+    }
+    const KeyFacts facts = co_await call.openKey();
+    ChangePlan plan;
+    if (from || to) {
+        const ScoreRange range = co_await call.session.clock.rangeOf(from, to, facts.codec);
+        plan = co_await planRangeRemoval(call.session, facts, range);
+    } else {
+        plan = co_await planRemoval(call.session, facts, call.arguments.allBytes("MEMBER"));
+    }
+    co_return co_await previewOrApply(call, plan);
+}
+
+Task<Outcome> importFile(Invocation& call)
+{
+    const KeyFacts facts = co_await call.openKey();
+    const MemberFile file = co_await readMemberFile(call.arguments.text("FILE"), facts.codec);
+    const ChangePlan plan = co_await planImport(call.session, facts, file.members);
+    Outcome outcome = co_await previewOrApply(call, plan);
+    outcome.json["notes"] = QJsonArray::fromStringList(file.notes);
+    outcome.text.prepend(file.notes.isEmpty() ? QString() : file.notes.join(u' ') + u'\n');
+    co_return outcome;
+}
+
+Outcome listOutcome(const QList<RecordedChange>& changes)
+{
+    QJsonArray entries;
+    QList<QStringList> rows;
+    for (const RecordedChange& change : changes) {
+        QJsonObject entry{{"id", change.id},
+                          {"time", timeJson(change.time)},
+                          {"summary", change.summary},
+                          {"undone", change.isUndone}};
+        putBytes(entry, "key", change.key);
+        entries.append(entry);
+        rows.append({QString::number(change.id), isoText(change.time), previewText(change.key),
+                     change.isUndone ? tr("%1 (undone)").arg(change.summary) : change.summary});
+    }
+    return {{{"changes", entries}},
+            rows.isEmpty() ? tr("No change is recorded for this server.\n")
+                           : tableText({tr(">Id"), tr("Time"), tr("Key"), tr("Change")}, rows)};
+}
+
+Task<Outcome> undo(Invocation& call)
+{
+    UndoJournal journal = journalOf(call);
+    if (call.arguments.has("--list")) {
+        const QList<RecordedChange> changes = co_await journal.changes();
+        co_return listOutcome(changes);
+    }
+    std::optional<qint64> id;
+    if (call.arguments.has("ID")) {
+        id = co_await call.arguments.number("ID", 0);
+    }
+    co_await call.connect();
+    const ChangePlan plan = co_await planUndo(call.session, journal, id);
+    co_return co_await previewOrApply(call, plan);
+}
+
+} // namespace
+
+QList<CliCommand> editCommands()
+{
+    using Kind = Parameter::Kind;
+    const auto needed = [](const char* name, const QString& help) {
+        return Parameter{name, {}, help, Kind::Required};
+    };
+    const Parameter member = needed("MEMBER", tr("The member"));
+    const Parameter time = needed("T", tr("Its time or score"));
+    const Parameter doIt{"--apply", {}, tr("Do it"), Kind::Flag};
+    return {
+        {{"member add", tr("Add a member that is not there yet"), {keyParameter(), member, time}}, add},
+        {{"member rescore", tr("Change a member's score"), {keyParameter(), member, time}}, rescore},
+        {{"member rename",
+          tr("Rename a member"),
+          {keyParameter(), needed("OLD", tr("Its name")), needed("NEW", tr("Its new name"))}},
+         rename},
+        {{"ttl", tr("Set or remove a key's TTL"), {keyParameter(), needed("D", tr("A duration, or none"))}},
+         setTtl},
+        {{"remove",
+          tr("Remove members or a range. Only previews without --apply"),
+          {keyParameter(),
+           {"MEMBER", {}, tr("The members"), Kind::Repeated},
+           fromParameter(),
+           toParameter(),
+           doIt}},
+         remove},
+        {{"import",
+          tr("Add or update members from a file. Only previews without --apply"),
+          {keyParameter(), needed("FILE", tr("CSV or JSON Lines")), doIt}},
+         importFile},
+        {{"undo",
+          tr("Take back a change. Only previews without --apply"),
+          {{"ID", {}, tr("The change (the latest on this server)")},
+           {"--list", {}, tr("List the changes"), Kind::Flag},
+           doIt}},
+         undo}};
+}
+
+} // namespace scoreline

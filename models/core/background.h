@@ -1,0 +1,25 @@
+#pragma once
+
+#include "models/core/task.h"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+
+namespace scoreline {
+
+/// Runs blocking work on another thread. It must touch nothing that the task's owner could destroy meanwhile.
+template <typename T>
+Task<T> runInBackground(std::function<Result<T>()> work)
+{
+    const Completion<T> finished;
+    QThreadPool::globalInstance()->start([work, finished] {
+        Result<T> result = work();
+        if (QCoreApplication* application = QCoreApplication::instance()) {
+            QMetaObject::invokeMethod(application,
+                                      [finished, done = std::move(result)] { finished.resolve(done); });
+        }
+    });
+    co_return co_await finished;
+}
+
+} // namespace scoreline

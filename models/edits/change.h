@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/core/error.h"
+#include "models/core/time.h"
+
+#include <QByteArray>
+#include <QList>
+
+namespace scoreline {
+
+/// One member's score before and after. Nothing means that the member is absent.
+struct MemberEdit {
+    [[nodiscard]] MemberEdit reversed() const { return {member, after, before}; }
+    bool operator==(const MemberEdit&) const = default;
+
+    QByteArray member;
+    std::optional<double> before;
+    std::optional<double> after;
+};
+
+struct ChangeCounts {
+    void count(const MemberEdit& edit);
+    [[nodiscard]] qint64 changed() const { return added + updated + removed; }
+    /// "3 added, 1 removed."
+    [[nodiscard]] QString text() const;
+
+    qint64 added = 0;
+    qint64 updated = 0;
+    qint64 removed = 0;
+    /// Already as wanted, or changed by someone else meanwhile.
+    qint64 skipped = 0;
+};
+
+struct ChangeReport {
+    [[nodiscard]] bool isComplete() const { return !stopped && !interruption; }
+
+    ChangeCounts counts;
+    /// Nothing if nothing changed, or the change was too large for the journal.
+    std::optional<qint64> undoId;
+    bool stopped = false;
+    /// What ended the work after it had changed something.
+    std::optional<Error> interruption;
+};
+
+/// One entry of the undo journal. Times are by this machine's clock.
+struct RecordedChange {
+    enum class Kind {
+        Separate, ///< Each of its edits can be undone by itself.
+        Together, ///< All of its edits or none.
+        Expiry,
+    };
+
+    qint64 id = 0;
+    Kind kind = Kind::Separate;
+    QByteArray key;
+    QString summary;
+    Instant time;
+    /// When the key was to expire before the change, and after it.
+    std::optional<Instant> expiryBefore;
+    std::optional<Instant> expiryAfter;
+    bool isUndone = false;
+};
+
+} // namespace scoreline

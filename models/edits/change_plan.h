@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/edits/undo_journal.h"
+#include "models/session/safety.h"
+
+namespace scoreline {
+
+inline constexpr qsizetype editBatchSize = 500;
+
+/// What a change would do. Making a plan only reads; runChange() does no more than the plan says.
+struct ChangePlan {
+    [[nodiscard]] bool isUndoable() const { return !undoes && journalBytes <= maxChangeBytes; }
+    /// What the preview must say about the way back.
+    [[nodiscard]] QString undoNote() const;
+
+    QByteArray key;
+    RecordedChange::Kind kind = RecordedChange::Kind::Separate;
+    /// "Remove 12 members"
+    QString summary;
+    ChangeCounts counts;
+    /// With each member's score as the plan saw it. For a range, only the first few.
+    QList<MemberEdit> edits;
+    /// Removes the members in this range, up to `counts.removed` of them.
+    std::optional<ScoreRange> removedRange;
+    /// The key's expiry as the plan saw it, and as the change sets it; by this machine's clock.
+    std::optional<Instant> expiryBefore;
+    std::optional<Instant> expiryAfter;
+    qint64 journalBytes = 0;
+    QStringList doubts;
+    /// The change that this one takes back.
+    std::optional<qint64> undoes;
+};
+
+/// A score as the user typed it: a time, `now-5m` or a number.
+struct TypedScore {
+    static Result<TypedScore> read(const QString& text, const Clock& clock, const KeyFacts& facts);
+
+    double score = 0;
+    /// That Redis cannot hold the number exactly, or that it looks like another unit.
+    QStringList doubts;
+};
+
+/// Adds, rescores or renames one member, all or nothing. `seen` is the member as the user last saw it, and
+/// nothing for a new one; it is a conflict if it has changed since, or if the new name is taken.
+Task<ChangePlan> planMemberEdit(Session& session, KeyFacts facts, std::optional<Member> seen, QByteArray name,
+                                TypedScore score);
+/// Nothing removes the TTL.
+Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Duration> timeToLive);
+Task<ChangePlan> planRemoval(Session& session, KeyFacts facts, QList<QByteArray> names);
+Task<ChangePlan> planRangeRemoval(Session& session, KeyFacts facts, ScoreRange range);
+/// No name may come twice.
+Task<ChangePlan> planImport(Session& session, KeyFacts facts, QList<Member> members);
+/// The latest change that is not undone, unless an id is given. Members that have changed since are skipped.
+Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<qint64> id);
+
+} // namespace scoreline

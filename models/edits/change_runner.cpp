@@ -1,0 +1,182 @@
+#include "models/edits/change_runner.h"
+
+#include "models/core/bytes.h"
+
+namespace scoreline {
+namespace {
+
+using Kind = RecordedChange::Kind;
+
+/// -1 for none. An expiry that has passed is 0.
+qint64 millisecondsUntil(std::optional<Instant> expiry)
+{
+    return expiry ? std::max<qint64>(
+                        std::chrono::ceil<std::chrono::milliseconds>(*expiry - localNow()).count(), 0)
+                  : -1;
+}
+
+Command editCommand(const ChangePlan& plan, const QList<MemberEdit>& edits)
+{
+    static const Script script("edit/members");
+    // Undo gives a key that it brings back the expiry that it had, unless that would delete it at once.
+    const qint64 ttl = millisecondsUntil(plan.expiryAfter);
+    QList<QByteArray> arguments{plan.kind == Kind::Together ? "all" : "each",
+                                ttl > 0 ? QByteArray::number(ttl) : QByteArray()};
+    for (const MemberEdit& edit : edits) {
+        arguments << edit.member << (edit.before ? scoreText(*edit.before) : QByteArray())
+                  << (edit.after ? scoreText(*edit.after) : QByteArray());
+    }
+    return {script, {plan.key}, arguments};
+}
+
+Failure conflictOver(const MemberEdit& edit)
+{
+    const QString name = previewText(edit.member, 60);
+    return fail(ErrorKind::Conflict,
+                edit.before ? tr("%1 has been changed or removed since it was read.").arg(name)
+                            : tr("%1 is in the set already.").arg(name),
+                tr("Nothing was written. Look at it again first."));
+}
+
+/// Gives the edits that were made.
+Task<QList<MemberEdit>> applyBatch(Session& session, UndoJournal& journal, const ChangePlan& plan,
+                                   std::optional<qint64> id, QList<MemberEdit> edits)
+{
+    if (id) {
+        co_await journal.add(*id, edits);
+    }
+    const Result<Reply> conflicts = co_await attempt(session.client.call(editCommand(plan, edits)));
+    if (!conflicts) {
+        if (id && conflicts.error().kind != ErrorKind::UnknownOutcome) {
+            co_await attempt(journal.withdraw(*id, edits));
+        }
+        co_return fail(conflicts.error());
+    }
+    QList<MemberEdit> skipped;
+    for (qsizetype index = conflicts->size() - 1; index >= 0; --index) {
+        const qsizetype place = conflicts->at(index).integer - 1;
+        if (place >= 0 && place < edits.size()) {
+            skipped.append(edits.takeAt(place));
+        }
+    }
+    if (plan.kind == Kind::Together && !skipped.isEmpty()) {
+        co_return conflictOver(skipped.first());
+    }
+    if (id && !skipped.isEmpty()) {
+        co_await attempt(journal.withdraw(*id, skipped));
+    }
+    co_return edits;
+}
+
+/// Gives how many members it dealt with. 0 means that none is left.
+Task<qint64> runBatch(Session& session, UndoJournal& journal, const ChangePlan& plan, qint64 done,
+                      ChangeReport& report)
+{
+    QList<MemberEdit> edits;
+    if (const std::optional<ScoreRange>& range = plan.removedRange) {
+        const qint64 size = std::min<qint64>(editBatchSize, plan.counts.removed - done);
+        const Command read("ZRANGE", plan.key, range->from, range->to, "BYSCORE", "LIMIT", 0, size,
+                           "WITHSCORES");
+        const Reply members = co_await session.client.call(read);
+        for (const Member& member : membersOf(members)) {
+            edits.append({member.name, member.score, std::nullopt});
+        }
+    } else {
+        edits = plan.edits.mid(done, editBatchSize);
+    }
+    if (edits.isEmpty()) {
+        co_return 0;
+    }
+    const QList<MemberEdit> made = co_await applyBatch(session, journal, plan, report.undoId, edits);
+    for (const MemberEdit& edit : made) {
+        report.counts.count(edit);
+    }
+    report.counts.skipped += edits.size() - made.size();
+    co_return edits.size();
+}
+
+Task<Done> runEdits(Session& session, UndoJournal& journal, const ChangePlan& plan, std::stop_token stop,
+                    ChangeProgress onProgress, ChangeReport& report)
+{
+    const qint64 total = plan.counts.changed();
+    for (qint64 done = 0; done < total;) {
+        if (stop.stop_requested()) {
+            report.stopped = true;
+            break;
+        }
+        const qint64 handled = co_await runBatch(session, journal, plan, done, report);
+        report.counts.skipped += handled == 0 ? total - done : 0;
+        done = handled == 0 ? total : done + handled;
+        if (onProgress) {
+            onProgress(done, total);
+        }
+    }
+    co_return Done{};
+}
+
+Task<Done> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& report)
+{
+    static const Script script("edit/expiry");
+    const qint64 wanted = millisecondsUntil(plan.expiryAfter);
+    if (plan.undoes && wanted == 0) {
+        co_return fail(ErrorKind::Conflict,
+                       tr("The earlier TTL has run out since, so restoring it would delete the key."),
+                       tr("Set a new TTL instead."));
+    }
+    if (!plan.expiryBefore && !plan.expiryAfter) {
+        co_return Done{};
+    }
+    const Command set(script, {plan.key},
+                      {QByteArray::number(millisecondsUntil(plan.expiryBefore)),
+                       QByteArray::number(wanted == 0 ? 1 : wanted)});
+    const Reply applied = co_await session.client.call(set);
+    if (applied.integer != 1) {
+        co_return fail(ErrorKind::Conflict,
+                       tr("The key does not exist, or its TTL has been changed since it was read."),
+                       tr("Nothing was written."));
+    }
+    report.counts.updated = 1;
+    co_return Done{};
+}
+
+} // namespace
+
+Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan plan, Force force,
+                             std::stop_token stop, ChangeProgress onProgress)
+{
+    co_await session.client.policy().checkWritable();
+    co_await stopIfDoubtful(plan.doubts, force);
+    ChangeReport report{.counts = {.skipped = plan.counts.skipped}};
+    if (plan.isUndoable()) {
+        const RecordedChange entry{.kind = plan.kind,
+                                   .key = plan.key,
+                                   .summary = plan.summary,
+                                   .expiryBefore = plan.expiryBefore,
+                                   .expiryAfter = plan.expiryAfter};
+        report.undoId = co_await journal.begin(entry);
+    }
+    Result<Done> outcome;
+    if (plan.kind == Kind::Expiry) {
+        outcome = co_await attempt(runExpiry(session, plan, report));
+    } else {
+        outcome = co_await attempt(runEdits(session, journal, plan, stop, onProgress, report));
+    }
+
+    const bool isInDoubt = !outcome && outcome.error().kind == ErrorKind::UnknownOutcome;
+    if (report.undoId && report.counts.changed() == 0 && !isInDoubt) {
+        co_await attempt(journal.discard(*report.undoId));
+        report.undoId.reset();
+    }
+    if (!outcome && report.counts.changed() == 0) {
+        co_return fail(outcome.error());
+    }
+    if (!outcome) {
+        report.interruption = outcome.error();
+    }
+    if (plan.undoes && report.isComplete()) {
+        co_await attempt(journal.markUndone(*plan.undoes));
+    }
+    co_return report;
+}
+
+} // namespace scoreline
