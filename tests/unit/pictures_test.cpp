@@ -1,4 +1,5 @@
 #include "models/core/content_text.h"
+#include "models/core/time_text.h"
 #include "models/history/value_axis.h"
 #include "models/keys/key_tree.h"
 #include "models/timeline/viewport.h"
@@ -46,6 +47,25 @@ private slots:
                  "Jan 2027|Apr 2027|Jul 2027|Oct 2027");
         QCOMPARE(labelsOf(axisTicks({-0.05, 0.35}, ScoreCodec(Unit::Plain), 5)), "0|0.1|0.2|0.3");
         QCOMPARE(labelsOf(relativeTicks({nine - 70, nine + 40}, nine, seconds, 4)), "−60 s|−30 s||+30 s");
+    }
+
+    void localTicksFollowTheClocksAcrossAChange()
+    {
+        const auto restore = qScopeGuard([zone = qgetenv("TZ")] {
+            setDisplayZone(Zone::Utc);
+            qputenv("TZ", zone);
+        });
+        qputenv("TZ", "Europe/Berlin");
+        setDisplayZone(Zone::Local);
+        const ScoreCodec seconds(Unit::Seconds);
+        // 2027-03-28 01:00 UTC, when the clocks go from 02:00 to 03:00.
+        const double change = 1'806'195'600;
+        QCOMPARE(labelsOf(axisTicks({change - 3600, change + 3600}, seconds, 4)),
+                 "01:00|01:30|03:00|03:30|04:00");
+        const QList<Tick> days = axisTicks({change - 86'400, change + 2 * 86'400}, seconds, 3);
+        QCOMPARE(labelsOf(days), "Mar 28|Mar 29|Mar 30");
+        QCOMPARE(days[1].score - days[0].score, 23 * 3600);
+        QCOMPARE(seconds.pointText(change), "2027-03-28 03:00:00 CEST");
     }
 
     void valueTicksReachAboveThePeak()
