@@ -194,7 +194,7 @@ private slots:
         m_user->click("confirmSweep");
         m_user->clickTab("views", "History");
         AWAIT_TEXT(m_user->text("work"), "The sweep of many is at");
-        m_user->click("bannerAction");
+        m_user->click("noticeAction");
         AWAIT_TEXT(m_user->text("work"), "Stopped the sweep of many.");
         QVERIFY(m_server->run("ZCARD", "many").integer > 0);
     }

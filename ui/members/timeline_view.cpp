@@ -12,7 +12,7 @@
 namespace scoreline {
 
 TimelineView::TimelineView(const ViewContext& context)
-    : KeyView(context), m_picture(new TimelinePicture(session(), facts())),
+    : EditingView(context), m_picture(new TimelinePicture(session(), facts())),
       m_list(new MemberList(session(), facts())),
       m_place(lineEdit("goTo", tr("Go to or search"), tr("Member, time, #rank or glob*"))),
       m_chosen(
@@ -27,8 +27,12 @@ TimelineView::TimelineView(const ViewContext& context)
     auto* options = new Chip("picture");
     options->setParts({{tr("Picture")}});
     options->setMenuBuilder([this](QMenu& menu) { m_picture->fillMenu(menu); });
+    auto* edits = new Chip("edit");
+    edits->setParts({{tr("Edit")}});
+    edits->setMenuBuilder([this](QMenu& menu) { fillEditMenu(menu, selection()); });
+    m_picture->allowDraggingFocusMark();
     m_place->setMaximumWidth(240);
-    QHBoxLayout* tools = row({m_place, highestFirst, nullptr, options, makeViewButtons(*m_picture)});
+    QHBoxLayout* tools = row({m_place, highestFirst, edits, nullptr, options, makeViewButtons(*m_picture)});
     tools->setStretch(0, 8);
     content().addLayout(tools);
     content().addWidget(&notice());
@@ -42,6 +46,7 @@ TimelineView::TimelineView(const ViewContext& context)
     connect(m_list, &MemberList::readFailed, this, &TimelineView::showReadProblem);
     connect(m_list, &MemberList::searchFailed, this, [this](const Error& error) { notice().say(error); });
     connect(m_picture, &TimelinePicture::readFailed, this, &TimelineView::showReadProblem);
+    connect(m_picture, &TimelineCanvas::focusMarkDragged, this, &TimelineView::rescore);
     connect(m_picture, &TimelinePicture::counted, this, &TimelineView::showAnswer);
     connect(m_picture, &TimelinePicture::saveFailed, this,
             [this](const Error& error) { notice().say(error); });
@@ -76,6 +81,18 @@ void TimelineView::keyOpened()
 void TimelineView::factsUpdated(const KeyFacts& before)
 {
     m_picture->factsUpdated(before);
+}
+
+void TimelineView::memberEdited(const QByteArray& name)
+{
+    goTo(displayText(name), false);
+}
+
+TimelineView::Selection TimelineView::selection() const
+{
+    const TimelineScene& scene = m_picture->scene();
+    const bool isChosen = scene.focus && scene.focus->member.name == m_member;
+    return {isChosen ? std::optional(scene.focus->member) : std::nullopt, scene.selection};
 }
 
 Task<TimelineView::Chosen> TimelineView::readChosen()
@@ -144,7 +161,14 @@ void TimelineView::showChosen(const Result<Chosen>& chosen)
     } else {
         m_picture->setFocusMark(chosen->row ? std::optional(FocusMark{0, chosen->row->member})
                                             : std::nullopt);
-        inspector().present(memberDetails(facts(), *m_member, chosen->row, chosen->record, now()));
+        Details details = memberDetails(facts(), *m_member, chosen->row, chosen->record, now());
+        if (chosen->row) {
+            const Member member = chosen->row->member;
+            details.heading(tr("Change"))
+                .link("editMember", {tr("Rename or rescore…"), [this, member] { editMember(member); }})
+                .link("removeMember", {tr("Remove"), [this, member] { remove({.member = member}); }});
+        }
+        inspector().present(details);
     }
 }
 
@@ -180,7 +204,9 @@ void TimelineView::choose(const std::optional<QByteArray>& member)
 
 void TimelineView::goTo(const QString& place, bool maySearch)
 {
-    notice().hide();
+    if (maySearch) {
+        notice().hide();
+    }
     if (maySearch && (place.contains(u'*') || place.contains(u'?'))) {
         m_jump.cancel();
         m_picture->clearSelection();

@@ -3,7 +3,7 @@
 #include "models/keys/record_lens.h"
 #include "models/timeline/density.h"
 #include "models/timeline/member_page.h"
-#include "ui/view/key_view.h"
+#include "ui/edits/editing_view.h"
 
 namespace scoreline {
 
@@ -11,7 +11,7 @@ class MemberList;
 class TimelinePicture;
 
 /// The Timeline tab: any sorted set as a picture, a table of its members, and the chosen member.
-class TimelineView : public KeyView {
+class TimelineView : public EditingView {
     Q_OBJECT
 
 public:
@@ -20,6 +20,7 @@ public:
 protected:
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
+    void memberEdited(const QByteArray& name) override;
 
 private:
     struct Chosen {
@@ -32,6 +33,7 @@ private:
     void showAnswer(const Density& density, std::optional<qint64> upToNow);
     void showChosen(const Result<Chosen>& chosen);
     void showKey();
+    [[nodiscard]] Selection selection() const;
     void choose(const std::optional<QByteArray>& member);
     /// With `maySearch`, a text that holds `*` or `?` starts a search.
     void goTo(const QString& place, bool maySearch);

@@ -13,7 +13,9 @@ namespace scoreline {
 
 Workspace::Workspace(ConnectionManager& connections)
     : QSplitter(Qt::Vertical), m_connections(connections), m_session(*connections.session()),
-      m_catalog(m_session), m_key(m_session), m_history(m_session, connections.historyPath()),
+      m_catalog(m_session), m_key(m_session),
+      m_history(m_session, connections.storePath(SampleStore::defaultPath())),
+      m_journal(connections.storePath(UndoJournal::defaultPath()), m_session.client.endpoint().address()),
       m_kinds(viewKinds()), m_views(m_kinds.size()), m_keyPanel(new KeyPanel(m_catalog, m_session.patterns)),
       m_heading(new QWidget), m_tabs(new QTabBar), m_caveat(new Banner(Banner::Kind::Answer)),
       m_work(new Banner(Banner::Kind::Notice)), m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
@@ -151,7 +153,7 @@ void Workspace::showTab(int tab)
 {
     if (m_views[tab] == nullptr) {
 
-        m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history});
+        m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history, m_journal});
         connect(m_views[tab], &KeyView::workChanged, this, [this, tab] { showWorkOf(*m_views[tab]); });
         connect(m_views[tab], &KeyView::keyWanted, this, [this](const QByteArray& key) { openKey(key); });
         // A view that cannot shrink any further scrolls, where it would otherwise overlap itself.

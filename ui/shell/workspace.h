@@ -55,6 +55,7 @@ private:
     KeyCatalog m_catalog;
     OpenKey m_key;
     KeyHistory m_history;
+    UndoJournal m_journal;
     QList<ViewKind> m_kinds;
     /// Null until its tab is first shown.
     QList<KeyView*> m_views;

@@ -4,8 +4,6 @@
 #include "models/core/number_text.h"
 #include "ui/widgets/form_dialog.h"
 
-#include <QCheckBox>
-
 namespace scoreline {
 namespace {
 
@@ -64,16 +62,7 @@ void confirmSweep(QWidget* parent, const SweepPlan& plan, const std::function<vo
                                             : tr("left as they are")));
     dialog->addWidget(
         paragraphLabel(tr("This cannot be undone. You can stop between any two batches."), "muted"));
-    if (!plan.doubts.isEmpty()) {
-        QLabel* doubts = paragraphLabel(plan.doubts.join(u' '));
-        setTone(doubts, Tone::Danger);
-        auto* sure = new QCheckBox(tr("I have checked this, and it is what I mean"));
-        sure->setObjectName("sure");
-        dialog->addWidget(doubts);
-        dialog->addWidget(sure);
-        go->setEnabled(false);
-        QObject::connect(sure, &QCheckBox::toggled, go, &QWidget::setEnabled);
-    }
+    dialog->requireTickFor(plan.doubts);
     const Force force = plan.doubts.isEmpty() ? Force::No : Force::Yes;
     QObject::connect(dialog, &FormDialog::submitted, parent, [dialog, onConfirmed, force] {
         dialog->accept();

@@ -128,6 +128,9 @@ void TimelineCanvas::setCutoff(std::optional<double> cutoff)
 
 void TimelineCanvas::setFocusMark(const std::optional<FocusMark>& mark)
 {
+    if (m_drag == Drag::Grip || m_drag == Drag::Mark) {
+        return;
+    }
     const std::optional<FocusMark> before = std::exchange(m_scene.focus, mark);
     if (before && mark && before != mark && before->member.name == mark->member.name) {
         m_scene.focusOrigin = m_scene.placeOf(*before);
@@ -234,8 +237,12 @@ void TimelineCanvas::mousePressEvent(QMouseEvent* event)
 void TimelineCanvas::mouseMoveEvent(QMouseEvent* event)
 {
     m_scene.pointer = event->position();
-    if (m_drag == Drag::Click && std::abs(event->position().x() - m_pressPoint.x()) > dragThreshold) {
+    const bool hasLeftThePress = std::abs(event->position().x() - m_pressPoint.x()) > dragThreshold;
+    if (m_drag == Drag::Click && hasLeftThePress) {
         m_drag = Drag::Select;
+    } else if (m_drag == Drag::Grip && hasLeftThePress && m_scene.focus) {
+        m_drag = Drag::Mark;
+        m_dragged = m_scene.focus->member;
     }
     dragTo(event->position());
     const Drag meaning = m_drag == Drag::None ? dragAt(event->position()) : m_drag;
@@ -251,6 +258,8 @@ void TimelineCanvas::mouseReleaseEvent(QMouseEvent* event)
         click(event->position());
     } else if (finished == Drag::Select) {
         emit rangeSelected(m_scene.laneAt(m_pressPoint).value_or(0), m_scene.selection);
+    } else if (finished == Drag::Mark && m_scene.focus) {
+        emit focusMarkDragged(m_dragged, m_scene.focus->member.score);
     } else if (finished == Drag::Cutoff && m_scene.cutoff) {
         emit cutoffDragged(*m_scene.cutoff);
     }
@@ -287,6 +296,11 @@ TimelineCanvas::Drag TimelineCanvas::dragAt(QPointF point) const
     if (m_scene.minimapArea().contains(point)) {
         return Drag::Minimap;
     }
+    const bool hasGrip =
+        m_focusMarkMoves && m_scene.focus && m_scene.view.contains(m_scene.focus->member.score);
+    if (hasGrip && QLineF(point, m_scene.placeOf(*m_scene.focus)).length() < markerGrip / 2) {
+        return Drag::Grip;
+    }
     if (point.y() >= m_scene.plot().top()) {
         return m_scene.plot().contains(point) ? Drag::Click : Drag::None;
     }
@@ -318,6 +332,8 @@ void TimelineCanvas::dragTo(QPointF point)
     } else if (m_drag == Drag::Minimap) {
         const double centre = m_scene.minimapScale().scoreAt(point.x());
         showRange({centre - view.width() / 2, centre + view.width() / 2});
+    } else if (m_drag == Drag::Mark && m_scene.focus) {
+        m_scene.focus->member.score = roundScoreAt(point.x());
     } else if (m_drag == Drag::Cutoff) {
         m_scene.cutoff = roundScoreAt(point.x());
     } else if (m_drag == Drag::Now) {

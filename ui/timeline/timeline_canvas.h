@@ -38,6 +38,7 @@ public:
     void setCutoff(std::optional<double> cutoff);
     void setFocusMark(const std::optional<FocusMark>& mark);
     void clearSelection();
+    void allowDraggingFocusMark() { m_focusMarkMoves = true; }
     /// Ticks count from now.
     void useRelativeAxis() { m_scene.relativeAxis = true; }
 
@@ -55,6 +56,7 @@ signals:
     void memberPicked(qsizetype lane, const scoreline::Member& member);
     void rangeSelected(qsizetype lane, std::optional<scoreline::ScoreRange> range);
     void cutoffDragged(double score);
+    void focusMarkDragged(const scoreline::Member& member, double score);
 
 protected:
     bool event(QEvent* event) override;
@@ -67,7 +69,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    enum class Drag { None, Click, Select, Pan, Minimap, Now, Cutoff };
+    enum class Drag { None, Click, Select, Pan, Minimap, Now, Cutoff, Grip, Mark };
 
     [[nodiscard]] Drag dragAt(QPointF point) const;
     [[nodiscard]] double roundScoreAt(double x) const;
@@ -83,6 +85,9 @@ private:
     Viewport m_viewport;
     std::optional<ScoreRange> m_extent;
     Drag m_drag = Drag::None;
+    bool m_focusMarkMoves = false;
+    /// The focus mark's member as it was when the drag began.
+    Member m_dragged;
     QPointF m_pressPoint;
     QPointF m_lastPoint;
     double m_pressScore = 0;

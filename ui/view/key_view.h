@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/edits/undo_journal.h"
 #include "models/history/key_history.h"
 #include "models/keys/open_key.h"
 #include "models/session/safety.h"
@@ -15,6 +16,7 @@ struct ViewContext {
     Session& session;
     OpenKey& key;
     KeyHistory& history;
+    UndoJournal& journal;
 };
 
 /// One tab for the open key: an answer in a sentence, a place for news, its own content, and an inspector.

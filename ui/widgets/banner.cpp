@@ -3,7 +3,8 @@
 namespace scoreline {
 
 Banner::Banner(Kind kind, QWidget* parent)
-    : QFrame(parent), m_label(paragraphLabel({})), m_link(button("bannerAction", {}, "link"))
+    : QFrame(parent), m_label(paragraphLabel({})),
+      m_link(button(kind == Kind::Answer ? "bannerAction" : "noticeAction", {}, "link"))
 {
     setObjectName(kind == Kind::Answer ? "banner" : "notice");
     m_label->setTextFormat(Qt::RichText);

@@ -1,6 +1,7 @@
 #include "ui/widgets/form_dialog.h"
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -9,15 +10,16 @@
 namespace scoreline {
 
 FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submit)
-    : GrowingDialog(parent, title), m_form(new QFormLayout), m_notice(new Banner(Banner::Kind::Notice, this))
+    : GrowingDialog(parent, title), m_form(new QFormLayout), m_notice(new Banner(Banner::Kind::Notice, this)),
+      m_submit(submit), m_cancel(button("cancel", tr("Cancel")))
 {
 
     QLabel* heading = paragraphLabel(title);
     heading->setFont(face(Face::Title));
-    QPushButton* cancel = button("cancel", tr("Cancel"));
+
     // Enter presses the button that has the focus. Something destructive is never the default.
-    (submit->property("look") == "danger" ? cancel : submit)->setDefault(true);
-    cancel->setAutoDefault(true);
+    (submit->property("look") == "danger" ? m_cancel : submit)->setDefault(true);
+    m_cancel->setAutoDefault(true);
     submit->setAutoDefault(true);
     m_form->setSpacing(10);
 
@@ -27,9 +29,9 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submi
     layout->addWidget(heading);
     layout->addLayout(m_form, 1);
     layout->addWidget(m_notice);
-    layout->addLayout(row({nullptr, cancel, submit}));
+    layout->addLayout(row({nullptr, m_cancel, submit}));
     layout->addStrut(460);
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(submit, &QPushButton::clicked, this, &FormDialog::submitted);
 }
 
@@ -47,6 +49,37 @@ void FormDialog::addField(const QString& label, QWidget* field)
 void FormDialog::addWidget(QWidget* widget)
 {
     m_form->addRow(widget);
+}
+
+void FormDialog::requireTickFor(const QStringList& doubts)
+{
+    if (doubts.isEmpty()) {
+        return;
+    }
+    QLabel* text = paragraphLabel(doubts.join(u' '));
+    setTone(text, Tone::Danger);
+    auto* sure = new QCheckBox(tr("I have checked this, and it is what I mean"));
+    sure->setObjectName("sure");
+    addWidget(text);
+    addWidget(sure);
+    m_submit->setEnabled(false);
+    connect(sure, &QCheckBox::toggled, m_submit, &QWidget::setEnabled);
+}
+
+void FormDialog::setWorking(bool working)
+{
+    m_submit->setVisible(!working);
+    m_cancel->setText(working ? tr("Stop") : tr("Cancel"));
+}
+
+void askWhichFile(QWidget* parent, const QString& filter,
+                  const std::function<void(const QString& path)>& onChosen)
+{
+    auto* dialog = new QFileDialog(parent, FormDialog::tr("Open"), {}, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, onChosen);
+    dialog->open();
 }
 
 void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& filter,

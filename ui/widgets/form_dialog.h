@@ -17,6 +17,10 @@ public:
 
     void addField(const QString& label, QWidget* field);
     void addWidget(QWidget* widget);
+    /// Shows the doubts, if there are any, and lets the form be submitted only once the user has ticked them.
+    void requireTickFor(const QStringList& doubts);
+    /// While work runs, the form cannot be submitted, and Cancel reads Stop.
+    void setWorking(bool working);
     [[nodiscard]] Banner& notice() const { return *m_notice; }
 
 signals:
@@ -25,11 +29,16 @@ signals:
 private:
     QFormLayout* m_form;
     Banner* m_notice;
+    QPushButton* m_submit;
+    QPushButton* m_cancel;
 };
 
 /// Asks for a file's name without waiting. The dialog asks before it replaces a file.
 void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& filter,
                     const std::function<void(const QString& path)>& onChosen);
+
+void askWhichFile(QWidget* parent, const QString& filter,
+                  const std::function<void(const QString& path)>& onChosen);
 
 /// Shows a text to read and copy, such as a script.
 void showSource(QWidget* parent, const QString& title, const QString& source);

@@ -1,0 +1,184 @@
+#include "models/patterns/pattern_file.h"
+#include "tests/ui/window_driver.h"
+
+#include <QImage>
+#include <QLineEdit>
+
+namespace scoreline {
+
+/// Describing, searching and changing a set from the Timeline tab.
+class EditingTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<TestServer> m_server;
+    std::unique_ptr<WindowDriver> m_user;
+
+    void open(const QByteArray& key)
+    {
+        m_user->open(m_server->adminLogin(), {.readOnly = false}, key);
+        AWAIT(m_user->window().isSettled() && m_user->shows("members"));
+    }
+
+    QString chooseFile(const QString& name)
+    {
+        const QString path = m_user->home() + u'/' + name;
+        // Typing would open the completer, which takes the Enter.
+        auto* field = m_user->find<QLineEdit>("fileNameEdit");
+        field->setText(path);
+        QTest::keyClick(field, Qt::Key_Return);
+        return path;
+    }
+
+    QStringList laneTitles()
+    {
+        QStringList titles;
+        for (const Lane* lane : m_user->canvas().scene().lanes) {
+            titles.append(lane->title() + u' ' + lane->subtitle());
+        }
+        return titles;
+    }
+
+private slots:
+    void init()
+    {
+        m_server = std::make_unique<TestServer>();
+        m_server->run("ZADD", "k", 10, "a", 20, "b", 30, "c");
+        m_user = std::make_unique<WindowDriver>();
+    }
+
+    void cleanup() { m_user.reset(); }
+
+    void reversedOrderRemovesTheRowThatWasChosen()
+    {
+        open("k");
+        m_user->click("highestFirst");
+        AWAIT_EQUAL(m_user->column("members", 1), QStringList{"c", "b", "a"});
+        m_user->clickRow("members", 0);
+        m_user->click("removeMember");
+        AWAIT_TEXT(m_user->text("notice"), "Remove c: 1 removed.");
+        QCOMPARE(m_server->members("k"), (Names{"a", "b"}));
+        m_user->click("noticeAction");
+        m_user->click("applyChange");
+        AWAIT_EQUAL(m_user->column("members", 1), QStringList{"c", "b", "a"});
+    }
+
+    void anEditorThatWasOvertakenReportsTheConflict()
+    {
+        open("k");
+        m_user->clickRow("members", 1);
+        m_user->click("editMember");
+        m_server->run("ZADD", "k", 25, "b");
+        m_user->enter("memberScore", "21");
+        AWAIT_TEXT(m_user->text("notice"), "b has been changed or removed since it was read.");
+        QCOMPARE(m_server->run("ZSCORE", "k", "b").bytes, "25");
+    }
+
+    void addsAndRenames()
+    {
+        open("k");
+        m_user->choose("edit", "Add a member");
+        m_user->type("memberName", "big");
+        m_user->enter("memberScore", "9007199254740993");
+        AWAIT_TEXT(m_user->text("notice"), "Redis will store 9007199254740992");
+        m_user->click("noticeAction");
+        AWAIT_TEXT(m_user->text("inspector"), "Score: 9007199254740992");
+        m_user->click("editMember");
+        m_user->enter("memberName", "large");
+        AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c", "large"});
+    }
+
+    void draggingTheChosenMarkRescoresIt()
+    {
+        open("k");
+        m_user->clickRow("members", 0);
+        AWAIT(m_user->canvas().scene().focus.has_value());
+        const QPoint mark = m_user->canvas().scene().placeOf(*m_user->canvas().scene().focus).toPoint();
+        const QPoint target(m_user->pointAt(25).x(), mark.y());
+        QTest::mousePress(&m_user->canvas(), Qt::LeftButton, {}, mark);
+        QTest::mouseMove(&m_user->canvas(), target);
+        QTest::mouseRelease(&m_user->canvas(), Qt::LeftButton, {}, target);
+        AWAIT_EQUAL(m_server->members("k"), Names{"b", "a", "c"});
+        QVERIFY(std::abs(m_server->run("ZSCORE", "k", "a").score().value() - 25) < 0.2);
+    }
+
+    void exportsAndImports()
+    {
+        open("k");
+        m_user->choose("edit", "Export");
+        chooseFile("members.csv");
+        AWAIT_TEXT(m_user->text("notice"), "Exported 3 members");
+        m_server->run("ZREM", "k", "a");
+        m_server->run("ZADD", "k", 99, "b");
+        m_user->choose("edit", "Import");
+        chooseFile("members.csv");
+        AWAIT_TEXT(m_user->text("counts"), "1 added, 1 updated, 1 skipped");
+        QCOMPARE(m_server->members("k"), (Names{"c", "b"}));
+        m_user->click("applyChange");
+        AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c"});
+    }
+
+    void searchesByGlobAndBrowsesEqualScoresByPrefix()
+    {
+        m_server->run("EVAL", "for n = 10000, 59999 do redis.call('ZADD', KEYS[1], 0, 'w' .. n) end", 1,
+                      "words");
+        open("words");
+        m_user->enter("goTo", "w2?777");
+        AWAIT_EQUAL(m_user->text("listNote"), "10 matches in the whole set.");
+        QCOMPARE(m_user->column("members", 1).first(2), (QStringList{"w20777", "w21777"}));
+        m_user->enter("goTo", "w345");
+        AWAIT_EQUAL(m_user->column("members", 1).value(0), "w34500");
+        QCOMPARE(m_user->column("members", 0).value(0), "24,500");
+    }
+
+    void aLibrarysOtherSetsAndPinnedKeysComeAsLanes()
+    {
+        m_server->loadFixture("bullmq.resp");
+        m_server->run("ZADD", "mine", 1'797'757'200, "a");
+        open("bull:emails:delayed");
+        QCOMPARE(m_user->text("keyMeaning"), "bullmq · Job queue · scores are milliseconds × 4096");
+        AWAIT_EQUAL(laneTitles(), QStringList{"Members 14", "completed 6", "failed 6"});
+        m_user->clickKey("mine");
+        m_user->choose("picture", "Pin this key");
+        m_user->clickKey("failed");
+        AWAIT_EQUAL(laneTitles(), QStringList{"Members 6", "mine 1", "delayed 14", "completed 6"});
+    }
+
+    void savesThePicture()
+    {
+        open("k");
+        m_user->choose("picture", "Save as");
+        const QString svg = chooseFile("k.svg");
+        AWAIT(contentOf(svg).contains(">Members</text>"));
+        m_user->choose("picture", "Save as");
+        const QString png = chooseFile("k.png");
+        AWAIT_EQUAL(QImage(png).size(), m_user->canvas().size() * 2);
+    }
+
+    void aDescriptionOfAGlobIsRememberedAndShared()
+    {
+        m_server->run("ZADD", "shop:a", 1, "order:1");
+        m_server->run("ZADD", "shop:b", 1, "order:2");
+        m_server->run("SET", "orders:2", "paid");
+        open("shop:a");
+        m_user->choose("keyMeaning", "Describe");
+        m_user->type("key", "shop:*");
+        m_user->type("member", "order:*");
+        m_user->enter("record", "orders");
+        VERIFY_CONTAINS(m_user->text("notice"), "needs exactly one *");
+        m_user->type("record", "orders:*");
+        m_user->click("savePatterns");
+        const QString file = chooseFile("team.json");
+        AWAIT_TEXT(m_user->text("notice"), "Saved 1 pattern");
+        QCOMPARE(must(readPatternFile(file)).first().records.value().recordsText(), "orders:*");
+        m_user->click("describe");
+        m_user->clickKey("b");
+        m_user->clickRow("members", 0);
+        AWAIT_TEXT(m_user->text("inspector"), "paid");
+    }
+};
+
+SCORELINE_TEST(EditingTest);
+
+} // namespace scoreline
+
+#include "editing_test.moc"

@@ -1,0 +1,94 @@
+#include "ui/edits/change_dialog.h"
+
+#include "models/core/bytes.h"
+#include "ui/view/score_cells.h"
+
+#include <QProgressBar>
+
+namespace scoreline {
+namespace {
+
+constexpr qsizetype previewRows = 100;
+constexpr int progressSteps = 1000;
+
+RowTable* previewTable(const QList<MemberEdit>& edits, ScoreCodec codec)
+{
+    auto* table =
+        new RowTable("changes", tr("The first members that change"),
+                     {{tr("Member")}, {tr("Before"), timeColumnWidth}, {tr("After"), timeColumnWidth}});
+    table->setMinimumSize(620, 176);
+    const auto cell = [codec](std::optional<double> score) {
+        return score ? TableCell{isSentinel(*score) ? scoreCell(*score).text : codec.pointText(*score)}
+                     : TableCell{tr("absent"), Ink::Muted};
+    };
+    QList<TableRow> rows;
+    for (const MemberEdit& edit : edits.mid(0, previewRows)) {
+        rows.append({edit.member, {memberCell(edit.member), cell(edit.before), cell(edit.after)}});
+    }
+    QObject::connect(table, &RowTable::pageWanted, table, [table, rows] {
+        table->setPage(rows.mid(table->firstRow(), table->pageSize()), rows.size());
+    });
+    return table;
+}
+
+} // namespace
+
+ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journal, ChangePlan plan,
+                           ScoreCodec codec, const QStringList& notes)
+    : FormDialog(parent, plan.summary + u'?',
+                 button("applyChange", tr("Apply"), plan.counts.removed > 0 ? "danger" : "primary")),
+      m_session(session), m_journal(journal), m_plan(std::move(plan)), m_progress(new QProgressBar)
+{
+    addField(tr("Key"), paragraphLabel(previewText(m_plan.key)));
+    if (m_plan.kind != RecordedChange::Kind::Expiry) {
+        QLabel* counts = paragraphLabel(m_plan.counts.text());
+        counts->setObjectName("counts");
+        addField(tr("Members"), counts);
+    }
+    if (!m_plan.edits.isEmpty()) {
+        addWidget(previewTable(m_plan.edits, codec));
+    }
+    QLabel* wayBack = paragraphLabel((notes + QStringList{m_plan.undoNote()}).join(u' '));
+    setTone(wayBack, m_plan.isUndoable() || m_plan.undoes ? Tone::Calm : Tone::Warning);
+    addWidget(wayBack);
+    requireTickFor(m_plan.doubts);
+    m_progress->setAccessibleName(tr("Progress"));
+    m_progress->setTextVisible(false);
+    m_progress->setRange(0, progressSteps);
+    addWidget(m_progress);
+    m_progress->hide();
+    connect(this, &FormDialog::submitted, this, &ChangeDialog::run);
+}
+
+void ChangeDialog::reject()
+{
+    if (m_running.isBusy()) {
+        m_stop.request_stop();
+    } else {
+        FormDialog::reject();
+    }
+}
+
+void ChangeDialog::run()
+{
+    const auto showProgress = [this](qint64 done, qint64 total) {
+        m_progress->setValue(static_cast<int>(done * progressSteps / total));
+    };
+    m_stop = std::stop_source();
+    m_progress->show();
+    setWorking(true);
+    // Any doubts have been ticked.
+    m_running.start(runChange(m_session, m_journal, m_plan, Force::Yes, m_stop.get_token(), showProgress),
+                    [this](const Result<ChangeReport>& report) {
+                        m_progress->hide();
+                        setWorking(false);
+                        if (report) {
+                            emit changed(m_plan.summary, *report);
+                            accept();
+                        } else {
+                            notice().say(report.error());
+                        }
+                    });
+}
+
+} // namespace scoreline

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/edits/change_runner.h"
+#include "ui/widgets/form_dialog.h"
+
+class QProgressBar;
+
+namespace scoreline {
+
+/// Previews a bulk change, and then runs it with progress. While it runs, Cancel is Stop.
+class ChangeDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    /// `parent` must not outlive the session and the journal. `codec` is for showing the scores.
+    ChangeDialog(QWidget* parent, Session& session, UndoJournal& journal, ChangePlan plan, ScoreCodec codec,
+                 const QStringList& notes);
+
+    void reject() override;
+
+signals:
+    void changed(const QString& summary, const scoreline::ChangeReport& report);
+
+private:
+    void run();
+
+    Session& m_session;
+    UndoJournal& m_journal;
+    ChangePlan m_plan;
+    QProgressBar* m_progress;
+    std::stop_source m_stop;
+    TaskSlot m_running;
+};
+
+} // namespace scoreline

@@ -1,0 +1,317 @@
+#include "ui/edits/editing_view.h"
+
+#include "models/core/background.h"
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/core/time_parsing.h"
+#include "models/core/time_text.h"
+#include "models/transfer/member_export.h"
+#include "models/transfer/member_file.h"
+#include "ui/edits/change_dialog.h"
+
+#include <QMenu>
+
+namespace scoreline {
+namespace {
+
+constexpr qsizetype listedChanges = 8;
+/// A line edit cuts longer text, which would rename the member.
+constexpr qsizetype longestEditedName = 4096;
+
+struct Applied {
+    QString summary;
+    ChangeReport report;
+};
+
+struct Import {
+    ChangePlan plan;
+    QStringList notes;
+};
+
+Task<Applied> planAndRun(Session& session, UndoJournal& journal, Task<ChangePlan> planning, Force force)
+{
+    ChangePlan plan = co_await std::move(planning);
+    if (!plan.isUndoable()) {
+        plan.doubts.append(plan.undoNote());
+    }
+    const ChangeReport report = co_await runChange(session, journal, plan, force);
+    co_return Applied{plan.summary, report};
+}
+
+Task<Import> readImport(Session& session, KeyFacts facts, QString path)
+{
+    const std::function<Result<MemberFile>()> read = [path, codec = facts.codec] {
+        return readMemberFile(path, codec);
+    };
+    const MemberFile file = co_await runInBackground(read);
+    const ChangePlan plan = co_await planImport(session, facts, file.members);
+    co_return Import{plan, file.notes};
+}
+
+} // namespace
+
+EditingView::EditingView(const ViewContext& context) : KeyView(context)
+{
+    readJournal();
+}
+
+QString EditingView::unfinishedWork() const
+{
+    return m_exporting.isBusy() ? m_exportProgress : QString();
+}
+
+void EditingView::stopWork()
+{
+    m_exporting.cancel();
+    notice().say(Tone::Calm, tr("Stopped the export."), tr("No file was written."));
+    emit workChanged();
+}
+
+void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
+{
+    const bool exists = facts().members > 0;
+    menu.addAction(tr("Add a member…"), this, [this] { editMember(std::nullopt); });
+    menu.addAction(tr("Rename or rescore the member…"), this,
+                   [this, selection] { editMember(selection.member); })
+        ->setEnabled(selection.member.has_value());
+    menu.addAction(selection.member || !selection.range ? tr("Remove the member")
+                                                        : tr("Remove the selected range…"),
+                   this, [this, selection] { remove(selection); })
+        ->setEnabled(selection.member || selection.range);
+    menu.addAction(tr("Set the TTL…"), this, &EditingView::editExpiry)->setEnabled(exists);
+    menu.addSeparator();
+    menu.addAction(tr("Import a file…"), this, &EditingView::importFile);
+    menu.addAction(selection.range ? tr("Export the selected range…") : tr("Export the set…"), this,
+                   [this, selection] { exportFile(selection.range.value_or(ScoreRange())); })
+        ->setEnabled(exists && !m_exporting.isBusy());
+    menu.addSeparator();
+    for (const RecordedChange& change : std::as_const(m_recent)) {
+        const QString label = tr("Undo: %1, in %2").arg(change.summary, previewText(change.key, 40));
+        menu.addAction(withoutMnemonic(label), this, [this, id = change.id] { undo(id); });
+    }
+    if (m_recent.isEmpty()) {
+        menu.addAction(tr("Nothing to undo"))->setEnabled(false);
+    }
+}
+
+void EditingView::editMember(const std::optional<Member>& seen)
+{
+    if (!mayWrite()) {
+        return;
+    }
+    auto* dialog = new FormDialog(this, seen ? tr("Edit the member") : tr("Add a member"),
+                                  button("saveMember", seen ? tr("Save") : tr("Add"), "primary"));
+    QLineEdit* name = lineEdit("memberName", tr("Member"));
+    QLineEdit* score =
+        lineEdit("memberScore", tr("Time or score"),
+                 facts().codec.hasDates() ? tr("now+5m, 2026-12-20T09:00Z or a score") : tr("a number"));
+    if (seen) {
+        const std::optional<Instant> time = facts().timeOf(seen->score);
+        name->setText(previewText(seen->name, longestEditedName));
+        name->setReadOnly(seen->name.size() > longestEditedName);
+        score->setText(time ? isoText(*time) : QString::fromLatin1(scoreText(seen->score)));
+    }
+    dialog->addField(tr("Member"), name);
+    dialog->addField(facts().codec.hasDates() ? tr("Time") : tr("Score"), score);
+    connect(dialog, &FormDialog::submitted, this,
+            [=, this, target = facts(), nameShown = name->text(), scoreShown = score->text()] {
+                // A field that was left alone keeps its exact value, which its text may only round.
+                const QByteArray newName =
+                    seen && name->text() == nameShown ? seen->name : unescapeBytes(name->text().toUtf8());
+                const Result<TypedScore> typed =
+                    seen && score->text() == scoreShown
+                        ? TypedScore{seen->score}
+                        : TypedScore::read(score->text(), session().clock, target);
+                if (!typed) {
+                    dialog->notice().say(typed.error());
+                    return;
+                }
+                applyNow([=, this] { return planMemberEdit(session(), target, seen, newName, *typed); },
+                         dialog->notice(),
+                         [this, newName, open = QPointer(dialog)] {
+                             if (open) {
+                                 open->accept();
+                                 memberEdited(newName);
+                             }
+                         });
+            });
+    dialog->open();
+}
+
+void EditingView::rescore(const Member& seen, double score)
+{
+    applyNow(
+        [=, this, target = facts()] { return planMemberEdit(session(), target, seen, seen.name, {score}); },
+        notice(), [] {});
+}
+
+void EditingView::remove(const Selection& selection)
+{
+    if (selection.member) {
+        applyNow([this, target = facts(),
+                  name = selection.member->name] { return planRemoval(session(), target, {name}); },
+                 notice(), [] {});
+    } else if (selection.range && mayWrite()) {
+        preview(planRangeRemoval(session(), facts(), *selection.range));
+    }
+}
+
+void EditingView::editExpiry()
+{
+    if (!mayWrite()) {
+        return;
+    }
+    auto* dialog = new FormDialog(this, tr("Set the TTL"), button("saveTtl", tr("Set"), "primary"));
+    QLineEdit* length = lineEdit("ttl", tr("TTL"), tr("10m, 1d or none"));
+    dialog->addField(tr("Expires in"), length);
+    dialog->addWidget(paragraphLabel(
+        tr("Redis then deletes the whole key. Undo cannot bring it back after that."), "muted"));
+    connect(dialog, &FormDialog::submitted, this, [this, dialog, length, target = facts()] {
+        const Result<Duration> typed = parseDuration(length->text());
+        if (!typed && length->text().trimmed() != "none") {
+            dialog->notice().say(typed.error());
+            return;
+        }
+        applyNow([=, this] { return planExpiry(session(), target, valueOf(typed)); }, dialog->notice(),
+                 [open = QPointer(dialog)] {
+                     if (open) {
+                         open->accept();
+                     }
+                 });
+    });
+    dialog->open();
+}
+
+void EditingView::importFile()
+{
+    if (!mayWrite()) {
+        return;
+    }
+    askWhichFile(
+        this, tr("Tables (*.csv *.tsv *.txt *.jsonl *.ndjson);;All files (*)"), [this](const QString& path) {
+            notice().say(Tone::Calm, tr("Reading %1…").arg(displayText(path.toUtf8())), {},
+                         {tr("Stop"), [this] {
+                              m_planning.cancel();
+                              notice().hide();
+                          }});
+            m_planning.start(readImport(session(), facts(), path), [this](const Result<Import>& read) {
+                if (read) {
+                    showPreview(read->plan, read->notes);
+                } else {
+                    notice().say(read.error());
+                }
+            });
+        });
+}
+
+void EditingView::exportFile(ScoreRange range)
+{
+    askWhereToSave(
+        this, "members.csv", tr("CSV or JSON Lines (*.csv *.jsonl)"), [this, range](const QString& path) {
+            const ExportFormat format =
+                path.endsWith(".jsonl", Qt::CaseInsensitive) ? ExportFormat::JsonLines : ExportFormat::Csv;
+            const auto showProgress = [this, name = previewText(facts().key, 60)](qint64 done, qint64 total) {
+                m_exportProgress =
+                    tr("The export of %1 is at %2 of %3.").arg(name, countText(done), countText(total));
+                notice().say(Tone::Calm, m_exportProgress, {}, {tr("Stop"), [this] { stopWork(); }});
+                emit workChanged();
+            };
+            m_exporting.start(
+                exportToFile(session(), {facts(), range, format}, path, showProgress),
+                [this, path](const Result<qint64>& count) {
+                    if (count) {
+                        notice().say(Tone::Good,
+                                     countText(*count, tr("Exported %1 member"), tr("Exported %1 members")),
+                                     tr("to %1.").arg(displayText(path.toUtf8())));
+                    } else {
+                        notice().say(count.error());
+                    }
+                    emit workChanged();
+                });
+        });
+}
+
+void EditingView::undo(std::optional<qint64> id)
+{
+    if (mayWrite()) {
+        preview(planUndo(session(), context().journal, id));
+    }
+}
+
+void EditingView::applyNow(const Planner& plan, Banner& place, const std::function<void()>& onDone,
+                           Force force)
+{
+    if (m_applying.isBusy()) {
+        place.say(Tone::Warning, tr("The last change has not been answered yet."),
+                  tr("Try again in a moment."));
+        return;
+    }
+    m_applying.start(planAndRun(session(), context().journal, plan(), force),
+                     [=, this, wanted = QPointer(&place)](const Result<Applied>& applied) {
+                         if (applied) {
+                             onDone();
+                             showChange(applied->summary, applied->report);
+                             return;
+                         }
+                         Banner* shown = wanted ? wanted.data() : &notice();
+                         showWriteProblem(*shown, applied.error(),
+                                          [=, this] { applyNow(plan, *shown, onDone, Force::Yes); });
+                         readJournal();
+                     });
+}
+
+void EditingView::preview(Task<ChangePlan> planning)
+{
+    m_planning.start(std::move(planning), [this](const Result<ChangePlan>& plan) {
+        if (plan) {
+            showPreview(*plan, {});
+        } else {
+            notice().say(plan.error());
+        }
+    });
+}
+
+void EditingView::showPreview(const ChangePlan& plan, const QStringList& notes)
+{
+    notice().hide();
+    const ScoreCodec codec = plan.key == facts().key ? facts().codec : ScoreCodec(Unit::Plain);
+    auto* dialog = new ChangeDialog(this, session(), context().journal, plan, codec, notes);
+    connect(dialog, &ChangeDialog::changed, this, &EditingView::showChange);
+    dialog->open();
+}
+
+void EditingView::showChange(const QString& summary, const ChangeReport& report)
+{
+    const Action takeBack =
+        report.undoId ? Action{tr("Undo"), [this, id = report.undoId] { undo(id); }} : Action();
+    QString detail = report.counts.text();
+    if (!report.isComplete()) {
+        detail += u' ' + (report.interruption ? report.interruption->message() : tr("It was stopped there."));
+    }
+    notice().say(report.isComplete() && report.counts.changed() > 0 ? Tone::Good : Tone::Warning,
+                 summary + u':', detail, takeBack);
+    context().history.sampleSoon();
+    refresh();
+    readJournal();
+}
+
+void EditingView::readJournal()
+{
+    // A journal that cannot be read says so when something is to be written to it.
+    m_reading.start(context().journal.changes(), [this](const Result<QList<RecordedChange>>& changes) {
+        m_recent = changes.value_or(QList<RecordedChange>());
+        m_recent.removeIf(std::mem_fn(&RecordedChange::isUndone));
+        m_recent.resize(std::min(m_recent.size(), listedChanges));
+    });
+}
+
+bool EditingView::mayWrite()
+{
+    const Result<Done> writable = session().client.policy().checkWritable();
+    if (!writable) {
+        showWriteProblem(notice(), writable.error());
+    }
+    return writable.has_value();
+}
+
+} // namespace scoreline
