@@ -37,3 +37,7 @@ target_precompile_headers(model-tests REUSE_FROM scoreline_test_support)
 add_dependencies(model-tests scoreline-cli)
 
 add_subdirectory(ui)
+
+add_executable(bench bench/main.cpp)
+target_link_libraries(bench PRIVATE scoreline_test_support scoreline_ui Qt6::Charts PkgConfig::hiredis)
+add_dependencies(bench scoreline)

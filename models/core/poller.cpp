@@ -30,6 +30,12 @@ void Poller::setActive(bool active)
     restart();
 }
 
+void Poller::setPaused(bool paused)
+{
+    m_paused = paused;
+    hurry();
+}
+
 void Poller::restart(Origin origin)
 {
     if (m_active) {
@@ -61,6 +67,9 @@ void Poller::read(Origin origin)
 void Poller::scheduleNext()
 {
     m_behind = m_hurried;
+    if (m_paused && !m_hurried) {
+        return;
+    }
     const std::chrono::milliseconds earned(m_readTime.elapsed() * restPerWork);
     const std::chrono::milliseconds forSize(m_slot.bytesReceived() / bytesPerMillisecond);
     m_timer.start(m_hurried ? hurriedRest : std::max({m_interval, std::min(earned, longestRest), forSize}));

@@ -30,6 +30,8 @@ public:
 
     /// Becoming active reads at once. An inactive poller sends nothing.
     void setActive(bool active);
+    /// While paused, it reads only when restart() or hurry() ask it to.
+    void setPaused(bool paused);
     /// Drops a read that is under way, because its question has changed, and reads now.
     void restart(Origin origin = Origin::User);
     /// Reads again as soon as the read under way has ended. For changes that come in bursts.
@@ -49,6 +51,7 @@ private:
     QTimer m_timer;
     QElapsedTimer m_readTime;
     bool m_active = false;
+    bool m_paused = false;
     bool m_hurried = false;
     bool m_behind = false;
     TaskSlot m_slot;

@@ -7,6 +7,7 @@ namespace scoreline {
 namespace {
 
 constexpr qint64 mostValueBytes = qint64{64} * 1024;
+constexpr qint64 mostDocumentBytes = qint64{1024} * 1024;
 constexpr int mostFields = 200;
 
 RecordSummary summaryOfField(const Result<Reply>& value)
@@ -41,6 +42,13 @@ Task<Record> readContent(Session& session, QByteArray key, Record record)
         const Reply reply = co_await session.client.call(read);
         record.value = reply.bytes.left(mostValueBytes);
         record.isCut = reply.bytes.size() > mostValueBytes;
+    } else if (record.summary.type == "ReJSON-RL") {
+        // A document can only be read whole.
+        record.isCut = record.summary.bytes.value_or(mostDocumentBytes) >= mostDocumentBytes;
+        if (!record.isCut) {
+            const Reply reply = co_await session.client.call(Command("JSON.GET", key));
+            record.value = reply.bytes;
+        }
     } else if (record.summary.type == "hash") {
         const Reply reply = co_await session.client.call(Command("HSCAN", key, 0, "COUNT", mostFields));
         for (qsizetype index = 0; index + 1 < reply.at(1).size(); index += 2) {

@@ -24,8 +24,8 @@ std::optional<Traits> traitsOf(const QByteArray& name)
         };
         add(Effect::Read, KeyPlace::None, {"HELLO", "PING", "SCAN", "SELECT", "TIME"});
         add(Effect::Read, KeyPlace::First,
-            {"GET", "GETRANGE", "HGET", "HMGET", "HSCAN", "HSTRLEN", "PTTL", "TYPE", "ZCARD", "ZCOUNT",
-             "ZLEXCOUNT", "ZSCAN", "ZRANGE", "ZRANK", "ZSCORE"});
+            {"GET", "GETRANGE", "HGET", "HMGET", "HSCAN", "HSTRLEN", "JSON.GET", "PTTL", "TYPE", "ZCARD",
+             "ZCOUNT", "ZLEXCOUNT", "ZSCAN", "ZRANGE", "ZRANK", "ZSCORE"});
         add(Effect::Read, KeyPlace::AfterSubcommand, {"MEMORY USAGE", "OBJECT ENCODING"});
         add(Effect::Read, KeyPlace::All, {"EXISTS"});
         add(Effect::Write, KeyPlace::First, {"HSET", "ZADD", "ZREM", "ZREMRANGEBYSCORE"});

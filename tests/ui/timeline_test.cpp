@@ -124,6 +124,44 @@ private slots:
         QVERIFY2(sent > 0 && sent < 200'000, qPrintable(QString::number(sent)));
     }
 
+    void arrivalsAndDeparturesAreMarked()
+    {
+        openCounting(5);
+        const auto& lane = dynamic_cast<const DensityLane&>(*m_user->canvas().scene().lanes.first());
+        m_server->run("EVAL", "redis.call('ZADD', KEYS[1], 2.5, 'new') redis.call('ZREM', KEYS[1], 'm1')", 1,
+                      "counting");
+        AWAIT(lane.isAnimating());
+        QCOMPARE(lane.changes().arrived, (QList<Member>{{"new", 2.5}}));
+        QCOMPARE(lane.changes().departed, (QList<Member>{{"m1", 1}}));
+    }
+
+    void aPausedOrHiddenViewCountsNothing()
+    {
+        openCounting(1000);
+        qint64 counts = 0;
+        qint64 samples = 0;
+        const QObject listener;
+        connect(&m_user->connections().session()->client.log(), &CommandLog::recorded, &listener,
+                [&](const LoggedBatch& batch) {
+                    for (const LoggedCommand& entry : batch.commands) {
+                        counts += entry.command.name() == "ZCOUNT" ? 1 : 0;
+                        samples += entry.command.name() == "MEMORY USAGE" ? 1 : 0;
+                    }
+                });
+        // Two of the history's samples span two of the view's refreshes.
+        const auto countsMeanwhile = [&] {
+            waitUntil([&] { return m_user->window().isSettled(); });
+            counts = samples = 0;
+            return waitUntil([&] { return samples >= 2; }) ? counts : -1;
+        };
+        m_user->choose("picture", "Pause");
+        QCOMPARE(countsMeanwhile(), 0);
+        m_user->click("resume");
+        QVERIFY(countsMeanwhile() > 0);
+        m_user->clickTab("views", "History");
+        QCOMPARE(countsMeanwhile(), 0);
+    }
+
     void oddScoresAndBytesAreShown()
     {
         const QByteArray key("a\xfe\0b", 4);

@@ -19,6 +19,8 @@ public:
     void paint(QPainter& painter, const LaneFrame& frame) const override;
     [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
 
+    [[nodiscard]] bool isAnimating() const override { return m_content.isAnimating(); }
+
 private:
     [[nodiscard]] LaneFrame translated(LaneFrame frame) const;
 

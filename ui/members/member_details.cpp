@@ -34,7 +34,7 @@ void addRecord(Details& details, const RecordPlace& place, const Record& record)
         details.code(lines.join(u'\n'));
     }
     if (record.isCut || record.fields.size() > mostFields) {
-        details.paragraph(tr("Only its start is shown."));
+        details.paragraph(tr("It is too large to be shown whole."));
     }
 }
 

@@ -15,6 +15,7 @@ TimelineView::TimelineView(const ViewContext& context)
     : EditingView(context), m_picture(new TimelinePicture(session(), facts())),
       m_list(new MemberList(session(), facts())),
       m_place(lineEdit("goTo", tr("Go to or search"), tr("Member, time, #rank or glob*"))),
+      m_resume(button("resume", tr("Updates are paused. Resume"), "link")),
       m_chosen(
           std::chrono::seconds(1), [this] { return readChosen(); },
           [this](const Result<Chosen>& chosen) { showChosen(chosen); })
@@ -26,7 +27,11 @@ TimelineView::TimelineView(const ViewContext& context)
     highestFirst->setCheckable(true);
     auto* options = new Chip("picture");
     options->setParts({{tr("Picture")}});
-    options->setMenuBuilder([this](QMenu& menu) { m_picture->fillMenu(menu); });
+    options->setMenuBuilder([this](QMenu& menu) {
+        addCheckedAction(menu, tr("Pause updates"), m_resume->isVisible(),
+                         [this] { pause(!m_resume->isVisible()); });
+        m_picture->fillMenu(menu);
+    });
     auto* edits = new Chip("edit");
     edits->setParts({{tr("Edit")}});
     edits->setMenuBuilder([this](QMenu& menu) { fillEditMenu(menu, selection()); });
@@ -36,10 +41,12 @@ TimelineView::TimelineView(const ViewContext& context)
     tools->setStretch(0, 8);
     content().addLayout(tools);
     content().addWidget(&notice());
+    content().addWidget(m_resume, 0, Qt::AlignLeft);
     content().addWidget(m_picture, 5);
     content().addWidget(m_list, 4);
 
     connect(m_place, &QLineEdit::returnPressed, this, [this] { goTo(m_place->text(), true); });
+    connect(m_resume, &QPushButton::clicked, this, [this] { pause(false); });
     connect(highestFirst, &QPushButton::toggled, m_list, &MemberList::setHighestFirst);
     connect(m_list, &MemberList::wholeSetWanted, m_picture, &TimelineCanvas::clearSelection);
     connect(m_list, &MemberList::memberChosen, this, [this](const QByteArray& member) { choose(member); });
@@ -73,6 +80,7 @@ void TimelineView::keyOpened()
 {
     m_jump.cancel();
     m_place->clear();
+    pause(false);
     m_picture->keyOpened();
     m_list->keyOpened();
     choose(std::nullopt);
@@ -190,6 +198,15 @@ void TimelineView::showKey()
                      "of a name to go there.")
                 : tr("Scroll to zoom and Ctrl+drag to pan. Drag to select a range, or click a member."));
     inspector().present(details);
+}
+
+void TimelineView::pause(bool paused)
+{
+    m_resume->setVisible(paused);
+    setPaused(paused);
+    if (paused) {
+        m_picture->setFollowing(false);
+    }
 }
 
 void TimelineView::choose(const std::optional<QByteArray>& member)

@@ -33,6 +33,7 @@ private:
     void showAnswer(const Density& density, std::optional<qint64> upToNow);
     void showChosen(const Result<Chosen>& chosen);
     void showKey();
+    void pause(bool paused);
     [[nodiscard]] Selection selection() const;
     void choose(const std::optional<QByteArray>& member);
     /// With `maySearch`, a text that holds `*` or `?` starts a search.
@@ -41,6 +42,7 @@ private:
     TimelinePicture* m_picture;
     MemberList* m_list;
     QLineEdit* m_place;
+    QPushButton* m_resume;
     std::optional<QByteArray> m_member;
     Poller m_chosen;
     TaskSlot m_jump;

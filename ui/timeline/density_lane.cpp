@@ -36,6 +36,16 @@ QString offSideText(const QString& form, qint64 count, const QString& infiniteFo
 
 } // namespace
 
+void DensityLane::setDensity(Density density)
+{
+    DensityChanges changes = DensityChanges::between(m_density, density);
+    // A read that finds nothing new lets the last changes fade out in peace.
+    if (!changes.isEmpty() || density.step != m_density.step) {
+        m_changes = std::move(changes);
+    }
+    m_density = std::move(density);
+}
+
 void DensityLane::paint(QPainter& painter, const LaneFrame& frame) const
 {
     if (m_cutoff) {
@@ -43,8 +53,18 @@ void DensityLane::paint(QPainter& painter, const LaneFrame& frame) const
         tinted.setRight(std::max(frame.scale.xOf(*m_cutoff), tinted.left()));
         painter.fillRect(tinted, ink(m_style.before, 0.08));
     }
-    paintColumns(painter, frame);
-    paintMarks(painter, frame);
+    const double fading = m_changes.outgoing ? m_changes.strength() : 0;
+    const auto paintPicture = [&](const Density& density, double opacity) {
+        painter.setOpacity(opacity);
+        paintColumns(painter, density, frame);
+        paintMarks(painter, density, frame);
+    };
+    if (fading > 0) {
+        paintPicture(*m_changes.outgoing, fading);
+    }
+    paintPicture(m_density, 1 - fading);
+    painter.setOpacity(1);
+    paintPulses(painter, frame);
     if (frame.area.height() >= leastHeightForCaptions) {
         paintCaptions(painter, frame);
     }
@@ -52,7 +72,7 @@ void DensityLane::paint(QPainter& painter, const LaneFrame& frame) const
 
 std::optional<Pick> DensityLane::pickAt(QPointF point, const LaneFrame& frame) const
 {
-    for (const PlacedMark& mark : placeMarks(frame)) {
+    for (const PlacedMark& mark : placeMarks(m_density, frame)) {
         QRectF target(mark.point.x() - pickRadius, mark.point.y() - pickRadius, 2 * pickRadius,
                       2 * pickRadius);
         const double reach = labelWidth(mark.label);
@@ -76,7 +96,7 @@ std::optional<Pick> DensityLane::pickAt(QPointF point, const LaneFrame& frame) c
 
 QPointF DensityLane::placeOf(const Member& member, const LaneFrame& frame) const
 {
-    for (const PlacedMark& mark : placeMarks(frame)) {
+    for (const PlacedMark& mark : placeMarks(m_density, frame)) {
         if (mark.member == member) {
             return mark.point;
         }
@@ -84,7 +104,7 @@ QPointF DensityLane::placeOf(const Member& member, const LaneFrame& frame) const
     return Lane::placeOf(member, frame);
 }
 
-QList<DensityLane::PlacedMark> DensityLane::placeMarks(const LaneFrame& frame) const
+QList<DensityLane::PlacedMark> DensityLane::placeMarks(const Density& density, const LaneFrame& frame) const
 {
     const double room = frame.area.height() - captionHeight;
     const int rows = m_style.crosses ? 1 : std::clamp(static_cast<int>(room / markRowHeight), 1, 12);
@@ -92,8 +112,8 @@ QList<DensityLane::PlacedMark> DensityLane::placeMarks(const LaneFrame& frame) c
         rows == 1 ? frame.area.center().y() : frame.area.bottom() - (room - (rows - 1) * markRowHeight) / 2;
     QList<double> takenUntil(rows, -infiniteScore);
     QList<PlacedMark> placed;
-    qint64 rank = m_density.histogram.below;
-    for (const Member& member : m_density.marks) {
+    qint64 rank = density.histogram.below;
+    for (const Member& member : density.marks) {
         PlacedMark mark{
             member, {frame.scale.xOf(member.score), 0}, m_style.crosses ? QString() : markLabel(member.name)};
         const double reach = labelWidth(mark.label) + labelGap;
@@ -121,37 +141,61 @@ Ink DensityLane::inkAt(double score, const LaneFrame& frame) const
     return split && score <= *split ? m_style.before : m_style.after;
 }
 
-void DensityLane::paintColumns(QPainter& painter, const LaneFrame& frame) const
+void DensityLane::paintColumns(QPainter& painter, const Density& density, const LaneFrame& frame) const
 {
-    const Histogram& histogram = m_density.histogram;
+    const Histogram& histogram = density.histogram;
+    const auto isInSight = [&](ScoreRange column) {
+        return column.to > frame.scale.range.from && column.from < frame.scale.range.to;
+    };
     qint64 tallest = leastScaleCount;
     for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
-        if (histogram.edges[bin + 1] > frame.scale.range.from &&
-            histogram.edges[bin] < frame.scale.range.to) {
-            tallest = std::max(tallest, histogram.counts[bin]);
-        }
+        tallest = std::max(
+            tallest, isInSight({histogram.edges[bin], histogram.edges[bin + 1]}) ? histogram.counts[bin] : 0);
     }
     const auto scaled = [this](qint64 count) {
         return m_isLogarithmic ? std::log1p(static_cast<double>(count)) : static_cast<double>(count);
     };
     const double room = frame.area.height() - std::min(captionHeight, frame.area.height() / 2.6);
-    for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
-        if (histogram.counts[bin] == 0 || histogram.edges[bin + 1] <= frame.scale.range.from) {
-            continue;
+    const auto yOf = [&](qint64 count) {
+        return frame.area.bottom() - (count == 0 ? 0 : std::max(room * scaled(count) / scaled(tallest), 2.0));
+    };
+    const auto fill = [&](ScoreRange column, qint64 low, qint64 high, const QColor& colour) {
+        if (high > low && isInSight(column)) {
+            // Cut by hand, because an SVG file ignores the painter's clip.
+            const double left = std::max(frame.scale.xOf(column.from), frame.area.left());
+            const double width = frame.scale.xOf(column.to) - left;
+            painter.fillRect(QRectF(left, yOf(high), width - std::min(width * 0.35, 2.0),
+                                    std::max(yOf(low) - yOf(high), 2.0)),
+                             colour);
         }
-        // Cut by hand, because an SVG file ignores the painter's clip.
-        const double left = std::max(frame.scale.xOf(histogram.edges[bin]), frame.area.left());
-        const double width = frame.scale.xOf(histogram.edges[bin + 1]) - left;
-        const double height = std::max(room * scaled(histogram.counts[bin]) / scaled(tallest), 2.0);
-        painter.fillRect(
-            QRectF(left, frame.area.bottom() - height, width - std::min(width * 0.35, 2.0), height),
-            ink(inkAt(std::midpoint(histogram.edges[bin], histogram.edges[bin + 1]), frame)));
+    };
+    for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
+        const ScoreRange column{histogram.edges[bin], histogram.edges[bin + 1]};
+        fill(column, 0, histogram.counts[bin], ink(inkAt(std::midpoint(column.from, column.to), frame)));
+    }
+    // What a column has gained lights up, and what it has lost lingers as a shadow.
+    for (const DensityChanges::Column& column : m_changes.columns) {
+        fill(column.range, column.before, column.after, ink(Ink::Text, m_changes.strength() * 0.8));
+        fill(column.range, column.after, column.before, ink(Ink::Faint, m_changes.strength()));
     }
 }
 
-void DensityLane::paintMarks(QPainter& painter, const LaneFrame& frame) const
+void DensityLane::paintPulses(QPainter& painter, const LaneFrame& frame) const
 {
-    const QList<PlacedMark> marks = placeMarks(frame);
+    const double strength = m_changes.strength();
+    painter.setBrush(Qt::NoBrush);
+    for (const Member& member : strength > 0 ? m_changes.arrived + m_changes.departed : QList<Member>()) {
+        const bool arrives = m_changes.arrived.contains(member);
+        const double radius = markRadius + 10 * (arrives ? strength : 1 - strength);
+        painter.setPen(
+            QPen(ink(arrives ? Ink::Good : Ink::Muted, strength), 2, arrives ? Qt::SolidLine : Qt::DotLine));
+        painter.drawEllipse(placeOf(member, frame), radius, radius);
+    }
+}
+
+void DensityLane::paintMarks(QPainter& painter, const Density& density, const LaneFrame& frame) const
+{
+    const QList<PlacedMark> marks = placeMarks(density, frame);
     if (m_style.crosses) {
         for (const PlacedMark& mark : marks) {
             drawCross(painter, mark.point, m_style.before);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/timeline/density.h"
+#include "ui/timeline/density_changes.h"
 #include "ui/timeline/lane.h"
 
 namespace scoreline {
@@ -20,7 +20,8 @@ public:
 
     DensityLane(const QString& title, int weight, Style style) : Lane(title, weight), m_style(style) {}
 
-    void setDensity(Density density) { m_density = std::move(density); }
+    /// What differs from the last one is shown for a moment.
+    void setDensity(Density density);
     void setStyle(Style style) { m_style = style; }
     void setLogarithmic(bool logarithmic) { m_isLogarithmic = logarithmic; }
     /// Colours change at this score and not at now, and the part before it is tinted.
@@ -33,6 +34,9 @@ public:
     [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
     [[nodiscard]] QPointF placeOf(const Member& member, const LaneFrame& frame) const override;
 
+    [[nodiscard]] bool isAnimating() const override { return m_changes.strength() > 0; }
+    [[nodiscard]] const DensityChanges& changes() const { return m_changes; }
+
 private:
     struct PlacedMark {
         Member member;
@@ -42,14 +46,16 @@ private:
         bool labelOnLeft = false;
     };
 
-    [[nodiscard]] QList<PlacedMark> placeMarks(const LaneFrame& frame) const;
+    [[nodiscard]] QList<PlacedMark> placeMarks(const Density& density, const LaneFrame& frame) const;
     [[nodiscard]] Ink inkAt(double score, const LaneFrame& frame) const;
-    void paintColumns(QPainter& painter, const LaneFrame& frame) const;
-    void paintMarks(QPainter& painter, const LaneFrame& frame) const;
+    void paintColumns(QPainter& painter, const Density& density, const LaneFrame& frame) const;
+    void paintMarks(QPainter& painter, const Density& density, const LaneFrame& frame) const;
+    void paintPulses(QPainter& painter, const LaneFrame& frame) const;
     void paintCaptions(QPainter& painter, const LaneFrame& frame) const;
 
     Style m_style;
     Density m_density;
+    DensityChanges m_changes;
     std::optional<double> m_cutoff;
     QString m_caption;
     bool m_isLogarithmic = false;

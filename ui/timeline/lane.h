@@ -34,6 +34,8 @@ public:
 
     virtual void paint(QPainter& painter, const LaneFrame& frame) const = 0;
     [[nodiscard]] virtual std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const = 0;
+    /// True while the lane wants to be painted again soon.
+    [[nodiscard]] virtual bool isAnimating() const { return false; }
     /// Where to point at this member.
     [[nodiscard]] virtual QPointF placeOf(const Member& member, const LaneFrame& frame) const;
 

@@ -25,6 +25,13 @@ bool KeyView::isSettled() const
     return std::none_of(m_pollers.begin(), m_pollers.end(), std::mem_fn(&Poller::isBehind));
 }
 
+void KeyView::setPaused(bool paused)
+{
+    for (Poller* poller : std::as_const(m_pollers)) {
+        poller->setPaused(paused);
+    }
+}
+
 void KeyView::refresh()
 {
     m_context.key.refresh();

@@ -59,6 +59,8 @@ protected:
     [[nodiscard]] QVBoxLayout& content() const { return *m_content; }
 
     void addPoller(Poller& poller) { m_pollers.append(&poller); }
+    /// A paused view reads only when the user moves it.
+    void setPaused(bool paused);
     /// Reads everything again soon, after a change to the key.
     void refresh();
     /// A read that failed. A lost connection leaves the picture alone, because the shell reports it.
