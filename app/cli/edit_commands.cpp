@@ -50,7 +50,7 @@ Outcome previewOutcome(const ChangePlan& plan)
         outcome.text += tr("Warning: %1\n").arg(doubt);
     }
     outcome.text +=
-        tr("%1 %2\nThis was a preview. Add --apply to do it.\n").arg(plan.counts.text(), plan.undoNote());
+        tr("%1 %2\nThis was a preview. Add --apply to do it.\n").arg(plan.effectText(), plan.undoNote());
     return outcome;
 }
 
@@ -60,7 +60,7 @@ Task<Outcome> apply(Invocation& call, UndoJournal& journal, ChangePlan plan)
     const ChangeProgress show = [&](qint64 done, qint64 total) { progress.show(done, total); };
     const ChangeReport report =
         co_await runChange(call.session, journal, plan, call.force(), progress.stopToken(), show);
-    Outcome outcome{reportJson(report, true), plan.summary + ": " + report.counts.text()};
+    Outcome outcome{reportJson(report, true), plan.summary + ": " + report.text()};
     outcome.json["changed"] = report.counts.changed() > 0;
     outcome.text +=
         report.undoId ? tr(" To take it back: undo %1 --apply\n").arg(*report.undoId) : QStringLiteral("\n");
@@ -181,11 +181,13 @@ Outcome listOutcome(const QList<RecordedChange>& changes)
         QJsonObject entry{{"id", change.id},
                           {"time", timeJson(change.time)},
                           {"summary", change.summary},
-                          {"undone", change.isUndone}};
+                          {"undone", change.isUndone && !change.wasSkipped}};
         putBytes(entry, "key", change.key);
         entries.append(entry);
         rows.append({QString::number(change.id), isoText(change.time), previewText(change.key),
-                     change.isUndone ? tr("%1 (undone)").arg(change.summary) : change.summary});
+                     change.isUndone
+                         ? (change.wasSkipped ? tr("%1 (overtaken)") : tr("%1 (undone)")).arg(change.summary)
+                         : change.summary});
     }
     return {{{"changes", entries}},
             rows.isEmpty() ? tr("No change is recorded for this server.\n")

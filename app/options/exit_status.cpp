@@ -30,7 +30,7 @@ std::pair<ExitStatus, const char*> classify(ErrorKind kind)
     case ErrorKind::SafetyStop:
         return {ExitStatus::Refused, "safety-stop"};
     case ErrorKind::Conflict:
-        return {ExitStatus::Refused, "conflict"};
+        return {ExitStatus::AnswerIsNo, "conflict"};
     case ErrorKind::ServerRefused:
         return {ExitStatus::Refused, "refused"};
     case ErrorKind::Unreachable:

@@ -43,6 +43,9 @@ end
 -- Adding comes first, so that renaming the only member does not cost the key its TTL.
 if #added > 0 then
     local needsTtl = ttl ~= '' and redis.call('ZCARD', key) == 0
+    if needsTtl then
+        redis.call('PEXPIRE', key, ttl) -- the key is still absent, so this only meets a refusal in time
+    end
     redis.call('ZADD', key, unpack(added))
     if needsTtl then
         redis.call('PEXPIRE', key, ttl)

@@ -66,6 +66,11 @@ Result<Moment> parseInstant(const QString& text)
                     tr("%1 does not exist in local time, because the clocks skip it.").arg(quoted(text)),
                     tr("Add a zone, such as Z or +01:00."));
     }
+    if (local.addSecs(3600).time() == time || local.addSecs(-3600).time() == time) {
+        return fail(ErrorKind::BadInput,
+                    tr("%1 comes twice in local time, because the clocks go back.").arg(quoted(text)),
+                    tr("Add a zone, such as Z or +01:00."));
+    }
     return toInstant(local) + fraction;
 }
 

@@ -3,6 +3,22 @@
 #include "models/core/number_text.h"
 
 namespace scoreline {
+namespace {
+
+/// `forms` are for the added, the updated, the removed and the skipped.
+QString sentence(const ChangeCounts& counts, const QStringList& forms)
+{
+    const QList<qint64> numbers{counts.added, counts.updated, counts.removed, counts.skipped};
+    QStringList parts;
+    for (qsizetype index = 0; index < numbers.size(); ++index) {
+        if (numbers[index] > 0) {
+            parts.append(forms[index].arg(countText(numbers[index])));
+        }
+    }
+    return parts.isEmpty() ? tr("No member changes.") : parts.join(", ") + u'.';
+}
+
+} // namespace
 
 void ChangeCounts::count(const MemberEdit& edit)
 {
@@ -17,17 +33,22 @@ void ChangeCounts::count(const MemberEdit& edit)
 
 QString ChangeCounts::text() const
 {
-    QStringList parts;
-    const auto mention = [&](qint64 number, const QString& form) {
-        if (number > 0) {
-            parts.append(form.arg(countText(number)));
-        }
-    };
-    mention(added, tr("%1 added"));
-    mention(updated, tr("%1 updated"));
-    mention(removed, tr("%1 removed"));
-    mention(skipped, tr("%1 skipped as already so or changed meanwhile"));
-    return parts.isEmpty() ? tr("No member changes.") : parts.join(", ") + u'.';
+    return sentence(*this, {tr("%1 added"), tr("%1 updated"), tr("%1 removed"),
+                            tr("%1 skipped as already so or changed meanwhile")});
+}
+
+QString ChangeCounts::plannedText() const
+{
+    return sentence(*this, {tr("%1 to add"), tr("%1 to update"), tr("%1 to remove"),
+                            tr("%1 to skip as already so or changed meanwhile")});
+}
+
+QString ChangeReport::text() const
+{
+    if (isAboutExpiry) {
+        return counts.updated > 0 ? tr("Done.") : tr("The TTL stays as it is.");
+    }
+    return counts.text();
 }
 
 } // namespace scoreline

@@ -23,6 +23,8 @@ struct ChangeCounts {
     [[nodiscard]] qint64 changed() const { return added + updated + removed; }
     /// "3 added, 1 removed."
     [[nodiscard]] QString text() const;
+    /// "3 to add, 1 to remove."
+    [[nodiscard]] QString plannedText() const;
 
     qint64 added = 0;
     qint64 updated = 0;
@@ -34,7 +36,10 @@ struct ChangeCounts {
 struct ChangeReport {
     [[nodiscard]] bool isComplete() const { return !stopped && !interruption; }
 
+    [[nodiscard]] QString text() const;
+
     ChangeCounts counts;
+    bool isAboutExpiry = false;
     /// Nothing if nothing changed, or the change was too large for the journal.
     std::optional<qint64> undoId;
     bool stopped = false;
@@ -58,7 +63,9 @@ struct RecordedChange {
     /// When the key was to expire before the change, and after it.
     std::optional<Instant> expiryBefore;
     std::optional<Instant> expiryAfter;
+    /// Undo has been tried. With `wasSkipped`, it could restore nothing, and may be tried again by id.
     bool isUndone = false;
+    bool wasSkipped = false;
 };
 
 } // namespace scoreline

@@ -13,7 +13,10 @@ namespace {
 
 using Kind = RecordedChange::Kind;
 
-constexpr int sampledOfRange = 100;
+/// A range of no more members is planned member by member.
+constexpr int sampledOfRange = 1000;
+/// As in lua/edit/expiry.lua.
+constexpr std::chrono::seconds expiryTolerance{2};
 
 /// Fills in each edit's `before` from the server.
 Task<QList<MemberEdit>> withPresentScores(Session& session, QByteArray key, QList<MemberEdit> edits)
@@ -31,14 +34,24 @@ Task<QList<MemberEdit>> withPresentScores(Session& session, QByteArray key, QLis
     co_return edits;
 }
 
+/// Nothing if the key has no TTL. A key that does not exist is a Conflict.
+Task<std::optional<Instant>> readExpiry(Session& session, QByteArray key)
+{
+    const Reply ttl = co_await session.client.call(Command("PTTL", key));
+    if (ttl.integer == -2) {
+        co_return fail(ErrorKind::Conflict, tr("%1 does not exist.").arg(previewText(key)),
+                       tr("Nothing was written."));
+    }
+    co_return ttl.integer < 0 ? std::nullopt
+                              : std::optional(localNow() + std::chrono::milliseconds(ttl.integer));
+}
+
 /// Notes the key's expiry, which Undo needs if the change empties the key. Without PTTL it stays unknown.
 Task<ChangePlan> newPlan(Session& session, KeyFacts facts, QString summary)
 {
     ChangePlan plan{.key = facts.key, .summary = summary, .doubts = doubtsAboutWriting(session, facts)};
-    const Result<Reply> ttl = co_await attempt(session.client.call(Command("PTTL", facts.key)));
-    if (ttl && ttl->integer >= 0) {
-        plan.expiryBefore = localNow() + std::chrono::milliseconds(ttl->integer);
-    }
+    const Result<std::optional<Instant>> expiry = co_await attempt(readExpiry(session, facts.key));
+    plan.expiryBefore = expiry.value_or(std::optional<Instant>());
     co_return plan;
 }
 
@@ -51,6 +64,58 @@ void addEdits(ChangePlan& plan, const QList<MemberEdit>& edits)
             plan.journalBytes += journalBytesFor(edit.member.size());
         }
     }
+}
+
+/// That the key is read in the wrong unit, or else that one of these scores is in another.
+QStringList doubtsAboutScores(const KeyFacts& facts, const QList<double>& scores)
+{
+    if (!facts.guess || !facts.codec.isTime()) {
+        return {};
+    }
+    // A key whose scores are mixed must stay open to repair.
+    QStringList doubts =
+        facts.guess->timeUnitsSeen.contains(facts.codec.unit()) ? QStringList() : doubtsAboutUnit(facts);
+    for (qsizetype index = 0; index < scores.size() && doubts.isEmpty(); ++index) {
+        doubts = doubtsAboutScore(scores[index], facts.codec);
+    }
+    return doubts;
+}
+
+/// Meets a conflict before it is recorded, so that a lost reply cannot leave an edit that never happened to
+/// undo.
+Task<ChangePlan> planTogether(Session& session, KeyFacts facts, QString summary, QList<MemberEdit> edits)
+{
+    ChangePlan plan = co_await newPlan(session, facts, summary);
+    const QList<MemberEdit> present = co_await withPresentScores(session, facts.key, edits);
+    for (qsizetype index = 0; index < edits.size(); ++index) {
+        if (present[index] != edits[index]) {
+            co_return conflictOver(edits[index]);
+        }
+    }
+    plan.kind = Kind::Together;
+    addEdits(plan, edits);
+    co_return plan;
+}
+
+Task<ChangePlan> planExpiryUndo(Session& session, ChangePlan plan)
+{
+    const Result<std::optional<Instant>> present = co_await attempt(readExpiry(session, plan.key));
+    if (!present && present.error().kind != ErrorKind::Conflict) {
+        co_return fail(present.error());
+    }
+    const bool isAsLeft = present && present->has_value() == plan.expiryBefore.has_value() &&
+                          (!*present || std::chrono::abs(**present - *plan.expiryBefore) <= expiryTolerance);
+    if (!isAsLeft || (plan.expiryAfter && *plan.expiryAfter <= localNow())) {
+        plan.expiryBefore = plan.expiryAfter = std::nullopt;
+        plan.counts.skipped = 1;
+    } else {
+        plan.counts.updated = 1;
+        plan.summary +=
+            plan.expiryAfter
+                ? tr(", so that the key expires in %1").arg(durationText(*plan.expiryAfter - localNow()))
+                : tr(", so that the key has none");
+    }
+    co_return plan;
 }
 
 QString membersText(qint64 count)
@@ -69,7 +134,7 @@ Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::o
                        : tr("There is no change to undo on this server."),
                     tr("The journal keeps the latest %1 of changes.").arg(byteSizeText(maxJournalBytes)));
     }
-    if (found->isUndone) {
+    if (found->isUndone && !found->wasSkipped) {
         return fail(ErrorKind::BadInput, tr("Change %1 has been undone already.").arg(found->id),
                     tr("Choose another."));
     }
@@ -77,6 +142,24 @@ Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::o
 }
 
 } // namespace
+
+Failure conflictOver(const MemberEdit& edit)
+{
+    const QString name = previewText(edit.member, 60);
+    return fail(ErrorKind::Conflict,
+                edit.before ? tr("%1 has been changed or removed since it was read.").arg(name)
+                            : tr("%1 is in the set already.").arg(name),
+                tr("Nothing was written. Look at it again first."));
+}
+
+QString ChangePlan::effectText() const
+{
+    if (kind == Kind::Expiry) {
+        return counts.skipped == 0 ? tr("The TTL will change.")
+                                   : tr("The TTL has changed or run out since, so it stays as it is.");
+    }
+    return counts.plannedText();
+}
 
 QString ChangePlan::undoNote() const
 {
@@ -95,7 +178,7 @@ Result<TypedScore> TypedScore::read(const QString& text, const Clock& clock, con
     return parseMoment(text)
         .and_then([&](const Moment& moment) { return clock.scoreOf(moment, facts.codec); })
         .map([&](double score) {
-            TypedScore typed{score, facts.guess ? doubtsAboutScore(score, facts.codec) : QStringList()};
+            TypedScore typed{score, doubtsAboutScores(facts, {score})};
             const QString digits = longWholeNumber.match(text.trimmed()).captured(1);
             if (const QString stored = QString::number(score, 'f', 0);
                 !digits.isEmpty() && digits != stored) {
@@ -111,18 +194,23 @@ Task<ChangePlan> planMemberEdit(Session& session, KeyFacts facts, std::optional<
 {
     const QString shown = previewText(name, 60);
     const bool renames = seen && seen->name != name;
-    QString summary = seen ? tr("Rescore %1").arg(shown) : tr("Add %1").arg(shown);
+    QString summary =
+        seen ? tr("Move %1 to %2").arg(shown, facts.codec.pointText(score.score)) : tr("Add %1").arg(shown);
     QList<MemberEdit> edits{
         {name, seen && !renames ? std::optional(seen->score) : std::nullopt, score.score}};
     if (renames) {
         summary = tr("Rename %1 to %2").arg(previewText(seen->name, 60), shown);
         edits.append({seen->name, seen->score, std::nullopt});
     }
-    ChangePlan plan = co_await newPlan(session, facts, summary);
-    plan.kind = Kind::Together;
+    ChangePlan plan = co_await planTogether(session, facts, summary, edits);
     plan.doubts += score.doubts;
-    addEdits(plan, edits);
     co_return plan;
+}
+
+Task<ChangePlan> planMemberRemoval(Session& session, KeyFacts facts, Member seen)
+{
+    return planTogether(session, facts, tr("Remove %1").arg(previewText(seen.name, 60)),
+                        {{seen.name, seen.score, std::nullopt}});
 }
 
 Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Duration> timeToLive)
@@ -133,8 +221,11 @@ Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Dura
     }
     const QString summary =
         timeToLive ? tr("Set the TTL to %1").arg(durationText(*timeToLive)) : tr("Remove the TTL");
-    ChangePlan plan = co_await newPlan(session, facts, summary);
-    plan.kind = Kind::Expiry;
+    ChangePlan plan{.key = facts.key,
+                    .kind = Kind::Expiry,
+                    .summary = summary,
+                    .doubts = doubtsAboutWriting(session, facts)};
+    plan.expiryBefore = co_await readExpiry(session, facts.key);
     if (timeToLive) {
         plan.expiryAfter = localNow() + *timeToLive;
     }
@@ -165,24 +256,29 @@ Task<ChangePlan> planRangeRemoval(Session& session, KeyFacts facts, ScoreRange r
                                        sampledOfRange, "WITHSCORES")};
     const QList<Reply> replies = co_await session.client.callAll(reads);
     const qint64 count = replies[0].integer;
-    ChangePlan plan = co_await newPlan(session, facts, tr("Remove %1").arg(membersText(count)));
+    const QString summary =
+        tr("Remove from %1 to %2").arg(facts.codec.pointText(range.from), facts.codec.pointText(range.to));
+    ChangePlan plan = co_await newPlan(session, facts, summary);
     QList<MemberEdit> sample;
     for (const Member& member : membersOf(replies[1])) {
         sample.append({member.name, member.score, std::nullopt});
     }
     addEdits(plan, sample);
-    plan.removedRange = range;
-    plan.counts = ChangeCounts{.removed = count};
-    plan.journalBytes = plan.journalBytes / std::max<qsizetype>(sample.size(), 1) * count;
-    plan.doubts += facts.guess ? doubtsAboutScore(range.to, facts.codec) : QStringList();
+    if (count > sample.size()) {
+        plan.removedRange = range;
+        plan.counts = ChangeCounts{.removed = count};
+        plan.journalBytes = plan.journalBytes / std::max<qsizetype>(sample.size(), 1) * count;
+    }
+    plan.doubts += doubtsAboutScores(facts, {range.from, range.to});
     co_return plan;
 }
 
 Task<ChangePlan> planImport(Session& session, KeyFacts facts, QList<Member> members)
 {
     QList<MemberEdit> edits;
-    edits.reserve(members.size());
+    QList<double> scores;
     for (const Member& member : std::as_const(members)) {
+        scores.append(member.score);
         edits.append({member.name, std::nullopt, member.score});
     }
     ChangePlan plan = co_await newPlan(session, facts, tr("Import %1").arg(membersText(members.size())));
@@ -190,9 +286,7 @@ Task<ChangePlan> planImport(Session& session, KeyFacts facts, QList<Member> memb
         edits = co_await withPresentScores(session, facts.key, std::move(edits));
     }
     addEdits(plan, edits);
-    if (facts.guess && !members.isEmpty()) {
-        plan.doubts += doubtsAboutScore(members[members.size() / 2].score, facts.codec);
-    }
+    plan.doubts += doubtsAboutScores(facts, scores);
     co_return plan;
 }
 
@@ -202,16 +296,24 @@ Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<
     const RecordedChange change = co_await changeToUndo(changes, id);
     ChangePlan plan{.key = change.key,
                     .kind = change.kind,
-                    .summary = tr("Undo: %1").arg(change.summary),
+                    .summary = tr("Undo \"%1\"").arg(change.summary),
                     .undoes = change.id};
     plan.expiryBefore = change.expiryAfter;
     plan.expiryAfter = change.expiryBefore;
 
+    if (change.kind == Kind::Expiry) {
+        co_return co_await planExpiryUndo(session, plan);
+    }
+    if (change.expiryBefore && *change.expiryBefore <= localNow()) {
+        plan.doubts.append(
+            tr("The key's TTL would have run out by now. If this brings the key back, it has no TTL."));
+    }
+    const QSet<QByteArray> overtaken = co_await journal.overtakenIn(change.id);
     const QList<MemberEdit> recorded = co_await journal.editsOf(change.id);
     const QList<MemberEdit> present = co_await withPresentScores(session, change.key, recorded);
     QList<MemberEdit> reversed;
     for (qsizetype index = 0; index < recorded.size(); ++index) {
-        if (present[index].before == recorded[index].after) {
+        if (present[index].before == recorded[index].after && !overtaken.contains(recorded[index].member)) {
             reversed.append(recorded[index].reversed());
         }
     }

@@ -10,6 +10,8 @@ inline constexpr qsizetype editBatchSize = 500;
 /// What a change would do. Making a plan only reads; runChange() does no more than the plan says.
 struct ChangePlan {
     [[nodiscard]] bool isUndoable() const { return !undoes && journalBytes <= maxChangeBytes; }
+    /// "3 to add, 1 to remove."
+    [[nodiscard]] QString effectText() const;
     /// What the preview must say about the way back.
     [[nodiscard]] QString undoNote() const;
 
@@ -18,9 +20,9 @@ struct ChangePlan {
     /// "Remove 12 members"
     QString summary;
     ChangeCounts counts;
-    /// With each member's score as the plan saw it. For a range, only the first few.
+    /// With each member's score as the plan saw it. For a large range, only the first few.
     QList<MemberEdit> edits;
-    /// Removes the members in this range, up to `counts.removed` of them.
+    /// For a large range: removes the members in it, up to `counts.removed` of them.
     std::optional<ScoreRange> removedRange;
     /// The key's expiry as the plan saw it, and as the change sets it; by this machine's clock.
     std::optional<Instant> expiryBefore;
@@ -30,6 +32,9 @@ struct ChangePlan {
     /// The change that this one takes back.
     std::optional<qint64> undoes;
 };
+
+/// The error for an edit whose member is not as it expects.
+Failure conflictOver(const MemberEdit& edit);
 
 /// A score as the user typed it: a time, `now-5m` or a number.
 struct TypedScore {
@@ -44,6 +49,8 @@ struct TypedScore {
 /// nothing for a new one; it is a conflict if it has changed since, or if the new name is taken.
 Task<ChangePlan> planMemberEdit(Session& session, KeyFacts facts, std::optional<Member> seen, QByteArray name,
                                 TypedScore score);
+/// It is a conflict if the member's score is no longer the one seen.
+Task<ChangePlan> planMemberRemoval(Session& session, KeyFacts facts, Member seen);
 /// Nothing removes the TTL.
 Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Duration> timeToLive);
 Task<ChangePlan> planRemoval(Session& session, KeyFacts facts, QList<QByteArray> names);

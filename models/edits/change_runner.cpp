@@ -1,6 +1,6 @@
 #include "models/edits/change_runner.h"
 
-#include "models/core/bytes.h"
+#include "models/core/number_text.h"
 
 namespace scoreline {
 namespace {
@@ -29,13 +29,35 @@ Command editCommand(const ChangePlan& plan, const QList<MemberEdit>& edits)
     return {script, {plan.key}, arguments};
 }
 
-Failure conflictOver(const MemberEdit& edit)
+/// A large range's size was only estimated. What the preview promised to be undoable must stay so.
+Result<QList<MemberEdit>> fittingJournal(QList<MemberEdit> edits, qint64& room)
 {
-    const QString name = previewText(edit.member, 60);
-    return fail(ErrorKind::Conflict,
-                edit.before ? tr("%1 has been changed or removed since it was read.").arg(name)
-                            : tr("%1 is in the set already.").arg(name),
-                tr("Nothing was written. Look at it again first."));
+    qsizetype fitting = 0;
+    while (fitting < edits.size() && journalBytesFor(edits[fitting].member.size()) <= room) {
+        room -= journalBytesFor(edits[fitting++].member.size());
+    }
+    if (fitting == 0) {
+        return fail(ErrorKind::Stopped,
+                    tr("The rest is over the journal's limit of %1 for one change.")
+                        .arg(byteSizeText(maxChangeBytes)),
+                    tr("Run it again for the rest."));
+    }
+    return edits.first(fitting);
+}
+
+/// A large range is read as it is removed, so members that came after the preview could go in place of
+/// others.
+Task<Done> checkRangeIsAsPlanned(Session& session, const ChangePlan& plan)
+{
+    const Reply count = co_await session.client.call(
+        Command("ZCOUNT", plan.key, plan.removedRange->from, plan.removedRange->to));
+    if (std::abs(count.integer - plan.counts.removed) > plan.counts.removed / 100) {
+        co_return fail(ErrorKind::Conflict,
+                       tr("The range now holds %1 members, not %2.")
+                           .arg(countText(count.integer), countText(plan.counts.removed)),
+                       tr("Nothing was written. Preview it again."));
+    }
+    co_return Done{};
 }
 
 /// Gives the edits that were made.
@@ -70,7 +92,7 @@ Task<QList<MemberEdit>> applyBatch(Session& session, UndoJournal& journal, const
 
 /// Gives how many members it dealt with. 0 means that none is left.
 Task<qint64> runBatch(Session& session, UndoJournal& journal, const ChangePlan& plan, qint64 done,
-                      ChangeReport& report)
+                      qint64& journalRoom, ChangeReport& report)
 {
     QList<MemberEdit> edits;
     if (const std::optional<ScoreRange>& range = plan.removedRange) {
@@ -87,6 +109,9 @@ Task<qint64> runBatch(Session& session, UndoJournal& journal, const ChangePlan& 
     if (edits.isEmpty()) {
         co_return 0;
     }
+    if (report.undoId) {
+        edits = co_await fittingJournal(edits, journalRoom);
+    }
     const QList<MemberEdit> made = co_await applyBatch(session, journal, plan, report.undoId, edits);
     for (const MemberEdit& edit : made) {
         report.counts.count(edit);
@@ -99,12 +124,16 @@ Task<Done> runEdits(Session& session, UndoJournal& journal, const ChangePlan& pl
                     ChangeProgress onProgress, ChangeReport& report)
 {
     const qint64 total = plan.counts.changed();
+    if (plan.removedRange) {
+        co_await checkRangeIsAsPlanned(session, plan);
+    }
+    qint64 journalRoom = maxChangeBytes;
     for (qint64 done = 0; done < total;) {
         if (stop.stop_requested()) {
             report.stopped = true;
             break;
         }
-        const qint64 handled = co_await runBatch(session, journal, plan, done, report);
+        const qint64 handled = co_await runBatch(session, journal, plan, done, journalRoom, report);
         report.counts.skipped += handled == 0 ? total - done : 0;
         done = handled == 0 ? total : done + handled;
         if (onProgress) {
@@ -146,7 +175,8 @@ Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan 
 {
     co_await session.client.policy().checkWritable();
     co_await stopIfDoubtful(plan.doubts, force);
-    ChangeReport report{.counts = {.skipped = plan.counts.skipped}};
+    ChangeReport report{.counts = {.skipped = plan.counts.skipped},
+                        .isAboutExpiry = plan.kind == Kind::Expiry};
     if (plan.isUndoable()) {
         const RecordedChange entry{.kind = plan.kind,
                                    .key = plan.key,
@@ -174,7 +204,7 @@ Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan 
         report.interruption = outcome.error();
     }
     if (plan.undoes && report.isComplete()) {
-        co_await attempt(journal.markUndone(*plan.undoes));
+        co_await attempt(journal.markUndone(*plan.undoes, report.counts.changed() == 0));
     }
     co_return report;
 }

@@ -141,10 +141,11 @@ Task<Done> UndoJournal::discard(qint64 id)
     return m_database.run<Done>([id](Sql& sql) { return sql.run("DELETE FROM changes WHERE id = ?", {id}); });
 }
 
-Task<Done> UndoJournal::markUndone(qint64 id)
+Task<Done> UndoJournal::markUndone(qint64 id, bool wasSkipped)
 {
-    return m_database.run<Done>(
-        [id](Sql& sql) { return sql.run("UPDATE changes SET undone = 1 WHERE id = ?", {id}); });
+    return m_database.run<Done>([=](Sql& sql) {
+        return sql.run("UPDATE changes SET undone = ? WHERE id = ?", {wasSkipped ? 2 : 1, id});
+    });
 }
 
 Task<QList<RecordedChange>> UndoJournal::changes()
@@ -154,7 +155,7 @@ Task<QList<RecordedChange>> UndoJournal::changes()
         const auto readRow = [&](const QVariantList& row) {
             changes.append({row[0].toLongLong(), static_cast<RecordedChange::Kind>(row[1].toInt()),
                             nameIn(row[2]), row[3].toString(), timeIn(row[4]).value_or(Instant()),
-                            timeIn(row[5]), timeIn(row[6]), row[7].toBool()});
+                            timeIn(row[5]), timeIn(row[6]), row[7].toBool(), row[7].toInt() == 2});
         };
         return sql
             .run("SELECT id, kind, key, summary, time_ms, expiry_before_ms, expiry_after_ms, undone FROM "
@@ -162,6 +163,19 @@ Task<QList<RecordedChange>> UndoJournal::changes()
                  " WHERE server = ? ORDER BY id DESC",
                  {server}, readRow)
             .map([&](Done) { return changes; });
+    });
+}
+
+Task<QSet<QByteArray>> UndoJournal::overtakenIn(qint64 id)
+{
+    return m_database.run<QSet<QByteArray>>([id](Sql& sql) {
+        QSet<QByteArray> names;
+        return sql
+            .run("SELECT member FROM changes AS own JOIN changes AS later USING (server, key) JOIN edits ON "
+                 "change = later.id"
+                 " WHERE own.id = ? AND later.id > own.id AND later.undone <> 1",
+                 {id}, [&](const QVariantList& row) { names.insert(nameIn(row[0])); })
+            .map([&](Done) { return names; });
     });
 }
 

@@ -3,6 +3,8 @@
 #include "models/edits/change.h"
 #include "models/store/database.h"
 
+#include <QSet>
+
 namespace scoreline {
 
 /// Beyond this, the oldest changes are forgotten.
@@ -30,11 +32,13 @@ public:
     /// For edits that are known not to have happened.
     Task<Done> withdraw(qint64 id, const QList<MemberEdit>& edits);
     Task<Done> discard(qint64 id);
-    Task<Done> markUndone(qint64 id);
+    Task<Done> markUndone(qint64 id, bool wasSkipped);
 
     /// Newest first.
     Task<QList<RecordedChange>> changes();
     Task<QList<MemberEdit>> editsOf(qint64 id);
+    /// The change's members that a later change, still in force, has touched too.
+    Task<QSet<QByteArray>> overtakenIn(qint64 id);
 
 private:
     QString m_server;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int sampledAtEachEnd = 5;
 
-enum Read { Count, Lowest, Highest, QueueMeta, FirstEvidence };
+enum Read { Count, Lowest, Highest, LowestPastSentinels, QueueMeta, FirstEvidence };
 
 /// The questions about one key, and later their answers.
 struct Inquiry {
@@ -32,6 +32,7 @@ struct Inquiry {
             Command("ZRANGE", key, "(-inf", "(+inf", "BYSCORE", "LIMIT", 0, sampledAtEachEnd, "WITHSCORES"),
             Command("ZRANGE", key, "(+inf", "(-inf", "BYSCORE", "REV", "LIMIT", 0, sampledAtEachEnd,
                     "WITHSCORES"),
+            Command("ZRANGE", key, "(1", "(+inf", "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"),
             QueueKeys(key).readMeta()};
         for (const QByteArray& evidence : evidenceKeys) {
             commands.append(Command("TYPE", evidence));
@@ -39,15 +40,22 @@ struct Inquiry {
         return commands;
     }
 
-    [[nodiscard]] std::optional<QByteArray> existingAmong(const QList<QByteArray>& names) const
+    [[nodiscard]] std::optional<QByteArray> existingEvidence(const Library& library) const
     {
-        for (const QByteArray& name : names) {
+        for (const QByteArray& name : library.ifKeys) {
             const Result<Reply>& type = replies[FirstEvidence + evidenceKeys.indexOf(name)];
-            if (type && type->bytes != "none") {
+            if (type && type->bytes != "none" && type->bytes == library.ifType.value_or(type->bytes)) {
                 return name;
             }
         }
         return std::nullopt;
+    }
+
+    [[nodiscard]] bool isEvidenceHidden(const Library& library) const
+    {
+        return std::any_of(library.ifKeys.begin(), library.ifKeys.end(), [this](const QByteArray& name) {
+            return !replies[FirstEvidence + evidenceKeys.indexOf(name)];
+        });
     }
 
     QByteArray key;
@@ -71,9 +79,14 @@ QString recognizeLibrary(KeyFacts& facts, const Inquiry& inquiry, const QList<Me
 {
     for (const Pattern& candidate : inquiry.candidates) {
         if (const std::optional<QString> evidence =
-                evidenceFor(candidate, sample, inquiry.existingAmong(candidate.library->ifKeys))) {
+                evidenceFor(candidate, sample, inquiry.existingEvidence(*candidate.library))) {
             facts.pattern.fillFrom(candidate);
             return *evidence;
+        }
+        const bool couldBe = !sample.isEmpty() && inquiry.isEvidenceHidden(*candidate.library) &&
+                             evidenceFor(candidate, sample, QByteArray());
+        if (couldBe && facts.suspectedLibrary.isEmpty()) {
+            facts.suspectedLibrary = candidate.library->name;
         }
     }
     return {};
@@ -100,7 +113,7 @@ std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> q
 Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
 {
     const QList<Result<Reply>>& replies = inquiry.replies;
-    for (const Read needed : {Count, Lowest, Highest}) {
+    for (const Read needed : {Count, Lowest, Highest, LowestPastSentinels}) {
         if (!replies[needed]) {
             return fail(replies[needed].error());
         }
@@ -122,6 +135,10 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
     facts.codec = ScoreCodec(unit);
     facts.unitReason =
         evidence.isEmpty() || inquiry.described.unit ? (reason + u' ' + evidence).trimmed() : evidence;
+    // The lowest few may all be sentinels, which hide where the real times start.
+    for (const Member& member : membersOf(*replies[LowestPastSentinels])) {
+        scores.append(member.score);
+    }
     scores.removeIf([&](double score) { return facts.codec.hasDates() && !facts.timeOf(score); });
     facts.extent = rangeOf(scores);
 

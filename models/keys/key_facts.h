@@ -35,6 +35,8 @@ struct KeyFacts {
     bool roleIsGuess = false;
     /// True if Scoreline's job scripts have written to this queue.
     bool hasQueueLayout = false;
+    /// A library that may own the key, when the keys that would tell cannot be read.
+    QString suspectedLibrary;
     Pattern pattern;
 };
 

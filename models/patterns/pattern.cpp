@@ -128,6 +128,7 @@ std::optional<Meaning> usualMeaningOf(Role role)
 void Pattern::fillFrom(const Pattern& other)
 {
     fill(meaning, other.meaning);
+    fill(allowsWrites, other.allowsWrites);
     fill(library, other.library);
     fill(role, other.role);
     fill(unit, other.unit);

@@ -34,6 +34,8 @@ struct Library {
     QString name;
     /// If there are any, one of them must exist.
     QList<QByteArray> ifKeys;
+    /// The type that it must have, if that matters.
+    std::optional<QByteArray> ifType;
     /// If set, the key must have members, and the sampled ones must match this regular expression.
     std::optional<QString> ifMember;
     /// The library's other sets, which are drawn beside this one.
@@ -55,6 +57,8 @@ struct Pattern {
     std::optional<RecordMapping> records;
     std::optional<qint64> maxMembers;
     std::optional<Meaning> meaning;
+    /// True lifts the stop on writes to a library's key.
+    std::optional<bool> allowsWrites;
     /// A pattern with a library holds only where its evidence is found.
     std::optional<Library> library;
 };

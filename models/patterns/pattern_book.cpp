@@ -101,7 +101,12 @@ QList<Pattern> PatternBook::choicesForATeam() const
 {
     QList<Pattern> choices = m_remembered;
     for (Pattern& choice : choices) {
-        fillFromAll(choice, m_remembered, choice.key);
+        choice = {.key = choice.key};
+        for (const Pattern& other : m_remembered) {
+            if (other.key == choice.key || globMatches(other.key, choice.key)) {
+                choice.fillFrom(other);
+            }
+        }
     }
     // A longer glob is taken to be the narrower one, and must come first to be reached at all.
     std::stable_sort(choices.begin(), choices.end(),

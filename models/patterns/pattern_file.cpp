@@ -69,11 +69,11 @@ public:
     std::optional<std::pair<QString, Error>> fault()
     {
         if (!m_unread.isEmpty()) {
-            report(
-                m_unread.keys().first(),
-                Error(ErrorKind::BadInput, tr("A pattern has no such field."),
-                      tr("Its fields are key, role, unit, limit, window, member, record, record_hash, "
-                         "max_members, meaning and note; and with library, if_key, if_member and lanes.")));
+            report(m_unread.keys().first(),
+                   Error(ErrorKind::BadInput, tr("A pattern has no such field."),
+                         tr("Its fields are key, role, unit, limit, window, member, record, record_hash, "
+                            "max_members, meaning, writes and note; and with library, if_key, if_type, "
+                            "if_member and lanes.")));
         }
         return m_fault;
     }
@@ -121,6 +121,14 @@ std::optional<RecordMapping> readMapping(FieldReader& fields)
     return *mapping;
 }
 
+Result<bool> parseWrites(const QString& text)
+{
+    if (text != "allowed" && text != "stopped") {
+        return fail(ErrorKind::BadInput, tr("It must be allowed or stopped."));
+    }
+    return text == "allowed";
+}
+
 Result<QString> parseMemberForm(const QString& text)
 {
     if (const QRegularExpression form(text); !form.isValid()) {
@@ -135,7 +143,7 @@ std::optional<Library> readLibrary(FieldReader& fields)
     if (!name) {
         return std::nullopt;
     }
-    return Library{previewText(*name, 40), fields.keyList("if_key"),
+    return Library{previewText(*name, 40), fields.keyList("if_key"), fields.bytes("if_type"),
                    fields.read<QString>("if_member", parseMemberForm), fields.keyList("lanes")};
 }
 
@@ -154,6 +162,7 @@ Pattern readPattern(FieldReader& fields)
     pattern.records = readMapping(fields);
     pattern.maxMembers = fields.read<qint64>("max_members", parseCount);
     pattern.meaning = fields.read<Meaning>("meaning", parseMeaning);
+    pattern.allowsWrites = fields.read<bool>("writes", parseWrites);
     pattern.library = readLibrary(fields);
     fields.bytes("note");
     return pattern;
@@ -184,6 +193,7 @@ QJsonObject patternToJson(const Pattern& pattern)
     put("role", pattern.role, roleName);
     put("unit", pattern.unit, unitName);
     put("meaning", pattern.meaning, meaningName);
+    put("writes", pattern.allowsWrites, [](bool allowed) { return allowed ? "allowed" : "stopped"; });
     put("limit", pattern.limit, std::identity());
     put("window", pattern.window, spanText);
     put("max_members", pattern.maxMembers, std::identity());

@@ -4,6 +4,7 @@
 #include "models/core/glob.h"
 #include "models/patterns/unit_guess.h"
 
+#include <QLocale>
 #include <QRegularExpression>
 
 namespace scoreline {
@@ -93,9 +94,10 @@ std::optional<QString> evidenceFor(const Pattern& rule, const QList<Member>& sam
         signs.append(tr("the form of its members"));
     }
     if (dated > 0) {
-        signs.append(tr("scores that are dates in this unit"));
+        signs.append(tr("scores that read as %1").arg(unitWords(codec.unit())));
     }
-    return tr("It belongs to %1, judging by %2.").arg(library.name, signs.join(", "));
+    return tr("It belongs to %1, judging by %2.")
+        .arg(library.name, QLocale(QLocale::English).createSeparatedList(signs));
 }
 
 std::optional<Role> guessRole(const QByteArray& key)

@@ -41,8 +41,13 @@ Result<Done> stopIfDoubtful(const QStringList& doubts, Force force)
 QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts)
 {
     QStringList doubts;
-    if (facts.pattern.library) {
-        doubts.append(tr("This key belongs to %1, which a write that bypasses it can damage.")
+    const bool isProtected = !facts.pattern.allowsWrites.value_or(false);
+    if (isProtected && !facts.pattern.library && !facts.suspectedLibrary.isEmpty()) {
+        doubts.append(tr("This key may belong to %1. The keys that would tell cannot be read.")
+                          .arg(facts.suspectedLibrary));
+    }
+    if (isProtected && facts.pattern.library) {
+        doubts.append(tr("This key belongs to %1, and writing to it directly can break that library's data.")
                           .arg(facts.pattern.library->name));
     }
     if (const std::optional<QByteArray> queue = queueOwning(facts.key)) {

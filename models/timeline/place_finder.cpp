@@ -3,10 +3,33 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
+#include "models/core/time_text.h"
 
 #include <QRegularExpression>
 
 namespace scoreline {
+
+namespace {
+
+std::optional<Moment> parseRangeEnd(const QString& text, QDate today, QDate usualDay)
+{
+    static const QRegularExpression form(R"(^(?:([A-Za-z]{3,9})\s+)?(\d\d?):(\d\d)$)");
+    const QRegularExpressionMatch parts = form.match(text);
+    if (!parts.hasMatch()) {
+        return valueOf(parseMoment(text));
+    }
+    QDate day = parts.hasCaptured(1) ? QDate() : usualDay;
+    for (int back = 6; back >= 0 && parts.hasCaptured(1); --back) {
+        day = today.addDays(-back).toString("dddd").startsWith(parts.captured(1), Qt::CaseInsensitive)
+                  ? today.addDays(-back)
+                  : day;
+    }
+    const QTime time(parts.captured(2).toInt(), parts.captured(3).toInt());
+    return day.isValid() && time.isValid() ? std::optional<Moment>(toInstant(atClockTime(day, time)))
+                                           : std::nullopt;
+}
+
+} // namespace
 
 Task<MemberRow> findPlace(Session& session, KeyFacts facts, QString place)
 {
@@ -29,10 +52,10 @@ Task<MemberRow> findPlace(Session& session, KeyFacts facts, QString place)
     } else if (moment) {
         request.range.from = co_await session.clock.scoreOf(*moment, facts.codec);
     } else {
-        co_return fail(
-            ErrorKind::BadInput,
-            tr("\"%1\" is no member, time or rank.").arg(previewText(place.toUtf8(), 60)),
-            tr("Give a member's whole name, a time such as now-5m or 2026-12-20T09:00Z, or #120."));
+        co_return fail(ErrorKind::BadInput,
+                       tr("\"%1\" is no member, time or rank.").arg(previewText(place.toUtf8(), 60)),
+                       tr("Give a member's whole name, a time such as now-5m or 2026-12-20T09:00Z, #120, or "
+                          "a range such as Monday 09:00 to 10:00."));
     }
     const MemberPage page = co_await readPage(session, request);
     if (page.rows.isEmpty()) {
@@ -43,9 +66,24 @@ Task<MemberRow> findPlace(Session& session, KeyFacts facts, QString place)
     co_return page.rows.first();
 }
 
-Task<qint64> countUpTo(Session& session, QByteArray key, double score)
+std::optional<ScoreRange> parseRange(const QString& text, const Clock& clock, ScoreCodec codec)
 {
-    const Reply reply = co_await session.client.call(Command("ZCOUNT", key, "-inf", score));
+    static const QRegularExpression form(R"(^\s*(?:from\s+)?(.+?)\s+to\s+(.+?)\s*$)",
+                                         QRegularExpression::CaseInsensitiveOption);
+    const QRegularExpressionMatch ends = form.match(text);
+    const QDate today = toDateTime(clock.runningTime()).date();
+    const std::optional<Moment> from = parseRangeEnd(ends.captured(1), today, today);
+    const auto* start = from ? std::get_if<Instant>(&*from) : nullptr;
+    const std::optional<Moment> to =
+        parseRangeEnd(ends.captured(2), today, start != nullptr ? toDateTime(*start).date() : today);
+    const std::optional<ScoreRange> range =
+        from && to ? valueOf(clock.rangeOf(from, to, codec)) : std::nullopt;
+    return range && range->from <= range->to ? range : std::nullopt;
+}
+
+Task<qint64> countAfter(Session& session, QByteArray key, double score)
+{
+    const Reply reply = co_await session.client.call(Command("ZCOUNT", key, exclusiveBound(score), "+inf"));
     co_return reply.integer;
 }
 

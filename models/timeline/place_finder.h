@@ -10,7 +10,11 @@ namespace scoreline {
 /// A few cheap reads, at any size.
 Task<MemberRow> findPlace(Session& session, KeyFacts facts, QString place);
 
-/// How many members have a score up to and including this one.
-Task<qint64> countUpTo(Session& session, QByteArray key, double score);
+/// `A to B` or `from A to B`. Each end is a time, a score or `Monday 09:00`, the latest such day, and the
+/// second may be a bare `10:00`, both in the display zone. Nothing if the text is not of this form.
+std::optional<ScoreRange> parseRange(const QString& text, const Clock& clock, ScoreCodec codec);
+
+/// How many members have a higher score than this.
+Task<qint64> countAfter(Session& session, QByteArray key, double score);
 
 } // namespace scoreline

@@ -75,6 +75,43 @@ private slots:
         QCOMPARE(content(), "b=2 c=3 a=7");
     }
 
+    void undoYieldsToALaterChangeOfItsOwnAndCanBeTriedAgain()
+    {
+        for (const char* line : {"remove k a --apply", "member add k a 9", "remove k a --apply"}) {
+            QCOMPARE(cli(line).status, 0);
+        }
+        QCOMPARE(cli("undo 1 --apply").fields({"added", "skipped"}), "[0,1]");
+        QCOMPARE(cli("undo 3 --apply").status + cli("undo 2 --apply").status, 0);
+        QCOMPARE(cli("undo 1 --apply").fields({"added", "skipped"}), "[1,0]");
+        QCOMPARE(content(), "a=1 b=2 c=3");
+    }
+
+    void aBoundOrScoreInAnotherUnitStops()
+    {
+        m_server->run("ZADD", "times", 1'797'757'200'000, "a");
+        const QString mixed = writeFile(m_files.filePath("mixed.csv"),
+                                        "member,score\nx,1797757200\ny,1797757200000\nz,1797757200000\n");
+        for (const QString& line :
+             QStringList{"remove times --from 1797757200 --apply", "--unit us remove times --to now --apply",
+                         "--unit s member add times z now", "import times --apply " + mixed}) {
+            QCOMPARE(cli(line).failure(), "3 safety-stop");
+        }
+        QCOMPARE(m_server->members("times"), Names{"a"});
+    }
+
+    void anUnderestimatedRemovalStopsWhileItCanStillBeUndone()
+    {
+        fill("uneven", 1000);
+        m_server->run(
+            "EVAL",
+            "for n = 1, 400 do redis.call('ZADD', KEYS[1], 1000 + n, n .. string.rep('x', 100000)) end", 1,
+            "uneven");
+        QCOMPARE(cli("remove uneven --from 1 --apply").status, 6);
+        QVERIFY(m_server->run("ZCARD", "uneven").integer > 0);
+        QCOMPARE(cli("undo --apply").status, 0);
+        QCOMPARE(m_server->run("ZCARD", "uneven").integer, 1400);
+    }
+
     void ttlIsSetUndoneAndKeptForAKeyThatComesBack()
     {
         QCOMPARE(cli("ttl k 1h").fields({"changed"}), "[true]");

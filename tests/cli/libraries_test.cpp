@@ -114,6 +114,10 @@ private slots:
         m_server->run("ZADD", "schedule", 1'797'757'200, "job:a");
         m_server->run("ZADD", "game:leaderboard", 1'797'757'200, "ann");
         m_server->run("ZADD", "totals", 12, "bob", 1'797'757'200, "ann");
+        m_server->run("ZADD", "orders:completed", 1'797'757'200'000, "1");
+        m_server->run("MSET", "orders:id", 1, "orders:meta", "x");
+        QCOMPARE(cli("show orders:completed").fields({"library"}), "[null]");
+        m_server->run("DEL", "orders:completed");
         const CliRun keys = cli("keys");
         QCOMPARE(keys.column("keys", "key"), R"(["game:leaderboard","mine:delayed","schedule","totals"])");
         QCOMPARE(keys.column("keys", "library"), "[null,null,null,null]");
@@ -129,6 +133,18 @@ private slots:
         const Login narrow = m_server->addUser("narrow", "~bull:emails:delayed +@read");
         QCOMPARE(runCli(narrow, "--json show bull:emails:delayed --count 1").column("rows", "time"),
                  R"(["2026-12-20T09:00:05.000Z"])");
+    }
+
+    void aKeyWhoseEvidenceIsHiddenStaysProtectedUntilAllowed()
+    {
+        m_server->loadFixture("bullmq.resp");
+        const QString line = "--scope bull:emails:completed remove bull:emails:completed 1 --apply";
+        VERIFY_CONTAINS(cli(line).errors, "may belong to bullmq");
+        const QTemporaryDir folder;
+        const QString file =
+            writeFile(folder.filePath("p.json"),
+                      "{\"format\":1,\"patterns\":[{\"key\":\"bull:*\",\"writes\":\"allowed\"}]}");
+        QCOMPARE(cli(line + " --patterns " + file).fields({"removed"}), "[1]");
     }
 
     void genericWritesStop()

@@ -111,7 +111,7 @@ private slots:
         m_server->run("ZADD", "k", 99, "b");
         m_user->choose("edit", "Import");
         chooseFile("members.csv");
-        AWAIT_TEXT(m_user->text("counts"), "1 added, 1 updated, 1 skipped");
+        AWAIT_TEXT(m_user->text("counts"), "1 to add, 1 to update, 1 to skip");
         QCOMPARE(m_server->members("k"), (Names{"c", "b"}));
         m_user->click("applyChange");
         AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c"});
@@ -128,6 +128,22 @@ private slots:
         m_user->enter("goTo", "w345");
         AWAIT_EQUAL(m_user->column("members", 1).value(0), "w34500");
         QCOMPARE(m_user->column("members", 0).value(0), "24,500");
+    }
+
+    void aTypedRangeRemovesOnlyWhatWasPreviewed()
+    {
+        const qint64 nine = 1'797'757'200;
+        m_server->run("ZADD", "times", nine - 1, "early", nine, "a", nine + 1800, "b", nine + 3600, "c",
+                      nine + 3601, "late");
+        open("times");
+        m_user->enter("goTo", "from 2026-12-20T09:00Z to 10:00");
+        AWAIT_EQUAL(m_user->column("members", 1), QStringList{"a", "b", "c"});
+        m_user->choose("edit", "Remove the selected range");
+        AWAIT_EQUAL(m_user->text("counts"), "3 to remove.");
+        m_server->run("ZADD", "times", nine + 5, "new", nine + 6, "b");
+        m_user->click("applyChange");
+        AWAIT_TEXT(m_user->text("notice"), "2 removed, 1 skipped");
+        QCOMPARE(m_server->members("times"), (Names{"early", "new", "b", "late"}));
     }
 
     void aLibrarysOtherSetsAndPinnedKeysComeAsLanes()

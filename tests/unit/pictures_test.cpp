@@ -1,4 +1,5 @@
 #include "models/core/content_text.h"
+#include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "models/history/value_axis.h"
 #include "models/keys/key_tree.h"
@@ -66,6 +67,7 @@ private slots:
         QCOMPARE(labelsOf(days), "Mar 28|Mar 29|Mar 30");
         QCOMPARE(days[1].score - days[0].score, 23 * 3600);
         QCOMPARE(seconds.pointText(change), "2027-03-28 03:00:00 CEST");
+        VERIFY_CONTAINS(errorOf(parseMoment("2027-10-31 02:30")).cause, "comes twice");
     }
 
     void valueTicksReachAboveThePeak()

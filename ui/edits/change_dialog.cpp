@@ -40,11 +40,9 @@ ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journ
       m_session(session), m_journal(journal), m_plan(std::move(plan)), m_progress(new QProgressBar)
 {
     addField(tr("Key"), paragraphLabel(previewText(m_plan.key)));
-    if (m_plan.kind != RecordedChange::Kind::Expiry) {
-        QLabel* counts = paragraphLabel(m_plan.counts.text());
-        counts->setObjectName("counts");
-        addField(tr("Members"), counts);
-    }
+    QLabel* counts = paragraphLabel(m_plan.effectText());
+    counts->setObjectName("counts");
+    addField(tr("Effect"), counts);
     if (!m_plan.edits.isEmpty()) {
         addWidget(previewTable(m_plan.edits, codec));
     }

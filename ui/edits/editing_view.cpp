@@ -34,6 +34,10 @@ Task<Applied> planAndRun(Session& session, UndoJournal& journal, Task<ChangePlan
     if (!plan.isUndoable()) {
         plan.doubts.append(plan.undoNote());
     }
+    // The offer to go on can outlast the selection, so it names what it would do.
+    if (!plan.doubts.isEmpty()) {
+        plan.doubts.prepend(plan.summary + u'?');
+    }
     const ChangeReport report = co_await runChange(session, journal, plan, force);
     co_return Applied{plan.summary, report};
 }
@@ -86,7 +90,7 @@ void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
         ->setEnabled(exists && !m_exporting.isBusy());
     menu.addSeparator();
     for (const RecordedChange& change : std::as_const(m_recent)) {
-        const QString label = tr("Undo: %1, in %2").arg(change.summary, previewText(change.key, 40));
+        const QString label = tr("Undo \"%1\" in %2").arg(change.summary, previewText(change.key, 40));
         menu.addAction(withoutMnemonic(label), this, [this, id = change.id] { undo(id); });
     }
     if (m_recent.isEmpty()) {
@@ -149,7 +153,7 @@ void EditingView::remove(const Selection& selection)
 {
     if (selection.member) {
         applyNow([this, target = facts(),
-                  name = selection.member->name] { return planRemoval(session(), target, {name}); },
+                  seen = *selection.member] { return planMemberRemoval(session(), target, seen); },
                  notice(), [] {});
     } else if (selection.range && mayWrite()) {
         preview(planRangeRemoval(session(), facts(), *selection.range));
@@ -284,7 +288,7 @@ void EditingView::showChange(const QString& summary, const ChangeReport& report)
 {
     const Action takeBack =
         report.undoId ? Action{tr("Undo"), [this, id = report.undoId] { undo(id); }} : Action();
-    QString detail = report.counts.text();
+    QString detail = report.text();
     if (!report.isComplete()) {
         detail += u' ' + (report.interruption ? report.interruption->message() : tr("It was stopped there."));
     }

@@ -52,7 +52,7 @@ Details memberDetails(const KeyFacts& facts, const QByteArray& member, const std
         details.heading(tr("Place"));
         if (facts.timeOf(score)) {
             details.fact(facts.meaning() ? meaningHeading(*facts.meaning()) : tr("Time"),
-                         timeCell(facts, score).text + u' ' + zoneText(*facts.timeOf(score)));
+                         dateTimeText(*facts.timeOf(score)) + u' ' + zoneText(*facts.timeOf(score)));
         }
         if (now) {
             details.fact(tr("From now"), relativeCell(facts, score, now).text);

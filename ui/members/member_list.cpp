@@ -29,7 +29,7 @@ MemberList::MemberList(Session& session, const KeyFacts& facts)
               }
           })
 {
-    QPushButton* showAll = button("showAll", tr("Show all"), "link");
+    QPushButton* showAll = button("showAll", tr("Back to the whole set"), "link");
     m_note->setObjectName("listNote");
     m_noteRow->setLayout(row({m_note, m_stop, showAll, nullptr}));
     auto* layout = new QVBoxLayout(this);
@@ -61,6 +61,7 @@ void MemberList::showRange(ScoreRange range)
     m_searching.cancel();
     if (m_search || range != m_range) {
         m_search.reset();
+        m_stop->hide();
         m_range = range;
         m_table->scrollToRow(0);
         m_page.restart();
@@ -70,6 +71,9 @@ void MemberList::showRange(ScoreRange range)
 void MemberList::search(const QByteArray& glob)
 {
     m_searching.cancel();
+    // The poller may be in the middle of the last search.
+    const bool wasActive = m_page.isActive();
+    m_page.setActive(false);
     m_search.emplace(m_facts.key, glob);
     m_table->scrollToRow(0);
     m_searching.start(
@@ -81,7 +85,7 @@ void MemberList::search(const QByteArray& glob)
             }
         },
         Origin::Routine);
-    m_page.restart();
+    m_page.setActive(wasActive);
 }
 
 void MemberList::setHighestFirst(bool highestFirst)
@@ -109,9 +113,19 @@ void MemberList::resizeEvent(QResizeEvent* /*event*/)
     showColumns();
 }
 
+void MemberList::hideEvent(QHideEvent* /*event*/)
+{
+    m_searching.cancel();
+}
+
 Task<Done> MemberList::readRows()
 {
     if (m_search) {
+        // The matches in sight may have been changed since they were found.
+        const qint64 count = m_search->matches().size();
+        const qint64 first =
+            m_highestFirst ? count - m_table->firstRow() - m_table->pageSize() : m_table->firstRow();
+        co_await m_search->recheck(m_session, std::max<qint64>(first, 0), m_table->pageSize());
         showMatches();
         co_return Done{};
     }
@@ -143,7 +157,7 @@ void MemberList::showMatches()
     }
     const QString found = countText(matches.size(), tr("%1 match"), tr("%1 matches"));
     const QString ending = m_search->isExhausted() ? tr("%1 in the whole set.")
-                                                   : tr("%1 before the search stopped; there may be more.");
+                                                   : tr("%1, from part of the set. A search ends at 1,000.");
     m_table->setEmptyText(m_search->isExhausted() ? tr("No member matches.") : QString());
     showRows(rows, matches.size(), (m_searching.isBusy() ? tr("%1 so far…") : ending).arg(found));
 }

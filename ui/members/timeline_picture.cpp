@@ -109,7 +109,9 @@ Task<Done> TimelinePicture::readMain()
     const Density density = co_await readDensity(m_session, requestFor(m_facts.key, m_lane));
     std::optional<qint64> upToNow;
     if (const std::optional<double> now = valueOf(m_session.clock.now(m_facts.codec))) {
-        upToNow = co_await countUpTo(m_session, m_facts.key, *now);
+        // Counting the future keeps "none lies after now" true while the past is being drained.
+        const qint64 after = co_await countAfter(m_session, m_facts.key, *now);
+        upToNow = std::max<qint64>(density.total - after, 0);
     }
     m_lane.setStyle(styleFor(m_facts));
     m_lane.setCaption(pastWords(m_facts, upToNow.value_or(0)));

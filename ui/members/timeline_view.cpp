@@ -45,7 +45,7 @@ TimelineView::TimelineView(const ViewContext& context)
     content().addWidget(m_picture, 5);
     content().addWidget(m_list, 4);
 
-    connect(m_place, &QLineEdit::returnPressed, this, [this] { goTo(m_place->text(), true); });
+    connect(m_place, &QLineEdit::returnPressed, this, [this] { goTo(m_place->text()); });
     connect(m_resume, &QPushButton::clicked, this, [this] { pause(false); });
     connect(highestFirst, &QPushButton::toggled, m_list, &MemberList::setHighestFirst);
     connect(m_list, &MemberList::wholeSetWanted, m_picture, &TimelineCanvas::clearSelection);
@@ -62,7 +62,7 @@ TimelineView::TimelineView(const ViewContext& context)
     });
     connect(m_picture, &TimelineCanvas::memberPicked, this, [this](qsizetype lane, const Member& member) {
         if (lane == 0) {
-            goTo(displayText(member.name), false);
+            goToMember(member.name);
         } else {
             const QByteArray key = m_picture->keyOfLane(lane);
             notice().say(Tone::Calm, previewText(member.name, 60), tr("is in %1.").arg(previewText(key, 60)),
@@ -89,11 +89,6 @@ void TimelineView::keyOpened()
 void TimelineView::factsUpdated(const KeyFacts& before)
 {
     m_picture->factsUpdated(before);
-}
-
-void TimelineView::memberEdited(const QByteArray& name)
-{
-    goTo(displayText(name), false);
 }
 
 TimelineView::Selection TimelineView::selection() const
@@ -153,7 +148,8 @@ void TimelineView::showAnswer(const Density& density, std::optional<qint64> upTo
         detail = tr("%1 up to now, %2 after.").arg(countText(*upToNow), countText(total - *upToNow));
     }
     banner().say(Tone::Calm, headline + u'.', detail,
-                 upToNow || codec.hasDates() ? Action() : setNowAction());
+                 upToNow || codec.hasDates() || facts().meaning() == Meaning::Priority ? Action()
+                                                                                       : setNowAction());
 }
 
 void TimelineView::showChosen(const Result<Chosen>& chosen)
@@ -211,7 +207,10 @@ void TimelineView::pause(bool paused)
 
 void TimelineView::choose(const std::optional<QByteArray>& member)
 {
-    m_member = member;
+    // The last member's Remove link must not outlast the choice of another.
+    if (std::exchange(m_member, member) != member && member) {
+        inspector().present(Details(previewText(*member, 48)));
+    }
     m_list->select(member);
     if (!member) {
         m_picture->setFocusMark(std::nullopt);
@@ -219,27 +218,47 @@ void TimelineView::choose(const std::optional<QByteArray>& member)
     m_chosen.restart();
 }
 
-void TimelineView::goTo(const QString& place, bool maySearch)
+void TimelineView::goTo(const QString& place)
 {
-    if (maySearch) {
-        notice().hide();
-    }
-    if (maySearch && (place.contains(u'*') || place.contains(u'?'))) {
+    notice().hide();
+    if (place.contains(u'*') || place.contains(u'?')) {
         m_jump.cancel();
         m_picture->clearSelection();
         m_list->search(unescapeBytes(place.toUtf8()));
         return;
     }
+    if (const std::optional<ScoreRange> range = parseRange(place, session().clock, facts().codec)) {
+        m_jump.cancel();
+        m_picture->select(*range);
+        return;
+    }
     m_jump.start(findPlace(session(), facts(), place), [this](const Result<MemberRow>& found) {
-        if (!found) {
+        if (found) {
+            showFound(*found);
+        } else {
             notice().say(found.error());
-            return;
         }
-        m_picture->clearSelection();
-        m_picture->reveal(found->member.score);
-        m_list->reveal(found->rank);
-        choose(found->member.name);
     });
+}
+
+void TimelineView::goToMember(const QByteArray& name)
+{
+    m_jump.start(findMember(session(), facts().key, name),
+                 [this, name](const Result<std::optional<MemberRow>>& found) {
+                     if (found && *found) {
+                         showFound(**found);
+                     } else {
+                         choose(name);
+                     }
+                 });
+}
+
+void TimelineView::showFound(const MemberRow& found)
+{
+    m_picture->clearSelection();
+    m_picture->reveal(found.member.score);
+    m_list->reveal(found.rank);
+    choose(found.member.name);
 }
 
 } // namespace scoreline

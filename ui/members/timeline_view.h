@@ -20,7 +20,7 @@ public:
 protected:
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
-    void memberEdited(const QByteArray& name) override;
+    void memberEdited(const QByteArray& name) override { goToMember(name); }
 
 private:
     struct Chosen {
@@ -36,8 +36,10 @@ private:
     void pause(bool paused);
     [[nodiscard]] Selection selection() const;
     void choose(const std::optional<QByteArray>& member);
-    /// With `maySearch`, a text that holds `*` or `?` starts a search.
-    void goTo(const QString& place, bool maySearch);
+    /// A text that holds `*` or `?` starts a search.
+    void goTo(const QString& place);
+    void goToMember(const QByteArray& name);
+    void showFound(const MemberRow& found);
 
     TimelinePicture* m_picture;
     MemberList* m_list;

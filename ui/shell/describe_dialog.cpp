@@ -31,12 +31,15 @@ DescribeDialog::DescribeDialog(QWidget* parent, PatternBook& patterns, const QBy
     addChoice("role", tr("Used as"), choicesOf(allRoles(), roleName, roleWords));
     addChoice("unit", tr("Scores are"), choicesOf(allUnits(), unitName, unitWords));
     addChoice("meaning", tr("A score is"), choicesOf(allMeanings(), meaningName, meaningWords));
+    addChoice("writes", tr("If a library owns it"),
+              {{"allowed", tr("write to it without stopping")}, {"stopped", tr("stop before each write")}});
     addText("member", tr("Member"), "*");
-    addText("record", tr("is record"), tr("optional, such as shop:order:*"));
-    addText("record_hash", tr("in hash"), tr("optional"));
+    addText("record", tr("Its record"), tr("optional, such as shop:order:*"));
+    addText("record_hash", tr("Records' hash"), tr("optional: if the records are its fields"));
     addText("limit", tr("Limit"), tr("for a rate window, such as 5"));
-    addText("window", tr("per"), "60s");
-    QPushButton* share = button("savePatterns", tr("Save all descriptions as a --patterns file…"), "link");
+    addText("window", tr("Window"), "60s");
+    QPushButton* share =
+        button("savePatterns", tr("Save all descriptions as a pattern file for your team…"), "link");
     auto* holder = new QWidget;
     holder->setLayout(row({share, nullptr}));
     addWidget(holder);

@@ -124,12 +124,15 @@ QList<DensityLane::PlacedMark> DensityLane::placeMarks(const Density& density, c
         for (int tried = 0; tried < rows && takenUntil[chosen] > start; ++tried) {
             chosen = (chosen + 1) % rows;
         }
-        if (takenUntil[chosen] > start || !frame.scale.range.contains(member.score)) {
+        mark.isCrowdedOut =
+            !m_style.crosses && (takenUntil[chosen] > start || (rows == 1 && density.marks.size() > 1));
+        if (mark.isCrowdedOut || !frame.scale.range.contains(member.score)) {
             mark.label.clear();
         } else {
             takenUntil[chosen] = mark.point.x() + (mark.labelOnLeft ? 0 : reach) + labelGap;
         }
-        mark.point.setY(bottom - static_cast<double>(chosen) * markRowHeight);
+        mark.point.setY(mark.isCrowdedOut ? frame.area.bottom() - markRadius - 1
+                                          : bottom - static_cast<double>(chosen) * markRowHeight);
         placed.append(mark);
     }
     return placed;
@@ -210,6 +213,21 @@ void DensityLane::paintMarks(QPainter& painter, const Density& density, const La
         drawDot(painter, mark.point, markRadius, ink(inkAt(mark.member.score, frame)));
         drawLabel(painter, mark.point + QPointF(mark.labelOnLeft ? -labelGap : labelGap, 0),
                   mark.labelOnLeft ? Qt::AlignRight : Qt::AlignLeft, mark.label, Ink::Text);
+    }
+    // Dots that hide each other say how many they are.
+    for (qsizetype first = 0; first < marks.size();) {
+        qsizetype end = first + 1;
+        qint64 count = marks[first].isCrowdedOut ? 1 : 0;
+        for (; count > 0 && end < marks.size() &&
+               marks[end].point.x() - marks[first].point.x() < 2 * markRadius;
+             ++end) {
+            count += marks[end].isCrowdedOut ? 1 : 0;
+        }
+        if (count > 1) {
+            drawLabel(painter, marks[first].point - QPointF(labelGap, 2), Qt::AlignRight,
+                      tr("%1×").arg(count), Ink::Muted, Face::SmallStrong);
+        }
+        first = end;
     }
 }
 

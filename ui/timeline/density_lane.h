@@ -44,6 +44,8 @@ private:
         /// Empty where there is no room.
         QString label;
         bool labelOnLeft = false;
+        /// It found no free row, and lies on the lane's floor.
+        bool isCrowdedOut = false;
     };
 
     [[nodiscard]] QList<PlacedMark> placeMarks(const Density& density, const LaneFrame& frame) const;

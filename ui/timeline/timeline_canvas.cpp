@@ -141,6 +141,14 @@ void TimelineCanvas::setFocusMark(const std::optional<FocusMark>& mark)
     update();
 }
 
+void TimelineCanvas::select(ScoreRange range)
+{
+    m_scene.selection = range;
+    m_viewport.fit(range, m_viewport.range().width());
+    moved();
+    emit rangeSelected(0, range);
+}
+
 void TimelineCanvas::clearSelection()
 {
     m_scene.selection.reset();

@@ -37,6 +37,8 @@ public:
     void showMinimap(bool shown) { m_scene.hasMinimap = shown; }
     void setCutoff(std::optional<double> cutoff);
     void setFocusMark(const std::optional<FocusMark>& mark);
+    /// Also brings the range into sight.
+    void select(ScoreRange range);
     void clearSelection();
     void allowDraggingFocusMark() { m_focusMarkMoves = true; }
     /// Ticks count from now.

@@ -21,7 +21,11 @@ TableCell memberCell(const QByteArray& member)
 TableCell timeCell(const KeyFacts& facts, double score)
 {
     const std::optional<Instant> time = facts.timeOf(score);
-    return time ? TableCell{dateTimeText(*time)} : dash();
+    if (!time) {
+        return dash();
+    }
+    // A local hour can come twice.
+    return {displayZone() == Zone::Utc ? dateTimeText(*time) : dateTimeText(*time) + u' ' + zoneText(*time)};
 }
 
 TableCell relativeCell(const KeyFacts& facts, double score, std::optional<double> now)

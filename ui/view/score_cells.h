@@ -8,7 +8,7 @@ namespace scoreline {
 // Table cells that several views share.
 
 TableCell memberCell(const QByteArray& member);
-/// The date to the millisecond in UTC, or a dash.
+/// The date to the millisecond, or a dash.
 TableCell timeCell(const KeyFacts& facts, double score);
 /// "44 s ago", or a dash where there is no now.
 TableCell relativeCell(const KeyFacts& facts, double score, std::optional<double> now);

@@ -94,6 +94,17 @@ void RowTable::setPage(const QList<TableRow>& rows, qint64 total)
     m_total = total;
     m_shownFirstRow = firstRow();
     m_model->setRows(rows);
+    for (int column = 0; column < m_model->columnCount({}); ++column) {
+        int needed = m_view->columnWidth(column);
+        for (const TableRow& entry : rows) {
+            needed = std::max(needed,
+                              fontMetrics().horizontalAdvance(entry.cells.value(column).text.left(40)) + 22);
+        }
+        if (m_view->header()->sectionResizeMode(column) == QHeaderView::Fixed &&
+            !m_view->isColumnHidden(column)) {
+            m_view->setColumnWidth(column, needed);
+        }
+    }
     m_empty->setVisible(rows.isEmpty());
     m_scrollBar->setPageStep(asScrollValue(pageSize()));
     m_scrollBar->setVisible(total > pageSize());
