@@ -34,18 +34,6 @@ Task<QList<MemberEdit>> withPresentScores(Session& session, QByteArray key, QLis
     co_return edits;
 }
 
-/// Nothing if the key has no TTL. A key that does not exist is a Conflict.
-Task<std::optional<Instant>> readExpiry(Session& session, QByteArray key)
-{
-    const Reply ttl = co_await session.client.call(Command("PTTL", key));
-    if (ttl.integer == -2) {
-        co_return fail(ErrorKind::Conflict, tr("%1 does not exist.").arg(previewText(key)),
-                       tr("Nothing was written."));
-    }
-    co_return ttl.integer < 0 ? std::nullopt
-                              : std::optional(localNow() + std::chrono::milliseconds(ttl.integer));
-}
-
 /// Notes the key's expiry, which Undo needs if the change empties the key. Without PTTL it stays unknown.
 Task<ChangePlan> newPlan(Session& session, KeyFacts facts, QString summary)
 {
@@ -142,6 +130,17 @@ Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::o
 }
 
 } // namespace
+
+Task<std::optional<Instant>> readExpiry(Session& session, QByteArray key)
+{
+    const Reply ttl = co_await session.client.call(Command("PTTL", key));
+    if (ttl.integer == -2) {
+        co_return fail(ErrorKind::Conflict, tr("%1 does not exist.").arg(previewText(key)),
+                       tr("Nothing was written."));
+    }
+    co_return ttl.integer < 0 ? std::nullopt
+                              : std::optional(localNow() + std::chrono::milliseconds(ttl.integer));
+}
 
 Failure conflictOver(const MemberEdit& edit)
 {

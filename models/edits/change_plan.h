@@ -33,6 +33,10 @@ struct ChangePlan {
     std::optional<qint64> undoes;
 };
 
+/// When the key expires, by this machine's clock; nothing if it has no TTL. A key that does not exist is a
+/// Conflict.
+Task<std::optional<Instant>> readExpiry(Session& session, QByteArray key);
+
 /// The error for an edit whose member is not as it expects.
 Failure conflictOver(const MemberEdit& edit);
 

@@ -87,6 +87,15 @@ private slots:
         AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c", "large"});
     }
 
+    void setsAndShowsTheTtl()
+    {
+        open("k");
+        VERIFY_CONTAINS(m_user->text("inspector"), "TTL: none");
+        m_user->choose("edit", "Set the TTL");
+        m_user->enter("ttl", "20d12h");
+        AWAIT_TEXT(m_user->text("inspector"), "TTL: 20 d");
+    }
+
     void draggingTheChosenMarkRescoresIt()
     {
         open("k");

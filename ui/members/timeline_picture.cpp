@@ -66,7 +66,12 @@ void TimelinePicture::factsUpdated(const KeyFacts& before)
     if (!before.extent && m_facts.extent) {
         fitAll();
     }
-    if (before.extent.has_value() != m_facts.extent.has_value()) {
+    const std::optional<Density>& overview = scene().overview;
+    const bool hasOutgrownMinimap =
+        m_facts.extent && overview &&
+        !(overview->range.contains(m_facts.extent->from) && overview->range.contains(m_facts.extent->to));
+    if (before.extent.has_value() != m_facts.extent.has_value() ||
+        (hasOutgrownMinimap && before.extent != m_facts.extent)) {
         m_overview.hurry();
     }
 }

@@ -108,6 +108,11 @@ Task<TimelineView::Chosen> TimelineView::readChosen()
             chosen.record = co_await readRecord(session(), *place);
         }
     }
+    if (!m_member && facts().members > 0 && m_mayReadExpiry) {
+        const Result<std::optional<Instant>> expiry = co_await attempt(readExpiry(session(), facts().key));
+        chosen.expiry = expiry.value_or(std::optional<Instant>());
+        m_mayReadExpiry = expiry || !expiry.error().isForbidden();
+    }
     co_return chosen;
 }
 
@@ -158,7 +163,7 @@ void TimelineView::showChosen(const Result<Chosen>& chosen)
         return;
     }
     if (!m_member) {
-        showKey();
+        showKey(chosen.value_or(Chosen()).expiry);
     } else if (!chosen) {
         inspector().present(
             Details(previewText(*m_member, 60)).paragraph(chosen.error().message(), Tone::Warning));
@@ -176,10 +181,12 @@ void TimelineView::showChosen(const Result<Chosen>& chosen)
     }
 }
 
-void TimelineView::showKey()
+void TimelineView::showKey(std::optional<Instant> expiry)
 {
     Details details(tr("About this key"));
     describeKeyIn(details);
+    const QString noExpiry = m_mayReadExpiry ? tr("none") : tr("unknown: needs +pttl");
+    details.fact(tr("TTL"), expiry ? durationText(*expiry - localNow()) : noExpiry);
     if (const std::optional<Meaning> meaning = facts().meaning()) {
         details.fact(tr("A score is"), meaningWords(*meaning));
     }

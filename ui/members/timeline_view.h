@@ -27,12 +27,14 @@ private:
         /// Nothing if the member has left the set.
         std::optional<MemberRow> row;
         std::optional<Record> record;
+        /// The key's, when no member is chosen. Nothing if it has none, or that may not be read.
+        std::optional<Instant> expiry;
     };
 
     Task<Chosen> readChosen();
     void showAnswer(const Density& density, std::optional<qint64> upToNow);
     void showChosen(const Result<Chosen>& chosen);
-    void showKey();
+    void showKey(std::optional<Instant> expiry);
     void pause(bool paused);
     [[nodiscard]] Selection selection() const;
     void choose(const std::optional<QByteArray>& member);
@@ -46,6 +48,7 @@ private:
     QLineEdit* m_place;
     QPushButton* m_resume;
     std::optional<QByteArray> m_member;
+    bool m_mayReadExpiry = true;
     Poller m_chosen;
     TaskSlot m_jump;
 };

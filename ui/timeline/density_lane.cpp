@@ -22,6 +22,29 @@ QString markLabel(const QByteArray& name)
     return QFontMetricsF(face(Face::Small)).elidedText(text, Qt::ElideRight, widestLabel);
 }
 
+/// Qt's antialiasing makes a tall rectangle several times slower. Whole pixels with two fainter edges look
+/// the same.
+void fillColumn(QPainter& painter, const QRectF& column, const QColor& colour)
+{
+    const double ratio = painter.device()->devicePixelRatioF();
+    const double left = column.left() * ratio;
+    const double right = column.right() * ratio;
+    const double innerLeft = std::ceil(left);
+    const double innerRight = std::max(std::floor(right), innerLeft);
+    const auto fill = [&](double from, double to, double coverage) {
+        if (to > from && coverage > 0.1) {
+            QColor shade = colour;
+            shade.setAlphaF(colour.alphaF() * static_cast<float>(coverage));
+            painter.fillRect(QRectF(from / ratio, column.top(), (to - from) / ratio, column.height()), shade);
+        }
+    };
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    fill(innerLeft - 1, innerLeft, innerLeft - left);
+    fill(innerLeft, innerRight, 1);
+    fill(innerRight, innerRight + 1, right - innerRight);
+    painter.setRenderHint(QPainter::Antialiasing);
+}
+
 QString offSideText(const QString& form, qint64 count, const QString& infiniteForm, qint64 infinite)
 {
     QStringList parts;
@@ -167,9 +190,10 @@ void DensityLane::paintColumns(QPainter& painter, const Density& density, const 
             // Cut by hand, because an SVG file ignores the painter's clip.
             const double left = std::max(frame.scale.xOf(column.from), frame.area.left());
             const double width = frame.scale.xOf(column.to) - left;
-            painter.fillRect(QRectF(left, yOf(high), width - std::min(width * 0.35, 2.0),
-                                    std::max(yOf(low) - yOf(high), 2.0)),
-                             colour);
+            fillColumn(painter,
+                       QRectF(left, yOf(high), width - std::min(width * 0.35, 2.0),
+                              std::max(yOf(low) - yOf(high), 2.0)),
+                       colour);
         }
     };
     for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
