@@ -22,19 +22,23 @@ QString markLabel(const QByteArray& name)
     return QFontMetricsF(face(Face::Small)).elidedText(text, Qt::ElideRight, widestLabel);
 }
 
-/// Qt's antialiasing makes a tall rectangle several times slower. Whole pixels with two fainter edges look
-/// the same.
+/// Antialiasing, or any blending, makes a tall rectangle several times slower. Whole pixels, with two edges
+/// that are mixed with the panel's colour beforehand, look the same.
 void fillColumn(QPainter& painter, const QRectF& column, const QColor& colour)
 {
     const double ratio = painter.device()->devicePixelRatioF();
     const double left = column.left() * ratio;
     const double right = column.right() * ratio;
+    const QColor panel = ink(Ink::Panel);
     const double innerLeft = std::ceil(left);
     const double innerRight = std::max(std::floor(right), innerLeft);
     const auto fill = [&](double from, double to, double coverage) {
-        if (to > from && coverage > 0.1) {
-            QColor shade = colour;
-            shade.setAlphaF(colour.alphaF() * static_cast<float>(coverage));
+        if (to > from && coverage > 0.1 && colour.alpha() > 0) {
+            const auto mixed = [&](int own, int behind) {
+                return behind + qRound((own - behind) * coverage);
+            };
+            const QColor shade(mixed(colour.red(), panel.red()), mixed(colour.green(), panel.green()),
+                               mixed(colour.blue(), panel.blue()), colour.alpha());
             painter.fillRect(QRectF(from / ratio, column.top(), (to - from) / ratio, column.height()), shade);
         }
     };
