@@ -140,11 +140,13 @@ private slots:
         openCounting(1000);
         qint64 counts = 0;
         qint64 samples = 0;
+        // A batch is logged when its reply comes, so one from just before may still be on its way.
+        Instant since;
         const QObject listener;
         connect(&m_user->connections().session()->client.log(), &CommandLog::recorded, &listener,
                 [&](const LoggedBatch& batch) {
                     for (const LoggedCommand& entry : batch.commands) {
-                        counts += entry.command.name() == "ZCOUNT" ? 1 : 0;
+                        counts += entry.command.name() == "ZCOUNT" && batch.sentAt > since ? 1 : 0;
                         samples += entry.command.name() == "MEMORY USAGE" ? 1 : 0;
                     }
                 });
@@ -152,6 +154,7 @@ private slots:
         const auto countsMeanwhile = [&] {
             waitUntil([&] { return m_user->window().isSettled(); });
             counts = samples = 0;
+            since = localNow();
             return waitUntil([&] { return samples >= 2; }) ? counts : -1;
         };
         m_user->choose("picture", "Pause");
