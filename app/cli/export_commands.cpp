@@ -99,8 +99,8 @@ QList<CliCommand> exportCommands()
               {keyParameter(),
                {"--format", "csv|jsonl", tr("The format"), Parameter::Kind::Required},
                {"--output", "FILE", tr("Write this file in place of standard output")},
-               {"--from", "T", tr("The earliest time or score, inclusive")},
-               {"--to", "T", tr("The latest time or score, inclusive")}}},
+               fromParameter(),
+               toParameter()}},
              exportKey}};
 }
 
