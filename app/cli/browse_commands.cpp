@@ -23,7 +23,7 @@ QString heading(const KeyFacts& facts)
             .arg(previewText(facts.key));
     }
     return tr("%1: %2, scores are %3. %4\n")
-        .arg(previewText(facts.key), countText(facts.members, tr("%1 member"), tr("%1 members")),
+        .arg(previewText(facts.key), membersText(facts.members),
              unitWords(facts.codec.unit()) +
                  (facts.meaning() ? ": " + meaningWords(*facts.meaning()) : QString()),
              facts.unitReason);

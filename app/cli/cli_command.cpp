@@ -4,6 +4,14 @@
 
 namespace scoreline {
 
+void Outcome::note(const Ending& ending)
+{
+    problem = ending.problem();
+    if (problem) {
+        status = exitStatusPartway(*problem);
+    }
+}
+
 Task<Done> Invocation::connect()
 {
     const std::optional<Moment> handSetting = co_await arguments.parsed("--now", parseMoment);
@@ -28,6 +36,11 @@ Parameter fromParameter()
 Parameter toParameter()
 {
     return {"--to", "T", tr("The latest time or score, inclusive")};
+}
+
+Parameter applyParameter()
+{
+    return {"--apply", {}, tr("Do it. Without this, it is only previewed"), Parameter::Kind::Flag};
 }
 
 Parameter keyParameter()

@@ -2,6 +2,7 @@
 
 #include "app/options/command_line.h"
 #include "app/options/exit_status.h"
+#include "models/core/batch_work.h"
 #include "models/session/safety.h"
 
 #include <QJsonObject>
@@ -9,6 +10,9 @@
 namespace scoreline {
 
 struct Outcome {
+    /// Sets the status and the problem if the work did not get to its end.
+    void note(const Ending& ending);
+
     QJsonObject json;
     /// For people. Text from the server must have gone through displayText().
     QString text;
@@ -41,6 +45,7 @@ struct CliCommand {
 Parameter keyParameter();
 Parameter fromParameter();
 Parameter toParameter();
+Parameter applyParameter();
 
 QList<CliCommand> browseCommands();
 QList<CliCommand> editCommands();

@@ -57,7 +57,7 @@ Outcome previewOutcome(const ChangePlan& plan)
 Task<Outcome> apply(Invocation& call, UndoJournal& journal, ChangePlan plan)
 {
     ProgressLine progress;
-    const ChangeProgress show = [&](qint64 done, qint64 total) { progress.show(done, total); };
+    const ChangeProgress show = [&](qint64 done, qint64 total) { progress.show({done, total}); };
     const ChangeReport report =
         co_await runChange(call.session, journal, plan, call.force(), progress.stopToken(), show);
     Outcome outcome{reportJson(report, true), plan.summary + ": " + report.text()};

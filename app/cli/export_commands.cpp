@@ -62,9 +62,11 @@ Task<qint64> saveMembers(Session& session, ExportRequest request, QString path)
         });
     });
     TaskSlot slot;
-    slot.start(
-        exportToFile(session, request, path, [&](qint64 done, qint64 total) { progress.show(done, total); }),
-        [ended](const Result<qint64>& written) { ended.resolve(written); });
+    slot.start(exportToFile(session, request, path,
+                            [&](qint64 done, qint64 total) {
+                                progress.show({done, total});
+                            }),
+               [ended](const Result<qint64>& written) { ended.resolve(written); });
     co_return co_await ended;
 }
 
@@ -82,8 +84,7 @@ Task<Outcome> exportKey(Invocation& call)
     const QString path = call.arguments.text("--output");
     const ExportRequest request = co_await requestOf(call);
     const qint64 written = co_await saveMembers(call.session, request, path);
-    const QString text =
-        tr("Wrote %1 to %2.\n").arg(countText(written, tr("%1 member"), tr("%1 members")), path);
+    const QString text = tr("Wrote %1 to %2.\n").arg(membersText(written), path);
     co_return Outcome{{{"exported", written}, {"output", path}},
                       request.facts.members > 0
                           ? text

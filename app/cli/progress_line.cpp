@@ -1,6 +1,5 @@
 #include "app/cli/progress_line.h"
 
-#include "models/core/number_text.h"
 #include "models/core/platform.h"
 
 #include <cstdio>
@@ -22,14 +21,23 @@ ProgressLine::~ProgressLine()
     }
 }
 
-void ProgressLine::show(qint64 done, qint64 total)
+void ProgressLine::show(const Progress& progress)
 {
-    if (total > 0 && isTerminal(stderr)) {
-        const QString bar = QString(done * barWidth / total, u'#').leftJustified(barWidth, u'.');
-        std::fputs(qPrintable(QStringLiteral("\r[%1] %2 / %3").arg(bar, countText(done), countText(total))),
-                   stderr);
-        m_drawn = true;
+    if (!isTerminal(stderr)) {
+        return;
     }
+    QString line = progress.text();
+    if (const qint64 total = progress.total.value_or(0); total > 0) {
+        const QString filled(std::min(progress.done, total) * barWidth / total, u'#');
+        line.prepend(u'[' + filled.leftJustified(barWidth, u'.') + "] ");
+    }
+    std::fputs(qPrintable(u'\r' + line + "\x1b[K"), stderr);
+    m_drawn = true;
+}
+
+Steering ProgressLine::steering()
+{
+    return {.stop = stopToken(), .onProgress = [this](const Progress& progress) { show(progress); }};
 }
 
 } // namespace scoreline

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/core/batch_work.h"
+
 #include <QObject>
 
 #include <stop_token>
@@ -13,7 +15,9 @@ public:
     Q_DISABLE_COPY_MOVE(ProgressLine)
     ~ProgressLine();
 
-    void show(qint64 done, qint64 total);
+    void show(const Progress& progress);
+    /// For work that must not outlive this.
+    [[nodiscard]] Steering steering();
     [[nodiscard]] std::stop_token stopToken() const { return m_stop.get_token(); }
 
 private:

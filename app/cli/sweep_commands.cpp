@@ -83,7 +83,7 @@ Task<Outcome> sweep(Invocation& call)
 
     ProgressLine progress;
     const SweepProgress show = [&](const SweepReport& soFar) {
-        progress.show(soFar.handled(), soFar.selected);
+        progress.show({soFar.handled(), soFar.selected});
     };
     const SweepReport report =
         co_await runSweep(call.session, plan, call.force(), progress.stopToken(), show);

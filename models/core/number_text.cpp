@@ -1,5 +1,7 @@
 #include "models/core/number_text.h"
 
+#include "models/core/error.h"
+
 #include <QLocale>
 
 namespace scoreline {
@@ -26,6 +28,17 @@ QString countText(qint64 count)
 QString countText(qint64 count, const QString& one, const QString& many)
 {
     return (count == 1 ? one : many).arg(countText(count));
+}
+
+QString membersText(qint64 count)
+{
+    return countText(count, tr("%1 member"), tr("%1 members"));
+}
+
+QString rateText(double perSecond)
+{
+    const bool isSlow = perSecond > 0 && perSecond < 9.95;
+    return tr("%1/s").arg(isSlow ? QString::number(perSecond, 'f', 1) : countText(qRound64(perSecond)));
 }
 
 QString compactCountText(qint64 count)

@@ -106,11 +106,6 @@ Task<ChangePlan> planExpiryUndo(Session& session, ChangePlan plan)
     co_return plan;
 }
 
-QString membersText(qint64 count)
-{
-    return countText(count, tr("%1 member"), tr("%1 members"));
-}
-
 Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::optional<qint64> id)
 {
     const auto found = std::find_if(changes.begin(), changes.end(), [&](const RecordedChange& change) {

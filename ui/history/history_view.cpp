@@ -67,7 +67,7 @@ void HistoryView::describe()
         banner().say(Tone::Calm, tr("There is no sample yet."));
     } else {
         const Sample& latest = samples.last();
-        QString headline = countText(latest.members, tr("%1 member"), tr("%1 members"));
+        QString headline = membersText(latest.members);
         if (latest.bytes) {
             headline = (latest.bytesAreEstimate() ? tr("%1 in about %2") : tr("%1 in %2"))
                            .arg(headline, byteSizeText(*latest.bytes));

@@ -135,7 +135,7 @@ void TimelineView::showAnswer(const Density& density, std::optional<qint64> upTo
         return;
     }
     const qint64 infinite = density.atMinusInfinity + density.atInfinity;
-    QString headline = countText(total - infinite, tr("%1 member"), tr("%1 members"));
+    QString headline = membersText(total - infinite);
     if (const std::optional<ScoreRange> extent = facts().extent) {
         headline = extent->width() == 0
                        ? tr("%1 at %2").arg(headline, codec.pointText(extent->from))

@@ -7,11 +7,6 @@
 namespace scoreline {
 namespace {
 
-QString membersText(const SweepPlan& plan)
-{
-    return countText(plan.selected, tr("%1 member"), tr("%1 members"));
-}
-
 QString recordsText(const SweepPlan& plan)
 {
     const qint64 present = plan.sampledWith(Presence::Present);
@@ -27,7 +22,8 @@ Details sweepDetails(const SweepPlan& plan)
 {
     const bool deletes = plan.action == SweepAction::Delete;
     Details details(tr("Before you sweep"));
-    details.heading(tr("Will change")).fact(tr("Index"), tr("up to %1 unlisted").arg(membersText(plan)));
+    details.heading(tr("Will change"))
+        .fact(tr("Index"), tr("up to %1 unlisted").arg(membersText(plan.selected)));
     if (deletes && plan.selected > 0) {
         details.fact(tr("Records"), recordsText(plan));
     }
@@ -51,7 +47,7 @@ void confirmSweep(QWidget* parent, const SweepPlan& plan, const std::function<vo
 {
     const bool deletes = plan.action == SweepAction::Delete;
     QPushButton* go = button("confirmSweep", deletes ? tr("Delete and unlist") : tr("Unlist"), "danger");
-    auto* dialog = new FormDialog(parent, tr("Sweep %1?").arg(membersText(plan)), go);
+    auto* dialog = new FormDialog(parent, tr("Sweep %1?").arg(membersText(plan.selected)), go);
     dialog->addField(tr("Index"), paragraphLabel(previewText(plan.facts.key)));
     dialog->addField(tr("Up to"),
                      paragraphLabel(plan.facts.codec.pointText(plan.cutoff) +
