@@ -164,6 +164,7 @@ Task<Done> Client::logIn()
     }
     m_server.product = previewText(replies.first().field("server").bytes, 20);
     m_server.version = previewText(replies.first().field("version").bytes, 20);
+    m_server.isCluster = replies.first().field("mode").bytes == "cluster";
     co_return Done{};
 }
 

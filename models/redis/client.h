@@ -18,6 +18,8 @@ struct ServerIdentity {
 
     QString product;
     QString version;
+    /// If so, the keys of one command or script must share a slot.
+    bool isCluster = false;
 };
 
 /// The only door to Redis. It applies the policy, logs in, logs what it sends, and connects again when the
@@ -46,6 +48,7 @@ public:
     [[nodiscard]] State state() const { return m_state; }
     /// Why the last connection ended or could not be made. Nothing while connected.
     [[nodiscard]] const std::optional<Error>& failure() const { return m_failure; }
+    [[nodiscard]] const Login& login() const { return m_login; }
     [[nodiscard]] const Endpoint& endpoint() const { return m_login.endpoint; }
     [[nodiscard]] const Policy& policy() const { return m_policy; }
     [[nodiscard]] const ServerIdentity& server() const { return m_server; }
@@ -54,6 +57,8 @@ public:
 signals:
     void stateChanged();
     void policyChanged();
+    /// Something was published on a channel that this connection has subscribed to.
+    void messageReceived(const QByteArray& channel, const QByteArray& message);
 
 private:
     void startConnecting();

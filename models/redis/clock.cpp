@@ -63,6 +63,14 @@ void Clock::release()
     emit changed();
 }
 
+void Clock::copyFrom(const Clock& other)
+{
+    m_serverLead = other.m_serverLead;
+    m_hand = other.m_hand;
+    m_timeDenied = other.m_timeDenied;
+    emit changed();
+}
+
 Clock::Source Clock::source() const
 {
     if (m_hand) {

@@ -24,6 +24,8 @@ public:
     /// Stops the clock at this moment. `now-5m` is fixed against the running clock.
     Result<Done> setByHand(const Moment& moment);
     void release();
+    /// For a second connection to the same server.
+    void copyFrom(const Clock& other);
 
     [[nodiscard]] Source source() const;
     [[nodiscard]] bool isTimeDenied() const { return m_timeDenied; }

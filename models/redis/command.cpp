@@ -6,7 +6,7 @@ namespace scoreline {
 namespace {
 
 enum class Effect { Read, Write };
-enum class KeyPlace { None, First, AfterSubcommand, All, Counted };
+enum class KeyPlace { None, First, FirstTwo, AfterSubcommand, All, Counted, CountedAtOnce, FirstAndCounted };
 
 struct Traits {
     Effect effect;
@@ -22,13 +22,23 @@ std::optional<Traits> traitsOf(const QByteArray& name)
                 traits.insert(known, {effect, keys});
             }
         };
-        add(Effect::Read, KeyPlace::None, {"HELLO", "PING", "SCAN", "SELECT", "TIME"});
+        add(Effect::Read, KeyPlace::None,
+            {"CLIENT LIST", "CONFIG GET", "HELLO", "INFO", "PING", "PSUBSCRIBE", "PUBSUB NUMSUB", "SCAN",
+             "SELECT", "SUBSCRIBE", "TIME"});
+        add(Effect::Read, KeyPlace::First, {"GET", "GETRANGE", "JSON.GET", "PTTL", "STRLEN", "TYPE"});
+        add(Effect::Read, KeyPlace::First, {"HEXISTS", "HGET", "HLEN", "HMGET", "HSCAN", "HSTRLEN"});
         add(Effect::Read, KeyPlace::First,
-            {"GET", "GETRANGE", "HGET", "HMGET", "HSCAN", "HSTRLEN", "JSON.GET", "PTTL", "TYPE", "ZCARD",
-             "ZCOUNT", "ZLEXCOUNT", "ZSCAN", "ZRANGE", "ZRANK", "ZSCORE"});
+            {"LINDEX", "LLEN", "LPOS", "LRANGE", "SCARD", "SISMEMBER", "SSCAN"});
+        add(Effect::Read, KeyPlace::First,
+            {"ZCARD", "ZCOUNT", "ZLEXCOUNT", "ZMSCORE", "ZRANGE", "ZRANK", "ZSCAN", "ZSCORE"});
+        add(Effect::Read, KeyPlace::CountedAtOnce, {"ZDIFF", "ZINTER", "ZUNION"});
         add(Effect::Read, KeyPlace::AfterSubcommand, {"MEMORY USAGE", "OBJECT ENCODING"});
         add(Effect::Read, KeyPlace::All, {"EXISTS"});
-        add(Effect::Write, KeyPlace::First, {"HSET", "ZADD", "ZREM", "ZREMRANGEBYSCORE"});
+        add(Effect::Write, KeyPlace::None, {"CONFIG SET", "DISCARD", "EXEC", "MULTI"});
+        add(Effect::Write, KeyPlace::First,
+            {"HDEL", "HINCRBY", "HSET", "INCR", "PEXPIRE", "SET", "ZADD", "ZREM", "ZREMRANGEBYSCORE"});
+        add(Effect::Write, KeyPlace::FirstTwo, {"RENAME"});
+        add(Effect::Write, KeyPlace::FirstAndCounted, {"ZDIFFSTORE", "ZINTERSTORE", "ZUNIONSTORE"});
         add(Effect::Write, KeyPlace::All, {"UNLINK"});
         add(Effect::Write, KeyPlace::Counted, {"EVAL", "EVALSHA"});
         return traits;
@@ -57,7 +67,8 @@ Command Command::withScriptSource() const
 QByteArray Command::name() const
 {
     const QByteArray first = m_arguments.first().toUpper();
-    return first == "MEMORY" || first == "OBJECT" ? first + ' ' + m_arguments.value(1).toUpper() : first;
+    static const QList<QByteArray> families{"CLIENT", "CONFIG", "MEMORY", "OBJECT", "PUBSUB"};
+    return families.contains(first) ? first + ' ' + m_arguments.value(1).toUpper() : first;
 }
 
 bool Command::isWrite() const
@@ -75,6 +86,12 @@ std::optional<QList<QByteArray>> Command::keys() const
     switch (traits->keys) {
     case KeyPlace::First:
         return m_arguments.mid(1, 1);
+    case KeyPlace::FirstTwo:
+        return m_arguments.mid(1, 2);
+    case KeyPlace::CountedAtOnce:
+        return m_arguments.mid(2, m_arguments.value(1).toLongLong());
+    case KeyPlace::FirstAndCounted:
+        return m_arguments.mid(1, 1) + m_arguments.mid(3, m_arguments.value(2).toLongLong());
     case KeyPlace::AfterSubcommand:
         return m_arguments.mid(2, 1);
     case KeyPlace::All:

@@ -13,6 +13,9 @@ struct Session {
     {
     }
 
+    /// A second connection as the same user. It follows this one's policy and clock, and writes to its log.
+    [[nodiscard]] std::unique_ptr<Session> openAnother();
+
     Client client;
     Clock clock;
     PatternBook& patterns;

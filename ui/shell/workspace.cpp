@@ -115,6 +115,14 @@ QString Workspace::unfinishedWork() const
     return sentences.join(u' ').simplified();
 }
 
+KeyView* Workspace::viewWithPartingOffer() const
+{
+    const auto found = std::find_if(m_views.begin(), m_views.end(), [](const KeyView* view) {
+        return view != nullptr && !view->partingOffer().isEmpty();
+    });
+    return found != m_views.end() ? *found : nullptr;
+}
+
 QWidget* Workspace::makeCentre()
 {
     auto* header = new KeyHeader(m_key, m_session.patterns);
@@ -153,7 +161,8 @@ void Workspace::showTab(int tab)
 {
     if (m_views[tab] == nullptr) {
 
-        m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history, m_journal});
+        m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history, m_journal, m_connections});
+        connect(m_views[tab], &KeyView::viewWanted, this, &Workspace::showView);
         connect(m_views[tab], &KeyView::workChanged, this, [this, tab] { showWorkOf(*m_views[tab]); });
         connect(m_views[tab], &KeyView::keyWanted, this, [this](const QByteArray& key) { openKey(key); });
         // A view that cannot shrink any further scrolls, where it would otherwise overlap itself.

@@ -35,6 +35,8 @@ public:
 
     /// What ending the session now would cut short. Empty if nothing.
     [[nodiscard]] QString unfinishedWork() const;
+    /// A view that offers to put something right before the window closes, or null.
+    [[nodiscard]] KeyView* viewWithPartingOffer() const;
 
 signals:
     void editConnectionWanted();

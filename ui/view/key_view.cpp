@@ -25,6 +25,11 @@ bool KeyView::isSettled() const
     return std::none_of(m_pollers.begin(), m_pollers.end(), std::mem_fn(&Poller::isBehind));
 }
 
+Task<Done> KeyView::part()
+{
+    co_return Done{};
+}
+
 void KeyView::setPaused(bool paused)
 {
     for (Poller* poller : std::as_const(m_pollers)) {

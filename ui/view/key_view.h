@@ -12,11 +12,14 @@
 
 namespace scoreline {
 
+class ConnectionManager;
+
 struct ViewContext {
     Session& session;
     OpenKey& key;
     KeyHistory& history;
     UndoJournal& journal;
+    ConnectionManager& connections;
 };
 
 /// One tab for the open key: an answer in a sentence, a place for news, its own content, and an inspector.
@@ -36,6 +39,9 @@ public:
     [[nodiscard]] virtual QString unfinishedWork() const { return {}; }
 
     virtual void stopWork() {}
+    /// What the view offers to put right before the window closes, as a button's label. Empty if nothing.
+    [[nodiscard]] virtual QString partingOffer() const { return {}; }
+    virtual Task<Done> part();
     /// Once long work has ended, this holds its result.
     [[nodiscard]] Banner& notice() const { return *m_notice; }
 
@@ -43,6 +49,8 @@ signals:
     /// Long work has advanced or ended.
     void workChanged();
     void keyWanted(const QByteArray& key);
+    /// By its name in the view registry.
+    void viewWanted(const QString& name);
 
 protected:
     /// Another key, or the same key in another unit. The pollers start afterwards.

@@ -1,0 +1,17 @@
+#include "models/session/session.h"
+
+namespace scoreline {
+
+std::unique_ptr<Session> Session::openAnother()
+{
+    auto other = std::make_unique<Session>(client.login(), client.policy(), patterns);
+    Session& twin = *other;
+    twin.clock.copyFrom(clock);
+    QObject::connect(&clock, &Clock::changed, &twin.clock, [this, &twin] { twin.clock.copyFrom(clock); });
+    QObject::connect(&client, &Client::policyChanged, &twin.client,
+                     [this, &twin] { twin.client.setReadOnly(client.policy().readOnly); });
+    QObject::connect(&twin.client.log(), &CommandLog::recorded, &client.log(), &CommandLog::recorded);
+    return other;
+}
+
+} // namespace scoreline
