@@ -12,8 +12,8 @@ add_library(scoreline_redis STATIC ${redis_sources})
 target_link_libraries(scoreline_redis PUBLIC scoreline_core PRIVATE Qt6::Network PkgConfig::hiredis)
 scoreline_source_target(scoreline_redis scoreline_core)
 
-scoreline_sources(subject_sources
-    edits history jobs keys patterns practice profiles retention session store timeline transfer window)
+scoreline_sources(subject_sources *)
+list(REMOVE_ITEM subject_sources ${core_sources} ${redis_sources})
 add_library(scoreline_models STATIC ${subject_sources})
 target_link_libraries(scoreline_models PUBLIC scoreline_redis PRIVATE Qt6::Network Qt6::Sql)
 scoreline_source_target(scoreline_models scoreline_core)

@@ -8,6 +8,8 @@ if(SCORELINE_TESTS STREQUAL "AUTO")
 endif()
 find_package(rapidcheck REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
+# Qt would define each target's folders for QFINDTESTDATA, which keeps targets from sharing a precompiled header.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 # One executable holds many test classes, because linking and parsing Qt is slow. CTest runs each class alone.
 function(scoreline_test_program target)
@@ -26,8 +28,9 @@ endfunction()
 scoreline_sources(support_sources support)
 add_library(scoreline_test_support STATIC ${support_sources})
 target_link_libraries(scoreline_test_support PUBLIC scoreline_app Qt6::Network Qt6::Test)
-target_compile_definitions(scoreline_test_support PUBLIC
-    SCORELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SCORELINE_PROGRAM_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+# Relative, so that two checkouts share their compiler cache.
+file(RELATIVE_PATH source_from_programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR})
+target_compile_definitions(scoreline_test_support PUBLIC SCORELINE_SOURCE_FROM_PROGRAMS="${source_from_programs}")
 target_precompile_headers(scoreline_test_support PRIVATE
     <QJsonObject> <QProcess> <QSignalSpy> <QTest> <coroutine> <tl/expected.hpp>)
 
@@ -38,6 +41,8 @@ add_dependencies(model-tests scoreline-cli)
 
 add_subdirectory(ui)
 
-add_executable(bench bench/main.cpp)
+scoreline_sources(bench_sources bench)
+add_executable(bench ${bench_sources})
+target_precompile_headers(bench REUSE_FROM window-tests)
 target_link_libraries(bench PRIVATE scoreline_test_support scoreline_ui Qt6::Charts PkgConfig::hiredis)
-add_dependencies(bench scoreline)
+add_dependencies(bench scoreline scoreline-cli)

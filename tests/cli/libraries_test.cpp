@@ -1,5 +1,6 @@
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
+#include "tests/support/places.h"
 
 namespace scoreline {
 
@@ -17,7 +18,7 @@ class LibrariesTest : public QObject {
     {
         QList<QStringList> rows;
         for (const QString& line :
-             QString(contentOf(SCORELINE_SOURCE_DIR "/tests/fixtures/expected.tsv")).split(u'\n')) {
+             QString(contentOf(sourcePath("tests/fixtures/expected.tsv"))).split(u'\n')) {
             if (line.startsWith(library + u'\t')) {
                 rows.append(line.split(u'\t'));
             }

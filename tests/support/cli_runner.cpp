@@ -1,5 +1,7 @@
 #include "tests/support/cli_runner.h"
 
+#include "tests/support/places.h"
+
 #include <QEventLoop>
 #include <QJsonDocument>
 #include <QProcess>
@@ -60,7 +62,7 @@ CliRun runCli(const Login& login, const QString& line)
     QObject::connect(&process, &QProcess::finished, &loop, &QEventLoop::quit);
     process.setProcessEnvironment(environment);
     process.setStandardInputFile(QProcess::nullDevice());
-    process.start(SCORELINE_PROGRAM_DIR "/scoreline-cli", address + QProcess::splitCommand(line));
+    process.start(programPath("scoreline-cli"), address + QProcess::splitCommand(line));
     if (!process.waitForStarted()) {
         qFatal("scoreline-cli did not start: %s", qPrintable(process.errorString()));
     }

@@ -1,6 +1,7 @@
 #include "tests/support/test_server.h"
 
 #include "models/redis/wire_format.h"
+#include "tests/support/places.h"
 
 #include <QFile>
 
@@ -28,7 +29,7 @@ Login TestServer::addUser(const QString& name, const QString& rules, const QByte
 
 void TestServer::loadFixture(const QString& name)
 {
-    QFile file(SCORELINE_SOURCE_DIR "/tests/fixtures/" + name);
+    QFile file(sourcePath("tests/fixtures/" + name));
     if (!file.open(QIODevice::ReadOnly)) {
         qFatal("There is no fixture %s.", qPrintable(name));
     }

@@ -1,4 +1,5 @@
 #include "models/practice/shop_goods.h"
+#include "tests/support/places.h"
 #include "tests/ui/window_driver.h"
 
 #include <QImage>
@@ -13,7 +14,7 @@ class FirstStartTest : public QObject {
     static int runProgram(const QStringList& arguments)
     {
         QProcess program;
-        program.start(SCORELINE_PROGRAM_DIR "/scoreline", arguments);
+        program.start(programPath("scoreline"), arguments);
         return program.waitForFinished(60'000) && program.exitStatus() == QProcess::NormalExit
                    ? program.exitCode()
                    : -1;

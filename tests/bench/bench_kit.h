@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/redis/command.h"
+#include "models/redis/endpoint.h"
+
+#include <functional>
+#include <memory>
+
+struct redisContext;
+
+namespace scoreline {
+
+/// `scale` multiplies the suite's sizes. The targets are for 1.
+using BenchSuite = void (*)(double scale);
+
+bool registerSuite(const char* name, BenchSuite suite);
+const QMap<QString, BenchSuite>& benchSuites();
+
+qint64 scaled(qint64 size, double scale);
+
+/// A blocking hiredis connection, as a baseline.
+class BareClient {
+public:
+    explicit BareClient(const Login& login);
+
+    /// One pipeline. An error reply ends the program.
+    void run(const QList<Command>& commands);
+
+    [[nodiscard]] redisContext* context() const { return m_context.get(); }
+
+private:
+    std::shared_ptr<redisContext> m_context;
+};
+
+/// The median time of each, in milliseconds. They take turns, so that a busy machine slows all alike.
+QList<double> medianTimes(const QList<std::function<void()>>& works, int turns = 21);
+
+/// Prints a ratio that must not exceed `mostRatio`.
+void report(const char* work, double value, double baseline, const char* unit, double mostRatio);
+
+} // namespace scoreline
+
+#define SCORELINE_BENCH(name, suite)                                                                         \
+    [[maybe_unused]] const bool registeredSuite = scoreline::registerSuite(name, suite)
