@@ -62,6 +62,7 @@ RowTable::RowTable(const QString& name, const QString& accessibleName, const QLi
     m_view->setRootIsDecorated(false);
     m_view->setUniformRowHeights(true);
     m_view->setAutoScroll(false);
+    m_view->setSelectionMode(QAbstractItemView::NoSelection);
     m_view->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_view->setMinimumHeight(3 * rowHeight + 9);
@@ -94,6 +95,11 @@ void RowTable::setPage(const QList<TableRow>& rows, qint64 total)
     m_total = total;
     m_shownFirstRow = firstRow();
     m_model->setRows(rows);
+    QList<QByteArray> ids;
+    for (const TableRow& entry : rows) {
+        ids.append(entry.id);
+    }
+    m_selection.see(ids, m_shownFirstRow);
     for (int column = 0; column < m_model->columnCount({}); ++column) {
         int needed = m_view->columnWidth(column);
         for (const TableRow& entry : rows) {
@@ -130,10 +136,20 @@ void RowTable::setEmptyText(const QString& text)
     m_empty->setText(text);
 }
 
+void RowTable::allowManyRows()
+{
+    m_allowsManyRows = true;
+}
+
 void RowTable::select(const std::optional<QByteArray>& id)
 {
-    m_selected = id;
+    m_selection.follow(id);
     showSelection();
+}
+
+void RowTable::clearSelection()
+{
+    select(std::nullopt);
 }
 
 void RowTable::scrollToRow(qint64 rowNumber)
@@ -158,6 +174,11 @@ const QList<TableRow>& RowTable::rows() const
     return m_model->rows();
 }
 
+QList<QByteArray> RowTable::selection() const
+{
+    return m_selection.ids();
+}
+
 QSize RowTable::sizeHint() const
 {
     return minimumSizeHint();
@@ -172,18 +193,41 @@ bool RowTable::eventFilter(QObject* watched, QEvent* event)
     if (event->type() == QEvent::Resize && watched == m_view->viewport()) {
         emit pageWanted();
     }
+    if (event->type() == QEvent::MouseButtonPress) {
+        m_modifiers = dynamic_cast<QMouseEvent*>(event)->modifiers();
+    }
     return event->type() == QEvent::KeyPress && handleKey(*dynamic_cast<QKeyEvent*>(event));
 }
 
 bool RowTable::handleKey(const QKeyEvent& key)
 {
-    if (key.matches(QKeySequence::Copy) && m_selected) {
-        QApplication::clipboard()->setText(displayText(*m_selected));
+    if (key.matches(QKeySequence::Copy) && !m_selection.ids().isEmpty()) {
+        QStringList lines;
+        for (const QByteArray& id : m_selection.ids()) {
+            lines.append(displayText(id));
+        }
+        QApplication::clipboard()->setText(lines.join(u'\n'));
         return true;
     }
-    const QModelIndexList selection = m_view->selectionModel()->selectedRows();
+    if (m_allowsManyRows && key.matches(QKeySequence::SelectAll)) {
+        m_selection.addRowsInSight();
+        showSelection();
+        return true;
+    }
+    if (m_allowsManyRows && key.key() == Qt::Key_Escape && !m_selection.ids().isEmpty()) {
+        clearSelection();
+        return true;
+    }
+    return moveByKey(key);
+}
+
+bool RowTable::moveByKey(const QKeyEvent& key)
+{
+    const auto inSight = std::find_if(rows().begin(), rows().end(), [this](const TableRow& entry) {
+        return entry.id == m_selection.current();
+    });
     const qint64 current =
-        m_awaitedRow.value_or(m_shownFirstRow + (selection.isEmpty() ? -1 : selection.first().row()));
+        m_awaitedRow.value_or(m_shownFirstRow + (inSight == rows().end() ? -1 : inSight - rows().begin()));
     const QHash<int, qint64> targets = {{Qt::Key_Up, current - 1},
                                         {Qt::Key_Down, current + 1},
                                         {Qt::Key_PageUp, current - pageSize()},
@@ -193,6 +237,7 @@ bool RowTable::handleKey(const QKeyEvent& key)
     if (!targets.contains(key.key()) || m_total == 0) {
         return false;
     }
+    m_modifiers = key.modifiers() & Qt::ShiftModifier;
     const qint64 target = std::clamp<qint64>(targets[key.key()], 0, m_total - 1);
     const qint64 first = std::clamp(firstRow(), target - pageSize() + 1, target);
     if (first == m_shownFirstRow) {
@@ -206,12 +251,20 @@ bool RowTable::handleKey(const QKeyEvent& key)
 
 void RowTable::showSelection()
 {
-    const auto found = std::find_if(rows().begin(), rows().end(),
-                                    [this](const TableRow& entry) { return entry.id == m_selected; });
-    if (found == rows().end()) {
-        m_view->selectionModel()->clear();
-    } else {
-        m_view->setCurrentIndex(m_model->index(static_cast<int>(found - rows().begin()), 0));
+    QItemSelection highlighted;
+    QModelIndex current;
+    for (int place = 0; place < rows().size(); ++place) {
+        const QModelIndex index = m_model->index(place, 0);
+        if (m_selection.contains(rows()[place].id)) {
+            highlighted.select(index, index);
+        }
+        current = rows()[place].id == m_selection.current() ? index : current;
+    }
+    m_view->selectionModel()->setCurrentIndex(current, QItemSelectionModel::NoUpdate);
+    m_view->selectionModel()->select(highlighted,
+                                     QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    if (std::exchange(m_announced, m_selection.ids()) != m_selection.ids()) {
+        emit selectionChanged();
     }
 }
 
@@ -219,7 +272,14 @@ void RowTable::pick(qsizetype index)
 {
     if (index >= 0 && index < rows().size()) {
         const QByteArray id = rows()[index].id;
-        select(id);
+        if (m_allowsManyRows && m_modifiers.testFlag(Qt::ShiftModifier)) {
+            m_selection.extendTo(id);
+        } else if (m_allowsManyRows && m_modifiers.testFlag(Qt::ControlModifier)) {
+            m_selection.toggle(id);
+        } else {
+            m_selection.pickOnly(id);
+        }
+        showSelection();
         emit rowPicked(id);
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/theme/theme.h"
+#include "ui/widgets/row_selection.h"
 
 #include <QFrame>
 
@@ -45,24 +46,32 @@ public:
     void setColumnShown(int column, bool shown);
     /// Shown when there are no rows.
     void setEmptyText(const QString& text);
+    /// Lets the user pick several rows: Ctrl+click, Shift+click, Shift+arrows, Ctrl+A. Esc clears them.
+    void allowManyRows();
+    /// Keeps a selection of several rows that holds `id`.
     void select(const std::optional<QByteArray>& id);
+    void clearSelection();
     void scrollToRow(qint64 rowNumber);
 
     [[nodiscard]] qint64 firstRow() const;
     [[nodiscard]] qint64 pageSize() const;
     [[nodiscard]] const QList<TableRow>& rows() const;
+    /// In the order picked. A row stays in it when it is out of sight, and so also when it is gone.
+    [[nodiscard]] QList<QByteArray> selection() const;
     [[nodiscard]] QSize sizeHint() const override;
 
 signals:
     void pageWanted();
     /// Only for the user's own choice.
     void rowPicked(const QByteArray& id);
+    void selectionChanged();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     bool handleKey(const QKeyEvent& key);
+    bool moveByKey(const QKeyEvent& key);
     void showSelection();
     void pick(qsizetype index);
 
@@ -70,7 +79,11 @@ private:
     QTreeView* m_view;
     QScrollBar* m_scrollBar;
     QLabel* m_empty;
-    std::optional<QByteArray> m_selected;
+    RowSelection m_selection;
+    QList<QByteArray> m_announced;
+    bool m_allowsManyRows = false;
+    /// Of the click or key press that picks the next row.
+    Qt::KeyboardModifiers m_modifiers;
     /// The row to pick when its page arrives.
     std::optional<qint64> m_awaitedRow;
     qint64 m_shownFirstRow = 0;
