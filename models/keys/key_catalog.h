@@ -33,6 +33,7 @@ public:
     [[nodiscard]] const QMap<QByteArray, CatalogEntry>& entries() const { return m_entries; }
     /// True until the first scan has ended.
     [[nodiscard]] bool isLoading() const { return m_loading; }
+    [[nodiscard]] bool isScanning() const { return m_loading || m_scan.isBusy(); }
     [[nodiscard]] bool isCounting() const { return m_counter.isBehind(); }
     /// True if the scan stopped at mostKeys.
     [[nodiscard]] bool isFull() const { return m_entries.size() >= mostKeys; }

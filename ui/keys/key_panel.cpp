@@ -138,14 +138,19 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
 void KeyPanel::markOpen(const QByteArray& key)
 {
     m_open = key;
+    m_mustRevealOpen = true;
     treeChanged();
-    m_tree->scrollTo(m_model->indexOfKey(key));
 }
 
 void KeyPanel::focusFilter()
 {
     m_filter->setFocus();
     m_filter->selectAll();
+}
+
+bool KeyPanel::isSettled() const
+{
+    return !m_catalog.isScanning() && !m_catalog.isCounting() && !m_model->isBuilding();
 }
 
 bool KeyPanel::eventFilter(QObject* watched, QEvent* event)
@@ -173,12 +178,15 @@ void KeyPanel::treeChanged()
             m_tree->setCurrentIndex(open);
             m_tree->setAutoScroll(true);
         }
+        if (!m_model->isBuilding() && std::exchange(m_mustRevealOpen, false)) {
+            m_tree->scrollTo(open);
+        }
     }
     QString note;
     if (const std::optional<Error>& problem = m_catalog.problem(); problem && problem->isForbidden()) {
         note = tr("Keys cannot be listed. %1 Type a key's name and press Enter to open it.")
                    .arg(problem->message());
-    } else if (m_model->shownKeys().isEmpty() && !m_filter->text().isEmpty()) {
+    } else if (m_model->rowCount({}) == 0 && !m_filter->text().isEmpty()) {
         note = tr("No listed key matches. Press Enter to open it by name.");
     } else if (m_catalog.isLoading()) {
         note = tr("Scanning…");
@@ -221,7 +229,7 @@ void KeyPanel::reportKeysInSight()
 void KeyPanel::openTypedKey()
 {
     const QByteArray typed = unescapeBytes(m_filter->text().toUtf8());
-    const QList<QByteArray>& matches = m_model->shownKeys();
+    const QList<QByteArray> matches = m_model->matchingKeys();
     if (typed.isEmpty()) {
         return;
     }

@@ -22,6 +22,8 @@ public:
 
     void markOpen(const QByteArray& key);
     void focusFilter();
+    /// True when the tree shows what a finished scan has found.
+    [[nodiscard]] bool isSettled() const;
 
 signals:
     void keyChosen(const QByteArray& key);
@@ -43,6 +45,7 @@ private:
     std::optional<QByteArray> m_open;
     QSet<QByteArray> m_closedByUser;
     bool m_isUpdating = false;
+    bool m_mustRevealOpen = false;
 };
 
 } // namespace scoreline

@@ -1,5 +1,6 @@
 #include "ui/keys/key_tree_model.h"
 
+#include "models/core/background.h"
 #include "models/core/bytes.h"
 #include "models/core/glob.h"
 #include "models/core/number_text.h"
@@ -7,9 +8,27 @@
 #include "ui/widgets/controls.h"
 
 namespace scoreline {
+namespace {
+
+/// More are arranged on another thread.
+constexpr qsizetype mostKeysArrangedAtOnce = 2000;
+
+QList<QByteArray> narrowed(QList<QByteArray> keys, const QByteArray& filter)
+{
+    const bool isGlob = filter.contains('*') || filter.contains('?');
+    const QByteArray lowered = filter.toLower();
+    if (!filter.isEmpty()) {
+        keys.removeIf([&](const QByteArray& key) {
+            return isGlob ? !globMatches(filter, key) : !key.toLower().contains(lowered);
+        });
+    }
+    return keys;
+}
+
+} // namespace
 
 KeyTreeModel::KeyTreeModel(const KeyCatalog& catalog, const PatternBook& patterns, QObject* parent)
-    : QAbstractItemModel(parent), m_catalog(catalog), m_patterns(patterns), m_nodes(buildKeyTree({}))
+    : QAbstractItemModel(parent), m_catalog(catalog), m_patterns(patterns), m_tree(treeOf({}, {}))
 {
     connect(&catalog, &KeyCatalog::keysChanged, this, &KeyTreeModel::rebuild);
 }
@@ -20,9 +39,14 @@ void KeyTreeModel::setFilter(const QByteArray& filter)
     rebuild();
 }
 
+QList<QByteArray> KeyTreeModel::matchingKeys() const
+{
+    return narrowed(m_catalog.entries().keys(), m_filter);
+}
+
 QModelIndex KeyTreeModel::indexOfKey(const QByteArray& key) const
 {
-    return indexOfNode(m_nodeByPath.value({key, false}));
+    return indexOfNode(m_tree->nodeByPath.value({key, false}));
 }
 
 QModelIndex KeyTreeModel::index(int row, int column, const QModelIndex& parent) const
@@ -75,42 +99,64 @@ Qt::ItemFlags KeyTreeModel::flags(const QModelIndex& index) const
                                   : Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemNeverHasChildren;
 }
 
+KeyTreeModel::TreePointer KeyTreeModel::treeOf(const QList<QByteArray>& keys, const QByteArray& filter)
+{
+    auto tree = std::make_shared<Tree>();
+    tree->nodes = buildKeyTree(narrowed(keys, filter));
+    tree->nodeByPath.reserve(tree->nodes.size());
+    for (int node = 1; node < tree->nodes.size(); ++node) {
+        tree->nodeByPath.insert({tree->nodes[node].path, tree->nodes[node].isFolder}, node);
+    }
+    return tree;
+}
+
 void KeyTreeModel::rebuild()
 {
-    const bool isGlob = m_filter.contains('*') || m_filter.contains('?');
-    const QByteArray lowered = m_filter.toLower();
-    m_keys = m_catalog.entries().keys();
-    if (!m_filter.isEmpty()) {
-        m_keys.removeIf([&](const QByteArray& key) {
-            return isGlob ? !globMatches(m_filter, key) : !key.toLower().contains(lowered);
-        });
+    m_isOutdated = m_building.isBusy();
+    if (m_isOutdated) {
+        return;
     }
+    const QList<QByteArray> keys = m_catalog.entries().keys();
+    if (keys.size() <= mostKeysArrangedAtOnce) {
+        adopt(treeOf(keys, m_filter));
+        return;
+    }
+    m_building.start(runInBackground<TreePointer>([keys, filter = m_filter] { return treeOf(keys, filter); }),
+                     [this](const Result<TreePointer>& tree) {
+                         adopt(*tree);
+                         if (m_isOutdated) {
+                             rebuild();
+                         }
+                     });
+}
 
+void KeyTreeModel::adopt(TreePointer tree)
+{
     // A layout change, not a reset, so that the view keeps its place, its selection and its open folders.
     emit layoutAboutToBeChanged();
-    const QList<KeyNode> before = std::exchange(m_nodes, buildKeyTree(m_keys));
-    m_nodeByPath.clear();
-    for (int node = 1; node < m_nodes.size(); ++node) {
-        m_nodeByPath.insert({m_nodes[node].path, m_nodes[node].isFolder}, node);
-    }
+    TreePointer before = std::exchange(m_tree, std::move(tree));
     const QModelIndexList held = persistentIndexList();
     QModelIndexList moved;
     for (const QModelIndex& index : held) {
-        const KeyNode& node = before[static_cast<qsizetype>(index.internalId())];
-        moved.append(indexOfNode(m_nodeByPath.value({node.path, node.isFolder})));
+        const KeyNode& node = before->nodes[static_cast<qsizetype>(index.internalId())];
+        moved.append(indexOfNode(m_tree->nodeByPath.value({node.path, node.isFolder})));
     }
     changePersistentIndexList(held, moved);
     emit layoutChanged();
+    if (before->nodes.size() > mostKeysArrangedAtOnce) {
+        // Freeing a large tree takes longer than a frame.
+        QThreadPool::globalInstance()->start([before = std::move(before)]() mutable { before.reset(); });
+    }
 }
 
 const KeyNode& KeyTreeModel::nodeAt(const QModelIndex& index) const
 {
-    return m_nodes[index.isValid() ? static_cast<qsizetype>(index.internalId()) : 0];
+    return m_tree->nodes[index.isValid() ? static_cast<qsizetype>(index.internalId()) : 0];
 }
 
 QModelIndex KeyTreeModel::indexOfNode(int node) const
 {
-    return node > 0 ? createIndex(m_nodes[node].row, 0, static_cast<quintptr>(node)) : QModelIndex();
+    return node > 0 ? createIndex(m_tree->nodes[node].row, 0, static_cast<quintptr>(node)) : QModelIndex();
 }
 
 QString KeyTreeModel::countTextOf(const KeyNode& node) const

@@ -19,7 +19,9 @@ public:
     /// A glob if it holds `*` or `?`; otherwise any part of the name, in any case.
     void setFilter(const QByteArray& filter);
     [[nodiscard]] QModelIndex indexOfKey(const QByteArray& key) const;
-    [[nodiscard]] const QList<QByteArray>& shownKeys() const { return m_keys; }
+    /// By the present filter, which a large tree may not show yet.
+    [[nodiscard]] QList<QByteArray> matchingKeys() const;
+    [[nodiscard]] bool isBuilding() const { return m_building.isBusy(); }
 
     [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent) const override;
     [[nodiscard]] QModelIndex parent(const QModelIndex& child) const override;
@@ -29,7 +31,16 @@ public:
     [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
 
 private:
+    struct Tree {
+        QList<KeyNode> nodes;
+        /// By path and whether it is a folder.
+        QHash<std::pair<QByteArray, bool>, int> nodeByPath;
+    };
+    using TreePointer = std::shared_ptr<const Tree>;
+
+    static TreePointer treeOf(const QList<QByteArray>& keys, const QByteArray& filter);
     void rebuild();
+    void adopt(TreePointer tree);
     [[nodiscard]] const KeyNode& nodeAt(const QModelIndex& index) const;
     [[nodiscard]] QModelIndex indexOfNode(int node) const;
     [[nodiscard]] QString countTextOf(const KeyNode& node) const;
@@ -37,10 +48,10 @@ private:
     const KeyCatalog& m_catalog;
     const PatternBook& m_patterns;
     QByteArray m_filter;
-    QList<QByteArray> m_keys;
-    QList<KeyNode> m_nodes;
-    /// By path and whether it is a folder.
-    QHash<std::pair<QByteArray, bool>, int> m_nodeByPath;
+    TreePointer m_tree;
+    /// The keys or the filter have changed since the tree that is being built was begun.
+    bool m_isOutdated = false;
+    TaskSlot m_building;
 };
 
 } // namespace scoreline

@@ -102,8 +102,8 @@ void Workspace::focusKeyFilter()
 bool Workspace::isSettled() const
 {
     const KeyView* view = currentView();
-    return !m_catalog.isLoading() && !m_catalog.isCounting() && !m_key.isLoading() &&
-           !m_history.isLoading() && (view == nullptr || view->isSettled());
+    return m_keyPanel->isSettled() && !m_key.isLoading() && !m_history.isLoading() &&
+           (view == nullptr || view->isSettled());
 }
 
 QString Workspace::unfinishedWork() const
