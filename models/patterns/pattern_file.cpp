@@ -5,6 +5,7 @@
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "models/store/json_file.h"
+#include "models/store/repeated_field.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -210,6 +211,9 @@ Result<QList<Pattern>> readPatternFile(const QString& path)
     const Result<QJsonObject> content = readJsonFile(path, patternFormat);
     if (!content) {
         return fail(content.error());
+    }
+    if (const Result<Done> unique = refuseRepeatedFields(path); !unique) {
+        return fail(unique.error());
     }
     if (!content->value("patterns").isArray()) {
         return faultInFile(path, "\"patterns\"",

@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/store/json_file.h"
 #include "models/store/locations.h"
+#include "models/store/repeated_field.h"
 
 #include <QFile>
 #include <QJsonArray>
@@ -96,6 +97,9 @@ Result<ProfileList> ProfileStore::load() const
     const Result<QJsonObject> content = readJsonFile(m_path, profileFormat);
     if (!content) {
         return fail(content.error());
+    }
+    if (const Result<Done> unique = refuseRepeatedFields(m_path); !unique) {
+        return fail(unique.error());
     }
     if (!content->value("profiles").isArray()) {
         return faultInFile(m_path, "\"profiles\"",

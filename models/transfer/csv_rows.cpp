@@ -150,18 +150,25 @@ Result<FileRow> rowFrom(qint64 line, const QList<Cell>& cells, const Header& hea
     }
     const auto cell = [&](const char* name) { return cells.value(header.names.indexOf(name)); };
     const Cell member = cell("member");
-    return rowOf(
+    Result<FileRow> row = rowOf(
         line, {member.wasQuoted || !member.text.isEmpty() ? std::optional(member.text) : std::nullopt,
                cell("memberhex").text.trimmed(), cell("score").text.trimmed(), cell("time").text.trimmed()});
+    if (row) {
+        row->mayBeTotal = namesATotal(row->name) && cell("memberhex").text.isEmpty();
+    }
+    return row;
 }
 
-Result<FileRows> rowsBelow(const Header& header, QByteArrayView text)
+Result<FileRows> rowsBelow(const Header& header, QByteArrayView text, const std::stop_token& stop)
 {
     FileRows file{.pointIsDecimal = header.separator == ','};
     RecordReader reader(text.sliced(header.start), header.separator, header.line);
     const qsizetype memberColumn = header.names.indexOf("member");
     bool trimmed = false;
     while (!reader.atEnd()) {
+        if (stop.stop_requested()) {
+            return readingStopped();
+        }
         const qint64 line = reader.line();
         const Result<QList<Cell>> cells = reader.next();
         if (!cells) {
@@ -186,7 +193,7 @@ Result<FileRows> rowsBelow(const Header& header, QByteArrayView text)
 
 } // namespace
 
-Result<FileRows> readCsvRows(const QByteArray& text)
+Result<FileRows> readCsvRows(const QByteArray& text, const std::stop_token& stop)
 {
     return findHeader(text).and_then([&](const Header& header) -> Result<FileRows> {
         for (const char* name : {"member", "memberhex", "score", "time"}) {
@@ -195,7 +202,7 @@ Result<FileRows> readCsvRows(const QByteArray& text)
                                   tr("Rename or remove one."));
             }
         }
-        return rowsBelow(header, text);
+        return rowsBelow(header, text, stop);
     });
 }
 

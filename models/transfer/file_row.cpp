@@ -3,6 +3,8 @@
 #include "models/core/bytes.h"
 #include "models/transfer/member_lines.h"
 
+#include <algorithm>
+
 namespace scoreline {
 namespace {
 
@@ -65,6 +67,21 @@ Result<FileRow> rowOf(qint64 line, const RowCells& cells)
         return refuseLine(line, tr("%1 has no score and no time.").arg(quotedCell(name)),
                           tr("Fill one in, or remove the row."));
     });
+}
+
+bool namesATotal(const QByteArray& name)
+{
+    constexpr qsizetype longestName = 16;
+    static const QList<QByteArray> names{"total", "totals", "grandtotal", "subtotal",
+                                         "sum",   "summe",  "gesamt"};
+    const bool couldBe = name.size() <= longestName &&
+                         std::ranges::none_of(name, [](char byte) { return byte >= '0' && byte <= '9'; });
+    return couldBe && names.contains(columnName(name));
+}
+
+Failure readingStopped()
+{
+    return fail(ErrorKind::Stopped, tr("Reading the file was stopped."), tr("Nothing was written."));
 }
 
 Failure refuseLine(qint64 line, const QString& cause, const QString& remedy)

@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include <stop_token>
+
 namespace scoreline {
 
 /// One member as a file gives it. Its value is still text, because a cell can depend on its whole column.
@@ -19,6 +21,8 @@ struct FileRow {
     QByteArray name;
     QByteArray value;
     Kind kind = Kind::Score;
+    /// A spreadsheet's row with a name such as "Total", and no member_hex to vouch for it.
+    bool mayBeTotal = false;
 };
 
 struct FileRows {
@@ -43,6 +47,10 @@ QByteArray columnName(const QByteArray& heading);
 /// Chooses between the member's text and its exact bytes, and between the score and the time.
 Result<FileRow> rowOf(qint64 line, const RowCells& cells);
 
+/// "Total", "Grand total:", "Sum"
+bool namesATotal(const QByteArray& name);
+
+Failure readingStopped();
 Failure refuseLine(qint64 line, const QString& cause, const QString& remedy);
 /// `cause` holds `%1` for the row's value.
 Failure refuseValue(const FileRow& row, const QString& cause, const QString& remedy);

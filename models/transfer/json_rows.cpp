@@ -1,5 +1,6 @@
 #include "models/transfer/json_rows.h"
 
+#include "models/store/repeated_field.h"
 #include "models/transfer/file_text.h"
 
 #include <QJsonDocument>
@@ -30,6 +31,13 @@ QByteArray withQuotedInfinity(const QByteArray& json)
     return json.contains("Infinity") ? QString::fromUtf8(json).replace(bare, R"(\1"\2")").toUtf8() : json;
 }
 
+bool isRepeated(const QByteArray& json, const QString& field)
+{
+    // Counting first spares nearly every line the scan.
+    return json.count('"' + field.toUtf8() + '"') > 1 &&
+           findRepeatedField(QString::fromUtf8(json), 1).value_or(RepeatedField()).name == field;
+}
+
 Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
 {
     QJsonParseError problem;
@@ -52,7 +60,8 @@ Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
             continue;
         }
         const QString text = value.toString();
-        if (fields.contains(name) || !(value.isString() || value.isDouble()) || !text.isValidUtf16()) {
+        if (fields.contains(name) || isRepeated(json, field.key()) ||
+            !(value.isString() || value.isDouble()) || !text.isValidUtf16()) {
             return refuseLine(
                 line,
                 tr("The field %1 is not one valid string or number.").arg(quotedCell(field.key().toUtf8())),
@@ -73,11 +82,14 @@ Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
 
 } // namespace
 
-Result<FileRows> readJsonRows(const QByteArray& text)
+Result<FileRows> readJsonRows(const QByteArray& text, const std::stop_token& stop)
 {
     FileRows file{.pointIsDecimal = true};
     qint64 line = 1;
     for (qsizetype at = 0; at < text.size(); ++line) {
+        if (stop.stop_requested()) {
+            return readingStopped();
+        }
         const QByteArray json = takeLine(text, at).toByteArray().trimmed();
         if (json.isEmpty()) {
             continue;

@@ -5,6 +5,6 @@
 namespace scoreline {
 
 /// One object on each line.
-Result<FileRows> readJsonRows(const QByteArray& text);
+Result<FileRows> readJsonRows(const QByteArray& text, const std::stop_token& stop);
 
 } // namespace scoreline

@@ -10,10 +10,12 @@
 
 #include <QHash>
 
+#include <cmath>
+
 namespace scoreline {
 namespace {
 
-Result<FileRows> rowsOf(const QByteArray& text)
+Result<FileRows> rowsOf(const QByteArray& text, const std::stop_token& stop)
 {
     // JSON Lines has no header, so an empty file is what an empty set exports to.
     const QByteArrayView content = QByteArrayView(text).trimmed();
@@ -21,39 +23,76 @@ Result<FileRows> rowsOf(const QByteArray& text)
         return fail(ErrorKind::BadInput, tr("The file is one JSON list, not JSON Lines."),
                     tr("Write one object on each line, as jq -c '.[]' does."));
     }
-    return content.isEmpty() || content.startsWith('{') ? readJsonRows(text) : readCsvRows(text);
+    return content.isEmpty() || content.startsWith('{') ? readJsonRows(text, stop) : readCsvRows(text, stop);
 }
 
-/// A spreadsheet's total cannot be told from a member of that name, so it stays and is pointed out.
+/// Adds up the scores as a spreadsheet would, to tell its total from a member of that name.
+class RunningSum {
+public:
+    [[nodiscard]] bool isTotal(const FileRow& row, double score) const
+    {
+        // A total may be shown with fewer decimals than its parts.
+        return row.mayBeTotal && m_rows > 0 && std::abs(score - m_sum) <= 0.005 + std::abs(m_sum) * 1e-12;
+    }
+
+    void add(double score)
+    {
+        m_sum += std::isfinite(score) ? score : 0;
+        ++m_rows;
+    }
+
+private:
+    double m_sum = 0;
+    qint64 m_rows = 0;
+};
+
+Failure refuseTotal(const FileRow& row)
+{
+    return refuseLine(
+        row.line,
+        tr("%1 is the sum of the rows above it, and so seems to be no member.").arg(quotedCell(row.name)),
+        tr("Remove the row. If it is a member, give it the member_hex 0x%1.")
+            .arg(QString::fromLatin1(row.name.toHex())));
+}
+
+/// A total that is not the sum of the rows above it could be a member, so it stays and is pointed out.
 QStringList remarksOn(const QList<FileRow>& rows)
 {
     if (rows.isEmpty()) {
         return {tr("The file holds no members.")};
     }
-    const QByteArray last = columnName(rows.last().name);
-    if (last == "total" || last == "totals" || last == "grandtotal" || last == "sum") {
-        return {tr("The last row, %1, was read as a member. Remove it if it only adds up the others.")
-                    .arg(quotedCell(rows.last().name))};
+    const auto total = std::find_if(rows.begin(), rows.end(), std::mem_fn(&FileRow::mayBeTotal));
+    if (total != rows.end()) {
+        return {tr("Line %1, %2, was read as a member. Remove it if it only adds up others.")
+                    .arg(QString::number(total->line), quotedCell(total->name))};
     }
     return {};
 }
 
-Result<MemberFile> membersIn(const FileRows& rows, ScoreCodec codec)
+Result<MemberFile> membersIn(const FileRows& rows, ScoreCodec codec, const std::stop_token& stop)
 {
     struct FirstUse {
         qint64 line = 0;
         double score = 0;
     };
-    const ScoreColumn scores(rows);
-    const TimeColumn times(rows, codec);
+    const ScoreColumn scores(rows, stop);
+    const TimeColumn times(rows, codec, stop);
+    RunningSum sum;
     MemberFile file{.notes = rows.notes + scores.notes() + times.notes() + remarksOn(rows.rows)};
     QHash<QByteArray, FirstUse> seen;
     seen.reserve(rows.rows.size());
     for (const FileRow& row : rows.rows) {
+        if (stop.stop_requested()) {
+            return readingStopped();
+        }
         const Result<double> score = row.kind == FileRow::Kind::Time ? times.read(row) : scores.read(row);
         if (!score) {
             return fail(score.error());
         }
+        if (sum.isTotal(row, *score)) {
+            return refuseTotal(row);
+        }
+        sum.add(*score);
         FirstUse& first = seen[row.name];
         if (first.line == 0) {
             first = {row.line, *score};
@@ -76,11 +115,15 @@ Result<MemberFile> membersIn(const FileRows& rows, ScoreCodec codec)
 
 } // namespace
 
-Result<MemberFile> readMemberFile(const QString& path, ScoreCodec codec)
+Result<MemberFile> readMemberFile(const QString& path, ScoreCodec codec, const std::stop_token& stop)
 {
     QStringList notes;
-    const Result<FileRows> rows = readFileText(path, maxMemberFileBytes, notes).and_then(rowsOf);
-    Result<MemberFile> file = rows.and_then([&](const FileRows& found) { return membersIn(found, codec); });
+    const Result<FileRows> rows =
+        readFileText(path, maxMemberFileBytes, notes).and_then([&](const QByteArray& text) {
+            return rowsOf(text, stop);
+        });
+    Result<MemberFile> file =
+        rows.and_then([&](const FileRows& found) { return membersIn(found, codec, stop); });
     if (file) {
         file->notes = notes + file->notes;
     }

@@ -5,6 +5,8 @@
 
 #include <QStringList>
 
+#include <stop_token>
+
 namespace scoreline {
 
 inline constexpr qint64 maxMemberFileBytes = 256LL * 1024 * 1024;
@@ -18,6 +20,6 @@ struct MemberFile {
 
 /// Reads CSV, TSV or JSON Lines, told apart by content. Blocking and thread-safe.
 /// `codec` turns a `time` into a score. Whatever is malformed or ambiguous refuses the whole file.
-Result<MemberFile> readMemberFile(const QString& path, ScoreCodec codec);
+Result<MemberFile> readMemberFile(const QString& path, ScoreCodec codec, const std::stop_token& stop = {});
 
 } // namespace scoreline

@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/score.h"
 #include "models/core/time_text.h"
+#include "models/transfer/file_row.h"
 
 #include <algorithm>
 
@@ -73,8 +74,8 @@ QByteArray csvHeader()
 QByteArray csvLine(const Member& member, std::optional<Instant> time)
 {
     const QByteArray label = memberLabel(member.name);
-    const bool needsHex =
-        label != member.name || label.isEmpty() || label.endsWith(' ') || spreadsheetMayRewrite(label);
+    const bool needsHex = label != member.name || label.isEmpty() || label.endsWith(' ') ||
+                          spreadsheetMayRewrite(label) || namesATotal(label);
     // A spreadsheet takes -5 for a number, but -inf for a formula; and bare hex digits for a number.
     const QByteArray score = member.score == -infiniteScore ? QByteArray("'-inf") : scoreText(member.score);
     return csvCell(label) + ',' + score + ',' + (time ? isoText(*time).toLatin1() : QByteArray()) + ',' +

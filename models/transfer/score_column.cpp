@@ -88,10 +88,11 @@ bool losesDigits(const QByteArray& number, double score)
 
 } // namespace
 
-ScoreColumn::ScoreColumn(const FileRows& file) : m_pointIsUsual(file.pointIsDecimal)
+ScoreColumn::ScoreColumn(const FileRows& file, const std::stop_token& stop)
+    : m_pointIsUsual(file.pointIsDecimal)
 {
     for (const FileRow& row : file.rows) {
-        if (row.kind == FileRow::Kind::Score) {
+        if (row.kind == FileRow::Kind::Score && !stop.stop_requested()) {
             const Spellings spellings = spellingsOf(row.value);
             m_showsPoint = m_showsPoint || (spellings.withPoint && !spellings.withComma);
             m_showsComma = m_showsComma || (spellings.withComma && !spellings.withPoint);

@@ -7,7 +7,7 @@ namespace scoreline {
 /// Reads scores as people write them. Any one of them can settle the decimal mark for the others.
 class ScoreColumn {
 public:
-    explicit ScoreColumn(const FileRows& file);
+    ScoreColumn(const FileRows& file, const std::stop_token& stop);
 
     [[nodiscard]] Result<double> read(const FileRow& row) const;
     [[nodiscard]] QStringList notes() const;

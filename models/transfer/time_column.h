@@ -9,7 +9,7 @@ namespace scoreline {
 /// Turns written times into scores. Any one of them can settle the order of day and month for the others.
 class TimeColumn {
 public:
-    TimeColumn(const FileRows& file, ScoreCodec codec);
+    TimeColumn(const FileRows& file, ScoreCodec codec, const std::stop_token& stop);
 
     [[nodiscard]] Result<double> read(const FileRow& row) const;
     [[nodiscard]] QStringList notes() const;

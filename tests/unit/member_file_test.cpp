@@ -161,10 +161,39 @@ private slots:
         }
     }
 
+    void aSpreadsheetsTotalIsNoMember()
+    {
+        VERIFY_CONTAINS(summaryOf("member;score\na;1,5\nb;2\nGrand Total:;3,5\nc;1"),
+                        "Line 4: \"Grand Total:\" is the sum of the rows above it");
+        const QByteArray exported = csvHeader() + csvLine({"a", 1}, {}) + csvLine({"Total", 1}, {});
+        QCOMPARE(summaryOf(exported), "a=1 Total=1");
+        QCOMPARE(must(readContent(exported)).notes, QStringList());
+    }
+
+    void aJsonFieldGivenTwiceIsRefused()
+    {
+        VERIFY_CONTAINS(summaryOf("{\"member\":\"a\",\"score\":1,\"score\":2}"),
+                        "Line 1: The field \"score\"");
+        QCOMPARE(summaryOf("{\"member\":\"score\",\"score\":1,\"more\":{\"score\":2}}"), "score=1");
+    }
+
+    void readingCanBeStopped()
+    {
+        const QTemporaryDir folder;
+        std::stop_source stop;
+        stop.request_stop();
+        // The fault in each file is never reached.
+        for (const char* content : {"member,score\n\"a,1", "{\"member\":"}) {
+            const QString path = writeFile(folder.filePath("members"), content);
+            QCOMPARE(errorOf(readMemberFile(path, {})).kind, ErrorKind::BadInput);
+            QCOMPARE(errorOf(readMemberFile(path, {}, stop.get_token())).kind, ErrorKind::Stopped);
+        }
+    }
+
     void saysWhatItConcluded()
     {
-        VERIFY_CONTAINS(must(readContent("member,score\na,1\nTotal,1")).notes.value(0),
-                        "\"Total\", was read as a member");
+        VERIFY_CONTAINS(must(readContent("member,score\na,1\nTotal,7\nb,2")).notes.value(0),
+                        "Line 3, \"Total\", was read as a member");
         QCOMPARE(must(readContent("member,time\na,04.03.2027")).notes,
                  QStringList({"Dates were read with the day first.",
                               "Times without a zone were read as local time."}));

@@ -40,6 +40,18 @@ private:
 private slots:
     void init() { m_folder.emplace(); }
 
+    void aFieldGivenTwiceIsRefusedWithItsPlace()
+    {
+        const QByteArray twice =
+            fileWithPattern("\"key\": \"unit\", \"unit\": \"s\",\r\n\"note\": \"\\\":\",\r\n"
+                            "\"u\\u006eit\": \"ms\"");
+        VERIFY_CONTAINS(errorOf(readPatternFile(writeFile(path("twice.json"), twice))).cause,
+                        "twice.json, line 3: \"unit\" is given twice, first on line 1.");
+        const QString profiles =
+            writeFile(path("profiles.json"), "{\"format\":1,\"profiles\":[],\"profiles\":[]}");
+        VERIFY_CONTAINS(errorOf(ProfileStore(profiles).load()).cause, "\"profiles\" is given twice");
+    }
+
     void firstMatchingPatternWins()
     {
         PatternBook book(path("choices.json"));
