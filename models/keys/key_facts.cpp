@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/jobs/queue_layout.h"
+#include "models/patterns/library_forms.h"
 #include "models/patterns/recognition.h"
 
 namespace scoreline {
@@ -170,7 +171,7 @@ std::optional<Instant> KeyFacts::timeOf(double score) const
 
 std::optional<RecordPlace> KeyFacts::recordOf(const QByteArray& member) const
 {
-    return pattern.records ? pattern.records->recordOf(member) : std::nullopt;
+    return pattern.records ? pattern.records->recordOf(recordIdIn(member, pattern)) : std::nullopt;
 }
 
 std::optional<Meaning> KeyFacts::meaning() const

@@ -9,6 +9,8 @@ namespace {
 constexpr qint64 mostValueBytes = qint64{64} * 1024;
 constexpr qint64 mostDocumentBytes = qint64{1024} * 1024;
 constexpr int mostFields = 200;
+/// What TYPE says of a document, in RedisJSON and in Valkey's module alike.
+constexpr const char* documentType = "ReJSON-RL";
 
 RecordSummary summaryOfField(const Result<Reply>& value)
 {
@@ -34,6 +36,26 @@ RecordSummary summaryOfKey(const Result<Reply>& type, const Result<Reply>& memor
             .bytes = memory ? std::optional(memory->integer) : std::nullopt};
 }
 
+/// A document can only be read whole, so its size must be known first.
+Task<Record> readDocument(Session& session, QByteArray key, Record record)
+{
+    if (!record.summary.bytes) {
+        const Reply size = co_await session.client.call(Command("MEMORY", "USAGE", key));
+        record.summary.bytes = size.integer;
+    }
+    record.isCut = *record.summary.bytes >= mostDocumentBytes;
+    if (record.isCut) {
+        co_return record;
+    }
+    const Reply reply = co_await session.client.call(Command("JSON.GET", key));
+    if (reply.isNil()) {
+        record.summary = RecordSummary{.presence = Presence::Missing};
+    } else {
+        record.value = reply.bytes;
+    }
+    co_return record;
+}
+
 Task<Record> readContent(Session& session, QByteArray key, Record record)
 {
     if (record.summary.type == "string") {
@@ -42,13 +64,8 @@ Task<Record> readContent(Session& session, QByteArray key, Record record)
         const Reply reply = co_await session.client.call(read);
         record.value = reply.bytes.left(mostValueBytes);
         record.isCut = reply.bytes.size() > mostValueBytes;
-    } else if (record.summary.type == "ReJSON-RL") {
-        // A document can only be read whole.
-        record.isCut = record.summary.bytes.value_or(mostDocumentBytes) >= mostDocumentBytes;
-        if (!record.isCut) {
-            const Reply reply = co_await session.client.call(Command("JSON.GET", key));
-            record.value = reply.bytes;
-        }
+    } else if (record.summary.type == documentType) {
+        record = co_await readDocument(session, key, record);
     } else if (record.summary.type == "hash") {
         const Reply reply = co_await session.client.call(Command("HSCAN", key, 0, "COUNT", mostFields));
         for (qsizetype index = 0; index + 1 < reply.at(1).size(); index += 2) {
@@ -66,7 +83,8 @@ QString RecordSummary::text() const
     if (presence != Presence::Present) {
         return presence == Presence::Missing ? tr("already gone") : tr("unknown: cannot be read");
     }
-    return bytes ? previewText(type) + ", " + byteSizeText(*bytes) : previewText(type);
+    const QString name = type == documentType ? tr("JSON document") : previewText(type);
+    return bytes ? name + ", " + byteSizeText(*bytes) : name;
 }
 
 Task<QList<RecordSummary>> summarizeRecords(Session& session, QList<RecordPlace> places)
@@ -121,7 +139,12 @@ Task<Record> readRecord(Session& session, RecordPlace place)
     const QList<RecordPlace> places{place};
     const QList<RecordSummary> summaries = co_await summarizeRecords(session, places);
     record.summary = summaries.first();
-    co_return co_await readContent(session, place.key, record);
+    const Result<Record> whole = co_await attempt(readContent(session, place.key, record));
+    if (!whole && whole.error().isForbidden()) {
+        record.summary.obstacle = whole.error().message();
+        co_return record;
+    }
+    co_return whole;
 }
 
 } // namespace scoreline

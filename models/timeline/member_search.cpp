@@ -2,19 +2,30 @@
 
 namespace scoreline {
 namespace {
+
 constexpr int membersPerStep = 1000;
+
+bool inSetOrder(const Member& a, const Member& b)
+{
+    return std::tie(a.score, a.name) < std::tie(b.score, b.name);
+}
+
 } // namespace
 
-void MemberSearch::note(const QByteArray& name, std::optional<double> score)
+Task<Done> MemberSearch::run(Session& session, std::function<void()> onProgress)
 {
-    const auto inSetOrder = [](const Member& a, const Member& b) {
-        return std::tie(a.score, a.name) < std::tie(b.score, b.name);
-    };
-    m_matches.removeIf([&](const Member& known) { return known.name == name; });
-    if (score) {
-        const Member member{name, *score};
-        m_matches.insert(std::upper_bound(m_matches.cbegin(), m_matches.cend(), member, inSetOrder), member);
+    const qsizetype enough = std::max(firstMatches, 2 * m_matches.size());
+    while (!m_isExhausted && m_matches.size() < enough) {
+        const Reply reply = co_await session.client.call(
+            Command("ZSCAN", m_key, m_cursor, "MATCH", m_glob, "COUNT", membersPerStep));
+        m_cursor = reply.at(0).bytes;
+        m_isExhausted = m_cursor == "0" || m_cursor.isEmpty();
+        if (reply.at(1).size() > 0) {
+            add(membersOf(reply.at(1)));
+            onProgress();
+        }
     }
+    co_return Done{};
 }
 
 Task<Done> MemberSearch::recheck(Session& session, qsizetype first, qsizetype count)
@@ -26,29 +37,35 @@ Task<Done> MemberSearch::recheck(Session& session, qsizetype first, qsizetype co
     }
     const QList<Reply> scores = co_await session.client.callAll(reads);
     for (qsizetype index = 0; index < checked.size(); ++index) {
-        note(checked[index].name, scores[index].score());
+        if (const std::optional<double> score = scores[index].score(); !score) {
+            drop(checked[index].name);
+        } else if (*score != checked[index].score) {
+            add({{checked[index].name, *score}});
+        }
     }
     co_return Done{};
 }
 
-Task<Done> MemberSearch::run(Session& session, std::function<void()> onProgress)
+void MemberSearch::add(QList<Member> found)
 {
-    QByteArray cursor = "0";
-    while (!m_isExhausted && m_matches.size() < mostMatches) {
-        const Reply reply = co_await session.client.call(
-            Command("ZSCAN", m_key, cursor, "MATCH", m_glob, "COUNT", membersPerStep));
-        cursor = reply.at(0).bytes;
-        const QList<Member> found = membersOf(reply.at(1));
-        for (const Member& member : found) {
-            note(member.name, member.score);
-        }
-        m_isExhausted = (cursor == "0" || cursor.isEmpty()) && m_matches.size() <= mostMatches;
-        m_matches.resize(std::min(m_matches.size(), mostMatches));
-        if (!found.isEmpty()) {
-            onProgress();
-        }
+    // A scan may give a member more than once.
+    std::sort(found.begin(), found.end(), inSetOrder);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    for (const Member& member : std::as_const(found)) {
+        drop(member.name);
+        m_scores.insert(member.name, member.score);
     }
-    co_return Done{};
+    m_matches += found;
+    std::inplace_merge(m_matches.begin(), m_matches.end() - found.size(), m_matches.end(), inSetOrder);
+}
+
+void MemberSearch::drop(const QByteArray& name)
+{
+    if (m_scores.contains(name)) {
+        const Member known{name, m_scores.take(name)};
+        const auto [first, end] = std::equal_range(m_matches.cbegin(), m_matches.cend(), known, inSetOrder);
+        m_matches.erase(first, end);
+    }
 }
 
 } // namespace scoreline

@@ -2,16 +2,19 @@
 
 #include "models/session/session.h"
 
+#include <QHash>
+
 namespace scoreline {
 
 /// Looks for members that match a glob, one bounded ZSCAN at a time.
 class MemberSearch {
 public:
-    static constexpr qsizetype mostMatches = 1000;
+    /// A first run rests after about this many matches, and each later one when it has doubled them.
+    static constexpr qsizetype firstMatches = 1000;
 
     MemberSearch(QByteArray key, QByteArray glob) : m_key(std::move(key)), m_glob(std::move(glob)) {}
 
-    /// Goes on until the set is exhausted or mostMatches are found. To stop, drop the task.
+    /// Goes on from where the last run ended, until it rests or the set is exhausted. To stop, drop the task.
     Task<Done> run(Session& session, std::function<void()> onProgress);
 
     /// Reads the scores of some matches again, and drops those that have left the set.
@@ -23,11 +26,14 @@ public:
     [[nodiscard]] bool isExhausted() const { return m_isExhausted; }
 
 private:
-    void note(const QByteArray& name, std::optional<double> score);
+    void add(QList<Member> found);
+    void drop(const QByteArray& name);
 
     QByteArray m_key;
     QByteArray m_glob;
+    QByteArray m_cursor = "0";
     QList<Member> m_matches;
+    QHash<QByteArray, double> m_scores;
     bool m_isExhausted = false;
 };
 

@@ -1,8 +1,10 @@
+#include "models/core/time_text.h"
 #include "models/patterns/pattern_file.h"
 #include "tests/ui/window_driver.h"
 
 #include <QImage>
 #include <QLineEdit>
+#include <QTreeView>
 
 namespace scoreline {
 
@@ -71,6 +73,66 @@ private slots:
         m_user->enter("memberScore", "21");
         AWAIT_TEXT(m_user->text("notice"), "b has been changed or removed since it was read.");
         QCOMPARE(m_server->run("ZSCORE", "k", "b").bytes, "25");
+    }
+
+    void removesSeveralRowsAfterAPreview()
+    {
+        open("k");
+        m_user->clickRow("members", 2);
+        auto* rows = m_user->find("members")->findChild<QTreeView*>();
+        QTest::mouseClick(rows->viewport(), Qt::LeftButton, Qt::ControlModifier, {40, 5});
+        AWAIT_TEXT(m_user->text("inspector"), "2 members selected\nc\na");
+        m_server->run("ZADD", "k", 5, "first");
+        AWAIT_EQUAL(m_user->column("members", 1).value(0), "first");
+        QTest::keyClick(rows, Qt::Key_Delete);
+        AWAIT_EQUAL(m_user->column("changes", 0), QStringList{"a", "c"});
+        QCOMPARE(m_server->members("k").size(), 4);
+        m_user->click("applyChange");
+        AWAIT_TEXT(m_user->text("notice"), "Remove 2 members: 2 removed.");
+        QCOMPARE(m_server->members("k"), (Names{"first", "b"}));
+        AWAIT_TEXT(m_user->text("inspector"), "About this key");
+        m_user->click("noticeAction");
+        m_user->click("applyChange");
+        AWAIT_EQUAL(m_server->members("k"), Names{"first", "a", "b", "c"});
+    }
+
+    void theEditorShowsLocalTimeAndIgnoresNoChange()
+    {
+        const auto restore = qScopeGuard([zone = qgetenv("TZ")] {
+            setDisplayZone(Zone::Utc);
+            qputenv("TZ", zone);
+        });
+        qputenv("TZ", "Europe/Berlin");
+        setDisplayZone(Zone::Local);
+        m_server->run("ZADD", "times", 1'797'757'200, "a");
+        open("times");
+        m_user->clickRow("members", 0);
+        m_user->click("editMember");
+        QCOMPARE(m_user->text("memberScore"), "2026-12-20T10:00:00.000+01:00");
+        m_user->click("saveMember");
+        AWAIT(m_user->shows("editMember"));
+        m_user->click("editMember");
+        m_user->enter("memberScore", "2026-12-20T10:00:00+01:00");
+        QVERIFY(m_user->shows("editMember") && !m_user->shows("notice"));
+    }
+
+    void aSearchGoesOnPastItsFirstMatches()
+    {
+        m_server->run("EVAL", "for n = 1, 3500 do redis.call('ZADD', KEYS[1], n, 'w' .. n) end", 1, "words");
+        open("words");
+        m_user->enter("goTo", "w*");
+        AWAIT_TEXT(m_user->text("listNote"), "matches in part of the set.");
+        while (m_user->shows("searchOn")) {
+            m_user->click("searchOn");
+            AWAIT(!m_user->shows("stopSearch"));
+        }
+        QCOMPARE(m_user->text("listNote"), "3,500 matches in the whole set.");
+        m_user->click("highestFirst");
+        AWAIT_EQUAL(m_user->column("members", 1).first(2), QStringList{"w3500", "w3499"});
+        m_server->run("ZADD", "words", 0, "w3500");
+        m_server->run("ZREM", "words", "w3499");
+        AWAIT_EQUAL(m_user->column("members", 1).value(0), "w3498");
+        QCOMPARE(m_user->text("listNote"), "3,499 matches in the whole set.");
     }
 
     void addsAndRenames()
@@ -174,9 +236,10 @@ private slots:
         m_user->choose("picture", "Save as");
         const QString svg = chooseFile("k.svg");
         AWAIT(contentOf(svg).contains(">Members</text>"));
+        VERIFY_CONTAINS(contentOf(svg), ">k, as of 20");
         m_user->choose("picture", "Save as");
         const QString png = chooseFile("k.png");
-        AWAIT_EQUAL(QImage(png).size(), m_user->canvas().size() * 2);
+        AWAIT_EQUAL(QImage(png).size(), (m_user->canvas().size() + QSize(0, 32)) * 2);
     }
 
     void aDescriptionOfAGlobIsRememberedAndShared()
@@ -199,6 +262,12 @@ private slots:
         m_user->clickKey("b");
         m_user->clickRow("members", 0);
         AWAIT_TEXT(m_user->text("inspector"), "paid");
+        m_user->choose("keyMeaning", "Describe");
+        m_user->click("forget");
+        AWAIT(!m_user->text("inspector").contains("orders:2"));
+        QCOMPARE(must(readPatternFile(m_user->home() + "/config/scoreline/patterns.json")).size(), 0);
+        m_user->choose("keyMeaning", "Describe");
+        QVERIFY(m_user->shows("describe") && !m_user->shows("forget"));
     }
 };
 

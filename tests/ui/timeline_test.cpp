@@ -50,6 +50,11 @@ private slots:
                                 "2027-01-19 09:00:00.000"});
         m_user->clickRow("members", 3);
         AWAIT_TEXT(m_user->text("inspector"), "\"café ☕\"");
+        const QStringList labels =
+            m_user->column("members", 1).replaceInStrings(QRegularExpression(" · .*"), "");
+        QCOMPARE(QSet<QString>(labels.begin(), labels.end()).size(), 7);
+        QVERIFY2(labels[3].contains(QRegularExpression(R"(^\w+ [0-9a-f]{8}$)")), qPrintable(labels[3]));
+        QVERIFY(m_user->text("inspector").startsWith(labels[3]));
     }
 
     void wheelZoomsAboutThePointer()

@@ -10,6 +10,7 @@
 #include "ui/edits/change_dialog.h"
 
 #include <QMenu>
+#include <QScopeGuard>
 
 namespace scoreline {
 namespace {
@@ -44,12 +45,41 @@ Task<Applied> planAndRun(Session& session, UndoJournal& journal, Task<ChangePlan
 
 Task<Import> readImport(Session& session, KeyFacts facts, QString path)
 {
-    const std::function<Result<MemberFile>()> read = [path, codec = facts.codec] {
-        return readMemberFile(path, codec);
+    // Dropping this task also ends the reading on the other thread.
+    std::stop_source stop;
+    const QScopeGuard whenDropped([&stop] { stop.request_stop(); });
+    const std::function<Result<MemberFile>()> read = [path, codec = facts.codec, token = stop.get_token()] {
+        return readMemberFile(path, codec, token);
     };
     const MemberFile file = co_await runInBackground(read);
     const ChangePlan plan = co_await planImport(session, facts, file.members);
     co_return Import{plan, file.notes};
+}
+
+Task<ChangePlan> planRemovalInSetOrder(Session& session, KeyFacts facts, QList<QByteArray> names)
+{
+    ChangePlan plan = co_await planRemoval(session, facts, names);
+    std::sort(plan.edits.begin(), plan.edits.end(), [](const MemberEdit& a, const MemberEdit& b) {
+        return std::tie(a.before, a.member) < std::tie(b.before, b.member);
+    });
+    co_return plan;
+}
+
+/// In the display zone, with its offset, so that it reads back as the same instant.
+QString editableTimeText(Instant time)
+{
+    const QDateTime shown = toDateTime(time);
+    return displayZone() == Zone::Utc
+               ? isoText(time)
+               : shown.toOffsetFromUtc(shown.offsetFromUtc()).toString(Qt::ISODateWithMs);
+}
+
+QString removalWords(qsizetype names, bool isRange)
+{
+    if (names > 0) {
+        return tr("Remove the %1 selected…").arg(countText(names));
+    }
+    return isRange ? tr("Remove the selected range…") : tr("Remove the member");
 }
 
 } // namespace
@@ -78,10 +108,9 @@ void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
     menu.addAction(tr("Rename or rescore the member…"), this,
                    [this, selection] { editMember(selection.member); })
         ->setEnabled(selection.member.has_value());
-    menu.addAction(selection.member || !selection.range ? tr("Remove the member")
-                                                        : tr("Remove the selected range…"),
-                   this, [this, selection] { remove(selection); })
-        ->setEnabled(selection.member || selection.range);
+    menu.addAction(removalWords(selection.names.size(), selection.range && !selection.member), this,
+                   [this, selection] { remove(selection); })
+        ->setEnabled(selection.member || selection.range || !selection.names.isEmpty());
     menu.addAction(tr("Set the TTL…"), this, &EditingView::editExpiry)->setEnabled(exists);
     menu.addSeparator();
     menu.addAction(tr("Import a file…"), this, &EditingView::importFile);
@@ -113,7 +142,7 @@ void EditingView::editMember(const std::optional<Member>& seen)
         const std::optional<Instant> time = facts().timeOf(seen->score);
         name->setText(previewText(seen->name, longestEditedName));
         name->setReadOnly(seen->name.size() > longestEditedName);
-        score->setText(time ? isoText(*time) : QString::fromLatin1(scoreText(seen->score)));
+        score->setText(time ? editableTimeText(*time) : QString::fromLatin1(scoreText(seen->score)));
     }
     dialog->addField(tr("Member"), name);
     dialog->addField(facts().codec.hasDates() ? tr("Time") : tr("Score"), score);
@@ -128,6 +157,10 @@ void EditingView::editMember(const std::optional<Member>& seen)
                         : TypedScore::read(score->text(), session().clock, target);
                 if (!typed) {
                     dialog->notice().say(typed.error());
+                    return;
+                }
+                if (seen == Member{newName, typed->score} && typed->doubts.isEmpty()) {
+                    dialog->accept();
                     return;
                 }
                 applyNow([=, this] { return planMemberEdit(session(), target, seen, newName, *typed); },
@@ -151,7 +184,11 @@ void EditingView::rescore(const Member& seen, double score)
 
 void EditingView::remove(const Selection& selection)
 {
-    if (selection.member) {
+    if (!selection.names.isEmpty()) {
+        if (mayWrite()) {
+            preview(planRemovalInSetOrder(session(), facts(), selection.names));
+        }
+    } else if (selection.member) {
         applyNow([this, target = facts(),
                   seen = *selection.member] { return planMemberRemoval(session(), target, seen); },
                  notice(), [] {});
@@ -281,6 +318,7 @@ void EditingView::showPreview(const ChangePlan& plan, const QStringList& notes)
     const ScoreCodec codec = plan.key == facts().key ? facts().codec : ScoreCodec(Unit::Plain);
     auto* dialog = new ChangeDialog(this, session(), context().journal, plan, codec, notes);
     connect(dialog, &ChangeDialog::changed, this, &EditingView::showChange);
+    connect(dialog, &ChangeDialog::changed, this, &EditingView::bulkChangeEnded);
     dialog->open();
 }
 

@@ -22,16 +22,19 @@ protected:
     struct Selection {
         std::optional<Member> member;
         std::optional<ScoreRange> range;
+        /// Rows picked together, in place of the one member.
+        QList<QByteArray> names;
     };
 
     void fillEditMenu(QMenu& menu, const Selection& selection);
     /// Nothing adds a member.
     void editMember(const std::optional<Member>& seen);
     void rescore(const Member& seen, double score);
-    /// One member goes at once, with Undo beside the news. A range is previewed.
+    /// One member goes at once, with Undo beside the news. A range or a list of names is previewed.
     void remove(const Selection& selection);
     /// A member that has been added, moved or renamed.
     virtual void memberEdited(const QByteArray& name) = 0;
+    virtual void bulkChangeEnded() = 0;
 
 private:
     using Planner = std::function<Task<ChangePlan>()>;

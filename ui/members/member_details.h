@@ -7,8 +7,23 @@
 
 namespace scoreline {
 
-/// The inspector for one member. `row` is nothing if it has left the set, and `record` if it has no mapping.
-Details memberDetails(const KeyFacts& facts, const QByteArray& member, const std::optional<MemberRow>& row,
-                      const std::optional<Record>& record, std::optional<double> now);
+/// What has been read about one member.
+struct MemberReading {
+    /// Nothing if the member has left the set.
+    std::optional<MemberRow> row;
+    /// Nothing if no mapping leads to one.
+    std::optional<Record> record;
+    /// When Redis will delete the record's key, by this machine's clock; nothing if it has no TTL.
+    Result<std::optional<Instant>> recordExpiry;
+};
+
+enum class ContentForm { Readable, Hex };
+
+/// The inspector for one member.
+Details memberDetails(const KeyFacts& facts, const QByteArray& member, const MemberReading& reading,
+                      std::optional<double> now, ContentForm form);
+
+/// The inspector for several members.
+Details selectionDetails(const QList<QByteArray>& members);
 
 } // namespace scoreline

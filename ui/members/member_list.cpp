@@ -2,13 +2,25 @@
 
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
+#include "models/timeline/telling_label.h"
 #include "ui/view/score_cells.h"
 #include "ui/widgets/controls.h"
+
+#include <QShortcut>
 
 namespace scoreline {
 namespace {
 
 enum Column { RankColumn, MemberColumn, TimeColumn, RelativeColumn, ScoreColumn };
+
+TableCell labelledCell(const QByteArray& member)
+{
+    TableCell cell = memberCell(member);
+    if (const std::optional<QString> label = tellingLabel(member)) {
+        cell.text.prepend(*label + " · ");
+    }
+    return cell;
+}
 
 } // namespace
 
@@ -20,7 +32,7 @@ MemberList::MemberList(Session& session, const KeyFacts& facts)
                                                                 {tr("From now"), relativeColumnWidth},
                                                                 {tr("Score"), scoreColumnWidth, true}})),
       m_noteRow(new QWidget), m_note(plainLabel({}, "muted")),
-      m_stop(button("stopSearch", tr("Stop"), "link")),
+      m_stop(button("stopSearch", tr("Stop"), "link")), m_goOn(button("searchOn", tr("Search on"), "link")),
       m_page(
           std::chrono::seconds(1), [this] { return readRows(); },
           [this](const Result<Done>& outcome) {
@@ -31,7 +43,7 @@ MemberList::MemberList(Session& session, const KeyFacts& facts)
 {
     QPushButton* showAll = button("showAll", tr("Back to the whole set"), "link");
     m_note->setObjectName("listNote");
-    m_noteRow->setLayout(row({m_note, m_stop, showAll, nullptr}));
+    m_noteRow->setLayout(row({m_note, m_stop, m_goOn, showAll, nullptr}));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(6);
@@ -45,7 +57,12 @@ MemberList::MemberList(Session& session, const KeyFacts& facts)
         showMatches();
     });
     connect(m_table, &RowTable::pageWanted, this, [this] { m_page.hurry(); });
-    connect(m_table, &RowTable::rowPicked, this, &MemberList::memberChosen);
+    connect(m_goOn, &QPushButton::clicked, this, &MemberList::searchOn);
+    m_table->allowManyRows();
+    connect(m_table, &RowTable::selectionChanged, this, &MemberList::selectionChanged);
+    auto* removal = new QShortcut(QKeySequence::Delete, m_table);
+    removal->setContext(Qt::WidgetWithChildrenShortcut);
+    connect(removal, &QShortcut::activated, this, &MemberList::removalWanted);
 }
 
 void MemberList::keyOpened()
@@ -62,6 +79,7 @@ void MemberList::showRange(ScoreRange range)
     if (m_search || range != m_range) {
         m_search.reset();
         m_stop->hide();
+        m_goOn->hide();
         m_range = range;
         m_table->scrollToRow(0);
         m_page.restart();
@@ -76,6 +94,12 @@ void MemberList::search(const QByteArray& glob)
     m_page.setActive(false);
     m_search.emplace(m_facts.key, glob);
     m_table->scrollToRow(0);
+    searchOn();
+    m_page.setActive(wasActive);
+}
+
+void MemberList::searchOn()
+{
     m_searching.start(
         m_search->run(m_session, [this] { showMatches(); }),
         [this](const Result<Done>& outcome) {
@@ -85,7 +109,7 @@ void MemberList::search(const QByteArray& glob)
             }
         },
         Origin::Routine);
-    m_page.setActive(wasActive);
+    showMatches();
 }
 
 void MemberList::setHighestFirst(bool highestFirst)
@@ -106,6 +130,11 @@ void MemberList::reveal(qint64 rank)
 void MemberList::select(const std::optional<QByteArray>& member)
 {
     m_table->select(member);
+}
+
+QList<QByteArray> MemberList::selection() const
+{
+    return m_table->selection();
 }
 
 void MemberList::resizeEvent(QResizeEvent* /*event*/)
@@ -147,17 +176,15 @@ Task<Done> MemberList::readRows()
 
 void MemberList::showMatches()
 {
-    QList<Member> matches = m_search->matches();
-    if (m_highestFirst) {
-        std::reverse(matches.begin(), matches.end());
-    }
+    const QList<Member>& matches = m_search->matches();
+    const qint64 end = std::min<qint64>(m_table->firstRow() + m_table->pageSize(), matches.size());
     QList<MemberRow> rows;
-    for (const Member& match : matches.mid(m_table->firstRow(), m_table->pageSize())) {
-        rows.append({.member = match});
+    for (qint64 place = m_table->firstRow(); place < end; ++place) {
+        rows.append({.member = matches[m_highestFirst ? matches.size() - 1 - place : place]});
     }
     const QString found = countText(matches.size(), tr("%1 match"), tr("%1 matches"));
-    const QString ending = m_search->isExhausted() ? tr("%1 in the whole set.")
-                                                   : tr("%1, from part of the set. A search ends at 1,000.");
+    const QString ending =
+        m_search->isExhausted() ? tr("%1 in the whole set.") : tr("%1 in part of the set.");
     m_table->setEmptyText(m_search->isExhausted() ? tr("No member matches.") : QString());
     showRows(rows, matches.size(), (m_searching.isBusy() ? tr("%1 so far…") : ending).arg(found));
 }
@@ -169,7 +196,7 @@ void MemberList::showRows(const QList<MemberRow>& members, qint64 total, const Q
     for (const auto& [rank, member] : members) {
         rows.append({member.name,
                      {{countText(rank), Ink::Muted},
-                      memberCell(member.name),
+                      labelledCell(member.name),
                       timeCell(m_facts, member.score),
                       relativeCell(m_facts, member.score, now),
                       scoreCell(member.score)}});
@@ -178,6 +205,7 @@ void MemberList::showRows(const QList<MemberRow>& members, qint64 total, const Q
     m_note->setText(note);
     m_noteRow->setVisible(!note.isEmpty());
     m_stop->setVisible(m_searching.isBusy());
+    m_goOn->setVisible(m_search && !m_search->isExhausted() && !m_searching.isBusy());
     showColumns();
 }
 

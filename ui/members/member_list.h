@@ -31,10 +31,13 @@ public:
     void reveal(qint64 rank);
     void select(const std::optional<QByteArray>& member);
 
+    /// In the order picked.
+    [[nodiscard]] QList<QByteArray> selection() const;
     [[nodiscard]] Poller& poller() { return m_page; }
 
 signals:
-    void memberChosen(const QByteArray& member);
+    void selectionChanged();
+    void removalWanted();
     void wholeSetWanted();
     void searchFailed(const scoreline::Error& error);
     void readFailed(const scoreline::Error& error);
@@ -45,6 +48,7 @@ protected:
 
 private:
     Task<Done> readRows();
+    void searchOn();
     void showMatches();
     void showRows(const QList<MemberRow>& members, qint64 total, const QString& note);
     void showColumns();
@@ -55,6 +59,7 @@ private:
     QWidget* m_noteRow;
     QLabel* m_note;
     QPushButton* m_stop;
+    QPushButton* m_goOn;
     ScoreRange m_range;
     bool m_highestFirst = false;
     std::optional<MemberSearch> m_search;

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/core/time_text.h"
 #include "models/timeline/place_finder.h"
 #include "ui/timeline/picture_export.h"
 #include "ui/widgets/form_dialog.h"
@@ -100,7 +101,7 @@ void TimelinePicture::fillMenu(QMenu& menu)
     });
     menu.addSeparator();
     menu.addAction(tr("Copy the picture"), this,
-                   [this] { QApplication::clipboard()->setImage(imageOf(scene())); });
+                   [this] { QApplication::clipboard()->setImage(imageOf(scene(), title())); });
     menu.addAction(tr("Save as PNG or SVG…"), this, &TimelinePicture::save);
 }
 
@@ -178,12 +179,21 @@ void TimelinePicture::showLanes(const QList<KeyFacts>& others)
 void TimelinePicture::save()
 {
     askWhereToSave(this, "timeline.png", tr("Pictures (*.png *.svg)"), [this](const QString& path) {
-        if (const Result<Done> written = savePicture(scene(), path)) {
-            emit saved(path);
-        } else {
-            emit saveFailed(written.error());
-        }
+        m_saving.start(savePicture(scene(), title(), path), [this, path](const Result<Done>& written) {
+            if (written) {
+                emit saved(path);
+            } else {
+                emit saveFailed(written.error());
+            }
+        });
     });
+}
+
+QString TimelinePicture::title() const
+{
+    const Instant now = m_session.clock.runningTime();
+    return tr("%1, as of %2 %3")
+        .arg(previewText(m_facts.key, 200), toDateTime(now).toString("yyyy-MM-dd"), zonedTimeText(now));
 }
 
 } // namespace scoreline

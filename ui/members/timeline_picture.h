@@ -37,6 +37,7 @@ private:
     Task<Done> readOthers();
     void showLanes(const QList<KeyFacts>& others);
     void save();
+    [[nodiscard]] QString title() const;
 
     Session& m_session;
     const KeyFacts& m_facts;
@@ -47,6 +48,7 @@ private:
     Poller m_main;
     Poller m_others;
     Poller m_overview;
+    TaskSlot m_saving;
 };
 
 } // namespace scoreline

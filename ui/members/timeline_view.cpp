@@ -4,17 +4,17 @@
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/timeline/place_finder.h"
-#include "ui/members/member_details.h"
 #include "ui/members/member_list.h"
 #include "ui/members/timeline_picture.h"
 #include "ui/widgets/chip.h"
+
+#include <QEvent>
 
 namespace scoreline {
 
 TimelineView::TimelineView(const ViewContext& context)
     : EditingView(context), m_picture(new TimelinePicture(session(), facts())),
-      m_list(new MemberList(session(), facts())),
-      m_place(lineEdit("goTo", tr("Go to or search"), tr("Member, time, #rank or glob*"))),
+      m_list(new MemberList(session(), facts())), m_place(lineEdit("goTo", tr("Go to or search"))),
       m_resume(button("resume", tr("Updates are paused. Resume"), "link")),
       m_chosen(
           std::chrono::seconds(1), [this] { return readChosen(); },
@@ -37,6 +37,8 @@ TimelineView::TimelineView(const ViewContext& context)
     edits->setMenuBuilder([this](QMenu& menu) { fillEditMenu(menu, selection()); });
     m_picture->allowDraggingFocusMark();
     m_place->setMaximumWidth(240);
+    m_place->setToolTip(tr("Go to a member, a time or a #rank, select \"from … to …\", or search by glob*"));
+    m_place->installEventFilter(this);
     QHBoxLayout* tools = row({m_place, highestFirst, edits, nullptr, options, makeViewButtons(*m_picture)});
     tools->setStretch(0, 8);
     content().addLayout(tools);
@@ -49,7 +51,14 @@ TimelineView::TimelineView(const ViewContext& context)
     connect(m_resume, &QPushButton::clicked, this, [this] { pause(false); });
     connect(highestFirst, &QPushButton::toggled, m_list, &MemberList::setHighestFirst);
     connect(m_list, &MemberList::wholeSetWanted, m_picture, &TimelineCanvas::clearSelection);
-    connect(m_list, &MemberList::memberChosen, this, [this](const QByteArray& member) { choose(member); });
+    connect(m_list, &MemberList::selectionChanged, this, [this] {
+        const QList<QByteArray> picked = m_list->selection();
+        choose(picked.isEmpty() ? std::nullopt : std::optional(picked.last()));
+    });
+    connect(m_list, &MemberList::removalWanted, this, [this] {
+        // A key is pressed by mistake more easily than a link, so even one member is previewed.
+        remove({.range = selection().range, .names = m_list->selection()});
+    });
     connect(m_list, &MemberList::readFailed, this, &TimelineView::showReadProblem);
     connect(m_list, &MemberList::searchFailed, this, [this](const Error& error) { notice().say(error); });
     connect(m_picture, &TimelinePicture::readFailed, this, &TimelineView::showReadProblem);
@@ -91,9 +100,30 @@ void TimelineView::factsUpdated(const KeyFacts& before)
     m_picture->factsUpdated(before);
 }
 
+void TimelineView::bulkChangeEnded()
+{
+    if (m_list->selection().size() > 1) {
+        choose(std::nullopt);
+    }
+}
+
+bool TimelineView::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched == m_place && event->type() == QEvent::Resize) {
+        constexpr int padding = 20;
+        const QString hint = tr("Member, time, #rank or glob*");
+        const bool fits = m_place->fontMetrics().horizontalAdvance(hint) + padding <= m_place->width();
+        m_place->setPlaceholderText(fits ? hint : tr("Go to, find"));
+    }
+    return false;
+}
+
 TimelineView::Selection TimelineView::selection() const
 {
     const TimelineScene& scene = m_picture->scene();
+    if (const QList<QByteArray> names = m_list->selection(); names.size() > 1) {
+        return {.range = scene.selection, .names = names};
+    }
     const bool isChosen = scene.focus && scene.focus->member.name == m_member;
     return {isChosen ? std::optional(scene.focus->member) : std::nullopt, scene.selection};
 }
@@ -101,11 +131,12 @@ TimelineView::Selection TimelineView::selection() const
 Task<TimelineView::Chosen> TimelineView::readChosen()
 {
     Chosen chosen;
-    if (m_member) {
+    if (m_member && m_list->selection().size() <= 1) {
         const QByteArray member = *m_member;
-        chosen.row = co_await findMember(session(), facts().key, member);
+        chosen.member.row = co_await findMember(session(), facts().key, member);
         if (const std::optional<RecordPlace> place = facts().recordOf(member)) {
-            chosen.record = co_await readRecord(session(), *place);
+            chosen.member.record = co_await readRecord(session(), *place);
+            chosen.member.recordExpiry = co_await attempt(readExpiry(session(), place->key));
         }
     }
     if (!m_member && facts().members > 0 && m_mayReadExpiry) {
@@ -164,21 +195,43 @@ void TimelineView::showChosen(const Result<Chosen>& chosen)
     }
     if (!m_member) {
         showKey(chosen.value_or(Chosen()).expiry);
+    } else if (m_list->selection().size() > 1) {
+        showSelection();
     } else if (!chosen) {
         inspector().present(
             Details(previewText(*m_member, 60)).paragraph(chosen.error().message(), Tone::Warning));
     } else {
-        m_picture->setFocusMark(chosen->row ? std::optional(FocusMark{0, chosen->row->member})
-                                            : std::nullopt);
-        Details details = memberDetails(facts(), *m_member, chosen->row, chosen->record, now());
-        if (chosen->row) {
-            const Member member = chosen->row->member;
-            details.heading(tr("Change"))
-                .link("editMember", {tr("Rename or rescore…"), [this, member] { editMember(member); }})
-                .link("removeMember", {tr("Remove"), [this, member] { remove({.member = member}); }});
-        }
-        inspector().present(details);
+        showMember(chosen->member);
     }
+}
+
+void TimelineView::showMember(const MemberReading& reading)
+{
+    m_picture->setFocusMark(reading.row ? std::optional(FocusMark{0, reading.row->member}) : std::nullopt);
+    Details details = memberDetails(facts(), *m_member, reading, now(), m_form);
+    const bool isHex = m_form == ContentForm::Hex;
+    details.link("contentForm", {isHex ? tr("Show as text") : tr("Show as hex"), [this, isHex] {
+                                     m_form = isHex ? ContentForm::Readable : ContentForm::Hex;
+                                     m_chosen.restart();
+                                 }});
+    if (reading.row) {
+        const Member member = reading.row->member;
+        details.heading(tr("Change"))
+            .link("editMember", {tr("Rename or rescore…"), [this, member] { editMember(member); }})
+            .link("removeMember", {tr("Remove"), [this, member] { remove({.member = member}); }});
+    }
+    inspector().present(details);
+}
+
+void TimelineView::showSelection()
+{
+    const QList<QByteArray> names = m_list->selection();
+    m_picture->setFocusMark(std::nullopt);
+    inspector().present(
+        selectionDetails(names)
+            .heading(tr("Change"))
+            .link("removeSelection", {tr("Remove them…"), [this, names] { remove({.names = names}); }})
+            .link("clearSelection", {tr("Clear the selection"), [this] { choose(std::nullopt); }}));
 }
 
 void TimelineView::showKey(std::optional<Instant> expiry)
@@ -199,7 +252,8 @@ void TimelineView::showKey(std::optional<Instant> expiry)
             facts().hasOneScore()
                 ? tr("All scores are equal, so the members are in the order of their names. Type the start "
                      "of a name to go there.")
-                : tr("Scroll to zoom and Ctrl+drag to pan. Drag to select a range, or click a member."));
+                : tr("Scroll to zoom and Ctrl+drag to pan. Drag to select a range, or click a member. "
+                     "Ctrl+click and Shift+click pick several rows."));
     inspector().present(details);
 }
 
@@ -214,8 +268,10 @@ void TimelineView::pause(bool paused)
 
 void TimelineView::choose(const std::optional<QByteArray>& member)
 {
-    // The last member's Remove link must not outlast the choice of another.
-    if (std::exchange(m_member, member) != member && member) {
+    // The last choice's Remove link must not outlast it.
+    const bool isAnother = std::exchange(m_member, member) != member;
+    const bool wasMany = std::exchange(m_showsMany, m_list->selection().size() > 1);
+    if (member && (isAnother || wasMany) && !m_showsMany) {
         inspector().present(Details(previewText(*member, 48)));
     }
     m_list->select(member);

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "models/keys/record_lens.h"
 #include "models/timeline/density.h"
-#include "models/timeline/member_page.h"
 #include "ui/edits/editing_view.h"
+#include "ui/members/member_details.h"
 
 namespace scoreline {
 
@@ -21,12 +20,12 @@ protected:
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
     void memberEdited(const QByteArray& name) override { goToMember(name); }
+    void bulkChangeEnded() override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     struct Chosen {
-        /// Nothing if the member has left the set.
-        std::optional<MemberRow> row;
-        std::optional<Record> record;
+        MemberReading member;
         /// The key's, when no member is chosen. Nothing if it has none, or that may not be read.
         std::optional<Instant> expiry;
     };
@@ -34,6 +33,8 @@ private:
     Task<Chosen> readChosen();
     void showAnswer(const Density& density, std::optional<qint64> upToNow);
     void showChosen(const Result<Chosen>& chosen);
+    void showMember(const MemberReading& reading);
+    void showSelection();
     void showKey(std::optional<Instant> expiry);
     void pause(bool paused);
     [[nodiscard]] Selection selection() const;
@@ -48,6 +49,8 @@ private:
     QLineEdit* m_place;
     QPushButton* m_resume;
     std::optional<QByteArray> m_member;
+    ContentForm m_form = ContentForm::Readable;
+    bool m_showsMany = false;
     bool m_mayReadExpiry = true;
     Poller m_chosen;
     TaskSlot m_jump;

@@ -21,6 +21,11 @@ QList<std::pair<QString, QString>> choicesOf(const QList<T>& values, QString (*n
     return choices;
 }
 
+void blankOut(Pattern& pattern)
+{
+    pattern = {.key = pattern.key};
+}
+
 } // namespace
 
 DescribeDialog::DescribeDialog(QWidget* parent, PatternBook& patterns, const QByteArray& key)
@@ -38,11 +43,15 @@ DescribeDialog::DescribeDialog(QWidget* parent, PatternBook& patterns, const QBy
     addText("record_hash", tr("Records' hash"), tr("optional: if the records are its fields"));
     addText("limit", tr("Limit"), tr("for a rate window, such as 5"));
     addText("window", tr("Window"), "60s");
-    QPushButton* share =
-        button("savePatterns", tr("Save all descriptions as a pattern file for your team…"), "link");
+    QPushButton* share = button("savePatterns", tr("Save all descriptions for your team…"), "link");
+    share->setToolTip(tr("As a pattern file, for --patterns"));
+    QPushButton* forgetting = button("forget", tr("Forget this one"), "link");
     auto* holder = new QWidget;
-    holder->setLayout(row({share, nullptr}));
+    holder->setLayout(row({share, nullptr, forgetting}));
     addWidget(holder);
+    forgetting->setVisible(m_before != Pattern{.key = m_before.key});
+
+    connect(forgetting, &QPushButton::clicked, this, &DescribeDialog::forget);
 
     connect(share, &QPushButton::clicked, this, &DescribeDialog::saveFile);
     connect(this, &FormDialog::submitted, this, [this] {
@@ -93,11 +102,19 @@ Result<Done> DescribeDialog::remember()
         // The description moves to the new glob, so that nothing of the old one shows through.
         if (std::exchange(m_before, described).key == globForLiteral(m_key) &&
             described.key != globForLiteral(m_key)) {
-            static_cast<void>(m_patterns.choose(globForLiteral(m_key),
-                                                [](Pattern& pattern) { pattern = {.key = pattern.key}; }));
+            static_cast<void>(m_patterns.choose(globForLiteral(m_key), blankOut));
         }
         return m_patterns.choose(described.key, [&](Pattern& pattern) { pattern = described; });
     });
+}
+
+void DescribeDialog::forget()
+{
+    if (const Result<Done> saved = m_patterns.choose(m_before.key, blankOut)) {
+        accept();
+    } else {
+        notice().say(saved.error());
+    }
 }
 
 void DescribeDialog::saveFile()

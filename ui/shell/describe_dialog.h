@@ -19,6 +19,7 @@ private:
     void addChoice(const QString& field, const QString& label,
                    const QList<std::pair<QString, QString>>& choices);
     Result<Done> remember();
+    void forget();
     void saveFile();
 
     PatternBook& m_patterns;

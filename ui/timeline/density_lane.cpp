@@ -2,12 +2,15 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/timeline/telling_label.h"
 
 namespace scoreline {
 namespace {
 
 constexpr double captionHeight = 24;
-constexpr double leastHeightForCaptions = 38;
+constexpr double leastHeightForCaptions = 16;
+/// Room for the count of a heap of dots, to its left.
+constexpr double heapCountWidth = 30;
 constexpr double markRowHeight = 22;
 constexpr double markRadius = 4.5;
 constexpr double labelGap = 9;
@@ -18,8 +21,12 @@ constexpr qint64 leastScaleCount = 3;
 
 QString markLabel(const QByteArray& name)
 {
+    const QFontMetricsF metrics(face(Face::Small));
+    if (const std::optional<QString> label = tellingLabel(name)) {
+        return metrics.elidedText(*label, Qt::ElideMiddle, widestLabel);
+    }
     const QString text = name.isEmpty() ? QStringLiteral("\"\"") : displayText(name.left(80));
-    return QFontMetricsF(face(Face::Small)).elidedText(text, Qt::ElideRight, widestLabel);
+    return metrics.elidedText(text, Qt::ElideRight, widestLabel);
 }
 
 /// Antialiasing, or any blending, makes a tall rectangle several times slower. Whole pixels, with two edges
@@ -246,14 +253,22 @@ void DensityLane::paintMarks(QPainter& painter, const Density& density, const La
     for (qsizetype first = 0; first < marks.size();) {
         qsizetype end = first + 1;
         qint64 count = marks[first].isCrowdedOut ? 1 : 0;
-        for (; count > 0 && end < marks.size() &&
-               marks[end].point.x() - marks[first].point.x() < 2 * markRadius;
-             ++end) {
+        // A heap takes in its near neighbours, whose own count would be written over it.
+        const auto isNear = [&] {
+            return marks[end].point.x() - marks[first].point.x() <
+                   (count > 1 ? heapCountWidth : 2 * markRadius);
+        };
+        for (; count > 0 && end < marks.size() && isNear(); ++end) {
             count += marks[end].isCrowdedOut ? 1 : 0;
         }
         if (count > 1) {
-            drawLabel(painter, marks[first].point - QPointF(labelGap, 2), Qt::AlignRight,
-                      tr("%1×").arg(count), Ink::Muted, Face::SmallStrong);
+            const QString text = tr("%1×").arg(count);
+            const bool fitsLeft =
+                marks[first].point.x() - labelGap - labelWidth(text, Face::SmallStrong) >= frame.area.left();
+            const double x =
+                fitsLeft ? marks[first].point.x() - labelGap : marks[end - 1].point.x() + labelGap;
+            drawLabel(painter, {x, marks[first].point.y() - 2}, fitsLeft ? Qt::AlignRight : Qt::AlignLeft,
+                      text, Ink::Muted, Face::SmallStrong);
         }
         first = end;
     }
@@ -261,7 +276,8 @@ void DensityLane::paintMarks(QPainter& painter, const Density& density, const La
 
 void DensityLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
 {
-    const double y = frame.area.top() + captionHeight / 2;
+    // A low lane's captions move up, to stay clear of its marks.
+    const double y = frame.area.top() + std::clamp(frame.area.height() / 3.6, 8.0, captionHeight / 2);
     const QString earlier = offSideText(tr("%1 earlier"), m_density.countBefore(frame.scale.range.from),
                                         tr("%1 at −∞"), m_density.atMinusInfinity);
     const QString later =

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/time_text.h"
+#include "models/timeline/telling_label.h"
 
 namespace scoreline {
 
@@ -63,7 +64,8 @@ QString exactText(double score, ScoreCodec codec)
 Pick pickOf(const Member& member, ScoreCodec codec)
 {
     return {.member = member,
-            .description = previewText(member.name, 40) + " · " + exactText(member.score, codec)};
+            .description = tellingLabel(member.name).value_or(previewText(member.name, 40)) + " · " +
+                           exactText(member.score, codec)};
 }
 
 } // namespace scoreline

@@ -1,5 +1,6 @@
 #include "ui/timeline/picture_export.h"
 
+#include "models/core/background.h"
 #include "models/store/json_file.h"
 
 #include <QBuffer>
@@ -9,40 +10,60 @@ namespace scoreline {
 namespace {
 
 constexpr int sharpness = 2;
+constexpr double titleHeight = 32;
+constexpr double titleIndent = 12;
 
-void paintOn(QPaintDevice& device, TimelineScene scene)
+QRectF sheetFor(const TimelineScene& scene)
+{
+    return {0, 0, scene.size.width(), scene.size.height() + titleHeight};
+}
+
+void paintOn(QPaintDevice& device, TimelineScene scene, const QString& title)
 {
     scene.pointer.reset();
     scene.hasKeyboardFocus = false;
     QPainter painter(&device);
+    painter.fillRect(sheetFor(scene), ink(Ink::Panel));
+    const QString fitted = QFontMetricsF(face(Face::Strong))
+                               .elidedText(title, Qt::ElideMiddle, scene.size.width() - 2 * titleIndent);
+    drawLabel(painter, {titleIndent, titleHeight / 2}, Qt::AlignLeft, fitted, Ink::Text, Face::Strong);
+    painter.translate(0, titleHeight);
     scene.paint(painter);
+}
+
+QByteArray svgOf(const TimelineScene& scene, const QString& title)
+{
+    QBuffer bytes;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&bytes);
+    svg.setTitle(tr("Timeline"));
+    svg.setDescription({});
+    svg.setViewBox(sheetFor(scene));
+    paintOn(svg, scene, title);
+    return bytes.data();
 }
 
 } // namespace
 
-QImage imageOf(const TimelineScene& scene)
+QImage imageOf(const TimelineScene& scene, const QString& title)
 {
-    QImage image(scene.size.toSize() * sharpness, QImage::Format_ARGB32_Premultiplied);
+    QImage image(sheetFor(scene).size().toSize() * sharpness, QImage::Format_ARGB32_Premultiplied);
     image.setDevicePixelRatio(sharpness);
     image.fill(Qt::transparent);
-    paintOn(image, scene);
+    paintOn(image, scene, title);
     return image;
 }
 
-Result<Done> savePicture(const TimelineScene& scene, const QString& path)
+Task<Done> savePicture(const TimelineScene& scene, const QString& title, const QString& path)
 {
-    QBuffer bytes;
     if (path.endsWith(".svg", Qt::CaseInsensitive)) {
-        QSvgGenerator svg;
-        svg.setOutputDevice(&bytes);
-        svg.setTitle(tr("Timeline"));
-        svg.setDescription({});
-        svg.setViewBox(QRectF(QPointF(), scene.size));
-        paintOn(svg, scene);
-    } else {
-        imageOf(scene).save(&bytes, "PNG");
+        return runInBackground<Done>([path, svg = svgOf(scene, title)] { return replaceFile(path, svg); });
     }
-    return replaceFile(path, bytes.data());
+    return runInBackground<Done>([path, image = imageOf(scene, title)] {
+        QBuffer bytes;
+        image.save(&bytes, "PNG");
+        return replaceFile(path, bytes.data());
+    });
 }
 
 } // namespace scoreline

@@ -6,10 +6,10 @@
 
 namespace scoreline {
 
-/// At twice the size on screen, without the pointer's read-out.
-QImage imageOf(const TimelineScene& scene);
+/// Under its title, at twice the size on screen, without the pointer's read-out.
+QImage imageOf(const TimelineScene& scene, const QString& title);
 
-/// As SVG if the name ends in `.svg`, and otherwise as PNG.
-Result<Done> savePicture(const TimelineScene& scene, const QString& path);
+/// As SVG if the name ends in `.svg`, and otherwise as PNG. The scene is drawn before this returns.
+Task<Done> savePicture(const TimelineScene& scene, const QString& title, const QString& path);
 
 } // namespace scoreline

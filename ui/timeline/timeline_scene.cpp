@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/time_text.h"
 #include "models/timeline/axis.h"
+#include "models/timeline/telling_label.h"
 
 #include <QPainterPath>
 
@@ -124,7 +125,8 @@ void paintFocus(QPainter& painter, const TimelineScene& scene)
     painter.drawEllipse(point, 7, 7);
     painter.setPen(QPen(ink(Ink::Text), 2));
     painter.drawEllipse(point, 7, 7);
-    QString label = previewText(scene.focus->member.name, 28);
+    QString label =
+        tellingLabel(scene.focus->member.name).value_or(previewText(scene.focus->member.name, 28));
     if (scene.focus->member.score < scene.view.from && target.x() <= plot.left() + 9) {
         label.prepend("← ");
     } else if (scene.focus->member.score > scene.view.to && target.x() >= plot.right() - 9) {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/patterns/pattern.h"
+
+// What some libraries pack into a member or a score, beyond what a pattern file can say.
+
+namespace scoreline {
+
+/// The id by which the library names the member's record: RQ 2 lists `ID:execution`, and Hangfire `queue:ID`.
+QByteArray recordIdIn(const QByteArray& member, const Pattern& pattern);
+
+struct PackedPriority {
+    /// The lowest runs first.
+    qint64 priority = 0;
+    /// Keeps jobs of one priority in the order in which they came.
+    qint64 counter = 0;
+};
+
+/// Nothing unless the score is one of BullMQ's prioritized set.
+std::optional<PackedPriority> priorityIn(double score, const Pattern& pattern);
+
+} // namespace scoreline

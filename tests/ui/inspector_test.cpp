@@ -1,0 +1,100 @@
+#include "tests/ui/window_driver.h"
+
+namespace scoreline {
+
+/// What the Timeline tab's inspector says about a member and its record.
+class InspectorTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<TestServer> m_server;
+    std::unique_ptr<WindowDriver> m_user;
+
+    QString inspector() { return m_user->text("inspector"); }
+
+    void inspect(const QByteArray& key, int row, const std::optional<Login>& login = {})
+    {
+        m_user->open(login.value_or(m_server->adminLogin()), {}, key, "timeline");
+        m_user->clickRow("members", row);
+    }
+
+    /// An index whose two members are to expire in a day. Only the first record has a TTL, of an hour.
+    void makeExpiryIndex()
+    {
+        const qint64 tomorrow = m_server->run("TIME").at(0).bytes.toLongLong() + 86'400;
+        m_server->run("ZADD", "atlasmart:demo:expiry-index", tomorrow, "customer:1", tomorrow, "customer:2");
+        m_server->run("SET", "atlasmart:demo:customer:1", "one", "EX", 3600);
+        m_server->run("SET", "atlasmart:demo:customer:2", "two");
+    }
+
+private slots:
+    void init()
+    {
+        m_server = std::make_unique<TestServer>();
+        m_user = std::make_unique<WindowDriver>();
+    }
+
+    void cleanup() { m_user.reset(); }
+
+    void aPrioritizedScoreIsTakenApart()
+    {
+        m_server->loadFixture("bullmq.resp");
+        inspect("bull:emails:prioritized", 4);
+        AWAIT_TEXT(inspector(), "Priority: 418\nCounter: 5");
+        VERIFY_CONTAINS(inspector(), "data · JSON");
+    }
+
+    void anExecutionLeadsToItsJob()
+    {
+        const QByteArray execution = "0123456789abcdef0123456789abcdef";
+        m_server->run("ZADD", "rq:wip:mail", 1'797'757'200, "job-1:" + execution, 1'797'757'201, "own:id");
+        m_server->run("HSET", "rq:job:job-1", "status", "started");
+        m_server->run("HSET", "rq:job:own:id", "status", "old style");
+        inspect("rq:wip:mail", 0);
+        AWAIT_TEXT(inspector(), "status: started");
+        m_user->clickRow("members", 1);
+        AWAIT_TEXT(inspector(), "status: old style");
+    }
+
+    void aQueuedIdLeadsToItsJob()
+    {
+        m_server->run("ZADD", "{hangfire}:schedule", 1'797'757'200, "critical:7", 1'797'757'201, "8");
+        m_server->run("HSET", "{hangfire}:job:7", "Method", "Seven");
+        m_server->run("HSET", "{hangfire}:job:8", "Method", "Eight");
+        inspect("{hangfire}:schedule", 0);
+        AWAIT_TEXT(inspector(), "Method: Seven");
+        m_user->clickRow("members", 1);
+        AWAIT_TEXT(inspector(), "Method: Eight");
+    }
+
+    void theRecordsTtlStandsBesideTheIndexTime()
+    {
+        makeExpiryIndex();
+        inspect("atlasmart:demo:expiry-index", 0);
+        AWAIT_TEXT(inspector(), "The index time deletes nothing.");
+        QVERIFY2(inspector().contains(QRegularExpression(R"(TTL: in (1 h|60 min|59 min))")),
+                 qPrintable(inspector()));
+        QVERIFY2(inspector().contains(QRegularExpression(R"(The TTL ends 2[23] h.* before the index time)")),
+                 qPrintable(inspector()));
+        m_user->clickRow("members", 1);
+        AWAIT_TEXT(inspector(), "TTL: none");
+        VERIFY_CONTAINS(inspector(), "the record stays until a sweep");
+        m_user->click("contentForm");
+        AWAIT_TEXT(inspector(), "Value · hex\n74 77 6f");
+    }
+
+    void whatMayNotBeReadIsUnknown()
+    {
+        makeExpiryIndex();
+        inspect("atlasmart:demo:expiry-index", 1,
+                m_server->addUser("few", "~* +@read +@connection -pttl -get"));
+        AWAIT_TEXT(inspector(), "TTL: unknown: needs +pttl");
+        VERIFY_CONTAINS(inspector(), "Its content is unknown. few may not run GET.");
+        QVERIFY(!inspector().contains("the record stays"));
+    }
+};
+
+SCORELINE_TEST(InspectorTest);
+
+} // namespace scoreline
+
+#include "inspector_test.moc"
