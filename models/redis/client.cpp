@@ -131,6 +131,7 @@ void Client::startConnecting()
         std::exchange(m_connection, nullptr)->deleteLater();
         settle(fail(reason));
     });
+    connect(m_connection, &Connection::messageReceived, this, &Client::messageReceived);
     connect(m_connection, &Connection::opened, this, [this] {
         m_loggingIn.start(logIn(), [this](const Result<Done>& outcome) {
             if (outcome) {

@@ -7,6 +7,19 @@
 #include <QTcpSocket>
 
 namespace scoreline {
+namespace {
+
+/// A flood of messages is read in pieces, with the event loop running between them. The rest waits at the
+/// server, which has a limit of its own.
+constexpr qint64 mostMessageBytesAtOnce = qint64{64} * 1024;
+
+bool isMessage(const Reply& reply)
+{
+    return (reply.size() == 3 && reply.at(0).bytes == "message") ||
+           (reply.size() == 4 && reply.at(0).bytes == "pmessage");
+}
+
+} // namespace
 
 Connection::Connection(Endpoint endpoint, std::chrono::milliseconds timeout, QObject* parent)
     : QObject(parent), m_endpoint(std::move(endpoint)), m_socket(new QTcpSocket(this))
@@ -48,10 +61,12 @@ void Connection::open()
 void Connection::send(const QList<Command>& commands, Callback callback)
 {
     QByteArray bytes;
+    bool subscribes = false;
     for (const Command& command : commands) {
+        subscribes = subscribes || command.arguments().first().endsWith("SUBSCRIBE");
         bytes += encodeCommand(command.arguments());
     }
-    m_waiting.push_back({commands.size(), {}, std::move(callback)});
+    m_waiting.push_back({commands.size(), {}, std::move(callback), subscribes});
     if (!m_silence.isActive()) {
         m_silence.start();
     }
@@ -88,24 +103,36 @@ void Connection::readReplies()
     m_silence.start();
     const QPointer<Connection> alive(this);
     for (Reply& reply : *replies) {
-        if (m_waiting.empty()) {
-            close(Error(ErrorKind::Unreachable,
-                        tr("%1 sent a reply to no command.").arg(m_endpoint.address()),
-                        tr("Check the host and the port.")));
+        take(std::move(reply));
+        if (!alive || m_closed) {
             return;
-        }
-        m_waiting.front().replies.append(std::move(reply));
-        if (m_waiting.front().replies.size() == m_waiting.front().expected) {
-            Batch batch = std::move(m_waiting.front());
-            m_waiting.pop_front();
-            batch.callback(std::move(batch.replies), std::nullopt);
-            if (!alive || m_closed) {
-                return;
-            }
         }
     }
     if (m_waiting.empty()) {
         m_silence.stop();
+    }
+}
+
+void Connection::take(Reply reply)
+{
+    if (m_isSubscribed && isMessage(reply)) {
+        emit messageReceived(reply.at(reply.size() - 2).bytes, reply.at(reply.size() - 1).bytes);
+        return;
+    }
+    if (m_waiting.empty()) {
+        close(Error(ErrorKind::Unreachable, tr("%1 sent a reply to no command.").arg(m_endpoint.address()),
+                    tr("Check the host and the port.")));
+        return;
+    }
+    if (m_waiting.front().subscribes && reply.at(0).bytes.endsWith("subscribe")) {
+        m_isSubscribed = true;
+        m_socket->setReadBufferSize(mostMessageBytesAtOnce);
+    }
+    m_waiting.front().replies.append(std::move(reply));
+    if (m_waiting.front().replies.size() == m_waiting.front().expected) {
+        Batch batch = std::move(m_waiting.front());
+        m_waiting.pop_front();
+        batch.callback(std::move(batch.replies), std::nullopt);
     }
 }
 

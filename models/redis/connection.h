@@ -34,15 +34,20 @@ public:
 signals:
     void opened();
     void lost(const scoreline::Error& reason);
+    /// Only after a subscription, which must name one channel or pattern in each command.
+    void messageReceived(const QByteArray& channel, const QByteArray& message);
 
 private:
     struct Batch {
         qsizetype expected = 0;
         QList<Reply> replies;
         Callback callback;
+        bool subscribes = false;
     };
 
     void readReplies();
+    /// This connection may be closed or gone afterwards.
+    void take(Reply reply);
     [[nodiscard]] Error socketError() const;
 
     Endpoint m_endpoint;
@@ -50,6 +55,7 @@ private:
     QTimer m_silence;
     ReplyReader m_reader;
     std::deque<Batch> m_waiting;
+    bool m_isSubscribed = false;
     bool m_closed = false;
 };
 
