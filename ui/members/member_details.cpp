@@ -11,6 +11,7 @@ namespace scoreline {
 namespace {
 
 constexpr qsizetype longestTitle = 48;
+constexpr qsizetype longestScoreBesideLabel = 11;
 constexpr qsizetype mostFields = 30;
 constexpr qsizetype longestFieldInALine = 200;
 constexpr qsizetype mostFieldsByThemselves = 6;
@@ -99,7 +100,13 @@ void addPlace(Details& details, const KeyFacts& facts, const MemberRow& row, std
     } else if (now) {
         details.fact(tr("From now"), relativeCell(facts, score, now).text);
     }
-    details.fact(tr("Score"), scoreCell(score).text).fact(tr("Rank"), countText(row.rank));
+    // A long number cannot wrap, and would be cut off beside its label.
+    if (const QString digits = scoreCell(score).text; digits.size() > longestScoreBesideLabel) {
+        details.paragraph(tr("Score: %1").arg(digits));
+    } else {
+        details.fact(tr("Score"), digits);
+    }
+    details.fact(tr("Rank"), countText(row.rank));
 }
 
 /// `listedFor` is how far the index time lies ahead, where the score is a planned expiry.
