@@ -54,5 +54,6 @@ QList<CliCommand> jobCommands();
 QList<CliCommand> sweepCommands();
 QList<CliCommand> historyCommands();
 QList<CliCommand> exportCommands();
+QList<CliCommand> eventCommands();
 
 } // namespace scoreline

@@ -24,9 +24,13 @@ QString userLine(const QString& name, const QByteArray& password, const QString&
 PracticeServer::PracticeServer()
     : m_appPassword(randomHex(passwordBytes)), m_adminPassword(randomHex(passwordBytes)),
       m_process(
-          {"appendonly yes", "appendfsync everysec", "save 300 100", "user default off",
-           userLine(appUser, m_appPassword,
-                    "~atlasmart:* +@read +@write +@connection +@scripting +@transaction -@dangerous +time"),
+          {"appendonly yes", "appendfsync everysec", "save 300 100", "notify-keyspace-events KEx",
+           "user default off",
+           userLine(
+               appUser, m_appPassword,
+               "~atlasmart:* +@read +@write +@connection +@scripting +@transaction -@dangerous +time "
+               "resetchannels &__keyspace@0__:atlasmart:* &__keyevent@0__:expired +subscribe +psubscribe "
+               "+config|get"),
            userLine(adminUser, m_adminPassword, "~* &* +@all")},
           dataPath("practice"))
 {

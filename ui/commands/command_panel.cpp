@@ -42,10 +42,9 @@ QString lineOf(const LoggedBatch& batch)
 
 CommandPanel::CommandPanel(CommandLog& log)
     : m_list(new QTreeWidget), m_totals(plainLabel({}, "muted")),
-      m_showRefreshes(new QCheckBox(tr("Show refreshes")))
+      m_showRefreshes(new QCheckBox(tr("Show refreshes"))), m_controls(new QWidget)
 {
     setObjectName("commands");
-    setProperty("surface", "panel");
     m_showRefreshes->setObjectName("showRefreshes");
     m_showRefreshes->setToolTip(tr("The reads that keep the pictures live"));
     m_list->setAccessibleName(tr("Commands sent"));
@@ -63,16 +62,9 @@ CommandPanel::CommandPanel(CommandLog& log)
         m_list->addAction(tr("Copy for redis-cli"), QKeySequence::Copy, this, &CommandPanel::copySelection);
     copy->setShortcutContext(Qt::WidgetShortcut);
 
-    QLabel* title = plainLabel(tr("Commands"));
-    title->setFont(face(Face::Strong));
-    QHBoxLayout* heading = row({title, nullptr, m_totals, m_showRefreshes});
-    heading->setSpacing(16);
-    heading->setContentsMargins(6, 0, 6, 0);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 8, 6, 2);
-    layout->setSpacing(4);
-    layout->addLayout(heading);
-    layout->addWidget(m_list, 1);
+    m_controls->setLayout(row({m_totals, m_showRefreshes}));
+    m_controls->layout()->setSpacing(16);
+    setLayout(row({m_list}));
 
     m_update.setSingleShot(true);
     m_update.callOnTimeout(this, &CommandPanel::showNewRows);
@@ -84,7 +76,7 @@ CommandPanel::CommandPanel(CommandLog& log)
 QSize CommandPanel::sizeHint() const
 {
     // One row in a low window, where the picture needs the room more; otherwise three.
-    return {600, window()->height() < 720 ? 54 : 92};
+    return {600, window()->height() < 720 ? 18 : 56};
 }
 
 void CommandPanel::record(const LoggedBatch& batch)

@@ -2,8 +2,8 @@
 
 #include "models/redis/command_log.h"
 
-#include <QFrame>
 #include <QTimer>
+#include <QWidget>
 
 #include <deque>
 
@@ -15,7 +15,7 @@ class QTreeWidgetItem;
 namespace scoreline {
 
 /// Lists what was sent, with its timing. A pipeline is one row that opens into its commands.
-class CommandPanel : public QFrame {
+class CommandPanel : public QWidget {
     Q_OBJECT
 
 public:
@@ -25,6 +25,8 @@ public:
 
     explicit CommandPanel(CommandLog& log);
 
+    /// They have no parent until the shell places them.
+    [[nodiscard]] QWidget* controls() const { return m_controls; }
     [[nodiscard]] QSize sizeHint() const override;
 
 private:
@@ -50,6 +52,7 @@ private:
     QTreeWidget* m_list;
     QLabel* m_totals;
     QCheckBox* m_showRefreshes;
+    QWidget* m_controls;
     QTimer m_update;
 };
 

@@ -2,7 +2,9 @@
 
 #include "models/core/time_text.h"
 #include "ui/commands/command_panel.h"
+#include "ui/events/events_panel.h"
 #include "ui/keys/key_panel.h"
+#include "ui/shell/bottom_panel.h"
 #include "ui/shell/key_header.h"
 #include "ui/widgets/state_panel.h"
 
@@ -30,7 +32,7 @@ Workspace::Workspace(ConnectionManager& connections)
     columns->addWidget(m_inspectors);
     columns->setSizes({260, 890, 290});
     addWidget(columns);
-    addWidget(new CommandPanel(m_session.client.log()));
+    addWidget(makeBottom());
     setStretchFactor(0, 1);
     for (QSplitter* splitter : {columns, static_cast<QSplitter*>(this)}) {
         splitter->setHandleWidth(1);
@@ -155,6 +157,20 @@ QWidget* Workspace::makeCentre()
     layout->addWidget(m_work);
     layout->addWidget(m_pages, 1);
     return centre;
+}
+
+QWidget* Workspace::makeBottom()
+{
+    auto* commands = new CommandPanel(m_session.client.log());
+    auto* events = new EventsPanel(m_session, m_key, m_connections.isPractice());
+    auto* bottom = new BottomPanel;
+    bottom->addPage(tr("Commands"), commands, commands->controls());
+    bottom->addPage(tr("Expiry events"), events, events->controls());
+    connect(bottom, &BottomPanel::pageChanged, this, [this, bottom] {
+        const int wanted = bottom->sizeHint().height();
+        setSizes({height() - handleWidth() - wanted, wanted});
+    });
+    return bottom;
 }
 
 void Workspace::showTab(int tab)

@@ -44,6 +44,7 @@ signals:
 
 private:
     QWidget* makeCentre();
+    QWidget* makeBottom();
     void showTab(int tab);
     void keyChanged();
     void showState();

@@ -1,0 +1,166 @@
+#include "models/events/subscription.h"
+
+#include "models/core/bytes.h"
+#include "models/core/glob.h"
+
+namespace scoreline {
+namespace {
+
+constexpr const char* flagsSetting = "notify-keyspace-events";
+
+QList<QByteArray> namesOf(ExpiryChannel channel, const Client& client)
+{
+    const QByteArray database = QByteArray::number(client.endpoint().database);
+    if (channel == ExpiryChannel::Keyevent) {
+        return {"__keyevent@" + database + "__:expired"};
+    }
+    QList<QByteArray> patterns;
+    for (const QByteArray& glob :
+         client.policy().scope.isEmpty() ? QList<QByteArray>{"*"} : client.policy().scope) {
+        if (const QByteArray pattern = "__keyspace@" + database + "__:" + glob; !patterns.contains(pattern)) {
+            patterns.append(pattern);
+        }
+    }
+    return patterns;
+}
+
+/// The one that needs the fewest new flags comes first. Without a scope, keyspace channels only add traffic.
+QList<ExpiryChannel> channelsByMerit(const NotifyFlags& flags, bool hasScope)
+{
+    QList<ExpiryChannel> channels{ExpiryChannel::Keyevent};
+    channels.insert(hasScope ? 0 : 1, ExpiryChannel::Keyspace);
+    if (flags && flagsMissingFor(channels[1], *flags).size() < flagsMissingFor(channels[0], *flags).size()) {
+        channels.swapItemsAt(0, 1);
+    }
+    return channels;
+}
+
+/// Adds what is granted to `granted`, and gives the ACL rules for the rest.
+Task<QStringList> ask(Session& listener, ExpiryChannel channel, QList<QByteArray>* granted)
+{
+    const char* command = channel == ExpiryChannel::Keyspace ? "PSUBSCRIBE" : "SUBSCRIBE";
+    const QList<QByteArray> names = namesOf(channel, listener.client);
+    // One name for each command, because each name has a reply of its own.
+    QList<Command> commands;
+    for (const QByteArray& name : names) {
+        commands.append(Command(command, name));
+    }
+    const QList<Result<Reply>> replies = co_await listener.client.callEach(commands);
+    QStringList rules;
+    for (qsizetype index = 0; index < names.size(); ++index) {
+        if (replies[index]) {
+            granted->append(names[index]);
+            continue;
+        }
+        if (!replies[index].error().isForbidden()) {
+            co_return fail(replies[index].error());
+        }
+        if (replies[index].error().kind == ErrorKind::CommandDenied && rules.isEmpty()) {
+            rules.append(u'+' + QString(command).toLower());
+        }
+        rules.append(u'&' + displayText(names[index]));
+    }
+    co_return rules;
+}
+
+} // namespace
+
+QByteArray flagsMissingFor(ExpiryChannel channel, const QByteArray& flags)
+{
+    const char letter = channel == ExpiryChannel::Keyspace ? 'K' : 'E';
+    QByteArray missing;
+    if (!flags.contains(letter)) {
+        missing += letter;
+    }
+    if (!flags.contains('x') && !flags.contains('A')) {
+        missing += 'x';
+    }
+    return missing;
+}
+
+Task<QByteArray> readNotifyFlags(Session& session)
+{
+    const Reply reply = co_await session.client.call(Command("CONFIG", "GET", flagsSetting));
+    if (reply.field(flagsSetting).isNil()) {
+        co_return fail(ErrorKind::ServerRefused, tr("The server does not show %1.").arg(flagsSetting));
+    }
+    co_return reply.field(flagsSetting).bytes;
+}
+
+Task<QByteArray> addMissingFlags(Session& session, ExpiryChannel channel)
+{
+    const QByteArray flags = co_await readNotifyFlags(session);
+    const QByteArray missing = flagsMissingFor(channel, flags);
+    if (!missing.isEmpty()) {
+        const QByteArray all = flags + missing;
+        co_await session.client.call(Command("CONFIG", "SET", flagsSetting, all));
+    }
+    co_return missing;
+}
+
+bool Subscription::hears(ExpiryChannel channel) const
+{
+    return channel == ExpiryChannel::Keyspace ? !patterns.isEmpty() : !keyevent.isEmpty();
+}
+
+ExpiryChannel Subscription::main() const
+{
+    return hears(ExpiryChannel::Keyevent) ? ExpiryChannel::Keyevent : ExpiryChannel::Keyspace;
+}
+
+QList<QByteArray> Subscription::names() const
+{
+    return keyevent.isEmpty() ? patterns : patterns + QList<QByteArray>{keyevent};
+}
+
+Task<Subscription> subscribeToExpiries(Session& listener, NotifyFlags flags)
+{
+    const bool hasScope = !listener.client.policy().scope.isEmpty();
+    const QList<ExpiryChannel> channels = channelsByMerit(flags, hasScope);
+    Subscription subscription;
+    QList<QByteArray> keyevent;
+    QStringList remedies;
+    for (const ExpiryChannel channel : channels) {
+        const QStringList rules = co_await ask(
+            listener, channel, channel == ExpiryChannel::Keyspace ? &subscription.patterns : &keyevent);
+        if (!rules.isEmpty()) {
+            remedies.append(rules.join(u' '));
+        } else if (flags || !hasScope) {
+            break;
+        }
+    }
+    if (remedies.size() == channels.size()) {
+        co_return fail(ErrorKind::CommandDenied,
+                       tr("%1 may not listen for expiry events.").arg(listener.client.endpoint().userName()),
+                       tr("Ask for the ACL rules %1, or else for %2.").arg(remedies[0], remedies[1]));
+    }
+    subscription.keyevent = keyevent.value(0);
+    co_return subscription;
+}
+
+std::optional<QByteArray> ExpiryDecoder::keyIn(const Subscription& subscription, const QByteArray& channel,
+                                               const QByteArray& message)
+{
+    // The server sends one expiry to each matching pattern, and then to the keyevent channel, all in a row.
+    if (channel.startsWith("__keyevent@")) {
+        const bool isRepeat = std::exchange(m_keyeventIsRepeat, false) && message == m_lastKey;
+        return isRepeat ? std::nullopt : std::optional(message);
+    }
+    if (message != "expired") {
+        return std::nullopt;
+    }
+    const QByteArray key = channel.mid(channel.indexOf(':') + 1);
+    if (m_repeatsToCome > 0 && key == m_lastKey) {
+        --m_repeatsToCome;
+        return std::nullopt;
+    }
+    m_lastKey = key;
+    m_keyeventIsRepeat = true;
+    m_repeatsToCome =
+        std::count_if(subscription.patterns.begin(), subscription.patterns.end(),
+                      [&](const QByteArray& pattern) { return globMatches(pattern, channel); }) -
+        1;
+    return key;
+}
+
+} // namespace scoreline

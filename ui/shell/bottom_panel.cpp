@@ -1,0 +1,44 @@
+#include "ui/shell/bottom_panel.h"
+
+#include "ui/widgets/controls.h"
+
+#include <QTabBar>
+
+namespace scoreline {
+
+BottomPanel::BottomPanel()
+    : m_tabs(new QTabBar), m_heading(row({m_tabs, nullptr})), m_layout(new QVBoxLayout(this))
+{
+    setProperty("surface", "panel");
+    m_tabs->setObjectName("bottomTabs");
+    m_tabs->setAccessibleName(tr("Panels"));
+    m_heading->setContentsMargins(6, 0, 6, 0);
+    m_layout->setContentsMargins(6, 0, 6, 1);
+    m_layout->setSpacing(2);
+    m_layout->addLayout(m_heading);
+    connect(m_tabs, &QTabBar::currentChanged, this, &BottomPanel::showPage);
+}
+
+void BottomPanel::addPage(const QString& title, QWidget* page, QWidget* controls)
+{
+    m_pages.emplaceBack(page, controls);
+    m_heading->addWidget(controls);
+    m_layout->addWidget(page, 1);
+    m_tabs->addTab(title);
+    showPage(m_tabs->currentIndex());
+}
+
+void BottomPanel::showPage(int shown)
+{
+    // Hiding comes first, so that the panel never has to hold two pages.
+    for (const auto& [page, controls] : std::as_const(m_pages)) {
+        page->hide();
+        controls->hide();
+    }
+    m_pages[shown].first->show();
+    m_pages[shown].second->show();
+    m_layout->activate();
+    emit pageChanged();
+}
+
+} // namespace scoreline

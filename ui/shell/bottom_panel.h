@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QFrame>
+
+class QHBoxLayout;
+class QTabBar;
+class QVBoxLayout;
+
+namespace scoreline {
+
+/// The tabs below the views. Each has a page, and controls that stand beside the tabs while it is shown.
+class BottomPanel : public QFrame {
+    Q_OBJECT
+
+public:
+    BottomPanel();
+
+    void addPage(const QString& title, QWidget* page, QWidget* controls);
+
+signals:
+    /// The pages want different heights.
+    void pageChanged();
+
+private:
+    void showPage(int shown);
+
+    QTabBar* m_tabs;
+    QHBoxLayout* m_heading;
+    QVBoxLayout* m_layout;
+    QList<std::pair<QWidget*, QWidget*>> m_pages;
+};
+
+} // namespace scoreline
