@@ -7,6 +7,8 @@
 -- Reply    for each job: id, token, attempt, payload (nil if it has none), lease deadline (text)
 
 local MAX_PASSED_OVER = 100
+-- A client must be able to read the reply. The claim ends with the job that goes past this.
+local MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
 
 queue.open()
 local count = queue.batchSize(ARGV[3])
@@ -16,21 +18,21 @@ local deadline = queue.text(queue.now + lease)
 
 -- Another program may have listed an id again while it is leased. It waits until that lease has ended.
 local spare = math.min(queue.call('zcard', queue.leases), MAX_PASSED_OVER)
-local due = queue.call('zrange', queue.scheduled, '-inf', queue.text(queue.now), 'BYSCORE',
+local due = queue.call('zrange', queue.scheduled, '-inf', queue.nowText, 'BYSCORE',
     'LIMIT', 0, count + spare, 'WITHSCORES')
 if #due > 0 then
     queue.beginWrites()
 end
 
-local claimed = {}
+local claimed, payloadBytes = {}, 0
 for index = 1, #due, 2 do
     local id = due[index]
-    if #claimed < count and not queue.call('zscore', queue.leases, id) then
+    if #claimed < count and payloadBytes < MAX_PAYLOAD_BYTES and not queue.call('zscore', queue.leases, id) then
         local job = queue.load(id) or queue.newJob()
         local finishedAs = (job.state == 'done' or job.state == 'dead') and job.state
-        job.attempt = finishedAs and 1 or job.attempt + 1
+        job.attempt = (finishedAs or job.state == 'cancelled') and 1 or job.attempt + 1
         job.token, job.owner = ARGV[5] .. '-' .. (#claimed + 1), ARGV[6]
-        job.due, job.claimed_at = due[index + 1], queue.text(queue.now)
+        job.due, job.claimed_at = due[index + 1], queue.nowText
         queue.save(id, job, 'claimed', 'claimed')
         queue.call('zadd', queue.leases, deadline, id)
         queue.call('zrem', queue.scheduled, id)
@@ -38,6 +40,7 @@ for index = 1, #due, 2 do
             queue.call('zrem', queue[finishedAs], id)
         end
         local payload = queue.call('hget', queue.jobs, 'payload:' .. id)
+        payloadBytes = payloadBytes + #(payload or '')
         claimed[#claimed + 1] = { id, job.token, job.attempt, payload, deadline }
     end
 end

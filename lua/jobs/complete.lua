@@ -1,24 +1,29 @@
--- Marks a claimed job as done. The token holds until the job is recovered, even past the lease's deadline.
+-- Marks claimed jobs as done. A token holds until its job is recovered, even past the lease's deadline.
 -- Repeating the call with the same token succeeds again.
 --
--- ARGV[3]  id
--- ARGV[4]  the claim's token
--- Reply    accepted (1 or 0), the job's state: scheduled, claimed, done, dead or missing
+-- ARGV[3…]  for each job: id, the claim's token
+-- Reply     three items for each job: accepted (1 or 0); its state; how the token's claim ended: done,
+--           failed, released, recovered, cancelled, or empty if that is not known
 
 queue.open()
-local id, token = ARGV[3], ARGV[4]
-queue.expect(id and token, 'Give an id and a token.')
+queue.expect(#ARGV >= 4 and #ARGV % 2 == 0, 'Give an id and a token.')
+queue.batchSize(#ARGV / 2 - 1)
 
-local job = queue.load(id)
-if not job then
-    return { 0, queue.call('zscore', queue.scheduled, id) and 'scheduled' or 'missing' }
+local outcomes, finished = {}, {}
+for at = 3, #ARGV, 2 do
+    local id = ARGV[at]
+    local job, state, ending = queue.heldBy(id, ARGV[at + 1])
+    if job then
+        if #finished == 0 then
+            queue.beginWrites()
+        end
+        queue.save(id, job, 'done', 'done')
+        finished[#finished + 1], state, ending = id, 'done', 'done'
+    end
+    local count = #outcomes
+    outcomes[count + 1], outcomes[count + 2], outcomes[count + 3] = ending == 'done' and 1 or 0, state, ending
 end
-if job.token ~= token then
-    return { 0, job.state }
+if #finished > 0 then
+    queue.finish(finished, 'done')
 end
-if job.state == 'claimed' then
-    queue.beginWrites()
-    queue.save(id, job, 'done', 'done')
-    queue.finish(id, 'done')
-end
-return { 1, job.state }
+return outcomes

@@ -13,13 +13,16 @@
 local queue = {
     scheduled = KEYS[1], leases = KEYS[2], done = KEYS[3], dead = KEYS[4], jobs = KEYS[5], meta = KEYS[6],
     MAX_BATCH = 1000,
+    DEFAULTS = {
+        keep_done = 10000, keep_dead = 10000, keep_story = 20, max_attempts = 5,
+        backoff_seconds = 5, backoff_max_seconds = 3600,
+    },
 }
 
 do
     local LAYOUT = 1
     local PER_SECOND = { s = 1, ms = 1e3, us = 1e6, ns = 1e9, plain = 0 }
-    local DEFAULTS = { keep_done = 10000, keep_dead = 10000, keep_story = 20, max_attempts = 5 }
-    local MAX_TRIMMED = 100
+    local LEAST_TRIMMED = 100
     local settings, perSecond = {}, PER_SECOND[ARGV[1]]
 
     -- tostring and cjson keep only 14 digits.
@@ -46,6 +49,11 @@ do
         return size
     end
 
+    function queue.dueTime(argument)
+        local due = queue.finite(argument, 'The due time must be a score or +delay.')
+        return argument:sub(1, 1) == '+' and queue.now + due or due
+    end
+
     -- Like redis.call, but a denial names the command, which Redis 6.2 and 7.0 do not.
     function queue.call(command, ...)
         local reply = redis.pcall(command, ...)
@@ -57,7 +65,12 @@ do
     end
 
     function queue.setting(name)
-        return settings[name] or DEFAULTS[name]
+        return settings[name] or queue.DEFAULTS[name]
+    end
+
+    -- Among plain numbers, a second is 1.
+    function queue.lengthOf(seconds)
+        return seconds * math.max(perSecond, 1)
     end
 
     local function readNow()
@@ -72,7 +85,7 @@ do
     -- Only reads: checks the unit, the layout and every key's type.
     function queue.open()
         queue.expect(#KEYS == 6 and perSecond, 'Give the six keys of a queue, and its unit.')
-        local stored = queue.call('zrange', queue.meta, 0, 63, 'WITHSCORES')
+        local stored = queue.call('zrange', queue.meta, '0', '63', 'WITHSCORES')
         for index = 1, #stored, 2 do
             settings[stored[index]] = tonumber(stored[index + 1])
         end
@@ -87,36 +100,77 @@ do
         queue.call('hget', queue.jobs, '')
         queue.call('zscore', queue.meta, '')
         queue.now = readNow()
+        queue.nowText = queue.text(queue.now)
     end
 
     -- A script is not rolled back. These change nothing, but meet any refusal that a later write would,
     -- including the memory limit. The HSET that follows them is each transition's first real write.
     function queue.beginWrites()
-        queue.call('zadd', queue.meta, 'XX', 0, '')
+        queue.call('zadd', queue.meta, 'XX', '0', '')
         queue.call('zrem', queue.meta, '')
         queue.call('hdel', queue.jobs, '')
     end
 
+    function queue.stamp()
+        if not settings.layout then
+            queue.call('zadd', queue.meta, LAYOUT, 'layout', queue.text(perSecond), 'units_per_second')
+            settings.layout = LAYOUT
+        end
+    end
+
+    -- A damaged record counts as none, so that it cannot end a script halfway or block the queue.
     function queue.load(id)
         local stored = queue.call('hget', queue.jobs, 'job:' .. id)
-        return stored and cjson.decode(stored)
+        if not stored then
+            return nil
+        end
+        local isJson, job = pcall(cjson.decode, stored)
+        local isWhole = isJson and type(job) == 'table' and type(job.story) == 'table'
+            and type(job.attempt) == 'number' and type(job.max_attempts) == 'number'
+        return isWhole and job or nil
     end
 
     function queue.newJob(maxAttempts)
         return { attempt = 0, max_attempts = maxAttempts or queue.setting('max_attempts'), story = {} }
     end
 
+    -- The lanes are the truth: another program may have listed or unlisted the job.
+    function queue.stateOf(id, job)
+        for _, lane in ipairs({ 'leases', 'scheduled', 'done', 'dead' }) do
+            local score = queue.call('zscore', queue[lane], id)
+            if score then
+                return lane == 'leases' and 'claimed' or lane, score
+            end
+        end
+        return job and job.state == 'cancelled' and 'cancelled' or 'missing'
+    end
+
     -- Stores the job's record with its new state, and adds the event to its story.
-    function queue.save(id, job, state, event)
+    function queue.save(id, job, state, event, note)
         job.state = state
-        job.story[#job.story + 1] = { at = queue.text(queue.now), event = event, owner = job.owner }
+        job.story[#job.story + 1] = { at = queue.nowText, event = event, owner = job.owner, note = note }
         while #job.story > math.max(queue.setting('keep_story'), 1) do
             table.remove(job.story, 1)
         end
         queue.call('hset', queue.jobs, 'job:' .. id, cjson.encode(job))
-        if not settings.layout then
-            queue.call('zadd', queue.meta, LAYOUT, 'layout', queue.text(perSecond), 'units_per_second')
-            settings.layout = LAYOUT
+        queue.stamp()
+    end
+
+    -- The job, if this token holds it. Otherwise nil, the job's state, and how the token's claim ended.
+    function queue.heldBy(id, token)
+        queue.expect(id and token, 'Give an id and a token.')
+        local job = queue.load(id)
+        if job and job.token == token and job.state == 'claimed' then
+            return job
+        end
+        local ending = job and (job.token == token and 'done' or job.ended_token == token and job.ended_as)
+        return nil, (queue.stateOf(id, job)), ending or ''
+    end
+
+    -- Makes the token stale, and remembers why, for a worker that lost the reply.
+    function queue.endClaim(job, ending)
+        if job.token then
+            job.ended_token, job.ended_as, job.token = job.token, ending, nil
         end
     end
 
@@ -130,20 +184,49 @@ do
         end
     end
 
-    -- Lists a job as done or dead, and forgets the oldest such jobs beyond the retention.
-    function queue.finish(id, state)
-        local lane = queue[state]
-        queue.call('zadd', lane, queue.text(queue.now), id)
-        queue.call('zrem', queue.leases, id)
-        local excess = math.min(queue.call('zcard', lane) - queue.setting('keep_' .. state), MAX_TRIMMED)
+    function queue.forget(id)
+        queue.forgetIdempotencyKey(id)
+        queue.call('hdel', queue.jobs, 'job:' .. id, 'payload:' .. id)
+    end
+
+    -- Lists claimed jobs as done or dead, and forgets the oldest such jobs beyond the retention.
+    function queue.finish(ids, state)
+        local lane, isNew, scored = queue[state], {}, {}
+        for index, id in ipairs(ids) do
+            isNew[id], scored[2 * index - 1], scored[2 * index] = true, queue.nowText, id
+        end
+        queue.call('zadd', lane, unpack(scored))
+        queue.call('zrem', queue.leases, unpack(ids))
+        local excess = queue.call('zcard', lane) - queue.setting('keep_' .. state)
+        excess = math.min(excess, #ids + LEAST_TRIMMED)
+        local forgotten = {}
         for _, oldest in ipairs(excess > 0 and queue.call('zrange', lane, 0, excess - 1) or {}) do
-            -- The job just finished stays, so that its worker can repeat the call.
-            if oldest ~= id then
-                queue.forgetIdempotencyKey(oldest)
-                queue.call('hdel', queue.jobs, 'job:' .. oldest, 'payload:' .. oldest)
-                queue.call('zrem', lane, oldest)
+            -- A job just finished stays, so that its worker can repeat the call.
+            if not isNew[oldest] then
+                queue.forget(oldest)
+                forgotten[#forgotten + 1] = oldest
             end
         end
+        if #forgotten > 0 then
+            queue.call('zrem', lane, unpack(forgotten))
+        end
+    end
+
+    -- For the transitions that need no token. ARGV[3] is a mark, and the ids start at ARGV[first].
+    -- `change(id, job, state, score)` moves one job and returns its new state, or nothing to leave it.
+    function queue.changeEach(first, change)
+        local mark, outcomes = ARGV[3], {}
+        queue.batchSize(#ARGV - first + 1)
+        queue.beginWrites()
+        for at = first, #ARGV do
+            local job = queue.load(ARGV[at]) or queue.newJob()
+            local state, score = queue.stateOf(ARGV[at], job)
+            local isRepeat = mark ~= '' and job.mark == mark
+            job.mark = mark ~= '' and mark or nil
+            local changed = isRepeat and state or change(ARGV[at], job, state, score)
+            outcomes[#outcomes + 1] = { changed and 1 or 0, changed or state }
+        end
+        return outcomes
     end
 end
 

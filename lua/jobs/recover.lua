@@ -16,14 +16,14 @@ end
 local recovered, dead = 0, 0
 for _, id in ipairs(expired) do
     local job = queue.load(id) or queue.newJob()
-    job.token = nil
+    queue.endClaim(job, 'recovered')
     if job.attempt >= job.max_attempts then
         queue.save(id, job, 'dead', 'died')
-        queue.finish(id, 'dead')
+        queue.finish({ id }, 'dead')
         dead = dead + 1
     else
         queue.save(id, job, 'scheduled', 'recovered')
-        queue.call('zadd', queue.scheduled, queue.text(queue.now), id)
+        queue.call('zadd', queue.scheduled, queue.nowText, id)
         queue.call('zrem', queue.leases, id)
         recovered = recovered + 1
     end

@@ -1,0 +1,21 @@
+-- Gives a claimed job back untried. It takes its old place in the queue, and the attempt does not count.
+--
+-- ARGV[3]  id
+-- ARGV[4]  the claim's token
+-- Reply    as complete.lua, and then the due time (text; empty if the token is stale)
+
+queue.open()
+local id = ARGV[3]
+local job, state, ending = queue.heldBy(id, ARGV[4])
+if not job then
+    return { 0, state, ending, '' }
+end
+
+queue.beginWrites()
+local due = queue.text(math.min(queue.now, tonumber(job.due) or queue.now))
+job.attempt = job.attempt - 1
+queue.endClaim(job, 'released')
+queue.save(id, job, 'scheduled', 'released')
+queue.call('zadd', queue.scheduled, due, id)
+queue.call('zrem', queue.leases, id)
+return { 1, 'scheduled', 'released', due }
