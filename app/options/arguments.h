@@ -17,6 +17,7 @@ public:
     [[nodiscard]] bool has(const QString& name) const { return m_values.contains(name); }
     /// Exactly as typed.
     [[nodiscard]] QByteArray raw(const QString& name) const { return m_values.value(name).value(0); }
+    [[nodiscard]] QList<QByteArray> allRaw(const QString& name) const { return m_values.value(name); }
     [[nodiscard]] QString text(const QString& name) const { return QString::fromUtf8(raw(name)); }
     /// With `\xNN` escapes read.
     [[nodiscard]] QByteArray bytes(const QString& name) const;

@@ -2,26 +2,12 @@
 
 #include "models/redis/key_slots.h"
 
-#include <array>
-
 namespace scoreline {
 namespace {
 
-constexpr std::array<const char*, 5> stateNames = {"scheduled", "claimed", "done", "dead", "missing"};
 constexpr const char* metaPurpose = "queue-meta";
 
 } // namespace
-
-QString jobStateName(JobState state)
-{
-    return stateNames.at(static_cast<std::size_t>(state));
-}
-
-JobState jobStateNamed(const QByteArray& name)
-{
-    const auto* found = std::find(stateNames.begin(), stateNames.end() - 1, name);
-    return static_cast<JobState>(found - stateNames.begin());
-}
 
 QueueKeys::QueueKeys(const QByteArray& queue)
     : scheduled(queue), leases(companionKey(queue, "leases")), done(companionKey(queue, "done")),
@@ -32,7 +18,7 @@ QueueKeys::QueueKeys(const QByteArray& queue)
 
 QByteArray QueueKeys::laneOf(JobState state) const
 {
-    return all().at(state == JobState::Missing ? 0 : static_cast<qsizetype>(state));
+    return all().at(state > JobState::Dead ? 0 : static_cast<qsizetype>(state));
 }
 
 Command QueueKeys::readMeta() const

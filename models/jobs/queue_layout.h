@@ -1,16 +1,10 @@
 #pragma once
 
-#include "models/core/score_codec.h"
+#include "models/jobs/job.h"
 #include "models/redis/command.h"
 #include "models/redis/reply.h"
 
 namespace scoreline {
-
-enum class JobState { Scheduled, Claimed, Done, Dead, Missing };
-
-/// The name in scripts and JSON: scheduled, claimed, done, dead, missing.
-QString jobStateName(JobState state);
-JobState jobStateNamed(const QByteArray& name);
 
 /// The keys of one queue, in layout 1.
 struct QueueKeys {

@@ -159,8 +159,12 @@ Task<Done> Shop::workQuickly(Duration elapsed)
         co_return Done{};
     }
     const QList<ClaimedJob> jobs = co_await claimJobs(m_session, queue, request, Force::Yes);
+    QList<Lease> leases;
     for (const ClaimedJob& job : jobs) {
-        co_await completeJob(m_session, queue, job.id, job.token, Force::Yes);
+        leases.append(job.lease());
+    }
+    if (!leases.isEmpty()) {
+        co_await completeJobs(m_session, queue, leases, Force::Yes);
     }
     co_return Done{};
 }

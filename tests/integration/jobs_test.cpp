@@ -1,67 +1,57 @@
-#include "models/jobs/job_lens.h"
-#include "models/jobs/job_operations.h"
 #include "models/keys/key_scan.h"
-#include "tests/support/checks.h"
-#include "tests/support/fake_server.h"
+#include "tests/integration/test_queue.h"
 
 #include <list>
 
 namespace scoreline {
-namespace {
 
 using namespace std::chrono_literals;
-
-constexpr double noon = 1'797'768'000'000;
-
-/// The queue `shop:mail`, under a clock that the test sets.
-struct Queue {
-    explicit Queue(const Login& login) : session(login), facts(must(describeKey(*session, "shop:mail")))
-    {
-        setNow(noon);
-    }
-
-    void setNow(double now) { must(session->clock.setByHand(RawScore{now})); }
-    Task<QList<Enqueued>> enqueue(const QList<NewJob>& jobs)
-    {
-        return enqueueJobs(*session, facts, jobs, Force::Yes);
-    }
-    Enqueued add(const NewJob& job) { return must(enqueue({job})).first(); }
-    Task<QList<ClaimedJob>> claim(qint64 count = 1)
-    {
-        return claimJobs(*session, facts, {.count = count, .owner = "tester"}, Force::Yes);
-    }
-    ClaimedJob claimOne() { return must(claim()).value(0); }
-    Task<Acknowledgement> complete(const ClaimedJob& job)
-    {
-        return completeJob(*session, facts, job.id, job.token, Force::Yes);
-    }
-    Task<Recovery> recover() { return recoverJobs(*session, facts, Force::Yes); }
-    Job read(const QByteArray& id) { return must(readJob(*session, facts, id)); }
-
-    /// Scheduled, claimed, done and dead.
-    QString lanes()
-    {
-        const QueueStatus status = must(readQueueStatus(*session, facts));
-        return QString("%1 %2 %3 %4")
-            .arg(status.scheduled)
-            .arg(status.claimed)
-            .arg(status.done)
-            .arg(status.dead);
-    }
-
-    TestSession session;
-    KeyFacts facts;
-};
-
-} // namespace
 
 class JobsTest : public QObject {
     Q_OBJECT
 
 private:
-    Login worker(const QString& extraRules = {})
+    static constexpr double noon = TestQueue::noon;
+
+    Login worker(const QString& extraRules = {}) { return TestQueue::workerOn(m_server, extraRules); }
+
+    /// Gives the one claimed job.
+    ClaimedJob fillEveryLane()
     {
-        return m_server.addUser("worker", QString("~shop:* ") + usualAppRules + u' ' + extraRules);
+        TestQueue queue(m_server.adminLogin());
+        must(queue.enqueue({{.id = "dead", .maxAttempts = 1},
+                            {.id = "held"},
+                            {.id = "ready"},
+                            {.id = "later", .due = Span(1h)}}));
+        must(queue.failAttempt(queue.claimOne()));
+        return queue.claimOne();
+    }
+
+    static QList<Error> errorsOfEveryTransition(const Login& login, const ClaimedJob& held)
+    {
+        using Kind = JobChange::Kind;
+        TestQueue queue(login);
+        queue.setNow(noon + 60'000);
+        return {errorOf(queue.enqueue({{.id = "new"}})),
+                errorOf(queue.claim()),
+                errorOf(queue.complete(held)),
+                errorOf(queue.failAttempt(held)),
+                errorOf(queue.extend(held)),
+                errorOf(queue.release(held)),
+                errorOf(queue.recover()),
+                errorOf(queue.change({Kind::Promote}, {"later"})),
+                errorOf(queue.change({Kind::Reschedule}, {"held"})),
+                errorOf(queue.change({Kind::Cancel}, {"held"})),
+                errorOf(queue.change({Kind::Retry}, {"dead"}))};
+    }
+
+    QByteArray everything()
+    {
+        QByteArray content;
+        for (const QByteArray& key : m_keys.all()) {
+            content += m_server.run("DUMP", key).bytes.toHex() + ' ';
+        }
+        return content;
     }
 
     TestServer m_server;
@@ -73,7 +63,7 @@ private slots:
     void jobMovesThroughTheLanes()
     {
         const QByteArray payload("\xff\0{", 3);
-        Queue queue(worker());
+        TestQueue queue(worker());
         QVERIFY(queue.add({.id = "a\xfe", .due = Span(10s), .payload = payload}).due == noon + 10'000);
         queue.setNow(noon + 9999);
         QVERIFY(must(queue.claim()).isEmpty());
@@ -86,21 +76,17 @@ private slots:
         QCOMPARE(job.attempt, 1);
         QCOMPARE(scoreText(job.deadline), "1797768040000");
         QCOMPARE(queue.lanes(), "0 1 0 0");
-        QCOMPARE(must(readJobPage(*queue.session, JobState::Claimed, {.key = "shop:mail"}))
-                     .jobs.value(0)
-                     .record.value()
-                     .owner,
-                 "tester");
+        QCOMPARE(must(OwnQueue(*queue.session, queue.facts).readJobs(1, {})).jobs.value(0).owner, "tester");
 
         QVERIFY(must(queue.complete(job)).accepted);
         QVERIFY(must(queue.complete(job)).accepted);
         QCOMPARE(queue.lanes(), "0 0 1 0");
-        QCOMPARE(queue.read(job.id).record.value().story.size(), 3);
+        QCOMPARE(queue.read(job.id).story.size(), 3);
     }
 
     void expiredLeaseComesBackAndItsTokenGoesStale()
     {
-        Queue queue(worker());
+        TestQueue queue(worker());
         queue.add({.id = "a", .maxAttempts = 2});
         const ClaimedJob first = queue.claimOne();
         queue.setNow(noon + 29'999);
@@ -124,14 +110,14 @@ private slots:
     void racingWorkersNeverShareAJob()
     {
         const Login login = worker();
-        must(Queue(login).enqueue({{.id = "a"}, {.id = "b"}, {.id = "c"}}));
-        std::list<Queue> workers;
+        must(TestQueue(login).enqueue({{.id = "a"}, {.id = "b"}, {.id = "c"}}));
+        std::list<TestQueue> workers;
         while (workers.size() < 10) {
             workers.emplace_back(login);
         }
         Names taken;
         std::list<TaskSlot> claims;
-        for (Queue& queue : workers) {
+        for (TestQueue& queue : workers) {
             claims.emplace_back().start(queue.claim(), [&](const Result<QList<ClaimedJob>>& jobs) {
                 taken.append(must(jobs).value(0).id);
             });
@@ -143,7 +129,7 @@ private slots:
 
     void knownIdOrIdempotencyKeyAddsNothing()
     {
-        Queue queue(worker());
+        TestQueue queue(worker());
         QVERIFY(queue.add({.id = "a", .payload = "first", .idempotencyKey = "order-1"}).added);
         QVERIFY(!queue.add({.id = "a", .payload = "second"}).added);
         const Enqueued twin = queue.add({.id = "b", .idempotencyKey = "order-1"});
@@ -156,7 +142,7 @@ private slots:
 
     void oneBadJobStopsTheWholeBatch()
     {
-        Queue queue(worker());
+        TestQueue queue(worker());
         for (const NewJob& bad : QList<NewJob>{{.id = ""},
                                                {.id = "b", .due = Span(RawScore{10})},
                                                {.id = "b", .due = Moment(RawScore{infiniteScore})},
@@ -170,7 +156,7 @@ private slots:
     void foreignSetIsWorkedInItsOwnUnitAndStaysFoundWhenEmpty()
     {
         m_server.run("ZADD", "shop:mail", 1'797'767'999, "theirs");
-        Queue queue(worker());
+        TestQueue queue(worker());
         queue.setNow(1'797'768'000);
         const ClaimedJob job = queue.claimOne();
         QVERIFY(!job.payload);
@@ -192,17 +178,16 @@ private slots:
 
     void dueTimeComesFromTheScore()
     {
-        Queue queue(worker());
+        TestQueue queue(worker());
         queue.add({.id = "a"});
         m_server.run("ZADD", "shop:mail", noon + 60'000, "a");
-        QCOMPARE(explainJob(queue.read("a"), queue.facts.codec, noon),
-                 "It is not due yet. It falls due in 60 s, at 2026-12-20 12:01:00 UTC.");
+        QCOMPARE(queue.read("a").why, "It is not due yet. It falls due in 60 s, at 2026-12-20 12:01:00 UTC.");
     }
 
     void refusalHalfwayChangesNothing_data()
     {
         QTest::addColumn<QString>("command");
-        for (const char* command : {"zadd", "zrem", "hset", "hdel", "hget"}) {
+        for (const char* command : {"zadd", "zrem", "zscore", "hset", "hdel", "hget"}) {
             QTest::newRow(command) << command;
         }
     }
@@ -210,42 +195,50 @@ private slots:
     void refusalHalfwayChangesNothing()
     {
         QFETCH(QString, command);
-        Queue admin(m_server.adminLogin());
-        must(admin.enqueue({{.id = "a"}, {.id = "b"}}));
-        const ClaimedJob job = admin.claimOne();
-
-        Queue limited(worker(u'-' + command));
-        limited.setNow(noon + 60'000);
-        for (const Error& error : {errorOf(limited.enqueue({{.id = "c"}})), errorOf(limited.claim()),
-                                   errorOf(limited.complete(job)), errorOf(limited.recover())}) {
+        const ClaimedJob job = fillEveryLane();
+        const QByteArray before = everything();
+        for (const Error& error : errorsOfEveryTransition(worker(u'-' + command), job)) {
             QCOMPARE(error.remedy, "Ask for the ACL rule +" + command + u'.');
         }
-        QCOMPARE(admin.lanes(), "1 1 0 0");
-        QCOMPARE(admin.read("b").record.value().attempt, 0);
-        QVERIFY(!admin.read("c").record);
-        QVERIFY(must(admin.complete(job)).accepted);
+        QCOMPARE(everything(), before);
+    }
+
+    void memoryLimitChangesNothing()
+    {
+        const ClaimedJob job = fillEveryLane();
+        const QByteArray before = everything();
+        const Login login = worker();
+        m_server.run("CONFIG", "SET", "maxmemory", 1);
+        const QList<Error> errors = errorsOfEveryTransition(login, job);
+        m_server.run("CONFIG", "SET", "maxmemory", 0);
+        for (const Error& error : errors) {
+            QCOMPARE(error.kind, ErrorKind::OutOfMemory);
+        }
+        QCOMPARE(everything(), before);
     }
 
     void companionOfAnotherTypeChangesNothing()
     {
-        Queue queue(worker());
-        queue.add({.id = "a"});
-        m_server.run("SET", m_keys.leases, "x");
-        QCOMPARE(errorKindOf(queue.claim()), ErrorKind::WrongType);
-        QCOMPARE(m_server.members("shop:mail"), Names{"a"});
+        const ClaimedJob job = fillEveryLane();
+        m_server.run("SET", m_keys.done, "x");
+        const QByteArray before = everything();
+        for (const Error& error : errorsOfEveryTransition(worker(), job)) {
+            QCOMPARE(error.kind, ErrorKind::WrongType);
+        }
+        QCOMPARE(everything(), before);
     }
 
     void newerLayoutIsRefused()
     {
         m_server.run("ZADD", m_keys.meta, 2, "layout");
-        QCOMPARE(errorOf(Queue(worker()).claim()).cause,
+        QCOMPARE(errorOf(TestQueue(worker()).claim()).cause,
                  "A newer Scoreline wrote this queue. Upgrade to use it.");
     }
 
     void oldestDoneJobsAreForgotten()
     {
         m_server.run("ZADD", m_keys.meta, 2, "keep_done");
-        Queue queue(worker());
+        TestQueue queue(worker());
         must(queue.enqueue({{.id = "a", .idempotencyKey = "once"}, {.id = "b"}, {.id = "c"}}));
         for (const ClaimedJob& job : must(queue.claim(3))) {
             must(queue.complete(job));
@@ -253,17 +246,6 @@ private slots:
         QCOMPARE(m_server.members(m_keys.done), (Names{"b", "c"}));
         QCOMPARE(m_server.run("HLEN", m_keys.jobs).integer, 4);
         QCOMPARE(queue.read("a").state, JobState::Missing);
-    }
-
-    void lostReplySaysHowToFindOut()
-    {
-        LossyProxy proxy(worker());
-        Queue queue(proxy.login());
-        proxy.loseReplyTo("EVAL");
-        const Error error = errorOf(queue.enqueue({{.id = "a"}}));
-        QCOMPARE(error.kind, ErrorKind::UnknownOutcome);
-        VERIFY_CONTAINS(error.remedy, "Enqueue the same id again");
-        QVERIFY(!queue.add({.id = "a"}).added);
     }
 };
 

@@ -1,4 +1,4 @@
-#include "models/jobs/job_lens.h"
+#include "models/jobs/own_queue.h"
 #include "models/practice/practice_server.h"
 #include "models/practice/shop.h"
 #include "tests/support/checks.h"
@@ -79,9 +79,10 @@ private slots:
         QCOMPARE(run(Command("ZCARD", shop::expiryIndex)).integer, 9000);
 
         TestSession session(m_server.appLogin());
-        const QueueStatus queue =
-            must(readQueueStatus(*session, must(describeKey(*session, shop::scheduler))));
-        QVERIFY(queue.due > 0 && queue.scheduled > queue.due && queue.done > 0);
+        OwnQueue scheduler(*session, must(describeKey(*session, shop::scheduler)));
+        const QueueStatus queue = must(scheduler.readStatus());
+        QVERIFY(queue.due > 0 && scheduler.countIn(JobState::Scheduled, queue) > queue.due);
+        QVERIFY(scheduler.countIn(JobState::Done, queue) > 0);
 
         // Only waiting shows that nothing happens. This is two of the shop's ticks.
         const qint64 whilePaused = changes();

@@ -114,7 +114,7 @@ private slots:
         AWAIT_TEXT(m_user->text("statePanel"), "did not answer within 2 s");
     }
 
-    void lostReplyIsUnknown()
+    void lostReplyIsLookedInto()
     {
         LossyProxy proxy(m_server->adminLogin());
         m_user->open(proxy.login(), writable, "mail", "jobs");
@@ -122,9 +122,7 @@ private slots:
         // Only the call that carries the script's source runs it on a new server.
         proxy.loseReplyTo("Schedules jobs");
         m_user->click("submitJob");
-        AWAIT_TEXT(m_user->text("notice"), "may or may not have happened");
-        m_user->click("submitJob");
-        AWAIT_TEXT(m_user->text("notice"), "The queue already has this job");
+        AWAIT_TEXT(m_user->text("notice"), "Enqueued job:");
         QCOMPARE(m_server->run("ZCARD", "mail").integer, 1);
     }
 

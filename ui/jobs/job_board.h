@@ -1,68 +1,62 @@
 #pragma once
 
 #include "models/core/poller.h"
-#include "ui/jobs/lease_lane.h"
-#include "ui/timeline/density_lane.h"
+#include "ui/jobs/job_changer.h"
+#include "ui/jobs/job_lanes.h"
 
 #include <QWidget>
 
+class QLineEdit;
 class QTabBar;
 
 namespace scoreline {
 
 class RowTable;
-class TimelineCanvas;
 
-/// A queue's four lanes, and the table of one of them. It only reads.
+/// A queue's lanes, and the table of one of them. It only reads.
 class JobBoard : public QWidget {
     Q_OBJECT
 
 public:
-    /// `queue` is the view's facts, which change in place.
-    JobBoard(Session& session, const KeyFacts& queue);
+    explicit JobBoard(Session& session);
 
-    /// Starts afresh, for another queue or unit.
-    void reset();
-    void factsUpdated();
-    /// Marks the job in its lane and in the table. With `bringIntoSight`, also turns to its lane and time.
+    /// Starts afresh, for another queue or unit. The pollers must be inactive.
+    void reset(const std::shared_ptr<JobSource>& source, const KeyFacts& opened);
+    void factsUpdated(const KeyFacts& opened);
+    /// Marks the job in its lane and in the table. With `bringIntoSight`, also turns to its lane.
     void mark(const std::optional<Job>& job, bool bringIntoSight);
+    void clearSelection();
 
+    /// Nothing unless a range, or more than one row, is selected.
+    [[nodiscard]] std::optional<JobSelection> selection() const;
     [[nodiscard]] QList<Poller*> pollers() { return {&m_picture, &m_page, &m_overview}; }
+    [[nodiscard]] TimelineCanvas& canvas() const { return *m_canvas; }
 
 signals:
-    void statusRead(const scoreline::QueueStatus& status);
+    void pictureRead(const scoreline::QueueStatus& status, const QList<scoreline::Job>& leases);
     void readFailed(const scoreline::Error& error);
-    /// Nothing when the user clears the selection.
+    /// Nothing when the user clears the choice, or selects several jobs.
     void jobChosen(const std::optional<QByteArray>& id);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    struct Picture {
-        QueueStatus status;
-        Density scheduled;
-        Density done;
-        Density dead;
-        QList<Job> leases;
-    };
-
-    Task<Picture> readPicture();
-    void showPicture(const Result<Picture>& picture);
+    Task<JobPage> readPage();
+    Task<Density> readOverview();
+    void showPicture(const Result<JobLanes::Picture>& picture);
     void showPage(const Result<JobPage>& page);
     void showLane(qsizetype lane, ScoreRange range);
-    [[nodiscard]] JobState shownLane() const;
+    [[nodiscard]] const JobLane& shownLane() const;
 
-    Session& m_session;
-    const KeyFacts& m_queue;
-    DensityLane m_scheduled;
-    LeaseLane m_claimed;
-    DensityLane m_done;
-    DensityLane m_dead;
+    std::shared_ptr<JobSource> m_source;
+    std::unique_ptr<JobLanes> m_lanes;
     TimelineCanvas* m_canvas;
     QTabBar* m_laneTabs;
+    QLineEdit* m_find;
     RowTable* m_table;
     ScoreRange m_range;
+    qint64 m_jobsInRange = 0;
     Poller m_picture;
     Poller m_page;
     Poller m_overview;

@@ -2,189 +2,165 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
+#include "models/jobs/queue_choice.h"
 #include "ui/jobs/enqueue_dialog.h"
 #include "ui/jobs/job_board.h"
 #include "ui/jobs/job_words.h"
+#include "ui/jobs/queue_settings_dialog.h"
+#include "ui/widgets/flow_layout.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
 
 namespace scoreline {
 
 JobsView::JobsView(const ViewContext& context)
-    : KeyView(context), m_board(new JobBoard(session(), facts())),
-      m_complete(button("complete", tr("Complete"))), m_lease(lineEdit("lease", tr("Lease"))),
-      m_chosen(
-          std::chrono::milliseconds(500), [this] { return readChosen(); },
-          [this](const Result<std::optional<Job>>& job) { showChosen(job); })
+    : JobDesk(context), m_board(new JobBoard(session())), m_complete(button("complete", tr("Complete"))),
+      m_lease(lineEdit("lease", tr("Lease"))), m_claims(*this, *m_lease), m_changer(*this), m_workers(*this),
+      m_tools(makeTools()), m_chosen(
+                                std::chrono::milliseconds(500), [this] { return readChosen(); },
+                                [this](const Result<std::optional<Job>>& job) { showChosen(job); })
 {
     addPoller(m_chosen);
     for (Poller* poller : m_board->pollers()) {
         addPoller(*poller);
     }
-    QPushButton* add = button("enqueue", tr("Enqueue…"), "primary");
-    QPushButton* claim = button("claim", tr("Claim next"));
-    QPushButton* takeBack = button("recover", tr("Recover expired"));
-    m_complete->setToolTip(tr("Complete a job that was claimed in this window"));
-    m_lease->setFixedWidth(54);
-    m_lease->setAlignment(Qt::AlignCenter);
-    content().addLayout(
-        row({add, claim, m_complete, takeBack, nullptr, plainLabel(tr("Lease"), "muted"), m_lease}));
+    content().addWidget(m_tools);
+    content().addWidget(progressRow());
     content().addWidget(&notice());
     content().addWidget(m_board, 1);
 
-    connect(add, &QPushButton::clicked, this, &JobsView::enqueue);
-    connect(claim, &QPushButton::clicked, this, &JobsView::claimNext);
-    connect(takeBack, &QPushButton::clicked, this, &JobsView::recover);
-    connect(m_complete, &QPushButton::clicked, this, [this] {
-        if (const std::optional<Claim> held = claimToComplete()) {
-            complete(*held);
-        }
-    });
-    connect(m_board, &JobBoard::statusRead, this, &JobsView::showStatus);
+    connect(m_board, &JobBoard::pictureRead, this, &JobsView::showAnswer);
     connect(m_board, &JobBoard::readFailed, this, &JobsView::showReadProblem);
-    connect(m_board, &JobBoard::jobChosen, this,
-            [this](const std::optional<QByteArray>& id) { choose(facts().key, id); });
-}
-
-void JobsView::keyOpened()
-{
-    m_lease->setText(facts().codec.isTime() ? "30s" : "30");
-    m_board->reset();
-    choose(facts().key, std::nullopt);
-}
-
-void JobsView::factsUpdated(const KeyFacts& /*before*/)
-{
-    m_board->factsUpdated();
-}
-
-void JobsView::enqueue()
-{
-    auto* dialog = new EnqueueDialog(this, facts().codec);
-    connect(dialog, &FormDialog::submitted, this, [this, dialog] {
-        const Result<NewJob> job = dialog->job();
-        if (!job) {
-            dialog->notice().say(job.error());
-            return;
-        }
-        write(
-            Role::Queue, dialog->notice(),
-            [this, job](const KeyFacts& queue, Force force) {
-                return enqueueJobs(session(), queue, {*job}, force);
-            },
-            [this, open = QPointer(dialog), queue = facts()](const QList<Enqueued>& outcomes) {
-                const Enqueued& outcome = outcomes.first();
-                const QString name = previewText(outcome.id, 60);
-                choose(queue.key, outcome.id);
-                if (!outcome.due) {
-                    (open ? open->notice() : notice())
-                        .say(Tone::Warning, tr("Nothing was added."),
-                             tr("The queue already has this job, as %1.").arg(name));
-                    return;
-                }
-                notice().say(Tone::Good, tr("Enqueued %1.").arg(name),
-                             tr("It is due at %1.").arg(queue.codec.pointText(*outcome.due)));
-                if (open) {
-                    open->accept();
-                }
-            });
-    });
-    dialog->open();
-}
-
-void JobsView::claimNext()
-{
-    const Result<Span> lease = parseSpan(m_lease->text());
-    if (!lease) {
-        notice().say(lease.error());
-        return;
-    }
-    const ClaimRequest request{.lease = *lease, .owner = QStringLiteral("scoreline")};
-    write(
-        Role::Queue, notice(),
-        [this, request](const KeyFacts& queue, Force force) {
-            return claimJobs(session(), queue, request, force);
-        },
-        [this, queue = facts()](const QList<ClaimedJob>& jobs) {
-            if (jobs.isEmpty()) {
-                notice().say(Tone::Calm, tr("No job is due,"), tr("so nothing was claimed."));
-                return;
-            }
-            const Claim claim{queue.key, jobs.first().id, jobs.first().token};
-            m_claims.removeIf(
-                [&](const Claim& older) { return older.queue == claim.queue && older.id == claim.id; });
-            m_claims.append(claim);
-            choose(queue.key, claim.id);
-            notice().say(Tone::Good, tr("Claimed %1.").arg(previewText(claim.id, 60)),
-                         tr("Its lease ends at %1.").arg(queue.codec.pointText(jobs.first().deadline)));
-        });
-}
-
-void JobsView::complete(const Claim& claim)
-{
-    write(
-        Role::Queue, notice(),
-        [this, claim](const KeyFacts& queue, Force force) {
-            return completeJob(session(), queue, claim.id, claim.token, force);
-        },
-        [this, claim](const Acknowledgement& answer) {
-            m_claims.removeIf([&](const Claim& held) { return held.token == claim.token; });
-            choose(claim.queue, claim.id);
-            const QString name = previewText(claim.id, 60);
-            if (answer.accepted) {
-                notice().say(Tone::Good, tr("%1 is done.").arg(name));
-            } else {
-                notice().say(Tone::Warning, tr("Too late: your claim on %1 no longer holds.").arg(name),
-                             tr("Nothing changed, and the job is %1.").arg(jobStateName(answer.state)));
-            }
-        });
-}
-
-void JobsView::recover()
-{
-    write(
-        Role::Queue, notice(),
-        [this](const KeyFacts& queue, Force force) { return recoverJobs(session(), queue, force); },
-        [this](const Recovery& recovery) {
-            if (recovery.recovered + recovery.dead == 0) {
-                notice().say(Tone::Calm, tr("No lease has run out,"), tr("so nothing was recovered."));
-                return;
-            }
-            notice().say(
-                Tone::Good,
-                countText(recovery.recovered, tr("%1 job is due again."), tr("%1 jobs are due again.")),
-                recovery.dead > 0
-                    ? tr("%1 had no attempt left and went to the dead lane.").arg(countText(recovery.dead))
-                    : QString(),
-                recovery.hasMore ? Action{tr("Recover more"), [this] { recover(); }} : Action());
-        });
+    connect(m_board, &JobBoard::jobChosen, this, &JobsView::select);
+    connect(&m_claims, &HeldClaims::changed, this,
+            [this] { m_complete->setVisible(m_claims.holdsAnyIn(facts().key)); });
+    connect(&m_workers.crew(), &PracticeCrew::sizeChanged, this, &KeyView::workChanged);
 }
 
 void JobsView::choose(const QByteArray& queue, const std::optional<QByteArray>& id)
 {
     if (queue == facts().key) {
-        m_chosenId = id;
-        m_chosenIsNew = true;
-        m_complete->setEnabled(claimToComplete().has_value());
-        m_chosen.restart(Origin::Routine);
+        m_board->clearSelection();
+        select(id);
     }
 }
 
-std::optional<JobsView::Claim> JobsView::claimToComplete() const
+QString JobsView::unfinishedWork() const
 {
-    std::optional<Claim> best;
-    for (const Claim& claim : m_claims) {
-        if (claim.queue == facts().key && (!best || claim.id == m_chosenId)) {
-            best = claim;
-        }
+    const PracticeCrew& crew = m_workers.crew();
+    const QString workers = countText(crew.size(), tr("%1 practice worker is claiming the jobs of %2."),
+                                      tr("%1 practice workers are claiming the jobs of %2."))
+                                .arg(previewText(crew.queue().key, 60));
+    return (JobDesk::unfinishedWork() + u' ' + (crew.size() > 0 ? workers : QString())).trimmed();
+}
+
+void JobsView::stopWork()
+{
+    JobDesk::stopWork();
+    notice().say(Tone::Calm, tr("Stopped."));
+    m_workers.crew().resize(0);
+}
+
+QString JobsView::partingOffer() const
+{
+    const qsizetype leases = m_claims.count() + m_workers.crew().leaseCount();
+    if (leases == 0) {
+        return {};
     }
-    return best;
+    return countText(leases, tr("This window holds the lease on %1 job."),
+                     tr("This window holds the leases on %1 jobs.")) +
+           u' ' +
+           tr("A job that is released can be claimed at once. Otherwise it waits until its lease has run "
+              "out, and "
+              "loses an attempt.");
+}
+
+Task<Done> JobsView::part()
+{
+    m_claims.adopt(m_workers.crew().queue(), m_workers.crew().dismiss());
+    return m_claims.releaseAll();
+}
+
+void JobsView::keyOpened()
+{
+    m_source = jobSourceFor(session(), facts());
+    m_flow = FlowMeter();
+    m_blindSpots.clear();
+    m_tools->setVisible(!isLibrarys());
+    m_lease->setText(facts().codec.isTime() ? "30s" : "30");
+    m_complete->setVisible(m_claims.holdsAnyIn(facts().key));
+    m_workers.showState();
+    m_board->reset(m_source, facts());
+    select(std::nullopt);
+}
+
+void JobsView::factsUpdated(const KeyFacts& before)
+{
+    m_board->factsUpdated(facts());
+    // A library's set that runs empty is gone, and with it the evidence. Its queue is still the same.
+    const bool isAnother = facts().pattern.library ? facts().pattern.library != before.pattern.library
+                                                   : facts().members > 0 && before.pattern.library;
+    if (isAnother && jobSourceFor(session(), facts())->libraryTitle() != m_source->libraryTitle()) {
+        m_chosen.setActive(false);
+        for (Poller* poller : m_board->pollers()) {
+            poller->setActive(false);
+        }
+        keyOpened();
+    }
+}
+
+void JobsView::hideEvent(QHideEvent* event)
+{
+    JobDesk::hideEvent(event);
+    if (!unfinishedWork().isEmpty()) {
+        QMetaObject::invokeMethod(this, &KeyView::workChanged, Qt::QueuedConnection);
+    }
+}
+
+QWidget* JobsView::makeTools()
+{
+    QPushButton* add = button("enqueue", tr("Enqueue…"), "primary");
+    QPushButton* claim = button("claim", tr("Claim next"));
+    QPushButton* recover = button("recover", tr("Recover expired"));
+    m_complete->setToolTip(tr("Complete a job that was claimed in this window"));
+    m_lease->setToolTip(tr("How long a claim by hand, or its extension, lasts"));
+    m_lease->setFixedWidth(54);
+    m_lease->setAlignment(Qt::AlignCenter);
+    connect(add, &QPushButton::clicked, this, [this] { (new EnqueueDialog(*this))->open(); });
+    connect(claim, &QPushButton::clicked, &m_claims, &HeldClaims::claimNext);
+    connect(recover, &QPushButton::clicked, &m_claims, &HeldClaims::recoverExpired);
+    connect(m_complete, &QPushButton::clicked, this, [this] { m_claims.complete(m_chosenId); });
+
+    auto* tools = new QWidget;
+    tools->setLayout(new FlowLayout({add, claim, plainLabel(tr("for"), "muted"), m_lease, m_complete, recover,
+                                     nullptr, m_workers.chip(), m_workers.crashButton()}));
+    return tools;
+}
+
+void JobsView::editSettings()
+{
+    m_readingSettings.start(readQueueSettings(session(), facts()),
+                            [this, queue = facts().key](const Result<SettingValues>& values) {
+                                if (queue == facts().key) {
+                                    values ? showQueueSettings(*this, *values) : notice().say(values.error());
+                                }
+                            });
+}
+
+void JobsView::select(const std::optional<QByteArray>& id)
+{
+    m_chosenId = id;
+    m_chosenIsNew = true;
+    m_chosen.restart(Origin::Routine);
 }
 
 Task<std::optional<Job>> JobsView::readChosen()
 {
     std::optional<Job> job;
     if (m_chosenId) {
-        job = co_await readJob(session(), facts(), *m_chosenId);
+        job = co_await m_source->readJob(*m_chosenId);
     }
     co_return job;
 }
@@ -193,44 +169,92 @@ void JobsView::showChosen(const Result<std::optional<Job>>& job)
 {
     if (!job) {
         if (job.error().kind != ErrorKind::Unreachable) {
+            Details details(previewText(m_chosenId.value_or(QByteArray()), 48));
             inspector().present(
-                Details(previewText(*m_chosenId, 48)).paragraph(job.error().message(), Tone::Warning));
+                details.heading(tr("Cannot tell")).paragraph(job.error().message(), Tone::Warning));
         }
         return;
     }
     m_board->mark(*job, std::exchange(m_chosenIsNew, false));
-    if (!*job) {
-        Details details(tr("How a job moves"));
-        details.fact(tr("Enqueue"), tr("lists it at its due time"))
-            .fact(tr("Claim"), tr("takes it under a lease, for one worker only"))
-            .fact(tr("Complete"), tr("ends the lease; the job is done"))
-            .fact(tr("Recover"), tr("makes it due again if the lease ran out"))
-            .paragraph(tr("Each step is one Lua script. Choose a job to see its story."));
-        describeKeyIn(details);
-        inspector().present(details);
-        return;
+    if (*job) {
+        inspector().present(detailsOf(**job));
+    } else {
+        const std::optional<JobSelection> selection = m_board->selection();
+        inspector().present(selection ? detailsOf(*selection) : queueDetails());
     }
-    const Job& chosen = **job;
-    Details details = jobDetails(chosen, facts().codec, now());
-    const std::optional<Claim> claim = claimToComplete();
-    if (chosen.state == JobState::Claimed && claim && claim->id == chosen.id) {
-        details.button("completeChosen", {tr("Complete"), [this, claim] { complete(*claim); }});
-    } else if (chosen.state == JobState::Claimed && now() >= chosen.score) {
-        details.button("recoverChosen", {tr("Recover expired"), [this] { recover(); }});
-    }
-    inspector().present(details);
 }
 
-void JobsView::showStatus(const QueueStatus& status)
+void JobsView::showAnswer(const QueueStatus& status, const QList<Job>& leases)
 {
+    m_blindSpots = status.blindSpots;
     if (!status.now) {
         askForNow();
         return;
     }
-    const QueueAnswer answer = answerFor(status, facts().codec);
-    const QString offer = status.expiredLeases == 1 ? tr("Recover it") : tr("Recover them");
+    const std::optional<qint64> claimed = m_source->countIn(JobState::Claimed, status);
+    m_flow.note(localNow(), status.due && claimed ? std::optional(*status.due + *claimed) : std::nullopt,
+                status.finishedSoFar);
+    const QueueAnswer answer = answerFor({status, claimed, leases, m_flow.flow()}, m_source->codec());
+    const Action recover{status.expiredLeases == 1 ? tr("Recover it") : tr("Recover them"),
+                         [this] { m_claims.recoverExpired(); }};
     banner().say(answer.tone, answer.headline, answer.detail,
-                 status.expiredLeases > 0 ? Action{offer, [this] { recover(); }} : Action());
+                 status.expiredLeases > 0 && !isLibrarys() ? recover : Action());
+}
+
+Details JobsView::detailsOf(const Job& job)
+{
+    const std::optional<double> time = m_source->now();
+    Details details = whyDetails(job);
+    if (isLibrarys()) {
+        m_changer.offerRunNowIn(details, job, m_source);
+    } else if (!m_claims.offerIn(details, job)) {
+        if (job.state == JobState::Claimed && time && job.time <= time) {
+            details.button("recoverChosen", {tr("Recover expired"), [this] { m_claims.recoverExpired(); }});
+        }
+        m_changer.offerIn(details, job, time);
+    }
+    addJobDetails(details, job, m_source->codec(), time);
+    return details;
+}
+
+Details JobsView::detailsOf(const JobSelection& selection)
+{
+    Details details(countText(selection.count, tr("%1 job selected"), tr("%1 jobs selected")));
+    details.fact(tr("State"), jobStateName(selection.state));
+    if (selection.ids.isEmpty()) {
+        details.fact(tr("From"), m_source->codec().pointText(selection.range.from))
+            .fact(tr("To"), m_source->codec().pointText(selection.range.to));
+    }
+    if (isLibrarys()) {
+        details.paragraph(tr("A library's jobs are run one at a time. Choose one."));
+    } else {
+        m_changer.offerIn(details, selection);
+    }
+    return details;
+}
+
+Details JobsView::queueDetails()
+{
+    Details details(isLibrarys() ? m_source->libraryTitle() : tr("How a job moves"));
+    if (isLibrarys()) {
+        details.paragraph(
+            tr("Choose a job, or find one by its id, to see why it has not run. Enqueueing and claiming "
+               "are left to the library."));
+    } else {
+        details.fact(tr("Enqueue"), tr("lists it at its due time"))
+            .fact(tr("Claim"), tr("takes it under a lease, for one worker only"))
+            .fact(tr("Complete"), tr("ends the lease; the job is done"))
+            .fact(tr("Fail"), tr("makes it wait for a backoff, or dead after its last attempt"))
+            .fact(tr("Recover"), tr("makes it due again if the lease ran out"))
+            .paragraph(tr("Each step is one Lua script. Choose a job to see its story, or drag over a lane "
+                          "to act on many."))
+            .link("queueSettings", {tr("Retention and retries…"), [this] { editSettings(); }});
+    }
+    for (const QString& blindSpot : std::as_const(m_blindSpots)) {
+        details.paragraph(blindSpot, Tone::Warning);
+    }
+    describeKeyIn(details);
+    return details;
 }
 
 } // namespace scoreline

@@ -1,47 +1,59 @@
 #pragma once
 
-#include "models/jobs/job_lens.h"
-#include "ui/view/key_view.h"
+#include "models/jobs/flow_meter.h"
+#include "ui/jobs/crew_controls.h"
+#include "ui/jobs/held_claims.h"
+#include "ui/jobs/job_changer.h"
+#include "ui/jobs/job_desk.h"
 
 namespace scoreline {
 
 class JobBoard;
 
-/// The Jobs tab: enqueue, claim, complete and recover, and watch the job move between the lanes.
-class JobsView : public KeyView {
+/// The Jobs tab: what is late, why a job has not run, and every step that moves one.
+class JobsView : public JobDesk {
     Q_OBJECT
 
 public:
     explicit JobsView(const ViewContext& context);
 
+    void choose(const QByteArray& queue, const std::optional<QByteArray>& id) override;
+
+    [[nodiscard]] QString unfinishedWork() const override;
+    void stopWork() override;
+    [[nodiscard]] QString partingOffer() const override;
+    Task<Done> part() override;
+
 protected:
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
-    struct Claim {
-        QByteArray queue;
-        QByteArray id;
-        QByteArray token;
-    };
-
-    void enqueue();
-    void claimNext();
-    void complete(const Claim& claim);
-    void recover();
-    void choose(const QByteArray& queue, const std::optional<QByteArray>& id);
-    /// This window's claim on the chosen job, or else its oldest claim on this queue.
-    [[nodiscard]] std::optional<Claim> claimToComplete() const;
+    QWidget* makeTools();
+    void editSettings();
+    void select(const std::optional<QByteArray>& id);
     Task<std::optional<Job>> readChosen();
     void showChosen(const Result<std::optional<Job>>& job);
-    void showStatus(const QueueStatus& status);
+    void showAnswer(const QueueStatus& status, const QList<Job>& leases);
+    [[nodiscard]] Details detailsOf(const Job& job);
+    [[nodiscard]] Details detailsOf(const JobSelection& selection);
+    [[nodiscard]] Details queueDetails();
+    [[nodiscard]] bool isLibrarys() const { return !m_source->libraryTitle().isEmpty(); }
 
+    std::shared_ptr<JobSource> m_source;
     JobBoard* m_board;
     QPushButton* m_complete;
     QLineEdit* m_lease;
-    QList<Claim> m_claims;
+    HeldClaims m_claims;
+    JobChanger m_changer;
+    CrewControls m_workers;
+    QWidget* m_tools;
+    FlowMeter m_flow;
+    QStringList m_blindSpots;
     std::optional<QByteArray> m_chosenId;
     bool m_chosenIsNew = false;
+    TaskSlot m_readingSettings;
     Poller m_chosen;
 };
 

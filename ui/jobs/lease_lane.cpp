@@ -1,5 +1,6 @@
 #include "ui/jobs/lease_lane.h"
 
+#include "models/core/bytes.h"
 #include "models/core/number_text.h"
 
 namespace scoreline {
@@ -8,6 +9,12 @@ namespace {
 constexpr double roomiestRow = 17;
 constexpr double tightestRow = 11;
 constexpr double margin = 5;
+
+/// A library that keeps no deadline gets a bar up to now.
+double endOf(const Job& job, const LaneFrame& frame)
+{
+    return job.time.value_or(frame.now.value_or(job.claimedAt.value_or(0)));
+}
 
 } // namespace
 
@@ -23,14 +30,14 @@ void LeaseLane::paint(QPainter& painter, const LaneFrame& frame) const
     for (; row < m_leases.size() && !barOf(row, frame).isEmpty(); ++row) {
         const Job& job = m_leases[row];
         const QRectF bar = barOf(row, frame);
-        const bool ranOut = frame.now && job.score <= *frame.now;
+        const bool ranOut = frame.now && job.time && job.time <= frame.now;
         painter.setPen(Qt::NoPen);
         painter.setBrush(ink(ranOut ? Ink::Danger : Ink::Lease));
         painter.drawRoundedRect(bar, bar.height() / 2, bar.height() / 2);
 
-        QString label = job.record ? job.record->owner : QString();
+        QString label = job.owner.isEmpty() ? previewText(job.id, 30) : job.owner;
         if (ranOut) {
-            label = tr("%1 · lease ran out %2").arg(label, frame.codec.relativeText(job.score, *frame.now));
+            label = tr("%1 · lease ran out %2").arg(label, frame.codec.relativeText(*job.time, *frame.now));
         }
         const double reach = labelWidth(label) + 16;
         const bool fitsLeft = bar.left() - reach > frame.area.left();
@@ -50,7 +57,7 @@ std::optional<Pick> LeaseLane::pickAt(QPointF point, const LaneFrame& frame) con
 {
     for (qsizetype row = 0; row < m_leases.size(); ++row) {
         if (barOf(row, frame).adjusted(-3, -3, 3, 3).contains(point)) {
-            return pickOf({m_leases[row].id, m_leases[row].score}, frame.codec);
+            return pickOf({m_leases[row].id, endOf(m_leases[row], frame)}, frame.codec);
         }
     }
     return std::nullopt;
@@ -74,9 +81,8 @@ QRectF LeaseLane::barOf(qsizetype row, const LaneFrame& frame) const
     }
     const Job& job = m_leases[row];
     const double height = pitch * 0.6;
-    const double right = frame.scale.xOf(job.score);
-    const double left = std::min(
-        frame.scale.xOf(job.record ? job.record->claimedAt.value_or(job.score) : job.score), right - height);
+    const double right = frame.scale.xOf(endOf(job, frame));
+    const double left = std::min(frame.scale.xOf(job.claimedAt.value_or(endOf(job, frame))), right - height);
     return {left, frame.area.top() + margin + static_cast<double>(row) * pitch + (pitch - height) / 2,
             right - left, height};
 }

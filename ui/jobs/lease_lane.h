@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/jobs/job_lens.h"
+#include "models/jobs/job.h"
 #include "ui/timeline/lane.h"
 
 namespace scoreline {
@@ -10,7 +10,7 @@ class LeaseLane : public Lane {
 public:
     static constexpr qint64 mostLeases = 12;
 
-    LeaseLane() : Lane(tr("Claimed"), 5) {}
+    explicit LeaseLane(const QString& title) : Lane(title, 5) {}
 
     /// `total` may be more than the leases given.
     void setLeases(const QList<Job>& leases, qint64 total);

@@ -65,17 +65,41 @@ bool MainWindow::isSettled() const
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     const QString work = m_workspace != nullptr ? m_workspace->unfinishedWork() : QString();
-    if (work.isEmpty() || m_quitIsConfirmed) {
-        return;
+    KeyView* offering = m_workspace != nullptr ? m_workspace->viewWithPartingOffer() : nullptr;
+    if (!m_quitIsConfirmed && (!work.isEmpty() || offering != nullptr)) {
+        event->ignore();
+        askBeforeQuitting(work, offering);
     }
-    event->ignore();
-    auto* dialog = new FormDialog(this, tr("Quit now?"), button("quit", tr("Stop and quit"), "danger"));
-    dialog->addWidget(paragraphLabel(work));
-    connect(dialog, &FormDialog::submitted, this, [this, dialog] {
+}
+
+void MainWindow::askBeforeQuitting(const QString& work, KeyView* offering)
+{
+    auto* dialog = new FormDialog(m_workspace, tr("Quit now?"),
+                                  offering != nullptr ? button("quit", tr("Release and quit"), "primary")
+                                                      : button("quit", tr("Stop and quit"), "danger"));
+    const auto quit = [this, dialog] {
         dialog->accept();
         m_quitIsConfirmed = true;
         close();
-    });
+    };
+    dialog->addWidget(paragraphLabel(
+        (work + u' ' + (offering != nullptr ? offering->partingOffer() : QString())).trimmed()));
+    if (offering == nullptr) {
+        connect(dialog, &FormDialog::submitted, this, quit);
+    } else {
+        QPushButton* anyway = button("quitAnyway", tr("Quit without releasing"));
+        auto* holder = new QWidget;
+        holder->setLayout(row({anyway, nullptr}));
+        dialog->addWidget(holder);
+        connect(anyway, &QPushButton::clicked, this, quit);
+        connect(dialog, &QDialog::rejected, this, [this] { m_parting.cancel(); });
+        connect(dialog, &FormDialog::submitted, this, [this, dialog, offering, quit] {
+            dialog->notice().say(Tone::Calm, {}, tr("Releasing…"));
+            m_parting.start(offering->part(), [dialog, quit](const Result<Done>& outcome) {
+                outcome ? quit() : dialog->notice().say(outcome.error());
+            });
+        });
+    }
     dialog->open();
 }
 
@@ -101,6 +125,7 @@ void MainWindow::startWorkspace()
 void MainWindow::endWorkspace()
 {
     m_resetting.cancel();
+    m_parting.cancel();
     if (m_workspace != nullptr) {
         m_warning->hide();
         if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {

@@ -10,6 +10,7 @@ namespace scoreline {
 
 class Banner;
 class StatePanel;
+class KeyView;
 class Workspace;
 
 /// The top bar, and below it the current session's workspace, or the reason why there is none.
@@ -30,6 +31,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    void askBeforeQuitting(const QString& work, KeyView* offering);
     void startWorkspace();
     void endWorkspace();
     void showConnectionState();
@@ -46,6 +48,7 @@ private:
     QString m_firstView;
     bool m_quitIsConfirmed = false;
     TaskSlot m_resetting;
+    TaskSlot m_parting;
 };
 
 } // namespace scoreline

@@ -1,6 +1,7 @@
 #include "ui/widgets/details_panel.h"
 
 #include "models/core/content_text.h"
+#include "ui/widgets/flow_layout.h"
 
 #include <QPlainTextEdit>
 #include <QRegularExpression>
@@ -34,7 +35,9 @@ void fill(QWidget* widget, const Details::Item& item)
 {
     if (auto* box = qobject_cast<QPlainTextEdit*>(widget)) {
         fillCode(box, item.text);
-    } else if (auto* control = widget->findChild<QPushButton*>()) {
+    } else if (item.kind == Details::Kind::Button || item.kind == Details::Kind::Link) {
+        auto* control = qobject_cast<QPushButton*>(widget);
+        control = control != nullptr ? control : widget->findChild<QPushButton*>();
         control->setObjectName(item.label);
         control->setText(withoutMnemonic(item.text));
     } else {
@@ -114,7 +117,9 @@ void DetailsPanel::present(const Details& details)
         const Details::Item& item = items[index];
         if (index >= kept) {
             m_widgets.append(makeWidget(item.kind, index));
-            m_layout->insertWidget(static_cast<int>(index), m_widgets.last());
+            if (m_widgets.last()->parentWidget() == nullptr) {
+                m_layout->insertWidget(m_layout->count() - 1, m_widgets.last());
+            }
             m_widgets.last()->show();
         } else if (item.text == m_items[index].text && item.label == m_items[index].label &&
                    item.tone == m_items[index].tone) {
@@ -145,14 +150,25 @@ QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)
         return box;
     }
     if (kind == Kind::Button || kind == Kind::Link) {
-        QPushButton* control = scoreline::button({}, {}, kind == Kind::Link ? "link" : "primary");
+        // Buttons that follow each other share a row, and the first is the primary one.
+        QWidget* before = m_widgets.value(index - 1);
+        before = qobject_cast<QPushButton*>(before) != nullptr ? before->parentWidget() : before;
+        auto* shared =
+            kind == Kind::Button && before != nullptr ? dynamic_cast<FlowLayout*>(before->layout()) : nullptr;
+        const char* look = shared != nullptr ? "" : "primary";
+        QPushButton* control = scoreline::button({}, {}, kind == Kind::Link ? "link" : look);
         connect(control, &QPushButton::clicked, this, [this, index] {
             if (const std::function<void()> run = m_items.value(index).run) {
                 run();
             }
         });
-        QHBoxLayout* layout = row({control, nullptr});
-        layout->setContentsMargins(0, kind == Kind::Link ? 0 : 8, 0, 0);
+        if (shared != nullptr) {
+            shared->addWidget(control);
+            return control;
+        }
+        QLayout* layout =
+            kind == Kind::Link ? static_cast<QLayout*>(row({control, nullptr})) : new FlowLayout({control});
+        layout->setContentsMargins(0, kind == Kind::Link ? 0 : 4, 0, 0);
         control->setStyleSheet(kind == Kind::Link ? "padding-left: 0;" : "");
         return holding(layout);
     }

@@ -1,0 +1,128 @@
+#include "app/cli/job_commands.h"
+#include "app/cli/output.h"
+#include "models/core/bytes.h"
+#include "models/jobs/job_changes.h"
+#include "models/jobs/queue_choice.h"
+#include "models/jobs/queue_settings.h"
+
+#include <QJsonArray>
+
+namespace scoreline {
+namespace {
+
+using Kind = JobChange::Kind;
+
+Task<Outcome> applyTo(Invocation& call, KeyFacts queue, JobChange change)
+{
+    const QList<QByteArray> ids{call.arguments.bytes("ID")};
+    const QList<ChangedJob> outcomes = co_await changeJobs(call.session, queue, change, ids, call.force());
+    const ChangedJob& job = outcomes.first();
+    const QString state = jobStateName(job.state);
+    co_return Outcome{
+        {{"state", state}, {"accepted", job.accepted}},
+        job.accepted
+            ? JobChangeReport{change.kind, ids}.text() + u'\n'
+            : tr("%1 is %2, so nothing changed. %3\n").arg(previewText(ids.first()), state, change.effect()),
+        job.accepted ? ExitStatus::Done : ExitStatus::AnswerIsNo};
+}
+
+template <Kind kind>
+Task<Outcome> change(Invocation& call)
+{
+    const std::optional<DueTime> due = co_await dueTimeIn(call.arguments);
+    if (kind == Kind::Reschedule && !due) {
+        co_return fail(ErrorKind::BadInput, tr("The new due time is missing."), tr("Give --at or --in."));
+    }
+    const JobChange wanted{kind, due.value_or(Moment(FromNow()))};
+    const KeyFacts queue = co_await call.openKey();
+    co_return co_await applyTo(call, queue, wanted);
+}
+
+Task<Outcome> runLibraryJob(Invocation& call, JobSource& source)
+{
+    const QByteArray id = call.arguments.bytes("ID");
+    const RunNowPlan plan = co_await source.planRunNow(id);
+    const bool applies = !call.arguments.has("--preview");
+    if (!call.wantsJson()) {
+        print(plan.effect + "\n  " + plan.commands.join("\n  ") + u'\n');
+    }
+    if (applies) {
+        co_await runNow(call.session, plan, call.force());
+    }
+    const Result<Job> after = co_await attempt(source.readJob(id));
+    const QStringList lines =
+        plan.cautions +
+        QStringList{applies ? tr("Done.") : tr("This was a preview. Leave out --preview to do it.")};
+    co_return Outcome{{{"state", after ? QJsonValue(jobStateName(after->state)) : QJsonValue()},
+                       {"accepted", true},
+                       {"applied", applies},
+                       {"commands", QJsonArray::fromStringList(plan.commands)},
+                       {"warnings", QJsonArray::fromStringList(plan.cautions)}},
+                      lines.join(u'\n') + u'\n'};
+}
+
+Task<Outcome> promote(Invocation& call)
+{
+    const KeyFacts queue = co_await call.openKey();
+    const std::unique_ptr<JobSource> source = jobSourceFor(call.session, queue);
+    if (!source->libraryTitle().isEmpty()) {
+        co_return co_await runLibraryJob(call, *source);
+    }
+    if (call.arguments.has("--preview")) {
+        co_return fail(ErrorKind::BadInput, tr("--preview is for a library's queue, and this is none."),
+                       tr("Here, promote only sets the job's due time to now."));
+    }
+    const JobChange wanted{Kind::Promote};
+    co_return co_await applyTo(call, queue, wanted);
+}
+
+QString optionOf(const QueueSetting& setting)
+{
+    return "--" + QString::fromLatin1(setting.name).remove("_seconds").replace(u'_', u'-');
+}
+
+Task<Outcome> settings(Invocation& call)
+{
+    SettingValues wanted;
+    for (const QueueSetting& setting : queueSettings()) {
+        if (call.arguments.has(optionOf(setting))) {
+            wanted[setting.name] = co_await setting.parse(call.arguments.text(optionOf(setting)));
+        }
+    }
+    const KeyFacts queue = co_await call.openKey();
+    if (!wanted.isEmpty()) {
+        co_await configureQueue(call.session, queue, wanted, call.force());
+    }
+    const SettingValues values = co_await readQueueSettings(call.session, queue);
+    QJsonObject json;
+    QList<QStringList> rows;
+    for (const QueueSetting& setting : queueSettings()) {
+        json[setting.name] = values[setting.name];
+        rows.append({setting.label, setting.text(values[setting.name]), optionOf(setting)});
+    }
+    co_return Outcome{json, tableText({tr("Setting"), tr(">Value"), tr("Option")}, rows)};
+}
+
+} // namespace
+
+QList<CliCommand> jobChangeCommands()
+{
+    const QList<Parameter> job{keyParameter(), jobIdParameter()};
+    const QList<Parameter> due{{"--at", "T", tr("Due at this time")},
+                               {"--in", "D", tr("Due after this delay")}};
+    const QList<Parameter> preview{
+        {"--preview", {}, tr("Only show the commands for a library's job"), Parameter::Kind::Flag}};
+    QList<Parameter> options{keyParameter()};
+    for (const QueueSetting& setting : queueSettings()) {
+        options.append({optionOf(setting), setting.isLength ? "D" : "N", setting.label});
+    }
+    return {{{"job promote", tr("Run a job now; on a library's queue, in that library's way"), job + preview},
+             promote},
+            {{"job reschedule", tr("Give a job a new due time"), job + due}, change<Kind::Reschedule>},
+            {{"job cancel", tr("Take a job out of the queue"), job}, change<Kind::Cancel>},
+            {{"job retry", tr("Schedule a dead or cancelled job again"), job}, change<Kind::Retry>},
+            {{"job settings", tr("Show or change a queue's retention, attempts and backoff"), options},
+             settings}};
+}
+
+} // namespace scoreline

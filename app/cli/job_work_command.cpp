@@ -1,0 +1,118 @@
+#include "app/cli/job_commands.h"
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/core/platform.h"
+#include "models/core/time_parsing.h"
+#include "models/workers/job_program.h"
+
+#include <QCoreApplication>
+#include <QSysInfo>
+
+#include <cstdio>
+
+namespace scoreline {
+namespace {
+
+constexpr std::chrono::seconds usualGrace(3);
+
+Result<JobProgram> programIn(const Invocation& call)
+{
+    QStringList words;
+    for (const QByteArray& word : call.arguments.allRaw("PROGRAM")) {
+        words.append(QString::fromUtf8(word));
+    }
+    return JobProgram::find(words).map([&](JobProgram program) {
+        program.divertsOutput = call.wantsJson();
+        program.onErrorOutput = [](const QByteArray& bytes) {
+            std::fwrite(bytes.constData(), 1, static_cast<std::size_t>(bytes.size()), stderr);
+        };
+        return program;
+    });
+}
+
+void printSetbacksOf(const Worker& worker, ScoreCodec codec)
+{
+    QObject::connect(&worker, &Worker::troubled,
+                     [](const Error& error) { printProblem(tr("%1 Trying again.").arg(error.cause)); });
+    QObject::connect(
+        &worker, &Worker::jobEnded,
+        [codec](const ClaimedJob& job, const Acknowledgement& answer, const QString& cause) {
+            const QString id = previewText(job.id, 60);
+            if (!cause.isEmpty()) {
+                printProblem(tr("%1 failed on attempt %2 (%3). %4")
+                                 .arg(id, countText(job.attempt), previewText(cause.toUtf8(), 200),
+                                      answer.time
+                                          ? tr("It is due again at %1.").arg(codec.pointText(*answer.time))
+                                          : tr("It is %1.").arg(jobStateName(answer.state))));
+            } else if (!answer.accepted && answer.ending != "released") {
+                printProblem(tr("%1 was taken from this worker. %2").arg(id, answer.refusalText()));
+            }
+        });
+}
+
+Outcome outcomeOf(const WorkerTally& tally)
+{
+    return {{{"done", tally.done},
+             {"failed", tally.failed},
+             {"released", tally.released},
+             {"lost", tally.lost},
+             {"recovered", tally.recovered}},
+            tr("%1 done, %2 failed, %3 given back.\n")
+                .arg(countText(tally.done), countText(tally.failed), countText(tally.released))};
+}
+
+Task<Outcome> work(Invocation& call)
+{
+    const JobProgram program = co_await programIn(call);
+    WorkerSettings settings{
+        .owner =
+            QStringLiteral("%1-%2").arg(QSysInfo::machineHostName()).arg(QCoreApplication::applicationPid()),
+        .untilEmpty = call.arguments.has("--until-empty"),
+        .force = call.force()};
+    settings.concurrency = co_await call.arguments.number("--concurrency", 1);
+    settings.lease = co_await call.arguments.parsed("--lease", parseSpan);
+    const std::optional<Duration> grace = co_await call.arguments.parsed("--grace", parseDuration);
+    const KeyFacts queue = co_await call.openKey();
+
+    Worker worker(call.session, queue, settings, program.handlerFor(queue.key));
+    printSetbacksOf(worker, queue.codec);
+    onInterrupt(&worker, [&] {
+        if (!worker.leases().isEmpty()) {
+            printProblem(tr("Stopping. Jobs that do not end in time are given back."));
+        }
+        const Duration wait = std::min<Duration>(grace.value_or(usualGrace), std::chrono::days(1));
+        worker.stop(std::chrono::ceil<std::chrono::milliseconds>(wait));
+    });
+    const Result<Done> ending = co_await attempt(worker.run());
+
+    Outcome outcome = outcomeOf(worker.tally());
+    if (!ending && worker.tally().done + worker.tally().failed == 0) {
+        co_return fail(ending.error());
+    }
+    if (!ending) {
+        outcome.problem = ending.error();
+        outcome.status = exitStatusPartway(ending.error());
+    }
+    co_return outcome;
+}
+
+} // namespace
+
+CliCommand jobWorkCommand()
+{
+    using Kind = Parameter::Kind;
+    return {{"job work",
+             tr("Run a program for each due job, with the payload on its input"),
+             {keyParameter(),
+              {"PROGRAM",
+               {},
+               tr("After --: the program and its arguments. Exit status 0 means done"),
+               Kind::Repeated},
+              leaseParameter(),
+              {"--concurrency", "N", tr("How many jobs at a time (1)")},
+              {"--grace", "D", tr("How long running jobs may go on after Ctrl+C (3s)")},
+              {"--until-empty", {}, tr("End when nothing is due or claimed"), Kind::Flag}}},
+            work};
+}
+
+} // namespace scoreline

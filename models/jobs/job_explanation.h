@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/jobs/job_record.h"
+
+namespace scoreline {
+
+/// What was read about a job of Scoreline's own queue, beside its lane.
+struct JobEvidence {
+    /// Nothing for a job that another program listed and nobody has touched yet.
+    std::optional<JobRecord> record;
+    std::optional<double> now;
+    /// For a scheduled job, how many come before it.
+    std::optional<qint64> rank;
+    /// Of the whole queue: the signs of life from its workers.
+    std::optional<qint64> leases;
+    std::optional<double> lastDoneAt;
+};
+
+/// Why the job is where it is, in a few sentences.
+QString explainJob(const Job& job, const JobEvidence& evidence, ScoreCodec codec);
+
+} // namespace scoreline

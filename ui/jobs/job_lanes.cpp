@@ -1,0 +1,114 @@
+#include "ui/jobs/job_lanes.h"
+
+#include "models/core/number_text.h"
+#include "ui/timeline/timeline_canvas.h"
+
+namespace scoreline {
+namespace {
+
+std::unique_ptr<Lane> laneFor(const JobLane& lane, bool isFirst)
+{
+    DensityLane::Style style{.before = Ink::Warning};
+    int weight = isFirst ? 8 : 4;
+    if (lane.state == JobState::Claimed) {
+        return std::make_unique<LeaseLane>(lane.title);
+    }
+    if (lane.state == JobState::Done) {
+        style = {.before = Ink::Good, .after = Ink::Good};
+    } else if (lane.state == JobState::Dead) {
+        style = {.before = Ink::Danger, .after = Ink::Danger, .crosses = true};
+        weight = 3;
+    }
+    return std::make_unique<DensityLane>(lane.title, weight, style);
+}
+
+} // namespace
+
+JobLanes::JobLanes(std::shared_ptr<JobSource> source) : m_source(std::move(source))
+{
+    for (const JobLane& lane : m_source->lanes()) {
+        m_lanes.push_back(laneFor(lane, m_lanes.empty()));
+    }
+}
+
+Task<JobLanes::Picture> JobLanes::read(const TimelineCanvas& canvas)
+{
+    Picture picture;
+    picture.status = co_await m_source->readStatus();
+    picture.densities.resize(std::ssize(m_lanes));
+    for (qsizetype index = 0; index < picture.densities.size(); ++index) {
+        if (picture.status.laneSizes.value(index).value_or(0) == 0) {
+            continue;
+        }
+        const auto* drawn = dynamic_cast<const DensityLane*>(all()[index]);
+        if (drawn == nullptr) {
+            const PageRequest soonestToEnd{.count = LeaseLane::mostLeases};
+            const JobPage leases = co_await m_source->readJobs(index, soonestToEnd);
+            picture.leases = leases.jobs;
+            continue;
+        }
+        const DensityRequest request = canvas.requestFor({}, *drawn);
+        if (m_source->lanes()[index].key) {
+            picture.densities[index] = co_await m_source->readPicture(index, request);
+        } else {
+            picture.densities[index] = co_await readList(index, request.range);
+        }
+    }
+    co_return picture;
+}
+
+void JobLanes::show(const Picture& picture)
+{
+    const QueueStatus& status = picture.status;
+    for (qsizetype index = 0; index < picture.densities.size(); ++index) {
+        Lane* lane = all()[index];
+        const std::optional<qint64> size = status.laneSizes.value(index);
+        lane->setSubtitle(size ? countText(*size) : tr("unknown"));
+        auto* drawn = dynamic_cast<DensityLane*>(lane);
+        if (drawn == nullptr) {
+            dynamic_cast<LeaseLane&>(*lane).setLeases(picture.leases, size.value_or(0));
+            continue;
+        }
+        const Density& density = picture.densities[index];
+        drawn->setDensity(density);
+        if (index == 0 && m_source->libraryTitle().isEmpty()) {
+            drawn->setCaption(status.due > 0 ? tr("%1 overdue").arg(countText(*status.due)) : QString());
+        } else if (!m_source->lanes()[index].key) {
+            const bool isPart = density.total > 0 && size > density.total;
+            drawn->setCaption(isPart ? tr("the first %1").arg(countText(density.total)) : QString());
+        }
+    }
+}
+
+QList<Lane*> JobLanes::all() const
+{
+    QList<Lane*> lanes;
+    for (const std::unique_ptr<Lane>& lane : m_lanes) {
+        lanes.append(lane.get());
+    }
+    return lanes;
+}
+
+/// A list cannot be counted by time, so only its first jobs are drawn.
+Task<Density> JobLanes::readList(qsizetype lane, ScoreRange range)
+{
+    const PageRequest first{.count = DensityLane::mostMarks};
+    const JobPage page = co_await m_source->readJobs(lane, first);
+    Density density{.range = range};
+    for (const Job& job : page.jobs) {
+        if (!job.time) {
+            continue;
+        }
+        ++density.total;
+        if (range.contains(*job.time)) {
+            density.marks.append({job.id, *job.time});
+        } else {
+            ++(*job.time < range.from ? density.histogram.below : density.histogram.above);
+        }
+    }
+    std::stable_sort(density.marks.begin(), density.marks.end(),
+                     [](const Member& one, const Member& other) { return one.score < other.score; });
+    co_return density;
+}
+
+} // namespace scoreline

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/jobs/job_source.h"
+#include "ui/jobs/lease_lane.h"
+#include "ui/timeline/density_lane.h"
+
+namespace scoreline {
+
+class TimelineCanvas;
+
+/// The drawn lanes of one queue, in its source's order, and the reads that fill them.
+class JobLanes {
+public:
+    struct Picture {
+        QueueStatus status;
+        /// By lane. The claimed lane has its leases instead.
+        QList<Density> densities;
+        QList<Job> leases;
+    };
+
+    explicit JobLanes(std::shared_ptr<JobSource> source);
+
+    Task<Picture> read(const TimelineCanvas& canvas);
+    void show(const Picture& picture);
+
+    [[nodiscard]] QList<Lane*> all() const;
+
+private:
+    Task<Density> readList(qsizetype lane, ScoreRange range);
+
+    std::shared_ptr<JobSource> m_source;
+    std::vector<std::unique_ptr<Lane>> m_lanes;
+};
+
+} // namespace scoreline
