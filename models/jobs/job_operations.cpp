@@ -100,8 +100,8 @@ Task<QList<ClaimedJob>> claimJobs(Session& session, KeyFacts queue, ClaimRequest
                                      "recovered when that lease has run out."));
     co_await checkJobCount(request.count, tr("The number of jobs"));
     const double lease = co_await leaseLength(request.lease, queue.codec);
-    const SentClaim sent{
-        .tokenPrefix = randomHex(12), .lease = lease, .at = co_await session.clock.now(queue.codec)};
+    const double now = co_await session.clock.now(queue.codec);
+    const SentClaim sent{.tokenPrefix = randomHex(12), .lease = lease, .at = now};
 
     const QList<QByteArray> arguments{QByteArray::number(request.count), scoreText(lease), sent.tokenPrefix,
                                       request.owner.toUtf8()};
