@@ -27,6 +27,7 @@ std::optional<Traits> traitsOf(const QByteArray& name)
              "SELECT", "SUBSCRIBE", "TIME"});
         add(Effect::Read, KeyPlace::First, {"GET", "GETRANGE", "JSON.GET", "PTTL", "STRLEN", "TYPE"});
         add(Effect::Read, KeyPlace::First, {"HEXISTS", "HGET", "HLEN", "HMGET", "HSCAN", "HSTRLEN"});
+        add(Effect::Read, KeyPlace::First, {"HKEYS", "XREVRANGE"});
         add(Effect::Read, KeyPlace::First,
             {"LINDEX", "LLEN", "LPOS", "LRANGE", "SCARD", "SISMEMBER", "SSCAN"});
         add(Effect::Read, KeyPlace::First,

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "models/libraries/library_queues.h"
+#include "tests/support/checks.h"
+
+#include <QProcess>
+
+namespace scoreline {
+
+inline constexpr const char* readerRules = "+@read +@connection -@dangerous";
+inline constexpr int anHour = 3'600'000;
+/// cjson would change its numbers, its slash, its empty list and its order.
+inline constexpr const char* awkwardPayload =
+    R"({"to":"zoë/\"x\"","n":9007199254740991,"f":0.1234567890123456,"none":[]})";
+
+/// A library's real producer and worker, from tests/peers. The names hold what the library lets them.
+class LibraryPeer {
+public:
+    LibraryPeer(TestServer& server, const QString& library);
+    Q_DISABLE_COPY_MOVE(LibraryPeer)
+    ~LibraryPeer();
+
+    /// `fields` are more fields of the order, as JSON without its braces.
+    QByteArray order(const QByteArray& what, const QByteArray& fields = {});
+    /// Returns the job's id.
+    QByteArray add(int delay, const QByteArray& payload = awkwardPayload, const QByteArray& fields = {});
+    /// The payloads that the worker was given.
+    [[nodiscard]] Names ran() const;
+    [[nodiscard]] const QByteArray& scheduledKey() const { return m_scheduledKey; }
+
+private:
+    TestServer& m_server;
+    QByteArray m_scheduledKey;
+    QProcess m_process;
+};
+
+/// A library's queue as one user sees it.
+struct SeenQueue {
+    SeenQueue(const Login& login, const QByteArray& key);
+
+    [[nodiscard]] Job job(const QByteArray& id) const { return must(source->readJob(id)); }
+    [[nodiscard]] QString why(const QByteArray& id) const { return job(id).why; }
+    [[nodiscard]] QueueStatus status() const { return must(source->readStatus()); }
+    /// "Scheduled 1, Ready ?"
+    [[nodiscard]] QString lanes() const;
+    [[nodiscard]] JobPage page(const QString& title, const PageRequest& request = {}) const;
+    [[nodiscard]] Names ids(const QString& title, const PageRequest& request = {}) const;
+    [[nodiscard]] RunNowPlan plan(const QByteArray& id) const { return must(source->planRunNow(id)); }
+    Result<Done> run(const RunNowPlan& plan);
+
+    TestSession session;
+    std::unique_ptr<JobSource> source;
+};
+
+/// Runs the plan, and returns the writes that MONITOR saw its script make, in the form of its `commands`.
+QStringList writesOfRunning(TestServer& server, SeenQueue& queue, const RunNowPlan& plan);
+
+/// Every key with its whole value, to show that nothing was written.
+QMap<QByteArray, QByteArray> everythingIn(TestServer& server);
+
+} // namespace scoreline
+
+/// Waits until the text holds the part.
+#define TRY_CONTAINS(text, part) QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), 20'000)
+#define TRY_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, 20'000)

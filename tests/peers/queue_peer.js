@@ -1,0 +1,72 @@
+// A real producer and worker of BullMQ, Bull or bee-queue, for the tests of other libraries' queues.
+//
+//     node queue_peer.js REDIS_URL LIBRARY PREFIX QUEUE
+//
+// Each input line is an order in JSON, and is answered with one line. A worker adds each payload that it gets to
+// the list `ran`. It then fails if the payload has `fail`, and never finishes if it has `hang`.
+const readline = require('readline');
+const Redis = require('ioredis');
+
+const [url, library, prefix, name] = process.argv.slice(2);
+const { hostname: host, port, username, password } = new URL(url);
+const login = { host, port: Number(port), username, password };
+const log = new Redis(login);
+
+async function handle(job) {
+  await log.rpush('ran', JSON.stringify(job.data));
+  if (job.data.fail) throw new Error('upstream 503');
+  if (job.data.hang) await new Promise(() => {});
+}
+
+const libraries = {
+  bullmq() {
+    const { FlowProducer, Queue, Worker } = require('bullmq');
+    const options = { connection: login, prefix };
+    const queue = new Queue(name, options);
+    return {
+      add: async ({ data, delay, priority }) => (await queue.add('send', data, { delay, priority })).id,
+      addParent: async ({ data }) => {
+        const children = [{ name: 'part', queueName: name, data }];
+        return (await new FlowProducer(options).add({ name: 'whole', queueName: name, data, children })).job.id;
+      },
+      work: async () => void (await new Worker(name, handle, options).waitUntilReady()),
+      limit: () => queue.setGlobalRateLimit(1, 3600000),
+      limitConcurrency: () => queue.setGlobalConcurrency(1),
+      pause: () => queue.pause(),
+      resume: () => queue.resume(),
+    };
+  },
+  bull() {
+    const Queue = require('bull');
+    const queue = new Queue(name, { redis: login, prefix });
+    return {
+      add: async ({ data, delay, priority }) => (await queue.add(data, { delay, priority })).id,
+      work: () => void queue.process(handle),
+      limit: () => void (queue.limiter = { max: 1, duration: 3600000 }),
+      pause: () => queue.pause(),
+      resume: () => queue.resume(),
+    };
+  },
+  'bee-queue'() {
+    const Queue = require('bee-queue');
+    const options = { redis: { host, port, user: username, password }, prefix };
+    const queue = new Queue(name, options);
+    return {
+      add: async ({ data, delay }) => {
+        const job = queue.createJob(data);
+        return (await (delay ? job.delayUntil(Date.now() + delay) : job).save()).id;
+      },
+      work: () => void queue.process(handle),
+      schedule: async () => void (await new Queue(name, { ...options, activateDelayedJobs: true }).ready()),
+    };
+  },
+};
+
+(async () => {
+  const orders = libraries[library]();
+  for await (const line of readline.createInterface({ input: process.stdin })) {
+    const order = JSON.parse(line);
+    console.log(String(await orders[order.do](order)));
+  }
+  process.exit(0);
+})();

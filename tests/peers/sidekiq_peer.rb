@@ -1,0 +1,42 @@
+# A real Sidekiq client and server, which takes the same orders as queue_peer.js.
+#
+#     ruby sidekiq_peer.rb REDIS_URL QUEUE
+Encoding.default_external = Encoding::UTF_8
+require "sidekiq/cli"
+require "sidekiq/launcher"
+
+url, queue = ARGV
+$stdout.sync = true
+Redis.silence_deprecations = true if Redis.respond_to?(:silence_deprecations=)
+Sidekiq.logger.level = Logger::FATAL
+Sidekiq.redis = {url: url}
+
+class SendJob
+  include Sidekiq::Worker
+
+  def perform(data)
+    Sidekiq.redis { |redis| redis.rpush("ran", JSON.generate(data)) }
+    raise "upstream 503" if data["fail"]
+    sleep if data["hang"]
+  end
+end
+
+launcher = nil
+$stdin.each_line do |line|
+  order = JSON.parse(line)
+  case order["do"]
+  when "add"
+    job = SendJob.set(queue: order.fetch("queue", queue), retry: order.fetch("retries", 0))
+    puts job.perform_in(order["delay"] / 1000.0, order["data"])
+    next
+  when "work"
+    launcher = Sidekiq::Launcher.new(Sidekiq.options.merge!(queues: [queue], concurrency: 1))
+    launcher.run
+  when "quiet"
+    launcher.quiet
+  end
+  # The next heartbeat would come only after five seconds.
+  launcher.send(:heartbeat)
+  puts "ok"
+end
+exit!
