@@ -39,7 +39,7 @@ std::optional<ScoreRange> extentOn(ScoreCodec axis, const KeyFacts& opened)
 
 JobBoard::JobBoard(Session& session)
     : m_canvas(new TimelineCanvas(session, {})), m_laneTabs(new QTabBar),
-      m_find(lineEdit("findJob", tr("Find a job"), tr("Find a job by id"))),
+      m_find(lineEdit("findJob", tr("Find a job"), tr("Find by id"))),
       m_table(new RowTable("jobs", tr("Jobs"),
                            {{tr("Job")},
                             {tr("State"), 128},
@@ -139,7 +139,7 @@ void JobBoard::mark(const std::optional<Job>& job, bool bringIntoSight)
     m_canvas->setFocusMark(isDrawn ? std::optional(FocusMark{*job->lane, {job->id, *job->time}})
                                    : std::nullopt);
     if (job && job->lane && bringIntoSight && *job->lane != m_laneTabs->currentIndex()) {
-        m_canvas->clearSelection();
+        clearSelection();
         showLane(*job->lane, {});
     }
     if (isDrawn && bringIntoSight && m_find->hasFocus()) {

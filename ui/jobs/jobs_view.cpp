@@ -14,13 +14,19 @@
 #include <QPushButton>
 
 namespace scoreline {
+namespace {
+
+constexpr int widthForAllTools = 740;
+
+} // namespace
 
 JobsView::JobsView(const ViewContext& context)
     : JobDesk(context), m_board(new JobBoard(session())), m_complete(button("complete", tr("Complete"))),
-      m_lease(lineEdit("lease", tr("Lease"))), m_claims(*this, *m_lease), m_changer(*this), m_workers(*this),
-      m_tools(makeTools()), m_chosen(
-                                std::chrono::milliseconds(500), [this] { return readChosen(); },
-                                [this](const Result<std::optional<Job>>& job) { showChosen(job); })
+      m_recover(button("recover", tr("Recover expired"))), m_lease(lineEdit("lease", tr("Lease"))),
+      m_claims(*this, *m_lease), m_changer(*this), m_workers(*this), m_tools(makeTools()),
+      m_chosen(
+          std::chrono::milliseconds(500), [this] { return readChosen(); },
+          [this](const Result<std::optional<Job>>& job) { showChosen(job); })
 {
     addPoller(m_chosen);
     for (Poller* poller : m_board->pollers()) {
@@ -34,8 +40,7 @@ JobsView::JobsView(const ViewContext& context)
     connect(m_board, &JobBoard::pictureRead, this, &JobsView::showAnswer);
     connect(m_board, &JobBoard::readFailed, this, &JobsView::showReadProblem);
     connect(m_board, &JobBoard::jobChosen, this, &JobsView::select);
-    connect(&m_claims, &HeldClaims::changed, this,
-            [this] { m_complete->setVisible(m_claims.holdsAnyIn(facts().key)); });
+    connect(&m_claims, &HeldClaims::changed, this, &JobsView::showTools);
     connect(&m_workers.crew(), &PracticeCrew::sizeChanged, this, &KeyView::workChanged);
 }
 
@@ -90,7 +95,7 @@ void JobsView::keyOpened()
     m_blindSpots.clear();
     m_tools->setVisible(!isLibrarys());
     m_lease->setText(facts().codec.isTime() ? "30s" : "30");
-    m_complete->setVisible(m_claims.holdsAnyIn(facts().key));
+    showTools();
     m_workers.showState();
     m_board->reset(m_source, facts());
     select(std::nullopt);
@@ -119,23 +124,36 @@ void JobsView::hideEvent(QHideEvent* event)
     }
 }
 
+void JobsView::resizeEvent(QResizeEvent* /*event*/)
+{
+    showTools();
+}
+
+void JobsView::showTools()
+{
+    // The inspector and the opening sentence offer these two as well.
+    const bool isRoomy = width() >= widthForAllTools;
+    m_complete->setVisible(isRoomy && m_claims.holdsAnyIn(facts().key));
+    m_recover->setVisible(isRoomy);
+}
+
 QWidget* JobsView::makeTools()
 {
     QPushButton* add = button("enqueue", tr("Enqueue…"), "primary");
     QPushButton* claim = button("claim", tr("Claim next"));
-    QPushButton* recover = button("recover", tr("Recover expired"));
+
     m_complete->setToolTip(tr("Complete a job that was claimed in this window"));
     m_lease->setToolTip(tr("How long a claim by hand, or its extension, lasts"));
     m_lease->setFixedWidth(54);
     m_lease->setAlignment(Qt::AlignCenter);
     connect(add, &QPushButton::clicked, this, [this] { (new EnqueueDialog(*this))->open(); });
     connect(claim, &QPushButton::clicked, &m_claims, &HeldClaims::claimNext);
-    connect(recover, &QPushButton::clicked, &m_claims, &HeldClaims::recoverExpired);
+    connect(m_recover, &QPushButton::clicked, &m_claims, &HeldClaims::recoverExpired);
     connect(m_complete, &QPushButton::clicked, this, [this] { m_claims.complete(m_chosenId); });
 
     auto* tools = new QWidget;
-    tools->setLayout(new FlowLayout({add, claim, plainLabel(tr("for"), "muted"), m_lease, m_complete, recover,
-                                     nullptr, m_workers.chip(), m_workers.crashButton()}));
+    tools->setLayout(new FlowLayout({add, claim, plainLabel(tr("for"), "muted"), m_lease, m_complete,
+                                     m_recover, nullptr, m_workers.chip(), m_workers.crashButton()}));
     return tools;
 }
 

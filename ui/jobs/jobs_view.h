@@ -28,9 +28,11 @@ protected:
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
     void hideEvent(QHideEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     QWidget* makeTools();
+    void showTools();
     void editSettings();
     void select(const std::optional<QByteArray>& id);
     Task<std::optional<Job>> readChosen();
@@ -44,6 +46,7 @@ private:
     std::shared_ptr<JobSource> m_source;
     JobBoard* m_board;
     QPushButton* m_complete;
+    QPushButton* m_recover;
     QLineEdit* m_lease;
     HeldClaims m_claims;
     JobChanger m_changer;

@@ -1,0 +1,174 @@
+#include "models/jobs/queue_layout.h"
+#include "tests/support/cli_runner.h"
+#include "tests/ui/window_driver.h"
+
+#include <QTreeView>
+
+namespace scoreline {
+
+class JobsWindowTest : public QObject {
+    Q_OBJECT
+
+    TestServer m_server;
+    QueueKeys m_keys{"mail"};
+    std::unique_ptr<WindowDriver> m_user;
+
+    void job(const QString& line) { QCOMPARE(runCli(m_server.adminLogin(), "job " + line).status, 0); }
+    void open() { m_user->open(m_server.adminLogin(), {.readOnly = false}, "mail", "jobs"); }
+    qint64 sizeOf(const QByteArray& key) { return m_server.run("ZCARD", key).integer; }
+
+    void startWorkers(const QString& jobTime, const QString& failures, const QString& lease)
+    {
+        m_user->choose("workers", "Speed and failures");
+        m_user->type("jobTime", jobTime);
+        m_user->type("failures", failures);
+        m_user->type("workerLease", lease);
+        m_user->click("saveHabits");
+        m_user->choose("workers", "2 practice workers");
+        AWAIT(m_user->shows("startWorkers"));
+        QCOMPARE(sizeOf(m_keys.leases), 0);
+        m_user->click("startWorkers");
+    }
+
+private slots:
+    void init()
+    {
+        m_server.run("FLUSHALL");
+        m_user = std::make_unique<WindowDriver>();
+    }
+
+    void cleanup() { m_user.reset(); }
+
+    void findsAJobAndWalksItThroughFailureAndRetry()
+    {
+        job("add mail email:7 --in 1h --max-attempts 1");
+        open();
+        m_user->enter("findJob", "email:7");
+        AWAIT_TEXT(m_user->text("inspector"), "Why has it not run?\nIt is not due yet.");
+        m_user->click("promote");
+        AWAIT_TEXT(m_user->text("inspector"), "waits for a claim. It is next.");
+        m_user->click("claim");
+        m_user->click("extendChosen");
+        AWAIT_TEXT(m_user->text("notice"), "The lease on email:7 now ends at");
+        m_user->click("failChosen");
+        AWAIT_TEXT(m_user->text("inspector"), "Its last attempt failed (failed by hand).");
+        AWAIT_EQUAL(m_user->column("jobs", 1), QStringList{"✕ dead"});
+        m_user->click("retry");
+
+        m_user->click("reschedule");
+        m_user->enter("due", "soon");
+        AWAIT_TEXT(m_user->text("notice"), "is not a time");
+        m_user->enter("due", "2030-01-01T00:00Z");
+        AWAIT_TEXT(m_user->text("inspector"), "rescheduled to 2030-01-01 00:00:00 UTC");
+        m_user->click("cancelJob");
+        AWAIT_TEXT(m_user->text("inspector"), "It was cancelled at");
+        m_user->click("noticeAction");
+        AWAIT_EQUAL(m_server.run("ZSCORE", "mail", "email:7").score().value_or(0), 1'893'456'000'000.0);
+    }
+
+    void enqueuesManyAfterAPreview()
+    {
+        open();
+        m_user->click("enqueue");
+        m_user->type("jobId", "mail:{n}");
+        m_user->type("count", "2,000,000");
+        m_user->click("submitJob");
+        AWAIT_TEXT(m_user->text("notice"), "Give 1 to 1,000,000.");
+        m_user->type("count", "1200");
+        m_user->type("spread", "1m");
+        VERIFY_CONTAINS(m_user->text("seriesPreview"), "Adds 1,200 jobs, mail:1 to mail:1200, due from");
+        QCOMPARE(m_server.run("DBSIZE").integer, 0);
+        m_user->click("submitJob");
+        AWAIT_TEXT(m_user->text("notice"), "Enqueued 1,200 jobs.");
+        QCOMPARE(sizeOf("mail"), 1200);
+    }
+
+    void actsOnRowsAndOnARange()
+    {
+        job("fill mail j --count 11 --at 2030-01-01T00:00Z --spread 10m --apply");
+        open();
+        m_user->clickRow("jobs", 0);
+        QTest::keyClick(m_user->find("jobs")->findChild<QTreeView*>(), Qt::Key_Down, Qt::ShiftModifier);
+        AWAIT_TEXT(m_user->text("inspector"), "2 jobs selected");
+        m_user->click("promote");
+        m_user->click("confirmChange");
+        AWAIT_TEXT(m_user->text("banner"), "2 jobs are overdue");
+
+        constexpr double start = 1'893'456'000'000;
+        const QPoint from = m_user->pointAt(start + 270'000);
+        const QPoint to = m_user->pointAt(start + 450'000);
+        QTest::mousePress(&m_user->canvas(), Qt::LeftButton, {}, from);
+        QTest::mouseMove(&m_user->canvas(), to);
+        QTest::mouseRelease(&m_user->canvas(), Qt::LeftButton, {}, to);
+        AWAIT_TEXT(m_user->text("inspector"), "3 jobs selected");
+        m_user->click("cancelJob");
+        AWAIT(m_user->shows("confirmChange"));
+        m_server.run("ZADD", "mail", start + 300'001, "came-later");
+        m_user->click("confirmChange");
+        AWAIT_TEXT(m_user->text("notice"), "Cancelled 3 jobs.");
+        QCOMPARE(m_server.members("mail").join(' '), "j:1 j:2 j:3 j:4 j:5 came-later j:9 j:10 j:11");
+    }
+
+    void practiceWorkersAskFirstAndTheRatesAppear()
+    {
+        job("fill mail j --count 3000 --spread 1m --max-attempts 1 --apply");
+        open();
+        startWorkers("20ms", "50%", "10s");
+        AWAIT(sizeOf(m_keys.done) > 0 && sizeOf(m_keys.dead) > 0);
+        AWAIT_TEXT(m_user->text("banner"),
+                   QRegularExpression(R"(Jobs fall due at [1-9][\d.]*/s and finish at [1-9][\d.]*/s)"));
+
+        m_user->clickTab("views", "Timeline");
+        AWAIT_TEXT(m_user->text("work"), "2 practice workers are claiming the jobs of mail.");
+        m_user->clickTab("views", "Jobs");
+        m_user->choose("workers", "None");
+        AWAIT_EQUAL(sizeOf(m_keys.leases), 0);
+    }
+
+    void crashedWorkersJobComesBack()
+    {
+        job("add mail only");
+        open();
+        startWorkers("1h", "0", "1s");
+        AWAIT_EQUAL(sizeOf(m_keys.leases), 1);
+        m_user->click("crash");
+        AWAIT_TEXT(m_user->text("notice"), "crashed while it held only.");
+        AWAIT_TEXT(m_user->text("inspector"), "lease ran out; recovered");
+        AWAIT_TEXT(m_user->text("inspector"), "Attempt: 2 of 5");
+    }
+
+    void quittingOffersToReleaseLeases()
+    {
+        job("fill mail j --count 3 --apply");
+        open();
+        startWorkers("1h", "0", "1m");
+        AWAIT_EQUAL(sizeOf(m_keys.leases), 2);
+        m_user->click("claim");
+        AWAIT(m_user->shows("complete"));
+
+        QVERIFY(!m_user->window().close());
+        AWAIT(m_user->shows("quitAnyway"));
+        m_user->click("quit");
+        AWAIT(!m_user->window().isVisible());
+        QCOMPARE(sizeOf(m_keys.leases), 0);
+        QCOMPARE(sizeOf("mail"), 3);
+    }
+
+    void retentionIsAdjustable()
+    {
+        job("add mail a");
+        open();
+        m_user->click("queueSettings");
+        m_user->enter("keep_done", "-1");
+        AWAIT_TEXT(m_user->text("notice"), "Done jobs kept: \"-1\" will not do.");
+        m_user->enter("keep_done", "250");
+        AWAIT_TEXT(m_user->text("notice"), "settings are saved");
+        QCOMPARE(m_server.run("ZSCORE", m_keys.meta, "keep_done").bytes, "250");
+    }
+};
+
+SCORELINE_TEST(JobsWindowTest);
+
+} // namespace scoreline
+
+#include "jobs_window_test.moc"
