@@ -44,6 +44,10 @@ function(scoreline_sources result)
         list(APPEND patterns ${folder}/*.cpp ${folder}/*.h)
     endforeach()
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+    # AUTOMOC looks for new files only when a CMake file has changed, so the list is made one.
+    string(MAKE_C_IDENTIFIER "${ARGN}" name)
+    file(CONFIGURE OUTPUT sources_${name}.cmake CONTENT "# ${files}\n" @ONLY)
+    include(${CMAKE_CURRENT_BINARY_DIR}/sources_${name}.cmake)
     set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
