@@ -103,6 +103,27 @@ private slots:
         QCOMPARE(job("settings q").fields({"keep_done", "keep_dead", "backoff_seconds"}), "[7,10000,0.25]");
     }
 
+    void libraryQueueIsReadAndRunButTakesNoGenericWrite()
+    {
+        m_server.loadFixture("bullmq.resp");
+        const QString key = " bull:emails:delayed ";
+        const qint64 delayed = m_server.run("ZCARD", "bull:emails:delayed").integer;
+        QCOMPARE(job("status" + key).fields({"done", "dead", "claimed"}), "[6,6,0]");
+        QCOMPARE(job("status" + key + "21").fields({"state", "time"}),
+                 R"(["scheduled","2027-01-19T09:00:00.000Z"])");
+        for (const QString& line :
+             {"add" + key + "x", "claim" + key, "cancel" + key + "21", "work" + key + "-- true",
+              "fill" + key + "x --count 2 --apply", "settings" + key + "--keep-done 1"}) {
+            QCOMPARE(job(line).failure(), "3 safety-stop");
+        }
+        VERIFY_CONTAINS(job("promote" + key + "21 --preview").fields({"applied", "commands"}),
+                        "ZREM bull:emails:delayed 21");
+        QCOMPARE(job("promote" + key + "21 --read-only").failure(), "3 read-only");
+        QCOMPARE(m_server.run("ZCARD", "bull:emails:delayed").integer, delayed);
+        QCOMPARE(job("promote" + key + "21").fields({"applied", "state"}), R"([true,"scheduled"])");
+        QCOMPARE(m_server.run("ZCARD", "bull:emails:delayed").integer, delayed - 1);
+    }
+
     void workerInPythonFollowsTheLayout()
     {
         for (const QString queue : {"shop:mail", "{shop}:mail"}) {

@@ -2,6 +2,7 @@
 #include "tests/support/cli_runner.h"
 #include "tests/ui/window_driver.h"
 
+#include <QPlainTextEdit>
 #include <QTreeView>
 
 namespace scoreline {
@@ -152,6 +153,29 @@ private slots:
         AWAIT(!m_user->window().isVisible());
         QCOMPARE(sizeOf(m_keys.leases), 0);
         QCOMPARE(sizeOf("mail"), 3);
+    }
+
+    void libraryJobIsExplainedAndRunAfterItsCommandsAreShown()
+    {
+        m_server.loadFixture("bullmq.resp");
+        m_server.run("HSET", "bull:emails:meta", "paused", 1);
+        m_server.run("DEL", "bull:emails:20");
+        m_user->open(m_server.adminLogin(), {.readOnly = false}, "bull:emails:delayed", "jobs");
+        AWAIT_TEXT(m_user->text("banner"), "paused");
+        QVERIFY(!m_user->shows("enqueue") && !m_user->shows("claim") && !m_user->shows("workers"));
+        m_user->enter("findJob", "20");
+        AWAIT_TEXT(m_user->text("inspector"), "record missing");
+        m_user->enter("findJob", "2");
+        AWAIT_TEXT(m_user->text("inspector"), "Last error");
+
+        m_user->enter("findJob", "21");
+        m_user->click("runNow");
+        VERIFY_CONTAINS(m_user->find<QPlainTextEdit>("runNowCommands")->toPlainText(),
+                        "ZREM bull:emails:delayed 21");
+        QVERIFY(!m_server.run("ZSCORE", "bull:emails:delayed", 21).isNil());
+        m_user->click("confirmRunNow");
+        AWAIT_TEXT(m_user->text("notice"), "21 was handed to the workers.");
+        QVERIFY(m_server.run("ZSCORE", "bull:emails:delayed", 21).isNil());
     }
 
     void retentionIsAdjustable()
