@@ -1,6 +1,7 @@
 #include "models/libraries/bee_source.h"
 
 #include "models/core/bytes.h"
+#include "models/core/waiting.h"
 #include "models/libraries/raw_json.h"
 
 #include <QJsonArray>
@@ -13,6 +14,7 @@ enum Lane { Delayed, Waiting, Active, Succeeded, Failed };
 
 /// A record holds its payload, so a row leaves a long one unread.
 constexpr qint64 mostRowBytes = qint64{16} * 1024;
+constexpr std::chrono::milliseconds longestPauseBetweenJobs{250};
 
 QList<LibraryLane> lanesOf(const QByteArray& stem)
 {
@@ -57,6 +59,7 @@ QString BeeSource::libraryTitle() const
 void BeeSource::askAboutQueue(Questions& questions) const
 {
     questions.ask("timers", Command("PUBSUB", "NUMSUB", m_stem + "earlierDelayed"));
+    questions.ask("next", Command("LRANGE", m_stem + "waiting", -1, -1));
 }
 
 Task<Outlook> BeeSource::survey(Answers answers, Concern concern)
@@ -72,14 +75,34 @@ Task<Outlook> BeeSource::survey(Answers answers, Concern concern)
     }
     const Result<qint64> waiting = sizeOf(Waiting, answers);
     const Result<qint64> active = sizeOf(Active, answers);
-    if (!waiting || !active) {
+    if (answers.failure("next")) {
+        outlook.cannotTell(tr("whether a worker is connected"), answers.failure("next"));
+    } else if (!waiting || !active) {
         outlook.cannotTell(tr("whether a worker is connected"), waiting ? active.error() : waiting.error());
     } else if (*active == 0 && *waiting > 0) {
-        outlook.obstacles << tr("No worker seen: jobs are ready, and none has been taken.");
+        const bool isStill = co_await standsStill(answers.at("next").at(0).bytes);
+        if (isStill) {
+            outlook.obstacles << tr("No worker seen: jobs are ready, and none is being taken.");
+        }
     } else if (*active == 0) {
         outlook.signs << tr("Cannot tell whether a worker is connected: an idle one leaves no trace.");
     }
     co_return outlook;
+}
+
+Task<bool> BeeSource::standsStill(QByteArray nextJob)
+{
+    if (m_untaken == nextJob) {
+        co_return true;
+    }
+    // Between two jobs a live worker has none either, so it takes a second look.
+    co_await sleepFor(longestPauseBetweenJobs);
+    const Reply next = co_await reader().readOne(Command("LRANGE", m_stem + "waiting", -1, -1));
+    if (next.size() == 0 || next.at(0).bytes != nextJob) {
+        co_return false;
+    }
+    m_untaken = nextJob;
+    co_return true;
 }
 
 Task<QList<Sighting>> BeeSource::describe(QList<Sighting> sightings, Depth depth)

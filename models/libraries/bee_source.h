@@ -19,7 +19,11 @@ protected:
     Task<std::optional<qint64>> readFinished(Answers answers) override;
 
 private:
+    Task<bool> standsStill(QByteArray nextJob);
+
     QByteArray m_stem;
+    /// The job that was next when the queue was last found to stand still.
+    std::optional<QByteArray> m_untaken;
     std::optional<qint64> m_finishedSize;
     qint64 m_finishedGrowth = 0;
 };

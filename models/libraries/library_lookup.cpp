@@ -4,6 +4,8 @@
 #include "models/core/number_text.h"
 #include "models/libraries/library_source.h"
 
+#include <algorithm>
+
 namespace scoreline {
 namespace {
 
@@ -204,7 +206,11 @@ Task<LibrarySource::Lookup> LibrarySource::search(Lookup lookup)
 void LibrarySource::place(Lookup& lookup, const ShelfItem& item)
 {
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
-        qint64 before = 0;
+        // A due job will join the back of the ready ones.
+        const auto ready = std::ranges::find_if(m_layout, &LibraryLane::isReady);
+        qint64 before = m_layout[lane].meaning == Meaning::Due && ready != m_layout.end()
+                            ? sizeOf(ready - m_layout.begin(), lookup.answers).value_or(0)
+                            : 0;
         for (const Shelf& shelf : std::as_const(m_layout[lane].shelves)) {
             if (shelf.key == item.key) {
                 lookup.sighting = sightingOf(lane, item);

@@ -1,4 +1,3 @@
-#include "models/core/time_text.h"
 #include "models/libraries/raw_json.h"
 #include "tests/integration/library_support.h"
 #include "tests/support/places.h"
@@ -7,6 +6,8 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRandomGenerator>
+#include <QTcpSocket>
+#include <QTimer>
 
 namespace scoreline {
 
@@ -213,6 +214,37 @@ private slots:
         VERIFY_CONTAINS(errorOf(queue.source->readJob("j11000")).cause, "gave up");
         QCOMPARE(queue.ids("Ready", {.offset = 10'999, .count = 1}), Names{"j11000"});
         VERIFY_CONTAINS(queue.why("j11000"), "10,999 jobs are ahead");
+    }
+
+    void aPictureNamesItsMarksAndIsRemembered()
+    {
+        m_server->loadFixture("sidekiq.resp");
+        const SeenQueue queue = seen("dead");
+        const Density picture =
+            must(queue.source->readPicture(0, {.range = {1.7e12, 1.9e12}, .mostMarks = 50}));
+        QCOMPARE(picture.marks.size(), 7);
+        m_server->run("CONFIG", "RESETSTAT");
+        QCOMPARE(queue.job(picture.marks.last().name).time, picture.marks.last().score);
+        QCOMPARE(picture.marks.last().name.size(), 24);
+        QVERIFY(!m_server->run("INFO", "commandstats").bytes.contains("zscan"));
+    }
+
+    void aBeeWorkerBetweenTwoJobsIsNotCalledAbsent()
+    {
+        m_server->loadFixture("bee-queue.resp");
+        script("for n = 1, 50000 do redis.call('LPUSH', 'bq:thumbnails:waiting', 'j' .. n) end");
+        // A real worker cannot be made to be between two jobs at every look.
+        const Login login = m_server->addUser("taker", "~* +@all", "secret");
+        QTcpSocket taker;
+        taker.connectToHost(login.endpoint.host, static_cast<quint16>(login.endpoint.port));
+        taker.write("AUTH taker secret\r\n");
+        QTimer pace;
+        pace.callOnTimeout([&] { taker.write("RPOP bq:thumbnails:waiting\r\n"); });
+        pace.start(2);
+        QTRY_VERIFY(taker.bytesAvailable() > 10);
+        QCOMPARE(seen("bq:thumbnails:delayed").status().obstacles, QStringList());
+        pace.stop();
+        TRY_CONTAINS(seen("bq:thumbnails:delayed").status().obstacles.join(u' '), "No worker seen");
     }
 
     void aJobDeepInAListIsPresumedThere()

@@ -129,7 +129,7 @@ QStringList writesOfRunning(TestServer& server, SeenQueue& queue, const RunNowPl
 {
     const Login login = server.addUser("watcher", "+@all", "watcher-secret");
     QTcpSocket monitor;
-    monitor.connectToHost(login.endpoint.host, login.endpoint.port);
+    monitor.connectToHost(login.endpoint.host, static_cast<quint16>(login.endpoint.port));
     monitor.write("AUTH watcher watcher-secret\r\nMONITOR\r\n");
     lineFrom(monitor);
     lineFrom(monitor);

@@ -114,6 +114,8 @@ private slots:
         VERIFY_CONTAINS(queue.why(late), lack);
         VERIFY_CONTAINS(queue.status().obstacles.join(u' '), lack);
         QCOMPARE(queue.status().due, 1);
+        peer.add(0);
+        VERIFY_CONTAINS(queue.why(late), "late. 1 job is ahead of it.");
         QVERIFY(!queue.plan(id).cautions.join(u' ').contains(lack));
         peer.order("schedule");
         QVERIFY(!queue.why(id).contains(lack));
