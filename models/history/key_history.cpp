@@ -11,6 +11,8 @@ KeyHistory::KeyHistory(Session& session, const QString& storePath)
               if (taken) {
                   add(taken->first());
               }
+              // The command line adds marks too.
+              loadMarks();
               emit changed();
           })
 {
@@ -20,7 +22,9 @@ void KeyHistory::stop()
 {
     m_poller.setActive(false);
     m_loading.cancel();
+    m_loadingMarks.cancel();
     m_samples.clear();
+    m_marks.clear();
     m_latest.reset();
 }
 
@@ -38,8 +42,39 @@ void KeyHistory::watch(const QByteArray& key)
                         }
                         emit changed();
                     });
+    loadMarks();
     m_poller.setActive(true);
     emit changed();
+}
+
+void KeyHistory::mark(const QByteArray& key, const Mark& mark)
+{
+    m_marking.start(m_store.addMark(key, mark), [this](const Result<Done>& saved) {
+        if (!saved) {
+            m_storageProblem = saved.error();
+        }
+    });
+    if (key == m_key && m_poller.isActive()) {
+        m_marks.append(mark);
+        loadMarks();
+        emit changed();
+    }
+}
+
+std::optional<Mark> KeyHistory::lastMark(const QString& kind) const
+{
+    const auto found =
+        std::find_if(m_marks.rbegin(), m_marks.rend(), [&](const Mark& mark) { return mark.kind == kind; });
+    return found != m_marks.rend() ? std::optional(*found) : std::nullopt;
+}
+
+void KeyHistory::loadMarks()
+{
+    m_loadingMarks.start(m_store.readMarks(m_key), [this](const Result<QList<Mark>>& stored) {
+        if (stored && std::exchange(m_marks, *stored) != *stored) {
+            emit changed();
+        }
+    });
 }
 
 void KeyHistory::add(const Sample& sample)

@@ -20,6 +20,12 @@ public:
     /// Takes a sample now, because the key is known to have changed.
     void sampleSoon() { m_poller.hurry(); }
 
+    /// Stores a mark for any key, watched or not.
+    void mark(const QByteArray& key, const Mark& mark);
+
+    /// Oldest first.
+    [[nodiscard]] const QList<Mark>& marks() const { return m_marks; }
+    [[nodiscard]] std::optional<Mark> lastMark(const QString& kind) const;
     /// Oldest first.
     [[nodiscard]] const QList<Sample>& samples() const { return m_samples; }
     /// The last sample since watch(), as opposed to one from the file.
@@ -33,14 +39,18 @@ signals:
 
 private:
     void add(const Sample& sample);
+    void loadMarks();
 
     SampleStore m_store;
     QByteArray m_key;
     QList<Sample> m_samples;
+    QList<Mark> m_marks;
     std::optional<Sample> m_latest;
     std::optional<Error> m_storageProblem;
     TaskSlot m_loading;
     TaskSlot m_saving;
+    TaskSlot m_loadingMarks;
+    TaskSlot m_marking;
     Poller m_poller;
 };
 

@@ -12,7 +12,10 @@ const QList<QStringList>& migrations()
          " UNIQUE (server, key_hex))",
          "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
          " members INTEGER NOT NULL, bytes INTEGER, interval_ms INTEGER NOT NULL,"
-         " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"}};
+         " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"},
+        {"CREATE TABLE marks (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
+         " kind TEXT NOT NULL, text TEXT NOT NULL)",
+         "CREATE INDEX marks_by_time ON marks (series, time_ms)"}};
     return steps;
 }
 
@@ -33,6 +36,17 @@ qint64 millisecondsOf(Duration duration)
     return std::chrono::floor<std::chrono::milliseconds>(duration).count();
 }
 
+/// By this machine's clock, so that a server whose clock is far ahead cannot wipe the history.
+qint64 oldestKeptAt(Instant time)
+{
+    return millisecondsOf((std::min(time, localNow()) - sampleRetention).time_since_epoch());
+}
+
+Result<Done> addSeries(Sql& sql, const QVariantList& series)
+{
+    return sql.run("INSERT OR IGNORE INTO series (server, key_hex) VALUES (?, ?)", series);
+}
+
 } // namespace
 
 SampleStore::SampleStore(const QString& path, QString server)
@@ -51,12 +65,10 @@ Task<Done> SampleStore::append(const QByteArray& key, const Sample& sample)
     const QVariantList row{millisecondsOf(sample.time.time_since_epoch()), sample.members,
                            sample.bytes ? QVariant(*sample.bytes) : QVariant(),
                            millisecondsOf(sample.interval)};
-    // By this machine's clock, so that a server whose clock is far ahead cannot wipe the history.
-    const qint64 oldestKept =
-        millisecondsOf((std::min(sample.time, localNow()) - sampleRetention).time_since_epoch());
+    const qint64 oldestKept = oldestKeptAt(sample.time);
     return m_database.run<Done>([=](Sql& sql) {
         return sql.transaction([&] {
-            return sql.run("INSERT OR IGNORE INTO series (server, key_hex) VALUES (?, ?)", series)
+            return addSeries(sql, series)
                 .and_then([&](Done) {
                     return sql.run("INSERT OR REPLACE INTO samples VALUES (" + seriesId() + ", ?, ?, ?, ?)",
                                    series + row);
@@ -86,6 +98,44 @@ Task<QList<Sample>> SampleStore::read(const QByteArray& key, Instant since)
                      " AND time_ms >= ? ORDER BY time_ms",
                  values, readRow)
             .map([&](Done) { return samples; });
+    });
+}
+
+Task<Done> SampleStore::addMark(const QByteArray& key, const Mark& mark)
+{
+    const QVariantList series{m_server, hexOf(key)};
+    const QVariantList row{millisecondsOf(mark.time.time_since_epoch()), mark.kind, mark.text};
+    const QVariantList outdated{mark.kind, oldestKeptAt(mark.time)};
+    return m_database.run<Done>([=](Sql& sql) {
+        return sql.transaction([&] {
+            return addSeries(sql, series)
+                .and_then([&](Done) {
+                    return sql.run("DELETE FROM marks WHERE series = " + seriesId() +
+                                       " AND kind = ? AND time_ms < ?",
+                                   series + outdated);
+                })
+                .and_then([&](Done) {
+                    return sql.run("INSERT INTO marks VALUES (" + seriesId() + ", ?, ?, coalesce(?, ''))",
+                                   series + row);
+                });
+        });
+    });
+}
+
+Task<QList<Mark>> SampleStore::readMarks(const QByteArray& key)
+{
+    const QVariantList series{m_server, hexOf(key)};
+    return m_database.run<QList<Mark>>([series](Sql& sql) {
+        QList<Mark> marks;
+        const auto readRow = [&](const QVariantList& row) {
+            marks.prepend({Instant(std::chrono::milliseconds(row[0].toLongLong())), row[1].toString(),
+                           row[2].toString()});
+        };
+        return sql
+            .run("SELECT time_ms, kind, text FROM marks WHERE series = " + seriesId() +
+                     " ORDER BY time_ms DESC LIMIT 1000",
+                 series, readRow)
+            .map([&](Done) { return marks; });
     });
 }
 

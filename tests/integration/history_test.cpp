@@ -61,6 +61,43 @@ private slots:
         QCOMPARE(membersIn(must(store.read("k", Instant()))), (QList<qint64>{2, 3}));
     }
 
+    void fileOfVersionOneOpensWhole()
+    {
+        const qint64 time = sampleAt(0s, 0).time.time_since_epoch() / 1ms;
+        {
+            Sql released(
+                path(),
+                {{"CREATE TABLE series (id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hex TEXT NOT NULL,"
+                  " UNIQUE (server, key_hex))",
+                  "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
+                  " members INTEGER NOT NULL, bytes INTEGER, interval_ms INTEGER NOT NULL,"
+                  " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"}});
+            must(released.run("INSERT INTO series VALUES (7, 'one', '6b')"));
+            must(released.run("INSERT INTO samples VALUES (7, ?, 10, 100, 2000), (7, ?, 20, NULL, 2000)",
+                              {time, time + 2000}));
+        }
+        SampleStore store(path(), "one");
+        const Mark mark{sampleAt(1s, 0).time, Mark::sweep, "5 unlisted"};
+        must(store.addMark("k", mark));
+        QCOMPARE(must(store.readMarks("k")), QList{mark});
+        const QList<Sample> samples = must(store.read("k", Instant()));
+        QCOMPARE(membersIn(samples), (QList<qint64>{10, 20}));
+        QCOMPARE(samples[0].bytes, 100);
+        QCOMPARE(samples[1].time, sampleAt(2s, 0).time);
+    }
+
+    void oldMarkStaysUntilAnotherOfItsKindComes()
+    {
+        SampleStore store(path(), "one");
+        const Mark oldRestore{sampleAt(-40 * 24h, 0).time, Mark::restore, "old"};
+        const Mark newSweep{sampleAt(0s, 0).time, Mark::sweep, {}};
+        must(store.addMark("k", {oldRestore.time, Mark::sweep, "old"}));
+        must(store.addMark("k", oldRestore));
+        must(store.addMark("k", newSweep));
+        QCOMPARE(must(store.readMarks("k")), (QList{oldRestore, newSweep}));
+        QVERIFY(must(store.readMarks("other")).isEmpty());
+    }
+
     void newerAndDamagedFilesAreLeftAlone()
     {
         must(Sql(path(), {}).run("PRAGMA user_version = 99"));

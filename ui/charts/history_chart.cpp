@@ -11,6 +11,8 @@
 #include <QGraphicsLayout>
 #include <QLineSeries>
 #include <QMouseEvent>
+#include <QSet>
+#include <QToolTip>
 
 namespace scoreline {
 namespace {
@@ -19,6 +21,8 @@ constexpr qsizetype mostPoints = 2000;
 /// Each line is a graphics item. Earlier stretches than these are drawn as dots.
 constexpr qsizetype mostLines = 60;
 constexpr int tickSpacing = 95;
+/// A planned maximum far above the samples would flatten their line.
+constexpr qint64 farthestMaximum = 10;
 
 double millisecondsOf(Instant time)
 {
@@ -96,7 +100,14 @@ public:
         viewport()->update();
     }
 
+    void annotate(const QList<Mark>& marks, std::optional<qint64> plannedMaximum)
+    {
+        m_marks = marks;
+        m_plannedMaximum = plannedMaximum;
+    }
+
     [[nodiscard]] const QList<QLineSeries*>& lines() const { return m_lines; }
+    [[nodiscard]] const QList<Mark>& marks() const { return m_marks; }
 
 protected:
     void drawForeground(QPainter* painter, const QRectF& /*exposed*/) override
@@ -112,6 +123,8 @@ protected:
                 paintGap(*painter, placeOf(m_stretches[index - 1].last()).x(), placeOf(stretch.first()).x());
             }
         }
+        paintMarks(*painter);
+        paintPlannedMaximum(*painter);
         if (const std::optional<SeriesPoint> point = pointUnderPointer()) {
             const QPointF place = placeOf(*point);
             painter->fillRect(QRectF(place.x() - 0.5, plot.top(), 1, plot.height()), ink(Ink::Muted, 0.7));
@@ -129,6 +142,10 @@ protected:
             m_pointerX = move != nullptr ? std::optional(move->position().x()) : std::nullopt;
             viewport()->update();
         }
+        if (const auto* help = dynamic_cast<QHelpEvent*>(event)) {
+            QToolTip::showText(help->globalPos(), plainToolTip(markTextAt(help->x())), this);
+            return true;
+        }
         return QChartView::viewportEvent(event);
     }
 
@@ -136,6 +153,54 @@ private:
     [[nodiscard]] QPointF placeOf(const SeriesPoint& point) const
     {
         return chart()->mapToPosition({millisecondsOf(point.time), static_cast<double>(point.value)});
+    }
+
+    /// The last mark of each kind is named. Earlier ones are short, so that many do not hide the line.
+    void paintMarks(QPainter& painter) const
+    {
+        const QRectF plot = chart()->plotArea();
+        QSet<QString> named;
+        for (auto mark = m_marks.rbegin(); mark != m_marks.rend(); ++mark) {
+            const Ink colour = mark->kind == Mark::sweep ? Ink::Warning : Ink::Good;
+            const bool isLast = !named.contains(mark->kind);
+            const double x = placeOf({mark->time, 0}).x();
+            const double height = isLast ? plot.height() : 7;
+            painter.fillRect(QRectF(x - 0.6, plot.bottom() - height, 1.2, height), ink(colour));
+            if (isLast) {
+                const QString label = HistoryChart::tr("last %1").arg(mark->kind);
+                const bool fitsLeft = x - plot.left() > labelWidth(label) + 8;
+                const double y = plot.bottom() - 15 - 13 * static_cast<double>(named.size());
+                drawLabel(painter, {x + (fitsLeft ? -4 : 4), y}, fitsLeft ? Qt::AlignRight : Qt::AlignLeft,
+                          label, colour);
+                named.insert(mark->kind);
+            }
+        }
+    }
+
+    void paintPlannedMaximum(QPainter& painter) const
+    {
+        if (m_plannedMaximum) {
+            const QRectF plot = chart()->plotArea();
+            const double y =
+                chart()->mapToPosition({m_time->min(), static_cast<double>(*m_plannedMaximum)}).y();
+            painter.setPen(QPen(ink(Ink::Danger), 1, Qt::DashLine));
+            painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y));
+            drawLabel(painter, {plot.left() + 4, y - 8}, Qt::AlignLeft, HistoryChart::tr("planned maximum"),
+                      Ink::Danger);
+        }
+    }
+
+    [[nodiscard]] QString markTextAt(double x) const
+    {
+        QString text;
+        double distance = 6;
+        for (const Mark& mark : m_marks) {
+            if (const double away = std::abs(placeOf({mark.time, 0}).x() - x); away < distance) {
+                distance = away;
+                text = HistoryChart::tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text);
+            }
+        }
+        return text;
     }
 
     void paintGap(QPainter& painter, double left, double right) const
@@ -170,6 +235,8 @@ private:
     QCategoryAxis* m_value = new QCategoryAxis;
     QList<QLineSeries*> m_lines;
     QList<Stretch> m_stretches;
+    QList<Mark> m_marks;
+    std::optional<qint64> m_plannedMaximum;
     std::optional<double> m_pointerX;
 };
 
@@ -190,7 +257,7 @@ HistoryChart::HistoryChart(Measure measure)
     layout->addWidget(m_canvas, 1);
 }
 
-void HistoryChart::plot(const QList<Sample>& samples, Instant from, Instant to)
+void HistoryChart::plot(const QList<Sample>& samples, const QList<Mark>& marks, Instant from, Instant to)
 {
     const QList<Stretch> stretches = seriesOf(samples, m_measure, mostPoints);
     const bool isMemory = m_measure == Measure::Bytes;
@@ -204,8 +271,22 @@ void HistoryChart::plot(const QList<Sample>& samples, Instant from, Instant to)
                                               : measureText(m_measure, stretches.last().last().value));
     }
     setAccessibleName(m_title->text() + ": " + m_latest->text());
+    const bool showsMaximum =
+        m_plannedMaximum && std::any_of(samples.begin(), samples.end(), [this](const Sample& sample) {
+            return sample.members * farthestMaximum >= *m_plannedMaximum;
+        });
+    QList<Stretch> toFit = stretches;
+    if (showsMaximum) {
+        toFit.append(Stretch{{from, *m_plannedMaximum}});
+    }
+    m_canvas->annotate(marks, showsMaximum ? m_plannedMaximum : std::nullopt);
     m_canvas->plot(stretches, {millisecondsOf(from), millisecondsOf(to)},
-                   valueTicks(stretches, m_measure, height() > 220 ? 4 : 2));
+                   valueTicks(toFit, m_measure, height() > 220 ? 4 : 2));
+}
+
+const QList<Mark>& HistoryChart::marks() const
+{
+    return m_canvas->marks();
 }
 
 QList<QList<QPointF>> HistoryChart::lines() const

@@ -37,6 +37,18 @@ QList<Sample> HistoryCharts::shownSamples() const
     return samples.mid(first - samples.begin());
 }
 
+void HistoryCharts::setPlannedMaximum(std::optional<qint64> members)
+{
+    m_charts.first()->setPlannedMaximum(members);
+}
+
+QList<Mark> HistoryCharts::shownMarks() const
+{
+    QList<Mark> marks = m_history.marks();
+    marks.removeIf([from = m_clock.runningTime() - m_span](const Mark& mark) { return mark.time < from; });
+    return marks;
+}
+
 bool HistoryCharts::event(QEvent* event)
 {
     const bool handled = QWidget::event(event);
@@ -54,9 +66,11 @@ void HistoryCharts::plot()
     }
     const QList<Sample> samples = shownSamples();
     const Instant now = m_clock.runningTime();
-    const Instant from = samples.isEmpty() ? now : std::min(samples.first().time, now);
+    const QList<Mark> marks = shownMarks();
+    const Instant from = std::min(
+        {now, samples.isEmpty() ? now : samples.first().time, marks.isEmpty() ? now : marks.first().time});
     for (HistoryChart* chart : std::as_const(m_charts)) {
-        chart->plot(samples, from, std::max(now, from + shortestSpan));
+        chart->plot(samples, marks, from, std::max(now, from + shortestSpan));
     }
 }
 

@@ -18,6 +18,10 @@ public:
 
     /// The charts reach back at most this far.
     void setSpan(Duration span);
+    /// A line across the chart of members.
+    void setPlannedMaximum(std::optional<qint64> members);
+    /// The marks within the span.
+    [[nodiscard]] QList<Mark> shownMarks() const;
     /// The samples within the span.
     [[nodiscard]] QList<Sample> shownSamples() const;
 

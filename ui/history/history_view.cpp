@@ -12,6 +12,8 @@ using namespace std::chrono_literals;
 
 namespace {
 
+constexpr qsizetype listedMarks = 5;
+
 QString changeText(const QList<Sample>& samples)
 {
     if (samples.size() < 2) {
@@ -61,6 +63,7 @@ HistoryView::HistoryView(const ViewContext& context)
 void HistoryView::describe()
 {
     const QList<Sample> samples = m_charts->shownSamples();
+    m_charts->setPlannedMaximum(facts().pattern.maxMembers);
     m_zone->setText(tr("Times are %1").arg(zoneText(localNow())));
     Details details(tr("History"));
     if (samples.isEmpty()) {
@@ -80,6 +83,12 @@ void HistoryView::describe()
             .fact(tr("Samples"), countText(samples.size()))
             .fact(tr("Lowest"), countText(lowest->members))
             .fact(tr("Highest"), countText(highest->members));
+    }
+    if (const QList<Mark> marks = m_charts->shownMarks(); !marks.isEmpty()) {
+        details.heading(tr("Latest marks"));
+        std::for_each_n(marks.rbegin(), std::min(marks.size(), listedMarks), [&](const Mark& mark) {
+            details.paragraph(tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text));
+        });
     }
     details.heading(tr("How it is measured"))
         .paragraph(tr("ZCARD and MEMORY USAGE, every %1 while the key is open. Past %2 members, memory is an "

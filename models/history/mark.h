@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/core/time.h"
+
+#include <QString>
+
+namespace scoreline {
+
+/// Something that happened to a key, shown on its history charts.
+struct Mark {
+    static inline const QString sweep = QStringLiteral("sweep");
+    static inline const QString restore = QStringLiteral("restore");
+
+    bool operator==(const Mark&) const = default;
+
+    Instant time;
+    /// A word in lower case. A kind that this release does not know is shown as it is.
+    QString kind;
+    QString text;
+};
+
+} // namespace scoreline
