@@ -1,14 +1,19 @@
 #include "models/core/platform.h"
 
+#include <QFile>
+#include <QFileInfo>
 #include <QProcess>
 #include <QSocketNotifier>
 
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <iostream>
 #include <string>
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 #ifdef Q_OS_LINUX
@@ -28,6 +33,16 @@ std::array<int, 2>& interruptPipe()
 void noteInterrupt(int /*signal*/)
 {
     [[maybe_unused]] const ssize_t written = ::write(interruptPipe()[1], "!", 1);
+}
+
+std::optional<QString> syncDescriptor(int descriptor)
+{
+#ifdef F_FULLFSYNC
+    if (::fcntl(descriptor, F_FULLFSYNC) == 0) {
+        return std::nullopt;
+    }
+#endif
+    return ::fsync(descriptor) == 0 ? std::nullopt : std::optional(qt_error_string(errno));
 }
 
 } // namespace
@@ -97,6 +112,39 @@ QByteArray readSecretLine()
         line.pop_back();
     }
     return QByteArray::fromStdString(line);
+}
+
+bool lockAgainstOthers(const QFile& file)
+{
+    return ::flock(file.handle(), LOCK_EX | LOCK_NB) == 0;
+}
+
+std::optional<QString> syncToDisk(const QFile& file)
+{
+    return syncDescriptor(file.handle());
+}
+
+std::optional<QString> syncFolderOf(const QFile& file)
+{
+    const QByteArray folder = QFile::encodeName(QFileInfo(file).canonicalPath());
+    const int descriptor = ::open(folder.constData(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return qt_error_string(errno);
+    }
+    std::optional<QString> problem = syncDescriptor(descriptor);
+    ::close(descriptor);
+    return problem;
+}
+
+bool isDeleted(const QFile& file)
+{
+    struct stat status = {};
+    return ::fstat(file.handle(), &status) != 0 || status.st_nlink == 0;
+}
+
+void surviveFileSizeLimit()
+{
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 } // namespace scoreline

@@ -1,0 +1,96 @@
+#include "models/archive/entry_ledger.h"
+
+#include <QCryptographicHash>
+#include <QHash>
+
+namespace scoreline {
+namespace {
+
+constexpr qsizetype idBytes = 16;
+
+QByteArray idOf(char kind, const QByteArray& key, const QByteArray& name)
+{
+    const QByteArray whole = kind + QByteArray::number(key.size()) + ':' + key + name;
+    return QCryptographicHash::hash(whole, QCryptographicHash::Sha256).first(idBytes);
+}
+
+QByteArray memberId(const ArchiveEntry& entry)
+{
+    return idOf('m', entry.index, entry.member.name);
+}
+
+QByteArray recordId(const ArchiveEntry& entry)
+{
+    return idOf(entry.place.field ? 'f' : 'k', entry.place.key, entry.place.field.value_or(QByteArray()));
+}
+
+/// Literals, because one statement takes only so many bound values.
+QString blobLiteral(const QByteArray& id)
+{
+    return "x'" + QString::fromLatin1(id.toHex()) + u'\'';
+}
+
+Result<QList<RankedEntry>> rankIn(Sql& sql, const ArchivePart& part)
+{
+    QList<QByteArray> ids;
+    QStringList literals;
+    for (const ArchiveEntry& entry : part.entries) {
+        for (const QByteArray& id : {memberId(entry), recordId(entry)}) {
+            ids.append(id);
+            literals.append(blobLiteral(id));
+        }
+    }
+    QHash<QByteArray, qint64> latest;
+    const Result<Done> read =
+        sql.run("SELECT id, number FROM latest WHERE id IN (" + literals.join(u',') + u')', {},
+                [&](const QVariantList& row) { latest.insert(row[0].toByteArray(), row[1].toLongLong()); });
+    if (!read) {
+        return fail(read.error());
+    }
+    QList<RankedEntry> ranked;
+    for (qsizetype at = 0; at < part.entries.size(); ++at) {
+        const qint64 number = part.firstNumber + at;
+        const qint64 lastScore = latest.value(ids[2 * at], -1);
+        const qint64 lastRecord = latest.value(ids[2 * at + 1], -1);
+        if (lastScore < number || (part.entries[at].record && lastRecord < number)) {
+            return fail(ErrorKind::Storage, tr("The archive has been rewritten since the preview."),
+                        tr("Restore it again."));
+        }
+        ranked.append({part.entries[at], lastScore == number, lastRecord == number, lastRecord >= 0});
+    }
+    return ranked;
+}
+
+} // namespace
+
+EntryLedger::EntryLedger()
+    : m_database(Database::inMemory,
+                 {{"CREATE TEMP TABLE latest (id BLOB PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID"}})
+{
+}
+
+Task<Done> EntryLedger::note(const ArchivePart& part)
+{
+    return m_database.run<Done>([part](Sql& sql) -> Result<Done> {
+        QStringList rows;
+        qint64 number = part.firstNumber;
+        const auto add = [&](const QByteArray& id) {
+            rows.append(u'(' + blobLiteral(id) + u',' + QString::number(number) + u')');
+        };
+        for (const ArchiveEntry& entry : part.entries) {
+            add(memberId(entry));
+            if (entry.record) {
+                add(recordId(entry));
+            }
+            ++number;
+        }
+        return rows.isEmpty() ? Done{} : sql.run("INSERT OR REPLACE INTO latest VALUES " + rows.join(u','));
+    });
+}
+
+Task<QList<RankedEntry>> EntryLedger::rank(const ArchivePart& part)
+{
+    return m_database.run<QList<RankedEntry>>([part](Sql& sql) { return rankIn(sql, part); });
+}
+
+} // namespace scoreline

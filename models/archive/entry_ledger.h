@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/archive/archive_file.h"
+#include "models/store/database.h"
+
+namespace scoreline {
+
+/// An entry, and which of its parts are the archive's last word.
+struct RankedEntry {
+    ArchiveEntry entry;
+    /// No later entry has this member of this index.
+    bool hasLatestScore = false;
+    /// It has a record, and no later entry has one for the same place.
+    bool hasLatestRecord = false;
+    /// Some entry has a record for its place.
+    bool recordIsArchived = false;
+};
+
+/// Knows the last entry for each member and each record of an archive. It keeps digests in a temporary file,
+/// so that memory does not grow with the archive.
+class EntryLedger {
+public:
+    EntryLedger();
+
+    /// Takes the parts in their order.
+    Task<Done> note(const ArchivePart& part);
+    /// Once every part has been noted. Fails if this part is not one of them.
+    Task<QList<RankedEntry>> rank(const ArchivePart& part);
+
+private:
+    Database m_database;
+};
+
+} // namespace scoreline
