@@ -1,25 +1,71 @@
-#include "app/cli/cli_command.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
+#include "app/cli/retention_commands.h"
+#include "models/archive/archive_file.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
-#include "models/retention/sweep.h"
+#include "models/core/time_text.h"
+#include "models/core/waiting.h"
+#include "models/history/sample_store.h"
+#include "models/retention/cadence.h"
 
+#include <QDeadlineTimer>
 #include <QJsonArray>
 
 namespace scoreline {
 namespace {
 
+using namespace std::chrono_literals;
+
 constexpr qsizetype previewRows = 10;
+
+struct SweepRequest {
+    SweepAction action = SweepAction::Unlist;
+    Moment cutoff;
+    qint64 rate = 0;
+    std::optional<Duration> every;
+    qint64 runs = 1;
+};
 
 Result<SweepAction> parseAction(const QString& name)
 {
-    if (name == "delete" || name == "unlist") {
-        return name == "delete" ? SweepAction::Delete : SweepAction::Unlist;
+    static const QHash<QString, SweepAction> actions{
+        {"delete", SweepAction::Delete}, {"archive", SweepAction::Archive}, {"unlist", SweepAction::Unlist}};
+    if (actions.contains(name)) {
+        return actions[name];
     }
-    return fail(ErrorKind::BadInput,
-                tr("\"%1\" is not an action of this release.").arg(previewText(name.toUtf8())),
-                tr("Use delete, or unlist to leave the records."));
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not an action.").arg(previewText(name.toUtf8())),
+                tr("Use delete, archive, or unlist to leave the records."));
+}
+
+Result<Done> checkArchiveOption(const Arguments& arguments, SweepAction action)
+{
+    if (action != SweepAction::Archive && arguments.has("--archive")) {
+        return fail(ErrorKind::BadInput, tr("--archive is given, but this action archives nothing."),
+                    tr("Use --action archive, or leave out --archive."));
+    }
+    if (action == SweepAction::Archive && !arguments.has("--archive") && arguments.has("--apply")) {
+        return fail(ErrorKind::BadInput, tr("Nothing says where the archive goes."),
+                    tr("Give --archive FILE."));
+    }
+    return arguments.has("--archive") ? checkArchiveTarget(arguments.text("--archive")) : Done{};
+}
+
+Task<SweepRequest> readRequest(Arguments arguments)
+{
+    SweepRequest request;
+    request.action = *co_await arguments.parsed("--action", parseAction);
+    request.cutoff = co_await arguments.moment("--cutoff", request.cutoff);
+    request.rate = co_await rateIn(arguments);
+    request.every = co_await arguments.parsed("--every", parseCadence);
+    request.runs =
+        co_await arguments.number("--count", request.every ? std::numeric_limits<qint64>::max() : 1);
+    if (request.runs < 1 || (arguments.has("--count") && !request.every)) {
+        co_return fail(ErrorKind::BadInput, tr("--count is the number of runs with --every."),
+                       tr("Give both, with a count of 1 or more."));
+    }
+    co_await checkArchiveOption(arguments, request.action);
+    co_return request;
 }
 
 QJsonObject reportJson(const SweepPlan& plan, const SweepReport& report, bool applied)
@@ -27,18 +73,43 @@ QJsonObject reportJson(const SweepPlan& plan, const SweepReport& report, bool ap
     return {{"applied", applied},
             {"cutoff", scoreJson(plan.cutoff)},
             {"cutoff_time", timeJson(plan.facts.timeOf(plan.cutoff))},
-            {"selected", plan.selected},
+            {"selected", report.selected},
             {"unlisted", report.unlisted},
             {"records_deleted", report.recordsDeleted},
+            {"archived", report.archived},
             {"skipped", report.skipped},
+            {"changed", report.changed},
+            {"too_large", report.tooLarge},
+            {"unsupported", report.unsupported},
+            {"raced", report.raced},
             {"unknown", report.unknown},
+            {"atomic", !plan.crossesSlots},
             {"warnings", QJsonArray::fromStringList(plan.doubts)}};
+}
+
+QString consequencesText(const SweepPlan& plan)
+{
+    QString text;
+    if (const std::optional<qint64> bytes = plan.bytesFreed()) {
+        text += tr("It frees about %1.\n").arg(byteSizeText(*bytes));
+    }
+    text += tr("It needs %1.\n").arg(plan.rulesNeeded());
+    if (plan.crossesSlots) {
+        text += plan.slotsText() + u'\n';
+    }
+    for (const QString& doubt : plan.doubts) {
+        text += tr("Warning: %1\n").arg(doubt);
+    }
+    return text + tr("This was a preview. Add %1 to sweep.\n")
+                      .arg(plan.doubts.isEmpty() ? "--apply" : "--apply --force");
 }
 
 Outcome previewOutcome(const SweepPlan& plan)
 {
-    const bool deletes = plan.action == SweepAction::Delete;
-    Outcome outcome{reportJson(plan, {.unknown = deletes ? plan.sampledWith(Presence::Unknown) : 0}, false)};
+    const qint64 unknown = plan.deletes() ? plan.sampledWith(Presence::Unknown) : 0;
+    Outcome outcome{reportJson(plan, {.selected = plan.selected, .unknown = unknown}, false)};
+    outcome.json["bytes_freed"] = orNull(plan.bytesFreed());
+    outcome.json["needs"] = plan.rulesNeeded();
     outcome.text =
         tr("%1 at or before %2.\n")
             .arg(countText(plan.selected, tr("%1 member has expired"), tr("%1 members have expired")),
@@ -46,7 +117,7 @@ Outcome previewOutcome(const SweepPlan& plan)
     if (plan.isAheadOfNow) {
         outcome.text += tr("That cutoff lies after now.\n");
     }
-    if (deletes) {
+    if (plan.deletes()) {
         outcome.text += tr("The records are %1.\n").arg(plan.facts.pattern.records->recordsText());
     }
     QJsonArray sample;
@@ -60,55 +131,145 @@ Outcome previewOutcome(const SweepPlan& plan)
     }
     outcome.json["sample"] = sample;
     if (!rows.isEmpty()) {
-        outcome.text += tableText({tr("Member"), tr("Expired"), tr("Record"), tr("What will happen")}, rows);
-        for (const QString& doubt : plan.doubts) {
-            outcome.text += tr("Warning: %1\n").arg(doubt);
-        }
-        outcome.text += tr("This was a preview. Add %1 to sweep.\n")
-                            .arg(plan.doubts.isEmpty() ? "--apply" : "--apply --force");
+        outcome.text += tableText({tr("Member"), tr("Expired"), tr("Record"), tr("What will happen")}, rows) +
+                        consequencesText(plan);
     }
     return outcome;
 }
 
+Task<SweepReport> sweepAndMark(Session& session, SweepPlan plan, Force force, Steering steering)
+{
+    const SweepReport report = co_await runSweep(session, plan, force, steering);
+    const Mark mark = markOf(session, report);
+    co_await markHistory(session, plan.facts.key, mark);
+    co_return report;
+}
+
+/// False if the user asked to stop first.
+Task<bool> waitOut(Duration time, std::stop_token stop)
+{
+    const QDeadlineTimer end(time);
+    while (!stop.stop_requested() && !end.hasExpired()) {
+        co_await sleepFor(50ms);
+    }
+    co_return !stop.stop_requested();
+}
+
+Task<Outcome> sweepOnCadence(Invocation& call, SweepRequest request, SweepPlan agreed, Steering steering)
+{
+    SweepPlan plan = agreed;
+    SweepReport total;
+    qint64 runs = 0;
+    Result<SweepReport> report = co_await sweepAndMark(call.session, plan, call.force(), steering);
+    while (true) {
+        total.add(report ? *report : SweepReport{.ending = {.interruption = report.error()}});
+        if (report && !call.wantsJson()) {
+            print(isoText(call.session.clock.runningTime()) + "  " + report->summary() + u'\n');
+        }
+        const std::optional<Error> problem = total.ending.problem();
+        if (++runs == request.runs || (problem && !cadenceOutlives(*problem))) {
+            break;
+        }
+        if (problem) {
+            printProblem(tr("This run did not finish. The next will try again. %1").arg(problem->cause));
+        }
+        if (const bool goesOn = co_await waitOut(*request.every, steering.stop); !goesOn) {
+            break;
+        }
+        const Result<SweepPlan> next = co_await attempt(previewRepeat(call.session, agreed));
+        if (next) {
+            plan = *next;
+            report = co_await attempt(sweepAndMark(call.session, plan, Force::Yes, steering));
+        } else {
+            report = fail(next.error());
+        }
+    }
+    Outcome outcome{reportJson(plan, total, true)};
+    outcome.json["runs"] = runs;
+    outcome.note(total.ending);
+    if (!report) {
+        outcome.status = exitStatusOf(report.error());
+    }
+    co_return outcome;
+}
+
 Task<Outcome> sweep(Invocation& call)
 {
-    const std::optional<SweepAction> action = co_await call.arguments.parsed("--action", parseAction);
-    const Moment now = FromNow();
-    const Moment cutoff = co_await call.arguments.moment("--cutoff", now);
+    const SweepRequest request = co_await readRequest(call.arguments);
     const KeyFacts facts = co_await call.openKey();
-    const SweepPlan plan = co_await previewSweep(call.session, facts, *action, cutoff);
+    SweepPlan plan = co_await previewSweep(call.session, facts, request.action, request.cutoff);
+    plan.archivePath = call.arguments.text("--archive");
+    if (request.every) {
+        co_await checkCanRepeat(plan);
+    }
     if (!call.arguments.has("--apply")) {
-        co_return previewOutcome(plan);
+        Outcome preview = previewOutcome(plan);
+        preview.text += request.every ? repeatedCutoffText(plan) + u'\n' : QString();
+        co_return preview;
     }
 
     ProgressLine progress;
-    const SweepProgress show = [&](const SweepReport& soFar) {
-        progress.show({soFar.handled(), soFar.selected});
-    };
-    const SweepReport report =
-        co_await runSweep(call.session, plan, call.force(), progress.stopToken(), show);
-    Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n'};
-    if (!report.isComplete()) {
-        outcome.problem = report.interruption.value_or(
-            Error(ErrorKind::Stopped, tr("The sweep was stopped."), tr("Run it again to finish.")));
-        outcome.status = exitStatusPartway(*outcome.problem);
+    const Steering steering = throttled(progress.steering(), request.rate);
+    if (request.every) {
+        co_return co_await sweepOnCadence(call, request, plan, steering);
     }
+    const SweepReport report = co_await sweepAndMark(call.session, plan, call.force(), steering);
+    Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n'};
+    outcome.note(report.ending);
     co_return outcome;
 }
 
 } // namespace
 
+Parameter rateParameter()
+{
+    return {"--rate", "N", tr("At most this many members a second")};
+}
+
+Result<qint64> rateIn(const Arguments& arguments)
+{
+    return arguments.number("--rate", 0).and_then([&](qint64 rate) -> Result<qint64> {
+        if (arguments.has("--rate") && rate < 1) {
+            return fail(ErrorKind::BadInput, tr("--rate is out of range."),
+                        tr("Give 1 or more, or leave it out for full speed."));
+        }
+        return rate;
+    });
+}
+
+Steering throttled(Steering steering, qint64 rate)
+{
+    steering.mostPerSecond = [rate] { return rate; };
+    return steering;
+}
+
+Task<Done> markHistory(Session& session, QByteArray key, Mark mark)
+{
+    SampleStore store(SampleStore::defaultPath(), session.client.endpoint().address());
+    const Result<Done> saved = co_await attempt(store.addMark(key, mark));
+    if (!saved) {
+        printProblem(tr("This run is not marked in the history. %1").arg(saved.error().cause));
+    }
+    co_return Done{};
+}
+
 QList<CliCommand> sweepCommands()
 {
-    using Kind = Parameter::Kind;
     return {{{"sweep",
               tr("Remove expired members, and their records. Only previews without --apply"),
               {keyParameter(),
-               {"--action", "ACTION", tr("delete: the record and the member. unlist: only the member"),
-                Kind::Required},
+               {"--action", "ACTION",
+                tr("delete: the record and the member. archive: the same, once they are in the archive. "
+                   "unlist: only the member"),
+                Parameter::Kind::Required},
+               {"--archive", "FILE", tr("The archive to make or add to")},
                {"--cutoff", "T", tr("Members at or before this have expired (now)")},
-               {"--apply", {}, tr("Do it"), Kind::Flag}}},
-             sweep}};
+               rateParameter(),
+               {"--every", "D", tr("Repeat after this pause, until --count or Ctrl+C")},
+               {"--count", "N", tr("How many runs, with --every")},
+               applyParameter()}},
+             sweep},
+            restoreCommand()};
 }
 
 } // namespace scoreline

@@ -1,4 +1,4 @@
--- One batch of a sweep. For each member that is still expired: deletes its record, then unlists it.
+-- One batch of a sweep. For each member that is still expired: deletes its record, verifies that, and unlists it.
 -- A member whose score has moved past the cutoff is left alone, with its record.
 --
 -- KEYS[1]  the index
@@ -7,7 +7,7 @@
 -- ARGV[2]  the cutoff, inclusive
 -- ARGV[3…] the members, at most 1,000; with "fields", each is followed by its field
 -- Reply    members unlisted, records deleted
--- ACL      +zscore +zrem, and +type +unlink for keys or +hget +hdel for fields
+-- ACL      +zscore +zrem, and +type +unlink for keys or +hget +hdel for fields. With +zrange it is faster
 
 local index, place, cutoff = KEYS[1], ARGV[1], tonumber(ARGV[2])
 local step = place == 'fields' and 2 or 1
@@ -27,25 +27,40 @@ local function call(command, ...)
     return reply
 end
 
-local members, records = {}, {}
+local function isExpired(member)
+    local score = tonumber(call('zscore', index, member))
+    return score and score <= cutoff
+end
+
+-- The members are usually the lowest of the index. Then the score of the last one answers for them all.
+local lowest = count > 1 and redis.pcall('zrange', index, 0, count - 1) or {}
+if #lowest == 0 or not isExpired(lowest[#lowest]) then
+    lowest = {}
+end
+
+local members, records, taken = {}, {}, 0
 for number = 1, count do
     local at = 3 + (number - 1) * step
-    local score = tonumber(call('zscore', index, ARGV[at]))
-    if score and score <= cutoff then
-        members[#members + 1] = ARGV[at]
-        records[#members] = place == 'keys' and KEYS[number + 1] or ARGV[at + 1]
+    local member = ARGV[at]
+    if member == lowest[number] or isExpired(member) then
+        taken = taken + 1
+        members[taken] = member
+        records[taken] = place == 'keys' and KEYS[number + 1] or ARGV[at + 1]
     end
 end
 if #members == 0 then
     return { 0, 0 }
 end
 
--- A user who may not look at the records saw them as unknown in the preview, and must not delete them.
-if place == 'keys' then
-    call('type', records[1])
-elseif place == 'fields' then
-    call('hget', KEYS[2], records[1])
+local function exists(record)
+    if place == 'keys' then
+        return call('type', record).ok ~= 'none'
+    end
+    return place == 'fields' and call('hget', KEYS[2], record)
 end
+
+-- A user who may not look at the records saw them as unknown in the preview, and must not delete them.
+exists(records[1])
 
 -- A script is not rolled back: a ZREM that is denied must fail before any record has gone.
 local absent = ''
@@ -60,4 +75,11 @@ if place == 'keys' then
 elseif place == 'fields' then
     deleted = call('hdel', KEYS[2], unpack(records))
 end
-return { call('zrem', index, unpack(members)), deleted }
+
+-- A full count proves that every record is gone. Otherwise each is looked for.
+for number = (place == 'none' or deleted == taken) and 0 or taken, 1, -1 do
+    if exists(records[number]) then
+        table.remove(members, number)
+    end
+end
+return { #members > 0 and call('zrem', index, unpack(members)) or 0, deleted }

@@ -1,6 +1,9 @@
 #include "models/retention/sweep_preview.h"
 
 #include "models/core/number_text.h"
+#include "models/retention/record_scripts.h"
+
+#include <QMap>
 
 #include <cmath>
 
@@ -12,6 +15,33 @@ constexpr qint64 sampledNewest = 50;
 constexpr qint64 leastPercentPresent = 5;
 /// One late arrival for this many previewed members, so that a busy index can be swept at all.
 constexpr qint64 arrivalsToleratedPer = 100;
+/// Smaller, because the time between the last look at a score and the deletion grows with the batch.
+constexpr qint64 batchSizeAcrossSlots = 100;
+
+bool isUnsupported(const SweepPlan& plan, const SweepRow& row)
+{
+    return plan.action == SweepAction::Archive && row.record.presence == Presence::Present &&
+           !canArchiveType(row.record.type);
+}
+
+std::optional<Duration> offsetFromNow(const Clock& clock, const SweepPlan& plan, const Moment& cutoff)
+{
+    const std::optional<Instant> time = plan.facts.codec.instantOf(plan.cutoff);
+    if (!plan.facts.codec.isTime() || !time || clock.source() == Clock::Source::Hand) {
+        return std::nullopt;
+    }
+    const auto* fromNow = std::get_if<FromNow>(&cutoff);
+    return fromNow != nullptr ? fromNow->offset : *time - clock.runningTime();
+}
+
+Task<qint64> estimateIndexBytes(Session& session, SweepPlan plan)
+{
+    const Command measure("MEMORY", "USAGE", plan.facts.key, "SAMPLES", sampledExpired);
+    const Reply memory = co_await session.client.call(measure);
+    const auto members = static_cast<double>(std::max(plan.facts.members, plan.selected));
+    co_return std::llround(static_cast<double>(memory.integer) * static_cast<double>(plan.selected) /
+                           members);
+}
 
 Task<QList<SweepRow>> lookAtRecords(Session& session, SweepPlan plan, QList<Member> members)
 {
@@ -39,7 +69,7 @@ std::optional<qint64> estimateRecordBytes(const SweepPlan& plan)
         if (row.record.presence == Presence::Present && !row.record.bytes) {
             return std::nullopt;
         }
-        bytes += static_cast<double>(row.record.bytes.value_or(0));
+        bytes += plan.keeps(row) ? 0 : static_cast<double>(row.record.bytes.value_or(0));
     }
     const auto sampled = static_cast<double>(std::max<qsizetype>(plan.sample.size(), 1));
     return std::llround(bytes / sampled * static_cast<double>(plan.selected));
@@ -108,10 +138,54 @@ QString SweepPlan::fateOf(const SweepRow& row) const
     if (action == SweepAction::Unlist) {
         return row.record.presence == Presence::Missing ? tr("unlist") : tr("unlist; the record stays");
     }
-    if (!row.place || row.record.presence == Presence::Unknown) {
-        return tr("keep");
+    if (keeps(row)) {
+        return isUnsupported(*this, row) ? tr("keep: cannot be archived") : tr("keep");
     }
-    return row.record.presence == Presence::Present ? tr("delete, then unlist") : tr("unlist");
+    if (row.record.presence != Presence::Present) {
+        return tr("unlist");
+    }
+    if (action == SweepAction::Delete) {
+        return tr("delete, then unlist");
+    }
+    // The size in memory is not quite the size of the values.
+    return row.record.bytes.value_or(0) > maxArchivedRecordBytes
+               ? tr("keep, if over %1").arg(byteSizeText(maxArchivedRecordBytes))
+               : tr("archive, delete, verify, unlist");
+}
+
+bool SweepPlan::keeps(const SweepRow& row) const
+{
+    return deletes() && (!row.place || row.record.presence == Presence::Unknown || isUnsupported(*this, row));
+}
+
+qint64 SweepPlan::batchSize() const
+{
+    qint64 nameBytes = 1;
+    for (const SweepRow& row : sample) {
+        nameBytes += row.member.name.size();
+    }
+    return std::clamp<qint64>(batchBytes * std::max<qint64>(sample.size(), 1) / nameBytes, 1,
+                              crossesSlots ? batchSizeAcrossSlots : sweepBatchSize);
+}
+
+std::optional<qint64> SweepPlan::bytesFreed() const
+{
+    if (deletes() ? !recordBytes : !indexBytes) {
+        return std::nullopt;
+    }
+    return recordBytes.value_or(0) + indexBytes.value_or(0);
+}
+
+QString SweepPlan::slotsText() const
+{
+    if (!crossesSlots) {
+        return {};
+    }
+    return tr("Records are in other cluster slots than the index, so each score is checked again just before "
+              "its record is deleted. If an expiry moves in between, within one round trip of up to %1 "
+              "deletions, the member stays listed and loses its record.")
+               .arg(countText(batchSize())) +
+           (action == SweepAction::Archive ? u' ' + tr("The archive then has it.") : QString());
 }
 
 std::optional<RecordPlace> SweepPlan::recordOf(const QByteArray& member) const
@@ -128,11 +202,32 @@ qint64 SweepPlan::sampledWith(Presence presence) const
 
 QString SweepPlan::rulesNeeded() const
 {
-    QString rules = QStringLiteral("+eval +evalsha +zscore +zrem");
-    if (action == SweepAction::Delete) {
+    static const QMap<QByteArray, QString> readers{
+        {"string", " +get"}, {"hash", " +hscan"}, {"list", " +lrange"}, {"set", " +sscan"}};
+    QString rules = QStringLiteral("+eval +evalsha +zcount +zrange +zscore +zrem");
+    if (deletes()) {
         rules += facts.pattern.records->hash() ? " +hget +hdel" : " +type +unlink";
     }
+    if (action == SweepAction::Archive) {
+        rules += " +pttl";
+        for (const SweepRow& row : sample) {
+            const QString reader = readers.value(row.record.type);
+            rules += rules.contains(reader) ? QString() : reader;
+        }
+    }
     return rules;
+}
+
+Task<std::optional<QStringList>> findDeniedRules(Session& session, SweepPlan plan)
+{
+    static const Script script("retention/denied");
+    const Command ask(script, {plan.facts.key}, plan.rulesNeeded().remove(u'+').toLatin1().split(' '));
+    const Reply reply = co_await session.client.call(ask);
+    QStringList denied;
+    for (const Reply& command : reply.items) {
+        denied.append(u'+' + QString::fromLatin1(command.bytes));
+    }
+    co_return reply.isNil() ? std::nullopt : std::optional(denied);
 }
 
 Task<Done> checkStillCurrent(Session& session, SweepPlan plan)
@@ -149,13 +244,14 @@ Task<Done> checkStillCurrent(Session& session, SweepPlan plan)
 
 Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction action, Moment cutoff)
 {
-    if (action == SweepAction::Delete && !facts.pattern.records) {
+    if (action != SweepAction::Unlist && !facts.pattern.records) {
         co_return fail(ErrorKind::BadInput, tr("Nothing says where this index's records are."),
                        tr("Give the record pattern, such as shop:customer:*, or only unlist the members."));
     }
     SweepPlan plan{.facts = facts, .action = action};
     plan.cutoff = co_await session.clock.scoreOf(cutoff, facts.codec);
     plan.isAheadOfNow = plan.cutoff > session.clock.now(facts.codec).value_or(infiniteScore);
+    plan.cutoffFromNow = offsetFromNow(session.clock, plan, cutoff);
     const QList<Command> reads{Command("ZCOUNT", facts.key, "-inf", plan.cutoff),
                                Command("ZRANGE", facts.key, "-inf", plan.cutoff, "BYSCORE", "LIMIT", 0,
                                        sampledExpired, "WITHSCORES"),
@@ -170,7 +266,11 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
     const QList<SweepRow> rows = co_await lookAtRecords(session, plan, expired + membersOf(replies[2]));
     plan.sample = rows.first(expired.size());
     plan.doubts = doubtsAboutKey(session, plan);
-    if (action == SweepAction::Delete) {
+    plan.indexBytes = valueOf(co_await attempt(estimateIndexBytes(session, plan)));
+    if (plan.deletes()) {
+        plan.crossesSlots = std::any_of(rows.begin(), rows.end(), [&](const SweepRow& row) {
+            return row.place && areInDifferentSlots(session, facts.key, row.place->key);
+        });
         plan.recordBytes = estimateRecordBytes(plan);
         plan.doubts += doubtsAboutMapping(rows);
     }

@@ -120,7 +120,7 @@ private slots:
         fillIndex(1200);
         LossyProxy proxy(m_server.adminLogin());
         // The second batch starts with a read of the ranks 0 to 499.
-        proxy.loseReplyTo("\r\n499\r\n$10\r\nWITHSCORES", 1);
+        proxy.loseReplyTo("\r\n$1\r\n0\r\n$3\r\n499\r\n", 1);
         const QString sweep = "--json sweep index --action unlist --cutoff 5000 --apply";
         const CliRun run = runCli(proxy.login(), sweep);
         QCOMPARE(run.failure(), "6 connection");

@@ -86,8 +86,8 @@ private slots:
         fill(1200);
         Sweeper sweeper(m_server.addUser("app", QString("~shop:* ") + usualAppRules));
         QList<qint64> progress;
-        const SweepProgress note = [&](const SweepReport& soFar) { progress.append(soFar.handled()); };
-        QCOMPARE(countsOf(must(runSweep(*sweeper.session, sweeper.preview(), Force::No, {}, note))),
+        const Steering note{.onProgress = [&](const Progress& soFar) { progress.append(soFar.done); }};
+        QCOMPARE(countsOf(must(runSweep(*sweeper.session, sweeper.preview(), Force::No, note))),
                  "1200 1200 0 0");
         QCOMPARE(progress, (QList<qint64>{500, 1000, 1200}));
         QCOMPARE(m_server.members("shop:expiry"), Names{"c:live"});
@@ -163,10 +163,9 @@ private slots:
         fill(1200);
         Sweeper sweeper(m_server.adminLogin());
         std::stop_source stop;
-        const SweepProgress requestStop = [&](const SweepReport&) { stop.request_stop(); };
-        const SweepReport report =
-            must(runSweep(*sweeper.session, sweeper.preview(), Force::No, stop.get_token(), requestStop));
-        QVERIFY(report.stopped);
+        const Steering stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
+        const SweepReport report = must(runSweep(*sweeper.session, sweeper.preview(), Force::No, stopAtOnce));
+        QVERIFY(report.ending.stopped);
         QCOMPARE(countsOf(report), "500 500 0 0");
         QCOMPARE(records(), 701);
         QCOMPARE(countsOf(must(sweeper.run(sweeper.preview()))), "700 700 0 0");
@@ -179,7 +178,7 @@ private slots:
         Sweeper sweeper(proxy.login());
         proxy.loseReplyTo("EVAL", 1);
         const SweepReport report = must(sweeper.run(sweeper.preview()));
-        QCOMPARE(report.interruption.value().kind, ErrorKind::UnknownOutcome);
+        QCOMPARE(report.ending.interruption.value().kind, ErrorKind::UnknownOutcome);
         QCOMPARE(report.unlisted, 500);
         QCOMPARE(listed(), 201);
         QCOMPARE(records(), 201);

@@ -18,8 +18,9 @@ SweepForm::SweepForm()
 {
     m_action->setObjectName("action");
     m_action->setAccessibleName(tr("Action"));
-    // In the order of SweepAction.
-    m_action->addItems({tr("delete the records, and unlist"), tr("only unlist, and leave the records")});
+    m_action->addItem(tr("archive, then delete and unlist"), static_cast<int>(SweepAction::Archive));
+    m_action->addItem(tr("delete the records, and unlist"), static_cast<int>(SweepAction::Delete));
+    m_action->addItem(tr("only unlist, and leave the records"), static_cast<int>(SweepAction::Unlist));
     m_hash->setToolTip(
         tr("If the records are fields of one hash, its key. The record pattern then names the field."));
     for (QLineEdit* field : {m_member, m_record, m_hash, m_cutoff}) {
@@ -56,7 +57,7 @@ void SweepForm::reset(const KeyFacts& facts)
     m_member->setText(records ? displayText(records->memberPattern()) : QString());
     m_record->setText(records ? displayText(records->recordPattern()) : QString());
     m_hash->setText(records ? displayText(records->hash().value_or(QByteArray())) : QString());
-    m_action->setCurrentIndex(static_cast<int>(SweepAction::Delete));
+    m_action->setCurrentIndex(m_action->findData(static_cast<int>(SweepAction::Delete)));
     m_cutoff->setText("now");
 }
 
@@ -77,7 +78,7 @@ Result<SweepChoice> SweepForm::choice() const
     const auto bytesIn = [](const QLineEdit* field) {
         return field->text().isEmpty() ? std::nullopt : std::optional(unescapeBytes(field->text().toUtf8()));
     };
-    SweepChoice chosen{.action = static_cast<SweepAction>(m_action->currentIndex())};
+    SweepChoice chosen{.action = static_cast<SweepAction>(m_action->currentData().toInt())};
     if (bytesIn(m_record) || bytesIn(m_hash)) {
         const Result<RecordMapping> records = RecordMapping::make(
             bytesIn(m_member).value_or("*"), bytesIn(m_record).value_or("*"), bytesIn(m_hash));

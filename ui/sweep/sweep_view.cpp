@@ -2,13 +2,15 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/core/time_text.h"
+#include "models/retention/cadence.h"
 #include "ui/history/history_charts.h"
+#include "ui/sweep/restore_dialog.h"
+#include "ui/sweep/sweep_dialog.h"
 #include "ui/sweep/sweep_form.h"
 #include "ui/sweep/sweep_words.h"
 #include "ui/timeline/timeline_canvas.h"
 #include "ui/view/score_cells.h"
-
-#include <QProgressBar>
 
 namespace scoreline {
 namespace {
@@ -16,14 +18,17 @@ namespace {
 enum Column { MemberColumn, ExpiredColumn, RecordColumn, FateColumn };
 
 constexpr int heightForCharts = 620;
-constexpr int progressSteps = 1000;
+constexpr int widthForNote = 780;
 
-/// A preview may have stood on the screen for a long time.
-Task<SweepReport> sweepIfCurrent(Session& session, SweepPlan plan, Force force, std::stop_token stop,
-                                 SweepProgress onProgress)
+QString lastSweepText(const KeyHistory& history, const Clock& clock)
 {
-    co_await checkStillCurrent(session, plan);
-    co_return co_await runSweep(session, plan, force, stop, onProgress);
+    const std::optional<Mark> last = history.lastMark(Mark::sweep);
+    if (!last) {
+        return {};
+    }
+    const auto age = std::chrono::floor<std::chrono::minutes>(clock.runningTime() - last->time);
+    return age.count() < 1 ? tr("The last sweep from here was under a minute ago.")
+                           : tr("The last sweep from here was %1 ago.").arg(durationText(age));
 }
 
 } // namespace
@@ -34,10 +39,10 @@ SweepView::SweepView(const ViewContext& context)
       m_table(new RowTable("preview", tr("Preview"),
                            {{tr("Preview: member")},
                             {tr("Expired"), relativeColumnWidth},
-                            {tr("Record"), 190},
-                            {tr("What will happen"), 172}})),
+                            {tr("Record"), 180},
+                            {tr("What will happen"), 210}})),
       m_sweep(button("sweep", {}, "primary")), m_previewAgain(button("previewAgain", tr("Preview again"))),
-      m_stop(button("stop", tr("Stop"))), m_progress(new QProgressBar), m_note(paragraphLabel({}, "muted")),
+      m_workRows(new QVBoxLayout), m_note(paragraphLabel({}, "muted")),
       m_charts(new HistoryCharts(context.history, session().clock, QBoxLayout::LeftToRight)),
       m_picture(
           std::chrono::seconds(1),
@@ -52,19 +57,17 @@ SweepView::SweepView(const ViewContext& context)
 {
     addPoller(m_picture);
     m_canvas->showMinimap(false);
-    m_progress->setObjectName("progress");
-    m_progress->setAccessibleName(tr("Progress of the sweep"));
-    m_progress->setTextVisible(false);
-    m_progress->setRange(0, progressSteps);
     m_note->setObjectName("sweepNote");
     m_charts->setFixedHeight(160);
-    QHBoxLayout* controls = row({m_sweep, m_previewAgain, m_stop, m_progress, m_note});
-    controls->setStretchFactor(m_progress, 1);
+    QPushButton* reconcile = button("reconcile", tr("Reconcile…"));
+    QPushButton* restore = button("restore", tr("Restore from an archive…"));
+    QHBoxLayout* controls = row({m_sweep, m_previewAgain, reconcile, m_note, restore});
     controls->setStretchFactor(m_note, 1);
     content().addWidget(m_form);
     content().addWidget(m_canvas, 1);
     content().addWidget(m_table, 1);
     content().addLayout(controls);
+    content().addLayout(m_workRows);
     content().addWidget(&notice());
     content().addWidget(m_charts);
     m_charts->hide();
@@ -76,7 +79,10 @@ SweepView::SweepView(const ViewContext& context)
     connect(m_form, &SweepForm::chosen, this, &SweepView::preview);
     connect(m_previewAgain, &QPushButton::clicked, this, &SweepView::preview);
     connect(m_sweep, &QPushButton::clicked, this, &SweepView::askToSweep);
-    connect(m_stop, &QPushButton::clicked, this, &SweepView::stopWork);
+    connect(reconcile, &QPushButton::clicked, this, [this] { emit viewWanted("reconcile"); });
+    connect(restore, &QPushButton::clicked, this, [this] { askToRestore({}); });
+    connect(&session().client, &Client::policyChanged, this, &SweepView::checkRights);
+    connect(&context.history, &KeyHistory::changed, this, &SweepView::showAnswer);
     connect(m_table, &RowTable::pageWanted, this, &SweepView::showRows);
     connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_picture.hurry(); });
     connect(m_canvas, &TimelineCanvas::cutoffDragged, this,
@@ -98,15 +104,34 @@ SweepView::SweepView(const ViewContext& context)
     });
 }
 
+bool SweepView::isSettled() const
+{
+    return KeyView::isSettled() && !m_previewing.isBusy() && !m_checkingRights.isBusy();
+}
+
 QString SweepView::unfinishedWork() const
 {
-    return m_sweeping.isBusy() ? tr("The sweep of %1 is at %2.").arg(m_sweptName, m_note->text()) : QString();
+    QStringList sentences;
+    for (const RetentionWork* work : m_works) {
+        sentences.append(work->stateText());
+    }
+    return sentences.join(u' ');
+}
+
+void SweepView::stopWork()
+{
+    // A copy, because work that is only waiting leaves the list at once.
+    const QList<RetentionWork*> works = m_works;
+    for (RetentionWork* work : works) {
+        work->stop();
+    }
 }
 
 void SweepView::keyOpened()
 {
     m_lane.setDensity({});
     m_form->reset(facts());
+    m_charts->setPlannedMaximum(facts().pattern.maxMembers);
     m_canvas->reset(facts().codec);
     m_canvas->setExtent(facts().extent);
     m_canvas->fitAll();
@@ -128,14 +153,17 @@ void SweepView::resizeEvent(QResizeEvent* /*event*/)
 {
     m_charts->setVisible(height() >= heightForCharts);
     m_table->setColumnShown(ExpiredColumn, width() >= roomyTableWidth);
+    showControls();
 }
 
 void SweepView::preview()
 {
     dropPlan();
     m_previewIsOwed = false;
-    if (m_sweeping.isBusy()) {
-        banner().say(Tone::Calm, tr("Sweeping %1…").arg(m_sweptName));
+    if (const RetentionWork* work = workOnThisKey(); work != nullptr && work->isRunning()) {
+        const bool sweeps = qobject_cast<const SweepWork*>(work) != nullptr;
+        banner().say(Tone::Calm,
+                     (sweeps ? tr("Sweeping %1…") : tr("Restoring %1…")).arg(previewText(facts().key, 60)));
         return;
     }
     const Result<SweepChoice> choice = m_form->choice();
@@ -153,6 +181,7 @@ void SweepView::preview()
 void SweepView::dropPlan()
 {
     m_previewing.cancel();
+    m_checkingRights.cancel();
     m_plan.reset();
     m_lane.setCaption({});
     showRows();
@@ -184,21 +213,41 @@ void SweepView::showPlan(const Result<SweepPlan>& plan)
     if (records != facts().pattern.records && plan->sampledWith(Presence::Present) > 0) {
         remember(facts().key, [&](Pattern& pattern) { pattern.records = records; });
     }
-    const ScoreCodec codec = facts().codec;
     m_lane.setCaption(plan->selected > 0 ? tr("%1 expired").arg(countText(plan->selected)) : QString());
-    inspector().present(sweepDetails(*plan));
-    if (plan->sample.isEmpty()) {
-        banner().say(Tone::Calm, tr("Nothing has expired"),
-                     tr("up to %1.").arg(codec.pointText(plan->cutoff)));
+    inspector().present(sweepDetails(*plan, {}));
+    showAnswer();
+    checkRights();
+}
+
+void SweepView::showAnswer()
+{
+    if (!m_plan) {
         return;
     }
+    QStringList sentences{tr("up to %1.").arg(m_plan->facts.codec.pointText(m_plan->cutoff))};
+    if (m_plan->isAheadOfNow && m_plan->selected > 0) {
+        sentences.append(tr("That cutoff lies after now."));
+    }
+    sentences += m_plan->doubts;
+    sentences.append(lastSweepText(context().history, session().clock));
+    const QString detail = sentences.join(u' ').trimmed();
+    if (m_plan->selected == 0) {
+        banner().say(Tone::Calm, tr("Nothing has expired"), detail);
+    } else {
+        banner().say(m_plan->doubts.isEmpty() ? Tone::Warning : Tone::Danger,
+                     countText(m_plan->selected, tr("%1 member has expired"), tr("%1 members have expired")),
+                     detail);
+    }
+}
 
-    const QString headline =
-        countText(plan->selected, tr("%1 member has expired"), tr("%1 members have expired"));
-    const QString detail = tr("up to %1.").arg(codec.pointText(plan->cutoff)) + u' ' +
-                           (plan->isAheadOfNow ? tr("That cutoff lies after now.") + u' ' : QString()) +
-                           plan->doubts.join(u' ');
-    banner().say(plan->doubts.isEmpty() ? Tone::Warning : Tone::Danger, headline, detail);
+void SweepView::checkRights()
+{
+    if (m_plan) {
+        m_checkingRights.start(findDeniedRules(session(), *m_plan), [this](const auto& denied) {
+            inspector().present(
+                sweepDetails(*m_plan, rightsOf(session().client.endpoint().userName(), denied)));
+        });
+    }
 }
 
 void SweepView::showRows()
@@ -206,8 +255,7 @@ void SweepView::showRows()
     const QList<SweepRow> sample = m_plan ? m_plan->sample : QList<SweepRow>();
     QList<TableRow> rows;
     for (const SweepRow& entry : sample.mid(m_table->firstRow(), m_table->pageSize())) {
-        const bool isKept =
-            m_plan->action == SweepAction::Delete && entry.record.presence == Presence::Unknown;
+        const bool isKept = m_plan->keeps(entry) && entry.place;
         const Ink recordInk = entry.record.presence == Presence::Present ? Ink::Text : Ink::Muted;
         const double score = entry.member.score;
         rows.append({entry.member.name,
@@ -223,21 +271,21 @@ void SweepView::showRows()
 
 void SweepView::showControls()
 {
-    const bool running = m_sweeping.isBusy();
+    const RetentionWork* work = workOnThisKey();
+    const bool isRunning = work != nullptr && work->isRunning();
     const qint64 selected = m_plan ? m_plan->selected : 0;
-    m_form->setEnabled(!running);
-    m_sweep->setVisible(!running);
-    m_previewAgain->setVisible(!running);
-    m_stop->setVisible(running);
-    m_progress->setVisible(running);
-    m_sweep->setEnabled(selected > 0);
+    m_form->setEnabled(!isRunning);
+    m_previewAgain->setEnabled(!isRunning);
+    // With nothing expired yet, a cadence can still be set.
+    m_sweep->setEnabled(work == nullptr && m_plan &&
+                        (selected > 0 || (facts().members > 0 && checkCanRepeat(*m_plan))));
     m_sweep->setText(selected > 0 ? tr("Sweep %1…").arg(countText(selected)) : tr("Sweep…"));
-    if (!running) {
-        const qint64 batches = (selected + sweepBatchSize - 1) / sweepBatchSize;
-        m_note->setText(batches > 1 ? tr("%1 batches of %2; you can stop between any two")
-                                          .arg(countText(batches), countText(sweepBatchSize))
-                                    : QString());
-    }
+    const qint64 size = m_plan ? m_plan->batchSize() : sweepBatchSize;
+    const qint64 batches = (selected + size - 1) / size;
+    m_note->setText(
+        batches > 1 && width() >= widthForNote
+            ? tr("%1 batches of %2; you can stop between any two").arg(countText(batches), countText(size))
+            : QString());
 }
 
 void SweepView::askToSweep()
@@ -245,49 +293,92 @@ void SweepView::askToSweep()
     if (const Result<Done> writable = session().client.policy().checkWritable(); !writable) {
         showWriteProblem(notice(), writable.error());
     } else if (m_plan) {
-        confirmSweep(this, *m_plan, [this, plan = *m_plan](Force force) { sweep(plan, force); });
+        auto* dialog = new SweepDialog(this, *m_plan);
+        connect(dialog, &SweepDialog::confirmed, this, [this](const SweepOrder& order) {
+            adopt(new SweepWork(session(), context().history, order));
+        });
+        dialog->open();
     }
 }
 
-void SweepView::sweep(const SweepPlan& plan, Force force)
+void SweepView::askToRestore(const QString& path)
 {
-    m_sweptName = previewText(plan.facts.key, 60);
-    const auto showProgress = [this](const SweepReport& soFar) {
-        m_progress->setValue(static_cast<int>(soFar.handled() * progressSteps / soFar.selected));
-        m_note->setText(tr("%1 of %2").arg(countText(soFar.handled()), countText(soFar.selected)));
-        emit workChanged();
-    };
+    if (const Result<Done> writable = session().client.policy().checkWritable(); !writable) {
+        showWriteProblem(notice(), writable.error());
+        return;
+    }
+    auto* dialog = new RestoreDialog(this, session(), path);
+    connect(dialog, &RestoreDialog::confirmed, this, [this](const RestorePlan& plan) {
+        // A sweep of the same index would take the members again as they come back.
+        for (const RetentionWork* work : std::as_const(m_works)) {
+            if (std::any_of(plan.indexes.begin(), plan.indexes.end(),
+                            [work](const QByteArray& index) { return work->writesTo(index); })) {
+                notice().say(Tone::Warning, tr("Nothing was restored."),
+                             work->stateText() + u' ' + tr("Stop that first."));
+                return;
+            }
+        }
+        adopt(new RestoreWork(session(), context().history, plan));
+    });
+    dialog->open();
+}
+
+void SweepView::adopt(RetentionWork* work)
+{
+    m_works.append(work);
+    m_workRows->addWidget(work);
+    work->show();
     notice().hide();
-    m_stopSource = std::stop_source();
-    showProgress({.selected = plan.selected});
-
-    m_sweeping.start(sweepIfCurrent(session(), plan, force, m_stopSource.get_token(), showProgress),
-                     [this](const Result<SweepReport>& report) { showReport(report); });
-    if (m_sweeping.isBusy()) {
+    connect(work, &RetentionWork::advanced, this, &SweepView::workChanged);
+    connect(work, &RetentionWork::runEnded, this, [this, work](const WorkNews& news) {
+        if (work->isOver()) {
+            m_works.removeOne(work);
+            work->hide();
+            work->deleteLater();
+        }
+        showNews(news);
+        if (work->writesTo(facts().key)) {
+            showAftermath();
+        }
+        emit workChanged();
+    });
+    work->start();
+    if (work->isRunning()) {
         preview();
-        m_stop->setFocus();
+        work->setFocus();
+        emit workChanged();
     }
 }
 
-void SweepView::showReport(const Result<SweepReport>& report)
+void SweepView::showNews(const WorkNews& news)
 {
-    const QString& name = m_sweptName;
-    if (!report) {
-        showWriteProblem(notice(), report.error());
-    } else if (report->interruption) {
-        notice().say(Tone::Danger, tr("The sweep of %1 ended partway.").arg(name),
-                     report->summary() + u' ' + report->interruption->message());
-    } else if (report->stopped) {
-        notice().say(Tone::Warning, tr("Stopped the sweep of %1.").arg(name),
-                     report->summary() + u' ' + tr("Sweep again to finish."));
-    } else {
-        notice().say(report->unknown > 0 ? Tone::Warning : Tone::Good, tr("Swept %1.").arg(name),
-                     report->summary());
+    if (news.refusal) {
+        showWriteProblem(notice(), *news.refusal);
+        return;
     }
-    emit workChanged();
+    const Action restore{tr("Restore…"), [this, path = news.archivePath] { askToRestore(path); }};
+    notice().say(news.tone, news.headline, news.detail, news.archivePath.isEmpty() ? Action() : restore);
+}
+
+void SweepView::showAftermath()
+{
     context().history.sampleSoon();
     refresh();
-    preview();
+    // A run on a cadence may end while the user types.
+    if (isVisible() && !(m_form->isBeingEdited() && m_form->isAncestorOf(focusWidget()))) {
+        preview();
+    } else {
+        m_previewIsOwed = true;
+        showControls();
+    }
+}
+
+const RetentionWork* SweepView::workOnThisKey() const
+{
+    const auto found = std::find_if(m_works.begin(), m_works.end(), [this](const RetentionWork* work) {
+        return work->writesTo(facts().key);
+    });
+    return found != m_works.end() ? *found : nullptr;
 }
 
 } // namespace scoreline

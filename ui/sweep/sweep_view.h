@@ -1,30 +1,28 @@
 #pragma once
 
-#include "models/retention/sweep.h"
+#include "models/retention/sweep_preview.h"
 #include "ui/timeline/density_lane.h"
 #include "ui/view/key_view.h"
-
-class QProgressBar;
 
 namespace scoreline {
 
 class HistoryCharts;
+class RetentionWork;
 class RowTable;
 class SweepForm;
 class TimelineCanvas;
+struct WorkNews;
 
-/// The Sweep tab: previews what has expired, then removes it in batches that can be stopped.
+/// The Sweep tab: previews what has expired, and starts the sweeps and restores, which outlast the open key.
 class SweepView : public KeyView {
     Q_OBJECT
 
 public:
     explicit SweepView(const ViewContext& context);
 
-    [[nodiscard]] bool isSettled() const override { return KeyView::isSettled() && !m_previewing.isBusy(); }
-
+    [[nodiscard]] bool isSettled() const override;
     [[nodiscard]] QString unfinishedWork() const override;
-
-    void stopWork() override { m_stopSource.request_stop(); }
+    void stopWork() override;
 
 protected:
     void keyOpened() override;
@@ -35,11 +33,17 @@ private:
     void preview();
     void dropPlan();
     void showPlan(const Result<SweepPlan>& plan);
+    void showAnswer();
     void showRows();
     void showControls();
     void askToSweep();
-    void sweep(const SweepPlan& plan, Force force);
-    void showReport(const Result<SweepReport>& report);
+    void askToRestore(const QString& path);
+    void adopt(RetentionWork* work);
+    void showNews(const WorkNews& news);
+    void showAftermath();
+    /// The sweep or restore that writes to the open key, now or on a cadence.
+    [[nodiscard]] const RetentionWork* workOnThisKey() const;
+    void checkRights();
 
     DensityLane m_lane;
     SweepForm* m_form;
@@ -47,19 +51,16 @@ private:
     RowTable* m_table;
     QPushButton* m_sweep;
     QPushButton* m_previewAgain;
-    QPushButton* m_stop;
-    QProgressBar* m_progress;
+    QVBoxLayout* m_workRows;
+    QList<RetentionWork*> m_works;
     QLabel* m_note;
     HistoryCharts* m_charts;
     std::optional<SweepPlan> m_plan;
     /// The clock changed while the view was hidden, or the last preview met no connection.
     bool m_previewIsOwed = false;
-    /// The key that is being swept, which need not be the open one.
-    QString m_sweptName;
-    std::stop_source m_stopSource;
     Poller m_picture;
     TaskSlot m_previewing;
-    TaskSlot m_sweeping;
+    TaskSlot m_checkingRights;
 };
 
 } // namespace scoreline

@@ -1,70 +1,86 @@
 #include "ui/sweep/sweep_words.h"
 
-#include "models/core/bytes.h"
+#include "models/archive/archive_entry.h"
 #include "models/core/number_text.h"
-#include "ui/widgets/form_dialog.h"
 
 namespace scoreline {
 namespace {
 
 QString recordsText(const SweepPlan& plan)
 {
-    const qint64 present = plan.sampledWith(Presence::Present);
+    const qint64 present = std::count_if(plan.sample.begin(), plan.sample.end(), [&](const SweepRow& row) {
+        return row.record.presence == Presence::Present && !plan.keeps(row);
+    });
+    const QString fate = plan.action == SweepAction::Archive ? tr("archived and deleted") : tr("deleted");
     if (plan.sample.size() >= plan.selected) {
-        return tr("%1 deleted").arg(countText(present));
+        return countText(present) + u' ' + fate;
     }
-    return tr("deleted; %1 of %2 sampled exist").arg(countText(present), countText(plan.sample.size()));
+    return tr("%1; %2 of %3 sampled exist")
+        .arg(fate, countText(plan.sampledWith(Presence::Present)), countText(plan.sample.size()));
+}
+
+QString sparedText(const SweepPlan& plan)
+{
+    if (plan.action == SweepAction::Archive) {
+        return tr("A member whose expiry moves is skipped, with its record. So is one whose record changes "
+                  "meanwhile, may not be touched, is over %1, or is of a type that an archive cannot hold.")
+            .arg(byteSizeText(maxArchivedRecordBytes));
+    }
+    return plan.deletes() ? tr("A member whose expiry moves past the cutoff is skipped, with its record. So "
+                               "is one whose "
+                               "record you may not touch.")
+                          : tr("Every record stays: unlisting deletes nothing else.");
 }
 
 } // namespace
 
-Details sweepDetails(const SweepPlan& plan)
+Rights rightsOf(const QString& user, const Result<std::optional<QStringList>>& denied)
 {
-    const bool deletes = plan.action == SweepAction::Delete;
+    if (!denied && denied.error().isForbidden()) {
+        return {"▲ " + denied.error().message(), Tone::Warning};
+    }
+    if (!denied) {
+        return {denied.error().kind == ErrorKind::ReadOnly ? tr("Checked once writes are allowed.")
+                                                           : QString()};
+    }
+    if (!*denied) {
+        return {tr("This server cannot tell beforehand. A denial ends the sweep before it deletes.")};
+    }
+    if ((*denied)->isEmpty()) {
+        return {"✓ " + tr("%1 may").arg(user), Tone::Good};
+    }
+    return {"▲ " + tr("%1 lacks %2").arg(user, (*denied)->join(u' ')), Tone::Warning};
+}
+
+Details sweepDetails(const SweepPlan& plan, const Rights& rights)
+{
     Details details(tr("Before you sweep"));
-    details.heading(tr("Will change"))
-        .fact(tr("Index"), tr("up to %1 unlisted").arg(membersText(plan.selected)));
-    if (deletes && plan.selected > 0) {
-        details.fact(tr("Records"), recordsText(plan));
-    }
-    if (plan.recordBytes) {
-        details.fact(tr("Frees"), tr("about %1 of records").arg(byteSizeText(*plan.recordBytes)));
-    }
-    details.heading(tr("Will not change"))
-        .paragraph(
-            deletes ? tr("A member whose expiry moves past the cutoff is skipped, with its record. So is one "
-                         "whose record you may not touch.")
-                    : tr("Every record stays: unlisting deletes nothing else."));
-    details.heading(tr("Way back")).paragraph(tr("None. What is removed is gone."));
-    details.heading(tr("Needs")).code(plan.rulesNeeded());
     if (!plan.doubts.isEmpty()) {
         details.heading(tr("Looks like a mistake")).paragraph(plan.doubts.join(u' '), Tone::Danger);
     }
+    details.heading(tr("Will change"))
+        .fact(tr("Index"), tr("up to %1 unlisted").arg(membersText(plan.selected)));
+    if (plan.deletes() && plan.selected > 0) {
+        details.fact(tr("Records"), recordsText(plan));
+    }
+    if (plan.selected > 0) {
+        const std::optional<qint64> bytes = plan.bytesFreed();
+        details.fact(tr("Frees"),
+                     bytes ? tr("about %1").arg(byteSizeText(*bytes)) : tr("unknown: needs +memory|usage"));
+    }
+    details.heading(tr("Will not change")).paragraph(sparedText(plan));
+    if (plan.crossesSlots) {
+        details.heading(tr("Not atomic here")).paragraph(plan.slotsText(), Tone::Warning);
+    }
+    details.heading(tr("Way back"))
+        .paragraph(plan.action == SweepAction::Archive
+                       ? tr("Each record is in the archive file before it is deleted. Restore puts it back.")
+                       : tr("None. What is removed is gone. To keep a copy, choose to archive."));
+    details.heading(tr("Needs")).code(plan.rulesNeeded());
+    if (!rights.text.isEmpty()) {
+        details.paragraph(rights.text, rights.tone);
+    }
     return details;
-}
-
-void confirmSweep(QWidget* parent, const SweepPlan& plan, const std::function<void(Force)>& onConfirmed)
-{
-    const bool deletes = plan.action == SweepAction::Delete;
-    QPushButton* go = button("confirmSweep", deletes ? tr("Delete and unlist") : tr("Unlist"), "danger");
-    auto* dialog = new FormDialog(parent, tr("Sweep %1?").arg(membersText(plan.selected)), go);
-    dialog->addField(tr("Index"), paragraphLabel(previewText(plan.facts.key)));
-    dialog->addField(tr("Up to"),
-                     paragraphLabel(plan.facts.codec.pointText(plan.cutoff) +
-                                    (plan.isAheadOfNow ? tr(", which lies after now") : QString())));
-
-    dialog->addField(tr("Records"),
-                     paragraphLabel(deletes ? tr("deleted: %1").arg(plan.facts.pattern.records->recordsText())
-                                            : tr("left as they are")));
-    dialog->addWidget(
-        paragraphLabel(tr("This cannot be undone. You can stop between any two batches."), "muted"));
-    dialog->requireTickFor(plan.doubts);
-    const Force force = plan.doubts.isEmpty() ? Force::No : Force::Yes;
-    QObject::connect(dialog, &FormDialog::submitted, parent, [dialog, onConfirmed, force] {
-        dialog->accept();
-        onConfirmed(force);
-    });
-    dialog->open();
 }
 
 } // namespace scoreline

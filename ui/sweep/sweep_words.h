@@ -7,9 +7,15 @@
 
 namespace scoreline {
 
-Details sweepDetails(const SweepPlan& plan);
+/// Whether the user may run the sweep's commands. Empty while that is being asked.
+struct Rights {
+    QString text;
+    Tone tone = Tone::Calm;
+};
 
-/// Asks for the decision. With doubts, the user has to tick that they were read.
-void confirmSweep(QWidget* parent, const SweepPlan& plan, const std::function<void(Force)>& onConfirmed);
+/// From the answer of findDeniedRules().
+Rights rightsOf(const QString& user, const Result<std::optional<QStringList>>& denied);
+
+Details sweepDetails(const SweepPlan& plan, const Rights& rights);
 
 } // namespace scoreline

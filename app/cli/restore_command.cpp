@@ -1,0 +1,94 @@
+#include "app/cli/output.h"
+#include "app/cli/progress_line.h"
+#include "app/cli/retention_commands.h"
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/retention/restore.h"
+
+#include <QJsonArray>
+
+namespace scoreline {
+namespace {
+
+constexpr qsizetype previewRows = 10;
+
+QJsonObject reportJson(const RestorePlan& plan, const RestoreReport& report, bool applied)
+{
+    return {{"applied", applied},
+            {"entries", plan.entries},
+            {"restored", report.restored},
+            {"records_restored", report.recordsWritten},
+            {"members_restored", report.membersListed},
+            {"skipped", report.skipped()},
+            {"present", report.present},
+            {"newer", report.newer},
+            {"expired", report.expired},
+            {"replaced", report.replaced},
+            {"unknown", report.unknown},
+            {"damaged", plan.damaged},
+            {"warnings", QJsonArray::fromStringList(plan.warnings() + plan.doubts)}};
+}
+
+Outcome previewOutcome(const RestorePlan& plan)
+{
+    Outcome outcome{reportJson(plan, {.expired = plan.expired}, false), plan.contentText() + u'\n'};
+    QJsonArray sample;
+    QList<QStringList> rows;
+    for (const RestoreRow& row : plan.sample.mid(0, previewRows)) {
+        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", row.fate}};
+        putBytes(entry, "member", row.member.name);
+        sample.append(entry);
+        rows.append({previewText(row.member.name, 60), row.recordText(), row.fate});
+    }
+    outcome.json["sample"] = sample;
+    outcome.json["needs"] = plan.rulesNeeded();
+    if (!rows.isEmpty()) {
+        outcome.text += tableText({tr("Member"), tr("Record"), tr("What will happen")}, rows) +
+                        tr("It needs %1.\n").arg(plan.rulesNeeded());
+    }
+    for (const QString& warning : plan.warnings() + plan.doubts) {
+        outcome.text += tr("Warning: %1\n").arg(warning);
+    }
+    if (!rows.isEmpty()) {
+        outcome.text += tr("This was a preview. Add %1 to restore.\n")
+                            .arg(plan.doubts.isEmpty() ? "--apply" : "--apply --force");
+    }
+    return outcome;
+}
+
+Task<Outcome> restore(Invocation& call)
+{
+    const qint64 rate = co_await rateIn(call.arguments);
+    co_await call.connect();
+    ProgressLine progress;
+    const Steering steering = throttled(progress.steering(), rate);
+    const RestorePlan plan = co_await previewRestore(call.session, call.arguments.text("FILE"), steering);
+    if (!call.arguments.has("--apply")) {
+        co_return previewOutcome(plan);
+    }
+    for (const QString& warning : plan.warnings()) {
+        printProblem(warning);
+    }
+    const RestoreReport report = co_await runRestore(call.session, plan, call.force(), steering);
+    const Mark mark{call.session.clock.runningTime(), Mark::restore, report.summary()};
+    for (const QByteArray& index : plan.indexes) {
+        co_await markHistory(call.session, index, mark);
+    }
+    Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n'};
+    outcome.note(report.ending);
+    co_return outcome;
+}
+
+} // namespace
+
+CliCommand restoreCommand()
+{
+    return {{"restore",
+             tr("Bring back the records and members in an archive. Only previews without --apply"),
+             {{"FILE", {}, tr("An archive that a sweep wrote"), Parameter::Kind::Required},
+              rateParameter(),
+              applyParameter()}},
+            restore};
+}
+
+} // namespace scoreline

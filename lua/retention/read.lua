@@ -1,0 +1,21 @@
+-- Reads one record for the archive, as it is at one instant. It writes nothing. Follows record.lua.
+--
+-- ARGV[3]  the most bytes to read, up to 4 MiB
+-- Reply    the type, its values, a fingerprint, the record's TTL and its key's TTL (milliseconds or -1); or
+--          "none"; "large" and about how many bytes; "other" and the type; "denied" and the command
+-- ACL      +pttl. For a key +type, and by its type +get, +hscan, +lrange, +sscan or +zrange. For a field +hget.
+--          If allowed, it also uses MEMORY USAGE, HSTRLEN and HPTTL
+-- luacheck: read globals record
+
+local mostBytes = tonumber(ARGV[3])
+if not record.key or not mostBytes or mostBytes > record.MAX_BYTES then
+    return redis.error_reply('SCORELINE-INPUT Give a record and a size of at most 4 MiB.')
+end
+
+local kind, values = record.read(mostBytes)
+if not record.WIDTH[kind] then
+    return { kind, values }
+end
+local ttl = record.ttl()
+return { kind, values, record.fingerprint(kind, values), ttl,
+    record.field and record.call('pttl', record.key) or ttl }

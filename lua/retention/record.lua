@@ -1,0 +1,148 @@
+-- What the scripts for one record share. A complete script is this file followed by the step's file.
+--
+-- KEYS     the record's key, unless the place is "none"; then the index, if the step is to touch it
+-- ARGV[1]  the record's place: key, field or none
+-- ARGV[2]  the field, or empty
+
+-- HSCAN and PTTL are not deterministic, so Redis 6.2 lets a script write after them only in this mode.
+if redis.replicate_commands then
+    redis.replicate_commands()
+end
+
+local record = {
+    key = ARGV[1] ~= 'none' and KEYS[1],
+    field = ARGV[1] == 'field' and ARGV[2],
+    index = KEYS[ARGV[1] == 'none' and 1 or 2],
+    MAX_BYTES = 4 * 1024 * 1024,
+    -- How many values make one item of each type.
+    WIDTH = { string = 1, field = 1, list = 1, set = 1, hash = 2, zset = 2 },
+}
+
+do
+    local MAX_ITEMS, PAGE = 10000, 100
+    local READERS = { string = 'get', list = 'lrange', set = 'sscan', hash = 'hscan', zset = 'zrange' }
+    local fieldsExpire = (redis.REDIS_VERSION_NUM or 0) >= 0x070400 or (redis.VALKEY_VERSION_NUM or 0) >= 0x090000
+
+    -- Like redis.call, but a denial names the command, which Redis 6.2 and 7.0 do not.
+    function record.call(command, ...)
+        local reply = redis.pcall(command, ...)
+        if type(reply) == 'table' and reply.err then
+            local denied = reply.err:find("can't run this command", 1, true)
+            error(denied and "NOPERM no permissions to run the '" .. command .. "' command" or reply.err, 0)
+        end
+        return reply
+    end
+
+    -- Nil if the command is refused.
+    local function try(...)
+        local reply = redis.pcall(...)
+        if type(reply) ~= 'table' or not reply.err then
+            return reply
+        end
+    end
+
+    -- The next cursor and some values, or nil if the user may not read them.
+    local function readPage(kind, cursor)
+        if kind == 'string' then
+            local value = try('get', record.key)
+            return value and '0', { value }
+        elseif kind == 'hash' or kind == 'set' then
+            return unpack(try(READERS[kind], record.key, cursor, 'count', PAGE) or {})
+        end
+        local first, values = tonumber(cursor)
+        if kind == 'list' then
+            values = try('lrange', record.key, first, first + PAGE - 1)
+        else
+            values = try('zrange', record.key, first, first + PAGE - 1, 'withscores')
+        end
+        return values and (#values < PAGE * record.WIDTH[kind] and '0' or tostring(first + PAGE)), values
+    end
+
+    local function ttlOfField(field)
+        local ttls = fieldsExpire and try('hpttl', record.key, 'fields', 1, field)
+        return ttls and ttls[1] or -1
+    end
+
+    local function readField(mostBytes)
+        local size = try('hstrlen', record.key, record.field) or 0
+        local value = size <= mostBytes and record.call('hget', record.key, record.field)
+        size = value and #value or size
+        if size > mostBytes then
+            return 'large', size
+        end
+        return value and 'field' or 'none', { value or nil }
+    end
+
+    local function readKey(kind, mostBytes)
+        -- So that a huge value is not even copied. Overhead and slack stay well below this margin.
+        local memory = try('memory', 'usage', record.key, 'samples', MAX_ITEMS)
+        if memory and memory > 4 * mostBytes then
+            return 'large', memory
+        end
+        local values, bytes, cursor = {}, 0, '0'
+        repeat
+            local page
+            cursor, page = readPage(kind, cursor)
+            if not cursor then
+                return 'denied', READERS[kind]
+            end
+            for _, value in ipairs(page) do
+                values[#values + 1] = value
+                bytes = bytes + #value
+            end
+            if bytes > mostBytes or #values > MAX_ITEMS * record.WIDTH[kind] then
+                return 'large', math.max(memory or record.MAX_BYTES, bytes)
+            end
+        until cursor == '0'
+        for at = 1, kind == 'hash' and fieldsExpire and #values or 0, 2 do
+            if ttlOfField(values[at]) >= 0 then
+                return 'other', 'hash with expiring fields'
+            end
+        end
+        return #values > 0 and kind or 'none', values
+    end
+
+    -- The type and the values; or "none"; "large" and about how large; "other" and the type; or "denied" and
+    -- the command.
+    function record.read(mostBytes)
+        if record.field then
+            return readField(mostBytes)
+        end
+        local kind = record.call('type', record.key).ok
+        if kind == 'none' then
+            return kind, {}
+        elseif not READERS[kind] then
+            return 'other', kind
+        end
+        return readKey(kind, mostBytes)
+    end
+
+    function record.exists()
+        if record.field then
+            local size = try('hstrlen', record.key, record.field) or 0
+            return size > 0 or record.call('hget', record.key, record.field) ~= false
+        end
+        return record.call('type', record.key).ok ~= 'none'
+    end
+
+    -- The record's own time to live in milliseconds, or -1.
+    function record.ttl()
+        return math.max(record.field and ttlOfField(record.field) or record.call('pttl', record.key), -1)
+    end
+
+    -- Equal for equal type and content, in whatever order the server gives a hash or a set.
+    function record.fingerprint(kind, values)
+        local width, digests = record.WIDTH[kind], {}
+        for at = 1, #values, width do
+            local second = width == 2 and values[at + 1] or ''
+            if kind == 'zset' then
+                second = string.format('%.17g', tonumber(second))
+            end
+            digests[#digests + 1] = redis.sha1hex(#second .. ':' .. second .. values[at])
+        end
+        if kind ~= 'list' then
+            table.sort(digests)
+        end
+        return redis.sha1hex(kind .. table.concat(digests))
+    end
+end

@@ -1,0 +1,77 @@
+-- Puts one record back with its expiry, then lists its member. It overwrites neither. Follows record.lua.
+-- Across a cluster's slots it runs twice: without the index, and then without the record.
+--
+-- ARGV[3]  the member
+-- ARGV[4]  its score
+-- ARGV[5]  the record's type, or "none" if the member had no record
+-- ARGV[6]  the key's TTL in milliseconds, or empty. 0 means that it has run out
+-- ARGV[7]  the same for the field
+-- ARGV[8…] the values, as read.lua gives them
+-- Reply    what became of the record, and 1 if the member was listed. It is "written"; "same" if it is there as
+--          archived; "absent" if there is none; or "newer" or "expired", and then the member is not listed
+-- ACL      those of read.lua, +zscore +zadd +pexpire, and by type +set, +hset, +rpush, +sadd or +zadd
+-- luacheck: read globals record
+
+local WRITERS = { string = 'set', list = 'rpush', set = 'sadd', hash = 'hset', zset = 'zadd' }
+local CHUNK = 1000
+local member, score, kind, keyTtl, fieldTtl = ARGV[3], ARGV[4], ARGV[5], ARGV[6], ARGV[7]
+local values = {}
+for at = 8, #ARGV do
+    values[at - 7] = ARGV[at]
+end
+local width = record.WIDTH[kind]
+if #KEYS == 0 or not fieldTtl or not tonumber(score) or
+    (kind ~= 'none' and (not width or #values == 0 or #values % width ~= 0)) then
+    return redis.error_reply('SCORELINE-INPUT Give a member, its score, a type, two TTLs and the values.')
+end
+
+local function writeValues()
+    if record.field then
+        return record.call('hset', record.key, record.field, values[1])
+    end
+    for at = 1, kind == 'zset' and #values or 0, 2 do
+        values[at], values[at + 1] = values[at + 1], values[at]
+    end
+    for first = 1, #values, CHUNK do
+        record.call(WRITERS[kind], record.key, unpack(values, first, math.min(first + CHUNK - 1, #values)))
+    end
+end
+
+local function restoreRecord()
+    if record.exists() then
+        local found, content = record.read(record.MAX_BYTES)
+        local same = found == kind and record.fingerprint(kind, content) == record.fingerprint(kind, values)
+        return same and 'same' or 'newer'
+    elseif kind == 'none' then
+        return 'absent'
+    end
+    -- A hash that is still there keeps the expiry that it has now.
+    local setsKeyTtl = keyTtl ~= '' and record.call('pttl', record.key) == -2
+    if fieldTtl == '0' or (setsKeyTtl and keyTtl == '0') then
+        return 'expired'
+    end
+    local function setExpiry()
+        if setsKeyTtl then
+            record.call('pexpire', record.key, keyTtl)
+        end
+        if fieldTtl ~= '' then
+            record.call('hpexpire', record.key, fieldTtl, 'fields', 1, record.field)
+        end
+    end
+    -- The first time it does nothing, but a denial then comes before there is a record without its expiry.
+    setExpiry()
+    writeValues()
+    setExpiry()
+    return 'written'
+end
+
+local lists = record.index and not record.call('zscore', record.index, member)
+if lists then
+    -- Changes nothing. A script is not rolled back, so a denial or a full server must show before any write.
+    record.call('zadd', record.index, 'xx', score, member)
+end
+local outcome = record.key and restoreRecord() or 'absent'
+if lists and outcome ~= 'newer' and outcome ~= 'expired' then
+    return { outcome, record.call('zadd', record.index, 'nx', score, member) }
+end
+return { outcome, 0 }

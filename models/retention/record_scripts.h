@@ -1,0 +1,54 @@
+#pragma once
+
+// The scripts that work on one record at a time, so that no single command holds the server for long.
+
+#include "models/archive/archive_entry.h"
+#include "models/core/batch_work.h"
+#include "models/session/session.h"
+
+#include <QElapsedTimer>
+
+namespace scoreline {
+
+/// Of the records or names that one batch carries. A larger one has a batch to itself.
+inline constexpr qint64 batchBytes = qint64{1024} * 1024;
+
+/// `most`, or fewer where the throttle is so low that whole batches would come in bursts.
+qint64 throttledSize(qint64 most, const Steering& steering);
+
+/// True if one script cannot hold both keys.
+bool areInDifferentSlots(const Session& session, const QByteArray& one, const QByteArray& other);
+
+/// True if the ACL or the scope forbids one of the command's keys.
+bool isAboutAKey(const Result<Reply>& reply);
+
+/// The server's time, or else this machine's, in milliseconds since 1970.
+qint64 millisecondsNow(const Session& session);
+
+/// A call of a script that follows lua/retention/record.lua. It touches only the record and the index given.
+Command recordCommand(const Script& script, const std::optional<RecordPlace>& place,
+                      const std::optional<QByteArray>& index, const QList<QByteArray>& arguments);
+
+/// A record as it was at one instant.
+struct RecordCopy {
+    enum class State { Copied, Absent, TooLarge, Unsupported, Unknown };
+
+    /// The TTL in milliseconds that the record has by now if nobody touched it, or -1.
+    [[nodiscard]] qint64 ttlByNow() const;
+
+    State state = State::Unknown;
+    std::optional<RecordContent> content;
+    /// Tells later whether the record is still the same.
+    QByteArray fingerprint;
+    /// About how many bytes it has.
+    qint64 size = 0;
+    qint64 ttl = -1;
+    QElapsedTimer age;
+    /// The type that is unsupported, or why it is unknown.
+    QString obstacle;
+};
+
+/// Copies the first of these records: as many as fit in a batch, and at least one.
+Task<QList<RecordCopy>> copyRecords(Session& session, QList<RecordPlace> places);
+
+} // namespace scoreline

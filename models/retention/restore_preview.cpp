@@ -1,0 +1,216 @@
+#include "models/retention/restore_preview.h"
+
+#include "models/core/background.h"
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/core/time_text.h"
+#include "models/retention/record_scripts.h"
+#include "models/session/safety.h"
+
+namespace scoreline {
+namespace {
+
+constexpr qint64 sampledEntries = 200;
+constexpr qsizetype mostNamed = 5;
+constexpr qsizetype mostIndexes = 1000;
+
+/// A field also lives only as long as its hash, but a hash that still exists may have a later expiry by now.
+bool hasExpired(const ArchiveEntry& entry, qint64 now)
+{
+    return entry.record &&
+           (entry.place.field ? entry.record->fieldExpiry : entry.record->keyExpiry).value_or(now + 1) <= now;
+}
+
+template <typename T>
+void addOnce(QList<T>& list, const T& value, qsizetype most)
+{
+    if (list.size() < most && !list.contains(value)) {
+        list.append(value);
+    }
+}
+
+Task<Batch> surveyPart(Session& session, RestorePlan* plan)
+{
+    const ArchivePart part = co_await readArchivePart(*plan, restoreBatchSize);
+    co_await plan->ledger->note(part);
+    const QString server = session.client.endpoint().address();
+    const qint64 now = millisecondsNow(session);
+    for (const ArchiveEntry& entry : part.entries) {
+        addOnce(plan->indexes, entry.index, mostIndexes + 1);
+        if (entry.server != server) {
+            addOnce(plan->otherServers, entry.server, mostNamed);
+        }
+        if (entry.record) {
+            ++plan->records;
+            addOnce(plan->types, entry.record->type, plan->types.size() + 1);
+        }
+        plan->expired += hasExpired(entry, now) ? 1 : 0;
+        plan->lastArchived = ScoreCodec().instantOf(static_cast<double>(entry.archivedAt));
+    }
+    if (plan->indexes.size() > mostIndexes) {
+        co_return fail(ErrorKind::BadInput,
+                       tr("The archive has members of more than %1 indexes.").arg(countText(mostIndexes)),
+                       tr("Split it at line ends, and start each part with its first line."));
+    }
+    plan->entries += part.entries.size();
+    plan->damaged += part.damagedLines.size();
+    plan->damagedLines = (plan->damagedLines + part.damagedLines).mid(0, mostNamed);
+    co_return Batch{.handled = part.entries.size(), .isLast = part.isLast};
+}
+
+/// Fails if none of the indexes can be used.
+Task<QStringList> doubtsAboutIndexes(Session& session, QList<QByteArray> indexes)
+{
+    const QList<Result<KeyFacts>> described = co_await describeKeys(session, indexes);
+    QStringList doubts;
+    bool isAnyUsable = false;
+    for (const Result<KeyFacts>& facts : described) {
+        isAnyUsable = isAnyUsable || facts;
+        doubts += facts ? doubtsAboutWriting(session, *facts) : QStringList();
+    }
+    if (!isAnyUsable) {
+        co_return fail(described.first().error());
+    }
+    doubts.removeDuplicates();
+    co_return doubts;
+}
+
+QString fateOf(const RankedEntry& ranked, Presence record, const Result<Reply>& score, qint64 now)
+{
+    if (!ranked.hasLatestRecord && !ranked.hasLatestScore) {
+        return tr("skip: a later entry replaces it");
+    }
+    if (record == Presence::Unknown || !score) {
+        return tr("skip: not allowed");
+    }
+    if (record == Presence::Present && (ranked.hasLatestRecord || !ranked.recordIsArchived)) {
+        return tr("leave the record that is there");
+    }
+    if (!ranked.hasLatestRecord) {
+        return score->isNil() ? tr("list the member") : tr("skip: already listed");
+    }
+    if (hasExpired(ranked.entry, now)) {
+        return tr("skip: its expiry has passed");
+    }
+    return score->isNil() ? tr("restore, then list") : tr("restore; the score stays");
+}
+
+Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
+{
+    co_await rewindArchive(plan);
+    const ArchivePart part = co_await readArchivePart(plan, sampledEntries);
+    const QList<RankedEntry> entries = co_await plan.ledger->rank(part);
+    QList<RecordPlace> places;
+    QList<Command> reads;
+    for (const ArchiveEntry& entry : part.entries) {
+        places.append(entry.place);
+        reads.append(Command("ZSCORE", entry.index, entry.member.name));
+    }
+    const QList<RecordSummary> records = co_await summarizeRecords(session, places);
+    const QList<Result<Reply>> scores = co_await session.client.callEach(reads);
+    QList<RestoreRow> rows;
+    for (qsizetype at = 0; at < entries.size(); ++at) {
+        const ArchiveEntry& entry = entries[at].entry;
+        rows.append({entry.member, entry.record ? entry.record->type : QByteArray(),
+                     fateOf(entries[at], records[at].presence, scores[at], millisecondsNow(session))});
+    }
+    co_return rows;
+}
+
+} // namespace
+
+QString RestoreRow::recordText() const
+{
+    return type.isEmpty() ? tr("had none") : QString::fromLatin1(type);
+}
+
+QString RestorePlan::contentText() const
+{
+    if (entries == 0) {
+        return tr("The archive holds nothing.");
+    }
+    QString text = tr("The archive holds %1 of %2, with %3.")
+                       .arg(membersText(entries),
+                            indexes.size() == 1 ? previewText(indexes.first(), 60)
+                                                : tr("%1 indexes").arg(countText(indexes.size())),
+                            countText(records, tr("%1 record"), tr("%1 records")));
+    if (lastArchived) {
+        text +=
+            u' ' +
+            tr("The last was archived at %1 %2.").arg(dateTimeText(*lastArchived), zoneText(*lastArchived));
+    }
+    if (expired > 0) {
+        text += u' ' + countText(expired, tr("%1 record is past its expiry, and does not come back."),
+                                 tr("%1 records are past their expiry, and do not come back."));
+    }
+    return text;
+}
+
+QStringList RestorePlan::warnings() const
+{
+    QStringList sentences;
+    if (!otherServers.isEmpty()) {
+        sentences.append(tr("This archive came from another server, %1.")
+                             .arg(previewText(otherServers.join(", ").toUtf8())));
+    }
+    if (damaged > 0) {
+        QStringList numbers;
+        for (const qint64 line : damagedLines) {
+            numbers.append(QString::number(line));
+        }
+        sentences.append(countText(damaged, tr("%1 line is torn or damaged, and is passed over"),
+                                   tr("%1 lines are torn or damaged, and are passed over")) +
+                         tr(": line %1.").arg(numbers.join(", ") + (damaged > numbers.size() ? ", …" : "")));
+    }
+    return sentences;
+}
+
+QString RestorePlan::rulesNeeded() const
+{
+    static const QHash<QByteArray, QString> byType{
+        {"string", "+type +get +set"}, {"hash", "+type +hscan +hset"}, {"list", "+type +lrange +rpush"},
+        {"set", "+type +sscan +sadd"}, {"zset", "+type +zrange"},      {"field", "+hget +hset"}};
+    QStringList rules{"+eval", "+evalsha", "+zscore", "+zadd", "+pttl", "+pexpire"};
+    for (const QByteArray& type : types) {
+        rules += byType[type].split(u' ');
+    }
+    rules.removeDuplicates();
+    return rules.join(u' ');
+}
+
+Task<Done> rewindArchive(const RestorePlan& plan)
+{
+    return runInBackground<Done>([reader = plan.reader] { return reader->rewind(); });
+}
+
+Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 mostEntries)
+{
+    return runInBackground<ArchivePart>(
+        [reader = plan.reader, mostEntries] { return reader->next(mostEntries); });
+}
+
+Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering)
+{
+    RestorePlan plan{.path = path,
+                     .reader = std::make_shared<ArchiveReader>(path),
+                     .ledger = std::make_shared<EntryLedger>()};
+    co_await rewindArchive(plan);
+    steering.mostPerSecond = nullptr;
+    const NextBatch next = [&] { return surveyPart(session, &plan); };
+    const Ending ending = co_await runBatches(std::nullopt, steering, next);
+    if (const std::optional<Error> problem = ending.problem()) {
+        co_return fail(*problem);
+    }
+    if (plan.entries == 0 && plan.damaged > 1) {
+        co_return fail(ErrorKind::BadInput,
+                       tr("No entry of %1 matches its checksum.").arg(displayText(path.toUtf8())),
+                       tr("Use a copy that no editor or formatter has saved."));
+    }
+    if (plan.entries > 0) {
+        plan.doubts = co_await doubtsAboutIndexes(session, plan.indexes);
+        plan.sample = co_await sampleRows(session, plan);
+    }
+    co_return plan;
+}
+
+} // namespace scoreline

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "models/archive/entry_ledger.h"
+#include "models/core/batch_work.h"
+#include "models/keys/record_lens.h"
+
+namespace scoreline {
+
+inline constexpr qint64 restoreBatchSize = 500;
+
+struct RestoreRow {
+    /// "hash", "none"
+    [[nodiscard]] QString recordText() const;
+
+    Member member;
+    QByteArray type;
+    /// "restore", "leave: the record exists"
+    QString fate;
+};
+
+/// What an archive holds. The file stays open, and runRestore() reads no further than the preview did.
+struct RestorePlan {
+    /// What it holds, as sentences.
+    [[nodiscard]] QString contentText() const;
+    /// What the user should know, as sentences. None of it stops a restore.
+    [[nodiscard]] QStringList warnings() const;
+    /// The ACL rules that restoring these records needs.
+    [[nodiscard]] QString rulesNeeded() const;
+
+    QString path;
+    /// Whole entries, with those that a later one replaces.
+    qint64 entries = 0;
+    qint64 records = 0;
+    /// Records whose expiry has passed.
+    qint64 expired = 0;
+    qint64 damaged = 0;
+    /// The first few.
+    QList<qint64> damagedLines;
+    QList<QByteArray> indexes;
+    QList<QByteArray> types;
+    /// The first few addresses, other than this server's, that entries came from.
+    QStringList otherServers;
+    /// When the last entry was written.
+    std::optional<Instant> lastArchived;
+    /// The first entries.
+    QList<RestoreRow> sample;
+    /// While there are any, the restore runs only if forced.
+    QStringList doubts;
+
+    std::shared_ptr<ArchiveReader> reader;
+    std::shared_ptr<EntryLedger> ledger;
+};
+
+/// Only reads: the whole file, in parts, and the server for a sample. If it is stopped, it fails.
+Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering = {});
+
+/// Goes back to the archive's first entry.
+Task<Done> rewindArchive(const RestorePlan& plan);
+Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 mostEntries);
+
+} // namespace scoreline

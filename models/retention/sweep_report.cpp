@@ -1,0 +1,41 @@
+#include "models/core/number_text.h"
+#include "models/retention/sweep.h"
+
+namespace scoreline {
+
+QString SweepReport::summary() const
+{
+    const QString records =
+        archived > 0 ? countText(recordsDeleted, tr("%1 record archived and deleted"),
+                                 tr("%1 records archived and deleted"))
+                     : countText(recordsDeleted, tr("%1 record deleted"), tr("%1 records deleted"));
+    QStringList sentences{
+        tr("%1 of %2 unlisted, %3.").arg(countText(unlisted), countText(selected), records)};
+    const auto tell = [&](qint64 count, const QString& sentence, const QString& addition = {}) {
+        if (count > 0) {
+            sentences.append(sentence.arg(countText(count)) + addition);
+        }
+    };
+    tell(skipped - changed - tooLarge - unsupported - raced,
+         tr("%1 skipped: moved, already removed, or not fitting the mapping."));
+    tell(changed, tr("%1 kept, because the record changed after it was archived."));
+    tell(tooLarge, tr("%1 kept, because the record is too large to archive."));
+    tell(unsupported, tr("%1 kept, because an archive cannot hold the record's type"),
+         " (" + unsupportedType + ").");
+    tell(raced, tr("%1 still listed without a record, because the expiry moved as the record was deleted."));
+    tell(unknown, tr("%1 still listed, because this user may not touch the record."), u' ' + obstacle);
+    return sentences.join(u' ').trimmed();
+}
+
+void SweepReport::add(const SweepReport& later)
+{
+    for (const auto count :
+         {&SweepReport::selected, &SweepReport::unlisted, &SweepReport::recordsDeleted,
+          &SweepReport::archived, &SweepReport::skipped, &SweepReport::changed, &SweepReport::tooLarge,
+          &SweepReport::unsupported, &SweepReport::raced, &SweepReport::unknown}) {
+        this->*count += later.*count;
+    }
+    ending = later.ending;
+}
+
+} // namespace scoreline

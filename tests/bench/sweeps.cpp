@@ -1,0 +1,186 @@
+#include "models/retention/sweep.h"
+#include "tests/bench/bench_kit.h"
+#include "tests/support/places.h"
+#include "tests/support/test_server.h"
+
+#include <QElapsedTimer>
+#include <QFile>
+#include <QRandomGenerator>
+
+#include <cstdio>
+#include <numeric>
+
+namespace scoreline {
+namespace {
+
+constexpr qint64 firstExpiry = 1'700'000'000;
+constexpr qint64 cutoff = 1'750'000'000;
+constexpr int turns = 3;
+
+/// In shuffled order, because a set that was filled in score order lies too kindly in memory.
+void fill(BareClient& client, qint64 members)
+{
+    std::vector<qint64> numbers(static_cast<std::size_t>(members));
+    std::iota(numbers.begin(), numbers.end(), 0);
+    std::shuffle(numbers.begin(), numbers.end(), QRandomGenerator(1));
+    client.run({Command("FLUSHALL", "SYNC")});
+    for (auto next = numbers.begin(); next != numbers.end();) {
+        Command list("ZADD", "expiry");
+        Command store("MSET");
+        for (const auto end = next + std::min<qint64>(2000, numbers.end() - next); next != end; ++next) {
+            const QByteArray member = "c:" + QByteArray::number(*next);
+            list.add(firstExpiry + *next, member);
+            store.add(QByteArray("shop:" + member), QByteArray(100, 'x'));
+        }
+        client.run({list, store});
+    }
+}
+
+double millisecondsFor(const std::function<void()>& work)
+{
+    return medianTimes({work}, 1).first();
+}
+
+double median(QList<double> values)
+{
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
+}
+
+void drainWithLua(BareClient& client, qint64 members)
+{
+    const Command drain(
+        "EVAL",
+        "local members = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 500) "
+        "local records = {} for at, member in ipairs(members) do records[at] = 'shop:' .. member "
+        "end redis.call('UNLINK', unpack(records)) "
+        "return redis.call('ZREM', KEYS[1], unpack(members))",
+        1, "expiry", cutoff);
+    for (qint64 done = 0; done < members; done += 500) {
+        client.run({drain});
+    }
+}
+
+void sweep(Session& session, qint64 members)
+{
+    const KeyFacts facts = must(describeKey(session, "expiry"));
+    const SweepPlan plan = must(previewSweep(session, facts, SweepAction::Delete, RawScore{cutoff}));
+    if (must(runSweep(session, plan, Force::No)).recordsDeleted != members) {
+        qFatal("The sweep left records.");
+    }
+}
+
+/// Of the commands that the sweep sent, in milliseconds. The log also has those inside scripts.
+double percentile99(TestServer& server)
+{
+    QList<qint64> micros;
+    for (const Reply& entry : server.run("SLOWLOG", "GET", 20'000).items) {
+        if (entry.at(5).bytes == "scoreline" && entry.at(3).at(0).bytes.front() <= 'Z' &&
+            entry.at(3).at(0).bytes != "CONFIG") {
+            micros.append(entry.at(2).integer);
+        }
+    }
+    std::sort(micros.begin(), micros.end());
+    return static_cast<double>(micros[(micros.size() * 99 + 99) / 100 - 1]) / 1000;
+}
+
+struct Cost {
+    double milliseconds = 0;
+    double peakMb = 0;
+};
+
+/// The peak is read while it runs, because what the system reports afterwards starts from this program's own.
+Cost costOfCli(const Login& login, const QStringList& words)
+{
+    qputenv("REDISCLI_AUTH", login.password);
+    Cost cost;
+    QElapsedTimer timer;
+    timer.start();
+    QProcess process;
+    process.start(programPath("scoreline-cli"),
+                  QStringList{"-p", QString::number(login.endpoint.port), "--user", login.endpoint.user} +
+                      words + QStringList{"--apply"});
+    process.waitForStarted();
+    QFile status(QStringLiteral("/proc/%1/status").arg(process.processId()));
+    while (!process.waitForFinished(5) && status.open(QIODevice::ReadOnly)) {
+        const QList<QByteArray> fields = status.readAll().simplified().split(' ');
+        if (const qsizetype at = fields.indexOf("VmHWM:"); at >= 0) {
+            cost.peakMb = fields[at + 1].toDouble() * 1024 / 1e6;
+        }
+        status.close();
+    }
+    process.waitForFinished(-1);
+    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
+        qFatal("scoreline-cli failed: %s", process.readAllStandardError().constData());
+    }
+    cost.milliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
+    return cost;
+}
+
+/// Of a delete sweep, an archive sweep, and the restore of that archive.
+QList<Cost> costsAt(qint64 members, TestServer& server, BareClient& bare)
+{
+    const QTemporaryDir folder;
+    const QString archive = folder.filePath("archive.jsonl");
+    const QStringList sweep{"sweep",   "expiry", "--record", "shop:*", "--cutoff", QString::number(cutoff),
+                            "--action"};
+    QList<Cost> costs;
+    for (const QStringList& action : {QStringList{"delete"}, QStringList{"archive", "--archive", archive}}) {
+        fill(bare, members);
+        costs.append(costOfCli(server.adminLogin(), sweep + action));
+        if (server.run("DBSIZE").integer != 0) {
+            qFatal("The sweep left keys.");
+        }
+    }
+    costs.append(costOfCli(server.adminLogin(), {"restore", archive}));
+    if (server.run("DBSIZE").integer != members + 1) {
+        qFatal("The restore left records out.");
+    }
+    return costs;
+}
+
+void measure(double scale)
+{
+    const qint64 members = scaled(300'000, scale);
+    TestServer server({"slowlog-log-slower-than -1", "slowlog-max-len 20000"});
+    BareClient bare(server.adminLogin());
+    TestSession session(server.adminLogin());
+    session->patterns.setOptions({.records = must(RecordMapping::make("*", "shop:*"))});
+    std::printf("%s, %lld members with records\n", qPrintable(session->client.server().text()), members);
+
+    QList<double> sweeps;
+    QList<double> drains;
+    QList<double> rangeDeletes;
+    for (int turn = 0; turn < turns; ++turn) {
+        fill(bare, members);
+        sweeps.append(millisecondsFor([&] { sweep(*session, members); }));
+        fill(bare, members);
+        drains.append(millisecondsFor([&] { drainWithLua(bare, members); }));
+        fill(bare, members);
+        rangeDeletes.append(
+            millisecondsFor([&] { bare.run({Command("ZREMRANGEBYSCORE", "expiry", "-inf", cutoff)}); }));
+    }
+    report("A delete sweep / a bare Lua drain loop", median(sweeps), median(drains), "ms", 2);
+
+    fill(bare, members);
+    server.run("CONFIG", "SET", "slowlog-log-slower-than", 0);
+    sweep(*session, members);
+    server.run("CONFIG", "SET", "slowlog-log-slower-than", -1);
+    report("Its commands' 99th percentile / one ZREMRANGEBYSCORE", percentile99(server), median(rangeDeletes),
+           "ms", 1.0 / 20);
+
+    const QList<Cost> small = costsAt(members, server, bare);
+    const QList<Cost> large = costsAt(10 * members, server, bare);
+    const QList<QByteArray> names{"A delete sweep", "An archive sweep", "A restore"};
+    for (qsizetype at = 0; at < names.size(); ++at) {
+        report(QByteArray(names[at] + "'s time, ten times the size / once").constData(),
+               large[at].milliseconds, small[at].milliseconds, "ms", 12);
+        report(QByteArray(names[at] + "'s peak memory, ten times the size / once").constData(),
+               large[at].peakMb, small[at].peakMb, "MB", 1.2);
+    }
+}
+
+SCORELINE_BENCH("sweeps", measure);
+
+} // namespace
+} // namespace scoreline
