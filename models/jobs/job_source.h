@@ -5,6 +5,8 @@
 #include "models/timeline/density.h"
 #include "models/timeline/member_page.h"
 
+#include <QMap>
+
 namespace scoreline {
 
 /// How to make one of a library's jobs run now, in that library's own way.
