@@ -2,12 +2,11 @@
 
 #include "models/keys/key_tree.h"
 #include "tests/bench/bench_kit.h"
+#include "tests/bench/stalls.h"
 #include "tests/support/test_server.h"
 #include "ui/keys/key_panel.h"
 
 #include <QLineEdit>
-
-#include <ctime>
 
 namespace scoreline {
 namespace {
@@ -15,35 +14,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double mostStallRatio = 0.25;
-
-/// The work of the window's thread alone, so that a busy machine does not count as a stall.
-double threadMilliseconds()
-{
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
-}
-
-/// The longest stretch between two turns of the event loop, from `start` until `isOver`.
-double longestStall(const std::function<void()>& start, const std::function<bool()>& isOver)
-{
-    double longest = 0;
-    double last = threadMilliseconds();
-    QEventLoop loop;
-    QTimer turn;
-    turn.setTimerType(Qt::PreciseTimer);
-    turn.callOnTimeout([&] {
-        const double now = threadMilliseconds();
-        longest = std::max(longest, now - std::exchange(last, now));
-        if (isOver()) {
-            loop.quit();
-        }
-    });
-    turn.start(1ms);
-    start();
-    loop.exec();
-    return longest;
-}
 
 /// `name` is a Lua expression of the number n.
 void measure(const QByteArray& shape, const QByteArray& name, qint64 count)

@@ -30,7 +30,10 @@ QList<QByteArray> narrowed(QList<QByteArray> keys, const QByteArray& filter)
 KeyTreeModel::KeyTreeModel(const KeyCatalog& catalog, const PatternBook& patterns, QObject* parent)
     : QAbstractItemModel(parent), m_catalog(catalog), m_patterns(patterns), m_tree(treeOf({}, {}))
 {
-    connect(&catalog, &KeyCatalog::keysChanged, this, &KeyTreeModel::rebuild);
+    connect(&catalog, &KeyCatalog::keysChanged, this, [this] {
+        m_keys = m_catalog.entries().keys();
+        rebuild();
+    });
 }
 
 void KeyTreeModel::setFilter(const QByteArray& filter)
@@ -116,18 +119,18 @@ void KeyTreeModel::rebuild()
     if (m_isOutdated) {
         return;
     }
-    const QList<QByteArray> keys = m_catalog.entries().keys();
-    if (keys.size() <= mostKeysArrangedAtOnce) {
-        adopt(treeOf(keys, m_filter));
+    if (m_keys.size() <= mostKeysArrangedAtOnce) {
+        adopt(treeOf(m_keys, m_filter));
         return;
     }
-    m_building.start(runInBackground<TreePointer>([keys, filter = m_filter] { return treeOf(keys, filter); }),
-                     [this](const Result<TreePointer>& tree) {
-                         adopt(*tree);
-                         if (m_isOutdated) {
-                             rebuild();
-                         }
-                     });
+    m_building.start(
+        runInBackground<TreePointer>([keys = m_keys, filter = m_filter] { return treeOf(keys, filter); }),
+        [this](const Result<TreePointer>& tree) {
+            adopt(*tree);
+            if (m_isOutdated) {
+                rebuild();
+            }
+        });
 }
 
 void KeyTreeModel::adopt(TreePointer tree)

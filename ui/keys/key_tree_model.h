@@ -48,6 +48,8 @@ private:
     const KeyCatalog& m_catalog;
     const PatternBook& m_patterns;
     QByteArray m_filter;
+    /// The catalog's, so that typing a filter does not walk it again.
+    QList<QByteArray> m_keys;
     TreePointer m_tree;
     /// The keys or the filter have changed since the tree that is being built was begun.
     bool m_isOutdated = false;
