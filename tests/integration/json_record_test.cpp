@@ -29,7 +29,7 @@ struct JsonServer {
         });
     }
 
-    Record read()
+    [[nodiscard]] Record read() const
     {
         TestSession session({.endpoint = {.port = listener.serverPort()}});
         return must(readRecord(*session, {"order:1", std::nullopt}));

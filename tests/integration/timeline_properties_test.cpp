@@ -79,7 +79,8 @@ private slots:
         const auto property = [] {
             const ScoreCodec codec(Unit::MillisecondsWithSequence);
             const Instant time = anyMillisecond();
-            const auto first = static_cast<double>(time.time_since_epoch().count() / 1000 * 4096);
+            const auto first =
+                static_cast<double>(std::chrono::floor<milliseconds>(time.time_since_epoch()).count() * 4096);
             const double score = first + static_cast<double>(anyBetween(0, 4096));
             RC_ASSERT(codec.scoreOf(time) == first);
             RC_ASSERT(codec.instantOf(score) == time);

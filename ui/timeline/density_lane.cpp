@@ -56,6 +56,15 @@ void fillColumn(QPainter& painter, const QRectF& column, const QColor& colour)
     painter.setRenderHint(QPainter::Antialiasing);
 }
 
+/// To the left of the heap's first dot, or else to the right of its last.
+void drawHeapCount(QPainter& painter, qint64 count, QPointF firstDot, double lastX, const QRectF& area)
+{
+    const QString text = tr("%1×").arg(count);
+    const bool fitsLeft = firstDot.x() - labelGap - labelWidth(text, Face::SmallStrong) >= area.left();
+    drawLabel(painter, {fitsLeft ? firstDot.x() - labelGap : lastX + labelGap, firstDot.y() - 2},
+              fitsLeft ? Qt::AlignRight : Qt::AlignLeft, text, Ink::Muted, Face::SmallStrong);
+}
+
 QString offSideText(const QString& form, qint64 count, const QString& infiniteForm, qint64 infinite)
 {
     QStringList parts;
@@ -262,13 +271,7 @@ void DensityLane::paintMarks(QPainter& painter, const Density& density, const La
             count += marks[end].isCrowdedOut ? 1 : 0;
         }
         if (count > 1) {
-            const QString text = tr("%1×").arg(count);
-            const bool fitsLeft =
-                marks[first].point.x() - labelGap - labelWidth(text, Face::SmallStrong) >= frame.area.left();
-            const double x =
-                fitsLeft ? marks[first].point.x() - labelGap : marks[end - 1].point.x() + labelGap;
-            drawLabel(painter, {x, marks[first].point.y() - 2}, fitsLeft ? Qt::AlignRight : Qt::AlignLeft,
-                      text, Ink::Muted, Face::SmallStrong);
+            drawHeapCount(painter, count, marks[first].point, marks[end - 1].point.x(), frame.area);
         }
         first = end;
     }
