@@ -234,12 +234,15 @@ private slots:
     {
         open("k");
         m_user->choose("picture", "Save as");
+        // The notice that follows takes room from the canvas.
+        const QSize withTitle = m_user->window().findChild<TimelineCanvas*>()->size() + QSize(0, 32);
+        const QString png = chooseFile("k.png");
+        AWAIT_TEXT(m_user->text("notice"), "Saved");
+        QCOMPARE(QImage(png).size(), withTitle * 2);
+        m_user->choose("picture", "Save as");
         const QString svg = chooseFile("k.svg");
         AWAIT(contentOf(svg).contains(">Members</text>"));
         VERIFY_CONTAINS(contentOf(svg), ">k, as of 20");
-        m_user->choose("picture", "Save as");
-        const QString png = chooseFile("k.png");
-        AWAIT_EQUAL(QImage(png).size(), (m_user->canvas().size() + QSize(0, 32)) * 2);
     }
 
     void aDescriptionOfAGlobIsRememberedAndShared()
