@@ -120,6 +120,7 @@ QList<CliCommand> jobChangeCommands()
              promote},
             {{"job reschedule", tr("Give a job a new due time"), job + due}, change<Kind::Reschedule>},
             {{"job cancel", tr("Take a job out of the queue"), job}, change<Kind::Cancel>},
+            {{"job uncancel", tr("Put a cancelled job back where it was"), job}, change<Kind::Uncancel>},
             {{"job retry", tr("Schedule a dead or cancelled job again"), job}, change<Kind::Retry>},
             {{"job settings", tr("Show or change a queue's retention, attempts and backoff"), options},
              settings}};

@@ -1,5 +1,5 @@
 -- Takes scheduled, claimed or dead jobs out of the queue. A claim's token goes stale. The records of the last
--- keep_dead cancelled jobs stay, so that they can be explained and retried.
+-- keep_dead cancelled jobs stay, so that they can be explained and put back.
 --
 -- ARGV[3]   a mark, as for reschedule.lua
 -- ARGV[4…]  ids
@@ -20,12 +20,13 @@ local outcomes = queue.changeEach(4, function(id, job, state, score)
         return nil
     end
     job.due = state == 'scheduled' and score or nil
+    job.died_at = state == 'dead' and score or nil
     job.cancellation = number
     queue.endClaim(job, 'cancelled')
     queue.save(id, job, 'cancelled', 'cancelled')
     queue.call('hset', queue.jobs, 'cancelled:' .. number, id, 'cancelled-next', number + 1)
     number = number + 1
-    for _, lane in ipairs({ queue.scheduled, queue.leases, queue.dead }) do
+    for _, lane in ipairs({ queue.scheduled, queue.leases, queue.done, queue.dead }) do
         queue.call('zrem', lane, id)
     end
     return 'cancelled'

@@ -59,6 +59,10 @@ for index, request in ipairs(requests) do
                 'id-of:' .. request.idempotencyKey, id)
         end
         queue.call('zadd', queue.scheduled, request.due, id)
+        if earlier then
+            queue.call('zrem', queue.done, id)
+            queue.call('zrem', queue.dead, id)
+        end
         outcomes[index] = { 1, id, request.due }
     end
 end

@@ -27,8 +27,5 @@ end
 
 local backoff = queue.setting('backoff_seconds') * 2 ^ math.min(job.attempt - 1, 60)
 delay = delay or queue.lengthOf(math.min(backoff, queue.setting('backoff_max_seconds')))
-local due = queue.text(queue.now + delay)
 queue.save(id, job, 'scheduled', 'failed', cause)
-queue.call('zadd', queue.scheduled, due, id)
-queue.call('zrem', queue.leases, id)
-return { 1, 'scheduled', 'failed', due }
+return { 1, 'scheduled', 'failed', queue.putBack(id, queue.text(queue.now + delay)) }

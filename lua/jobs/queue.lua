@@ -174,6 +174,15 @@ do
         end
     end
 
+    -- Lists a claimed job as scheduled, and returns its due time. If another program has listed the id again
+    -- meanwhile, that time stands.
+    function queue.putBack(id, due)
+        local theirs = queue.call('zscore', queue.scheduled, id)
+        queue.call('zadd', queue.scheduled, theirs or due, id)
+        queue.call('zrem', queue.leases, id)
+        return theirs or due
+    end
+
     function queue.forgetIdempotencyKey(id)
         local key = queue.call('hget', queue.jobs, 'idempotency:' .. id)
         if key then

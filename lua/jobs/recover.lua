@@ -23,8 +23,7 @@ for _, id in ipairs(expired) do
         dead = dead + 1
     else
         queue.save(id, job, 'scheduled', 'recovered')
-        queue.call('zadd', queue.scheduled, queue.nowText, id)
-        queue.call('zrem', queue.leases, id)
+        queue.putBack(id, queue.nowText)
         recovered = recovered + 1
     end
 end

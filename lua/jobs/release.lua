@@ -16,6 +16,4 @@ local due = queue.text(math.min(queue.now, tonumber(job.due) or queue.now))
 job.attempt = job.attempt - 1
 queue.endClaim(job, 'released')
 queue.save(id, job, 'scheduled', 'released')
-queue.call('zadd', queue.scheduled, due, id)
-queue.call('zrem', queue.leases, id)
-return { 1, 'scheduled', 'released', due }
+return { 1, 'scheduled', 'released', queue.putBack(id, due) }

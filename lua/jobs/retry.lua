@@ -1,5 +1,4 @@
--- Schedules dead or cancelled jobs again, with all their attempts. A job is due at once, unless it was
--- cancelled while it waited: then it gets its due time back.
+-- Schedules dead or cancelled jobs again, due at once and with all their attempts.
 --
 -- ARGV[3]   a mark, as for reschedule.lua
 -- ARGV[4…]  ids
@@ -11,10 +10,9 @@ return queue.changeEach(4, function(id, job, state)
     if state ~= 'dead' and state ~= 'cancelled' then
         return nil
     end
-    local due = state == 'cancelled' and tonumber(job.due) or queue.now
-    job.attempt, job.cancellation = 0, nil
+    job.attempt, job.cancellation, job.died_at = 0, nil, nil
     queue.save(id, job, 'scheduled', 'retried')
-    queue.call('zadd', queue.scheduled, queue.text(due), id)
+    queue.call('zadd', queue.scheduled, queue.nowText, id)
     queue.call('zrem', queue.dead, id)
     return 'scheduled'
 end)

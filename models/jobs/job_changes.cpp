@@ -19,8 +19,8 @@ const Transition& transitionOf(Kind kind)
     const auto named = [](const char* name) {
         return Transition(name, Transition::Repeat::IsRecognised, tr("Look at the job's state and story."));
     };
-    static const std::array<Transition, 4> transitions{named("promote"), named("reschedule"), named("cancel"),
-                                                       named("retry")};
+    static const std::array<Transition, 5> transitions{named("promote"), named("reschedule"), named("cancel"),
+                                                       named("retry"), named("uncancel")};
     return transitions.at(static_cast<std::size_t>(kind));
 }
 
@@ -54,17 +54,17 @@ struct BulkChange {
 
 QString JobChange::title() const
 {
-    return QStringList{tr("Run now"), tr("Reschedule"), tr("Cancel"), tr("Retry")}.at(static_cast<int>(kind));
+    return QStringList{tr("Run now"), tr("Reschedule"), tr("Cancel"), tr("Retry"), tr("Put back")}.at(
+        static_cast<int>(kind));
 }
 
 QString JobChange::effect() const
 {
-    return QStringList{
-        tr("A scheduled job falls due at once. One that is due already keeps its place."),
-        tr("A job that is scheduled, or whose lease has run out, gets the new due time."),
-        tr("A job that is not done leaves the queue. A worker that holds it is not stopped, but its "
-           "token goes stale."),
-        tr("A dead or cancelled job is scheduled again, with all its attempts.")}
+    return QStringList{tr("A scheduled job falls due at once. One that is due already keeps its place."),
+                       tr("A job that is scheduled, or whose lease has run out, gets the new due time."),
+                       tr("A job that is not done leaves the queue. A worker that holds it loses its lease."),
+                       tr("A dead or cancelled job is scheduled again, with all its attempts."),
+                       tr("A cancelled job goes back to where it was.")}
         .at(static_cast<int>(kind));
 }
 
@@ -72,13 +72,13 @@ bool JobChange::suits(JobState state) const
 {
     switch (state) {
     case JobState::Scheduled:
-        return kind != Kind::Retry;
+        return kind != Kind::Retry && kind != Kind::Uncancel;
     case JobState::Claimed:
         return kind == Kind::Cancel || kind == Kind::Reschedule;
     case JobState::Dead:
         return kind == Kind::Cancel || kind == Kind::Retry;
     case JobState::Cancelled:
-        return kind == Kind::Retry;
+        return kind == Kind::Retry || kind == Kind::Uncancel;
     case JobState::Done:
     case JobState::Missing:
         break;
@@ -91,7 +91,7 @@ QString JobChangeReport::text() const
     const QString jobs =
         changed.size() == 1 ? previewText(changed.first(), 60) : tr("%1 jobs").arg(countText(changed.size()));
     const QStringList forms{tr("Made %1 due."), tr("Rescheduled %1."), tr("Cancelled %1."),
-                            tr("Scheduled %1 again.")};
+                            tr("Scheduled %1 again."), tr("Put %1 back.")};
     const QString done =
         changed.isEmpty() ? tr("Nothing changed.") : forms.at(static_cast<int>(kind)).arg(jobs);
     if (skipped == 0) {

@@ -12,7 +12,7 @@ namespace scoreline {
 inline constexpr qint64 maxJobSelection = 100'000;
 
 struct JobChange {
-    enum class Kind { Promote, Reschedule, Cancel, Retry };
+    enum class Kind { Promote, Reschedule, Cancel, Retry, Uncancel };
 
     /// "Cancel"
     [[nodiscard]] QString title() const;

@@ -28,6 +28,15 @@ QString aboutTheLastAttempt(const Job& job, const JobEvidence& evidence)
                                 : QString();
 }
 
+QString aboutTheDeath(const Job& job, const JobEvidence& evidence)
+{
+    const QString event = evidence.record ? evidence.record->lastEvent : QString();
+    if (event == "exhausted") {
+        return tr("Its last attempt failed%1.").arg(errorText(job));
+    }
+    return event == "died" ? tr("Its last attempt's lease ran out.") : tr("It has no attempt left.");
+}
+
 QString aboutTheWorkers(double due, const JobEvidence& evidence, ScoreCodec codec)
 {
     const double quietSince = std::max(due, evidence.lastDoneAt.value_or(due));
@@ -87,12 +96,9 @@ QStringList sentencesFor(const Job& job, const JobEvidence& evidence, ScoreCodec
     case JobState::Done:
         return {tr("It was completed at %1.").arg(codec.pointText(time))};
     case JobState::Dead:
-        return {evidence.record && evidence.record->lastEvent == "exhausted"
-                    ? tr("Its last attempt failed%1.").arg(errorText(job))
-                    : tr("Its last attempt's lease ran out."),
-                tr("It has been dead since %1.").arg(codec.pointText(time))};
+        return {aboutTheDeath(job, evidence), tr("It has been dead since %1.").arg(codec.pointText(time))};
     case JobState::Cancelled:
-        return {tr("It was cancelled at %1. A retry puts it back.").arg(codec.pointText(time))};
+        return {tr("It was cancelled at %1.").arg(codec.pointText(time))};
     case JobState::Missing:
         break;
     }

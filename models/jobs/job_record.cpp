@@ -32,6 +32,7 @@ StoryEvent storyEventOf(const QJsonObject& stored, ScoreCodec codec)
     const QHash<QString, StoryEvent> told = {{"claimed", {at, tr("claimed by %1").arg(owner)}},
                                              {"extended", {at, tr("lease extended")}},
                                              {"released", {at, tr("given back by %1").arg(owner)}},
+                                             {"uncancelled", {at, tr("put back")}},
                                              {"promoted", {at, tr("made due at once")}},
                                              {"failed", {at, tr("failed") + cause, true}},
                                              {"exhausted", {at, tr("last attempt failed") + cause, true}},

@@ -7,8 +7,8 @@ namespace scoreline {
 
 std::unique_ptr<JobSource> jobSourceFor(Session& session, const KeyFacts& facts)
 {
-    // A name may only look like a library's. Scoreline's own companion keys settle it.
-    std::unique_ptr<JobSource> library = facts.hasQueueLayout ? nullptr : libraryQueueOf(session, facts);
+    const bool wasTakenOver = facts.hasQueueLayout && facts.pattern.allowsWrites.value_or(false);
+    std::unique_ptr<JobSource> library = wasTakenOver ? nullptr : libraryQueueOf(session, facts);
     return library ? std::move(library) : std::make_unique<OwnQueue>(session, facts);
 }
 

@@ -32,6 +32,12 @@ Task<TransitionReply> runTransition(const Transition& transition, Session& sessi
     arguments.prepend(co_await session.clock.nowForScript(queue.codec));
     arguments.prepend(unitName(queue.codec.unit()).toUtf8());
     co_await checkWriteAs(Role::Queue, session, queue, force);
+    if (queue.codec.unit() == Unit::MillisecondsWithSequence || queue.codec.unit() == Unit::NegatedSeconds) {
+        co_return fail(
+            ErrorKind::BadInput,
+            tr("The job scripts cannot work on scores that are %1.").arg(unitWords(queue.codec.unit())),
+            tr("Use the library that owns this key."));
+    }
 
     const Command command(transition.script, QueueKeys(queue.key).all(), arguments);
     Result<Reply> reply = co_await attempt(session.client.call(command));

@@ -76,9 +76,14 @@ std::optional<ScoreRange> rangeOf(const QList<double>& scores)
 }
 
 /// Adds the first library whose evidence holds to the key's pattern, and returns that evidence.
-QString recognizeLibrary(KeyFacts& facts, const Inquiry& inquiry, const QList<Member>& sample)
+QString recognizeLibrary(KeyFacts& facts, const Inquiry& inquiry, const QList<Member>& sample,
+                         std::optional<Unit> queueUnit)
 {
     for (const Pattern& candidate : inquiry.candidates) {
+        // A forced write does not make a library's key Scoreline's, but a mere likeness yields to the layout.
+        if (queueUnit && (candidate.unit != queueUnit || candidate.library->ifMember == QString())) {
+            continue;
+        }
         if (const std::optional<QString> evidence =
                 evidenceFor(candidate, sample, inquiry.existingEvidence(*candidate.library))) {
             facts.pattern.fillFrom(candidate);
@@ -131,7 +136,7 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
     const std::optional<Unit> queueUnit =
         replies[QueueMeta] ? unitInQueueMeta(*replies[QueueMeta]) : std::nullopt;
     facts.hasQueueLayout = queueUnit.has_value();
-    const QString evidence = facts.hasQueueLayout ? QString() : recognizeLibrary(facts, inquiry, sample);
+    const QString evidence = recognizeLibrary(facts, inquiry, sample, queueUnit);
     const auto [unit, reason] = decideUnit(facts, queueUnit, unitIfEmpty);
     facts.codec = ScoreCodec(unit);
     facts.unitReason =

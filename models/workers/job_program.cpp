@@ -24,6 +24,7 @@ public:
         environment.insert("SCORELINE_QUEUE", displayText(queue));
         environment.insert("SCORELINE_JOB_ID", displayText(job.id));
         environment.insert("SCORELINE_JOB_ATTEMPT", QString::number(job.attempt));
+        environment.remove("REDISCLI_AUTH");
         m_process->setProcessEnvironment(environment);
         m_process->setProcessChannelMode(program.divertsOutput ? QProcess::SeparateChannels
                                                                : QProcess::ForwardedOutputChannel);
@@ -42,7 +43,8 @@ public:
         QObject::connect(m_process, &QProcess::errorOccurred, [this](QProcess::ProcessError error) {
             if (error == QProcess::FailedToStart) {
                 Completion<Done>(m_ended).resolve(fail(
-                    ErrorKind::BadInput, tr("The program did not start: %1").arg(m_process->errorString())));
+                    ErrorKind::Storage, tr("The program did not start: %1.").arg(m_process->errorString()),
+                    tr("Its job was given back. If it is a script, check its first line.")));
             }
         });
         m_process->start(program.path, program.arguments);
@@ -73,6 +75,10 @@ public:
 private:
     [[nodiscard]] Result<Done> outcome() const
     {
+        // Many programs answer SIGTERM with status 0, although their work was cut short.
+        if (m_wasAskedToEnd) {
+            return fail(ErrorKind::Stopped, {});
+        }
         const bool hasExited = m_process->exitStatus() == QProcess::NormalExit;
         if (hasExited && m_process->exitCode() == 0) {
             return Done{};
@@ -80,8 +86,7 @@ private:
         const QString how =
             (hasExited ? tr("exit status %1") : tr("killed by signal %1")).arg(m_process->exitCode());
         const QByteArray lastLine = m_lastErrors.trimmed().split('\n').last();
-        return fail(m_wasAskedToEnd ? ErrorKind::Stopped : ErrorKind::BadInput,
-                    lastLine.isEmpty() ? how : how + ": " + QString::fromUtf8(lastLine));
+        return fail(ErrorKind::BadInput, lastLine.isEmpty() ? how : how + ": " + QString::fromUtf8(lastLine));
     }
 
     QProcess* m_process;

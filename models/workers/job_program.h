@@ -10,7 +10,7 @@ struct JobProgram {
     static Result<JobProgram> find(const QStringList& words);
 
     /// Exit status 0 is success. Asked to stop, it sends SIGTERM to the program's group, and SIGKILL 2 s
-    /// later.
+    /// later. The job then counts as not done, whatever the status.
     [[nodiscard]] JobHandler handlerFor(const QByteArray& queue) const;
 
     QString path;

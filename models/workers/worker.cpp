@@ -130,6 +130,10 @@ Task<Done> Worker::reportEndedJobs()
             leases.append(lease);
         } else if (held.outcome->error().kind == ErrorKind::Stopped) {
             count(held, co_await releaseJob(m_session, m_queue, lease, m_settings.force));
+        } else if (held.outcome->error().kind == ErrorKind::Storage) {
+            m_endingError = held.outcome->error();
+            m_isStopping = true;
+            count(held, co_await releaseJob(m_session, m_queue, lease, m_settings.force));
         } else {
             const JobFailure failure{held.outcome->error().cause.toUtf8()};
             count(held, co_await failJob(m_session, m_queue, lease, failure, m_settings.force));

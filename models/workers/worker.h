@@ -11,8 +11,8 @@
 
 namespace scoreline {
 
-/// Does one job. An error fails the attempt, except that Stopped gives the job back untried. `stop` asks it
-/// to end early.
+/// Does one job. An error fails the attempt, except for two that give the job back untried: Stopped, and
+/// Storage, which means that no job can be done and ends the worker. `stop` asks it to end early.
 using JobHandler = std::function<Task<Done>(ClaimedJob job, std::stop_token stop)>;
 
 struct WorkerSettings {

@@ -40,6 +40,8 @@ private slots:
         QCOMPARE(stateAfter("reschedule q a --at now-1s"), "0 scheduled");
         QCOMPARE(stateAfter("fail q a --error again" + claimToken()), "0 dead");
         QCOMPARE(job("status q a").fields({"state", "attempt", "last_error"}), R"(["dead",2,"again"])");
+        QCOMPARE(stateAfter("cancel q a"), "0 cancelled");
+        QCOMPARE(stateAfter("uncancel q a"), "0 dead");
         QCOMPARE(stateAfter("retry q a"), "0 scheduled");
         QCOMPARE(stateAfter("cancel q a"), "0 cancelled");
         QCOMPARE(stateAfter("status q a"), "0 cancelled");
@@ -122,6 +124,24 @@ private slots:
         QCOMPARE(m_server.run("ZCARD", "bull:emails:delayed").integer, delayed);
         QCOMPARE(job("promote" + key + "21").fields({"applied", "state"}), R"([true,"scheduled"])");
         QCOMPARE(m_server.run("ZCARD", "bull:emails:delayed").integer, delayed - 1);
+    }
+
+    void libraryKeepsItsQueueWhenItIsEmptyOrWasForced()
+    {
+        m_server.run("SADD", "queues", "default");
+        QCOMPARE(job("add schedule mine").failure(), "3 safety-stop");
+        VERIFY_CONTAINS(job("status retry").fields({"queue"}), "Sidekiq");
+
+        m_server.run("ZADD", "rq:scheduled:mail", 1'700'000'000, "a", 1'700'000'001, "b");
+        QCOMPARE(job("claim rq:scheduled:mail --force").status, 0);
+        QCOMPARE(job("claim rq:scheduled:mail").failure(), "3 safety-stop");
+    }
+
+    void ownQueueThatOnlyLooksLikeALibrarysStaysUsable()
+    {
+        QCOMPARE(job("add flights:delayed a").status, 0);
+        m_server.run("HSET", "flights:jobs", "field", "value");
+        QCOMPARE(job("claim flights:delayed").column("jobs", "id"), R"(["a"])");
     }
 
     void workerInPythonFollowsTheLayout()

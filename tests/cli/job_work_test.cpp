@@ -157,6 +157,30 @@ private slots:
         QCOMPARE(job("status q a").fields({"state", "attempt"}), R"(["scheduled",0])");
     }
 
+    void jobThatWasCutShortIsNotDoneWhateverItsStatus()
+    {
+        job("add q a");
+        const CliRun run =
+            work(QStringList{"--json", "--grace", "0s"} + waitingProgram("trap 'exit 0' TERM; kill $PPID; "));
+        QCOMPARE(run.fields({"done", "released"}), "[0,1]");
+    }
+
+    void programThatCannotStartCostsNoAttempt()
+    {
+        job("fill q j --count 3 --max-attempts 1 --apply");
+        QFile::setPermissions(writeFile(file("bad"), "#!/nowhere\n"), QFile::ReadOwner | QFile::ExeOwner);
+        QCOMPARE(work({"--json", "--until-empty", "--", file("bad")}).failure(), "2 storage");
+        QCOMPARE(job("status q").fields({"scheduled", "claimed", "dead"}), "[3,0,0]");
+    }
+
+    void programIsNotGivenThePassword()
+    {
+        job("add q a");
+        const CliRun run = work({"--until-empty", "--", "env"});
+        VERIFY_CONTAINS(run.output, "SCORELINE_JOB_ATTEMPT=1");
+        QVERIFY(!run.output.contains("REDISCLI_AUTH"));
+    }
+
     void cancelledJobsProgramIsEnded()
     {
         job("add q a");

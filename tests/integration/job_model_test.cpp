@@ -17,6 +17,7 @@ struct ModelJob {
     std::optional<double> formerDue;
     qint64 attempt = 0;
     QByteArray token;
+    bool wasDead = false;
 };
 
 /// The protocol as the manual states it.
@@ -93,9 +94,16 @@ struct Model {
             job = {JobState::Scheduled, due, {}, job.attempt};
         } else if (kind == Kind::Cancel &&
                    (waits || job.state == JobState::Claimed || job.state == JobState::Dead)) {
-            job = {JobState::Cancelled, 0, waits ? std::optional(job.time) : std::nullopt, job.attempt};
+            const std::optional<double> time =
+                job.state == JobState::Claimed ? std::nullopt : std::optional(job.time);
+            job = {JobState::Cancelled, 0, time, job.attempt, {}, job.state == JobState::Dead};
+        } else if (kind == Kind::Uncancel && job.state == JobState::Cancelled) {
+            job = {job.wasDead ? JobState::Dead : JobState::Scheduled,
+                   job.formerDue.value_or(now),
+                   {},
+                   job.attempt};
         } else if (kind == Kind::Retry && (job.state == JobState::Dead || job.state == JobState::Cancelled)) {
-            job = {JobState::Scheduled, job.formerDue.value_or(now)};
+            job = {JobState::Scheduled, now};
         } else {
             return kind == Kind::Cancel && job.state == JobState::Cancelled;
         }
@@ -125,7 +133,7 @@ struct Walk {
             return claims.isEmpty() || answer(random.bounded(4));
         }
         if (choice < 16) {
-            const auto kind = static_cast<Kind>(random.bounded(4));
+            const auto kind = static_cast<Kind>(random.bounded(5));
             return must(queue.change({kind, Moment(RawScore{due})}, {id})).first().accepted ==
                    model.change(kind, id, due);
         }

@@ -112,8 +112,8 @@ private slots:
         queue.add({.id = "a", .due = Span(1h), .payload = "kept", .idempotencyKey = "once"});
         QVERIFY(queue.accepts(Kind::Cancel, "a"));
         QCOMPARE(queue.lanes(), "0 0 0 0");
-        QCOMPARE(queue.read("a").why, "It was cancelled at 2026-12-20 12:00:00 UTC. A retry puts it back.");
-        QVERIFY(queue.accepts(Kind::Retry, "a"));
+        QCOMPARE(queue.read("a").why, "It was cancelled at 2026-12-20 12:00:00 UTC.");
+        QVERIFY(queue.accepts(Kind::Uncancel, "a"));
         QCOMPARE(queue.read("a").time.value() - noon, 3'600'000);
         QCOMPARE(queue.read("a").payload, "kept");
 
@@ -121,6 +121,28 @@ private slots:
         QVERIFY(queue.add({.id = "b", .idempotencyKey = "once"}).added);
         QVERIFY(queue.add({.id = "a"}).added);
         QVERIFY(!queue.accepts(Kind::Cancel, "nobody"));
+    }
+
+    void dueTimeThatAnotherProgramSetMeanwhileStands()
+    {
+        TestQueue& queue = *m_queue;
+        must(queue.enqueue({{.id = "a"}, {.id = "b"}, {.id = "c"}}));
+        const QList<ClaimedJob> jobs = must(queue.claim(3));
+        m_server.run("ZADD", "shop:mail", noon + 1e6, "a", noon + 1e6, "b", noon + 1e6, "c");
+        must(queue.release(jobs[0]));
+        must(queue.failAttempt(jobs[1]));
+        queue.setNow(noon + 30'000);
+        must(queue.recover());
+        QCOMPARE(m_server.run("ZCOUNT", "shop:mail", noon + 1e6, noon + 1e6).integer, 3);
+    }
+
+    void doneJobThatWasListedAgainIsCancelledWhole()
+    {
+        m_queue->add({.id = "tick"});
+        must(m_queue->complete(m_queue->claimOne()));
+        m_server.run("ZADD", "shop:mail", noon, "tick");
+        QVERIFY(m_queue->accepts(Kind::Cancel, "tick"));
+        QCOMPARE(m_queue->lanes(), "0 0 0 0");
     }
 
     void everythingThatIsKeptIsBounded()

@@ -51,7 +51,9 @@ CrewControls::CrewControls(JobDesk& desk)
     });
     connect(&m_crew, &PracticeCrew::sizeChanged, this, &CrewControls::showState);
     connect(&m_crew, &PracticeCrew::refused, this, [this](const Error& error) {
-        m_desk.notice().say(Tone::Warning, tr("The practice workers have stopped."), error.message());
+        m_desk.notice().say(Tone::Warning, tr("The practice workers have stopped."),
+                            error.cause + u' ' +
+                                tr("Jobs that they held can be recovered when their leases have run out."));
     });
     connect(&m_crew, &PracticeCrew::crashed, this, [this](const QString& worker, const QByteArray& job) {
         m_desk.notice().say(

@@ -5,13 +5,15 @@
 #include "models/core/time_parsing.h"
 #include "ui/jobs/job_desk.h"
 
+#include <QCoreApplication>
 #include <QLineEdit>
 
 namespace scoreline {
 
 void HeldClaims::claimNext()
 {
-    const ClaimRequest request{.lease = typedLease(), .owner = QStringLiteral("scoreline")};
+    const ClaimRequest request{.lease = typedLease(),
+                               .owner = QStringLiteral("window-%1").arg(QCoreApplication::applicationPid())};
     if (!request.lease) {
         return;
     }

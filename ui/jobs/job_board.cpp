@@ -6,6 +6,7 @@
 #include "ui/timeline/timeline_canvas.h"
 #include "ui/view/score_cells.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/flow_layout.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -20,6 +21,7 @@ namespace {
 enum Column { IdColumn, StateColumn, TimeColumn, RelativeColumn, AttemptColumn };
 
 constexpr int heightForMinimap = 400;
+constexpr double roomPastFirstDue = 1.25;
 constexpr std::chrono::seconds shownBeforeNow = 90s;
 constexpr std::chrono::seconds shownAfterNow = 100s;
 
@@ -58,16 +60,16 @@ JobBoard::JobBoard(Session& session)
     m_laneTabs->setObjectName("lanes");
     m_laneTabs->setAccessibleName(tr("Lane in the table"));
     m_laneTabs->setUsesScrollButtons(false);
-    m_find->setMaximumWidth(220);
+
     m_table->allowManyRows();
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(6);
     layout->addWidget(m_canvas, 7);
-    QHBoxLayout* tools = row({m_laneTabs, nullptr, m_find, makeViewButtons(*m_canvas)});
-    tools->setStretchFactor(m_find, 8);
-    layout->addLayout(tools);
+    auto* tools = new QWidget;
+    tools->setLayout(new FlowLayout({m_laneTabs, nullptr, m_find, makeViewButtons(*m_canvas)}));
+    layout->addWidget(tools);
     layout->addWidget(m_table, 3);
 
     connect(m_find, &QLineEdit::returnPressed, this, [this] {
@@ -119,7 +121,9 @@ void JobBoard::reset(const std::shared_ptr<JobSource>& source, const KeyFacts& o
     const ScoreRange jobs = extentOn(codec, opened).value_or(ScoreRange{now, now});
     const bool isWorkedOn =
         opened.hasQueueLayout || opened.members == 0 || opened.members > DensityLane::mostMarks;
-    if (codec.isTime() && isWorkedOn && jobs.from < now + after && jobs.to > now - before) {
+    m_awaitsFirstDue = !source->libraryTitle().isEmpty();
+    if (m_awaitsFirstDue ||
+        (codec.isTime() && isWorkedOn && jobs.from < now + after && jobs.to > now - before)) {
         m_canvas->showAroundNow(before, after);
     } else {
         m_canvas->fitAll();
@@ -136,6 +140,7 @@ void JobBoard::factsUpdated(const KeyFacts& opened)
 void JobBoard::mark(const std::optional<Job>& job, bool bringIntoSight)
 {
     const bool isDrawn = job && job->lane && job->time;
+    m_lanes->setChosen(job);
     m_canvas->setFocusMark(isDrawn ? std::optional(FocusMark{*job->lane, {job->id, *job->time}})
                                    : std::nullopt);
     if (job && job->lane && bringIntoSight && *job->lane != m_laneTabs->currentIndex()) {
@@ -179,6 +184,7 @@ void JobBoard::resizeEvent(QResizeEvent* /*event*/)
     m_table->setColumnShown(RelativeColumn, width() >= roomyTableWidth);
     m_table->setColumnShown(AttemptColumn, width() >= roomyTableWidth);
     m_canvas->showMinimap(height() >= heightForMinimap);
+    m_find->setFixedWidth(width() >= roomyTableWidth ? 170 : 92);
 }
 
 Task<JobPage> JobBoard::readPage()
@@ -205,9 +211,24 @@ void JobBoard::showPicture(const Result<JobLanes::Picture>& picture)
         emit readFailed(picture.error());
         return;
     }
+    if (std::exchange(m_awaitsFirstDue, false) && picture->status.firstDue) {
+        showNowAnd(*picture->status.firstDue);
+    }
     m_lanes->show(*picture);
     m_canvas->update();
     emit pictureRead(picture->status, picture->leases);
+}
+
+void JobBoard::showNowAnd(double time)
+{
+    const ScoreCodec codec = m_source->codec();
+    if (!KeyFacts{.codec = codec}.timeOf(time)) {
+        return;
+    }
+    const double ahead = (time - m_source->now().value_or(time)) * roomPastFirstDue;
+    const double least = std::abs(ahead) / 4;
+    m_canvas->showAroundNow(std::max({codec.lengthOf(Duration(shownBeforeNow)), -ahead, least}),
+                            std::max({codec.lengthOf(Duration(shownAfterNow)), ahead, least}));
 }
 
 void JobBoard::showPage(const Result<JobPage>& page)

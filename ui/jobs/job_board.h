@@ -45,6 +45,7 @@ private:
     Task<JobPage> readPage();
     Task<Density> readOverview();
     void showPicture(const Result<JobLanes::Picture>& picture);
+    void showNowAnd(double time);
     void showPage(const Result<JobPage>& page);
     void showLane(qsizetype lane, ScoreRange range);
     [[nodiscard]] const JobLane& shownLane() const;
@@ -57,6 +58,8 @@ private:
     RowTable* m_table;
     ScoreRange m_range;
     qint64 m_jobsInRange = 0;
+    /// A library's picture is placed once its first due time is known.
+    bool m_awaitsFirstDue = false;
     Poller m_picture;
     Poller m_page;
     Poller m_overview;

@@ -9,6 +9,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QPushButton>
 
 namespace scoreline {
 namespace {
@@ -16,11 +17,11 @@ namespace {
 using Kind = JobChange::Kind;
 
 constexpr qsizetype namedIds = 5;
-constexpr std::array kinds{Kind::Promote, Kind::Retry, Kind::Reschedule, Kind::Cancel};
+constexpr std::array kinds{Kind::Promote, Kind::Uncancel, Kind::Retry, Kind::Reschedule, Kind::Cancel};
 
 QString buttonName(Kind kind)
 {
-    return QStringList{"promote", "reschedule", "cancelJob", "retry"}.at(static_cast<int>(kind));
+    return QStringList{"promote", "reschedule", "cancelJob", "retry", "uncancel"}.at(static_cast<int>(kind));
 }
 
 /// A length counts from now. Anything else is a time, or a bare score.
@@ -129,6 +130,12 @@ void JobChanger::confirm(Kind kind, const QList<QByteArray>& ids)
     }
     dialog->addWidget(paragraphLabel(listText(ids)));
     dialog->addWidget(paragraphLabel(change.effect(), "muted"));
+    if (kind == Kind::Cancel) {
+        dialog->addWidget(paragraphLabel(tr("Undo can put back as many jobs as the queue keeps dead ones: "
+                                            "10,000, unless it is set otherwise. Any more are forgotten."),
+                                         "muted"));
+        dialog->findChild<QPushButton*>("cancel")->setText(tr("Leave as is"));
+    }
     connect(dialog, &FormDialog::submitted, this, [this, dialog, due, change, ids] {
         const Result<DueTime> time = due != nullptr ? parseDueTime(due->text()) : change.due;
         const Result<QByteArray> fits = time.and_then([this](const DueTime& typed) {
@@ -169,7 +176,7 @@ void JobChanger::showReport(const QByteArray& queue, const JobChangeReport& repo
     }
     const auto undo = [this, queue, ids = report.changed] {
         if (queue == m_desk.facts().key) {
-            apply({Kind::Retry}, ids);
+            apply({Kind::Uncancel}, ids);
         }
     };
     m_desk.report(report.text(), report.ending,
@@ -201,19 +208,20 @@ void JobChanger::confirmRunNow(const QByteArray& id, const RunNowPlan& plan)
         if (m_runningNow.isBusy()) {
             return;
         }
-        m_runningNow.start(
-            runNow(m_desk.session(), plan), [this, open, id, plan](const Result<Done>& outcome) {
-                m_desk.refresh();
-                if (!outcome) {
-                    m_desk.showWriteProblem(open ? open->notice() : m_desk.notice(), outcome.error());
-                    return;
-                }
-                m_desk.notice().say(Tone::Good, tr("%1 was handed to the workers.").arg(previewText(id, 60)),
-                                    plan.cautions.join(u' '));
-                if (open) {
-                    open->accept();
-                }
-            });
+        m_runningNow.start(runNow(m_desk.session(), plan), [this, open, id, plan, queue = m_desk.facts().key](
+                                                               const Result<Done>& outcome) {
+            m_desk.refresh();
+            if (!outcome) {
+                m_desk.showWriteProblem(open ? open->notice() : m_desk.notice(), outcome.error());
+                return;
+            }
+            m_desk.choose(queue, id);
+            m_desk.notice().say(Tone::Good, tr("%1 was handed to the workers.").arg(previewText(id, 60)),
+                                plan.cautions.join(u' '));
+            if (open) {
+                open->accept();
+            }
+        });
     });
     dialog->open();
 }

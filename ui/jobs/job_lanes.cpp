@@ -75,7 +75,17 @@ void JobLanes::show(const Picture& picture)
             drawn->setCaption(status.due > 0 ? tr("%1 overdue").arg(countText(*status.due)) : QString());
         } else if (!m_source->lanes()[index].key) {
             const bool isPart = density.total > 0 && size > density.total;
-            drawn->setCaption(isPart ? tr("the first %1").arg(countText(density.total)) : QString());
+            drawn->setCaption(isPart ? tr("%1 of %2 drawn").arg(countText(density.total), countText(*size))
+                                     : QString());
+        }
+    }
+}
+
+void JobLanes::setChosen(const std::optional<Job>& job)
+{
+    for (Lane* lane : all()) {
+        if (auto* leases = dynamic_cast<LeaseLane*>(lane)) {
+            leases->setChosen(job && job->state == JobState::Claimed ? job : std::nullopt);
         }
     }
 }

@@ -22,6 +22,8 @@ public:
 
     Task<Picture> read(const TimelineCanvas& canvas);
     void show(const Picture& picture);
+    /// If it is claimed, it gets a bar however many there are.
+    void setChosen(const std::optional<Job>& job);
 
     [[nodiscard]] QList<Lane*> all() const;
 

@@ -26,10 +26,8 @@ void LeaseLane::setLeases(const QList<Job>& leases, qint64 total)
 
 void LeaseLane::paint(QPainter& painter, const LaneFrame& frame) const
 {
-    qsizetype row = 0;
-    for (; row < m_leases.size() && !barOf(row, frame).isEmpty(); ++row) {
-        const Job& job = m_leases[row];
-        const QRectF bar = barOf(row, frame);
+    const QList<std::pair<Job, QRectF>> bars = barsIn(frame);
+    for (const auto& [job, bar] : bars) {
         const bool ranOut = frame.now && job.time && job.time <= frame.now;
         painter.setPen(Qt::NoPen);
         painter.setBrush(ink(ranOut ? Ink::Danger : Ink::Lease));
@@ -47,17 +45,17 @@ void LeaseLane::paint(QPainter& painter, const LaneFrame& frame) const
         drawLabel(painter, {x, bar.center().y()}, onLeft ? Qt::AlignRight : Qt::AlignLeft, label,
                   ranOut ? Ink::Danger : Ink::Muted);
     }
-    if (m_total > row) {
+    if (m_total > bars.size()) {
         drawLabel(painter, frame.area.bottomRight() - QPointF(8, 11), Qt::AlignRight,
-                  tr("%1 more").arg(countText(m_total - row)), Ink::Muted);
+                  tr("%1 more").arg(countText(m_total - bars.size())), Ink::Muted);
     }
 }
 
 std::optional<Pick> LeaseLane::pickAt(QPointF point, const LaneFrame& frame) const
 {
-    for (qsizetype row = 0; row < m_leases.size(); ++row) {
-        if (barOf(row, frame).adjusted(-3, -3, 3, 3).contains(point)) {
-            return pickOf({m_leases[row].id, endOf(m_leases[row], frame)}, frame.codec);
+    for (const auto& [job, bar] : barsIn(frame)) {
+        if (bar.adjusted(-3, -3, 3, 3).contains(point)) {
+            return pickOf({job.id, endOf(job, frame)}, frame.codec);
         }
     }
     return std::nullopt;
@@ -65,26 +63,36 @@ std::optional<Pick> LeaseLane::pickAt(QPointF point, const LaneFrame& frame) con
 
 QPointF LeaseLane::placeOf(const Member& member, const LaneFrame& frame) const
 {
-    const auto found =
-        std::find_if(m_leases.begin(), m_leases.end(), [&](const Job& job) { return job.id == member.name; });
-    const QRectF bar = found == m_leases.end() ? QRectF() : barOf(found - m_leases.begin(), frame);
-    return bar.isEmpty() ? Lane::placeOf(member, frame)
-                         : QPointF(bar.right() - bar.height() / 2, bar.center().y());
+    for (const auto& [job, bar] : barsIn(frame)) {
+        if (job.id == member.name) {
+            return {bar.right() - bar.height() / 2, bar.center().y()};
+        }
+    }
+    return Lane::placeOf(member, frame);
 }
 
-QRectF LeaseLane::barOf(qsizetype row, const LaneFrame& frame) const
+QList<std::pair<Job, QRectF>> LeaseLane::barsIn(const LaneFrame& frame) const
 {
     const double room = frame.area.height() - 2 * margin;
     const double pitch = std::clamp(room / static_cast<double>(m_leases.size()), tightestRow, roomiestRow);
-    if (static_cast<double>(row + 1) * pitch > room + 1) {
-        return {};
+    QList<Job> shown = m_leases.mid(0, std::max(static_cast<qsizetype>((room + 1) / pitch), qsizetype{0}));
+    const auto isChosen = [this](const Job& job) { return job.id == m_chosen->id; };
+    if (m_chosen && m_total > shown.size() && !shown.isEmpty() &&
+        std::none_of(shown.begin(), shown.end(), isChosen)) {
+        shown.last() = *m_chosen;
     }
-    const Job& job = m_leases[row];
+
     const double height = pitch * 0.6;
-    const double right = frame.scale.xOf(endOf(job, frame));
-    const double left = std::min(frame.scale.xOf(job.claimedAt.value_or(endOf(job, frame))), right - height);
-    return {left, frame.area.top() + margin + static_cast<double>(row) * pitch + (pitch - height) / 2,
-            right - left, height};
+    QList<std::pair<Job, QRectF>> bars;
+    for (const Job& job : std::as_const(shown)) {
+        const double right = frame.scale.xOf(endOf(job, frame));
+        const double left =
+            std::min(frame.scale.xOf(job.claimedAt.value_or(endOf(job, frame))), right - height);
+        const double top =
+            frame.area.top() + margin + static_cast<double>(bars.size()) * pitch + (pitch - height) / 2;
+        bars.append({job, QRectF(left, top, right - left, height)});
+    }
+    return bars;
 }
 
 } // namespace scoreline

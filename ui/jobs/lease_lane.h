@@ -15,15 +15,19 @@ public:
     /// `total` may be more than the leases given.
     void setLeases(const QList<Job>& leases, qint64 total);
 
+    /// It takes the last row if it would have none.
+    void setChosen(const std::optional<Job>& job) { m_chosen = job; }
+
     void paint(QPainter& painter, const LaneFrame& frame) const override;
     [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
     [[nodiscard]] QPointF placeOf(const Member& member, const LaneFrame& frame) const override;
 
 private:
-    /// Empty if there is no room for that row.
-    [[nodiscard]] QRectF barOf(qsizetype row, const LaneFrame& frame) const;
+    /// As many as there is room for.
+    [[nodiscard]] QList<std::pair<Job, QRectF>> barsIn(const LaneFrame& frame) const;
 
     QList<Job> m_leases;
+    std::optional<Job> m_chosen;
     qint64 m_total = 0;
 };
 
