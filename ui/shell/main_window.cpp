@@ -186,11 +186,10 @@ void MainWindow::addShortcuts()
             m_workspace->focusKeyFilter();
         }
     });
-    int number = 0;
-    for (const ViewKind& kind : viewKinds()) {
-        add(QKeySequence(QStringLiteral("Ctrl+%1").arg(++number)), [this, name = kind.name] {
+    for (int number = 1; number <= 9; ++number) {
+        add(QKeySequence(QStringLiteral("Ctrl+%1").arg(number)), [this, number] {
             if (m_workspace != nullptr) {
-                m_workspace->showView(name);
+                m_workspace->showTabNumber(number - 1);
             }
         });
     }

@@ -11,6 +11,8 @@ struct ViewKind {
     /// The kind of key that the view is for. Nothing if it suits every key.
     std::optional<Role> role;
     std::function<KeyView*(const ViewContext&)> make;
+    /// Neighbours with the same group share one tab of that name.
+    QString group;
 };
 
 /// In the order of the tabs.

@@ -6,10 +6,10 @@
 #include "ui/keys/key_panel.h"
 #include "ui/shell/bottom_panel.h"
 #include "ui/shell/key_header.h"
+#include "ui/shell/view_tabs.h"
 #include "ui/widgets/state_panel.h"
 
 #include <QStackedWidget>
-#include <QTabBar>
 
 namespace scoreline {
 
@@ -19,7 +19,7 @@ Workspace::Workspace(ConnectionManager& connections)
       m_history(m_session, connections.storePath(SampleStore::defaultPath())),
       m_journal(connections.storePath(UndoJournal::defaultPath()), m_session.client.endpoint().address()),
       m_kinds(viewKinds()), m_views(m_kinds.size()), m_keyPanel(new KeyPanel(m_catalog, m_session.patterns)),
-      m_heading(new QWidget), m_tabs(new QTabBar), m_caveat(new Banner(Banner::Kind::Answer)),
+      m_heading(new QWidget), m_tabs(new ViewTabs(m_kinds)), m_caveat(new Banner(Banner::Kind::Answer)),
       m_work(new Banner(Banner::Kind::Notice)), m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
       m_state(new StatePanel)
 {
@@ -40,7 +40,7 @@ Workspace::Workspace(ConnectionManager& connections)
     }
 
     connect(m_keyPanel, &KeyPanel::keyChosen, this, [this](const QByteArray& key) { openKey(key); });
-    connect(m_tabs, &QTabBar::currentChanged, this, &Workspace::showState);
+    connect(m_tabs, &ViewTabs::currentChanged, this, &Workspace::showState);
     connect(&m_key, &OpenKey::changed, this, &Workspace::keyChanged);
     connect(&m_catalog, &KeyCatalog::keysChanged, this, &Workspace::showState);
     connect(&m_session.client, &Client::stateChanged, this, &Workspace::showState);
@@ -86,6 +86,11 @@ void Workspace::showView(const QString& name)
     }
 }
 
+void Workspace::showTabNumber(int tab)
+{
+    m_tabs->showTab(tab);
+}
+
 void Workspace::openFirstKey(const QString& viewName)
 {
     showView(viewName);
@@ -129,20 +134,12 @@ QWidget* Workspace::makeCentre()
 {
     auto* header = new KeyHeader(m_key, m_session.patterns);
     connect(header, &KeyHeader::choiceNotSaved, this, &Workspace::warned);
-    m_tabs->setObjectName("views");
-    m_tabs->setAccessibleName(tr("Views"));
-    for (const ViewKind& kind : std::as_const(m_kinds)) {
-        m_tabs->setTabToolTip(m_tabs->addTab(kind.title), tr("Ctrl+%1").arg(m_tabs->count() + 1));
-    }
-    auto* tabRow = new QFrame;
-    tabRow->setObjectName("tabRow");
-    tabRow->setFrameShape(QFrame::StyledPanel);
-    tabRow->setLayout(row({m_tabs, nullptr}));
+
     auto* heading = new QVBoxLayout(m_heading);
     heading->setContentsMargins(0, 0, 0, 0);
     heading->setSpacing(2);
     heading->addWidget(header);
-    heading->addWidget(tabRow);
+    heading->addWidget(m_tabs);
 
     m_caveat->setObjectName("caveat");
     m_work->setObjectName("work");

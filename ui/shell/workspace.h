@@ -7,12 +7,12 @@
 #include <QSplitter>
 
 class QStackedWidget;
-class QTabBar;
 
 namespace scoreline {
 
 class KeyPanel;
 class StatePanel;
+class ViewTabs;
 
 /// Everything in the window that belongs to one session: keys, views, inspector and command log.
 class Workspace : public QSplitter {
@@ -27,6 +27,8 @@ public:
     /// Scans again, and starts the views afresh.
     void reload();
     void showView(const QString& name);
+    /// From 0, as the tabs stand.
+    void showTabNumber(int tab);
     /// Turns to this view, and opens the first key that the scan finds unless the user has opened one.
     void openFirstKey(const QString& viewName);
     void focusKeyFilter();
@@ -64,7 +66,7 @@ private:
     QList<KeyView*> m_views;
     KeyPanel* m_keyPanel;
     QWidget* m_heading;
-    QTabBar* m_tabs;
+    ViewTabs* m_tabs;
     /// What makes the picture misleading: its age, or a hand-set clock that is meant for another key.
     Banner* m_caveat;
     /// Long work in a view that is out of sight.

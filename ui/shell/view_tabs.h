@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/shell/view_registry.h"
+
+#include <QFrame>
+
+class QTabBar;
+
+namespace scoreline {
+
+class Chip;
+
+/// The row that chooses the view: a tab for each group, and at its right the views within that group.
+class ViewTabs : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit ViewTabs(const QList<ViewKind>& kinds);
+
+    /// By its place among the kinds.
+    void setCurrentIndex(int view);
+    /// Turns to the view of that tab that was shown last.
+    void showTab(int tab);
+
+    [[nodiscard]] int currentIndex() const { return m_current; }
+
+signals:
+    void currentChanged();
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    struct Group {
+        QList<int> views;
+        int lastShown = 0;
+    };
+
+    void showGroupsViews();
+    void fitIn();
+
+    QStringList m_titles;
+    QList<Group> m_groups;
+    int m_current = 0;
+    int m_shownTab = 0;
+    QTabBar* m_tabs;
+    QTabBar* m_within;
+    /// Stands in for `m_within` where there is no room for it.
+    Chip* m_menu;
+};
+
+} // namespace scoreline
