@@ -4,6 +4,8 @@
 #include "models/core/number_text.h"
 #include "models/jobs/lost_claim.h"
 
+#include <QHash>
+
 namespace scoreline {
 namespace {
 

@@ -43,7 +43,7 @@ BareClient::BareClient(const Login& login)
     run({Command("AUTH", login.endpoint.user.toUtf8(), login.password)});
 }
 
-void BareClient::run(const QList<Command>& commands)
+void BareClient::run(const QList<Command>& commands) const
 {
     for (const Command& command : commands) {
         const QByteArray bytes = encodeCommand(command.arguments());

@@ -24,7 +24,7 @@ public:
     explicit BareClient(const Login& login);
 
     /// One pipeline. An error reply ends the program.
-    void run(const QList<Command>& commands);
+    void run(const QList<Command>& commands) const;
 
     [[nodiscard]] redisContext* context() const { return m_context.get(); }
 

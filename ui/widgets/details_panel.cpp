@@ -57,6 +57,27 @@ QWidget* holding(QLayout* layout)
     return holder;
 }
 
+QWidget* asLink(QPushButton* control)
+{
+    control->setProperty("look", "link");
+    control->setStyleSheet("padding-left: 0;");
+    return holding(row({control, nullptr}));
+}
+
+/// Buttons that follow each other share a row, and the first is the primary one.
+QWidget* placeButton(QPushButton* control, QWidget* before)
+{
+    const QWidget* holder = qobject_cast<QPushButton*>(before) != nullptr ? before->parentWidget() : before;
+    if (auto* shared = holder != nullptr ? dynamic_cast<FlowLayout*>(holder->layout()) : nullptr) {
+        shared->addWidget(control);
+        return control;
+    }
+    control->setProperty("look", "primary");
+    auto* layout = new FlowLayout({control});
+    layout->setContentsMargins(0, 4, 0, 0);
+    return holding(layout);
+}
+
 } // namespace
 
 Details& Details::fact(const QString& label, const QString& text, Tone tone)
@@ -150,27 +171,13 @@ QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)
         return box;
     }
     if (kind == Kind::Button || kind == Kind::Link) {
-        // Buttons that follow each other share a row, and the first is the primary one.
-        QWidget* before = m_widgets.value(index - 1);
-        before = qobject_cast<QPushButton*>(before) != nullptr ? before->parentWidget() : before;
-        auto* shared =
-            kind == Kind::Button && before != nullptr ? dynamic_cast<FlowLayout*>(before->layout()) : nullptr;
-        const char* look = shared != nullptr ? "" : "primary";
-        QPushButton* control = scoreline::button({}, {}, kind == Kind::Link ? "link" : look);
+        QPushButton* control = scoreline::button({}, {});
         connect(control, &QPushButton::clicked, this, [this, index] {
             if (const std::function<void()> run = m_items.value(index).run) {
                 run();
             }
         });
-        if (shared != nullptr) {
-            shared->addWidget(control);
-            return control;
-        }
-        QLayout* layout =
-            kind == Kind::Link ? static_cast<QLayout*>(row({control, nullptr})) : new FlowLayout({control});
-        layout->setContentsMargins(0, kind == Kind::Link ? 0 : 4, 0, 0);
-        control->setStyleSheet(kind == Kind::Link ? "padding-left: 0;" : "");
-        return holding(layout);
+        return kind == Kind::Link ? asLink(control) : placeButton(control, m_widgets.value(index - 1));
     }
     QLabel* label = paragraphLabel({}, kind == Kind::Heading ? "heading" : "");
     if (kind == Kind::Fact) {
