@@ -7,6 +7,7 @@
 #include "models/edits/change_runner.h"
 #include "models/timeline/member_page.h"
 #include "models/transfer/member_file.h"
+#include "models/window/window_reset.h"
 
 #include <QJsonArray>
 
@@ -20,19 +21,15 @@ UndoJournal journalOf(const Invocation& call)
     return {UndoJournal::defaultPath(), call.session.client.endpoint().address()};
 }
 
-QJsonObject reportJson(const ChangeReport& report, bool applied)
+QJsonObject reportJson(const ChangeCounts& counts, std::optional<qint64> undoId, bool applied)
 {
-    return {{"applied", applied},
-            {"added", report.counts.added},
-            {"updated", report.counts.updated},
-            {"removed", report.counts.removed},
-            {"skipped", report.counts.skipped},
-            {"undo_id", orNull(report.undoId)}};
+    return {{"applied", applied},        {"added", counts.added},     {"updated", counts.updated},
+            {"removed", counts.removed}, {"skipped", counts.skipped}, {"undo_id", orNull(undoId)}};
 }
 
 Outcome previewOutcome(const ChangePlan& plan)
 {
-    Outcome outcome{reportJson({plan.counts}, false),
+    Outcome outcome{reportJson(plan.counts, std::nullopt, false),
                     tr("%1, in %2.\n").arg(plan.summary, previewText(plan.key))};
     outcome.json["undoable"] = plan.isUndoable();
     outcome.json["warnings"] = QJsonArray::fromStringList(plan.doubts);
@@ -57,18 +54,13 @@ Outcome previewOutcome(const ChangePlan& plan)
 Task<Outcome> apply(Invocation& call, UndoJournal& journal, ChangePlan plan)
 {
     ProgressLine progress;
-    const ChangeProgress show = [&](qint64 done, qint64 total) { progress.show({done, total}); };
-    const ChangeReport report =
-        co_await runChange(call.session, journal, plan, call.force(), progress.stopToken(), show);
-    Outcome outcome{reportJson(report, true), plan.summary + ": " + report.text()};
+    const Steering steering = progress.steering();
+    const ChangeReport report = co_await runChange(call.session, journal, plan, call.force(), steering);
+    Outcome outcome{reportJson(report.counts, report.undoId, true), plan.summary + ": " + report.text()};
     outcome.json["changed"] = report.counts.changed() > 0;
     outcome.text +=
         report.undoId ? tr(" To take it back: undo %1 --apply\n").arg(*report.undoId) : QStringLiteral("\n");
-    if (!report.isComplete()) {
-        outcome.problem = report.interruption.value_or(
-            Error(ErrorKind::Stopped, tr("It was stopped."), tr("Run it again to finish.")));
-        outcome.status = exitStatusPartway(*outcome.problem);
-    }
+    outcome.note(report);
     co_return outcome;
 }
 
@@ -162,6 +154,13 @@ Task<Outcome> remove(Invocation& call)
     co_return co_await previewOrApply(call, plan);
 }
 
+Task<Outcome> resetWindow(Invocation& call)
+{
+    const KeyFacts facts = co_await call.openKey();
+    const ChangePlan plan = co_await planWindowReset(call.session, facts);
+    co_return co_await previewOrApply(call, plan);
+}
+
 Task<Outcome> importFile(Invocation& call)
 {
     const KeyFacts facts = co_await call.openKey();
@@ -238,6 +237,10 @@ QList<CliCommand> editCommands()
            toParameter(),
            doIt}},
          remove},
+        {{"window reset",
+          tr("Remove one subject's requests. Only previews without --apply"),
+          {keyParameter(), doIt}},
+         resetWindow},
         {{"import",
           tr("Add or update members from a file. Only previews without --apply"),
           {keyParameter(), needed("FILE", tr("CSV or JSON Lines")), doIt}},

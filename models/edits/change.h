@@ -1,7 +1,6 @@
 #pragma once
 
-#include "models/core/error.h"
-#include "models/core/time.h"
+#include "models/core/batch_work.h"
 
 #include <QByteArray>
 #include <QList>
@@ -33,8 +32,7 @@ struct ChangeCounts {
     qint64 skipped = 0;
 };
 
-struct ChangeReport {
-    [[nodiscard]] bool isComplete() const { return !stopped && !interruption; }
+struct ChangeReport : Ending {
 
     [[nodiscard]] QString text() const;
 
@@ -42,9 +40,6 @@ struct ChangeReport {
     bool isAboutExpiry = false;
     /// Nothing if nothing changed, or the change was too large for the journal.
     std::optional<qint64> undoId;
-    bool stopped = false;
-    /// What ended the work after it had changed something.
-    std::optional<Error> interruption;
 };
 
 /// One entry of the undo journal. Times are by this machine's clock.

@@ -299,6 +299,7 @@ Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<
         co_return co_await planExpiryUndo(session, plan);
     }
     if (change.expiryBefore && *change.expiryBefore <= localNow()) {
+        plan.expiryAfter.reset();
         plan.doubts.append(
             tr("The key's TTL would have run out by now. If this brings the key back, it has no TTL."));
     }

@@ -18,10 +18,10 @@ qint64 millisecondsUntil(std::optional<Instant> expiry)
 Command editCommand(const ChangePlan& plan, const QList<MemberEdit>& edits)
 {
     static const Script script("edit/members");
-    // Undo gives a key that it brings back the expiry that it had, unless that would delete it at once.
+    // Undo gives a key that it brings back the expiry that it had.
     const qint64 ttl = millisecondsUntil(plan.expiryAfter);
     QList<QByteArray> arguments{plan.kind == Kind::Together ? "all" : "each",
-                                ttl > 0 ? QByteArray::number(ttl) : QByteArray()};
+                                ttl >= 0 ? QByteArray::number(std::max<qint64>(ttl, 1)) : QByteArray()};
     for (const MemberEdit& edit : edits) {
         arguments << edit.member << (edit.before ? scoreText(*edit.before) : QByteArray())
                   << (edit.after ? scoreText(*edit.after) : QByteArray());
@@ -60,6 +60,16 @@ Task<Done> checkRangeIsAsPlanned(Session& session, const ChangePlan& plan)
     co_return Done{};
 }
 
+/// An undo that was previewed with a TTL must not bring the key back without one.
+Result<Done> checkExpiryIsAhead(const ChangePlan& plan)
+{
+    if (plan.undoes && millisecondsUntil(plan.expiryAfter) == 0) {
+        return fail(ErrorKind::Conflict, tr("The key's earlier TTL has run out since the preview."),
+                    tr("Preview the undo again."));
+    }
+    return Done{};
+}
+
 /// Gives the edits that were made.
 Task<QList<MemberEdit>> applyBatch(Session& session, UndoJournal& journal, const ChangePlan& plan,
                                    std::optional<qint64> id, QList<MemberEdit> edits)
@@ -90,60 +100,66 @@ Task<QList<MemberEdit>> applyBatch(Session& session, UndoJournal& journal, const
     co_return edits;
 }
 
-/// Gives how many members it dealt with. 0 means that none is left.
-Task<qint64> runBatch(Session& session, UndoJournal& journal, const ChangePlan& plan, qint64 done,
-                      qint64& journalRoom, ChangeReport& report)
-{
-    QList<MemberEdit> edits;
-    if (const std::optional<ScoreRange>& range = plan.removedRange) {
+/// One plan of member edits on its way.
+struct EditRun {
+    Task<QList<MemberEdit>> nextEdits()
+    {
+        if (!plan.removedRange) {
+            co_return plan.edits.mid(done, editBatchSize);
+        }
         const qint64 size = std::min<qint64>(editBatchSize, plan.counts.removed - done);
-        const Command read("ZRANGE", plan.key, range->from, range->to, "BYSCORE", "LIMIT", 0, size,
-                           "WITHSCORES");
+        const Command read("ZRANGE", plan.key, plan.removedRange->from, plan.removedRange->to, "BYSCORE",
+                           "LIMIT", 0, size, "WITHSCORES");
         const Reply members = co_await session.client.call(read);
+        QList<MemberEdit> edits;
         for (const Member& member : membersOf(members)) {
             edits.append({member.name, member.score, std::nullopt});
         }
-    } else {
-        edits = plan.edits.mid(done, editBatchSize);
+        co_return edits;
     }
-    if (edits.isEmpty()) {
-        co_return 0;
-    }
-    if (report.undoId) {
-        edits = co_await fittingJournal(edits, journalRoom);
-    }
-    const QList<MemberEdit> made = co_await applyBatch(session, journal, plan, report.undoId, edits);
-    for (const MemberEdit& edit : made) {
-        report.counts.count(edit);
-    }
-    report.counts.skipped += edits.size() - made.size();
-    co_return edits.size();
-}
 
-Task<Done> runEdits(Session& session, UndoJournal& journal, const ChangePlan& plan, std::stop_token stop,
-                    ChangeProgress onProgress, ChangeReport& report)
-{
-    const qint64 total = plan.counts.changed();
-    if (plan.removedRange) {
-        co_await checkRangeIsAsPlanned(session, plan);
+    Task<Batch> next()
+    {
+        const qint64 total = plan.counts.changed();
+        QList<MemberEdit> edits = co_await nextEdits();
+        if (edits.isEmpty()) {
+            report.counts.skipped += total - done;
+            co_return Batch{.handled = total - done, .isLast = true};
+        }
+        if (report.undoId) {
+            edits = co_await fittingJournal(edits, journalRoom);
+        }
+        co_await checkExpiryIsAhead(plan);
+        const QList<MemberEdit> made = co_await applyBatch(session, journal, plan, report.undoId, edits);
+        for (const MemberEdit& edit : made) {
+            report.counts.count(edit);
+        }
+        report.counts.skipped += edits.size() - made.size();
+        done += edits.size();
+        co_return Batch{.handled = edits.size(), .changedData = !made.isEmpty(), .isLast = done >= total};
     }
+
+    Session& session;
+    UndoJournal& journal;
+    const ChangePlan& plan;
+    ChangeReport& report;
+    qint64 done = 0;
     qint64 journalRoom = maxChangeBytes;
-    for (qint64 done = 0; done < total;) {
-        if (stop.stop_requested()) {
-            report.stopped = true;
-            break;
-        }
-        const qint64 handled = co_await runBatch(session, journal, plan, done, journalRoom, report);
-        report.counts.skipped += handled == 0 ? total - done : 0;
-        done = handled == 0 ? total : done + handled;
-        if (onProgress) {
-            onProgress(done, total);
-        }
+};
+
+Task<Ending> runEdits(EditRun run, Steering steering)
+{
+    if (run.plan.counts.changed() == 0) {
+        co_return Ending{};
     }
-    co_return Done{};
+    if (run.plan.removedRange) {
+        co_await checkRangeIsAsPlanned(run.session, run.plan);
+    }
+    const NextBatch next = [&run] { return run.next(); };
+    co_return co_await runBatches(run.plan.counts.changed(), steering, next);
 }
 
-Task<Done> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& report)
+Task<Ending> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& report)
 {
     static const Script script("edit/expiry");
     const qint64 wanted = millisecondsUntil(plan.expiryAfter);
@@ -153,7 +169,7 @@ Task<Done> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& rep
                        tr("Set a new TTL instead."));
     }
     if (!plan.expiryBefore && !plan.expiryAfter) {
-        co_return Done{};
+        co_return Ending{};
     }
     const Command set(script, {plan.key},
                       {QByteArray::number(millisecondsUntil(plan.expiryBefore)),
@@ -165,31 +181,43 @@ Task<Done> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& rep
                        tr("Nothing was written."));
     }
     report.counts.updated = 1;
-    co_return Done{};
+    co_return Ending{};
+}
+
+/// A removal may empty the key and so end its TTL, which a limiter will have moved since the preview.
+Task<qint64> beginRecord(Session& session, UndoJournal& journal, const ChangePlan& plan)
+{
+    RecordedChange entry{.kind = plan.kind,
+                         .key = plan.key,
+                         .summary = plan.summary,
+                         .expiryBefore = plan.expiryBefore,
+                         .expiryAfter = plan.expiryAfter};
+    if (plan.counts.removed > 0) {
+        const Result<std::optional<Instant>> present = co_await attempt(readExpiry(session, plan.key));
+        entry.expiryBefore = present.value_or(plan.expiryBefore);
+    }
+    co_return co_await journal.begin(entry);
 }
 
 } // namespace
 
 Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan plan, Force force,
-                             std::stop_token stop, ChangeProgress onProgress)
+                             Steering steering)
 {
     co_await session.client.policy().checkWritable();
     co_await stopIfDoubtful(plan.doubts, force);
-    ChangeReport report{.counts = {.skipped = plan.counts.skipped},
-                        .isAboutExpiry = plan.kind == Kind::Expiry};
+    ChangeReport report;
+    report.counts.skipped = plan.counts.skipped;
+    report.isAboutExpiry = plan.kind == Kind::Expiry;
     if (plan.isUndoable()) {
-        const RecordedChange entry{.kind = plan.kind,
-                                   .key = plan.key,
-                                   .summary = plan.summary,
-                                   .expiryBefore = plan.expiryBefore,
-                                   .expiryAfter = plan.expiryAfter};
-        report.undoId = co_await journal.begin(entry);
+        report.undoId = co_await beginRecord(session, journal, plan);
     }
-    Result<Done> outcome;
+    Result<Ending> outcome;
     if (plan.kind == Kind::Expiry) {
         outcome = co_await attempt(runExpiry(session, plan, report));
     } else {
-        outcome = co_await attempt(runEdits(session, journal, plan, stop, onProgress, report));
+        const EditRun run{session, journal, plan, report};
+        outcome = co_await attempt(runEdits(run, steering));
     }
 
     const bool isInDoubt = !outcome && outcome.error().kind == ErrorKind::UnknownOutcome;
@@ -197,16 +225,23 @@ Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan 
         co_await attempt(journal.discard(*report.undoId));
         report.undoId.reset();
     }
-    if (!outcome && report.counts.changed() == 0) {
-        co_return fail(outcome.error());
-    }
-    if (!outcome) {
-        report.interruption = outcome.error();
-    }
+    static_cast<Ending&>(report) = co_await outcome;
     if (plan.undoes && report.isComplete()) {
         co_await attempt(journal.markUndone(*plan.undoes, report.counts.changed() == 0));
     }
     co_return report;
+}
+
+Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan plan, Force force,
+                             std::stop_token stop, ChangeProgress onProgress)
+{
+    const auto passOn = [show = std::move(onProgress)](const Progress& progress) {
+        if (show) {
+            show(progress.done, *progress.total);
+        }
+    };
+    return runChange(session, journal, std::move(plan), force,
+                     Steering{.stop = std::move(stop), .onProgress = passOn});
 }
 
 } // namespace scoreline
