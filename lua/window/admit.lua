@@ -5,19 +5,63 @@
 -- ARGV[1]  limit
 -- ARGV[2]  W, in milliseconds (in score units if the unit is plain)
 -- ARGV[3]  request id; one that is already in the window is admitted again and counts once
--- ARGV[4]  optional unit: s, ms, us, ns or plain. Default: that of the newest score, or ms for a new key
+-- ARGV[4]  optional unit: s, ms, us, ns or plain. Default: the one in which the newest score, or else ARGV[5], is
+--          a date from 2000 to 2099; plain if there is none such; ms for a new key on the server's clock
 -- ARGV[5]  optional now, as a score. Default: the server's TIME
 -- Reply    allowed (1 or 0), used, remaining, retry after (text, in the unit of W; 0 if a slot is free),
 --          pruned, now (text), repeated (1 or 0)
--- ACL      +zadd +zcount +zrange +zrem +zscore +pexpire, and +time unless now is given
+-- ACL      +zadd +zcount +zrange +zrem +zscore +pexpire, and +time unless now is given.
+--          With +unlink +pttl as well, a long backlog of stale requests is freed in the background
 
 local PER_SECOND = { s = 1, ms = 1e3, us = 1e6, ns = 1e9, plain = 0 }
-local MAX_PRUNED = 1000 -- a longer backlog is pruned over several calls, and never counted
+local BATCH = 1000 -- the most members that one call removes one by one
+local MAX_COPIED = 10000
 local MAX_CLOCK_LAG_SECONDS = 5
+local YEAR_2000, YEAR_2100 = 946684800, 4102444800
 
 -- tostring keeps only 14 digits.
 local function text(number)
     return string.format('%.17g', number)
+end
+
+local function unitOf(score)
+    for name, perSecond in pairs(PER_SECOND) do
+        if score >= YEAR_2000 * perSecond and score < YEAR_2100 * perSecond then
+            return name
+        end
+    end
+    return 'plain'
+end
+
+local function isRefused(...)
+    local reply = redis.pcall(...)
+    return type(reply) == 'table' and reply.err ~= nil
+end
+
+-- Removing a million members blocks the server, and so does the expiry of a key that still holds them. UNLINK
+-- frees them on another thread, so the key is rebuilt from its live members. Gives how many went, or nothing.
+local function dropBacklog(key, start)
+    local stale = redis.call('ZCOUNT', key, '-inf', start)
+    if redis.call('ZCOUNT', key, '(' .. start, '+inf') > math.min(stale / 10, MAX_COPIED) then
+        return nil
+    end
+    local ttl = redis.pcall('PTTL', key)
+    -- The two writes change nothing. They meet a refusal while the key is still whole.
+    if type(ttl) ~= 'number' or isRefused('ZADD', key, 'XX', 'INCR', 0, '')
+        or (ttl > 0 and isRefused('PEXPIRE', key, text(ttl))) then
+        return nil
+    end
+    local live = redis.call('ZRANGE', key, stale, -1, 'WITHSCORES')
+    if isRefused('UNLINK', key) then
+        return nil
+    end
+    for index = 1, #live, 2 do
+        redis.call('ZADD', key, live[index + 1], live[index])
+    end
+    if ttl >= 0 then
+        redis.call('PEXPIRE', key, text(math.max(ttl, 1)))
+    end
+    return stale
 end
 
 local key, id = KEYS[1], ARGV[3] or ''
@@ -35,9 +79,11 @@ for _, write in ipairs(redis.acl_check_cmd and { 'zrem', 'pexpire' } or {}) do
 end
 
 local newest = tonumber(redis.call('ZRANGE', key, -1, -1, 'WITHSCORES')[2])
+if newest and math.abs(newest) == math.huge then
+    newest = tonumber(redis.call('ZRANGE', key, '(+inf', '(-inf', 'BYSCORE', 'REV', 'LIMIT', 0, 1, 'WITHSCORES')[2])
+end
 if unit == '' then
-    local size = newest or 1e12
-    unit = size < 1e11 and 's' or size < 1e14 and 'ms' or size < 1e17 and 'us' or 'ns'
+    unit = unitOf(newest or tonumber(givenNow) or YEAR_2000 * PER_SECOND.ms)
 end
 local perSecond, now = PER_SECOND[unit], tonumber(givenNow)
 if not perSecond or (not now and (givenNow ~= '' or unit == 'plain')) then
@@ -56,9 +102,10 @@ if newest and newest > now and newest - now <= math.min(width, MAX_CLOCK_LAG_SEC
 end
 local start = now - width
 
--- 1. Prune
-local stale = redis.call('ZRANGE', key, '-inf', text(start), 'BYSCORE', 'LIMIT', 0, MAX_PRUNED)
-if #stale > 0 then
+-- 1. Prune. What is left of a backlog goes in later calls, and is never counted.
+local stale = redis.call('ZRANGE', key, '-inf', text(start), 'BYSCORE', 'LIMIT', 0, BATCH)
+local dropped = #stale == BATCH and dropBacklog(key, text(start))
+if #stale > 0 and not dropped then
     redis.call('ZREM', key, unpack(stale))
 end
 
@@ -96,5 +143,5 @@ if used >= limit then
     end
 end
 
-return { allowed and 1 or 0, used, math.max(limit - used, 0), text(retryAfter), #stale, text(now),
+return { allowed and 1 or 0, used, math.max(limit - used, 0), text(retryAfter), dropped or #stale, text(now),
     repeated and 1 or 0 }
