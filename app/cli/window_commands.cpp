@@ -1,32 +1,21 @@
-#include "app/cli/cli_command.h"
+#include "app/cli/output.h"
+#include "app/cli/window_options.h"
+#include "models/core/bytes.h"
 #include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/window/rate_window.h"
+#include "models/window/request_replay.h"
+#include "models/window/rule_hints.h"
+#include "models/window/subject_scan.h"
+
+#include <QJsonArray>
 
 namespace scoreline {
 namespace {
 
-struct OpenWindow {
-    KeyFacts facts;
-    WindowRule rule;
-};
+constexpr qint64 usualSubjectRows = 100;
+constexpr qint64 maxSubjectRows = 100'000;
+constexpr qint64 subjectsPerRead = 200;
 
-Task<OpenWindow> openWindow(Invocation& call)
-{
-    const Pattern pattern = call.session.patterns.lookUp(call.arguments.bytes("KEY"));
-    const std::optional<Span> given = co_await call.arguments.parsed("--window", parseSpan);
-    if ((!call.arguments.has("--limit") && !pattern.limit) || (!given && !pattern.window)) {
-        co_return fail(ErrorKind::BadInput, tr("Redis does not store a window's limit and length."),
-                       tr("Give --limit and --window, or a --patterns file that has them."));
-    }
-    const qint64 limit = co_await call.arguments.number("--limit", pattern.limit.value_or(0));
-    const Span window = given ? *given : *pattern.window;
-    const KeyFacts facts = co_await call.openKey();
-    const WindowRule rule = co_await WindowRule::make(limit, window, facts.codec);
-    co_return OpenWindow{facts, rule};
-}
-
-Outcome outcomeOf(const WindowUsage& usage, const OpenWindow& window)
+Outcome outcomeOf(const WindowUsage& usage, const RuledKey& window)
 {
     const ScoreCodec codec = window.facts.codec;
     const QString next = usage.remaining > 0 ? tr("%1 left.").arg(countText(usage.remaining))
@@ -37,11 +26,21 @@ Outcome outcomeOf(const WindowUsage& usage, const OpenWindow& window)
             tr("%1 of %2 used. %3\n").arg(countText(usage.used), countText(window.rule.limit), next)};
 }
 
+void addNotes(Outcome& outcome, const QStringList& notes)
+{
+    outcome.json["notes"] = QJsonArray::fromStringList(notes);
+    for (const QString& note : notes) {
+        outcome.text += note + u'\n';
+    }
+}
+
 Task<Outcome> status(Invocation& call)
 {
-    const OpenWindow window = co_await openWindow(call);
+    const RuledKey window = co_await openRuledKey(call);
     const WindowStatus read = co_await readWindow(call.session, window.facts, window.rule);
-    co_return outcomeOf(read.usage, window);
+    Outcome outcome = outcomeOf(read.usage, window);
+    addNotes(outcome, limiterNotes(window, read.usage.used));
+    co_return outcome;
 }
 
 Task<Outcome> hit(Invocation& call)
@@ -50,7 +49,7 @@ Task<Outcome> hit(Invocation& call)
         co_return fail(ErrorKind::BadInput, tr("--id is empty."),
                        tr("Give an id, or leave it out for a random one."));
     }
-    const OpenWindow window = co_await openWindow(call);
+    const RuledKey window = co_await openRuledKey(call);
     const WindowDecision decision = co_await sendRequest(call.session, window.facts, window.rule,
                                                          call.arguments.bytes("--id"), call.force());
     Outcome outcome = outcomeOf(decision.usage, window);
@@ -61,19 +60,120 @@ Task<Outcome> hit(Invocation& call)
     co_return outcome;
 }
 
+QJsonObject subjectJson(const SubjectRow& row)
+{
+    QJsonObject entry{{"used", orNull(row.subject.used)},
+                      {"remaining", QJsonValue()},
+                      {"retry_after_ms", QJsonValue()},
+                      {"ttl_ms", QJsonValue()}};
+    putBytes(entry, "key", row.subject.key);
+    if (const std::optional<WindowStatus>& read = row.status) {
+        entry["remaining"] = read->usage.remaining;
+        entry["retry_after_ms"] = read->usage.retryAfter;
+        if (read->timeToLive || read->neverExpires) {
+            entry["ttl_ms"] =
+                read->timeToLive ? ScoreCodec(Unit::Milliseconds).lengthOf(*read->timeToLive) : -1;
+        }
+    }
+    return entry;
+}
+
+Outcome subjectsOutcome(const SubjectCensus& census, const QList<SubjectRow>& rows, qint64 limit)
+{
+    QJsonArray entries;
+    QList<QStringList> lines;
+    for (const SubjectRow& row : rows) {
+        entries.append(subjectJson(row));
+        lines.append({previewText(row.subject.key),
+                      row.subject.used ? tr("%1 of %2").arg(countText(*row.subject.used), countText(limit))
+                                       : tr("unknown"),
+                      row.nextSlotText(), row.timeToLiveText()});
+    }
+    const QString table = lines.isEmpty()
+                              ? QString()
+                              : tableText({tr("Subject"), tr(">Used"), tr("Next slot"), tr("TTL")}, lines);
+    return {{{"subjects", entries},
+             {"total", census.subjects()},
+             {"throttled", census.throttled()},
+             {"unknown", census.unknown()},
+             {"bytes", orNull(census.bytes())},
+             {"bytes_are_estimate", census.bytesAreEstimate()}},
+            table + census.text() + ".\n"};
+}
+
+Task<Outcome> subjects(Invocation& call)
+{
+    const QByteArray glob = call.arguments.bytes("GLOB");
+    const Pattern pattern = call.session.patterns.lookUp(glob);
+    const ScoreCodec codec(pattern.unit.value_or(Unit::Milliseconds));
+    const GivenRule given = co_await givenRule(call.arguments, pattern);
+    const WindowRule rule = co_await WindowRule::make(given.limit, given.window, codec);
+    const qint64 count = co_await call.arguments.number("--count", usualSubjectRows);
+    if (count < 0 || count > maxSubjectRows) {
+        co_return fail(ErrorKind::BadInput, tr("--count is out of range."),
+                       tr("Give a number from 0 to %1.").arg(countText(maxSubjectRows)));
+    }
+    co_await call.connect();
+
+    const SubjectQuery query{glob, rule, codec, !pattern.unit};
+    SubjectScan scan(call.session, query);
+    while (!scan.census().isComplete()) {
+        co_await scan.step();
+    }
+    const QList<WindowSubject> fullest = scan.census().page(0, count);
+    QList<SubjectRow> rows;
+    for (qsizetype first = 0; first < fullest.size(); first += subjectsPerRead) {
+        const QList<SubjectRow> part =
+            co_await readSubjects(call.session, query, fullest.mid(first, subjectsPerRead));
+        rows += part;
+    }
+    co_return subjectsOutcome(scan.census(), rows, rule.limit);
+}
+
+Task<Outcome> whatIf(Invocation& call)
+{
+    const RuledKey window = co_await openRuledKey(call);
+    const WhatIf result = co_await replayRecorded(call.session, window);
+    const double width = window.rule.width;
+    const qint64 busiest = result.recorded.worstWindow(width).count;
+    Outcome outcome{replayJson(result.sliding, width), result.summary() + u'\n'};
+    outcome.json["replayed"] = result.recorded.verdicts.size();
+    outcome.json["left_out"] = result.leftOut;
+    outcome.json["busiest_window"] = busiest;
+    outcome.json["fixed_window"] = replayJson(result.fixed, width);
+    if (busiest > 0) {
+        outcome.text += tr("A limit of %1 would have admitted them all.\n").arg(countText(busiest));
+    }
+    addNotes(outcome, result.caveats());
+    co_return outcome;
+}
+
+Task<Outcome> script(Invocation& /*call*/)
+{
+    const QString source = QString::fromUtf8(admitScript().source());
+    co_return Outcome{{{"source", source}, {"sha1", QString::fromLatin1(admitScript().sha1())}}, source};
+}
+
 } // namespace
 
 QList<CliCommand> windowCommands()
 {
-    const Parameter limit{"--limit", "N", tr("The most requests in one window")};
-    const Parameter window{"--window", "D", tr("The window's length, such as 60s")};
+    const QList<Parameter> keyAndRule = QList<Parameter>{keyParameter()} + ruleParameters();
     const Parameter id{"--id", "ID", tr("The request's id. A repeated id counts once")};
-    return {{{"window status",
-              tr("Say how much of the limit is used. Never writes"),
-              {keyParameter(), limit, window}},
-             status},
-            {{"window hit", tr("Send one request through the limiter"), {keyParameter(), limit, window, id}},
-             hit}};
+    const Parameter glob{
+        "GLOB", {}, tr("The subjects' keys, such as 'shop:ratelimit:*'"), Parameter::Kind::Required};
+    const Parameter count{"--count", "N", tr("How many of the fullest to list (100)")};
+    const QList<CliCommand> commands{
+        {{"window status", tr("Say how much of the limit is used. Never writes"), keyAndRule}, status},
+        {{"window hit", tr("Send one request through the limiter"), keyAndRule + QList<Parameter>{id}}, hit},
+        {{"window subjects", tr("List the subjects under a pattern, fullest first. Never writes"),
+          QList<Parameter>{glob, count} + ruleParameters()},
+         subjects},
+        {{"window what-if", tr("Replay a key's recorded requests under another rule. Never writes"),
+          keyAndRule},
+         whatIf},
+        {{"window script", tr("Print the limiter's Lua source. Needs no server"), {}}, script}};
+    return commands + windowTrafficCommands();
 }
 
 } // namespace scoreline

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/core/time_text.h"
 
 #include <cmath>
 
@@ -11,6 +12,8 @@ namespace {
 // Both mirror lua/window/admit.lua, so that looking predicts what the script will decide.
 constexpr double maxClockLagSeconds = 5;
 constexpr double roundingNoiseMs = 0.0005;
+
+constexpr int samplesPerWindow = 60;
 
 double waitFor(double length, ScoreCodec codec)
 {
@@ -46,8 +49,35 @@ Task<double> nowForWindow(Session& session, KeyFacts facts, WindowRule rule)
     }
     const Reply reply = co_await session.client.call(Command("ZRANGE", facts.key, -1, -1, "WITHSCORES"));
     const double newest = reply.at(1).score().value_or(now);
-    const double tolerance = std::min(rule.width, maxClockLagSeconds * facts.codec.unitsPerSecond());
-    co_return newest > now&& newest - now <= tolerance ? newest : now;
+    const bool isJustAhead = newest - now <= clockLagTolerance(session.clock, rule, facts.codec);
+    co_return isJustAhead ? std::max(newest, now) : now;
+}
+
+Task<QList<CountStep>> sampleCounts(Session& session, QByteArray key, double now, double width)
+{
+    QList<CountStep> steps;
+    QList<Command> reads;
+    for (int step = -samplesPerWindow; step <= samplesPerWindow; ++step) {
+        const double at = now + width * step / samplesPerWindow;
+        steps.append({at, 0});
+        reads.append(Command("ZCOUNT", key, exclusiveBound(at - width), std::min(at, now)));
+    }
+    const QList<Reply> counts = co_await session.client.callAll(reads);
+    for (qsizetype index = 0; index < steps.size(); ++index) {
+        steps[index].count = counts[index].integer;
+    }
+    co_return steps;
+}
+
+WindowDecision decisionIn(const Reply& reply)
+{
+    return {.allowed = reply.at(0).integer == 1,
+            .repeated = reply.at(6).integer == 1,
+            .pruned = reply.at(4).integer,
+            .usage = {.now = reply.at(5).score().value_or(0),
+                      .used = reply.at(1).integer,
+                      .remaining = reply.at(2).integer,
+                      .retryAfter = reply.at(3).score().value_or(0)}};
 }
 
 } // namespace
@@ -65,6 +95,24 @@ Result<WindowRule> WindowRule::make(qint64 limit, const Span& window, ScoreCodec
         }
         return WindowRule{limit, window, width};
     });
+}
+
+double WindowRule::length() const
+{
+    const auto* duration = std::get_if<Duration>(&window);
+    return duration != nullptr ? ScoreCodec(Unit::Milliseconds).lengthOf(*duration) : width;
+}
+
+QString WindowRule::text() const
+{
+    return tr("%1 per %2").arg(countText(limit), spanText(window));
+}
+
+double clockLagTolerance(const Clock& clock, const WindowRule& rule, ScoreCodec codec)
+{
+    return clock.source() == Clock::Source::Hand
+               ? 0
+               : std::min(rule.width, maxClockLagSeconds * codec.unitsPerSecond());
 }
 
 double WindowUsage::nextSlot(ScoreCodec codec) const
@@ -101,6 +149,9 @@ Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule,
         status.requests = membersOf(co_await replies[4]);
         std::reverse(status.requests.begin(), status.requests.end());
     }
+    if (mostRequests > 0 && status.usage.used > mostRequests) {
+        status.sampledCounts = co_await sampleCounts(session, facts.key, now, rule.width);
+    }
     if (status.usage.remaining == 0) {
         // Counted from the top, where pruning by another client does not shift it.
         const qint64 rank = -(rule.limit + status.ahead);
@@ -111,36 +162,51 @@ Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule,
     co_return status;
 }
 
+Result<Done> checkRequests(const Session& session, const RuledKey& target, Force force)
+{
+    return session.clock.nowForScript(target.facts.codec)
+        .and_then([&](const QByteArray&) { return checkWriteAs(Role::Window, session, target.facts, force); })
+        .and_then([&](Done) {
+            return stopIfDoubtful(doubtsAboutWindow(session, target.facts, target.rule), force);
+        });
+}
+
+Task<QList<Result<WindowDecision>>> decideEach(Session& session, RuledKey target, QList<QByteArray> ids)
+{
+    const QByteArray now = co_await session.clock.nowForScript(target.facts.codec);
+    const QList<QByteArray> keys{target.facts.key};
+    const QByteArray limit = QByteArray::number(target.rule.limit);
+    const QByteArray length = scoreText(target.rule.length());
+    const QByteArray unit = unitName(target.facts.codec.unit()).toUtf8();
+    QList<Command> requests;
+    requests.reserve(ids.size());
+    for (const QByteArray& id : std::as_const(ids)) {
+        requests.append({admitScript(), keys, {limit, length, id, unit, now}});
+    }
+    const QList<Result<Reply>> replies = co_await session.client.callEach(std::move(requests));
+    QList<Result<WindowDecision>> decisions;
+    decisions.reserve(replies.size());
+    for (const Result<Reply>& reply : replies) {
+        decisions.append(reply.map(decisionIn));
+    }
+    co_return decisions;
+}
+
 Task<WindowDecision> sendRequest(Session& session, KeyFacts facts, WindowRule rule, QByteArray id,
                                  Force force)
 {
-    const QByteArray now = co_await session.clock.nowForScript(facts.codec);
-    co_await checkWriteAs(Role::Window, session, facts, force);
-    co_await stopIfDoubtful(doubtsAboutWindow(session, facts, rule), force);
-    if (id.isEmpty()) {
-        id = "req:" + randomHex(8);
+    const RuledKey target{facts, rule};
+    co_await checkRequests(session, target, force);
+    const QList<QByteArray> ids{id.isEmpty() ? QByteArray("req:" + randomHex(8)) : id};
+    Result<QList<Result<WindowDecision>>> decisions = co_await attempt(decideEach(session, target, ids));
+    if (decisions) {
+        co_return decisions->first();
     }
-    const auto* duration = std::get_if<Duration>(&rule.window);
-    const double window =
-        duration != nullptr ? ScoreCodec(Unit::Milliseconds).lengthOf(*duration) : rule.width;
-    const Command admit(
-        admitScript(), {facts.key},
-        {QByteArray::number(rule.limit), scoreText(window), id, unitName(facts.codec.unit()).toUtf8(), now});
-    Result<Reply> reply = co_await attempt(session.client.call(admit));
-    if (!reply) {
-        if (reply.error().kind == ErrorKind::UnknownOutcome) {
-            reply.error().remedy =
-                tr("Look for the member %1, or send that id again: it counts once.").arg(previewText(id));
-        }
-        co_return fail(reply.error());
+    if (decisions.error().kind == ErrorKind::UnknownOutcome) {
+        decisions.error().remedy = tr("Look for the member %1, or send that id again: it counts once.")
+                                       .arg(previewText(ids.first()));
     }
-    co_return WindowDecision{.allowed = reply->at(0).integer == 1,
-                             .repeated = reply->at(6).integer == 1,
-                             .pruned = reply->at(4).integer,
-                             .usage = {.now = reply->at(5).score().value_or(0),
-                                       .used = reply->at(1).integer,
-                                       .remaining = reply->at(2).integer,
-                                       .retryAfter = reply->at(3).score().value_or(0)}};
+    co_return fail(decisions.error());
 }
 
 const Script& admitScript()

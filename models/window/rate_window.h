@@ -10,12 +10,30 @@ inline constexpr qint64 maxWindowLimit = 1'000'000'000;
 struct WindowRule {
     static Result<WindowRule> make(qint64 limit, const Span& window, ScoreCodec codec);
 
+    /// The window as the limiter takes it: in milliseconds, or in score units on a plain key.
+    [[nodiscard]] double length() const;
+    /// "5 per 60s"
+    [[nodiscard]] QString text() const;
+
     bool operator==(const WindowRule&) const = default;
 
     qint64 limit = 1;
     Span window;
     /// The window in the key's unit.
     double width = 0;
+};
+
+/// A key together with the rule that it is judged by.
+struct RuledKey {
+    KeyFacts facts;
+    WindowRule rule;
+};
+
+/// From `at` on, the window holds `count` of the known requests.
+struct CountStep {
+    double at = 0;
+    qint64 count = 0;
+    bool operator==(const CountStep&) const = default;
 };
 
 struct WindowUsage {
@@ -40,6 +58,9 @@ struct WindowStatus {
     bool neverExpires = false;
     /// The newest requests up to now, oldest first.
     QList<Member> requests;
+    /// If the window holds more than are listed: its count at even steps, from a window ago to a window
+    /// ahead.
+    QList<CountStep> sampledCounts;
 };
 
 struct WindowDecision {
@@ -56,6 +77,15 @@ Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule,
 /// Runs the limiter once. An empty id gets a random one.
 Task<WindowDecision> sendRequest(Session& session, KeyFacts facts, WindowRule rule, QByteArray id,
                                  Force force);
+
+/// What must hold before requests are sent to the key.
+Result<Done> checkRequests(const Session& session, const RuledKey& target, Force force);
+
+/// Runs the limiter once for each id, in one round trip. Call checkRequests() first.
+Task<QList<Result<WindowDecision>>> decideEach(Session& session, RuledKey target, QList<QByteArray> ids);
+
+/// How far a request may be dated after now and still count, as from a caller whose clock is ahead.
+double clockLagTolerance(const Clock& clock, const WindowRule& rule, ScoreCodec codec);
 
 const Script& admitScript();
 

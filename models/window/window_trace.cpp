@@ -8,6 +8,7 @@ namespace scoreline {
 namespace {
 
 constexpr double windowsKept = 4;
+constexpr qsizetype mostMarksKept = 5 * WindowTrace::mostRequests;
 
 QList<CountStep> stepsOf(const QList<Member>& requests, double width)
 {
@@ -53,12 +54,33 @@ void WindowTrace::observe(const WindowStatus& status)
     m_requests.removeIf([](const Member& request) { return !std::isfinite(request.score); });
     m_denials.removeIf([&](double at) { return at < now - windowsKept * width; });
     m_exactFrom = std::max(std::min(m_exactFrom, now), now - (windowsKept - 1) * width);
-    m_steps = stepsOf(m_requests, width);
+    m_requests.remove(0, std::max<qsizetype>(m_requests.size() - mostMarksKept, 0));
+    m_steps = isComplete() ? stepsOf(m_requests, width) : status.sampledCounts;
+    if (!isComplete()) {
+        m_exactFrom = now;
+    }
+
+    QList<double> arrivals = m_denials;
+    for (const Member& request : std::as_const(m_requests)) {
+        arrivals.append(request.score);
+    }
+    std::sort(arrivals.begin(), arrivals.end());
+    m_underFixedWindow = RequestReplay::fixed(arrivals, m_rule->limit, width);
+}
+
+double WindowTrace::knownFrom() const
+{
+    const auto first =
+        std::find_if(m_steps.begin(), m_steps.end(), [](const CountStep& step) { return step.count > 0; });
+    return first == m_steps.end() ? m_exactFrom : std::min(first->at, m_exactFrom);
 }
 
 void WindowTrace::addDenial(double at)
 {
     m_denials.append(at);
+    if (m_denials.size() > mostMarksKept) {
+        m_denials.removeFirst();
+    }
 }
 
 } // namespace scoreline

@@ -1,15 +1,8 @@
 #pragma once
 
-#include "models/window/rate_window.h"
+#include "models/window/request_replay.h"
 
 namespace scoreline {
-
-/// From `at` on, the window holds `count` of the known requests.
-struct CountStep {
-    double at = 0;
-    qint64 count = 0;
-    bool operator==(const CountStep&) const = default;
-};
 
 /// What has been seen of one rate window. It keeps requests that the limiter has pruned since.
 class WindowTrace {
@@ -29,9 +22,13 @@ public:
     /// Only those that this program met: a limiter does not record them.
     [[nodiscard]] const QList<double>& denials() const { return m_denials; }
     [[nodiscard]] const QList<CountStep>& steps() const { return m_steps; }
+    /// What a fixed-window counter would have made of the requests and denials that are known.
+    [[nodiscard]] const RequestReplay& underFixedWindow() const { return m_underFixedWindow; }
     /// Before this, a count is only a lower bound, because requests were pruned unseen.
     [[nodiscard]] double exactFrom() const { return m_exactFrom; }
-    /// False if the window holds more requests than are read.
+    /// Before this, nothing is known.
+    [[nodiscard]] double knownFrom() const;
+    /// False if the window holds more requests than are read. The steps are then samples.
     [[nodiscard]] bool isComplete() const { return m_status && m_status->usage.used <= mostRequests; }
 
 private:
@@ -40,6 +37,7 @@ private:
     QList<Member> m_requests;
     QList<double> m_denials;
     QList<CountStep> m_steps;
+    RequestReplay m_underFixedWindow;
     double m_exactFrom = 0;
 };
 

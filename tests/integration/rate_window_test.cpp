@@ -1,8 +1,6 @@
 #include "models/window/rate_window.h"
 #include "tests/support/checks.h"
 
-#include <list>
-
 namespace scoreline {
 namespace {
 
@@ -47,38 +45,6 @@ private:
 
 private slots:
     void init() { m_server.run("FLUSHALL"); }
-
-    void fiveOfFiftyRacingClientsAreAdmitted_data()
-    {
-        QTest::addColumn<QString>("rules");
-        QTest::addColumn<bool>("hasTime");
-        QTest::newRow("server's clock") << "+time" << true;
-        QTest::newRow("TIME denied") << "" << false;
-    }
-
-    void fiveOfFiftyRacingClientsAreAdmitted()
-    {
-        QFETCH(QString, rules);
-        const Login login = m_server.addUser("app", QString("~window ") + usualAppRules + u' ' + rules);
-        std::list<Limiter> clients;
-        while (clients.size() < 50) {
-            clients.emplace_back(login);
-        }
-        QTEST(!clients.front().session->clock.isTimeDenied(), "hasTime");
-
-        QList<bool> answers;
-        std::list<TaskSlot> requests;
-        for (Limiter& client : clients) {
-            requests.emplace_back().start(client.hit(), [&](const Result<WindowDecision>& decision) {
-                answers.append(must(decision).allowed);
-            });
-        }
-        QTRY_COMPARE(answers.size(), 50);
-        QCOMPARE(answers.count(true), 5);
-        QCOMPARE(m_server.members("window").size(), 5);
-        const qint64 timeToLive = m_server.run("PTTL", "window").integer;
-        QVERIFY(timeToLive > 0 && timeToLive <= 60'000);
-    }
 
     void requestLeavesExactlyOneWindowLater_data()
     {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/cli/cli_command.h"
+#include "models/window/request_replay.h"
+
+// What the `window` commands share.
+
+namespace scoreline {
+
+struct GivenRule {
+    qint64 limit = 0;
+    Span window;
+};
+
+/// --limit and --window.
+QList<Parameter> ruleParameters();
+/// What the options leave out comes from the pattern.
+Result<GivenRule> givenRule(const Arguments& arguments, const Pattern& pattern);
+/// Connects, and describes KEY.
+Task<RuledKey> openRuledKey(Invocation& call);
+
+/// `admitted`, `denied` and `worst_window`.
+QJsonObject replayJson(const RequestReplay& replay, double width);
+
+QList<CliCommand> windowTrafficCommands();
+
+} // namespace scoreline
