@@ -46,7 +46,8 @@ private slots:
         m_user->type("limit", "5");
         m_user->enter("window", "60");
         AWAIT_TEXT(m_user->text("banner"), "user7 has 2 of 5 used, 3 remaining.");
-        QCOMPARE(m_user->column("requests", 0), (QStringList{"req:b", "req:c"}));
+        m_user->clickTab("windowPanes", "Requests");
+        AWAIT_EQUAL(m_user->column("requests", 0), QStringList{"req:b", "req:c"});
         QCOMPARE(m_user->text("clock"), "Now is set by hand to 170");
 
         m_user->clickTab("views", "Sweep");

@@ -128,7 +128,8 @@ private slots:
         m_user->click("send");
         AWAIT_TEXT(m_user->text("inspector"), "3 Decide: 2 is not below 2");
         QCOMPARE(m_server->run("ZCARD", "shop:ratelimit:ann").integer, 2);
-        QCOMPARE(m_user->column("requests", 0).size(), 2);
+        m_user->clickTab("windowPanes", "Requests");
+        AWAIT_EQUAL(m_user->column("requests", 0).size(), 2);
     }
 
     void movesAJobBetweenLanes()

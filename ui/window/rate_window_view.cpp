@@ -1,103 +1,92 @@
 #include "ui/window/rate_window_view.h"
 
-#include "models/core/bytes.h"
 #include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
+#include "models/window/rule_hints.h"
 #include "ui/timeline/timeline_canvas.h"
-#include "ui/view/score_cells.h"
 #include "ui/widgets/form_dialog.h"
+#include "ui/widgets/progress_row.h"
+#include "ui/window/compare_pane.h"
+#include "ui/window/request_pane.h"
+#include "ui/window/rule_bar.h"
+#include "ui/window/subject_pane.h"
+#include "ui/window/traffic_pane.h"
+#include "ui/window/what_if_pane.h"
+#include "ui/window/window_words.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
 
 namespace scoreline {
 namespace {
 
 constexpr double windowsBeforeNow = 1.5;
 constexpr double windowsAfterNow = 0.55;
-
-Result<WindowRule> parseRule(const QString& limitText, const QString& windowText, ScoreCodec codec)
-{
-    bool isNumber = false;
-    const qint64 limit = limitText.trimmed().toLongLong(&isNumber);
-    if (!isNumber) {
-        return fail(ErrorKind::BadInput,
-                    tr("The limit \"%1\" is not a whole number.").arg(previewText(limitText.toUtf8(), 30)),
-                    tr("Give the most requests in one window, such as 5."));
-    }
-    return parseSpan(windowText).and_then([&](const Span& window) {
-        return WindowRule::make(limit, window, codec);
-    });
-}
-
-QString clockText(double score, ScoreCodec codec)
-{
-    const std::optional<Instant> time = codec.instantOf(score);
-    return time ? zonedTimeText(*time) : codec.pointText(score);
-}
-
-void addSteps(Details& details, const WindowDecision& decision, const WindowRule& rule, ScoreCodec codec)
-{
-    const bool recorded = decision.allowed && !decision.repeated;
-    const QString found = countText(decision.usage.used - (recorded ? 1 : 0));
-    const QString length = codec.lengthText(rule.width);
-    const QString expiry =
-        codec.isTime() ? tr("TTL set to %1").arg(length) : tr("no TTL: scores are not time");
-    details
-        .paragraph((decision.allowed ? tr("Admitted at %1") : tr("Denied at %1"))
-                       .arg(clockText(decision.usage.now, codec)),
-                   decision.allowed ? Tone::Good : Tone::Danger)
-        .fact(tr("1 Prune"), tr("%1 older than %2").arg(countText(decision.pruned), length))
-        .fact(tr("2 Count"), tr("%1 in the window").arg(found))
-        .fact(tr("3 Decide"), (decision.allowed ? tr("%1 is below %2") : tr("%1 is not below %2"))
-                                  .arg(found, countText(rule.limit)))
-        .fact(tr("4 Record"), recorded ? tr("this request") : tr("nothing"))
-        .fact(tr("5 Expire"), recorded ? expiry : tr("TTL left as it was"));
-}
+/// A lower view leaves the fixed window's lane out.
+constexpr int roomyHeight = 560;
 
 } // namespace
 
 RateWindowView::RateWindowView(const ViewContext& context)
-    : KeyView(context), m_requestLane(m_trace), m_countLane(m_trace),
+    : KeyView(context), m_requestLane(m_trace), m_countLane(m_trace), m_fixedLane(m_trace),
       m_canvas(new TimelineCanvas(session(), {&m_requestLane, &m_countLane})),
-      m_table(new RowTable(
-          "requests", tr("Requests in the window"),
-          {{tr("Request in the window")}, {{}, timeColumnWidth}, {tr("Leaves"), relativeColumnWidth}})),
-      m_send(button("send", tr("Send request"), "primary")), m_limit(lineEdit("limit", tr("Limit"))),
-      m_window(lineEdit("window", tr("Window"))),
-      m_poller(
-          std::chrono::milliseconds(500), [this] { return read(); },
-          [this](const Result<std::optional<Reading>>& reading) { showReading(reading); })
+      m_viewButtons(makeViewButtons(*m_canvas)), m_ruleBar(new RuleBar),
+      m_progress(new ProgressRow(tr("Requests sent"))), m_pictures(new QStackedWidget), m_tabs(new QTabBar),
+      m_pages(new QStackedWidget), m_subjects(new SubjectPane(session())), m_traffic(new TrafficPane),
+      m_compare(new ComparePane), m_poller(
+                                      std::chrono::milliseconds(500), [this] { return read(); },
+                                      [this](const Result<Reading>& reading) { showReading(reading); })
 {
     addPoller(m_poller);
     m_canvas->useRelativeAxis();
     m_canvas->showMinimap(false);
-    for (QLineEdit* field : {m_limit, m_window}) {
-        field->setFixedWidth(64);
-        field->setAlignment(Qt::AlignCenter);
-        connect(field, &QLineEdit::editingFinished, this, &RateWindowView::editRule);
-    }
-    content().addLayout(row({m_send, nullptr, plainLabel(tr("Limit"), "muted"), m_limit,
-                             plainLabel(tr("per"), "muted"), m_window, makeViewButtons(*m_canvas)}));
-    content().addWidget(&notice());
-    content().addWidget(m_canvas, 5);
-    content().addWidget(m_table, 3);
+    m_pictures->addWidget(m_canvas);
+    m_tabs->setObjectName("windowPanes");
+    m_tabs->setAccessibleName(tr("More about this rate window"));
+    addPane(tr("Subjects"), m_subjects);
+    addPane(tr("Requests"), new RequestPane(session(), *m_canvas, m_trace));
+    addPane(tr("Traffic"), m_traffic);
+    addPane(tr("Compare"), m_compare);
+    addPane(tr("What if"), new WhatIfPane(session()));
 
-    connect(m_send, &QPushButton::clicked, this, &RateWindowView::send);
-    connect(m_table, &RowTable::pageWanted, this, [this] { m_poller.hurry(); });
-    const auto choose = [this](const std::optional<QByteArray>& id) {
-        const QList<Member>& requests = m_trace.requests();
-        const auto found = std::find_if(requests.begin(), requests.end(),
-                                        [&](const Member& request) { return request.name == id; });
-        m_canvas->setFocusMark(found == requests.end() ? std::nullopt : std::optional(FocusMark{0, *found}));
-        m_table->select(id);
-    };
-    connect(m_table, &RowTable::rowPicked, this, choose);
-    connect(m_canvas, &TimelineCanvas::memberPicked, this,
-            [choose](qsizetype /*lane*/, const Member& request) { choose(request.name); });
-    connect(m_canvas, &TimelineCanvas::rangeSelected, this, [this, choose] {
-        choose(std::nullopt);
-        m_poller.hurry();
+    QPushButton* sendButton = button("send", tr("Send request"), "primary");
+    QPushButton* resetButton = button("reset", tr("Reset key…"));
+    resetButton->setToolTip(tr("Remove this subject's requests, so that it has its whole limit again."));
+    QHBoxLayout* toolbar = row({sendButton, resetButton, m_ruleBar});
+    toolbar->setStretchFactor(m_ruleBar, 1);
+    QSizePolicy keepsItsRoom = m_viewButtons->sizePolicy();
+    keepsItsRoom.setRetainSizeWhenHidden(true);
+    m_viewButtons->setSizePolicy(keepsItsRoom);
+    // Only the stretch shares out the height, so that the tabs stay in place whichever pane is chosen.
+    for (QStackedWidget* stack : {m_pictures, m_pages}) {
+        stack->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+        stack->setMinimumHeight(stack->minimumSizeHint().height());
+    }
+    content().setSpacing(8);
+    content().addLayout(toolbar);
+    content().addWidget(&notice());
+    content().addWidget(m_progress);
+    content().addWidget(m_pictures, 4);
+    content().addLayout(row({m_tabs, nullptr, m_viewButtons}));
+    content().addWidget(m_pages, 3);
+
+    connect(sendButton, &QPushButton::clicked, this, &RateWindowView::send);
+    connect(resetButton, &QPushButton::clicked, this, &RateWindowView::reset);
+    connect(m_ruleBar, &RuleBar::finished, this, [this] {
+        if (m_ruleBar->hasNewChoice()) {
+            takeTypedRule();
+        }
     });
+    connect(m_tabs, &QTabBar::currentChanged, this, &RateWindowView::showPane);
+    connect(m_subjects, &SubjectPane::subjectPicked, this, [this](const QByteArray& key) {
+        if (key != facts().key) {
+            emit keyWanted(key);
+        }
+    });
+    connect(&m_traffic->form(), &TrafficForm::submitted, this, &RateWindowView::askToSendTraffic);
+    connect(&m_compare->form(), &TrafficForm::submitted, this, &RateWindowView::compare);
+    connect(m_progress, &ProgressRow::advanced, this, &KeyView::workChanged);
     connect(&session().clock, &Clock::changed, this, [this] {
+        currentPane().refresh();
         // A now that is dragged stays in sight, and the picture must not move under the pointer.
         if (now() && !m_canvas->scene().view.contains(*now())) {
             frameWindow();
@@ -105,44 +94,84 @@ RateWindowView::RateWindowView(const ViewContext& context)
     });
 }
 
+bool RateWindowView::isSettled() const
+{
+    return KeyView::isSettled() && currentPane().isSettled();
+}
+
 void RateWindowView::keyOpened()
 {
-    m_limit->clear();
-    m_window->clear();
-    m_window->setPlaceholderText(facts().codec.isTime() ? tr("length") : tr("ticks"));
-    m_table->setColumnTitle(1, facts().codec.isTime() ? withZone(tr("Time")) : tr("Score"));
-    m_table->setPage({}, 0);
-    adoptRule();
+    m_trace.restart(std::nullopt);
+    m_suggestedWindow.reset();
+    m_planning.cancel();
+    adoptStoredRule();
 }
 
 void RateWindowView::factsUpdated(const KeyFacts& before)
 {
     m_canvas->setExtent(facts().extent);
     if (before.pattern.limit != facts().pattern.limit || before.pattern.window != facts().pattern.window) {
-        adoptRule();
+        adoptStoredRule();
+    } else if (m_trace.rule()) {
+        tellPanes();
     }
 }
 
-Task<std::optional<RateWindowView::Reading>> RateWindowView::read()
+void RateWindowView::resizeEvent(QResizeEvent* /*event*/)
 {
-    std::optional<Reading> reading;
-    if (!m_trace.rule() || !now()) {
-        co_return reading;
+    QList<Lane*> lanes{&m_requestLane, &m_countLane};
+    if (height() >= roomyHeight) {
+        lanes.append(&m_fixedLane);
     }
-    const WindowRule rule = *m_trace.rule();
-    reading.emplace();
-    reading->status = co_await readWindow(session(), facts(), rule, WindowTrace::mostRequests);
-    const double end = reading->status.usage.now;
-    const ScoreRange window{std::nextafter(end - rule.width, end), end};
-    const PageRequest request{.key = facts().key,
-                              .range = m_canvas->scene().selection.value_or(window),
-                              .offset = m_table->firstRow(),
-                              .count = m_table->pageSize()};
-    reading->page = co_await readPage(session(), request);
+    m_canvas->setLanes(lanes);
+}
+
+void RateWindowView::addPane(const QString& title, WindowPane* pane)
+{
+    m_panes.append(pane);
+    m_pages->addWidget(pane);
+    m_tabs->addTab(title);
+    if (QWidget* picture = pane->picture()) {
+        m_pictures->addWidget(picture);
+    }
+    connect(pane, &WindowPane::changed, this, [this] {
+        showAnswer();
+        showDetails();
+    });
+}
+
+WindowPane& RateWindowView::currentPane() const
+{
+    return *m_panes.at(m_tabs->currentIndex());
+}
+
+void RateWindowView::showPane()
+{
+    QWidget* picture = currentPane().picture();
+    m_pages->setCurrentWidget(&currentPane());
+    m_pictures->setCurrentWidget(picture != nullptr ? picture : m_canvas);
+    m_viewButtons->setVisible(picture == nullptr);
+    showAnswer();
+    showDetails();
+}
+
+std::optional<RuledKey> RateWindowView::target() const
+{
+    return m_trace.rule() ? std::optional(RuledKey{facts(), *m_trace.rule()}) : std::nullopt;
+}
+
+Task<RateWindowView::Reading> RateWindowView::read()
+{
+    Reading reading;
+    if (!m_trace.rule()) {
+        reading.suggestedWindow = co_await suggestWindow(session(), facts());
+    } else if (now()) {
+        reading.status = co_await readWindow(session(), facts(), *m_trace.rule(), WindowTrace::mostRequests);
+    }
     co_return reading;
 }
 
-void RateWindowView::adoptRule()
+void RateWindowView::adoptStoredRule()
 {
     const Pattern& pattern = facts().pattern;
     std::optional<WindowRule> rule;
@@ -151,17 +180,33 @@ void RateWindowView::adoptRule()
         const Result<WindowRule> made = WindowRule::make(*pattern.limit, *pattern.window, facts().codec);
         rule = valueOf(made);
         m_ruleProblem = made ? std::nullopt : std::optional(made.error());
-        m_limit->setText(QString::number(*pattern.limit));
-        m_window->setText(spanText(*pattern.window));
     }
+    // The rule that the user has just typed comes back here, perhaps while they are typing the next.
+    if (!rule || rule != m_trace.rule()) {
+        m_glob = subjectGlobOf(session().patterns, facts());
+        m_ruleBar->present(facts(), m_glob);
+        useRule(rule);
+    }
+}
 
+void RateWindowView::useRule(const std::optional<WindowRule>& rule)
+{
     m_trace.restart(rule);
     m_decision.reset();
     m_countLane.setSubtitle(rule ? tr("limit %1").arg(compactCountText(rule->limit)) : QString());
     m_canvas->reset(facts().codec);
     m_canvas->setExtent(facts().extent);
     frameWindow();
+    tellPanes();
     m_poller.restart(Origin::Routine);
+}
+
+void RateWindowView::tellPanes()
+{
+    m_subjects->setGlob(m_glob);
+    for (WindowPane* pane : std::as_const(m_panes)) {
+        pane->setTarget(target());
+    }
 }
 
 void RateWindowView::frameWindow()
@@ -171,121 +216,82 @@ void RateWindowView::frameWindow()
     m_canvas->showAroundNow(windowsBeforeNow * width, windowsAfterNow * width);
 }
 
-void RateWindowView::editRule()
+bool RateWindowView::takeTypedRule()
 {
-    if ((!m_limit->isModified() && !m_window->isModified()) || m_limit->text().isEmpty() ||
-        m_window->text().isEmpty()) {
-        return;
+    const Result<RuleBar::Choice> choice = m_ruleBar->read(facts());
+    if (!choice) {
+        notice().say(choice.error());
+        return false;
     }
-    const Result<WindowRule> rule = parseRule(m_limit->text(), m_window->text(), facts().codec);
-    if (!rule) {
-        notice().say(rule.error());
-        return;
+    if (choice->rule == m_trace.rule() && choice->glob == m_glob) {
+        m_ruleBar->markTaken();
+        return true;
     }
     notice().hide();
-    m_limit->setModified(false);
-    m_window->setModified(false);
-    remember(facts().key, [&](Pattern& pattern) {
-        pattern.limit = rule->limit;
-        pattern.window = rule->window;
-    });
-}
-
-void RateWindowView::send()
-{
-    // What the fields show is what is sent, even if the user has not left them yet.
-    editRule();
-    const Result<WindowRule> rule = parseRule(m_limit->text(), m_window->text(), facts().codec);
-    if (!rule) {
-        notice().say(rule.error());
-        return;
+    m_ruleBar->markTaken();
+    m_ruleProblem.reset();
+    m_glob = choice->glob;
+    if (choice->rule == m_trace.rule()) {
+        tellPanes();
+    } else {
+        useRule(choice->rule);
     }
-    write(
-        Role::Window, notice(),
-        [this, rule](const KeyFacts& target, Force force) {
-            return sendRequest(session(), target, *rule, {}, force);
-        },
-        [this, rule, key = facts().key](const WindowDecision& decision) {
-            if (key != facts().key || m_trace.rule() != *rule) {
-                return;
-            }
-            notice().hide();
-            m_decision = decision;
-            if (!decision.allowed) {
-                m_trace.addDenial(decision.usage.now);
-            }
-            showDetails();
-        });
+    const Result<Done> saved = session().patterns.choose(choice->glob, [&](Pattern& pattern) {
+        pattern.limit = choice->rule.limit;
+        pattern.window = choice->rule.window;
+    });
+    if (!saved) {
+        notice().say(Tone::Warning, tr("This setting lasts until you quit."), saved.error().message());
+    }
+    return true;
 }
 
-void RateWindowView::showReading(const Result<std::optional<Reading>>& reading)
+void RateWindowView::showReading(const Result<Reading>& reading)
 {
     if (!reading) {
         showReadProblem(reading.error());
         return;
     }
-    if (*reading) {
-        m_trace.observe((*reading)->status);
-        showAnswer((*reading)->status);
-        showRequests(**reading);
+    if (reading->status) {
+        m_trace.observe(*reading->status);
+    }
+    if (reading->suggestedWindow && !m_suggestedWindow) {
+        m_suggestedWindow = reading->suggestedWindow;
+        m_ruleBar->suggest(*m_suggestedWindow);
+    }
+    m_canvas->update();
+    showAnswer();
+    showDetails();
+}
+
+void RateWindowView::showAnswer()
+{
+    const auto say = [this](const PaneAnswer& answer) {
+        banner().say(answer.tone, answer.headline, answer.detail);
+    };
+    const std::optional<PaneAnswer> ofPane = currentPane().answer();
+    if (ofPane) {
+        say(*ofPane);
     } else if (!now()) {
         askForNow();
     } else if (m_ruleProblem) {
         banner().say(*m_ruleProblem);
-    } else {
-        banner().say(Tone::Calm, tr("What is this key's limit?"),
-                     tr("Redis does not store it. Enter the limit and the window's length, such as 5 per %1.")
-                         .arg(facts().codec.isTime() ? "60s" : "60"));
+    } else if (!m_trace.rule()) {
+        say(ruleQuestion(facts().codec, m_suggestedWindow));
+    } else if (m_trace.status()) {
+        say(usageAnswer(*target(), subjectName(facts().key, m_glob), m_trace.status()->usage));
     }
-    if (!*reading) {
-        m_table->setEmptyText(tr("The requests show here once the window is known."));
-        m_table->setPage({}, 0);
-    }
-    m_canvas->update();
-    showDetails();
-}
-
-void RateWindowView::showAnswer(const WindowStatus& status)
-{
-    const ScoreCodec codec = facts().codec;
-    const WindowUsage& usage = status.usage;
-    const QString subject = previewText(facts().key.mid(facts().key.lastIndexOf(':') + 1), 40);
-    const QString used = tr("%1 of %2 used").arg(countText(usage.used), countText(m_trace.rule()->limit));
-    if (usage.remaining > 0) {
-        banner().say(Tone::Calm,
-                     tr("%1 has %2, %3 remaining.").arg(subject, used, countText(usage.remaining)),
-                     tr("The next request is admitted at once."));
-        return;
-    }
-    const double slot = usage.nextSlot(codec);
-    banner().say(Tone::Warning, tr("%1 is throttled: %2.").arg(subject, used),
-                 tr("The next request is admitted in %1, at %2.")
-                     .arg(codec.lengthText(slot - usage.now), clockText(slot, codec)));
-}
-
-void RateWindowView::showRequests(const Reading& reading)
-{
-    QList<TableRow> rows;
-    for (const MemberRow& entry : reading.page.rows) {
-        const double score = entry.member.score;
-        rows.append({entry.member.name,
-                     {memberCell(entry.member.name),
-                      facts().codec.isTime() ? timeCell(facts(), score) : scoreCell(score),
-                      relativeCell(facts(), score + m_trace.rule()->width, reading.status.usage.now)}});
-    }
-    const bool isSelection = m_canvas->scene().selection.has_value();
-    m_table->setColumnTitle(0,
-                            isSelection ? tr("Request in the selected range") : tr("Request in the window"));
-    m_table->setEmptyText(isSelection ? tr("No request is in the selected range.")
-                                      : tr("No request is in the window."));
-    m_table->setPage(rows, reading.page.inRange);
 }
 
 void RateWindowView::showDetails()
 {
+    if (const std::optional<Details> ofPane = currentPane().details()) {
+        inspector().present(*ofPane);
+        return;
+    }
     Details details(tr("Last decision"));
-    if (m_decision && m_trace.rule()) {
-        addSteps(details, *m_decision, *m_trace.rule(), facts().codec);
+    if (m_decision && target()) {
+        addDecisionSteps(details, *m_decision, *target());
     } else {
         details.paragraph(
             tr("Send a request to see how it is pruned, counted, decided, recorded and expired."));
@@ -295,19 +301,8 @@ void RateWindowView::showDetails()
               {tr("Read window/admit.lua"),
                [this] { showSource(this, "window/admit.lua", QString::fromUtf8(admitScript().source())); }});
     describeKeyIn(details);
-    if (const std::optional<WindowStatus>& status = m_trace.status()) {
-        if (status->timeToLive) {
-            details.fact(tr("TTL"), durationText(*status->timeToLive));
-        } else if (status->neverExpires) {
-            details.fact(tr("TTL"), tr("none: it will never go away"),
-                         facts().codec.isTime() ? Tone::Warning : Tone::Calm);
-        }
-        if (status->stale > 0) {
-            details.fact(tr("Stale"), tr("%1 not pruned yet").arg(countText(status->stale)));
-        }
-        if (status->ahead > 0) {
-            details.fact(tr("Ahead"), tr("%1 dated after now").arg(countText(status->ahead)), Tone::Warning);
-        }
+    if (m_trace.status()) {
+        addWindowFacts(details, *m_trace.status(), *target());
     }
     inspector().present(details);
 }

@@ -1,6 +1,7 @@
 #include "ui/window/window_lanes.h"
 
 #include "models/core/number_text.h"
+#include "ui/window/window_marks.h"
 
 #include <QPainterPath>
 
@@ -16,6 +17,31 @@ QRectF paintWindow(QPainter& painter, const LaneFrame& frame, double width)
     band.setRight(frame.scale.xOf(*frame.now));
     painter.fillRect(band, ink(Ink::Accent, 0.09));
     return band;
+}
+
+/// True if a mark at `x` would only cover the one before it. Thousands of marks then cost no more than the
+/// width.
+bool isCovered(double x, double& lastX)
+{
+    if (std::abs(x - lastX) < 1.5) {
+        return true;
+    }
+    lastX = x;
+    return false;
+}
+
+/// No count is drawn where nothing was observed, because it may not have been zero.
+void paintUnknown(QPainter& painter, const LaneFrame& frame, double until)
+{
+    QRectF part = frame.area;
+    part.setRight(std::clamp(frame.scale.xOf(until), part.left(), part.right()));
+    painter.fillRect(part, QBrush(ink(Ink::Faint, 0.3), Qt::BDiagPattern));
+    for (const QString& text : {tr("unknown: before the oldest known request"), tr("unknown")}) {
+        if (labelWidth(text) + 16 < part.width()) {
+            drawLabel(painter, {part.center().x(), part.bottom() - 14}, Qt::AlignHCenter, text, Ink::Muted);
+            return;
+        }
+    }
 }
 
 void strokeBetween(QPainter& painter, const QPainterPath& path, const LaneFrame& frame, ScoreRange part,
@@ -43,15 +69,26 @@ void RequestLane::paint(QPainter& painter, const LaneFrame& frame) const
                       Face::SmallStrong);
         }
     }
+    double lastX = -infiniteScore;
     for (const Member& request : m_trace.requests()) {
         const bool counts = rule && frame.now && request.score > *frame.now - rule->width;
         const QPointF place = placeOf(request, frame);
+        if (isCovered(place.x(), lastX)) {
+            continue;
+        }
         drawDot(painter, place, dotRadius + 1, ink(Ink::Panel, 0.8));
         drawDot(painter, place, dotRadius, ink(counts ? Ink::Accent : Ink::Faint));
     }
     const double deniedY = std::min(frame.area.center().y() + 24, frame.area.bottom() - 8);
+    lastX = -infiniteScore;
     for (const double denial : m_trace.denials()) {
-        drawCross(painter, {frame.scale.xOf(denial), deniedY}, Ink::Danger);
+        if (!isCovered(frame.scale.xOf(denial), lastX)) {
+            drawCross(painter, {lastX, deniedY}, Ink::Danger);
+        }
+    }
+    if (m_trace.status() && !m_trace.isComplete() && !m_trace.requests().isEmpty()) {
+        drawLabel(painter, placeOf(m_trace.requests().first(), frame) - QPointF(12, 0), Qt::AlignRight,
+                  tr("only the newest are drawn"), Ink::Muted);
     }
     if (!m_trace.denials().isEmpty()) {
         drawLabel(painter, {frame.scale.xOf(m_trace.denials().first()) - 10, deniedY}, Qt::AlignRight,
@@ -76,6 +113,7 @@ void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
         return;
     }
     paintWindow(painter, frame, rule->width);
+    paintUnknown(painter, frame, m_trace.knownFrom());
     qint64 highest = rule->limit;
     for (const CountStep& step : m_trace.steps()) {
         highest = std::max(highest, step.count);
@@ -95,16 +133,14 @@ void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
         drawLabel(painter, {std::min(x, frame.area.right() - 8), frame.area.top() + 14}, Qt::AlignRight,
                   slot > frame.scale.range.to ? text + " →" : text, Ink::Text, Face::SmallStrong);
     }
-    if (!m_trace.isComplete()) {
-        drawLabel(painter, frame.area.center(), Qt::AlignHCenter, tr("Too many requests to trace one by one"),
-                  Ink::Muted);
-        return;
-    }
 
     const double exactFrom = m_trace.exactFrom();
-    const double firstStep = m_trace.steps().isEmpty() ? exactFrom : m_trace.steps().first().at;
-    QPainterPath path({frame.scale.xOf(std::min(firstStep, exactFrom)), yOf(0)});
+    const double knownFrom = m_trace.knownFrom();
+    QPainterPath path({frame.scale.xOf(knownFrom), yOf(0)});
     for (const CountStep& step : m_trace.steps()) {
+        if (step.at < knownFrom) {
+            continue;
+        }
         path.lineTo(frame.scale.xOf(step.at), path.currentPosition().y());
         path.lineTo(frame.scale.xOf(step.at), yOf(step.count));
     }
@@ -112,13 +148,61 @@ void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
     strokeBetween(painter, path, frame, {-infiniteScore, exactFrom}, QPen(ink(Ink::Accent, 0.45), 2));
     strokeBetween(painter, path, frame, {exactFrom, *frame.now}, QPen(ink(Ink::Accent), 2));
     strokeBetween(painter, path, frame, {*frame.now, infiniteScore}, QPen(ink(Ink::Accent), 2, Qt::DotLine));
-    if (firstStep < exactFrom) {
+    if (knownFrom < exactFrom) {
         drawLabel(painter, {frame.scale.xOf(exactFrom) - 8, frame.area.top() + 14}, Qt::AlignRight,
                   tr("at least: earlier requests may have been pruned"), Ink::Muted);
     }
 }
 
 std::optional<Pick> CountLane::pickAt(QPointF /*point*/, const LaneFrame& /*frame*/) const
+{
+    return std::nullopt;
+}
+
+FixedWindowLane::FixedWindowLane(const WindowTrace& trace) : Lane(tr("Fixed window"), 2), m_trace(trace)
+{
+    setSubtitle(tr("for contrast"));
+}
+
+void FixedWindowLane::paint(QPainter& painter, const LaneFrame& frame) const
+{
+    const std::optional<WindowRule>& rule = m_trace.rule();
+    if (!rule || !m_trace.isComplete()) {
+        return;
+    }
+    LaneFrame aboveCaption = frame;
+    aboveCaption.area.setBottom(frame.area.bottom() - 22);
+    paintResets(painter, aboveCaption, rule->width);
+    const RequestReplay& replay = m_trace.underFixedWindow();
+    const WorstWindow worst = replay.worstWindow(rule->width);
+    const bool exceeds = worst.count > rule->limit;
+    const double y = frame.area.top() + frame.area.height() * 0.28;
+    double lastDot = -infiniteScore;
+    double lastCross = -infiniteScore;
+    for (const RequestVerdict& verdict : replay.verdicts) {
+        const double x = frame.scale.xOf(verdict.at);
+        if (isCovered(x, verdict.admitted ? lastDot : lastCross)) {
+            continue;
+        }
+        if (verdict.admitted) {
+            drawDot(painter, {x, y}, dotRadius,
+                    ink(exceeds && worst.span.contains(verdict.at) ? Ink::Warning : Ink::Faint));
+        } else {
+            drawCross(painter, {x, y + 15}, Ink::Danger);
+        }
+    }
+    const QString counter = tr("a counter that resets every %1").arg(frame.codec.lengthText(rule->width));
+    const QPointF corner = frame.area.bottomLeft() + QPointF(8, -12);
+    if (exceeds) {
+        drawLabel(painter, corner, Qt::AlignLeft,
+                  tr("%1 would have admitted %2").arg(counter, worstWindowText(worst, frame.codec)),
+                  Ink::Warning, Face::SmallStrong);
+    } else {
+        drawLabel(painter, corner, Qt::AlignLeft, tr("the known requests under %1").arg(counter), Ink::Muted);
+    }
+}
+
+std::optional<Pick> FixedWindowLane::pickAt(QPointF /*point*/, const LaneFrame& /*frame*/) const
 {
     return std::nullopt;
 }

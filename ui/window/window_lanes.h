@@ -29,4 +29,16 @@ private:
     const WindowTrace& m_trace;
 };
 
+/// What a counter that starts again with each window would have made of the same requests.
+class FixedWindowLane : public Lane {
+public:
+    explicit FixedWindowLane(const WindowTrace& trace);
+
+    void paint(QPainter& painter, const LaneFrame& frame) const override;
+    [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
+
+private:
+    const WindowTrace& m_trace;
+};
+
 } // namespace scoreline

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/window/request_replay.h"
+#include "ui/timeline/lane.h"
+
+// Drawing that the live picture and the replays share.
+
+namespace scoreline {
+
+/// Dashed lines where a fixed window of this width starts again, unless they would crowd the lane.
+void paintResets(QPainter& painter, const LaneFrame& frame, double width);
+
+/// "10 in 9 s", "8 at once"
+QString worstWindowText(const WorstWindow& worst, ScoreCodec codec);
+
+} // namespace scoreline
