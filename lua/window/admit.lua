@@ -80,7 +80,8 @@ end
 
 local newest = tonumber(redis.call('ZRANGE', key, -1, -1, 'WITHSCORES')[2])
 if newest and math.abs(newest) == math.huge then
-    newest = tonumber(redis.call('ZRANGE', key, '(+inf', '(-inf', 'BYSCORE', 'REV', 'LIMIT', 0, 1, 'WITHSCORES')[2])
+    local finite = redis.call('ZRANGE', key, '(+inf', '(-inf', 'BYSCORE', 'REV', 'LIMIT', 0, 1, 'WITHSCORES')
+    newest = tonumber(finite[2])
 end
 if unit == '' then
     unit = unitOf(newest or tonumber(givenNow) or YEAR_2000 * PER_SECOND.ms)
