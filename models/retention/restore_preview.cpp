@@ -167,10 +167,11 @@ QStringList RestorePlan::warnings() const
 
 QString RestorePlan::rulesNeeded() const
 {
-    static const QHash<QByteArray, QString> byType{
-        {"string", "+type +get +set"}, {"hash", "+type +hscan +hset"}, {"list", "+type +lrange +rpush"},
-        {"set", "+type +sscan +sadd"}, {"zset", "+type +zrange"},      {"field", "+hget +hset"}};
-    QStringList rules{"+eval", "+evalsha", "+zscore", "+zadd", "+pttl", "+pexpire"};
+    static const QHash<QByteArray, QString> byType{{"string", "+get +set"},    {"hash", "+hscan +hset"},
+                                                   {"list", "+lrange +rpush"}, {"set", "+sscan +sadd"},
+                                                   {"zset", "+zadd"},          {"field", "+hget +hset"}};
+    QStringList rules =
+        QStringLiteral("+eval +evalsha +type +zcard +zrange +zscore +zadd +pttl +pexpire").split(u' ');
     for (const QByteArray& type : types) {
         rules += byType[type].split(u' ');
     }

@@ -6,22 +6,6 @@ namespace scoreline {
 
 using namespace retention;
 
-namespace {
-
-/// A node also listens 10,000 ports above its own, which is out of range or taken for some.
-std::unique_ptr<TestServer> startNode()
-{
-    QStringList settings = allowingDebug();
-    if (!settings.isEmpty()) {
-        QTcpServer probe;
-        probe.listen(QHostAddress::LocalHost);
-        settings.append(QStringLiteral("cluster-port %1").arg(probe.serverPort()));
-    }
-    return std::make_unique<TestServer>(settings << "cluster-enabled yes");
-}
-
-} // namespace
-
 /// One node that owns every slot refuses scripts across slots as any cluster does.
 class ClusterSweepTest : public QObject {
     Q_OBJECT
@@ -40,11 +24,19 @@ private:
 
     qint64 keyCount() { return m_server->run("DBSIZE").integer; }
 
-    std::unique_ptr<TestServer> m_server = startNode();
+    std::optional<TestServer> m_server;
 
 private slots:
     void initTestCase()
     {
+        if (allowingDebug().isEmpty()) {
+            QSKIP("Redis 6.2 cannot be given a free port for its cluster bus.");
+        }
+        QTcpServer probe;
+        QVERIFY(probe.listen(QHostAddress::LocalHost));
+        const QString busPort = QStringLiteral("cluster-port %1").arg(probe.serverPort());
+        probe.close();
+        m_server.emplace(allowingDebug() + QStringList{busPort, "cluster-enabled yes"});
         Command own("CLUSTER", "ADDSLOTS");
         for (int slot = 0; slot < 16384; ++slot) {
             own.add(slot);

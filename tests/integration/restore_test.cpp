@@ -128,6 +128,20 @@ private slots:
         }
     }
 
+    void rulesThatThePreviewNamesAreEnough()
+    {
+        fill(m_server, 2);
+        m_server.run("EXPIRE", "shop:c:1", 3600);
+        const QByteArray before = digestOf(m_server);
+        Archivist admin(m_server.adminLogin());
+        const SweepPlan plan = admin.preview();
+        TestSession sweeper(m_server.addUser("sweeper", "~shop:* " + plan.rulesNeeded()));
+        QCOMPARE(must(runSweep(*sweeper, plan, Force::No)).recordsDeleted, 2);
+        TestSession restorer(m_server.addUser("restorer", "~shop:* " + admin.survey().rulesNeeded()));
+        must(runRestore(*restorer, must(previewRestore(*restorer, admin.path)), Force::No));
+        QCOMPARE(digestOf(m_server), before);
+    }
+
     void fullServerTakesNothing()
     {
         fill(m_server, 1);

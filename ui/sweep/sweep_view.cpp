@@ -275,6 +275,8 @@ void SweepView::showControls()
     const bool isRunning = work != nullptr && work->isRunning();
     const qint64 selected = m_plan ? m_plan->selected : 0;
     m_form->setEnabled(!isRunning);
+    // There is no preview meanwhile, and in a small window Stop needs the room.
+    m_table->setVisible(!isRunning);
     m_previewAgain->setEnabled(!isRunning);
     // With nothing expired yet, a cadence can still be set.
     m_sweep->setEnabled(work == nullptr && m_plan &&
