@@ -49,7 +49,8 @@ do
         elseif kind == 'hash' or kind == 'set' then
             return unpack(try(READERS[kind], record.key, cursor, 'count', PAGE) or {})
         end
-        local first, values = tonumber(cursor)
+        local first = tonumber(cursor)
+        local values
         if kind == 'list' then
             values = try('lrange', record.key, first, first + PAGE - 1)
         else
