@@ -27,7 +27,7 @@ private:
     CliRun cli(const QString& line) { return runCli(m_app, line); }
     qint64 listed() { return m_server.run("ZCARD", "shop:expiry").integer; }
 
-    void start(QProcess& process, const QString& line)
+    void start(QProcess& process, const QString& line) const
     {
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("REDISCLI_AUTH", m_app.password);

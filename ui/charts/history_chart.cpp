@@ -160,19 +160,19 @@ private:
     {
         const QRectF plot = chart()->plotArea();
         QSet<QString> named;
-        for (auto mark = m_marks.rbegin(); mark != m_marks.rend(); ++mark) {
-            const Ink colour = mark->kind == Mark::sweep ? Ink::Warning : Ink::Good;
-            const bool isLast = !named.contains(mark->kind);
-            const double x = placeOf({mark->time, 0}).x();
+        for (const Mark& mark : QList<Mark>(m_marks.rbegin(), m_marks.rend())) {
+            const Ink colour = mark.kind == Mark::sweep ? Ink::Warning : Ink::Good;
+            const bool isLast = !named.contains(mark.kind);
+            const double x = placeOf({mark.time, 0}).x();
             const double height = isLast ? plot.height() : 7;
             painter.fillRect(QRectF(x - 0.6, plot.bottom() - height, 1.2, height), ink(colour));
             if (isLast) {
-                const QString label = HistoryChart::tr("last %1").arg(mark->kind);
+                const QString label = HistoryChart::tr("last %1").arg(mark.kind);
                 const bool fitsLeft = x - plot.left() > labelWidth(label) + 8;
                 const double y = plot.bottom() - 15 - 13 * static_cast<double>(named.size());
                 drawLabel(painter, {x + (fitsLeft ? -4 : 4), y}, fitsLeft ? Qt::AlignRight : Qt::AlignLeft,
                           label, colour);
-                named.insert(mark->kind);
+                named.insert(mark.kind);
             }
         }
     }
