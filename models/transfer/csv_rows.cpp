@@ -161,7 +161,8 @@ Result<FileRow> rowFrom(qint64 line, const QList<Cell>& cells, const Header& hea
 
 Result<FileRows> rowsBelow(const Header& header, QByteArrayView text, const std::stop_token& stop)
 {
-    FileRows file{.pointIsDecimal = header.separator == ','};
+    FileRows file{.pointIsDecimal = header.separator == ',',
+                  .mayBeExported = header.names.contains("memberhex")};
     RecordReader reader(text.sliced(header.start), header.separator, header.line);
     const qsizetype memberColumn = header.names.indexOf("member");
     bool trimmed = false;

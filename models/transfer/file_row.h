@@ -30,6 +30,8 @@ struct FileRows {
     QStringList notes;
     /// True if the format makes `1.234` a decimal, unless the column shows otherwise.
     bool pointIsDecimal = false;
+    /// True if it has a member_hex column, as every export has.
+    bool mayBeExported = false;
 };
 
 /// The cells of one row that matter, as UTF-8.

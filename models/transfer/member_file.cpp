@@ -51,11 +51,11 @@ Failure refuseTotal(const FileRow& row)
     return refuseLine(
         row.line,
         tr("%1 is the sum of the rows above it, and so seems to be no member.").arg(quotedCell(row.name)),
-        tr("Remove the row. If it is a member, give it the member_hex 0x%1.")
+        tr("Remove the row. If it is a member, add a member_hex column with 0x%1 for it.")
             .arg(QString::fromLatin1(row.name.toHex())));
 }
 
-/// A total that is not the sum of the rows above it could be a member, so it stays and is pointed out.
+/// A total that is not refused could be a member, so it stays and is pointed out.
 QStringList remarksOn(const QList<FileRow>& rows)
 {
     if (rows.isEmpty()) {
@@ -89,7 +89,8 @@ Result<MemberFile> membersIn(const FileRows& rows, ScoreCodec codec, const std::
         if (!score) {
             return fail(score.error());
         }
-        if (sum.isTotal(row, *score)) {
+        // Older exports give a member named "Total" no member_hex, and must still import.
+        if (!rows.mayBeExported && sum.isTotal(row, *score)) {
             return refuseTotal(row);
         }
         sum.add(*score);

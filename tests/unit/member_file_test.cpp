@@ -170,6 +170,16 @@ private slots:
         QCOMPARE(must(readContent(exported)).notes, QStringList());
     }
 
+    void anOlderExportKeepsItsTotal()
+    {
+        const QByteArray header = "member,score,time,member_hex\n";
+        QCOMPARE(summaryOf(header + "a,0,,\nsum,0,,\n"), "a=0 sum=0");
+        const QByteArray exported = header + "a,1,,\nb,2,,\nTotal,3,,\n";
+        QCOMPARE(summaryOf(exported), "a=1 b=2 Total=3");
+        VERIFY_CONTAINS(must(readContent(exported)).notes.value(0),
+                        "Line 4, \"Total\", was read as a member");
+    }
+
     void aJsonFieldGivenTwiceIsRefused()
     {
         VERIFY_CONTAINS(summaryOf("{\"member\":\"a\",\"score\":1,\"score\":2}"),
