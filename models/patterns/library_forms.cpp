@@ -14,12 +14,17 @@ bool belongsTo(const Pattern& pattern, const char* library)
     return pattern.library && pattern.library->name == library;
 }
 
+/// Any other mapping is the user's own, and gets the whole member. A sweep deletes what it leads to.
+bool leadsToJobs(const RecordMapping& records)
+{
+    return records.memberPattern() == "*" && records.recordPattern().endsWith(":job:*") && !records.hash();
+}
+
 } // namespace
 
 QByteArray recordIdIn(const QByteArray& member, const Pattern& pattern)
 {
-    // A mapping that takes the member apart itself is the user's own.
-    if (!pattern.records || pattern.records->memberPattern() != "*") {
+    if (!pattern.records || !leadsToJobs(*pattern.records)) {
         return member;
     }
     const qsizetype colon = member.lastIndexOf(':');

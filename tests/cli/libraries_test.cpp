@@ -148,6 +148,20 @@ private slots:
         QCOMPARE(cli(line + " --patterns " + file).fields({"removed"}), "[1]");
     }
 
+    void aMappingOfOnesOwnGetsTheWholeMember()
+    {
+        m_server->run("ZADD", "hangfire:schedule", 1'797'757'200, "critical:7");
+        const auto recordKey = [this](const QString& options) {
+            return cli("show hangfire:schedule" + options)
+                .json()["rows"]
+                .toArray()
+                .at(0)["record_key"]
+                .toString();
+        };
+        QCOMPARE(recordKey({}), "hangfire:job:7");
+        QCOMPARE(recordKey(" --record notes:*"), "notes:critical:7");
+    }
+
     void genericWritesStop()
     {
         m_server->loadFixture("sidekiq.resp");
