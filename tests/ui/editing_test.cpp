@@ -75,6 +75,18 @@ private slots:
         QCOMPARE(m_server->run("ZSCORE", "k", "b").bytes, "25");
     }
 
+    void aPreviewTellsJsonJobsApart()
+    {
+        m_server->run("ZADD", "mail", 1, "{\"args\":[],\"class\":\"Mailer\",\"jid\":\"77\"}");
+        open("mail");
+        m_user->clickRow("members", 0);
+        AWAIT_TEXT(m_user->text("inspector"), "Rank: 0");
+        auto* rows = m_user->find("members")->findChild<QTreeView*>();
+        rows->setFocus();
+        QTest::keyClick(rows, Qt::Key_Delete);
+        AWAIT_TEXT(m_user->column("changes", 0).value(0), "Mailer 77 · {");
+    }
+
     void removesSeveralRowsAfterAPreview()
     {
         open("k");
@@ -82,6 +94,7 @@ private slots:
         auto* rows = m_user->find("members")->findChild<QTreeView*>();
         QTest::mouseClick(rows->viewport(), Qt::LeftButton, Qt::ControlModifier, {40, 5});
         AWAIT_TEXT(m_user->text("inspector"), "2 members selected\nc\na");
+        VERIFY_CONTAINS(m_user->text("inspector"), "only rows that have been in sight");
         m_server->run("ZADD", "k", 5, "first");
         AWAIT_EQUAL(m_user->column("members", 1).value(0), "first");
         QTest::keyClick(rows, Qt::Key_Delete);

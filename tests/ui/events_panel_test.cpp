@@ -2,6 +2,8 @@
 #include "tests/ui/window_driver.h"
 #include "ui/widgets/row_table.h"
 
+#include <QLabel>
+
 namespace scoreline {
 
 class EventsPanelTest : public QObject {
@@ -44,6 +46,14 @@ private slots:
         AWAIT_EQUAL(m_user->column("events", 1), QStringList{"shop:index"});
         VERIFY_CONTAINS(answer(), "1 key has expired. The 1 with a known deadline came");
         QVERIFY(m_user->column("events", 2).first() != "unknown");
+    }
+
+    void withNoScopeTheEmptyListNamesNone()
+    {
+        m_user->open(m_server->adminLogin(), {}, "shop:index");
+        AWAIT(m_user->shows("members"));
+        m_user->clickTab("bottomTabs", "Expiry events");
+        AWAIT_TEXT(m_user->find("events")->findChild<QLabel*>()->text(), "Keys show here");
     }
 
     void theOfferGoesWhenTheServerRefusesIt()

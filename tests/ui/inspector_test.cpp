@@ -82,6 +82,15 @@ private slots:
         AWAIT_TEXT(inspector(), "Value · hex\n74 77 6f");
     }
 
+    void aFieldIsNotPromisedToStay()
+    {
+        m_server->run("ZADD", "redisson__timeout__set:{cache}", "1797757200000", "a");
+        m_server->run("HSET", "cache", "a", "one");
+        inspect("redisson__timeout__set:{cache}", 0);
+        AWAIT_TEXT(inspector(), "Hash's TTL: none");
+        QVERIFY(!inspector().contains("the record stays"));
+    }
+
     void whatMayNotBeReadIsUnknown()
     {
         makeExpiryIndex();

@@ -1,7 +1,7 @@
 #include "ui/edits/change_dialog.h"
 
 #include "models/core/bytes.h"
-#include "ui/view/score_cells.h"
+#include "ui/view/labelled_cell.h"
 
 #include <QProgressBar>
 
@@ -23,7 +23,7 @@ RowTable* previewTable(const QList<MemberEdit>& edits, ScoreCodec codec)
     };
     QList<TableRow> rows;
     for (const MemberEdit& edit : edits.mid(0, previewRows)) {
-        rows.append({edit.member, {memberCell(edit.member), cell(edit.before), cell(edit.after)}});
+        rows.append({edit.member, {labelledCell(edit.member), cell(edit.before), cell(edit.after)}});
     }
     QObject::connect(table, &RowTable::pageWanted, table, [table, rows] {
         table->setPage(rows.mid(table->firstRow(), table->pageSize()), rows.size());

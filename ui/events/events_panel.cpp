@@ -168,8 +168,11 @@ void EventsPanel::showRows()
         rows.append(rowOf(entries[static_cast<std::size_t>(total - 1 - place)], m_session.clock));
     }
     m_table->setColumnTitle(TimeColumn, withZone(tr("Heard")));
-    m_table->setEmptyText(tr("Keys in %1 show here as Redis deletes them at the end of their TTL.")
-                              .arg(m_session.client.policy().scopeText()));
+    const Policy& policy = m_session.client.policy();
+    m_table->setEmptyText(policy.scope.isEmpty()
+                              ? tr("Keys show here as Redis deletes them at the end of their TTL.")
+                              : tr("Keys in %1 show here as Redis deletes them at the end of their TTL.")
+                                    .arg(policy.scopeText()));
     m_table->setPage(rows, total);
 }
 

@@ -148,7 +148,8 @@ void addExpiry(Details& details, const KeyFacts& facts, const MemberReading& rea
     const std::optional<Instant> present = now ? facts.timeOf(*now) : std::nullopt;
     const QString verdict =
         expiryVerdict(timeToLive, listed && present ? std::optional(*listed - *present) : std::nullopt);
-    if (plansExpiry && expiry && !verdict.isEmpty()) {
+    // A field can have a TTL of its own, which is not read.
+    if (plansExpiry && expiry && (timeToLive || !isField) && !verdict.isEmpty()) {
         details.paragraph(verdict, timeToLive ? Tone::Warning : Tone::Calm);
     }
 }
@@ -188,7 +189,10 @@ Details selectionDetails(const QList<QByteArray>& members)
     if (members.size() > mostListedMembers) {
         lines.append(tr("and %1 more").arg(countText(members.size() - mostListedMembers)));
     }
-    return Details(tr("%1 selected").arg(membersText(members.size()))).paragraph(lines.join(u'\n'));
+    return Details(tr("%1 selected").arg(membersText(members.size())))
+        .paragraph(lines.join(u'\n'))
+        .paragraph(tr("Shift picks only rows that have been in sight. To take a long stretch, drag over it "
+                      "in the picture."));
 }
 
 } // namespace scoreline

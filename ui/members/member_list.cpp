@@ -2,8 +2,7 @@
 
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
-#include "models/timeline/telling_label.h"
-#include "ui/view/score_cells.h"
+#include "ui/view/labelled_cell.h"
 #include "ui/widgets/controls.h"
 
 #include <QShortcut>
@@ -12,15 +11,6 @@ namespace scoreline {
 namespace {
 
 enum Column { RankColumn, MemberColumn, TimeColumn, RelativeColumn, ScoreColumn };
-
-TableCell labelledCell(const QByteArray& member)
-{
-    TableCell cell = memberCell(member);
-    if (const std::optional<QString> label = tellingLabel(member)) {
-        cell.text.prepend(*label + " · ");
-    }
-    return cell;
-}
 
 } // namespace
 
