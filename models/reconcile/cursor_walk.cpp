@@ -1,0 +1,114 @@
+#include "models/reconcile/cursor_walk.h"
+
+namespace scoreline {
+namespace {
+
+constexpr int namesPerStep = 500;
+constexpr qsizetype namesRemembered = 4096;
+constexpr qint64 mostGrowth = 10;
+constexpr qint64 growthAlwaysAllowed = 100'000;
+constexpr qint64 sampledRuns = 10;
+
+} // namespace
+
+CursorWalk CursorWalk::overMembers(const QByteArray& key, qint64 size)
+{
+    CursorWalk walk(Command("ZSCAN", key), "*");
+    walk.m_namesLeft = size * mostGrowth + growthAlwaysAllowed;
+    return walk;
+}
+
+CursorWalk CursorWalk::overRecords(const IndexRecords& records)
+{
+    const std::optional<QByteArray>& hash = records.mapping().hash();
+    return {hash ? Command("HSCAN", *hash) : Command("SCAN"), records.recordGlob()};
+}
+
+CursorWalk CursorWalk::overKeys(const QByteArray& glob)
+{
+    return {Command("SCAN"), glob};
+}
+
+Task<QList<Member>> CursorWalk::step(Session& session)
+{
+    Command read = m_start;
+    read.add(m_cursor, "COUNT", namesPerStep);
+    if (m_glob != "*") {
+        read.add("MATCH", m_glob);
+    }
+    const Reply reply = co_await session.client.call(read);
+    const QByteArray before = std::exchange(m_cursor, reply.at(0).bytes);
+    m_isFinished = m_cursor == "0";
+    if (!m_isFinished && (m_cursor == before || m_cursor.isEmpty())) {
+        co_return fail(ErrorKind::ServerRefused, tr("The server's cursor does not move on."),
+                       tr("Connect to the server itself, not through a proxy."));
+    }
+    const Reply& items = reply.at(1);
+    const bool hasScores = m_start.name() == "ZSCAN";
+    const qsizetype stride = m_start.name() == "SCAN" ? 1 : 2;
+    QList<Member> found;
+    for (qsizetype index = 0; index < items.size(); index += stride) {
+        if (isNew(items.at(index).bytes)) {
+            found.append({items.at(index).bytes, hasScores ? items.at(index + 1).score().value_or(0) : 0});
+        }
+    }
+    if (m_namesLeft && (*m_namesLeft -= items.size() / stride) < 0 && !m_isFinished) {
+        co_return fail(ErrorKind::Conflict, tr("The set grows faster than it can be read."),
+                       tr("Try again when it has settled."));
+    }
+    co_return found;
+}
+
+bool CursorWalk::isNew(const QByteArray& name)
+{
+    if (m_recent.contains(name) || m_earlier.contains(name)) {
+        return false;
+    }
+    if (m_recent.size() >= namesRemembered) {
+        m_earlier = std::exchange(m_recent, {});
+    }
+    m_recent.insert(name);
+    return true;
+}
+
+QList<QByteArray> namesOf(const QList<Member>& members)
+{
+    QList<QByteArray> names;
+    names.reserve(members.size());
+    for (const Member& member : members) {
+        names.append(member.name);
+    }
+    return names;
+}
+
+Steering withEstimatedTotal(Steering steering)
+{
+    if (steering.onProgress) {
+        steering.onProgress = [show = steering.onProgress](Progress progress) {
+            if (progress.total && progress.done > *progress.total) {
+                progress.total.reset();
+            }
+            show(progress);
+        };
+    }
+    return steering;
+}
+
+Task<QList<Member>> sampleMembers(Session& session, QByteArray key, qint64 size, qint64 count)
+{
+    const qint64 runs = size <= count ? 1 : std::min(sampledRuns, count);
+    const qint64 length = count / runs;
+    QList<Command> reads;
+    for (qint64 run = 0; run < runs; ++run) {
+        const qint64 first = runs == 1 ? 0 : (size - length) * run / (runs - 1);
+        reads.append(Command("ZRANGE", key, first, first + length - 1, "WITHSCORES"));
+    }
+    const QList<Reply> replies = co_await session.client.callAll(reads);
+    QList<Member> members;
+    for (const Reply& reply : replies) {
+        members += membersOf(reply);
+    }
+    co_return members;
+}
+
+} // namespace scoreline

@@ -1,0 +1,180 @@
+#include "models/reconcile/survey.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/edits/undo_journal.h"
+
+namespace scoreline {
+namespace {
+
+using Kind = DifferenceKind;
+
+/// Of one kind's kept cases, since a member can be megabytes long.
+constexpr qint64 mostKeptBytes = qint64{4} * 1024 * 1024;
+
+Task<Batch> surveyStep(Session& session, SurveyWalk& walk, Survey& survey)
+{
+    const Findings findings = co_await walk.step(session);
+    survey.take(findings);
+    co_return Batch{.handled = findings.matches.members + findings.records, .isLast = walk.isFinished()};
+}
+
+} // namespace
+
+Density Tally::picture(const DensityRequest& request) const
+{
+    Density density = bins.picture(request.range, request.columns);
+    QList<Member> marks;
+    qint64 below = 0;
+    for (const Difference& difference : cases) {
+        const std::optional<double> place = difference.place();
+        below += place && *place < request.range.from ? 1 : 0;
+        if (place && request.range.contains(*place)) {
+            marks.append({difference.member, *place});
+        }
+    }
+    if (isKeptWhole() && marks.size() <= request.mostMarks) {
+        std::sort(marks.begin(), marks.end(),
+                  [](const Member& a, const Member& b) { return a.score < b.score; });
+        density.histogram = {.below = below};
+        density.marks = marks;
+        density.step = 0;
+    }
+    return density;
+}
+
+void Survey::take(const Findings& findings)
+{
+    matches += findings.matches;
+    recordsSeen += findings.records;
+    const KeyFacts& facts = records.facts();
+    const bool holdsDates = facts.codec.isTime() && facts.guess && facts.guess->unit != Unit::Plain;
+    for (const Difference& difference : findings.differences) {
+        Tally& tally = tallies.at(static_cast<std::size_t>(difference.kind));
+        if (tally.cases.size() < mostCasesKept && tally.journalBytes < mostKeptBytes) {
+            tally.cases.append(difference);
+        }
+        ++tally.count;
+        tally.journalBytes += journalBytesFor(difference.member.size());
+        if (difference.place()) {
+            tally.bins.add(*difference.place());
+        }
+        if (const std::optional<double>& wanted = difference.wanted;
+            holdsDates && wanted && !isSentinel(*wanted) && !isDateOfThisCentury(*wanted, facts.codec)) {
+            tally.oddScore = wanted;
+        }
+    }
+}
+
+qint64 Survey::differences() const
+{
+    return of(Kind::Orphan).count + of(Kind::Missing).count + of(Kind::WrongScore).count;
+}
+
+QList<Difference> Survey::cases() const
+{
+    QList<Difference> all;
+    for (const Tally& tally : tallies) {
+        all += tally.cases;
+    }
+    const auto order = [](const Difference& difference) {
+        return std::tuple(std::max(difference.kind, Kind::WrongScore), difference.place(), difference.member);
+    };
+    std::sort(all.begin(), all.end(),
+              [&](const Difference& a, const Difference& b) { return order(a) < order(b); });
+    return all;
+}
+
+QString Survey::summary() const
+{
+    QStringList parts;
+    const auto say = [&](Kind kind, const QString& one, const QString& many) {
+        if (of(kind).count > 0) {
+            parts.append(countText(of(kind).count, one, many));
+        }
+    };
+    say(Kind::Orphan, tr("%1 member has no record"), tr("%1 members have no record"));
+    say(Kind::Missing, tr("%1 record is not listed"), tr("%1 records are not listed"));
+    say(Kind::WrongScore, tr("%1 score is wrong"), tr("%1 scores are wrong"));
+    if (parts.isEmpty()) {
+        return tr("No difference in %1 and %2.")
+            .arg(membersText(matches.members), countText(recordsSeen, tr("%1 record"), tr("%1 records")));
+    }
+    const QString last = parts.takeLast();
+    return parts.isEmpty() ? last + u'.' : tr("%1, and %2.").arg(parts.join(", "), last);
+}
+
+QStringList Survey::caveats() const
+{
+    QStringList sentences;
+    if (const qint64 count = of(Kind::Unknown).count; count > 0) {
+        sentences.append(countText(count, tr("%1 record is unknown, because it may not be read."),
+                                   tr("%1 records are unknown, because they may not be read.")));
+    }
+    if (const qint64 count = of(Kind::NoScore).count; count > 0) {
+        sentences.append(tr("%1 no number or date in %2.")
+                             .arg(countText(count, tr("%1 record has"), tr("%1 records have")),
+                                  previewText(*records.scoreField(), 60)));
+    }
+    if (const qint64 count = of(Kind::Unmapped).count; count > 0) {
+        sentences.append(countText(count, tr("%1 member does not fit the mapping."),
+                                   tr("%1 members do not fit the mapping.")));
+    }
+    if (listingProblem) {
+        sentences.append(
+            tr("Whether any record is not listed is unknown. %1").arg(listingProblem->message()));
+    }
+    if (!records.scoreField()) {
+        sentences.append(tr("Without a score field, scores are not checked and no member can be added."));
+    }
+    if (isOnCluster && !records.mapping().hash()) {
+        sentences.append(tr("Only this cluster node's keys were searched for records."));
+    }
+    return sentences;
+}
+
+SurveyWalk::SurveyWalk(const IndexRecords& records, Sides sides) : m_records(records)
+{
+    if (sides != Sides::Records) {
+        m_members = CursorWalk::overMembers(records.index(), records.facts().members);
+    }
+    if (sides != Sides::Members) {
+        m_names = CursorWalk::overRecords(records);
+    }
+}
+
+Task<Findings> SurveyWalk::step(Session& session)
+{
+    if (m_members) {
+        const QList<Member> members = co_await m_members->step(session);
+        if (m_members->isFinished()) {
+            m_members.reset();
+        }
+        co_return co_await judgeMembers(session, m_records, members);
+    }
+    const Result<QList<Member>> names = co_await attempt(m_names->step(session));
+    if (!names && !names.error().isForbidden()) {
+        co_return fail(names.error());
+    }
+    if (!names || m_names->isFinished()) {
+        m_names.reset();
+    }
+    if (!names) {
+        m_listingProblem = names.error();
+        co_return Findings();
+    }
+    co_return co_await judgeRecords(session, m_records, namesOf(*names));
+}
+
+Task<Survey> surveyIndex(Session& session, IndexRecords records, Steering steering)
+{
+    Survey survey{.records = records, .isOnCluster = session.client.server().isCluster};
+    SurveyWalk walk(records, SurveyWalk::Sides::Both);
+    const NextBatch next = [&] { return surveyStep(session, walk, survey); };
+    // There are about as many records as members.
+    survey.ending = co_await runBatches(2 * records.facts().members, withEstimatedTotal(steering), next);
+    survey.listingProblem = walk.listingProblem();
+    co_return survey;
+}
+
+} // namespace scoreline

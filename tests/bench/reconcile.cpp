@@ -1,0 +1,102 @@
+#include "tests/bench/bench_kit.h"
+#include "tests/support/places.h"
+#include "tests/support/test_server.h"
+
+#include <QElapsedTimer>
+#include <QFile>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <cstdio>
+
+namespace scoreline {
+namespace {
+
+constexpr double firstScore = 1'797'757'200'000;
+/// Of this many orders, one has no record, one no member and one a wrong score.
+constexpr qint64 driftEvery = 100;
+/// A prime, so that counting in steps of it visits every order once, out of order.
+constexpr qint64 shuffle = 1'000'003;
+
+void fill(BareClient& client, qint64 orders)
+{
+    QList<Command> writes;
+    for (qint64 made = 0; made < orders; ++made) {
+        const qint64 number = made * shuffle % orders;
+        const QByteArray member = "order:" + QByteArray::number(number);
+        const double score = firstScore + static_cast<double>(number);
+        if (number % driftEvery != 0) {
+            writes.append(Command("HSET", QByteArray("shop:" + member), "status", "paid", "at", score));
+        }
+        if (number % driftEvery != 1) {
+            writes.append(Command("ZADD", "index", number % driftEvery == 2 ? score + 5000 : score, member));
+        }
+        if (writes.size() >= 10'000 || made + 1 == orders) {
+            client.run(std::exchange(writes, {}));
+        }
+    }
+}
+
+/// The process's own peak. getrusage() would count this program's memory, which a child starts from.
+double peakMb(qint64 processId)
+{
+    QFile status(QStringLiteral("/proc/%1/status").arg(processId));
+    const QByteArray text = status.open(QIODevice::ReadOnly) ? status.readAll() : QByteArray();
+    const qsizetype at = text.indexOf("VmHWM:");
+    return at < 0 ? 0 : text.mid(at).simplified().split(' ').value(1).toDouble() * 1024 / 1e6;
+}
+
+struct Cost {
+    double seconds = 0;
+    double megabytes = 0;
+};
+
+Cost reconcile(const Login& login, qint64 orders)
+{
+    qputenv("REDISCLI_AUTH", login.password);
+    QProcess program;
+    QElapsedTimer timer;
+    timer.start();
+    program.start(programPath("scoreline-cli"),
+                  {"-p", QString::number(login.endpoint.port), "--user", login.endpoint.user, "reconcile",
+                   "index", "--record", "shop:*", "--score-field", "at", "--json"});
+    program.waitForStarted();
+    Cost cost;
+    while (program.state() == QProcess::Running && !program.waitForFinished(10)) {
+        cost.megabytes = std::max(cost.megabytes, peakMb(program.processId()));
+    }
+    cost.seconds = static_cast<double>(timer.elapsed()) / 1000;
+    const QJsonObject counts = QJsonDocument::fromJson(program.readAllStandardOutput()).object();
+    for (const char* kind : {"orphans", "missing", "wrong_score"}) {
+        if (counts[kind].toInteger() != orders / driftEvery) {
+            qFatal("reconcile did not find the planted %s.", kind);
+        }
+    }
+    return cost;
+}
+
+Cost medianCost(qint64 orders)
+{
+    const TestServer server;
+    BareClient bare(server.adminLogin());
+    fill(bare, orders);
+    QList<Cost> costs{reconcile(server.adminLogin(), orders), reconcile(server.adminLogin(), orders),
+                      reconcile(server.adminLogin(), orders)};
+    std::sort(costs.begin(), costs.end(), [](const Cost& a, const Cost& b) { return a.seconds < b.seconds; });
+    return costs[1];
+}
+
+void measure(double scale)
+{
+    const qint64 orders = scaled(300'000 / driftEvery, scale) * driftEvery;
+    std::printf("%lld and %lld members with records, 3%% of them differing\n", orders, 10 * orders);
+    const Cost small = medianCost(orders);
+    const Cost large = medianCost(10 * orders);
+    report("Reconcile's time, ten times the size / once", large.seconds, small.seconds, "s", 12);
+    report("Reconcile's peak memory, ten times the size / once", large.megabytes, small.megabytes, "MB", 1.2);
+}
+
+SCORELINE_BENCH("reconcile", measure);
+
+} // namespace
+} // namespace scoreline

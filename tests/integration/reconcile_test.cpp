@@ -1,0 +1,399 @@
+#include "models/edits/change_runner.h"
+#include "models/migration/key_versions.h"
+#include "models/reconcile/checked_write.h"
+#include "models/reconcile/mapping_guess.h"
+#include "models/reconcile/repair.h"
+#include "tests/integration/orders_fixture.h"
+#include "tests/support/fake_server.h"
+
+#include <QRandomGenerator>
+
+namespace scoreline {
+namespace {
+
+using namespace orders;
+using Kind = DifferenceKind;
+
+/// Orphans, missing, wrong scores; unknown, no score, unmapped.
+QString countsOf(const Survey& survey)
+{
+    QStringList counts;
+    for (const Kind kind : allDifferenceKinds()) {
+        counts.append(QString::number(survey.of(kind).count));
+    }
+    return counts.join(u' ');
+}
+
+struct Reconciler {
+    explicit Reconciler(const Login& login, const Policy& policy = {.readOnly = false})
+        : session(login, policy)
+    {
+    }
+
+    Survey survey(const IndexRecords& records) { return must(surveyIndex(*session, records, Steering())); }
+    Survey survey() { return survey(recordsOf(*session)); }
+    RepairPlan plan(const IndexRecords& records)
+    {
+        return planRepair(*session, survey(records), repairableKinds());
+    }
+    RepairPlan plan() { return plan(recordsOf(*session)); }
+
+    Task<RepairReport> run(const RepairPlan& plan, const Steering& steering = {})
+    {
+        return runRepair(*session, journal, plan, Force::No, steering);
+    }
+
+    void undo()
+    {
+        must(runChange(*session, journal, must(planUndo(*session, journal, std::nullopt)), Force::No));
+    }
+
+    TestSession session;
+    UndoJournal journal{Database::inMemory, "test"};
+};
+
+} // namespace
+
+class ReconcileTest : public QObject {
+    Q_OBJECT
+
+    TestServer m_server;
+
+    Login appUser() { return m_server.addUser("app", QString("~shop:* ") + usualAppRules); }
+
+    /// Of 20 orders, 1 and 2 lose their record, 3 and 4 their member, and 5 and 6 their score.
+    static void plantDrift(TestServer& server)
+    {
+        fill(server, 20);
+        server.run("UNLINK", "shop:o:1");
+        server.run("UNLINK", "shop:o:2");
+        server.run("ZREM", indexKey, "o:3", "o:4");
+        addMembers(server, 5, 6, indexKey, 60'000);
+    }
+
+    static void changeHalfOfTheDrift(TestServer& server)
+    {
+        addRecords(server, 1, 1);
+        server.run("UNLINK", "shop:o:3");
+        server.run("HSET", "shop:o:5", "at", placed(65));
+    }
+
+private slots:
+    void init() { m_server.run("FLUSHALL"); }
+
+    void readsAFieldInAnyUnit_data()
+    {
+        QTest::addColumn<QString>("unit");
+        QTest::addColumn<QByteArray>("text");
+        QTest::addColumn<QString>("expected");
+        const auto add = [](const char* unit, const char* text, const char* expected) {
+            QTest::addRow("%s %s", unit, text) << unit << QByteArray(text) << expected;
+        };
+        add("ms", "1797768000123", "1797768000123 to within 1 ms");
+        add("ms", "1797768000", "1797768000000 to within 1 s");
+        add("s", "1797768000999", "1797768000 to within 1 s");
+        add("us", "2026-12-20T13:00:00.123+01:00", "1797768000123000 to within 1 ms");
+        add("ms", "2026-12-20T12:00:00Z", "1797768000000 to within 1 s");
+        add("ms4096", "1797768000123", "7363657728503808 to within 1 ms");
+        add("neg-s", "1797768000", "-1797768000 to within 1 s");
+        add("ms", "-1", "-1 to within 1 ms");
+        add("plain", " 1797768000.5", "1797768000.5 exactly");
+        add("plain", "2026-12-20T12:00:00Z", "");
+        for (const char* text : {"", "now", "nan", "soon", "2026-02-30"}) {
+            add("ms", text, "");
+        }
+    }
+
+    void readsAFieldInAnyUnit()
+    {
+        QFETCH(QString, unit);
+        QFETCH(QByteArray, text);
+        const ScoreCodec codec(must(parseUnit(unit)));
+        const std::optional<FieldScore> read = readFieldScore(text, codec, true);
+        QTEST(read ? QString(scoreText(read->score)) + u' ' + toleranceText(read->tolerance, codec)
+                   : QString(""),
+              "expected");
+    }
+
+    void binsStayFewAndLoseNoScore()
+    {
+        QRandomGenerator random(6);
+        ScoreBins bins;
+        for (int count = 0; count < 50'000; ++count) {
+            bins.add(noon + random.bounded(1e9));
+        }
+        for (const double odd : {0.0, -1e308, 1e308, infiniteScore}) {
+            bins.add(odd);
+        }
+        QVERIFY(bins.binCount() <= 2048 && bins.binCount() > 900);
+        const Histogram picture = bins.picture({noon - 1e7, noon + 1e9}, 200).histogram;
+        QCOMPARE(std::accumulate(picture.counts.begin(), picture.counts.end(), qint64{0}), 50'000);
+        QCOMPARE(picture.below, 2);
+        QCOMPARE(picture.above, 2);
+    }
+
+    void findsRepairsAndUndoesEachKindAsAnOrdinaryUser()
+    {
+        plantDrift(m_server);
+        m_server.run("HDEL", "shop:o:7", "at");
+        m_server.run("HSET", "shop:o:99", "at", "soon");
+        m_server.run("ZADD", indexKey, noon, "stranger");
+        const QList<Member> before = contentsOf(m_server);
+        const qint64 keys = m_server.run("DBSIZE").integer;
+        QCOMPARE(countsOf(Reconciler(appUser(), {.readOnly = true}).survey()), "2 2 2 0 2 1");
+
+        Reconciler user(appUser());
+        const Survey survey = user.survey();
+        QCOMPARE(planRepair(*user.session, survey, {Kind::Missing}).counts.plannedText(), "2 to add.");
+        QCOMPARE(must(user.run(user.plan())).summary(), "2 unlisted, 2 added, 2 scores corrected.");
+        QCOMPARE(countsOf(user.survey()), "0 0 0 0 2 1");
+        QCOMPARE(m_server.run("ZSCORE", indexKey, "o:5").score(), placed(5));
+        QCOMPARE(m_server.run("DBSIZE").integer, keys);
+        user.undo();
+        QCOMPARE(contentsOf(m_server), before);
+    }
+
+    void recordsMayBeJsonStringsOrFieldsOfAHash()
+    {
+        addMembers(m_server, 1, 3);
+        for (const auto& [name, value] : {std::pair{"2", R"({"when":{"at":"2026-12-20T12:00:02Z"}})"},
+                                          {"3", R"({"when":{"at":1797768099}})"},
+                                          {"4", R"({"when":{"at":"1797768004000"}})"},
+                                          {"5", "not JSON"}}) {
+            m_server.run("SET", QByteArray("shop:[j]?:") + name, value);
+            m_server.run("HSET", "shop:all", QByteArray("f:") + name, value);
+        }
+        m_server.run("SET", "shop:jx:6", R"({"when":{"at":1797768006}})");
+        Reconciler user(appUser());
+        for (const IndexRecords& records :
+             {recordsOf(*user.session, indexKey, "when.at", "shop:[j]?:*"),
+              recordsOf(*user.session, indexKey, "when.at", "f:*", "shop:all")}) {
+            QCOMPARE(countsOf(user.survey(records)), "1 1 1 0 1 0");
+            must(user.run(user.plan(records)));
+            QCOMPARE(contentsOf(m_server),
+                     (QList<Member>{{"o:2", placed(2)}, {"o:4", placed(4)}, {"o:3", placed(99)}}));
+            user.undo();
+        }
+    }
+
+    void theIndexAndItsCopiesAreNoRecords()
+    {
+        const QByteArray odd("\x80\x00\x01", 3);
+        for (const QByteArray& key :
+             {QByteArray(indexKey), QByteArray("shop:orders:v2"), versionedKey(indexKey, 3),
+              keptKey(indexKey, 1), rolledBackKey(indexKey, 1), swapNoteKey(indexKey)}) {
+            m_server.run("ZADD", key, noon, "a");
+        }
+        m_server.run("SET", "shop:a", "x");
+        m_server.run("SET", "shop:orders:v1:7", "x");
+        m_server.run("SET", QByteArray("shop:" + odd), "x");
+        Reconciler user(appUser());
+        const Survey survey = user.survey({must(describeKey(*user.session, indexKey)),
+                                           must(RecordMapping::make("*", "shop:*")), std::nullopt});
+        QCOMPARE(countsOf(survey), "0 2 0 0 0 0");
+        QCOMPARE(survey.cases().last().member, odd);
+        QCOMPARE(planRepair(*user.session, survey, repairableKinds()).counts.changed(), 0);
+    }
+
+    void whatIsHiddenIsUnknownAndStays()
+    {
+        plantDrift(m_server);
+        Reconciler byRule(m_server.addUser("narrow", QString("~shop:orders* ~shop:o:?? ") + usualAppRules));
+        Reconciler byScope(appUser(), {.readOnly = false, .scope = {"shop:orders*", "shop:o:??"}});
+        for (Reconciler* user : {&byRule, &byScope}) {
+            QCOMPARE(countsOf(user->survey()), "0 0 0 9 0 0");
+            QCOMPARE(must(user->run(user->plan())).counts.changed(), 0);
+        }
+        const Survey blind =
+            Reconciler(m_server.addUser("blind", QString("~shop:* ") + usualAppRules + " -scan")).survey();
+        QCOMPARE(countsOf(blind), "2 0 2 0 0 0");
+        VERIFY_CONTAINS(blind.caveats().join(u' '), "not listed is unknown");
+    }
+
+    void whatChangedSinceThePreviewIsSkipped()
+    {
+        plantDrift(m_server);
+        Reconciler user(appUser());
+        const RepairPlan plan = user.plan();
+        changeHalfOfTheDrift(m_server);
+        m_server.run("ZADD", indexKey, noon, "o:6");
+        m_server.run("UNLINK", "shop:o:10");
+        QCOMPARE(must(user.run(plan)).summary(),
+                 "1 unlisted, 1 added, 0 scores corrected. 4 skipped as changed meanwhile.");
+        QCOMPARE(m_server.members(indexKey).first(3), (Names{"o:6", "o:1", "o:4"}));
+        QCOMPARE(m_server.run("ZSCORE", indexKey, "o:10").score(), placed(10));
+        QCOMPARE(must(user.journal.editsOf(1)).size(), 2);
+    }
+
+    void manyCasesAreFoundAgainButNoMoreThanCounted()
+    {
+        addRecords(m_server, 1201, 4000);
+        addMembers(m_server, 1, 1700);
+        addMembers(m_server, 1701, 2800, indexKey, 5000);
+        m_server.run("PEXPIRE", indexKey, 600'000);
+        Reconciler user(appUser());
+        const RepairPlan plan = user.plan();
+        QCOMPARE(countsOf(plan.survey), "1200 1200 1100 0 0 0");
+        QCOMPARE(plan.survey.of(Kind::Orphan).cases.size(), mostCasesKept);
+        addMembers(m_server, 5001, 5050);
+        addRecords(m_server, 6001, 6030);
+        QCOMPARE(must(user.run(plan)).summary(), "1,200 unlisted, 1,200 added, 1,100 scores corrected.");
+        QCOMPARE(countsOf(user.survey()), "50 30 0 0 0 0");
+        QVERIFY(m_server.run("PTTL", indexKey).integer > 0);
+    }
+
+    void stopsAtSignsOfAMistake()
+    {
+        plantDrift(m_server);
+        Reconciler user(appUser());
+        const auto stopFor = [&](const IndexRecords& records) {
+            return errorOf(user.run(user.plan(records))).cause;
+        };
+        const QList<Member> before = contentsOf(m_server);
+        VERIFY_CONTAINS(stopFor(recordsOf(*user.session, indexKey, "at", "shop:typo:*")),
+                        "0 of 18 members have a record");
+        VERIFY_CONTAINS(stopFor(recordsOf(*user.session, indexKey, "cents")), "may be the wrong field");
+        VERIFY_CONTAINS(stopFor(recordsOf(*user.session, indexKey, "cents")), "no date of this century");
+        user.session->patterns.setOptions({.unit = Unit::Seconds});
+        VERIFY_CONTAINS(stopFor(recordsOf(*user.session)), "look like milliseconds");
+        user.session->patterns.setOptions({.role = Role::Queue});
+        VERIFY_CONTAINS(stopFor(recordsOf(*user.session)), "job queue");
+        QCOMPARE(contentsOf(m_server), before);
+
+        Survey huge = user.survey();
+        huge.tallies.front().journalBytes = maxChangeBytes;
+        VERIFY_CONTAINS(planRepair(*user.session, huge, repairableKinds()).undoNote(), "cannot be undone");
+    }
+
+    void aPermissionRevokedMidwayLeavesWhatCanBeUndone()
+    {
+        fill(m_server, 100);
+        addMembers(m_server, 101, 1000);
+        const QList<Member> before = contentsOf(m_server);
+        for (const char* rule : {"-zrem", "-type"}) {
+            Reconciler user(appUser());
+            const Steering revoke{
+                .onProgress = [&](const Progress&) { m_server.run("ACL", "SETUSER", "app", rule); }};
+            const RepairReport report = must(user.run(user.plan(), revoke));
+            QCOMPARE(report.counts.removed, 500);
+            VERIFY_CONTAINS(report.ending.interruption->remedy, QString(rule).replace(u'-', u'+'));
+            QCOMPARE(must(user.journal.editsOf(*report.undoId)).size(), 500);
+            appUser();
+            user.undo();
+            QCOMPARE(contentsOf(m_server), before);
+        }
+    }
+
+    void aLostReplyIsUnknownAndCanBeUndone()
+    {
+        plantDrift(m_server);
+        const QList<Member> before = contentsOf(m_server);
+        LossyProxy proxy(appUser());
+        Reconciler user(proxy.login());
+        const RepairPlan plan = user.plan();
+        proxy.loseReplyTo("EVAL");
+        QCOMPARE(errorKindOf(user.run(plan)), ErrorKind::UnknownOutcome);
+        QVERIFY(contentsOf(m_server) != before);
+        user.undo();
+        QCOMPARE(contentsOf(m_server), before);
+    }
+
+    void aBusyApplicationNeverLosesAMember()
+    {
+        fill(m_server, 1500);
+        addMembers(m_server, 1501, 3000);
+        Reconciler user(appUser());
+        QRandomGenerator random(6);
+        QSet<int> revived;
+        const Steering meddle{.onProgress = [&](const Progress&) {
+            for (int count = 0; count < 40; ++count) {
+                const int number = random.bounded(1501, 4000);
+                addRecords(m_server, number, number);
+                addMembers(m_server, number, number);
+                revived.insert(number);
+            }
+        }};
+        const Survey survey = must(surveyIndex(*user.session, recordsOf(*user.session), meddle));
+        QVERIFY(must(user.run(planRepair(*user.session, survey, repairableKinds()), meddle)).counts.removed >
+                1000);
+        QCOMPARE(m_server.run("ZCARD", indexKey).integer, 1500 + revived.size());
+        QCOMPARE(countsOf(user.survey()), "0 0 0 0 0 0");
+    }
+
+    void aShrinkingTableRepeatsNoMember()
+    {
+        addMembers(m_server, 1, 40'000);
+        TestSession session(appUser());
+        CursorWalk walk = CursorWalk::overMembers(indexKey, 40'000);
+        Names seen = namesOf(must(walk.step(*session)));
+        // All but one step's worth go, so the table shrinks far below the cursor's precision.
+        Command keep("ZADD", "shop:few");
+        for (const QByteArray& name : std::as_const(seen)) {
+            keep.add(1, name);
+        }
+        must(m_server.admin().call(keep));
+        m_server.run("RENAME", "shop:few", indexKey);
+        const qsizetype size = seen.size();
+        while (!walk.isFinished()) {
+            seen += namesOf(must(walk.step(*session)));
+        }
+        QCOMPARE(seen.size(), size);
+    }
+
+    void onAClusterFarRecordsAreCheckedJustBefore()
+    {
+        const std::unique_ptr<TestServer> cluster = startCluster();
+        for (int number = 1; number <= 20; ++number) {
+            cluster->run("ZADD", indexKey, placed(number) + (number == 5 || number == 6 ? 60'000 : 0),
+                         member(number));
+            if (number > 2) {
+                cluster->run("HSET", QByteArray("shop:" + member(number)), "at", placed(number));
+            }
+        }
+        cluster->run("ZREM", indexKey, "o:3", "o:4");
+        Reconciler user(cluster->adminLogin());
+        const RepairPlan plan = user.plan();
+        VERIFY_CONTAINS(recheckNote(*user.session, plan.survey.records), "just before the write");
+        VERIFY_CONTAINS(
+            recheckNote(*user.session, recordsOf(*user.session, indexKey, "at", "{shop:orders}:*")),
+            "within the write");
+        cluster->run("HSET", "shop:o:1", "at", placed(1));
+        cluster->run("UNLINK", "shop:o:3");
+        cluster->run("HSET", "shop:o:5", "at", placed(65));
+        QCOMPARE(must(user.run(plan)).summary(),
+                 "1 unlisted, 1 added, 1 score corrected. 3 skipped as changed meanwhile.");
+        QCOMPARE(countsOf(user.survey()), "0 0 0 0 0 0");
+    }
+
+    void suggestsTheMappingAndTheField()
+    {
+        fill(m_server, 50);
+        for (int number = 1; number <= 50; ++number) {
+            m_server.run("HSET", QByteArray("shop:customer:" + QByteArray::number(number)), "at", noon);
+            m_server.run("ZADD", "shop:carts", placed(number) / 1000,
+                         QByteArray("c" + QByteArray::number(number)));
+            m_server.run("HSET", "shop:cart-data", QByteArray("c" + QByteArray::number(number)),
+                         QByteArray(R"({"items":3,"seen":)" + scoreText(placed(number)) + '}'));
+        }
+        m_server.run("ZADD", "shop:lonely", 1, "nobody");
+        TestSession session(appUser(), {.readOnly = true});
+        const auto guessFor = [&](const QByteArray& key) {
+            const MappingGuess guess = must(guessMapping(*session, must(describeKey(*session, key))));
+            return guess.mapping ? guess.mapping->recordsText() + u' ' + guess.scoreField.value_or("")
+                                 : QString();
+        };
+        QCOMPARE(guessFor(indexKey), "shop:o:* at");
+        QCOMPARE(guessFor("shop:carts"), "field * of shop:cart-data seen");
+        QCOMPARE(guessFor("shop:lonely"), "");
+        QCOMPARE(
+            matchText(must(matchSample(*session, recordsOf(*session, indexKey, "at", "shop:customer:*"))),
+                      true),
+            "50 of 50 sampled have a record; 0 agree.");
+    }
+};
+
+SCORELINE_TEST(ReconcileTest);
+
+} // namespace scoreline
+
+#include "reconcile_test.moc"
