@@ -52,6 +52,8 @@ QList<CliCommand> editCommands();
 QList<CliCommand> windowCommands();
 QList<CliCommand> jobCommands();
 QList<CliCommand> sweepCommands();
+QList<CliCommand> reconcileCommands();
+QList<CliCommand> migrationCommands();
 QList<CliCommand> historyCommands();
 QList<CliCommand> exportCommands();
 QList<CliCommand> eventCommands();

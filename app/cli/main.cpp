@@ -74,8 +74,8 @@ int finish(const Result<Outcome>& result, bool asJson)
 int run(std::span<char* const> words)
 {
     const QList<CliCommand> commands = browseCommands() + editCommands() + windowCommands() + jobCommands() +
-                                       sweepCommands() + historyCommands() + exportCommands() +
-                                       eventCommands();
+                                       sweepCommands() + reconcileCommands() + migrationCommands() +
+                                       historyCommands() + exportCommands() + eventCommands();
     QList<Syntax> syntaxes;
     for (const CliCommand& command : commands) {
         syntaxes.append(command.syntax);

@@ -1,0 +1,269 @@
+#include "models/migration/backfill.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/reconcile/checked_write.h"
+#include "models/reconcile/mapping_guess.h"
+#include "models/reconcile/repair.h"
+
+#include <QDeadlineTimer>
+
+namespace scoreline {
+namespace {
+
+using Kind = DifferenceKind;
+
+constexpr int mostSampleSteps = 40;
+constexpr qint64 sampledRecords = 200;
+constexpr qint64 leastPercentWithScore = 5;
+/// A smaller key may hold only what dual-writes have put there, which says little.
+constexpr qint64 leastMembersToJudge = 100;
+constexpr int triesForARecord = 3;
+constexpr qsizetype mostExamples = 100;
+constexpr qsizetype landmarkCount = 8;
+constexpr qsizetype longestLandmark = 500;
+constexpr std::chrono::milliseconds timeBetweenSaves{500};
+
+/// One pass over the records.
+class Backfiller {
+public:
+    Backfiller(Session& session, MigrationStore& store, const IndexRecords& records, bool writes)
+        : m_session(session), m_store(store), m_records(records),
+          m_walk(CursorWalk::overRecords(records)), m_report{.isApplied = writes}
+    {
+    }
+
+    Task<BackfillReport> run(std::optional<qint64> expectedRecords, Steering steering)
+    {
+        co_await resume();
+        if (expectedRecords) {
+            *expectedRecords = std::max<qint64>(*expectedRecords - m_report.resumedAfter.value_or(0), 0);
+        }
+        const NextBatch next = [this] { return step(); };
+        const Result<Ending> ending =
+            co_await attempt(runBatches(expectedRecords, withEstimatedTotal(steering), next));
+        const bool isComplete = ending && ending->isComplete();
+        if (isComplete) {
+            m_place.reset();
+        }
+        if (m_report.isApplied && (ending || m_place)) {
+            co_await save(isComplete && !hasLeftAnyOut());
+        }
+        m_report.ending = co_await ending;
+        co_return m_report;
+    }
+
+private:
+    [[nodiscard]] bool hasLeftAnyOut() const { return m_report.unknown + m_report.skipped > 0; }
+
+    Task<Done> resume()
+    {
+        const Migration saved = co_await m_store.find(m_records.index());
+        const Reply size = co_await m_session.client.call(Command("ZCARD", m_records.index()));
+        m_sizeAtStart = size.integer;
+        if (!saved.place || saved.records != m_records.mapping() ||
+            saved.scoreField != m_records.scoreField()) {
+            co_return Done{};
+        }
+        CursorWalk trial = CursorWalk::overRecords(m_records);
+        trial.moveTo(saved.place->cursor);
+        const QList<Member> found = co_await trial.step(m_session);
+        const QList<QByteArray> names = namesOf(found);
+        const QList<QByteArray>& landmarks = saved.place->landmarks;
+        const bool holds = landmarks.size() >= landmarkCount && m_sizeAtStart >= saved.place->members &&
+                           std::all_of(landmarks.begin(), landmarks.end(),
+                                       [&](const QByteArray& name) { return names.contains(name); });
+        if (holds) {
+            m_walk.moveTo(saved.place->cursor);
+            m_place = saved.place;
+            m_report.resumedAfter = saved.place->recordsBefore;
+        } else {
+            m_report.notes.append(
+                tr("The server or the key has changed since the last run, so this one starts "
+                   "from the beginning."));
+        }
+        co_return Done{};
+    }
+
+    Task<Batch> step()
+    {
+        BackfillPlace place{.cursor = m_walk.cursor(),
+                            .recordsBefore = m_report.resumedAfter.value_or(0) + m_report.records,
+                            .members = m_sizeAtStart + m_report.added};
+        const bool isCleanSoFar = !hasLeftAnyOut();
+        const qint64 addedBefore = m_report.added;
+        const QList<Member> found = co_await m_walk.step(m_session);
+        const qint64 recordsBefore = m_report.records;
+        const Result<Done> outcome = co_await attempt(addMembers(namesOf(found)));
+
+        for (const Member& name : found) {
+            if (place.landmarks.size() < landmarkCount && name.name.size() <= longestLandmark) {
+                place.landmarks.append(name.name);
+            }
+        }
+        // The place is the start of this step, and stays before any record that was left out.
+        if (isCleanSoFar && place.landmarks.size() == landmarkCount && place.cursor != "0") {
+            m_place = place;
+        }
+        if (m_report.isApplied && m_place && m_nextSave.hasExpired()) {
+            co_await save(false);
+        }
+        co_return Batch{.handled = m_report.records - recordsBefore,
+                        .changedData = m_report.isApplied && m_report.added > addedBefore,
+                        .isLast = m_walk.isFinished(),
+                        .failure = outcome ? std::nullopt : std::optional(explained(outcome.error()))};
+    }
+
+    static Error explained(Error error)
+    {
+        if (error.kind == ErrorKind::UnknownOutcome) {
+            error.remedy = tr("That batch ran whole or not at all. Backfill again to finish.");
+        }
+        return error;
+    }
+
+    /// A record that changes between the look and the write is looked at again.
+    Task<Done> addMembers(QList<QByteArray> names)
+    {
+        for (int tried = 0; tried < triesForARecord && !names.isEmpty(); ++tried) {
+            const Findings findings = co_await judgeRecords(m_session, m_records, names);
+            m_report.records += tried == 0 ? findings.records : 0;
+            QList<Difference> missing;
+            for (const Difference& difference : findings.differences) {
+                m_report.unknown += difference.kind == Kind::Unknown ? 1 : 0;
+                m_report.noScore += difference.kind == Kind::NoScore ? 1 : 0;
+                if (difference.kind == Kind::Missing) {
+                    missing.append(difference);
+                }
+            }
+            names = co_await write(missing);
+        }
+        m_report.skipped += names.size();
+        co_return Done{};
+    }
+
+    /// Gives the records that had changed.
+    Task<QList<QByteArray>> write(QList<Difference> missing)
+    {
+        QList<QByteArray> changed;
+        for (qsizetype start = 0; start < missing.size(); start += repairBatchSize) {
+            CheckedWrite written{.made = missing.mid(start, repairBatchSize)};
+            if (m_report.isApplied) {
+                written = co_await writeIfUnchanged(m_session, m_records, written.made);
+            }
+            m_report.added += written.made.size();
+            for (const Difference& added : written.made.mid(0, mostExamples - m_report.examples.size())) {
+                m_report.examples.append({added.member, *added.wanted});
+            }
+            for (const Difference& skipped : std::as_const(written.skipped)) {
+                const RecordPlace place = *m_records.recordOf(skipped.member);
+                changed.append(place.field.value_or(place.key));
+            }
+        }
+        co_return changed;
+    }
+
+    /// Losing the place costs only time, so a failure is a note.
+    Task<Done> save(bool isFilled)
+    {
+        const MigrationStore::Change change = [records = m_records, place = m_place,
+                                               isFilled](Migration& migration) {
+            migration.records = records.mapping();
+            migration.scoreField = records.scoreField();
+            migration.unit = records.facts().codec.unit();
+            migration.place = place;
+            migration.filledAt = isFilled ? std::optional(localNow()) : std::nullopt;
+            migration.comparedAt.reset();
+        };
+        const Result<Done> saved = co_await attempt(m_store.update(m_records.index(), change));
+        if (!saved) {
+            m_report.notes.append(tr("The progress was not kept. %1").arg(saved.error().message()));
+            m_report.notes.removeDuplicates();
+        }
+        m_nextSave = QDeadlineTimer(timeBetweenSaves);
+        co_return Done{};
+    }
+
+    Session& m_session;
+    MigrationStore& m_store;
+    IndexRecords m_records;
+    CursorWalk m_walk;
+    BackfillReport m_report;
+    std::optional<BackfillPlace> m_place;
+    qint64 m_sizeAtStart = 0;
+    QDeadlineTimer m_nextSave;
+};
+
+} // namespace
+
+QString BackfillReport::summary() const
+{
+    QStringList sentences{
+        (isApplied ? tr("%1 added from %2.") : tr("%1 to add from %2."))
+            .arg(membersText(added), countText(records, tr("%1 record"), tr("%1 records")))};
+    if (resumedAfter) {
+        sentences.append(tr("An earlier run had passed %1 more.").arg(countText(*resumedAfter)));
+    }
+    if (noScore > 0) {
+        sentences.append(tr("%1 left out, with no number or date in the field.").arg(countText(noScore)));
+    }
+    if (unknown > 0) {
+        sentences.append(tr("%1 left out, because this user may not read them.").arg(countText(unknown)));
+    }
+    if (skipped > 0) {
+        sentences.append(tr("%1 kept changing; backfill again for those.").arg(countText(skipped)));
+    }
+    return (sentences + notes).join(u' ');
+}
+
+Task<BackfillPlan> planBackfill(Session& session, IndexRecords records)
+{
+    if (!records.scoreField()) {
+        co_return fail(ErrorKind::BadInput, tr("Nothing says where a record has its score."),
+                       tr("Give the score field, such as created_at."));
+    }
+    Survey sample{.records = records};
+    if (records.facts().members >= leastMembersToJudge) {
+        sample.matches = co_await matchSample(session, records);
+    }
+    CursorWalk walk = CursorWalk::overRecords(records);
+    for (int step = 0; step < mostSampleSteps && sample.recordsSeen < sampledRecords && !walk.isFinished();
+         ++step) {
+        const QList<Member> names = co_await walk.step(session);
+        const Findings findings = co_await judgeRecords(session, records, namesOf(names));
+        sample.take(findings);
+    }
+    BackfillPlan plan{.records = records, .doubts = doubtsAboutIndex(session, records.facts())};
+    plan.doubts += planRepair(session, sample, {Kind::Missing}).doubts;
+    plan.doubts.removeDuplicates();
+    const qint64 readable = sample.recordsSeen - sample.of(Kind::Unknown).count;
+    if (const qint64 withScore = readable - sample.of(Kind::NoScore).count;
+        withScore * 100 < readable * leastPercentWithScore) {
+        plan.doubts.append(
+            tr("%1 of %2 sampled records have a number or a date in %3, so it may be the wrong field.")
+                .arg(countText(withScore), countText(readable), previewText(*records.scoreField(), 60)));
+    }
+    if (sample.recordsSeen == 0 && walk.isFinished()) {
+        plan.doubts.append(
+            tr("There is no record %1, so the mapping may be wrong.").arg(records.mapping().recordsText()));
+    }
+    co_return plan;
+}
+
+Task<BackfillReport> previewBackfill(Session& session, MigrationStore& store, BackfillPlan plan,
+                                     Steering steering)
+{
+    Backfiller backfiller(session, store, plan.records, false);
+    co_return co_await backfiller.run(plan.expectedRecords, steering);
+}
+
+Task<BackfillReport> runBackfill(Session& session, MigrationStore& store, BackfillPlan plan, Force force,
+                                 Steering steering)
+{
+    co_await session.client.policy().checkWritable();
+    co_await stopIfDoubtful(plan.doubts, force);
+    Backfiller backfiller(session, store, plan.records, true);
+    co_return co_await backfiller.run(plan.expectedRecords, steering);
+}
+
+} // namespace scoreline

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/core/batch_work.h"
+#include "models/migration/migration_store.h"
+#include "models/reconcile/index_records.h"
+#include "models/session/safety.h"
+
+namespace scoreline {
+
+struct BackfillPlan {
+    /// Their index is the new key.
+    IndexRecords records;
+    /// About how many records there are, for the progress.
+    std::optional<qint64> expectedRecords;
+    /// Signs of a mistake, from a sample. While there are any, the backfill runs only if forced.
+    QStringList doubts;
+};
+
+struct BackfillReport {
+    /// The counts as sentences.
+    [[nodiscard]] QString summary() const;
+
+    /// False for a preview, whose counts say what would happen.
+    bool isApplied = false;
+    qint64 records = 0;
+    qint64 added = 0;
+    /// Records that changed again each time they were about to be added.
+    qint64 skipped = 0;
+    qint64 unknown = 0;
+    qint64 noScore = 0;
+    /// The records that an earlier run had passed, if this one went on from there.
+    std::optional<qint64> resumedAfter;
+    /// The first few that were added.
+    QList<Member> examples;
+    QStringList notes;
+    Ending ending;
+};
+
+/// Looks at a bounded sample of the records.
+Task<BackfillPlan> planBackfill(Session& session, IndexRecords records);
+
+/// Only reads: walks the records that runBackfill() would, and counts.
+Task<BackfillReport> previewBackfill(Session& session, MigrationStore& store, BackfillPlan plan,
+                                     Steering steering);
+
+/// Adds a member for each record that has none, from where an earlier run ended. It never changes a score
+/// that is there, and checks each record again as it writes.
+Task<BackfillReport> runBackfill(Session& session, MigrationStore& store, BackfillPlan plan, Force force,
+                                 Steering steering);
+
+} // namespace scoreline
