@@ -53,7 +53,7 @@ Syntax windowSyntax()
 {
     const QList<Parameter> own = {
         {"KEY", {}, tr("The sorted set to open")},
-        {"--view", "NAME", tr("timeline, window, jobs, sweep or history")},
+        {"--view", "NAME", tr("timeline, window, jobs, sweep, reconcile, migrate or history")},
         {"--theme", "NAME", tr("light or dark, in place of the system's colours")},
         {"--size", "WxH", tr("The window's size, such as 1024x640")},
         {"--screenshot", "FILE.png", tr("Save the window once it has settled, and exit")}};

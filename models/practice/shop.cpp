@@ -20,6 +20,7 @@ constexpr int crashEvery = 7;
 constexpr int customerCount = 9000;
 constexpr int orderCount = 9000;
 constexpr qsizetype commandsPerBatch = 1000;
+constexpr int orderReadsPerTick = 4;
 
 } // namespace
 
@@ -42,6 +43,8 @@ Task<Done> Shop::reset()
     m_goods = ShopGoods();
     m_workers = {{.name = "worker-2"}, {.name = "worker-3"}, {.name = "worker-4"}};
     m_slowClaims = 0;
+    m_orderMigration = OrderMigration();
+    m_orderReads = OrderReads();
     co_await buildIndexes(m_session.clock.runningTime());
     co_await replayRecentPast(m_session.clock.runningTime());
     m_built = true;
@@ -54,6 +57,13 @@ void Shop::setPaused(bool paused)
     m_paused = paused;
     m_traffic.setActive(m_built && !paused);
     emit pausedChanged();
+}
+
+void Shop::setOrderMigration(const OrderMigration& migration)
+{
+    if (std::exchange(m_orderMigration, migration).newKey != migration.newKey) {
+        m_orderReads = OrderReads();
+    }
 }
 
 Task<Done> Shop::removeKeys()
@@ -90,7 +100,7 @@ Task<Done> Shop::buildIndexes(Instant now)
             co_await m_session.client.callAll(std::exchange(commands, {}));
         }
     }
-    co_await m_session.client.callAll(commands);
+    co_await m_session.client.callAll(commands + m_goods.driftAmongOrders(orderTimes));
     co_return Done{};
 }
 
@@ -110,12 +120,32 @@ Task<Done> Shop::replayRecentPast(Instant now)
 Task<Done> Shop::tick()
 {
     const Instant now = m_session.clock.runningTime();
-    QList<Command> commands = m_goods.chance(0.3) ? m_goods.orderPlaced(now) : QList<Command>();
+    const std::optional<IndexCopy> copy =
+        m_orderMigration.dualWrites ? m_orderMigration.newKey : std::nullopt;
+    QList<Command> commands = m_goods.chance(0.3) ? m_goods.orderPlaced(now, copy) : QList<Command>();
     if (m_goods.chance(0.15)) {
         commands += m_goods.customerExpiring(now + m_goods.within(60h));
     }
     co_await m_session.client.callEach(commands);
+    co_await readLatestOrders();
     co_return co_await simulate(now, tickLength);
+}
+
+Task<Done> Shop::readLatestOrders()
+{
+    const OrderMigration migration = m_orderMigration;
+    QList<Command> reads;
+    for (int count = 0; count < orderReadsPerTick; ++count) {
+        const bool usesNew = migration.newKey && m_goods.chance(migration.percentOfReads / 100.0);
+        reads.append(
+            Command("ZRANGE", usesNew ? migration.newKey->key : QByteArray(shop::orderIndex), 0, 9, "REV"));
+    }
+    const QList<Result<Reply>> replies = co_await m_session.client.callEach(reads);
+    for (qsizetype index = 0; index < reads.size(); ++index) {
+        (reads[index].arguments()[1] == shop::orderIndex ? m_orderReads.fromOld : m_orderReads.fromNew) +=
+            replies[index] ? 1 : 0;
+    }
+    co_return Done{};
 }
 
 Task<Done> Shop::simulate(Instant now, Duration elapsed)

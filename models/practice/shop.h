@@ -11,6 +11,19 @@ class Shop : public QObject {
     Q_OBJECT
 
 public:
+    /// What the shop, as the application, does for a migration of its order index.
+    struct OrderMigration {
+        std::optional<IndexCopy> newKey;
+        bool dualWrites = false;
+        int percentOfReads = 0;
+    };
+
+    /// Reads of the latest orders that the server has answered, since the new key was named.
+    struct OrderReads {
+        qint64 fromOld = 0;
+        qint64 fromNew = 0;
+    };
+
     explicit Shop(const Login& login);
 
     /// Removes every key of the shop and builds it anew. Traffic follows unless it is paused.
@@ -18,6 +31,10 @@ public:
     void setPaused(bool paused);
     [[nodiscard]] bool isPaused() const { return m_paused; }
     [[nodiscard]] bool isBuilt() const { return m_built; }
+
+    void setOrderMigration(const OrderMigration& migration);
+    [[nodiscard]] const OrderMigration& orderMigration() const { return m_orderMigration; }
+    [[nodiscard]] OrderReads orderReads() const { return m_orderReads; }
 
 signals:
     void pausedChanged();
@@ -33,6 +50,7 @@ private:
     Task<Done> buildIndexes(Instant now);
     Task<Done> replayRecentPast(Instant now);
     Task<Done> tick();
+    Task<Done> readLatestOrders();
     Task<Done> simulate(Instant now, Duration elapsed);
     Task<Done> scheduleAhead(Instant now);
     Task<Done> workQuickly(Duration elapsed);
@@ -46,6 +64,8 @@ private:
     Instant m_scheduledUntil;
     QList<SlowWorker> m_workers;
     qint64 m_slowClaims = 0;
+    OrderMigration m_orderMigration;
+    OrderReads m_orderReads;
     bool m_paused = false;
     bool m_built = false;
     Poller m_traffic;

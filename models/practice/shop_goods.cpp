@@ -61,12 +61,49 @@ QList<Command> ShopGoods::customerExpiring(Instant expiry)
     return commands;
 }
 
-QList<Command> ShopGoods::orderPlaced(Instant time)
+QList<Command> ShopGoods::orderPlaced(Instant time, const std::optional<IndexCopy>& copy)
 {
     const QByteArray member = "order:" + QByteArray::number(m_nextOrder++);
-    return {Command("HSET", QByteArray(shop::prefix + member), "status", chance(0.9) ? "paid" : "refunded",
-                    "cents", m_random.bounded(499, 25000), "placed_at", isoText(time).toUtf8()),
-            Command("ZADD", shop::orderIndex, ScoreCodec(Unit::Microseconds).scoreOf(time), member)};
+    // To the millisecond, as the record has it, so that a backfill gives the same scores.
+    const Instant placed = std::chrono::floor<std::chrono::milliseconds>(time);
+    QList<Command> commands{Command("HSET", QByteArray(shop::prefix + member), "status",
+                                    chance(0.9) ? "paid" : "refunded", "cents", m_random.bounded(499, 25000),
+                                    "placed_at", isoText(placed).toUtf8())};
+    // The new key first: a cutover between the two writes then loses nothing.
+    if (copy) {
+        commands.append(Command("ZADD", copy->key, std::floor(copy->codec.scoreOf(placed)), member));
+    }
+    commands.append(
+        Command("ZADD", shop::orderIndex, ScoreCodec(Unit::Microseconds).scoreOf(placed), member));
+    return commands;
+}
+
+QList<Command> ShopGoods::driftAmongOrders(const QList<Instant>& orderTimes) const
+{
+    const auto memberAt = [&](qsizetype rank) {
+        return QByteArray("order:" + QByteArray::number(m_nextOrder - orderTimes.size() + rank));
+    };
+    const qsizetype tenth = orderTimes.size() / 10;
+    QList<Command> commands;
+    // Records that were deleted by hand, now and then.
+    for (qsizetype count = 0; count < 12; ++count) {
+        commands.append(
+            Command("UNLINK", QByteArray(shop::prefix + memberAt(tenth / 2 + count * count * tenth / 16))));
+    }
+    // Orders by telephone, from a program that never listed them.
+    for (qsizetype count = 0; count < 7; ++count) {
+        commands.append(Command(
+            "HSET", QByteArray(shop::prefix + ("order:phone" + QByteArray::number(count + 1))), "status",
+            "paid", "cents", 1999, "placed_at", isoText(orderTimes[3 * tenth + count * tenth / 3]).toUtf8()));
+    }
+    // A writer whose time zone was an hour off.
+    for (qsizetype rank = 7 * tenth; rank < 8 * tenth; rank += tenth / 5) {
+        const Instant wrong =
+            std::chrono::floor<std::chrono::milliseconds>(orderTimes[rank] + std::chrono::hours(1));
+        commands.append(
+            Command("ZADD", shop::orderIndex, ScoreCodec(Unit::Microseconds).scoreOf(wrong), memberAt(rank)));
+    }
+    return commands;
 }
 
 Instant ShopGoods::duringOpeningHours(Instant from, Duration length)

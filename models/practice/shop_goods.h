@@ -20,6 +20,14 @@ inline constexpr int greedyUser = 7;
 QByteArray windowKey(int user);
 } // namespace shop
 
+/// A second key that the shop writes each order to while it migrates.
+struct IndexCopy {
+    bool operator==(const IndexCopy&) const = default;
+
+    QByteArray key;
+    ScoreCodec codec;
+};
+
 /// Invents the shop's jobs, customers and orders. The past and the live traffic follow the same rhythms.
 class ShopGoods {
 public:
@@ -27,8 +35,10 @@ public:
     QList<NewJob> jobsDue(Instant from, Duration length);
     /// A trial customer's record, and its entry in the expiration index.
     QList<Command> customerExpiring(Instant expiry);
-    /// An order's record, and its entry in the order index.
-    QList<Command> orderPlaced(Instant time);
+    /// An order's record, and its entry in the order index and in a `copy` of it.
+    QList<Command> orderPlaced(Instant time, const std::optional<IndexCopy>& copy = {});
+    /// Mistakes among the orders placed so far, for Reconcile to find. The index keeps its size.
+    [[nodiscard]] QList<Command> driftAmongOrders(const QList<Instant>& orderTimes) const;
 
     /// A moment in [from, from + length) that is more likely by day than by night.
     Instant duringOpeningHours(Instant from, Duration length);

@@ -3,6 +3,8 @@
 #include "ui/history/history_view.h"
 #include "ui/jobs/jobs_view.h"
 #include "ui/members/timeline_view.h"
+#include "ui/migration/migrate_view.h"
+#include "ui/reconcile/reconcile_view.h"
 #include "ui/sweep/sweep_view.h"
 #include "ui/window/rate_window_view.h"
 
@@ -23,6 +25,8 @@ QList<ViewKind> viewKinds()
             {"window", tr("Rate window"), Role::Window, make<RateWindowView>},
             {"jobs", tr("Jobs"), Role::Queue, make<JobsView>},
             {"sweep", tr("Sweep"), Role::Expiry, make<SweepView>},
+            {"reconcile", tr("Reconcile"), std::nullopt, make<ReconcileView>},
+            {"migrate", tr("Migrate"), std::nullopt, make<MigrateView>},
             {"history", tr("History"), std::nullopt, make<HistoryView>}};
 }
 

@@ -1,0 +1,40 @@
+#pragma once
+
+// What the Reconcile tab says about differences and their repair.
+
+#include "models/reconcile/repair.h"
+#include "ui/widgets/details_panel.h"
+#include "ui/widgets/row_table.h"
+
+namespace scoreline {
+
+Ink inkOf(DifferenceKind kind);
+
+/// A time to the millisecond or a bare score; or `absent` for nothing.
+TableCell placeCell(const KeyFacts& facts, std::optional<double> score, const QString& absent);
+TableRow differenceRow(const IndexRecords& records, const Difference& difference);
+
+/// `record` is nothing until it has been read.
+Details differenceDetails(const IndexRecords& records, const Difference& difference,
+                          const std::optional<Record>& record);
+Details reconcileIntroduction();
+Details repairDetails(const Session& session, const RepairPlan& plan);
+
+/// Adds the scoreline-cli line for these words, with a link that copies it.
+void addCommandLine(Details& details, const Session& session, const QStringList& words);
+
+/// What a dialog asks before a write.
+struct Question {
+    QString title;
+    QString button;
+    QList<std::pair<QString, QString>> facts;
+    QStringList remarks;
+    QStringList doubts;
+};
+
+/// With doubts, the user has to tick that they were read.
+void ask(QWidget* parent, const Question& question, const std::function<void(Force)>& onConfirmed);
+
+Question repairQuestion(const Session& session, const RepairPlan& plan);
+
+} // namespace scoreline

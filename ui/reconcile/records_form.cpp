@@ -1,0 +1,136 @@
+#include "ui/reconcile/records_form.h"
+
+#include "models/core/bytes.h"
+#include "ui/widgets/controls.h"
+
+namespace scoreline {
+namespace {
+
+constexpr std::chrono::milliseconds pauseInTyping{200};
+
+std::optional<QByteArray> bytesIn(const QLineEdit* field)
+{
+    return field->text().isEmpty() ? std::nullopt : std::optional(unescapeBytes(field->text().toUtf8()));
+}
+
+} // namespace
+
+RecordsForm::RecordsForm(Session& session)
+    : m_session(session), m_member(lineEdit("member", tr("Member pattern"), "*")),
+      m_record(lineEdit("record", tr("Record pattern"), "shop:order:*")),
+      m_hash(lineEdit("recordHash", tr("Hash that holds the records"), tr("optional"))),
+      m_scoreField(lineEdit("scoreField", tr("Field that holds the score"), tr("a field"))),
+      m_match(paragraphLabel({}))
+{
+    m_match->setObjectName("match");
+    m_hash->setToolTip(
+        tr("If the records are fields of one hash, its key. The record pattern then names the field."));
+    m_scoreField->setToolTip(tr("A hash's field or a field of a JSON string, with a number or an ISO date."));
+    QPushButton* again = button("suggest", tr("Suggest"), "link");
+    again->setToolTip(tr("Look for the records in a sample of the keys"));
+    for (QLineEdit* field : {m_member, m_record, m_hash, m_scoreField}) {
+        connect(field, &QLineEdit::returnPressed, this, &RecordsForm::chosen);
+        connect(field, &QLineEdit::textEdited, this, [this] {
+            m_reading.cancel();
+            m_pause.start();
+            emit edited();
+        });
+    }
+    connect(again, &QPushButton::clicked, this, [this] {
+        KeyFacts unmapped = m_facts;
+        unmapped.pattern.records.reset();
+        emit edited();
+        suggest(unmapped);
+    });
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(pauseInTyping);
+    m_pause.callOnTimeout(this, &RecordsForm::match);
+
+    const auto lead = [](const QString& text) {
+        QLabel* label = plainLabel(text, "muted");
+        label->setMinimumWidth(54);
+        return label;
+    };
+    QHBoxLayout* mapping = row({lead(tr("Member")), m_member, plainLabel(tr("is record"), "muted"), m_record,
+                                plainLabel(tr("in hash"), "muted"), m_hash});
+    mapping->setStretchFactor(m_member, 3);
+    mapping->setStretchFactor(m_record, 6);
+    mapping->setStretchFactor(m_hash, 2);
+    m_scoreField->setFixedWidth(110);
+    QHBoxLayout* score = row({lead(tr("Score in")), m_scoreField, m_match, again});
+    score->setStretchFactor(m_match, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(8);
+    layout->addLayout(mapping);
+    layout->addLayout(score);
+}
+
+void RecordsForm::open(const KeyFacts& facts, const std::optional<QByteArray>& scoreField)
+{
+    m_facts = facts;
+    fill(facts.pattern.records, scoreField);
+    if (facts.pattern.records && scoreField) {
+        match();
+    } else {
+        suggest(facts);
+    }
+}
+
+Result<IndexRecords> RecordsForm::records() const
+{
+    if (!bytesIn(m_record) && !bytesIn(m_hash)) {
+        KeyFacts unmapped = m_facts;
+        unmapped.pattern.records.reset();
+        return IndexRecords::make(unmapped, std::nullopt);
+    }
+    return RecordMapping::make(bytesIn(m_member).value_or("*"), bytesIn(m_record).value_or("*"),
+                               bytesIn(m_hash))
+        .map([this](const RecordMapping& mapping) {
+            return IndexRecords(m_facts, mapping, bytesIn(m_scoreField));
+        });
+}
+
+void RecordsForm::suggest(const KeyFacts& facts)
+{
+    m_pause.stop();
+    m_match->setText(tr("Looking for the records…"));
+    setTone(m_match, Tone::Calm);
+    m_reading.start(guessMapping(m_session, facts), [this](const Result<MappingGuess>& guess) {
+        if (guess && guess->mapping) {
+            fill(guess->mapping, guess->scoreField);
+            match();
+        } else {
+            m_match->setText(guess ? tr("No key in a sample fits the members.") : guess.error().cause);
+        }
+        emit suggested(guess && guess->sawEveryKey);
+    });
+}
+
+void RecordsForm::fill(const std::optional<RecordMapping>& mapping,
+                       const std::optional<QByteArray>& scoreField)
+{
+    m_member->setText(mapping ? displayText(mapping->memberPattern()) : QString());
+    m_record->setText(mapping ? displayText(mapping->recordPattern()) : QString());
+    m_hash->setText(mapping ? displayText(mapping->hash().value_or(QByteArray())) : QString());
+    m_scoreField->setText(displayText(scoreField.value_or(QByteArray())));
+}
+
+void RecordsForm::match()
+{
+    const auto show = [this](const Result<MatchCounts>& counts) {
+        const bool hasField = bytesIn(m_scoreField).has_value();
+        const bool fits = counts && 2 * (hasField ? counts->agreeing : counts->present) > counts->members;
+        m_match->setText(counts ? (fits ? "✓ " : "▲ ") + matchText(*counts, hasField)
+                                : "▲ " + counts.error().cause);
+        setTone(m_match, fits ? Tone::Good : Tone::Warning);
+    };
+    m_pause.stop();
+    if (const Result<IndexRecords> typed = records()) {
+        m_reading.start(matchSample(m_session, *typed), show);
+    } else {
+        show(fail(typed.error()));
+    }
+}
+
+} // namespace scoreline

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/reconcile/mapping_guess.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+
+namespace scoreline {
+
+/// The fields that say where an index's records are, and where they have their score. It suggests both, and
+/// tries what is typed on a sample of the members.
+class RecordsForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RecordsForm(Session& session);
+
+    /// Starts with the key's mapping, and suggests what is left open.
+    void open(const KeyFacts& facts, const std::optional<QByteArray>& scoreField = {});
+    /// Newer facts about the same key.
+    void setFacts(const KeyFacts& facts) { m_facts = facts; }
+
+    [[nodiscard]] Result<IndexRecords> records() const;
+    [[nodiscard]] bool isSettled() const { return !m_reading.isBusy() && !m_pause.isActive(); }
+
+signals:
+    /// Any preview is out of date.
+    void edited();
+    /// The user pressed Enter.
+    void chosen();
+    /// The suggestion is in the fields, if there was one. `isCheap` if the server has few keys.
+    void suggested(bool isCheap);
+
+private:
+    void suggest(const KeyFacts& facts);
+    void fill(const std::optional<RecordMapping>& mapping, const std::optional<QByteArray>& scoreField);
+    void match();
+
+    Session& m_session;
+    KeyFacts m_facts;
+    QLineEdit* m_member;
+    QLineEdit* m_record;
+    QLineEdit* m_hash;
+    QLineEdit* m_scoreField;
+    QLabel* m_match;
+    QTimer m_pause;
+    TaskSlot m_reading;
+};
+
+} // namespace scoreline
