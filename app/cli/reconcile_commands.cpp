@@ -50,7 +50,7 @@ QJsonObject exampleJson(const IndexRecords& records, const Difference& differenc
     return entry;
 }
 
-Outcome surveyOutcome(const Survey& survey)
+Outcome surveyOutcome(const IndexSurvey& survey)
 {
     const KeyFacts& facts = survey.records.facts();
     const QString tolerance = toleranceText(survey.matches.tolerance, facts.codec);
@@ -140,7 +140,7 @@ Task<Outcome> reconcile(Invocation& call)
     const KeyFacts facts = co_await call.openKey();
     const IndexRecords records = co_await recordsOf(call, facts);
     ProgressLine progress;
-    const Survey survey = co_await surveyIndex(call.session, records, progress.steering());
+    const IndexSurvey survey = co_await surveyIndex(call.session, records, progress.steering());
     Outcome outcome = surveyOutcome(survey);
     if (!survey.ending.isComplete()) {
         co_return outcome;

@@ -222,7 +222,7 @@ Task<BackfillPlan> planBackfill(Session& session, IndexRecords records)
         co_return fail(ErrorKind::BadInput, tr("Nothing says where a record has its score."),
                        tr("Give the score field, such as created_at."));
     }
-    Survey sample{.records = records};
+    IndexSurvey sample{.records = records};
     if (records.facts().members >= leastMembersToJudge) {
         sample.matches = co_await matchSample(session, records);
     }

@@ -17,7 +17,7 @@ constexpr qint64 leastPercentAgreeing = 10;
 /// Fewer say nothing about the field.
 constexpr qint64 leastCompared = 3;
 
-QStringList doubtsAboutMapping(const Survey& survey)
+QStringList doubtsAboutMapping(const IndexSurvey& survey)
 {
     const MatchCounts& matches = survey.matches;
     const qint64 judged = matches.members - matches.unknown;
@@ -30,7 +30,7 @@ QStringList doubtsAboutMapping(const Survey& survey)
 
 QStringList doubtsAboutField(const RepairPlan& plan)
 {
-    const Survey& survey = plan.survey;
+    const IndexSurvey& survey = plan.survey;
     const KeyFacts& facts = survey.records.facts();
     const QString field = previewText(*survey.records.scoreField(), 60);
     // A key whose scores are mixed must stay open to repair.
@@ -69,7 +69,7 @@ public:
     {
         // Orphans go last, so that the index is not emptied on the way and keeps its TTL.
         for (const Kind kind : {Kind::Missing, Kind::WrongScore, Kind::Orphan}) {
-            const Tally& tally = plan.survey.of(kind);
+            const DifferenceTally& tally = plan.survey.of(kind);
             if (plan.kinds.contains(kind) && tally.isKeptWhole()) {
                 m_waiting += tally.cases;
             } else if (plan.kinds.contains(kind)) {
@@ -235,7 +235,7 @@ QStringList doubtsAboutIndex(const Session& session, const KeyFacts& facts)
     return doubts;
 }
 
-RepairPlan planRepair(const Session& session, const Survey& survey, const QList<DifferenceKind>& chosen)
+RepairPlan planRepair(const Session& session, const IndexSurvey& survey, const QList<DifferenceKind>& chosen)
 {
     RepairPlan plan{.survey = survey};
     const auto take = [&](Kind kind) {

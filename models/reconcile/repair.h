@@ -13,7 +13,7 @@ struct RepairPlan {
     /// The ACL rules that the script needs.
     [[nodiscard]] QString rulesNeeded() const;
 
-    Survey survey;
+    IndexSurvey survey;
     /// Those that were chosen and have something to repair.
     QList<DifferenceKind> kinds;
     ChangeCounts counts;
@@ -37,7 +37,7 @@ QString repairName(DifferenceKind kind);
 /// What speaks against adding members to this key or taking them out, whatever the records say.
 QStringList doubtsAboutIndex(const Session& session, const KeyFacts& facts);
 
-RepairPlan planRepair(const Session& session, const Survey& survey, const QList<DifferenceKind>& chosen);
+RepairPlan planRepair(const Session& session, const IndexSurvey& survey, const QList<DifferenceKind>& chosen);
 
 /// Changes only the index, in atomic batches that are recorded in the journal first. Where the survey kept
 /// every case of a kind, it repairs exactly those; otherwise it looks for them again.

@@ -12,7 +12,7 @@ using Kind = DifferenceKind;
 /// Of one kind's kept cases, since a member can be megabytes long.
 constexpr qint64 mostKeptBytes = qint64{4} * 1024 * 1024;
 
-Task<Batch> surveyStep(Session& session, SurveyWalk& walk, Survey& survey)
+Task<Batch> surveyStep(Session& session, SurveyWalk& walk, IndexSurvey& survey)
 {
     const Findings findings = co_await walk.step(session);
     survey.take(findings);
@@ -21,7 +21,7 @@ Task<Batch> surveyStep(Session& session, SurveyWalk& walk, Survey& survey)
 
 } // namespace
 
-Density Tally::picture(const DensityRequest& request) const
+Density DifferenceTally::picture(const DensityRequest& request) const
 {
     Density density = bins.picture(request.range, request.columns);
     QList<Member> marks;
@@ -43,14 +43,14 @@ Density Tally::picture(const DensityRequest& request) const
     return density;
 }
 
-void Survey::take(const Findings& findings)
+void IndexSurvey::take(const Findings& findings)
 {
     matches += findings.matches;
     recordsSeen += findings.records;
     const KeyFacts& facts = records.facts();
     const bool holdsDates = facts.codec.isTime() && facts.guess && facts.guess->unit != Unit::Plain;
     for (const Difference& difference : findings.differences) {
-        Tally& tally = tallies.at(static_cast<std::size_t>(difference.kind));
+        DifferenceTally& tally = tallies.at(static_cast<std::size_t>(difference.kind));
         if (tally.cases.size() < mostCasesKept && tally.journalBytes < mostKeptBytes) {
             tally.cases.append(difference);
         }
@@ -66,15 +66,15 @@ void Survey::take(const Findings& findings)
     }
 }
 
-qint64 Survey::differences() const
+qint64 IndexSurvey::differences() const
 {
     return of(Kind::Orphan).count + of(Kind::Missing).count + of(Kind::WrongScore).count;
 }
 
-QList<Difference> Survey::cases() const
+QList<Difference> IndexSurvey::cases() const
 {
     QList<Difference> all;
-    for (const Tally& tally : tallies) {
+    for (const DifferenceTally& tally : tallies) {
         all += tally.cases;
     }
     const auto order = [](const Difference& difference) {
@@ -85,7 +85,7 @@ QList<Difference> Survey::cases() const
     return all;
 }
 
-QString Survey::summary() const
+QString IndexSurvey::summary() const
 {
     QStringList parts;
     const auto say = [&](Kind kind, const QString& one, const QString& many) {
@@ -104,7 +104,7 @@ QString Survey::summary() const
     return parts.isEmpty() ? last + u'.' : tr("%1, and %2.").arg(parts.join(", "), last);
 }
 
-QStringList Survey::caveats() const
+QStringList IndexSurvey::caveats() const
 {
     QStringList sentences;
     if (const qint64 count = of(Kind::Unknown).count; count > 0) {
@@ -166,9 +166,9 @@ Task<Findings> SurveyWalk::step(Session& session)
     co_return co_await judgeRecords(session, m_records, namesOf(*names));
 }
 
-Task<Survey> surveyIndex(Session& session, IndexRecords records, Steering steering)
+Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering steering)
 {
-    Survey survey{.records = records, .isOnCluster = session.client.server().isCluster};
+    IndexSurvey survey{.records = records, .isOnCluster = session.client.server().isCluster};
     SurveyWalk walk(records, SurveyWalk::Sides::Both);
     const NextBatch next = [&] { return surveyStep(session, walk, survey); };
     // There are about as many records as members.

@@ -12,7 +12,7 @@ namespace scoreline {
 inline constexpr qsizetype mostCasesKept = 1000;
 
 /// The differences of one kind.
-struct Tally {
+struct DifferenceTally {
     [[nodiscard]] bool isKeptWhole() const { return count == cases.size(); }
     /// Marks where few are in sight and all were kept, and columns otherwise.
     [[nodiscard]] Density picture(const DensityRequest& request) const;
@@ -27,10 +27,10 @@ struct Tally {
 };
 
 /// How an index differs from its records.
-struct Survey {
+struct IndexSurvey {
     void take(const Findings& findings);
 
-    [[nodiscard]] const Tally& of(DifferenceKind kind) const
+    [[nodiscard]] const DifferenceTally& of(DifferenceKind kind) const
     {
         return tallies.at(static_cast<std::size_t>(kind));
     }
@@ -46,7 +46,7 @@ struct Survey {
     IndexRecords records;
     MatchCounts matches;
     qint64 recordsSeen = 0;
-    std::array<Tally, differenceKindCount> tallies;
+    std::array<DifferenceTally, differenceKindCount> tallies;
     /// Why the records could not be listed. How many are missing is then unknown.
     std::optional<Error> listingProblem;
     bool isOnCluster = false;
@@ -72,6 +72,6 @@ private:
 };
 
 /// Only reads, in bounded steps and bounded memory.
-Task<Survey> surveyIndex(Session& session, IndexRecords records, Steering steering);
+Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering steering);
 
 } // namespace scoreline

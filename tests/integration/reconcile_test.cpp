@@ -15,7 +15,7 @@ using namespace orders;
 using Kind = DifferenceKind;
 
 /// Orphans, missing, wrong scores; unknown, no score, unmapped.
-QString countsOf(const Survey& survey)
+QString countsOf(const IndexSurvey& survey)
 {
     QStringList counts;
     for (const Kind kind : allDifferenceKinds()) {
@@ -30,8 +30,11 @@ struct Reconciler {
     {
     }
 
-    Survey survey(const IndexRecords& records) { return must(surveyIndex(*session, records, Steering())); }
-    Survey survey() { return survey(recordsOf(*session)); }
+    IndexSurvey survey(const IndexRecords& records)
+    {
+        return must(surveyIndex(*session, records, Steering()));
+    }
+    IndexSurvey survey() { return survey(recordsOf(*session)); }
     RepairPlan plan(const IndexRecords& records)
     {
         return planRepair(*session, survey(records), repairableKinds());
@@ -143,7 +146,7 @@ private slots:
         QCOMPARE(countsOf(Reconciler(appUser(), {.readOnly = true}).survey()), "2 2 2 0 2 1");
 
         Reconciler user(appUser());
-        const Survey survey = user.survey();
+        const IndexSurvey survey = user.survey();
         QCOMPARE(planRepair(*user.session, survey, {Kind::Missing}).counts.plannedText(), "2 to add.");
         QCOMPARE(must(user.run(user.plan())).summary(), "2 unlisted, 2 added, 2 scores corrected.");
         QCOMPARE(countsOf(user.survey()), "0 0 0 0 2 1");
@@ -188,8 +191,8 @@ private slots:
         m_server.run("SET", "shop:orders:v1:7", "x");
         m_server.run("SET", QByteArray("shop:" + odd), "x");
         Reconciler user(appUser());
-        const Survey survey = user.survey({must(describeKey(*user.session, indexKey)),
-                                           must(RecordMapping::make("*", "shop:*")), std::nullopt});
+        const IndexSurvey survey = user.survey({must(describeKey(*user.session, indexKey)),
+                                                must(RecordMapping::make("*", "shop:*")), std::nullopt});
         QCOMPARE(countsOf(survey), "0 2 0 0 0 0");
         QCOMPARE(survey.cases().last().member, odd);
         QCOMPARE(planRepair(*user.session, survey, repairableKinds()).counts.changed(), 0);
@@ -204,7 +207,7 @@ private slots:
             QCOMPARE(countsOf(user->survey()), "0 0 0 9 0 0");
             QCOMPARE(must(user->run(user->plan())).counts.changed(), 0);
         }
-        const Survey blind =
+        const IndexSurvey blind =
             Reconciler(m_server.addUser("blind", QString("~shop:* ") + usualAppRules + " -scan")).survey();
         QCOMPARE(countsOf(blind), "2 0 2 0 0 0");
         VERIFY_CONTAINS(blind.caveats().join(u' '), "not listed is unknown");
@@ -260,7 +263,7 @@ private slots:
         VERIFY_CONTAINS(stopFor(recordsOf(*user.session)), "job queue");
         QCOMPARE(contentsOf(m_server), before);
 
-        Survey huge = user.survey();
+        IndexSurvey huge = user.survey();
         huge.tallies.front().journalBytes = maxChangeBytes;
         VERIFY_CONTAINS(planRepair(*user.session, huge, repairableKinds()).undoNote(), "cannot be undone");
     }
@@ -313,7 +316,7 @@ private slots:
                 revived.insert(number);
             }
         }};
-        const Survey survey = must(surveyIndex(*user.session, recordsOf(*user.session), meddle));
+        const IndexSurvey survey = must(surveyIndex(*user.session, recordsOf(*user.session), meddle));
         QVERIFY(must(user.run(planRepair(*user.session, survey, repairableKinds()), meddle)).counts.removed >
                 1000);
         QCOMPARE(m_server.run("ZCARD", indexKey).integer, 1500 + revived.size());

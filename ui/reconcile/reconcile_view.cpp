@@ -202,7 +202,7 @@ void ReconcileView::check()
     setSurvey(std::nullopt);
     banner().say(Tone::Calm, tr("Checking %1 against their records…").arg(membersText(facts().members)));
     m_checking.start(
-        surveyIndex(session(), *records, m_progress->begin()), [this](const Result<Survey>& survey) {
+        surveyIndex(session(), *records, m_progress->begin()), [this](const Result<IndexSurvey>& survey) {
             m_surveyedAt = session().clock.runningTime();
             setSurvey(valueOf(survey));
             if (!survey) {
@@ -218,7 +218,7 @@ void ReconcileView::check()
     showControls();
 }
 
-void ReconcileView::setSurvey(const std::optional<Survey>& survey)
+void ReconcileView::setSurvey(const std::optional<IndexSurvey>& survey)
 {
     m_survey = survey;
     showAnswer();

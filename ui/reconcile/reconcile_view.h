@@ -32,7 +32,7 @@ protected:
 private:
     void connectPicture();
     void check();
-    void setSurvey(const std::optional<Survey>& survey);
+    void setSurvey(const std::optional<IndexSurvey>& survey);
     void invite();
     [[nodiscard]] std::optional<RepairPlan> plan() const;
     void showAnswer();
@@ -55,7 +55,7 @@ private:
     QPushButton* m_check;
     QPushButton* m_repair;
     ProgressRow* m_progress;
-    std::optional<Survey> m_survey;
+    std::optional<IndexSurvey> m_survey;
     Instant m_surveyedAt;
     std::optional<ScoreRange> m_selection;
     /// The key that is being repaired, which need not be the open one.

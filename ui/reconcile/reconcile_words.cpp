@@ -153,7 +153,7 @@ Details reconcileIntroduction()
 
 Details repairDetails(const Session& session, const RepairPlan& plan)
 {
-    const Survey& survey = plan.survey;
+    const IndexSurvey& survey = plan.survey;
     const bool repairs = plan.counts.changed() > 0;
     Details details(repairs ? tr("Before you repair") : tr("Nothing to repair"));
     if (!plan.doubts.isEmpty()) {
@@ -175,7 +175,8 @@ Details repairDetails(const Session& session, const RepairPlan& plan)
     if (survey.matches.compared > 0) {
         details.fact(tr("Scores"), toleranceText(survey.matches.tolerance, survey.records.facts().codec));
     }
-    if (std::any_of(survey.tallies.begin(), survey.tallies.end(), std::not_fn(&Tally::isKeptWhole))) {
+    if (std::any_of(survey.tallies.begin(), survey.tallies.end(),
+                    std::not_fn(&DifferenceTally::isKeptWhole))) {
         details.paragraph(tr("The table lists up to %1 of each kind.").arg(countText(mostCasesKept)));
     }
     if (repairs) {
