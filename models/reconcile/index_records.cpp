@@ -69,6 +69,24 @@ Task<QList<Result<Reply>>> readValues(Session& session, QList<Command> reads)
     co_return replies;
 }
 
+/// A record that went between the two looks gives nothing, just as one without the field does.
+Task<QList<RecordState>> withoutVanished(Session& session, QList<RecordState> states,
+                                         QList<RecordPlace> places, QList<qsizetype> opened)
+{
+    opened.removeIf([&](qsizetype index) { return !states[index].source.value_or(QByteArray()).isEmpty(); });
+    QList<Command> reads;
+    for (const qsizetype index : std::as_const(opened)) {
+        reads.append(Command("TYPE", places[index].key));
+    }
+    const QList<Result<Reply>> types = co_await session.client.callEach(reads);
+    for (qsizetype index = 0; index < opened.size(); ++index) {
+        if (types[index] && types[index]->bytes == "none") {
+            states[opened[index]] = RecordState{.presence = Presence::Missing};
+        }
+    }
+    co_return states;
+}
+
 } // namespace
 
 Result<IndexRecords> IndexRecords::make(const KeyFacts& facts, const std::optional<QByteArray>& scoreField)
@@ -150,7 +168,7 @@ Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records
             takeSource(state, records, values[index]->bytes, state.isString);
         }
     }
-    co_return states;
+    co_return co_await withoutVanished(session, states, places, withValue);
 }
 
 Task<QList<std::optional<double>>> readScores(Session& session, QByteArray key, QList<QByteArray> names)

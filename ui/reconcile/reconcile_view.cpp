@@ -152,10 +152,11 @@ void ReconcileView::keyOpened()
 void ReconcileView::factsUpdated(const KeyFacts& before)
 {
     m_form->setFacts(facts());
-    // Another tab, or the key's description, has given it a mapping.
-    const std::optional<RecordMapping>& mapping = facts().pattern.records;
+    // A mapping from another tab, or from the key's description, never replaces what the user has typed.
     const Result<IndexRecords> typed = m_form->records();
-    if (mapping != before.pattern.records && (!typed || mapping != typed->mapping())) {
+    const bool isUntouched =
+        typed ? typed->mapping() == before.pattern.records : !m_form->isAncestorOf(focusWidget());
+    if (isUntouched && facts().pattern.records != before.pattern.records) {
         m_form->open(facts());
         invite();
     }
