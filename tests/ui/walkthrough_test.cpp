@@ -149,7 +149,7 @@ private slots:
         m_user->type("lease", "200ms");
         m_user->click("claim");
         AWAIT_EQUAL(focusedLane(), "Claimed");
-        AWAIT_TEXT(m_user->text("banner"), "1 lease has run out.");
+        AWAIT_TEXT(m_user->text("banner"), "holds a lease that has run out.");
         m_user->click("recover");
         AWAIT_EQUAL(focusedLane(), "Scheduled");
         m_user->click("complete");
