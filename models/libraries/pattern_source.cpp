@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/libraries/raw_json.h"
+#include "models/patterns/library_forms.h"
 
 #include <QRegularExpression>
 
@@ -106,10 +107,8 @@ QByteArray PatternSource::idIn(const QByteArray& member) const
 
 std::optional<RecordPlace> PatternSource::recordOf(const Sighting& sighting) const
 {
-    // A pattern cannot say that Hangfire may put the queue's name in front of the id.
-    const QByteArray& id = sighting.job.id;
-    const QByteArray name = m_library == "hangfire" ? id.mid(id.lastIndexOf(':') + 1) : id;
-    return m_records ? m_records->recordOf(name) : std::nullopt;
+    const Pattern pattern{.records = m_records, .library = Library{.name = m_library}};
+    return m_records ? m_records->recordOf(recordIdIn(sighting.job.id, pattern)) : std::nullopt;
 }
 
 Task<Outlook> PatternSource::survey(Answers /*answers*/, Concern /*concern*/)

@@ -50,7 +50,7 @@ private slots:
         AWAIT_EQUAL(m_user->column("requests", 0), QStringList{"req:b", "req:c"});
         QCOMPARE(m_user->text("clock"), "Now is set by hand to 170");
 
-        m_user->clickTab("views", "Sweep");
+        m_user->clickTab("views", "Retention");
         unlistUpTo("110", "1 member has expired up to 110.");
         m_user->click("sweep");
         m_user->click("confirmSweep");

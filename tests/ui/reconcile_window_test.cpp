@@ -86,7 +86,8 @@ private slots:
         open("reconcile");
         AWAIT_TEXT(banner(), "has not been checked");
         const QTabBar* tabs = m_user->find<QTabBar>("views");
-        QVERIFY(tabs->count() == 7 && tabs->rect().contains(tabs->tabRect(6)));
+        QVERIFY(tabs->rect().contains(tabs->tabRect(tabs->count() - 1)));
+        QVERIFY(m_user->shows("viewsWithin") || m_user->shows("viewMenu"));
         m_user->click("check");
         AWAIT_TEXT(m_user->text("progressFigures"), "of 50,000");
         m_user->click("stop");
@@ -150,7 +151,7 @@ private slots:
         m_user->window().openWith(QByteArray(shop::orderIndex), "reconcile");
         m_user->connections().openPractice();
         AWAIT_TEXT(banner(), "12 members have no record, 7 records are not listed, and 5 scores are wrong.");
-        m_user->clickTab("views", "Migrate");
+        m_user->clickTab("viewsWithin", "Migrate");
         AWAIT_TEXT(m_user->text("match"), "✓");
         m_user->click("step3");
         m_user->click("dualWrites");

@@ -24,9 +24,9 @@ QList<ViewKind> viewKinds()
     return {{"timeline", tr("Timeline"), std::nullopt, make<TimelineView>},
             {"window", tr("Rate window"), Role::Window, make<RateWindowView>},
             {"jobs", tr("Jobs"), Role::Queue, make<JobsView>},
-            {"sweep", tr("Sweep"), Role::Expiry, make<SweepView>},
-            {"reconcile", tr("Reconcile"), std::nullopt, make<ReconcileView>},
-            {"migrate", tr("Migrate"), std::nullopt, make<MigrateView>},
+            {"sweep", tr("Sweep"), Role::Expiry, make<SweepView>, tr("Retention")},
+            {"reconcile", tr("Reconcile"), std::nullopt, make<ReconcileView>, tr("Retention")},
+            {"migrate", tr("Migrate"), std::nullopt, make<MigrateView>, tr("Retention")},
             {"history", tr("History"), std::nullopt, make<HistoryView>}};
 }
 
