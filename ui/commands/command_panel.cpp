@@ -12,6 +12,8 @@
 #include <QScrollBar>
 #include <QTreeWidget>
 
+#include <algorithm>
+
 namespace scoreline {
 namespace {
 
@@ -19,26 +21,62 @@ enum Column { TimeColumn, TookColumn, CommandColumn };
 
 constexpr int updateMs = 200;
 constexpr int numberRole = Qt::UserRole;
+/// What a byte array costs beyond its content.
+constexpr qint64 argumentOverhead = 64;
 
-QString lineOf(const LoggedCommand& entry)
+qint64 memoryOf(const Command& command)
 {
-    return commandSummary(entry.command) + (entry.failed ? "  ✕ " : "  → ") + entry.outcome;
-}
-
-QString lineOf(const LoggedBatch& batch)
-{
-    if (batch.commands.size() == 1) {
-        return lineOf(batch.commands.first());
+    qint64 bytes = 0;
+    for (const QByteArray& argument : command.arguments()) {
+        bytes += argument.size() + argumentOverhead;
     }
-    const qint64 failures =
-        std::count_if(batch.commands.begin(), batch.commands.end(), std::mem_fn(&LoggedCommand::failed));
-    const QString line =
-        tr("%1 commands: %2 …")
-            .arg(countText(batch.commands.size()), commandSummary(batch.commands.first().command));
-    return failures > 0 ? line + tr("  ✕ %1 failed").arg(countText(failures)) : line;
+    return bytes;
 }
 
 } // namespace
+
+QString CommandPanel::KeptCommand::summary() const
+{
+    return whole ? commandSummary(*whole) : summaryIfCut;
+}
+
+QString CommandPanel::KeptCommand::line() const
+{
+    // In front, where a long line cannot push it out of sight.
+    return (whole ? QString() : tr("(cut) ")) + summary() + (failed ? "  ✕ " : "  → ") + outcome;
+}
+
+CommandPanel::Entry::Entry(qint64 itsNumber, const LoggedBatch& batch)
+    : number(itsNumber), sentAt(batch.sentAt), took(batch.took)
+{
+    commands.reserve(batch.commands.size());
+    for (const LoggedCommand& logged : batch.commands) {
+        KeptCommand kept{.outcome = logged.outcome, .failed = logged.failed};
+        if (const qint64 size = memoryOf(logged.command); bytes + size <= mostBatchBytes) {
+            kept.whole = logged.command;
+            bytes += size;
+        } else {
+            kept.summaryIfCut = commandSummary(logged.command);
+        }
+        bytes += qint64{sizeof(KeptCommand)} + 2 * (kept.summaryIfCut.size() + kept.outcome.size());
+        commands.append(kept);
+    }
+}
+
+QString CommandPanel::Entry::line() const
+{
+    if (commands.size() == 1) {
+        return commands.first().line();
+    }
+    const qint64 failures =
+        std::count_if(commands.begin(), commands.end(), std::mem_fn(&KeptCommand::failed));
+    const qint64 cut =
+        std::count_if(commands.begin(), commands.end(), [](const KeptCommand& kept) { return !kept.whole; });
+    const QString count = cut > 0 ? tr("%1 commands, %2 cut").arg(countText(commands.size()), countText(cut))
+                                  : tr("%1 commands").arg(countText(commands.size()));
+    const QString text = tr("%1: %2 …").arg(count, commands.first().summary());
+    return failures > 0 ? text + tr("  ✕ %1 failed").arg(countText(failures)) : text;
+}
 
 CommandPanel::CommandPanel(CommandLog& log)
     : m_list(new QTreeWidget), m_totals(plainLabel({}, "muted")),
@@ -83,8 +121,14 @@ void CommandPanel::record(const LoggedBatch& batch)
 {
     const bool isRefresh = batch.origin == Origin::Routine;
     std::deque<Entry>& entries = isRefresh ? m_refreshes : m_byUser;
-    entries.push_back({++m_batchCount, batch});
-    if (entries.size() > (isRefresh ? mostRefreshBatches : mostUserBatches)) {
+    entries.emplace_back(++m_batchCount, batch);
+    qint64 bytes = 0;
+    for (const Entry& entry : entries) {
+        bytes += entry.bytes;
+    }
+    while (entries.size() > (isRefresh ? mostRefreshBatches : mostUserBatches) ||
+           (bytes > mostKeptBytes && entries.size() > 1)) {
+        bytes -= entries.front().bytes;
         entries.pop_front();
     }
     m_commandCount += batch.commands.size();
@@ -106,10 +150,10 @@ void CommandPanel::showNewRows()
     const QList<const Entry*> entries =
         entriesAfter(std::exchange(m_shownUpTo, m_batchCount), m_showRefreshes->isChecked());
     for (const Entry* entry : entries) {
-        const LoggedBatch& batch = entry->batch;
+        const Entry& batch = *entry;
         auto* item = new QTreeWidgetItem(
             m_list, {toDateTime(batch.sentAt).toString("HH:mm:ss.zzz ") + zoneText(batch.sentAt),
-                     tr("%1 ms").arg(secondsOf(batch.took) * 1000, 0, 'f', 1), lineOf(batch)});
+                     tr("%1 ms").arg(secondsOf(batch.took) * 1000, 0, 'f', 1), batch.line()});
         item->setData(TimeColumn, numberRole, entry->number);
         item->setTextAlignment(TookColumn, Qt::Alignment(Qt::AlignRight | Qt::AlignVCenter));
         item->setChildIndicatorPolicy(batch.commands.size() > 1 ? QTreeWidgetItem::ShowIndicator
@@ -135,13 +179,13 @@ void CommandPanel::addChildren(QTreeWidgetItem* item)
     if (item->childCount() > 0) {
         return;
     }
-    const LoggedBatch* batch = batchOf(item);
+    const Entry* batch = batchOf(item);
     if (batch == nullptr) {
         item->addChild(new QTreeWidgetItem({QString(), QString(), tr("Its commands are no longer kept.")}));
         return;
     }
-    for (const LoggedCommand& entry : batch->commands) {
-        item->addChild(new QTreeWidgetItem({QString(), QString(), lineOf(entry)}));
+    for (const KeptCommand& kept : batch->commands) {
+        item->addChild(new QTreeWidgetItem({QString(), QString(), kept.line()}));
     }
 }
 
@@ -150,11 +194,16 @@ void CommandPanel::copySelection()
     QStringList lines;
     for (QTreeWidgetItem* item : m_list->selectedItems()) {
         const QTreeWidgetItem* parent = item->parent();
-        if (const LoggedBatch* batch = batchOf(parent != nullptr ? parent : item)) {
-            for (const LoggedCommand& entry :
-                 parent != nullptr ? batch->commands.mid(parent->indexOfChild(item), 1) : batch->commands) {
-                lines.append(commandForRedisCli(entry.command));
-            }
+        const Entry* batch = batchOf(parent != nullptr ? parent : item);
+        if (batch == nullptr) {
+            lines.append(tr("# These commands are no longer kept."));
+            continue;
+        }
+        for (const KeptCommand& kept :
+             parent != nullptr ? batch->commands.mid(parent->indexOfChild(item), 1) : batch->commands) {
+            // Never a part of a command, which would write something else when it is pasted.
+            lines.append(kept.whole ? commandForRedisCli(*kept.whole)
+                                    : tr("# This command was cut, because it was too large to keep."));
         }
     }
     QApplication::clipboard()->setText(lines.join(u'\n'));
@@ -175,11 +224,11 @@ QList<const CommandPanel::Entry*> CommandPanel::entriesAfter(qint64 number, bool
     return found;
 }
 
-const LoggedBatch* CommandPanel::batchOf(const QTreeWidgetItem* item) const
+const CommandPanel::Entry* CommandPanel::batchOf(const QTreeWidgetItem* item) const
 {
     const qint64 number = item->data(TimeColumn, numberRole).toLongLong();
     const Entry* entry = entriesAfter(number - 1, true).value(0);
-    return entry != nullptr && entry->number == number ? &entry->batch : nullptr;
+    return entry != nullptr && entry->number == number ? entry : nullptr;
 }
 
 } // namespace scoreline

@@ -6,6 +6,7 @@
 #include <QWidget>
 
 #include <deque>
+#include <optional>
 
 class QCheckBox;
 class QLabel;
@@ -22,6 +23,10 @@ public:
     /// Kept apart, so that refreshes do not push out what the user did.
     static constexpr std::size_t mostUserBatches = 500;
     static constexpr std::size_t mostRefreshBatches = 200;
+    /// Of each kind. Beyond it, the oldest batches go.
+    static constexpr qint64 mostKeptBytes = qint64{32} * 1024 * 1024;
+    /// The commands of a batch that do not fit in this are cut to their line.
+    static constexpr qint64 mostBatchBytes = qint64{2} * 1024 * 1024;
 
     explicit CommandPanel(CommandLog& log);
 
@@ -30,9 +35,27 @@ public:
     [[nodiscard]] QSize sizeHint() const override;
 
 private:
+    struct KeptCommand {
+        [[nodiscard]] QString summary() const;
+        [[nodiscard]] QString line() const;
+
+        /// Nothing if it was cut.
+        std::optional<Command> whole;
+        QString summaryIfCut;
+        QString outcome;
+        bool failed = false;
+    };
+
     struct Entry {
-        qint64 number = 0;
-        LoggedBatch batch;
+        Entry(qint64 itsNumber, const LoggedBatch& batch);
+        [[nodiscard]] QString line() const;
+
+        qint64 number;
+        Instant sentAt;
+        Duration took;
+        QList<KeptCommand> commands;
+        /// About how much memory it holds.
+        qint64 bytes = 0;
     };
 
     void record(const LoggedBatch& batch);
@@ -41,7 +64,7 @@ private:
     void addChildren(QTreeWidgetItem* item);
     void copySelection();
     [[nodiscard]] QList<const Entry*> entriesAfter(qint64 number, bool withRefreshes) const;
-    [[nodiscard]] const LoggedBatch* batchOf(const QTreeWidgetItem* item) const;
+    [[nodiscard]] const Entry* batchOf(const QTreeWidgetItem* item) const;
 
     std::deque<Entry> m_byUser;
     std::deque<Entry> m_refreshes;
