@@ -22,8 +22,10 @@ QString nameOf(const QString& path)
 /// A device such as /dev/null would take every record and keep none.
 Result<Done> checkIsOrdinary(const QString& path)
 {
-    const QFileInfo file(path);
-    if (path.isEmpty() || (file.exists() && !file.isFile())) {
+    if (path.isEmpty()) {
+        return fail(ErrorKind::BadInput, tr("The archive's name is empty."), tr("Name a file."));
+    }
+    if (const QFileInfo file(path); file.exists() && !file.isFile()) {
         return fail(ErrorKind::BadInput, tr("\"%1\" is not an ordinary file.").arg(nameOf(path)),
                     tr("An archive has to be a file on a disk."));
     }
@@ -63,9 +65,9 @@ Result<Done> ArchiveWriter::open()
         return failure(m_file.errorString());
     }
     // After a torn entry, the next one starts on a line of its own.
-    const qint64 size = m_file.size();
-    const bool endsLine = size > 0 && m_file.seek(size - 1) && m_file.read(1) == "\n";
-    return write(size == 0 ? archiveHeader() : QByteArray(endsLine ? "" : "\n"))
+    m_size = m_file.size();
+    const bool endsLine = m_size > 0 && m_file.seek(m_size - 1) && m_file.read(1) == "\n";
+    return write(m_size == 0 ? archiveHeader() : QByteArray(endsLine ? "" : "\n"))
         .and_then([this](Done) -> Result<Done> {
             const std::optional<QString> problem = syncFolderOf(m_file);
             return problem ? Result<Done>(failure(*problem)) : Done{};
@@ -88,19 +90,27 @@ Result<Done> ArchiveWriter::append(const QList<ArchiveEntry>& entries)
 
 Result<Done> ArchiveWriter::write(const QByteArray& bytes)
 {
-    const qint64 sizeBefore = m_file.size();
+    // A file that was emptied, as log rotation does, has lost its header and cannot be restored.
+    const QString changedByAnother = tr("another program changed it during the sweep");
+    if (m_file.size() != m_size) {
+        return failure(changedByAnother);
+    }
     if (m_file.write(bytes) != bytes.size()) {
         const QString reason =
             m_file.error() == QFile::NoError ? tr("no room is left") : m_file.errorString();
         // Nothing was deleted for these bytes. If they stay, they are a torn entry, which readers pass over.
-        m_file.resize(sizeBefore);
+        m_file.resize(m_size);
         return failure(reason);
     }
+    m_size += bytes.size();
     if (const std::optional<QString> problem = syncToDisk(m_file)) {
         return failure(*problem);
     }
     if (isDeleted(m_file)) {
         return failure(tr("it was deleted or replaced during the sweep"));
+    }
+    if (m_file.size() != m_size) {
+        return failure(changedByAnother);
     }
     return Done{};
 }

@@ -27,6 +27,8 @@ private:
     [[nodiscard]] Failure failure(const QString& reason) const;
 
     QFile m_file;
+    /// The file's size, unless another program has touched it.
+    qint64 m_size = 0;
 };
 
 struct ArchivePart {

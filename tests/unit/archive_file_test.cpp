@@ -183,6 +183,18 @@ private slots:
         QFile::remove(path());
         VERIFY_CONTAINS(errorOf(writer.append({entryFor(1)})).cause, "deleted");
     }
+
+    void emptiedArchiveTakesNoMore()
+    {
+        ArchiveWriter writer(path());
+        must(writer.open());
+        must(writer.append({entryFor(1)}));
+        QVERIFY(QFile::resize(path(), 0));
+        VERIFY_CONTAINS(errorOf(writer.append({entryFor(2)})).cause, "another program changed it");
+        QCOMPARE(contentOf(path()), "");
+    }
+
+    void emptyNameIsCalledThat() { VERIFY_CONTAINS(errorOf(checkArchiveTarget({})).cause, "name is empty"); }
 };
 
 SCORELINE_TEST(ArchiveFileTest);
