@@ -19,9 +19,9 @@ QByteArray memberId(const ArchiveEntry& entry)
     return idOf('m', entry.index, entry.member.name);
 }
 
-QByteArray recordId(const ArchiveEntry& entry)
+QByteArray recordId(const RecordPlace& place)
 {
-    return idOf(entry.place.field ? 'f' : 'k', entry.place.key, entry.place.field.value_or(QByteArray()));
+    return idOf(place.field ? 'f' : 'k', place.key, place.field.value_or(QByteArray()));
 }
 
 /// Literals, because one statement takes only so many bound values.
@@ -35,7 +35,7 @@ Result<QList<RankedEntry>> rankIn(Sql& sql, const ArchivePart& part)
     QList<QByteArray> ids;
     QStringList literals;
     for (const ArchiveEntry& entry : part.entries) {
-        for (const QByteArray& id : {memberId(entry), recordId(entry)}) {
+        for (const QByteArray& id : {memberId(entry), recordId(entry.place)}) {
             ids.append(id);
             literals.append(blobLiteral(id));
         }
@@ -56,7 +56,8 @@ Result<QList<RankedEntry>> rankIn(Sql& sql, const ArchivePart& part)
             return fail(ErrorKind::Storage, tr("The archive has been rewritten since the preview."),
                         tr("Restore it again."));
         }
-        ranked.append({part.entries[at], lastScore == number, lastRecord == number, lastRecord >= 0});
+        ranked.append({part.entries[at], lastScore == number, lastRecord == number,
+                       lastRecord >= 0 && lastRecord < number});
     }
     return ranked;
 }
@@ -65,7 +66,8 @@ Result<QList<RankedEntry>> rankIn(Sql& sql, const ArchivePart& part)
 
 EntryLedger::EntryLedger()
     : m_database(Database::inMemory,
-                 {{"CREATE TEMP TABLE latest (id BLOB PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID"}})
+                 {{"CREATE TEMP TABLE latest (id BLOB PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID",
+                   "CREATE TEMP TABLE unrestored (id BLOB PRIMARY KEY) WITHOUT ROWID"}})
 {
 }
 
@@ -80,7 +82,7 @@ Task<Done> EntryLedger::note(const ArchivePart& part)
         for (const ArchiveEntry& entry : part.entries) {
             add(memberId(entry));
             if (entry.record) {
-                add(recordId(entry));
+                add(recordId(entry.place));
             }
             ++number;
         }
@@ -91,6 +93,29 @@ Task<Done> EntryLedger::note(const ArchivePart& part)
 Task<QList<RankedEntry>> EntryLedger::rank(const ArchivePart& part)
 {
     return m_database.run<QList<RankedEntry>>([part](Sql& sql) { return rankIn(sql, part); });
+}
+
+Task<Done> EntryLedger::noteUnrestored(const QList<RecordPlace>& places)
+{
+    return m_database.run<Done>([places](Sql& sql) -> Result<Done> {
+        QStringList rows;
+        for (const RecordPlace& place : places) {
+            rows.append(u'(' + blobLiteral(recordId(place)) + u')');
+        }
+        return rows.isEmpty() ? Done{}
+                              : sql.run("INSERT OR IGNORE INTO unrestored VALUES " + rows.join(u','));
+    });
+}
+
+Task<bool> EntryLedger::isUnrestored(const RecordPlace& place)
+{
+    return m_database.run<bool>([place](Sql& sql) {
+        bool isNoted = false;
+        return sql
+            .run("SELECT 1 FROM unrestored WHERE id = " + blobLiteral(recordId(place)), {},
+                 [&](const QVariantList& /*row*/) { isNoted = true; })
+            .map([&](Done) { return isNoted; });
+    });
 }
 
 } // namespace scoreline

@@ -12,8 +12,8 @@ struct RankedEntry {
     bool hasLatestScore = false;
     /// It has a record, and no later entry has one for the same place.
     bool hasLatestRecord = false;
-    /// Some entry has a record for its place.
-    bool recordIsArchived = false;
+    /// The last record for its place is in an earlier entry.
+    bool followsItsRecord = false;
 };
 
 /// Knows the last entry for each member and each record of an archive. It keeps digests in a temporary file,
@@ -26,6 +26,10 @@ public:
     Task<Done> note(const ArchivePart& part);
     /// Once every part has been noted. Fails if this part is not one of them.
     Task<QList<RankedEntry>> rank(const ArchivePart& part);
+
+    /// Notes places where a restore did not put back or find the archive's record.
+    Task<Done> noteUnrestored(const QList<RecordPlace>& places);
+    Task<bool> isUnrestored(const RecordPlace& place);
 
 private:
     Database m_database;

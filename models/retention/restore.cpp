@@ -24,6 +24,18 @@ Command restoreCommand(const RankedEntry& ranked, Parts parts, qint64 now)
                          leading + record.values);
 }
 
+QList<RecordPlace> unrestoredPlaces(const QList<RankedEntry>& entries, const QList<Result<Reply>>& replies)
+{
+    QList<RecordPlace> places;
+    for (qsizetype at = 0; at < entries.size(); ++at) {
+        const QByteArray outcome = replies[at] ? replies[at]->at(0).bytes : QByteArray();
+        if (entries[at].hasLatestRecord && outcome != "written" && outcome != "same") {
+            places.append(entries[at].entry.place);
+        }
+    }
+    return places;
+}
+
 /// One restore under way.
 class RestoreRun {
 public:
@@ -74,16 +86,27 @@ private:
             commands.append(restoreCommand(ranked, firstPartsOf(ranked), now));
         }
         const QList<Result<Reply>> replies = co_await m_session.client.callEach(commands);
+        if (const QList<RecordPlace> places = unrestoredPlaces(entries, replies); !places.isEmpty()) {
+            co_await m_plan.ledger->noteUnrestored(places);
+        }
         commands.clear();
         QList<QByteArray> outcomesOfUnlisted;
         for (qsizetype at = 0; at < entries.size(); ++at) {
             if (!hasRun(replies[at])) {
                 continue;
             }
-            const QByteArray outcome = replies[at]->at(0).bytes;
+            QByteArray outcome = replies[at]->at(0).bytes;
             m_report.recordsWritten += outcome == "written" ? 1 : 0;
-            if (firstPartsOf(entries[at]) == Parts::Record && entries[at].hasLatestScore &&
-                outcome != "newer" && outcome != "expired") {
+            bool mayList =
+                firstPartsOf(entries[at]) == Parts::Record && outcome != "newer" && outcome != "expired";
+            if (outcome == "newer" && entries[at].followsItsRecord) {
+                // Only the earlier entry could tell the archive's record from a newer one, which a listed
+                // member would hand to the next sweep.
+                const bool isNewer = co_await m_plan.ledger->isUnrestored(entries[at].entry.place);
+                mayList = !isNewer;
+                outcome = isNewer ? "newer" : "same";
+            }
+            if (mayList && entries[at].hasLatestScore) {
                 commands.append(restoreCommand(entries[at], Parts::Member, now));
                 outcomesOfUnlisted.append(outcome);
             } else {
@@ -101,9 +124,6 @@ private:
 
     [[nodiscard]] Parts firstPartsOf(const RankedEntry& ranked) const
     {
-        if (!ranked.hasLatestRecord && ranked.recordIsArchived) {
-            return Parts::Member;
-        }
         const bool isApart = areInDifferentSlots(m_session, ranked.entry.index, ranked.entry.place.key);
         return isApart || !ranked.hasLatestScore ? Parts::Record : Parts::Both;
     }

@@ -39,6 +39,8 @@ Task<Batch> surveyPart(Session& session, RestorePlan* plan)
         addOnce(plan->indexes, entry.index, mostIndexes + 1);
         if (entry.server != server) {
             addOnce(plan->otherServers, entry.server, mostNamed);
+        } else {
+            plan->hasEntriesFromHere = true;
         }
         if (entry.record) {
             ++plan->records;
@@ -83,7 +85,7 @@ QString fateOf(const RankedEntry& ranked, Presence record, const Result<Reply>& 
     if (record == Presence::Unknown || !score) {
         return tr("skip: not allowed");
     }
-    if (record == Presence::Present && (ranked.hasLatestRecord || !ranked.recordIsArchived)) {
+    if (record == Presence::Present) {
         return tr("leave the record that is there");
     }
     if (!ranked.hasLatestRecord) {
@@ -150,7 +152,8 @@ QStringList RestorePlan::warnings() const
 {
     QStringList sentences;
     if (!otherServers.isEmpty()) {
-        sentences.append(tr("This archive came from another server, %1.")
+        sentences.append((hasEntriesFromHere ? tr("Part of this archive came from another server, %1.")
+                                             : tr("This archive came from another server, %1."))
                              .arg(previewText(otherServers.join(", ").toUtf8())));
     }
     if (damaged > 0) {
@@ -209,6 +212,10 @@ Task<RestorePlan> previewRestore(Session& session, QString path, Steering steeri
     }
     if (plan.entries > 0) {
         plan.doubts = co_await doubtsAboutIndexes(session, plan.indexes);
+        if (plan.otherServers.size() > (plan.hasEntriesFromHere ? 0 : 1)) {
+            plan.doubts.append(tr("The archive mixes entries from several servers or databases. Where their "
+                                  "keys have the same name, the last entry wins, wherever it came from."));
+        }
         plan.sample = co_await sampleRows(session, plan);
     }
     co_return plan;

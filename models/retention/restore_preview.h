@@ -40,6 +40,7 @@ struct RestorePlan {
     QList<QByteArray> types;
     /// The first few addresses, other than this server's, that entries came from.
     QStringList otherServers;
+    bool hasEntriesFromHere = false;
     /// When the last entry was written.
     std::optional<Instant> lastArchived;
     /// The first entries.

@@ -93,6 +93,40 @@ private slots:
         QCOMPARE(m_server.run("ZSCORE", "shop:b", "c:1").score(), 4);
     }
 
+    void entryWithoutTheRecordDoesNotListANewerOne()
+    {
+        Archivist user(m_server.adminLogin());
+        write(user.path,
+              {entryOf("shop:a", 1, RecordContent{"string", {"old"}}),
+               entryOf("shop:b", 2, RecordContent{"string", {"last"}}), entryOf("shop:b", 3, std::nullopt)});
+        // The throttle gives each entry a batch of its own.
+        for (const qint64 rate : {0, 7}) {
+            const Steering steering{.mostPerSecond = [rate] { return rate; }};
+            m_server.run("FLUSHALL");
+            m_server.run("SET", "shop:c:1", "live");
+            QCOMPARE(user.restore(steering).newer, 3);
+            QCOMPARE(keyCount(), 1);
+
+            // As a restore leaves it that was stopped between the record and its member.
+            m_server.run("SET", "shop:c:1", "last");
+            user.restore(steering);
+            QCOMPARE(m_server.run("ZSCORE", "shop:b", "c:1").score(), 3);
+        }
+    }
+
+    void archiveOfSeveralServersNeedsForce()
+    {
+        fill(m_server, 1);
+        Archivist user(m_server.adminLogin());
+        user.sweep();
+        write(user.path, {entryOf("shop:expiry", 1, RecordContent{"string", {"from staging"}})});
+        VERIFY_CONTAINS(user.survey().warnings().first(), "Part of this archive");
+        VERIFY_CONTAINS(errorOf(runRestore(*user.session, user.survey(), Force::No)).cause,
+                        "several servers");
+        QCOMPARE(keyCount(), 0);
+        QCOMPARE(must(runRestore(*user.session, user.survey(), Force::Yes)).restored, 1);
+    }
+
     void obeysReadOnlyAndTheScope()
     {
         fill(m_server, 3);
