@@ -5,32 +5,22 @@
 -- ARGV[1]  limit
 -- ARGV[2]  W, in milliseconds (in score units if the unit is plain)
 -- ARGV[3]  request id; one that is already in the window is admitted again and counts once
--- ARGV[4]  optional unit: s, ms, us, ns or plain. Default: the one in which the newest score, or else ARGV[5], is
---          a date from 2000 to 2099; plain if there is none such; ms for a new key on the server's clock
+-- ARGV[4]  optional unit: s, ms, us, ns or plain. Default: that of the newest score, or ms for a new key
 -- ARGV[5]  optional now, as a score. Default: the server's TIME
+-- ARGV[6]  optional: unlink, to free a long backlog in the background. Default: at most 1,000 are pruned in a call
 -- Reply    allowed (1 or 0), used, remaining, retry after (text, in the unit of W; 0 if a slot is free),
 --          pruned, now (text), repeated (1 or 0)
--- ACL      +zadd +zcount +zrange +zrem +zscore +pexpire, and +time unless now is given.
---          With +unlink +pttl as well, a long backlog of stale requests is freed in the background
+-- ACL      +zadd +zcount +zrange +zrem +zscore +pexpire, and +time unless now is given. ARGV[6] has no effect
+--          without +unlink +pttl
 
 local PER_SECOND = { s = 1, ms = 1e3, us = 1e6, ns = 1e9, plain = 0 }
 local BATCH = 1000 -- the most members that one call removes one by one
 local MAX_COPIED = 10000
 local MAX_CLOCK_LAG_SECONDS = 5
-local YEAR_2000, YEAR_2100 = 946684800, 4102444800
 
 -- tostring keeps only 14 digits.
 local function text(number)
     return string.format('%.17g', number)
-end
-
-local function unitOf(score)
-    for name, perSecond in pairs(PER_SECOND) do
-        if score >= YEAR_2000 * perSecond and score < YEAR_2100 * perSecond then
-            return name
-        end
-    end
-    return 'plain'
 end
 
 local function isRefused(...)
@@ -79,12 +69,9 @@ for _, write in ipairs(redis.acl_check_cmd and { 'zrem', 'pexpire' } or {}) do
 end
 
 local newest = tonumber(redis.call('ZRANGE', key, -1, -1, 'WITHSCORES')[2])
-if newest and math.abs(newest) == math.huge then
-    local finite = redis.call('ZRANGE', key, '(+inf', '(-inf', 'BYSCORE', 'REV', 'LIMIT', 0, 1, 'WITHSCORES')
-    newest = tonumber(finite[2])
-end
 if unit == '' then
-    unit = unitOf(newest or tonumber(givenNow) or YEAR_2000 * PER_SECOND.ms)
+    local size = newest or 1e12
+    unit = size < 1e11 and 's' or size < 1e14 and 'ms' or size < 1e17 and 'us' or 'ns'
 end
 local perSecond, now = PER_SECOND[unit], tonumber(givenNow)
 if not perSecond or (not now and (givenNow ~= '' or unit == 'plain')) then
@@ -102,16 +89,17 @@ if newest and newest > now and newest - now <= math.min(width, MAX_CLOCK_LAG_SEC
     now = newest
 end
 local start = now - width
+local startText, nowText = text(start), text(now)
 
 -- 1. Prune. What is left of a backlog goes in later calls, and is never counted.
-local stale = redis.call('ZRANGE', key, '-inf', text(start), 'BYSCORE', 'LIMIT', 0, BATCH)
-local dropped = #stale == BATCH and dropBacklog(key, text(start))
+local stale = redis.call('ZRANGE', key, '-inf', startText, 'BYSCORE', 'LIMIT', 0, BATCH)
+local dropped = #stale == BATCH and ARGV[6] == 'unlink' and dropBacklog(key, startText)
 if #stale > 0 and not dropped then
     redis.call('ZREM', key, unpack(stale))
 end
 
 -- 2. Count
-local used = redis.call('ZCOUNT', key, '(' .. text(start), text(now))
+local used = redis.call('ZCOUNT', key, '(' .. startText, nowText)
 
 -- 3. Decide
 local known = tonumber(redis.call('ZSCORE', key, id))
@@ -126,7 +114,7 @@ if allowed and not repeated then
         redis.call('PEXPIRE', key, text(math.ceil(window)))
     end
     -- 4. Record
-    redis.call('ZADD', key, text(now), id)
+    redis.call('ZADD', key, nowText, id)
     used = used + 1
     -- 5. Expire. Plain numbers are not time, so such a key gets no TTL.
     if unit ~= 'plain' then
@@ -137,12 +125,12 @@ end
 -- A slot opens when the limit-th newest request leaves, which is not the oldest if the key is over its limit.
 local retryAfter = 0
 if used >= limit then
-    local rank = -(limit + redis.call('ZCOUNT', key, '(' .. text(now), '+inf'))
+    local rank = -(limit + redis.call('ZCOUNT', key, '(' .. nowText, '+inf'))
     retryAfter = redis.call('ZRANGE', key, rank, rank, 'WITHSCORES')[2] - start
     if unit ~= 'plain' then
         retryAfter = math.max(math.ceil(retryAfter * 1000 / perSecond - 0.0005), 1)
     end
 end
 
-return { allowed and 1 or 0, used, math.max(limit - used, 0), text(retryAfter), dropped or #stale, text(now),
+return { allowed and 1 or 0, used, math.max(limit - used, 0), text(retryAfter), dropped or #stale, nowText,
     repeated and 1 or 0 }

@@ -178,10 +178,13 @@ Task<QList<Result<WindowDecision>>> decideEach(Session& session, RuledKey target
     const QByteArray limit = QByteArray::number(target.rule.limit);
     const QByteArray length = scoreText(target.rule.length());
     const QByteArray unit = unitName(target.facts.codec.unit()).toUtf8();
+    // What the requests share is built once.
+    const Command start(admitScript(), keys, {limit, length});
+    const QByteArray backlog = QByteArrayLiteral("unlink");
     QList<Command> requests;
     requests.reserve(ids.size());
     for (const QByteArray& id : std::as_const(ids)) {
-        requests.append({admitScript(), keys, {limit, length, id, unit, now}});
+        requests.emplaceBack(start).add(id, unit, now, backlog);
     }
     const QList<Result<Reply>> replies = co_await session.client.callEach(std::move(requests));
     QList<Result<WindowDecision>> decisions;

@@ -193,26 +193,58 @@ private slots:
         }
     }
 
-    void scriptGuessesTheUnitAsTheClientDoes_data()
+    void unitThatIsLeftOutFollowsFromTheNewestScore_data()
     {
         QTest::addColumn<double>("score");
-        for (const double score : {170.0, 946'684'799.0, 946'684'800.0, 4'102'444'799.0, 4'102'444'800.0,
-                                   5e10, 5e11, 1.8e12, 5e13, 1.8e15, 5e16, 1.8e18, 5e18}) {
-            QTest::newRow(scoreText(score)) << score;
+        QTest::addColumn<double>("perSecond");
+        const QList<std::pair<double, double>> rows{{-170, 1},   {170, 1},      {1.8e9, 1},  {9.9e10, 1},
+                                                    {1e11, 1e3}, {1.8e12, 1e3}, {5e13, 1e3}, {1e14, 1e6},
+                                                    {5e16, 1e6}, {1e17, 1e9},   {5e18, 1e9}};
+        for (const auto& [score, perSecond] : rows) {
+            QTest::newRow(scoreText(score)) << score << perSecond;
         }
     }
 
-    void scriptGuessesTheUnitAsTheClientDoes()
+    void unitThatIsLeftOutFollowsFromTheNewestScore()
     {
         QFETCH(double, score);
-        m_server.run("ZADD", "window", score, "first", "+inf", "never");
-        TestSession session(m_server.adminLogin());
-        const ScoreCodec codec = must(describeKey(*session, "window")).codec;
-        const double width = codec.isTime() ? codec.lengthOf(Duration(4096s)) : 4'096'000;
-        // Half a window later, half a window is left only if the script reads the key in the same unit.
+        QFETCH(double, perSecond);
+        m_server.run("ZADD", "window", score, "first");
+        // Half a window later, half a window is left only if the script reads the key in that unit.
         const Reply reply =
-            admit(m_server.adminLogin(), {"1", "4096000", "second", "", scoreText(score + width / 2)});
+            admit(m_server.adminLogin(), {"2", "4096000", "second", "", scoreText(score + 2048 * perSecond)});
         QCOMPARE(reply.at(3).bytes, "2048000");
+        QVERIFY(m_server.run("PTTL", "window").integer > 4'000'000);
+    }
+
+    void scoreThatIsNoDateNeedsNeitherUnitNorNow()
+    {
+        m_server.run("ZADD", "window", 170, "first");
+        const Reply reply = admit(m_server.adminLogin(), {"1", "60000", "second"});
+        QCOMPARE((QList<qint64>{reply.at(0).integer, reply.at(4).integer}), (QList<qint64>{1, 1}));
+        QVERIFY(m_server.run("PTTL", "window").integer > 0);
+    }
+
+    void newKeyIsInMillisecondsWhateverNowIs()
+    {
+        for (const qint64 now : {qint64{170}, noon / 1000, noon * 1000}) {
+            m_server.run("DEL", "window");
+            admit(m_server.adminLogin(), {"1", "60000", "first", "", QByteArray::number(now)});
+            QVERIFY(m_server.run("PTTL", "window").integer > 0);
+        }
+    }
+
+    void backlogIsPrunedInStepsUnlessTheCallerAsks()
+    {
+        addBacklog(2500);
+        const Reply reply =
+            admit(m_server.adminLogin(), {"1", "60000", "new", "ms", QByteArray::number(noon)});
+        QCOMPARE(reply.at(4).integer, 1000);
+
+        TestSession session(m_server.adminLogin());
+        must(session->clock.setByHand(RawScore{static_cast<double>(noon)}));
+        const WindowRule rule = must(WindowRule::make(1, 60s, ScoreCodec()));
+        QCOMPARE(must(sendRequest(*session, {.key = "window"}, rule, {}, Force::Yes)).pruned, 1500);
     }
 
     void longBacklogIsFreedInTheBackground()
@@ -222,7 +254,7 @@ private slots:
         m_server.run("PEXPIRE", "window", 500'000);
         const qint64 freedBefore = lazilyFreed();
         const Reply denied = admit(m_server.addUser("app", QString("~window ") + usualAppRules),
-                                   {"1", "60000", "new", "ms", QByteArray::number(noon)});
+                                   {"1", "60000", "new", "ms", QByteArray::number(noon), "unlink"});
         QCOMPARE((QList<qint64>{denied.at(0).integer, denied.at(1).integer, denied.at(4).integer}),
                  (QList<qint64>{0, 1, 20'000}));
         QVERIFY(membersOf(m_server.run("ZRANGE", "window", 0, -1, "WITHSCORES")) ==
@@ -248,7 +280,7 @@ private slots:
         m_server.run("EVAL", "for n = 1, ARGV[1] do redis.call('ZADD', KEYS[1], ARGV[2], n) end", 1, "window",
                      live, noon);
         const Reply reply = admit(m_server.addUser("app", ("~window +@all " + rules).trimmed()),
-                                  {"5000", "60000", "new", "ms", QByteArray::number(noon)});
+                                  {"5000", "60000", "new", "ms", QByteArray::number(noon), "unlink"});
         QCOMPARE(reply.at(1).integer, live + 1);
         QCOMPARE(reply.at(4).integer, 1000);
         QCOMPARE(m_server.run("ZCARD", "window").integer, 1500 + live + 1);
@@ -259,7 +291,7 @@ private slots:
         addBacklog(2500);
         m_server.run("ZADD", "window", noon, "live");
         admit(m_server.addUser("app", "~window +@all -zadd"),
-              {"1", "60000", "new", "ms", QByteArray::number(noon)});
+              {"1", "60000", "new", "ms", QByteArray::number(noon), "unlink"});
         QVERIFY(m_server.run("ZSCORE", "window", "live").score() == noon);
     }
 };
