@@ -10,14 +10,25 @@ namespace {
 /// A larger group of equally full subjects stays in the order in which it was found.
 constexpr qsizetype mostSortedByName = 1000;
 
+/// Only the groups on a page are sorted. To sort them all would hold the window up.
+QList<WindowSubject> inListedOrder(QList<WindowSubject> group)
+{
+    if (group.size() <= mostSortedByName) {
+        std::sort(group.begin(), group.end(),
+                  [](const WindowSubject& a, const WindowSubject& b) { return a.key < b.key; });
+    }
+    return group;
+}
+
 } // namespace
 
 bool SubjectCensus::add(const WindowSubject& subject)
 {
-    if (m_seen.contains(subject.key)) {
+    const qsizetype seenBefore = m_seen.size();
+    m_seen.insert(subject.key);
+    if (m_seen.size() == seenBefore) {
         return false;
     }
-    m_seen.insert(subject.key);
     m_byUsage[subject.used.value_or(-1)].append(subject);
     m_unknown += subject.used ? 0 : 1;
     m_throttled += subject.used >= m_limit ? 1 : 0;
@@ -41,22 +52,15 @@ void SubjectCensus::addMemory(qint64 bytes, bool isExact)
 void SubjectCensus::advanceTo(double share)
 {
     m_covered = std::max(m_covered, share);
-    if (!isComplete()) {
-        return;
-    }
-    for (auto& [used, group] : m_byUsage) {
-        if (group.size() <= mostSortedByName) {
-            std::sort(group.begin(), group.end(),
-                      [](const WindowSubject& a, const WindowSubject& b) { return a.key < b.key; });
-        }
-    }
 }
 
 QList<WindowSubject> SubjectCensus::page(qint64 first, qint64 count) const
 {
     QList<WindowSubject> rows;
     for (auto group = m_byUsage.begin(); group != m_byUsage.end() && rows.size() < count; ++group) {
-        rows += group->second.mid(first, count - rows.size());
+        if (first < group->second.size()) {
+            rows += inListedOrder(group->second).mid(first, count - rows.size());
+        }
         first = std::max<qint64>(first - group->second.size(), 0);
     }
     return rows;

@@ -70,12 +70,13 @@ Task<Done> SubjectScan::step()
     const Reply reply = co_await m_session->client.call(
         Command("SCAN", m_cursor, "MATCH", m_query.glob, "COUNT", keysPerStep, "TYPE", "zset"));
     QList<QByteArray> keys;
+    keys.reserve(reply.at(1).size());
     for (const Reply& item : reply.at(1).items) {
         if (m_session->client.policy().covers(item.bytes) && !isScratchWindow(item.bytes)) {
             keys.append(item.bytes);
         }
     }
-    co_await count(keys);
+    co_await count(std::move(keys));
     m_cursor = reply.at(0).bytes;
     m_census.advanceTo(shareWalked(m_cursor));
     co_return Done{};
@@ -106,7 +107,7 @@ Result<QList<Command>> SubjectScan::readsFor(const QList<QByteArray>& keys, qsiz
     }
     for (const QByteArray& key : keys) {
         for (const auto& [start, end] : std::as_const(bounds)) {
-            reads.append(Command("ZCOUNT", key, start, end));
+            reads.emplaceBack("ZCOUNT", key, start, end);
         }
     }
     return reads;

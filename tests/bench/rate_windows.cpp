@@ -1,7 +1,9 @@
+#include "models/core/task_slot.h"
 #include "models/edits/change_runner.h"
 #include "models/window/subject_scan.h"
 #include "models/window/window_reset.h"
 #include "tests/bench/bench_kit.h"
+#include "tests/bench/stalls.h"
 #include "tests/support/test_server.h"
 
 #include <hiredis/hiredis.h>
@@ -57,7 +59,7 @@ double redisBenchmarkMs(const Login& login, const RuledKey& target, qint64 count
     program.start("redis-benchmark",
                   options.split(u' ') + QStringList{"-a", login.password, "EVALSHA", admitScript().sha1(),
                                                     "1", target.facts.key, QString::number(target.rule.limit),
-                                                    "3600000", "req:__rand_int__", "ms"});
+                                                    "3600000", "req:__rand_int__", "ms", "", "unlink"});
     program.waitForFinished(-1);
     const double perSecond =
         program.readAllStandardOutput().trimmed().split('\n').last().split('"').value(3).toDouble();
@@ -120,6 +122,22 @@ Task<Done> listSubjects(Session& session, bool wholePass)
     co_return Done{};
 }
 
+/// With the command log on, as in the window. The stall includes freeing the list at the end.
+void measureSubjectStall(Session& session)
+{
+    const QObject listener;
+    QObject::connect(&session.client.log(), &CommandLog::recorded, &listener, [] {});
+    TaskSlot pass;
+    bool isOver = false;
+    const auto finish = [&](const Result<Done>& outcome) {
+        must(outcome);
+        isOver = true;
+    };
+    const double stall =
+        longestStall([&] { pass.start(listSubjects(session, true), finish); }, [&] { return isOver; });
+    report("Stall while all subjects are listed / 50 ms", stall, 50, "ms", 1);
+}
+
 void measureSubjects(TestServer& server, Session& session, BareClient& bare, qint64 subjects)
 {
     server.run("FLUSHALL");
@@ -141,6 +159,7 @@ void measureSubjects(TestServer& server, Session& session, BareClient& bare, qin
                     2 * turns + 1);
     report("All subjects / a bare SCAN with pipelined counts", times[0], times[1], "ms", 2);
     report("The first rows of subjects / 100 ms", times[2], 100, "ms", 1);
+    measureSubjectStall(session);
 }
 
 /// The server's own time for the longest command of `work`.

@@ -121,6 +121,20 @@ private slots:
         QCOMPARE(census.page(1, 9).first().key, "3");
     }
 
+    void equallyFullSubjectsAreInNameOrderDuringAPassToo()
+    {
+        SubjectCensus census(5);
+        for (const char* key : {"c2", "b1", "a2", "c1", "b2", "a1"}) {
+            QVERIFY(census.add({key, ScoreCodec(), QByteArray(key).right(1).toLongLong()}));
+        }
+        QVERIFY(!census.add({"b1", ScoreCodec(), 4}));
+        Names keys;
+        for (const WindowSubject& subject : census.page(1, 3) + census.page(4, 9)) {
+            keys.append(subject.key);
+        }
+        QCOMPARE(keys, (Names{"b2", "c2", "a1", "b1", "c1"}));
+    }
+
     void globIsSuggestedFromTheName()
     {
         QCOMPARE(suggestSubjectGlob("shop:ratelimit:user7"), "shop:ratelimit:*");
