@@ -1,4 +1,5 @@
 #include "tests/ui/window_driver.h"
+#include "ui/window/window_marks.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -84,6 +85,14 @@ private slots:
         m_user->enter("subjectGlob", "shop:*");
         AWAIT_EQUAL(m_user->column("subjects", 0), QStringList{"ratelimit:ann"});
         QCOMPARE(m_server->members("shop:ratelimit:ann").size(), 3);
+    }
+
+    void captionIsShortenedAndNotClipped()
+    {
+        const QString whole = lowerBoundCaption(1000);
+        VERIFY_CONTAINS(whole, "may have been pruned");
+        QCOMPARE(lowerBoundCaption(labelWidth(whole) - 1), "at least");
+        QCOMPARE(lowerBoundCaption(10), QString());
     }
 
     void deniedScanLeavesTheKeyItselfReadable()

@@ -149,8 +149,9 @@ void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
     strokeBetween(painter, path, frame, {exactFrom, *frame.now}, QPen(ink(Ink::Accent), 2));
     strokeBetween(painter, path, frame, {*frame.now, infiniteScore}, QPen(ink(Ink::Accent), 2, Qt::DotLine));
     if (knownFrom < exactFrom) {
-        drawLabel(painter, {frame.scale.xOf(exactFrom) - 8, frame.area.top() + 14}, Qt::AlignRight,
-                  tr("at least: earlier requests may have been pruned"), Ink::Muted);
+        const double right = std::min(frame.scale.xOf(exactFrom), frame.area.right()) - 8;
+        drawLabel(painter, {right, frame.area.top() + 14}, Qt::AlignRight,
+                  lowerBoundCaption(right - frame.area.left()), Ink::Muted);
     }
 }
 

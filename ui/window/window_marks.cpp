@@ -21,6 +21,16 @@ void paintResets(QPainter& painter, const LaneFrame& frame, double width)
     }
 }
 
+QString lowerBoundCaption(double room)
+{
+    for (const QString& caption : {tr("at least: earlier requests may have been pruned"), tr("at least")}) {
+        if (labelWidth(caption) <= room) {
+            return caption;
+        }
+    }
+    return {};
+}
+
 QString worstWindowText(const WorstWindow& worst, ScoreCodec codec)
 {
     if (worst.count <= 1) {

@@ -13,4 +13,7 @@ void paintResets(QPainter& painter, const LaneFrame& frame, double width);
 /// "10 in 9 s", "8 at once"
 QString worstWindowText(const WorstWindow& worst, ScoreCodec codec);
 
+/// What is written over a count that is only a lower bound: as much as fits in `room` pixels.
+QString lowerBoundCaption(double room);
+
 } // namespace scoreline
