@@ -24,8 +24,7 @@ QString aboutTheLastAttempt(const Job& job, const JobEvidence& evidence)
     if (event == "failed") {
         return tr("%1 failed%2.").arg(attempt, errorText(job));
     }
-    return event == "recovered" ? tr("%1 ended when the lease of %2 ran out.").arg(attempt, job.owner)
-                                : QString();
+    return event == "recovered" ? tr("%1 ended when its lease ran out.").arg(attempt) : QString();
 }
 
 QString aboutTheDeath(const Job& job, const JobEvidence& evidence)

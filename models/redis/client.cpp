@@ -82,6 +82,8 @@ Task<QList<Result<Reply>>> Client::callEach(QList<Command> commands)
 {
     QList<Result<Reply>> outcomes;
     QList<Command> permitted;
+    outcomes.reserve(commands.size());
+    permitted.reserve(commands.size());
     for (const Command& command : std::as_const(commands)) {
         outcomes.append(m_policy.check(command).map([](Done) { return Reply(); }));
         if (outcomes.last()) {
