@@ -19,7 +19,7 @@ class MigrationCommandsTest : public QObject {
     CliRun cli(const QString& line) { return runCli(m_user, line); }
 
     /// Kills the program as soon as the condition holds.
-    void killWhen(const QString& line, const std::function<bool()>& condition)
+    void killWhen(const QString& line, const std::function<bool()>& condition) const
     {
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("REDISCLI_AUTH", m_user.password);
