@@ -33,7 +33,8 @@ QJsonValue scoreOrNull(std::optional<double> score)
 }
 
 /// Ends the text and the JSON of a command that previews without --apply.
-void addEnd(Outcome& outcome, const Invocation& call, const QStringList& remarks, const QStringList& doubts)
+void addEnd(Outcome& outcome, const Invocation& call, const QStringList& remarks, const QStringList& doubts,
+            bool isDone = false)
 {
     const bool applied = call.arguments.has("--apply");
     outcome.json["applied"] = applied;
@@ -41,7 +42,7 @@ void addEnd(Outcome& outcome, const Invocation& call, const QStringList& remarks
     for (const QString& remark : remarks) {
         outcome.text += remark + u'\n';
     }
-    if (!applied) {
+    if (!applied && !isDone) {
         for (const QString& doubt : doubts) {
             outcome.text += tr("Warning: %1\n").arg(doubt);
         }
@@ -204,7 +205,7 @@ Task<Outcome> previewOrSwap(Invocation& call, SwapPlan plan)
                                 : tr("The set that is there would be kept as %1.\n"))
                             .arg(displayText(*keptAs));
     }
-    addEnd(outcome, call, plan.remarks, plan.doubts);
+    addEnd(outcome, call, plan.remarks, plan.doubts, plan.isDone);
     co_return outcome;
 }
 
@@ -274,6 +275,7 @@ Task<Outcome> combine(Invocation& call)
                      previewText(move.member)});
     }
     Outcome outcome{{{"members", orNull(members)}, {"moves", moves}}, plan.summary() + u'\n'};
+    putBytes(outcome.json, "kept_as", plan.keptAs);
     if (!rows.isEmpty()) {
         outcome.text +=
             tableText({tr(">Rank"), tr(">Before"), tr(">Score"), tr("Member")}, rows.mid(0, shownRows));

@@ -1,24 +1,39 @@
--- Stores a union, an intersection or a difference, unless that would replace a key unasked.
+-- Stores a union, an intersection or a difference. A set at the destination goes aside, and is never lost.
 --
 -- KEYS[1]  the destination
--- KEYS[2…] the sources
+-- KEYS[2…] the sources, and last, for "keep", an absent key for the set that is at the destination
 -- ARGV[1]  zunionstore, zinterstore or zdiffstore
--- ARGV[2]  "replace" if a sorted set at the destination may be replaced, or "new"
+-- ARGV[2]  "keep" if the destination must hold a sorted set, or "new" if it must be absent
 -- ARGV[3…] the command's options
--- Reply    the size of the result, or -1 if the destination exists and nothing was written
--- ACL      +zcard, and the command
+-- Reply    the size of the result, or -1 if a key is not as ARGV[2] says and nothing was written
+-- ACL      +zcard and the command, and +type +rename for "keep"
 
-local command, mode = ARGV[1], ARGV[2]
-if not ({ zunionstore = true, zinterstore = true, zdiffstore = true })[command] or #KEYS < 2 then
+local command, keeps = ARGV[1], ARGV[2] == 'keep'
+local destination, aside = KEYS[1], KEYS[#KEYS]
+local sourceCount = #KEYS - (keeps and 2 or 1)
+if not ({ zunionstore = true, zinterstore = true, zdiffstore = true })[command] or sourceCount < 1 then
     return redis.error_reply('SCORELINE-INPUT Give a destination, sources, and a command that stores a set.')
 end
 
 -- ZCARD also refuses a key of another type, which the command would replace.
-if redis.call('zcard', KEYS[1]) > 0 and mode ~= 'replace' then
+if (redis.call('zcard', destination) > 0) ~= keeps or (keeps and redis.call('type', aside).ok ~= 'none') then
     return -1
 end
-local arguments = { KEYS[1], #KEYS - 1, unpack(KEYS, 2) }
+local arguments = { destination, sourceCount }
+for number = 2, sourceCount + 1 do
+    arguments[#arguments + 1] = keeps and KEYS[number] == destination and aside or KEYS[number]
+end
 for number = 3, #ARGV do
     arguments[#arguments + 1] = ARGV[number]
 end
-return redis.call(command, unpack(arguments))
+if not keeps then
+    return redis.call(command, unpack(arguments))
+end
+
+redis.call('rename', destination, aside)
+local reply = redis.pcall(command, unpack(arguments))
+-- A script is not rolled back.
+if type(reply) == 'table' and reply.err then
+    redis.call('rename', aside, destination)
+end
+return reply

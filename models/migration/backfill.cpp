@@ -16,13 +16,29 @@ using Kind = DifferenceKind;
 constexpr int mostSampleSteps = 40;
 constexpr qint64 sampledRecords = 200;
 constexpr qint64 leastPercentWithScore = 5;
-/// A smaller key may hold only what dual-writes have put there, which says little.
+/// A smaller key may hold only what dual-writes have put there, whose scores say little.
 constexpr qint64 leastMembersToJudge = 100;
 constexpr int triesForARecord = 3;
 constexpr qsizetype mostExamples = 100;
 constexpr qsizetype landmarkCount = 8;
 constexpr qsizetype longestLandmark = 500;
 constexpr std::chrono::milliseconds timeBetweenSaves{500};
+
+/// An empty key does not show that it is for dates, but the other records do.
+std::optional<double> sentinelAmongDates(const QList<Difference>& cases, ScoreCodec codec)
+{
+    std::optional<double> sentinel;
+    bool hasDates = false;
+    for (const Difference& difference : cases) {
+        const double score = difference.wanted.value_or(infiniteScore);
+        if (isSentinel(score)) {
+            sentinel = score == infiniteScore ? sentinel : score;
+        } else {
+            hasDates = hasDates || (codec.hasDates() && isDateOfThisCentury(score, codec));
+        }
+    }
+    return hasDates ? sentinel : std::nullopt;
+}
 
 /// One pass over the records.
 class Backfiller {
@@ -223,8 +239,11 @@ Task<BackfillPlan> planBackfill(Session& session, IndexRecords records)
                        tr("Give the score field, such as created_at."));
     }
     IndexSurvey sample{.records = records};
-    if (records.facts().members >= leastMembersToJudge) {
+    if (records.facts().members > 0) {
         sample.matches = co_await matchSample(session, records);
+    }
+    if (records.facts().members < leastMembersToJudge) {
+        sample.matches.compared = 0;
     }
     CursorWalk walk = CursorWalk::overRecords(records);
     for (int step = 0; step < mostSampleSteps && sample.recordsSeen < sampledRecords && !walk.isFinished();
@@ -234,6 +253,12 @@ Task<BackfillPlan> planBackfill(Session& session, IndexRecords records)
         sample.take(findings);
     }
     BackfillPlan plan{.records = records, .doubts = doubtsAboutIndex(session, records.facts())};
+    DifferenceTally& missing = sample.tallies.at(static_cast<std::size_t>(Kind::Missing));
+    // A backfill is never in the journal, so its size there does not matter.
+    missing.journalBytes = 0;
+    if (!missing.oddScore) {
+        missing.oddScore = sentinelAmongDates(missing.cases, records.facts().codec);
+    }
     plan.doubts += planRepair(session, sample, {Kind::Missing}).doubts;
     plan.doubts.removeDuplicates();
     const qint64 readable = sample.recordsSeen - sample.of(Kind::Unknown).count;

@@ -2,6 +2,8 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/migration/free_name.h"
+#include "models/migration/key_versions.h"
 #include "models/migration/swap.h"
 #include "models/reconcile/cursor_walk.h"
 #include "models/reconcile/repair.h"
@@ -181,9 +183,10 @@ void addWarnings(CombinePlan& plan, const KeyFacts& destination, const QList<Key
             tr("The keys hold %1, and the server answers no one else until it has combined them all.")
                 .arg(membersText(total)));
     }
-    if (plan.replaces) {
-        plan.doubts.append(tr("%1 exists. Its %2 would be replaced, with no way back.")
+    if (plan.keptAs) {
+        plan.doubts.append(tr("%1 exists. Its %2 would be replaced.")
                                .arg(previewText(destination.key), membersText(destination.members)));
+        plan.remarks.append(tr("The replaced set is kept as %1.").arg(previewText(*plan.keptAs, 200)));
     }
 }
 
@@ -272,7 +275,9 @@ Task<CombinePlan> planCombine(Session& session, CombineRequest request)
                "and a member that is high in no key is not seen.")
                 .arg(membersText(mostPreviewedMembers), countText(membersFromTheTop)));
     }
-    plan.replaces = destination.members > 0;
+    if (destination.members > 0) {
+        plan.keptAs = co_await freeName(session, destination.key, keptKey, 1, request.sources);
+    }
     plan.doubts = doubtsAboutIndex(session, destination);
     addWarnings(plan, destination, sources);
     co_return plan;
@@ -286,7 +291,7 @@ Task<qint64> runCombine(Session& session, CombinePlan plan, Force force)
     const CombineRequest& request = plan.request;
     const QList<QByteArray> commands{"zunionstore", "zinterstore", "zdiffstore"};
     QList<QByteArray> arguments{commands[static_cast<qsizetype>(request.combination)],
-                                plan.replaces ? "replace" : "new"};
+                                plan.keptAs ? "keep" : "new"};
     if (!request.weights.isEmpty()) {
         arguments.append("WEIGHTS");
     }
@@ -296,11 +301,16 @@ Task<qint64> runCombine(Session& session, CombinePlan plan, Force force)
     if (request.aggregate != Aggregate::Sum) {
         arguments << "AGGREGATE" << aggregateNames()[static_cast<qsizetype>(request.aggregate)].toLatin1();
     }
-    const Command store(script, QList<QByteArray>{request.destination} + request.sources, arguments);
+    QList<QByteArray> keys = QList<QByteArray>{request.destination} + request.sources;
+    if (plan.keptAs) {
+        keys.append(*plan.keptAs);
+    }
+    const Command store(script, keys, arguments);
     const Reply size = co_await session.client.call(store);
     if (size.integer < 0) {
-        co_return fail(ErrorKind::Conflict,
-                       tr("%1 has been created since the preview.").arg(previewText(request.destination)),
+        const QString cause = plan.keptAs ? tr("%1 has gone or been replaced since the preview.")
+                                          : tr("%1 has been created since the preview.");
+        co_return fail(ErrorKind::Conflict, cause.arg(previewText(request.destination)),
                        tr("Nothing was written. Preview it again."));
     }
     co_return size.integer;

@@ -51,7 +51,8 @@ struct CombinePlan {
     std::optional<qint64> members;
     /// The result's top, and then those that leave the top.
     QList<RankMove> moves;
-    bool replaces = false;
+    /// Where the set at the destination goes. Nothing if there is none.
+    std::optional<QByteArray> keptAs;
     /// What the user should know, as sentences.
     QStringList remarks;
     /// While there are any, it runs only if forced.
@@ -61,7 +62,7 @@ struct CombinePlan {
 /// Only reads, in bounded steps.
 Task<CombinePlan> planCombine(Session& session, CombineRequest request);
 
-/// Gives the result's size. It replaces the destination only if the plan said so.
+/// Gives the result's size. A set at the destination goes where the plan said, and is never deleted.
 Task<qint64> runCombine(Session& session, CombinePlan plan, Force force);
 
 } // namespace scoreline

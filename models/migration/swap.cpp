@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
+#include "models/migration/free_name.h"
 #include "models/migration/key_versions.h"
 #include "models/reconcile/repair.h"
 #include "models/redis/key_slots.h"
@@ -11,28 +12,11 @@ namespace scoreline {
 namespace {
 
 constexpr int noteFormat = 1;
-constexpr qint64 mostNumbers = 1000;
 constexpr qint64 mostPercentLost = 1;
 constexpr qint64 mostPercentMoved = 10;
 /// How much further the new key may fall behind between the preview and the swap: 1%, and at least this.
 constexpr qint64 leastSlack = 20;
 constexpr int idBytes = 12;
-
-using Namer = QByteArray (*)(const QByteArray&, qint64);
-
-Task<QByteArray> freeName(Session& session, QByteArray key, Namer name, qint64 first, QByteArray avoided)
-{
-    for (qint64 number = first; number < first + mostNumbers; ++number) {
-        const QByteArray candidate = name(key, number);
-        const Reply type = co_await session.client.call(Command("TYPE", candidate));
-        if (type.bytes == "none" && candidate != avoided) {
-            co_return candidate;
-        }
-    }
-    co_return fail(ErrorKind::Conflict,
-                   tr("%1 has %2 earlier copies.").arg(previewText(key), countText(mostNumbers)),
-                   tr("Delete those that are no longer needed."));
-}
 
 QString whenText(Instant time)
 {
@@ -175,7 +159,8 @@ Task<std::optional<SwapNote>> readSwapNote(Session& session, QByteArray key)
 Task<QByteArray> suggestNewKey(Session& session, QByteArray key)
 {
     const std::optional<SwapNote> note = co_await readSwapNote(session, key);
-    co_return co_await freeName(session, key, versionedKey, 2, note.value_or(SwapNote()).incoming);
+    const QList<QByteArray> used{note.value_or(SwapNote()).incoming};
+    co_return co_await freeName(session, key, versionedKey, 2, used);
 }
 
 QString slotRemark(const QList<QByteArray>& keys)
@@ -195,6 +180,14 @@ Task<SwapPlan> planCutover(Session& session, KeyFacts live, KeyFacts incoming, S
     if (live.key == incoming.key) {
         co_return fail(ErrorKind::BadInput, tr("The old key and the new key are the same."),
                        tr("Give two keys."));
+    }
+    // Two keys that agree raise no doubt, and the application's name would be gone.
+    if (originalOf(live.key) == incoming.key) {
+        co_return fail(
+            ErrorKind::BadInput,
+            tr("%1 is a version of %2, so the keys seem to be the wrong way round.")
+                .arg(previewText(live.key), previewText(incoming.key)),
+            tr("The first key is the name that your application uses. The second name goes away."));
     }
     const std::optional<SwapNote> note = co_await readSwapNote(session, live.key);
     // An application that still dual-writes brings the new key's name back, with the latest members only.
@@ -222,7 +215,7 @@ Task<SwapPlan> planCutover(Session& session, KeyFacts live, KeyFacts incoming, S
         }
         plan.remarks.append(remark);
     }
-    plan.keptAs = co_await freeName(session, live.key, keptKey, 1, QByteArray());
+    plan.keptAs = co_await freeName(session, live.key, keptKey, 1, QList<QByteArray>());
     plan.remarks += co_await remarksAboutExpiry(session, live.key, incoming.key);
     plan.comparison = co_await compareKeys(session, live, incoming, steering);
     if (const std::optional<Error> problem = plan.comparison->ending.problem()) {
@@ -258,7 +251,7 @@ Task<SwapPlan> planRollback(Session& session, KeyFacts live, Steering steering)
                   .note = note,
                   .doubts = doubtsAboutIndex(session, live)};
     if (live.members > 0) {
-        plan.keptAs = co_await freeName(session, live.key, rolledBackKey, 1, QByteArray());
+        plan.keptAs = co_await freeName(session, live.key, rolledBackKey, 1, QList<QByteArray>());
     }
     const Result<Comparison> comparison = co_await attempt(compareKeys(session, live, kept, steering));
     const std::optional<Error> problem = comparison ? comparison->ending.problem() : comparison.error();
@@ -281,7 +274,7 @@ Task<std::optional<QByteArray>> runSwap(Session& session, SwapPlan plan, Force f
     // A live key that was absent at the preview may be back by now.
     QByteArray aside = plan.keptAs.value_or(QByteArray());
     if (!plan.keptAs) {
-        aside = co_await freeName(session, plan.key, rolledBackKey, 1, QByteArray());
+        aside = co_await freeName(session, plan.key, rolledBackKey, 1, QList<QByteArray>());
     }
     const Command swap = swapCommand(plan, aside, session.clock.runningTime());
     Result<Reply> reply = co_await attempt(session.client.call(swap));

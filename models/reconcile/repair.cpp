@@ -52,6 +52,18 @@ QStringList doubtsAboutField(const RepairPlan& plan)
     return doubts;
 }
 
+/// An application sets a score of infinity to keep a record, and with a date the next sweep may take it.
+QStringList doubtsAboutPinned(const IndexSurvey& survey)
+{
+    for (const Difference& difference : survey.of(Kind::WrongScore).cases) {
+        if (survey.records.facts().codec.hasDates() && difference.listed == infiniteScore) {
+            return {tr("%1 has the score inf, which may mean that it must never expire. It would get a date.")
+                        .arg(previewText(difference.member, 60))};
+        }
+    }
+    return {};
+}
+
 QList<MemberEdit> editsOf(const QList<Difference>& cases)
 {
     QList<MemberEdit> edits;
@@ -254,6 +266,12 @@ RepairPlan planRepair(const Session& session, const IndexSurvey& survey, const Q
     }
     if (plan.counts.added + plan.counts.updated > 0) {
         plan.doubts += doubtsAboutField(plan);
+    }
+    if (plan.counts.updated > 0) {
+        plan.doubts += doubtsAboutPinned(survey);
+    }
+    if (!plan.isUndoable()) {
+        plan.doubts.append(tr("This repair is too large for the undo journal, so there is no way back."));
     }
     return plan;
 }

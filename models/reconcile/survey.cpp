@@ -59,8 +59,9 @@ void IndexSurvey::take(const Findings& findings)
         if (difference.place()) {
             tally.bins.add(*difference.place());
         }
+        // A record's 0 or -1 often means "never", but as a score it is long past, and gets the record swept.
         if (const std::optional<double>& wanted = difference.wanted;
-            holdsDates && wanted && !isSentinel(*wanted) && !isDateOfThisCentury(*wanted, facts.codec)) {
+            holdsDates && wanted && *wanted != infiniteScore && !isDateOfThisCentury(*wanted, facts.codec)) {
             tally.oddScore = wanted;
         }
     }

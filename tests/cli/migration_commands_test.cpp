@@ -123,6 +123,9 @@ private slots:
         QCOMPARE(cli(cutover + " --apply").fields(fields),
                  R"([true,"shop:orders:kept-1:{shop:orders}",true])");
         QCOMPARE(size(indexKey), 300);
+        const CliRun repeated = cli("cutover shop:orders shop:orders:v3");
+        VERIFY_CONTAINS(repeated.output, "already");
+        QVERIFY(!repeated.output.contains("--apply"));
         QCOMPARE(cli("rollback shop:orders --apply --json").fields(fields),
                  R"([true,"shop:orders:rolled-back-1:{shop:orders}",false])");
         QCOMPARE(size(indexKey), 299);
@@ -141,8 +144,9 @@ private slots:
         QCOMPARE(cli("combine diff shop:new shop:a shop:b --weights 1,2 --json").failure(), "2 bad-input");
         QCOMPARE(cli(line + "--apply").fields({"applied", "members"}), "[true,3]");
         QCOMPARE(cli("combine intersect shop:new shop:a shop:b --apply --json").failure(), "3 safety-stop");
-        QCOMPARE(cli("combine intersect shop:new shop:a shop:b --apply --force --json").fields({"members"}),
-                 "[1]");
+        QCOMPARE(cli("combine intersect shop:new shop:a shop:b --apply --force --json")
+                     .fields({"members", "kept_as"}),
+                 R"([1,"shop:new:kept-1:{shop:new}"])");
     }
 
     void aCopiedLineRunsInAShellAndHoldsNoSecret()

@@ -188,6 +188,25 @@ private slots:
         QCOMPARE(size(newKey), 3000);
     }
 
+    void backfillStopsAtASmallKeyOfSomethingElse()
+    {
+        addRecords(m_server, 1, 50);
+        m_server.run("ZADD", newKey, 5, "ann", 7, "bob");
+        Migrator user(appUser());
+        VERIFY_CONTAINS(errorOf(user.backfill()).cause, "0 of 2 members have a record");
+        m_server.run("UNLINK", newKey);
+        addMembers(m_server, 46, 50, newKey, 5000);
+        QCOMPARE(must(user.backfill()).added, 45);
+    }
+
+    void backfillStopsAtANeverAmongDates()
+    {
+        addRecords(m_server, 1, 50);
+        m_server.run("HSET", "shop:o:7", "at", 0);
+        Migrator user(appUser());
+        VERIFY_CONTAINS(errorOf(user.backfill()).cause, "scores such as 0");
+    }
+
     void aDamagedProgressFileIsNamedAndKept()
     {
         addRecords(m_server, 1, 5);
@@ -321,6 +340,36 @@ private slots:
         VERIFY_CONTAINS(user.cutover("shop:other").remarks.join(u' '), "different slots");
         must(user.run(user.cutover("shop:other"), Force::Yes));
         VERIFY_CONTAINS(errorOf(user.run(plan)).cause, "Someone else");
+    }
+
+    void cutoverRefusesKeysTheWrongWayRound()
+    {
+        fillBoth();
+        Migrator user(appUser());
+        VERIFY_CONTAINS(
+            errorOf(planCutover(*user.session, user.facts(newKey), user.facts(indexKey), {})).cause,
+            "wrong way round");
+    }
+
+    void combineKeepsWhatItReplaces()
+    {
+        addMembers(m_server, 1, 5);
+        addMembers(m_server, 5, 9, "shop:b");
+        const QList<Member> old = contentsOf(m_server);
+        const CombineRequest request{Combination::Difference, indexKey, {indexKey, "shop:b"}};
+        for (const char* rule : {" -zdiffstore", " -rename"}) {
+            TestSession denied(appUser(rule));
+            QCOMPARE(errorKindOf(runCombine(*denied, must(planCombine(*denied, request)), Force::Yes)),
+                     ErrorKind::CommandDenied);
+            QCOMPARE(contentsOf(m_server), old);
+            QCOMPARE(size(kept), 0);
+        }
+        TestSession session(appUser());
+        const CombinePlan plan = must(planCombine(*session, request));
+        QCOMPARE(must(runCombine(*session, plan, Force::Yes)), 4);
+        QCOMPARE(errorKindOf(runCombine(*session, plan, Force::Yes)), ErrorKind::Conflict);
+        QCOMPARE(contentsOf(m_server), old.first(4));
+        QCOMPARE(contentsOf(m_server, kept), old);
     }
 
     void migratesOnACluster()

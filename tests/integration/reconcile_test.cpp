@@ -268,6 +268,30 @@ private slots:
         VERIFY_CONTAINS(planRepair(*user.session, huge, repairableKinds()).undoNote(), "cannot be undone");
     }
 
+    void aRepairWithNoWayBackNeedsForce()
+    {
+        plantDrift(m_server);
+        Reconciler user(appUser());
+        IndexSurvey huge = user.survey();
+        huge.tallies.front().journalBytes = maxChangeBytes;
+        VERIFY_CONTAINS(errorOf(user.run(planRepair(*user.session, huge, repairableKinds()))).cause,
+                        "no way back");
+    }
+
+    void whatNeverExpiresIsNotMadeDueUnasked()
+    {
+        fill(m_server, 20);
+        Reconciler user(appUser());
+        for (const int never : {0, -1}) {
+            m_server.run("HSET", "shop:o:99", "at", never);
+            VERIFY_CONTAINS(errorOf(user.run(user.plan())).cause, "no date of this century");
+        }
+        m_server.run("HSET", "shop:o:99", "at", "inf");
+        QCOMPARE(must(user.run(user.plan())).counts.added, 1);
+        m_server.run("ZADD", indexKey, "inf", "o:5");
+        VERIFY_CONTAINS(errorOf(user.run(user.plan())).cause, "o:5 has the score inf");
+    }
+
     void aPermissionRevokedMidwayLeavesWhatCanBeUndone()
     {
         fill(m_server, 100);

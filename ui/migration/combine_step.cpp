@@ -119,7 +119,7 @@ Details CombineStep::details() const
         .heading(tr("Slots"))
         .paragraph(tr("On a cluster, all the keys must be in one slot."))
         .heading(tr("Needs"))
-        .code("+zunionstore +zinterstore +zdiffstore +zcard +eval +evalsha");
+        .code("+zunionstore +zinterstore +zdiffstore +zcard +type +rename +eval +evalsha");
 }
 
 QStringList CombineStep::commandWords() const
