@@ -110,17 +110,14 @@ void addPlace(Details& details, const KeyFacts& facts, const MemberRow& row, std
 }
 
 /// `listedFor` is how far the index time lies ahead, where the score is a planned expiry.
-QString expiryVerdict(std::optional<Duration> timeToLive, std::optional<Duration> listedFor)
+QString mismatchText(Duration timeToLive, Duration listedFor)
 {
-    if (!timeToLive) {
-        return tr("With no TTL, the record stays until a sweep or the application deletes it.");
+    if (std::chrono::abs(timeToLive - listedFor) <= sameTime) {
+        return {};
     }
-    if (listedFor && std::chrono::abs(*timeToLive - *listedFor) > sameTime) {
-        return (*timeToLive < *listedFor ? tr("The TTL ends %1 before the index time.")
-                                         : tr("The TTL ends %1 after the index time."))
-            .arg(durationText(*timeToLive - *listedFor));
-    }
-    return {};
+    return (timeToLive < listedFor ? tr("The TTL ends %1 before the index time.")
+                                   : tr("The TTL ends %1 after the index time."))
+        .arg(durationText(timeToLive - listedFor));
 }
 
 /// The score and the record's TTL side by side, because each is often taken for the other.
@@ -130,9 +127,9 @@ void addExpiry(Details& details, const KeyFacts& facts, const MemberReading& rea
     const double score = reading.row->member.score;
     const Result<std::optional<Instant>>& expiry = reading.recordExpiry;
     const bool plansExpiry = facts.meaning() == Meaning::Expiry || facts.meaning() == Meaning::Purge;
-    const std::optional<Duration> timeToLive =
-        expiry && *expiry ? std::optional(**expiry - localNow()) : std::nullopt;
-    QString ttlText = timeToLive ? tr("in %1").arg(durationText(*timeToLive)) : tr("none");
+    const bool hasTtl = expiry && *expiry;
+    const Duration timeToLive = hasTtl ? **expiry - localNow() : Duration();
+    QString ttlText = hasTtl ? tr("in %1").arg(durationText(timeToLive)) : tr("none");
     if (!expiry) {
         ttlText = expiry.error().isForbidden() ? tr("unknown: needs +pttl") : tr("unknown");
     }
@@ -146,11 +143,14 @@ void addExpiry(Details& details, const KeyFacts& facts, const MemberReading& rea
                             "leaves the member listed."));
     const std::optional<Instant> listed = facts.timeOf(score);
     const std::optional<Instant> present = now ? facts.timeOf(*now) : std::nullopt;
-    const QString verdict =
-        expiryVerdict(timeToLive, listed && present ? std::optional(*listed - *present) : std::nullopt);
+    const QString mismatch =
+        hasTtl && listed && present ? mismatchText(timeToLive, *listed - *present) : QString();
+    if (plansExpiry && !mismatch.isEmpty()) {
+        details.paragraph(mismatch, Tone::Warning);
+    }
     // A field can have a TTL of its own, which is not read.
-    if (plansExpiry && expiry && (timeToLive || !isField) && !verdict.isEmpty()) {
-        details.paragraph(verdict, timeToLive ? Tone::Warning : Tone::Calm);
+    if (plansExpiry && expiry && !hasTtl && !isField) {
+        details.paragraph(tr("With no TTL, the record stays until a sweep or the application deletes it."));
     }
 }
 
