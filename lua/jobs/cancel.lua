@@ -37,7 +37,7 @@ for oldest = first, keptFrom - 1 do
     local id = queue.call('hget', queue.jobs, 'cancelled:' .. oldest)
     local job = id and queue.load(id)
     if job and job.state == 'cancelled' and job.cancellation == oldest then
-        queue.forget(id)
+        queue.forget({ id })
     end
     queue.call('hdel', queue.jobs, 'cancelled:' .. oldest)
     queue.call('hset', queue.jobs, 'cancelled-first', oldest + 1)

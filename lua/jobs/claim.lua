@@ -20,28 +20,36 @@ local deadline = queue.text(queue.now + lease)
 local spare = math.min(queue.call('zcard', queue.leases), MAX_PASSED_OVER)
 local due = queue.call('zrange', queue.scheduled, '-inf', queue.nowText, 'BYSCORE',
     'LIMIT', 0, count + spare, 'WITHSCORES')
-if #due > 0 then
-    queue.beginWrites()
-end
 
-local claimed, payloadBytes = {}, 0
+local claimed, records, leases, ids, finishedAs, payloadBytes = {}, {}, {}, {}, {}, 0
 for index = 1, #due, 2 do
+    if #claimed == count or payloadBytes >= MAX_PAYLOAD_BYTES then
+        break
+    end
     local id = due[index]
-    if #claimed < count and payloadBytes < MAX_PAYLOAD_BYTES and not queue.call('zscore', queue.leases, id) then
-        local job = queue.load(id) or queue.newJob()
-        local finishedAs = (job.state == 'done' or job.state == 'dead') and job.state
-        job.attempt = (finishedAs or job.state == 'cancelled') and 1 or job.attempt + 1
-        job.token, job.owner = ARGV[5] .. '-' .. (#claimed + 1), ARGV[6]
+    if spare == 0 or not queue.call('zscore', queue.leases, id) then
+        local job, number = queue.load(id) or queue.newJob(), #claimed + 1
+        finishedAs[id] = (job.state == 'done' or job.state == 'dead') and job.state or nil
+        job.attempt = (finishedAs[id] or job.state == 'cancelled') and 1 or job.attempt + 1
+        job.token, job.owner = ARGV[5] .. string.format('-%d', number), ARGV[6]
         job.due, job.claimed_at = due[index + 1], queue.nowText
-        queue.save(id, job, 'claimed', 'claimed')
-        queue.call('zadd', queue.leases, deadline, id)
-        queue.call('zrem', queue.scheduled, id)
-        if finishedAs then
-            queue.call('zrem', queue[finishedAs], id)
-        end
+        queue.append(records, 'job:' .. id, queue.recordOf(job, 'claimed', 'claimed'))
+        queue.append(leases, deadline, id)
         local payload = queue.call('hget', queue.jobs, 'payload:' .. id)
         payloadBytes = payloadBytes + #(payload or '')
-        claimed[#claimed + 1] = { id, job.token, job.attempt, payload, deadline }
+        ids[number], claimed[number] = id, { id, job.token, job.attempt, payload, deadline }
+    end
+end
+
+if #claimed > 0 then
+    queue.beginWrites()
+    queue.store(records)
+    queue.callWithAll('zadd', queue.leases, leases)
+    queue.callWithAll('zrem', queue.scheduled, ids)
+    for _, id in ipairs(ids) do
+        if finishedAs[id] then
+            queue.call('zrem', queue[finishedAs[id]], id)
+        end
     end
 end
 return claimed

@@ -15,7 +15,7 @@ local requests = {}
 for at = 4, #ARGV, width do
     local request = { id = ARGV[at], payload = ARGV[at + 2], idempotencyKey = ARGV[at + 4] }
     queue.expect(request.id ~= '', 'A job needs an id.')
-    request.due = queue.text(queue.dueTime(ARGV[at + 1]))
+    request.due = ARGV[at + 1] == '+0' and queue.nowText or queue.text(queue.dueTime(ARGV[at + 1]))
     request.mark = width == 6 and ARGV[at + 5] ~= '' and ARGV[at + 5] or nil
     request.maxAttempts = ARGV[at + 3] ~= '' and queue.batchSize(ARGV[at + 3]) or nil
     requests[#requests + 1] = request
@@ -30,19 +30,21 @@ local function isListed(id, job)
     return lane and queue.call('zscore', lane, id)
 end
 
+-- Nothing is written until the end, so these hold what this call has taken so far.
+local newIds, newKeys = {}, {}
+
 local function knownAs(request, job)
-    if isListed(request.id, job) then
+    if newIds[request.id] or isListed(request.id, job) then
         return request.id
     end
     local key = request.idempotencyKey
     local other = key ~= '' and queue.call('hget', queue.jobs, 'id-of:' .. key)
-    return other and isListed(other, queue.load(other)) and other
+    return newKeys[key] or other and isListed(other, queue.load(other)) and other
 end
 
-queue.beginWrites()
-local outcomes = {}
+local outcomes, fields, listings, replaced = {}, {}, {}, {}
 for index, request in ipairs(requests) do
-    local id, earlier = request.id, queue.load(request.id)
+    local id, key, earlier = request.id, request.idempotencyKey, queue.load(request.id)
     local known = knownAs(request, earlier)
     if request.mark and earlier and earlier.mark == request.mark then
         outcomes[index] = { 1, id, queue.call('zscore', queue.scheduled, id) or earlier.due or request.due }
@@ -50,20 +52,30 @@ for index, request in ipairs(requests) do
         outcomes[index] = { 0, known, '' }
     else
         local job = queue.newJob(request.maxAttempts)
-        job.mark = request.mark
-        queue.save(id, job, 'scheduled', 'enqueued')
-        queue.forgetIdempotencyKey(id)
-        queue.call('hset', queue.jobs, 'payload:' .. id, request.payload)
-        if request.idempotencyKey ~= '' then
-            queue.call('hset', queue.jobs, 'idempotency:' .. id, request.idempotencyKey,
-                'id-of:' .. request.idempotencyKey, id)
+        job.mark, newIds[id] = request.mark, true
+        queue.append(fields, 'job:' .. id, queue.recordOf(job, 'scheduled', 'enqueued'))
+        queue.append(fields, 'payload:' .. id, request.payload)
+        if key ~= '' then
+            newKeys[key] = id
+            queue.append(fields, 'idempotency:' .. id, key)
+            queue.append(fields, 'id-of:' .. key, id)
         end
-        queue.call('zadd', queue.scheduled, request.due, id)
-        if earlier then
-            queue.call('zrem', queue.done, id)
-            queue.call('zrem', queue.dead, id)
-        end
+        queue.append(listings, request.due, id)
+        replaced[#replaced + 1] = earlier and id
         outcomes[index] = { 1, id, request.due }
     end
+end
+
+queue.beginWrites()
+for _, id in ipairs(replaced) do
+    -- Stored first, so that a refused HSET ends the script before anything is removed.
+    queue.store({ 'payload:' .. id, queue.call('hget', queue.jobs, 'payload:' .. id) or '' })
+    queue.forgetIdempotencyKey(id)
+    queue.call('zrem', queue.done, id)
+    queue.call('zrem', queue.dead, id)
+end
+if #listings > 0 then
+    queue.store(fields)
+    queue.callWithAll('zadd', queue.scheduled, listings)
 end
 return outcomes

@@ -64,6 +64,18 @@ do
         return reply
     end
 
+    function queue.append(list, first, second)
+        local size = #list
+        list[size + 1], list[size + 2] = first, second
+    end
+
+    -- One call for many values costs far less than a call for each. unpack takes only a few thousand.
+    function queue.callWithAll(command, key, values)
+        for first = 1, #values, queue.MAX_BATCH do
+            queue.call(command, key, unpack(values, first, math.min(first + queue.MAX_BATCH - 1, #values)))
+        end
+    end
+
     function queue.setting(name)
         return settings[name] or queue.DEFAULTS[name]
     end
@@ -145,15 +157,23 @@ do
         return job and job.state == 'cancelled' and 'cancelled' or 'missing'
     end
 
-    -- Stores the job's record with its new state, and adds the event to its story.
-    function queue.save(id, job, state, event, note)
+    -- The job's record with its new state, and with the event added to its story.
+    function queue.recordOf(job, state, event, note)
         job.state = state
         job.story[#job.story + 1] = { at = queue.nowText, event = event, owner = job.owner, note = note }
         while #job.story > math.max(queue.setting('keep_story'), 1) do
             table.remove(job.story, 1)
         end
-        queue.call('hset', queue.jobs, 'job:' .. id, cjson.encode(job))
+        return cjson.encode(job)
+    end
+
+    function queue.store(fields)
+        queue.callWithAll('hset', queue.jobs, fields)
         queue.stamp()
+    end
+
+    function queue.save(id, job, state, event, note)
+        queue.store({ 'job:' .. id, queue.recordOf(job, state, event, note) })
     end
 
     -- The job, if this token holds it. Otherwise nil, the job's state, and how the token's claim ended.
@@ -193,32 +213,35 @@ do
         end
     end
 
-    function queue.forget(id)
-        queue.forgetIdempotencyKey(id)
-        queue.call('hdel', queue.jobs, 'job:' .. id, 'payload:' .. id)
+    function queue.forget(ids)
+        local fields = {}
+        for _, id in ipairs(ids) do
+            queue.forgetIdempotencyKey(id)
+            queue.append(fields, 'job:' .. id, 'payload:' .. id)
+        end
+        queue.callWithAll('hdel', queue.jobs, fields)
     end
 
     -- Lists claimed jobs as done or dead, and forgets the oldest such jobs beyond the retention.
     function queue.finish(ids, state)
         local lane, isNew, scored = queue[state], {}, {}
-        for index, id in ipairs(ids) do
-            isNew[id], scored[2 * index - 1], scored[2 * index] = true, queue.nowText, id
+        for _, id in ipairs(ids) do
+            isNew[id] = true
+            queue.append(scored, queue.nowText, id)
         end
-        queue.call('zadd', lane, unpack(scored))
-        queue.call('zrem', queue.leases, unpack(ids))
+        queue.callWithAll('zadd', lane, scored)
+        queue.callWithAll('zrem', queue.leases, ids)
         local excess = queue.call('zcard', lane) - queue.setting('keep_' .. state)
         excess = math.min(excess, #ids + LEAST_TRIMMED)
         local forgotten = {}
         for _, oldest in ipairs(excess > 0 and queue.call('zrange', lane, 0, excess - 1) or {}) do
             -- A job just finished stays, so that its worker can repeat the call.
             if not isNew[oldest] then
-                queue.forget(oldest)
                 forgotten[#forgotten + 1] = oldest
             end
         end
-        if #forgotten > 0 then
-            queue.call('zrem', lane, unpack(forgotten))
-        end
+        queue.forget(forgotten)
+        queue.callWithAll('zrem', lane, forgotten)
     end
 
     -- For the transitions that need no token. ARGV[3] is a mark, and the ids start at ARGV[first].

@@ -71,6 +71,8 @@ void Connection::send(const QList<Command>& commands, Callback callback)
         m_silence.start();
     }
     m_socket->write(bytes);
+    // Otherwise the bytes would wait for the next turn of the event loop.
+    m_socket->flush();
 }
 
 void Connection::close(const Error& reason)

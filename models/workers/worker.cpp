@@ -235,7 +235,9 @@ void Worker::begin(const ClaimedJob& job)
     held.work.start(m_handler(job, held.stop.get_token()), [this, &held](const Result<Done>& outcome) {
         held.outcome = outcome;
         // Through the event loop, so that jobs which end together are reported together.
-        m_alarm.start(0ms);
+        if (!m_alarm.isActive() || m_alarm.interval() > 0) {
+            m_alarm.start(0ms);
+        }
     });
 }
 

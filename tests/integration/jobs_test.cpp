@@ -140,6 +140,29 @@ private slots:
         QCOMPARE(queue.read("a").payload, "first");
     }
 
+    void fullBatchKnowsItsOwnIdsAndKeys()
+    {
+        TestQueue queue(worker());
+        QList<NewJob> jobs;
+        for (int number = 0; number < maxJobBatch - 2; ++number) {
+            jobs.append({.id = QByteArray::number(number),
+                         .payload = "p",
+                         .idempotencyKey = "k" + QByteArray::number(number)});
+        }
+        const QList<Enqueued> outcomes =
+            must(queue.enqueue(jobs + QList<NewJob>{{.id = "7"}, {.id = "x", .idempotencyKey = "k9"}}));
+        QVERIFY(!outcomes[998].added && !outcomes[999].added);
+        QCOMPARE(outcomes[999].id, "9");
+        QCOMPARE(m_server.run("HLEN", m_keys.jobs).integer, 4 * 998);
+
+        QList<Lease> leases;
+        for (const ClaimedJob& job : must(queue.claim(maxJobBatch))) {
+            leases.append(job.lease());
+        }
+        must(completeJobs(*queue.session, queue.facts, leases, Force::Yes));
+        QCOMPARE(queue.lanes(), "0 0 998 0");
+    }
+
     void oneBadJobStopsTheWholeBatch()
     {
         TestQueue queue(worker());
