@@ -116,6 +116,23 @@ private slots:
         AWAIT_TEXT(m_user->text("notice"), "20,000 of 20,000 unlisted");
     }
 
+    void choicesOutliveAVisitToAnotherKeyAndAFutureCutoffNeedsATick()
+    {
+        fill(m_server, 3);
+        m_server.run("ZADD", "shop:other", deadline, "untouched");
+        open(m_server.adminLogin());
+        QTest::keyClick(m_user->find("action"), Qt::Key_Up);
+        m_user->enter("cutoff", "now+30d");
+        m_user->clickKey("other");
+        m_user->clickTab("views", "Retention");
+        AWAIT_EQUAL(m_user->text("cutoff"), "now");
+        m_user->clickKey("expiry");
+        AWAIT_TEXT(m_user->text("banner"), "3 members would be swept");
+        QCOMPARE(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
+        m_user->click("sweep");
+        AWAIT(m_user->shows("sure"));
+    }
+
     void cadenceGoesOnOutOfSightUntilStopped()
     {
         fill(m_server, 3);
@@ -131,7 +148,7 @@ private slots:
         AWAIT_EQUAL(listed(), 0);
         AWAIT_TEXT(m_user->text("work"), "repeats every 1 s");
         m_user->click("noticeAction");
-        AWAIT_TEXT(m_user->text("work"), "The sweep of shop:expiry no longer repeats.");
+        AWAIT_TEXT(m_user->text("work"), "The sweep of shop:expiry no longer repeats. 5 of 5 unlisted");
         QCOMPARE(m_server.members("shop:other"), Names{"untouched"});
     }
 

@@ -69,7 +69,9 @@ void addRecord(Details& details, const RecordPlace& place, const Record& record,
         return;
     }
     if (record.summary.presence == Presence::Missing) {
-        details.paragraph(tr("It does not exist, though the index still lists it."), Tone::Warning);
+        details.paragraph(isListed ? tr("It does not exist, though the index still lists it.")
+                                   : tr("It does not exist."),
+                          Tone::Warning);
         return;
     }
     details.fact(tr("Type"), record.summary.text());
@@ -175,7 +177,7 @@ Details memberDetails(const KeyFacts& facts, const QByteArray& member, const Mem
         addContent(details, tr("Member"), member, form);
     }
     if (place) {
-        addRecord(details, *place, *reading.record, form);
+        addRecord(details, *place, *reading.record, form, reading.row.has_value());
     }
     return details;
 }

@@ -15,6 +15,13 @@ QString keptText(const std::optional<QByteArray>& keptAs)
     return keptAs ? tr("The set that it replaced is kept as %1.").arg(previewText(*keptAs, 200)) : QString();
 }
 
+/// Empty if the cutover drops no member from the live key.
+QString lossText(const SwapPlan& plan)
+{
+    const qint64 dropped = plan.comparison ? plan.comparison->onlyFirst : 0;
+    return dropped > 0 ? tr("The live key would lose %1.").arg(membersText(dropped)) : QString();
+}
+
 } // namespace
 
 SwapStep::SwapStep(MigrationDesk& migrationDesk, SwapKind kind)
@@ -63,6 +70,11 @@ StepAnswer SwapStep::cutoverAnswer() const
                                               tr("The preview compares both keys once more.")});
     }
     const QString counts = m_plan->comparison->summary(tr("the old key"), tr("the new key"));
+    if (const QString loss = lossText(*m_plan); !loss.isEmpty() && m_plan->doubts.isEmpty()) {
+        return {Tone::Warning, loss,
+                (QStringList{tr("If they have records, backfill again first."), counts} + m_plan->remarks)
+                    .join(u' ')};
+    }
     return m_plan->doubts.isEmpty() ? StepAnswer{Tone::Good, tr("Ready to cut over."),
                                                  (QStringList{counts} + m_plan->remarks).join(u' ')}
                                     : StepAnswer{Tone::Danger, m_plan->doubts.join(u' '), counts};
@@ -165,11 +177,14 @@ void SwapStep::askToSwap()
     Question question{
         title() + u'?',
         title(),
-        {{tr("Live name"), previewText(m_plan->key)}, {tr("Gets the set"), previewText(m_plan->incoming)}},
+        {{tr("Live name"), previewText(m_plan->key)}, {tr("Goes live"), previewText(m_plan->incoming)}},
         m_plan->remarks,
         m_plan->doubts};
     if (m_plan->keptAs) {
-        question.facts.append({tr("Keeps its set as"), previewText(*m_plan->keptAs)});
+        question.facts.append({tr("Live set kept as"), previewText(*m_plan->keptAs)});
+    }
+    if (const QString loss = lossText(*m_plan); m_cutsOver && !loss.isEmpty()) {
+        question.remarks.prepend(loss);
     }
     if (m_cutsOver) {
         question.remarks.append(

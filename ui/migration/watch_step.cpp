@@ -88,7 +88,7 @@ StepAnswer WatchStep::answer() const
         return {Tone::Warning, tr("The keys are drifting apart."),
                 trend + u' ' + tr("Does the application write to both?")};
     }
-    return {Tone::Warning, tr("The highest members differ in %1.").arg(countText(latest.differences)),
+    return {Tone::Warning, tr("%1 of the highest members differ.").arg(countText(latest.differences)),
             trend + u' ' + tr("Once dual-writes are on, backfill again to add what came before them.")};
 }
 

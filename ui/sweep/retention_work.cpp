@@ -113,7 +113,10 @@ void SweepWork::stop()
     RetentionWork::stop();
     if (m_ticker.isActive()) {
         m_ticker.stop();
-        endRun({Tone::Calm, tr("The sweep of %1 no longer repeats.").arg(m_name)}, true);
+        const WorkNews soFar = newsOf(m_total);
+        endRun({Tone::Calm, tr("The sweep of %1 no longer repeats.").arg(m_name), soFar.detail,
+                soFar.archivePath},
+               true);
     }
 }
 
@@ -148,11 +151,14 @@ void SweepWork::conclude(const Result<SweepReport>& report)
 {
     if (report) {
         m_history.mark(m_order.plan.facts.key, markOf(m_session, *report));
+        const SweepReport earlier = std::exchange(m_total, *report);
+        m_total.add(earlier);
+        m_total.ending = report->ending;
     }
     const std::optional<Error> problem = report ? report->ending.problem() : report.error();
     const bool wasToRepeat = m_order.every && !wasStopped();
     const bool repeats = wasToRepeat && (!problem || cadenceOutlives(*problem));
-    WorkNews news = report ? newsOf(*report) : WorkNews{.refusal = problem};
+    WorkNews news = report ? newsOf(m_total) : WorkNews{.refusal = problem};
     if (wasToRepeat && problem) {
         news = {repeats ? Tone::Warning : Tone::Danger,
                 (repeats ? tr("The sweep of %1 did not finish, and will try again.")

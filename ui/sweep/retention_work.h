@@ -94,6 +94,8 @@ private:
     [[nodiscard]] WorkNews newsOf(const SweepReport& report) const;
 
     SweepOrder m_order;
+    /// Of all the runs so far.
+    SweepReport m_total;
     QString m_name;
     QWidget* m_waitingRow;
     QLabel* m_waitingText;

@@ -57,8 +57,14 @@ void SweepForm::reset(const KeyFacts& facts)
     m_member->setText(records ? displayText(records->memberPattern()) : QString());
     m_record->setText(records ? displayText(records->recordPattern()) : QString());
     m_hash->setText(records ? displayText(records->hash().value_or(QByteArray())) : QString());
-    m_action->setCurrentIndex(m_action->findData(static_cast<int>(SweepAction::Delete)));
-    m_cutoff->setText("now");
+    if (m_key) {
+        m_earlier[*m_key] = {m_action->currentIndex(), m_cutoff->text()};
+    }
+    m_key = facts.key;
+    const auto [action, cutoff] =
+        m_earlier.value(facts.key, {m_action->findData(static_cast<int>(SweepAction::Delete)), "now"});
+    m_action->setCurrentIndex(action);
+    m_cutoff->setText(cutoff);
 }
 
 void SweepForm::setCutoff(double score, ScoreCodec codec)

@@ -2,6 +2,7 @@
 
 #include "models/retention/sweep_preview.h"
 
+#include <QMap>
 #include <QWidget>
 
 class QComboBox;
@@ -39,6 +40,9 @@ private:
     QLineEdit* m_hash;
     QComboBox* m_action;
     QLineEdit* m_cutoff;
+    /// Each key's action and cutoff, so that coming back never turns an archive sweep into a plain delete.
+    QMap<QByteArray, std::pair<int, QString>> m_earlier;
+    std::optional<QByteArray> m_key;
 };
 
 } // namespace scoreline

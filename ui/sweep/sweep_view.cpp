@@ -234,9 +234,12 @@ void SweepView::showAnswer()
     if (m_plan->selected == 0) {
         banner().say(Tone::Calm, tr("Nothing has expired"), detail);
     } else {
-        banner().say(m_plan->doubts.isEmpty() ? Tone::Warning : Tone::Danger,
-                     countText(m_plan->selected, tr("%1 member has expired"), tr("%1 members have expired")),
-                     detail);
+        banner().say(
+            m_plan->doubts.isEmpty() ? Tone::Warning : Tone::Danger,
+            m_plan->isAheadOfNow && m_plan->facts.codec.isTime()
+                ? tr("%1 would be swept").arg(membersText(m_plan->selected))
+                : countText(m_plan->selected, tr("%1 member has expired"), tr("%1 members have expired")),
+            detail);
     }
 }
 
