@@ -61,7 +61,8 @@ void addFields(Details& details, const Record& record, ContentForm form)
     }
 }
 
-void addRecord(Details& details, const RecordPlace& place, const Record& record, ContentForm form)
+void addRecord(Details& details, const RecordPlace& place, const Record& record, ContentForm form,
+               bool isListed)
 {
     details.heading(tr("Record")).paragraph(place.text());
     if (record.summary.presence == Presence::Unknown) {
