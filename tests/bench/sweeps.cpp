@@ -117,26 +117,43 @@ Cost costOfCli(const Login& login, const QStringList& words)
     return cost;
 }
 
-/// Of a delete sweep, an archive sweep, and the restore of that archive.
-QList<Cost> costsAt(qint64 members, TestServer& server, BareClient& bare)
+Cost costOfSweep(qint64 members, const QStringList& action, TestServer& server, BareClient& bare)
 {
-    const QTemporaryDir folder;
-    const QString archive = folder.filePath("archive.jsonl");
+    fill(bare, members);
     const QStringList sweep{"sweep",   "expiry", "--record", "shop:*", "--cutoff", QString::number(cutoff),
                             "--action"};
-    QList<Cost> costs;
-    for (const QStringList& action : {QStringList{"delete"}, QStringList{"archive", "--archive", archive}}) {
-        fill(bare, members);
-        costs.append(costOfCli(server.adminLogin(), sweep + action));
-        if (server.run("DBSIZE").integer != 0) {
-            qFatal("The sweep left keys.");
+    const Cost cost = costOfCli(server.adminLogin(), sweep + action);
+    if (server.run("DBSIZE").integer != 0) {
+        qFatal("The sweep left keys.");
+    }
+    return cost;
+}
+
+void reportGrowth(const QByteArray& name, const Cost& small, const Cost& large)
+{
+    report(QByteArray(name + "'s time, ten times the size / once").constData(), large.milliseconds,
+           small.milliseconds, "ms", 12);
+    report(QByteArray(name + "'s peak memory, ten times the size / once").constData(), large.peakMb,
+           small.peakMb, "MB", 1.2);
+}
+
+void measureArchives(double scale)
+{
+    TestServer server;
+    BareClient bare(server.adminLogin());
+    QList<Cost> sweeps;
+    QList<Cost> restores;
+    for (const qint64 members : {scaled(30'000, scale), scaled(300'000, scale)}) {
+        const QTemporaryDir folder;
+        const QString archive = folder.filePath("archive.jsonl");
+        sweeps.append(costOfSweep(members, {"archive", "--archive", archive}, server, bare));
+        restores.append(costOfCli(server.adminLogin(), {"restore", archive}));
+        if (server.run("DBSIZE").integer != members + 1) {
+            qFatal("The restore left records out.");
         }
     }
-    costs.append(costOfCli(server.adminLogin(), {"restore", archive}));
-    if (server.run("DBSIZE").integer != members + 1) {
-        qFatal("The restore left records out.");
-    }
-    return costs;
+    reportGrowth("An archive sweep", sweeps[0], sweeps[1]);
+    reportGrowth("A restore", restores[0], restores[1]);
 }
 
 void measure(double scale)
@@ -169,18 +186,15 @@ void measure(double scale)
     report("Its commands' 99th percentile / one ZREMRANGEBYSCORE", percentile99(server), median(rangeDeletes),
            "ms", 1.0 / 20);
 
-    const QList<Cost> small = costsAt(members, server, bare);
-    const QList<Cost> large = costsAt(10 * members, server, bare);
-    const QList<QByteArray> names{"A delete sweep", "An archive sweep", "A restore"};
-    for (qsizetype at = 0; at < names.size(); ++at) {
-        report(QByteArray(names[at] + "'s time, ten times the size / once").constData(),
-               large[at].milliseconds, small[at].milliseconds, "ms", 12);
-        report(QByteArray(names[at] + "'s peak memory, ten times the size / once").constData(),
-               large[at].peakMb, small[at].peakMb, "MB", 1.2);
-    }
+    const Cost small = costOfSweep(members, {"delete"}, server, bare);
+    reportGrowth("A delete sweep", small, costOfSweep(10 * members, {"delete"}, server, bare));
+    fill(bare, 10 * members);
+    report("The bare drain loop's own time, ten times the size / once",
+           millisecondsFor([&] { drainWithLua(bare, 10 * members); }), median(drains), "ms", 12);
 }
 
 SCORELINE_BENCH("sweeps", measure);
+[[maybe_unused]] const bool registeredArchives = registerSuite("archives", measureArchives);
 
 } // namespace
 } // namespace scoreline
