@@ -5,7 +5,9 @@
 #include <hiredis/hiredis.h>
 
 #include <QElapsedTimer>
+#include <QFile>
 #include <QMap>
+#include <QProcess>
 
 #include <cmath>
 #include <cstdio>
@@ -76,6 +78,25 @@ QList<double> medianTimes(const QList<std::function<void()>>& works, int turns)
         medians.append(samples[samples.size() / 2]);
     }
     return medians;
+}
+
+double peakMbUntilEnd(QProcess& process)
+{
+    double peak = 0;
+    process.waitForStarted();
+    QFile status(QStringLiteral("/proc/%1/status").arg(process.processId()));
+    while (!process.waitForFinished(5) && status.open(QIODevice::ReadOnly)) {
+        const QList<QByteArray> fields = status.readAll().simplified().split(' ');
+        if (const qsizetype at = fields.indexOf("VmHWM:"); at >= 0) {
+            peak = fields[at + 1].toDouble() * 1024 / 1e6;
+        }
+        status.close();
+    }
+    process.waitForFinished(-1);
+    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0 || peak == 0) {
+        qFatal("%s failed: %s", qPrintable(process.program()), process.readAllStandardError().constData());
+    }
+    return peak;
 }
 
 void report(const char* work, double value, double baseline, const char* unit, double mostRatio)

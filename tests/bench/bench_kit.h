@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+class QProcess;
 struct redisContext;
 
 namespace scoreline {
@@ -34,6 +35,10 @@ private:
 
 /// The median time of each, in milliseconds. They take turns, so that a busy machine slows all alike.
 QList<double> medianTimes(const QList<std::function<void()>>& works, int turns = 21);
+
+/// Waits for a started program to succeed, and gives its peak resident size. That is read while it runs,
+/// because what the system reports afterwards starts from this program's own.
+double peakMbUntilEnd(QProcess& process);
 
 /// Prints a ratio that must not exceed `mostRatio`.
 void report(const char* work, double value, double baseline, const char* unit, double mostRatio);

@@ -11,8 +11,6 @@
 
 #include <cstdio>
 
-#include <sys/resource.h>
-
 namespace scoreline {
 namespace {
 
@@ -52,19 +50,15 @@ QList<Command> bareCounts(const QByteArray& key)
     return commands << Command("ZRANGE", key, 0, 99, "WITHSCORES");
 }
 
-/// The most memory, in MB, that any window has used so far, this one included.
 double windowPeakMb(const Login& login, const QString& key)
 {
     const QTemporaryDir folder;
     qputenv("REDISCLI_AUTH", login.password);
-    if (QProcess::execute(programPath("scoreline"),
-                          {"-p", QString::number(login.endpoint.port), "--user", login.endpoint.user, key,
-                           "--screenshot", folder.filePath("window.png")}) != 0) {
-        qFatal("The window did not open.");
-    }
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+    QProcess window;
+    window.start(programPath("scoreline"),
+                 {"-p", QString::number(login.endpoint.port), "--user", login.endpoint.user, key,
+                  "--screenshot", folder.filePath("window.png")});
+    return peakMbUntilEnd(window);
 }
 
 QList<double> frameTimes(Session& session)
@@ -114,7 +108,6 @@ void measure(double scale)
     TestSession session(login);
     std::printf("%s, %lld members\n", qPrintable(session->client.server().text()), largeSet);
 
-    // First, because a child's peak starts from this program's own.
     const double smallMb = windowPeakMb(login, "small");
     server.run("SLOWLOG", "RESET");
     const double largeMb = windowPeakMb(login, "large");

@@ -89,7 +89,6 @@ struct Cost {
     double peakMb = 0;
 };
 
-/// The peak is read while it runs, because what the system reports afterwards starts from this program's own.
 Cost costOfCli(const Login& login, const QStringList& words)
 {
     qputenv("REDISCLI_AUTH", login.password);
@@ -100,19 +99,7 @@ Cost costOfCli(const Login& login, const QStringList& words)
     process.start(programPath("scoreline-cli"),
                   QStringList{"-p", QString::number(login.endpoint.port), "--user", login.endpoint.user} +
                       words + QStringList{"--apply"});
-    process.waitForStarted();
-    QFile status(QStringLiteral("/proc/%1/status").arg(process.processId()));
-    while (!process.waitForFinished(5) && status.open(QIODevice::ReadOnly)) {
-        const QList<QByteArray> fields = status.readAll().simplified().split(' ');
-        if (const qsizetype at = fields.indexOf("VmHWM:"); at >= 0) {
-            cost.peakMb = fields[at + 1].toDouble() * 1024 / 1e6;
-        }
-        status.close();
-    }
-    process.waitForFinished(-1);
-    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
-        qFatal("scoreline-cli failed: %s", process.readAllStandardError().constData());
-    }
+    cost.peakMb = peakMbUntilEnd(process);
     cost.milliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
     return cost;
 }
