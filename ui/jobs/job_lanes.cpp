@@ -81,7 +81,7 @@ void JobLanes::show(const Picture& picture)
     }
 }
 
-void JobLanes::setChosen(const std::optional<Job>& job)
+void JobLanes::setChosen(const std::optional<Job>& job) const
 {
     for (Lane* lane : all()) {
         if (auto* leases = dynamic_cast<LeaseLane*>(lane)) {

@@ -23,7 +23,7 @@ public:
     Task<Picture> read(const TimelineCanvas& canvas);
     void show(const Picture& picture);
     /// If it is claimed, it gets a bar however many there are.
-    void setChosen(const std::optional<Job>& job);
+    void setChosen(const std::optional<Job>& job) const;
 
     [[nodiscard]] QList<Lane*> all() const;
 

@@ -7,7 +7,7 @@ namespace scoreline {
 namespace {
 
 constexpr double roomiestRow = 17;
-constexpr double tightestRow = 11;
+constexpr double tightestRow = 13;
 constexpr double margin = 5;
 
 /// A library that keeps no deadline gets a bar up to now.
