@@ -87,17 +87,20 @@ void paintMinimap(QPainter& painter, const TimelineScene& scene)
     const auto tallest = std::max_element(histogram.counts.begin(), histogram.counts.end());
     painter.save();
     painter.setClipRect(area, Qt::IntersectClip);
+    painter.setRenderHint(QPainter::Antialiasing, false);
     for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
         if (histogram.counts[bin] > 0) {
             const double share = static_cast<double>(histogram.counts[bin]) / static_cast<double>(*tallest);
             const double height = 2 + share * (area.height() - 13);
             const double left = scale.xOf(histogram.edges[bin]);
             const double width = std::max((scale.xOf(histogram.edges[bin + 1]) - left) * 0.6, 1.5);
-            painter.fillRect(QRectF(left, area.bottom() - 5 - height, width, height), ink(Ink::Faint));
+            painter.fillRect(QRectF(left, area.bottom() - 5 - height, std::round(width), height),
+                             ink(Ink::Faint));
         }
     }
     const double left = std::clamp(scale.xOf(scene.view.from), area.left(), area.right() - 7);
     const double right = std::clamp(scale.xOf(scene.view.to), left + 4, area.right() - 3);
+    painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(ink(Ink::Accent, 0.2));
     painter.drawRoundedRect(QRectF(QPointF(left, area.top() + 3), QPointF(right, area.bottom() - 3)), 4, 4);
@@ -154,10 +157,12 @@ void paintPointer(QPainter& painter, const TimelineScene& scene)
 
 void TimelineScene::paint(QPainter& painter) const
 {
-    painter.setRenderHint(QPainter::Antialiasing);
     QPainterPath card;
     card.addRoundedRect(QRectF(QPointF(), size).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
+    // Smoothing so large a shape is slow, and the border covers its edge.
+    painter.setRenderHint(QPainter::Antialiasing, false);
     painter.fillPath(card, ink(Ink::Panel));
+    painter.setRenderHint(QPainter::Antialiasing);
     paintAxis(painter, *this);
     paintLanes(painter, *this);
     if (hasMinimap) {
