@@ -3,7 +3,6 @@
 #include "tests/support/test_server.h"
 
 #include <QElapsedTimer>
-#include <QFile>
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -37,15 +36,6 @@ void fill(BareClient& client, qint64 orders)
     }
 }
 
-/// The process's own peak. getrusage() would count this program's memory, which a child starts from.
-double peakMb(qint64 processId)
-{
-    QFile status(QStringLiteral("/proc/%1/status").arg(processId));
-    const QByteArray text = status.open(QIODevice::ReadOnly) ? status.readAll() : QByteArray();
-    const qsizetype at = text.indexOf("VmHWM:");
-    return at < 0 ? 0 : text.mid(at).simplified().split(' ').value(1).toDouble() * 1024 / 1e6;
-}
-
 struct Cost {
     double seconds = 0;
     double megabytes = 0;
@@ -60,11 +50,8 @@ Cost reconcile(const Login& login, qint64 orders)
     program.start(programPath("scoreline-cli"),
                   {"-p", QString::number(login.endpoint.port), "--user", login.endpoint.user, "reconcile",
                    "index", "--record", "shop:*", "--score-field", "at", "--json"});
-    program.waitForStarted();
     Cost cost;
-    while (program.state() == QProcess::Running && !program.waitForFinished(10)) {
-        cost.megabytes = std::max(cost.megabytes, peakMb(program.processId()));
-    }
+    cost.megabytes = peakMbUntilEnd(program);
     cost.seconds = static_cast<double>(timer.elapsed()) / 1000;
     const QJsonObject counts = QJsonDocument::fromJson(program.readAllStandardOutput()).object();
     for (const char* kind : {"orphans", "missing", "wrong_score"}) {
