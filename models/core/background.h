@@ -7,12 +7,15 @@
 
 namespace scoreline {
 
+/// Not Qt's global pool: painting hands its larger fills to that one, and waits for them.
+QThreadPool& backgroundThreads();
+
 /// Runs blocking work on another thread. It must touch nothing that the task's owner could destroy meanwhile.
 template <typename T>
 Task<T> runInBackground(std::function<Result<T>()> work)
 {
     const Completion<T> finished;
-    QThreadPool::globalInstance()->start([work, finished] {
+    backgroundThreads().start([work, finished] {
         Result<T> result = work();
         if (QCoreApplication* application = QCoreApplication::instance()) {
             QMetaObject::invokeMethod(application,

@@ -84,8 +84,10 @@ std::optional<Instant> ScoreCodec::instantOf(double score) const
         return ScoreCodec(Unit::Seconds).instantOf(-score);
     }
     const double perSecond = unitsPerSecond();
-    if (!isTime() ||
-        !(score >= firstSecondOfYear1 * perSecond && score < firstSecondOfYear10000 * perSecond)) {
+    // False for NaN as well.
+    const bool hasDate =
+        score >= firstSecondOfYear1 * perSecond && score < firstSecondOfYear10000 * perSecond;
+    if (!isTime() || !hasDate) {
         return std::nullopt;
     }
     // Whole seconds are split off first, so that the fraction keeps all the digits the score has.

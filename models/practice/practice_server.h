@@ -1,26 +1,25 @@
 #pragma once
 
+#include "models/practice/practice_users.h"
 #include "models/practice/server_process.h"
-#include "models/redis/endpoint.h"
 
 namespace scoreline {
 
-/// A server set up like the course's: the default user is off, and two ACL users have random passwords.
+/// A server set up like the course's.
 class PracticeServer {
 public:
     PracticeServer();
 
     Task<Done> start() { return m_process.start(); }
+    /// Kills it. start() brings it back with what it had saved.
+    void stop() { m_process.stop(); }
 
-    /// `atlasmart-app`, limited to `atlasmart:*`.
-    [[nodiscard]] Login appLogin() const;
-    /// `academy-admin`, who may do anything.
-    [[nodiscard]] Login adminLogin() const;
+    [[nodiscard]] Login appLogin() const { return m_users.appLogin(m_process.port()); }
+    [[nodiscard]] Login adminLogin() const { return m_users.adminLogin(m_process.port()); }
     [[nodiscard]] const ServerProcess& process() const { return m_process; }
 
 private:
-    QByteArray m_appPassword;
-    QByteArray m_adminPassword;
+    PracticeUsers m_users;
     ServerProcess m_process;
 };
 

@@ -2,11 +2,11 @@
 
 #include "models/core/bytes.h"
 #include "models/core/platform.h"
+#include "models/core/platform_programs.h"
 #include "models/store/locations.h"
 
 #include <QDateTime>
 #include <QDir>
-#include <QStandardPaths>
 #include <QTcpServer>
 #include <QTimer>
 
@@ -18,11 +18,23 @@ constexpr qsizetype keptOutputBytes = 4096;
 constexpr std::chrono::seconds startTimeout{20};
 constexpr const char* lockName = "owner.lock";
 
-int freePort()
+/// A cluster node also listens 10,000 higher, and Redis 6.2 cannot be told another port for that.
+int freePort(bool isClusterNode)
 {
-    QTcpServer probe;
-    probe.listen(QHostAddress::LocalHost);
-    return probe.serverPort();
+    constexpr int busOffset = 10'000;
+    constexpr int probes = 200;
+    int port = 0;
+    for (int probe = 0; probe < probes; ++probe) {
+        QTcpServer own;
+        own.listen(QHostAddress::LocalHost);
+        port = own.serverPort();
+        const int bus = port + busOffset;
+        if (!isClusterNode || (std::in_range<quint16>(bus) &&
+                               QTcpServer().listen(QHostAddress::LocalHost, static_cast<quint16>(bus)))) {
+            break;
+        }
+    }
+    return port;
 }
 
 /// A killed program cannot remove its folder, so the next start does.
@@ -53,17 +65,15 @@ Result<QString> findServerProgram()
         chosen.isEmpty() ? QStringList{"redis-server", "valkey-server", "redis-check-rdb", "valkey-check-rdb"}
                          : QStringList{chosen};
     for (const QString& name : names) {
-        if (const QString path = QStandardPaths::findExecutable(name); !path.isEmpty()) {
+        if (const QString path = findProgram(name); !path.isEmpty()) {
             return path;
         }
     }
-    return fail(
-        ErrorKind::Unreachable,
-        chosen.isEmpty()
-            ? tr("Neither redis-server nor valkey-server is installed.")
-            : tr("SCORELINE_SERVER names %1, which is no program.").arg(displayText(chosen.toUtf8())),
-        tr("On Debian or Ubuntu, \"sudo apt install redis-tools\" brings one without starting a service. "
-           "You can still connect to a server of your own."));
+    return fail(ErrorKind::Unreachable,
+                chosen.isEmpty()
+                    ? tr("Neither redis-server nor valkey-server is installed.")
+                    : tr("SCORELINE_SERVER names %1, which is no program.").arg(displayText(chosen.toUtf8())),
+                howToInstallServer() + u' ' + tr("You can still connect to a server of your own."));
 }
 
 ServerProcess::ServerProcess(QStringList settings, QString parentFolder)
@@ -98,7 +108,7 @@ Task<Done> ServerProcess::start()
     co_await makeFolder();
     const bool keepsPort = m_port != 0;
     for (int attemptsLeft = keepsPort ? 0 : portAttempts;; --attemptsLeft) {
-        m_port = keepsPort ? m_port : freePort();
+        m_port = keepsPort ? m_port : freePort(m_settings.contains("cluster-enabled yes"));
         co_await writeSettings();
         const Result<Done> launched = co_await attempt(launch(program));
         // Another program can take the port between the probe and the launch.

@@ -1,48 +1,125 @@
 #include "models/profiles/passwords.h"
 
-namespace scoreline {
+#include "models/store/locations.h"
 
-Task<QByteArray> Passwords::find(QString profileId)
+#include <QCryptographicHash>
+#include <QFile>
+
+namespace scoreline {
+namespace {
+
+QString entryOf(const QString& profileId, Secret secret)
 {
-    if (m_inMemory.contains(profileId)) {
-        co_return m_inMemory.value(profileId);
+    switch (secret) {
+    case Secret::SentinelPassword:
+        return profileId + "/sentinel";
+    case Secret::KeyPassphrase:
+        return profileId + "/key";
+    case Secret::Password:
+        break;
     }
-    const Result<std::optional<QByteArray>> stored = co_await attempt(m_keychain.read(profileId));
-    if (!stored || !*stored) {
+    return profileId;
+}
+
+/// While this empty file exists, the keychain's entry is older than the profile, which may have a new address
+/// by now. A keychain that refuses a write may refuse to erase as well, so it cannot keep this fact itself.
+QString outdatedFlagOf(const QString& entry)
+{
+    const QByteArray name = QCryptographicHash::hash(entry.toUtf8(), QCryptographicHash::Sha256).toHex();
+    return settingsPath("outdated-secrets/" + QString::fromLatin1(name));
+}
+
+void flagAsOutdated(const QString& entry)
+{
+    QFile flag(outdatedFlagOf(entry));
+    // The profile has just been saved beside it. If this fails even so, erasing the entry is what is left.
+    if (makePrivateFolderFor(flag.fileName())) {
+        flag.open(QIODevice::WriteOnly);
+    }
+}
+
+} // namespace
+
+Task<QByteArray> Passwords::find(QString profileId, Secret secret)
+{
+    const QString entry = entryOf(profileId, secret);
+    if (m_inMemory->contains(entry)) {
+        co_return m_inMemory->value(entry);
+    }
+    const Result<std::optional<QByteArray>> stored = co_await attempt(m_keychain.read(entry));
+    if (!stored || !*stored || QFile::exists(outdatedFlagOf(entry))) {
         co_return fail(ErrorKind::LoginRefused,
-                       stored ? tr("The keychain does not have this profile's password.")
+                       stored ? tr("The keychain does not have this profile's %1.").arg(secretName(secret))
                               : stored.error().cause,
-                       tr("Enter the password again."));
+                       tr("Enter the %1 again.").arg(secretName(secret)));
     }
-    m_inMemory.insert(profileId, **stored);
+    m_inMemory->insert(entry, **stored);
     co_return **stored;
 }
 
-Task<Login> Passwords::loginFor(Profile profile, std::optional<QByteArray> typed)
+Task<Login> Passwords::loginFor(Profile profile, Secrets typed, Secrets standIns)
 {
-    Login login{.endpoint = profile.endpoint, .password = typed.value_or(QByteArray())};
-    if (!typed && profile.hasPassword) {
-        login.password = co_await find(profile.id);
+    for (const Secret secret : profile.needs) {
+        if (!typed.contains(secret)) {
+            const Result<QByteArray> saved = co_await attempt(find(profile.id, secret));
+            if (!saved && !standIns.contains(secret)) {
+                co_return fail(saved.error());
+            }
+            typed.insert(secret, saved.value_or(standIns.value(secret)));
+        }
     }
-    co_return login;
+    co_return loginWith(profile.endpoint, typed);
 }
 
-Task<Done> Passwords::keep(QString profileId, QByteArray password)
+Task<Done> Passwords::keep(QString profileId, Secrets secrets)
 {
-    m_inMemory.insert(profileId, password);
-    const Result<Done> written = co_await attempt(m_keychain.write(profileId, password));
-    if (!written) {
-        co_return fail(
-            ErrorKind::Storage, written.error().cause,
-            tr("The password stays in memory until you quit, and is asked for at the next start."));
+    keepInMemory(profileId, secrets);
+    const QList<Secret> given = secrets.keys();
+    // All of them first, because the work may fail or be dropped at any of them.
+    for (const Secret secret : given) {
+        if (!secrets[secret].isEmpty()) {
+            flagAsOutdated(entryOf(profileId, secret));
+        }
+    }
+    for (const Secret secret : given) {
+        const QString entry = entryOf(profileId, secret);
+        if (secrets[secret].isEmpty()) {
+            // There may never have been one, so a keychain that is not there does not matter.
+            co_await attempt(m_keychain.erase(entry));
+            continue;
+        }
+        const Result<Done> written = co_await attempt(m_keychain.write(entry, secrets[secret]));
+        if (!written) {
+            co_await attempt(m_keychain.erase(entry));
+            co_return fail(ErrorKind::Storage, written.error().cause,
+                           tr("The %1 stays in memory until you quit, and is asked for at the next start.")
+                               .arg(secretName(secret)));
+        }
+        QFile::remove(outdatedFlagOf(entry));
     }
     co_return Done{};
 }
 
-Task<Done> Passwords::forget(QString profileId)
+void Passwords::keepInMemory(const QString& profileId, const Secrets& secrets)
 {
-    m_inMemory.remove(profileId);
-    co_return co_await m_keychain.erase(profileId);
+    for (const Secret secret : secrets.keys()) {
+        m_inMemory->remove(entryOf(profileId, secret));
+        if (!secrets[secret].isEmpty()) {
+            m_inMemory->insert(entryOf(profileId, secret), secrets[secret]);
+        }
+    }
+}
+
+Task<Done> Passwords::forget(Profile profile)
+{
+    for (const Secret secret : allSecrets) {
+        m_inMemory->remove(entryOf(profile.id, secret));
+        QFile::remove(outdatedFlagOf(entryOf(profile.id, secret)));
+    }
+    for (const Secret secret : profile.needs) {
+        co_await m_keychain.erase(entryOf(profile.id, secret));
+    }
+    co_return Done{};
 }
 
 } // namespace scoreline

@@ -5,9 +5,11 @@
 
 #include <QHash>
 
+#include <memory>
+
 namespace scoreline {
 
-/// A place that keeps secrets safely between runs. Entries are named by a profile's id.
+/// A place that keeps secrets safely between runs. An entry's name starts with a profile's id.
 class Keychain {
 public:
     Keychain() = default;
@@ -20,22 +22,24 @@ public:
     virtual Task<Done> erase(QString entry) = 0;
 };
 
-/// Profiles' passwords: in the keychain where there is one, and in memory in any case. Never in a file.
+/// Profiles' secrets: in the keychain where there is one, and in memory in any case. Never in a file.
+/// Copies share what is in memory.
 class Passwords {
 public:
     explicit Passwords(Keychain& keychain) : m_keychain(keychain) {}
 
     /// Fails with LoginRefused when the user has to type it again.
-    Task<QByteArray> find(QString profileId);
-    /// The profile's login, with the `typed` password if there is one and else with the saved one.
-    Task<Login> loginFor(Profile profile, std::optional<QByteArray> typed);
-    /// If this fails, the password still lasts until the program ends.
-    Task<Done> keep(QString profileId, QByteArray password);
-    Task<Done> forget(QString profileId);
+    Task<QByteArray> find(QString profileId, Secret secret = Secret::Password);
+    /// The profile's login, with the `typed` secrets and else with the saved ones.
+    Task<Login> loginFor(Profile profile, Secrets typed, Secrets standIns = Secrets());
+    /// An empty secret is forgotten. If this fails, the secrets still last until the program ends.
+    Task<Done> keep(QString profileId, Secrets secrets);
+    void keepInMemory(const QString& profileId, const Secrets& secrets);
+    Task<Done> forget(Profile profile);
 
 private:
     Keychain& m_keychain;
-    QHash<QString, QByteArray> m_inMemory;
+    std::shared_ptr<QHash<QString, QByteArray>> m_inMemory = std::make_shared<QHash<QString, QByteArray>>();
 };
 
 } // namespace scoreline

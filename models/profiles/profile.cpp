@@ -1,54 +1,41 @@
 #include "models/profiles/profile.h"
 
 #include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/profiles/profile_json.h"
 #include "models/store/json_file.h"
+#include "models/store/list_file.h"
 #include "models/store/locations.h"
-#include "models/store/repeated_field.h"
 
 #include <QFile>
 #include <QJsonArray>
+#include <QJsonDocument>
 
 namespace scoreline {
 namespace {
 
-constexpr int profileFormat = 1;
-
-QJsonObject toJson(const Profile& profile)
+const QStringList& colourWords()
 {
-    QJsonArray scope;
-    for (const QByteArray& glob : profile.policy.scope) {
-        scope.append(displayText(glob));
-    }
-    return {{"id", profile.id},
-            {"name", profile.name},
-            {"host", profile.endpoint.host},
-            {"port", profile.endpoint.port},
-            {"database", profile.endpoint.database},
-            {"user", profile.endpoint.user},
-            {"has_password", profile.hasPassword},
-            {"scope", scope},
-            {"allow_writes", !profile.policy.readOnly}};
+    static const QStringList words{"none", "red", "orange", "yellow", "green", "blue", "purple"};
+    return words;
 }
 
-Result<Profile> fromJson(const QJsonObject& object)
+Result<Done> put(ProfileList& list, const Profile& profile)
 {
-    Profile profile{.id = object["id"].toString(),
-                    .name = object["name"].toString(),
-                    .endpoint = {.host = object["host"].toString(),
-                                 .port = object["port"].toInt(),
-                                 .database = object["database"].toInt(-1),
-                                 .user = object["user"].toString()},
-                    .policy = {.readOnly = !object["allow_writes"].toBool()},
-                    .hasPassword = object["has_password"].toBool()};
-    // A scope that cannot be read must not turn into "every key".
-    if (profile.id.isEmpty() || profile.name.isEmpty() || !object["scope"].isArray()) {
-        return fail(ErrorKind::BadInput, tr("It lacks its id, its name or its scope list."),
-                    tr("Repair the file, or move it away to start anew."));
+    if (profile.name.trimmed().isEmpty()) {
+        return fail(ErrorKind::BadInput, tr("The profile has no name."), tr("Give it one."));
     }
-    for (const QJsonValueConstRef glob : object["scope"].toArray()) {
-        profile.policy.scope.append(unescapeBytes(glob.toString().toUtf8()));
+    if (list.named(profile.name).value_or(profile).id != profile.id) {
+        return fail(ErrorKind::BadInput,
+                    tr("There is already a profile named \"%1\".").arg(previewText(profile.name.toUtf8())),
+                    tr("Choose another name."));
     }
-    return profile.endpoint.validate().map([&](Done) { return profile; });
+    if (const std::optional<Profile> known = list.withId(profile.id)) {
+        list.profiles.replace(list.profiles.indexOf(*known), profile);
+    } else {
+        list.profiles.append(profile);
+    }
+    return profile.endpoint.validate();
 }
 
 std::optional<Profile> find(const QList<Profile>& profiles, QString Profile::*field, const QString& value)
@@ -59,6 +46,33 @@ std::optional<Profile> find(const QList<Profile>& profiles, QString Profile::*fi
 }
 
 } // namespace
+
+QString colourWord(ProfileColour colour)
+{
+    return colourWords().at(static_cast<qsizetype>(colour));
+}
+
+Result<ProfileColour> parseColour(const QString& word)
+{
+    const qsizetype index = colourWords().indexOf(word.toLower());
+    if (index < 0) {
+        return fail(ErrorKind::BadInput, tr("\"%1\" is not a colour.").arg(previewText(word.toUtf8())),
+                    tr("Use one of %1.").arg(colourWords().join(", ")));
+    }
+    return static_cast<ProfileColour>(index);
+}
+
+void Profile::noteNeeds(const Secrets& given)
+{
+    for (const Secret secret : allSecrets) {
+        const bool isThere = given.contains(secret) ? !given[secret].isEmpty() : needs.contains(secret);
+        if (isThere && appliesTo(secret, endpoint)) {
+            needs.insert(secret);
+        } else {
+            needs.erase(secret);
+        }
+    }
+}
 
 Profile Profile::blank()
 {
@@ -94,20 +108,17 @@ Result<ProfileList> ProfileStore::load() const
     if (!QFile::exists(m_path)) {
         return ProfileList();
     }
-    const Result<QJsonObject> content = readJsonFile(m_path, profileFormat);
+    const Result<QJsonObject> content = readListFile(m_path, newestProfileFormat, "profiles");
     if (!content) {
         return fail(content.error());
     }
-    if (const Result<Done> unique = refuseRepeatedFields(m_path); !unique) {
-        return fail(unique.error());
-    }
-    if (!content->value("profiles").isArray()) {
-        return faultInFile(m_path, "\"profiles\"",
-                           Error(ErrorKind::BadInput, tr("It must be a list of profiles.")));
-    }
     ProfileList list{.lastUsedId = content->value("last_used").toString()};
     for (const QJsonValueConstRef entry : content->value("profiles").toArray()) {
-        const Result<Profile> profile = fromJson(entry.toObject());
+        Result<Profile> profile = profileFromJson(entry.toObject(), content->value("format").toInt());
+        if (profile && profile->id.isEmpty()) {
+            profile = fail(ErrorKind::BadInput, tr("It lacks its id."),
+                           tr("If this file is an export, move it away and import it."));
+        }
         if (!profile) {
             return faultInFile(m_path, tr("profile %1").arg(list.profiles.size() + 1), profile.error());
         }
@@ -118,25 +129,19 @@ Result<ProfileList> ProfileStore::load() const
 
 Result<Done> ProfileStore::save(const Profile& profile) const
 {
-    if (profile.name.trimmed().isEmpty()) {
-        return fail(ErrorKind::BadInput, tr("The profile has no name."), tr("Give it one."));
-    }
-    return profile.endpoint.validate()
-        .and_then([this](Done) { return load(); })
-        .and_then([&](ProfileList list) -> Result<Done> {
-            if (list.named(profile.name).value_or(profile).id != profile.id) {
-                return fail(
-                    ErrorKind::BadInput,
-                    tr("There is already a profile named \"%1\".").arg(previewText(profile.name.toUtf8())),
-                    tr("Choose another name."));
+    return saveAll({profile});
+}
+
+Result<Done> ProfileStore::saveAll(const QList<Profile>& profiles) const
+{
+    return load().and_then([&](ProfileList list) -> Result<Done> {
+        for (const Profile& profile : profiles) {
+            if (Result<Done> added = put(list, profile); !added) {
+                return added;
             }
-            if (const std::optional<Profile> known = list.withId(profile.id)) {
-                list.profiles.replace(list.profiles.indexOf(*known), profile);
-            } else {
-                list.profiles.append(profile);
-            }
-            return write(list);
-        });
+        }
+        return write(list);
+    });
 }
 
 Result<Done> ProfileStore::remove(const QString& id) const
@@ -156,12 +161,14 @@ Result<Done> ProfileStore::setLastUsed(const QString& id) const
 
 Result<Done> ProfileStore::write(const ProfileList& list) const
 {
-    QJsonArray entries;
-    for (const Profile& profile : list.profiles) {
-        entries.append(toJson(profile));
+    QJsonObject content = profileFileJson(list.profiles);
+    content["last_used"] = list.lastUsedId;
+    if (QJsonDocument(content).toJson().size() > maxJsonFileBytes) {
+        return fail(ErrorKind::BadInput,
+                    tr("The profiles would be over the limit of %1.").arg(byteSizeText(maxJsonFileBytes)),
+                    tr("Remove some first."));
     }
-    return writeJsonFile(m_path,
-                         {{"format", profileFormat}, {"last_used", list.lastUsedId}, {"profiles", entries}});
+    return writeJsonFile(m_path, content);
 }
 
 } // namespace scoreline

@@ -1,16 +1,27 @@
 #pragma once
 
-#include "models/redis/endpoint.h"
+#include "models/profiles/secrets.h"
 #include "models/redis/policy.h"
+
+#include <set>
 
 namespace scoreline {
 
-/// A saved connection. It never holds a password.
+enum class ProfileColour { None, Red, Orange, Yellow, Green, Blue, Purple };
+
+/// As files and the command line spell it.
+QString colourWord(ProfileColour colour);
+Result<ProfileColour> parseColour(const QString& word);
+
+/// A saved connection. It never holds a secret.
 struct Profile {
     /// The course's Docker container on this machine.
     static Profile forCourse();
     /// Gives the profile an identity of its own.
     static Profile blank();
+
+    /// Brings `needs` in line with the secrets that were given, and with what the endpoint has a use for.
+    void noteNeeds(const Secrets& given);
 
     bool operator==(const Profile&) const = default;
 
@@ -19,8 +30,9 @@ struct Profile {
     QString name;
     Endpoint endpoint;
     Policy policy;
-    /// Whether logging in needs a password, wherever it is kept.
-    bool hasPassword = false;
+    /// The secrets that logging in needs, wherever they are kept.
+    std::set<Secret> needs;
+    ProfileColour colour = ProfileColour::None;
 };
 
 struct ProfileList {
@@ -42,6 +54,8 @@ public:
     [[nodiscard]] Result<ProfileList> load() const;
     /// Adds the profile, or replaces the one with its id. Names must differ.
     [[nodiscard]] Result<Done> save(const Profile& profile) const;
+    /// All of them or none.
+    [[nodiscard]] Result<Done> saveAll(const QList<Profile>& profiles) const;
     [[nodiscard]] Result<Done> remove(const QString& id) const;
     [[nodiscard]] Result<Done> setLastUsed(const QString& id) const;
 

@@ -1,32 +1,22 @@
 #include "models/redis/client.h"
 
-#include "models/core/bytes.h"
-#include "models/redis/connection.h"
 #include "models/redis/error_replies.h"
+#include "models/redis/router.h"
 
-#include <QElapsedTimer>
 #include <QPointer>
-#include <QSet>
 
 #include <algorithm>
 
 namespace scoreline {
 
-using namespace std::chrono_literals;
-
 namespace {
 
-constexpr std::chrono::milliseconds firstRetryDelay = 250ms;
-constexpr std::chrono::milliseconds longestRetryDelay = 4s;
-
-Error lossOf(const QList<Command>& commands, const Error& reason)
+/// For a task whose client a receiver of a signal has destroyed. It never goes on, just as if the client had
+/// gone while it waited for a reply.
+Task<Done> neverResume()
 {
-    if (std::none_of(commands.begin(), commands.end(), std::mem_fn(&Command::isWrite))) {
-        return reason;
-    }
-    return {ErrorKind::UnknownOutcome,
-            tr("The reply to a write was lost, so it may or may not have happened. %1").arg(reason.cause),
-            tr("Look at the key before you send it again.")};
+    const Completion<Done> never;
+    co_return co_await never;
 }
 
 } // namespace
@@ -37,9 +27,18 @@ QString ServerIdentity::text() const
 }
 
 Client::Client(Login login, Policy policy, QObject* parent)
-    : QObject(parent), m_login(std::move(login)), m_policy(std::move(policy))
+    : QObject(parent), m_login(std::move(login)), m_policy(std::move(policy)),
+      m_router(std::make_unique<Router>(m_login, m_log))
 {
+    // The server says so at the login.
+    m_policy.isReplica = false;
+    const Topology* topology = &m_router->topology();
+    connect(topology, &Topology::lost, this, [this](const Error& reason) { settle(fail(reason)); });
+    connect(topology, &Topology::changed, this, &Client::followServer);
+    connect(topology, &Topology::messageReceived, this, &Client::messageReceived);
 }
+
+Client::~Client() = default;
 
 Task<Done> Client::open()
 {
@@ -52,7 +51,14 @@ Task<Done> Client::open()
     const Completion<Done> loggedIn;
     m_waitingForLogin.append(loggedIn);
     if (m_state != State::Connecting) {
-        startConnecting();
+        m_state = State::Connecting;
+        const QPointer<Client> alive(this);
+        emit stateChanged();
+        // A receiver may have hung up, or destroyed this.
+        if (alive && m_state == State::Connecting) {
+            m_loggingIn.start(m_router->topology().discover(),
+                              [this](const Result<Done>& outcome) { settle(outcome); });
+        }
     }
     co_return co_await loggedIn;
 }
@@ -60,8 +66,8 @@ Task<Done> Client::open()
 Task<Reply> Client::call(Command command)
 {
     QList<Command> commands{std::move(command)};
-    QList<Reply> replies = co_await callAll(std::move(commands));
-    co_return replies.takeFirst();
+    QList<Result<Reply>> outcomes = co_await callEach(std::move(commands));
+    co_return outcomes.takeFirst();
 }
 
 Task<QList<Reply>> Client::callAll(QList<Command> commands)
@@ -93,28 +99,77 @@ Task<QList<Result<Reply>>> Client::callEach(QList<Command> commands)
     if (permitted.isEmpty()) {
         co_return outcomes;
     }
-    co_await open();
-    QList<Reply> replies = co_await exchangeLoadingScripts(std::move(permitted));
+    if (m_state != State::Connected) {
+        // From the start, because the server may turn out to be a replica.
+        co_await open();
+        co_return co_await callEach(std::move(commands));
+    }
+    QList<Reply> replies = co_await m_router->exchange(std::move(permitted));
+    const QPointer<Client> alive(this);
     qint64 received = 0;
     for (qsizetype index = 0, next = 0; index < outcomes.size(); ++index) {
-        if (!outcomes[index]) {
-            continue;
+        if (outcomes[index]) {
+            received += replies[next].byteCount();
+            outcomes[index] = outcomeOf(std::move(replies[next++]), commands.at(index));
         }
-        Reply& reply = replies[next++];
-        received += reply.byteCount();
-        if (reply.isError()) {
-            outcomes[index] = fail(explainErrorReply(reply.bytes, commands[index], endpoint()));
-        } else {
-            outcomes[index] = std::move(reply);
+        if (!alive) {
+            co_await neverResume();
         }
     }
     co_await noteDownload(received);
     co_return outcomes;
 }
 
+Task<Reply> Client::callVerbatim(Command command)
+{
+    co_await m_policy.check(command);
+    co_await open();
+    co_await m_policy.check(command);
+    const QList<Command> commands{command};
+    QList<Reply> replies = co_await m_router->exchange(commands);
+    co_return replies.takeFirst();
+}
+
+Task<QList<NodeReply>> Client::callEveryPrimary(Command command)
+{
+    co_await m_policy.check(command);
+    co_await open();
+    co_await m_policy.check(command);
+    const QList<NodeAddress> nodes = server().primaries;
+    const QList<Reply> replies = co_await m_router->broadcast(command, nodes);
+    const QPointer<Client> alive(this);
+    QList<NodeReply> outcomes;
+    for (qsizetype index = 0; index < nodes.size(); ++index) {
+        outcomes.append({nodes[index], outcomeOf(replies[index], command)});
+        if (!alive) {
+            co_await neverResume();
+        }
+    }
+    co_return outcomes;
+}
+
+Task<Done> Client::checkHealth()
+{
+    Task<Done> check = m_state == State::Connected ? m_router->topology().review() : open();
+    co_return co_await std::move(check);
+}
+
+void Client::hangUp()
+{
+    const Error reason(ErrorKind::Stopped, tr("The connection was closed."));
+    const QPointer<Client> alive(this);
+    const bool wasConnecting = m_state == State::Connecting;
+    m_loggingIn.cancel();
+    m_router->topology().closeAll(reason);
+    if (alive && wasConnecting) {
+        settle(fail(reason));
+    }
+}
+
 void Client::retryNow()
 {
     m_nextAttempt = QDeadlineTimer();
+    m_router->topology().forgetOutages();
 }
 
 void Client::setReadOnly(bool readOnly)
@@ -124,66 +179,30 @@ void Client::setReadOnly(bool readOnly)
     }
 }
 
-void Client::startConnecting()
+const ServerIdentity& Client::server() const
 {
-    m_state = State::Connecting;
-    m_connection = new Connection(m_login.endpoint, m_login.timeout, this);
-    connect(m_connection, &Connection::lost, this, [this](const Error& reason) {
-        m_loggingIn.cancel();
-        std::exchange(m_connection, nullptr)->deleteLater();
-        settle(fail(reason));
-    });
-    connect(m_connection, &Connection::messageReceived, this, &Client::messageReceived);
-    connect(m_connection, &Connection::opened, this, [this] {
-        m_loggingIn.start(logIn(), [this](const Result<Done>& outcome) {
-            if (outcome) {
-                settle(outcome);
-            } else {
-                m_connection->close(outcome.error());
-            }
-        });
-    });
-    m_connection->open();
-    emit stateChanged();
+    return m_router->topology().server();
 }
 
-Task<Done> Client::logIn()
+std::optional<NodeAddress> Client::nodeOf(const QByteArray& key) const
 {
-    // HELLO needs no permission, and names the server more truthfully than INFO.
-    QList<Command> steps{Command("HELLO", 2)};
-    if (!m_login.password.isEmpty() || !endpoint().user.isEmpty()) {
-        const QByteArray user = endpoint().user.isEmpty() ? QByteArray("default") : endpoint().user.toUtf8();
-        steps.first().add("AUTH", user, m_login.password);
-    }
-    steps.first().add("SETNAME", "scoreline");
-    if (endpoint().database != 0) {
-        steps.append(Command("SELECT", endpoint().database));
-    }
-    const QList<Reply> replies = co_await exchange(steps);
-    for (qsizetype index = 0; index < steps.size(); ++index) {
-        if (replies[index].isError()) {
-            co_return fail(explainErrorReply(replies[index].bytes, steps[index], endpoint()));
-        }
-    }
-    m_server.product = previewText(replies.first().field("server").bytes, 20);
-    m_server.version = previewText(replies.first().field("version").bytes, 20);
-    m_server.isCluster = replies.first().field("mode").bytes == "cluster";
-    co_return Done{};
+    const Topology& topology = m_router->topology();
+    return server().isCluster ? topology.nodeOf(key) : topology.home();
 }
 
 void Client::settle(const Result<Done>& outcome)
 {
     if (outcome) {
         m_state = State::Connected;
+        m_retryDelay = {};
         m_failure.reset();
-        m_retryDelay = 0ms;
+    } else if (outcome.error().kind == ErrorKind::Stopped) {
+        m_state = State::Idle;
+        m_failure.reset();
     } else {
         m_state = State::Failed;
         m_failure = outcome.error();
-        // A refused login is not repeated unasked: it would only fill the server's ACL log.
-        m_nextAttempt = m_failure->kind == ErrorKind::Unreachable ? QDeadlineTimer(m_retryDelay)
-                                                                  : QDeadlineTimer(QDeadlineTimer::Forever);
-        m_retryDelay = std::clamp(m_retryDelay * 2, firstRetryDelay, longestRetryDelay);
+        m_nextAttempt = backOff(m_retryDelay, *m_failure);
     }
     const QList<Completion<Done>> waiting = std::exchange(m_waitingForLogin, {});
     const QPointer<Client> alive(this);
@@ -195,52 +214,45 @@ void Client::settle(const Result<Done>& outcome)
     }
 }
 
-Task<QList<Reply>> Client::exchange(QList<Command> commands)
+void Client::followServer()
 {
-    if (m_connection == nullptr) {
-        co_return fail(*m_failure);
+    const QPointer<Client> alive(this);
+    if (std::exchange(m_policy.isReplica, server().isReplica) != server().isReplica) {
+        emit policyChanged();
     }
-    LoggedBatch batch;
-    batch.origin = co_await currentOrigin();
-    batch.sentAt = localNow();
-    QElapsedTimer timer;
-    timer.start();
-    const Completion<QList<Reply>> answered;
-    // The callback logs, so that a command is on record even when its task has been dropped.
-    m_connection->send(commands, [this, commands, batch, timer,
-                                  answered](QList<Reply> replies, const std::optional<Error>& loss) mutable {
-        batch.took = Duration(timer.nsecsElapsed() / 1000);
-        m_log.record(batch, commands, replies);
-        if (loss) {
-            answered.resolve(fail(lossOf(commands, *loss)));
-        } else {
-            answered.resolve(std::move(replies));
-        }
-    });
-    co_return co_await answered;
+    if (alive) {
+        emit serverChanged();
+    }
 }
 
-Task<QList<Reply>> Client::exchangeLoadingScripts(QList<Command> commands)
+Result<Reply> Client::outcomeOf(Reply reply, const Command& command)
 {
-    QList<Reply> replies = co_await exchange(commands);
-    QList<qsizetype> notRun;
-    QList<Command> again;
-    QSet<const Script*> loaded;
-    for (qsizetype index = 0; index < commands.size(); ++index) {
-        const Script* script = commands[index].script();
-        if (script != nullptr && replies[index].isError() && replies[index].bytes.startsWith("NOSCRIPT")) {
-            notRun.append(index);
-            again.append(loaded.contains(script) ? commands[index] : commands[index].withScriptSource());
-            loaded.insert(script);
+    if (!reply.isError()) {
+        // A server that is loading or busy still answers some commands that have no key.
+        if (m_failure && (command.routingKey() || command.name() == "SCAN")) {
+            setHindrance(std::nullopt);
         }
+        return reply;
     }
-    if (!again.isEmpty()) {
-        const QList<Reply> repeated = co_await exchange(again);
-        for (qsizetype index = 0; index < notRun.size(); ++index) {
-            replies[notRun[index]] = repeated[index];
-        }
+    const Error error = explainErrorReply(reply.bytes, command, endpoint());
+    if (error.isForbidden()) {
+        emit forbidden(command, error);
+    } else if (error.kind == ErrorKind::ReadOnly) {
+        m_router->topology().reviewSoon();
+    } else if (error.kind == ErrorKind::Unreachable && !server().isCluster) {
+        // In a cluster, the other nodes may be well.
+        setHindrance(error);
     }
-    co_return replies;
+    return fail(error);
+}
+
+void Client::setHindrance(std::optional<Error> hindrance)
+{
+    if (m_state == State::Connected && m_failure.has_value() != hindrance.has_value()) {
+        m_failure = std::move(hindrance);
+        // Later, because a receiver may drop the task that is reading these replies.
+        QMetaObject::invokeMethod(this, &Client::stateChanged, Qt::QueuedConnection);
+    }
 }
 
 } // namespace scoreline

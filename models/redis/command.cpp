@@ -1,51 +1,71 @@
 #include "models/redis/command.h"
 
-#include <QHash>
+#include "models/redis/command_table.h"
+
+#include <algorithm>
 
 namespace scoreline {
 namespace {
 
-enum class Effect { Read, Write };
-enum class KeyPlace { None, First, FirstTwo, AfterSubcommand, All, Counted, CountedAtOnce, FirstAndCounted };
+using Words = QList<QByteArray>;
 
-struct Traits {
-    Effect effect;
-    KeyPlace keys;
-};
-
-std::optional<Traits> traitsOf(const QByteArray& name)
+/// Null if the command is unknown.
+const CommandTraits* traitsNamed(const QByteArray& name)
 {
-    static const QHash<QByteArray, Traits> table = [] {
-        QHash<QByteArray, Traits> traits;
-        const auto add = [&](Effect effect, KeyPlace keys, const QList<QByteArray>& names) {
-            for (const QByteArray& known : names) {
-                traits.insert(known, {effect, keys});
-            }
-        };
-        add(Effect::Read, KeyPlace::None,
-            {"CLIENT LIST", "CONFIG GET", "HELLO", "INFO", "PING", "PSUBSCRIBE", "PUBSUB NUMSUB", "SCAN",
-             "SELECT", "SUBSCRIBE", "TIME"});
-        add(Effect::Read, KeyPlace::First, {"GET", "GETRANGE", "JSON.GET", "PTTL", "STRLEN", "TYPE"});
-        add(Effect::Read, KeyPlace::First, {"HEXISTS", "HGET", "HLEN", "HMGET", "HSCAN", "HSTRLEN"});
-        add(Effect::Read, KeyPlace::First, {"HKEYS", "XREVRANGE"});
-        add(Effect::Read, KeyPlace::First,
-            {"LINDEX", "LLEN", "LPOS", "LRANGE", "SCARD", "SISMEMBER", "SSCAN"});
-        add(Effect::Read, KeyPlace::First,
-            {"ZCARD", "ZCOUNT", "ZLEXCOUNT", "ZMSCORE", "ZRANGE", "ZRANK", "ZSCAN", "ZSCORE"});
-        add(Effect::Read, KeyPlace::CountedAtOnce, {"ZDIFF", "ZINTER", "ZUNION"});
-        add(Effect::Read, KeyPlace::AfterSubcommand, {"MEMORY USAGE", "OBJECT ENCODING"});
-        add(Effect::Read, KeyPlace::All, {"EXISTS"});
-        add(Effect::Write, KeyPlace::None, {"CONFIG SET", "DISCARD", "EXEC", "MULTI"});
-        add(Effect::Write, KeyPlace::First,
-            {"HDEL", "HINCRBY", "HSET", "INCR", "PEXPIRE", "SET", "ZADD", "ZREM", "ZREMRANGEBYSCORE"});
-        add(Effect::Write, KeyPlace::FirstTwo, {"RENAME"});
-        add(Effect::Write, KeyPlace::FirstAndCounted, {"ZDIFFSTORE", "ZINTERSTORE", "ZUNIONSTORE"});
-        add(Effect::Write, KeyPlace::All, {"UNLINK"});
-        add(Effect::Write, KeyPlace::Counted, {"EVAL", "EVALSHA"});
-        return traits;
-    }();
-    const auto found = table.constFind(name);
-    return found == table.constEnd() ? std::nullopt : std::optional(*found);
+    const QHash<QByteArray, CommandTraits>& table = commandTable();
+    auto found = table.constFind(name);
+    if (found == table.constEnd()) {
+        found = table.constFind(name.toUpper());
+    }
+    return found == table.constEnd() ? nullptr : &*found;
+}
+
+const CommandTraits* traitsOf(const Words& words)
+{
+    const CommandTraits* traits = traitsNamed(words.first());
+    const bool hasSubcommand = traits != nullptr && traits->keys == KeyPlace::Family && words.size() > 1;
+    return hasSubcommand ? traitsNamed(words[0] + ' ' + words[1]) : traits;
+}
+
+/// As the server compares an option: in any case, and only up to a zero byte.
+bool isOneOf(const QByteArray& word, std::initializer_list<const char*> options)
+{
+    return std::any_of(options.begin(), options.end(),
+                       [&](const char* option) { return qstricmp(word.constData(), option) == 0; });
+}
+
+bool hasOption(const Words& words, std::initializer_list<const char*> options)
+{
+    return std::any_of(words.begin(), words.end(),
+                       [&](const QByteArray& word) { return isOneOf(word, options); });
+}
+
+Words everyOther(const Words& pairs)
+{
+    Words keys;
+    for (qsizetype index = 0; index < pairs.size(); index += 2) {
+        keys.append(pairs[index]);
+    }
+    return keys;
+}
+
+/// The options are walked, because a group or a consumer may itself be called STREAMS.
+std::optional<Words> streamsIn(const Words& words)
+{
+    qsizetype at = 1;
+    while (at < words.size() && !isOneOf(words[at], {"STREAMS"})) {
+        if (isOneOf(words[at], {"GROUP"})) {
+            at += 3;
+        } else if (isOneOf(words[at], {"BLOCK", "CLAIM", "COUNT"})) {
+            at += 2;
+        } else if (isOneOf(words[at], {"NOACK"})) {
+            ++at;
+        } else {
+            return std::nullopt;
+        }
+    }
+    const Words rest = words.mid(at + 1);
+    return rest.mid(0, (rest.size() + 1) / 2);
 }
 
 } // namespace
@@ -55,6 +75,13 @@ Command::Command(const Script& script, const QList<QByteArray>& keys, const QLis
 {
     m_arguments += keys + arguments;
     m_script = &script;
+}
+
+Command Command::near(const QByteArray& key) const
+{
+    Command command = *this;
+    command.m_near = key;
+    return command;
 }
 
 Command Command::withScriptSource() const
@@ -67,24 +94,25 @@ Command Command::withScriptSource() const
 
 QByteArray Command::name() const
 {
+    const CommandTraits* traits = traitsNamed(m_arguments.first());
     const QByteArray first = m_arguments.first().toUpper();
-    static const QList<QByteArray> families{"CLIENT", "CONFIG", "MEMORY", "OBJECT", "PUBSUB"};
-    return families.contains(first) ? first + ' ' + m_arguments.value(1).toUpper() : first;
+    const bool hasSubcommand =
+        traits != nullptr && traits->keys == KeyPlace::Family && m_arguments.size() > 1;
+    return hasSubcommand ? first + ' ' + m_arguments[1].toUpper() : first;
 }
 
 bool Command::isWrite() const
 {
-    const std::optional<Traits> traits = traitsOf(name());
-    return !traits || traits->effect == Effect::Write;
+    const CommandTraits* traits = traitsOf(m_arguments);
+    return traits == nullptr || traits->effect == Effect::Write;
 }
 
 std::optional<QList<QByteArray>> Command::keys() const
 {
-    const std::optional<Traits> traits = traitsOf(name());
-    if (!traits) {
+    const CommandTraits* traits = traitsOf(m_arguments);
+    switch (traits != nullptr ? traits->keys : KeyPlace::Anywhere) {
+    case KeyPlace::Anywhere:
         return std::nullopt;
-    }
-    switch (traits->keys) {
     case KeyPlace::First:
         return m_arguments.mid(1, 1);
     case KeyPlace::FirstTwo:
@@ -93,16 +121,40 @@ std::optional<QList<QByteArray>> Command::keys() const
         return m_arguments.mid(2, m_arguments.value(1).toLongLong());
     case KeyPlace::FirstAndCounted:
         return m_arguments.mid(1, 1) + m_arguments.mid(3, m_arguments.value(2).toLongLong());
-    case KeyPlace::AfterSubcommand:
+    case KeyPlace::Second:
         return m_arguments.mid(2, 1);
     case KeyPlace::All:
         return m_arguments.mid(1);
     case KeyPlace::Counted:
         return m_arguments.mid(3, m_arguments.value(2).toLongLong());
+    case KeyPlace::AllButFirst:
+        return m_arguments.mid(2);
+    case KeyPlace::AllButLast:
+        return m_arguments.mid(1, std::max<qsizetype>(m_arguments.size() - 2, 1));
+    case KeyPlace::Pairs:
+        return everyOther(m_arguments.mid(1));
+    case KeyPlace::CountedPairs:
+        return everyOther(m_arguments.mid(2)).mid(0, m_arguments.value(1).toLongLong());
+    case KeyPlace::Streams:
+        return streamsIn(m_arguments);
+    case KeyPlace::FirstUnlessIndirect:
+        return hasOption(m_arguments.mid(2), {"BY", "GET", "STORE", "STOREDIST"})
+                   ? std::nullopt
+                   : std::optional(m_arguments.mid(1, 1));
+    case KeyPlace::FirstTwoUnlessDb:
+        return hasOption(m_arguments.mid(3), {"DB"}) ? std::nullopt : std::optional(m_arguments.mid(1, 2));
+    case KeyPlace::Family:
     case KeyPlace::None:
         break;
     }
     return QList<QByteArray>();
+}
+
+std::optional<QByteArray> Command::routingKey() const
+{
+    const QList<QByteArray> named =
+        m_near ? QList<QByteArray>{*m_near} : keys().value_or(QList<QByteArray>());
+    return named.isEmpty() ? std::nullopt : std::optional(named.first());
 }
 
 } // namespace scoreline

@@ -18,6 +18,9 @@ public:
     {
     }
 
+    /// The name first. There must be at least that.
+    explicit Command(QList<QByteArray> words) : m_arguments(std::move(words)) {}
+
     /// EVALSHA. The script must outlive the command and the log.
     Command(const Script& script, const QList<QByteArray>& keys, const QList<QByteArray>& arguments);
 
@@ -28,6 +31,8 @@ public:
         return *this;
     }
 
+    /// The same command, sent to the cluster node that holds `key`. For commands without a key: INFO, MULTI.
+    [[nodiscard]] Command near(const QByteArray& key) const;
     /// The same script call as EVAL, for a server that does not have the script yet.
     [[nodiscard]] Command withScriptSource() const;
 
@@ -39,6 +44,8 @@ public:
     [[nodiscard]] bool isWrite() const;
     /// Nothing if the command is unknown, and so could touch any key.
     [[nodiscard]] std::optional<QList<QByteArray>> keys() const;
+    /// The key whose node runs this command. Nothing if any node will do.
+    [[nodiscard]] std::optional<QByteArray> routingKey() const;
 
 private:
     static QByteArray toArgument(const QByteArray& bytes) { return bytes; }
@@ -52,6 +59,7 @@ private:
 
     QList<QByteArray> m_arguments;
     const Script* m_script = nullptr;
+    std::optional<QByteArray> m_near;
 };
 
 } // namespace scoreline

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/redis/command_secrets.h"
 
 #include <QMetaMethod>
 
@@ -37,23 +38,17 @@ QString replySummary(const Reply& reply)
 
 LoggedCommand logged(const Command& command, const Reply* reply)
 {
-    const bool failed = reply == nullptr || reply->isError();
-    LoggedCommand entry{command, reply != nullptr ? replySummary(*reply) : tr("no reply"), failed};
-    if (failed && reply != nullptr && reply->bytes.startsWith("NOSCRIPT")) {
+    if (reply == nullptr) {
+        return {withoutSecrets(command), tr("no reply"), true};
+    }
+    if (reply->isError() && reply->bytes.startsWith("NOSCRIPT") && command.script() != nullptr) {
         return {command, tr("NOSCRIPT, so it is sent again with its source")};
     }
-    const qsizetype auth = command.name() == "HELLO" ? command.arguments().indexOf("AUTH") : -1;
-    if (auth >= 0) {
-        entry.command = Command("HELLO");
-        for (qsizetype index = 1; index < command.arguments().size(); ++index) {
-            entry.command.add(index == auth + 2 ? QByteArray("(redacted)") : command.arguments()[index]);
-        }
-        if (reply != nullptr && reply->isError()) {
-            // The rest of the error may echo the password.
-            entry.outcome = previewText(reply->bytes.left(reply->bytes.indexOf(' ')));
-        }
+    if (reply->type == Reply::Type::Bytes && command.name() == "ACL GENPASS") {
+        return {command, redactedWord};
     }
-    return entry;
+    const std::optional<Reply> redacted = redactedReply(command, *reply);
+    return {withoutSecrets(command), replySummary(redacted ? *redacted : *reply), reply->isError()};
 }
 
 } // namespace

@@ -1,10 +1,9 @@
 #include "models/redis/connection.h"
 
 #include "models/core/time_text.h"
+#include "models/redis/transport.h"
 
-#include <QNetworkProxy>
 #include <QPointer>
-#include <QTcpSocket>
 
 namespace scoreline {
 namespace {
@@ -12,6 +11,8 @@ namespace {
 /// A flood of messages is read in pieces, with the event loop running between them. The rest waits at the
 /// server, which has a limit of its own.
 constexpr qint64 mostMessageBytesAtOnce = qint64{64} * 1024;
+/// A reply that trickles in never counts as silence, so it has a limit of its own.
+constexpr int timeoutsForOneReply = 12;
 
 bool isMessage(const Reply& reply)
 {
@@ -21,41 +22,36 @@ bool isMessage(const Reply& reply)
 
 } // namespace
 
-Connection::Connection(Endpoint endpoint, std::chrono::milliseconds timeout, QObject* parent)
-    : QObject(parent), m_endpoint(std::move(endpoint)), m_socket(new QTcpSocket(this))
+Connection::Connection(const Login& login, QObject* parent)
+    : QObject(parent), m_address(login.endpoint.address()), m_transport(new Transport(login, this))
 {
-    m_socket->setProxy(QNetworkProxy::NoProxy);
     m_silence.setSingleShot(true);
-    m_silence.setInterval(timeout);
-    connect(&m_silence, &QTimer::timeout, this, [this, timeout] {
-        close(Error(
-            ErrorKind::Unreachable,
-            tr("%1 did not answer within %2.").arg(m_endpoint.address(), durationText(timeout)),
-            tr("Check that it is a Redis server without TLS, and that it is not paused or overloaded.")));
+    m_silence.setInterval(login.timeout);
+    connect(&m_silence, &QTimer::timeout, this, [this, timeout = login.timeout] {
+        close(Error(ErrorKind::Unreachable,
+                    tr("%1 did not answer within %2.").arg(m_address, durationText(timeout)),
+                    m_transport->remedyForSilence()));
     });
-    connect(m_socket, &QTcpSocket::connected, this, [this] {
-        m_socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
-        m_silence.stop();
-        emit opened();
+    connect(m_transport, &Transport::opened, this, [this] {
+        if (!m_closed) {
+            m_silence.stop();
+            emit opened();
+        }
     });
-    // Queued, because the receivers may delete this connection, which the socket would not survive.
-    connect(m_socket, &QTcpSocket::readyRead, this, &Connection::readReplies, Qt::QueuedConnection);
-    connect(m_socket, &QTcpSocket::errorOccurred, this, [this] {
-        const Error reason = socketError();
-        QMetaObject::invokeMethod(
-            this, [this, reason] { close(reason); }, Qt::QueuedConnection);
+    connect(m_transport, &Transport::readable, this, &Connection::readReplies);
+    connect(m_transport, &Transport::advanced, this, [this] {
+        if (m_silence.isActive()) {
+            m_silence.start();
+            m_waitForReply.start();
+        }
     });
-}
-
-Connection::~Connection()
-{
-    m_socket->disconnect(this);
+    connect(m_transport, &Transport::failed, this, &Connection::close);
 }
 
 void Connection::open()
 {
     m_silence.start();
-    m_socket->connectToHost(m_endpoint.host, static_cast<quint16>(m_endpoint.port));
+    m_transport->open();
 }
 
 void Connection::send(const QList<Command>& commands, Callback callback)
@@ -69,10 +65,9 @@ void Connection::send(const QList<Command>& commands, Callback callback)
     m_waiting.push_back({commands.size(), {}, std::move(callback), subscribes});
     if (!m_silence.isActive()) {
         m_silence.start();
+        m_waitForReply.start();
     }
-    m_socket->write(bytes);
-    // Otherwise the bytes would wait for the next turn of the event loop.
-    m_socket->flush();
+    m_transport->write(bytes);
 }
 
 void Connection::close(const Error& reason)
@@ -81,7 +76,7 @@ void Connection::close(const Error& reason)
         return;
     }
     m_silence.stop();
-    m_socket->abort();
+    m_transport->abort();
     std::deque<Batch> unanswered = std::exchange(m_waiting, {});
     const QPointer<Connection> alive(this);
     emit lost(reason);
@@ -94,12 +89,22 @@ void Connection::close(const Error& reason)
 
 void Connection::readReplies()
 {
-    if (m_closed || m_socket->bytesAvailable() == 0) {
+    const QByteArray bytes = m_closed ? QByteArray() : m_transport->readAll();
+    if (bytes.isEmpty()) {
         return;
     }
-    Result<QList<Reply>> replies = m_reader.feed(m_socket->readAll());
+    Result<QList<Reply>> replies = m_reader.feed(bytes);
     if (!replies) {
         close(replies.error());
+        return;
+    }
+    const std::chrono::milliseconds longest = m_silence.intervalAsDuration() * timeoutsForOneReply;
+    if (!replies->isEmpty()) {
+        m_waitForReply.start();
+    } else if (!m_waiting.empty() && m_waitForReply.hasExpired(longest.count())) {
+        close(Error(ErrorKind::Unreachable,
+                    tr("%1 did not finish a reply within %2.").arg(m_address, durationText(longest)),
+                    tr("Check the network, or allow more time.")));
         return;
     }
     m_silence.start();
@@ -122,39 +127,19 @@ void Connection::take(Reply reply)
         return;
     }
     if (m_waiting.empty()) {
-        close(Error(ErrorKind::Unreachable, tr("%1 sent a reply to no command.").arg(m_endpoint.address()),
+        close(Error(ErrorKind::Unreachable, tr("%1 sent a reply to no command.").arg(m_address),
                     tr("Check the host and the port.")));
         return;
     }
     if (m_waiting.front().subscribes && reply.at(0).bytes.endsWith("subscribe")) {
         m_isSubscribed = true;
-        m_socket->setReadBufferSize(mostMessageBytesAtOnce);
+        m_transport->limitReadAhead(mostMessageBytesAtOnce);
     }
     m_waiting.front().replies.append(std::move(reply));
     if (m_waiting.front().replies.size() == m_waiting.front().expected) {
         Batch batch = std::move(m_waiting.front());
         m_waiting.pop_front();
         batch.callback(std::move(batch.replies), std::nullopt);
-    }
-}
-
-Error Connection::socketError() const
-{
-    const QString address = m_endpoint.address();
-    switch (m_socket->error()) {
-    case QAbstractSocket::ConnectionRefusedError:
-        return {ErrorKind::Unreachable, tr("Nothing is listening at %1.").arg(address),
-                tr("Start the server, or check the host and the port.")};
-    case QAbstractSocket::HostNotFoundError:
-        return {ErrorKind::Unreachable, tr("The host of %1 was not found.").arg(address),
-                tr("Check its spelling and your network.")};
-    case QAbstractSocket::RemoteHostClosedError:
-        return {ErrorKind::Unreachable, tr("%1 closed the connection.").arg(address),
-                tr("Check that the server is running, and that this port does not need TLS.")};
-    default:
-        return {ErrorKind::Unreachable,
-                tr("The connection to %1 failed: %2.").arg(address, m_socket->errorString()),
-                tr("Check your network and the server.")};
     }
 }
 

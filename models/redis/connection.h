@@ -4,17 +4,19 @@
 #include "models/redis/endpoint.h"
 #include "models/redis/wire_format.h"
 
+#include <QElapsedTimer>
 #include <QObject>
 #include <QTimer>
 
 #include <deque>
 #include <functional>
 
-class QTcpSocket;
-
 namespace scoreline {
 
-/// One stream to one server. It pipelines batches and matches the replies to them. Once lost, it stays lost.
+class Transport;
+
+/// Commands and replies over one stream. It pipelines batches and matches the replies to them. Once lost, it
+/// stays lost.
 class Connection : public QObject {
     Q_OBJECT
 
@@ -22,14 +24,15 @@ public:
     /// Gets the replies that arrived. There is an error exactly when some are missing.
     using Callback = std::function<void(QList<Reply> replies, std::optional<Error> loss)>;
 
-    Connection(Endpoint endpoint, std::chrono::milliseconds timeout, QObject* parent);
-    ~Connection() override;
+    Connection(const Login& login, QObject* parent);
 
     void open();
     /// Only between opened() and lost().
     void send(const QList<Command>& commands, Callback callback);
     /// Ends the stream and fails every batch that still waits.
     void close(const Error& reason);
+
+    [[nodiscard]] bool isSubscribed() const { return m_isSubscribed; }
 
 signals:
     void opened();
@@ -48,11 +51,12 @@ private:
     void readReplies();
     /// This connection may be closed or gone afterwards.
     void take(Reply reply);
-    [[nodiscard]] Error socketError() const;
 
-    Endpoint m_endpoint;
-    QTcpSocket* m_socket;
+    QString m_address;
+    Transport* m_transport;
     QTimer m_silence;
+    /// Since the last whole reply, or since one has been owed.
+    QElapsedTimer m_waitForReply;
     ReplyReader m_reader;
     std::deque<Batch> m_waiting;
     bool m_isSubscribed = false;

@@ -7,9 +7,15 @@
 namespace scoreline {
 namespace {
 
+constexpr qsizetype longestUrl = 8192;
+constexpr int highestPort = 65535;
+
 Failure badUrl(const QString& cause)
 {
-    return fail(ErrorKind::BadInput, cause, tr("Write it as redis://user:password@host:port/database."));
+    return fail(
+        ErrorKind::BadInput, cause,
+        tr("Write it as redis://user:password@host:port/database, the same with rediss:// for TLS, or "
+           "unix:///path/to/socket."));
 }
 
 /// Leaves a `%` alone unless two hex digits follow, as people paste passwords that were never encoded.
@@ -19,13 +25,98 @@ QByteArray percentDecoded(QString text)
     return QByteArray::fromPercentEncoding(text.replace(strayPercent, "%25").toUtf8());
 }
 
+bool isHost(const QString& host)
+{
+    static const QRegularExpression form(R"(\A[^\s\x00-\x1f/@\[\]]+\z)");
+    return form.match(host).hasMatch() && host.count(u':') != 1;
+}
+
+Result<Done> validateRoute(const Endpoint& endpoint)
+{
+    static const QRegularExpression destination(R"(\A[^\s\x00-\x1f-][^\s\x00-\x1f]*\z)");
+    if (!endpoint.sshDestination.isEmpty() && !destination.match(endpoint.sshDestination).hasMatch()) {
+        return fail(
+            ErrorKind::BadInput, tr("The SSH destination is not a host."),
+            tr("Give user@host, ssh://user@host:port, or a Host from your SSH config. Options belong in "
+               "that config."));
+    }
+    if (!endpoint.socketPath.isEmpty() &&
+        (endpoint.tls || endpoint.sentinel || !endpoint.sshDestination.isEmpty())) {
+        return fail(ErrorKind::BadInput, tr("A Unix socket does not go with TLS, SSH or a Sentinel."),
+                    tr("Give a host and a port for those."));
+    }
+    if (endpoint.sentinel && endpoint.sentinel->primaryName.isEmpty()) {
+        return fail(ErrorKind::BadInput, tr("The Sentinel's name for the primary is missing."),
+                    tr("Give the name from its \"sentinel monitor\" line, such as mymaster."));
+    }
+    if (endpoint.tls && endpoint.tls->certificateFile.isEmpty() && !endpoint.tls->keyFile.isEmpty()) {
+        return fail(ErrorKind::BadInput, tr("A TLS key was given without its certificate."),
+                    tr("Give the client certificate too."));
+    }
+    return Done{};
+}
+
+Result<Endpoint> socketIn(const QString& place)
+{
+    static const QRegularExpression form(R"(\A(/[^?]+)(?:\?db=(\d{1,9}))?\z)");
+    const QRegularExpressionMatch parts = form.match(place);
+    if (!parts.hasMatch()) {
+        return badUrl(tr("The URL's socket path or database cannot be read."));
+    }
+    return Endpoint{.database = parts.captured(2).toInt(),
+                    .socketPath = QString::fromUtf8(percentDecoded(parts.captured(1)))};
+}
+
+Result<Endpoint> hostIn(const QString& place, int usualPort)
+{
+    static const QRegularExpression form(R"(\A(?:\[([^\]]+)\]|([^:/?#]*))(?::(\d{1,9}))?(?:/(\d{0,9}))?\z)");
+    const QRegularExpressionMatch parts = form.match(place);
+    if (!parts.hasMatch()) {
+        return badUrl(tr("The URL's host, port or database cannot be read."));
+    }
+    Endpoint endpoint{.port = parts.hasCaptured(3) ? parts.captured(3).toInt() : usualPort,
+                      .database = parts.captured(4).toInt()};
+    if (const QString host = parts.captured(1) + parts.captured(2); !host.isEmpty()) {
+        endpoint.host = host;
+    }
+    return endpoint;
+}
+
+std::optional<NodeAddress> nodeIn(const QString& text)
+{
+    const Result<Endpoint> place = hostIn(text, 0);
+    const bool isWhole = !text.isEmpty() && !text.startsWith(u':') && !text.contains(u'/');
+    return isWhole && place && isHost(place->host) && place->port <= highestPort
+               ? std::optional(NodeAddress{place->host, place->port})
+               : std::nullopt;
+}
+
 } // namespace
+
+QString NodeAddress::text() const
+{
+    const QString name = displayText(host.toUtf8());
+    const QString bare = host.contains(u':') ? u'[' + name + u']' : name;
+    return port == 0 ? bare : bare + u':' + QString::number(port);
+}
+
+QString AddressMapping::text() const
+{
+    return announced.text() + u'=' + reachable.text();
+}
 
 QString Endpoint::address() const
 {
-    const QString name = displayText(host.toUtf8());
-    const QString place = (host.contains(u':') ? u'[' + name + u']' : name) + u':' + QString::number(port);
-    return database == 0 ? place : place + u'/' + QString::number(database);
+    QString place = socketPath.isEmpty() ? NodeAddress{host, port}.text() : displayText(socketPath.toUtf8());
+    if (database != 0) {
+        place +=
+            (socketPath.isEmpty() ? QStringLiteral("/") : QStringLiteral("?db=")) + QString::number(database);
+    }
+    // Not translated, because stored files are looked up by this text.
+    if (sentinel) {
+        place = displayText(sentinel->primaryName.toUtf8()) + " at " + place;
+    }
+    return sshDestination.isEmpty() ? place : place + " via " + displayText(sshDestination.toUtf8());
 }
 
 QString Endpoint::userName() const
@@ -35,54 +126,65 @@ QString Endpoint::userName() const
 
 Result<Done> Endpoint::validate() const
 {
-    static const QRegularExpression hostForm(R"(^[^\s/@\[\]]+$)");
-    if (!hostForm.match(host).hasMatch() || host.count(u':') == 1) {
+    if (!isHost(host)) {
         return fail(ErrorKind::BadInput, tr("The host is not a name or an IP address."),
                     tr("Give it alone, such as 127.0.0.1, and the port apart."));
     }
-    if (port < 1 || port > 65535) {
+    if (port < 1 || port > highestPort) {
         return fail(ErrorKind::BadInput, tr("The port is out of range."), tr("Give 1 to 65535."));
     }
     if (database < 0) {
         return fail(ErrorKind::BadInput, tr("The database number is negative."), tr("Give 0 or more."));
     }
-    return Done{};
+    return validateRoute(*this);
 }
 
 Result<Login> parseRedisUrl(const QString& url)
 {
-    // The login runs to the last @, so a password may hold / : @ and # as typed.
-    static const QRegularExpression parts(R"(^([a-zA-Z+]+)://(?:(.*)@)?([^@]*)$)");
-    static const QRegularExpression place(R"(^(?:\[([^\]]+)\]|([^:/?#]*))(?::(\d{1,9}))?(?:/(\d{0,9}))?$)");
+    if (url.size() > longestUrl) {
+        return badUrl(tr("The URL is longer than %1 characters.").arg(longestUrl));
+    }
+    static const QRegularExpression parts(R"(^([a-zA-Z+]+)://(.*)$)");
     const QRegularExpressionMatch whole = parts.match(url.trimmed());
     const QString scheme = whole.captured(1).toLower();
-    if (scheme == "rediss" || scheme == "valkeys" || scheme == "unix") {
-        return fail(ErrorKind::BadInput,
-                    tr("This release connects over plain TCP only, not TLS or Unix sockets."),
-                    tr("Use a redis:// address, or a local tunnel to the server."));
+    const bool isSocket = scheme == "unix" || scheme == "redis+unix";
+    const bool usesTls = scheme == "rediss" || scheme == "valkeys";
+    if (!isSocket && !usesTls && scheme != "redis" && scheme != "valkey") {
+        return badUrl(tr("The URL does not start with redis://, rediss:// or unix://."));
     }
-    if (scheme != "redis" && scheme != "valkey") {
-        return badUrl(tr("The URL does not start with redis://."));
-    }
-    const QRegularExpressionMatch where = place.match(whole.captured(3));
-    if (!where.hasMatch()) {
-        return badUrl(tr("The URL's host, port or database cannot be read."));
+    // The login runs to the last @, so a password may hold / : @ and # as typed. A socket's path may hold an
+    // @ too.
+    const QString rest = whole.captured(2);
+    const qsizetype at = isSocket && rest.startsWith(u'/') ? -1 : rest.lastIndexOf(isSocket ? "@/" : "@");
+    const QString credentials = rest.left(std::max<qsizetype>(at, 0));
+    const QString place = rest.mid(at + 1);
+    const Result<Endpoint> endpoint = isSocket ? socketIn(place) : hostIn(place, Endpoint().port);
+    if (!endpoint) {
+        return fail(endpoint.error());
     }
 
-    Login login;
-    if (const QString host = where.captured(1) + where.captured(2); !host.isEmpty()) {
-        login.endpoint.host = host;
+    Login login{.endpoint = *endpoint};
+    if (usesTls) {
+        login.endpoint.tls = TlsSettings();
     }
-    if (where.hasCaptured(3)) {
-        login.endpoint.port = where.captured(3).toInt();
-    }
-    login.endpoint.database = where.captured(4).toInt();
     // As in redis-cli, a login without a colon is a password.
-    const QString credentials = whole.captured(2);
     const qsizetype colon = credentials.indexOf(u':');
     login.endpoint.user = QString::fromUtf8(percentDecoded(credentials.left(std::max<qsizetype>(colon, 0))));
     login.password = percentDecoded(credentials.mid(colon + 1));
     return login.endpoint.validate().map([&](Done) { return login; });
+}
+
+Result<AddressMapping> parseAddressMapping(const QString& text)
+{
+    const QStringList sides = text.left(longestUrl).split(u'=');
+    const std::optional<NodeAddress> announced = nodeIn(sides.first().trimmed());
+    const std::optional<NodeAddress> reachable = nodeIn(sides.last().trimmed());
+    if (sides.size() != 2 || !announced || !reachable) {
+        return fail(ErrorKind::BadInput,
+                    tr("\"%1\" is not an address mapping.").arg(previewText(text.toUtf8())),
+                    tr("Write it as 10.0.0.5:6379=localhost:7001, or without ports to map a whole host."));
+    }
+    return AddressMapping{*announced, *reachable};
 }
 
 } // namespace scoreline

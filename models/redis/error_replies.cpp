@@ -1,22 +1,57 @@
 #include "models/redis/error_replies.h"
 
 #include "models/core/bytes.h"
+#include "models/core/number_text.h"
 
 #include <QRegularExpression>
+
+#include <algorithm>
 
 namespace scoreline {
 namespace {
 
+constexpr qsizetype mostKeysNamed = 3;
+
+/// The shortest of the keys if the others start with it, or else the folders that they all share.
+QByteArray sharedStart(const QList<QByteArray>& keys)
+{
+    QByteArray start = keys.first();
+    for (const QByteArray& key : keys) {
+        start.truncate(std::mismatch(start.cbegin(), start.cend(), key.cbegin(), key.cend()).first -
+                       start.cbegin());
+    }
+    return keys.contains(start) ? start : start.left(start.lastIndexOf(':') + 1);
+}
+
+/// The server does not say which key it refused, so none is blamed alone.
 Error deniedKey(const Command& command, const QString& user)
 {
     const QList<QByteArray> keys = command.keys().value_or(QList<QByteArray>());
-    const QString key = previewText(keys.value(0));
-    if (keys.size() > 1) {
-        return {ErrorKind::KeyDenied, tr("%1 may not use %2, or a key that goes with it.").arg(user, key),
-                tr("Ask for an ACL key pattern that covers them all, such as ~%1*.").arg(key)};
+    if (keys.isEmpty()) {
+        return {ErrorKind::KeyDenied,
+                tr("%1 may not use a key or a channel that %2 needs.")
+                    .arg(user, QString::fromLatin1(command.name())),
+                tr("Ask for an ACL pattern that covers it.")};
     }
-    return {ErrorKind::KeyDenied, tr("%1 may not use the key %2.").arg(user, key),
-            tr("Ask for the ACL rule ~%1.").arg(key)};
+    if (keys.count(keys.first()) == keys.size()) {
+        const QString key = previewText(keys.first());
+        return {ErrorKind::KeyDenied, tr("%1 may not use the key %2.").arg(user, key),
+                tr("Ask for the ACL rule ~%1.").arg(key)};
+    }
+    QStringList names;
+    for (const QByteArray& key : keys.mid(0, mostKeysNamed)) {
+        names.append(previewText(key));
+    }
+    const QString last = keys.size() > mostKeysNamed
+                             ? tr("%1 more").arg(countText(keys.size() - mostKeysNamed))
+                             : names.takeLast();
+    const QByteArray start = sharedStart(keys);
+    return {
+        ErrorKind::KeyDenied,
+        tr("%1 may not use at least one of the keys %2 and %3.").arg(user, names.join(", "), last),
+        start.isEmpty()
+            ? tr("Ask for ACL key patterns that cover them all.")
+            : tr("Ask for an ACL key pattern that covers them all, such as ~%1*.").arg(previewText(start))};
 }
 
 Error deniedCommand(const QString& text, const Command& command, const QString& user)
@@ -60,15 +95,42 @@ std::optional<Error> explainServerState(const QString& text, const QString& addr
         return Error(ErrorKind::ReadOnly, tr("%1 is a read-only replica.").arg(address),
                      tr("Connect to its primary to write."));
     }
-    if (text.startsWith("LOADING") || text.startsWith("BUSY")) {
-        return Error(ErrorKind::Unreachable,
-                     tr("%1 is busy loading its data or running a script.").arg(address),
+    if (text.startsWith("LOADING ")) {
+        return Error(ErrorKind::Unreachable, tr("%1 is loading its data.").arg(address),
                      tr("Try again in a moment."));
     }
-    if (text.startsWith("MOVED ") || text.startsWith("ASK ") || text.startsWith("CROSSSLOT")) {
-        return Error(ErrorKind::ServerRefused,
-                     tr("%1 is a cluster node, and does not hold every key that this needs.").arg(address),
-                     tr("This release does not follow a cluster's redirects. The server said: %1").arg(text));
+    if (text.startsWith("BUSY ")) {
+        return Error(ErrorKind::Unreachable, tr("%1 is busy running a script.").arg(address),
+                     tr("Wait for it, or have an administrator send SCRIPT KILL."));
+    }
+    if (text.startsWith("MASTERDOWN ")) {
+        return Error(ErrorKind::Unreachable, tr("%1 is a replica that has lost its primary.").arg(address),
+                     tr("Wait for the primary, or connect to the new one."));
+    }
+    if (text.startsWith("ERR max number of clients")) {
+        return Error(ErrorKind::Unreachable, tr("%1 has as many clients as it allows.").arg(address),
+                     tr("Close some, or raise maxclients."));
+    }
+    return std::nullopt;
+}
+
+std::optional<Error> explainCluster(const QString& text, const QString& address)
+{
+    if (text.startsWith("CLUSTERDOWN ")) {
+        return Error(ErrorKind::Unreachable,
+                     tr("The cluster of %1 is down, in whole or in part.").arg(address),
+                     tr("Wait for its failover, or bring the missing node back."));
+    }
+    if (text.startsWith("MOVED ") || text.startsWith("ASK ") || text.startsWith("TRYAGAIN ")) {
+        return Error(ErrorKind::Unreachable,
+                     tr("The cluster is moving this key's slot, and did not run the command."),
+                     tr("Try again when the move has ended. The server said: %1").arg(text));
+    }
+    if (text.startsWith("CROSSSLOT ")) {
+        return Error(
+            ErrorKind::ServerRefused,
+            tr("CROSSSLOT: these keys are in different slots, and a cluster cannot use them together."),
+            tr("Give them the same hash tag, such as {orders}."));
     }
     return std::nullopt;
 }
@@ -104,6 +166,9 @@ Error explainErrorReply(const QByteArray& text, const Command& command, const En
         return {ErrorKind::WrongType, cause.arg(previewText(keys.value(0))), tr("Choose another key.")};
     }
     if (std::optional<Error> error = explainServerState(said, endpoint.address())) {
+        return *error;
+    }
+    if (std::optional<Error> error = explainCluster(said, endpoint.address())) {
         return *error;
     }
     const QString name = QString::fromLatin1(command.name());

@@ -3,8 +3,6 @@
 namespace scoreline {
 namespace {
 
-constexpr unsigned slotCount = 16384;
-
 /// CRC-16/XMODEM, which the cluster specification prescribes. Qt's qChecksum has only other variants.
 unsigned crc16(QByteArrayView bytes, unsigned crc = 0)
 {
@@ -17,6 +15,8 @@ unsigned crc16(QByteArrayView bytes, unsigned crc = 0)
     return crc;
 }
 
+} // namespace
+
 QByteArray hashTagOf(const QByteArray& key)
 {
     const qsizetype open = key.indexOf('{');
@@ -24,12 +24,10 @@ QByteArray hashTagOf(const QByteArray& key)
     return close < 0 ? QByteArray() : key.mid(open + 1, close - open - 1);
 }
 
-} // namespace
-
 int slotOf(const QByteArray& key)
 {
     const QByteArray tag = hashTagOf(key);
-    return static_cast<int>(crc16(tag.isEmpty() ? key : tag) % slotCount);
+    return static_cast<int>(crc16(tag.isEmpty() ? key : tag) % unsigned{slotCount});
 }
 
 QByteArray companionKey(const QByteArray& owner, const QByteArray& purpose)
@@ -42,10 +40,10 @@ QByteArray companionKey(const QByteArray& owner, const QByteArray& purpose)
         return stem + ":{" + owner + '}';
     }
     // Stray braces cannot go inside a tag, so count up until the whole name lands in the slot.
-    const unsigned slot = crc16(owner) % slotCount;
+    const unsigned slot = crc16(owner) % unsigned{slotCount};
     const unsigned stemCrc = crc16(stem + ':');
     qint64 suffix = 0;
-    while (crc16(QByteArray::number(suffix), stemCrc) % slotCount != slot) {
+    while (crc16(QByteArray::number(suffix), stemCrc) % unsigned{slotCount} != slot) {
         ++suffix;
     }
     return stem + ':' + QByteArray::number(suffix);

@@ -6,6 +6,11 @@
 
 namespace scoreline {
 
+inline constexpr int slotCount = 16384;
+
+/// What stands between a key's first braces. Empty if the whole key decides its slot.
+QByteArray hashTagOf(const QByteArray& key);
+
 /// The cluster slot of a key, by its hash tag if it has one.
 int slotOf(const QByteArray& key);
 

@@ -15,6 +15,10 @@ bool Policy::covers(const QByteArray& key) const
 
 Result<Done> Policy::checkWritable() const
 {
+    if (isReplica) {
+        return fail(ErrorKind::ReadOnly, tr("This server is a read-only replica."),
+                    tr("Connect to its primary to write."));
+    }
     if (readOnly) {
         return fail(ErrorKind::ReadOnly, tr("This connection is read-only."),
                     tr("Allow writes for it first."));
@@ -24,7 +28,7 @@ Result<Done> Policy::checkWritable() const
 
 Result<Done> Policy::check(const Command& command) const
 {
-    if (readOnly && command.isWrite()) {
+    if (!allowsWrites() && command.isWrite()) {
         return checkWritable();
     }
     if (scope.isEmpty()) {

@@ -25,6 +25,8 @@ struct Reply {
     [[nodiscard]] qint64 byteCount() const;
 
     Type type = Type::Nil;
+    /// Bytes that came as a status line, such as OK, and not as a value.
+    bool isStatus = false;
     qint64 integer = 0;
     QByteArray bytes;
     std::vector<Reply> items;

@@ -24,6 +24,7 @@ Reply convert(const redisReply& source)
     case REDIS_REPLY_STATUS:
     case REDIS_REPLY_ERROR:
         reply.type = source.type == REDIS_REPLY_ERROR ? Reply::Type::Error : Reply::Type::Bytes;
+        reply.isStatus = source.type == REDIS_REPLY_STATUS;
         reply.bytes = QByteArray(source.str, static_cast<qsizetype>(source.len));
         break;
     case REDIS_REPLY_ARRAY:
@@ -49,6 +50,19 @@ int depthOf(const redisReadTask* task)
 }
 
 constexpr int maxReplyDepth = 8;
+
+constexpr std::size_t longestLine = std::size_t{1024} * 1024;
+
+/// Whether the part of a reply that hiredis is waiting on can only end past the limits.
+bool announcesTooMuch(const redisReader& reader)
+{
+    // hiredis has taken the type's sign. A whole line that is still there is a string's length.
+    const QByteArrayView waiting(reader.buf + reader.pos, // NOLINT(*-pointer-arithmetic)
+                                 static_cast<qsizetype>(std::min(reader.len - reader.pos, longestLine)));
+    const qsizetype lineEnd = waiting.indexOf("\r\n");
+    return lineEnd < 0 ? std::cmp_equal(waiting.size(), longestLine)
+                       : waiting.first(lineEnd).toLongLong() > maxReplyBytes;
+}
 
 Failure tooLarge()
 {
@@ -117,7 +131,7 @@ Result<QList<Reply>> ReplyReader::feed(const QByteArray& bytes)
     redisReaderFeed(reader, bytes.constData(), static_cast<std::size_t>(bytes.size()));
     while (redisReaderGetReply(reader, &parsed) == REDIS_OK) {
         if (parsed == nullptr) {
-            return replies;
+            return announcesTooMuch(*reader) ? Result<QList<Reply>>(tooLarge()) : std::move(replies);
         }
         replies.append(convert(*static_cast<redisReply*>(parsed)));
         freeReplyObject(parsed);

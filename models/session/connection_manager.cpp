@@ -2,12 +2,31 @@
 
 namespace scoreline {
 
+namespace {
+
+Task<Done> takePulse(Session& session)
+{
+    co_await session.client.checkHealth();
+    co_return co_await session.clock.synchronize();
+}
+
+Task<Login> knownLogin(Login login)
+{
+    co_return login;
+}
+
+} // namespace
+
 ConnectionManager::ConnectionManager(PatternBook& patterns, Keychain& keychain)
-    : m_patterns(patterns), m_passwords(keychain),
+    : ConnectionManager(patterns, Passwords(keychain))
+{
+}
+
+ConnectionManager::ConnectionManager(PatternBook& patterns, Passwords passwords)
+    : m_patterns(patterns), m_passwords(std::move(passwords)),
       // The client reports a failure through its state.
       m_heartbeat(
-          std::chrono::seconds(3), [this] { return m_session->clock.synchronize(); },
-          [](const Result<Done>&) {})
+          std::chrono::seconds(3), [this] { return takePulse(*m_session); }, [](const Result<Done>&) {})
 {
 }
 
@@ -30,7 +49,47 @@ void ConnectionManager::openProfile(const Profile& profile, const Overrides& ove
 {
     m_isPractice = false;
     m_profile = profile;
-    begin(m_passwords.loginFor(profile, overrides.password), overrides);
+    begin(m_passwords.loginFor(profile, overrides.secrets, overrides.standIns), overrides);
+}
+
+void ConnectionManager::openLab(const LabPlace& place)
+{
+    if (!isInLab()) {
+        m_profileBeforeLab = m_profile;
+    }
+    m_profile = {.name = place.name, .policy = place.policy};
+    begin(knownLogin(place.login), m_overrides, place.patterns);
+}
+
+void ConnectionManager::closeLab()
+{
+    if (isInLab()) {
+        reopen();
+    }
+}
+
+const PracticeServer* ConnectionManager::practiceServer() const
+{
+    const bool isElsewhere =
+        isInLab() && m_practice && m_profile.endpoint.port != m_practice->process().port();
+    return isElsewhere ? nullptr : m_practice.get();
+}
+
+void ConnectionManager::reopen()
+{
+    if (isInLab()) {
+        m_profile = m_profileBeforeLab;
+    }
+    // The saved secrets are for the address that the profile has now.
+    const std::optional<Profile> saved = m_profiles.load().value_or(ProfileList()).withId(m_profile.id);
+    if (saved && saved->endpoint != m_profile.endpoint) {
+        m_profile = *saved;
+        m_overrides.secrets.clear();
+        m_overrides.standIns.clear();
+    }
+    begin(m_isPractice ? startPractice()
+                       : m_passwords.loginFor(m_profile, m_overrides.secrets, m_overrides.standIns),
+          m_overrides);
 }
 
 void ConnectionManager::retry()
@@ -40,8 +99,7 @@ void ConnectionManager::retry()
         m_session->client.retryNow();
         m_heartbeat.restart();
     } else {
-        begin(m_isPractice ? startPractice() : m_passwords.loginFor(m_profile, m_overrides.password),
-              m_overrides);
+        reopen();
     }
 }
 
@@ -60,12 +118,14 @@ Result<Done> ConnectionManager::setWritesAllowed(bool allowed)
                                     });
 }
 
-void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides)
+void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
+                              std::shared_ptr<PatternBook> labPatterns)
 {
     m_opening.cancel();
     m_heartbeat.setActive(false);
     emit sessionEnding();
     m_session.reset();
+    m_labPatterns = std::move(labPatterns);
     m_problem.reset();
     m_overrides = overrides;
     if (!m_isPractice) {
@@ -81,11 +141,13 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides)
         }
         login->timeout = m_overrides.timeout;
         m_profile.endpoint = login->endpoint;
-        m_session = std::make_unique<Session>(*login, m_profile.policy, m_patterns);
+        m_session =
+            std::make_unique<Session>(*login, m_profile.policy, isInLab() ? *m_labPatterns : m_patterns);
         if (m_overrides.handSetting) {
             static_cast<void>(m_session->clock.setByHand(*m_overrides.handSetting));
         }
         connect(&m_session->client, &Client::stateChanged, this, &ConnectionManager::changed);
+        connect(&m_session->client, &Client::serverChanged, this, &ConnectionManager::changed);
         connect(&m_session->client, &Client::policyChanged, this, [this] {
             m_profile.policy = m_session->client.policy();
             emit changed();

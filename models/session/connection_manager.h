@@ -16,19 +16,33 @@ class ConnectionManager : public QObject {
 public:
     /// Each holds for the next session only.
     struct Overrides {
-        /// In place of the saved password.
-        std::optional<QByteArray> password;
+        /// In place of the saved ones.
+        Secrets secrets;
+        /// For a saved one that the keychain cannot give.
+        Secrets standIns;
         std::chrono::milliseconds timeout = Login().timeout;
         std::optional<Moment> handSetting;
     };
 
+    /// Where a lab runs, and what it says about its keys.
+    struct LabPlace {
+        QString name;
+        Login login;
+        Policy policy;
+        std::shared_ptr<PatternBook> patterns;
+    };
+
     ConnectionManager(PatternBook& patterns, Keychain& keychain);
+    ConnectionManager(PatternBook& patterns, Passwords passwords);
 
     /// Starts the practice server if it is not running.
     void openPractice(const Policy& policy, const Overrides& overrides);
     void openPractice();
     /// A profile without an id is an address that is not saved.
     void openProfile(const Profile& profile, const Overrides& overrides);
+    /// Shows a lab's keys in place of the connection, until closeLab() or until another one is opened.
+    void openLab(const LabPlace& place);
+    void closeLab();
     /// Connects now, with the session kept if there is one.
     void retry();
     /// Needs a session. A saved profile remembers it. The change holds even if the error says that it could
@@ -40,13 +54,19 @@ public:
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
     [[nodiscard]] const Profile& profile() const { return m_profile; }
     [[nodiscard]] bool isPractice() const { return m_isPractice; }
-    /// Null unless the session is on the practice server.
-    [[nodiscard]] Shop* shop() const { return m_isPractice && m_session ? m_shop.get() : nullptr; }
-    [[nodiscard]] const PracticeServer* practiceServer() const { return m_practice.get(); }
-    /// The practice server's data is new at each start, so what is stored about it stays in memory.
+    [[nodiscard]] bool isInLab() const { return m_labPatterns != nullptr; }
+    /// Null unless the session is on the practice server, outside a lab.
+    [[nodiscard]] Shop* shop() const
+    {
+        return m_isPractice && m_session && !isInLab() ? m_shop.get() : nullptr;
+    }
+    /// Null while the session is on another server, such as a lab's own.
+    [[nodiscard]] const PracticeServer* practiceServer() const;
+    /// The data of the practice server and of a lab is new at each start, so what is stored about it stays in
+    /// memory.
     [[nodiscard]] QString storePath(const QString& usualPath) const
     {
-        return m_isPractice ? Database::inMemory : usualPath;
+        return m_isPractice || isInLab() ? Database::inMemory : usualPath;
     }
     [[nodiscard]] Passwords& passwords() { return m_passwords; }
     [[nodiscard]] const ProfileStore& profiles() const { return m_profiles; }
@@ -59,7 +79,9 @@ signals:
     void changed();
 
 private:
-    void begin(Task<Login> findLogin, const Overrides& overrides);
+    void begin(Task<Login> findLogin, const Overrides& overrides,
+               std::shared_ptr<PatternBook> labPatterns = {});
+    void reopen();
     Task<Login> startPractice();
 
     PatternBook& m_patterns;
@@ -67,6 +89,8 @@ private:
     ProfileStore m_profiles;
     std::unique_ptr<PracticeServer> m_practice;
     std::unique_ptr<Shop> m_shop;
+    std::shared_ptr<PatternBook> m_labPatterns;
+    Profile m_profileBeforeLab;
     std::unique_ptr<Session> m_session;
     Profile m_profile;
     Overrides m_overrides;

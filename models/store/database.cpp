@@ -88,7 +88,7 @@ Result<Done> Sql::migrate()
     qsizetype version = 0;
     Result<Done> outcome =
         run("PRAGMA user_version", {}, [&](const QVariantList& row) { version = row.first().toLongLong(); });
-    if (version > m_migrations.size()) {
+    if (version < 0 || version > m_migrations.size()) {
         return fail(ErrorKind::Storage, tr("%1 is from a newer Scoreline.").arg(displayText(m_path.toUtf8())),
                     tr("Upgrade to use it. It was left as it is."));
     }

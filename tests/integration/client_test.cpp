@@ -116,6 +116,56 @@ private slots:
         QCOMPARE(must(replies[3]).integer, 0);
     }
 
+    void aRefusalOfSeveralKeysBlamesNoneAlone()
+    {
+        Client client(m_server->addUser("app", "~shop:a resetchannels +@all"), writable);
+        QCOMPARE(errorOf(client.call(Command("EXISTS", "shop:a", "other"))).message(),
+                 "app may not use at least one of the keys shop:a and other. "
+                 "Ask for ACL key patterns that cover them all.");
+        QCOMPARE(errorOf(client.call(Command("EXISTS", "shop:a", "shop:b", "shop:c", "shop:d", "shop:e")))
+                     .message(),
+                 "app may not use at least one of the keys shop:a, shop:b, shop:c and 2 more. "
+                 "Ask for an ACL key pattern that covers them all, such as ~shop:*.");
+        VERIFY_CONTAINS(errorOf(client.call(Command("EXISTS", "shop:a:leases", "shop:a"))).remedy,
+                        "~shop:a*.");
+        QCOMPARE(errorOf(client.call(Command("PUBLISH", "news", "x"))).cause,
+                 "app may not use a key or a channel that PUBLISH needs.");
+    }
+
+    void aReceiverMayDestroyTheClient_data()
+    {
+        QTest::addColumn<bool>("atRefusal");
+        QTest::newRow("as it connects") << false;
+        QTest::newRow("at a refusal") << true;
+    }
+
+    void aReceiverMayDestroyTheClient()
+    {
+        QFETCH(bool, atRefusal);
+        auto client = std::make_unique<Client>(m_server->addUser("app", "~shop:* +zcard"), writable);
+        const auto destroy = [&] { client.reset(); };
+        if (atRefusal) {
+            connect(client.get(), &Client::forbidden, this, destroy);
+        } else {
+            connect(client.get(), &Client::stateChanged, this, destroy);
+        }
+        TaskSlot slot;
+        bool wentOn = false;
+        slot.start(client->callEach({Command("ZCARD", "a"), Command("ZCARD", "b")}),
+                   [&](const auto&) { wentOn = true; });
+        QTRY_VERIFY(!client);
+        QVERIFY(!wentOn);
+    }
+
+    void aReceiverMayHangUpAsTheClientConnects()
+    {
+        Client client(m_server->adminLogin(), writable);
+        connect(&client, &Client::stateChanged, &client, &Client::hangUp, Qt::SingleShotConnection);
+        QCOMPARE(errorKindOf(client.open()), ErrorKind::Stopped);
+        QCOMPARE(client.state(), Client::State::Idle);
+        QCOMPARE(must(client.call(Command("PING"))).bytes, "PONG");
+    }
+
     void fullServerIsNamed()
     {
         m_server->run("CONFIG", "SET", "maxmemory", 1);

@@ -51,6 +51,31 @@ void repeatOnAPrivateBus()
              inner.readAll().constData());
 }
 
+/// A real keychain cannot be made to refuse changes for a while without a person at its prompt.
+struct LockableKeychain : Keychain {
+    Task<std::optional<QByteArray>> read(QString entry) override
+    {
+        co_return entries.contains(entry) ? std::optional(entries[entry]) : std::nullopt;
+    }
+
+    Task<Done> write(QString entry, QByteArray secret) override
+    {
+        co_await access;
+        entries[entry] = secret;
+        co_return Done{};
+    }
+
+    Task<Done> erase(QString entry) override
+    {
+        co_await access;
+        entries.remove(entry);
+        co_return Done{};
+    }
+
+    QMap<QString, QByteArray> entries;
+    Result<Done> access;
+};
+
 } // namespace
 
 class KeychainTest : public QObject {
@@ -61,10 +86,32 @@ private slots:
     {
         SystemKeychain keychain;
         Passwords passwords(keychain);
-        VERIFY_CONTAINS(errorOf(passwords.keep("profile", password)).remedy, "stays in memory");
+        VERIFY_CONTAINS(errorOf(passwords.keep("profile", {{Secret::Password, password}})).remedy,
+                        "stays in memory");
         QCOMPARE(must(passwords.find("profile")), password);
         QCOMPARE(errorOf(Passwords(keychain).find("profile")).kind, ErrorKind::LoginRefused);
         QVERIFY(!passwordIsInAFile());
+    }
+
+    void aSecretThatCouldNotBeReplacedIsNeverUsedAgain()
+    {
+        LockableKeychain keychain;
+        must(Passwords(keychain).keep("moved", {{Secret::Password, "old"},
+                                                {Secret::SentinelPassword, "old"},
+                                                {Secret::KeyPassphrase, "phrase"}}));
+        keychain.access = fail(ErrorKind::Storage, "It is locked.");
+        const Secrets forNewAddress{{Secret::Password, "new"}, {Secret::SentinelPassword, "new"}};
+        QCOMPARE(errorKindOf(Passwords(keychain).keep("moved", forNewAddress)), ErrorKind::Storage);
+
+        keychain.access = Done{};
+        QCOMPARE(errorKindOf(Passwords(keychain).find("moved")), ErrorKind::LoginRefused);
+        QCOMPARE(errorKindOf(Passwords(keychain).find("moved", Secret::SentinelPassword)),
+                 ErrorKind::LoginRefused);
+        QCOMPARE(must(Passwords(keychain).find("moved", Secret::KeyPassphrase)), "phrase");
+
+        must(Passwords(keychain).keep("moved", forNewAddress));
+        QCOMPARE(must(Passwords(keychain).find("moved")), "new");
+        QCOMPARE(must(Passwords(keychain).find("moved", Secret::SentinelPassword)), "new");
     }
 
     void realSecretServiceKeepsThePassword()
@@ -86,15 +133,22 @@ private slots:
 
         // Each Passwords stands for a new start of the program.
         SystemKeychain keychain;
-        must(Passwords(keychain).keep("profile", "an older one"));
-        must(Passwords(keychain).keep("profile", password));
+        must(Passwords(keychain).keep("profile", {{Secret::Password, "an older one"}}));
+        must(Passwords(keychain).keep("profile",
+                                      {{Secret::Password, password}, {Secret::KeyPassphrase, "phrase"}}));
+        QCOMPARE(must(Passwords(keychain).find("profile", Secret::KeyPassphrase)), "phrase");
+        // The entry that earlier releases wrote.
+        QCOMPARE(must(keychain.read("profile")), QByteArray(password));
         QCOMPARE(must(Passwords(keychain).find("profile")), password);
         QVERIFY(!passwordIsInAFile());
 
         must(keychain.write("binary", QByteArray("\xff\0z", 3)));
         QCOMPARE(must(keychain.read("binary")), QByteArray("\xff\0z", 3));
 
-        must(Passwords(keychain).forget("profile"));
+        must(Passwords(keychain).forget(
+            {.id = "profile", .needs = {Secret::Password, Secret::KeyPassphrase}}));
+        VERIFY_CONTAINS(errorOf(Passwords(keychain).find("profile", Secret::KeyPassphrase)).cause,
+                        "key passphrase");
         QCOMPARE(errorOf(Passwords(keychain).find("profile")).message(),
                  "The keychain does not have this profile's password. Enter the password again.");
     }

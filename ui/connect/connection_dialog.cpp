@@ -1,9 +1,12 @@
 #include "ui/connect/connection_dialog.h"
 
 #include "models/core/bytes.h"
+#include "ui/connect/import_dialog.h"
+#include "ui/connect/profile_colours.h"
 #include "ui/connect/profile_form.h"
 #include "ui/widgets/banner.h"
 
+#include <QFileDialog>
 #include <QListWidget>
 
 namespace scoreline {
@@ -16,12 +19,18 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     QLabel* title = plainLabel(windowTitle());
     title->setFont(face(Face::Title));
     QPushButton* add = button("newProfile", tr("New"));
+    add->setToolTip(tr("Start a new profile"));
     QPushButton* course = button("coursePreset", tr("New for the course's container"));
+    QPushButton* bringIn = button("importProfiles", tr("Import…"));
+    bringIn->setToolTip(tr(
+        "From Redis Insight, Another Redis Desktop Manager, Tiny RDM, RESP.app, a .env file or Scoreline"));
+    QPushButton* takeOut = button("exportProfiles", tr("Export…"));
     QPushButton* check = button("test", tr("Test connection"));
     QPushButton* close = button("cancel", tr("Close"));
     QPushButton* keep = button("save", tr("Save"));
+    QPushButton* beside = button("openInNewWindow", tr("Open in a new window"));
     QPushButton* go = button("connect", tr("Connect"), "primary");
-    for (QPushButton* control : {add, m_remove, course, check, close, keep, go}) {
+    for (QPushButton* control : {add, m_remove, course, bringIn, takeOut, check, close, keep, beside, go}) {
         control->setAutoDefault(true);
     }
     go->setDefault(true);
@@ -30,17 +39,23 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     m_list->setFixedWidth(course->sizeHint().width() + 12);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
+    QLabel* none = paragraphLabel(tr("The connections that you save are listed here."), "muted");
+    none->setObjectName("noProfiles");
+    none->setAlignment(Qt::AlignCenter);
+    m_list->viewport()->setLayout(row({none}));
+
     auto* left = new QVBoxLayout;
     left->setSpacing(8);
     left->addWidget(m_list, 1);
     left->addLayout(row({add, m_remove}));
     left->addWidget(course);
+    left->addLayout(row({bringIn, takeOut}));
     auto* right = new QVBoxLayout;
     right->setSpacing(12);
     right->addWidget(m_form);
     right->addWidget(m_notice);
     right->addStretch(1);
-    right->addLayout(row({check, nullptr, close, keep, go}));
+    right->addLayout(row({check, nullptr, close, keep, beside, go}));
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(20, 18, 20, 18);
     layout->setHorizontalSpacing(20);
@@ -49,7 +64,7 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     layout->addLayout(left, 1, 0);
     layout->addLayout(right, 1, 1);
     layout->setColumnStretch(1, 1);
-    resize(780, 500);
+    resize(860, 500);
 
     connect(add, &QPushButton::clicked, this, [this] { startNew(Profile::blank()); });
     connect(course, &QPushButton::clicked, this, [this] {
@@ -57,17 +72,39 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
         m_form->focusPassword();
     });
     connect(m_remove, &QPushButton::clicked, this, &ConnectionDialog::remove);
+    connect(bringIn, &QPushButton::clicked, this, [this] {
+        askWhichFile(this, tr("All files (*)"), [this](const QString& path) {
+            // Once the file dialog has gone.
+            QTimer::singleShot(0, this, [this, path] { importFrom(path); });
+        });
+        // A .env file is a hidden one.
+        QFileDialog* chooser = findChildren<QFileDialog*>().last();
+        chooser->setFilter(chooser->filter() | QDir::Hidden);
+    });
+    connect(takeOut, &QPushButton::clicked, this, [this] {
+        askWhereToSave(this, "scoreline-profiles.json", tr("JSON (*.json)"),
+                       [this](const QString& path) { exportTo(path); });
+    });
     connect(check, &QPushButton::clicked, this, &ConnectionDialog::test);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
-    connect(keep, &QPushButton::clicked, this, [this] { save(false); });
-    connect(go, &QPushButton::clicked, this, [this] { save(true); });
-    connect(m_form, &ProfileForm::urlRead, this,
-            [this] { m_notice->say(Tone::Calm, tr("The fields were filled from the URL.")); });
+    connect(keep, &QPushButton::clicked, this, [this] { save(Then::Stay); });
+    connect(go, &QPushButton::clicked, this, [this] { save(Then::Connect); });
+    connect(beside, &QPushButton::clicked, this, [this] { save(Then::OpenNewWindow); });
+    connect(m_form, &ProfileForm::urlRead, this, [this] {
+        const QString id = m_form->profile().value_or(Profile()).id;
+        if (!m_list->selectedItems().isEmpty() && !id.isEmpty() &&
+            id != m_profiles.at(m_list->row(m_list->selectedItems().first())).id) {
+            m_list->clearSelection();
+            m_remove->setEnabled(false);
+        }
+        m_notice->say(Tone::Calm, tr("The fields were filled from the URL."));
+    });
     connect(m_form, &ProfileForm::urlRefused, this, [this](const Error& error) { m_notice->say(error); });
     connect(m_list, &QListWidget::itemSelectionChanged, this, [this] {
         if (!m_list->selectedItems().isEmpty()) {
             m_form->edit(m_profiles.at(m_list->row(m_list->selectedItems().first())));
             m_remove->setEnabled(true);
+            m_testing.cancel();
             m_notice->hide();
         }
     });
@@ -95,8 +132,9 @@ void ConnectionDialog::listProfiles(const QString& currentId)
     }
     m_list->clear();
     m_profiles = stored->profiles;
+    m_list->findChild<QLabel*>("noProfiles")->setVisible(m_profiles.isEmpty());
     for (const Profile& profile : std::as_const(m_profiles)) {
-        m_list->addItem(displayText(profile.name.toUtf8()));
+        m_list->addItem(new QListWidgetItem(colourDot(profile.colour), displayText(profile.name.toUtf8())));
         if (profile.id == currentId) {
             m_list->setCurrentRow(m_list->count() - 1);
         }
@@ -107,6 +145,7 @@ void ConnectionDialog::startNew(const Profile& profile)
 {
     m_list->clearSelection();
     m_remove->setEnabled(false);
+    m_testing.cancel();
     m_notice->hide();
     m_form->edit(profile);
 }
@@ -119,46 +158,73 @@ void ConnectionDialog::test()
         return;
     }
     m_notice->say(Tone::Calm, tr("Testing %1…").arg(profile->endpoint.address()));
-    m_work.start(runTest(*profile, m_form->typedPassword()), [this](const Result<ConnectionReport>& report) {
-        if (report) {
-            m_notice->say(Tone::Good, report->headline, report->limits.join(u' '));
-        } else {
-            m_notice->say(report.error());
+    m_testing.start(runTest(*profile, m_form->typedSecrets(*profile)),
+                    [this](const Result<ConnectionReport>& report) {
+                        if (report) {
+                            m_notice->say(report->callsForCare ? Tone::Warning : Tone::Good, report->headline,
+                                          report->details.join(u' '));
+                        } else {
+                            m_notice->say(report.error());
+                        }
+                    });
+}
+
+void ConnectionDialog::save(Then then)
+{
+    m_testing.cancel();
+    const Result<Profile> profile = m_form->profile();
+    if (!profile) {
+        m_notice->say(profile.error());
+        return;
+    }
+    const Secrets secrets = m_form->typedSecrets(*profile);
+    if (const Result<Done> saved = m_connections.profiles().save(*profile); !saved) {
+        m_notice->say(saved.error(), {tr("Connect without saving"),
+                                      [this, profile, secrets] { connectUnsaved(*profile, secrets); }});
+        return;
+    }
+    m_work.start(m_connections.passwords().keep(profile->id, secrets), [this, profile,
+                                                                        then](const Result<Done>& stored) {
+        listProfiles(profile->id);
+        if (then == Then::Stay) {
+            stored ? m_notice->say(Tone::Good, tr("Saved."))
+                   : m_notice->say(Tone::Warning, tr("Saved without its secrets."), stored.error().message());
+            return;
+        }
+        if (then == Then::Connect) {
+            switchTo(*profile, {});
+        }
+        if (!stored) {
+            emit warned(stored.error());
+        }
+        accept();
+        if (then == Then::OpenNewWindow) {
+            emit newWindowWanted(*profile);
         }
     });
 }
 
-void ConnectionDialog::save(bool thenConnect)
+void ConnectionDialog::connectUnsaved(const Profile& profile, const Secrets& typed)
 {
-    const Result<Profile> profile = m_form->profile();
-    const Result<Done> saved =
-        profile.and_then([this](const Profile& valid) { return m_connections.profiles().save(valid); });
-    const std::optional<QByteArray> password = m_form->typedPassword();
-    if (!saved) {
-        const auto connectUnsaved = [this, profile, password] {
-            m_connections.openProfile(
-                {.name = profile->name, .endpoint = profile->endpoint, .policy = profile->policy},
-                {.password = password});
-            accept();
-        };
-        m_notice->say(saved.error(),
-                      profile ? Action{tr("Connect without saving"), connectUnsaved} : Action());
-        return;
-    }
-    m_work.start(storePassword(*profile, password), [this, profile, thenConnect](const Result<Done>& stored) {
-        listProfiles(profile->id);
-        if (thenConnect) {
-            m_connections.openProfile(*profile, {});
-            if (!stored) {
-                emit warned(stored.error());
-            }
-            accept();
-        } else if (stored) {
-            m_notice->say(Tone::Good, tr("Saved."));
-        } else {
-            m_notice->say(Tone::Warning, tr("Saved without its password."), stored.error().message());
-        }
-    });
+    m_work.start(m_connections.passwords().loginFor(profile, typed),
+                 [this, profile](const Result<Login>& login) {
+                     if (!login) {
+                         m_notice->say(login.error());
+                         return;
+                     }
+                     switchTo({.name = profile.name,
+                               .endpoint = profile.endpoint,
+                               .policy = profile.policy,
+                               .colour = profile.colour},
+                              {.secrets = secretsOf(*login)});
+                     accept();
+                 });
+}
+
+void ConnectionDialog::switchTo(const Profile& profile, const ConnectionManager::Overrides& overrides)
+{
+    emit leavingWanted(
+        [&connections = m_connections, profile, overrides] { connections.openProfile(profile, overrides); });
 }
 
 void ConnectionDialog::remove()
@@ -171,34 +237,48 @@ void ConnectionDialog::remove()
         }
         startNew(Profile::blank());
         listProfiles({});
-        m_work.start(m_connections.passwords().forget(profile.id), [this,
-                                                                    profile](const Result<Done>& forgotten) {
-            if (!forgotten && profile.hasPassword) {
-                m_notice->say(Tone::Warning, tr("Removed, but its password may still be in the keychain."),
-                              forgotten.error().cause);
-            }
-        });
+        m_work.start(
+            m_connections.passwords().forget(profile), [this, profile](const Result<Done>& forgotten) {
+                if (!forgotten) {
+                    m_notice->say(Tone::Warning, tr("Removed, but its secrets may still be in the keychain."),
+                                  forgotten.error().cause);
+                }
+            });
     };
     m_notice->say(Tone::Warning,
-                  tr("Remove %1 and its saved password?").arg(previewText(profile.name.toUtf8())), {},
+                  tr("Remove %1 and its saved secrets?").arg(previewText(profile.name.toUtf8())), {},
                   {tr("Remove it"), removeNow});
 }
 
-Task<ConnectionReport> ConnectionDialog::runTest(Profile profile, std::optional<QByteArray> password)
+void ConnectionDialog::importFrom(const QString& path)
 {
-    const Login login = co_await m_connections.passwords().loginFor(profile, password);
-    co_return co_await testConnection(login);
+    auto* dialog = new ImportDialog(path, m_connections.profiles(), m_connections.passwords(), this);
+    connect(dialog, &ImportDialog::imported, this, [this](const ImportOutcome& outcome) {
+        listProfiles(outcome.profiles.first().id);
+        const QString headline = tr("Imported %1, read-only.").arg(outcome.profiles.size());
+        if (outcome.keychainProblem) {
+            m_notice->say(
+                Tone::Warning, headline,
+                outcome.keychainProblem->cause + u' ' +
+                    tr("The passwords stay in memory until you quit, and are asked for at the next start."));
+        } else {
+            m_notice->say(Tone::Good, headline);
+        }
+    });
+    dialog->open();
 }
 
-Task<Done> ConnectionDialog::storePassword(Profile profile, std::optional<QByteArray> password)
+void ConnectionDialog::exportTo(const QString& path)
 {
-    if (profile.hasPassword && password) {
-        co_await m_connections.passwords().keep(profile.id, *password);
-    } else if (password) {
-        // There may never have been one, so a keychain that is not there does not matter.
-        co_await attempt(m_connections.passwords().forget(profile.id));
-    }
-    co_return Done{};
+    const Result<QList<Profile>> written = exportProfiles(m_connections.profiles(), path);
+    written ? m_notice->say(Tone::Good, tr("Exported, without secrets."), displayText(path.toUtf8()))
+            : m_notice->say(written.error());
+}
+
+Task<ConnectionReport> ConnectionDialog::runTest(Profile profile, Secrets typed)
+{
+    const Login login = co_await m_connections.passwords().loginFor(profile, typed);
+    co_return co_await testConnection(login);
 }
 
 } // namespace scoreline

@@ -24,14 +24,23 @@ signals:
     /// The profile was opened, but something that the user should know went wrong on the way.
     void warned(const scoreline::Error& warning);
 
+    void newWindowWanted(const scoreline::Profile& profile);
+    /// The window runs `leave`, after a question if that would stop some work.
+    void leavingWanted(const std::function<void()>& leave);
+
 private:
+    enum class Then { Stay, Connect, OpenNewWindow };
+
     void listProfiles(const QString& currentId);
     void startNew(const Profile& profile);
     void test();
-    void save(bool thenConnect);
+    void save(Then then);
+    void connectUnsaved(const Profile& profile, const Secrets& typed);
+    void switchTo(const Profile& profile, const ConnectionManager::Overrides& overrides);
     void remove();
-    Task<ConnectionReport> runTest(Profile profile, std::optional<QByteArray> password);
-    Task<Done> storePassword(Profile profile, std::optional<QByteArray> password);
+    void importFrom(const QString& path);
+    void exportTo(const QString& path);
+    Task<ConnectionReport> runTest(Profile profile, Secrets typed);
 
     ConnectionManager& m_connections;
     QList<Profile> m_profiles;
@@ -39,6 +48,7 @@ private:
     ProfileForm* m_form;
     Banner* m_notice;
     QPushButton* m_remove;
+    TaskSlot m_testing;
     TaskSlot m_work;
 };
 

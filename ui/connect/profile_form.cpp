@@ -1,13 +1,21 @@
 #include "ui/connect/profile_form.h"
 
 #include "models/core/bytes.h"
+#include "ui/connect/form_fields.h"
+#include "ui/connect/profile_colours.h"
+#include "ui/connect/route_pages.h"
 #include "ui/widgets/controls.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QFormLayout>
+#include <QStackedWidget>
+#include <QTabBar>
 
 namespace scoreline {
 namespace {
+
+constexpr int socketKind = 1;
 
 int numberIn(const QLineEdit* field)
 {
@@ -20,32 +28,26 @@ int numberIn(const QLineEdit* field)
 } // namespace
 
 ProfileForm::ProfileForm()
-    : m_url(lineEdit("url", tr("URL"), tr("Paste redis://user:password@host:port/0"))),
-      m_name(lineEdit("name", tr("Name"), tr("the address, if left empty"))),
-      m_host(lineEdit("host", tr("Host"))), m_port(lineEdit("port", tr("Port"), "6379")),
+    : m_url(
+          lineEdit("url", tr("URL"), tr("Paste redis://user:password@host:port/0, rediss://… or unix://…"))),
+      m_name(lineEdit("name", tr("Name"), tr("the address, if left empty"))), m_colour(new QComboBox),
+      m_tabs(new QTabBar), m_kind(new QComboBox), m_host(lineEdit("host", tr("Host"))),
+      m_port(lineEdit("port", tr("Port"), "6379")),
+      m_socket(lineEdit("socket", tr("Socket"), "/run/redis/redis-server.sock")),
       m_database(lineEdit("database", tr("Database"), "0")), m_user(lineEdit("user", tr("User"), "default")),
-      m_password(lineEdit("password", tr("Password"))),
       m_scope(lineEdit("scope", tr("Key scope"), tr("every key; or globs such as shop:* jobs:*"))),
-      m_allowWrites(new QCheckBox(tr("Allow writes")))
+      m_allowWrites(checkBox("allowWrites", tr("Allow writes"))), m_tls(new TlsPage)
 {
-    m_password->setEchoMode(QLineEdit::Password);
-    m_port->setFixedWidth(64);
-    m_database->setFixedWidth(44);
-    m_allowWrites->setObjectName("allowWrites");
-    m_scope->setToolTip(
-        tr("Scoreline reads and writes no key outside these globs. Put spaces between them."));
-    auto* form = new QFormLayout(this);
-    form->setContentsMargins(0, 0, 0, 0);
-    form->setSpacing(10);
-    const auto label = [](const QString& text) { return plainLabel(text, "muted"); };
-    form->addRow(label(tr("URL")), m_url);
-    form->addRow(label(tr("Name")), m_name);
-    form->addRow(label(tr("Host")),
-                 row({m_host, label(tr("Port")), m_port, label(tr("Database")), m_database}));
-    form->addRow(label(tr("User")), m_user);
-    form->addRow(label(tr("Password")), m_password);
-    form->addRow(label(tr("Key scope")), m_scope);
-    form->addRow(label({}), m_allowWrites);
+    m_colour->setObjectName("colour");
+    m_colour->setAccessibleName(tr("Colour"));
+    for (int index = 0; index <= static_cast<int>(ProfileColour::Purple); ++index) {
+        const auto colour = static_cast<ProfileColour>(index);
+        m_colour->addItem(colourDot(colour), colourName(colour));
+    }
+    QFormLayout* form = formOn(this);
+    addField(form, m_url);
+    form->addRow(fieldLabel(tr("Name")), row({m_name, m_colour}));
+    addPages(form);
 
     connect(m_url, &QLineEdit::textEdited, this, [this](const QString& text) {
         // Half a URL that is being typed would often parse, so only a paste is read at once.
@@ -58,8 +60,62 @@ ProfileForm::ProfileForm()
             announceUrl();
         }
     });
-    connect(m_password, &QLineEdit::textEdited, this,
-            [this](const QString& text) { m_passwordBytes = text.toUtf8(); });
+}
+
+QWidget* ProfileForm::serverPage()
+{
+    m_kind->setObjectName("addressKind");
+    m_kind->setAccessibleName(tr("Kind of address"));
+    m_kind->addItems({tr("Host"), tr("Socket")});
+    m_port->setFixedWidth(64);
+    m_database->setFixedWidth(64);
+    m_scope->setToolTip(
+        tr("Scoreline reads and writes no key outside these globs. Put spaces between them."));
+    QLabel* portLabel = plainLabel(tr("Port"), "muted");
+    auto* page = new QWidget;
+    QFormLayout* form = formOn(page);
+    form->addRow(fieldLabel(tr("Address")), row({m_kind, m_host, m_socket, portLabel, m_port}));
+    addField(form, m_database);
+    addField(form, m_user);
+    addField(form, m_secrets[Secret::Password]);
+    addField(form, m_scope);
+    form->addRow(fieldLabel({}), m_allowWrites);
+    m_socket->hide();
+    connect(m_kind, &QComboBox::currentIndexChanged, this, [this, portLabel](int kind) {
+        m_socket->setVisible(kind == socketKind);
+        for (QWidget* part : QList<QWidget*>{m_host, portLabel, m_port}) {
+            part->setVisible(kind != socketKind);
+        }
+    });
+    return page;
+}
+
+void ProfileForm::addPages(QFormLayout* form)
+{
+    auto* sentinel = new SentinelPage;
+    m_routePages = {m_tls, new SshPage, sentinel, new AddressMapPage};
+    m_secrets = {{Secret::Password, new SecretField("password", tr("Password"))},
+                 {Secret::SentinelPassword, sentinel->password()},
+                 {Secret::KeyPassphrase, m_tls->passphrase()}};
+    m_tabs->setObjectName("connectionPages");
+    m_tabs->setAccessibleName(tr("Parts of the connection"));
+    m_tabs->setUsesScrollButtons(false);
+    m_tabs->addTab(tr("Server"));
+    auto* tabRow = new QFrame;
+    tabRow->setObjectName("tabRow");
+    tabRow->setLayout(row({m_tabs, nullptr}));
+    auto* pages = new QStackedWidget;
+    pages->setContentsMargins(0, 4, 0, 0);
+    pages->addWidget(serverPage());
+    for (RoutePage* page : std::as_const(m_routePages)) {
+        pages->addWidget(page);
+        const int tab = m_tabs->addTab(page->title());
+        connect(page, &RoutePage::titleChanged, this,
+                [this, page, tab] { m_tabs->setTabText(tab, page->title()); });
+    }
+    form->addRow(tabRow);
+    form->addRow(pages);
+    connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
 }
 
 void ProfileForm::edit(const Profile& profile)
@@ -68,67 +124,119 @@ void ProfileForm::edit(const Profile& profile)
     m_url->clear();
     m_urlLength = 0;
     m_name->setText(profile.name);
-    showEndpoint(profile.endpoint);
-    m_password->clear();
-    m_passwordBytes.reset();
-    m_password->setPlaceholderText(profile.hasPassword ? tr("as saved; type to replace it")
-                                                       : tr("kept in the system's keychain"));
+    m_colour->setCurrentIndex(static_cast<int>(profile.colour));
+    showServer(profile.endpoint);
+    for (RoutePage* page : std::as_const(m_routePages)) {
+        page->load(profile.endpoint);
+    }
+    for (const Secret secret : allSecrets) {
+        m_secrets[secret]->reset(profile.needs.contains(secret));
+    }
     QStringList globs;
     for (const QByteArray& glob : profile.policy.scope) {
         globs.append(displayText(glob).replace(u' ', "\\x20"));
     }
     m_scope->setText(globs.join(u' '));
     m_allowWrites->setChecked(!profile.policy.readOnly);
+    m_tabs->setCurrentIndex(0);
 }
 
 Result<Profile> ProfileForm::profile()
 {
-    if (const Result<Done> read = m_url->text().isEmpty() ? Done{} : takeUrl(); !read) {
-        return fail(read.error());
-    }
-    Profile result{.id = m_edited.id,
-                   .name = m_name->text().trimmed(),
-                   .endpoint = {m_host->text().trimmed(), numberIn(m_port), numberIn(m_database),
-                                m_user->text().trimmed()},
-                   .policy = {.readOnly = !m_allowWrites->isChecked()},
-                   .hasPassword = m_passwordBytes ? !m_passwordBytes->isEmpty() : m_edited.hasPassword};
-    for (QString glob : m_scope->text().split(u' ', Qt::SkipEmptyParts)) {
-        glob.chop(glob.endsWith(u',') ? 1 : 0);
-        result.policy.scope.append(unescapeBytes(glob.toUtf8()));
-    }
-    const bool hasMoved =
-        result.endpoint.host != m_edited.endpoint.host || result.endpoint.port != m_edited.endpoint.port;
-    if (hasMoved && m_edited.hasPassword && !m_passwordBytes) {
-        return fail(ErrorKind::BadInput, tr("The saved password is for %1.").arg(m_edited.endpoint.address()),
-                    tr("Type it again to use it at this address."));
-    }
-    if (result.name.isEmpty()) {
-        result.name = result.endpoint.address();
-    }
-    return result.endpoint.validate().map([&](Done) { return result; });
+    const Result<Done> read = m_url->text().isEmpty() ? Done{} : takeUrl();
+    return read.and_then([this](Done) { return endpoint(); }).and_then([this](const Endpoint& place) {
+        const QString name = m_name->text().trimmed();
+        Profile result{.id = m_edited.id,
+                       .name = name.isEmpty() ? place.address() : name,
+                       .endpoint = place,
+                       .policy = {.readOnly = !m_allowWrites->isChecked()},
+                       .needs = m_edited.needs,
+                       .colour = static_cast<ProfileColour>(m_colour->currentIndex())};
+        for (QString glob : m_scope->text().split(u' ', Qt::SkipEmptyParts)) {
+            glob.chop(glob.endsWith(u',') ? 1 : 0);
+            result.policy.scope.append(unescapeBytes(glob.toUtf8()));
+        }
+        result.noteNeeds(typedSecrets(result));
+        return checkSavedSecrets(result).map([&](Done) { return result; });
+    });
 }
 
-std::optional<QByteArray> ProfileForm::typedPassword() const
+Result<Endpoint> ProfileForm::endpoint()
 {
-    return m_passwordBytes;
+    Endpoint result{.database = numberIn(m_database), .user = m_user->text().trimmed()};
+    Result<Done> read = Done{};
+    if (m_kind->currentIndex() != socketKind) {
+        result.host = m_host->text().trimmed();
+        result.port = numberIn(m_port);
+    } else if (result.socketPath = pathIn(m_socket); result.socketPath.isEmpty()) {
+        read = fail(ErrorKind::BadInput, tr("The socket's path is missing."), tr("Give it, or choose Host."));
+    }
+    // Checked page by page, so that the fault can be shown.
+    int tab = 0;
+    read = read.and_then([&](Done) { return result.validate(); });
+    while (read && tab < m_routePages.size()) {
+        read = m_routePages[tab++]->readInto(result).and_then([&](Done) { return result.validate(); });
+    }
+    if (!read) {
+        m_tabs->setCurrentIndex(tab);
+    }
+    return read.map([&](Done) { return result; });
 }
 
-void ProfileForm::setPassword(const QByteArray& password)
+Result<Done> ProfileForm::checkSavedSecrets(const Profile& profile)
 {
-    m_passwordBytes = password;
-    m_password->setText(QString::fromUtf8(password));
+    for (const Secret secret : profile.needs) {
+        if (!m_secrets[secret]->typed() && !maySend(secret, m_edited.endpoint, profile.endpoint)) {
+            focus(secret);
+            return fail(ErrorKind::BadInput,
+                        tr("The saved %1 is for %2.").arg(secretName(secret), m_edited.endpoint.address()),
+                        m_edited.endpoint.address() != profile.endpoint.address()
+                            ? tr("Type it again to use it at this address.")
+                            : tr("Type it again to use it with the changed TLS settings or address map."));
+        }
+    }
+    return Done{};
+}
+
+Secrets ProfileForm::typedSecrets(const Profile& profile) const
+{
+    Secrets secrets;
+    for (const Secret secret : allSecrets) {
+        const std::optional<QByteArray>& typed = m_secrets[secret]->typed();
+        if (appliesTo(secret, profile.endpoint) && typed) {
+            secrets.insert(secret, *typed);
+        } else if (!appliesTo(secret, profile.endpoint) && m_edited.needs.contains(secret)) {
+            secrets.insert(secret, {});
+        }
+    }
+    return secrets;
 }
 
 void ProfileForm::focusPassword()
 {
-    m_password->setFocus();
+    focus(Secret::Password);
+}
+
+void ProfileForm::focus(Secret secret)
+{
+    SecretField* field = m_secrets[secret];
+    const auto page = std::find_if(m_routePages.cbegin(), m_routePages.cend(),
+                                   [field](const RoutePage* each) { return each->isAncestorOf(field); });
+    m_tabs->setCurrentIndex(page == m_routePages.cend() ? 0
+                                                        : static_cast<int>(page - m_routePages.cbegin()) + 1);
+    field->setFocus();
 }
 
 Result<Done> ProfileForm::takeUrl()
 {
     return parseRedisUrl(m_url->text()).map([this](const Login& login) {
-        showEndpoint(login.endpoint);
-        setPassword(login.password);
+        // Another server gets a profile of its own, and neither this one's name nor its permission to write.
+        if (!m_edited.name.isEmpty() && login.endpoint.address() != m_edited.endpoint.address()) {
+            edit(Profile::blank());
+        }
+        showServer(login.endpoint);
+        m_tls->setUsed(login.endpoint.tls.has_value());
+        m_secrets[Secret::Password]->setSecret(login.password);
         m_url->setText({});
         m_urlLength = 0;
         return Done{};
@@ -144,10 +252,12 @@ void ProfileForm::announceUrl()
     }
 }
 
-void ProfileForm::showEndpoint(const Endpoint& endpoint)
+void ProfileForm::showServer(const Endpoint& endpoint)
 {
+    m_kind->setCurrentIndex(endpoint.socketPath.isEmpty() ? 0 : socketKind);
     m_host->setText(endpoint.host);
     m_port->setText(QString::number(endpoint.port));
+    m_socket->setText(endpoint.socketPath);
     m_database->setText(QString::number(endpoint.database));
     m_user->setText(endpoint.user);
 }

@@ -5,9 +5,16 @@
 #include <QWidget>
 
 class QCheckBox;
+class QComboBox;
+class QFormLayout;
 class QLineEdit;
+class QTabBar;
 
 namespace scoreline {
+
+class RoutePage;
+class SecretField;
+class TlsPage;
 
 /// The fields of one profile. A pasted URL fills them, and is then cleared, because it may hold a password.
 class ProfileForm : public QWidget {
@@ -17,11 +24,10 @@ public:
     ProfileForm();
 
     void edit(const Profile& profile);
-    /// Reads a URL that is still in its field first.
+    /// Reads a URL that is still in its field first. After an error, the page that it is about is in front.
     Result<Profile> profile();
-    /// Nothing if the saved password is to stay.
-    [[nodiscard]] std::optional<QByteArray> typedPassword() const;
-    void setPassword(const QByteArray& password);
+    /// For the profile that profile() gave. A saved secret that it has no more use for is empty.
+    [[nodiscard]] Secrets typedSecrets(const Profile& profile) const;
     void focusPassword();
 
 signals:
@@ -29,22 +35,32 @@ signals:
     void urlRefused(const scoreline::Error& error);
 
 private:
+    QWidget* serverPage();
+    void addPages(QFormLayout* form);
+    Result<Endpoint> endpoint();
+    Result<Done> checkSavedSecrets(const Profile& profile);
+    void focus(Secret secret);
     Result<Done> takeUrl();
     void announceUrl();
-    void showEndpoint(const Endpoint& endpoint);
+    void showServer(const Endpoint& endpoint);
 
     Profile m_edited;
     QLineEdit* m_url;
     QLineEdit* m_name;
+    QComboBox* m_colour;
+    QTabBar* m_tabs;
+    QComboBox* m_kind;
     QLineEdit* m_host;
     QLineEdit* m_port;
+    QLineEdit* m_socket;
     QLineEdit* m_database;
     QLineEdit* m_user;
-    QLineEdit* m_password;
     QLineEdit* m_scope;
     QCheckBox* m_allowWrites;
-    /// The password as it came from a URL, which need not be text.
-    std::optional<QByteArray> m_passwordBytes;
+    TlsPage* m_tls;
+    /// In the order of their tabs, which follow the server's.
+    QList<RoutePage*> m_routePages;
+    QMap<Secret, SecretField*> m_secrets;
     qsizetype m_urlLength = 0;
 };
 

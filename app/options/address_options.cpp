@@ -1,0 +1,143 @@
+#include "app/options/address_options.h"
+
+#include <QFileInfo>
+
+namespace scoreline {
+namespace {
+
+constexpr int usualSentinelPort = 26379;
+
+/// Absolute, so that it means the same in a profile and in a copied command.
+QString pathIn(const Arguments& arguments, const QString& name)
+{
+    return arguments.has(name) ? QFileInfo(arguments.text(name)).absoluteFilePath() : QString();
+}
+
+/// An unset shell variable must not turn `--ssh "$HOST"` into a direct connection.
+Result<Done> refuseEmptyValues(const Arguments& arguments)
+{
+    for (const char* name : {"-s", "--cacert", "--cert", "--key", "--sni", "--ssh", "--sentinel"}) {
+        if (arguments.has(name) && arguments.raw(name).isEmpty()) {
+            return fail(ErrorKind::BadInput, tr("%1 is empty.").arg(name),
+                        tr("Give it a value, or leave it out."));
+        }
+    }
+    return Done{};
+}
+
+Result<Done> readPlace(const Arguments& arguments, Endpoint& endpoint)
+{
+    if (arguments.has("--sentinel") && !arguments.has("-u")) {
+        endpoint.port = usualSentinelPort;
+    }
+    for (const auto& [name, field] :
+         {std::pair{"-p", &Endpoint::port}, std::pair{"-n", &Endpoint::database}}) {
+        const Result<qint64> number = arguments.number(name, endpoint.*field);
+        if (!number) {
+            return fail(number.error());
+        }
+        endpoint.*field = static_cast<int>(std::clamp<qint64>(*number, -1, std::numeric_limits<int>::max()));
+    }
+    endpoint.host = arguments.has("-h") ? arguments.text("-h") : endpoint.host;
+    endpoint.user = arguments.has("--user") ? arguments.text("--user") : endpoint.user;
+    endpoint.socketPath = arguments.has("-s") ? pathIn(arguments, "-s") : endpoint.socketPath;
+    return Done{};
+}
+
+Result<Done> readRoute(const Arguments& arguments, Endpoint& endpoint)
+{
+    const TlsSettings tls{pathIn(arguments, "--cacert"), pathIn(arguments, "--cert"),
+                          pathIn(arguments, "--key"), arguments.text("--sni"), !arguments.has("--insecure")};
+    // Any TLS option means TLS. Ignoring it would send the password in the clear.
+    if (arguments.has("--tls") || tls != TlsSettings()) {
+        endpoint.tls = tls;
+    }
+    endpoint.sshDestination = arguments.text("--ssh");
+    if (arguments.has("--sentinel")) {
+        endpoint.sentinel = {arguments.text("--sentinel"), arguments.text("--sentinel-user")};
+    } else if (arguments.has("--sentinel-user")) {
+        return fail(ErrorKind::BadInput, tr("--sentinel-user was given without --sentinel."),
+                    tr("Add --sentinel with the primary's name."));
+    }
+    for (const QByteArray& text : arguments.allRaw("--map")) {
+        const Result<AddressMapping> mapping = parseAddressMapping(QString::fromUtf8(text));
+        if (!mapping) {
+            return fail(mapping.error().kind, "--map: " + mapping.error().cause, mapping.error().remedy);
+        }
+        endpoint.addressMap.append(*mapping);
+    }
+    return Done{};
+}
+
+} // namespace
+
+QList<Parameter> addressParameters()
+{
+    using Kind = Parameter::Kind;
+    return {
+        {"-u", "URI", tr("The server as redis://user:password@host:port/database, rediss://… or unix://…")},
+        {"-h", "HOST", tr("The host (127.0.0.1)")},
+        {"-p", "PORT", tr("The port (6379; for a Sentinel, 26379)")},
+        {"-s", "SOCKET", tr("A Unix socket, in place of the host and the port")},
+        {"-n", "DB", tr("The database (0)")},
+        {"--user", "NAME", tr("The ACL user. The password comes from REDISCLI_AUTH, the URI or --askpass")},
+        {"--tls", {}, tr("Use TLS. Each of the next five options implies it"), Kind::Flag},
+        {"--cacert", "FILE", tr("The authority to trust, in place of the system's")},
+        {"--cert", "FILE", tr("The client certificate")},
+        {"--key", "FILE", tr("Its private key. A passphrase comes from SCORELINE_KEY_PASSPHRASE")},
+        {"--sni", "NAME", tr("The name to ask for, and to expect in the server's certificate")},
+        {"--insecure", {}, tr("Do not verify the server's certificate"), Kind::Flag},
+        {"--ssh", "DESTINATION", tr("Go through this SSH host. The address is then the one that it sees")},
+        {"--sentinel", "PRIMARY_NAME", tr("The address is a Sentinel's, which is asked for this primary")},
+        {"--sentinel-user", "NAME",
+         tr("The Sentinel's user. Its password comes from SCORELINE_SENTINEL_AUTH")},
+        {"--map", "ANNOUNCED=REACHABLE",
+         tr("Where to find a node that a cluster or a Sentinel names. May be repeated"), Kind::Repeated},
+    };
+}
+
+bool hasAddress(const Arguments& arguments)
+{
+    const QList<Parameter> parts = addressParameters();
+    return std::any_of(parts.begin(), parts.end(),
+                       [&](const Parameter& part) { return arguments.has(part.name); });
+}
+
+Result<Login> readAddress(const Arguments& arguments)
+{
+    const Result<Login> start = arguments.has("-u") ? parseRedisUrl(arguments.text("-u")) : Login();
+    return start.and_then([&](Login login) {
+        return refuseEmptyValues(arguments)
+            .and_then([&](Done) { return readPlace(arguments, login.endpoint); })
+            .and_then([&](Done) { return readRoute(arguments, login.endpoint); })
+            .and_then([&](Done) { return login.endpoint.validate(); })
+            .map([&](Done) { return login; });
+    });
+}
+
+const char* variableOf(Secret secret)
+{
+    switch (secret) {
+    case Secret::SentinelPassword:
+        return "SCORELINE_SENTINEL_AUTH";
+    case Secret::KeyPassphrase:
+        return "SCORELINE_KEY_PASSPHRASE";
+    case Secret::Password:
+        break;
+    }
+    return "REDISCLI_AUTH";
+}
+
+Secrets takeSecretsFromEnvironment()
+{
+    Secrets secrets;
+    for (const Secret secret : allSecrets) {
+        if (qEnvironmentVariableIsSet(variableOf(secret))) {
+            secrets.insert(secret, qgetenv(variableOf(secret)));
+            qunsetenv(variableOf(secret));
+        }
+    }
+    return secrets;
+}
+
+} // namespace scoreline

@@ -1,0 +1,86 @@
+#include "tests/support/test_cluster.h"
+
+#include "models/redis/key_slots.h"
+#include "models/redis/slot_map.h"
+
+namespace scoreline {
+
+TestCluster::TestCluster(const QStringList& settings) : m_cluster(settings, m_folder.path())
+{
+    must(m_cluster.start());
+    for (int node = 0; node < PracticeCluster::primaryCount; ++node) {
+        m_admins.emplace_back(adminLogin(node), Policy{.readOnly = false});
+    }
+}
+
+Reply TestCluster::run(int node, const Command& command)
+{
+    return must(m_admins.at(static_cast<std::size_t>(node)).call(command));
+}
+
+Login TestCluster::addUser(const QString& name, const QString& rules)
+{
+    Command command("ACL", "SETUSER", name.toUtf8(), "reset", "on", ">secret-of-the-user");
+    for (const QString& rule : rules.split(u' ', Qt::SkipEmptyParts)) {
+        command.add(rule.toUtf8());
+    }
+    for (int node = 0; node < PracticeCluster::primaryCount; ++node) {
+        run(node, command);
+    }
+    return {.endpoint = {.port = process(0).port(), .user = name}, .password = "secret-of-the-user"};
+}
+
+void TestCluster::removeAllKeys()
+{
+    for (int node = 0; node < PracticeCluster::primaryCount; ++node) {
+        run(node, Command("FLUSHALL"));
+    }
+}
+
+void TestCluster::beginMove(const QByteArray& key)
+{
+    m_slot = slotOf(key);
+    m_source = ownerOf(key);
+    m_target = (m_source + 1) % PracticeCluster::primaryCount;
+    // MIGRATE has to reach the present owner, which an older map would not name.
+    must(m_admins.at(static_cast<std::size_t>(m_source)).checkHealth());
+    const QByteArray sourceId = run(m_source, Command("CLUSTER", "MYID")).bytes;
+    const QByteArray targetId = run(m_target, Command("CLUSTER", "MYID")).bytes;
+    run(m_target, Command("CLUSTER", "SETSLOT", m_slot, "IMPORTING", sourceId));
+    run(m_source, Command("CLUSTER", "SETSLOT", m_slot, "MIGRATING", targetId));
+}
+
+bool TestCluster::moveKeys(int count)
+{
+    const Reply keys = run(m_source, Command("CLUSTER", "GETKEYSINSLOT", m_slot, count));
+    const Login admin = adminLogin(m_target);
+    Command move("MIGRATE", "127.0.0.1", admin.endpoint.port, "", 0, 10'000, "AUTH2",
+                 admin.endpoint.user.toUtf8(), admin.password, "KEYS");
+    for (const Reply& key : keys.items) {
+        move.add(key.bytes);
+    }
+    return keys.size() > 0 && run(m_source, move.near(keys.at(0).bytes)).isStatus;
+}
+
+void TestCluster::finishMove()
+{
+    while (moveKeys(100)) {
+    }
+    const QByteArray targetId = run(m_target, Command("CLUSTER", "MYID")).bytes;
+    for (const int node : {m_target, m_source, PracticeCluster::primaryCount - m_target - m_source}) {
+        run(node, Command("CLUSTER", "SETSLOT", m_slot, "NODE", targetId));
+    }
+}
+
+int TestCluster::ownerOf(const QByteArray& key)
+{
+    const int port =
+        SlotMap::fromReply(run(0, Command("CLUSTER", "SLOTS")), {"127.0.0.1"}).nodeOf(key).value().port;
+    int node = 0;
+    while (process(node).port() != port) {
+        ++node;
+    }
+    return node;
+}
+
+} // namespace scoreline
