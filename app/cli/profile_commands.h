@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/cli/cli_command.h"
+
+namespace scoreline {
+
+/// None of them connects.
+QList<CliCommand> profileCommands();
+
+} // namespace scoreline
