@@ -1,127 +1,187 @@
-#include "app/cli/cli_command.h"
+#include "app/cli/history_commands.h"
+
 #include "app/cli/output.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
-#include "models/core/platform.h"
-#include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
-#include "models/history/sample_store.h"
+#include "models/history/history_csv.h"
+#include "models/history/value_axis.h"
 
 #include <QJsonArray>
-#include <QTimer>
 
 namespace scoreline {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// Keeps a steady pace, and lets Ctrl+C end a wait at once.
-class Pacer {
-public:
-    explicit Pacer(Duration interval)
-    {
-        m_timer.setTimerType(Qt::PreciseTimer);
-        m_timer.callOnTimeout([this] { m_wake.resolve(Done{}); });
-        m_timer.start(std::chrono::ceil<std::chrono::milliseconds>(interval));
-        onInterrupt(&m_timer, [this] {
-            m_interrupted = true;
-            m_wake.resolve(Done{});
-        });
-    }
-
-    /// False once the user has asked to stop.
-    Task<bool> nextRound()
-    {
-        m_wake = Completion<Done>();
-        if (!m_interrupted) {
-            co_await m_wake;
+Result<Instant> instantOf(const Arguments& arguments, const QString& name, Instant fallback)
+{
+    return arguments.moment(name, fallback).and_then([&](const Moment& moment) -> Result<Instant> {
+        if (const auto* fromNow = std::get_if<FromNow>(&moment)) {
+            return localNow() + fromNow->offset;
         }
-        co_return !m_interrupted;
-    }
-
-private:
-    QTimer m_timer;
-    Completion<Done> m_wake;
-    bool m_interrupted = false;
-};
-
-QString sampleLine(const QByteArray& key, const Sample& sample)
-{
-    const QString size =
-        sample.bytes ? (sample.bytesAreEstimate() ? "~" : "") + byteSizeText(*sample.bytes) : tr("unknown");
-    return tr("%1  %2 members  %3  %4\n")
-        .arg(isoText(sample.time), countText(sample.members).rightJustified(11), size.rightJustified(10),
-             previewText(key));
+        if (const auto* instant = std::get_if<Instant>(&moment)) {
+            return *instant;
+        }
+        return fail(ErrorKind::BadInput, tr("%1: A history has times, not scores.").arg(name),
+                    tr("Give a time, such as now-1h."));
+    });
 }
 
-QJsonObject sampleJson(const QByteArray& key, const Sample& sample)
+QString cellOf(const Period& period, Measure measure)
 {
-    QJsonObject entry{{"time", timeJson(sample.time)},
-                      {"members", sample.members},
-                      {"bytes", orNull(sample.bytes)},
-                      {"bytes_estimated", sample.bytesAreEstimate()}};
-    putBytes(entry, "key", key);
-    return entry;
+    const std::optional<Extremes>& value = period[measure];
+    if (!value) {
+        return QStringLiteral("-");
+    }
+    const QString about = measure == Measure::Bytes && period.bytesAreEstimate ? "~" : "";
+    const QString low = measureText(measure, value->low);
+    const QString high = measureText(measure, value->high);
+    return about + (low == high ? high : tr("%1 to %2").arg(low, high));
 }
 
-Task<Outcome> sample(Invocation& call)
+QString historyText(const QList<Period>& periods, const QList<Mark>& marks)
 {
-    const std::optional<Duration> every = co_await call.arguments.parsed("--every", parseDuration);
-    const qint64 rounds =
-        co_await call.arguments.number("--count", every ? std::numeric_limits<qint64>::max() : 1);
-    const Duration interval = every.value_or(1s);
-    if (rounds < 1 || interval < 10ms || interval > 24h) {
-        co_return fail(ErrorKind::BadInput, tr("--count or --every is out of range."),
-                       tr("Give a count of 1 or more, and an interval from 10ms to 24h."));
+    QList<QStringList> rows;
+    for (const Period& period : periods) {
+        rows.append({isoText(period.first), cellOf(period, Measure::Members), cellOf(period, Measure::Bytes),
+                     cellOf(period, Measure::Overdue), cellOf(period, Measure::Lateness),
+                     cellOf(period, Measure::LatencyP99)});
     }
-    if (!call.arguments.has("KEY")) {
-        co_return fail(ErrorKind::BadInput, tr("KEY is required."), tr("Name at least one sorted set."));
+    QString text = rows.isEmpty() ? tr("No sample of this key is kept for this time.\n")
+                                  : tableText({tr("Time"), tr(">Members"), tr(">Memory"), tr(">Overdue"),
+                                               tr(">Lateness"), tr(">Latency p99")},
+                                              rows);
+    for (const Mark& mark : marks) {
+        text += isoText(mark.time) + "  " + displayText((mark.kind + ": " + mark.text).toUtf8()) + u'\n';
     }
-    co_await call.connect();
-    const QList<QByteArray> keys = call.arguments.allBytes("KEY");
-    SampleStore store(SampleStore::defaultPath(), call.session.client.endpoint().address());
-    bool storeWorks = true;
+    return text;
+}
+
+Task<Outcome> history(Invocation& call)
+{
+    const Instant from = co_await instantOf(call.arguments, "--from", Instant());
+    const Instant to = co_await instantOf(call.arguments, "--to", localNow() + std::chrono::years(100));
+    if (from > to) {
+        co_return fail(ErrorKind::BadInput, tr("--from is later than --to."),
+                       tr("Give the earlier time first."));
+    }
+    if (call.arguments.has("--csv") && call.wantsJson()) {
+        co_return fail(ErrorKind::BadInput, tr("--csv and --json exclude each other."),
+                       tr("Give one of them."));
+    }
+    const QByteArray key = call.arguments.bytes("KEY");
+    co_await call.session.client.policy().check(Command("ZCARD", key));
+    const std::unique_ptr<SampleStore> store = openHistory(call);
+    const QList<Period> periods = co_await store->readAllPeriods(key, from, to);
+    if (call.arguments.has("--csv")) {
+        co_return Outcome{.text = QString::fromUtf8(historyCsvHeader() + historyCsvLines(key, periods))};
+    }
+    QList<Mark> marks = co_await store->readMarks(key);
+    marks.removeIf([&](const Mark& mark) { return mark.time < from || mark.time > to; });
+    QJsonArray samples;
+    for (const Period& period : periods) {
+        samples.append(periodJson(key, period));
+    }
+    QJsonArray marked;
+    for (const Mark& mark : std::as_const(marks)) {
+        marked.append(QJsonObject{{"time", timeJson(mark.time)}, {"kind", mark.kind}, {"text", mark.text}});
+    }
+    co_return Outcome{{{"samples", samples}, {"marks", marked}}, historyText(periods, marks)};
+}
+
+Task<Outcome> listWatches(Invocation& call)
+{
+    const std::unique_ptr<SampleStore> store = openHistory(call);
+    const QList<Watch> watches = co_await store->readWatches();
     QJsonArray entries;
-    Pacer pacer(interval);
-    for (qint64 round = 1;; ++round) {
-        const Result<QList<Sample>> taken = co_await attempt(takeSamples(call.session, keys, interval));
-        if (!taken && round == 1) {
-            co_return fail(taken.error());
-        }
-        if (!taken) {
-            printProblem(tr("A sample was missed. %1").arg(taken.error().cause));
-        }
-        for (qsizetype index = 0; taken && index < keys.size(); ++index) {
-            if (call.wantsJson()) {
-                entries.append(sampleJson(keys[index], taken->at(index)));
-            } else {
-                print(sampleLine(keys[index], taken->at(index)));
-            }
-            const Result<Done> saved = co_await attempt(store.append(keys[index], taken->at(index)));
-            if (std::exchange(storeWorks, saved.has_value()) && !saved) {
-                printProblem(tr("Samples are not being saved. %1").arg(saved.error().message()));
-            }
-        }
-        if (round == rounds) {
-            break;
-        }
-        if (const bool goesOn = co_await pacer.nextRound(); !goesOn) {
-            break;
+    QList<QStringList> rows;
+    for (const Watch& watch : watches) {
+        QJsonObject entry{{"glob", watch.isGlob}};
+        putBytes(entry, "key", watch.text);
+        entries.append(entry);
+        rows.append({watch.isGlob ? tr("glob") : tr("key"), previewText(watch.text)});
+    }
+    co_return Outcome{{{"watches", entries}},
+                      rows.isEmpty() ? tr("Nothing on this server is watched.\n")
+                                     : tableText({tr("Kind"), tr("Watched")}, rows)};
+}
+
+Task<Outcome> changeWatches(Invocation& call, bool watched)
+{
+    const QList<Watch> watches = watchesIn(call.arguments);
+    if (watches.isEmpty()) {
+        co_return fail(ErrorKind::BadInput, tr("Nothing is named."), tr("Give a KEY, or --match GLOB."));
+    }
+    for (const Watch& watch : watches) {
+        if (watched && !watch.isGlob) {
+            co_await call.session.client.policy().check(Command("ZCARD", watch.text));
         }
     }
-    co_return Outcome{{{"samples", entries}}};
+    const std::unique_ptr<SampleStore> store = openHistory(call);
+    const qint64 changed = co_await store->setWatched(watches, watched);
+    const QString text = watched ? tr("%1 added. The window and `sample --watched` sample the list.\n")
+                                 : tr("%1 removed. The samples are kept.\n");
+    co_return Outcome{{{"changed", changed}}, text.arg(countText(changed, tr("%1 entry"), tr("%1 entries")))};
 }
 
 } // namespace
 
+std::unique_ptr<SampleStore> openHistory(const Invocation& call)
+{
+    return std::make_unique<SampleStore>(SampleStore::defaultPath(),
+                                         call.session.client.endpoint().address());
+}
+
+Parameter matchParameter()
+{
+    return {"--match", "GLOB", tr("The sorted sets that match, now and later"), Parameter::Kind::Repeated};
+}
+
+QList<Watch> watchesIn(const Arguments& arguments)
+{
+    QList<Watch> watches;
+    for (const QByteArray& key : arguments.allBytes("KEY")) {
+        watches.append({key, false});
+    }
+    for (const QByteArray& glob : arguments.allBytes("--match")) {
+        watches.append({glob, true});
+    }
+    return watches;
+}
+
+QJsonObject periodJson(const QByteArray& key, const Period& period)
+{
+    QJsonObject entry{{"time", timeJson(period.first)}, {"bytes_estimated", period.bytesAreEstimate}};
+    QJsonObject lowest;
+    for (const Measure measure : allMeasures) {
+        const std::optional<Extremes>& value = period[measure];
+        entry[measureName(measure)] = value ? QJsonValue(value->high) : QJsonValue();
+        lowest[measureName(measure)] = value ? QJsonValue(value->low) : QJsonValue();
+    }
+    if (period.last != period.first) {
+        entry["until"] = timeJson(period.last);
+        entry["lowest"] = lowest;
+    }
+    putBytes(entry, "key", key);
+    return entry;
+}
+
 QList<CliCommand> historyCommands()
 {
-    return {{{"sample",
-              tr("Measure members and memory, and add them to the history"),
-              {{"KEY", {}, tr("One or more sorted sets"), Parameter::Kind::Repeated},
-               {"--every", "D", tr("Repeat at this interval, until --count or Ctrl+C")},
-               {"--count", "N", tr("How many rounds")}}},
-             sample}};
+    const QList<Parameter> entries{{"KEY", {}, tr("One or more sorted sets"), Parameter::Kind::Repeated},
+                                   matchParameter()};
+    return {sampleCommand(),
+            {{"history",
+              tr("Print a key's stored samples and marks"),
+              {keyParameter(),
+               {"--from", "T", tr("The earliest time, inclusive")},
+               {"--to", "T", tr("The latest time, inclusive")},
+               {"--csv", {}, tr("Print the samples as CSV"), Parameter::Kind::Flag}}},
+             history},
+            {{"watch add", tr("Put keys or globs on the watch list"), entries},
+             [](Invocation& call) { return changeWatches(call, true); }},
+            {{"watch remove", tr("Take keys or globs off the watch list"), entries},
+             [](Invocation& call) { return changeWatches(call, false); }},
+            {{"watch list", tr("Print the watch list"), {}}, listWatches}};
 }
 
 } // namespace scoreline

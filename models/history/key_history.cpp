@@ -1,11 +1,29 @@
 #include "models/history/key_history.h"
 
+#include "models/history/watcher.h"
+#include "models/practice/shop_goods.h"
+
 namespace scoreline {
+namespace {
+
+/// After this many, the samples are read again from the file, which has thinned them meanwhile.
+constexpr qsizetype samplesBetweenLoads = 1000;
+/// While the file cannot be used.
+constexpr qsizetype mostSamplesHeld = 5000;
+
+QList<Watch> firstWatchesFor(const QString& storePath)
+{
+    return storePath == Database::inMemory ? QList<Watch>{{QByteArray(shop::prefix) + '*', true}}
+                                           : QList<Watch>();
+}
+
+} // namespace
 
 KeyHistory::KeyHistory(Session& session, const QString& storePath)
-    : m_store(storePath, session.client.endpoint().address()),
+    : m_clock(session.clock), m_store(storePath, session.client.endpoint().address()),
+      m_watcher(std::make_unique<Watcher>(session, m_store, firstWatchesFor(storePath))),
       m_poller(
-          interval, [this, &session] { return takeSamples(session, {m_key}, interval); },
+          interval, [this, &session] { return takeSamples(session, {m_key}, interval, m_asksForMemory); },
           [this](const Result<QList<Sample>>& taken) {
               // A failed sample is left out, and so shows as a gap.
               if (taken) {
@@ -13,9 +31,19 @@ KeyHistory::KeyHistory(Session& session, const QString& storePath)
               }
               // The command line adds marks too.
               loadMarks();
-              emit changed();
+              announce();
           })
 {
+}
+
+KeyHistory::~KeyHistory() = default;
+
+void KeyHistory::announce()
+{
+    if (const QString notice = m_store.takeNotice(); !notice.isEmpty()) {
+        m_damageNotice = notice;
+    }
+    emit changed();
 }
 
 void KeyHistory::stop()
@@ -32,16 +60,8 @@ void KeyHistory::watch(const QByteArray& key)
 {
     stop();
     m_key = key;
-    m_loading.start(m_store.read(key, localNow() - sampleRetention),
-                    [this](const Result<QList<Sample>>& stored) {
-                        if (stored) {
-                            // The store works in order, so it was read before any new sample reached it.
-                            m_samples = *stored + m_samples;
-                        } else {
-                            m_storageProblem = stored.error();
-                        }
-                        emit changed();
-                    });
+    m_asksForMemory = true;
+    loadSamples();
     loadMarks();
     m_poller.setActive(true);
     emit changed();
@@ -68,6 +88,21 @@ std::optional<Mark> KeyHistory::lastMark(const QString& kind) const
     return found != m_marks.rend() ? std::optional(*found) : std::nullopt;
 }
 
+void KeyHistory::loadSamples()
+{
+    m_addedSinceLoading = 0;
+    m_loading.start(
+        m_store.read(m_key, localNow() - sampleRetention), [this](const Result<QList<Sample>>& stored) {
+            if (!stored) {
+                m_storageProblem = stored.error();
+            } else if (!stored->isEmpty()) {
+                m_samples.removeIf([&](const Sample& sample) { return sample.time <= stored->last().time; });
+                m_samples = *stored + m_samples;
+            }
+            announce();
+        });
+}
+
 void KeyHistory::loadMarks()
 {
     m_loadingMarks.start(m_store.readMarks(m_key), [this](const Result<QList<Mark>>& stored) {
@@ -81,8 +116,14 @@ void KeyHistory::add(const Sample& sample)
 {
     m_latest = sample;
     m_samples.append(sample);
-    while (m_samples.first().time < sample.time - sampleRetention) {
-        m_samples.removeFirst();
+    m_asksForMemory = sample.bytes.has_value();
+    if (++m_addedSinceLoading >= samplesBetweenLoads) {
+        m_samples.remove(0, std::max<qsizetype>(m_samples.size() - mostSamplesHeld, 0));
+        loadSamples();
+    }
+    // The watcher's samples of this key are as frequent, and say more.
+    if (m_watcher->rest() <= interval && m_watcher->keys().contains(m_key) && !m_storageProblem) {
+        return;
     }
     m_saving.start(m_store.append(m_key, sample), [this](const Result<Done>& saved) {
         m_storageProblem = saved ? std::nullopt : std::optional(saved.error());

@@ -5,17 +5,24 @@
 
 namespace scoreline {
 
-/// Samples one key while it is open, stores the samples, and holds them together with the earlier ones.
+class Watcher;
+
+/// The window's sampling: of the open key, whose samples it holds with the earlier ones, and of the watch
+/// list.
 class KeyHistory : public QObject {
     Q_OBJECT
 
 public:
     static constexpr std::chrono::milliseconds interval{2000};
 
+    /// A history in memory is the practice server's, and starts with the shop's keys on its watch list.
     KeyHistory(Session& session, const QString& storePath);
+    Q_DISABLE_COPY_MOVE(KeyHistory)
+    ~KeyHistory() override;
 
+    /// Makes this the open key. It does not join the watch list.
     void watch(const QByteArray& key);
-    /// Also forgets the samples that it holds.
+    /// Also forgets the samples that it holds. The watch list is still sampled.
     void stop();
     /// Takes a sample now, because the key is known to have changed.
     void sampleSoon() { m_poller.hurry(); }
@@ -23,6 +30,7 @@ public:
     /// Stores a mark for any key, watched or not.
     void mark(const QByteArray& key, const Mark& mark);
 
+    [[nodiscard]] const QByteArray& key() const { return m_key; }
     /// Oldest first.
     [[nodiscard]] const QList<Mark>& marks() const { return m_marks; }
     [[nodiscard]] std::optional<Mark> lastMark(const QString& kind) const;
@@ -31,22 +39,35 @@ public:
     /// The last sample since watch(), as opposed to one from the file.
     [[nodiscard]] const std::optional<Sample>& latest() const { return m_latest; }
     [[nodiscard]] bool isLoading() const { return m_loading.isBusy() || m_poller.isBehind(); }
-    /// Why the history file cannot be used. Sampling goes on in memory.
+    /// Why the history file cannot be used. The open key is still sampled, in memory.
     [[nodiscard]] const std::optional<Error>& storageProblem() const { return m_storageProblem; }
+    /// Empty unless a damaged file was set aside since the start.
+    [[nodiscard]] const QString& damageNotice() const { return m_damageNotice; }
+
+    [[nodiscard]] SampleStore& store() { return m_store; }
+    [[nodiscard]] Watcher& watcher() { return *m_watcher; }
+    [[nodiscard]] const Clock& clock() const { return m_clock; }
 
 signals:
     void changed();
 
 private:
     void add(const Sample& sample);
+    void loadSamples();
     void loadMarks();
+    void announce();
 
+    const Clock& m_clock;
     SampleStore m_store;
+    std::unique_ptr<Watcher> m_watcher;
     QByteArray m_key;
     QList<Sample> m_samples;
+    qsizetype m_addedSinceLoading = 0;
+    bool m_asksForMemory = true;
     QList<Mark> m_marks;
     std::optional<Sample> m_latest;
     std::optional<Error> m_storageProblem;
+    QString m_damageNotice;
     TaskSlot m_loading;
     TaskSlot m_saving;
     TaskSlot m_loadingMarks;

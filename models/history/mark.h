@@ -10,6 +10,8 @@ namespace scoreline {
 struct Mark {
     static inline const QString sweep = QStringLiteral("sweep");
     static inline const QString restore = QStringLiteral("restore");
+    static inline const QString encoding = QStringLiteral("encoding");
+    static inline const QString restart = QStringLiteral("restart");
 
     bool operator==(const Mark&) const = default;
 

@@ -1,57 +1,156 @@
 #include "models/history/sample_store.h"
 
+#include "models/core/number_text.h"
+#include "models/history/history_file.h"
+#include "models/history/history_rows.h"
+#include "models/history/history_schema.h"
+#include "models/history/history_thinning.h"
+#include "models/history/history_writing.h"
 #include "models/store/locations.h"
+
+#include <QRandomGenerator>
+
+#include <iostream>
 
 namespace scoreline {
 namespace {
 
-const QList<QStringList>& migrations()
+constexpr int samplesInASparkline = 120;
+/// Finest first. A width of 0 stands for the samples themselves.
+constexpr std::array<qint64, 3> widths{0, minuteWidth, hourWidth};
+
+/// Reads one key's rows. It stops at the first failure.
+class SeriesReader {
+public:
+    SeriesReader(Sql& sql, QVariantList series) : m_sql(sql), m_series(std::move(series)) {}
+
+    /// The time of the oldest sample among the latest `most` rows. Nothing if there is no row.
+    std::optional<qint64> oldest(qint64 width, qint64 most = -1)
+    {
+        const QString time = width == 0 ? "time_ms" : "first_ms";
+        const QString query = "SELECT " + time + rowsOf(width) + " ORDER BY " + orderOf(width);
+        std::optional<qint64> found;
+        const auto take = [&](const QVariantList& row) { found = row.first().toLongLong(); };
+        if (most > 0) {
+            select(query + " DESC LIMIT 1 OFFSET ?", {most - 1}, take);
+        }
+        if (!found) {
+            select(query + " LIMIT 1", {}, take);
+        }
+        return found;
+    }
+
+    /// The rows with a sample in the range, oldest first.
+    void rows(qint64 width, const QString& columns, qint64 from, qint64 to, const Sql::RowReader& readRow)
+    {
+        const QString order = orderOf(width);
+        QString query = "SELECT " + columns + rowsOf(width) + " AND " + order + " BETWEEN ? AND ?";
+        QVariantList values{from - width, to};
+        if (width > 0) {
+            query += " AND last_ms >= ? AND first_ms <= ?";
+            values << from << to;
+        }
+        select(query + " ORDER BY " + order, values, readRow);
+    }
+
+    QList<Period> periods(qint64 width, qint64 from, qint64 to)
+    {
+        QList<Period> found;
+        rows(width, width == 0 ? sampleColumns() : bucketColumns(), from, to, [&](const QVariantList& row) {
+            found.append(width == 0 ? Period(sampleFrom(row)) : periodFrom(row));
+        });
+        return found;
+    }
+
+    void select(const QString& query, const QVariantList& values, const Sql::RowReader& readRow)
+    {
+        m_outcome = m_outcome.and_then([&](Done) { return m_sql.run(query, m_series + values, readRow); });
+    }
+
+    template <typename T>
+    Result<T> give(T found) const
+    {
+        return m_outcome.map([&](Done) { return std::move(found); });
+    }
+
+    static QString rowsOf(qint64 width)
+    {
+        return width == 0 ? " FROM samples WHERE series = " + seriesId()
+                          : " FROM buckets WHERE series = " + seriesId() +
+                                " AND width_ms = " + QString::number(width);
+    }
+
+private:
+    static QString orderOf(qint64 width) { return width == 0 ? "time_ms" : "start_ms"; }
+
+    Sql& m_sql;
+    QVariantList m_series;
+    Result<Done> m_outcome = Done{};
+};
+
+/// Thinning takes its time, and what it has not reached yet is not shown.
+qint64 keptSince(Instant from)
 {
-    static const QList<QStringList> steps = {
-        {"CREATE TABLE series (id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hex TEXT NOT NULL,"
-         " UNIQUE (server, key_hex))",
-         "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
-         " members INTEGER NOT NULL, bytes INTEGER, interval_ms INTEGER NOT NULL,"
-         " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"},
-        {"CREATE TABLE marks (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
-         " kind TEXT NOT NULL, text TEXT NOT NULL)",
-         "CREATE INDEX marks_by_time ON marks (series, time_ms)"}};
-    return steps;
+    return storedTime(std::max(from, localNow() - sampleRetention));
 }
 
-/// Takes the server and the key.
-QString seriesId()
+Result<qint64> changeWatches(Sql& sql, const QString& server, const QList<Watch>& watches, bool watched)
 {
-    return QStringLiteral("(SELECT id FROM series WHERE server = ? AND key_hex = ?)");
-}
-
-/// Never a null string, which Qt would bind as NULL.
-QString hexOf(const QByteArray& key)
-{
-    return key.isEmpty() ? QStringLiteral("") : QString::fromLatin1(key.toHex());
-}
-
-qint64 millisecondsOf(Duration duration)
-{
-    return std::chrono::floor<std::chrono::milliseconds>(duration).count();
-}
-
-/// By this machine's clock, so that a server whose clock is far ahead cannot wipe the history.
-qint64 oldestKeptAt(Instant time)
-{
-    return millisecondsOf((std::min(time, localNow()) - sampleRetention).time_since_epoch());
-}
-
-Result<Done> addSeries(Sql& sql, const QVariantList& series)
-{
-    return sql.run("INSERT OR IGNORE INTO series (server, key_hex) VALUES (?, ?)", series);
+    qint64 count = 0;
+    const auto recount = [&](Done) {
+        return sql.run("SELECT count(*) FROM watches WHERE server = ?", {server},
+                       [&](const QVariantList& row) { count = row.first().toLongLong(); });
+    };
+    Result<Done> outcome = recount({});
+    const qint64 before = count;
+    for (const Watch& watch : watches) {
+        if (watch.text.size() > longestWatch) {
+            return fail(ErrorKind::BadInput, tr("This name is too long to watch."),
+                        tr("Give a glob of at most %1 bytes.").arg(countText(longestWatch)));
+        }
+        outcome = outcome.and_then([&](Done) {
+            return sql.run(watched ? "INSERT OR IGNORE INTO watches VALUES (?, ?, ?)"
+                                   : "DELETE FROM watches WHERE server = ? AND text_hex = ? AND is_glob = ?",
+                           {server, hexOf(watch.text), watch.isGlob ? 1 : 0});
+        });
+    }
+    outcome = outcome.and_then(recount);
+    if (watched && count > mostWatchedKeys) {
+        return fail(ErrorKind::BadInput,
+                    tr("A watch list holds at most %1 entries.").arg(countText(mostWatchedKeys)),
+                    tr("Remove some, or watch a glob."));
+    }
+    return outcome.map([&](Done) { return std::abs(count - before); });
 }
 
 } // namespace
 
-SampleStore::SampleStore(const QString& path, QString server)
-    : m_server(std::move(server)), m_database(path, migrations())
+SampleStore::SampleStore(const QString& path, QString server, qint64 mostBytes)
+    : m_server(std::move(server)), m_mostBytes(mostBytes),
+      // A program that takes one round and ends must not always thin the same keys.
+      m_turn(QRandomGenerator::global()->generate()), m_file(std::make_shared<HistoryFile>(path)),
+      m_worker(Database::inMemory, {})
 {
+}
+
+SampleStore::~SampleStore()
+{
+    if (const QString notice = takeNotice(); !notice.isEmpty()) {
+        std::cerr << notice.toStdString() << '\n';
+    }
+    // The worker finishes what it was handed, also when nobody waits.
+    TaskSlot().start(m_worker.run<Done>([file = m_file](Sql& /*unused*/) {
+        file->close();
+        return Done{};
+    }),
+                     [](const Result<Done>& /*closed*/) {});
+}
+
+template <typename T>
+Task<T> SampleStore::run(std::function<Result<T>(Sql&)> work)
+{
+    return m_worker.run<T>(
+        [file = m_file, work = std::move(work)](Sql& /*unused*/) { return file->run(work); });
 }
 
 QString SampleStore::defaultPath()
@@ -59,83 +158,163 @@ QString SampleStore::defaultPath()
     return dataPath("history.sqlite");
 }
 
-Task<Done> SampleStore::append(const QByteArray& key, const Sample& sample)
+QString SampleStore::takeNotice()
 {
-    const QVariantList series{m_server, hexOf(key)};
-    const QVariantList row{millisecondsOf(sample.time.time_since_epoch()), sample.members,
-                           sample.bytes ? QVariant(*sample.bytes) : QVariant(),
-                           millisecondsOf(sample.interval)};
-    const qint64 oldestKept = oldestKeptAt(sample.time);
-    return m_database.run<Done>([=](Sql& sql) {
+    return m_file->takeNotice();
+}
+
+Task<Done> SampleStore::record(const Round& round)
+{
+    return run<Done>([round, server = m_server, turn = m_turn++, mostBytes = m_mostBytes](Sql& sql) {
         return sql.transaction([&] {
-            return addSeries(sql, series)
-                .and_then([&](Done) {
-                    return sql.run("INSERT OR REPLACE INTO samples VALUES (" + seriesId() + ", ?, ?, ?, ?)",
-                                   series + row);
-                })
-                .and_then([&](Done) {
-                    return sql.run( // Naming the series lets SQLite use the primary key.
-                        "DELETE FROM samples WHERE series IN (SELECT id FROM series) AND time_ms < ?",
-                        {oldestKept});
-                });
+            return writeRound(sql, server, round).and_then([&](Done) {
+                return thinOneStep(sql, server, round, turn, mostBytes);
+            });
         });
     });
+}
+
+Task<Done> SampleStore::append(const QByteArray& key, const Sample& sample)
+{
+    return record({.readings = {{.key = key, .sample = sample}}});
 }
 
 Task<QList<Sample>> SampleStore::read(const QByteArray& key, Instant since)
 {
-    const QVariantList values{m_server, hexOf(key), millisecondsOf(since.time_since_epoch())};
-    return m_database.run<QList<Sample>>([values](Sql& sql) {
-        QList<Sample> samples;
-        const auto readRow = [&](const QVariantList& row) {
-            samples.append({.time = Instant(std::chrono::milliseconds(row[0].toLongLong())),
-                            .members = row[1].toLongLong(),
-                            .bytes = row[2].isNull() ? std::nullopt : std::optional(row[2].toLongLong()),
-                            .interval = std::chrono::milliseconds(row[3].toLongLong())});
-        };
-        return sql
-            .run("SELECT time_ms, members, bytes, interval_ms FROM samples WHERE series = " + seriesId() +
-                     " AND time_ms >= ? ORDER BY time_ms",
-                 values, readRow)
-            .map([&](Done) { return samples; });
+    return run<QList<Sample>>(
+        [series = QVariantList{m_server, hexOf(key)}, from = keptSince(since)](Sql& sql) {
+            SeriesReader reader(sql, series);
+            QList<Sample> samples;
+            qint64 end = std::numeric_limits<qint64>::max();
+            for (const qint64 width : widths) {
+                const QString columns =
+                    width == 0 ? sampleColumns() : "last_ms, width_ms, estimated, last_members, last_bytes";
+                QList<Sample> earlier;
+                reader.rows(width, columns, from, end, [&](const QVariantList& row) {
+                    if (row.first().toLongLong() <= end) {
+                        earlier.append(sampleFrom(row));
+                    }
+                });
+                samples = earlier + samples;
+                end = samples.isEmpty() ? end : storedTime(samples.first().time) - 1;
+            }
+            return reader.give(samples);
+        });
+}
+
+Task<QList<Period>> SampleStore::readPeriods(const QByteArray& key, Instant from, Instant to)
+{
+    const QVariantList series{m_server, hexOf(key)};
+    return run<QList<Period>>([series, start = keptSince(from), end = storedTime(to)](Sql& sql) {
+        SeriesReader reader(sql, series);
+        const qint64 needed = std::max(start, reader.oldest(hourWidth).value_or(start));
+        qint64 width = hourWidth;
+        if (reader.oldest(0, samplesKept).value_or(end) <= needed) {
+            width = 0;
+        } else if (reader.oldest(minuteWidth, minutesKept).value_or(end) <= needed) {
+            width = minuteWidth;
+        }
+        return reader.give(reader.periods(width, start, end));
     });
+}
+
+Task<QList<Period>> SampleStore::readAllPeriods(const QByteArray& key, Instant from, Instant to)
+{
+    const QVariantList series{m_server, hexOf(key)};
+    return run<QList<Period>>([series, start = keptSince(from), end = storedTime(to)](Sql& sql) {
+        SeriesReader reader(sql, series);
+        QList<Period> periods;
+        qint64 next = start;
+        for (std::size_t tier = widths.size(); tier-- > 0;) {
+            // A bucket of which the finer rows have lost a part is given whole, since it may hold a peak.
+            const std::optional<qint64> finer = tier > 0 ? reader.oldest(widths.at(tier - 1)) : std::nullopt;
+            periods += reader.periods(widths.at(tier), next, finer ? std::min(end, *finer - 1) : end);
+            next = periods.isEmpty() ? next : storedTime(periods.last().last) + 1;
+        }
+        return reader.give(periods);
+    });
+}
+
+Task<QList<QList<Sample>>> SampleStore::readLatest(const QList<QByteArray>& keys, Instant since)
+{
+    using Lists = QList<QList<Sample>>;
+    return run<Lists>([keys, server = m_server, from = keptSince(since)](Sql& sql) {
+        Result<Lists> lists = Lists();
+        for (qsizetype index = 0; lists && index < keys.size(); ++index) {
+            SeriesReader reader(sql, {server, hexOf(keys[index])});
+            QList<Sample> samples;
+            reader.select("SELECT time_ms, interval_ms, scaled, members" + SeriesReader::rowsOf(0) +
+                              " AND time_ms >= ? ORDER BY time_ms DESC LIMIT ?",
+                          {from, samplesInASparkline},
+                          [&](const QVariantList& row) { samples.prepend(sampleFrom(row)); });
+            lists->append(samples);
+            lists = reader.give(*lists);
+        }
+        return lists;
+    });
+}
+
+Task<QList<Shape>> SampleStore::readShapes(const QByteArray& key, Instant since)
+{
+    return run<QList<Shape>>(
+        [series = QVariantList{m_server, hexOf(key)}, from = keptSince(since)](Sql& sql) {
+            SeriesReader reader(sql, series);
+            QList<Shape> shapes;
+            reader.select("SELECT " + shapeColumns() + " FROM shapes WHERE series = " + seriesId() +
+                              " AND time_ms >= ? ORDER BY time_ms",
+                          {from}, [&](const QVariantList& row) {
+                              if (const std::optional<Shape> shape = shapeFrom(row)) {
+                                  shapes.append(*shape);
+                              }
+                          });
+            return reader.give(shapes);
+        });
 }
 
 Task<Done> SampleStore::addMark(const QByteArray& key, const Mark& mark)
 {
-    const QVariantList series{m_server, hexOf(key)};
-    const QVariantList row{millisecondsOf(mark.time.time_since_epoch()), mark.kind, mark.text};
-    const QVariantList outdated{mark.kind, oldestKeptAt(mark.time)};
-    return m_database.run<Done>([=](Sql& sql) {
-        return sql.transaction([&] {
-            return addSeries(sql, series)
-                .and_then([&](Done) {
-                    return sql.run("DELETE FROM marks WHERE series = " + seriesId() +
-                                       " AND kind = ? AND time_ms < ?",
-                                   series + outdated);
-                })
-                .and_then([&](Done) {
-                    return sql.run("INSERT INTO marks VALUES (" + seriesId() + ", ?, ?, coalesce(?, ''))",
-                                   series + row);
-                });
-        });
+    return run<Done>([series = QVariantList{m_server, hexOf(key)}, mark](Sql& sql) {
+        return sql.transaction([&] { return writeMark(sql, series, mark); });
     });
 }
 
 Task<QList<Mark>> SampleStore::readMarks(const QByteArray& key)
 {
-    const QVariantList series{m_server, hexOf(key)};
-    return m_database.run<QList<Mark>>([series](Sql& sql) {
+    return run<QList<Mark>>([server = m_server, key](Sql& sql) {
+        SeriesReader reader(sql, {server, hexOf(key)});
         QList<Mark> marks;
-        const auto readRow = [&](const QVariantList& row) {
-            marks.prepend({Instant(std::chrono::milliseconds(row[0].toLongLong())), row[1].toString(),
-                           row[2].toString()});
-        };
+        reader.select("SELECT time_ms, kind, text FROM marks WHERE series IN (" + seriesId() + ", " +
+                          seriesId() + ") ORDER BY time_ms DESC LIMIT 1000",
+                      {server, wholeServer()}, [&](const QVariantList& row) {
+                          marks.prepend({timeFrom(row[0]), row[1].toString(), row[2].toString()});
+                      });
+        return reader.give(marks);
+    });
+}
+
+Task<QList<Watch>> SampleStore::readWatches()
+{
+    return run<QList<Watch>>([server = m_server](Sql& sql) {
+        QList<Watch> watches;
         return sql
-            .run("SELECT time_ms, kind, text FROM marks WHERE series = " + seriesId() +
-                     " ORDER BY time_ms DESC LIMIT 1000",
-                 series, readRow)
-            .map([&](Done) { return marks; });
+            .run("SELECT text_hex, is_glob FROM watches WHERE server = ? ORDER BY text_hex, is_glob",
+                 {server},
+                 [&](const QVariantList& row) {
+                     watches.append({QByteArray::fromHex(row[0].toByteArray()), row[1].toBool()});
+                 })
+            .map([&](Done) { return watches; });
+    });
+}
+
+Task<qint64> SampleStore::setWatched(const QList<Watch>& watches, bool watched)
+{
+    return run<qint64>([server = m_server, watches, watched](Sql& sql) {
+        Result<qint64> changed = 0;
+        const auto change = [&] {
+            changed = changeWatches(sql, server, watches, watched);
+            return changed.map([](qint64 /*count*/) { return Done{}; });
+        };
+        return sql.transaction(change).and_then([&](Done) { return changed; });
     });
 }
 

@@ -3,11 +3,21 @@
 namespace scoreline {
 namespace {
 
-using namespace std::chrono_literals;
-
-bool isGap(const Sample& earlier, const Sample& later)
+void addPeriod(QList<Stretch>& stretches, const Period& period, Extremes value)
 {
-    return later.time - earlier.time > earlier.interval * 3 / 2 + 500ms;
+    // Which extreme came first is not kept. The one nearer to the line so far is the likelier.
+    const qint64 before = stretches.last().isEmpty() ? value.low : stretches.last().last().value;
+    const bool rises = std::abs(before - value.low) <= std::abs(before - value.high);
+    const qint64 first = rises ? value.low : value.high;
+    const qint64 last = rises ? value.high : value.low;
+    stretches.last().append({period.first, first});
+    if (period.gap) {
+        stretches.last().append({period.gap->first, first});
+        stretches.append(Stretch{{period.gap->second, last}});
+    }
+    if (period.last != period.first || last != first) {
+        stretches.last().append({period.last, last});
+    }
 }
 
 Stretch thinned(const Stretch& points, qsizetype bucket)
@@ -37,20 +47,24 @@ Stretch thinned(const Stretch& points, qsizetype bucket)
 
 QList<Stretch> seriesOf(const QList<Sample>& samples, Measure measure, qsizetype mostPoints)
 {
+    return seriesOf(periodsOf(samples), measure, mostPoints);
+}
+
+QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype mostPoints)
+{
     QList<Stretch> stretches;
-    const Sample* previous = nullptr;
-    for (const Sample& sample : samples) {
-        const std::optional<qint64> value = measure == Measure::Members ? sample.members : sample.bytes;
-        if (value) {
-            if (previous == nullptr || isGap(*previous, sample)) {
+    Instant due = Instant::min();
+    for (const Period& period : periods) {
+        if (const std::optional<Extremes>& value = period[measure]) {
+            if (period.first > due) {
                 stretches.emplaceBack();
             }
-            stretches.last().append({sample.time, *value});
+            addPeriod(stretches, period, *value);
+            due = std::max(due, period.due);
         }
-        previous = value ? &sample : nullptr;
     }
     for (Stretch& stretch : stretches) {
-        stretch = thinned(stretch, (2 * samples.size() + mostPoints - 1) / mostPoints);
+        stretch = thinned(stretch, (2 * periods.size() + mostPoints - 1) / mostPoints);
     }
     return stretches;
 }

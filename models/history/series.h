@@ -1,10 +1,8 @@
 #pragma once
 
-#include "models/history/sample.h"
+#include "models/history/measure.h"
 
 namespace scoreline {
-
-enum class Measure { Members, Bytes };
 
 struct SeriesPoint {
     Instant time;
@@ -17,5 +15,7 @@ using Stretch = QList<SeriesPoint>;
 
 /// Splits at every missed sample, and thins to about `mostPoints` while keeping peaks and troughs.
 QList<Stretch> seriesOf(const QList<Sample>& samples, Measure measure, qsizetype mostPoints);
+/// The same, where a thinned period gives its lowest and its highest value.
+QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype mostPoints);
 
 } // namespace scoreline

@@ -1,14 +1,39 @@
 #include "models/history/value_axis.h"
 
 #include "models/core/number_text.h"
+#include "models/core/time_text.h"
 
 #include <cmath>
 
 namespace scoreline {
 
+namespace {
+
+bool isSize(Measure measure)
+{
+    return measure == Measure::Bytes || measure == Measure::ReplyBytes || measure == Measure::ServerUsed ||
+           measure == Measure::ServerMax;
+}
+
+bool isCount(Measure measure)
+{
+    return measure == Measure::Members || measure == Measure::Overdue;
+}
+
+} // namespace
+
 QString measureText(Measure measure, qint64 value)
 {
-    return measure == Measure::Members ? countText(value) : byteSizeText(value);
+    if (measure == Measure::Lateness) {
+        return durationText(std::chrono::milliseconds(value));
+    }
+    if (measure == Measure::LatencyMedian || measure == Measure::LatencyP99) {
+        const double milliseconds = static_cast<double>(value) / 1000;
+        return tr("%1 ms").arg(milliseconds < 100
+                                   ? QString::number(milliseconds, 'g', 2 + (value >= 1000 ? 1 : 0))
+                                   : countText(value / 1000));
+    }
+    return isSize(measure) ? byteSizeText(value) : countText(value);
 }
 
 QList<Tick> valueTicks(const QList<Stretch>& stretches, Measure measure, int steps)
@@ -21,11 +46,12 @@ QList<Tick> valueTicks(const QList<Stretch>& stretches, Measure measure, int ste
     }
     const double least = std::max(static_cast<double>(highest) / (steps + 1), 1.0);
     // Sizes are round in KiB and MiB, not in bytes.
-    const double unit = measure == Measure::Bytes ? std::pow(1024, std::floor(std::log2(least * 2) / 10)) : 1;
-    const qint64 step = std::llround(roundStep(least / unit, ScoreCodec(Unit::Plain)) * unit);
+    const double unit = isSize(measure) ? std::pow(1024, std::floor(std::log2(least * 2) / 10)) : 1;
+    const ScoreCodec codec(measure == Measure::Lateness ? Unit::Milliseconds : Unit::Plain);
+    const qint64 step = std::max(std::llround(roundStep(least / unit, codec) * unit), 1LL);
     QList<Tick> ticks;
     for (qint64 value = 0; value <= highest + step; value += step) {
-        ticks.append({static_cast<double>(value), measure == Measure::Members && highest >= 1'000'000
+        ticks.append({static_cast<double>(value), isCount(measure) && highest >= 1'000'000
                                                       ? compactCountText(value)
                                                       : measureText(measure, value)});
     }

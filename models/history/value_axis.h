@@ -5,7 +5,7 @@
 
 namespace scoreline {
 
-/// 48,210 or 17.9 MiB
+/// 48,210, 17.9 MiB, 38 s or 0.25 ms
 QString measureText(Measure measure, qint64 value);
 
 /// Round values from zero to at least the highest point, in about `steps` steps.

@@ -1,303 +1,220 @@
 #include "ui/charts/history_chart.h"
 
-#include "models/core/number_text.h"
-#include "models/core/time_text.h"
 #include "models/history/value_axis.h"
-#include "ui/timeline/lane.h"
+#include "ui/charts/chart_canvas.h"
+#include "ui/charts/chart_words.h"
+#include "ui/widgets/accessible_picture.h"
 #include "ui/widgets/controls.h"
 
-#include <QCategoryAxis>
-#include <QChartView>
-#include <QGraphicsLayout>
-#include <QLineSeries>
 #include <QMouseEvent>
-#include <QSet>
-#include <QToolTip>
 
 namespace scoreline {
 namespace {
 
-constexpr qsizetype mostPoints = 2000;
-/// Each line is a graphics item. Earlier stretches than these are drawn as dots.
-constexpr qsizetype mostLines = 60;
-constexpr int tickSpacing = 95;
-/// A planned maximum far above the samples would flatten their line.
+constexpr int fewestPoints = 300;
+constexpr int mostPoints = 2000;
+/// A maximum far above the samples would flatten their line.
 constexpr qint64 farthestMaximum = 10;
+constexpr double wheelNotch = 120;
+/// The margins of the card and its heading, and the gap between title and value.
+constexpr int headingPadding = 34;
 
-double millisecondsOf(Instant time)
+QString chartName(Measure measure)
 {
-    return ScoreCodec().scoreOf(time);
+    constexpr std::array<const char*, allMeasures.size()> names{
+        "members", "memory", "overdue", "lateness", "latency", "latency", "reply", "server", "server"};
+    return QString::fromLatin1(names.at(static_cast<std::size_t>(measure))) + "Chart";
 }
 
-void setTicks(QCategoryAxis& axis, ScoreRange range, const QList<Tick>& ticks)
+std::optional<qint64> latestOf(const QList<Period>& periods, Measure measure)
 {
-    for (const QString& label : axis.categoriesLabels()) {
-        axis.remove(label);
-    }
-    axis.setRange(range.from, range.to);
-    axis.setStartValue(range.from - range.width());
-    for (Tick tick : ticks) {
-        // The axis tells its categories apart by their labels, and a time of day can come twice.
-        while (axis.categoriesLabels().contains(tick.label)) {
-            tick.label += QChar(0x200B);
-        }
-        axis.append(tick.label, tick.score);
-    }
-    axis.setLabelsColor(ink(Ink::Muted));
-    axis.setGridLineColor(ink(Ink::Line));
+    const auto found = std::find_if(periods.rbegin(), periods.rend(),
+                                    [&](const Period& period) { return period[measure].has_value(); });
+    return found != periods.rend() ? std::optional((*found)[measure]->high) : std::nullopt;
+}
+
+bool comesNear(const QList<Period>& periods, Measure measure, std::optional<qint64> maximum)
+{
+    return maximum && std::any_of(periods.begin(), periods.end(), [&](const Period& period) {
+               return period[measure] && period[measure]->high * farthestMaximum >= *maximum;
+           });
 }
 
 } // namespace
 
-/// The plot, with the gaps shaded and a read-out under the pointer.
-class ChartCanvas : public QChartView {
-public:
-    explicit ChartCanvas(std::function<QString(qint64)> valueText) : m_valueText(std::move(valueText))
-    {
-        setRenderHint(QPainter::Antialiasing);
-        setFrameShape(QFrame::NoFrame);
-        setStyleSheet("background: transparent");
-        setFocusPolicy(Qt::NoFocus);
-        setMouseTracking(true);
-        setMinimumHeight(90);
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        chart()->legend()->hide();
-        chart()->setBackgroundVisible(false);
-        chart()->setMargins({2, 14, 14, 0});
-        chart()->layout()->setContentsMargins(0, 0, 0, 0);
-        chart()->addAxis(m_time, Qt::AlignBottom);
-        chart()->addAxis(m_value, Qt::AlignLeft);
-        for (QCategoryAxis* axis : {m_time, m_value}) {
-            axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-            axis->setLabelsFont(face(Face::Small));
-            axis->setTruncateLabels(false);
-            axis->setLineVisible(false);
-        }
-        m_time->setGridLineVisible(false);
+QString chartTitle(Measure measure)
+{
+    switch (measure) {
+    case Measure::Members:
+        return tr("Members");
+    case Measure::Bytes:
+        return tr("Memory");
+    case Measure::Overdue:
+        return tr("Overdue");
+    case Measure::Lateness:
+        return tr("Oldest lateness");
+    case Measure::LatencyMedian:
+    case Measure::LatencyP99:
+        return tr("Latency from here");
+    case Measure::ReplyBytes:
+        return tr("Reply of 100 members");
+    case Measure::ServerUsed:
+    case Measure::ServerMax:
+        break;
     }
-
-    void plot(const QList<Stretch>& stretches, ScoreRange span, const QList<Tick>& valueTicks)
-    {
-        m_stretches = stretches;
-        setTicks(*m_time, span, axisTicks(span, ScoreCodec(), std::max(width() - 70, 0) / tickSpacing));
-        setTicks(*m_value, {valueTicks.first().score, valueTicks.last().score}, valueTicks);
-        const qsizetype lineCount = std::min(stretches.size(), mostLines);
-        while (m_lines.size() < lineCount) {
-            m_lines.append(new QLineSeries);
-            chart()->addSeries(m_lines.last());
-            m_lines.last()->attachAxis(m_time);
-            m_lines.last()->attachAxis(m_value);
-        }
-        for (qsizetype index = 0; index < m_lines.size(); ++index) {
-            QList<QPointF> points;
-            for (const SeriesPoint& point :
-                 index < lineCount ? stretches[stretches.size() - lineCount + index] : Stretch()) {
-                points.append({millisecondsOf(point.time), static_cast<double>(point.value)});
-            }
-            m_lines[index]->setPen(QPen(ink(Ink::Accent), 2));
-            m_lines[index]->replace(points);
-        }
-        viewport()->update();
-    }
-
-    void annotate(const QList<Mark>& marks, std::optional<qint64> plannedMaximum)
-    {
-        m_marks = marks;
-        m_plannedMaximum = plannedMaximum;
-    }
-
-    [[nodiscard]] const QList<QLineSeries*>& lines() const { return m_lines; }
-    [[nodiscard]] const QList<Mark>& marks() const { return m_marks; }
-
-protected:
-    void drawForeground(QPainter* painter, const QRectF& /*exposed*/) override
-    {
-        const QRectF plot = chart()->plotArea();
-        for (qsizetype index = 0; index < m_stretches.size(); ++index) {
-            const Stretch& stretch = m_stretches[index];
-            const bool hasLine = stretch.size() > 1 && index >= m_stretches.size() - mostLines;
-            for (const SeriesPoint& point : hasLine ? Stretch() : stretch) {
-                drawDot(*painter, placeOf(point), 2.5, ink(Ink::Accent));
-            }
-            if (index > 0) {
-                paintGap(*painter, placeOf(m_stretches[index - 1].last()).x(), placeOf(stretch.first()).x());
-            }
-        }
-        paintMarks(*painter);
-        paintPlannedMaximum(*painter);
-        if (const std::optional<SeriesPoint> point = pointUnderPointer()) {
-            const QPointF place = placeOf(*point);
-            painter->fillRect(QRectF(place.x() - 0.5, plot.top(), 1, plot.height()), ink(Ink::Muted, 0.7));
-            drawDot(*painter, place, 4, ink(Ink::Accent));
-            drawPill(*painter, {place.x(), plot.top()},
-                     m_valueText(point->value) + " · " + zonedTimeText(point->time), Ink::Muted,
-                     QRectF(viewport()->rect()));
-        }
-    }
-
-    bool viewportEvent(QEvent* event) override
-    {
-        if (event->type() == QEvent::MouseMove || event->type() == QEvent::Leave) {
-            const auto* move = dynamic_cast<QMouseEvent*>(event);
-            m_pointerX = move != nullptr ? std::optional(move->position().x()) : std::nullopt;
-            viewport()->update();
-        }
-        if (const auto* help = dynamic_cast<QHelpEvent*>(event)) {
-            QToolTip::showText(help->globalPos(), plainToolTip(markTextAt(help->x())), this);
-            return true;
-        }
-        return QChartView::viewportEvent(event);
-    }
-
-private:
-    [[nodiscard]] QPointF placeOf(const SeriesPoint& point) const
-    {
-        return chart()->mapToPosition({millisecondsOf(point.time), static_cast<double>(point.value)});
-    }
-
-    /// The last mark of each kind is named. Earlier ones are short, so that many do not hide the line.
-    void paintMarks(QPainter& painter) const
-    {
-        const QRectF plot = chart()->plotArea();
-        QSet<QString> named;
-        for (const Mark& mark : QList<Mark>(m_marks.rbegin(), m_marks.rend())) {
-            const Ink colour = mark.kind == Mark::sweep ? Ink::Warning : Ink::Good;
-            const bool isLast = !named.contains(mark.kind);
-            const double x = placeOf({mark.time, 0}).x();
-            const double height = isLast ? plot.height() : 7;
-            painter.fillRect(QRectF(x - 0.6, plot.bottom() - height, 1.2, height), ink(colour));
-            if (isLast) {
-                const QString label = HistoryChart::tr("last %1").arg(mark.kind);
-                const bool fitsLeft = x - plot.left() > labelWidth(label) + 8;
-                const double y = plot.bottom() - 15 - 13 * static_cast<double>(named.size());
-                drawLabel(painter, {x + (fitsLeft ? -4 : 4), y}, fitsLeft ? Qt::AlignRight : Qt::AlignLeft,
-                          label, colour);
-                named.insert(mark.kind);
-            }
-        }
-    }
-
-    void paintPlannedMaximum(QPainter& painter) const
-    {
-        if (m_plannedMaximum) {
-            const QRectF plot = chart()->plotArea();
-            const double y =
-                chart()->mapToPosition({m_time->min(), static_cast<double>(*m_plannedMaximum)}).y();
-            painter.setPen(QPen(ink(Ink::Danger), 1, Qt::DashLine));
-            painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y));
-            drawLabel(painter, {plot.left() + 4, y - 8}, Qt::AlignLeft, HistoryChart::tr("planned maximum"),
-                      Ink::Danger);
-        }
-    }
-
-    [[nodiscard]] QString markTextAt(double x) const
-    {
-        QString text;
-        double distance = 6;
-        for (const Mark& mark : m_marks) {
-            if (const double away = std::abs(placeOf({mark.time, 0}).x() - x); away < distance) {
-                distance = away;
-                text = HistoryChart::tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text);
-            }
-        }
-        return text;
-    }
-
-    void paintGap(QPainter& painter, double left, double right) const
-    {
-        QRectF gap = chart()->plotArea();
-        gap.setLeft(left);
-        gap.setRight(right);
-        painter.fillRect(gap, ink(Ink::Faint, 0.16));
-        const QString label = HistoryChart::tr("no samples");
-        if (gap.width() > labelWidth(label) + 6) {
-            drawLabel(painter, {gap.center().x(), gap.bottom() - 11}, Qt::AlignHCenter, label, Ink::Muted);
-        }
-    }
-
-    [[nodiscard]] std::optional<SeriesPoint> pointUnderPointer() const
-    {
-        std::optional<SeriesPoint> nearest;
-        double distance = 30;
-        for (const Stretch& stretch : m_pointerX ? m_stretches : QList<Stretch>()) {
-            for (const SeriesPoint& point : stretch) {
-                if (const double away = std::abs(placeOf(point).x() - *m_pointerX); away < distance) {
-                    distance = away;
-                    nearest = point;
-                }
-            }
-        }
-        return nearest;
-    }
-
-    std::function<QString(qint64)> m_valueText;
-    QCategoryAxis* m_time = new QCategoryAxis;
-    QCategoryAxis* m_value = new QCategoryAxis;
-    QList<QLineSeries*> m_lines;
-    QList<Stretch> m_stretches;
-    QList<Mark> m_marks;
-    std::optional<qint64> m_plannedMaximum;
-    std::optional<double> m_pointerX;
-};
+    return tr("Server memory");
+}
 
 HistoryChart::HistoryChart(Measure measure)
     : m_measure(measure), m_title(plainLabel({})), m_latest(plainLabel({})),
-      m_canvas(new ChartCanvas([measure](qint64 value) { return measureText(measure, value); }))
+      m_canvas(new ChartCanvas(measure))
 {
-    setObjectName(measure == Measure::Members ? "membersChart" : "memoryChart");
+    setObjectName(chartName(measure));
     setProperty("surface", "card");
+    presentAsPicture(*this, [this] { return lineWords(picture().lines.value(0).stretches, m_measure); });
+    setAccessibleName(chartTitle(measure));
     m_title->setFont(face(Face::SmallStrong));
     m_latest->setFont(face(Face::SmallStrong));
-    QHBoxLayout* heading = row({m_title, nullptr, m_latest});
+    m_latest->setAlignment(Qt::AlignRight);
+    m_latest->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QHBoxLayout* heading = row({m_title, m_latest});
+    heading->setStretchFactor(m_latest, 1);
     heading->setContentsMargins(8, 0, 8, 0);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 9, 4, 3);
     layout->setSpacing(0);
     layout->addLayout(heading);
     layout->addWidget(m_canvas, 1);
+    m_canvas->viewport()->installEventFilter(this);
 }
 
 void HistoryChart::plot(const QList<Sample>& samples, const QList<Mark>& marks, Instant from, Instant to)
 {
-    const QList<Stretch> stretches = seriesOf(samples, m_measure, mostPoints);
-    const bool isMemory = m_measure == Measure::Bytes;
-    const bool isEstimate = isMemory && !samples.isEmpty() && samples.last().bytesAreEstimate();
-    const QString memoryTitle = isEstimate ? tr("Memory (estimate)") : tr("Memory");
-    m_title->setText(isMemory ? memoryTitle : tr("Members"));
-    if (isMemory && !samples.isEmpty() && !samples.last().bytes) {
-        m_latest->setText(tr("unknown: needs +memory|usage"));
-    } else {
-        m_latest->setText(stretches.isEmpty() ? tr("no samples")
-                                              : measureText(m_measure, stretches.last().last().value));
-    }
-    setAccessibleName(m_title->text() + ": " + m_latest->text());
-    const bool showsMaximum =
-        m_plannedMaximum && std::any_of(samples.begin(), samples.end(), [this](const Sample& sample) {
-            return sample.members * farthestMaximum >= *m_plannedMaximum;
-        });
-    QList<Stretch> toFit = stretches;
-    if (showsMaximum) {
-        toFit.append(Stretch{{from, *m_plannedMaximum}});
-    }
-    m_canvas->annotate(marks, showsMaximum ? m_plannedMaximum : std::nullopt);
-    m_canvas->plot(stretches, {millisecondsOf(from), millisecondsOf(to)},
-                   valueTicks(toFit, m_measure, height() > 220 ? 4 : 2));
+    plot(QList<QList<Period>>{periodsOf(samples)}, marks, from, to);
 }
 
-const QList<Mark>& HistoryChart::marks() const
+void HistoryChart::plot(const QList<QList<Period>>& keys, const QList<Mark>& marks, Instant from, Instant to)
 {
-    return m_canvas->marks();
+    const QList<Period> own = keys.value(0);
+    const auto isEstimate = [](const QList<Period>& periods) {
+        return std::any_of(periods.begin(), periods.end(), std::mem_fn(&Period::bytesAreEstimate));
+    };
+    const bool hasEstimates =
+        m_measure == Measure::Bytes && std::any_of(keys.begin(), keys.end(), isEstimate);
+    m_title->setText(hasEstimates ? tr("Memory (estimate)") : chartTitle(m_measure));
+    const QString latest = latestText(own);
+    const int room = width() - m_title->sizeHint().width() - headingPadding;
+    m_latest->setText(m_latest->fontMetrics().elidedText(latest, Qt::ElideRight, room));
+    m_latest->setToolTip(m_latest->text() == latest ? QString() : plainToolTip(latest));
+    setAccessibleName(m_title->text() + ": " + latest);
+
+    ChartPicture picture{.from = from, .to = to, .lines = linesOf(keys), .marks = marks};
+    QList<Stretch> toFit;
+    for (const ChartLine& line : std::as_const(picture.lines)) {
+        toFit += line.stretches;
+    }
+    if (comesNear(own, m_measure, m_plannedMaximum)) {
+        picture.plannedMaximum = m_plannedMaximum;
+        toFit.append(Stretch{{from, *m_plannedMaximum}});
+    }
+    picture.ticks = valueTicks(toFit, m_measure, height() > 220 ? 4 : 2);
+    m_canvas->plot(picture);
+}
+
+QList<ChartLine> HistoryChart::linesOf(const QList<QList<Period>>& keys) const
+{
+    const QList<Period> own = keys.value(0);
+    // More points than pixels only make the line thick and slow to paint.
+    const int points = std::clamp(width(), fewestPoints, mostPoints);
+    QList<ChartLine> lines{{keyInks.front(), seriesOf(own, m_measure, points)}};
+    if (m_measure == Measure::LatencyMedian) {
+        return lines << ChartLine{Ink::Muted, seriesOf(own, Measure::LatencyP99, points)};
+    }
+    if (m_measure == Measure::ServerUsed) {
+        return comesNear(own, m_measure, latestOf(own, Measure::ServerMax))
+                   ? lines << ChartLine{Ink::Muted, seriesOf(own, Measure::ServerMax, points)}
+                   : lines;
+    }
+    for (qsizetype key = 1; key < keys.size() && key < std::ssize(keyInks); ++key) {
+        lines.append({keyInks.at(static_cast<std::size_t>(key)), seriesOf(keys[key], m_measure, points)});
+    }
+    return lines;
+}
+
+QString HistoryChart::latestText(const QList<Period>& periods) const
+{
+    if (m_measure == Measure::Bytes && !periods.isEmpty() && !periods.last()[m_measure]) {
+        return tr("unknown: needs +memory|usage");
+    }
+    const std::optional<qint64> latest = latestOf(periods, m_measure);
+    if (!latest) {
+        return m_excuse.isEmpty() ? tr("no samples") : m_excuse;
+    }
+    QString text = measureText(m_measure, *latest);
+    if (m_measure == Measure::LatencyMedian) {
+        text =
+            tr("%1, p99 %2")
+                .arg(text, measureText(m_measure, latestOf(periods, Measure::LatencyP99).value_or(*latest)));
+    }
+    if (const std::optional<qint64> most = latestOf(periods, Measure::ServerMax);
+        most && m_measure == Measure::ServerUsed) {
+        text = tr("%1 of %2").arg(text, measureText(m_measure, *most));
+    }
+    // What a thinned period keeps is not its last value.
+    const std::optional<Extremes>& last = periods.last()[m_measure];
+    return last && last->low != last->high ? tr("up to %1").arg(text) : text;
+}
+
+void HistoryChart::setPointers(const ChartPointers& pointers)
+{
+    m_canvas->setPointers(pointers);
+}
+
+const ChartPicture& HistoryChart::picture() const
+{
+    return m_canvas->picture();
 }
 
 QList<QList<QPointF>> HistoryChart::lines() const
 {
-    QList<QList<QPointF>> drawn;
-    for (const QLineSeries* line : m_canvas->lines()) {
-        if (line->count() > 0) {
-            drawn.append(line->points());
-        }
+    return m_canvas->drawnLines();
+}
+
+QString HistoryChart::readOut() const
+{
+    return m_canvas->readOut();
+}
+
+QWidget* HistoryChart::plotWidget() const
+{
+    return m_canvas->viewport();
+}
+
+bool HistoryChart::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    const auto* pointer = dynamic_cast<QSinglePointEvent*>(event);
+    const Instant time = pointer != nullptr ? m_canvas->timeAt(pointer->position().x()) : Instant();
+    const bool isLeft = pointer != nullptr && pointer->button() == Qt::LeftButton;
+    const auto* wheel = dynamic_cast<QWheelEvent*>(event);
+    if (event->type() == QEvent::Leave) {
+        emit pointed(std::nullopt);
+        return false;
     }
-    return drawn;
+    if (event->type() == QEvent::MouseMove) {
+        emit pointed(time);
+    } else if (event->type() == QEvent::MouseButtonPress && isLeft) {
+        emit pressed(time);
+    } else if (event->type() == QEvent::MouseButtonRelease && isLeft) {
+        emit released(time);
+    } else if (event->type() == QEvent::MouseButtonDblClick && isLeft) {
+        emit doubleClicked();
+    } else if (wheel != nullptr && m_takesWheel) {
+        emit wheeled(time, wheel->angleDelta().y() / wheelNotch);
+    } else {
+        return false;
+    }
+    event->accept();
+    return true;
 }
 
 } // namespace scoreline

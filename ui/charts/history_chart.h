@@ -1,9 +1,6 @@
 #pragma once
 
-// The only place that knows Qt Charts, so that it can be replaced.
-
-#include "models/history/mark.h"
-#include "models/history/series.h"
+#include "ui/charts/chart_picture.h"
 
 #include <QFrame>
 
@@ -13,7 +10,17 @@ namespace scoreline {
 
 class ChartCanvas;
 
-/// One measure of a key over time, on a card. A missed sample is a gap.
+/// The colours of the open key and of the keys that are laid over it.
+inline constexpr std::array keyInks{Ink::Accent, Ink::Good, Ink::Warning, Ink::Lease, Ink::Danger};
+
+/// The measures that have a chart. The p99 shares the median's, and maxmemory that of the used memory.
+inline constexpr std::array chartedMeasures{Measure::Members,   Measure::Bytes,         Measure::Overdue,
+                                            Measure::Lateness,  Measure::LatencyMedian, Measure::ReplyBytes,
+                                            Measure::ServerUsed};
+
+QString chartTitle(Measure measure);
+
+/// One measure over time, on a card. A missed sample is a gap. It reports gestures, and moves nothing itself.
 class HistoryChart : public QFrame {
     Q_OBJECT
 
@@ -22,18 +29,47 @@ public:
 
     /// Shows the samples and the marks from `from` to `to`.
     void plot(const QList<Sample>& samples, const QList<Mark>& marks, Instant from, Instant to);
+    /// The same for several keys, the open one first.
+    void plot(const QList<QList<Period>>& keys, const QList<Mark>& marks, Instant from, Instant to);
     /// Drawn from the next plot() on, once the samples have reached a tenth of it.
     void setPlannedMaximum(std::optional<qint64> value) { m_plannedMaximum = value; }
+    /// Stands in for the latest value when there is none.
+    void setExcuse(const QString& excuse) { m_excuse = excuse; }
+    void setPointers(const ChartPointers& pointers);
+    /// Otherwise the wheel scrolls the page.
+    void setTakesWheel(bool takes) { m_takesWheel = takes; }
 
+    [[nodiscard]] Measure measure() const { return m_measure; }
+    [[nodiscard]] const ChartPicture& picture() const;
     /// The marks that are drawn.
-    [[nodiscard]] const QList<Mark>& marks() const;
-
+    [[nodiscard]] const QList<Mark>& marks() const { return picture().marks; }
     /// The points that are drawn, line by line.
     [[nodiscard]] QList<QList<QPointF>> lines() const;
+    /// The values at the crosshair.
+    [[nodiscard]] QString readOut() const;
+    /// The widget that takes the pointer.
+    [[nodiscard]] QWidget* plotWidget() const;
+
+signals:
+    /// Nothing when the pointer has left.
+    void pointed(std::optional<scoreline::Instant> time);
+    void pressed(scoreline::Instant time);
+    void released(scoreline::Instant time);
+    void doubleClicked();
+    /// Up is positive.
+    void wheeled(scoreline::Instant time, double notches);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    [[nodiscard]] QString latestText(const QList<Period>& periods) const;
+    [[nodiscard]] QList<ChartLine> linesOf(const QList<QList<Period>>& keys) const;
+
     Measure m_measure;
     std::optional<qint64> m_plannedMaximum;
+    QString m_excuse;
+    bool m_takesWheel = false;
     QLabel* m_title;
     QLabel* m_latest;
     ChartCanvas* m_canvas;

@@ -1,27 +1,50 @@
 #pragma once
 
+#include "models/doctor/leak.h"
 #include "ui/view/key_view.h"
 
 namespace scoreline {
 
+class Chip;
 class HistoryCharts;
+class WatchControl;
 
-/// The History tab: the open key's cardinality and memory over time.
+/// The History tab: whether the open key is leaking, and its measures over time.
 class HistoryView : public KeyView {
     Q_OBJECT
 
 public:
     explicit HistoryView(const ViewContext& context);
 
+    [[nodiscard]] bool isSettled() const override;
+
 protected:
-    void keyOpened() override { describe(); }
+    void keyOpened() override;
     void factsUpdated(const KeyFacts& /*before*/) override { describe(); }
 
 private:
+    void fillMeasureMenu(QMenu& menu);
+    void fillOverlayMenu(QMenu& menu);
+    void fillExportMenu(QMenu& menu);
+    void save(Task<Done> saving, const QString& path);
     void describe();
+    void arrangeCharts();
+    void judge(const Result<LeakEvidence>& evidence);
+    void showAnswer();
+    void describeShown(Details& details) const;
+    void describeSampling(Details& details) const;
+    [[nodiscard]] QList<QByteArray> shownKeys() const;
 
     HistoryCharts* m_charts;
-    QLabel* m_zone;
+    WatchControl* m_watch;
+    Chip* m_legend;
+    /// Nothing until the user chooses. The charts then suit the key.
+    std::optional<QList<Measure>> m_chosenMeasures;
+    QString m_toldDamage;
+    std::optional<LeakEvidence> m_lastLook;
+    std::optional<LeakAnswer> m_leak;
+    TaskSlot m_saving;
+    Poller m_leakCheck;
 };
 
 } // namespace scoreline

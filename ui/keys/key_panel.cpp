@@ -2,7 +2,9 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/history/key_history.h"
 #include "ui/keys/key_tree_model.h"
+#include "ui/keys/sparklines.h"
 #include "ui/widgets/controls.h"
 
 #include <QKeyEvent>
@@ -17,13 +19,20 @@ namespace {
 
 constexpr int rowHeight = 28;
 constexpr int indentPerLevel = 13;
+constexpr int narrowestSparkline = 20;
+constexpr int widestSparkline = 44;
+/// A sparkline may shorten a name, but not to less than this.
+constexpr int leastRoomForAName = 72;
 /// A folder with more rows than this starts closed.
 constexpr int mostRowsOpened = 40;
 
 /// Draws the indentation and the arrows too, so that a row's highlight is one shape.
 class KeyDelegate : public QStyledItemDelegate {
 public:
-    explicit KeyDelegate(QTreeView* tree) : QStyledItemDelegate(tree), m_tree(tree) {}
+    explicit KeyDelegate(QTreeView* tree, const Sparklines* sparklines = nullptr)
+        : QStyledItemDelegate(tree), m_tree(tree), m_sparklines(sparklines)
+    {
+    }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
@@ -55,6 +64,10 @@ public:
         painter->drawText(free, Qt::AlignRight | Qt::AlignVCenter, count);
         free.adjust(22, 0, -painter->fontMetrics().horizontalAdvance(count) - 8, 0);
         painter->setFont(face(selected ? Face::Strong : Face::Body));
+        if (m_sparklines != nullptr && !isFolder) {
+            painter->setPen(QPen(ink(selected ? Ink::Accent : Ink::Muted), 1.2));
+            free.setRight(free.right() - addSparkline(*painter, free, index));
+        }
         painter->setPen(ink(Ink::Text));
         painter->drawText(
             free, Qt::AlignVCenter,
@@ -68,7 +81,21 @@ public:
     }
 
 private:
+    /// At the right end of `free`. Gives the width that it took.
+    int addSparkline(QPainter& painter, const QRect& free, const QModelIndex& index) const
+    {
+        const QList<Stretch> line = m_sparklines->of(index.data(KeyTreeModel::PathRole).toByteArray());
+        const int name = painter.fontMetrics().horizontalAdvance(index.data().toString());
+        const int width = std::clamp(free.width() - name - 8, narrowestSparkline, widestSparkline);
+        if (line.isEmpty() || free.width() - width - 6 < std::min(name, leastRoomForAName)) {
+            return 0;
+        }
+        paintSparkline(painter, {free.right() - width, free.top() + 9, width, rowHeight - 17}, line);
+        return width + 6;
+    }
+
     QTreeView* m_tree;
+    const Sparklines* m_sparklines;
 };
 
 QByteArray pathAt(const QModelIndex& index)
@@ -88,7 +115,7 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
       m_filter(lineEdit("keyFilter", tr("Filter or key name"), tr("Filter, or type a key name"))),
       m_tree(new QTreeView), m_note(paragraphLabel({}, "muted"))
 {
-    m_filter->setToolTip(tr("Part of a name, or a glob. Enter opens the key with this name. (Ctrl+K)"));
+    m_filter->setToolTip(tr("Part of a name, or a glob. Enter opens the key with this name. (Ctrl+Shift+F)"));
     m_filter->installEventFilter(this);
     m_note->setObjectName("keyNote");
     m_note->setContentsMargins(6, 0, 6, 0);
@@ -109,8 +136,10 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
     layout->addWidget(m_note);
     layout->addWidget(m_tree, 1);
 
-    connect(m_filter, &QLineEdit::textChanged, this,
-            [this](const QString& text) { m_model->setFilter(unescapeBytes(text.toUtf8())); });
+    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_isFilling = true;
+        m_model->setFilter(unescapeBytes(text.toUtf8()));
+    });
     connect(m_filter, &QLineEdit::returnPressed, this, &KeyPanel::openTypedKey);
     connect(m_model, &QAbstractItemModel::layoutChanged, this, &KeyPanel::treeChanged);
     connect(&catalog, &KeyCatalog::countsChanged, m_tree->viewport(), qOverload<>(&QWidget::update));
@@ -119,8 +148,10 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
             [this](const QModelIndex& index) { m_tree->setExpanded(index, !m_tree->isExpanded(index)); });
     for (const auto toggled : {&QTreeView::expanded, &QTreeView::collapsed}) {
         connect(m_tree, toggled, this, [this](const QModelIndex& folder) {
-            if (!m_tree->isExpanded(folder)) {
-                m_closedByUser.insert(pathAt(folder));
+            if (!m_isUpdating) {
+                const bool isOpen = m_tree->isExpanded(folder);
+                (isOpen ? m_openedByUser : m_closedByUser).insert(pathAt(folder));
+                (isOpen ? m_closedByUser : m_openedByUser).remove(pathAt(folder));
             }
             reportKeysInSight();
         });
@@ -133,6 +164,14 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
                 }
             });
     treeChanged();
+}
+
+void KeyPanel::showSparklinesFrom(KeyHistory& history)
+{
+    m_sparklines = new Sparklines(history.store(), history.clock(), this);
+    m_tree->setItemDelegate(new KeyDelegate(m_tree, m_sparklines));
+    connect(m_sparklines, &Sparklines::changed, m_tree->viewport(), qOverload<>(&QWidget::update));
+    reportKeysInSight();
 }
 
 void KeyPanel::markOpen(const QByteArray& key)
@@ -150,7 +189,8 @@ void KeyPanel::focusFilter()
 
 bool KeyPanel::isSettled() const
 {
-    return !m_catalog.isScanning() && !m_catalog.isCounting() && !m_model->isBuilding();
+    return !m_catalog.isScanning() && !m_catalog.isCounting() && !m_model->isBuilding() &&
+           (m_sparklines == nullptr || !m_sparklines->isLoading());
 }
 
 bool KeyPanel::eventFilter(QObject* watched, QEvent* event)
@@ -171,7 +211,8 @@ void KeyPanel::treeChanged()
 {
     {
         const QScopedValueRollback updating(m_isUpdating, true);
-        openNewFolders({});
+        arrangeFolders({});
+        m_isFilling = m_catalog.isLoading() || m_model->isBuilding();
         const QModelIndex open = m_open ? m_model->indexOfKey(*m_open) : QModelIndex();
         if (!m_tree->selectionModel()->isSelected(open) && !m_tree->hasFocus()) {
             m_tree->setAutoScroll(false);
@@ -186,6 +227,8 @@ void KeyPanel::treeChanged()
     if (const std::optional<Error>& problem = m_catalog.problem(); problem && problem->isForbidden()) {
         note = tr("Keys cannot be listed. %1 Type a key's name and press Enter to open it.")
                    .arg(problem->message());
+    } else if (problem) {
+        note = tr("This list may be partial. %1").arg(problem->cause);
     } else if (m_model->rowCount({}) == 0 && !m_filter->text().isEmpty()) {
         note = tr("No listed key matches. Press Enter to open it by name.");
     } else if (m_catalog.isLoading()) {
@@ -199,7 +242,7 @@ void KeyPanel::treeChanged()
     reportKeysInSight();
 }
 
-void KeyPanel::openNewFolders(const QModelIndex& parent)
+void KeyPanel::arrangeFolders(const QModelIndex& parent)
 {
     const int rows = m_model->rowCount(parent);
     for (int row = 0; row < rows && rows <= mostRowsOpened; ++row) {
@@ -208,7 +251,11 @@ void KeyPanel::openNewFolders(const QModelIndex& parent)
         const bool isSought = !m_filter->text().isEmpty();
         if (below > 0 && (isSought || (below <= mostRowsOpened && !m_closedByUser.contains(pathAt(child))))) {
             m_tree->expand(child);
-            openNewFolders(child);
+            arrangeFolders(child);
+        } else if (below > 0 && m_isFilling && !m_openedByUser.contains(pathAt(child)) &&
+                   !m_open.value_or(QByteArray()).startsWith(pathAt(child))) {
+            // A crowd of limiter keys would push every other key out of sight.
+            m_tree->collapse(child);
         }
     }
 }
@@ -224,6 +271,9 @@ void KeyPanel::reportKeysInSight()
         index = m_tree->indexBelow(index);
     }
     m_catalog.setKeysInSight(keys);
+    if (m_sparklines != nullptr) {
+        m_sparklines->setKeysInSight(keys);
+    }
 }
 
 void KeyPanel::openTypedKey()

@@ -11,7 +11,9 @@ class QTreeView;
 
 namespace scoreline {
 
+class KeyHistory;
 class KeyTreeModel;
+class Sparklines;
 
 /// The tree of sorted sets, with a field that filters it or opens a key by name.
 class KeyPanel : public QWidget {
@@ -20,6 +22,8 @@ class KeyPanel : public QWidget {
 public:
     KeyPanel(KeyCatalog& catalog, const PatternBook& patterns);
 
+    /// Gives a sparkline to each key that has a history.
+    void showSparklinesFrom(KeyHistory& history);
     void markOpen(const QByteArray& key);
     void focusFilter();
     /// True when the tree shows what a finished scan has found.
@@ -33,7 +37,7 @@ protected:
 
 private:
     void treeChanged();
-    void openNewFolders(const QModelIndex& parent);
+    void arrangeFolders(const QModelIndex& parent);
     void reportKeysInSight();
     void openTypedKey();
 
@@ -42,8 +46,12 @@ private:
     QLineEdit* m_filter;
     QTreeView* m_tree;
     QLabel* m_note;
+    Sparklines* m_sparklines = nullptr;
     std::optional<QByteArray> m_open;
     QSet<QByteArray> m_closedByUser;
+    QSet<QByteArray> m_openedByUser;
+    /// The first scan, or a new filter, is still filling the tree, so a folder may yet turn out too large.
+    bool m_isFilling = true;
     bool m_isUpdating = false;
     bool m_mustRevealOpen = false;
 };

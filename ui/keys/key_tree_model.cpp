@@ -148,7 +148,7 @@ void KeyTreeModel::adopt(TreePointer tree)
     emit layoutChanged();
     if (before->nodes.size() > mostKeysArrangedAtOnce) {
         // Freeing a large tree takes longer than a frame.
-        QThreadPool::globalInstance()->start([before = std::move(before)]() mutable { before.reset(); });
+        backgroundThreads().start([before = std::move(before)]() mutable { before.reset(); });
     }
 }
 
@@ -165,7 +165,7 @@ QModelIndex KeyTreeModel::indexOfNode(int node) const
 QString KeyTreeModel::countTextOf(const KeyNode& node) const
 {
     if (node.isFolder) {
-        return tr("%1 keys").arg(compactCountText(node.keyCount));
+        return (node.keyCount == 1 ? tr("%1 key") : tr("%1 keys")).arg(compactCountText(node.keyCount));
     }
     const CatalogEntry entry = m_catalog.entries().value(node.path);
     if (entry.isForbidden) {

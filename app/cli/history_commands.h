@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/cli/cli_command.h"
+#include "models/history/sample_store.h"
+
+namespace scoreline {
+
+CliCommand sampleCommand();
+
+/// This server's part of the history file. It needs no connection.
+std::unique_ptr<SampleStore> openHistory(const Invocation& call);
+Parameter matchParameter();
+/// The KEY arguments, then the --match globs.
+QList<Watch> watchesIn(const Arguments& arguments);
+/// A measure that is unknown is null. Of a thinned period it gives the highest values.
+QJsonObject periodJson(const QByteArray& key, const Period& period);
+
+} // namespace scoreline

@@ -1,0 +1,101 @@
+#include "models/history/history_file.h"
+
+#include "models/core/bytes.h"
+#include "models/history/history_schema.h"
+
+#include <QDeadlineTimer>
+#include <QFileInfo>
+#include <QLockFile>
+
+namespace scoreline {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int lockWaitMilliseconds = 5000;
+
+} // namespace
+
+QString HistoryFile::takeNotice()
+{
+    const QMutexLocker locked(&m_noticeLock);
+    return std::exchange(m_notice, {});
+}
+
+Result<Done> HistoryFile::open()
+{
+    // Another program may have set the file aside, or the user have deleted it.
+    const QFileInfo named(m_path);
+    if (m_sql && (m_path == Database::inMemory || (named.exists() && named.birthTime() == m_birth))) {
+        return Done{};
+    }
+    close();
+    auto sql = std::make_unique<Sql>(m_path, historyMigrations());
+    // SQLite does not wait for a lock while it turns a new file to WAL, so two first starts can collide.
+    const QDeadlineTimer patience(1s);
+    const QString waitForLocks = QStringLiteral("PRAGMA busy_timeout = %1").arg(lockWaitMilliseconds);
+    Result<Done> opened = sql->run(waitForLocks);
+    while (!opened && opened.error().cause.contains("database is locked") && !patience.hasExpired()) {
+        QThread::msleep(10);
+        opened = sql->run(waitForLocks);
+    }
+    // With WAL, a power cut can then cost the last rounds, but not the file.
+    return opened.and_then([&](Done) { return sql->run("PRAGMA synchronous = NORMAL"); })
+        .and_then([&](Done) { return sql->run("PRAGMA journal_size_limit = 16777216"); })
+        .map([&](Done) {
+            m_sql = std::move(sql);
+            m_birth = QFileInfo(m_path).birthTime();
+            return Done{};
+        });
+}
+
+bool HistoryFile::tellsOfDamage(const Error& error) const
+{
+    const QString reason = QString(error.cause).remove(displayText(m_path.toUtf8()));
+    const QStringList signs{"not a database", "malformed",        "unsupported file format",
+                            "no such table",  "no such column",   "has no column",
+                            "already exists", "duplicate column", "columns but"};
+    return error.kind == ErrorKind::Storage &&
+           std::any_of(signs.begin(), signs.end(),
+                       [&](const QString& sign) { return reason.contains(sign); });
+}
+
+bool HistoryFile::isDamaged() const
+{
+    Sql sql(m_path, historyMigrations());
+    bool isSound = true;
+    Result<Done> checked = sql.run("PRAGMA integrity_check(1)", {},
+                                   [&](const QVariantList& row) { isSound = row.first() == "ok"; });
+    for (const QString& probe : historyProbes()) {
+        checked = checked.and_then([&](Done) { return sql.run(probe); });
+    }
+    return !isSound || (!checked && tellsOfDamage(checked.error()));
+}
+
+Result<Done> HistoryFile::recover()
+{
+    close();
+    // Another program may have met the same damage, and have put a sound file here since.
+    QLockFile turn(m_path + ".lock");
+    const bool hasTurn = turn.tryLock(lockWaitMilliseconds);
+    if (!isDamaged()) {
+        return Done{};
+    }
+    const QString shownPath = displayText(m_path.toUtf8());
+    const QString aside = m_path + QDateTime::currentDateTimeUtc().toString("'.damaged-'yyyyMMdd-hhmmss-") +
+                          QString::fromLatin1(randomHex(2));
+    if (!hasTurn || !QFile::rename(m_path, aside)) {
+        return fail(ErrorKind::Storage, tr("%1 is damaged, and could not be set aside.").arg(shownPath),
+                    tr("Move it away to start anew."));
+    }
+    for (const char* companion : {"-wal", "-shm", "-journal"}) {
+        QFile::rename(m_path + companion, aside + companion);
+    }
+    const QMutexLocker locked(&m_noticeLock);
+    m_notice = tr("The history file was damaged. It is kept as %1, and a new one was begun, with an empty "
+                  "watch list.")
+                   .arg(displayText(aside.toUtf8()));
+    return Done{};
+}
+
+} // namespace scoreline

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/store/database.h"
+
+#include <QDateTime>
+#include <QMutex>
+
+namespace scoreline {
+
+/// The history file, which is set aside and begun anew if it turns out to be damaged.
+/// Except for takeNotice(), it is used on one thread.
+class HistoryFile {
+public:
+    explicit HistoryFile(QString path) : m_path(std::move(path)) {}
+
+    /// `work` may be run a second time after it has failed.
+    template <typename T>
+    Result<T> run(const std::function<Result<T>(Sql&)>& work)
+    {
+        const auto attempt = [&] { return open().and_then([&](Done) { return work(*m_sql); }); };
+        Result<T> result = attempt();
+        if (result || !tellsOfDamage(result.error())) {
+            return result;
+        }
+        return recover().and_then([&](Done) { return attempt(); });
+    }
+
+    void close() { m_sql.reset(); }
+    QString takeNotice();
+
+private:
+    Result<Done> open();
+    /// A file that is locked, full, forbidden or newer is not damaged.
+    [[nodiscard]] bool tellsOfDamage(const Error& error) const;
+    [[nodiscard]] bool isDamaged() const;
+    Result<Done> recover();
+
+    QString m_path;
+    std::unique_ptr<Sql> m_sql;
+    /// Tells the open file from another that has taken its name since. Invalid where the disk keeps none.
+    QDateTime m_birth;
+    QMutex m_noticeLock;
+    QString m_notice;
+};
+
+} // namespace scoreline

@@ -1,0 +1,90 @@
+#include "models/history/history_schema.h"
+
+#include "models/history/history_rows.h"
+
+namespace scoreline {
+namespace {
+
+/// Adds the sample `new` to its bucket. `source` names where it comes from, if not from a trigger.
+QString bucketUpdate(qint64 width, const QString& source = {})
+{
+    const QString opensLongerGap =
+        "excluded.first_ms > due_ms AND excluded.first_ms - last_ms > coalesce(gap_to_ms - gap_from_ms, 0)";
+    const QString isLatest = "excluded.last_ms >= last_ms";
+    return QStringLiteral(
+               "INSERT INTO buckets SELECT new.series, %1, new.time_ms / %1 * %1, new.time_ms, new.time_ms,"
+               " new.time_ms + new.interval_ms * 3 / 2 + 500, NULL, NULL, new.scaled OR new.members > %2,"
+               " %3, new.members, new.bytes %4 ON CONFLICT (series, width_ms, start_ms) DO UPDATE SET"
+               " first_ms = min(first_ms, excluded.first_ms), last_ms = max(last_ms, excluded.last_ms),"
+               " due_ms = max(due_ms, excluded.due_ms), estimated = max(estimated, excluded.estimated),"
+               " gap_from_ms = CASE WHEN %5 THEN last_ms ELSE gap_from_ms END,"
+               " gap_to_ms = CASE WHEN %5 THEN excluded.first_ms ELSE gap_to_ms END,"
+               " last_members = CASE WHEN %6 THEN excluded.last_members ELSE last_members END,"
+               " last_bytes = CASE WHEN %6 THEN excluded.last_bytes ELSE last_bytes END, %7")
+        .arg(
+            QString::number(width), QString::number(membersSampledForMemory),
+            forEachMeasure("new.%1, new.%1"), source.isEmpty() ? QStringLiteral("WHERE 1") : source,
+            opensLongerGap, isLatest,
+            forEachMeasure("%1_low = coalesce(min(%1_low, excluded.%1_low), %1_low, excluded.%1_low),"
+                           " %1_high = coalesce(max(%1_high, excluded.%1_high), %1_high, excluded.%1_high)"));
+}
+
+QStringList thirdVersion()
+{
+    QStringList statements{
+        QStringLiteral("CREATE TABLE watches (server TEXT NOT NULL, text_hex TEXT NOT NULL,"
+                       " is_glob INTEGER NOT NULL, PRIMARY KEY (server, text_hex, is_glob)) WITHOUT ROWID"),
+        QStringLiteral(
+            "CREATE TABLE shapes (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
+            " members INTEGER NOT NULL, unit TEXT NOT NULL, start REAL NOT NULL, step REAL NOT NULL,"
+            " outside INTEGER NOT NULL, past INTEGER NOT NULL, counts TEXT NOT NULL,"
+            " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"),
+        "CREATE TABLE buckets (series INTEGER NOT NULL REFERENCES series, width_ms INTEGER NOT NULL,"
+        " start_ms INTEGER NOT NULL, first_ms INTEGER NOT NULL, last_ms INTEGER NOT NULL,"
+        " due_ms INTEGER NOT NULL, gap_from_ms INTEGER, gap_to_ms INTEGER, estimated INTEGER NOT NULL, " +
+            forEachMeasure("%1_low INTEGER, %1_high INTEGER") +
+            ", last_members INTEGER NOT NULL, last_bytes INTEGER,"
+            " PRIMARY KEY (series, width_ms, start_ms)) WITHOUT ROWID",
+        // A key's encoding, or a server's run id, as it was last seen.
+        "ALTER TABLE series ADD COLUMN state TEXT",
+        "ALTER TABLE samples ADD COLUMN scaled INTEGER NOT NULL DEFAULT 0"};
+    for (const Measure measure : allMeasures) {
+        if (measure != Measure::Members && measure != Measure::Bytes) {
+            statements << "ALTER TABLE samples ADD COLUMN " + measureName(measure) + " INTEGER";
+        }
+    }
+    const QString earlierSamples = "FROM samples AS new WHERE 1 ORDER BY new.series, new.time_ms";
+    return statements << bucketUpdate(minuteWidth, earlierSamples) << bucketUpdate(hourWidth, earlierSamples)
+                      << "CREATE TRIGGER fill_buckets AFTER INSERT ON samples BEGIN " +
+                             bucketUpdate(minuteWidth) + "; " + bucketUpdate(hourWidth) + "; END";
+}
+
+} // namespace
+
+const QList<QStringList>& historyMigrations()
+{
+    static const QList<QStringList> steps = {
+        {"CREATE TABLE series (id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hex TEXT NOT NULL,"
+         " UNIQUE (server, key_hex))",
+         "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
+         " members INTEGER NOT NULL, bytes INTEGER, interval_ms INTEGER NOT NULL,"
+         " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"},
+        {"CREATE TABLE marks (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
+         " kind TEXT NOT NULL, text TEXT NOT NULL)",
+         "CREATE INDEX marks_by_time ON marks (series, time_ms)"},
+        thirdVersion()};
+    return steps;
+}
+
+QStringList historyProbes()
+{
+    return {"SELECT id, server, key_hex, state FROM series LIMIT 1",
+            "SELECT series, time_ms, kind, text FROM marks LIMIT 1",
+            "SELECT server, text_hex, is_glob FROM watches LIMIT 1",
+            "EXPLAIN INSERT INTO samples (series) VALUES (0)",
+            "SELECT series, " + sampleColumns() + " FROM samples LIMIT 1",
+            "SELECT series, " + bucketColumns() + " FROM buckets LIMIT 1",
+            "SELECT series, " + shapeColumns() + " FROM shapes LIMIT 1"};
+}
+
+} // namespace scoreline

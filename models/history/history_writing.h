@@ -1,0 +1,15 @@
+#pragma once
+
+// What adds to the history file. The caller holds a transaction.
+
+#include "models/history/mark.h"
+#include "models/history/round.h"
+#include "models/store/database.h"
+
+namespace scoreline {
+
+Result<Done> writeRound(Sql& sql, const QString& server, const Round& round);
+/// `series` is the server and the key.
+Result<Done> writeMark(Sql& sql, const QVariantList& series, const Mark& mark);
+
+} // namespace scoreline

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/history/sample.h"
+
+#include <array>
+
+namespace scoreline {
+
+enum class Measure {
+    Members,
+    Bytes,
+    Overdue,
+    Lateness,
+    LatencyMedian,
+    LatencyP99,
+    ReplyBytes,
+    ServerUsed,
+    ServerMax,
+};
+
+inline constexpr std::array allMeasures{Measure::Members,    Measure::Bytes,         Measure::Overdue,
+                                        Measure::Lateness,   Measure::LatencyMedian, Measure::LatencyP99,
+                                        Measure::ReplyBytes, Measure::ServerUsed,    Measure::ServerMax};
+
+/// The name in the history file, in CSV and in JSON. It ends in the unit: `lateness_ms`.
+QString measureName(Measure measure);
+std::optional<qint64> valueIn(const Sample& sample, Measure measure);
+void setValueIn(Sample& sample, Measure measure, std::optional<qint64> value);
+
+struct Extremes {
+    qint64 low = 0;
+    qint64 high = 0;
+    bool operator==(const Extremes&) const = default;
+};
+
+/// One sample, or what thinning has left of several.
+struct Period {
+    Period() = default;
+    explicit Period(const Sample& sample);
+
+    [[nodiscard]] const std::optional<Extremes>& operator[](Measure measure) const
+    {
+        return values.at(static_cast<std::size_t>(measure));
+    }
+
+    /// The times of its first and last sample.
+    Instant first;
+    Instant last;
+    /// A next sample that comes later than this follows a gap.
+    Instant due;
+    /// The longest gap within it.
+    std::optional<std::pair<Instant, Instant>> gap;
+    bool bytesAreEstimate = false;
+    std::array<std::optional<Extremes>, allMeasures.size()> values;
+};
+
+QList<Period> periodsOf(const QList<Sample>& samples);
+
+} // namespace scoreline

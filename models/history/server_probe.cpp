@@ -1,0 +1,189 @@
+#include "models/history/server_probe.h"
+
+#include "models/access/permissions.h"
+#include "models/redis/info_fields.h"
+
+#include <QElapsedTimer>
+#include <QVersionNumber>
+
+namespace scoreline {
+namespace {
+
+constexpr int tripsTimedPerRound = 3;
+
+QByteArray infoField(const Result<Reply>& info, const QByteArray& name)
+{
+    return info ? infoFieldsOf(info->bytes).value(name) : QByteArray();
+}
+
+std::optional<qint64> positiveField(const Result<Reply>& info, const QByteArray& name)
+{
+    const qint64 value = infoField(info, name).toLongLong();
+    return value > 0 ? std::optional(value) : std::nullopt;
+}
+
+/// The nodes of a cluster can differ while it is being upgraded.
+bool hasNoTouch(const NodeReply& greeting)
+{
+    return greeting.outcome &&
+           QVersionNumber::fromString(QString::fromLatin1(greeting.outcome->field("version").bytes)) >=
+               QVersionNumber(7, 2);
+}
+
+} // namespace
+
+ServerProbe::ServerProbe(Session& session) : m_session(session)
+{
+    connect(&session.client, &Client::stateChanged, this, [this] {
+        m_isPrepared = false;
+        m_wasDisconnected = m_wasDisconnected || m_session.client.state() != Client::State::Connected;
+    });
+    connect(&session.client, &Client::serverChanged, this, [this] { m_isPrepared = false; });
+}
+
+QString ServerProbe::nameOf(const NodeAddress& node) const
+{
+    return m_session.client.server().isCluster ? node.text() : QString();
+}
+
+void ServerProbe::noteOutcome(const QByteArray& name, const Error& error)
+{
+    // Without ZCARD there is no sample at all, so its denial is reported for each key.
+    if (error.kind == ErrorKind::CommandDenied && name != "ZCARD") {
+        m_denied.insert(name);
+    }
+}
+
+Task<Done> ServerProbe::prepare()
+{
+    Client& client = m_session.client;
+    co_await client.open();
+    if (m_isPrepared) {
+        co_return Done{};
+    }
+    const QList<NodeReply> greetings = co_await client.callEveryPrimary(Command("HELLO", 2));
+    noteConnections(greetings);
+    m_leavesNoTouch = false;
+    if (std::any_of(greetings.begin(), greetings.end(), hasNoTouch)) {
+        const QList<NodeReply> replies =
+            co_await permissionsOf(client).lookAtEveryPrimary(Command("CLIENT", "NO-TOUCH", "ON"));
+        m_leavesNoTouch = std::all_of(replies.begin(), replies.end(),
+                                      [](const NodeReply& reply) { return reply.outcome.has_value(); });
+    }
+    m_isPrepared = true;
+    co_return Done{};
+}
+
+/// Within one run, a server's connection numbers only go up. That shows a restart where INFO is denied.
+void ServerProbe::noteConnections(const QList<NodeReply>& greetings)
+{
+    // The connections to a cluster's other nodes may have lasted, and then have the same number.
+    const bool areAllNew = std::exchange(m_wasDisconnected, false) && greetings.size() == 1;
+    for (const NodeReply& greeting : greetings) {
+        const qint64 id = greeting.outcome ? greeting.outcome->field("id").integer : 0;
+        if (id > 0) {
+            const qint64 before = std::exchange(m_connectionIds[nameOf(greeting.node)], id);
+            if ((id < before || (id == before && areAllNew)) && !allows("INFO")) {
+                m_newRun = ServerRun{.startedAt = m_session.clock.runningTime()};
+            }
+        }
+    }
+}
+
+Task<QList<Result<Reply>>> ServerProbe::ask(QList<Command> commands)
+{
+    co_await prepare();
+    QList<Result<Reply>> replies = co_await m_session.client.callEach(commands);
+    for (qsizetype index = 0; index < replies.size(); ++index) {
+        if (!replies[index]) {
+            noteOutcome(commands.at(index).name(), replies[index].error());
+        }
+    }
+    co_return replies;
+}
+
+Task<Sample> ServerProbe::timeRoundTrips(QString node, QByteArray key)
+{
+    const QList<Command> alone{Command("ZCARD", key)};
+    QList<qint64> latencies = m_latencies.value(node);
+    for (int trip = 0; trip < tripsTimedPerRound; ++trip) {
+        QElapsedTimer timer;
+        timer.start();
+        const QList<Result<Reply>> replies = co_await m_session.client.callEach(alone);
+        // A key of another type has made the trip too.
+        if (!replies.first() && replies.first().error().kind != ErrorKind::WrongType) {
+            break;
+        }
+        latencies.append(timer.nsecsElapsed() / 1000);
+    }
+    latencies.remove(0, std::max<qsizetype>(latencies.size() - latenciesKept, 0));
+    m_latencies.insert(node, latencies);
+    Sample sample;
+    if (!latencies.isEmpty()) {
+        std::sort(latencies.begin(), latencies.end());
+        sample.medianMicroseconds = latencies[latencies.size() / 2];
+        sample.p99Microseconds = latencies[(latencies.size() * 99 + 99) / 100 - 1];
+    }
+    co_return sample;
+}
+
+Task<Done> ServerProbe::readRuns()
+{
+    const QList<NodeReply> infos = co_await m_session.client.callEveryPrimary(Command("INFO", "server"));
+    NodeRuns runs;
+    Instant latestStart;
+    for (const auto& [node, info] : infos) {
+        if (!info) {
+            noteOutcome("INFO", info.error());
+        }
+        const QByteArray id = infoField(info, "run_id");
+        // With one run unknown, that node would later seem to be new.
+        if (id.isEmpty()) {
+            co_return Done{};
+        }
+        runs.insert(nameOf(node), id);
+        const std::chrono::seconds uptime(infoField(info, "uptime_in_seconds").toInt());
+        // A node that has taken over from another was started long before.
+        const bool tookOver = !m_runs.isEmpty() && !m_runs.contains(nameOf(node));
+        latestStart = std::max(latestStart, m_session.clock.runningTime() - (tookOver ? Duration() : uptime));
+    }
+    if (std::exchange(m_runs, runs) != runs) {
+        m_newRun = ServerRun{serverRunId(runs), latestStart};
+    }
+    co_return Done{};
+}
+
+Task<QList<Sample>> ServerProbe::measure(QList<QByteArray> keys)
+{
+    co_await prepare();
+    if (allows("INFO")) {
+        co_await readRuns();
+    }
+    const bool isCluster = m_session.client.server().isCluster;
+    QMap<QString, Sample> byNode;
+    QList<Sample> samples;
+    samples.reserve(keys.size());
+    for (const QByteArray& key : std::as_const(keys)) {
+        const std::optional<NodeAddress> holder = isCluster ? m_session.client.nodeOf(key) : std::nullopt;
+        // Another node's measures would mislead.
+        if (isCluster && !holder) {
+            samples.emplaceBack();
+            continue;
+        }
+        const QString node = holder ? nameOf(*holder) : QString();
+        if (!byNode.contains(node)) {
+            Sample sample = co_await timeRoundTrips(node, key);
+            if (allows("INFO")) {
+                const QList<Command> read{Command("INFO", "memory").near(key)};
+                const QList<Result<Reply>> info = co_await ask(read);
+                sample.serverUsedBytes = positiveField(info.first(), "used_memory");
+                sample.serverMaxBytes = positiveField(info.first(), "maxmemory");
+            }
+            byNode.insert(node, sample);
+        }
+        samples.append(byNode.value(node));
+    }
+    co_return samples;
+}
+
+} // namespace scoreline

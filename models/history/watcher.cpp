@@ -1,0 +1,142 @@
+#include "models/history/watcher.h"
+
+#include "models/core/bytes.h"
+#include "models/core/number_text.h"
+#include "models/core/time_text.h"
+
+#include <QElapsedTimer>
+
+namespace scoreline {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration shortestRest = 2s;
+constexpr Duration restPerKey = 30ms;
+constexpr Duration longestRest = 5min;
+constexpr Duration longestRestAfterFailure = 30s;
+constexpr int restPerWork = 9;
+constexpr int scanStepsPerRound = 10;
+
+} // namespace
+
+Duration usualRestFor(qsizetype keys)
+{
+    return std::max<Duration>(shortestRest, restPerKey * keys);
+}
+
+Duration restAfter(Duration took, Duration usual)
+{
+    return std::max(usual, std::min(took * restPerWork, longestRest));
+}
+
+Watcher::Watcher(Session& session, SampleStore& store, const QList<Watch>& firstWatches)
+    : m_parent(session), m_store(store), m_rest(shortestRest)
+{
+    m_timer.setSingleShot(true);
+    m_timer.callOnTimeout(this, [this] { start(); });
+    connect(&session.client, &Client::stateChanged, this, [this] {
+        // A login that works again for the window works for its second connection too.
+        if (m_session && m_parent.client.state() == Client::State::Connected) {
+            m_session->client.retryNow();
+        }
+    });
+    start(firstWatches);
+}
+
+bool Watcher::covers(const QByteArray& key) const
+{
+    return std::any_of(m_watches.begin(), m_watches.end(),
+                       [&](const Watch& watch) { return watch.covers(key); });
+}
+
+bool Watcher::isAllowed(const QByteArray& command) const
+{
+    return !m_sampler || m_sampler->probe().allows(command);
+}
+
+Task<Done> Watcher::setWatched(Watch watch, bool watched)
+{
+    const QList<Watch> entries{watch};
+    co_await m_store.setWatched(entries, watched);
+    m_watches = co_await m_store.readWatches();
+    m_isHurried = m_round.isBusy();
+    if (!m_isHurried) {
+        m_timer.start(0);
+    }
+    emit changed();
+    co_return Done{};
+}
+
+void Watcher::start(const QList<Watch>& additions)
+{
+    m_round.start(
+        takeRound(additions),
+        [this](const Result<Done>& taken) {
+            m_hasReadList = true;
+            if (!taken) {
+                m_sampled.clear();
+                m_caveats = {tr("The watch list is not being sampled. %1").arg(taken.error().cause)};
+                m_rest = std::min(m_rest * 2, std::max(m_rest, longestRestAfterFailure));
+            }
+            m_timer.start(std::exchange(m_isHurried, false)
+                              ? 0ms
+                              : std::chrono::ceil<std::chrono::milliseconds>(m_rest));
+            emit changed();
+        },
+        Origin::Routine);
+}
+
+Task<Done> Watcher::takeRound(QList<Watch> additions)
+{
+    if (!additions.isEmpty()) {
+        co_await m_store.setWatched(additions, true);
+    }
+    // The command line changes the list too.
+    m_watches = co_await m_store.readWatches();
+    if (m_watches.isEmpty()) {
+        m_sampled.clear();
+        m_caveats.clear();
+        m_rest = shortestRest;
+        co_return Done{};
+    }
+    const bool isFirst = !m_session;
+    if (isFirst) {
+        m_session = m_parent.openAnother();
+        m_sampler = std::make_unique<Sampler>(*m_session, Sampler::Manner());
+        m_keys = std::make_unique<WatchedKeys>(*m_session);
+    }
+    QElapsedTimer timer;
+    timer.start();
+    co_await m_session->clock.synchronize();
+    m_keys->setWatches(m_watches);
+    co_await m_keys->scan(scanStepsPerRound);
+    const QList<QByteArray> keys = m_keys->keys();
+    Round round = co_await m_sampler->takeRound(keys);
+    const Duration took = std::chrono::milliseconds(timer.elapsed());
+    // The first round also logs in and describes every key, which says nothing about a slow server.
+    m_rest = restAfter(isFirst ? Duration() : took, usualRestFor(keys.size()));
+    m_sampled.clear();
+    for (Reading& reading : round.readings) {
+        reading.sample.interval = m_rest + took;
+        m_sampled.append(reading.key);
+    }
+    noteCaveats(round, usualRestFor(keys.size()));
+    co_return co_await m_store.record(round);
+}
+
+void Watcher::noteCaveats(const Round& round, Duration usualRest)
+{
+    m_caveats = m_keys->caveats();
+    if (!round.problems.isEmpty()) {
+        const auto& [key, error] = round.problems.first();
+        m_caveats << countText(round.problems.size(), tr("%1 key cannot be sampled."),
+                               tr("%1 keys cannot be sampled.")) +
+                         u' ' + previewText(key, 60) + ": " + error.cause;
+    }
+    if (m_rest > usualRest) {
+        m_caveats << tr("Answers are slow, so the next round waits %1.").arg(durationText(m_rest));
+    }
+}
+
+} // namespace scoreline
