@@ -1,5 +1,6 @@
 #include "models/capacity/growth.h"
 
+#include "models/capacity/plan.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 
@@ -18,6 +19,8 @@ constexpr qsizetype recentCleanups = 12;
 constexpr double clearOfNoise = 10;
 /// A trend must hold for this share of the history before it replaces the earlier one.
 constexpr int shortestShareOfHistory = 32;
+/// The count must have made this share of a trend's change for the trend to hold over a long gap.
+constexpr double leastShareOfTrend = 2.0 / 3;
 
 struct Point {
     double seconds = 0;
@@ -144,6 +147,40 @@ Samples presentStretch(Samples samples)
     return stretch;
 }
 
+QString samplingRemedy()
+{
+    return tr("Keep the key open in the window, or run scoreline-cli sample with --every.");
+}
+
+/// Many samples before a long gap outvote a few after it. Their trend is carried across the gap only if the
+/// count has really come that far.
+Result<Growth> presentGrowth(Samples samples)
+{
+    const Samples stretch = presentStretch(samples);
+    const Growth growth = growthAlong(stretch);
+    Duration gap{};
+    Samples after;
+    for (std::size_t index = 1; index < stretch.size(); ++index) {
+        if (const Duration wait = stretch[index].time - stretch[index - 1].time; wait > gap) {
+            gap = wait;
+            after = stretch.subspan(index);
+        }
+    }
+    const auto change = static_cast<double>(stretch.back().members - stretch.front().members);
+    if (!growth.isSteady || gap * 3 <= growth.observed ||
+        change / (growth.membersPerSecond * secondsOf(growth.observed)) > leastShareOfTrend) {
+        return growth;
+    }
+    if (!areEnough(after)) {
+        return fail(
+            ErrorKind::BadInput,
+            tr("The earlier trend did not hold over a gap of %1, and there are too few samples since.")
+                .arg(durationText(gap)),
+            samplingRemedy());
+    }
+    return growthAlong(presentStretch(after));
+}
+
 /// The least fall that is neither jitter nor a trifle beside the key's ups and downs.
 double leastCleanup(const QList<Sample>& samples)
 {
@@ -157,18 +194,26 @@ double leastCleanup(const QList<Sample>& samples)
         {6 * medianOf(bends), static_cast<double>(highest->members - lowest->members) / 1000, 3.0});
 }
 
+double usualSizeOf(const QList<Cleanup>& cleanups)
+{
+    QList<double> sizes;
+    for (const Cleanup& cleanup : cleanups) {
+        sizes.append(static_cast<double>(cleanup.removed));
+    }
+    return medianOf(sizes);
+}
+
 Growth growthOfRemainders(const QList<Cleanup>& cleanups, const QList<Sample>& samples)
 {
     QList<Sample> remainders;
-    QList<double> sizes;
     for (const Cleanup& cleanup : cleanups) {
         remainders.append(samples[cleanup.trough]);
-        sizes.append(static_cast<double>(cleanup.removed));
     }
     Growth growth = growthAlong(remainders);
     // A sample falls anywhere after its cleanup, so remainders differ by a part of a tooth anyway.
-    growth.isSteady = growth.isSteady && cleanups.size() > 2 &&
-                      std::abs(growth.membersPerSecond) * secondsOf(growth.observed) > medianOf(sizes) / 2;
+    growth.isSteady =
+        growth.isSteady && cleanups.size() > 2 &&
+        std::abs(growth.membersPerSecond) * secondsOf(growth.observed) > usualSizeOf(cleanups) / 2;
     return growth;
 }
 
@@ -207,20 +252,33 @@ QList<Cleanup> cleanupsIn(const QList<Sample>& samples)
     return cleanups;
 }
 
-std::optional<Duration> cadenceOf(const QList<Cleanup>& cleanups, const QList<Sample>& samples)
+std::optional<Duration> usualWaitBetween(const QList<Instant>& times)
 {
     QList<Duration> waits;
-    for (qsizetype index = std::max<qsizetype>(1, cleanups.size() - recentCleanups); index < cleanups.size();
+    for (qsizetype index = std::max<qsizetype>(1, times.size() - recentCleanups); index < times.size();
          ++index) {
-        waits.append(samples[cleanups[index].trough].time - samples[cleanups[index - 1].trough].time);
+        waits.append(times[index] - times[index - 1]);
     }
     std::sort(waits.begin(), waits.end());
     return waits.isEmpty() ? std::nullopt : std::optional(waits[(waits.size() - 1) / 2]);
 }
 
+QString trendText(const Result<Growth>& growth)
+{
+    if (!growth) {
+        return tr("not known. %1").arg(growth.error().cause);
+    }
+    const QString period = durationText(growth->observed);
+    if (!growth->isSteady) {
+        return tr("no clear trend over %1").arg(period);
+    }
+    return (growth->membersPerSecond > 0 ? tr("up %1 over %2") : tr("down %1 over %2"))
+        .arg(flowText(growth->membersPerSecond), period);
+}
+
 Result<Growth> growthOf(const QList<Sample>& samples)
 {
-    const QString remedy = tr("Keep the key open in the window, or run scoreline-cli sample with --every.");
+    const QString remedy = samplingRemedy();
     if (!areEnough(samples)) {
         return fail(ErrorKind::BadInput,
                     tr("A trend needs %1 samples over %2, and the history has %3 over %4.")
@@ -230,11 +288,15 @@ Result<Growth> growthOf(const QList<Sample>& samples)
     }
     const QList<Cleanup> all = cleanupsIn(samples);
     if (all.isEmpty()) {
-        return growthAlong(presentStretch(samples));
+        return presentGrowth(samples);
     }
     const QList<Cleanup> cleanups = all.last(std::min(all.size(), recentCleanups));
     const Samples since = Samples(samples).subspan(static_cast<std::size_t>(cleanups.last().trough));
-    const std::optional<Duration> cadence = cadenceOf(cleanups, samples);
+    QList<Instant> times;
+    for (const Cleanup& cleanup : cleanups) {
+        times.append(samples[cleanup.trough].time);
+    }
+    const std::optional<Duration> cadence = usualWaitBetween(times);
     if (cadence && (lengthOf(since) <= 2 * *cadence || !areEnough(since))) {
         return growthOfRemainders(cleanups, samples);
     }
@@ -244,11 +306,13 @@ Result<Growth> growthOf(const QList<Sample>& samples)
                         .arg(countText(cleanups.last().removed)),
                     remedy);
     }
-    Growth growth = growthAlong(presentStretch(since));
-    // Until it is well past the last peak, a rise may be just the next tooth.
-    const qint64 usualPeak = samples[cleanups.last().peak].members + (cleanups.last().removed / 2);
-    growth.isSteady = growth.isSteady && (growth.membersPerSecond < 0 || samples.last().members > usualPeak);
-    return growth;
+    // Until it is well past what a cleanup usually removes, a rise may be just the next tooth.
+    const auto rise = static_cast<double>(since.back().members - since.front().members);
+    return presentGrowth(since).map([&](Growth growth) {
+        growth.isSteady =
+            growth.isSteady && (growth.membersPerSecond < 0 || rise > 1.5 * usualSizeOf(cleanups));
+        return growth;
+    });
 }
 
 } // namespace scoreline

@@ -22,6 +22,9 @@ struct Growth {
 /// cleanup leaves; once cleanup has stopped, the trend since then. The error says what data is lacking.
 Result<Growth> growthOf(const QList<Sample>& samples);
 
+/// "up 10/min over 39 min", or why it is not known.
+QString trendText(const Result<Growth>& growth);
+
 /// A fall of the count that stands clear of the noise, between two samples given by their indexes.
 struct Cleanup {
     qsizetype peak = 0;
@@ -33,7 +36,7 @@ struct Cleanup {
 /// Oldest first.
 QList<Cleanup> cleanupsIn(const QList<Sample>& samples);
 
-/// The usual time from one cleanup to the next. Nothing for fewer than two.
-std::optional<Duration> cadenceOf(const QList<Cleanup>& cleanups, const QList<Sample>& samples);
+/// The median wait among the latest of these times, which are oldest first. Nothing for fewer than two.
+std::optional<Duration> usualWaitBetween(const QList<Instant>& times);
 
 } // namespace scoreline

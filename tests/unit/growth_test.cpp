@@ -1,4 +1,4 @@
-#include "models/capacity/growth.h"
+#include "models/capacity/cleanup_runs.h"
 #include "tests/support/checks.h"
 
 #include <QRandomGenerator>
@@ -68,7 +68,7 @@ private slots:
         }
         const QList<Sample> samples = series(3300, tooth);
         QCOMPARE(cleanupsIn(samples).size(), 5);
-        QCOMPARE(cadenceOf(cleanupsIn(samples), samples), Duration(600s));
+        QCOMPARE(cadenceOf(cleanupRunsIn(samples, {})), Duration(600s));
     }
 
     void aDailyWaveIsNoTrend()
@@ -110,6 +110,22 @@ private slots:
         QList<Sample> cleaned = series(20300, tooth, 10);
         cleaned.remove(200, 1810);
         QVERIFY(!must(growthOf(cleaned)).isSteady);
+    }
+
+    void anOldRiseIsNotCarriedOverAGapThatBeliesIt()
+    {
+        for (const double later : {2000, 7200}) {
+            const auto members = [=](int second) { return second <= 3600 ? 2.0 * second : later; };
+            QList<Sample> reopened = series(14'400, members);
+            reopened.remove(361, reopened.size() - 363);
+            VERIFY_CONTAINS(errorOf(growthOf(reopened)).cause, "did not hold over a gap of 3 h");
+            QList<Sample> longer = series(14'400, members);
+            longer.remove(361, longer.size() - 371);
+            QVERIFY(!must(growthOf(longer)).isSteady);
+        }
+        QList<Sample> stillRising = series(14'400, [](int second) { return 2 * second; });
+        stillRising.remove(361, stillRising.size() - 363);
+        verifyRate(stillRising, 2);
     }
 
     void declinesOnTooLittleData()

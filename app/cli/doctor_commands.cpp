@@ -1,0 +1,202 @@
+#include "app/cli/cli_command.h"
+#include "app/cli/output.h"
+#include "models/core/bytes.h"
+#include "models/doctor/doctor.h"
+#include "models/history/sample_store.h"
+#include "models/report/answer_store.h"
+#include "models/report/report_file.h"
+
+#include <QFile>
+#include <QJsonArray>
+
+namespace scoreline {
+namespace {
+
+constexpr qint64 usualMostKeys = 100'000;
+
+/// Null if nothing was ever sampled: a command that only reads makes no file.
+std::unique_ptr<SampleStore> existingStore(const Session& session)
+{
+    const QString path = SampleStore::defaultPath();
+    return QFile::exists(path) ? std::make_unique<SampleStore>(path, session.client.endpoint().address())
+                               : nullptr;
+}
+
+Parameter plansParameter()
+{
+    return {"--plans", "FILE", tr("A team's capacity plans, by glob")};
+}
+
+Result<QList<GlobPlan>> givenPlans(const Arguments& arguments)
+{
+    return arguments.has("--plans") ? readPlanFile(arguments.text("--plans")) : QList<GlobPlan>();
+}
+
+QJsonArray factsJson(const QList<Fact>& facts)
+{
+    QJsonArray entries;
+    for (const Fact& fact : facts) {
+        entries.append(QJsonObject{{"label", fact.label}, {"value", fact.text}});
+    }
+    return entries;
+}
+
+QJsonArray findingsJson(const QList<Finding>& findings)
+{
+    QJsonArray entries;
+    for (const Finding& finding : findings) {
+        QJsonObject entry{{"id", finding.id},
+                          {"severity", severityName(finding.severity)},
+                          {"message", finding.message},
+                          {"remedy", finding.remedy},
+                          {"evidence", factsJson(finding.evidence)},
+                          {"view", finding.view}};
+        putBytes(entry, "key", finding.key);
+        entries.append(entry);
+    }
+    return entries;
+}
+
+QJsonArray uncheckedJson(const QList<Unchecked>& checks)
+{
+    QJsonArray entries;
+    for (const Unchecked& check : checks) {
+        QJsonObject entry{{"id", check.id},
+                          {"keys", check.keyCount},
+                          {"denied", check.reason.isForbidden()},
+                          {"reason", check.reason.message()}};
+        putBytes(entry, "key", check.key);
+        entries.append(entry);
+    }
+    return entries;
+}
+
+QString diagnosisText(const Diagnosis& diagnosis)
+{
+    QString text = (diagnosis.headline() + u' ' + diagnosis.caveat()).trimmed() + u'\n';
+    for (const FindingGroup& group : diagnosis.groups()) {
+        const Finding& first = group.first();
+        text += QStringLiteral("\n%1  %2  %3\n  %4\n")
+                    .arg(severityName(first.severity), first.id, keysText(first.key, group.size()),
+                         first.message);
+        for (const Fact& fact : first.evidence) {
+            text += QStringLiteral("    %1: %2\n").arg(fact.label, fact.text);
+        }
+        text += "  " + first.remedy + u'\n';
+    }
+    if (!diagnosis.unchecked.isEmpty()) {
+        text += tr("\nNot checked:\n");
+    }
+    for (const Unchecked& check : diagnosis.unchecked) {
+        text += QStringLiteral("  %1  %2\n    %3\n")
+                    .arg(check.id, keysText(check.key, check.keyCount), check.reason.message());
+    }
+    return text;
+}
+
+Result<QStringList> ignoredIds(const Arguments& arguments)
+{
+    QStringList ids;
+    for (const QByteArray& given : arguments.allRaw("--ignore")) {
+        for (const QByteArray& id : given.split(',')) {
+            ids.append(QString::fromUtf8(id));
+            if (!findingIds().contains(ids.last())) {
+                return fail(ErrorKind::BadInput,
+                            tr("--ignore: \"%1\" is not a finding.").arg(previewText(id)),
+                            tr("Give one of %1.").arg(findingIds().join(", ")));
+            }
+        }
+    }
+    return ids;
+}
+
+Task<Outcome> doctor(Invocation& call)
+{
+    const QStringList ignored = co_await ignoredIds(call.arguments);
+    const std::optional<Severity> least = co_await call.arguments.parsed("--min-severity", parseSeverity);
+    const qint64 mostKeys = co_await call.arguments.number("--max-keys", usualMostKeys);
+    if (mostKeys < 1) {
+        co_return fail(ErrorKind::BadInput, tr("--max-keys is out of range."), tr("Give 1 or more."));
+    }
+    const QList<GlobPlan> plans = co_await givenPlans(call.arguments);
+    co_await call.connect();
+    const std::unique_ptr<SampleStore> store = existingStore(call.session);
+    const QByteArray glob = call.arguments.has("--match") ? call.arguments.bytes("--match") : QByteArray("*");
+    const LocalKnowledge known{store.get(), plans};
+    Diagnosis diagnosis = co_await diagnoseMatching(call.session, glob, mostKeys, known);
+    diagnosis.findings.removeIf([&](const Finding& finding) {
+        return ignored.contains(finding.id) || finding.severity < least.value_or(Severity::Note);
+    });
+    diagnosis.unchecked.removeIf([&](const Unchecked& check) { return ignored.contains(check.id); });
+    QList<Finding> ordered;
+    for (const FindingGroup& group : diagnosis.groups()) {
+        ordered += group;
+    }
+    co_return Outcome{.json = {{"findings", findingsJson(ordered)},
+                               {"not_checked", uncheckedJson(diagnosis.unchecked)},
+                               {"keys_checked", diagnosis.keysChecked},
+                               {"cut_short", diagnosis.isCut}},
+                      .text = diagnosisText(diagnosis),
+                      .status = ordered.isEmpty() ? ExitStatus::Done : ExitStatus::AnswerIsNo};
+}
+
+QJsonArray concernsJson(const QList<Concern>& concerns, const Answers& answers)
+{
+    QJsonArray entries;
+    for (const Concern& concern : concerns) {
+        entries.append(
+            QJsonObject{{"id", concern.id},
+                        {"question", concern.question},
+                        {"answer", answers.contains(concern.id) ? answers[concern.id] : QJsonValue()},
+                        {"evidence", factsJson(concern.evidence)},
+                        {"findings", findingsJson(concern.findings)},
+                        {"not_checked", uncheckedJson(concern.unchecked)}});
+    }
+    return entries;
+}
+
+Task<Outcome> report(Invocation& call)
+{
+    const QString path = call.arguments.text("--output");
+    const QByteArray key = call.arguments.bytes("KEY");
+    co_await reportFormatOf(path);
+    AnswerStore answerStore(AnswerStore::defaultPath(), call.session.client.endpoint().address());
+    const Answers answers = co_await answerStore.read(key);
+    const QList<GlobPlan> plans = co_await givenPlans(call.arguments);
+    co_await call.openKey();
+    const std::unique_ptr<SampleStore> store = existingStore(call.session);
+    const LocalKnowledge known{store.get(), plans};
+    const KeyReport made = co_await gatherReport(call.session, key, known);
+    if (!made.evidence.history) {
+        printProblem(tr("The report has no history. %1").arg(made.evidence.history.error().message()));
+    }
+    co_await saveReport(made, answers, path);
+    Outcome outcome{.json = {{"output", path}, {"concerns", concernsJson(made.concerns, answers)}},
+                    .text =
+                        tr("Saved %1. %2 %3\n")
+                            .arg(displayText(path.toUtf8()), made.headline(), made.progressText(answers))};
+    putBytes(outcome.json, "key", key);
+    co_return outcome;
+}
+
+} // namespace
+
+QList<CliCommand> doctorCommands()
+{
+    return {{{"doctor",
+              tr("Look for trouble in the sorted sets. The status is 1 if there is any"),
+              {{"--match", "GLOB", tr("Only these keys")},
+               {"--ignore", "ID", tr("Leave out this finding. Repeatable"), Parameter::Kind::Repeated},
+               {"--min-severity", "LEVEL", tr("Leave out findings below note, warning or critical")},
+               {"--max-keys", "N", tr("Check at most this many keys; 100,000 by default")},
+               plansParameter()}},
+             doctor},
+            {{"report",
+              tr("Save the nine-point checklist for a key, with its evidence and your answers"),
+              {keyParameter(),
+               {"--output", "FILE", tr("Ends in .html or .md"), Parameter::Kind::Required},
+               plansParameter()}},
+             report}};
+}
+
+} // namespace scoreline

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/session/session.h"
+
+namespace scoreline {
+
+inline constexpr qsizetype mostKeysSurveyed = 10'000;
+/// SCAN looks at about 1,000 keys of any type in a step.
+inline constexpr int mostScanSteps = 1000;
+
+struct KeyLoad {
+    QByteArray key;
+    qint64 members = 0;
+    /// An estimate. Nothing if the user may not run MEMORY USAGE.
+    std::optional<qint64> bytes;
+    /// Net members a second since the round before. Nothing if that round could not tell.
+    std::optional<double> change;
+    /// By this machine's clock.
+    Instant time;
+    /// The address of its primary. Empty unless the server is a cluster.
+    QString node;
+};
+
+/// One round over the sorted sets in scope.
+struct Survey {
+    /// What the round covers and leaves out, in sentences.
+    [[nodiscard]] QString coverageText() const;
+
+    QByteArray match = "*";
+    QList<KeyLoad> keys;
+    /// Every name that the scan gave, also of keys that are gone or could not be read.
+    QList<QByteArray> names;
+    /// Keys that the user may not read.
+    qint64 unknown = 0;
+    /// False if the scan stopped at a cap.
+    bool isComplete = true;
+    Instant scannedAt;
+    /// Since the round before, if there was one.
+    std::optional<Duration> interval;
+    Instant time;
+};
+
+/// Finds the keys by bounded steps of SCAN, and measures them. With an `earlier` round it also measures
+/// change, and scans again only if the last scan is half a minute old.
+Task<Survey> surveyKeys(Session& session, QByteArray match, std::optional<Survey> earlier = {},
+                        qsizetype mostKeys = mostKeysSurveyed);
+
+enum class Ranking { Size, Memory, Change };
+
+/// size, memory or change.
+Result<Ranking> parseRanking(const QString& name);
+/// The hottest first. Change counts in either direction.
+QList<KeyLoad> ranked(QList<KeyLoad> keys, Ranking ranking);
+/// +12/s, −3/min, 0/s, or a dash.
+QString changeText(std::optional<double> perSecond);
+/// Which key leads, and by how much, as a sentence. `keys` are ranked.
+QString leaderText(const QList<KeyLoad>& keys, Ranking ranking);
+
+} // namespace scoreline

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/doctor/finding.h"
+
+#include <QFrame>
+#include <QMap>
+
+namespace scoreline {
+
+class Chip;
+
+/// Every check at a glance: what it found, that it found nothing, or that it could not be made everywhere.
+class CheckBoard : public QFrame {
+    Q_OBJECT
+
+public:
+    CheckBoard();
+
+    void present(const std::optional<Diagnosis>& diagnosis);
+
+signals:
+    void checkPicked(const QString& id);
+
+private:
+    QMap<QString, Chip*> m_chips;
+};
+
+} // namespace scoreline

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/view/key_view.h"
+
+namespace scoreline {
+
+class CheckBoard;
+class Checkup;
+class FindingList;
+struct Finding;
+
+/// What is wrong in the whole scope, whichever key is open, and what could not be checked.
+class FindingsView : public KeyView {
+    Q_OBJECT
+
+public:
+    explicit FindingsView(const ViewContext& context);
+
+    /// The checkup that the badge counts too. It must outlive the view.
+    void present(Checkup& checkup);
+    [[nodiscard]] bool isSettled() const override;
+
+signals:
+    void placeWanted(const QByteArray& key, const QString& viewName);
+
+protected:
+    void keyOpened() override { describe(); }
+    void factsUpdated(const KeyFacts& /*before*/) override {}
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void checkIfStale();
+    void describe();
+    void showAnswer();
+    void showFindings();
+    void pickCheck(const QString& id);
+    void showDetails();
+    [[nodiscard]] Details detailsOf(const QList<Finding>& group);
+
+    Checkup* m_checkup = nullptr;
+    QPushButton* m_again;
+    QLabel* m_status;
+    CheckBoard* m_board;
+    FindingList* m_list;
+    /// The id of a row, or of a check that has no row.
+    QByteArray m_picked;
+};
+
+} // namespace scoreline
