@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/console/shell_words.h"
+
+#include <QStringList>
+
+namespace scoreline {
+
+/// What a shell line that calls redis-cli asks for.
+struct CliInvocation {
+    /// Empty if the line only opens redis-cli or sets a variable.
+    QList<QByteArray> command;
+    /// The names of what was left out, never the values: `docker exec`, `--user`, `REDISCLI_AUTH`.
+    QStringList ignored;
+};
+
+bool namesRedisCli(const QByteArray& word);
+
+/// Reads `[X=Y] [sudo] [docker exec [options] NAME] redis-cli [options] COMMAND…`, and `export X=Y`.
+Result<CliInvocation> readCliInvocation(const QList<ShellWord>& words);
+
+} // namespace scoreline

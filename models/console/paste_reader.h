@@ -1,0 +1,25 @@
+#pragma once
+
+#include "models/core/error.h"
+#include "models/redis/command.h"
+
+#include <QStringList>
+
+namespace scoreline {
+
+inline constexpr qsizetype mostPasteCharacters = 1'000'000;
+inline constexpr qsizetype mostPasteCommands = 1000;
+
+struct Paste {
+    QList<Command> commands;
+    /// The names of the options and variables that were left out, each once.
+    QStringList ignored;
+    /// Of replies that were copied along with their commands.
+    qsizetype skippedLines = 0;
+};
+
+/// Takes the Redis commands out of typed or pasted text: lines for redis-cli's prompt, and shell lines that
+/// call redis-cli. One bad line fails the whole. The error names its number and never quotes it.
+Result<Paste> readPaste(const QString& text);
+
+} // namespace scoreline
