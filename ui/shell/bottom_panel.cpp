@@ -17,6 +17,13 @@ BottomPanel::BottomPanel()
     m_layout->setSpacing(2);
     m_layout->addLayout(m_heading);
     connect(m_tabs, &QTabBar::currentChanged, this, &BottomPanel::showPage);
+    connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int tab) {
+        // A page with an input is ready for typing.
+        if (QWidget* page = m_pages.value(tab).first; page != nullptr && page->focusProxy() != nullptr) {
+            turnTo(page);
+            page->setFocus();
+        }
+    });
 }
 
 void BottomPanel::addPage(const QString& title, QWidget* page, QWidget* controls)
@@ -26,6 +33,25 @@ void BottomPanel::addPage(const QString& title, QWidget* page, QWidget* controls
     m_layout->addWidget(page, 1);
     m_tabs->addTab(title);
     showPage(m_tabs->currentIndex());
+}
+
+void BottomPanel::turnTo(const QWidget* page)
+{
+    for (int tab = 0; tab < m_pages.size(); ++tab) {
+        if (m_pages[tab].first == page) {
+            m_tabs->setCurrentIndex(tab);
+        }
+    }
+}
+
+void BottomPanel::setCurrentPage(int page)
+{
+    m_tabs->setCurrentIndex(page);
+}
+
+int BottomPanel::currentPage() const
+{
+    return m_tabs->currentIndex();
 }
 
 void BottomPanel::showPage(int shown)

@@ -16,6 +16,12 @@ public:
     BottomPanel();
 
     void addPage(const QString& title, QWidget* page, QWidget* controls);
+    void turnTo(const QWidget* page);
+    /// A number that no page has changes nothing.
+    void setCurrentPage(int page);
+
+    [[nodiscard]] int currentPage() const;
+    [[nodiscard]] qsizetype pageCount() const { return m_pages.size(); }
 
 signals:
     /// The pages want different heights.

@@ -19,14 +19,28 @@ KeyHeader::KeyHeader(const OpenKey& key, PatternBook& patterns)
     m_name->setToolTip(tr("Click to copy the key's name"));
     m_meaning->setMenuBuilder([this](QMenu& menu) { fillMenu(menu); });
     setLayout(row({m_name, m_meaning, nullptr}));
-    connect(m_name, &QPushButton::clicked, this,
-            [this] { QApplication::clipboard()->setText(displayText(*m_key.name())); });
+    connect(m_name, &QPushButton::clicked, this, &KeyHeader::copyName);
     connect(&key, &OpenKey::changed, this, &KeyHeader::showKey);
+}
+
+void KeyHeader::describeKey()
+{
+    if (m_key.name()) {
+        (new DescribeDialog(this, m_patterns, *m_key.name()))->open();
+    }
+}
+
+void KeyHeader::copyName()
+{
+    if (m_key.name()) {
+        QApplication::clipboard()->setText(displayText(*m_key.name()));
+    }
 }
 
 void KeyHeader::showKey()
 {
-    m_name->setParts({{previewText(*m_key.name(), 200), Ink::Text, Face::Title}});
+    m_name->setParts({{m_key.name()->isEmpty() ? tr("(empty)") : previewText(*m_key.name(), 200), Ink::Text,
+                       Face::Title}});
     const std::optional<KeyFacts>& facts = m_key.facts();
     m_meaning->setVisible(facts.has_value());
     if (facts) {
@@ -57,8 +71,7 @@ void KeyHeader::addUnit(QMenu& menu, const QString& label, std::optional<Unit> u
 
 void KeyHeader::fillMenu(QMenu& menu)
 {
-    menu.addAction(tr("Describe this key…"), this,
-                   [this] { (new DescribeDialog(this, m_patterns, *m_key.name()))->open(); });
+    menu.addAction(tr("Describe this key…"), this, &KeyHeader::describeKey);
     menu.addSeparator();
     menu.addAction(tr("Its scores are"))->setEnabled(false);
     addUnit(menu, tr("as recognised"), std::nullopt);

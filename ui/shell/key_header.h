@@ -17,6 +17,10 @@ class KeyHeader : public QWidget {
 public:
     KeyHeader(const OpenKey& key, PatternBook& patterns);
 
+    /// These two do nothing while no key is open.
+    void describeKey();
+    void copyName();
+
 signals:
     void choiceNotSaved(const scoreline::Error& error);
 

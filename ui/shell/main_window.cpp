@@ -2,44 +2,69 @@
 
 #include "models/core/bytes.h"
 #include "ui/connect/connection_dialog.h"
+#include "ui/labs/lab_panel.h"
+#include "ui/palette/palette.h"
+#include "ui/shell/connection_menus.h"
+#include "ui/shell/menu_bar.h"
 #include "ui/shell/top_bar.h"
 #include "ui/shell/workspace.h"
 #include "ui/view/clock_dialog.h"
 #include "ui/widgets/form_dialog.h"
+#include "ui/widgets/reading_order.h"
 #include "ui/widgets/state_panel.h"
 
 #include <QCloseEvent>
-#include <QShortcut>
+#include <QScreen>
 #include <QStackedWidget>
 
 namespace scoreline {
 
 MainWindow::MainWindow(ConnectionManager& connections)
-    : m_connections(connections), m_warning(new Banner(Banner::Kind::Notice, this)),
-      m_pages(new QStackedWidget), m_state(new StatePanel)
+    : m_connections(connections), m_menus(new ConnectionMenus(connections, this)),
+      m_menuBar(new MenuBar(*m_menus)), m_bar(new TopBar(*m_menus, m_menuBar->spareRoom())),
+      m_warning(new Banner(Banner::Kind::Notice, this)), m_pages(new QStackedWidget), m_state(new StatePanel),
+      m_labs(new LabPanel(connections, this))
 {
     setWindowIcon(QIcon(iconPixmap("scoreline", Ink::Text, 128)));
     setMinimumSize(1000, 620);
     resize(1440, 900);
-    auto* bar = new TopBar(connections);
     m_warning->setObjectName("warning");
     m_pages->addWidget(m_state);
-    setCentralWidget(new QWidget);
+    setCentralWidget(new ReadingOrderPage);
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
-    layout->addWidget(bar);
+    layout->addWidget(m_bar);
     layout->addWidget(m_warning);
-    layout->addWidget(m_pages, 1);
-    addShortcuts();
+    QHBoxLayout* body = row({m_labs, m_pages});
+    body->setSpacing(0);
+    layout->addLayout(body, 1);
+    setMenuBar(m_menuBar);
     m_pages->setFocus();
 
-    connect(bar, &TopBar::editConnectionWanted, this, &MainWindow::editConnection);
-    connect(bar, &TopBar::resetShopWanted, this, &MainWindow::resetShop);
-    connect(bar, &TopBar::zoneChanged, this, [this] { m_workspace->reload(); });
-    connect(bar, &TopBar::warned, this, &MainWindow::warn);
-    connect(bar, &TopBar::setClockWanted, this,
-            [this] { showClockDialog(m_workspace, m_connections.session()->clock); });
+    const auto toggleLabs = [this] {
+        m_labs->setOpen(m_labs->isHidden());
+        m_labs->takeFocus();
+    };
+    connect(m_bar, &TopBar::labsWanted, this, toggleLabs);
+    connect(m_menuBar, &MenuBar::labsWanted, this, toggleLabs);
+    connect(m_menuBar, &MenuBar::paletteWanted, this, &MainWindow::showPalette);
+    connect(&m_labs->guide(), &LabGuide::warned, this, &MainWindow::warn);
+    connect(m_menus, &ConnectionMenus::editConnectionWanted, this, &MainWindow::editConnection);
+    connect(m_menus, &ConnectionMenus::newWindowWanted, this, &MainWindow::newWindowWanted);
+    connect(m_menus, &ConnectionMenus::leavingWanted, this, &MainWindow::askBeforeLeaving);
+    connect(m_menus, &ConnectionMenus::resetShopWanted, this, &MainWindow::resetShop);
+    connect(m_menus, &ConnectionMenus::warned, this, &MainWindow::warn);
+    connect(m_menus, &ConnectionMenus::zoneChanged, this, [this] {
+        if (m_workspace != nullptr) {
+            m_workspace->reload();
+        }
+    });
+    connect(m_menus, &ConnectionMenus::setClockWanted, this, [this] {
+        if (m_workspace != nullptr) {
+            showClockDialog(m_workspace, m_connections.session()->clock);
+        }
+    });
     connect(&connections, &ConnectionManager::sessionStarted, this, &MainWindow::startWorkspace);
     connect(&connections, &ConnectionManager::sessionEnding, this, &MainWindow::endWorkspace);
     connect(&connections, &ConnectionManager::changed, this, &MainWindow::showConnectionState);
@@ -51,6 +76,32 @@ void MainWindow::openWith(const std::optional<QByteArray>& key, const QString& v
     m_firstView = viewName;
 }
 
+void MainWindow::resume(const WindowState& state)
+{
+    m_resumed = state;
+    if (!restoreGeometry(state.geometry)) {
+        resize(size().boundedTo(screen()->availableSize() * 0.92));
+    }
+}
+
+WindowState MainWindow::state() const
+{
+    if (m_workspace == nullptr) {
+        return {.geometry = saveGeometry(), .arrangement = m_resumed.arrangement};
+    }
+    return {.geometry = saveGeometry(),
+            .arrangement = m_workspace->arrangement(),
+            .connection = connectionName(),
+            .key = m_workspace->keyName().value_or(QByteArray()),
+            .view = m_workspace->viewName()};
+}
+
+void MainWindow::openLab(const Lab& lab)
+{
+    m_labs->setOpen(true);
+    m_labs->guide().choose(lab);
+}
+
 void MainWindow::warn(const Error& warning)
 {
     m_warning->say(Tone::Warning, warning.cause, warning.remedy);
@@ -58,6 +109,9 @@ void MainWindow::warn(const Error& warning)
 
 bool MainWindow::isSettled() const
 {
+    if (!m_labs->guide().activity().isEmpty()) {
+        return false;
+    }
     return m_workspace != nullptr ? m_workspace->isSettled() && !m_resetting.isBusy()
                                   : m_connections.problem().has_value();
 }
@@ -69,14 +123,33 @@ void MainWindow::closeEvent(QCloseEvent* event)
     if (!m_quitIsConfirmed && (!work.isEmpty() || offering != nullptr)) {
         event->ignore();
         askBeforeQuitting(work, offering);
+    } else if (m_labs->guide().hasLoan()) {
+        event->ignore();
+        connect(&m_labs->guide(), &LabGuide::left, this, &QWidget::close, Qt::SingleShotConnection);
+        m_labs->guide().leave();
     }
+}
+
+void MainWindow::askBeforeLeaving(const std::function<void()>& leave)
+{
+    const QString work = m_workspace != nullptr ? m_workspace->unfinishedWork() : QString();
+    if (work.isEmpty()) {
+        leave();
+        return;
+    }
+    auto* dialog = new FormDialog(m_workspace, tr("Leave this connection now?"),
+                                  button("leave", tr("Stop and leave"), "danger"));
+    dialog->addWidget(paragraphLabel(work));
+    // Queued, because the dialog goes with the workspace.
+    connect(dialog, &FormDialog::submitted, this, leave, Qt::QueuedConnection);
+    dialog->open();
 }
 
 void MainWindow::askBeforeQuitting(const QString& work, KeyView* offering)
 {
-    auto* dialog = new FormDialog(m_workspace, tr("Quit now?"),
-                                  offering != nullptr ? button("quit", tr("Release and quit"), "primary")
-                                                      : button("quit", tr("Stop and quit"), "danger"));
+    auto* dialog = new FormDialog(m_workspace, tr("Close this window now?"),
+                                  offering != nullptr ? button("quit", tr("Release and close"), "primary")
+                                                      : button("quit", tr("Stop and close"), "danger"));
     const auto quit = [this, dialog] {
         dialog->accept();
         m_quitIsConfirmed = true;
@@ -87,7 +160,7 @@ void MainWindow::askBeforeQuitting(const QString& work, KeyView* offering)
     if (offering == nullptr) {
         connect(dialog, &FormDialog::submitted, this, quit);
     } else {
-        QPushButton* anyway = button("quitAnyway", tr("Quit without releasing"));
+        QPushButton* anyway = button("quitAnyway", tr("Close without releasing"));
         auto* holder = new QWidget;
         holder->setLayout(row({anyway, nullptr}));
         dialog->addWidget(holder);
@@ -109,10 +182,28 @@ void MainWindow::startWorkspace()
     m_pages->setCurrentIndex(m_pages->addWidget(m_workspace));
     connect(m_workspace, &Workspace::editConnectionWanted, this, &MainWindow::editConnection);
     connect(m_workspace, &Workspace::warned, this, &MainWindow::warn);
+    connect(m_bar, &TopBar::findingsWanted, m_workspace, [this] { m_workspace->showView("findings"); });
+    m_bar->countFindingsOf(m_workspace->checkup());
+    m_menuBar->serve(m_workspace);
+    m_workspace->arrange(m_resumed.arrangement);
+    m_labs->standBeside(m_workspace);
+    if (!m_connections.isInLab()) {
+        openFirstPlace();
+    }
+}
+
+void MainWindow::openFirstPlace()
+{
     const std::optional<QByteArray> key = std::exchange(m_firstKey, std::nullopt);
     const QString view = std::exchange(m_firstView, {});
+    const QByteArray lastKey = std::exchange(m_resumed.key, {});
+    // The practice server starts anew, with only the shop's keys.
+    const bool resumes = view.isEmpty() && !lastKey.isEmpty() && m_resumed.connection == connectionName() &&
+                         (!m_connections.isPractice() || lastKey.startsWith(shop::prefix));
     if (key) {
-        m_workspace->openKey(*key, view);
+        m_workspace->openKey(*key, view.isEmpty() ? viewKinds().first().name : view);
+    } else if (resumes) {
+        m_workspace->openKey(lastKey, m_resumed.view);
     } else if (m_connections.isPractice()) {
         const QHash<QString, QByteArray> showpieces = {{"window", shop::windowKey(shop::greedyUser)},
                                                        {"sweep", shop::expiryIndex}};
@@ -120,13 +211,24 @@ void MainWindow::startWorkspace()
     } else {
         m_workspace->openFirstKey(view);
     }
+    if (view.isEmpty()) {
+        m_workspace->letKeysChooseTheView();
+    }
+    if (!key && !m_connections.isPractice() && m_workspace->shows(Workspace::Side::Keys)) {
+        m_workspace->focusKeyFilter();
+    }
 }
 
 void MainWindow::endWorkspace()
 {
     m_resetting.cancel();
     m_parting.cancel();
+    if (m_palette) {
+        m_palette->dismiss();
+    }
+    m_menuBar->serve(nullptr);
     if (m_workspace != nullptr) {
+        m_resumed.arrangement = m_workspace->arrangement();
         m_warning->hide();
         if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {
             m_warning->say(Tone::Warning, tr("Leaving the connection stopped some work."),
@@ -157,12 +259,17 @@ void MainWindow::showConnectionState()
 void MainWindow::editConnection()
 {
     auto* dialog = new ConnectionDialog(m_connections, this);
+    connect(dialog, &ConnectionDialog::newWindowWanted, this, &MainWindow::newWindowWanted);
+    connect(dialog, &ConnectionDialog::leavingWanted, this, &MainWindow::askBeforeLeaving);
     connect(dialog, &ConnectionDialog::warned, this, &MainWindow::warn);
     dialog->open();
 }
 
 void MainWindow::resetShop()
 {
+    if (m_connections.shop() == nullptr) {
+        return;
+    }
     m_resetting.start(m_connections.shop()->reset(), [this](const Result<Done>& outcome) {
         if (outcome) {
             m_workspace->reload();
@@ -174,25 +281,24 @@ void MainWindow::resetShop()
     });
 }
 
-void MainWindow::addShortcuts()
+void MainWindow::showPalette()
 {
-    const auto add = [this](const QKeySequence& keys, const std::function<void()>& run) {
-        connect(new QShortcut(keys, this), &QShortcut::activated, this, run);
-    };
-    add(Qt::CTRL | Qt::Key_O, [this] { editConnection(); });
-    add(Qt::CTRL | Qt::Key_Q, [this] { close(); });
-    add(Qt::CTRL | Qt::Key_K, [this] {
-        if (m_workspace != nullptr) {
-            m_workspace->focusKeyFilter();
-        }
-    });
-    for (int number = 1; number <= 9; ++number) {
-        add(QKeySequence(QStringLiteral("Ctrl+%1").arg(number)), [this, number] {
-            if (m_workspace != nullptr) {
-                m_workspace->showTabNumber(number - 1);
-            }
-        });
+    if (m_palette && m_palette->isVisible()) {
+        m_palette->dismiss();
+        return;
     }
+    PaletteStock stock = m_workspace != nullptr ? m_workspace->paletteStock() : PaletteStock();
+    stock.commands =
+        m_menuBar->paletteEntriesAround(stock.commands + entriesOfButtons(*m_labs, tr("in Labs")));
+    m_palette = new Palette(centralWidget(), stock);
+}
+
+QString MainWindow::connectionName() const
+{
+    if (m_connections.isInLab()) {
+        return {};
+    }
+    return m_connections.isPractice() ? QStringLiteral("practice") : m_connections.profile().id;
 }
 
 } // namespace scoreline

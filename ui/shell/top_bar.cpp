@@ -1,14 +1,18 @@
 #include "ui/shell/top_bar.h"
 
 #include "models/core/bytes.h"
+#include "models/core/number_text.h"
 #include "models/core/time_text.h"
-#include "ui/shell/window_settings.h"
+#include "models/doctor/checkup.h"
+#include "ui/connect/profile_colours.h"
+#include "ui/doctor/finding_words.h"
+#include "ui/shell/connection_badges.h"
+#include "ui/shell/connection_menus.h"
 #include "ui/widgets/chip.h"
 #include "ui/widgets/controls.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QMenu>
+#include <QPainter>
 
 namespace scoreline {
 
@@ -17,6 +21,7 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr std::chrono::milliseconds skewWorthMentioning = 100ms;
+constexpr int sideMargin = 12;
 
 QList<Chip::Part> clockParts(const Clock& clock)
 {
@@ -41,27 +46,113 @@ QList<Chip::Part> clockParts(const Clock& clock)
 
 } // namespace
 
-TopBar::TopBar(ConnectionManager& connections)
-    : m_connections(connections), m_server(new Chip("server")), m_user(new Chip("login")),
-      m_mode(new Chip("mode")), m_clock(new Chip("clock", "quiet")), m_pause(button("pauseTraffic", {})),
-      m_reset(button("resetShop", tr("Reset")))
+TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
+    : m_menus(menus), m_connections(menus.connections()), m_server(new Chip("server")),
+      m_badges(new ConnectionBadges), m_user(new Chip("login")), m_mode(new Chip("mode")),
+      m_clock(new Chip("clock", "quiet")), m_findings(new Chip("findingsBadge")),
+      m_pause(button("pauseTraffic", {})), m_reset(button("resetShop", tr("Reset"))), m_buttons(new QWidget),
+      m_firstRow(row({m_server, m_badges, m_user, m_mode, nullptr, m_clock, m_findings, m_buttons})),
+      m_spareRoom(spareRoom)
 {
     setProperty("surface", "bar");
     m_server->setMenuBuilder([this](QMenu& menu) { fillServerMenu(menu); });
-    m_user->setMenuBuilder([this](QMenu& menu) { fillUserMenu(menu); });
-    m_mode->setMenuBuilder([this](QMenu& menu) { fillModeMenu(menu); });
-    m_clock->setMenuBuilder([this](QMenu& menu) { fillClockMenu(menu); });
+    m_user->setMenuBuilder([this](QMenu& menu) { m_menus.addUser(menu); });
+    m_mode->setMenuBuilder([this](QMenu& menu) { m_menus.addModes(menu); });
+    m_clock->setMenuBuilder([this](QMenu& menu) {
+        m_menus.addClocks(menu);
+        menu.addSeparator();
+        m_menus.addZones(menu);
+    });
     m_reset->setToolTip(tr("Build the practice shop under atlasmart:demo: anew"));
-    QHBoxLayout* layout = row({m_server, m_user, m_mode, nullptr, m_clock, m_pause, m_reset});
-    layout->setContentsMargins(12, 8, 12, 9);
-    setLayout(layout);
+    QPushButton* labs = button("labs", tr("Labs"));
+    labs->setToolTip(tr("Guided lessons that you watch happen in these views (Ctrl+L)"));
+    m_user->setToolTip(tr("The ACL user that this connection logs in as"));
+    m_clock->setToolTip(tr("Whose clock decides what is overdue, expired or inside a window"));
+    connect(labs, &QPushButton::clicked, this, &TopBar::labsWanted);
+    m_buttons->setLayout(row({labs, m_pause, m_reset}));
+    auto* rows = new QVBoxLayout(this);
+    rows->setContentsMargins(sideMargin, 4, sideMargin, 8);
+    rows->setSpacing(6);
+    rows->addLayout(m_firstRow);
+    m_badges->hide();
 
     connect(m_pause, &QPushButton::clicked, this,
             [this] { m_connections.shop()->setPaused(!m_connections.shop()->isPaused()); });
-    connect(m_reset, &QPushButton::clicked, this, &TopBar::resetShopWanted);
-    connect(&connections, &ConnectionManager::changed, this, &TopBar::showConnection);
+    connect(m_badges, &ConnectionBadges::clicked, &menus, &ConnectionMenus::editConnectionWanted);
+    connect(m_findings, &QPushButton::clicked, this, &TopBar::findingsWanted);
+    connect(m_reset, &QPushButton::clicked, &menus, &ConnectionMenus::resetShopWanted);
+    connect(&m_connections, &ConnectionManager::changed, this, &TopBar::showConnection);
     m_tick.callOnTimeout(this, &TopBar::showClock);
     m_tick.start(250ms);
+}
+
+void TopBar::countFindingsOf(const Checkup& checkup)
+{
+    connect(&checkup, &Checkup::changed, this, [this, &checkup] { showFindings(checkup); });
+    showFindings(checkup);
+}
+
+void TopBar::paintEvent(QPaintEvent* event)
+{
+    QFrame::paintEvent(event);
+    if (m_connections.profile().colour != ProfileColour::None) {
+        QColor colour = colourOf(m_connections.profile().colour);
+        QPainter painter(this);
+        painter.fillRect(0, 0, width(), 4, colour);
+        colour.setAlpha(30);
+        painter.fillRect(rect(), colour);
+    }
+}
+
+void TopBar::resizeEvent(QResizeEvent* event)
+{
+    QFrame::resizeEvent(event);
+    shareRoom();
+}
+
+/// Before anything is cut short, the buttons leave the row, and then the badges get a line of their own.
+void TopBar::shareRoom()
+{
+    int free = contentsRect().width() - 2 * sideMargin;
+    for (const Chip* chip : {m_server, m_user, m_mode, m_clock, m_findings}) {
+        free -= chip->isHidden() ? 0 : chip->sizeHint().width() + m_firstRow->spacing();
+    }
+    const auto place = [&](QWidget* part, int index, QLayout& elsewhere) {
+        // The slack keeps a clock whose text changes from moving a part to and fro.
+        constexpr int slack = 40;
+        const bool isInRow = m_firstRow->indexOf(part) >= 0;
+        const int wanted = part->isHidden() ? 0 : part->sizeHint().width() + m_firstRow->spacing();
+        const bool fits = part->isHidden() || wanted + (isInRow ? 0 : slack) <= free;
+        free -= fits ? wanted : 0;
+        if (fits && !isInRow) {
+            elsewhere.removeWidget(part);
+            m_firstRow->insertWidget(index, part);
+        } else if (!fits && isInRow) {
+            m_firstRow->removeWidget(part);
+            elsewhere.addWidget(part);
+        }
+    };
+    place(m_badges, 1, *layout());
+    // The system's own menu bar has no room to lend.
+    if (!m_spareRoom.parentWidget()->isHidden()) {
+        place(m_buttons, -1, m_spareRoom);
+    }
+}
+
+void TopBar::showFindings(const Checkup& checkup)
+{
+    const std::optional<Diagnosis>& diagnosis = checkup.diagnosis();
+    const QList<FindingGroup>& groups = checkup.groups();
+    Chip::Part count{checkup.isChecking() ? "…" : "?", Ink::Muted};
+    if (diagnosis && (diagnosis->keysChecked > 0 || diagnosis->unchecked.isEmpty())) {
+        count.text = countText(groups.size()) + (diagnosis->caveat().isEmpty() ? "" : "+");
+    }
+    if (!groups.isEmpty() && groups.first().first().severity != Severity::Note) {
+        count.colour = inkOf(toneOf(groups.first().first().severity));
+    }
+    m_findings->setParts({{tr("Findings")}, count});
+    m_findings->setToolTip(diagnosis ? plainToolTip(diagnosis->headline() + u' ' + diagnosis->caveat())
+                                     : QString());
 }
 
 void TopBar::showConnection()
@@ -77,11 +168,9 @@ void TopBar::showConnection()
         isUp ? Ink::Good : (isDown ? Ink::Danger : Ink::Faint));
     m_server->setToolTip(session != nullptr ? plainToolTip(profile.endpoint.address()) : QString());
     m_user->setParts({{profile.endpoint.userName()}});
-    const QString scope = profile.policy.scope.isEmpty() ? tr("all keys") : profile.policy.scopeText();
-    m_mode->setParts({profile.policy.readOnly ? Chip::Part{tr("Read-only"), Ink::Good}
-                                              : Chip::Part{tr("Writes allowed"), Ink::Warning},
-                      {tr("in %1").arg(scope), Ink::Muted}});
-    for (QWidget* chip : {m_user, m_mode, m_clock}) {
+    m_badges->describe(m_connections);
+    showMode();
+    for (QWidget* chip : {m_user, m_mode, m_clock, m_findings}) {
         chip->setVisible(session != nullptr);
     }
     const Shop* shop = m_connections.shop();
@@ -89,87 +178,44 @@ void TopBar::showConnection()
     m_reset->setVisible(shop != nullptr);
     m_pause->setText(shop != nullptr && shop->isPaused() ? tr("Resume traffic") : tr("Pause traffic"));
     showClock();
+    update();
+}
+
+void TopBar::showMode()
+{
+    const Policy& policy = m_connections.profile().policy;
+    QString scope = policy.scope.isEmpty() ? tr("all keys") : policy.scopeText();
+    m_mode->setToolTip(plainToolTip(scope));
+    if (m_connections.isInLab() && policy.scope.size() > 1) {
+        scope = tr("the lab's keys");
+    }
+    const QString locked = policy.isReplica ? tr("Writes locked") : tr("Read-only");
+    m_mode->setParts({policy.allowsWrites() ? Chip::Part{tr("Writes allowed"), Ink::Warning}
+                                            : Chip::Part{locked, Ink::Good},
+                      {tr("in %1").arg(scope), Ink::Muted}});
 }
 
 void TopBar::showClock()
 {
     if (const Session* session = m_connections.session()) {
         m_clock->setParts(clockParts(session->clock));
+        // A hand setting comes last in the chip, and must not be what is cut off.
+        const bool isByHand = session->clock.source() == Clock::Source::Hand;
+        m_clock->setMinimumWidth(isByHand ? std::min(m_clock->sizeHint().width(), 240) : 0);
     }
+    shareRoom();
 }
 
 void TopBar::fillServerMenu(QMenu& menu)
 {
-    addCheckedAction(menu, tr("Practice server"), m_connections.isPractice(),
-                     [this] { m_connections.openPractice(); });
-    for (const Profile& profile : m_connections.profiles().load().value_or(ProfileList()).profiles) {
-        addCheckedAction(menu, previewText(profile.name.toUtf8(), 60),
-                         profile.id == m_connections.profile().id,
-                         [this, profile] { m_connections.openProfile(profile, {}); });
-    }
+    m_menus.addServers(menu);
     menu.addSeparator();
-    menu.addAction(tr("Connections…") + "\tCtrl+O", this, &TopBar::editConnectionWanted);
-    menu.addSeparator();
-    const QList<std::pair<QString, ThemeChoice>> themes = {
-        {tr("Colours as the system's"), ThemeChoice::System},
-        {tr("Light"), ThemeChoice::Light},
-        {tr("Dark"), ThemeChoice::Dark}};
-    for (const auto& [label, theme] : themes) {
-        addCheckedAction(menu, label, theme == themeChoice(), [chosen = theme] {
-            applyTheme(chosen);
-            WindowSettings().setTheme(chosen);
-        });
-    }
-}
-
-void TopBar::fillUserMenu(QMenu& menu)
-{
-    const Endpoint endpoint = m_connections.profile().endpoint;
-    menu.addAction(withoutMnemonic(tr("%1 at %2").arg(endpoint.userName(), endpoint.address())))
-        ->setEnabled(false);
-    const PracticeServer* practice = m_connections.practiceServer();
-    if (practice == nullptr) {
-        menu.addAction(tr("Edit the connection…"), this, &TopBar::editConnectionWanted);
-        return;
-    }
-    for (const Login& login : {practice->appLogin(), practice->adminLogin()}) {
-        menu.addAction(tr("Copy the URL for %1, with its password").arg(login.endpoint.user), [login] {
-            QApplication::clipboard()->setText(
-                QStringLiteral("redis://%1:%2@%3")
-                    .arg(login.endpoint.user, QString::fromLatin1(login.password), login.endpoint.address()));
-        });
-    }
-}
-
-void TopBar::fillModeMenu(QMenu& menu)
-{
-    for (const bool allowed : {false, true}) {
-        addCheckedAction(menu, allowed ? tr("Allow writes") : tr("Read-only"),
-                         allowed != m_connections.profile().policy.readOnly, [this, allowed] {
-                             if (const Result<Done> saved = m_connections.setWritesAllowed(allowed); !saved) {
-                                 emit warned(saved.error());
-                             }
-                         });
-    }
-}
-
-void TopBar::fillClockMenu(QMenu& menu)
-{
-    Clock& clock = m_connections.session()->clock;
-    const bool isByHand = clock.source() == Clock::Source::Hand;
-    addCheckedAction(
-        menu, clock.isTimeDenied() ? tr("Your clock (the server's needs +time)") : tr("The server's clock"),
-        !isByHand, [&clock] { clock.release(); });
-    addCheckedAction(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
-    menu.addSeparator();
-    for (const Zone zone : {Zone::Utc, Zone::Local}) {
-        addCheckedAction(menu, zone == Zone::Utc ? tr("Show times in UTC") : tr("Show local times"),
-                         zone == displayZone(), [this, zone] {
-                             setDisplayZone(zone);
-                             WindowSettings().setZone(zone);
-                             emit zoneChanged();
-                         });
-    }
+    // Clearing a menu leaves its submenus alive.
+    delete menu.findChild<QMenu*>("newWindowMenu");
+    QMenu* beside = menu.addMenu(tr("Open in a new window"));
+    beside->setObjectName("newWindowMenu");
+    m_menus.addServersForNewWindow(*beside);
+    menu.addAction(tr("Connections…") + "\tCtrl+O", &m_menus, &ConnectionMenus::editConnectionWanted);
 }
 
 } // namespace scoreline

@@ -4,42 +4,58 @@
 
 #include <QFrame>
 
+class QBoxLayout;
 class QMenu;
 class QPushButton;
 
 namespace scoreline {
 
+class Checkup;
 class Chip;
+class ConnectionBadges;
+class ConnectionMenus;
 
-/// Always in sight: the server, the user, the scope, whether writes are allowed, and whose clock "now" is.
+/// Always in sight: the server and the way to it, the user, the scope, whether writes are allowed, and whose
+/// clock "now" is.
 class TopBar : public QFrame {
     Q_OBJECT
 
 public:
-    explicit TopBar(ConnectionManager& connections);
+    /// The buttons move to `spareRoom` where the rest would otherwise be cut short.
+    TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom);
+
+    /// Keeps the badge up to date for as long as the checkup lives.
+    void countFindingsOf(const Checkup& checkup);
 
 signals:
-    void editConnectionWanted();
-    void resetShopWanted();
-    void setClockWanted();
-    void zoneChanged();
-    void warned(const scoreline::Error& warning);
+    void findingsWanted();
+    void labsWanted();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void showConnection();
+    void showMode();
+    void shareRoom();
     void showClock();
+    void showFindings(const Checkup& checkup);
     void fillServerMenu(QMenu& menu);
-    void fillUserMenu(QMenu& menu);
-    void fillModeMenu(QMenu& menu);
-    void fillClockMenu(QMenu& menu);
 
+    ConnectionMenus& m_menus;
     ConnectionManager& m_connections;
     Chip* m_server;
+    ConnectionBadges* m_badges;
     Chip* m_user;
     Chip* m_mode;
     Chip* m_clock;
+    Chip* m_findings;
     QPushButton* m_pause;
     QPushButton* m_reset;
+    QWidget* m_buttons;
+    QBoxLayout* m_firstRow;
+    QBoxLayout& m_spareRoom;
     QTimer m_tick;
 };
 

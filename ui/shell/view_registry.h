@@ -5,9 +5,12 @@
 namespace scoreline {
 
 struct ViewKind {
+    [[nodiscard]] QString tabTitle() const { return group.isEmpty() ? title : group; }
     /// As --view takes it.
     QString name;
     QString title;
+    /// What it answers. The palette finds the view by these words too.
+    QString question;
     /// The kind of key that the view is for. Nothing if it suits every key.
     std::optional<Role> role;
     std::function<KeyView*(const ViewContext&)> make;
@@ -17,5 +20,10 @@ struct ViewKind {
 
 /// In the order of the tabs.
 QList<ViewKind> viewKinds();
+
+/// The view to turn to for a key that has just been opened, or nothing to stay with `shown`. A view that
+/// suits every key is left only if the user did not choose it.
+std::optional<QString> viewThatSuits(Session& session, const KeyFacts& facts, const ViewKind& shown,
+                                     bool wasChosen);
 
 } // namespace scoreline

@@ -8,7 +8,7 @@
 namespace scoreline {
 
 ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
-    : m_tabs(new QTabBar), m_within(new QTabBar), m_menu(new Chip("viewMenu"))
+    : m_kinds(kinds), m_tabs(new QTabBar), m_within(new QTabBar), m_menu(new Chip("viewMenu"))
 {
     setObjectName("tabRow");
     setFrameShape(QFrame::StyledPanel);
@@ -17,15 +17,14 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
     m_within->setObjectName("viewsWithin");
     m_within->setAccessibleName(tr("Views of this tab"));
     m_within->setUsesScrollButtons(false);
-    for (const ViewKind& kind : kinds) {
-        const QString title = kind.group.isEmpty() ? kind.title : kind.group;
-        const auto view = static_cast<int>(m_titles.size());
-        if (m_tabs->tabText(m_tabs->count() - 1) != title) {
+    for (int view = 0; view < kinds.size(); ++view) {
+        if (m_tabs->tabText(m_tabs->count() - 1) != kinds[view].tabTitle()) {
             m_groups.append(Group{.lastShown = view});
-            m_tabs->setTabToolTip(m_tabs->addTab(title), tr("Ctrl+%1").arg(m_groups.size()));
+            m_tabs->setTabToolTip(m_tabs->addTab(kinds[view].tabTitle()), tr("Ctrl+%1").arg(m_groups.size()));
         }
         m_groups.last().views.append(view);
-        m_titles.append(kind.title);
+        const int tab = m_tabs->count() - 1;
+        m_tabs->setTabToolTip(tab, m_tabs->tabToolTip(tab) + u'\n' + kinds[view].question);
     }
     QHBoxLayout* layout = row({m_tabs, nullptr, m_within, m_menu});
     // The row must be able to shrink to where the menu takes over.
@@ -35,7 +34,7 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
 
     m_menu->setMenuBuilder([this](QMenu& menu) {
         for (const int view : std::as_const(m_groups[m_tabs->currentIndex()].views)) {
-            addCheckedAction(menu, m_titles[view], view == m_current,
+            addCheckedAction(menu, m_kinds[view].title, view == m_current,
                              [this, view] { setCurrentIndex(view); });
         }
     });
@@ -64,15 +63,20 @@ void ViewTabs::setCurrentIndex(int view)
         }
         m_within->setCurrentIndex(static_cast<int>(group->views.indexOf(view)));
     }
-    m_menu->setParts({{m_titles[view]}});
+    m_menu->setParts({{m_kinds[view].title}});
     emit currentChanged();
+}
+
+void ViewTabs::stepToTab(int tab)
+{
+    const QList<int> views = m_groups[tab].views;
+    setCurrentIndex(tab == m_shownTab ? views[(views.indexOf(m_current) + 1) % views.size()]
+                                      : m_groups[tab].lastShown);
 }
 
 void ViewTabs::showTab(int tab)
 {
-    if (tab < m_groups.size()) {
-        setCurrentIndex(m_groups[tab].lastShown);
-    }
+    setCurrentIndex(m_groups[tab].lastShown);
 }
 
 void ViewTabs::resizeEvent(QResizeEvent* /*event*/)
@@ -87,7 +91,7 @@ void ViewTabs::showGroupsViews()
         m_within->removeTab(0);
     }
     for (const int view : std::as_const(m_groups[m_shownTab].views)) {
-        m_within->addTab(m_titles[view]);
+        m_within->setTabToolTip(m_within->addTab(m_kinds[view].title), m_kinds[view].question);
     }
     fitIn();
 }

@@ -19,8 +19,8 @@ public:
 
     /// By its place among the kinds.
     void setCurrentIndex(int view);
-    /// Turns to the view of that tab that was shown last.
-    void showTab(int tab);
+    /// Turns to that tab's view that was shown last, or to its next view if the tab is shown already.
+    void stepToTab(int tab);
 
     [[nodiscard]] int currentIndex() const { return m_current; }
 
@@ -36,10 +36,11 @@ private:
         int lastShown = 0;
     };
 
+    void showTab(int tab);
     void showGroupsViews();
     void fitIn();
 
-    QStringList m_titles;
+    QList<ViewKind> m_kinds;
     QList<Group> m_groups;
     int m_current = 0;
     int m_shownTab = 0;

@@ -13,6 +13,12 @@ QStringList themeNames()
     return {"system", "light", "dark"};
 }
 
+/// The file may have been edited.
+int pixelsIn(const QVariant& value)
+{
+    return std::clamp(value.toInt(), 0, 10'000);
+}
+
 } // namespace
 
 WindowSettings::WindowSettings() : m_file(settingsPath("window.ini"), QSettings::IniFormat) {}
@@ -27,14 +33,42 @@ void WindowSettings::setTheme(ThemeChoice theme)
     store("theme", themeNames().at(static_cast<qsizetype>(theme)));
 }
 
-QByteArray WindowSettings::geometry() const
+WindowState WindowSettings::state() const
 {
-    return m_file.value("geometry").toByteArray();
+    WindowState state{.geometry = m_file.value("geometry").toByteArray(),
+                      .arrangement = {.keysWidth = pixelsIn(m_file.value("layout/keys_width")),
+                                      .inspectorWidth = pixelsIn(m_file.value("layout/inspector_width")),
+                                      .showsKeys = m_file.value("layout/keys", true).toBool(),
+                                      .showsInspector = m_file.value("layout/inspector", true).toBool(),
+                                      .bottomPage = m_file.value("layout/bottom_page").toInt()},
+                      .connection = m_file.value("place/connection").toString(),
+                      .key = QByteArray::fromHex(m_file.value("place/key_hex").toByteArray()),
+                      .view = m_file.value("place/view").toString()};
+    for (const QString& height : m_file.value("layout/bottom_heights").toStringList()) {
+        state.arrangement.bottomHeights.append(pixelsIn(height));
+    }
+    return state;
 }
 
-void WindowSettings::setGeometry(const QByteArray& geometry)
+void WindowSettings::setState(const WindowState& state)
 {
-    store("geometry", geometry);
+    QStringList heights;
+    for (const int height : state.arrangement.bottomHeights) {
+        heights.append(QString::number(height));
+    }
+    store("geometry", state.geometry);
+    store("layout/keys_width", state.arrangement.keysWidth);
+    store("layout/inspector_width", state.arrangement.inspectorWidth);
+    store("layout/keys", state.arrangement.showsKeys);
+    store("layout/inspector", state.arrangement.showsInspector);
+    store("layout/bottom_page", state.arrangement.bottomPage);
+    store("layout/bottom_heights", heights);
+    // A look at an address that is not saved leaves the place of the connection that the next start opens.
+    if (!state.connection.isEmpty()) {
+        store("place/connection", state.connection);
+        store("place/key_hex", QString::fromLatin1(state.key.toHex()));
+        store("place/view", state.view);
+    }
 }
 
 void WindowSettings::store(const QString& name, const QVariant& value)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/time_text.h"
+#include "ui/shell/window_state.h"
 #include "ui/theme/theme.h"
 
 #include <QSettings>
@@ -16,8 +17,8 @@ public:
     void setTheme(ThemeChoice theme);
     [[nodiscard]] Zone zone() const { return m_file.value("zone") == "local" ? Zone::Local : Zone::Utc; }
     void setZone(Zone zone) { store("zone", zone == Zone::Local ? "local" : "utc"); }
-    [[nodiscard]] QByteArray geometry() const;
-    void setGeometry(const QByteArray& geometry);
+    [[nodiscard]] WindowState state() const;
+    void setState(const WindowState& state);
 
 private:
     void store(const QString& name, const QVariant& value);

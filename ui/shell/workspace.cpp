@@ -1,12 +1,18 @@
 #include "ui/shell/workspace.h"
 
-#include "models/core/time_text.h"
+#include "models/access/opened_keys.h"
+#include "models/access/permissions.h"
+#include "ui/access/rules_dialog.h"
 #include "ui/commands/command_panel.h"
+#include "ui/console/console_panel.h"
+#include "ui/doctor/findings_view.h"
 #include "ui/events/events_panel.h"
 #include "ui/keys/key_panel.h"
 #include "ui/shell/bottom_panel.h"
+#include "ui/shell/caveat.h"
 #include "ui/shell/key_header.h"
 #include "ui/shell/view_tabs.h"
+#include "ui/widgets/page_turn.h"
 #include "ui/widgets/state_panel.h"
 
 #include <QStackedWidget>
@@ -14,38 +20,34 @@
 namespace scoreline {
 
 Workspace::Workspace(ConnectionManager& connections)
-    : QSplitter(Qt::Vertical), m_connections(connections), m_session(*connections.session()),
-      m_catalog(m_session), m_key(m_session),
+    : m_connections(connections), m_session(*connections.session()), m_catalog(m_session), m_key(m_session),
       m_history(m_session, connections.storePath(SampleStore::defaultPath())),
       m_journal(connections.storePath(UndoJournal::defaultPath()), m_session.client.endpoint().address()),
-      m_kinds(viewKinds()), m_views(m_kinds.size()), m_keyPanel(new KeyPanel(m_catalog, m_session.patterns)),
-      m_heading(new QWidget), m_tabs(new ViewTabs(m_kinds)), m_caveat(new Banner(Banner::Kind::Answer)),
-      m_work(new Banner(Banner::Kind::Notice)), m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
-      m_state(new StatePanel)
+      m_checkup(m_session, m_catalog, m_history.store()), m_kinds(viewKinds()), m_views(m_kinds.size()),
+      m_keyPanel(new KeyPanel(m_catalog, m_session.patterns)), m_heading(new QWidget),
+      m_header(new KeyHeader(m_key, m_session.patterns)), m_tabs(new ViewTabs(m_kinds)),
+      m_caveat(new Caveat(m_session, m_key)), m_work(new Banner(Banner::Kind::Notice)),
+      m_pages(new QStackedWidget), m_inspectors(new QStackedWidget), m_state(new StatePanel)
 {
-    m_keyPanel->setMinimumWidth(205);
-    m_inspectors->setMinimumWidth(215);
+    m_keyPanel->showSparklinesFrom(m_history);
     m_inspectors->addWidget(surface("panel"));
-    auto* columns = new QSplitter;
-    columns->addWidget(m_keyPanel);
-    columns->addWidget(makeCentre());
-    columns->addWidget(m_inspectors);
-    columns->setSizes({260, 890, 290});
-    addWidget(columns);
-    addWidget(makeBottom());
-    setStretchFactor(0, 1);
-    for (QSplitter* splitter : {columns, static_cast<QSplitter*>(this)}) {
-        splitter->setHandleWidth(1);
-        splitter->setChildrenCollapsible(false);
-    }
+    QWidget* centre = makeCentre();
+    fill(m_keyPanel, centre, m_inspectors, makeBottom());
 
-    connect(m_keyPanel, &KeyPanel::keyChosen, this, [this](const QByteArray& key) { openKey(key); });
-    connect(m_tabs, &ViewTabs::currentChanged, this, &Workspace::showState);
+    connect(m_keyPanel, &KeyPanel::keyChosen, this, [this](const QByteArray& key) {
+        // In the tree, the arrow keys must go on to the next key.
+        qobject_cast<QLineEdit*>(focusWidget()) != nullptr ? openTypedKey(key, {}) : openKey(key);
+    });
+    connect(m_tabs, &ViewTabs::currentChanged, this, [this] {
+        m_viewWasChosen = true;
+        showState();
+    });
     connect(&m_key, &OpenKey::changed, this, &Workspace::keyChanged);
     connect(&m_catalog, &KeyCatalog::keysChanged, this, &Workspace::showState);
     connect(&m_session.client, &Client::stateChanged, this, &Workspace::showState);
-    connect(&m_session.clock, &Clock::changed, this, &Workspace::showCaveat);
-    m_ageTimer.callOnTimeout(this, &Workspace::showCaveat);
+    connect(m_caveat, &Caveat::retryWanted, this, &Workspace::retry);
+    connect(m_caveat, &Caveat::editConnectionWanted, this, &Workspace::editConnectionWanted);
+    connect(new OpenedKeys(m_session, m_catalog, m_key, this), &OpenedKeys::failed, this, &Workspace::warned);
     m_catalog.rescan();
     showState();
 }
@@ -61,11 +63,21 @@ Workspace::~Workspace()
 
 void Workspace::openKey(const QByteArray& key, const QString& viewName)
 {
-    m_awaitsFacts = true;
-    m_mayChangeTab = viewName.isEmpty();
+    open(key, {.mayChangeTab = viewName.isEmpty()});
+    showView(viewName);
+}
+
+void Workspace::open(const QByteArray& key, const Opening& opening)
+{
+    m_opening = opening;
     m_history.stop();
     m_key.open(key);
     m_keyPanel->markOpen(key);
+}
+
+void Workspace::openTypedKey(const QByteArray& key, const QString& viewName)
+{
+    open(key, {.mayChangeTab = viewName.isEmpty(), .passesFocus = true});
     showView(viewName);
 }
 
@@ -73,7 +85,7 @@ void Workspace::reload()
 {
     m_catalog.rescan();
     if (const std::optional<QByteArray> key = m_key.name()) {
-        openKey(*key, m_kinds[m_tabs->currentIndex()].name);
+        open(*key, {});
     }
 }
 
@@ -81,29 +93,113 @@ void Workspace::showView(const QString& name)
 {
     for (int tab = 0; tab < m_kinds.size(); ++tab) {
         if (m_kinds[tab].name == name) {
+            m_viewWasChosen = true;
             m_tabs->setCurrentIndex(tab);
         }
     }
 }
 
-void Workspace::showTabNumber(int tab)
+void Workspace::stepToTab(int tab)
 {
-    m_tabs->showTab(tab);
+    m_viewWasChosen = true;
+    m_tabs->stepToTab(tab);
 }
 
 void Workspace::openFirstKey(const QString& viewName)
 {
     showView(viewName);
-    connect(&m_catalog, &KeyCatalog::keysChanged, this, [this, viewName] {
+    connect(&m_catalog, &KeyCatalog::keysChanged, this, [this] {
         if (!m_key.name() && !m_catalog.entries().isEmpty()) {
-            openKey(m_catalog.entries().firstKey(), viewName);
+            open(m_catalog.entries().firstKey(), {});
         }
     });
 }
 
 void Workspace::focusKeyFilter()
 {
+    if (!shows(Side::Keys)) {
+        toggle(Side::Keys);
+    }
     m_keyPanel->focusFilter();
+}
+
+void Workspace::focusSearch()
+{
+    KeyView* view = currentView();
+    if (view != nullptr && view->focusProxy() != nullptr && view->focusProxy()->isVisible()) {
+        view->setFocus(Qt::ShortcutFocusReason);
+    } else {
+        focusKeyFilter();
+    }
+}
+
+void Workspace::describeKey()
+{
+    m_header->describeKey();
+}
+
+void Workspace::copyKeyName()
+{
+    m_header->copyName();
+}
+
+void Workspace::refresh()
+{
+    m_catalog.rescan(Origin::Routine);
+    if (KeyView* view = currentView()) {
+        view->refresh();
+    }
+}
+
+bool Workspace::isShowing(const QByteArray& key, const QString& viewName) const
+{
+    return m_key.name() == key && this->viewName() == viewName;
+}
+
+QString Workspace::viewName() const
+{
+    return m_kinds[m_tabs->currentIndex()].name;
+}
+
+QPushButton* Workspace::offeredUndo() const
+{
+    for (const Banner* banner : m_pages->currentWidget()->findChildren<Banner*>()) {
+        if (QPushButton* offer = banner->offeredUndo()) {
+            return offer;
+        }
+    }
+    return nullptr;
+}
+
+PaletteStock Workspace::paletteStock()
+{
+    const QString view = tr("in %1").arg(m_kinds[m_tabs->currentIndex()].title);
+    return {.commands =
+                entriesOfButtons(*m_pages, view) + entriesOfButtons(*m_inspectors, tr("in the inspector")),
+            .catalog = &m_catalog,
+            .open = [this](const QByteArray& key, const QString& name) {
+                letKeysChooseTheView();
+                openTypedKey(key, name);
+            }};
+}
+
+void Workspace::showCommandLog()
+{
+    bottom().turnTo(m_commands);
+}
+
+void Workspace::showExpiryEvents(std::optional<bool> listens)
+{
+    bottom().turnTo(m_events);
+    if (listens) {
+        m_events->setListening(*listens);
+    }
+}
+
+void Workspace::showConsole(const QString& line)
+{
+    bottom().turnTo(m_console);
+    m_console->prepare(line);
 }
 
 bool Workspace::isSettled() const
@@ -130,18 +226,28 @@ KeyView* Workspace::viewWithPartingOffer() const
     return found != m_views.end() ? *found : nullptr;
 }
 
+void Workspace::showEvent(QShowEvent* /*event*/)
+{
+    m_key.setPaused(false);
+    m_catalog.setPaused(false);
+}
+
+void Workspace::hideEvent(QHideEvent* /*event*/)
+{
+    m_key.setPaused(true);
+    m_catalog.setPaused(true);
+}
+
 QWidget* Workspace::makeCentre()
 {
-    auto* header = new KeyHeader(m_key, m_session.patterns);
-    connect(header, &KeyHeader::choiceNotSaved, this, &Workspace::warned);
+    connect(m_header, &KeyHeader::choiceNotSaved, this, &Workspace::warned);
 
     auto* heading = new QVBoxLayout(m_heading);
     heading->setContentsMargins(0, 0, 0, 0);
     heading->setSpacing(2);
-    heading->addWidget(header);
+    heading->addWidget(m_header);
     heading->addWidget(m_tabs);
 
-    m_caveat->setObjectName("caveat");
     m_work->setObjectName("work");
     m_pages->addWidget(m_state);
 
@@ -156,28 +262,31 @@ QWidget* Workspace::makeCentre()
     return centre;
 }
 
-QWidget* Workspace::makeBottom()
+BottomPanel* Workspace::makeBottom()
 {
-    auto* commands = new CommandPanel(m_session.client.log());
-    auto* events = new EventsPanel(m_session, m_key, m_connections.isPractice());
-    auto* bottom = new BottomPanel;
-    bottom->addPage(tr("Commands"), commands, commands->controls());
-    bottom->addPage(tr("Expiry events"), events, events->controls());
-    connect(bottom, &BottomPanel::pageChanged, this, [this, bottom] {
-        const int wanted = bottom->sizeHint().height();
-        setSizes({height() - handleWidth() - wanted, wanted});
-    });
-    return bottom;
+    m_commands = new CommandPanel(m_session.client.log());
+    m_events = new EventsPanel(m_session, m_key, m_connections.shop() != nullptr);
+    m_console = new ConsolePanel(m_session, m_catalog,
+                                 m_connections.isPractice() ? ScopeGuard::ServerAcl : ScopeGuard::Client);
+    connect(m_console, &ConsolePanel::wrote, this, &Workspace::refresh);
+    auto* panel = new BottomPanel;
+    panel->addPage(tr("Commands"), m_commands, m_commands->controls());
+    panel->addPage(tr("Expiry events"), m_events, m_events->controls());
+    panel->addPage(tr("Console"), m_console, m_console->controls());
+    return panel;
 }
 
 void Workspace::showTab(int tab)
 {
     if (m_views[tab] == nullptr) {
-
         m_views[tab] = m_kinds[tab].make({m_session, m_key, m_history, m_journal, m_connections});
         connect(m_views[tab], &KeyView::viewWanted, this, &Workspace::showView);
         connect(m_views[tab], &KeyView::workChanged, this, [this, tab] { showWorkOf(*m_views[tab]); });
         connect(m_views[tab], &KeyView::keyWanted, this, [this](const QByteArray& key) { openKey(key); });
+        if (auto* findings = qobject_cast<FindingsView*>(m_views[tab])) {
+            findings->present(m_checkup);
+            connect(findings, &FindingsView::placeWanted, this, &Workspace::openKey);
+        }
         // A view that cannot shrink any further scrolls, where it would otherwise overlap itself.
         auto* page = new QScrollArea;
         page->setWidgetResizable(true);
@@ -186,8 +295,8 @@ void Workspace::showTab(int tab)
         m_pages->addWidget(page);
         m_inspectors->addWidget(&m_views[tab]->inspector());
     }
-    m_pages->setCurrentWidget(m_views[tab]->parentWidget()->parentWidget());
-    m_inspectors->setCurrentWidget(&m_views[tab]->inspector());
+    turnTo(*m_pages, m_views[tab]->parentWidget()->parentWidget());
+    turnTo(*m_inspectors, &m_views[tab]->inspector());
 }
 
 void Workspace::keyChanged()
@@ -196,34 +305,48 @@ void Workspace::keyChanged()
     if (facts && facts->members > 0) {
         m_catalog.add(facts->key);
     }
-    if (facts && std::exchange(m_awaitsFacts, false)) {
+    const std::optional<Opening> opening = facts ? std::exchange(m_opening, std::nullopt) : std::nullopt;
+    if (opening) {
         m_history.watch(facts->key);
-        const std::optional<Role> tabRole = m_kinds[m_tabs->currentIndex()].role;
-        if (m_mayChangeTab && tabRole && tabRole != facts->role && facts->members > 0) {
-            const auto suited = std::find_if(m_kinds.begin(), m_kinds.end(),
-                                             [&](const ViewKind& kind) { return kind.role == facts->role; });
-            showView((suited != m_kinds.end() ? *suited : m_kinds.first()).name);
+        QMetaObject::invokeMethod(this, &Workspace::keyShown, Qt::QueuedConnection);
+        const std::optional<QString> suited =
+            viewThatSuits(m_session, *facts, m_kinds[m_tabs->currentIndex()], m_viewWasChosen);
+        if (opening->mayChangeTab && suited) {
+            showView(*suited);
+            letKeysChooseTheView();
         }
     }
     showState();
+    // A job's id can be typed right after its queue's name, unless the next key's name is being typed.
+    const auto* typing = qobject_cast<QLineEdit*>(focusWidget());
+    if (opening && opening->passesFocus && currentView()->focusProxy() != nullptr &&
+        (typing == nullptr || typing->text().isEmpty())) {
+        currentView()->setFocus();
+    }
 }
 
 void Workspace::showState()
 {
     const std::optional<Error>& failure = m_session.client.failure();
     m_heading->setVisible(m_key.name().has_value());
-    showCaveat();
-    if (m_key.facts()) {
+    m_caveat->review();
+    // Findings are about the whole scope, so they need no key.
+    const bool needsNoKey = viewName() == "findings" && !failure;
+    if (m_key.facts() || needsNoKey) {
         showTab(m_tabs->currentIndex());
         return;
     }
-    m_pages->setCurrentWidget(m_state);
-    m_inspectors->setCurrentIndex(0);
+    turnTo(*m_pages, m_state);
+    turnTo(*m_inspectors, m_inspectors->widget(0));
     const Action tryAgain{tr("Try again"), [this] { retry(); }};
     const Action edit{tr("Edit the connection…"), [this] { emit editConnectionWanted(); }};
     if (failure) {
         m_state->say(*failure, failure->kind == ErrorKind::Unreachable ? QList<Action>{tryAgain, edit}
                                                                        : QList<Action>{edit, tryAgain});
+    } else if (m_key.problem() && m_key.problem()->isForbidden() &&
+               m_key.problem()->kind != ErrorKind::OutOfScope) {
+        const Action rules{tr("Rules…"), [this] { showLeastRules(this, m_session.client, Use::Inspect); }};
+        m_state->say(*m_key.problem(), {tryAgain, rules});
     } else if (m_key.problem()) {
         m_state->say(*m_key.problem(), m_key.problem()->kind == ErrorKind::OutOfScope
                                            ? QList<Action>{edit}
@@ -233,33 +356,15 @@ void Workspace::showState()
     } else if (m_key.name() || m_catalog.isLoading()) {
         m_state->say(Tone::Calm, tr("Reading…"));
     } else if (m_catalog.entries().isEmpty() && !m_catalog.problem()) {
-        m_state->say(Tone::Calm, tr("No sorted set in %1").arg(m_session.client.policy().scopeText()),
+        const Policy& policy = m_session.client.policy();
+        m_state->say(Tone::Calm,
+                     policy.scope.isEmpty() ? tr("No sorted set in this database")
+                                            : tr("No sorted set in %1").arg(policy.scopeText()),
                      tr("New ones appear by themselves. To start a queue or a rate window, type its name on "
                         "the left and press Enter."));
     } else {
         m_state->say(Tone::Calm, tr("Choose a sorted set"),
                      tr("Pick one on the left, or type its name there and press Enter."));
-    }
-}
-
-void Workspace::showCaveat()
-{
-    const std::optional<Error>& failure = m_session.client.failure();
-    const ScoreCodec codec = m_key.facts() ? m_key.facts()->codec : ScoreCodec(Unit::Plain);
-    Clock& clock = m_session.clock;
-    m_ageTimer.stop();
-    if (failure && m_key.facts()) {
-        const auto age = std::chrono::ceil<std::chrono::seconds>(localNow() - m_key.readAt());
-        m_caveat->say(Tone::Danger, tr("Disconnected: this picture is %1 old.").arg(durationText(age)),
-                      failure->message(), {tr("Try now"), [this] { retry(); }});
-        m_ageTimer.start(std::chrono::seconds(1));
-    } else if (codec.isTime() && clock.source() == Clock::Source::Hand &&
-               unitBySize(*clock.now(codec)) == Unit::Plain) {
-        m_caveat->say(Tone::Warning, tr("Now is set by hand to %1.").arg(clock.handSettingText()),
-                      tr("On this key that is %1.").arg(codec.pointText(*clock.now(codec))),
-                      {tr("Use the running clock"), [&clock] { clock.release(); }});
-    } else {
-        m_caveat->hide();
     }
 }
 
@@ -278,6 +383,7 @@ void Workspace::showWorkOf(KeyView& view)
 void Workspace::retry()
 {
     m_session.client.retryNow();
+    permissionsOf(m_session).forget();
     if (!m_key.facts()) {
         reload();
     }

@@ -1,21 +1,27 @@
 #pragma once
 
+#include "models/doctor/checkup.h"
 #include "models/keys/key_catalog.h"
 #include "models/session/connection_manager.h"
+#include "ui/palette/palette_search.h"
+#include "ui/shell/panes.h"
 #include "ui/shell/view_registry.h"
-
-#include <QSplitter>
 
 class QStackedWidget;
 
 namespace scoreline {
 
+class Caveat;
+class CommandPanel;
+class ConsolePanel;
+class EventsPanel;
+class KeyHeader;
 class KeyPanel;
 class StatePanel;
 class ViewTabs;
 
 /// Everything in the window that belongs to one session: keys, views, inspector and command log.
-class Workspace : public QSplitter {
+class Workspace : public Panes {
     Q_OBJECT
 
 public:
@@ -27,11 +33,33 @@ public:
     /// Scans again, and starts the views afresh.
     void reload();
     void showView(const QString& name);
-    /// From 0, as the tabs stand.
-    void showTabNumber(int tab);
+    /// From 0, as the tabs stand. If that tab is shown already, it turns to its next view.
+    void stepToTab(int tab);
+    /// Until the user next chooses a view, each key that is opened turns to the view for its kind.
+    void letKeysChooseTheView() { m_viewWasChosen = false; }
     /// Turns to this view, and opens the first key that the scan finds unless the user has opened one.
     void openFirstKey(const QString& viewName);
     void focusKeyFilter();
+    /// The view's search field, or the key filter if it has none.
+    void focusSearch();
+    void describeKey();
+    void copyKeyName();
+    /// Scans and reads again, because keys are known to have changed. The view keeps its state.
+    void refresh();
+    [[nodiscard]] bool isShowing(const QByteArray& key, const QString& viewName) const;
+    [[nodiscard]] std::optional<QByteArray> keyName() const { return m_key.name(); }
+    [[nodiscard]] QString viewName() const;
+    /// The Undo button beside the result of the last change, or null.
+    [[nodiscard]] QPushButton* offeredUndo() const;
+    /// The keys, and what the view's and the inspector's buttons can do now.
+    [[nodiscard]] PaletteStock paletteStock();
+
+    void showCommandLog();
+    /// With nothing given, the feed stays as it is.
+    void showExpiryEvents(std::optional<bool> listens);
+    /// Opens the console with this line ready to run. An empty line leaves what is typed there.
+    void showConsole(const QString& line);
+    [[nodiscard]] const Checkup& checkup() const { return m_checkup; }
     /// True when nothing is being read that would change the picture.
     [[nodiscard]] bool isSettled() const;
 
@@ -41,16 +69,30 @@ public:
     [[nodiscard]] KeyView* viewWithPartingOffer() const;
 
 signals:
+    /// The view has taken up the key that openKey() named.
+    void keyShown();
     void editConnectionWanted();
     void warned(const scoreline::Error& warning);
 
+protected:
+    /// These also come when the window is restored or minimised.
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
 private:
+    /// What is still to be done when an opened key's first facts arrive.
+    struct Opening {
+        bool mayChangeTab = false;
+        bool passesFocus = false;
+    };
+
+    void open(const QByteArray& key, const Opening& opening);
     QWidget* makeCentre();
-    QWidget* makeBottom();
+    BottomPanel* makeBottom();
+    void openTypedKey(const QByteArray& key, const QString& viewName);
     void showTab(int tab);
     void keyChanged();
     void showState();
-    void showCaveat();
     void showWorkOf(KeyView& view);
     void retry();
     [[nodiscard]] KeyView* currentView() const;
@@ -61,23 +103,25 @@ private:
     OpenKey m_key;
     KeyHistory m_history;
     UndoJournal m_journal;
+    Checkup m_checkup;
     QList<ViewKind> m_kinds;
     /// Null until its tab is first shown.
     QList<KeyView*> m_views;
     KeyPanel* m_keyPanel;
     QWidget* m_heading;
+    KeyHeader* m_header;
     ViewTabs* m_tabs;
-    /// What makes the picture misleading: its age, or a hand-set clock that is meant for another key.
-    Banner* m_caveat;
+    Caveat* m_caveat;
     /// Long work in a view that is out of sight.
     Banner* m_work;
     QStackedWidget* m_pages;
     QStackedWidget* m_inspectors;
     StatePanel* m_state;
-    /// What is still to be done when the open key's first facts arrive.
-    bool m_awaitsFacts = false;
-    bool m_mayChangeTab = false;
-    QTimer m_ageTimer;
+    CommandPanel* m_commands = nullptr;
+    EventsPanel* m_events = nullptr;
+    ConsolePanel* m_console = nullptr;
+    bool m_viewWasChosen = false;
+    std::optional<Opening> m_opening;
 };
 
 } // namespace scoreline

@@ -24,9 +24,9 @@ struct Swatch {
 constexpr std::array<Swatch, 19> swatches = {{
     {"window", 0xf5f6f8, 0x14181f},     {"panel", 0xffffff, 0x1b2029},    {"hover", 0xeef1f5, 0x242b37},
     {"selection", 0xe3ecfa, 0x22324b},  {"line", 0xe3e6eb, 0x2a313d},     {"border", 0xd3d8e0, 0x353e4d},
-    {"text", 0x1b2230, 0xe7ebf1},       {"muted", 0x5d697b, 0x98a3b4},    {"faint", 0x98a1af, 0x647083},
-    {"accent", 0x2563c9, 0x6ea8fe},     {"onAccent", 0xffffff, 0x0e1420}, {"good", 0x13805a, 0x46c99a},
-    {"warning", 0xac5a00, 0xf2ae49},    {"danger", 0xc42e48, 0xf4788a},   {"lease", 0x7448cf, 0xad8ff0},
+    {"text", 0x1b2230, 0xe7ebf1},       {"muted", 0x5d697b, 0x98a3b4},    {"faint", 0x7c8696, 0x748195},
+    {"accent", 0x2563c9, 0x6ea8fe},     {"onAccent", 0xffffff, 0x0e1420}, {"good", 0x107552, 0x46c99a},
+    {"warning", 0xa05300, 0xf2ae49},    {"danger", 0xc42e48, 0xf4788a},   {"lease", 0x7448cf, 0xad8ff0},
     {"calmWash", 0xe9edf4, 0x1f2835},   {"goodWash", 0xe0f3ea, 0x16332b}, {"warningWash", 0xfdf0dc, 0x392c18},
     {"dangerWash", 0xfce6e9, 0x3d2028},
 }};
@@ -71,7 +71,7 @@ QString themeStyleSheet()
         sheet.replace(QRegularExpression(QStringLiteral("@%1\\b").arg(swatches.at(index).name)),
                       ink(static_cast<Ink>(index)).name());
     }
-    return sheet;
+    return sheet.replace("@theme", state().isDark ? "dark" : "light");
 }
 
 } // namespace

@@ -1,9 +1,12 @@
 #include "ui/view/key_view.h"
 
+#include "models/access/permissions.h"
 #include "models/core/bytes.h"
 #include "models/core/glob.h"
 #include "models/core/number_text.h"
+#include "ui/access/rules_dialog.h"
 #include "ui/view/clock_dialog.h"
+#include "ui/widgets/second_action.h"
 
 namespace scoreline {
 
@@ -47,14 +50,22 @@ void KeyView::refresh()
 
 void KeyView::showReadProblem(const Error& error)
 {
-    if (error.kind != ErrorKind::Unreachable) {
+    if (error.kind == ErrorKind::CommandDenied || error.kind == ErrorKind::KeyDenied) {
+        m_banner->say(error,
+                      {tr("Rules…"), [this] { showLeastRules(this, session().client, Use::Inspect); }});
+        offerSecondAction(*m_banner, {tr("Try again"), [this] {
+                                          permissionsOf(session()).forget();
+                                          refresh();
+                                      }});
+    } else if (error.kind != ErrorKind::Unreachable && !session().client.failure()) {
         m_banner->say(error);
     }
 }
 
 void KeyView::showWriteProblem(Banner& place, const Error& error, const std::function<void()>& force)
 {
-    if (error.kind == ErrorKind::ReadOnly && session().client.policy().readOnly) {
+    if (error.kind == ErrorKind::ReadOnly && session().client.policy().readOnly &&
+        !session().client.policy().isReplica) {
         place.say(Tone::Warning, error.cause, {},
                   {tr("Allow writes"), [this, &place] {
                        session().client.setReadOnly(false);
@@ -151,7 +162,7 @@ void KeyView::confirmRole(Role role, Banner& place, const std::function<void(con
         confirmed.roleIsGuess = false;
         proceed(confirmed);
     };
-    if (!m_facts.roleIsGuess || m_facts.members == 0 || session().client.policy().readOnly) {
+    if (!m_facts.roleIsGuess || m_facts.members == 0 || !session().client.policy().allowsWrites()) {
         proceed(m_facts);
     } else {
         // Another program's key: the same write that is routine on a limiter or a queue could ruin it.

@@ -39,9 +39,11 @@ public:
     [[nodiscard]] virtual QString unfinishedWork() const { return {}; }
 
     virtual void stopWork() {}
-    /// What the view offers to put right before the window closes, as a button's label. Empty if nothing.
+    /// What the view offers to put right before the window closes, in a sentence. Empty if nothing.
     [[nodiscard]] virtual QString partingOffer() const { return {}; }
     virtual Task<Done> part();
+    /// Reads everything again soon, after a change to the key.
+    void refresh();
     /// Once long work has ended, this holds its result.
     [[nodiscard]] Banner& notice() const { return *m_notice; }
 
@@ -69,8 +71,7 @@ protected:
     void addPoller(Poller& poller) { m_pollers.append(&poller); }
     /// A paused view reads only when the user moves it.
     void setPaused(bool paused);
-    /// Reads everything again soon, after a change to the key.
-    void refresh();
+
     /// A read that failed. A lost connection leaves the picture alone, because the shell reports it.
     void showReadProblem(const Error& error);
     /// A write that failed, with the way on if there is one.

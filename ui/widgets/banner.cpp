@@ -1,5 +1,7 @@
 #include "ui/widgets/banner.h"
 
+#include "ui/widgets/steady_label.h"
+
 namespace scoreline {
 
 Banner::Banner(Kind kind, QWidget* parent)
@@ -9,20 +11,21 @@ Banner::Banner(Kind kind, QWidget* parent)
     setObjectName(kind == Kind::Answer ? "banner" : "notice");
     m_label->setTextFormat(Qt::RichText);
     m_link->hide();
-    QHBoxLayout* layout = row({m_label, m_link});
+    QHBoxLayout* layout = row({kind == Kind::Answer ? holdSteady(m_label) : m_label, m_link});
     layout->setStretch(0, 1);
     layout->setContentsMargins(13, 7, 9, 7);
     m_label->setMinimumHeight(m_link->sizeHint().height());
     setLayout(layout);
     connect(m_link, &QPushButton::clicked, this, [this] {
         // A copy, because the action may replace itself.
-        const std::function<void()> run = m_run;
+        const std::function<void()> run = m_action.run;
         run();
     });
     if (kind == Kind::Notice) {
         QPushButton* close = button("closeNotice", {}, "quiet");
         close->setIcon(iconPixmap("close", Ink::Faint));
         close->setAccessibleName(tr("Dismiss"));
+        close->setToolTip(close->accessibleName());
         connect(close, &QPushButton::clicked, this, &QWidget::hide);
         layout->addWidget(close);
         hide();
@@ -34,7 +37,7 @@ void Banner::say(Tone tone, const QString& headline, const QString& detail, cons
     setTone(this, tone);
     m_label->setText("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped());
     setAccessibleName((headline + u' ' + detail).trimmed());
-    m_run = action.run;
+    m_action = action;
     m_link->setText(withoutMnemonic(action.label));
     m_link->setVisible(static_cast<bool>(action.run));
     if (parentWidget() != nullptr) {
@@ -47,6 +50,11 @@ void Banner::say(const Error& error, const Action& action)
     const bool isCaution = error.kind == ErrorKind::SafetyStop || error.kind == ErrorKind::ReadOnly ||
                            error.kind == ErrorKind::UnknownOutcome || error.isForbidden();
     say(isCaution ? Tone::Warning : Tone::Danger, error.cause, error.remedy, action);
+}
+
+QPushButton* Banner::offeredUndo() const
+{
+    return m_action.undoes && m_link->isVisible() ? m_link : nullptr;
 }
 
 } // namespace scoreline

@@ -8,8 +8,12 @@
 namespace scoreline {
 
 struct Action {
+    /// What Ctrl+Z presses.
+    static Action undo(const std::function<void()>& run) { return {tr("Undo"), run, true}; }
+
     QString label;
     std::function<void()> run;
+    bool undoes = false;
 };
 
 /// A sentence on a tinted strip: a view's answer, or the result of an action. All text is shown as typed.
@@ -26,11 +30,13 @@ public:
 
     void say(Tone tone, const QString& headline, const QString& detail = {}, const Action& action = {});
     void say(const Error& error, const Action& action = {});
+    /// Null unless the banner is in sight, and its action undoes.
+    [[nodiscard]] QPushButton* offeredUndo() const;
 
 private:
     QLabel* m_label;
     QPushButton* m_link;
-    std::function<void()> m_run;
+    Action m_action;
 };
 
 } // namespace scoreline

@@ -1,7 +1,11 @@
 #include "ui/widgets/chip.h"
 
+#include "ui/widgets/controls.h"
+
+#include <QHelpEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QToolTip>
 
 namespace scoreline {
 namespace {
@@ -31,6 +35,7 @@ void Chip::setParts(const QList<Part>& parts, std::optional<Ink> dot)
     if (parts == m_parts && dot == m_dot) {
         return;
     }
+    const QSize before = sizeHint();
     m_parts = parts;
     m_dot = dot;
     QStringList texts;
@@ -38,7 +43,10 @@ void Chip::setParts(const QList<Part>& parts, std::optional<Ink> dot)
         texts.append(part.text);
     }
     setAccessibleName(texts.join(u' '));
-    updateGeometry();
+    // The clock changes each second, and would have the whole window laid out each time.
+    if (sizeHint() != before) {
+        updateGeometry();
+    }
     update();
 }
 
@@ -72,25 +80,38 @@ int Chip::padding() const
     return property("look") == "quiet" ? 3 : 11;
 }
 
+bool Chip::event(QEvent* event)
+{
+    if (event->type() == QEvent::ToolTip && width() < sizeHint().width()) {
+        QToolTip::showText(
+            dynamic_cast<QHelpEvent*>(event)->globalPos(),
+            plainToolTip(accessibleName()) + (toolTip().isEmpty() ? QString() : "<br>" + toolTip()), this);
+        return true;
+    }
+    return QPushButton::event(event);
+}
+
 void Chip::paintEvent(QPaintEvent* event)
 {
     QPushButton::paintEvent(event);
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    const auto shown = [this](Ink colour) { return isEnabled() ? colour : Ink::Faint; };
     QRect free = rect().adjusted(padding(), 0, -padding(), 0);
     if (menu() != nullptr) {
         free.setRight(free.right() - arrowWidth);
-        painter.drawPixmap(free.right() + 3, (height() - 14) / 2, iconPixmap("chevron-down", Ink::Muted, 14));
+        painter.drawPixmap(free.right() + 3, (height() - 14) / 2,
+                           iconPixmap("chevron-down", shown(Ink::Muted), 14));
     }
     if (m_dot) {
         painter.setPen(Qt::NoPen);
-        painter.setBrush(ink(*m_dot));
+        painter.setBrush(ink(shown(*m_dot)));
         painter.drawEllipse(QPointF(free.left() + 5, height() / 2.0), 4.5, 4.5);
         free.setLeft(free.left() + dotWidth);
     }
     for (const Part& part : std::as_const(m_parts)) {
         painter.setFont(face(part.font));
-        painter.setPen(ink(part.colour));
+        painter.setPen(ink(shown(part.colour)));
         painter.drawText(free, Qt::AlignVCenter,
                          painter.fontMetrics().elidedText(part.text, Qt::ElideMiddle, free.width()));
         free.setLeft(free.left() + widthOf(part) + partGap);

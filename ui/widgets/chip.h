@@ -8,7 +8,8 @@
 
 namespace scoreline {
 
-/// A button whose text has parts in different colours, and which shortens itself when room runs out.
+/// A button whose text has parts in different colours, and which shortens itself when room runs out. Its tool
+/// tip then has the whole text.
 class Chip : public QPushButton {
     Q_OBJECT
 
@@ -30,6 +31,7 @@ public:
     [[nodiscard]] QSize minimumSizeHint() const override;
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:

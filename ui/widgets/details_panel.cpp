@@ -1,52 +1,115 @@
 #include "ui/widgets/details_panel.h"
 
 #include "models/core/content_text.h"
+#include "ui/widgets/breakable_text.h"
 #include "ui/widgets/flow_layout.h"
+#include "ui/widgets/steady_label.h"
 
 #include <QPlainTextEdit>
 #include <QRegularExpression>
+#include <QTextBlock>
+
+#include <algorithm>
 
 namespace scoreline {
 namespace {
 
 constexpr int labelWidth = 82;
-constexpr qsizetype charactersPerCodeLine = 30;
-constexpr qsizetype mostCodeLines = 14;
+constexpr int labelGap = 8;
+constexpr int mostCodeLines = 14;
+constexpr int longestRun = 18;
 
-/// A label breaks lines only between words, and would cut off a long key.
-QString breakable(QString text)
-{
-    static const QRegularExpression longRun(R"((\S{18})(?=\S{5}))");
-    return text.replace(longRun, QStringLiteral("\\1\u200B"));
-}
-
-void fillCode(QPlainTextEdit* box, const QString& text)
-{
-    qsizetype lines = 0;
-    for (const QString& line : text.split(u'\n')) {
-        lines += 1 + line.size() / charactersPerCodeLine;
+/// A name and its value. A value with a word too wide for its column moves below the name, because a label
+/// would cut it off, and a break inside it would be copied with it.
+class FactRow : public QWidget {
+public:
+    FactRow(QLabel* name, QLabel* value)
+        : m_name(name), m_value(value), m_layout(row({name, holdSteady(value)}))
+    {
+        setLayout(m_layout);
+        name->setFixedWidth(labelWidth);
+        name->setAlignment(Qt::AlignTop);
+        value->setAlignment(Qt::AlignTop);
     }
-    box->setPlainText(text);
-    box->setFixedHeight(
-        static_cast<int>(std::min(lines, mostCodeLines)) * (box->fontMetrics().lineSpacing() + 1) + 20);
-}
+
+    void setTexts(const QString& name, const QString& value, Tone tone)
+    {
+        m_name->setText(name);
+        m_value->setText(value);
+        setTone(m_value, tone);
+        arrange();
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+
+private:
+    void arrange()
+    {
+        static const QRegularExpression between(R"([\s\x{200B}]+)");
+        const QFontMetrics metrics = m_value->fontMetrics();
+        const QStringList words = m_value->text().split(between);
+        const bool fitsBeside = std::ranges::all_of(words, [&](const QString& word) {
+            return metrics.horizontalAdvance(word) <= width() - labelWidth - labelGap;
+        });
+        if (const auto direction = fitsBeside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom;
+            direction != m_layout->direction()) {
+            m_layout->setDirection(direction);
+            m_layout->setSpacing(fitsBeside ? labelGap : 0);
+            m_name->setMaximumWidth(fitsBeside ? labelWidth : QWIDGETSIZE_MAX);
+        }
+    }
+
+    QLabel* m_name;
+    QLabel* m_value;
+    QBoxLayout* m_layout;
+};
+
+/// As high as its text at its present width, up to a limit.
+class CodeBox : public QPlainTextEdit {
+public:
+    CodeBox()
+    {
+        setReadOnly(true);
+        setFont(face(Face::Code));
+        setAccessibleName(DetailsPanel::tr("Content"));
+        connect(this, &QPlainTextEdit::textChanged, this, &CodeBox::fitHeight);
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override
+    {
+        QPlainTextEdit::resizeEvent(event);
+        fitHeight();
+    }
+
+private:
+    void fitHeight()
+    {
+        int lines = 0;
+        for (QTextBlock block = document()->begin(); block.isValid() && lines < mostCodeLines;
+             block = block.next()) {
+            blockBoundingRect(block); // Lays it out.
+            lines += block.layout()->lineCount();
+        }
+        setFixedHeight(std::min(lines, mostCodeLines) * (fontMetrics().lineSpacing() + 1) + 20);
+    }
+};
 
 void fill(QWidget* widget, const Details::Item& item)
 {
     if (auto* box = qobject_cast<QPlainTextEdit*>(widget)) {
-        fillCode(box, item.text);
+        box->setPlainText(item.text);
     } else if (item.kind == Details::Kind::Button || item.kind == Details::Kind::Link) {
         auto* control = qobject_cast<QPushButton*>(widget);
         control = control != nullptr ? control : widget->findChild<QPushButton*>();
         control->setObjectName(item.label);
         control->setText(withoutMnemonic(item.text));
-    } else {
-        const QList<QLabel*> labels = item.kind == Details::Kind::Fact
-                                          ? widget->findChildren<QLabel*>()
-                                          : QList<QLabel*>{qobject_cast<QLabel*>(widget)};
-        labels.first()->setText(breakable(item.label));
-        labels.last()->setText(breakable(item.text));
-        setTone(labels.last(), item.tone);
+    } else if (auto* fact = dynamic_cast<FactRow*>(widget)) {
+        fact->setTexts(breakable(item.label, longestRun), breakable(item.text, longestRun), item.tone);
+    } else if (auto* label = qobject_cast<QLabel*>(widget)) {
+        label->setText(breakable(item.text, longestRun));
+        setTone(label, item.tone);
     }
 }
 
@@ -164,11 +227,7 @@ QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)
 {
     using Kind = Details::Kind;
     if (kind == Kind::Code) {
-        auto* box = new QPlainTextEdit;
-        box->setReadOnly(true);
-        box->setFont(face(Face::Code));
-        box->setAccessibleName(tr("Content"));
-        return box;
+        return new CodeBox;
     }
     if (kind == Kind::Button || kind == Kind::Link) {
         QPushButton* control = scoreline::button({}, {});
@@ -181,11 +240,7 @@ QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)
     }
     QLabel* label = paragraphLabel({}, kind == Kind::Heading ? "heading" : "");
     if (kind == Kind::Fact) {
-        QLabel* name = paragraphLabel({}, "muted");
-        name->setFixedWidth(labelWidth);
-        name->setAlignment(Qt::AlignTop);
-        label->setAlignment(Qt::AlignTop);
-        return holding(row({name, label}));
+        return new FactRow(paragraphLabel({}, "muted"), label);
     }
     if (kind != Kind::Paragraph) {
         label->setFont(face(kind == Kind::Title ? Face::Title : Face::SmallStrong));

@@ -1,5 +1,7 @@
 #include "ui/widgets/growing_dialog.h"
 
+#include "ui/widgets/reading_order.h"
+
 #include <QEvent>
 #include <QLayout>
 
@@ -18,6 +20,11 @@ bool GrowingDialog::event(QEvent* event)
         resize(width(), std::max(height(), layout()->totalHeightForWidth(width())));
     }
     return QDialog::event(event);
+}
+
+bool GrowingDialog::focusNextPrevChild(bool next)
+{
+    return stepInReadingOrder(*this, next);
 }
 
 } // namespace scoreline

@@ -4,7 +4,8 @@
 
 namespace scoreline {
 
-/// A dialog that grows when a message appears in it, and deletes itself when it is closed.
+/// A dialog that grows when a message appears in it, and deletes itself when it is closed. Tab goes in
+/// reading order.
 class GrowingDialog : public QDialog {
     Q_OBJECT
 
@@ -13,6 +14,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
 };
 
 } // namespace scoreline

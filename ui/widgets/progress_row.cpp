@@ -6,11 +6,16 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QTimer>
+
+#include <memory>
 
 namespace scoreline {
 namespace {
 
 constexpr int barSteps = 1000;
+/// Each new figure has the view laid out again, which takes longer than a quick batch.
+constexpr std::chrono::milliseconds figuresStand{200};
 
 } // namespace
 
@@ -35,9 +40,21 @@ Steering ProgressRow::begin()
     m_stop = std::stop_source();
     showProgress({});
     show();
-    return {.stop = m_stop.get_token(), .onProgress = [this](const Progress& progress) {
-                showProgress(progress);
-                emit advanced();
+    const auto announce = [this] {
+        if (!isHidden()) {
+            showProgress(m_progress);
+            emit advanced();
+        }
+    };
+    const auto due = std::make_shared<QTimer>();
+    due->setSingleShot(true);
+    due->callOnTimeout(this, announce);
+    return {.stop = m_stop.get_token(), .onProgress = [this, announce, due](const Progress& progress) {
+                if (std::exchange(m_progress, progress).done == 0) {
+                    announce();
+                } else if (!due->isActive()) {
+                    due->start(figuresStand);
+                }
             }};
 }
 

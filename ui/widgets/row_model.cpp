@@ -2,7 +2,19 @@
 
 #include "ui/widgets/controls.h"
 
+#include <algorithm>
+
 namespace scoreline {
+namespace {
+
+bool looksTheSame(const TableRow& one, const TableRow& other)
+{
+    return std::ranges::equal(one.cells, other.cells, [](const TableCell& cell, const TableCell& otherCell) {
+        return cell.text == otherCell.text && cell.colour == otherCell.colour;
+    });
+}
+
+} // namespace
 
 RowModel::RowModel(QList<TableColumn> columns, QObject* parent)
     : QAbstractTableModel(parent), m_columns(std::move(columns))
@@ -14,6 +26,7 @@ void RowModel::setRows(const QList<TableRow>& rows)
     // No reset, which would interrupt a click in progress.
     const int before = rowCount({});
     const int after = static_cast<int>(rows.size());
+    const bool isUnchanged = std::ranges::equal(rows, m_rows, looksTheSame);
     if (after > before) {
         beginInsertRows({}, before, after - 1);
         m_rows = rows;
@@ -25,7 +38,7 @@ void RowModel::setRows(const QList<TableRow>& rows)
     } else {
         m_rows = rows;
     }
-    if (after > 0) {
+    if (after > 0 && !isUnchanged) {
         emit dataChanged(index(0, 0), index(after - 1, columnCount({}) - 1));
     }
 }

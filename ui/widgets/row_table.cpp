@@ -31,9 +31,11 @@ public:
         const QRect textRect = option.rect.adjusted(10, 0, -10, 0);
         painter->setFont(option.font);
         painter->setPen(index.data(Qt::ForegroundRole).value<QColor>());
-        painter->drawText(
-            textRect, index.data(Qt::TextAlignmentRole).toInt(),
-            option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, textRect.width()));
+        // Names of keys and members mostly differ at their ends.
+        const QString text = index.data().toString();
+        const Qt::TextElideMode cut = text.contains(u' ') ? Qt::ElideRight : Qt::ElideMiddle;
+        painter->drawText(textRect, index.data(Qt::TextAlignmentRole).toInt(),
+                          option.fontMetrics.elidedText(text, cut, textRect.width()));
     }
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
@@ -190,7 +192,8 @@ bool RowTable::eventFilter(QObject* watched, QEvent* event)
         QCoreApplication::sendEvent(m_scrollBar, event);
         return true;
     }
-    if (event->type() == QEvent::Resize && watched == m_view->viewport()) {
+    if (event->type() == QEvent::Resize && watched == m_view->viewport() &&
+        dynamic_cast<QResizeEvent*>(event)->oldSize().height() / rowHeight != pageSize()) {
         emit pageWanted();
     }
     if (event->type() == QEvent::MouseButtonPress) {

@@ -1,0 +1,9 @@
+#pragma once
+
+class QWidget;
+
+namespace scoreline {
+
+void showAbout(QWidget* parent);
+
+} // namespace scoreline

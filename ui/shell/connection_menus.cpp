@@ -1,0 +1,118 @@
+#include "ui/shell/connection_menus.h"
+
+#include "models/core/bytes.h"
+#include "ui/access/rules_dialog.h"
+#include "ui/connect/profile_colours.h"
+#include "ui/shell/window_settings.h"
+#include "ui/widgets/controls.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+
+namespace scoreline {
+
+ConnectionMenus::ConnectionMenus(ConnectionManager& connections, QObject* parent)
+    : QObject(parent), m_connections(connections)
+{
+}
+
+void ConnectionMenus::addServers(QMenu& menu)
+{
+    addCheckedAction(menu, tr("Practice server"), m_connections.isPractice(),
+                     [this] { emit leavingWanted([this] { m_connections.openPractice(); }); });
+    for (const Profile& profile : savedProfiles()) {
+        addCheckedAction(menu, previewText(profile.name.toUtf8(), 60),
+                         profile.id == m_connections.profile().id, [this, profile] {
+                             emit leavingWanted([this, profile] { m_connections.openProfile(profile, {}); });
+                         });
+    }
+}
+
+void ConnectionMenus::addServersForNewWindow(QMenu& menu)
+{
+    menu.addAction(tr("Practice server"), this, [this] { emit newWindowWanted({}); });
+    for (const Profile& profile : savedProfiles()) {
+        menu.addAction(colourDot(profile.colour), withoutMnemonic(previewText(profile.name.toUtf8(), 60)),
+                       this, [this, profile] { emit newWindowWanted(profile); });
+    }
+}
+
+void ConnectionMenus::addUser(QMenu& menu)
+{
+    const Endpoint endpoint = m_connections.profile().endpoint;
+    menu.addAction(withoutMnemonic(tr("%1 at %2").arg(endpoint.userName(), endpoint.address())))
+        ->setEnabled(false);
+    menu.addAction(tr("Least ACL rules…"), this, [this] {
+        if (const Session* session = m_connections.session()) {
+            showLeastRules(qobject_cast<QWidget*>(parent()), session->client,
+                           session->client.policy().readOnly ? Use::Inspect : Use::Operate);
+        }
+    });
+    const PracticeServer* practice = m_connections.practiceServer();
+    if (practice == nullptr) {
+        menu.addAction(tr("Edit the connection…"), this, &ConnectionMenus::editConnectionWanted);
+        return;
+    }
+    for (const Login& login : {practice->appLogin(), practice->adminLogin()}) {
+        menu.addAction(tr("Copy the URL for %1, with its password").arg(login.endpoint.user), [login] {
+            QApplication::clipboard()->setText(
+                QStringLiteral("redis://%1:%2@%3")
+                    .arg(login.endpoint.user, QString::fromLatin1(login.password), login.endpoint.address()));
+        });
+    }
+}
+
+void ConnectionMenus::addModes(QMenu& menu)
+{
+    if (m_connections.profile().policy.isReplica) {
+        menu.addAction(tr("This server is a replica. Connect to its primary to write."))->setEnabled(false);
+        return;
+    }
+    for (const bool allowed : {false, true}) {
+        const auto choose = [this, allowed] {
+            if (m_connections.session() == nullptr) {
+                return;
+            }
+            if (const Result<Done> saved = m_connections.setWritesAllowed(allowed); !saved) {
+                emit warned(saved.error());
+            }
+        };
+        addCheckedAction(menu, allowed ? tr("Allow writes") : tr("Read-only"),
+                         allowed != m_connections.profile().policy.readOnly, choose);
+    }
+}
+
+void ConnectionMenus::addClocks(QMenu& menu)
+{
+    const Clock& clock = m_connections.session()->clock;
+    const bool isByHand = clock.source() == Clock::Source::Hand;
+    const auto release = [this] {
+        if (Session* session = m_connections.session()) {
+            session->clock.release();
+        }
+    };
+    addCheckedAction(
+        menu, clock.isTimeDenied() ? tr("Your clock (the server's needs +time)") : tr("The server's clock"),
+        !isByHand, release);
+    addCheckedAction(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
+}
+
+void ConnectionMenus::addZones(QMenu& menu)
+{
+    for (const Zone zone : {Zone::Utc, Zone::Local}) {
+        addCheckedAction(menu, zone == Zone::Utc ? tr("Show times in UTC") : tr("Show local times"),
+                         zone == displayZone(), [this, zone] {
+                             setDisplayZone(zone);
+                             WindowSettings().setZone(zone);
+                             emit zoneChanged();
+                         });
+    }
+}
+
+QList<Profile> ConnectionMenus::savedProfiles() const
+{
+    return m_connections.profiles().load().value_or(ProfileList()).profiles;
+}
+
+} // namespace scoreline

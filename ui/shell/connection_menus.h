@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/session/connection_manager.h"
+
+class QMenu;
+
+namespace scoreline {
+
+/// The menu entries about the connection, which the top bar and the menu bar share. Each function adds what
+/// holds now, so call it when the menu opens.
+class ConnectionMenus : public QObject {
+    Q_OBJECT
+
+public:
+    ConnectionMenus(ConnectionManager& connections, QObject* parent);
+
+    void addServers(QMenu& menu);
+    void addServersForNewWindow(QMenu& menu);
+    void addUser(QMenu& menu);
+    void addModes(QMenu& menu);
+    void addClocks(QMenu& menu);
+    void addZones(QMenu& menu);
+
+    [[nodiscard]] ConnectionManager& connections() const { return m_connections; }
+
+signals:
+    void editConnectionWanted();
+    /// A profile without an id stands for the practice server.
+    void newWindowWanted(const scoreline::Profile& profile);
+    /// `leave` opens the other connection, which stops the work on this one.
+    void leavingWanted(const std::function<void()>& leave);
+    void resetShopWanted();
+    void setClockWanted();
+    void zoneChanged();
+    void warned(const scoreline::Error& warning);
+
+private:
+    [[nodiscard]] QList<Profile> savedProfiles() const;
+
+    ConnectionManager& m_connections;
+};
+
+} // namespace scoreline

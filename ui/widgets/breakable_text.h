@@ -1,0 +1,11 @@
+#pragma once
+
+#include <QString>
+
+namespace scoreline {
+
+/// A label breaks lines only between words, and would cut off a long key. This lets it break after every
+/// `run` characters of a word, or before that at a separator.
+QString breakable(QString text, int run);
+
+} // namespace scoreline
