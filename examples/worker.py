@@ -13,6 +13,8 @@ from typing import Any
 import redis
 
 SCRIPTS = Path(__file__).resolve().parent.parent / "lua" / "jobs"
+# In the repository, this shared part goes in front of each script. The installed scripts already hold it.
+SHARED = (SCRIPTS / "queue.lua").read_text() if (SCRIPTS / "queue.lua").exists() else ""
 UNITS = {1: "s", 10**3: "ms", 10**6: "us", 10**9: "ns"}
 
 
@@ -26,7 +28,7 @@ class Queue:
         self.per_second = int(client.zscore(self.keys[5], "units_per_second") or 1000)
 
     def call(self, transition: str, *arguments: bytes | str | int) -> Any:
-        source = (SCRIPTS / "queue.lua").read_text() + (SCRIPTS / f"{transition}.lua").read_text()
+        source = SHARED + (SCRIPTS / f"{transition}.lua").read_text()
         use_server_time = ""
         script = self.client.register_script(source)
         return script(self.keys, [UNITS[self.per_second], use_server_time, *arguments])

@@ -66,8 +66,14 @@ Task<Outcome> listKeys(Invocation& call)
         putBytes(entry, "key", key);
         entries.append(entry);
     }
+    const bool isComplete = call.session.client.server().knowsAllPrimaries;
+    if (!isComplete) {
+        printProblem(
+            tr("These are the keys of only some of the cluster's nodes. Listing all of them takes the "
+               "ACL rule +cluster|slots."));
+    }
     co_return Outcome{
-        {{"keys", entries}},
+        {{"keys", entries}, {"complete", isComplete}},
         rows.isEmpty() ? tr("No sorted set was found.\n")
                        : tableText({tr(">Members"), tr("Unit"), tr("Role"), tr("Library"), tr("Key")}, rows)};
 }

@@ -35,6 +35,8 @@ struct Invocation {
 
     Session& session;
     Arguments arguments;
+    /// False if the session has only the default address.
+    bool isServerNamed = false;
 };
 
 struct CliCommand {
@@ -55,7 +57,10 @@ QList<CliCommand> sweepCommands();
 QList<CliCommand> reconcileCommands();
 QList<CliCommand> migrationCommands();
 QList<CliCommand> historyCommands();
+QList<CliCommand> doctorCommands();
+QList<CliCommand> capacityCommands();
 QList<CliCommand> exportCommands();
 QList<CliCommand> eventCommands();
+QList<CliCommand> labCommands();
 
 } // namespace scoreline

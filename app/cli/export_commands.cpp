@@ -5,8 +5,6 @@
 #include "models/core/time_parsing.h"
 #include "models/transfer/member_export.h"
 
-#include <QTimer>
-
 #include <cstdio>
 
 namespace scoreline {
@@ -46,28 +44,8 @@ Task<qint64> printMembers(Invocation& call)
 {
     const ExportRequest request = co_await requestOf(call);
     const ExportSink sink = printChunk;
-    const ExportProgress silent;
+    const Steering silent;
     co_return co_await exportMembers(call.session, request, sink, silent);
-}
-
-/// Ctrl+C drops the export, and with it the unfinished file.
-Task<qint64> saveMembers(Session& session, ExportRequest request, QString path)
-{
-    ProgressLine progress;
-    const Completion<qint64> ended;
-    const QObject context;
-    const std::stop_callback onStop(progress.stopToken(), [&] {
-        QTimer::singleShot(0, &context, [ended] {
-            ended.resolve(fail(ErrorKind::Stopped, tr("The export was stopped, and no file was written.")));
-        });
-    });
-    TaskSlot slot;
-    slot.start(exportToFile(session, request, path,
-                            [&](qint64 done, qint64 total) {
-                                progress.show({done, total});
-                            }),
-               [ended](const Result<qint64>& written) { ended.resolve(written); });
-    co_return co_await ended;
 }
 
 Task<Outcome> exportKey(Invocation& call)
@@ -83,7 +61,8 @@ Task<Outcome> exportKey(Invocation& call)
     }
     const QString path = call.arguments.text("--output");
     const ExportRequest request = co_await requestOf(call);
-    const qint64 written = co_await saveMembers(call.session, request, path);
+    ProgressLine progress;
+    const qint64 written = co_await exportToFile(call.session, request, path, progress.steering());
     const QString text = tr("Wrote %1 to %2.\n").arg(membersText(written), path);
     co_return Outcome{{{"exported", written}, {"output", path}},
                       request.facts.members > 0

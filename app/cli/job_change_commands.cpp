@@ -90,10 +90,12 @@ Task<Outcome> settings(Invocation& call)
         }
     }
     const KeyFacts queue = co_await call.openKey();
+    // Read first: a read that failed after the write would make a saved change look as if it had failed.
+    SettingValues values = co_await readQueueSettings(call.session, queue);
     if (!wanted.isEmpty()) {
         co_await configureQueue(call.session, queue, wanted, call.force());
+        values.insert(wanted);
     }
-    const SettingValues values = co_await readQueueSettings(call.session, queue);
     QJsonObject json;
     QList<QStringList> rows;
     for (const QueueSetting& setting : queueSettings()) {

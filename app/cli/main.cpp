@@ -1,31 +1,50 @@
+#include "app/cli/acl_command.h"
 #include "app/cli/cli_command.h"
+#include "app/cli/json_output.h"
 #include "app/cli/output.h"
+#include "app/cli/profile_commands.h"
+#include "app/options/address_options.h"
 #include "app/options/shared_options.h"
 #include "app/secrets/system_keychain.h"
 #include "models/core/waiting.h"
 
 #include <QCoreApplication>
-#include <QJsonDocument>
 
 namespace scoreline {
 namespace {
 
-Task<QByteArray> passwordFor(ConnectionChoice choice)
+Task<Login> loginFor(ConnectionChoice choice)
 {
-    if (choice.password || !choice.profile.hasPassword) {
-        co_return choice.password.value_or(QByteArray());
-    }
     SystemKeychain keychain;
     Passwords passwords(keychain);
-    const Result<QByteArray> saved = co_await attempt(passwords.find(choice.profile.id));
-    if (saved) {
-        co_return *saved;
+    for (const Secret secret : choice.profile.needs) {
+        if (choice.secrets.contains(secret)) {
+            continue;
+        }
+        const Result<QByteArray> saved = co_await attempt(passwords.find(choice.profile.id, secret));
+        if (!saved && !choice.standIns.contains(secret)) {
+            co_return fail(saved.error().kind, saved.error().cause,
+                           secret == Secret::Password
+                               ? tr("Give it with --askpass or in REDISCLI_AUTH.")
+                               : tr("Give the %1 in %2.").arg(secretName(secret), variableOf(secret)));
+        }
+        choice.secrets.insert(secret, saved.value_or(choice.standIns.value(secret)));
     }
-    if (qEnvironmentVariableIsSet("REDISCLI_AUTH")) {
-        co_return qgetenv("REDISCLI_AUTH");
+    Login login = loginWith(choice.profile.endpoint, choice.secrets);
+    login.timeout = choice.timeout;
+    co_return login;
+}
+
+/// Says where the secrets go that were not given and have no option.
+Error withSecretHints(Error error, const Login& login)
+{
+    for (const Secret secret : {Secret::SentinelPassword, Secret::KeyPassphrase}) {
+        if (error.kind == ErrorKind::LoginRefused && appliesTo(secret, login.endpoint) &&
+            secretsOf(login).value(secret).isEmpty()) {
+            error.remedy += u' ' + tr("A %1 goes in %2.").arg(secretName(secret), variableOf(secret));
+        }
     }
-    co_return fail(saved.error().kind, saved.error().cause,
-                   tr("Give it with --askpass or in REDISCLI_AUTH."));
+    return error;
 }
 
 Task<Outcome> execute(CliCommand command, Arguments arguments)
@@ -35,22 +54,14 @@ Task<Outcome> execute(CliCommand command, Arguments arguments)
     co_await applySettings(arguments, patterns);
 
     const ConnectionChoice choice = co_await chooseConnection(arguments);
-    const QByteArray password = co_await passwordFor(choice);
-    Session session({choice.profile.endpoint, password, choice.timeout}, choice.profile.policy, patterns);
-    Invocation invocation{session, arguments};
-    co_return co_await command.run(invocation);
-}
-
-/// Escapes what JSON allows raw but a terminal would act on.
-QString terminalSafe(const QString& json)
-{
-    QString safe;
-    for (const QChar character : json) {
-        const bool risky = character.unicode() >= 0x7F && (character.category() == QChar::Other_Control ||
-                                                           character.category() == QChar::Other_Format);
-        safe += risky ? QString::asprintf("\\u%04x", character.unicode()) : QString(character);
+    const Login login = co_await loginFor(choice);
+    Session session(login, choice.profile.policy, patterns);
+    Invocation invocation{session, arguments, choice.isExplicit};
+    const Result<Outcome> outcome = co_await attempt(command.run(invocation));
+    if (!outcome) {
+        co_return fail(withSecretHints(outcome.error(), login));
     }
-    return safe;
+    co_return *outcome;
 }
 
 int finish(const Result<Outcome>& result, bool asJson)
@@ -66,16 +77,19 @@ int finish(const Result<Outcome>& result, bool asJson)
         printProblem(message);
     }
     if (!outcome.outputIsData) {
-        print(asJson ? terminalSafe(QString::fromUtf8(QJsonDocument(outcome.json).toJson())) : outcome.text);
+        print(asJson ? jsonText(outcome.json) : outcome.text);
     }
     return static_cast<int>(outcome.status);
 }
 
 int run(std::span<char* const> words)
 {
-    const QList<CliCommand> commands = browseCommands() + editCommands() + windowCommands() + jobCommands() +
-                                       sweepCommands() + reconcileCommands() + migrationCommands() +
-                                       historyCommands() + exportCommands() + eventCommands();
+    QList<CliCommand> commands = browseCommands() + editCommands() + windowCommands() + jobCommands() +
+                                 sweepCommands() + reconcileCommands() + migrationCommands() +
+                                 historyCommands() + exportCommands() + eventCommands() + doctorCommands() +
+                                 capacityCommands() + labCommands();
+    commands += profileCommands();
+    commands += aclCommands();
     QList<Syntax> syntaxes;
     for (const CliCommand& command : commands) {
         syntaxes.append(command.syntax);

@@ -1,24 +1,21 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/output.h"
+#include "app/cli/pause.h"
 #include "app/cli/progress_line.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
-#include "models/core/waiting.h"
 #include "models/migration/backfill.h"
 #include "models/migration/combine.h"
 #include "models/migration/key_versions.h"
 #include "models/migration/swap.h"
 #include "models/reconcile/checked_write.h"
 
-#include <QDeadlineTimer>
 #include <QJsonArray>
 
 namespace scoreline {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr qsizetype shownRows = 20;
 
@@ -114,9 +111,8 @@ Task<QJsonArray> watchDrift(Invocation& call, Comparison keys, Duration interval
                       .arg(isoText(now), countText(drift.first.members), countText(drift.second.members),
                            summaryOf(drift)));
         }
-        for (const QDeadlineTimer next(interval);
-             samples.size() < count && !next.hasExpired() && !stop.stop_requested();) {
-            co_await sleepFor(20ms);
+        if (samples.size() < count) {
+            co_await waitOut(interval, stop);
         }
     }
     co_return samples;

@@ -140,7 +140,9 @@ Task<Outcome> reconcile(Invocation& call)
     const KeyFacts facts = co_await call.openKey();
     const IndexRecords records = co_await recordsOf(call, facts);
     ProgressLine progress;
-    const IndexSurvey survey = co_await surveyIndex(call.session, records, progress.steering());
+    const bool isMappedByHand = call.arguments.has("--record") || call.arguments.has("--record-hash");
+    const std::optional<Error> skipsRecords = isMappedByHand ? std::nullopt : whyListedElsewhere(facts);
+    const IndexSurvey survey = co_await surveyIndex(call.session, records, progress.steering(), skipsRecords);
     Outcome outcome = surveyOutcome(survey);
     if (!survey.ending.isComplete()) {
         co_return outcome;

@@ -1,21 +1,18 @@
 #include "app/cli/output.h"
+#include "app/cli/pause.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/retention_commands.h"
 #include "models/archive/archive_file.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
-#include "models/core/waiting.h"
 #include "models/history/sample_store.h"
 #include "models/retention/cadence.h"
 
-#include <QDeadlineTimer>
 #include <QJsonArray>
 
 namespace scoreline {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr qsizetype previewRows = 10;
 
@@ -143,16 +140,6 @@ Task<SweepReport> sweepAndMark(Session& session, SweepPlan plan, Force force, St
     const Mark mark = markOf(session, report);
     co_await markHistory(session, plan.facts.key, mark);
     co_return report;
-}
-
-/// False if the user asked to stop first.
-Task<bool> waitOut(Duration time, std::stop_token stop)
-{
-    const QDeadlineTimer end(time);
-    while (!stop.stop_requested() && !end.hasExpired()) {
-        co_await sleepFor(50ms);
-    }
-    co_return !stop.stop_requested();
 }
 
 Task<Outcome> sweepOnCadence(Invocation& call, SweepRequest request, SweepPlan agreed, Steering steering)

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/time_parsing.h"
+#include "models/labs/lab_file.h"
 #include "ui/shell/view_registry.h"
 #include "ui/shell/window_settings.h"
 
@@ -16,12 +17,18 @@ Failure notOneOf(const QString& text, const QString& choices)
                 tr("Use %1.").arg(choices));
 }
 
-Result<QString> parseView(const QString& name)
+QStringList viewNames()
 {
     QStringList names;
     for (const ViewKind& kind : viewKinds()) {
         names.append(kind.name);
     }
+    return names;
+}
+
+Result<QString> parseView(const QString& name)
+{
+    const QStringList names = viewNames();
     return names.contains(name) ? Result<QString>(name) : notOneOf(name, names.join(", "));
 }
 
@@ -53,7 +60,8 @@ Syntax windowSyntax()
 {
     const QList<Parameter> own = {
         {"KEY", {}, tr("The sorted set to open")},
-        {"--view", "NAME", tr("timeline, window, jobs, sweep, reconcile, migrate or history")},
+        {"--view", "NAME", viewNames().join(", ")},
+        {"--lab", "NAME", tr("Start a built-in lab, or a lab file that ends in .json")},
         {"--theme", "NAME", tr("light or dark, in place of the system's colours")},
         {"--size", "WxH", tr("The window's size, such as 1024x640")},
         {"--screenshot", "FILE.png", tr("Save the window once it has settled, and exit")}};
@@ -70,6 +78,7 @@ Result<Launch> readLaunch(const Arguments& arguments)
     Launch launch{.restrictions = restrictionsIn(arguments)};
     std::optional<QString> view;
     for (const Result<Done>& read : {readInto(view, arguments.parsed("--view", parseView)),
+                                     readInto(launch.lab, arguments.parsed("--lab", findLab)),
                                      readInto(launch.theme, arguments.parsed("--theme", parseTheme)),
                                      readInto(launch.size, arguments.parsed("--size", parseSize)),
                                      readInto(launch.handSetting, arguments.parsed("--now", parseMoment))}) {
@@ -94,7 +103,8 @@ Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connecti
     if (launch.connection.isExplicit) {
         Profile profile = launch.connection.profile;
         profile.policy.readOnly = profile.policy.readOnly || profile.id.isEmpty();
-        overrides.password = launch.connection.password;
+        overrides.secrets = launch.connection.secrets;
+        overrides.standIns = launch.connection.standIns;
         connections.openProfile(profile, overrides);
         return Done{};
     }

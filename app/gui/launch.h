@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/options/shared_options.h"
+#include "models/labs/lab.h"
 #include "models/session/connection_manager.h"
 #include "ui/theme/theme.h"
 
@@ -14,6 +15,7 @@ struct Launch {
     std::optional<Moment> handSetting;
     std::optional<QByteArray> key;
     QString view;
+    std::optional<Lab> lab;
     std::optional<ThemeChoice> theme;
     std::optional<QString> screenshot;
     std::optional<QSize> size;

@@ -5,12 +5,12 @@
 #include "models/core/platform.h"
 #include "models/core/waiting.h"
 #include "models/store/locations.h"
-#include "ui/shell/main_window.h"
+#include "models/store/translation.h"
+#include "ui/shell/window_set.h"
 #include "ui/shell/window_settings.h"
 
 #include <QApplication>
 #include <QDeadlineTimer>
-#include <QScreen>
 
 #include <cstdio>
 
@@ -41,23 +41,48 @@ Task<Done> saveScreenshot(MainWindow& window, QString path, std::chrono::millise
     co_return Done{};
 }
 
+/// The next start opens the connection that was opened last, in the place of the window that was closed last.
+void rememberForNextStart(WindowSet& windows)
+{
+    const auto follow = [](WindowSet::Member& member) {
+        const ConnectionManager& connections = member.connections;
+        QObject::connect(&connections, &ConnectionManager::sessionStarted, &member.window, [&connections] {
+            // Losing this only means starting elsewhere next time.
+            if (connections.isPractice() || !connections.profile().id.isEmpty()) {
+                static_cast<void>(connections.profiles().setLastUsed(connections.profile().id));
+            }
+        });
+    };
+    QObject::connect(&windows, &WindowSet::added, &windows, follow);
+    QObject::connect(&windows, &WindowSet::closed, &windows,
+                     [](const MainWindow& window) { WindowSettings().setState(window.state()); });
+}
+
 int showWindow(const Launch& launch, PatternBook& patterns)
 {
     applyTheme(launch.theme.value_or(WindowSettings().theme()));
     setDisplayZone(WindowSettings().zone());
     SystemKeychain keychain;
-    ConnectionManager connections(patterns, keychain);
-    MainWindow window(connections);
+    WindowSet windows(patterns, Passwords(keychain));
+    if (!launch.screenshot) {
+        rememberForNextStart(windows);
+    }
+    auto& [connections, window] = windows.add();
+    if (!launch.screenshot) {
+        window.resume(WindowSettings().state());
+    }
     if (launch.size) {
+        window.setWindowState(Qt::WindowNoState);
         window.resize(*launch.size);
-    } else if (!launch.screenshot && !window.restoreGeometry(WindowSettings().geometry())) {
-        window.resize(window.size().boundedTo(window.screen()->availableSize() * 0.92));
     }
     window.openWith(launch.key, launch.view);
     for (const Result<Done>& step : {patterns.loadChoices(), connectAsLaunched(launch, connections)}) {
         if (!step) {
             window.warn(step.error());
         }
+    }
+    if (launch.lab) {
+        window.openLab(*launch.lab);
     }
     window.show();
     if (launch.screenshot) {
@@ -66,15 +91,11 @@ int showWindow(const Launch& launch, PatternBook& patterns)
         return saved ? 0 : report(saved.error());
     }
 
-    QObject::connect(&connections, &ConnectionManager::sessionStarted, &window, [&connections] {
-        // Losing this only means starting elsewhere next time.
-        if (connections.isPractice() || !connections.profile().id.isEmpty()) {
-            static_cast<void>(connections.profiles().setLastUsed(connections.profile().id));
-        }
-    });
-    onInterrupt(&window, [] { QCoreApplication::exit(); });
+    onInterrupt(&windows, [] { QCoreApplication::exit(); });
     const int status = QApplication::exec();
-    WindowSettings().setGeometry(window.saveGeometry());
+    if (!windows.members().empty()) {
+        WindowSettings().setState(windows.members().front().window.state());
+    }
     return status;
 }
 
@@ -98,9 +119,11 @@ int run(std::span<char*> words)
         }
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
+    QGuiApplication::setDesktopFileName("scoreline");
     // Qt sees only the program's name, so that it takes none of our arguments for its own.
     int nameOnly = 1;
     const QApplication application(nameOnly, words.data());
+    const Translation translation;
     PatternBook patterns(settingsPath("patterns.json"));
     if (const Result<Done> applied = applySettings(line->arguments, patterns); !applied) {
         return report(applied.error());

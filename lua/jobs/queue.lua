@@ -23,6 +23,7 @@ do
     local LAYOUT = 1
     local PER_SECOND = { s = 1, ms = 1e3, us = 1e6, ns = 1e9, plain = 0 }
     local LEAST_TRIMMED = 100
+    local ANSWERS_OF_NO_KEY = { zcard = 0, zrem = 0, zscore = false, zrange = {} }
     local settings, perSecond = {}, PER_SECOND[ARGV[1]]
 
     -- tostring and cjson keep only 14 digits.
@@ -58,6 +59,10 @@ do
     function queue.call(command, ...)
         local reply = redis.pcall(command, ...)
         if type(reply) == 'table' and reply.err then
+            -- While a cluster moves the slot, a lane that this script has emptied cannot even be asked about.
+            if reply.err:find('non local key', 1, true) and ANSWERS_OF_NO_KEY[command] ~= nil then
+                return ANSWERS_OF_NO_KEY[command]
+            end
             local denied = reply.err:find("can't run this command", 1, true)
             error(denied and "NOPERM no permissions to run the '" .. command .. "' command" or reply.err, 0)
         end

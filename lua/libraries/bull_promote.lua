@@ -34,5 +34,7 @@ end
 library.plan('hash', 'HSET', record, 'delay', '0')
 library.move()
 -- Only listeners need this. Workers sleep on the list.
-redis.pcall('PUBLISH', ARGV[5], id)
+if not redis.acl_check_cmd or select(2, pcall(redis.acl_check_cmd, 'PUBLISH', ARGV[5], id)) then
+    redis.pcall('PUBLISH', ARGV[5], id)
+end
 return 1

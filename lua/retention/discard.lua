@@ -28,6 +28,15 @@ local function isAsArchived()
     return (left < 0) == (ttl < 0) and math.abs(left - ttl) <= TTL_TOLERANCE
 end
 
+-- While a cluster moves the slot, a key that is gone cannot even be asked about.
+local function isStillThere()
+    local isAnswered, answer = pcall(record.exists)
+    if not isAnswered and not tostring(answer):find('non local key', 1, true) then
+        error(answer, 0)
+    end
+    return isAnswered and answer
+end
+
 local current = record.index and tonumber(record.call('zscore', record.index, member))
 if record.index and current ~= score then
     return current and 'moved' or 'removed'
@@ -50,7 +59,7 @@ if exists and record.field then
 elseif exists then
     record.call('unlink', record.key)
 end
-if exists and record.exists() then
+if exists and isStillThere() then
     return 'changed'
 end
 if record.index then

@@ -4,7 +4,8 @@
 -- Reply    the type, its values, a fingerprint, the record's TTL and its key's TTL (milliseconds or -1); or
 --          "none"; "large" and about how many bytes; "other" and the type; "denied" and the command
 -- ACL      +pttl. For a key +type, and by its type +get, +hscan, +lrange, +sscan or +zrange. For a field +hget.
---          If allowed, it also uses MEMORY USAGE, HSTRLEN and HPTTL
+--          Where fields can expire, a hash or a field takes +hpttl.
+--          If allowed, it also uses MEMORY USAGE and HSTRLEN
 -- luacheck: read globals record
 
 local mostBytes = tonumber(ARGV[3])
@@ -15,6 +16,9 @@ end
 local kind, values = record.read(mostBytes)
 if not record.WIDTH[kind] then
     return { kind, values }
+end
+if record.hidesExpiry(kind) then
+    return { 'denied', 'hpttl' }
 end
 local ttl = record.ttl()
 return { kind, values, record.fingerprint(kind, values), ttl,

@@ -33,8 +33,12 @@ do
         return reply
     end
 
-    -- Nil if the command is refused.
+    -- Nil if the command is refused. Asking first, where the server tells, keeps that out of the ACL log.
     local function try(...)
+        local isKnown, isAllowed = pcall(redis.acl_check_cmd, ...)
+        if isKnown and not isAllowed then
+            return nil
+        end
         local reply = redis.pcall(...)
         if type(reply) ~= 'table' or not reply.err then
             return reply
@@ -62,6 +66,12 @@ do
     local function ttlOfField(field)
         local ttls = fieldsExpire and try('hpttl', record.key, 'fields', 1, field)
         return ttls and ttls[1] or -1
+    end
+
+    -- An archive would otherwise hold such a record as if no field of it expired.
+    function record.hidesExpiry(kind)
+        return fieldsExpire and (kind == 'hash' or kind == 'field') and
+            select(2, pcall(redis.acl_check_cmd, 'hpttl', record.key, 'fields', 1, '')) == false
     end
 
     local function readField(mostBytes)

@@ -76,9 +76,13 @@ elseif place == 'fields' then
     deleted = call('hdel', KEYS[2], unpack(records))
 end
 
--- A full count proves that every record is gone. Otherwise each is looked for.
+-- A full count proves that every record is gone. Otherwise each is looked for. While a cluster moves the slot,
+-- a key that is gone cannot even be asked about.
 for number = (place == 'none' or deleted == taken) and 0 or taken, 1, -1 do
-    if exists(records[number]) then
+    local isAnswered, answer = pcall(exists, records[number])
+    if not isAnswered and not tostring(answer):find('non local key', 1, true) then
+        error(answer, 0)
+    elseif isAnswered and answer then
         table.remove(members, number)
     end
 end

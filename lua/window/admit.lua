@@ -7,7 +7,8 @@
 -- ARGV[3]  request id; one that is already in the window is admitted again and counts once
 -- ARGV[4]  optional unit: s, ms, us, ns or plain. Default: that of the newest score, or ms for a new key
 -- ARGV[5]  optional now, as a score. Default: the server's TIME
--- ARGV[6]  optional: unlink, to free a long backlog in the background. Default: at most 1,000 are pruned in a call
+-- ARGV[6]  optional: unlink, to free a long backlog in the background. Default: at most 1,000 go in a call.
+--          Not for a cluster, which does not let a script rebuild a key while its slot moves
 -- Reply    allowed (1 or 0), used, remaining, retry after (text, in the unit of W; 0 if a slot is free),
 --          pruned, now (text), repeated (1 or 0)
 -- ACL      +zadd +zcount +zrange +zrem +zscore +pexpire, and +time unless now is given. ARGV[6] has no effect
@@ -99,7 +100,12 @@ if #stale > 0 and not dropped then
 end
 
 -- 2. Count
-local used = redis.call('ZCOUNT', key, '(' .. startText, nowText)
+local used = redis.pcall('ZCOUNT', key, '(' .. startText, nowText)
+if type(used) == 'table' then
+    -- Pruning emptied the key while a cluster moves its slot. Its next request belongs on the other node.
+    return used.err:find('non local key', 1, true)
+        and redis.error_reply('TRYAGAIN Multiple keys request during rehashing of slot') or used
+end
 
 -- 3. Decide
 local known = tonumber(redis.call('ZSCORE', key, id))

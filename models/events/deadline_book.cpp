@@ -1,5 +1,7 @@
 #include "models/events/deadline_book.h"
 
+#include "models/access/permissions.h"
+
 namespace scoreline {
 
 using namespace std::chrono_literals;
@@ -28,7 +30,7 @@ Task<QList<QByteArray>> recordsNearNow(Session& session, KeyFacts facts)
     const QList<Command> reads{
         Command("ZRANGE", facts.key, now, "+inf", "BYSCORE", "LIMIT", 0, membersAhead),
         Command("ZRANGE", facts.key, now, "-inf", "BYSCORE", "REV", "LIMIT", 0, membersBehind)};
-    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
     for (const Result<Reply>& reply : replies) {
         for (qsizetype index = 0; reply && index < reply->size(); ++index) {
             const std::optional<RecordPlace> place = facts.recordOf(reply->at(index).bytes);
@@ -56,7 +58,7 @@ Task<Done> DeadlineBook::refresh(Session& session, std::optional<KeyFacts> watch
         reads.append(Command("PTTL", key));
     }
     const Instant asked = localNow();
-    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
     const Instant read = asked + (localNow() - asked) / 2;
     for (qsizetype index = 0; index < keys.size(); ++index) {
         const Result<Reply>& ttl = replies[index];

@@ -1,5 +1,7 @@
 #include "models/events/expiry_feed.h"
 
+#include "models/access/permissions.h"
+
 namespace scoreline {
 
 using namespace std::chrono_literals;
@@ -15,15 +17,34 @@ bool isPassing(const Error& error)
     return error.kind == ErrorKind::Unreachable;
 }
 
+/// A subscriber is silent, so only a question shows that its connection has died. A refusal is an answer.
+/// It cannot ask for a cluster's nodes either, so `session` does, and a new primary is subscribed to.
+Task<Done> checkListener(Session& listener, Session& session)
+{
+    co_await permissionsOf(listener).lookAtEveryPrimary(Command("PING"));
+    if (listener.client.server().isCluster) {
+        co_await session.client.checkHealth();
+        const ServerIdentity& current = session.client.server();
+        if (current.knowsAllPrimaries && current.primaries != listener.client.server().primaries) {
+            co_return fail(ErrorKind::Conflict, tr("The cluster's primaries have changed."));
+        }
+    }
+    co_return Done{};
+}
+
 } // namespace
 
 ExpiryFeed::ExpiryFeed(Session& session)
-    : m_session(session),
-      // A subscriber is silent, so only a question shows that its connection has died. A refusal is an
-      // answer.
-      m_heartbeat(
-          1s, [this] { return m_listener->client.call(Command("PING")); },
-          [this](const Result<Reply>&) { m_heardAt = localNow(); }),
+    : m_session(session), m_heartbeat(
+                              1s, [this] { return checkListener(*m_listener, m_session); },
+                              [this](const Result<Done>& outcome) {
+                                  if (!outcome && outcome.error().kind == ErrorKind::Conflict) {
+                                      m_heardAt = m_checkedAt;
+                                      lose(Error(ErrorKind::Unreachable, outcome.error().cause));
+                                  } else {
+                                      m_heardAt = m_checkedAt = localNow();
+                                  }
+                              }),
       m_flagWatch(
           2s, [this] { return readNotifyFlags(m_session); },
           [this](const NotifyFlags& flags) { takeFlags(flags); }),
@@ -57,6 +78,16 @@ void ExpiryFeed::stop()
 {
     m_heardAt = localNow();
     leave(State::Stopped, Error(ErrorKind::Stopped, tr("Listening was stopped.")));
+}
+
+void ExpiryFeed::setQuiet(bool quiet)
+{
+    m_isQuiet = quiet;
+    if (quiet) {
+        // A TTL that is renewed unseen would make its event look late.
+        m_deadlines.clear();
+    }
+    steerPollers();
 }
 
 Task<QByteArray> ExpiryFeed::enable()
@@ -131,14 +162,20 @@ void ExpiryFeed::beginListening(const Subscription& subscription)
     m_subscription = subscription;
     m_problem.reset();
     m_retryDelay = 0ms;
-    m_heardAt = localNow();
+    m_heardAt = m_checkedAt = localNow();
     if (missingFlags().isEmpty()) {
         closeGap();
     }
-    m_heartbeat.setActive(true);
-    m_flagWatch.setActive(m_flags.has_value());
-    m_deadlineWatch.setActive(!m_deadlineProblem && missingFlags().isEmpty());
+    steerPollers();
     emit changed();
+}
+
+void ExpiryFeed::steerPollers()
+{
+    const bool asks = m_state == State::Listening && !m_isQuiet;
+    m_heartbeat.setActive(asks);
+    m_flagWatch.setActive(asks && m_flags.has_value());
+    m_deadlineWatch.setActive(asks && !m_deadlineProblem && missingFlags().isEmpty());
 }
 
 void ExpiryFeed::leave(State state, const Error& reason)
@@ -149,9 +186,7 @@ void ExpiryFeed::leave(State state, const Error& reason)
         state == State::Disconnected || state == State::Refused ? std::optional(reason) : std::nullopt;
     m_retry.stop();
     m_subscribing.cancel();
-    for (Poller* poller : {&m_heartbeat, &m_flagWatch, &m_deadlineWatch}) {
-        poller->setActive(false);
-    }
+    steerPollers();
     if (m_listener) {
         // This may be running inside one of the listener's signals, so it goes a moment later.
         m_listener->client.disconnect(this);
@@ -201,7 +236,6 @@ void ExpiryFeed::takeFlags(const NotifyFlags& flags)
     }
     const bool wasOn = missingFlags().isEmpty();
     m_flags = flags;
-    m_flagWatch.setActive(m_flags.has_value());
     if (missingFlags().isEmpty()) {
         beginListening(m_subscription);
         return;

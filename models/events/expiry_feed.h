@@ -28,6 +28,9 @@ public:
     void stop();
     /// The key whose TTL, and whose records' TTLs, tell how late their events come.
     void watch(const std::optional<KeyFacts>& facts) { m_watched = facts; }
+    /// A quiet feed goes on listening but asks nothing, so it measures no lateness, and learns only
+    /// afterwards of a connection that died silently.
+    void setQuiet(bool quiet);
     /// Adds the missing flags on the server, and gives them.
     Task<QByteArray> enable();
     /// Writes a small key that expires in a few seconds, to see its event.
@@ -59,6 +62,7 @@ private:
     void connectAnew(Origin origin);
     Task<Subscription> subscribe();
     void beginListening(const Subscription& subscription);
+    void steerPollers();
     void leave(State state, const Error& reason);
     void lose(const Error& reason);
     void hear(const QByteArray& channel, const QByteArray& message);
@@ -76,6 +80,9 @@ private:
     ExpiryDecoder m_decoder;
     /// The last sign that the connection worked.
     Instant m_heardAt;
+    /// When it was last known to be subscribed to every primary.
+    Instant m_checkedAt;
+    bool m_isQuiet = false;
     bool m_hasHeardEvent = false;
     qint64 m_outsideScope = 0;
     EventLog m_log;

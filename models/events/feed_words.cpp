@@ -90,8 +90,9 @@ QString channelWords(const ExpiryFeed& feed, const Client& client)
                             "pattern. They are dropped: %1 so far.")
                              .arg(countText(feed.droppedOutsideScope())));
     }
-    if (client.server().isCluster) {
-        sentences.append(tr("On a cluster, only this node's keys are heard."));
+    if (!client.server().knowsAllPrimaries) {
+        sentences.append(
+            tr("Only one node of the cluster is heard. All of them take the ACL rule +cluster|slots."));
     }
     return sentences.join(u' ');
 }

@@ -1,5 +1,7 @@
 #include "models/events/subscription.h"
 
+#include "models/access/least_rules.h"
+#include "models/access/permissions.h"
 #include "models/core/bytes.h"
 #include "models/core/glob.h"
 
@@ -17,7 +19,9 @@ QList<QByteArray> namesOf(ExpiryChannel channel, const Client& client)
     QList<QByteArray> patterns;
     for (const QByteArray& glob :
          client.policy().scope.isEmpty() ? QList<QByteArray>{"*"} : client.policy().scope) {
-        if (const QByteArray pattern = "__keyspace@" + database + "__:" + glob; !patterns.contains(pattern)) {
+        // An ACL must hold the very same pattern. What it covers beyond the scope is dropped on arrival.
+        if (const QByteArray pattern = "__keyspace@" + database + "__:" + globForAcl(glob);
+            !patterns.contains(pattern)) {
             patterns.append(pattern);
         }
     }
@@ -40,27 +44,73 @@ Task<QStringList> ask(Session& listener, ExpiryChannel channel, QList<QByteArray
 {
     const char* command = channel == ExpiryChannel::Keyspace ? "PSUBSCRIBE" : "SUBSCRIBE";
     const QList<QByteArray> names = namesOf(channel, listener.client);
-    // One name for each command, because each name has a reply of its own.
-    QList<Command> commands;
-    for (const QByteArray& name : names) {
-        commands.append(Command(command, name));
-    }
-    const QList<Result<Reply>> replies = co_await listener.client.callEach(commands);
     QStringList rules;
-    for (qsizetype index = 0; index < names.size(); ++index) {
-        if (replies[index]) {
-            granted->append(names[index]);
+    // One name for each command, because each name has a reply of its own.
+    for (const QByteArray& name : names) {
+        const QList<NodeReply> replies = co_await listener.client.callEveryPrimary(Command(command, name));
+        const auto refusal = std::find_if(replies.begin(), replies.end(),
+                                          [](const NodeReply& reply) { return !reply.outcome; });
+        if (refusal == replies.end()) {
+            granted->append(name);
             continue;
         }
-        if (!replies[index].error().isForbidden()) {
-            co_return fail(replies[index].error());
+        const Error& error = refusal->outcome.error();
+        if (!error.isForbidden()) {
+            co_return fail(error);
         }
-        if (replies[index].error().kind == ErrorKind::CommandDenied && rules.isEmpty()) {
+        if (error.kind == ErrorKind::CommandDenied && rules.isEmpty()) {
             rules.append(u'+' + QString(command).toLower());
         }
-        rules.append(u'&' + displayText(names[index]));
+        rules.append(u'&' + displayText(name));
     }
     co_return rules;
+}
+
+struct NodeFlags {
+    NodeAddress node;
+    QByteArray flags;
+};
+
+Task<QList<NodeFlags>> flagsByNode(Session& session)
+{
+    const QList<NodeReply> replies =
+        co_await permissionsOf(session).lookAtEveryPrimary(Command("CONFIG", "GET", flagsSetting));
+    QList<NodeFlags> found;
+    for (const NodeReply& reply : replies) {
+        const Reply settings = co_await reply.outcome;
+        if (settings.field(flagsSetting).isNil()) {
+            co_return fail(ErrorKind::ServerRefused, tr("The server does not show %1.").arg(flagsSetting));
+        }
+        found.append({reply.node, settings.field(flagsSetting).bytes});
+    }
+    co_return found;
+}
+
+/// The flags that every node has.
+QByteArray commonFlags(const QList<NodeFlags>& nodes)
+{
+    QByteArray common = nodes.first().flags;
+    for (const NodeFlags& node : nodes) {
+        // A stands for most kinds of event, x among them.
+        if (common.contains('A') && !node.flags.contains('A')) {
+            common.replace('A', 'x');
+        }
+        common.removeIf([&](char flag) {
+            return !node.flags.contains(flag) && (flag != 'x' || !node.flags.contains('A'));
+        });
+    }
+    return common;
+}
+
+/// A name that leads a command to this node. Some number below this limit falls in every slot.
+QByteArray keyOn(const NodeAddress& node, const Client& client)
+{
+    constexpr int enoughForEverySlot = 110'000;
+    int number = 0;
+    while (number < enoughForEverySlot && client.nodeOf(QByteArray::number(number)).value_or(node) != node) {
+        ++number;
+    }
+    return QByteArray::number(number);
 }
 
 } // namespace
@@ -80,22 +130,20 @@ QByteArray flagsMissingFor(ExpiryChannel channel, const QByteArray& flags)
 
 Task<QByteArray> readNotifyFlags(Session& session)
 {
-    const Reply reply = co_await session.client.call(Command("CONFIG", "GET", flagsSetting));
-    if (reply.field(flagsSetting).isNil()) {
-        co_return fail(ErrorKind::ServerRefused, tr("The server does not show %1.").arg(flagsSetting));
-    }
-    co_return reply.field(flagsSetting).bytes;
+    co_return commonFlags(co_await flagsByNode(session));
 }
 
 Task<QByteArray> addMissingFlags(Session& session, ExpiryChannel channel)
 {
-    const QByteArray flags = co_await readNotifyFlags(session);
-    const QByteArray missing = flagsMissingFor(channel, flags);
-    if (!missing.isEmpty()) {
-        const QByteArray all = flags + missing;
-        co_await session.client.call(Command("CONFIG", "SET", flagsSetting, all));
+    const QList<NodeFlags> nodes = co_await flagsByNode(session);
+    QList<Command> changes;
+    for (const auto& [node, flags] : nodes) {
+        if (const QByteArray all = flags + flagsMissingFor(channel, flags); all != flags) {
+            changes.append(Command("CONFIG", "SET", flagsSetting, all).near(keyOn(node, session.client)));
+        }
     }
-    co_return missing;
+    co_await session.client.callAll(changes);
+    co_return flagsMissingFor(channel, commonFlags(nodes));
 }
 
 bool Subscription::hears(ExpiryChannel channel) const

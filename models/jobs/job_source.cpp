@@ -1,5 +1,7 @@
 #include "models/jobs/job_source.h"
 
+#include "models/access/permissions.h"
+
 #include <cmath>
 
 namespace scoreline {
@@ -84,7 +86,7 @@ Task<std::optional<qint64>> JobSource::countFinished(QList<qsizetype> finishedLa
                               exclusiveBound(scoreOf(lane, m_countedUpTo.value_or(upTo))),
                               scoreOf(lane, upTo)));
     }
-    const QList<Result<Reply>> replies = co_await m_session.client.callEach(counts);
+    const QList<Result<Reply>> replies = co_await permissionsOf(m_session).lookEach(counts);
     for (const Result<Reply>& reply : replies) {
         if (!reply) {
             co_return std::optional<qint64>();

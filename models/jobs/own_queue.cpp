@@ -1,5 +1,6 @@
 #include "models/jobs/own_queue.h"
 
+#include "models/access/permissions.h"
 #include "models/jobs/job_explanation.h"
 
 namespace scoreline {
@@ -34,7 +35,7 @@ Task<QueueStatus> OwnQueue::readStatus()
     reads << Command("ZCOUNT", m_keys.scheduled, "-inf", upTo)
           << Command("ZCOUNT", m_keys.leases, "-inf", upTo)
           << Command("ZRANGE", m_keys.scheduled, 0, 0, "WITHSCORES");
-    const QList<Reply> replies = co_await session().client.callAll(reads);
+    const QList<Reply> replies = co_await permissionsOf(session()).lookAll(reads);
 
     for (qsizetype lane = 0; lane < lanes().size(); ++lane) {
         status.laneSizes.append(replies[lane].integer);
@@ -60,7 +61,7 @@ Task<JobPage> OwnQueue::readJobs(qsizetype lane, PageRequest request)
     for (const MemberRow& row : members.rows) {
         read.add(QByteArray("job:" + row.member.name));
     }
-    const Reply records = co_await session().client.call(read);
+    const Reply records = co_await permissionsOf(session()).look(read);
     for (const MemberRow& row : members.rows) {
         Job job{.id = row.member.name, .state = lanes()[lane].state, .lane = lane, .time = row.member.score};
         if (const std::optional<JobRecord> record =
@@ -83,7 +84,7 @@ Task<Job> OwnQueue::readJob(QByteArray id)
     for (const JobState state : order) {
         reads.append(Command("ZSCORE", m_keys.laneOf(state), id));
     }
-    const QList<Result<Reply>> replies = co_await session().client.callEach(reads);
+    const QList<Result<Reply>> replies = co_await permissionsOf(session()).lookEach(reads);
 
     Job job{.id = id};
     for (qsizetype index = 0; index < order.size() && !job.lane; ++index) {

@@ -11,12 +11,14 @@ constexpr int restPerScan = 30;
 } // namespace
 
 KeyCatalog::KeyCatalog(Session& session)
-    : m_session(session),
-      m_counter(
-          1s, [this] { return count(); }, [this](const Result<Done>&) { emit countsChanged(); })
+    : m_session(session), m_counter(
+                              1s, [this] { return count(); }, [](const Result<Done>&) {})
 {
     m_nextScan.setSingleShot(true);
-    m_nextScan.callOnTimeout(this, [this] { rescan(Origin::Routine); });
+    m_nextScan.callOnTimeout(this, [this] {
+        m_scanIsOwed = true;
+        scanIfOwed();
+    });
     m_announcement.setSingleShot(true);
     m_announcement.callOnTimeout(this, &KeyCatalog::keysChanged);
     connect(&session.client, &Client::stateChanged, this, [this] {
@@ -24,12 +26,16 @@ KeyCatalog::KeyCatalog(Session& session)
             m_nextScan.start(0);
         }
     });
+    // A key is listed with its role.
+    connect(&session.patterns, &PatternBook::changed, this, &KeyCatalog::countsChanged);
     m_counter.setActive(true);
 }
 
 void KeyCatalog::rescan(Origin origin)
 {
     m_nextScan.stop();
+    m_scanIsOwed = false;
+    m_counter.hurry();
     m_scanTime.start();
     m_scan.start(
         scan(), [this](const Result<Done>& outcome) { finishScan(outcome); }, origin);
@@ -51,6 +57,21 @@ void KeyCatalog::setKeysInSight(const QList<QByteArray>& keys)
     }
 }
 
+void KeyCatalog::setPaused(bool paused)
+{
+    if (std::exchange(m_isPaused, paused) != paused) {
+        m_counter.setPaused(paused);
+        scanIfOwed();
+    }
+}
+
+void KeyCatalog::scanIfOwed()
+{
+    if (m_scanIsOwed && !m_isPaused) {
+        rescan(Origin::Routine);
+    }
+}
+
 Task<Done> KeyCatalog::scan()
 {
     ++m_scanNumber;
@@ -59,7 +80,7 @@ Task<Done> KeyCatalog::scan()
     while (!walk.isFinished() && seen < mostKeys) {
         const QList<FoundKey> found = co_await walk.step();
         for (const FoundKey& key : found) {
-            if (!m_entries.contains(key.key)) {
+            if (!m_entries.contains(key.key) || (key.isQueue && !m_entries[key.key].isQueue)) {
                 announceSoon();
             }
             CatalogEntry& entry = m_entries[key.key];
@@ -76,11 +97,16 @@ Task<Done> KeyCatalog::count()
     QList<QByteArray> keys = m_inSight;
     keys.removeIf([this](const QByteArray& key) { return m_entries.value(key).isForbidden; });
     const QList<Result<qint64>> counts = co_await countMembers(m_session, keys);
+    bool hasNews = false;
     for (qsizetype index = 0; index < keys.size(); ++index) {
         if (const auto entry = m_entries.find(keys[index]); entry != m_entries.end()) {
-            entry->members = valueOf(counts[index]);
+            const std::optional<qint64> before = std::exchange(entry->members, valueOf(counts[index]));
             entry->isForbidden = !counts[index] && counts[index].error().isForbidden();
+            hasNews = hasNews || entry->members != before || entry->isForbidden;
         }
+    }
+    if (hasNews) {
+        emit countsChanged();
     }
     co_return Done{};
 }

@@ -29,12 +29,15 @@ public:
     /// Lists a key that is known to exist, without waiting for a scan, which may also be denied.
     void add(const QByteArray& key);
     void setKeysInSight(const QList<QByteArray>& keys);
+    /// While paused, it scans and counts only when it is asked to.
+    void setPaused(bool paused);
 
     [[nodiscard]] const QMap<QByteArray, CatalogEntry>& entries() const { return m_entries; }
     /// True until the first scan has ended.
     [[nodiscard]] bool isLoading() const { return m_loading; }
     [[nodiscard]] bool isScanning() const { return m_loading || m_scan.isBusy(); }
     [[nodiscard]] bool isCounting() const { return m_counter.isBehind(); }
+    [[nodiscard]] bool isPaused() const { return m_isPaused; }
     /// True if the scan stopped at mostKeys.
     [[nodiscard]] bool isFull() const { return m_entries.size() >= mostKeys; }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
@@ -44,6 +47,7 @@ signals:
     void countsChanged();
 
 private:
+    void scanIfOwed();
     Task<Done> scan();
     Task<Done> count();
     void finishScan(const Result<Done>& outcome);
@@ -55,6 +59,8 @@ private:
     std::optional<Error> m_problem;
     qint64 m_scanNumber = 0;
     bool m_loading = true;
+    bool m_isPaused = false;
+    bool m_scanIsOwed = false;
     QElapsedTimer m_scanTime;
     QTimer m_nextScan;
     QTimer m_announcement;

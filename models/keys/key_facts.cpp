@@ -1,5 +1,6 @@
 #include "models/keys/key_facts.h"
 
+#include "models/access/permissions.h"
 #include "models/core/bytes.h"
 #include "models/jobs/queue_layout.h"
 #include "models/patterns/library_forms.h"
@@ -158,11 +159,20 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
 
 Task<Error> nameActualType(Session& session, QByteArray key, Error wrongType)
 {
-    const Result<Reply> type = co_await attempt(session.client.call(Command("TYPE", key)));
+    const Result<Reply> type = co_await attempt(permissionsOf(session).look(Command("TYPE", key)));
     if (type) {
         wrongType.cause =
             tr("%1 holds a %2, not a sorted set.").arg(previewText(key), previewText(type->bytes));
         wrongType.remedy = tr("Choose a sorted set.");
+    }
+    if (const std::optional<QByteArray> set = queueSetBeside(key); set && type && type->bytes == "list") {
+        const QList<QByteArray> alone{*set};
+        const Result<QList<Result<KeyFacts>>> beside = co_await attempt(describeKeys(session, alone));
+        if (beside && beside->first() && beside->first()->pattern.library) {
+            wrongType.remedy = tr("It is part of a %1 queue. The sorted set %2 opens the whole queue, even "
+                                  "while it is empty.")
+                                   .arg(beside->first()->pattern.library->name, previewText(*set));
+        }
     }
     co_return wrongType;
 }
@@ -187,7 +197,7 @@ std::optional<Meaning> KeyFacts::meaning() const
 Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty)
 {
     Inquiry inquiry(key, session.patterns);
-    inquiry.replies = co_await session.client.callEach(inquiry.reads());
+    inquiry.replies = co_await permissionsOf(session).lookEach(inquiry.reads());
     Result<KeyFacts> facts = factsFrom(inquiry, unitIfEmpty);
     if (!facts && facts.error().kind == ErrorKind::WrongType) {
         co_return fail(co_await nameActualType(session, key, facts.error()));
@@ -202,7 +212,7 @@ Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> k
     for (const QByteArray& key : keys) {
         reads += inquiries.emplaceBack(key, session.patterns).reads();
     }
-    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
     QList<Result<KeyFacts>> described;
     qsizetype next = 0;
     for (Inquiry& inquiry : inquiries) {

@@ -35,7 +35,8 @@ void OpenKey::take(const Result<KeyFacts>& facts)
 {
     if (!facts) {
         m_problem = facts.error();
-        if (m_problem->kind != ErrorKind::Unreachable) {
+        // Without a connection, the last picture stays.
+        if (m_problem->kind != ErrorKind::Unreachable && !m_session.client.failure()) {
             m_facts.reset();
         }
         // Asking again every second would fill the server's ACL log. open() tries again.

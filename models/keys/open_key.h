@@ -15,6 +15,8 @@ public:
     void open(const QByteArray& key);
     /// Reads again soon, because the key is known to have changed.
     void refresh() { m_poller.hurry(); }
+    /// While paused, it reads only when it is asked to.
+    void setPaused(bool paused) { m_poller.setPaused(paused); }
 
     [[nodiscard]] const std::optional<QByteArray>& name() const { return m_name; }
     /// Goes up with each open(), also of the same key.

@@ -1,5 +1,6 @@
 #include "models/keys/record_lens.h"
 
+#include "models/access/permissions.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 
@@ -40,14 +41,14 @@ RecordSummary summaryOfKey(const Result<Reply>& type, const Result<Reply>& memor
 Task<Record> readDocument(Session& session, QByteArray key, Record record)
 {
     if (!record.summary.bytes) {
-        const Reply size = co_await session.client.call(Command("MEMORY", "USAGE", key));
+        const Reply size = co_await permissionsOf(session).look(Command("MEMORY", "USAGE", key));
         record.summary.bytes = size.integer;
     }
     record.isCut = *record.summary.bytes >= mostDocumentBytes;
     if (record.isCut) {
         co_return record;
     }
-    const Reply reply = co_await session.client.call(Command("JSON.GET", key));
+    const Reply reply = co_await permissionsOf(session).look(Command("JSON.GET", key));
     if (reply.isNil()) {
         record.summary = RecordSummary{.presence = Presence::Missing};
     } else {
@@ -61,13 +62,14 @@ Task<Record> readContent(Session& session, QByteArray key, Record record)
     if (record.summary.type == "string") {
         const bool small = record.summary.bytes.value_or(mostValueBytes) < mostValueBytes;
         const Command read = small ? Command("GET", key) : Command("GETRANGE", key, 0, mostValueBytes);
-        const Reply reply = co_await session.client.call(read);
+        const Reply reply = co_await permissionsOf(session).look(read);
         record.value = reply.bytes.left(mostValueBytes);
         record.isCut = reply.bytes.size() > mostValueBytes;
     } else if (record.summary.type == documentType) {
         record = co_await readDocument(session, key, record);
     } else if (record.summary.type == "hash") {
-        const Reply reply = co_await session.client.call(Command("HSCAN", key, 0, "COUNT", mostFields));
+        const Reply reply =
+            co_await permissionsOf(session).look(Command("HSCAN", key, 0, "COUNT", mostFields));
         for (qsizetype index = 0; index + 1 < reply.at(1).size(); index += 2) {
             record.fields.append({reply.at(1).at(index).bytes, reply.at(1).at(index + 1).bytes});
         }
@@ -97,7 +99,7 @@ Task<QList<RecordSummary>> summarizeRecords(Session& session, QList<RecordPlace>
             reads << Command("TYPE", place.key) << Command("MEMORY", "USAGE", place.key);
         }
     }
-    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
     QList<RecordSummary> summaries;
     // A length of 0 does not tell an empty field from a missing one, and HSTRLEN may be denied.
     QList<qsizetype> undecided;
@@ -116,7 +118,7 @@ Task<QList<RecordSummary>> summarizeRecords(Session& session, QList<RecordPlace>
         }
         next += place.field ? 1 : 2;
     }
-    const QList<Result<Reply>> values = co_await session.client.callEach(reads);
+    const QList<Result<Reply>> values = co_await permissionsOf(session).lookEach(reads);
     for (qsizetype index = 0; index < undecided.size(); ++index) {
         summaries[undecided[index]] = summaryOfField(values[index]);
     }
@@ -128,7 +130,7 @@ Task<Record> readRecord(Session& session, RecordPlace place)
     Record record;
     if (place.field) {
         const Result<Reply> value =
-            co_await attempt(session.client.call(Command("HGET", place.key, *place.field)));
+            co_await attempt(permissionsOf(session).look(Command("HGET", place.key, *place.field)));
         record.summary = summaryOfField(value);
         if (record.summary.presence == Presence::Present) {
             record.value = value->bytes.left(mostValueBytes);

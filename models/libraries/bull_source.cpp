@@ -109,7 +109,7 @@ void BullSource::askAboutQueue(Questions& questions) const
 {
     questions.ask("paused", Command("EXISTS", key("meta-paused")));
     questions.ask("checked", Command("GET", key("stalled-check")));
-    questions.ask("clients", Command("CLIENT", "LIST"));
+    questions.ask("clients", Command("CLIENT", "LIST").near(key("wait")));
     questions.ask("active", Command("LRANGE", key("active"), 0, mostCheckedLocks));
 }
 

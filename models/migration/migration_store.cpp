@@ -6,12 +6,12 @@
 #include "models/core/time_text.h"
 #include "models/migration/key_versions.h"
 #include "models/store/database.h"
+#include "models/store/file_lock.h"
 #include "models/store/json_file.h"
 #include "models/store/locations.h"
 
 #include <QFile>
 #include <QJsonArray>
-#include <QLockFile>
 #include <QRegularExpression>
 
 namespace scoreline {
@@ -19,7 +19,6 @@ namespace {
 
 constexpr int fileFormat = 1;
 constexpr qsizetype mostMigrations = 100;
-constexpr std::chrono::seconds longestWaitForLock{5};
 
 struct Entry {
     QString server;
@@ -177,11 +176,9 @@ Migration blankFor(const QByteArray& newKey)
 Result<Done> updateFile(const QString& path, const QString& server, const QByteArray& newKey,
                         const MigrationStore::Change& change)
 {
-    makePrivateFolderFor(path);
-    QLockFile lock(path + ".lock");
-    if (!lock.tryLock(longestWaitForLock)) {
-        return fail(ErrorKind::Storage, tr("%1 could not be locked.").arg(displayText(path.toUtf8())),
-                    tr("Check the folder's permissions and free space."));
+    const Result<FileLock> lock = lockForChange(path);
+    if (!lock) {
+        return fail(lock.error());
     }
     return readEntries(path).and_then([&](const QList<Entry>& entries) {
         Entry changed{server, blankFor(newKey)};

@@ -1,6 +1,7 @@
 #include "models/migration/shell_line.h"
 
 #include "models/core/bytes.h"
+#include "models/profiles/endpoint_words.h"
 
 #include <QRegularExpression>
 
@@ -42,13 +43,7 @@ QString shellLine(const Session& session, const QStringList& words)
 {
     const Endpoint& endpoint = session.client.endpoint();
     QStringList line = QStringList{"scoreline-cli"} + words;
-    line << "-h" << endpoint.host << "-p" << QString::number(endpoint.port);
-    if (endpoint.database != 0) {
-        line << "-n" << QString::number(endpoint.database);
-    }
-    if (!endpoint.user.isEmpty()) {
-        line << "--user" << endpoint.user;
-    }
+    line << optionsFor(endpoint);
     if (!session.client.login().password.isEmpty()) {
         line << "--askpass";
     }

@@ -14,7 +14,7 @@ QStringList recordOptions(const RecordMapping& mapping, const std::optional<QByt
 /// Quoted for a POSIX shell.
 QString shellWords(const QStringList& words);
 
-/// A whole scoreline-cli line for the session's server, user and scope. It never holds the password.
+/// A whole scoreline-cli line for the session's server, user and scope. It never holds a secret.
 QString shellLine(const Session& session, const QStringList& words);
 
 } // namespace scoreline

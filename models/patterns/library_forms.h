@@ -9,6 +9,9 @@ namespace scoreline {
 /// The id by which the library names the member's record: RQ 2 lists `ID:execution`, and Hangfire `queue:ID`.
 QByteArray recordIdIn(const QByteArray& member, const Pattern& pattern);
 
+/// The sorted set that would open the queue, if this is the name of a library's list of ready or active jobs.
+std::optional<QByteArray> queueSetBeside(const QByteArray& list);
+
 struct PackedPriority {
     /// The lowest runs first.
     qint64 priority = 0;

@@ -21,7 +21,7 @@ CursorWalk CursorWalk::overMembers(const QByteArray& key, qint64 size)
 CursorWalk CursorWalk::overRecords(const IndexRecords& records)
 {
     const std::optional<QByteArray>& hash = records.mapping().hash();
-    return {hash ? Command("HSCAN", *hash) : Command("SCAN"), records.recordGlob()};
+    return hash ? CursorWalk(Command("HSCAN", *hash), records.recordGlob()) : overKeys(records.recordGlob());
 }
 
 CursorWalk CursorWalk::overKeys(const QByteArray& glob)
@@ -37,6 +37,12 @@ Task<QList<Member>> CursorWalk::step(Session& session)
         read.add("MATCH", m_glob);
     }
     const Reply reply = co_await session.client.call(read);
+    if (m_start.name() == "SCAN" && !session.client.server().knowsAllPrimaries) {
+        co_return fail(ErrorKind::CommandDenied,
+                       tr("%1 may not list the cluster's nodes, so not all of its keys can be found.")
+                           .arg(session.client.endpoint().userName()),
+                       tr("Ask for the ACL rule +cluster|slots."));
+    }
     const QByteArray before = std::exchange(m_cursor, reply.at(0).bytes);
     m_isFinished = m_cursor == "0";
     if (!m_isFinished && (m_cursor == before || m_cursor.isEmpty())) {

@@ -107,7 +107,7 @@ IndexRecords::IndexRecords(KeyFacts facts, RecordMapping mapping, std::optional<
 
 std::optional<RecordPlace> IndexRecords::recordOf(const QByteArray& member) const
 {
-    std::optional<RecordPlace> place = m_mapping.recordOf(member);
+    std::optional<RecordPlace> place = m_facts.recordOf(member);
     return place && !place->field && isIndexOrCopy(place->key) ? std::nullopt : place;
 }
 

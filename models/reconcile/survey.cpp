@@ -97,6 +97,9 @@ QString IndexSurvey::summary() const
     say(Kind::Orphan, tr("%1 member has no record"), tr("%1 members have no record"));
     say(Kind::Missing, tr("%1 record is not listed"), tr("%1 records are not listed"));
     say(Kind::WrongScore, tr("%1 score is wrong"), tr("%1 scores are wrong"));
+    if (parts.isEmpty() && listingProblem) {
+        return tr("No difference in %1.").arg(membersText(matches.members));
+    }
     if (parts.isEmpty()) {
         return tr("No difference in %1 and %2.")
             .arg(membersText(matches.members), countText(recordsSeen, tr("%1 record"), tr("%1 records")));
@@ -127,9 +130,6 @@ QStringList IndexSurvey::caveats() const
     }
     if (!records.scoreField()) {
         sentences.append(tr("Without a score field, scores are not checked and no member can be added."));
-    }
-    if (isOnCluster && !records.mapping().hash()) {
-        sentences.append(tr("Only this cluster node's keys were searched for records."));
     }
     return sentences;
 }
@@ -167,14 +167,24 @@ Task<Findings> SurveyWalk::step(Session& session)
     co_return co_await judgeRecords(session, m_records, namesOf(*names));
 }
 
-Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering steering)
+std::optional<Error> whyListedElsewhere(const KeyFacts& index)
 {
-    IndexSurvey survey{.records = records, .isOnCluster = session.client.server().isCluster};
-    SurveyWalk walk(records, SurveyWalk::Sides::Both);
+    if (!index.pattern.library) {
+        return std::nullopt;
+    }
+    return Error(ErrorKind::BadInput, tr("A library lists its jobs in several keys."));
+}
+
+Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering steering,
+                              std::optional<Error> skipsRecords)
+{
+    IndexSurvey survey{.records = records};
+    SurveyWalk walk(records, skipsRecords ? SurveyWalk::Sides::Members : SurveyWalk::Sides::Both);
     const NextBatch next = [&] { return surveyStep(session, walk, survey); };
     // There are about as many records as members.
-    survey.ending = co_await runBatches(2 * records.facts().members, withEstimatedTotal(steering), next);
-    survey.listingProblem = walk.listingProblem();
+    const qint64 total = (skipsRecords ? 1 : 2) * records.facts().members;
+    survey.ending = co_await runBatches(total, withEstimatedTotal(steering), next);
+    survey.listingProblem = skipsRecords ? skipsRecords : walk.listingProblem();
     co_return survey;
 }
 

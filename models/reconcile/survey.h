@@ -49,7 +49,6 @@ struct IndexSurvey {
     std::array<DifferenceTally, differenceKindCount> tallies;
     /// Why the records could not be listed. How many are missing is then unknown.
     std::optional<Error> listingProblem;
-    bool isOnCluster = false;
     Ending ending;
 };
 
@@ -71,7 +70,12 @@ private:
     std::optional<Error> m_listingProblem;
 };
 
-/// Only reads, in bounded steps and bounded memory.
-Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering steering);
+/// A reason to skip the records, if they are a library's jobs.
+std::optional<Error> whyListedElsewhere(const KeyFacts& index);
+
+/// Only reads, in bounded steps and bounded memory. Given a reason to skip the records, it walks only the
+/// members, and that reason becomes the survey's `listingProblem`.
+Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering steering,
+                              std::optional<Error> skipsRecords = {});
 
 } // namespace scoreline

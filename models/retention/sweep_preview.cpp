@@ -1,5 +1,6 @@
 #include "models/retention/sweep_preview.h"
 
+#include "models/core/alongside.h"
 #include "models/core/number_text.h"
 #include "models/retention/record_scripts.h"
 
@@ -11,6 +12,7 @@ namespace scoreline {
 namespace {
 
 constexpr qint64 sampledExpired = 200;
+constexpr qint64 sampledOldest = 20;
 constexpr qint64 sampledNewest = 50;
 constexpr qint64 leastPercentPresent = 5;
 /// One late arrival for this many previewed members, so that a busy index can be swept at all.
@@ -41,6 +43,28 @@ Task<qint64> estimateIndexBytes(Session& session, SweepPlan plan)
     const auto members = static_cast<double>(std::max(plan.facts.members, plan.selected));
     co_return std::llround(static_cast<double>(memory.integer) * static_cast<double>(plan.selected) /
                            members);
+}
+
+/// The oldest members alone would mislead, because theirs are the records that are most often gone.
+Task<QList<Member>> spreadSample(Session& session, SweepPlan plan, QList<Member> oldest)
+{
+    if (plan.selected <= sampledExpired) {
+        co_return oldest;
+    }
+    QList<Command> reads;
+    for (qint64 step = 1; step <= sampledExpired - sampledOldest; ++step) {
+        const qint64 rank =
+            sampledOldest - 1 + step * (plan.selected - sampledOldest) / (sampledExpired - sampledOldest);
+        reads << Command("ZRANGE", plan.facts.key, rank, rank, "WITHSCORES");
+    }
+    const QList<Reply> replies = co_await session.client.callAll(reads);
+    QList<Member> sample = oldest.mid(0, sampledOldest);
+    for (const Reply& reply : replies) {
+        sample += membersOf(reply);
+    }
+    // The ranks may have shifted since they were counted.
+    sample.removeIf([&](const Member& member) { return member.score > plan.cutoff; });
+    co_return sample;
 }
 
 Task<QList<SweepRow>> lookAtRecords(Session& session, SweepPlan plan, QList<Member> members)
@@ -262,11 +286,13 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
     if (plan.selected == 0) {
         co_return plan;
     }
-    const QList<Member> expired = membersOf(replies[1]);
+    const QList<Member> expired = co_await spreadSample(session, plan, membersOf(replies[1]));
+    const Origin origin = co_await currentOrigin();
+    Alongside<qint64> weighing(estimateIndexBytes(session, plan), origin);
     const QList<SweepRow> rows = co_await lookAtRecords(session, plan, expired + membersOf(replies[2]));
     plan.sample = rows.first(expired.size());
     plan.doubts = doubtsAboutKey(session, plan);
-    plan.indexBytes = valueOf(co_await attempt(estimateIndexBytes(session, plan)));
+    plan.indexBytes = valueOf(co_await attempt(weighing.join()));
     if (plan.deletes()) {
         plan.crossesSlots = std::any_of(rows.begin(), rows.end(), [&](const SweepRow& row) {
             return row.place && areInDifferentSlots(session, facts.key, row.place->key);

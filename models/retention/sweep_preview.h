@@ -52,7 +52,7 @@ struct SweepPlan {
     /// True if the cutoff takes members whose time has not come.
     bool isAheadOfNow = false;
     qint64 selected = 0;
-    /// The longest-expired members.
+    /// The longest-expired members, and then others at even steps up to the cutoff.
     QList<SweepRow> sample;
     /// An estimate from the sample. Nothing if sizes cannot be read.
     std::optional<qint64> recordBytes;

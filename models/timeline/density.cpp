@@ -1,5 +1,6 @@
 #include "models/timeline/density.h"
 
+#include "models/access/permissions.h"
 #include "models/timeline/axis.h"
 
 #include <cmath>
@@ -60,7 +61,7 @@ Task<Density> fillColumns(Session& session, DensityRequest request, Density dens
             readColumns.append(column);
         }
     }
-    const QList<Reply> replies = co_await session.client.callAll(reads);
+    const QList<Reply> replies = co_await permissionsOf(session).lookAll(reads);
     for (qsizetype index = 0; index < replies.size(); ++index) {
         counts[readColumns[index]] = replies[index].integer;
     }
@@ -94,7 +95,7 @@ Task<Density> readDensity(Session& session, DensityRequest request)
     for (qsizetype column = 0; column < density.histogram.counts.size(); column += blockColumns) {
         survey.append(countBetween(key, density.histogram, column, column + blockColumns));
     }
-    const QList<Reply> found = co_await session.client.callAll(survey);
+    const QList<Reply> found = co_await permissionsOf(session).lookAll(survey);
     density.total = found[Total].integer;
     density.atMinusInfinity = found[AtMinusInfinity].integer;
     density.atInfinity = found[AtInfinity].integer;
@@ -106,7 +107,7 @@ Task<Density> readDensity(Session& session, DensityRequest request)
     if (found[InRange].integer > 0) {
         const Command read("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", 0, request.mostMarks,
                            "WITHSCORES");
-        density.marks = membersOf(co_await session.client.call(read));
+        density.marks = membersOf(co_await permissionsOf(session).look(read));
     }
     co_return density;
 }

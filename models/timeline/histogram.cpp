@@ -1,5 +1,6 @@
 #include "models/timeline/histogram.h"
 
+#include "models/access/permissions.h"
 #include "models/core/number_text.h"
 
 #include <cmath>
@@ -36,7 +37,7 @@ Task<Histogram> readHistogram(Session& session, QByteArray key, ScoreRange range
         reads.append(Command("ZCOUNT", key, histogram.edges[bin],
                              bin + 1 == bins ? scoreText(end) : exclusiveBound(end)));
     }
-    const QList<Reply> replies = co_await session.client.callAll(std::move(reads));
+    const QList<Reply> replies = co_await permissionsOf(session).lookAll(std::move(reads));
     histogram.below = replies[0].integer;
     histogram.above = replies[1].integer;
     for (qsizetype index = 2; index < replies.size(); ++index) {

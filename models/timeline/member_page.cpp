@@ -1,5 +1,6 @@
 #include "models/timeline/member_page.h"
 
+#include "models/access/permissions.h"
 #include "models/core/number_text.h"
 
 namespace scoreline {
@@ -21,15 +22,37 @@ Result<Done> validate(const PageRequest& request)
     return Done{};
 }
 
+/// With no range, the ranks are known beforehand, which saves a round trip.
+Task<MemberPage> readPageOfWholeSet(Session& session, PageRequest request)
+{
+    const qint64 first = request.reversed ? -request.offset - request.count : request.offset;
+    const QList<Command> reads{
+        Command("ZCARD", request.key),
+        Command("ZRANGE", request.key, first, first + request.count - 1, "WITHSCORES")};
+    const QList<Reply> replies = co_await permissionsOf(session).lookAll(reads);
+    MemberPage page{.members = replies[0].integer, .inRange = replies[0].integer, .offset = request.offset};
+    qint64 rank = request.reversed ? std::max<qint64>(page.members + first, 0) : first;
+    for (const Member& member : membersOf(replies[1])) {
+        page.rows.append({rank++, member});
+    }
+    if (request.reversed) {
+        std::reverse(page.rows.begin(), page.rows.end());
+    }
+    co_return page;
+}
+
 } // namespace
 
 Task<MemberPage> readPage(Session& session, PageRequest request)
 {
     co_await validate(request);
+    if (request.range == ScoreRange() && !request.startRank) {
+        co_return co_await readPageOfWholeSet(session, request);
+    }
     const QList<Command> counts{Command("ZCARD", request.key),
                                 Command("ZCOUNT", request.key, "-inf", exclusiveBound(request.range.from)),
                                 Command("ZCOUNT", request.key, request.range.from, request.range.to)};
-    const QList<Reply> counted = co_await session.client.callAll(counts);
+    const QList<Reply> counted = co_await permissionsOf(session).lookAll(counts);
     MemberPage page{.members = counted[0].integer,
                     .inRange = counted[2].integer,
                     .below = counted[1].integer,
@@ -44,7 +67,7 @@ Task<MemberPage> readPage(Session& session, PageRequest request)
     }
     const qint64 lowestRank =
         page.below + (request.reversed ? page.inRange - page.offset - size : page.offset);
-    const Reply reply = co_await session.client.call(
+    const Reply reply = co_await permissionsOf(session).look(
         Command("ZRANGE", request.key, lowestRank, lowestRank + size - 1, "WITHSCORES"));
     qint64 rank = lowestRank;
     for (const Member& member : membersOf(reply)) {
@@ -63,7 +86,7 @@ Task<MemberPage> readPage(Session& session, PageRequest request)
 Task<std::optional<MemberRow>> findMember(Session& session, QByteArray key, QByteArray member)
 {
     const QList<Command> reads{Command("ZRANK", key, member), Command("ZSCORE", key, member)};
-    const QList<Reply> replies = co_await session.client.callAll(reads);
+    const QList<Reply> replies = co_await permissionsOf(session).lookAll(reads);
     std::optional<MemberRow> row;
     if (const std::optional<double> score = replies[1].score(); score && !replies[0].isNil()) {
         row = MemberRow{replies[0].integer, {member, *score}};

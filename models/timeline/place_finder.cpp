@@ -1,5 +1,6 @@
 #include "models/timeline/place_finder.h"
 
+#include "models/access/permissions.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
@@ -83,7 +84,8 @@ std::optional<ScoreRange> parseRange(const QString& text, const Clock& clock, Sc
 
 Task<qint64> countAfter(Session& session, QByteArray key, double score)
 {
-    const Reply reply = co_await session.client.call(Command("ZCOUNT", key, exclusiveBound(score), "+inf"));
+    const Reply reply =
+        co_await permissionsOf(session).look(Command("ZCOUNT", key, exclusiveBound(score), "+inf"));
     co_return reply.integer;
 }
 

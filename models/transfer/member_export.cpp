@@ -92,10 +92,21 @@ Task<Done> append(QSaveFile& file, QByteArray chunk)
     co_return Done{};
 }
 
+Task<Batch> exportPage(Session& session, const ExportRequest& request, const ExportSink& sink, RankWalk& walk,
+                       qint64& written)
+{
+    const Reply reply = co_await session.client.call(walk.nextRead(request.facts.key));
+    const QList<Member> members = walk.take(reply);
+    if (!members.isEmpty()) {
+        co_await sink(linesOf(members, request));
+    }
+    written += members.size();
+    co_return Batch{.handled = members.size(), .isLast = walk.isFinished()};
+}
+
 } // namespace
 
-Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink,
-                           ExportProgress onProgress)
+Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink, Steering steering)
 {
     const QByteArray key = request.facts.key;
     if (request.range.from > request.range.to) {
@@ -108,31 +119,24 @@ Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink s
     if (request.format == ExportFormat::Csv) {
         co_await sink(csvHeader());
     }
-    qint64 done = 0;
+    qint64 written = 0;
     RankWalk walk(request.range, counted[0].integer);
-    while (!walk.isFinished()) {
-        const Reply reply = co_await session.client.call(walk.nextRead(key));
-        const QList<Member> members = walk.take(reply);
-        if (members.isEmpty()) {
-            continue;
-        }
-        co_await sink(linesOf(members, request));
-        done += members.size();
-        if (onProgress) {
-            onProgress(done, std::max(done, counted[1].integer));
-        }
+    const NextBatch nextPage = [&] { return exportPage(session, request, sink, walk, written); };
+    const Ending ending = co_await runBatches(counted[1].integer, steering, nextPage);
+    if (ending.stopped) {
+        co_return fail(ErrorKind::Stopped, tr("The export was stopped, and no file was written."));
     }
-    co_return done;
+    co_return written;
 }
 
-Task<qint64> exportToFile(Session& session, ExportRequest request, QString path, ExportProgress onProgress)
+Task<qint64> exportToFile(Session& session, ExportRequest request, QString path, Steering steering)
 {
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly)) {
         co_return unwritable(file);
     }
     const ExportSink sink = [&file](const QByteArray& chunk) { return append(file, chunk); };
-    const qint64 written = co_await exportMembers(session, request, sink, onProgress);
+    const qint64 written = co_await exportMembers(session, request, sink, steering);
     if (!file.commit()) {
         co_return unwritable(file);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/batch_work.h"
 #include "models/keys/key_facts.h"
 
 namespace scoreline {
@@ -13,14 +14,11 @@ struct ExportRequest {
 };
 
 using ExportSink = std::function<Task<Done>(QByteArray chunk)>;
-using ExportProgress = std::function<void(qint64 done, qint64 total)>;
 
-/// Returns how many members were written. Dropping the task stops it.
-Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink,
-                           ExportProgress onProgress = {});
+/// Returns how many members were written. An export that is stopped fails.
+Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink, Steering steering = {});
 
 /// The file appears only when it is complete.
-Task<qint64> exportToFile(Session& session, ExportRequest request, QString path,
-                          ExportProgress onProgress = {});
+Task<qint64> exportToFile(Session& session, ExportRequest request, QString path, Steering steering = {});
 
 } // namespace scoreline

@@ -1,5 +1,6 @@
 #include "models/window/rate_window.h"
 
+#include "models/access/permissions.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
@@ -47,7 +48,8 @@ Task<double> nowForWindow(Session& session, KeyFacts facts, WindowRule rule)
     if (session.clock.source() == Clock::Source::Hand) {
         co_return now;
     }
-    const Reply reply = co_await session.client.call(Command("ZRANGE", facts.key, -1, -1, "WITHSCORES"));
+    const Reply reply =
+        co_await permissionsOf(session).look(Command("ZRANGE", facts.key, -1, -1, "WITHSCORES"));
     const double newest = reply.at(1).score().value_or(now);
     const bool isJustAhead = newest - now <= clockLagTolerance(session.clock, rule, facts.codec);
     co_return isJustAhead ? std::max(newest, now) : now;
@@ -62,7 +64,7 @@ Task<QList<CountStep>> sampleCounts(Session& session, QByteArray key, double now
         steps.append({at, 0});
         reads.append(Command("ZCOUNT", key, exclusiveBound(at - width), std::min(at, now)));
     }
-    const QList<Reply> counts = co_await session.client.callAll(reads);
+    const QList<Reply> counts = co_await permissionsOf(session).lookAll(reads);
     for (qsizetype index = 0; index < steps.size(); ++index) {
         steps[index].count = counts[index].integer;
     }
@@ -131,7 +133,7 @@ Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule,
         reads.append(Command("ZRANGE", facts.key, now, "-inf", "BYSCORE", "REV", "LIMIT", 0, mostRequests,
                              "WITHSCORES"));
     }
-    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
     const Reply stale = co_await replies[0];
     const Reply used = co_await replies[1];
     const Reply ahead = co_await replies[2];
@@ -156,7 +158,7 @@ Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule,
         // Counted from the top, where pruning by another client does not shift it.
         const qint64 rank = -(rule.limit + status.ahead);
         const Reply blocking =
-            co_await session.client.call(Command("ZRANGE", facts.key, rank, rank, "WITHSCORES"));
+            co_await permissionsOf(session).look(Command("ZRANGE", facts.key, rank, rank, "WITHSCORES"));
         status.usage.retryAfter = waitFor(blocking.at(1).score().value_or(start) - start, facts.codec);
     }
     co_return status;
@@ -180,7 +182,7 @@ Task<QList<Result<WindowDecision>>> decideEach(Session& session, RuledKey target
     const QByteArray unit = unitName(target.facts.codec.unit()).toUtf8();
     // What the requests share is built once.
     const Command start(admitScript(), keys, {limit, length});
-    const QByteArray backlog = QByteArrayLiteral("unlink");
+    const QByteArray backlog = session.client.server().isCluster ? "" : "unlink";
     QList<Command> requests;
     requests.reserve(ids.size());
     for (const QByteArray& id : std::as_const(ids)) {

@@ -1,5 +1,6 @@
 #include "models/window/request_replay.h"
 
+#include "models/access/permissions.h"
 #include "models/core/number_text.h"
 #include "models/window/rule_hints.h"
 
@@ -123,7 +124,7 @@ Task<WhatIf> replayRecorded(Session& session, RuledKey target)
     const QList<Command> reads{Command("ZCOUNT", facts.key, "(-inf", end),
                                Command("ZRANGE", facts.key, end, "(-inf", "BYSCORE", "REV", "LIMIT", 0,
                                        maxReplayedRequests, "WITHSCORES")};
-    const QList<Reply> replies = co_await session.client.callAll(reads);
+    const QList<Reply> replies = co_await permissionsOf(session).lookAll(reads);
     WhatIf result{.target = target, .now = now};
     QList<double> times;
     for (const Member& request : membersOf(replies[1])) {

@@ -1,5 +1,6 @@
 #include "models/window/rule_hints.h"
 
+#include "models/access/permissions.h"
 #include "models/core/glob.h"
 #include "models/core/number_text.h"
 
@@ -83,7 +84,7 @@ Task<std::optional<Duration>> suggestWindow(Session& session, KeyFacts facts)
     }
     const QList<Command> reads{Command("PTTL", facts.key),
                                Command("ZRANGE", facts.key, -1, -1, "WITHSCORES")};
-    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
     if (replies[0] && replies[0]->integer > 0 && replies[1]) {
         const Instant now = session.clock.runningTime();
         const Instant newest = facts.timeOf(replies[1]->at(1).score().value_or(0)).value_or(now);

@@ -150,7 +150,7 @@ Task<bool> ScratchLimiters::decideInSteps(Session& caller, Request request) cons
 Task<bool> ScratchLimiters::decideInTransaction(Session& caller, Request request) const
 {
     // Alone, because commands that are pipelined behind a refused MULTI run one by one.
-    co_await caller.client.call(Command("MULTI"));
+    co_await caller.client.call(Command("MULTI").near(request.key));
     const QList<Command> queued{Command("ZREMRANGEBYSCORE", request.key, "-inf", request.start),
                                 Command("ZCARD", request.key),
                                 Command("ZADD", request.key, request.now, request.id),

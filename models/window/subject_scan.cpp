@@ -1,6 +1,8 @@
 #include "models/window/subject_scan.h"
 
+#include "models/access/permissions.h"
 #include "models/core/time_text.h"
+#include "models/redis/scan_cursor.h"
 #include "models/window/scratch_limiters.h"
 #include "models/window/side_by_side.h"
 
@@ -20,18 +22,20 @@ enum SampleRead { Memory, Size, Newest, ReadsPerSample };
 
 /// SCAN counts its cursor up from the highest bit down, so read backwards it is the share of the table
 /// walked.
-double shareWalked(const QByteArray& cursor)
+double shareWalked(const QByteArray& cursor, const QList<NodeAddress>& primaries)
 {
-    quint64 bits = cursor.toULongLong();
-    if (bits == 0) {
+    const std::optional<ScanCursor> place = ScanCursor::read(cursor, primaries);
+    if (cursor == "0" || !place) {
         return 1;
     }
+    quint64 bits = place->cursor.toULongLong();
     double share = 0;
     for (double weight = 0.5; bits != 0; bits >>= 1U) {
         share += (bits & 1U) != 0 ? weight : 0;
         weight /= 2;
     }
-    return std::min(share, 0.999);
+    const auto nodesWalked = static_cast<double>(primaries.indexOf(place->node));
+    return std::min((nodesWalked + share) / static_cast<double>(primaries.size()), 0.999);
 }
 
 WindowRule ruleIn(ScoreCodec codec, const SubjectQuery& query)
@@ -67,8 +71,9 @@ SubjectScan::SubjectScan(Session& session, SubjectQuery query)
 
 Task<Done> SubjectScan::step()
 {
-    const Reply reply = co_await m_session->client.call(
-        Command("SCAN", m_cursor, "MATCH", m_query.glob, "COUNT", keysPerStep, "TYPE", "zset"));
+    const Reply reply =
+        co_await permissionsOf(*m_session)
+            .look(Command("SCAN", m_cursor, "MATCH", m_query.glob, "COUNT", keysPerStep, "TYPE", "zset"));
     QList<QByteArray> keys;
     keys.reserve(reply.at(1).size());
     for (const Reply& item : reply.at(1).items) {
@@ -78,7 +83,7 @@ Task<Done> SubjectScan::step()
     }
     co_await count(std::move(keys));
     m_cursor = reply.at(0).bytes;
-    m_census.advanceTo(shareWalked(m_cursor));
+    m_census.advanceTo(shareWalked(m_cursor, m_session->client.server().primaries));
     co_return Done{};
 }
 
@@ -131,7 +136,7 @@ Task<Done> SubjectScan::count(QList<QByteArray> keys)
     while (asked != codecs()) {
         asked = codecs();
         QList<Command> reads = co_await readsFor(keys, sampled);
-        replies = co_await m_session->client.callEach(std::move(reads));
+        replies = co_await permissionsOf(*m_session).lookEach(std::move(reads));
         for (qsizetype index = 0; index < sampled; ++index) {
             learnUnit(replies[index * ReadsPerSample + Newest]);
         }

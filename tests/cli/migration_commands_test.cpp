@@ -72,6 +72,16 @@ private slots:
         QCOMPARE(contentsOf(m_server), before);
     }
 
+    void aLibrarysJobInAnotherStateIsNotMissing()
+    {
+        m_server.run("ZADD", "shop:rq:scheduled:mail", noon / 1000, "later");
+        m_server.run("HSET", "shop:rq:job:later", "status", "scheduled");
+        m_server.run("HSET", "shop:rq:job:done", "status", "finished");
+        const QString line = "--json reconcile shop:rq:scheduled:mail";
+        QCOMPARE(cli(line).json()["missing"], QJsonValue());
+        QCOMPARE(cli(line + " --record shop:rq:job:*").json()["missing"], QJsonValue(1));
+    }
+
     void aKilledRepairCanBeUndoneOrFinished()
     {
         fill(m_server, 1000);

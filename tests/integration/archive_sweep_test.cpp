@@ -94,7 +94,11 @@ private slots:
         if (!runToEnd(m_server.admin().call(Command("HEXPIRE", "shop:c:1", 3600, "FIELDS", 1, "1")))) {
             QSKIP("This server's hash fields cannot expire.");
         }
-        Archivist user(m_server.adminLogin());
+        Archivist blind(m_server.addUser("blind", QString(operateRules) + " -hpttl"));
+        static_cast<void>(runToEnd(runSweep(*blind.session, blind.preview(), Force::Yes)));
+        QCOMPARE(m_server.run("HLEN", "shop:c:1").integer, 2);
+
+        Archivist user(m_server.addUser("operator", operateRules));
         QCOMPARE(user.sweep().unsupportedType, "hash with expiring fields");
         user.mapTo("*", "shop:c:1");
         QCOMPARE(user.sweep().recordsDeleted, 1);

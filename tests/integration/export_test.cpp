@@ -92,11 +92,30 @@ private slots:
         const QString path = writeFile(folder.filePath("out"), "old");
         TaskSlot slot;
         slot.start(exportToFile(*session, {must(describeKey(*session, "dropped"))}, path,
-                                [&](qint64, qint64) { slot.cancel(); }),
+                                {.onProgress = [&](const Progress&) { slot.cancel(); }}),
                    [](const Result<qint64>&) {});
         QTRY_VERIFY(!slot.isBusy());
         QCOMPARE(contentOf(path), "old");
         QCOMPARE(QDir(folder.path()).entryList(QDir::Files), QStringList{"out"});
+    }
+
+    void aStoppedExportLeavesTheOldFile()
+    {
+        fill("stopped", 50'000);
+        TestSession session(m_server.adminLogin());
+        const QString path = writeFile(m_folder.filePath("stopped"), "old");
+        const std::stop_source stop;
+        Progress last;
+        const Steering steering{stop.get_token(), [&](const Progress& progress) {
+                                    last = progress;
+                                    stop.request_stop();
+                                }};
+        QCOMPARE(
+            errorKindOf(exportToFile(*session, {must(describeKey(*session, "stopped"))}, path, steering)),
+            ErrorKind::Stopped);
+        QCOMPARE(last.total, 50'000);
+        QVERIFY(last.done > 0 && last.done < 50'000);
+        QCOMPARE(contentOf(path), "old");
     }
 
     void standardOutputHoldsOnlyData()

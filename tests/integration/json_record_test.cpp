@@ -35,7 +35,7 @@ struct JsonServer {
         return must(readRecord(*session, {"order:1", std::nullopt}));
     }
 
-    QHash<QByteArray, QByteArray> answers{{"HELLO", "*0\r\n"},
+    QHash<QByteArray, QByteArray> answers{{"HELLO", "*2\r\n" + bulk("server") + bulk("redis")},
                                           {"TYPE", "+ReJSON-RL\r\n"},
                                           {"MEMORY", ":120\r\n"},
                                           {"JSON.GET", bulk("{\"paid\":true}")}};

@@ -161,6 +161,17 @@ private slots:
         QVERIFY(!seenByAdmin().status().obstacles.join(u' ').contains("No worker"));
     }
 
+    void theListOfReadyJobsNamesTheSetThatOpensItsQueue()
+    {
+        peer().add(0);
+        TestSession session(server().adminLogin());
+        const Error error = errorOf(describeKey(*session, readyKey()));
+        QCOMPARE(error.kind, ErrorKind::WrongType);
+        VERIFY_CONTAINS(error.remedy, "The sorted set " + peer().scheduledKey() + " opens the whole queue");
+        server().run("RPUSH", "printer:wait", "page");
+        QCOMPARE(errorOf(describeKey(*session, "printer:wait")).remedy, "Choose a sorted set.");
+    }
+
     void anOrphanIsListedButNotRun()
     {
         if (m_ways.library == "sidekiq") {

@@ -1,8 +1,6 @@
 #include "tests/integration/library_support.h"
 
 #include "models/core/bytes.h"
-#include "models/core/platform.h"
-#include "tests/support/places.h"
 
 #include <QRegularExpression>
 #include <QTcpSocket>
@@ -11,20 +9,6 @@
 
 namespace scoreline {
 namespace {
-
-constexpr int patience = 60'000;
-
-QByteArray lineFrom(QIODevice& device)
-{
-    while (!device.canReadLine()) {
-        if (!device.waitForReadyRead(patience)) {
-            auto* process = qobject_cast<QProcess*>(&device);
-            qFatal("%s: no answer came. %s", QTest::currentTestFunction(),
-                   process != nullptr ? process->readAllStandardError().constData() : "");
-        }
-    }
-    return device.readLine().trimmed();
-}
 
 QStringList wordsIn(const QByteArray& monitorLine)
 {
@@ -37,53 +21,6 @@ QStringList wordsIn(const QByteArray& monitorLine)
 }
 
 } // namespace
-
-LibraryPeer::LibraryPeer(TestServer& server, const QString& library) : m_server(server)
-{
-    const Login login = server.addUser("peer", "~* &* +@all", "peer-secret");
-    const QString url = "redis://peer:peer-secret@" + login.endpoint.address();
-    m_process.setProcessEnvironment(peerEnvironment());
-    endWithThisProgram(m_process);
-    if (library == "sidekiq") {
-        m_scheduledKey = "schedule";
-        m_process.start("ruby", {sourcePath("tests/peers/sidekiq_peer.rb"), url, "mail:{eu} west"});
-    } else if (library == "rq") {
-        m_scheduledKey = "rq:scheduled:mail:{eu} west";
-        m_process.start(systemPython(), {"-B", sourcePath("tests/peers/rq_peer.py"), url, "mail:{eu} west"});
-    } else {
-        const QString name = library == "bullmq" ? "mail west" : "mail:eu west";
-        m_scheduledKey = "{shop}:app:" + name.toUtf8() + ":delayed";
-        m_process.start("node", {sourcePath("tests/peers/queue_peer.js"), url, library, "{shop}:app", name});
-    }
-}
-
-LibraryPeer::~LibraryPeer()
-{
-    m_process.kill();
-    m_process.waitForFinished();
-}
-
-QByteArray LibraryPeer::order(const QByteArray& what, const QByteArray& fields)
-{
-    m_process.write(R"({"do":")" + what + '"' + (fields.isEmpty() ? "" : ",") + fields + "}\n");
-    return lineFrom(m_process);
-}
-
-QByteArray LibraryPeer::add(int delay, const QByteArray& payload, const QByteArray& fields)
-{
-    return order("add", R"("delay":)" + QByteArray::number(delay) + R"(,"data":)" + payload +
-                            (fields.isEmpty() ? "" : ",") + fields);
-}
-
-Names LibraryPeer::ran() const
-{
-    const Reply list = m_server.run("LRANGE", "ran", 0, -1);
-    Names payloads;
-    for (const Reply& item : list.items) {
-        payloads.append(item.bytes);
-    }
-    return payloads;
-}
 
 SeenQueue::SeenQueue(const Login& login, const QByteArray& key)
     : session(login), source(libraryQueueOf(*session, must(describeKey(*session, key))))

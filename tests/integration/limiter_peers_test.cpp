@@ -1,8 +1,5 @@
 #include "models/window/rule_hints.h"
-#include "tests/support/checks.h"
-#include "tests/support/places.h"
-
-#include <QProcess>
+#include "tests/support/library_peer.h"
 
 namespace scoreline {
 
@@ -19,21 +16,6 @@ class LimiterPeersTest : public QObject {
     static QString request(const char* subject, qint64 afterNoonMs)
     {
         return QString("%1@%2").arg(subject).arg(noon + afterNoonMs);
-    }
-
-    QStringList send(const QString& library, const QStringList& requests)
-    {
-        const Login login = m_server.adminLogin();
-        QProcessEnvironment environment = peerEnvironment();
-        environment.insert("REDISCLI_AUTH", QString::fromUtf8(login.password));
-        QProcess node;
-        node.setProcessEnvironment(environment);
-        node.setProcessChannelMode(QProcess::MergedChannels);
-        node.start("node", QStringList{sourcePath("tests/peers/limiter.js"), library,
-                                       QString::number(login.endpoint.port), login.endpoint.user} +
-                               requests);
-        node.waitForFinished();
-        return QString::fromUtf8(node.readAll()).split(u'\n', Qt::SkipEmptyParts);
     }
 
     static RuledKey ruled(Session& session, const QByteArray& key)
@@ -75,7 +57,8 @@ private slots:
         for (qint64 second = 0; second < 7; ++second) {
             requests << request("early", second * 1000) << request("onTime", second * 1000);
         }
-        QCOMPARE(send(library, requests), QStringList(10, "admitted") + QStringList(4, "denied"));
+        QCOMPARE(sendThroughLimiter(m_server, library, requests),
+                 QStringList(10, "admitted") + QStringList(4, "denied"));
 
         TestSession reader(m_server.addUser("reader", "~limit:* +@read"), {});
         const RuledKey early = ruled(*reader, "limit:early");
@@ -88,7 +71,7 @@ private slots:
         QCOMPARE(said.isEmpty(), notes.isEmpty());
         VERIFY_CONTAINS(said, notes);
 
-        QCOMPARE(send(library, {request("early", slot - 1), request("onTime", slot)}),
+        QCOMPARE(sendThroughLimiter(m_server, library, {request("early", slot - 1), request("onTime", slot)}),
                  (QStringList{"denied", "admitted"}));
         const qint64 slotAfterRetry = slot - 1 + std::llround(usageAt(*reader, early, slot - 1).retryAfter);
         QTEST(slotAfterRetry, "slotAfterRetry");
@@ -100,12 +83,14 @@ private slots:
     void liveKeyIsCountedAndSuggestsItsWindow()
     {
         QFETCH(QString, library);
-        QCOMPARE(send(library, QStringList(3, "ann@now")), QStringList(3, "admitted"));
+        QCOMPARE(sendThroughLimiter(m_server, library, QStringList(3, "ann@now")),
+                 QStringList(3, "admitted"));
         TestSession reader(m_server.addUser("reader", "~limit:* +@read"), {});
         const RuledKey ann = ruled(*reader, "limit:ann");
         QVERIFY(must(suggestWindow(*reader, ann.facts)) == 60s);
         QCOMPARE(must(readWindow(*reader, ann.facts, ann.rule)).usage.remaining, 2);
-        QCOMPARE(send(library, QStringList(3, "ann@now")), (QStringList{"admitted", "admitted", "denied"}));
+        QCOMPARE(sendThroughLimiter(m_server, library, QStringList(3, "ann@now")),
+                 (QStringList{"admitted", "admitted", "denied"}));
     }
 };
 

@@ -15,7 +15,7 @@ inline constexpr double deadline = 1'700'000'000;
 inline constexpr const char* operateRules =
     "~shop:* -@all +ping +select +info +time +scan +type +exists +pttl +zcard +zcount +zrange +zscore +zscan "
     "+memory|usage +object|encoding +get +hget +hscan +zrank +eval +evalsha +script|load +zadd +zrem "
-    "+zremrangebyscore +pexpire +hset +hmget +hincrby +hdel +unlink";
+    "+zremrangebyscore +pexpire +hset +hmget +hincrby +hdel +unlink +@hash -hgetall";
 
 /// `c:1` to `c:COUNT` expire a second apart, the last at the deadline. `shop:c:N` holds `value N`.
 inline void fill(TestServer& server, int count)

@@ -81,6 +81,18 @@ private slots:
         QCOMPARE(listed(), 4);
     }
 
+    void previewSamplesAllThatHasExpired()
+    {
+        fill(3000);
+        m_server.run("EVAL", "for n = 1, 300 do redis.call('DEL', 'shop:c:' .. n) end", 0);
+        const SweepPlan plan = Sweeper(m_server.adminLogin()).preview();
+        QCOMPARE(plan.sample.size(), 200);
+        QCOMPARE(plan.sample[19].member.name, "c:20");
+        QCOMPARE(plan.sample.last().member.name, "c:3000");
+        QVERIFY(plan.sampledWith(Presence::Present) > 150);
+        QCOMPARE(plan.doubts, QStringList());
+    }
+
     void deletesInBoundedBatches()
     {
         fill(1200);

@@ -1,5 +1,6 @@
 #include "models/timeline/density.h"
 #include "tests/support/checks.h"
+#include "tests/support/properties.h"
 
 #include <rapidcheck.h>
 
@@ -14,19 +15,9 @@ constexpr qint64 lastExactMillisecond = (qint64{1} << 41) - 1;
 constexpr qint64 setSize = 1500;
 constexpr qint64 scoreSpan = 100'000;
 
-qint64 anyBetween(qint64 lowest, qint64 end)
-{
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(lowest, end));
-}
-
 Instant anyMillisecond()
 {
     return Instant(milliseconds(anyBetween(firstMillisecondOf2000, lastExactMillisecond)));
-}
-
-bool holds(const std::function<void()>& property)
-{
-    return rc::check(QTest::currentTestFunction(), property);
 }
 
 } // namespace

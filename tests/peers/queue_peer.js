@@ -25,6 +25,10 @@ const libraries = {
     const queue = new Queue(name, options);
     return {
       add: async ({ data, delay, priority }) => (await queue.add('send', data, { delay, priority })).id,
+      addMany: async ({ count, data, delay }) => {
+        const jobs = Array.from({ length: count }, () => ({ name: 'send', data, opts: { delay } }));
+        return (await queue.addBulk(jobs)).length;
+      },
       addParent: async ({ data }) => {
         const children = [{ name: 'part', queueName: name, data }];
         return (await new FlowProducer(options).add({ name: 'whole', queueName: name, data, children })).job.id;

@@ -29,6 +29,10 @@ $stdin.each_line do |line|
     job = SendJob.set(queue: order.fetch("queue", queue), retry: order.fetch("retries", 0))
     puts job.perform_in(order["delay"] / 1000.0, order["data"])
     next
+  when "addMany"
+    puts Sidekiq::Client.push_bulk("class" => SendJob, "queue" => queue, "args" => [[order["data"]]] * order["count"],
+      "at" => Time.now.to_f + order["delay"] / 1000.0).size
+    next
   when "work"
     launcher = Sidekiq::Launcher.new(Sidekiq.options.merge!(queues: [queue], concurrency: 1))
     launcher.run

@@ -17,7 +17,7 @@ class EditingTest : public QObject {
 
     void open(const QByteArray& key)
     {
-        m_user->open(m_server->adminLogin(), {.readOnly = false}, key);
+        m_user->open(m_server->adminLogin(), {.readOnly = false}, key, "timeline");
         AWAIT(m_user->window().isSettled() && m_user->shows("members"));
     }
 

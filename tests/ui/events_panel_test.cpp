@@ -1,8 +1,10 @@
 #include "models/events/event_log.h"
+#include "models/keys/open_key.h"
 #include "tests/ui/window_driver.h"
 #include "ui/widgets/row_table.h"
 
 #include <QLabel>
+#include <QRegularExpression>
 
 namespace scoreline {
 
@@ -93,6 +95,36 @@ private slots:
         QCOMPARE(m_user->column("events", 1).value(0), "Gap, not over yet. Listening was stopped.");
         m_user->click("listen");
         AWAIT_TEXT(answer(), "2 gaps");
+    }
+
+    void asksNothingWhileHidden()
+    {
+        m_server->run("CONFIG", "SET", "notify-keyspace-events", "Kx");
+        open(m_server->adminLogin());
+        AWAIT_TEXT(answer(), "Listening.");
+        const auto calls = [this](const QString& command) {
+            const QString stats = QString::fromLatin1(m_server->run("INFO", "commandstats").bytes);
+            return QRegularExpression("cmdstat_" + command + ":calls=(\\d+)")
+                .match(stats)
+                .captured(1)
+                .toInt();
+        };
+        // Another poller marks the time that passes.
+        const auto awaitPolls = [&] {
+            OpenKey key(*m_user->connections().session());
+            int reads = 0;
+            connect(&key, &OpenKey::changed, &key, [&] { ++reads; });
+            key.open("shop:index");
+            AWAIT(reads > 3);
+        };
+        m_user->clickTab("bottomTabs", "Commands");
+        awaitPolls();
+        const int flagReads = calls("config.get");
+        awaitPolls();
+        QCOMPARE(calls("config.get"), flagReads);
+        QVERIFY(hasSubscriber());
+        m_user->clickTab("bottomTabs", "Expiry events");
+        AWAIT(calls("config.get") > flagReads);
     }
 
     void aFloodIsCountedButNotKept()

@@ -60,6 +60,26 @@ private slots:
         AWAIT_EQUAL(user.column("members", 1), QStringList{"a"});
     }
 
+    void passwordThatNoKeychainGivesComesFromTheEnvironment()
+    {
+        TestServer server;
+        const WindowDriver user;
+        Profile profile = Profile::blank();
+        profile.name = "staging";
+        profile.endpoint = server.adminLogin().endpoint;
+        profile.needs = {Secret::Password};
+        QVERIFY(ProfileStore().save(profile));
+        const auto hasScanned = [&] {
+            return runProgram({"--profile", "staging", "--screenshot", user.home() + "/window.png"}) == 0 &&
+                   server.run("INFO", "commandstats").bytes.contains("cmdstat_scan");
+        };
+        QVERIFY(!hasScanned());
+
+        qputenv("REDISCLI_AUTH", server.adminLogin().password);
+        const auto restore = qScopeGuard([] { qunsetenv("REDISCLI_AUTH"); });
+        QVERIFY(hasScanned());
+    }
+
     void screenshotSavesTheThemeAskedFor()
     {
         const QTemporaryDir folder;

@@ -1,4 +1,5 @@
 #include "tests/ui/window_driver.h"
+#include "ui/widgets/details_panel.h"
 
 namespace scoreline {
 
@@ -34,6 +35,44 @@ private slots:
     }
 
     void cleanup() { m_user.reset(); }
+
+    void aValueTooWideForItsColumnMovesBelowItsName()
+    {
+        const QString address = "192.168.100.200:55957";
+        DetailsPanel panel;
+        panel.resize(215, 400);
+        panel.present(Details("Title").fact("Node", address));
+        panel.show();
+        const QList<QLabel*> labels = panel.findChildren<QLabel*>();
+        const QLabel* name = labels.at(1);
+        const QLabel* value = labels.at(2);
+        const auto topOf = [&](const QLabel* label) { return label->mapTo(&panel, QPoint()).y(); };
+        QCOMPARE(value->text(), address);
+        AWAIT(topOf(value) > topOf(name) &&
+              value->width() >= value->fontMetrics().horizontalAdvance(address));
+        panel.present(Details("Title").fact("Node", "none"));
+        AWAIT(topOf(value) == topOf(name));
+        panel.present(Details("Title").fact("Node", address));
+        AWAIT(topOf(value) > topOf(name));
+        panel.resize(400, 400);
+        AWAIT(topOf(value) == topOf(name));
+    }
+
+    void aValueGetsTheLinesThatItsNewTextNeeds()
+    {
+        DetailsPanel panel;
+        panel.resize(260, 400);
+        panel.present(Details("Title").fact("Late by", "1 s"));
+        panel.show();
+        const QLabel* value = panel.findChildren<QLabel*>().at(2);
+        const auto fits = [&] { return value->height() == value->heightForWidth(value->width()); };
+        for (const QString& text :
+             {QString("2 s"), QString("3 s"), QString("and so on ").repeated(12), QString("4 s")}) {
+            panel.present(Details("Title").fact("Late by", text));
+            QCoreApplication::processEvents();
+            AWAIT(fits());
+        }
+    }
 
     void aPrioritizedScoreIsTakenApart()
     {

@@ -40,6 +40,18 @@ private slots:
 
     void cleanup() { m_user.reset(); }
 
+    void aMenuStandsInForLaneTabsThatDoNotFit()
+    {
+        m_server.run("HSET", "bull:mail:meta", "version", "bullmq:5");
+        m_server.run("ZADD", "bull:mail:failed", 1'797'768'000'000, "7");
+        m_user->window().resize(1024, 640);
+        m_user->open(m_server.adminLogin(), {}, "bull:mail:delayed", "jobs");
+        m_user->choose("laneMenu", "Dead");
+        AWAIT_EQUAL(m_user->column("jobs", 0), QStringList{"7"});
+        const QWidget* table = m_user->find("jobs");
+        QCOMPARE(table->visibleRegion().boundingRect(), table->rect());
+    }
+
     void findsAJobAndWalksItThroughFailureAndRetry()
     {
         job("add mail email:7 --in 1h --max-attempts 1");

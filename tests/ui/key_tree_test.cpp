@@ -20,6 +20,10 @@ private slots:
         QCOMPARE(user.keyRows(), (QStringList{"counting 1", "t0 50.0k keys", "t1 50.0k keys"}));
         user.type("keyFilter", "user7777");
         AWAIT_EQUAL(user.keyRows().size(), 13);
+        // The folders that the filter opened would now fill the list.
+        user.type("keyFilter", "");
+        AWAIT(user.window().isSettled());
+        QCOMPARE(user.keyRows().size(), 3);
         // Enter does not wait for the tree to catch up with the filter.
         user.enter("keyFilter", "user4242");
         AWAIT_EQUAL(user.text("keyName"), "t0:user4242");

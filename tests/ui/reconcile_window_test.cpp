@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QLabel>
 #include <QTabBar>
 
 namespace scoreline {
@@ -95,6 +96,23 @@ private slots:
         QVERIFY(!m_user->find("repair")->isEnabled());
     }
 
+    void amongManyKeysOnlyTheMembersOfADescribedIndexAreCheckedUnasked()
+    {
+        fill(*m_server, 50);
+        m_server->run("UNLINK", "shop:o:1");
+        m_server->run("ZREM", indexKey, "o:2");
+        m_server->run("EVAL", "for n = 1, 40000 do redis.call('SET', 'shop:other:' .. n, n) end", 0);
+        open("reconcile");
+        AWAIT(m_user->shows("check") && m_user->window().isSettled());
+        QCOMPARE(m_user->text("check"), "Check");
+        must(m_user->connections().session()->patterns.choose(indexKey, [](Pattern& pattern) {
+            pattern.records = must(RecordMapping::make("o:*", "shop:o:*"));
+        }));
+        AWAIT_TEXT(banner(), "1 member has no record. Whether any record is not listed is unknown.");
+        m_user->click("check");
+        AWAIT_TEXT(banner(), "1 member has no record, and 1 record is not listed.");
+    }
+
     void goesOnWithAMigrationFromTheCommandLine()
     {
         fill(*m_server, 300);
@@ -144,6 +162,44 @@ private slots:
         QVERIFY(!m_user->find("previewBackfill")->isEnabled());
         m_user->click("suggestKey");
         AWAIT_TEXT(banner(), "The new key is empty.");
+    }
+
+    void theBackfillIsGuardedOnTheNewKey()
+    {
+        fill(*m_server, 5);
+        const Login login =
+            m_server->addUser("app", QString("%R~shop:* ~shop:o:* ~shop:next ") + usualAppRules);
+        m_user->open(login, {.readOnly = false}, indexKey, "migrate");
+        AWAIT_TEXT(m_user->text("refusal"), "~shop:orders:v2");
+        m_user->enter("newKey", "shop:next");
+        AWAIT_TEXT(m_user->text("commandLine"), "backfill shop:next --member");
+        m_user->click("previewBackfill");
+        m_user->click("backfill");
+        m_user->click("confirm");
+        AWAIT_TEXT(m_user->text("notice"), "Backfilled.");
+        QCOMPARE(m_server->members("shop:next").size(), 5);
+        m_user->click("step4");
+        AWAIT_TEXT(m_user->text("refusal"), "~shop:orders");
+    }
+
+    void warnsOfACutoverThatLosesAFewMembers()
+    {
+        fill(*m_server, 1000);
+        addMembers(*m_server, 1, 998, "shop:next");
+        open("migrate");
+        AWAIT(m_user->window().isSettled() && m_user->shows("previewBackfill"));
+        m_user->enter("newKey", "shop:next");
+        AWAIT_TEXT(banner(), "998");
+        m_user->click("step4");
+        m_user->click("previewSwap");
+        AWAIT_TEXT(banner(),
+                   "The live key would lose 2 members. If they have records, backfill again first.");
+        m_user->click("swap");
+        // So few are worth a warning, and no safety stop.
+        QVERIFY(m_user->find("confirm")->isEnabled());
+        const QList<QLabel*> labels = QApplication::activeModalWidget()->findChildren<QLabel*>();
+        QVERIFY(std::ranges::any_of(
+            labels, [](const QLabel* label) { return label->text().contains("would lose 2 members"); }));
     }
 
     void thePracticeShopReallyMigrates()

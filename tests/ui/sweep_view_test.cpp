@@ -102,6 +102,33 @@ private slots:
         QCOMPARE(wanted.value(0).value(0), "reconcile");
     }
 
+    void allowingWritesLeadsOnToTheConfirmationInASmallWindow()
+    {
+        fill(m_server, 3);
+        m_user->window().resize(m_user->window().minimumSize());
+        open(m_server.adminLogin(), true);
+        m_user->click("sweep");
+        const QWidget* link = m_user->find("noticeAction");
+        AWAIT_EQUAL(link->visibleRegion().boundingRect(), link->rect());
+        m_user->click("noticeAction");
+        AWAIT(m_user->shows("confirmSweep"));
+        QCOMPARE(listed(), 3);
+        m_user->click("confirmSweep");
+        AWAIT_EQUAL(listed(), 0);
+    }
+
+    void aTimeIndexWaitsForACutoffAndStartsWithAWayBack()
+    {
+        fill(m_server, 3);
+        m_server.run("RENAME", "shop:expiry", "shop:by-time");
+        m_user->open(m_server.adminLogin(), {.readOnly = false}, "shop:by-time", "sweep");
+        AWAIT_TEXT(m_user->text("banner"), "This is a time index, so its members do not expire.");
+        QVERIFY(!m_user->find("sweep")->isEnabled());
+        m_user->enter("cutoff", QString::number(deadline - 1, 'f', 0));
+        AWAIT_TEXT(m_user->text("banner"), "2 members would be swept");
+        QCOMPARE(m_user->column("preview", 3).value(0), "unlist; the record stays");
+    }
+
     void throttleChangesWhileItRuns()
     {
         fill(m_server, 20'000);

@@ -61,9 +61,10 @@ private slots:
 
     void deniedScriptChangesNothing()
     {
-        m_user->open(m_server->addUser("app", "~* +@all -zadd"), writable, "mail", "jobs");
+        m_user->open(m_server->addUser("app", "~* +@all"), writable, "mail", "jobs");
         m_user->click("enqueue");
         m_user->type("payload", "keep me");
+        m_server->run("ACL", "SETUSER", "app", "-zadd");
         m_user->click("submitJob");
         AWAIT_TEXT(m_user->text("notice"), "app may not run ZADD. Ask for the ACL rule +zadd.");
         QCOMPARE(m_user->find("payload")->property("plainText"), "keep me");
@@ -185,13 +186,27 @@ private slots:
 
     void sweepThatIsOutOfSightCanBeStopped()
     {
-        m_server->run("EVAL", "for n = 1, 200000 do redis.call('ZADD', KEYS[1], 1e12 + n, n) end", 1, "many");
+        for (int first = 0; first < 200'000; first += 20'000) {
+            m_server->run("EVAL",
+                          "for n = ARGV[1], ARGV[1] + 19999 do redis.call('ZADD', KEYS[1], 1e12 + n, n) end",
+                          1, "many", first);
+        }
         m_user->open(m_server->adminLogin(), writable, "many", "sweep");
         QTest::keyClick(m_user->find("action"), Qt::Key_Down);
         m_user->click("sweep");
         m_user->click("confirmSweep");
         m_user->clickTab("views", "History");
         AWAIT_TEXT(m_user->text("work"), "The sweep of many is at");
+        m_user->choose("server", "Practice server");
+        QVERIFY(m_user->shows("leave"));
+        m_user->click("cancel");
+        QVERIFY(!m_user->connections().isPractice());
+
+        m_user->choose("server", "Connections");
+        m_user->click("connect");
+        m_user->find("leave");
+        m_user->click("cancel");
+        QVERIFY(m_user->connections().profile().id.isEmpty());
         m_user->click("noticeAction");
         AWAIT_TEXT(m_user->text("work"), "Stopped the sweep of many.");
         QVERIFY(m_server->run("ZCARD", "many").integer > 0);

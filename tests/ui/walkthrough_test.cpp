@@ -232,8 +232,9 @@ private slots:
             list->selectAll();
             list->actions().first()->trigger();
             const QStringList lines = QApplication::clipboard()->text().split(u'\n');
-            // The key was open once before, so only what follows the last write counts.
-            return between(lines.mid(lines.lastIndexOf(QRegularExpression("^EVAL .*")) + 1));
+            // The key was open once before, so only what follows the sweep counts.
+            return between(
+                lines.mid(lines.lastIndexOf(QRegularExpression("^EVAL .*batch of a sweep.*")) + 1));
         };
         const auto monitored = [&] {
             QStringList lines;

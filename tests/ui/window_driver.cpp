@@ -59,7 +59,7 @@ void WindowDriver::open(const Login& login, const Policy& policy, const QByteArr
 {
     m_window->openWith(key, view);
     m_connections->openProfile({.name = "test", .endpoint = login.endpoint, .policy = policy},
-                               {.password = login.password, .timeout = login.timeout});
+                               {.secrets = secretsOf(login), .timeout = login.timeout});
 }
 
 void WindowDriver::click(const QString& name)

@@ -111,7 +111,7 @@ private slots:
     void badUrlsAreRefusedWithoutThePassword()
     {
         for (const char* url : {"http://u:hunter2@db.example", "redis://u:hunter2@db.example:70000",
-                                "redis://u:hunter2@db.example/x", "rediss://u:hunter2@db.example",
+                                "redis://u:hunter2@db.example/x", "unix://u:hunter2@db.example",
                                 "redis://u:hunter2", "u:hunter2@db.example"}) {
             const Error error = errorOf(parseRedisUrl(url));
             QCOMPARE(error.kind, ErrorKind::BadInput);

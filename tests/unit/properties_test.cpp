@@ -6,6 +6,7 @@
 #include "models/redis/wire_format.h"
 #include "models/timeline/histogram.h"
 #include "tests/support/checks.h"
+#include "tests/support/properties.h"
 
 #include <bit>
 #include <cmath>
@@ -22,20 +23,10 @@ QByteArray anyBytes()
     return QByteArray::fromStdString(*rc::gen::container<std::string>(byte));
 }
 
-qint64 anyBetween(qint64 lowest, qint64 end)
-{
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(lowest, end));
-}
-
 double anyFiniteScore()
 {
     const auto score = std::bit_cast<double>(anyBetween(0, 0x7FF0'0000'0000'0000));
     return anyBetween(0, 2) == 0 ? score : -score;
-}
-
-bool holds(const std::function<bool()>& property)
-{
-    return rc::check(QTest::currentTestFunction(), property);
 }
 
 } // namespace

@@ -122,7 +122,7 @@ private slots:
     void unreadableFilesAreNeverReplaced()
     {
         for (const QByteArray content :
-             {"{\"format\": 2, \"patterns\": [], \"profiles\": []}", "{\"format\": 1"}) {
+             {"{\"format\": 3, \"patterns\": [], \"profiles\": []}", "{\"format\": 1"}) {
             const QString file = writeFile(path("settings.json"), content);
             PatternBook book(file);
             QVERIFY(!book.choose("k", setMicroseconds));
@@ -158,7 +158,7 @@ private slots:
         const ConnectionChoice choice = must(chooseConnection(arguments));
         QVERIFY(choice.profile.policy.readOnly);
         QCOMPARE(choice.profile.policy.scope, Names{"atlasmart:ch06:*"});
-        QVERIFY(!choice.password);
+        QVERIFY(!choice.secrets.contains(Secret::Password));
 
         arguments.set("--profile", {"Another"});
         VERIFY_CONTAINS(errorOf(chooseConnection(arguments)).cause, "no profile named");

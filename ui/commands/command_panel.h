@@ -24,7 +24,7 @@ public:
     static constexpr std::size_t mostUserBatches = 500;
     static constexpr std::size_t mostRefreshBatches = 200;
     /// Of each kind. Beyond it, the oldest batches go.
-    static constexpr qint64 mostKeptBytes = qint64{32} * 1024 * 1024;
+    static constexpr qint64 mostKeptBytes = qint64{6} * 1024 * 1024;
     /// The commands of a batch that do not fit in this are cut to their line.
     static constexpr qint64 mostBatchBytes = qint64{2} * 1024 * 1024;
 

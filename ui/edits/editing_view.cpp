@@ -7,6 +7,7 @@
 #include "models/core/time_text.h"
 #include "models/transfer/member_export.h"
 #include "models/transfer/member_file.h"
+#include "ui/access/action_guard.h"
 #include "ui/edits/change_dialog.h"
 
 #include <QMenu>
@@ -104,16 +105,29 @@ void EditingView::stopWork()
 void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
 {
     const bool exists = facts().members > 0;
-    menu.addAction(tr("Add a member…"), this, [this] { editMember(std::nullopt); });
-    menu.addAction(tr("Rename or rescore the member…"), this,
-                   [this, selection] { editMember(selection.member); })
-        ->setEnabled(selection.member.has_value());
-    menu.addAction(removalWords(selection.names.size(), selection.range && !selection.member), this,
-                   [this, selection] { remove(selection); })
-        ->setEnabled(selection.member || selection.range || !selection.names.isEmpty());
-    menu.addAction(tr("Set the TTL…"), this, &EditingView::editExpiry)->setEnabled(exists);
+    const Permissions& permissions = permissionsOf(session());
+    const auto addWrite = [&](const QString& label, Deed deed, bool isReady,
+                              const std::function<void()>& run) {
+        QAction* entry = menu.addAction(label, this, run);
+        entry->setEnabled(isReady);
+        guardEntry(entry, permissions.check({deed}, facts().key));
+    };
+    menu.setToolTipsVisible(true);
+    if (const Result<Done> all =
+            permissions.check({Deed::AddMembers, Deed::RemoveMembers, Deed::SetTtl}, facts().key);
+        !all) {
+        menu.addAction(withoutMnemonic(all.error().cause))->setEnabled(false);
+        menu.addSeparator();
+    }
+    addWrite(tr("Add a member…"), Deed::AddMembers, true, [this] { editMember(std::nullopt); });
+    addWrite(tr("Rename or rescore the member…"), Deed::AddMembers, selection.member.has_value(),
+             [this, selection] { editMember(selection.member); });
+    addWrite(removalWords(selection.names.size(), selection.range && !selection.member), Deed::RemoveMembers,
+             selection.member || selection.range || !selection.names.isEmpty(),
+             [this, selection] { remove(selection); });
+    addWrite(tr("Set the TTL…"), Deed::SetTtl, exists, [this] { editExpiry(); });
     menu.addSeparator();
-    menu.addAction(tr("Import a file…"), this, &EditingView::importFile);
+    addWrite(tr("Import a file…"), Deed::AddMembers, true, [this] { importFile(); });
     menu.addAction(selection.range ? tr("Export the selected range…") : tr("Export the set…"), this,
                    [this, selection] { exportFile(selection.range.value_or(ScoreRange())); })
         ->setEnabled(exists && !m_exporting.isBusy());
@@ -177,6 +191,11 @@ void EditingView::editMember(const std::optional<Member>& seen)
 
 void EditingView::rescore(const Member& seen, double score)
 {
+    if (const Result<Done> allowed = permissionsOf(session()).check({Deed::AddMembers}, facts().key);
+        !allowed) {
+        notice().say(allowed.error());
+        return;
+    }
     applyNow(
         [=, this, target = facts()] { return planMemberEdit(session(), target, seen, seen.name, {score}); },
         notice(), [] {});
@@ -184,6 +203,11 @@ void EditingView::rescore(const Member& seen, double score)
 
 void EditingView::remove(const Selection& selection)
 {
+    if (const Result<Done> allowed = permissionsOf(session()).check({Deed::RemoveMembers}, facts().key);
+        !allowed) {
+        notice().say(allowed.error());
+        return;
+    }
     if (!selection.names.isEmpty()) {
         if (mayWrite()) {
             preview(planRemovalInSetOrder(session(), facts(), selection.names));
@@ -251,14 +275,13 @@ void EditingView::exportFile(ScoreRange range)
         this, "members.csv", tr("CSV or JSON Lines (*.csv *.jsonl)"), [this, range](const QString& path) {
             const ExportFormat format =
                 path.endsWith(".jsonl", Qt::CaseInsensitive) ? ExportFormat::JsonLines : ExportFormat::Csv;
-            const auto showProgress = [this, name = previewText(facts().key, 60)](qint64 done, qint64 total) {
-                m_exportProgress =
-                    tr("The export of %1 is at %2 of %3.").arg(name, countText(done), countText(total));
+            const auto showProgress = [this, name = previewText(facts().key, 60)](const Progress& progress) {
+                m_exportProgress = tr("The export of %1 is at %2.").arg(name, progress.text());
                 notice().say(Tone::Calm, m_exportProgress, {}, {tr("Stop"), [this] { stopWork(); }});
                 emit workChanged();
             };
             m_exporting.start(
-                exportToFile(session(), {facts(), range, format}, path, showProgress),
+                exportToFile(session(), {facts(), range, format}, path, {.onProgress = showProgress}),
                 [this, path](const Result<qint64>& count) {
                     if (count) {
                         notice().say(Tone::Good,
@@ -324,8 +347,7 @@ void EditingView::showPreview(const ChangePlan& plan, const QStringList& notes)
 
 void EditingView::showChange(const QString& summary, const ChangeReport& report)
 {
-    const Action takeBack =
-        report.undoId ? Action{tr("Undo"), [this, id = report.undoId] { undo(id); }} : Action();
+    const Action takeBack = report.undoId ? Action::undo([this, id = report.undoId] { undo(id); }) : Action();
     QString detail = report.text();
     if (!report.isComplete()) {
         detail += u' ' + (report.interruption ? report.interruption->message() : tr("It was stopped there."));

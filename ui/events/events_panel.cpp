@@ -102,12 +102,26 @@ QSize EventsPanel::sizeHint() const
     return {600, window()->height() < 720 ? 130 : 184};
 }
 
+void EventsPanel::setListening(bool listens)
+{
+    if (listens == (m_feed.state() == ExpiryFeed::State::Stopped)) {
+        listens ? m_feed.start() : m_feed.stop();
+        showFeed();
+    }
+}
+
 void EventsPanel::showEvent(QShowEvent* /*event*/)
 {
+    m_feed.setQuiet(false);
     if (!std::exchange(m_wasOpened, true)) {
         m_feed.start();
     }
     showFeed();
+}
+
+void EventsPanel::hideEvent(QHideEvent* /*event*/)
+{
+    m_feed.setQuiet(true);
 }
 
 void EventsPanel::showSoon()
@@ -144,7 +158,9 @@ void EventsPanel::showAnswer()
         action = {tr("Try again"), [this] { m_feed.start(); }};
     } else if (m_feed.state() == ExpiryFeed::State::Listening && !m_feed.missingFlags().isEmpty()) {
         const QString missing = QString::fromLatin1(m_feed.missingFlags());
-        if (m_session.client.policy().readOnly) {
+        if (m_session.client.policy().isReplica) {
+            answer.detail += u' ' + tr("This is a replica, whose settings Scoreline does not change.");
+        } else if (!m_session.client.policy().allowsWrites()) {
             answer.detail += u' ' + tr("Allow writes to add %1 from here.").arg(missing);
         } else if (!m_actionProblem || !m_actionProblem->isForbidden()) {
             answer.detail += u' ' + tr("A change holds for the whole server, until it restarts.");

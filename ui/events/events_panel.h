@@ -19,9 +19,11 @@ public:
     /// They have no parent until the shell places them.
     [[nodiscard]] QWidget* controls() const { return m_controls; }
     [[nodiscard]] QSize sizeHint() const override;
+    void setListening(bool listens);
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
     void showSoon();

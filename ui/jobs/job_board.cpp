@@ -5,11 +5,12 @@
 #include "ui/jobs/job_words.h"
 #include "ui/timeline/timeline_canvas.h"
 #include "ui/view/score_cells.h"
+#include "ui/widgets/chip.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/flow_layout.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
+#include <QMenu>
 #include <QTabBar>
 
 namespace scoreline {
@@ -21,6 +22,8 @@ namespace {
 enum Column { IdColumn, StateColumn, TimeColumn, RelativeColumn, AttemptColumn };
 
 constexpr int heightForMinimap = 400;
+/// For the field that finds a job, and the picture's buttons.
+constexpr int widthBesideLaneTabs = 300;
 constexpr double roomPastFirstDue = 1.25;
 constexpr std::chrono::seconds shownBeforeNow = 90s;
 constexpr std::chrono::seconds shownAfterNow = 100s;
@@ -40,7 +43,7 @@ std::optional<ScoreRange> extentOn(ScoreCodec axis, const KeyFacts& opened)
 } // namespace
 
 JobBoard::JobBoard(Session& session)
-    : m_canvas(new TimelineCanvas(session, {})), m_laneTabs(new QTabBar),
+    : m_canvas(new TimelineCanvas(session, {})), m_laneTabs(new QTabBar), m_laneMenu(new Chip("laneMenu")),
       m_find(lineEdit("findJob", tr("Find a job"), tr("Find by id"))),
       m_table(new RowTable("jobs", tr("Jobs"),
                            {{tr("Job")},
@@ -60,15 +63,30 @@ JobBoard::JobBoard(Session& session)
     m_laneTabs->setObjectName("lanes");
     m_laneTabs->setAccessibleName(tr("Lane in the table"));
     m_laneTabs->setUsesScrollButtons(false);
+    m_laneMenu->setToolTip(tr("The lane that the table lists"));
+    m_laneMenu->setMenuBuilder([this](QMenu& menu) {
+        for (int lane = 0; lane < m_laneTabs->count(); ++lane) {
+            addCheckedAction(menu, m_laneTabs->tabText(lane), lane == m_laneTabs->currentIndex(),
+                             [this, lane] { m_laneTabs->setCurrentIndex(lane); });
+        }
+    });
+    m_find->setMaximumWidth(240);
 
     m_table->allowManyRows();
+    m_canvas->setAccessibleName(tr("The queue's jobs over time, a lane for each state"));
+    m_find->setToolTip(tr("Type a job's id and press Enter, to see why it has not run (Ctrl+F)"));
+    setFocusProxy(m_find);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(6);
     layout->addWidget(m_canvas, 7);
     auto* tools = new QWidget;
-    tools->setLayout(new FlowLayout({m_laneTabs, nullptr, m_find, makeViewButtons(*m_canvas)}));
+    QHBoxLayout* toolRow = row({m_laneTabs, m_laneMenu, nullptr, m_find, makeViewButtons(*m_canvas)});
+    toolRow->setStretchFactor(m_find, 100);
+    tools->setLayout(toolRow);
+    // The row must be able to shrink to where the menu takes over.
+    tools->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     layout->addWidget(tools);
     layout->addWidget(m_table, 3);
 
@@ -114,6 +132,8 @@ void JobBoard::reset(const std::shared_ptr<JobSource>& source, const KeyFacts& o
         const int tab = m_laneTabs->addTab(lane.title);
         openedLane = lane.key == opened.key ? tab : openedLane;
     }
+
+    fitLaneChoice();
 
     const double before = codec.lengthOf(Duration(shownBeforeNow));
     const double after = codec.lengthOf(Duration(shownAfterNow));
@@ -184,7 +204,14 @@ void JobBoard::resizeEvent(QResizeEvent* /*event*/)
     m_table->setColumnShown(RelativeColumn, width() >= roomyTableWidth);
     m_table->setColumnShown(AttemptColumn, width() >= roomyTableWidth);
     m_canvas->showMinimap(height() >= heightForMinimap);
-    m_find->setFixedWidth(width() >= roomyTableWidth ? 170 : 92);
+    fitLaneChoice();
+}
+
+void JobBoard::fitLaneChoice()
+{
+    const bool fits = m_laneTabs->sizeHint().width() + widthBesideLaneTabs <= width();
+    m_laneTabs->setVisible(fits);
+    m_laneMenu->setVisible(!fits);
 }
 
 Task<JobPage> JobBoard::readPage()
@@ -271,6 +298,7 @@ void JobBoard::showLane(qsizetype lane, ScoreRange range)
         m_laneTabs->setCurrentIndex(static_cast<int>(lane));
         m_table->clearSelection();
     }
+    m_laneMenu->setParts({{tr("Lane"), Ink::Muted}, {shownLane().title}});
     const QString heading = shownLane().timeHeading;
     m_table->setColumnTitle(TimeColumn, m_source->codec().isTime() ? withZone(heading) : heading);
     m_table->scrollToRow(0);

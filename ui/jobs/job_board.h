@@ -11,6 +11,7 @@ class QTabBar;
 
 namespace scoreline {
 
+class Chip;
 class RowTable;
 
 /// A queue's lanes, and the table of one of them. It only reads.
@@ -48,12 +49,15 @@ private:
     void showNowAnd(double time);
     void showPage(const Result<JobPage>& page);
     void showLane(qsizetype lane, ScoreRange range);
+    void fitLaneChoice();
     [[nodiscard]] const JobLane& shownLane() const;
 
     std::shared_ptr<JobSource> m_source;
     std::unique_ptr<JobLanes> m_lanes;
     TimelineCanvas* m_canvas;
     QTabBar* m_laneTabs;
+    /// Stands in for the tabs where they do not fit.
+    Chip* m_laneMenu;
     QLineEdit* m_find;
     RowTable* m_table;
     ScoreRange m_range;

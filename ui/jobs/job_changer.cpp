@@ -179,8 +179,7 @@ void JobChanger::showReport(const QByteArray& queue, const JobChangeReport& repo
             apply({Kind::Uncancel}, ids);
         }
     };
-    m_desk.report(report.text(), report.ending,
-                  report.kind == Kind::Cancel ? Action{tr("Undo"), undo} : Action());
+    m_desk.report(report.text(), report.ending, report.kind == Kind::Cancel ? Action::undo(undo) : Action());
     m_desk.choose(queue, report.changed.size() == 1 ? std::optional(report.changed.first()) : std::nullopt);
 }
 

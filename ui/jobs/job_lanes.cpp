@@ -1,7 +1,10 @@
 #include "ui/jobs/job_lanes.h"
 
+#include "models/core/alongside.h"
 #include "models/core/number_text.h"
 #include "ui/timeline/timeline_canvas.h"
+
+#include <map>
 
 namespace scoreline {
 namespace {
@@ -28,33 +31,52 @@ JobLanes::JobLanes(std::shared_ptr<JobSource> source) : m_source(std::move(sourc
 {
     for (const JobLane& lane : m_source->lanes()) {
         m_lanes.push_back(laneFor(lane, m_lanes.empty()));
+        m_sizes.append(lane.key ? 1 : 0);
     }
 }
 
 Task<JobLanes::Picture> JobLanes::read(const TimelineCanvas& canvas)
 {
+    const Origin origin = co_await currentOrigin();
+    Alongside<QueueStatus> counting(m_source->readStatus(), origin);
+    // The lanes that had jobs last time are read beside the status, and any others after it.
+    std::map<qsizetype, Alongside<LaneContent>> readings;
+    const auto startReading = [&] {
+        for (qsizetype lane = 0; lane < std::ssize(m_lanes); ++lane) {
+            if (m_sizes.value(lane).value_or(0) > 0 && !readings.contains(lane)) {
+                readings.try_emplace(lane, readLane(lane, canvas), origin);
+            }
+        }
+    };
+    startReading();
     Picture picture;
-    picture.status = co_await m_source->readStatus();
+    picture.status = co_await counting.join();
+    m_sizes = picture.status.laneSizes;
+    startReading();
     picture.densities.resize(std::ssize(m_lanes));
-    for (qsizetype index = 0; index < picture.densities.size(); ++index) {
-        if (picture.status.laneSizes.value(index).value_or(0) == 0) {
-            continue;
-        }
-        const auto* drawn = dynamic_cast<const DensityLane*>(all()[index]);
-        if (drawn == nullptr) {
-            const PageRequest soonestToEnd{.count = LeaseLane::mostLeases};
-            const JobPage leases = co_await m_source->readJobs(index, soonestToEnd);
-            picture.leases = leases.jobs;
-            continue;
-        }
-        const DensityRequest request = canvas.requestFor({}, *drawn);
-        if (m_source->lanes()[index].key) {
-            picture.densities[index] = co_await m_source->readPicture(index, request);
-        } else {
-            picture.densities[index] = co_await readList(index, request.range);
+    for (auto& reading : readings) {
+        if (m_sizes.value(reading.first).value_or(0) > 0) {
+            const LaneContent content = co_await reading.second.join();
+            picture.densities[reading.first] = content.density;
+            picture.leases += content.leases;
         }
     }
     co_return picture;
+}
+
+Task<JobLanes::LaneContent> JobLanes::readLane(qsizetype lane, const TimelineCanvas& canvas)
+{
+    LaneContent content;
+    const auto* drawn = dynamic_cast<const DensityLane*>(all()[lane]);
+    if (drawn == nullptr) {
+        const PageRequest soonestToEnd{.count = LeaseLane::mostLeases};
+        content.leases = (co_await m_source->readJobs(lane, soonestToEnd)).jobs;
+    } else if (m_source->lanes()[lane].key) {
+        content.density = co_await m_source->readPicture(lane, canvas.requestFor({}, *drawn));
+    } else {
+        content.density = co_await readList(lane, canvas.requestFor({}, *drawn).range);
+    }
+    co_return content;
 }
 
 void JobLanes::show(const Picture& picture)

@@ -28,10 +28,18 @@ public:
     [[nodiscard]] QList<Lane*> all() const;
 
 private:
+    struct LaneContent {
+        Density density;
+        QList<Job> leases;
+    };
+
+    Task<LaneContent> readLane(qsizetype lane, const TimelineCanvas& canvas);
     Task<Density> readList(qsizetype lane, ScoreRange range);
 
     std::shared_ptr<JobSource> m_source;
     std::vector<std::unique_ptr<Lane>> m_lanes;
+    /// At the last read. Before the first, each lane that has a key is taken to hold a job.
+    QList<std::optional<qint64>> m_sizes;
 };
 
 } // namespace scoreline

@@ -11,11 +11,9 @@
 namespace scoreline {
 namespace {
 
-/// A healthy queue is always a little behind.
-constexpr std::chrono::seconds harmlessLateness(3);
 constexpr qsizetype longestTitle = 48;
 
-QueueAnswer aboutLateness(const QueueStatus& status, ScoreCodec codec)
+QueueAnswer aboutLateness(const QueueStatus& status, ScoreCodec codec, Duration harmless)
 {
     const double now = status.now.value_or(0);
     if (!status.due) {
@@ -35,7 +33,7 @@ QueueAnswer aboutLateness(const QueueStatus& status, ScoreCodec codec)
         answer.headline +=
             (status.due == 1 ? tr(", by %1") : tr(", the oldest by %1")).arg(codec.lengthText(now - oldest));
     }
-    if (codec.isTime() && status.firstDue && now - oldest < codec.lengthOf(Duration(harmlessLateness))) {
+    if (codec.isTime() && status.firstDue && now - oldest < codec.lengthOf(harmless)) {
         answer.tone = Tone::Calm;
     }
     answer.headline += u'.';
@@ -69,10 +67,17 @@ QString aboutLeases(const QueueReading& reading)
 
 } // namespace
 
+Duration harmlessLatenessOf(const KeyFacts& queue)
+{
+    // Sidekiq looks for due jobs only every 5 to 15 seconds.
+    const bool isSidekiq = queue.pattern.library && queue.pattern.library->name == "sidekiq";
+    return std::chrono::seconds(isSidekiq ? 15 : 3);
+}
+
 QueueAnswer answerFor(const QueueReading& reading, ScoreCodec codec)
 {
     const QueueStatus& status = reading.status;
-    QueueAnswer answer = aboutLateness(status, codec);
+    QueueAnswer answer = aboutLateness(status, codec, reading.harmlessLateness);
     QStringList details = status.obstacles;
     details << answer.detail << aboutFlow(reading) << aboutLeases(reading) << status.blindSpots.value(0);
     details.removeAll(QString());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/jobs/flow_meter.h"
+#include "models/keys/key_facts.h"
 #include "ui/widgets/details_panel.h"
 #include "ui/widgets/row_table.h"
 
@@ -21,8 +22,11 @@ struct QueueReading {
     /// Those that end soonest.
     QList<Job> leases;
     std::optional<Flow> flow;
+    /// A healthy queue is always a little behind.
+    Duration harmlessLateness;
 };
 
+Duration harmlessLatenessOf(const KeyFacts& queue);
 QueueAnswer answerFor(const QueueReading& reading, ScoreCodec codec);
 
 /// The id, and the library's name for the job if it has one.

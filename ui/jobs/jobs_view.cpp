@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/jobs/queue_choice.h"
+#include "ui/access/action_guard.h"
 #include "ui/jobs/enqueue_dialog.h"
 #include "ui/jobs/job_board.h"
 #include "ui/jobs/job_words.h"
@@ -33,9 +34,16 @@ JobsView::JobsView(const ViewContext& context)
         addPoller(*poller);
     }
     content().addWidget(m_tools);
+    auto* guard = new ActionGuard(*this, context);
+    guard->assign("enqueue claim complete recover workers saveSettings", {Deed::ChangeJobs});
+    guard->assign("completeChosen failChosen extendChosen releaseChosen recoverChosen", {Deed::ChangeJobs});
+    guard->assign("promote reschedule cancelJob retry uncancel", {Deed::ChangeJobs});
+    guard->assign("runNow", {Deed::RunLibraryJob});
+    content().addWidget(guard);
     content().addWidget(progressRow());
     content().addWidget(&notice());
     content().addWidget(m_board, 1);
+    setFocusProxy(m_board);
 
     connect(m_board, &JobBoard::pictureRead, this, &JobsView::showAnswer);
     connect(m_board, &JobBoard::readFailed, this, &JobsView::showReadProblem);
@@ -142,6 +150,9 @@ QWidget* JobsView::makeTools()
     QPushButton* add = button("enqueue", tr("Enqueue…"), "primary");
     QPushButton* claim = button("claim", tr("Claim next"));
 
+    add->setToolTip(tr("Add one job, or many"));
+    claim->setToolTip(tr("Take the job that has been due longest, as a worker would"));
+    m_recover->setToolTip(tr("Make every job whose lease has run out due again"));
     m_complete->setToolTip(tr("Complete a job that was claimed in this window"));
     m_lease->setToolTip(tr("How long a claim by hand, or its extension, lasts"));
     m_lease->setFixedWidth(54);
@@ -212,11 +223,16 @@ void JobsView::showAnswer(const QueueStatus& status, const QList<Job>& leases)
     const std::optional<qint64> claimed = m_source->countIn(JobState::Claimed, status);
     m_flow.note(localNow(), status.due && claimed ? std::optional(*status.due + *claimed) : std::nullopt,
                 status.finishedSoFar);
-    const QueueAnswer answer = answerFor({status, claimed, leases, m_flow.flow()}, m_source->codec());
+    QueueAnswer answer =
+        answerFor({status, claimed, leases, m_flow.flow(), harmlessLatenessOf(facts())}, m_source->codec());
+    if (facts().members == 0 && !facts().hasQueueLayout && !isLibrarys() && answer.detail.isEmpty()) {
+        answer.detail = tr("This key does not exist yet. The first job makes it a queue.");
+    }
     const Action recover{status.expiredLeases == 1 ? tr("Recover it") : tr("Recover them"),
                          [this] { m_claims.recoverExpired(); }};
+    const bool mayRecover = !isLibrarys() && permissionsOf(session()).check({Deed::ChangeJobs}, facts().key);
     banner().say(answer.tone, answer.headline, answer.detail,
-                 status.expiredLeases > 0 && !isLibrarys() ? recover : Action());
+                 status.expiredLeases > 0 && mayRecover ? recover : Action());
 }
 
 Details JobsView::detailsOf(const Job& job)
@@ -259,11 +275,11 @@ Details JobsView::queueDetails()
             tr("Choose a job, or find one by its id, to see why it has not run. Enqueueing and claiming "
                "are left to the library."));
     } else {
-        details.fact(tr("Enqueue"), tr("lists it at its due time"))
-            .fact(tr("Claim"), tr("takes it under a lease, for one worker only"))
-            .fact(tr("Complete"), tr("ends the lease; the job is done"))
-            .fact(tr("Fail"), tr("makes it wait for a backoff, or dead after its last attempt"))
-            .fact(tr("Recover"), tr("makes it due again if the lease ran out"))
+        details.paragraph(tr("Enqueue lists it at its due time."))
+            .paragraph(tr("Claim takes it under a lease, for one worker only."))
+            .paragraph(tr("Complete ends the lease, and the job is done."))
+            .paragraph(tr("Fail makes it wait for a backoff, or dead after its last attempt."))
+            .paragraph(tr("Recover makes it due again if the lease ran out."))
             .paragraph(tr("Each step is one Lua script. Choose a job to see its story, or drag over a lane "
                           "to act on many."))
             .link("queueSettings", {tr("Retention and retries…"), [this] { editSettings(); }});

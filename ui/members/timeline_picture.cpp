@@ -1,5 +1,6 @@
 #include "ui/members/timeline_picture.h"
 
+#include "models/core/alongside.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
@@ -10,6 +11,8 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>
+
+#include <list>
 
 namespace scoreline {
 
@@ -112,13 +115,16 @@ QByteArray TimelinePicture::keyOfLane(qsizetype lane) const
 
 Task<Done> TimelinePicture::readMain()
 {
-    const Density density = co_await readDensity(m_session, requestFor(m_facts.key, m_lane));
-    std::optional<qint64> upToNow;
+    const Origin origin = co_await currentOrigin();
+    Alongside<Density> drawing(readDensity(m_session, requestFor(m_facts.key, m_lane)), origin);
+    std::optional<qint64> after;
     if (const std::optional<double> now = valueOf(m_session.clock.now(m_facts.codec))) {
         // Counting the future keeps "none lies after now" true while the past is being drained.
-        const qint64 after = co_await countAfter(m_session, m_facts.key, *now);
-        upToNow = std::max<qint64>(density.total - after, 0);
+        after = co_await countAfter(m_session, m_facts.key, *now);
     }
+    const Density density = co_await drawing.join();
+    const std::optional<qint64> upToNow =
+        after ? std::optional(std::max<qint64>(density.total - *after, 0)) : std::nullopt;
     m_lane.setStyle(styleFor(m_facts));
     m_lane.setCaption(pastWords(m_facts, upToNow.value_or(0)));
     m_lane.setSubtitle(m_isLogarithmic ? tr("%1, log").arg(compactCountText(density.total))
@@ -148,9 +154,15 @@ Task<Done> TimelinePicture::readOthers()
         }
     }
     showLanes(others);
+    const Origin origin = co_await currentOrigin();
+    std::list<Alongside<Density>> drawings;
     for (const std::unique_ptr<KeyLane>& lane : m_otherLanes) {
-        const Density density =
-            co_await readDensity(m_session, lane->translated(requestFor(lane->key(), lane->content())));
+        drawings.emplace_back(
+            readDensity(m_session, lane->translated(requestFor(lane->key(), lane->content()))), origin);
+    }
+    for (const std::unique_ptr<KeyLane>& lane : m_otherLanes) {
+        const Density density = co_await drawings.front().join();
+        drawings.pop_front();
         lane->content().setLogarithmic(m_isLogarithmic);
         lane->content().setDensity(density);
         lane->setSubtitle(countText(density.total));

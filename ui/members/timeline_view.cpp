@@ -4,6 +4,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/timeline/place_finder.h"
+#include "ui/access/action_guard.h"
 #include "ui/members/member_list.h"
 #include "ui/members/timeline_picture.h"
 #include "ui/widgets/chip.h"
@@ -36,12 +37,17 @@ TimelineView::TimelineView(const ViewContext& context)
     edits->setParts({{tr("Edit")}});
     edits->setMenuBuilder([this](QMenu& menu) { fillEditMenu(menu, selection()); });
     m_picture->allowDraggingFocusMark();
+    setFocusProxy(m_place);
     m_place->setMaximumWidth(240);
     m_place->setToolTip(tr("Go to a member, a time or a #rank, select \"from … to …\", or search by glob*"));
     m_place->installEventFilter(this);
     QHBoxLayout* tools = row({m_place, highestFirst, edits, nullptr, options, makeViewButtons(*m_picture)});
     tools->setStretch(0, 8);
     content().addLayout(tools);
+    auto* guard = new ActionGuard(*this, context);
+    guard->assign("editMember", {Deed::AddMembers});
+    guard->assign("removeMember removeSelection", {Deed::RemoveMembers});
+    content().addWidget(guard);
     content().addWidget(&notice());
     content().addWidget(m_resume, 0, Qt::AlignLeft);
     content().addWidget(m_picture, 5);
@@ -246,7 +252,7 @@ void TimelineView::showKey(std::optional<Instant> expiry)
     if (facts().pattern.records) {
         details.fact(tr("Records"), facts().pattern.records->recordsText());
     }
-    details.heading(tr("Why it is read so")).paragraph(facts().unitReason);
+    details.heading(tr("Why this unit")).paragraph(facts().unitReason);
     details.heading(tr("Looking around"))
         .paragraph(
             facts().hasOneScore()

@@ -5,6 +5,7 @@
 #include "models/core/time_text.h"
 #include "models/migration/shell_line.h"
 #include "models/reconcile/checked_write.h"
+#include "ui/access/action_guard.h"
 #include "ui/reconcile/list_table.h"
 #include "ui/reconcile/reconcile_words.h"
 #include "ui/reconcile/records_form.h"
@@ -154,7 +155,7 @@ void BackfillStep::showState()
     m_form->setFacts(desk().oldKey());
     m_unit->setCurrentIndex(static_cast<int>(allUnits().indexOf(desk().newKey().codec.unit())));
     m_unit->setEnabled(desk().newKey().members == 0 && !desk().newKey().pattern.unit);
-    m_backfill->setEnabled(m_preview.has_value());
+    setReady(m_backfill, m_preview.has_value());
     m_backfill->setText(count > 0 ? tr("Backfill %1…").arg(countText(count)) : tr("Backfill…"));
 }
 

@@ -4,6 +4,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/migration/shell_line.h"
+#include "ui/access/action_guard.h"
 #include "ui/reconcile/list_table.h"
 #include "ui/reconcile/reconcile_words.h"
 #include "ui/view/score_cells.h"
@@ -155,7 +156,7 @@ void CombineStep::showState()
     setEnabled(!status().isCutOver());
     m_weights->setEnabled(isWeighted);
     m_aggregate->setEnabled(isWeighted);
-    m_combine->setEnabled(m_plan.has_value());
+    setReady(m_combine, m_plan.has_value());
 }
 
 Result<CombineRequest> CombineStep::request() const

@@ -4,6 +4,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/migration/shell_line.h"
+#include "ui/access/action_guard.h"
 #include "ui/migration/backfill_step.h"
 #include "ui/migration/combine_step.h"
 #include "ui/migration/compare_step.h"
@@ -33,12 +34,12 @@ MigrateView::MigrateView(const ViewContext& context)
       m_newKey(lineEdit("newKey", tr("New key"))), m_source(new QComboBox),
       m_canvas(new TimelineCanvas(session(), {&m_liveLane, &m_newLane})), m_pages(new QWidget),
       m_command(lineEdit("commandLine", tr("This step on the command line"))),
-      m_allSteps{new BackfillStep(m_desk),
-                 new CombineStep(m_desk),
-                 new CompareStep(m_desk),
-                 new WatchStep(m_desk),
-                 new SwapStep(m_desk, SwapKind::Cutover),
-                 new SwapStep(m_desk, SwapKind::Rollback)},
+      m_guard(new ActionGuard(*this, context)), m_allSteps{new BackfillStep(m_desk),
+                                                           new CombineStep(m_desk),
+                                                           new CompareStep(m_desk),
+                                                           new WatchStep(m_desk),
+                                                           new SwapStep(m_desk, SwapKind::Cutover),
+                                                           new SwapStep(m_desk, SwapKind::Rollback)},
       m_status(
           std::chrono::seconds(1), [this] { return readStatus(); },
           [this](const Result<MigrationStatus>& status) { takeStatus(status); }),
@@ -64,6 +65,10 @@ MigrateView::MigrateView(const ViewContext& context)
     content().addLayout(makeStrip());
     content().addWidget(m_canvas, 2);
     content().addWidget(m_pages, 3);
+    m_guard->assign("backfill", {Deed::AddMembers});
+    m_guard->assign("combine", {Deed::Combine});
+    m_guard->assign("swap", {Deed::Swap});
+    content().addWidget(m_guard);
     content().addWidget(m_progress);
     content().addWidget(&notice());
     content().addLayout(row({m_command, copy}));
@@ -281,6 +286,8 @@ void MigrateView::showState()
         }
     }
     current.show();
+    // The first step writes only to the new key.
+    m_guard->aimAt(m_current == 0 ? m_newKeyName : std::nullopt);
     m_pages->setEnabled(isUsable && !m_desk.isBusy());
     m_newKey->setEnabled(!m_desk.isBusy());
     for (qsizetype index = 0; index < shown.size(); ++index) {
@@ -299,7 +306,9 @@ void MigrateView::showState()
         m_command->setText(line);
         m_command->setCursorPosition(0);
     }
-    if (const std::optional<Error>& problem = m_problem ? m_problem : m_desk.status().fileProblem) {
+    if (m_problem && m_problem->isForbidden()) {
+        showReadProblem(*m_problem);
+    } else if (const std::optional<Error>& problem = m_problem ? m_problem : m_desk.status().fileProblem) {
         banner().say(*problem);
     } else if (isUsable) {
         const StepAnswer answer = current.answer();

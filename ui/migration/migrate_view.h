@@ -8,6 +8,7 @@ class QComboBox;
 namespace scoreline {
 
 class MigrationStep;
+class ActionGuard;
 class TimelineCanvas;
 
 /// The Migrate tab: guides the open key's move to a new version of it, step by step.
@@ -55,6 +56,7 @@ private:
     TimelineCanvas* m_canvas;
     QWidget* m_pages;
     QLineEdit* m_command;
+    ActionGuard* m_guard;
     /// Backfill and Combine, and then the later steps.
     QList<MigrationStep*> m_allSteps;
     QList<QPushButton*> m_stepButtons;

@@ -4,6 +4,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/practice/shop.h"
+#include "ui/access/action_guard.h"
 #include "ui/reconcile/list_table.h"
 #include "ui/reconcile/reconcile_words.h"
 
@@ -144,7 +145,7 @@ void SwapStep::showState()
         setPlan(std::nullopt);
     }
     m_preview->setEnabled(isPossible());
-    m_swap->setEnabled(m_plan.has_value());
+    setReady(m_swap, m_plan.has_value());
 }
 
 bool SwapStep::isPossible() const
@@ -155,7 +156,7 @@ bool SwapStep::isPossible() const
 void SwapStep::setPlan(const std::optional<SwapPlan>& plan)
 {
     m_plan = plan;
-    showPairs(*m_table, plan ? plan->comparison : std::nullopt, tr("No preview."));
+    showPairs(*m_table, plan ? plan->comparison : std::nullopt, tr("No preview yet."));
 }
 
 void SwapStep::preview()

@@ -131,7 +131,7 @@ void WatchStep::restart()
 
 void WatchStep::showState()
 {
-    m_watching.setActive(isVisible() && desk().isReady() && !obstacle());
+    m_watching.setActive(isVisible() && !window()->isMinimized() && desk().isReady() && !obstacle());
     const Shop* shop = desk().shop();
     m_shopControls->setVisible(shop != nullptr);
     m_shopControls->setEnabled(!status().isCutOver());

@@ -1,17 +1,18 @@
 #include "ui/reconcile/reconcile_view.h"
 
-#include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
-#include "ui/edits/change_dialog.h"
+#include "ui/access/action_guard.h"
 #include "ui/reconcile/list_table.h"
 #include "ui/reconcile/reconcile_words.h"
 #include "ui/reconcile/records_form.h"
+#include "ui/reconcile/repair_bar.h"
 #include "ui/timeline/timeline_canvas.h"
+#include "ui/view/giving_way.h"
 #include "ui/view/score_cells.h"
 #include "ui/widgets/progress_row.h"
 
-#include <QCheckBox>
+#include <algorithm>
 
 namespace scoreline {
 namespace {
@@ -25,24 +26,36 @@ constexpr qint64 mostMembersCheckedUnasked = 20'000;
 constexpr int heightForMembersLane = 520;
 constexpr int leastCanvasHeight = 136;
 
-DensityLane::Style styleOf(Kind kind)
+DensityLane laneFor(Kind kind)
 {
-    return {inkOf(kind), inkOf(kind), true};
+    return {titleOf(kind), 2, {inkOf(kind), inkOf(kind), true}};
+}
+
+QList<Deed> deedsOf(const ChangeCounts& counts)
+{
+    QList<Deed> deeds;
+    if (counts.added + counts.updated > 0) {
+        deeds.append(Deed::AddMembers);
+    }
+    if (counts.removed > 0) {
+        deeds.append(Deed::RemoveMembers);
+    }
+    return deeds;
 }
 
 } // namespace
 
 ReconcileView::ReconcileView(const ViewContext& context)
     : KeyView(context),
-      m_members(tr("Members"), 3, {}), m_lanes{DensityLane(tr("Orphans"), 2, styleOf(Kind::Orphan)),
-                                               DensityLane(tr("Missing"), 2, styleOf(Kind::Missing)),
-                                               DensityLane(tr("Wrong score"), 2, styleOf(Kind::WrongScore))},
+      m_members(tr("Members"), 3, {}), m_lanes{laneFor(Kind::Orphan), laneFor(Kind::Missing),
+                                               laneFor(Kind::WrongScore)},
       m_form(new RecordsForm(session())), m_canvas(new TimelineCanvas(session(), {&m_members})),
       m_table(new ListTable(
           "differences", tr("Differences"),
           {{tr("Member")}, {tr("Difference"), 156}, {{}, timeColumnWidth}, {{}, timeColumnWidth}})),
-      m_check(button("check", tr("Check"))), m_repair(button("repair", {}, "primary")),
+      m_check(button("check", tr("Check"))),
       m_progress(new ProgressRow(tr("Progress of the reconciliation"))),
+      m_repair(new RepairBar(context, notice(), *m_progress)),
       m_picture(
           std::chrono::seconds(2),
           [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_members)); },
@@ -56,18 +69,9 @@ ReconcileView::ReconcileView(const ViewContext& context)
 {
     addPoller(m_picture);
     m_canvas->showMinimap(false);
+    m_canvas->setAccessibleName(tr("The index and its differences over time"));
+    m_check->setToolTip(tr("Read every member and every record. Nothing is written."));
     QHBoxLayout* controls = row({m_repair});
-    for (const Kind kind : repairableKinds()) {
-        auto* tick = new QCheckBox(m_lanes.at(static_cast<std::size_t>(kind)).title());
-        tick->setObjectName(repairName(kind));
-        tick->setChecked(true);
-        controls->addWidget(m_ticks.emplaceBack(tick));
-        connect(tick, &QCheckBox::toggled, this, [this] {
-            showAnswer();
-            showControls();
-            pick(std::nullopt);
-        });
-    }
     controls->addStretch();
     controls->addWidget(m_check);
     controls->addWidget(m_progress, 1);
@@ -75,22 +79,25 @@ ReconcileView::ReconcileView(const ViewContext& context)
     content().addWidget(m_canvas, 1);
     content().addWidget(m_table, 1);
     content().addLayout(controls);
+    content().addWidget(new ActionGuard(*this, context));
     content().addWidget(&notice());
+    new GivingWay(*this, *m_canvas);
 
     connect(m_form, &RecordsForm::edited, this, &ReconcileView::invite);
-    connect(m_form, &RecordsForm::chosen, this, &ReconcileView::check);
-    connect(m_form, &RecordsForm::suggested, this, [this](bool isCheap) {
-        if (isCheap && m_form->records() && facts().members > 0 &&
-            facts().members <= mostMembersCheckedUnasked) {
-            check();
-        } else {
-            invite();
-        }
+    connect(m_form, &RecordsForm::chosen, this, &ReconcileView::checkAll);
+    connect(m_form, &RecordsForm::suggested, this, &ReconcileView::takeSuggestion);
+    connect(m_check, &QPushButton::clicked, this, &ReconcileView::checkAll);
+    connect(m_repair, &RepairBar::planChanged, this, [this] {
+        showAnswer();
+        showControls();
+        pick(std::nullopt);
     });
-    connect(m_check, &QPushButton::clicked, this, &ReconcileView::check);
-    connect(m_repair, &QPushButton::clicked, this, &ReconcileView::askToRepair);
+    connect(m_repair, &RepairBar::started, this, &ReconcileView::showControls);
+    connect(m_repair, &RepairBar::refused, this,
+            [this](const Error& error) { showWriteProblem(notice(), error); });
+    connect(m_repair, &RepairBar::ended, this, &ReconcileView::showAftermath);
     connect(m_progress, &ProgressRow::advanced, this, [this] {
-        if (m_repairing.isBusy()) {
+        if (m_repair->isRunning()) {
             emit workChanged();
         }
     });
@@ -114,6 +121,15 @@ void ReconcileView::connectPicture()
             });
 }
 
+void ReconcileView::checkSoon()
+{
+    if (m_form->isSuggesting()) {
+        m_checkIsOwed = true;
+    } else if (!m_checking.isBusy()) {
+        checkAll();
+    }
+}
+
 bool ReconcileView::isSettled() const
 {
     return KeyView::isSettled() && m_form->isSettled() && !m_checking.isBusy() && !m_readingRecord.isBusy();
@@ -121,9 +137,7 @@ bool ReconcileView::isSettled() const
 
 QString ReconcileView::unfinishedWork() const
 {
-    return m_repairing.isBusy()
-               ? tr("The repair of %1 is at %2.").arg(m_repairedName, m_progress->progress().text())
-               : QString();
+    return m_repair->stateText();
 }
 
 void ReconcileView::stopWork()
@@ -134,6 +148,7 @@ void ReconcileView::stopWork()
 void ReconcileView::keyOpened()
 {
     m_checking.cancel();
+    m_checkIsOwed = false;
     m_members.setDensity({});
     m_selection.reset();
     m_canvas->reset(facts().codec);
@@ -154,8 +169,11 @@ void ReconcileView::factsUpdated(const KeyFacts& before)
     m_form->setFacts(facts());
     // A mapping from another tab, or from the key's description, never replaces what the user has typed.
     const Result<IndexRecords> typed = m_form->records();
-    const bool isUntouched =
-        typed ? typed->mapping() == before.pattern.records : !m_form->isAncestorOf(focusWidget());
+    const bool isOnlySuggested =
+        typed && typed->mapping() != facts().pattern.records &&
+        std::ranges::none_of(m_form->findChildren<QLineEdit*>(), &QLineEdit::isModified);
+    const bool isUntouched = typed ? isOnlySuggested || typed->mapping() == before.pattern.records
+                                   : !m_form->isAncestorOf(focusWidget());
     if (isUntouched && facts().pattern.records != before.pattern.records) {
         m_form->open(facts());
         invite();
@@ -180,6 +198,21 @@ void ReconcileView::resizeEvent(QResizeEvent* /*event*/)
     m_table->setColumnShown(RecordColumn, width() >= roomyTableWidth);
 }
 
+void ReconcileView::takeSuggestion(bool sawEveryKey)
+{
+    const bool wasAsked = std::exchange(m_checkIsOwed, false);
+    const bool isSmall = facts().members > 0 && facts().members <= mostMembersCheckedUnasked;
+    // A check keeps the mapping, and a sweep deletes by it. A guess from part of the keys has to be seen
+    // first.
+    const Result<IndexRecords> records = m_form->records();
+    const bool isTrusted = records && (sawEveryKey || records->mapping() == facts().pattern.records);
+    if (isTrusted && (wasAsked || isSmall)) {
+        check(wasAsked || sawEveryKey ? Reach::Everything : Reach::Members);
+    } else {
+        invite();
+    }
+}
+
 void ReconcileView::invite()
 {
     m_checking.cancel();
@@ -187,58 +220,59 @@ void ReconcileView::invite()
     if (const Result<IndexRecords> records = m_form->records()) {
         banner().say(Tone::Calm, tr("This index has not been checked against its records."),
                      tr("A check reads its %1 and every record, and writes nothing.")
-                         .arg(membersText(facts().members)));
+                         .arg(membersText(facts().members)),
+                     {tr("Check now"), [this] { checkAll(); }});
     } else {
         banner().say(Tone::Calm, records.error().cause, records.error().remedy);
     }
 }
 
-void ReconcileView::check()
+Task<IndexSurvey> ReconcileView::startSurvey(const IndexRecords& records)
+{
+    std::optional<Error> skipsRecords =
+        records.mapping() == facts().pattern.records ? whyListedElsewhere(facts()) : std::nullopt;
+    if (!skipsRecords && m_reach == Reach::Members) {
+        skipsRecords =
+            Error(ErrorKind::BadInput, tr("The server has many keys."), tr("Check again to search them."));
+    }
+    return surveyIndex(session(), records, m_progress->begin(), skipsRecords);
+}
+
+void ReconcileView::check(Reach reach)
 {
     const Result<IndexRecords> records = m_form->records();
-    if (!records || m_repairing.isBusy()) {
+    if (!records || m_repair->isRunning()) {
         invite();
         return;
     }
+    m_reach = reach;
     setSurvey(std::nullopt);
     banner().say(Tone::Calm, tr("Checking %1 against their records…").arg(membersText(facts().members)));
-    m_checking.start(
-        surveyIndex(session(), *records, m_progress->begin()), [this](const Result<IndexSurvey>& survey) {
-            m_surveyedAt = session().clock.runningTime();
-            setSurvey(valueOf(survey));
-            if (!survey) {
-                banner().say(survey.error());
-                return;
-            }
-            // A mapping is kept only once it has led to records.
-            const RecordMapping mapping = survey->records.mapping();
-            if (mapping != facts().pattern.records && 2 * survey->matches.present > survey->matches.members) {
-                remember(survey->records.index(), [&](Pattern& pattern) { pattern.records = mapping; });
-            }
-        });
+    m_checking.start(startSurvey(*records), [this](const Result<IndexSurvey>& survey) {
+        m_surveyedAt = session().clock.runningTime();
+        setSurvey(valueOf(survey));
+        if (!survey) {
+            survey.error().isForbidden() ? showReadProblem(survey.error()) : banner().say(survey.error());
+            return;
+        }
+        // A mapping is kept only once it has led to records.
+        const RecordMapping mapping = survey->records.mapping();
+        if (mapping != facts().pattern.records && 2 * survey->matches.present > survey->matches.members) {
+            remember(survey->records.index(), [&](Pattern& pattern) { pattern.records = mapping; });
+        }
+    });
     showControls();
 }
 
 void ReconcileView::setSurvey(const std::optional<IndexSurvey>& survey)
 {
     m_survey = survey;
+    m_repair->offer(survey);
     showAnswer();
     showLanes();
     showRows();
     showControls();
     pick(std::nullopt);
-}
-
-std::optional<RepairPlan> ReconcileView::plan() const
-{
-    QList<Kind> chosen;
-    for (qsizetype index = 0; index < m_ticks.size(); ++index) {
-        if (m_ticks[index]->isChecked()) {
-            chosen.append(repairableKinds()[index]);
-        }
-    }
-    return m_survey && m_survey->ending.isComplete() ? std::optional(planRepair(session(), *m_survey, chosen))
-                                                     : std::nullopt;
 }
 
 void ReconcileView::showAnswer()
@@ -251,8 +285,9 @@ void ReconcileView::showAnswer()
                      tr("So far: %1 A repair needs a whole check.").arg(m_survey->summary()));
         return;
     }
-    const QStringList doubts = plan()->doubts;
-    const bool isBlind = m_survey->listingProblem || m_survey->of(Kind::Unknown).count > 0;
+    const QStringList doubts = m_repair->plan()->doubts;
+    const bool isBlind = (m_survey->listingProblem && m_survey->listingProblem->isForbidden()) ||
+                         m_survey->of(Kind::Unknown).count > 0;
     const Tone tone = m_survey->differences() > 0 || isBlind ? Tone::Warning : Tone::Good;
     banner().say(
         doubts.isEmpty() ? tone : Tone::Danger, m_survey->summary(),
@@ -289,18 +324,11 @@ void ReconcileView::showRows()
 
 void ReconcileView::showControls()
 {
-    const bool isBusy = m_checking.isBusy() || m_repairing.isBusy();
-    const std::optional<RepairPlan> chosen = plan();
-    const qint64 count = chosen ? chosen->counts.changed() : 0;
-    for (qsizetype index = 0; index < m_ticks.size(); ++index) {
-        m_ticks[index]->setVisible(
-            !isBusy && chosen &&
-            !planRepair(session(), *m_survey, {repairableKinds()[index]}).kinds.isEmpty());
-    }
-    m_form->setEnabled(!m_repairing.isBusy());
+    const bool isBusy = m_checking.isBusy() || m_repair->isRunning();
+    const std::optional<RepairPlan> plan = m_repair->plan();
+    m_form->setEnabled(!m_repair->isRunning());
+    findChild<ActionGuard*>()->assign("repair", deedsOf(plan ? plan->counts : ChangeCounts()));
     m_repair->setVisible(!isBusy);
-    m_repair->setEnabled(count > 0);
-    m_repair->setText(count > 0 ? tr("Repair %1…").arg(countText(count)) : tr("Repair…"));
     m_check->setVisible(!isBusy);
     m_check->setText(m_survey ? tr("Check again") : tr("Check"));
     if (!isBusy && !m_progress->isHidden()) {
@@ -318,13 +346,14 @@ void ReconcileView::pick(const std::optional<QByteArray>& member)
     if (!found) {
         m_table->select(std::nullopt);
         m_canvas->setFocusMark(std::nullopt);
-        inspector().present(plan() ? repairDetails(session(), *plan()) : reconcileIntroduction());
+        const std::optional<RepairPlan> plan = m_repair->plan();
+        inspector().present(plan ? repairDetails(session(), *plan) : reconcileIntroduction());
         return;
     }
     m_table->reveal(*member);
     const bool hasLane = found->place() && repairableKinds().contains(found->kind);
     const qsizetype lane =
-        m_canvas->scene().lanes.size() - m_ticks.size() + static_cast<qsizetype>(found->kind);
+        m_canvas->scene().lanes.size() - std::ssize(m_lanes) + static_cast<qsizetype>(found->kind);
     m_canvas->setFocusMark(hasLane ? std::optional(FocusMark{lane, {*member, *found->place()}})
                                    : std::nullopt);
     if (hasLane) {
@@ -342,70 +371,16 @@ void ReconcileView::pick(const std::optional<QByteArray>& member)
     }
 }
 
-void ReconcileView::askToRepair()
+void ReconcileView::showAftermath(const QByteArray& index, bool isComplete)
 {
-    if (const Result<Done> writable = session().client.policy().checkWritable(); !writable) {
-        showWriteProblem(notice(), writable.error());
-    } else if (const std::optional<RepairPlan> chosen = plan()) {
-        ask(this, repairQuestion(session(), *chosen),
-            [this, chosen](Force force) { repair(*chosen, force); });
-    }
-}
-
-void ReconcileView::repair(const RepairPlan& confirmed, Force force)
-{
-    m_repairedName = previewText(confirmed.survey.records.index(), 60);
-    notice().hide();
-    m_repairing.start(runRepair(session(), context().journal, confirmed, force, m_progress->begin()),
-                      [this, records = confirmed.survey.records](const Result<RepairReport>& report) {
-                          showReport(records, report);
-                      });
-    showControls();
-}
-
-void ReconcileView::showReport(const IndexRecords& records, const Result<RepairReport>& report)
-{
-    if (report) {
-        const std::optional<Error> problem = report->ending.problem();
-        const Action undoing{
-            tr("Undo"), [this, id = report->undoId, codec = records.facts().codec] { undo(*id, codec); }};
-        notice().say(
-            problem ? Tone::Warning : Tone::Good,
-            (problem ? tr("The repair of %1 ended partway.") : tr("Repaired %1.")).arg(m_repairedName),
-            report->summary() + (problem ? u' ' + problem->message() : QString()),
-            report->undoId ? undoing : Action());
-    } else {
-        showWriteProblem(notice(), report.error());
-    }
     emit workChanged();
     context().history.sampleSoon();
     refresh();
-    if (records.index() == facts().key && report && report->ending.isComplete()) {
-        check();
+    if (index == facts().key && isComplete) {
+        check(m_reach);
     } else {
         invite();
     }
-}
-
-void ReconcileView::undo(qint64 id, ScoreCodec codec)
-{
-    m_planningUndo.start(
-        planUndo(session(), context().journal, id), [this, codec](const Result<ChangePlan>& change) {
-            if (!change) {
-                showWriteProblem(notice(), change.error());
-                return;
-            }
-            auto* dialog = new ChangeDialog(this, session(), context().journal, *change, codec, {});
-            connect(dialog, &ChangeDialog::changed, this,
-                    [this](const QString& summary, const ChangeReport& report) {
-                        notice().say(report.isComplete() ? Tone::Good : Tone::Warning, summary + u':',
-                                     report.text() +
-                                         (report.isComplete() ? QString() : u' ' + tr("It ended partway.")));
-                        refresh();
-                        check();
-                    });
-            dialog->open();
-        });
 }
 
 } // namespace scoreline

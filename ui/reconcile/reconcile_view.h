@@ -1,24 +1,26 @@
 #pragma once
 
-#include "models/reconcile/repair.h"
+#include "models/reconcile/survey.h"
 #include "ui/timeline/density_lane.h"
 #include "ui/view/key_view.h"
-
-class QCheckBox;
 
 namespace scoreline {
 
 class ListTable;
 class ProgressRow;
 class RecordsForm;
+class RepairBar;
 class TimelineCanvas;
 
-/// The Reconcile tab: finds where an index and its records differ, draws that, and repairs the index.
+/// The Reconcile tab: finds where an index and its records differ, and draws that. Its RepairBar writes.
 class ReconcileView : public KeyView {
     Q_OBJECT
 
 public:
     explicit ReconcileView(const ViewContext& context);
+
+    /// For a user who has asked elsewhere: checks all of the open key, once its records are known.
+    void checkSoon();
 
     [[nodiscard]] bool isSettled() const override;
     [[nodiscard]] QString unfinishedWork() const override;
@@ -30,41 +32,40 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// The members alone show orphans and wrong scores. Finding unlisted records takes a scan of all keys.
+    enum class Reach { Members, Everything };
+
     void connectPicture();
-    void check();
+    void checkAll() { check(Reach::Everything); }
+    void check(Reach reach);
+    Task<IndexSurvey> startSurvey(const IndexRecords& records);
     void setSurvey(const std::optional<IndexSurvey>& survey);
+    void takeSuggestion(bool sawEveryKey);
     void invite();
-    [[nodiscard]] std::optional<RepairPlan> plan() const;
     void showAnswer();
     void showLanes();
     void showRows();
     void showControls();
     void pick(const std::optional<QByteArray>& member);
-    void askToRepair();
-    void repair(const RepairPlan& confirmed, Force force);
-    void showReport(const IndexRecords& records, const Result<RepairReport>& report);
-    void undo(qint64 id, ScoreCodec codec);
+    void showAftermath(const QByteArray& index, bool isComplete);
 
     DensityLane m_members;
     /// In the order of repairableKinds().
     std::array<DensityLane, 3> m_lanes;
-    QList<QCheckBox*> m_ticks;
     RecordsForm* m_form;
     TimelineCanvas* m_canvas;
     ListTable* m_table;
     QPushButton* m_check;
-    QPushButton* m_repair;
     ProgressRow* m_progress;
+    RepairBar* m_repair;
     std::optional<IndexSurvey> m_survey;
     Instant m_surveyedAt;
     std::optional<ScoreRange> m_selection;
-    /// The key that is being repaired, which need not be the open one.
-    QString m_repairedName;
+    Reach m_reach = Reach::Everything;
+    bool m_checkIsOwed = false;
     Poller m_picture;
     TaskSlot m_checking;
-    TaskSlot m_repairing;
     TaskSlot m_readingRecord;
-    TaskSlot m_planningUndo;
 };
 
 } // namespace scoreline

@@ -94,6 +94,11 @@ Ink inkOf(DifferenceKind kind)
     return inks.value(static_cast<qsizetype>(kind), Ink::Muted);
 }
 
+QString titleOf(DifferenceKind kind)
+{
+    return QStringList{tr("Orphans"), tr("Missing"), tr("Wrong score")}.at(static_cast<qsizetype>(kind));
+}
+
 TableCell placeCell(const KeyFacts& facts, std::optional<double> score, const QString& absent)
 {
     if (!score) {
@@ -182,14 +187,8 @@ Details repairDetails(const Session& session, const RepairPlan& plan)
     if (repairs) {
         details.heading(tr("Needs")).code(plan.rulesNeeded());
     }
-    addCommandLine(details, session, commandWords(plan));
-    return details;
-}
-
-void addCommandLine(Details& details, const Session& session, const QStringList& words)
-{
-    const QString line = shellLine(session, words);
-    details.heading(tr("Command line"))
+    const QString line = shellLine(session, commandWords(plan));
+    return details.heading(tr("Command line"))
         .code(line)
         .link("copyCommand", {tr("Copy"), [line] { QApplication::clipboard()->setText(line); }});
 }

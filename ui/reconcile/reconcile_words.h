@@ -9,6 +9,8 @@
 namespace scoreline {
 
 Ink inkOf(DifferenceKind kind);
+/// "Orphans". Only for a kind that can be repaired.
+QString titleOf(DifferenceKind kind);
 
 /// A time to the millisecond or a bare score; or `absent` for nothing.
 TableCell placeCell(const KeyFacts& facts, std::optional<double> score, const QString& absent);
@@ -19,9 +21,6 @@ Details differenceDetails(const IndexRecords& records, const Difference& differe
                           const std::optional<Record>& record);
 Details reconcileIntroduction();
 Details repairDetails(const Session& session, const RepairPlan& plan);
-
-/// Adds the scoreline-cli line for these words, with a link that copies it.
-void addCommandLine(Details& details, const Session& session, const QStringList& words);
 
 /// What a dialog asks before a write.
 struct Question {

@@ -1,6 +1,7 @@
 #include "ui/reconcile/records_form.h"
 
 #include "models/core/bytes.h"
+#include "ui/reconcile/mapping_fields.h"
 #include "ui/widgets/controls.h"
 
 namespace scoreline {
@@ -8,27 +9,18 @@ namespace {
 
 constexpr std::chrono::milliseconds pauseInTyping{200};
 
-std::optional<QByteArray> bytesIn(const QLineEdit* field)
-{
-    return field->text().isEmpty() ? std::nullopt : std::optional(unescapeBytes(field->text().toUtf8()));
-}
-
 } // namespace
 
 RecordsForm::RecordsForm(Session& session)
-    : m_session(session), m_member(lineEdit("member", tr("Member pattern"), "*")),
-      m_record(lineEdit("record", tr("Record pattern"), "shop:order:*")),
-      m_hash(lineEdit("recordHash", tr("Hash that holds the records"), tr("optional"))),
+    : m_session(session), m_mapping(new MappingFields("shop:order:*")),
       m_scoreField(lineEdit("scoreField", tr("Field that holds the score"), tr("a field"))),
       m_match(paragraphLabel({}))
 {
     m_match->setObjectName("match");
-    m_hash->setToolTip(
-        tr("If the records are fields of one hash, its key. The record pattern then names the field."));
     m_scoreField->setToolTip(tr("A hash's field or a field of a JSON string, with a number or an ISO date."));
     QPushButton* again = button("suggest", tr("Suggest"), "link");
     again->setToolTip(tr("Look for the records in a sample of the keys"));
-    for (QLineEdit* field : {m_member, m_record, m_hash, m_scoreField}) {
+    for (QLineEdit* field : m_mapping->fields() + QList{m_scoreField}) {
         connect(field, &QLineEdit::returnPressed, this, &RecordsForm::chosen);
         connect(field, &QLineEdit::textEdited, this, [this] {
             m_reading.cancel();
@@ -46,23 +38,13 @@ RecordsForm::RecordsForm(Session& session)
     m_pause.setInterval(pauseInTyping);
     m_pause.callOnTimeout(this, &RecordsForm::match);
 
-    const auto lead = [](const QString& text) {
-        QLabel* label = plainLabel(text, "muted");
-        label->setMinimumWidth(54);
-        return label;
-    };
-    QHBoxLayout* mapping = row({lead(tr("Member")), m_member, plainLabel(tr("is record"), "muted"), m_record,
-                                plainLabel(tr("in hash"), "muted"), m_hash});
-    mapping->setStretchFactor(m_member, 3);
-    mapping->setStretchFactor(m_record, 6);
-    mapping->setStretchFactor(m_hash, 2);
     m_scoreField->setFixedWidth(110);
-    QHBoxLayout* score = row({lead(tr("Score in")), m_scoreField, m_match, again});
+    QHBoxLayout* score = row({leadLabel(tr("Score in")), m_scoreField, m_match, again});
     score->setStretchFactor(m_match, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(8);
-    layout->addLayout(mapping);
+    layout->addWidget(m_mapping);
     layout->addLayout(score);
 }
 
@@ -79,16 +61,11 @@ void RecordsForm::open(const KeyFacts& facts, const std::optional<QByteArray>& s
 
 Result<IndexRecords> RecordsForm::records() const
 {
-    if (!bytesIn(m_record) && !bytesIn(m_hash)) {
-        KeyFacts unmapped = m_facts;
-        unmapped.pattern.records.reset();
-        return IndexRecords::make(unmapped, std::nullopt);
-    }
-    return RecordMapping::make(bytesIn(m_member).value_or("*"), bytesIn(m_record).value_or("*"),
-                               bytesIn(m_hash))
-        .map([this](const RecordMapping& mapping) {
-            return IndexRecords(m_facts, mapping, bytesIn(m_scoreField));
-        });
+    return m_mapping->mapping().and_then([this](const std::optional<RecordMapping>& mapping) {
+        KeyFacts mapped = m_facts;
+        mapped.pattern.records = mapping;
+        return IndexRecords::make(mapped, bytesIn(m_scoreField));
+    });
 }
 
 void RecordsForm::suggest(const KeyFacts& facts)
@@ -96,7 +73,9 @@ void RecordsForm::suggest(const KeyFacts& facts)
     m_pause.stop();
     m_match->setText(tr("Looking for the records…"));
     setTone(m_match, Tone::Calm);
+    m_isSuggesting = true;
     m_reading.start(guessMapping(m_session, facts), [this](const Result<MappingGuess>& guess) {
+        m_isSuggesting = false;
         if (guess && guess->mapping) {
             fill(guess->mapping, guess->scoreField);
             match();
@@ -110,9 +89,7 @@ void RecordsForm::suggest(const KeyFacts& facts)
 void RecordsForm::fill(const std::optional<RecordMapping>& mapping,
                        const std::optional<QByteArray>& scoreField)
 {
-    m_member->setText(mapping ? displayText(mapping->memberPattern()) : QString());
-    m_record->setText(mapping ? displayText(mapping->recordPattern()) : QString());
-    m_hash->setText(mapping ? displayText(mapping->hash().value_or(QByteArray())) : QString());
+    m_mapping->setMapping(mapping);
     m_scoreField->setText(displayText(scoreField.value_or(QByteArray())));
 }
 
@@ -126,6 +103,7 @@ void RecordsForm::match()
         setTone(m_match, fits ? Tone::Good : Tone::Warning);
     };
     m_pause.stop();
+    m_isSuggesting = false;
     if (const Result<IndexRecords> typed = records()) {
         m_reading.start(matchSample(m_session, *typed), show);
     } else {

@@ -10,6 +10,8 @@ class QLineEdit;
 
 namespace scoreline {
 
+class MappingFields;
+
 /// The fields that say where an index's records are, and where they have their score. It suggests both, and
 /// tries what is typed on a sample of the members.
 class RecordsForm : public QWidget {
@@ -24,6 +26,8 @@ public:
     void setFacts(const KeyFacts& facts) { m_facts = facts; }
 
     [[nodiscard]] Result<IndexRecords> records() const;
+    /// True until `suggested` has been emitted for the key that was opened.
+    [[nodiscard]] bool isSuggesting() const { return m_isSuggesting && m_reading.isBusy(); }
     [[nodiscard]] bool isSettled() const { return !m_reading.isBusy() && !m_pause.isActive(); }
 
 signals:
@@ -41,11 +45,10 @@ private:
 
     Session& m_session;
     KeyFacts m_facts;
-    QLineEdit* m_member;
-    QLineEdit* m_record;
-    QLineEdit* m_hash;
+    MappingFields* m_mapping;
     QLineEdit* m_scoreField;
     QLabel* m_match;
+    bool m_isSuggesting = false;
     QTimer m_pause;
     TaskSlot m_reading;
 };

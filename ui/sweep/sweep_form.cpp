@@ -1,19 +1,19 @@
 #include "ui/sweep/sweep_form.h"
 
-#include "models/core/bytes.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
+#include "ui/reconcile/mapping_fields.h"
+#include "ui/sweep/sweep_words.h"
 #include "ui/widgets/controls.h"
 
 #include <QComboBox>
 
+#include <algorithm>
+
 namespace scoreline {
 
 SweepForm::SweepForm()
-    : m_member(lineEdit("member", tr("Member pattern"), "*")),
-      m_record(lineEdit("record", tr("Record pattern"), "shop:customer:*")),
-      m_hash(lineEdit("recordHash", tr("Hash that holds the records"), tr("optional"))),
-      m_action(new QComboBox),
+    : m_mapping(new MappingFields("shop:customer:*")), m_action(new QComboBox),
       m_cutoff(lineEdit("cutoff", tr("Cutoff"), tr("now, now-1d, a time or a score")))
 {
     m_action->setObjectName("action");
@@ -21,9 +21,9 @@ SweepForm::SweepForm()
     m_action->addItem(tr("archive, then delete and unlist"), static_cast<int>(SweepAction::Archive));
     m_action->addItem(tr("delete the records, and unlist"), static_cast<int>(SweepAction::Delete));
     m_action->addItem(tr("only unlist, and leave the records"), static_cast<int>(SweepAction::Unlist));
-    m_hash->setToolTip(
-        tr("If the records are fields of one hash, its key. The record pattern then names the field."));
-    for (QLineEdit* field : {m_member, m_record, m_hash, m_cutoff}) {
+    m_action->setToolTip(tr("What happens to each member and its record. Only an archive can be restored."));
+    m_cutoff->setToolTip(tr("Members up to this time are swept. You can also drag it in the picture."));
+    for (QLineEdit* field : m_mapping->fields() + QList{m_cutoff}) {
         connect(field, &QLineEdit::textEdited, this, &SweepForm::edited);
         connect(field, &QLineEdit::editingFinished, this, [this, field] {
             if (field->isModified()) {
@@ -34,35 +34,26 @@ SweepForm::SweepForm()
     }
     connect(m_action, &QComboBox::activated, this, &SweepForm::chosen);
 
-    const auto lead = [](const QString& text) {
-        QLabel* label = plainLabel(text, "muted");
-        label->setMinimumWidth(54);
-        return label;
-    };
-    QHBoxLayout* mapping = row({lead(tr("Member")), m_member, plainLabel(tr("is record"), "muted"), m_record,
-                                plainLabel(tr("in hash"), "muted"), m_hash});
-    mapping->setStretchFactor(m_member, 3);
-    mapping->setStretchFactor(m_record, 6);
-    mapping->setStretchFactor(m_hash, 2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(8);
-    layout->addLayout(mapping);
-    layout->addLayout(row({lead(tr("Action")), m_action, plainLabel(tr("up to"), "muted"), m_cutoff}));
+    layout->addWidget(m_mapping);
+    layout->addLayout(row({leadLabel(tr("Action")), m_action, plainLabel(tr("up to"), "muted"), m_cutoff}));
 }
 
 void SweepForm::reset(const KeyFacts& facts)
 {
-    const std::optional<RecordMapping>& records = facts.pattern.records;
-    m_member->setText(records ? displayText(records->memberPattern()) : QString());
-    m_record->setText(records ? displayText(records->recordPattern()) : QString());
-    m_hash->setText(records ? displayText(records->hash().value_or(QByteArray())) : QString());
+    m_mapping->setMapping(facts.pattern.records);
     if (m_key) {
         m_earlier[*m_key] = {m_action->currentIndex(), m_cutoff->text()};
     }
     m_key = facts.key;
-    const auto [action, cutoff] =
-        m_earlier.value(facts.key, {m_action->findData(static_cast<int>(SweepAction::Delete)), "now"});
+    // Where nothing expires, now would take every member, and deleting is not what the key is for.
+    const SweepAction cautious = facts.pattern.records ? SweepAction::Archive : SweepAction::Unlist;
+    const bool expires = membersExpire(facts);
+    const auto [action, cutoff] = m_earlier.value(
+        facts.key, {m_action->findData(static_cast<int>(expires ? SweepAction::Delete : cautious)),
+                    expires ? "now" : ""});
     m_action->setCurrentIndex(action);
     m_cutoff->setText(cutoff);
 }
@@ -76,26 +67,20 @@ void SweepForm::setCutoff(double score, ScoreCodec codec)
 
 bool SweepForm::isBeingEdited() const
 {
-    return m_member->isModified() || m_record->isModified() || m_hash->isModified() || m_cutoff->isModified();
+    return m_cutoff->isModified() || std::ranges::any_of(m_mapping->fields(), &QLineEdit::isModified);
+}
+
+bool SweepForm::hasCutoff() const
+{
+    return !m_cutoff->text().trimmed().isEmpty();
 }
 
 Result<SweepChoice> SweepForm::choice() const
 {
-    const auto bytesIn = [](const QLineEdit* field) {
-        return field->text().isEmpty() ? std::nullopt : std::optional(unescapeBytes(field->text().toUtf8()));
-    };
-    SweepChoice chosen{.action = static_cast<SweepAction>(m_action->currentData().toInt())};
-    if (bytesIn(m_record) || bytesIn(m_hash)) {
-        const Result<RecordMapping> records = RecordMapping::make(
-            bytesIn(m_member).value_or("*"), bytesIn(m_record).value_or("*"), bytesIn(m_hash));
-        if (!records) {
-            return fail(records.error());
-        }
-        chosen.records = *records;
-    }
-    return parseMoment(m_cutoff->text()).map([&](const Moment& cutoff) {
-        chosen.cutoff = cutoff;
-        return chosen;
+    return m_mapping->mapping().and_then([this](const std::optional<RecordMapping>& records) {
+        return parseMoment(m_cutoff->text()).map([&](const Moment& cutoff) {
+            return SweepChoice{static_cast<SweepAction>(m_action->currentData().toInt()), records, cutoff};
+        });
     });
 }
 

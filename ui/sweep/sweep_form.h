@@ -10,6 +10,8 @@ class QLineEdit;
 
 namespace scoreline {
 
+class MappingFields;
+
 struct SweepChoice {
     SweepAction action = SweepAction::Unlist;
     std::optional<RecordMapping> records;
@@ -28,6 +30,7 @@ public:
     [[nodiscard]] Result<SweepChoice> choice() const;
 
     [[nodiscard]] bool isBeingEdited() const;
+    [[nodiscard]] bool hasCutoff() const;
 
 signals:
     /// A field is being typed in, so any preview is out of date.
@@ -35,9 +38,7 @@ signals:
     void chosen();
 
 private:
-    QLineEdit* m_member;
-    QLineEdit* m_record;
-    QLineEdit* m_hash;
+    MappingFields* m_mapping;
     QComboBox* m_action;
     QLineEdit* m_cutoff;
     /// Each key's action and cutoff, so that coming back never turns an archive sweep into a plain delete.

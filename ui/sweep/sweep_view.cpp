@@ -2,14 +2,17 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
-#include "models/core/time_text.h"
 #include "models/retention/cadence.h"
+#include "ui/access/action_guard.h"
 #include "ui/history/history_charts.h"
+#include "ui/reconcile/reconcile_view.h"
 #include "ui/sweep/restore_dialog.h"
 #include "ui/sweep/sweep_dialog.h"
 #include "ui/sweep/sweep_form.h"
 #include "ui/sweep/sweep_words.h"
+#include "ui/sweep/work_list.h"
 #include "ui/timeline/timeline_canvas.h"
+#include "ui/view/giving_way.h"
 #include "ui/view/score_cells.h"
 
 namespace scoreline {
@@ -20,15 +23,12 @@ enum Column { MemberColumn, ExpiredColumn, RecordColumn, FateColumn };
 constexpr int heightForCharts = 620;
 constexpr int widthForNote = 780;
 
-QString lastSweepText(const KeyHistory& history, const Clock& clock)
+Deed deedOf(const SweepPlan& plan)
 {
-    const std::optional<Mark> last = history.lastMark(Mark::sweep);
-    if (!last) {
-        return {};
+    if (!plan.deletes()) {
+        return Deed::Unlist;
     }
-    const auto age = std::chrono::floor<std::chrono::minutes>(clock.runningTime() - last->time);
-    return age.count() < 1 ? tr("The last sweep from here was under a minute ago.")
-                           : tr("The last sweep from here was %1 ago.").arg(durationText(age));
+    return plan.rulesNeeded().contains("+hdel") ? Deed::DeleteFields : Deed::DeleteKeys;
 }
 
 } // namespace
@@ -42,7 +42,7 @@ SweepView::SweepView(const ViewContext& context)
                             {tr("Record"), 180},
                             {tr("What will happen"), 210}})),
       m_sweep(button("sweep", {}, "primary")), m_previewAgain(button("previewAgain", tr("Preview again"))),
-      m_workRows(new QVBoxLayout), m_note(paragraphLabel({}, "muted")),
+      m_works(new WorkList), m_note(paragraphLabel({}, "muted")),
       m_charts(new HistoryCharts(context.history, session().clock, QBoxLayout::LeftToRight)),
       m_picture(
           std::chrono::seconds(1),
@@ -59,18 +59,28 @@ SweepView::SweepView(const ViewContext& context)
     m_canvas->showMinimap(false);
     m_note->setObjectName("sweepNote");
     m_charts->setFixedHeight(160);
-    QPushButton* reconcile = button("reconcile", tr("Reconcile…"));
-    QPushButton* restore = button("restore", tr("Restore from an archive…"));
+    m_canvas->setAccessibleName(tr("The members over time, and the cutoff"));
+    QPushButton* reconcile = button("reconcile", tr("Find orphans"));
+    QPushButton* restore = button("restore", tr("Restore…"));
+    m_sweep->setToolTip(tr("Remove what the preview shows, in batches. You are asked first."));
+    m_previewAgain->setToolTip(tr("Count and sample again, up to the cutoff as it is now"));
+    reconcile->setToolTip(tr("Check every member against its record, in Reconcile. Nothing is written."));
+    restore->setToolTip(tr("Put back what an archive holds"));
     QHBoxLayout* controls = row({m_sweep, m_previewAgain, reconcile, m_note, restore});
     controls->setStretchFactor(m_note, 1);
     content().addWidget(m_form);
     content().addWidget(m_canvas, 1);
     content().addWidget(m_table, 1);
     content().addLayout(controls);
-    content().addLayout(m_workRows);
+    auto* guard = new ActionGuard(*this, context);
+    guard->assign("sweep", {Deed::Unlist});
+    guard->assign("restore", {Deed::Restore});
+    content().addWidget(guard);
+    content().addWidget(m_works);
     content().addWidget(&notice());
     content().addWidget(m_charts);
     m_charts->hide();
+    new GivingWay(*this, *m_canvas);
 
     connect(m_form, &SweepForm::edited, this, [this] {
         dropPlan();
@@ -79,7 +89,15 @@ SweepView::SweepView(const ViewContext& context)
     connect(m_form, &SweepForm::chosen, this, &SweepView::preview);
     connect(m_previewAgain, &QPushButton::clicked, this, &SweepView::preview);
     connect(m_sweep, &QPushButton::clicked, this, &SweepView::askToSweep);
-    connect(reconcile, &QPushButton::clicked, this, [this] { emit viewWanted("reconcile"); });
+    connect(reconcile, &QPushButton::clicked, this, &SweepView::findOrphans);
+    connect(m_works, &WorkList::advanced, this, &SweepView::workChanged);
+    connect(m_works, &WorkList::runEnded, this, [this](const RetentionWork& work, const WorkNews& news) {
+        showNews(news);
+        if (work.writesTo(facts().key)) {
+            showAftermath();
+        }
+        emit workChanged();
+    });
     connect(restore, &QPushButton::clicked, this, [this] { askToRestore({}); });
     connect(&session().client, &Client::policyChanged, this, &SweepView::checkRights);
     connect(&context.history, &KeyHistory::changed, this, &SweepView::showAnswer);
@@ -111,26 +129,19 @@ bool SweepView::isSettled() const
 
 QString SweepView::unfinishedWork() const
 {
-    QStringList sentences;
-    for (const RetentionWork* work : m_works) {
-        sentences.append(work->stateText());
-    }
-    return sentences.join(u' ');
+    return m_works->stateText();
 }
 
 void SweepView::stopWork()
 {
-    // A copy, because work that is only waiting leaves the list at once.
-    const QList<RetentionWork*> works = m_works;
-    for (RetentionWork* work : works) {
-        work->stop();
-    }
+    m_works->stopAll();
 }
 
 void SweepView::keyOpened()
 {
     m_lane.setDensity({});
     m_form->reset(facts());
+    m_table->setColumnTitle(ExpiredColumn, membersExpire(facts()) ? tr("Expired") : tr("From now"));
     m_charts->setPlannedMaximum(facts().pattern.maxMembers);
     m_canvas->reset(facts().codec);
     m_canvas->setExtent(facts().extent);
@@ -142,6 +153,7 @@ void SweepView::keyOpened()
 void SweepView::factsUpdated(const KeyFacts& before)
 {
     m_canvas->setExtent(facts().extent);
+    m_charts->setPlannedMaximum(facts().pattern.maxMembers);
     const bool isOutdated =
         m_previewIsOwed || before.role != facts().role || (before.members == 0) != (facts().members == 0);
     if (isOutdated && !m_form->isBeingEdited()) {
@@ -160,10 +172,14 @@ void SweepView::preview()
 {
     dropPlan();
     m_previewIsOwed = false;
-    if (const RetentionWork* work = workOnThisKey(); work != nullptr && work->isRunning()) {
+    if (const RetentionWork* work = m_works->workOn(facts().key); work != nullptr && work->isRunning()) {
         const bool sweeps = qobject_cast<const SweepWork*>(work) != nullptr;
         banner().say(Tone::Calm,
                      (sweeps ? tr("Sweeping %1…") : tr("Restoring %1…")).arg(previewText(facts().key, 60)));
+        return;
+    }
+    if (!m_form->hasCutoff()) {
+        askForCutoff();
         return;
     }
     const Result<SweepChoice> choice = m_form->choice();
@@ -176,6 +192,20 @@ void SweepView::preview()
 
     m_previewing.start(previewSweep(session(), target, choice->action, choice->cutoff),
                        [this](const Result<SweepPlan>& plan) { showPlan(plan); });
+}
+
+void SweepView::askForCutoff()
+{
+    m_lane.setCutoff(-infiniteScore);
+    m_canvas->setCutoff(std::nullopt);
+    const QString kind = facts().role == Role::Queue
+                             ? tr("This is a job queue, so its members do not expire.")
+                             : tr("This is a time index, so its members do not expire.");
+    banner().say(Tone::Calm, membersExpire(facts()) ? tr("There is no cutoff.") : kind,
+                 facts().codec.isTime()
+                     ? tr("To remove old members, enter a cutoff such as now-30d, or drag over the picture.")
+                     : tr("To remove the lowest members, enter a cutoff, or drag over the picture."));
+    inspector().present(noPreviewDetails());
 }
 
 void SweepView::dropPlan()
@@ -204,8 +234,10 @@ void SweepView::showPlan(const Result<SweepPlan>& plan)
         banner().say(plan.error().kind == ErrorKind::BadInput ? Tone::Warning : Tone::Danger,
                      plan.error().cause, lacksNow ? tr("Enter a number as the cutoff.") : plan.error().remedy,
                      lacksNow ? setNowAction() : Action());
-        inspector().present(
-            Details(tr("Before you sweep")).paragraph(tr("A sweep starts only from a preview.")));
+        if (plan.error().isForbidden()) {
+            showReadProblem(plan.error());
+        }
+        inspector().present(noPreviewDetails());
         return;
     }
     // A mapping is kept only once it has led to records.
@@ -213,7 +245,8 @@ void SweepView::showPlan(const Result<SweepPlan>& plan)
     if (records != facts().pattern.records && plan->sampledWith(Presence::Present) > 0) {
         remember(facts().key, [&](Pattern& pattern) { pattern.records = records; });
     }
-    m_lane.setCaption(plan->selected > 0 ? tr("%1 expired").arg(countText(plan->selected)) : QString());
+    const QString caption = membersExpire(facts()) ? tr("%1 expired") : tr("%1 to sweep");
+    m_lane.setCaption(plan->selected > 0 ? caption.arg(countText(plan->selected)) : QString());
     inspector().present(sweepDetails(*plan, {}));
     showAnswer();
     checkRights();
@@ -221,25 +254,10 @@ void SweepView::showPlan(const Result<SweepPlan>& plan)
 
 void SweepView::showAnswer()
 {
-    if (!m_plan) {
-        return;
-    }
-    QStringList sentences{tr("up to %1.").arg(m_plan->facts.codec.pointText(m_plan->cutoff))};
-    if (m_plan->isAheadOfNow && m_plan->selected > 0) {
-        sentences.append(tr("That cutoff lies after now."));
-    }
-    sentences += m_plan->doubts;
-    sentences.append(lastSweepText(context().history, session().clock));
-    const QString detail = sentences.join(u' ').trimmed();
-    if (m_plan->selected == 0) {
-        banner().say(Tone::Calm, tr("Nothing has expired"), detail);
-    } else {
-        banner().say(
-            m_plan->doubts.isEmpty() ? Tone::Warning : Tone::Danger,
-            m_plan->isAheadOfNow && m_plan->facts.codec.isTime()
-                ? tr("%1 would be swept").arg(membersText(m_plan->selected))
-                : countText(m_plan->selected, tr("%1 member has expired"), tr("%1 members have expired")),
-            detail);
+    if (m_plan) {
+        const Tone warning = m_plan->doubts.isEmpty() ? Tone::Warning : Tone::Danger;
+        banner().say(m_plan->selected == 0 ? Tone::Calm : warning, sweepHeadline(*m_plan),
+                     sweepDetail(*m_plan, context().history));
     }
 }
 
@@ -258,15 +276,7 @@ void SweepView::showRows()
     const QList<SweepRow> sample = m_plan ? m_plan->sample : QList<SweepRow>();
     QList<TableRow> rows;
     for (const SweepRow& entry : sample.mid(m_table->firstRow(), m_table->pageSize())) {
-        const bool isKept = m_plan->keeps(entry) && entry.place;
-        const Ink recordInk = entry.record.presence == Presence::Present ? Ink::Text : Ink::Muted;
-        const double score = entry.member.score;
-        rows.append({entry.member.name,
-                     {memberCell(entry.member.name),
-                      now() ? relativeCell(facts(), score, now()) : scoreCell(score),
-                      isKept ? TableCell{"▲ " + m_plan->recordText(entry), Ink::Warning}
-                             : TableCell{m_plan->recordText(entry), recordInk},
-                      {m_plan->fateOf(entry)}}});
+        rows.append(previewRow(*m_plan, entry, now()));
     }
     m_table->setEmptyText(m_plan ? tr("Nothing to sweep.") : tr("No preview."));
     m_table->setPage(rows, sample.size());
@@ -274,16 +284,17 @@ void SweepView::showRows()
 
 void SweepView::showControls()
 {
-    const RetentionWork* work = workOnThisKey();
+    const RetentionWork* work = m_works->workOn(facts().key);
     const bool isRunning = work != nullptr && work->isRunning();
     const qint64 selected = m_plan ? m_plan->selected : 0;
     m_form->setEnabled(!isRunning);
     // There is no preview meanwhile, and in a small window Stop needs the room.
     m_table->setVisible(!isRunning);
     m_previewAgain->setEnabled(!isRunning);
+    findChild<ActionGuard*>()->assign("sweep", {m_plan ? deedOf(*m_plan) : Deed::Unlist});
     // With nothing expired yet, a cadence can still be set.
-    m_sweep->setEnabled(work == nullptr && m_plan &&
-                        (selected > 0 || (facts().members > 0 && checkCanRepeat(*m_plan))));
+    setReady(m_sweep,
+             work == nullptr && m_plan && (selected > 0 || (facts().members > 0 && checkCanRepeat(*m_plan))));
     m_sweep->setText(selected > 0 ? tr("Sweep %1…").arg(countText(selected)) : tr("Sweep…"));
     const qint64 size = m_plan ? m_plan->batchSize() : sweepBatchSize;
     const qint64 batches = (selected + size - 1) / size;
@@ -295,7 +306,14 @@ void SweepView::showControls()
 
 void SweepView::askToSweep()
 {
-    if (const Result<Done> writable = session().client.policy().checkWritable(); !writable) {
+    const Policy& policy = session().client.policy();
+    if (const Result<Done> writable = policy.checkWritable(); !writable && !policy.isReplica) {
+        // Allowing writes is a step of its own. The confirmation still follows.
+        notice().say(Tone::Warning, writable.error().cause, {}, {tr("Allow writes and go on…"), [this] {
+                                                                     session().client.setReadOnly(false);
+                                                                     askToSweep();
+                                                                 }});
+    } else if (!writable) {
         showWriteProblem(notice(), writable.error());
     } else if (m_plan) {
         auto* dialog = new SweepDialog(this, *m_plan);
@@ -315,9 +333,8 @@ void SweepView::askToRestore(const QString& path)
     auto* dialog = new RestoreDialog(this, session(), path);
     connect(dialog, &RestoreDialog::confirmed, this, [this](const RestorePlan& plan) {
         // A sweep of the same index would take the members again as they come back.
-        for (const RetentionWork* work : std::as_const(m_works)) {
-            if (std::any_of(plan.indexes.begin(), plan.indexes.end(),
-                            [work](const QByteArray& index) { return work->writesTo(index); })) {
+        for (const QByteArray& index : plan.indexes) {
+            if (const RetentionWork* work = m_works->workOn(index)) {
                 notice().say(Tone::Warning, tr("Nothing was restored."),
                              work->stateText() + u' ' + tr("Stop that first."));
                 return;
@@ -330,24 +347,8 @@ void SweepView::askToRestore(const QString& path)
 
 void SweepView::adopt(RetentionWork* work)
 {
-    m_works.append(work);
-    m_workRows->addWidget(work);
-    work->show();
     notice().hide();
-    connect(work, &RetentionWork::advanced, this, &SweepView::workChanged);
-    connect(work, &RetentionWork::runEnded, this, [this, work](const WorkNews& news) {
-        if (work->isOver()) {
-            m_works.removeOne(work);
-            work->hide();
-            work->deleteLater();
-        }
-        showNews(news);
-        if (work->writesTo(facts().key)) {
-            showAftermath();
-        }
-        emit workChanged();
-    });
-    work->start();
+    m_works->start(work);
     if (work->isRunning()) {
         preview();
         work->setFocus();
@@ -378,12 +379,13 @@ void SweepView::showAftermath()
     }
 }
 
-const RetentionWork* SweepView::workOnThisKey() const
+void SweepView::findOrphans()
 {
-    const auto found = std::find_if(m_works.begin(), m_works.end(), [this](const RetentionWork* work) {
-        return work->writesTo(facts().key);
-    });
-    return found != m_works.end() ? *found : nullptr;
+    emit viewWanted("reconcile");
+    // The user has asked for the check, so it need not wait for another click however large the index is.
+    if (auto* reconcile = window()->findChild<ReconcileView*>()) {
+        reconcile->checkSoon();
+    }
 }
 
 } // namespace scoreline

@@ -11,6 +11,7 @@ class RetentionWork;
 class RowTable;
 class SweepForm;
 class TimelineCanvas;
+class WorkList;
 struct WorkNews;
 
 /// The Sweep tab: previews what has expired, and starts the sweeps and restores, which outlast the open key.
@@ -31,6 +32,7 @@ protected:
 
 private:
     void preview();
+    void askForCutoff();
     void dropPlan();
     void showPlan(const Result<SweepPlan>& plan);
     void showAnswer();
@@ -41,8 +43,7 @@ private:
     void adopt(RetentionWork* work);
     void showNews(const WorkNews& news);
     void showAftermath();
-    /// The sweep or restore that writes to the open key, now or on a cadence.
-    [[nodiscard]] const RetentionWork* workOnThisKey() const;
+    void findOrphans();
     void checkRights();
 
     DensityLane m_lane;
@@ -51,8 +52,7 @@ private:
     RowTable* m_table;
     QPushButton* m_sweep;
     QPushButton* m_previewAgain;
-    QVBoxLayout* m_workRows;
-    QList<RetentionWork*> m_works;
+    WorkList* m_works;
     QLabel* m_note;
     HistoryCharts* m_charts;
     std::optional<SweepPlan> m_plan;

@@ -2,6 +2,9 @@
 
 #include "models/archive/archive_entry.h"
 #include "models/core/number_text.h"
+#include "models/core/time_text.h"
+#include "models/history/key_history.h"
+#include "ui/view/score_cells.h"
 
 namespace scoreline {
 namespace {
@@ -13,10 +16,26 @@ QString recordsText(const SweepPlan& plan)
     });
     const QString fate = plan.action == SweepAction::Archive ? tr("archived and deleted") : tr("deleted");
     if (plan.sample.size() >= plan.selected) {
-        return countText(present) + u' ' + fate;
+        return countText(present, tr("%1 record is %2."), tr("%1 records are %2.")).arg(fate);
     }
-    return tr("%1; %2 of %3 sampled exist")
+    return tr("Their records are %1; %2 of %3 sampled exist.")
         .arg(fate, countText(plan.sampledWith(Presence::Present)), countText(plan.sample.size()));
+}
+
+QString changesText(const SweepPlan& plan)
+{
+    if (plan.selected == 0) {
+        return tr("Nothing, up to this cutoff.");
+    }
+    QStringList sentences{
+        countText(plan.selected, tr("%1 member is unlisted."), tr("Up to %1 members are unlisted."))};
+    if (plan.deletes()) {
+        sentences.append(recordsText(plan));
+    }
+    const std::optional<qint64> bytes = plan.bytesFreed();
+    sentences.append(bytes ? tr("That frees about %1.").arg(byteSizeText(*bytes))
+                           : tr("What that frees is unknown: needs +memory|usage."));
+    return sentences.join(u' ');
 }
 
 QString sparedText(const SweepPlan& plan)
@@ -32,7 +51,57 @@ QString sparedText(const SweepPlan& plan)
                           : tr("Every record stays: unlisting deletes nothing else.");
 }
 
+QString lastSweepText(const KeyHistory& history)
+{
+    const std::optional<Mark> last = history.lastMark(Mark::sweep);
+    if (!last) {
+        return {};
+    }
+    const auto age = std::chrono::floor<std::chrono::minutes>(history.clock().runningTime() - last->time);
+    return age.count() < 1 ? tr("The last sweep from here was under a minute ago.")
+                           : tr("The last sweep from here was %1 ago.").arg(durationText(age));
+}
+
 } // namespace
+
+bool membersExpire(const KeyFacts& facts)
+{
+    return facts.role != Role::Index && facts.role != Role::Queue;
+}
+
+QString sweepHeadline(const SweepPlan& plan)
+{
+    const bool expires = membersExpire(plan.facts);
+    if (plan.selected == 0) {
+        return expires ? tr("Nothing has expired") : tr("There is no member");
+    }
+    return !expires || (plan.isAheadOfNow && plan.facts.codec.isTime())
+               ? tr("%1 would be swept").arg(membersText(plan.selected))
+               : countText(plan.selected, tr("%1 member has expired"), tr("%1 members have expired"));
+}
+
+QString sweepDetail(const SweepPlan& plan, const KeyHistory& history)
+{
+    QStringList sentences{tr("up to %1.").arg(plan.facts.codec.pointText(plan.cutoff))};
+    if (plan.isAheadOfNow && plan.selected > 0) {
+        sentences.append(tr("That cutoff lies after now."));
+    }
+    sentences << plan.doubts << lastSweepText(history);
+    return sentences.join(u' ').trimmed();
+}
+
+TableRow previewRow(const SweepPlan& plan, const SweepRow& row, std::optional<double> now)
+{
+    const bool isKept = plan.keeps(row) && row.place;
+    const Ink recordInk = row.record.presence == Presence::Present ? Ink::Text : Ink::Muted;
+    const double score = row.member.score;
+    return {row.member.name,
+            {memberCell(row.member.name),
+             now ? relativeCell(plan.facts, score, now) : scoreCell(score),
+             isKept ? TableCell{"▲ " + plan.recordText(row), Ink::Warning}
+                    : TableCell{plan.recordText(row), recordInk},
+             {plan.fateOf(row)}}};
+}
 
 Rights rightsOf(const QString& user, const Result<std::optional<QStringList>>& denied)
 {
@@ -52,22 +121,20 @@ Rights rightsOf(const QString& user, const Result<std::optional<QStringList>>& d
     return {"▲ " + tr("%1 lacks %2").arg(user, (*denied)->join(u' ')), Tone::Warning};
 }
 
+Details noPreviewDetails()
+{
+    return Details(tr("Before you sweep"))
+        .paragraph(tr("A sweep starts only from a preview. It takes the members up to the cutoff in small "
+                      "batches, and you can stop it between any two."));
+}
+
 Details sweepDetails(const SweepPlan& plan, const Rights& rights)
 {
     Details details(tr("Before you sweep"));
     if (!plan.doubts.isEmpty()) {
         details.heading(tr("Looks like a mistake")).paragraph(plan.doubts.join(u' '), Tone::Danger);
     }
-    details.heading(tr("Will change"))
-        .fact(tr("Index"), tr("up to %1 unlisted").arg(membersText(plan.selected)));
-    if (plan.deletes() && plan.selected > 0) {
-        details.fact(tr("Records"), recordsText(plan));
-    }
-    if (plan.selected > 0) {
-        const std::optional<qint64> bytes = plan.bytesFreed();
-        details.fact(tr("Frees"),
-                     bytes ? tr("about %1").arg(byteSizeText(*bytes)) : tr("unknown: needs +memory|usage"));
-    }
+    details.heading(tr("Will change")).paragraph(changesText(plan));
     details.heading(tr("Will not change")).paragraph(sparedText(plan));
     if (plan.crossesSlots) {
         details.heading(tr("Not atomic here")).paragraph(plan.slotsText(), Tone::Warning);

@@ -4,8 +4,19 @@
 
 #include "models/retention/sweep_preview.h"
 #include "ui/widgets/details_panel.h"
+#include "ui/widgets/row_table.h"
 
 namespace scoreline {
+
+class KeyHistory;
+
+/// False for a time index or a queue, where a time in the past does not mean that the member should go.
+bool membersExpire(const KeyFacts& facts);
+
+/// "3,000 members have expired". The detail goes on with the sentence.
+QString sweepHeadline(const SweepPlan& plan);
+QString sweepDetail(const SweepPlan& plan, const KeyHistory& history);
+TableRow previewRow(const SweepPlan& plan, const SweepRow& row, std::optional<double> now);
 
 /// Whether the user may run the sweep's commands. Empty while that is being asked.
 struct Rights {
@@ -16,6 +27,7 @@ struct Rights {
 /// From the answer of findDeniedRules().
 Rights rightsOf(const QString& user, const Result<std::optional<QStringList>>& denied);
 
+Details noPreviewDetails();
 Details sweepDetails(const SweepPlan& plan, const Rights& rights);
 
 } // namespace scoreline

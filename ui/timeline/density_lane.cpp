@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/timeline/telling_label.h"
+#include "ui/timeline/flat_fill.h"
 
 namespace scoreline {
 namespace {
@@ -15,6 +16,7 @@ constexpr double markRowHeight = 22;
 constexpr double markRadius = 4.5;
 constexpr double labelGap = 9;
 constexpr double pickRadius = 9;
+constexpr double cutoffTint = 0.08;
 constexpr double widestLabel = 170;
 /// Keeps a lone member from looking like a peak.
 constexpr qint64 leastScaleCount = 3;
@@ -27,33 +29,6 @@ QString markLabel(const QByteArray& name)
     }
     const QString text = name.isEmpty() ? QStringLiteral("\"\"") : displayText(name.left(80));
     return metrics.elidedText(text, Qt::ElideRight, widestLabel);
-}
-
-/// Antialiasing, or any blending, makes a tall rectangle several times slower. Whole pixels, with two edges
-/// that are mixed with the panel's colour beforehand, look the same.
-void fillColumn(QPainter& painter, const QRectF& column, const QColor& colour)
-{
-    const double ratio = painter.device()->devicePixelRatioF();
-    const double left = column.left() * ratio;
-    const double right = column.right() * ratio;
-    const QColor panel = ink(Ink::Panel);
-    const double innerLeft = std::ceil(left);
-    const double innerRight = std::max(std::floor(right), innerLeft);
-    const auto fill = [&](double from, double to, double coverage) {
-        if (to > from && coverage > 0.1 && colour.alpha() > 0) {
-            const auto mixed = [&](int own, int behind) {
-                return behind + qRound((own - behind) * coverage);
-            };
-            const QColor shade(mixed(colour.red(), panel.red()), mixed(colour.green(), panel.green()),
-                               mixed(colour.blue(), panel.blue()), colour.alpha());
-            painter.fillRect(QRectF(from / ratio, column.top(), (to - from) / ratio, column.height()), shade);
-        }
-    };
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    fill(innerLeft - 1, innerLeft, innerLeft - left);
-    fill(innerLeft, innerRight, 1);
-    fill(innerRight, innerRight + 1, right - innerRight);
-    painter.setRenderHint(QPainter::Antialiasing);
 }
 
 /// To the left of the heap's first dot, or else to the right of its last.
@@ -94,7 +69,9 @@ void DensityLane::paint(QPainter& painter, const LaneFrame& frame) const
     if (m_cutoff) {
         QRectF tinted = frame.area;
         tinted.setRight(std::max(frame.scale.xOf(*m_cutoff), tinted.left()));
-        painter.fillRect(tinted, ink(m_style.before, 0.08));
+        painter.setRenderHint(QPainter::Antialiasing, false);
+        painter.fillRect(tinted, ink(m_style.before, cutoffTint));
+        painter.setRenderHint(QPainter::Antialiasing);
     }
     const double fading = m_changes.outgoing ? m_changes.strength() : 0;
     const auto paintPicture = [&](const Density& density, double opacity) {
@@ -221,9 +198,14 @@ void DensityLane::paintColumns(QPainter& painter, const Density& density, const 
         fill(column, 0, histogram.counts[bin], ink(inkAt(std::midpoint(column.from, column.to), frame)));
     }
     // What a column has gained lights up, and what it has lost lingers as a shadow.
-    for (const DensityChanges::Column& column : m_changes.columns) {
-        fill(column.range, column.before, column.after, ink(Ink::Text, m_changes.strength() * 0.8));
-        fill(column.range, column.after, column.before, ink(Ink::Faint, m_changes.strength()));
+    const double strength = m_changes.strength();
+    for (const DensityChanges::Column& column :
+         strength > 0 ? m_changes.columns : QList<DensityChanges::Column>()) {
+        const double middle = std::midpoint(column.range.from, column.range.to);
+        const QColor ground = mixed(ink(m_style.before), m_cutoff && middle <= *m_cutoff ? cutoffTint : 0);
+        fill(column.range, column.before, column.after,
+             mixed(ink(Ink::Text), strength * 0.8, ink(inkAt(middle, frame))));
+        fill(column.range, column.after, column.before, mixed(ink(Ink::Faint), strength, ground));
     }
 }
 

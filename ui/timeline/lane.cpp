@@ -4,7 +4,44 @@
 #include "models/core/time_text.h"
 #include "models/timeline/telling_label.h"
 
+#include <QCache>
+#include <QCoreApplication>
+#include <QStaticText>
+
 namespace scoreline {
+namespace {
+
+constexpr int mostLabelsKept = 400;
+
+struct ShapedLabel {
+    QFont font;
+    QStaticText text;
+    double width = 0;
+    double height = 0;
+};
+
+/// Shaping its labels anew would be a third of the work of a frame. The result holds until the next call.
+const ShapedLabel& shaped(const QString& text, Face name)
+{
+    static QCache<std::pair<QString, int>, ShapedLabel> labels(mostLabelsKept);
+    const std::pair key(text, static_cast<int>(name));
+    if (const ShapedLabel* known = labels.object(key)) {
+        return *known;
+    }
+    if (labels.isEmpty()) {
+        // Fonts must not outlive the application.
+        qAddPostRoutine([] { labels.clear(); });
+    }
+    const QFont font = face(name);
+    const QFontMetricsF metrics(font);
+    auto* label = new ShapedLabel{font, QStaticText(QString(text).replace(u'\n', u' ')),
+                                  metrics.horizontalAdvance(text), metrics.height()};
+    label->text.setTextFormat(Qt::PlainText);
+    labels.insert(key, label);
+    return *label;
+}
+
+} // namespace
 
 QPointF Lane::placeOf(const Member& member, const LaneFrame& frame) const
 {
@@ -14,13 +51,12 @@ QPointF Lane::placeOf(const Member& member, const LaneFrame& frame) const
 void drawLabel(QPainter& painter, QPointF point, Qt::AlignmentFlag side, const QString& text, Ink colour,
                Face font)
 {
-    const double width = labelWidth(text, font);
-    const double centredShift = side == Qt::AlignLeft ? 0 : width / 2;
-    painter.setFont(face(font));
+    const ShapedLabel& label = shaped(text, font);
+    const double centredShift = side == Qt::AlignLeft ? 0 : label.width / 2;
+    painter.setFont(label.font);
     painter.setPen(ink(colour));
-    painter.drawText(
-        QRectF(point.x() - (side == Qt::AlignRight ? width : centredShift), point.y() - 10, width + 2, 20),
-        Qt::AlignVCenter | Qt::TextSingleLine, text);
+    painter.drawStaticText(
+        point - QPointF(side == Qt::AlignRight ? label.width : centredShift, label.height / 2), label.text);
 }
 
 QRectF drawPill(QPainter& painter, QPointF centre, const QString& text, Ink plate, const QRectF& bounds)
@@ -52,7 +88,7 @@ void drawCross(QPainter& painter, QPointF centre, Ink colour)
 
 double labelWidth(const QString& text, Face font)
 {
-    return QFontMetricsF(face(font)).horizontalAdvance(text);
+    return shaped(text, font).width;
 }
 
 QString exactText(double score, ScoreCodec codec)

@@ -1,5 +1,7 @@
 #include "ui/timeline/timeline_canvas.h"
 
+#include "ui/timeline/scene_words.h"
+#include "ui/widgets/accessible_picture.h"
 #include "ui/widgets/chip.h"
 #include "ui/widgets/controls.h"
 
@@ -12,6 +14,9 @@ constexpr double leastColumnPixels = 3.4;
 constexpr double readMargin = 0.04;
 constexpr double fastestFrameMs = 33;
 constexpr double slowestFrameMs = 1000;
+/// How far a frame moves the whole picture, or else only what marks now in a picture that stands still.
+constexpr double followingStepPixels = 1.0 / 3;
+constexpr double stillStepPixels = 4;
 constexpr int focusTravelMs = 450;
 
 } // namespace
@@ -19,9 +24,11 @@ constexpr int focusTravelMs = 450;
 TimelineCanvas::TimelineCanvas(Session& session, const QList<Lane*>& lanes) : m_session(session)
 {
     setObjectName("canvas");
+    presentAsPicture(*this, [this] {
+        return sceneWords(m_scene) + u' ' +
+               tr("W and S zoom, A and D pan, F fits all, N follows now, Escape clears the selection.");
+    });
     setAccessibleName(tr("Timeline"));
-    setAccessibleDescription(
-        tr("W and S zoom, A and D pan, F fits all, N follows now, Escape clears the selection."));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setLanes(lanes);
@@ -191,8 +198,9 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/)
 
 void TimelineCanvas::resizeEvent(QResizeEvent* /*event*/)
 {
-    m_scene.size = size();
-    moved();
+    // What is read depends on the width alone.
+    const bool isAsWide = std::exchange(m_scene.size, size()).width() == width();
+    isAsWide ? advance() : moved();
 }
 
 void TimelineCanvas::advance()
@@ -209,7 +217,11 @@ void TimelineCanvas::advance()
     if (isVisible() && m_scene.codec.isTime()) {
         const double msPerPixel =
             m_scene.view.width() / m_scene.codec.unitsPerSecond() * 1000 / m_scene.plot().width();
-        m_frameTimer.start(static_cast<int>(std::clamp(msPerPixel / 3, fastestFrameMs, slowestFrameMs)));
+        const double step = isFollowing() ? followingStepPixels : stillStepPixels;
+        const bool showsNow = m_scene.now && (m_scene.relativeAxis || m_scene.view.contains(*m_scene.now));
+        const bool moves = (showsNow || isFollowing()) && !window()->isMinimized();
+        m_frameTimer.start(static_cast<int>(
+            moves ? std::clamp(msPerPixel * step, fastestFrameMs, slowestFrameMs) : slowestFrameMs));
     }
 }
 
@@ -229,11 +241,9 @@ QWidget* makeViewButtons(TimelineCanvas& canvas)
     QObject::connect(follow, &QPushButton::clicked, &canvas,
                      [&canvas] { canvas.setFollowing(!canvas.isFollowing()); });
     QObject::connect(&canvas, &TimelineCanvas::viewChanged, follow, [&canvas, follow] {
-        const bool hasNow = canvas.scene().now.has_value();
-        follow->setEnabled(hasNow);
+        follow->setEnabled(canvas.scene().now.has_value());
         follow->setParts(
-            {{canvas.isFollowing() ? TimelineCanvas::tr("Following now") : TimelineCanvas::tr("Follow now"),
-              hasNow ? Ink::Text : Ink::Faint}},
+            {{canvas.isFollowing() ? TimelineCanvas::tr("Following now") : TimelineCanvas::tr("Follow now")}},
             canvas.isFollowing() ? Ink::Good : Ink::Faint);
     });
     auto* holder = new QWidget;

@@ -4,6 +4,7 @@
 #include "models/core/time_text.h"
 #include "models/timeline/axis.h"
 #include "models/timeline/telling_label.h"
+#include "ui/timeline/flat_fill.h"
 
 #include <QPainterPath>
 
@@ -49,7 +50,7 @@ void paintAxis(QPainter& painter, const TimelineScene& scene)
                                      : axisTicks(scene.view, scene.codec, most)) {
         const double x = scale.xOf(tick.score);
         const double half = labelWidth(tick.label) / 2;
-        painter.fillRect(QRectF(x - 0.5, plot.top(), 1, plot.height()), ink(Ink::Line, 0.6));
+        fillColumn(painter, QRectF(x - 0.5, plot.top(), 1, plot.height()), mixed(ink(Ink::Line), 0.6));
         if (x - half > plot.left() - 4 && x + half < plot.right() - 4 && !isUnder(scene.now, x, half) &&
             !isUnder(scene.cutoff, x, half)) {
             drawLabel(painter, {x, axisHeight / 2}, Qt::AlignHCenter, tick.label, Ink::Muted);
@@ -107,13 +108,22 @@ void paintMinimap(QPainter& painter, const TimelineScene& scene)
     painter.restore();
 }
 
-void paintMarker(QPainter& painter, const TimelineScene& scene, double score, const QString& name, Ink colour)
+/// The name moves aside where it would lie under that of a cutoff at `rival`.
+void paintMarker(QPainter& painter, const TimelineScene& scene, double score, const QString& name, Ink colour,
+                 std::optional<double> rival = {})
 {
     const QRectF plot = scene.plot();
     const double x = scene.scale().xOf(score);
+    double nameX = x;
+    if (rival) {
+        const double rivalX = scene.scale().xOf(*rival);
+        const double apart =
+            (labelWidth(name, Face::SmallStrong) + labelWidth(tr("cutoff"), Face::SmallStrong)) / 2 + 20;
+        nameX = x >= rivalX ? std::max(x, rivalX + apart) : std::min(x, rivalX - apart);
+    }
     if (scene.view.contains(score)) {
         painter.fillRect(QRectF(x - 0.75, axisHeight - 6, 1.5, plot.height() + 6), ink(colour));
-        drawPill(painter, {x, axisHeight / 2}, name, colour,
+        drawPill(painter, {nameX, axisHeight / 2}, name, colour,
                  QRectF(plot.left(), 0, plot.width() - 3, axisHeight));
     }
 }
@@ -182,7 +192,7 @@ void TimelineScene::paint(QPainter& painter) const
         painter.drawRect(band.intersected(plot()));
     }
     if (now) {
-        paintMarker(painter, *this, *now, tr("now"), cutoff ? Ink::Faint : Ink::Text);
+        paintMarker(painter, *this, *now, tr("now"), cutoff ? Ink::Muted : Ink::Text, cutoff);
     }
     if (cutoff) {
         paintMarker(painter, *this, *cutoff, tr("cutoff"), Ink::Text);
@@ -193,7 +203,8 @@ void TimelineScene::paint(QPainter& painter) const
     if (pointer) {
         paintPointer(painter, *this);
     }
-    painter.strokePath(card, ink(hasKeyboardFocus ? Ink::Accent : Ink::Line));
+    drawBorder(painter, QRectF(QPointF(), size), cornerRadius,
+               ink(hasKeyboardFocus ? Ink::Accent : Ink::Line));
 }
 
 QRectF TimelineScene::plot() const

@@ -2,6 +2,7 @@
 
 #include "models/core/number_text.h"
 #include "models/window/rule_hints.h"
+#include "ui/access/action_guard.h"
 #include "ui/timeline/timeline_canvas.h"
 #include "ui/widgets/form_dialog.h"
 #include "ui/widgets/progress_row.h"
@@ -50,6 +51,8 @@ RateWindowView::RateWindowView(const ViewContext& context)
 
     QPushButton* sendButton = button("send", tr("Send request"), "primary");
     QPushButton* resetButton = button("reset", tr("Reset key…"));
+    sendButton->setToolTip(tr("Send one request through the limiter. It counts against this subject."));
+    m_canvas->setAccessibleName(tr("The requests over time, and how many are in the window"));
     resetButton->setToolTip(tr("Remove this subject's requests, so that it has its whole limit again."));
     QHBoxLayout* toolbar = row({sendButton, resetButton, m_ruleBar});
     toolbar->setStretchFactor(m_ruleBar, 1);
@@ -57,17 +60,21 @@ RateWindowView::RateWindowView(const ViewContext& context)
     keepsItsRoom.setRetainSizeWhenHidden(true);
     m_viewButtons->setSizePolicy(keepsItsRoom);
     // Only the stretch shares out the height, so that the tabs stay in place whichever pane is chosen.
-    for (QStackedWidget* stack : {m_pictures, m_pages}) {
-        stack->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
-        stack->setMinimumHeight(stack->minimumSizeHint().height());
-    }
-    content().setSpacing(8);
+    m_pages->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    m_pages->setMinimumHeight(m_pages->minimumSizeHint().height());
+    content().setSpacing(6);
     content().addLayout(toolbar);
+    auto* guard = new ActionGuard(*this, context);
+    guard->assign("send sendTraffic", {Deed::SendRequests});
+    guard->assign("reset", {Deed::RemoveMembers});
+    guard->assign("compare", {Deed::CompareLimiters});
+    content().addWidget(guard);
     content().addWidget(&notice());
     content().addWidget(m_progress);
-    content().addWidget(m_pictures, 4);
+    // In rows, or Qt would leave their least heights out of the view's, once the banner wraps.
+    content().addLayout(row({m_pictures}), 4);
     content().addLayout(row({m_tabs, nullptr, m_viewButtons}));
-    content().addWidget(m_pages, 3);
+    content().addLayout(row({m_pages}), 3);
 
     connect(sendButton, &QPushButton::clicked, this, &RateWindowView::send);
     connect(resetButton, &QPushButton::clicked, this, &RateWindowView::reset);

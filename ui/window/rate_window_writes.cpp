@@ -205,7 +205,7 @@ void RateWindowView::preview(Task<ChangePlan> planning)
         const std::optional<Error> problem = report.problem();
         notice().say(problem || report.counts.changed() == 0 ? Tone::Warning : Tone::Good, summary + u':',
                      problem ? report.text() + u' ' + problem->message() : report.text(),
-                     report.undoId ? Action{tr("Undo"), undo} : Action());
+                     report.undoId ? Action::undo(undo) : Action());
         // What the picture remembers was removed, not pruned.
         useRule(std::optional(m_trace.rule()));
         refresh();

@@ -2,6 +2,7 @@
 
 #include "models/core/number_text.h"
 #include "models/timeline/axis.h"
+#include "ui/widgets/accessible_picture.h"
 #include "ui/window/window_marks.h"
 
 #include <QPainterPath>
@@ -148,6 +149,7 @@ void paintAxis(QPainter& painter, const ReplayScene& scene, const Scale& scale, 
 ReplayPicture::ReplayPicture(const QString& name, const QString& accessibleName)
 {
     setObjectName(name);
+    presentAsPicture(*this, [this] { return accessibleDescription(); });
     setAccessibleName(accessibleName);
     setToolTip(tr(
         "Dots are admitted requests, and crosses denied ones. The frame holds the most that got through in "

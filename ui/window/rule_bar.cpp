@@ -47,6 +47,8 @@ RuleBar::RuleBar()
 {
     m_glob->setToolTip(
         tr("The limit and the window are remembered for every key that matches this pattern."));
+    m_limit->setToolTip(tr("How many requests the limiter admits in one window. Redis does not store it."));
+    m_window->setToolTip(tr("The length of the window, such as 60s or 1h."));
     m_glob->setMinimumWidth(80);
     m_glob->setMaximumWidth(260);
     QHBoxLayout* layout =

@@ -64,6 +64,9 @@ TrafficForm::TrafficForm(TrafficClock clock, TrafficShape shape, QPushButton* st
     addField(tr("Over"), m_length);
     addField(tr("Clients"), m_connections);
     addField(tr("Seed"), m_seed);
+    m_shape->setToolTip(tr("How the requests are spread over time."));
+    m_length->setToolTip(tr("How long the traffic lasts."));
+    m_seed->setToolTip(tr("The same seed gives the same traffic."));
     m_connections->setToolTip(tr("Each client has a connection of its own."));
     m_grid->addWidget(start, 1, buttonColumn, Qt::AlignLeft);
     m_grid->setColumnStretch(buttonColumn, 1);
@@ -78,9 +81,6 @@ void TrafficForm::addField(const QString& label, QWidget* field)
     caption->setFont(face(Face::Small));
     m_grid->addWidget(caption, 0, m_fieldCount);
     m_grid->addWidget(field, 1, m_fieldCount);
-    if (m_fieldCount > 0) {
-        setTabOrder(m_grid->itemAtPosition(1, m_fieldCount - 1)->widget(), field);
-    }
     ++m_fieldCount;
     if (const auto* edit = qobject_cast<QLineEdit*>(field)) {
         connect(edit, &QLineEdit::textEdited, this, &TrafficForm::edited);

@@ -64,7 +64,8 @@ void RequestLane::paint(QPainter& painter, const LaneFrame& frame) const
     if (rule && frame.now) {
         const QRectF band = paintWindow(painter, frame, rule->width).intersected(frame.area);
         const QString name = tr("window (now − %1, now]").arg(frame.codec.lengthText(rule->width));
-        if (labelWidth(name, Face::SmallStrong) + 16 < band.width()) {
+        // In a lower lane the name would run through the requests.
+        if (labelWidth(name, Face::SmallStrong) + 16 < band.width() && band.height() >= 54) {
             drawLabel(painter, band.topLeft() + QPointF(8, 13), Qt::AlignLeft, name, Ink::Accent,
                       Face::SmallStrong);
         }
@@ -125,13 +126,16 @@ void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
     painter.setPen(QPen(ink(Ink::Danger, 0.75), 1, Qt::DashLine));
     painter.drawLine(QLineF(frame.area.left(), yOf(rule->limit), frame.area.right(), yOf(rule->limit)));
     const WindowUsage& usage = m_trace.status()->usage;
+    double labelsEnd = frame.area.right();
     if (usage.remaining == 0) {
         const double slot = usage.nextSlot(frame.codec);
         const QString text = tr("next slot %1").arg(frame.codec.relativeText(slot, usage.now));
         const double x = std::max(frame.scale.xOf(slot),
                                   frame.scale.xOf(*frame.now) + labelWidth(text, Face::SmallStrong) + 10);
-        drawLabel(painter, {std::min(x, frame.area.right() - 8), frame.area.top() + 14}, Qt::AlignRight,
-                  slot > frame.scale.range.to ? text + " →" : text, Ink::Text, Face::SmallStrong);
+        const QString label = slot > frame.scale.range.to ? text + " →" : text;
+        const double end = std::min(x, frame.area.right() - 8);
+        drawLabel(painter, {end, frame.area.top() + 14}, Qt::AlignRight, label, Ink::Text, Face::SmallStrong);
+        labelsEnd = end - labelWidth(label, Face::SmallStrong);
     }
 
     const double exactFrom = m_trace.exactFrom();
@@ -149,7 +153,7 @@ void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
     strokeBetween(painter, path, frame, {exactFrom, *frame.now}, QPen(ink(Ink::Accent), 2));
     strokeBetween(painter, path, frame, {*frame.now, infiniteScore}, QPen(ink(Ink::Accent), 2, Qt::DotLine));
     if (knownFrom < exactFrom) {
-        const double right = std::min(frame.scale.xOf(exactFrom), frame.area.right()) - 8;
+        const double right = std::min(frame.scale.xOf(exactFrom), labelsEnd) - 8;
         drawLabel(painter, {right, frame.area.top() + 14}, Qt::AlignRight,
                   lowerBoundCaption(right - frame.area.left()), Ink::Muted);
     }
