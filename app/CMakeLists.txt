@@ -12,3 +12,10 @@ scoreline_sources(gui_sources gui)
 add_executable(scoreline ${gui_sources})
 target_link_libraries(scoreline PRIVATE scoreline_app scoreline_ui)
 scoreline_source_target(scoreline scoreline_core)
+
+# Each program writes its own manual page, so that the page cannot fall behind the options.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+foreach(program IN ITEMS scoreline scoreline-cli)
+    set(page ${PROJECT_BINARY_DIR}/share/${program}.1)
+    add_custom_command(TARGET ${program} POST_BUILD COMMAND ${program} --man > ${page} BYPRODUCTS ${page} VERBATIM)
+endforeach()

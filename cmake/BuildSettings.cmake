@@ -1,6 +1,7 @@
 set(SCORELINE_TESTS AUTO CACHE STRING "Build the tests: ON, OFF, or AUTO for when RapidCheck is installed")
 option(SCORELINE_WARNINGS_AS_ERRORS "Fail on a compiler warning in the source" OFF)
 option(SCORELINE_SANITIZE "Build with ASan and UBSan" OFF)
+option(SCORELINE_FUZZ "Build the fuzzer, which needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,13 +16,19 @@ add_compile_definitions(_FILE_OFFSET_BITS=64)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    # Without these, ccache skips every file that uses a precompiled header.
-    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+    # Without the sloppiness, ccache skips every file that uses a precompiled header. The base lets checkouts share.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
 if(SCORELINE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(SCORELINE_FUZZ)
+    # Clang 14 cannot check function types in coroutines.
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=function)
 endif()
 
 # Gives a target of the product its warnings and the precompiled header of `header_owner`.

@@ -1,5 +1,7 @@
 #include "app/options/command_line.h"
 
+#include "app/options/completion.h"
+#include "app/options/man_page.h"
 #include "models/core/bytes.h"
 
 #include <CLI/CLI.hpp>
@@ -66,11 +68,25 @@ Failure badUsage(const QString& cause, const QString& program)
     return fail(ErrorKind::BadInput, cause, tr("See %1 --help.").arg(program));
 }
 
+/// `--man` and `--complete` serve the build and the shells. They stand first, and the help leaves them out.
+std::optional<QString> describeSelf(std::span<char* const> words, const Syntax& program,
+                                    const QList<Syntax>& commands)
+{
+    const QStringList given(words.begin(), words.end());
+    if (given.value(1) == "--complete") {
+        return completionsFor(given.mid(2), program, commands);
+    }
+    return given.mid(1) == QStringList{"--man"} ? std::optional(manPage(program, commands)) : std::nullopt;
+}
+
 } // namespace
 
 Result<CommandLine> parseCommandLine(std::span<char* const> words, const Syntax& program,
                                      const QList<Syntax>& commands)
 {
+    if (const std::optional<QString> description = describeSelf(words, program, commands)) {
+        return CommandLine{.answer = description};
+    }
     CLI::App root(program.summary.toStdString(), program.name.toStdString());
     root.set_help_flag("--help", tr("Show this help").toStdString());
     root.set_version_flag("--version", program.name.toStdString() + " " SCORELINE_VERSION);

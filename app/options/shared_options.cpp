@@ -1,5 +1,7 @@
 #include "app/options/shared_options.h"
 
+#include "app/options/address_options.h"
+#include "app/options/exit_status.h"
 #include "models/core/bytes.h"
 #include "models/core/platform.h"
 #include "models/core/time_parsing.h"
@@ -11,50 +13,33 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool hasAddress(const Arguments& arguments)
-{
-    const QStringList parts{"-u", "-h", "-p", "-n", "--user"};
-    return std::any_of(parts.begin(), parts.end(), [&](const QString& name) { return arguments.has(name); });
-}
-
-Result<ConnectionChoice> savedProfile(const Arguments& arguments)
+Result<ConnectionChoice> savedProfile(const Arguments& arguments, const Secrets& variables)
 {
     if (hasAddress(arguments)) {
         return fail(ErrorKind::BadInput, tr("--profile and an address were both given."),
                     tr("Give one of them."));
     }
-    return ProfileStore().load().and_then([&](const ProfileList& list) -> Result<ConnectionChoice> {
-        if (const std::optional<Profile> profile = list.named(arguments.text("--profile"))) {
-            return ConnectionChoice{.isExplicit = true, .profile = *profile};
+    return profileNamed(arguments.text("--profile")).map([&](const Profile& profile) {
+        ConnectionChoice choice{.isExplicit = true, .profile = profile, .standIns = variables};
+        // A password in the environment may be meant for another server. A passphrase goes to none.
+        if (variables.contains(Secret::KeyPassphrase) && !profile.needs.contains(Secret::KeyPassphrase)) {
+            choice.secrets.insert(Secret::KeyPassphrase, variables[Secret::KeyPassphrase]);
         }
-        return fail(ErrorKind::BadInput,
-                    tr("There is no profile named \"%1\".").arg(previewText(arguments.raw("--profile"))),
-                    tr("Profiles are made in the window, under Connections."));
+        return choice;
     });
 }
 
-Result<ConnectionChoice> givenAddress(const Arguments& arguments)
+Result<ConnectionChoice> givenAddress(const Arguments& arguments, Secrets variables)
 {
-    const Result<Login> login = arguments.has("-u") ? parseRedisUrl(arguments.text("-u")) : Login();
-    if (!login) {
-        return fail(login.error());
-    }
-    Endpoint endpoint = login->endpoint;
-    for (const auto& [name, field] :
-         {std::pair{"-p", &Endpoint::port}, std::pair{"-n", &Endpoint::database}}) {
-        const Result<qint64> number = arguments.number(name, endpoint.*field);
-        if (!number) {
-            return fail(number.error());
+    return readAddress(arguments).map([&](const Login& login) {
+        if (!login.password.isEmpty()) {
+            variables.insert(Secret::Password, login.password);
         }
-        endpoint.*field = static_cast<int>(std::clamp<qint64>(*number, -1, std::numeric_limits<int>::max()));
-    }
-    endpoint.host = arguments.has("-h") ? arguments.text("-h") : endpoint.host;
-    endpoint.user = arguments.has("--user") ? arguments.text("--user") : endpoint.user;
-    return endpoint.validate().map([&](Done) {
-        return ConnectionChoice{
-            .isExplicit = hasAddress(arguments),
-            .profile = {.name = endpoint.address(), .endpoint = endpoint, .policy = {.readOnly = false}},
-            .password = login->password.isEmpty() ? qgetenv("REDISCLI_AUTH") : login->password};
+        return ConnectionChoice{.isExplicit = hasAddress(arguments),
+                                .profile = {.name = login.endpoint.address(),
+                                            .endpoint = login.endpoint,
+                                            .policy = {.readOnly = false}},
+                                .secrets = variables};
     });
 }
 
@@ -83,14 +68,9 @@ Result<Done> applyMapping(const Arguments& arguments, Pattern& options)
 QList<Parameter> sharedParameters()
 {
     using Kind = Parameter::Kind;
-    return {
-        {"-u", "URI", tr("The server as redis://user:password@host:port/database")},
-        {"-h", "HOST", tr("The host (127.0.0.1)")},
-        {"-p", "PORT", tr("The port (6379)")},
-        {"-n", "DB", tr("The database (0)")},
-        {"--user", "NAME", tr("The ACL user. The password comes from REDISCLI_AUTH, the URI or --askpass")},
+    const QList<Parameter> others{
         {"--askpass", {}, tr("Read the password from the terminal"), Kind::Flag},
-        {"--profile", "NAME", tr("A connection that was saved in the window")},
+        {"--profile", "NAME", tr("A saved connection")},
         {"--read-only", {}, tr("Refuse every write"), Kind::Flag},
         {"--scope", "GLOB", tr("Read and write no other key. May be repeated"), Kind::Repeated},
         {"--timeout", "D", tr("How long the server may stay silent (5s)")},
@@ -103,6 +83,19 @@ QList<Parameter> sharedParameters()
         {"--patterns", "FILE", tr("The same settings, for many keys, from a file")},
         {"--force", {}, tr("Go past a safety stop"), Kind::Flag},
     };
+    return addressParameters() + others;
+}
+
+Result<Profile> profileNamed(const QString& name)
+{
+    return ProfileStore().load().and_then([&](const ProfileList& list) -> Result<Profile> {
+        if (const std::optional<Profile> profile = list.named(name)) {
+            return *profile;
+        }
+        return fail(ErrorKind::BadInput,
+                    tr("There is no profile named \"%1\".").arg(previewText(name.toUtf8())),
+                    tr("\"scoreline-cli profile list\" shows those that there are."));
+    });
 }
 
 Policy restrictionsIn(const Arguments& arguments)
@@ -112,8 +105,9 @@ Policy restrictionsIn(const Arguments& arguments)
 
 Result<ConnectionChoice> chooseConnection(const Arguments& arguments)
 {
+    const Secrets variables = takeSecretsFromEnvironment();
     Result<ConnectionChoice> choice =
-        arguments.has("--profile") ? savedProfile(arguments) : givenAddress(arguments);
+        arguments.has("--profile") ? savedProfile(arguments, variables) : givenAddress(arguments, variables);
     const Result<std::optional<Duration>> timeout = arguments.parsed("--timeout", parseDuration);
     if (!choice || !timeout) {
         return fail(choice ? timeout.error() : choice.error());
@@ -127,11 +121,15 @@ Result<ConnectionChoice> chooseConnection(const Arguments& arguments)
         return fail(policy.error());
     }
     choice->profile.policy = *policy;
+    if (!choice->profile.endpoint.tls.value_or(TlsSettings()).verifies) {
+        printProblem(
+            tr("The server's certificate is not verified, so anyone on the way could pose as the server."));
+    }
     if (arguments.has("--askpass")) {
         if (isTerminal(stdin)) {
             std::fputs(qPrintable(tr("Password: ")), stderr);
         }
-        choice->password = readSecretLine();
+        choice->secrets.insert(Secret::Password, readSecretLine());
     }
     return choice;
 }

@@ -15,15 +15,20 @@ struct ConnectionChoice {
     bool isExplicit = false;
     /// A saved profile, or one without an id that stands for the address. The latter may write.
     Profile profile;
-    /// Nothing if the profile's saved password is to be used.
-    std::optional<QByteArray> password;
+    /// In place of the profile's saved ones.
+    Secrets secrets;
+    /// What the environment held, for a saved secret that the keychain cannot give.
+    Secrets standIns;
     std::chrono::milliseconds timeout = Login().timeout;
 };
+
+Result<Profile> profileNamed(const QString& name);
 
 /// What --read-only and --scope ask for.
 Policy restrictionsIn(const Arguments& arguments);
 
-/// With --askpass, this reads the password from the terminal.
+/// With --askpass, this reads the password from the terminal. It takes the secrets out of the environment, so
+/// that no child inherits them, and warns on standard error of TLS that is not verified.
 Result<ConnectionChoice> chooseConnection(const Arguments& arguments);
 
 /// Gives the book the settings from the options and from --patterns.
