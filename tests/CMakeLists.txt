@@ -7,7 +7,7 @@ if(SCORELINE_TESTS STREQUAL "AUTO")
     endif()
 endif()
 find_package(rapidcheck REQUIRED)
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 REQUIRED COMPONENTS DBus Test)
 # Qt would define each target's folders for QFINDTESTDATA, which keeps targets from sharing a precompiled header.
 set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
@@ -21,6 +21,7 @@ function(scoreline_test_program target)
         foreach(registration IN LISTS registrations)
             string(REGEX REPLACE "^SCORELINE_TEST\\((.*)\\).*" "\\1" class "${registration}")
             add_test(NAME ${class} COMMAND ${target} ${class})
+            set_tests_properties(${class} PROPERTIES LABELS ${target})
         endforeach()
     endforeach()
 endfunction()
@@ -34,15 +35,37 @@ target_compile_definitions(scoreline_test_support PUBLIC SCORELINE_SOURCE_FROM_P
 target_precompile_headers(scoreline_test_support PRIVATE
     <QJsonObject> <QProcess> <QSignalSpy> <QTest> <coroutine> <tl/expected.hpp>)
 
-scoreline_test_program(model-tests unit integration cli)
+scoreline_test_program(model-tests unit integration cli fuzz)
 target_link_libraries(model-tests PRIVATE rapidcheck Qt6::DBus Qt6::Sql)
 target_precompile_headers(model-tests REUSE_FROM scoreline_test_support)
 add_dependencies(model-tests scoreline-cli)
 
+scoreline_test_program(shipping-tests shipping)
+target_sources(shipping-tests PRIVATE unit/main.cpp)
+target_precompile_headers(shipping-tests REUSE_FROM scoreline_test_support)
+add_dependencies(shipping-tests scoreline scoreline-cli)
+
+if(SCORELINE_FUZZ)
+    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parser_targets.cpp support/places.cpp)
+    target_compile_definitions(fuzzer PRIVATE SCORELINE_SOURCE_FROM_PROGRAMS="${source_from_programs}")
+    target_link_libraries(fuzzer PRIVATE scoreline_models)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
 add_subdirectory(ui)
 
+add_executable(bench-bare-window bench/programs/bare_window.cpp)
+target_link_libraries(bench-bare-window PRIVATE Qt6::Charts)
+
+add_library(bench-probe MODULE bench/programs/probe.cpp bench/programs/frame_meter.cpp)
+target_include_directories(bench-probe PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(bench-probe PRIVATE Qt6::Widgets)
+set_target_properties(bench-probe PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bench-plugins/generic)
+
 scoreline_sources(bench_sources bench)
+list(FILTER bench_sources EXCLUDE REGEX "/bench/programs/[^/]*$")
 add_executable(bench ${bench_sources})
 target_precompile_headers(bench REUSE_FROM window-tests)
 target_link_libraries(bench PRIVATE scoreline_test_support scoreline_ui Qt6::Charts PkgConfig::hiredis)
-add_dependencies(bench scoreline scoreline-cli)
+add_dependencies(bench scoreline scoreline-cli bench-bare-window bench-probe)

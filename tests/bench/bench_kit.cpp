@@ -8,6 +8,7 @@
 #include <QFile>
 #include <QMap>
 #include <QProcess>
+#include <QRandomGenerator>
 
 #include <cmath>
 #include <cstdio>
@@ -21,6 +22,42 @@ QMap<QString, BenchSuite>& registry()
     return suites;
 }
 
+struct Verdict {
+    QString suite;
+    QString work;
+    double ratio = 0;
+    double mostRatio = 0;
+
+    [[nodiscard]] bool isMet() const { return ratio <= mostRatio; }
+};
+
+struct Record {
+    QString runningSuite;
+    QList<Verdict> verdicts;
+};
+
+Record& record()
+{
+    static Record soFar;
+    return soFar;
+}
+
+QString ratioText(double ratio)
+{
+    if (ratio == 0) {
+        return QStringLiteral("0");
+    }
+    return ratio < 0.1 ? QString::asprintf("1/%.*f", ratio > 0.01 ? 1 : 0, 1 / ratio)
+                       : QString::asprintf("%.2f", ratio);
+}
+
+void printVerdict(const Verdict& verdict)
+{
+    std::printf("%7s   at most %7s   %s\n", qPrintable(ratioText(verdict.ratio)),
+                qPrintable(ratioText(verdict.mostRatio)), verdict.isMet() ? "met" : "MISSED");
+    std::fflush(stdout);
+}
+
 } // namespace
 
 bool registerSuite(const char* name, BenchSuite suite)
@@ -29,14 +66,37 @@ bool registerSuite(const char* name, BenchSuite suite)
     return true;
 }
 
-const QMap<QString, BenchSuite>& benchSuites()
+QStringList suiteNames()
 {
-    return registry();
+    QStringList names = registry().keys();
+    // The soak takes longer than all the others, and does not mind a busy machine.
+    std::stable_partition(names.begin(), names.end(), [](const QString& name) { return name != "soak"; });
+    return names;
+}
+
+void runSuite(const QString& name, double scale)
+{
+    std::printf("\n%s\n", qPrintable(name));
+    std::fflush(stdout);
+    record().runningSuite = name;
+    registry().value(name)(scale);
 }
 
 qint64 scaled(qint64 size, double scale)
 {
     return std::max(std::llround(static_cast<double>(size) * scale), 1LL);
+}
+
+QList<qint64> shuffledNumbers(qint64 count)
+{
+    // Not std::shuffle, which clang-tidy cannot parse while it delays templates.
+    QRandomGenerator random(1);
+    QList<qint64> numbers;
+    for (qint64 number = 0; number < count; ++number) {
+        numbers.append(number);
+        numbers.swapItemsAt(number, random.bounded(number + 1));
+    }
+    return numbers;
 }
 
 BareClient::BareClient(const Login& login)
@@ -61,6 +121,20 @@ void BareClient::run(const QList<Command>& commands) const
     }
 }
 
+double percentile(QList<double> values, int percent)
+{
+    if (values.isEmpty()) {
+        qFatal("Nothing was measured.");
+    }
+    std::sort(values.begin(), values.end());
+    return values[(values.size() * percent + 99) / 100 - 1];
+}
+
+double median(const QList<double>& values)
+{
+    return percentile(values, 50);
+}
+
 QList<double> medianTimes(const QList<std::function<void()>>& works, int turns)
 {
     QList<QList<double>> taken(works.size());
@@ -73,9 +147,8 @@ QList<double> medianTimes(const QList<std::function<void()>>& works, int turns)
         }
     }
     QList<double> medians;
-    for (QList<double>& samples : taken) {
-        std::sort(samples.begin(), samples.end());
-        medians.append(samples[samples.size() / 2]);
+    for (const QList<double>& samples : std::as_const(taken)) {
+        medians.append(median(samples));
     }
     return medians;
 }
@@ -101,14 +174,21 @@ double peakMbUntilEnd(QProcess& process)
 
 void report(const char* work, double value, double baseline, const char* unit, double mostRatio)
 {
-    const double ratio = value / baseline;
-    const auto shown = [](double number) {
-        return number < 0.5 ? QString::asprintf("1/%.0f", 1 / number) : QString::asprintf("%.2f", number);
-    };
-    std::printf("%-58s %9.2f / %9.2f %-2s = %7s   at most %7s   %s\n", work, value, baseline, unit,
-                qPrintable(shown(ratio)), qPrintable(shown(mostRatio)),
-                ratio <= mostRatio ? "met" : "MISSED");
-    std::fflush(stdout);
+    record().verdicts.append({record().runningSuite, work, value / baseline, mostRatio});
+    std::printf("%-58s %9.2f / %9.2f %-2s = ", work, value, baseline, unit);
+    printVerdict(record().verdicts.last());
+}
+
+void printSummary()
+{
+    const QList<Verdict>& verdicts = record().verdicts;
+    std::printf("\nSummary\n");
+    for (const Verdict& verdict : verdicts) {
+        std::printf("%-14s %-62s ", qPrintable(verdict.suite), qPrintable(verdict.work));
+        printVerdict(verdict);
+    }
+    const qsizetype met = std::count_if(verdicts.begin(), verdicts.end(), std::mem_fn(&Verdict::isMet));
+    std::printf("%lld of %lld targets met, %lld missed.\n", met, verdicts.size(), verdicts.size() - met);
 }
 
 } // namespace scoreline

@@ -7,7 +7,7 @@
 #include <memory>
 
 class QProcess;
-struct redisContext;
+struct redisContext; // NOLINT(readability-identifier-naming): hiredis names it.
 
 namespace scoreline {
 
@@ -15,9 +15,15 @@ namespace scoreline {
 using BenchSuite = void (*)(double scale);
 
 bool registerSuite(const char* name, BenchSuite suite);
-const QMap<QString, BenchSuite>& benchSuites();
+/// In the order in which they run.
+QStringList suiteNames();
+void runSuite(const QString& name, double scale);
 
 qint64 scaled(qint64 size, double scale);
+
+/// The numbers below `count`, in the same random order on every run. A set that was filled in score order
+/// lies too kindly in memory.
+QList<qint64> shuffledNumbers(qint64 count);
 
 /// A blocking hiredis connection, as a baseline.
 class BareClient {
@@ -33,6 +39,10 @@ private:
     std::shared_ptr<redisContext> m_context;
 };
 
+/// The lowest value that this share of all values does not exceed.
+double percentile(QList<double> values, int percent);
+double median(const QList<double>& values);
+
 /// The median time of each, in milliseconds. They take turns, so that a busy machine slows all alike.
 QList<double> medianTimes(const QList<std::function<void()>>& works, int turns = 21);
 
@@ -42,6 +52,8 @@ double peakMbUntilEnd(QProcess& process);
 
 /// Prints a ratio that must not exceed `mostRatio`.
 void report(const char* work, double value, double baseline, const char* unit, double mostRatio);
+/// Every ratio reported so far, and how many met their targets.
+void printSummary();
 
 } // namespace scoreline
 

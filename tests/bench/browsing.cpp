@@ -89,12 +89,24 @@ QList<double> frameTimes(Session& session)
         QPainter painter(&frame);
         scene.paint(painter);
     };
+    const auto zoomTimeline = [&] {
+        scene.view = {scene.view.from + 1e6, scene.view.to - 1e6};
+        QPainter painter(&frame);
+        scene.paint(painter);
+    };
     const auto panChart = [&] {
         chart.chart()->scroll(1, 0);
         QPainter painter(&frame);
         chart.render(&painter);
     };
-    return medianTimes({panTimeline, panChart});
+    const auto zoomChart = [&] {
+        chart.chart()->zoom(1.002);
+        QPainter painter(&frame);
+        chart.render(&painter);
+    };
+    const QList<double> pans = medianTimes({panTimeline, panChart});
+    scene.view = times;
+    return pans + medianTimes({zoomTimeline, zoomChart});
 }
 
 void measure(double scale)
@@ -131,6 +143,7 @@ void measure(double scale)
     report("The window's peak memory, large / small set", largeMb, smallMb, "MB", 1.2);
     report("The window's peak memory / 120 MB", largeMb, 120, "MB", 1);
     report("A pan frame / a 10,000-point QScatterSeries frame", frames[0], frames[1], "ms", 1.0 / 20);
+    report("A zoom frame / a 10,000-point QScatterSeries frame", frames[2], frames[3], "ms", 1.0 / 20);
     report("The window's longest command / ZRANGE 0 -1", static_cast<double>(longestMicros) / 1000, wholeSet,
            "ms", 1.0 / 1000);
 }

@@ -11,7 +11,9 @@
 int main(int argc, char* argv[])
 {
     const scoreline::PrivateHome home;
-    qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
     const QApplication application(argc, argv);
     scoreline::applyTheme(scoreline::ThemeChoice::Light);
 
@@ -21,15 +23,15 @@ int main(int argc, char* argv[])
         scale = names.value(1).toDouble();
         names = names.mid(2);
     }
-    const QStringList known = scoreline::benchSuites().keys();
+    const QStringList known = scoreline::suiteNames();
     if (scale <= 0 ||
         !std::all_of(names.begin(), names.end(), [&](const QString& name) { return known.contains(name); })) {
         std::fprintf(stderr, "Usage: scripts/bench [--scale FACTOR] [%s]…\n", qPrintable(known.join(u'|')));
         return 2;
     }
     for (const QString& name : names.isEmpty() ? known : names) {
-        std::printf("\n%s\n", qPrintable(name));
-        scoreline::benchSuites().value(name)(scale);
+        scoreline::runSuite(name, scale);
     }
+    scoreline::printSummary();
     return 0;
 }

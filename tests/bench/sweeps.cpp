@@ -5,10 +5,8 @@
 
 #include <QElapsedTimer>
 #include <QFile>
-#include <QRandomGenerator>
 
 #include <cstdio>
-#include <numeric>
 
 namespace scoreline {
 namespace {
@@ -17,12 +15,9 @@ constexpr qint64 firstExpiry = 1'700'000'000;
 constexpr qint64 cutoff = 1'750'000'000;
 constexpr int turns = 3;
 
-/// In shuffled order, because a set that was filled in score order lies too kindly in memory.
 void fill(BareClient& client, qint64 members)
 {
-    std::vector<qint64> numbers(static_cast<std::size_t>(members));
-    std::iota(numbers.begin(), numbers.end(), 0);
-    std::shuffle(numbers.begin(), numbers.end(), QRandomGenerator(1));
+    const QList<qint64> numbers = shuffledNumbers(members);
     client.run({Command("FLUSHALL", "SYNC")});
     for (auto next = numbers.begin(); next != numbers.end();) {
         Command list("ZADD", "expiry");
@@ -39,12 +34,6 @@ void fill(BareClient& client, qint64 members)
 double millisecondsFor(const std::function<void()>& work)
 {
     return medianTimes({work}, 1).first();
-}
-
-double median(QList<double> values)
-{
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
 }
 
 void drainWithLua(BareClient& client, qint64 members)
@@ -73,15 +62,14 @@ void sweep(Session& session, qint64 members)
 /// Of the commands that the sweep sent, in milliseconds. The log also has those inside scripts.
 double percentile99(TestServer& server)
 {
-    QList<qint64> micros;
+    QList<double> times;
     for (const Reply& entry : server.run("SLOWLOG", "GET", 20'000).items) {
         if (entry.at(5).bytes == "scoreline" && entry.at(3).at(0).bytes.front() <= 'Z' &&
             entry.at(3).at(0).bytes != "CONFIG") {
-            micros.append(entry.at(2).integer);
+            times.append(static_cast<double>(entry.at(2).integer) / 1000);
         }
     }
-    std::sort(micros.begin(), micros.end());
-    return static_cast<double>(micros[(micros.size() * 99 + 99) / 100 - 1]) / 1000;
+    return percentile(times, 99);
 }
 
 struct Cost {

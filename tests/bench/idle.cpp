@@ -1,0 +1,115 @@
+// What the real window costs this machine and the server while nothing happens.
+
+#include "tests/bench/bench_kit.h"
+#include "tests/bench/probed_program.h"
+#include "tests/bench/shop_floor.h"
+#include "tests/support/command_monitor.h"
+#include "ui/shell/view_registry.h"
+
+#include <QElapsedTimer>
+
+#include <cstdio>
+
+namespace scoreline {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double mostPercentOfACore = 2;
+/// Longer than the rest between any two refreshes of a view, or two questions about its buttons.
+constexpr std::chrono::seconds listeningTime = 35s;
+
+void rest(std::chrono::milliseconds time, double scale)
+{
+    must(sleepFor(
+        std::max<std::chrono::milliseconds>(1s, std::chrono::milliseconds(scaled(time / 1ms, scale)))));
+}
+
+double percentOfACore(const ProbedProgram& window, double scale)
+{
+    rest(2s, scale);
+    const double before = window.cpuMilliseconds();
+    QElapsedTimer timer;
+    timer.start();
+    rest(10s, scale);
+    return 100 * (window.cpuMilliseconds() - before) / static_cast<double>(timer.elapsed());
+}
+
+void measureView(ProbedProgram& window, const ViewKind& kind, double scale)
+{
+    window.openKey(ShopFloor::keyFor(kind.name));
+    window.showView(kind.name);
+    must(sleepFor(1s));
+    if (window.attempt("text follow").value_or(QString()).startsWith("Following")) {
+        std::printf("%s, moving along with now: %.2f%% of a core\n", qPrintable(kind.title),
+                    percentOfACore(window, scale));
+        window.order("click follow");
+    }
+    report(qPrintable(kind.title + ", still / 1% of a core"), percentOfACore(window, scale), 1, "%",
+           mostPercentOfACore);
+}
+
+void reportStrays(const char* work, const QByteArrayList& heard, const QByteArrayList& strays)
+{
+    if (heard.isEmpty()) {
+        qFatal("MONITOR heard nothing of the window, not even its heartbeat.");
+    }
+    for (const QByteArray& command : strays.mid(0, 5)) {
+        std::printf("    %s\n", command.left(120).constData());
+    }
+    report(work, static_cast<double>(strays.size()), 1, "", 0);
+}
+
+void idle(double scale)
+{
+    ShopFloor floor;
+    floor.shop->setPaused(true);
+    // Findings only shows the result of the top bar's check, so with it in sight no view has anything to ask.
+    const QByteArray key = ShopFloor::keyFor("findings");
+    ProbedProgram window(floor.server.appLogin(), key, "findings");
+    const auto listen = [&](std::chrono::milliseconds time) {
+        must(sleepFor(4s));
+        const CommandMonitor monitor(floor.server.adminLogin());
+        must(sleepFor(time));
+        return monitor.commands();
+    };
+    // The list of keys unfolds for each key that is opened, and then counts more of them.
+    for (const ViewKind& kind : viewKinds()) {
+        window.openKey(ShopFloor::keyFor(kind.name));
+        must(sleepFor(100ms));
+    }
+    window.openKey(key);
+    const QByteArrayList ofTheShell = listen(8s);
+
+    for (const ViewKind& kind : viewKinds()) {
+        measureView(window, kind, scale);
+    }
+
+    const std::chrono::milliseconds time(std::max<qint64>(scaled(listeningTime / 1ms, scale), 4000));
+    // This makes a fresh check for findings, so that the next, which is the top bar's, is minutes away.
+    window.openKey(key);
+    window.showView("findings");
+    const QByteArrayList heard = listen(time);
+    QByteArrayList strays = heard;
+    strays.removeIf([&](const QByteArray& command) {
+        // On a busy machine the key list's scan rests for longer than was listened at first.
+        const bool listsKeys = command.startsWith("SCAN ") && command.contains(" MATCH * ");
+        return listsKeys || ofTheShell.contains(command);
+    });
+    reportStrays("Commands from the hidden views", heard, strays);
+
+    window.openKey(shop::scheduler);
+    window.showView("jobs");
+    must(sleepFor(1s));
+    window.order("minimise");
+    const QByteArrayList whileMinimised = listen(time);
+    reportStrays("Commands while minimised, but for heartbeat and history", whileMinimised,
+                 withoutHeartbeatAndSamples(whileMinimised, shop::scheduler));
+    report("Minimised / 1% of a core", percentOfACore(window, scale), 1, "%", mostPercentOfACore);
+}
+
+} // namespace
+
+SCORELINE_BENCH("idle", idle);
+
+} // namespace scoreline
