@@ -232,16 +232,4 @@ Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan 
     co_return report;
 }
 
-Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan plan, Force force,
-                             std::stop_token stop, ChangeProgress onProgress)
-{
-    const auto passOn = [show = std::move(onProgress)](const Progress& progress) {
-        if (show) {
-            show(progress.done, *progress.total);
-        }
-    };
-    return runChange(session, journal, std::move(plan), force,
-                     Steering{.stop = std::move(stop), .onProgress = passOn});
-}
-
 } // namespace scoreline

@@ -190,8 +190,8 @@ private slots:
         UndoJournal journal(Database::inMemory, "test");
         const ChangePlan plan = must(planRangeRemoval(*session, must(describeKey(*session, "many")), {}));
         std::stop_source stop;
-        const ChangeReport report = must(runChange(*session, journal, plan, Force::No, stop.get_token(),
-                                                   [&](qint64, qint64) { stop.request_stop(); }));
+        const Steering stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
+        const ChangeReport report = must(runChange(*session, journal, plan, Force::No, stopAtOnce));
         QVERIFY(report.stopped);
         QCOMPARE(m_server->run("ZCARD", "many").integer, 700);
         QCOMPARE(

@@ -109,6 +109,25 @@ private slots:
         AWAIT_EQUAL(m_server->members("k"), Names{"first", "a", "b", "c"});
     }
 
+    void stopEndsARemovalAfterTheBatchThatIsOnItsWay()
+    {
+        m_server->run("EVAL", "for at = 1, 1197 do redis.call('ZADD', KEYS[1], 20, at) end", 1, "k");
+        open("k");
+        QTest::mousePress(&m_user->canvas(), Qt::LeftButton, {}, m_user->pointAt(15));
+        QTest::mouseMove(&m_user->canvas(), m_user->pointAt(25));
+        QTest::mouseRelease(&m_user->canvas(), Qt::LeftButton, {}, m_user->pointAt(25));
+        m_user->choose("edit", "Remove");
+        m_user->find("applyChange");
+        m_server->run("CLIENT", "PAUSE", 20'000, "WRITE");
+        m_user->click("applyChange");
+        AWAIT(m_server->run("INFO", "clients").bytes.contains("blocked_clients:1"));
+        QVERIFY(!m_user->shows("cancel"));
+        m_user->click("stop");
+        m_server->run("CLIENT", "UNPAUSE");
+        AWAIT_TEXT(m_user->text("notice"), "500 removed");
+        QCOMPARE(m_server->run("ZCARD", "k").integer, 700);
+    }
+
     void theEditorShowsLocalTimeAndIgnoresNoChange()
     {
         const auto restore = qScopeGuard([zone = qgetenv("TZ")] {

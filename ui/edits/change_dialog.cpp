@@ -2,14 +2,12 @@
 
 #include "models/core/bytes.h"
 #include "ui/view/labelled_cell.h"
-
-#include <QProgressBar>
+#include "ui/widgets/progress_row.h"
 
 namespace scoreline {
 namespace {
 
 constexpr qsizetype previewRows = 100;
-constexpr int progressSteps = 1000;
 
 RowTable* previewTable(const QList<MemberEdit>& edits, ScoreCodec codec)
 {
@@ -37,7 +35,8 @@ ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journ
                            ScoreCodec codec, const QStringList& notes)
     : FormDialog(parent, plan.summary + u'?',
                  button("applyChange", tr("Apply"), plan.counts.removed > 0 ? "danger" : "primary")),
-      m_session(session), m_journal(journal), m_plan(std::move(plan)), m_progress(new QProgressBar)
+      m_session(session), m_journal(journal), m_plan(std::move(plan)),
+      m_progress(new ProgressRow(tr("Progress of the change")))
 {
     addField(tr("Key"), paragraphLabel(previewText(m_plan.key)));
     QLabel* counts = paragraphLabel(m_plan.effectText());
@@ -50,18 +49,14 @@ ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journ
     setTone(wayBack, m_plan.isUndoable() || m_plan.undoes ? Tone::Calm : Tone::Warning);
     addWidget(wayBack);
     requireTickFor(m_plan.doubts);
-    m_progress->setAccessibleName(tr("Progress"));
-    m_progress->setTextVisible(false);
-    m_progress->setRange(0, progressSteps);
     addWidget(m_progress);
-    m_progress->hide();
     connect(this, &FormDialog::submitted, this, &ChangeDialog::run);
 }
 
 void ChangeDialog::reject()
 {
     if (m_running.isBusy()) {
-        m_stop.request_stop();
+        m_progress->stop();
     } else {
         FormDialog::reject();
     }
@@ -69,16 +64,13 @@ void ChangeDialog::reject()
 
 void ChangeDialog::run()
 {
-    const auto showProgress = [this](qint64 done, qint64 total) {
-        m_progress->setValue(static_cast<int>(done * progressSteps / total));
-    };
-    m_stop = std::stop_source();
-    m_progress->show();
+    const Steering steering = m_progress->begin();
+    m_progress->setFocus();
     setWorking(true);
     // Any doubts have been ticked.
-    m_running.start(runChange(m_session, m_journal, m_plan, Force::Yes, m_stop.get_token(), showProgress),
+    m_running.start(runChange(m_session, m_journal, m_plan, Force::Yes, steering),
                     [this](const Result<ChangeReport>& report) {
-                        m_progress->hide();
+                        m_progress->end();
                         setWorking(false);
                         if (report) {
                             emit changed(m_plan.summary, *report);

@@ -3,11 +3,11 @@
 #include "models/edits/change_runner.h"
 #include "ui/widgets/form_dialog.h"
 
-class QProgressBar;
-
 namespace scoreline {
 
-/// Previews a bulk change, and then runs it with progress. While it runs, Cancel is Stop.
+class ProgressRow;
+
+/// Previews a bulk change, and then runs it with progress. While it runs, Esc stops it.
 class ChangeDialog : public FormDialog {
     Q_OBJECT
 
@@ -27,8 +27,7 @@ private:
     Session& m_session;
     UndoJournal& m_journal;
     ChangePlan m_plan;
-    QProgressBar* m_progress;
-    std::stop_source m_stop;
+    ProgressRow* m_progress;
     TaskSlot m_running;
 };
 

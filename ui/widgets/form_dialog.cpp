@@ -13,7 +13,6 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submi
     : GrowingDialog(parent, title), m_form(new QFormLayout), m_notice(new Banner(Banner::Kind::Notice, this)),
       m_submit(submit), m_cancel(button("cancel", tr("Cancel")))
 {
-
     QLabel* heading = paragraphLabel(title);
     heading->setFont(face(Face::Title));
 
@@ -69,7 +68,7 @@ void FormDialog::requireTickFor(const QStringList& doubts)
 void FormDialog::setWorking(bool working)
 {
     m_submit->setVisible(!working);
-    m_cancel->setText(working ? tr("Stop") : tr("Cancel"));
+    m_cancel->setVisible(!working);
 }
 
 void askWhichFile(QWidget* parent, const QString& filter,

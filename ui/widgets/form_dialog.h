@@ -19,7 +19,7 @@ public:
     void addWidget(QWidget* widget);
     /// Shows the doubts, if there are any, and lets the form be submitted only once the user has ticked them.
     void requireTickFor(const QStringList& doubts);
-    /// While work runs, the form cannot be submitted, and Cancel reads Stop.
+    /// Hides both buttons, for while the form's work runs under a Stop of its own.
     void setWorking(bool working);
     [[nodiscard]] Banner& notice() const { return *m_notice; }
 
