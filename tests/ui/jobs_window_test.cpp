@@ -1,6 +1,7 @@
 #include "models/jobs/queue_layout.h"
 #include "tests/support/cli_runner.h"
 #include "tests/ui/window_driver.h"
+#include "ui/widgets/row_table.h"
 
 #include <QPlainTextEdit>
 #include <QTreeView>
@@ -50,6 +51,22 @@ private slots:
         AWAIT_EQUAL(m_user->column("jobs", 0), QStringList{"7"});
         const QWidget* table = m_user->find("jobs");
         QCOMPARE(table->visibleRegion().boundingRect(), table->rect());
+    }
+
+    void theTableScrollsToAFoundJobAmongManyOfTheSameTime()
+    {
+        m_server.run("HSET", "bull:mail:meta", "version", "bullmq:5");
+        m_server.run("EVAL",
+                     "for id = 100, 399 do for _, key in ipairs(KEYS) do redis.call('ZADD', key, ARGV[1], "
+                     "key:len() .. id) end end",
+                     2, "bull:mail:completed", "bull:mail:failed", 1'797'768'000'000);
+        m_user->open(m_server.adminLogin(), {}, "bull:mail:failed", "jobs");
+        AWAIT(m_user->column("jobs", 0).contains("16399"));
+        for (const char* id : {"16250", "16100", "19180", "19399"}) {
+            m_user->enter("findJob", id);
+            AWAIT(m_user->column("jobs", 0).contains(id));
+            AWAIT_EQUAL(m_user->find<RowTable>("jobs")->selection(), QList<QByteArray>{id});
+        }
     }
 
     void findsAJobAndWalksItThroughFailureAndRetry()

@@ -170,6 +170,13 @@ void JobBoard::mark(const std::optional<Job>& job, bool bringIntoSight)
     if (isDrawn && bringIntoSight && m_find->hasFocus()) {
         m_canvas->reveal(*job->time);
     }
+    if (bringIntoSight) {
+        const bool isListed = job && std::ranges::count(m_table->rows(), job->id, &TableRow::id) > 0;
+        m_sought = isDrawn && !isListed && m_range == ScoreRange() ? job : std::nullopt;
+        if (m_sought) {
+            m_page.restart(Origin::Routine);
+        }
+    }
     if (job || m_table->selection().size() < 2) {
         const QSignalBlocker quiet(m_table);
         m_table->select(job ? std::optional(job->id) : std::nullopt);
@@ -217,10 +224,17 @@ void JobBoard::fitLaneChoice()
 Task<JobPage> JobBoard::readPage()
 {
     const bool isFinished = shownLane().state == JobState::Done || shownLane().state == JobState::Dead;
-    return m_source->readJobs(m_laneTabs->currentIndex(), {.range = m_range,
-                                                           .offset = m_table->firstRow(),
-                                                           .count = m_table->pageSize(),
-                                                           .reversed = isFinished});
+    PageRequest request{.range = m_range,
+                        .offset = m_table->firstRow(),
+                        .count = m_table->pageSize(),
+                        .reversed = isFinished};
+    const std::shared_ptr<JobSource> source = m_source;
+    const int lane = m_laneTabs->currentIndex();
+    if (m_sought) {
+        const Result<std::optional<qint64>> rank = co_await attempt(source->rankOf(*m_sought));
+        request.startRank = rank.value_or(std::nullopt);
+    }
+    co_return co_await source->readJobs(lane, request);
 }
 
 Task<Density> JobBoard::readOverview()
@@ -267,6 +281,9 @@ void JobBoard::showPage(const Result<JobPage>& page)
         }
         return;
     }
+    if (std::exchange(m_sought, std::nullopt)) {
+        m_table->scrollToRow(page->offset);
+    }
     if (page->offset != m_table->firstRow()) {
         return;
     }
@@ -291,6 +308,7 @@ void JobBoard::showPage(const Result<JobPage>& page)
 void JobBoard::showLane(qsizetype lane, ScoreRange range)
 {
     m_range = range;
+    m_sought.reset();
     m_jobsInRange = 0;
     {
         const QSignalBlocker quietTabs(m_laneTabs);

@@ -24,7 +24,7 @@ public:
     /// Starts afresh, for another queue or unit. The pollers must be inactive.
     void reset(const std::shared_ptr<JobSource>& source, const KeyFacts& opened);
     void factsUpdated(const KeyFacts& opened);
-    /// Marks the job in its lane and in the table. With `bringIntoSight`, also turns to its lane.
+    /// Marks the job in its lane and in the table. With `bringIntoSight`, also turns to its lane and row.
     void mark(const std::optional<Job>& job, bool bringIntoSight);
     void clearSelection();
 
@@ -62,6 +62,8 @@ private:
     RowTable* m_table;
     ScoreRange m_range;
     qint64 m_jobsInRange = 0;
+    /// The job that the next page is to start at.
+    std::optional<Job> m_sought;
     /// A library's picture is placed once its first due time is known.
     bool m_awaitsFirstDue = false;
     Poller m_picture;
