@@ -29,32 +29,54 @@ QStringList whatWasReached(const Endpoint& endpoint, const ServerIdentity& serve
     return facts;
 }
 
+Task<QStringList> whatIsLacking(Client& client)
+{
+    const QList<Command> reads{Command("TIME"), Command("SCAN", 0, "COUNT", 1)};
+    const QStringList effects{tr("Your own clock will stand in."), tr("Keys will open by name only.")};
+    const Result<QList<Result<Reply>>> replies = co_await attempt(client.callEach(reads));
+    QStringList lacks;
+    // A cluster is of use without one of its nodes, which the report names.
+    if (!replies && (!client.server().isCluster || replies.error().kind != ErrorKind::Unreachable)) {
+        co_return fail(replies.error());
+    }
+    for (qsizetype index = 0; replies && index < reads.size(); ++index) {
+        if (const Result<Reply>& reply = replies->at(index); !reply) {
+            lacks.append(reply.error().cause + u' ' + effects[index]);
+        }
+    }
+    co_return lacks;
+}
+
+std::optional<Error> firstSilenceIn(const Result<QList<NodeReply>>& answers)
+{
+    if (!answers) {
+        return answers.error();
+    }
+    for (const NodeReply& answer : *answers) {
+        if (!answer.outcome && !answer.outcome.error().isForbidden()) {
+            return answer.outcome.error();
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 Task<ConnectionReport> testConnection(Login login)
 {
     Client client(std::move(login), Policy());
-    const QList<Command> reads{Command("TIME"), Command("SCAN", 0, "COUNT", 1)};
-    const QList<Result<Reply>> replies = co_await client.callEach(reads);
+    co_await client.open();
+    const QStringList lacks = co_await whatIsLacking(client);
     const Endpoint& endpoint = client.endpoint();
     ConnectionReport report{tr("Connected to %1 as %2.").arg(client.server().text(), endpoint.userName()),
-                            whatWasReached(endpoint, client.server()),
+                            whatWasReached(endpoint, client.server()) + lacks,
                             !client.server().knowsAllPrimaries || (endpoint.tls && !endpoint.tls->verifies)};
-    if (!replies[0]) {
-        report.details.append(replies[0].error().cause + u' ' + tr("Your own clock will stand in."));
-    }
-    if (!replies[1]) {
-        report.details.append(replies[1].error().cause + u' ' + tr("Keys will open by name only."));
-    }
     if (client.server().isCluster) {
         // The first node answers even where the others announce addresses that cannot be reached from here.
         const Command ping("PING");
-        const QList<NodeReply> answers = co_await client.callEveryPrimary(ping);
-        const auto silent = std::find_if(answers.begin(), answers.end(), [](const NodeReply& answer) {
-            return !answer.outcome && !answer.outcome.error().isForbidden();
-        });
-        if (silent != answers.end()) {
-            report.details.append(silent->outcome.error().message());
+        const Result<QList<NodeReply>> answers = co_await attempt(client.callEveryPrimary(ping));
+        if (const std::optional<Error> silence = firstSilenceIn(answers)) {
+            report.details.append(silence->message());
             report.callsForCare = true;
         }
     }

@@ -1,3 +1,4 @@
+#include "models/profiles/connection_test.h"
 #include "models/redis/key_slots.h"
 #include "models/redis/slot_map.h"
 #include "models/window/rate_window.h"
@@ -203,6 +204,20 @@ private slots:
 
         must(cluster.process(0).start());
         QTRY_VERIFY_WITH_TIMEOUT(runToEnd(client.call(Command("GET", onFirst))).has_value(), 20'000);
+    }
+
+    void aConnectionTestNamesWhicheverNodeIsDead()
+    {
+        TestCluster cluster({"cluster-require-full-coverage no"});
+        for (int dead = 0; dead < 3; ++dead) {
+            Login login = cluster.adminLogin();
+            login.endpoint.port = cluster.process((dead + 1) % 3).port();
+            cluster.process(dead).stop();
+            const ConnectionReport report = must(testConnection(login));
+            QVERIFY(report.callsForCare);
+            VERIFY_CONTAINS(report.details.last(), QString::number(cluster.process(dead).port()));
+            must(cluster.process(dead).start());
+        }
     }
 
     void unreachableAddressIsNamedAndCanBeMapped()
