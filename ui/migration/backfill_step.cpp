@@ -210,7 +210,8 @@ void BackfillStep::askToBackfill()
            tr("%1, as %2").arg(previewText(*source.scoreField()), unitWords(source.facts().codec.unit()))}},
          {tr("It only adds members, also for records that have come since the preview. You can stop it and "
              "go on later.")},
-         plan.doubts},
+         plan.doubts,
+         true},
         [this, plan](Force force) { backfill(plan, force); });
 }
 

@@ -6,7 +6,7 @@
 #include "models/migration/shell_line.h"
 #include "ui/access/action_guard.h"
 #include "ui/reconcile/list_table.h"
-#include "ui/reconcile/reconcile_words.h"
+#include "ui/view/question.h"
 #include "ui/view/score_cells.h"
 
 #include <QComboBox>

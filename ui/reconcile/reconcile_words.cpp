@@ -6,7 +6,6 @@
 #include "models/reconcile/checked_write.h"
 #include "ui/timeline/lane.h"
 #include "ui/view/score_cells.h"
-#include "ui/widgets/form_dialog.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -191,24 +190,6 @@ Details repairDetails(const Session& session, const RepairPlan& plan)
     return details.heading(tr("Command line"))
         .code(line)
         .link("copyCommand", {tr("Copy"), [line] { QApplication::clipboard()->setText(line); }});
-}
-
-void ask(QWidget* parent, const Question& question, const std::function<void(Force)>& onConfirmed)
-{
-    auto* dialog = new FormDialog(parent, question.title, button("confirm", question.button, "danger"));
-    for (const auto& [label, text] : question.facts) {
-        dialog->addField(label, paragraphLabel(text));
-    }
-    QLabel* remarks = paragraphLabel(question.remarks.join(u' '), "muted");
-    remarks->setObjectName("remarks");
-    dialog->addWidget(remarks);
-    dialog->requireTickFor(question.doubts);
-    const Force force = question.doubts.isEmpty() ? Force::No : Force::Yes;
-    QObject::connect(dialog, &FormDialog::submitted, parent, [dialog, onConfirmed, force] {
-        dialog->accept();
-        onConfirmed(force);
-    });
-    dialog->open();
 }
 
 Question repairQuestion(const Session& session, const RepairPlan& plan)

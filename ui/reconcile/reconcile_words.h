@@ -3,6 +3,7 @@
 // What the Reconcile tab says about differences and their repair.
 
 #include "models/reconcile/repair.h"
+#include "ui/view/question.h"
 #include "ui/widgets/details_panel.h"
 #include "ui/widgets/row_table.h"
 
@@ -21,18 +22,6 @@ Details differenceDetails(const IndexRecords& records, const Difference& differe
                           const std::optional<Record>& record);
 Details reconcileIntroduction();
 Details repairDetails(const Session& session, const RepairPlan& plan);
-
-/// What a dialog asks before a write.
-struct Question {
-    QString title;
-    QString button;
-    QList<std::pair<QString, QString>> facts;
-    QStringList remarks;
-    QStringList doubts;
-};
-
-/// With doubts, the user has to tick that they were read.
-void ask(QWidget* parent, const Question& question, const std::function<void(Force)>& onConfirmed);
 
 Question repairQuestion(const Session& session, const RepairPlan& plan);
 
