@@ -1,14 +1,17 @@
 #include "models/capacity/cleanup_runs.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace scoreline {
 namespace {
 
-/// A sweep's mark begins with the number of members that it unlisted.
+/// The first number in a sweep's mark, which may be in any language, is that of the members it unlisted.
 qint64 unlistedBy(const Mark& sweep)
 {
-    return sweep.text.section(u' ', 0, 0).remove(u',').toLongLong();
+    static const QRegularExpression number(QStringLiteral("[0-9][0-9,]*"));
+    return number.match(sweep.text).captured().remove(u',').toLongLong();
 }
 
 } // namespace

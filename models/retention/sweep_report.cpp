@@ -9,6 +9,7 @@ QString SweepReport::summary() const
         archived > 0 ? countText(recordsDeleted, tr("%1 record archived and deleted"),
                                  tr("%1 records archived and deleted"))
                      : countText(recordsDeleted, tr("%1 record deleted"), tr("%1 records deleted"));
+    //: Keep %1 before the other numbers: the capacity plan reads it from the history.
     QStringList sentences{
         tr("%1 of %2 unlisted, %3.").arg(countText(unlisted), countText(selected), records)};
     const auto tell = [&](qint64 count, const QString& sentence, const QString& addition = {}) {

@@ -113,7 +113,7 @@ private slots:
         samples[7].replyBytes = 9000;
         samples.last().replyBytes = 3000;
         const Assessment seen = assess({{Figure::LargestReply, 8192}}, samples, {},
-                                       {{Instant(1195s), Mark::sweep, "1,200 of 1,200 unlisted"},
+                                       {{Instant(1195s), Mark::sweep, "Retirados 1,200 de 1,300"},
                                         {Instant(1300s), Mark::restore, "5,000 of 5,000 restored"}});
         QCOMPARE(seen.measured[Figure::CleanupEvery].value, 600);
         QCOMPARE(seen.measured[Figure::LargestDelete].value, 1200);
