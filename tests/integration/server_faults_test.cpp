@@ -6,8 +6,6 @@
 #include <QTcpSocket>
 #include <QTimer>
 
-#include <csignal>
-
 namespace scoreline {
 
 using namespace std::chrono_literals;
@@ -117,13 +115,11 @@ private slots:
         login.timeout = 1s;
         Client client(login, writable);
         QVERIFY(answers(client));
-        // A stopped process keeps its sockets open and says nothing, as a peer does after this machine has
-        // slept.
-        const auto process = static_cast<pid_t>(server.process().processId());
-        ::kill(process, SIGSTOP);
-        const Result<Done> health = runToEnd(client.checkHealth());
-        ::kill(process, SIGCONT);
-        VERIFY_CONTAINS(errorOf(health).cause, "did not answer within 1 s");
+        {
+            // As a peer is after this machine has slept.
+            const Freeze freeze(server);
+            VERIFY_CONTAINS(errorOf(client.checkHealth()).cause, "did not answer within 1 s");
+        }
         QTRY_VERIFY(answers(client));
     }
 

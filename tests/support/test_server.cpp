@@ -5,6 +5,8 @@
 
 #include <QFile>
 
+#include <csignal>
+
 namespace scoreline {
 
 TestServer::TestServer(const QStringList& settings)
@@ -55,6 +57,16 @@ QList<QByteArray> TestServer::members(const QByteArray& key)
 Login TestServer::adminLogin() const
 {
     return {.endpoint = {.port = m_process.port(), .user = "admin"}, .password = "secret-of-the-admin"};
+}
+
+Freeze::Freeze(TestServer& server) : m_processId(server.process().processId())
+{
+    ::kill(static_cast<pid_t>(m_processId), SIGSTOP);
+}
+
+Freeze::~Freeze()
+{
+    ::kill(static_cast<pid_t>(m_processId), SIGCONT);
 }
 
 TestSession::TestSession(const Login& login, const Policy& policy)

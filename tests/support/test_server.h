@@ -62,6 +62,17 @@ private:
     std::unique_ptr<Client> m_admin;
 };
 
+/// While this lives, the server keeps its sockets open and says nothing.
+class Freeze {
+public:
+    explicit Freeze(TestServer& server);
+    Q_DISABLE_COPY_MOVE(Freeze)
+    ~Freeze();
+
+private:
+    qint64 m_processId;
+};
+
 /// A connected session whose remembered patterns live in a temporary folder.
 class TestSession {
 public:

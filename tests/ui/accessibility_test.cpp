@@ -32,12 +32,15 @@ class AccessibilityTest : public QObject {
         }
     }
 
-    void audit(const QString& place)
+    enum class When { Settled, AtOnce };
+
+    void audit(const QString& place, When when = When::Settled)
     {
         QWidget* dialog = QApplication::activeModalWidget();
         QWidget& shown = dialog != nullptr ? *dialog : m_user->window();
         shown.activateWindow();
-        AWAIT(shown.isActiveWindow() && (dialog != nullptr || m_user->window().isSettled()));
+        AWAIT(shown.isActiveWindow() &&
+              (dialog != nullptr || when == When::AtOnce || m_user->window().isSettled()));
         layOut();
         if (qEnvironmentVariableIsSet("SCORELINE_PICTURES")) {
             QVERIFY(
@@ -271,6 +274,26 @@ private slots:
         m_user->window().findChild<Workspace*>()->openKey("shop:other");
         AWAIT_TEXT(m_user->text("statePanel"), "No connection");
         audit("no-connection");
+    }
+
+    void whileTheServerHasNotAnswered()
+    {
+        TestServer server;
+        server.run("ZADD", "shop:orders", 1'797'757'200'000, "order:1");
+        std::optional<Freeze> freeze(std::in_place, server);
+        m_user->open(server.adminLogin(), {}, "shop:orders", "timeline");
+        AWAIT_TEXT(m_user->text("statePanel"), "Connecting to");
+        audit("loading-connection", When::AtOnce);
+        for (const ViewKind& kind : viewKinds()) {
+            freeze.reset();
+            show("shop:orders", kind.name == "timeline" ? "history" : "timeline");
+            freeze.emplace(server);
+            m_user->window().findChild<Workspace*>()->showView(kind.name);
+            audit("loading-" + kind.name, When::AtOnce);
+        }
+        m_user->window().findChild<Workspace*>()->openKey("shop:other");
+        AWAIT_TEXT(m_user->text("statePanel"), "Reading…");
+        audit("loading-key", When::AtOnce);
     }
 
     void picturesSayWhatTheyShow()

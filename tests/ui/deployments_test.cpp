@@ -2,8 +2,6 @@
 #include "tests/support/test_cluster.h"
 #include "tests/ui/window_driver.h"
 
-#include <csignal>
-
 namespace scoreline {
 
 /// The window goes on by itself when the deployment changes under it.
@@ -99,12 +97,11 @@ private slots:
         server.run("SCRIPT", "KILL");
         AWAIT(!user.shows("caveat"));
 
-        const auto process = static_cast<pid_t>(server.process().processId());
-        ::kill(process, SIGSTOP);
-        waitUntil([&] { return user.shows("caveat"); });
-        const QString said = user.text("caveat");
-        ::kill(process, SIGCONT);
-        VERIFY_CONTAINS(said, "did not answer within 2 s");
+        {
+            const Freeze freeze(server);
+            AWAIT(user.shows("caveat"));
+            VERIFY_CONTAINS(user.text("caveat"), "did not answer within 2 s");
+        }
         server.run("ZADD", "times", morning + 1, "b");
         AWAIT_EQUAL(user.column("members", 1), QStringList{"a", "b"});
     }
