@@ -13,24 +13,17 @@
 namespace scoreline {
 namespace {
 
+QString howToGive(Secret secret)
+{
+    return secret == Secret::Password ? tr("Give it with --askpass or in REDISCLI_AUTH.")
+                                      : tr("Give the %1 in %2.").arg(secretName(secret), variableOf(secret));
+}
+
 Task<Login> loginFor(ConnectionChoice choice)
 {
     SystemKeychain keychain;
     Passwords passwords(keychain);
-    for (const Secret secret : choice.profile.needs) {
-        if (choice.secrets.contains(secret)) {
-            continue;
-        }
-        const Result<QByteArray> saved = co_await attempt(passwords.find(choice.profile.id, secret));
-        if (!saved && !choice.standIns.contains(secret)) {
-            co_return fail(saved.error().kind, saved.error().cause,
-                           secret == Secret::Password
-                               ? tr("Give it with --askpass or in REDISCLI_AUTH.")
-                               : tr("Give the %1 in %2.").arg(secretName(secret), variableOf(secret)));
-        }
-        choice.secrets.insert(secret, saved.value_or(choice.standIns.value(secret)));
-    }
-    Login login = loginWith(choice.profile.endpoint, choice.secrets);
+    Login login = co_await passwords.loginFor(choice.profile, choice.secrets, choice.standIns, howToGive);
     login.timeout = choice.timeout;
     co_return login;
 }

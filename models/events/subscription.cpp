@@ -86,18 +86,21 @@ Task<QList<NodeFlags>> flagsByNode(Session& session)
     co_return found;
 }
 
+/// A stands for most kinds of event, x among them.
+bool hasFlag(const QByteArray& flags, char flag)
+{
+    return flags.contains(flag) || (flag == 'x' && flags.contains('A'));
+}
+
 /// The flags that every node has.
 QByteArray commonFlags(const QList<NodeFlags>& nodes)
 {
     QByteArray common = nodes.first().flags;
     for (const NodeFlags& node : nodes) {
-        // A stands for most kinds of event, x among them.
         if (common.contains('A') && !node.flags.contains('A')) {
             common.replace('A', 'x');
         }
-        common.removeIf([&](char flag) {
-            return !node.flags.contains(flag) && (flag != 'x' || !node.flags.contains('A'));
-        });
+        common.removeIf([&](char flag) { return !hasFlag(node.flags, flag); });
     }
     return common;
 }
@@ -122,7 +125,7 @@ QByteArray flagsMissingFor(ExpiryChannel channel, const QByteArray& flags)
     if (!flags.contains(letter)) {
         missing += letter;
     }
-    if (!flags.contains('x') && !flags.contains('A')) {
+    if (!hasFlag(flags, 'x')) {
         missing += 'x';
     }
     return missing;

@@ -57,13 +57,15 @@ Task<QByteArray> Passwords::find(QString profileId, Secret secret)
     co_return **stored;
 }
 
-Task<Login> Passwords::loginFor(Profile profile, Secrets typed, Secrets standIns)
+Task<Login> Passwords::loginFor(Profile profile, Secrets typed, Secrets standIns,
+                                QString (*howToGive)(Secret))
 {
     for (const Secret secret : profile.needs) {
         if (!typed.contains(secret)) {
             const Result<QByteArray> saved = co_await attempt(find(profile.id, secret));
             if (!saved && !standIns.contains(secret)) {
-                co_return fail(saved.error());
+                co_return fail(saved.error().kind, saved.error().cause,
+                               howToGive != nullptr ? howToGive(secret) : saved.error().remedy);
             }
             typed.insert(secret, saved.value_or(standIns.value(secret)));
         }

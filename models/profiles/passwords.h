@@ -30,8 +30,10 @@ public:
 
     /// Fails with LoginRefused when the user has to type it again.
     Task<QByteArray> find(QString profileId, Secret secret = Secret::Password);
-    /// The profile's login, with the `typed` secrets and else with the saved ones.
-    Task<Login> loginFor(Profile profile, Secrets typed, Secrets standIns = Secrets());
+    /// The profile's login, with the `typed` secrets, else with the saved ones, else with the stand-ins.
+    /// `howToGive` words the remedy for a secret that is none of these.
+    Task<Login> loginFor(Profile profile, Secrets typed, Secrets standIns = Secrets(),
+                         QString (*howToGive)(Secret) = nullptr);
     /// An empty secret is forgotten. If this fails, the secrets still last until the program ends.
     Task<Done> keep(QString profileId, Secrets secrets);
     void keepInMemory(const QString& profileId, const Secrets& secrets);

@@ -121,6 +121,22 @@ void BareClient::run(const QList<Command>& commands) const
     }
 }
 
+void BareClient::addWithRecords(const QByteArray& index, const QByteArray& recordPrefix, qint64 firstExpiry,
+                                qint64 members) const
+{
+    const QList<qint64> numbers = shuffledNumbers(members);
+    for (auto next = numbers.begin(); next != numbers.end();) {
+        Command list("ZADD", index);
+        Command store("MSET");
+        for (const auto end = next + std::min<qint64>(2000, numbers.end() - next); next != end; ++next) {
+            const QByteArray member = "customer:" + QByteArray::number(*next);
+            list.add(firstExpiry + *next, member);
+            store.add(QByteArray(recordPrefix + member), QByteArray(100, 'x'));
+        }
+        run({list, store});
+    }
+}
+
 double percentile(QList<double> values, int percent)
 {
     if (values.isEmpty()) {

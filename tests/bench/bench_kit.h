@@ -33,6 +33,10 @@ public:
     /// One pipeline. An error reply ends the program.
     void run(const QList<Command>& commands) const;
 
+    /// Lists members that expire a second apart, in shuffled order, each with a record of 100 bytes.
+    void addWithRecords(const QByteArray& index, const QByteArray& recordPrefix, qint64 firstExpiry,
+                        qint64 members) const;
+
     [[nodiscard]] redisContext* context() const { return m_context.get(); }
 
 private:

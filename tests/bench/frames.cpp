@@ -18,17 +18,7 @@ constexpr std::chrono::seconds idleTime = 10s;
 void addExpired(const BareClient& client, qint64 members)
 {
     const qint64 yesterday = (localNow() - 24h).time_since_epoch() / 1s;
-    const QList<qint64> numbers = shuffledNumbers(members);
-    for (auto next = numbers.begin(); next != numbers.end();) {
-        Command list("ZADD", shop::expiryIndex);
-        Command store("MSET");
-        for (const auto end = next + std::min<qint64>(2000, numbers.end() - next); next != end; ++next) {
-            const QByteArray member = "customer:" + QByteArray::number(*next);
-            list.add(yesterday - *next, member);
-            store.add(QByteArray(shop::prefix + member), QByteArray(100, 'x'));
-        }
-        client.run({list, store});
-    }
+    client.addWithRecords(shop::expiryIndex, shop::prefix, yesterday - members, members);
 }
 
 /// In milliseconds.

@@ -14,14 +14,11 @@ namespace {
 constexpr double firstScore = 1'797'757'200'000;
 /// Of this many orders, one has no record, one no member and one a wrong score.
 constexpr qint64 driftEvery = 100;
-/// A prime, so that counting in steps of it visits every order once, out of order.
-constexpr qint64 shuffle = 1'000'003;
 
 void fill(BareClient& client, qint64 orders)
 {
     QList<Command> writes;
-    for (qint64 made = 0; made < orders; ++made) {
-        const qint64 number = made * shuffle % orders;
+    for (const qint64 number : shuffledNumbers(orders)) {
         const QByteArray member = "order:" + QByteArray::number(number);
         const double score = firstScore + static_cast<double>(number);
         if (number % driftEvery != 0) {
@@ -30,10 +27,11 @@ void fill(BareClient& client, qint64 orders)
         if (number % driftEvery != 1) {
             writes.append(Command("ZADD", "index", number % driftEvery == 2 ? score + 5000 : score, member));
         }
-        if (writes.size() >= 10'000 || made + 1 == orders) {
+        if (writes.size() >= 10'000) {
             client.run(std::exchange(writes, {}));
         }
     }
+    client.run(writes);
 }
 
 struct Cost {

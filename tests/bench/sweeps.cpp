@@ -17,18 +17,8 @@ constexpr int turns = 3;
 
 void fill(BareClient& client, qint64 members)
 {
-    const QList<qint64> numbers = shuffledNumbers(members);
     client.run({Command("FLUSHALL", "SYNC")});
-    for (auto next = numbers.begin(); next != numbers.end();) {
-        Command list("ZADD", "expiry");
-        Command store("MSET");
-        for (const auto end = next + std::min<qint64>(2000, numbers.end() - next); next != end; ++next) {
-            const QByteArray member = "c:" + QByteArray::number(*next);
-            list.add(firstExpiry + *next, member);
-            store.add(QByteArray("shop:" + member), QByteArray(100, 'x'));
-        }
-        client.run({list, store});
-    }
+    client.addWithRecords("expiry", "shop:", firstExpiry, members);
 }
 
 double millisecondsFor(const std::function<void()>& work)
