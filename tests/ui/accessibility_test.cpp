@@ -261,6 +261,7 @@ private slots:
         server.run("ZADD", "shop:orders", 1'797'757'200'000, "order:1");
         show("shop:orders", "timeline");
         AWAIT_TEXT(m_user->text("banner"), "may not run ZCOUNT");
+        QCOMPARE(m_user->canvas().scene().lanes.first()->subtitle(), "unknown");
         audit("denied-command");
         m_user->window().findChild<Workspace*>()->openKey("other:secret");
         AWAIT_TEXT(m_user->text("statePanel"), "Not allowed to look");

@@ -1,4 +1,5 @@
 #include "tests/ui/window_driver.h"
+#include "ui/shell/workspace.h"
 
 #include <QTreeView>
 
@@ -8,6 +9,21 @@ class KeyTreeTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theMarkFollowsAKeyOpenedElsewhereWhileTheTreeHasTheFocus()
+    {
+        TestServer server;
+        WindowDriver user;
+        server.run("ZADD", "first", 1, "m");
+        server.run("ZADD", "second", 1, "m");
+        user.open(server.adminLogin(), {}, "first");
+        AWAIT(user.shows("members") && user.window().isSettled());
+        auto* tree = user.find<QTreeView>("keyTree");
+        tree->setFocus();
+        AWAIT(tree->hasFocus());
+        user.window().findChild<Workspace*>()->openKey("second");
+        AWAIT_EQUAL(tree->currentIndex().data().toString(), "second");
+    }
+
     void aHundredThousandKeysAreListedAndFiltered()
     {
         TestServer server;

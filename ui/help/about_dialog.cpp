@@ -25,9 +25,8 @@ void showAbout(QWidget* parent)
     layout->addWidget(paragraphLabel(tr("Makes time in Redis visible.")));
     layout->addWidget(paragraphLabel(
         tr("It is free software under the GNU General Public License, version 3 or later, and comes with no "
-           "warranty. "
-           "Its Lua scripts are under the MIT licence, so you may take them into your own programs. It runs "
-           "on Qt %1.")
+           "warranty. Its Lua scripts are under MIT-0, so you may take them into your own programs. "
+           "It runs on Qt %1.")
             .arg(qVersion()),
         "muted"));
     layout->addStretch();

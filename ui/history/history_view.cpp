@@ -293,7 +293,8 @@ void HistoryView::showAnswer()
     headline += u'.';
     Tone tone = Tone::Calm;
     if (m_leak && !m_charts->isZoomed()) {
-        detail = QStringList{m_leak->reason, tr("It holds %1").arg(headline), detail}.join(u' ');
+        const QString size = latest.members > 0 ? tr("It holds %1").arg(headline) : QString();
+        detail = QStringList{m_leak->reason, size, detail}.join(u' ').simplified();
         headline = m_leak->headline;
         tone = m_leak->verdict == LeakAnswer::Verdict::Leaking ||
                        m_leak->verdict == LeakAnswer::Verdict::Possible

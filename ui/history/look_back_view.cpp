@@ -80,7 +80,7 @@ void LookBackView::keyOpened()
     m_moment.reset();
     m_problem.reset();
     m_fitted.reset();
-    m_canvas->reset(facts().codec);
+    m_canvas->showStill(facts().codec, facts().extent);
     m_then.show(std::nullopt, tr("Reading…"));
     m_now.show(std::nullopt, tr("Reading…"));
 }

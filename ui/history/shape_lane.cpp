@@ -6,9 +6,22 @@
 
 namespace scoreline {
 namespace {
+
 constexpr double headroom = 26;
 constexpr double floorGap = 4;
 constexpr double leastPixels = 2;
+
+/// Where a text that would be centred on `x` stands clear of the now line.
+double clearOfNow(double x, const QString& text, const LaneFrame& frame)
+{
+    const double reach = labelWidth(text, Face::SmallStrong) / 2 + 12;
+    const double nowX = frame.now ? frame.scale.xOf(*frame.now) : x + reach;
+    if (std::abs(nowX - x) >= reach) {
+        return x;
+    }
+    return nowX - 2 * reach > frame.area.left() ? nowX - reach : nowX + reach;
+}
+
 } // namespace
 
 ShapeLane::ShapeLane(QString title, QString momentName)
@@ -36,8 +49,9 @@ void ShapeLane::paint(QPainter& painter, const LaneFrame& frame) const
 {
     const QRectF& area = frame.area;
     if (!m_shape || m_shape->members() == 0) {
-        drawLabel(painter, area.center(), Qt::AlignHCenter, m_shape ? tr("no members") : m_emptyText,
-                  Ink::Muted);
+        const QString text = m_shape ? tr("no members") : m_emptyText;
+        drawLabel(painter, {clearOfNow(area.center().x(), text, frame), area.center().y()}, Qt::AlignHCenter,
+                  text, Ink::Muted);
     }
     if (!m_shape) {
         return;
@@ -63,15 +77,17 @@ void ShapeLane::paint(QPainter& painter, const LaneFrame& frame) const
         drawLabel(painter, area.topRight() + QPointF(-8, 13), Qt::AlignRight,
                   tr("%1 more off the axis").arg(countText(m_shape->outside)), Ink::Muted);
     }
+    QRectF name(momentX, 0, 0, 0);
     if (moment && !m_momentName.isEmpty() && frame.scale.range.contains(*moment)) {
         painter.fillRect(QRectF(momentX - 1, area.top(), 2, area.height()), ink(Ink::Lease));
-        drawPill(painter, {momentX, area.top() + 13}, m_momentName, Ink::Lease, area);
+        name = drawPill(painter, {clearOfNow(momentX, m_momentName, frame), area.top() + 13}, m_momentName,
+                        Ink::Lease, area);
     }
     if (m_pastInk == Ink::Warning && m_shape->past > 0 && moment && frame.scale.range.contains(*moment)) {
         const QString label = tr("%1 overdue").arg(countText(m_shape->past));
-        const double gap = m_momentName.isEmpty() ? 8 : 28;
-        const bool fitsLeft = momentX - gap - labelWidth(label, Face::SmallStrong) > area.left();
-        drawLabel(painter, {momentX + (fitsLeft ? -gap : gap), area.top() + 13},
+        constexpr double gap = 8;
+        const bool fitsLeft = name.left() - gap - labelWidth(label, Face::SmallStrong) > area.left();
+        drawLabel(painter, {fitsLeft ? name.left() - gap : name.right() + gap, area.top() + 13},
                   fitsLeft ? Qt::AlignRight : Qt::AlignLeft, label, Ink::Warning, Face::SmallStrong);
     }
 }

@@ -214,7 +214,8 @@ void KeyPanel::treeChanged()
         arrangeFolders({});
         m_isFilling = m_catalog.isLoading() || m_model->isBuilding();
         const QModelIndex open = m_open ? m_model->indexOfKey(*m_open) : QModelIndex();
-        if (!m_tree->selectionModel()->isSelected(open) && !m_tree->hasFocus()) {
+        // A rescan must not take the row from a user who is moving through the folders.
+        if (!m_tree->selectionModel()->isSelected(open) && (m_mustRevealOpen || !m_tree->hasFocus())) {
             m_tree->setAutoScroll(false);
             m_tree->setCurrentIndex(open);
             m_tree->setAutoScroll(true);

@@ -38,6 +38,11 @@ TimelinePicture::TimelinePicture(Session& session, const KeyFacts& facts)
           1s, [this] { return readMain(); },
           [this](const Result<Done>& outcome) {
               if (!outcome) {
+                  if (outcome.error().isForbidden()) {
+                      m_lane.clear();
+                      m_lane.setSubtitle(tr("unknown"));
+                      update();
+                  }
                   emit readFailed(outcome.error());
               }
           }),
@@ -57,7 +62,7 @@ TimelinePicture::TimelinePicture(Session& session, const KeyFacts& facts)
 
 void TimelinePicture::keyOpened()
 {
-    m_lane.setDensity({});
+    m_lane.clear();
     reset(m_facts.codec);
     showLanes({});
     setExtent(m_facts.extent);

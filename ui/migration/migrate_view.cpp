@@ -161,11 +161,8 @@ void MigrateView::stopWork()
 void MigrateView::keyOpened()
 {
     m_desk.setOldKey(facts());
-    m_liveLane.setDensity({});
-    m_canvas->reset(facts().codec);
-    m_canvas->setExtent(facts().extent);
-    m_canvas->fitAll();
-    m_canvas->setFollowing(false);
+    m_liveLane.clear();
+    m_canvas->showStill(facts().codec, facts().extent);
     useNewKey(std::nullopt, false);
 }
 
@@ -292,13 +289,14 @@ void MigrateView::showState()
     m_newKey->setEnabled(!m_desk.isBusy());
     for (qsizetype index = 0; index < shown.size(); ++index) {
         const std::optional<Instant> doneAt = shown[index]->doneAt();
+        const QString openState = m_desk.isReady() ? shown[index]->openState() : QStringLiteral("…");
         m_stepButtons[index]->setChecked(index == m_current);
         m_stepButtons[index]->setText(
             QStringLiteral("%1 %2\n%3")
                 .arg(QString::number(index + 1), shown[index]->title(),
                      doneAt ? "✓ " + toDateTime(*doneAt).toString(
                                          localNow() - *doneAt < std::chrono::hours(12) ? "HH:mm" : "MMM d")
-                            : shown[index]->openState()));
+                            : openState));
     }
     inspector().present(current.details());
     if (const QString line = isUsable ? shellLine(session(), current.commandWords()) : QString();

@@ -149,12 +149,9 @@ void ReconcileView::keyOpened()
 {
     m_checking.cancel();
     m_checkIsOwed = false;
-    m_members.setDensity({});
+    m_members.clear();
     m_selection.reset();
-    m_canvas->reset(facts().codec);
-    m_canvas->setExtent(facts().extent);
-    m_canvas->fitAll();
-    m_canvas->setFollowing(false);
+    m_canvas->showStill(facts().codec, facts().extent);
     const auto heading = [this](const QString& text) {
         return facts().codec.hasDates() ? withZone(text) : text;
     };

@@ -104,10 +104,12 @@ void TopBar::paintEvent(QPaintEvent* event)
     }
 }
 
-void TopBar::resizeEvent(QResizeEvent* event)
+bool TopBar::event(QEvent* event)
 {
-    QFrame::resizeEvent(event);
-    shareRoom();
+    if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
+        shareRoom();
+    }
+    return QFrame::event(event);
 }
 
 /// Before anything is cut short, the buttons leave the row, and then the badges get a line of their own.

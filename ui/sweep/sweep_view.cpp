@@ -139,14 +139,11 @@ void SweepView::stopWork()
 
 void SweepView::keyOpened()
 {
-    m_lane.setDensity({});
+    m_lane.clear();
     m_form->reset(facts());
     m_table->setColumnTitle(ExpiredColumn, membersExpire(facts()) ? tr("Expired") : tr("From now"));
     m_charts->setPlannedMaximum(facts().pattern.maxMembers);
-    m_canvas->reset(facts().codec);
-    m_canvas->setExtent(facts().extent);
-    m_canvas->fitAll();
-    m_canvas->setFollowing(false);
+    m_canvas->showStill(facts().codec, facts().extent);
     preview();
 }
 

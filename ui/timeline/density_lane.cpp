@@ -54,6 +54,13 @@ QString offSideText(const QString& form, qint64 count, const QString& infiniteFo
 
 } // namespace
 
+void DensityLane::clear()
+{
+    setDensity({});
+    setSubtitle({});
+    setCaption({});
+}
+
 void DensityLane::setDensity(Density density)
 {
     DensityChanges changes = DensityChanges::between(m_density, density);

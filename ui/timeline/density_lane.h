@@ -22,6 +22,8 @@ public:
 
     /// What differs from the last one is shown for a moment.
     void setDensity(Density density);
+    /// Forgets all that was read, so that no figure of one key is shown for the next.
+    void clear();
     void setStyle(Style style) { m_style = style; }
     void setLogarithmic(bool logarithmic) { m_isLogarithmic = logarithmic; }
     /// Colours change at this score and not at now, and the part before it is tinted.

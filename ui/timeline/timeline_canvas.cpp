@@ -69,6 +69,14 @@ void TimelineCanvas::reset(ScoreCodec codec)
     m_scene.cutoff.reset();
 }
 
+void TimelineCanvas::showStill(ScoreCodec codec, std::optional<ScoreRange> extent)
+{
+    reset(codec);
+    setExtent(extent);
+    fitAll();
+    setFollowing(false);
+}
+
 void TimelineCanvas::showAroundNow(double before, double after)
 {
     if (!m_scene.now) {

@@ -22,6 +22,8 @@ public:
     void setLanes(const QList<Lane*>& lanes);
     /// Clears the selection and the minimap, for another key or unit.
     void reset(ScoreCodec codec);
+    /// Resets, and shows the whole extent without following now.
+    void showStill(ScoreCodec codec, std::optional<ScoreRange> extent);
     /// What "Fit" shows.
     void setExtent(std::optional<ScoreRange> extent) { m_extent = extent; }
     /// Shows this much before and after now, and follows it. Fits the extent where there is no now.

@@ -35,6 +35,19 @@ QString axisCaption(const TimelineScene& scene)
     return toDateTime(*start).toString(ticksAreDays ? "yyyy " : "MMM d ") + zoneText(*start);
 }
 
+/// The name of now moves aside where it would lie under that of the cutoff.
+double nowNameX(const TimelineScene& scene, double now)
+{
+    const double x = scene.scale().xOf(now);
+    if (!scene.cutoff) {
+        return x;
+    }
+    const double cutoffX = scene.scale().xOf(*scene.cutoff);
+    const double apart =
+        (labelWidth(tr("now"), Face::SmallStrong) + labelWidth(tr("cutoff"), Face::SmallStrong)) / 2 + 20;
+    return x >= cutoffX ? std::max(x, cutoffX + apart) : std::min(x, cutoffX - apart);
+}
+
 void paintAxis(QPainter& painter, const TimelineScene& scene)
 {
     const QRectF plot = scene.plot();
@@ -43,16 +56,17 @@ void paintAxis(QPainter& painter, const TimelineScene& scene)
     const int most = static_cast<int>(plot.width() / (relative ? relativeTickSpacing : tickSpacing));
     drawLabel(painter, {12, axisHeight / 2}, Qt::AlignLeft, relative ? tr("from now") : axisCaption(scene),
               Ink::Muted);
-    const auto isUnder = [&](std::optional<double> marker, double x, double half) {
-        return marker && std::abs(scale.xOf(*marker) - x) < half + 30;
+    const auto isUnderAName = [&](double x, double half) {
+        const double reach = half + 30;
+        return (scene.now && std::abs(nowNameX(scene, *scene.now) - x) < reach) ||
+               (scene.cutoff && std::abs(scale.xOf(*scene.cutoff) - x) < reach);
     };
     for (const Tick& tick : relative ? relativeTicks(scene.view, *scene.now, scene.codec, most)
                                      : axisTicks(scene.view, scene.codec, most)) {
         const double x = scale.xOf(tick.score);
         const double half = labelWidth(tick.label) / 2;
         fillColumn(painter, QRectF(x - 0.5, plot.top(), 1, plot.height()), mixed(ink(Ink::Line), 0.6));
-        if (x - half > plot.left() - 4 && x + half < plot.right() - 4 && !isUnder(scene.now, x, half) &&
-            !isUnder(scene.cutoff, x, half)) {
+        if (x - half > plot.left() - 4 && x + half < plot.right() - 4 && !isUnderAName(x, half)) {
             drawLabel(painter, {x, axisHeight / 2}, Qt::AlignHCenter, tick.label, Ink::Muted);
         }
     }
@@ -108,19 +122,11 @@ void paintMinimap(QPainter& painter, const TimelineScene& scene)
     painter.restore();
 }
 
-/// The name moves aside where it would lie under that of a cutoff at `rival`.
 void paintMarker(QPainter& painter, const TimelineScene& scene, double score, const QString& name, Ink colour,
-                 std::optional<double> rival = {})
+                 double nameX)
 {
     const QRectF plot = scene.plot();
     const double x = scene.scale().xOf(score);
-    double nameX = x;
-    if (rival) {
-        const double rivalX = scene.scale().xOf(*rival);
-        const double apart =
-            (labelWidth(name, Face::SmallStrong) + labelWidth(tr("cutoff"), Face::SmallStrong)) / 2 + 20;
-        nameX = x >= rivalX ? std::max(x, rivalX + apart) : std::min(x, rivalX - apart);
-    }
     if (scene.view.contains(score)) {
         painter.fillRect(QRectF(x - 0.75, axisHeight - 6, 1.5, plot.height() + 6), ink(colour));
         drawPill(painter, {nameX, axisHeight / 2}, name, colour,
@@ -192,10 +198,10 @@ void TimelineScene::paint(QPainter& painter) const
         painter.drawRect(band.intersected(plot()));
     }
     if (now) {
-        paintMarker(painter, *this, *now, tr("now"), cutoff ? Ink::Muted : Ink::Text, cutoff);
+        paintMarker(painter, *this, *now, tr("now"), cutoff ? Ink::Muted : Ink::Text, nowNameX(*this, *now));
     }
     if (cutoff) {
-        paintMarker(painter, *this, *cutoff, tr("cutoff"), Ink::Text);
+        paintMarker(painter, *this, *cutoff, tr("cutoff"), Ink::Text, scale().xOf(*cutoff));
     }
     if (focus) {
         paintFocus(painter, *this);

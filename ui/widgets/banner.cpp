@@ -1,5 +1,6 @@
 #include "ui/widgets/banner.h"
 
+#include "ui/widgets/breakable_text.h"
 #include "ui/widgets/steady_label.h"
 
 namespace scoreline {
@@ -35,7 +36,7 @@ Banner::Banner(Kind kind, QWidget* parent)
 void Banner::say(Tone tone, const QString& headline, const QString& detail, const Action& action)
 {
     setTone(this, tone);
-    m_label->setText("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped());
+    m_label->setText(withUnitsHeld("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped()));
     setAccessibleName((headline + u' ' + detail).trimmed());
     m_action = action;
     m_link->setText(withoutMnemonic(action.label));

@@ -12,7 +12,14 @@ QString breakable(QString text, int run)
         const QString pattern = QStringLiteral(R"((?=\S{%1}\S{5})(\S{4,%1}(?<=[:/_])|\S{%1}))").arg(run);
         longRuns.insert(run, QRegularExpression(pattern));
     }
-    return text.replace(longRuns[run], QStringLiteral("\\1\u200B"));
+    return withUnitsHeld(text.replace(longRuns[run], QStringLiteral("\\1\u200B")));
+}
+
+QString withUnitsHeld(QString text)
+{
+    static const QRegularExpression beforeUnit(
+        QStringLiteral(R"((?<=\d) (?=(?:[µm]?s|min|h|d|(?:[KMG]i)?B)\b))"));
+    return text.replace(beforeUnit, QChar(QChar::Nbsp));
 }
 
 } // namespace scoreline

@@ -8,4 +8,7 @@ namespace scoreline {
 /// `run` characters of a word, or before that at a separator.
 QString breakable(QString text, int run);
 
+/// So that no line ends between a number and its unit. `breakable()` does this too.
+QString withUnitsHeld(QString text);
+
 } // namespace scoreline
