@@ -116,6 +116,10 @@ class ManualCommandsTest : public QObject {
     QString faultOfExample(const DocumentedCommand& command)
     {
         const QStringList& words = command.arguments;
+        // The run has the test's own connection, and would not show this.
+        if (!words.filter(QRegularExpression("^rediss?://[^:]*@")).isEmpty()) {
+            return QStringLiteral("a name without a colon in a URL is a password, not a user");
+        }
         const CliRun run = runExample(command);
         // The shop has faults to find.
         bool isRight = run.status == (words.contains("doctor") ? 1 : 0);
