@@ -52,6 +52,8 @@ struct Job {
 
     // A page leaves the rest out.
 
+    /// In its lane, as a page's `startRank` takes it. Nothing if that is not known.
+    std::optional<qint64> rank;
     /// Why it is where it is, in a few sentences. It says "cannot tell" of what the ACL hides.
     QString why;
     std::optional<QByteArray> payload;

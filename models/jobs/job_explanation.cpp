@@ -48,7 +48,7 @@ QString aboutTheWorkers(double due, const JobEvidence& evidence, ScoreCodec code
                                : tr("No worker is seen: no job is claimed, and none is done.");
 }
 
-QStringList explainScheduled(double due, const JobEvidence& evidence, ScoreCodec codec)
+QStringList explainScheduled(const Job& job, double due, const JobEvidence& evidence, ScoreCodec codec)
 {
     if (!evidence.now) {
         return {
@@ -62,10 +62,10 @@ QStringList explainScheduled(double due, const JobEvidence& evidence, ScoreCodec
         return {tr("It is not due yet. It falls due %1, at %2.").arg(relative, codec.pointText(due))};
     }
     QStringList sentences{tr("It fell due %1 and waits for a claim.").arg(relative)};
-    if (evidence.rank) {
-        sentences.append(*evidence.rank == 0 ? tr("It is next.")
-                                             : countText(*evidence.rank, tr("%1 job is ahead of it."),
-                                                         tr("%1 jobs are ahead of it.")));
+    if (job.rank) {
+        sentences.append(*job.rank == 0 ? tr("It is next.")
+                                        : countText(*job.rank, tr("%1 job is ahead of it."),
+                                                    tr("%1 jobs are ahead of it.")));
     }
     sentences.append(aboutTheWorkers(due, evidence, codec));
     return sentences;
@@ -89,7 +89,7 @@ QStringList sentencesFor(const Job& job, const JobEvidence& evidence, ScoreCodec
     const double time = job.time.value_or(job.story.isEmpty() ? 0 : job.story.last().at);
     switch (job.state) {
     case JobState::Scheduled:
-        return QStringList{aboutTheLastAttempt(job, evidence)} + explainScheduled(time, evidence, codec);
+        return QStringList{aboutTheLastAttempt(job, evidence)} + explainScheduled(job, time, evidence, codec);
     case JobState::Claimed:
         return explainClaimed(job, time, evidence.now, codec);
     case JobState::Done:

@@ -9,8 +9,6 @@ struct JobEvidence {
     /// Nothing for a job that another program listed and nobody has touched yet.
     std::optional<JobRecord> record;
     std::optional<double> now;
-    /// For a scheduled job, how many come before it.
-    std::optional<qint64> rank;
     /// Of the whole queue: the signs of life from its workers.
     std::optional<qint64> leases;
     std::optional<double> lastDoneAt;

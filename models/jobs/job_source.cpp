@@ -50,20 +50,6 @@ Task<Density> JobSource::readPicture(qsizetype lane, DensityRequest request)
     co_return picture;
 }
 
-Task<std::optional<qint64>> JobSource::rankOf(Job job)
-{
-    const std::optional<QByteArray> key = job.lane ? m_lanes[*job.lane].key : std::nullopt;
-    if (!key || !job.time) {
-        co_return std::optional<qint64>();
-    }
-    const QList<Command> reads{
-        Command("ZRANK", *key, job.id),
-        Command("ZCOUNT", *key, "-inf", exclusiveBound(scoreOf(*job.lane, *job.time)))};
-    const QList<Reply> replies = co_await permissionsOf(m_session).lookAll(reads);
-    // Where the member is not the id, this is the first of the jobs that share its time.
-    co_return std::optional(replies[replies[0].isNil() ? 1 : 0].integer);
-}
-
 std::optional<qint64> JobSource::countIn(JobState state, const QueueStatus& status) const
 {
     std::optional<qint64> total;

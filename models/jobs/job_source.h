@@ -42,9 +42,6 @@ public:
     /// The picture of a lane that has a key. Its marks are named by their jobs' ids.
     Task<Density> readPicture(qsizetype lane, DensityRequest request);
 
-    /// The job's rank in its lane, from the lowest score. Nothing in a lane without a key.
-    Task<std::optional<qint64>> rankOf(Job job);
-
     [[nodiscard]] ScoreCodec codec() const { return m_codec; }
     [[nodiscard]] const QList<JobLane>& lanes() const { return m_lanes; }
     [[nodiscard]] std::optional<double> now() const { return valueOf(m_session.clock.now(m_codec)); }

@@ -79,20 +79,23 @@ Task<Job> OwnQueue::readJob(QByteArray id)
     const QList<JobState> order{JobState::Claimed, JobState::Scheduled, JobState::Claimed,
                                 JobState::Done,    JobState::Dead,      JobState::Scheduled};
     QList<Command> reads{Command("HMGET", m_keys.jobs, "job:" + id, "payload:" + id, "idempotency:" + id),
-                         Command("ZRANK", m_keys.scheduled, id), Command("ZCARD", m_keys.leases),
+                         Command("ZCARD", m_keys.leases),
                          Command("ZRANGE", m_keys.done, -1, -1, "WITHSCORES")};
+    const qsizetype firstLaneRead = reads.size();
     for (const JobState state : order) {
-        reads.append(Command("ZSCORE", m_keys.laneOf(state), id));
+        reads << Command("ZSCORE", m_keys.laneOf(state), id) << Command("ZRANK", m_keys.laneOf(state), id);
     }
     const QList<Result<Reply>> replies = co_await permissionsOf(session()).lookEach(reads);
 
     Job job{.id = id};
     for (qsizetype index = 0; index < order.size() && !job.lane; ++index) {
-        const Reply score = co_await replies[replies.size() - order.size() + index];
+        const Reply score = co_await replies[firstLaneRead + 2 * index];
         if (!score.isNil()) {
             job.state = order[index];
             job.lane = static_cast<qsizetype>(job.state);
             job.time = score.score();
+            const Result<Reply>& rank = replies[firstLaneRead + 2 * index + 1];
+            job.rank = rank && !rank->isNil() ? std::optional(rank->integer) : std::nullopt;
         }
     }
     const Reply stored = co_await replies[0];
@@ -105,12 +108,9 @@ Task<Job> OwnQueue::readJob(QByteArray id)
         job.state =
             !job.lane && evidence.record->state == JobState::Cancelled ? JobState::Cancelled : job.state;
     }
-    if (replies[1] && !replies[1]->isNil()) {
-        evidence.rank = replies[1]->integer;
-    }
-    if (replies[2] && replies[3]) {
-        evidence.leases = replies[2]->integer;
-        evidence.lastDoneAt = replies[3]->at(1).score();
+    if (replies[1] && replies[2]) {
+        evidence.leases = replies[1]->integer;
+        evidence.lastDoneAt = replies[2]->at(1).score();
     }
     job.why = explainJob(job, evidence, codec());
     co_return job;

@@ -191,6 +191,12 @@ Task<LibrarySource::Lookup> LibrarySource::search(Lookup lookup)
             m_fruitless = {id, outcome, QDeadlineTimer(restAfterLongSearch)};
         }
     }
+    if (outcome.found && outcome.found->score && !outcome.found->place) {
+        // A scan of a sorted set does not tell the rank.
+        const Command ask("ZRANK", outcome.found->key, outcome.found->member);
+        const Result<Reply> rank = co_await attempt(m_reader.readOne(ask));
+        outcome.found->place = rank && !rank->isNil() ? std::optional(rank->integer) : std::nullopt;
+    }
     if (outcome.found) {
         place(lookup, *outcome.found);
     } else if (outcome.failure) {
@@ -208,16 +214,19 @@ void LibrarySource::place(Lookup& lookup, const ShelfItem& item)
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
         // A due job will join the back of the ready ones.
         const auto ready = std::ranges::find_if(m_layout, &LibraryLane::isReady);
-        qint64 before = m_layout[lane].meaning == Meaning::Due && ready != m_layout.end()
-                            ? sizeOf(ready - m_layout.begin(), lookup.answers).value_or(0)
-                            : 0;
+        const qint64 inOtherLanes = m_layout[lane].meaning == Meaning::Due && ready != m_layout.end()
+                                        ? sizeOf(ready - m_layout.begin(), lookup.answers).value_or(0)
+                                        : 0;
+        qint64 before = 0;
         for (const Shelf& shelf : std::as_const(m_layout[lane].shelves)) {
             if (shelf.key == item.key) {
                 lookup.sighting = sightingOf(lane, item);
-                // The shelves of a searched lane are separate queues, not parts of one.
-                const qint64 onOtherShelves = m_layout[lane].isSearched ? 0 : before;
-                lookup.sighting.ahead =
-                    item.place ? std::optional(*item.place + onOtherShelves) : std::nullopt;
+                if (item.place) {
+                    lookup.sighting.job.rank = *item.place + before;
+                    // The shelves of a searched lane are separate queues, not parts of one.
+                    lookup.sighting.ahead =
+                        *item.place + (m_layout[lane].isSearched ? 0 : inOtherLanes + before);
+                }
                 return;
             }
             before += sizeOf(shelf, lookup.answers);

@@ -53,18 +53,33 @@ private slots:
         QCOMPARE(table->visibleRegion().boundingRect(), table->rect());
     }
 
-    void theTableScrollsToAFoundJobAmongManyOfTheSameTime()
+    void theTableScrollsToAFoundJob_data()
     {
+        QTest::addColumn<QByteArray>("key");
+        QTest::addColumn<QByteArray>("addJob");
+        QTest::newRow("own") << QByteArray("mail") << QByteArray("'ZADD', 'mail', 1797768000000, id");
+        QTest::newRow("newest first")
+            << QByteArray("bull:mail:delayed") << QByteArray("'ZADD', 'bull:mail:failed', 1797768000000, id");
+        QTest::newRow("a list") << QByteArray("bull:mail:delayed")
+                                << QByteArray("'LPUSH', 'bull:mail:wait', id");
+        QTest::newRow("ids inside the members")
+            << QByteArray("schedule")
+            << QByteArray("'ZADD', 'schedule', 1797768000, cjson.encode({class = 'Mail', queue = 'mail', "
+                          "args = {1}, jid = id})");
+    }
+
+    void theTableScrollsToAFoundJob()
+    {
+        QFETCH(const QByteArray, key);
+        QFETCH(const QByteArray, addJob);
         m_server.run("HSET", "bull:mail:meta", "version", "bullmq:5");
         m_server.run("EVAL",
-                     "for id = 100, 399 do for _, key in ipairs(KEYS) do redis.call('ZADD', key, ARGV[1], "
-                     "key:len() .. id) end end",
-                     2, "bull:mail:completed", "bull:mail:failed", 1'797'768'000'000);
-        m_user->open(m_server.adminLogin(), {}, "bull:mail:failed", "jobs");
-        AWAIT(m_user->column("jobs", 0).contains("16399"));
-        for (const char* id : {"16250", "16100", "19180", "19399"}) {
+                     QByteArray("for n = 100, 399 do local id = 'job' .. n redis.call(" + addJob + ") end"),
+                     0);
+        m_user->open(m_server.adminLogin(), {}, key, "jobs");
+        for (const char* id : {"job250", "job100", "job399", "job180"}) {
             m_user->enter("findJob", id);
-            AWAIT(m_user->column("jobs", 0).contains(id));
+            AWAIT_TEXT(m_user->column("jobs", 0).join(u' '), id);
             AWAIT_EQUAL(m_user->find<RowTable>("jobs")->selection(), QList<QByteArray>{id});
         }
     }

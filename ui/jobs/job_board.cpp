@@ -66,8 +66,8 @@ JobBoard::JobBoard(Session& session)
     m_laneMenu->setToolTip(tr("The lane that the table lists"));
     m_laneMenu->setMenuBuilder([this](QMenu& menu) {
         for (int lane = 0; lane < m_laneTabs->count(); ++lane) {
-            addCheckedAction(menu, m_laneTabs->tabText(lane), lane == m_laneTabs->currentIndex(),
-                             [this, lane] { m_laneTabs->setCurrentIndex(lane); });
+            addChoiceAction(menu, m_laneTabs->tabText(lane), lane == m_laneTabs->currentIndex(),
+                            [this, lane] { m_laneTabs->setCurrentIndex(lane); });
         }
     });
     m_find->setMaximumWidth(240);
@@ -172,8 +172,8 @@ void JobBoard::mark(const std::optional<Job>& job, bool bringIntoSight)
     }
     if (bringIntoSight) {
         const bool isListed = job && std::ranges::count(m_table->rows(), job->id, &TableRow::id) > 0;
-        m_sought = isDrawn && !isListed && m_range == ScoreRange() ? job : std::nullopt;
-        if (m_sought) {
+        m_soughtRank = job && !isListed && m_range == ScoreRange() ? job->rank : std::nullopt;
+        if (m_soughtRank) {
             m_page.restart(Origin::Routine);
         }
     }
@@ -224,17 +224,11 @@ void JobBoard::fitLaneChoice()
 Task<JobPage> JobBoard::readPage()
 {
     const bool isFinished = shownLane().state == JobState::Done || shownLane().state == JobState::Dead;
-    PageRequest request{.range = m_range,
-                        .offset = m_table->firstRow(),
-                        .count = m_table->pageSize(),
-                        .reversed = isFinished};
-    const std::shared_ptr<JobSource> source = m_source;
-    const int lane = m_laneTabs->currentIndex();
-    if (m_sought) {
-        const Result<std::optional<qint64>> rank = co_await attempt(source->rankOf(*m_sought));
-        request.startRank = rank.value_or(std::nullopt);
-    }
-    co_return co_await source->readJobs(lane, request);
+    return m_source->readJobs(m_laneTabs->currentIndex(), {.range = m_range,
+                                                           .offset = m_table->firstRow(),
+                                                           .startRank = m_soughtRank,
+                                                           .count = m_table->pageSize(),
+                                                           .reversed = isFinished});
 }
 
 Task<Density> JobBoard::readOverview()
@@ -274,6 +268,7 @@ void JobBoard::showNowAnd(double time)
 
 void JobBoard::showPage(const Result<JobPage>& page)
 {
+    const bool wasSought = std::exchange(m_soughtRank, std::nullopt).has_value();
     if (!page) {
         if (page.error().kind != ErrorKind::Unreachable) {
             m_table->setEmptyText(page.error().message());
@@ -281,7 +276,7 @@ void JobBoard::showPage(const Result<JobPage>& page)
         }
         return;
     }
-    if (std::exchange(m_sought, std::nullopt)) {
+    if (wasSought) {
         m_table->scrollToRow(page->offset);
     }
     if (page->offset != m_table->firstRow()) {
@@ -308,7 +303,7 @@ void JobBoard::showPage(const Result<JobPage>& page)
 void JobBoard::showLane(qsizetype lane, ScoreRange range)
 {
     m_range = range;
-    m_sought.reset();
+    m_soughtRank.reset();
     m_jobsInRange = 0;
     {
         const QSignalBlocker quietTabs(m_laneTabs);

@@ -62,8 +62,8 @@ private:
     RowTable* m_table;
     ScoreRange m_range;
     qint64 m_jobsInRange = 0;
-    /// The job that the next page is to start at.
-    std::optional<Job> m_sought;
+    /// Of the job that the next page is to start at.
+    std::optional<qint64> m_soughtRank;
     /// A library's picture is placed once its first due time is known.
     bool m_awaitsFirstDue = false;
     Poller m_picture;

@@ -182,7 +182,7 @@ void JobsView::select(const std::optional<QByteArray>& id)
 {
     m_chosenId = id;
     m_chosenIsNew = true;
-    m_chosen.restart(Origin::Routine);
+    m_chosen.restart(id ? Origin::User : Origin::Routine);
 }
 
 Task<std::optional<Job>> JobsView::readChosen()

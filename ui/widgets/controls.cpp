@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.h"
 
+#include <QActionGroup>
 #include <QMenu>
 #include <QStyle>
 
@@ -92,6 +93,13 @@ void addCheckedAction(QMenu& menu, const QString& label, bool checked, const std
     QAction* action = menu.addAction(withoutMnemonic(label), run);
     action->setCheckable(true);
     action->setChecked(checked);
+}
+
+void addChoiceAction(QMenu& menu, const QString& label, bool chosen, const std::function<void()>& run)
+{
+    addCheckedAction(menu, label, chosen, run);
+    QAction* action = menu.actions().constLast();
+    action->setActionGroup(new QActionGroup(action));
 }
 
 QString plainToolTip(const QString& text)

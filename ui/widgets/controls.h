@@ -31,6 +31,8 @@ QHBoxLayout* row(const QList<QWidget*>& widgets);
 
 /// A menu entry with a tick. The menu is built anew each time, so the tick only shows the state.
 void addCheckedAction(QMenu& menu, const QString& label, bool checked, const std::function<void()>& run);
+/// The same with a round mark, for one of several entries that exclude each other.
+void addChoiceAction(QMenu& menu, const QString& label, bool chosen, const std::function<void()>& run);
 
 /// Text for a tool tip, which Qt would otherwise read as markup.
 QString plainToolTip(const QString& text);
