@@ -37,6 +37,18 @@ class LayoutTest : public QObject {
     }
 
 private slots:
+    void theCommandLogGivesWayWhenTheWindowIsMadeLow()
+    {
+        TestServer server;
+        WindowDriver user;
+        openSmallShop(user, server);
+        const int usualHeight = bottomHeight(user);
+        user.window().resize(1024, 640);
+        AWAIT(bottomHeight(user) < usualHeight - 30);
+        user.window().resize(1440, 900);
+        AWAIT_EQUAL(bottomHeight(user), usualHeight);
+    }
+
     void panelsComeBackAsTheyWereLeft()
     {
         TestServer server;

@@ -49,6 +49,12 @@ void BottomPanel::setCurrentPage(int page)
     m_tabs->setCurrentIndex(page);
 }
 
+int BottomPanel::wantedHeight()
+{
+    m_pages[currentPage()].first->updateGeometry();
+    return sizeHint().height();
+}
+
 int BottomPanel::currentPage() const
 {
     return m_tabs->currentIndex();

@@ -20,6 +20,9 @@ public:
     /// A number that no page has changes nothing.
     void setCurrentPage(int page);
 
+    /// Asks the page anew, because what it wants depends on the window's height.
+    int wantedHeight();
+
     [[nodiscard]] int currentPage() const;
     [[nodiscard]] qsizetype pageCount() const { return m_pages.size(); }
 

@@ -105,7 +105,7 @@ void Panes::placeColumns()
 void Panes::placeBottom()
 {
     const int chosen = m_arrangement.bottomHeights.value(m_bottom->currentPage());
-    const int wanted = chosen > 0 ? std::min(chosen, height() * 2 / 3) : m_bottom->sizeHint().height();
+    const int wanted = chosen > 0 ? std::min(chosen, height() * 2 / 3) : m_bottom->wantedHeight();
     setSizes({height() - handleWidth() - wanted, wanted});
 }
 
