@@ -1,6 +1,7 @@
 #include "ui/help/manual_window.h"
 
 #include "models/core/error.h"
+#include "ui/help/manual_style.h"
 #include "ui/widgets/controls.h"
 
 #include <QAbstractTextDocumentLayout>
@@ -11,60 +12,14 @@
 #include <QShortcut>
 #include <QTextBlock>
 #include <QTextBrowser>
-#include <QTextTable>
 
 namespace scoreline {
 namespace {
-
-constexpr int pictureWidth = 760;
 
 QString anchorOf(const QString& heading)
 {
     static const QRegularExpression punctuation(R"([^\w -])");
     return heading.toLower().remove(punctuation).replace(u' ', u'-');
-}
-
-void styleTables(const QTextDocument& document)
-{
-    for (QTextFrame* frame : document.rootFrame()->childFrames()) {
-        if (auto* table = qobject_cast<QTextTable*>(frame)) {
-            QTextTableFormat format = table->format();
-            format.setBorderCollapse(true);
-            format.setBorder(1);
-            format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
-            format.setBorderBrush(ink(Ink::Line));
-            format.setCellSpacing(0);
-            format.setCellPadding(6);
-            format.setTopMargin(8);
-            format.setBottomMargin(8);
-            table->setFormat(format);
-        }
-    }
-}
-
-/// Qt's Markdown knows neither the theme nor the room that there is.
-void styleText(const QTextBlock& block)
-{
-    QTextCursor cursor(block);
-    QTextBlockFormat spacing = block.blockFormat();
-    if (cursor.currentTable() == nullptr && !spacing.hasProperty(QTextFormat::BlockCodeLanguage)) {
-        spacing.setTopMargin(spacing.headingLevel() > 0 ? 18 : 8);
-        spacing.setBottomMargin(8);
-        cursor.setBlockFormat(spacing);
-    }
-    for (const QTextLayout::FormatRange& range : block.textFormats()) {
-        QTextCharFormat format = range.format;
-        if (format.isImageFormat()) {
-            format.setProperty(QTextFormat::ImageWidth, pictureWidth);
-        } else if (format.isAnchor()) {
-            format.setForeground(ink(Ink::Accent));
-        } else if (format.fontFixedPitch() || spacing.hasProperty(QTextFormat::BlockCodeLanguage)) {
-            format.setFont(face(Face::Code));
-        }
-        cursor.setPosition(block.position() + range.start);
-        cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);
-        cursor.setCharFormat(format);
-    }
 }
 
 class ManualWindow : public QDialog {
@@ -118,10 +73,9 @@ public:
         document.setBaseUrl(page.adjusted(QUrl::RemoveFragment | QUrl::RemoveFilename));
         const QString source = QString::fromUtf8(file.readAll());
         page.path().endsWith(".md") ? m_text->setMarkdown(source) : m_text->setPlainText(source);
-        styleTables(document);
+        styleAsManual(document);
         QTextBlock wanted;
         for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-            styleText(block);
             if (block.blockFormat().headingLevel() > 0 && anchorOf(block.text()) == page.fragment()) {
                 wanted = block;
             }
