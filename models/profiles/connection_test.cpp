@@ -39,7 +39,10 @@ Task<QStringList> whatIsLacking(Client& client)
     if (!replies && (!client.server().isCluster || replies.error().kind != ErrorKind::Unreachable)) {
         co_return fail(replies.error());
     }
-    for (qsizetype index = 0; replies && index < reads.size(); ++index) {
+    if (!replies) {
+        co_return QStringList{tr("TIME and SCAN were not tried on every node.")};
+    }
+    for (qsizetype index = 0; index < reads.size(); ++index) {
         if (const Result<Reply>& reply = replies->at(index); !reply) {
             lacks.append(reply.error().cause + u' ' + effects[index]);
         }

@@ -126,7 +126,7 @@ QStringList IndexSurvey::caveats() const
     }
     if (listingProblem) {
         sentences.append(
-            tr("Whether any record is not listed is unknown. %1").arg(listingProblem->message()));
+            tr("It is unknown whether the index lacks any record. %1").arg(listingProblem->message()));
     }
     if (!records.scoreField()) {
         sentences.append(tr("Without a score field, scores are not checked and no member can be added."));

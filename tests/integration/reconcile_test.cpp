@@ -104,7 +104,7 @@ private slots:
         const IndexSurvey blind =
             Reconciler(m_server.addUser("blind", QString("~shop:* ") + usualAppRules + " -scan")).survey();
         QCOMPARE(countsOf(blind), "2 0 2 0 0 0");
-        VERIFY_CONTAINS(blind.caveats().join(u' '), "not listed is unknown");
+        VERIFY_CONTAINS(blind.caveats().join(u' '), "unknown whether the index lacks any record");
     }
 
     void aShrinkingTableRepeatsNoMember()
@@ -161,7 +161,7 @@ private slots:
         const Error reason(ErrorKind::BadInput, "Not asked for.");
         const IndexSurvey survey = must(surveyIndex(*session, recordsOf(*session), Steering(), reason));
         QCOMPARE(countsOf(survey), "2 0 2 0 0 0");
-        VERIFY_CONTAINS(survey.caveats().join(u' '), "not listed is unknown. Not asked for.");
+        VERIFY_CONTAINS(survey.caveats().join(u' '), "lacks any record. Not asked for.");
         QVERIFY(!m_server.run("INFO", "commandstats").bytes.contains("cmdstat_scan"));
     }
 

@@ -1,4 +1,5 @@
 #include "tests/ui/shell_kit.h"
+#include "ui/shell/workspace.h"
 
 #include <QClipboard>
 #include <QMenuBar>
@@ -54,6 +55,22 @@ private slots:
         AWAIT_EQUAL(user.text("noticeAction"), "Undo");
         user.window().activateWindow();
         AWAIT(user.window().isActiveWindow());
+        press(user, QKeySequence::Undo);
+        user.click("applyChange");
+        AWAIT_EQUAL(server.run("ZCARD", "shop:orders").integer, 2);
+    }
+
+    void undoStillOffersTheKeysLastChangeOnceItsNoticeIsGone()
+    {
+        TestServer server;
+        WindowDriver user;
+        openSmallShop(user, server, {.readOnly = false});
+        user.clickRow("members", 0);
+        user.click("removeMember");
+        AWAIT_EQUAL(user.text("noticeAction"), "Undo");
+        user.click("closeNotice");
+        AWAIT(user.window().findChild<Workspace*>()->offeredUndo() != nullptr);
+        user.clickRow("members", 0);
         press(user, QKeySequence::Undo);
         user.click("applyChange");
         AWAIT_EQUAL(server.run("ZCARD", "shop:orders").integer, 2);

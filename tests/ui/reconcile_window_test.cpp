@@ -108,7 +108,7 @@ private slots:
         must(m_user->connections().session()->patterns.choose(indexKey, [](Pattern& pattern) {
             pattern.records = must(RecordMapping::make("o:*", "shop:o:*"));
         }));
-        AWAIT_TEXT(banner(), "1 member has no record. Whether any record is not listed is unknown.");
+        AWAIT_TEXT(banner(), "1 member has no record. It is unknown whether the index lacks any record.");
         m_user->click("check");
         AWAIT_TEXT(banner(), "1 member has no record, and 1 record is not listed.");
     }

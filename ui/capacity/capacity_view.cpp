@@ -6,8 +6,7 @@
 #include "models/core/time_text.h"
 #include "ui/capacity/forecast_chart.h"
 #include "ui/capacity/plan_card.h"
-
-#include <QFileDialog>
+#include "ui/widgets/file_chooser.h"
 
 #include <cmath>
 
@@ -209,15 +208,14 @@ void CapacityView::movePlan(const QByteArray& from)
 
 void CapacityView::chooseFile(bool saves)
 {
-    auto* chooser = new QFileDialog(this, saves ? tr("Save the plans for a team") : tr("Load a team's plans"),
-                                    saves ? "plans.json" : "", tr("Plans (*.json);;All files (*)"));
-    chooser->setObjectName("planChooser");
-    chooser->setAttribute(Qt::WA_DeleteOnClose);
-    chooser->setAcceptMode(saves ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
-    chooser->setFileMode(saves ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
-    connect(chooser, &QFileDialog::fileSelected, this,
-            saves ? &CapacityView::savePlans : &CapacityView::loadPlans);
-    chooser->open();
+    const QString filter = tr("Plans (*.json);;All files (*)");
+    if (saves) {
+        askWhereToSave(this, {tr("Save the plans for a team"), filter, "plans.json"},
+                       [this](const QString& path) { savePlans(path); });
+    } else {
+        askWhichFile(this, {tr("Load a team's plans"), filter},
+                     [this](const QString& path) { loadPlans(path); });
+    }
 }
 
 void CapacityView::loadPlans(const QString& path)

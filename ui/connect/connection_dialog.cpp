@@ -5,8 +5,8 @@
 #include "ui/connect/profile_colours.h"
 #include "ui/connect/profile_form.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/file_chooser.h"
 
-#include <QFileDialog>
 #include <QListWidget>
 
 namespace scoreline {
@@ -73,17 +73,19 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     });
     connect(m_remove, &QPushButton::clicked, this, &ConnectionDialog::remove);
     connect(bringIn, &QPushButton::clicked, this, [this] {
-        askWhichFile(this, tr("All files (*)"), [this](const QString& path) {
-            // Once the file dialog has gone.
-            QTimer::singleShot(0, this, [this, path] { importFrom(path); });
-        });
         // A .env file is a hidden one.
-        QFileDialog* chooser = findChildren<QFileDialog*>().last();
-        chooser->setFilter(chooser->filter() | QDir::Hidden);
+        askWhichFile(this,
+                     {.title = tr("Import connections"), .filter = tr("All files (*)"), .showsHidden = true},
+                     [this](const QString& path) {
+                         // Once the file dialog has gone.
+                         QTimer::singleShot(0, this, [this, path] { importFrom(path); });
+                     });
     });
     connect(takeOut, &QPushButton::clicked, this, [this] {
-        askWhereToSave(this, "scoreline-profiles.json", tr("JSON (*.json)"),
-                       [this](const QString& path) { exportTo(path); });
+        askWhereToSave(
+            this,
+            {tr("Export the connections, without secrets"), tr("JSON (*.json)"), "scoreline-profiles.json"},
+            [this](const QString& path) { exportTo(path); });
     });
     connect(check, &QPushButton::clicked, this, &ConnectionDialog::test);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);

@@ -1,7 +1,8 @@
 #include "ui/connect/form_fields.h"
 
+#include "models/core/error.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/form_dialog.h"
+#include "ui/widgets/file_chooser.h"
 
 #include <QCheckBox>
 #include <QDir>
@@ -64,7 +65,9 @@ void addFileField(QFormLayout* form, QLineEdit* field)
     QPushButton* browse = button(field->objectName() + "Browse", tr("Browse…"));
     browse->setAccessibleName(tr("Browse: %1").arg(field->accessibleName()));
     QObject::connect(browse, &QPushButton::clicked, field, [field] {
-        askWhichFile(field, tr("Certificates and keys (*.pem *.crt *.cer *.der *.key);;All files (*)"),
+        askWhichFile(field,
+                     {field->accessibleName(),
+                      tr("Certificates and keys (*.pem *.crt *.cer *.der *.key);;All files (*)")},
                      [field](const QString& path) { field->setText(path); });
     });
     form->addRow(fieldLabel(field->accessibleName()), row({field, browse}));

@@ -1,6 +1,7 @@
 #include "ui/edits/change_dialog.h"
 
 #include "models/core/bytes.h"
+#include "models/core/number_text.h"
 #include "ui/view/labelled_cell.h"
 #include "ui/widgets/progress_row.h"
 
@@ -29,14 +30,19 @@ RowTable* previewTable(const QList<MemberEdit>& edits, ScoreCodec codec)
     return table;
 }
 
+QPushButton* applyButton(const ChangeCounts& counts)
+{
+    const bool onlyRemoves = counts.removed > 0 && counts.removed == counts.changed();
+    return button("applyChange", onlyRemoves ? tr("Remove %1").arg(countText(counts.removed)) : tr("Apply"),
+                  counts.removed > 0 ? "danger" : "primary");
+}
+
 } // namespace
 
 ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journal, ChangePlan plan,
                            ScoreCodec codec, const QStringList& notes)
-    : FormDialog(parent, plan.summary + u'?',
-                 button("applyChange", tr("Apply"), plan.counts.removed > 0 ? "danger" : "primary")),
-      m_session(session), m_journal(journal), m_plan(std::move(plan)),
-      m_progress(new ProgressRow(tr("Progress of the change")))
+    : FormDialog(parent, plan.summary + u'?', applyButton(plan.counts)), m_session(session),
+      m_journal(journal), m_plan(std::move(plan)), m_progress(new ProgressRow(tr("Progress of the change")))
 {
     addField(tr("Key"), paragraphLabel(previewText(m_plan.key)));
     QLabel* counts = paragraphLabel(m_plan.effectText());

@@ -9,6 +9,7 @@
 #include "models/transfer/member_file.h"
 #include "ui/access/action_guard.h"
 #include "ui/edits/change_dialog.h"
+#include "ui/widgets/file_chooser.h"
 
 #include <QMenu>
 #include <QScopeGuard>
@@ -100,6 +101,12 @@ void EditingView::stopWork()
     m_exporting.cancel();
     notice().say(Tone::Calm, tr("Stopped the export."), tr("No file was written."));
     emit workChanged();
+}
+
+std::function<void()> EditingView::lastUndo()
+{
+    const auto last = std::ranges::find(m_recent, facts().key, &RecordedChange::key);
+    return last != m_recent.end() ? [this, id = last->id] { undo(id); } : std::function<void()>();
 }
 
 void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
@@ -253,7 +260,8 @@ void EditingView::importFile()
         return;
     }
     askWhichFile(
-        this, tr("Tables (*.csv *.tsv *.txt *.jsonl *.ndjson);;All files (*)"), [this](const QString& path) {
+        this, {tr("Import members"), tr("Tables (*.csv *.tsv *.txt *.jsonl *.ndjson);;All files (*)")},
+        [this](const QString& path) {
             notice().say(Tone::Calm, tr("Reading %1…").arg(displayText(path.toUtf8())), {},
                          {tr("Stop"), [this] {
                               m_planning.cancel();
@@ -272,7 +280,10 @@ void EditingView::importFile()
 void EditingView::exportFile(ScoreRange range)
 {
     askWhereToSave(
-        this, "members.csv", tr("CSV or JSON Lines (*.csv *.jsonl)"), [this, range](const QString& path) {
+        this,
+        {tr("Export members"), tr("CSV or JSON Lines (*.csv *.jsonl)"),
+         fileNameFor("members", facts().key, "csv")},
+        [this, range](const QString& path) {
             const ExportFormat format =
                 path.endsWith(".jsonl", Qt::CaseInsensitive) ? ExportFormat::JsonLines : ExportFormat::Csv;
             const auto showProgress = [this, name = previewText(facts().key, 60)](const Progress& progress) {
@@ -354,6 +365,10 @@ void EditingView::showChange(const QString& summary, const ChangeReport& report)
     }
     notice().say(report.isComplete() && report.counts.changed() > 0 ? Tone::Good : Tone::Warning,
                  summary + u':', detail, takeBack);
+    // A field would take Ctrl+Z for its own text.
+    if (notice().offeredUndo() != nullptr && qobject_cast<QLineEdit*>(window()->focusWidget()) != nullptr) {
+        notice().offeredUndo()->setFocus();
+    }
     context().history.sampleSoon();
     refresh();
     readJournal();

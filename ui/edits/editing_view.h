@@ -16,6 +16,7 @@ public:
 
     [[nodiscard]] QString unfinishedWork() const override;
     void stopWork() override;
+    [[nodiscard]] std::function<void()> lastUndo() override;
 
 protected:
     /// What the menu's entries act on.

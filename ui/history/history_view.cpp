@@ -12,8 +12,8 @@
 #include "ui/history/span_buttons.h"
 #include "ui/history/watch_control.h"
 #include "ui/widgets/chip.h"
+#include "ui/widgets/file_chooser.h"
 #include "ui/widgets/flow_layout.h"
-#include "ui/widgets/form_dialog.h"
 
 #include <QMenu>
 
@@ -26,7 +26,8 @@ constexpr qsizetype mostKeysInAMenu = 30;
 
 QString changeText(const QList<Sample>& samples)
 {
-    if (samples.size() < 2) {
+    if (samples.size() < 2 || (samples.last().members == samples.first().members &&
+                               samples.last().time - samples.first().time < std::chrono::minutes(1))) {
         return tr("The charts grow as samples come in.");
     }
     const qint64 change = samples.last().members - samples.first().members;
@@ -194,16 +195,20 @@ void HistoryView::fillOverlayMenu(QMenu& menu)
 void HistoryView::fillExportMenu(QMenu& menu)
 {
     menu.addAction(tr("Samples as CSV…"), this, [this] {
-        askWhereToSave(this, "history.csv", tr("CSV (*.csv)"), [this](const QString& path) {
-            save(saveHistoryCsv(context().history.store(), shownKeys(), m_charts->range(), path), path);
-        });
+        askWhereToSave(
+            this, {tr("Export the samples"), tr("CSV (*.csv)"), fileNameFor("history", facts().key, "csv")},
+            [this](const QString& path) {
+                save(saveHistoryCsv(context().history.store(), shownKeys(), m_charts->range(), path), path);
+            });
     });
     menu.addAction(tr("Charts as PNG…"), this, [this] {
-        askWhereToSave(this, "history.png", tr("PNG (*.png)"), [this](const QString& path) {
-            const Instant end = m_charts->range().second;
-            const QString caption = tr("Up to %1 %2").arg(dateTimeText(end).chopped(4), zoneText(end));
-            save(saveChartsPicture(*m_charts, shownKeys(), caption, path), path);
-        });
+        askWhereToSave(
+            this, {tr("Save the charts"), tr("PNG (*.png)"), fileNameFor("history", facts().key, "png")},
+            [this](const QString& path) {
+                const Instant end = m_charts->range().second;
+                const QString caption = tr("Up to %1 %2").arg(dateTimeText(end).chopped(4), zoneText(end));
+                save(saveChartsPicture(*m_charts, shownKeys(), caption, path), path);
+            });
     });
 }
 

@@ -89,9 +89,9 @@ void CrewControls::fillMenu(QMenu& menu)
         m_crew.size() > sizeHere()
             ? tr("Stop those on %1").arg(withoutMnemonic(previewText(m_crew.queue().key, 60)))
             : tr("None");
-    addCheckedAction(menu, stop, m_crew.size() == 0, [this] { m_crew.resize(0); });
+    addChoiceAction(menu, stop, m_crew.size() == 0, [this] { m_crew.resize(0); });
     for (qsizetype size = 1; size <= PracticeCrew::mostWorkers; size *= 2) {
-        addCheckedAction(menu, workersText(size), size == sizeHere(), [this, size] { askFor(size); });
+        addChoiceAction(menu, workersText(size), size == sizeHere(), [this, size] { askFor(size); });
     }
     menu.addSeparator();
     menu.addAction(tr("Speed and failures…"), this, &CrewControls::editHabits);

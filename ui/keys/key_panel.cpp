@@ -229,7 +229,9 @@ void KeyPanel::treeChanged()
         note = tr("Keys cannot be listed. %1 Type a key's name and press Enter to open it.")
                    .arg(problem->message());
     } else if (problem) {
-        note = tr("This list may be partial. %1").arg(problem->cause);
+        note = (m_catalog.entries().isEmpty() ? tr("No key could be listed. %1")
+                                              : tr("This list may be partial. %1"))
+                   .arg(problem->cause);
     } else if (m_model->rowCount({}) == 0 && !m_filter->text().isEmpty()) {
         note = tr("No listed key matches. Press Enter to open it by name.");
     } else if (m_catalog.isLoading()) {

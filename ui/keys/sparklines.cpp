@@ -11,6 +11,19 @@ using namespace std::chrono_literals;
 
 constexpr qsizetype mostPoints = 40;
 
+/// A line that is mostly gaps looks like stray dots and dashes, so then only its last stretch is drawn.
+QList<Stretch> readablePartOf(const QList<Stretch>& stretches)
+{
+    Duration sampled{};
+    for (const Stretch& stretch : stretches) {
+        sampled += stretch.last().time - stretch.first().time;
+    }
+    if (sampled > 0s && 2 * sampled >= stretches.last().last().time - stretches.first().first().time) {
+        return stretches;
+    }
+    return stretches.isEmpty() || stretches.last().size() < 2 ? QList<Stretch>() : stretches.last(1);
+}
+
 } // namespace
 
 Sparklines::Sparklines(SampleStore& store, const Clock& clock, QObject* parent)
@@ -39,8 +52,9 @@ Task<QHash<QByteArray, QList<Stretch>>> Sparklines::read()
     const QList<QList<Sample>> samples = co_await m_store.readLatest(keys, m_clock.runningTime() - 1h);
     QHash<QByteArray, QList<Stretch>> lines;
     for (qsizetype index = 0; index < keys.size(); ++index) {
-        if (samples[index].size() > 1) {
-            lines.insert(keys[index], seriesOf(samples[index], Measure::Members, mostPoints));
+        const QList<Stretch> line = readablePartOf(seriesOf(samples[index], Measure::Members, mostPoints));
+        if (!line.isEmpty()) {
+            lines.insert(keys[index], line);
         }
     }
     co_return lines;

@@ -5,7 +5,7 @@
 #include "models/labs/lab_guide.h"
 #include "ui/labs/lab_text.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/form_dialog.h"
+#include "ui/widgets/file_chooser.h"
 
 #include <QLabel>
 #include <QPushButton>
@@ -69,7 +69,8 @@ LabList::LabList(LabGuide& guide)
     column->addStretch(1);
 
     connect(openFile, &QPushButton::clicked, this, [this] {
-        askWhichFile(this, tr("Labs (*.json)"), [this](const QString& path) { m_guide.chooseFile(path); });
+        askWhichFile(this, {tr("Open a lab file"), tr("Labs (*.json)")},
+                     [this](const QString& path) { m_guide.chooseFile(path); });
     });
     connect(settle, &QPushButton::clicked, this, [this] {
         if (const std::optional<LabLoan> loan = m_guide.leftOverLoan()) {

@@ -6,7 +6,8 @@
 #include "models/core/time_text.h"
 #include "models/timeline/place_finder.h"
 #include "ui/timeline/picture_export.h"
-#include "ui/widgets/form_dialog.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/file_chooser.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -195,15 +196,18 @@ void TimelinePicture::showLanes(const QList<KeyFacts>& others)
 
 void TimelinePicture::save()
 {
-    askWhereToSave(this, "timeline.png", tr("Pictures (*.png *.svg)"), [this](const QString& path) {
-        m_saving.start(savePicture(scene(), title(), path), [this, path](const Result<Done>& written) {
-            if (written) {
-                emit saved(path);
-            } else {
-                emit saveFailed(written.error());
-            }
+    askWhereToSave(
+        this,
+        {tr("Save the picture"), tr("Pictures (*.png *.svg)"), fileNameFor("timeline", m_facts.key, "png")},
+        [this](const QString& path) {
+            m_saving.start(savePicture(scene(), title(), path), [this, path](const Result<Done>& written) {
+                if (written) {
+                    emit saved(path);
+                } else {
+                    emit saveFailed(written.error());
+                }
+            });
         });
-    });
 }
 
 QString TimelinePicture::title() const

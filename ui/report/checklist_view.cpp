@@ -7,10 +7,9 @@
 #include "models/session/connection_manager.h"
 #include "ui/doctor/finding_words.h"
 #include "ui/report/concern_card.h"
+#include "ui/widgets/file_chooser.h"
 #include "ui/widgets/flow_layout.h"
 
-#include <QFileDialog>
-#include <QRegularExpression>
 #include <QScrollBar>
 
 namespace scoreline {
@@ -20,12 +19,6 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr std::chrono::milliseconds typingPause = 400ms;
-
-QString suggestedName(const QByteArray& key, const QString& ending)
-{
-    static const QRegularExpression unsafe("[^A-Za-z0-9]+");
-    return QString("checklist-" + QString::fromLatin1(key.left(60))).replace(unsafe, "-") + u'.' + ending;
-}
 
 } // namespace
 
@@ -231,20 +224,16 @@ void ChecklistView::describe()
 
 void ChecklistView::chooseFile(const QString& ending)
 {
-    auto* chooser = new QFileDialog(this, tr("Save the checklist"), suggestedName(m_key, ending),
-                                    ending == "md" ? tr("Markdown (*.md)") : tr("Web page (*.html)"));
-    chooser->setAttribute(Qt::WA_DeleteOnClose);
-    chooser->setAcceptMode(QFileDialog::AcceptSave);
-    chooser->setDefaultSuffix(ending);
-    connect(chooser, &QFileDialog::fileSelected, this,
-            [this, report = *m_report, given = answers()](const QString& path) {
-                m_saving.start(saveReport(report, given, path), [this, path](const Result<Done>& saved) {
-                    saved
-                        ? notice().say(Tone::Good, tr("The checklist was saved."), displayText(path.toUtf8()))
-                        : notice().say(saved.error());
-                });
+    askWhereToSave(
+        this,
+        {tr("Save the checklist"), ending == "md" ? tr("Markdown (*.md)") : tr("Web page (*.html)"),
+         fileNameFor("checklist", m_key, ending)},
+        [this, report = *m_report, given = answers()](const QString& path) {
+            m_saving.start(saveReport(report, given, path), [this, path](const Result<Done>& saved) {
+                saved ? notice().say(Tone::Good, tr("The checklist was saved."), displayText(path.toUtf8()))
+                      : notice().say(saved.error());
             });
-    chooser->open();
+        });
 }
 
 } // namespace scoreline

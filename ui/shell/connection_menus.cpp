@@ -19,13 +19,13 @@ ConnectionMenus::ConnectionMenus(ConnectionManager& connections, QObject* parent
 
 void ConnectionMenus::addServers(QMenu& menu)
 {
-    addCheckedAction(menu, tr("Practice server"), m_connections.isPractice(),
-                     [this] { emit leavingWanted([this] { m_connections.openPractice(); }); });
+    addChoiceAction(menu, tr("Practice server"), m_connections.isPractice(),
+                    [this] { emit leavingWanted([this] { m_connections.openPractice(); }); });
     for (const Profile& profile : savedProfiles()) {
-        addCheckedAction(menu, previewText(profile.name.toUtf8(), 60),
-                         profile.id == m_connections.profile().id, [this, profile] {
-                             emit leavingWanted([this, profile] { m_connections.openProfile(profile, {}); });
-                         });
+        addChoiceAction(menu, previewText(profile.name.toUtf8(), 60),
+                        profile.id == m_connections.profile().id, [this, profile] {
+                            emit leavingWanted([this, profile] { m_connections.openProfile(profile, {}); });
+                        });
     }
 }
 
@@ -78,8 +78,8 @@ void ConnectionMenus::addModes(QMenu& menu)
                 emit warned(saved.error());
             }
         };
-        addCheckedAction(menu, allowed ? tr("Allow writes") : tr("Read-only"),
-                         allowed != m_connections.profile().policy.readOnly, choose);
+        addChoiceAction(menu, allowed ? tr("Allow writes") : tr("Read-only"),
+                        allowed != m_connections.profile().policy.readOnly, choose);
     }
 }
 
@@ -92,21 +92,21 @@ void ConnectionMenus::addClocks(QMenu& menu)
             session->clock.release();
         }
     };
-    addCheckedAction(
+    addChoiceAction(
         menu, clock.isTimeDenied() ? tr("Your clock (the server's needs +time)") : tr("The server's clock"),
         !isByHand, release);
-    addCheckedAction(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
+    addChoiceAction(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
 }
 
 void ConnectionMenus::addZones(QMenu& menu)
 {
     for (const Zone zone : {Zone::Utc, Zone::Local}) {
-        addCheckedAction(menu, zone == Zone::Utc ? tr("Show times in UTC") : tr("Show local times"),
-                         zone == displayZone(), [this, zone] {
-                             setDisplayZone(zone);
-                             WindowSettings().setZone(zone);
-                             emit zoneChanged();
-                         });
+        addChoiceAction(menu, zone == Zone::Utc ? tr("Show times in UTC") : tr("Show local times"),
+                        zone == displayZone(), [this, zone] {
+                            setDisplayZone(zone);
+                            WindowSettings().setZone(zone);
+                            emit zoneChanged();
+                        });
     }
 }
 

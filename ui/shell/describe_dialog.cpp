@@ -4,6 +4,7 @@
 #include "models/core/glob.h"
 #include "models/core/number_text.h"
 #include "models/patterns/pattern_file.h"
+#include "ui/widgets/file_chooser.h"
 
 #include <QComboBox>
 #include <QJsonObject>
@@ -124,7 +125,8 @@ void DescribeDialog::saveFile()
         return;
     }
     askWhereToSave(
-        this, "scoreline-patterns.json", tr("Pattern files (*.json)"), [this](const QString& path) {
+        this, {tr("Save the descriptions"), tr("Pattern files (*.json)"), "scoreline-patterns.json"},
+        [this](const QString& path) {
             const QList<Pattern> patterns = m_patterns.choicesForATeam();
             if (const Result<Done> saved = writePatternFile(path, patterns)) {
                 notice().say(Tone::Good,

@@ -60,7 +60,7 @@ void KeyHeader::showKey()
 void KeyHeader::addUnit(QMenu& menu, const QString& label, std::optional<Unit> unit)
 {
     const QByteArray glob = globForLiteral(*m_key.name());
-    addCheckedAction(menu, label, m_patterns.choiceFor(glob).unit == unit, [this, glob, unit] {
+    addChoiceAction(menu, label, m_patterns.choiceFor(glob).unit == unit, [this, glob, unit] {
         if (const Result<Done> saved =
                 m_patterns.choose(glob, [&](Pattern& pattern) { pattern.unit = unit; });
             !saved) {

@@ -41,7 +41,7 @@ void addThemes(QMenu& menu)
                                                            {tr("Light"), ThemeChoice::Light},
                                                            {tr("Dark"), ThemeChoice::Dark}};
     for (const auto& [label, theme] : themes) {
-        addCheckedAction(menu, label, theme == themeChoice(), [chosen = theme] {
+        addChoiceAction(menu, label, theme == themeChoice(), [chosen = theme] {
             applyTheme(chosen);
             WindowSettings().setTheme(chosen);
         });
@@ -132,8 +132,8 @@ void MenuBar::addEditMenu()
     QMenu* menu = addMenu(tr("&Edit"));
     QAction* undo =
         addForWorkspace(menu, tr("&Undo the last change"), QKeySequence::Undo, [](Workspace& shown) {
-            if (QPushButton* offer = shown.offeredUndo()) {
-                offer->click();
+            if (const std::function<void()> offer = shown.offeredUndo()) {
+                offer();
             }
         });
     menu->addSeparator();

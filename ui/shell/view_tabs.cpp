@@ -34,8 +34,8 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
 
     m_menu->setMenuBuilder([this](QMenu& menu) {
         for (const int view : std::as_const(m_groups[m_tabs->currentIndex()].views)) {
-            addCheckedAction(menu, m_kinds[view].title, view == m_current,
-                             [this, view] { setCurrentIndex(view); });
+            addChoiceAction(menu, m_kinds[view].title, view == m_current,
+                            [this, view] { setCurrentIndex(view); });
         }
     });
     connect(m_tabs, &QTabBar::currentChanged, this, &ViewTabs::showTab);

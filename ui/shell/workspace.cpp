@@ -161,14 +161,14 @@ QString Workspace::viewName() const
     return m_kinds[m_tabs->currentIndex()].name;
 }
 
-QPushButton* Workspace::offeredUndo() const
+std::function<void()> Workspace::offeredUndo() const
 {
     for (const Banner* banner : m_pages->currentWidget()->findChildren<Banner*>()) {
         if (QPushButton* offer = banner->offeredUndo()) {
-            return offer;
+            return [offer] { offer->click(); };
         }
     }
-    return nullptr;
+    return currentView() != nullptr ? currentView()->lastUndo() : nullptr;
 }
 
 PaletteStock Workspace::paletteStock()

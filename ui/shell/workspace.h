@@ -50,7 +50,7 @@ public:
     [[nodiscard]] std::optional<QByteArray> keyName() const { return m_key.name(); }
     [[nodiscard]] QString viewName() const;
     /// The Undo button beside the result of the last change, or null.
-    [[nodiscard]] QPushButton* offeredUndo() const;
+    [[nodiscard]] std::function<void()> offeredUndo() const;
     /// The keys, and what the view's and the inspector's buttons can do now.
     [[nodiscard]] PaletteStock paletteStock();
 

@@ -3,10 +3,10 @@
 #include "models/core/number_text.h"
 #include "ui/sweep/sweep_dialog.h"
 #include "ui/view/score_cells.h"
+#include "ui/widgets/file_chooser.h"
 #include "ui/widgets/row_table.h"
 
 #include <QCheckBox>
-#include <QFileDialog>
 
 namespace scoreline {
 
@@ -35,15 +35,12 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
     }
 
     connect(choose, &QPushButton::clicked, this, [this] {
-        auto* chooser = new QFileDialog(this, tr("Archive to restore"), usualArchiveFolder(),
-                                        tr("Archives (*.jsonl);;All files (*)"));
-        chooser->setAttribute(Qt::WA_DeleteOnClose);
-        chooser->setFileMode(QFileDialog::ExistingFile);
-        connect(chooser, &QFileDialog::fileSelected, this, [this](const QString& chosen) {
-            m_file->setText(chosen);
-            preview();
-        });
-        chooser->open();
+        askWhichFile(
+            this, {tr("Archive to restore"), tr("Archives (*.jsonl);;All files (*)"), usualArchiveFolder()},
+            [this](const QString& chosen) {
+                m_file->setText(chosen);
+                preview();
+            });
     });
     connect(m_file, &QLineEdit::textEdited, this, &RestoreDialog::dropPlan);
     connect(m_file, &QLineEdit::editingFinished, this, [this] {

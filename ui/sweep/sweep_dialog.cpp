@@ -6,11 +6,11 @@
 #include "models/core/number_text.h"
 #include "models/retention/cadence.h"
 #include "models/store/locations.h"
+#include "ui/widgets/file_chooser.h"
 
 #include <QComboBox>
 #include <QDate>
 #include <QDir>
-#include <QFileDialog>
 #include <QRegularExpression>
 
 namespace scoreline {
@@ -109,14 +109,12 @@ QWidget* SweepDialog::makeArchiveField()
     m_archive->setText(suggestedArchive(m_plan.facts.key));
     QPushButton* choose = button("chooseArchive", tr("Choose…"));
     connect(choose, &QPushButton::clicked, this, [this] {
-        auto* chooser = new QFileDialog(this, tr("Archive to make or add to"), m_archive->text(),
-                                        tr("Archives (*.jsonl);;All files (*)"));
-        chooser->setAttribute(Qt::WA_DeleteOnClose);
-        chooser->setAcceptMode(QFileDialog::AcceptSave);
-        // An archive is added to, never replaced.
-        chooser->setOption(QFileDialog::DontConfirmOverwrite);
-        connect(chooser, &QFileDialog::fileSelected, m_archive, &QLineEdit::setText);
-        chooser->open();
+        askWhereToSave(this,
+                       {.title = tr("Archive to make or add to"),
+                        .filter = tr("Archives (*.jsonl);;All files (*)"),
+                        .start = m_archive->text(),
+                        .addsToFile = true},
+                       [this](const QString& path) { m_archive->setText(path); });
     });
     auto* field = new QWidget;
     field->setLayout(row({m_archive, choose}));

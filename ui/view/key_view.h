@@ -39,6 +39,8 @@ public:
     [[nodiscard]] virtual QString unfinishedWork() const { return {}; }
 
     virtual void stopWork() {}
+    /// Offers to take back the key's last change. Empty if this view has none to offer.
+    [[nodiscard]] virtual std::function<void()> lastUndo() { return {}; }
     /// What the view offers to put right before the window closes, in a sentence. Empty if nothing.
     [[nodiscard]] virtual QString partingOffer() const { return {}; }
     virtual Task<Done> part();

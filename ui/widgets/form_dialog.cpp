@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QFormLayout>
 #include <QPlainTextEdit>
 
@@ -69,27 +68,6 @@ void FormDialog::setWorking(bool working)
 {
     m_submit->setVisible(!working);
     m_cancel->setVisible(!working);
-}
-
-void askWhichFile(QWidget* parent, const QString& filter,
-                  const std::function<void(const QString& path)>& onChosen)
-{
-    auto* dialog = new QFileDialog(parent, FormDialog::tr("Open"), {}, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, onChosen);
-    dialog->open();
-}
-
-void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& filter,
-                    const std::function<void(const QString& path)>& onChosen)
-{
-    auto* dialog = new QFileDialog(parent, FormDialog::tr("Save as"), suggestion, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, onChosen);
-    dialog->open();
 }
 
 void showSource(QWidget* parent, const QString& title, const QString& source)

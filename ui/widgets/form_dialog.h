@@ -33,13 +33,6 @@ private:
     QPushButton* m_cancel;
 };
 
-/// Asks for a file's name without waiting. The dialog asks before it replaces a file.
-void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& filter,
-                    const std::function<void(const QString& path)>& onChosen);
-
-void askWhichFile(QWidget* parent, const QString& filter,
-                  const std::function<void(const QString& path)>& onChosen);
-
 /// Shows a text to read and copy, such as a script.
 void showSource(QWidget* parent, const QString& title, const QString& source);
 
