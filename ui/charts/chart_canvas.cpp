@@ -91,7 +91,14 @@ void ChartCanvas::plot(const ChartPicture& picture)
 {
     m_picture = picture;
     const ScoreRange span{millisecondsOf(picture.from), millisecondsOf(picture.to)};
-    setTicks(*m_time, span, axisTicks(span, ScoreCodec(), std::max(width() - 60, 0) / tickSpacing + 1));
+    const int plotWidth = std::max(width() - 60, 0);
+    QList<Tick> times = axisTicks(span, ScoreCodec(), plotWidth / tickSpacing + 1);
+    // Qt Charts would cut off a label that reaches past the right edge.
+    times.removeIf([&](const Tick& tick) {
+        return (span.to - tick.score) / span.width() * plotWidth + plotMargins.right() <
+               labelWidth(tick.label) / 2;
+    });
+    setTicks(*m_time, span, times);
     setTicks(*m_value, {picture.ticks.first().score, picture.ticks.last().score}, picture.ticks);
     double widest = 0;
     for (const Tick& tick : picture.ticks) {

@@ -277,12 +277,17 @@ void DensityLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
                     tr("%1 at +∞"), m_density.atInfinity);
     double freeFrom = frame.area.left() + 8;
     double freeTo = frame.area.right() - 8;
+    // On a plate, because a low lane's columns reach up to here.
+    const auto drawOffSide = [&](double left, const QString& text) {
+        painter.fillRect(QRectF(left - 3, y - 7, labelWidth(text) + 6, 14), ink(Ink::Panel, 0.85));
+        drawLabel(painter, {left, y}, Qt::AlignLeft, text, Ink::Muted);
+    };
     if (!earlier.isEmpty()) {
-        drawLabel(painter, {freeFrom, y}, Qt::AlignLeft, "← " + earlier, Ink::Muted);
+        drawOffSide(freeFrom, "← " + earlier);
         freeFrom += labelWidth(earlier) + 30;
     }
     if (!later.isEmpty()) {
-        drawLabel(painter, {freeTo, y}, Qt::AlignRight, later + " →", Ink::Muted);
+        drawOffSide(freeTo - labelWidth(later + " →"), later + " →");
         freeTo -= labelWidth(later) + 30;
     }
     const std::optional<double> split = m_cutoff ? m_cutoff : frame.now;
