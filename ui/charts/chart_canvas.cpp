@@ -9,15 +9,12 @@
 #include <QCategoryAxis>
 #include <QGraphicsLayout>
 #include <QHelpEvent>
-#include <QLineSeries>
 #include <QSet>
 #include <QToolTip>
 
 namespace scoreline {
 namespace {
 
-/// Each stretch is a graphics item. Earlier stretches of a line than these are drawn as dots.
-constexpr qsizetype mostStretches = 60;
 constexpr int tickSpacing = 95;
 constexpr QMargins plotMargins{2, 14, 14, 0};
 /// Charts below each other leave the same room for their values, so that one time is at one place in all.
@@ -57,6 +54,23 @@ void setTicks(QCategoryAxis& axis, ScoreRange range, const QList<Tick>& ticks)
     }
     axis.setLabelsColor(ink(Ink::Muted));
     axis.setGridLineColor(ink(Ink::Line));
+}
+
+void drawStretch(QPainter& painter, const QPolygonF& places, const QPen& pen)
+{
+    painter.setPen(pen);
+    if (places.last().x() - places.first().x() <= 2) {
+        for (const QPointF& place : places) {
+            drawDot(painter, place, 2.5, pen.color());
+        }
+    } else if (pen.style() == Qt::SolidLine) {
+        // Much quicker than one jagged outline, which only dashes need.
+        for (qsizetype index = 1; index < places.size(); ++index) {
+            painter.drawLine(places[index - 1], places[index]);
+        }
+    } else {
+        painter.drawPolyline(places);
+    }
 }
 
 } // namespace
@@ -105,27 +119,6 @@ void ChartCanvas::plot(const ChartPicture& picture)
         widest = std::max(widest, labelWidth(tick.label, Face::Small));
     }
     chart()->setMargins(plotMargins + QMargins(qRound(std::max(roomForValues - widest, 0.0)), 0, 0, 0));
-    qsizetype used = 0;
-    for (const ChartLine& line : picture.lines) {
-        for (const Stretch& stretch : line.stretches.last(std::min(line.stretches.size(), mostStretches))) {
-            if (used == m_series.size()) {
-                m_series.append(new QLineSeries);
-                chart()->addSeries(m_series.last());
-                m_series.last()->attachAxis(m_time);
-                m_series.last()->attachAxis(m_value);
-            }
-            QList<QPointF> points;
-            for (const SeriesPoint& point : stretch) {
-                points.append({millisecondsOf(point.time), static_cast<double>(point.value)});
-            }
-            const qsizetype place = &line - picture.lines.constData();
-            m_series[used]->setPen(QPen(ink(line.colour), place == 0 ? 2 : 1.4, strokeOf(place).style));
-            m_series[used++]->replace(points);
-        }
-    }
-    for (; used < m_series.size(); ++used) {
-        m_series[used]->clear();
-    }
     viewport()->update();
 }
 
@@ -145,9 +138,12 @@ Instant ChartCanvas::timeAt(double x) const
 QList<QList<QPointF>> ChartCanvas::drawnLines() const
 {
     QList<QList<QPointF>> drawn;
-    for (const QLineSeries* series : m_series) {
-        if (series->count() > 0) {
-            drawn.append(series->points());
+    for (const ChartLine& line : m_picture.lines) {
+        for (const Stretch& stretch : line.stretches) {
+            QList<QPointF>& points = drawn.emplaceBack();
+            for (const SeriesPoint& point : stretch) {
+                points.append({millisecondsOf(point.time), static_cast<double>(point.value)});
+            }
         }
     }
     return drawn;
@@ -199,8 +195,8 @@ void ChartCanvas::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
 {
     painter->save();
     painter->setClipRect(chart()->plotArea().adjusted(-3, -3, 3, 3));
-    for (const ChartLine& line : std::as_const(m_picture.lines)) {
-        paintDotsAndGaps(*painter, line, &line == &m_picture.lines.constFirst());
+    for (qsizetype line = 0; line < m_picture.lines.size(); ++line) {
+        paintLine(*painter, line);
     }
     painter->restore();
     paintMarks(*painter);
@@ -225,18 +221,23 @@ QPointF ChartCanvas::placeOf(const SeriesPoint& point) const
             plot.bottom() - plot.height() * static_cast<double>(point.value) / m_value->max()};
 }
 
-void ChartCanvas::paintDotsAndGaps(QPainter& painter, const ChartLine& line, bool shadesGaps) const
+/// By hand, because Qt Charts would need a series, of some 20 KB, for every stretch between two gaps.
+void ChartCanvas::paintLine(QPainter& painter, qsizetype index) const
 {
-    for (qsizetype index = 0; index < line.stretches.size(); ++index) {
-        const Stretch& stretch = line.stretches[index];
-        const double width = placeOf(stretch.last()).x() - placeOf(stretch.first()).x();
-        const bool hasLine = width > 2 && index >= line.stretches.size() - mostStretches;
-        for (const SeriesPoint& point : hasLine ? Stretch() : stretch) {
-            drawDot(painter, placeOf(point), 2.5, ink(line.colour));
+    const ChartLine& line = m_picture.lines.at(index);
+    const bool isMain = index == 0;
+    const QPen pen(ink(line.colour), isMain ? 2 : 1.4, strokeOf(index).style);
+    std::optional<double> lastEnd;
+    for (const Stretch& stretch : line.stretches) {
+        QPolygonF places;
+        for (const SeriesPoint& point : stretch) {
+            places.append(placeOf(point));
         }
-        if (index > 0 && shadesGaps) {
-            paintGap(painter, placeOf(line.stretches[index - 1].last()).x(), placeOf(stretch.first()).x());
+        if (isMain && lastEnd) {
+            paintGap(painter, *lastEnd, places.first().x());
         }
+        lastEnd = places.last().x();
+        drawStretch(painter, places, pen);
     }
 }
 

@@ -7,7 +7,6 @@
 #include <QChartView>
 
 class QCategoryAxis;
-class QLineSeries;
 
 namespace scoreline {
 
@@ -35,7 +34,7 @@ protected:
 
 private:
     [[nodiscard]] QPointF placeOf(const SeriesPoint& point) const;
-    void paintDotsAndGaps(QPainter& painter, const ChartLine& line, bool shadesGaps) const;
+    void paintLine(QPainter& painter, qsizetype index) const;
     void paintPointers(QPainter& painter) const;
     void paintMarks(QPainter& painter) const;
     void paintPlannedMaximum(QPainter& painter) const;
@@ -46,7 +45,6 @@ private:
     Measure m_measure;
     QCategoryAxis* m_time;
     QCategoryAxis* m_value;
-    QList<QLineSeries*> m_series;
     ChartPicture m_picture;
     ChartPointers m_pointers;
 };
