@@ -105,10 +105,10 @@ double ProbedProgram::cpuMilliseconds() const
     return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
 }
 
-double ProbedProgram::residentMb() const
+double ProbedProgram::ownMb() const
 {
     const QByteArray status = contentOf(QStringLiteral("/proc/%1/status").arg(m_process.processId()));
-    return status.mid(status.indexOf("VmRSS:") + 6).simplified().split(' ').first().toDouble() * 1024 / 1e6;
+    return status.mid(status.indexOf("RssAnon:") + 8).simplified().split(' ').first().toDouble() * 1024 / 1e6;
 }
 
 double ProbedProgram::openFiles() const

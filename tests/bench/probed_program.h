@@ -35,7 +35,8 @@ public:
 
     /// Of all its threads.
     [[nodiscard]] double cpuMilliseconds() const;
-    [[nodiscard]] double residentMb() const;
+    /// Resident, without the mapped files, which the system takes back when it likes.
+    [[nodiscard]] double ownMb() const;
     [[nodiscard]] double openFiles() const;
 
 private:

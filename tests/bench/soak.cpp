@@ -69,7 +69,7 @@ void soak(double scale)
             run.takeStep(step);
             must(sleepFor(
                 std::chrono::milliseconds(std::max<qint64>((step + 1) * 1000 - timer.elapsed(), 200))));
-            quarter.memory.append(run.window.residentMb());
+            quarter.memory.append(run.window.ownMb());
             quarter.files.append(run.window.openFiles());
         }
         std::printf("After %4lld s: %.1f MB, %.0f open files, %d cuts, %d restarts of the server\n",
@@ -81,10 +81,11 @@ void soak(double scale)
         qFatal("No connection of the window was cut.");
     }
     // The first quarter is the warm-up.
-    report("Resident memory, the last quarter / the second", median(quarters[3].memory),
+    report("The program's own memory, the last quarter / the second", median(quarters[3].memory),
            median(quarters[1].memory), "MB", mostMemoryGrowth);
-    report("Open files, the last quarter / the second", median(quarters[3].files), median(quarters[1].files),
-           "", 1);
+    // A pooled thread, which holds one, comes and goes.
+    report("Open files, the last quarter / the second and one more", median(quarters[3].files),
+           median(quarters[1].files) + 1, "", 1);
 }
 
 } // namespace
