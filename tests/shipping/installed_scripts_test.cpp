@@ -51,7 +51,7 @@ class InstalledScriptsTest : public QObject {
         m_server.run("MSET", "record:a", 1, "record:b", 2, "record:c", 3);
         const QString index = " index --unit plain --record record:* --apply";
         const QString archive = u'"' + m_folder.filePath("archive.jsonl") + u'"';
-        run({"window hit limited --limit 1 --window 1s", "member add index d 5 --unit plain",
+        run({"window hit limited --limit 1 --window 9m", "member add index d 5 --unit plain",
              "ttl limited 1h", "sweep --action archive --cutoff 1 --archive " + archive + index,
              "restore --apply " + archive, "sweep --action delete --cutoff 1" + index,
              "reconcile --force" + index, "combine union copy index --apply", "cutover index copy --apply"});
