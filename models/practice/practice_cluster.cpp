@@ -22,6 +22,13 @@ Command claimOf(int node)
     return claim;
 }
 
+/// Where full coverage is not required, a node is "ok" before it has heard of the others' slots.
+bool isFormed(const Reply& clusterInfo)
+{
+    return clusterInfo.bytes.contains("cluster_state:ok") &&
+           clusterInfo.bytes.contains("cluster_slots_ok:16384");
+}
+
 } // namespace
 
 PracticeCluster::PracticeCluster(const QStringList& settings, const QString& parentFolder)
@@ -47,7 +54,7 @@ Task<Done> PracticeCluster::start()
     }
     const QDeadlineTimer deadline(formingTimeout);
     for (Client& admin : admins) {
-        while (!(co_await admin.call(Command("CLUSTER", "INFO"))).bytes.contains("cluster_state:ok")) {
+        while (!isFormed(co_await admin.call(Command("CLUSTER", "INFO")))) {
             if (deadline.hasExpired()) {
                 co_return fail(ErrorKind::Unreachable,
                                tr("The practice cluster's nodes did not find each other."),
