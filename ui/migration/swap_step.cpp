@@ -175,7 +175,7 @@ void SwapStep::askToSwap()
     if (!m_plan || !desk().mayWrite()) {
         return;
     }
-    Question question{
+    WriteQuestion question{
         title() + u'?',
         title(),
         {{tr("Live name"), previewText(m_plan->key)}, {tr("Goes live"), previewText(m_plan->incoming)}},

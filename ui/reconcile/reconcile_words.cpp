@@ -192,10 +192,10 @@ Details repairDetails(const Session& session, const RepairPlan& plan)
         .link("copyCommand", {tr("Copy"), [line] { QApplication::clipboard()->setText(line); }});
 }
 
-Question repairQuestion(const Session& session, const RepairPlan& plan)
+WriteQuestion repairQuestion(const Session& session, const RepairPlan& plan)
 {
     const IndexRecords& records = plan.survey.records;
-    Question question{
+    WriteQuestion question{
         tr("Repair %1?").arg(membersText(plan.counts.changed())),
         tr("Repair the index"),
         {{tr("Index"), previewText(records.index())}, {tr("Records"), records.mapping().recordsText()}},

@@ -23,6 +23,6 @@ Details differenceDetails(const IndexRecords& records, const Difference& differe
 Details reconcileIntroduction();
 Details repairDetails(const Session& session, const RepairPlan& plan);
 
-Question repairQuestion(const Session& session, const RepairPlan& plan);
+WriteQuestion repairQuestion(const Session& session, const RepairPlan& plan);
 
 } // namespace scoreline

@@ -4,7 +4,7 @@
 
 namespace scoreline {
 
-void ask(QWidget* parent, const Question& question, const std::function<void(Force)>& onConfirmed)
+void ask(QWidget* parent, const WriteQuestion& question, const std::function<void(Force)>& onConfirmed)
 {
     const bool isSafe = question.onlyAdds && question.doubts.isEmpty();
     auto* dialog = new FormDialog(parent, question.title,

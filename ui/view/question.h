@@ -9,7 +9,7 @@ class QWidget;
 namespace scoreline {
 
 /// What a dialog asks before a write.
-struct Question {
+struct WriteQuestion {
     QString title;
     QString button;
     QList<std::pair<QString, QString>> facts;
@@ -20,6 +20,6 @@ struct Question {
 };
 
 /// With doubts, the user has to tick that they were read.
-void ask(QWidget* parent, const Question& question, const std::function<void(Force)>& onConfirmed);
+void ask(QWidget* parent, const WriteQuestion& question, const std::function<void(Force)>& onConfirmed);
 
 } // namespace scoreline
