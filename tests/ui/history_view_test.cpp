@@ -100,7 +100,7 @@ private slots:
 
         m_user->choose("overlay", "shop:other");
         AWAIT_EQUAL(chart("members").picture().lines.size(), 2);
-        QCOMPARE(chart("members").lines().last().last().y(), 3);
+        QCOMPARE(chart("members").picture().lines.last().stretches.last().last().value, 3);
         AWAIT(!m_user->window().findChild<Sparklines*>()->of("shop:other").isEmpty());
         VERIFY_CONTAINS(contentOf(exported("Samples", "both.csv")), "\n\"shop:other\",");
         QVERIFY(QImage(exported("Charts", "both.png")).width() > chart("members").width() * 2);

@@ -199,11 +199,12 @@ private slots:
     {
         m_user->clickTab("views", "History");
         AWAIT_EQUAL(m_user->text("membersChart"), "Members: 5");
-        const QList<QList<QPointF>> members = m_user->find<HistoryChart>("membersChart")->lines();
-        const QList<QList<QPointF>> memory = m_user->find<HistoryChart>("memoryChart")->lines();
-        QCOMPARE(members.first().first().y(), 3005);
-        QCOMPARE(members.last().last().y(), 5);
-        QCOMPARE(memory.last().last().y(),
+        const auto lineOf = [this](const QString& name) {
+            return m_user->find<HistoryChart>(name)->picture().lines.first().stretches;
+        };
+        QCOMPARE(lineOf("membersChart").first().first().value, 3005);
+        QCOMPARE(lineOf("membersChart").last().last().value, 5);
+        QCOMPARE(lineOf("memoryChart").last().last().value,
                  m_server->run("MEMORY", "USAGE", "shop:expiry", "SAMPLES", 0).integer);
     }
 

@@ -135,20 +135,6 @@ Instant ChartCanvas::timeAt(double x) const
     return m_picture.from + std::chrono::duration_cast<Duration>((m_picture.to - m_picture.from) * share);
 }
 
-QList<QList<QPointF>> ChartCanvas::drawnLines() const
-{
-    QList<QList<QPointF>> drawn;
-    for (const ChartLine& line : m_picture.lines) {
-        for (const Stretch& stretch : line.stretches) {
-            QList<QPointF>& points = drawn.emplaceBack();
-            for (const SeriesPoint& point : stretch) {
-                points.append({millisecondsOf(point.time), static_cast<double>(point.value)});
-            }
-        }
-    }
-    return drawn;
-}
-
 QString ChartCanvas::readOut() const
 {
     QStringList parts;

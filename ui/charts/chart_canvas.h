@@ -23,7 +23,6 @@ public:
     [[nodiscard]] const ChartPicture& picture() const { return m_picture; }
     /// Kept within the time that is shown.
     [[nodiscard]] Instant timeAt(double x) const;
-    [[nodiscard]] QList<QList<QPointF>> drawnLines() const;
     /// The values at the crosshair. Empty if no sample is near.
     [[nodiscard]] QString readOut() const;
 

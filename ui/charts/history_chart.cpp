@@ -175,11 +175,6 @@ const ChartPicture& HistoryChart::picture() const
     return m_canvas->picture();
 }
 
-QList<QList<QPointF>> HistoryChart::lines() const
-{
-    return m_canvas->drawnLines();
-}
-
 QString HistoryChart::readOut() const
 {
     return m_canvas->readOut();

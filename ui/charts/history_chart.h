@@ -43,8 +43,6 @@ public:
     [[nodiscard]] const ChartPicture& picture() const;
     /// The marks that are drawn.
     [[nodiscard]] const QList<Mark>& marks() const { return picture().marks; }
-    /// The points that are drawn, line by line.
-    [[nodiscard]] QList<QList<QPointF>> lines() const;
     /// The values at the crosshair.
     [[nodiscard]] QString readOut() const;
     /// The widget that takes the pointer.
