@@ -26,7 +26,7 @@ Command claimOf(int node)
 bool isFormed(const Reply& clusterInfo)
 {
     return clusterInfo.bytes.contains("cluster_state:ok") &&
-           clusterInfo.bytes.contains("cluster_slots_ok:16384");
+           clusterInfo.bytes.contains("cluster_slots_ok:" + QByteArray::number(slotCount));
 }
 
 } // namespace
