@@ -66,7 +66,8 @@ void CommandLog::record(LoggedBatch batch, const QList<Command>& commands, const
 
 QString commandSummary(const Command& command)
 {
-    QList<QByteArray> arguments = command.arguments();
+    const QList<QByteArray>& arguments = command.arguments();
+    qsizetype first = 0;
     QStringList words;
     if (const Script* script = command.script()) {
         const qsizetype keyCount = arguments.value(2).toLongLong();
@@ -74,13 +75,13 @@ QString commandSummary(const Command& command)
         if (keyCount > 1) {
             words.append(tr("(+%1 keys)").arg(keyCount - 1));
         }
-        arguments = arguments.mid(3 + keyCount);
+        first = 3 + keyCount;
     }
-    for (const QByteArray& argument : arguments.mid(0, shownArguments)) {
+    for (const QByteArray& argument : arguments.mid(first, shownArguments)) {
         words.append(argument.size() > 80 ? previewText(argument, 60) : quotedArgument(argument));
     }
-    if (arguments.size() > shownArguments) {
-        words.append(tr("… %1 more").arg(countText(arguments.size() - shownArguments)));
+    if (const qsizetype more = arguments.size() - first - shownArguments; more > 0) {
+        words.append(tr("… %1 more").arg(countText(more)));
     }
     return words.join(u' ');
 }

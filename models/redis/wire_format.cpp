@@ -5,8 +5,8 @@
 
 #include <hiredis/hiredis.h>
 
-#include <QVarLengthArray>
-
+#include <array>
+#include <charconv>
 #include <span>
 
 namespace scoreline {
@@ -72,22 +72,31 @@ Failure tooLarge()
                 tr("Ask for fewer members at a time."));
 }
 
+constexpr qsizetype longestHeader = 24;
+
+/// hiredis does this with sprintf, which was an eighth of a client's time in a pipeline.
+void appendHeader(QByteArray& bytes, char sign, qsizetype count)
+{
+    std::array<char, longestHeader> header{sign};
+    char* end = std::to_chars(std::next(header.begin()), header.end(), count).ptr;
+    bytes.append(header.data(), std::distance(header.data(), end)).append("\r\n", 2);
+}
+
 } // namespace
 
 QByteArray encodeCommand(const QList<QByteArray>& arguments)
 {
-    QVarLengthArray<const char*, 16> starts;
-    QVarLengthArray<std::size_t, 16> lengths;
+    qsizetype size = longestHeader;
     for (const QByteArray& argument : arguments) {
-        starts.append(argument.constData());
-        lengths.append(static_cast<std::size_t>(argument.size()));
+        size += longestHeader + argument.size() + 2;
     }
-    char* encoded = nullptr;
-    const auto length =
-        redisFormatCommandArgv(&encoded, static_cast<int>(arguments.size()), starts.data(), lengths.data());
-    Q_CHECK_PTR(encoded);
-    QByteArray bytes(encoded, length);
-    redisFreeCommand(encoded);
+    QByteArray bytes;
+    bytes.reserve(size);
+    appendHeader(bytes, '*', arguments.size());
+    for (const QByteArray& argument : arguments) {
+        appendHeader(bytes, '$', argument.size());
+        bytes.append(argument).append("\r\n", 2);
+    }
     return bytes;
 }
 
