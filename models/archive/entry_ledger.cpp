@@ -86,7 +86,13 @@ Task<Done> EntryLedger::note(const ArchivePart& part)
             }
             ++number;
         }
-        return rows.isEmpty() ? Done{} : sql.run("INSERT OR REPLACE INTO latest VALUES " + rows.join(u','));
+        if (rows.isEmpty()) {
+            return Done{};
+        }
+        // A journal would copy a page for nearly every row, and a ledger that has failed is not used again.
+        return sql.run("PRAGMA temp.journal_mode = OFF").and_then([&](Done) {
+            return sql.run("INSERT OR REPLACE INTO latest VALUES " + rows.join(u','));
+        });
     });
 }
 
