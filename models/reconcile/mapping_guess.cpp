@@ -4,6 +4,7 @@
 #include "models/reconcile/cursor_walk.h"
 
 #include <QMap>
+#include <QRegularExpression>
 
 namespace scoreline {
 namespace {
@@ -137,21 +138,42 @@ QList<RecordMapping> candidatesFor(const QByteArray& index, const QList<Member>&
     return candidates;
 }
 
+/// The words of a name, without a plural's s.
+QStringList wordsOf(const QByteArray& name)
+{
+    static const QRegularExpression gap("s?([^a-z]+|$)");
+    return QString::fromLatin1(name.toLower()).split(gap, Qt::SkipEmptyParts);
+}
+
+/// What the members are called: by what they all start with, or else by the index's last word.
+QString kindOf(const QByteArray& index, const QList<Member>& members)
+{
+    const QStringList words = wordsOf(index) + wordsOf(memberPatterns(members).first());
+    return words.isEmpty() ? QString() : words.last();
+}
+
 struct Trial {
+    [[nodiscard]] qint64 merit() const
+    {
+        return found.size() + membersTried * ((namesTheKind ? 1 : 0) + 2 * agreeing);
+    }
+
     RecordMapping mapping;
+    bool namesTheKind = false;
     /// The members whose record exists.
     QList<Member> found;
     std::optional<QByteArray> field;
     qint64 agreeing = 0;
 };
 
-/// All the candidates in one round trip. The best come first.
+/// All the candidates in one round trip. Gives those that fit a quarter of the members, the best first.
 Task<QList<Trial>> tryMappings(Session& session, KeyFacts facts, QList<RecordMapping> candidates,
                                QList<Member> members)
 {
     QList<Trial> trials;
     QList<std::pair<qsizetype, Member>> asked;
     QList<Command> reads;
+    const QString kind = kindOf(facts.key, members);
     for (const RecordMapping& mapping : std::as_const(candidates)) {
         const IndexRecords records(facts, mapping, std::nullopt);
         for (const Member& member : std::as_const(members)) {
@@ -161,7 +183,7 @@ Task<QList<Trial>> tryMappings(Session& session, KeyFacts facts, QList<RecordMap
                                           : Command("TYPE", place->key));
             }
         }
-        trials.append({mapping});
+        trials.append({mapping, wordsOf(mapping.hash().value_or(mapping.recordPattern())).contains(kind)});
     }
     const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
     for (qsizetype index = 0; index < replies.size(); ++index) {
@@ -169,8 +191,9 @@ Task<QList<Trial>> tryMappings(Session& session, KeyFacts facts, QList<RecordMap
             trials[asked[index].first].found.append(asked[index].second);
         }
     }
+    trials.removeIf([&](const Trial& trial) { return 4 * trial.found.size() < members.size(); });
     std::stable_sort(trials.begin(), trials.end(),
-                     [](const Trial& a, const Trial& b) { return a.found.size() > b.found.size(); });
+                     [](const Trial& a, const Trial& b) { return a.merit() > b.merit(); });
     co_return trials;
 }
 
@@ -219,15 +242,13 @@ Task<MappingGuess> guessMapping(Session& session, KeyFacts facts)
     const QList<RecordMapping> candidates =
         guess.mapping ? QList<RecordMapping>{*guess.mapping} : candidatesFor(facts.key, members, sample.keys);
     const QList<Trial> trials = co_await tryMappings(session, facts, candidates, members);
-    // Ids such as 17 fit many kinds of record. A field that agrees with the scores tells them apart.
+    // Ids such as 17 fit many kinds of record. A field that agrees with the scores tells them apart, and
+    // failing that the records' name: the count would favour any kind that has no orphans.
     qint64 bestMerit = 0;
     for (const Trial& found : trials.mid(0, mostFinalists)) {
-        if (4 * found.found.size() < members.size()) {
-            break;
-        }
         const Trial trial = co_await withBestField(session, facts, found);
-        if (const qint64 merit = trial.found.size() + membersTried * trial.agreeing; merit > bestMerit) {
-            bestMerit = merit;
+        if (trial.merit() > bestMerit) {
+            bestMerit = trial.merit();
             guess.mapping = trial.mapping;
             guess.scoreField = trial.field;
         }

@@ -153,6 +153,24 @@ private slots:
             "50 of 50 sampled have a record; 0 agree.");
     }
 
+    void orphansDoNotMakeItSuggestAnotherKindOfRecord()
+    {
+        for (int number = 1; number <= 40; ++number) {
+            const QByteArray id = QByteArray::number(number);
+            m_server.run("ZADD", "shop:recent", number, QByteArray("order:" + id));
+            m_server.run("ZADD", "shop:orders", number, id);
+            m_server.run("SET", QByteArray("shop:customer:" + id), "x");
+            if (number > 15) {
+                m_server.run("SET", QByteArray("shop:order:" + id), "x");
+            }
+        }
+        TestSession session(appUser(), {.readOnly = true});
+        for (const char* index : {"shop:recent", "shop:orders"}) {
+            const MappingGuess guess = must(guessMapping(*session, must(describeKey(*session, index))));
+            QCOMPARE(guess.mapping ? guess.mapping->recordsText() : QString(), "shop:order:*");
+        }
+    }
+
     void theMembersAloneShowOrphansAndWrongScores()
     {
         plantDrift(m_server);
