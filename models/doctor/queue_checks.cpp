@@ -128,8 +128,10 @@ Verdict checkOverdue(const KeyEvidence& key)
                             "cannot keep up.");
         finding.view = "jobs";
     } else {
-        finding.message =
-            tr("It still lists %1 past expiry, the oldest by %2.").arg(membersText(late->count), by);
+        const QString sentence = facts.codec.isTime()
+                                     ? tr("It still lists %1 long past expiry, the oldest by %2.")
+                                     : tr("It still lists %1 past expiry, the oldest by %2.");
+        finding.message = sentence.arg(membersText(late->count), by);
         finding.remedy =
             tr("Sweep the index, and check that its cleanup runs. Redis removes no member by itself.");
         finding.view = "sweep";

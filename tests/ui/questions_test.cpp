@@ -205,7 +205,7 @@ private slots:
         user.clickKey("shop:expiry");
         user.clickTab("History");
         AWAIT_TEXT(user.answer(),
-                   "This key is leaking. It still lists 300 members past expiry, the oldest by ");
+                   "This key is leaking. It still lists 300 members long past expiry, the oldest by ");
         m_server->run("ZREMRANGEBYRANK", "shop:expiry", 0, 299);
         AWAIT_TEXT(user.answer(), "No sign of a leak. No member is long past its expiry.");
     }
