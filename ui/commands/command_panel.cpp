@@ -3,6 +3,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/steady_label.h"
 
 #include <QAction>
 #include <QApplication>
@@ -83,6 +84,7 @@ CommandPanel::CommandPanel(CommandLog& log)
       m_showRefreshes(new QCheckBox(tr("Show refreshes"))), m_controls(new QWidget)
 {
     setObjectName("commands");
+    m_totals->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_showRefreshes->setObjectName("showRefreshes");
     m_showRefreshes->setToolTip(tr("The reads that keep the pictures live"));
     m_list->setAccessibleName(tr("Commands sent"));
@@ -140,7 +142,8 @@ void CommandPanel::record(const LoggedBatch& batch)
 
 void CommandPanel::showNewRows()
 {
-    m_totals->setText(
+    showCounter(
+        *m_totals,
         tr("%1 sent, %2 of them refreshes").arg(countText(m_commandCount), countText(m_refreshCount)));
     const QScrollBar* bar = m_list->verticalScrollBar();
     // The list holds still while the user reads further up.
@@ -149,18 +152,20 @@ void CommandPanel::showNewRows()
     }
     const QList<const Entry*> entries =
         entriesAfter(std::exchange(m_shownUpTo, m_batchCount), m_showRefreshes->isChecked());
+    QList<QTreeWidgetItem*> rows;
     for (const Entry* entry : entries) {
         const Entry& batch = *entry;
-        auto* item = new QTreeWidgetItem(
-            m_list, {toDateTime(batch.sentAt).toString("HH:mm:ss.zzz ") + zoneText(batch.sentAt),
-                     tr("%1 ms").arg(secondsOf(batch.took) * 1000, 0, 'f', 1), batch.line()});
+        auto* item = rows.emplaceBack(
+            new QTreeWidgetItem({toDateTime(batch.sentAt).toString("HH:mm:ss.zzz ") + zoneText(batch.sentAt),
+                                 tr("%1 ms").arg(secondsOf(batch.took) * 1000, 0, 'f', 1), batch.line()}));
         item->setData(TimeColumn, numberRole, entry->number);
         item->setTextAlignment(TookColumn, Qt::Alignment(Qt::AlignRight | Qt::AlignVCenter));
         item->setChildIndicatorPolicy(batch.commands.size() > 1 ? QTreeWidgetItem::ShowIndicator
                                                                 : QTreeWidgetItem::DontShowIndicator);
     }
-    while (std::cmp_greater(m_list->topLevelItemCount(), mostUserBatches)) {
-        delete m_list->takeTopLevelItem(0);
+    m_list->addTopLevelItems(rows);
+    if (const int surplus = m_list->topLevelItemCount() - int{mostUserBatches}; surplus > 0) {
+        m_list->model()->removeRows(0, surplus);
     }
     if (!entries.isEmpty()) {
         m_list->scrollToBottom();

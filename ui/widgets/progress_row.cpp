@@ -1,6 +1,7 @@
 #include "ui/widgets/progress_row.h"
 
 #include "ui/widgets/controls.h"
+#include "ui/widgets/steady_label.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -14,8 +15,8 @@ namespace scoreline {
 namespace {
 
 constexpr int barSteps = 1000;
-/// Each new figure has the view laid out again, which takes longer than a quick batch.
-constexpr std::chrono::milliseconds figuresStand{200};
+/// Showing a figure takes longer than a quick batch. At the command log's pace, both would hold up one frame.
+constexpr std::chrono::milliseconds figuresStand{250};
 
 } // namespace
 
@@ -38,6 +39,7 @@ ProgressRow::ProgressRow(const QString& accessibleName)
 Steering ProgressRow::begin()
 {
     m_stop = std::stop_source();
+    showCounter(*m_figures, {});
     showProgress({});
     show();
     const auto announce = [this] {
@@ -75,7 +77,7 @@ void ProgressRow::showProgress(const Progress& progress)
     // A range of nothing makes the bar show only that work is going on.
     m_bar->setRange(0, total > 0 ? barSteps : 0);
     m_bar->setValue(total > 0 ? static_cast<int>(std::min(progress.done, total) * barSteps / total) : 0);
-    m_figures->setText(progress.done > 0 || progress.total ? progress.text() : tr("Starting…"));
+    showCounter(*m_figures, progress.done > 0 || progress.total ? progress.text() : tr("Starting…"));
 }
 
 } // namespace scoreline

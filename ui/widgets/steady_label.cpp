@@ -76,4 +76,16 @@ QWidget* holdSteady(QLabel* label)
     return new SteadyHolder(label);
 }
 
+void showCounter(QLabel& label, const QString& text)
+{
+    label.setText(text);
+    if (text.isEmpty()) {
+        label.setMinimumSize(0, 0);
+    }
+    // A widget of a fixed size does not tell its layout of a new text. The hint is never under the minimum.
+    if (const QSize needed = label.sizeHint(); needed != label.minimumSize()) {
+        label.setFixedSize(needed);
+    }
+}
+
 } // namespace scoreline
