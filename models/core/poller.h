@@ -32,6 +32,8 @@ public:
     void setActive(bool active);
     /// While paused, it reads only when restart() or hurry() ask it to.
     void setPaused(bool paused);
+    /// From the next rest on.
+    void setInterval(std::chrono::milliseconds interval) { m_interval = interval; }
     /// Drops a read that is under way, because its question has changed, and reads now.
     void restart(Origin origin = Origin::User);
     /// Reads again as soon as the read under way has ended. For changes that come in bursts.

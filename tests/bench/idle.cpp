@@ -43,6 +43,7 @@ void measureView(ProbedProgram& window, const ViewKind& kind, double scale)
     if (window.attempt("text follow").value_or(QString()).startsWith("Following")) {
         std::printf("%s, moving along with now: %.2f%% of a core\n", qPrintable(kind.title),
                     percentOfACore(window, scale));
+        std::fflush(stdout);
         window.order("click follow");
     }
     report(qPrintable(kind.title + ", still / 1% of a core"), percentOfACore(window, scale), 1, "%",

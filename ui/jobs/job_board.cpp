@@ -250,7 +250,7 @@ void JobBoard::showPicture(const Result<JobLanes::Picture>& picture)
         showNowAnd(*picture->status.firstDue);
     }
     m_lanes->show(*picture);
-    m_canvas->update();
+    m_canvas->advance();
     emit pictureRead(picture->status, picture->leases);
 }
 

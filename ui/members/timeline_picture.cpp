@@ -136,7 +136,7 @@ Task<Done> TimelinePicture::readMain()
     m_lane.setSubtitle(m_isLogarithmic ? tr("%1, log").arg(compactCountText(density.total))
                                        : countText(density.total));
     m_lane.setDensity(density);
-    update();
+    advance();
     emit counted(density, upToNow);
     co_return Done{};
 }
@@ -172,8 +172,8 @@ Task<Done> TimelinePicture::readOthers()
         lane->content().setLogarithmic(m_isLogarithmic);
         lane->content().setDensity(density);
         lane->setSubtitle(countText(density.total));
+        update();
     }
-    update();
     co_return Done{};
 }
 

@@ -63,7 +63,7 @@ ReconcileView::ReconcileView(const ViewContext& context)
               if (density) {
                   m_members.setDensity(*density);
                   m_members.setSubtitle(countText(density->total));
-                  m_canvas->update();
+                  m_canvas->advance();
               }
           })
 {

@@ -51,7 +51,7 @@ SweepView::SweepView(const ViewContext& context)
               if (density) {
                   m_lane.setDensity(*density);
                   m_lane.setSubtitle(countText(density->total));
-                  m_canvas->update();
+                  m_canvas->advance();
               }
           })
 {

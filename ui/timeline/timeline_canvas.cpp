@@ -13,10 +13,11 @@ namespace {
 constexpr double leastColumnPixels = 3.4;
 constexpr double readMargin = 0.04;
 constexpr double fastestFrameMs = 33;
-constexpr double slowestFrameMs = 1000;
+/// Longer than the rest between two readings, so that those make the frames of a slow picture.
+constexpr double slowestFrameMs = 1200;
 /// How far a frame moves the whole picture, or else only what marks now in a picture that stands still.
 constexpr double followingStepPixels = 1.0 / 3;
-constexpr double stillStepPixels = 4;
+constexpr double stillStepPixels = 8;
 constexpr int focusTravelMs = 450;
 
 } // namespace
@@ -134,11 +135,11 @@ void TimelineCanvas::setCutoff(std::optional<double> cutoff)
 
 void TimelineCanvas::setFocusMark(const std::optional<FocusMark>& mark)
 {
-    if (m_drag == Drag::Grip || m_drag == Drag::Mark) {
+    if (m_drag == Drag::Grip || m_drag == Drag::Mark || mark == m_scene.focus) {
         return;
     }
     const std::optional<FocusMark> before = std::exchange(m_scene.focus, mark);
-    if (before && mark && before != mark && before->member.name == mark->member.name) {
+    if (before && mark && before->member.name == mark->member.name) {
         m_scene.focusOrigin = m_scene.placeOf(*before);
         m_scene.focusProgress = 0;
         m_focusTravel.stop();

@@ -33,6 +33,9 @@ public:
     void setFollowing(bool following);
     /// Pans to the score if it is out of sight.
     void reveal(double score);
+    /// Makes the next frame now. A view that polls calls it with each reading, which then costs no extra
+    /// frame.
+    void advance();
 
     /// A failed read leaves the minimap as it is.
     void setOverview(const Result<Density>& overview);
@@ -81,7 +84,6 @@ private:
     void dragTo(QPointF point);
     void click(QPointF point);
     void zoom(double x, double factor);
-    void advance();
     void moved();
 
     Session& m_session;

@@ -20,6 +20,12 @@
 namespace scoreline {
 namespace {
 
+using namespace std::chrono_literals;
+
+constexpr std::chrono::milliseconds quickRest = 500ms;
+constexpr std::chrono::milliseconds stillRest = 1s;
+/// In a shorter window, requests could come and go between two readings of a still picture.
+constexpr Duration shortestWindowForStillRest = 5s;
 constexpr double windowsBeforeNow = 1.5;
 constexpr double windowsAfterNow = 0.55;
 /// A lower view leaves the fixed window's lane out.
@@ -34,7 +40,7 @@ RateWindowView::RateWindowView(const ViewContext& context)
       m_progress(new ProgressRow(tr("Requests sent"))), m_pictures(new QStackedWidget), m_tabs(new QTabBar),
       m_pages(new QStackedWidget), m_subjects(new SubjectPane(session())), m_traffic(new TrafficPane),
       m_compare(new ComparePane), m_poller(
-                                      std::chrono::milliseconds(500), [this] { return read(); },
+                                      quickRest, [this] { return read(); },
                                       [this](const Result<Reading>& reading) { showReading(reading); })
 {
     addPoller(m_poller);
@@ -266,7 +272,10 @@ void RateWindowView::showReading(const Result<Reading>& reading)
         m_suggestedWindow = reading->suggestedWindow;
         m_ruleBar->suggest(*m_suggestedWindow);
     }
-    m_canvas->update();
+    const bool isShort =
+        m_trace.rule() && m_trace.rule()->width < facts().codec.lengthOf(shortestWindowForStillRest);
+    m_poller.setInterval(m_canvas->isFollowing() || isShort ? quickRest : stillRest);
+    m_canvas->advance();
     showAnswer();
     showDetails();
 }
