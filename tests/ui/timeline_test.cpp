@@ -4,6 +4,8 @@
 #include <QAbstractItemModelTester>
 #include <QTreeView>
 
+#include <span>
+
 namespace scoreline {
 
 class TimelineTest : public QObject {
@@ -84,6 +86,29 @@ private slots:
         const double start = view().from;
         drag(m_user->pointAt(600), m_user->pointAt(400), Qt::MiddleButton);
         QVERIFY(std::abs(view().from - start - 200) < 3);
+    }
+
+    void aSelectionDoesNotDimWhatLiesOutOfSight()
+    {
+        openCounting(1000);
+        drag(m_user->pointAt(600), m_user->pointAt(400), Qt::MiddleButton);
+        const QRect caption(m_user->canvas().scene().plot().topLeft().toPoint() + QPoint(8, 6),
+                            QSize(70, 12));
+        const auto darkest = [&] {
+            const QImage image =
+                m_user->canvas().grab(caption).toImage().convertToFormat(QImage::Format_Grayscale8);
+            int least = 255;
+            for (int y = 0; y < image.height(); ++y) {
+                least = std::min<int>(least,
+                                      std::ranges::min(std::span(image.constScanLine(y),
+                                                                 static_cast<std::size_t>(image.width()))));
+            }
+            return least;
+        };
+        AWAIT(m_user->window().isSettled() && darkest() < 140);
+        drag(m_user->pointAt(700), m_user->pointAt(800));
+        QVERIFY(m_user->canvas().scene().selection);
+        QVERIFY2(darkest() < 140, qPrintable(QString::number(darkest())));
     }
 
     void clickingAMarkChoosesItsMember()

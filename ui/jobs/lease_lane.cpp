@@ -16,6 +16,11 @@ double endOf(const Job& job, const LaneFrame& frame)
     return job.time.value_or(frame.now.value_or(job.claimedAt.value_or(0)));
 }
 
+bool hasRunOut(const Job& job, const LaneFrame& frame)
+{
+    return frame.now && job.time && job.time <= frame.now;
+}
+
 } // namespace
 
 void LeaseLane::setLeases(const QList<Job>& leases, qint64 total)
@@ -26,13 +31,18 @@ void LeaseLane::setLeases(const QList<Job>& leases, qint64 total)
 
 void LeaseLane::paint(QPainter& painter, const LaneFrame& frame) const
 {
+    painter.setPen(Qt::NoPen);
+    for (const auto& [job, bar] : barsIn(frame)) {
+        painter.setBrush(ink(hasRunOut(job, frame) ? Ink::Danger : Ink::Lease));
+        painter.drawRoundedRect(bar, bar.height() / 2, bar.height() / 2);
+    }
+}
+
+void LeaseLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
+{
     const QList<std::pair<Job, QRectF>> bars = barsIn(frame);
     for (const auto& [job, bar] : bars) {
-        const bool ranOut = frame.now && job.time && job.time <= frame.now;
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(ink(ranOut ? Ink::Danger : Ink::Lease));
-        painter.drawRoundedRect(bar, bar.height() / 2, bar.height() / 2);
-
+        const bool ranOut = hasRunOut(job, frame);
         QString label = job.owner.isEmpty() ? previewText(job.id, 30) : job.owner;
         if (ranOut) {
             label = tr("%1 · lease ran out %2").arg(label, frame.codec.relativeText(*job.time, *frame.now));

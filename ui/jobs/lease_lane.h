@@ -19,6 +19,7 @@ public:
     void setChosen(const std::optional<Job>& job) { m_chosen = job; }
 
     void paint(QPainter& painter, const LaneFrame& frame) const override;
+    void paintCaptions(QPainter& painter, const LaneFrame& frame) const override;
     [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
     [[nodiscard]] QPointF placeOf(const Member& member, const LaneFrame& frame) const override;
 

@@ -38,6 +38,11 @@ void KeyLane::paint(QPainter& painter, const LaneFrame& frame) const
     m_content.paint(painter, translated(frame));
 }
 
+void KeyLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
+{
+    m_content.paintCaptions(painter, translated(frame));
+}
+
 std::optional<Pick> KeyLane::pickAt(QPointF point, const LaneFrame& frame) const
 {
     std::optional<Pick> pick = m_content.pickAt(point, translated(frame));

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] ScoreCodec codec() const { return m_codec; }
 
     void paint(QPainter& painter, const LaneFrame& frame) const override;
+    void paintCaptions(QPainter& painter, const LaneFrame& frame) const override;
     [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
 
     [[nodiscard]] bool isAnimating() const override { return m_content.isAnimating(); }

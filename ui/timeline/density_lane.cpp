@@ -92,9 +92,6 @@ void DensityLane::paint(QPainter& painter, const LaneFrame& frame) const
     paintPicture(m_density, 1 - fading);
     painter.setOpacity(1);
     paintPulses(painter, frame);
-    if (frame.area.height() >= leastHeightForCaptions) {
-        paintCaptions(painter, frame);
-    }
 }
 
 std::optional<Pick> DensityLane::pickAt(QPointF point, const LaneFrame& frame) const
@@ -268,6 +265,9 @@ void DensityLane::paintMarks(QPainter& painter, const Density& density, const La
 
 void DensityLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
 {
+    if (frame.area.height() < leastHeightForCaptions) {
+        return;
+    }
     // A low lane's captions move up, to stay clear of its marks.
     const double y = frame.area.top() + std::clamp(frame.area.height() / 3.6, 8.0, captionHeight / 2);
     const QString earlier = offSideText(tr("%1 earlier"), m_density.countBefore(frame.scale.range.from),

@@ -33,6 +33,7 @@ public:
     [[nodiscard]] const Density& density() const { return m_density; }
 
     void paint(QPainter& painter, const LaneFrame& frame) const override;
+    void paintCaptions(QPainter& painter, const LaneFrame& frame) const override;
     [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
     [[nodiscard]] QPointF placeOf(const Member& member, const LaneFrame& frame) const override;
 
@@ -55,7 +56,6 @@ private:
     void paintColumns(QPainter& painter, const Density& density, const LaneFrame& frame) const;
     void paintMarks(QPainter& painter, const Density& density, const LaneFrame& frame) const;
     void paintPulses(QPainter& painter, const LaneFrame& frame) const;
-    void paintCaptions(QPainter& painter, const LaneFrame& frame) const;
 
     Style m_style;
     Density m_density;

@@ -33,6 +33,8 @@ public:
     virtual ~Lane() = default;
 
     virtual void paint(QPainter& painter, const LaneFrame& frame) const = 0;
+    /// Words that a selection does not dim.
+    virtual void paintCaptions(QPainter& /*painter*/, const LaneFrame& /*frame*/) const {}
     [[nodiscard]] virtual std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const = 0;
     /// True while the lane wants to be painted again soon.
     [[nodiscard]] virtual bool isAnimating() const { return false; }

@@ -122,6 +122,20 @@ void paintMinimap(QPainter& painter, const TimelineScene& scene)
     painter.restore();
 }
 
+void paintSelection(QPainter& painter, const TimelineScene& scene)
+{
+    const QRectF plot = scene.plot();
+    const double left = scene.scale().xOf(scene.selection->from);
+    const QRectF band(left, plot.top(), std::max(scene.scale().xOf(scene.selection->to) - left, 2.0),
+                      plot.height());
+    // Dimming the rest shows the range even over solid columns.
+    painter.fillRect(QRectF(plot.topLeft(), band.bottomLeft()).intersected(plot), ink(Ink::Panel, 0.55));
+    painter.fillRect(QRectF(band.topRight(), plot.bottomRight()).intersected(plot), ink(Ink::Panel, 0.55));
+    painter.setPen(ink(Ink::Accent));
+    painter.setBrush(ink(Ink::Accent, 0.14));
+    painter.drawRect(band.intersected(plot));
+}
+
 void paintMarker(QPainter& painter, const TimelineScene& scene, double score, const QString& name, Ink colour,
                  double nameX)
 {
@@ -185,17 +199,14 @@ void TimelineScene::paint(QPainter& painter) const
         paintMinimap(painter, *this);
     }
     if (selection) {
-        const double left = scale().xOf(selection->from);
-        const QRectF band(left, plot().top(), std::max(scale().xOf(selection->to) - left, 2.0),
-                          plot().height());
-        // Dimming the rest shows the range even over solid columns.
-        painter.fillRect(QRectF(plot().topLeft(), band.bottomLeft()).intersected(plot()),
-                         ink(Ink::Panel, 0.55));
-        painter.fillRect(QRectF(band.topRight(), plot().bottomRight()).intersected(plot()),
-                         ink(Ink::Panel, 0.55));
-        painter.setPen(ink(Ink::Accent));
-        painter.setBrush(ink(Ink::Accent, 0.14));
-        painter.drawRect(band.intersected(plot()));
+        paintSelection(painter, *this);
+    }
+    for (qsizetype lane = 0; lane < lanes.size(); ++lane) {
+        const LaneFrame frame = frameOf(lane);
+        painter.save();
+        painter.setClipRect(frame.area, Qt::IntersectClip);
+        lanes[lane]->paintCaptions(painter, frame);
+        painter.restore();
     }
     if (now) {
         paintMarker(painter, *this, *now, tr("now"), cutoff ? Ink::Muted : Ink::Text, nowNameX(*this, *now));
