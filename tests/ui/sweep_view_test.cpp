@@ -48,6 +48,7 @@ private slots:
         const QString path = m_user->text("archiveFile");
         m_user->click("confirmSweep");
         AWAIT_TEXT(m_user->text("notice"), "3 of 3 unlisted, 3 records archived and deleted.");
+        QCOMPARE(m_user->window().focusWidget(), m_user->find("previewAgain"));
         QVERIFY(path.startsWith(m_user->home()) && contentOf(path).contains("value 3"));
         AWAIT_TEXT(m_user->text("banner"), "The last sweep from here was under a minute ago.");
         AWAIT_EQUAL(m_user->find<HistoryChart>("membersChart")->marks().size(), 1);

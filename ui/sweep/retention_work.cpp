@@ -74,9 +74,13 @@ Steering RetentionWork::begin()
 
 void RetentionWork::endRun(const WorkNews& news, bool isOver)
 {
+    const bool hadFocus = isAncestorOf(window()->focusWidget());
     m_progress->end();
     m_isOver = isOver;
     emit runEnded(news);
+    if (isOver && hadFocus) {
+        emit focusLeft();
+    }
 }
 
 QString RetentionWork::progressText() const

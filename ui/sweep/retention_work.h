@@ -46,6 +46,8 @@ public:
 signals:
     void advanced();
     void runEnded(const scoreline::WorkNews& news);
+    /// The work is over, and one of its controls had the keyboard's focus. It follows runEnded().
+    void focusLeft();
 
 protected:
     RetentionWork(Session& session, KeyHistory& history, const QString& name, qint64 mostPerSecond);

@@ -345,6 +345,7 @@ void SweepView::askToRestore(const QString& path)
 void SweepView::adopt(RetentionWork* work)
 {
     notice().hide();
+    connect(work, &RetentionWork::focusLeft, m_previewAgain, qOverload<>(&QWidget::setFocus));
     m_works->start(work);
     if (work->isRunning()) {
         preview();
