@@ -139,6 +139,8 @@ private slots:
     {
         m_server->run("ZADD", "shop:sales", 30, "tea", 20, "jam", 10, "oil");
         m_server->run("ZADD", "shop:likes", 50, "oil", 2, "rye");
+        // A table holds only the rows in sight, and the answer above it takes a second line.
+        m_user->window().resize(1440, 1000);
         open("migrate", "shop:sales");
         AWAIT(m_user->shows("otherKeys") && m_user->find("otherKeys")->isEnabled());
         m_user->type("otherKeys", "shop:likes");

@@ -63,8 +63,8 @@ MigrateView::MigrateView(const ViewContext& context)
     copy->setAccessibleName(tr("Copy the command line"));
     content().addLayout(makeHeading());
     content().addLayout(makeStrip());
-    content().addWidget(m_canvas, 2);
-    content().addWidget(m_pages, 3);
+    content().addWidget(m_canvas, 1);
+    content().addWidget(m_pages, 2);
     m_guard->assign("backfill", {Deed::AddMembers});
     m_guard->assign("combine", {Deed::Combine});
     m_guard->assign("swap", {Deed::Swap});
