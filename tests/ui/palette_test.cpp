@@ -66,6 +66,9 @@ private slots:
         QCOMPARE(themeChoice(), ThemeChoice::Dark);
         runByPalette(user, "light");
         QCOMPARE(themeChoice(), ThemeChoice::Light);
+        QVERIFY(!user.canvas().isFollowing());
+        runByPalette(user, "follow now");
+        AWAIT(user.canvas().isFollowing());
         runByPalette(user, "mail");
         AWAIT(user.window().state().view == "jobs" && user.window().isSettled());
         runByPalette(user, "enqueue");

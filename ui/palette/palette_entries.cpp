@@ -1,5 +1,7 @@
 #include "ui/palette/palette_entries.h"
 
+#include "ui/widgets/chip.h"
+
 #include <QMenu>
 #include <QPointer>
 #include <QPushButton>
@@ -12,6 +14,13 @@ QString plainText(const QString& marked)
 {
     static const QRegularExpression mnemonic("&(.)");
     return marked.section(u'\t', 0, 0).replace(mnemonic, "\\1");
+}
+
+/// A chip paints its own text.
+QString labelOf(const QPushButton& control)
+{
+    return qobject_cast<const Chip*>(&control) != nullptr ? control.accessibleName()
+                                                          : plainText(control.text());
 }
 
 void addEntriesOf(QMenu& menu, const QString& path, QList<PaletteEntry>& entries)
@@ -66,14 +75,13 @@ QList<PaletteEntry> entriesOfButtons(const QWidget& place, const QString& hint)
         if (!control->isVisible() || !control->isEnabled()) {
             continue;
         }
-        const QString text = control->text();
+        const QString text = labelOf(*control);
         if (control->menu() != nullptr) {
-            addEntriesOf(*control->menu(), text.isEmpty() ? control->accessibleName() : plainText(text),
-                         entries);
+            addEntriesOf(*control->menu(), text.isEmpty() ? control->accessibleName() : text, entries);
         } else if (!text.isEmpty()) {
             // A live view may have given the button another meaning by the time that it is chosen.
-            entries.append({.label = plainText(text), .hint = hint, .run = [alive = QPointer(control), text] {
-                                if (alive && alive->isVisible() && alive->text() == text) {
+            entries.append({.label = text, .hint = hint, .run = [alive = QPointer(control), text] {
+                                if (alive && alive->isVisible() && labelOf(*alive) == text) {
                                     alive->click();
                                 }
                             }});
