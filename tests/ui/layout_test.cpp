@@ -2,6 +2,7 @@
 #include "tests/ui/shell_kit.h"
 #include "ui/shell/window_settings.h"
 
+#include <QCoreApplication>
 #include <QSplitter>
 #include <QTabBar>
 
@@ -47,6 +48,38 @@ private slots:
         AWAIT(bottomHeight(user) < usualHeight - 30);
         user.window().resize(1440, 900);
         AWAIT_EQUAL(bottomHeight(user), usualHeight);
+    }
+
+    void theShopsButtonsStayInTheMenuBarOfANarrowWindow()
+    {
+        WindowDriver user;
+        user.connections().openPractice();
+        AWAIT_TEXT(user.text("clock"), "Server time");
+        const QWidget* pause = user.find("pauseTraffic");
+        const QWidget* menus = user.window().menuWidget();
+        QVERIFY(!menus->isAncestorOf(pause));
+        user.window().resize(1024, 640);
+        AWAIT(menus->isAncestorOf(pause));
+        for (int turn = 0; turn < 20; ++turn) {
+            QVERIFY(menus->isAncestorOf(pause) && pause->isVisible());
+            QCoreApplication::processEvents();
+        }
+        user.window().resize(1440, 900);
+        AWAIT(!menus->isAncestorOf(pause) && pause->isVisible());
+    }
+
+    void theClockTicksAndShowsAHandSettingAsOtherTimes()
+    {
+        TestServer server;
+        WindowDriver user;
+        openSmallShop(user, server);
+        AWAIT_TEXT(user.text("clock"), "Server time");
+        for (int tick = 0; tick < 2; ++tick) {
+            const QString shown = user.text("clock");
+            AWAIT(user.text("clock") != shown);
+        }
+        user.setNowByHand("2026-12-20T10:00+01:00");
+        QCOMPARE(user.text("clock"), "Now is set by hand to 2026-12-20 09:00:00 UTC");
     }
 
     void panelsComeBackAsTheyWereLeft()

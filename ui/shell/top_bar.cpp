@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "models/doctor/checkup.h"
 #include "ui/connect/profile_colours.h"
@@ -23,12 +24,20 @@ namespace {
 constexpr std::chrono::milliseconds skewWorthMentioning = 100ms;
 constexpr int sideMargin = 12;
 
+QString shownHandSetting(const Clock& clock)
+{
+    const Result<Moment> setting = parseMoment(clock.handSettingText());
+    const auto* time = setting ? std::get_if<Instant>(&*setting) : nullptr;
+    return time != nullptr ? toDateTime(*time).date().toString(Qt::ISODate) + u' ' + zonedTimeText(*time)
+                           : clock.handSettingText();
+}
+
 QList<Chip::Part> clockParts(const Clock& clock)
 {
     const QString time = zonedTimeText(clock.runningTime());
     if (clock.source() == Clock::Source::Hand) {
         return {{tr("Now is set by hand to"), Ink::Warning},
-                {clock.handSettingText(), Ink::Warning, Face::Strong}};
+                {shownHandSetting(clock), Ink::Warning, Face::Strong}};
     }
     if (!clock.serverLead()) {
         return {{tr("Your clock %1").arg(time), Ink::Muted},
@@ -82,8 +91,10 @@ TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
     connect(m_findings, &QPushButton::clicked, this, &TopBar::findingsWanted);
     connect(m_reset, &QPushButton::clicked, &menus, &ConnectionMenus::resetShopWanted);
     connect(&m_connections, &ConnectionManager::changed, this, &TopBar::showConnection);
+    connect(&menus, &ConnectionMenus::zoneChanged, this, &TopBar::showClock);
+    m_tick.setSingleShot(true);
+    m_tick.setTimerType(Qt::PreciseTimer);
     m_tick.callOnTimeout(this, &TopBar::showClock);
-    m_tick.start(250ms);
 }
 
 void TopBar::countFindingsOf(const Checkup& checkup)
@@ -123,8 +134,9 @@ void TopBar::shareRoom()
         // The slack keeps a clock whose text changes from moving a part to and fro.
         constexpr int slack = 40;
         const bool isInRow = m_firstRow->indexOf(part) >= 0;
-        const int wanted = part->isHidden() ? 0 : part->sizeHint().width() + m_firstRow->spacing();
-        const bool fits = part->isHidden() || wanted + (isInRow ? 0 : slack) <= free;
+        const bool isShown = !part->isHidden();
+        const int wanted = isShown ? part->sizeHint().width() + m_firstRow->spacing() : 0;
+        const bool fits = !isShown || wanted + (isInRow ? 0 : slack) <= free;
         free -= fits ? wanted : 0;
         if (fits && !isInRow) {
             elsewhere.removeWidget(part);
@@ -132,6 +144,10 @@ void TopBar::shareRoom()
         } else if (!fits && isInRow) {
             m_firstRow->removeWidget(part);
             elsewhere.addWidget(part);
+        }
+        // A new parent hides the part for a moment, in which it would seem to fit and be moved back.
+        if (isShown && part->isHidden()) {
+            part->show();
         }
     };
     place(m_badges, 1, *layout());
@@ -200,12 +216,14 @@ void TopBar::showMode()
 void TopBar::showClock()
 {
     if (const Session* session = m_connections.session()) {
+        connect(&session->clock, &Clock::changed, this, &TopBar::showClock, Qt::UniqueConnection);
+        const Duration intoSecond = session->clock.runningTime().time_since_epoch() % 1s;
+        m_tick.start(std::chrono::ceil<std::chrono::milliseconds>(1s - intoSecond) + 1ms);
         m_clock->setParts(clockParts(session->clock));
         // A hand setting comes last in the chip, and must not be what is cut off.
         const bool isByHand = session->clock.source() == Clock::Source::Hand;
-        m_clock->setMinimumWidth(isByHand ? std::min(m_clock->sizeHint().width(), 240) : 0);
+        m_clock->setMinimumWidth(isByHand ? std::min(m_clock->sizeHint().width(), 350) : 0);
     }
-    shareRoom();
 }
 
 void TopBar::fillServerMenu(QMenu& menu)
