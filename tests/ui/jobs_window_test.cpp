@@ -199,6 +199,46 @@ private slots:
         QCOMPARE(sizeOf("mail"), 3);
     }
 
+    void leavingOffersToReleaseALease_data()
+    {
+        QTest::addColumn<QString>("answer");
+        QTest::addColumn<qint64>("leasesLeft");
+        QTest::newRow("release") << "leave" << qint64{0};
+        QTest::newRow("keep") << "leaveAnyway" << qint64{1};
+    }
+
+    void leavingOffersToReleaseALease()
+    {
+        QFETCH(const QString, answer);
+        QFETCH(const qint64, leasesLeft);
+        job("add mail only");
+        open();
+        m_user->click("claim");
+        AWAIT(m_user->shows("complete"));
+        m_user->choose("server", "Practice server");
+        AWAIT_TEXT(m_user->text("stakes"), "holds the lease on 1 job");
+        m_user->click(answer);
+        AWAIT(m_user->connections().isPractice());
+        QCOMPARE(sizeOf(m_keys.leases), leasesLeft);
+    }
+
+    void aReleaseThatIsCancelledTooLateKeepsTheWindowAndIsTold()
+    {
+        job("add mail only");
+        open();
+        m_user->click("claim");
+        AWAIT(m_user->shows("complete"));
+        QVERIFY(!m_user->window().close());
+        m_user->find("quit");
+        m_server.run("CLIENT", "PAUSE", 20'000, "WRITE");
+        m_user->click("quit");
+        m_user->click("cancel");
+        m_server.run("CLIENT", "UNPAUSE");
+        AWAIT_TEXT(m_user->text("notice"), "holds no lease any more");
+        QCOMPARE(sizeOf(m_keys.leases), 0);
+        QVERIFY(m_user->window().isVisible() && !m_user->shows("complete"));
+    }
+
     void libraryJobIsExplainedAndRunAfterItsCommandsAreShown()
     {
         m_server.loadFixture("bullmq.resp");

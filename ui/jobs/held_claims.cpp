@@ -105,6 +105,7 @@ Task<Done> HeldClaims::releaseAll()
         co_await releaseJob(m_desk.session(), claim.queue, claim.lease, Force::Yes);
         forget(claim.lease);
     }
+    m_desk.notice().say(Tone::Good, tr("This window holds no lease any more."));
     co_return Done{};
 }
 

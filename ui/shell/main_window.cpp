@@ -6,10 +6,10 @@
 #include "ui/palette/palette.h"
 #include "ui/shell/connection_menus.h"
 #include "ui/shell/menu_bar.h"
+#include "ui/shell/parting_dialogs.h"
 #include "ui/shell/top_bar.h"
 #include "ui/shell/workspace.h"
 #include "ui/view/clock_dialog.h"
-#include "ui/widgets/form_dialog.h"
 #include "ui/widgets/reading_order.h"
 #include "ui/widgets/state_panel.h"
 
@@ -52,7 +52,7 @@ MainWindow::MainWindow(ConnectionManager& connections)
     connect(&m_labs->guide(), &LabGuide::warned, this, &MainWindow::warn);
     connect(m_menus, &ConnectionMenus::editConnectionWanted, this, &MainWindow::editConnection);
     connect(m_menus, &ConnectionMenus::newWindowWanted, this, &MainWindow::newWindowWanted);
-    connect(m_menus, &ConnectionMenus::leavingWanted, this, &MainWindow::askBeforeLeaving);
+    connect(m_menus, &ConnectionMenus::leavingWanted, this, &MainWindow::leaveWhenConfirmed);
     connect(m_menus, &ConnectionMenus::resetShopWanted, this, &MainWindow::resetShop);
     connect(m_menus, &ConnectionMenus::warned, this, &MainWindow::warn);
     connect(m_menus, &ConnectionMenus::zoneChanged, this, [this] {
@@ -118,11 +118,12 @@ bool MainWindow::isSettled() const
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    const QString work = m_workspace != nullptr ? m_workspace->unfinishedWork() : QString();
-    KeyView* offering = m_workspace != nullptr ? m_workspace->viewWithPartingOffer() : nullptr;
-    if (!m_quitIsConfirmed && (!work.isEmpty() || offering != nullptr)) {
+    if (!m_quitIsConfirmed && m_workspace != nullptr && needsAskingBeforeParting(*m_workspace)) {
         event->ignore();
-        askBeforeQuitting(work, offering);
+        askBeforeParting(*m_workspace, Parting::CloseWindow, [this] {
+            m_quitIsConfirmed = true;
+            close();
+        });
     } else if (m_labs->guide().hasLoan()) {
         event->ignore();
         connect(&m_labs->guide(), &LabGuide::left, this, &QWidget::close, Qt::SingleShotConnection);
@@ -130,50 +131,13 @@ void MainWindow::closeEvent(QCloseEvent* event)
     }
 }
 
-void MainWindow::askBeforeLeaving(const std::function<void()>& leave)
+void MainWindow::leaveWhenConfirmed(const std::function<void()>& leave)
 {
-    const QString work = m_workspace != nullptr ? m_workspace->unfinishedWork() : QString();
-    if (work.isEmpty()) {
+    if (m_workspace == nullptr || !needsAskingBeforeParting(*m_workspace)) {
         leave();
-        return;
-    }
-    auto* dialog = new FormDialog(m_workspace, tr("Leave this connection now?"),
-                                  button("leave", tr("Stop and leave"), "danger"));
-    dialog->addWidget(paragraphLabel(work));
-    // Queued, because the dialog goes with the workspace.
-    connect(dialog, &FormDialog::submitted, this, leave, Qt::QueuedConnection);
-    dialog->open();
-}
-
-void MainWindow::askBeforeQuitting(const QString& work, KeyView* offering)
-{
-    auto* dialog = new FormDialog(m_workspace, tr("Close this window now?"),
-                                  offering != nullptr ? button("quit", tr("Release and close"), "primary")
-                                                      : button("quit", tr("Stop and close"), "danger"));
-    const auto quit = [this, dialog] {
-        dialog->accept();
-        m_quitIsConfirmed = true;
-        close();
-    };
-    dialog->addWidget(paragraphLabel(
-        (work + u' ' + (offering != nullptr ? offering->partingOffer() : QString())).trimmed()));
-    if (offering == nullptr) {
-        connect(dialog, &FormDialog::submitted, this, quit);
     } else {
-        QPushButton* anyway = button("quitAnyway", tr("Close without releasing"));
-        auto* holder = new QWidget;
-        holder->setLayout(row({anyway, nullptr}));
-        dialog->addWidget(holder);
-        connect(anyway, &QPushButton::clicked, this, quit);
-        connect(dialog, &QDialog::rejected, this, [this] { m_parting.cancel(); });
-        connect(dialog, &FormDialog::submitted, this, [this, dialog, offering, quit] {
-            dialog->notice().say(Tone::Calm, {}, tr("Releasing…"));
-            m_parting.start(offering->part(), [dialog, quit](const Result<Done>& outcome) {
-                outcome ? quit() : dialog->notice().say(outcome.error());
-            });
-        });
+        askBeforeParting(*m_workspace, Parting::LeaveConnection, leave);
     }
-    dialog->open();
 }
 
 void MainWindow::startWorkspace()
@@ -222,7 +186,6 @@ void MainWindow::openFirstPlace()
 void MainWindow::endWorkspace()
 {
     m_resetting.cancel();
-    m_parting.cancel();
     if (m_palette) {
         m_palette->dismiss();
     }
@@ -260,7 +223,7 @@ void MainWindow::editConnection()
 {
     auto* dialog = new ConnectionDialog(m_connections, this);
     connect(dialog, &ConnectionDialog::newWindowWanted, this, &MainWindow::newWindowWanted);
-    connect(dialog, &ConnectionDialog::leavingWanted, this, &MainWindow::askBeforeLeaving);
+    connect(dialog, &ConnectionDialog::leavingWanted, this, &MainWindow::leaveWhenConfirmed);
     connect(dialog, &ConnectionDialog::warned, this, &MainWindow::warn);
     dialog->open();
 }

@@ -16,7 +16,6 @@ class ConnectionMenus;
 class MenuBar;
 class Palette;
 class StatePanel;
-class KeyView;
 class LabPanel;
 struct Lab;
 class TopBar;
@@ -51,8 +50,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    void askBeforeLeaving(const std::function<void()>& leave);
-    void askBeforeQuitting(const QString& work, KeyView* offering);
+    void leaveWhenConfirmed(const std::function<void()>& leave);
     void startWorkspace();
     void endWorkspace();
     void showConnectionState();
@@ -77,7 +75,6 @@ private:
     QString m_firstView;
     bool m_quitIsConfirmed = false;
     TaskSlot m_resetting;
-    TaskSlot m_parting;
 };
 
 } // namespace scoreline
