@@ -1,6 +1,6 @@
 #include "models/core/time_text.h"
 #include "models/patterns/pattern_file.h"
-#include "tests/ui/window_driver.h"
+#include "tests/ui/shell_kit.h"
 
 #include <QImage>
 #include <QLineEdit>
@@ -218,6 +218,47 @@ private slots:
         QCOMPARE(m_server->members("k"), (Names{"c", "b"}));
         m_user->click("applyChange");
         AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c"});
+    }
+
+    void theFileMenuExportsAndImportsFromAnyView()
+    {
+        open("k");
+        m_user->clickTab("views", "History");
+        runByPalette(*m_user, "export members");
+        chooseFile("members.jsonl");
+        AWAIT_TEXT(m_user->text("notice"), "Exported 3 members");
+        m_server->run("ZREM", "k", "a");
+        m_user->clickTab("views", "Health");
+        m_user->window().activateWindow();
+        AWAIT(m_user->window().isActiveWindow());
+        runByPalette(*m_user, "import members");
+        chooseFile("members.jsonl");
+        m_user->click("applyChange");
+        AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c"});
+    }
+
+    void aNewKeyHasNothingToExportAndPreviewsAnImportInItsUnit()
+    {
+        QFile file(m_user->home() + "/seconds.csv");
+        QVERIFY(file.open(QIODevice::WriteOnly) && file.write("member,score\na,1797757200\n") > 0);
+        file.close();
+        m_user->open(m_server->adminLogin(), {.readOnly = false}, "copy", "timeline");
+        AWAIT(m_user->window().isSettled() && m_user->shows("edit"));
+        runByPalette(*m_user, "export members");
+        AWAIT_TEXT(m_user->text("notice"), "nothing to export");
+        m_user->choose("edit", "Import");
+        chooseFile("seconds.csv");
+        AWAIT_TEXT(m_user->column("changes", 2).value(0), "2026-12-20 09:00:00");
+    }
+
+    void deleteOnThePicturePreviewsTheSelectedRange()
+    {
+        open("k");
+        m_user->enter("goTo", "from -inf to +inf");
+        AWAIT(m_user->canvas().scene().selection.has_value());
+        m_user->canvas().setFocus();
+        QTest::keyClick(&m_user->canvas(), Qt::Key_Delete);
+        AWAIT_EQUAL(m_user->text("counts"), "3 to remove.");
     }
 
     void searchesByGlobAndBrowsesEqualScoresByPrefix()

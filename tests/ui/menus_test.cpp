@@ -76,6 +76,20 @@ private slots:
         AWAIT_EQUAL(server.run("ZCARD", "shop:orders").integer, 2);
     }
 
+    void aCancelledExportStillLetsKeysChooseTheirView()
+    {
+        TestServer server;
+        WindowDriver user;
+        openSmallShop(user, server);
+        runByPalette(user, "mail");
+        AWAIT(user.window().state().view == "jobs" && user.window().isSettled());
+        runByPalette(user, "export members");
+        QTest::keyClick(user.find("fileNameEdit"), Qt::Key_Escape);
+        QCOMPARE(user.window().state().view, "timeline");
+        user.enter("keyFilter", "shop:ratelimit:ann");
+        AWAIT_EQUAL(user.window().state().view, "window");
+    }
+
     void editEntriesActOnWhatHasTheFocus()
     {
         TestServer server;

@@ -1,22 +1,18 @@
 #include "ui/edits/editing_view.h"
 
-#include "models/core/background.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
-#include "models/transfer/member_export.h"
-#include "models/transfer/member_file.h"
 #include "ui/access/action_guard.h"
 #include "ui/edits/change_dialog.h"
-#include "ui/widgets/file_chooser.h"
 
 #include <QMenu>
-#include <QScopeGuard>
 
 namespace scoreline {
 namespace {
 
+constexpr qsizetype scoresJudged = 100;
 constexpr qsizetype listedChanges = 8;
 /// A line edit cuts longer text, which would rename the member.
 constexpr qsizetype longestEditedName = 4096;
@@ -24,11 +20,6 @@ constexpr qsizetype longestEditedName = 4096;
 struct Applied {
     QString summary;
     ChangeReport report;
-};
-
-struct Import {
-    ChangePlan plan;
-    QStringList notes;
 };
 
 Task<Applied> planAndRun(Session& session, UndoJournal& journal, Task<ChangePlan> planning, Force force)
@@ -43,19 +34,6 @@ Task<Applied> planAndRun(Session& session, UndoJournal& journal, Task<ChangePlan
     }
     const ChangeReport report = co_await runChange(session, journal, plan, force);
     co_return Applied{plan.summary, report};
-}
-
-Task<Import> readImport(Session& session, KeyFacts facts, QString path)
-{
-    // Dropping this task also ends the reading on the other thread.
-    std::stop_source stop;
-    const QScopeGuard whenDropped([&stop] { stop.request_stop(); });
-    const std::function<Result<MemberFile>()> read = [path, codec = facts.codec, token = stop.get_token()] {
-        return readMemberFile(path, codec, token);
-    };
-    const MemberFile file = co_await runInBackground(read);
-    const ChangePlan plan = co_await planImport(session, facts, file.members);
-    co_return Import{plan, file.notes};
 }
 
 Task<ChangePlan> planRemovalInSetOrder(Session& session, KeyFacts facts, QList<QByteArray> names)
@@ -76,6 +54,25 @@ QString editableTimeText(Instant time)
                : shown.toOffsetFromUtc(shown.offsetFromUtc()).toString(Qt::ISODateWithMs);
 }
 
+/// A key with nothing to tell its unit by will be read as the scores that it gets.
+ScoreCodec codecFor(const ChangePlan& plan, const KeyFacts& facts)
+{
+    if (plan.key != facts.key) {
+        return ScoreCodec(Unit::Plain);
+    }
+    if (facts.guess || facts.pattern.unit || facts.hasQueueLayout) {
+        return facts.codec;
+    }
+    QList<double> scores;
+    for (const MemberEdit& edit : plan.edits.mid(0, scoresJudged)) {
+        if (edit.after) {
+            scores.append(*edit.after);
+        }
+    }
+    const std::optional<UnitGuess> guess = guessUnit(scores);
+    return guess ? ScoreCodec(guess->unit) : facts.codec;
+}
+
 QString removalWords(qsizetype names, bool isRange)
 {
     if (names > 0) {
@@ -89,18 +86,6 @@ QString removalWords(qsizetype names, bool isRange)
 EditingView::EditingView(const ViewContext& context) : KeyView(context)
 {
     readJournal();
-}
-
-QString EditingView::unfinishedWork() const
-{
-    return m_exporting.isBusy() ? m_exportProgress : QString();
-}
-
-void EditingView::stopWork()
-{
-    m_exporting.cancel();
-    notice().say(Tone::Calm, tr("Stopped the export."), tr("No file was written."));
-    emit workChanged();
 }
 
 std::function<void()> EditingView::lastUndo()
@@ -134,8 +119,8 @@ void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
              [this, selection] { remove(selection); });
     addWrite(tr("Set the TTL…"), Deed::SetTtl, exists, [this] { editExpiry(); });
     menu.addSeparator();
-    addWrite(tr("Import a file…"), Deed::AddMembers, true, [this] { importFile(); });
-    menu.addAction(selection.range ? tr("Export the selected range…") : tr("Export the set…"), this,
+    addWrite(tr("Import members…"), Deed::AddMembers, true, [this] { importFile(); });
+    menu.addAction(selection.range ? tr("Export the selected range…") : tr("Export members…"), this,
                    [this, selection] { exportFile(selection.range.value_or(ScoreRange())); })
         ->setEnabled(exists && !m_exporting.isBusy());
     menu.addSeparator();
@@ -198,9 +183,7 @@ void EditingView::editMember(const std::optional<Member>& seen)
 
 void EditingView::rescore(const Member& seen, double score)
 {
-    if (const Result<Done> allowed = permissionsOf(session()).check({Deed::AddMembers}, facts().key);
-        !allowed) {
-        notice().say(allowed.error());
+    if (!isPermitted(Deed::AddMembers)) {
         return;
     }
     applyNow(
@@ -210,9 +193,7 @@ void EditingView::rescore(const Member& seen, double score)
 
 void EditingView::remove(const Selection& selection)
 {
-    if (const Result<Done> allowed = permissionsOf(session()).check({Deed::RemoveMembers}, facts().key);
-        !allowed) {
-        notice().say(allowed.error());
+    if (!isPermitted(Deed::RemoveMembers)) {
         return;
     }
     if (!selection.names.isEmpty()) {
@@ -252,58 +233,6 @@ void EditingView::editExpiry()
                  });
     });
     dialog->open();
-}
-
-void EditingView::importFile()
-{
-    if (!mayWrite()) {
-        return;
-    }
-    askWhichFile(
-        this, {tr("Import members"), tr("Tables (*.csv *.tsv *.txt *.jsonl *.ndjson);;All files (*)")},
-        [this](const QString& path) {
-            notice().say(Tone::Calm, tr("Reading %1…").arg(displayText(path.toUtf8())), {},
-                         {tr("Stop"), [this] {
-                              m_planning.cancel();
-                              notice().hide();
-                          }});
-            m_planning.start(readImport(session(), facts(), path), [this](const Result<Import>& read) {
-                if (read) {
-                    showPreview(read->plan, read->notes);
-                } else {
-                    notice().say(read.error());
-                }
-            });
-        });
-}
-
-void EditingView::exportFile(ScoreRange range)
-{
-    askWhereToSave(
-        this,
-        {tr("Export members"), tr("CSV or JSON Lines (*.csv *.jsonl)"),
-         fileNameFor("members", facts().key, "csv")},
-        [this, range](const QString& path) {
-            const ExportFormat format =
-                path.endsWith(".jsonl", Qt::CaseInsensitive) ? ExportFormat::JsonLines : ExportFormat::Csv;
-            const auto showProgress = [this, name = previewText(facts().key, 60)](const Progress& progress) {
-                m_exportProgress = tr("The export of %1 is at %2.").arg(name, progress.text());
-                notice().say(Tone::Calm, m_exportProgress, {}, {tr("Stop"), [this] { stopWork(); }});
-                emit workChanged();
-            };
-            m_exporting.start(
-                exportToFile(session(), {facts(), range, format}, path, {.onProgress = showProgress}),
-                [this, path](const Result<qint64>& count) {
-                    if (count) {
-                        notice().say(Tone::Good,
-                                     countText(*count, tr("Exported %1 member"), tr("Exported %1 members")),
-                                     tr("to %1.").arg(displayText(path.toUtf8())));
-                    } else {
-                        notice().say(count.error());
-                    }
-                    emit workChanged();
-                });
-        });
 }
 
 void EditingView::undo(std::optional<qint64> id)
@@ -349,8 +278,7 @@ void EditingView::preview(Task<ChangePlan> planning)
 void EditingView::showPreview(const ChangePlan& plan, const QStringList& notes)
 {
     notice().hide();
-    const ScoreCodec codec = plan.key == facts().key ? facts().codec : ScoreCodec(Unit::Plain);
-    auto* dialog = new ChangeDialog(this, session(), context().journal, plan, codec, notes);
+    auto* dialog = new ChangeDialog(this, session(), context().journal, plan, codecFor(plan, facts()), notes);
     connect(dialog, &ChangeDialog::changed, this, &EditingView::showChange);
     connect(dialog, &ChangeDialog::changed, this, &EditingView::bulkChangeEnded);
     dialog->open();
@@ -391,6 +319,15 @@ bool EditingView::mayWrite()
         showWriteProblem(notice(), writable.error());
     }
     return writable.has_value();
+}
+
+bool EditingView::isPermitted(Deed deed)
+{
+    const Result<Done> allowed = permissionsOf(session()).check({deed}, facts().key);
+    if (!allowed) {
+        notice().say(allowed.error());
+    }
+    return allowed.has_value();
 }
 
 } // namespace scoreline

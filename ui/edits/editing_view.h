@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/access/needs.h"
 #include "models/edits/change_runner.h"
 #include "ui/view/key_view.h"
 
@@ -17,6 +18,10 @@ public:
     [[nodiscard]] QString unfinishedWork() const override;
     void stopWork() override;
     [[nodiscard]] std::function<void()> lastUndo() override;
+
+    /// Both ask for the file.
+    void importFile();
+    void exportFile(ScoreRange range);
 
 protected:
     /// What the menu's entries act on.
@@ -41,8 +46,6 @@ private:
     using Planner = std::function<Task<ChangePlan>()>;
 
     void editExpiry();
-    void importFile();
-    void exportFile(ScoreRange range);
     void undo(std::optional<qint64> id);
     /// Carries a plan out without a preview. Problems show in `place`.
     void applyNow(const Planner& plan, Banner& place, const std::function<void()>& onDone,
@@ -53,6 +56,8 @@ private:
     void readJournal();
     /// Says so in the notice if the connection is read-only.
     bool mayWrite();
+    /// Says so in the notice if the ACL is known to refuse it.
+    bool isPermitted(Deed deed);
 
     QList<RecordedChange> m_recent;
     QString m_exportProgress;

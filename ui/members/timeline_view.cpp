@@ -10,6 +10,7 @@
 #include "ui/widgets/chip.h"
 
 #include <QEvent>
+#include <QShortcut>
 
 namespace scoreline {
 
@@ -61,10 +62,12 @@ TimelineView::TimelineView(const ViewContext& context)
         const QList<QByteArray> picked = m_list->selection();
         choose(picked.isEmpty() ? std::nullopt : std::optional(picked.last()));
     });
-    connect(m_list, &MemberList::removalWanted, this, [this] {
-        // A key is pressed by mistake more easily than a link, so even one member is previewed.
+    // A key is pressed by mistake more easily than a link, so even one member is previewed.
+    const auto previewRemoval = [this] {
         remove({.range = selection().range, .names = m_list->selection()});
-    });
+    };
+    connect(m_list, &MemberList::removalWanted, this, previewRemoval);
+    new QShortcut(QKeySequence::Delete, m_picture, this, previewRemoval, Qt::WidgetShortcut);
     connect(m_list, &MemberList::readFailed, this, &TimelineView::showReadProblem);
     connect(m_list, &MemberList::searchFailed, this, [this](const Error& error) { notice().say(error); });
     connect(m_picture, &TimelinePicture::readFailed, this, &TimelineView::showReadProblem);

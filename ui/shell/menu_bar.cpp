@@ -1,5 +1,6 @@
 #include "ui/shell/menu_bar.h"
 
+#include "ui/edits/editing_view.h"
 #include "ui/help/about_dialog.h"
 #include "ui/help/manual_window.h"
 #include "ui/shell/connection_menus.h"
@@ -122,6 +123,20 @@ void MenuBar::addFileMenu()
     fillOnOpening(menu->addMenu(tr("Open in a new &window")),
                   [this](QMenu& list) { m_connection.addServersForNewWindow(list); });
     menu->addSeparator();
+    const auto addForSet = [this, menu](const QString& label, const std::function<void(EditingView&)>& run) {
+        QAction* entry = addForWorkspace(menu, label, {}, [run](Workspace& shown) {
+            shown.visitView("timeline");
+            if (auto* view = qobject_cast<EditingView*>(shown.currentView())) {
+                run(*view);
+            }
+        });
+        connect(menu, &QMenu::aboutToShow, this, [this, entry] {
+            entry->setEnabled(m_workspace && m_workspace->keyName() && m_workspace->currentView() != nullptr);
+        });
+    };
+    addForSet(tr("&Import members…"), &EditingView::importFile);
+    addForSet(tr("&Export members…"), [](EditingView& view) { view.exportFile({}); });
+    menu->addSeparator();
     menu->addAction(tr("&Close window"), Qt::CTRL | Qt::Key_W, this, [this] { window()->close(); });
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QApplication::closeAllWindows)
         ->setMenuRole(QAction::QuitRole);
@@ -209,9 +224,9 @@ void MenuBar::addGoMenu()
                 }
             });
         }
-        addForWorkspace(m_go, withKeysShown(view.title, keys), {}, [name = view.name](Workspace& shown) {
-            shown.showView(name);
-        })->setStatusTip(view.question);
+        addForWorkspace(m_go, startsTab ? withKeysShown(view.title, keys) : view.title, {},
+                        [name = view.name](Workspace& shown) { shown.showView(name); })
+            ->setStatusTip(view.question);
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "models/access/opened_keys.h"
 #include "models/access/permissions.h"
-#include "ui/access/rules_dialog.h"
 #include "ui/commands/command_panel.h"
 #include "ui/console/console_panel.h"
 #include "ui/doctor/findings_view.h"
@@ -11,9 +10,9 @@
 #include "ui/shell/bottom_panel.h"
 #include "ui/shell/caveat.h"
 #include "ui/shell/key_header.h"
+#include "ui/shell/no_view_panel.h"
 #include "ui/shell/view_tabs.h"
 #include "ui/widgets/page_turn.h"
-#include "ui/widgets/state_panel.h"
 
 #include <QStackedWidget>
 
@@ -27,7 +26,8 @@ Workspace::Workspace(ConnectionManager& connections)
       m_keyPanel(new KeyPanel(m_catalog, m_session.patterns)), m_heading(new QWidget),
       m_header(new KeyHeader(m_key, m_session.patterns)), m_tabs(new ViewTabs(m_kinds)),
       m_caveat(new Caveat(m_session, m_key)), m_work(new Banner(Banner::Kind::Notice)),
-      m_pages(new QStackedWidget), m_inspectors(new QStackedWidget), m_state(new StatePanel)
+      m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
+      m_state(new NoViewPanel(m_session, m_catalog, m_key))
 {
     m_keyPanel->showSparklinesFrom(m_history);
     m_inspectors->addWidget(surface("panel"));
@@ -47,6 +47,8 @@ Workspace::Workspace(ConnectionManager& connections)
     connect(&m_session.client, &Client::stateChanged, this, &Workspace::showState);
     connect(m_caveat, &Caveat::retryWanted, this, &Workspace::retry);
     connect(m_caveat, &Caveat::editConnectionWanted, this, &Workspace::editConnectionWanted);
+    connect(m_state, &NoViewPanel::retryWanted, this, &Workspace::retry);
+    connect(m_state, &NoViewPanel::editConnectionWanted, this, &Workspace::editConnectionWanted);
     connect(new OpenedKeys(m_session, m_catalog, m_key, this), &OpenedKeys::failed, this, &Workspace::warned);
     m_catalog.rescan();
     showState();
@@ -97,6 +99,13 @@ void Workspace::showView(const QString& name)
             m_tabs->setCurrentIndex(tab);
         }
     }
+}
+
+void Workspace::visitView(const QString& name)
+{
+    const bool wasChosen = m_viewWasChosen;
+    showView(name);
+    m_viewWasChosen = wasChosen;
 }
 
 void Workspace::stepToTab(int tab)
@@ -327,45 +336,17 @@ void Workspace::keyChanged()
 
 void Workspace::showState()
 {
-    const std::optional<Error>& failure = m_session.client.failure();
     m_heading->setVisible(m_key.name().has_value());
     m_caveat->review();
     // Findings are about the whole scope, so they need no key.
-    const bool needsNoKey = viewName() == "findings" && !failure;
+    const bool needsNoKey = viewName() == "findings" && !m_session.client.failure();
     if (m_key.facts() || needsNoKey) {
         showTab(m_tabs->currentIndex());
         return;
     }
     turnTo(*m_pages, m_state);
     turnTo(*m_inspectors, m_inspectors->widget(0));
-    const Action tryAgain{tr("Try again"), [this] { retry(); }};
-    const Action edit{tr("Edit the connection…"), [this] { emit editConnectionWanted(); }};
-    if (failure) {
-        m_state->say(*failure, failure->kind == ErrorKind::Unreachable ? QList<Action>{tryAgain, edit}
-                                                                       : QList<Action>{edit, tryAgain});
-    } else if (m_key.problem() && m_key.problem()->isForbidden() &&
-               m_key.problem()->kind != ErrorKind::OutOfScope) {
-        const Action rules{tr("Rules…"), [this] { showLeastRules(this, m_session.client, Use::Inspect); }};
-        m_state->say(*m_key.problem(), {tryAgain, rules});
-    } else if (m_key.problem()) {
-        m_state->say(*m_key.problem(), m_key.problem()->kind == ErrorKind::OutOfScope
-                                           ? QList<Action>{edit}
-                                           : QList<Action>{tryAgain});
-    } else if (m_session.client.state() != Client::State::Connected) {
-        m_state->say(Tone::Calm, tr("Connecting to %1…").arg(m_session.client.endpoint().address()));
-    } else if (m_key.name() || m_catalog.isLoading()) {
-        m_state->say(Tone::Calm, tr("Reading…"));
-    } else if (m_catalog.entries().isEmpty() && !m_catalog.problem()) {
-        const Policy& policy = m_session.client.policy();
-        m_state->say(Tone::Calm,
-                     policy.scope.isEmpty() ? tr("No sorted set in this database")
-                                            : tr("No sorted set in %1").arg(policy.scopeText()),
-                     tr("New ones appear by themselves. To start a queue or a rate window, type its name on "
-                        "the left and press Enter."));
-    } else {
-        m_state->say(Tone::Calm, tr("Choose a sorted set"),
-                     tr("Pick one on the left, or type its name there and press Enter."));
-    }
+    m_state->review();
 }
 
 void Workspace::showWorkOf(KeyView& view)

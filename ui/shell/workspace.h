@@ -17,7 +17,7 @@ class ConsolePanel;
 class EventsPanel;
 class KeyHeader;
 class KeyPanel;
-class StatePanel;
+class NoViewPanel;
 class ViewTabs;
 
 /// Everything in the window that belongs to one session: keys, views, inspector and command log.
@@ -33,6 +33,8 @@ public:
     /// Scans again, and starts the views afresh.
     void reload();
     void showView(const QString& name);
+    /// The same, but it does not count as the user's choice of a view.
+    void visitView(const QString& name);
     /// From 0, as the tabs stand. If that tab is shown already, it turns to its next view.
     void stepToTab(int tab);
     /// Until the user next chooses a view, each key that is opened turns to the view for its kind.
@@ -49,6 +51,8 @@ public:
     [[nodiscard]] bool isShowing(const QByteArray& key, const QString& viewName) const;
     [[nodiscard]] std::optional<QByteArray> keyName() const { return m_key.name(); }
     [[nodiscard]] QString viewName() const;
+    /// Null while there is no key to show.
+    [[nodiscard]] KeyView* currentView() const;
     /// The Undo button beside the result of the last change, or null.
     [[nodiscard]] std::function<void()> offeredUndo() const;
     /// The keys, and what the view's and the inspector's buttons can do now.
@@ -95,7 +99,6 @@ private:
     void showState();
     void showWorkOf(KeyView& view);
     void retry();
-    [[nodiscard]] KeyView* currentView() const;
 
     ConnectionManager& m_connections;
     Session& m_session;
@@ -116,7 +119,7 @@ private:
     Banner* m_work;
     QStackedWidget* m_pages;
     QStackedWidget* m_inspectors;
-    StatePanel* m_state;
+    NoViewPanel* m_state;
     CommandPanel* m_commands = nullptr;
     EventsPanel* m_events = nullptr;
     ConsolePanel* m_console = nullptr;
