@@ -88,6 +88,13 @@ QString Clock::handSettingText() const
     return raw != nullptr ? QString::fromLatin1(scoreText(raw->value)) : isoText(std::get<Instant>(*m_hand));
 }
 
+QString Clock::shownHandSetting() const
+{
+    const Instant* time = m_hand ? std::get_if<Instant>(&*m_hand) : nullptr;
+    return time != nullptr ? toDateTime(*time).date().toString(Qt::ISODate) + u' ' + zonedTimeText(*time)
+                           : handSettingText();
+}
+
 Result<double> Clock::now(ScoreCodec codec) const
 {
     if (!codec.isTime() && !(m_hand && std::holds_alternative<RawScore>(*m_hand))) {

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] bool isTimeDenied() const { return m_timeDenied; }
     /// As parseMoment() reads it. Empty unless the clock is set by hand.
     [[nodiscard]] QString handSettingText() const;
+    /// The same for people to read, in the display zone.
+    [[nodiscard]] QString shownHandSetting() const;
     /// The server's time, or else local time. A hand setting does not change it.
     [[nodiscard]] Instant runningTime() const { return localNow() + m_serverLead.value_or(Duration()); }
     /// How far the server's clock is ahead of this machine's.

@@ -31,7 +31,7 @@ void Caveat::review()
         m_ageTimer.start(std::chrono::seconds(1));
     } else if (codec.isTime() && clock.source() == Clock::Source::Hand &&
                unitBySize(*clock.now(codec)) == Unit::Plain) {
-        say(Tone::Warning, tr("Now is set by hand to %1.").arg(clock.handSettingText()),
+        say(Tone::Warning, tr("Now is set by hand to %1.").arg(clock.shownHandSetting()),
             tr("On this key that is %1.").arg(codec.pointText(*clock.now(codec))),
             {tr("Use the running clock"), [&clock] { clock.release(); }});
     } else {

@@ -2,7 +2,6 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "models/doctor/checkup.h"
 #include "ui/connect/profile_colours.h"
@@ -24,20 +23,12 @@ namespace {
 constexpr std::chrono::milliseconds skewWorthMentioning = 100ms;
 constexpr int sideMargin = 12;
 
-QString shownHandSetting(const Clock& clock)
-{
-    const Result<Moment> setting = parseMoment(clock.handSettingText());
-    const auto* time = setting ? std::get_if<Instant>(&*setting) : nullptr;
-    return time != nullptr ? toDateTime(*time).date().toString(Qt::ISODate) + u' ' + zonedTimeText(*time)
-                           : clock.handSettingText();
-}
-
 QList<Chip::Part> clockParts(const Clock& clock)
 {
     const QString time = zonedTimeText(clock.runningTime());
     if (clock.source() == Clock::Source::Hand) {
         return {{tr("Now is set by hand to"), Ink::Warning},
-                {shownHandSetting(clock), Ink::Warning, Face::Strong}};
+                {clock.shownHandSetting(), Ink::Warning, Face::Strong}};
     }
     if (!clock.serverLead()) {
         return {{tr("Your clock %1").arg(time), Ink::Muted},
@@ -216,7 +207,6 @@ void TopBar::showMode()
 void TopBar::showClock()
 {
     if (const Session* session = m_connections.session()) {
-        connect(&session->clock, &Clock::changed, this, &TopBar::showClock, Qt::UniqueConnection);
         const Duration intoSecond = session->clock.runningTime().time_since_epoch() % 1s;
         m_tick.start(std::chrono::ceil<std::chrono::milliseconds>(1s - intoSecond) + 1ms);
         m_clock->setParts(clockParts(session->clock));
