@@ -22,9 +22,9 @@ public:
     [[nodiscard]] QString unfinishedWork() const override;
     void stopWork() override;
     [[nodiscard]] QString partingOffer() const override;
-    Task<Done> part() override;
 
 protected:
+    Task<Done> part() override;
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
     void hideEvent(QHideEvent* event) override;

@@ -42,24 +42,14 @@ QString whatIsAtStake(const Workspace& workspace)
         .trimmed();
 }
 
-/// It belongs to the view, which must learn the outcome also if the dialog is cancelled.
-struct Release : QObject {
-    using QObject::QObject;
-
-    TaskSlot task;
-};
-
 void release(KeyView& view, FormDialog& dialog, const std::function<void()>& finish)
 {
     dialog.notice().say(Tone::Calm, {}, tr("Releasing…"));
-    auto* underWay = new Release(&view);
-    underWay->task.start(view.part(),
-                         [underWay, asking = QPointer(&dialog), finish](const Result<Done>& outcome) {
-                             underWay->deleteLater();
-                             if (asking && asking->isVisible()) {
-                                 outcome ? finish() : asking->notice().say(outcome.error());
-                             }
-                         });
+    view.acceptPartingOffer([asking = QPointer(&dialog), finish](const Result<Done>& outcome) {
+        if (asking && asking->isVisible()) {
+            outcome ? finish() : asking->notice().say(outcome.error());
+        }
+    });
 }
 
 } // namespace

@@ -28,6 +28,11 @@ bool KeyView::isSettled() const
     return std::none_of(m_pollers.begin(), m_pollers.end(), std::mem_fn(&Poller::isBehind));
 }
 
+void KeyView::acceptPartingOffer(const std::function<void(const Result<Done>&)>& onDone)
+{
+    newWriteSlot().start(part(), onDone);
+}
+
 Task<Done> KeyView::part()
 {
     co_return Done{};

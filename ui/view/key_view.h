@@ -43,7 +43,8 @@ public:
     [[nodiscard]] virtual std::function<void()> lastUndo() { return {}; }
     /// What the view offers to put right before the window closes, in a sentence. Empty if nothing.
     [[nodiscard]] virtual QString partingOffer() const { return {}; }
-    virtual Task<Done> part();
+    /// Runs to the end, like any write, also if the user then stays.
+    void acceptPartingOffer(const std::function<void(const Result<Done>&)>& onDone);
     /// Reads everything again soon, after a change to the key.
     void refresh();
     /// Once long work has ended, this holds its result.
@@ -61,6 +62,8 @@ protected:
     virtual void keyOpened() = 0;
     /// Newer facts about the same key.
     virtual void factsUpdated(const KeyFacts& before) = 0;
+    /// Does what partingOffer() says.
+    virtual Task<Done> part();
 
     [[nodiscard]] const KeyFacts& facts() const { return m_facts; }
     [[nodiscard]] Session& session() const { return m_context.session; }
