@@ -194,6 +194,16 @@ std::optional<Meaning> KeyFacts::meaning() const
     return pattern.meaning || !role || roleIsGuess ? pattern.meaning : usualMeaningOf(*role);
 }
 
+ScoreCodec KeyFacts::codecWith(const QList<double>& newScores) const
+{
+    if (guess || hasQueueLayout) {
+        return codec;
+    }
+    KeyFacts filled = *this;
+    filled.guess = guessUnit(newScores);
+    return ScoreCodec(decideUnit(filled, std::nullopt, codec.unit()).first);
+}
+
 Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty)
 {
     Inquiry inquiry(key, session.patterns);

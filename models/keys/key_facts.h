@@ -15,6 +15,8 @@ struct KeyFacts {
 
     /// What the pattern says, or else what is usual for the key's role, if that is certain.
     [[nodiscard]] std::optional<Meaning> meaning() const;
+    /// How the key will be read once it has these scores. They matter only if nothing else tells its unit.
+    [[nodiscard]] ScoreCodec codecWith(const QList<double>& newScores) const;
     /// True if there are several members and their scores are all equal, so that their names order them.
     [[nodiscard]] bool hasOneScore() const { return members > 1 && finiteRange && finiteRange->width() == 0; }
 

@@ -249,6 +249,13 @@ private slots:
         m_user->choose("edit", "Import");
         chooseFile("seconds.csv");
         AWAIT_TEXT(m_user->column("changes", 2).value(0), "2026-12-20 09:00:00");
+
+        m_user->click("cancel");
+        m_user->window().findChild<Workspace*>()->openKey("leaderboard", "timeline");
+        AWAIT(m_user->window().isSettled() && m_user->shows("edit"));
+        m_user->choose("edit", "Import");
+        chooseFile("seconds.csv");
+        AWAIT_TEXT(m_user->column("changes", 2).value(0).remove(u','), "1797757200");
     }
 
     void deleteOnThePicturePreviewsTheSelectedRange()

@@ -54,14 +54,10 @@ QString editableTimeText(Instant time)
                : shown.toOffsetFromUtc(shown.offsetFromUtc()).toString(Qt::ISODateWithMs);
 }
 
-/// A key with nothing to tell its unit by will be read as the scores that it gets.
 ScoreCodec codecFor(const ChangePlan& plan, const KeyFacts& facts)
 {
     if (plan.key != facts.key) {
         return ScoreCodec(Unit::Plain);
-    }
-    if (facts.guess || facts.pattern.unit || facts.hasQueueLayout) {
-        return facts.codec;
     }
     QList<double> scores;
     for (const MemberEdit& edit : plan.edits.mid(0, scoresJudged)) {
@@ -69,8 +65,7 @@ ScoreCodec codecFor(const ChangePlan& plan, const KeyFacts& facts)
             scores.append(*edit.after);
         }
     }
-    const std::optional<UnitGuess> guess = guessUnit(scores);
-    return guess ? ScoreCodec(guess->unit) : facts.codec;
+    return facts.codecWith(scores);
 }
 
 QString removalWords(qsizetype names, bool isRange)
