@@ -3,12 +3,14 @@
 #include "tests/support/places.h"
 #include "tests/ui/access_kit.h"
 #include "tests/ui/window_audit.h"
+#include "ui/widgets/banner.h"
 
 #include <QAccessible>
 #include <QApplication>
 #include <QDialog>
 #include <QDir>
 #include <QLineEdit>
+#include <QScopeGuard>
 #include <QTabBar>
 #include <QTreeView>
 
@@ -47,6 +49,10 @@ class AccessibilityTest : public QObject {
                 shown.grab().save(QDir(qEnvironmentVariable("SCORELINE_PICTURES")).filePath(place + ".png")));
         }
         QStringList faults = namingFaults(shown) + fittingFaults(shown);
+        if (const QWidget* focused = shown.focusWidget();
+            dialog != nullptr && (focused == nullptr || qobject_cast<const QLabel*>(focused) != nullptr)) {
+            faults.append("No control has the focus.");
+        }
         faults += tabFaults(shown);
         if (shown.size().boundedTo(smallScreen) != shown.size()) {
             faults.append(QStringLiteral("It needs %1×%2.").arg(shown.width()).arg(shown.height()));
@@ -295,6 +301,31 @@ private slots:
         m_user->window().findChild<Workspace*>()->openKey("shop:other");
         AWAIT_TEXT(m_user->text("statePanel"), "Reading…");
         audit("loading-key", When::AtOnce);
+    }
+
+    void newsIsAnnouncedAndRunningFiguresAreNot()
+    {
+        static QStringList announced;
+        QAccessible::installUpdateHandler([](QAccessibleEvent* event) {
+            const QAccessibleInterface* source = event->accessibleInterface();
+            if (event->type() == QAccessible::ObjectShow && source != nullptr &&
+                source->role() == QAccessible::Notification) {
+                announced.append(source->text(QAccessible::Name));
+            }
+        });
+        const QScopeGuard atEnd([] { QAccessible::installUpdateHandler(nullptr); });
+        QWidget page;
+        auto* answer = new Banner(Banner::Kind::Answer, &page);
+        auto* notice = new Banner(Banner::Kind::Notice, &page);
+        page.show();
+        answer->say(Tone::Calm, "Two members.");
+        notice->say(Tone::Calm, "At 1.", {}, Action::stop([] {}));
+        notice->say(Tone::Calm, "At 2.", {}, Action::stop([] {}));
+        notice->say(Tone::Good, "Exported.");
+        notice->say(Tone::Good, "Exported.");
+        notice->say(Tone::Good, "Removed a.", {}, Action::undo([] {}));
+        notice->say(Tone::Good, "Removed b.", {}, Action::undo([] {}));
+        QCOMPARE(announced, (QStringList{"At 1.", "Exported.", "Removed a.", "Removed b."}));
     }
 
     void picturesSayWhatTheyShow()

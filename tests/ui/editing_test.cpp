@@ -1,6 +1,7 @@
 #include "models/core/time_text.h"
 #include "models/patterns/pattern_file.h"
 #include "tests/ui/shell_kit.h"
+#include "ui/shell/workspace.h"
 
 #include <QImage>
 #include <QLineEdit>

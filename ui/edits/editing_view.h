@@ -53,6 +53,7 @@ private:
     void preview(Task<ChangePlan> planning);
     void showPreview(const ChangePlan& plan, const QStringList& notes);
     void showChange(const QString& summary, const ChangeReport& report);
+    void showExportProgress(Tone tone);
     void readJournal();
     /// Says so in the notice if the connection is read-only.
     bool mayWrite();

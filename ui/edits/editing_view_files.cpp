@@ -54,10 +54,10 @@ void EditingView::importFile()
         this, {tr("Import members"), tr("Tables (*.csv *.tsv *.txt *.jsonl *.ndjson);;All files (*)")},
         [this](const QString& path) {
             notice().say(Tone::Calm, tr("Reading %1…").arg(displayText(path.toUtf8())), {},
-                         {tr("Stop"), [this] {
-                              m_planning.cancel();
-                              notice().hide();
-                          }});
+                         Action::stop([this] {
+                             m_planning.cancel();
+                             notice().hide();
+                         }));
             m_planning.start(readImport(session(), facts(), path), [this](const Result<Import>& read) {
                 if (read) {
                     showPreview(read->plan, read->notes);
@@ -68,11 +68,16 @@ void EditingView::importFile()
         });
 }
 
+void EditingView::showExportProgress(Tone tone)
+{
+    notice().say(tone, m_exportProgress, {}, Action::stop([this] { stopWork(); }));
+}
+
 void EditingView::exportFile(ScoreRange range)
 {
     // Another export would cut this one short.
     if (m_exporting.isBusy()) {
-        notice().say(Tone::Warning, m_exportProgress, {}, {tr("Stop"), [this] { stopWork(); }});
+        showExportProgress(Tone::Warning);
         return;
     }
     if (facts().members == 0) {
@@ -88,7 +93,7 @@ void EditingView::exportFile(ScoreRange range)
                 path.endsWith(".jsonl", Qt::CaseInsensitive) ? ExportFormat::JsonLines : ExportFormat::Csv;
             const auto showProgress = [this, name = previewText(facts().key, 60)](const Progress& progress) {
                 m_exportProgress = tr("The export of %1 is at %2.").arg(name, progress.text());
-                notice().say(Tone::Calm, m_exportProgress, {}, {tr("Stop"), [this] { stopWork(); }});
+                showExportProgress(Tone::Calm);
                 emit workChanged();
             };
             m_exporting.start(

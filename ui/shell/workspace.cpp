@@ -357,7 +357,7 @@ void Workspace::showWorkOf(KeyView& view)
     } else if (work.isEmpty()) {
         m_work->say(Tone::Calm, {}, view.notice().accessibleName());
     } else {
-        m_work->say(Tone::Warning, work, {}, {tr("Stop"), [&view] { view.stopWork(); }});
+        m_work->say(Tone::Warning, work, {}, Action::stop([&view] { view.stopWork(); }));
     }
 }
 

@@ -1,12 +1,13 @@
 #include "ui/widgets/banner.h"
 
+#include "ui/widgets/accessible_notice.h"
 #include "ui/widgets/breakable_text.h"
 #include "ui/widgets/steady_label.h"
 
 namespace scoreline {
 
 Banner::Banner(Kind kind, QWidget* parent)
-    : QFrame(parent), m_label(paragraphLabel({})),
+    : QFrame(parent), m_kind(kind), m_label(paragraphLabel({})),
       m_link(button(kind == Kind::Answer ? "bannerAction" : "noticeAction", {}, "link"))
 {
     setObjectName(kind == Kind::Answer ? "banner" : "notice");
@@ -23,6 +24,7 @@ Banner::Banner(Kind kind, QWidget* parent)
         run();
     });
     if (kind == Kind::Notice) {
+        presentAsNotice(*this);
         QPushButton* close = button("closeNotice", {}, "quiet");
         close->setIcon(iconPixmap("close", Ink::Faint));
         close->setAccessibleName(tr("Dismiss"));
@@ -35,13 +37,19 @@ Banner::Banner(Kind kind, QWidget* parent)
 
 void Banner::say(Tone tone, const QString& headline, const QString& detail, const Action& action)
 {
+    const QString text = (headline + u' ' + detail).trimmed();
+    const bool onlyAdvances = action.purpose == Action::Purpose::Stop && m_action.purpose == action.purpose;
+    const bool replacesNews =
+        m_kind == Kind::Notice && isVisible() && text != accessibleName() && !onlyAdvances;
     setTone(this, tone);
     m_label->setText(withUnitsHeld("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped()));
-    setAccessibleName((headline + u' ' + detail).trimmed());
+    setAccessibleName(text);
     m_action = action;
     m_link->setText(withoutMnemonic(action.label));
     m_link->setVisible(static_cast<bool>(action.run));
-    if (parentWidget() != nullptr) {
+    if (replacesNews) {
+        announceAgain(*this);
+    } else if (parentWidget() != nullptr) {
         show();
     }
 }
@@ -55,7 +63,7 @@ void Banner::say(const Error& error, const Action& action)
 
 QPushButton* Banner::offeredUndo() const
 {
-    return m_action.undoes && m_link->isVisible() ? m_link : nullptr;
+    return m_action.purpose == Action::Purpose::Undo && m_link->isVisible() ? m_link : nullptr;
 }
 
 } // namespace scoreline

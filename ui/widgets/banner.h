@@ -8,12 +8,16 @@
 namespace scoreline {
 
 struct Action {
+    enum class Purpose { Other, Undo, Stop };
+
     /// What Ctrl+Z presses.
-    static Action undo(const std::function<void()>& run) { return {tr("Undo"), run, true}; }
+    static Action undo(const std::function<void()>& run) { return {tr("Undo"), run, Purpose::Undo}; }
+    /// Beside running figures, of which only the first are announced to a screen reader.
+    static Action stop(const std::function<void()>& run) { return {tr("Stop"), run, Purpose::Stop}; }
 
     QString label;
     std::function<void()> run;
-    bool undoes = false;
+    Purpose purpose = Purpose::Other;
 };
 
 /// A sentence on a tinted strip: a view's answer, or the result of an action. All text is shown as typed.
@@ -34,6 +38,7 @@ public:
     [[nodiscard]] QPushButton* offeredUndo() const;
 
 private:
+    Kind m_kind;
     QLabel* m_label;
     QPushButton* m_link;
     Action m_action;

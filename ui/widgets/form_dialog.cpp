@@ -39,7 +39,7 @@ void FormDialog::addField(const QString& label, QWidget* field)
     if (auto* edit = qobject_cast<QLineEdit*>(field)) {
         connect(edit, &QLineEdit::textEdited, m_notice, &QWidget::hide);
     }
-    if (m_form->rowCount() == 1) {
+    if (m_form->rowCount() == 1 && qobject_cast<QLabel*>(field) == nullptr) {
         field->setFocus();
     }
 }
