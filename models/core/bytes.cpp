@@ -44,8 +44,11 @@ QString displayText(const QByteArray& bytes)
     text.reserve(bytes.size());
     for (qsizetype at = 0; at < bytes.size();) {
         const char byte = bytes[at];
-        if (byte >= ' ' && byte <= '~') {
-            text += byte == '\\' ? QStringLiteral("\\\\") : QString(QLatin1Char(byte));
+        if (byte == '\\') {
+            text += u"\\\\";
+            ++at;
+        } else if (byte >= ' ' && byte <= '~') {
+            text += QLatin1Char(byte);
             ++at;
         } else if (const QString character = readableCharacter(bytes, at); !character.isEmpty()) {
             text += character;

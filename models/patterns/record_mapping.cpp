@@ -35,12 +35,16 @@ std::optional<RecordPlace> RecordMapping::recordOf(const QByteArray& member) con
 {
     const qsizetype star = m_member.indexOf('*');
     const qsizetype idLength = member.size() - (m_member.size() - 1);
-    if (idLength < 0 || !member.startsWith(m_member.first(star)) ||
-        !member.endsWith(m_member.sliced(star + 1))) {
+    const QByteArrayView shape(m_member);
+    if (idLength < 0 || !member.startsWith(shape.first(star)) || !member.endsWith(shape.sliced(star + 1))) {
         return std::nullopt;
     }
-    const QByteArray name =
-        QByteArray(m_record).replace(m_record.indexOf('*'), 1, member.sliced(star, idLength));
+    // In one allocation, because a sweep does this for every member.
+    const QByteArrayView record(m_record);
+    const qsizetype gap = m_record.indexOf('*');
+    QByteArray name;
+    name.reserve(record.size() + idLength);
+    name.append(record.first(gap)).append(member.constData() + star, idLength).append(record.sliced(gap + 1));
     return m_hash ? RecordPlace{*m_hash, name} : RecordPlace{name, std::nullopt};
 }
 
