@@ -62,9 +62,10 @@ CommandPanel::Entry::Entry(qint64 itsNumber, const LoggedBatch& batch)
         bytes += qint64{sizeof(KeptCommand)} + 2 * (kept.summaryIfCut.size() + kept.outcome.size());
         commands.append(kept);
     }
+    line = summary();
 }
 
-QString CommandPanel::Entry::line() const
+QString CommandPanel::Entry::summary() const
 {
     if (commands.size() == 1) {
         return commands.first().line();
@@ -157,7 +158,7 @@ void CommandPanel::showNewRows()
         const Entry& batch = *entry;
         auto* item = rows.emplaceBack(
             new QTreeWidgetItem({toDateTime(batch.sentAt).toString("HH:mm:ss.zzz ") + zoneText(batch.sentAt),
-                                 tr("%1 ms").arg(secondsOf(batch.took) * 1000, 0, 'f', 1), batch.line()}));
+                                 tr("%1 ms").arg(secondsOf(batch.took) * 1000, 0, 'f', 1), batch.line}));
         item->setData(TimeColumn, numberRole, entry->number);
         item->setTextAlignment(TookColumn, Qt::Alignment(Qt::AlignRight | Qt::AlignVCenter));
         item->setChildIndicatorPolicy(batch.commands.size() > 1 ? QTreeWidgetItem::ShowIndicator

@@ -48,12 +48,14 @@ private:
 
     struct Entry {
         Entry(qint64 itsNumber, const LoggedBatch& batch);
-        [[nodiscard]] QString line() const;
+        [[nodiscard]] QString summary() const;
 
         qint64 number;
         Instant sentAt;
         Duration took;
         QList<KeptCommand> commands;
+        /// Made on arrival: for all the rows of one update at once, it would hold up a frame.
+        QString line;
         /// About how much memory it holds.
         qint64 bytes = 0;
     };
