@@ -40,6 +40,7 @@ MainWindow::MainWindow(ConnectionManager& connections)
     body->setSpacing(0);
     layout->addLayout(body, 1);
     setMenuBar(m_menuBar);
+    m_pages->setAccessibleName(tr("Workspace"));
     m_pages->setFocus();
 
     const auto toggleLabs = [this] {

@@ -25,6 +25,7 @@ Banner::Banner(Kind kind, QWidget* parent)
     });
     if (kind == Kind::Notice) {
         presentAsNotice(*this);
+        connect(this, &Banner::newsReplaced, this, [this] { announceAgain(*this); });
         QPushButton* close = button("closeNotice", {}, "quiet");
         close->setIcon(iconPixmap("close", Ink::Faint));
         close->setAccessibleName(tr("Dismiss"));
@@ -48,7 +49,7 @@ void Banner::say(Tone tone, const QString& headline, const QString& detail, cons
     m_link->setText(withoutMnemonic(action.label));
     m_link->setVisible(static_cast<bool>(action.run));
     if (replacesNews) {
-        announceAgain(*this);
+        emit newsReplaced();
     } else if (parentWidget() != nullptr) {
         show();
     }

@@ -37,6 +37,10 @@ public:
     /// Null unless the banner is in sight, and its action undoes.
     [[nodiscard]] QPushButton* offeredUndo() const;
 
+signals:
+    /// A notice in sight now says something else, which is more than its next running figure.
+    void newsReplaced();
+
 private:
     Kind m_kind;
     QLabel* m_label;
