@@ -30,19 +30,25 @@ RowTable* previewTable(const QList<MemberEdit>& edits, ScoreCodec codec)
     return table;
 }
 
-QPushButton* applyButton(const ChangeCounts& counts)
+bool hasWayBack(const ChangePlan& plan)
 {
+    return plan.isUndoable() || plan.undoes;
+}
+
+QPushButton* applyButton(const ChangePlan& plan)
+{
+    const ChangeCounts& counts = plan.counts;
     const bool onlyRemoves = counts.removed > 0 && counts.removed == counts.changed();
     return button("applyChange", onlyRemoves ? tr("Remove %1").arg(countText(counts.removed)) : tr("Apply"),
-                  counts.removed > 0 ? "danger" : "primary");
+                  counts.removed > 0 || !hasWayBack(plan) ? "danger" : "primary");
 }
 
 } // namespace
 
 ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journal, ChangePlan plan,
                            ScoreCodec codec, const QStringList& notes)
-    : FormDialog(parent, plan.summary + u'?', applyButton(plan.counts)), m_session(session),
-      m_journal(journal), m_plan(std::move(plan)), m_progress(new ProgressRow(tr("Progress of the change")))
+    : FormDialog(parent, plan.summary + u'?', applyButton(plan)), m_session(session), m_journal(journal),
+      m_plan(std::move(plan)), m_progress(new ProgressRow(tr("Progress of the change")))
 {
     addField(tr("Key"), paragraphLabel(previewText(m_plan.key)));
     QLabel* counts = paragraphLabel(m_plan.effectText());
@@ -52,7 +58,7 @@ ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journ
         addWidget(previewTable(m_plan.edits, codec));
     }
     QLabel* wayBack = paragraphLabel((notes + QStringList{m_plan.undoNote()}).join(u' '));
-    setTone(wayBack, m_plan.isUndoable() || m_plan.undoes ? Tone::Calm : Tone::Warning);
+    setTone(wayBack, hasWayBack(m_plan) ? Tone::Calm : Tone::Warning);
     addWidget(wayBack);
     requireTickFor(m_plan.doubts);
     addWidget(m_progress);
