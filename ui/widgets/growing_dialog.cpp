@@ -2,8 +2,9 @@
 
 #include "ui/widgets/reading_order.h"
 
-#include <QEvent>
+#include <QKeyEvent>
 #include <QLayout>
+#include <QPushButton>
 
 namespace scoreline {
 
@@ -25,6 +26,16 @@ bool GrowingDialog::event(QEvent* event)
 bool GrowingDialog::focusNextPrevChild(bool next)
 {
     return stepInReadingOrder(*this, next);
+}
+
+void GrowingDialog::keyPressEvent(QKeyEvent* event)
+{
+    auto* focused = qobject_cast<QPushButton*>(focusWidget());
+    if (focused != nullptr && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        focused->click();
+    } else {
+        QDialog::keyPressEvent(event);
+    }
 }
 
 } // namespace scoreline

@@ -5,7 +5,7 @@
 namespace scoreline {
 
 /// A dialog that grows when a message appears in it, and deletes itself when it is closed. Tab goes in
-/// reading order.
+/// reading order, and Enter presses the button that has the focus.
 class GrowingDialog : public QDialog {
     Q_OBJECT
 
@@ -15,6 +15,7 @@ public:
 protected:
     bool event(QEvent* event) override;
     bool focusNextPrevChild(bool next) override;
+    void keyPressEvent(QKeyEvent* event) override;
 };
 
 } // namespace scoreline
