@@ -193,6 +193,8 @@ private slots:
 
         QVERIFY(!m_user->window().close());
         AWAIT(m_user->shows("quitAnyway"));
+        QCOMPARE(m_user->text("quit"), "Stop, release and close");
+        QVERIFY(!m_user->find<QPushButton>("quit")->isDefault());
         m_user->click("quit");
         AWAIT(!m_user->window().isVisible());
         QCOMPARE(sizeOf(m_keys.leases), 0);
@@ -216,10 +218,28 @@ private slots:
         m_user->click("claim");
         AWAIT(m_user->shows("complete"));
         m_user->choose("server", "Practice server");
-        AWAIT_TEXT(m_user->text("stakes"), "holds the lease on 1 job");
-        m_user->click(answer);
+        AWAIT_TEXT(m_user->text("stakes"), "has claimed 1 job");
+        m_user->find(answer)->setFocus();
+        QTest::keyClick(m_user->find(answer), Qt::Key_Return);
         AWAIT(m_user->connections().isPractice());
         QCOMPARE(sizeOf(m_keys.leases), leasesLeft);
+    }
+
+    void aReleaseOnAReadOnlyConnectionOffersToAllowWrites()
+    {
+        job("add mail only");
+        open();
+        m_user->click("claim");
+        AWAIT(m_user->shows("complete"));
+        m_user->connections().session()->client.setReadOnly(true);
+        QVERIFY(!m_user->window().close());
+        m_user->click("quit");
+        auto* allow = m_user->find("quit")->window()->findChild<QPushButton*>("noticeAction");
+        AWAIT_EQUAL(allow->text(), "Allow writes");
+        allow->click();
+        m_user->click("quit");
+        AWAIT(!m_user->window().isVisible());
+        QCOMPARE(sizeOf(m_keys.leases), 0);
     }
 
     void aReleaseThatIsCancelledTooLateKeepsTheWindowAndIsTold()

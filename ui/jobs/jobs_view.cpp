@@ -82,12 +82,12 @@ QString JobsView::partingOffer() const
     if (leases == 0) {
         return {};
     }
-    return countText(leases, tr("This window holds the lease on %1 job."),
-                     tr("This window holds the leases on %1 jobs.")) +
+    // Not "holds": another worker may have recovered a lease that ran out.
+    return countText(leases, tr("This window has claimed %1 job and not finished it."),
+                     tr("This window has claimed %1 jobs and not finished them.")) +
            u' ' +
-           tr("A job that is released can be claimed at once. Otherwise it waits until its lease has run "
-              "out, and "
-              "loses an attempt.");
+           tr("A job that is released can be claimed at once. Otherwise it waits until its lease has "
+              "run out, and loses an attempt.");
 }
 
 Task<Done> JobsView::part()

@@ -14,6 +14,7 @@ struct Words {
     QString go;
     QString stopAndGo;
     QString releaseAndGo;
+    QString stopReleaseAndGo;
     QString goWithoutReleasing;
 };
 
@@ -25,6 +26,7 @@ Words wordsFor(Parting parting)
                 tr("Close"),
                 tr("Stop and close"),
                 tr("Release and close"),
+                tr("Stop, release and close"),
                 tr("Close without releasing")};
     }
     return {"leave",
@@ -32,6 +34,7 @@ Words wordsFor(Parting parting)
             tr("Leave"),
             tr("Stop and leave"),
             tr("Release and leave"),
+            tr("Stop, release and leave"),
             tr("Leave without releasing")};
 }
 
@@ -45,11 +48,19 @@ QString whatIsAtStake(const Workspace& workspace)
 void release(KeyView& view, FormDialog& dialog, const std::function<void()>& finish)
 {
     dialog.notice().say(Tone::Calm, {}, tr("Releasing…"));
-    view.acceptPartingOffer([asking = QPointer(&dialog), finish](const Result<Done>& outcome) {
-        if (asking && asking->isVisible()) {
-            outcome ? finish() : asking->notice().say(outcome.error());
+    view.acceptPartingOffer(dialog.notice(), [asking = QPointer(&dialog), finish](bool succeeded) {
+        if (succeeded && asking && asking->isVisible()) {
+            finish();
         }
     });
+}
+
+QPushButton* submitButton(const Words& words, bool stops, bool releases)
+{
+    if (!stops) {
+        return button(words.name, words.releaseAndGo, "primary");
+    }
+    return button(words.name, releases ? words.stopReleaseAndGo : words.stopAndGo, "danger");
 }
 
 } // namespace
@@ -63,8 +74,8 @@ void askBeforeParting(Workspace& workspace, Parting parting, const std::function
 {
     const Words words = wordsFor(parting);
     KeyView* offering = workspace.viewWithPartingOffer();
-    QPushButton* submit = offering != nullptr ? button(words.name, words.releaseAndGo, "primary")
-                                              : button(words.name, words.stopAndGo, "danger");
+    const bool stops = !workspace.unfinishedWork().isEmpty();
+    QPushButton* submit = submitButton(words, stops, offering != nullptr);
     auto* dialog = new FormDialog(&workspace, words.question, submit);
     QLabel* stakes = paragraphLabel(whatIsAtStake(workspace));
     stakes->setObjectName("stakes");
@@ -88,10 +99,9 @@ void askBeforeParting(Workspace& workspace, Parting parting, const std::function
     if (offering == nullptr) {
         QObject::connect(dialog, &FormDialog::submitted, dialog, finish);
     } else {
-        QPushButton* anyway = button(words.name + "Anyway", words.goWithoutReleasing);
-        auto* holder = new QWidget;
-        holder->setLayout(row({anyway, nullptr}));
-        dialog->addWidget(holder);
+        QPushButton* anyway =
+            button(words.name + "Anyway", stops ? words.stopAndGo : words.goWithoutReleasing);
+        dialog->addAlternative(anyway);
         QObject::connect(anyway, &QPushButton::clicked, dialog, finish);
         QObject::connect(dialog, &FormDialog::submitted, offering,
                          [dialog, offering, finish] { release(*offering, *dialog, finish); });

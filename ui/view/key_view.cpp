@@ -28,9 +28,14 @@ bool KeyView::isSettled() const
     return std::none_of(m_pollers.begin(), m_pollers.end(), std::mem_fn(&Poller::isBehind));
 }
 
-void KeyView::acceptPartingOffer(const std::function<void(const Result<Done>&)>& onDone)
+void KeyView::acceptPartingOffer(Banner& place, const std::function<void(bool)>& onEnd)
 {
-    newWriteSlot().start(part(), onDone);
+    newWriteSlot().start(part(), [this, wanted = QPointer(&place), onEnd](const Result<Done>& outcome) {
+        if (!outcome) {
+            showWriteProblem(wanted ? *wanted : notice(), outcome.error());
+        }
+        onEnd(outcome.has_value());
+    });
 }
 
 Task<Done> KeyView::part()
@@ -149,8 +154,10 @@ void KeyView::follow()
     }
     const KeyFacts before = std::exchange(m_facts, *latest);
     if (isAnother) {
-        m_openCount = m_context.key.openCount();
-        m_notice->hide();
+        // A write can change a key's unit, and its result must stay.
+        if (std::exchange(m_openCount, m_context.key.openCount()) != m_context.key.openCount()) {
+            m_notice->hide();
+        }
         m_banner->say(Tone::Calm, {}, tr("Reading…"));
         keyOpened();
     } else {

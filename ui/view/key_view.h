@@ -43,8 +43,8 @@ public:
     [[nodiscard]] virtual std::function<void()> lastUndo() { return {}; }
     /// What the view offers to put right before the window closes, in a sentence. Empty if nothing.
     [[nodiscard]] virtual QString partingOffer() const { return {}; }
-    /// Runs to the end, like any write, also if the user then stays.
-    void acceptPartingOffer(const std::function<void(const Result<Done>&)>& onDone);
+    /// Runs to the end, like any write, also if the user then stays. A problem is shown in `place`.
+    void acceptPartingOffer(Banner& place, const std::function<void(bool succeeded)>& onEnd);
     /// Reads everything again soon, after a change to the key.
     void refresh();
     /// Once long work has ended, this holds its result.

@@ -10,12 +10,12 @@ namespace scoreline {
 
 FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submit)
     : GrowingDialog(parent, title), m_form(new QFormLayout), m_notice(new Banner(Banner::Kind::Notice, this)),
-      m_submit(submit), m_cancel(button("cancel", tr("Cancel")))
+      m_submit(submit), m_cancel(button("cancel", tr("Cancel"))), m_buttons(row({nullptr, m_cancel, submit}))
 {
     QLabel* heading = paragraphLabel(title);
     heading->setFont(face(Face::Title));
 
-    // Enter presses the button that has the focus. Something destructive is never the default.
+    // Something destructive is never the default.
     (submit->property("look") == "danger" ? m_cancel : submit)->setDefault(true);
     m_cancel->setAutoDefault(true);
     submit->setAutoDefault(true);
@@ -27,7 +27,7 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submi
     layout->addWidget(heading);
     layout->addLayout(m_form, 1);
     layout->addWidget(m_notice);
-    layout->addLayout(row({nullptr, m_cancel, submit}));
+    layout->addLayout(m_buttons);
     layout->addStrut(460);
     connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(submit, &QPushButton::clicked, this, &FormDialog::submitted);
@@ -47,6 +47,11 @@ void FormDialog::addField(const QString& label, QWidget* field)
 void FormDialog::addWidget(QWidget* widget)
 {
     m_form->addRow(widget);
+}
+
+void FormDialog::addAlternative(QPushButton* answer)
+{
+    m_buttons->insertWidget(0, answer);
 }
 
 void FormDialog::requireTickFor(const QStringList& doubts)

@@ -17,6 +17,8 @@ public:
 
     void addField(const QString& label, QWidget* field);
     void addWidget(QWidget* widget);
+    /// A third answer, beside the two buttons.
+    void addAlternative(QPushButton* answer);
     /// Shows the doubts, if there are any, and lets the form be submitted only once the user has ticked them.
     void requireTickFor(const QStringList& doubts);
     /// Hides both buttons, for while the form's work runs under a Stop of its own.
@@ -31,6 +33,7 @@ private:
     Banner* m_notice;
     QPushButton* m_submit;
     QPushButton* m_cancel;
+    QHBoxLayout* m_buttons;
 };
 
 /// Shows a text to read and copy, such as a script.
