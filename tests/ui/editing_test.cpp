@@ -1,6 +1,7 @@
 #include "models/core/time_text.h"
 #include "models/patterns/pattern_file.h"
 #include "tests/ui/shell_kit.h"
+#include "ui/edits/change_dialog.h"
 #include "ui/shell/workspace.h"
 
 #include <QImage>
@@ -250,13 +251,40 @@ private slots:
         m_user->choose("edit", "Import");
         chooseFile("seconds.csv");
         AWAIT_TEXT(m_user->column("changes", 2).value(0), "2026-12-20 09:00:00");
+        m_user->click("applyChange");
+        AWAIT_TEXT(m_user->column("members", 2).value(0), "2026-12-20");
+        VERIFY_CONTAINS(m_user->text("notice"), "1 added");
 
-        m_user->click("cancel");
         m_user->window().findChild<Workspace*>()->openKey("leaderboard", "timeline");
         AWAIT(m_user->window().isSettled() && m_user->shows("edit"));
         m_user->choose("edit", "Import");
         chooseFile("seconds.csv");
         AWAIT_TEXT(m_user->column("changes", 2).value(0).remove(u','), "1797757200");
+    }
+
+    void anImportIsDroppedWhenAnotherKeyIsOpenedFirst()
+    {
+        QFile file(m_user->home() + "/late.csv");
+        QVERIFY(file.open(QIODevice::WriteOnly) && file.write("member,score\nz,40\n") > 0);
+        file.close();
+        open("k");
+        m_user->choose("edit", "Import");
+        chooseFile("late.csv");
+        m_user->window().findChild<Workspace*>()->openKey("other", "timeline");
+        AWAIT_TEXT(m_user->text("notice"), "Nothing was imported into k");
+        QVERIFY(!m_user->shows("applyChange"));
+    }
+
+    void aChangeTooLargeToUndoIsNotTheDefault()
+    {
+        open("k");
+        Session& session = *m_user->connections().session();
+        UndoJournal journal(Database::inMemory, "server");
+        for (const qint64 bytes : {maxChangeBytes, maxChangeBytes + 1}) {
+            const ChangePlan plan{.key = "k", .counts = {.updated = 3}, .journalBytes = bytes};
+            const ChangeDialog dialog(nullptr, session, journal, plan, ScoreCodec(Unit::Plain), {});
+            QCOMPARE(dialog.findChild<QPushButton*>("applyChange")->isDefault(), bytes == maxChangeBytes);
+        }
     }
 
     void deleteOnThePicturePreviewsTheSelectedRange()

@@ -59,10 +59,14 @@ void EditingView::importFile()
                              notice().hide();
                          }));
             m_planning.start(readImport(session(), facts(), path), [this](const Result<Import>& read) {
-                if (read) {
-                    showPreview(read->plan, read->notes);
-                } else {
+                if (!read) {
                     notice().say(read.error());
+                } else if (read->plan.key != context().key.name()) {
+                    notice().say(Tone::Warning,
+                                 tr("Nothing was imported into %1,").arg(previewText(read->plan.key, 60)),
+                                 tr("because you opened another key before the preview."));
+                } else {
+                    showPreview(read->plan, read->notes);
                 }
             });
         });
