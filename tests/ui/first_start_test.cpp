@@ -29,6 +29,7 @@ private slots:
         QCOMPARE(user.text("keyName"), "atlasmart:demo:scheduler");
         QCOMPARE(user.text("mode"), "Writes allowed in atlasmart:*");
         QVERIFY(user.canvas().isFollowing());
+        QCOMPARE(user.window().focusWidget(), user.find("keyFilter"));
         const QString doneAtFirst = user.canvas().scene().lanes[2]->subtitle();
         AWAIT(user.canvas().scene().lanes[2]->subtitle() != doneAtFirst);
 
@@ -38,6 +39,11 @@ private slots:
         must(admin.call(Command("UNLINK", shop::expiryIndex)));
         user.click("resetShop");
         AWAIT_EQUAL(must(admin.call(Command("ZCARD", shop::expiryIndex))).integer, 9000);
+
+        AWAIT(user.window().isSettled());
+        user.choose("workers", "2 practice workers");
+        user.click("resetShop");
+        AWAIT_TEXT(user.text("warning"), "The shop was not reset. 2 practice workers");
     }
 
     void withoutAServerProgramItSaysHowToGetOneAndConnectsElsewhere()

@@ -179,7 +179,7 @@ void MainWindow::openFirstPlace()
     if (view.isEmpty()) {
         m_workspace->letKeysChooseTheView();
     }
-    if (!key && !m_connections.isPractice() && m_workspace->shows(Workspace::Side::Keys)) {
+    if (!key && m_workspace->shows(Workspace::Side::Keys)) {
         m_workspace->focusKeyFilter();
     }
 }
@@ -232,6 +232,11 @@ void MainWindow::editConnection()
 void MainWindow::resetShop()
 {
     if (m_connections.shop() == nullptr) {
+        return;
+    }
+    // A sweep, for one, would go on in the new shop.
+    if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {
+        m_warning->say(Tone::Warning, tr("The shop was not reset."), work + u' ' + tr("Stop that first."));
         return;
     }
     m_resetting.start(m_connections.shop()->reset(), [this](const Result<Done>& outcome) {
