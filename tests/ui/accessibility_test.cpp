@@ -276,6 +276,8 @@ private slots:
         show("shop:orders", "timeline");
         server.process().stop();
         AWAIT_TEXT(m_user->text("caveat"), "Disconnected");
+        QCOMPARE(QAccessible::queryAccessibleInterface(m_user->find("caveat"))->role(),
+                 QAccessible::Notification);
         audit("disconnected");
         m_user->window().findChild<Workspace*>()->openKey("shop:other");
         AWAIT_TEXT(m_user->text("statePanel"), "No connection");

@@ -63,6 +63,7 @@ CommandPanel::Entry::Entry(qint64 itsNumber, const LoggedBatch& batch)
         commands.append(kept);
     }
     line = summary();
+    bytes += 2 * line.size();
 }
 
 QString CommandPanel::Entry::summary() const

@@ -41,23 +41,27 @@ void LeaseLane::paint(QPainter& painter, const LaneFrame& frame) const
 void LeaseLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
 {
     const QList<std::pair<Job, QRectF>> bars = barsIn(frame);
+    const QString more =
+        m_total > bars.size() ? tr("%1 more").arg(countText(m_total - bars.size())) : QString();
+    const QPointF moreAt = frame.area.bottomRight() - QPointF(8, 11);
     for (const auto& [job, bar] : bars) {
         const bool ranOut = hasRunOut(job, frame);
         QString label = job.owner.isEmpty() ? previewText(job.id, 30) : job.owner;
         if (ranOut) {
             label = tr("%1 · lease ran out %2").arg(label, frame.codec.relativeText(*job.time, *frame.now));
         }
+        const bool isBesideMore = !more.isEmpty() && bar.center().y() > moreAt.y() - tightestRow;
+        const double edge = isBesideMore ? moreAt.x() - labelWidth(more) - margin : frame.area.right();
         const double reach = labelWidth(label) + 16;
         const bool fitsLeft = bar.left() - reach > frame.area.left();
-        const bool onLeft = fitsLeft && (ranOut || bar.right() + reach > frame.area.right());
-        const double x = onLeft ? std::min(bar.left(), frame.area.right()) - 7
-                                : std::max(bar.right(), frame.area.left()) + 11;
+        const bool onLeft = fitsLeft && (ranOut || bar.right() + reach > edge);
+        const double x =
+            onLeft ? std::min(bar.left(), edge) - 7 : std::max(bar.right(), frame.area.left()) + 11;
         drawLabel(painter, {x, bar.center().y()}, onLeft ? Qt::AlignRight : Qt::AlignLeft, label,
                   ranOut ? Ink::Danger : Ink::Muted);
     }
-    if (m_total > bars.size()) {
-        drawLabel(painter, frame.area.bottomRight() - QPointF(8, 11), Qt::AlignRight,
-                  tr("%1 more").arg(countText(m_total - bars.size())), Ink::Muted);
+    if (!more.isEmpty()) {
+        drawLabel(painter, moreAt, Qt::AlignRight, more, Ink::Muted);
     }
 }
 

@@ -1,12 +1,14 @@
 #include "ui/shell/caveat.h"
 
 #include "models/core/time_text.h"
+#include "ui/widgets/accessible_notice.h"
 
 namespace scoreline {
 
 Caveat::Caveat(Session& session, const OpenKey& key) : Banner(Kind::Answer), m_session(session), m_key(key)
 {
     setObjectName("caveat");
+    presentAsNotice(*this);
     connect(&session.clock, &Clock::changed, this, &Caveat::review);
     m_ageTimer.callOnTimeout(this, &Caveat::review);
 }
@@ -31,8 +33,9 @@ void Caveat::review()
         m_ageTimer.start(std::chrono::seconds(1));
     } else if (codec.isTime() && clock.source() == Clock::Source::Hand &&
                unitBySize(*clock.now(codec)) == Unit::Plain) {
+        const QString onThisKey = codec.pointText(*clock.now(codec));
         say(Tone::Warning, tr("Now is set by hand to %1.").arg(clock.shownHandSetting()),
-            tr("On this key that is %1.").arg(codec.pointText(*clock.now(codec))),
+            onThisKey != clock.shownHandSetting() ? tr("On this key that is %1.").arg(onThisKey) : QString(),
             {tr("Use the running clock"), [&clock] { clock.release(); }});
     } else {
         hide();

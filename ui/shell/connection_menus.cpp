@@ -96,6 +96,7 @@ void ConnectionMenus::addClocks(QMenu& menu)
         menu, clock.isTimeDenied() ? tr("Your clock (the server's needs +time)") : tr("The server's clock"),
         !isByHand, release);
     addChoiceAction(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
+    menu.actions().constLast()->setStatusTip(tr("Stop the clock at a time or a score"));
 }
 
 void ConnectionMenus::addZones(QMenu& menu)
