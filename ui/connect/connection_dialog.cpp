@@ -30,9 +30,6 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     QPushButton* keep = button("save", tr("Save"));
     QPushButton* beside = button("openInNewWindow", tr("Open in a new window"));
     QPushButton* go = button("connect", tr("Connect"), "primary");
-    for (QPushButton* control : {add, m_remove, course, bringIn, takeOut, check, close, keep, beside, go}) {
-        control->setAutoDefault(true);
-    }
     go->setDefault(true);
     m_list->setObjectName("profiles");
     m_list->setAccessibleName(tr("Saved profiles"));

@@ -17,8 +17,6 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submi
 
     // Something destructive is never the default.
     (submit->property("look") == "danger" ? m_cancel : submit)->setDefault(true);
-    m_cancel->setAutoDefault(true);
-    submit->setAutoDefault(true);
     m_form->setSpacing(10);
 
     auto* layout = new QVBoxLayout(this);
