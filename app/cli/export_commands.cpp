@@ -63,11 +63,8 @@ Task<Outcome> exportKey(Invocation& call)
     const ExportRequest request = co_await requestOf(call);
     ProgressLine progress;
     const qint64 written = co_await exportToFile(call.session, request, path, progress.steering());
-    const QString text = tr("Wrote %1 to %2.\n").arg(membersText(written), path);
     co_return Outcome{{{"exported", written}, {"output", path}},
-                      request.facts.members > 0
-                          ? text
-                          : tr("%1 does not exist. ").arg(previewText(request.facts.key)) + text};
+                      tr("Wrote %1 to %2.\n").arg(membersText(written), displayText(path.toUtf8()))};
 }
 
 } // namespace

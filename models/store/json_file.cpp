@@ -3,10 +3,10 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/store/locations.h"
+#include "models/store/output_file.h"
 
 #include <QFile>
 #include <QJsonDocument>
-#include <QSaveFile>
 #include <QStringDecoder>
 
 namespace scoreline {
@@ -64,13 +64,10 @@ Result<Done> writeJsonFile(const QString& path, const QJsonObject& content)
 
 Result<Done> replaceFile(const QString& path, const QByteArray& content)
 {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(content) < 0 || !file.commit()) {
-        return fail(ErrorKind::Storage,
-                    tr("%1 could not be saved: %2.").arg(displayText(path.toUtf8()), file.errorString()),
-                    tr("Check the folder's permissions and free space."));
-    }
-    return Done{};
+    OutputFile file(path);
+    return file.open().and_then([&](Done) { return file.write(content); }).and_then([&](Done) {
+        return file.commit();
+    });
 }
 
 Failure faultInFile(const QString& path, const QString& place, const Error& fault)

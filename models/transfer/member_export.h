@@ -15,7 +15,8 @@ struct ExportRequest {
 
 using ExportSink = std::function<Task<Done>(QByteArray chunk)>;
 
-/// Returns how many members were written. An export that is stopped fails.
+/// Writes each member that is in the range throughout, once, from the lowest score up, and returns how many.
+/// The sink gets nothing until all are read. It fails if it is stopped, or if the key is missing or goes.
 Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink, Steering steering = {});
 
 /// The file appears only when it is complete.

@@ -1,23 +1,15 @@
+#include "models/reconcile/cursor_walk.h"
 #include "models/transfer/member_export.h"
 #include "models/transfer/member_file.h"
+#include "models/transfer/member_sorter.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
 
 #include <QDir>
 
+#include <filesystem>
+
 namespace scoreline {
-namespace {
-
-Task<Done> collect(QByteArray& content, QByteArray chunk, Client& other, std::optional<Command> meanwhile)
-{
-    content += chunk;
-    if (meanwhile) {
-        co_await other.call(*meanwhile);
-    }
-    co_return Done{};
-}
-
-} // namespace
 
 class ExportTest : public QObject {
     Q_OBJECT
@@ -37,15 +29,37 @@ private:
                      1, key, count);
     }
 
-    /// Another client sends `meanwhile` after each chunk.
-    QList<Member> exported(const QByteArray& key, const std::optional<Command>& meanwhile = {})
+    [[nodiscard]] QString path() const { return m_folder.filePath("walk"); }
+
+    /// Another client runs `meanwhile` after each step, counted from 1. The old file holds "old".
+    Result<qint64> exportWhile(const QByteArray& key, const std::function<void(int step)>& meanwhile,
+                               ScoreRange range = {})
     {
         TestSession session(m_server.adminLogin());
-        QByteArray content;
-        must(exportMembers(*session, {must(describeKey(*session, key))}, [&](const QByteArray& chunk) {
-            return collect(content, chunk, m_server.admin(), content.isEmpty() ? std::nullopt : meanwhile);
+        int step = 0;
+        const Steering steering{.onProgress = [&](const Progress&) { meanwhile(++step); }};
+        return runToEnd(exportToFile(*session, {must(describeKey(*session, key)), range},
+                                     writeFile(path(), "old"), steering));
+    }
+
+    /// As the file has them, which must be plain names.
+    QList<Member> rows()
+    {
+        QList<Member> members;
+        for (const QByteArray& line : contentOf(path()).trimmed().split('\n').mid(1)) {
+            members.append({line.split(',').at(0), line.split(',').at(1).toDouble()});
+        }
+        return members;
+    }
+
+    QList<Member> exported(const QByteArray& key, const std::optional<Command>& meanwhile = {})
+    {
+        must(exportWhile(key, [&](int) {
+            if (meanwhile) {
+                must(m_server.admin().call(*meanwhile));
+            }
         }));
-        return must(readMemberFile(writeFile(m_folder.filePath("walk"), content), {})).members;
+        return rows();
     }
 
 private slots:
@@ -72,16 +86,137 @@ private slots:
     void removalsInFrontSkipNothing()
     {
         fill("draining", 5'000);
-        const QList<Member> before = stored("draining");
-        QVERIFY(exported("draining", Command("ZPOPMIN", "draining", 16)) == before);
+        const QList<Member> rows = exported("draining", Command("ZPOPMIN", "draining", 16));
+        const QList<Member> left = stored("draining");
+        QVERIFY(left.size() < 5'000);
+        QVERIFY(rows.last(left.size()) == left);
     }
 
     void arrivalsInFrontRepeatNothing()
     {
         fill("growing", 5'000);
         const QList<Member> before = stored("growing");
-        QVERIFY(exported("growing", Command("ZADD", "growing", 1, "a", 2, "b", 3, "c")) == before);
-        QCOMPARE(contentOf(m_folder.filePath("walk")).count('\n'), 5'001);
+        const QList<Member> rows = exported("growing", Command("ZADD", "growing", 1, "a", 2, "b", 3, "c"));
+        QVERIFY(rows.last(5'000) == before);
+        QVERIFY(rows.size() <= 5'003);
+    }
+
+    void rescoredMembersAreWrittenOnce_data()
+    {
+        QTest::addColumn<int>("others");
+        QTest::newRow("the whole set") << 0;
+        QTest::newRow("a narrow range") << 200'000;
+    }
+
+    void rescoredMembersAreWrittenOnce()
+    {
+        QFETCH(int, others);
+        m_server.run("DEL", "moving");
+        fill("moving", 20'000);
+        m_server.run("EVAL", "for n = 1, tonumber(ARGV[1]) do redis.call('ZADD', KEYS[1], -n, 'o' .. n) end",
+                     1, "moving", others);
+        const auto rescore = [&](int step) {
+            m_server.run("EVAL",
+                         "for n = 1, 100 do local id = (n * 7919 + ARGV[1] * 104729) % 20000 + 1 "
+                         "redis.call('ZADD', KEYS[1], (id * ARGV[1]) % 15, 'm' .. id) end",
+                         1, "moving", step);
+        };
+        QCOMPARE(must(exportWhile("moving", rescore, {0, 100})), 20'000);
+        const QList<Member> written = rows();
+        const Names names = namesOf(written);
+        QCOMPARE(QSet<QByteArray>(names.begin(), names.end()).size(), 20'000);
+        QVERIFY(std::ranges::is_sorted(written, {}, &Member::score));
+    }
+
+    void aNarrowRangeDoesNotScanTheSet()
+    {
+        fill("wide", 20'000);
+        m_server.run("ZADD", "wide", 8, "a", 9, "b");
+        m_server.run("CONFIG", "RESETSTAT");
+        QCOMPARE(must(exportWhile("wide", [](int) {}, {8, 9})), 2);
+        QVERIFY(!m_server.run("INFO", "commandstats").bytes.contains("zscan"));
+    }
+
+    void aKeyThatGoesLeavesTheOldFile_data()
+    {
+        QTest::addColumn<QByteArray>("script");
+        QTest::newRow("renamed") << QByteArray("redis.call('RENAME', 'going', 'gone')");
+        QTest::newRow("flushed") << QByteArray("redis.call('FLUSHALL')");
+        QTest::newRow("begun anew") << QByteArray(
+            "redis.call('DEL', 'going') redis.call('ZADD', 'going', 1, 'x')");
+        QTest::newRow("replaced") << QByteArray(
+            "redis.call('DEL', 'going') for n = 1, 20000 do redis.call('ZADD', 'going', n, n) end");
+    }
+
+    void aKeyThatGoesLeavesTheOldFile()
+    {
+        QFETCH(QByteArray, script);
+        m_server.run("DEL", "going");
+        fill("going", 20'000);
+        const auto lose = [&](int step) { m_server.run("EVAL", step == 6 ? script : "", 0); };
+        QCOMPARE(errorOf(exportWhile("going", lose)).kind, ErrorKind::Conflict);
+        QCOMPARE(contentOf(path()), "old");
+    }
+
+    void aMistypedKeyLeavesTheOldFile()
+    {
+        writeFile(path(), "old");
+        const CliRun run =
+            runCli(m_server.adminLogin(), "--json export odrers --format csv --output " + path());
+        QCOMPARE(run.failure(), "2 bad-input");
+        QCOMPARE(contentOf(path()), "old");
+    }
+
+    void outputsArePrivateAndNeverReplaceAnArchive_data()
+    {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<QString>("name");
+        QTest::newRow("export") << "export kept --format jsonl"
+                                << "out.jsonl";
+        QTest::newRow("report") << "report kept"
+                                << "out.md";
+    }
+
+    void outputsArePrivateAndNeverReplaceAnArchive()
+    {
+        QFETCH(QString, line);
+        QFETCH(QString, name);
+        const QTemporaryDir folder;
+        const auto cli = [&](const QString& words) {
+            return runCli(m_server.adminLogin(), "--json " + words);
+        };
+        const QString archive = folder.filePath("archive-" + name);
+        m_server.run("ZADD", "kept", 1, "a");
+        m_server.run("ZADD", "old:expiry", 1'700'000'000, "a");
+        m_server.run("SET", "record:a", "the only copy");
+        QCOMPARE(
+            cli("sweep old:expiry --record record:* --action archive --apply --archive " + archive).status,
+            0);
+        const QByteArray archived = contentOf(archive);
+        QCOMPARE(cli(line + " --output " + archive).failure(), "2 bad-input");
+        QCOMPARE(contentOf(archive), archived);
+
+        const QString output = writeFile(folder.filePath(name), "old");
+        QFile::setPermissions(output, QFile::permissions(output) | QFile::ReadOther);
+        QCOMPARE(cli(line + " --output " + output).status, 0);
+        QCOMPARE(std::filesystem::status(output.toStdString()).permissions(), std::filesystem::perms{0600});
+    }
+
+    void membersThatDoNotFitInMemoryAreSortedToo()
+    {
+        MemberSorter sorter(1000);
+        QList<Member> members;
+        for (int number = 0; number < 500; ++number) {
+            members.append({QByteArray::number(number * 37 % 500), number % 7 - 3.0});
+            sorter.add({members.last()});
+            if (sorter.isFull()) {
+                must(sorter.spill());
+            }
+        }
+        std::ranges::sort(members, {},
+                          [](const Member& member) { return std::pair(member.score, member.name); });
+        QVERIFY(must(sorter.next()) == members);
+        QVERIFY(must(sorter.next()).isEmpty());
     }
 
     void aDroppedExportLeavesTheOldFile()
