@@ -22,7 +22,8 @@ QString heading(const KeyFacts& facts)
         return tr("%1 does not exist. Redis deletes a sorted set when its last member goes.\n")
             .arg(previewText(facts.key));
     }
-    return tr("%1: %2, scores are %3. %4\n")
+    return (facts.unitSource == FactSource::Guessed ? tr("%1: %2, scores look like %3. %4\n")
+                                                    : tr("%1: %2, scores are %3. %4\n"))
         .arg(previewText(facts.key), membersText(facts.members),
              unitWords(facts.codec.unit()) +
                  (facts.meaning() ? ": " + meaningWords(*facts.meaning()) : QString()),
@@ -32,6 +33,27 @@ QString heading(const KeyFacts& facts)
 QJsonValue libraryJson(const KeyFacts& facts)
 {
     return facts.pattern.library ? QJsonValue(facts.pattern.library->name) : QJsonValue();
+}
+
+/// Null for a fact that the key does not have.
+QJsonObject sourcesJson(const KeyFacts& facts)
+{
+    const auto name = [](bool exists, FactSource source) {
+        return exists ? QJsonValue(factSourceName(source)) : QJsonValue();
+    };
+    const bool isLibrarys = facts.pattern.library.has_value();
+    return {{"role", name(facts.role.has_value(), facts.roleSource)},
+            {"unit", name(true, facts.unitSource)},
+            {"library", name(isLibrarys || !facts.suspectedLibrary.isEmpty(),
+                             isLibrarys ? FactSource::Recognised : FactSource::Guessed)},
+            {"records", name(facts.pattern.records.has_value(), facts.recordsSource)}};
+}
+
+/// With a question mark if it is a guess.
+QString factCell(const QJsonObject& entry, const char* fact)
+{
+    const bool isGuess = entry["sources"][fact] == factSourceName(FactSource::Guessed);
+    return entry[fact].toString("-") + (isGuess ? "?" : "");
 }
 
 Task<Outcome> listKeys(Invocation& call)
@@ -60,9 +82,10 @@ Task<Outcome> listKeys(Invocation& call)
         QJsonObject entry{{"members", facts ? QJsonValue(facts->members) : QJsonValue()},
                           {"role", facts && facts->role ? QJsonValue(roleName(*facts->role)) : QJsonValue()},
                           {"unit", facts ? QJsonValue(unitName(facts->codec.unit())) : QJsonValue()},
-                          {"library", facts ? libraryJson(*facts) : QJsonValue()}};
-        rows.append({facts ? countText(facts->members) : tr("unknown"), entry["unit"].toString("-"),
-                     entry["role"].toString("-"), entry["library"].toString("-"), displayText(key)});
+                          {"library", facts ? libraryJson(*facts) : QJsonValue()},
+                          {"sources", facts ? sourcesJson(*facts) : QJsonValue()}};
+        rows.append({facts ? countText(facts->members) : tr("unknown"), factCell(entry, "unit"),
+                     factCell(entry, "role"), factCell(entry, "library"), displayText(key)});
         putBytes(entry, "key", key);
         entries.append(entry);
     }
@@ -112,6 +135,8 @@ Task<Outcome> showMembers(Invocation& call)
          {"unit", unitName(facts.codec.unit())},
          {"unit_reason", facts.unitReason},
          {"library", libraryJson(facts)},
+         {"role", facts.role ? QJsonValue(roleName(*facts.role)) : QJsonValue()},
+         {"sources", sourcesJson(facts)},
          {"meaning", facts.meaning() ? QJsonValue(meaningName(*facts.meaning())) : QJsonValue()},
          {"rows", entries}},
         heading(facts) + (rows.isEmpty()

@@ -84,6 +84,15 @@ QJsonObject reportJson(const SweepPlan& plan, const SweepReport& report, bool ap
             {"warnings", QJsonArray::fromStringList(plan.doubts)}};
 }
 
+QString warningsText(const SweepPlan& plan)
+{
+    QString text;
+    for (const QString& doubt : plan.doubts) {
+        text += tr("Warning: %1\n").arg(doubt);
+    }
+    return text;
+}
+
 QString consequencesText(const SweepPlan& plan)
 {
     QString text;
@@ -94,11 +103,9 @@ QString consequencesText(const SweepPlan& plan)
     if (plan.crossesSlots) {
         text += plan.slotsText() + u'\n';
     }
-    for (const QString& doubt : plan.doubts) {
-        text += tr("Warning: %1\n").arg(doubt);
-    }
-    return text + tr("This was a preview. Add %1 to sweep.\n")
-                      .arg(plan.doubts.isEmpty() ? "--apply" : "--apply --force");
+    return text + warningsText(plan) +
+           tr("This was a preview. Add %1 to sweep.\n")
+               .arg(plan.doubts.isEmpty() ? "--apply" : "--apply --force");
 }
 
 Outcome previewOutcome(const SweepPlan& plan)
@@ -111,9 +118,6 @@ Outcome previewOutcome(const SweepPlan& plan)
         tr("%1 at or before %2.\n")
             .arg(countText(plan.selected, tr("%1 member has expired"), tr("%1 members have expired")),
                  plan.facts.codec.pointText(plan.cutoff));
-    if (plan.isAheadOfNow) {
-        outcome.text += tr("That cutoff lies after now.\n");
-    }
     if (plan.deletes()) {
         outcome.text += tr("The records are %1.\n").arg(plan.facts.pattern.records->recordsText());
     }
@@ -130,6 +134,8 @@ Outcome previewOutcome(const SweepPlan& plan)
     if (!rows.isEmpty()) {
         outcome.text += tableText({tr("Member"), tr("Expired"), tr("Record"), tr("What will happen")}, rows) +
                         consequencesText(plan);
+    } else {
+        outcome.text += warningsText(plan);
     }
     return outcome;
 }

@@ -75,6 +75,12 @@ Result<Launch> readLaunch(const Arguments& arguments)
         return fail(ErrorKind::BadInput, tr("--screenshot never prompts, so it cannot go with --askpass."),
                     tr("Give the password in REDISCLI_AUTH."));
     }
+    for (const char* option : {"--role", "--member", "--record", "--record-hash"}) {
+        if (arguments.has(option) && !arguments.has("KEY")) {
+            return fail(ErrorKind::BadInput, tr("%1 describes one key, and none is named.").arg(option),
+                        tr("Name the key, or describe several with --patterns FILE."));
+        }
+    }
     Launch launch{.restrictions = restrictionsIn(arguments)};
     std::optional<QString> view;
     for (const Result<Done>& read : {readInto(view, arguments.parsed("--view", parseView)),

@@ -1,15 +1,17 @@
 #include "app/gui/launch.h"
 #include "app/options/exit_status.h"
 #include "app/secrets/system_keychain.h"
-#include "models/core/bytes.h"
+#include "models/core/glob.h"
 #include "models/core/platform.h"
 #include "models/core/waiting.h"
+#include "models/store/json_file.h"
 #include "models/store/locations.h"
 #include "models/store/translation.h"
 #include "ui/shell/window_set.h"
 #include "ui/shell/window_settings.h"
 
 #include <QApplication>
+#include <QBuffer>
 #include <QDeadlineTimer>
 
 #include <cstdio>
@@ -34,11 +36,9 @@ Task<Done> saveScreenshot(MainWindow& window, QString path, std::chrono::millise
         co_await sleepFor(50ms);
         quiet = window.isSettled() ? quiet + 1 : 0;
     }
-    if (!window.grab().save(path, "PNG")) {
-        co_return fail(ErrorKind::Storage, tr("%1 could not be written.").arg(displayText(path.toUtf8())),
-                       tr("Check that its folder exists and is writable."));
-    }
-    co_return Done{};
+    QBuffer picture;
+    window.grab().save(&picture, "PNG");
+    co_return replaceFile(path, picture.data());
 }
 
 /// The next start opens the connection that was opened last, in the place of the window that was closed last.
@@ -81,6 +81,7 @@ int showWindow(const Launch& launch, PatternBook& patterns)
             window.warn(step.error());
         }
     }
+    patterns.limitOptionsTo(launch.key ? globForLiteral(*launch.key) : "*", connections.serverName());
     if (launch.lab) {
         window.openLab(*launch.lab);
     }

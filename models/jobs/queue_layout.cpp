@@ -36,15 +36,19 @@ std::optional<Unit> unitInQueueMeta(const Reply& meta)
     return std::nullopt;
 }
 
-std::optional<QByteArray> queueOwning(const QByteArray& key)
+std::optional<QByteArray> queueThatCouldOwn(const QByteArray& key)
 {
-    for (const char* purpose : {"leases", "done", "dead"}) {
-        if (std::optional<QByteArray> owner =
-                key.endsWith('}') ? ownerOfCompanion(key, purpose) : std::nullopt) {
+    for (const char* purpose : {"leases", "done", "dead", metaPurpose}) {
+        if (std::optional<QByteArray> owner = ownerOfCompanion(key, purpose)) {
             return owner;
         }
     }
-    return ownerOfCompanion(key, metaPurpose);
+    return std::nullopt;
+}
+
+std::optional<QByteArray> queueOwning(const QByteArray& key)
+{
+    return key.endsWith('}') ? queueThatCouldOwn(key) : ownerOfCompanion(key, metaPurpose);
 }
 
 } // namespace scoreline

@@ -27,8 +27,11 @@ struct QueueKeys {
 /// From the reply to readMeta(). Nothing if the key is not one of Scoreline's queues.
 std::optional<Unit> unitInQueueMeta(const Reply& meta);
 
-/// The queue that this key is a companion of. Only names that end in a copy of the queue's name as a hash
-/// tag, and the meta key, are beyond doubt: `{shop}:mail:done` could be anyone's.
+/// The queue that this key would be a companion of, going by its name alone.
+std::optional<QByteArray> queueThatCouldOwn(const QByteArray& key);
+
+/// The same where the name is beyond doubt: it ends in a copy of the queue's name as a hash tag, or is the
+/// meta key. `{shop}:mail:done` could be anyone's.
 std::optional<QByteArray> queueOwning(const QByteArray& key);
 
 } // namespace scoreline

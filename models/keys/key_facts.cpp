@@ -3,6 +3,7 @@
 #include "models/access/permissions.h"
 #include "models/core/bytes.h"
 #include "models/jobs/queue_layout.h"
+#include "models/keys/library_evidence.h"
 #include "models/patterns/library_forms.h"
 #include "models/patterns/recognition.h"
 
@@ -11,59 +12,37 @@ namespace {
 
 constexpr int sampledAtEachEnd = 5;
 
-enum Read { Count, Lowest, Highest, LowestPastSentinels, QueueMeta, FirstEvidence };
+/// Times as far apart as this are rare in one set, and the places of one country are not.
+constexpr double widestTimesInMicroseconds = 5 * 365 * 86'400e6;
+
+enum Read { Count, Lowest, Highest, LowestPastSentinels, QueueMeta, ReadsPerKey };
 
 /// The questions about one key, and later their answers.
 struct Inquiry {
     Inquiry(const QByteArray& name, const PatternBook& patterns)
         : key(name), described(patterns.lookUp(name)), candidates(patterns.libraryCandidates(name))
     {
-        for (const Pattern& candidate : std::as_const(candidates)) {
-            for (const QByteArray& evidence : candidate.library->ifKeys) {
-                if (!evidenceKeys.contains(evidence)) {
-                    evidenceKeys.append(evidence);
-                }
-            }
-        }
     }
 
     [[nodiscard]] QList<Command> reads() const
     {
-        QList<Command> commands{
+        return {
             Command("ZCARD", key),
             Command("ZRANGE", key, "(-inf", "(+inf", "BYSCORE", "LIMIT", 0, sampledAtEachEnd, "WITHSCORES"),
             Command("ZRANGE", key, "(+inf", "(-inf", "BYSCORE", "REV", "LIMIT", 0, sampledAtEachEnd,
                     "WITHSCORES"),
             Command("ZRANGE", key, "(1", "(+inf", "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"),
             QueueKeys(key).readMeta()};
-        for (const QByteArray& evidence : evidenceKeys) {
-            commands.append(Command("TYPE", evidence));
-        }
-        return commands;
     }
 
-    [[nodiscard]] std::optional<QByteArray> existingEvidence(const Library& library) const
+    [[nodiscard]] QList<Member> sample() const
     {
-        for (const QByteArray& name : library.ifKeys) {
-            const Result<Reply>& type = replies[FirstEvidence + evidenceKeys.indexOf(name)];
-            if (type && type->bytes != "none" && type->bytes == library.ifType.value_or(type->bytes)) {
-                return name;
-            }
-        }
-        return std::nullopt;
-    }
-
-    [[nodiscard]] bool isEvidenceHidden(const Library& library) const
-    {
-        return std::any_of(library.ifKeys.begin(), library.ifKeys.end(), [this](const QByteArray& name) {
-            return !replies[FirstEvidence + evidenceKeys.indexOf(name)];
-        });
+        return membersOf(replies[Lowest].value_or(Reply())) + membersOf(replies[Highest].value_or(Reply()));
     }
 
     QByteArray key;
     Pattern described;
     QList<Pattern> candidates;
-    QList<QByteArray> evidenceKeys;
     QList<Result<Reply>> replies;
 };
 
@@ -74,29 +53,6 @@ std::optional<ScoreRange> rangeOf(const QList<double>& scores)
     }
     const auto [lowest, highest] = std::minmax_element(scores.begin(), scores.end());
     return ScoreRange{*lowest, *highest};
-}
-
-/// Adds the first library whose evidence holds to the key's pattern, and returns that evidence.
-QString recognizeLibrary(KeyFacts& facts, const Inquiry& inquiry, const QList<Member>& sample,
-                         std::optional<Unit> queueUnit)
-{
-    for (const Pattern& candidate : inquiry.candidates) {
-        // A forced write does not make a library's key Scoreline's, but a mere likeness yields to the layout.
-        if (queueUnit && (candidate.unit != queueUnit || candidate.library->ifMember == QString())) {
-            continue;
-        }
-        if (const std::optional<QString> evidence =
-                evidenceFor(candidate, sample, inquiry.existingEvidence(*candidate.library))) {
-            facts.pattern.fillFrom(candidate);
-            return *evidence;
-        }
-        const bool couldBe = !sample.isEmpty() && inquiry.isEvidenceHidden(*candidate.library) &&
-                             evidenceFor(candidate, sample, QByteArray());
-        if (couldBe && facts.suspectedLibrary.isEmpty()) {
-            facts.suspectedLibrary = candidate.library->name;
-        }
-    }
-    return {};
 }
 
 std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> queueUnit, Unit unitIfEmpty)
@@ -114,10 +70,32 @@ std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> q
         return {Unit::Plain, tr("The scores could be %1, but the key's name speaks of a ranking.")
                                  .arg(unitWords(facts.guess->unit))};
     }
-    return {facts.guess->unit, facts.guess->reason};
+    if (!facts.mayBeGeohashes()) {
+        return {facts.guess->unit, facts.guess->reason};
+    }
+    if (namesPlaces(facts.key) ||
+        (facts.finiteRange && facts.finiteRange->width() > widestTimesInMicroseconds)) {
+        return {Unit::Plain, tr("The scores may be geohashes, as GEOADD stores them. If they are "
+                                "microseconds, set that unit.")};
+    }
+    return {facts.guess->unit, facts.guess->reason + u' ' + tr("They may be geohashes instead.")};
 }
 
-Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
+std::optional<QByteArray> owningQueueOf(const QByteArray& key, const LibraryEvidence& evidence)
+{
+    const std::optional<QByteArray> queue = queueThatCouldOwn(key);
+    return queue && evidence.typeOf(QueueKeys(*queue).meta) == "zset" ? queue : queueOwning(key);
+}
+
+FactSource sourceOf(bool isDeclared, bool isRecognised)
+{
+    if (isDeclared) {
+        return FactSource::Declared;
+    }
+    return isRecognised ? FactSource::Recognised : FactSource::Guessed;
+}
+
+Result<KeyFacts> factsFrom(const Inquiry& inquiry, const LibraryEvidence& libraries, Unit unitIfEmpty)
 {
     const QList<Result<Reply>>& replies = inquiry.replies;
     for (const Read needed : {Count, Lowest, Highest, LowestPastSentinels}) {
@@ -126,7 +104,7 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
         }
     }
     KeyFacts facts{.key = inquiry.key, .members = replies[Count]->integer, .pattern = inquiry.described};
-    const QList<Member> sample = membersOf(*replies[Lowest]) + membersOf(*replies[Highest]);
+    const QList<Member> sample = inquiry.sample();
     QList<double> scores;
     for (const Member& member : sample) {
         scores.append(member.score);
@@ -137,11 +115,16 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
     const std::optional<Unit> queueUnit =
         replies[QueueMeta] ? unitInQueueMeta(*replies[QueueMeta]) : std::nullopt;
     facts.hasQueueLayout = queueUnit.has_value();
-    const QString evidence = recognizeLibrary(facts, inquiry, sample, queueUnit);
+    facts.owningQueue = owningQueueOf(facts.key, libraries);
+    const QString evidence = libraries.recognize(facts, inquiry.candidates, sample, queueUnit);
+    const Pattern& declared = inquiry.described;
+    facts.unitSource = sourceOf(declared.unit.has_value(), facts.pattern.unit || queueUnit);
+    facts.roleSource = sourceOf(declared.role.has_value(), facts.pattern.library || queueUnit);
+    facts.recordsSource = sourceOf(declared.records || !facts.pattern.records, true);
     const auto [unit, reason] = decideUnit(facts, queueUnit, unitIfEmpty);
     facts.codec = ScoreCodec(unit);
-    facts.unitReason =
-        evidence.isEmpty() || inquiry.described.unit ? (reason + u' ' + evidence).trimmed() : evidence;
+    const bool isLibrarysUnit = facts.pattern.unit && !declared.unit;
+    facts.unitReason = isLibrarysUnit ? evidence : (reason + u' ' + evidence).trimmed();
     // The lowest few may all be sentinels, which hide where the real times start.
     for (const Member& member : membersOf(*replies[LowestPastSentinels])) {
         scores.append(member.score);
@@ -155,6 +138,97 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, Unit unitIfEmpty)
         facts.roleIsGuess = true;
     }
     return facts;
+}
+
+/// `evidence` gets what the keys beside these say.
+Task<QList<Result<KeyFacts>>> describeByPatterns(Session& session, QList<QByteArray> keys, Unit unitIfEmpty,
+                                                 LibraryEvidence& evidence)
+{
+    QList<Inquiry> inquiries;
+    QList<Command> reads;
+    for (const QByteArray& key : std::as_const(keys)) {
+        const Inquiry& inquiry = inquiries.emplaceBack(key, session.patterns);
+        reads += inquiry.reads();
+        evidence.askAbout(inquiry.candidates);
+        if (const std::optional<QByteArray> queue =
+                key.endsWith('}') ? std::nullopt : queueThatCouldOwn(key)) {
+            evidence.askTypeOf(QueueKeys(*queue).meta);
+        }
+    }
+    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads + evidence.reads());
+    evidence.answer(replies.mid(reads.size()));
+    for (qsizetype index = 0; index < inquiries.size(); ++index) {
+        Inquiry& inquiry = inquiries[index];
+        inquiry.replies = replies.mid(index * ReadsPerKey, ReadsPerKey);
+        if (!inquiry.candidates.isEmpty()) {
+            evidence.askAboutRecords(inquiry.candidates, inquiry.sample());
+        }
+    }
+    if (!evidence.reads().isEmpty()) {
+        evidence.answer(co_await permissionsOf(session).lookEach(evidence.reads()));
+    }
+    QList<Result<KeyFacts>> described;
+    for (const Inquiry& inquiry : std::as_const(inquiries)) {
+        described.append(factsFrom(inquiry, evidence, unitIfEmpty));
+    }
+    co_return described;
+}
+
+void addNamespace(KeyFacts& facts, const QString& library, const QByteArray& prefix)
+{
+    facts.pattern.library = Library{.name = library, .isNamespaceOnly = true};
+    facts.unitReason +=
+        u' ' + tr("It belongs to %1, whose queue %2 it lies in.").arg(library, previewText(prefix));
+    if (facts.roleSource == FactSource::Guessed) {
+        facts.role.reset();
+        facts.roleIsGuess = false;
+        facts.roleSource = FactSource::Recognised;
+    }
+}
+
+/// The library whose queue lives under this prefix, going by the queue's own sets.
+Task<std::optional<QString>> libraryUnder(Session& session, QByteArray prefix, LibraryEvidence& evidence)
+{
+    const QList<QByteArray> sets{prefix + ":delayed", prefix + ":completed", prefix + ":failed"};
+    const QList<Result<KeyFacts>> described =
+        co_await describeByPatterns(session, sets, Unit::Milliseconds, evidence);
+    for (const Result<KeyFacts>& set : described) {
+        // A counter beside three sets that do not exist proves nothing.
+        if (set && set->pattern.library &&
+            (set->members > 0 || evidence.typeOf(prefix + ":meta") == "hash")) {
+            co_return std::optional(set->pattern.library->name);
+        }
+    }
+    co_return std::optional<QString>();
+}
+
+Task<QList<Result<KeyFacts>>> describeAll(Session& session, QList<QByteArray> keys, Unit unitIfEmpty)
+{
+    LibraryEvidence evidence;
+    for (const QByteArray& key : std::as_const(keys)) {
+        for (const QByteArray& prefix : queuePrefixesOf(key)) {
+            evidence.askTypeOf(prefix + ":id");
+        }
+    }
+    QList<Result<KeyFacts>> described = co_await describeByPatterns(session, keys, unitIfEmpty, evidence);
+    QHash<QByteArray, std::optional<QString>> owners;
+    for (Result<KeyFacts>& facts : described) {
+        const QList<QByteArray> prefixes = facts ? queuePrefixesOf(facts->key) : QList<QByteArray>();
+        for (const QByteArray& prefix : prefixes) {
+            if (facts->pattern.library || facts->hasQueueLayout ||
+                evidence.typeOf(prefix + ":id") != "string") {
+                continue;
+            }
+            if (!owners.contains(prefix)) {
+                const std::optional<QString> owner = co_await libraryUnder(session, prefix, evidence);
+                owners.insert(prefix, owner);
+            }
+            if (const std::optional<QString> owner = owners.value(prefix)) {
+                addNamespace(*facts, *owner, prefix);
+            }
+        }
+    }
+    co_return described;
 }
 
 Task<Error> nameActualType(Session& session, QByteArray key, Error wrongType)
@@ -178,6 +252,17 @@ Task<Error> nameActualType(Session& session, QByteArray key, Error wrongType)
 }
 
 } // namespace
+
+QString factSourceName(FactSource source)
+{
+    return QStringList{"guessed", "recognised", "declared"}.at(static_cast<qsizetype>(source));
+}
+
+bool KeyFacts::mayBeGeohashes() const
+{
+    return guess && guess->mayBeGeohashes && unitSource == FactSource::Guessed && !pattern.role &&
+           !pattern.library && !guessRole(key);
+}
 
 std::optional<Instant> KeyFacts::timeOf(double score) const
 {
@@ -206,9 +291,8 @@ ScoreCodec KeyFacts::codecWith(const QList<double>& newScores) const
 
 Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty)
 {
-    Inquiry inquiry(key, session.patterns);
-    inquiry.replies = co_await permissionsOf(session).lookEach(inquiry.reads());
-    Result<KeyFacts> facts = factsFrom(inquiry, unitIfEmpty);
+    const QList<QByteArray> alone{key};
+    const Result<KeyFacts> facts = (co_await describeAll(session, alone, unitIfEmpty)).first();
     if (!facts && facts.error().kind == ErrorKind::WrongType) {
         co_return fail(co_await nameActualType(session, key, facts.error()));
     }
@@ -217,20 +301,7 @@ Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty)
 
 Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> keys)
 {
-    QList<Inquiry> inquiries;
-    QList<Command> reads;
-    for (const QByteArray& key : keys) {
-        reads += inquiries.emplaceBack(key, session.patterns).reads();
-    }
-    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
-    QList<Result<KeyFacts>> described;
-    qsizetype next = 0;
-    for (Inquiry& inquiry : inquiries) {
-        inquiry.replies = replies.mid(next, FirstEvidence + inquiry.evidenceKeys.size());
-        next += inquiry.replies.size();
-        described.append(factsFrom(inquiry, Unit::Milliseconds));
-    }
-    co_return described;
+    return describeAll(session, std::move(keys), Unit::Milliseconds);
 }
 
 } // namespace scoreline

@@ -5,6 +5,16 @@
 
 namespace scoreline {
 
+/// Where a fact about a key comes from. A guess may draw a picture, and never permits a write.
+enum class FactSource {
+    Guessed,    ///< From the key's name or the size of its scores.
+    Recognised, ///< From what a library, or Scoreline itself, has stored.
+    Declared,   ///< By an option, a pattern file or a description.
+};
+
+/// The name in JSON: guessed, recognised, declared.
+QString factSourceName(FactSource source);
+
 /// What a key is, as far as its patterns and a few of its members tell.
 struct KeyFacts {
     /// Nothing if the score is no time.
@@ -19,6 +29,12 @@ struct KeyFacts {
     [[nodiscard]] ScoreCodec codecWith(const QList<double>& newScores) const;
     /// True if there are several members and their scores are all equal, so that their names order them.
     [[nodiscard]] bool hasOneScore() const { return members > 1 && finiteRange && finiteRange->width() == 0; }
+
+    /// True if the role is declared or recognised.
+    [[nodiscard]] bool isKnownAs(Role wanted) const { return role == wanted && !roleIsGuess; }
+
+    /// True if the scores may be a geo set's, because nothing but their size speaks for times.
+    [[nodiscard]] bool mayBeGeohashes() const;
 
     QByteArray key;
     /// 0 if the key does not exist.
@@ -35,14 +51,24 @@ struct KeyFacts {
     std::optional<Role> role;
     /// True if only the key's name suggests the role.
     bool roleIsGuess = false;
+    FactSource roleSource = FactSource::Guessed;
+    FactSource unitSource = FactSource::Guessed;
+    /// Of `pattern.records`, if there are any.
+    FactSource recordsSource = FactSource::Declared;
+    /// Its members are too large to be fetched, so nothing is known of its scores.
+    bool isTooLargeToSample = false;
     /// True if Scoreline's job scripts have written to this queue.
     bool hasQueueLayout = false;
-    /// A library that may own the key, when the keys that would tell cannot be read.
+    /// The queue of Scoreline's that keeps leases, finished jobs or settings in this key.
+    std::optional<QByteArray> owningQueue;
+    /// A library that may own the key, when the keys that would tell cannot be read. `pattern.library` is
+    /// never a guess.
     QString suspectedLibrary;
     Pattern pattern;
 };
 
-/// One round trip of bounded reads. `unitIfEmpty` is for a key that has no scores to judge by.
+/// One round trip of bounded reads, and more only for some libraries' keys. `unitIfEmpty` is for a key that
+/// has no scores to judge by.
 Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty = Unit::Milliseconds);
 
 /// The same for many keys in one round trip, each with its own outcome.

@@ -30,7 +30,8 @@ std::unique_ptr<JobSource> ownSourceOf(Session& session, const QString& library,
         library == "sidekiq" && match.hasMatch()) {
         return std::make_unique<SidekiqSource>(session, match.captured(1).toLatin1());
     }
-    static const QRegularExpression rq(R"((?s)^(.*?)rq:(?:scheduled|wip|finished|failed):(.*)\z)");
+    static const QRegularExpression rq(
+        R"((?s)^(.*?)rq:(?:scheduled|wip|finished|failed|deferred|canceled|ready):(.*)\z)");
     if (const auto match = rq.match(QString::fromLatin1(key)); library == "rq" && match.hasMatch()) {
         return std::make_unique<RqSource>(session, match.captured(1).toLatin1(),
                                           match.captured(2).toLatin1());
@@ -42,7 +43,7 @@ std::unique_ptr<JobSource> ownSourceOf(Session& session, const QString& library,
 
 std::unique_ptr<JobSource> libraryQueueOf(Session& session, const KeyFacts& facts)
 {
-    if (!facts.pattern.library) {
+    if (!facts.pattern.library || facts.pattern.library->isNamespaceOnly) {
         return nullptr;
     }
     if (std::unique_ptr<JobSource> own = ownSourceOf(session, facts.pattern.library->name, facts.key)) {

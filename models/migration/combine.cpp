@@ -169,6 +169,41 @@ Task<QList<RankMove>> movesOf(Session& session, QByteArray baseline, QList<Membe
     co_return moves;
 }
 
+/// Redis adds and compares bare numbers, whatever they stand for.
+QStringList doubtsAboutUnits(const CombineRequest& request, const QList<KeyFacts>& sources)
+{
+    if (request.combination == Combination::Difference) {
+        return {};
+    }
+    QStringList units;
+    QList<double> timeScales;
+    qsizetype scoring = 0;
+    for (qsizetype index = 0; index < sources.size(); ++index) {
+        const KeyFacts& source = sources[index];
+        const double weight = request.weights.value(index, 1);
+        if (source.members == 0 || weight == 0) {
+            continue;
+        }
+        ++scoring;
+        units.append(tr("%1 in %2").arg(unitWords(source.codec.unit()), previewText(source.key)));
+        if (source.codec.hasDates()) {
+            timeScales.append(source.codec.unitsPerSecond() * weight);
+        }
+    }
+    const bool sums = request.aggregate == Aggregate::Sum;
+    // Adding points to every time is a usual way to rank by age and votes.
+    const bool mixesInPlain = !timeScales.isEmpty() && timeScales.size() < scoring &&
+                              !(sums && request.combination == Combination::Intersection);
+    if (mixesInPlain || timeScales.count(timeScales.value(0)) < timeScales.size()) {
+        return {tr("The scores are in different units: %1.").arg(units.join(", "))};
+    }
+    if (sums && timeScales.size() > 1) {
+        return {tr("The scores are times, and a member that is in several keys would get their sum. Use the "
+                   "aggregate min or max to keep one of them.")};
+    }
+    return {};
+}
+
 void addWarnings(CombinePlan& plan, const KeyFacts& destination, const QList<KeyFacts>& sources)
 {
     qint64 total = 0;
@@ -278,7 +313,7 @@ Task<CombinePlan> planCombine(Session& session, CombineRequest request)
     if (destination.members > 0) {
         plan.keptAs = co_await freeName(session, destination.key, keptKey, 1, request.sources);
     }
-    plan.doubts = doubtsAboutIndex(session, destination);
+    plan.doubts = doubtsAboutIndex(session, destination) + doubtsAboutUnits(request, sources);
     addWarnings(plan, destination, sources);
     co_return plan;
 }

@@ -38,8 +38,12 @@ struct Library {
     std::optional<QByteArray> ifType;
     /// If set, the key must have members, and the sampled ones must match this regular expression.
     std::optional<QString> ifMember;
+    /// If set, a sampled member's record must exist, and be a hash with this field unless that is empty.
+    std::optional<QByteArray> ifRecord;
     /// The library's other sets, which are drawn beside this one.
     QList<QByteArray> lanes;
+    /// The key only lies among the library's keys, and nothing is known of its part there.
+    bool isNamespaceOnly = false;
 };
 
 /// What is known about the keys that match a glob. Redis stores none of it.
@@ -61,6 +65,8 @@ struct Pattern {
     std::optional<bool> allowsWrites;
     /// A pattern with a library holds only where its evidence is found.
     std::optional<Library> library;
+    /// If set, the pattern holds only on the server with this address.
+    std::optional<QString> server;
 };
 
 } // namespace scoreline

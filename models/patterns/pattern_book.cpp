@@ -2,61 +2,118 @@
 
 #include "models/core/glob.h"
 #include "models/patterns/pattern_file.h"
-
 #include "models/patterns/recognition.h"
+#include "models/store/file_lock.h"
 
 #include <QDir>
 #include <QFile>
 
 namespace scoreline {
+
+/// Shared by the books of all servers, which it tells of a change.
+class PatternSources : public QObject {
+    Q_OBJECT
+
+public:
+    QString choicesPath;
+    QList<Pattern> chosenNow;
+    Pattern options;
+    QList<Pattern> team;
+    QList<Pattern> remembered;
+    QList<Pattern> builtIn;
+
+signals:
+    void changed();
+};
+
 namespace {
 
-void fillFromAll(Pattern& found, const QList<Pattern>& patterns, const QByteArray& key)
+Pattern withoutWhatPermitsWrites(Pattern pattern)
 {
-    for (const Pattern& pattern : patterns) {
-        if (!pattern.library && globMatches(pattern.key, key)) {
-            found.fillFrom(pattern);
-        }
-    }
+    pattern.role.reset();
+    pattern.records.reset();
+    pattern.allowsWrites.reset();
+    return pattern;
 }
 
-/// Puts the changed pattern first, so that the latest choice wins, and drops it if it says nothing.
-void apply(QList<Pattern>& patterns, const QByteArray& glob, const PatternBook::Change& change)
+bool saysNothing(const Pattern& pattern)
 {
-    const auto known = std::find_if(patterns.begin(), patterns.end(),
-                                    [&](const Pattern& pattern) { return pattern.key == glob; });
-    const Pattern blank{.key = glob};
+    return pattern == Pattern{.key = pattern.key, .server = pattern.server};
+}
+
+/// Puts the changed pattern first, so that the latest choice wins.
+void apply(QList<Pattern>& patterns, const Pattern& blank, const PatternBook::Change& change)
+{
+    const auto known = std::ranges::find_if(patterns, [&](const Pattern& pattern) {
+        return pattern.key == blank.key && pattern.server == blank.server;
+    });
     Pattern pattern = known == patterns.end() ? blank : patterns.takeAt(known - patterns.begin());
     change(pattern);
-    if (pattern != blank) {
-        patterns.prepend(pattern);
-    }
+    pattern.server = blank.server;
+    patterns.prepend(pattern);
+    patterns.removeIf(saysNothing);
+}
+
+/// A setting that the change clears must not show through from a choice that names no server.
+void clearAlike(Pattern& serverless, const PatternBook::Change& change)
+{
+    Pattern changed = serverless;
+    change(changed);
+    const auto follow = [&](auto Pattern::*setting) {
+        if (!(changed.*setting)) {
+            (serverless.*setting).reset();
+        }
+    };
+    follow(&Pattern::unit);
+    follow(&Pattern::limit);
+    follow(&Pattern::window);
+    follow(&Pattern::meaning);
+    follow(&Pattern::maxMembers);
 }
 
 } // namespace
 
-PatternBook::PatternBook(QString choicesPath) : m_choicesPath(std::move(choicesPath))
+PatternBook::PatternBook(QString choicesPath) : m_sources(std::make_shared<PatternSources>())
 {
+    m_sources->choicesPath = std::move(choicesPath);
     for (const QFileInfo& file : QDir(":/resources/patterns").entryInfoList(QDir::Files, QDir::Name)) {
-        m_builtIn += readPatternFile(file.filePath()).value();
+        m_sources->builtIn += readPatternFile(file.filePath()).value();
     }
+    connect(m_sources.get(), &PatternSources::changed, this, &PatternBook::changed);
+}
+
+PatternBook::PatternBook(PatternBook& book, QString server)
+    : m_sources(book.m_sources), m_server(book.m_server.value_or(std::move(server)))
+{
+    connect(m_sources.get(), &PatternSources::changed, this, &PatternBook::changed);
+}
+
+void PatternBook::setOptions(const Pattern& options)
+{
+    m_sources->options = options;
+}
+
+void PatternBook::limitOptionsTo(const QByteArray& glob, const QString& server)
+{
+    m_sources->options.key = glob;
+    m_sources->options.server = server;
 }
 
 Result<Done> PatternBook::loadTeamFile(const QString& path)
 {
     return readPatternFile(path).map([this](const QList<Pattern>& patterns) {
-        m_team = patterns;
+        m_sources->team = patterns;
         return Done{};
     });
 }
 
 Result<Done> PatternBook::loadChoices()
 {
-    if (!QFile::exists(m_choicesPath)) {
+    if (!QFile::exists(m_sources->choicesPath)) {
         return Done{};
     }
-    return readPatternFile(m_choicesPath).map([this](const QList<Pattern>& patterns) {
-        m_remembered = patterns;
+    return readPatternFile(m_sources->choicesPath).map([this](const QList<Pattern>& patterns) {
+        m_sources->remembered = patterns;
         return Done{};
     });
 }
@@ -64,48 +121,76 @@ Result<Done> PatternBook::loadChoices()
 Pattern PatternBook::lookUp(const QByteArray& key) const
 {
     Pattern found{.key = globForLiteral(key)};
-    fillFromAll(found, m_chosenNow, key);
-    found.fillFrom(m_options);
-    const auto team = std::find_if(m_team.begin(), m_team.end(), [&](const Pattern& pattern) {
-        return !pattern.library && globMatches(pattern.key, key);
-    });
-    if (team != m_team.end()) {
+    const auto fits = [&](const Pattern& pattern) {
+        return !pattern.library && holdsHere(pattern) && globMatches(pattern.key, key);
+    };
+    const auto fillFromAll = [&](const QList<Pattern>& patterns) {
+        for (const Pattern& pattern : patterns) {
+            if (fits(pattern)) {
+                found.fillFrom(pattern);
+            }
+        }
+    };
+    const PatternSources& sources = *m_sources;
+    fillFromAll(sources.chosenNow);
+    if (fits(sources.options)) {
+        found.fillFrom(sources.options);
+    }
+    if (const auto team = std::ranges::find_if(sources.team, fits); team != sources.team.end()) {
         found.fillFrom(*team);
     }
-    fillFromAll(found, m_remembered, key);
-    fillFromAll(found, m_builtIn, key);
+    fillFromAll(rememberedHere());
+    fillFromAll(sources.builtIn);
     return found;
+}
+
+std::optional<Pattern> PatternBook::suggestionFor(const QByteArray& key) const
+{
+    for (const Pattern& pattern : std::as_const(m_sources->remembered)) {
+        if (!pattern.server && globMatches(pattern.key, key) &&
+            pattern != withoutWhatPermitsWrites(pattern)) {
+            return pattern;
+        }
+    }
+    return std::nullopt;
 }
 
 QList<Pattern> PatternBook::libraryCandidates(const QByteArray& key) const
 {
     QList<Pattern> candidates;
-    for (const QList<Pattern>* source : {&m_team, &m_builtIn}) {
+    for (const QList<Pattern>* source : {&m_sources->team, &m_sources->builtIn}) {
         for (const Pattern& rule : *source) {
-            if (const std::optional<Pattern> fitted = fittedTo(rule, key)) {
+            if (const std::optional<Pattern> fitted = holdsHere(rule) ? fittedTo(rule, key) : std::nullopt) {
                 candidates.append(*fitted);
             }
         }
     }
+    std::stable_partition(candidates.begin(), candidates.end(),
+                          [](const Pattern& candidate) { return !candidate.library->isNamespaceOnly; });
     return candidates;
 }
 
 Pattern PatternBook::latestChoiceFor(const QByteArray& key) const
 {
-    const auto latest = std::find_if(m_remembered.begin(), m_remembered.end(),
-                                     [&](const Pattern& pattern) { return globMatches(pattern.key, key); });
-    return choiceFor(latest != m_remembered.end() ? latest->key : globForLiteral(key));
+    const QList<Pattern> choices = rememberedHere();
+    const auto latest =
+        std::ranges::find_if(choices, [&](const Pattern& pattern) { return globMatches(pattern.key, key); });
+    return choiceFor(latest != choices.end() ? latest->key : globForLiteral(key));
 }
 
 QList<Pattern> PatternBook::choicesForATeam() const
 {
-    QList<Pattern> choices = m_remembered;
-    for (Pattern& choice : choices) {
-        choice = {.key = choice.key};
-        for (const Pattern& other : m_remembered) {
+    const QList<Pattern> remembered = rememberedHere();
+    QList<Pattern> choices;
+    for (const Pattern& listed : remembered) {
+        Pattern choice{.key = listed.key};
+        for (const Pattern& other : remembered) {
             if (other.key == choice.key || globMatches(other.key, choice.key)) {
                 choice.fillFrom(other);
             }
+        }
+        if (!saysNothing(choice) && !choices.contains(choice)) {
+            choices.append(choice);
         }
     }
     // A longer glob is taken to be the narrower one, and must come first to be reached at all.
@@ -117,8 +202,8 @@ QList<Pattern> PatternBook::choicesForATeam() const
 Pattern PatternBook::choiceFor(const QByteArray& glob) const
 {
     Pattern choice{.key = glob};
-    for (const Pattern& pattern : m_chosenNow + m_remembered) {
-        if (pattern.key == glob) {
+    for (const Pattern& pattern : m_sources->chosenNow + rememberedHere()) {
+        if (pattern.key == glob && holdsHere(pattern)) {
             choice.fillFrom(pattern);
         }
     }
@@ -127,12 +212,60 @@ Pattern PatternBook::choiceFor(const QByteArray& glob) const
 
 Result<Done> PatternBook::choose(const QByteArray& glob, const Change& change)
 {
-    // Read again first, because another window may have saved choices of its own.
-    const Result<Done> loaded = loadChoices();
-    apply(m_chosenNow, glob, change);
-    apply(m_remembered, glob, change);
-    emit changed();
-    return loaded.and_then([this](Done) { return writePatternFile(m_choicesPath, m_remembered); });
+    return changeChoices([&] {
+        for (Pattern& pattern : m_sources->remembered) {
+            if (!pattern.server && pattern.key == glob) {
+                clearAlike(pattern, change);
+            }
+        }
+        const Pattern blank{.key = glob, .server = m_server};
+        apply(m_sources->chosenNow, blank, change);
+        apply(m_sources->remembered, blank, change);
+    });
+}
+
+Result<Done> PatternBook::forget(const QByteArray& glob)
+{
+    const auto isForgotten = [&](const Pattern& pattern) {
+        return pattern.key == glob && holdsHere(pattern);
+    };
+    return changeChoices([&] {
+        m_sources->chosenNow.removeIf(isForgotten);
+        m_sources->remembered.removeIf(isForgotten);
+    });
+}
+
+bool PatternBook::holdsHere(const Pattern& pattern) const
+{
+    return !pattern.server || pattern.server == m_server;
+}
+
+QList<Pattern> PatternBook::rememberedHere() const
+{
+    QList<Pattern> here;
+    for (const Pattern& pattern : std::as_const(m_sources->remembered)) {
+        if (holdsHere(pattern)) {
+            here.append(pattern.server ? pattern : withoutWhatPermitsWrites(pattern));
+        }
+    }
+    return here;
+}
+
+Result<Done> PatternBook::changeChoices(const std::function<void()>& change)
+{
+    Result<Done> saved;
+    {
+        // Read again first, because another program may have saved choices of its own.
+        const Result<FileLock> lock = lockForChange(m_sources->choicesPath);
+        const Result<Done> loaded = lock ? loadChoices() : fail(lock.error());
+        change();
+        saved = loaded.and_then(
+            [this](Done) { return writePatternFile(m_sources->choicesPath, m_sources->remembered); });
+    }
+    emit m_sources->changed();
+    return saved;
 }
 
 } // namespace scoreline
+
+#include "pattern_book.moc"

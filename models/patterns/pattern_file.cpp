@@ -13,7 +13,8 @@
 namespace scoreline {
 namespace {
 
-constexpr int patternFormat = 1;
+/// Format 2 adds "server", which a release that reads only format 1 must not pass over.
+constexpr int patternFormat = 2;
 
 /// Reads the fields of one pattern, and remembers the first fault with its field.
 class FieldReader {
@@ -73,8 +74,8 @@ public:
             report(m_unread.keys().first(),
                    Error(ErrorKind::BadInput, tr("A pattern has no such field."),
                          tr("Its fields are key, role, unit, limit, window, member, record, record_hash, "
-                            "max_members, meaning, writes and note; and with library, if_key, if_type, "
-                            "if_member and lanes.")));
+                            "max_members, meaning, writes, server and note; and with library, namespace, "
+                            "if_key, if_type, if_member, if_record and lanes.")));
         }
         return m_fault;
     }
@@ -144,14 +145,18 @@ std::optional<Library> readLibrary(FieldReader& fields)
     if (!name) {
         return std::nullopt;
     }
-    return Library{previewText(*name, 40), fields.keyList("if_key"), fields.bytes("if_type"),
-                   fields.read<QString>("if_member", parseMemberForm), fields.keyList("lanes")};
+    return Library{previewText(*name, 40),    fields.keyList("if_key"),
+                   fields.bytes("if_type"),   fields.read<QString>("if_member", parseMemberForm),
+                   fields.bytes("if_record"), fields.keyList("lanes")};
 }
 
 Pattern readPattern(FieldReader& fields)
 {
-    Pattern pattern;
-    if (const std::optional<QByteArray> key = fields.bytes("key")) {
+    Pattern pattern{.library = readLibrary(fields)};
+    if (const std::optional<QByteArray> glob = pattern.library ? fields.bytes("namespace") : std::nullopt) {
+        pattern.key = *glob;
+        pattern.library->isNamespaceOnly = true;
+    } else if (const std::optional<QByteArray> key = fields.bytes("key")) {
         pattern.key = *key;
     } else {
         fields.report("key", Error(ErrorKind::BadInput, tr("It is missing."), tr("Give a key or a glob.")));
@@ -164,7 +169,7 @@ Pattern readPattern(FieldReader& fields)
     pattern.maxMembers = fields.read<qint64>("max_members", parseCount);
     pattern.meaning = fields.read<Meaning>("meaning", parseMeaning);
     pattern.allowsWrites = fields.read<bool>("writes", parseWrites);
-    pattern.library = readLibrary(fields);
+    pattern.server = fields.read<QString>("server", std::identity());
     fields.bytes("note");
     return pattern;
 }
@@ -191,6 +196,7 @@ QJsonObject patternToJson(const Pattern& pattern)
             object.insert(name, convert(*field));
         }
     };
+    put("server", pattern.server, std::identity());
     put("role", pattern.role, roleName);
     put("unit", pattern.unit, unitName);
     put("meaning", pattern.meaning, meaningName);
@@ -240,7 +246,9 @@ Result<Done> writePatternFile(const QString& path, const QList<Pattern>& pattern
     for (const Pattern& pattern : patterns) {
         entries.append(patternToJson(pattern));
     }
-    return writeJsonFile(path, {{"format", patternFormat}, {"patterns", entries}});
+    const bool namesAServer =
+        std::ranges::any_of(patterns, [](const Pattern& pattern) { return pattern.server.has_value(); });
+    return writeJsonFile(path, {{"format", namesAServer ? patternFormat : 1}, {"patterns", entries}});
 }
 
 } // namespace scoreline

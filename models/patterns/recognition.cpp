@@ -93,6 +93,9 @@ std::optional<QString> evidenceFor(const Pattern& rule, const QList<Member>& sam
     if (!library.ifMember.value_or(QString()).isEmpty()) {
         signs.append(tr("the form of its members"));
     }
+    if (library.ifRecord && !sample.isEmpty()) {
+        signs.append(tr("its records"));
+    }
     if (dated > 0) {
         signs.append(tr("scores that read as %1").arg(unitWords(codec.unit())));
     }
@@ -114,6 +117,24 @@ std::optional<Role> guessRole(const QByteArray& key)
         }
     }
     return std::nullopt;
+}
+
+bool nameStatesRole(const QByteArray& key, Role role)
+{
+    // By role. A time index is never written to as such.
+    static const QList<QRegularExpression> names = {
+        words("rate.?limit|throttl|limiter|(^|[^a-z])(rl|limit|window)[^a-z].|^(rl|window)$"),
+        words("(^|[^a-z])(scheduler?|scheduled|delayed|queue|jobs)$"),
+        words("expir(y|ies|es|ation)|(^|[^a-z])(expire|deadlines?)([^a-z]|$)")};
+    const auto index = static_cast<qsizetype>(role);
+    return index < names.size() && guessRole(key).value_or(role) == role &&
+           QString::fromLatin1(key).contains(names[index]);
+}
+
+bool namesPlaces(const QByteArray& key)
+{
+    static const QRegularExpression hint = words("(^|[^a-z])(geo|gps|locations?|positions?|coord|places)");
+    return QString::fromLatin1(key).contains(hint);
 }
 
 bool namesARanking(const QByteArray& key)

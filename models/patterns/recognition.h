@@ -16,6 +16,12 @@ std::optional<QString> evidenceFor(const Pattern& rule, const QList<Member>& sam
 
 /// The role that the words in a key's name suggest.
 std::optional<Role> guessRole(const QByteArray& key);
+/// True if the name leaves no doubt that the key is for this role: `shop:expiry`, but not `invoices:due`.
+bool nameStatesRole(const QByteArray& key, Role role);
+
+/// True for a name such as `fleet:positions`.
+bool namesPlaces(const QByteArray& key);
+
 /// True for a name such as `leaderboard` or `tasks:priority`, whose scores only happen to look like times.
 bool namesARanking(const QByteArray& key);
 

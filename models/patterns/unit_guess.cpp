@@ -4,12 +4,21 @@
 
 #include <QMap>
 
+#include <algorithm>
 #include <cmath>
 
 namespace scoreline {
 namespace {
 constexpr double firstSecondOf2000 = 946'684'800;
 constexpr double firstSecondOf2100 = 4'102'444'800;
+/// 52 bits. Times that were whole milliseconds give themselves away by their zeros.
+bool couldBeGeohashes(const QList<double>& scores)
+{
+    const auto fits = [](double score) { return score > 1 && score < 0x1p52 && score == std::floor(score); };
+    const auto isRound = [](double score) { return std::fmod(score, 1000) == 0; };
+    return std::ranges::all_of(scores, fits) && !std::ranges::all_of(scores, isRound);
+}
+
 } // namespace
 
 bool isDateOfThisCentury(double score, ScoreCodec codec)
@@ -56,6 +65,7 @@ std::optional<UnitGuess> guessUnit(const QList<double>& scores)
         return guess;
     }
     guess.unit = best.key();
+    guess.mayBeGeohashes = guess.unit == Unit::Microseconds && couldBeGeohashes(scores);
     const double example = examples.value(guess.unit);
     guess.reason = tr("Read as %1, the score %2 is %3.")
                        .arg(unitWords(guess.unit), QString::fromLatin1(scoreText(example)),

@@ -19,6 +19,8 @@ struct UnitGuess {
     /// The time units that were seen. More than one means that writers disagree.
     QList<Unit> timeUnitsSeen;
     QString reason;
+    /// Redis stores a geo set's places as whole scores that read as microseconds.
+    bool mayBeGeohashes = false;
 };
 
 /// Judges from a few scores. Nothing if there are none.

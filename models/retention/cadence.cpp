@@ -56,6 +56,7 @@ Task<SweepPlan> previewRepeat(Session& session, SweepPlan agreed)
     co_await session.clock.synchronize();
     KeyFacts facts = co_await describeKey(session, agreed.facts.key, agreed.facts.codec.unit());
     facts.pattern.records = agreed.facts.pattern.records;
+    facts.recordsSource = agreed.facts.recordsSource;
     const QString remedy = tr("The sweep no longer repeats. Preview it, and start it again if it is right.");
     if (facts.codec != agreed.facts.codec) {
         co_return fail(ErrorKind::SafetyStop,

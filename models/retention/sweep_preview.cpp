@@ -144,7 +144,7 @@ QStringList doubtsAboutKey(const Session& session, const SweepPlan& plan)
         doubts.append(
             tr("This seems to be a time index, not an expiration index, and the cutoff takes every member."));
     }
-    return doubtsAboutWriting(session, facts) + doubts;
+    return doubts;
 }
 
 } // namespace
@@ -272,6 +272,9 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
         co_return fail(ErrorKind::BadInput, tr("Nothing says where this index's records are."),
                        tr("Give the record pattern, such as shop:customer:*, or only unlist the members."));
     }
+    if (facts.mayBeGeohashes() && !facts.codec.isTime() && !std::holds_alternative<RawScore>(cutoff)) {
+        co_return fail(ErrorKind::SafetyStop, facts.unitReason, tr("Nothing was swept."));
+    }
     SweepPlan plan{.facts = facts, .action = action};
     plan.cutoff = co_await session.clock.scoreOf(cutoff, facts.codec);
     plan.isAheadOfNow = plan.cutoff > session.clock.now(facts.codec).value_or(infiniteScore);
@@ -283,6 +286,9 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
                                        "REV", "LIMIT", 0, sampledNewest, "WITHSCORES")};
     const QList<Reply> replies = co_await session.client.callAll(reads);
     plan.selected = replies[0].integer;
+    if (facts.members > 0) {
+        plan.doubts = doubtsAboutSweep(session, facts, plan.cutoff, cutoff == Moment(FromNow()));
+    }
     if (plan.selected == 0) {
         co_return plan;
     }
@@ -291,7 +297,7 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
     Alongside<qint64> weighing(estimateIndexBytes(session, plan), origin);
     const QList<SweepRow> rows = co_await lookAtRecords(session, plan, expired + membersOf(replies[2]));
     plan.sample = rows.first(expired.size());
-    plan.doubts = doubtsAboutKey(session, plan);
+    plan.doubts += doubtsAboutKey(session, plan);
     plan.indexBytes = valueOf(co_await attempt(weighing.join()));
     if (plan.deletes()) {
         plan.crossesSlots = std::any_of(rows.begin(), rows.end(), [&](const SweepRow& row) {

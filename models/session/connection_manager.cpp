@@ -75,6 +75,11 @@ const PracticeServer* ConnectionManager::practiceServer() const
     return isElsewhere ? nullptr : m_practice.get();
 }
 
+QString ConnectionManager::serverName() const
+{
+    return m_isPractice ? QStringLiteral("practice") : m_profile.endpoint.address();
+}
+
 void ConnectionManager::reopen()
 {
     if (isInLab()) {
@@ -143,6 +148,7 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
         m_profile.endpoint = login->endpoint;
         m_session =
             std::make_unique<Session>(*login, m_profile.policy, isInLab() ? *m_labPatterns : m_patterns);
+        m_session->patterns.setServer(serverName());
         if (m_overrides.handSetting) {
             static_cast<void>(m_session->clock.setByHand(*m_overrides.handSetting));
         }

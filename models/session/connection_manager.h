@@ -53,6 +53,8 @@ public:
     [[nodiscard]] Session* session() const { return m_session.get(); }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
     [[nodiscard]] const Profile& profile() const { return m_profile; }
+    /// What descriptions of keys are saved under: the address, unless that differs at each start.
+    [[nodiscard]] QString serverName() const;
     [[nodiscard]] bool isPractice() const { return m_isPractice; }
     [[nodiscard]] bool isInLab() const { return m_labPatterns != nullptr; }
     /// Null unless the session is on the practice server, outside a lab.

@@ -9,7 +9,8 @@ namespace scoreline {
 /// One server as one user sees it. Every lens and operation takes a session, which must outlive its task.
 struct Session {
     Session(Login login, Policy policy, PatternBook& book)
-        : client(std::move(login), std::move(policy)), clock(client), patterns(book)
+        : client(std::move(login), std::move(policy)), clock(client),
+          patterns(book, client.endpoint().address())
     {
     }
 
@@ -18,7 +19,7 @@ struct Session {
 
     Client client;
     Clock clock;
-    PatternBook& patterns;
+    PatternBook patterns;
 };
 
 } // namespace scoreline

@@ -4,6 +4,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
+#include "models/window/window_recognition.h"
 
 #include <cmath>
 
@@ -22,15 +23,11 @@ double waitFor(double length, ScoreCodec codec)
                           : length;
 }
 
-/// A request prunes the key and sets a TTL on it, which would ruin a key that is no rate window.
+/// A key may be named like a rate window and hold something else, such as the ends of bans.
 QStringList doubtsAboutWindow(const Session& session, const KeyFacts& facts, const WindowRule& rule)
 {
     if (!facts.extent || !facts.roleIsGuess) {
         return {};
-    }
-    if (facts.role == Role::Expiry || facts.role == Role::Index) {
-        return {tr("By its name, %1 is \"%2\", and a request would prune it and set a TTL.")
-                    .arg(previewText(facts.key), roleWords(*facts.role))};
     }
     const double ahead = facts.extent->to - session.clock.now(facts.codec).value_or(infiniteScore);
     if (facts.codec.isTime() &&
@@ -164,13 +161,16 @@ Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule,
     co_return status;
 }
 
-Result<Done> checkRequests(const Session& session, const RuledKey& target, Force force)
+Task<Done> checkRequests(Session& session, RuledKey target, Force force)
 {
-    return session.clock.nowForScript(target.facts.codec)
-        .and_then([&](const QByteArray&) { return checkWriteAs(Role::Window, session, target.facts, force); })
-        .and_then([&](Done) {
-            return stopIfDoubtful(doubtsAboutWindow(session, target.facts, target.rule), force);
-        });
+    co_await session.clock.nowForScript(target.facts.codec);
+    co_await session.client.policy().checkWritable();
+    if (force == Force::Yes) {
+        co_return Done{};
+    }
+    const KeyFacts facts = co_await recognizeWindow(session, target.facts, target.rule.width);
+    co_await stopIfDoubtful(doubtsAboutWindow(session, facts, target.rule), force);
+    co_return checkWriteAs(Role::Window, session, facts, force);
 }
 
 Task<QList<Result<WindowDecision>>> decideEach(Session& session, RuledKey target, QList<QByteArray> ids)
@@ -202,7 +202,7 @@ Task<WindowDecision> sendRequest(Session& session, KeyFacts facts, WindowRule ru
 {
     const RuledKey target{facts, rule};
     co_await checkRequests(session, target, force);
-    const QList<QByteArray> ids{id.isEmpty() ? QByteArray("req:" + randomHex(8)) : id};
+    const QList<QByteArray> ids{id.isEmpty() ? QByteArray(requestIdPrefix + randomHex(8)) : id};
     Result<QList<Result<WindowDecision>>> decisions = co_await attempt(decideEach(session, target, ids));
     if (decisions) {
         co_return decisions->first();

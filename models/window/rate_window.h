@@ -79,7 +79,7 @@ Task<WindowDecision> sendRequest(Session& session, KeyFacts facts, WindowRule ru
                                  Force force);
 
 /// What must hold before requests are sent to the key.
-Result<Done> checkRequests(const Session& session, const RuledKey& target, Force force);
+Task<Done> checkRequests(Session& session, RuledKey target, Force force);
 
 /// Runs the limiter once for each id, in one round trip. Call checkRequests() first.
 Task<QList<Result<WindowDecision>>> decideEach(Session& session, RuledKey target, QList<QByteArray> ids);

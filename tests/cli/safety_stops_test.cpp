@@ -75,7 +75,8 @@ private slots:
     void aRecordThatThePreviewCouldNotReadIsNotDeleted()
     {
         const Login blind = m_server->addUser("blind", "~* +@all -type");
-        const QString sweep = "--json sweep deadlines --action delete --record record:* --cutoff 4000000001";
+        m_server->run("ZADD", "deadlines", 1'700'000'000, "a", 1'700'000'001, "b");
+        const QString sweep = "--json sweep deadlines --action delete --record record:*";
         QCOMPARE(runCli(blind, sweep).fields({"selected", "unknown"}), "[2,2]");
         VERIFY_CONTAINS(runCli(blind, sweep + " --apply").errors, "+type");
         QCOMPARE(m_server->run("EXISTS", "record:a", "record:b").integer, 2);

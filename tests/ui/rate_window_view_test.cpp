@@ -125,8 +125,6 @@ private slots:
         QCOMPARE(m_server->members("shop:ratelimit:ann").size(), 3);
         m_user->click("sendTraffic");
         m_user->click("confirmTraffic");
-        AWAIT_TEXT(m_user->text("notice"), "Use shop:ratelimit:ann as \"Rate window\"?");
-        m_user->click("noticeAction");
         AWAIT_TEXT(m_user->text("notice"), "2 admitted and 38 denied.");
         AWAIT_TEXT(m_user->text("banner"), "ann is throttled");
         AWAIT_TEXT(m_user->text("inspector"), "3 Decide: 5 is not below 5");

@@ -46,6 +46,8 @@ private slots:
         open("reconcile", indexKey, {.readOnly = true});
         AWAIT_TEXT(banner(), "1 member has no record, 1 record is not listed, and 1 score is wrong.");
         QCOMPARE(m_user->text("record") + u' ' + m_user->text("scoreField"), "shop:o:* at");
+        m_user->click("adoptMapping");
+        AWAIT(banner().startsWith("1 member has no record"));
         AWAIT_EQUAL(m_user->column("differences", 0), QStringList{"o:1", "o:2", "o:3"});
         QTest::mouseClick(&m_user->canvas(), Qt::LeftButton, {}, m_user->pointAt(placed(30), 3));
         AWAIT_TEXT(m_user->text("inspector"), "cents: 3");

@@ -41,7 +41,6 @@ private slots:
     {
         fill(m_server, 3);
         open(m_server.addUser("app", QString("~shop:* ") + usualAppRules));
-        QTest::keyClick(m_user->find("action"), Qt::Key_Up);
         AWAIT_EQUAL(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
         VERIFY_CONTAINS(m_user->text("inspector"), "Restore puts it back.");
         m_user->click("sweep");
@@ -70,7 +69,6 @@ private slots:
         fill(m_server, 3);
         const QString notes = writeFile(m_user->home() + "/notes", "my notes\n");
         open(m_server.adminLogin());
-        QTest::keyClick(m_user->find("action"), Qt::Key_Up);
         m_user->click("sweep");
         m_user->type("archiveFile", notes);
         m_user->click("confirmSweep");
@@ -125,9 +123,11 @@ private slots:
         m_user->open(m_server.adminLogin(), {.readOnly = false}, "shop:by-time", "sweep");
         AWAIT_TEXT(m_user->text("banner"), "This is a time index, so its members do not expire.");
         QVERIFY(!m_user->find("sweep")->isEnabled());
+        m_user->type("member", "c:*");
+        m_user->type("record", "shop:c:*");
         m_user->enter("cutoff", QString::number(deadline - 1, 'f', 0));
         AWAIT_TEXT(m_user->text("banner"), "2 members would be swept");
-        QCOMPARE(m_user->column("preview", 3).value(0), "unlist; the record stays");
+        QCOMPARE(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
     }
 
     void throttleChangesWhileItRuns()
@@ -149,14 +149,14 @@ private slots:
         fill(m_server, 3);
         m_server.run("ZADD", "shop:other", deadline, "untouched");
         open(m_server.adminLogin());
-        QTest::keyClick(m_user->find("action"), Qt::Key_Up);
+        QTest::keyClick(m_user->find("action"), Qt::Key_End);
         m_user->enter("cutoff", "now+30d");
         m_user->clickKey("other");
         m_user->clickTab("views", "Retention");
-        AWAIT_EQUAL(m_user->text("cutoff"), "now");
+        AWAIT_EQUAL(m_user->text("cutoff"), "");
         m_user->clickKey("expiry");
         AWAIT_TEXT(m_user->text("banner"), "3 members would be swept");
-        QCOMPARE(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
+        QCOMPARE(m_user->column("preview", 3).value(0), "unlist; the record stays");
         m_user->click("sweep");
         AWAIT(m_user->shows("sure"));
     }

@@ -162,7 +162,10 @@ void BackfillStep::showState()
 Result<IndexRecords> BackfillStep::records() const
 {
     return m_form->records().map([this](const IndexRecords& typed) {
-        return IndexRecords(desk().newKey(), typed.mapping(), typed.scoreField());
+        KeyFacts target = desk().newKey();
+        target.pattern.records = typed.mapping();
+        target.recordsSource = typed.facts().recordsSource;
+        return IndexRecords(target, typed.mapping(), typed.scoreField());
     });
 }
 

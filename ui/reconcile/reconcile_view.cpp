@@ -199,8 +199,7 @@ void ReconcileView::takeSuggestion(bool sawEveryKey)
 {
     const bool wasAsked = std::exchange(m_checkIsOwed, false);
     const bool isSmall = facts().members > 0 && facts().members <= mostMembersCheckedUnasked;
-    // A check keeps the mapping, and a sweep deletes by it. A guess from part of the keys has to be seen
-    // first.
+    // A guess from part of the keys is too weak even for a picture.
     const Result<IndexRecords> records = m_form->records();
     const bool isTrusted = records && (sawEveryKey || records->mapping() == facts().pattern.records);
     if (isTrusted && (wasAsked || isSmall)) {
@@ -252,9 +251,12 @@ void ReconcileView::check(Reach reach)
             survey.error().isForbidden() ? showReadProblem(survey.error()) : banner().say(survey.error());
             return;
         }
-        // A mapping is kept only once it has led to records.
+        // A sweep deletes by the mapping, so it is kept only once the user has chosen it and it has led to
+        // records.
         const RecordMapping mapping = survey->records.mapping();
-        if (mapping != facts().pattern.records && 2 * survey->matches.present > survey->matches.members) {
+        const bool isChosen = survey->records.facts().recordsSource == FactSource::Declared;
+        if (isChosen && mapping != facts().pattern.records &&
+            2 * survey->matches.present > survey->matches.members) {
             remember(survey->records.index(), [&](Pattern& pattern) { pattern.records = mapping; });
         }
     });
@@ -280,6 +282,15 @@ void ReconcileView::showAnswer()
     if (!m_survey->ending.isComplete()) {
         banner().say(Tone::Warning, tr("The check was stopped."),
                      tr("So far: %1 A repair needs a whole check.").arg(m_survey->summary()));
+        return;
+    }
+    if (m_survey->records.facts().recordsSource == FactSource::Guessed) {
+        banner().say(
+            Tone::Calm, tr("If the records are %1:").arg(m_survey->records.mapping().recordsText()),
+            (QStringList{m_survey->summary(), tr("That mapping is only a guess. If it is right, press "
+                                                 "\"Use this suggestion\".")} +
+             m_survey->caveats())
+                .join(u' '));
         return;
     }
     const QStringList doubts = m_repair->plan()->doubts;

@@ -14,7 +14,7 @@ constexpr std::chrono::milliseconds pauseInTyping{200};
 RecordsForm::RecordsForm(Session& session)
     : m_session(session), m_mapping(new MappingFields("shop:order:*")),
       m_scoreField(lineEdit("scoreField", tr("Field that holds the score"), tr("a field"))),
-      m_match(paragraphLabel({}))
+      m_match(paragraphLabel({})), m_adopt(button("adoptMapping", tr("Use this suggestion")))
 {
     m_match->setObjectName("match");
     m_scoreField->setToolTip(tr("A hash's field or a field of a JSON string, with a number or an ISO date."));
@@ -28,6 +28,18 @@ RecordsForm::RecordsForm(Session& session)
             emit edited();
         });
     }
+    m_adopt->setToolTip(
+        tr("These patterns are a guess from a sample. Nothing is saved or changed by them until "
+           "you say that they are right."));
+    m_adopt->hide();
+    for (QLineEdit* field : m_mapping->fields()) {
+        connect(field, &QLineEdit::textEdited, this, [this] { setIsGuess(false); });
+    }
+    connect(m_adopt, &QPushButton::clicked, this, [this] {
+        m_scoreField->setFocus();
+        setIsGuess(false);
+        emit chosen();
+    });
     connect(again, &QPushButton::clicked, this, [this] {
         KeyFacts unmapped = m_facts;
         unmapped.pattern.records.reset();
@@ -39,7 +51,7 @@ RecordsForm::RecordsForm(Session& session)
     m_pause.callOnTimeout(this, &RecordsForm::match);
 
     m_scoreField->setFixedWidth(110);
-    QHBoxLayout* score = row({leadLabel(tr("Score in")), m_scoreField, m_match, again});
+    QHBoxLayout* score = row({leadLabel(tr("Score in")), m_scoreField, m_match, m_adopt, again});
     score->setStretchFactor(m_match, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -52,6 +64,7 @@ void RecordsForm::open(const KeyFacts& facts, const std::optional<QByteArray>& s
 {
     m_facts = facts;
     fill(facts.pattern.records, scoreField);
+    setIsGuess(false);
     if (facts.pattern.records && scoreField) {
         match();
     } else {
@@ -63,6 +76,9 @@ Result<IndexRecords> RecordsForm::records() const
 {
     return m_mapping->mapping().and_then([this](const std::optional<RecordMapping>& mapping) {
         KeyFacts mapped = m_facts;
+        if (mapping != m_facts.pattern.records) {
+            mapped.recordsSource = m_isGuess ? FactSource::Guessed : FactSource::Declared;
+        }
         mapped.pattern.records = mapping;
         return IndexRecords::make(mapped, bytesIn(m_scoreField));
     });
@@ -74,10 +90,12 @@ void RecordsForm::suggest(const KeyFacts& facts)
     m_match->setText(tr("Looking for the records…"));
     setTone(m_match, Tone::Calm);
     m_isSuggesting = true;
-    m_reading.start(guessMapping(m_session, facts), [this](const Result<MappingGuess>& guess) {
+    m_reading.start(guessMapping(m_session, facts), [this, known = facts.pattern.records](
+                                                        const Result<MappingGuess>& guess) {
         m_isSuggesting = false;
         if (guess && guess->mapping) {
             fill(guess->mapping, guess->scoreField);
+            setIsGuess(guess->mapping != known && guess->mapping != m_facts.pattern.records);
             match();
         } else {
             m_match->setText(guess ? tr("No key in a sample fits the members.") : guess.error().cause);
@@ -91,6 +109,12 @@ void RecordsForm::fill(const std::optional<RecordMapping>& mapping,
 {
     m_mapping->setMapping(mapping);
     m_scoreField->setText(displayText(scoreField.value_or(QByteArray())));
+}
+
+void RecordsForm::setIsGuess(bool isGuess)
+{
+    m_isGuess = isGuess;
+    m_adopt->setVisible(isGuess);
 }
 
 void RecordsForm::match()

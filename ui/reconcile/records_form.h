@@ -7,6 +7,7 @@
 
 class QLabel;
 class QLineEdit;
+class QPushButton;
 
 namespace scoreline {
 
@@ -25,6 +26,7 @@ public:
     /// Newer facts about the same key.
     void setFacts(const KeyFacts& facts) { m_facts = facts; }
 
+    /// Their facts say whether the mapping is still only a suggestion.
     [[nodiscard]] Result<IndexRecords> records() const;
     /// True until `suggested` has been emitted for the key that was opened.
     [[nodiscard]] bool isSuggesting() const { return m_isSuggesting && m_reading.isBusy(); }
@@ -33,7 +35,7 @@ public:
 signals:
     /// Any preview is out of date.
     void edited();
-    /// The user pressed Enter.
+    /// The user pressed Enter, or adopted the suggestion.
     void chosen();
     /// The suggestion is in the fields, if there was one. `isCheap` if the server has few keys.
     void suggested(bool isCheap);
@@ -41,6 +43,7 @@ signals:
 private:
     void suggest(const KeyFacts& facts);
     void fill(const std::optional<RecordMapping>& mapping, const std::optional<QByteArray>& scoreField);
+    void setIsGuess(bool isGuess);
     void match();
 
     Session& m_session;
@@ -48,6 +51,9 @@ private:
     MappingFields* m_mapping;
     QLineEdit* m_scoreField;
     QLabel* m_match;
+    QPushButton* m_adopt;
+    /// The mapping in the fields is a guess that the user has neither adopted nor edited.
+    bool m_isGuess = false;
     bool m_isSuggesting = false;
     QTimer m_pause;
     TaskSlot m_reading;

@@ -22,17 +22,29 @@ QList<std::pair<QString, QString>> choicesOf(const QList<T>& values, QString (*n
     return choices;
 }
 
-void blankOut(Pattern& pattern)
+/// The key's description on this server, or else one that was saved without its server.
+Pattern startingPoint(const PatternBook& patterns, const QByteArray& key)
 {
-    pattern = {.key = pattern.key};
+    const Pattern own = patterns.latestChoiceFor(key);
+    std::optional<Pattern> suggestion = own.role || own.records ? std::nullopt : patterns.suggestionFor(key);
+    if (suggestion) {
+        suggestion->fillFrom(own);
+    }
+    return suggestion.value_or(own);
 }
 
 } // namespace
 
 DescribeDialog::DescribeDialog(QWidget* parent, PatternBook& patterns, const QByteArray& key)
     : FormDialog(parent, tr("Describe this key"), button("describe", tr("Remember"), "primary")),
-      m_patterns(patterns), m_key(key), m_before(patterns.latestChoiceFor(key))
+      m_patterns(patterns), m_key(key), m_before(startingPoint(patterns, key))
 {
+    const bool isSuggested = m_before != patterns.latestChoiceFor(key);
+    addWidget(paragraphLabel(isSuggested
+                                 ? tr("This is a suggestion: it was saved without its server, and may "
+                                      "be about another. Check it before you remember it for this one.")
+                                 : tr("A description holds on this server only."),
+                             "muted"));
     addText("key", tr("Key or glob"), "shop:ratelimit:*");
     addChoice("role", tr("Used as"), choicesOf(allRoles(), roleName, roleWords));
     addChoice("unit", tr("Scores are"), choicesOf(allUnits(), unitName, unitWords));
@@ -103,7 +115,7 @@ Result<Done> DescribeDialog::remember()
         // The description moves to the new glob, so that nothing of the old one shows through.
         if (std::exchange(m_before, described).key == globForLiteral(m_key) &&
             described.key != globForLiteral(m_key)) {
-            static_cast<void>(m_patterns.choose(globForLiteral(m_key), blankOut));
+            static_cast<void>(m_patterns.forget(globForLiteral(m_key)));
         }
         return m_patterns.choose(described.key, [&](Pattern& pattern) { pattern = described; });
     });
@@ -111,7 +123,7 @@ Result<Done> DescribeDialog::remember()
 
 void DescribeDialog::forget()
 {
-    if (const Result<Done> saved = m_patterns.choose(m_before.key, blankOut)) {
+    if (const Result<Done> saved = m_patterns.forget(m_before.key)) {
         accept();
     } else {
         notice().say(saved.error());

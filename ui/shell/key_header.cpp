@@ -50,9 +50,18 @@ void KeyHeader::showKey()
         }
         if (facts->pattern.library) {
             role = facts->pattern.library->name + " · " + role;
+        } else if (!facts->suspectedLibrary.isEmpty()) {
+            role = tr("perhaps %1").arg(facts->suspectedLibrary) + " · " + role;
         }
-        m_meaning->setParts(
-            {{tr("%1 · scores are %2").arg(role, unitWords(facts->codec.unit())), Ink::Muted}});
+        const QString unit = unitWords(facts->codec.unit());
+        QString scores =
+            (facts->unitSource == FactSource::Guessed ? tr("scores look like %1") : tr("scores are %1"))
+                .arg(unit);
+        if (facts->mayBeGeohashes()) {
+            scores = facts->codec.hasDates() ? tr("scores may be geohashes or %1").arg(unit)
+                                             : tr("scores may be geohashes");
+        }
+        m_meaning->setParts({{role + " · " + scores, Ink::Muted}});
         m_meaning->setToolTip(plainToolTip(facts->unitReason));
     }
 }

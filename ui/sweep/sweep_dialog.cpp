@@ -96,9 +96,7 @@ SweepDialog::SweepDialog(QWidget* parent, const SweepPlan& plan)
     addWidget(paragraphLabel((archives ? tr("The archive can be restored.") : tr("This cannot be undone.")) +
                                  u' ' + tr("You can stop between any two batches."),
                              "muted"));
-    const QStringList ahead{
-        tr("The cutoff lies after now, so this may take members that have not expired yet.")};
-    requireTickFor(plan.doubts + (plan.isAheadOfNow && plan.facts.codec.isTime() ? ahead : QStringList()));
+    requireTickFor(plan.doubts);
     connect(this, &FormDialog::submitted, this, &SweepDialog::submit);
     connect(this, &QDialog::rejected, this, [this] { m_checking.cancel(); });
 }

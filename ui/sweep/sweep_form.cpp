@@ -48,14 +48,23 @@ void SweepForm::reset(const KeyFacts& facts)
         m_earlier[*m_key] = {m_action->currentIndex(), m_cutoff->text()};
     }
     m_key = facts.key;
-    // Where nothing expires, now would take every member, and deleting is not what the key is for.
-    const SweepAction cautious = facts.pattern.records ? SweepAction::Archive : SweepAction::Unlist;
-    const bool expires = membersExpire(facts);
-    const auto [action, cutoff] = m_earlier.value(
-        facts.key, {m_action->findData(static_cast<int>(expires ? SweepAction::Delete : cautious)),
-                    expires ? "now" : ""});
+    // Where nothing expires, now would take every member.
+    const auto [action, cutoff] =
+        m_earlier.value(facts.key, {m_action->findData(static_cast<int>(SweepAction::Archive)),
+                                    membersExpire(facts) ? "now" : ""});
     m_action->setCurrentIndex(action);
     m_cutoff->setText(cutoff);
+}
+
+void SweepForm::follow(const KeyFacts& before, const KeyFacts& facts)
+{
+    if (before.pattern.records != facts.pattern.records && m_mapping->mapping() == before.pattern.records) {
+        m_mapping->setMapping(facts.pattern.records);
+    }
+    if (membersExpire(before) != membersExpire(facts) &&
+        m_cutoff->text() == (membersExpire(before) ? "now" : "")) {
+        m_cutoff->setText(membersExpire(facts) ? "now" : "");
+    }
 }
 
 void SweepForm::setCutoff(double score, ScoreCodec codec)

@@ -26,6 +26,8 @@ public:
     SweepForm();
 
     void reset(const KeyFacts& facts);
+    /// Takes over a new description of the same key, where the user has typed nothing else.
+    void follow(const KeyFacts& before, const KeyFacts& facts);
     void setCutoff(double score, ScoreCodec codec);
     [[nodiscard]] Result<SweepChoice> choice() const;
 

@@ -144,6 +144,7 @@ void SweepView::keyOpened()
     m_table->setColumnTitle(ExpiredColumn, membersExpire(facts()) ? tr("Expired") : tr("From now"));
     m_charts->setPlannedMaximum(facts().pattern.maxMembers);
     m_canvas->showStill(facts().codec, facts().extent);
+    offerSuggestion();
     preview();
 }
 
@@ -151,8 +152,14 @@ void SweepView::factsUpdated(const KeyFacts& before)
 {
     m_canvas->setExtent(facts().extent);
     m_charts->setPlannedMaximum(facts().pattern.maxMembers);
-    const bool isOutdated =
-        m_previewIsOwed || before.role != facts().role || (before.members == 0) != (facts().members == 0);
+    m_form->follow(before, facts());
+    m_table->setColumnTitle(ExpiredColumn, membersExpire(facts()) ? tr("Expired") : tr("From now"));
+    // A mapping that was typed here comes back as the key's own, and its preview still holds.
+    const bool hasOtherRecords = before.pattern.records != facts().pattern.records &&
+                                 (!m_plan || m_plan->facts.pattern.records != facts().pattern.records);
+    const bool isOutdated = m_previewIsOwed || hasOtherRecords || before.role != facts().role ||
+                            before.roleSource != facts().roleSource ||
+                            (before.members == 0) != (facts().members == 0);
     if (isOutdated && !m_form->isBeingEdited()) {
         preview();
     }
@@ -191,17 +198,42 @@ void SweepView::preview()
                        [this](const Result<SweepPlan>& plan) { showPlan(plan); });
 }
 
+void SweepView::offerSuggestion()
+{
+    const std::optional<Pattern> earlier = session().patterns.suggestionFor(facts().key);
+    if (!earlier || !earlier->records || facts().pattern.records) {
+        return;
+    }
+    const auto adopt = [this, key = facts().key, records = earlier->records] {
+        notice().hide();
+        remember(key, [&](Pattern& pattern) { pattern.records = records; });
+    };
+    notice().say(Tone::Calm, tr("Suggestion: the records may be %1.").arg(earlier->records->recordsText()),
+                 tr("That was saved for a key of this name, but not on which server."),
+                 {tr("Use it on this server"), adopt});
+}
+
 void SweepView::askForCutoff()
 {
     m_lane.setCutoff(-infiniteScore);
     m_canvas->setCutoff(std::nullopt);
-    const QString kind = facts().role == Role::Queue
-                             ? tr("This is a job queue, so its members do not expire.")
-                             : tr("This is a time index, so its members do not expire.");
-    banner().say(Tone::Calm, membersExpire(facts()) ? tr("There is no cutoff.") : kind,
-                 facts().codec.isTime()
-                     ? tr("To remove old members, enter a cutoff such as now-30d, or drag over the picture.")
-                     : tr("To remove the lowest members, enter a cutoff, or drag over the picture."));
+    const QString advice =
+        facts().codec.isTime()
+            ? tr("To remove old members, enter a cutoff such as now-30d, or drag over the picture.")
+            : tr("To remove the lowest members, enter a cutoff, or drag over the picture.");
+    if (membersExpire(facts())) {
+        banner().say(Tone::Calm, tr("There is no cutoff."), advice);
+    } else if (facts().role == Role::Queue || facts().role == Role::Index) {
+        banner().say(Tone::Calm,
+                     facts().role == Role::Queue ? tr("This is a job queue, so its members do not expire.")
+                                                 : tr("This is a time index, so its members do not expire."),
+                     advice);
+    } else {
+        const Action declare{tr("They are deadlines"), [this] { declareRole(Role::Expiry); }};
+        const bool couldBe = facts().codec.isTime() && needsDeclaring(Role::Expiry, facts());
+        banner().say(Tone::Calm, tr("Nothing says that these scores are deadlines."), advice,
+                     couldBe ? declare : Action());
+    }
     inspector().present(noPreviewDetails());
 }
 

@@ -32,6 +32,7 @@ protected:
 
 private:
     void preview();
+    void offerSuggestion();
     void askForCutoff();
     void dropPlan();
     void showPlan(const Result<SweepPlan>& plan);

@@ -4,6 +4,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/history/key_history.h"
+#include "models/patterns/recognition.h"
 #include "ui/view/score_cells.h"
 
 namespace scoreline {
@@ -66,7 +67,7 @@ QString lastSweepText(const KeyHistory& history)
 
 bool membersExpire(const KeyFacts& facts)
 {
-    return facts.role != Role::Index && facts.role != Role::Queue;
+    return facts.isKnownAs(Role::Expiry) || (facts.roleIsGuess && nameStatesRole(facts.key, Role::Expiry));
 }
 
 QString sweepHeadline(const SweepPlan& plan)
@@ -83,9 +84,6 @@ QString sweepHeadline(const SweepPlan& plan)
 QString sweepDetail(const SweepPlan& plan, const KeyHistory& history)
 {
     QStringList sentences{tr("up to %1.").arg(plan.facts.codec.pointText(plan.cutoff))};
-    if (plan.isAheadOfNow && plan.selected > 0) {
-        sentences.append(tr("That cutoff lies after now."));
-    }
     sentences << plan.doubts << lastSweepText(history);
     return sentences.join(u' ').trimmed();
 }

@@ -166,25 +166,29 @@ void KeyView::follow()
     setActive(true);
 }
 
-void KeyView::confirmRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed)
+KeyFacts KeyView::declareRole(Role role)
 {
-    const auto adopt = [this, role, proceed] {
-        KeyFacts confirmed = m_facts;
-        confirmed.role = role;
-        confirmed.roleIsGuess = false;
-        proceed(confirmed);
-    };
-    if (!m_facts.roleIsGuess || m_facts.members == 0 || !session().client.policy().allowsWrites()) {
-        proceed(m_facts);
-    } else {
-        // Another program's key: the same write that is routine on a limiter or a queue could ruin it.
-        place.say(Tone::Warning, tr("Use %1 as \"%2\"?").arg(previewText(m_facts.key, 60), roleWords(role)),
-                  role == Role::Window ? tr("A request removes the members that are older than the window, "
-                                            "and sets a TTL on the key.")
-                                       : tr("Jobs move from this set to keys beside it. A queue library that "
-                                            "owns the set would lose them."),
-                  {tr("Yes, go on"), adopt});
-    }
+    KeyFacts declared = m_facts;
+    declared.role = declared.pattern.role = role;
+    declared.roleIsGuess = false;
+    declared.roleSource = FactSource::Declared;
+    remember(declared.key, [role](Pattern& pattern) { pattern.role = role; });
+    return declared;
+}
+
+void KeyView::askForRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed)
+{
+    const QString danger =
+        role == Role::Window
+            ? tr("A request removes the members that are older than the window, and sets a TTL on the key.")
+            : tr("Jobs move from this set to keys beside it. A program that owns the set would lose them.");
+    place.say(Tone::Warning, tr("Use %1 as \"%2\"?").arg(previewText(m_facts.key, 60), roleWords(role)),
+              tr("Nothing says that it is one, so nothing was written.") + u' ' + danger,
+              {tr("Yes, remember that and go on"), [this, role, proceed, key = m_facts.key] {
+                   if (key == m_facts.key) {
+                       proceed(declareRole(role));
+                   }
+               }});
 }
 
 TaskSlot& KeyView::newWriteSlot()

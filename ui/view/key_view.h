@@ -86,6 +86,9 @@ protected:
     void askForNow();
     /// Stores a choice for a key, and reports if it cannot be saved.
     void remember(const QByteArray& key, const PatternBook::Change& change);
+    /// Describes the open key as having this role. Gives its facts as they will be from now on.
+    KeyFacts declareRole(Role role);
+
     /// Adds the key's size, memory and unit.
     void describeKeyIn(Details& details) const;
 
@@ -95,25 +98,22 @@ protected:
     void write(Role role, Banner& place, Start start, OnDone onDone)
     {
         const QPointer<Banner> wanted(&place);
-        // A queue stores what it is. A rate window is remembered, so that the user is asked only once.
-        const bool remembersRole = role == Role::Window && m_facts.roleIsGuess;
         const auto run = [=, this](const KeyFacts& target, Force force, const auto& again) -> void {
             newWriteSlot().start(start(target, force), [=, this](const auto& result) {
                 refresh();
-                if (result && remembersRole) {
-                    remember(target.key, [role](Pattern& pattern) { pattern.role = role; });
-                }
+                Banner& shown = wanted ? *wanted : notice();
                 if (result) {
                     onDone(*result);
                 } else if (target.key != m_facts.key) {
                     showLateProblem(target.key, result.error());
+                } else if (result.error().kind == ErrorKind::SafetyStop && needsDeclaring(role, target)) {
+                    askForRole(role, shown, [=](const KeyFacts& known) { again(known, Force::No, again); });
                 } else {
-                    showWriteProblem(wanted ? *wanted : notice(), result.error(),
-                                     [=] { again(target, Force::Yes, again); });
+                    showWriteProblem(shown, result.error(), [=] { again(target, Force::Yes, again); });
                 }
             });
         };
-        confirmRole(role, place, [run](const KeyFacts& target) { run(target, Force::No, run); });
+        run(m_facts, Force::No, run);
     }
 
     void showEvent(QShowEvent* event) override;
@@ -122,7 +122,7 @@ protected:
 private:
     void follow();
     void showLateProblem(const QByteArray& key, const Error& error);
-    void confirmRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed);
+    void askForRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed);
     TaskSlot& newWriteSlot();
 
     ViewContext m_context;
