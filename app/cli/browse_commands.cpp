@@ -109,7 +109,7 @@ Task<Outcome> showMembers(Invocation& call)
         request.startRank = co_await call.arguments.number("--rank", 0);
     }
     const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
-    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
+    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseRangeEnd);
     const KeyFacts facts = co_await call.openKey();
     request.key = facts.key;
     request.range = co_await call.session.clock.rangeOf(from, to, facts.codec);
@@ -163,7 +163,7 @@ Task<Outcome> showHistogram(Invocation& call)
 {
     const qint64 bins = co_await call.arguments.number("--bins", defaultBins);
     const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
-    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
+    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseRangeEnd);
     const KeyFacts facts = co_await call.openKey();
     // An open end comes from the set, but never lies on the wrong side of the other.
     const ScoreRange given = co_await call.session.clock.rangeOf(from, to, facts.codec);

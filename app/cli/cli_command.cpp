@@ -35,7 +35,7 @@ Parameter fromParameter()
 
 Parameter toParameter()
 {
-    return {"--to", "T", tr("The latest time or score, inclusive")};
+    return {"--to", "T", tr("The latest time or score, inclusive. A day counts whole")};
 }
 
 Parameter applyParameter()

@@ -138,7 +138,7 @@ Task<Outcome> setTtl(Invocation& call)
 Task<Outcome> remove(Invocation& call)
 {
     const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
-    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
+    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseRangeEnd);
     if (call.arguments.has("MEMBER") == (from || to)) {
         co_return fail(ErrorKind::BadInput, tr("It is not clear what to remove."),
                        tr("Give either members, or --from and --to."));

@@ -23,7 +23,7 @@ Task<ExportRequest> requestOf(Invocation& call)
 {
     const ExportFormat format = co_await parseFormat(call.arguments.text("--format"));
     const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
-    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseMoment);
+    const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseRangeEnd);
     const KeyFacts facts = co_await call.openKey();
     const ScoreRange range = co_await call.session.clock.rangeOf(from, to, facts.codec);
     co_return ExportRequest{facts, range, format};

@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "models/history/history_csv.h"
 #include "models/history/value_axis.h"
@@ -14,7 +15,9 @@ namespace {
 
 Result<Instant> instantOf(const Arguments& arguments, const QString& name, Instant fallback)
 {
-    return arguments.moment(name, fallback).and_then([&](const Moment& moment) -> Result<Instant> {
+    const auto parse = name == "--to" ? parseRangeEnd : parseMoment;
+    return arguments.parsed(name, parse).and_then([&](const std::optional<Moment>& given) -> Result<Instant> {
+        const Moment moment = given.value_or(fallback);
         if (const auto* fromNow = std::get_if<FromNow>(&moment)) {
             return localNow() + fromNow->offset;
         }

@@ -1,6 +1,7 @@
 #include "app/options/arguments.h"
 
 #include "models/core/bytes.h"
+#include "models/core/number_parsing.h"
 #include "models/core/time_parsing.h"
 
 namespace scoreline {
@@ -19,14 +20,9 @@ QList<QByteArray> Arguments::allBytes(const QString& name) const
 
 Result<qint64> Arguments::number(const QString& name, qint64 fallback) const
 {
-    bool isNumber = true;
-    const qint64 value = has(name) ? raw(name).toLongLong(&isNumber) : fallback;
-    if (!isNumber) {
-        return fail(ErrorKind::BadInput,
-                    tr("%1: \"%2\" is not a whole number.").arg(name, previewText(raw(name))),
-                    tr("Give digits only."));
-    }
-    return value;
+    return parsed(name, parseInteger).map([&](std::optional<qint64> given) {
+        return given.value_or(fallback);
+    });
 }
 
 Result<Moment> Arguments::moment(const QString& name, const Moment& fallback) const

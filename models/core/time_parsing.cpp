@@ -1,8 +1,11 @@
 #include "models/core/time_parsing.h"
 
+#include "models/core/ambiguity.h"
 #include "models/core/bytes.h"
+#include "models/core/number_parsing.h"
 #include "models/core/score.h"
 #include "models/core/time_text.h"
+#include "models/core/written_time.h"
 
 #include <QHash>
 #include <QRegularExpression>
@@ -15,34 +18,80 @@ namespace {
 
 constexpr double longestSpanMicros = 100 * 365.25 * 86400e6;
 
+/// Which moment a day without a time stands for.
+enum class DayEdge { Start, End };
+
 QString quoted(const QString& text)
 {
     return u'"' + previewText(text.toUtf8(), 60) + u'"';
 }
 
-std::optional<double> microsIn(const QString& text)
+Failure malformedDuration(const QString& text)
 {
-    static const QRegularExpression part(R"(\G\s*([0-9]+(?:\.[0-9]+)?)\s*(us|µs|ms|min|s|m|h|d|w))");
-    static const QHash<QString, double> microsPer = {{"us", 1},     {"µs", 1},      {"ms", 1e3},
-                                                     {"s", 1e6},    {"m", 60e6},    {"min", 60e6},
-                                                     {"h", 3600e6}, {"d", 86400e6}, {"w", 7 * 86400e6}};
+    return fail(ErrorKind::BadInput, tr("%1 is not a duration.").arg(quoted(text)),
+                tr("Write 500ms, 10s, 1h30m or 2 days."));
+}
+
+Result<double> microsPer(const QString& unit, const QString& text)
+{
+    static const QHash<QString, double> units = [] {
+        QHash<QString, double> table;
+        for (const auto& [names, micros] :
+             {std::pair{"us µs μs usec usecs microsecond microseconds", 1.0},
+              std::pair{"ms msec msecs millis millisecond milliseconds", 1e3},
+              std::pair{"s sec secs second seconds", 1e6}, std::pair{"m min mins minute minutes", 60e6},
+              std::pair{"h hr hrs hour hours", 3600e6}, std::pair{"d day days", 86400e6},
+              std::pair{"w wk wks week weeks", 7 * 86400e6}}) {
+            for (const QString& name : QString::fromUtf8(names).split(u' ')) {
+                table.insert(name, micros);
+            }
+        }
+        return table;
+    }();
+    static const QRegularExpression calendarUnit(R"(\A(?:mos?|months?|y|yrs?|years?)\z)");
+    static const QRegularExpression afterHours(R"([hH]\s*[0-9.]+\s*M)");
+    if (unit == "M" && !text.contains(afterHours)) {
+        return refuseAsAmbiguous(text, tr("M could mean minutes or months."),
+                                 tr("Write m for minutes, or give days, such as 30d."));
+    }
+    const QString name = unit.toLower();
+    if (name.contains(calendarUnit)) {
+        return refuseAsAmbiguous(text, tr("months and years differ in length."),
+                                 tr("Give days, such as 30d or 365d."));
+    }
+    return units.contains(name) ? Result<double>(units.value(name)) : malformedDuration(text);
+}
+
+Result<double> microsIn(const QString& text)
+{
+    static const QRegularExpression part(
+        R"(\G(?:\A|(?<=\p{L}),? ?(?:and )?)([0-9]+(?:,[0-9]+)*+(?:\.[0-9]+)?|\.[0-9]+) ?(\p{L}+))");
     double micros = 0;
     qsizetype end = 0;
     for (QRegularExpressionMatchIterator parts = part.globalMatch(text); parts.hasNext();) {
         const QRegularExpressionMatch match = parts.next();
-        micros += match.captured(1).toDouble() * microsPer.value(match.captured(2));
+        const Result<double> unit = microsPer(match.captured(2), text);
+        const Result<QString> number = withoutGroupingCommas(match.captured(1));
+        if (!unit || !number) {
+            return fail(unit ? number.error() : unit.error());
+        }
+        bool isNumber = false;
+        micros += number->toDouble(&isNumber) * *unit;
+        if (!isNumber) {
+            return malformedDuration(text);
+        }
         end = match.capturedEnd();
     }
-    return end > 0 && end == text.size() ? std::optional(micros) : std::nullopt;
+    return end > 0 && end == text.size() ? Result<double>(micros) : malformedDuration(text);
 }
 
 Failure malformedMoment(const QString& text)
 {
     return fail(ErrorKind::BadInput, tr("%1 is not a time.").arg(quoted(text)),
-                tr("Write 2026-12-20T09:00:00Z, now, now-5m, or a bare score."));
+                tr("Write 2026-12-20T09:00:00Z, 20 Dec 2026, today, now, now-5m, or a bare score."));
 }
 
-Result<Moment> parseInstant(const QString& text)
+std::optional<WrittenTime> isoTimeIn(const QString& text)
 {
     static const QRegularExpression iso(
         R"(^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)?)"
@@ -51,14 +100,51 @@ Result<Moment> parseInstant(const QString& text)
     const QRegularExpressionMatch match = iso.match(text);
     const auto field = [&](int index) { return match.captured(index).toInt(); };
     const QDate date(field(1), field(2), field(3));
-    const QTime time(field(4), field(5), field(6));
-    if (!match.hasMatch() || !date.isValid() || !time.isValid()) {
-        return malformedMoment(text);
-    }
-    const Duration fraction(match.captured(7).leftJustified(6, u'0', true).toInt());
+    WrittenTime written{.dayFirst = date,
+                        .monthFirst = date,
+                        .time = QTime(field(4), field(5), field(6)),
+                        .fraction = Duration(match.captured(7).leftJustified(6, u'0', true).toInt()),
+                        .hasTimeOfDay = match.hasCaptured(4)};
     if (match.hasCaptured(8) || match.hasCaptured(9)) {
-        const std::chrono::minutes offset((field(10) * 60 + field(11)) * (match.captured(9) == "-" ? -1 : 1));
-        return Instant(toInstant(QDateTime(date, time, QTimeZone::utc())) - offset + fraction);
+        written.offset =
+            std::chrono::minutes((field(10) * 60 + field(11)) * (match.captured(9) == "-" ? -1 : 1));
+    }
+    return match.hasMatch() && date.isValid() && written.time.isValid() ? std::optional(written)
+                                                                        : std::nullopt;
+}
+
+Result<QDate> dateIn(const WrittenTime& written, const QString& text)
+{
+    if (written.hasShortYear) {
+        return refuseAsAmbiguous(text, tr("it does not show which number is the year."),
+                                 tr("Write the year with four digits."));
+    }
+    if (!written.dayFirst.isValid()) {
+        return written.monthFirst;
+    }
+    if (!written.monthFirst.isValid() || written.dayFirst == written.monthFirst || written.isDotted) {
+        return written.dayFirst;
+    }
+    return refuseAsAmbiguous(
+        text, tr("the day or the month could come first."),
+        tr("Write %1 or %2.")
+            .arg(written.dayFirst.toString(Qt::ISODate), written.monthFirst.toString(Qt::ISODate)));
+}
+
+Instant startOf(QDate day, std::optional<std::chrono::minutes> offset)
+{
+    return offset ? toInstant(day.startOfDay(Qt::UTC)) - *offset : toInstant(day.startOfDay());
+}
+
+Result<Instant> instantOn(QDate date, const WrittenTime& written, DayEdge edge, const QString& text)
+{
+    if (!written.hasTimeOfDay) {
+        return edge == DayEdge::Start ? startOf(date, written.offset)
+                                      : startOf(date.addDays(1), written.offset) - Duration(1);
+    }
+    const QTime time = written.time;
+    if (written.offset) {
+        return toInstant(QDateTime(date, time, QTimeZone::utc())) - *written.offset + written.fraction;
     }
     const QDateTime local(date, time);
     if (!local.isValid() || local.time() != time) {
@@ -71,31 +157,78 @@ Result<Moment> parseInstant(const QString& text)
                     tr("%1 comes twice in local time, because the clocks go back.").arg(quoted(text)),
                     tr("Add a zone, such as Z or +01:00."));
     }
-    return toInstant(local) + fraction;
+    return toInstant(local) + written.fraction;
+}
+
+/// Puts this machine's date in place of `today`, `yesterday` or `tomorrow`.
+QString withDayNameAsDate(const QString& text)
+{
+    const QString word = text.section(u' ', 0, 0);
+    const qsizetype day = QStringList{"yesterday", "today", "tomorrow"}.indexOf(word.toLower());
+    return day < 0 ? text
+                   : QDate::currentDate().addDays(day - 1).toString(Qt::ISODate) + text.mid(word.size());
+}
+
+Result<Moment> dateAsMoment(const QString& text, DayEdge edge)
+{
+    const QString dated = withDayNameAsDate(text);
+    std::optional<WrittenTime> written = isoTimeIn(dated);
+    if (!written) {
+        written = parseWrittenTime(dated.toUtf8());
+    }
+    if (!written) {
+        return malformedMoment(text);
+    }
+    return dateIn(*written, text)
+        .and_then([&](QDate date) { return instantOn(date, *written, edge, text); })
+        .map([](Instant instant) { return Moment(instant); });
+}
+
+Result<Moment> momentIn(const QString& typed, DayEdge edge)
+{
+    static const QRegularExpression relative(R"(\A(?|now ?([+-])(.*)|(in) (.*)|()(.*) ago)\z)",
+                                             QRegularExpression::CaseInsensitiveOption);
+    return withoutGroupingCommas(typed.simplified()).and_then([&](const QString& text) -> Result<Moment> {
+        if (const std::optional<double> number = parseScore(text.toUtf8())) {
+            return RawScore{*number};
+        }
+        if (text.compare("now", Qt::CaseInsensitive) == 0) {
+            return FromNow{};
+        }
+        const QRegularExpressionMatch offset = relative.match(text);
+        if (!offset.hasMatch()) {
+            return dateAsMoment(text, edge);
+        }
+        const bool isPast = offset.captured(1).isEmpty() || offset.captured(1) == "-";
+        return parseDuration(offset.captured(2)).map([&](Duration length) {
+            return Moment(FromNow{isPast ? -length : length});
+        });
+    });
 }
 
 } // namespace
 
 Result<Span> parseSpan(const QString& text)
 {
-    const QString trimmed = text.trimmed();
-    if (trimmed.startsWith(u'-')) {
-        return fail(ErrorKind::BadInput, tr("The duration %1 is negative.").arg(quoted(trimmed)),
-                    tr("Give zero or more, such as 10s."));
-    }
-    if (const std::optional<double> number = parseScore(trimmed.toUtf8()); number && std::isfinite(*number)) {
-        return RawScore{*number};
-    }
-    const std::optional<double> micros = microsIn(trimmed);
-    if (!micros) {
-        return fail(ErrorKind::BadInput, tr("%1 is not a duration.").arg(quoted(trimmed)),
-                    tr("Write 500ms, 10s or 1h30m."));
-    }
-    if (*micros > longestSpanMicros) {
-        return fail(ErrorKind::BadInput, tr("The duration %1 is too long.").arg(quoted(trimmed)),
-                    tr("The limit is 100 years."));
-    }
-    return Duration(std::llround(*micros));
+    return withoutGroupingCommas(text.simplified()).and_then([](const QString& length) -> Result<Span> {
+        if (length.startsWith(u'-')) {
+            return fail(ErrorKind::BadInput, tr("The duration %1 is negative.").arg(quoted(length)),
+                        tr("Give zero or more, such as 10s."));
+        }
+        if (const std::optional<double> number = parseScore(length.toUtf8());
+            number && std::isfinite(*number)) {
+            return RawScore{*number};
+        }
+        const Result<double> micros = microsIn(length);
+        if (!micros) {
+            return fail(micros.error());
+        }
+        if (*micros > longestSpanMicros) {
+            return fail(ErrorKind::BadInput, tr("The duration %1 is too long.").arg(quoted(length)),
+                        tr("The limit is 100 years."));
+        }
+        return Duration(std::llround(*micros));
+    });
 }
 
 Result<Duration> parseDuration(const QString& text)
@@ -111,23 +244,18 @@ Result<Duration> parseDuration(const QString& text)
 
 Result<Moment> parseMoment(const QString& text)
 {
-    const QString trimmed = text.trimmed();
-    if (const std::optional<double> number = parseScore(trimmed.toUtf8())) {
-        return RawScore{*number};
-    }
-    if (!trimmed.startsWith("now", Qt::CaseInsensitive)) {
-        return parseInstant(trimmed);
-    }
-    const QString offset = trimmed.mid(3).trimmed();
-    if (offset.isEmpty()) {
-        return FromNow{};
-    }
-    if (!offset.startsWith(u'+') && !offset.startsWith(u'-')) {
-        return malformedMoment(trimmed);
-    }
-    return parseDuration(offset.mid(1)).map([&](Duration length) {
-        return Moment(FromNow{offset.startsWith(u'-') ? -length : length});
-    });
+    return momentIn(text, DayEdge::Start);
+}
+
+Result<Moment> parseRangeEnd(const QString& text)
+{
+    return momentIn(text, DayEdge::End);
+}
+
+std::optional<Instant> parseIsoInstant(const QString& text)
+{
+    const std::optional<WrittenTime> written = isoTimeIn(text.trimmed());
+    return written ? valueOf(instantOn(written->dayFirst, *written, DayEdge::Start, text)) : std::nullopt;
 }
 
 } // namespace scoreline

@@ -1,6 +1,8 @@
 #include "models/jobs/queue_settings.h"
 
+#include "models/core/ambiguity.h"
 #include "models/core/bytes.h"
+#include "models/core/number_parsing.h"
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
@@ -41,9 +43,13 @@ QString QueueSetting::text(double value) const
 
 Result<double> QueueSetting::parse(const QString& typed) const
 {
-    const std::optional<double> value = isLength ? valueOf(parseDuration(typed).map(secondsOf))
-                                                 : parseScore(typed.trimmed().remove(u',').toUtf8());
-    if (!value || *value < least || *value > most || (!isLength && std::floor(*value) != *value)) {
+    const Result<double> value =
+        isLength ? parseDuration(typed).map(secondsOf)
+                 : parseInteger(typed).map([](qint64 count) { return static_cast<double>(count); });
+    if (!value && isAmbiguous(value.error())) {
+        return fail(ErrorKind::BadInput, label + ": " + value.error().cause, value.error().remedy);
+    }
+    if (!value || *value < least || *value > most) {
         return fail(ErrorKind::BadInput,
                     tr("%1: \"%2\" will not do.").arg(label, previewText(typed.toUtf8(), 40)),
                     isLength ? tr("Give a length of up to a year, such as 5s.")

@@ -77,11 +77,11 @@ std::optional<FieldScore> readFieldScore(const QByteArray& text, ScoreCodec code
         return converted(*ScoreCodec(unit).instantOf(*number), resolutionOf(unit), codec, wholeScores);
     }
     const QString date = QString::fromUtf8(text);
-    const Result<Moment> moment = parseMoment(date);
-    if (!codec.hasDates() || !moment || !std::holds_alternative<Instant>(*moment)) {
+    const std::optional<Instant> time = parseIsoInstant(date);
+    if (!codec.hasDates() || !time) {
         return std::nullopt;
     }
-    return converted(std::get<Instant>(*moment), resolutionOf(date), codec, wholeScores);
+    return converted(*time, resolutionOf(date), codec, wholeScores);
 }
 
 std::optional<QByteArray> jsonField(const QByteArray& document, const QByteArray& name)

@@ -1,7 +1,9 @@
 #include "models/timeline/place_finder.h"
 
 #include "models/access/permissions.h"
+#include "models/core/ambiguity.h"
 #include "models/core/bytes.h"
+#include "models/core/number_parsing.h"
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
@@ -12,12 +14,14 @@ namespace scoreline {
 
 namespace {
 
-std::optional<Moment> parseRangeEnd(const QString& text, QDate today, QDate usualDay)
+/// `Monday 09:00` or `09:00`, or else what `parseOther` makes of it.
+std::optional<Moment> momentIn(const QString& text, QDate today, QDate usualDay,
+                               Result<Moment> (*parseOther)(const QString&))
 {
     static const QRegularExpression form(R"(^(?:([A-Za-z]{3,9})\s+)?(\d\d?):(\d\d)$)");
     const QRegularExpressionMatch parts = form.match(text);
-    if (!parts.hasMatch()) {
-        return valueOf(parseMoment(text));
+    if (const Result<Moment> other = parseOther(text); other || !parts.hasMatch()) {
+        return valueOf(other);
     }
     QDate day = parts.hasCaptured(1) ? QDate() : usualDay;
     for (int back = 6; back >= 0 && parts.hasCaptured(1); --back) {
@@ -28,6 +32,17 @@ std::optional<Moment> parseRangeEnd(const QString& text, QDate today, QDate usua
     const QTime time(parts.captured(2).toInt(), parts.captured(3).toInt());
     return day.isValid() && time.isValid() ? std::optional<Moment>(toInstant(atClockTime(day, time)))
                                            : std::nullopt;
+}
+
+/// Of a time, or of an end of a range, that could be read in two ways.
+std::optional<Error> ambiguityIn(const QString& place)
+{
+    for (const QString& end : place.split(" to ", Qt::SkipEmptyParts, Qt::CaseInsensitive)) {
+        if (const Result<Moment> moment = parseMoment(end); !moment && isAmbiguous(moment.error())) {
+            return moment.error();
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -44,7 +59,7 @@ Task<MemberRow> findPlace(Session& session, KeyFacts facts, QString place)
     const QRegularExpressionMatch rank = rankForm.match(place);
     const Result<Moment> moment = parseMoment(place);
     if (rank.hasMatch()) {
-        request.offset = rank.captured(1).remove(u',').toLongLong();
+        request.offset = co_await parseInteger(rank.captured(1));
     } else if (facts.hasOneScore()) {
         const Command countBefore("ZLEXCOUNT", facts.key, "-",
                                   QByteArray('(' + unescapeBytes(place.toUtf8())));
@@ -52,6 +67,8 @@ Task<MemberRow> findPlace(Session& session, KeyFacts facts, QString place)
         request.offset = before.integer;
     } else if (moment) {
         request.range.from = co_await session.clock.scoreOf(*moment, facts.codec);
+    } else if (const std::optional<Error> ambiguity = ambiguityIn(place)) {
+        co_return fail(*ambiguity);
     } else {
         co_return fail(ErrorKind::BadInput,
                        tr("\"%1\" is no member, time or rank.").arg(previewText(place.toUtf8(), 60)),
@@ -73,10 +90,10 @@ std::optional<ScoreRange> parseRange(const QString& text, const Clock& clock, Sc
                                          QRegularExpression::CaseInsensitiveOption);
     const QRegularExpressionMatch ends = form.match(text);
     const QDate today = toDateTime(clock.runningTime()).date();
-    const std::optional<Moment> from = parseRangeEnd(ends.captured(1), today, today);
+    const std::optional<Moment> from = momentIn(ends.captured(1), today, today, parseMoment);
     const auto* start = from ? std::get_if<Instant>(&*from) : nullptr;
-    const std::optional<Moment> to =
-        parseRangeEnd(ends.captured(2), today, start != nullptr ? toDateTime(*start).date() : today);
+    const std::optional<Moment> to = momentIn(
+        ends.captured(2), today, start != nullptr ? toDateTime(*start).date() : today, parseRangeEnd);
     const std::optional<ScoreRange> range =
         from && to ? valueOf(clock.rangeOf(from, to, codec)) : std::nullopt;
     return range && range->from <= range->to ? range : std::nullopt;

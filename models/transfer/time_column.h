@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/core/score_codec.h"
+#include "models/core/written_time.h"
 #include "models/transfer/file_row.h"
-#include "models/transfer/written_time.h"
 
 namespace scoreline {
 

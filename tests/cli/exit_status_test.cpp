@@ -30,7 +30,7 @@ private slots:
         row("frobnicate", "2 bad-input", "Give one of these commands");
         row("show", "2 bad-input", "KEY is required");
         row("show k --colour", "2 bad-input", "no option --colour");
-        row("show k --from yesterday", "2 bad-input", "--from: \"yesterday\" is not a time");
+        row("show k --from lately", "2 bad-input", "--from: \"lately\" is not a time");
         row("show k --count many", "2 bad-input", "not a whole number");
         row("show k --unit days", "2 bad-input", "Use s, ms, us, ns or plain");
         row("show k --patterns no-such-file", "2 bad-input", "cannot be read");

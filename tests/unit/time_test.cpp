@@ -87,7 +87,7 @@ private slots:
     void malformedTimesAreRefused()
     {
         for (const char* text :
-             {"", "tomorrow", "2026-02-30", "2026-12-20T25:00", "01/02/2026", "now5m", "now-5", "now--5m"}) {
+             {"", "soon", "2026-02-30", "2026-12-20T25:00", "01/02/2026", "now5m", "now-5", "now--5m"}) {
             QVERIFY2(!parseMoment(text), text);
         }
     }

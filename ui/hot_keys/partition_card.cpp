@@ -1,5 +1,6 @@
 #include "ui/hot_keys/partition_card.h"
 
+#include "models/core/number_parsing.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "ui/hot_keys/part_bars.h"
@@ -78,9 +79,10 @@ Result<PartitionRule> PartitionCard::rule() const
             return chosen;
         });
     }
-    // What is no number becomes 0, which the preview refuses with the allowed range.
-    (chosen.by == By::Hash ? chosen.parts : chosen.segments) = typed.toLongLong();
-    return chosen;
+    return parseInteger(typed).map([&](qint64 count) {
+        (chosen.by == By::Hash ? chosen.parts : chosen.segments) = count;
+        return chosen;
+    });
 }
 
 void PartitionCard::showLoading()

@@ -1,6 +1,7 @@
 #include "ui/jobs/enqueue_dialog.h"
 
 #include "models/core/bytes.h"
+#include "models/core/number_parsing.h"
 #include "models/core/time_parsing.h"
 #include "ui/jobs/job_desk.h"
 
@@ -19,12 +20,6 @@ Result<std::optional<Span>> lengthIn(const QLineEdit& field)
         return std::optional<Span>();
     }
     return parseSpan(text).map([](const Span& span) { return std::optional(span); });
-}
-
-/// What is no number gives 0, which is then refused with its range.
-qint64 numberIn(const QLineEdit& field)
-{
-    return field.text().trimmed().remove(u',').toLongLong();
 }
 
 } // namespace
@@ -73,12 +68,20 @@ Result<JobSeries> EnqueueDialog::series() const
 {
     // toPlainText() would turn a no-break space into a space.
     const QString payload = m_payload->document()->toRawText().replace(QChar::ParagraphSeparator, u'\n');
+    const Result<qint64> count = parseInteger(m_count->text());
+    if (!count) {
+        return fail(count.error());
+    }
     JobSeries wanted{.model = {.id = unescapeBytes(m_id->text().toUtf8()),
                                .payload = payload.toUtf8(),
                                .idempotencyKey = unescapeBytes(m_idempotencyKey->text().toUtf8())},
-                     .count = numberIn(*m_count)};
+                     .count = *count};
     if (!m_attempts->text().trimmed().isEmpty()) {
-        wanted.model.maxAttempts = numberIn(*m_attempts);
+        const Result<qint64> attempts = parseInteger(m_attempts->text());
+        if (!attempts) {
+            return fail(attempts.error());
+        }
+        wanted.model.maxAttempts = *attempts;
     }
     return lengthIn(*m_delay).and_then([&](const std::optional<Span>& delay) {
         wanted.model.due = delay ? DueTime(*delay) : wanted.model.due;
@@ -96,7 +99,7 @@ Result<SeriesPlan> EnqueueDialog::plan(const JobSeries& series) const
 
 void EnqueueDialog::showPreview()
 {
-    const bool isMany = numberIn(*m_count) > 1;
+    const bool isMany = parseInteger(m_count->text()).value_or(0) > 1;
     const Result<SeriesPlan> planned =
         series().and_then([this](const JobSeries& wanted) { return plan(wanted); });
     m_spread->setEnabled(isMany);

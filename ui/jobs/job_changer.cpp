@@ -1,5 +1,6 @@
 #include "ui/jobs/job_changer.h"
 
+#include "models/core/ambiguity.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
@@ -27,8 +28,8 @@ QString buttonName(Kind kind)
 /// A length counts from now. Anything else is a time, or a bare score.
 Result<DueTime> parseDueTime(const QString& text)
 {
-    if (const Result<Duration> delay = parseDuration(text)) {
-        return DueTime(Span(*delay));
+    if (const Result<Duration> delay = parseDuration(text); delay || isAmbiguous(delay.error())) {
+        return delay.map([](Duration length) { return DueTime(Span(length)); });
     }
     return parseMoment(text).map([](const Moment& moment) { return DueTime(moment); });
 }

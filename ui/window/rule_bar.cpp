@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/glob.h"
+#include "models/core/number_parsing.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "ui/widgets/controls.h"
@@ -15,14 +16,8 @@ namespace scoreline {
 
 Result<qint64> parseWholeNumber(const QString& text, const QString& what)
 {
-    bool isNumber = false;
-    const qint64 number = text.trimmed().toLongLong(&isNumber);
-    if (!isNumber) {
-        return fail(ErrorKind::BadInput,
-                    tr("%1 \"%2\" is not a whole number.").arg(what, previewText(text.toUtf8(), 30)),
-                    tr("Give one such as 5."));
-    }
-    return number;
+    return parseInteger(text).map_error(
+        [&](const Error& error) { return Error(error.kind, what + u' ' + error.cause, error.remedy); });
 }
 
 Result<WindowRule> parseRule(const QString& limit, const QString& window, ScoreCodec codec)

@@ -1,4 +1,4 @@
-#include "models/transfer/written_time.h"
+#include "models/core/written_time.h"
 
 #include <QHash>
 #include <QLocale>
@@ -48,6 +48,7 @@ std::optional<QString> takeClock(const QString& text, WrittenTime& written)
         }
         hour = hour % 12 + (match.captured(6) == "p" ? 12 : 0);
     }
+    written.hasTimeOfDay = true;
     written.time = QTime(hour, match.captured(3).toInt(), match.captured(4).toInt());
     written.fraction = Duration(match.captured(5).leftJustified(6, u'0', true).toInt());
     written.offset = offsetOf(match.captured(7));

@@ -20,6 +20,7 @@ struct WrittenTime {
     /// As in 04.03.2027.
     bool isDotted = false;
     bool hasShortYear = false;
+    bool hasTimeOfDay = false;
 };
 
 /// Nothing unless it is a real date under at least one order.
