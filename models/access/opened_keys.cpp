@@ -1,6 +1,7 @@
 #include "models/access/opened_keys.h"
 
 #include "models/core/background.h"
+#include "models/store/file_lock.h"
 #include "models/store/json_file.h"
 #include "models/store/locations.h"
 
@@ -41,7 +42,7 @@ Result<Keys> readKeys(const QString& path)
 /// The file is read again, because another window may have added to it.
 Result<Done> addKey(const QString& path, const QByteArray& key)
 {
-    return readKeys(path).and_then([&](Keys keys) {
+    return changeFile(path, readKeys, [&](Keys keys) {
         keys.removeAll(key);
         keys.prepend(key);
         QJsonArray names;

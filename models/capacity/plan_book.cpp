@@ -2,6 +2,7 @@
 
 #include "models/core/background.h"
 #include "models/patterns/pattern_book.h"
+#include "models/store/file_lock.h"
 #include "models/store/locations.h"
 
 #include <QFile>
@@ -74,14 +75,15 @@ void PlanBook::synchronize()
         return;
     }
     const auto update = [path = m_path, edits = m_unsaved]() -> Result<Plans> {
-        Result<Plans> stored = readIfThere(path);
-        if (!stored || edits.isEmpty()) {
-            return stored;
+        if (edits.isEmpty()) {
+            return readIfThere(path);
         }
-        for (const Edit& edit : edits) {
-            edit(*stored);
-        }
-        return writePlanFile(path, *stored).map([&](Done) { return *stored; });
+        return changeFile(path, readIfThere, [&](Plans stored) {
+            for (const Edit& edit : edits) {
+                edit(stored);
+            }
+            return writePlanFile(path, stored).map([&](Done) { return stored; });
+        });
     };
     m_work.start(runInBackground<Plans>(update),
                  [this, saved = m_unsaved.size()](const Result<Plans>& stored) {

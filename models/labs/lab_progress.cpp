@@ -75,11 +75,7 @@ Task<LabProgress> updateLabProgress(std::function<void(LabProgress&)> change)
 {
     return runInBackground<LabProgress>(
         [path = labProgressPath(), change = std::move(change)]() -> Result<LabProgress> {
-            const Result<FileLock> lock = lockForChange(path);
-            if (!lock) {
-                return fail(lock.error());
-            }
-            return read(path).and_then([&](LabProgress progress) {
+            return changeFile(path, read, [&](LabProgress progress) {
                 change(progress);
                 return writeJsonFile(path, jsonOf(progress)).map([&](Done) { return progress; });
             });

@@ -176,11 +176,7 @@ Migration blankFor(const QByteArray& newKey)
 Result<Done> updateFile(const QString& path, const QString& server, const QByteArray& newKey,
                         const MigrationStore::Change& change)
 {
-    const Result<FileLock> lock = lockForChange(path);
-    if (!lock) {
-        return fail(lock.error());
-    }
-    return readEntries(path).and_then([&](const QList<Entry>& entries) {
+    return changeFile(path, readEntries, [&](const QList<Entry>& entries) {
         Entry changed{server, blankFor(newKey)};
         QJsonArray list;
         for (const Entry& entry : entries) {

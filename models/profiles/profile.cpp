@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/profiles/profile_json.h"
+#include "models/store/file_lock.h"
 #include "models/store/json_file.h"
 #include "models/store/list_file.h"
 #include "models/store/locations.h"
@@ -43,6 +44,30 @@ std::optional<Profile> find(const QList<Profile>& profiles, QString Profile::*fi
     const auto found = std::find_if(profiles.begin(), profiles.end(),
                                     [&](const Profile& profile) { return profile.*field == value; });
     return found == profiles.end() ? std::nullopt : std::optional(*found);
+}
+
+Result<ProfileList> readProfiles(const QString& path)
+{
+    if (!QFile::exists(path)) {
+        return ProfileList();
+    }
+    const Result<QJsonObject> content = readListFile(path, newestProfileFormat, "profiles");
+    if (!content) {
+        return fail(content.error());
+    }
+    ProfileList list{.lastUsedId = content->value("last_used").toString()};
+    for (const QJsonValueConstRef entry : content->value("profiles").toArray()) {
+        Result<Profile> profile = profileFromJson(entry.toObject(), content->value("format").toInt());
+        if (profile && profile->id.isEmpty()) {
+            profile = fail(ErrorKind::BadInput, tr("It lacks its id."),
+                           tr("If this file is an export, move it away and import it."));
+        }
+        if (!profile) {
+            return faultInFile(path, tr("profile %1").arg(list.profiles.size() + 1), profile.error());
+        }
+        list.profiles.append(*profile);
+    }
+    return list;
 }
 
 } // namespace
@@ -105,26 +130,7 @@ QString ProfileStore::defaultPath()
 
 Result<ProfileList> ProfileStore::load() const
 {
-    if (!QFile::exists(m_path)) {
-        return ProfileList();
-    }
-    const Result<QJsonObject> content = readListFile(m_path, newestProfileFormat, "profiles");
-    if (!content) {
-        return fail(content.error());
-    }
-    ProfileList list{.lastUsedId = content->value("last_used").toString()};
-    for (const QJsonValueConstRef entry : content->value("profiles").toArray()) {
-        Result<Profile> profile = profileFromJson(entry.toObject(), content->value("format").toInt());
-        if (profile && profile->id.isEmpty()) {
-            profile = fail(ErrorKind::BadInput, tr("It lacks its id."),
-                           tr("If this file is an export, move it away and import it."));
-        }
-        if (!profile) {
-            return faultInFile(m_path, tr("profile %1").arg(list.profiles.size() + 1), profile.error());
-        }
-        list.profiles.append(*profile);
-    }
-    return list;
+    return readProfiles(m_path);
 }
 
 Result<Done> ProfileStore::save(const Profile& profile) const
@@ -134,7 +140,7 @@ Result<Done> ProfileStore::save(const Profile& profile) const
 
 Result<Done> ProfileStore::saveAll(const QList<Profile>& profiles) const
 {
-    return load().and_then([&](ProfileList list) -> Result<Done> {
+    return changeFile(m_path, readProfiles, [&](ProfileList list) -> Result<Done> {
         for (const Profile& profile : profiles) {
             if (Result<Done> added = put(list, profile); !added) {
                 return added;
@@ -146,7 +152,7 @@ Result<Done> ProfileStore::saveAll(const QList<Profile>& profiles) const
 
 Result<Done> ProfileStore::remove(const QString& id) const
 {
-    return load().and_then([&](ProfileList list) {
+    return changeFile(m_path, readProfiles, [&](ProfileList list) {
         list.profiles.removeIf([&](const Profile& profile) { return profile.id == id; });
         return write(list);
     });
@@ -154,8 +160,12 @@ Result<Done> ProfileStore::remove(const QString& id) const
 
 Result<Done> ProfileStore::setLastUsed(const QString& id) const
 {
-    return load().and_then([&](ProfileList list) {
-        return std::exchange(list.lastUsedId, id) == id ? Result<Done>(Done{}) : write(list);
+    if (const Result<ProfileList> saved = load(); saved && saved->lastUsedId == id) {
+        return Done{};
+    }
+    return changeFile(m_path, readProfiles, [&](ProfileList list) {
+        list.lastUsedId = id;
+        return write(list);
     });
 }
 

@@ -94,11 +94,7 @@ Result<Done> change(const QString& path, const AllAnswers::key_type& place, cons
         return fail(ErrorKind::BadInput,
                     tr("An answer may have %1 characters.").arg(countText(longestAnswer)), tr("Shorten it."));
     }
-    const Result<FileLock> lock = lockForChange(path);
-    if (!lock) {
-        return fail(lock.error());
-    }
-    return readAll(path).and_then([&](AllAnswers all) {
+    return changeFile(path, readAll, [&](AllAnswers all) {
         all[place].insert(changes);
         return writeAll(path, all);
     });

@@ -3,16 +3,24 @@
 #include "models/core/bytes.h"
 #include "models/store/locations.h"
 
+#include <QDeadlineTimer>
+#include <QThread>
+
 #include <chrono>
 
 namespace scoreline {
 
 Result<FileLock> lockForChange(const QString& path)
 {
-    constexpr std::chrono::seconds longestWait{5};
+    constexpr int pauseMs = 5;
+    const QDeadlineTimer patience(std::chrono::seconds(5));
     makePrivateFolderFor(path);
     auto lock = std::make_unique<QLockFile>(path + ".lock");
-    if (!lock->tryLock(longestWait)) {
+    // QLockFile's own wait doubles its pauses, so that it would try only six times.
+    while (!lock->tryLock() && lock->error() == QLockFile::LockFailedError && !patience.hasExpired()) {
+        QThread::msleep(pauseMs);
+    }
+    if (!lock->isLocked()) {
         return fail(ErrorKind::Storage, tr("%1 could not be locked.").arg(displayText(path.toUtf8())),
                     tr("Check the folder's permissions and free space."));
     }
