@@ -108,21 +108,6 @@ void ConnectionManager::retry()
     }
 }
 
-Result<Done> ConnectionManager::setWritesAllowed(bool allowed)
-{
-    m_session->client.setReadOnly(!allowed);
-    // Only this one setting is saved: the rest of the open profile may come from command-line options.
-    return m_profile.id.isEmpty() ? Done{}
-                                  : m_profiles.load().and_then([&](const ProfileList& list) -> Result<Done> {
-                                        std::optional<Profile> saved = list.withId(m_profile.id);
-                                        if (!saved) {
-                                            return Done{};
-                                        }
-                                        saved->policy.readOnly = !allowed;
-                                        return m_profiles.save(*saved);
-                                    });
-}
-
 void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
                               std::shared_ptr<PatternBook> labPatterns)
 {

@@ -45,9 +45,6 @@ public:
     void closeLab();
     /// Connects now, with the session kept if there is one.
     void retry();
-    /// Needs a session. A saved profile remembers it. The change holds even if the error says that it could
-    /// not be saved.
-    Result<Done> setWritesAllowed(bool allowed);
 
     /// Null while opening, and if that failed before there was a server to talk to.
     [[nodiscard]] Session* session() const { return m_session.get(); }

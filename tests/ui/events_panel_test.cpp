@@ -40,7 +40,7 @@ private slots:
         open(m_server->adminLogin(), true);
         AWAIT_TEXT(answer(), "lacks the flags K and x. Allow writes");
         QVERIFY(!m_user->shows("eventsAction"));
-        must(m_user->connections().setWritesAllowed(true));
+        m_user->connections().session()->client.setReadOnly(false);
         m_user->click("eventsAction");
         AWAIT_EQUAL(answer(), "Listening. No key has expired yet.");
 

@@ -71,11 +71,8 @@ void ConnectionMenus::addModes(QMenu& menu)
     }
     for (const bool allowed : {false, true}) {
         const auto choose = [this, allowed] {
-            if (m_connections.session() == nullptr) {
-                return;
-            }
-            if (const Result<Done> saved = m_connections.setWritesAllowed(allowed); !saved) {
-                emit warned(saved.error());
+            if (Session* session = m_connections.session()) {
+                session->client.setReadOnly(!allowed);
             }
         };
         addChoiceAction(menu, allowed ? tr("Allow writes") : tr("Read-only"),

@@ -32,7 +32,6 @@ signals:
     void resetShopWanted();
     void setClockWanted();
     void zoneChanged();
-    void warned(const scoreline::Error& warning);
 
 private:
     [[nodiscard]] QList<Profile> savedProfiles() const;

@@ -55,7 +55,6 @@ MainWindow::MainWindow(ConnectionManager& connections)
     connect(m_menus, &ConnectionMenus::newWindowWanted, this, &MainWindow::newWindowWanted);
     connect(m_menus, &ConnectionMenus::leavingWanted, this, &MainWindow::leaveWhenConfirmed);
     connect(m_menus, &ConnectionMenus::resetShopWanted, this, &MainWindow::resetShop);
-    connect(m_menus, &ConnectionMenus::warned, this, &MainWindow::warn);
     connect(m_menus, &ConnectionMenus::zoneChanged, this, [this] {
         if (m_workspace != nullptr) {
             m_workspace->reload();
