@@ -1,5 +1,6 @@
 #include "models/console/command_review.h"
 
+#include "models/console/command_spelling.h"
 #include "models/console/read_size.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
@@ -107,7 +108,14 @@ Result<Done> checkForConsole(const Command& command, const Client& client)
         .and_then([&](Done) { return checkIdentity(command, name, client.endpoint()); })
         .and_then([&](Done) -> Result<Done> {
             Result<Done> allowed = client.policy().check(command);
-            if (!allowed && !commandTable().contains(name)) {
+            if (allowed) {
+                return allowed;
+            }
+            if (const std::optional<QByteArray> meant = commandMeantBy(name)) {
+                return refusal(tr("Scoreline does not know %1.").arg(previewText(name, 40)),
+                               tr("Did you mean %1?").arg(QString::fromLatin1(*meant)));
+            }
+            if (!commandTable().contains(name)) {
                 allowed.error().cause =
                     tr("Scoreline does not know %1, so it counts as a write to any key. %2")
                         .arg(previewText(name, 40), allowed.error().cause);

@@ -1,5 +1,6 @@
 #include "models/console/console.h"
 
+#include "models/console/command_spelling.h"
 #include "models/console/paste_reader.h"
 #include "models/console/reply_text.h"
 #include "models/core/bytes.h"
@@ -69,6 +70,16 @@ Result<Done> Console::submit(const QString& text)
     }
     for (const QString& note : notesOn(*paste, m_views.client.endpoint())) {
         emit said(Voice::Note, note);
+    }
+    if (paste->wasJoined) {
+        QStringList lines;
+        for (const Command& command : paste->commands) {
+            lines.append(commandForRedisCli(withoutSecrets(command)));
+        }
+        emit splitForReview(lines.join(u'\n'));
+        return fail(
+            ErrorKind::BadInput, tr("The pasted lines were joined, so nothing has run."),
+            tr("They were split into %1. Check, and press Enter to run.").arg(commandsText(lines.size())));
     }
     if (paste->commands.isEmpty() && !text.trimmed().isEmpty()) {
         emit said(Voice::Note, tr("There was no Redis command to run."));
@@ -241,6 +252,10 @@ void Console::show(const Command& command, const Reply& reply)
     } else if (m_views.client.server().isCluster && !reply.isError() &&
                Names{"DBSIZE", "FLUSHALL", "FLUSHDB", "INFO", "CONFIG SET"}.contains(name)) {
         emit said(Voice::Note, tr("That was one node of the cluster."));
+    } else if (reply.isError() && reply.bytes.startsWith("ERR unknown")) {
+        if (const std::optional<QByteArray> meant = commandMeantBy(name)) {
+            emit said(Voice::Note, tr("Did you mean %1?").arg(QString::fromLatin1(*meant)));
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/console/cli_invocation.h"
 #include "models/console/command_words.h"
+#include "models/console/joined_lines.h"
 #include "models/core/number_text.h"
 #include "models/redis/command_table.h"
 
@@ -95,6 +96,8 @@ public:
         return m_paste;
     }
 
+    [[nodiscard]] bool foundJoinedLines() const { return m_foundJoinedLines; }
+
 private:
     [[nodiscard]] Error placed(Error error, qsizetype start) const
     {
@@ -127,21 +130,55 @@ private:
             return Names();
         }
         m_at += prompt;
-        if (isShell) {
-            return readShellCommand(m_text, m_at)
-                .and_then(readCliInvocation)
-                .map([this](const CliInvocation& call) {
-                    m_paste.ignored += call.ignored;
-                    return call.command;
+        return isShell ? shellCommand() : redisCommand(first);
+    }
+
+    Result<Names> shellCommand()
+    {
+        const qsizetype start = m_at;
+        return readShellCommand(m_text, m_at)
+            .and_then([&](const QList<ShellWord>& words) {
+                Names texts;
+                for (const ShellWord& word : words) {
+                    texts.append(word.text);
+                }
+                // What stands before the line's own redis-cli is no second call.
+                const auto cli = std::find_if(texts.cbegin(), texts.cend(), namesRedisCli);
+                return refuseJoined(Names(cli, texts.cend()), start).and_then([&](const Names&) {
+                    return readCliInvocation(words);
                 });
+            })
+            .map([this](const CliInvocation& call) {
+                m_paste.ignored += call.ignored;
+                return call.command;
+            });
+    }
+
+    Result<Names> redisCommand(const QByteArray& name)
+    {
+        const qsizetype start = m_at;
+        const bool isScript = Names{"EVAL", "EVAL_RO", "FUNCTION", "SCRIPT"}.contains(name.toUpper());
+        return splitCommandLine(QString::fromUtf8(takeRedisLine(m_text, m_at, isScript)))
+            .and_then([&](const Names& words) { return refuseJoined(words, start); });
+    }
+
+    Result<Names> refuseJoined(const Names& words, qsizetype start)
+    {
+        m_foundJoinedLines = holdsAnotherLine(words, m_text.mid(start, m_at - start));
+        if (m_foundJoinedLines) {
+            return fail(
+                ErrorKind::BadInput,
+                tr("A shell command starts inside this command, as if two lines were joined."),
+                tr("Give each a line of its own (Shift+Enter). If the words are values, type the Redis "
+                   "command alone, with them in quotes."));
         }
-        const bool isScript = Names{"EVAL", "EVAL_RO", "FUNCTION", "SCRIPT"}.contains(first.toUpper());
-        return splitCommandLine(QString::fromUtf8(takeRedisLine(m_text, m_at, isScript)));
+        return words;
     }
 
     QByteArray m_text;
     qsizetype m_at = 0;
     bool m_hasPrompts = false;
+    bool m_foundJoinedLines = false;
     Paste m_paste;
 };
 
@@ -155,7 +192,15 @@ Result<Paste> readPaste(const QString& text)
             tr("The console takes at most %1 characters at once.").arg(countText(mostPasteCharacters)),
             tr("Paste less, or import the members from a file."));
     }
-    return PasteReader(text).read();
+    PasteReader reader(text);
+    Result<Paste> paste = reader.read();
+    if (reader.foundJoinedLines()) {
+        if (Result<Paste> split = PasteReader(withLineBreaksRestored(text)).read()) {
+            split->wasJoined = true;
+            return split;
+        }
+    }
+    return paste;
 }
 
 } // namespace scoreline

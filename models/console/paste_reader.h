@@ -16,6 +16,8 @@ struct Paste {
     QStringList ignored;
     /// Of replies that were copied along with their commands.
     qsizetype skippedLines = 0;
+    /// Line breaks were missing, and were put back by a guess. The user has to see the commands first.
+    bool wasJoined = false;
 };
 
 /// Takes the Redis commands out of typed or pasted text: lines for redis-cli's prompt, and shell lines that

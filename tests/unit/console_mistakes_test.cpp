@@ -1,0 +1,74 @@
+#include "models/console/command_spelling.h"
+#include "models/console/paste_reader.h"
+#include "models/redis/command_log.h"
+#include "tests/support/checks.h"
+
+namespace scoreline {
+namespace {
+
+QString commandsIn(const QString& text)
+{
+    const Paste paste = must(readPaste(text));
+    QStringList lines;
+    for (const Command& command : paste.commands) {
+        lines.append(commandForRedisCli(command));
+    }
+    return (paste.wasJoined ? "joined: " : "") + lines.join(" | ");
+}
+
+} // namespace
+
+class ConsoleMistakesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void joinedLinesAreSplit()
+    {
+        for (const QString call :
+             {"docker exec -e REDISCLI_AUTH=hunter2 box redis-cli --user app ", "redis-cli -a hunter2 ",
+              "$ sudo docker exec -e REDISCLI_AUTH=<password> box \\\n redis-cli ", "valkey-cli ",
+              "REDISCLI_AUTH=hunter2 redis-cli "}) {
+            for (const char* gap : {"", " "}) {
+                QCOMPARE(commandsIn(call + "DEL k" + gap + call + "ZADD k 1 'a b'" + gap + call + "ZCARD k"),
+                         "joined: DEL k | ZADD k 1 \"a b\" | ZCARD k");
+                QCOMPARE(commandsIn("DEL k" + (gap + call) + "ZCARD k"), "joined: DEL k | ZCARD k");
+            }
+        }
+        QCOMPARE(commandsIn("redis-cli DEL kexport REDISCLI_AUTH=hunter2"), "joined: DEL k");
+    }
+
+    void whatCannotBeSplitIsRefused()
+    {
+        for (const char* text :
+             {"redis-cli DEL kdocker restart hunter2", "DEL kdocker exec -it hunter2 sh"}) {
+            const QString message = errorOf(readPaste(text)).message();
+            VERIFY_CONTAINS(message, "as if two lines were joined");
+            QVERIFY(!message.contains("hunter2"));
+        }
+    }
+
+    void valuesThatNameAProgramStillRun()
+    {
+        QCOMPARE(commandsIn("ZADD tools 1 redis-cli -5 docker -inf x"),
+                 "ZADD tools 1 redis-cli -5 docker -inf x");
+        QCOMPARE(commandsIn("SADD words 'docker' exec \"redis-cli\" get"),
+                 "SADD words docker exec redis-cli get");
+        QCOMPARE(commandsIn("SET note 'docker exec box redis-cli PING'"),
+                 "SET note \"docker exec box redis-cli PING\"");
+    }
+
+    void aSlipFindsItsCommand()
+    {
+        for (const char* typed : {"ZADDD", "ZAD", "ZDAD", "ZSDD"}) {
+            QCOMPARE(commandMeantBy(typed).value_or("none"), "ZADD");
+        }
+        QCOMPARE(commandMeantBy("CONFIG GETT").value_or("none"), "CONFIG GET");
+        QVERIFY(!commandMeantBy("ZADD") && !commandMeantBy("FT.SEARCH"));
+    }
+};
+
+SCORELINE_TEST(ConsoleMistakesTest);
+
+} // namespace scoreline
+
+#include "console_mistakes_test.moc"
