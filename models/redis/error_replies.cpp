@@ -135,7 +135,29 @@ std::optional<Error> explainCluster(const QString& text, const QString& address)
     return std::nullopt;
 }
 
+/// Never quotes the reply, which echoes the arguments. Those of HELLO and AUTH hold the password.
+Error missingCommand(const Command& command, const Endpoint& endpoint)
+{
+    static const QList<QByteArray> oftenRemoved =
+        QByteArray("ACL BGREWRITEAOF BGSAVE CLIENT CLUSTER COMMAND CONFIG DEBUG INFO MEMORY OBJECT ROLE TIME")
+            .split(' ');
+    return {
+        ErrorKind::CommandDenied,
+        tr("%1 does not have the command %2.").arg(endpoint.address(), QString::fromLatin1(command.name())),
+        oftenRemoved.contains(command.arguments().first().toUpper())
+            ? tr("Whoever runs the server has removed or renamed it, as hosted services do.")
+            : tr("Scoreline needs Redis 6.2 or newer, with that command not renamed.")};
+}
+
 } // namespace
+
+bool isUnknownCommand(const QByteArray& text)
+{
+    static const QRegularExpression wording(
+        R"((unknown|unsupported) command|\AERR command (\S+ )?(is )?not (available|allowed|supported))",
+        QRegularExpression::CaseInsensitiveOption);
+    return QString::fromLatin1(text.left(200)).contains(wording);
+}
 
 Error explainErrorReply(const QByteArray& text, const Command& command, const Endpoint& endpoint)
 {
@@ -171,14 +193,11 @@ Error explainErrorReply(const QByteArray& text, const Command& command, const En
     if (std::optional<Error> error = explainCluster(said, endpoint.address())) {
         return *error;
     }
-    const QString name = QString::fromLatin1(command.name());
-    if (said.contains("unknown command")) {
-        // The reply echoes the arguments, and those of HELLO hold the password.
-        return {ErrorKind::CommandDenied,
-                tr("%1 does not have the command %2.").arg(endpoint.address(), name),
-                tr("Scoreline needs Redis 6.2 or newer, with that command not renamed.")};
+    if (isUnknownCommand(text)) {
+        return missingCommand(command, endpoint);
     }
-    return {ErrorKind::ServerRefused, tr("The server refused %1: %2").arg(name, said)};
+    return {ErrorKind::ServerRefused,
+            tr("The server refused %1: %2").arg(QString::fromLatin1(command.name()), said)};
 }
 
 } // namespace scoreline

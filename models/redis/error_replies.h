@@ -10,4 +10,7 @@ namespace scoreline {
 /// A script reports its own errors as `SCORELINE-INPUT text` or `SCORELINE-REFUSED text`.
 Error explainErrorReply(const QByteArray& text, const Command& command, const Endpoint& endpoint);
 
+/// Whether the error says that the server, or a proxy or service in front of it, does not have the command.
+bool isUnknownCommand(const QByteArray& text);
+
 } // namespace scoreline

@@ -3,10 +3,12 @@
 #include "models/core/bytes.h"
 #include "models/redis/connection.h"
 #include "models/redis/error_replies.h"
+#include "models/redis/info_fields.h"
 
 #include <QElapsedTimer>
 #include <QHostAddress>
 #include <QPointer>
+#include <QVersionNumber>
 
 #include <algorithm>
 
@@ -31,18 +33,35 @@ bool isLoopback(const QString& host)
     return host.compare("localhost", Qt::CaseInsensitive) == 0 || QHostAddress(host).isLoopback();
 }
 
+Greeting::Mode modeNamed(const QByteArray& name)
+{
+    const Greeting::Mode ofOthers =
+        name == "sentinel" ? Greeting::Mode::Sentinel : Greeting::Mode::Standalone;
+    return name == "cluster" ? Greeting::Mode::Cluster : ofOthers;
+}
+
+std::optional<Greeting> greetingInInfo(const QByteArray& text)
+{
+    const InfoFields info = infoFieldsOf(text);
+    if (!info.contains("redis_version")) {
+        return std::nullopt;
+    }
+    // Valkey also claims a version of Redis.
+    return Greeting{previewText(info.value("server_name", "redis"), 20),
+                    previewText(info.value("valkey_version", info["redis_version"]), 20),
+                    modeNamed(info.value("server_mode", info["redis_mode"])), info["role"] == "slave"};
+}
+
 } // namespace
 
 std::optional<Greeting> Greeting::in(const Reply& reply)
 {
     if (reply.field("server").isNil()) {
-        return std::nullopt;
+        return reply.type == Reply::Type::Bytes ? greetingInInfo(reply.bytes) : std::nullopt;
     }
-    const QByteArray mode = reply.field("mode").bytes;
-    const Mode ofOthers = mode == "sentinel" ? Mode::Sentinel : Mode::Standalone;
     return Greeting{previewText(reply.field("server").bytes, 20),
-                    previewText(reply.field("version").bytes, 20),
-                    mode == "cluster" ? Mode::Cluster : ofOthers, reply.field("role").bytes == "replica"};
+                    previewText(reply.field("version").bytes, 20), modeNamed(reply.field("mode").bytes),
+                    reply.field("role").bytes == "replica"};
 }
 
 Login loginForNode(Login given, const NodeAddress& announced)
@@ -140,7 +159,8 @@ Task<Greeting> Link::logIn()
     const Endpoint& endpoint = m_login.endpoint;
     // HELLO needs no permission, and names the server more truthfully than INFO.
     QList<Command> steps{Command("HELLO", 2)};
-    if (!m_login.password.isEmpty() || !endpoint.user.isEmpty()) {
+    const bool hasLogin = !m_login.password.isEmpty() || !endpoint.user.isEmpty();
+    if (hasLogin) {
         const QByteArray user = endpoint.user.isEmpty() ? QByteArray("default") : endpoint.user.toUtf8();
         steps.first().add("AUTH", user, m_login.password);
     }
@@ -148,17 +168,16 @@ Task<Greeting> Link::logIn()
     if (endpoint.database != 0) {
         steps.append(Command("SELECT", endpoint.database));
     }
-    const Request request{steps, Origin::User, {}};
-    transmit(request);
-    const Result<QList<Reply>> answer = co_await request.answered;
-    const QList<Reply> replies = co_await answer;
+    const QList<Reply> replies = co_await sendLoginSteps(steps);
+    // A proxy may ask for AUTH before it looks at any other command.
+    if (const Reply& hello = replies.first();
+        hello.isError() && (isUnknownCommand(hello.bytes) || hello.bytes.startsWith("NOPROTO") ||
+                            (hasLogin && hello.bytes.startsWith("NOAUTH")))) {
+        co_return co_await logInWithoutHello();
+    }
     for (qsizetype index = 0; index < steps.size(); ++index) {
         if (replies[index].isError()) {
-            QByteArray said = replies[index].bytes;
-            if (!m_login.password.isEmpty() && !said.startsWith("WRONGPASS") && !said.startsWith("NOAUTH")) {
-                said.replace(m_login.password, "(redacted)");
-            }
-            co_return fail(explainErrorReply(said, steps[index], endpoint));
+            co_return fail(refusalOf(steps[index], replies[index]));
         }
     }
     if (const std::optional<Greeting> greeting = Greeting::in(replies.first())) {
@@ -166,6 +185,62 @@ Task<Greeting> Link::logIn()
     }
     co_return fail(ErrorKind::Unreachable, tr("%1 does not answer as Redis does.").arg(endpoint.address()),
                    tr("Check the host and the port."));
+}
+
+Task<Greeting> Link::logInWithoutHello()
+{
+    const Endpoint& endpoint = m_login.endpoint;
+    QList<Command> steps;
+    if (!endpoint.user.isEmpty() && endpoint.user != "default") {
+        steps.append(Command("AUTH", endpoint.user.toUtf8(), m_login.password));
+    } else if (!m_login.password.isEmpty()) {
+        // Many proxies know only this form.
+        steps.append(Command("AUTH", m_login.password));
+    }
+    if (endpoint.database != 0) {
+        steps.append(Command("SELECT", endpoint.database));
+    }
+    for (const Command& step : std::as_const(steps)) {
+        const QList<Command> alone{step};
+        const QList<Reply> replies = co_await sendLoginSteps(alone);
+        // HELLO too takes any password for a default user who has none.
+        if (replies.first().isError() && !replies.first().bytes.contains("without any password configured")) {
+            co_return fail(refusalOf(step, replies.first()));
+        }
+    }
+    const QList<Command> questions{Command("PING"), Command("INFO")};
+    const QList<Reply> answers = co_await sendLoginSteps(questions);
+    if (answers.first().isError() && answers.first().bytes.startsWith("NOAUTH")) {
+        co_return fail(refusalOf(questions.first(), answers.first()));
+    }
+    const std::optional<Greeting> greeting = Greeting::in(answers.last());
+    if (greeting && QVersionNumber::fromString(greeting->version).majorVersion() < 6) {
+        co_return fail(ErrorKind::ServerRefused,
+                       tr("%1 is Redis %2.").arg(endpoint.address(), greeting->version),
+                       tr("Scoreline needs Redis 6.2 or newer."));
+    }
+    m_healthCheck = greeting ? questions.last() : questions.first();
+    co_return greeting.value_or(Greeting{.product = "redis"});
+}
+
+Task<QList<Reply>> Link::sendLoginSteps(QList<Command> steps)
+{
+    const Request request{std::move(steps), Origin::User, {}};
+    transmit(request);
+    const Result<QList<Reply>> answer = co_await request.answered;
+    co_return answer;
+}
+
+Error Link::refusalOf(const Command& step, const Reply& reply) const
+{
+    QByteArray said = reply.bytes;
+    if (step.name() == "AUTH" && said.startsWith("ERR invalid password")) {
+        said = "WRONGPASS";
+    }
+    if (!m_login.password.isEmpty() && !said.startsWith("WRONGPASS") && !said.startsWith("NOAUTH")) {
+        said.replace(m_login.password, "(redacted)");
+    }
+    return explainErrorReply(said, step, m_login.endpoint);
 }
 
 void Link::transmit(const Request& request)

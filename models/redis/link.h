@@ -12,7 +12,7 @@ namespace scoreline {
 
 class Connection;
 
-/// How a node introduces itself in its reply to HELLO.
+/// How a node introduces itself in its reply to HELLO, or to INFO where it has no HELLO.
 struct Greeting {
     enum class Mode { Standalone, Cluster, Sentinel };
 
@@ -49,6 +49,8 @@ public:
     Completion<QList<Reply>> send(const QList<Command>& commands, Origin origin);
     void close(const Error& reason);
 
+    /// What to send for a new Greeting. PING if this server gives none.
+    [[nodiscard]] const Command& healthCheck() const { return m_healthCheck; }
     [[nodiscard]] bool isSubscribed() const;
     [[nodiscard]] bool isLost() const { return m_loss.has_value(); }
 
@@ -65,6 +67,9 @@ private:
     };
 
     Task<Greeting> logIn();
+    Task<Greeting> logInWithoutHello();
+    Task<QList<Reply>> sendLoginSteps(QList<Command> steps);
+    [[nodiscard]] Error refusalOf(const Command& step, const Reply& reply) const;
     void transmit(const Request& request);
     void begin(const Greeting& greeting);
     void end(Error reason);
@@ -73,6 +78,7 @@ private:
     CommandLog& m_log;
     QString m_note;
     Connection* m_connection;
+    Command m_healthCheck{"HELLO", 2};
     /// Once logged in.
     std::optional<Greeting> m_greeting;
     /// A completion serves one wait, so only the latest caller of greeting() is answered.

@@ -120,7 +120,6 @@ Task<Done> Topology::readSlots()
 
 Task<Done> Topology::review()
 {
-    const QList<Command> question{Command("HELLO", 2)};
     if (m_sentinel) {
         // A primary that works is of use even while no Sentinel answers. A refusal would not pass by itself.
         const Result<NodeAddress> primary = co_await attempt(m_sentinel->findPrimary());
@@ -140,6 +139,7 @@ Task<Done> Topology::review()
         co_return Done{};
     }
     const Origin origin = co_await currentOrigin();
+    const QList<Command> question{linkTo(m_home).healthCheck()};
     const Result<QList<Reply>> answer = co_await linkTo(m_home).send(question, origin);
     const std::optional<Greeting> greeting = Greeting::in((co_await answer).first());
     if (greeting && m_server.isCluster && m_server.knowsAllPrimaries && !m_isQuiet) {
