@@ -96,7 +96,7 @@ Task<Outcome> listen(Invocation& call, ExpiryFeed* feed, qint64 count, std::opti
     const auto show = [&](const QString& line) { print(call.wantsJson() ? QString() : line); };
     QObject::connect(feed, &ExpiryFeed::expired, &context, [&](const Expiry& expiry) {
         show(lineOf(expiry, clock));
-        if (feed->log().totals().expiries >= count) {
+        if (feed->log().totals().expiries >= count || isOutputIncomplete()) {
             end();
         }
     });

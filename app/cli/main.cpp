@@ -72,7 +72,7 @@ int finish(const Result<Outcome>& result, bool asJson)
     if (!outcome.outputIsData) {
         print(asJson ? jsonText(outcome.json) : outcome.text);
     }
-    return static_cast<int>(outcome.status);
+    return finalStatus(outcome.status);
 }
 
 int run(std::span<char* const> words)
@@ -99,7 +99,15 @@ int run(std::span<char* const> words)
     }
     if (line->answer) {
         print(*line->answer);
-        return 0;
+        return finalStatus(ExitStatus::Done);
+    }
+    hidePasswordsIn(words, line->arguments);
+    // Or `job work KEY sh -c LINE` would run another program than was meant, and fail every job.
+    if (line->arguments.has("PROGRAM") && line->arguments.has("-c") &&
+        std::find(words.begin(), words.end(), std::string_view("--")) == words.end()) {
+        return finish(fail(ErrorKind::BadInput, tr("-c may be meant for the job's program."),
+                           tr("Put -- before the program.")),
+                      line->arguments.has("--json"));
     }
     return finish(runToEnd(execute(commands[line->command], line->arguments)), line->arguments.has("--json"));
 }

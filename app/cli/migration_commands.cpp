@@ -100,7 +100,7 @@ Task<QJsonArray> watchDrift(Invocation& call, Comparison keys, Duration interval
                             std::stop_token stop)
 {
     QJsonArray samples;
-    while (samples.size() < count && !stop.stop_requested()) {
+    while (samples.size() < count && !stop.stop_requested() && !isOutputIncomplete()) {
         const Comparison drift = co_await sampleDrift(call.session, keys.first, keys.second);
         const Instant now = call.session.clock.runningTime();
         QJsonObject sample = countsJson(drift);

@@ -1,8 +1,7 @@
 #include "app/cli/output.h"
 
+#include "app/options/exit_status.h"
 #include "models/core/time_text.h"
-
-#include <cstdio>
 
 namespace scoreline {
 
@@ -54,9 +53,7 @@ QString tableText(const QStringList& headings, const QList<QStringList>& rows)
 
 void print(const QString& text)
 {
-    const QByteArray bytes = text.toUtf8();
-    std::fwrite(bytes.constData(), 1, static_cast<std::size_t>(bytes.size()), stdout);
-    std::fflush(stdout);
+    printOutput(text.toUtf8());
 }
 
 } // namespace scoreline

@@ -182,7 +182,7 @@ Task<Outcome> sample(Invocation& call)
         if (!taken) {
             printProblem(tr("A sample was missed. %1").arg(taken.error().cause));
         }
-        if (round == rounds) {
+        if (round == rounds || isOutputIncomplete()) {
             break;
         }
         const Duration rest = sampling.pace() - std::chrono::milliseconds(sinceStart.elapsed());

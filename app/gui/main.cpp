@@ -1,4 +1,5 @@
 #include "app/gui/launch.h"
+#include "app/options/address_options.h"
 #include "app/options/exit_status.h"
 #include "app/secrets/system_keychain.h"
 #include "models/core/glob.h"
@@ -13,8 +14,6 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QDeadlineTimer>
-
-#include <cstdio>
 
 namespace scoreline {
 namespace {
@@ -105,8 +104,11 @@ int run(std::span<char*> words)
     QCoreApplication::setApplicationName("scoreline");
     const Result<CommandLine> line = parseCommandLine(words, windowSyntax());
     if (line && line->answer) {
-        std::fputs(line->answer->toUtf8().constData(), stdout);
-        return 0;
+        printOutput(line->answer->toUtf8());
+        return finalStatus(ExitStatus::Done);
+    }
+    if (line) {
+        hidePasswordsIn(words, line->arguments);
     }
     const Result<Launch> launch =
         line.and_then([](const CommandLine& given) { return readLaunch(given.arguments); });

@@ -1,5 +1,7 @@
 #include "app/options/address_options.h"
 
+#include "models/redis/redis_url.h"
+
 #include <QFileInfo>
 
 namespace scoreline {
@@ -8,15 +10,16 @@ namespace {
 constexpr int usualSentinelPort = 26379;
 
 /// Absolute, so that it means the same in a profile and in a copied command.
-QString pathIn(const Arguments& arguments, const QString& name)
+QString absolutePath(const QString& path)
 {
-    return arguments.has(name) ? QFileInfo(arguments.text(name)).absoluteFilePath() : QString();
+    return path.isEmpty() ? path : QFileInfo(path).absoluteFilePath();
 }
 
 /// An unset shell variable must not turn `--ssh "$HOST"` into a direct connection.
 Result<Done> refuseEmptyValues(const Arguments& arguments)
 {
-    for (const char* name : {"-s", "--cacert", "--cert", "--key", "--sni", "--ssh", "--sentinel"}) {
+    for (const char* name :
+         {"-s", "--cacert", "--cacertdir", "--cert", "--key", "--sni", "--ssh", "--sentinel"}) {
         if (arguments.has(name) && arguments.raw(name).isEmpty()) {
             return fail(ErrorKind::BadInput, tr("%1 is empty.").arg(name),
                         tr("Give it a value, or leave it out."));
@@ -40,24 +43,45 @@ Result<Done> readPlace(const Arguments& arguments, Endpoint& endpoint)
     }
     endpoint.host = arguments.has("-h") ? arguments.text("-h") : endpoint.host;
     endpoint.user = arguments.has("--user") ? arguments.text("--user") : endpoint.user;
-    endpoint.socketPath = arguments.has("-s") ? pathIn(arguments, "-s") : endpoint.socketPath;
+    endpoint.socketPath = arguments.has("-s") ? absolutePath(arguments.text("-s")) : endpoint.socketPath;
+    return Done{};
+}
+
+/// The options take the place of what the URL says.
+Result<Done> readTls(const Arguments& arguments, Endpoint& endpoint)
+{
+    if (arguments.has("--cacert") && arguments.has("--cacertdir")) {
+        return fail(ErrorKind::BadInput, tr("--cacert and --cacertdir were both given."),
+                    tr("Put the file into the folder, and give --cacertdir alone."));
+    }
+    TlsSettings tls = endpoint.tls.value_or(TlsSettings());
+    for (const auto& [name, path] :
+         {std::pair{"--cacert", &tls.caFile}, std::pair{"--cacertdir", &tls.caFile},
+          std::pair{"--cert", &tls.certificateFile}, std::pair{"--key", &tls.keyFile}}) {
+        *path = absolutePath(arguments.has(name) ? arguments.text(name) : *path);
+    }
+    tls.serverName = arguments.has("--sni") ? arguments.text("--sni") : tls.serverName;
+    tls.verifies = tls.verifies && !arguments.has("--insecure");
+    // Any TLS option means TLS. Ignoring it would send the password in the clear.
+    if (arguments.has("--tls") || tls != TlsSettings()) {
+        endpoint.tls = tls;
+    }
     return Done{};
 }
 
 Result<Done> readRoute(const Arguments& arguments, Endpoint& endpoint)
 {
-    const TlsSettings tls{pathIn(arguments, "--cacert"), pathIn(arguments, "--cert"),
-                          pathIn(arguments, "--key"), arguments.text("--sni"), !arguments.has("--insecure")};
-    // Any TLS option means TLS. Ignoring it would send the password in the clear.
-    if (arguments.has("--tls") || tls != TlsSettings()) {
-        endpoint.tls = tls;
-    }
     endpoint.sshDestination = arguments.text("--ssh");
     if (arguments.has("--sentinel")) {
-        endpoint.sentinel = {arguments.text("--sentinel"), arguments.text("--sentinel-user")};
-    } else if (arguments.has("--sentinel-user")) {
-        return fail(ErrorKind::BadInput, tr("--sentinel-user was given without --sentinel."),
-                    tr("Add --sentinel with the primary's name."));
+        endpoint.sentinel = {arguments.text("--sentinel"),
+                             endpoint.sentinel.value_or(SentinelSettings()).user};
+    }
+    if (arguments.has("--sentinel-user")) {
+        if (!endpoint.sentinel) {
+            return fail(ErrorKind::BadInput, tr("--sentinel-user was given without --sentinel."),
+                        tr("Add --sentinel with the primary's name."));
+        }
+        endpoint.sentinel->user = arguments.text("--sentinel-user");
     }
     for (const QByteArray& text : arguments.allRaw("--map")) {
         const Result<AddressMapping> mapping = parseAddressMapping(QString::fromUtf8(text));
@@ -81,8 +105,9 @@ QList<Parameter> addressParameters()
         {"-s", "SOCKET", tr("A Unix socket, in place of the host and the port")},
         {"-n", "DB", tr("The database (0)")},
         {"--user", "NAME", tr("The ACL user. The password comes from REDISCLI_AUTH, the URI or --askpass")},
-        {"--tls", {}, tr("Use TLS. Each of the next five options implies it"), Kind::Flag},
+        {"--tls", {}, tr("Use TLS. Each of the next six options implies it"), Kind::Flag},
         {"--cacert", "FILE", tr("The authority to trust, in place of the system's")},
+        {"--cacertdir", "FOLDER", tr("A folder of such authorities")},
         {"--cert", "FILE", tr("The client certificate")},
         {"--key", "FILE", tr("Its private key. A passphrase comes from SCORELINE_KEY_PASSPHRASE")},
         {"--sni", "NAME", tr("The name to ask for, and to expect in the server's certificate")},
@@ -105,10 +130,12 @@ bool hasAddress(const Arguments& arguments)
 
 Result<Login> readAddress(const Arguments& arguments)
 {
-    const Result<Login> start = arguments.has("-u") ? parseRedisUrl(arguments.text("-u")) : Login();
+    const Result<Login> start =
+        arguments.has("-u") ? readRedisUrl(arguments.text("-u")).map(loginFromParts) : Login();
     return start.and_then([&](Login login) {
         return refuseEmptyValues(arguments)
             .and_then([&](Done) { return readPlace(arguments, login.endpoint); })
+            .and_then([&](Done) { return readTls(arguments, login.endpoint); })
             .and_then([&](Done) { return readRoute(arguments, login.endpoint); })
             .and_then([&](Done) { return login.endpoint.validate(); })
             .map([&](Done) { return login; });
@@ -137,7 +164,32 @@ Secrets takeSecretsFromEnvironment()
             qunsetenv(variableOf(secret));
         }
     }
+    if (qEnvironmentVariableIsSet("VALKEYCLI_AUTH") && !secrets.contains(Secret::Password)) {
+        secrets.insert(Secret::Password, qgetenv("VALKEYCLI_AUTH"));
+    }
+    qunsetenv("VALKEYCLI_AUTH");
     return secrets;
+}
+
+void hidePasswordsIn(std::span<char* const> words, const Arguments& arguments)
+{
+    QList<QByteArray> secrets = arguments.allRaw("-a") + arguments.allRaw("--pass");
+    if (const QByteArray url = arguments.raw("-u"); url.contains('@') || url.contains('?')) {
+        secrets.append(url);
+    }
+    // A value follows its option as the next word, or is joined to it.
+    bool followsOption = false;
+    for (char* const word : words) {
+        const std::span<char> letters(word, qstrlen(word));
+        const QByteArray text(word);
+        const bool isOption = text.startsWith('-');
+        for (const QByteArray& secret : std::as_const(secrets)) {
+            if ((followsOption && text == secret) || (isOption && text.endsWith(secret))) {
+                std::ranges::fill(letters.last(static_cast<std::size_t>(secret.size())), '*');
+            }
+        }
+        followsOption = isOption;
+    }
 }
 
 } // namespace scoreline

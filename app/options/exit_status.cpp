@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 
+#include <cerrno>
 #include <cstdio>
 
 namespace scoreline {
@@ -58,6 +59,31 @@ ExitStatus exitStatusPartway(const Error& error)
 QString kindName(const Error& error)
 {
     return classify(error.kind).second;
+}
+
+void printOutput(const QByteArray& bytes)
+{
+    if (isOutputIncomplete()) {
+        return;
+    }
+    const auto size = static_cast<std::size_t>(bytes.size());
+    if (std::fwrite(bytes.constData(), 1, size, stdout) != size || std::fflush(stdout) != 0) {
+        const QString reason = qt_error_string(errno);
+        printProblem(
+            tr("Standard output could not be written: %1. Whatever the command changed stays changed.")
+                .arg(reason));
+    }
+}
+
+bool isOutputIncomplete()
+{
+    return std::ferror(stdout) != 0;
+}
+
+int finalStatus(ExitStatus status)
+{
+    const bool isAnswer = status == ExitStatus::Done || status == ExitStatus::AnswerIsNo;
+    return static_cast<int>(isAnswer && isOutputIncomplete() ? classify(ErrorKind::Storage).first : status);
 }
 
 void printProblem(const QString& text)

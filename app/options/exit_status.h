@@ -20,6 +20,12 @@ ExitStatus exitStatusOf(const Error& error);
 ExitStatus exitStatusPartway(const Error& error);
 /// The error's `kind` in JSON.
 QString kindName(const Error& error);
+/// Writes to standard output at once. The first failure is reported on standard error.
+void printOutput(const QByteArray& bytes);
+/// Whether anything that was meant for standard output did not get there.
+bool isOutputIncomplete();
+/// The status to end with: an answer that could not be written is an error.
+int finalStatus(ExitStatus status);
 /// Writes "PROGRAM: TEXT" to standard error.
 void printProblem(const QString& text);
 

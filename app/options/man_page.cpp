@@ -117,11 +117,13 @@ QString commandSection(const QList<Syntax>& commands)
 QString valueSection()
 {
     return section(tr("VALUES")) +
-           entry(italic("T"),
-                 tr("An ISO 8601 instant, in local time if it has no zone; now; now-5m; or a bare "
-                    "score")) +
+           entry(
+               italic("T"),
+               tr("A date such as 2026-12-20T09:00Z or 20 Dec 2026, in local time if it has no zone; today; "
+                  "yesterday; now; now-5m; or a bare "
+                  "score")) +
            entry(italic("D"),
-                 tr("A duration such as 500ms, 10s or 1h30m; or a bare number, on a key of plain "
+                 tr("A duration such as 500ms, 1h30m or 2 days; or a bare number, on a key of plain "
                     "numbers"));
 }
 
@@ -131,6 +133,9 @@ QString environmentSection()
     for (const Secret secret : allSecrets) {
         roff += entry(bold(variableOf(secret)), tr("The %1").arg(secretName(secret)));
     }
+    roff += entry(bold("VALKEYCLI_AUTH"), tr("The password, if REDISCLI_AUTH is not set"));
+    roff += entry(bold("SSL_CERT_FILE") + ", " + bold("SSL_CERT_DIR"),
+                  tr("Authorities to trust beside the system's"));
     return roff + entry(bold("SCORELINE_SERVER"), tr("The server program to start as the practice server"));
 }
 

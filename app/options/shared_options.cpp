@@ -32,15 +32,31 @@ Result<ConnectionChoice> savedProfile(const Arguments& arguments, const Secrets&
 Result<ConnectionChoice> givenAddress(const Arguments& arguments, Secrets variables)
 {
     return readAddress(arguments).map([&](const Login& login) {
-        if (!login.password.isEmpty()) {
-            variables.insert(Secret::Password, login.password);
-        }
+        variables.insert(givenSecretsOf(login));
         return ConnectionChoice{.isExplicit = hasAddress(arguments),
                                 .profile = {.name = login.endpoint.address(),
                                             .endpoint = login.endpoint,
                                             .policy = {.readOnly = false}},
                                 .secrets = variables};
     });
+}
+
+std::optional<QByteArray> typedPassword(const Arguments& arguments)
+{
+    if (arguments.has("--askpass")) {
+        if (isTerminal(stdin)) {
+            std::fputs(qPrintable(tr("Password: ")), stderr);
+        }
+        return readSecretLine();
+    }
+    if (!arguments.has("-a") && !arguments.has("--pass")) {
+        return std::nullopt;
+    }
+    if (!arguments.has("--no-auth-warning")) {
+        printProblem(tr("A password on the command line stays in the shell's history. REDISCLI_AUTH and "
+                        "--askpass keep it out."));
+    }
+    return arguments.raw(arguments.has("-a") ? "-a" : "--pass");
 }
 
 Result<Done> applyMapping(const Arguments& arguments, Pattern& options)
@@ -69,6 +85,10 @@ QList<Parameter> sharedParameters()
 {
     using Kind = Parameter::Kind;
     const QList<Parameter> others{
+        {"-a", "PASSWORD", tr("The password. REDISCLI_AUTH keeps it out of the shell's history")},
+        {"--pass", "PASSWORD", tr("The same as -a")},
+        {"--no-auth-warning", {}, tr("Do not warn about -a"), Kind::Flag},
+        {"-c", {}, tr("Taken as redis-cli takes it. A cluster is followed without it too"), Kind::Flag},
         {"--askpass", {}, tr("Read the password from the terminal"), Kind::Flag},
         {"--profile", "NAME", tr("A saved connection")},
         {"--read-only", {}, tr("Refuse every write"), Kind::Flag},
@@ -125,11 +145,8 @@ Result<ConnectionChoice> chooseConnection(const Arguments& arguments)
         printProblem(
             tr("The server's certificate is not verified, so anyone on the way could pose as the server."));
     }
-    if (arguments.has("--askpass")) {
-        if (isTerminal(stdin)) {
-            std::fputs(qPrintable(tr("Password: ")), stderr);
-        }
-        choice->secrets.insert(Secret::Password, readSecretLine());
+    if (const std::optional<QByteArray> password = typedPassword(arguments)) {
+        choice->secrets.insert(Secret::Password, *password);
     }
     return choice;
 }

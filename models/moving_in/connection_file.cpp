@@ -29,7 +29,7 @@ Failure notRecognised()
 {
     return fail(ErrorKind::BadInput, tr("It holds no connections in a form that is known."),
                 tr("Give an export of Redis Insight, Another Redis Desktop Manager, Tiny RDM, RESP.app or "
-                   "Scoreline, or a .env file with REDIS_URL."));
+                   "Scoreline, or a .env file with REDIS_URL or REDIS_HOST."));
 }
 
 Result<ConnectionFile> readOwnExport(const QJsonObject& content)
@@ -82,7 +82,7 @@ Result<ConnectionFile> readYaml(const QByteArray& text)
         [](const QJsonValue& value) { return readToolExport(Tool::TinyRdm, value.toArray()); });
 }
 
-Result<ConnectionFile> readAnyFormat(const QByteArray& content, const QString& label)
+Result<ConnectionFile> readAnyFormat(const QByteArray& content, const QString& label, const QString& folder)
 {
     if (content.startsWith("PK\x03\x04")) {
         return unzip(content, "connections.yaml", maxYamlBytes).and_then(readYaml);
@@ -99,7 +99,7 @@ Result<ConnectionFile> readAnyFormat(const QByteArray& content, const QString& l
     }
     static const QRegularExpression listedName("^- name:", QRegularExpression::MultilineOption);
     const QString lines = QString::fromUtf8(text);
-    return lines.contains(listedName) ? readYaml(text) : readEnvFile(lines, label);
+    return lines.contains(listedName) ? readYaml(text) : readEnvFile(lines, label, folder);
 }
 
 void noteMissingFiles(Newcomer& newcomer)
@@ -107,7 +107,7 @@ void noteMissingFiles(Newcomer& newcomer)
     const TlsSettings tls = newcomer.profile.endpoint.tls.value_or(TlsSettings());
     for (const QString& path : {tls.caFile, tls.certificateFile, tls.keyFile}) {
         if (!path.isEmpty() && !newcomer.certificates.contains(path) &&
-            (path.contains(QChar::Null) || !QFileInfo(path).isFile())) {
+            (path.contains(QChar::Null) || !QFileInfo::exists(path))) {
             newcomer.notes.append(tr("%1 is not on this machine.").arg(previewText(path.toUtf8())));
         }
     }
@@ -150,12 +150,13 @@ void settle(Newcomer& newcomer)
 
 } // namespace
 
-Result<ConnectionFile> parseConnectionFile(const QByteArray& content, const QString& label)
+Result<ConnectionFile> parseConnectionFile(const QByteArray& content, const QString& label,
+                                           const QString& folder)
 {
     if (content.size() > maxJsonFileBytes) {
         return overLimit(maxJsonFileBytes);
     }
-    return readAnyFormat(content, label).and_then([](ConnectionFile file) -> Result<ConnectionFile> {
+    return readAnyFormat(content, label, folder).and_then([](ConnectionFile file) -> Result<ConnectionFile> {
         if (file.newcomers.isEmpty()) {
             return notRecognised();
         }
@@ -178,7 +179,8 @@ Result<ConnectionFile> readConnectionFile(const QString& path)
         return fail(ErrorKind::BadInput, tr("%1 cannot be read.").arg(name),
                     tr("Check that it is a file, and that you may read it."));
     }
-    return parseConnectionFile(file.read(maxJsonFileBytes + 1), QFileInfo(path).absoluteDir().dirName())
+    const QDir folder = QFileInfo(path).absoluteDir();
+    return parseConnectionFile(file.read(maxJsonFileBytes + 1), folder.dirName(), folder.path())
         .map_error(
             [&](const Error& error) { return Error(error.kind, name + ": " + error.cause, error.remedy); });
 }

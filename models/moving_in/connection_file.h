@@ -28,7 +28,8 @@ struct ConnectionFile {
 /// no message quotes a secret.
 Result<ConnectionFile> readConnectionFile(const QString& path);
 
-/// `label` starts the names of connections that have none of their own.
-Result<ConnectionFile> parseConnectionFile(const QByteArray& content, const QString& label);
+/// `label` starts the names of connections that have none of their own. `folder` is the file's.
+Result<ConnectionFile> parseConnectionFile(const QByteArray& content, const QString& label,
+                                           const QString& folder = {});
 
 } // namespace scoreline

@@ -1,158 +1,235 @@
 #include "models/moving_in/env_file.h"
 
+#include "models/core/bytes.h"
+#include "models/moving_in/env_variables.h"
+#include "models/redis/redis_url.h"
+
+#include <QDir>
 #include <QRegularExpression>
 
 namespace scoreline {
 namespace {
 
-constexpr qsizetype longestValue = 8192;
-constexpr qsizetype mostVariables = 10'000;
+/// For the name of the variable that holds a connection's address: the start that its other variables share.
+using Prefixes = QMap<QString, QString>;
 
-struct Value {
-    QString text;
-    /// It refers to a variable that the file does not set.
-    bool isIncomplete = false;
+QString shown(const QString& name)
+{
+    return previewText(name.toUtf8(), 60);
+}
+
+/// The URLs, and the hosts that have no URL beside them.
+Prefixes addressVariables(const EnvVariables& variables)
+{
+    static const QRegularExpression urlEnding(R"(_?(?:URL|URI|DSN)\z)");
+    static const QRegularExpression namedUrl(R"((?:REDIS|VALKEY)_?(?:URL|URI|DSN)\z)");
+    static const QRegularExpression namedHost(
+        R"(\A(?!.*(?:SENTINEL|SSH))(\w*(?:REDIS|VALKEY)\w*?)_?(?:HOST(?:NAME)?|ADDR(?:ESS)?|SOCKET)\z)");
+    Prefixes urls;
+    Prefixes hosts;
+    for (const auto [name, value] : variables.asKeyValueRange()) {
+        if (!value.isSet() || urls.size() + hosts.size() > 2 * mostConnectionsInAFile) {
+            continue;
+        }
+        if (const QRegularExpressionMatch host = namedHost.match(name); host.hasMatch()) {
+            hosts.insert(name, host.captured(1));
+        } else if (hasRedisScheme(value.text) || name.contains(namedUrl)) {
+            urls.insert(name, QString(name).remove(urlEnding));
+        }
+    }
+    const QStringList withUrl = urls.values();
+    hosts.removeIf([&](const Prefixes::iterator& host) { return withUrl.contains(host.value()); });
+    urls.insert(hosts);
+    return urls;
+}
+
+Failure unreadable(const QString& subject, const EnvValue& value)
+{
+    return fail(ErrorKind::BadInput,
+                (value.isIncomplete ? tr("%1 refers to a variable that the file does not set above it.")
+                                    : tr("%1 is not UTF-8, or is too long."))
+                    .arg(subject));
+}
+
+/// A URL, `host`, `host:port` or a socket's path.
+Result<UrlParts> readAddressValue(const EnvValue& value)
+{
+    if (!value.isWhole()) {
+        return unreadable(tr("It"), value);
+    }
+    if (value.text.contains(":/")) {
+        return readRedisUrl(value.text);
+    }
+    const bool isIpv6 =
+        value.text.count(u':') > 1 && !value.text.contains(u'[') && !value.text.contains(u'@');
+    return readRedisUrl((value.text.startsWith(u'/') ? "unix://" : "redis://") +
+                        (isIpv6 ? u'[' + value.text + u']' : value.text));
+}
+
+/// Completes one connection from the variables beside its address.
+class EnvConnection {
+public:
+    EnvConnection(const EnvVariables& variables, const Prefixes& prefixes, UrlParts address)
+        : m_variables(variables), m_prefixes(prefixes), m_address(address), m_parts(std::move(address))
+    {
+    }
+
+    /// With `onlyTls`, the others are left alone: a password could otherwise go to another server.
+    Result<Done> take(const QString& prefix, bool onlyTls)
+    {
+        for (auto variable = m_variables.lowerBound(prefix);
+             variable != m_variables.cend() && variable.key().startsWith(prefix); ++variable) {
+            const QString& name = variable.key();
+            if (!variable->isSet() || isAnothers(name, prefix)) {
+                continue;
+            }
+            const QString option = name.mid(prefix.size());
+            const std::optional<UrlPart> part = partNamed(option);
+            if (part && onlyTls && !isAboutTls(*part)) {
+                continue;
+            }
+            if (Result<Done> taken =
+                    part ? takePart(*part, name, option, *variable) : checkUnknown(name, option, *variable);
+                !taken) {
+                return taken;
+            }
+        }
+        return Done{};
+    }
+
+    [[nodiscard]] const UrlParts& parts() const { return m_parts; }
+
+    [[nodiscard]] Newcomer newcomer(const QString& folder) const
+    {
+        UrlParts parts = m_parts;
+        for (const UrlPart file : {UrlPart::CaFile, UrlPart::CertificateFile, UrlPart::KeyFile}) {
+            if (parts.contains(file)) {
+                parts[file] = QDir(folder).absoluteFilePath(QString::fromUtf8(parts[file])).toUtf8();
+            }
+        }
+        const Login login = loginFromParts(parts);
+        Newcomer result{.profile = {.endpoint = login.endpoint, .needs = m_needs},
+                        .secrets = secretsOf(login),
+                        .notes = m_notes};
+        if (login.password.isEmpty() && !m_needs.contains(Secret::Password) &&
+            m_variables.value("REDIS_PASSWORD").isSet()) {
+            result.notes.append(tr("REDIS_PASSWORD was not used, because it may be for another server."));
+        }
+        return result;
+    }
+
+private:
+    /// REDIS_CACHE_TLS is not about REDIS_URL if there is a REDIS_CACHE_URL.
+    [[nodiscard]] bool isAnothers(const QString& name, const QString& prefix) const
+    {
+        return m_prefixes.contains(name) ||
+               (!partNamed(name.mid(prefix.size())) &&
+                std::any_of(m_prefixes.begin(), m_prefixes.end(), [&](const QString& other) {
+                    return other.size() > prefix.size() && name.startsWith(other + u'_');
+                }));
+    }
+
+    static Result<Done> checkUnknown(const QString& name, const QString& option, const EnvValue& value)
+    {
+        static const QRegularExpression security("TLS|SSL|CERT|ENCRYPT|SSH|SENTINEL");
+        if (!option.contains(security) || isClientTuning(option) ||
+            readOptionValue("tls", value.text.toUtf8()) == "0") {
+            return Done{};
+        }
+        return fail(ErrorKind::BadInput,
+                    tr("%1 is not known, and could change how the connection is made or secured. Import a "
+                       "copy without that line, and set it in the profile.")
+                        .arg(shown(name)));
+    }
+
+    Result<Done> takePart(UrlPart part, const QString& name, const QString& option, const EnvValue& variable)
+    {
+        if (part == UrlPart::User && m_address.contains(UrlPart::Password)) {
+            return Done{};
+        }
+        if (part == UrlPart::Password && !variable.isWhole() && !m_parts.contains(part)) {
+            m_needs.insert(Secret::Password);
+            m_notes.append(tr("%1 could not be read from this file alone.").arg(shown(name)));
+            return Done{};
+        }
+        const Result<QByteArray> value = readOptionValue(option, variable.text.toUtf8());
+        const QByteArray before = m_parts.value(part);
+        // Where two settings disagree, the more secure one holds. Otherwise the URL does.
+        const bool isSwitch = part == UrlPart::UsesTls || part == UrlPart::Verifies;
+        if (!before.isEmpty() && (!isSwitch || before == "1")) {
+            if (value != before) {
+                m_notes.append(unusedNote(part).arg(shown(name)));
+            }
+            return Done{};
+        }
+        if (!variable.isWhole()) {
+            return unreadable(shown(name), variable);
+        }
+        if (!value) {
+            return fail(ErrorKind::BadInput, shown(name) + u' ' + value.error().cause);
+        }
+        m_parts[part] = *value;
+        if (part == UrlPart::Password) {
+            m_notes.append(tr("The password is that of %1.").arg(shown(name)));
+        }
+        return Done{};
+    }
+
+    [[nodiscard]] QString unusedNote(UrlPart part) const
+    {
+        if (!m_address.contains(part)) {
+            return tr("%1 was not used, because another variable says otherwise.");
+        }
+        return part == UrlPart::Password ? tr("%1 was not used, because the URL has a password of its own.")
+                                         : tr("%1 was not used, because the URL says otherwise.");
+    }
+
+    const EnvVariables& m_variables;
+    const Prefixes& m_prefixes;
+    UrlParts m_address;
+    UrlParts m_parts;
+    std::set<Secret> m_needs;
+    QStringList m_notes;
 };
 
-Value expanded(const QString& text, const QMap<QString, Value>& known)
+/// REDIS_TLS and its like hold for every connection, but for one that is known to be on another host than
+/// the main one, or has a switch of its own.
+bool followsMainTls(const QString& prefix, const UrlParts& parts, const std::optional<QByteArray>& mainHost)
 {
-    static const QRegularExpression reference(R"(\$\{(\w+)(?::?-([^}]*))?\}|\$(\w+))");
-    Value value;
-    qsizetype copied = 0;
-    for (auto found = reference.globalMatch(text); found.hasNext() && value.text.size() <= longestValue;) {
-        const QRegularExpressionMatch match = found.next();
-        const QString name = match.captured(1) + match.captured(3);
-        // A bare $ that names nothing is taken for a part of a password, unless it looks like a variable.
-        const bool isLiteral = match.hasCaptured(3) && (name != name.toUpper() || !name.contains(u'_'));
-        const Value inner = known.value(name, isLiteral ? Value{match.captured()}
-                                                        : Value{match.captured(2), !match.hasCaptured(2)});
-        value.text += text.mid(copied, match.capturedStart() - copied) + inner.text;
-        value.isIncomplete = value.isIncomplete || inner.isIncomplete;
-        copied = match.capturedEnd();
-    }
-    value.text = (value.text + text.mid(copied)).left(longestValue + 1);
-    return value;
-}
-
-Value valueIn(const QString& written, const QMap<QString, Value>& known)
-{
-    static const QRegularExpression form(R"re(\A(?:'([^']*)'|"((?:[^"\\]|\\.)*+)"|(.*?)(?:\s+#|\s*\z)))re");
-    static const QRegularExpression escape(R"(\\(["\\]))");
-    const QRegularExpressionMatch parts = form.match(written.left(2 * longestValue));
-    return parts.hasCaptured(1)
-               ? Value{parts.captured(1)}
-               : expanded(parts.captured(2).replace(escape, "\\1") + parts.captured(3), known);
-}
-
-Newcomer newcomerAt(const Value& value)
-{
-    if (value.isIncomplete) {
-        return {.obstacle = tr("It refers to a variable that the file does not set above it.")};
-    }
-    if (value.text.contains(QChar::ReplacementCharacter)) {
-        return {.obstacle = tr("It is not UTF-8.")};
-    }
-    static const QRegularExpression atInOptions(R"(\?\w+=.*@)");
-    if (value.text.contains(atInOptions)) {
-        return {.obstacle = tr(
-                    "It has an @ after a ?, so its host cannot be told from its password. Write it as %40.")};
-    }
-    Newcomer newcomer;
-    const qsizetype query =
-        value.text.contains("unix://") ? -1 : value.text.indexOf(u'?', value.text.lastIndexOf(u'@') + 1);
-    const Result<Login> login = parseRedisUrl(value.text.left(query));
-    if (!login) {
-        return {.obstacle = login.error().cause};
-    }
-    newcomer.profile.endpoint = login->endpoint;
-    newcomer.secrets = secretsOf(*login);
-    if (query >= 0) {
-        static const QRegularExpression asksForTls("[?&](ssl|tls)=(true|1)",
-                                                   QRegularExpression::CaseInsensitiveOption);
-        if (value.text.mid(query).contains(asksForTls)) {
-            newcomer.profile.endpoint.tls = TlsSettings();
-        }
-        static const QRegularExpression namesDatabase(R"([?&]db=(\d{1,9})(&|$))");
-        if (const QRegularExpressionMatch database = namesDatabase.match(value.text.mid(query));
-            database.hasMatch()) {
-            newcomer.profile.endpoint.database = database.captured(1).toInt();
-        }
-        newcomer.notes.append(tr(
-            "The options after the URL's ? belong to a client library. All but db and TLS were left out."));
-    }
-    return newcomer;
-}
-
-/// Laravel writes `null` for a variable without a value.
-bool isSet(const Value& value)
-{
-    return value.isIncomplete || (!value.text.isEmpty() && value.text != "null");
-}
-
-bool isUsable(const Value& value)
-{
-    return !value.isIncomplete && value.text.size() <= longestValue &&
-           !value.text.contains(QChar::ReplacementCharacter);
-}
-
-/// NAME_URL takes the login that it lacks from NAME_PASSWORD and NAME_USERNAME. No other URL does, because it
-/// may lead to another server.
-void completeLogin(Newcomer& newcomer, const QString& urlName, const QMap<QString, Value>& variables)
-{
-    const QString stem = urlName.endsWith("_URL") ? urlName.chopped(4) : urlName;
-    const QString passwordName = stem + "_PASSWORD";
-    const Value password = variables.value(passwordName);
-    const QByteArray inUrl = newcomer.secrets.value(Secret::Password);
-    if (!isSet(password)) {
-        if (inUrl.isEmpty() && isSet(variables.value("REDIS_PASSWORD"))) {
-            newcomer.notes.append(tr("REDIS_PASSWORD was not used, because it may be for another server."));
-        }
-        return;
-    }
-    if (!inUrl.isEmpty()) {
-        if (inUrl != password.text.toUtf8()) {
-            newcomer.notes.append(
-                tr("%1 was not used, because the URL has a password of its own.").arg(passwordName));
-        }
-        return;
-    }
-    if (!isUsable(password)) {
-        newcomer.profile.needs.insert(Secret::Password);
-        newcomer.notes.append(tr("%1 could not be read from this file alone.").arg(passwordName));
-    } else {
-        newcomer.secrets[Secret::Password] = password.text.toUtf8();
-        newcomer.notes.append(tr("The password is that of %1.").arg(passwordName));
-    }
-    const Value user = variables.value(stem + "_USERNAME");
-    if (newcomer.profile.endpoint.user.isEmpty() && isSet(user) && isUsable(user)) {
-        newcomer.profile.endpoint.user = user.text;
-    }
+    const bool isElsewhere =
+        mainHost && *mainHost != parts.value(UrlPart::Host) && !prefix.startsWith("REDIS");
+    return prefix != "REDIS" && !isElsewhere && parts.value(UrlPart::UsesTls) != "0" &&
+           !parts.contains(UrlPart::Socket);
 }
 
 } // namespace
 
-ConnectionFile readEnvFile(const QString& text, const QString& label)
+ConnectionFile readEnvFile(const QString& text, const QString& label, const QString& folder)
 {
-    static const QRegularExpression assignment(R"((*ANYCRLF)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(.*)$)",
-                                               QRegularExpression::MultilineOption);
-    static const QRegularExpression redisUrl(R"(\A(rediss?|valkeys?|redis\+unix)://)",
-                                             QRegularExpression::CaseInsensitiveOption);
-    QMap<QString, Value> variables;
-    for (auto lines = assignment.globalMatch(text); lines.hasNext() && variables.size() < mostVariables;) {
-        const QRegularExpressionMatch line = lines.next();
-        variables.insert(line.captured(1), valueIn(line.captured(2), variables));
+    const EnvVariables variables = readEnvVariables(text);
+    const Prefixes prefixes = addressVariables(variables);
+    std::optional<QByteArray> mainHost;
+    if (const QString main = prefixes.key("REDIS"); !main.isEmpty()) {
+        mainHost = valueOf(readAddressValue(variables[main]).map([](const UrlParts& parts) {
+            return parts.value(UrlPart::Host);
+        }));
     }
     ConnectionFile file{tr("a .env file")};
-    for (auto variable = variables.cbegin(); variable != variables.cend(); ++variable) {
-        if (variable->text.contains(redisUrl) ||
-            (variable.key() == "REDIS_URL" && (!variable->text.isEmpty() || variable->isIncomplete))) {
-            Newcomer newcomer = newcomerAt(*variable);
-            newcomer.profile.name = label + u' ' + variable.key();
-            if (!newcomer.obstacle) {
-                completeLogin(newcomer, variable.key(), variables);
-            }
-            file.newcomers.append(newcomer);
-        }
+    for (const QString& name : prefixes.keys()) {
+        const QString prefix = prefixes[name];
+        const Result<Newcomer> read =
+            readAddressValue(variables[name]).and_then([&](const UrlParts& address) {
+                EnvConnection connection(variables, prefixes, address);
+                return (prefix.isEmpty() ? Done{} : connection.take(prefix, false))
+                    .and_then([&](Done) {
+                        return followsMainTls(prefix, connection.parts(), mainHost)
+                                   ? connection.take("REDIS", true)
+                                   : Done{};
+                    })
+                    .map([&](Done) { return connection.newcomer(folder); });
+            });
+        file.newcomers.append(read ? *read : Newcomer{.obstacle = read.error().cause});
+        file.newcomers.last().profile.name = label + u' ' + name;
     }
     return file;
 }

@@ -4,8 +4,9 @@
 
 namespace scoreline {
 
-/// REDIS_URL, and every other variable that holds a Redis URL. `${NAME}` is looked up in the lines above it,
-/// never in this program's environment.
-ConnectionFile readEnvFile(const QString& text, const QString& label);
+/// A connection for each variable with a Redis URL, and for each REDIS_HOST or the like without one. The
+/// variables that share its prefix fill in what it lacks. One that could mean more security, and cannot be
+/// followed, is an obstacle. Relative paths start at `folder`.
+ConnectionFile readEnvFile(const QString& text, const QString& label, const QString& folder);
 
 } // namespace scoreline

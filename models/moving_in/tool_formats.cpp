@@ -1,6 +1,7 @@
 #include "models/moving_in/tool_formats.h"
 
 #include "models/core/bytes.h"
+#include "models/redis/redis_url.h"
 #include "models/store/locations.h"
 
 #include <QCryptographicHash>
@@ -256,6 +257,31 @@ Newcomer fromRespApp(const QJsonValue& entry)
     return newcomer;
 }
 
+/// People paste a whole URL where a tool asks for the host. The entry's other fields fill in what it lacks.
+Newcomer withUrlInHostRead(Newcomer newcomer)
+{
+    Endpoint& endpoint = newcomer.profile.endpoint;
+    if (!endpoint.host.contains("://")) {
+        return newcomer;
+    }
+    const Result<UrlParts> parts = readRedisUrl(endpoint.host);
+    if (!parts) {
+        newcomer.obstacle = parts.error().cause;
+        return newcomer;
+    }
+    const Login login = loginFromParts(*parts);
+    const Endpoint& stated = login.endpoint;
+    endpoint.host = stated.host;
+    endpoint.socketPath = stated.socketPath;
+    endpoint.port = parts->contains(UrlPart::Port) ? stated.port : endpoint.port;
+    endpoint.database = parts->contains(UrlPart::Database) ? stated.database : endpoint.database;
+    endpoint.user = stated.user.isEmpty() ? endpoint.user : stated.user;
+    endpoint.tls = endpoint.tls ? endpoint.tls : stated.tls;
+    endpoint.sentinel = endpoint.sentinel ? endpoint.sentinel : stated.sentinel;
+    newcomer.secrets.insert(givenSecretsOf(login));
+    return newcomer;
+}
+
 void collect(const QJsonArray& entries, Newcomer (*read)(const QJsonValue&), QList<Newcomer>& newcomers)
 {
     for (const QJsonValue entry : entries) {
@@ -265,7 +291,7 @@ void collect(const QJsonArray& entries, Newcomer (*read)(const QJsonValue&), QLi
         if (entry["type"] == "group" || entry["connections"].isArray()) {
             collect(entry["connections"].toArray(), read, newcomers);
         } else if (entry["host"].isString() || entry["addr"].isString() || entry["network"].isString()) {
-            newcomers.append(read(entry));
+            newcomers.append(withUrlInHostRead(read(entry)));
         } else {
             newcomers.append({.profile = {.name = entry["name"].toString(tr("(unnamed)"))},
                               .obstacle = tr("It has no address.")});

@@ -26,6 +26,13 @@ Secrets secretsOf(const Login& login)
             {Secret::KeyPassphrase, login.keyPassphrase}};
 }
 
+Secrets givenSecretsOf(const Login& login)
+{
+    Secrets secrets = secretsOf(login);
+    secrets.removeIf([](const Secrets::iterator& secret) { return secret.value().isEmpty(); });
+    return secrets;
+}
+
 Login loginWith(const Endpoint& endpoint, const Secrets& secrets)
 {
     return {.endpoint = endpoint,

@@ -17,6 +17,8 @@ using Secrets = QMap<Secret, QByteArray>;
 
 /// All three, also the empty ones.
 Secrets secretsOf(const Login& login);
+/// Those that are not empty.
+Secrets givenSecretsOf(const Login& login);
 Login loginWith(const Endpoint& endpoint, const Secrets& secrets);
 
 /// "password", "Sentinel password", "key passphrase"

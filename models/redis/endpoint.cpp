@@ -7,23 +7,8 @@
 namespace scoreline {
 namespace {
 
-constexpr qsizetype longestUrl = 8192;
+constexpr qsizetype longestMapping = 8192;
 constexpr int highestPort = 65535;
-
-Failure badUrl(const QString& cause)
-{
-    return fail(
-        ErrorKind::BadInput, cause,
-        tr("Write it as redis://user:password@host:port/database, the same with rediss:// for TLS, or "
-           "unix:///path/to/socket."));
-}
-
-/// Leaves a `%` alone unless two hex digits follow, as people paste passwords that were never encoded.
-QByteArray percentDecoded(QString text)
-{
-    static const QRegularExpression strayPercent("%(?![0-9A-Fa-f]{2})");
-    return QByteArray::fromPercentEncoding(text.replace(strayPercent, "%25").toUtf8());
-}
 
 bool isHost(const QString& host)
 {
@@ -56,39 +41,12 @@ Result<Done> validateRoute(const Endpoint& endpoint)
     return Done{};
 }
 
-Result<Endpoint> socketIn(const QString& place)
-{
-    static const QRegularExpression form(R"(\A(/[^?]+)(?:\?db=(\d{1,9}))?\z)");
-    const QRegularExpressionMatch parts = form.match(place);
-    if (!parts.hasMatch()) {
-        return badUrl(tr("The URL's socket path or database cannot be read."));
-    }
-    return Endpoint{.database = parts.captured(2).toInt(),
-                    .socketPath = QString::fromUtf8(percentDecoded(parts.captured(1)))};
-}
-
-Result<Endpoint> hostIn(const QString& place, int usualPort)
-{
-    static const QRegularExpression form(R"(\A(?:\[([^\]]+)\]|([^:/?#]*))(?::(\d{1,9}))?(?:/(\d{0,9}))?\z)");
-    const QRegularExpressionMatch parts = form.match(place);
-    if (!parts.hasMatch()) {
-        return badUrl(tr("The URL's host, port or database cannot be read."));
-    }
-    Endpoint endpoint{.port = parts.hasCaptured(3) ? parts.captured(3).toInt() : usualPort,
-                      .database = parts.captured(4).toInt()};
-    if (const QString host = parts.captured(1) + parts.captured(2); !host.isEmpty()) {
-        endpoint.host = host;
-    }
-    return endpoint;
-}
-
 std::optional<NodeAddress> nodeIn(const QString& text)
 {
-    const Result<Endpoint> place = hostIn(text, 0);
-    const bool isWhole = !text.isEmpty() && !text.startsWith(u':') && !text.contains(u'/');
-    return isWhole && place && isHost(place->host) && place->port <= highestPort
-               ? std::optional(NodeAddress{place->host, place->port})
-               : std::nullopt;
+    static const QRegularExpression form(R"(\A(?:\[([^\]]+)\]|([^:/?#]+))(?::(\d{1,9}))?\z)");
+    const QRegularExpressionMatch parts = form.match(text);
+    const NodeAddress node{parts.captured(1) + parts.captured(2), parts.captured(3).toInt()};
+    return isHost(node.host) && node.port <= highestPort ? std::optional(node) : std::nullopt;
 }
 
 } // namespace
@@ -139,44 +97,9 @@ Result<Done> Endpoint::validate() const
     return validateRoute(*this);
 }
 
-Result<Login> parseRedisUrl(const QString& url)
-{
-    if (url.size() > longestUrl) {
-        return badUrl(tr("The URL is longer than %1 characters.").arg(longestUrl));
-    }
-    static const QRegularExpression parts(R"(^([a-zA-Z+]+)://(.*)$)");
-    const QRegularExpressionMatch whole = parts.match(url.trimmed());
-    const QString scheme = whole.captured(1).toLower();
-    const bool isSocket = scheme == "unix" || scheme == "redis+unix";
-    const bool usesTls = scheme == "rediss" || scheme == "valkeys";
-    if (!isSocket && !usesTls && scheme != "redis" && scheme != "valkey") {
-        return badUrl(tr("The URL does not start with redis://, rediss:// or unix://."));
-    }
-    // The login runs to the last @, so a password may hold / : @ and # as typed. A socket's path may hold an
-    // @ too.
-    const QString rest = whole.captured(2);
-    const qsizetype at = isSocket && rest.startsWith(u'/') ? -1 : rest.lastIndexOf(isSocket ? "@/" : "@");
-    const QString credentials = rest.left(std::max<qsizetype>(at, 0));
-    const QString place = rest.mid(at + 1);
-    const Result<Endpoint> endpoint = isSocket ? socketIn(place) : hostIn(place, Endpoint().port);
-    if (!endpoint) {
-        return fail(endpoint.error());
-    }
-
-    Login login{.endpoint = *endpoint};
-    if (usesTls) {
-        login.endpoint.tls = TlsSettings();
-    }
-    // As in redis-cli, a login without a colon is a password.
-    const qsizetype colon = credentials.indexOf(u':');
-    login.endpoint.user = QString::fromUtf8(percentDecoded(credentials.left(std::max<qsizetype>(colon, 0))));
-    login.password = percentDecoded(credentials.mid(colon + 1));
-    return login.endpoint.validate().map([&](Done) { return login; });
-}
-
 Result<AddressMapping> parseAddressMapping(const QString& text)
 {
-    const QStringList sides = text.left(longestUrl).split(u'=');
+    const QStringList sides = text.left(longestMapping).split(u'=');
     const std::optional<NodeAddress> announced = nodeIn(sides.first().trimmed());
     const std::optional<NodeAddress> reachable = nodeIn(sides.last().trimmed());
     if (sides.size() != 2 || !announced || !reachable) {

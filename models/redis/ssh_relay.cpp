@@ -18,7 +18,8 @@ SshRelay::SshRelay(const Endpoint& endpoint, QObject* parent)
     m_process.setArguments({"-o", "BatchMode=yes", "-W", m_target, "--", endpoint.sshDestination});
     // The user's config may have ssh pass variables on.
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const char* secret : {"REDISCLI_AUTH", "SCORELINE_SENTINEL_AUTH", "SCORELINE_KEY_PASSPHRASE"}) {
+    for (const char* secret :
+         {"REDISCLI_AUTH", "VALKEYCLI_AUTH", "SCORELINE_SENTINEL_AUTH", "SCORELINE_KEY_PASSPHRASE"}) {
         environment.remove(secret);
     }
     m_process.setProcessEnvironment(environment);

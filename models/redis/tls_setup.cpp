@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 
+#include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QSslConfiguration>
@@ -54,6 +55,39 @@ Result<QList<QSslCertificate>> certificatesIn(const QString& path)
     });
 }
 
+/// A file, or a folder in which other files may lie too.
+Result<QList<QSslCertificate>> authoritiesIn(const QString& path)
+{
+    if (!QFileInfo(path).isDir()) {
+        return certificatesIn(path);
+    }
+    QList<QSslCertificate> found;
+    for (const QFileInfo& file : QDir(path).entryInfoList(QDir::Files)) {
+        found += certificatesIn(file.filePath()).value_or(QList<QSslCertificate>());
+    }
+    if (found.isEmpty()) {
+        return fail(ErrorKind::BadInput, tr("The folder %1 holds no certificate.").arg(shown(path)),
+                    tr("Choose the folder with the authorities' certificates."));
+    }
+    return found;
+}
+
+/// The system's authorities with those of OpenSSL's variables, which Qt does not read. Empty if they add
+/// none.
+QList<QSslCertificate> authoritiesWithEnvironment()
+{
+    QStringList paths = qEnvironmentVariable("SSL_CERT_DIR").split(QDir::listSeparator(), Qt::SkipEmptyParts);
+    paths.append(qEnvironmentVariable("SSL_CERT_FILE"));
+    QList<QSslCertificate> found;
+    for (const QString& path : std::as_const(paths)) {
+        // Qt reads these on demand, which is much faster. Like OpenSSL, this skips what cannot be read.
+        if (!path.isEmpty() && path != "/etc/ssl/certs" && path != "/etc/ssl/certs/ca-certificates.crt") {
+            found += authoritiesIn(path).value_or(QList<QSslCertificate>());
+        }
+    }
+    return found.isEmpty() ? found : found + QSslConfiguration::systemCaCertificates();
+}
+
 Result<QSslKey> keyIn(const QString& path, const QSslCertificate& certificate, const QByteArray& passphrase)
 {
     return contentOf(path).and_then([&](const QByteArray& content) -> Result<QSslKey> {
@@ -99,11 +133,16 @@ Result<QSslConfiguration> tlsConfigurationFor(const Login& login)
     QSslConfiguration configuration = QSslConfiguration::defaultConfiguration();
     configuration.setPeerVerifyMode(settings.verifies ? QSslSocket::VerifyPeer : QSslSocket::VerifyNone);
     if (!settings.caFile.isEmpty()) {
-        const Result<QList<QSslCertificate>> authorities = certificatesIn(settings.caFile);
+        const Result<QList<QSslCertificate>> authorities = authoritiesIn(settings.caFile);
         if (!authorities) {
             return fail(authorities.error());
         }
         configuration.setCaCertificates(*authorities);
+    } else if (settings.verifies) {
+        static const QList<QSslCertificate> trusted = authoritiesWithEnvironment();
+        if (!trusted.isEmpty()) {
+            configuration.setCaCertificates(trusted);
+        }
     }
     const Result<Done> added =
         settings.certificateFile.isEmpty() ? Done{} : addClientCertificate(configuration, login);

@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/platform.h"
 #include "models/core/platform_groups.h"
+#include "models/workers/password_masking.h"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -12,7 +13,9 @@ namespace scoreline {
 namespace {
 
 constexpr std::chrono::seconds timeToEnd(2);
-constexpr qsizetype keptErrorBytes = 2000;
+constexpr qsizetype longestError = 2000;
+/// More than is stored, so that a password is still seen with what stands before it.
+constexpr qsizetype keptErrorBytes = 8 * longestError;
 
 /// One run of the program. Destroying it kills the program.
 class ProgramRun {
@@ -25,6 +28,7 @@ public:
         environment.insert("SCORELINE_JOB_ID", displayText(job.id));
         environment.insert("SCORELINE_JOB_ATTEMPT", QString::number(job.attempt));
         environment.remove("REDISCLI_AUTH");
+        environment.remove("VALKEYCLI_AUTH");
         m_process->setProcessEnvironment(environment);
         m_process->setProcessChannelMode(program.divertsOutput ? QProcess::SeparateChannels
                                                                : QProcess::ForwardedOutputChannel);
@@ -85,8 +89,10 @@ private:
         }
         const QString how =
             (hasExited ? tr("exit status %1") : tr("killed by signal %1")).arg(m_process->exitCode());
-        const QByteArray lastLine = m_lastErrors.trimmed().split('\n').last();
-        return fail(ErrorKind::BadInput, lastLine.isEmpty() ? how : how + ": " + QString::fromUtf8(lastLine));
+        const QString lastLine =
+            withPasswordsMasked(QString::fromUtf8(m_lastErrors.trimmed().split('\n').last()))
+                .right(longestError);
+        return fail(ErrorKind::BadInput, lastLine.isEmpty() ? how : how + ": " + lastLine);
     }
 
     QProcess* m_process;

@@ -15,7 +15,8 @@ struct JobProgram {
 
     QString path;
     QStringList arguments;
-    /// Gets what the program writes to its standard error, whose last line also becomes the job's error.
+    /// Gets what the program writes to its standard error, whose last line also becomes the job's error,
+    /// with passwords masked.
     std::function<void(const QByteArray&)> onErrorOutput;
     /// The program's standard output goes there too, and not to this program's own.
     bool divertsOutput = false;

@@ -9,6 +9,7 @@
 #include "models/labs/lab_file.h"
 #include "models/moving_in/connection_file.h"
 #include "models/patterns/pattern_file.h"
+#include "models/redis/redis_url.h"
 #include "models/redis/slot_map.h"
 #include "models/redis/wire_format.h"
 #include "models/transfer/member_file.h"
@@ -197,11 +198,11 @@ QList<ParserTarget> makeTargets()
     return {
         {"url",
          {"redis://ann:a%2Fb:c@d@example.test:6380/2", "rediss://[::1]:1", "unix://:pw@/run/a@b.sock?db=3",
-          "10.0.0.5:6379=[::1]:7001"},
+          "URL='redis+sentinel://:pw@a:1,b/shop/2?ssl=true&family=0'", "10.0.0.5:6379=[::1]:7001"},
          readUrl},
         {"time",
          {"2026-12-20T09:00:00.250+05:30", "2026-02-28 23:59", "now-1h30m", "500ms", "1d2h3.5s", "-inf",
-          "1.5e12"},
+          "1.5e12", "1 day, 10,000 ms", "Fri 1 Jan 2027 9:00 pm CET"},
          readTime},
         {"console",
          {"ZADD k 1 \"a\\x00\\n\" 2 'it\\'s'\nEVAL \"return 1\" 1 k",

@@ -1,6 +1,7 @@
 #include "ui/connect/profile_form.h"
 
 #include "models/core/bytes.h"
+#include "models/redis/redis_url.h"
 #include "ui/connect/form_fields.h"
 #include "ui/connect/profile_colours.h"
 #include "ui/connect/route_pages.h"
@@ -25,6 +26,14 @@ int numberIn(const QLineEdit* field)
     return isNumber ? number : -1;
 }
 
+/// Celery's URLs do not name the primary. The form then asks for it.
+Result<Login> validApartFromPrimaryName(const Login& login)
+{
+    Endpoint direct = login.endpoint;
+    direct.sentinel.reset();
+    return direct.validate().map([&](Done) { return login; });
+}
+
 } // namespace
 
 ProfileForm::ProfileForm()
@@ -36,7 +45,8 @@ ProfileForm::ProfileForm()
       m_socket(lineEdit("socket", tr("Socket"), "/run/redis/redis-server.sock")),
       m_database(lineEdit("database", tr("Database"), "0")), m_user(lineEdit("user", tr("User"), "default")),
       m_scope(lineEdit("scope", tr("Key scope"), tr("every key; or globs such as shop:* jobs:*"))),
-      m_allowWrites(checkBox("allowWrites", tr("Allow writes"))), m_tls(new TlsPage)
+      m_allowWrites(checkBox("allowWrites", tr("Allow writes"))), m_tls(new TlsPage),
+      m_sentinel(new SentinelPage)
 {
     m_colour->setObjectName("colour");
     m_colour->setAccessibleName(tr("Colour"));
@@ -92,10 +102,9 @@ QWidget* ProfileForm::serverPage()
 
 void ProfileForm::addPages(QFormLayout* form)
 {
-    auto* sentinel = new SentinelPage;
-    m_routePages = {m_tls, new SshPage, sentinel, new AddressMapPage};
+    m_routePages = {m_tls, new SshPage, m_sentinel, new AddressMapPage};
     m_secrets = {{Secret::Password, new SecretField("password", tr("Password"))},
-                 {Secret::SentinelPassword, sentinel->password()},
+                 {Secret::SentinelPassword, m_sentinel->password()},
                  {Secret::KeyPassphrase, m_tls->passphrase()}};
     m_tabs->setObjectName("connectionPages");
     m_tabs->setAccessibleName(tr("Parts of the connection"));
@@ -121,6 +130,7 @@ void ProfileForm::addPages(QFormLayout* form)
 void ProfileForm::edit(const Profile& profile)
 {
     m_edited = profile;
+    m_sentinelIsFromUrl = false;
     m_url->clear();
     m_urlLength = 0;
     m_name->setText(profile.name);
@@ -229,14 +239,25 @@ void ProfileForm::focus(Secret secret)
 
 Result<Done> ProfileForm::takeUrl()
 {
-    return parseRedisUrl(m_url->text()).map([this](const Login& login) {
+    const Result<Login> read = readRedisUrl(m_url->text()).map(loginFromParts);
+    return read.and_then(validApartFromPrimaryName).map([this](const Login& login) {
+        const Endpoint& stated = login.endpoint;
         // Another server gets a profile of its own, and neither this one's name nor its permission to write.
-        if (!m_edited.name.isEmpty() && login.endpoint.address() != m_edited.endpoint.address()) {
+        if (!m_edited.name.isEmpty() && stated.address() != m_edited.endpoint.address()) {
             edit(Profile::blank());
         }
-        showServer(login.endpoint);
-        m_tls->setUsed(login.endpoint.tls.has_value());
+        showServer(stated);
+        m_tls->adopt(stated.tls);
+        if (stated.sentinel || m_sentinelIsFromUrl) {
+            m_sentinel->load(stated);
+            m_sentinel->password()->reset(false);
+        }
+        m_sentinelIsFromUrl = stated.sentinel.has_value();
         m_secrets[Secret::Password]->setSecret(login.password);
+        const Secrets given = givenSecretsOf(login);
+        for (const auto [secret, value] : given.asKeyValueRange()) {
+            m_secrets[secret]->setSecret(value);
+        }
         m_url->setText({});
         m_urlLength = 0;
         return Done{};

@@ -14,6 +14,7 @@ namespace scoreline {
 
 class RoutePage;
 class SecretField;
+class SentinelPage;
 class TlsPage;
 
 /// The fields of one profile. A pasted URL fills them, and is then cleared, because it may hold a password.
@@ -58,6 +59,9 @@ private:
     QLineEdit* m_scope;
     QCheckBox* m_allowWrites;
     TlsPage* m_tls;
+    SentinelPage* m_sentinel;
+    /// If so, the next URL replaces it. What was typed there stays.
+    bool m_sentinelIsFromUrl = false;
     /// In the order of their tabs, which follow the server's.
     QList<RoutePage*> m_routePages;
     QMap<Secret, SecretField*> m_secrets;

@@ -63,7 +63,7 @@ QString TlsPage::title() const
 void TlsPage::load(const Endpoint& endpoint)
 {
     const TlsSettings tls = endpoint.tls.value_or(TlsSettings());
-    setUsed(endpoint.tls.has_value());
+    m_use->setChecked(endpoint.tls.has_value());
     m_authority->setText(tls.caFile);
     m_certificate->setText(tls.certificateFile);
     m_key->setText(tls.keyFile);
@@ -80,9 +80,18 @@ Result<Done> TlsPage::readInto(Endpoint& endpoint) const
     return Done{};
 }
 
-void TlsPage::setUsed(bool isUsed)
+void TlsPage::adopt(const std::optional<TlsSettings>& stated)
 {
-    m_use->setChecked(isUsed);
+    const TlsSettings tls = stated.value_or(TlsSettings());
+    m_use->setChecked(stated.has_value());
+    m_skipVerification->setChecked(!tls.verifies);
+    for (const auto& [field, text] :
+         {std::pair{m_authority, tls.caFile}, std::pair{m_certificate, tls.certificateFile},
+          std::pair{m_key, tls.keyFile}, std::pair{m_serverName, tls.serverName}}) {
+        if (!text.isEmpty()) {
+            field->setText(text);
+        }
+    }
 }
 
 SshPage::SshPage()

@@ -37,7 +37,8 @@ public:
     [[nodiscard]] QString title() const override;
     void load(const Endpoint& endpoint) override;
     Result<Done> readInto(Endpoint& endpoint) const override;
-    void setUsed(bool isUsed);
+    /// Takes what a URL says. The files and the name that it leaves out stay as they are.
+    void adopt(const std::optional<TlsSettings>& stated);
     [[nodiscard]] SecretField* passphrase() const { return m_passphrase; }
 
 private:
