@@ -130,6 +130,7 @@ Task<Outcome> capacity(Invocation& call)
     Plan plan = planFor(facts.key, facts.pattern, plans);
     plan.insert(given);
     SampleStore store(SampleStore::defaultPath(), call.session.client.endpoint().address());
+    co_await store.identifyServer(call.session);
     const QList<Sample> samples = co_await samplesOf(call.session, &store, facts.key);
     const Result<QList<Mark>> marks = co_await attempt(store.readMarks(facts.key));
     const CapacityReading reading = co_await readCapacity(call.session, facts);

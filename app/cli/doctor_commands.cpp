@@ -15,11 +15,15 @@ namespace {
 constexpr qint64 usualMostKeys = 100'000;
 
 /// Null if nothing was ever sampled: a command that only reads makes no file.
-std::unique_ptr<SampleStore> existingStore(const Session& session)
+Task<std::shared_ptr<SampleStore>> existingStore(Session& session)
 {
     const QString path = SampleStore::defaultPath();
-    return QFile::exists(path) ? std::make_unique<SampleStore>(path, session.client.endpoint().address())
-                               : nullptr;
+    std::shared_ptr<SampleStore> store;
+    if (QFile::exists(path)) {
+        store = std::make_shared<SampleStore>(path, session.client.endpoint().address());
+        co_await store->identifyServer(session);
+    }
+    co_return store;
 }
 
 Parameter plansParameter()
@@ -120,7 +124,7 @@ Task<Outcome> doctor(Invocation& call)
     }
     const QList<GlobPlan> plans = co_await givenPlans(call.arguments);
     co_await call.connect();
-    const std::unique_ptr<SampleStore> store = existingStore(call.session);
+    const std::shared_ptr<SampleStore> store = co_await existingStore(call.session);
     const QByteArray glob = call.arguments.has("--match") ? call.arguments.bytes("--match") : QByteArray("*");
     const LocalKnowledge known{store.get(), plans};
     Diagnosis diagnosis = co_await diagnoseMatching(call.session, glob, mostKeys, known);
@@ -164,7 +168,7 @@ Task<Outcome> report(Invocation& call)
     const Answers answers = co_await answerStore.read(key);
     const QList<GlobPlan> plans = co_await givenPlans(call.arguments);
     co_await call.openKey();
-    const std::unique_ptr<SampleStore> store = existingStore(call.session);
+    const std::shared_ptr<SampleStore> store = co_await existingStore(call.session);
     const LocalKnowledge known{store.get(), plans};
     const KeyReport made = co_await gatherReport(call.session, key, known);
     if (!made.evidence.history) {

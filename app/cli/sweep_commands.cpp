@@ -239,6 +239,7 @@ Steering throttled(Steering steering, qint64 rate)
 Task<Done> markHistory(Session& session, QByteArray key, Mark mark)
 {
     SampleStore store(SampleStore::defaultPath(), session.client.endpoint().address());
+    co_await store.identifyServer(session);
     const Result<Done> saved = co_await attempt(store.addMark(key, mark));
     if (!saved) {
         printProblem(tr("This run is not marked in the history. %1").arg(saved.error().cause));

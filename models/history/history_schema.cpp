@@ -1,6 +1,7 @@
 #include "models/history/history_schema.h"
 
 #include "models/history/history_rows.h"
+#include "models/session/known_servers.h"
 
 namespace scoreline {
 namespace {
@@ -72,7 +73,8 @@ const QList<QStringList>& historyMigrations()
         {"CREATE TABLE marks (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
          " kind TEXT NOT NULL, text TEXT NOT NULL)",
          "CREATE INDEX marks_by_time ON marks (series, time_ms)"},
-        thirdVersion()};
+        thirdVersion(),
+        {knownServersTable()}};
     return steps;
 }
 
@@ -81,6 +83,7 @@ QStringList historyProbes()
     return {"SELECT id, server, key_hex, state FROM series LIMIT 1",
             "SELECT series, time_ms, kind, text FROM marks LIMIT 1",
             "SELECT server, text_hex, is_glob FROM watches LIMIT 1",
+            "SELECT address, name, fingerprint, turn FROM servers LIMIT 1",
             "EXPLAIN INSERT INTO samples (series) VALUES (0)",
             "SELECT series, " + sampleColumns() + " FROM samples LIMIT 1",
             "SELECT series, " + bucketColumns() + " FROM buckets LIMIT 1",

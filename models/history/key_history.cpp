@@ -23,7 +23,7 @@ KeyHistory::KeyHistory(Session& session, const QString& storePath)
     : m_clock(session.clock), m_store(storePath, session.client.endpoint().address()),
       m_watcher(std::make_unique<Watcher>(session, m_store, firstWatchesFor(storePath))),
       m_poller(
-          interval, [this, &session] { return takeSamples(session, {m_key}, interval, m_asksForMemory); },
+          interval, [this, &session] { return takeSample(session); },
           [this](const Result<QList<Sample>>& taken) {
               // A failed sample is left out, and so shows as a gap.
               if (taken) {
@@ -34,9 +34,48 @@ KeyHistory::KeyHistory(Session& session, const QString& storePath)
               announce();
           })
 {
+    const auto followConnection = [this, &session] {
+        m_nextFingerprint = QDeadlineTimer();
+        if (session.client.state() == Client::State::Connected) {
+            m_following.start(
+                followServer(session), [](const Result<Done>& /*followed*/) {}, Origin::Routine);
+        }
+    };
+    connect(&session.client, &Client::stateChanged, this, followConnection);
+    followConnection();
 }
 
 KeyHistory::~KeyHistory() = default;
+
+Task<QList<Sample>> KeyHistory::takeSample(Session& session)
+{
+    const QList<QByteArray> keys{m_key};
+    const QList<Sample> samples = co_await takeSamples(session, keys, interval, m_asksForMemory);
+    if (m_nextFingerprint.hasExpired()) {
+        co_await followServer(session);
+    }
+    co_return samples;
+}
+
+/// A new connection can lead to another server, which has a history of its own.
+Task<Done> KeyHistory::followServer(Session& session)
+{
+    const ServerFingerprint now = co_await readFingerprint(session);
+    if (now.isEmpty()) {
+        m_nextFingerprint = QDeadlineTimer(QDeadlineTimer::Forever);
+        co_return Done{};
+    }
+    m_nextFingerprint.setRemainingTime(fingerprintEvery);
+    const bool mayHoldAnother = m_store.server().isEmpty() || isAnotherServer(m_store.server(), now);
+    m_store.setServer(now);
+    if (mayHoldAnother && m_poller.isActive()) {
+        m_samples.clear();
+        m_latest.reset();
+        loadSamples();
+        loadMarks();
+    }
+    co_return Done{};
+}
 
 void KeyHistory::announce()
 {

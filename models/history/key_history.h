@@ -3,6 +3,8 @@
 #include "models/core/poller.h"
 #include "models/history/sample_store.h"
 
+#include <QDeadlineTimer>
+
 namespace scoreline {
 
 class Watcher;
@@ -52,6 +54,8 @@ signals:
     void changed();
 
 private:
+    Task<QList<Sample>> takeSample(Session& session);
+    Task<Done> followServer(Session& session);
     void add(const Sample& sample);
     void loadSamples();
     void loadMarks();
@@ -68,6 +72,9 @@ private:
     std::optional<Sample> m_latest;
     std::optional<Error> m_storageProblem;
     QString m_damageNotice;
+    /// When the server has to be asked again who it is.
+    QDeadlineTimer m_nextFingerprint;
+    TaskSlot m_following;
     TaskSlot m_loading;
     TaskSlot m_saving;
     TaskSlot m_loadingMarks;

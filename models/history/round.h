@@ -2,8 +2,13 @@
 
 #include "models/history/sample.h"
 #include "models/history/shape.h"
+#include "models/session/server_fingerprint.h"
 
 namespace scoreline {
+
+/// A fingerprint is read anew this often, because a server that starts later than the last look can pass for
+/// a restart of the first.
+inline constexpr std::chrono::seconds fingerprintEvery{30};
 
 /// What one round learned about one key.
 struct Reading {
@@ -28,6 +33,8 @@ struct Round {
     QList<std::pair<QByteArray, Error>> problems;
     /// Nothing unless it is news to the sampler.
     std::optional<ServerRun> serverRun;
+    /// Of the server that was sampled, if it tells.
+    ServerFingerprint server;
 };
 
 } // namespace scoreline

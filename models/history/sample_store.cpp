@@ -125,8 +125,8 @@ Result<qint64> changeWatches(Sql& sql, const QString& server, const QList<Watch>
 
 } // namespace
 
-SampleStore::SampleStore(const QString& path, QString server, qint64 mostBytes)
-    : m_server(std::move(server)), m_mostBytes(mostBytes),
+SampleStore::SampleStore(const QString& path, QString address, qint64 mostBytes)
+    : m_server{.address = std::move(address)}, m_mostBytes(mostBytes),
       // A program that takes one round and ends must not always thin the same keys.
       m_turn(QRandomGenerator::global()->generate()), m_file(std::make_shared<HistoryFile>(path)),
       m_worker(Database::inMemory, {})
@@ -153,6 +153,31 @@ Task<T> SampleStore::run(std::function<Result<T>(Sql&)> work)
         [file = m_file, work = std::move(work)](Sql& /*unused*/) { return file->run(work); });
 }
 
+template <typename T>
+Task<T> SampleStore::readSeries(std::function<Result<T>(Sql&, const QString&)> work)
+{
+    return run<T>([server = m_server, work = std::move(work)](Sql& sql) {
+        return findServerName(sql, server).and_then([&](const QString& name) { return work(sql, name); });
+    });
+}
+
+Task<Done> SampleStore::writeSeries(const ServerAtAddress& server,
+                                    std::function<Result<Done>(Sql&, const QString&)> work)
+{
+    return run<Done>([server, work = std::move(work)](Sql& sql) {
+        return sql.transaction([&] {
+            return noteServer(sql, server).and_then([&](const QString& name) { return work(sql, name); });
+        });
+    });
+}
+
+Task<Done> SampleStore::identifyServer(Session& session)
+{
+    const Result<ServerFingerprint> fingerprint = co_await attempt(readFingerprint(session));
+    setServer(fingerprint.value_or(server()));
+    co_return Done{};
+}
+
 QString SampleStore::defaultPath()
 {
     return dataPath("history.sqlite");
@@ -165,13 +190,12 @@ QString SampleStore::takeNotice()
 
 Task<Done> SampleStore::record(const Round& round)
 {
-    return run<Done>([round, server = m_server, turn = m_turn++, mostBytes = m_mostBytes](Sql& sql) {
-        return sql.transaction([&] {
-            return writeRound(sql, server, round).and_then([&](Done) {
-                return thinOneStep(sql, server, round, turn, mostBytes);
-            });
-        });
-    });
+    return writeSeries({m_server.address, round.server.isEmpty() ? server() : round.server},
+                       [round, turn = m_turn++, mostBytes = m_mostBytes](Sql& sql, const QString& server) {
+                           return writeRound(sql, server, round).and_then([&](Done) {
+                               return thinOneStep(sql, server, round, turn, mostBytes);
+                           });
+                       });
 }
 
 Task<Done> SampleStore::append(const QByteArray& key, const Sample& sample)
@@ -181,48 +205,47 @@ Task<Done> SampleStore::append(const QByteArray& key, const Sample& sample)
 
 Task<QList<Sample>> SampleStore::read(const QByteArray& key, Instant since)
 {
-    return run<QList<Sample>>(
-        [series = QVariantList{m_server, hexOf(key)}, from = keptSince(since)](Sql& sql) {
-            SeriesReader reader(sql, series);
-            QList<Sample> samples;
-            qint64 end = std::numeric_limits<qint64>::max();
-            for (const qint64 width : widths) {
-                const QString columns =
-                    width == 0 ? sampleColumns() : "last_ms, width_ms, estimated, last_members, last_bytes";
-                QList<Sample> earlier;
-                reader.rows(width, columns, from, end, [&](const QVariantList& row) {
-                    if (row.first().toLongLong() <= end) {
-                        earlier.append(sampleFrom(row));
-                    }
-                });
-                samples = earlier + samples;
-                end = samples.isEmpty() ? end : storedTime(samples.first().time) - 1;
-            }
-            return reader.give(samples);
-        });
+    return readSeries<QList<Sample>>([key, from = keptSince(since)](Sql& sql, const QString& server) {
+        SeriesReader reader(sql, {server, hexOf(key)});
+        QList<Sample> samples;
+        qint64 end = std::numeric_limits<qint64>::max();
+        for (const qint64 width : widths) {
+            const QString columns =
+                width == 0 ? sampleColumns() : "last_ms, width_ms, estimated, last_members, last_bytes";
+            QList<Sample> earlier;
+            reader.rows(width, columns, from, end, [&](const QVariantList& row) {
+                if (row.first().toLongLong() <= end) {
+                    earlier.append(sampleFrom(row));
+                }
+            });
+            samples = earlier + samples;
+            end = samples.isEmpty() ? end : storedTime(samples.first().time) - 1;
+        }
+        return reader.give(samples);
+    });
 }
 
 Task<QList<Period>> SampleStore::readPeriods(const QByteArray& key, Instant from, Instant to)
 {
-    const QVariantList series{m_server, hexOf(key)};
-    return run<QList<Period>>([series, start = keptSince(from), end = storedTime(to)](Sql& sql) {
-        SeriesReader reader(sql, series);
-        const qint64 needed = std::max(start, reader.oldest(hourWidth).value_or(start));
-        qint64 width = hourWidth;
-        if (reader.oldest(0, samplesKept).value_or(end) <= needed) {
-            width = 0;
-        } else if (reader.oldest(minuteWidth, minutesKept).value_or(end) <= needed) {
-            width = minuteWidth;
-        }
-        return reader.give(reader.periods(width, start, end));
-    });
+    return readSeries<QList<Period>>(
+        [key, start = keptSince(from), end = storedTime(to)](Sql& sql, const QString& server) {
+            SeriesReader reader(sql, {server, hexOf(key)});
+            const qint64 needed = std::max(start, reader.oldest(hourWidth).value_or(start));
+            qint64 width = hourWidth;
+            if (reader.oldest(0, samplesKept).value_or(end) <= needed) {
+                width = 0;
+            } else if (reader.oldest(minuteWidth, minutesKept).value_or(end) <= needed) {
+                width = minuteWidth;
+            }
+            return reader.give(reader.periods(width, start, end));
+        });
 }
 
 Task<QList<Period>> SampleStore::readAllPeriods(const QByteArray& key, Instant from, Instant to)
 {
-    const QVariantList series{m_server, hexOf(key)};
-    return run<QList<Period>>([series, start = keptSince(from), end = storedTime(to)](Sql& sql) {
-        SeriesReader reader(sql, series);
+    return readSeries<QList<Period>>([key, start = keptSince(from),
+                                      end = storedTime(to)](Sql& sql, const QString& server) {
+        SeriesReader reader(sql, {server, hexOf(key)});
         QList<Period> periods;
         qint64 next = start;
         for (std::size_t tier = widths.size(); tier-- > 0;) {
@@ -238,7 +261,7 @@ Task<QList<Period>> SampleStore::readAllPeriods(const QByteArray& key, Instant f
 Task<QList<QList<Sample>>> SampleStore::readLatest(const QList<QByteArray>& keys, Instant since)
 {
     using Lists = QList<QList<Sample>>;
-    return run<Lists>([keys, server = m_server, from = keptSince(since)](Sql& sql) {
+    return readSeries<Lists>([keys, from = keptSince(since)](Sql& sql, const QString& server) {
         Result<Lists> lists = Lists();
         for (qsizetype index = 0; lists && index < keys.size(); ++index) {
             SeriesReader reader(sql, {server, hexOf(keys[index])});
@@ -256,31 +279,30 @@ Task<QList<QList<Sample>>> SampleStore::readLatest(const QList<QByteArray>& keys
 
 Task<QList<Shape>> SampleStore::readShapes(const QByteArray& key, Instant since)
 {
-    return run<QList<Shape>>(
-        [series = QVariantList{m_server, hexOf(key)}, from = keptSince(since)](Sql& sql) {
-            SeriesReader reader(sql, series);
-            QList<Shape> shapes;
-            reader.select("SELECT " + shapeColumns() + " FROM shapes WHERE series = " + seriesId() +
-                              " AND time_ms >= ? ORDER BY time_ms",
-                          {from}, [&](const QVariantList& row) {
-                              if (const std::optional<Shape> shape = shapeFrom(row)) {
-                                  shapes.append(*shape);
-                              }
-                          });
-            return reader.give(shapes);
-        });
+    return readSeries<QList<Shape>>([key, from = keptSince(since)](Sql& sql, const QString& server) {
+        SeriesReader reader(sql, {server, hexOf(key)});
+        QList<Shape> shapes;
+        reader.select("SELECT " + shapeColumns() + " FROM shapes WHERE series = " + seriesId() +
+                          " AND time_ms >= ? ORDER BY time_ms",
+                      {from}, [&](const QVariantList& row) {
+                          if (const std::optional<Shape> shape = shapeFrom(row)) {
+                              shapes.append(*shape);
+                          }
+                      });
+        return reader.give(shapes);
+    });
 }
 
 Task<Done> SampleStore::addMark(const QByteArray& key, const Mark& mark)
 {
-    return run<Done>([series = QVariantList{m_server, hexOf(key)}, mark](Sql& sql) {
-        return sql.transaction([&] { return writeMark(sql, series, mark); });
+    return writeSeries(m_server, [key, mark](Sql& sql, const QString& server) {
+        return writeMark(sql, {server, hexOf(key)}, mark);
     });
 }
 
 Task<QList<Mark>> SampleStore::readMarks(const QByteArray& key)
 {
-    return run<QList<Mark>>([server = m_server, key](Sql& sql) {
+    return readSeries<QList<Mark>>([key](Sql& sql, const QString& server) {
         SeriesReader reader(sql, {server, hexOf(key)});
         QList<Mark> marks;
         reader.select("SELECT time_ms, kind, text FROM marks WHERE series IN (" + seriesId() + ", " +
@@ -294,7 +316,7 @@ Task<QList<Mark>> SampleStore::readMarks(const QByteArray& key)
 
 Task<QList<Watch>> SampleStore::readWatches()
 {
-    return run<QList<Watch>>([server = m_server](Sql& sql) {
+    return run<QList<Watch>>([server = m_server.address](Sql& sql) {
         QList<Watch> watches;
         return sql
             .run("SELECT text_hex, is_glob FROM watches WHERE server = ? ORDER BY text_hex, is_glob",
@@ -308,7 +330,7 @@ Task<QList<Watch>> SampleStore::readWatches()
 
 Task<qint64> SampleStore::setWatched(const QList<Watch>& watches, bool watched)
 {
-    return run<qint64>([server = m_server, watches, watched](Sql& sql) {
+    return run<qint64>([server = m_server.address, watches, watched](Sql& sql) {
         Result<qint64> changed = 0;
         const auto change = [&] {
             changed = changeWatches(sql, server, watches, watched);

@@ -5,7 +5,7 @@
 #include "models/history/measure.h"
 #include "models/history/round.h"
 #include "models/history/watch.h"
-#include "models/store/database.h"
+#include "models/session/known_servers.h"
 
 namespace scoreline {
 
@@ -18,13 +18,19 @@ inline constexpr qint64 mostHistoryBytes = qint64{1} << 30;
 /// One server's part of the history file, which the window and the command line share.
 class SampleStore {
 public:
-    /// `server` tells this server's keys from the same keys elsewhere.
-    SampleStore(const QString& path, QString server, qint64 mostBytes = mostHistoryBytes);
+    /// It is the part of the server that was seen last at `address`, until setServer() tells otherwise.
+    SampleStore(const QString& path, QString address, qint64 mostBytes = mostHistoryBytes);
     Q_DISABLE_COPY_MOVE(SampleStore)
     /// A notice that nobody took goes to standard error.
     ~SampleStore();
 
     static QString defaultPath();
+
+    /// Says which of the servers behind the address is meant. They share only the watch list.
+    void setServer(ServerFingerprint fingerprint) { m_server.fingerprint = std::move(fingerprint); }
+    [[nodiscard]] const ServerFingerprint& server() const { return m_server.fingerprint; }
+    /// Asks the server who it is, for setServer(). One that cannot be reached changes nothing.
+    Task<Done> identifyServer(Session& session);
 
     /// Stores a round in one transaction, marks what changed, and takes one small step of thinning.
     Task<Done> record(const Round& round);
@@ -56,8 +62,13 @@ public:
 private:
     template <typename T>
     Task<T> run(std::function<Result<T>(Sql&)> work);
+    /// `work` is also given the name under which the file keeps the server's series.
+    template <typename T>
+    Task<T> readSeries(std::function<Result<T>(Sql&, const QString&)> work);
+    Task<Done> writeSeries(const ServerAtAddress& server,
+                           std::function<Result<Done>(Sql&, const QString&)> work);
 
-    QString m_server;
+    ServerAtAddress m_server;
     qint64 m_mostBytes;
     /// Says whose turn it is to be thinned.
     quint32 m_turn;

@@ -76,6 +76,12 @@ Task<Round> Sampler::takeRound(QList<QByteArray> keys)
         co_return round;
     }
     co_await measureNodes(looks);
+    round.server = m_probe.fingerprint();
+    if (isAnotherServer(std::exchange(m_server, round.server), round.server)) {
+        for (const std::shared_ptr<Tracked>& tracked : std::as_const(m_tracked)) {
+            *tracked = Tracked();
+        }
+    }
     round.readings.reserve(looks.size());
     for (qsizetype first = 0; first < looks.size(); first += keysPerPipeline) {
         QList<Look> part = looks.mid(first, keysPerPipeline);

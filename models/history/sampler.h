@@ -65,6 +65,8 @@ private:
     Session& m_session;
     Manner m_manner;
     ServerProbe m_probe;
+    /// The server whose keys are tracked.
+    ServerFingerprint m_server;
     /// Shared with the looks of a round under way.
     QHash<QByteArray, std::shared_ptr<Tracked>> m_tracked;
 };

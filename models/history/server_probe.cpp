@@ -147,6 +147,13 @@ Task<Done> ServerProbe::readRuns()
         const bool tookOver = !m_runs.isEmpty() && !m_runs.contains(nameOf(node));
         latestStart = std::max(latestStart, m_session.clock.runningTime() - (tookOver ? Duration() : uptime));
     }
+    if (m_runs != runs || m_nextFingerprint.hasExpired()) {
+        const ServerFingerprint now = co_await readFingerprint(m_session);
+        if (isAnotherServer(std::exchange(m_fingerprint, now), now)) {
+            m_latencies.clear();
+        }
+        m_nextFingerprint.setRemainingTime(fingerprintEvery);
+    }
     if (std::exchange(m_runs, runs) != runs) {
         m_newRun = ServerRun{serverRunId(runs), latestStart};
     }

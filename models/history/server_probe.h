@@ -3,6 +3,7 @@
 #include "models/history/node_runs.h"
 #include "models/history/round.h"
 
+#include <QDeadlineTimer>
 #include <QSet>
 
 namespace scoreline {
@@ -22,6 +23,9 @@ public:
     Task<QList<Sample>> measure(QList<QByteArray> keys);
     /// The server's run, if it is another than the last time.
     std::optional<ServerRun> takeNewRun() { return std::exchange(m_newRun, {}); }
+
+    /// Of the server that measure() last reached.
+    [[nodiscard]] const ServerFingerprint& fingerprint() const { return m_fingerprint; }
 
     /// `name` is as Command::name() gives it.
     [[nodiscard]] bool allows(const QByteArray& name) const { return !m_denied.contains(name); }
@@ -45,6 +49,8 @@ private:
     bool m_leavesNoTouch = false;
     QMap<QString, qint64> m_connectionIds;
     NodeRuns m_runs;
+    ServerFingerprint m_fingerprint;
+    QDeadlineTimer m_nextFingerprint;
     std::optional<ServerRun> m_newRun;
     QMap<QString, QList<qint64>> m_latencies;
 };
