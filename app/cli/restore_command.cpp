@@ -24,14 +24,24 @@ QJsonObject reportJson(const RestorePlan& plan, const RestoreReport& report, boo
             {"newer", report.newer},
             {"expired", report.expired},
             {"replaced", report.replaced},
+            {"restored_before", report.restoredBefore},
             {"unknown", report.unknown},
             {"damaged", plan.damaged},
             {"warnings", QJsonArray::fromStringList(plan.warnings() + plan.doubts)}};
 }
 
+QString adviceOn(const RestoreReport& report)
+{
+    return report.restoredBefore > 0
+               ? tr("Add --again to restore those too, even if they were deleted since.\n")
+               : QString();
+}
+
 Outcome previewOutcome(const RestorePlan& plan)
 {
-    Outcome outcome{reportJson(plan, {.expired = plan.expired}, false), plan.contentText() + u'\n'};
+    const RestoreReport expected{.expired = plan.expired,
+                                 .restoredBefore = plan.again == RestoreAgain::No ? plan.restoredBefore : 0};
+    Outcome outcome{reportJson(plan, expected, false), plan.contentText() + u'\n' + adviceOn(expected)};
     QJsonArray sample;
     QList<QStringList> rows;
     for (const RestoreRow& row : plan.sample.mid(0, previewRows)) {
@@ -62,7 +72,9 @@ Task<Outcome> restore(Invocation& call)
     co_await call.connect();
     ProgressLine progress;
     const Steering steering = throttled(progress.steering(), rate);
-    const RestorePlan plan = co_await previewRestore(call.session, call.arguments.text("FILE"), steering);
+    const RestoreAgain again = call.arguments.has("--again") ? RestoreAgain::Yes : RestoreAgain::No;
+    const RestorePlan plan =
+        co_await previewRestore(call.session, call.arguments.text("FILE"), steering, again);
     if (!call.arguments.has("--apply")) {
         co_return previewOutcome(plan);
     }
@@ -74,7 +86,7 @@ Task<Outcome> restore(Invocation& call)
     for (const QByteArray& index : plan.indexes) {
         co_await markHistory(call.session, index, mark);
     }
-    Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n'};
+    Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n' + adviceOn(report)};
     outcome.note(report.ending);
     co_return outcome;
 }
@@ -86,6 +98,10 @@ CliCommand restoreCommand()
     return {{"restore",
              tr("Bring back the records and members in an archive. Only previews without --apply"),
              {{"FILE", {}, tr("An archive that a sweep wrote"), Parameter::Kind::Required},
+              {"--again",
+               {},
+               tr("Also what an earlier restore brought back, as after a flush"),
+               Parameter::Kind::Flag},
               rateParameter(),
               applyParameter()}},
             restore};

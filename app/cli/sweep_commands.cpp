@@ -78,9 +78,10 @@ QJsonObject reportJson(const SweepPlan& plan, const SweepReport& report, bool ap
             {"changed", report.changed},
             {"too_large", report.tooLarge},
             {"unsupported", report.unsupported},
+            {"put_back", report.putBack},
             {"raced", report.raced},
             {"unknown", report.unknown},
-            {"atomic", !plan.crossesSlots},
+            {"atomic", !plan.crossesSlots && !report.crossedSlots},
             {"warnings", QJsonArray::fromStringList(plan.doubts)}};
 }
 

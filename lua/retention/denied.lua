@@ -10,7 +10,7 @@ end
 
 local ARGUMENTS = {
     get = 0, type = 0, pttl = 0, unlink = 0, zscore = 1, zrem = 1, hget = 1, hdel = 1, hscan = 1, sscan = 1,
-    zcount = 2, zrange = 2, lrange = 2,
+    zcount = 2, zrange = 2, lrange = 2, set = 1, rpush = 1, sadd = 1, pexpire = 1, hset = 2, zadd = 2,
 }
 local denied = {}
 for _, command in ipairs(ARGV) do

@@ -19,8 +19,9 @@ local record = {
 }
 
 do
-    local MAX_ITEMS, PAGE = 10000, 100
+    local MAX_ITEMS, PAGE, CHUNK = 10000, 100, 1000
     local READERS = { string = 'get', list = 'lrange', set = 'sscan', hash = 'hscan', zset = 'zrange' }
+    local WRITERS = { string = 'set', list = 'rpush', set = 'sadd', hash = 'hset', zset = 'zadd' }
     local fieldsExpire = (redis.REDIS_VERSION_NUM or 0) >= 0x070400 or (redis.VALKEY_VERSION_NUM or 0) >= 0x090000
 
     -- Like redis.call, but a denial names the command, which Redis 6.2 and 7.0 do not.
@@ -155,5 +156,41 @@ do
             table.sort(digests)
         end
         return redis.sha1hex(kind .. table.concat(digests))
+    end
+
+    -- Adds values, as record.read gives them, to the record. It reorders those of a sorted set.
+    function record.add(kind, values)
+        if record.field then
+            return record.call('hset', record.key, record.field, values[1])
+        end
+        for at = 1, kind == 'zset' and #values or 0, 2 do
+            values[at], values[at + 1] = values[at + 1], values[at]
+        end
+        for first = 1, #values, CHUNK do
+            record.call(WRITERS[kind], record.key, unpack(values, first, math.min(first + CHUNK - 1, #values)))
+        end
+    end
+
+    -- Writes a record that is not there. A TTL is in milliseconds, or empty. Gives "written", or "expired" if
+    -- a TTL that counts is 0.
+    function record.create(kind, values, keyTtl, fieldTtl)
+        -- A hash that is still there keeps the expiry that it has now.
+        local setsKeyTtl = keyTtl ~= '' and record.call('pttl', record.key) == -2
+        if fieldTtl == '0' or (setsKeyTtl and keyTtl == '0') then
+            return 'expired'
+        end
+        local function setExpiry()
+            if setsKeyTtl then
+                record.call('pexpire', record.key, keyTtl)
+            end
+            if fieldTtl ~= '' then
+                record.call('hpexpire', record.key, fieldTtl, 'fields', 1, record.field)
+            end
+        end
+        -- The first time it does nothing, but a denial then comes before there is a record without its expiry.
+        setExpiry()
+        record.add(kind, values)
+        setExpiry()
+        return 'written'
     end
 end

@@ -12,8 +12,6 @@
 -- ACL      those of read.lua, +zscore +zadd +pexpire, and by type +set, +hset, +rpush, +sadd or +zadd
 -- luacheck: read globals record
 
-local WRITERS = { string = 'set', list = 'rpush', set = 'sadd', hash = 'hset', zset = 'zadd' }
-local CHUNK = 1000
 local member, score, kind, keyTtl, fieldTtl = ARGV[3], ARGV[4], ARGV[5], ARGV[6], ARGV[7]
 local values = {}
 for at = 8, #ARGV do
@@ -25,18 +23,6 @@ if #KEYS == 0 or not fieldTtl or not tonumber(score) or
     return redis.error_reply('SCORELINE-INPUT Give a member, its score, a type, two TTLs and the values.')
 end
 
-local function writeValues()
-    if record.field then
-        return record.call('hset', record.key, record.field, values[1])
-    end
-    for at = 1, kind == 'zset' and #values or 0, 2 do
-        values[at], values[at + 1] = values[at + 1], values[at]
-    end
-    for first = 1, #values, CHUNK do
-        record.call(WRITERS[kind], record.key, unpack(values, first, math.min(first + CHUNK - 1, #values)))
-    end
-end
-
 local function restoreRecord()
     if record.exists() then
         local found, content = record.read(record.MAX_BYTES)
@@ -45,24 +31,7 @@ local function restoreRecord()
     elseif kind == 'none' then
         return 'absent'
     end
-    -- A hash that is still there keeps the expiry that it has now.
-    local setsKeyTtl = keyTtl ~= '' and record.call('pttl', record.key) == -2
-    if fieldTtl == '0' or (setsKeyTtl and keyTtl == '0') then
-        return 'expired'
-    end
-    local function setExpiry()
-        if setsKeyTtl then
-            record.call('pexpire', record.key, keyTtl)
-        end
-        if fieldTtl ~= '' then
-            record.call('hpexpire', record.key, fieldTtl, 'fields', 1, record.field)
-        end
-    end
-    -- The first time it does nothing, but a denial then comes before there is a record without its expiry.
-    setExpiry()
-    writeValues()
-    setExpiry()
-    return 'written'
+    return record.create(kind, values, keyTtl, fieldTtl)
 end
 
 local lists = record.index and not record.call('zscore', record.index, member)

@@ -79,7 +79,7 @@ QList<RuleGroup> neededRules(Use use, bool isCluster)
                                  "+hpexpire cannot be named")},
                    {"+zadd +zrem +pexpire +persist", tr("edits, repairs and rate windows")},
                    {"+hset +hdel +unlink", tr("jobs and sweeps")},
-                   {"+set +rpush +sadd", tr("restoring records")},
+                   {"+set +rpush +sadd", tr("restoring records, and sweeps across slots")},
                    {"+incr +zremrangebyscore +multi +exec", tr("comparing limiters")},
                    {"+rename +zunionstore +zinterstore +zdiffstore", tr("migrations")},
                    {"+expire +lindex +linsert +lpush +xadd", tr("running a library's job now")}};

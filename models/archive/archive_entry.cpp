@@ -67,7 +67,8 @@ public:
                            .archivedAt = time(object["archived_ms"]).value_or(0),
                            .index = bytes(object["index"]),
                            .member = {bytes(object["member"]), score(bytes(object["score"]))},
-                           .place = {bytes(object["key"]), std::nullopt}};
+                           .place = {bytes(object["key"]), std::nullopt},
+                           .fingerprint = object["fingerprint"].toString()};
         if (object.contains(u"field")) {
             entry.place.field = bytes(object["field"]);
         }
@@ -184,6 +185,9 @@ QByteArray archiveLine(const ArchiveEntry& entry)
                        {"score", QString::fromLatin1(scoreText(entry.member.score))},
                        {"key", bytesJson(entry.place.key)},
                        {"type", entry.record ? QString::fromLatin1(entry.record->type) : "none"}};
+    if (!entry.fingerprint.isEmpty()) {
+        object["fingerprint"] = entry.fingerprint;
+    }
     if (entry.place.field) {
         object["field"] = bytesJson(*entry.place.field);
     }
@@ -214,7 +218,9 @@ LineContent parseArchiveLine(const QByteArray& line)
         const qsizetype end = std::max(text.lastIndexOf('}', next) + 1, start);
         if (const std::optional<ArchiveEntry> entry =
                 parseEntry(QByteArrayView(text).sliced(start, end - start))) {
+            const QByteArray check = text.sliced(start + entryStart.size(), checkDigits);
             content.entries.append(*entry);
+            content.ids.append({entry->archivedAt, static_cast<qint64>(check.toULongLong(nullptr, 16))});
             understood += end - start;
         }
         start = next;

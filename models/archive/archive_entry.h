@@ -39,6 +39,15 @@ struct ArchiveEntry {
     RecordPlace place;
     /// Nothing if the record was already gone.
     std::optional<RecordContent> record;
+    /// ServerFingerprint::text() of that server. Empty if it did not tell.
+    QString fingerprint;
+};
+
+/// Tells an entry from all others, in whichever file it stands.
+struct EntryId {
+    qint64 archivedAt = 0;
+    /// Its checksum.
+    qint64 check = 0;
 };
 
 /// The first line of an archive, with its line end.
@@ -52,6 +61,8 @@ QByteArray archiveLine(const ArchiveEntry& entry);
 struct LineContent {
     /// More than one where damage has taken a line end.
     QList<ArchiveEntry> entries;
+    /// One for each entry.
+    QList<EntryId> ids;
     bool isDamaged = false;
 };
 

@@ -19,6 +19,11 @@ QString nameOf(const QString& path)
     return displayText(path.toUtf8());
 }
 
+QString changedByAnother()
+{
+    return tr("another program changed it during the sweep");
+}
+
 /// A device such as /dev/null would take every record and keep none.
 Result<Done> checkIsOrdinary(const QString& path)
 {
@@ -64,6 +69,9 @@ Result<Done> ArchiveWriter::open()
     if (!m_file.setPermissions(ownerOnly)) {
         return failure(m_file.errorString());
     }
+    if (!m_eraser.open(QIODevice::ReadWrite | QIODevice::ExistingOnly | QIODevice::Unbuffered)) {
+        return failure(m_eraser.errorString());
+    }
     // After a torn entry, the next one starts on a line of its own.
     m_size = m_file.size();
     const bool endsLine = m_size > 0 && m_file.seek(m_size - 1) && m_file.read(1) == "\n";
@@ -77,6 +85,7 @@ Result<Done> ArchiveWriter::open()
 Result<Done> ArchiveWriter::append(const QList<ArchiveEntry>& entries)
 {
     QByteArray lines;
+    m_lineBounds = {m_size};
     for (const ArchiveEntry& entry : entries) {
         // The record is deleted on the strength of this line, so it has to read back.
         const QByteArray line = archiveLine(entry);
@@ -84,16 +93,45 @@ Result<Done> ArchiveWriter::append(const QList<ArchiveEntry>& entries)
             return failure(tr("the entry for %1 does not read back").arg(previewText(entry.member.name)));
         }
         lines += line;
+        m_lineBounds.append(m_size + lines.size());
     }
     return write(lines);
+}
+
+Result<Done> ArchiveWriter::withdraw(QList<qsizetype> positions, const QList<ArchiveEntry>& replacements)
+{
+    const QList<qint64> bounds = m_lineBounds;
+    if (Result<Done> added = append(replacements); !added) {
+        return added;
+    }
+    while (!positions.isEmpty() && bounds[positions.last() + 1] == m_size) {
+        m_size = bounds[positions.takeLast()];
+    }
+    if (!m_eraser.resize(m_size)) {
+        return failure(m_eraser.errorString());
+    }
+    // A line amid others turns into spaces before the next entry, so that each line is still one JSON value.
+    const bool joinsLines = m_size - bounds.first() <= maxArchiveLineBytes;
+    for (const qsizetype position : std::as_const(positions)) {
+        const QByteArray spaces(bounds[position + 1] - bounds[position] - (joinsLines ? 0 : 1), ' ');
+        if (!m_eraser.seek(bounds[position]) || m_eraser.write(spaces) != spaces.size()) {
+            return failure(m_eraser.errorString());
+        }
+    }
+    return sync();
+}
+
+void ArchiveWriter::close()
+{
+    m_eraser.close();
+    m_file.close();
 }
 
 Result<Done> ArchiveWriter::write(const QByteArray& bytes)
 {
     // A file that was emptied, as log rotation does, has lost its header and cannot be restored.
-    const QString changedByAnother = tr("another program changed it during the sweep");
     if (m_file.size() != m_size) {
-        return failure(changedByAnother);
+        return failure(changedByAnother());
     }
     if (m_file.write(bytes) != bytes.size()) {
         const QString reason =
@@ -103,6 +141,11 @@ Result<Done> ArchiveWriter::write(const QByteArray& bytes)
         return failure(reason);
     }
     m_size += bytes.size();
+    return sync();
+}
+
+Result<Done> ArchiveWriter::sync()
+{
     if (const std::optional<QString> problem = syncToDisk(m_file)) {
         return failure(*problem);
     }
@@ -110,7 +153,7 @@ Result<Done> ArchiveWriter::write(const QByteArray& bytes)
         return failure(tr("it was deleted or replaced during the sweep"));
     }
     if (m_file.size() != m_size) {
-        return failure(changedByAnother);
+        return failure(changedByAnother());
     }
     return Done{};
 }
@@ -155,6 +198,7 @@ Result<ArchivePart> ArchiveReader::next(qint64 mostEntries)
         }
         const LineContent content = parseArchiveLine(*line);
         part.entries += content.entries;
+        part.ids += content.ids;
         if (content.isDamaged && std::exchange(m_lastDamagedLine, m_lineNumber) != m_lineNumber) {
             part.damagedLines.append(m_lineNumber);
         }

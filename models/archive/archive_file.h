@@ -14,25 +14,35 @@ Result<Done> checkArchiveTarget(const QString& path);
 /// Adds entries to an archive, and keeps other writers out while it is open.
 class ArchiveWriter {
 public:
-    explicit ArchiveWriter(const QString& path) : m_file(path) {}
+    explicit ArchiveWriter(const QString& path) : m_file(path), m_eraser(path) {}
 
     /// Makes the file if there is none, and leaves it readable by this user alone.
     Result<Done> open();
     /// The entries are on the disk when this succeeds.
     Result<Done> append(const QList<ArchiveEntry>& entries);
-    void close() { m_file.close(); }
+    /// Takes the entries at these ascending positions of the last append() out again, and adds
+    /// `replacements`. Wherever this is cut off, every other entry stays whole.
+    Result<Done> withdraw(QList<qsizetype> positions, const QList<ArchiveEntry>& replacements = {});
+    void close();
 
 private:
     Result<Done> write(const QByteArray& bytes);
+    Result<Done> sync();
     [[nodiscard]] Failure failure(const QString& reason) const;
 
     QFile m_file;
+    /// The same file, for writing elsewhere than at its end.
+    QFile m_eraser;
+    /// Where the lines of the last append() start, and where the last of them ends.
+    QList<qint64> m_lineBounds;
     /// The file's size, unless another program has touched it.
     qint64 m_size = 0;
 };
 
 struct ArchivePart {
     QList<ArchiveEntry> entries;
+    /// One for each entry.
+    QList<EntryId> ids;
     /// The number of the first entry, counting the whole entries of the file from 0.
     qint64 firstNumber = 0;
     /// Line numbers, from 1.

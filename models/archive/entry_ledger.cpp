@@ -57,7 +57,7 @@ Result<QList<RankedEntry>> rankIn(Sql& sql, const ArchivePart& part)
                         tr("Restore it again."));
         }
         ranked.append({part.entries[at], lastScore == number, lastRecord == number,
-                       lastRecord >= 0 && lastRecord < number});
+                       lastRecord >= 0 && lastRecord < number, part.ids[at]});
     }
     return ranked;
 }

@@ -14,6 +14,9 @@ struct RankedEntry {
     bool hasLatestRecord = false;
     /// The last record for its place is in an earlier entry.
     bool followsItsRecord = false;
+    EntryId id;
+    /// An earlier restore has put it back on this server. The ledger leaves this to RestoreLog.
+    bool wasRestored = false;
 };
 
 /// Knows the last entry for each member and each record of an archive. It keeps digests in a temporary file,

@@ -1,6 +1,6 @@
 #include "models/reconcile/checked_write.h"
 
-#include "models/redis/key_slots.h"
+#include "models/redis/cross_slot.h"
 
 #include <QSet>
 
@@ -9,7 +9,7 @@ namespace {
 
 bool isOutOfReach(const Session& session, const IndexRecords& records, const QByteArray& key)
 {
-    return session.client.server().isCluster && slotOf(key) != slotOf(records.index());
+    return areInDifferentSlots(session.client, key, records.index());
 }
 
 QByteArray lookFor(const Difference& difference, const RecordPlace& place)
@@ -77,7 +77,14 @@ Task<CheckedWrite> writeIfUnchanged(Session& session, IndexRecords records, QLis
     if (write.made.isEmpty()) {
         co_return write;
     }
-    const Reply conflicts = co_await session.client.call(repairCommand(session, records, write.made));
+    const Command repair = repairCommand(session, records, write.made);
+    const Result<Reply> reply = co_await attempt(session.client.call(repair));
+    if (!reply && reply.error().kind == ErrorKind::ServerRefused &&
+        repairCommand(session, records, write.made).keys() != repair.keys()) {
+        // CROSSSLOT has shown only now that the script cannot reach the records.
+        co_return co_await writeIfUnchanged(session, records, cases);
+    }
+    const Reply conflicts = co_await reply;
     for (qsizetype index = conflicts.size() - 1; index >= 0; --index) {
         if (const qint64 place = conflicts.at(index).integer - 1; place >= 0 && place < write.made.size()) {
             write.skipped.append(write.made.takeAt(place));

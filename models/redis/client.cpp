@@ -1,5 +1,6 @@
 #include "models/redis/client.h"
 
+#include "models/redis/cross_slot.h"
 #include "models/redis/error_replies.h"
 #include "models/redis/router.h"
 
@@ -234,6 +235,7 @@ Result<Reply> Client::outcomeOf(Reply reply, const Command& command)
         }
         return reply;
     }
+    noteIfCrossSlot(*this, reply);
     const Error error = explainErrorReply(reply.bytes, command, endpoint());
     if (error.isForbidden()) {
         emit forbidden(command, error);

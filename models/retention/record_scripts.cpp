@@ -1,7 +1,7 @@
 #include "models/retention/record_scripts.h"
 
 #include "models/core/bytes.h"
-#include "models/redis/key_slots.h"
+#include "models/redis/cross_slot.h"
 
 #include <algorithm>
 
@@ -84,7 +84,12 @@ qint64 throttledSize(qint64 most, const Steering& steering)
 
 bool areInDifferentSlots(const Session& session, const QByteArray& one, const QByteArray& other)
 {
-    return session.client.server().isCluster && slotOf(one) != slotOf(other);
+    return areInDifferentSlots(session.client, one, other);
+}
+
+bool isRefusal(const Result<Reply>& reply)
+{
+    return !reply && reply.error().kind == ErrorKind::ServerRefused;
 }
 
 bool isAboutAKey(const Result<Reply>& reply)
@@ -112,6 +117,11 @@ Command recordCommand(const Script& script, const std::optional<RecordPlace>& pl
         keys.append(*index);
     }
     return {script, keys, leading + arguments};
+}
+
+QByteArray ttlArgument(std::optional<qint64> expiry, qint64 now)
+{
+    return expiry ? QByteArray::number(std::max<qint64>(*expiry - now, 0)) : QByteArray();
 }
 
 qint64 RecordCopy::ttlByNow() const

@@ -19,6 +19,9 @@ qint64 throttledSize(qint64 most, const Steering& steering);
 /// True if one script cannot hold both keys.
 bool areInDifferentSlots(const Session& session, const QByteArray& one, const QByteArray& other);
 
+/// True for an error reply that may be CROSSSLOT. If it was, areInDifferentSlots() knows by now.
+bool isRefusal(const Result<Reply>& reply);
+
 /// True if the ACL or the scope forbids one of the command's keys.
 bool isAboutAKey(const Result<Reply>& reply);
 
@@ -28,6 +31,9 @@ qint64 millisecondsNow(const Session& session);
 /// A call of a script that follows lua/retention/record.lua. It touches only the record and the index given.
 Command recordCommand(const Script& script, const std::optional<RecordPlace>& place,
                       const std::optional<QByteArray>& index, const QList<QByteArray>& arguments);
+
+/// What remains until an expiry, for a script that writes a record. Empty if there is none.
+QByteArray ttlArgument(std::optional<qint64> expiry, qint64 now);
 
 /// A record as it was at one instant.
 struct RecordCopy {

@@ -6,7 +6,14 @@
 namespace scoreline {
 namespace {
 
-enum class Parts { Both, Record, Member };
+enum class Parts {
+    Both,
+    Record,
+    Member,
+    Neither, ///< Only compares the record with what is there.
+};
+
+constexpr qint64 forgottenAtOnce = 2000;
 
 Command restoreCommand(const RankedEntry& ranked, Parts parts, qint64 now)
 {
@@ -14,14 +21,15 @@ Command restoreCommand(const RankedEntry& ranked, Parts parts, qint64 now)
     const ArchiveEntry& entry = ranked.entry;
     const RecordContent record =
         ranked.hasLatestRecord && parts != Parts::Member ? *entry.record : RecordContent{.type = "none"};
-    const auto ttl = [now](std::optional<qint64> expiry) {
-        return expiry ? QByteArray::number(std::max<qint64>(*expiry - now, 0)) : QByteArray();
+    // The script writes no record whose TTL has run out.
+    const auto ttl = [&](std::optional<qint64> expiry) {
+        return ttlArgument(parts == Parts::Neither ? now : expiry, now);
     };
+    const bool lists = parts == Parts::Both || parts == Parts::Member;
     const QList<QByteArray> leading{entry.member.name, scoreText(entry.member.score), record.type,
                                     ttl(record.keyExpiry), ttl(record.fieldExpiry)};
     return recordCommand(script, parts == Parts::Member ? std::nullopt : std::optional(entry.place),
-                         parts == Parts::Record ? std::nullopt : std::optional(entry.index),
-                         leading + record.values);
+                         lists ? std::optional(entry.index) : std::nullopt, leading + record.values);
 }
 
 QList<RecordPlace> unrestoredPlaces(const QList<RankedEntry>& entries, const QList<Result<Reply>>& replies)
@@ -47,6 +55,12 @@ public:
 
     Task<RestoreReport> run()
     {
+        if (m_plan.log) {
+            co_await m_plan.log->beginWriting();
+        }
+        if (m_plan.log && m_plan.again == RestoreAgain::Yes) {
+            co_await forgetEarlierRestores();
+        }
         co_await rewindArchive(m_plan);
         const NextBatch next = [this] { return nextBatch(); };
         m_report.ending = co_await runBatches(m_plan.entries, m_steering, next);
@@ -57,16 +71,34 @@ public:
     }
 
 private:
+    /// All of them first, so that a plain restore can finish this one if it is interrupted.
+    Task<Done> forgetEarlierRestores()
+    {
+        co_await rewindArchive(m_plan);
+        for (bool isLast = false; !isLast && !m_steering.stop.stop_requested();) {
+            const ArchivePart part = co_await readArchivePart(m_plan, forgottenAtOnce);
+            co_await m_plan.log->forget(part.ids);
+            isLast = part.isLast;
+        }
+        co_return Done{};
+    }
+
     Task<Batch> nextBatch()
     {
         const ArchivePart part =
             co_await readArchivePart(m_plan, throttledSize(restoreBatchSize, m_steering));
-        QList<RankedEntry> entries = co_await m_plan.ledger->rank(part);
+        QList<RankedEntry> entries = co_await rankEntries(m_plan, part);
         m_report.replaced += entries.removeIf(
             [](const RankedEntry& ranked) { return !ranked.hasLatestRecord && !ranked.hasLatestScore; });
+        entries = co_await withoutRestored(entries);
         const Result<Done> restored = co_await attempt(restore(entries));
         if (!restored) {
             m_failure = restored.error();
+        }
+        if (const QList<EntryId> done = std::exchange(m_done, {}); m_plan.log) {
+            if (const Result<Done> noted = co_await attempt(m_plan.log->note(done)); !noted) {
+                m_failure = noted.error();
+            }
         }
         if (m_failure && m_failure->kind == ErrorKind::UnknownOutcome) {
             m_failure->remedy = tr("Restore again to finish. That overwrites nothing.");
@@ -77,28 +109,66 @@ private:
                         .failure = m_failure};
     }
 
+    Task<QList<RankedEntry>> withoutRestored(QList<RankedEntry> entries)
+    {
+        // A later entry that has no record is listed only if its place holds this one.
+        QList<RankedEntry> compared;
+        QList<Command> commands;
+        for (const RankedEntry& ranked : std::as_const(entries)) {
+            if (ranked.wasRestored && ranked.hasLatestRecord && m_plan.records < m_plan.entries) {
+                compared.append(ranked);
+                commands.append(restoreCommand(ranked, Parts::Neither, 0));
+            }
+        }
+        const QList<Result<Reply>> replies = co_await m_session.client.callEach(commands);
+        co_await m_plan.ledger->noteUnrestored(unrestoredPlaces(compared, replies));
+        m_report.restoredBefore += entries.removeIf(std::mem_fn(&RankedEntry::wasRestored));
+        co_return entries;
+    }
+
+    /// Sends each entry's first parts, and again those that CROSSSLOT has only now shown to lie apart.
+    Task<QList<Result<Reply>>> sendFirstParts(QList<RankedEntry> entries, qint64 now)
+    {
+        QList<Command> commands;
+        QList<Parts> sent;
+        for (const RankedEntry& ranked : std::as_const(entries)) {
+            sent.append(firstPartsOf(ranked));
+            commands.append(restoreCommand(ranked, sent.last(), now));
+        }
+        QList<Result<Reply>> replies = co_await m_session.client.callEach(commands);
+        QList<qsizetype> refused;
+        commands.clear();
+        for (qsizetype at = 0; at < entries.size(); ++at) {
+            if (isRefusal(replies[at]) && firstPartsOf(entries[at]) != sent[at]) {
+                refused.append(at);
+                commands.append(restoreCommand(entries[at], Parts::Record, now));
+            }
+        }
+        const QList<Result<Reply>> repeats = co_await m_session.client.callEach(commands);
+        for (qsizetype at = 0; at < refused.size(); ++at) {
+            replies[refused[at]] = repeats[at];
+        }
+        co_return replies;
+    }
+
     /// Across a cluster's slots the record goes first, and the member follows in a second round.
     Task<Done> restore(QList<RankedEntry> entries)
     {
         const qint64 now = millisecondsNow(m_session);
-        QList<Command> commands;
-        for (const RankedEntry& ranked : std::as_const(entries)) {
-            commands.append(restoreCommand(ranked, firstPartsOf(ranked), now));
-        }
-        const QList<Result<Reply>> replies = co_await m_session.client.callEach(commands);
+        const QList<Result<Reply>> replies = co_await sendFirstParts(entries, now);
         if (const QList<RecordPlace> places = unrestoredPlaces(entries, replies); !places.isEmpty()) {
             co_await m_plan.ledger->noteUnrestored(places);
         }
-        commands.clear();
-        QList<QByteArray> outcomesOfUnlisted;
+        QList<Command> commands;
+        QList<std::pair<EntryId, QByteArray>> outcomesOfUnlisted;
         for (qsizetype at = 0; at < entries.size(); ++at) {
             if (!hasRun(replies[at])) {
                 continue;
             }
             QByteArray outcome = replies[at]->at(0).bytes;
             m_report.recordsWritten += outcome == "written" ? 1 : 0;
-            bool mayList =
-                firstPartsOf(entries[at]) == Parts::Record && outcome != "newer" && outcome != "expired";
+            bool mayList = firstPartsOf(entries[at]) == Parts::Record && replies[at]->at(1).integer == 0 &&
+                           outcome != "newer" && outcome != "expired";
             if (outcome == "newer" && entries[at].followsItsRecord) {
                 // Only the earlier entry could tell the archive's record from a newer one, which a listed
                 // member would hand to the next sweep.
@@ -108,15 +178,16 @@ private:
             }
             if (mayList && entries[at].hasLatestScore) {
                 commands.append(restoreCommand(entries[at], Parts::Member, now));
-                outcomesOfUnlisted.append(outcome);
+                outcomesOfUnlisted.emplaceBack(entries[at].id, outcome);
             } else {
-                count(outcome, replies[at]->at(1).integer);
+                count(entries[at].id, outcome, replies[at]->at(1).integer);
             }
         }
         const QList<Result<Reply>> listings = co_await m_session.client.callEach(commands);
         for (qsizetype at = 0; at < listings.size(); ++at) {
             if (hasRun(listings[at])) {
-                count(outcomesOfUnlisted[at], listings[at]->at(1).integer);
+                count(outcomesOfUnlisted[at].first, outcomesOfUnlisted[at].second,
+                      listings[at]->at(1).integer);
             }
         }
         co_return Done{};
@@ -139,8 +210,11 @@ private:
         return reply.has_value();
     }
 
-    void count(const QByteArray& outcome, qint64 listed)
+    void count(const EntryId& entry, const QByteArray& outcome, qint64 listed)
     {
+        if (outcome != "newer" && outcome != "expired") {
+            m_done.append(entry);
+        }
         m_report.membersListed += listed;
         if (outcome == "written" || listed > 0) {
             ++m_report.restored;
@@ -155,6 +229,8 @@ private:
     RestorePlan m_plan;
     Steering m_steering;
     RestoreReport m_report;
+    /// The entries of this batch that are whole on the server.
+    QList<EntryId> m_done;
     std::optional<Error> m_refusal;
     std::optional<Error> m_failure;
 };
@@ -173,6 +249,7 @@ QString RestoreReport::summary() const
         }
     };
     tell(present, tr("%1 already there."));
+    tell(restoredBefore, tr("%1 restored before, and skipped."));
     tell(newer, tr("%1 skipped, because a newer record is there."));
     tell(expired, tr("%1 skipped, because the record's expiry has passed."));
     tell(replaced, tr("%1 replaced by a later entry."));
@@ -184,6 +261,13 @@ Task<RestoreReport> runRestore(Session& session, RestorePlan plan, Force force, 
 {
     co_await session.client.policy().checkWritable();
     co_await stopIfDoubtful(plan.doubts, force);
+    const ServerFingerprint now = co_await readFingerprint(session);
+    if (isAnotherServer(plan.fingerprint, now)) {
+        co_return fail(
+            ErrorKind::SafetyStop,
+            tr("%1 leads to another server than at the preview.").arg(session.client.endpoint().address()),
+            tr("Nothing was written. Preview the restore again."));
+    }
     RestoreRun restore(session, plan, steering);
     co_return co_await restore.run();
 }

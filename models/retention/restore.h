@@ -7,7 +7,7 @@ namespace scoreline {
 
 /// Each entry of the archive counts as restored, skipped or unknown.
 struct RestoreReport {
-    [[nodiscard]] qint64 skipped() const { return present + newer + expired + replaced; }
+    [[nodiscard]] qint64 skipped() const { return present + newer + expired + replaced + restoredBefore; }
     /// The counts as sentences.
     [[nodiscard]] QString summary() const;
 
@@ -24,12 +24,14 @@ struct RestoreReport {
     qint64 expired = 0;
     /// A later entry has the same member and record.
     qint64 replaced = 0;
+    /// An earlier restore put it back, so whatever has happened to it since stands.
+    qint64 restoredBefore = 0;
     /// The ACL or the scope forbids the record or the index.
     qint64 unknown = 0;
     Ending ending;
 };
 
-/// Puts back records, their expiries and their members, and overwrites nothing. The task fails only if
+/// Puts back records, their expiries and their members, once, and overwrites nothing. The task fails only if
 /// nothing is known to have changed.
 Task<RestoreReport> runRestore(Session& session, RestorePlan plan, Force force, Steering steering = {});
 

@@ -29,19 +29,35 @@ void addOnce(QList<T>& list, const T& value, qsizetype most)
     }
 }
 
+void noteOrigin(RestorePlan& plan, const ArchiveEntry& entry, const QString& address)
+{
+    const ServerFingerprint origin = ServerFingerprint::fromText(entry.fingerprint);
+    if (isSurelySameServer(origin, plan.fingerprint) ||
+        (entry.server == address && !isAnotherServer(origin, plan.fingerprint))) {
+        plan.hasEntriesFromHere = true;
+    } else {
+        addOnce(plan.otherServers, entry.server, mostNamed);
+    }
+}
+
 Task<Batch> surveyPart(Session& session, RestorePlan* plan)
 {
     const ArchivePart part = co_await readArchivePart(*plan, restoreBatchSize);
     co_await plan->ledger->note(part);
     const QString server = session.client.endpoint().address();
     const qint64 now = millisecondsNow(session);
+    if (plan->log) {
+        const QList<bool> restored = co_await plan->log->find(part.ids);
+        plan->restoredBefore += restored.count(true);
+    }
+    const ArchiveEntry* previous = nullptr;
     for (const ArchiveEntry& entry : part.entries) {
         addOnce(plan->indexes, entry.index, mostIndexes + 1);
-        if (entry.server != server) {
-            addOnce(plan->otherServers, entry.server, mostNamed);
-        } else {
-            plan->hasEntriesFromHere = true;
+        if (previous == nullptr || previous->server != entry.server ||
+            previous->fingerprint != entry.fingerprint) {
+            noteOrigin(*plan, entry, server);
         }
+        previous = &entry;
         if (entry.record) {
             ++plan->records;
             addOnce(plan->types, entry.record->type, plan->types.size() + 1);
@@ -82,6 +98,9 @@ QString fateOf(const RankedEntry& ranked, Presence record, const Result<Reply>& 
     if (!ranked.hasLatestRecord && !ranked.hasLatestScore) {
         return tr("skip: a later entry replaces it");
     }
+    if (ranked.wasRestored) {
+        return tr("skip: restored before");
+    }
     if (record == Presence::Unknown || !score) {
         return tr("skip: not allowed");
     }
@@ -97,11 +116,29 @@ QString fateOf(const RankedEntry& ranked, Presence record, const Result<Reply>& 
     return score->isNil() ? tr("restore, then list") : tr("restore; the score stays");
 }
 
+QStringList doubtsAboutOrigin(const RestorePlan& plan, const QString& address)
+{
+    if (plan.otherServers.isEmpty()) {
+        return {};
+    }
+    QStringList doubts{(plan.hasEntriesFromHere ? tr("Part of this archive came from another server, %1.")
+                                                : tr("This archive came from another server, %1."))
+                           .arg(previewText(plan.otherServers.join(", ").toUtf8()))};
+    if (plan.otherServers.contains(address)) {
+        doubts.append(tr("That address led to another server when the archive was written."));
+    }
+    if (plan.otherServers.size() > (plan.hasEntriesFromHere ? 0 : 1)) {
+        doubts.append(tr("The archive mixes entries from several servers or databases. Where their keys have "
+                         "the same name, the last entry wins, wherever it came from."));
+    }
+    return doubts;
+}
+
 Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
 {
     co_await rewindArchive(plan);
     const ArchivePart part = co_await readArchivePart(plan, sampledEntries);
-    const QList<RankedEntry> entries = co_await plan.ledger->rank(part);
+    const QList<RankedEntry> entries = co_await rankEntries(plan, part);
     QList<RecordPlace> places;
     QList<Command> reads;
     for (const ArchiveEntry& entry : part.entries) {
@@ -145,17 +182,22 @@ QString RestorePlan::contentText() const
         text += u' ' + countText(expired, tr("%1 record is past its expiry, and does not come back."),
                                  tr("%1 records are past their expiry, and do not come back."));
     }
+    if (restoredBefore > 0 && again == RestoreAgain::No) {
+        text += u' ' + countText(restoredBefore, tr("%1 entry was restored before, and is skipped."),
+                                 tr("%1 entries were restored before, and are skipped."));
+    } else if (restoredBefore > 0) {
+        text +=
+            u' ' + countText(restoredBefore,
+                             tr("%1 entry was restored before, and comes back even if it was deleted since."),
+                             tr("%1 entries were restored before, and come back even if they were deleted "
+                                "since."));
+    }
     return text;
 }
 
 QStringList RestorePlan::warnings() const
 {
     QStringList sentences;
-    if (!otherServers.isEmpty()) {
-        sentences.append((hasEntriesFromHere ? tr("Part of this archive came from another server, %1.")
-                                             : tr("This archive came from another server, %1."))
-                             .arg(previewText(otherServers.join(", ").toUtf8())));
-    }
     if (damaged > 0) {
         QStringList numbers;
         for (const qint64 line : damagedLines) {
@@ -193,12 +235,32 @@ Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 mostEntries)
         [reader = plan.reader, mostEntries] { return reader->next(mostEntries); });
 }
 
-Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering)
+Task<QList<RankedEntry>> rankEntries(RestorePlan plan, ArchivePart part)
+{
+    QList<RankedEntry> entries = co_await plan.ledger->rank(part);
+    if (plan.log && plan.again == RestoreAgain::No) {
+        const QList<bool> restored = co_await plan.log->find(part.ids);
+        for (qsizetype at = 0; at < entries.size(); ++at) {
+            entries[at].wasRestored = restored[at];
+        }
+    }
+    co_return entries;
+}
+
+Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering, RestoreAgain again)
 {
     RestorePlan plan{.path = path,
+                     .again = again,
                      .reader = std::make_shared<ArchiveReader>(path),
                      .ledger = std::make_shared<EntryLedger>()};
     co_await rewindArchive(plan);
+    const QString address = session.client.endpoint().address();
+    plan.fingerprint = co_await readFingerprint(session);
+    plan.log = std::make_shared<RestoreLog>(address, plan.fingerprint);
+    const Result<Done> logOpened = co_await attempt(plan.log->open());
+    if (!logOpened) {
+        plan.log.reset();
+    }
     steering.mostPerSecond = nullptr;
     const NextBatch next = [&] { return surveyPart(session, &plan); };
     const Ending ending = co_await runBatches(std::nullopt, steering, next);
@@ -212,9 +274,12 @@ Task<RestorePlan> previewRestore(Session& session, QString path, Steering steeri
     }
     if (plan.entries > 0) {
         plan.doubts = co_await doubtsAboutIndexes(session, plan.indexes);
-        if (plan.otherServers.size() > (plan.hasEntriesFromHere ? 0 : 1)) {
-            plan.doubts.append(tr("The archive mixes entries from several servers or databases. Where their "
-                                  "keys have the same name, the last entry wins, wherever it came from."));
+        plan.doubts += doubtsAboutOrigin(plan, address);
+        if (!logOpened) {
+            plan.doubts.append(
+                tr("%1 So it is not known what was restored before, and this restore will not be "
+                   "remembered.")
+                    .arg(logOpened.error().cause));
         }
         plan.sample = co_await sampleRows(session, plan);
     }

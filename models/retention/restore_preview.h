@@ -1,12 +1,16 @@
 #pragma once
 
 #include "models/archive/entry_ledger.h"
+#include "models/archive/restore_log.h"
 #include "models/core/batch_work.h"
 #include "models/keys/record_lens.h"
 
 namespace scoreline {
 
 inline constexpr qint64 restoreBatchSize = 500;
+
+/// Whether the entries that an earlier restore put back are restored once more, as after a flush.
+enum class RestoreAgain { No, Yes };
 
 struct RestoreRow {
     /// "hash", "none"
@@ -28,17 +32,22 @@ struct RestorePlan {
     [[nodiscard]] QString rulesNeeded() const;
 
     QString path;
+    RestoreAgain again = RestoreAgain::No;
+    /// Of the server that the preview saw.
+    ServerFingerprint fingerprint;
     /// Whole entries, with those that a later one replaces.
     qint64 entries = 0;
     qint64 records = 0;
     /// Records whose expiry has passed.
     qint64 expired = 0;
+    /// Entries that an earlier restore has put back on this server.
+    qint64 restoredBefore = 0;
     qint64 damaged = 0;
     /// The first few.
     QList<qint64> damagedLines;
     QList<QByteArray> indexes;
     QList<QByteArray> types;
-    /// The first few addresses, other than this server's, that entries came from.
+    /// The addresses of the first few other servers that entries came from. This server's can be among them.
     QStringList otherServers;
     bool hasEntriesFromHere = false;
     /// When the last entry was written.
@@ -50,13 +59,18 @@ struct RestorePlan {
 
     std::shared_ptr<ArchiveReader> reader;
     std::shared_ptr<EntryLedger> ledger;
+    /// Null if its file cannot be used, which is one of the doubts.
+    std::shared_ptr<RestoreLog> log;
 };
 
 /// Only reads: the whole file, in parts, and the server for a sample. If it is stopped, it fails.
-Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering = {});
+Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering = {},
+                                 RestoreAgain again = RestoreAgain::No);
 
 /// Goes back to the archive's first entry.
 Task<Done> rewindArchive(const RestorePlan& plan);
 Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 mostEntries);
+/// A part's entries, with all that is known about them.
+Task<QList<RankedEntry>> rankEntries(RestorePlan plan, ArchivePart part);
 
 } // namespace scoreline

@@ -2,24 +2,23 @@
 
 #include "models/archive/archive_file.h"
 #include "models/core/background.h"
-#include "models/core/bytes.h"
+#include "models/redis/cross_slot.h"
 #include "models/retention/expired_pages.h"
-#include "models/retention/record_scripts.h"
+#include "models/retention/record_deleter.h"
+#include "models/session/server_fingerprint.h"
 
 #include <algorithm>
 
 namespace scoreline {
 namespace {
 
+/// Every entry of an archive has the fingerprint, so that of a large cluster is cut.
+constexpr qsizetype mostNodesArchived = 3;
+
 struct Target {
     Member member;
     /// Nothing if the member does not fit the mapping, or is only to be unlisted.
     std::optional<RecordPlace> place;
-};
-
-/// A target whose record is deleted only if it is still like the copy, where there is one.
-struct CheckedTarget : Target {
-    RecordCopy copy;
 };
 
 Command sweepCommand(const SweepPlan& plan, const QList<Target>& targets)
@@ -46,29 +45,25 @@ Command sweepCommand(const SweepPlan& plan, const QList<Target>& targets)
     return {script, keys, arguments};
 }
 
-Command discardCommand(const CheckedTarget& target, const std::optional<RecordPlace>& place,
-                       const std::optional<QByteArray>& index)
-{
-    static const Script script("retention/discard", "retention/record");
-    return recordCommand(script, place, index,
-                         {target.member.name, scoreText(target.member.score), target.copy.fingerprint,
-                          QByteArray::number(target.copy.ttlByNow())});
-}
-
 /// One sweep under way.
 class SweepRun {
 public:
     SweepRun(Session& session, SweepPlan plan, Steering steering)
         : m_session(session), m_plan(std::move(plan)), m_steering(std::move(steering)),
-          m_pages(m_plan.facts.key, m_plan.cutoff,
-                  m_plan.action == SweepAction::Archive || session.client.server().isCluster),
-          m_report{.selected = m_plan.selected}, m_size(m_plan.batchSize())
+          m_pagesHaveScores(m_plan.action == SweepAction::Archive || hasSlots(session.client)),
+          m_pages(m_plan.facts.key, m_plan.cutoff, m_pagesHaveScores),
+          m_deleter(session, m_plan.facts.key), m_report{.selected = m_plan.selected,
+                                                         .archives = m_plan.action == SweepAction::Archive},
+          m_size(m_plan.batchSize())
     {
     }
 
     Task<SweepReport> run()
     {
         if (m_plan.action == SweepAction::Archive) {
+            ServerFingerprint fingerprint = co_await readFingerprint(m_session);
+            fingerprint.nodes = fingerprint.nodes.mid(0, mostNodesArchived);
+            m_fingerprint = fingerprint.text();
             m_archive = std::make_shared<ArchiveWriter>(m_plan.archivePath);
             co_await onArchive(std::mem_fn(&ArchiveWriter::open));
         }
@@ -78,6 +73,7 @@ public:
             // No thread is using it now, and the next sweep must find it unlocked.
             m_archive->close();
         }
+        m_report.crossedSlots = m_plan.crossesSlots;
         m_report.ending = co_await ending;
         co_return m_report;
     }
@@ -128,8 +124,7 @@ private:
             targets.append({member, m_plan.deletes() ? m_plan.recordOf(member.name) : std::nullopt});
         }
         if (m_plan.action == SweepAction::Archive) {
-            const QList<CheckedTarget> archived = co_await archive(targets);
-            co_return co_await discard(archived);
+            co_return co_await archive(targets);
         }
         co_return co_await sweepUnarchived(targets);
     }
@@ -137,13 +132,13 @@ private:
     Task<Done> sweepUnarchived(QList<Target> targets)
     {
         QList<Target> near;
-        QList<CheckedTarget> far;
+        QList<Target> far;
         near.reserve(targets.size());
         for (Target& target : targets) {
             if (m_plan.deletes() && !target.place) {
-                skip(target);
+                skip(target.member);
             } else if (isInAnotherSlot(target)) {
-                far.append({target, {}});
+                far.append(std::move(target));
             } else {
                 near.append(std::move(target));
             }
@@ -151,7 +146,34 @@ private:
         if (!near.isEmpty()) {
             co_await sweepTogether(near);
         }
-        co_return co_await discardAcrossSlots(far);
+        if (!m_pagesHaveScores && !far.isEmpty()) {
+            far = co_await withScores(far);
+        }
+        while (!far.isEmpty() && !m_failure && !m_steering.stop.stop_requested()) {
+            m_plan.crossesSlots = true;
+            QList<Deletion> batch = co_await takeCopies(far);
+            co_await deleteCopied(batch);
+        }
+        co_return Done{};
+    }
+
+    /// Leaves out those that are no longer expired.
+    Task<QList<Target>> withScores(QList<Target> targets)
+    {
+        QList<Command> reads;
+        for (const Target& target : std::as_const(targets)) {
+            reads.append(Command("ZSCORE", m_plan.facts.key, target.member.name));
+        }
+        const QList<Reply> replies = co_await m_session.client.callAll(reads);
+        QList<Target> expired;
+        for (qsizetype at = 0; at < targets.size(); ++at) {
+            if (const std::optional<double> score = replies[at].score(); score && *score <= m_plan.cutoff) {
+                expired.append({{targets[at].member.name, *score}, targets[at].place});
+            } else {
+                ++m_report.skipped;
+            }
+        }
+        co_return expired;
     }
 
     /// One forbidden record refuses the whole script, so the members are then tried one by one.
@@ -169,68 +191,117 @@ private:
             replies = co_await m_session.client.callEach(commands);
             membersInEach = 1;
         }
+        QList<Target> acrossSlots;
+        const auto isFar = [this](const Target& target) { return isInAnotherSlot(target); };
         for (qsizetype at = 0; at < replies.size(); ++at) {
-            if (hasRun(targets[at], replies[at])) {
-                m_report.unlisted += replies[at]->at(0).integer;
-                m_report.recordsDeleted += replies[at]->at(1).integer;
-                m_report.skipped += membersInEach - replies[at]->at(0).integer;
+            const Result<Reply>& reply = replies[at];
+            const QList<Target> sent = targets.mid(at, membersInEach);
+            if (reply) {
+                m_report.unlisted += reply->at(0).integer;
+                m_report.recordsDeleted += reply->at(1).integer;
+                m_report.skipped += membersInEach - reply->at(0).integer;
+            } else if (isAboutAKey(reply)) {
+                leaveUnknown(targets[at].member, {});
+            } else if (isRefusal(reply) && std::any_of(sent.begin(), sent.end(), isFar)) {
+                acrossSlots += sent;
+            } else {
+                m_failure = reply.error();
             }
+        }
+        if (!acrossSlots.isEmpty()) {
+            co_await sweepUnarchived(acrossSlots);
         }
         co_return Done{};
     }
 
-    /// Returns those of the first targets that are now safe on the disk. The rest wait for the next batch.
-    Task<QList<CheckedTarget>> archive(QList<Target> targets)
+    /// Archives and deletes the first targets. The rest wait for the next batch.
+    Task<Done> archive(QList<Target> targets)
     {
-        QList<RecordPlace> places;
-        for (const Target& target : std::as_const(targets)) {
-            if (target.place) {
-                places.append(*target.place);
-            }
-        }
         if (m_report.handled() == 0) {
             co_await checkIndexIsWritable();
         }
-        QList<RecordCopy> copies = co_await copyRecords(m_session, places);
+        QList<Deletion> batch = co_await takeCopies(targets);
+        if (batch.isEmpty()) {
+            co_return Done{};
+        }
         const QString server = m_session.client.endpoint().address();
         const qint64 now = millisecondsNow(m_session);
-        QList<CheckedTarget> taken;
         QList<ArchiveEntry> entries;
-        for (const Target& target : std::as_const(targets)) {
-            if (!target.place) {
-                skip(target);
-            } else if (copies.isEmpty()) {
-                break;
-            } else if (const CheckedTarget checked{target, copies.takeFirst()}; admit(checked)) {
-                taken.append(checked);
-                entries.append(
-                    {server, now, m_plan.facts.key, target.member, *target.place, checked.copy.content});
-            }
+        for (const Deletion& deletion : std::as_const(batch)) {
+            entries.append({server, now, m_plan.facts.key, deletion.member, deletion.place,
+                            deletion.copy.content, m_fingerprint});
         }
-        if (!entries.isEmpty()) {
-            const auto append = [entries](ArchiveWriter& writer) { return writer.append(entries); };
-            co_await onArchive(append);
-        }
-        for (const ArchiveEntry& entry : std::as_const(entries)) {
-            m_report.archived += entry.record ? 1 : 0;
-        }
-        co_return taken;
+        const auto append = [entries](ArchiveWriter& writer) { return writer.append(entries); };
+        co_await onArchive(append);
+        co_await deleteCopied(batch);
+        co_return co_await withdrawUndeleted(batch, entries);
     }
 
-    /// False, and counted, if the archive cannot take it.
-    bool admit(const CheckedTarget& target)
+    /// So that a restore does not bring back what the sweep left, and the application deleted later.
+    Task<Done> withdrawUndeleted(QList<Deletion> batch, QList<ArchiveEntry> entries)
+    {
+        QList<qsizetype> withdrawn;
+        QList<ArchiveEntry> membersAlone;
+        for (qsizetype at = 0; at < batch.size(); ++at) {
+            const bool isUnlisted = batch[at].outcome == Deletion::Outcome::Unlisted;
+            if (batch[at].isDeleted || batch[at].isInDoubt) {
+                m_report.archived += entries[at].record ? 1 : 0;
+            } else if (!isUnlisted) {
+                withdrawn.append(at);
+            } else if (entries[at].record) {
+                // Another client has deleted the record since it was copied.
+                withdrawn.append(at);
+                membersAlone.append(entries[at]);
+                membersAlone.last().record.reset();
+            }
+        }
+        if (!withdrawn.isEmpty()) {
+            const auto withdraw = [withdrawn, membersAlone](ArchiveWriter& writer) {
+                return writer.withdraw(withdrawn, membersAlone);
+            };
+            co_await onArchive(withdraw);
+        }
+        co_return Done{};
+    }
+
+    /// Takes as many targets from the front as fit in a batch, and gives those whose record could be copied.
+    Task<QList<Deletion>> takeCopies(QList<Target>& targets)
+    {
+        QList<RecordPlace> places;
+        for (const Target& target : std::as_const(targets)) {
+            if (target.place && places.size() < m_plan.batchSize()) {
+                places.append(*target.place);
+            }
+        }
+        QList<RecordCopy> copies = co_await copyRecords(m_session, places);
+        QList<Deletion> batch;
+        while (!targets.isEmpty() && (!targets.first().place || !copies.isEmpty())) {
+            const Target target = targets.takeFirst();
+            if (!target.place) {
+                skip(target.member);
+            } else if (const Deletion deletion{target.member, *target.place, copies.takeFirst()};
+                       admit(deletion)) {
+                batch.append(deletion);
+            }
+        }
+        co_return batch;
+    }
+
+    /// False, and counted, if there is no whole copy or the archive cannot take it.
+    bool admit(const Deletion& deletion)
     {
         using State = RecordCopy::State;
-        const qint64 nameBytes = m_plan.facts.key.size() + target.member.name.size() +
-                                 target.place->key.size() + target.place->field.value_or("").size();
-        if (target.copy.state == State::Unknown) {
-            leaveUnknown(target, target.copy.obstacle);
-        } else if (target.copy.state == State::Unsupported) {
-            skip(target);
+        const RecordCopy& copy = deletion.copy;
+        const qint64 nameBytes = m_plan.facts.key.size() + deletion.member.name.size() +
+                                 deletion.place.key.size() + deletion.place.field.value_or("").size();
+        if (copy.state == State::Unknown) {
+            leaveUnknown(deletion.member, copy.obstacle);
+        } else if (copy.state == State::Unsupported) {
+            skip(deletion.member);
             ++m_report.unsupported;
-            m_report.unsupportedType = target.copy.obstacle;
-        } else if (target.copy.state == State::TooLarge || nameBytes > maxArchivedNameBytes) {
-            skip(target);
+            m_report.unsupportedType = copy.obstacle;
+        } else if (copy.state == State::TooLarge || (m_archive && nameBytes > maxArchivedNameBytes)) {
+            skip(deletion.member);
             ++m_report.tooLarge;
         } else {
             return true;
@@ -238,116 +309,52 @@ private:
         return false;
     }
 
-    Task<Done> discard(QList<CheckedTarget> targets)
+    Task<Done> deleteCopied(QList<Deletion>& batch)
     {
-        QList<CheckedTarget> near;
-        QList<CheckedTarget> far;
-        QList<Command> commands;
-        for (const CheckedTarget& target : std::as_const(targets)) {
-            if (isInAnotherSlot(target)) {
-                far.append(target);
-            } else {
-                near.append(target);
-                commands.append(discardCommand(target, target.place, m_plan.facts.key));
-            }
+        const Result<Done> deleted = co_await attempt(m_deleter.run(batch));
+        if (!deleted) {
+            m_failure = deleted.error();
         }
-        const QList<Result<Reply>> replies = co_await m_session.client.callEach(commands);
-        for (qsizetype at = 0; at < near.size(); ++at) {
-            m_report.unlisted += isRecordGone(near[at], replies[at]) ? 1 : 0;
-        }
-        co_return co_await discardAcrossSlots(far);
-    }
-
-    /// No script can hold the index and these records, so: look at the scores again, delete, then unlist.
-    Task<Done> discardAcrossSlots(QList<CheckedTarget> targets)
-    {
-        if (targets.isEmpty() || m_failure) {
-            co_return Done{};
-        }
-        targets = co_await withUnchangedScore(targets);
-        QList<Command> commands;
-        for (const CheckedTarget& target : std::as_const(targets)) {
-            commands.append(discardCommand(target, target.place, std::nullopt));
-        }
-        const QList<Result<Reply>> deletions = co_await m_session.client.callEach(commands);
-        commands.clear();
-        QList<bool> wasDeleted;
-        for (qsizetype at = 0; at < targets.size(); ++at) {
-            if (isRecordGone(targets[at], deletions[at])) {
-                commands.append(discardCommand(targets[at], std::nullopt, m_plan.facts.key));
-                wasDeleted.append(deletions[at]->bytes == "deleted");
-            }
-        }
-        const QList<Reply> unlistings = co_await m_session.client.callAll(commands);
-        for (qsizetype at = 0; at < unlistings.size(); ++at) {
-            ++(unlistings[at].bytes == "absent" ? m_report.unlisted : m_report.skipped);
-            m_report.raced += unlistings[at].bytes == "moved" && wasDeleted[at] ? 1 : 0;
+        for (const Deletion& deletion : std::as_const(batch)) {
+            count(deletion);
+            m_plan.crossesSlots =
+                m_plan.crossesSlots || areInDifferentSlots(m_session, m_plan.facts.key, deletion.place.key);
         }
         co_return Done{};
     }
 
-    Task<QList<CheckedTarget>> withUnchangedScore(QList<CheckedTarget> targets)
+    void count(const Deletion& deletion)
     {
-        // It removes nothing, but a ZREM that is denied must fail before any record has gone.
-        QList<Command> commands{Command("ZREM", m_plan.facts.key, randomHex(16))};
-        for (const CheckedTarget& target : std::as_const(targets)) {
-            commands.append(Command("ZSCORE", m_plan.facts.key, target.member.name));
+        using Outcome = Deletion::Outcome;
+        m_report.recordsDeleted += deletion.isDeleted ? 1 : 0;
+        if (deletion.outcome == Outcome::Unlisted) {
+            ++m_report.unlisted;
+        } else if (deletion.outcome == Outcome::Forbidden) {
+            leaveUnknown(deletion.member, deletion.obstacle);
+        } else if (deletion.outcome == Outcome::Changed) {
+            skip(deletion.member);
+            ++m_report.changed;
+        } else if (deletion.outcome != Outcome::Pending) {
+            ++m_report.skipped;
+            m_report.putBack += deletion.outcome == Outcome::PutBack ? 1 : 0;
+            m_report.raced += deletion.outcome == Outcome::Raced ? 1 : 0;
         }
-        const QList<Reply> scores = co_await m_session.client.callAll(commands);
-        QList<CheckedTarget> unchanged;
-        for (qsizetype at = 0; at < targets.size(); ++at) {
-            if (scores[at + 1].score() == targets[at].member.score) {
-                unchanged.append(targets[at]);
-            } else {
-                ++m_report.skipped;
-            }
-        }
-        co_return unchanged;
     }
 
     /// Tells a forbidden index, which ends the sweep, from forbidden records, which do not.
     Task<Reply> checkIndexIsWritable() { return m_session.client.call(sweepCommand(m_plan, {})); }
 
-    /// Counts a reply of discard.lua, except for the unlisting.
-    bool isRecordGone(const Target& target, const Result<Reply>& reply)
-    {
-        if (!hasRun(target, reply)) {
-            return false;
-        }
-        if (reply->bytes == "deleted" || reply->bytes == "absent") {
-            m_report.recordsDeleted += reply->bytes == "deleted" ? 1 : 0;
-            return true;
-        }
-        if (reply->bytes == "changed") {
-            skip(target);
-            ++m_report.changed;
-        } else {
-            ++m_report.skipped;
-        }
-        return false;
-    }
-
-    bool hasRun(const Target& target, const Result<Reply>& reply)
-    {
-        if (isAboutAKey(reply)) {
-            leaveUnknown(target, reply.error().message());
-        } else if (!reply) {
-            m_failure = reply.error();
-        }
-        return reply.has_value();
-    }
-
-    void skip(const Target& target)
+    void skip(const Member& member)
     {
         ++m_report.skipped;
-        m_pages.keep(target.member);
+        m_pages.keep(member);
     }
 
-    void leaveUnknown(const Target& target, const QString& obstacle)
+    void leaveUnknown(const Member& member, const QString& obstacle)
     {
         ++m_report.unknown;
-        m_report.obstacle = m_plan.action == SweepAction::Archive ? obstacle : QString();
-        m_pages.keep(target.member);
+        m_report.obstacle = obstacle;
+        m_pages.keep(member);
     }
 
     [[nodiscard]] bool isInAnotherSlot(const Target& target) const
@@ -358,11 +365,14 @@ private:
     Session& m_session;
     SweepPlan m_plan;
     Steering m_steering;
+    bool m_pagesHaveScores;
     ExpiredPages m_pages;
+    RecordDeleter m_deleter;
     SweepReport m_report;
     qint64 m_size;
     /// Shared with the thread that writes, which may outlive a sweep that is dropped.
     std::shared_ptr<ArchiveWriter> m_archive;
+    QString m_fingerprint;
     std::optional<Error> m_failure;
 };
 

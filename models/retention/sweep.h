@@ -18,17 +18,19 @@ struct SweepReport {
     qint64 selected = 0;
     qint64 unlisted = 0;
     qint64 recordsDeleted = 0;
-    /// Records written to the archive, whether or not they were then deleted.
+    /// Records that stay in the archive: those that were deleted, or may have been.
     qint64 archived = 0;
     /// Members whose expiry moved, that another client removed, or that do not fit the mapping; and the next
-    /// four.
+    /// five.
     qint64 skipped = 0;
-    /// The record changed after it was archived.
+    /// The record changed after it was copied.
     qint64 changed = 0;
     qint64 tooLarge = 0;
-    /// The archive cannot hold the record's type.
+    /// The record's type cannot be copied.
     qint64 unsupported = 0;
-    /// Across a cluster's slots: the expiry moved just as the record was deleted.
+    /// Across slots: the expiry moved just as the record was deleted, so the record was put back.
+    qint64 putBack = 0;
+    /// The same, but it could not be put back whole.
     qint64 raced = 0;
     /// Members whose record the user may not touch. They stay listed.
     qint64 unknown = 0;
@@ -36,6 +38,9 @@ struct SweepReport {
     QString unsupportedType;
     /// Why one of the unknown records could not be touched.
     QString obstacle;
+    bool archives = false;
+    /// True if records lay in other slots than the index, which the preview cannot always know.
+    bool crossedSlots = false;
     Ending ending;
 };
 

@@ -17,12 +17,18 @@ constexpr qint64 sampledNewest = 50;
 constexpr qint64 leastPercentPresent = 5;
 /// One late arrival for this many previewed members, so that a busy index can be swept at all.
 constexpr qint64 arrivalsToleratedPer = 100;
-/// Smaller, because the time between the last look at a score and the deletion grows with the batch.
+/// Smaller, because the time for which a refreshed record is missing grows with the batch.
 constexpr qint64 batchSizeAcrossSlots = 100;
+
+/// Across slots, a record is copied so that it can be put back.
+bool copiesRecords(const SweepPlan& plan)
+{
+    return plan.action == SweepAction::Archive || plan.crossesSlots;
+}
 
 bool isUnsupported(const SweepPlan& plan, const SweepRow& row)
 {
-    return plan.action == SweepAction::Archive && row.record.presence == Presence::Present &&
+    return copiesRecords(plan) && row.record.presence == Presence::Present &&
            !canArchiveType(row.record.type);
 }
 
@@ -163,18 +169,18 @@ QString SweepPlan::fateOf(const SweepRow& row) const
         return row.record.presence == Presence::Missing ? tr("unlist") : tr("unlist; the record stays");
     }
     if (keeps(row)) {
-        return isUnsupported(*this, row) ? tr("keep: cannot be archived") : tr("keep");
+        const QString unsupported =
+            action == SweepAction::Archive ? tr("keep: cannot be archived") : tr("keep: cannot be copied");
+        return isUnsupported(*this, row) ? unsupported : tr("keep");
     }
     if (row.record.presence != Presence::Present) {
         return tr("unlist");
     }
-    if (action == SweepAction::Delete) {
-        return tr("delete, then unlist");
-    }
     // The size in memory is not quite the size of the values.
-    return row.record.bytes.value_or(0) > maxArchivedRecordBytes
-               ? tr("keep, if over %1").arg(byteSizeText(maxArchivedRecordBytes))
-               : tr("archive, delete, verify, unlist");
+    if (copiesRecords(*this) && row.record.bytes.value_or(0) > maxArchivedRecordBytes) {
+        return tr("keep, if over %1").arg(byteSizeText(maxArchivedRecordBytes));
+    }
+    return action == SweepAction::Delete ? tr("delete, then unlist") : tr("archive, delete, verify, unlist");
 }
 
 bool SweepPlan::keeps(const SweepRow& row) const
@@ -205,11 +211,9 @@ QString SweepPlan::slotsText() const
     if (!crossesSlots) {
         return {};
     }
-    return tr("Records are in other cluster slots than the index, so each score is checked again just before "
-              "its record is deleted. If an expiry moves in between, within one round trip of up to %1 "
-              "deletions, the member stays listed and loses its record.")
-               .arg(countText(batchSize())) +
-           (action == SweepAction::Archive ? u' ' + tr("The archive then has it.") : QString());
+    return tr(
+        "Records are in other slots than the index, so each is copied before it is deleted. If its expiry "
+        "moves meanwhile, the record is missing for a moment, and is then put back from the copy.");
 }
 
 std::optional<RecordPlace> SweepPlan::recordOf(const QByteArray& member) const
@@ -228,15 +232,20 @@ QString SweepPlan::rulesNeeded() const
 {
     static const QMap<QByteArray, QString> readers{
         {"string", " +get"}, {"hash", " +hscan"}, {"list", " +lrange"}, {"set", " +sscan"}};
+    static const QMap<QByteArray, QString> writers{{"string", " +set"}, {"hash", " +hset"},
+                                                   {"field", " +hset"}, {"list", " +rpush"},
+                                                   {"set", " +sadd"},   {"zset", " +zadd"}};
     QString rules = QStringLiteral("+eval +evalsha +zcount +zrange +zscore +zrem");
     if (deletes()) {
         rules += facts.pattern.records->hash() ? " +hget +hdel" : " +type +unlink";
     }
-    if (action == SweepAction::Archive) {
-        rules += " +pttl";
+    if (copiesRecords(*this)) {
+        rules += crossesSlots ? " +pttl +pexpire" : " +pttl";
         for (const SweepRow& row : sample) {
-            const QString reader = readers.value(row.record.type);
-            rules += rules.contains(reader) ? QString() : reader;
+            for (const QString& rule : {readers.value(row.record.type),
+                                        crossesSlots ? writers.value(row.record.type) : QString()}) {
+                rules += rules.contains(rule) ? QString() : rule;
+            }
         }
     }
     return rules;

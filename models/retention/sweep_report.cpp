@@ -17,13 +17,19 @@ QString SweepReport::summary() const
             sentences.append(sentence.arg(countText(count)) + addition);
         }
     };
-    tell(skipped - changed - tooLarge - unsupported - raced,
+    tell(skipped - changed - tooLarge - unsupported - putBack - raced,
          tr("%1 skipped: moved, already removed, or not fitting the mapping."));
-    tell(changed, tr("%1 kept, because the record changed after it was archived."));
-    tell(tooLarge, tr("%1 kept, because the record is too large to archive."));
-    tell(unsupported, tr("%1 kept, because an archive cannot hold the record's type"),
+    tell(changed, archives ? tr("%1 kept, because the record changed after it was archived.")
+                           : tr("%1 kept, because the record changed during the sweep."));
+    tell(tooLarge, archives ? tr("%1 kept, because the record is too large to archive.")
+                            : tr("%1 kept, because the record is in another slot and too large to copy."));
+    tell(unsupported,
+         archives ? tr("%1 kept, because an archive cannot hold the record's type")
+                  : tr("%1 kept, because the record is in another slot and its type cannot be copied"),
          " (" + unsupportedType + ").");
-    tell(raced, tr("%1 still listed without a record, because the expiry moved as the record was deleted."));
+    tell(putBack, tr("%1 put back, because the expiry moved as the record was deleted."));
+    tell(raced, tr("%1 still listed without the whole record: the expiry moved as it was deleted, and it "
+                   "could not be put back."));
     tell(unknown, tr("%1 still listed, because this user may not touch the record."), u' ' + obstacle);
     return sentences.join(u' ').trimmed();
 }
@@ -33,9 +39,11 @@ void SweepReport::add(const SweepReport& later)
     for (const auto count :
          {&SweepReport::selected, &SweepReport::unlisted, &SweepReport::recordsDeleted,
           &SweepReport::archived, &SweepReport::skipped, &SweepReport::changed, &SweepReport::tooLarge,
-          &SweepReport::unsupported, &SweepReport::raced, &SweepReport::unknown}) {
+          &SweepReport::unsupported, &SweepReport::putBack, &SweepReport::raced, &SweepReport::unknown}) {
         this->*count += later.*count;
     }
+    archives = archives || later.archives;
+    crossedSlots = crossedSlots || later.crossedSlots;
     ending = later.ending;
 }
 

@@ -50,7 +50,7 @@ private slots:
         QCOMPARE(digestOf(m_server), before);
         const qint64 ttl = m_server.run("PTTL", QByteArray("shop:" + odd)).integer;
         QVERIFY(ttl > 3'500'000 && ttl < 3'602'000);
-        QCOMPARE(user.restore().present, 1107);
+        QCOMPARE(user.restore({}, RestoreAgain::Yes).present, 1107);
     }
 
     void leastRulesAreEnoughForHashesAndFields()
@@ -127,7 +127,7 @@ private slots:
         QCOMPARE(m_server.run("KEYS", "shop:c:*").size(), 8);
         QCOMPARE(listed(), 8);
         QCOMPARE(user.sweep().unlisted, 7);
-        QCOMPARE(user.restore().replaced, 7);
+        QCOMPARE(user.restore().summary(), "8 of 8 restored: 8 records and 8 members.");
         QCOMPARE(m_server.run("GET", "shop:c:1").bytes, "value 0");
     }
 

@@ -46,7 +46,9 @@ private slots:
         fill(250);
         const Names before = digests();
         Archivist user(m_cluster.addUser("app", QString("~shop:* ") + usualAppRules));
-        VERIFY_CONTAINS(user.preview().slotsText(), "within one round trip of up to 100 deletions");
+        VERIFY_CONTAINS(user.preview().slotsText(), "is then put back from the copy");
+        QCOMPARE(user.preview(SweepAction::Delete).rulesNeeded(),
+                 "+eval +evalsha +zcount +zrange +zscore +zrem +type +unlink +pttl +pexpire +get +set");
         QCOMPARE(user.sweep().summary(), "250 of 250 unlisted, 250 records archived and deleted.");
         QCOMPARE(keyCount(), 0);
         QCOMPARE(user.restore().restored, 250);
@@ -77,20 +79,20 @@ private slots:
         QCOMPARE(m_cluster.run(0, Command("GET", "shop:c:2")).bytes, "2");
     }
 
-    void expiryThatMovesInTheWindowIsReportedAndRestorable()
+    void expiryThatMovesInTheWindowGetsItsRecordBack()
     {
         fill(3);
         Archivist user(m_cluster.adminLogin());
         const SweepReport report = user.sweepDisturbed(
             SweepAction::Archive, "ZSCORE",
             {Command("ZADD", user.index, deadline + 60, "c:2"), Command("SET", "shop:c:3", "newer")});
-        QCOMPARE(report.raced, 1);
+        QCOMPARE(report.putBack, 1);
         QCOMPARE(report.changed, 1);
         QCOMPARE(m_cluster.run(0, Command("ZCARD", user.index)).integer, 2);
         QCOMPARE(m_cluster.run(0, Command("ZRANK", user.index, "c:2")).integer, 1);
         QCOMPARE(m_cluster.run(0, Command("ZSCORE", user.index, "c:3")).score(), deadline);
-        QCOMPARE(user.restore().restored, 2);
         QCOMPARE(m_cluster.run(0, Command("GET", "shop:c:2")).bytes, "2");
+        QCOMPARE(user.restore().restored, 1);
         QCOMPARE(m_cluster.run(0, Command("ZSCORE", user.index, "c:2")).score(), deadline + 60);
     }
 

@@ -17,11 +17,15 @@ private:
         return fates;
     }
 
-    /// An entry for `c:1` that came from another server.
-    static ArchiveEntry entryOf(const QByteArray& index, double score,
-                                const std::optional<RecordContent>& record)
+    /// An entry for `c:1` that no other test has restored.
+    ArchiveEntry entryOf(const QByteArray& index, double score, const std::optional<RecordContent>& record)
     {
-        return {"elsewhere:1", 0, index, {"c:1", score}, {"shop:c:1", {}}, record};
+        return {m_server.adminLogin().endpoint.address(),
+                ++m_entriesMade,
+                index,
+                {"c:1", score},
+                {"shop:c:1", {}},
+                record};
     }
 
     static void write(const QString& path, const QList<ArchiveEntry>& entries)
@@ -34,6 +38,7 @@ private:
     qint64 keyCount() { return m_server.run("DBSIZE").integer; }
 
     TestServer m_server{allowingDebug()};
+    qint64 m_entriesMade = 0;
 
 private slots:
     void init() { m_server.run("FLUSHALL"); }
@@ -76,8 +81,6 @@ private slots:
         write(user.path, {entryOf("shop:expiry", 1, RecordContent{"string", {"old"}}),
                           entryOf("shop:expiry", 2, RecordContent{"string", {"new"}, 1000})});
         VERIFY_CONTAINS(user.survey().contentText(), "1 record is past its expiry");
-        QCOMPARE(user.survey().warnings(),
-                 QStringList{"This archive came from another server, elsewhere:1."});
         VERIFY_CONTAINS(user.restore().summary(), "1 skipped, because the record's expiry has passed.");
         QCOMPARE(keyCount(), 0);
     }
@@ -104,7 +107,7 @@ private slots:
             const Steering steering{.mostPerSecond = [rate] { return rate; }};
             m_server.run("FLUSHALL");
             m_server.run("SET", "shop:c:1", "live");
-            QCOMPARE(user.restore(steering).newer, 3);
+            QCOMPARE(user.restore(steering, RestoreAgain::Yes).newer, 3);
             QCOMPARE(keyCount(), 1);
 
             // As a restore leaves it that was stopped between the record and its member.
@@ -114,13 +117,27 @@ private slots:
         }
     }
 
+    void memberOfALaterSweepIsNotListedOverANewerRecord()
+    {
+        Archivist user(m_server.adminLogin());
+        write(user.path, {entryOf("shop:a", 1, RecordContent{"string", {"old"}})});
+        user.restore();
+        m_server.run("FLUSHALL");
+        m_server.run("SET", "shop:c:1", "live");
+        write(user.path, {entryOf("shop:a", 2, std::nullopt)});
+        QCOMPARE(user.restore().newer, 1);
+        QCOMPARE(keyCount(), 1);
+    }
+
     void archiveOfSeveralServersNeedsForce()
     {
         fill(m_server, 1);
         Archivist user(m_server.adminLogin());
         user.sweep();
-        write(user.path, {entryOf("shop:expiry", 1, RecordContent{"string", {"from staging"}})});
-        VERIFY_CONTAINS(user.survey().warnings().first(), "Part of this archive");
+        ArchiveEntry foreign = entryOf("shop:expiry", 1, RecordContent{"string", {"from staging"}});
+        foreign.server = "elsewhere:1";
+        write(user.path, {foreign});
+        QCOMPARE(user.survey().doubts.first(), "Part of this archive came from another server, elsewhere:1.");
         VERIFY_CONTAINS(errorOf(runRestore(*user.session, user.survey(), Force::No)).cause,
                         "several servers");
         QCOMPARE(keyCount(), 0);
@@ -201,7 +218,7 @@ private slots:
         QVERIFY(first.ending.stopped);
         QCOMPARE(first.restored, 500);
         QCOMPARE(user.restore().summary(),
-                 "200 of 700 restored: 200 records and 200 members. 500 already there.");
+                 "200 of 700 restored: 200 records and 200 members. 500 restored before, and skipped.");
         QCOMPARE(digestOf(m_server), before);
     }
 

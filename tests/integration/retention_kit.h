@@ -67,10 +67,13 @@ struct Archivist {
         return must(runSweep(*session, preview(), Force::Yes, steering));
     }
 
-    RestorePlan survey() { return must(previewRestore(*session, path)); }
-    RestoreReport restore(const Steering& steering = {})
+    RestorePlan survey(RestoreAgain again = RestoreAgain::No)
     {
-        return must(runRestore(*session, survey(), Force::No, steering));
+        return must(previewRestore(*session, path, {}, again));
+    }
+    RestoreReport restore(const Steering& steering = {}, RestoreAgain again = RestoreAgain::No)
+    {
+        return must(runRestore(*session, survey(again), Force::No, steering));
     }
 
     /// Sweeps, and sends `writes` right behind the first batch of commands that ends with `after`, a command

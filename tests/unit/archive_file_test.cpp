@@ -118,6 +118,32 @@ private slots:
         }
     }
 
+    void withdrawnEntriesLeaveWholeLines()
+    {
+        ArchiveWriter writer(path());
+        must(writer.open());
+        must(writer.append({entryFor(1), entryFor(2), entryFor(3), entryFor(4), entryFor(5)}));
+        must(writer.withdraw({0, 1, 3, 4}));
+        must(writer.append({entryFor(6), entryFor(7)}));
+        must(writer.withdraw({1}, {entryFor(8)}));
+        QCOMPARE(readAll(path()).entries, (QList{entryFor(3), entryFor(6), entryFor(8)}));
+        QCOMPARE(readAll(path()).damagedLines.size(), 0);
+        QCOMPARE(contentOf(path()).count('\n'), 4);
+    }
+
+    void withdrawalTornAtAnyByteSpoilsNoOther()
+    {
+        const QByteArray line = archiveLine(entryFor(2));
+        for (qsizetype at = 1; at < line.size() - 1; at += 7) {
+            for (const QByteArray& torn :
+                 {line.sliced(at).rightJustified(line.size()), line.first(at).leftJustified(line.size())}) {
+                writeFile(path(),
+                          archiveHeader() + archiveLine(entryFor(1)) + torn + archiveLine(entryFor(3)));
+                QCOMPARE(readAll(path()).entries, (QList{entryFor(1), entryFor(3)}));
+            }
+        }
+    }
+
     void changedByteIsNeverMisread()
     {
         const QList<ArchiveEntry> entries{entryFor(1), entryFor(2), entryFor(3)};

@@ -18,6 +18,7 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
       m_table(new RowTable("restorePreview", tr("Preview"),
                            {{tr("Preview: member")}, {tr("Record"), 90}, {tr("What will happen"), 220}})),
       m_warnings(paragraphLabel({})), m_needs(paragraphLabel({}, "muted")),
+      m_again(new QCheckBox(tr("Also restore what was restored before, as after a flush"))),
       m_sure(new QCheckBox(tr("I have checked this, and it is what I mean")))
 {
     QPushButton* choose = button("chooseArchive", tr("Choose…"));
@@ -26,11 +27,12 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
     field->setFocusProxy(m_file);
     m_content->setObjectName("archiveContent");
     m_warnings->setObjectName("archiveWarnings");
+    m_again->setObjectName("restoreAgain");
     m_sure->setObjectName("sure");
     m_table->setMinimumSize(560, 170);
     setTone(m_warnings, Tone::Warning);
     addField(tr("Archive"), field);
-    for (QWidget* widget : QList<QWidget*>{m_content, m_table, m_warnings, m_sure, m_needs}) {
+    for (QWidget* widget : QList<QWidget*>{m_content, m_again, m_table, m_warnings, m_sure, m_needs}) {
         addWidget(widget);
     }
 
@@ -39,10 +41,16 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
             this, {tr("Archive to restore"), tr("Archives (*.jsonl);;All files (*)"), usualArchiveFolder()},
             [this](const QString& chosen) {
                 m_file->setText(chosen);
+                m_again->setChecked(false);
                 preview();
             });
     });
-    connect(m_file, &QLineEdit::textEdited, this, &RestoreDialog::dropPlan);
+    connect(m_file, &QLineEdit::textEdited, this, [this] {
+        m_again->setChecked(false);
+        m_again->hide();
+        dropPlan();
+    });
+    connect(m_again, &QCheckBox::clicked, this, &RestoreDialog::preview);
     connect(m_file, &QLineEdit::editingFinished, this, [this] {
         if (m_file->isModified()) {
             preview();
@@ -55,6 +63,7 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
         accept();
         emit confirmed(plan);
     });
+    m_again->hide();
     m_file->setText(path);
     preview();
 }
@@ -83,12 +92,14 @@ void RestoreDialog::preview()
     const Steering steering{.onProgress = [this](const Progress& progress) {
         m_content->setText(tr("Reading… %1 entries so far.").arg(countText(progress.done)));
     }};
-    m_previewing.start(previewRestore(m_session, typedPath(m_file->text()), steering),
+    const RestoreAgain again = m_again->isChecked() ? RestoreAgain::Yes : RestoreAgain::No;
+    m_previewing.start(previewRestore(m_session, typedPath(m_file->text()), steering, again),
                        [this](const Result<RestorePlan>& plan) { showPlan(plan); });
 }
 
 void RestoreDialog::showPlan(const Result<RestorePlan>& plan)
 {
+    m_again->setVisible(plan && plan->restoredBefore > 0);
     if (!plan) {
         m_content->setText(tr("Nothing can be restored from this file."));
         notice().say(plan.error());
@@ -124,8 +135,9 @@ void RestoreDialog::showRows()
 
 void RestoreDialog::allowSubmit()
 {
+    const bool hasWork = m_plan && m_plan->entries > (m_again->isChecked() ? 0 : m_plan->restoredBefore);
     findChild<QPushButton*>("confirmRestore")
-        ->setEnabled(m_plan && m_plan->entries > 0 && (m_plan->doubts.isEmpty() || m_sure->isChecked()));
+        ->setEnabled(hasWork && (m_plan->doubts.isEmpty() || m_sure->isChecked()));
 }
 
 } // namespace scoreline

@@ -33,6 +33,7 @@ private:
     RowTable* m_table;
     QLabel* m_warnings;
     QLabel* m_needs;
+    QCheckBox* m_again;
     QCheckBox* m_sure;
     std::optional<RestorePlan> m_plan;
     TaskSlot m_previewing;
