@@ -29,8 +29,19 @@ class ForeignKeysTest : public QObject {
         const Reply reply = m_server.run("EVAL", R"(
             local all = {}
             for _, key in ipairs(redis.call('KEYS', '*')) do
-                local content = redis.call('TYPE', key).ok == 'zset'
-                    and cmsgpack.pack(redis.call('ZRANGE', key, 0, -1, 'WITHSCORES')) or redis.call('DUMP', key)
+                local kind, items = redis.call('TYPE', key).ok, {}
+                if kind == 'zset' then
+                    items = redis.call('ZRANGE', key, 0, -1, 'WITHSCORES')
+                elseif kind == 'hash' or kind == 'set' then
+                    items = redis.call(kind == 'hash' and 'HKEYS' or 'SMEMBERS', key)
+                    table.sort(items)
+                    for at = 1, kind == 'hash' and #items or 0 do
+                        items[at] = {items[at], redis.call('HGET', key, items[at])}
+                    end
+                else
+                    items = {redis.call('DUMP', key)}
+                end
+                local content = cmsgpack.pack(items)
                 all[#all + 1] = {key, redis.sha1hex(content) .. math.floor(redis.call('TTL', key) / 3600)}
             end
             return all)",

@@ -58,7 +58,8 @@ void SweepForm::reset(const KeyFacts& facts)
 
 void SweepForm::follow(const KeyFacts& before, const KeyFacts& facts)
 {
-    if (before.pattern.records != facts.pattern.records && m_mapping->mapping() == before.pattern.records) {
+    const Result<std::optional<RecordMapping>> typed = m_mapping->mapping();
+    if (before.pattern.records != facts.pattern.records && typed && *typed == before.pattern.records) {
         m_mapping->setMapping(facts.pattern.records);
     }
     if (membersExpire(before) != membersExpire(facts) &&
