@@ -3,12 +3,18 @@
 #include "models/core/bytes.h"
 #include "models/store/locations.h"
 
+#include <QDeadlineTimer>
 #include <QSqlDatabase>
 #include <QSqlError>
 #include <QSqlQuery>
 #include <QSqlRecord>
 
 namespace scoreline {
+namespace {
+
+constexpr std::size_t mostPrepared = 32;
+
+} // namespace
 
 Sql::Sql(QString path, QList<QStringList> migrations)
     : m_path(std::move(path)), m_connectionName(QString::fromLatin1(randomHex(8))),
@@ -18,6 +24,7 @@ Sql::Sql(QString path, QList<QStringList> migrations)
 
 Sql::~Sql()
 {
+    m_prepared.clear();
     QSqlDatabase::removeDatabase(m_connectionName);
 }
 
@@ -26,24 +33,36 @@ Result<Done> Sql::run(const QString& statement, const QVariantList& values, cons
     if (Result<Done> opened = open(); !opened) {
         return opened;
     }
-    QSqlQuery query(QSqlDatabase::database(m_connectionName));
-    query.setForwardOnly(true);
-    if (!query.prepare(statement)) {
-        return failure(query.lastError().databaseText());
+    // It is taken out while it runs, because `readRow` may run statements too.
+    auto prepared = m_prepared.extract(statement);
+    std::unique_ptr<QSqlQuery> query = prepared ? std::move(prepared.mapped()) : nullptr;
+    if (!query) {
+        query = std::make_unique<QSqlQuery>(QSqlDatabase::database(m_connectionName));
+        query->setForwardOnly(true);
+        if (!query->prepare(statement)) {
+            return failure(query->lastError().databaseText());
+        }
     }
     for (const QVariant& value : values) {
-        query.addBindValue(value);
+        query->addBindValue(value);
     }
-    query.exec();
-    QVariantList row(query.record().count());
-    while (readRow && query.next()) {
+    query->exec();
+    QVariantList row(readRow ? query->record().count() : 0);
+    while (readRow && query->next()) {
         for (int column = 0; column < row.size(); ++column) {
-            row[column] = query.value(column);
+            row[column] = query->value(column);
         }
         readRow(row);
     }
-    if (query.lastError().isValid()) {
-        return failure(query.lastError().databaseText());
+    if (const QSqlError error = query->lastError(); error.isValid()) {
+        return failure(error.databaseText());
+    }
+    if (!values.isEmpty()) {
+        query->finish();
+        if (m_prepared.size() >= mostPrepared) {
+            m_prepared.clear();
+        }
+        m_prepared[statement] = std::move(query);
     }
     return Done{};
 }
@@ -76,30 +95,57 @@ Result<Done> Sql::open()
         return failure(database.lastError().text());
     }
     m_open = true;
-    Result<Done> migrated = transaction([this] { return migrate(); }).and_then([this](Done) {
-        return run("PRAGMA journal_mode = WAL");
+    // A file that is up to date opens without waiting for another process's write.
+    Result<Done> opened = version().and_then([this](qsizetype found) {
+        return found == m_migrations.size() ? Done{} : transaction([this] { return migrate(); });
     });
-    m_open = migrated.has_value();
-    return migrated;
+    opened = opened.and_then([this](Done) { return switchToWal(); });
+    m_open = opened.has_value();
+    return opened;
+}
+
+Result<qsizetype> Sql::version()
+{
+    qsizetype found = 0;
+    return run("PRAGMA user_version", {}, [&](const QVariantList& row) { found = row.first().toLongLong(); })
+        .and_then([&](Done) -> Result<qsizetype> {
+            if (found < 0 || found > m_migrations.size()) {
+                return fail(ErrorKind::Storage,
+                            tr("%1 is from a newer Scoreline.").arg(displayText(m_path.toUtf8())),
+                            tr("Upgrade to use it. It was left as it is."));
+            }
+            return found;
+        });
 }
 
 Result<Done> Sql::migrate()
 {
-    qsizetype version = 0;
-    Result<Done> outcome =
-        run("PRAGMA user_version", {}, [&](const QVariantList& row) { version = row.first().toLongLong(); });
-    if (version < 0 || version > m_migrations.size()) {
-        return fail(ErrorKind::Storage, tr("%1 is from a newer Scoreline.").arg(displayText(m_path.toUtf8())),
-                    tr("Upgrade to use it. It was left as it is."));
-    }
-    for (; outcome && version < m_migrations.size(); ++version) {
-        QStringList statements = m_migrations[version];
-        statements.append(QStringLiteral("PRAGMA user_version = %1").arg(version + 1));
-        for (const QString& statement : std::as_const(statements)) {
-            outcome = outcome.and_then([&](Done) { return run(statement); });
+    return version().and_then([this](qsizetype found) {
+        Result<Done> outcome = Done{};
+        for (; outcome && found < m_migrations.size(); ++found) {
+            QStringList statements = m_migrations[found];
+            statements.append(QStringLiteral("PRAGMA user_version = %1").arg(found + 1));
+            for (const QString& statement : std::as_const(statements)) {
+                outcome = outcome.and_then([&](Done) { return run(statement); });
+            }
         }
+        return outcome;
+    });
+}
+
+/// SQLite does not wait for the lock that this takes, and processes that start together meet in a new file.
+Result<Done> Sql::switchToWal()
+{
+    const QString busy = "5";
+    const QDeadlineTimer deadline(std::chrono::seconds(5));
+    QSqlQuery query(QSqlDatabase::database(m_connectionName));
+    while (!query.exec("PRAGMA journal_mode = WAL")) {
+        if (query.lastError().nativeErrorCode() != busy || deadline.hasExpired()) {
+            return failure(query.lastError().databaseText());
+        }
+        QThread::msleep(10);
     }
-    return outcome;
+    return Done{};
 }
 
 Failure Sql::failure(const QString& reason) const

@@ -6,6 +6,10 @@
 #include <QThread>
 #include <QVariant>
 
+#include <map>
+
+class QSqlQuery;
+
 namespace scoreline {
 
 /// An open SQLite file, usable only on its database's thread.
@@ -27,12 +31,16 @@ public:
 private:
     Result<Done> open();
     Result<Done> migrate();
+    Result<qsizetype> version();
+    Result<Done> switchToWal();
     [[nodiscard]] Failure failure(const QString& reason) const;
 
     QString m_path;
     QString m_connectionName;
     QList<QStringList> m_migrations;
     bool m_open = false;
+    /// Statements with values come again and again, and preparing one costs more than running it.
+    std::map<QString, std::unique_ptr<QSqlQuery>> m_prepared;
 };
 
 /// Runs SQL on a thread of its own, because a disk can stall.
