@@ -5,6 +5,7 @@
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "models/edits/change_runner.h"
+#include "models/migration/backfill.h"
 #include "models/timeline/member_page.h"
 #include "models/transfer/member_file.h"
 #include "models/window/window_reset.h"
@@ -24,7 +25,8 @@ UndoJournal journalOf(const Invocation& call)
 QJsonObject reportJson(const ChangeCounts& counts, std::optional<qint64> undoId, bool applied)
 {
     return {{"applied", applied},        {"added", counts.added},     {"updated", counts.updated},
-            {"removed", counts.removed}, {"skipped", counts.skipped}, {"undo_id", orNull(undoId)}};
+            {"removed", counts.removed}, {"skipped", counts.skipped}, {"undo_id", orNull(undoId)},
+            {"gone", counts.gone}};
 }
 
 Outcome previewOutcome(const ChangePlan& plan)
@@ -58,8 +60,17 @@ Task<Outcome> apply(Invocation& call, UndoJournal& journal, ChangePlan plan)
     const ChangeReport report = co_await runChange(call.session, journal, plan, call.force(), steering);
     Outcome outcome{reportJson(report.counts, report.undoId, true), plan.summary + ": " + report.text()};
     outcome.json["changed"] = report.counts.changed() > 0;
-    outcome.text +=
-        report.undoId ? tr(" To take it back: undo %1 --apply\n").arg(*report.undoId) : QStringLiteral("\n");
+    if (report.undoId) {
+        const bool setsTtl = plan.kind == RecordedChange::Kind::Expiry && plan.expiryAfter;
+        outcome.text += (setsTtl ? tr(" To take it back before the key expires: undo %1 --apply")
+                                 : tr(" To take it back: undo %1 --apply"))
+                            .arg(*report.undoId);
+    }
+    outcome.text += u'\n';
+    if (plan.kind == RecordedChange::Kind::Backfill) {
+        MigrationStore store(MigrationStore::defaultPath(), call.session.client.endpoint().address());
+        co_await attempt(forgetBackfill(store, plan.key));
+    }
     outcome.note(report);
     co_return outcome;
 }
@@ -172,6 +183,17 @@ Task<Outcome> importFile(Invocation& call)
     co_return outcome;
 }
 
+QString listedSummary(const RecordedChange& change)
+{
+    if (change.isUndone) {
+        return (change.wasSkipped ? tr("%1 (overtaken)") : tr("%1 (undone)")).arg(change.summary);
+    }
+    if (!change.isUndoable) {
+        return tr("%1 (cannot be undone)").arg(change.summary);
+    }
+    return change.isRunning ? tr("%1 (running)").arg(change.summary) : change.summary;
+}
+
 Outcome listOutcome(const QList<RecordedChange>& changes)
 {
     QJsonArray entries;
@@ -180,13 +202,13 @@ Outcome listOutcome(const QList<RecordedChange>& changes)
         QJsonObject entry{{"id", change.id},
                           {"time", timeJson(change.time)},
                           {"summary", change.summary},
-                          {"undone", change.isUndone && !change.wasSkipped}};
+                          {"undone", change.isUndone && !change.wasSkipped},
+                          {"undoable", change.isUndoable},
+                          {"running", change.isRunning}};
         putBytes(entry, "key", change.key);
         entries.append(entry);
         rows.append({QString::number(change.id), isoText(change.time), previewText(change.key),
-                     change.isUndone
-                         ? (change.wasSkipped ? tr("%1 (overtaken)") : tr("%1 (undone)")).arg(change.summary)
-                         : change.summary});
+                     listedSummary(change)});
     }
     return {{{"changes", entries}},
             rows.isEmpty() ? tr("No change is recorded for this server.\n")

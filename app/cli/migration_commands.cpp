@@ -55,15 +55,17 @@ Task<Outcome> backfill(Invocation& call)
         facts.pattern.records = call.session.patterns.lookUp(originalOf(facts.key)).records;
     }
     const IndexRecords records = co_await IndexRecords::make(facts, call.arguments.bytes("--score-field"));
-    const BackfillPlan plan = co_await planBackfill(call.session, records);
     MigrationStore store = storeOf(call);
+    UndoJournal journal(UndoJournal::defaultPath(), call.session.client.endpoint().address());
+    BackfillPlan plan = co_await planBackfill(call.session, store, journal, records);
     ProgressLine progress;
     BackfillReport report;
     QStringList remarks;
     if (call.arguments.has("--apply")) {
-        report = co_await runBackfill(call.session, store, plan, call.force(), progress.steering());
+        report = co_await runBackfill(call.session, store, journal, plan, call.force(), progress.steering());
     } else {
         report = co_await previewBackfill(call.session, store, plan, progress.steering());
+        plan.learnFrom(report);
         remarks.append(recheckNote(call.session, records));
     }
     Outcome outcome{
@@ -72,6 +74,8 @@ Task<Outcome> backfill(Invocation& call)
          {"skipped", report.skipped},
          {"unknown", report.unknown},
          {"no_score", report.noScore},
+         {"gone", report.gone},
+         {"undo_id", orNull(report.undoId)},
          {"resumed", report.resumedAfter.has_value()},
          {"unit", unitName(facts.codec.unit())},
          {"notes", QJsonArray::fromStringList(report.notes + remarks)}},
@@ -79,6 +83,9 @@ Task<Outcome> backfill(Invocation& call)
          remarks)
                 .join(u'\n') +
             u'\n'};
+    if (report.undoId) {
+        outcome.text += tr("To take it back: undo %1 --apply\n").arg(*report.undoId);
+    }
     addEnd(outcome, call, {}, plan.doubts);
     outcome.note(report.ending);
     co_return outcome;

@@ -48,7 +48,7 @@ QString ChangeReport::text() const
     if (isAboutExpiry) {
         return counts.updated > 0 ? tr("Done.") : tr("The TTL stays as it is.");
     }
-    return counts.text();
+    return isFinal ? counts.text() + u' ' + tr("It cannot be undone.") : counts.text();
 }
 
 } // namespace scoreline

@@ -30,6 +30,8 @@ struct ChangeCounts {
     qint64 removed = 0;
     /// Already as wanted, or changed by someone else meanwhile.
     qint64 skipped = 0;
+    /// Added or updated, and no longer in the key when the change ended.
+    qint64 gone = 0;
 };
 
 struct ChangeReport : Ending {
@@ -38,6 +40,8 @@ struct ChangeReport : Ending {
 
     ChangeCounts counts;
     bool isAboutExpiry = false;
+    /// True if it was forced to go on without the journal.
+    bool isFinal = false;
     /// Nothing if nothing changed, or the change was too large for the journal.
     std::optional<qint64> undoId;
 };
@@ -48,6 +52,7 @@ struct RecordedChange {
         Separate, ///< Each of its edits can be undone by itself.
         Together, ///< All of its edits or none.
         Expiry,
+        Backfill, ///< Undone like a separate one.
     };
 
     qint64 id = 0;
@@ -61,6 +66,11 @@ struct RecordedChange {
     /// Undo has been tried. With `wasSkipped`, it could restore nothing, and may be tried again by id.
     bool isUndone = false;
     bool wasSkipped = false;
+    /// The text of the server's fingerprint. Empty if the server did not tell.
+    QString fingerprint;
+    /// False if the journal holds only the fact that it was made.
+    bool isUndoable = true;
+    bool isRunning = false;
 };
 
 } // namespace scoreline

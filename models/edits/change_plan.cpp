@@ -4,6 +4,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
+#include "models/edits/running_change.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -13,26 +14,14 @@ namespace {
 
 using Kind = RecordedChange::Kind;
 
-/// A range of no more members is planned member by member.
-constexpr int sampledOfRange = 1000;
-/// As in lua/edit/expiry.lua.
-constexpr std::chrono::seconds expiryTolerance{2};
-
-/// Fills in each edit's `before` from the server.
-Task<QList<MemberEdit>> withPresentScores(Session& session, QByteArray key, QList<MemberEdit> edits)
-{
-    for (qsizetype start = 0; start < edits.size(); start += 2 * editBatchSize) {
-        QList<Command> reads;
-        for (qsizetype index = start; index < std::min(start + 2 * editBatchSize, edits.size()); ++index) {
-            reads.append(Command("ZSCORE", key, edits[index].member));
-        }
-        const QList<Reply> replies = co_await session.client.callAll(reads);
-        for (qsizetype index = 0; index < replies.size(); ++index) {
-            edits[start + index].before = replies[index].score();
-        }
-    }
-    co_return edits;
-}
+/// A range of no more members, and no more bytes, is planned member by member.
+constexpr qsizetype mostPlannedOfRange = 1000;
+constexpr qint64 mostPlannedBytes = 8 * mostBatchBytes;
+/// Nothing tells the size of the next members, so even after small ones a page is short.
+constexpr qint64 longestRangePage = 64;
+constexpr qsizetype shownEdits = 100;
+/// A shorter TTL leaves too little time to notice a mistake and undo it.
+constexpr std::chrono::minutes shortestSafeTtl{10};
 
 /// Notes the key's expiry, which Undo needs if the change empties the key. Without PTTL it stays unknown.
 Task<ChangePlan> newPlan(Session& session, KeyFacts facts, QString summary)
@@ -43,28 +32,29 @@ Task<ChangePlan> newPlan(Session& session, KeyFacts facts, QString summary)
     co_return plan;
 }
 
-void addEdits(ChangePlan& plan, const QList<MemberEdit>& edits)
+void doubtUnlessUndoable(ChangePlan& plan)
 {
-    for (const MemberEdit& edit : edits) {
-        plan.counts.count(edit);
-        if (edit.before != edit.after) {
-            plan.edits.append(edit);
-            plan.journalBytes += journalBytesFor(edit.member.size());
-        }
+    if (!plan.isUndoable()) {
+        plan.doubts.append(plan.undoNote());
     }
 }
 
 /// That the key is read in the wrong unit, or else that one of these scores is in another.
 QStringList doubtsAboutScores(const KeyFacts& facts, const QList<double>& scores)
 {
-    if (!facts.guess || !facts.codec.isTime()) {
+    // Without scores to judge by, a unit that nobody has named is only the default.
+    if (!facts.codec.isTime() || (!facts.guess && facts.unitSource == FactSource::Guessed)) {
         return {};
     }
     // A key whose scores are mixed must stay open to repair.
-    QStringList doubts =
-        facts.guess->timeUnitsSeen.contains(facts.codec.unit()) ? QStringList() : doubtsAboutUnit(facts);
+    const bool hasItsUnit = facts.guess && facts.guess->timeUnitsSeen.contains(facts.codec.unit());
+    QStringList doubts = hasItsUnit ? QStringList() : doubtsAboutUnit(facts);
+    // Where times are small numbers already, as in an exercise, one more is no mistake.
+    const bool hasSmallTimes = facts.guess && facts.guess->timeUnitsSeen.isEmpty();
     for (qsizetype index = 0; index < scores.size() && doubts.isEmpty(); ++index) {
-        doubts = doubtsAboutScore(scores[index], facts.codec);
+        if (!hasSmallTimes || unitBySize(scores[index]) != Unit::Plain) {
+            doubts = doubtsAboutScore(scores[index], facts.codec);
+        }
     }
     return doubts;
 }
@@ -81,47 +71,54 @@ Task<ChangePlan> planTogether(Session& session, KeyFacts facts, QString summary,
         }
     }
     plan.kind = Kind::Together;
-    addEdits(plan, edits);
+    plan.add(edits);
     co_return plan;
 }
 
-Task<ChangePlan> planExpiryUndo(Session& session, ChangePlan plan)
+/// A rate window's requests, and the members of a key that is about to expire anyway, were never meant to
+/// last.
+QStringList doubtsAboutTtl(const KeyFacts& facts, Duration timeToLive, std::optional<Instant> presentExpiry)
 {
-    const Result<std::optional<Instant>> present = co_await attempt(readExpiry(session, plan.key));
-    if (!present && present.error().kind != ErrorKind::Conflict) {
-        co_return fail(present.error());
+    const bool expiresSoon = presentExpiry && *presentExpiry - localNow() <= shortestSafeTtl;
+    if (timeToLive >= shortestSafeTtl || expiresSoon || facts.role == Role::Window) {
+        return {};
     }
-    const bool isAsLeft = present && present->has_value() == plan.expiryBefore.has_value() &&
-                          (!*present || std::chrono::abs(**present - *plan.expiryBefore) <= expiryTolerance);
-    if (!isAsLeft || (plan.expiryAfter && *plan.expiryAfter <= localNow())) {
-        plan.expiryBefore = plan.expiryAfter = std::nullopt;
-        plan.counts.skipped = 1;
-    } else {
-        plan.counts.updated = 1;
-        plan.summary +=
-            plan.expiryAfter
-                ? tr(", so that the key expires in %1").arg(durationText(*plan.expiryAfter - localNow()))
-                : tr(", so that the key has none");
-    }
-    co_return plan;
+    return {tr("In %1 Redis would delete %2 with its %3, and Undo cannot bring them back.")
+                .arg(durationText(timeToLive), previewText(facts.key), membersText(facts.members))};
 }
 
-Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::optional<qint64> id)
+struct RangeStart {
+    QList<MemberEdit> removals;
+    bool isWholeRange = false;
+};
+
+/// Each page starts at the last score read, so that members that go meanwhile do not shift it.
+Task<RangeStart> readRangeStart(Session& session, QByteArray key, ScoreRange range, qsizetype most)
 {
-    const auto found = std::find_if(changes.begin(), changes.end(), [&](const RecordedChange& change) {
-        return id ? change.id == *id : !change.isUndone;
-    });
-    if (found == changes.end()) {
-        return fail(ErrorKind::BadInput,
-                    id ? tr("The journal has no change %1 for this server.").arg(*id)
-                       : tr("There is no change to undo on this server."),
-                    tr("The journal keeps the latest %1 of changes.").arg(byteSizeText(maxJournalBytes)));
+    RangeStart start;
+    QSet<QByteArray> seen;
+    AdaptiveCount page(1, longestRangePage);
+    qint64 ties = 0;
+    for (qint64 read = 0, bytes = 0; read <= most && bytes <= mostPlannedBytes && !start.isWholeRange;) {
+        const Command next("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", ties, page.count(),
+                           "WITHSCORES");
+        const QList<Member> members = membersOf(co_await session.client.call(next));
+        qint64 largest = 0;
+        for (const Member& member : members) {
+            ties = member.score == range.from ? ties + 1 : 1;
+            range.from = member.score;
+            largest = std::max<qint64>(largest, member.name.size());
+            bytes += member.name.size();
+            if (!seen.contains(member.name)) {
+                seen.insert(member.name);
+                start.removals.append({member.name, member.score, std::nullopt});
+            }
+        }
+        read += members.size();
+        start.isWholeRange = members.size() < page.count();
+        page.adaptTo(largest);
     }
-    if (found->isUndone && !found->wasSkipped) {
-        return fail(ErrorKind::BadInput, tr("Change %1 has been undone already.").arg(found->id),
-                    tr("Choose another."));
-    }
-    return *found;
+    co_return start;
 }
 
 } // namespace
@@ -135,6 +132,23 @@ Task<std::optional<Instant>> readExpiry(Session& session, QByteArray key)
     }
     co_return ttl.integer < 0 ? std::nullopt
                               : std::optional(localNow() + std::chrono::milliseconds(ttl.integer));
+}
+
+Task<QList<MemberEdit>> withPresentScores(Session& session, QByteArray key, QList<MemberEdit> edits)
+{
+    QList<MemberEdit> filled;
+    while (!edits.isEmpty()) {
+        const QList<MemberEdit> batch = takeEdits(edits, editsReadAtOnce);
+        QList<Command> reads;
+        for (const MemberEdit& edit : batch) {
+            reads.append(Command("ZSCORE", key, edit.member));
+        }
+        const QList<Reply> replies = co_await session.client.callAll(reads);
+        for (qsizetype index = 0; index < batch.size(); ++index) {
+            filled.append({batch[index].member, replies[index].score(), batch[index].after});
+        }
+    }
+    co_return filled;
 }
 
 Failure conflictOver(const MemberEdit& edit)
@@ -157,13 +171,27 @@ QString ChangePlan::effectText() const
 
 QString ChangePlan::undoNote() const
 {
-    if (undoes) {
-        return tr("What has changed since is left as it is.");
+    return undoes ? tr("What has changed since is left as it is.") : undoNoteFor(journalBytes);
+}
+
+void ChangePlan::add(const QList<MemberEdit>& more)
+{
+    for (const MemberEdit& edit : more) {
+        counts.count(edit);
+        if (edit.before != edit.after) {
+            edits.append(edit);
+            journalBytes += journalBytesFor(edit.member.size());
+        }
     }
-    return isUndoable()
-               ? tr("It can be undone.")
-               : tr("It cannot be undone: at about %1 it is over the journal's limit of %2 for one change.")
-                     .arg(byteSizeText(journalBytes), byteSizeText(maxChangeBytes));
+}
+
+Task<Done> ChangePlan::addBatch(QList<MemberEdit> batch)
+{
+    const qsizetype shown = edits.size();
+    add(batch);
+    const QList<MemberEdit> changing = edits.sliced(shown);
+    edits = takeEdits(edits, shownEdits);
+    co_return co_await batches.store(changing);
 }
 
 Result<TypedScore> TypedScore::read(const QString& text, const Clock& clock, const KeyFacts& facts)
@@ -222,6 +250,7 @@ Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Dura
     plan.expiryBefore = co_await readExpiry(session, facts.key);
     if (timeToLive) {
         plan.expiryAfter = localNow() + *timeToLive;
+        plan.doubts += doubtsAboutTtl(facts, *timeToLive, plan.expiryBefore);
     }
     co_return plan;
 }
@@ -235,7 +264,8 @@ Task<ChangePlan> planRemoval(Session& session, KeyFacts facts, QList<QByteArray>
     const QString what = edits.size() == 1 ? previewText(names.first(), 60) : membersText(edits.size());
     ChangePlan plan = co_await newPlan(session, facts, tr("Remove %1").arg(what));
     edits = co_await withPresentScores(session, facts.key, edits);
-    addEdits(plan, edits);
+    plan.add(edits);
+    doubtUnlessUndoable(plan);
     co_return plan;
 }
 
@@ -245,78 +275,44 @@ Task<ChangePlan> planRangeRemoval(Session& session, KeyFacts facts, ScoreRange r
         co_return fail(ErrorKind::BadInput, tr("The range ends before it starts."),
                        tr("Give the earlier end first."));
     }
-    const QList<Command> reads{Command("ZCOUNT", facts.key, range.from, range.to),
-                               Command("ZRANGE", facts.key, range.from, range.to, "BYSCORE", "LIMIT", 0,
-                                       sampledOfRange, "WITHSCORES")};
-    const QList<Reply> replies = co_await session.client.callAll(reads);
-    const qint64 count = replies[0].integer;
+    const Reply count = co_await session.client.call(Command("ZCOUNT", facts.key, range.from, range.to));
+    const qsizetype wanted = count.integer > mostPlannedOfRange ? shownEdits : mostPlannedOfRange;
+    const RangeStart start = co_await readRangeStart(session, facts.key, range, wanted);
     const QString summary =
         tr("Remove from %1 to %2").arg(facts.codec.pointText(range.from), facts.codec.pointText(range.to));
     ChangePlan plan = co_await newPlan(session, facts, summary);
-    QList<MemberEdit> sample;
-    for (const Member& member : membersOf(replies[1])) {
-        sample.append({member.name, member.score, std::nullopt});
-    }
-    addEdits(plan, sample);
-    if (count > sample.size()) {
+    plan.add(start.removals);
+    if (!start.isWholeRange && count.integer > start.removals.size()) {
         plan.removedRange = range;
-        plan.counts = ChangeCounts{.removed = count};
-        plan.journalBytes = plan.journalBytes / std::max<qsizetype>(sample.size(), 1) * count;
+        plan.counts = ChangeCounts{.removed = count.integer};
+        plan.journalBytes = plan.journalBytes / start.removals.size() * count.integer;
     }
     plan.doubts += doubtsAboutScores(facts, {range.from, range.to});
+    doubtUnlessUndoable(plan);
     co_return plan;
 }
 
-Task<ChangePlan> planImport(Session& session, KeyFacts facts, QList<Member> members)
+Task<ChangePlan> planImport(Session& session, KeyFacts facts, EditBatches members)
 {
-    QList<MemberEdit> edits;
-    QList<double> scores;
-    for (const Member& member : std::as_const(members)) {
-        scores.append(member.score);
-        edits.append({member.name, std::nullopt, member.score});
-    }
-    ChangePlan plan = co_await newPlan(session, facts, tr("Import %1").arg(membersText(members.size())));
-    if (facts.members > 0) {
-        edits = co_await withPresentScores(session, facts.key, std::move(edits));
-    }
-    addEdits(plan, edits);
-    plan.doubts += doubtsAboutScores(facts, scores);
-    co_return plan;
-}
-
-Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<qint64> id)
-{
-    const QList<RecordedChange> changes = co_await journal.changes();
-    const RecordedChange change = co_await changeToUndo(changes, id);
-    ChangePlan plan{.key = change.key,
-                    .kind = change.kind,
-                    .summary = tr("Undo \"%1\"").arg(change.summary),
-                    .undoes = change.id};
-    plan.expiryBefore = change.expiryAfter;
-    plan.expiryAfter = change.expiryBefore;
-
-    if (change.kind == Kind::Expiry) {
-        co_return co_await planExpiryUndo(session, plan);
-    }
-    if (change.expiryBefore && *change.expiryBefore <= localNow()) {
-        plan.expiryAfter.reset();
-        plan.doubts.append(
-            tr("The key's TTL would have run out by now. If this brings the key back, it has no TTL."));
-    }
-    const QSet<QByteArray> overtaken = co_await journal.overtakenIn(change.id);
-    const QList<MemberEdit> recorded = co_await journal.editsOf(change.id);
-    const QList<MemberEdit> present = co_await withPresentScores(session, change.key, recorded);
-    QList<MemberEdit> reversed;
-    for (qsizetype index = 0; index < recorded.size(); ++index) {
-        if (present[index].before == recorded[index].after && !overtaken.contains(recorded[index].member)) {
-            reversed.append(recorded[index].reversed());
+    ChangePlan plan = co_await newPlan(session, facts, QString());
+    QStringList doubts;
+    for (qsizetype number = 0; number < members.size(); ++number) {
+        QList<MemberEdit> edits = co_await members.load(number);
+        if (facts.members > 0) {
+            edits = co_await withPresentScores(session, facts.key, edits);
         }
+        if (doubts.isEmpty()) {
+            QList<double> scores;
+            for (const MemberEdit& edit : std::as_const(edits)) {
+                scores.append(*edit.after);
+            }
+            doubts = doubtsAboutScores(facts, scores);
+        }
+        co_await plan.addBatch(edits);
     }
-    if (change.kind == Kind::Together && reversed.size() < recorded.size()) {
-        reversed.clear();
-    }
-    addEdits(plan, reversed);
-    plan.counts.skipped = recorded.size() - reversed.size();
+    plan.summary = tr("Import %1").arg(membersText(plan.counts.changed() + plan.counts.skipped));
+    plan.doubts += doubts;
+    doubtUnlessUndoable(plan);
     co_return plan;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/edits/edit_batches.h"
 #include "models/edits/undo_journal.h"
 #include "models/session/safety.h"
 
@@ -15,13 +16,21 @@ struct ChangePlan {
     /// What the preview must say about the way back.
     [[nodiscard]] QString undoNote() const;
 
+    /// Counts the edits, and takes those that change something.
+    void add(const QList<MemberEdit>& more);
+    /// The same for a plan of any size, one batch at a time.
+    Task<Done> addBatch(QList<MemberEdit> batch);
+
     QByteArray key;
     RecordedChange::Kind kind = RecordedChange::Kind::Separate;
     /// "Remove 12 members"
     QString summary;
     ChangeCounts counts;
-    /// With each member's score as the plan saw it. For a large range, only the first few.
+    /// With each member's score as the plan saw it. For a large range, an import or an undo, only the first
+    /// few.
     QList<MemberEdit> edits;
+    /// All the edits of an import or an undo.
+    EditBatches batches;
     /// For a large range: removes the members in it, up to `counts.removed` of them.
     std::optional<ScoreRange> removedRange;
     /// The key's expiry as the plan saw it, and as the change sets it; by this machine's clock.
@@ -36,6 +45,9 @@ struct ChangePlan {
 /// When the key expires, by this machine's clock; nothing if it has no TTL. A key that does not exist is a
 /// Conflict.
 Task<std::optional<Instant>> readExpiry(Session& session, QByteArray key);
+
+/// Fills in each edit's `before` from the server.
+Task<QList<MemberEdit>> withPresentScores(Session& session, QByteArray key, QList<MemberEdit> edits);
 
 /// The error for an edit whose member is not as it expects.
 Failure conflictOver(const MemberEdit& edit);
@@ -55,13 +67,14 @@ Task<ChangePlan> planMemberEdit(Session& session, KeyFacts facts, std::optional<
                                 TypedScore score);
 /// It is a conflict if the member's score is no longer the one seen.
 Task<ChangePlan> planMemberRemoval(Session& session, KeyFacts facts, Member seen);
-/// Nothing removes the TTL.
+/// Nothing removes the TTL. One that would soon delete a key that was to last is a safety stop.
 Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Duration> timeToLive);
 Task<ChangePlan> planRemoval(Session& session, KeyFacts facts, QList<QByteArray> names);
 Task<ChangePlan> planRangeRemoval(Session& session, KeyFacts facts, ScoreRange range);
-/// No name may come twice.
-Task<ChangePlan> planImport(Session& session, KeyFacts facts, QList<Member> members);
+/// `members` have their new scores in `after`. No name may come twice.
+Task<ChangePlan> planImport(Session& session, KeyFacts facts, EditBatches members);
 /// The latest change that is not undone, unless an id is given. Members that have changed since are skipped.
+/// It is refused while that change runs, and if the change cannot be undone.
 Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<qint64> id);
 
 } // namespace scoreline

@@ -1,6 +1,8 @@
 #include "models/edits/change_runner.h"
 
 #include "models/core/number_text.h"
+#include "models/edits/running_change.h"
+#include "models/edits/written_members.h"
 
 namespace scoreline {
 namespace {
@@ -29,20 +31,24 @@ Command editCommand(const ChangePlan& plan, const QList<MemberEdit>& edits)
     return {script, {plan.key}, arguments};
 }
 
-/// A large range's size was only estimated. What the preview promised to be undoable must stay so.
-Result<QList<MemberEdit>> fittingJournal(QList<MemberEdit> edits, qint64& room)
+Task<QList<MemberEdit>> nextOfRange(Session& session, const ChangePlan& plan, qint64 most)
 {
-    qsizetype fitting = 0;
-    while (fitting < edits.size() && journalBytesFor(edits[fitting].member.size()) <= room) {
-        room -= journalBytesFor(edits[fitting++].member.size());
+    static const Script script("edit/range");
+    const Command read(script, {plan.key},
+                       {scoreText(plan.removedRange->from), scoreText(plan.removedRange->to),
+                        QByteArray::number(most), QByteArray::number(mostBatchBytes)});
+    const Result<Reply> members = co_await attempt(session.client.call(read));
+    // The client takes every script for a write.
+    if (!members && members.error().kind == ErrorKind::UnknownOutcome) {
+        co_return fail(ErrorKind::Unreachable, tr("The connection was lost while the range was read."),
+                       tr("Run it again for the rest."));
     }
-    if (fitting == 0) {
-        return fail(ErrorKind::Stopped,
-                    tr("The rest is over the journal's limit of %1 for one change.")
-                        .arg(byteSizeText(maxChangeBytes)),
-                    tr("Run it again for the rest."));
+    co_await members;
+    QList<MemberEdit> edits;
+    for (const Member& member : membersOf(*members)) {
+        edits.append({member.name, member.score, std::nullopt});
     }
-    return edits.first(fitting);
+    co_return edits;
 }
 
 /// A large range is read as it is removed, so members that came after the preview could go in place of
@@ -71,93 +77,109 @@ Result<Done> checkExpiryIsAhead(const ChangePlan& plan)
 }
 
 /// Gives the edits that were made.
-Task<QList<MemberEdit>> applyBatch(Session& session, UndoJournal& journal, const ChangePlan& plan,
-                                   std::optional<qint64> id, QList<MemberEdit> edits)
+Task<QList<MemberEdit>> applyBatch(Session& session, RunningChange& change, const ChangePlan& plan,
+                                   QList<MemberEdit> edits)
 {
-    if (id) {
-        co_await journal.add(*id, edits);
-    }
+    co_await change.record(edits);
     const Result<Reply> conflicts = co_await attempt(session.client.call(editCommand(plan, edits)));
     if (!conflicts) {
-        if (id && conflicts.error().kind != ErrorKind::UnknownOutcome) {
-            co_await attempt(journal.withdraw(*id, edits));
+        if (conflicts.error().kind != ErrorKind::UnknownOutcome) {
+            edits.clear();
+            co_await change.settle(edits);
         }
         co_return fail(conflicts.error());
     }
-    QList<MemberEdit> skipped;
     for (qsizetype index = conflicts->size() - 1; index >= 0; --index) {
         const qsizetype place = conflicts->at(index).integer - 1;
-        if (place >= 0 && place < edits.size()) {
-            skipped.append(edits.takeAt(place));
+        if (place < 0 || place >= edits.size()) {
+            continue;
         }
+        if (plan.kind == Kind::Together) {
+            co_return conflictOver(edits[place]);
+        }
+        edits.removeAt(place);
     }
-    if (plan.kind == Kind::Together && !skipped.isEmpty()) {
-        co_return conflictOver(skipped.first());
-    }
-    if (id && !skipped.isEmpty()) {
-        co_await attempt(journal.withdraw(*id, skipped));
-    }
+    co_await change.settle(edits);
     co_return edits;
 }
 
 /// One plan of member edits on its way.
-struct EditRun {
+class EditRun {
+public:
+    EditRun(Session& session, RunningChange& change, const ChangePlan& plan, ChangeCounts& counts)
+        : m_session(session), m_change(change), m_plan(plan), m_counts(counts), m_written(session, plan.key),
+          m_waiting(plan.batches.size() > 0 ? QList<MemberEdit>() : plan.edits)
+    {
+    }
+
+    Task<Ending> run(Steering steering)
+    {
+        if (m_plan.counts.changed() == 0) {
+            co_return Ending{};
+        }
+        if (m_plan.removedRange) {
+            co_await checkRangeIsAsPlanned(m_session, m_plan);
+        }
+        if (writesInBatches()) {
+            co_await m_written.begin();
+        }
+        const NextBatch next = [this] { return step(); };
+        Ending ending = co_await runBatches(m_plan.counts.changed(), steering, next);
+        m_counts.gone = co_await m_written.check(ending);
+        co_return ending;
+    }
+
+private:
+    [[nodiscard]] bool writesInBatches() const
+    {
+        return m_plan.kind != Kind::Together && m_plan.counts.added + m_plan.counts.updated > 0;
+    }
+
     Task<QList<MemberEdit>> nextEdits()
     {
-        if (!plan.removedRange) {
-            co_return plan.edits.mid(done, editBatchSize);
+        if (m_plan.kind == Kind::Together) {
+            co_return m_plan.edits;
         }
-        const qint64 size = std::min<qint64>(editBatchSize, plan.counts.removed - done);
-        const Command read("ZRANGE", plan.key, plan.removedRange->from, plan.removedRange->to, "BYSCORE",
-                           "LIMIT", 0, size, "WITHSCORES");
-        const Reply members = co_await session.client.call(read);
-        QList<MemberEdit> edits;
-        for (const Member& member : membersOf(members)) {
-            edits.append({member.name, member.score, std::nullopt});
+        if (m_plan.removedRange) {
+            co_return co_await nextOfRange(m_session, m_plan,
+                                           std::min<qint64>(editBatchSize, m_plan.counts.removed - m_done));
         }
-        co_return edits;
+        if (m_waiting.isEmpty() && m_nextBatch < m_plan.batches.size()) {
+            m_waiting = co_await m_plan.batches.load(m_nextBatch++);
+        }
+        co_return takeEdits(m_waiting, editBatchSize);
     }
 
-    Task<Batch> next()
+    Task<Batch> step()
     {
-        const qint64 total = plan.counts.changed();
-        QList<MemberEdit> edits = co_await nextEdits();
+        const qint64 total = m_plan.counts.changed();
+        const QList<MemberEdit> edits = co_await nextEdits();
         if (edits.isEmpty()) {
-            report.counts.skipped += total - done;
-            co_return Batch{.handled = total - done, .isLast = true};
+            m_counts.skipped += total - m_done;
+            co_return Batch{.handled = total - m_done, .isLast = true};
         }
-        if (report.undoId) {
-            edits = co_await fittingJournal(edits, journalRoom);
-        }
-        co_await checkExpiryIsAhead(plan);
-        const QList<MemberEdit> made = co_await applyBatch(session, journal, plan, report.undoId, edits);
+        co_await checkExpiryIsAhead(m_plan);
+        const QList<MemberEdit> made = co_await applyBatch(m_session, m_change, m_plan, edits);
         for (const MemberEdit& edit : made) {
-            report.counts.count(edit);
+            m_counts.count(edit);
         }
-        report.counts.skipped += edits.size() - made.size();
-        done += edits.size();
-        co_return Batch{.handled = edits.size(), .changedData = !made.isEmpty(), .isLast = done >= total};
+        if (writesInBatches()) {
+            co_await m_written.note(made);
+        }
+        m_counts.skipped += edits.size() - made.size();
+        m_done += edits.size();
+        co_return Batch{.handled = edits.size(), .changedData = !made.isEmpty(), .isLast = m_done >= total};
     }
 
-    Session& session;
-    UndoJournal& journal;
-    const ChangePlan& plan;
-    ChangeReport& report;
-    qint64 done = 0;
-    qint64 journalRoom = maxChangeBytes;
+    Session& m_session;
+    RunningChange& m_change;
+    const ChangePlan& m_plan;
+    ChangeCounts& m_counts;
+    WrittenMembers m_written;
+    QList<MemberEdit> m_waiting;
+    qsizetype m_nextBatch = 0;
+    qint64 m_done = 0;
 };
-
-Task<Ending> runEdits(EditRun run, Steering steering)
-{
-    if (run.plan.counts.changed() == 0) {
-        co_return Ending{};
-    }
-    if (run.plan.removedRange) {
-        co_await checkRangeIsAsPlanned(run.session, run.plan);
-    }
-    const NextBatch next = [&run] { return run.next(); };
-    co_return co_await runBatches(run.plan.counts.changed(), steering, next);
-}
 
 Task<Ending> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& report)
 {
@@ -185,7 +207,7 @@ Task<Ending> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& r
 }
 
 /// A removal may empty the key and so end its TTL, which a limiter will have moved since the preview.
-Task<qint64> beginRecord(Session& session, UndoJournal& journal, const ChangePlan& plan)
+Task<Done> beginRecord(Session& session, RunningChange& change, const ChangePlan& plan, Force force)
 {
     RecordedChange entry{.kind = plan.kind,
                          .key = plan.key,
@@ -196,7 +218,7 @@ Task<qint64> beginRecord(Session& session, UndoJournal& journal, const ChangePla
         const Result<std::optional<Instant>> present = co_await attempt(readExpiry(session, plan.key));
         entry.expiryBefore = present.value_or(plan.expiryBefore);
     }
-    co_return co_await journal.begin(entry);
+    co_return co_await change.begin(session, entry, plan.journalBytes, force);
 }
 
 } // namespace
@@ -209,22 +231,21 @@ Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan 
     ChangeReport report;
     report.counts.skipped = plan.counts.skipped;
     report.isAboutExpiry = plan.kind == Kind::Expiry;
-    if (plan.isUndoable()) {
-        report.undoId = co_await beginRecord(session, journal, plan);
+    RunningChange change(journal);
+    if (!plan.undoes) {
+        co_await beginRecord(session, change, plan, force);
     }
     Result<Ending> outcome;
     if (plan.kind == Kind::Expiry) {
         outcome = co_await attempt(runExpiry(session, plan, report));
     } else {
-        const EditRun run{session, journal, plan, report};
-        outcome = co_await attempt(runEdits(run, steering));
+        EditRun edits(session, change, plan, report.counts);
+        outcome = co_await attempt(edits.run(steering));
     }
 
     const bool isInDoubt = !outcome && outcome.error().kind == ErrorKind::UnknownOutcome;
-    if (report.undoId && report.counts.changed() == 0 && !isInDoubt) {
-        co_await attempt(journal.discard(*report.undoId));
-        report.undoId.reset();
-    }
+    report.undoId = co_await change.end(report.counts.changed() > 0 || isInDoubt);
+    report.isFinal = !plan.undoes && !report.undoId && report.counts.changed() > 0;
     static_cast<Ending&>(report) = co_await outcome;
     if (plan.undoes && report.isComplete()) {
         co_await attempt(journal.markUndone(*plan.undoes, report.counts.changed() == 0));

@@ -1,26 +1,47 @@
 #include "models/edits/undo_journal.h"
 
+#include "models/core/number_text.h"
 #include "models/core/score.h"
+#include "models/core/time_text.h"
+#include "models/edits/change_locks.h"
+#include "models/edits/edit_batches.h"
 #include "models/store/locations.h"
+#include "models/store/sql_steps.h"
+
+#include <QBitArray>
 
 namespace scoreline {
 namespace {
 
-constexpr qint64 bytesPerChange = 256;
+/// What a change counts for without its edits.
+const char* const bytesOfChange = "255 + length(key)";
 
 const QList<QStringList>& migrations()
 {
     // Names carry a leading byte, because Qt binds empty bytes as NULL. Scores are text, which keeps every
     // digit.
+    static const QString forgetEdits = "CREATE TRIGGER forget_edits AFTER DELETE ON changes"
+                                       " BEGIN DELETE FROM edits WHERE change = old.id; END";
     static const QList<QStringList> steps = {
-        {"CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, server TEXT NOT NULL, key BLOB NOT "
-         "NULL,"
-         " kind INTEGER NOT NULL, summary TEXT NOT NULL, time_ms INTEGER NOT NULL, expiry_before_ms INTEGER,"
-         " expiry_after_ms INTEGER, bytes INTEGER NOT NULL, undone INTEGER NOT NULL DEFAULT 0)",
+        {"CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, server TEXT NOT NULL,"
+         " key BLOB NOT NULL, kind INTEGER NOT NULL, summary TEXT NOT NULL, time_ms INTEGER NOT NULL,"
+         " expiry_before_ms INTEGER, expiry_after_ms INTEGER, bytes INTEGER NOT NULL,"
+         " undone INTEGER NOT NULL DEFAULT 0)",
          "CREATE TABLE edits (change INTEGER NOT NULL, member BLOB NOT NULL, before TEXT, after TEXT,"
          " PRIMARY KEY (change, member)) WITHOUT ROWID",
-         "CREATE TRIGGER forget_edits AFTER DELETE ON changes BEGIN DELETE FROM edits WHERE change = old.id; "
-         "END"}};
+         forgetEdits},
+        // Edits are numbered, because keeping millions in the order of their names rewrites a page for each.
+        {"ALTER TABLE changes ADD fingerprint TEXT",
+         "ALTER TABLE changes ADD undoable INTEGER NOT NULL DEFAULT 1",
+         "ALTER TABLE changes ADD ended INTEGER NOT NULL DEFAULT 1",
+         "ALTER TABLE changes ADD written_ms INTEGER NOT NULL DEFAULT 0",
+         "UPDATE changes SET written_ms = time_ms", "DROP TRIGGER forget_edits",
+         "ALTER TABLE edits RENAME TO edits_by_name",
+         "CREATE TABLE edits (change INTEGER NOT NULL, number INTEGER NOT NULL, member BLOB NOT NULL,"
+         " before TEXT, after TEXT, PRIMARY KEY (change, number))",
+         "INSERT INTO edits SELECT change, row_number() OVER (PARTITION BY change) - 1, member, before, after"
+         " FROM edits_by_name",
+         "DROP TABLE edits_by_name", forgetEdits}};
     return steps;
 }
 
@@ -52,17 +73,68 @@ std::optional<Instant> timeIn(const QVariant& stored)
                            : std::optional(Instant(std::chrono::milliseconds(stored.toLongLong())));
 }
 
-Result<Done> forgetOldest(Sql& sql, qint64 keptId)
+/// Another process may hold the file for some seconds, while it forgets a large change.
+Result<Done> inTransaction(Sql& sql, const std::function<void(SqlSteps&)>& work)
 {
-    return sql.run("DELETE FROM changes WHERE id <> ? AND id IN (SELECT id FROM"
-                   " (SELECT id, sum(bytes) OVER (ORDER BY id DESC) AS newer FROM changes) WHERE newer > ?)",
-                   {keptId, maxJournalBytes});
+    return sql.run("PRAGMA busy_timeout = 60000").and_then([&](Done) {
+        return sql.transaction([&] {
+            SqlSteps steps(sql);
+            work(steps);
+            return steps.outcome;
+        });
+    });
+}
+
+qint64 numberFrom(SqlSteps& steps, const QString& query, const QVariantList& values = {})
+{
+    return steps.column(query, values).value(0).toLongLong();
+}
+
+/// Forgets the oldest changes that may go, until the rest fit. Returns the bytes that still do not.
+qint64 forgetOldest(SqlSteps& steps, ChangeLocks& locks, JournalLimits limits)
+{
+    qint64 excess = numberFrom(steps, "SELECT sum(bytes) FROM changes") - limits.bytes;
+    if (excess <= 0) {
+        return 0;
+    }
+    QVariantList forgotten;
+    steps.run("SELECT id, bytes, ended FROM changes WHERE abs(? - written_ms) >= ? ORDER BY id",
+              {storedTime(localNow()), qint64{std::chrono::milliseconds(limits.keptFor).count()}},
+              [&](const QVariantList& row) {
+                  if (excess > 0 && (row[2].toBool() || !locks.isHeld(row[0].toLongLong()))) {
+                      forgotten.append(row[0]);
+                      excess -= row[1].toLongLong();
+                  }
+              });
+    for (const QVariant& id : excess > 0 ? QVariantList() : forgotten) {
+        steps.run("DELETE FROM changes WHERE id = ?", {id});
+    }
+    return std::max<qint64>(excess, 0);
+}
+
+/// Lets the change have at least this many bytes of edits.
+void reserve(SqlSteps& steps, ChangeLocks& locks, JournalLimits limits, qint64 id, qint64 bytes)
+{
+    steps.run(QStringLiteral("UPDATE changes SET bytes = max(bytes, %1 + ?), written_ms = ? WHERE id = ?")
+                  .arg(bytesOfChange),
+              {bytes, storedTime(localNow()), id});
+    if (bytes > limits.bytes / 2) {
+        steps.outcome = fail(
+            ErrorKind::SafetyStop,
+            tr("The undo journal has a limit of %1 for one change.").arg(byteSizeText(limits.bytes / 2)));
+    } else if (forgetOldest(steps, locks, limits) > 0 && bytes > 0) {
+        steps.outcome = fail(ErrorKind::SafetyStop,
+                             tr("The undo journal is full of changes that are running or under %1 old.")
+                                 .arg(durationText(limits.keptFor)));
+    }
 }
 
 } // namespace
 
-UndoJournal::UndoJournal(const QString& path, QString server)
-    : m_server(std::move(server)), m_database(path, migrations())
+UndoJournal::UndoJournal(const QString& path, QString server, JournalLimits limits)
+    : m_server(std::move(server)), m_limits(limits),
+      m_locks(std::make_shared<ChangeLocks>(path == Database::inMemory ? QString() : path)),
+      m_database(path, migrations())
 {
 }
 
@@ -71,7 +143,7 @@ QString UndoJournal::defaultPath()
     return dataPath("undo.sqlite");
 }
 
-Task<qint64> UndoJournal::begin(const RecordedChange& change)
+Task<StartedChange> UndoJournal::begin(const RecordedChange& change, qint64 bytes)
 {
     const QVariantList values{m_server,
                               storedName(change.key),
@@ -80,58 +152,75 @@ Task<qint64> UndoJournal::begin(const RecordedChange& change)
                               storedTime(localNow()),
                               storedTime(change.expiryBefore),
                               storedTime(change.expiryAfter),
-                              bytesPerChange + change.key.size()};
-    return m_database.run<qint64>([values](Sql& sql) {
-        qint64 id = 0;
-        return sql
-            .run("INSERT INTO changes (server, key, kind, summary, time_ms, expiry_before_ms, "
-                 "expiry_after_ms, bytes)"
-                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                 values)
-            .and_then([&](Done) {
-                return sql.run("SELECT last_insert_rowid()", {},
-                               [&](const QVariantList& row) { id = row[0].toLongLong(); });
-            })
-            .and_then([&](Done) { return forgetOldest(sql, id); })
-            .map([&](Done) { return id; });
+                              change.fingerprint,
+                              change.isUndoable};
+    return m_database.run<StartedChange>([values, bytes, locks = m_locks, limits = m_limits](Sql& sql) {
+        StartedChange started;
+        const auto insert = [&](SqlSteps& steps) {
+            steps.run("INSERT INTO changes (server, key, kind, summary, time_ms, expiry_before_ms,"
+                      " expiry_after_ms, fingerprint, undoable, bytes, ended)"
+                      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)",
+                      values);
+            started.id = numberFrom(steps, "SELECT last_insert_rowid()");
+            // The lock comes before the commit, so that nobody sees the change without it.
+            steps.outcome = steps.outcome.and_then([&](Done) { return locks->take(started.id); })
+                                .map([&](const std::shared_ptr<ChangeLock>& lock) {
+                                    started.lock = lock;
+                                    return Done{};
+                                });
+            reserve(steps, *locks, limits, started.id, bytes);
+            if (!steps.outcome) {
+                started.lock.reset();
+            }
+        };
+        return inTransaction(sql, insert).map([&](Done) { return started; });
     });
 }
 
-Task<Done> UndoJournal::add(qint64 id, const QList<MemberEdit>& edits)
+Task<Done> UndoJournal::add(qint64 id, qint64 first, const QList<MemberEdit>& edits, qint64 bytes)
 {
-    return m_database.run<Done>([id, edits](Sql& sql) {
-        return sql.transaction([&] {
-            Result<Done> outcome = Done{};
-            qint64 bytes = 0;
+    return m_database.run<Done>([=, locks = m_locks, limits = m_limits](Sql& sql) {
+        return inTransaction(sql, [&](SqlSteps& steps) {
+            reserve(steps, *locks, limits, id, bytes);
+            const QString insert = "INSERT INTO edits VALUES (?, ?, ?, ?, ?)";
+            qint64 number = first;
             for (const MemberEdit& edit : edits) {
-                bytes += journalBytesFor(edit.member.size());
-                outcome = outcome.and_then([&](Done) {
-                    return sql.run(
-                        "INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?)",
-                        {id, storedName(edit.member), storedScore(edit.before), storedScore(edit.after)});
-                });
+                steps.run(insert, {id, number++, storedName(edit.member), storedScore(edit.before),
+                                   storedScore(edit.after)});
             }
-            return outcome
-                .and_then([&](Done) {
-                    return sql.run("UPDATE changes SET bytes = bytes + ? WHERE id = ?", {bytes, id});
-                })
-                .and_then([&](Done) { return forgetOldest(sql, id); });
         });
     });
 }
 
-Task<Done> UndoJournal::withdraw(qint64 id, const QList<MemberEdit>& edits)
+Task<Done> UndoJournal::withdraw(qint64 id, const QList<qint64>& numbers)
 {
-    return m_database.run<Done>([id, edits](Sql& sql) {
-        return sql.transaction([&] {
-            Result<Done> outcome = Done{};
-            for (const MemberEdit& edit : edits) {
-                outcome = outcome.and_then([&](Done) {
-                    return sql.run("DELETE FROM edits WHERE change = ? AND member = ?",
-                                   {id, storedName(edit.member)});
-                });
+    return m_database.run<Done>([id, numbers](Sql& sql) {
+        return inTransaction(sql, [&](SqlSteps& steps) {
+            for (const qint64 number : numbers) {
+                steps.run("DELETE FROM edits WHERE change = ? AND number = ?", {id, number});
             }
-            return outcome;
+        });
+    });
+}
+
+Task<Done> UndoJournal::end(qint64 id, qint64 bytes)
+{
+    return m_database.run<Done>([id, bytes](Sql& sql) {
+        return sql.run(
+            QStringLiteral("UPDATE changes SET ended = 1, bytes = %1 + ?, written_ms = ? WHERE id = ?")
+                .arg(bytesOfChange),
+            {bytes, storedTime(localNow()), id});
+    });
+}
+
+Task<Done> UndoJournal::markNotUndoable(qint64 id)
+{
+    return m_database.run<Done>([id](Sql& sql) {
+        return inTransaction(sql, [&](SqlSteps& steps) {
+            steps.run(
+                QStringLiteral("UPDATE changes SET undoable = 0, bytes = %1 WHERE id = ?").arg(bytesOfChange),
+                {id});
+            steps.run("DELETE FROM edits WHERE change = ?", {id});
         });
     });
 }
@@ -144,51 +233,80 @@ Task<Done> UndoJournal::discard(qint64 id)
 Task<Done> UndoJournal::markUndone(qint64 id, bool wasSkipped)
 {
     return m_database.run<Done>([=](Sql& sql) {
-        return sql.run("UPDATE changes SET undone = ? WHERE id = ?", {wasSkipped ? 2 : 1, id});
+        return inTransaction(sql, [&](SqlSteps& steps) {
+            // Of two undos at once, the second finds nothing left to do.
+            steps.run("UPDATE changes SET undone = ? WHERE id = ? AND undone <> 1", {wasSkipped ? 2 : 1, id});
+        });
     });
 }
 
 Task<QList<RecordedChange>> UndoJournal::changes()
 {
-    return m_database.run<QList<RecordedChange>>([server = m_server](Sql& sql) {
+    return m_database.run<QList<RecordedChange>>([server = m_server, locks = m_locks](Sql& sql) {
         QList<RecordedChange> changes;
         const auto readRow = [&](const QVariantList& row) {
-            changes.append({row[0].toLongLong(), static_cast<RecordedChange::Kind>(row[1].toInt()),
-                            nameIn(row[2]), row[3].toString(), timeIn(row[4]).value_or(Instant()),
-                            timeIn(row[5]), timeIn(row[6]), row[7].toBool(), row[7].toInt() == 2});
+            changes.append({.id = row[0].toLongLong(),
+                            .kind = static_cast<RecordedChange::Kind>(row[1].toInt()),
+                            .key = nameIn(row[2]),
+                            .summary = row[3].toString(),
+                            .time = timeIn(row[4]).value_or(Instant()),
+                            .expiryBefore = timeIn(row[5]),
+                            .expiryAfter = timeIn(row[6]),
+                            .isUndone = row[7].toBool(),
+                            .wasSkipped = row[7].toInt() == 2,
+                            .fingerprint = row[8].toString(),
+                            .isUndoable = row[9].toBool(),
+                            .isRunning = !row[10].toBool() && locks->isHeld(row[0].toLongLong())});
         };
         return sql
-            .run("SELECT id, kind, key, summary, time_ms, expiry_before_ms, expiry_after_ms, undone FROM "
-                 "changes"
-                 " WHERE server = ? ORDER BY id DESC",
+            .run("SELECT id, kind, key, summary, time_ms, expiry_before_ms, expiry_after_ms, undone,"
+                 " fingerprint, undoable, ended FROM changes WHERE server = ? ORDER BY id DESC",
                  {server}, readRow)
             .map([&](Done) { return changes; });
     });
 }
 
-Task<QSet<QByteArray>> UndoJournal::overtakenIn(qint64 id)
+Task<QList<NumberedEdit>> UndoJournal::editsOf(qint64 id, qint64 below)
 {
-    return m_database.run<QSet<QByteArray>>([id](Sql& sql) {
-        QSet<QByteArray> names;
-        return sql
-            .run("SELECT member FROM changes AS own JOIN changes AS later USING (server, key) JOIN edits ON "
-                 "change = later.id"
-                 " WHERE own.id = ? AND later.id > own.id AND later.undone <> 1",
-                 {id}, [&](const QVariantList& row) { names.insert(nameIn(row[0])); })
-            .map([&](Done) { return names; });
+    return m_database.run<QList<NumberedEdit>>([id, below](Sql& sql) -> Result<QList<NumberedEdit>> {
+        SqlSteps steps(sql);
+        const QString rows = " FROM edits WHERE change = ? AND number < ? ORDER BY number DESC LIMIT ?";
+        // SQLite knows a length without reading the bytes.
+        QVariantList lengths = steps.column("SELECT length(member)" + rows, {id, below, editsReadAtOnce});
+        const qsizetype count = takeBatch(lengths, editsReadAtOnce, [](const QVariant& length) {
+                                    return length.toLongLong();
+                                }).size();
+        QList<NumberedEdit> edits;
+        steps.run(
+            "SELECT number, member, before, after" + rows, {id, below, count}, [&](const QVariantList& row) {
+                edits.append(
+                    {row[0].toLongLong(),
+                     {nameIn(row[1]), parseScore(row[2].toByteArray()), parseScore(row[3].toByteArray())}});
+            });
+        if (steps.column("SELECT id FROM changes WHERE id = ?", {id}).isEmpty() && steps.outcome) {
+            return fail(ErrorKind::Conflict, tr("The journal has just forgotten change %1.").arg(id),
+                        tr("Nothing was written."));
+        }
+        return steps.outcome.map([&](Done) { return edits; });
     });
 }
 
-Task<QList<MemberEdit>> UndoJournal::editsOf(qint64 id)
+Task<QBitArray> UndoJournal::editsSharedWith(qint64 id, const QList<qint64>& others)
 {
-    return m_database.run<QList<MemberEdit>>([id](Sql& sql) {
-        QList<MemberEdit> edits;
-        const auto readRow = [&](const QVariantList& row) {
-            edits.append(
-                {nameIn(row[0]), parseScore(row[1].toByteArray()), parseScore(row[2].toByteArray())});
-        };
-        return sql.run("SELECT member, before, after FROM edits WHERE change = ?", {id}, readRow)
-            .map([&](Done) { return edits; });
+    QStringList ids;
+    for (const qint64 other : others) {
+        ids.append(QString::number(other));
+    }
+    return m_database.run<QBitArray>([id, ids](Sql& sql) {
+        SqlSteps steps(sql);
+        QBitArray shared(numberFrom(steps, "SELECT max(number) + 1 FROM edits WHERE change = ?", {id}));
+        if (!ids.isEmpty()) {
+            steps.run(QStringLiteral("SELECT number FROM edits WHERE change = %1 AND member IN"
+                                     " (SELECT member FROM edits WHERE change IN (%2))")
+                          .arg(QString::number(id), ids.join(u',')),
+                      {}, [&](const QVariantList& row) { shared.setBit(row[0].toLongLong()); });
+        }
+        return steps.outcome.map([&](Done) { return shared; });
     });
 }
 

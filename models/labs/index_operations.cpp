@@ -82,10 +82,12 @@ Task<Done> repair(LabCall call)
 Task<Done> backfill(LabCall call)
 {
     const IndexRecords records = co_await recordsOf(call);
-    const BackfillPlan plan = co_await planBackfill(call.session(), records);
     MigrationStore store(Database::inMemory, QString());
+    UndoJournal journal(Database::inMemory, QString());
+    const BackfillPlan plan = co_await planBackfill(call.session(), store, journal, records);
     const Steering steering;
-    const BackfillReport report = co_await runBackfill(call.session(), store, plan, Force::Yes, steering);
+    const BackfillReport report =
+        co_await runBackfill(call.session(), store, journal, plan, Force::Yes, steering);
     call.say(report.summary());
     call.give("added", report.added);
     co_return checkComplete(report.ending);

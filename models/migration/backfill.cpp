@@ -1,10 +1,8 @@
 #include "models/migration/backfill.h"
 
-#include "models/core/bytes.h"
 #include "models/core/number_text.h"
-#include "models/reconcile/checked_write.h"
-#include "models/reconcile/mapping_guess.h"
-#include "models/reconcile/repair.h"
+#include "models/reconcile/cursor_walk.h"
+#include "models/reconcile/recorded_write.h"
 
 #include <QDeadlineTimer>
 
@@ -13,53 +11,43 @@ namespace {
 
 using Kind = DifferenceKind;
 
-constexpr int mostSampleSteps = 40;
-constexpr qint64 sampledRecords = 200;
-constexpr qint64 leastPercentWithScore = 5;
-/// A smaller key may hold only what dual-writes have put there, whose scores say little.
-constexpr qint64 leastMembersToJudge = 100;
 constexpr int triesForARecord = 3;
 constexpr qsizetype mostExamples = 100;
 constexpr qsizetype landmarkCount = 8;
+/// The first steps through a hash are short.
+constexpr int mostStepsToLandmarks = 3;
 constexpr qsizetype longestLandmark = 500;
 constexpr std::chrono::milliseconds timeBetweenSaves{500};
-
-/// An empty key does not show that it is for dates, but the other records do.
-std::optional<double> sentinelAmongDates(const QList<Difference>& cases, ScoreCodec codec)
-{
-    std::optional<double> sentinel;
-    bool hasDates = false;
-    for (const Difference& difference : cases) {
-        const double score = difference.wanted.value_or(infiniteScore);
-        if (isSentinel(score)) {
-            sentinel = score == infiniteScore ? sentinel : score;
-        } else {
-            hasDates = hasDates || (codec.hasDates() && isDateOfThisCentury(score, codec));
-        }
-    }
-    return hasDates ? sentinel : std::nullopt;
-}
 
 /// One pass over the records.
 class Backfiller {
 public:
-    Backfiller(Session& session, MigrationStore& store, const IndexRecords& records, bool writes)
-        : m_session(session), m_store(store), m_records(records),
-          m_walk(CursorWalk::overRecords(records)), m_report{.isApplied = writes}
+    /// Without a change it only counts.
+    Backfiller(Session& session, MigrationStore& store, const IndexRecords& records, RunningChange* change,
+               Force force)
+        : m_session(session), m_store(store), m_change(change), m_force(force), m_records(records),
+          m_walk(CursorWalk::overRecords(records)),
+          m_written(writtenMembersOf(session, records)), m_report{.isApplied = change != nullptr}
     {
     }
 
     Task<BackfillReport> run(std::optional<qint64> expectedRecords, Steering steering)
     {
         co_await resume();
+        if (m_report.isApplied) {
+            co_await m_written.begin();
+        }
         if (expectedRecords) {
             *expectedRecords = std::max<qint64>(*expectedRecords - m_report.resumedAfter.value_or(0), 0);
         }
         const NextBatch next = [this] { return step(); };
-        const Result<Ending> ending =
+        Result<Ending> ending =
             co_await attempt(runBatches(expectedRecords, withEstimatedTotal(steering), next));
+        if (ending) {
+            m_report.gone = co_await m_written.check(*ending);
+        }
         const bool isComplete = ending && ending->isComplete();
-        if (isComplete) {
+        if (isComplete || m_report.gone > 0) {
             m_place.reset();
         }
         if (m_report.isApplied && (ending || m_place)) {
@@ -83,8 +71,12 @@ private:
         }
         CursorWalk trial = CursorWalk::overRecords(m_records);
         trial.moveTo(saved.place->cursor);
-        const QList<Member> found = co_await trial.step(m_session);
-        const QList<QByteArray> names = namesOf(found);
+        QList<QByteArray> names;
+        for (int step = 0; step < mostStepsToLandmarks && names.size() < landmarkCount && !trial.isFinished();
+             ++step) {
+            const QList<Member> found = co_await trial.step(m_session);
+            names += namesOf(found);
+        }
         const QList<QByteArray>& landmarks = saved.place->landmarks;
         const bool holds = landmarks.size() >= landmarkCount && m_sizeAtStart >= saved.place->members &&
                            std::all_of(landmarks.begin(), landmarks.end(),
@@ -162,12 +154,15 @@ private:
     Task<QList<QByteArray>> write(QList<Difference> missing)
     {
         QList<QByteArray> changed;
-        for (qsizetype start = 0; start < missing.size(); start += repairBatchSize) {
-            CheckedWrite written{.made = missing.mid(start, repairBatchSize)};
+        while (!missing.isEmpty()) {
+            CheckedWrite written{.made = takeCases(missing)};
             if (m_report.isApplied) {
-                written = co_await writeIfUnchanged(m_session, m_records, written.made);
+                written = co_await writeBatch(written.made);
             }
             m_report.added += written.made.size();
+            for (const Difference& added : std::as_const(written.made)) {
+                m_report.journalBytes += journalBytesFor(added.member.size());
+            }
             for (const Difference& added : written.made.mid(0, mostExamples - m_report.examples.size())) {
                 m_report.examples.append({added.member, *added.wanted});
             }
@@ -177,6 +172,23 @@ private:
             }
         }
         co_return changed;
+    }
+
+    Task<CheckedWrite> writeBatch(QList<Difference> cases)
+    {
+        // So that the next run knows whose members these are, even if this one is killed.
+        if (m_report.added == 0) {
+            co_await save(false);
+        }
+        const Result<Done> recorded = co_await attempt(m_change->record(editsOf(cases)));
+        if (!recorded && recorded.error().kind == ErrorKind::Stopped && m_force == Force::Yes) {
+            co_await m_change->stopRecording();
+        } else {
+            co_await recorded;
+        }
+        const CheckedWrite written = co_await writeAndSettle(m_session, *m_change, m_records, cases);
+        co_await m_written.note(editsOf(written.made));
+        co_return written;
     }
 
     /// Losing the place costs only time, so a failure is a note.
@@ -202,8 +214,11 @@ private:
 
     Session& m_session;
     MigrationStore& m_store;
+    RunningChange* m_change;
+    Force m_force;
     IndexRecords m_records;
     CursorWalk m_walk;
+    WrittenMembers m_written;
     BackfillReport m_report;
     std::optional<BackfillPlace> m_place;
     qint64 m_sizeAtStart = 0;
@@ -229,66 +244,46 @@ QString BackfillReport::summary() const
     if (skipped > 0) {
         sentences.append(tr("%1 kept changing; backfill again for those.").arg(countText(skipped)));
     }
+    if (isApplied && added > 0 && !undoId) {
+        sentences.append(tr("It cannot be undone."));
+    }
     return (sentences + notes).join(u' ');
-}
-
-Task<BackfillPlan> planBackfill(Session& session, IndexRecords records)
-{
-    if (!records.scoreField()) {
-        co_return fail(ErrorKind::BadInput, tr("Nothing says where a record has its score."),
-                       tr("Give the score field, such as created_at."));
-    }
-    IndexSurvey sample{.records = records};
-    if (records.facts().members > 0) {
-        sample.matches = co_await matchSample(session, records);
-    }
-    if (records.facts().members < leastMembersToJudge) {
-        sample.matches.compared = 0;
-    }
-    CursorWalk walk = CursorWalk::overRecords(records);
-    for (int step = 0; step < mostSampleSteps && sample.recordsSeen < sampledRecords && !walk.isFinished();
-         ++step) {
-        const QList<Member> names = co_await walk.step(session);
-        const Findings findings = co_await judgeRecords(session, records, namesOf(names));
-        sample.take(findings);
-    }
-    BackfillPlan plan{.records = records, .doubts = doubtsAboutIndex(session, records.facts())};
-    DifferenceTally& missing = sample.tallies.at(static_cast<std::size_t>(Kind::Missing));
-    // A backfill is never in the journal, so its size there does not matter.
-    missing.journalBytes = 0;
-    if (!missing.oddScore) {
-        missing.oddScore = sentinelAmongDates(missing.cases, records.facts().codec);
-    }
-    plan.doubts += planRepair(session, sample, {Kind::Missing}).doubts;
-    plan.doubts.removeDuplicates();
-    const qint64 readable = sample.recordsSeen - sample.of(Kind::Unknown).count;
-    if (const qint64 withScore = readable - sample.of(Kind::NoScore).count;
-        withScore * 100 < readable * leastPercentWithScore) {
-        plan.doubts.append(
-            tr("%1 of %2 sampled records have a number or a date in %3, so it may be the wrong field.")
-                .arg(countText(withScore), countText(readable), previewText(*records.scoreField(), 60)));
-    }
-    if (sample.recordsSeen == 0 && walk.isFinished()) {
-        plan.doubts.append(
-            tr("There is no record %1, so the mapping may be wrong.").arg(records.mapping().recordsText()));
-    }
-    co_return plan;
 }
 
 Task<BackfillReport> previewBackfill(Session& session, MigrationStore& store, BackfillPlan plan,
                                      Steering steering)
 {
-    Backfiller backfiller(session, store, plan.records, false);
+    Backfiller backfiller(session, store, plan.records, nullptr, Force::No);
     co_return co_await backfiller.run(plan.expectedRecords, steering);
 }
 
-Task<BackfillReport> runBackfill(Session& session, MigrationStore& store, BackfillPlan plan, Force force,
-                                 Steering steering)
+Task<BackfillReport> runBackfill(Session& session, MigrationStore& store, UndoJournal& journal,
+                                 BackfillPlan plan, Force force, Steering steering)
 {
     co_await session.client.policy().checkWritable();
     co_await stopIfDoubtful(plan.doubts, force);
-    Backfiller backfiller(session, store, plan.records, true);
-    co_return co_await backfiller.run(plan.expectedRecords, steering);
+    const RecordedChange entry{.kind = RecordedChange::Kind::Backfill,
+                               .key = plan.records.index(),
+                               .summary = tr("Backfill from %1").arg(plan.records.mapping().recordsText())};
+    RunningChange change(journal);
+    co_await change.begin(session, entry, plan.journalBytes, force);
+    Backfiller backfiller(session, store, plan.records, &change, force);
+    Result<BackfillReport> report = co_await attempt(backfiller.run(plan.expectedRecords, steering));
+    const bool mayHaveChanged = report ? report->added > 0 : report.error().kind == ErrorKind::UnknownOutcome;
+    const std::optional<qint64> undoId = co_await change.end(mayHaveChanged);
+    if (report) {
+        report->undoId = undoId;
+    }
+    co_return report;
+}
+
+Task<Done> forgetBackfill(MigrationStore& store, const QByteArray& newKey)
+{
+    return store.update(newKey, [](Migration& migration) {
+        migration.place.reset();
+        migration.filledAt.reset();
+        migration.comparedAt.reset();
+    });
 }
 
 } // namespace scoreline

@@ -4,12 +4,20 @@ namespace scoreline {
 namespace {
 
 constexpr int namesPerStep = 500;
+/// Members and the values of a hash can be large.
+constexpr int firstNamesOfAKey = 8;
 constexpr qsizetype namesRemembered = 4096;
 constexpr qint64 mostGrowth = 10;
 constexpr qint64 growthAlwaysAllowed = 100'000;
 constexpr qint64 sampledRuns = 10;
 
 } // namespace
+
+CursorWalk::CursorWalk(Command start, QByteArray glob)
+    : m_start(std::move(start)), m_glob(std::move(glob)),
+      m_perStep(m_start.name() == "SCAN" ? namesPerStep : firstNamesOfAKey, namesPerStep)
+{
+}
 
 CursorWalk CursorWalk::overMembers(const QByteArray& key, qint64 size)
 {
@@ -32,7 +40,7 @@ CursorWalk CursorWalk::overKeys(const QByteArray& glob)
 Task<QList<Member>> CursorWalk::step(Session& session)
 {
     Command read = m_start;
-    read.add(m_cursor, "COUNT", namesPerStep);
+    read.add(m_cursor, "COUNT", m_perStep.count());
     if (m_glob != "*") {
         read.add("MATCH", m_glob);
     }
@@ -52,6 +60,7 @@ Task<QList<Member>> CursorWalk::step(Session& session)
     const Reply& items = reply.at(1);
     const bool hasScores = m_start.name() == "ZSCAN";
     const qsizetype stride = m_start.name() == "SCAN" ? 1 : 2;
+    m_perStep.adaptTo(items.byteCount() * stride / std::max<qsizetype>(items.size(), 1));
     QList<Member> found;
     for (qsizetype index = 0; index < items.size(); index += stride) {
         if (isNew(items.at(index).bytes)) {

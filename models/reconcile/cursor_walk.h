@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/batch_size.h"
 #include "models/core/batch_work.h"
 #include "models/reconcile/index_records.h"
 
@@ -25,12 +26,13 @@ public:
     void moveTo(const QByteArray& cursor) { m_cursor = cursor; }
 
 private:
-    CursorWalk(Command start, QByteArray glob) : m_start(std::move(start)), m_glob(std::move(glob)) {}
+    CursorWalk(Command start, QByteArray glob);
 
     bool isNew(const QByteArray& name);
 
     Command m_start;
     QByteArray m_glob;
+    AdaptiveCount m_perStep;
     QByteArray m_cursor = "0";
     bool m_isFinished = false;
     std::optional<qint64> m_namesLeft;

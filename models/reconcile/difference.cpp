@@ -80,7 +80,7 @@ Witness Witness::of(const RecordState& state)
 {
     return {state.source ? QCryptographicHash::hash(*state.source, QCryptographicHash::Sha1).toHex()
                          : QByteArray(),
-            state.isString};
+            state.isString, state.source ? state.source->size() : 0};
 }
 
 MatchCounts& MatchCounts::operator+=(const MatchCounts& other)

@@ -32,6 +32,8 @@ struct Witness {
     /// The SHA-1 of what the score was read from. Empty if there was nothing.
     QByteArray digest;
     bool isString = false;
+    /// How much a write has to read for that.
+    qint64 bytes = 0;
 };
 
 struct Difference {

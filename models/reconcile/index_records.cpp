@@ -1,5 +1,6 @@
 #include "models/reconcile/index_records.h"
 
+#include "models/core/batch_size.h"
 #include "models/core/glob.h"
 #include "models/migration/key_versions.h"
 
@@ -49,10 +50,34 @@ RecordState stateOf(const Result<Reply>& reply, const RecordPlace& place, const 
     return state;
 }
 
+/// Whole records can be large, and are read in pages. Types and single fields take one round trip.
+Task<QList<Result<Reply>>> readEach(Session& session, QList<Command> reads, bool areWhole)
+{
+    constexpr qint64 firstRecords = 8;
+    if (!areWhole) {
+        co_return co_await session.client.callEach(reads);
+    }
+    QList<Result<Reply>> replies;
+    AdaptiveCount page(firstRecords, std::max<qint64>(reads.size(), 1));
+    while (replies.size() < reads.size()) {
+        const QList<Result<Reply>> more =
+            co_await session.client.callEach(reads.mid(replies.size(), page.count()));
+        qint64 bytes = 0;
+        for (const Result<Reply>& reply : more) {
+            bytes += reply ? reply->byteCount() : 0;
+        }
+        page.adaptTo(bytes / more.size());
+        replies += more;
+    }
+    co_return replies;
+}
+
 /// GETRANGE bounds the reply, but a user who may only inspect often has GET alone.
 Task<QList<Result<Reply>>> readValues(Session& session, QList<Command> reads)
 {
-    QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const bool hasStrings =
+        std::ranges::any_of(reads, [](const Command& read) { return read.name() == "GETRANGE"; });
+    QList<Result<Reply>> replies = co_await readEach(session, reads, hasStrings);
     QList<qsizetype> denied;
     QList<Command> again;
     for (qsizetype index = 0; index < reads.size(); ++index) {
@@ -62,7 +87,7 @@ Task<QList<Result<Reply>>> readValues(Session& session, QList<Command> reads)
             again.append(Command("GET", reads[index].arguments()[1]));
         }
     }
-    const QList<Result<Reply>> whole = co_await session.client.callEach(again);
+    const QList<Result<Reply>> whole = co_await readEach(session, again, true);
     for (qsizetype index = 0; index < denied.size(); ++index) {
         replies[denied[index]] = whole[index];
     }
@@ -143,7 +168,8 @@ Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records
         reads.append(place.field ? Command("HGET", place.key, *place.field) : Command("TYPE", place.key));
     }
     const QList<Result<Reply>> replies =
-        co_await session.client.callEach(std::exchange(reads, QList<Command>()));
+        co_await readEach(session, reads, records.mapping().hash().has_value());
+    reads.clear();
     QList<RecordState> states;
     QList<qsizetype> withValue;
     for (qsizetype index = 0; index < places.size(); ++index) {

@@ -49,7 +49,7 @@ struct RecordState {
     QString obstacle;
 };
 
-/// Two round trips, or three. A record that may not be read is unknown; only the connection fails the task.
+/// A few round trips. A record that may not be read is unknown; only the connection fails the task.
 Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records, QList<RecordPlace> places);
 
 /// Each name's score in one round trip. Nothing for one that is not in the set.

@@ -3,7 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/edits/change_plan.h"
-#include "models/reconcile/checked_write.h"
+#include "models/reconcile/recorded_write.h"
 
 #include <QMap>
 
@@ -64,20 +64,12 @@ QStringList doubtsAboutPinned(const IndexSurvey& survey)
     return {};
 }
 
-QList<MemberEdit> editsOf(const QList<Difference>& cases)
-{
-    QList<MemberEdit> edits;
-    for (const Difference& difference : cases) {
-        edits.append({difference.member, difference.listed, difference.wanted});
-    }
-    return edits;
-}
-
 /// One run of a plan.
 class Repairer {
 public:
-    Repairer(Session& session, UndoJournal& journal, const RepairPlan& plan, RepairReport& report)
-        : m_session(session), m_journal(journal), m_records(plan.survey.records), m_report(report)
+    Repairer(Session& session, RunningChange& change, const RepairPlan& plan, RepairReport& report)
+        : m_session(session), m_change(change), m_records(plan.survey.records), m_report(report),
+          m_written(writtenMembersOf(session, m_records))
     {
         // Orphans go last, so that the index is not emptied on the way and keeps its TTL.
         for (const Kind kind : {Kind::Missing, Kind::WrongScore, Kind::Orphan}) {
@@ -90,6 +82,16 @@ public:
         }
     }
 
+    Task<Ending> run(qint64 total, Steering steering)
+    {
+        co_await m_written.begin();
+        const NextBatch next = [this] { return step(); };
+        Ending ending = co_await runBatches(total, steering, next);
+        m_report.counts.gone = co_await m_written.check(ending);
+        co_return ending;
+    }
+
+private:
     Task<Batch> step()
     {
         const bool seeksMissing = m_toFind.contains(Kind::Missing);
@@ -98,7 +100,7 @@ public:
         } else if (m_waiting.isEmpty() && !m_toFind.isEmpty()) {
             co_await findMore(SurveyWalk::Sides::Members);
         }
-        const QList<Difference> cases = takeBatch();
+        const QList<Difference> cases = nextCases();
         const qint64 before = m_report.counts.changed();
         if (!cases.isEmpty()) {
             co_await write(cases);
@@ -108,7 +110,6 @@ public:
                         .isLast = m_waiting.isEmpty() && m_toFind.isEmpty()};
     }
 
-private:
     Task<Done> findMore(SurveyWalk::Sides side)
     {
         if (!m_walk) {
@@ -138,79 +139,57 @@ private:
     }
 
     /// Orphans only, or none.
-    QList<Difference> takeBatch()
+    QList<Difference> nextCases()
     {
         const bool unlists = !m_waiting.isEmpty() && m_waiting.first().kind == Kind::Orphan;
-        QList<Difference> cases;
         if (unlists && m_toFind.contains(Kind::Missing)) {
-            return cases;
+            return {};
         }
-        while (cases.size() < repairBatchSize && !m_waiting.isEmpty() &&
-               (m_waiting.first().kind == Kind::Orphan) == unlists) {
-            cases.append(m_waiting.takeFirst());
-        }
-        return cases;
-    }
-
-    Task<Done> record(QList<MemberEdit> edits)
-    {
-        for (const MemberEdit& edit : std::as_const(edits)) {
-            m_journalRoom -= journalBytesFor(edit.member.size());
-        }
-        if (m_journalRoom < 0) {
-            co_return fail(ErrorKind::Stopped,
-                           tr("The rest is over the journal's limit of %1 for one change.")
-                               .arg(byteSizeText(maxChangeBytes)),
-                           tr("Run it again for the rest."));
-        }
-        co_return co_await m_journal.add(*m_report.undoId, edits);
+        const auto otherKind =
+            std::find_if(m_waiting.cbegin(), m_waiting.cend(),
+                         [&](const Difference& next) { return (next.kind == Kind::Orphan) != unlists; });
+        return takeCases(m_waiting, otherKind - m_waiting.cbegin());
     }
 
     Task<Done> write(QList<Difference> cases)
     {
-        if (m_report.undoId) {
-            co_await record(editsOf(cases));
-        }
-        const Result<CheckedWrite> written = co_await attempt(writeIfUnchanged(m_session, m_records, cases));
-        const bool isInDoubt = !written && written.error().kind == ErrorKind::UnknownOutcome;
-        const QList<MemberEdit> notMade = editsOf(written ? written->skipped : cases);
-        if (m_report.undoId && !isInDoubt && !notMade.isEmpty()) {
-            co_await attempt(m_journal.withdraw(*m_report.undoId, notMade));
-        }
+        co_await m_change.record(editsOf(cases));
+        const Result<CheckedWrite> written =
+            co_await attempt(writeAndSettle(m_session, m_change, m_records, cases));
         if (!written) {
             Error error = written.error();
-            if (isInDoubt) {
+            if (error.kind == ErrorKind::UnknownOutcome) {
+                const std::optional<qint64> id = m_change.undoId();
                 error.remedy =
                     tr("That batch ran whole or not at all. Reconcile again to see, and to finish.");
-                error.remedy += m_report.undoId
-                                    ? tr(" It is part of change %1 for undo.").arg(*m_report.undoId)
-                                    : QString();
+                error.remedy += id ? tr(" It is part of change %1 for undo.").arg(*id) : QString();
             }
             co_return fail(error);
         }
-        for (const MemberEdit& edit : editsOf(written->made)) {
+        const QList<MemberEdit> made = editsOf(written->made);
+        for (const MemberEdit& edit : made) {
             m_report.counts.count(edit);
         }
-        m_report.counts.skipped += notMade.size();
-        co_return Done{};
+        m_report.counts.skipped += written->skipped.size();
+        co_return co_await m_written.note(made);
     }
 
     Session& m_session;
-    UndoJournal& m_journal;
+    RunningChange& m_change;
     IndexRecords m_records;
     RepairReport& m_report;
+    WrittenMembers m_written;
     QList<Difference> m_waiting;
     /// How many more of each kind may be taken from a new walk.
     QMap<Kind, qint64> m_toFind;
     std::optional<SurveyWalk> m_walk;
-    qint64 m_journalRoom = maxChangeBytes;
 };
 
 } // namespace
 
 QString RepairPlan::undoNote() const
 {
-    return ChangePlan{.journalBytes = journalBytes}.undoNote();
+    return undoNoteFor(journalBytes);
 }
 
 QString RepairPlan::rulesNeeded() const
@@ -226,6 +205,9 @@ QString RepairReport::summary() const
                             countText(counts.updated, tr("%1 score corrected"), tr("%1 scores corrected")));
     if (counts.skipped > 0) {
         text += u' ' + tr("%1 skipped as changed meanwhile.").arg(countText(counts.skipped));
+    }
+    if (counts.changed() > 0 && !undoId) {
+        text += u' ' + tr("It cannot be undone.");
     }
     return text;
 }
@@ -287,22 +269,19 @@ Task<RepairReport> runRepair(Session& session, UndoJournal& journal, RepairPlan 
     co_await stopIfDoubtful(plan.doubts, force);
     RepairReport report;
     const qint64 total = plan.counts.changed();
-    if (total > 0 && plan.isUndoable()) {
+    RunningChange change(journal);
+    if (total > 0) {
         const QByteArray index = plan.survey.records.index();
         const Result<std::optional<Instant>> expiry = co_await attempt(readExpiry(session, index));
         const RecordedChange entry{.key = index,
                                    .summary = tr("Repair %1").arg(membersText(total)),
                                    .expiryBefore = expiry.value_or(std::optional<Instant>())};
-        report.undoId = co_await journal.begin(entry);
+        co_await change.begin(session, entry, plan.journalBytes, force);
     }
-    Repairer repairer(session, journal, plan, report);
-    const NextBatch next = [&] { return repairer.step(); };
-    const Result<Ending> ending = co_await attempt(runBatches(total, steering, next));
+    Repairer repairer(session, change, plan, report);
+    const Result<Ending> ending = co_await attempt(repairer.run(total, steering));
     const bool isInDoubt = !ending && ending.error().kind == ErrorKind::UnknownOutcome;
-    if (report.undoId && report.counts.changed() == 0 && !isInDoubt) {
-        co_await attempt(journal.discard(*report.undoId));
-        report.undoId.reset();
-    }
+    report.undoId = co_await change.end(report.counts.changed() > 0 || isInDoubt);
     report.ending = co_await ending;
     if (report.ending.isComplete()) {
         report.counts.skipped = total - report.counts.changed();

@@ -1,6 +1,6 @@
 #include "models/transfer/csv_rows.h"
 
-#include "models/transfer/file_text.h"
+#include "models/core/number_text.h"
 
 #include <algorithm>
 
@@ -9,6 +9,10 @@ namespace {
 
 constexpr qint64 lastHeaderLine = 100;
 constexpr qsizetype longestHeader = 64LL * 1024;
+/// As many as a spreadsheet has columns.
+constexpr qsizetype mostCells = 16'384;
+/// A quote that is never closed would swallow the rest of the file. An export has no line end in a cell.
+constexpr qint64 longestCellOfSeveralLines = 16LL * 1024 * 1024;
 
 struct Cell {
     QByteArray text;
@@ -18,61 +22,85 @@ struct Cell {
 
 class RecordReader {
 public:
-    RecordReader(QByteArrayView text, char separator, qint64 line)
-        : m_text(text), m_separator(separator), m_line(line)
+    RecordReader(FileText& text, char separator, qint64 line)
+        : m_text(text), m_cellEnds{separator, '\r', '\n'}, m_line(line)
     {
     }
 
-    [[nodiscard]] bool atEnd() const { return m_at >= m_text.size(); }
+    [[nodiscard]] bool atEnd() const { return m_text.ahead().isEmpty(); }
     [[nodiscard]] qint64 line() const { return m_line; }
 
     Result<QList<Cell>> next()
     {
+        const qint64 firstLine = m_line;
         QList<Cell> cells;
-        for (;; ++m_at) {
-            const qsizetype start = m_at;
-            skipPadding();
-            const Result<Cell> cell = sees('"') ? quotedText() : bareText(start);
+        m_room = maxRowBytes;
+        for (;; m_text.skip(1)) {
+            const bool isPadded = skipPadding();
+            Result<Cell> cell = sees('"') ? quotedText() : bareText(isPadded);
             if (!cell) {
                 return fail(cell.error());
             }
-            cells.append(*cell);
-            if (!sees(m_separator)) {
+            if (m_room -= cell->text.size(); m_room < 0) {
+                return refuseLongRow(firstLine);
+            }
+            if (cells.size() == mostCells) {
+                return refuseLine(firstLine, tr("The row has more than %1 cells.").arg(countText(mostCells)),
+                                  tr("Write one member on each line."));
+            }
+            cells.append(*std::move(cell));
+            if (!sees(m_cellEnds.front())) {
                 break;
             }
         }
-        takeLine(m_text, m_at);
+        m_text.skipLineEnd();
         ++m_line;
         return cells;
     }
 
 private:
-    [[nodiscard]] bool sees(char byte) const { return !atEnd() && m_text[m_at] == byte; }
-    [[nodiscard]] bool atCellEnd() const { return atEnd() || sees(m_separator) || sees('\n') || sees('\r'); }
-
-    void skipPadding()
+    [[nodiscard]] bool sees(char byte) const { return m_text.ahead().startsWith(byte); }
+    [[nodiscard]] bool atCellEnd() const
     {
-        while (!atCellEnd() && (sees(' ') || sees('\t'))) {
-            ++m_at;
-        }
+        const QByteArrayView rest = m_text.ahead();
+        return rest.isEmpty() || m_cellEnds.find(rest.front()) != std::string::npos;
     }
 
-    Result<Cell> bareText(qsizetype start)
+    bool skipPadding()
     {
-        while (!atCellEnd()) {
-            ++m_at;
+        bool isPadded = false;
+        for (; !atCellEnd() && (sees(' ') || sees('\t')); m_text.skip(1)) {
+            isPadded = true;
         }
-        const QByteArrayView whole = m_text.sliced(start, m_at - start);
-        const QByteArray text = QString::fromUtf8(whole).trimmed().toUtf8();
-        return Cell{.text = text, .wasPadded = text.size() != whole.size()};
+        return isPadded;
+    }
+
+    Result<Cell> bareText(bool isPadded)
+    {
+        QByteArray whole;
+        m_text.appendUntil(m_cellEnds.c_str(), whole, m_room);
+        const auto isVisible = [](char byte) { return byte > ' ' && byte <= '~'; };
+        const bool staysWhole =
+            whole.isEmpty() || whole.size() > m_room || (isVisible(whole.front()) && isVisible(whole.back()));
+        const QByteArray text =
+            staysWhole ? whole : QString::fromUtf8(QByteArrayView(whole)).trimmed().toUtf8();
+        return Cell{.text = text, .wasPadded = isPadded || text.size() != whole.size()};
     }
 
     Result<Cell> quotedText()
     {
         const qint64 firstLine = m_line;
         Cell cell{.wasQuoted = true};
-        for (++m_at; !atEnd();) {
-            const char byte = m_text[m_at++];
+        for (m_text.skip(1); m_line == firstLine || cell.text.size() <= longestCellOfSeveralLines;) {
+            m_text.appendUntil("\"\r\n", cell.text, m_room);
+            if (cell.text.size() > m_room) {
+                return refuseLongRow(firstLine);
+            }
+            if (atEnd()) {
+                break;
+            }
+            const char byte = m_text.ahead().front();
+            m_text.skip(1);
             if (byte == '"' && !sees('"')) {
                 skipPadding();
                 if (atCellEnd()) {
@@ -80,7 +108,7 @@ private:
                 }
                 break;
             }
-            m_at += byte == '"' ? 1 : 0;
+            m_text.skip(byte == '"' ? 1 : 0);
             m_line += byte == '\n' || (byte == '\r' && !sees('\n')) ? 1 : 0;
             cell.text += byte;
         }
@@ -90,52 +118,59 @@ private:
                           tr("Close it, and double each quote inside the cell."));
     }
 
-    QByteArrayView m_text;
-    char m_separator;
+    FileText& m_text;
+    /// The separator comes first.
+    std::string m_cellEnds;
     qint64 m_line;
-    qsizetype m_at = 0;
+    qint64 m_room = 0;
 };
 
 struct Header {
     QList<QByteArray> names;
     char separator = ',';
-    qsizetype start = 0;
     qint64 line = 0;
 };
 
 QList<QByteArray> headingsIn(QByteArrayView text, char separator)
 {
     QList<QByteArray> names;
-    const QByteArrayView start = text.first(std::min(text.size(), longestHeader));
+    FileText start(text);
     for (const Cell& cell : RecordReader(start, separator, 0).next().value_or(QList<Cell>())) {
         names.append(columnName(cell.text));
     }
     return names;
 }
 
-/// Goes by lines and not by records, so that a stray quote in a title does no harm.
-Result<Header> findHeader(QByteArrayView text)
+/// Moves on to the header's line. It goes by lines and not by records, so that a stray quote in a title does
+/// no harm.
+Result<Header> findHeader(FileText& file)
 {
     QByteArray separators = ",;\t|";
-    qsizetype at = 0;
-    for (qint64 line = 1; line <= lastHeaderLine && at < text.size(); ++line) {
+    QByteArray firstLine;
+    for (qint64 line = 1; line <= lastHeaderLine && !file.ahead().isEmpty(); ++line) {
+        QByteArrayView text = file.ahead(longestHeader);
+        text.truncate(std::min(text.size(), longestHeader));
         for (const char separator : std::as_const(separators)) {
-            const QList<QByteArray> names = headingsIn(text.sliced(at), separator);
+            const QList<QByteArray> names = headingsIn(text, separator);
             if ((names.contains("member") || names.contains("memberhex")) &&
                 (names.contains("score") || names.contains("time"))) {
-                return Header{names, separator, at, line};
+                return Header{names, separator, line};
             }
         }
-        const QByteArrayView passed = takeLine(text, at);
-        if (passed.size() == 5 && passed.toByteArray().toLower().startsWith("sep=")) {
+        qsizetype end = 0;
+        const QByteArray passed = takeLine(text, end).toByteArray();
+        firstLine = line == 1 ? passed : firstLine;
+        if (passed.size() == longestHeader) {
+            break;
+        }
+        if (passed.size() == 5 && passed.back() != 0 && passed.toLower().startsWith("sep=")) {
             separators.prepend(passed.back());
         }
+        file.skip(passed.size());
+        file.skipLineEnd();
     }
-    at = 0;
     return refuseLine(
-        1,
-        tr("No header was found in the file, which starts with %1.")
-            .arg(quotedCell(takeLine(text, at).toByteArray())),
+        1, tr("No header was found in the file, which starts with %1.").arg(quotedCell(firstLine.left(60))),
         tr("Name the columns member, and score or time; or give one JSON object on each line."));
 }
 
@@ -155,21 +190,18 @@ Result<FileRow> rowFrom(qint64 line, const QList<Cell>& cells, const Header& hea
                cell("memberhex").text.trimmed(), cell("score").text.trimmed(), cell("time").text.trimmed()});
     if (row) {
         row->mayBeTotal = namesATotal(row->name) && cell("memberhex").text.isEmpty();
+        row->mayBeExported = header.names.contains("memberhex");
     }
     return row;
 }
 
-Result<FileRows> rowsBelow(const Header& header, QByteArrayView text, const std::stop_token& stop)
+Result<FileForm> rowsBelow(const Header& header, FileText& text, const RowSink& take)
 {
-    FileRows file{.pointIsDecimal = header.separator == ',',
-                  .mayBeExported = header.names.contains("memberhex")};
-    RecordReader reader(text.sliced(header.start), header.separator, header.line);
+    FileForm file{.pointIsDecimal = header.separator == ','};
+    RecordReader reader(text, header.separator, header.line);
     const qsizetype memberColumn = header.names.indexOf("member");
     bool trimmed = false;
     while (!reader.atEnd()) {
-        if (stop.stop_requested()) {
-            return readingStopped();
-        }
         const qint64 line = reader.line();
         const Result<QList<Cell>> cells = reader.next();
         if (!cells) {
@@ -179,11 +211,9 @@ Result<FileRows> rowsBelow(const Header& header, QByteArrayView text, const std:
             std::ranges::all_of(*cells, [](const Cell& cell) { return cell.text.isEmpty(); })) {
             continue;
         }
-        const Result<FileRow> row = rowFrom(line, *cells, header);
-        if (!row) {
-            return fail(row.error());
+        if (const Result<Done> taken = rowFrom(line, *cells, header).and_then(take); !taken) {
+            return fail(taken.error());
         }
-        file.rows.append(*row);
         trimmed = trimmed || cells->value(memberColumn).wasPadded;
     }
     if (trimmed) {
@@ -194,16 +224,16 @@ Result<FileRows> rowsBelow(const Header& header, QByteArrayView text, const std:
 
 } // namespace
 
-Result<FileRows> readCsvRows(const QByteArray& text, const std::stop_token& stop)
+Result<FileForm> readCsvRows(FileText& text, const RowSink& take)
 {
-    return findHeader(text).and_then([&](const Header& header) -> Result<FileRows> {
+    return findHeader(text).and_then([&](const Header& header) -> Result<FileForm> {
         for (const char* name : {"member", "memberhex", "score", "time"}) {
             if (header.names.count(name) > 1) {
                 return refuseLine(header.line, tr("Two columns are named %1.").arg(quotedCell(name)),
                                   tr("Rename or remove one."));
             }
         }
-        return rowsBelow(header, text, stop);
+        return rowsBelow(header, text, take);
     });
 }
 

@@ -1,6 +1,7 @@
 #include "models/transfer/file_row.h"
 
 #include "models/core/bytes.h"
+#include "models/core/number_text.h"
 #include "models/transfer/member_lines.h"
 
 #include <algorithm>
@@ -59,7 +60,7 @@ Result<FileRow> rowOf(qint64 line, const RowCells& cells)
 {
     return nameOf(line, cells).and_then([&](const QByteArray& name) -> Result<FileRow> {
         if (!cells.score.isEmpty()) {
-            return FileRow{line, name, cells.score, FileRow::Kind::Score};
+            return FileRow{.line = line, .name = name, .value = cells.score, .time = cells.time};
         }
         if (!cells.time.isEmpty()) {
             return FileRow{line, name, cells.time, FileRow::Kind::Time};
@@ -82,6 +83,12 @@ bool namesATotal(const QByteArray& name)
 Failure readingStopped()
 {
     return fail(ErrorKind::Stopped, tr("Reading the file was stopped."), tr("Nothing was written."));
+}
+
+Failure refuseLongRow(qint64 line)
+{
+    return refuseLine(line, tr("The row is longer than %1.").arg(byteSizeText(maxRowBytes)),
+                      tr("Write one member on each line."));
 }
 
 Failure refuseLine(qint64 line, const QString& cause, const QString& remedy)

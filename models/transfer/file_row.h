@@ -1,12 +1,16 @@
 #pragma once
 
 #include "models/core/error.h"
+#include "models/redis/wire_format.h"
 
 #include <QStringList>
 
-#include <stop_token>
+#include <functional>
 
 namespace scoreline {
+
+/// Above any row of an export: a member comes in one reply, and a byte of it takes at most eight in a row.
+inline constexpr qint64 maxRowBytes = 8 * maxReplyBytes + 1024;
 
 /// One member as a file gives it. Its value is still text, because a cell can depend on its whole column.
 struct FileRow {
@@ -23,15 +27,19 @@ struct FileRow {
     Kind kind = Kind::Score;
     /// A spreadsheet's row with a name such as "Total", and no member_hex to vouch for it.
     bool mayBeTotal = false;
+    /// True if it has a member_hex column, as every export has.
+    bool mayBeExported = false;
+    /// The time, where the row has a score too.
+    QByteArray time;
 };
 
-struct FileRows {
-    QList<FileRow> rows;
+using RowSink = std::function<Result<Done>(const FileRow&)>;
+
+/// What reading all rows has shown.
+struct FileForm {
     QStringList notes;
     /// True if the format makes `1.234` a decimal, unless the column shows otherwise.
     bool pointIsDecimal = false;
-    /// True if it has a member_hex column, as every export has.
-    bool mayBeExported = false;
 };
 
 /// The cells of one row that matter, as UTF-8.
@@ -53,6 +61,7 @@ Result<FileRow> rowOf(qint64 line, const RowCells& cells);
 bool namesATotal(const QByteArray& name);
 
 Failure readingStopped();
+Failure refuseLongRow(qint64 line);
 Failure refuseLine(qint64 line, const QString& cause, const QString& remedy);
 /// `cause` holds `%1` for the row's value.
 Failure refuseValue(const FileRow& row, const QString& cause, const QString& remedy);

@@ -1,40 +1,14 @@
 #include "models/transfer/file_text.h"
 
-#include "models/core/number_text.h"
 #include "models/transfer/file_row.h"
 
-#include <QFile>
-#include <QStringDecoder>
-
 #include <algorithm>
+#include <cstring>
 
 namespace scoreline {
 namespace {
 
-constexpr qint64 chunkBytes = 1024LL * 1024;
-
-Result<QByteArray> readBytes(const QString& path, qint64 maxBytes)
-{
-    QFile file(path);
-    QByteArray bytes;
-    bool hasMore = file.open(QIODevice::ReadOnly);
-    // A pipe has no size, so the limit is checked while reading too.
-    while (hasMore) {
-        if (std::max<qint64>(file.size(), bytes.size()) > maxBytes) {
-            return fail(ErrorKind::BadInput,
-                        tr("%1 is larger than the limit of %2.").arg(path, byteSizeText(maxBytes)),
-                        tr("Split it, and import the parts."));
-        }
-        const QByteArray chunk = file.read(chunkBytes);
-        bytes += chunk;
-        hasMore = !chunk.isEmpty();
-    }
-    if (file.error() != QFileDevice::NoError || !file.isOpen()) {
-        return fail(ErrorKind::BadInput, tr("%1 could not be read: %2.").arg(path, file.errorString()),
-                    tr("Check the path and its permissions."));
-    }
-    return bytes;
-}
+constexpr qint64 chunkBytes = 256LL * 1024;
 
 QStringConverter::Encoding encodingOf(const QByteArray& bytes)
 {
@@ -53,75 +27,158 @@ QStringConverter::Encoding encodingOf(const QByteArray& bytes)
     return balance > 0 ? QStringConverter::Utf16LE : QStringConverter::Utf16BE;
 }
 
-QByteArray fromWindows1252(const QByteArray& bytes)
+/// For valid UTF-8.
+bool isAscii(QByteArrayView bytes)
 {
-    // Only 0x80 to 0x9F differ from Latin-1.
-    constexpr QStringView high = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-    QString text = QString::fromLatin1(QByteArrayView(bytes));
-    for (QChar& character : text) {
-        if (character.unicode() >= 0x80 && character.unicode() < 0xA0) {
-            character = high[character.unicode() - 0x80];
-        }
-    }
-    return text.toUtf8();
+    return QString::fromUtf8(bytes).size() == bytes.size();
 }
 
-/// The first line that is not UTF-8, if others are: no one encoding reads such a file correctly.
-std::optional<qint64> strayLine(const QByteArray& bytes)
+qint64 lineEndsIn(QByteArrayView text)
 {
-    std::optional<qint64> invalid;
-    bool hasUtf8 = false;
-    qint64 number = 1;
-    for (qsizetype at = 0; at < bytes.size(); ++number) {
-        const QByteArrayView line = takeLine(bytes, at);
-        if (line.isValidUtf8()) {
-            hasUtf8 = hasUtf8 ||
-                      std::ranges::any_of(line, [](char byte) { return static_cast<uchar>(byte) > 0x7F; });
-        } else if (!invalid) {
-            invalid = number;
-        }
-    }
-    return hasUtf8 ? invalid : std::nullopt;
+    return text.count('\n') + text.count('\r') - text.count("\r\n");
 }
 
-Result<QByteArray> decode(const QByteArray& bytes, QStringList& notes)
+/// Where a chunk can be cut: after its last line, or else before its last character.
+qsizetype safeEndOf(const QByteArray& chunk)
 {
-    if (bytes.startsWith("PK\x03\x04") || bytes.startsWith("\xD0\xCF\x11\xE0") ||
-        bytes.startsWith("\x1F\x8B")) {
-        return fail(ErrorKind::BadInput, tr("The file is a workbook or an archive, not text."),
-                    tr("Save it as CSV, or unpack it."));
+    if (const qsizetype lineFeed = chunk.lastIndexOf('\n'); lineFeed >= 0 || chunk.isEmpty()) {
+        return lineFeed + 1;
     }
-    if (const QStringConverter::Encoding encoding = encodingOf(bytes); encoding != QStringConverter::Utf8) {
-        QStringDecoder decoder(encoding);
-        const QString text = decoder(bytes);
-        if (decoder.hasError() || bytes.size() % 2 != 0 || !text.isValidUtf16()) {
-            return fail(ErrorKind::BadInput, tr("The file starts as UTF-16, but is damaged or cut off."),
-                        tr("Save it again as UTF-8."));
-        }
-        return text.toUtf8();
+    constexpr qsizetype longestCharacter = 4;
+    qsizetype end = chunk.size() - 1;
+    while (end > 0 && end > chunk.size() - longestCharacter &&
+           (static_cast<uchar>(chunk[end]) & 0xC0U) == 0x80U) {
+        --end;
     }
-    if (bytes.isValidUtf8()) {
-        return bytes.startsWith("\xEF\xBB\xBF") ? bytes.mid(3) : bytes;
-    }
-    if (const std::optional<qint64> line = strayLine(bytes)) {
-        return refuseLine(*line, tr("This line is not UTF-8, though others are."),
-                          tr("Save the whole file as UTF-8, and give binary members in member_hex."));
-    }
-    notes.append(tr("The file is not UTF-8, and was read as Windows-1252."));
-    return fromWindows1252(bytes.startsWith("\xEF\xBB\xBF") ? bytes.mid(3) : bytes);
+    return end;
 }
 
 } // namespace
 
-Result<QByteArray> readFileText(const QString& path, qint64 maxBytes, QStringList& notes)
+FileText::FileText(const QString& path, std::stop_token stop) : m_file(path), m_stop(std::move(stop))
 {
-    Result<QByteArray> text =
-        readBytes(path, maxBytes).and_then([&](const QByteArray& bytes) { return decode(bytes, notes); });
-    // Some Windows tools still end a file with Ctrl+Z.
-    if (text && text->endsWith('\x1A')) {
-        text->chop(1);
+    m_file.open(QIODevice::ReadOnly);
+}
+
+FileText::FileText(QByteArrayView text) : m_text(text.toByteArray()), m_hasEnded(true) {}
+
+void FileText::skipLineEnd()
+{
+    if (ahead().startsWith('\r')) {
+        skip(1);
     }
-    return text;
+    if (ahead().startsWith('\n')) {
+        skip(1);
+    }
+}
+
+void FileText::appendUntil(const char* ends, QByteArray& text, qint64 most)
+{
+    for (QByteArrayView piece = ahead(); !piece.isEmpty() && text.size() <= most; piece = ahead()) {
+        // This also stops at a zero byte: one of the text's own, or the one that follows every QByteArray.
+        auto length = static_cast<qsizetype>(std::strcspn(piece.data(), ends));
+        while (length < piece.size() && piece[length] == 0) {
+            length += 1 + static_cast<qsizetype>(std::strcspn(piece.data() + length + 1, ends));
+        }
+        text.append(piece.first(length));
+        skip(length);
+        if (length < piece.size()) {
+            return;
+        }
+    }
+}
+
+void FileText::readMore()
+{
+    m_text.remove(0, std::exchange(m_at, 0));
+    const Result<Done> outcome = readChunk().and_then([this](const QByteArray& chunk) {
+        QByteArray bytes = m_heldBack + chunk;
+        // Some Windows tools still end a file with Ctrl+Z.
+        if (m_hasEnded && bytes.endsWith('\x1A')) {
+            bytes.chop(1);
+        }
+        const qsizetype end = m_hasEnded ? bytes.size() : safeEndOf(bytes);
+        m_heldBack = bytes.sliced(end);
+        return appendLines(QByteArrayView(bytes).first(end));
+    });
+    if (!outcome) {
+        m_failure = outcome.error();
+        m_hasEnded = true;
+        m_text.clear();
+    }
+}
+
+/// As UTF-8 or Windows-1252.
+Result<QByteArray> FileText::readChunk()
+{
+    if (m_stop.stop_requested()) {
+        return readingStopped();
+    }
+    const QByteArray bytes = m_file.isOpen() ? m_file.read(chunkBytes) : QByteArray();
+    if (m_file.error() != QFileDevice::NoError || !m_file.isOpen()) {
+        return fail(ErrorKind::BadInput,
+                    tr("%1 could not be read: %2.").arg(m_file.fileName(), m_file.errorString()),
+                    tr("Check the path and its permissions."));
+    }
+    const bool isFirst = m_bytesRead == 0;
+    m_bytesRead += bytes.size();
+    m_hasEnded = bytes.isEmpty();
+    if (const Result<Done> chosen = isFirst ? chooseEncoding(bytes) : Done{}; !chosen) {
+        return fail(chosen.error());
+    }
+    if (!m_decoder) {
+        return isFirst && bytes.startsWith("\xEF\xBB\xBF") ? bytes.mid(3) : bytes;
+    }
+    QString text = std::exchange(m_halfCharacter, {}) + QString((*m_decoder)(bytes));
+    if (!m_hasEnded && !text.isEmpty() && text.back().isHighSurrogate()) {
+        m_halfCharacter = text.back();
+        text.chop(1);
+    }
+    if (m_decoder->hasError() || !text.isValidUtf16() || (m_hasEnded && m_bytesRead % 2 != 0)) {
+        return fail(ErrorKind::BadInput, tr("The file starts as UTF-16, but is damaged or cut off."),
+                    tr("Save it again as UTF-8."));
+    }
+    return text.toUtf8();
+}
+
+Result<Done> FileText::chooseEncoding(const QByteArray& start)
+{
+    if (start.startsWith("PK\x03\x04") || start.startsWith("\xD0\xCF\x11\xE0") ||
+        start.startsWith("\x1F\x8B")) {
+        return fail(ErrorKind::BadInput, tr("The file is a workbook or an archive, not text."),
+                    tr("Save it as CSV, or unpack it."));
+    }
+    if (const QStringConverter::Encoding encoding = encodingOf(start); encoding != QStringConverter::Utf8) {
+        m_decoder.emplace(encoding);
+    }
+    return Done{};
+}
+
+/// No one encoding reads a file correctly in which some lines are UTF-8 and others are not.
+Result<Done> FileText::appendLines(QByteArrayView lines)
+{
+    const qint64 firstLine = std::exchange(m_line, m_line + lineEndsIn(lines));
+    if (!m_firstLineNotUtf8 && lines.isValidUtf8()) {
+        m_hasUtf8 = m_hasUtf8 || !isAscii(lines);
+        m_text.append(lines);
+        return Done{};
+    }
+    for (qsizetype at = 0, number = firstLine; at < lines.size(); ++number) {
+        if (const QByteArrayView line = takeLine(lines, at); line.isValidUtf8()) {
+            m_hasUtf8 = m_hasUtf8 || !isAscii(line);
+        } else {
+            m_firstLineNotUtf8 = m_firstLineNotUtf8.value_or(number);
+        }
+    }
+    QStringDecoder windows("windows-1252");
+    if (m_hasUtf8 || !windows.isValid()) {
+        return refuseLine(m_firstLineNotUtf8.value_or(firstLine),
+                          m_hasUtf8 ? tr("This line is not UTF-8, though others are.")
+                                    : tr("This line is not UTF-8."),
+                          tr("Save the whole file as UTF-8, and give binary members in member_hex."));
+    }
+    m_text.append(QString(windows(lines)).toUtf8());
+    return Done{};
 }
 
 QByteArrayView takeLine(QByteArrayView text, qsizetype& at)

@@ -1,7 +1,6 @@
 #include "models/transfer/json_rows.h"
 
 #include "models/store/repeated_field.h"
-#include "models/transfer/file_text.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -74,33 +73,30 @@ Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
         rowOf(line, {fields.contains("member") ? std::optional(fields.value("member")) : std::nullopt,
                      fields.value("memberhex").trimmed(), fields.value("score").trimmed(),
                      fields.value("time").trimmed()});
-    if (row && scoreIsNumber) {
-        row->kind = FileRow::Kind::ExactScore;
+    if (row) {
+        row->kind = scoreIsNumber ? FileRow::Kind::ExactScore : row->kind;
+        row->mayBeExported = fields.contains("memberhex");
     }
     return row;
 }
 
 } // namespace
 
-Result<FileRows> readJsonRows(const QByteArray& text, const std::stop_token& stop)
+Result<FileForm> readJsonRows(FileText& text, const RowSink& take)
 {
-    FileRows file{.pointIsDecimal = true};
-    qint64 line = 1;
-    for (qsizetype at = 0; at < text.size(); ++line) {
-        if (stop.stop_requested()) {
-            return readingStopped();
+    for (qint64 line = 1; !text.ahead().isEmpty(); ++line) {
+        QByteArray json;
+        text.appendUntil("\r\n", json, maxRowBytes);
+        text.skipLineEnd();
+        if (json.size() > maxRowBytes) {
+            return refuseLongRow(line);
         }
-        const QByteArray json = takeLine(text, at).toByteArray().trimmed();
-        if (json.isEmpty()) {
-            continue;
+        json = std::move(json).trimmed();
+        if (const Result<Done> taken = json.isEmpty() ? Done{} : rowFrom(line, json).and_then(take); !taken) {
+            return fail(taken.error());
         }
-        const Result<FileRow> row = rowFrom(line, json);
-        if (!row) {
-            return fail(row.error());
-        }
-        file.rows.append(*row);
     }
-    return file;
+    return FileForm{.pointIsDecimal = true};
 }
 
 } // namespace scoreline

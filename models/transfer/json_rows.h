@@ -1,10 +1,11 @@
 #pragma once
 
 #include "models/transfer/file_row.h"
+#include "models/transfer/file_text.h"
 
 namespace scoreline {
 
 /// One object on each line.
-Result<FileRows> readJsonRows(const QByteArray& text, const std::stop_token& stop);
+Result<FileForm> readJsonRows(FileText& text, const RowSink& take);
 
 } // namespace scoreline

@@ -88,19 +88,16 @@ bool losesDigits(const QByteArray& number, double score)
 
 } // namespace
 
-ScoreColumn::ScoreColumn(const FileRows& file, const std::stop_token& stop)
-    : m_pointIsUsual(file.pointIsDecimal)
+void ScoreColumn::note(const FileRow& row)
 {
-    for (const FileRow& row : file.rows) {
-        if (row.kind == FileRow::Kind::Score && !stop.stop_requested()) {
-            const Spellings spellings = spellingsOf(row.value);
-            m_showsPoint = m_showsPoint || (spellings.withPoint && !spellings.withComma);
-            m_showsComma = m_showsComma || (spellings.withComma && !spellings.withPoint);
-        }
+    if (row.kind == FileRow::Kind::Score) {
+        const Spellings spellings = spellingsOf(row.value);
+        m_showsPoint = m_showsPoint || (spellings.withPoint && !spellings.withComma);
+        m_showsComma = m_showsComma || (spellings.withComma && !spellings.withPoint);
     }
 }
 
-Result<QByteArray> ScoreColumn::plainSpelling(const FileRow& row) const
+Result<QByteArray> ScoreColumn::plainSpelling(const FileRow& row, const FileForm& form) const
 {
     if (row.kind == FileRow::Kind::ExactScore) {
         return row.value;
@@ -112,7 +109,7 @@ Result<QByteArray> ScoreColumn::plainSpelling(const FileRow& row) const
     if (m_showsPoint != m_showsComma) {
         return m_showsPoint ? *withPoint : *withComma;
     }
-    if (m_pointIsUsual && !m_showsComma && !row.value.contains(',')) {
+    if (form.pointIsDecimal && !m_showsComma && !row.value.contains(',')) {
         return *withPoint;
     }
     return refuseValue(row,
@@ -121,9 +118,9 @@ Result<QByteArray> ScoreColumn::plainSpelling(const FileRow& row) const
                        tr("Write thousands without a mark, or add a zero to the decimals."));
 }
 
-Result<double> ScoreColumn::read(const FileRow& row) const
+Result<double> ScoreColumn::read(const FileRow& row, const FileForm& form) const
 {
-    return plainSpelling(row).and_then([&](const QByteArray& number) -> Result<double> {
+    return plainSpelling(row, form).and_then([&](const QByteArray& number) -> Result<double> {
         const std::optional<double> score = parseScore(number);
         if (!score) {
             return refuseValue(row, tr("The score %1 is not a number that Redis can store."),

@@ -7,15 +7,15 @@ namespace scoreline {
 /// Reads scores as people write them. Any one of them can settle the decimal mark for the others.
 class ScoreColumn {
 public:
-    ScoreColumn(const FileRows& file, const std::stop_token& stop);
+    /// For every row, before the first is read.
+    void note(const FileRow& row);
 
-    [[nodiscard]] Result<double> read(const FileRow& row) const;
+    [[nodiscard]] Result<double> read(const FileRow& row, const FileForm& form) const;
     [[nodiscard]] QStringList notes() const;
 
 private:
-    [[nodiscard]] Result<QByteArray> plainSpelling(const FileRow& row) const;
+    [[nodiscard]] Result<QByteArray> plainSpelling(const FileRow& row, const FileForm& form) const;
 
-    bool m_pointIsUsual;
     bool m_showsPoint = false;
     bool m_showsComma = false;
 };

@@ -26,19 +26,16 @@ Result<Instant> instantOf(const FileRow& row, QDate date, const WrittenTime& wri
 
 } // namespace
 
-TimeColumn::TimeColumn(const FileRows& file, ScoreCodec codec, const std::stop_token& stop) : m_codec(codec)
+void TimeColumn::note(const FileRow& row)
 {
-    for (const FileRow& row : file.rows) {
-        const std::optional<WrittenTime> written = row.kind == FileRow::Kind::Time && !stop.stop_requested()
-                                                       ? parseWrittenTime(row.value)
-                                                       : std::nullopt;
-        if (written) {
-            m_showsDayFirst |= !written->monthFirst.isValid();
-            m_showsMonthFirst |= !written->dayFirst.isValid();
-            m_needsOrder |= written->dayFirst != written->monthFirst;
-            m_hasLocalTime |= !written->offset;
-            m_hasShortYear |= written->hasShortYear;
-        }
+    const std::optional<WrittenTime> written =
+        row.kind == FileRow::Kind::Time ? parseWrittenTime(row.value) : std::nullopt;
+    if (written) {
+        m_showsDayFirst |= !written->monthFirst.isValid();
+        m_showsMonthFirst |= !written->dayFirst.isValid();
+        m_needsOrder |= written->dayFirst != written->monthFirst;
+        m_hasLocalTime |= !written->offset;
+        m_hasShortYear |= written->hasShortYear;
     }
 }
 

@@ -9,7 +9,10 @@ namespace scoreline {
 /// Turns written times into scores. Any one of them can settle the order of day and month for the others.
 class TimeColumn {
 public:
-    TimeColumn(const FileRows& file, ScoreCodec codec, const std::stop_token& stop);
+    explicit TimeColumn(ScoreCodec codec) : m_codec(codec) {}
+
+    /// For every row, before the first is read.
+    void note(const FileRow& row);
 
     [[nodiscard]] Result<double> read(const FileRow& row) const;
     [[nodiscard]] QStringList notes() const;

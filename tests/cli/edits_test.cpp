@@ -104,11 +104,14 @@ private slots:
         fill("uneven", 1000);
         m_server->run(
             "EVAL",
-            "for n = 1, 400 do redis.call('ZADD', KEYS[1], 1000 + n, n .. string.rep('x', 100000)) end", 1,
+            "for n = 1, 400 do redis.call('ZADD', KEYS[1], 1000 + n, n .. string.rep('x', 10000)) end", 1,
             "uneven");
-        QCOMPARE(cli("remove uneven --from 1 --apply").status, 6);
+        TestSession session(m_server->adminLogin());
+        UndoJournal journal(Database::inMemory, "test", {.bytes = 6'000'000});
+        const ChangePlan plan = must(planRangeRemoval(*session, must(describeKey(*session, "uneven")), {}));
+        QCOMPARE(must(runChange(*session, journal, plan, Force::No)).interruption->kind, ErrorKind::Stopped);
         QVERIFY(m_server->run("ZCARD", "uneven").integer > 0);
-        QCOMPARE(cli("undo --apply").status, 0);
+        must(runChange(*session, journal, must(planUndo(*session, journal, {})), Force::No));
         QCOMPARE(m_server->run("ZCARD", "uneven").integer, 1400);
     }
 
@@ -214,19 +217,20 @@ private slots:
     void theJournalIsBoundedAndThePreviewSaysSo()
     {
         m_server->run("EVAL",
-                      "for n = 1, 400 do redis.call('ZADD', KEYS[1], n, n .. string.rep('x', 100000)) end", 1,
-                      "heavy");
-        QCOMPARE(cli("remove heavy --from 1 --to 300").fields({"undoable"}), "[true]");
+                      "for n = 1, 400 do redis.call('ZADD', KEYS[1], n, n .. string.rep('x', 100000)) end"
+                      " for n = 401, 6000 do redis.call('ZADD', KEYS[1], n, n) end",
+                      1, "heavy");
+        QCOMPARE(cli("remove heavy --from 1 --to 400").fields({"undoable"}), "[true]");
         VERIFY_CONTAINS(runCli(m_server->adminLogin(), "remove heavy --from 1").output,
                         "It cannot be undone");
 
-        UndoJournal journal(Database::inMemory, "test");
+        UndoJournal journal(Database::inMemory, "test", {.bytes = 64'000, .keptFor = {}});
         for (int change = 0; change < 3; ++change) {
-            must(journal.add(must(journal.begin({.summary = "large"})),
-                             {{QByteArray(25'000'000, 'x'), 1, 2}}));
+            must(journal.add(must(journal.begin({.summary = "large"}, 0)).id, 0,
+                             {{QByteArray(25'000, 'x'), 1, 2}}, 25'000));
         }
         QCOMPARE(must(journal.changes()).size(), 2);
-        QVERIFY(must(journal.editsOf(1)).isEmpty());
+        QCOMPARE(errorKindOf(journal.editsOf(1)), ErrorKind::Conflict);
     }
 
     void nothingIsWrittenWithoutAJournal()

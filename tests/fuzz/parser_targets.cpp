@@ -12,8 +12,8 @@
 #include "models/redis/redis_url.h"
 #include "models/redis/slot_map.h"
 #include "models/redis/wire_format.h"
-#include "models/transfer/member_file.h"
 #include "tests/support/places.h"
+#include "tests/support/whole_file.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -110,7 +110,7 @@ Result<Done> readConsoleLines(const QByteArray& input)
 
 Result<Done> readTable(const QByteArray& input)
 {
-    return readMemberFile(fileWith(input), ScoreCodec()).map([](const MemberFile& file) {
+    return readWholeFile(fileWith(input), ScoreCodec()).map([](const WholeFile& file) {
         QSet<QByteArray> names;
         for (const Member& member : file.members) {
             require(!std::isnan(member.score) && !names.contains(member.name),

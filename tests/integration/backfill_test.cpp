@@ -19,7 +19,8 @@ private slots:
         addRecords(m_server, 1, 2000);
         m_server.run("HSET", "shop:o:x", "cents", 1);
         Migrator user(appUser());
-        const BackfillPlan plan = must(planBackfill(*user.session, recordsOf(*user.session, newKey)));
+        const BackfillPlan plan =
+            must(planBackfill(*user.session, user.store, user.journal, recordsOf(*user.session, newKey)));
         QCOMPARE(must(previewBackfill(*user.session, user.store, plan, {})).added, 2000);
         QCOMPARE(size(newKey), 0);
 
@@ -44,7 +45,8 @@ private slots:
             }
         });
         application.start(0);
-        const BackfillReport report = must(runBackfill(*user.session, user.store, plan, Force::No, {}));
+        const BackfillReport report =
+            must(runBackfill(*user.session, user.store, user.journal, plan, Force::No, {}));
         application.stop();
         QCOMPARE(report.noScore, 1);
         QVERIFY(fates.size() > 10);

@@ -1,9 +1,9 @@
 #include "models/reconcile/cursor_walk.h"
 #include "models/transfer/member_export.h"
-#include "models/transfer/member_file.h"
 #include "models/transfer/member_sorter.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
+#include "tests/support/whole_file.h"
 
 #include <QDir>
 
@@ -72,7 +72,7 @@ private slots:
         const QString path = m_folder.filePath("exact");
         for (const ExportFormat format : {ExportFormat::Csv, ExportFormat::JsonLines}) {
             QCOMPARE(must(exportToFile(*session, {must(describeKey(*session, key)), {}, format}, path)), 7);
-            QVERIFY(must(readMemberFile(path, {})).members == stored(key));
+            QVERIFY(must(readWholeFile(path, {})).members == stored(key));
         }
     }
 

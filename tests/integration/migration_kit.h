@@ -18,7 +18,8 @@ struct Migrator {
 
     Task<BackfillReport> backfill(const Steering& steering = {})
     {
-        return runBackfill(*session, store, must(planBackfill(*session, recordsOf(*session, newKey))),
+        return runBackfill(*session, store, journal,
+                           must(planBackfill(*session, store, journal, recordsOf(*session, newKey))),
                            Force::No, steering);
     }
 
@@ -45,6 +46,7 @@ struct Migrator {
     TestSession session;
     QTemporaryDir folder;
     MigrationStore store{folder.filePath("migrations.json"), "test"};
+    UndoJournal journal{Database::inMemory, "test"};
 };
 
 /// A server for a test class, with an application's user.

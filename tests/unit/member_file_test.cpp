@@ -1,7 +1,7 @@
 #include "models/core/score.h"
-#include "models/transfer/member_file.h"
 #include "models/transfer/member_lines.h"
 #include "tests/support/checks.h"
+#include "tests/support/whole_file.h"
 
 #include <QStringEncoder>
 #include <rapidcheck.h>
@@ -12,16 +12,16 @@
 namespace scoreline {
 namespace {
 
-Result<MemberFile> readContent(const QByteArray& content, Unit unit = Unit::Seconds)
+Result<WholeFile> readContent(const QByteArray& content, Unit unit = Unit::Seconds)
 {
     const QTemporaryDir folder;
-    return readMemberFile(writeFile(folder.filePath("members"), content), ScoreCodec(unit));
+    return readWholeFile(writeFile(folder.filePath("members"), content), ScoreCodec(unit));
 }
 
 /// `a=1 b=2`, or the error's message.
 QString summaryOf(const QByteArray& content)
 {
-    const Result<MemberFile> file = readContent(content);
+    const Result<WholeFile> file = readContent(content);
     if (!file) {
         return file.error().message();
     }
@@ -195,8 +195,8 @@ private slots:
         // The fault in each file is never reached.
         for (const char* content : {"member,score\n\"a,1", "{\"member\":"}) {
             const QString path = writeFile(folder.filePath("members"), content);
-            QCOMPARE(errorOf(readMemberFile(path, {})).kind, ErrorKind::BadInput);
-            QCOMPARE(errorOf(readMemberFile(path, {}, stop.get_token())).kind, ErrorKind::Stopped);
+            QCOMPARE(errorOf(readWholeFile(path, {})).kind, ErrorKind::BadInput);
+            QCOMPARE(errorOf(readWholeFile(path, {}, stop.get_token())).kind, ErrorKind::Stopped);
         }
     }
 
@@ -213,14 +213,6 @@ private slots:
     {
         VERIFY_CONTAINS(errorOf(readContent("member,time\na,2027-03-04", Unit::Plain)).cause,
                         "plain numbers");
-    }
-
-    void refusesALargeFile()
-    {
-        const QTemporaryDir folder;
-        const QString path = writeFile(folder.filePath("large"), "member,score\n");
-        QVERIFY(QFile::resize(path, maxMemberFileBytes + 1));
-        VERIFY_CONTAINS(errorOf(readMemberFile(path, {})).cause, "larger than the limit of 256");
     }
 
     void noCellIsAFormula()

@@ -57,12 +57,16 @@ ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journ
     if (!m_plan.edits.isEmpty()) {
         addWidget(previewTable(m_plan.edits, codec));
     }
-    QLabel* wayBack = paragraphLabel((notes + QStringList{m_plan.undoNote()}).join(u' '));
+    const QString undoNote = m_plan.undoNote();
+    const QStringList remarks = m_plan.doubts.contains(undoNote) ? notes : notes + QStringList{undoNote};
+    QLabel* wayBack = paragraphLabel(remarks.join(u' '));
     setTone(wayBack, hasWayBack(m_plan) ? Tone::Calm : Tone::Warning);
     addWidget(wayBack);
     requireTickFor(m_plan.doubts);
+    // The tick answers these doubts, and no stop that comes later.
+    m_plan.doubts.clear();
     addWidget(m_progress);
-    connect(this, &FormDialog::submitted, this, &ChangeDialog::run);
+    connect(this, &FormDialog::submitted, this, [this] { run(Force::No); });
 }
 
 void ChangeDialog::reject()
@@ -74,19 +78,21 @@ void ChangeDialog::reject()
     }
 }
 
-void ChangeDialog::run()
+void ChangeDialog::run(Force force)
 {
+    notice().hide();
     const Steering steering = m_progress->begin();
     m_progress->setFocus();
     setWorking(true);
-    // Any doubts have been ticked.
-    m_running.start(runChange(m_session, m_journal, m_plan, Force::Yes, steering),
+    m_running.start(runChange(m_session, m_journal, m_plan, force, steering),
                     [this](const Result<ChangeReport>& report) {
                         m_progress->end();
                         setWorking(false);
                         if (report) {
                             emit changed(m_plan.summary, *report);
                             accept();
+                        } else if (report.error().kind == ErrorKind::SafetyStop) {
+                            notice().say(report.error(), {tr("Write anyway"), [this] { run(Force::Yes); }});
                         } else {
                             notice().say(report.error());
                         }

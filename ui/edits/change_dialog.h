@@ -22,7 +22,7 @@ signals:
     void changed(const QString& summary, const scoreline::ChangeReport& report);
 
 private:
-    void run();
+    void run(Force force);
 
     Session& m_session;
     UndoJournal& m_journal;

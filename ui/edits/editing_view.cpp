@@ -4,6 +4,8 @@
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
+#include "models/migration/backfill.h"
+#include "models/session/connection_manager.h"
 #include "ui/access/action_guard.h"
 #include "ui/edits/change_dialog.h"
 
@@ -25,9 +27,6 @@ struct Applied {
 Task<Applied> planAndRun(Session& session, UndoJournal& journal, Task<ChangePlan> planning, Force force)
 {
     ChangePlan plan = co_await std::move(planning);
-    if (!plan.isUndoable()) {
-        plan.doubts.append(plan.undoNote());
-    }
     // The offer to go on can outlast the selection, so it names what it would do.
     if (!plan.doubts.isEmpty()) {
         plan.doubts.prepend(plan.summary + u'?');
@@ -43,6 +42,13 @@ Task<ChangePlan> planRemovalInSetOrder(Session& session, KeyFacts facts, QList<Q
         return std::tie(a.before, a.member) < std::tie(b.before, b.member);
     });
     co_return plan;
+}
+
+Task<Done> noteBackfillUndone(ViewContext context, QByteArray key)
+{
+    MigrationStore store(context.connections.storePath(MigrationStore::defaultPath()),
+                         context.session.client.endpoint().address());
+    co_return co_await forgetBackfill(store, key);
 }
 
 /// In the display zone, with its offset, so that it reads back as the same instant.
@@ -121,7 +127,8 @@ void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
     menu.addSeparator();
     for (const RecordedChange& change : std::as_const(m_recent)) {
         const QString label = tr("Undo \"%1\" in %2").arg(change.summary, previewText(change.key, 40));
-        menu.addAction(withoutMnemonic(label), this, [this, id = change.id] { undo(id); });
+        menu.addAction(withoutMnemonic(label), this, [this, id = change.id] { undo(id); })
+            ->setEnabled(change.isUndoable);
     }
     if (m_recent.isEmpty()) {
         menu.addAction(tr("Nothing to undo"))->setEnabled(false);
@@ -276,6 +283,11 @@ void EditingView::showPreview(const ChangePlan& plan, const QStringList& notes)
     auto* dialog = new ChangeDialog(this, session(), context().journal, plan, codecFor(plan, facts()), notes);
     connect(dialog, &ChangeDialog::changed, this, &EditingView::showChange);
     connect(dialog, &ChangeDialog::changed, this, &EditingView::bulkChangeEnded);
+    if (plan.kind == RecordedChange::Kind::Backfill) {
+        connect(dialog, &ChangeDialog::changed, this, [this, key = plan.key] {
+            m_noting.start(noteBackfillUndone(context(), key), [](const Result<Done>&) {});
+        });
+    }
     dialog->open();
 }
 

@@ -66,6 +66,7 @@ private:
     TaskSlot m_planning;
     TaskSlot m_applying;
     TaskSlot m_exporting;
+    TaskSlot m_noting;
 };
 
 } // namespace scoreline

@@ -3,9 +3,11 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
+#include "models/edits/running_change.h"
 #include "models/migration/shell_line.h"
 #include "models/reconcile/checked_write.h"
 #include "ui/access/action_guard.h"
+#include "ui/edits/change_dialog.h"
 #include "ui/reconcile/list_table.h"
 #include "ui/reconcile/reconcile_words.h"
 #include "ui/reconcile/records_form.h"
@@ -16,23 +18,25 @@
 namespace scoreline {
 namespace {
 
-Task<BackfillStep::Preview> planAndCount(Session& session, MigrationStore& store, IndexRecords records,
-                                         qint64 expectedRecords, Steering steering)
+Task<BackfillStep::Preview> planAndCount(Session& session, MigrationStore& store, UndoJournal& journal,
+                                         IndexRecords records, qint64 expectedRecords, Steering steering)
 {
-    BackfillPlan plan = co_await planBackfill(session, records);
+    BackfillPlan plan = co_await planBackfill(session, store, journal, records);
     plan.expectedRecords = expectedRecords;
     const BackfillReport counts = co_await previewBackfill(session, store, plan, steering);
-    plan.expectedRecords = counts.records + counts.resumedAfter.value_or(0);
+    plan.learnFrom(counts);
     co_return BackfillStep::Preview{plan, counts};
 }
 
 /// Notes which key the new one is for, so that the window finds the migration again under any name.
-Task<BackfillReport> noteAndRun(Session& session, MigrationStore& store, QByteArray oldKey, BackfillPlan plan,
-                                Force force, Steering steering)
+Task<BackfillReport> noteAndRun(Session& session, MigrationStore& store, UndoJournal& journal,
+                                QByteArray oldKey, BackfillPlan plan, Steering steering)
 {
     const MigrationStore::Change note = [oldKey](Migration& migration) { migration.key = oldKey; };
     co_await attempt(store.update(plan.records.index(), note));
-    co_return co_await runBackfill(session, store, plan, force, steering);
+    // The user has ticked these doubts, and has not agreed to do without the undo that was promised.
+    plan.doubts.clear();
+    co_return co_await runBackfill(session, store, journal, plan, Force::No, steering);
 }
 
 } // namespace
@@ -190,7 +194,8 @@ void BackfillStep::preview()
     setPreview(std::nullopt);
     desk().read(
         [&](const Steering& steering) {
-            return planAndCount(desk().session(), desk().store(), *typed, desk().oldKey().members, steering);
+            return planAndCount(desk().session(), desk().store(), desk().journal(), *typed,
+                                desk().oldKey().members, steering);
         },
         [this](const Preview& preview) {
             setPreview(preview.counts.ending.isComplete() ? std::optional(preview) : std::nullopt);
@@ -204,6 +209,12 @@ void BackfillStep::askToBackfill()
     }
     const BackfillPlan plan = m_preview->plan;
     const IndexRecords& source = plan.records;
+    QStringList notes{
+        tr("It only adds members, also for records that have come since the preview. You can stop "
+           "it and go on later.")};
+    if (const QString undoNote = undoNoteFor(plan.journalBytes); !plan.doubts.contains(undoNote)) {
+        notes.append(undoNote);
+    }
     ask(this,
         {tr("Backfill %1?").arg(membersText(m_preview->counts.added)),
          tr("Backfill"),
@@ -211,27 +222,54 @@ void BackfillStep::askToBackfill()
           {tr("Records"), source.mapping().recordsText()},
           {tr("Score"),
            tr("%1, as %2").arg(previewText(*source.scoreField()), unitWords(source.facts().codec.unit()))}},
-         {tr("It only adds members, also for records that have come since the preview. You can stop it and "
-             "go on later.")},
+         notes,
          plan.doubts,
          true},
-        [this, plan](Force force) { backfill(plan, force); });
+        [this, plan](Force) { backfill(plan); });
 }
 
-void BackfillStep::backfill(const BackfillPlan& plan, Force force)
+void BackfillStep::backfill(const BackfillPlan& plan)
 {
     const QString name = previewText(plan.records.index(), 90);
     setPreview(std::nullopt);
     desk().write(
         tr("The backfill of %1").arg(name),
         [&](const Steering& steering) {
-            return noteAndRun(desk().session(), desk().store(), desk().oldKey().key, plan, force, steering);
+            return noteAndRun(desk().session(), desk().store(), desk().journal(), desk().oldKey().key, plan,
+                              steering);
         },
         [this](const BackfillReport& report) {
             const std::optional<Error> problem = report.ending.problem();
             emit desk().reported(problem || report.unknown + report.skipped > 0 ? Tone::Warning : Tone::Good,
                                  problem ? tr("The backfill ended partway.") : tr("Backfilled."),
-                                 report.summary() + (problem ? u' ' + problem->message() : QString()));
+                                 report.summary() + (problem ? u' ' + problem->message() : QString()),
+                                 report.undoId ? Action::undo([this, id = *report.undoId] { undo(id); })
+                                               : Action());
+        });
+}
+
+void BackfillStep::undo(qint64 id)
+{
+    if (!desk().mayWrite()) {
+        return;
+    }
+    m_planningUndo.start(
+        planUndo(desk().session(), desk().journal(), id), [this](const Result<ChangePlan>& plan) {
+            if (!plan) {
+                emit desk().failed(plan.error());
+                return;
+            }
+            auto* dialog =
+                new ChangeDialog(this, desk().session(), desk().journal(), *plan, desk().newKey().codec, {});
+            connect(dialog, &ChangeDialog::changed, this,
+                    [this, key = plan->key](const QString& summary, const ChangeReport& report) {
+                        const std::optional<Error> problem = report.problem();
+                        emit desk().reported(problem ? Tone::Warning : Tone::Good, summary + u':',
+                                             report.text() +
+                                                 (problem ? u' ' + problem->message() : QString()));
+                        desk().keep(forgetBackfill(desk().store(), key));
+                    });
+            dialog->open();
         });
 }
 

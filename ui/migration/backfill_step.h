@@ -36,13 +36,15 @@ private:
     void setPreview(const std::optional<Preview>& preview);
     void preview();
     void askToBackfill();
-    void backfill(const BackfillPlan& plan, Force force);
+    void backfill(const BackfillPlan& plan);
+    void undo(qint64 id);
 
     RecordsForm* m_form;
     QComboBox* m_unit;
     ListTable* m_table;
     QPushButton* m_backfill;
     std::optional<Preview> m_preview;
+    TaskSlot m_planningUndo;
 };
 
 } // namespace scoreline

@@ -89,8 +89,8 @@ void MigrateView::connectDesk()
         emit workChanged();
     });
     connect(&m_desk, &MigrationDesk::reported, this,
-            [this](Tone tone, const QString& headline, const QString& detail) {
-                notice().say(tone, headline, detail);
+            [this](Tone tone, const QString& headline, const QString& detail, const Action& action) {
+                notice().say(tone, headline, detail, action);
                 context().history.sampleSoon();
                 emit workChanged();
             });

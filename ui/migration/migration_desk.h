@@ -25,6 +25,7 @@ public:
 
     [[nodiscard]] Session& session() const { return m_context.session; }
     [[nodiscard]] MigrationStore& store() { return m_store; }
+    [[nodiscard]] UndoJournal& journal() const { return m_context.journal; }
     /// Null unless the old key is the practice shop's order index.
     [[nodiscard]] Shop* shop() const;
     [[nodiscard]] const KeyFacts& oldKey() const { return m_oldKey; }
@@ -62,7 +63,8 @@ signals:
     void workStarted();
     /// The keys or the progress may be different now.
     void outdated();
-    void reported(scoreline::Tone tone, const QString& headline, const QString& detail);
+    void reported(scoreline::Tone tone, const QString& headline, const QString& detail,
+                  const scoreline::Action& action = {});
     void failed(const scoreline::Error& error);
 
 private:

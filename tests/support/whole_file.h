@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/redis/reply.h"
+#include "models/transfer/member_file.h"
+
+namespace scoreline {
+
+struct WholeFile {
+    QList<Member> members;
+    QStringList notes;
+};
+
+/// What readMemberFile() gives, in memory.
+inline Result<WholeFile> readWholeFile(const QString& path, ScoreCodec codec,
+                                       const std::stop_token& stop = {})
+{
+    return readMemberFile(path, codec, stop).map([](const MemberFile& file) {
+        WholeFile whole{.notes = file.notes};
+        for (qsizetype number = 0; number < file.members.size(); ++number) {
+            const QList<MemberEdit> batch = file.members.at(number).value();
+            for (const MemberEdit& edit : batch) {
+                whole.members.append({edit.member, edit.after.value()});
+            }
+        }
+        return whole;
+    });
+}
+
+} // namespace scoreline
