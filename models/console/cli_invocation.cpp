@@ -1,5 +1,7 @@
 #include "models/console/cli_invocation.h"
 
+#include "models/redis/redis_url.h"
+
 #include <QRegularExpression>
 
 namespace scoreline {
@@ -75,6 +77,7 @@ private:
             return;
         }
         m_found.ignored.append(program + " exec");
+        m_isInContainer = true;
         const Names withValue{"-e", "--env", "--env-file", "-u", "--user", "-w", "--workdir", "--index"};
         for (m_at = verb + 1; word().startsWith('-'); ++m_at) {
             // Also the last of several letters, as in -ite.
@@ -84,6 +87,25 @@ private:
             }
         }
         ++m_at;
+    }
+
+    void noteTarget(const QByteArray& option, const QByteArray& value)
+    {
+        static const QMap<QByteArray, UrlPart> parts{
+            {"-h", UrlPart::Host}, {"-p", UrlPart::Port}, {"-s", UrlPart::Socket}, {"-n", UrlPart::Database}};
+        UrlParts named;
+        if (option == "-u") {
+            // What cannot be read, such as $REDIS_URL, may lead anywhere.
+            named = readRedisUrl(QString::fromUtf8(value)).value_or(UrlParts{{UrlPart::Host, "?"}});
+        } else if (parts.contains(option)) {
+            named[parts[option]] = value;
+        }
+        for (const UrlPart part : parts) {
+            // A container knows its server by another address.
+            if (named.contains(part) && (part == UrlPart::Database || !m_isInContainer)) {
+                m_found.target[part] = named[part];
+            }
+        }
     }
 
     Result<Done> skipOptions()
@@ -105,6 +127,7 @@ private:
                             tr("Give the Redis command itself, such as SCAN or EVAL."));
             }
             m_found.ignored.append(QString::fromLatin1(word()));
+            noteTarget(word(), m_words.value(m_at + 1).text);
             m_at += withValue.contains(word()) ? 1 : 0;
         }
         return Done{};
@@ -112,6 +135,7 @@ private:
 
     const QList<ShellWord>& m_words;
     qsizetype m_at = 0;
+    bool m_isInContainer = false;
     CliInvocation m_found;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/console/shell_words.h"
+#include "models/redis/url_options.h"
 
 #include <QStringList>
 
@@ -12,6 +13,8 @@ struct CliInvocation {
     QList<QByteArray> command;
     /// The names of what was left out, never the values: `docker exec`, `--user`, `REDISCLI_AUTH`.
     QStringList ignored;
+    /// The server and the database, as far as the line names them.
+    UrlParts target;
 };
 
 bool namesRedisCli(const QByteArray& word);

@@ -45,6 +45,21 @@ QStringList notesOn(const Paste& paste, const Endpoint& endpoint)
     return notes;
 }
 
+/// Why the user has to see the commands before they run.
+std::optional<Error> doubtAbout(const Paste& paste, const Endpoint& endpoint)
+{
+    const QString remedy = tr("Check the %1 below, and press Enter to run on %2.")
+                               .arg(commandsText(paste.commands.size()), endpoint.address());
+    if (!paste.commands.isEmpty() && paste.isMeantForAnother(endpoint)) {
+        return Error(ErrorKind::BadInput,
+                     tr("The paste names another server or database, so nothing has run."), remedy);
+    }
+    if (paste.wasJoined) {
+        return Error(ErrorKind::BadInput, tr("The pasted lines were joined, so nothing has run."), remedy);
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 Console::Console(Session& views, ScopeGuard guard)
@@ -71,15 +86,13 @@ Result<Done> Console::submit(const QString& text)
     for (const QString& note : notesOn(*paste, m_views.client.endpoint())) {
         emit said(Voice::Note, note);
     }
-    if (paste->wasJoined) {
+    if (const std::optional<Error> doubt = doubtAbout(*paste, m_views.client.endpoint())) {
         QStringList lines;
         for (const Command& command : paste->commands) {
             lines.append(commandForRedisCli(withoutSecrets(command)));
         }
-        emit splitForReview(lines.join(u'\n'));
-        return fail(
-            ErrorKind::BadInput, tr("The pasted lines were joined, so nothing has run."),
-            tr("They were split into %1. Check, and press Enter to run.").arg(commandsText(lines.size())));
+        emit reviewWanted(lines.join(u'\n'));
+        return fail(*doubt);
     }
     if (paste->commands.isEmpty() && !text.trimmed().isEmpty()) {
         emit said(Voice::Note, tr("There was no Redis command to run."));

@@ -54,8 +54,8 @@ signals:
     /// A write has been sent, whatever came of it.
     void wrote();
     void clearWanted();
-    /// The commands of a paste whose lines were joined, for the user to check in place of it.
-    void splitForReview(const QString& lines);
+    /// The bare commands of a paste that did not run, for the user to check in place of it.
+    void reviewWanted(const QString& lines);
 
 private:
     void runNext();

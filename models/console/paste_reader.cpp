@@ -150,6 +150,7 @@ private:
             })
             .map([this](const CliInvocation& call) {
                 m_paste.ignored += call.ignored;
+                m_paste.targets.append(call.target);
                 return call.command;
             });
     }
@@ -183,6 +184,19 @@ private:
 };
 
 } // namespace
+
+bool Paste::isMeantForAnother(const Endpoint& endpoint) const
+{
+    const auto canonical = [](const QByteArray& value) { return value == "localhost" ? "127.0.0.1" : value; };
+    const UrlParts here{{UrlPart::Host, endpoint.host.toUtf8()},
+                        {UrlPart::Port, QByteArray::number(endpoint.port)},
+                        {UrlPart::Socket, endpoint.socketPath.toUtf8()},
+                        {UrlPart::Database, QByteArray::number(endpoint.database)}};
+    return std::any_of(targets.begin(), targets.end(), [&](const UrlParts& target) {
+        return std::any_of(target.keyBegin(), target.keyEnd(),
+                           [&](UrlPart part) { return canonical(target[part]) != canonical(here[part]); });
+    });
+}
 
 Result<Paste> readPaste(const QString& text)
 {

@@ -58,7 +58,7 @@ ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGua
     });
     connect(&m_console, &Console::said, m_transcript, &Transcript::add);
     connect(&m_console, &Console::clearWanted, m_transcript, &Transcript::clear);
-    connect(&m_console, &Console::splitForReview, m_input, &CommandInput::setLine);
+    connect(&m_console, &Console::reviewWanted, m_input, &CommandInput::setLine);
     connect(&m_console, &Console::changed, this, &ConsolePanel::showState);
     connect(m_input, &CommandInput::entered, this, &ConsolePanel::submit);
     connect(m_input, &CommandInput::textChanged, m_problem, &QWidget::hide);
