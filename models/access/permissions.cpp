@@ -91,6 +91,14 @@ void Permissions::forget()
     emit forgotten();
 }
 
+QString Permissions::memoryObstacle() const
+{
+    const auto refusal = m_refusedReads.constFind("+memory|usage");
+    return refusal != m_refusedReads.constEnd() && ruleAskedFor(refusal->reason).isEmpty()
+               ? tr("the server has no MEMORY command")
+               : tr("needs +memory|usage");
+}
+
 void Permissions::learn(const Command& command, const Error& reason)
 {
     const bool isAboutKey = reason.kind == ErrorKind::KeyDenied;

@@ -23,6 +23,9 @@ public:
     /// tell the last time.
     Task<Done> ask(QByteArray key);
     void forget();
+    /// Why a key's size could not be read, to follow "unknown: ". No rule helps where the command was
+    /// removed.
+    [[nodiscard]] QString memoryObstacle() const;
 
     // For reads that are repeated. They work as the client's calls do, but keep the ACL log quiet: routine
     // work is given a recent refusal again, and an optional command is asked about before it is sent.

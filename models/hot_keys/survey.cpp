@@ -80,6 +80,7 @@ Task<Done> measure(Session& session, QList<QByteArray> keys, Survey* survey)
     }
     const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
     const Instant time = localNow();
+    const QString memoryObstacle = permissionsOf(session).memoryObstacle();
     QList<KeyLoad> loads;
     for (qsizetype index = 0; index < keys.size(); ++index) {
         const Result<Reply>& count = replies[2 * index];
@@ -90,6 +91,7 @@ Task<Done> measure(Session& session, QList<QByteArray> keys, Survey* survey)
             loads.append({.key = keys[index],
                           .members = count->integer,
                           .bytes = memory ? std::optional(memory->integer) : std::nullopt,
+                          .memoryObstacle = memoryObstacle,
                           .time = time,
                           .node = node ? node->text() : QString()});
         } else if (count.error().kind != ErrorKind::WrongType) {
@@ -208,7 +210,7 @@ QString leaderText(const QList<KeyLoad>& keys, Ranking ranking)
     }
     const KeyLoad& first = keys.first();
     if (total == 0 && ranking == Ranking::Memory) {
-        return tr("Memory is unknown: it needs +memory|usage.");
+        return tr("Memory is unknown: %1.").arg(first.memoryObstacle);
     }
     if (total == 0) {
         return first.change ? tr("No key's size changed between the last two rounds.")

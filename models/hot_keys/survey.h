@@ -13,6 +13,8 @@ struct KeyLoad {
     qint64 members = 0;
     /// An estimate. Nothing if the user may not run MEMORY USAGE.
     std::optional<qint64> bytes;
+    /// Why there are no `bytes`, if so.
+    QString memoryObstacle;
     /// Net members a second since the round before. Nothing if that round could not tell.
     std::optional<double> change;
     /// By this machine's clock.

@@ -14,10 +14,10 @@ QString recordsText(const KeyFacts& facts)
     return facts.pattern.records ? facts.pattern.records->recordsText() : tr("no mapping is known");
 }
 
-QString memoryText(const Sample& sample)
+QString memoryText(const Sample& sample, const QString& obstacle)
 {
     if (!sample.bytes) {
-        return tr("could not be read. Ask for the ACL rule +memory|usage.");
+        return tr("could not be read: %1.").arg(obstacle);
     }
     return sample.bytesAreEstimate() ? tr("about %1, an estimate").arg(byteSizeText(*sample.bytes))
                                      : byteSizeText(*sample.bytes);
@@ -128,10 +128,12 @@ Facts retention(const ReportEvidence& evidence)
 Facts capacity(const ReportEvidence& evidence)
 {
     const Assessment& assessment = evidence.assessment;
-    Facts found{{tr("Members"), countText(evidence.key.facts.members)},
-                {tr("Memory"), known(evidence.size, memoryText)},
-                {tr("Server memory"), serverMemoryText(evidence.server)},
-                {tr("Net growth"), trendText(evidence.history.and_then(growthOf))}};
+    Facts found{
+        {tr("Members"), countText(evidence.key.facts.members)},
+        {tr("Memory"),
+         known(evidence.size, [&](const Sample& size) { return memoryText(size, evidence.memoryObstacle); })},
+        {tr("Server memory"), serverMemoryText(evidence.server)},
+        {tr("Net growth"), trendText(evidence.history.and_then(growthOf))}};
     for (const Figure figure : allFigures()) {
         found.append({figureTitle(figure), figureBesidePlan(assessment, figure)});
     }

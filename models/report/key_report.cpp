@@ -1,5 +1,6 @@
 #include "models/report/key_report.h"
 
+#include "models/access/permissions.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/history/sample_store.h"
@@ -97,6 +98,7 @@ Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalKnowledge kn
     evidence.server = co_await readServerEvidence(session, key);
     const Result<QList<Sample>> sizes = co_await attempt(takeSamples(session, keys, Duration()));
     evidence.size = sizes.map([](const QList<Sample>& samples) { return samples.first(); });
+    evidence.memoryObstacle = permissionsOf(session).memoryObstacle();
     CapacityReading reading = co_await readCapacity(session, evidence.key.facts, false);
     reading.memory = valueOf(evidence.server.memory());
     const Sample counted{.time = evidence.key.runningTime, .members = evidence.key.facts.members};

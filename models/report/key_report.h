@@ -35,6 +35,8 @@ struct ReportEvidence {
     bool hasPassword = false;
     Policy policy;
     Result<Sample> size;
+    /// Why `size` has no bytes, if so.
+    QString memoryObstacle;
     /// Oldest first.
     Result<QList<Sample>> history;
     QList<Mark> marks;

@@ -1,5 +1,6 @@
 #include "models/retention/sweep_preview.h"
 
+#include "models/access/permissions.h"
 #include "models/core/alongside.h"
 #include "models/core/number_text.h"
 #include "models/retention/record_scripts.h"
@@ -45,7 +46,7 @@ std::optional<Duration> offsetFromNow(const Clock& clock, const SweepPlan& plan,
 Task<qint64> estimateIndexBytes(Session& session, SweepPlan plan)
 {
     const Command measure("MEMORY", "USAGE", plan.facts.key, "SAMPLES", sampledExpired);
-    const Reply memory = co_await session.client.call(measure);
+    const Reply memory = co_await permissionsOf(session).look(measure);
     const auto members = static_cast<double>(std::max(plan.facts.members, plan.selected));
     co_return std::llround(static_cast<double>(memory.integer) * static_cast<double>(plan.selected) /
                            members);
@@ -308,6 +309,7 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
     plan.sample = rows.first(expired.size());
     plan.doubts += doubtsAboutKey(session, plan);
     plan.indexBytes = valueOf(co_await attempt(weighing.join()));
+    plan.memoryObstacle = permissionsOf(session).memoryObstacle();
     if (plan.deletes()) {
         plan.crossesSlots = std::any_of(rows.begin(), rows.end(), [&](const SweepRow& row) {
             return row.place && areInDifferentSlots(session, facts.key, row.place->key);

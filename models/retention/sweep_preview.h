@@ -58,6 +58,8 @@ struct SweepPlan {
     std::optional<qint64> recordBytes;
     /// The selected members' share of the index's memory.
     std::optional<qint64> indexBytes;
+    /// Why sizes cannot be read, if so.
+    QString memoryObstacle;
     /// True if sampled records lie in other slots of a cluster than the index.
     bool crossesSlots = false;
     /// Signs of a mistake. While there are any, the sweep runs only if forced.

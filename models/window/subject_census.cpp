@@ -86,8 +86,9 @@ QString SubjectCensus::text() const
     if (const std::optional<qint64> total = bytes()) {
         parts.append(bytesAreEstimate() ? tr("about %1").arg(byteSizeText(*total)) : byteSizeText(*total));
     } else {
-        parts.append(m_unknown == m_subjects ? tr("memory unknown")
-                                             : tr("memory unknown (needs +memory|usage)"));
+        parts.append(m_memoryObstacle.isEmpty() || m_unknown == m_subjects
+                         ? tr("memory unknown")
+                         : tr("memory unknown (%1)").arg(m_memoryObstacle));
     }
     if (listed() < m_subjects) {
         parts.append(tr("the fullest %1 listed").arg(countText(listed())));

@@ -29,6 +29,8 @@ public:
     /// False for a key that it has had already, as SCAN may repeat one.
     bool add(const WindowSubject& subject);
     void addMemory(qint64 bytes, bool isExact);
+    /// Why memory is unknown, if none is added.
+    void setMemoryObstacle(const QString& obstacle) { m_memoryObstacle = obstacle; }
     /// `share` of the keyspace has been walked. 1 ends the pass.
     void advanceTo(double share);
 
@@ -58,6 +60,7 @@ private:
     qint64 m_unknown = 0;
     qint64 m_measured = 0;
     qint64 m_measuredBytes = 0;
+    QString m_memoryObstacle;
     bool m_allExact = true;
     double m_covered = 0;
 };

@@ -83,6 +83,7 @@ Task<Done> SubjectScan::step()
     }
     co_await count(std::move(keys));
     m_cursor = reply.at(0).bytes;
+    m_census.setMemoryObstacle(permissionsOf(*m_session).memoryObstacle());
     m_census.advanceTo(shareWalked(m_cursor, m_session->client.server().primaries));
     co_return Done{};
 }

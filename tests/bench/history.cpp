@@ -92,7 +92,7 @@ void measureChart(double scale)
     history.stop();
     const auto opener = [&](Duration span) {
         return [&, span] {
-            HistoryCharts charts(history, session->clock, QBoxLayout::TopToBottom);
+            HistoryCharts charts(history, *session, QBoxLayout::TopToBottom);
             QEventLoop loop;
             QObject::connect(&charts, &HistoryCharts::plotted, &loop, &QEventLoop::quit);
             charts.resize(900, 600);

@@ -27,7 +27,7 @@ private slots:
                  TestSession(TestServer().adminLogin())->client.server().text());
         QCOMPARE(runCli(server.adminLogin(), "-n 2 member add orders a 1").status, 0);
         QCOMPARE(server.run("EXISTS", "orders").integer, 0);
-        const Login app = server.addUser("app", QStringLiteral("~* ") + usualAppRules);
+        const Login app = server.addUser("app", QStringLiteral("~* +select ") + usualAppRules);
         QCOMPARE(runCli(app, "--json -n 2 show orders").column("rows", "member"), R"(["a"])");
 
         Login wrong = app;
@@ -64,6 +64,12 @@ private slots:
             QVERIFY2(said.contains("does not have the command") && !said.contains("6.2 or newer") &&
                          !said.contains("+config"),
                      qPrintable(said));
+        }
+        const QTemporaryDir folder;
+        runCli(server.adminLogin(), "report shop:scheduler --output " + folder.filePath("report.html"));
+        VERIFY_CONTAINS(contentOf(folder.filePath("report.html")), "the server has no MEMORY command");
+        for (const char* line : {"window subjects shop:sch* --limit 5 --window 1m", "hot-keys --by memory"}) {
+            VERIFY_CONTAINS(runCli(server.adminLogin(), line).output, "the server has no MEMORY command");
         }
     }
 };

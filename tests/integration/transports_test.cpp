@@ -1,4 +1,3 @@
-#include "models/redis/redis_url.h"
 #include "tests/support/checks.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/tls_files.h"

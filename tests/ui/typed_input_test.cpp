@@ -165,6 +165,25 @@ private slots:
         QVERIFY(!plainText("transcript").contains("hunter2"));
     }
 
+    void aLineForAnotherDatabaseDoesNotRunHere()
+    {
+        m_user->open(m_server->adminLogin(), {.readOnly = false}, "orders");
+        runInConsole("redis-cli -n 3 DEL orders");
+        AWAIT_TEXT(m_user->text("consoleProblem"), "names another server or database");
+        QCOMPARE(plainText("consoleInput"), "DEL orders");
+        QCOMPARE(m_server->run("ZCARD", "orders").integer, 4);
+    }
+
+    void aRemovedMemoryCommandIsNotBlamedOnTheAcl()
+    {
+        TestServer server({R"(rename-command MEMORY "")"});
+        server.run("ZADD", "orders", "1609372800000", "a");
+        m_user->open(server.adminLogin(), {}, "orders");
+        AWAIT_TEXT(m_user->text("inspector"), "Memory: unknown: the server has no MEMORY command");
+        m_user->clickTab("views", "History");
+        AWAIT_TEXT(m_user->text("memoryChart"), "unknown: the server has no MEMORY command");
+    }
+
     void aMistypedCommandGetsASuggestion()
     {
         for (const Policy& policy :

@@ -144,7 +144,7 @@ QList<ChartLine> HistoryChart::linesOf(const QList<QList<Period>>& keys) const
 QString HistoryChart::latestText(const QList<Period>& periods) const
 {
     if (m_measure == Measure::Bytes && !periods.isEmpty() && !periods.last()[m_measure]) {
-        return tr("unknown: needs +memory|usage");
+        return tr("unknown: %1").arg(m_memoryObstacle);
     }
     const std::optional<qint64> latest = latestOf(periods, m_measure);
     if (!latest) {

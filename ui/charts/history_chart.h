@@ -35,6 +35,8 @@ public:
     void setPlannedMaximum(std::optional<qint64> value) { m_plannedMaximum = value; }
     /// Stands in for the latest value when there is none.
     void setExcuse(const QString& excuse) { m_excuse = excuse; }
+    /// Why a sample has no size.
+    void setMemoryObstacle(const QString& obstacle) { m_memoryObstacle = obstacle; }
     void setPointers(const ChartPointers& pointers);
     /// Otherwise the wheel scrolls the page.
     void setTakesWheel(bool takes) { m_takesWheel = takes; }
@@ -67,6 +69,7 @@ private:
     Measure m_measure;
     std::optional<qint64> m_plannedMaximum;
     QString m_excuse;
+    QString m_memoryObstacle;
     bool m_takesWheel = false;
     QLabel* m_title;
     QLabel* m_latest;

@@ -1,5 +1,6 @@
 #include "ui/history/history_charts.h"
 
+#include "models/access/permissions.h"
 #include "models/capacity/plan_book.h"
 #include "ui/charts/history_chart.h"
 
@@ -29,8 +30,8 @@ Duration times(Duration duration, double factor)
 
 } // namespace
 
-HistoryCharts::HistoryCharts(KeyHistory& history, const Clock& clock, QBoxLayout::Direction direction)
-    : m_history(history), m_clock(clock), m_direction(direction), m_grid(new QGridLayout(this)),
+HistoryCharts::HistoryCharts(KeyHistory& history, Session& session, QBoxLayout::Direction direction)
+    : m_history(history), m_session(session), m_direction(direction), m_grid(new QGridLayout(this)),
       // It is hurried with each sample. Its own pace keeps the time moving while none comes.
       m_poller(
           2 * KeyHistory::interval, [this] { return read(); },
@@ -177,7 +178,7 @@ void HistoryCharts::setMoment(std::optional<Instant> moment)
 
 std::pair<Instant, Instant> HistoryCharts::range() const
 {
-    const Instant now = m_clock.runningTime();
+    const Instant now = m_session.clock.runningTime();
     return m_zoom.value_or(std::pair(now - m_span, now));
 }
 
@@ -265,6 +266,7 @@ void HistoryCharts::plot()
         chartOf(measure).setPlannedMaximum(measure == Measure::Members ? plannedMaximum() : std::nullopt);
         chartOf(measure).setTakesWheel(m_gesture.has_value());
         chartOf(measure).setExcuse(m_excuses.value(measure));
+        chartOf(measure).setMemoryObstacle(permissionsOf(m_session).memoryObstacle());
         chartOf(measure).plot(m_periods, marks, m_drawn.first, m_drawn.second);
     }
     showPointers();
@@ -304,7 +306,7 @@ void HistoryCharts::zoomAbout(Instant time, double factor)
 
 void HistoryCharts::zoomTo(Instant from, Instant to)
 {
-    const Instant now = m_clock.runningTime();
+    const Instant now = m_session.clock.runningTime();
     const Duration width = std::max(to - from, shortestZoom);
     if (width >= m_span) {
         zoomOut();

@@ -22,7 +22,7 @@ public:
     /// What a drag and the arrow keys do. With either, the wheel zooms.
     enum class Gesture { Zoom, PickMoment };
 
-    HistoryCharts(KeyHistory& history, const Clock& clock, QBoxLayout::Direction direction);
+    HistoryCharts(KeyHistory& history, Session& session, QBoxLayout::Direction direction);
 
     /// The charts reach back at most this far. It ends a zoom.
     void setSpan(Duration span);
@@ -74,7 +74,7 @@ private:
     [[nodiscard]] HistoryChart& chartOf(Measure measure);
 
     KeyHistory& m_history;
-    const Clock& m_clock;
+    Session& m_session;
     QBoxLayout::Direction m_direction;
     QGridLayout* m_grid;
     Duration m_span = std::chrono::hours(1);

@@ -90,8 +90,7 @@ Chip* menuChip(const QString& name, const QString& label, const std::function<vo
 } // namespace
 
 HistoryView::HistoryView(const ViewContext& context)
-    : KeyView(context),
-      m_charts(new HistoryCharts(context.history, session().clock, QBoxLayout::TopToBottom)),
+    : KeyView(context), m_charts(new HistoryCharts(context.history, session(), QBoxLayout::TopToBottom)),
       m_watch(new WatchControl(context.history, notice())), m_legend(new Chip("legend")),
       m_leakCheck(
           leakCheckInterval, [this] { return readLeakEvidence(session(), facts(), m_lastLook); },

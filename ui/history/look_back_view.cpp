@@ -33,7 +33,7 @@ QString momentText(Instant time, Instant now)
 LookBackView::LookBackView(const ViewContext& context)
     : KeyView(context), m_then(tr("Then"), tr("then")), m_now(tr("Now"), {}),
       m_canvas(new TimelineCanvas(session(), {&m_then, &m_now})),
-      m_charts(new HistoryCharts(context.history, session().clock, QBoxLayout::LeftToRight)),
+      m_charts(new HistoryCharts(context.history, session(), QBoxLayout::LeftToRight)),
       m_watch(new WatchControl(context.history, notice())),
       m_pastPoller(
           5s,

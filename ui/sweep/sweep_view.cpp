@@ -43,7 +43,7 @@ SweepView::SweepView(const ViewContext& context)
                             {tr("What will happen"), 210}})),
       m_sweep(button("sweep", {}, "primary")), m_previewAgain(button("previewAgain", tr("Preview again"))),
       m_works(new WorkList), m_note(paragraphLabel({}, "muted")),
-      m_charts(new HistoryCharts(context.history, session().clock, QBoxLayout::LeftToRight)),
+      m_charts(new HistoryCharts(context.history, session(), QBoxLayout::LeftToRight)),
       m_picture(
           std::chrono::seconds(1),
           [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_lane)); },

@@ -35,7 +35,7 @@ QString changesText(const SweepPlan& plan)
     }
     const std::optional<qint64> bytes = plan.bytesFreed();
     sentences.append(bytes ? tr("That frees about %1.").arg(byteSizeText(*bytes))
-                           : tr("What that frees is unknown: needs +memory|usage."));
+                           : tr("What that frees is unknown: %1.").arg(plan.memoryObstacle));
     return sentences.join(u' ');
 }
 

@@ -117,7 +117,8 @@ void KeyView::describeKeyIn(Details& details) const
     details.heading(tr("Key")).fact(tr("Members"), countText(m_facts.members));
     if (m_context.history.latest()) {
         const Sample& latest = *m_context.history.latest();
-        const QString size = latest.bytes ? byteSizeText(*latest.bytes) : tr("unknown: needs +memory|usage");
+        const QString size = latest.bytes ? byteSizeText(*latest.bytes)
+                                          : tr("unknown: %1").arg(permissionsOf(session()).memoryObstacle());
         details.fact(tr("Memory"),
                      latest.bytes && latest.bytesAreEstimate() ? tr("about %1").arg(size) : size);
     }
