@@ -34,8 +34,8 @@ private slots:
         row("scoreline-cli hi", "words histogram history");
         row("scoreline-cli --user job --json lab ", "words list run");
         row("scoreline-cli job re", "words recover release reschedule retry");
-        row("scoreline-cli job add q a --pa", "words --patterns --payload --payload-file");
-        row("scoreline-cli keys --pa", "words --patterns");
+        row("scoreline-cli job add q a --pa", "words --pass --patterns --payload --payload-file");
+        row("scoreline-cli keys --pa", "words --pass --patterns");
         row("scoreline-cli --unit ", "words ms ns plain s us");
         row("scoreline-cli --role=", "words --role=expiry --role=index --role=queue --role=window");
         row("scoreline-cli export k --format ", "words csv jsonl");
