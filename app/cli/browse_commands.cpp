@@ -4,6 +4,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
 #include "models/keys/key_scan.h"
+#include "models/keys/member_sizes.h"
 #include "models/timeline/histogram.h"
 #include "models/timeline/member_page.h"
 
@@ -30,6 +31,11 @@ QString heading(const KeyFacts& facts)
              facts.unitReason);
 }
 
+bool hasKnownUnit(const KeyFacts& facts)
+{
+    return !facts.isTooLargeToSample || facts.unitSource != FactSource::Guessed;
+}
+
 QJsonValue libraryJson(const KeyFacts& facts)
 {
     return facts.pattern.library ? QJsonValue(facts.pattern.library->name) : QJsonValue();
@@ -43,7 +49,7 @@ QJsonObject sourcesJson(const KeyFacts& facts)
     };
     const bool isLibrarys = facts.pattern.library.has_value();
     return {{"role", name(facts.role.has_value(), facts.roleSource)},
-            {"unit", name(true, facts.unitSource)},
+            {"unit", name(hasKnownUnit(facts), facts.unitSource)},
             {"library", name(isLibrarys || !facts.suspectedLibrary.isEmpty(),
                              isLibrarys ? FactSource::Recognised : FactSource::Guessed)},
             {"records", name(facts.pattern.records.has_value(), facts.recordsSource)}};
@@ -54,6 +60,17 @@ QString factCell(const QJsonObject& entry, const char* fact)
 {
     const bool isGuess = entry["sources"][fact] == factSourceName(FactSource::Guessed);
     return entry[fact].toString("-") + (isGuess ? "?" : "");
+}
+
+QJsonObject keyJson(const std::optional<KeyFacts>& facts)
+{
+    return {
+        {"members", facts ? QJsonValue(facts->members) : QJsonValue()},
+        {"role", facts && facts->role ? QJsonValue(roleName(*facts->role)) : QJsonValue()},
+        {"unit", facts && hasKnownUnit(*facts) ? QJsonValue(unitName(facts->codec.unit())) : QJsonValue()},
+        {"too_large", facts && facts->isTooLargeToSample},
+        {"library", facts ? libraryJson(*facts) : QJsonValue()},
+        {"sources", facts ? sourcesJson(*facts) : QJsonValue()}};
 }
 
 Task<Outcome> listKeys(Invocation& call)
@@ -79,12 +96,9 @@ Task<Outcome> listKeys(Invocation& call)
     QJsonArray entries;
     QList<QStringList> rows;
     for (const auto& [key, facts] : found.asKeyValueRange()) {
-        QJsonObject entry{{"members", facts ? QJsonValue(facts->members) : QJsonValue()},
-                          {"role", facts && facts->role ? QJsonValue(roleName(*facts->role)) : QJsonValue()},
-                          {"unit", facts ? QJsonValue(unitName(facts->codec.unit())) : QJsonValue()},
-                          {"library", facts ? libraryJson(*facts) : QJsonValue()},
-                          {"sources", facts ? sourcesJson(*facts) : QJsonValue()}};
-        rows.append({facts ? countText(facts->members) : tr("unknown"), factCell(entry, "unit"),
+        QJsonObject entry = keyJson(facts);
+        rows.append({facts ? countText(facts->members) : tr("unknown"),
+                     entry["too_large"].toBool() ? tr("too large to sample") : factCell(entry, "unit"),
                      factCell(entry, "role"), factCell(entry, "library"), displayText(key)});
         putBytes(entry, "key", key);
         entries.append(entry);
@@ -129,8 +143,14 @@ Task<Outcome> showMembers(Invocation& call)
         rows.append({QString::number(rank), timeCell(facts, member.score), entry["score"].toString(),
                      previewText(member.name, 200)});
     }
+    const QString cut =
+        page.isCut ? tr("The members are large, so only %1 were read. Go on with --rank %2.\n")
+                         .arg(countText(page.rows.size()))
+                         .arg(page.rows.value(page.rows.size() - 1).rank + (request.reversed ? -1 : 1))
+                   : QString();
     co_return Outcome{
         {{"members", page.members},
+         {"cut_short", page.isCut},
          {"in_range", page.inRange},
          {"unit", unitName(facts.codec.unit())},
          {"unit_reason", facts.unitReason},
@@ -139,9 +159,10 @@ Task<Outcome> showMembers(Invocation& call)
          {"sources", sourcesJson(facts)},
          {"meaning", facts.meaning() ? QJsonValue(meaningName(*facts.meaning())) : QJsonValue()},
          {"rows", entries}},
-        heading(facts) + (rows.isEmpty()
-                              ? QString()
-                              : tableText({tr(">Rank"), tr("Time"), tr(">Score"), tr("Member")}, rows))};
+        heading(facts) +
+            (rows.isEmpty() ? QString()
+                            : tableText({tr(">Rank"), tr("Time"), tr(">Score"), tr("Member")}, rows)) +
+            cut};
 }
 
 QString histogramText(const KeyFacts& facts, const Histogram& histogram)
@@ -165,6 +186,9 @@ Task<Outcome> showHistogram(Invocation& call)
     const std::optional<Moment> from = co_await call.arguments.parsed("--from", parseMoment);
     const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseRangeEnd);
     const KeyFacts facts = co_await call.openKey();
+    if (facts.isTooLargeToSample && !(from && to && hasKnownUnit(facts))) {
+        co_return fail(tooLargeToSample());
+    }
     // An open end comes from the set, but never lies on the wrong side of the other.
     const ScoreRange given = co_await call.session.clock.rangeOf(from, to, facts.codec);
     const ScoreRange own = facts.finiteRange.value_or(ScoreRange{0, 0});

@@ -246,12 +246,23 @@ Task<Outcome> hotKeys(Invocation& call)
     }
     const QList<Result<KeyFacts>> facts = co_await describeKeys(call.session, listed);
 
-    Outcome outcome{{{"measured", keys.size()},
+    Outcome outcome{{{"measured", keys.size() + survey.smaller.keys},
+                     {"ranked", keys.size()},
+                     {"scanned_all", survey.isScanWhole},
                      {"unknown", survey.unknown},
                      {"complete", survey.isComplete},
                      {"interval_ms", millisecondsJson(survey.interval)}},
-                    leaderText(keys, by.value_or(Ranking::Size)) + u' ' + survey.coverageText() + u'\n'};
+                    leaderText(survey, keys, by.value_or(Ranking::Size)) + u' ' + survey.coverageText() +
+                        u'\n'};
     addKeys(outcome, keys, facts);
+    if (!survey.isComplete) {
+        outcome.text += tr("\nAmong the ranked sets only:\n");
+    }
+    if (keys.isEmpty() && survey.unknown > 0) {
+        outcome.problem = Error(ErrorKind::KeyDenied, tr("No sorted set could be read."),
+                                tr("Ask for the ACL rule +zcard, and for a key pattern that covers them."));
+        outcome.status = ExitStatus::Refused;
+    }
     addLoads(outcome, "node", tr("Fullest nodes"), fullestNodes(keys, listedSlots));
     addLoads(outcome, "slot", tr("Fullest slots"), fullestSlots(keys, listedSlots));
     addLoads(outcome, "tag", tr("Fullest tags"), fullestTags(keys, listedSlots));

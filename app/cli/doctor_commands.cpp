@@ -75,6 +75,30 @@ QJsonArray uncheckedJson(const QList<Unchecked>& checks)
     return entries;
 }
 
+QJsonArray sampledJson(const QList<Sampled>& checks)
+{
+    QJsonArray entries;
+    for (const Sampled& check : checks) {
+        QJsonObject entry{
+            {"id", check.id}, {"keys", check.keyCount}, {"looked_at", check.looked}, {"total", check.total}};
+        putBytes(entry, "key", check.key);
+        entries.append(entry);
+    }
+    return entries;
+}
+
+/// Nothing unless there were keys and the user may read none of them.
+std::optional<Error> refusalOfAll(const Diagnosis& diagnosis)
+{
+    const auto refused = std::ranges::find_if(diagnosis.unchecked, [](const Unchecked& check) {
+        return check.id == everyCheck && check.reason.isForbidden();
+    });
+    if (diagnosis.keysChecked > 0 || refused == diagnosis.unchecked.end()) {
+        return std::nullopt;
+    }
+    return refused->reason;
+}
+
 QString diagnosisText(const Diagnosis& diagnosis)
 {
     QString text = (diagnosis.headline() + u' ' + diagnosis.caveat()).trimmed() + u'\n';
@@ -87,6 +111,13 @@ QString diagnosisText(const Diagnosis& diagnosis)
             text += QStringLiteral("    %1: %2\n").arg(fact.label, fact.text);
         }
         text += "  " + first.remedy + u'\n';
+    }
+    if (!diagnosis.sampled.isEmpty()) {
+        text += tr("\nOnly sampled:\n");
+    }
+    for (const Sampled& check : diagnosis.sampled) {
+        text += QStringLiteral("  %1  %2\n    %3\n")
+                    .arg(check.id, keysText(check.key, check.keyCount), check.text());
     }
     if (!diagnosis.unchecked.isEmpty()) {
         text += tr("\nNot checked:\n");
@@ -132,16 +163,23 @@ Task<Outcome> doctor(Invocation& call)
         return ignored.contains(finding.id) || finding.severity < least.value_or(Severity::Note);
     });
     diagnosis.unchecked.removeIf([&](const Unchecked& check) { return ignored.contains(check.id); });
+    diagnosis.sampled.removeIf([&](const Sampled& check) { return ignored.contains(check.id); });
     QList<Finding> ordered;
     for (const FindingGroup& group : diagnosis.groups()) {
         ordered += group;
     }
-    co_return Outcome{.json = {{"findings", findingsJson(ordered)},
-                               {"not_checked", uncheckedJson(diagnosis.unchecked)},
-                               {"keys_checked", diagnosis.keysChecked},
-                               {"cut_short", diagnosis.isCut}},
-                      .text = diagnosisText(diagnosis),
-                      .status = ordered.isEmpty() ? ExitStatus::Done : ExitStatus::AnswerIsNo};
+    Outcome outcome{.json = {{"findings", findingsJson(ordered)},
+                             {"not_checked", uncheckedJson(diagnosis.unchecked)},
+                             {"sampled", sampledJson(diagnosis.sampled)},
+                             {"keys_checked", diagnosis.keysChecked},
+                             {"cut_short", diagnosis.isCut}},
+                    .text = diagnosisText(diagnosis),
+                    .status = ordered.isEmpty() ? ExitStatus::Done : ExitStatus::AnswerIsNo};
+    outcome.problem = refusalOfAll(diagnosis);
+    if (outcome.problem) {
+        outcome.status = ExitStatus::Refused;
+    }
+    co_return outcome;
 }
 
 QJsonArray concernsJson(const QList<Concern>& concerns, const Answers& answers)
@@ -154,7 +192,8 @@ QJsonArray concernsJson(const QList<Concern>& concerns, const Answers& answers)
                         {"answer", answers.contains(concern.id) ? answers[concern.id] : QJsonValue()},
                         {"evidence", factsJson(concern.evidence)},
                         {"findings", findingsJson(concern.findings)},
-                        {"not_checked", uncheckedJson(concern.unchecked)}});
+                        {"not_checked", uncheckedJson(concern.unchecked)},
+                        {"sampled", sampledJson(concern.sampled)}});
     }
     return entries;
 }

@@ -12,11 +12,31 @@ namespace {
 
 using Kind = JobChange::Kind;
 
+/// The scripts take any key for one of Scoreline's queues, so the job's state has to come from its library.
+Task<Outcome> outcomeInLibrary(JobSource& source, QByteArray id, bool isAccepted)
+{
+    const Result<Job> job = co_await attempt(source.readJob(id));
+    const QString effect = isAccepted ? tr("The key was changed directly, and not in its library's way.")
+                                      : tr("Nothing changed: this command is for Scoreline's own queues.");
+    const QString state =
+        job ? tr("%1 is %2 in the %3. %4")
+                  .arg(previewText(id), jobStateName(job->state), source.libraryTitle(), job->why)
+            : job.error().message();
+    co_return Outcome{
+        {{"state", job ? QJsonValue(jobStateName(job->state)) : QJsonValue()}, {"accepted", isAccepted}},
+        effect + u' ' + state + u'\n',
+        isAccepted ? ExitStatus::Done : ExitStatus::AnswerIsNo};
+}
+
 Task<Outcome> applyTo(Invocation& call, KeyFacts queue, JobChange change)
 {
     const QList<QByteArray> ids{call.arguments.bytes("ID")};
     const QList<ChangedJob> outcomes = co_await changeJobs(call.session, queue, change, ids, call.force());
     const ChangedJob& job = outcomes.first();
+    if (const std::unique_ptr<JobSource> source = jobSourceFor(call.session, queue);
+        !source->libraryTitle().isEmpty()) {
+        co_return co_await outcomeInLibrary(*source, ids.first(), job.accepted);
+    }
     const QString state = jobStateName(job.state);
     co_return Outcome{
         {{"state", state}, {"accepted", job.accepted}},

@@ -39,7 +39,12 @@ Task<Outcome> status(Invocation& call)
     const RuledKey window = co_await openRuledKey(call);
     const WindowStatus read = co_await readWindow(call.session, window.facts, window.rule);
     Outcome outcome = outcomeOf(read.usage, window);
-    addNotes(outcome, limiterNotes(window, read.usage.used));
+    outcome.json["in_other_units"] = read.inOtherUnits;
+    QStringList notes = limiterNotes(window, read.usage.used);
+    if (read.inOtherUnits > 0) {
+        notes.prepend(otherUnitsNote(read, window.facts.codec));
+    }
+    addNotes(outcome, notes);
     co_return outcome;
 }
 
@@ -115,7 +120,7 @@ Task<Outcome> subjects(Invocation& call)
     }
     co_await call.connect();
 
-    const SubjectQuery query{glob, rule, codec, !pattern.unit};
+    const SubjectQuery query{glob, rule, codec};
     SubjectScan scan(call.session, query);
     while (!scan.census().isComplete()) {
         co_await scan.step();

@@ -1,7 +1,7 @@
 #include "models/capacity/reading.h"
 
-#include "models/access/permissions.h"
 #include "models/capacity/plan.h"
+#include "models/keys/member_sizes.h"
 
 namespace scoreline {
 namespace {
@@ -61,11 +61,12 @@ std::optional<double> bytesPerMemberIn(const QList<Result<Reply>>& pages)
 
 /// The reads for one key, and what their replies mean.
 struct Gauge {
-    Gauge(const Session& session, const KeyFacts& facts)
+    Gauge(Session& session, const KeyFacts& facts)
     {
+        const qint64 run = sizesOf(session).fitting(facts.key, membersAtEachPlace, mostBytesPerStep);
         for (qint64 place = 0; place < placesSampled; ++place) {
             const qint64 rank = facts.members * ((2 * place) + 1) / (2 * placesSampled);
-            reads << Command("ZRANGE", facts.key, rank, rank + membersAtEachPlace - 1, "WITHSCORES");
+            reads << Command("ZRANGE", facts.key, rank, rank + run - 1, "WITHSCORES");
         }
         const Result<double> now = session.clock.now(facts.codec);
         scores = now && facts.codec.isTime() && facts.extent ? scoresOf(facts) : Scores::Other;
@@ -82,6 +83,9 @@ struct Gauge {
     [[nodiscard]] CapacityReading readingFrom(const QList<Result<Reply>>& replies) const
     {
         CapacityReading reading{.replyBytesPerMember = bytesPerMemberIn(replies.first(placesSampled))};
+        for (const Result<Reply>& page : replies.first(placesSampled)) {
+            reading.membersSampled += page ? page->size() / 2 : 0;
+        }
         if (scores != Scores::Other && replies[placesSampled] && length >= 1s) {
             (scores == Scores::Arrivals ? reading.arrivals : reading.comingDue) =
                 MemberFlow{replies[placesSampled]->integer, length};
@@ -115,7 +119,7 @@ Task<CapacityReading> readCapacity(Session& session, KeyFacts facts, bool asksIn
     if (asksInfo) {
         reads << Command("INFO", "memory").near(facts.key);
     }
-    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
+    const QList<Result<Reply>> replies = co_await sizesOf(session).lookEach(reads);
     CapacityReading reading = gauge.readingFrom(replies);
     reading.isInfoDenied = !asksInfo || (!replies.last() && replies.last().error().isForbidden());
     if (asksInfo && replies.last()) {
@@ -131,7 +135,7 @@ Task<QList<CapacityReading>> readCapacities(Session& session, QList<KeyFacts> ke
     for (const KeyFacts& facts : std::as_const(keys)) {
         reads += gauges.emplaceBack(session, facts).reads;
     }
-    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
+    const QList<Result<Reply>> replies = co_await sizesOf(session).lookEach(reads);
     QList<CapacityReading> readings;
     qsizetype first = 0;
     for (const Gauge& gauge : std::as_const(gauges)) {

@@ -35,6 +35,8 @@ struct CapacityReading {
     std::optional<qint64> overdue;
     /// What a member and its score add to a reply, without the protocol's framing, as in a sample.
     std::optional<double> replyBytesPerMember;
+    /// How many members that rests on.
+    qint64 membersSampled = 0;
     std::optional<ServerMemory> memory;
     bool isInfoDenied = false;
 };

@@ -9,6 +9,21 @@ namespace scoreline {
 
 using Probes = QList<std::pair<Probe, ScoreRange>>;
 
+/// How many of how many members a check has looked at.
+struct Coverage {
+    qint64 looked = 0;
+    qint64 total = 0;
+};
+
+// Each gives nothing for a key that does not call for its check.
+std::optional<Coverage> coverageOfWindow(const KeyEvidence& key);
+std::optional<Coverage> coverageOfMemberIsScore(const KeyEvidence& key);
+std::optional<Coverage> coverageOfOverdue(const KeyEvidence& key);
+std::optional<Coverage> coverageOfLeases(const KeyEvidence& key);
+std::optional<Coverage> coverageOfOrphans(const KeyEvidence& key);
+std::optional<Coverage> coverageOfCompositeMembers(const KeyEvidence& key);
+std::optional<Coverage> coverageOfPlan(const KeyEvidence& key);
+
 Probes windowProbes(const KeyEvidence& key);
 Verdict checkNoTtl(const KeyEvidence& key);
 Verdict checkShortTtl(const KeyEvidence& key);
@@ -35,6 +50,8 @@ Verdict checkGrowth(const KeyEvidence& key, bool isExpected);
 Verdict checkOverPlan(const KeyEvidence& key);
 Verdict checkHotKey(const KeyEvidence& key);
 
+/// That of the key's sample.
+Coverage sampleCoverage(const KeyEvidence& key);
 /// The scores that are dates from 2000 to 2099.
 ScoreRange thisCentury(ScoreCodec codec);
 /// The member with its time, or with its score if that is no time.

@@ -30,6 +30,12 @@ Checkup::Checkup(Session& session, KeyCatalog& catalog, SampleStore& store)
     });
     m_next.start(scanPatience);
     connect(&session.patterns, &PatternBook::changed, this, [this] { m_settingsChanged = true; });
+    connect(&reconciliationsOf(session), &Reconciliations::changed, this, [this] {
+        m_settingsChanged = true;
+        m_wanted = m_wanted.value_or(Origin::Routine);
+        m_checking.cancel();
+        m_next.start(scanPatience);
+    });
     connect(&session.clock, &Clock::changed, this, [this] { m_settingsChanged = true; });
 }
 
@@ -66,6 +72,7 @@ Task<Diagnosis> Checkup::check()
     const Result<QList<GlobPlan>> plans = co_await attempt(PlanBook::readRemembered());
     const LocalKnowledge known{&m_store, plans.value_or(QList<GlobPlan>())};
     Diagnosis diagnosis = co_await diagnose(m_session, m_catalog.entries().keys(), mostKeys, known);
+    noteUnlistedNodes(m_session, diagnosis);
     if (!plans) {
         diagnosis.add("over-plan", m_session.client.policy().scopeText().toUtf8(), fail(plans.error()));
     }

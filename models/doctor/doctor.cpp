@@ -6,6 +6,7 @@
 #include "models/doctor/server_checks.h"
 #include "models/doctor/stalled_jobs.h"
 #include "models/keys/key_catalog.h"
+#include "models/keys/member_sizes.h"
 #include "models/redis/key_slots.h"
 
 #include <QSet>
@@ -14,6 +15,33 @@ namespace scoreline {
 namespace {
 
 constexpr qsizetype keysPerRound = 50;
+
+struct KeyCheck {
+    QString id;
+    Verdict (*check)(const KeyEvidence&);
+    /// Null for a check that counts over the whole of every key.
+    std::optional<Coverage> (*coverageOf)(const KeyEvidence&) = nullptr;
+};
+
+const QList<KeyCheck>& keyChecks()
+{
+    static const QList<KeyCheck> checks{
+        {"no-ttl", checkNoTtl, coverageOfWindow},
+        {"ttl-shorter-than-window", checkShortTtl, coverageOfWindow},
+        {"never-pruned", checkNeverPruned, coverageOfWindow},
+        {"member-is-score", checkMemberIsScore, coverageOfMemberIsScore},
+        {"mixed-units", checkMixedUnits},
+        {"precision-lost", checkPrecision},
+        {"overdue", checkOverdue, coverageOfOverdue},
+        {"lease-expired", checkLeases, coverageOfLeases},
+        {"orphans", checkOrphans, coverageOfOrphans},
+        {"growing", checkGrowing},
+        {"over-plan", checkOverPlan, coverageOfPlan},
+        {"hot-key", checkHotKey},
+        {"clock-skew", checkWritersClocks},
+        {"composite-members", checkCompositeMembers, coverageOfCompositeMembers}};
+    return checks;
+}
 
 /// The name up to its last colon, without digits.
 QByteArray familyOf(const QByteArray& key)
@@ -64,7 +92,8 @@ struct Examination {
         // A queue's keys may come in two rounds.
         if (const QByteArray queue = lockingQueueOf(key.facts); stalledQueues.contains(queue)) {
             key.stalled = {};
-        } else if (key.stalled != QList<QByteArray>()) {
+            key.activeJobs = 0;
+        } else if (key.stalled != QList<QByteArray>() || key.activeJobs > 0) {
             stalledQueues.insert(queue);
         }
         examineKey(key, diagnosis);
@@ -79,33 +108,50 @@ struct Examination {
     QSet<QByteArray> stalledQueues;
 };
 
+Task<Done> examineRound(Session& session, QList<QByteArray> keys, LocalKnowledge known,
+                        Examination& examination)
+{
+    co_await sizesOf(session).measure(keys);
+    const QList<QList<QByteArray>> groups = sizesOf(session).groups(keys, membersSampledForFindings);
+    for (const QList<QByteArray>& names : groups) {
+        const QList<Result<KeyEvidence>> gathered = co_await gatherEvidence(session, names, known);
+        for (qsizetype index = 0; index < gathered.size(); ++index) {
+            if (const Result<KeyEvidence>& key = gathered[index]) {
+                examination.add(*key, session.client.nodeOf(names[index]).value_or(NodeAddress()));
+            } else {
+                examination.diagnosis.add(everyCheck, names[index], fail(key.error()));
+            }
+        }
+    }
+    co_return Done{};
+}
+
 } // namespace
 
 void examineKey(const KeyEvidence& key, Diagnosis& diagnosis)
 {
-    static const QList<std::pair<QString, Verdict (*)(const KeyEvidence&)>> checks = {
-        {"no-ttl", checkNoTtl},
-        {"ttl-shorter-than-window", checkShortTtl},
-        {"never-pruned", checkNeverPruned},
-        {"member-is-score", checkMemberIsScore},
-        {"mixed-units", checkMixedUnits},
-        {"precision-lost", checkPrecision},
-        {"overdue", checkOverdue},
-        {"lease-expired", checkLeases},
-        {"orphans", checkOrphans},
-        {"growing", checkGrowing},
-        {"over-plan", checkOverPlan},
-        {"hot-key", checkHotKey},
-        {"clock-skew", checkWritersClocks},
-        {"composite-members", checkCompositeMembers}};
+    if (key.facts.isTooLargeToSample) {
+        ++diagnosis.tooLarge;
+        diagnosis.add(everyCheck, key.facts.key, fail(tooLargeToSample()));
+        return;
+    }
     ++diagnosis.keysChecked;
-    for (const auto& [id, check] : checks) {
+    for (const auto& [id, check, coverageOf] : keyChecks()) {
         Verdict verdict = check(key);
         if (verdict && *verdict && key.facts.role && key.facts.roleIsGuess && key.is(*key.facts.role)) {
             (*verdict)->evidence.append(
                 {tr("Taken for"), tr("%1, by its name only").arg(roleWords(*key.facts.role))});
         }
         diagnosis.add(id, key.facts.key, verdict);
+        const std::optional<Coverage> coverage = coverageOf != nullptr ? coverageOf(key) : Coverage();
+        const bool isClean = verdict && !*verdict;
+        if (coverage || !isClean) {
+            diagnosis.needless.removeOne(id);
+        }
+        if (isClean && coverage && coverage->looked < coverage->total) {
+            diagnosis.addSample(
+                {.id = id, .key = key.facts.key, .looked = coverage->looked, .total = coverage->total});
+        }
     }
 }
 
@@ -114,23 +160,22 @@ Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 mostKe
     co_await session.clock.synchronize();
     Examination examination{.diagnosis = {.keysFound = keys.size(), .isCut = keys.size() > mostKeys}};
     Diagnosis& diagnosis = examination.diagnosis;
+    for (const KeyCheck& check : keyChecks()) {
+        diagnosis.needless.append(check.id);
+    }
     if (diagnosis.isCut) {
+        QList<QByteArray> reconciled = reconciliationsOf(session).keys();
+        reconciled.removeIf([&keys](const QByteArray& key) { return !keys.contains(key); });
         const std::function<Result<QList<QByteArray>>()> choose = [keys, mostKeys] {
             return fairChoice(keys, mostKeys);
         };
         keys = co_await runInBackground(choose);
+        keys += reconciled;
     }
     std::sort(keys.begin(), keys.end());
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
     for (qsizetype start = 0; start < keys.size(); start += keysPerRound) {
-        const QList<QByteArray> names = keys.mid(start, keysPerRound);
-        const QList<Result<KeyEvidence>> round = co_await gatherEvidence(session, names, known);
-        for (qsizetype index = 0; index < round.size(); ++index) {
-            if (const Result<KeyEvidence>& key = round[index]) {
-                examination.add(*key, session.client.nodeOf(names[index]).value_or(NodeAddress()));
-            } else {
-                diagnosis.add(everyCheck, names[index], fail(key.error()));
-            }
-        }
+        co_await examineRound(session, keys.mid(start, keysPerRound), known, examination);
     }
     for (const Census& ofNode : std::as_const(examination.byNode)) {
         if (ofNode.durable.count > 0) {
@@ -148,6 +193,16 @@ Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 mostKe
     examineScope(examination.census, session.clock.serverLead(), session.client.server().isCluster,
                  diagnosis);
     co_return diagnosis;
+}
+
+void noteUnlistedNodes(const Session& session, Diagnosis& diagnosis)
+{
+    if (!session.client.server().knowsAllPrimaries) {
+        diagnosis.add(everyCheck, session.client.policy().scopeText().toUtf8(),
+                      fail(ErrorKind::CommandDenied,
+                           tr("The keys of only some of the cluster's nodes were found."),
+                           tr("Ask for the ACL rule +cluster|slots.")));
+    }
 }
 
 Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 mostKeys, LocalKnowledge known)
@@ -170,6 +225,9 @@ Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 mostK
     }
     Diagnosis diagnosis = co_await diagnose(session, found.values(), mostKeys, known);
     diagnosis.isCut = diagnosis.isCut || !isWhole;
+    if (globForLiteral(glob) != glob) {
+        noteUnlistedNodes(session, diagnosis);
+    }
     co_return diagnosis;
 }
 

@@ -12,7 +12,10 @@ void examineKey(const KeyEvidence& key, Diagnosis& diagnosis);
 /// of names gets its turn, so that a crowd of limiter keys does not hide the one queue.
 Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 mostKeys, LocalKnowledge known);
 
-/// The same for the sorted sets in scope that match. A glob without wildcards needs no SCAN.
+/// For keys that came from a scan, which misses the nodes of a cluster that the user may not list.
+void noteUnlistedNodes(const Session& session, Diagnosis& diagnosis);
+
+/// The same as diagnose() for the sorted sets in scope that match. A glob without wildcards needs no SCAN.
 Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 mostKeys, LocalKnowledge known);
 
 } // namespace scoreline

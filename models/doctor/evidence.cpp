@@ -31,11 +31,11 @@ void askForTally(Inquiry& inquiry, KeyEvidence& key, Probe probe, ScoreRange ran
                 });
 }
 
-void askForSample(Inquiry& inquiry, KeyEvidence& key)
+void askForSample(Inquiry& inquiry, KeyEvidence& key, qint64 count)
 {
     const qint64 members = key.facts.members;
-    const bool isSmall = members <= membersSampledForFindings;
-    const qint64 length = isSmall ? membersSampledForFindings : membersSampledForFindings / 3;
+    const bool isSmall = members <= count || count < 3;
+    const qint64 length = isSmall ? count : count / 3;
     const QList<qint64> starts =
         isSmall ? QList<qint64>{0} : QList<qint64>{0, (members - length) / 2, members - length};
     for (const qint64 start : starts) {
@@ -44,13 +44,13 @@ void askForSample(Inquiry& inquiry, KeyEvidence& key)
     }
 }
 
-void askAbout(Inquiry& inquiry, KeyEvidence& key)
+void askAbout(Inquiry& inquiry, KeyEvidence& key, const MemberSizes& sizes)
 {
     inquiry.ask(Command("PTTL", key.facts.key), key.ttl,
                 [](qint64& ttl, const Reply& left) { ttl = left.integer; });
     // Some libraries keep whole jobs as members, and no check needs those.
     if (!key.isLibrarys() || key.is(Role::Window) || key.facts.pattern.records) {
-        askForSample(inquiry, key);
+        askForSample(inquiry, key, sizes.fitting(key.facts.key, membersSampledForFindings, mostBytesPerStep));
     }
     for (const Probes& probes : {windowProbes(key), queueProbes(key), scoreProbes(key), sizeProbes(key)}) {
         for (const auto& [probe, range] : probes) {
@@ -184,7 +184,7 @@ Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, Local
     for (Result<KeyEvidence>& key : all) {
         if (key) {
             readable.append(&*key);
-            askAbout(inquiry, *key);
+            askAbout(inquiry, *key, sizesOf(session));
         }
     }
     co_await send(session, inquiry);
@@ -192,11 +192,16 @@ Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, Local
     for (KeyEvidence* key : std::as_const(readable)) {
         key->runningTime = session.clock.runningTime();
         suspects += membersWithRecords(*key);
+        // The sample may have brought large members that the key's ends did not show.
+        key->facts.isTooLargeToSample |= !sizesOf(session).check(key->facts.key);
     }
     co_await findOrphans(session, suspects);
     co_await findStalledJobs(session, readable);
     co_await readPlannedFigures(session, readable);
     for (KeyEvidence* key : std::as_const(readable)) {
+        if (reconciliationsOf(session).contains(key->facts.key)) {
+            key->reconciled = co_await reconciliationsOf(session).recall(session, key->facts.key);
+        }
         if (known.store != nullptr) {
             co_await recallPast(known.store, key);
         }

@@ -2,6 +2,7 @@
 
 #include "models/capacity/plan.h"
 #include "models/capacity/reading.h"
+#include "models/doctor/reconciled.h"
 #include "models/history/mark.h"
 #include "models/history/sample.h"
 
@@ -77,13 +78,16 @@ struct KeyEvidence {
     Result<Orphans> orphans;
     /// The ids of active jobs without a lock. Only one key of a library's queue has them.
     Result<QList<QByteArray>> stalled;
+    qint64 activeJobs = 0;
+    /// What Reconcile last found on this connection, unless all of that has been put right since.
+    std::optional<Reconciled> reconciled;
     Result<QList<Sample>> history;
     Plan plan;
     QList<Mark> marks;
     CapacityReading reading;
 };
 
-/// Two round trips for all the keys, and a few more where there are records, locks or plans.
+/// Three round trips for all the keys, and a few more where there are records, locks or plans.
 Task<QList<Result<KeyEvidence>>> gatherEvidence(Session& session, QList<QByteArray> keys,
                                                 LocalKnowledge known);
 

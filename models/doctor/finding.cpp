@@ -109,6 +109,26 @@ void Diagnosis::add(const QString& id, const QByteArray& key, const Verdict& ver
                      {.id = id, .key = key, .reason = verdict.error()});
 }
 
+QString Sampled::text() const
+{
+    const QString form = id == "lease-expired" ? tr("Nothing in a sample of %1 of %2 active jobs.")
+                                               : tr("Nothing in a sample of %1 of %2 members.");
+    return form.arg(countText(looked), countText(total)) + u' ' +
+           (id == "orphans" ? tr("Reconcile checks them all.") : tr("The rest were not looked at."));
+}
+
+void Diagnosis::addSample(const Sampled& sample)
+{
+    const auto known = std::ranges::find(sampled, sample.id, &Sampled::id);
+    if (known == sampled.end()) {
+        sampled.append(sample);
+        return;
+    }
+    known->keyCount += sample.keyCount;
+    known->looked += sample.looked;
+    known->total += sample.total;
+}
+
 QList<FindingGroup> Diagnosis::groups() const
 {
     const QStringList ids = findingIds();
@@ -156,7 +176,19 @@ QString Diagnosis::caveat() const
         sentences.append(
             countText(denied, tr("%1 check was not allowed."), tr("%1 checks were not allowed.")));
     }
+    if (tooLarge > 0) {
+        sentences.append(countText(tooLarge, tr("%1 key is too large to sample."),
+                                   tr("%1 keys are too large to sample.")));
+    }
+    if (!sampled.isEmpty()) {
+        sentences.append(sampledChecksText(sampled.size()));
+    }
     return sentences.join(u' ');
+}
+
+QString sampledChecksText(qint64 count)
+{
+    return countText(count, tr("%1 check saw only a sample."), tr("%1 checks saw only a sample."));
 }
 
 QString keysText(const QByteArray& first, qint64 count)

@@ -47,11 +47,26 @@ struct Unchecked {
     Error reason;
 };
 
+/// One check that found nothing, but looked at only a part of its keys' members.
+struct Sampled {
+    /// "Nothing in a sample of 48 of 5,000 members."
+    [[nodiscard]] QString text() const;
+
+    QString id;
+    /// The first of the keys.
+    QByteArray key;
+    qint64 keyCount = 1;
+    /// Over all these keys.
+    qint64 looked = 0;
+    qint64 total = 0;
+};
+
 /// One finding, or the same one on many keys.
 using FindingGroup = QList<Finding>;
 
 struct Diagnosis {
     void add(const QString& id, const QByteArray& key, const Verdict& verdict);
+    void addSample(const Sampled& sample);
     /// The most severe first. More than three findings of one id and severity become one group.
     [[nodiscard]] QList<FindingGroup> groups() const;
     /// "3 findings in 212 keys."
@@ -61,14 +76,19 @@ struct Diagnosis {
 
     QList<Finding> findings;
     QList<Unchecked> unchecked;
-    /// The server's checks that were left out, because there is no key for which they matter.
+    QList<Sampled> sampled;
+    /// The checks that were left out, because there is no key for which they matter.
     QStringList needless;
     qint64 keysChecked = 0;
     /// More than were checked, if a cap cut the check short or some could not be read.
     qint64 keysFound = 0;
     bool isCut = false;
+    /// Keys whose members are too large to sample. They are among the unchecked.
+    qint64 tooLarge = 0;
 };
 
+/// "2 checks saw only a sample."
+QString sampledChecksText(qint64 count);
 /// "shop:expiry", or "1,204 keys such as shop:limit:7"
 QString keysText(const QByteArray& first, qint64 count);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/session/session.h"
+#include "models/keys/member_sizes.h"
 
 namespace scoreline {
 
@@ -27,7 +27,7 @@ struct Inquiry {
 
 inline Task<Done> send(Session& session, Inquiry inquiry)
 {
-    const QList<Result<Reply>> replies = co_await session.client.callEach(inquiry.commands);
+    const QList<Result<Reply>> replies = co_await sizesOf(session).lookEach(inquiry.commands);
     for (qsizetype index = 0; index < replies.size(); ++index) {
         inquiry.takers[index](replies[index]);
     }

@@ -1,10 +1,10 @@
 #include "models/doctor/leak.h"
 
-#include "models/access/permissions.h"
 #include "models/capacity/growth.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/doctor/checks.h"
+#include "models/keys/member_sizes.h"
 
 namespace scoreline {
 namespace {
@@ -168,7 +168,7 @@ Task<LeakEvidence> readLeakEvidence(Session& session, KeyFacts facts, std::optio
                              "WITHSCORES");
         }
     }
-    QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
+    QList<Result<Reply>> replies = co_await sizesOf(session).lookEach(reads);
     for (const Result<Reply>& reply : std::as_const(replies)) {
         if (!reply && !reply.error().isForbidden()) {
             co_return fail(reply.error());

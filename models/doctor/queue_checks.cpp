@@ -2,6 +2,7 @@
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
 #include "models/doctor/checks.h"
+#include "models/doctor/stalled_jobs.h"
 
 #include <cmath>
 
@@ -68,11 +69,43 @@ Verdict checkLocks(const KeyEvidence& key)
         .remedy = tr("A running worker takes stalled jobs back at its next check. If they stay, start "
                      "one. Find out why the last stopped, or was too busy to renew its lock."),
         .evidence = {{tr("Stalled"), countText(key.stalled->size())},
+                     {tr("Looked at"), tr("%1 of %2 active jobs")
+                                           .arg(countText(std::min(key.activeJobs, activeJobsChecked)),
+                                                countText(key.activeJobs))},
                      {tr("Longest active"), tr("job %1").arg(previewText(key.stalled->last(), 60))}},
         .view = "jobs"};
 }
 
+Finding findingOf(const Reconciled& reconciled)
+{
+    return {.message =
+                tr("Reconcile found at %1: %2").arg(zonedTimeText(reconciled.time), reconciled.summary),
+            .remedy = tr("Repair the index in Reconcile. Write a record and its member in one script."),
+            .evidence = {{tr("Records"), reconciled.records.mapping().recordsText()},
+                         {tr("Checked"), membersText(reconciled.members)}},
+            .view = "reconcile"};
+}
+
 } // namespace
+
+std::optional<Coverage> coverageOfOverdue(const KeyEvidence& key)
+{
+    return holdsDueJobs(key) || holdsDeadlines(key) ? std::optional(Coverage()) : std::nullopt;
+}
+
+std::optional<Coverage> coverageOfLeases(const KeyEvidence& key)
+{
+    if (!holdsLeases(key) && lockingQueueOf(key.facts).isEmpty()) {
+        return std::nullopt;
+    }
+    return Coverage{std::min(key.activeJobs, activeJobsChecked), key.activeJobs};
+}
+
+std::optional<Coverage> coverageOfOrphans(const KeyEvidence& key)
+{
+    const bool looksUp = key.facts.pattern.records && (!key.isLibrarys() || holdsDueJobs(key));
+    return looksUp ? std::optional(sampleCoverage(key)) : std::nullopt;
+}
 
 Probes queueProbes(const KeyEvidence& key)
 {
@@ -168,6 +201,9 @@ Verdict checkLeases(const KeyEvidence& key)
 Verdict checkOrphans(const KeyEvidence& key)
 {
     const KeyFacts& facts = key.facts;
+    if (key.reconciled && key.reconciled->differences > 0) {
+        return findingOf(*key.reconciled);
+    }
     if (!facts.pattern.records) {
         if (key.isLibrarys() || facts.hasQueueLayout ||
             !(key.is(Role::Queue) || key.is(Role::Expiry) || key.is(Role::Index))) {

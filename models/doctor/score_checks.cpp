@@ -81,6 +81,17 @@ QStringList filtersIn(const QList<Member>& sample, char separator)
 
 } // namespace
 
+Coverage sampleCoverage(const KeyEvidence& key)
+{
+    return {key.sample ? key.sample->size() : 0, key.facts.members};
+}
+
+std::optional<Coverage> coverageOfCompositeMembers(const KeyEvidence& key)
+{
+    const bool isExempt = key.isLibrarys() || key.is(Role::Window) || key.is(Role::Queue);
+    return isExempt ? std::nullopt : std::optional(sampleCoverage(key));
+}
+
 ScoreRange thisCentury(ScoreCodec codec)
 {
     const auto startOf = [&](int year) {
@@ -197,7 +208,7 @@ Verdict checkWritersClocks(const KeyEvidence& key)
 
 Verdict checkCompositeMembers(const KeyEvidence& key)
 {
-    if (key.isLibrarys() || key.is(Role::Window) || key.is(Role::Queue)) {
+    if (!coverageOfCompositeMembers(key)) {
         return {};
     }
     if (!key.sample) {

@@ -75,6 +75,14 @@ Verdict checkPlannedFigures(const KeyEvidence& key)
 
 } // namespace
 
+std::optional<Coverage> coverageOfPlan(const KeyEvidence& key)
+{
+    if (key.plan.contains(Figure::LargestReply)) {
+        return Coverage{key.reading.membersSampled, key.facts.members};
+    }
+    return key.plan.isEmpty() ? std::nullopt : std::optional(Coverage());
+}
+
 Probes sizeProbes(const KeyEvidence& key)
 {
     const std::optional<double> period = trafficPeriod(key);

@@ -75,6 +75,9 @@ Task<Done> findStalledJobs(Session& session, QList<KeyEvidence*> keys)
     for (KeyEvidence* key : std::as_const(queues)) {
         active.ask(readActive(*key), key->stalled,
                    [](QList<QByteArray>& stalled, const Reply& list) { stalled = idsIn(list); });
+        active.ask(
+            Command("LLEN", lockingQueueOf(key->facts) + "active"), key->stalled,
+            [key](QList<QByteArray>& /*stalled*/, const Reply& length) { key->activeJobs = length.integer; });
     }
     co_await send(session, active);
     co_await send(session, aboutLocks(queues));

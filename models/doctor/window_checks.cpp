@@ -54,6 +54,16 @@ bool isFinerThanMilliseconds(const Member& member)
 
 } // namespace
 
+std::optional<Coverage> coverageOfWindow(const KeyEvidence& key)
+{
+    return key.is(Role::Window) ? std::optional(Coverage()) : std::nullopt;
+}
+
+std::optional<Coverage> coverageOfMemberIsScore(const KeyEvidence& key)
+{
+    return key.is(Role::Window) ? std::optional(sampleCoverage(key)) : std::nullopt;
+}
+
 Probes windowProbes(const KeyEvidence& key)
 {
     if (!key.is(Role::Window) || !key.now || !key.facts.extent) {

@@ -1,6 +1,7 @@
 #include "models/events/deadline_book.h"
 
 #include "models/access/permissions.h"
+#include "models/keys/member_sizes.h"
 
 namespace scoreline {
 
@@ -30,7 +31,7 @@ Task<QList<QByteArray>> recordsNearNow(Session& session, KeyFacts facts)
     const QList<Command> reads{
         Command("ZRANGE", facts.key, now, "+inf", "BYSCORE", "LIMIT", 0, membersAhead),
         Command("ZRANGE", facts.key, now, "-inf", "BYSCORE", "REV", "LIMIT", 0, membersBehind)};
-    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
+    const QList<Result<Reply>> replies = co_await sizesOf(session).lookEach(reads);
     for (const Result<Reply>& reply : replies) {
         for (qsizetype index = 0; reply && index < reply->size(); ++index) {
             const std::optional<RecordPlace> place = facts.recordOf(reply->at(index).bytes);

@@ -170,7 +170,7 @@ Task<Done> Sampler::describe(QList<Look>& looks)
         Tracked& tracked = *undescribed[index];
         tracked.needsDescribing = !facts && !facts.error().isForbidden();
         // An empty set tells nothing about its unit, so what was known holds.
-        if (facts && (facts->members > 0 || !tracked.codec)) {
+        if (facts && !facts->isTooLargeToSample && (facts->members > 0 || !tracked.codec)) {
             tracked.codec = facts->codec;
             tracked.hasDeadlines = hasDeadlines(*facts);
         }

@@ -1,6 +1,7 @@
 #include "models/history/shape.h"
 
 #include "models/access/permissions.h"
+#include "models/keys/member_sizes.h"
 #include "models/timeline/axis.h"
 
 #include <cmath>
@@ -81,7 +82,7 @@ Result<Shape> countedShape(Shape shape, const QList<Result<Reply>>& replies)
 
 Task<Shape> readShape(Session& session, QByteArray key, ScoreCodec codec)
 {
-    const QList<Reply> ends = co_await permissionsOf(session).lookAll(shapeEndReads(key, codec));
+    const QList<Reply> ends = co_await sizesOf(session).lookAll(shapeEndReads(key, codec));
     const Shape shape = emptyShape(session.clock.runningTime(), codec, ends[0], ends[1]);
     const QList<Result<Reply>> counts = co_await permissionsOf(session).lookEach(shapeCountReads(key, shape));
     co_return countedShape(shape, counts);

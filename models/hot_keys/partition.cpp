@@ -3,6 +3,7 @@
 #include "models/capacity/plan.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/keys/member_sizes.h"
 #include "models/redis/key_slots.h"
 #include "models/timeline/axis.h"
 
@@ -60,12 +61,18 @@ Task<QList<QByteArray>> sampleMembers(Session& session, QByteArray key, qint64 m
     QRandomGenerator random(1);
     QList<QByteArray> names;
     qint64 bytes = 0;
-    for (qint64 pass = 0; pass < passes && bytes < mostSampleBytes; ++pass) {
+    MemberSizes& sizes = sizesOf(session);
+    const QList<QByteArray> keys{key};
+    co_await sizes.measure(keys);
+    const qint64 perPass = sizes.fitting(key, membersSampledForPartition / passes);
+    const qint64 longestRun = std::max<qint64>(perPass * passes / stretchesSampled, 1);
+    const qint64 stride = std::max(passes, stretchesSampled / perPass);
+    for (qint64 pass = 0; pass < stride && bytes < mostSampleBytes; ++pass) {
         QList<Command> reads;
-        for (qint64 stretch = pass; stretch < stretchesSampled; stretch += passes) {
+        for (qint64 stretch = pass; stretch < stretchesSampled; stretch += stride) {
             const qint64 start = members * stretch / stretchesSampled;
             const qint64 size = (members * (stretch + 1) / stretchesSampled) - start;
-            const qint64 run = std::min(size, membersSampledForPartition / stretchesSampled);
+            const qint64 run = std::min(size, longestRun);
             if (run > 0) {
                 const qint64 first = start + random.bounded(size - run + 1);
                 reads << Command("ZRANGE", key, first, first + run - 1);
@@ -74,7 +81,7 @@ Task<QList<QByteArray>> sampleMembers(Session& session, QByteArray key, qint64 m
         if (reads.isEmpty()) {
             continue;
         }
-        const QList<Reply> replies = co_await session.client.callAll(reads);
+        const QList<Reply> replies = co_await sizes.lookAll(reads);
         for (const Reply& reply : replies) {
             bytes += reply.byteCount();
             for (const Reply& item : reply.items) {
@@ -264,6 +271,9 @@ QString Partition::summary() const
 
 Task<Partition> previewPartition(Session& session, KeyFacts facts, PartitionRule rule)
 {
+    if (facts.isTooLargeToSample) {
+        co_return fail(tooLargeToSample());
+    }
     co_await checkRule(rule);
     if (facts.members == 0) {
         co_return Partition();

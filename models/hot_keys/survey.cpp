@@ -11,6 +11,7 @@
 #include <QSet>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace scoreline {
@@ -21,7 +22,9 @@ using namespace std::chrono_literals;
 constexpr qsizetype keysPerRoundTrip = 250;
 constexpr int membersWeighed = 50;
 constexpr int lowestMembersWeighed = 10;
-constexpr auto scanLasts = 30s;
+constexpr Duration scanLasts = 30s;
+/// A large keyspace is scanned for a small share of the time.
+constexpr int restPerScan = 100;
 
 /// The scan names a queue in place of its sets, each of which has a size of its own.
 QList<QByteArray> setsOf(const FoundKey& found)
@@ -31,25 +34,6 @@ QList<QByteArray> setsOf(const FoundKey& found)
     }
     const QueueKeys queue(found.key);
     return {queue.scheduled, queue.leases, queue.done, queue.dead};
-}
-
-Task<Survey> scanned(Session& session, QByteArray match, qsizetype mostKeys)
-{
-    KeyScan scan(session, match);
-    QSet<QByteArray> names;
-    for (int step = 0; step < mostScanSteps && !scan.isFinished() && names.size() <= mostKeys; ++step) {
-        const QList<FoundKey> found = co_await scan.step();
-        for (const FoundKey& entry : found) {
-            for (const QByteArray& name : setsOf(entry)) {
-                names.insert(name);
-            }
-        }
-    }
-    Survey survey{.match = match, .names = names.values(), .scannedAt = localNow()};
-    std::sort(survey.names.begin(), survey.names.end());
-    survey.isComplete = scan.isFinished() && names.size() <= mostKeys;
-    survey.names.resize(std::min(names.size(), mostKeys));
-    co_return survey;
 }
 
 /// A few large members at its start would otherwise make a set look many times its size.
@@ -103,6 +87,75 @@ Task<Done> measure(Session& session, QList<QByteArray> keys, Survey* survey)
     co_return Done{};
 }
 
+/// Keeps the largest by members and by memory, in turn.
+void dropSmaller(Survey& survey, qsizetype mostKeys)
+{
+    const std::array orders{ranked(survey.keys, Ranking::Size), ranked(survey.keys, Ranking::Memory)};
+    QSet<QByteArray> kept;
+    for (qsizetype turn = 0; turn < 2 * survey.keys.size() && kept.size() < mostKeys; ++turn) {
+        kept.insert(orders.at(turn % 2 == 0 ? 0 : 1)[turn / 2].key);
+    }
+    survey.keys.removeIf([&](const KeyLoad& load) {
+        if (kept.contains(load.key)) {
+            return false;
+        }
+        survey.smaller.keys += load.members > 0 ? 1 : 0;
+        survey.smaller.members += load.members;
+        survey.smaller.bytes += load.bytes.value_or(0);
+        return true;
+    });
+}
+
+/// The names that this step found first.
+QList<QByteArray> newNames(const QList<FoundKey>& found, QSet<size_t>& seenHashes)
+{
+    QList<QByteArray> names;
+    for (const FoundKey& entry : found) {
+        for (const QByteArray& name : setsOf(entry)) {
+            if (!seenHashes.contains(qHash(name))) {
+                seenHashes.insert(qHash(name));
+                names.append(name);
+            }
+        }
+    }
+    return names;
+}
+
+/// Measures every set that the scan finds.
+Task<Survey> scanned(Session& session, QByteArray match, qsizetype mostKeys)
+{
+    const Instant began = localNow();
+    KeyScan scan(session, match);
+    Survey survey{.match = match};
+    QSet<size_t> seenHashes;
+    for (int step = 0; step < mostScanSteps && !scan.isFinished(); ++step) {
+        const QList<FoundKey> found = co_await scan.step();
+        const QList<QByteArray> names = newNames(found, seenHashes);
+        co_await measure(session, names, &survey);
+        if (survey.names.size() <= mostKeys) {
+            survey.names += names;
+        }
+        if (survey.keys.size() > 2 * mostKeys) {
+            dropSmaller(survey, mostKeys);
+        }
+    }
+    survey.isScanWhole = scan.isFinished() && session.client.server().knowsAllPrimaries;
+    survey.isComplete = survey.isScanWhole && survey.names.size() <= mostKeys;
+    if (survey.names.size() > mostKeys) {
+        dropSmaller(survey, mostKeys);
+        survey.smaller.unknown = survey.unknown;
+        survey.names.clear();
+        for (const KeyLoad& load : std::as_const(survey.keys)) {
+            survey.names.append(load.key);
+        }
+    }
+    std::sort(survey.names.begin(), survey.names.end());
+    std::ranges::sort(survey.keys, {}, &KeyLoad::key);
+    survey.scannedAt = localNow();
+    survey.scanTook = survey.scannedAt - began;
+    co_return survey;
+}
+
 void noteChange(Survey& survey, const Survey& earlier)
 {
     QHash<QByteArray, KeyLoad> before;
@@ -132,13 +185,18 @@ double heatOf(const KeyLoad& load, Ranking ranking)
 
 QString Survey::coverageText() const
 {
-    QString text =
-        countText(keys.size(), tr("%1 sorted set was measured."), tr("%1 sorted sets were measured."));
-    if (!isComplete) {
+    QString text = countText(keys.size() + smaller.keys, tr("%1 sorted set was measured."),
+                             tr("%1 sorted sets were measured."));
+    if (smaller.keys > 0) {
         text +=
-            u' ' + tr("The scan stopped at its cap of %1 sorted sets or about %2 keys, so a hotter one may "
-                      "be missing. A narrower match reaches further.")
-                       .arg(countText(mostKeysSurveyed), countText(qint64{1000} * mostScanSteps));
+            u' ' +
+            tr("The largest %1 are ranked. A narrower match shows the others.").arg(countText(keys.size()));
+    }
+    if (!isScanWhole) {
+        text +=
+            u' ' + tr("The scan did not reach every key: it stops after about %1, and on a cluster it needs "
+                      "+cluster|slots.")
+                       .arg(countText(qint64{1000} * mostScanSteps));
     }
     if (unknown > 0) {
         text += u' ' + countText(unknown, tr("%1 more is unknown, because it could not be read."),
@@ -153,15 +211,15 @@ Task<Survey> surveyKeys(Session& session, QByteArray match, std::optional<Survey
         earlier.reset();
     }
     Survey survey;
-    if (earlier && localNow() - earlier->scannedAt < scanLasts) {
+    if (earlier && localNow() - earlier->scannedAt < std::max(scanLasts, earlier->scanTook * restPerScan)) {
         survey = *earlier;
         survey.keys.clear();
-        survey.unknown = 0;
+        survey.unknown = survey.smaller.unknown;
+        for (qsizetype first = 0; first < survey.names.size(); first += keysPerRoundTrip) {
+            co_await measure(session, survey.names.mid(first, keysPerRoundTrip), &survey);
+        }
     } else {
         survey = co_await scanned(session, match, mostKeys);
-    }
-    for (qsizetype first = 0; first < survey.names.size(); first += keysPerRoundTrip) {
-        co_await measure(session, survey.names.mid(first, keysPerRoundTrip), &survey);
     }
     survey.time = localNow();
     if (earlier) {
@@ -199,12 +257,13 @@ QString changeText(std::optional<double> perSecond)
     return (*perSecond == 0 ? QString() : sign) + flowText(*perSecond);
 }
 
-QString leaderText(const QList<KeyLoad>& keys, Ranking ranking)
+QString leaderText(const Survey& survey, const QList<KeyLoad>& keys, Ranking ranking)
 {
     if (keys.isEmpty()) {
-        return tr("No sorted set was found to rank.");
+        return survey.unknown > 0 ? tr("No sorted set could be read.")
+                                  : tr("No sorted set was found to rank.");
     }
-    double total = 0;
+    double total = heatOf({.members = survey.smaller.members, .bytes = survey.smaller.bytes}, ranking);
     for (const KeyLoad& load : keys) {
         total += heatOf(load, ranking);
     }
@@ -213,13 +272,25 @@ QString leaderText(const QList<KeyLoad>& keys, Ranking ranking)
         return tr("Memory is unknown: %1.").arg(first.memoryObstacle);
     }
     if (total == 0) {
-        return first.change ? tr("No key's size changed between the last two rounds.")
-                            : tr("Change shows after a second round.");
+        const QString still = survey.isComplete && survey.unknown == 0
+                                  ? tr("No key's size changed between the last two rounds.")
+                                  : tr("No ranked key's size changed between the last two rounds.");
+        return first.change ? still : tr("Change shows after a second round.");
     }
     const QString name = previewText(first.key, 60);
     const QString share = QString::number(std::floor(100 * heatOf(first, ranking) / total));
+    const bool sawAll = survey.isScanWhole && survey.unknown == 0;
     if (ranking == Ranking::Change) {
-        return tr("%1 changes fastest: %2, net.").arg(name, changeText(first.change));
+        const QString form = sawAll && survey.isComplete
+                                 ? tr("%1 changes fastest: %2, net.")
+                                 : tr("%1 changes by %2, net. A set that is not ranked may change faster.");
+        return form.arg(name, changeText(first.change));
+    }
+    if (!sawAll) {
+        const QString size = ranking == Ranking::Size
+                                 ? membersText(first.members)
+                                 : tr("about %1").arg(byteSizeText(first.bytes.value_or(0)));
+        return tr("%1 holds %2. A set that was not measured may be larger.").arg(name, size);
     }
     return ranking == Ranking::Size
                ? tr("%1 is the largest: %2, %3% of all.").arg(name, membersText(first.members), share)

@@ -4,6 +4,7 @@
 
 namespace scoreline {
 
+/// Of more sorted sets, the largest by members and by memory are followed from round to round.
 inline constexpr qsizetype mostKeysSurveyed = 10'000;
 /// SCAN looks at about 1,000 keys of any type in a step.
 inline constexpr int mostScanSteps = 1000;
@@ -23,6 +24,15 @@ struct KeyLoad {
     QString node;
 };
 
+/// The keys that the scan measured and then left out, because there were too many.
+struct SmallerKeys {
+    qint64 keys = 0;
+    qint64 members = 0;
+    qint64 bytes = 0;
+    /// Those that could not be read.
+    qint64 unknown = 0;
+};
+
 /// One round over the sorted sets in scope.
 struct Survey {
     /// What the round covers and leaves out, in sentences.
@@ -30,20 +40,24 @@ struct Survey {
 
     QByteArray match = "*";
     QList<KeyLoad> keys;
-    /// Every name that the scan gave, also of keys that are gone or could not be read.
+    /// The names that are followed, also of keys that are gone or could not be read.
     QList<QByteArray> names;
     /// Keys that the user may not read.
     qint64 unknown = 0;
-    /// False if the scan stopped at a cap.
+    SmallerKeys smaller;
+    /// False if the scan stopped at its cap, or missed some nodes of a cluster.
+    bool isScanWhole = true;
+    /// False also if there are smaller keys that are not ranked.
     bool isComplete = true;
     Instant scannedAt;
+    Duration scanTook{};
     /// Since the round before, if there was one.
     std::optional<Duration> interval;
     Instant time;
 };
 
 /// Finds the keys by bounded steps of SCAN, and measures them. With an `earlier` round it also measures
-/// change, and scans again only if the last scan is half a minute old.
+/// change, and scans again only if the last scan is half a minute old, or more if it was slow.
 Task<Survey> surveyKeys(Session& session, QByteArray match, std::optional<Survey> earlier = {},
                         qsizetype mostKeys = mostKeysSurveyed);
 
@@ -55,7 +69,8 @@ Result<Ranking> parseRanking(const QString& name);
 QList<KeyLoad> ranked(QList<KeyLoad> keys, Ranking ranking);
 /// +12/s, −3/min, 0/s, or a dash.
 QString changeText(std::optional<double> perSecond);
-/// Which key leads, and by how much, as a sentence. `keys` are ranked.
-QString leaderText(const QList<KeyLoad>& keys, Ranking ranking);
+/// Which key leads, and by how much, as a sentence. `keys` are the survey's, ranked. It calls none the
+/// largest while some were not measured.
+QString leaderText(const Survey& survey, const QList<KeyLoad>& keys, Ranking ranking);
 
 } // namespace scoreline

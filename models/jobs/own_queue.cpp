@@ -2,6 +2,7 @@
 
 #include "models/access/permissions.h"
 #include "models/jobs/job_explanation.h"
+#include "models/keys/member_sizes.h"
 
 namespace scoreline {
 namespace {
@@ -35,7 +36,7 @@ Task<QueueStatus> OwnQueue::readStatus()
     reads << Command("ZCOUNT", m_keys.scheduled, "-inf", upTo)
           << Command("ZCOUNT", m_keys.leases, "-inf", upTo)
           << Command("ZRANGE", m_keys.scheduled, 0, 0, "WITHSCORES");
-    const QList<Reply> replies = co_await permissionsOf(session()).lookAll(reads);
+    const QList<Reply> replies = co_await sizesOf(session()).lookAll(reads);
 
     for (qsizetype lane = 0; lane < lanes().size(); ++lane) {
         status.laneSizes.append(replies[lane].integer);

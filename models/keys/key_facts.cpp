@@ -4,13 +4,15 @@
 #include "models/core/bytes.h"
 #include "models/jobs/queue_layout.h"
 #include "models/keys/library_evidence.h"
+#include "models/keys/member_sizes.h"
 #include "models/patterns/library_forms.h"
 #include "models/patterns/recognition.h"
 
 namespace scoreline {
 namespace {
 
-constexpr int sampledAtEachEnd = 5;
+constexpr qint64 sampledAtEachEnd = 5;
+constexpr qint64 membersSampled = (2 * sampledAtEachEnd) + 1;
 
 /// Times as far apart as this are rare in one set, and the places of one country are not.
 constexpr double widestTimesInMicroseconds = 5 * 365 * 86'400e6;
@@ -24,15 +26,23 @@ struct Inquiry {
     {
     }
 
-    [[nodiscard]] QList<Command> reads() const
+    [[nodiscard]] QList<Command> reads(qint64 atEachEnd) const
     {
         return {
             Command("ZCARD", key),
-            Command("ZRANGE", key, "(-inf", "(+inf", "BYSCORE", "LIMIT", 0, sampledAtEachEnd, "WITHSCORES"),
-            Command("ZRANGE", key, "(+inf", "(-inf", "BYSCORE", "REV", "LIMIT", 0, sampledAtEachEnd,
-                    "WITHSCORES"),
+            Command("ZRANGE", key, "(-inf", "(+inf", "BYSCORE", "LIMIT", 0, atEachEnd, "WITHSCORES"),
+            Command("ZRANGE", key, "(+inf", "(-inf", "BYSCORE", "REV", "LIMIT", 0, atEachEnd, "WITHSCORES"),
             Command("ZRANGE", key, "(1", "(+inf", "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"),
             QueueKeys(key).readMeta()};
+    }
+
+    void answer(const QList<Result<Reply>>& received, bool fits)
+    {
+        replies = received;
+        isTooLarge = !fits;
+        if (isTooLarge) {
+            replies[Lowest] = replies[Highest] = replies[LowestPastSentinels] = Reply();
+        }
     }
 
     [[nodiscard]] QList<Member> sample() const
@@ -44,6 +54,7 @@ struct Inquiry {
     Pattern described;
     QList<Pattern> candidates;
     QList<Result<Reply>> replies;
+    bool isTooLarge = false;
 };
 
 std::optional<ScoreRange> rangeOf(const QList<double>& scores)
@@ -125,6 +136,10 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, const LibraryEvidence& librar
     facts.codec = ScoreCodec(unit);
     const bool isLibrarysUnit = facts.pattern.unit && !declared.unit;
     facts.unitReason = isLibrarysUnit ? evidence : (reason + u' ' + evidence).trimmed();
+    facts.isTooLargeToSample = inquiry.isTooLarge;
+    if (inquiry.isTooLarge && facts.unitSource == FactSource::Guessed) {
+        facts.unitReason = (tooLargeToSample().cause + u' ' + evidence).trimmed();
+    }
     // The lowest few may all be sentinels, which hide where the real times start.
     for (const Member& member : membersOf(*replies[LowestPastSentinels])) {
         scores.append(member.score);
@@ -144,22 +159,24 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, const LibraryEvidence& librar
 Task<QList<Result<KeyFacts>>> describeByPatterns(Session& session, QList<QByteArray> keys, Unit unitIfEmpty,
                                                  LibraryEvidence& evidence)
 {
+    MemberSizes& sizes = sizesOf(session);
+    co_await sizes.measure(keys);
     QList<Inquiry> inquiries;
     QList<Command> reads;
     for (const QByteArray& key : std::as_const(keys)) {
         const Inquiry& inquiry = inquiries.emplaceBack(key, session.patterns);
-        reads += inquiry.reads();
+        reads += inquiry.reads(std::max<qint64>(sizes.fitting(key, membersSampled) / 2, 1));
         evidence.askAbout(inquiry.candidates);
         if (const std::optional<QByteArray> queue =
                 key.endsWith('}') ? std::nullopt : queueThatCouldOwn(key)) {
             evidence.askTypeOf(QueueKeys(*queue).meta);
         }
     }
-    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads + evidence.reads());
+    const QList<Result<Reply>> replies = co_await sizes.lookEachMeasured(reads + evidence.reads());
     evidence.answer(replies.mid(reads.size()));
     for (qsizetype index = 0; index < inquiries.size(); ++index) {
         Inquiry& inquiry = inquiries[index];
-        inquiry.replies = replies.mid(index * ReadsPerKey, ReadsPerKey);
+        inquiry.answer(replies.mid(index * ReadsPerKey, ReadsPerKey), sizes.check(inquiry.key).has_value());
         if (!inquiry.candidates.isEmpty()) {
             evidence.askAboutRecords(inquiry.candidates, inquiry.sample());
         }
@@ -301,7 +318,14 @@ Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty)
 
 Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> keys)
 {
-    return describeAll(session, std::move(keys), Unit::Milliseconds);
+    co_await sizesOf(session).measure(keys);
+    const QList<QList<QByteArray>> groups = sizesOf(session).groups(keys, membersSampled);
+    QList<Result<KeyFacts>> described;
+    for (const QList<QByteArray>& group : groups) {
+        const QList<Result<KeyFacts>> ofGroup = co_await describeAll(session, group, Unit::Milliseconds);
+        described += ofGroup;
+    }
+    co_return described;
 }
 
 } // namespace scoreline

@@ -3,6 +3,7 @@
 #include "models/access/permissions.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/keys/member_sizes.h"
 
 namespace scoreline {
 namespace {
@@ -57,6 +58,27 @@ Task<Record> readDocument(Session& session, QByteArray key, Record record)
     co_return record;
 }
 
+Task<Record> readFields(Session& session, QByteArray key, Record record)
+{
+    MemberSizes& sizes = sizesOf(session);
+    qint64 count = mostFields;
+    if (record.summary.bytes > mostBytesPerRead) {
+        const QList<Command> reads{Command("HSCAN", key, 0, "COUNT", count)};
+        co_await sizes.measureFor(reads);
+        if (!sizes.check(key)) {
+            record.isCut = true;
+            co_return record;
+        }
+        count = sizes.stepOf(key, count);
+    }
+    const Reply reply = co_await permissionsOf(session).look(Command("HSCAN", key, 0, "COUNT", count));
+    for (qsizetype index = 0; index + 1 < reply.at(1).size(); index += 2) {
+        record.fields.append({reply.at(1).at(index).bytes, reply.at(1).at(index + 1).bytes});
+    }
+    record.isCut = reply.at(0).bytes != "0";
+    co_return record;
+}
+
 Task<Record> readContent(Session& session, QByteArray key, Record record)
 {
     if (record.summary.type == "string") {
@@ -68,12 +90,7 @@ Task<Record> readContent(Session& session, QByteArray key, Record record)
     } else if (record.summary.type == documentType) {
         record = co_await readDocument(session, key, record);
     } else if (record.summary.type == "hash") {
-        const Reply reply =
-            co_await permissionsOf(session).look(Command("HSCAN", key, 0, "COUNT", mostFields));
-        for (qsizetype index = 0; index + 1 < reply.at(1).size(); index += 2) {
-            record.fields.append({reply.at(1).at(index).bytes, reply.at(1).at(index + 1).bytes});
-        }
-        record.isCut = reply.at(0).bytes != "0";
+        record = co_await readFields(session, key, record);
     }
     co_return record;
 }
@@ -129,6 +146,14 @@ Task<Record> readRecord(Session& session, RecordPlace place)
 {
     Record record;
     if (place.field) {
+        const Result<Reply> length =
+            co_await attempt(permissionsOf(session).look(Command("HSTRLEN", place.key, *place.field)));
+        if (length && length->integer > mostBytesPerRead) {
+            record.summary =
+                RecordSummary{.presence = Presence::Present, .type = "field", .bytes = length->integer};
+            record.isCut = true;
+            co_return record;
+        }
         const Result<Reply> value =
             co_await attempt(permissionsOf(session).look(Command("HGET", place.key, *place.field)));
         record.summary = summaryOfField(value);

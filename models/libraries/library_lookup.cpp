@@ -9,10 +9,12 @@
 namespace scoreline {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr int roundTripsOfACheapSearch = 3;
-constexpr auto restAfterLongSearch = 5s;
+constexpr qint64 mostScannedForAnId = qint64{640} * 1024 * 1024;
+/// Nobody has asked for this search: the chosen job has just left its place.
+constexpr qint64 mostScannedAfterDeparture = qint64{32} * 1024 * 1024;
+/// After a long search has failed, only shelves so small are searched again.
+constexpr qint64 membersOfASmallShelf = 200;
+constexpr qint64 bytesOfASmallShelf = qint64{256} * 1024;
 
 void askWhere(Questions& questions, const Shelf& shelf, const QByteArray& member)
 {
@@ -98,6 +100,9 @@ Task<LibrarySource::Lookup> LibrarySource::examine(QByteArray id)
     if (id.isEmpty()) {
         co_return fail(ErrorKind::BadInput, tr("The job's id is empty."), tr("Give the id of a job."));
     }
+    if (const Origin origin = co_await currentOrigin(); origin == Origin::User) {
+        m_fruitless.outcome = ShelfSearch();
+    }
     co_await findShelves();
     Lookup lookup = co_await locate(id);
     if (!lookup.sighting.job.lane && !lookup.doubt && !lookup.longLane) {
@@ -105,10 +110,16 @@ Task<LibrarySource::Lookup> LibrarySource::examine(QByteArray id)
         lookup = co_await locate(id);
     }
     Job& job = lookup.sighting.job;
+    if (job.lane && m_fruitless.id == id) {
+        m_fruitless = FruitlessSearch();
+    }
+    const QString departure = m_fruitless.id == id ? m_fruitless.departure : QString();
     if (!job.lane && lookup.doubt) {
-        co_return fail(lookup.doubt->kind,
-                       cannotTellText(tr("where the job %1 is").arg(previewText(id)), *lookup.doubt),
-                       lookup.doubt->remedy);
+        const QString doubt = cannotTellText(tr("where the job %1 is").arg(previewText(id)), *lookup.doubt);
+        co_return fail(lookup.doubt->kind, (departure + u' ' + doubt).trimmed(), lookup.doubt->remedy);
+    }
+    if (!departure.isEmpty()) {
+        lookup.sighting.notes << departure;
     }
     const bool isPresumed = !job.lane && lookup.longLane;
     if (isPresumed) {
@@ -170,27 +181,57 @@ void LibrarySource::pickOut(Lookup& lookup, const ShelfItem& wanted)
     }
 }
 
-Task<LibrarySource::Lookup> LibrarySource::search(Lookup lookup)
+QString LibrarySource::noteDeparture(const QByteArray& id)
 {
-    const QByteArray id = lookup.sighting.job.id;
+    const std::unique_ptr<ShelfItem> last(m_members.take(id));
+    if (!last) {
+        return {};
+    }
+    for (const LibraryLane& lane : std::as_const(m_layout)) {
+        if (std::ranges::find(lane.shelves, last->key, &Shelf::key) != lane.shelves.end()) {
+            return tr("It has left %1.").arg(lane.shown.title);
+        }
+    }
+    return tr("It has left its lane.");
+}
+
+Task<ShelfSearch> LibrarySource::searchLanes(QByteArray id, Answers answers)
+{
+    const bool isRepeat = m_fruitless.id == id && m_fruitless.outcome.wasLong;
     QList<Shelf> shelves;
     for (const LibraryLane& lane : std::as_const(m_layout)) {
         for (const Shelf& shelf : lane.shelves) {
-            if (lane.isSearched && lookup.answers.count("size " + shelf.key) != 0) {
+            const std::optional<qint64> size = answers.count("size " + shelf.key);
+            const bool isSmall = size && *size <= membersOfASmallShelf &&
+                                 m_reader.sizes().bytesOf(shelf.key, *size) <= bytesOfASmallShelf;
+            if (lane.isSearched && size != 0 && (isSmall || !isRepeat)) {
                 shelves.append(shelf);
             }
         }
     }
-    ShelfSearch outcome = m_fruitless.outcome;
-    if (m_fruitless.id != id || m_fruitless.until.hasExpired()) {
-        const std::function<bool(const QByteArray&)> fits = [this, id](const QByteArray& member) {
-            return standsFor(member, id);
-        };
-        outcome = co_await searchShelves(m_reader, shelves, id, fits);
-        if (!outcome.found && (outcome.gaveUp || outcome.roundTrips > roundTripsOfACheapSearch)) {
-            m_fruitless = {id, outcome, QDeadlineTimer(restAfterLongSearch)};
-        }
+    const std::function<bool(const QByteArray&)> fits = [this, id](const QByteArray& member) {
+        return standsFor(member, id);
+    };
+    const qint64 mostScanned = m_members.contains(id) ? mostScannedAfterDeparture : mostScannedForAnId;
+    const ShelfSearch outcome = co_await searchShelves(m_reader, shelves, id, fits, mostScanned);
+    if (outcome.found) {
+        co_return outcome;
     }
+    if (m_fruitless.id != id) {
+        m_fruitless = FruitlessSearch{.id = id};
+    }
+    if (const QString departure = noteDeparture(id); !departure.isEmpty()) {
+        m_fruitless.departure = departure;
+    }
+    if (!isRepeat) {
+        m_fruitless.outcome = outcome;
+    }
+    co_return m_fruitless.outcome;
+}
+
+Task<LibrarySource::Lookup> LibrarySource::search(Lookup lookup)
+{
+    ShelfSearch outcome = co_await searchLanes(lookup.sighting.job.id, lookup.answers);
     if (outcome.found && outcome.found->score && !outcome.found->place) {
         // A scan of a sorted set does not tell the rank.
         const Command ask("ZRANK", outcome.found->key, outcome.found->member);

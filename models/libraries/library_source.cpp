@@ -237,7 +237,8 @@ double LibrarySource::timeIn(qsizetype lane, double score) const
 QByteArray LibrarySource::idOf(const QByteArray& member)
 {
     QByteArray id = idIn(member);
-    if (id != member) {
+    const ShelfItem* known = id != member ? m_members.object(id) : nullptr;
+    if (id != member && (known == nullptr || known->member != member)) {
         m_members.insert(id, new ShelfItem{.member = member}, member.size() + bytesPerRememberedMember);
     }
     return id;

@@ -62,10 +62,12 @@ private:
         /// A list of ids that is too long to look through.
         std::optional<qsizetype> longLane;
     };
+    /// The last job that a search did not find.
     struct FruitlessSearch {
         QByteArray id;
         ShelfSearch outcome;
-        QDeadlineTimer until;
+        /// "It has left Retry." Empty if it was never seen.
+        QString departure;
     };
 
     [[nodiscard]] Questions queueQuestions() const;
@@ -80,6 +82,9 @@ private:
     Task<Lookup> locate(QByteArray id);
     void pickOut(Lookup& lookup, const ShelfItem& wanted);
     Task<Lookup> search(Lookup lookup);
+    Task<ShelfSearch> searchLanes(QByteArray id, Answers answers);
+    /// Forgets the job's member, and says where it was.
+    QString noteDeparture(const QByteArray& id);
     void place(Lookup& lookup, const ShelfItem& item);
 
     QList<LibraryLane> m_layout;

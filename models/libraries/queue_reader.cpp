@@ -1,7 +1,5 @@
 #include "models/libraries/queue_reader.h"
 
-#include "models/access/permissions.h"
-
 namespace scoreline {
 namespace {
 
@@ -111,7 +109,7 @@ Task<QList<Result<Reply>>> QueueReader::send(QList<Command> commands)
         }
         replies.append(known.value_or(Reply()));
     }
-    const QList<Result<Reply>> received = co_await permissionsOf(m_client).lookEach(sent);
+    const QList<Result<Reply>> received = co_await sizes().lookEach(sent);
     for (qsizetype index = 0; index < received.size(); ++index) {
         if (!received[index] && received[index].error().kind == ErrorKind::Unreachable) {
             co_return fail(received[index].error());

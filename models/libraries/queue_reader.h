@@ -1,7 +1,6 @@
 #pragma once
 
-#include "models/patterns/record_mapping.h"
-#include "models/redis/client.h"
+#include "models/keys/member_sizes.h"
 
 #include <QHash>
 
@@ -59,6 +58,7 @@ public:
     Task<Answers> read(Questions questions);
     /// One read, whose error fails the task.
     Task<Reply> readOne(Command command);
+    [[nodiscard]] MemberSizes& sizes() const { return sizesOf(m_client); }
 
 private:
     struct Kept {

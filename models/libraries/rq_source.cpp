@@ -257,10 +257,12 @@ Task<RunNowPlan> RqSource::planFor(Sighting sighting, Answers /*answers*/)
     const QByteArray id = sighting.job.id;
     const QByteArray record = key("job:" + id);
     const QByteArray list = key("queue:" + m_queue);
-    const Reply stored = co_await session().client.call(Command("HMGET", record, "ttl", "enqueue_at_front"));
+    const Reply stored = co_await session().client.call(
+        Command("HMGET", record, "ttl", "enqueue_at_front", "enqueue_at_front_on_retry", "ended_at"));
     const QByteArray time = isoText(session().clock.runningTime()).toLatin1().left(23) + "000Z";
     const qint64 lifetime = std::max<qint64>(wholeNumber(stored.at(0).score()), 0);
-    const char* push = stored.at(1).bytes == "1" ? "LPUSH" : "RPUSH";
+    const bool isRetryForFront = stored.at(2).bytes == "1" && !stored.at(3).bytes.isEmpty();
+    const char* push = stored.at(1).bytes == "1" || isRetryForFront ? "LPUSH" : "RPUSH";
 
     QList<Command> writes{
         Command("SADD", key("queues"), list),

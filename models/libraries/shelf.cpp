@@ -13,29 +13,45 @@ constexpr qint64 deepestUnorderedRow = 20'000;
 constexpr qint64 scanStep = 2'000;
 constexpr qint64 listStep = 200;
 constexpr int mostSearchSteps = 50;
+constexpr qint64 mostScannedMembers = scanStep * mostSearchSteps;
+constexpr qint64 mostListedMembers = listStep * mostSearchSteps;
+constexpr int stepsOfAShortSearch = 3;
 constexpr qint64 mostSearchedBytes = qint64{16} * 1024 * 1024;
 
 /// A walk through one shelf from its start.
 struct Walk {
-    [[nodiscard]] Command nextStep(const QByteArray& glob, qint64 count) const
+    /// Only a set can be searched by the server. Everything else comes whole.
+    [[nodiscard]] bool isMatchedByServer() const
     {
+        return shelf.kind == Shelf::Kind::Set || shelf.kind == Shelf::Kind::SortedSet;
+    }
+
+    /// A step is bounded by the bytes that the server has to look through, and not only by what it sends.
+    Command nextStep(const QByteArray& glob, const MemberSizes& sizes)
+    {
+        step = sizes.stepOf(shelf.key, isMatchedByServer() ? scanStep : listStep);
         if (shelf.isList()) {
-            return shelf.readRange(passed, listStep);
+            return shelf.readRange(passed, step);
         }
         if (shelf.kind == Shelf::Kind::HashValues) {
-            return Command("HSCAN", shelf.key, cursor, "COUNT", listStep);
+            return Command("HSCAN", shelf.key, cursor, "COUNT", step);
         }
         return Command(shelf.kind == Shelf::Kind::Set ? "SSCAN" : "ZSCAN", shelf.key, cursor, "MATCH", glob,
-                       "COUNT", count);
+                       "COUNT", step);
+    }
+
+    [[nodiscard]] bool isAtBound() const
+    {
+        return passed >= (isMatchedByServer() ? mostScannedMembers : mostListedMembers);
     }
 
     QList<ShelfItem> take(const Reply& reply)
     {
         QList<ShelfItem> items;
+        passed += step;
         if (shelf.isList()) {
-            items = itemsOfRange(shelf, passed, reply);
-            passed += listStep;
-            hasEnded = reply.size() < listStep;
+            items = itemsOfRange(shelf, passed - step, reply);
+            hasEnded = reply.size() < step;
             return items;
         }
         cursor = reply.at(0).bytes;
@@ -55,6 +71,7 @@ struct Walk {
     Shelf shelf;
     QByteArray cursor = "0";
     qint64 passed = 0;
+    qint64 step = 0;
     bool hasEnded = false;
 };
 
@@ -63,10 +80,35 @@ bool hasOrder(const Shelf& shelf)
     return shelf.isList() || shelf.kind == Shelf::Kind::SortedSet;
 }
 
-Command firstReadOf(const ShelfSlice& slice)
+Command firstReadOf(const ShelfSlice& slice, const MemberSizes& sizes)
 {
     return hasOrder(slice.shelf) ? slice.shelf.readRange(slice.first, slice.count)
-                                 : Walk{slice.shelf}.nextStep("*", scanStep);
+                                 : Walk{slice.shelf}.nextStep("*", sizes);
+}
+
+Task<Done> measureShelves(MemberSizes& sizes, const QList<Shelf>& shelves)
+{
+    QList<Command> reads;
+    for (const Shelf& shelf : shelves) {
+        reads.append(firstReadOf({shelf, 0, 1}, sizes));
+    }
+    return sizes.measureFor(reads);
+}
+
+/// Ends the page where its members come to what one read may bring.
+QList<ShelfSlice> slicesThatFit(const QList<ShelfSlice>& slices, const MemberSizes& sizes)
+{
+    QList<ShelfSlice> kept;
+    qint64 room = mostBytesPerRead;
+    for (const ShelfSlice& slice : slices) {
+        const qint64 count = sizes.stepOf(slice.shelf.key, slice.count, room);
+        kept.append({slice.shelf, slice.first, count});
+        room -= sizes.bytesOf(slice.shelf.key, count);
+        if (count < slice.count || room <= 0) {
+            break;
+        }
+    }
+    return kept;
 }
 
 Task<QList<ShelfItem>> finishUnordered(QueueReader& reader, ShelfSlice slice, Reply firstReply)
@@ -80,7 +122,7 @@ Task<QList<ShelfItem>> finishUnordered(QueueReader& reader, ShelfSlice slice, Re
                                .arg(previewText(slice.shelf.key), countText(deepestUnorderedRow)),
                            tr("Find a job by its id."));
         }
-        const Reply reply = co_await reader.readOne(walk.nextStep("*", scanStep));
+        const Reply reply = co_await reader.readOne(walk.nextStep("*", reader.sizes()));
         items += walk.take(reply);
     }
     co_return items.mid(slice.first, slice.count);
@@ -126,9 +168,15 @@ QList<ShelfItem> itemsOfRange(const Shelf& shelf, qint64 first, const Reply& rep
 
 Task<QList<ShelfItem>> readSlices(QueueReader& reader, QList<ShelfSlice> slices)
 {
+    QList<Shelf> shelves;
+    for (const ShelfSlice& slice : std::as_const(slices)) {
+        shelves.append(slice.shelf);
+    }
+    co_await measureShelves(reader.sizes(), shelves);
+    slices = slicesThatFit(slices, reader.sizes());
     Questions questions;
     for (qsizetype index = 0; index < slices.size(); ++index) {
-        questions.ask("slice", firstReadOf(slices[index]), index);
+        questions.ask("slice", firstReadOf(slices[index], reader.sizes()), index);
     }
     const Answers answers = co_await reader.read(questions);
     QList<ShelfItem> items;
@@ -149,28 +197,33 @@ Task<QList<ShelfItem>> readSlices(QueueReader& reader, QList<ShelfSlice> slices)
 }
 
 Task<ShelfSearch> searchShelves(QueueReader& reader, QList<Shelf> shelves, QByteArray part,
-                                std::function<bool(const QByteArray&)> fits)
+                                std::function<bool(const QByteArray&)> fits, qint64 mostScannedBytes)
 {
     const QByteArray glob = '*' + globForLiteral(part) + '*';
     const auto isWanted = [&](const ShelfItem& item) {
         return item.member.contains(part) && fits(item.member);
     };
+    MemberSizes& sizes = reader.sizes();
+    co_await measureShelves(sizes, shelves);
     QList<Walk> walks;
     for (const Shelf& shelf : std::as_const(shelves)) {
         walks.append(Walk{shelf});
     }
     ShelfSearch search;
-    qint64 bytes = 0;
-    while (!walks.isEmpty() && search.roundTrips < mostSearchSteps && bytes < mostSearchedBytes) {
+    qint64 received = 0;
+    qint64 scanned = 0;
+    for (int step = 1; !walks.isEmpty() && received < mostSearchedBytes && scanned < mostScannedBytes;
+         ++step) {
         Questions questions;
         for (qsizetype index = 0; index < walks.size(); ++index) {
-            questions.ask("step", walks[index].nextStep(glob, scanStep), index);
+            questions.ask("step", walks[index].nextStep(glob, sizes), index);
+            scanned += sizes.bytesOf(walks[index].shelf.key, walks[index].step);
         }
         const Answers answers = co_await reader.read(questions);
-        ++search.roundTrips;
+        search.wasLong = step > stepsOfAShortSearch || scanned > mostBytesPerStep;
         for (qsizetype index = 0; index < walks.size(); ++index) {
             search.failure = search.failure ? search.failure : answers.failure("step", index);
-            bytes += answers.at("step", index).byteCount();
+            received += answers.at("step", index).byteCount();
             const QList<ShelfItem> items = walks[index].take(answers.at("step", index));
             if (const auto found = std::find_if(items.begin(), items.end(), isWanted); found != items.end()) {
                 search.found = *found;
@@ -178,8 +231,9 @@ Task<ShelfSearch> searchShelves(QueueReader& reader, QList<Shelf> shelves, QByte
             }
         }
         walks.removeIf([](const Walk& walk) { return walk.hasEnded; });
+        search.gaveUp |= walks.removeIf([](const Walk& walk) { return walk.isAtBound(); }) > 0;
     }
-    search.gaveUp = !walks.isEmpty();
+    search.gaveUp |= !walks.isEmpty();
     co_return search;
 }
 

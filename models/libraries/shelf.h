@@ -54,11 +54,13 @@ struct ShelfSearch {
     /// It reached its bound before the end of a shelf.
     bool gaveUp = false;
     std::optional<Error> failure;
-    int roundTrips = 0;
+    /// It is too dear to be repeated unasked.
+    bool wasLong = false;
 };
 
-/// Looks through all the shelves side by side, up to a bound, for a member that holds `part` and fits.
+/// Looks through all the shelves side by side, in small steps, for a member that holds `part` and fits. It
+/// gives up once the server has looked through about `mostScannedBytes`, or at a bound of its own.
 Task<ShelfSearch> searchShelves(QueueReader& reader, QList<Shelf> shelves, QByteArray part,
-                                std::function<bool(const QByteArray&)> fits);
+                                std::function<bool(const QByteArray&)> fits, qint64 mostScannedBytes);
 
 } // namespace scoreline

@@ -178,19 +178,25 @@ Task<RunNowPlan> SidekiqSource::planFor(Sighting sighting, Answers /*answers*/)
     const QByteArray time = json.number("created_at") >= leastMilliseconds
                                 ? QByteArray::number(realNow(), 'f', 0)
                                 : QByteArray::number(realNow() / 1000, 'f', 3);
-    const QByteArray enqueued = json.with("enqueued_at", time);
+    QByteArray enqueued = json.with("enqueued_at", time);
+    // As Sidekiq's own retry does, so that a run by hand does not use up one of the job's attempts.
+    const bool isRetry = sighting.job.lane != Schedule;
+    if (const std::optional<double> retries = json.number("retry_count"); retries && isRetry) {
+        enqueued = RawJson(enqueued).with("retry_count", QByteArray::number(wholeNumber(retries) - 1));
+    }
     const QList<Command> writes{Command("SADD", m_prefix + "queues", queue),
                                 Command("LPUSH", shelfOf(queue).key, enqueued),
                                 Command("ZREM", item.key, item.member)};
     QStringList cautions;
     if (sighting.job.lane == Dead) {
-        cautions << tr("It has failed for good before, and its count of retries is not reset.");
+        cautions << tr("It has failed for good before, and gets only this one more attempt.");
     }
     const Command call(script, {item.key, m_prefix + "queues", shelfOf(queue).key},
                        {item.member, scoreText(*item.score), queue, enqueued});
-    co_return RunNowPlan{tr("The job %1 moves to the queue %2, as with Sidekiq's “Add to queue”. The "
+    co_return RunNowPlan{tr("The job %1 moves to the queue %2, as with Sidekiq's “%3”. The "
                             "application's client middleware does not run.")
-                             .arg(previewText(sighting.job.id), previewText(queue)),
+                             .arg(previewText(sighting.job.id), previewText(queue),
+                                  isRetry ? tr("Retry Now") : tr("Add to queue")),
                          linesOf(writes), cautions, call};
 }
 

@@ -1,5 +1,7 @@
 #include "models/reconcile/cursor_walk.h"
 
+#include "models/keys/member_sizes.h"
+
 namespace scoreline {
 namespace {
 
@@ -39,12 +41,17 @@ CursorWalk CursorWalk::overKeys(const QByteArray& glob)
 
 Task<QList<Member>> CursorWalk::step(Session& session)
 {
+    MemberSizes& sizes = sizesOf(session);
+    const QList<Command> walked{m_start};
+    co_await sizes.measureFor(walked);
     Command read = m_start;
-    read.add(m_cursor, "COUNT", m_perStep.count());
+    const qint64 count = m_perStep.count();
+    read.add(m_cursor, "COUNT",
+             m_start.name() == "SCAN" ? count : sizes.stepOf(m_start.arguments().at(1), count));
     if (m_glob != "*") {
         read.add("MATCH", m_glob);
     }
-    const Reply reply = co_await session.client.call(read);
+    const Reply reply = co_await sizes.look(read);
     if (m_start.name() == "SCAN" && !session.client.server().knowsAllPrimaries) {
         co_return fail(ErrorKind::CommandDenied,
                        tr("%1 may not list the cluster's nodes, so not all of its keys can be found.")
@@ -111,6 +118,7 @@ Steering withEstimatedTotal(Steering steering)
 
 Task<QList<Member>> sampleMembers(Session& session, QByteArray key, qint64 size, qint64 count)
 {
+    count = sizesOf(session).fitting(key, count);
     const qint64 runs = size <= count ? 1 : std::min(sampledRuns, count);
     const qint64 length = count / runs;
     QList<Command> reads;
@@ -118,7 +126,7 @@ Task<QList<Member>> sampleMembers(Session& session, QByteArray key, qint64 size,
         const qint64 first = runs == 1 ? 0 : (size - length) * run / (runs - 1);
         reads.append(Command("ZRANGE", key, first, first + length - 1, "WITHSCORES"));
     }
-    const QList<Reply> replies = co_await session.client.callAll(reads);
+    const QList<Reply> replies = co_await sizesOf(session).lookAll(reads);
     QList<Member> members;
     for (const Reply& reply : replies) {
         members += membersOf(reply);

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/doctor/reconciled.h"
 #include "models/edits/undo_journal.h"
 
 namespace scoreline {
@@ -185,6 +186,7 @@ Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering s
     const qint64 total = (skipsRecords ? 1 : 2) * records.facts().members;
     survey.ending = co_await runBatches(total, withEstimatedTotal(steering), next);
     survey.listingProblem = skipsRecords ? skipsRecords : walk.listingProblem();
+    reconciliationsOf(session).keep(survey, session.clock.runningTime());
     co_return survey;
 }
 

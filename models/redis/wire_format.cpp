@@ -64,14 +64,6 @@ bool announcesTooMuch(const redisReader& reader)
                        : waiting.first(lineEnd).toLongLong() > maxReplyBytes;
 }
 
-Failure tooLarge()
-{
-    return fail(ErrorKind::Unreachable,
-                tr("A reply was over the limit of %1, %2 items or %3 levels.")
-                    .arg(byteSizeText(maxReplyBytes), countText(maxReplyItems), countText(maxReplyDepth)),
-                tr("Ask for fewer members at a time."));
-}
-
 constexpr qsizetype longestHeader = 24;
 
 /// hiredis does this with sprintf, which was an eighth of a client's time in a pipeline.
@@ -109,6 +101,14 @@ struct ReplyReader::State {
     bool overLimit = false;
 };
 
+Error replyOverLimit()
+{
+    return {ErrorKind::Unreachable,
+            tr("A reply was over the limit of %1, %2 items or %3 levels.")
+                .arg(byteSizeText(maxReplyBytes), countText(maxReplyItems), countText(maxReplyDepth)),
+            tr("Ask for fewer members at a time.")};
+}
+
 ReplyReader::ReplyReader() : m_state(std::make_unique<State>())
 {
     // hiredis reserves memory for whatever length an array declares. The length's type differs by version.
@@ -133,14 +133,15 @@ Result<QList<Reply>> ReplyReader::feed(const QByteArray& bytes)
     redisReader* reader = m_state->reader.get();
     m_state->bytesOfReply += bytes.size();
     if (m_state->bytesOfReply > maxReplyBytes) {
-        return tooLarge();
+        return fail(replyOverLimit());
     }
     QList<Reply> replies;
     void* parsed = nullptr;
     redisReaderFeed(reader, bytes.constData(), static_cast<std::size_t>(bytes.size()));
     while (redisReaderGetReply(reader, &parsed) == REDIS_OK) {
         if (parsed == nullptr) {
-            return announcesTooMuch(*reader) ? Result<QList<Reply>>(tooLarge()) : std::move(replies);
+            return announcesTooMuch(*reader) ? Result<QList<Reply>>(fail(replyOverLimit()))
+                                             : std::move(replies);
         }
         replies.append(convert(*static_cast<redisReply*>(parsed)));
         freeReplyObject(parsed);
@@ -148,7 +149,7 @@ Result<QList<Reply>> ReplyReader::feed(const QByteArray& bytes)
         m_state->itemsOfReply = 0;
     }
     if (m_state->overLimit) {
-        return tooLarge();
+        return fail(replyOverLimit());
     }
     return fail(ErrorKind::Unreachable,
                 tr("The other end does not speak Redis's protocol (%1).").arg(displayText(reader->errstr)),

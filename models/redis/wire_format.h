@@ -10,6 +10,9 @@ namespace scoreline {
 inline constexpr qint64 maxReplyBytes = qint64{256} * 1024 * 1024;
 inline constexpr qint64 maxReplyItems = 1'000'000;
 
+/// What ends a connection on which a reply passes these limits.
+Error replyOverLimit();
+
 QByteArray encodeCommand(const QList<QByteArray>& arguments);
 
 /// Parses a stream of replies through hiredis, within the limits above.

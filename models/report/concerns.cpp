@@ -71,6 +71,18 @@ Concern blankOf(const Topic& topic)
 
 } // namespace
 
+QList<Fact> Concern::gaps() const
+{
+    QList<Fact> facts;
+    for (const Unchecked& check : unchecked) {
+        facts.append({tr("Not checked, %1").arg(check.id), check.reason.message()});
+    }
+    for (const Sampled& check : sampled) {
+        facts.append({tr("Only sampled, %1").arg(check.id), check.text()});
+    }
+    return facts;
+}
+
 QList<Concern> blankConcerns()
 {
     QList<Concern> concerns;
@@ -103,8 +115,11 @@ QList<Concern> concernsOf(const ReportEvidence& evidence)
         concern.findings.removeIf(
             [&](const Finding& finding) { return !topic.findingIds.contains(finding.id); });
         concern.unchecked = diagnosis.unchecked;
-        concern.unchecked.removeIf(
-            [&](const Unchecked& check) { return !topic.findingIds.contains(check.id); });
+        concern.unchecked.removeIf([&](const Unchecked& check) {
+            return check.id == everyCheck ? topic.findingIds.isEmpty() : !topic.findingIds.contains(check.id);
+        });
+        concern.sampled = diagnosis.sampled;
+        concern.sampled.removeIf([&](const Sampled& check) { return !topic.findingIds.contains(check.id); });
     }
     return concerns;
 }

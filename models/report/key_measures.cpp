@@ -57,13 +57,18 @@ Facts correctness(const ReportEvidence& evidence)
                               .arg(membersText(orphans.lookedUp), countText(orphans.members.size()));
                       })});
     }
+    if (const std::optional<Reconciled>& reconciled = evidence.key.reconciled) {
+        found.append(
+            {tr("Reconciled"), tr("%1: %2").arg(zonedTimeText(reconciled->time), reconciled->summary)});
+    }
     return found;
 }
 
 Facts ordering(const ReportEvidence& evidence)
 {
     const KeyFacts& facts = evidence.key.facts;
-    Facts found{{tr("Scores"), unitWords(facts.codec.unit())}, {tr("Why"), facts.unitReason}};
+    Facts found{{tr("Scores"), facts.isTooLargeToSample ? tr("not sampled") : unitWords(facts.codec.unit())},
+                {tr("Why"), facts.unitReason}};
     if (const std::optional<Meaning> meaning = facts.meaning()) {
         found.append({tr("A score is"), meaningWords(*meaning)});
     }

@@ -49,11 +49,19 @@ QString KeyReport::headline() const
     if (facts.members == 0 && !facts.hasQueueLayout) {
         return tr("This key does not exist, so there is little to measure.");
     }
-    const auto troubled = std::count_if(concerns.begin(), concerns.end(),
-                                        [](const Concern& concern) { return !concern.findings.isEmpty(); });
-    return troubled == 0 ? tr("What could be measured gave no finding.")
-                         : countText(troubled, tr("%1 of the nine concerns has findings."),
-                                     tr("%1 of the nine concerns have findings."));
+    if (facts.isTooLargeToSample) {
+        return tr("This key is too large to sample, so its members were not checked.");
+    }
+    qint64 troubled = 0;
+    qint64 sampled = 0;
+    for (const Concern& concern : concerns) {
+        troubled += concern.findings.isEmpty() ? 0 : 1;
+        sampled += concern.sampled.size();
+    }
+    const QString found = troubled == 0 ? tr("What could be measured gave no finding.")
+                                        : countText(troubled, tr("%1 of the nine concerns has findings."),
+                                                    tr("%1 of the nine concerns have findings."));
+    return sampled == 0 ? found : found + u' ' + sampledChecksText(sampled);
 }
 
 QString KeyReport::progressText(const Answers& answers) const

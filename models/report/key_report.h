@@ -11,6 +11,9 @@ namespace scoreline {
 using Answers = QMap<QString, QString>;
 
 struct Concern {
+    /// What was not checked, or only by a sample.
+    [[nodiscard]] QList<Fact> gaps() const;
+
     /// As the file of answers and JSON name it.
     QString id;
     QString title;
@@ -19,6 +22,7 @@ struct Concern {
     QList<Fact> evidence;
     QList<Finding> findings;
     QList<Unchecked> unchecked;
+    QList<Sampled> sampled;
 };
 
 /// The nine concerns to settle before production, without evidence.

@@ -52,9 +52,7 @@ QString sectionOf(const Concern& concern, const QString& answer)
                     .arg(finding.id, severityName(finding.severity), literal(finding.message)) +
                 bullets(finding.evidence + QList<Fact>{{tr("Remedy"), finding.remedy}}, "  ");
     }
-    for (const Unchecked& check : concern.unchecked) {
-        text += bullets({{tr("Not checked, %1").arg(check.id), check.reason.message()}});
-    }
+    text += bullets(concern.gaps());
     text += "\n**" + concern.question + "**\n\n";
     const QStringList lines = answerLines(answer);
     for (const QString& line : lines) {

@@ -89,9 +89,8 @@ QString findingsOf(const Concern& concern)
                 "</p>\n" + tableOf(finding.evidence + QList<Fact>{{tr("Remedy"), finding.remedy}}) +
                 "</div>\n";
     }
-    for (const Unchecked& check : concern.unchecked) {
-        html += element("p", tr("Not checked, %1").arg(check.id) + ": " + check.reason.message(), "muted") +
-                u'\n';
+    for (const Fact& gap : concern.gaps()) {
+        html += element("p", gap.label + ": " + gap.text, "muted") + u'\n';
     }
     return html;
 }

@@ -3,6 +3,7 @@
 #include "models/access/permissions.h"
 #include "models/core/alongside.h"
 #include "models/core/number_text.h"
+#include "models/keys/member_sizes.h"
 #include "models/retention/record_scripts.h"
 
 #include <QMap>
@@ -58,10 +59,10 @@ Task<QList<Member>> spreadSample(Session& session, SweepPlan plan, QList<Member>
     if (plan.selected <= sampledExpired) {
         co_return oldest;
     }
+    const qint64 steps = sizesOf(session).fitting(plan.facts.key, sampledExpired - sampledOldest);
     QList<Command> reads;
-    for (qint64 step = 1; step <= sampledExpired - sampledOldest; ++step) {
-        const qint64 rank =
-            sampledOldest - 1 + step * (plan.selected - sampledOldest) / (sampledExpired - sampledOldest);
+    for (qint64 step = 1; step <= steps; ++step) {
+        const qint64 rank = sampledOldest - 1 + step * (plan.selected - sampledOldest) / steps;
         reads << Command("ZRANGE", plan.facts.key, rank, rank, "WITHSCORES");
     }
     const QList<Reply> replies = co_await session.client.callAll(reads);
@@ -289,12 +290,14 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
     plan.cutoff = co_await session.clock.scoreOf(cutoff, facts.codec);
     plan.isAheadOfNow = plan.cutoff > session.clock.now(facts.codec).value_or(infiniteScore);
     plan.cutoffFromNow = offsetFromNow(session.clock, plan, cutoff);
+    MemberSizes& sizes = sizesOf(session);
     const QList<Command> reads{Command("ZCOUNT", facts.key, "-inf", plan.cutoff),
                                Command("ZRANGE", facts.key, "-inf", plan.cutoff, "BYSCORE", "LIMIT", 0,
-                                       sampledExpired, "WITHSCORES"),
+                                       sizes.fitting(facts.key, sampledExpired), "WITHSCORES"),
                                Command("ZRANGE", facts.key, "+inf", exclusiveBound(plan.cutoff), "BYSCORE",
-                                       "REV", "LIMIT", 0, sampledNewest, "WITHSCORES")};
-    const QList<Reply> replies = co_await session.client.callAll(reads);
+                                       "REV", "LIMIT", 0, sizes.fitting(facts.key, sampledNewest),
+                                       "WITHSCORES")};
+    const QList<Reply> replies = co_await sizes.lookAll(reads);
     plan.selected = replies[0].integer;
     if (facts.members > 0) {
         plan.doubts = doubtsAboutSweep(session, facts, plan.cutoff, cutoff == Moment(FromNow()));

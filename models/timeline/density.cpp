@@ -1,6 +1,8 @@
 #include "models/timeline/density.h"
 
 #include "models/access/permissions.h"
+#include "models/core/alongside.h"
+#include "models/keys/member_sizes.h"
 #include "models/timeline/axis.h"
 
 #include <cmath>
@@ -10,6 +12,8 @@ namespace scoreline {
 namespace {
 
 constexpr qsizetype blockColumns = 12;
+/// Members that come to more are drawn as columns, which need no names.
+constexpr qint64 mostBytesOfMarks = qint64{8} * 1024 * 1024;
 
 enum Survey { Total, BelowRange, InRange, BelowColumns, AtMinusInfinity, AtInfinity, FirstBlock };
 
@@ -95,19 +99,25 @@ Task<Density> readDensity(Session& session, DensityRequest request)
     for (qsizetype column = 0; column < density.histogram.counts.size(); column += blockColumns) {
         survey.append(countBetween(key, density.histogram, column, column + blockColumns));
     }
+    MemberSizes& sizes = sizesOf(session);
+    const QList<QByteArray> marked(request.mostMarks > 0 ? 1 : 0, key);
+    const Origin origin = co_await currentOrigin();
+    Alongside<Done> measuring(sizes.measure(marked), origin);
     const QList<Reply> found = co_await permissionsOf(session).lookAll(survey);
+    co_await measuring.join();
+    const qint64 mostMarks = sizes.check(key) ? sizes.stepOf(key, request.mostMarks, mostBytesOfMarks) : 0;
     density.total = found[Total].integer;
     density.atMinusInfinity = found[AtMinusInfinity].integer;
     density.atInfinity = found[AtInfinity].integer;
-    if (found[InRange].integer > request.mostMarks) {
+    if (found[InRange].integer > mostMarks) {
         density.histogram.below = found[BelowColumns].integer;
         co_return co_await fillColumns(session, request, density, found.sliced(FirstBlock));
     }
     density.histogram = Histogram{.below = found[BelowRange].integer};
     if (found[InRange].integer > 0) {
-        const Command read("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", 0, request.mostMarks,
+        const Command read("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", 0, mostMarks,
                            "WITHSCORES");
-        density.marks = membersOf(co_await permissionsOf(session).look(read));
+        density.marks = membersOf(co_await sizes.look(read));
     }
     co_return density;
 }

@@ -2,6 +2,7 @@
 
 #include "models/access/permissions.h"
 #include "models/core/number_text.h"
+#include "models/keys/member_sizes.h"
 
 namespace scoreline {
 namespace {
@@ -29,7 +30,7 @@ Task<MemberPage> readPageOfWholeSet(Session& session, PageRequest request)
     const QList<Command> reads{
         Command("ZCARD", request.key),
         Command("ZRANGE", request.key, first, first + request.count - 1, "WITHSCORES")};
-    const QList<Reply> replies = co_await permissionsOf(session).lookAll(reads);
+    const QList<Reply> replies = co_await sizesOf(session).lookAll(reads);
     MemberPage page{.members = replies[0].integer, .inRange = replies[0].integer, .offset = request.offset};
     qint64 rank = request.reversed ? std::max<qint64>(page.members + first, 0) : first;
     for (const Member& member : membersOf(replies[1])) {
@@ -41,12 +42,49 @@ Task<MemberPage> readPageOfWholeSet(Session& session, PageRequest request)
     co_return page;
 }
 
+/// Each piece is sized by what the one before it came to.
+Task<MemberPage> fillRows(Session& session, PageRequest request, MemberPage page)
+{
+    MemberSizes& sizes = sizesOf(session);
+    const qint64 wanted = std::min(request.count, page.inRange - page.offset);
+    qint64 piece = sizes.fitting(request.key, wanted);
+    qint64 done = 0;
+    for (qint64 bytes = 0; done < wanted && bytes < mostBytesPerRead;) {
+        const qint64 passed = page.offset + done;
+        qint64 rank = page.below + (request.reversed ? page.inRange - passed - piece : passed);
+        const Reply reply =
+            co_await sizes.look(Command("ZRANGE", request.key, rank, rank + piece - 1, "WITHSCORES"));
+        QList<MemberRow> rows;
+        for (const Member& member : membersOf(reply)) {
+            // Another client may have shifted the ranks between the reads.
+            if (request.range.contains(member.score)) {
+                rows.append({rank, member});
+            }
+            ++rank;
+        }
+        if (request.reversed) {
+            std::reverse(rows.begin(), rows.end());
+        }
+        page.rows += rows;
+        done += piece;
+        bytes += reply.byteCount();
+        const qint64 likeTheLast = std::max<qint64>(mostBytesPerRead * piece / (reply.byteCount() + 1), 1);
+        piece =
+            sizes.stepOf(request.key, std::min({wanted - done, 4 * piece, likeTheLast}), mostBytesPerRead);
+    }
+    page.isCut = done < wanted;
+    co_return page;
+}
+
 } // namespace
 
 Task<MemberPage> readPage(Session& session, PageRequest request)
 {
     co_await validate(request);
-    if (request.range == ScoreRange() && !request.startRank) {
+    const QList<QByteArray> keys{request.key};
+    co_await sizesOf(session).measure(keys);
+    if (request.range == ScoreRange() && !request.startRank &&
+        sizesOf(session).fitting(request.key, request.count) == request.count) {
         co_return co_await readPageOfWholeSet(session, request);
     }
     const QList<Command> counts{Command("ZCARD", request.key),
@@ -61,26 +99,7 @@ Task<MemberPage> readPage(Session& session, PageRequest request)
         const qint64 fromLowest = *request.startRank - page.below;
         page.offset = std::max<qint64>(request.reversed ? page.inRange - 1 - fromLowest : fromLowest, 0);
     }
-    const qint64 size = std::min(request.count, page.inRange - page.offset);
-    if (size <= 0) {
-        co_return page;
-    }
-    const qint64 lowestRank =
-        page.below + (request.reversed ? page.inRange - page.offset - size : page.offset);
-    const Reply reply = co_await permissionsOf(session).look(
-        Command("ZRANGE", request.key, lowestRank, lowestRank + size - 1, "WITHSCORES"));
-    qint64 rank = lowestRank;
-    for (const Member& member : membersOf(reply)) {
-        // Another client may have shifted the ranks between the two reads.
-        if (request.range.contains(member.score)) {
-            page.rows.append({rank, member});
-        }
-        ++rank;
-    }
-    if (request.reversed) {
-        std::reverse(page.rows.begin(), page.rows.end());
-    }
-    co_return page;
+    co_return co_await fillRows(session, request, page);
 }
 
 Task<std::optional<MemberRow>> findMember(Session& session, QByteArray key, QByteArray member)

@@ -32,9 +32,12 @@ struct MemberPage {
     qint64 below = 0;
     qint64 offset = 0;
     QList<MemberRow> rows;
+    /// The members are so large that fewer were read than were asked for.
+    bool isCut = false;
 };
 
-/// Reads by rank, so that a page costs the same anywhere in a set of any size.
+/// Reads by rank, so that a page costs the same anywhere in a set of any size. A page of large members is
+/// read in pieces, and ends early once it has passed mostBytesPerRead.
 Task<MemberPage> readPage(Session& session, PageRequest request);
 
 /// Nothing if the member is not in the set.

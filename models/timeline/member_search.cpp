@@ -1,5 +1,7 @@
 #include "models/timeline/member_search.h"
 
+#include "models/keys/member_sizes.h"
+
 namespace scoreline {
 namespace {
 
@@ -15,9 +17,13 @@ bool inSetOrder(const Member& a, const Member& b)
 Task<Done> MemberSearch::run(Session& session, std::function<void()> onProgress)
 {
     const qsizetype enough = std::max(firstMatches, 2 * m_matches.size());
-    while (!m_isExhausted && m_matches.size() < enough) {
-        const Reply reply = co_await session.client.call(
-            Command("ZSCAN", m_key, m_cursor, "MATCH", m_glob, "COUNT", membersPerStep));
+    const QList<QByteArray> keys{m_key};
+    MemberSizes& sizes = sizesOf(session);
+    for (qint64 bytes = 0; !m_isExhausted && m_matches.size() < enough && bytes < mostBytesPerRead;) {
+        co_await sizes.measure(keys);
+        const Reply reply = co_await sizes.look(
+            Command("ZSCAN", m_key, m_cursor, "MATCH", m_glob, "COUNT", sizes.stepOf(m_key, membersPerStep)));
+        bytes += reply.byteCount();
         m_cursor = reply.at(0).bytes;
         m_isExhausted = m_cursor == "0" || m_cursor.isEmpty();
         if (reply.at(1).size() > 0) {

@@ -10,6 +10,7 @@ namespace scoreline {
 class MemberSearch {
 public:
     /// A first run rests after about this many matches, and each later one when it has doubled them.
+    /// Matches that come to mostBytesPerRead end a run sooner.
     static constexpr qsizetype firstMatches = 1000;
 
     MemberSearch(QByteArray key, QByteArray glob) : m_key(std::move(key)), m_glob(std::move(glob)) {}

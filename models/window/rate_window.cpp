@@ -1,9 +1,12 @@
 #include "models/window/rate_window.h"
 
 #include "models/access/permissions.h"
+#include "models/core/alongside.h"
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
+#include "models/keys/member_sizes.h"
+#include "models/window/request_units.h"
 #include "models/window/window_recognition.h"
 
 #include <cmath>
@@ -16,6 +19,7 @@ constexpr double maxClockLagSeconds = 5;
 constexpr double roundingNoiseMs = 0.0005;
 
 constexpr int samplesPerWindow = 60;
+constexpr qint64 mostRequestsMerged = 10'000;
 
 double waitFor(double length, ScoreCodec codec)
 {
@@ -45,27 +49,56 @@ Task<double> nowForWindow(Session& session, KeyFacts facts, WindowRule rule)
     if (session.clock.source() == Clock::Source::Hand) {
         co_return now;
     }
-    const Reply reply =
-        co_await permissionsOf(session).look(Command("ZRANGE", facts.key, -1, -1, "WITHSCORES"));
+    const Reply reply = co_await sizesOf(session).look(Command("ZRANGE", facts.key, -1, -1, "WITHSCORES"));
     const double newest = reply.at(1).score().value_or(now);
     const bool isJustAhead = newest - now <= clockLagTolerance(session.clock, rule, facts.codec);
     co_return isJustAhead ? std::max(newest, now) : now;
 }
 
-Task<QList<CountStep>> sampleCounts(Session& session, QByteArray key, double now, double width)
+Task<QList<CountStep>> sampleCounts(Session& session, RuledKey target, double now, QList<ScoreCodec> units)
 {
+    const ScoreCodec codec = target.facts.codec;
+    const double width = target.rule.width;
     QList<CountStep> steps;
     QList<Command> reads;
     for (int step = -samplesPerWindow; step <= samplesPerWindow; ++step) {
         const double at = now + width * step / samplesPerWindow;
         steps.append({at, 0});
-        reads.append(Command("ZCOUNT", key, exclusiveBound(at - width), std::min(at, now)));
+        for (const ScoreCodec unit : std::as_const(units)) {
+            reads.append(Command("ZCOUNT", target.facts.key,
+                                 exclusiveBound(convertScore(at - width, codec, unit)),
+                                 convertScore(std::min(at, now), codec, unit)));
+        }
     }
     const QList<Reply> counts = co_await permissionsOf(session).lookAll(reads);
-    for (qsizetype index = 0; index < steps.size(); ++index) {
-        steps[index].count = counts[index].integer;
+    for (qsizetype index = 0; index < counts.size(); ++index) {
+        steps[index / units.size()].count += counts[index].integer;
     }
     co_return steps;
+}
+
+/// The score of the request whose leaving frees a slot.
+Task<double> readBlocking(Session& session, RuledKey target, WindowStatus status)
+{
+    const KeyFacts& facts = target.facts;
+    const qint64 limit = target.rule.limit;
+    const double start = status.usage.now - target.rule.width;
+    if (status.inOtherUnits == 0) {
+        // Counted from the top, where pruning by another client does not shift it.
+        const qint64 rank = -(limit + status.ahead);
+        const Reply blocking =
+            co_await sizesOf(session).look(Command("ZRANGE", facts.key, rank, rank, "WITHSCORES"));
+        co_return blocking.at(1).score().value_or(start);
+    }
+    const RecordedRequests requests = co_await readRequests(session, facts.key, facts.codec, status.usage.now,
+                                                            std::min(limit, mostRequestsMerged));
+    if (requests.newest.size() < std::min(limit, requests.total)) {
+        co_return fail(ErrorKind::BadInput,
+                       tr("The next slot is unknown: the window holds %1 requests, in more than one unit.")
+                           .arg(countText(status.usage.used)),
+                       tr("Make every writer use one unit."));
+    }
+    co_return requests.newest.size() < limit ? start : std::max(requests.newest.first().score, start);
 }
 
 WindowDecision decisionIn(const Reply& reply)
@@ -121,42 +154,56 @@ double WindowUsage::nextSlot(ScoreCodec codec) const
 
 Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule, qint64 mostRequests)
 {
+    const RuledKey target{facts, rule};
     const double now = co_await nowForWindow(session, facts, rule);
     const double start = now - rule.width;
+    const QList<ScoreCodec> others = otherUnitsOf(facts.codec, now);
     QList<Command> reads{
         Command("ZCOUNT", facts.key, "-inf", start), Command("ZCOUNT", facts.key, exclusiveBound(start), now),
         Command("ZCOUNT", facts.key, exclusiveBound(now), "+inf"), Command("PTTL", facts.key)};
-    if (mostRequests > 0) {
-        reads.append(Command("ZRANGE", facts.key, now, "-inf", "BYSCORE", "REV", "LIMIT", 0, mostRequests,
-                             "WITHSCORES"));
+    for (const ScoreCodec other : others) {
+        const double end = now + clockLagTolerance(session.clock, rule, facts.codec);
+        reads.append(Command("ZCOUNT", facts.key, exclusiveBound(convertScore(start, facts.codec, other)),
+                             convertScore(end, facts.codec, other)));
     }
-    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
-    const Reply stale = co_await replies[0];
-    const Reply used = co_await replies[1];
-    const Reply ahead = co_await replies[2];
+    const Origin origin = co_await currentOrigin();
+    std::optional<Alongside<RecordedRequests>> listing;
+    if (mostRequests > 0) {
+        listing.emplace(readRequests(session, facts.key, facts.codec, now, mostRequests), origin);
+    }
+    QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
+    const Reply stale = co_await replies.takeFirst();
+    const Reply used = co_await replies.takeFirst();
+    const Reply ahead = co_await replies.takeFirst();
+    const Result<Reply> ttl = replies.takeFirst();
 
-    WindowStatus status;
-    status.usage = {
-        .now = now, .used = used.integer, .remaining = std::max<qint64>(rule.limit - used.integer, 0)};
-    status.stale = stale.integer;
-    status.ahead = ahead.integer;
-    if (const Result<Reply>& ttl = replies[3]; ttl && ttl->integer >= 0) {
+    WindowStatus status{.stale = stale.integer, .ahead = ahead.integer};
+    QList<ScoreCodec> units{facts.codec};
+    for (const ScoreCodec other : others) {
+        const Reply count = co_await replies.takeFirst();
+        status.inOtherUnits += count.integer;
+        (other.unitsPerSecond() < facts.codec.unitsPerSecond() ? status.stale : status.ahead) -=
+            count.integer;
+        if (count.integer > 0) {
+            units.append(other);
+        }
+    }
+    const qint64 inWindow = used.integer + status.inOtherUnits;
+    status.usage = {.now = now, .used = inWindow, .remaining = std::max<qint64>(rule.limit - inWindow, 0)};
+    if (ttl && ttl->integer >= 0) {
         status.timeToLive = std::chrono::milliseconds(ttl->integer);
     }
-    status.neverExpires = replies[3] && replies[3]->integer == -1;
-    if (mostRequests > 0) {
-        status.requests = membersOf(co_await replies[4]);
-        std::reverse(status.requests.begin(), status.requests.end());
+    status.neverExpires = ttl && ttl->integer == -1;
+    if (listing) {
+        const RecordedRequests listed = co_await listing->join();
+        status.requests = listed.newest;
     }
-    if (mostRequests > 0 && status.usage.used > mostRequests) {
-        status.sampledCounts = co_await sampleCounts(session, facts.key, now, rule.width);
+    if (listing && inWindow > sizesOf(session).fitting(facts.key, mostRequests)) {
+        status.sampledCounts = co_await sampleCounts(session, target, now, units);
     }
     if (status.usage.remaining == 0) {
-        // Counted from the top, where pruning by another client does not shift it.
-        const qint64 rank = -(rule.limit + status.ahead);
-        const Reply blocking =
-            co_await permissionsOf(session).look(Command("ZRANGE", facts.key, rank, rank, "WITHSCORES"));
-        status.usage.retryAfter = waitFor(blocking.at(1).score().value_or(start) - start, facts.codec);
+        const double blocking = co_await readBlocking(session, target, status);
+        status.usage.retryAfter = waitFor(blocking - start, facts.codec);
     }
     co_return status;
 }

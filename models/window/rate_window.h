@@ -49,6 +49,8 @@ struct WindowUsage {
 
 struct WindowStatus {
     WindowUsage usage;
+    /// Of those used, the ones whose scores are in another unit than the key's.
+    qint64 inOtherUnits = 0;
     /// Requests that have left the window but were not pruned yet.
     qint64 stale = 0;
     /// Requests dated after now.
@@ -71,7 +73,8 @@ struct WindowDecision {
     WindowUsage usage;
 };
 
-/// Only reads, and needs no scripting. Lists at most `mostRequests` requests.
+/// Only reads, and needs no scripting. Each request counts in the unit of its own score. Lists at most
+/// `mostRequests` requests.
 Task<WindowStatus> readWindow(Session& session, KeyFacts facts, WindowRule rule, qint64 mostRequests = 0);
 
 /// Runs the limiter once. An empty id gets a random one.

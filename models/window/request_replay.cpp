@@ -1,7 +1,7 @@
 #include "models/window/request_replay.h"
 
-#include "models/access/permissions.h"
 #include "models/core/number_text.h"
+#include "models/window/request_units.h"
 #include "models/window/rule_hints.h"
 
 #include <cmath>
@@ -121,20 +121,18 @@ Task<WhatIf> replayRecorded(Session& session, RuledKey target)
     const WindowRule& rule = target.rule;
     const double now = co_await session.clock.now(facts.codec);
     const double end = now + clockLagTolerance(session.clock, rule, facts.codec);
-    const QList<Command> reads{Command("ZCOUNT", facts.key, "(-inf", end),
-                               Command("ZRANGE", facts.key, end, "(-inf", "BYSCORE", "REV", "LIMIT", 0,
-                                       maxReplayedRequests, "WITHSCORES")};
-    const QList<Reply> replies = co_await permissionsOf(session).lookAll(reads);
+    const RecordedRequests requests =
+        co_await readRequests(session, facts.key, facts.codec, end, maxReplayedRequests);
     WhatIf result{.target = target, .now = now};
+    result.requests = requests.newest;
     QList<double> times;
-    for (const Member& request : membersOf(replies[1])) {
-        result.requests.prepend(request);
-        times.prepend(request.score);
-        result.recorded.verdicts.prepend({request.score, true});
+    for (const Member& request : requests.newest) {
+        times.append(request.score);
+        result.recorded.verdicts.append({request.score, true});
     }
     result.sliding = RequestReplay::sliding(times, rule.limit, rule.width);
     result.fixed = RequestReplay::fixed(times, rule.limit, rule.width);
-    result.leftOut = std::max<qint64>(replies[0].integer - maxReplayedRequests, 0);
+    result.leftOut = std::max<qint64>(requests.total - requests.newest.size(), 0);
     co_return result;
 }
 

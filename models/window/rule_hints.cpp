@@ -1,8 +1,8 @@
 #include "models/window/rule_hints.h"
 
-#include "models/access/permissions.h"
 #include "models/core/glob.h"
 #include "models/core/number_text.h"
+#include "models/keys/member_sizes.h"
 
 #include <QRegularExpression>
 
@@ -84,7 +84,7 @@ Task<std::optional<Duration>> suggestWindow(Session& session, KeyFacts facts)
     }
     const QList<Command> reads{Command("PTTL", facts.key),
                                Command("ZRANGE", facts.key, -1, -1, "WITHSCORES")};
-    const QList<Result<Reply>> replies = co_await permissionsOf(session).lookEach(reads);
+    const QList<Result<Reply>> replies = co_await sizesOf(session).lookEach(reads);
     if (replies[0] && replies[0]->integer > 0 && replies[1]) {
         const Instant now = session.clock.runningTime();
         const Instant newest = facts.timeOf(replies[1]->at(1).score().value_or(0)).value_or(now);
@@ -102,6 +102,15 @@ bool recordsDenials(const KeyFacts& facts)
 bool trimsToLimit(const KeyFacts& facts)
 {
     return libraryOf(facts) == "ratelimiter";
+}
+
+QString otherUnitsNote(const WindowStatus& status, ScoreCodec codec)
+{
+    if (status.inOtherUnits == 0) {
+        return {};
+    }
+    return tr("Requests in another unit than %1: %2. A limiter sees only those in its own.")
+        .arg(unitWords(codec.unit()), countText(status.inOtherUnits));
 }
 
 QStringList limiterNotes(const RuledKey& target, qint64 used)

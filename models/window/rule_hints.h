@@ -27,4 +27,7 @@ bool recordsDenials(const KeyFacts& facts);
 /// True for a library that is known to keep no more requests than its limit.
 bool trimsToLimit(const KeyFacts& facts);
 
+/// Empty unless the window holds requests in another unit than the key's.
+QString otherUnitsNote(const WindowStatus& status, ScoreCodec codec);
+
 } // namespace scoreline

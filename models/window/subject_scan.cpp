@@ -2,11 +2,13 @@
 
 #include "models/access/permissions.h"
 #include "models/core/time_text.h"
+#include "models/keys/member_sizes.h"
 #include "models/redis/scan_cursor.h"
+#include "models/window/request_units.h"
 #include "models/window/scratch_limiters.h"
 #include "models/window/side_by_side.h"
 
-#include <span>
+#include <QMap>
 
 namespace scoreline {
 namespace {
@@ -17,8 +19,6 @@ constexpr qint64 alwaysSampled = 500;
 constexpr qint64 sampledOneIn = 50;
 /// MEMORY USAGE is exact for a set no larger.
 constexpr int membersMeasured = 128;
-
-enum SampleRead { Memory, Size, Newest, ReadsPerSample };
 
 /// SCAN counts its cursor up from the highest bit down, so read backwards it is the share of the table
 /// walked.
@@ -43,29 +43,37 @@ WindowRule ruleIn(ScoreCodec codec, const SubjectQuery& query)
     return WindowRule::make(query.rule.limit, query.rule.window, codec).value_or(query.rule);
 }
 
-/// `counts` has one reply for each codec. A key is in the unit in which it has requests.
-Result<WindowSubject> subjectFrom(const QByteArray& key, const QList<ScoreCodec>& codecs,
-                                  std::span<const Result<Reply>> counts)
-{
-    WindowSubject subject{key, codecs.first()};
-    qsizetype index = 0;
-    for (const Result<Reply>& count : counts) {
-        if (!count && count.error().kind != ErrorKind::KeyDenied) {
-            return fail(count.error());
-        }
-        if (count && count->integer > subject.used) {
-            subject.used = count->integer;
-            subject.codec = codecs[index];
-        }
-        ++index;
+/// The bounds of the window in one unit, as ZCOUNT takes them.
+struct WindowBounds {
+    static Result<WindowBounds> make(const Clock& clock, const SubjectQuery& query, ScoreCodec codec)
+    {
+        return clock.now(query.codec).map([&](double now) {
+            const double end = now + clockLagTolerance(clock, query.rule, query.codec);
+            return WindowBounds{exclusiveBound(convertScore(now - query.rule.width, query.codec, codec)),
+                                scoreText(convertScore(end, query.codec, codec))};
+        });
     }
-    return subject;
+
+    QByteArray start;
+    QByteArray end;
+};
+
+ScoreCodec commonestUnit(const QList<WindowSubject>& subjects, ScoreCodec ifNone)
+{
+    QMap<Unit, qint64> counts;
+    for (const WindowSubject& subject : subjects) {
+        if (subject.used > 0) {
+            ++counts[subject.codec.unit()];
+        }
+    }
+    return counts.isEmpty() ? ifNone : ScoreCodec(std::max_element(counts.cbegin(), counts.cend()).key());
 }
 
 } // namespace
 
 SubjectScan::SubjectScan(Session& session, SubjectQuery query)
-    : m_session(&session), m_query(std::move(query)), m_census(m_query.rule.limit)
+    : m_session(&session), m_query(std::move(query)), m_census(m_query.rule.limit),
+      m_usualCodec(m_query.codec)
 {
 }
 
@@ -88,75 +96,76 @@ Task<Done> SubjectScan::step()
     co_return Done{};
 }
 
-QList<ScoreCodec> SubjectScan::codecs() const
+/// A subject takes the unit in which it has the most requests.
+Task<QList<WindowSubject>> SubjectScan::addOtherUnits(QList<WindowSubject> subjects, QList<qsizetype> unclear)
 {
-    return m_codecsSeen.isEmpty() ? QList<ScoreCodec>{m_query.codec} : m_codecsSeen;
-}
-
-Result<QList<Command>> SubjectScan::readsFor(const QList<QByteArray>& keys, qsizetype sampled) const
-{
-    QList<std::pair<QByteArray, QByteArray>> bounds;
-    for (const ScoreCodec codec : codecs()) {
-        const Result<double> now = m_session->clock.now(codec);
-        if (!now) {
-            return fail(now.error());
-        }
-        const WindowRule rule = ruleIn(codec, m_query);
-        bounds.append({exclusiveBound(*now - rule.width),
-                       scoreText(*now + clockLagTolerance(m_session->clock, rule, codec))});
-    }
+    const double now = co_await m_session->clock.now(m_query.codec);
+    const QList<ScoreCodec> others =
+        otherUnitsOf(m_usualCodec, convertScore(now, m_query.codec, m_usualCodec));
     QList<Command> reads;
-    reads.reserve(sampled * ReadsPerSample + keys.size() * bounds.size());
-    for (const QByteArray& key : keys.first(sampled)) {
-        reads << Command("MEMORY", "USAGE", key, "SAMPLES", membersMeasured) << Command("ZCARD", key)
-              << Command("ZRANGE", key, -1, -1, "WITHSCORES");
-    }
-    for (const QByteArray& key : keys) {
-        for (const auto& [start, end] : std::as_const(bounds)) {
-            reads.emplaceBack("ZCOUNT", key, start, end);
+    for (const ScoreCodec other : others) {
+        const WindowBounds window = co_await WindowBounds::make(m_session->clock, m_query, other);
+        for (const qsizetype index : std::as_const(unclear)) {
+            reads.emplaceBack("ZCOUNT", subjects[index].key, window.start, window.end);
         }
     }
-    return reads;
-}
-
-void SubjectScan::learnUnit(const Result<Reply>& newest)
-{
-    const ScoreCodec codec(unitBySize(newest ? newest->at(1).score().value_or(0) : 0));
-    if (m_query.findsUnits && m_query.codec.isTime() && codec.isTime() && !m_codecsSeen.contains(codec)) {
-        m_codecsSeen.append(codec);
+    const QList<Result<Reply>> replies = co_await permissionsOf(*m_session).lookEach(std::move(reads));
+    for (qsizetype place = 0; place < replies.size(); ++place) {
+        WindowSubject& subject = subjects[unclear[place % unclear.size()]];
+        const Result<Reply>& count = replies[place];
+        if (!count) {
+            subject.used.reset();
+        } else if (subject.used) {
+            subject.codec = count->integer > subject.used ? others[place / unclear.size()] : subject.codec;
+            *subject.used += count->integer;
+        }
     }
+    co_return subjects;
 }
 
 Task<Done> SubjectScan::count(QList<QByteArray> keys)
 {
     const qsizetype sampled = std::min(
         keys.size(), std::max(alwaysSampled - m_sampled, (keys.size() + sampledOneIn - 1) / sampledOneIn));
-    QList<ScoreCodec> asked;
-    QList<Result<Reply>> replies;
-    // The keys are counted again if the sample shows a unit that they were not counted in.
-    while (asked != codecs()) {
-        asked = codecs();
-        QList<Command> reads = co_await readsFor(keys, sampled);
-        replies = co_await permissionsOf(*m_session).lookEach(std::move(reads));
-        for (qsizetype index = 0; index < sampled; ++index) {
-            learnUnit(replies[index * ReadsPerSample + Newest]);
-        }
+    const WindowBounds window = co_await WindowBounds::make(m_session->clock, m_query, m_usualCodec);
+    QList<Command> reads;
+    reads.reserve((2 * keys.size()) + sampled);
+    for (const QByteArray& key : std::as_const(keys)) {
+        reads.emplaceBack("ZCOUNT", key, window.start, window.end);
+        reads.emplaceBack("ZCARD", key);
     }
-    m_sampled += sampled;
+    for (const QByteArray& key : keys.first(sampled)) {
+        reads.emplaceBack("MEMORY", "USAGE", key, "SAMPLES", membersMeasured);
+    }
+    const QList<Result<Reply>> replies = co_await permissionsOf(*m_session).lookEach(std::move(reads));
+    QList<WindowSubject> subjects;
+    QList<qsizetype> places;
+    QList<qsizetype> unclear;
     for (qsizetype index = 0; index < keys.size(); ++index) {
-        const std::span counts(&replies.at(sampled * ReadsPerSample + index * asked.size()),
-                               static_cast<std::size_t>(asked.size()));
-        const Result<WindowSubject> subject = subjectFrom(keys.at(index), asked, counts);
+        const Result<Reply>& used = replies[2 * index];
+        const Result<Reply>& size = replies[(2 * index) + 1];
         // A key of another type has taken the name since the SCAN.
-        if (!subject && subject.error().kind != ErrorKind::WrongType) {
-            co_return fail(subject.error());
+        if (!used && used.error().kind == ErrorKind::WrongType) {
+            continue;
         }
-        if (subject && m_census.add(*subject) && index < sampled) {
-            const Result<Reply>& memory = replies.at(index * ReadsPerSample + Memory);
-            const Result<Reply>& size = replies.at(index * ReadsPerSample + Size);
-            if (memory) {
-                m_census.addMemory(memory->integer, size && size->integer <= membersMeasured);
-            }
+        if (!used && used.error().kind != ErrorKind::KeyDenied) {
+            co_return fail(used.error());
+        }
+        if (used && (!size || size->integer != used->integer)) {
+            unclear.append(subjects.size());
+        }
+        subjects.append({keys[index], m_usualCodec, used ? std::optional(used->integer) : std::nullopt});
+        places.append(index);
+    }
+    subjects = co_await addOtherUnits(std::move(subjects), unclear);
+    m_usualCodec = commonestUnit(subjects, m_usualCodec);
+    m_sampled += sampled;
+    for (qsizetype at = 0; at < subjects.size(); ++at) {
+        const qsizetype index = places[at];
+        if (m_census.add(subjects[at]) && index < sampled && replies[(2 * keys.size()) + index]) {
+            const Result<Reply>& size = replies[(2 * index) + 1];
+            m_census.addMemory(replies[(2 * keys.size()) + index]->integer,
+                               size && size->integer <= membersMeasured);
         }
     }
     co_return Done{};
@@ -165,6 +174,13 @@ Task<Done> SubjectScan::count(QList<QByteArray> keys)
 Task<QList<SubjectRow>> readSubjects(Session& session, SubjectQuery query, QList<WindowSubject> subjects)
 {
     QList<SubjectRow> rows;
+    QList<QByteArray> readable;
+    for (const WindowSubject& subject : std::as_const(subjects)) {
+        if (subject.used) {
+            readable.append(subject.key);
+        }
+    }
+    co_await sizesOf(session).measure(readable);
     std::vector<Task<WindowStatus>> reads;
     for (const WindowSubject& subject : std::as_const(subjects)) {
         // A key that was refused is not asked for again and again, which would fill the server's ACL log.
@@ -180,8 +196,9 @@ Task<QList<SubjectRow>> readSubjects(Session& session, SubjectQuery query, QList
             continue;
         }
         const Result<WindowStatus> status = statuses.takeFirst();
+        // BadInput is a key that is too large to read.
         if (!status && status.error().kind != ErrorKind::KeyDenied &&
-            status.error().kind != ErrorKind::WrongType) {
+            status.error().kind != ErrorKind::WrongType && status.error().kind != ErrorKind::BadInput) {
             co_return fail(status.error());
         }
         row.status = valueOf(status);

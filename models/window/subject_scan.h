@@ -13,12 +13,10 @@ struct SubjectQuery {
     WindowRule rule;
     /// The unit that `rule` is in.
     ScoreCodec codec;
-    /// Whether keys whose scores look like another unit of time are read in that one.
-    bool findsUnits = true;
 };
 
-/// One pass over the subjects, in bounded steps. It only reads: SCAN, a ZCOUNT for each key, and a closer
-/// look at a sample of them for their memory and their unit.
+/// One pass over the subjects, in bounded steps. It only reads: SCAN, two counts for each key, and the
+/// memory of a sample. A key that holds more than its window is counted in the other units too.
 class SubjectScan {
 public:
     SubjectScan(Session& session, SubjectQuery query);
@@ -28,16 +26,15 @@ public:
     [[nodiscard]] const SubjectCensus& census() const { return m_census; }
 
 private:
-    [[nodiscard]] QList<ScoreCodec> codecs() const;
-    [[nodiscard]] Result<QList<Command>> readsFor(const QList<QByteArray>& keys, qsizetype sampled) const;
-    void learnUnit(const Result<Reply>& newest);
+    Task<QList<WindowSubject>> addOtherUnits(QList<WindowSubject> subjects, QList<qsizetype> unclear);
     Task<Done> count(QList<QByteArray> keys);
 
     Session* m_session;
     SubjectQuery m_query;
     SubjectCensus m_census;
     QByteArray m_cursor = "0";
-    QList<ScoreCodec> m_codecsSeen;
+    /// The unit of most requests in the last step, which is asked about first.
+    ScoreCodec m_usualCodec;
     qint64 m_sampled = 0;
 };
 

@@ -29,7 +29,7 @@ public:
     /// Before this, nothing is known.
     [[nodiscard]] double knownFrom() const;
     /// False if the window holds more requests than are read. The steps are then samples.
-    [[nodiscard]] bool isComplete() const { return m_status && m_status->usage.used <= mostRequests; }
+    [[nodiscard]] bool isComplete() const { return m_status && m_status->sampledCounts.isEmpty(); }
 
 private:
     std::optional<WindowRule> m_rule;

@@ -81,13 +81,14 @@ private slots:
         QCOMPARE(keys[2].change, 0);
     }
 
-    void scanStopsAtItsCapAndSaysSo()
+    void rankingStopsAtItsCapAndSaysSo()
     {
         m_server.run("EVAL", "for n = 1, 5000 do redis.call('ZADD', 'shop:' .. n, 1, 'a') end", 0);
         TestSession session(reader(), {});
         const Survey survey = must(surveyKeys(*session, "*", {}, 300));
         QCOMPARE(survey.keys.size(), 300);
-        VERIFY_CONTAINS(survey.coverageText(), "stopped at its cap");
+        VERIFY_CONTAINS(survey.coverageText(),
+                        "5,000 sorted sets were measured. The largest 300 are ranked.");
     }
 
     void knowsWhichKeysMustShareASlot()

@@ -1,3 +1,4 @@
+#include "models/libraries/raw_json.h"
 #include "tests/integration/library_support.h"
 
 namespace scoreline {
@@ -149,10 +150,15 @@ private slots:
         QCOMPARE(retrying.name, "SendJob");
         QCOMPARE(retrying.maxAttempts, 2);
         must(queue.run(queue.plan(id)));
+        // A run by hand uses up no attempt, so the job waits for its one retry again.
+        TRY_EQUAL(peer.ran().size() == 2 && server.members("retry").size() == 1, true);
+        QCOMPARE(queue.job(id).attempt, 1);
+        const QByteArray job = server.run("ZPOPMIN", "retry").at(0).bytes;
+        server.run("LPUSH", QByteArray("queue:" + RawJson(job).text("queue")), job);
         TRY_EQUAL(queue.job(id).state, JobState::Dead);
         must(queue.run(queue.plan(id)));
-        TRY_EQUAL(queue.job(id).state == JobState::Dead && queue.job(id).attempt == 3, true);
-        QCOMPARE(peer.ran().size(), 3);
+        TRY_EQUAL(peer.ran().size() == 4 && queue.job(id).state == JobState::Dead, true);
+        QCOMPARE(queue.job(id).attempt, 2);
     }
 
     void rqKeepsAJobsPlaceLifetimeAndDependencies()

@@ -37,6 +37,14 @@ Standing standingOf(const QString& id, const Diagnosis& diagnosis)
     if (isOpen) {
         return {{{"?", Ink::Muted, Face::SmallStrong}, name}, tr("It could not be checked everywhere.")};
     }
+    const auto sample = std::ranges::find(diagnosis.sampled, id, &Sampled::id);
+    if (sample != diagnosis.sampled.end() || diagnosis.isCut) {
+        return {{{"≈", Ink::Muted, Face::SmallStrong}, name},
+                sample != diagnosis.sampled.end()
+                    ? sample->text()
+                    : tr("Nothing in %1 of at least %2 keys.")
+                          .arg(countText(diagnosis.keysChecked), countText(diagnosis.keysFound))};
+    }
     if (diagnosis.keysChecked == 0 || diagnosis.needless.contains(id)) {
         return {{{"–", Ink::Muted, Face::SmallStrong}, name}, tr("Not checked: no key calls for it.")};
     }

@@ -9,7 +9,8 @@ namespace scoreline {
 
 class Chip;
 
-/// Every check at a glance: what it found, that it found nothing, or that it could not be made everywhere.
+/// Every check at a glance: what it found, that it found nothing, that it saw only a sample, or that it could
+/// not be made everywhere.
 class CheckBoard : public QFrame {
     Q_OBJECT
 

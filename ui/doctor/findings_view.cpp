@@ -25,6 +25,11 @@ QByteArray rowIdOf(const Unchecked& check)
     return (check.id + ": " + check.reason.message()).toUtf8();
 }
 
+QByteArray rowIdOf(const Sampled& check)
+{
+    return "sampled " + check.id.toUtf8();
+}
+
 Details detailsOfUnchecked(const Unchecked& check)
 {
     Details details(check.id == everyCheck ? tr("Every check") : check.id);
@@ -135,6 +140,10 @@ void FindingsView::showFindings()
                      keysText(first.key, group.size()), first.message});
     }
     const Diagnosis diagnosis = m_checkup->diagnosis().value_or(Diagnosis());
+    for (const Sampled& check : diagnosis.sampled) {
+        rows.append({rowIdOf(check), tr("≈ sampled"), Ink::Muted, check.id,
+                     keysText(check.key, check.keyCount), check.text(), true});
+    }
     for (const Unchecked& check : diagnosis.unchecked) {
         rows.append({rowIdOf(check), tr("? not checked"), Ink::Muted,
                      check.id == everyCheck ? tr("every check") : check.id,
@@ -161,6 +170,13 @@ void FindingsView::showDetails()
             return;
         }
     }
+    for (const Sampled& check : diagnosis.sampled) {
+        if (rowIdOf(check) == m_picked) {
+            m_list->select(m_picked);
+            inspector().present(detailsOf(check));
+            return;
+        }
+    }
     const QList<FindingGroup>& groups = m_checkup->groups();
     const auto picked = std::find_if(groups.begin(), groups.end(), [this](const FindingGroup& group) {
         return rowIdOf(group) == m_picked;
@@ -179,6 +195,20 @@ void FindingsView::showDetails()
                      durationText(Checkup::interval)));
     m_list->select(shown.isEmpty() ? QByteArray() : rowIdOf(shown));
     inspector().present(details);
+}
+
+Details FindingsView::detailsOf(const Sampled& check)
+{
+    Details details(check.id);
+    details.paragraph(soughtBy(check.id))
+        .heading(tr("Only a sample"))
+        .paragraph(keysText(check.key, check.keyCount))
+        .paragraph(check.text());
+    if (check.id == "orphans") {
+        details.button("showFinding", {tr("Show in Reconcile"),
+                                       [this, key = check.key] { emit placeWanted(key, "reconcile"); }});
+    }
+    return details;
 }
 
 Details FindingsView::detailsOf(const FindingGroup& group)

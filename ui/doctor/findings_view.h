@@ -8,6 +8,7 @@ class CheckBoard;
 class Checkup;
 class FindingList;
 struct Finding;
+struct Sampled;
 
 /// What is wrong in the whole scope, whichever key is open, and what could not be checked.
 class FindingsView : public KeyView {
@@ -36,6 +37,7 @@ private:
     void pickCheck(const QString& id);
     void showDetails();
     [[nodiscard]] Details detailsOf(const QList<Finding>& group);
+    [[nodiscard]] Details detailsOf(const Sampled& check);
 
     Checkup* m_checkup = nullptr;
     QPushButton* m_again;

@@ -182,8 +182,8 @@ void HotKeysView::rank()
 {
     m_ranked = m_survey ? ranked(m_survey->keys, m_ranking) : QList<KeyLoad>();
     if (m_survey) {
-        banner().say(m_survey->isComplete ? Tone::Calm : Tone::Warning, leaderText(m_ranked, m_ranking),
-                     m_survey->coverageText());
+        banner().say(m_survey->isScanWhole ? Tone::Calm : Tone::Warning,
+                     leaderText(*m_survey, m_ranked, m_ranking), m_survey->coverageText());
     } else {
         banner().say(Tone::Calm, {}, tr("Scanning…"));
     }
@@ -238,13 +238,18 @@ void HotKeysView::describe()
 {
     Details details(previewText(m_chosenKey, 80));
     describeChosen(details);
+    if (m_survey && !m_survey->isComplete) {
+        details.heading(tr("Among the ranked sets"))
+            .paragraph(tr("The figures below leave the other sets out."));
+    }
     describeLoads(details, tr("Fullest nodes, in members"), fullestNodes(m_ranked, listedSlots));
     describeLoads(details, tr("Fullest slots, in members"), fullestSlots(m_ranked, listedSlots));
     describeLoads(details, tr("Fullest hash tags"), fullestTags(m_ranked, listedSlots));
     details.heading(tr("How it is measured"))
-        .paragraph(tr("SCAN finds up to %1 sorted sets. Memory is an estimate. Change is the net difference "
-                      "between two rounds, so reads and balanced traffic do not show.")
-                       .arg(countText(mostKeysSurveyed)));
+        .paragraph(
+            tr("The largest %1 sorted sets are ranked. Memory is an estimate. Change is the net difference "
+               "between two rounds, so reads and balanced traffic do not show.")
+                .arg(countText(mostKeysSurveyed)));
     if (!session().client.server().isCluster) {
         details.paragraph(tr("This server is no cluster. The slots show where the keys would go in one."));
     }

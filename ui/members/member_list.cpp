@@ -157,9 +157,14 @@ Task<Done> MemberList::readRows()
     if (page.offset == m_table->firstRow()) {
         m_table->setEmptyText(page.members == 0 ? tr("No members.")
                                                 : tr("No member lies in the selected range."));
-        showRows(page.rows, page.inRange,
-                 m_range == ScoreRange() ? QString()
-                                         : tr("%1 in the selected range.").arg(countText(page.inRange)));
+        QStringList notes;
+        if (m_range != ScoreRange()) {
+            notes << tr("%1 in the selected range.").arg(countText(page.inRange));
+        }
+        if (page.isCut) {
+            notes << tr("The members are large, so %1 are read at a time.").arg(countText(page.rows.size()));
+        }
+        showRows(page.rows, page.inRange, notes.join(u' '));
     }
     co_return Done{};
 }

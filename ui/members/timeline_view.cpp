@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_text.h"
+#include "models/keys/member_sizes.h"
 #include "models/timeline/place_finder.h"
 #include "ui/access/action_guard.h"
 #include "ui/members/member_list.h"
@@ -166,6 +167,10 @@ void TimelineView::showAnswer(const Density& density, std::optional<qint64> upTo
                               : tr("This key does not exist."),
                      tr("Redis deletes a sorted set when its last member goes or its TTL ends. It shows here "
                         "as soon as it has a member."));
+        return;
+    }
+    if (facts().isTooLargeToSample) {
+        banner().say(tooLargeToSample());
         return;
     }
     const ScoreCodec codec = facts().codec;

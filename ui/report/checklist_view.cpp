@@ -41,6 +41,7 @@ ChecklistView::ChecklistView(const ViewContext& context)
     addPoller(m_poller);
     m_pause.setSingleShot(true);
     m_pause.callOnTimeout(this, &ChecklistView::keepAnswers);
+    connect(&reconciliationsOf(session()), &Reconciliations::changed, this, [this] { m_poller.hurry(); });
     connect(again, &QPushButton::clicked, this, [this] { m_poller.restart(); });
     connect(m_saveButtons[0], &QPushButton::clicked, this, [this] { chooseFile("html"); });
     connect(m_saveButtons[1], &QPushButton::clicked, this, [this] { chooseFile("md"); });

@@ -28,6 +28,7 @@ ConcernCard::ConcernCard(int number, const Concern& concern)
     title->setFont(face(Face::Strong));
     question->setFont(face(Face::SmallStrong));
     m_evidence->setObjectName(concern.id + "Evidence");
+    m_unchecked->setObjectName(concern.id + "Gaps");
     m_evidence->setTextFormat(Qt::RichText);
     setFocusProxy(m_answer);
     m_answer->setObjectName(concern.id + "Answer");
@@ -91,8 +92,8 @@ void ConcernCard::present(const Concern& concern)
         m_findings->addWidget(strip);
     }
     QStringList lines;
-    for (const Unchecked& check : concern.unchecked) {
-        lines.append(tr("Not checked, %1").arg(check.id) + ": " + check.reason.message());
+    for (const Fact& gap : concern.gaps()) {
+        lines.append(gap.label + ": " + gap.text);
     }
     m_unchecked->setText(breakable(lines.join(u'\n'), longestRun));
     m_unchecked->setVisible(!lines.isEmpty());

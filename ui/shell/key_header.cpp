@@ -61,6 +61,9 @@ void KeyHeader::showKey()
             scores = facts->codec.hasDates() ? tr("scores may be geohashes or %1").arg(unit)
                                              : tr("scores may be geohashes");
         }
+        if (facts->isTooLargeToSample) {
+            scores = tr("too large to sample");
+        }
         m_meaning->setParts({{role + " · " + scores, Ink::Muted}});
         m_meaning->setToolTip(plainToolTip(facts->unitReason));
     }

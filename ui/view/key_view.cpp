@@ -122,7 +122,8 @@ void KeyView::describeKeyIn(Details& details) const
         details.fact(tr("Memory"),
                      latest.bytes && latest.bytesAreEstimate() ? tr("about %1").arg(size) : size);
     }
-    details.fact(tr("Scores"), unitWords(m_facts.codec.unit()));
+    details.fact(tr("Scores"),
+                 m_facts.isTooLargeToSample ? tr("not sampled") : unitWords(m_facts.codec.unit()));
 }
 
 void KeyView::showEvent(QShowEvent* /*event*/)

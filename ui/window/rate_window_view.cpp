@@ -295,7 +295,12 @@ void RateWindowView::showAnswer()
     } else if (!m_trace.rule()) {
         say(ruleQuestion(facts().codec, m_suggestedWindow));
     } else if (m_trace.status()) {
-        say(usageAnswer(*target(), subjectName(facts().key, m_glob), m_trace.status()->usage));
+        PaneAnswer answer = usageAnswer(*target(), subjectName(facts().key, m_glob), m_trace.status()->usage);
+        if (m_trace.status()->inOtherUnits > 0) {
+            answer.tone = Tone::Warning;
+            answer.detail += u' ' + otherUnitsNote(*m_trace.status(), facts().codec);
+        }
+        say(answer);
     }
 }
 

@@ -112,7 +112,7 @@ void SubjectPane::targetChanged()
     std::optional<SubjectQuery> query;
     if (target()) {
         const KeyFacts& facts = target()->facts;
-        query = {m_glob, target()->rule, facts.codec, !m_session.patterns.lookUp(facts.key).unit};
+        query = {m_glob, target()->rule, facts.codec};
         m_table->select(facts.key);
     }
     // Going from one subject to another keeps what has been found.
