@@ -22,26 +22,30 @@ const QList<QStringList>& migrations()
     // digit.
     static const QString forgetEdits = "CREATE TRIGGER forget_edits AFTER DELETE ON changes"
                                        " BEGIN DELETE FROM edits WHERE change = old.id; END";
-    static const QList<QStringList> steps = {
-        {"CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, server TEXT NOT NULL,"
-         " key BLOB NOT NULL, kind INTEGER NOT NULL, summary TEXT NOT NULL, time_ms INTEGER NOT NULL,"
-         " expiry_before_ms INTEGER, expiry_after_ms INTEGER, bytes INTEGER NOT NULL,"
-         " undone INTEGER NOT NULL DEFAULT 0)",
-         "CREATE TABLE edits (change INTEGER NOT NULL, member BLOB NOT NULL, before TEXT, after TEXT,"
-         " PRIMARY KEY (change, member)) WITHOUT ROWID",
-         forgetEdits},
-        // Edits are numbered, because keeping millions in the order of their names rewrites a page for each.
-        {"ALTER TABLE changes ADD fingerprint TEXT",
-         "ALTER TABLE changes ADD undoable INTEGER NOT NULL DEFAULT 1",
-         "ALTER TABLE changes ADD ended INTEGER NOT NULL DEFAULT 1",
-         "ALTER TABLE changes ADD written_ms INTEGER NOT NULL DEFAULT 0",
-         "UPDATE changes SET written_ms = time_ms", "DROP TRIGGER forget_edits",
-         "ALTER TABLE edits RENAME TO edits_by_name",
-         "CREATE TABLE edits (change INTEGER NOT NULL, number INTEGER NOT NULL, member BLOB NOT NULL,"
-         " before TEXT, after TEXT, PRIMARY KEY (change, number))",
-         "INSERT INTO edits SELECT change, row_number() OVER (PARTITION BY change) - 1, member, before, after"
-         " FROM edits_by_name",
-         "DROP TABLE edits_by_name", forgetEdits}};
+    static const QString changes =
+        "CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, server TEXT NOT NULL,"
+        " key BLOB NOT NULL, kind INTEGER NOT NULL, summary TEXT NOT NULL, time_ms INTEGER NOT NULL,"
+        " expiry_before_ms INTEGER, expiry_after_ms INTEGER, bytes INTEGER NOT NULL,"
+        " undone INTEGER NOT NULL DEFAULT 0)";
+    static const QString editsByName =
+        "CREATE TABLE edits (change INTEGER NOT NULL, member BLOB NOT NULL, before TEXT, after TEXT,"
+        " PRIMARY KEY (change, member)) WITHOUT ROWID";
+    // Keeping millions in the order of their names rewrites a page for each.
+    static const QString editsByNumber =
+        "CREATE TABLE edits (change INTEGER NOT NULL, number INTEGER NOT NULL, member BLOB NOT NULL,"
+        " before TEXT, after TEXT, PRIMARY KEY (change, number))";
+    static const QString numberEdits =
+        "INSERT INTO edits SELECT change, row_number() OVER (PARTITION BY change) - 1, member, before, after"
+        " FROM edits_by_name";
+    static const QList<QStringList> steps = {{changes, editsByName, forgetEdits},
+                                             {"ALTER TABLE changes ADD fingerprint TEXT",
+                                              "ALTER TABLE changes ADD undoable INTEGER NOT NULL DEFAULT 1",
+                                              "ALTER TABLE changes ADD ended INTEGER NOT NULL DEFAULT 1",
+                                              "ALTER TABLE changes ADD written_ms INTEGER NOT NULL DEFAULT 0",
+                                              "UPDATE changes SET written_ms = time_ms",
+                                              "DROP TRIGGER forget_edits",
+                                              "ALTER TABLE edits RENAME TO edits_by_name", editsByNumber,
+                                              numberEdits, "DROP TABLE edits_by_name", forgetEdits}};
     return steps;
 }
 
