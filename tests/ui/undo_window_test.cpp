@@ -48,7 +48,8 @@ class UndoWindowTest : public QObject {
         m_user->enter("newKey", newKey);
         AWAIT_TEXT(m_user->text("commandLine"), "backfill " + newKey + " --member");
         AWAIT(m_user->window().isSettled());
-        m_user->click("previewBackfill");
+        // Adopting the mapping starts the preview.
+        m_user->click("adoptMapping");
         m_user->click("backfill");
     }
 
