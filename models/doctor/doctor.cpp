@@ -138,7 +138,7 @@ void examineKey(const KeyEvidence& key, Diagnosis& diagnosis)
     ++diagnosis.keysChecked;
     for (const auto& [id, check, coverageOf] : keyChecks()) {
         Verdict verdict = check(key);
-        if (verdict && *verdict && key.facts.role && key.facts.roleIsGuess && key.is(*key.facts.role)) {
+        if (verdict && *verdict && key.facts.role && key.facts.roleIsGuess() && key.is(*key.facts.role)) {
             (*verdict)->evidence.append(
                 {tr("Taken for"), tr("%1, by its name only").arg(roleWords(*key.facts.role))});
         }

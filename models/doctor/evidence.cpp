@@ -154,7 +154,7 @@ bool KeyEvidence::plansMoreThanSize() const
 
 bool KeyEvidence::is(Role role) const
 {
-    return facts.role == role && (!facts.roleIsGuess || facts.codec.isTime());
+    return facts.role == role && (!facts.roleIsGuess() || facts.codec.isTime());
 }
 
 bool KeyEvidence::isLibrarys() const

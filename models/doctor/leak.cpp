@@ -48,7 +48,7 @@ std::optional<LeakAnswer> judgeByRole(const KeyEvidence& key)
         const Verdict verdict = check(key);
         if (verdict && *verdict) {
             const QString guess =
-                key.facts.roleIsGuess ? u' ' + tr("Only its name says what kind of key it is.") : QString();
+                key.facts.roleIsGuess() ? u' ' + tr("Only its name says what kind of key it is.") : QString();
             return LeakAnswer{Kind::Leaking,
                               key.is(Role::Queue) ? tr("Jobs are piling up in this key.")
                                                   : tr("This key is leaking."),

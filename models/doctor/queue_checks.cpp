@@ -151,8 +151,8 @@ Verdict checkOverdue(const KeyEvidence& key)
             {tr("Not counted"), tr("up to %1 late").arg(durationText(usualLateness(key)))});
     }
     if (isQueue) {
-        const bool isCritical =
-            facts.codec.isTime() && !facts.roleIsGuess && lateness >= facts.codec.lengthOf(criticalLateness);
+        const bool isCritical = facts.codec.isTime() && !facts.roleIsGuess() &&
+                                lateness >= facts.codec.lengthOf(criticalLateness);
         finding.severity = isCritical ? Severity::Critical : Severity::Warning;
         finding.message =
             tr("%1, the oldest by %2.")

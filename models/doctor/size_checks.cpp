@@ -26,7 +26,7 @@ bool growsByDesign(const KeyEvidence& key)
     const KeyFacts& facts = key.facts;
     return key.is(Role::Index) || (key.isLibrarys() && !key.is(Role::Queue) && !key.is(Role::Window)) ||
            (key.is(Role::Window) && facts.members <= facts.pattern.limit.value_or(0)) ||
-           (!facts.codec.isTime() && (!facts.role || facts.roleIsGuess));
+           (!facts.codec.isTime() && (!facts.role || facts.roleIsGuess()));
 }
 
 /// The time over which scores show how fast members arrive, in scores.

@@ -150,7 +150,6 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, const LibraryEvidence& librar
     facts.role = facts.hasQueueLayout ? facts.pattern.role.value_or(Role::Queue) : facts.pattern.role;
     if (!facts.role && !facts.pattern.library) {
         facts.role = guessRole(facts.key);
-        facts.roleIsGuess = true;
     }
     return facts;
 }
@@ -198,7 +197,6 @@ void addNamespace(KeyFacts& facts, const QString& library, const QByteArray& pre
         u' ' + tr("It belongs to %1, whose queue %2 it lies in.").arg(library, previewText(prefix));
     if (facts.roleSource == FactSource::Guessed) {
         facts.role.reset();
-        facts.roleIsGuess = false;
         facts.roleSource = FactSource::Recognised;
     }
 }
@@ -293,7 +291,7 @@ std::optional<RecordPlace> KeyFacts::recordOf(const QByteArray& member) const
 
 std::optional<Meaning> KeyFacts::meaning() const
 {
-    return pattern.meaning || !role || roleIsGuess ? pattern.meaning : usualMeaningOf(*role);
+    return pattern.meaning || !role || roleIsGuess() ? pattern.meaning : usualMeaningOf(*role);
 }
 
 ScoreCodec KeyFacts::codecWith(const QList<double>& newScores) const

@@ -30,8 +30,11 @@ struct KeyFacts {
     /// True if there are several members and their scores are all equal, so that their names order them.
     [[nodiscard]] bool hasOneScore() const { return members > 1 && finiteRange && finiteRange->width() == 0; }
 
+    /// True if nothing but the key's name could suggest a role.
+    [[nodiscard]] bool roleIsGuess() const { return roleSource == FactSource::Guessed; }
+
     /// True if the role is declared or recognised.
-    [[nodiscard]] bool isKnownAs(Role wanted) const { return role == wanted && !roleIsGuess; }
+    [[nodiscard]] bool isKnownAs(Role wanted) const { return role == wanted && !roleIsGuess(); }
 
     /// True if the scores may be a geo set's, because nothing but their size speaks for times.
     [[nodiscard]] bool mayBeGeohashes() const;
@@ -49,8 +52,6 @@ struct KeyFacts {
     /// What the scores alone suggest.
     std::optional<UnitGuess> guess;
     std::optional<Role> role;
-    /// True if only the key's name suggests the role.
-    bool roleIsGuess = false;
     FactSource roleSource = FactSource::Guessed;
     FactSource unitSource = FactSource::Guessed;
     /// Of `pattern.records`, if there are any.

@@ -67,6 +67,8 @@ struct Pattern {
     std::optional<Library> library;
     /// If set, the pattern holds only on the server with this address.
     std::optional<QString> server;
+    /// Which server stood behind that address, if it told.
+    QString serverFingerprint;
 };
 
 } // namespace scoreline

@@ -38,18 +38,23 @@ Pattern withoutWhatPermitsWrites(Pattern pattern)
 
 bool saysNothing(const Pattern& pattern)
 {
-    return pattern == Pattern{.key = pattern.key, .server = pattern.server};
+    return pattern == Pattern{.key = pattern.key,
+                              .server = pattern.server,
+                              .serverFingerprint = pattern.serverFingerprint};
 }
 
 /// Puts the changed pattern first, so that the latest choice wins.
-void apply(QList<Pattern>& patterns, const Pattern& blank, const PatternBook::Change& change)
+void apply(QList<Pattern>& patterns, const Pattern& blank, const QStringList& otherFingerprints,
+           const PatternBook::Change& change)
 {
     const auto known = std::ranges::find_if(patterns, [&](const Pattern& pattern) {
-        return pattern.key == blank.key && pattern.server == blank.server;
+        return pattern.key == blank.key && pattern.server == blank.server &&
+               !otherFingerprints.contains(pattern.serverFingerprint);
     });
     Pattern pattern = known == patterns.end() ? blank : patterns.takeAt(known - patterns.begin());
     change(pattern);
     pattern.server = blank.server;
+    pattern.serverFingerprint = blank.serverFingerprint;
     patterns.prepend(pattern);
     patterns.removeIf(saysNothing);
 }
@@ -83,9 +88,25 @@ PatternBook::PatternBook(QString choicesPath) : m_sources(std::make_shared<Patte
 }
 
 PatternBook::PatternBook(PatternBook& book, QString server)
-    : m_sources(book.m_sources), m_server(book.m_server.value_or(std::move(server)))
+    : m_sources(book.m_sources), m_server(book.m_server.value_or(std::move(server))),
+      m_fingerprint(book.m_fingerprint), m_otherFingerprints(book.m_otherFingerprints)
 {
     connect(m_sources.get(), &PatternSources::changed, this, &PatternBook::changed);
+}
+
+void PatternBook::identifyServer(const QString& fingerprint,
+                                 const std::function<bool(const QString&)>& isAnother)
+{
+    QStringList others;
+    for (const Pattern& pattern : m_sources->chosenNow + m_sources->remembered) {
+        if (pattern.server == m_server && isAnother(pattern.serverFingerprint)) {
+            others.append(pattern.serverFingerprint);
+        }
+    }
+    m_fingerprint = fingerprint;
+    if (std::exchange(m_otherFingerprints, others) != others) {
+        emit changed();
+    }
 }
 
 void PatternBook::setOptions(const Pattern& options)
@@ -147,8 +168,8 @@ Pattern PatternBook::lookUp(const QByteArray& key) const
 std::optional<Pattern> PatternBook::suggestionFor(const QByteArray& key) const
 {
     for (const Pattern& pattern : std::as_const(m_sources->remembered)) {
-        if (!pattern.server && globMatches(pattern.key, key) &&
-            pattern != withoutWhatPermitsWrites(pattern)) {
+        const bool isUnsure = !pattern.server || (pattern.server == m_server && !holdsHere(pattern));
+        if (isUnsure && globMatches(pattern.key, key) && pattern != withoutWhatPermitsWrites(pattern)) {
             return pattern;
         }
     }
@@ -218,9 +239,9 @@ Result<Done> PatternBook::choose(const QByteArray& glob, const Change& change)
                 clearAlike(pattern, change);
             }
         }
-        const Pattern blank{.key = glob, .server = m_server};
-        apply(m_sources->chosenNow, blank, change);
-        apply(m_sources->remembered, blank, change);
+        const Pattern blank{.key = glob, .server = m_server, .serverFingerprint = m_fingerprint};
+        apply(m_sources->chosenNow, blank, m_otherFingerprints, change);
+        apply(m_sources->remembered, blank, m_otherFingerprints, change);
     });
 }
 
@@ -237,7 +258,8 @@ Result<Done> PatternBook::forget(const QByteArray& glob)
 
 bool PatternBook::holdsHere(const Pattern& pattern) const
 {
-    return !pattern.server || pattern.server == m_server;
+    return !pattern.server ||
+           (pattern.server == m_server && !m_otherFingerprints.contains(pattern.serverFingerprint));
 }
 
 QList<Pattern> PatternBook::rememberedHere() const

@@ -32,6 +32,9 @@ public:
     /// For a server whose address differs at each start.
     void setServer(const QString& name) { m_server = name; }
 
+    /// Says which server stands behind the address now. Choices for another one there no longer hold.
+    void identifyServer(const QString& fingerprint, const std::function<bool(const QString&)>& isAnother);
+
     void setOptions(const Pattern& options);
     /// From now on, the options hold only for the keys that match the glob, on that server.
     void limitOptionsTo(const QByteArray& glob, const QString& server);
@@ -43,7 +46,8 @@ public:
     /// What has been declared about the key.
     [[nodiscard]] Pattern lookUp(const QByteArray& key) const;
 
-    /// A remembered choice for the key that names no server, if it has a role, records or a rule for writes.
+    /// A remembered choice for the key that may or may not be about this server, if it has a role, records or
+    /// a rule for writes.
     [[nodiscard]] std::optional<Pattern> suggestionFor(const QByteArray& key) const;
 
     /// The libraries' patterns whose globs fit the key, made concrete for it. The team's come first, and
@@ -76,6 +80,9 @@ private:
 
     std::shared_ptr<PatternSources> m_sources;
     std::optional<QString> m_server;
+    QString m_fingerprint;
+    /// Those in the choices that are of other servers behind the same address.
+    QStringList m_otherFingerprints;
 };
 
 } // namespace scoreline

@@ -170,6 +170,8 @@ Pattern readPattern(FieldReader& fields)
     pattern.meaning = fields.read<Meaning>("meaning", parseMeaning);
     pattern.allowsWrites = fields.read<bool>("writes", parseWrites);
     pattern.server = fields.read<QString>("server", std::identity());
+    pattern.serverFingerprint =
+        fields.read<QString>("server_fingerprint", std::identity()).value_or(QString());
     fields.bytes("note");
     return pattern;
 }
@@ -197,6 +199,9 @@ QJsonObject patternToJson(const Pattern& pattern)
         }
     };
     put("server", pattern.server, std::identity());
+    if (!pattern.serverFingerprint.isEmpty()) {
+        object.insert("server_fingerprint", pattern.serverFingerprint);
+    }
     put("role", pattern.role, roleName);
     put("unit", pattern.unit, unitName);
     put("meaning", pattern.meaning, meaningName);

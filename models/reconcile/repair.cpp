@@ -220,7 +220,7 @@ QString repairName(DifferenceKind kind)
 QStringList doubtsAboutIndex(const Session& session, const KeyFacts& facts)
 {
     QStringList doubts = doubtsAboutWriting(session, facts);
-    const bool isNamedSo = !facts.roleIsGuess && !facts.pattern.library;
+    const bool isNamedSo = !facts.roleIsGuess() && !facts.pattern.library;
     if (facts.hasQueueLayout || (isNamedSo && facts.role == Role::Queue)) {
         doubts.append(tr("This is a job queue: adding or removing members runs or drops jobs."));
     } else if (isNamedSo && facts.role == Role::Window) {

@@ -49,7 +49,7 @@ Facts correctness(const ReportEvidence& evidence)
     const KeyFacts& facts = evidence.key.facts;
     const QString role = facts.role ? roleWords(*facts.role) : tr("not known");
     Facts found{
-        {tr("Used as"), facts.role && facts.roleIsGuess ? tr("%1, by its name only").arg(role) : role},
+        {tr("Used as"), facts.role && facts.roleIsGuess() ? tr("%1, by its name only").arg(role) : role},
         {tr("Records"), recordsText(facts)}};
     if (facts.pattern.records) {
         found.append({tr("Sample"), known(evidence.key.orphans, [](const Orphans& orphans) {

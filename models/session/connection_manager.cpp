@@ -1,5 +1,7 @@
 #include "models/session/connection_manager.h"
 
+#include "models/session/server_fingerprint.h"
+
 namespace scoreline {
 
 namespace {
@@ -112,6 +114,7 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
                               std::shared_ptr<PatternBook> labPatterns)
 {
     m_opening.cancel();
+    m_identifying.cancel();
     m_heartbeat.setActive(false);
     emit sessionEnding();
     m_session.reset();
@@ -138,6 +141,7 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
             static_cast<void>(m_session->clock.setByHand(*m_overrides.handSetting));
         }
         connect(&m_session->client, &Client::stateChanged, this, &ConnectionManager::changed);
+        connect(&m_session->client, &Client::stateChanged, this, &ConnectionManager::identifyServer);
         connect(&m_session->client, &Client::serverChanged, this, &ConnectionManager::changed);
         connect(&m_session->client, &Client::policyChanged, this, [this] {
             m_profile.policy = m_session->client.policy();
@@ -148,6 +152,22 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
         m_heartbeat.setActive(true);
         emit changed();
     });
+}
+
+/// Each new connection can lead to another server, as through a forwarded port.
+void ConnectionManager::identifyServer()
+{
+    if (m_isPractice || isInLab() || m_session->client.state() != Client::State::Connected) {
+        return;
+    }
+    const auto tellPatterns = [this](const Result<ServerFingerprint>& now) {
+        if (now) {
+            m_session->patterns.identifyServer(now->text(), [&](const QString& earlier) {
+                return isAnotherServer(ServerFingerprint::fromText(earlier), *now);
+            });
+        }
+    };
+    m_identifying.start(readFingerprint(*m_session), tellPatterns, Origin::Routine);
 }
 
 Task<Login> ConnectionManager::startPractice()

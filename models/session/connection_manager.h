@@ -81,6 +81,7 @@ private:
     void begin(Task<Login> findLogin, const Overrides& overrides,
                std::shared_ptr<PatternBook> labPatterns = {});
     void reopen();
+    void identifyServer();
     Task<Login> startPractice();
 
     PatternBook& m_patterns;
@@ -96,6 +97,7 @@ private:
     bool m_isPractice = false;
     std::optional<Error> m_problem;
     TaskSlot m_opening;
+    TaskSlot m_identifying;
     Poller m_heartbeat;
 };
 

@@ -52,7 +52,7 @@ QString undeclaredText(Role role, const KeyFacts& facts)
 /// Only about the role.
 QStringList doubtsAboutRole(Role role, const KeyFacts& facts)
 {
-    if (facts.role && !facts.roleIsGuess && facts.role != role) {
+    if (facts.role && !facts.roleIsGuess() && facts.role != role && !isSomebodyElses(facts)) {
         return {tr("%1 is known as \"%2\", and this would write to it as \"%3\".")
                     .arg(previewText(facts.key), roleWords(*facts.role), roleWords(role))};
     }
@@ -162,7 +162,7 @@ QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts)
 
 bool needsDeclaring(Role role, const KeyFacts& facts)
 {
-    const bool hasKnownRole = facts.role && !facts.roleIsGuess;
+    const bool hasKnownRole = facts.role && !facts.roleIsGuess();
     return facts.members > 0 && !hasKnownRole && !isSomebodyElses(facts) && !nameStatesRole(facts.key, role);
 }
 

@@ -30,7 +30,7 @@ double waitFor(double length, ScoreCodec codec)
 /// A key may be named like a rate window and hold something else, such as the ends of bans.
 QStringList doubtsAboutWindow(const Session& session, const KeyFacts& facts, const WindowRule& rule)
 {
-    if (!facts.extent || !facts.roleIsGuess) {
+    if (!facts.extent || !facts.roleIsGuess()) {
         return {};
     }
     const double ahead = facts.extent->to - session.clock.now(facts.codec).value_or(infiniteScore);

@@ -51,7 +51,6 @@ Task<KeyFacts> recognizeWindow(Session& session, KeyFacts facts, std::optional<d
     if (std::ranges::all_of(ends, isOurRequestId) ||
         (!isNamedOtherwise && now && looksLimited(facts, *now, ttl, width))) {
         facts.role = Role::Window;
-        facts.roleIsGuess = false;
         facts.roleSource = FactSource::Recognised;
     }
     co_return facts;

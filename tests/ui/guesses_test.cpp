@@ -1,5 +1,6 @@
 #include "models/store/locations.h"
 #include "tests/support/checks.h"
+#include "tests/support/front_port.h"
 #include "tests/support/program_runner.h"
 #include "tests/ui/shell_kit.h"
 
@@ -31,6 +32,7 @@ class GuessesTest : public QObject {
         }
     }
 
+    QString record() { return m_user->find<QLineEdit>("record")->text(); }
     QString banner() { return m_user->text("banner"); }
     PatternBook& patterns() { return m_user->connections().session()->patterns; }
 
@@ -61,7 +63,7 @@ private slots:
         expectATick("confirm");
         runByPalette(*m_user, "Sweep");
         AWAIT_TEXT(banner(), "Nothing says where this index's records are.");
-        QCOMPARE(m_user->text("record"), "");
+        QCOMPARE(record(), "");
         QVERIFY(!m_user->find("sweep")->isEnabled());
         QVERIFY(!QFile::exists(settingsPath("patterns.json")));
 
@@ -82,10 +84,27 @@ private slots:
         AWAIT(patterns().lookUp("ban:expiry").records.has_value());
 
         open(other, "ban:expiry", "sweep");
-        QCOMPARE(m_user->text("record"), "");
+        QCOMPARE(record(), "");
         QVERIFY(!m_user->find("sweep")->isEnabled());
         open("ban:expiry", "sweep");
-        QCOMPARE(m_user->text("record"), "user:*");
+        QCOMPARE(record(), "user:*");
+    }
+
+    void aDescriptionDoesNotFollowAForwardedPort()
+    {
+        TestServer other;
+        stock(other);
+        FrontPort port(m_server.addUser("app", "~* +@all"));
+        m_user->open(port.login(), {.readOnly = false}, "ban:expiry", "sweep");
+        AWAIT(m_user->shows("record") && m_user->window().isSettled());
+        m_user->enter("record", "user:*");
+        AWAIT(patterns().lookUp("ban:expiry").records.has_value());
+        AWAIT(m_user->window().isSettled());
+
+        port.pointAt(other.addUser("app", "~* +@all"));
+        AWAIT_TEXT(m_user->text("notice"), "the records may be user:*");
+        QCOMPARE(record(), "");
+        QVERIFY(!m_user->find("sweep")->isEnabled());
     }
 
     void aDescriptionWithoutAServerIsOnlySuggested()
@@ -97,7 +116,7 @@ private slots:
         must(patterns().loadChoices());
         open("ban:expiry", "sweep");
         QCOMPARE(m_user->text("keyMeaning"), "Expiration index, by its name · scores are seconds");
-        QCOMPARE(m_user->text("record"), "");
+        QCOMPARE(record(), "");
         VERIFY_CONTAINS(m_user->text("notice"), "the records may be user:*");
         m_user->click("noticeAction");
         AWAIT_TEXT(banner(), "15 members have expired");
@@ -110,9 +129,9 @@ private slots:
         patterns().setOptions({.role = Role::Expiry, .records = must(RecordMapping::make("*", "user:*"))});
         patterns().limitOptionsTo("ban:expiry", m_user->connections().serverName());
         open("ban:expiry", "sweep");
-        QCOMPARE(m_user->text("record"), "user:*");
+        QCOMPARE(record(), "user:*");
         open("trial:expiry", "sweep");
-        QCOMPARE(m_user->text("record"), "");
+        QCOMPARE(record(), "");
         QVERIFY(!m_user->find("sweep")->isEnabled());
 
         const CliRun keyless =

@@ -153,7 +153,7 @@ private slots:
         m_user->enter("cutoff", "now+30d");
         m_user->clickKey("other");
         m_user->clickTab("views", "Retention");
-        AWAIT_EQUAL(m_user->text("cutoff"), "");
+        AWAIT_TEXT(m_user->text("banner"), "Nothing says that these scores are deadlines.");
         m_user->clickKey("expiry");
         AWAIT_TEXT(m_user->text("banner"), "3 members would be swept");
         QCOMPARE(m_user->column("preview", 3).value(0), "unlist; the record stays");

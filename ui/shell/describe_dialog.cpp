@@ -22,7 +22,7 @@ QList<std::pair<QString, QString>> choicesOf(const QList<T>& values, QString (*n
     return choices;
 }
 
-/// The key's description on this server, or else one that was saved without its server.
+/// The key's description on this server, or else one that may be about it.
 Pattern startingPoint(const PatternBook& patterns, const QByteArray& key)
 {
     const Pattern own = patterns.latestChoiceFor(key);
@@ -40,10 +40,9 @@ DescribeDialog::DescribeDialog(QWidget* parent, PatternBook& patterns, const QBy
       m_patterns(patterns), m_key(key), m_before(startingPoint(patterns, key))
 {
     const bool isSuggested = m_before != patterns.latestChoiceFor(key);
-    addWidget(paragraphLabel(isSuggested
-                                 ? tr("This is a suggestion: it was saved without its server, and may "
-                                      "be about another. Check it before you remember it for this one.")
-                                 : tr("A description holds on this server only."),
+    addWidget(paragraphLabel(isSuggested ? tr("This is a suggestion: it may have been saved for another "
+                                              "server. Check it before you remember it for this one.")
+                                         : tr("A description holds on this server only."),
                              "muted"));
     addText("key", tr("Key or glob"), "shop:ratelimit:*");
     addChoice("role", tr("Used as"), choicesOf(allRoles(), roleName, roleWords));

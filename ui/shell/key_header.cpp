@@ -45,7 +45,7 @@ void KeyHeader::showKey()
     m_meaning->setVisible(facts.has_value());
     if (facts) {
         QString role = facts->role ? roleWords(*facts->role) : tr("Sorted set");
-        if (facts->role && facts->roleIsGuess) {
+        if (facts->role && facts->roleIsGuess()) {
             role = tr("%1, by its name").arg(role);
         }
         if (facts->pattern.library) {

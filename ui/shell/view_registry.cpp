@@ -59,7 +59,7 @@ std::optional<QString> viewThatSuits(Session& session, const KeyFacts& facts, co
     const std::optional<Role> role =
         facts.role != Role::Window && libraryQueueOf(session, facts) != nullptr ? Role::Queue : facts.role;
     // An empty key is how a queue or a window starts, in the view that is shown.
-    const bool isKnown = facts.members > 0 || (role && !facts.roleIsGuess);
+    const bool isKnown = facts.members > 0 || (role && !facts.roleIsGuess());
     if (!isKnown || shown.role == role || (wasChosen && !shown.role)) {
         return std::nullopt;
     }

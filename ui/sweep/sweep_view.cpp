@@ -153,6 +153,9 @@ void SweepView::factsUpdated(const KeyFacts& before)
     m_canvas->setExtent(facts().extent);
     m_charts->setPlannedMaximum(facts().pattern.maxMembers);
     m_form->follow(before, facts());
+    if (before.pattern.records && !facts().pattern.records) {
+        offerSuggestion();
+    }
     m_table->setColumnTitle(ExpiredColumn, membersExpire(facts()) ? tr("Expired") : tr("From now"));
     // A mapping that was typed here comes back as the key's own, and its preview still holds.
     const bool hasOtherRecords = before.pattern.records != facts().pattern.records &&
@@ -209,7 +212,7 @@ void SweepView::offerSuggestion()
         remember(key, [&](Pattern& pattern) { pattern.records = records; });
     };
     notice().say(Tone::Calm, tr("Suggestion: the records may be %1.").arg(earlier->records->recordsText()),
-                 tr("That was saved for a key of this name, but not on which server."),
+                 tr("That was saved for a key of this name, perhaps on another server."),
                  {tr("Use it on this server"), adopt});
 }
 

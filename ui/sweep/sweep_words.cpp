@@ -67,7 +67,7 @@ QString lastSweepText(const KeyHistory& history)
 
 bool membersExpire(const KeyFacts& facts)
 {
-    return facts.isKnownAs(Role::Expiry) || (facts.roleIsGuess && nameStatesRole(facts.key, Role::Expiry));
+    return facts.isKnownAs(Role::Expiry) || (facts.roleIsGuess() && nameStatesRole(facts.key, Role::Expiry));
 }
 
 QString sweepHeadline(const SweepPlan& plan)

@@ -172,7 +172,6 @@ KeyFacts KeyView::declareRole(Role role)
 {
     KeyFacts declared = m_facts;
     declared.role = declared.pattern.role = role;
-    declared.roleIsGuess = false;
     declared.roleSource = FactSource::Declared;
     remember(declared.key, [role](Pattern& pattern) { pattern.role = role; });
     return declared;
