@@ -73,11 +73,13 @@ QJsonObject keyJson(const std::optional<KeyFacts>& facts)
         {"sources", facts ? sourcesJson(*facts) : QJsonValue()}};
 }
 
-Task<Outcome> listKeys(Invocation& call)
+/// A key that may not be read has no facts.
+using KeyList = QMap<QByteArray, std::optional<KeyFacts>>;
+
+Task<KeyList> findKeys(Invocation& call)
 {
-    co_await call.connect();
     KeyScan scan(call.session, call.arguments.has("--match") ? call.arguments.bytes("--match") : "*");
-    QMap<QByteArray, std::optional<KeyFacts>> found;
+    KeyList found;
     while (!scan.isFinished()) {
         QList<QByteArray> keys;
         const QList<FoundKey> step = co_await scan.step();
@@ -92,7 +94,13 @@ Task<Outcome> listKeys(Invocation& call)
             }
         }
     }
+    co_return found;
+}
 
+Task<Outcome> listKeys(Invocation& call)
+{
+    co_await call.connect();
+    const KeyList found = co_await findKeys(call);
     QJsonArray entries;
     QList<QStringList> rows;
     for (const auto& [key, facts] : found.asKeyValueRange()) {

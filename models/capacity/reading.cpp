@@ -63,7 +63,7 @@ std::optional<double> bytesPerMemberIn(const QList<Result<Reply>>& pages)
 struct Gauge {
     Gauge(Session& session, const KeyFacts& facts)
     {
-        const qint64 run = sizesOf(session).fitting(facts.key, membersAtEachPlace, mostBytesPerStep);
+        const qint64 run = sizesOf(session).fitting(facts.key, membersAtEachPlace, mostBatchBytes);
         for (qint64 place = 0; place < placesSampled; ++place) {
             const qint64 rank = facts.members * ((2 * place) + 1) / (2 * placesSampled);
             reads << Command("ZRANGE", facts.key, rank, rank + run - 1, "WITHSCORES");

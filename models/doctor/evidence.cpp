@@ -50,7 +50,7 @@ void askAbout(Inquiry& inquiry, KeyEvidence& key, const MemberSizes& sizes)
                 [](qint64& ttl, const Reply& left) { ttl = left.integer; });
     // Some libraries keep whole jobs as members, and no check needs those.
     if (!key.isLibrarys() || key.is(Role::Window) || key.facts.pattern.records) {
-        askForSample(inquiry, key, sizes.fitting(key.facts.key, membersSampledForFindings, mostBytesPerStep));
+        askForSample(inquiry, key, sizes.fitting(key.facts.key, membersSampledForFindings, mostBatchBytes));
     }
     for (const Probes& probes : {windowProbes(key), queueProbes(key), scoreProbes(key), sizeProbes(key)}) {
         for (const auto& [probe, range] : probes) {

@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/jobs/queue_layout.h"
+#include "models/keys/member_sizes.h"
 
 #include <QSet>
 
@@ -145,7 +146,8 @@ Task<QList<QByteArray>> readJobIds(Session& session, KeyFacts queue, JobState la
     QSet<QByteArray> seen;
     qint64 tiesRead = 0;
     for (bool hasMore = true; hasMore && ids.size() < count.integer;) {
-        const Command read("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", tiesRead, maxJobBatch,
+        const qint64 step = sizesOf(session).stepOf(key, maxJobBatch);
+        const Command read("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", tiesRead, step,
                            "WITHSCORES");
         const QList<Member> page = membersOf(co_await session.client.call(read));
         for (const Member& job : page) {
@@ -156,7 +158,7 @@ Task<QList<QByteArray>> readJobIds(Session& session, KeyFacts queue, JobState la
                 ids.append(job.name);
             }
         }
-        hasMore = page.size() == maxJobBatch;
+        hasMore = page.size() == step;
     }
     co_return ids.mid(0, count.integer);
 }

@@ -173,7 +173,7 @@ Task<Done> MemberSizes::readEnds(QList<Command> reads)
                 size->average = std::min(first, last);
             }
         }
-        atOnce = bytes > mostBytesPerStep ? 1 : std::min(atOnce * firstEndsAtOnce, mostEndsAtOnce);
+        atOnce = bytes > mostBatchBytes ? 1 : std::min(atOnce * firstEndsAtOnce, mostEndsAtOnce);
     }
     co_return Done{};
 }
@@ -189,7 +189,7 @@ void MemberSizes::noteReply(const Command& command, qint64 members, qint64 bytes
     }
     if (bytes / members > size->largest) {
         size->largest = bytes / members;
-        if (bytes > mostBytesPerStep) {
+        if (bytes > mostBatchBytes) {
             size->stands.setRemainingTime(largeReplyStands);
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/batch_size.h"
 #include "models/session/session.h"
 
 #include <QCache>
@@ -8,8 +9,6 @@ namespace scoreline {
 
 /// What one read may bring. A key with a larger member is too large to sample.
 inline constexpr qint64 mostBytesPerRead = qint64{32} * 1024 * 1024;
-/// For reads that can as well take fewer members: a sample, or one step of a scan.
-inline constexpr qint64 mostBytesPerStep = qint64{1024} * 1024;
 
 /// Why a key with such members is not read.
 Error tooLargeToSample();
@@ -38,7 +37,7 @@ public:
                                  qint64 mostBytes = mostBytesPerRead) const;
     /// The same by the average member, for a walk through the key.
     [[nodiscard]] qint64 stepOf(const QByteArray& key, qint64 wanted,
-                                qint64 mostBytes = mostBytesPerStep) const;
+                                qint64 mostBytes = mostBatchBytes) const;
     /// What so many average members come to.
     [[nodiscard]] qint64 bytesOf(const QByteArray& key, qint64 count) const;
     /// Splits the keys, in their order, so that `membersEach` members of all in a group fit one read.

@@ -220,7 +220,7 @@ Task<ShelfSearch> searchShelves(QueueReader& reader, QList<Shelf> shelves, QByte
             scanned += sizes.bytesOf(walks[index].shelf.key, walks[index].step);
         }
         const Answers answers = co_await reader.read(questions);
-        search.wasLong = step > stepsOfAShortSearch || scanned > mostBytesPerStep;
+        search.wasLong = step > stepsOfAShortSearch || scanned > mostBatchBytes;
         for (qsizetype index = 0; index < walks.size(); ++index) {
             search.failure = search.failure ? search.failure : answers.failure("step", index);
             received += answers.at("step", index).byteCount();

@@ -2,6 +2,7 @@
 
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
+#include "models/keys/member_sizes.h"
 #include "models/migration/free_name.h"
 #include "models/migration/key_versions.h"
 #include "models/migration/swap.h"
@@ -58,12 +59,13 @@ Task<Scores> readTop(Session& session, KeyFacts source, double weight)
 {
     const qint64 depth = source.members <= mostPreviewedMembers ? source.members : membersFromTheTop;
     Scores scores;
-    for (qint64 first = 0; first < depth; first += membersPerRead) {
-        Command read("ZRANGE", source.key, first, first + membersPerRead - 1, "WITHSCORES");
+    const qint64 step = sizesOf(session).stepOf(source.key, membersPerRead);
+    for (qint64 first = 0; first < depth; first += step) {
+        Command read("ZRANGE", source.key, first, first + step - 1, "WITHSCORES");
         if (weight >= 0) {
             read.add("REV");
         }
-        const Reply page = co_await session.client.call(read);
+        const Reply page = co_await sizesOf(session).look(read);
         for (const Member& member : membersOf(page)) {
             scores.insert(member.name, member.score);
         }
@@ -147,7 +149,7 @@ Task<QList<RankMove>> movesOf(Session& session, QByteArray baseline, QList<Membe
     for (const Member& member : top) {
         reads.append(Command("ZRANK", baseline, member.name));
     }
-    const QList<Reply> replies = co_await session.client.callAll(reads);
+    const QList<Reply> replies = co_await sizesOf(session).lookAll(reads);
     QList<RankMove> moves;
     for (qsizetype rank = 0; rank < top.size(); ++rank) {
         const Reply& fromLowest = replies[rank + 2];

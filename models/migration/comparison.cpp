@@ -1,6 +1,7 @@
 #include "models/migration/comparison.h"
 
 #include "models/core/number_text.h"
+#include "models/keys/member_sizes.h"
 #include "models/reconcile/cursor_walk.h"
 
 #include <cmath>
@@ -159,10 +160,13 @@ Task<Comparison> compareKeys(Session& session, KeyFacts first, KeyFacts second, 
 
 Task<Comparison> sampleDrift(Session& session, KeyFacts first, KeyFacts second)
 {
+    MemberSizes& sizes = sizesOf(session);
+    const qint64 newest =
+        sizes.fitting(first.key, sizes.fitting(second.key, newestSampled, mostBatchBytes), mostBatchBytes);
     const QList<Command> reads{Command("ZCARD", first.key), Command("ZCARD", second.key),
-                               Command("ZRANGE", first.key, -newestSampled, -1, "WITHSCORES"),
-                               Command("ZRANGE", second.key, -newestSampled, -1, "WITHSCORES")};
-    const QList<Reply> replies = co_await session.client.callAll(reads);
+                               Command("ZRANGE", first.key, -newest, -1, "WITHSCORES"),
+                               Command("ZRANGE", second.key, -newest, -1, "WITHSCORES")};
+    const QList<Reply> replies = co_await sizes.lookAll(reads);
     Comparison comparison{first, second};
     comparison.first.members = replies[0].integer;
     comparison.second.members = replies[1].integer;

@@ -1,6 +1,7 @@
 #include "models/patterns/pattern_file.h"
 
 #include "models/core/bytes.h"
+#include "models/core/number_parsing.h"
 #include "models/core/score.h"
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
@@ -87,7 +88,7 @@ private:
 
 Result<qint64> parseCount(const QString& text)
 {
-    const qint64 count = text.toLongLong();
+    const qint64 count = parseInteger(text).value_or(0);
     if (count < 1) {
         return fail(ErrorKind::BadInput, tr("It must be a whole number above zero."));
     }

@@ -2,6 +2,8 @@
 
 #include "models/keys/member_sizes.h"
 
+#include <QCryptographicHash>
+
 namespace scoreline {
 namespace {
 
@@ -9,6 +11,8 @@ constexpr int namesPerStep = 500;
 /// Members and the values of a hash can be large.
 constexpr int firstNamesOfAKey = 8;
 constexpr qsizetype namesRemembered = 4096;
+/// A longer one is remembered by its digest.
+constexpr qsizetype longestNameRemembered = 1024;
 constexpr qint64 mostGrowth = 10;
 constexpr qint64 growthAlwaysAllowed = 100'000;
 constexpr qint64 sampledRuns = 10;
@@ -81,8 +85,11 @@ Task<QList<Member>> CursorWalk::step(Session& session)
     co_return found;
 }
 
-bool CursorWalk::isNew(const QByteArray& name)
+bool CursorWalk::isNew(const QByteArray& whole)
 {
+    const QByteArray name = whole.size() > longestNameRemembered
+                                ? QCryptographicHash::hash(whole, QCryptographicHash::Sha1)
+                                : whole;
     if (m_recent.contains(name) || m_earlier.contains(name)) {
         return false;
     }

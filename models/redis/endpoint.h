@@ -91,10 +91,6 @@ struct Login {
     QByteArray keyPassphrase;
 };
 
-/// Reads `redis://[[user]:password@]host[:port][/database]`, the same with `rediss://` for TLS, and
-/// `unix://[[user]:password@]/path[?db=N]`. Its errors never quote the URL.
-Result<Login> parseRedisUrl(const QString& url);
-
 /// Reads `10.0.0.5:6379=localhost:7001`, or `10.0.0.5=localhost` for every port.
 Result<AddressMapping> parseAddressMapping(const QString& text);
 

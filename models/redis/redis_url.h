@@ -11,8 +11,10 @@ namespace scoreline {
 ///     redis+sentinel://[[user]:password@]host[:port][,…]/primary[/database][?options]
 ///
 /// An option that is not known is refused by name. No error quotes anything else of the URL.
-/// parseRedisUrl() gives the same as a login with a valid endpoint.
 Result<UrlParts> readRedisUrl(const QString& url);
+
+/// The same as a login with a valid endpoint.
+Result<Login> parseRedisUrl(const QString& url);
 
 /// Whether the text starts with a scheme that only Redis and Valkey use.
 bool hasRedisScheme(const QString& text);

@@ -1,5 +1,6 @@
 #include "models/retention/expired_pages.h"
 
+#include "models/keys/member_sizes.h"
 #include "models/retention/record_scripts.h"
 
 namespace scoreline {
@@ -21,6 +22,7 @@ ExpiredPages::ExpiredPages(QByteArray key, double cutoff, bool withScores)
 
 Task<QList<Member>> ExpiredPages::next(Session& session, qint64 size)
 {
+    size = sizesOf(session).stepOf(m_key, size);
     qint64 first = m_keptCount;
     qint64 overlap = 0;
     if (m_lastKept) {
@@ -52,7 +54,7 @@ Task<QList<Member>> ExpiredPages::next(Session& session, qint64 size)
     qint64 bytes = 0;
     for (qsizetype at = 0; at < page.size(); ++at) {
         bytes += page[at].name.size();
-        if (bytes > batchBytes && at > 0) {
+        if (bytes > mostBatchBytes && at > 0) {
             page.resize(at);
         }
     }

@@ -134,7 +134,7 @@ Task<QList<RecordCopy>> copyRecords(Session& session, QList<RecordPlace> places)
     // First each gets an equal share of the batch. Those that need more tell how much, and are read again.
     QList<Command> reads;
     for (const RecordPlace& place : places) {
-        reads.append(readCommand(place, batchBytes / places.size()));
+        reads.append(readCommand(place, mostBatchBytes / places.size()));
     }
     QList<RecordCopy> copies = co_await copyEach(session, reads);
     reads.clear();
@@ -142,7 +142,7 @@ Task<QList<RecordCopy>> copyRecords(Session& session, QList<RecordPlace> places)
     qint64 bytes = 0;
     for (qsizetype at = 0; at < copies.size(); ++at) {
         bytes += copies[at].size;
-        if (bytes > batchBytes && at > 0) {
+        if (bytes > mostBatchBytes && at > 0) {
             copies.resize(at);
         } else if (copies[at].state == RecordCopy::State::TooLarge) {
             large.append(at);

@@ -3,15 +3,13 @@
 // The scripts that work on one record at a time, so that no single command holds the server for long.
 
 #include "models/archive/archive_entry.h"
+#include "models/core/batch_size.h"
 #include "models/core/batch_work.h"
 #include "models/session/session.h"
 
 #include <QElapsedTimer>
 
 namespace scoreline {
-
-/// Of the records or names that one batch carries. A larger one has a batch to itself.
-inline constexpr qint64 batchBytes = qint64{1024} * 1024;
 
 /// `most`, or fewer where the throttle is so low that whole batches would come in bursts.
 qint64 throttledSize(qint64 most, const Steering& steering);

@@ -146,6 +146,10 @@ QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts)
         doubts.append(tr("This key belongs to %1, and writing to it directly can break that library's data.")
                           .arg(facts.pattern.library->name));
     }
+    if (facts.isTooLargeToSample) {
+        doubts.append(
+            tr("This key's members are too large to sample, so its unit and its owner are not known."));
+    }
     if (facts.owningQueue) {
         doubts.append(tr("This key is part of the job queue %1, which could lose jobs.")
                           .arg(previewText(*facts.owningQueue)));

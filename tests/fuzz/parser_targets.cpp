@@ -9,6 +9,7 @@
 #include "models/labs/lab_file.h"
 #include "models/moving_in/connection_file.h"
 #include "models/patterns/pattern_file.h"
+#include "models/redis/redis_url.h"
 #include "models/redis/slot_map.h"
 #include "models/redis/wire_format.h"
 #include "tests/support/places.h"

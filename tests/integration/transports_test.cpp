@@ -1,3 +1,4 @@
+#include "models/redis/redis_url.h"
 #include "tests/support/checks.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/tls_files.h"

@@ -177,7 +177,7 @@ private slots:
         AWAIT_TEXT(m_user->text("refusal"), "~shop:orders:v2");
         m_user->enter("newKey", "shop:next");
         AWAIT_TEXT(m_user->text("commandLine"), "backfill shop:next --member");
-        m_user->click("previewBackfill");
+        m_user->click("adoptMapping");
         m_user->click("backfill");
         m_user->click("confirm");
         AWAIT_TEXT(m_user->text("notice"), "Backfilled.");

@@ -1,5 +1,6 @@
 #include "models/moving_in/connection_file.h"
 #include "models/profiles/endpoint_words.h"
+#include "models/redis/redis_url.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {

@@ -4,6 +4,7 @@
 #include "models/patterns/record_mapping.h"
 #include "models/redis/endpoint.h"
 #include "models/redis/key_slots.h"
+#include "models/redis/redis_url.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {
