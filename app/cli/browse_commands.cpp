@@ -76,9 +76,8 @@ QJsonObject keyJson(const std::optional<KeyFacts>& facts)
 /// A key that may not be read has no facts.
 using KeyList = QMap<QByteArray, std::optional<KeyFacts>>;
 
-Task<KeyList> findKeys(Invocation& call)
+Task<KeyList> findKeys(Session& session, KeyScan& scan)
 {
-    KeyScan scan(call.session, call.arguments.has("--match") ? call.arguments.bytes("--match") : "*");
     KeyList found;
     while (!scan.isFinished()) {
         QList<QByteArray> keys;
@@ -86,7 +85,7 @@ Task<KeyList> findKeys(Invocation& call)
         for (const FoundKey& entry : step) {
             keys.append(entry.key);
         }
-        const QList<Result<KeyFacts>> described = co_await describeKeys(call.session, keys);
+        const QList<Result<KeyFacts>> described = co_await describeKeys(session, keys);
         for (qsizetype index = 0; index < keys.size(); ++index) {
             const Result<KeyFacts>& facts = described[index];
             if (!facts || facts->members > 0 || step[index].isQueue) {
@@ -100,7 +99,8 @@ Task<KeyList> findKeys(Invocation& call)
 Task<Outcome> listKeys(Invocation& call)
 {
     co_await call.connect();
-    const KeyList found = co_await findKeys(call);
+    KeyScan scan(call.session, call.arguments.has("--match") ? call.arguments.bytes("--match") : "*");
+    const KeyList found = co_await findKeys(call.session, scan);
     QJsonArray entries;
     QList<QStringList> rows;
     for (const auto& [key, facts] : found.asKeyValueRange()) {
@@ -111,8 +111,10 @@ Task<Outcome> listKeys(Invocation& call)
         putBytes(entry, "key", key);
         entries.append(entry);
     }
-    const bool isComplete = call.session.client.server().knowsAllPrimaries;
-    if (!isComplete) {
+    const bool isComplete = call.session.client.server().knowsAllPrimaries && !scan.haveSlotsMoved();
+    if (scan.haveSlotsMoved()) {
+        printProblem(tr("The cluster moved slots during the scan, so some keys may be missing."));
+    } else if (!isComplete) {
         printProblem(
             tr("These are the keys of only some of the cluster's nodes. Listing all of them takes the "
                "ACL rule +cluster|slots."));

@@ -221,7 +221,7 @@ Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 mostK
                 found.insert(key.key);
             }
         }
-        isWhole = scan.isFinished();
+        isWhole = scan.isFinished() && !scan.haveSlotsMoved();
     }
     Diagnosis diagnosis = co_await diagnose(session, found.values(), mostKeys, known);
     diagnosis.isCut = diagnosis.isCut || !isWhole;

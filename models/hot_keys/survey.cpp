@@ -139,7 +139,8 @@ Task<Survey> scanned(Session& session, QByteArray match, qsizetype mostKeys)
             dropSmaller(survey, mostKeys);
         }
     }
-    survey.isScanWhole = scan.isFinished() && session.client.server().knowsAllPrimaries;
+    survey.isScanWhole =
+        scan.isFinished() && !scan.haveSlotsMoved() && session.client.server().knowsAllPrimaries;
     survey.isComplete = survey.isScanWhole && survey.names.size() <= mostKeys;
     if (survey.names.size() > mostKeys) {
         dropSmaller(survey, mostKeys);

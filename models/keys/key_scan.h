@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/redis/resharding_watch.h"
 #include "models/session/session.h"
 
 namespace scoreline {
@@ -18,12 +19,15 @@ public:
 
     Task<QList<FoundKey>> step();
     [[nodiscard]] bool isFinished() const { return m_finished; }
+    /// If so, keys may have been missed.
+    [[nodiscard]] bool haveSlotsMoved() const { return m_resharding.haveSlotsMoved(); }
 
 private:
     Session* m_session;
     QByteArray m_match;
     QByteArray m_cursor = "0";
     bool m_finished = false;
+    ReshardingWatch m_resharding;
 };
 
 /// Each key's size, in one round trip.

@@ -47,10 +47,10 @@ public:
             m_report.gone = co_await m_written.check(*ending);
         }
         const bool isComplete = ending && ending->isComplete();
-        if (isComplete || m_report.gone > 0) {
+        if (isComplete || m_report.gone > 0 || m_hasMissedRecords) {
             m_place.reset();
         }
-        if (m_report.isApplied && (ending || m_place)) {
+        if (m_report.isApplied && (ending || m_place || m_hasMissedRecords)) {
             co_await save(isComplete && !hasLeftAnyOut());
         }
         m_report.ending = co_await ending;
@@ -100,7 +100,9 @@ private:
                             .members = m_sizeAtStart + m_report.added};
         const bool isCleanSoFar = !hasLeftAnyOut();
         const qint64 addedBefore = m_report.added;
-        const QList<Member> found = co_await m_walk.step(m_session);
+        const Result<QList<Member>> step = co_await attempt(m_walk.step(m_session));
+        m_hasMissedRecords = !step && m_walk.isFinished();
+        const QList<Member> found = co_await step;
         const qint64 recordsBefore = m_report.records;
         const Result<Done> outcome = co_await attempt(addMembers(namesOf(found)));
 
@@ -218,6 +220,8 @@ private:
     Force m_force;
     IndexRecords m_records;
     CursorWalk m_walk;
+    /// The walk failed at its very end, so the next run has to start from the beginning.
+    bool m_hasMissedRecords = false;
     WrittenMembers m_written;
     BackfillReport m_report;
     std::optional<BackfillPlace> m_place;

@@ -45,6 +45,9 @@ CursorWalk CursorWalk::overKeys(const QByteArray& glob)
 
 Task<QList<Member>> CursorWalk::step(Session& session)
 {
+    if (m_cursor == "0") {
+        co_await checkSlotsStayed(session);
+    }
     MemberSizes& sizes = sizesOf(session);
     const QList<Command> walked{m_start};
     co_await sizes.measureFor(walked);
@@ -82,7 +85,23 @@ Task<QList<Member>> CursorWalk::step(Session& session)
         co_return fail(ErrorKind::Conflict, tr("The set grows faster than it can be read."),
                        tr("Try again when it has settled."));
     }
+    if (m_isFinished) {
+        co_await checkSlotsStayed(session);
+    }
     co_return found;
+}
+
+Task<Done> CursorWalk::checkSlotsStayed(Session& session)
+{
+    if (m_start.name() == "SCAN") {
+        co_await m_resharding.look(session.client);
+    }
+    if (m_resharding.haveSlotsMoved()) {
+        co_return fail(ErrorKind::Conflict,
+                       tr("The cluster moved slots during the scan, so some keys may have been missed."),
+                       tr("Run it again once the resharding has ended."));
+    }
+    co_return Done{};
 }
 
 bool CursorWalk::isNew(const QByteArray& whole)

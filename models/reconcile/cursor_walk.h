@@ -3,6 +3,7 @@
 #include "models/core/batch_size.h"
 #include "models/core/batch_work.h"
 #include "models/reconcile/index_records.h"
+#include "models/redis/resharding_watch.h"
 
 #include <QSet>
 
@@ -28,6 +29,7 @@ public:
 private:
     CursorWalk(Command start, QByteArray glob);
 
+    Task<Done> checkSlotsStayed(Session& session);
     bool isNew(const QByteArray& name);
 
     Command m_start;
@@ -35,6 +37,7 @@ private:
     AdaptiveCount m_perStep;
     QByteArray m_cursor = "0";
     bool m_isFinished = false;
+    ReshardingWatch m_resharding;
     std::optional<qint64> m_namesLeft;
     /// Redis repeats names when a table shrinks, and only those just before the cursor.
     QSet<QByteArray> m_recent;

@@ -1,4 +1,6 @@
+#include "models/keys/key_scan.h"
 #include "models/profiles/connection_test.h"
+#include "models/reconcile/cursor_walk.h"
 #include "models/redis/key_slots.h"
 #include "models/redis/slot_map.h"
 #include "models/window/rate_window.h"
@@ -64,6 +66,30 @@ private slots:
         VERIFY_CONTAINS(stalled.cause, "moving this key's slot");
         cluster.finishMove();
         QCOMPARE(must(client.call(Command("EXISTS", "count", "{count}:a"))).integer, 2);
+    }
+
+    void aScanThroughAReshardingIsNotCalledComplete()
+    {
+        TestCluster cluster;
+        cluster.run(0, Command("ZADD", "moving", 1, "a"));
+        TestSession session(cluster.adminLogin());
+        KeyScan scan(*session);
+        CursorWalk walk = CursorWalk::overKeys("*");
+        must(scan.step());
+        must(walk.step(*session));
+        cluster.beginMove("moving");
+        cluster.moveKeys(1);
+        cluster.finishMove();
+
+        Result<QList<Member>> step;
+        while (!walk.isFinished() && step) {
+            step = runToEnd(walk.step(*session));
+        }
+        VERIFY_CONTAINS(errorOf(step).cause, "moved slots during the scan");
+        while (!scan.isFinished()) {
+            must(scan.step());
+        }
+        QVERIFY(scan.haveSlotsMoved());
     }
 
     void jobsAndSweepsRunThroughALiveResharding()
