@@ -134,7 +134,6 @@ class LeastRulesTest : public QObject {
         m_user->enter("limit", "5");
         AWAIT_TEXT(m_user->text("banner"), "ann has 1 of 5 used");
         m_user->click("send");
-        m_user->click("noticeAction");
         AWAIT_TEXT(m_user->text("banner"), "ann has 2 of 5 used");
         m_user->clickTab("windowPanes", "Compare");
         m_user->type("trafficConnections", "2");
@@ -154,7 +153,6 @@ class LeastRulesTest : public QObject {
         m_user->type("member", "c:*");
         m_user->enter("record", "shop:c:*");
         AWAIT_TEXT(m_user->text("banner"), "expired");
-        QTest::keyClick(m_user->find("action"), Qt::Key_Up);
         AWAIT_EQUAL(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
         m_user->click("sweep");
         m_user->click("confirmSweep");

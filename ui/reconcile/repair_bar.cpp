@@ -73,12 +73,15 @@ void RepairBar::askToRepair()
         emit refused(writable.error());
     } else if (const std::optional<RepairPlan> chosen = plan()) {
         ask(parentWidget(), repairQuestion(m_context.session, *chosen),
-            [this, chosen](Force force) { repair(*chosen, force); });
+            [this, chosen](Force /*force*/) { repair(*chosen); });
     }
 }
 
-void RepairBar::repair(const RepairPlan& confirmed, Force force)
+void RepairBar::repair(RepairPlan confirmed)
 {
+    // The user has ticked these doubts, and has not agreed to do without an undo that was promised.
+    confirmed.doubts.clear();
+    const Force force = confirmed.isUndoable() ? Force::No : Force::Yes;
     m_repairedName = previewText(confirmed.survey.records.index(), 60);
     m_notice.hide();
     m_repairing.start(runRepair(m_context.session, m_context.journal, confirmed, force, m_progress.begin()),

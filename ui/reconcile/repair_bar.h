@@ -35,7 +35,7 @@ signals:
 private:
     void showPlan();
     void askToRepair();
-    void repair(const RepairPlan& confirmed, Force force);
+    void repair(RepairPlan confirmed);
     void showReport(const IndexRecords& records, const RepairReport& report);
     void undo(qint64 id, const KeyFacts& index);
 
