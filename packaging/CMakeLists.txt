@@ -25,7 +25,7 @@ install(DIRECTORY ${generated}/lua DESTINATION ${data}/scoreline)
 install(FILES ../lua/LICENSE DESTINATION ${data}/scoreline/lua)
 
 # Laid out as in the repository, so that the manual's links hold and the example finds its scripts.
-install(FILES ../README.md ../LICENSE copyright DESTINATION ${doc})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE copyright DESTINATION ${doc})
 install(DIRECTORY ../docs DESTINATION ${doc})
 install(DIRECTORY ../resources/labs DESTINATION ${doc}/resources)
 install(PROGRAMS ../examples/worker.py DESTINATION ${doc}/examples)

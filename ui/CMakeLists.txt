@@ -7,4 +7,5 @@ target_precompile_headers(scoreline_ui PRIVATE
 scoreline_source_target(scoreline_ui scoreline_ui)
 scoreline_embed(scoreline_ui ui_files resources/icons/*.svg resources/themes/*.qss)
 scoreline_embed(scoreline_ui manual docs/*.md docs/images/*.png)
-qt_add_resources(scoreline_ui readme PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${PROJECT_SOURCE_DIR}/README.md)
+qt_add_resources(scoreline_ui readme PREFIX / BASE ${PROJECT_SOURCE_DIR}
+    FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md)

@@ -68,11 +68,11 @@ struct KeyFacts {
     Pattern pattern;
 };
 
-/// One round trip of bounded reads, and more only for some libraries' keys. `unitIfEmpty` is for a key that
+/// One round trip of bounded reads, after one that measures the key. Some libraries' keys take more. `unitIfEmpty` is for a key that
 /// has no scores to judge by.
 Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty = Unit::Milliseconds);
 
-/// The same for many keys in one round trip, each with its own outcome.
+/// The same for many keys together, each with its own outcome.
 Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> keys);
 
 } // namespace scoreline

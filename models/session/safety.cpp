@@ -85,9 +85,6 @@ QStringList doubtsAboutCutoff(const Session& session, const KeyFacts& facts, dou
 
 QStringList doubtsAboutUnit(const KeyFacts& facts)
 {
-    if (facts.isTooLargeToSample && facts.unitSource == FactSource::Guessed) {
-        return {tr("This key is too large to sample, so the unit of its scores is not known.")};
-    }
     if (!facts.guess) {
         return {};
     }
