@@ -68,8 +68,8 @@ struct KeyFacts {
     Pattern pattern;
 };
 
-/// One round trip of bounded reads, after one that measures the key. Some libraries' keys take more. `unitIfEmpty` is for a key that
-/// has no scores to judge by.
+/// One round trip of bounded reads, after one that measures the key. Some libraries' keys take more.
+/// `unitIfEmpty` is for a key that has no scores to judge by.
 Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty = Unit::Milliseconds);
 
 /// The same for many keys together, each with its own outcome.

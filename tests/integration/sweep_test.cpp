@@ -201,6 +201,7 @@ private slots:
         fill(3);
         Sweeper sweeper(m_server.adminLogin());
         QCOMPARE(errorOf(sweeper.run(sweeper.preview(SweepAction::Delete, noon * 1000))).cause,
+                 "The cutoff lies after now, so this may take members that have not expired yet. "
                  "The cutoff is in milliseconds, but the scores look like seconds.");
         sweeper.mapTo("shop:customer:*");
         VERIFY_CONTAINS(errorOf(sweeper.run(sweeper.preview())).cause, "the mapping may be wrong");
@@ -213,7 +214,7 @@ private slots:
         fill(3);
         Sweeper sweeper(m_server.adminLogin());
         must(enqueueJobs(*sweeper.session, must(describeKey(*sweeper.session, "shop:expiry")),
-                         {{.id = "job"}}, Force::No));
+                         {{.id = "job"}}, Force::Yes));
         m_server.run("ZADD", "shop:expiry", noon * 1000, "c:millis");
         const Error error = errorOf(sweeper.run(sweeper.preview()));
         QCOMPARE(error.kind, ErrorKind::SafetyStop);

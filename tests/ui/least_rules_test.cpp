@@ -176,6 +176,7 @@ class LeastRulesTest : public QObject {
         AWAIT_TEXT(m_user->text("notice"), "1 removed.");
 
         open(orders::indexKey, "reconcile");
+        m_user->click("adoptMapping");
         m_user->click("repair");
         m_user->click("confirm");
         AWAIT_TEXT(m_user->text("notice"), "1 added");
