@@ -16,7 +16,6 @@ namespace {
 constexpr qint64 sampledExpired = 200;
 constexpr qint64 sampledOldest = 20;
 constexpr qint64 sampledNewest = 50;
-constexpr qint64 mostBytesSampled = 8 * mostBatchBytes;
 constexpr qint64 leastPercentPresent = 5;
 /// One late arrival for this many previewed members, so that a busy index can be swept at all.
 constexpr qint64 arrivalsToleratedPer = 100;
@@ -57,7 +56,7 @@ Task<qint64> estimateIndexBytes(Session& session, SweepPlan plan)
 /// The oldest members alone would mislead, because theirs are the records that are most often gone.
 Task<QList<Member>> spreadSample(Session& session, SweepPlan plan, QList<Member> oldest)
 {
-    if (plan.selected <= sampledExpired || oldest.size() < sampledExpired) {
+    if (plan.selected <= sampledExpired) {
         co_return oldest;
     }
     const qint64 steps = sizesOf(session).fitting(plan.facts.key, sampledExpired - sampledOldest);
@@ -292,9 +291,6 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
     plan.isAheadOfNow = plan.cutoff > session.clock.now(facts.codec).value_or(infiniteScore);
     plan.cutoffFromNow = offsetFromNow(session.clock, plan, cutoff);
     MemberSizes& sizes = sizesOf(session);
-    MemberSizes& sizes = sizesOf(session);
-    const qint64 oldest = sizes.fitting(facts.key, sampledExpired, mostBytesSampled);
-    const qint64 newest = sizes.fitting(facts.key, sampledNewest, mostBytesSampled);
     const QList<Command> reads{Command("ZCOUNT", facts.key, "-inf", plan.cutoff),
                                Command("ZRANGE", facts.key, "-inf", plan.cutoff, "BYSCORE", "LIMIT", 0,
                                        sizes.fitting(facts.key, sampledExpired), "WITHSCORES"),

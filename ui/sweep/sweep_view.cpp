@@ -220,23 +220,11 @@ void SweepView::askForCutoff()
 {
     m_lane.setCutoff(-infiniteScore);
     m_canvas->setCutoff(std::nullopt);
-    const QString advice =
-        facts().codec.isTime()
-            ? tr("To remove old members, enter a cutoff such as now-30d, or drag over the picture.")
-            : tr("To remove the lowest members, enter a cutoff, or drag over the picture.");
-    if (membersExpire(facts())) {
-        banner().say(Tone::Calm, tr("There is no cutoff."), advice);
-    } else if (facts().role == Role::Queue || facts().role == Role::Index) {
-        banner().say(Tone::Calm,
-                     facts().role == Role::Queue ? tr("This is a job queue, so its members do not expire.")
-                                                 : tr("This is a time index, so its members do not expire."),
-                     advice);
-    } else {
-        const Action declare{tr("They are deadlines"), [this] { declareRole(Role::Expiry); }};
-        const bool couldBe = facts().codec.isTime() && needsDeclaring(Role::Expiry, facts());
-        banner().say(Tone::Calm, tr("Nothing says that these scores are deadlines."), advice,
-                     couldBe ? declare : Action());
-    }
+    const bool couldHoldDeadlines =
+        facts().codec.isTime() && !facts().role && needsDeclaring(Role::Expiry, facts());
+    const Action declare{tr("They are deadlines"), [this] { declareRole(Role::Expiry); }};
+    banner().say(Tone::Calm, noCutoffHeadline(facts()), noCutoffAdvice(facts()),
+                 couldHoldDeadlines ? declare : Action());
     inspector().present(noPreviewDetails());
 }
 

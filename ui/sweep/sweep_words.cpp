@@ -70,6 +70,25 @@ bool membersExpire(const KeyFacts& facts)
     return facts.isKnownAs(Role::Expiry) || (facts.roleIsGuess() && nameStatesRole(facts.key, Role::Expiry));
 }
 
+QString noCutoffHeadline(const KeyFacts& facts)
+{
+    if (membersExpire(facts)) {
+        return tr("There is no cutoff.");
+    }
+    if (facts.role == Role::Queue) {
+        return tr("This is a job queue, so its members do not expire.");
+    }
+    return facts.role == Role::Index ? tr("This is a time index, so its members do not expire.")
+                                     : tr("Nothing says that these scores are deadlines.");
+}
+
+QString noCutoffAdvice(const KeyFacts& facts)
+{
+    return facts.codec.isTime()
+               ? tr("To remove old members, enter a cutoff such as now-30d, or drag over the picture.")
+               : tr("To remove the lowest members, enter a cutoff, or drag over the picture.");
+}
+
 QString sweepHeadline(const SweepPlan& plan)
 {
     const bool expires = membersExpire(plan.facts);

@@ -13,6 +13,10 @@ class KeyHistory;
 /// False for a time index or a queue, where a time in the past does not mean that the member should go.
 bool membersExpire(const KeyFacts& facts);
 
+/// Why there is no preview yet, and how to get one.
+QString noCutoffHeadline(const KeyFacts& facts);
+QString noCutoffAdvice(const KeyFacts& facts);
+
 /// "3,000 members have expired". The detail goes on with the sentence.
 QString sweepHeadline(const SweepPlan& plan);
 QString sweepDetail(const SweepPlan& plan, const KeyHistory& history);
