@@ -186,7 +186,9 @@ Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering s
     const qint64 total = (skipsRecords ? 1 : 2) * records.facts().members;
     survey.ending = co_await runBatches(total, withEstimatedTotal(steering), next);
     survey.listingProblem = skipsRecords ? skipsRecords : walk.listingProblem();
-    reconciliationsOf(session).keep(survey, session.clock.runningTime());
+    if (records.facts().recordsSource != FactSource::Guessed) {
+        reconciliationsOf(session).keep(survey, session.clock.runningTime());
+    }
     co_return survey;
 }
 

@@ -152,7 +152,7 @@ QStringList doubtsAboutWriting(const Session& session, const KeyFacts& facts)
                           .arg(previewText(*facts.owningQueue)));
     }
     if (facts.pattern.records && facts.recordsSource == FactSource::Guessed) {
-        doubts.append(tr("That the records are %1 is only a suggestion, which you have not adopted.")
+        doubts.append(tr("The record pattern %1 is only a suggestion, and you have not adopted it.")
                           .arg(facts.pattern.records->recordsText()));
     }
     if (facts.codec.isTime() && session.clock.source() == Clock::Source::Hand) {

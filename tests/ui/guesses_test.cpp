@@ -1,3 +1,4 @@
+#include "models/doctor/reconciled.h"
 #include "models/store/locations.h"
 #include "tests/support/checks.h"
 #include "tests/support/front_port.h"
@@ -58,7 +59,10 @@ private slots:
     {
         m_server.run("UNLINK", "user:30");
         open("ban:expiry", "reconcile");
-        AWAIT_TEXT(banner(), "If the records are user:*: 1 member has no record");
+        AWAIT_TEXT(banner(), "A guess: the records may be user:*.");
+        VERIFY_CONTAINS(banner(), "1 member has no record");
+        AWAIT_EQUAL(m_user->text("match"), "29 of 30 sampled have a record.");
+        QVERIFY(reconciliationsOf(*m_user->connections().session()).keys().isEmpty());
         m_user->click("repair");
         expectATick("confirm");
         runByPalette(*m_user, "Sweep");

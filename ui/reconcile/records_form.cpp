@@ -38,6 +38,7 @@ RecordsForm::RecordsForm(Session& session)
     connect(m_adopt, &QPushButton::clicked, this, [this] {
         m_scoreField->setFocus();
         setIsGuess(false);
+        match();
         emit chosen();
     });
     connect(again, &QPushButton::clicked, this, [this] {
@@ -122,6 +123,12 @@ void RecordsForm::match()
     const auto show = [this](const Result<MatchCounts>& counts) {
         const bool hasField = bytesIn(m_scoreField).has_value();
         const bool fits = counts && 2 * (hasField ? counts->agreeing : counts->present) > counts->members;
+        if (fits && m_isGuess) {
+            // Ids of another kind of record can fit just as well.
+            m_match->setText(matchText(*counts, hasField));
+            setTone(m_match, Tone::Calm);
+            return;
+        }
         m_match->setText(counts ? (fits ? "✓ " : "▲ ") + matchText(*counts, hasField)
                                 : "▲ " + counts.error().cause);
         setTone(m_match, fits ? Tone::Good : Tone::Warning);
