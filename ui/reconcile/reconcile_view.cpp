@@ -285,12 +285,12 @@ void ReconcileView::showAnswer()
         return;
     }
     if (m_survey->records.facts().recordsSource == FactSource::Guessed) {
-        banner().say(
-            Tone::Calm, tr("If the records are %1:").arg(m_survey->records.mapping().recordsText()),
-            (QStringList{m_survey->summary(), tr("That mapping is only a guess. If it is right, press "
-                                                 "\"Use this suggestion\".")} +
-             m_survey->caveats())
-                .join(u' '));
+        const QStringList sentences{
+            tr("Adopt it only if they should go when their members go, because a sweep deletes them."),
+            tr("Checked by this guess: %1").arg(m_survey->summary())};
+        banner().say(Tone::Calm,
+                     tr("A guess: the records may be %1.").arg(m_survey->records.mapping().recordsText()),
+                     sentences.join(u' '));
         return;
     }
     const QStringList doubts = m_repair->plan()->doubts;
