@@ -1,6 +1,8 @@
 #include "app/cli/cli_command.h"
 
+#include "app/options/exit_status.h"
 #include "models/core/time_parsing.h"
+#include "models/edits/running_change.h"
 
 namespace scoreline {
 
@@ -26,6 +28,16 @@ Task<KeyFacts> Invocation::openKey()
 {
     co_await connect();
     co_return co_await describeKey(session, arguments.bytes("KEY"));
+}
+
+Task<Done> Invocation::noteWithoutUndo(QByteArray key, QString summary)
+{
+    UndoJournal journal(UndoJournal::defaultPath(), session.client.endpoint().address());
+    const Result<Done> noted = co_await attempt(scoreline::noteWithoutUndo(session, journal, key, summary));
+    if (!noted) {
+        printProblem(tr("This change is not noted in the undo journal. %1").arg(noted.error().cause));
+    }
+    co_return Done{};
 }
 
 Parameter fromParameter()

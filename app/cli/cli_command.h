@@ -33,6 +33,9 @@ struct Invocation {
     /// Connects, and describes the key that the KEY argument names.
     Task<KeyFacts> openKey();
 
+    /// After a bulk write that `undo` cannot take back. A journal that fails only gets a warning.
+    Task<Done> noteWithoutUndo(QByteArray key, QString summary);
+
     Session& session;
     Arguments arguments;
     /// False if the session has only the default address.

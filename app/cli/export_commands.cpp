@@ -3,6 +3,7 @@
 #include "models/core/bytes.h"
 #include "models/core/number_text.h"
 #include "models/core/time_parsing.h"
+#include "models/session/safety.h"
 #include "models/transfer/member_export.h"
 
 #include <cstdio>
@@ -26,6 +27,12 @@ Task<ExportRequest> requestOf(Invocation& call)
     const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseRangeEnd);
     const KeyFacts facts = co_await call.openKey();
     const ScoreRange range = co_await call.session.clock.rangeOf(from, to, facts.codec);
+    // A misread end would put a short file in the place of a good one.
+    if (facts.guess && facts.guess->unit == facts.codec.unit()) {
+        co_await stopIfDoubtful(doubtsAboutScore(range.from, facts.codec) +
+                                    doubtsAboutScore(range.to, facts.codec),
+                                call.force());
+    }
     co_return ExportRequest{facts, range, format};
 }
 

@@ -193,6 +193,9 @@ Task<Outcome> previewOrSwap(Invocation& call, SwapPlan plan)
     std::optional<QByteArray> keptAs = plan.keptAs;
     if (applies) {
         keptAs = co_await runSwap(call.session, plan, call.force());
+        if (!plan.isDone) {
+            co_await call.noteWithoutUndo(call.arguments.bytes("KEY"), tr("Cutover or rollback"));
+        }
     }
     Outcome outcome{plan.comparison ? countsJson(*plan.comparison) : QJsonObject()};
     putBytes(outcome.json, "kept_as", keptAs);
@@ -262,6 +265,7 @@ Task<Outcome> combine(Invocation& call)
     std::optional<qint64> members = plan.members;
     if (call.arguments.has("--apply")) {
         members = co_await runCombine(call.session, plan, call.force());
+        co_await call.noteWithoutUndo(request.destination, tr("Combine"));
     }
     QJsonArray moves;
     QList<QStringList> rows;

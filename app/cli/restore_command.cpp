@@ -86,6 +86,9 @@ Task<Outcome> restore(Invocation& call)
     for (const QByteArray& index : plan.indexes) {
         co_await markHistory(call.session, index, mark);
     }
+    if (report.restored > 0) {
+        co_await call.noteWithoutUndo(plan.indexes.first(), tr("Restore"));
+    }
     Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n' + adviceOn(report)};
     outcome.note(report.ending);
     co_return outcome;

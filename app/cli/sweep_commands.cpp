@@ -141,11 +141,15 @@ Outcome previewOutcome(const SweepPlan& plan)
     return outcome;
 }
 
-Task<SweepReport> sweepAndMark(Session& session, SweepPlan plan, Force force, Steering steering)
+Task<SweepReport> sweepAndMark(Invocation& call, SweepPlan plan, Force force, Steering steering)
 {
+    Session& session = call.session;
     const SweepReport report = co_await runSweep(session, plan, force, steering);
     const Mark mark = markOf(session, report);
     co_await markHistory(session, plan.facts.key, mark);
+    if (report.unlisted + report.recordsDeleted > 0) {
+        co_await call.noteWithoutUndo(plan.facts.key, tr("Sweep"));
+    }
     co_return report;
 }
 
@@ -154,7 +158,7 @@ Task<Outcome> sweepOnCadence(Invocation& call, SweepRequest request, SweepPlan a
     SweepPlan plan = agreed;
     SweepReport total;
     qint64 runs = 0;
-    Result<SweepReport> report = co_await sweepAndMark(call.session, plan, call.force(), steering);
+    Result<SweepReport> report = co_await sweepAndMark(call, plan, call.force(), steering);
     while (true) {
         total.add(report ? *report : SweepReport{.ending = {.interruption = report.error()}});
         if (report && !call.wantsJson()) {
@@ -173,7 +177,7 @@ Task<Outcome> sweepOnCadence(Invocation& call, SweepRequest request, SweepPlan a
         const Result<SweepPlan> next = co_await attempt(previewRepeat(call.session, agreed));
         if (next) {
             plan = *next;
-            report = co_await attempt(sweepAndMark(call.session, plan, Force::Yes, steering));
+            report = co_await attempt(sweepAndMark(call, plan, Force::Yes, steering));
         } else {
             report = fail(next.error());
         }
@@ -207,7 +211,7 @@ Task<Outcome> sweep(Invocation& call)
     if (request.every) {
         co_return co_await sweepOnCadence(call, request, plan, steering);
     }
-    const SweepReport report = co_await sweepAndMark(call.session, plan, call.force(), steering);
+    const SweepReport report = co_await sweepAndMark(call, plan, call.force(), steering);
     Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n'};
     outcome.note(report.ending);
     co_return outcome;

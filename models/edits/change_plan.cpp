@@ -5,6 +5,7 @@
 #include "models/core/time_parsing.h"
 #include "models/core/time_text.h"
 #include "models/edits/running_change.h"
+#include "models/patterns/recognition.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -75,12 +76,21 @@ Task<ChangePlan> planTogether(Session& session, KeyFacts facts, QString summary,
     co_return plan;
 }
 
+bool isSoon(std::optional<Instant> expiry)
+{
+    return expiry && *expiry - localNow() <= shortestSafeTtl;
+}
+
+bool isWindow(const KeyFacts& facts)
+{
+    return facts.isKnownAs(Role::Window) || (facts.roleIsGuess() && nameStatesRole(facts.key, Role::Window));
+}
+
 /// A rate window's requests, and the members of a key that is about to expire anyway, were never meant to
 /// last.
 QStringList doubtsAboutTtl(const KeyFacts& facts, Duration timeToLive, std::optional<Instant> presentExpiry)
 {
-    const bool expiresSoon = presentExpiry && *presentExpiry - localNow() <= shortestSafeTtl;
-    if (timeToLive >= shortestSafeTtl || expiresSoon || facts.role == Role::Window) {
+    if (timeToLive >= shortestSafeTtl || isSoon(presentExpiry) || isWindow(facts)) {
         return {};
     }
     return {tr("In %1 Redis would delete %2 with its %3, and Undo cannot bring them back.")
@@ -312,6 +322,10 @@ Task<ChangePlan> planImport(Session& session, KeyFacts facts, EditBatches member
     }
     plan.summary = tr("Import %1").arg(membersText(plan.counts.changed() + plan.counts.skipped));
     plan.doubts += doubts;
+    if (isSoon(plan.expiryBefore) && !isWindow(facts)) {
+        plan.doubts.append(tr("%1 expires in %2, and what is imported goes with it. Remove its TTL first.")
+                               .arg(previewText(facts.key), durationText(*plan.expiryBefore - localNow())));
+    }
     doubtUnlessUndoable(plan);
     co_return plan;
 }

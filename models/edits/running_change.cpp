@@ -15,6 +15,22 @@ QString undoNoteFor(qint64 journalBytes)
                      .arg(byteSizeText(journalBytes), byteSizeText(maxChangeBytes));
 }
 
+Task<Done> noteWithoutUndo(Session& session, UndoJournal& journal, QByteArray key, QString summary)
+{
+    const QList<RecordedChange> earlier = co_await journal.changes();
+    const ServerFingerprint server = co_await readFingerprint(session);
+    const RecordedChange entry{
+        .key = key, .summary = summary, .fingerprint = server.text(), .isUndoable = false};
+    const StartedChange started = co_await journal.begin(entry, 0);
+    co_await journal.end(started.id, 0);
+    for (const RecordedChange& change : earlier) {
+        if (!change.isUndoable && change.key == key && change.summary == summary) {
+            co_await journal.discard(change.id);
+        }
+    }
+    co_return Done{};
+}
+
 Task<Done> RunningChange::begin(Session& session, RecordedChange change, qint64 bytes, Force force)
 {
     const ServerFingerprint server = co_await readFingerprint(session);

@@ -8,6 +8,10 @@ namespace scoreline {
 /// "It can be undone.", or why not.
 QString undoNoteFor(qint64 journalBytes);
 
+/// Enters a change that the journal does not record, such as a sweep, so that an undo without an id does not
+/// take back an older one in its place. It replaces the last such entry for the key.
+Task<Done> noteWithoutUndo(Session& session, UndoJournal& journal, QByteArray key, QString summary);
+
 /// Keeps the journal in step with one change: begin(), then record() and settle() around each write, then
 /// end(). Without begin(), nothing is recorded.
 class RunningChange {

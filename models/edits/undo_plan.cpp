@@ -36,8 +36,7 @@ Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::o
     const QString name = tr("Change %1, \"%2\" in %3,")
                              .arg(QString::number(found->id), found->summary, previewText(found->key, 60));
     if (!found->isUndoable) {
-        return fail(ErrorKind::BadInput,
-                    tr("%1 did not fit into the journal and cannot be undone.").arg(name),
+        return fail(ErrorKind::BadInput, tr("%1 is not in the journal and cannot be undone.").arg(name),
                     otherChangesRemedy());
     }
     if (found->isRunning) {

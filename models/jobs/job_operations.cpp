@@ -102,6 +102,7 @@ Task<QList<ClaimedJob>> claimJobs(Session& session, KeyFacts queue, ClaimRequest
                                      "recovered when that lease has run out."));
     co_await checkJobCount(request.count, tr("The number of jobs"));
     const double lease = co_await leaseLength(request.lease, queue.codec);
+    co_await checkWriteAs(Role::Queue, session, queue, force);
     const double now = co_await session.clock.now(queue.codec);
     const SentClaim sent{.tokenPrefix = randomHex(12), .lease = lease, .at = now};
 

@@ -29,9 +29,9 @@ Error Transition::unknownOutcome(const Error& loss) const
 Task<TransitionReply> runTransition(const Transition& transition, Session& session, KeyFacts queue,
                                     QList<QByteArray> arguments, Force force)
 {
+    co_await checkWriteAs(Role::Queue, session, queue, force);
     arguments.prepend(co_await session.clock.nowForScript(queue.codec));
     arguments.prepend(unitName(queue.codec.unit()).toUtf8());
-    co_await checkWriteAs(Role::Queue, session, queue, force);
     if (queue.codec.unit() == Unit::MillisecondsWithSequence || queue.codec.unit() == Unit::NegatedSeconds) {
         co_return fail(
             ErrorKind::BadInput,

@@ -66,6 +66,11 @@ std::optional<ScoreRange> rangeOf(const QList<double>& scores)
     return ScoreRange{*lowest, *highest};
 }
 
+bool spansYears(const KeyFacts& facts)
+{
+    return facts.finiteRange && facts.finiteRange->width() > widestTimesInMicroseconds;
+}
+
 std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> queueUnit, Unit unitIfEmpty)
 {
     if (facts.pattern.unit) {
@@ -84,8 +89,7 @@ std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> q
     if (!facts.mayBeGeohashes()) {
         return {facts.guess->unit, facts.guess->reason};
     }
-    if (namesPlaces(facts.key) ||
-        (facts.finiteRange && facts.finiteRange->width() > widestTimesInMicroseconds)) {
+    if (namesPlaces(facts.key) || spansYears(facts)) {
         return {Unit::Plain, tr("The scores may be geohashes, as GEOADD stores them. If they are "
                                 "microseconds, set that unit.")};
     }
@@ -275,8 +279,13 @@ QString factSourceName(FactSource source)
 
 bool KeyFacts::mayBeGeohashes() const
 {
-    return guess && guess->mayBeGeohashes && unitSource == FactSource::Guessed && !pattern.role &&
-           !pattern.library && !guessRole(key);
+    if (!guess || !guess->mayBeGeohashes || unitSource != FactSource::Guessed || pattern.role ||
+        pattern.library) {
+        return false;
+    }
+    // Jobs are as often places of work.
+    const std::optional<Role> named = guessRole(key);
+    return !named || namesPlaces(key) || (named == Role::Queue && spansYears(*this));
 }
 
 std::optional<Instant> KeyFacts::timeOf(double score) const

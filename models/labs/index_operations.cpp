@@ -82,7 +82,7 @@ Task<Done> repair(LabCall call)
 Task<Done> backfill(LabCall call)
 {
     const IndexRecords records = co_await recordsOf(call);
-    MigrationStore store(Database::inMemory, QString());
+    MigrationStore store(Database::inMemory, call.session().client.endpoint().address());
     UndoJournal journal(Database::inMemory, QString());
     const BackfillPlan plan = co_await planBackfill(call.session(), store, journal, records);
     const Steering steering;

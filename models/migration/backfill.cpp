@@ -210,7 +210,7 @@ private:
             m_report.notes.append(tr("The progress was not kept. %1").arg(saved.error().message()));
             m_report.notes.removeDuplicates();
         }
-        m_nextSave = QDeadlineTimer(timeBetweenSaves);
+        m_nextSave = m_place ? QDeadlineTimer(timeBetweenSaves) : QDeadlineTimer();
         co_return Done{};
     }
 

@@ -33,6 +33,24 @@ QByteArray expanded(const QByteArray& text, const QRegularExpressionMatch& stars
     return result;
 }
 
+/// The strongest hint first.
+QList<Role> rolesHintedBy(const QByteArray& key)
+{
+    static const QList<std::pair<QRegularExpression, Role>> hints = {
+        {words("rate.?limit|throttl|(^|[^a-z])(limit|window)([^a-z]|$)"), Role::Window},
+        {words("expir"), Role::Expiry},
+        {words("(^|[^a-z])(scheduler?|scheduled|delayed|queue|due|jobs)$"), Role::Queue},
+        {words("by.?(time|date)"), Role::Index}};
+    const QString name = QString::fromLatin1(key);
+    QList<Role> roles;
+    for (const auto& [hint, role] : hints) {
+        if (name.contains(hint)) {
+            roles.append(role);
+        }
+    }
+    return roles;
+}
+
 } // namespace
 
 std::optional<Pattern> fittedTo(const Pattern& rule, const QByteArray& key)
@@ -105,29 +123,22 @@ std::optional<QString> evidenceFor(const Pattern& rule, const QList<Member>& sam
 
 std::optional<Role> guessRole(const QByteArray& key)
 {
-    static const QList<std::pair<QRegularExpression, Role>> hints = {
-        {words("rate.?limit|throttl|(^|[^a-z])(limit|window)([^a-z]|$)"), Role::Window},
-        {words("expir"), Role::Expiry},
-        {words("(^|[^a-z])(scheduler?|scheduled|delayed|queue|due|jobs)$"), Role::Queue},
-        {words("by.?(time|date)"), Role::Index}};
-    const QString name = QString::fromLatin1(key);
-    for (const auto& [hint, role] : hints) {
-        if (name.contains(hint)) {
-            return role;
-        }
-    }
-    return std::nullopt;
+    const QList<Role> roles = rolesHintedBy(key);
+    return roles.isEmpty() ? std::nullopt : std::optional(roles.first());
 }
 
 bool nameStatesRole(const QByteArray& key, Role role)
 {
-    // By role. A time index is never written to as such.
+    // By role, and for whole parts between colons. A time index is never written to as such.
     static const QList<QRegularExpression> names = {
-        words("rate.?limit|throttl|limiter|(^|[^a-z])(rl|limit|window)[^a-z].|^(rl|window)$"),
-        words("(^|[^a-z])(scheduler?|scheduled|delayed|queue|jobs)$"),
-        words("expir(y|ies|es|ation)|(^|[^a-z])(expire|deadlines?)([^a-z]|$)")};
+        words(
+            R"((rate.?limit(s|er|ers)?|throttl(e|er|ing)|limiter)}?(:|$)|(^|:){?rl}?(:|$)|^(limit|window)(:|$))"),
+        words(
+            R"((^|:)({?(jobs|delayed|scheduled)}?|(delayed|scheduled).jobs|([^:]*[^a-z:])?(queue|scheduler)}?)$)"),
+        words(R"((expir(e|es|y|ies|ation|ations)|deadlines?)(.?(index|idx|set|zset))?}?(:|$))")};
     const auto index = static_cast<qsizetype>(role);
-    return index < names.size() && guessRole(key).value_or(role) == role &&
+    const QList<Role> hinted = rolesHintedBy(key);
+    return index < names.size() && hinted.count(role) == hinted.size() &&
            QString::fromLatin1(key).contains(names[index]);
 }
 

@@ -66,6 +66,7 @@ Task<SweepPlan> previewRepeat(Session& session, SweepPlan agreed)
     }
     const Moment cutoff = FromNow{*agreed.cutoffFromNow};
     SweepPlan plan = co_await previewSweep(session, facts, agreed.action, cutoff);
+    co_await checkSameServer(agreed, plan.server);
     plan.archivePath = agreed.archivePath;
     QStringList unseen = plan.doubts;
     for (const QString& seen : std::as_const(agreed.doubts)) {

@@ -95,6 +95,9 @@ private:
         if (!restored) {
             m_failure = restored.error();
         }
+        if (part.isLast && !m_failure) {
+            m_done += std::exchange(m_outdated, {});
+        }
         if (const QList<EntryId> done = std::exchange(m_done, {}); m_plan.log) {
             if (const Result<Done> noted = co_await attempt(m_plan.log->note(done)); !noted) {
                 m_failure = noted.error();
@@ -212,8 +215,8 @@ private:
 
     void count(const EntryId& entry, const QByteArray& outcome, qint64 listed)
     {
-        if (outcome != "newer" && outcome != "expired") {
-            m_done.append(entry);
+        if (outcome != "expired") {
+            (outcome == "newer" ? m_outdated : m_done).append(entry);
         }
         m_report.membersListed += listed;
         if (outcome == "written" || listed > 0) {
@@ -231,6 +234,9 @@ private:
     RestoreReport m_report;
     /// The entries of this batch that are whole on the server.
     QList<EntryId> m_done;
+    /// Those with a newer record in their place, which must not come back once that has gone. They are noted
+    /// last, because a restore that is taken up again has to meet them again.
+    QList<EntryId> m_outdated;
     std::optional<Error> m_refusal;
     std::optional<Error> m_failure;
 };

@@ -265,8 +265,20 @@ Task<std::optional<QStringList>> findDeniedRules(Session& session, SweepPlan pla
     co_return reply.isNil() ? std::nullopt : std::optional(denied);
 }
 
+Result<Done> checkSameServer(const SweepPlan& plan, const ServerFingerprint& now)
+{
+    if (isAnotherServer(plan.server, now)) {
+        return fail(ErrorKind::SafetyStop,
+                    tr("The address now leads to another server than the one that was previewed."),
+                    tr("Nothing was swept there. Preview the sweep again if it is meant for this server."));
+    }
+    return Done{};
+}
+
 Task<Done> checkStillCurrent(Session& session, SweepPlan plan)
 {
+    const ServerFingerprint server = co_await readFingerprint(session);
+    co_await checkSameServer(plan, server);
     const Reply count = co_await session.client.call(Command("ZCOUNT", plan.facts.key, "-inf", plan.cutoff));
     if (count.integer > plan.selected + plan.selected / arrivalsToleratedPer) {
         co_return fail(ErrorKind::SafetyStop,
@@ -281,7 +293,8 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
 {
     if (action != SweepAction::Unlist && !facts.pattern.records) {
         co_return fail(ErrorKind::BadInput, tr("Nothing says where this index's records are."),
-                       tr("Give the record pattern, such as shop:customer:*, or only unlist the members."));
+                       tr("If each member has a record that should be deleted with it, give the record "
+                          "pattern, such as shop:session:*. Otherwise only unlist the members."));
     }
     if (facts.mayBeGeohashes() && !facts.codec.isTime() && !std::holds_alternative<RawScore>(cutoff)) {
         co_return fail(ErrorKind::SafetyStop, facts.unitReason, tr("Nothing was swept."));
@@ -297,7 +310,10 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
                                Command("ZRANGE", facts.key, "+inf", exclusiveBound(plan.cutoff), "BYSCORE",
                                        "REV", "LIMIT", 0, sizes.fitting(facts.key, sampledNewest),
                                        "WITHSCORES")};
+    const Origin origin = co_await currentOrigin();
+    Alongside<ServerFingerprint> identifying(readFingerprint(session), origin);
     const QList<Reply> replies = co_await sizes.lookAll(reads);
+    plan.server = co_await identifying.join();
     plan.selected = replies[0].integer;
     if (facts.members > 0) {
         plan.doubts = doubtsAboutSweep(session, facts, plan.cutoff, cutoff == Moment(FromNow()));
@@ -306,7 +322,6 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
         co_return plan;
     }
     const QList<Member> expired = co_await spreadSample(session, plan, membersOf(replies[1]));
-    const Origin origin = co_await currentOrigin();
     Alongside<qint64> weighing(estimateIndexBytes(session, plan), origin);
     const QList<SweepRow> rows = co_await lookAtRecords(session, plan, expired + membersOf(replies[2]));
     plan.sample = rows.first(expired.size());

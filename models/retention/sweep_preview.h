@@ -2,6 +2,7 @@
 
 #include "models/keys/record_lens.h"
 #include "models/session/safety.h"
+#include "models/session/server_fingerprint.h"
 
 namespace scoreline {
 
@@ -43,6 +44,8 @@ struct SweepPlan {
     [[nodiscard]] QString slotsText() const;
 
     KeyFacts facts;
+    /// The server that was previewed.
+    ServerFingerprint server;
     SweepAction action = SweepAction::Unlist;
     /// The file for SweepAction::Archive. Set it before the sweep runs.
     QString archivePath;
@@ -66,8 +69,11 @@ struct SweepPlan {
     QStringList doubts;
 };
 
-/// Fails if more members lie before the cutoff than the preview counted. A sweep would take those in their
-/// place.
+/// Fails if the address leads to another server than the one that was previewed.
+Result<Done> checkSameServer(const SweepPlan& plan, const ServerFingerprint& now);
+
+/// The same, and if more members lie before the cutoff than the preview counted. A sweep would take those in
+/// their place.
 Task<Done> checkStillCurrent(Session& session, SweepPlan plan);
 
 /// Those of the plan's rules that the user lacks. Nothing if the server cannot tell. It runs a script that

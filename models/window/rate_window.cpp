@@ -43,6 +43,20 @@ QStringList doubtsAboutWindow(const Session& session, const KeyFacts& facts, con
     return {};
 }
 
+Task<QString> lossByRequest(Session& session, RuledKey target)
+{
+    const KeyFacts& facts = target.facts;
+    const double now = co_await session.clock.now(facts.codec);
+    const Reply old =
+        co_await session.client.call(Command("ZCOUNT", facts.key, "-inf", now - target.rule.width));
+    const QString pruning = tr("A request would remove %1 of its %2, which cannot be undone.")
+                                .arg(countText(old.integer), membersText(facts.members));
+    co_return facts.codec.isTime()
+        ? pruning + u' ' +
+              tr("The whole key would expire in %1.").arg(facts.codec.lengthText(target.rule.width))
+        : pruning;
+}
+
 Task<double> nowForWindow(Session& session, KeyFacts facts, WindowRule rule)
 {
     const double now = co_await session.clock.now(facts.codec);
@@ -216,8 +230,15 @@ Task<Done> checkRequests(Session& session, RuledKey target, Force force)
         co_return Done{};
     }
     const KeyFacts facts = co_await recognizeWindow(session, target.facts, target.rule.width);
-    co_await stopIfDoubtful(doubtsAboutWindow(session, facts, target.rule), force);
-    co_return checkWriteAs(Role::Window, session, facts, force);
+    Result<Done> checked =
+        stopIfDoubtful(doubtsAboutWindow(session, facts, target.rule), force).and_then([&](Done) {
+            return checkWriteAs(Role::Window, session, facts, force);
+        });
+    if (!checked && facts.members > 0 && !facts.isKnownAs(Role::Window)) {
+        const QString loss = co_await lossByRequest(session, target);
+        checked.error().cause += u' ' + loss;
+    }
+    co_return checked;
 }
 
 Task<QList<Result<WindowDecision>>> decideEach(Session& session, RuledKey target, QList<QByteArray> ids)

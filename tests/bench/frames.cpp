@@ -55,6 +55,8 @@ void frames(double scale)
         while (window.order("text findingsBadge").contains(u'…')) {
             must(sleepFor(200ms));
         }
+        // Delete, without an archive.
+        window.order("choose action 1");
         must(sleepFor(1s));
         idle += framesDuring(
             window, [&] { must(sleepFor(std::chrono::milliseconds(scaled(idleTime / 1ms, scale)) + 1s)); });

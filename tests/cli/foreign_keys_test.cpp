@@ -97,6 +97,9 @@ class ForeignKeysTest : public QObject {
         if (run.errors.contains("--help")) {
             return "not a command line, " + what;
         }
+        if (form == "ttl KEY 1s" && m_zoo.contains(key) && run.status == 0) {
+            return "about to expire, " + what;
+        }
         if (const QJsonValue id = run.json()["undo_id"]; id.isDouble()) {
             cli(QStringLiteral("undo %1 --apply").arg(id.toInteger()));
         }
@@ -121,11 +124,17 @@ private slots:
         addToZoo("balances", -500, 90'000, false);
         addToZoo("revenue:cents", 1e9, 1.7e9);
         addToZoo("credit:limit", 1e9, 1.7e9);
+        for (const char* key : {"orders:limit:by-time", "maintenance:window:history",
+                                "users:expiry_mail_sent", "user:7:saved_jobs"}) {
+            addToZoo(key, now - 9e6, now - 9e3);
+        }
         addToZoo("statuses", (now - 9e5) * 65'536e3, now * 65'536e3);
         addToZoo("tweets", 1.2e18, 1.7e18);
         addToZoo("leaderboard", 0, 5'000);
         m_server.run("ZADD", "names", 0, "1", 0, "2", 0, "3");
         m_server.run("GEOADD", "stores", -122.27, 37.80, "1", -74.0, 40.7, "2");
+        m_server.run("GEOADD", "geo:jobs", -122.27, 37.80, "1", -74.0, 40.7, "2");
+        m_zoo.append("geo:jobs");
         m_server.run("GEOADD", "vans", -73.9857, 40.7484, "1", -73.968, 40.7851, "2");
         m_zoo << "names"
               << "stores"

@@ -1,5 +1,7 @@
+#include "models/retention/cadence.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
+#include "tests/support/front_port.h"
 
 #include <QJsonObject>
 
@@ -35,6 +37,7 @@ private slots:
         m_server.run("ZADD", "shop:expiry", m_now + 86'400, "3");
         m_server.run("ZADD", "logins", m_now - 7200, "1", m_now + 7200, "2");
         m_server.run("ZADD", "clicks", (m_now - 60) * 1000, "1");
+        m_server.run("ZADD", "balances", 10, "1", 500, "2");
         m_server.run("MSET", "user:1", "a", "user:2", "b", "user:3", "c");
         m_server.run("GEOADD", "stores", -122.27, 37.80, "a", -74.0, 40.7, "b");
         m_server.run("GEOADD", "vans", -122.27, 37.80, "a", -122.26, 37.81, "b");
@@ -63,6 +66,10 @@ private slots:
         row("sweep vans --action unlist --cutoff now-1d --apply", "may be geohashes");
         row("sweep shop:expiry --record user:* --action delete --cutoff now+2d --apply", "lies after now");
         row("sweep shop:expiry --record user:* --action delete --cutoff inf --apply", "takes every member");
+        row("sweep balances --cutoff 20270101 --record user:* --action delete --apply", "--role expiry");
+        row("sweep shop:scheduler --role queue --cutoff now-1s --action unlist --apply",
+            "is known as \"Job queue\"");
+        row("ttl users:signup 1s", "Undo cannot bring them back");
         row("member add logins m 20270101", "write 2027-01-01");
         row("member add clicks m 202701011200", "write 2027-01-01T12:00:00");
         row("member add logins m 3600", "write now+3600s");
@@ -100,6 +107,7 @@ private slots:
                  "sweep users:last_login --record user:* --action delete --role expiry --apply",
                  "sweep users:last_login --record user:* --action delete --cutoff now-1d --apply",
                  "sweep vans --action unlist --cutoff now-1d --unit us --apply",
+                 "sweep balances --action unlist --cutoff 100 --apply",
                  "combine union both logins users:signup --aggregate max --apply",
                  "combine union both logins clicks --weights 1000,1 --aggregate max --apply",
                  "combine intersect both logins clicks --weights 1,0 --apply",
@@ -126,10 +134,64 @@ private slots:
         QCOMPARE(m_server.members("logins"), (Names{"1", "2"}));
     }
 
+    void anImportIntoAKeyThatIsAboutToExpireStops()
+    {
+        const QTemporaryDir folder;
+        m_server.run("EXPIRE", "logins", 300);
+        const QString rows = writeFile(folder.filePath("rows.csv"), "member,score\nu1,1700000000\n");
+        VERIFY_CONTAINS(cli("import logins --apply " + rows).errors, "what is imported goes with it");
+        QCOMPARE(m_server.members("logins"), (Names{"1", "2"}));
+    }
+
     void aCutoffOfADatesDigitsIsNoEmptySweep()
     {
         VERIFY_CONTAINS(cli("sweep shop:expiry --action unlist --cutoff 20261231 --apply").errors,
                         "write 2026-12-31");
+    }
+
+    void anExportUpToADatesDigitsIsNoEmptyFile()
+    {
+        const QTemporaryDir folder;
+        const QString good = writeFile(folder.filePath("good.csv"), "good");
+        QCOMPARE(cli("export logins --format csv --to 20270101 --output " + good).failure(), "3 safety-stop");
+        QCOMPARE(contentOf(good), "good");
+    }
+
+    void undoAfterASweepTakesBackNothingElse()
+    {
+        const qint64 id = cli("member add logins x now").json()["undo_id"].toInteger();
+        QCOMPARE(cli("sweep shop:expiry --action unlist --apply").fields({"unlisted"}), "[2]");
+        VERIFY_CONTAINS(cli("undo --apply").errors, "\"Sweep\" in shop:expiry, is not in the journal");
+        QVERIFY(m_server.members("logins").contains("x"));
+        QCOMPARE(cli(QStringLiteral("undo %1 --apply").arg(id)).fields({"removed"}), "[1]");
+    }
+
+    void anOutdatedRecordStaysInItsArchive()
+    {
+        const QTemporaryDir folder;
+        const QString archive = folder.filePath("users.jsonl");
+        QCOMPARE(
+            cli("sweep shop:expiry --record user:* --action archive --apply --archive " + archive).status, 0);
+        m_server.run("SET", "user:1", "newer");
+        QCOMPARE(cli("restore --apply " + archive).fields({"restored", "newer"}), "[1,1]");
+        m_server.run("DEL", "user:1");
+        QCOMPARE(cli("restore --apply " + archive).fields({"restored", "restored_before"}), "[0,2]");
+    }
+
+    void aRepeatingSweepEndsAtAnotherServer()
+    {
+        TestServer other;
+        other.run("ZADD", "shop:expiry", m_now - 60, "1");
+        FrontPort port(m_server.addUser("app", "~* +@all"));
+        TestSession session(port.login());
+        const SweepPlan agreed = must(previewSweep(*session, must(describeKey(*session, "shop:expiry")),
+                                                   SweepAction::Unlist, FromNow()));
+        QCOMPARE(must(previewRepeat(*session, agreed)).selected, 2);
+        session->client.hangUp();
+        port.pointAt(other.addUser("app", "~* +@all"));
+        session->client.retryNow();
+        VERIFY_CONTAINS(errorOf(previewRepeat(*session, agreed)).cause, "another server");
+        VERIFY_CONTAINS(errorOf(checkStillCurrent(*session, agreed)).cause, "another server");
     }
 
     void aKeyThatTheLimiterCouldHaveWrittenNeedsNoName()
@@ -151,6 +213,7 @@ private slots:
         VERIFY_CONTAINS(far.json()["unit_reason"].toString(), "may be geohashes");
         VERIFY_CONTAINS(cli("show vans").json()["unit_reason"].toString(), "may be geohashes");
         QCOMPARE(cli("sweep stores --action unlist --apply").failure(), "3 safety-stop");
+        VERIFY_CONTAINS(cli("job claim stores").errors, "may be geohashes");
         QCOMPARE(m_server.members("stores"), (Names{"a", "b"}));
     }
 
@@ -235,8 +298,8 @@ private slots:
         m_server.run("SET", "shop:orders:id", 7);
         m_server.run("HSET", "shop:orders:7", "total", 12);
         m_server.run("HSET", "user:1:meta", "name", "Ann");
-        for (const char* key :
-             {"shop:orders:failed", "shop:orders:by-time", "user:1:followers", "mail:queue"}) {
+        for (const char* key : {"shop:orders:failed", "shop:orders:by-time", "user:1:followers", "mail:queue",
+                                "forecast_horizon:7d"}) {
             m_server.run("ZADD", key, 1.7e12, "7");
             QCOMPARE(libraryOf(key), "");
         }

@@ -55,6 +55,8 @@ class InstalledScriptsTest : public QObject {
              "ttl limited 1h", "sweep --action archive --cutoff 1 --archive " + archive + index,
              "restore --apply " + archive, "sweep --action delete --cutoff 1" + index,
              "reconcile --force" + index, "combine union copy index --apply", "cutover index copy --apply"});
+        m_server.run("EVAL", "for n = 1, 2000 do redis.call('ZADD', 'long', n, n) end", 0);
+        run({"remove long --from 1 --to 2000 --apply"});
     }
 
 private slots:

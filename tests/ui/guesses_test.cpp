@@ -3,7 +3,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/front_port.h"
 #include "tests/support/program_runner.h"
-#include "tests/ui/shell_kit.h"
+#include "tests/ui/window_driver.h"
 
 #include <QDir>
 
@@ -65,7 +65,7 @@ private slots:
         QVERIFY(reconciliationsOf(*m_user->connections().session()).keys().isEmpty());
         m_user->click("repair");
         expectATick("confirm");
-        runByPalette(*m_user, "Sweep");
+        m_user->clickTab("viewsWithin", "Sweep");
         AWAIT_TEXT(banner(), "Nothing says where this index's records are.");
         QCOMPARE(record(), "");
         QVERIFY(!m_user->find("sweep")->isEnabled());
@@ -74,7 +74,7 @@ private slots:
         m_user->click("reconcile");
         m_user->click("adoptMapping");
         AWAIT(contentOf(settingsPath("patterns.json")).contains("user:*"));
-        runByPalette(*m_user, "Sweep");
+        m_user->clickTab("viewsWithin", "Sweep");
         AWAIT_TEXT(banner(), "15 members have expired");
         QCOMPARE(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
     }
@@ -192,6 +192,16 @@ private slots:
             AWAIT(m_user->window().isSettled());
         }
         QVERIFY(!patterns().lookUp("ann").role);
+    }
+
+    void aRequestToAnOrdinarySetSaysWhatItWouldCost()
+    {
+        open("users:signup", "window");
+        m_user->type("limit", "5");
+        m_user->enter("window", "60s");
+        m_user->click("send");
+        AWAIT_TEXT(m_user->text("notice"), "would remove 30 of its 30 members");
+        QCOMPARE(m_server.members("users:signup").size(), 30);
     }
 
     void aResetOfAnOrdinarySetNeedsATick()

@@ -22,7 +22,7 @@ class LessonsWindowTest : public QObject {
 
     void unlistUpTo(const QString& cutoff, const QString& expected)
     {
-        QTest::keyClick(m_user->find("action"), Qt::Key_Down);
+        QTest::keyClick(m_user->find("action"), Qt::Key_End);
         m_user->enter("cutoff", cutoff);
         AWAIT_TEXT(m_user->text("banner"), expected);
     }
@@ -51,7 +51,7 @@ private slots:
         QCOMPARE(m_user->text("clock"), "Now is set by hand to 170");
 
         m_user->clickTab("views", "Retention");
-        unlistUpTo("110", "1 member has expired up to 110.");
+        unlistUpTo("110", "1 member would be swept up to 110.");
         m_user->click("sweep");
         m_user->click("confirmSweep");
         AWAIT_TEXT(m_user->text("notice"), "1 of 1 unlisted");

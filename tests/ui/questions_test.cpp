@@ -273,7 +273,7 @@ private slots:
 
         user.enter("shop:expiry");
         AWAIT_TEXT(user.answer(), "100,000 members have expired up to");
-        QCOMPARE(user->column("preview", 3).value(0), "delete, then unlist");
+        QCOMPARE(user->column("preview", 3).value(0), "archive, delete, verify, unlist");
         user.click("sweep");
         AWAIT(user->shows("confirmSweep"));
         QCOMPARE(m_server->run("ZCARD", "shop:expiry").integer, 100'010);
@@ -282,7 +282,8 @@ private slots:
         for (int left = 90'010; left > 0; left -= 10'000) {
             AWAIT(m_server->run("ZCARD", "shop:expiry").integer <= left);
         }
-        AWAIT_TEXT(user->text("notice"), "100,000 of 100,000 unlisted, 100,000 records deleted.");
+        AWAIT_TEXT(user->text("notice"),
+                   "100,000 of 100,000 unlisted, 100,000 records archived and deleted.");
         QCOMPARE(m_server->run("DBSIZE").integer, 12);
     }
 };

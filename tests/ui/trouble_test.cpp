@@ -173,14 +173,14 @@ private slots:
     void stalePreviewSweepsNothing()
     {
         m_user->open(m_server->adminLogin(), writable, "times", "sweep");
-        QTest::keyClick(m_user->find("action"), Qt::Key_Down);
+        QTest::keyClick(m_user->find("action"), Qt::Key_End);
         m_user->enter("cutoff", "2026-12-20T09:00:30Z");
-        AWAIT_TEXT(m_user->text("banner"), "1 member has expired");
+        AWAIT_TEXT(m_user->text("banner"), "1 member would be swept");
         m_server->run("ZADD", "times", 1'797'757'100'000, "older");
         m_user->click("sweep");
         m_user->click("confirmSweep");
         AWAIT_TEXT(m_user->text("notice"), "The index has changed since the preview");
-        AWAIT_TEXT(m_user->text("banner"), "2 members have expired");
+        AWAIT_TEXT(m_user->text("banner"), "2 members would be swept");
         QCOMPARE(m_server->run("ZCARD", "times").integer, 3);
     }
 
@@ -192,7 +192,9 @@ private slots:
                           1, "many", first);
         }
         m_user->open(m_server->adminLogin(), writable, "many", "sweep");
-        QTest::keyClick(m_user->find("action"), Qt::Key_Down);
+        m_user->enter("cutoff", "now-1d");
+        AWAIT_TEXT(m_user->text("bannerAction"), "Only unlist");
+        m_user->click("bannerAction");
         m_user->click("sweep");
         m_user->click("confirmSweep");
         m_user->clickTab("views", "History");

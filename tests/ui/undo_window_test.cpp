@@ -109,7 +109,7 @@ private slots:
         m_user->click("sure");
         m_user->click("applyChange");
         AWAIT_TEXT(notice(), "1,201 removed. It cannot be undone.");
-        AWAIT((pressUndo(), notice().contains("did not fit into the journal")));
+        AWAIT((pressUndo(), notice().contains("is not in the journal")));
     }
 
     void aJournalFullOfRunningChangesAsksAgain()

@@ -88,7 +88,7 @@ private slots:
         AWAIT_EQUAL(m_user->keyRows(), QStringList{"shop:orders 2,000"});
         m_user->enter("keyFilter", "shop:scores");
         AWAIT_EQUAL(m_user->column("members", 1), QStringList{"bob", "ann", "cy"});
-        QCOMPARE(m_user->text("keyMeaning"), "Sorted set · scores are plain numbers");
+        QCOMPARE(m_user->text("keyMeaning"), "Sorted set · scores look like plain numbers");
     }
 
     void showsATimeline()
@@ -103,7 +103,7 @@ private slots:
         m_user->choose("keyMeaning", "microseconds");
         AWAIT_TEXT(m_user->text("banner"), "from 1970-01-21 19:22:37 UTC");
         m_user->choose("keyMeaning", "as recognised");
-        AWAIT_TEXT(m_user->text("keyMeaning"), "scores are milliseconds");
+        AWAIT_TEXT(m_user->text("keyMeaning"), "scores look like milliseconds");
     }
 
     void limitsRequests()
@@ -172,7 +172,9 @@ private slots:
         m_user->enter("record", "shop:customer:*");
         AWAIT_TEXT(m_user->text("banner"), "3,000 members have expired");
         QCOMPARE(m_user->column("preview", 0).first(), "customer:0");
-        QCOMPARE(m_user->column("preview", 3).first(), "delete, then unlist");
+        QCOMPARE(m_user->column("preview", 3).first(), "archive, delete, verify, unlist");
+        QTest::keyClick(m_user->find("action"), Qt::Key_Down);
+        AWAIT_EQUAL(m_user->column("preview", 3).value(0), "delete, then unlist");
         QCOMPARE(m_server->run("ZCARD", "shop:expiry").integer, 3005);
 
         m_user->click("sweep");

@@ -68,6 +68,12 @@ void SweepForm::follow(const KeyFacts& before, const KeyFacts& facts)
     }
 }
 
+void SweepForm::chooseUnlist()
+{
+    m_action->setCurrentIndex(m_action->findData(static_cast<int>(SweepAction::Unlist)));
+    emit chosen();
+}
+
 void SweepForm::setCutoff(double score, ScoreCodec codec)
 {
     const std::optional<Instant> time = codec.instantOf(score);

@@ -28,6 +28,7 @@ public:
     void reset(const KeyFacts& facts);
     /// Takes over a new description of the same key, where the user has typed nothing else.
     void follow(const KeyFacts& before, const KeyFacts& facts);
+    void chooseUnlist();
     void setCutoff(double score, ScoreCodec codec);
     [[nodiscard]] Result<SweepChoice> choice() const;
 

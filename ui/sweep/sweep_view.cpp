@@ -238,6 +238,25 @@ void SweepView::dropPlan()
     showControls();
 }
 
+void SweepView::showPreviewProblem(const Error& error)
+{
+    m_previewIsOwed = error.kind == ErrorKind::Unreachable;
+    const Result<SweepChoice> choice = m_form->choice();
+    const Tone tone = error.kind == ErrorKind::BadInput ? Tone::Warning : Tone::Danger;
+    if (choice && !choice->records && choice->action != SweepAction::Unlist) {
+        banner().say(tone, error.cause, error.remedy,
+                     {tr("Only unlist"), [this] { m_form->chooseUnlist(); }});
+    } else if (!now() && error.cause == session().clock.now(facts().codec).error().cause) {
+        banner().say(tone, error.cause, tr("Enter a number as the cutoff."), setNowAction());
+    } else {
+        banner().say(tone, error.cause, error.remedy);
+    }
+    if (error.isForbidden()) {
+        showReadProblem(error);
+    }
+    inspector().present(noPreviewDetails());
+}
+
 void SweepView::showPlan(const Result<SweepPlan>& plan)
 {
     m_plan = valueOf(plan);
@@ -248,16 +267,7 @@ void SweepView::showPlan(const Result<SweepPlan>& plan)
     showRows();
     showControls();
     if (!plan) {
-        m_previewIsOwed = plan.error().kind == ErrorKind::Unreachable;
-        const bool lacksNow =
-            !now() && plan.error().cause == session().clock.now(facts().codec).error().cause;
-        banner().say(plan.error().kind == ErrorKind::BadInput ? Tone::Warning : Tone::Danger,
-                     plan.error().cause, lacksNow ? tr("Enter a number as the cutoff.") : plan.error().remedy,
-                     lacksNow ? setNowAction() : Action());
-        if (plan.error().isForbidden()) {
-            showReadProblem(plan.error());
-        }
-        inspector().present(noPreviewDetails());
+        showPreviewProblem(plan.error());
         return;
     }
     // A mapping is kept only once it has led to records.

@@ -35,6 +35,7 @@ private:
     void offerSuggestion();
     void askForCutoff();
     void dropPlan();
+    void showPreviewProblem(const Error& error);
     void showPlan(const Result<SweepPlan>& plan);
     void showAnswer();
     void showRows();

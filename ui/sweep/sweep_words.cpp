@@ -156,10 +156,14 @@ Details sweepDetails(const SweepPlan& plan, const Rights& rights)
     if (plan.crossesSlots) {
         details.heading(tr("Not atomic here")).paragraph(plan.slotsText(), Tone::Warning);
     }
+    const QString withoutArchive =
+        plan.deletes() ? tr("None. What is removed is gone. To keep a copy, choose to archive.")
+                       : tr("None. To remove members with an Undo, select their range in the Timeline and "
+                            "press Delete.");
     details.heading(tr("Way back"))
         .paragraph(plan.action == SweepAction::Archive
                        ? tr("Each record is in the archive file before it is deleted. Restore puts it back.")
-                       : tr("None. What is removed is gone. To keep a copy, choose to archive."));
+                       : withoutArchive);
     details.heading(tr("Needs")).code(plan.rulesNeeded());
     if (!rights.text.isEmpty()) {
         details.paragraph(rights.text, rights.tone);

@@ -177,19 +177,15 @@ KeyFacts KeyView::declareRole(Role role)
     return declared;
 }
 
-void KeyView::askForRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed)
+void KeyView::askForRole(Role role, const Error& stop, Banner& place,
+                         const std::function<void(const KeyFacts&)>& proceed)
 {
-    const QString danger =
-        role == Role::Window
-            ? tr("A request removes the members that are older than the window, and sets a TTL on the key.")
-            : tr("Jobs move from this set to keys beside it. A program that owns the set would lose them.");
     place.say(Tone::Warning, tr("Use %1 as \"%2\"?").arg(previewText(m_facts.key, 60), roleWords(role)),
-              tr("Nothing says that it is one, so nothing was written.") + u' ' + danger,
-              {tr("Yes, remember that and go on"), [this, role, proceed, key = m_facts.key] {
-                   if (key == m_facts.key) {
-                       proceed(declareRole(role));
-                   }
-               }});
+              stop.message(), {tr("Yes, remember that and go on"), [this, role, proceed, key = m_facts.key] {
+                                   if (key == m_facts.key) {
+                                       proceed(declareRole(role));
+                                   }
+                               }});
 }
 
 TaskSlot& KeyView::newWriteSlot()

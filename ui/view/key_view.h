@@ -107,7 +107,8 @@ protected:
                 } else if (target.key != m_facts.key) {
                     showLateProblem(target.key, result.error());
                 } else if (result.error().kind == ErrorKind::SafetyStop && needsDeclaring(role, target)) {
-                    askForRole(role, shown, [=](const KeyFacts& known) { again(known, Force::No, again); });
+                    askForRole(role, result.error(), shown,
+                               [=](const KeyFacts& known) { again(known, Force::No, again); });
                 } else {
                     showWriteProblem(shown, result.error(), [=] { again(target, Force::Yes, again); });
                 }
@@ -122,7 +123,8 @@ protected:
 private:
     void follow();
     void showLateProblem(const QByteArray& key, const Error& error);
-    void askForRole(Role role, Banner& place, const std::function<void(const KeyFacts&)>& proceed);
+    void askForRole(Role role, const Error& stop, Banner& place,
+                    const std::function<void(const KeyFacts&)>& proceed);
     TaskSlot& newWriteSlot();
 
     ViewContext m_context;

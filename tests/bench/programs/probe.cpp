@@ -14,6 +14,7 @@
 
 #include <unistd.h>
 
+#include <QComboBox>
 #include <array>
 #include <cstdio>
 #include <functional>
@@ -112,6 +113,12 @@ private:
         }
         if (verb == "click") {
             return with<QAbstractButton>(name, &QAbstractButton::click);
+        }
+        if (verb == "choose") {
+            return with<QComboBox>(name, [&](QComboBox& box) {
+                box.setCurrentIndex(value.toInt());
+                emit box.activated(value.toInt());
+            });
         }
         if (verb == "tab") {
             return with<QTabBar>(name, [&](QTabBar& tabs) { tabs.setCurrentIndex(value.toInt()); });
