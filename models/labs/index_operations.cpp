@@ -83,7 +83,7 @@ Task<Done> backfill(LabCall call)
 {
     const IndexRecords records = co_await recordsOf(call);
     MigrationStore store(Database::inMemory, call.session().client.endpoint().address());
-    UndoJournal journal(Database::inMemory, QString());
+    UndoJournal journal(Database::inMemory, call.session().client.endpoint().address());
     const BackfillPlan plan = co_await planBackfill(call.session(), store, journal, records);
     const Steering steering;
     const BackfillReport report =

@@ -194,8 +194,8 @@ QStringList doubtsAboutUnits(const CombineRequest& request, const QList<KeyFacts
     }
     const bool sums = request.aggregate == Aggregate::Sum;
     // Adding points to every time is a usual way to rank by age and votes.
-    const bool mixesInPlain = !timeScales.isEmpty() && timeScales.size() < scoring &&
-                              !(sums && request.combination == Combination::Intersection);
+    const bool addsPoints = sums && request.combination == Combination::Intersection;
+    const bool mixesInPlain = !timeScales.isEmpty() && timeScales.size() < scoring && !addsPoints;
     if (mixesInPlain || timeScales.count(timeScales.value(0)) < timeScales.size()) {
         return {tr("The scores are in different units: %1.").arg(units.join(", "))};
     }

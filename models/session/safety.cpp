@@ -174,10 +174,10 @@ QStringList doubtsAboutUse(Role role, const Session& session, const KeyFacts& fa
 
 QStringList doubtsAboutSweep(const Session& session, const KeyFacts& facts, double cutoff, bool isCutoffNow)
 {
-    // Plain numbers may have no now. There, a cutoff that spares some members is a deliberate one.
-    const double highest = facts.finiteRange ? facts.finiteRange->to : -infiniteScore;
-    const bool isPast = !isCutoffNow && cutoff < session.clock.now(facts.codec).value_or(highest) &&
-                        !facts.isKnownAs(Role::Queue);
+    // Plain numbers may have no now. There, any number is a deliberate cutoff, unless it spells a date.
+    const Result<double> now = session.clock.now(facts.codec);
+    const bool isPast = !isCutoffNow && !facts.isKnownAs(Role::Queue) &&
+                        (now ? cutoff < *now : std::isfinite(cutoff) && !dateSpeltBy(cutoff));
     const QStringList aboutKey = isPast ? doubtsAboutWriting(session, facts) + doubtsAboutGeohashes(facts)
                                         : doubtsAboutUse(Role::Expiry, session, facts);
     return aboutKey + (isCutoffNow ? QStringList() : doubtsAboutCutoff(session, facts, cutoff));

@@ -40,7 +40,7 @@ private slots:
         row("window hit k --limit 5 --window 60", "2 bad-input", "60s or 60ms");
         row("job add k a --in 1s --at now", "2 bad-input", "Give one of them");
         row("job claim k --lease 0s", "2 bad-input", "no length");
-        row("sweep k --action delete --apply", "2 bad-input", "Give the record pattern");
+        row("sweep k --action delete --apply", "2 bad-input", "give the record pattern");
         row("sample k --every 1ms", "2 bad-input", "10ms to 24h");
         row("job add text a", "3 wrong-type", "text holds a string");
         row("job add k a --read-only", "3 read-only", "Allow writes");

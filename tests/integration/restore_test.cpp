@@ -112,7 +112,7 @@ private slots:
 
             // As a restore leaves it that was stopped between the record and its member.
             m_server.run("SET", "shop:c:1", "last");
-            user.restore(steering);
+            user.restore(steering, RestoreAgain::Yes);
             QCOMPARE(m_server.run("ZSCORE", "shop:b", "c:1").score(), 3);
         }
     }
