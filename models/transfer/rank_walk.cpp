@@ -5,16 +5,13 @@
 namespace scoreline {
 namespace {
 
-constexpr qint64 firstPageRows = 16;
 constexpr qint64 fewestPageRows = 2;
 constexpr qint64 mostPageRows = 2'000;
 constexpr qint64 pageBytes = 2LL * 1024 * 1024;
 
 } // namespace
 
-RankWalk::RankWalk(ScoreRange range, qint64 below)
-    : m_range(range), m_start(std::max<qint64>(below - 1, 0)), m_rows(firstPageRows),
-      m_stepBack(firstPageRows)
+RankWalk::RankWalk(ScoreRange range, qint64 below) : m_range(range), m_start(std::max<qint64>(below - 1, 0))
 {
 }
 

@@ -20,12 +20,14 @@ public:
     QList<Member> take(const Reply& reply);
 
 private:
+    static constexpr qint64 firstPageRows = 16;
+
     [[nodiscard]] bool isBehind(const Member& member) const;
 
     ScoreRange m_range;
     qint64 m_start;
-    qint64 m_rows;
-    qint64 m_stepBack;
+    qint64 m_rows = firstPageRows;
+    qint64 m_stepBack = firstPageRows;
     std::optional<Member> m_last;
     bool m_ranksShift = false;
     bool m_finished = false;

@@ -81,7 +81,7 @@ class ForeignKeysTest : public QObject {
     {
         // On a library's own job, "job promote" is that library's transition, and meant.
         const Names members = m_server.members(key);
-        const QByteArray member = members.at(m_random.bounded(members.size()));
+        const QByteArray& member = members.at(m_random.bounded(members.size()));
         const bool isPromotion = form.startsWith("job promote") && m_libraryKeys.contains(key);
         const auto escaped = [](const QByteArray& bytes) {
             return "\\x" + QString(bytes.toHex(':')).replace(u':', "\\x");

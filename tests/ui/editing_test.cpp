@@ -1,5 +1,6 @@
 #include "models/core/time_text.h"
 #include "models/patterns/pattern_file.h"
+#include "tests/support/checks.h"
 #include "tests/ui/shell_kit.h"
 #include "ui/edits/change_dialog.h"
 #include "ui/shell/workspace.h"
@@ -220,6 +221,45 @@ private slots:
         QCOMPARE(m_server->members("k"), (Names{"c", "b"}));
         m_user->click("applyChange");
         AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c"});
+    }
+
+    void anExportIsPrivateAndReplacesNoArchive()
+    {
+        const QByteArray archive = R"({"kind":"scoreline-archive","format":1})";
+        open("k");
+        m_user->choose("edit", "Export");
+        const QString exported = chooseFile("members.csv");
+        AWAIT_TEXT(m_user->text("notice"), "Exported 3 members");
+        QVERIFY(!QFile::permissions(exported).testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
+
+        // The archive appears after the dialog, which would ask about a file that exists.
+        m_user->choose("edit", "Export");
+        const QString path = writeFile(chooseFile("swept.jsonl"), archive);
+        AWAIT_TEXT(m_user->text("notice"), "is an archive");
+        QCOMPARE(contentOf(path), archive);
+    }
+
+    void anExportOfAKeyThatGoesWritesNoFile()
+    {
+        m_server->run("EVAL", "for n = 1, 100000 do redis.call('ZADD', 'k', n, n) end", 0);
+        open("k");
+        m_user->choose("edit", "Export");
+        const QString path = chooseFile("members.csv");
+        AWAIT_TEXT(m_user->text("notice"), "The export of k is at");
+        m_server->run("RENAME", "k", "elsewhere");
+        AWAIT_TEXT(m_user->text("notice"), "was deleted, replaced or mostly emptied");
+        QVERIFY(!QFile::exists(path));
+    }
+
+    void aDatesDigitsAreNoScoreAmongTimes()
+    {
+        m_server->run("ZADD", "times", 1'797'757'200, "a");
+        open("times");
+        m_user->clickRow("members", 0);
+        m_user->click("editMember");
+        m_user->enter("memberScore", "20270101");
+        AWAIT_TEXT(m_user->text("notice"), "write 2027-01-01");
+        QCOMPARE(m_server->run("ZSCORE", "times", "a").score(), 1'797'757'200);
     }
 
     void theFileMenuExportsAndImportsFromAnyView()
