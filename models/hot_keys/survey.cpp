@@ -20,7 +20,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr qsizetype keysPerRoundTrip = 250;
-constexpr int membersWeighed = 50;
+constexpr int membersWeighed = 250;
 constexpr int lowestMembersWeighed = 10;
 constexpr Duration scanLasts = 30s;
 /// A large keyspace is scanned for a small share of the time.
