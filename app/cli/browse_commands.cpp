@@ -73,8 +73,7 @@ QJsonObject keyJson(const std::optional<KeyFacts>& facts)
         {"sources", facts ? sourcesJson(*facts) : QJsonValue()}};
 }
 
-/// A key that may not be read has no facts.
-using KeyList = QMap<QByteArray, std::optional<KeyFacts>>;
+using KeyList = QMap<QByteArray, QJsonObject>;
 
 Task<KeyList> findKeys(Session& session, KeyScan& scan)
 {
@@ -89,7 +88,7 @@ Task<KeyList> findKeys(Session& session, KeyScan& scan)
         for (qsizetype index = 0; index < keys.size(); ++index) {
             const Result<KeyFacts>& facts = described[index];
             if (!facts || facts->members > 0 || step[index].isQueue) {
-                found.insert(keys[index], valueOf(facts));
+                found.insert(keys[index], keyJson(valueOf(facts)));
             }
         }
     }
@@ -103,11 +102,12 @@ Task<Outcome> listKeys(Invocation& call)
     const KeyList found = co_await findKeys(call.session, scan);
     QJsonArray entries;
     QList<QStringList> rows;
-    for (const auto& [key, facts] : found.asKeyValueRange()) {
-        QJsonObject entry = keyJson(facts);
-        rows.append({facts ? countText(facts->members) : tr("unknown"),
-                     entry["too_large"].toBool() ? tr("too large to sample") : factCell(entry, "unit"),
-                     factCell(entry, "role"), factCell(entry, "library"), displayText(key)});
+    for (const auto& [key, described] : found.asKeyValueRange()) {
+        QJsonObject entry = described;
+        rows.append(
+            {described["members"].isNull() ? tr("unknown") : countText(described["members"].toInteger()),
+             entry["too_large"].toBool() ? tr("too large to sample") : factCell(entry, "unit"),
+             factCell(entry, "role"), factCell(entry, "library"), displayText(key)});
         putBytes(entry, "key", key);
         entries.append(entry);
     }
