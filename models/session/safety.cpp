@@ -100,16 +100,13 @@ QStringList doubtsAboutUnit(const KeyFacts& facts)
 
 QStringList doubtsAboutScore(double score, ScoreCodec codec)
 {
-    if (!codec.isTime() || isSentinel(score)) {
+    if (!codec.isTime() || isSentinel(score) || isDateOfThisCentury(score, codec)) {
         return {};
     }
     const QString number = QString::fromLatin1(scoreText(score));
     if (const std::optional<QString> date = dateSpeltBy(score)) {
         return {tr("As %1, the score %2 is %3. If you mean the date, write %4.")
                     .arg(unitWords(codec.unit()), number, codec.pointText(score), *date)};
-    }
-    if (isDateOfThisCentury(score, codec)) {
-        return {};
     }
     if (const Unit looksLike = unitBySize(score); looksLike != Unit::Plain) {
         return {tr("%1 looks like %2, but this key's scores are %3.")
