@@ -1,17 +1,17 @@
 scoreline_sources(shared_sources options secrets)
 add_library(scoreline_app STATIC ${shared_sources})
-target_link_libraries(scoreline_app PUBLIC scoreline_models PRIVATE CLI11::CLI11 qt6keychain)
-scoreline_source_target(scoreline_app scoreline_core)
+target_link_libraries(scoreline_app PUBLIC scoreline_workspace PRIVATE CLI11::CLI11 qt6keychain)
+scoreline_source_target(scoreline_app core_headers)
 
 scoreline_sources(cli_sources cli)
 add_executable(scoreline-cli ${cli_sources})
 target_link_libraries(scoreline-cli PRIVATE scoreline_app)
-scoreline_source_target(scoreline-cli scoreline_core)
+scoreline_source_target(scoreline-cli core_headers)
 
 scoreline_sources(gui_sources gui)
 add_executable(scoreline ${gui_sources})
-target_link_libraries(scoreline PRIVATE scoreline_app scoreline_ui)
-scoreline_source_target(scoreline scoreline_core)
+target_link_libraries(scoreline PRIVATE scoreline_app scoreline_shell)
+scoreline_source_target(scoreline core_headers)
 
 # Each program writes its own manual page, so that the page cannot fall behind the options.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)

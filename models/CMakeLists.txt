@@ -1,25 +1,26 @@
-scoreline_sources(core_sources core)
-add_library(scoreline_core STATIC ${core_sources})
-target_include_directories(scoreline_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(scoreline_core PUBLIC SCORELINE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(scoreline_core PUBLIC Qt6::Core tl::expected)
-target_precompile_headers(scoreline_core PRIVATE
-    <QCoreApplication> <QDateTime> <QHash> <QJsonObject> <QTimer> <coroutine> <tl/expected.hpp>)
-scoreline_source_target(scoreline_core scoreline_core)
+scoreline_precompile(core_headers LIBRARIES Qt6::Core tl::expected HEADERS
+    <QCoreApplication> <QDateTime> <QDeadlineTimer> <QDir> <QHash> <QJsonArray> <QJsonDocument> <QJsonObject>
+    <QRegularExpression> <QSet> <QTimer> <coroutine> <ranges> <stop_token> <tl/expected.hpp>)
+set(SCORELINE_PRECOMPILED core_headers)
 
-scoreline_sources(redis_sources redis)
-add_library(scoreline_redis STATIC ${redis_sources})
-target_link_libraries(scoreline_redis PUBLIC scoreline_core PRIVATE Qt6::Network PkgConfig::hiredis)
-scoreline_source_target(scoreline_redis scoreline_core)
+scoreline_group(base LIBRARIES Qt6::Sql)
+target_include_directories(scoreline_base PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(scoreline_base PUBLIC SCORELINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(scoreline_base PUBLIC Qt6::Core tl::expected)
 
-scoreline_sources(packed_sources moving_in/packed)
-add_library(scoreline_packed STATIC ${packed_sources})
-target_link_libraries(scoreline_packed PUBLIC scoreline_core PRIVATE PkgConfig::packed_formats)
-scoreline_source_target(scoreline_packed scoreline_core)
+scoreline_group(server USES base LIBRARIES Qt6::Network PkgConfig::hiredis PkgConfig::packed_formats)
+scoreline_embed(scoreline_server scripts lua/*.lua)
 
-scoreline_sources(subject_sources *)
-list(REMOVE_ITEM subject_sources ${core_sources} ${redis_sources} ${packed_sources})
-add_library(scoreline_models STATIC ${subject_sources})
-target_link_libraries(scoreline_models PUBLIC scoreline_redis PRIVATE scoreline_packed Qt6::Network Qt6::Sql)
-scoreline_source_target(scoreline_models scoreline_core)
-scoreline_embed(scoreline_models model_files lua/*.lua resources/patterns/*.json resources/labs/*.json)
+scoreline_group(keys USES server LIBRARIES Qt6::Sql)
+scoreline_embed(scoreline_keys patterns resources/patterns/*.json)
+
+scoreline_group(limiters USES keys)
+scoreline_group(queues USES keys LIBRARIES Qt6::Network)
+scoreline_group(history USES keys LIBRARIES Qt6::Sql)
+scoreline_group(indexes USES history LIBRARIES Qt6::Sql)
+scoreline_group(health USES limiters queues indexes)
+
+scoreline_group(training USES health LIBRARIES Qt6::Network)
+scoreline_embed(scoreline_training labs resources/labs/*.json)
+
+scoreline_group(workspace USES training)

@@ -16,6 +16,9 @@ function(scoreline_test_program target)
     scoreline_sources(sources ${ARGN})
     add_executable(${target} ${sources})
     target_link_libraries(${target} PRIVATE scoreline_test_support)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    # Optimising a test takes longer than running it.
+    target_compile_options(${target} PRIVATE -O0)
     foreach(source IN LISTS sources)
         file(STRINGS ${source} registrations REGEX "^SCORELINE_TEST\\(")
         foreach(registration IN LISTS registrations)
@@ -28,6 +31,8 @@ endfunction()
 
 scoreline_sources(support_sources support)
 add_library(scoreline_test_support STATIC ${support_sources})
+set_target_properties(scoreline_test_support PROPERTIES UNITY_BUILD_MODE GROUP)
+target_compile_options(scoreline_test_support PRIVATE -O0)
 target_link_libraries(scoreline_test_support PUBLIC scoreline_app Qt6::Network Qt6::Test)
 # Relative, so that two checkouts share their compiler cache.
 file(RELATIVE_PATH source_from_programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR})
@@ -35,20 +40,20 @@ target_compile_definitions(scoreline_test_support PUBLIC SCORELINE_SOURCE_FROM_P
 target_precompile_headers(scoreline_test_support PRIVATE
     <QJsonObject> <QProcess> <QSignalSpy> <QTest> <coroutine> <tl/expected.hpp>)
 
-scoreline_test_program(model-tests unit integration cli fuzz)
+scoreline_test_program(model-tests models app fuzz)
 target_link_libraries(model-tests PRIVATE rapidcheck Qt6::DBus Qt6::Sql)
 target_precompile_headers(model-tests REUSE_FROM scoreline_test_support)
 add_dependencies(model-tests scoreline-cli)
 
 scoreline_test_program(shipping-tests shipping)
-target_sources(shipping-tests PRIVATE unit/main.cpp)
+target_sources(shipping-tests PRIVATE models/main.cpp)
 target_precompile_headers(shipping-tests REUSE_FROM scoreline_test_support)
 add_dependencies(shipping-tests scoreline scoreline-cli)
 
 if(SCORELINE_FUZZ)
     add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parser_targets.cpp support/places.cpp)
     target_compile_definitions(fuzzer PRIVATE SCORELINE_SOURCE_FROM_PROGRAMS="${source_from_programs}")
-    target_link_libraries(fuzzer PRIVATE scoreline_models)
+    target_link_libraries(fuzzer PRIVATE scoreline_workspace)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
 
@@ -66,6 +71,6 @@ set_target_properties(bench-probe PROPERTIES
 scoreline_sources(bench_sources bench)
 list(FILTER bench_sources EXCLUDE REGEX "/bench/programs/[^/]*$")
 add_executable(bench ${bench_sources})
-target_precompile_headers(bench REUSE_FROM window-tests)
-target_link_libraries(bench PRIVATE scoreline_test_support scoreline_ui Qt6::Charts PkgConfig::hiredis)
+set_target_properties(bench PROPERTIES UNITY_BUILD_MODE GROUP)
+target_link_libraries(bench PRIVATE scoreline_test_support scoreline_shell Qt6::Charts PkgConfig::hiredis)
 add_dependencies(bench scoreline scoreline-cli bench-bare-window bench-probe)

@@ -1,10 +1,10 @@
 #include "app/cli/acl_command.h"
 
-#include "models/access/least_rules.h"
+#include "models/server/acl/least_rules.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 QJsonArray jsonOf(const QList<RuleGroup>& groups)
@@ -50,4 +50,4 @@ QList<CliCommand> aclCommands()
              acl}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -2,8 +2,8 @@
 
 #include "app/cli/cli_command.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 QList<CliCommand> aclCommands();
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,17 +1,16 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/output.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/keys/key_scan.h"
-#include "models/keys/member_sizes.h"
-#include "models/timeline/histogram.h"
-#include "models/timeline/member_page.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/keys/catalog/key_scan.h"
+#include "models/keys/timeline/histogram.h"
+#include "models/keys/timeline/member_page.h"
 
 #include <QJsonArray>
 #include <QMap>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 constexpr int defaultBins = 20;
@@ -242,4 +241,4 @@ QList<CliCommand> browseCommands()
          showHistogram}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

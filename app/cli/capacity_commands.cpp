@@ -1,19 +1,23 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/output.h"
-#include "models/capacity/outage.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
-#include "models/core/waiting.h"
+#include "models/base/async/waiting.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
+#include "models/health/capacity/outage.h"
+#include "models/health/hot_keys/partition.h"
+#include "models/health/hot_keys/slot_load.h"
 #include "models/history/sample_store.h"
-#include "models/hot_keys/partition.h"
-#include "models/hot_keys/slot_load.h"
-#include "models/redis/key_slots.h"
+#include "models/server/redis/key_slots.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace history;
+using namespace health;
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -331,4 +335,4 @@ QList<CliCommand> capacityCommands()
              partition}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

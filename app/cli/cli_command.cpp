@@ -1,10 +1,10 @@
 #include "app/cli/cli_command.h"
 
 #include "app/options/exit_status.h"
-#include "models/core/time_parsing.h"
-#include "models/edits/running_change.h"
+#include "models/base/values/time_parsing.h"
+#include "models/keys/edits/running_change.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 void Outcome::note(const Ending& ending)
 {
@@ -60,4 +60,4 @@ Parameter keyParameter()
     return {"KEY", {}, tr("The sorted set. \\xNN stands for a byte"), Parameter::Kind::Required};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -2,12 +2,12 @@
 
 #include "app/options/command_line.h"
 #include "app/options/exit_status.h"
-#include "models/core/batch_work.h"
-#include "models/session/safety.h"
+#include "models/base/async/batch_work.h"
+#include "models/keys/facts/safety.h"
 
 #include <QJsonObject>
 
-namespace scoreline {
+namespace scoreline::app {
 
 struct Outcome {
     /// Sets the status and the problem if the work did not get to its end.
@@ -66,4 +66,4 @@ QList<CliCommand> exportCommands();
 QList<CliCommand> eventCommands();
 QList<CliCommand> labCommands();
 
-} // namespace scoreline
+} // namespace scoreline::app

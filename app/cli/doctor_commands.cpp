@@ -1,15 +1,19 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/output.h"
-#include "models/core/bytes.h"
-#include "models/doctor/doctor.h"
+#include "models/base/values/bytes.h"
+#include "models/health/doctor/doctor.h"
+#include "models/health/report/answer_store.h"
+#include "models/health/report/report_file.h"
 #include "models/history/sample_store.h"
-#include "models/report/answer_store.h"
-#include "models/report/report_file.h"
 
 #include <QFile>
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace history;
+using namespace health;
+
 namespace {
 
 constexpr qint64 usualMostKeys = 100'000;
@@ -242,4 +246,4 @@ QList<CliCommand> doctorCommands()
              report}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

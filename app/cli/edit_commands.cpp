@@ -1,21 +1,23 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
-#include "models/core/bytes.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
-#include "models/edits/change_runner.h"
-#include "models/migration/backfill.h"
-#include "models/timeline/member_page.h"
-#include "models/transfer/member_file.h"
-#include "models/window/window_reset.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
+#include "models/indexes/migration/backfill.h"
+#include "models/keys/edits/change_runner.h"
+#include "models/keys/import_export/member_file.h"
+#include "models/keys/timeline/member_page.h"
+#include "models/limiters/window_reset.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
-namespace {
+namespace scoreline::app {
 
-constexpr qsizetype previewRows = 10;
+using namespace limiters;
+using namespace indexes;
+
+namespace {
 
 UndoJournal journalOf(const Invocation& call)
 {
@@ -121,7 +123,7 @@ Task<ChangePlan> planEdit(Invocation& call, std::optional<QByteArray> oldName, Q
     co_return co_await planMemberEdit(call.session, facts, seen, name, score);
 }
 
-Task<Outcome> add(Invocation& call)
+Task<Outcome> addMembers(Invocation& call)
 {
     return applyNow(call, planEdit(call, std::nullopt, call.arguments.bytes("MEMBER")));
 }
@@ -243,7 +245,8 @@ QList<CliCommand> editCommands()
     const Parameter time = needed("T", tr("Its time or score"));
     const Parameter doIt{"--apply", {}, tr("Do it"), Kind::Flag};
     return {
-        {{"member add", tr("Add a member that is not there yet"), {keyParameter(), member, time}}, add},
+        {{"member add", tr("Add a member that is not there yet"), {keyParameter(), member, time}},
+         addMembers},
         {{"member rescore", tr("Change a member's score"), {keyParameter(), member, time}}, rescore},
         {{"member rename",
           tr("Rename a member"),
@@ -275,4 +278,4 @@ QList<CliCommand> editCommands()
          undo}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,14 +1,14 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/output.h"
-#include "models/core/bytes.h"
-#include "models/core/platform.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
-#include "models/events/feed_words.h"
+#include "models/base/platform/platform.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
+#include "models/keys/expiry_events/feed_words.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 using namespace std::chrono_literals;
@@ -175,4 +175,4 @@ QList<CliCommand> eventCommands()
          events}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,14 +1,14 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/progress_line.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/session/safety.h"
-#include "models/transfer/member_export.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/keys/facts/safety.h"
+#include "models/keys/import_export/member_export.h"
 
 #include <cstdio>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 Result<ExportFormat> parseFormat(const QString& name)
@@ -88,4 +88,4 @@ QList<CliCommand> exportCommands()
              exportKey}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

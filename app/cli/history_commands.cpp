@@ -1,16 +1,19 @@
 #include "app/cli/history_commands.h"
 
 #include "app/cli/output.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
 #include "models/history/history_csv.h"
 #include "models/history/value_axis.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace history;
+
 namespace {
 
 Result<Instant> instantOf(const Arguments& arguments, const QString& name, Instant fallback)
@@ -187,4 +190,4 @@ QList<CliCommand> historyCommands()
             {{"watch list", tr("Print the watch list"), {}}, listWatches}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

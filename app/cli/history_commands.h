@@ -3,16 +3,16 @@
 #include "app/cli/cli_command.h"
 #include "models/history/sample_store.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 CliCommand sampleCommand();
 
 /// This server's part of the history file. It needs no connection.
-std::unique_ptr<SampleStore> openHistory(const Invocation& call);
+std::unique_ptr<history::SampleStore> openHistory(const Invocation& call);
 Parameter matchParameter();
 /// The KEY arguments, then the --match globs.
-QList<Watch> watchesIn(const Arguments& arguments);
+QList<history::Watch> watchesIn(const Arguments& arguments);
 /// A measure that is unknown is null. Of a thinned period it gives the highest values.
-QJsonObject periodJson(const QByteArray& key, const Period& period);
+QJsonObject periodJson(const QByteArray& key, const history::Period& period);
 
-} // namespace scoreline
+} // namespace scoreline::app

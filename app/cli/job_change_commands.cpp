@@ -1,16 +1,17 @@
 #include "app/cli/job_commands.h"
 #include "app/cli/output.h"
-#include "models/core/bytes.h"
-#include "models/jobs/job_changes.h"
-#include "models/jobs/queue_choice.h"
-#include "models/jobs/queue_settings.h"
+#include "models/base/values/bytes.h"
+#include "models/queues/jobs/job_changes.h"
+#include "models/queues/jobs/queue_settings.h"
+#include "models/queues/queue_choice.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
-namespace {
+namespace scoreline::app {
 
-using Kind = JobChange::Kind;
+using namespace queues;
+
+namespace {
 
 /// The scripts take any key for one of Scoreline's queues, so the job's state has to come from its library.
 Task<Outcome> outcomeInLibrary(JobSource& source, QByteArray id, bool isAccepted)
@@ -46,11 +47,11 @@ Task<Outcome> applyTo(Invocation& call, KeyFacts queue, JobChange change)
         job.accepted ? ExitStatus::Done : ExitStatus::AnswerIsNo};
 }
 
-template <Kind kind>
+template <JobChange::Kind kind>
 Task<Outcome> change(Invocation& call)
 {
     const std::optional<DueTime> due = co_await dueTimeIn(call.arguments);
-    if (kind == Kind::Reschedule && !due) {
+    if (kind == JobChange::Kind::Reschedule && !due) {
         co_return fail(ErrorKind::BadInput, tr("The new due time is missing."), tr("Give --at or --in."));
     }
     const JobChange wanted{kind, due.value_or(Moment(FromNow()))};
@@ -92,7 +93,7 @@ Task<Outcome> promote(Invocation& call)
         co_return fail(ErrorKind::BadInput, tr("--preview is for a library's queue, and this is none."),
                        tr("Here, promote only sets the job's due time to now."));
     }
-    const JobChange wanted{Kind::Promote};
+    const JobChange wanted{JobChange::Kind::Promote};
     co_return co_await applyTo(call, queue, wanted);
 }
 
@@ -138,14 +139,16 @@ QList<CliCommand> jobChangeCommands()
     for (const QueueSetting& setting : queueSettings()) {
         options.append({optionOf(setting), setting.isLength ? "D" : "N", setting.label});
     }
-    return {{{"job promote", tr("Run a job now; on a library's queue, in that library's way"), job + preview},
-             promote},
-            {{"job reschedule", tr("Give a job a new due time"), job + due}, change<Kind::Reschedule>},
-            {{"job cancel", tr("Take a job out of the queue"), job}, change<Kind::Cancel>},
-            {{"job uncancel", tr("Put a cancelled job back where it was"), job}, change<Kind::Uncancel>},
-            {{"job retry", tr("Schedule a dead or cancelled job again"), job}, change<Kind::Retry>},
-            {{"job settings", tr("Show or change a queue's retention, attempts and backoff"), options},
-             settings}};
+    return {
+        {{"job promote", tr("Run a job now; on a library's queue, in that library's way"), job + preview},
+         promote},
+        {{"job reschedule", tr("Give a job a new due time"), job + due}, change<JobChange::Kind::Reschedule>},
+        {{"job cancel", tr("Take a job out of the queue"), job}, change<JobChange::Kind::Cancel>},
+        {{"job uncancel", tr("Put a cancelled job back where it was"), job},
+         change<JobChange::Kind::Uncancel>},
+        {{"job retry", tr("Schedule a dead or cancelled job again"), job}, change<JobChange::Kind::Retry>},
+        {{"job settings", tr("Show or change a queue's retention, attempts and backoff"), options},
+         settings}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,14 +1,17 @@
 #include "app/cli/job_commands.h"
 #include "app/cli/output.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/jobs/job_operations.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/queues/jobs/job_operations.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace queues;
+
 namespace {
 
 Task<Outcome> claim(Invocation& call)
@@ -143,4 +146,4 @@ QList<CliCommand> jobClaimCommands()
         {{"job recover", tr("Take back jobs whose lease ran out"), {keyParameter()}}, recover}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,8 +1,10 @@
 #include "app/cli/job_commands.h"
 
-#include "models/core/time_parsing.h"
+#include "models/base/values/time_parsing.h"
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace queues;
 
 Parameter jobIdParameter()
 {
@@ -30,4 +32,4 @@ QList<CliCommand> jobCommands()
            QList<CliCommand>{jobStatusCommand(), jobWorkCommand()};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

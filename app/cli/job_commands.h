@@ -1,17 +1,17 @@
 #pragma once
 
 #include "app/cli/cli_command.h"
-#include "models/jobs/transition.h"
+#include "models/queues/jobs/transition.h"
 
 // The parts of the `job` commands.
 
-namespace scoreline {
+namespace scoreline::app {
 
 Parameter jobIdParameter();
 Parameter leaseParameter();
 
 /// From --in or --at. Nothing if neither is given.
-Task<std::optional<DueTime>> dueTimeIn(Arguments arguments);
+Task<std::optional<queues::DueTime>> dueTimeIn(Arguments arguments);
 
 QList<CliCommand> jobProducerCommands();
 QList<CliCommand> jobClaimCommands();
@@ -19,4 +19,4 @@ QList<CliCommand> jobChangeCommands();
 CliCommand jobStatusCommand();
 CliCommand jobWorkCommand();
 
-} // namespace scoreline
+} // namespace scoreline::app

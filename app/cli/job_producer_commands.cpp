@@ -1,13 +1,16 @@
 #include "app/cli/job_commands.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
-#include "models/core/bytes.h"
-#include "models/core/time_parsing.h"
-#include "models/jobs/job_series.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_parsing.h"
+#include "models/queues/jobs/job_series.h"
 
 #include <QFile>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace queues;
+
 namespace {
 
 /// Reads one byte past the limit, and no more, so that an endless input is refused at once.
@@ -44,7 +47,7 @@ Task<NewJob> jobFrom(Arguments arguments)
     co_return job;
 }
 
-Task<Outcome> add(Invocation& call)
+Task<Outcome> addJob(Invocation& call)
 {
     QList<NewJob> jobs;
     jobs.append(co_await jobFrom(call.arguments));
@@ -103,9 +106,9 @@ QList<CliCommand> jobProducerCommands()
                                 {"--spread", "D", tr("Spread the due times evenly over this long")},
                                 applyParameter()};
     return {
-        {{"job add", tr("Enqueue a job. A known id adds nothing"), job}, add},
+        {{"job add", tr("Enqueue a job. A known id adds nothing"), job}, addJob},
         {{"job fill", tr("Enqueue many jobs. {n} in the id or the payload is a job's number"), job + many},
          fill}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,12 +1,15 @@
 #include "app/cli/job_commands.h"
 #include "app/cli/output.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/jobs/queue_choice.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/queues/queue_choice.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace queues;
+
 namespace {
 
 QJsonValue timeJsonOf(const JobSource& source, std::optional<double> score)
@@ -64,7 +67,7 @@ Task<Outcome> statusOfQueue(JobSource& source)
     co_return Outcome{json, notes.isEmpty() ? text : text + notes.join(u'\n') + u'\n'};
 }
 
-Task<Outcome> status(Invocation& call)
+Task<Outcome> jobStatus(Invocation& call)
 {
     const KeyFacts queue = co_await call.openKey();
     const std::unique_ptr<JobSource> source = jobSourceFor(call.session, queue);
@@ -80,7 +83,7 @@ CliCommand jobStatusCommand()
 {
     return {
         {"job status", tr("Count the jobs, or explain one"), {keyParameter(), {"ID", {}, tr("A job's id")}}},
-        status};
+        jobStatus};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,16 +1,19 @@
 #include "app/cli/job_commands.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/platform.h"
-#include "models/core/time_parsing.h"
-#include "models/workers/job_program.h"
+#include "models/base/platform/platform.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/queues/workers/job_program.h"
 
 #include <QCoreApplication>
 #include <QSysInfo>
 
 #include <cstdio>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace queues;
+
 namespace {
 
 constexpr std::chrono::seconds usualGrace(3);
@@ -115,4 +118,4 @@ CliCommand jobWorkCommand()
             work};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -6,7 +6,7 @@
 
 #include <utility>
 
-namespace scoreline {
+namespace scoreline::app {
 
 QString jsonText(const QJsonObject& object)
 {
@@ -33,4 +33,4 @@ void JsonListPrinter::finish()
     print((m_hasEntries ? QString() : m_opening) + "\n    ]\n}\n");
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -2,7 +2,7 @@
 
 #include <QJsonObject>
 
-namespace scoreline {
+namespace scoreline::app {
 
 /// Indented, and safe to show on a terminal.
 QString jsonText(const QJsonObject& object);
@@ -21,4 +21,4 @@ private:
     bool m_hasEntries = false;
 };
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,12 +1,14 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/output.h"
-#include "models/core/platform.h"
-#include "models/labs/lab_file.h"
-#include "models/labs/lab_verdict.h"
+#include "models/base/platform/platform.h"
+#include "models/training/labs/lab_file.h"
+#include "models/training/labs/lab_verdict.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace training;
 
 namespace {
 
@@ -131,4 +133,4 @@ QList<CliCommand> labCommands()
          runLab}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

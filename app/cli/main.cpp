@@ -6,11 +6,11 @@
 #include "app/options/address_options.h"
 #include "app/options/shared_options.h"
 #include "app/secrets/system_keychain.h"
-#include "models/core/waiting.h"
+#include "models/base/async/waiting.h"
 
 #include <QCoreApplication>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 QString howToGive(Secret secret)
@@ -113,12 +113,12 @@ int run(std::span<char* const> words)
 }
 
 } // namespace
-} // namespace scoreline
+} // namespace scoreline::app
 
 int main(int argc, char* argv[])
 {
     // Qt sees only the program's name, so that it takes none of our arguments for its own.
     int nameOnly = 1;
     const QCoreApplication application(nameOnly, argv);
-    return scoreline::run({argv, static_cast<std::size_t>(argc)});
+    return scoreline::app::run({argv, static_cast<std::size_t>(argc)});
 }

@@ -2,19 +2,22 @@
 #include "app/cli/output.h"
 #include "app/cli/pause.h"
 #include "app/cli/progress_line.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
-#include "models/migration/backfill.h"
-#include "models/migration/combine.h"
-#include "models/migration/key_versions.h"
-#include "models/migration/swap.h"
-#include "models/reconcile/checked_write.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
+#include "models/indexes/key_versions.h"
+#include "models/indexes/migration/backfill.h"
+#include "models/indexes/migration/combine.h"
+#include "models/indexes/migration/swap.h"
+#include "models/indexes/reconcile/checked_write.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace indexes;
+
 namespace {
 
 constexpr qsizetype shownRows = 20;
@@ -157,7 +160,7 @@ Task<Done> noteIfMigrating(MigrationStore& store, Comparison comparison)
     co_return Done{};
 }
 
-Task<Outcome> compare(Invocation& call)
+Task<Outcome> compareIndexes(Invocation& call)
 {
     const std::optional<Duration> interval = co_await call.arguments.parsed("--every", parseDuration);
     const qint64 count = co_await call.arguments.number("--count", 10);
@@ -316,7 +319,7 @@ QList<CliCommand> migrationCommands()
            needed("OTHER", tr("The other sorted set")),
            {"--every", "D", tr("First watch the highest members for drift, this often")},
            {"--count", "N", tr("How many times to look (10)")}}},
-         compare},
+         compareIndexes},
         {{"cutover",
           tr("Put a new key in a key's place, and keep the old one. Only previews without --apply"),
           {keyParameter(), needed("NEW_KEY", tr("The sorted set that takes its place")), applyParameter()}},
@@ -336,4 +339,4 @@ QList<CliCommand> migrationCommands()
          combine}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

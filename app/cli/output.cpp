@@ -1,9 +1,9 @@
 #include "app/cli/output.h"
 
 #include "app/options/exit_status.h"
-#include "models/core/time_text.h"
+#include "models/base/values/time_text.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 void putBytes(QJsonObject& object, const QString& name, const std::optional<QByteArray>& bytes)
 {
@@ -56,4 +56,4 @@ void print(const QString& text)
     printOutput(text.toUtf8());
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "models/keys/key_facts.h"
+#include "models/keys/facts/key_facts.h"
 
 #include <QJsonObject>
 
-namespace scoreline {
+namespace scoreline::app {
+
+/// How many rows a preview lists.
+inline constexpr qsizetype previewRows = 10;
 
 /// Sets `name` to the bytes as UTF-8 text, and `name_hex` to all of them exactly. Null for nothing.
 void putBytes(QJsonObject& object, const QString& name, const std::optional<QByteArray>& bytes);
@@ -28,4 +31,4 @@ QString tableText(const QStringList& headings, const QList<QStringList>& rows);
 /// Writes to standard output at once.
 void print(const QString& text);
 
-} // namespace scoreline
+} // namespace scoreline::app

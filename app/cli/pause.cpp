@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace scoreline {
+namespace scoreline::app {
 
 using namespace std::chrono_literals;
 
@@ -29,4 +29,4 @@ Task<bool> waitOut(Duration time, std::stop_token stop)
     co_return !stop.stop_requested();
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

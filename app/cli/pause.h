@@ -1,13 +1,13 @@
 #pragma once
 
-#include "models/core/task.h"
-#include "models/core/time.h"
+#include "models/base/async/task.h"
+#include "models/base/values/time.h"
 
 #include <stop_token>
 
-namespace scoreline {
+namespace scoreline::app {
 
 /// The wait between the rounds of `--every`. False, and at once, if the user asks to stop.
 Task<bool> waitOut(Duration time, std::stop_token stop);
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -4,17 +4,17 @@
 #include "app/options/address_options.h"
 #include "app/options/shared_options.h"
 #include "app/secrets/system_keychain.h"
-#include "models/core/bytes.h"
-#include "models/core/platform.h"
-#include "models/moving_in/moving_in.h"
-#include "models/profiles/endpoint_words.h"
+#include "models/base/platform/platform.h"
+#include "models/base/values/bytes.h"
+#include "models/server/connection_import/moving_in.h"
+#include "models/server/profiles/endpoint_words.h"
 
 #include <QJsonArray>
 
 #include <cstdio>
 #include <iostream>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 QString nameOf(const Profile& profile)
@@ -146,7 +146,7 @@ bool userAgrees()
     return QString::fromStdString(answer).trimmed().startsWith(u'y', Qt::CaseInsensitive);
 }
 
-Task<Outcome> importFile(Invocation& invocation)
+Task<Outcome> importProfiles(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments;
     const ProfileStore store;
@@ -212,7 +212,7 @@ QList<CliCommand> profileCommands()
             Kind::Required},
            {"--preview", {}, tr("Only show what would be imported"), Kind::Flag},
            {"--apply", {}, tr("Do not ask"), Kind::Flag}}},
-         importFile},
+         importProfiles},
         {{"profile export",
           tr("Write the saved connections, without secrets"),
           {{"--output", "FILE", tr("In place of standard output")}}},
@@ -220,4 +220,4 @@ QList<CliCommand> profileCommands()
     };
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -2,9 +2,9 @@
 
 #include "app/cli/cli_command.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 /// None of them connects.
 QList<CliCommand> profileCommands();
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,10 +1,10 @@
 #include "app/cli/progress_line.h"
 
-#include "models/core/platform.h"
+#include "models/base/platform/platform.h"
 
 #include <cstdio>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 constexpr qint64 barWidth = 30;
 } // namespace
@@ -40,4 +40,4 @@ Steering ProgressLine::steering()
     return {.stop = stopToken(), .onProgress = [this](const Progress& progress) { show(progress); }};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

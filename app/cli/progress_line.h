@@ -1,12 +1,12 @@
 #pragma once
 
-#include "models/core/batch_work.h"
+#include "models/base/async/batch_work.h"
 
 #include <QObject>
 
 #include <stop_token>
 
-namespace scoreline {
+namespace scoreline::app {
 
 /// A progress bar on standard error, if that is a terminal. While it exists, Ctrl+C asks the work to stop.
 class ProgressLine {
@@ -26,4 +26,4 @@ private:
     bool m_drawn = false;
 };
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,29 +1,30 @@
 #include "app/cli/cli_command.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/migration/shell_line.h"
-#include "models/reconcile/checked_write.h"
-#include "models/reconcile/mapping_guess.h"
-#include "models/reconcile/repair.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/indexes/migration/shell_line.h"
+#include "models/indexes/reconcile/checked_write.h"
+#include "models/indexes/reconcile/mapping_guess.h"
+#include "models/indexes/reconcile/repair.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
-namespace {
+namespace scoreline::app {
 
-using Kind = DifferenceKind;
+using namespace indexes;
+
+namespace {
 
 constexpr qsizetype examplesOfAKind = 10;
 
-Result<QList<Kind>> parseKinds(const QString& text)
+Result<QList<DifferenceKind>> parseKinds(const QString& text)
 {
     QStringList names;
-    for (const Kind kind : repairableKinds()) {
+    for (const DifferenceKind kind : repairableKinds()) {
         names.append(repairName(kind));
     }
-    QList<Kind> kinds;
+    QList<DifferenceKind> kinds;
     for (const QString& name : text.split(u',')) {
         if (!names.contains(name)) {
             return fail(ErrorKind::BadInput,
@@ -58,12 +59,13 @@ Outcome surveyOutcome(const IndexSurvey& survey)
         {{"applied", false},
          {"members", survey.matches.members},
          {"records", survey.recordsSeen},
-         {"orphans", survey.of(Kind::Orphan).count},
-         {"missing", survey.listingProblem ? QJsonValue() : QJsonValue(survey.of(Kind::Missing).count)},
-         {"wrong_score", survey.of(Kind::WrongScore).count},
-         {"unknown", survey.of(Kind::Unknown).count},
-         {"no_score", survey.of(Kind::NoScore).count},
-         {"unmapped", survey.of(Kind::Unmapped).count},
+         {"orphans", survey.of(DifferenceKind::Orphan).count},
+         {"missing",
+          survey.listingProblem ? QJsonValue() : QJsonValue(survey.of(DifferenceKind::Missing).count)},
+         {"wrong_score", survey.of(DifferenceKind::WrongScore).count},
+         {"unknown", survey.of(DifferenceKind::Unknown).count},
+         {"no_score", survey.of(DifferenceKind::NoScore).count},
+         {"unmapped", survey.of(DifferenceKind::Unmapped).count},
          {"tolerance", scoreJson(survey.matches.tolerance)},
          {"notes", QJsonArray::fromStringList(survey.caveats())}},
         (QStringList{survey.summary()} + survey.caveats()).join(u'\n') + u'\n'};
@@ -76,7 +78,7 @@ Outcome surveyOutcome(const IndexSurvey& survey)
     };
     QJsonArray examples;
     QList<QStringList> rows;
-    for (const Kind kind : allDifferenceKinds()) {
+    for (const DifferenceKind kind : allDifferenceKinds()) {
         for (const Difference& difference : survey.of(kind).cases.mid(0, examplesOfAKind)) {
             examples.append(exampleJson(survey.records, difference));
             rows.append({previewText(difference.member, 60), differenceWords(kind), cell(difference.listed),
@@ -132,7 +134,7 @@ Task<IndexRecords> recordsOf(Invocation& call, KeyFacts facts)
 
 Task<Outcome> reconcile(Invocation& call)
 {
-    const std::optional<QList<Kind>> kinds = co_await call.arguments.parsed("--repair", parseKinds);
+    const std::optional<QList<DifferenceKind>> kinds = co_await call.arguments.parsed("--repair", parseKinds);
     const bool applies = call.arguments.has("--apply");
     if (applies) {
         co_await call.session.client.policy().checkWritable();
@@ -181,4 +183,4 @@ QList<CliCommand> reconcileCommands()
              reconcile}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

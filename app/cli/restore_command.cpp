@@ -1,16 +1,18 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/retention_commands.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/retention/restore.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/indexes/retention/restore.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
-namespace {
+namespace scoreline::app {
 
-constexpr qsizetype previewRows = 10;
+using namespace history;
+using namespace indexes;
+
+namespace {
 
 QJsonObject reportJson(const RestorePlan& plan, const RestoreReport& report, bool applied)
 {
@@ -110,4 +112,4 @@ CliCommand restoreCommand()
             restore};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

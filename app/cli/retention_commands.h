@@ -5,7 +5,7 @@
 #include "app/cli/cli_command.h"
 #include "models/history/mark.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 CliCommand restoreCommand();
 
@@ -15,6 +15,6 @@ Result<qint64> rateIn(const Arguments& arguments);
 Steering throttled(Steering steering, qint64 rate);
 
 /// A history file that cannot be written costs only a warning.
-Task<Done> markHistory(Session& session, QByteArray key, Mark mark);
+Task<Done> markHistory(Session& session, QByteArray key, history::Mark mark);
 
-} // namespace scoreline
+} // namespace scoreline::app

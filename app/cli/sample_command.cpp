@@ -3,15 +3,18 @@
 #include "app/cli/output.h"
 #include "app/cli/pause.h"
 #include "app/cli/progress_line.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
 #include "models/history/watcher.h"
 
 #include <QElapsedTimer>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace history;
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -208,4 +211,4 @@ CliCommand sampleCommand()
             sample};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -2,19 +2,21 @@
 #include "app/cli/pause.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/retention_commands.h"
-#include "models/archive/archive_file.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_text.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
 #include "models/history/sample_store.h"
-#include "models/retention/cadence.h"
+#include "models/indexes/archive/archive_file.h"
+#include "models/indexes/retention/cadence.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
-namespace {
+namespace scoreline::app {
 
-constexpr qsizetype previewRows = 10;
+using namespace history;
+using namespace indexes;
+
+namespace {
 
 struct SweepRequest {
     SweepAction action = SweepAction::Unlist;
@@ -271,4 +273,4 @@ QList<CliCommand> sweepCommands()
             restoreCommand()};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

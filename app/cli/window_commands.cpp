@@ -1,14 +1,17 @@
 #include "app/cli/output.h"
 #include "app/cli/window_options.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/window/request_replay.h"
-#include "models/window/rule_hints.h"
-#include "models/window/subject_scan.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/limiters/request_replay.h"
+#include "models/limiters/rule_hints.h"
+#include "models/limiters/subject_scan.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace limiters;
+
 namespace {
 
 constexpr qint64 usualSubjectRows = 100;
@@ -34,7 +37,7 @@ void addNotes(Outcome& outcome, const QStringList& notes)
     }
 }
 
-Task<Outcome> status(Invocation& call)
+Task<Outcome> windowStatus(Invocation& call)
 {
     const RuledKey window = co_await openRuledKey(call);
     const WindowStatus read = co_await readWindow(call.session, window.facts, window.rule);
@@ -169,7 +172,7 @@ QList<CliCommand> windowCommands()
         "GLOB", {}, tr("The subjects' keys, such as 'shop:ratelimit:*'"), Parameter::Kind::Required};
     const Parameter count{"--count", "N", tr("How many of the fullest to list (100)")};
     const QList<CliCommand> commands{
-        {{"window status", tr("Say how much of the limit is used. Never writes"), keyAndRule}, status},
+        {{"window status", tr("Say how much of the limit is used. Never writes"), keyAndRule}, windowStatus},
         {{"window hit", tr("Send one request through the limiter"), keyAndRule + QList<Parameter>{id}}, hit},
         {{"window subjects", tr("List the subjects under a pattern, fullest first. Never writes"),
           QList<Parameter>{glob, count} + ruleParameters()},
@@ -181,4 +184,4 @@ QList<CliCommand> windowCommands()
     return commands + windowTrafficCommands();
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

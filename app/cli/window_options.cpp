@@ -1,8 +1,10 @@
 #include "app/cli/window_options.h"
 
-#include "models/core/time_parsing.h"
+#include "models/base/values/time_parsing.h"
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace limiters;
 
 QList<Parameter> ruleParameters()
 {
@@ -40,4 +42,4 @@ QJsonObject replayJson(const RequestReplay& replay, double width)
             {"worst_window", replay.worstWindow(width).count}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

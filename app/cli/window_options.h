@@ -1,11 +1,11 @@
 #pragma once
 
 #include "app/cli/cli_command.h"
-#include "models/window/request_replay.h"
+#include "models/limiters/request_replay.h"
 
 // What the `window` commands share.
 
-namespace scoreline {
+namespace scoreline::app {
 
 struct GivenRule {
     qint64 limit = 0;
@@ -17,11 +17,11 @@ QList<Parameter> ruleParameters();
 /// What the options leave out comes from the pattern.
 Result<GivenRule> givenRule(const Arguments& arguments, const Pattern& pattern);
 /// Connects, and describes KEY.
-Task<RuledKey> openRuledKey(Invocation& call);
+Task<limiters::RuledKey> openRuledKey(Invocation& call);
 
 /// `admitted`, `denied` and `worst_window`.
-QJsonObject replayJson(const RequestReplay& replay, double width);
+QJsonObject replayJson(const limiters::RequestReplay& replay, double width);
 
 QList<CliCommand> windowTrafficCommands();
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,16 +1,19 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/window_options.h"
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
-#include "models/window/limiter_comparison.h"
-#include "models/window/traffic_run.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
+#include "models/limiters/limiter_comparison.h"
+#include "models/limiters/traffic_run.h"
 
 #include <QJsonArray>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace limiters;
+
 namespace {
 
 Task<TrafficWish> wishIn(Arguments arguments, TrafficShape usualShape)
@@ -95,7 +98,7 @@ Outcome comparisonOutcome(const LimiterComparison& comparison)
     return outcome;
 }
 
-Task<Outcome> compare(Invocation& call)
+Task<Outcome> runComparison(Invocation& call)
 {
     const TrafficWish wish = co_await wishIn(call.arguments, TrafficShape::Boundary);
     const std::optional<Span> skew = co_await call.arguments.parsed("--skew", parseSpan);
@@ -125,7 +128,7 @@ QList<CliCommand> windowTrafficCommands()
              traffic},
             {{"window compare", tr("Run the same traffic through five limiters, on scratch keys beside KEY"),
               shared + QList<Parameter>{skew}},
-             compare}};
+             runComparison}};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,14 +1,20 @@
 #include "app/gui/launch.h"
 
-#include "models/core/bytes.h"
-#include "models/core/time_parsing.h"
-#include "models/labs/lab_file.h"
-#include "ui/shell/view_registry.h"
-#include "ui/shell/window_settings.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_parsing.h"
+#include "models/training/labs/lab_file.h"
+#include "ui/shell/window/window_settings.h"
+#include "ui/views/view_registry.h"
 
 #include <QRegularExpression>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace training;
+using namespace workspace;
+using namespace views;
+using namespace shell;
+
 namespace {
 
 Failure notOneOf(const QString& text, const QString& choices)
@@ -129,4 +135,4 @@ Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connecti
     return Done{};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "app/options/shared_options.h"
-#include "models/labs/lab.h"
-#include "models/session/connection_manager.h"
-#include "ui/theme/theme.h"
+#include "models/training/labs/lab.h"
+#include "models/workspace/connection_manager.h"
+#include "ui/kit/theme/theme.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 /// What the command line asks of the window.
 struct Launch {
@@ -15,7 +15,7 @@ struct Launch {
     std::optional<Moment> handSetting;
     std::optional<QByteArray> key;
     QString view;
-    std::optional<Lab> lab;
+    std::optional<training::Lab> lab;
     std::optional<ThemeChoice> theme;
     std::optional<QString> screenshot;
     std::optional<QSize> size;
@@ -26,6 +26,6 @@ Result<Launch> readLaunch(const Arguments& arguments);
 
 /// Opens the connection that was named, or else the last profile used, or else the practice server.
 /// After an error about the profiles, the practice server is opened all the same.
-Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connections);
+Result<Done> connectAsLaunched(const Launch& launch, workspace::ConnectionManager& connections);
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -2,20 +2,24 @@
 #include "app/options/address_options.h"
 #include "app/options/exit_status.h"
 #include "app/secrets/system_keychain.h"
-#include "models/core/glob.h"
-#include "models/core/platform.h"
-#include "models/core/waiting.h"
-#include "models/store/json_file.h"
-#include "models/store/locations.h"
-#include "models/store/translation.h"
-#include "ui/shell/window_set.h"
-#include "ui/shell/window_settings.h"
+#include "models/base/async/waiting.h"
+#include "models/base/platform/platform.h"
+#include "models/base/store/json_file.h"
+#include "models/base/store/locations.h"
+#include "models/base/store/translation.h"
+#include "models/base/values/glob.h"
+#include "ui/shell/window/window_set.h"
+#include "ui/shell/window/window_settings.h"
 
 #include <QApplication>
 #include <QBuffer>
 #include <QDeadlineTimer>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace workspace;
+using namespace shell;
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -135,9 +139,9 @@ int run(std::span<char*> words)
 }
 
 } // namespace
-} // namespace scoreline
+} // namespace scoreline::app
 
 int main(int argc, char* argv[])
 {
-    return scoreline::run({argv, static_cast<std::size_t>(argc)});
+    return scoreline::app::run({argv, static_cast<std::size_t>(argc)});
 }

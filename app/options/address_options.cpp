@@ -1,10 +1,10 @@
 #include "app/options/address_options.h"
 
-#include "models/redis/redis_url.h"
+#include "models/server/redis/redis_url.h"
 
 #include <QFileInfo>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 constexpr int usualSentinelPort = 26379;
@@ -192,4 +192,4 @@ void hidePasswordsIn(std::span<char* const> words, const Arguments& arguments)
     }
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -3,9 +3,9 @@
 // The options that say where a server is, and the variables that hold its secrets.
 
 #include "app/options/command_line.h"
-#include "models/profiles/secrets.h"
+#include "models/server/profiles/secrets.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 QList<Parameter> addressParameters();
 
@@ -23,4 +23,4 @@ Secrets takeSecretsFromEnvironment();
 /// Overwrites the values of -u, -a and --pass in the program's own arguments, which the process list shows.
 void hidePasswordsIn(std::span<char* const> words, const Arguments& arguments);
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,10 +1,10 @@
 #include "app/options/arguments.h"
 
-#include "models/core/bytes.h"
-#include "models/core/number_parsing.h"
-#include "models/core/time_parsing.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_parsing.h"
+#include "models/base/values/time_parsing.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 QByteArray Arguments::bytes(const QString& name) const
 {
@@ -32,4 +32,4 @@ Result<Moment> Arguments::moment(const QString& name, const Moment& fallback) co
     });
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

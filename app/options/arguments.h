@@ -1,13 +1,13 @@
 #pragma once
 
-#include "models/core/error.h"
-#include "models/core/time.h"
+#include "models/base/error.h"
+#include "models/base/values/time.h"
 
 #include <QHash>
 
 #include <optional>
 
-namespace scoreline {
+namespace scoreline::app {
 
 /// What was given on the command line, by parameter name: `KEY`, `--count`.
 class Arguments {
@@ -44,4 +44,4 @@ private:
     QHash<QString, QList<QByteArray>> m_values;
 };
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -2,13 +2,13 @@
 
 #include "app/options/completion.h"
 #include "app/options/man_page.h"
-#include "models/core/bytes.h"
+#include "models/base/values/bytes.h"
 
 #include <CLI/CLI.hpp>
 
 #include <QMap>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 using Options = QList<std::pair<QString, const CLI::Option*>>;
@@ -145,4 +145,4 @@ Result<CommandLine> parseCommandLine(std::span<char* const> words, const Syntax&
     return line;
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace scoreline {
+namespace scoreline::app {
 
 struct Parameter {
     enum class Kind { Optional, Required, Repeated, Flag };
@@ -37,4 +37,4 @@ struct CommandLine {
 Result<CommandLine> parseCommandLine(std::span<char* const> words, const Syntax& program,
                                      const QList<Syntax>& commands = {});
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,13 +1,16 @@
 #include "app/options/completion.h"
 
-#include "models/core/bytes.h"
-#include "models/labs/lab_file.h"
-#include "models/profiles/profile.h"
+#include "models/base/values/bytes.h"
+#include "models/server/profiles/profile.h"
+#include "models/training/labs/lab_file.h"
 
 #include <QMap>
 #include <QRegularExpression>
 
-namespace scoreline {
+namespace scoreline::app {
+
+using namespace training;
+
 namespace {
 
 using Kind = Parameter::Kind;
@@ -20,7 +23,7 @@ struct Offer {
     QMap<QString, QString> words;
 };
 
-bool isOption(const QString& word)
+bool looksLikeOption(const QString& word)
 {
     return word.startsWith(u'-');
 }
@@ -83,7 +86,7 @@ public:
             m_awaitsValue.reset();
         } else if (word == "--" && !m_optionsEnded) {
             m_optionsEnded = true;
-        } else if (isOption(word) && !m_optionsEnded) {
+        } else if (looksLikeOption(word) && !m_optionsEnded) {
             const std::optional<Parameter> given = option(word);
             m_awaitsValue = given && given->kind != Kind::Flag ? given : std::nullopt;
         } else if (m_commands.isEmpty()) {
@@ -98,7 +101,7 @@ public:
         if (m_awaitsValue) {
             return valuesOf(*m_awaitsValue, typed);
         }
-        if (isOption(typed) && !m_optionsEnded) {
+        if (looksLikeOption(typed) && !m_optionsEnded) {
             return options();
         }
         return m_commands.isEmpty() ? positional(typed) : commandWords();
@@ -128,7 +131,7 @@ private:
     {
         Offer offer{.words = {{"--help", tr("Show the help")}, {"--version", tr("Show the version")}}};
         for (const Parameter& parameter : m_parameters) {
-            if (isOption(parameter.name)) {
+            if (looksLikeOption(parameter.name)) {
                 offer.words.insert(parameter.name, parameter.help);
             }
         }
@@ -151,7 +154,8 @@ private:
     {
         qsizetype index = 0;
         for (const Parameter& parameter : m_parameters) {
-            if (!isOption(parameter.name) && (index++ == m_positionals || parameter.kind == Kind::Repeated)) {
+            if (!looksLikeOption(parameter.name) &&
+                (index++ == m_positionals || parameter.kind == Kind::Repeated)) {
                 const bool isArgumentOfProgram = parameter.name == "PROGRAM" && index <= m_positionals;
                 return isArgumentOfProgram ? Offer{Offer::Source::Files} : valuesOf(parameter, typed);
             }
@@ -161,8 +165,8 @@ private:
 
     [[nodiscard]] Offer valuesOf(const Parameter& parameter, const QString& typed) const
     {
-        const QString value = isOption(parameter.name) ? parameter.valueName : parameter.name;
-        const QString place = isOption(parameter.name) ? parameter.name : m_command;
+        const QString value = looksLikeOption(parameter.name) ? parameter.valueName : parameter.name;
+        const QString place = looksLikeOption(parameter.name) ? parameter.name : m_command;
         if (place == "--profile" || place == "profile remove") {
             return profileNames();
         }
@@ -218,4 +222,4 @@ QString completionsFor(const QStringList& words, const Syntax& program, const QL
     return text;
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 std::pair<ExitStatus, const char*> classify(ErrorKind kind)
@@ -91,4 +91,4 @@ void printProblem(const QString& text)
     std::fputs((QCoreApplication::applicationName() + ": " + text + u'\n').toUtf8().constData(), stderr);
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/core/error.h"
+#include "models/base/error.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 /// Scripts depend on these numbers.
 enum class ExitStatus {
@@ -29,4 +29,4 @@ int finalStatus(ExitStatus status);
 /// Writes "PROGRAM: TEXT" to standard error.
 void printProblem(const QString& text);
 
-} // namespace scoreline
+} // namespace scoreline::app

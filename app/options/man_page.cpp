@@ -3,7 +3,7 @@
 #include "app/options/address_options.h"
 #include "app/options/exit_status.h"
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 using Kind = Parameter::Kind;
@@ -183,4 +183,4 @@ QString manPage(const Syntax& program, const QList<Syntax>& commands)
            bold("redis-cli") + "(1)\n";
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -2,13 +2,13 @@
 
 #include "app/options/address_options.h"
 #include "app/options/exit_status.h"
-#include "models/core/bytes.h"
-#include "models/core/platform.h"
-#include "models/core/time_parsing.h"
+#include "models/base/platform/platform.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_parsing.h"
 
 #include <cstdio>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 using namespace std::chrono_literals;
@@ -165,4 +165,4 @@ Result<Done> applySettings(const Arguments& arguments, PatternBook& patterns)
     });
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -3,10 +3,10 @@
 // The connection and the settings, which both programs take.
 
 #include "app/options/command_line.h"
-#include "models/patterns/pattern_book.h"
-#include "models/profiles/profile.h"
+#include "models/keys/patterns/pattern_book.h"
+#include "models/server/profiles/profile.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 QList<Parameter> sharedParameters();
 
@@ -34,4 +34,4 @@ Result<ConnectionChoice> chooseConnection(const Arguments& arguments);
 /// Gives the book the settings from the options and from --patterns.
 Result<Done> applySettings(const Arguments& arguments, PatternBook& patterns);
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,10 +1,10 @@
 #include "app/secrets/system_keychain.h"
 
-#include "models/core/bytes.h"
+#include "models/base/values/bytes.h"
 
 #include <qt6keychain/keychain.h>
 
-namespace scoreline {
+namespace scoreline::app {
 namespace {
 
 constexpr const char* service = "Scoreline";
@@ -51,4 +51,4 @@ Task<Done> SystemKeychain::erase(QString entry)
     co_return Done{};
 }
 
-} // namespace scoreline
+} // namespace scoreline::app

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/profiles/passwords.h"
+#include "models/server/profiles/passwords.h"
 
-namespace scoreline {
+namespace scoreline::app {
 
 /// The operating system's keychain, through QtKeychain, with its plain-text fallback off.
 class SystemKeychain final : public Keychain {
@@ -12,4 +12,4 @@ public:
     Task<Done> erase(QString entry) override;
 };
 
-} // namespace scoreline
+} // namespace scoreline::app

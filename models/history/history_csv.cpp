@@ -1,9 +1,9 @@
 #include "models/history/history_csv.h"
 
-#include "models/core/time_text.h"
-#include "models/transfer/member_lines.h"
+#include "models/base/values/time_text.h"
+#include "models/keys/import_export/member_lines.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 QByteArray historyCsvHeader()
 {
@@ -29,4 +29,4 @@ QByteArray historyCsvLines(const QByteArray& key, const QList<Period>& periods)
     return lines;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

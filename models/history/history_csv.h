@@ -2,10 +2,10 @@
 
 #include "models/history/measure.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 QByteArray historyCsvHeader();
 /// A line for each period. No cell starts a formula, and an unknown value is an empty cell.
 QByteArray historyCsvLines(const QByteArray& key, const QList<Period>& periods);
 
-} // namespace scoreline
+} // namespace scoreline::history

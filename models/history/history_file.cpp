@@ -1,13 +1,13 @@
 #include "models/history/history_file.h"
 
-#include "models/core/bytes.h"
+#include "models/base/values/bytes.h"
 #include "models/history/history_schema.h"
 
 #include <QDeadlineTimer>
 #include <QFileInfo>
 #include <QLockFile>
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 using namespace std::chrono_literals;
@@ -98,4 +98,4 @@ Result<Done> HistoryFile::recover()
     return Done{};
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

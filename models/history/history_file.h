@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/store/database.h"
+#include "models/base/store/database.h"
 
 #include <QDateTime>
 #include <QMutex>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// The history file, which is set aside and begun anew if it turns out to be damaged.
 /// Except for takeNotice(), it is used on one thread.
@@ -43,4 +43,4 @@ private:
     QString m_notice;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

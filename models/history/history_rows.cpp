@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 using std::chrono::milliseconds;
@@ -145,4 +145,4 @@ std::optional<Shape> shapeFrom(const QVariantList& row)
     return makesSense ? std::optional(shape) : std::nullopt;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

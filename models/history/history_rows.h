@@ -7,7 +7,7 @@
 
 #include <QVariant>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// `form` once for each measure, with its name for `%1`.
 QString forEachMeasure(const QString& form);
@@ -32,4 +32,4 @@ QVariantList shapeRow(const Shape& shape);
 /// Nothing if the row makes no sense.
 std::optional<Shape> shapeFrom(const QVariantList& row);
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,9 +1,9 @@
 #include "models/history/history_schema.h"
 
 #include "models/history/history_rows.h"
-#include "models/session/known_servers.h"
+#include "models/server/session/known_servers.h"
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 /// Adds the sample `new` to its bucket. `source` names where it comes from, if not from a trigger.
@@ -90,4 +90,4 @@ QStringList historyProbes()
             "SELECT series, " + shapeColumns() + " FROM shapes LIMIT 1"};
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

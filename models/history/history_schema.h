@@ -4,7 +4,7 @@
 
 #include <QStringList>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// Every sample also widens the lowest and highest values of its minute and of its hour.
 inline constexpr qint64 minuteWidth = 60'000;
@@ -18,4 +18,4 @@ const QList<QStringList>& historyMigrations();
 /// Queries that fail unless every table and column is there.
 QStringList historyProbes();
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,11 +1,11 @@
 #include "models/history/history_thinning.h"
 
+#include "models/base/store/sql_steps.h"
 #include "models/history/history_rows.h"
 #include "models/history/history_schema.h"
 #include "models/history/sample_store.h"
-#include "models/store/sql_steps.h"
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 using namespace std::chrono_literals;
@@ -102,4 +102,4 @@ Result<Done> thinOneStep(Sql& sql, const QString& server, const Round& round, qu
     return steps.outcome;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

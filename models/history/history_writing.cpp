@@ -1,13 +1,13 @@
 #include "models/history/history_writing.h"
 
-#include "models/core/bytes.h"
+#include "models/base/store/sql_steps.h"
+#include "models/base/values/bytes.h"
 #include "models/history/history_rows.h"
 #include "models/history/history_thinning.h"
 #include "models/history/node_runs.h"
 #include "models/history/sample_store.h"
-#include "models/store/sql_steps.h"
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 /// Older builds of SQLite take 999 values in a statement.
@@ -121,4 +121,4 @@ Result<Done> writeMark(Sql& sql, const QVariantList& series, const Mark& mark)
     return steps.outcome;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,9 +1,8 @@
 #include "models/history/key_history.h"
 
 #include "models/history/watcher.h"
-#include "models/practice/shop_goods.h"
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 /// After this many, the samples are read again from the file, which has thinned them meanwhile.
@@ -11,17 +10,11 @@ constexpr qsizetype samplesBetweenLoads = 1000;
 /// While the file cannot be used.
 constexpr qsizetype mostSamplesHeld = 5000;
 
-QList<Watch> firstWatchesFor(const QString& storePath)
-{
-    return storePath == Database::inMemory ? QList<Watch>{{QByteArray(shop::prefix) + '*', true}}
-                                           : QList<Watch>();
-}
-
 } // namespace
 
-KeyHistory::KeyHistory(Session& session, const QString& storePath)
+KeyHistory::KeyHistory(Session& session, const QString& storePath, const QList<Watch>& firstWatches)
     : m_clock(session.clock), m_store(storePath, session.client.endpoint().address()),
-      m_watcher(std::make_unique<Watcher>(session, m_store, firstWatchesFor(storePath))),
+      m_watcher(std::make_unique<Watcher>(session, m_store, firstWatches)),
       m_poller(
           interval, [this, &session] { return takeSample(session); },
           [this](const Result<QList<Sample>>& taken) {
@@ -169,4 +162,4 @@ void KeyHistory::add(const Sample& sample)
     });
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "models/core/poller.h"
+#include "models/base/async/poller.h"
 #include "models/history/sample_store.h"
+#include "models/history/watch.h"
 
 #include <QDeadlineTimer>
 
-namespace scoreline {
+namespace scoreline::history {
 
 class Watcher;
 
@@ -17,8 +18,8 @@ class KeyHistory : public QObject {
 public:
     static constexpr std::chrono::milliseconds interval{2000};
 
-    /// A history in memory is the practice server's, and starts with the shop's keys on its watch list.
-    KeyHistory(Session& session, const QString& storePath);
+    /// `firstWatches` are put on the watch list at the start.
+    KeyHistory(Session& session, const QString& storePath, const QList<Watch>& firstWatches = {});
     Q_DISABLE_COPY_MOVE(KeyHistory)
     ~KeyHistory() override;
 
@@ -82,4 +83,4 @@ private:
     Poller m_poller;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

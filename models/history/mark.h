@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/core/time.h"
+#include "models/base/values/time.h"
 
 #include <QString>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// Something that happened to a key, shown on its history charts.
 struct Mark {
@@ -21,4 +21,4 @@ struct Mark {
     QString text;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,6 +1,6 @@
 #include "models/history/measure.h"
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 using namespace std::chrono_literals;
@@ -69,4 +69,4 @@ QList<Period> periodsOf(const QList<Sample>& samples)
     return periods;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace scoreline {
+namespace scoreline::history {
 
 enum class Measure {
     Members,
@@ -56,4 +56,4 @@ struct Period {
 
 QList<Period> periodsOf(const QList<Sample>& samples);
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace scoreline {
+namespace scoreline::history {
 
 qint64 withoutSkew(qint64 members, Weighing wide, Weighing narrow)
 {
@@ -18,4 +18,4 @@ qint64 withoutSkew(qint64 members, Weighing wide, Weighing narrow)
     return excess < wide.bytes ? wide.bytes - excess : wide.bytes;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -2,7 +2,7 @@
 
 #include <QtGlobal>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// An answer of MEMORY USAGE, and the number of SAMPLES that it was asked for.
 struct Weighing {
@@ -14,4 +14,4 @@ struct Weighing {
 /// only once.
 qint64 withoutSkew(qint64 members, Weighing wide, Weighing narrow);
 
-} // namespace scoreline
+} // namespace scoreline::history

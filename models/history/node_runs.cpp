@@ -1,6 +1,6 @@
 #include "models/history/node_runs.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 QByteArray serverRunId(const NodeRuns& runs)
 {
@@ -23,4 +23,4 @@ QStringList nodesWithNewRuns(const QByteArray& before, const QByteArray& after)
     return nodes;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -5,7 +5,7 @@
 #include <QMap>
 #include <QStringList>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// Each primary's run id by its address. A server that is no cluster has one, under an empty name.
 using NodeRuns = QMap<QString, QByteArray>;
@@ -15,4 +15,4 @@ QByteArray serverRunId(const NodeRuns& runs);
 /// The nodes of `after` whose run is not among those of `before`. Both are from serverRunId().
 QStringList nodesWithNewRuns(const QByteArray& before, const QByteArray& after);
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -2,9 +2,9 @@
 
 #include "models/history/sample.h"
 #include "models/history/shape.h"
-#include "models/session/server_fingerprint.h"
+#include "models/server/session/server_fingerprint.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// A fingerprint is read anew this often, because a server that starts later than the last look can pass for
 /// a restart of the first.
@@ -37,4 +37,4 @@ struct Round {
     ServerFingerprint server;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -2,7 +2,7 @@
 
 #include "models/history/memory_skew.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 qint64 unskewedBytes(qint64 members, qint64 wide, qint64 narrow)
 {
@@ -43,4 +43,4 @@ Task<QList<Sample>> takeSamples(Session& session, QList<QByteArray> keys, Durati
     co_return samples;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

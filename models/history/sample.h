@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/session/session.h"
+#include "models/keys/session/session.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// MEMORY USAGE looks at this many members. It is exact for a set no larger, and an estimate beyond.
 inline constexpr qint64 membersSampledForMemory = 2000;
@@ -45,4 +45,4 @@ qint64 unskewedBytes(qint64 members, qint64 wide, qint64 narrow);
 Task<QList<Sample>> takeSamples(Session& session, QList<QByteArray> keys, Duration interval,
                                 bool withMemory = true);
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,18 +1,18 @@
 #include "models/history/sample_store.h"
 
-#include "models/core/number_text.h"
+#include "models/base/store/locations.h"
+#include "models/base/values/number_text.h"
 #include "models/history/history_file.h"
 #include "models/history/history_rows.h"
 #include "models/history/history_schema.h"
 #include "models/history/history_thinning.h"
 #include "models/history/history_writing.h"
-#include "models/store/locations.h"
 
 #include <QRandomGenerator>
 
 #include <iostream>
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 constexpr int samplesInASparkline = 120;
@@ -340,4 +340,4 @@ Task<qint64> SampleStore::setWatched(const QList<Watch>& watches, bool watched)
     });
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

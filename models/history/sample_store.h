@@ -1,13 +1,13 @@
 #pragma once
 
-#include "models/core/task_slot.h"
+#include "models/base/async/task_slot.h"
 #include "models/history/mark.h"
 #include "models/history/measure.h"
 #include "models/history/round.h"
 #include "models/history/watch.h"
-#include "models/session/known_servers.h"
+#include "models/server/session/known_servers.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 class HistoryFile;
 
@@ -77,4 +77,4 @@ private:
     Database m_worker;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

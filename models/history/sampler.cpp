@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 using namespace std::chrono_literals;
@@ -346,4 +346,4 @@ Task<Done> Sampler::countShapes(QList<Look>& looks)
     co_return Done{};
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "models/history/server_probe.h"
-#include "models/keys/key_facts.h"
+#include "models/keys/facts/key_facts.h"
 
 #include <QHash>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// True if the key's scores are deadlines, so that a member in the past is overdue.
 bool hasDeadlines(const KeyFacts& facts);
@@ -71,4 +71,4 @@ private:
     QHash<QByteArray, std::shared_ptr<Tracked>> m_tracked;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

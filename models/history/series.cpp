@@ -1,6 +1,6 @@
 #include "models/history/series.h"
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 void addPeriod(QList<Stretch>& stretches, const Period& period, Extremes value)
@@ -69,4 +69,4 @@ QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype
     return stretches;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -2,7 +2,7 @@
 
 #include "models/history/measure.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 struct SeriesPoint {
     Instant time;
@@ -18,4 +18,4 @@ QList<Stretch> seriesOf(const QList<Sample>& samples, Measure measure, qsizetype
 /// The same, where a thinned period gives its lowest and its highest value.
 QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype mostPoints);
 
-} // namespace scoreline
+} // namespace scoreline::history

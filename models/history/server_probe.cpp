@@ -1,12 +1,11 @@
 #include "models/history/server_probe.h"
 
-#include "models/access/permissions.h"
-#include "models/redis/info_fields.h"
+#include "models/server/redis/info_fields.h"
 
 #include <QElapsedTimer>
 #include <QVersionNumber>
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 constexpr int tripsTimedPerRound = 3;
@@ -66,7 +65,7 @@ Task<Done> ServerProbe::prepare()
     m_leavesNoTouch = false;
     if (std::any_of(greetings.begin(), greetings.end(), hasNoTouch)) {
         const QList<NodeReply> replies =
-            co_await permissionsOf(client).lookAtEveryPrimary(Command("CLIENT", "NO-TOUCH", "ON"));
+            co_await m_session.permissions.lookAtEveryPrimary(Command("CLIENT", "NO-TOUCH", "ON"));
         m_leavesNoTouch = std::all_of(replies.begin(), replies.end(),
                                       [](const NodeReply& reply) { return reply.outcome.has_value(); });
     }
@@ -193,4 +192,4 @@ Task<QList<Sample>> ServerProbe::measure(QList<QByteArray> keys)
     co_return samples;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

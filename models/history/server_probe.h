@@ -6,7 +6,7 @@
 #include <QDeadlineTimer>
 #include <QSet>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// The sampler's way to the server. It keeps its reads from counting as use of a key, remembers what the
 /// server denies, and measures what the keys of a node share.
@@ -55,4 +55,4 @@ private:
     QMap<QString, QList<qint64>> m_latencies;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

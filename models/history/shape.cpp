@@ -1,13 +1,11 @@
 #include "models/history/shape.h"
 
-#include "models/access/permissions.h"
-#include "models/keys/member_sizes.h"
-#include "models/timeline/axis.h"
+#include "models/keys/timeline/axis.h"
 
 #include <cmath>
 #include <numeric>
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 constexpr int mostColumns = 40;
 } // namespace
@@ -82,10 +80,10 @@ Result<Shape> countedShape(Shape shape, const QList<Result<Reply>>& replies)
 
 Task<Shape> readShape(Session& session, QByteArray key, ScoreCodec codec)
 {
-    const QList<Reply> ends = co_await sizesOf(session).lookAll(shapeEndReads(key, codec));
+    const QList<Reply> ends = co_await session.sizes.lookAll(shapeEndReads(key, codec));
     const Shape shape = emptyShape(session.clock.runningTime(), codec, ends[0], ends[1]);
-    const QList<Result<Reply>> counts = co_await permissionsOf(session).lookEach(shapeCountReads(key, shape));
+    const QList<Result<Reply>> counts = co_await session.permissions.lookEach(shapeCountReads(key, shape));
     co_return countedShape(shape, counts);
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/core/score_codec.h"
-#include "models/redis/command.h"
-#include "models/session/session.h"
+#include "models/base/values/score_codec.h"
+#include "models/keys/session/session.h"
+#include "models/server/redis/command.h"
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// A set's timeline at one moment, as a few columns with round edges.
 struct Shape {
@@ -39,4 +39,4 @@ Result<Shape> countedShape(Shape shape, const QList<Result<Reply>>& replies);
 /// The set as it is now, in two round trips.
 Task<Shape> readShape(Session& session, QByteArray key, ScoreCodec codec);
 
-} // namespace scoreline
+} // namespace scoreline::history

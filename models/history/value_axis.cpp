@@ -1,11 +1,11 @@
 #include "models/history/value_axis.h"
 
-#include "models/core/number_text.h"
-#include "models/core/time_text.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
 
 #include <cmath>
 
-namespace scoreline {
+namespace scoreline::history {
 
 namespace {
 
@@ -58,4 +58,4 @@ QList<Tick> valueTicks(const QList<Stretch>& stretches, Measure measure, int ste
     return ticks;
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/core/glob.h"
+#include "models/base/values/glob.h"
 
 #include <QByteArray>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// No more keys than this are sampled in a round, and no list has more entries.
 inline constexpr qsizetype mostWatchedKeys = 1000;
@@ -24,4 +24,4 @@ struct Watch {
     bool isGlob = false;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,7 +1,8 @@
 #include "models/history/watched_keys.h"
-#include "models/core/number_text.h"
 
-namespace scoreline {
+#include "models/base/values/number_text.h"
+
+namespace scoreline::history {
 
 void WatchedKeys::setWatches(const QList<Watch>& watches)
 {
@@ -86,4 +87,4 @@ QList<QByteArray> WatchedKeys::keys() const
     return (m_named + QList<QByteArray>(m_matched.begin(), m_matched.end())).mid(0, mostWatchedKeys);
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "models/history/watch.h"
-#include "models/keys/key_scan.h"
+#include "models/keys/catalog/key_scan.h"
 
 #include <QDeadlineTimer>
 
 #include <set>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// The keys that a watch list stands for. Globs are expanded again and again, a few SCAN steps at a time.
 class WatchedKeys {
@@ -51,4 +51,4 @@ private:
     std::optional<Error> m_problem;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

@@ -1,12 +1,12 @@
 #include "models/history/watcher.h"
 
-#include "models/core/bytes.h"
-#include "models/core/number_text.h"
-#include "models/core/time_text.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
 
 #include <QElapsedTimer>
 
-namespace scoreline {
+namespace scoreline::history {
 namespace {
 
 using namespace std::chrono_literals;
@@ -139,4 +139,4 @@ void Watcher::noteCaveats(const Round& round, Duration usualRest)
     }
 }
 
-} // namespace scoreline
+} // namespace scoreline::history

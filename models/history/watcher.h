@@ -6,7 +6,7 @@
 
 #include <QTimer>
 
-namespace scoreline {
+namespace scoreline::history {
 
 /// The usual wait between rounds: longer lists are sampled less often.
 Duration usualRestFor(qsizetype keys);
@@ -59,4 +59,4 @@ private:
     TaskSlot m_round;
 };
 
-} // namespace scoreline
+} // namespace scoreline::history

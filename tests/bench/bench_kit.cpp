@@ -1,6 +1,6 @@
 #include "tests/bench/bench_kit.h"
 
-#include "models/redis/wire_format.h"
+#include "models/server/redis/wire_format.h"
 
 #include <hiredis/hiredis.h>
 

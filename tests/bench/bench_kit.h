@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/redis/command.h"
-#include "models/redis/endpoint.h"
+#include "models/server/redis/command.h"
+#include "models/server/redis/endpoint.h"
 
 #include <functional>
 #include <memory>
@@ -62,4 +62,4 @@ void printSummary();
 } // namespace scoreline
 
 #define SCORELINE_BENCH(name, suite)                                                                         \
-    [[maybe_unused]] const bool registeredSuite = scoreline::registerSuite(name, suite)
+    [[maybe_unused]] const bool suite##IsRegistered = scoreline::registerSuite(name, suite)

@@ -1,9 +1,9 @@
-#include "models/timeline/member_page.h"
+#include "models/keys/timeline/member_page.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/support/places.h"
 #include "tests/support/test_server.h"
-#include "ui/timeline/density_lane.h"
-#include "ui/timeline/timeline_scene.h"
+#include "ui/kit/timeline/density_lane.h"
+#include "ui/kit/timeline/timeline_scene.h"
 
 #include <QChartView>
 #include <QRandomGenerator>
@@ -109,7 +109,7 @@ QList<double> frameTimes(Session& session)
     return pans + medianTimes({zoomTimeline, zoomChart});
 }
 
-void measure(double scale)
+void measureBrowsing(double scale)
 {
     const qint64 largeSet = scaled(10'000'000, scale);
     TestServer server({"slowlog-log-slower-than 0", "slowlog-max-len 100000"});
@@ -148,7 +148,7 @@ void measure(double scale)
            "ms", 1.0 / 1000);
 }
 
-SCORELINE_BENCH("browsing", measure);
+SCORELINE_BENCH("browsing", measureBrowsing);
 
 } // namespace
 } // namespace scoreline

@@ -1,6 +1,6 @@
 // Whether the event loop keeps turning while 100,000 expiry events wait to be read.
 
-#include "models/events/expiry_feed.h"
+#include "models/keys/expiry_events/expiry_feed.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/bench/stalls.h"
 #include "tests/support/test_server.h"

@@ -7,11 +7,14 @@
 #include <cstdio>
 
 namespace scoreline {
+
+using namespace training;
+
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int turns = 3;
+constexpr int frameTurns = 3;
 constexpr std::chrono::seconds idleTime = 10s;
 
 /// Expired customers with their records, in the index that the shop keeps adding to.
@@ -47,7 +50,7 @@ void frames(double scale)
     };
     QList<double> idle;
     QList<double> sweeping;
-    for (int turn = 0; turn < turns; ++turn) {
+    for (int turn = 0; turn < frameTurns; ++turn) {
         floor.shop->setPaused(true);
         addExpired(bare, members);
         ProbedProgram window(floor.server.appLogin(), shop::expiryIndex, "sweep");

@@ -4,9 +4,13 @@
 #include "models/history/watcher.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/support/checks.h"
-#include "ui/history/history_charts.h"
+#include "ui/views/history/history_charts.h"
 
 namespace scoreline {
+
+using namespace history;
+using namespace views;
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -140,7 +144,7 @@ void measureWeek(double scale)
     report("History file after that week / 1 MB a key", file[6], static_cast<double>(keys.size()), "MB", 1);
 }
 
-void history(double scale)
+void measureHistory(double scale)
 {
     // First, so that memory which the others have freed cannot hide growth.
     measureWeek(scale);
@@ -150,6 +154,6 @@ void history(double scale)
 
 } // namespace
 
-SCORELINE_BENCH("history", history);
+SCORELINE_BENCH("history", measureHistory);
 
 } // namespace scoreline

@@ -4,13 +4,17 @@
 #include "tests/bench/probed_program.h"
 #include "tests/bench/shop_floor.h"
 #include "tests/support/command_monitor.h"
-#include "ui/shell/view_registry.h"
+#include "ui/views/view_registry.h"
 
 #include <QElapsedTimer>
 
 #include <cstdio>
 
 namespace scoreline {
+
+using namespace training;
+using namespace views;
+
 namespace {
 
 using namespace std::chrono_literals;

@@ -1,4 +1,4 @@
-#include "models/workers/worker.h"
+#include "models/queues/workers/worker.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/support/places.h"
 #include "tests/support/test_server.h"
@@ -8,6 +8,9 @@
 #include <QRandomGenerator>
 
 namespace scoreline {
+
+using namespace queues;
+
 namespace {
 
 struct Load {
@@ -96,7 +99,7 @@ void compareClaims(TestServer& server, qint64 manyJobs)
     report("Ten claims, with 1M / with 1,000 jobs waiting", times[0], times[1], "ms", 2);
 }
 
-void measure(double scale)
+void measureJobs(double scale)
 {
     TestServer server;
     const Load batched{scaled(100'000, scale), 50, 500};
@@ -108,7 +111,7 @@ void measure(double scale)
     compareClaims(server, std::max<qint64>(scaled(1'000'000, scale), 1000));
 }
 
-SCORELINE_BENCH("jobs", measure);
+SCORELINE_BENCH("jobs", measureJobs);
 
 } // namespace
 } // namespace scoreline

@@ -1,19 +1,22 @@
 // Whether the window stays live while it lists 100,000 keys.
 
-#include "models/keys/key_tree.h"
+#include "models/keys/catalog/key_tree.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/bench/stalls.h"
 #include "tests/support/test_server.h"
-#include "ui/keys/key_panel.h"
+#include "ui/panels/keys/key_panel.h"
 
 #include <QLineEdit>
 
 namespace scoreline {
+
+using namespace panels;
+
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double mostStallRatio = 0.25;
+constexpr double mostTreeStallRatio = 0.25;
 
 /// `name` is a Lua expression of the number n.
 void measure(const QByteArray& shape, const QByteArray& name, qint64 count)
@@ -44,7 +47,7 @@ void measure(const QByteArray& shape, const QByteArray& name, qint64 count)
     for (const auto& [work, stall] :
          {std::pair("loading", loading), {"rescanning", rescanning}, {"filtering", filtering}}) {
         const QByteArray label = "Stall " + QByteArray(work) + ' ' + shape + " / arranging them";
-        report(label.constData(), stall, baseline, "ms", mostStallRatio);
+        report(label.constData(), stall, baseline, "ms", mostTreeStallRatio);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "tests/bench/bench_kit.h"
 #include "tests/support/test_registry.h"
-#include "ui/theme/theme.h"
+#include "ui/kit/theme/theme.h"
 
 #include <QApplication>
 

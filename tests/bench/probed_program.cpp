@@ -1,9 +1,9 @@
 #include "tests/bench/probed_program.h"
 
-#include "models/profiles/profile.h"
+#include "models/server/profiles/profile.h"
 #include "tests/support/checks.h"
 #include "tests/support/places.h"
-#include "ui/shell/view_registry.h"
+#include "ui/views/view_registry.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
@@ -13,6 +13,9 @@
 #include <ctime>
 
 namespace scoreline {
+
+using namespace views;
+
 namespace {
 
 using namespace std::chrono_literals;

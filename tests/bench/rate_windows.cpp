@@ -1,7 +1,7 @@
-#include "models/core/task_slot.h"
-#include "models/edits/change_runner.h"
-#include "models/window/subject_scan.h"
-#include "models/window/window_reset.h"
+#include "models/base/async/task_slot.h"
+#include "models/keys/edits/change_runner.h"
+#include "models/limiters/subject_scan.h"
+#include "models/limiters/window_reset.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/bench/stalls.h"
 #include "tests/support/test_server.h"
@@ -16,12 +16,15 @@
 #include <span>
 
 namespace scoreline {
+
+using namespace limiters;
+
 namespace {
 
 using namespace std::chrono_literals;
 
 constexpr int pipelineDepth = 16;
-constexpr int turns = 5;
+constexpr int limiterTurns = 5;
 
 WindowRule perHour(qint64 limit)
 {
@@ -75,7 +78,7 @@ void measureDecisions(TestServer& server, Session& session, const char* name, qi
     server.run("SCRIPT", "LOAD", admitScript().source());
     QList<double> ours;
     QList<double> theirs;
-    for (int turn = 0; turn < turns; ++turn) {
+    for (int turn = 0; turn < limiterTurns; ++turn) {
         server.run("FLUSHALL");
         ours.append(medianTimes({[&] { must(decideMany(session, target, count)); }}, 1).first());
         server.run("FLUSHALL");
@@ -83,9 +86,9 @@ void measureDecisions(TestServer& server, Session& session, const char* name, qi
     }
     std::sort(ours.begin(), ours.end());
     std::sort(theirs.begin(), theirs.end());
-    std::printf("%.0f decisions a second at depth %d\n", static_cast<double>(count) / ours[turns / 2] * 1000,
-                pipelineDepth);
-    report(name, ours[turns / 2], theirs[turns / 2], "ms", 1 / 0.8);
+    std::printf("%.0f decisions a second at depth %d\n",
+                static_cast<double>(count) / ours[limiterTurns / 2] * 1000, pipelineDepth);
+    report(name, ours[limiterTurns / 2], theirs[limiterTurns / 2], "ms", 1 / 0.8);
 }
 
 void bareScan(BareClient& bare)
@@ -156,7 +159,7 @@ void measureSubjects(TestServer& server, Session& session, BareClient& bare, qin
     const QList<double> times =
         medianTimes({[&] { must(listSubjects(session, true)); }, [&] { bareScan(bare); },
                      [&] { must(listSubjects(session, false)); }},
-                    2 * turns + 1);
+                    2 * limiterTurns + 1);
     report("All subjects / a bare SCAN with pipelined counts", times[0], times[1], "ms", 2);
     report("The first rows of subjects / 100 ms", times[2], 100, "ms", 1);
     measureSubjectStall(session);
@@ -207,7 +210,7 @@ void measureBacklog(TestServer& server, Session& session, BareClient& bare, qint
     report("A reset's longest command / one range delete", reset, rangeDelete, "ms", 1.0 / 20);
 }
 
-void measure(double scale)
+void measureRateWindows(double scale)
 {
     TestServer server({"slowlog-max-len 100000"});
     BareClient bare(server.adminLogin());
@@ -223,7 +226,7 @@ void measure(double scale)
     measureBacklog(server, *session, bare, stale);
 }
 
-SCORELINE_BENCH("rate-windows", measure);
+SCORELINE_BENCH("rate-windows", measureRateWindows);
 
 } // namespace
 } // namespace scoreline

@@ -15,7 +15,7 @@ constexpr double firstScore = 1'797'757'200'000;
 /// Of this many orders, one has no record, one no member and one a wrong score.
 constexpr qint64 driftEvery = 100;
 
-void fill(BareClient& client, qint64 orders)
+void fillOrders(BareClient& client, qint64 orders)
 {
     QList<Command> writes;
     for (const qint64 number : shuffledNumbers(orders)) {
@@ -34,12 +34,12 @@ void fill(BareClient& client, qint64 orders)
     client.run(writes);
 }
 
-struct Cost {
+struct ReconcileCost {
     double seconds = 0;
     double megabytes = 0;
 };
 
-Cost reconcile(const Login& login, qint64 orders)
+ReconcileCost reconcile(const Login& login, qint64 orders)
 {
     qputenv("REDISCLI_AUTH", login.password);
     QProcess program;
@@ -48,7 +48,7 @@ Cost reconcile(const Login& login, qint64 orders)
     program.start(programPath("scoreline-cli"),
                   {"-p", QString::number(login.endpoint.port), "--user", login.endpoint.user, "reconcile",
                    "index", "--record", "shop:*", "--score-field", "at", "--json"});
-    Cost cost;
+    ReconcileCost cost;
     cost.megabytes = peakMbUntilEnd(program);
     cost.seconds = static_cast<double>(timer.elapsed()) / 1000;
     const QJsonObject counts = QJsonDocument::fromJson(program.readAllStandardOutput()).object();
@@ -60,28 +60,29 @@ Cost reconcile(const Login& login, qint64 orders)
     return cost;
 }
 
-Cost medianCost(qint64 orders)
+ReconcileCost medianCost(qint64 orders)
 {
     const TestServer server;
     BareClient bare(server.adminLogin());
-    fill(bare, orders);
-    QList<Cost> costs{reconcile(server.adminLogin(), orders), reconcile(server.adminLogin(), orders),
-                      reconcile(server.adminLogin(), orders)};
-    std::sort(costs.begin(), costs.end(), [](const Cost& a, const Cost& b) { return a.seconds < b.seconds; });
+    fillOrders(bare, orders);
+    QList<ReconcileCost> costs{reconcile(server.adminLogin(), orders), reconcile(server.adminLogin(), orders),
+                               reconcile(server.adminLogin(), orders)};
+    std::sort(costs.begin(), costs.end(),
+              [](const ReconcileCost& a, const ReconcileCost& b) { return a.seconds < b.seconds; });
     return costs[1];
 }
 
-void measure(double scale)
+void measureReconcile(double scale)
 {
     const qint64 orders = scaled(300'000 / driftEvery, scale) * driftEvery;
     std::printf("%lld and %lld members with records, 3%% of them differing\n", orders, 10 * orders);
-    const Cost small = medianCost(orders);
-    const Cost large = medianCost(10 * orders);
+    const ReconcileCost small = medianCost(orders);
+    const ReconcileCost large = medianCost(10 * orders);
     report("Reconcile's time, ten times the size / once", large.seconds, small.seconds, "s", 12);
     report("Reconcile's peak memory, ten times the size / once", large.megabytes, small.megabytes, "MB", 1.2);
 }
 
-SCORELINE_BENCH("reconcile", measure);
+SCORELINE_BENCH("reconcile", measureReconcile);
 
 } // namespace
 } // namespace scoreline

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "models/practice/practice_server.h"
-#include "models/practice/shop.h"
+#include "models/training/practice/practice_server.h"
+#include "models/training/practice/shop.h"
 #include "tests/support/test_server.h"
 
 namespace scoreline {
+
+using namespace training;
 
 /// The practice server with its shop, run from this program. The shop logs in as the administrator, so all
 /// that the application user sends is the window's.

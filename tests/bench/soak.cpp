@@ -3,7 +3,7 @@
 #include "tests/bench/bench_kit.h"
 #include "tests/bench/probed_program.h"
 #include "tests/bench/shop_floor.h"
-#include "ui/shell/view_registry.h"
+#include "ui/views/view_registry.h"
 
 #include <QElapsedTimer>
 
@@ -11,6 +11,10 @@
 #include <cstdio>
 
 namespace scoreline {
+
+using namespace training;
+using namespace views;
+
 namespace {
 
 using namespace std::chrono_literals;

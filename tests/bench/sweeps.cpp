@@ -1,4 +1,4 @@
-#include "models/retention/sweep.h"
+#include "models/indexes/retention/sweep.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/support/places.h"
 #include "tests/support/test_server.h"
@@ -9,11 +9,14 @@
 #include <cstdio>
 
 namespace scoreline {
+
+using namespace indexes;
+
 namespace {
 
 constexpr qint64 firstExpiry = 1'700'000'000;
 constexpr qint64 cutoff = 1'750'000'000;
-constexpr int turns = 3;
+constexpr int sweepTurns = 3;
 
 void fill(BareClient& client, qint64 members)
 {
@@ -62,15 +65,15 @@ double percentile99(TestServer& server)
     return percentile(times, 99);
 }
 
-struct Cost {
+struct SweepCost {
     double milliseconds = 0;
     double peakMb = 0;
 };
 
-Cost costOfCli(const Login& login, const QStringList& words)
+SweepCost costOfCli(const Login& login, const QStringList& words)
 {
     qputenv("REDISCLI_AUTH", login.password);
-    Cost cost;
+    SweepCost cost;
     QElapsedTimer timer;
     timer.start();
     QProcess process;
@@ -82,19 +85,19 @@ Cost costOfCli(const Login& login, const QStringList& words)
     return cost;
 }
 
-Cost costOfSweep(qint64 members, const QStringList& action, TestServer& server, BareClient& bare)
+SweepCost costOfSweep(qint64 members, const QStringList& action, TestServer& server, BareClient& bare)
 {
     fill(bare, members);
     const QStringList sweep{"sweep",   "expiry", "--record", "shop:*", "--cutoff", QString::number(cutoff),
                             "--action"};
-    const Cost cost = costOfCli(server.adminLogin(), sweep + action);
+    const SweepCost cost = costOfCli(server.adminLogin(), sweep + action);
     if (server.run("DBSIZE").integer != 0) {
         qFatal("The sweep left keys.");
     }
     return cost;
 }
 
-void reportGrowth(const QByteArray& name, const Cost& small, const Cost& large)
+void reportGrowth(const QByteArray& name, const SweepCost& small, const SweepCost& large)
 {
     report(QByteArray(name + "'s time, ten times the size / once").constData(), large.milliseconds,
            small.milliseconds, "ms", 12);
@@ -106,8 +109,8 @@ void measureArchives(double scale)
 {
     TestServer server;
     BareClient bare(server.adminLogin());
-    QList<Cost> sweeps;
-    QList<Cost> restores;
+    QList<SweepCost> sweeps;
+    QList<SweepCost> restores;
     for (const qint64 members : {scaled(30'000, scale), scaled(300'000, scale)}) {
         const QTemporaryDir folder;
         const QString archive = folder.filePath("archive.jsonl");
@@ -121,7 +124,7 @@ void measureArchives(double scale)
     reportGrowth("A restore", restores[0], restores[1]);
 }
 
-void measure(double scale)
+void measureSweeps(double scale)
 {
     const qint64 members = scaled(300'000, scale);
     TestServer server({"slowlog-log-slower-than -1", "slowlog-max-len 20000"});
@@ -133,7 +136,7 @@ void measure(double scale)
     QList<double> sweeps;
     QList<double> drains;
     QList<double> rangeDeletes;
-    for (int turn = 0; turn < turns; ++turn) {
+    for (int turn = 0; turn < sweepTurns; ++turn) {
         fill(bare, members);
         sweeps.append(millisecondsFor([&] { sweep(*session, members); }));
         fill(bare, members);
@@ -151,14 +154,14 @@ void measure(double scale)
     report("Its commands' 99th percentile / one ZREMRANGEBYSCORE", percentile99(server), median(rangeDeletes),
            "ms", 1.0 / 20);
 
-    const Cost small = costOfSweep(members, {"delete"}, server, bare);
+    const SweepCost small = costOfSweep(members, {"delete"}, server, bare);
     reportGrowth("A delete sweep", small, costOfSweep(10 * members, {"delete"}, server, bare));
     fill(bare, 10 * members);
     report("The bare drain loop's own time, ten times the size / once",
            millisecondsFor([&] { drainWithLua(bare, 10 * members); }), median(drains), "ms", 12);
 }
 
-SCORELINE_BENCH("sweeps", measure);
+SCORELINE_BENCH("sweeps", measureSweeps);
 [[maybe_unused]] const bool registeredArchives = registerSuite("archives", measureArchives);
 
 } // namespace

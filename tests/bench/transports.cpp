@@ -1,12 +1,12 @@
 // What distance and TLS cost.
 
 #include "app/secrets/system_keychain.h"
-#include "models/jobs/job_operations.h"
-#include "models/timeline/histogram.h"
-#include "models/timeline/member_page.h"
+#include "models/keys/timeline/histogram.h"
+#include "models/keys/timeline/member_page.h"
+#include "models/queues/jobs/job_operations.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/support/tls_files.h"
-#include "ui/shell/workspace.h"
+#include "ui/shell/workspace/workspace.h"
 
 #include <QCoreApplication>
 #include <QTcpServer>
@@ -15,6 +15,12 @@
 #include <cmath>
 
 namespace scoreline {
+
+using namespace queues;
+using namespace workspace;
+using namespace shell;
+using namespace app;
+
 namespace {
 
 using namespace std::chrono_literals;

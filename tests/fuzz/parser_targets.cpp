@@ -1,17 +1,17 @@
 #include "tests/fuzz/parser_targets.h"
 
-#include "models/archive/archive_file.h"
-#include "models/console/command_words.h"
-#include "models/console/paste_reader.h"
-#include "models/core/bytes.h"
-#include "models/core/time_parsing.h"
-#include "models/core/time_text.h"
-#include "models/labs/lab_file.h"
-#include "models/moving_in/connection_file.h"
-#include "models/patterns/pattern_file.h"
-#include "models/redis/redis_url.h"
-#include "models/redis/slot_map.h"
-#include "models/redis/wire_format.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
+#include "models/indexes/archive/archive_file.h"
+#include "models/keys/console/command_words.h"
+#include "models/keys/console/paste_reader.h"
+#include "models/keys/patterns/pattern_file.h"
+#include "models/server/connection_import/connection_file.h"
+#include "models/server/redis/redis_url.h"
+#include "models/server/redis/slot_map.h"
+#include "models/server/redis/wire_format.h"
+#include "models/training/labs/lab_file.h"
 #include "tests/support/places.h"
 #include "tests/support/whole_file.h"
 
@@ -23,6 +23,10 @@
 #include <cmath>
 
 namespace scoreline {
+
+using namespace indexes;
+using namespace training;
+
 namespace {
 
 constexpr qsizetype longestMessage = 2000;

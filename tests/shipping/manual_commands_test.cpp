@@ -10,6 +10,8 @@
 
 namespace scoreline {
 
+using namespace app;
+
 /// Runs the command lines of README.md and docs/, on a server with the keys that they speak of.
 class ManualCommandsTest : public QObject {
     Q_OBJECT

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/redis/endpoint.h"
+#include "models/server/redis/endpoint.h"
 #include "tests/support/cli_runner.h"
 #include "tests/support/places.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/command_monitor.h"
 
-#include "models/redis/wire_format.h"
+#include "models/server/redis/wire_format.h"
 
 namespace scoreline {
 

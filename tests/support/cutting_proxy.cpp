@@ -1,6 +1,6 @@
 #include "tests/support/cutting_proxy.h"
 
-#include "models/redis/wire_format.h"
+#include "models/server/redis/wire_format.h"
 #include "tests/support/test_server.h"
 
 #include <QTcpSocket>

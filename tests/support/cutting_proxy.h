@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/redis/command.h"
-#include "models/redis/endpoint.h"
+#include "models/server/redis/command.h"
+#include "models/server/redis/endpoint.h"
 
 #include <QTcpServer>
 

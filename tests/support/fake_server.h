@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/redis/endpoint.h"
+#include "models/server/redis/endpoint.h"
 
 #include <QTcpServer>
 

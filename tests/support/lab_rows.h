@@ -1,10 +1,12 @@
 #pragma once
 
-#include "models/labs/lab_file.h"
+#include "models/training/labs/lab_file.h"
 
 #include <QTest>
 
 namespace scoreline {
+
+using namespace training;
 
 /// A row for every third lab, so that three classes share them out.
 inline void addLabRows(qsizetype first)

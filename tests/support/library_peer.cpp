@@ -1,6 +1,6 @@
 #include "tests/support/library_peer.h"
 
-#include "models/core/platform.h"
+#include "models/base/platform/platform.h"
 #include "tests/support/places.h"
 
 namespace scoreline {

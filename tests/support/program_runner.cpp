@@ -8,6 +8,8 @@
 
 namespace scoreline {
 
+using namespace app;
+
 CliRun runWithSecrets(const QString& program, const QStringList& arguments, const Secrets& secrets)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/profiles/secrets.h"
+#include "models/server/profiles/secrets.h"
 #include "tests/support/cli_runner.h"
 
 namespace scoreline {

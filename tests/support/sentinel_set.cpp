@@ -1,12 +1,15 @@
 #include "tests/support/sentinel_set.h"
 
-#include "models/core/platform.h"
+#include "models/base/platform/platform.h"
 #include "tests/support/checks.h"
 #include "tests/support/tls_files.h"
 
 #include <QTcpSocket>
 
 namespace scoreline {
+
+using namespace training;
+
 namespace {
 
 const QStringList& replicationSettings()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/redis/info_fields.h"
+#include "models/server/redis/info_fields.h"
 #include "tests/support/test_server.h"
 
 namespace scoreline {

@@ -1,9 +1,11 @@
 #include "tests/support/test_cluster.h"
 
-#include "models/redis/key_slots.h"
-#include "models/redis/slot_map.h"
+#include "models/server/redis/key_slots.h"
+#include "models/server/redis/slot_map.h"
 
 namespace scoreline {
+
+using namespace training;
 
 TestCluster::TestCluster(const QStringList& settings) : m_cluster(settings, m_folder.path())
 {

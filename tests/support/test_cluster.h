@@ -1,9 +1,11 @@
 #pragma once
 
-#include "models/practice/practice_cluster.h"
+#include "models/training/practice/practice_cluster.h"
 #include "tests/support/test_server.h"
 
 namespace scoreline {
+
+using namespace training;
 
 /// A real cluster of three primaries, with an administrator's connection to each.
 class TestCluster {

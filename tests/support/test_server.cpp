@@ -1,6 +1,6 @@
 #include "tests/support/test_server.h"
 
-#include "models/redis/wire_format.h"
+#include "models/server/redis/wire_format.h"
 #include "tests/support/places.h"
 
 #include <QFile>

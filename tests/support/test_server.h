@@ -1,10 +1,12 @@
 #pragma once
 
-#include "models/core/waiting.h"
-#include "models/practice/server_process.h"
-#include "models/session/session.h"
+#include "models/base/async/waiting.h"
+#include "models/keys/session/session.h"
+#include "models/training/practice/server_process.h"
 
 namespace scoreline {
+
+using namespace training;
 
 /// The ACL rules of an ordinary application user: no TIME, no INFO.
 inline constexpr const char* usualAppRules = "+@read +@write +@connection +@scripting -@dangerous";

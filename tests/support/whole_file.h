@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/redis/reply.h"
-#include "models/transfer/member_file.h"
+#include "models/keys/import_export/member_file.h"
+#include "models/server/redis/reply.h"
 
 namespace scoreline {
 

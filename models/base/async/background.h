@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/base/async/task.h"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+
+namespace scoreline::inline base {
+
+/// Not Qt's global pool: painting hands its larger fills to that one, and waits for them.
+QThreadPool& backgroundThreads();
+
+/// Runs blocking work on another thread. It must touch nothing that the task's owner could destroy meanwhile.
+template <typename T>
+Task<T> runInBackground(std::function<Result<T>()> work)
+{
+    const Completion<T> finished;
+    backgroundThreads().start([work, finished] {
+        Result<T> result = work();
+        if (QCoreApplication* application = QCoreApplication::instance()) {
+            QMetaObject::invokeMethod(application,
+                                      [finished, done = std::move(result)] { finished.resolve(done); });
+        }
+    });
+    co_return co_await finished;
+}
+
+} // namespace scoreline::inline base

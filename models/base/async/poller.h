@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/base/async/task_slot.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+#include <chrono>
+
+namespace scoreline::inline base {
+
+/// Repeats a read while it is active. Reads never overlap, and slow or large ones are spaced further
+/// apart, so that watching costs a struggling server little.
+class Poller {
+public:
+    /// `read` makes a Task<T>, and `show` takes its Result<T>.
+    template <typename Read, typename Show>
+    Poller(std::chrono::milliseconds interval, Read read, Show show) : Poller(interval)
+    {
+        m_startRead = [this, read, show](Origin origin) {
+            m_slot.start(
+                read(),
+                [this, show](auto result) {
+                    scheduleNext();
+                    show(std::move(result));
+                },
+                origin);
+        };
+    }
+
+    /// Becoming active reads at once. An inactive poller sends nothing.
+    void setActive(bool active);
+    /// While paused, it reads only when restart() or hurry() ask it to.
+    void setPaused(bool paused);
+    /// From the next rest on.
+    void setInterval(std::chrono::milliseconds interval) { m_interval = interval; }
+    /// Drops a read that is under way, because its question has changed, and reads now.
+    void restart(Origin origin = Origin::User);
+    /// Reads again as soon as the read under way has ended. For changes that come in bursts.
+    void hurry();
+
+    [[nodiscard]] bool isActive() const { return m_active; }
+    /// True until a read that started after the last restart() or hurry() has ended.
+    [[nodiscard]] bool isBehind() const { return m_active && m_behind; }
+
+private:
+    explicit Poller(std::chrono::milliseconds interval);
+    void read(Origin origin);
+    void scheduleNext();
+
+    std::chrono::milliseconds m_interval;
+    std::function<void(Origin)> m_startRead;
+    QTimer m_timer;
+    QElapsedTimer m_readTime;
+    bool m_active = false;
+    bool m_paused = false;
+    bool m_hurried = false;
+    bool m_behind = false;
+    TaskSlot m_slot;
+};
+
+} // namespace scoreline::inline base

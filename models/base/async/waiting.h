@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/base/async/task_slot.h"
+
+#include <QEventLoop>
+
+#include <chrono>
+
+namespace scoreline::inline base {
+
+Task<Done> sleepFor(std::chrono::milliseconds time);
+
+/// Spins an event loop until the task ends. For the command line and tests; the window never waits.
+template <typename T>
+Result<T> runToEnd(Task<T> task)
+{
+    std::optional<Result<T>> outcome;
+    QEventLoop loop;
+    TaskSlot slot;
+    slot.start(std::move(task), [&](Result<T> result) {
+        outcome = std::move(result);
+        loop.quit();
+    });
+    while (!outcome) {
+        loop.exec();
+    }
+    return *std::move(outcome);
+}
+
+} // namespace scoreline::inline base

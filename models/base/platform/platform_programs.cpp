@@ -1,0 +1,30 @@
+#include "models/base/platform/platform_programs.h"
+
+#include "models/base/error.h"
+
+#include <QStandardPaths>
+
+namespace scoreline::inline base {
+
+QString findProgram(const QString& name)
+{
+    const QString onPath = QStandardPaths::findExecutable(name);
+#ifdef Q_OS_MACOS
+    // A program that no shell started does not have Homebrew on its PATH.
+    if (onPath.isEmpty()) {
+        return QStandardPaths::findExecutable(name, {"/opt/homebrew/bin", "/usr/local/bin"});
+    }
+#endif
+    return onPath;
+}
+
+QString howToInstallServer()
+{
+#ifdef Q_OS_MACOS
+    return tr("\"brew install redis\" brings one without starting a service.");
+#else
+    return tr("On Debian or Ubuntu, \"sudo apt install redis-tools\" brings one without starting a service.");
+#endif
+}
+
+} // namespace scoreline::inline base

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QString>
+
+namespace scoreline::inline base {
+
+/// A file among the user's settings: under XDG_CONFIG_HOME on Linux.
+QString settingsPath(const QString& name);
+/// A file among the user's data: under XDG_DATA_HOME on Linux.
+QString dataPath(const QString& name);
+/// Creates the folder that holds `path`, for this user alone, if it does not exist.
+bool makePrivateFolderFor(const QString& path);
+
+} // namespace scoreline::inline base

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "models/base/error.h"
+
+#include <QSaveFile>
+
+namespace scoreline::inline base {
+
+/// A file that only the user may read, and that takes the place of an old one in one step, at commit().
+class OutputFile {
+public:
+    explicit OutputFile(const QString& path) : m_file(path) {}
+
+    /// Refuses an archive or a database, which may hold the only copy of something.
+    Result<Done> open();
+    Result<Done> write(const QByteArray& bytes);
+    Result<Done> commit();
+
+private:
+    [[nodiscard]] Result<Done> outcome(bool succeeded) const;
+
+    QSaveFile m_file;
+};
+
+} // namespace scoreline::inline base

@@ -1,0 +1,25 @@
+#include "models/base/store/translation.h"
+
+#include "models/base/store/locations.h"
+
+#include <QCoreApplication>
+#include <QLocale>
+
+namespace scoreline::inline base {
+
+Translation::Translation()
+{
+    if (load(QLocale(), "scoreline", "_", dataPath("translations"))) {
+        QCoreApplication::installTranslator(this);
+    }
+}
+
+QString Translation::translate(const char* context, const char* text, const char* disambiguation,
+                               int count) const
+{
+    // A QObject asks under its class's name, and the free tr() under the namespace's. The file has only that.
+    const bool isOurs = QByteArrayView(context).startsWith("scoreline");
+    return QTranslator::translate(isOurs ? "scoreline" : context, text, disambiguation, count);
+}
+
+} // namespace scoreline::inline base

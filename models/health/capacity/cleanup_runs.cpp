@@ -1,0 +1,54 @@
+#include "models/health/capacity/cleanup_runs.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace scoreline::health {
+
+using namespace history;
+
+namespace {
+
+/// The first number in a sweep's mark, which may be in any language, is that of the members it unlisted.
+qint64 unlistedBy(const Mark& sweep)
+{
+    static const QRegularExpression number(QStringLiteral("[0-9][0-9,]*"));
+    return number.match(sweep.text).captured().remove(u',').toLongLong();
+}
+
+} // namespace
+
+QList<CleanupRun> cleanupRunsIn(const QList<Sample>& samples, const QList<Mark>& marks)
+{
+    QList<CleanupRun> sweeps;
+    for (const Mark& mark : marks) {
+        if (mark.kind == Mark::sweep) {
+            sweeps.append({.time = mark.time, .removed = unlistedBy(mark), .isSweep = true});
+        }
+    }
+    QList<CleanupRun> runs = sweeps;
+    for (const Cleanup& fall : cleanupsIn(samples)) {
+        const Sample& trough = samples[fall.trough];
+        // A sweep is marked when it ends, which may be just after the lowest sample.
+        const bool isSwept = std::ranges::any_of(sweeps, [&](const CleanupRun& sweep) {
+            return sweep.time >= samples[fall.peak].time && sweep.time <= trough.time + trough.interval;
+        });
+        if (!isSwept) {
+            runs.append({.time = trough.time, .removed = fall.removed});
+        }
+    }
+    std::ranges::sort(runs, {}, &CleanupRun::time);
+    return runs;
+}
+
+std::optional<Duration> cadenceOf(const QList<CleanupRun>& runs)
+{
+    QList<Instant> times;
+    for (const CleanupRun& run : runs) {
+        times.append(run.time);
+    }
+    return usualWaitBetween(times);
+}
+
+} // namespace scoreline::health

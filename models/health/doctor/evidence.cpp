@@ -1,0 +1,216 @@
+#include "models/health/doctor/evidence.h"
+
+#include "models/health/doctor/checks.h"
+#include "models/health/doctor/inquiry.h"
+#include "models/health/doctor/stalled_jobs.h"
+#include "models/history/sample_store.h"
+#include "models/keys/facts/record_lens.h"
+#include "models/keys/patterns/queue_layout.h"
+
+namespace scoreline::health {
+
+using namespace history;
+using namespace indexes;
+
+namespace {
+
+using AllEvidence = QList<Result<KeyEvidence>>;
+
+void askForTally(Inquiry& inquiry, KeyEvidence& key, Probe probe, ScoreRange range)
+{
+    const KeyFacts& facts = key.facts;
+    const bool isBeside = probe == Probe::ExpiredLease && facts.hasQueueLayout;
+    if (!isBeside &&
+        (!facts.finiteRange || range.to < facts.finiteRange->from || range.from > facts.finiteRange->to)) {
+        return;
+    }
+    const QByteArray name = isBeside ? QueueKeys(facts.key).leases : facts.key;
+    Result<Tally>& place = key.tallies[probe];
+    inquiry.ask(Command("ZCOUNT", name, range.from, range.to), place,
+                [](Tally& tally, const Reply& count) { tally.count = count.integer; });
+    inquiry.ask(Command("ZRANGE", name, range.from, range.to, "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"), place,
+                [](Tally& tally, const Reply& first) {
+                    // The members may have gone between the two commands.
+                    tally = first.size() == 0 ? Tally() : Tally{tally.count, membersOf(first).value(0)};
+                });
+}
+
+void askForSample(Inquiry& inquiry, KeyEvidence& key, qint64 count)
+{
+    const qint64 members = key.facts.members;
+    const bool isSmall = members <= count || count < 3;
+    const qint64 length = isSmall ? count : count / 3;
+    const QList<qint64> starts =
+        isSmall ? QList<qint64>{0} : QList<qint64>{0, (members - length) / 2, members - length};
+    for (const qint64 start : starts) {
+        inquiry.ask(Command("ZRANGE", key.facts.key, start, start + length - 1, "WITHSCORES"), key.sample,
+                    [](QList<Member>& sample, const Reply& page) { sample += membersOf(page); });
+    }
+}
+
+void askAbout(Inquiry& inquiry, KeyEvidence& key, const MemberSizes& sizes)
+{
+    inquiry.ask(Command("PTTL", key.facts.key), key.ttl,
+                [](qint64& ttl, const Reply& left) { ttl = left.integer; });
+    // Some libraries keep whole jobs as members, and no check needs those.
+    if (!key.isLibrarys() || key.is(Role::Window) || key.facts.pattern.records) {
+        askForSample(inquiry, key, sizes.fitting(key.facts.key, membersSampledForFindings, mostBatchBytes));
+    }
+    for (const Probes& probes : {windowProbes(key), queueProbes(key), scoreProbes(key), sizeProbes(key)}) {
+        for (const auto& [probe, range] : probes) {
+            askForTally(inquiry, key, probe, range);
+        }
+    }
+}
+
+struct Suspect {
+    KeyEvidence* key = nullptr;
+    Member member;
+    RecordPlace record;
+};
+
+QList<Suspect> membersWithRecords(KeyEvidence& key)
+{
+    QList<Suspect> suspects;
+    for (const Member& member : key.sample.value_or(QList<Member>())) {
+        const std::optional<RecordPlace> record = key.facts.recordOf(member.name);
+        if (record && needsRecord(key, member)) {
+            suspects.append({&key, member, *record});
+        }
+    }
+    key.orphans = Orphans{.lookedUp = suspects.size()};
+    return suspects;
+}
+
+Task<QList<Suspect>> keepThoseWithoutRecord(Session& session, QList<Suspect> suspects)
+{
+    QList<RecordPlace> places;
+    for (const Suspect& suspect : std::as_const(suspects)) {
+        places.append(suspect.record);
+    }
+    const QList<RecordSummary> records = co_await summarizeRecords(session, places);
+    QList<Suspect> kept;
+    for (qsizetype index = 0; index < records.size(); ++index) {
+        Result<Orphans>& orphans = suspects[index].key->orphans;
+        if (records[index].presence == Presence::Missing) {
+            kept.append(suspects[index]);
+        } else if (records[index].presence == Presence::Unknown && orphans) {
+            orphans = fail(ErrorKind::KeyDenied, records[index].obstacle);
+        }
+    }
+    co_return kept;
+}
+
+/// Looks twice: a job that ends meanwhile, or whose record is written just after it, is no orphan.
+Task<Done> findOrphans(Session& session, QList<Suspect> suspects)
+{
+    const QList<Suspect> once = co_await keepThoseWithoutRecord(session, suspects);
+    const QList<Suspect> twice = co_await keepThoseWithoutRecord(session, once);
+    Inquiry stillListed;
+    for (const Suspect& suspect : twice) {
+        stillListed.ask(Command("ZSCORE", suspect.key->facts.key, suspect.member.name), suspect.key->orphans,
+                        [member = suspect.member](Orphans& orphans, const Reply& score) {
+                            if (score.score() == member.score) {
+                                orphans.members.append(member);
+                            }
+                        });
+    }
+    co_return co_await send(session, stillListed);
+}
+
+Task<Done> recallPast(SampleStore* store, KeyEvidence* key)
+{
+    const Instant since = key->runningTime - historyForFindings;
+    key->history = co_await attempt(store->read(key->facts.key, since));
+    if (key->plansMoreThanSize()) {
+        key->marks = (co_await attempt(store->readMarks(key->facts.key))).value_or(QList<Mark>());
+        key->marks.removeIf([since](const Mark& mark) { return mark.time < since; });
+    }
+    co_return Done{};
+}
+
+Task<Done> readPlannedFigures(Session& session, QList<KeyEvidence*> keys)
+{
+    keys.removeIf([](const KeyEvidence* key) { return !key->plansMoreThanSize(); });
+    QList<KeyFacts> facts;
+    for (const KeyEvidence* key : std::as_const(keys)) {
+        facts.append(key->facts);
+    }
+    const QList<CapacityReading> readings = co_await readCapacities(session, facts);
+    for (qsizetype index = 0; index < readings.size(); ++index) {
+        keys[index]->reading = readings[index];
+    }
+    co_return Done{};
+}
+
+} // namespace
+
+std::optional<qint64> KeyEvidence::plannedMaximum() const
+{
+    return plan.contains(Figure::MaxMembers) ? std::optional(static_cast<qint64>(plan[Figure::MaxMembers]))
+                                             : std::nullopt;
+}
+
+bool KeyEvidence::plansMoreThanSize() const
+{
+    return plan.size() > plan.count(Figure::MaxMembers);
+}
+
+bool KeyEvidence::is(Role role) const
+{
+    return facts.role == role && (!facts.roleIsGuess() || facts.codec.isTime());
+}
+
+bool KeyEvidence::isLibrarys() const
+{
+    return facts.pattern.library || !facts.suspectedLibrary.isEmpty();
+}
+
+std::optional<double> KeyEvidence::window() const
+{
+    return facts.pattern.window ? valueOf(facts.codec.lengthOf(*facts.pattern.window)) : std::nullopt;
+}
+
+Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, LocalKnowledge known)
+{
+    const QList<Result<KeyFacts>> described = co_await describeKeys(session, keys);
+    AllEvidence all;
+    for (const Result<KeyFacts>& outcome : described) {
+        all.append(outcome.map([&](const KeyFacts& facts) {
+            return KeyEvidence{.facts = facts,
+                               .now = session.clock.now(facts.codec),
+                               .clockSource = session.clock.source(),
+                               .plan = planFor(facts.key, facts.pattern, known.plans)};
+        }));
+    }
+    QList<KeyEvidence*> readable;
+    Inquiry inquiry;
+    for (Result<KeyEvidence>& key : all) {
+        if (key) {
+            readable.append(&*key);
+            askAbout(inquiry, *key, session.sizes);
+        }
+    }
+    co_await send(session, inquiry);
+    QList<Suspect> suspects;
+    for (KeyEvidence* key : std::as_const(readable)) {
+        key->runningTime = session.clock.runningTime();
+        suspects += membersWithRecords(*key);
+        // The sample may have brought large members that the key's ends did not show.
+        key->facts.isTooLargeToSample |= !session.sizes.check(key->facts.key);
+    }
+    co_await findOrphans(session, suspects);
+    co_await findStalledJobs(session, readable);
+    co_await readPlannedFigures(session, readable);
+    for (KeyEvidence* key : std::as_const(readable)) {
+        if (reconciliationsOf(session).contains(key->facts.key)) {
+            key->reconciled = co_await reconciliationsOf(session).recall(session, key->facts.key);
+        }
+        if (known.store != nullptr) {
+            co_await recallPast(known.store, key);
+        }
+    }
+    co_return all;
+}
+
+} // namespace scoreline::health

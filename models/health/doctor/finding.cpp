@@ -1,0 +1,200 @@
+#include "models/health/doctor/finding.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+
+#include <QMap>
+
+#include <algorithm>
+#include <array>
+
+namespace scoreline::health {
+namespace {
+
+constexpr qsizetype mostListedApart = 3;
+
+constexpr std::array<std::pair<const char*, const char*>, 17> checks{{
+    {"no-ttl", QT_TRANSLATE_NOOP("scoreline", "A rate window that stays in memory after its last request.")},
+    {"ttl-shorter-than-window",
+     QT_TRANSLATE_NOOP("scoreline", "A rate window that expires too soon, and so resets its limit.")},
+    {"never-pruned",
+     QT_TRANSLATE_NOOP("scoreline", "A rate window that still holds requests from long ago.")},
+    {"member-is-score",
+     QT_TRANSLATE_NOOP("scoreline", "A rate window whose members are their own timestamps.")},
+    {"mixed-units", QT_TRANSLATE_NOOP("scoreline", "Times in two units within one set.")},
+    {"precision-lost", QT_TRANSLATE_NOOP("scoreline", "Scores so large that Redis rounds them.")},
+    {"overdue",
+     QT_TRANSLATE_NOOP("scoreline", "Jobs that no worker takes, and expired members that nothing sweeps.")},
+    {"lease-expired", QT_TRANSLATE_NOOP("scoreline", "Jobs whose worker has stopped holding them.")},
+    {"orphans", QT_TRANSLATE_NOOP("scoreline", "Members whose record is gone.")},
+    {"growing", QT_TRANSLATE_NOOP("scoreline", "A set that has grown steadily in the last day's samples.")},
+    {"over-plan", QT_TRANSLATE_NOOP("scoreline", "A set that is beyond a figure of its capacity plan.")},
+    {"hot-key",
+     QT_TRANSLATE_NOOP("scoreline", "One key with more inserts or members than one node should bear.")},
+    {"hot-slot", QT_TRANSLATE_NOOP("scoreline", "One hash tag that puts most keys into one slot.")},
+    {"clock-skew",
+     QT_TRANSLATE_NOOP("scoreline", "A writer's clock, or this machine's, that differs from the server's.")},
+    {"evictable", QT_TRANSLATE_NOOP("scoreline", "A queue or an expiry index that the server may evict.")},
+    {"no-persistence",
+     QT_TRANSLATE_NOOP("scoreline", "A queue or an expiry index that a restart would lose.")},
+    {"composite-members",
+     QT_TRANSLATE_NOOP("scoreline", "Several filters packed into members, which calls for Redis Search.")},
+}};
+
+/// These reasons name their key, and would otherwise make a line for each.
+bool isSameReason(const Error& one, const Error& other)
+{
+    const bool namesAKey = one.kind == ErrorKind::KeyDenied || one.kind == ErrorKind::OutOfScope ||
+                           one.kind == ErrorKind::WrongType || one.kind == ErrorKind::ServerRefused;
+    return one.kind == other.kind && (namesAKey || one.cause == other.cause);
+}
+
+} // namespace
+
+QString severityName(Severity severity)
+{
+    return QStringList{"note", "warning", "critical"}.at(static_cast<int>(severity));
+}
+
+Result<Severity> parseSeverity(const QString& name)
+{
+    for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Critical}) {
+        if (severityName(severity) == name) {
+            return severity;
+        }
+    }
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not a severity.").arg(previewText(name.toUtf8())),
+                tr("Give note, warning or critical."));
+}
+
+QStringList findingIds()
+{
+    QStringList ids;
+    for (const auto& [id, sought] : checks) {
+        ids.append(id);
+    }
+    return ids;
+}
+
+QString soughtBy(const QString& id)
+{
+    for (const auto& [known, sought] : checks) {
+        if (id == known) {
+            return tr(sought);
+        }
+    }
+    return {};
+}
+
+void Diagnosis::add(const QString& id, const QByteArray& key, const Verdict& verdict)
+{
+    if (verdict) {
+        if (*verdict) {
+            Finding& finding = findings.emplaceBack(**verdict);
+            finding.id = id;
+            finding.key = key;
+        }
+        return;
+    }
+    for (Unchecked& known : unchecked) {
+        if (known.id == id && isSameReason(known.reason, verdict.error())) {
+            ++known.keyCount;
+            return;
+        }
+    }
+    const auto afterDenials = std::find_if(unchecked.cbegin(), unchecked.cend(), [](const Unchecked& known) {
+        return !known.reason.isForbidden();
+    });
+    unchecked.insert(verdict.error().isForbidden() ? afterDenials : unchecked.cend(),
+                     {.id = id, .key = key, .reason = verdict.error()});
+}
+
+QString Sampled::text() const
+{
+    const QString form = id == "lease-expired" ? tr("Nothing in a sample of %1 of %2 active jobs.")
+                                               : tr("Nothing in a sample of %1 of %2 members.");
+    return form.arg(countText(looked), countText(total)) + u' ' +
+           (id == "orphans" ? tr("Reconcile checks them all.") : tr("The rest were not looked at."));
+}
+
+void Diagnosis::addSample(const Sampled& sample)
+{
+    const auto known = std::ranges::find(sampled, sample.id, &Sampled::id);
+    if (known == sampled.end()) {
+        sampled.append(sample);
+        return;
+    }
+    known->keyCount += sample.keyCount;
+    known->looked += sample.looked;
+    known->total += sample.total;
+}
+
+QList<FindingGroup> Diagnosis::groups() const
+{
+    const QStringList ids = findingIds();
+    QMap<std::pair<int, qsizetype>, FindingGroup> alike;
+    for (const Finding& finding : findings) {
+        alike[{-static_cast<int>(finding.severity), ids.indexOf(finding.id)}].append(finding);
+    }
+    QList<FindingGroup> all;
+    for (FindingGroup& group : alike) {
+        std::stable_sort(group.begin(), group.end(),
+                         [](const Finding& a, const Finding& b) { return a.key < b.key; });
+        if (group.size() > mostListedApart) {
+            all.append(group);
+            continue;
+        }
+        for (const Finding& finding : std::as_const(group)) {
+            all.append(FindingGroup{finding});
+        }
+    }
+    return all;
+}
+
+QString Diagnosis::headline() const
+{
+    if (keysChecked == 0) {
+        return unchecked.isEmpty() ? tr("There is no sorted set to check.") : tr("No key could be checked.");
+    }
+    const QString keys = countText(keysChecked, tr("%1 key"), tr("%1 keys"));
+    if (findings.isEmpty()) {
+        return tr("Nothing found in %1.").arg(keys);
+    }
+    return tr("%1 in %2.").arg(countText(groups().size(), tr("%1 finding"), tr("%1 findings")), keys);
+}
+
+QString Diagnosis::caveat() const
+{
+    QStringList sentences;
+    if (isCut) {
+        sentences.append(
+            tr("A cap cut the check short: there are at least %1 keys.").arg(countText(keysFound)));
+    }
+    const auto denied = std::count_if(unchecked.begin(), unchecked.end(),
+                                      [](const Unchecked& check) { return check.reason.isForbidden(); });
+    if (denied > 0) {
+        sentences.append(
+            countText(denied, tr("%1 check was not allowed."), tr("%1 checks were not allowed.")));
+    }
+    if (tooLarge > 0) {
+        sentences.append(countText(tooLarge, tr("%1 key is too large to sample."),
+                                   tr("%1 keys are too large to sample.")));
+    }
+    if (!sampled.isEmpty()) {
+        sentences.append(sampledChecksText(sampled.size()));
+    }
+    return sentences.join(u' ');
+}
+
+QString sampledChecksText(qint64 count)
+{
+    return countText(count, tr("%1 check saw only a sample."), tr("%1 checks saw only a sample."));
+}
+
+QString keysText(const QByteArray& first, qint64 count)
+{
+    return count == 1 ? previewText(first)
+                      : tr("%1 keys such as %2").arg(countText(count), previewText(first));
+}
+
+} // namespace scoreline::health

@@ -1,0 +1,239 @@
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/health/doctor/checks.h"
+#include "models/health/doctor/stalled_jobs.h"
+
+#include <cmath>
+
+namespace scoreline::health {
+
+using namespace indexes;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr Duration leaseGrace = 5s;
+constexpr Duration criticalLateness = 1h;
+
+/// Bull and BullMQ list their repeat rules apart. The jobs that those make are in the delayed set.
+bool listsRules(const KeyEvidence& key)
+{
+    return key.isLibrarys() && key.facts.key.endsWith(":repeat");
+}
+
+bool holdsDueJobs(const KeyEvidence& key)
+{
+    return key.is(Role::Queue) && key.facts.meaning().value_or(Meaning::Due) == Meaning::Due &&
+           !listsRules(key);
+}
+
+/// A library purges its finished jobs whenever it likes.
+bool holdsDeadlines(const KeyEvidence& key)
+{
+    return key.is(Role::Expiry) && key.facts.meaning().value_or(Meaning::Expiry) == Meaning::Expiry;
+}
+
+bool holdsLeases(const KeyEvidence& key)
+{
+    return key.facts.hasQueueLayout || key.facts.meaning() == Meaning::LeaseDeadline;
+}
+
+Duration usualLateness(const KeyEvidence& key)
+{
+    if (holdsDeadlines(key)) {
+        return 15min;
+    }
+    // Sidekiq's processes poll more seldom the more of them there are.
+    const std::optional<Library>& library = key.facts.pattern.library;
+    return library && library->name == "sidekiq" ? Duration(5min) : Duration(30s);
+}
+
+/// Sentinels, and scores in a smaller unit, say nothing about how late a member is.
+ScoreRange olderThan(Duration grace, const KeyEvidence& key)
+{
+    const ScoreCodec codec = key.facts.codec;
+    if (!codec.isTime()) {
+        return {-std::numeric_limits<double>::max(), std::nextafter(*key.now, -infiniteScore)};
+    }
+    return {thisCentury(codec).from, *key.now - codec.lengthOf(grace)};
+}
+
+Verdict checkLocks(const KeyEvidence& key)
+{
+    if (!key.stalled || key.stalled->isEmpty()) {
+        return key.stalled ? Verdict() : Verdict(fail(key.stalled.error()));
+    }
+    return Finding{
+        .message = countText(key.stalled->size(), tr("%1 active job has lost its lock, so it is stalled."),
+                             tr("%1 active jobs have lost their locks, so they are stalled.")),
+        .remedy = tr("A running worker takes stalled jobs back at its next check. If they stay, start "
+                     "one. Find out why the last stopped, or was too busy to renew its lock."),
+        .evidence = {{tr("Stalled"), countText(key.stalled->size())},
+                     {tr("Looked at"), tr("%1 of %2 active jobs")
+                                           .arg(countText(std::min(key.activeJobs, activeJobsChecked)),
+                                                countText(key.activeJobs))},
+                     {tr("Longest active"), tr("job %1").arg(previewText(key.stalled->last(), 60))}},
+        .view = "jobs"};
+}
+
+Finding findingOf(const Reconciled& reconciled)
+{
+    return {.message =
+                tr("Reconcile found at %1: %2").arg(zonedTimeText(reconciled.time), reconciled.summary),
+            .remedy = tr("Repair the index in Reconcile. Write a record and its member in one script."),
+            .evidence = {{tr("Records"), reconciled.records.mapping().recordsText()},
+                         {tr("Checked"), membersText(reconciled.members)}},
+            .view = "reconcile"};
+}
+
+} // namespace
+
+std::optional<Coverage> coverageOfOverdue(const KeyEvidence& key)
+{
+    return holdsDueJobs(key) || holdsDeadlines(key) ? std::optional(Coverage()) : std::nullopt;
+}
+
+std::optional<Coverage> coverageOfLeases(const KeyEvidence& key)
+{
+    if (!holdsLeases(key) && lockingQueueOf(key.facts).isEmpty()) {
+        return std::nullopt;
+    }
+    return Coverage{std::min(key.activeJobs, activeJobsChecked), key.activeJobs};
+}
+
+std::optional<Coverage> coverageOfOrphans(const KeyEvidence& key)
+{
+    const bool looksUp = key.facts.pattern.records && (!key.isLibrarys() || holdsDueJobs(key));
+    return looksUp ? std::optional(sampleCoverage(key)) : std::nullopt;
+}
+
+Probes queueProbes(const KeyEvidence& key)
+{
+    Probes probes;
+    if (key.now && (holdsDueJobs(key) || holdsDeadlines(key))) {
+        probes.append({Probe::Late, olderThan(usualLateness(key), key)});
+    }
+    if (key.now && holdsLeases(key)) {
+        probes.append({Probe::ExpiredLease, olderThan(leaseGrace, key)});
+    }
+    return probes;
+}
+
+bool needsRecord(const KeyEvidence& key, const Member& member)
+{
+    if (key.isLibrarys() && !holdsDueJobs(key)) {
+        return false;
+    }
+    // A record with a TTL of its own goes on time, and its member at the next sweep.
+    return !key.is(Role::Expiry) || !key.now || member.score > *key.now;
+}
+
+Verdict checkOverdue(const KeyEvidence& key)
+{
+    const bool isQueue = holdsDueJobs(key);
+    if (!isQueue && !holdsDeadlines(key)) {
+        return {};
+    }
+    const Result<Tally> late = key.tally(Probe::Late);
+    if (!key.now || !late) {
+        return fail(late ? key.now.error() : late.error());
+    }
+    if (late->count == 0) {
+        return {};
+    }
+    const KeyFacts& facts = key.facts;
+    const double lateness = *key.now - late->first.score;
+    const QString by = facts.codec.lengthText(lateness);
+    Finding finding{
+        .evidence = {{tr("Late"), countText(late->count)}, {tr("Oldest"), memberText(facts, late->first)}}};
+    if (facts.codec.isTime()) {
+        finding.evidence.append(
+            {tr("Not counted"), tr("up to %1 late").arg(durationText(usualLateness(key)))});
+    }
+    if (isQueue) {
+        const bool isCritical = facts.codec.isTime() && !facts.roleIsGuess() &&
+                                lateness >= facts.codec.lengthOf(criticalLateness);
+        finding.severity = isCritical ? Severity::Critical : Severity::Warning;
+        finding.message =
+            tr("%1, the oldest by %2.")
+                .arg(countText(late->count, tr("%1 job is overdue"), tr("%1 jobs are overdue")), by);
+        finding.remedy = tr("Check that workers are running and the queue is not paused. Add workers if they "
+                            "cannot keep up.");
+        finding.view = "jobs";
+    } else {
+        const QString sentence = facts.codec.isTime()
+                                     ? tr("It still lists %1 long past expiry, the oldest by %2.")
+                                     : tr("It still lists %1 past expiry, the oldest by %2.");
+        finding.message = sentence.arg(membersText(late->count), by);
+        finding.remedy =
+            tr("Sweep the index, and check that its cleanup runs. Redis removes no member by itself.");
+        finding.view = "sweep";
+    }
+    return finding;
+}
+
+Verdict checkLeases(const KeyEvidence& key)
+{
+    if (!holdsLeases(key)) {
+        return checkLocks(key);
+    }
+    const Result<Tally> expired = key.tally(Probe::ExpiredLease);
+    if (!key.now || !expired) {
+        return fail(expired ? key.now.error() : expired.error());
+    }
+    if (expired->count == 0) {
+        return {};
+    }
+    const KeyFacts& facts = key.facts;
+    return Finding{.message = tr("%1 and not been recovered, the oldest %2.")
+                                  .arg(countText(expired->count, tr("%1 lease has run out"),
+                                                 tr("%1 leases have run out")),
+                                       facts.codec.relativeText(expired->first.score, *key.now)),
+                   .remedy = facts.hasQueueLayout ? tr("Recover the jobs. Find out why their workers "
+                                                       "stopped, or give slow jobs a longer lease.")
+                                                  : tr("Start one of the library's workers, which deals with "
+                                                       "them. Find out why the last stopped."),
+                   .evidence = {{tr("Run out"), countText(expired->count)},
+                                {tr("Oldest"), memberText(facts, expired->first)}},
+                   .view = "jobs"};
+}
+
+Verdict checkOrphans(const KeyEvidence& key)
+{
+    const KeyFacts& facts = key.facts;
+    if (key.reconciled && key.reconciled->differences > 0) {
+        return findingOf(*key.reconciled);
+    }
+    if (!facts.pattern.records) {
+        if (key.isLibrarys() || facts.hasQueueLayout ||
+            !(key.is(Role::Queue) || key.is(Role::Expiry) || key.is(Role::Index))) {
+            return {};
+        }
+        return fail(ErrorKind::BadInput, tr("It is not known where the members' records are."),
+                    tr("Give the key a member-to-record mapping."));
+    }
+    if (!key.sample || !key.orphans) {
+        return fail(key.sample ? key.orphans.error() : key.sample.error());
+    }
+    const auto fits = [&](const Member& member) { return facts.recordOf(member.name).has_value(); };
+    if (!key.sample->isEmpty() && std::none_of(key.sample->begin(), key.sample->end(), fits)) {
+        return fail(ErrorKind::BadInput, tr("No sampled member fits the member-to-record mapping."),
+                    tr("Correct the mapping."));
+    }
+    const QList<Member>& orphans = key.orphans->members;
+    if (orphans.isEmpty()) {
+        return {};
+    }
+    return Finding{
+        .message = tr("The record is gone for %1 of %2 sampled members.")
+                       .arg(countText(orphans.size()), countText(key.orphans->lookedUp)),
+        .remedy = tr("Check the mapping, then find and remove all orphans by reconciling. Delete a record "
+                     "and its member in one script."),
+        .evidence = {{tr("Orphan"), memberText(facts, orphans.first())},
+                     {tr("Missing"), facts.recordOf(orphans.first().name).value_or(RecordPlace()).text()},
+                     {tr("Members"), countText(facts.members)}},
+        .view = key.is(Role::Queue) ? "jobs" : "reconcile"};
+}
+
+} // namespace scoreline::health

@@ -1,0 +1,175 @@
+#include "models/health/doctor/server_checks.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/server/redis/key_slots.h"
+
+namespace scoreline::health {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr Duration toleratedSkew = 2s;
+constexpr qint64 fewestForHotSlot = 20;
+
+Fact atStake(const Census::Keys& keys)
+{
+    return {tr("At stake"), keysText(keys.largest, keys.count)};
+}
+
+QList<Fact> withNode(const ServerEvidence& server, QList<Fact> evidence)
+{
+    if (server.node) {
+        evidence.prepend({tr("Node"), server.node->text()});
+    }
+    return evidence;
+}
+
+Verdict checkPersistence(const ServerEvidence& server, const Census::Keys& keys)
+{
+    const Result<bool> appends = server.hasAppendOnlyFile();
+    const Result<QByteArray> snapshots = server.value("save");
+    if (appends.value_or(false) || !snapshots.value_or(QByteArray()).isEmpty()) {
+        return {};
+    }
+    if (!appends || !snapshots) {
+        return fail(snapshots ? appends.error() : snapshots.error());
+    }
+    return Finding{.severity = Severity::Note,
+                   .message =
+                       tr("The server saves nothing to disk. A restart loses its queues and expiry indexes."),
+                   .remedy = tr("Set appendonly yes, or be able to rebuild these keys from their records."),
+                   .evidence = withNode(server, {{"appendonly", "no"}, {"save", tr("off")}, atStake(keys)}),
+                   .view = "checklist"};
+}
+
+void examineEviction(const ServerEvidence& server, const Census& census, Diagnosis& diagnosis)
+{
+    const Result<QByteArray> limit = server.value("maxmemory");
+    const Result<QByteArray> policy = server.value("maxmemory_policy");
+    if (!limit || !policy) {
+        diagnosis.add("evictable", census.durable.largest, fail(limit ? policy.error() : limit.error()));
+        return;
+    }
+    if (limit->toLongLong() == 0 || *policy == "noeviction") {
+        return;
+    }
+    const Census::Keys& keys = policy->startsWith("volatile") ? census.durableWithTtl : census.durable;
+    if (keys.count > 0) {
+        diagnosis.add(
+            "evictable", keys.largest,
+            Finding{.severity = Severity::Critical,
+                    .message = tr("At its memory limit, the server may evict a whole queue or expiry index."),
+                    .remedy = tr(
+                        "Set maxmemory-policy noeviction, or move these keys to a server that is no cache."),
+                    .evidence = withNode(server, {{tr("Policy"), previewText(*policy)},
+                                                  {tr("Limit"), byteSizeText(limit->toLongLong())},
+                                                  atStake(keys)}),
+                    .view = "checklist"});
+    } else if (census.ttlProblem) {
+        diagnosis.add("evictable", census.durable.largest, fail(*census.ttlProblem));
+    }
+}
+
+Verdict checkOwnClock(std::optional<Duration> lead, const Census::Keys& keys)
+{
+    if (!lead) {
+        return fail(ErrorKind::CommandDenied, tr("The server's clock cannot be read."),
+                    tr("Ask for the ACL rule +time."));
+    }
+    if (std::chrono::abs(*lead) < toleratedSkew) {
+        return {};
+    }
+    const QString skew = durationText(*lead);
+    return Finding{
+        .message = (*lead > 0s ? tr("The server's clock is %1 ahead of this machine's.")
+                               : tr("The server's clock is %1 behind this machine's."))
+                       .arg(skew),
+        .remedy = tr("Keep both in step with NTP, and let writers take the time from the server's TIME."),
+        .evidence = {{tr("Difference"), skew}, atStake(keys)}};
+}
+
+Verdict checkHashTag(const QByteArray& tag, const Census::Keys& keys, qint64 allKeys, bool isCluster)
+{
+    if (keys.count < fewestForHotSlot || keys.count * 2 <= allKeys) {
+        return {};
+    }
+    return Finding{.severity = isCluster ? Severity::Warning : Severity::Note,
+                   .message =
+                       tr("%1 of %2 keys share the hash tag {%3}. In a cluster, one primary serves them all.")
+                           .arg(countText(keys.count), countText(allKeys), previewText(tag, 60)),
+                   .remedy = tr("Share a tag only among keys that one command or script uses together."),
+                   .evidence = {{tr("Slot"), QString::number(slotOf(keys.largest))}, atStake(keys)},
+                   .view = "hot-keys"};
+}
+
+} // namespace
+
+void Census::Keys::add(const KeyFacts& facts)
+{
+    ++count;
+    if (facts.members > mostMembers) {
+        largest = facts.key;
+        mostMembers = facts.members;
+    }
+}
+
+void Census::add(const KeyEvidence& key)
+{
+    const KeyFacts& facts = key.facts;
+    ++keyCount;
+    const bool isDurable = key.is(Role::Queue) || key.is(Role::Expiry);
+    if (isDurable) {
+        durable.add(facts);
+        if (!key.ttl) {
+            ttlProblem = key.ttl.error();
+        } else if (*key.ttl >= 0) {
+            durableWithTtl.add(facts);
+        }
+    }
+    if (facts.codec.isTime() && (isDurable || key.is(Role::Window))) {
+        timed.add(facts);
+    }
+    // A queue library needs its keys in one slot.
+    if (const QByteArray tag = hashTagOf(facts.key);
+        !tag.isEmpty() && (!key.isLibrarys() || key.is(Role::Window))) {
+        byHashTag[tag].add(facts);
+    }
+}
+
+void examineNode(const ServerEvidence& server, const Census& census, Diagnosis& diagnosis)
+{
+    if (census.durable.count == 0) {
+        return;
+    }
+    if (server.isReplica) {
+        for (const char* id : {"no-persistence", "evictable"}) {
+            diagnosis.add(id, census.durable.largest,
+                          fail(ErrorKind::BadInput,
+                               tr("This is a replica, and the primary's settings decide."),
+                               tr("Check the primary.")));
+        }
+        return;
+    }
+    diagnosis.add("no-persistence", census.durable.largest, checkPersistence(server, census.durable));
+    examineEviction(server, census, diagnosis);
+}
+
+void examineScope(const Census& census, std::optional<Duration> lead, bool isCluster, Diagnosis& diagnosis)
+{
+    const bool isListedAsDenied =
+        !lead &&
+        std::any_of(diagnosis.unchecked.cbegin(), diagnosis.unchecked.cend(), [](const Unchecked& check) {
+            return check.id == "clock-skew" && check.reason.isForbidden();
+        });
+    if (census.timed.count > 0 && !isListedAsDenied) {
+        diagnosis.add("clock-skew", census.timed.largest, checkOwnClock(lead, census.timed));
+    }
+    for (auto tag = census.byHashTag.begin(); tag != census.byHashTag.end(); ++tag) {
+        diagnosis.add("hot-slot", tag->largest, checkHashTag(tag.key(), *tag, census.keyCount, isCluster));
+    }
+}
+
+} // namespace scoreline::health

@@ -1,0 +1,90 @@
+#include "models/health/hot_keys/slot_load.h"
+
+#include "models/base/values/number_text.h"
+#include "models/keys/patterns/queue_layout.h"
+#include "models/server/redis/key_slots.h"
+
+#include <QMap>
+
+#include <algorithm>
+
+namespace scoreline::health {
+namespace {
+
+/// A key for which `nameOf` gives nothing is in no group.
+QList<SlotLoad> fullest(const QList<KeyLoad>& keys, qsizetype most, QByteArray (*nameOf)(const KeyLoad&))
+{
+    QMap<QByteArray, SlotLoad> groups;
+    for (const KeyLoad& load : keys) {
+        if (const QByteArray name = nameOf(load); !name.isEmpty()) {
+            SlotLoad& group = groups[name];
+            group = {slotOf(load.key), name, group.keys + 1, group.members + load.members};
+        }
+    }
+    QList<SlotLoad> loads = groups.values();
+    std::stable_sort(loads.begin(), loads.end(),
+                     [](const SlotLoad& a, const SlotLoad& b) { return a.members > b.members; });
+    return loads.mid(0, most);
+}
+
+} // namespace
+
+QList<SlotLoad> fullestNodes(const QList<KeyLoad>& keys, qsizetype most)
+{
+    return fullest(keys, most, [](const KeyLoad& load) { return load.node.toUtf8(); });
+}
+
+QList<SlotLoad> fullestSlots(const QList<KeyLoad>& keys, qsizetype most)
+{
+    return fullest(keys, most, [](const KeyLoad& load) { return QByteArray::number(slotOf(load.key)); });
+}
+
+QList<SlotLoad> fullestTags(const QList<KeyLoad>& keys, qsizetype most)
+{
+    return fullest(keys, most, [](const KeyLoad& load) { return hashTagOf(load.key); });
+}
+
+QList<SlotMate> slotMatesOf(const KeyFacts& facts)
+{
+    QList<SlotMate> mates;
+    const int home = slotOf(facts.key);
+    const auto add = [&](const QList<QByteArray>& names, const QString& relation) {
+        for (const QByteArray& name : names) {
+            if (name != facts.key && std::ranges::find(mates, name, &SlotMate::name) == mates.end()) {
+                mates.append({name, relation, slotOf(name), slotOf(name) == home});
+            }
+        }
+    };
+    if (const std::optional<QByteArray> owner = queueOwning(facts.key); owner || facts.hasQueueLayout) {
+        add(QueueKeys(owner.value_or(facts.key)).all(), tr("queue companion"));
+    }
+    if (const std::optional<Library>& library = facts.pattern.library) {
+        add(library->lanes + library->ifKeys, tr("%1 sibling").arg(library->name));
+    }
+    if (const std::optional<RecordMapping>& records = facts.pattern.records; records && records->hash()) {
+        add({*records->hash()}, tr("record hash"));
+    } else if (records) {
+        // Only a tag before the part that varies holds for every record.
+        const QByteArray fixed = records->recordPattern().left(records->recordPattern().indexOf('*'));
+        const std::optional<int> slot =
+            hashTagOf(fixed).isEmpty() ? std::nullopt : std::optional(slotOf(fixed));
+        mates.append({records->recordPattern(), tr("records"), slot, slot == home});
+    }
+    return mates;
+}
+
+QString slotMatesText(const QList<SlotMate>& mates)
+{
+    if (mates.isEmpty()) {
+        return tr("No other key is known to need its slot.");
+    }
+    const qint64 apart = std::ranges::count(mates, false, &SlotMate::sharesSlot);
+    if (apart == 0) {
+        return tr("Everything that must share its slot does.");
+    }
+    return tr("Outside its slot: %1 of %2. A cluster would refuse a script that uses them with this key, "
+              "unless all the names had one hash tag.")
+        .arg(countText(apart), countText(mates.size()));
+}
+
+} // namespace scoreline::health

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/health/report/key_report.h"
+
+namespace scoreline::health {
+
+enum class ReportFormat { Markdown, Html };
+
+/// By the file's ending.
+Result<ReportFormat> reportFormatOf(const QString& path);
+
+/// One page that loads nothing else, with its charts.
+QString reportHtml(const KeyReport& report, const Answers& answers);
+
+/// In one step, on another thread.
+Task<Done> saveReport(const KeyReport& report, const Answers& answers, const QString& path);
+
+/// An answer's lines, without the control codes that a terminal or an editor would act on.
+QStringList answerLines(const QString& answer);
+
+} // namespace scoreline::health

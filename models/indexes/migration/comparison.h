@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/base/async/batch_work.h"
+#include "models/indexes/migration/migration_store.h"
+#include "models/keys/facts/key_facts.h"
+
+namespace scoreline::indexes {
+
+/// One member's score in each of two keys. Nothing means that it is absent.
+struct ScorePair {
+    QByteArray member;
+    std::optional<double> first;
+    std::optional<double> second;
+};
+
+/// How two sorted sets differ. Scores in one unit must be equal. Times in two units must agree to one step of
+/// the coarser.
+struct Comparison {
+    [[nodiscard]] qint64 differences() const { return onlyFirst + onlySecond + differentScore; }
+    [[nodiscard]] qint64 seenInFirst() const { return same + differentScore + onlyFirst; }
+    [[nodiscard]] bool comparesAsTimes() const;
+    /// "9,000 the same, 3 only in the old key."
+    [[nodiscard]] QString summary(const QString& firstName, const QString& secondName) const;
+    /// How the scores were compared, as a sentence.
+    [[nodiscard]] QString rule() const;
+
+    KeyFacts first;
+    KeyFacts second;
+    qint64 onlyFirst = 0;
+    qint64 onlySecond = 0;
+    qint64 differentScore = 0;
+    qint64 same = 0;
+    /// The first hundred of each kind of difference.
+    QList<ScorePair> examples;
+    Ending ending;
+};
+
+/// Only reads, in bounded steps and bounded memory.
+Task<Comparison> compareKeys(Session& session, KeyFacts first, KeyFacts second, Steering steering);
+
+/// A cheap look for watching: both keys' sizes, and a comparison of their hundred highest members only.
+Task<Comparison> sampleDrift(Session& session, KeyFacts first, KeyFacts second);
+
+/// Notes a whole comparison of an old key and a new one as a step of their migration.
+Task<Done> noteComparison(MigrationStore& store, Comparison comparison);
+
+} // namespace scoreline::indexes

@@ -1,0 +1,220 @@
+#include "models/indexes/reconcile/index_records.h"
+
+#include "models/base/async/batch_size.h"
+#include "models/base/values/glob.h"
+#include "models/indexes/key_versions.h"
+
+#include <cmath>
+
+namespace scoreline::indexes {
+namespace {
+
+/// A longer JSON string is not read, and so has no score.
+constexpr qint64 mostDocumentBytes = qint64{256} * 1024;
+
+QByteArray firstNameOf(const QByteArray& key)
+{
+    const QByteArray original = originalOf(key);
+    return original == key ? key : firstNameOf(original);
+}
+
+/// A busy server, or a wrong hash, says nothing about one record.
+bool endsTheLook(const Result<Reply>& reply, const RecordPlace& place)
+{
+    return !reply && (reply.error().kind == ErrorKind::Unreachable ||
+                      (place.field && reply.error().kind == ErrorKind::WrongType));
+}
+
+void takeSource(RecordState& state, const IndexRecords& records, const QByteArray& source, bool isJson)
+{
+    if (!records.scoreField() || source.size() > mostDocumentBytes) {
+        return;
+    }
+    state.source = source;
+    state.fieldText = isJson ? jsonField(source, *records.scoreField()) : source;
+    state.score = state.fieldText ? records.scoreIn(*state.fieldText) : std::nullopt;
+}
+
+RecordState stateOf(const Result<Reply>& reply, const RecordPlace& place, const IndexRecords& records)
+{
+    if (!reply) {
+        return {.obstacle = reply.error().message()};
+    }
+    if (place.field ? reply->isNil() : reply->bytes == "none") {
+        return {.presence = Presence::Missing};
+    }
+    RecordState state{.presence = Presence::Present, .isString = !place.field && reply->bytes == "string"};
+    if (place.field) {
+        takeSource(state, records, reply->bytes, true);
+    }
+    return state;
+}
+
+/// Whole records can be large, and are read in pages. Types and single fields take one round trip.
+Task<QList<Result<Reply>>> readEach(Session& session, QList<Command> reads, bool areWhole)
+{
+    constexpr qint64 firstRecords = 8;
+    if (!areWhole) {
+        co_return co_await session.client.callEach(reads);
+    }
+    QList<Result<Reply>> replies;
+    AdaptiveCount page(firstRecords, std::max<qint64>(reads.size(), 1));
+    while (replies.size() < reads.size()) {
+        const QList<Result<Reply>> more =
+            co_await session.client.callEach(reads.mid(replies.size(), page.count()));
+        qint64 bytes = 0;
+        for (const Result<Reply>& reply : more) {
+            bytes += reply ? reply->byteCount() : 0;
+        }
+        page.adaptTo(bytes / more.size());
+        replies += more;
+    }
+    co_return replies;
+}
+
+/// GETRANGE bounds the reply, but a user who may only inspect often has GET alone.
+Task<QList<Result<Reply>>> readValues(Session& session, QList<Command> reads)
+{
+    const bool hasStrings =
+        std::ranges::any_of(reads, [](const Command& read) { return read.name() == "GETRANGE"; });
+    QList<Result<Reply>> replies = co_await readEach(session, reads, hasStrings);
+    QList<qsizetype> denied;
+    QList<Command> again;
+    for (qsizetype index = 0; index < reads.size(); ++index) {
+        if (!replies[index] && replies[index].error().kind == ErrorKind::CommandDenied &&
+            reads[index].name() == "GETRANGE") {
+            denied.append(index);
+            again.append(Command("GET", reads[index].arguments()[1]));
+        }
+    }
+    const QList<Result<Reply>> whole = co_await readEach(session, again, true);
+    for (qsizetype index = 0; index < denied.size(); ++index) {
+        replies[denied[index]] = whole[index];
+    }
+    co_return replies;
+}
+
+/// A record that went between the two looks gives nothing, just as one without the field does.
+Task<QList<RecordState>> withoutVanished(Session& session, QList<RecordState> states,
+                                         QList<RecordPlace> places, QList<qsizetype> opened)
+{
+    opened.removeIf([&](qsizetype index) { return !states[index].source.value_or(QByteArray()).isEmpty(); });
+    QList<Command> reads;
+    for (const qsizetype index : std::as_const(opened)) {
+        reads.append(Command("TYPE", places[index].key));
+    }
+    const QList<Result<Reply>> types = co_await session.client.callEach(reads);
+    for (qsizetype index = 0; index < opened.size(); ++index) {
+        if (types[index] && types[index]->bytes == "none") {
+            states[opened[index]] = RecordState{.presence = Presence::Missing};
+        }
+    }
+    co_return states;
+}
+
+} // namespace
+
+Result<IndexRecords> IndexRecords::make(const KeyFacts& facts, const std::optional<QByteArray>& scoreField)
+{
+    if (!facts.pattern.records) {
+        return fail(ErrorKind::BadInput, tr("Nothing says where this index's records are."),
+                    tr("Give the record pattern, such as shop:order:*."));
+    }
+    return IndexRecords(facts, *facts.pattern.records, scoreField);
+}
+
+IndexRecords::IndexRecords(KeyFacts facts, RecordMapping mapping, std::optional<QByteArray> scoreField)
+    : m_facts(std::move(facts)), m_mapping(std::move(mapping)), m_scoreField(std::move(scoreField)),
+      m_firstName(firstNameOf(m_facts.key))
+{
+    m_facts.pattern.records = m_mapping;
+}
+
+std::optional<RecordPlace> IndexRecords::recordOf(const QByteArray& member) const
+{
+    std::optional<RecordPlace> place = m_facts.recordOf(member);
+    return place && !place->field && isIndexOrCopy(place->key) ? std::nullopt : place;
+}
+
+std::optional<QByteArray> IndexRecords::memberOf(const QByteArray& recordName) const
+{
+    const std::optional<RecordPlace> back =
+        RecordMapping::make(m_mapping.recordPattern(), m_mapping.memberPattern())->recordOf(recordName);
+    return back && recordOf(back->key) ? std::optional(back->key) : std::nullopt;
+}
+
+CursorWalk IndexRecords::walk() const
+{
+    const std::optional<QByteArray>& hash = mapping().hash();
+    return hash ? CursorWalk::overFields(*hash, recordGlob()) : CursorWalk::overKeys(recordGlob());
+}
+
+QByteArray IndexRecords::recordGlob() const
+{
+    const QList<QByteArray> parts = m_mapping.recordPattern().split('*');
+    return globForLiteral(parts.first()) + '*' + globForLiteral(parts.last());
+}
+
+std::optional<FieldScore> IndexRecords::scoreIn(const QByteArray& fieldText) const
+{
+    const ScoreRange ends = m_facts.finiteRange.value_or(ScoreRange{0, 0});
+    return readFieldScore(fieldText, m_facts.codec,
+                          ends.from == std::floor(ends.from) && ends.to == std::floor(ends.to));
+}
+
+bool IndexRecords::isIndexOrCopy(const QByteArray& key) const
+{
+    return key.startsWith(m_firstName) && firstNameOf(key) == m_firstName;
+}
+
+Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records, QList<RecordPlace> places)
+{
+    QList<Command> reads;
+    for (const RecordPlace& place : std::as_const(places)) {
+        reads.append(place.field ? Command("HGET", place.key, *place.field) : Command("TYPE", place.key));
+    }
+    const QList<Result<Reply>> replies =
+        co_await readEach(session, reads, records.mapping().hash().has_value());
+    reads.clear();
+    QList<RecordState> states;
+    QList<qsizetype> withValue;
+    for (qsizetype index = 0; index < places.size(); ++index) {
+        const RecordPlace& place = places[index];
+        if (endsTheLook(replies[index], place)) {
+            co_return fail(replies[index].error());
+        }
+        states.append(stateOf(replies[index], place, records));
+        const bool isHash = !place.field && replies[index] && replies[index]->bytes == "hash";
+        if (records.scoreField() && (isHash || states.last().isString)) {
+            withValue.append(index);
+            reads.append(isHash ? Command("HGET", place.key, *records.scoreField())
+                                : Command("GETRANGE", place.key, 0, mostDocumentBytes));
+        }
+    }
+    const QList<Result<Reply>> values = co_await readValues(session, reads);
+    for (qsizetype index = 0; index < values.size(); ++index) {
+        RecordState& state = states[withValue[index]];
+        if (!values[index]) {
+            state = RecordState{.obstacle = values[index].error().message()};
+        } else if (!values[index]->isNil()) {
+            takeSource(state, records, values[index]->bytes, state.isString);
+        }
+    }
+    co_return co_await withoutVanished(session, states, places, withValue);
+}
+
+Task<QList<std::optional<double>>> readScores(Session& session, QByteArray key, QList<QByteArray> names)
+{
+    QList<Command> reads;
+    for (const QByteArray& name : std::as_const(names)) {
+        reads.append(Command("ZSCORE", key, name));
+    }
+    const QList<Reply> replies = co_await session.client.callAll(std::move(reads));
+    QList<std::optional<double>> scores;
+    for (const Reply& reply : replies) {
+        scores.append(reply.score());
+    }
+    co_return scores;
+}
+
+} // namespace scoreline::indexes

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/indexes/retention/restore_preview.h"
+#include "models/keys/facts/safety.h"
+
+namespace scoreline::indexes {
+
+/// Each entry of the archive counts as restored, skipped or unknown.
+struct RestoreReport {
+    [[nodiscard]] qint64 skipped() const { return present + newer + expired + replaced + restoredBefore; }
+    /// The counts as sentences.
+    [[nodiscard]] QString summary() const;
+
+    qint64 entries = 0;
+    /// Entries whose record or member was put back.
+    qint64 restored = 0;
+    qint64 recordsWritten = 0;
+    qint64 membersListed = 0;
+    /// Record and member were there already.
+    qint64 present = 0;
+    /// Another record is there now. It is not listed, or the next sweep would take it.
+    qint64 newer = 0;
+    /// The record's expiry has passed.
+    qint64 expired = 0;
+    /// A later entry has the same member and record.
+    qint64 replaced = 0;
+    /// An earlier restore put it back, so whatever has happened to it since stands.
+    qint64 restoredBefore = 0;
+    /// The ACL or the scope forbids the record or the index.
+    qint64 unknown = 0;
+    Ending ending;
+};
+
+/// Puts back records, their expiries and their members, once, and overwrites nothing. The task fails only if
+/// nothing is known to have changed.
+Task<RestoreReport> runRestore(Session& session, RestorePlan plan, Force force, Steering steering = {});
+
+} // namespace scoreline::indexes

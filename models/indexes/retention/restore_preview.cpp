@@ -1,0 +1,289 @@
+#include "models/indexes/retention/restore_preview.h"
+
+#include "models/base/async/background.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/indexes/retention/record_scripts.h"
+#include "models/keys/facts/safety.h"
+
+namespace scoreline::indexes {
+namespace {
+
+constexpr qint64 sampledEntries = 200;
+constexpr qsizetype mostNamed = 5;
+constexpr qsizetype mostIndexes = 1000;
+
+/// A field also lives only as long as its hash, but a hash that still exists may have a later expiry by now.
+bool hasExpired(const ArchiveEntry& entry, qint64 now)
+{
+    return entry.record &&
+           (entry.place.field ? entry.record->fieldExpiry : entry.record->keyExpiry).value_or(now + 1) <= now;
+}
+
+template <typename T>
+void addOnce(QList<T>& list, const T& value, qsizetype most)
+{
+    if (list.size() < most && !list.contains(value)) {
+        list.append(value);
+    }
+}
+
+void noteOrigin(RestorePlan& plan, const ArchiveEntry& entry, const QString& address)
+{
+    const ServerFingerprint origin = ServerFingerprint::fromText(entry.fingerprint);
+    if (isSurelySameServer(origin, plan.fingerprint) ||
+        (entry.server == address && !isAnotherServer(origin, plan.fingerprint))) {
+        plan.hasEntriesFromHere = true;
+    } else {
+        addOnce(plan.otherServers, entry.server, mostNamed);
+    }
+}
+
+Task<Batch> surveyPart(Session& session, RestorePlan* plan)
+{
+    const ArchivePart part = co_await readArchivePart(*plan, restoreBatchSize);
+    co_await plan->ledger->note(part);
+    const QString server = session.client.endpoint().address();
+    const qint64 now = millisecondsNow(session);
+    if (plan->log) {
+        const QList<bool> restored = co_await plan->log->find(part.ids);
+        plan->restoredBefore += restored.count(true);
+    }
+    const ArchiveEntry* previous = nullptr;
+    for (const ArchiveEntry& entry : part.entries) {
+        addOnce(plan->indexes, entry.index, mostIndexes + 1);
+        if (previous == nullptr || previous->server != entry.server ||
+            previous->fingerprint != entry.fingerprint) {
+            noteOrigin(*plan, entry, server);
+        }
+        previous = &entry;
+        if (entry.record) {
+            ++plan->records;
+            addOnce(plan->types, entry.record->type, plan->types.size() + 1);
+        }
+        plan->expired += hasExpired(entry, now) ? 1 : 0;
+        plan->lastArchived = ScoreCodec().instantOf(static_cast<double>(entry.archivedAt));
+    }
+    if (plan->indexes.size() > mostIndexes) {
+        co_return fail(ErrorKind::BadInput,
+                       tr("The archive has members of more than %1 indexes.").arg(countText(mostIndexes)),
+                       tr("Split it at line ends, and start each part with its first line."));
+    }
+    plan->entries += part.entries.size();
+    plan->damaged += part.damagedLines.size();
+    plan->damagedLines = (plan->damagedLines + part.damagedLines).mid(0, mostNamed);
+    co_return Batch{.handled = part.entries.size(), .isLast = part.isLast};
+}
+
+/// Fails if none of the indexes can be used.
+Task<QStringList> doubtsAboutIndexes(Session& session, QList<QByteArray> indexes)
+{
+    const QList<Result<KeyFacts>> described = co_await describeKeys(session, indexes);
+    QStringList doubts;
+    bool isAnyUsable = false;
+    for (const Result<KeyFacts>& facts : described) {
+        isAnyUsable = isAnyUsable || facts;
+        doubts += facts ? doubtsAboutWriting(session, *facts) : QStringList();
+    }
+    if (!isAnyUsable) {
+        co_return fail(described.first().error());
+    }
+    doubts.removeDuplicates();
+    co_return doubts;
+}
+
+QString fateOf(const RankedEntry& ranked, Presence record, const Result<Reply>& score, qint64 now)
+{
+    if (!ranked.hasLatestRecord && !ranked.hasLatestScore) {
+        return tr("skip: a later entry replaces it");
+    }
+    if (ranked.wasRestored) {
+        return tr("skip: restored before");
+    }
+    if (record == Presence::Unknown || !score) {
+        return tr("skip: not allowed");
+    }
+    if (record == Presence::Present) {
+        return tr("leave the record that is there");
+    }
+    if (!ranked.hasLatestRecord) {
+        return score->isNil() ? tr("list the member") : tr("skip: already listed");
+    }
+    if (hasExpired(ranked.entry, now)) {
+        return tr("skip: its expiry has passed");
+    }
+    return score->isNil() ? tr("restore, then list") : tr("restore; the score stays");
+}
+
+QStringList doubtsAboutOrigin(const RestorePlan& plan, const QString& address)
+{
+    if (plan.otherServers.isEmpty()) {
+        return {};
+    }
+    QStringList doubts{(plan.hasEntriesFromHere ? tr("Part of this archive came from another server, %1.")
+                                                : tr("This archive came from another server, %1."))
+                           .arg(previewText(plan.otherServers.join(", ").toUtf8()))};
+    if (plan.otherServers.contains(address)) {
+        doubts.append(tr("That address led to another server when the archive was written."));
+    }
+    if (plan.otherServers.size() > (plan.hasEntriesFromHere ? 0 : 1)) {
+        doubts.append(tr("The archive mixes entries from several servers or databases. Where their keys have "
+                         "the same name, the last entry wins, wherever it came from."));
+    }
+    return doubts;
+}
+
+Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
+{
+    co_await rewindArchive(plan);
+    const ArchivePart part = co_await readArchivePart(plan, sampledEntries);
+    const QList<RankedEntry> entries = co_await rankEntries(plan, part);
+    QList<RecordPlace> places;
+    QList<Command> reads;
+    for (const ArchiveEntry& entry : part.entries) {
+        places.append(entry.place);
+        reads.append(Command("ZSCORE", entry.index, entry.member.name));
+    }
+    const QList<RecordSummary> records = co_await summarizeRecords(session, places);
+    const QList<Result<Reply>> scores = co_await session.client.callEach(reads);
+    QList<RestoreRow> rows;
+    for (qsizetype at = 0; at < entries.size(); ++at) {
+        const ArchiveEntry& entry = entries[at].entry;
+        rows.append({entry.member, entry.record ? entry.record->type : QByteArray(),
+                     fateOf(entries[at], records[at].presence, scores[at], millisecondsNow(session))});
+    }
+    co_return rows;
+}
+
+} // namespace
+
+QString RestoreRow::recordText() const
+{
+    return type.isEmpty() ? tr("had none") : QString::fromLatin1(type);
+}
+
+QString RestorePlan::contentText() const
+{
+    if (entries == 0) {
+        return tr("The archive holds nothing.");
+    }
+    QString text = tr("The archive holds %1 of %2, with %3.")
+                       .arg(membersText(entries),
+                            indexes.size() == 1 ? previewText(indexes.first(), 60)
+                                                : tr("%1 indexes").arg(countText(indexes.size())),
+                            countText(records, tr("%1 record"), tr("%1 records")));
+    if (lastArchived) {
+        text +=
+            u' ' +
+            tr("The last was archived at %1 %2.").arg(dateTimeText(*lastArchived), zoneText(*lastArchived));
+    }
+    if (expired > 0) {
+        text += u' ' + countText(expired, tr("%1 record is past its expiry, and does not come back."),
+                                 tr("%1 records are past their expiry, and do not come back."));
+    }
+    if (restoredBefore > 0 && again == RestoreAgain::No) {
+        text += u' ' + countText(restoredBefore, tr("%1 entry was restored before, and is skipped."),
+                                 tr("%1 entries were restored before, and are skipped."));
+    } else if (restoredBefore > 0) {
+        text +=
+            u' ' + countText(restoredBefore,
+                             tr("%1 entry was restored before, and comes back even if it was deleted since."),
+                             tr("%1 entries were restored before, and come back even if they were deleted "
+                                "since."));
+    }
+    return text;
+}
+
+QStringList RestorePlan::warnings() const
+{
+    QStringList sentences;
+    if (damaged > 0) {
+        QStringList numbers;
+        for (const qint64 line : damagedLines) {
+            numbers.append(QString::number(line));
+        }
+        sentences.append(countText(damaged, tr("%1 line is torn or damaged, and is passed over"),
+                                   tr("%1 lines are torn or damaged, and are passed over")) +
+                         tr(": line %1.").arg(numbers.join(", ") + (damaged > numbers.size() ? ", …" : "")));
+    }
+    return sentences;
+}
+
+QString RestorePlan::rulesNeeded() const
+{
+    static const QHash<QByteArray, QString> byType{{"string", "+get +set"},    {"hash", "+hscan +hset"},
+                                                   {"list", "+lrange +rpush"}, {"set", "+sscan +sadd"},
+                                                   {"zset", "+zadd"},          {"field", "+hget +hset"}};
+    QStringList rules =
+        QStringLiteral("+eval +evalsha +type +zcard +zrange +zscore +zadd +pttl +pexpire").split(u' ');
+    for (const QByteArray& type : types) {
+        rules += byType[type].split(u' ');
+    }
+    rules.removeDuplicates();
+    return rules.join(u' ');
+}
+
+Task<Done> rewindArchive(const RestorePlan& plan)
+{
+    return runInBackground<Done>([reader = plan.reader] { return reader->rewind(); });
+}
+
+Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 mostEntries)
+{
+    return runInBackground<ArchivePart>(
+        [reader = plan.reader, mostEntries] { return reader->next(mostEntries); });
+}
+
+Task<QList<RankedEntry>> rankEntries(RestorePlan plan, ArchivePart part)
+{
+    QList<RankedEntry> entries = co_await plan.ledger->rank(part);
+    if (plan.log && plan.again == RestoreAgain::No) {
+        const QList<bool> restored = co_await plan.log->find(part.ids);
+        for (qsizetype at = 0; at < entries.size(); ++at) {
+            entries[at].wasRestored = restored[at];
+        }
+    }
+    co_return entries;
+}
+
+Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering, RestoreAgain again)
+{
+    RestorePlan plan{.path = path,
+                     .again = again,
+                     .reader = std::make_shared<ArchiveReader>(path),
+                     .ledger = std::make_shared<EntryLedger>()};
+    co_await rewindArchive(plan);
+    const QString address = session.client.endpoint().address();
+    plan.fingerprint = co_await readFingerprint(session);
+    plan.log = std::make_shared<RestoreLog>(address, plan.fingerprint);
+    const Result<Done> logOpened = co_await attempt(plan.log->open());
+    if (!logOpened) {
+        plan.log.reset();
+    }
+    steering.mostPerSecond = nullptr;
+    const NextBatch next = [&] { return surveyPart(session, &plan); };
+    const Ending ending = co_await runBatches(std::nullopt, steering, next);
+    if (const std::optional<Error> problem = ending.problem()) {
+        co_return fail(*problem);
+    }
+    if (plan.entries == 0 && plan.damaged > 1) {
+        co_return fail(ErrorKind::BadInput,
+                       tr("No entry of %1 matches its checksum.").arg(displayText(path.toUtf8())),
+                       tr("Use a copy that no editor or formatter has saved."));
+    }
+    if (plan.entries > 0) {
+        plan.doubts = co_await doubtsAboutIndexes(session, plan.indexes);
+        plan.doubts += doubtsAboutOrigin(plan, address);
+        if (!logOpened) {
+            plan.doubts.append(
+                tr("%1 So it is not known what was restored before, and this restore will not be "
+                   "remembered.")
+                    .arg(logOpened.error().cause));
+        }
+        plan.sample = co_await sampleRows(session, plan);
+    }
+    co_return plan;
+}
+
+} // namespace scoreline::indexes

@@ -1,0 +1,339 @@
+#include "models/indexes/retention/sweep_preview.h"
+
+#include "models/base/async/alongside.h"
+#include "models/base/values/number_text.h"
+#include "models/indexes/retention/record_scripts.h"
+
+#include <QMap>
+
+#include <cmath>
+
+namespace scoreline::indexes {
+namespace {
+
+constexpr qint64 sampledExpired = 200;
+constexpr qint64 sampledOldest = 20;
+constexpr qint64 sampledNewest = 50;
+constexpr qint64 leastPercentPresent = 5;
+/// One late arrival for this many previewed members, so that a busy index can be swept at all.
+constexpr qint64 arrivalsToleratedPer = 100;
+/// Smaller, because the time for which a refreshed record is missing grows with the batch.
+constexpr qint64 batchSizeAcrossSlots = 100;
+
+/// Across slots, a record is copied so that it can be put back.
+bool copiesRecords(const SweepPlan& plan)
+{
+    return plan.action == SweepAction::Archive || plan.crossesSlots;
+}
+
+bool isUnsupported(const SweepPlan& plan, const SweepRow& row)
+{
+    return copiesRecords(plan) && row.record.presence == Presence::Present &&
+           !canArchiveType(row.record.type);
+}
+
+std::optional<Duration> offsetFromNow(const Clock& clock, const SweepPlan& plan, const Moment& cutoff)
+{
+    const std::optional<Instant> time = plan.facts.codec.instantOf(plan.cutoff);
+    if (!plan.facts.codec.isTime() || !time || clock.source() == Clock::Source::Hand) {
+        return std::nullopt;
+    }
+    const auto* fromNow = std::get_if<FromNow>(&cutoff);
+    return fromNow != nullptr ? fromNow->offset : *time - clock.runningTime();
+}
+
+Task<qint64> estimateIndexBytes(Session& session, SweepPlan plan)
+{
+    const Command measure("MEMORY", "USAGE", plan.facts.key, "SAMPLES", sampledExpired);
+    const Reply memory = co_await session.permissions.look(measure);
+    const auto members = static_cast<double>(std::max(plan.facts.members, plan.selected));
+    co_return std::llround(static_cast<double>(memory.integer) * static_cast<double>(plan.selected) /
+                           members);
+}
+
+/// The oldest members alone would mislead, because theirs are the records that are most often gone.
+Task<QList<Member>> spreadSample(Session& session, SweepPlan plan, QList<Member> oldest)
+{
+    if (plan.selected <= sampledExpired) {
+        co_return oldest;
+    }
+    const qint64 steps = session.sizes.fitting(plan.facts.key, sampledExpired - sampledOldest);
+    QList<Command> reads;
+    for (qint64 step = 1; step <= steps; ++step) {
+        const qint64 rank = sampledOldest - 1 + step * (plan.selected - sampledOldest) / steps;
+        reads << Command("ZRANGE", plan.facts.key, rank, rank, "WITHSCORES");
+    }
+    const QList<Reply> replies = co_await session.client.callAll(reads);
+    QList<Member> sample = oldest.mid(0, sampledOldest);
+    for (const Reply& reply : replies) {
+        sample += membersOf(reply);
+    }
+    // The ranks may have shifted since they were counted.
+    sample.removeIf([&](const Member& member) { return member.score > plan.cutoff; });
+    co_return sample;
+}
+
+Task<QList<SweepRow>> lookAtRecords(Session& session, SweepPlan plan, QList<Member> members)
+{
+    QList<SweepRow> rows;
+    QList<RecordPlace> places;
+    for (const Member& member : members) {
+        rows.append({.member = member, .place = plan.recordOf(member.name)});
+        if (rows.last().place) {
+            places.append(*rows.last().place);
+        }
+    }
+    QList<RecordSummary> summaries = co_await summarizeRecords(session, places);
+    for (SweepRow& row : rows) {
+        if (row.place) {
+            row.record = summaries.takeFirst();
+        }
+    }
+    co_return rows;
+}
+
+std::optional<qint64> estimateRecordBytes(const SweepPlan& plan)
+{
+    double bytes = 0;
+    for (const SweepRow& row : plan.sample) {
+        if (row.record.presence == Presence::Present && !row.record.bytes) {
+            return std::nullopt;
+        }
+        bytes += plan.keeps(row) ? 0 : static_cast<double>(row.record.bytes.value_or(0));
+    }
+    const auto sampled = static_cast<double>(std::max<qsizetype>(plan.sample.size(), 1));
+    return std::llround(bytes / sampled * static_cast<double>(plan.selected));
+}
+
+/// The newest members count too: where their records exist, the mapping is right and the old ones are
+/// orphans.
+QStringList doubtsAboutMapping(const QList<SweepRow>& rows)
+{
+    qint64 judged = 0;
+    qint64 present = 0;
+    for (const SweepRow& row : rows) {
+        judged += !row.place || row.record.presence != Presence::Unknown ? 1 : 0;
+        present += row.record.presence == Presence::Present ? 1 : 0;
+    }
+    // Where most records cannot be read, the few others say nothing about the mapping.
+    if (present * 100 >= judged * leastPercentPresent || 2 * judged < rows.size()) {
+        return {};
+    }
+    return {tr("Under this mapping, %1 of %2 sampled members have a record, so the mapping may be wrong.")
+                .arg(countText(present), countText(judged))};
+}
+
+QStringList doubtsAboutKey(const Session& session, const SweepPlan& plan)
+{
+    const KeyFacts& facts = plan.facts;
+    QStringList doubts = facts.codec.isTime() ? doubtsAboutUnit(facts) : QStringList();
+    const Unit cutoffUnit = unitBySize(plan.cutoff);
+    if (doubts.isEmpty() && facts.guess && cutoffUnit != Unit::Plain &&
+        !facts.guess->timeUnitsSeen.contains(cutoffUnit)) {
+        doubts.append(tr("The cutoff is in %1, but the scores look like %2.")
+                          .arg(unitWords(cutoffUnit), unitWords(facts.guess->unit)));
+    }
+    const bool isPastAllDates = cutoffUnit == Unit::Plain && std::isfinite(plan.cutoff) && plan.isAheadOfNow;
+    if (facts.codec.isTime() && isPastAllDates && session.clock.source() != Clock::Source::Hand) {
+        doubts.append(tr("The cutoff is no date of this century in any unit."));
+    }
+    const auto meansNever = [](const SweepRow& row) {
+        return row.member.score == 0 || row.member.score == -1;
+    };
+    if (facts.codec.isTime() && std::any_of(plan.sample.begin(), plan.sample.end(), meansNever)) {
+        doubts.append(tr("Some members have the score 0 or -1, which often means that they never expire."));
+    }
+    if (facts.hasQueueLayout) {
+        doubts.append(tr("This is a job queue: a sweep would drop jobs that are due."));
+    }
+    if (facts.role == Role::Index && plan.selected == facts.members) {
+        doubts.append(
+            tr("This seems to be a time index, not an expiration index, and the cutoff takes every member."));
+    }
+    return doubts;
+}
+
+} // namespace
+
+QString SweepPlan::recordText(const SweepRow& row) const
+{
+    if (!row.place) {
+        return facts.pattern.records ? tr("does not fit the mapping") : tr("not looked for");
+    }
+    return row.record.text();
+}
+
+QString SweepPlan::fateOf(const SweepRow& row) const
+{
+    if (action == SweepAction::Unlist) {
+        return row.record.presence == Presence::Missing ? tr("unlist") : tr("unlist; the record stays");
+    }
+    if (keeps(row)) {
+        const QString unsupported =
+            action == SweepAction::Archive ? tr("keep: cannot be archived") : tr("keep: cannot be copied");
+        return isUnsupported(*this, row) ? unsupported : tr("keep");
+    }
+    if (row.record.presence != Presence::Present) {
+        return tr("unlist");
+    }
+    // The size in memory is not quite the size of the values.
+    if (copiesRecords(*this) && row.record.bytes.value_or(0) > maxArchivedRecordBytes) {
+        return tr("keep, if over %1").arg(byteSizeText(maxArchivedRecordBytes));
+    }
+    return action == SweepAction::Delete ? tr("delete, then unlist") : tr("archive, delete, verify, unlist");
+}
+
+bool SweepPlan::keeps(const SweepRow& row) const
+{
+    return deletes() && (!row.place || row.record.presence == Presence::Unknown || isUnsupported(*this, row));
+}
+
+qint64 SweepPlan::batchSize() const
+{
+    qint64 nameBytes = 1;
+    for (const SweepRow& row : sample) {
+        nameBytes += row.member.name.size();
+    }
+    return std::clamp<qint64>(mostBatchBytes * std::max<qint64>(sample.size(), 1) / nameBytes, 1,
+                              crossesSlots ? batchSizeAcrossSlots : sweepBatchSize);
+}
+
+std::optional<qint64> SweepPlan::bytesFreed() const
+{
+    if (deletes() ? !recordBytes : !indexBytes) {
+        return std::nullopt;
+    }
+    return recordBytes.value_or(0) + indexBytes.value_or(0);
+}
+
+QString SweepPlan::slotsText() const
+{
+    if (!crossesSlots) {
+        return {};
+    }
+    return tr(
+        "Records are in other slots than the index, so each is copied before it is deleted. If its expiry "
+        "moves meanwhile, the record is missing for a moment, and is then put back from the copy.");
+}
+
+std::optional<RecordPlace> SweepPlan::recordOf(const QByteArray& member) const
+{
+    std::optional<RecordPlace> place = facts.recordOf(member);
+    return place && place->key == facts.key ? std::nullopt : place;
+}
+
+qint64 SweepPlan::sampledWith(Presence presence) const
+{
+    return std::count_if(sample.begin(), sample.end(),
+                         [&](const SweepRow& row) { return row.place && row.record.presence == presence; });
+}
+
+QString SweepPlan::rulesNeeded() const
+{
+    static const QMap<QByteArray, QString> readers{
+        {"string", " +get"}, {"hash", " +hscan"}, {"list", " +lrange"}, {"set", " +sscan"}};
+    static const QMap<QByteArray, QString> writers{{"string", " +set"}, {"hash", " +hset"},
+                                                   {"field", " +hset"}, {"list", " +rpush"},
+                                                   {"set", " +sadd"},   {"zset", " +zadd"}};
+    QString rules = QStringLiteral("+eval +evalsha +zcount +zrange +zscore +zrem");
+    if (deletes()) {
+        rules += facts.pattern.records->hash() ? " +hget +hdel" : " +type +unlink";
+    }
+    if (copiesRecords(*this)) {
+        rules += crossesSlots ? " +pttl +pexpire" : " +pttl";
+        for (const SweepRow& row : sample) {
+            for (const QString& rule : {readers.value(row.record.type),
+                                        crossesSlots ? writers.value(row.record.type) : QString()}) {
+                rules += rules.contains(rule) ? QString() : rule;
+            }
+        }
+    }
+    return rules;
+}
+
+Task<std::optional<QStringList>> findDeniedRules(Session& session, SweepPlan plan)
+{
+    static const Script script("retention/denied");
+    const Command ask(script, {plan.facts.key}, plan.rulesNeeded().remove(u'+').toLatin1().split(' '));
+    const Reply reply = co_await session.client.call(ask);
+    QStringList denied;
+    for (const Reply& command : reply.items) {
+        denied.append(u'+' + QString::fromLatin1(command.bytes));
+    }
+    co_return reply.isNil() ? std::nullopt : std::optional(denied);
+}
+
+Result<Done> checkSameServer(const SweepPlan& plan, const ServerFingerprint& now)
+{
+    if (isAnotherServer(plan.server, now)) {
+        return fail(ErrorKind::SafetyStop,
+                    tr("The address now leads to another server than the one that was previewed."),
+                    tr("Nothing was swept there. Preview the sweep again if it is meant for this server."));
+    }
+    return Done{};
+}
+
+Task<Done> checkStillCurrent(Session& session, SweepPlan plan)
+{
+    const ServerFingerprint server = co_await readFingerprint(session);
+    co_await checkSameServer(plan, server);
+    const Reply count = co_await session.client.call(Command("ZCOUNT", plan.facts.key, "-inf", plan.cutoff));
+    if (count.integer > plan.selected + plan.selected / arrivalsToleratedPer) {
+        co_return fail(ErrorKind::SafetyStop,
+                       tr("The index has changed since the preview: %1 members are expired, not %2.")
+                           .arg(countText(count.integer), countText(plan.selected)),
+                       tr("Nothing was swept. Look at the new preview."));
+    }
+    co_return Done{};
+}
+
+Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction action, Moment cutoff)
+{
+    if (action != SweepAction::Unlist && !facts.pattern.records) {
+        co_return fail(ErrorKind::BadInput, tr("Nothing says where this index's records are."),
+                       tr("If each member has a record that should be deleted with it, give the record "
+                          "pattern, such as shop:session:*. Otherwise only unlist the members."));
+    }
+    if (facts.mayBeGeohashes() && !facts.codec.isTime() && !std::holds_alternative<RawScore>(cutoff)) {
+        co_return fail(ErrorKind::SafetyStop, facts.unitReason, tr("Nothing was swept."));
+    }
+    SweepPlan plan{.facts = facts, .action = action};
+    plan.cutoff = co_await session.clock.scoreOf(cutoff, facts.codec);
+    plan.isAheadOfNow = plan.cutoff > session.clock.now(facts.codec).value_or(infiniteScore);
+    plan.cutoffFromNow = offsetFromNow(session.clock, plan, cutoff);
+    MemberSizes& sizes = session.sizes;
+    const QList<Command> reads{Command("ZCOUNT", facts.key, "-inf", plan.cutoff),
+                               Command("ZRANGE", facts.key, "-inf", plan.cutoff, "BYSCORE", "LIMIT", 0,
+                                       sizes.fitting(facts.key, sampledExpired), "WITHSCORES"),
+                               Command("ZRANGE", facts.key, "+inf", exclusiveBound(plan.cutoff), "BYSCORE",
+                                       "REV", "LIMIT", 0, sizes.fitting(facts.key, sampledNewest),
+                                       "WITHSCORES")};
+    const Origin origin = co_await currentOrigin();
+    Alongside<ServerFingerprint> identifying(readFingerprint(session), origin);
+    const QList<Reply> replies = co_await sizes.lookAll(reads);
+    plan.server = co_await identifying.join();
+    plan.selected = replies[0].integer;
+    if (facts.members > 0) {
+        plan.doubts = doubtsAboutSweep(session, facts, plan.cutoff, cutoff == Moment(FromNow()));
+    }
+    if (plan.selected == 0) {
+        co_return plan;
+    }
+    const QList<Member> expired = co_await spreadSample(session, plan, membersOf(replies[1]));
+    Alongside<qint64> weighing(estimateIndexBytes(session, plan), origin);
+    const QList<SweepRow> rows = co_await lookAtRecords(session, plan, expired + membersOf(replies[2]));
+    plan.sample = rows.first(expired.size());
+    plan.doubts += doubtsAboutKey(session, plan);
+    plan.indexBytes = valueOf(co_await attempt(weighing.join()));
+    plan.memoryObstacle = session.permissions.memoryObstacle();
+    if (plan.deletes()) {
+        plan.crossesSlots = std::any_of(rows.begin(), rows.end(), [&](const SweepRow& row) {
+            return row.place && areInDifferentSlots(session, facts.key, row.place->key);
+        });
+        plan.recordBytes = estimateRecordBytes(plan);
+        plan.doubts += doubtsAboutMapping(rows);
+    }
+    co_return plan;
+}
+
+} // namespace scoreline::indexes

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "models/base/async/poller.h"
+#include "models/keys/catalog/key_scan.h"
+
+#include <QMap>
+
+namespace scoreline::inline keys {
+
+struct CatalogEntry {
+    /// Nothing until it has been counted, or if the user may not.
+    std::optional<qint64> members;
+    bool isForbidden = false;
+    bool isQueue = false;
+
+    qint64 seenInScan = 0;
+};
+
+/// The server's sorted sets, found by repeated incremental scans. Only the keys in sight are counted.
+class KeyCatalog : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr qsizetype mostKeys = 100'000;
+
+    explicit KeyCatalog(Session& session);
+
+    void rescan(Origin origin = Origin::User);
+    /// Lists a key that is known to exist, without waiting for a scan, which may also be denied.
+    void add(const QByteArray& key);
+    void setKeysInSight(const QList<QByteArray>& keys);
+    /// While paused, it scans and counts only when it is asked to.
+    void setPaused(bool paused);
+
+    [[nodiscard]] const QMap<QByteArray, CatalogEntry>& entries() const { return m_entries; }
+    /// True until the first scan has ended.
+    [[nodiscard]] bool isLoading() const { return m_loading; }
+    [[nodiscard]] bool isScanning() const { return m_loading || m_scan.isBusy(); }
+    [[nodiscard]] bool isCounting() const { return m_counter.isBehind(); }
+    [[nodiscard]] bool isPaused() const { return m_isPaused; }
+    /// True if the scan stopped at mostKeys.
+    [[nodiscard]] bool isFull() const { return m_entries.size() >= mostKeys; }
+    [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
+
+signals:
+    void keysChanged();
+    void countsChanged();
+
+private:
+    void scanIfOwed();
+    Task<Done> scan();
+    Task<Done> count();
+    void finishScan(const Result<Done>& outcome);
+    void announceSoon();
+
+    Session& m_session;
+    QMap<QByteArray, CatalogEntry> m_entries;
+    QList<QByteArray> m_inSight;
+    std::optional<Error> m_problem;
+    qint64 m_scanNumber = 0;
+    bool m_loading = true;
+    bool m_isPaused = false;
+    bool m_scanIsOwed = false;
+    QElapsedTimer m_scanTime;
+    QTimer m_nextScan;
+    QTimer m_announcement;
+    TaskSlot m_scan;
+    Poller m_counter;
+};
+
+} // namespace scoreline::inline keys

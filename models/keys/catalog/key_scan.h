@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/keys/session/session.h"
+#include "models/server/redis/resharding_watch.h"
+
+namespace scoreline::inline keys {
+
+struct FoundKey {
+    QByteArray key;
+    /// True if a companion key shows that this is a job queue. It may be empty, and so not exist itself.
+    bool isQueue = false;
+};
+
+/// Walks the sorted sets in scope with SCAN, one bounded step at a time. A key may come more than once.
+/// A queue's companion keys are reported as the queue.
+class KeyScan {
+public:
+    explicit KeyScan(Session& session, QByteArray match = "*");
+
+    Task<QList<FoundKey>> step();
+    [[nodiscard]] bool isFinished() const { return m_finished; }
+    /// If so, keys may have been missed.
+    [[nodiscard]] bool haveSlotsMoved() const { return m_resharding.haveSlotsMoved(); }
+
+private:
+    Session* m_session;
+    QByteArray m_match;
+    QByteArray m_cursor = "0";
+    bool m_finished = false;
+    ReshardingWatch m_resharding;
+};
+
+/// Each key's size, in one round trip.
+Task<QList<Result<qint64>>> countMembers(Session& session, QList<QByteArray> keys);
+
+} // namespace scoreline::inline keys

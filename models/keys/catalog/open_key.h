@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/base/async/poller.h"
+#include "models/keys/facts/key_facts.h"
+
+namespace scoreline::inline keys {
+
+/// The key that the window shows, kept up to date.
+class OpenKey : public QObject {
+    Q_OBJECT
+
+public:
+    explicit OpenKey(Session& session);
+
+    void open(const QByteArray& key);
+    /// Reads again soon, because the key is known to have changed.
+    void refresh() { m_poller.hurry(); }
+    /// While paused, it reads only when it is asked to.
+    void setPaused(bool paused) { m_poller.setPaused(paused); }
+
+    [[nodiscard]] const std::optional<QByteArray>& name() const { return m_name; }
+    /// Goes up with each open(), also of the same key.
+    [[nodiscard]] qint64 openCount() const { return m_openCount; }
+    /// The last facts outlive a lost connection, but no other error.
+    [[nodiscard]] const std::optional<KeyFacts>& facts() const { return m_facts; }
+    [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
+    /// By this machine's clock.
+    [[nodiscard]] Instant readAt() const { return m_readAt; }
+    /// When the key was seen to go, if it has not come back.
+    [[nodiscard]] std::optional<Instant> vanishedAt() const { return m_vanishedAt; }
+    [[nodiscard]] bool isLoading() const { return m_poller.isBehind(); }
+
+signals:
+    void changed();
+
+private:
+    Task<KeyFacts> read();
+    void take(const Result<KeyFacts>& facts);
+
+    Session& m_session;
+    std::optional<QByteArray> m_name;
+    std::optional<KeyFacts> m_facts;
+    std::optional<Error> m_problem;
+    qint64 m_openCount = 0;
+    Instant m_readAt;
+    std::optional<Instant> m_vanishedAt;
+    /// Holds while the key is gone.
+    Unit m_unitLastSeen = ScoreCodec().unit();
+    Poller m_poller;
+};
+
+} // namespace scoreline::inline keys

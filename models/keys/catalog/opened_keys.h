@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/keys/catalog/key_catalog.h"
+#include "models/keys/catalog/open_key.h"
+
+namespace scoreline::inline keys {
+
+/// Where SCAN is denied, lists the keys that were opened by name before, and stores those that are opened
+/// now.
+class OpenedKeys : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr qsizetype mostKeys = 500;
+    static constexpr qsizetype longestKey = 2048;
+
+    OpenedKeys(Session& session, KeyCatalog& catalog, const OpenKey& key, QObject* parent);
+
+    /// One file for each server, database and user.
+    static QString pathFor(const Endpoint& endpoint);
+
+signals:
+    void failed(const scoreline::Error& error);
+
+private:
+    void update();
+    void load();
+    void save();
+
+    Session& m_session;
+    KeyCatalog& m_catalog;
+    const OpenKey& m_key;
+    QString m_path;
+    bool m_wasAskedFor = false;
+    /// The latest first. Nothing until the file has been read, so that an unreadable one is not replaced.
+    std::optional<QList<QByteArray>> m_keys;
+    TaskSlot m_file;
+};
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,352 @@
+#include "models/keys/console/console.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/keys/console/command_spelling.h"
+#include "models/keys/console/paste_reader.h"
+#include "models/keys/console/reply_text.h"
+#include "models/server/redis/command_secrets.h"
+
+namespace scoreline::inline keys {
+namespace {
+
+using namespace std::chrono_literals;
+using Names = QList<QByteArray>;
+using Transaction = ConsoleConnection::Transaction;
+
+constexpr std::chrono::milliseconds tickTime = 250ms;
+constexpr qsizetype longestEcho = 2000;
+
+QString echoOf(const Command& command)
+{
+    const QString line = commandForRedisCli(withoutSecrets(command));
+    return line.size() <= longestEcho
+               ? line
+               : line.left(longestEcho) + tr("… (%1 characters)").arg(countText(line.size()));
+}
+
+QString commandsText(qint64 count)
+{
+    return countText(count, tr("%1 command"), tr("%1 commands"));
+}
+
+QStringList notesOn(const Paste& paste, const Endpoint& endpoint)
+{
+    QStringList notes;
+    if (!paste.ignored.isEmpty()) {
+        notes.append(tr("Ignored: %1. Commands run on %2 as %3.")
+                         .arg(paste.ignored.join(", "), endpoint.address(), endpoint.userName()));
+    }
+    if (paste.skippedLines > 0) {
+        notes.append(countText(paste.skippedLines, tr("Skipped %1 line of copied output."),
+                               tr("Skipped %1 lines of copied output.")));
+    }
+    return notes;
+}
+
+/// Why the user has to see the commands before they run.
+std::optional<Error> doubtAbout(const Paste& paste, const Endpoint& endpoint)
+{
+    const QString remedy = tr("Check the %1 below, and press Enter to run on %2.")
+                               .arg(commandsText(paste.commands.size()), endpoint.address());
+    if (!paste.commands.isEmpty() && paste.isMeantForAnother(endpoint)) {
+        return Error(ErrorKind::BadInput,
+                     tr("The paste names another server or database, so nothing has run."), remedy);
+    }
+    if (paste.wasJoined) {
+        return Error(ErrorKind::BadInput, tr("The pasted lines were joined, so nothing has run."), remedy);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Console::Console(Session& views, ScopeGuard guard)
+    : m_views(views), m_guard(guard), m_connection(views), m_assistant(views)
+{
+    m_ticker.callOnTimeout(this, &Console::tick);
+    m_nextTurn.setSingleShot(true);
+    m_nextTurn.callOnTimeout(this, &Console::runNext);
+    connect(&m_connection, &ConsoleConnection::lost, this, &Console::noteLoss);
+    connect(&m_connection, &ConsoleConnection::messageReceived, this,
+            [this](const QByteArray& channel, const QByteArray& message) { m_feed.add(channel, message); });
+}
+
+Result<Done> Console::submit(const QString& text)
+{
+    if (m_state != State::Ready && m_state != State::Running) {
+        return fail(ErrorKind::BadInput, m_state == State::Asking ? tr("Answer the question first.")
+                                                                  : tr("Stop the running command first."));
+    }
+    const Result<Paste> paste = readPaste(text);
+    if (!paste) {
+        return fail(paste.error());
+    }
+    for (const QString& note : notesOn(*paste, m_views.client.endpoint())) {
+        emit said(Voice::Note, note);
+    }
+    if (const std::optional<Error> doubt = doubtAbout(*paste, m_views.client.endpoint())) {
+        QStringList lines;
+        for (const Command& command : paste->commands) {
+            lines.append(commandForRedisCli(withoutSecrets(command)));
+        }
+        emit reviewWanted(lines.join(u'\n'));
+        return fail(*doubt);
+    }
+    if (paste->commands.isEmpty() && !text.trimmed().isEmpty()) {
+        emit said(Voice::Note, tr("There was no Redis command to run."));
+    }
+    for (const Command& command : paste->commands) {
+        remember(command);
+    }
+    m_pending += paste->commands;
+    if (m_state == State::Ready && !m_pending.isEmpty()) {
+        runNext();
+    }
+    return Done{};
+}
+
+void Console::confirm()
+{
+    if (m_state == State::Asking) {
+        m_release.resolve(Done{});
+    }
+}
+
+void Console::stop()
+{
+    if (m_state == State::Ready) {
+        return;
+    }
+    m_running.cancel();
+    m_nextTurn.stop();
+    QString text = m_state == State::Asking ? tr("Not sent.") : tr("Stopped.");
+    if (m_state == State::Listening) {
+        text = countText(m_feed.count(), tr("Stopped after %1 message."), tr("Stopped after %1 messages."));
+    }
+    if (m_sent) {
+        m_connection.hangUp();
+        if (m_sent->name() != "EXEC" && m_connection.transaction() == Transaction::Lost) {
+            text += u' ' + ConsoleConnection::lossOfTransaction().message();
+        } else if (m_sent->isWrite()) {
+            m_connection.settle(Command("RESET"));
+            text = tr("Stopped waiting. No reply had come, so it is unknown whether %1 changed anything.")
+                       .arg(previewText(m_sent->name(), 40));
+        }
+    }
+    finish(fail(ErrorKind::Stopped, text));
+}
+
+QString Console::prompt() const
+{
+    const Endpoint& endpoint = m_views.client.endpoint();
+    const Transaction transaction = m_connection.transaction();
+    const QString open = transaction == Transaction::Lost ? tr("(TX lost)") : QStringLiteral("(TX)");
+    return previewText(endpoint.address().toUtf8(), 200) +
+           (transaction == Transaction::None ? QString() : open) + u'>';
+}
+
+QString Console::activity() const
+{
+    if (m_state == State::Listening) {
+        return countText(m_feed.count(), tr("Listening: %1 message so far."),
+                         tr("Listening: %1 messages so far."));
+    }
+    const QString what = m_sent ? previewText(m_sent->name(), 40) : tr("The console");
+    const auto age = std::chrono::ceil<std::chrono::seconds>(std::chrono::milliseconds(m_age.elapsed()));
+    return tr("%1 has waited %2 for a reply.").arg(what, durationText(age));
+}
+
+void Console::runNext()
+{
+    const Command command = m_pending.takeFirst();
+    emit said(Voice::Command, prompt() + u' ' + echoOf(command));
+    setState(State::Running);
+    m_running.start(run(command), [this](const Result<Done>& outcome) { finish(outcome); });
+}
+
+Task<Done> Console::run(Command command)
+{
+    const QByteArray name = command.name();
+    if (name == "CLEAR") {
+        emit clearWanted();
+        co_return Done{};
+    }
+    if (name == "HELP" || name == "?") {
+        co_return co_await explain(command);
+    }
+    if (const std::optional<Result<Reply>> settled = m_connection.settle(command)) {
+        const Reply reply = co_await *settled;
+        show(command, reply);
+        co_return Done{};
+    }
+    co_await checkForConsole(command, m_views.client);
+    if ((name == "SUBSCRIBE" || name == "PSUBSCRIBE") && command.arguments().size() > 1) {
+        co_return co_await listen(command);
+    }
+    co_await ask(command);
+    m_sent = command;
+    const Result<Reply> reply = co_await attempt(m_connection.send(command));
+    if (!reply && name == "SHUTDOWN" && reply.error().kind == ErrorKind::UnknownOutcome) {
+        emit said(Voice::Note, tr("The server closed the connection, as it does when it shuts down."));
+        co_return Done{};
+    }
+    show(command, co_await reply);
+    co_return Done{};
+}
+
+Task<Done> Console::ask(Command command)
+{
+    const std::optional<Question> question = co_await questionBefore(m_assistant.session(), command, m_guard);
+    if (question) {
+        m_question = *question;
+        m_release = Completion<Done>();
+        const Completion<Done> answered = m_release;
+        setState(State::Asking);
+        co_await answered;
+        setState(State::Running);
+    }
+    co_return Done{};
+}
+
+Task<Done> Console::listen(Command command)
+{
+    const QByteArray name = command.name();
+    if (m_connection.transaction() != Transaction::None) {
+        co_return fail(ErrorKind::BadInput, tr("A subscription cannot be part of a transaction."));
+    }
+    const Names channels = command.arguments().mid(1);
+    m_feed = MessageFeed(name == "PSUBSCRIBE" ? channels : Names(), m_views.client.policy());
+    m_release = Completion<Done>();
+    const Completion<Done> ended = m_release;
+    m_sent = command;
+    // One at a time, because each channel has a reply of its own.
+    for (const QByteArray& channel : channels) {
+        const Command single(name.constData(), channel);
+        const Reply reply = co_await m_connection.send(single);
+        show(single, reply);
+        if (reply.isError()) {
+            m_connection.hangUp();
+            co_return Done{};
+        }
+    }
+    setState(State::Listening);
+    co_return co_await ended;
+}
+
+Task<Done> Console::explain(Command command)
+{
+    const Names topic = command.arguments().mid(1);
+    if (topic.isEmpty()) {
+        emit said(Voice::Note,
+                  tr("Type a Redis command, or paste lines with redis-cli or docker exec in front.\n"
+                     "Tab completes, Up and Down recall, Shift+Enter adds a line, and Esc stops.\n"
+                     "HELP ZADD explains a command, and CLEAR empties this page."));
+        co_return Done{};
+    }
+    const QByteArray name = Command(topic).name();
+    const CommandHelp help = co_await m_assistant.fetchHelp(name);
+    const QString shown = previewText(name, 40);
+    emit said(Voice::Note, help.syntax.isEmpty() && help.summary.isEmpty()
+                               ? tr("There is no help for %1.").arg(shown)
+                               : (shown + u' ' + help.syntax + u'\n' + help.summary).trimmed());
+    co_return Done{};
+}
+
+void Console::show(const Command& command, const Reply& reply)
+{
+    const std::optional<Reply> redacted = redactedReply(command, reply);
+    emit said(reply.isError() ? Voice::ErrorReply : Voice::Reply,
+              replyText(command, redacted ? *redacted : reply));
+    const QByteArray name = command.name();
+    if (name == "QUIT" || name == "RESET") {
+        emit said(Voice::Note, tr("The next command gets a new connection, as the same user."));
+    } else if (m_views.client.server().isCluster && !reply.isError() &&
+               Names{"DBSIZE", "FLUSHALL", "FLUSHDB", "INFO", "CONFIG SET"}.contains(name)) {
+        emit said(Voice::Note, tr("That was one node of the cluster."));
+    } else if (reply.isError() && reply.bytes.startsWith("ERR unknown")) {
+        if (const std::optional<QByteArray> meant = commandMeantBy(name)) {
+            emit said(Voice::Note, tr("Did you mean %1?").arg(QString::fromLatin1(*meant)));
+        }
+    }
+}
+
+void Console::finish(const Result<Done>& outcome)
+{
+    showMessages();
+    const std::optional<Command> sent = std::exchange(m_sent, std::nullopt);
+    if (sent && sent->isWrite() && m_connection.transaction() == Transaction::None) {
+        emit wrote();
+    }
+    if (!outcome) {
+        emit said(outcome.error().kind == ErrorKind::Stopped ? Voice::Note : Voice::Problem,
+                  outcome.error().message());
+        if (const qsizetype dropped = std::exchange(m_pending, {}).size(); dropped > 0) {
+            emit said(Voice::Note, tr("Not run: the %1 after it.").arg(commandsText(dropped)));
+        }
+        if (m_connection.transaction() == Transaction::Open) {
+            m_connection.spoil();
+            emit said(Voice::Note,
+                      tr("The transaction is now incomplete, and will not run. DISCARD ends it."));
+        }
+    }
+    if (!m_pending.isEmpty()) {
+        // Through the event loop, so that a long paste leaves the window alive.
+        m_nextTurn.start(0);
+    }
+    setState(m_pending.isEmpty() ? State::Ready : State::Running);
+}
+
+void Console::tick()
+{
+    showMessages();
+    m_state = m_state == State::Running ? State::Waiting : m_state;
+    emit changed();
+}
+
+void Console::showMessages()
+{
+    if (const QString text = m_feed.takeText(); !text.isEmpty()) {
+        emit said(Voice::Reply, text);
+    }
+    if (const qint64 skipped = m_feed.takeSkipped(); skipped > 0) {
+        emit said(Voice::Note, countText(skipped, tr("… %1 more message came too fast to show."),
+                                         tr("… %1 more messages came too fast to show.")));
+    }
+}
+
+void Console::noteLoss(const Error& reason)
+{
+    if (m_state == State::Listening) {
+        m_release.resolve(fail(reason.kind, tr("The subscription has ended. %1").arg(reason.cause)));
+    } else if (!m_sent && m_connection.transaction() == Transaction::Lost) {
+        emit said(Voice::Problem, ConsoleConnection::lossOfTransaction().message());
+        emit changed();
+    }
+}
+
+void Console::remember(const Command& command)
+{
+    const QString line = commandForRedisCli(command);
+    if (secretPlaces(command).isEmpty() && (m_history.isEmpty() || m_history.last() != line)) {
+        m_history.append(line);
+    }
+    if (m_history.size() > mostHistory) {
+        m_history.removeFirst();
+    }
+}
+
+void Console::setState(State state)
+{
+    m_state = state;
+    m_age.start();
+    if (state == State::Running || state == State::Listening) {
+        m_ticker.start(tickTime);
+    } else {
+        m_ticker.stop();
+    }
+    emit changed();
+}
+
+} // namespace scoreline::inline keys

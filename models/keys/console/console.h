@@ -1,0 +1,93 @@
+#pragma once
+
+#include "models/keys/console/command_review.h"
+#include "models/keys/console/console_assistant.h"
+#include "models/keys/console/console_connection.h"
+#include "models/keys/console/message_feed.h"
+
+#include <QElapsedTimer>
+
+namespace scoreline::inline keys {
+
+/// Runs typed commands one after another, and tells what belongs in the transcript. It sends nothing on the
+/// views' connection, and connects only when it is used.
+class Console : public QObject {
+    Q_OBJECT
+
+public:
+    enum class State {
+        Ready,
+        Running,
+        Waiting, ///< The reply is taking a while.
+        Asking,
+        Listening,
+    };
+    enum class Voice { Command, Reply, ErrorReply, Note, Problem };
+
+    static constexpr qsizetype mostHistory = 500;
+
+    Console(Session& views, ScopeGuard guard);
+
+    /// Takes typed or pasted lines. After an error none of them runs.
+    Result<Done> submit(const QString& text);
+    /// Sends the command that was asked about.
+    void confirm();
+    /// Declines the question or ends the wait, and drops the commands that were to follow.
+    void stop();
+
+    [[nodiscard]] State state() const { return m_state; }
+    /// `127.0.0.1:6379(TX)>`
+    [[nodiscard]] QString prompt() const;
+    /// While asking.
+    [[nodiscard]] const Question& question() const { return m_question; }
+    /// While waiting or listening: for what, in a sentence.
+    [[nodiscard]] QString activity() const;
+    /// Oldest first. A command with a password is not in it.
+    [[nodiscard]] const QStringList& history() const { return m_history; }
+    [[nodiscard]] ConsoleAssistant& assistant() { return m_assistant; }
+
+signals:
+    /// One or more lines, safe to show.
+    void said(scoreline::Console::Voice voice, const QString& text);
+    /// The state, the prompt or the activity.
+    void changed();
+    /// A write has been sent, whatever came of it.
+    void wrote();
+    void clearWanted();
+    /// The bare commands of a paste that did not run, for the user to check in place of it.
+    void reviewWanted(const QString& lines);
+
+private:
+    void runNext();
+    Task<Done> run(Command command);
+    Task<Done> ask(Command command);
+    Task<Done> listen(Command command);
+    Task<Done> explain(Command command);
+    void show(const Command& command, const Reply& reply);
+    void finish(const Result<Done>& outcome);
+    void tick();
+    void showMessages();
+    void noteLoss(const Error& reason);
+    void remember(const Command& command);
+    void setState(State state);
+
+    Session& m_views;
+    ScopeGuard m_guard;
+    ConsoleConnection m_connection;
+    ConsoleAssistant m_assistant;
+    State m_state = State::Ready;
+    QList<Command> m_pending;
+    /// The command whose reply is owed.
+    std::optional<Command> m_sent;
+    Question m_question;
+    /// Ends a question or a subscription.
+    Completion<Done> m_release;
+    MessageFeed m_feed;
+    QStringList m_history;
+    QElapsedTimer m_age;
+    QTimer m_ticker;
+    QTimer m_nextTurn;
+    TaskSlot m_running;
+};
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,200 @@
+#include "models/keys/console/console_assistant.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/glob.h"
+#include "models/keys/catalog/key_catalog.h"
+#include "models/keys/console/command_words.h"
+#include "models/server/redis/command_table.h"
+
+#include <set>
+
+namespace scoreline::inline keys {
+namespace {
+
+using Names = QList<QByteArray>;
+
+constexpr qsizetype longestHelpedLine = 2000;
+constexpr int keysPerScanStep = 1000;
+
+struct LastWord {
+    qsizetype start = 0;
+    Names before;
+    QByteArray text;
+};
+
+/// Its quote may still be open.
+std::optional<LastWord> lastWordOf(const QString& line)
+{
+    for (qsizetype start = line.size(); start >= 0 && line.size() <= longestHelpedLine; --start) {
+        const bool followsSpace = start == 0 || line[start - 1] == u' ';
+        const std::optional<Names> before =
+            followsSpace ? valueOf(splitCommandLine(line.left(start))) : std::nullopt;
+        if (!before) {
+            continue;
+        }
+        for (const char* closing : {"", "\"", "'"}) {
+            if (const Result<Names> word = splitCommandLine(line.mid(start) + closing)) {
+                return LastWord{start, *before, word->value(0)};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+bool isFamily(const QByteArray& name)
+{
+    const auto found = commandTable().constFind(name);
+    return found != commandTable().constEnd() && found->keys == KeyPlace::Family;
+}
+
+/// The commands, or with a family its subcommands.
+Names commandNames(const QByteArray& family)
+{
+    Names names;
+    for (auto entry = commandTable().keyBegin(); entry != commandTable().keyEnd(); ++entry) {
+        const qsizetype space = entry->indexOf(' ');
+        if (entry->left(std::max<qsizetype>(space, 0)) == family) {
+            names.append(entry->mid(space + 1));
+        }
+    }
+    return names;
+}
+
+bool isKeyNext(const Names& before)
+{
+    const QByteArray probe("\0probe", 6);
+    // Something follows it, for the commands whose last argument is no key.
+    return Command(before + Names{probe, "0"}).keys().value_or(Names()).contains(probe);
+}
+
+/// In small letters if the user has typed such.
+Choices matching(const Names& capitals, const QByteArray& start)
+{
+    Choices choices;
+    for (const QByteArray& name : capitals) {
+        if (name.startsWith(start.toUpper())) {
+            choices.words.append(QString::fromLatin1(start == start.toUpper() ? name : name.toLower()));
+        }
+    }
+    choices.words.sort();
+    choices.words.removeDuplicates();
+    return choices;
+}
+
+} // namespace
+
+QString ConsoleAssistant::hintAfter(const QString& line)
+{
+    const Names words = line.size() > longestHelpedLine ? Names() : splitCommandLine(line).value_or(Names());
+    const QByteArray name = words.isEmpty() ? QByteArray() : Command(words).name();
+    if (!commandTable().contains(name)) {
+        return {};
+    }
+    if (isFamily(name)) {
+        return line.endsWith(u' ') ? tr("subcommand") : u' ' + tr("subcommand");
+    }
+    if (m_serverHasDocs && !m_help.contains(name) && std::exchange(m_lastAsked, name) != name) {
+        m_fetching.start(
+            fetchHelp(name),
+            [this](const Result<CommandHelp>&) {
+                QMetaObject::invokeMethod(this, &ConsoleAssistant::hintsChanged, Qt::QueuedConnection);
+            },
+            Origin::Routine);
+    }
+    const QString rest = remainingSyntax(knownHelp(name).syntax, words.mid(name.count(' ') + 1));
+    return rest.isEmpty() || line.endsWith(u' ') ? rest : u' ' + rest;
+}
+
+Task<CommandHelp> ConsoleAssistant::fetchHelp(QByteArray name)
+{
+    if (m_serverHasDocs && !m_help.contains(name)) {
+        const Command question("COMMAND", "DOCS", name.toLower().replace(' ', '|'));
+        const Result<Reply> docs = co_await attempt(session().client.callVerbatim(question));
+        if (docs && docs->isError()) {
+            m_serverHasDocs = !docs->bytes.startsWith("ERR") && !docs->bytes.startsWith("NOPERM");
+        } else if (docs) {
+            m_help.insert(name, docs->size() == 2 ? helpInDocs(docs->at(1)) : builtInHelp(name));
+        }
+    }
+    co_return knownHelp(name);
+}
+
+Task<Choices> ConsoleAssistant::complete(QString line)
+{
+    const std::optional<LastWord> word = lastWordOf(line);
+    Choices choices;
+    if (!word) {
+        co_return choices;
+    }
+    const QByteArray name = word->before.isEmpty() ? QByteArray() : Command(word->before).name();
+    if (name.isEmpty() || isFamily(name)) {
+        choices = matching(commandNames(name), word->text);
+    } else if (name == "HELP") {
+        choices = matching(commandNames({}), word->text);
+    } else if (isKeyNext(word->before)) {
+        const bool takesSortedSet =
+            (name.startsWith('Z') || name.startsWith("BZ")) && !name.endsWith("STORE");
+        choices = co_await keysStartingWith(word->text, takesSortedSet);
+    } else {
+        choices = matching(keywordsIn(knownHelp(name).syntax), word->text);
+    }
+    choices.start = word->start;
+    co_return choices;
+}
+
+Session& ConsoleAssistant::session()
+{
+    if (!m_session) {
+        m_session = m_views.openAnother();
+    }
+    // A refused login is tried again only once the views' own has worked.
+    if (m_views.client.state() == Client::State::Connected) {
+        m_session->client.retryNow();
+    }
+    return *m_session;
+}
+
+Task<Choices> ConsoleAssistant::keysStartingWith(QByteArray start, bool onlySortedSets)
+{
+    std::set<QByteArray> keys;
+    const auto hasRoom = [&keys] { return std::ssize(keys) < mostChoices; };
+    if (m_catalog != nullptr) {
+        const QMap<QByteArray, CatalogEntry>& listed = m_catalog->entries();
+        for (auto entry = listed.lowerBound(start);
+             entry != listed.end() && entry.key().startsWith(start) && hasRoom(); ++entry) {
+            keys.insert(entry.key());
+        }
+    }
+    Choices choices;
+    choices.isPartial = true;
+    const QByteArray glob = globForLiteral(start) + '*';
+    QByteArray cursor = "0";
+    for (int step = 0; step < mostScanSteps && choices.isPartial && hasRoom(); ++step) {
+        Command scan("SCAN", cursor, "MATCH", glob, "COUNT", keysPerScanStep);
+        if (onlySortedSets) {
+            scan.add("TYPE", "zset");
+        }
+        const Result<Reply> page = co_await attempt(session().client.call(scan));
+        if (!page) {
+            break;
+        }
+        for (const Reply& key : page->at(1).items) {
+            if (hasRoom() && m_views.client.policy().covers(key.bytes)) {
+                keys.insert(key.bytes);
+            }
+        }
+        cursor = page->at(0).bytes;
+        choices.isPartial = cursor != "0" || !hasRoom();
+    }
+    for (const QByteArray& key : keys) {
+        choices.words.append(quotedArgument(key));
+    }
+    co_return choices;
+}
+
+CommandHelp ConsoleAssistant::knownHelp(const QByteArray& name) const
+{
+    return m_help.value(name, builtInHelp(name));
+}
+
+} // namespace scoreline::inline keys

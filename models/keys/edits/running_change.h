@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/keys/edits/undo_journal.h"
+#include "models/keys/facts/safety.h"
+
+namespace scoreline::inline keys {
+
+/// "It can be undone.", or why not.
+QString undoNoteFor(qint64 journalBytes);
+
+/// Enters a change that the journal does not record, such as a sweep, so that an undo without an id does not
+/// take back an older one in its place. It replaces the last such entry for the key.
+Task<Done> noteWithoutUndo(Session& session, UndoJournal& journal, QByteArray key, QString summary);
+
+/// Keeps the journal in step with one change: begin(), then record() and settle() around each write, then
+/// end(). Without begin(), nothing is recorded.
+class RunningChange {
+public:
+    explicit RunningChange(UndoJournal& journal) : m_journal(journal) {}
+
+    /// Reserves about `bytes` before the first write. No room is a safety stop. A change that is forced past
+    /// it, or is known to be too large, is entered as one that cannot be undone.
+    Task<Done> begin(Session& session, RecordedChange change, qint64 bytes, Force force);
+    /// For edits that are about to be sent. If they do not fit, the change must end here.
+    Task<Done> record(QList<MemberEdit> edits);
+    /// Takes those that were not made out again. Leave it out if the reply was lost.
+    Task<Done> settle(QList<MemberEdit> made);
+    /// From here on the change cannot be undone.
+    Task<Done> stopRecording();
+    /// Gives the id to undo it by, if it may have changed something and can be undone.
+    Task<std::optional<qint64>> end(bool mayHaveChanged);
+
+    [[nodiscard]] std::optional<qint64> undoId() const;
+
+private:
+    UndoJournal& m_journal;
+    std::optional<StartedChange> m_started;
+    bool m_isUndoable = false;
+    QList<MemberEdit> m_unsettled;
+    qint64 m_edits = 0;
+    qint64 m_bytes = 0;
+};
+
+} // namespace scoreline::inline keys

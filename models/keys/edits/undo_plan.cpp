@@ -1,0 +1,189 @@
+// The part of change_plan.h that plans an undo.
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/keys/edits/change_plan.h"
+#include "models/server/session/server_fingerprint.h"
+
+#include <QBitArray>
+#include <QSet>
+
+namespace scoreline::inline keys {
+namespace {
+
+using Kind = RecordedChange::Kind;
+
+/// As in lua/edit/expiry.lua.
+constexpr std::chrono::seconds expiryTolerance{2};
+
+QString otherChangesRemedy()
+{
+    return tr("Nothing was written. To undo an earlier change, choose it from the list of changes.");
+}
+
+Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::optional<qint64> id)
+{
+    const auto found = std::find_if(changes.begin(), changes.end(), [&](const RecordedChange& change) {
+        return id ? change.id == *id : !change.isUndone;
+    });
+    if (found == changes.end()) {
+        return fail(ErrorKind::BadInput,
+                    id ? tr("The journal has no change %1 for this server.").arg(*id)
+                       : tr("There is no change to undo on this server."),
+                    tr("The journal keeps the latest %1 of changes.").arg(byteSizeText(maxJournalBytes)));
+    }
+    const QString name = tr("Change %1, \"%2\" in %3,")
+                             .arg(QString::number(found->id), found->summary, previewText(found->key, 60));
+    if (!found->isUndoable) {
+        return fail(ErrorKind::BadInput, tr("%1 is not in the journal and cannot be undone.").arg(name),
+                    otherChangesRemedy());
+    }
+    if (found->isRunning) {
+        return fail(ErrorKind::Conflict, tr("%1 is still running.").arg(name),
+                    tr("Nothing was written. Stop it or let it end, and undo it then."));
+    }
+    if (found->isUndone && !found->wasSkipped) {
+        return fail(ErrorKind::BadInput, tr("Change %1 has been undone already.").arg(found->id),
+                    tr("Choose another."));
+    }
+    return *found;
+}
+
+/// The later changes to the same key that are still in force.
+QList<qint64> changesAfter(const RecordedChange& change, const QList<RecordedChange>& changes)
+{
+    const ServerFingerprint server = ServerFingerprint::fromText(change.fingerprint);
+    QList<qint64> ids;
+    for (const RecordedChange& other : changes) {
+        if (other.id > change.id && other.key == change.key && (!other.isUndone || other.wasSkipped) &&
+            !isAnotherServer(server, ServerFingerprint::fromText(other.fingerprint))) {
+            ids.append(other.id);
+        }
+    }
+    return ids;
+}
+
+/// `ttlEnd` is when the TTL that is to be undone runs out.
+Result<Done> checkKeyHasLasted(const QByteArray& key, std::optional<Instant> ttlEnd, bool exists)
+{
+    const QString name = previewText(key);
+    if (!exists) {
+        const bool hasExpired = ttlEnd && *ttlEnd <= localNow() + expiryTolerance;
+        return fail(ErrorKind::Conflict,
+                    hasExpired ? tr("%1 has expired, and Undo cannot bring its members back.").arg(name)
+                               : tr("%1 no longer exists, and Undo cannot bring its members back.").arg(name),
+                    otherChangesRemedy());
+    }
+    if (ttlEnd && *ttlEnd <= localNow()) {
+        return fail(ErrorKind::Conflict,
+                    tr("The TTL ran out %1 ago. Unless it was changed in time, %2 expired then and has been "
+                       "made anew, and Undo cannot bring its members back.")
+                        .arg(durationText(localNow() - *ttlEnd), name),
+                    otherChangesRemedy());
+    }
+    return Done{};
+}
+
+Task<ChangePlan> planExpiryUndo(Session& session, ChangePlan plan)
+{
+    const Result<std::optional<Instant>> present = co_await attempt(readExpiry(session, plan.key));
+    if (!present && present.error().kind != ErrorKind::Conflict) {
+        co_return fail(present.error());
+    }
+    co_await checkKeyHasLasted(plan.key, plan.expiryBefore, present.has_value());
+    const bool isAsLeft = present->has_value() == plan.expiryBefore.has_value() &&
+                          (!*present || std::chrono::abs(**present - *plan.expiryBefore) <= expiryTolerance);
+    if (!isAsLeft || (plan.expiryAfter && *plan.expiryAfter <= localNow())) {
+        plan.expiryBefore = plan.expiryAfter = std::nullopt;
+        plan.counts.skipped = 1;
+    } else {
+        plan.counts.updated = 1;
+        plan.summary +=
+            plan.expiryAfter
+                ? tr(", so that the key expires in %1").arg(durationText(*plan.expiryAfter - localNow()))
+                : tr(", so that the key has none");
+    }
+    co_return plan;
+}
+
+/// The reverse of those edits whose members are still as the change left them.
+Task<QList<MemberEdit>> reversible(Session& session, QByteArray key, QList<NumberedEdit> recorded,
+                                   QBitArray overtaken)
+{
+    QList<MemberEdit> edits;
+    // A member that came back while a range was removed is recorded twice. Its later edit counts.
+    QSet<QByteArray> seen;
+    for (const auto& [number, edit] : std::as_const(recorded)) {
+        if (!overtaken.testBit(number) && !seen.contains(edit.member)) {
+            seen.insert(edit.member);
+            edits.append(edit.reversed());
+        }
+    }
+    const QList<MemberEdit> present = co_await withPresentScores(session, key, edits);
+    QList<MemberEdit> standing;
+    for (qsizetype index = 0; index < edits.size(); ++index) {
+        if (present[index] == edits[index]) {
+            standing.append(edits[index]);
+        }
+    }
+    co_return standing;
+}
+
+Task<ChangePlan> planMembersUndo(Session& session, UndoJournal& journal, ChangePlan plan, QList<qint64> later)
+{
+    const QBitArray overtaken = co_await journal.editsSharedWith(*plan.undoes, later);
+    qint64 total = 0;
+    QList<NumberedEdit> recorded = co_await journal.editsOf(*plan.undoes);
+    while (!recorded.isEmpty()) {
+        total += recorded.size();
+        const QList<MemberEdit> edits = co_await reversible(session, plan.key, recorded, overtaken);
+        if (plan.kind == Kind::Together) {
+            plan.add(edits);
+        } else {
+            co_await plan.addBatch(edits);
+        }
+        recorded = co_await journal.editsOf(*plan.undoes, recorded.last().number);
+    }
+    if (plan.kind == Kind::Together && plan.edits.size() < total) {
+        plan.edits.clear();
+        plan.counts = {};
+    }
+    plan.counts.skipped = total - plan.counts.changed();
+    co_return plan;
+}
+
+} // namespace
+
+Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<qint64> id)
+{
+    const QList<RecordedChange> changes = co_await journal.changes();
+    const RecordedChange change = co_await changeToUndo(changes, id);
+    ChangePlan plan{.key = change.key,
+                    .kind = change.kind,
+                    .summary = tr("Undo \"%1\"").arg(change.summary),
+                    .expiryBefore = change.expiryAfter,
+                    .expiryAfter = change.expiryBefore,
+                    .undoes = change.id};
+    const ServerFingerprint server = co_await readFingerprint(session);
+    if (isAnotherServer(ServerFingerprint::fromText(change.fingerprint), server)) {
+        plan.doubts.append(tr("Change %1 was made on another server than the one that is at %2 now.")
+                               .arg(QString::number(change.id), session.client.endpoint().address()));
+    }
+    if (change.kind == Kind::Expiry) {
+        const Result<ChangePlan> planned = co_await attempt(planExpiryUndo(session, plan));
+        // What another server lacks says nothing about the key.
+        if (!planned && planned.error().kind == ErrorKind::Conflict) {
+            co_await stopIfDoubtful(plan.doubts, Force::No);
+        }
+        co_return planned;
+    }
+    if (change.expiryBefore && *change.expiryBefore <= localNow()) {
+        plan.expiryAfter.reset();
+        plan.doubts.append(
+            tr("The key's TTL would have run out by now. If this brings the key back, it has no TTL."));
+    }
+    co_return co_await planMembersUndo(session, journal, plan, changesAfter(change, changes));
+}
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,266 @@
+#include "models/keys/expiry_events/expiry_feed.h"
+
+namespace scoreline::inline keys {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr std::chrono::milliseconds firstRetryDelay = 250ms;
+constexpr std::chrono::milliseconds longestRetryDelay = 4s;
+constexpr std::chrono::milliseconds shortLife = 3s;
+
+bool isPassing(const Error& error)
+{
+    return error.kind == ErrorKind::Unreachable;
+}
+
+/// A subscriber is silent, so only a question shows that its connection has died. A refusal is an answer.
+/// It cannot ask for a cluster's nodes either, so `session` does, and a new primary is subscribed to.
+Task<Done> checkListener(Session& listener, Session& session)
+{
+    co_await listener.permissions.lookAtEveryPrimary(Command("PING"));
+    if (listener.client.server().isCluster) {
+        co_await session.client.checkHealth();
+        const ServerIdentity& current = session.client.server();
+        if (current.knowsAllPrimaries && current.primaries != listener.client.server().primaries) {
+            co_return fail(ErrorKind::Conflict, tr("The cluster's primaries have changed."));
+        }
+    }
+    co_return Done{};
+}
+
+} // namespace
+
+ExpiryFeed::ExpiryFeed(Session& session)
+    : m_session(session), m_heartbeat(
+                              1s, [this] { return checkListener(*m_listener, m_session); },
+                              [this](const Result<Done>& outcome) {
+                                  if (!outcome && outcome.error().kind == ErrorKind::Conflict) {
+                                      m_heardAt = m_checkedAt;
+                                      lose(Error(ErrorKind::Unreachable, outcome.error().cause));
+                                  } else {
+                                      m_heardAt = m_checkedAt = localNow();
+                                  }
+                              }),
+      m_flagWatch(
+          2s, [this] { return readNotifyFlags(m_session); },
+          [this](const NotifyFlags& flags) { takeFlags(flags); }),
+      m_deadlineWatch(
+          1s, [this] { return m_deadlines.refresh(m_session, m_watched); },
+          [this](const Result<Done>& outcome) {
+              if (!outcome && outcome.error().isForbidden()) {
+                  m_deadlineProblem = outcome.error();
+                  m_deadlineWatch.setActive(false);
+              }
+              emit changed();
+          })
+{
+    m_retry.setSingleShot(true);
+    m_retry.callOnTimeout(this, [this] { connectAnew(Origin::Routine); });
+}
+
+void ExpiryFeed::start()
+{
+    if (m_state == State::Listening || m_state == State::Starting) {
+        return;
+    }
+    m_state = State::Starting;
+    m_problem.reset();
+    m_deadlineProblem.reset();
+    connectAnew(Origin::User);
+    emit changed();
+}
+
+void ExpiryFeed::stop()
+{
+    m_heardAt = localNow();
+    leave(State::Stopped, Error(ErrorKind::Stopped, tr("Listening was stopped.")));
+}
+
+void ExpiryFeed::setQuiet(bool quiet)
+{
+    m_isQuiet = quiet;
+    if (quiet) {
+        // A TTL that is renewed unseen would make its event look late.
+        m_deadlines.clear();
+    }
+    steerPollers();
+}
+
+Task<QByteArray> ExpiryFeed::enable()
+{
+    const QByteArray added = co_await addMissingFlags(m_session, m_subscription.main());
+    const QByteArray flags = co_await readNotifyFlags(m_session);
+    takeFlags(flags);
+    co_return added;
+}
+
+Task<Done> ExpiryFeed::writeShortLivedKey(QByteArray key)
+{
+    const Instant asked = localNow();
+    co_await m_session.client.call(Command("SET", key, "soon gone", "PX", shortLife.count()));
+    m_deadlines.note(key, asked + shortLife);
+    emit changed();
+    co_return Done{};
+}
+
+QByteArray ExpiryFeed::missingFlags() const
+{
+    return m_flags ? flagsMissingFor(m_subscription.main(), *m_flags) : QByteArray();
+}
+
+std::optional<bool> ExpiryFeed::areNotificationsOn() const
+{
+    if (m_flags) {
+        return missingFlags().isEmpty();
+    }
+    return m_hasHeardEvent ? std::optional(true) : std::nullopt;
+}
+
+void ExpiryFeed::connectAnew(Origin origin)
+{
+    m_retry.stop();
+    m_listener = m_session.openAnother();
+    m_decoder = {};
+    m_hasHeardEvent = false;
+    const Client& client = m_listener->client;
+    connect(&client, &Client::messageReceived, this, &ExpiryFeed::hear);
+    connect(&client, &Client::stateChanged, this, [this, &client] {
+        if (client.state() == Client::State::Failed) {
+            lose(*client.failure());
+        }
+    });
+    m_subscribing.start(
+        subscribe(),
+        [this](const Result<Subscription>& subscription) {
+            if (subscription) {
+                beginListening(*subscription);
+            } else {
+                lose(subscription.error());
+            }
+        },
+        origin);
+}
+
+Task<Subscription> ExpiryFeed::subscribe()
+{
+    const NotifyFlags flags = co_await attempt(readNotifyFlags(*m_listener));
+    if (!flags && isPassing(flags.error())) {
+        co_return fail(flags.error());
+    }
+    m_flags = flags;
+    m_flagsReadAt = localNow();
+    co_return co_await subscribeToExpiries(*m_listener, flags);
+}
+
+void ExpiryFeed::beginListening(const Subscription& subscription)
+{
+    m_state = State::Listening;
+    m_subscription = subscription;
+    m_problem.reset();
+    m_retryDelay = 0ms;
+    m_heardAt = m_checkedAt = localNow();
+    if (missingFlags().isEmpty()) {
+        closeGap();
+    }
+    steerPollers();
+    emit changed();
+}
+
+void ExpiryFeed::steerPollers()
+{
+    const bool asks = m_state == State::Listening && !m_isQuiet;
+    m_heartbeat.setActive(asks);
+    m_flagWatch.setActive(asks && m_flags.has_value());
+    m_deadlineWatch.setActive(asks && !m_deadlineProblem && missingFlags().isEmpty());
+}
+
+void ExpiryFeed::leave(State state, const Error& reason)
+{
+    const bool wasHearing = m_state == State::Listening && missingFlags().isEmpty();
+    m_state = state;
+    m_problem =
+        state == State::Disconnected || state == State::Refused ? std::optional(reason) : std::nullopt;
+    m_retry.stop();
+    m_subscribing.cancel();
+    steerPollers();
+    if (m_listener) {
+        // This may be running inside one of the listener's signals, so it goes a moment later.
+        m_listener->client.disconnect(this);
+        QTimer::singleShot(0, this, [gone = std::shared_ptr<Session>(std::move(m_listener))] {});
+    }
+    if (wasHearing) {
+        openGap(m_heardAt, reason.cause);
+    }
+    emit changed();
+}
+
+void ExpiryFeed::lose(const Error& reason)
+{
+    leave(isPassing(reason) ? State::Disconnected : State::Refused, reason);
+    if (m_state == State::Disconnected) {
+        m_retryDelay = std::clamp(m_retryDelay * 2, firstRetryDelay, longestRetryDelay);
+        m_retry.start(m_retryDelay);
+    }
+}
+
+void ExpiryFeed::hear(const QByteArray& channel, const QByteArray& message)
+{
+    m_heardAt = localNow();
+    const std::optional<QByteArray> key = m_decoder.keyIn(m_subscription, channel, message);
+    if (!key) {
+        return;
+    }
+    closeGap();
+    m_hasHeardEvent = true;
+    if (!m_session.client.policy().covers(*key)) {
+        ++m_outsideScope;
+        return;
+    }
+    const Expiry expiry{*key, m_heardAt, m_deadlines.take(*key, m_heardAt)};
+    m_log.add(expiry);
+    emit expired(expiry);
+}
+
+void ExpiryFeed::takeFlags(const NotifyFlags& flags)
+{
+    if (m_state != State::Listening || (!flags && isPassing(flags.error()))) {
+        return;
+    }
+    const Instant lastRead = std::exchange(m_flagsReadAt, localNow());
+    if (valueOf(flags) == valueOf(m_flags)) {
+        return;
+    }
+    const bool wasOn = missingFlags().isEmpty();
+    m_flags = flags;
+    if (missingFlags().isEmpty()) {
+        beginListening(m_subscription);
+        return;
+    }
+    const Error reason(ErrorKind::ServerRefused, tr("Notifications were switched off."));
+    if (wasOn) {
+        openGap(lastRead, reason.cause);
+    }
+    // The other channel may suit the new flags better.
+    leave(State::Starting, reason);
+    m_retry.start(0);
+}
+
+void ExpiryFeed::openGap(Instant from, const QString& cause)
+{
+    // A key may expire and come back unheard, and its old deadline would then be taken for the new one.
+    m_deadlines.clear();
+    if (m_log.openGap(from, cause)) {
+        emit gapOpened(cause);
+    }
+}
+
+void ExpiryFeed::closeGap()
+{
+    if (const std::optional<Gap> gap = m_log.closeGap(localNow())) {
+        emit gapClosed(*gap);
+    }
+}
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,336 @@
+#include "models/keys/facts/key_facts.h"
+
+#include "models/base/values/bytes.h"
+#include "models/keys/facts/library_evidence.h"
+#include "models/keys/patterns/library_forms.h"
+#include "models/keys/patterns/queue_layout.h"
+#include "models/keys/patterns/recognition.h"
+
+namespace scoreline::inline keys {
+namespace {
+
+constexpr qint64 sampledAtEachEnd = 5;
+constexpr qint64 membersSampled = (2 * sampledAtEachEnd) + 1;
+
+/// Times as far apart as this are rare in one set, and the places of one country are not.
+constexpr double widestTimesInMicroseconds = 5 * 365 * 86'400e6;
+
+enum Read { Count, Lowest, Highest, LowestPastSentinels, QueueMeta, ReadsPerKey };
+
+/// The questions about one key, and later their answers.
+struct Inquiry {
+    Inquiry(const QByteArray& name, const PatternBook& patterns)
+        : key(name), described(patterns.lookUp(name)), candidates(patterns.libraryCandidates(name))
+    {
+    }
+
+    [[nodiscard]] QList<Command> reads(qint64 atEachEnd) const
+    {
+        return {
+            Command("ZCARD", key),
+            Command("ZRANGE", key, "(-inf", "(+inf", "BYSCORE", "LIMIT", 0, atEachEnd, "WITHSCORES"),
+            Command("ZRANGE", key, "(+inf", "(-inf", "BYSCORE", "REV", "LIMIT", 0, atEachEnd, "WITHSCORES"),
+            Command("ZRANGE", key, "(1", "(+inf", "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"),
+            QueueKeys(key).readMeta()};
+    }
+
+    void answer(const QList<Result<Reply>>& received, bool fits)
+    {
+        replies = received;
+        isTooLarge = !fits;
+        if (isTooLarge) {
+            replies[Lowest] = replies[Highest] = replies[LowestPastSentinels] = Reply();
+        }
+    }
+
+    [[nodiscard]] QList<Member> sample() const
+    {
+        return membersOf(replies[Lowest].value_or(Reply())) + membersOf(replies[Highest].value_or(Reply()));
+    }
+
+    QByteArray key;
+    Pattern described;
+    QList<Pattern> candidates;
+    QList<Result<Reply>> replies;
+    bool isTooLarge = false;
+};
+
+std::optional<ScoreRange> rangeOf(const QList<double>& scores)
+{
+    if (scores.isEmpty()) {
+        return std::nullopt;
+    }
+    const auto [lowest, highest] = std::minmax_element(scores.begin(), scores.end());
+    return ScoreRange{*lowest, *highest};
+}
+
+bool spansYears(const KeyFacts& facts)
+{
+    return facts.finiteRange && facts.finiteRange->width() > widestTimesInMicroseconds;
+}
+
+std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> queueUnit, Unit unitIfEmpty)
+{
+    if (facts.pattern.unit) {
+        return {*facts.pattern.unit, tr("The unit was set for this key.")};
+    }
+    if (queueUnit) {
+        return {*queueUnit, tr("The queue stores its unit.")};
+    }
+    if (!facts.guess) {
+        return {unitIfEmpty, tr("There are no scores to judge by.")};
+    }
+    if (facts.guess->unit != Unit::Plain && !facts.pattern.role && namesARanking(facts.key)) {
+        return {Unit::Plain, tr("The scores could be %1, but the key's name speaks of a ranking.")
+                                 .arg(unitWords(facts.guess->unit))};
+    }
+    if (!facts.mayBeGeohashes()) {
+        return {facts.guess->unit, facts.guess->reason};
+    }
+    if (namesPlaces(facts.key) || spansYears(facts)) {
+        return {Unit::Plain, tr("The scores may be geohashes, as GEOADD stores them. If they are "
+                                "microseconds, set that unit.")};
+    }
+    return {facts.guess->unit, facts.guess->reason + u' ' + tr("They may be geohashes instead.")};
+}
+
+std::optional<QByteArray> owningQueueOf(const QByteArray& key, const LibraryEvidence& evidence)
+{
+    const std::optional<QByteArray> queue = queueThatCouldOwn(key);
+    return queue && evidence.typeOf(QueueKeys(*queue).meta) == "zset" ? queue : queueOwning(key);
+}
+
+FactSource sourceOf(bool isDeclared, bool isRecognised)
+{
+    if (isDeclared) {
+        return FactSource::Declared;
+    }
+    return isRecognised ? FactSource::Recognised : FactSource::Guessed;
+}
+
+Result<KeyFacts> factsFrom(const Inquiry& inquiry, const LibraryEvidence& libraries, Unit unitIfEmpty)
+{
+    const QList<Result<Reply>>& replies = inquiry.replies;
+    for (const Read needed : {Count, Lowest, Highest, LowestPastSentinels}) {
+        if (!replies[needed]) {
+            return fail(replies[needed].error());
+        }
+    }
+    KeyFacts facts{.key = inquiry.key, .members = replies[Count]->integer, .pattern = inquiry.described};
+    const QList<Member> sample = inquiry.sample();
+    QList<double> scores;
+    for (const Member& member : sample) {
+        scores.append(member.score);
+    }
+    facts.guess = guessUnit(scores);
+    facts.finiteRange = rangeOf(scores);
+
+    const std::optional<Unit> queueUnit =
+        replies[QueueMeta] ? unitInQueueMeta(*replies[QueueMeta]) : std::nullopt;
+    facts.hasQueueLayout = queueUnit.has_value();
+    facts.owningQueue = owningQueueOf(facts.key, libraries);
+    const QString evidence = libraries.recognize(facts, inquiry.candidates, sample, queueUnit);
+    const Pattern& declared = inquiry.described;
+    facts.unitSource = sourceOf(declared.unit.has_value(), facts.pattern.unit || queueUnit);
+    facts.roleSource = sourceOf(declared.role.has_value(), facts.pattern.library || queueUnit);
+    facts.recordsSource = sourceOf(declared.records || !facts.pattern.records, true);
+    const auto [unit, reason] = decideUnit(facts, queueUnit, unitIfEmpty);
+    facts.codec = ScoreCodec(unit);
+    const bool isLibrarysUnit = facts.pattern.unit && !declared.unit;
+    facts.unitReason = isLibrarysUnit ? evidence : (reason + u' ' + evidence).trimmed();
+    facts.isTooLargeToSample = inquiry.isTooLarge;
+    if (inquiry.isTooLarge && facts.unitSource == FactSource::Guessed) {
+        facts.unitReason = (tooLargeToSample().cause + u' ' + evidence).trimmed();
+    }
+    // The lowest few may all be sentinels, which hide where the real times start.
+    for (const Member& member : membersOf(*replies[LowestPastSentinels])) {
+        scores.append(member.score);
+    }
+    scores.removeIf([&](double score) { return facts.codec.hasDates() && !facts.timeOf(score); });
+    facts.extent = rangeOf(scores);
+
+    facts.role = facts.hasQueueLayout ? facts.pattern.role.value_or(Role::Queue) : facts.pattern.role;
+    if (!facts.role && !facts.pattern.library) {
+        facts.role = guessRole(facts.key);
+    }
+    return facts;
+}
+
+/// `evidence` gets what the keys beside these say.
+Task<QList<Result<KeyFacts>>> describeByPatterns(Session& session, QList<QByteArray> keys, Unit unitIfEmpty,
+                                                 LibraryEvidence& evidence)
+{
+    MemberSizes& sizes = session.sizes;
+    co_await sizes.measure(keys);
+    QList<Inquiry> inquiries;
+    QList<Command> reads;
+    for (const QByteArray& key : std::as_const(keys)) {
+        const Inquiry& inquiry = inquiries.emplaceBack(key, session.patterns);
+        reads += inquiry.reads(std::max<qint64>(sizes.fitting(key, membersSampled) / 2, 1));
+        evidence.askAbout(inquiry.candidates);
+        if (const std::optional<QByteArray> queue =
+                key.endsWith('}') ? std::nullopt : queueThatCouldOwn(key)) {
+            evidence.askTypeOf(QueueKeys(*queue).meta);
+        }
+    }
+    const QList<Result<Reply>> replies = co_await sizes.lookEachMeasured(reads + evidence.reads());
+    evidence.answer(replies.mid(reads.size()));
+    for (qsizetype index = 0; index < inquiries.size(); ++index) {
+        Inquiry& inquiry = inquiries[index];
+        inquiry.answer(replies.mid(index * ReadsPerKey, ReadsPerKey), sizes.check(inquiry.key).has_value());
+        if (!inquiry.candidates.isEmpty()) {
+            evidence.askAboutRecords(inquiry.candidates, inquiry.sample());
+        }
+    }
+    if (!evidence.reads().isEmpty()) {
+        evidence.answer(co_await session.permissions.lookEach(evidence.reads()));
+    }
+    QList<Result<KeyFacts>> described;
+    for (const Inquiry& inquiry : std::as_const(inquiries)) {
+        described.append(factsFrom(inquiry, evidence, unitIfEmpty));
+    }
+    co_return described;
+}
+
+void addNamespace(KeyFacts& facts, const QString& library, const QByteArray& prefix)
+{
+    facts.pattern.library = Library{.name = library, .isNamespaceOnly = true};
+    facts.unitReason +=
+        u' ' + tr("It belongs to %1, whose queue %2 it lies in.").arg(library, previewText(prefix));
+    if (facts.roleSource == FactSource::Guessed) {
+        facts.role.reset();
+        facts.roleSource = FactSource::Recognised;
+    }
+}
+
+/// The library whose queue lives under this prefix, going by the queue's own sets.
+Task<std::optional<QString>> libraryUnder(Session& session, QByteArray prefix, LibraryEvidence& evidence)
+{
+    const QList<QByteArray> sets{prefix + ":delayed", prefix + ":completed", prefix + ":failed"};
+    const QList<Result<KeyFacts>> described =
+        co_await describeByPatterns(session, sets, Unit::Milliseconds, evidence);
+    for (const Result<KeyFacts>& set : described) {
+        // A counter beside three sets that do not exist proves nothing.
+        if (set && set->pattern.library &&
+            (set->members > 0 || evidence.typeOf(prefix + ":meta") == "hash")) {
+            co_return std::optional(set->pattern.library->name);
+        }
+    }
+    co_return std::optional<QString>();
+}
+
+Task<QList<Result<KeyFacts>>> describeAll(Session& session, QList<QByteArray> keys, Unit unitIfEmpty)
+{
+    LibraryEvidence evidence;
+    for (const QByteArray& key : std::as_const(keys)) {
+        for (const QByteArray& prefix : queuePrefixesOf(key)) {
+            evidence.askTypeOf(prefix + ":id");
+        }
+    }
+    QList<Result<KeyFacts>> described = co_await describeByPatterns(session, keys, unitIfEmpty, evidence);
+    QHash<QByteArray, std::optional<QString>> owners;
+    for (Result<KeyFacts>& facts : described) {
+        const QList<QByteArray> prefixes = facts ? queuePrefixesOf(facts->key) : QList<QByteArray>();
+        for (const QByteArray& prefix : prefixes) {
+            if (facts->pattern.library || facts->hasQueueLayout ||
+                evidence.typeOf(prefix + ":id") != "string") {
+                continue;
+            }
+            if (!owners.contains(prefix)) {
+                const std::optional<QString> owner = co_await libraryUnder(session, prefix, evidence);
+                owners.insert(prefix, owner);
+            }
+            if (const std::optional<QString> owner = owners.value(prefix)) {
+                addNamespace(*facts, *owner, prefix);
+            }
+        }
+    }
+    co_return described;
+}
+
+Task<Error> nameActualType(Session& session, QByteArray key, Error wrongType)
+{
+    const Result<Reply> type = co_await attempt(session.permissions.look(Command("TYPE", key)));
+    if (type) {
+        wrongType.cause =
+            tr("%1 holds a %2, not a sorted set.").arg(previewText(key), previewText(type->bytes));
+        wrongType.remedy = tr("Choose a sorted set.");
+    }
+    if (const std::optional<QByteArray> set = queueSetBeside(key); set && type && type->bytes == "list") {
+        const QList<QByteArray> alone{*set};
+        const Result<QList<Result<KeyFacts>>> beside = co_await attempt(describeKeys(session, alone));
+        if (beside && beside->first() && beside->first()->pattern.library) {
+            wrongType.remedy = tr("It is part of a %1 queue. The sorted set %2 opens the whole queue, even "
+                                  "while it is empty.")
+                                   .arg(beside->first()->pattern.library->name, previewText(*set));
+        }
+    }
+    co_return wrongType;
+}
+
+} // namespace
+
+QString factSourceName(FactSource source)
+{
+    return QStringList{"guessed", "recognised", "declared"}.at(static_cast<qsizetype>(source));
+}
+
+bool KeyFacts::mayBeGeohashes() const
+{
+    if (!guess || !guess->mayBeGeohashes || unitSource != FactSource::Guessed || pattern.role ||
+        pattern.library) {
+        return false;
+    }
+    // Jobs are as often places of work.
+    const std::optional<Role> named = guessRole(key);
+    return !named || namesPlaces(key) || (named == Role::Queue && spansYears(*this));
+}
+
+std::optional<Instant> KeyFacts::timeOf(double score) const
+{
+    return isSentinel(score) ? std::nullopt : codec.instantOf(score);
+}
+
+std::optional<RecordPlace> KeyFacts::recordOf(const QByteArray& member) const
+{
+    return pattern.records ? pattern.records->recordOf(recordIdIn(member, pattern)) : std::nullopt;
+}
+
+std::optional<Meaning> KeyFacts::meaning() const
+{
+    return pattern.meaning || !role || roleIsGuess() ? pattern.meaning : usualMeaningOf(*role);
+}
+
+ScoreCodec KeyFacts::codecWith(const QList<double>& newScores) const
+{
+    if (guess || hasQueueLayout) {
+        return codec;
+    }
+    KeyFacts filled = *this;
+    filled.guess = guessUnit(newScores);
+    return ScoreCodec(decideUnit(filled, std::nullopt, codec.unit()).first);
+}
+
+Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty)
+{
+    const QList<QByteArray> alone{key};
+    const Result<KeyFacts> facts = (co_await describeAll(session, alone, unitIfEmpty)).first();
+    if (!facts && facts.error().kind == ErrorKind::WrongType) {
+        co_return fail(co_await nameActualType(session, key, facts.error()));
+    }
+    co_return facts;
+}
+
+Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> keys)
+{
+    co_await session.sizes.measure(keys);
+    const QList<QList<QByteArray>> groups = session.sizes.groups(keys, membersSampled);
+    QList<Result<KeyFacts>> described;
+    for (const QList<QByteArray>& group : groups) {
+        const QList<Result<KeyFacts>> ofGroup = co_await describeAll(session, group, Unit::Milliseconds);
+        described += ofGroup;
+    }
+    co_return described;
+}
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "models/keys/patterns/unit_guess.h"
+#include "models/keys/session/session.h"
+
+namespace scoreline::inline keys {
+
+/// Where a fact about a key comes from. A guess may draw a picture, and never permits a write.
+enum class FactSource {
+    Guessed,    ///< From the key's name or the size of its scores.
+    Recognised, ///< From what a library, or Scoreline itself, has stored.
+    Declared,   ///< By an option, a pattern file or a description.
+};
+
+/// The name in JSON: guessed, recognised, declared.
+QString factSourceName(FactSource source);
+
+/// What a key is, as far as its patterns and a few of its members tell.
+struct KeyFacts {
+    /// Nothing if the score is no time.
+    [[nodiscard]] std::optional<Instant> timeOf(double score) const;
+
+    /// Nothing if no mapping is known, or the member does not fit it.
+    [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
+
+    /// What the pattern says, or else what is usual for the key's role, if that is certain.
+    [[nodiscard]] std::optional<Meaning> meaning() const;
+    /// How the key will be read once it has these scores. They matter only if nothing else tells its unit.
+    [[nodiscard]] ScoreCodec codecWith(const QList<double>& newScores) const;
+    /// True if there are several members and their scores are all equal, so that their names order them.
+    [[nodiscard]] bool hasOneScore() const { return members > 1 && finiteRange && finiteRange->width() == 0; }
+
+    /// True if nothing but the key's name could suggest a role.
+    [[nodiscard]] bool roleIsGuess() const { return roleSource == FactSource::Guessed; }
+
+    /// True if the role is declared or recognised.
+    [[nodiscard]] bool isKnownAs(Role wanted) const { return role == wanted && !roleIsGuess(); }
+
+    /// True if the scores may be a geo set's, because nothing but their size speaks for times.
+    [[nodiscard]] bool mayBeGeohashes() const;
+
+    QByteArray key;
+    /// 0 if the key does not exist.
+    qint64 members = 0;
+    /// The lowest and highest finite score.
+    std::optional<ScoreRange> finiteRange;
+    /// The same without a time key's sentinels: what "fit all" shows.
+    std::optional<ScoreRange> extent;
+    ScoreCodec codec;
+    /// Why the key is read in this unit, as a sentence.
+    QString unitReason;
+    /// What the scores alone suggest.
+    std::optional<UnitGuess> guess;
+    std::optional<Role> role;
+    FactSource roleSource = FactSource::Guessed;
+    FactSource unitSource = FactSource::Guessed;
+    /// Of `pattern.records`, if there are any.
+    FactSource recordsSource = FactSource::Declared;
+    /// Its members are too large to be fetched, so nothing is known of its scores.
+    bool isTooLargeToSample = false;
+    /// True if Scoreline's job scripts have written to this queue.
+    bool hasQueueLayout = false;
+    /// The queue of Scoreline's that keeps leases, finished jobs or settings in this key.
+    std::optional<QByteArray> owningQueue;
+    /// A library that may own the key, when the keys that would tell cannot be read. `pattern.library` is
+    /// never a guess.
+    QString suspectedLibrary;
+    Pattern pattern;
+};
+
+/// One round trip of bounded reads, after one that measures the key. Some libraries' keys take more.
+/// `unitIfEmpty` is for a key that has no scores to judge by.
+Task<KeyFacts> describeKey(Session& session, QByteArray key, Unit unitIfEmpty = Unit::Milliseconds);
+
+/// The same for many keys together, each with its own outcome.
+Task<QList<Result<KeyFacts>>> describeKeys(Session& session, QList<QByteArray> keys);
+
+} // namespace scoreline::inline keys

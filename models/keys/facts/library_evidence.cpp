@@ -1,0 +1,153 @@
+#include "models/keys/facts/library_evidence.h"
+
+#include "models/keys/patterns/recognition.h"
+
+#include <algorithm>
+
+namespace scoreline::inline keys {
+namespace {
+
+QList<Command> recordReads(const Pattern& candidate, const QList<Member>& sample)
+{
+    const std::optional<QByteArray>& field = candidate.library->ifRecord;
+    QList<Command> reads;
+    for (const Member& member : field&& candidate.records ? sample : QList<Member>()) {
+        if (const std::optional<RecordPlace> place = candidate.records->recordOf(member.name)) {
+            reads.append(field->isEmpty() ? Command("TYPE", place->key)
+                                          : Command("HGET", place->key, *field));
+        }
+    }
+    return reads;
+}
+
+/// A forced write does not make a library's key Scoreline's, but a mere likeness yields to the layout.
+bool yieldsToQueue(const Pattern& candidate, std::optional<Unit> queueUnit)
+{
+    return queueUnit &&
+           (candidate.unit.value_or(*queueUnit) != queueUnit || candidate.library->ifMember == QString());
+}
+
+} // namespace
+
+void LibraryEvidence::askAbout(const QList<Pattern>& candidates)
+{
+    for (const Pattern& candidate : candidates) {
+        for (const QByteArray& key : candidate.library->ifKeys) {
+            askTypeOf(key);
+        }
+    }
+}
+
+void LibraryEvidence::askAboutRecords(const QList<Pattern>& candidates, const QList<Member>& sample)
+{
+    for (const Pattern& candidate : candidates) {
+        if (!evidenceFor(candidate, sample, existingKeyOf(*candidate.library))) {
+            continue;
+        }
+        if (!candidate.library->ifRecord) {
+            return;
+        }
+        for (const Command& read : recordReads(candidate, sample)) {
+            ask(read);
+        }
+    }
+}
+
+void LibraryEvidence::askTypeOf(const QByteArray& key)
+{
+    ask(Command("TYPE", key));
+}
+
+void LibraryEvidence::answer(const QList<Result<Reply>>& replies)
+{
+    for (qsizetype index = 0; index < m_reads.size(); ++index) {
+        const Result<Reply>& reply = replies[index];
+        const bool isNoHash = !reply && reply.error().kind == ErrorKind::WrongType;
+        m_answers[m_reads[index].arguments()] = isNoHash ? Reply() : valueOf(reply);
+    }
+    m_reads.clear();
+}
+
+std::optional<QByteArray> LibraryEvidence::typeOf(const QByteArray& key) const
+{
+    const std::optional<Reply> type = m_answers.value({"TYPE", key});
+    return type ? std::optional(type->bytes) : std::nullopt;
+}
+
+QString LibraryEvidence::recognize(KeyFacts& facts, const QList<Pattern>& candidates,
+                                   const QList<Member>& sample, std::optional<Unit> queueUnit) const
+{
+    for (const Pattern& candidate : candidates) {
+        if (yieldsToQueue(candidate, queueUnit)) {
+            continue;
+        }
+        const Library& library = *candidate.library;
+        const std::optional<QString> evidence = evidenceFor(candidate, sample, existingKeyOf(library));
+        const Found record = evidence ? findRecord(candidate, sample) : Found::No;
+        if (record == Found::Yes) {
+            facts.pattern.fillFrom(candidate);
+            return *evidence;
+        }
+        const bool isKeyHidden =
+            std::ranges::any_of(library.ifKeys, [this](const QByteArray& key) { return !typeOf(key); });
+        const bool couldBe =
+            (record == Found::Hidden && !library.ifKeys.isEmpty()) ||
+            (!evidence && isKeyHidden && !sample.isEmpty() && evidenceFor(candidate, sample, QByteArray()));
+        if (couldBe && facts.suspectedLibrary.isEmpty()) {
+            facts.suspectedLibrary = library.name;
+        }
+    }
+    return {};
+}
+
+void LibraryEvidence::ask(const Command& read)
+{
+    if (!m_answers.contains(read.arguments())) {
+        m_answers.insert(read.arguments(), std::nullopt);
+        m_reads.append(read);
+    }
+}
+
+std::optional<QByteArray> LibraryEvidence::existingKeyOf(const Library& library) const
+{
+    for (const QByteArray& key : library.ifKeys) {
+        const QByteArray type = typeOf(key).value_or("none");
+        if (type != "none" && type == library.ifType.value_or(type)) {
+            return key;
+        }
+    }
+    return std::nullopt;
+}
+
+LibraryEvidence::Found LibraryEvidence::findRecord(const Pattern& candidate,
+                                                   const QList<Member>& sample) const
+{
+    if (!candidate.library->ifRecord || sample.isEmpty()) {
+        return Found::Yes;
+    }
+    Found found = Found::No;
+    for (const Command& read : recordReads(candidate, sample)) {
+        const std::optional<Reply> answer = m_answers.value(read.arguments());
+        if (!answer) {
+            found = Found::Hidden;
+        } else if (!answer->isNil() && answer->bytes != "none") {
+            return Found::Yes;
+        }
+    }
+    return found;
+}
+
+QList<QByteArray> queuePrefixesOf(const QByteArray& key)
+{
+    // The libraries put one or two parts after a prefix, which is their own and the queue's name.
+    constexpr qsizetype deepest = 2;
+    QList<QByteArray> prefixes;
+    const qsizetype firstColon = key.indexOf(':');
+    for (qsizetype end = key.lastIndexOf(':'); end > firstColon && prefixes.size() < deepest;
+         end = key.lastIndexOf(':', end - 1)) {
+        prefixes.append(key.first(end));
+    }
+    return prefixes;
+}
+
+} // namespace scoreline::inline keys

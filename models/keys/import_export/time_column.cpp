@@ -1,0 +1,101 @@
+#include "models/keys/import_export/time_column.h"
+
+#include "models/base/values/score.h"
+#include "models/base/values/time_text.h"
+
+namespace scoreline::inline keys {
+namespace {
+
+Result<Instant> instantOf(const FileRow& row, QDate date, const WrittenTime& written)
+{
+    if (written.offset) {
+        return toInstant(QDateTime(date, written.time, Qt::UTC)) - *written.offset + written.fraction;
+    }
+    const QDateTime local(date, written.time);
+    if (!local.isValid() || local.time() != written.time) {
+        return refuseValue(row, tr("%1 does not exist in local time, because the clocks skip it."),
+                           tr("Add a zone, such as Z or +01:00."));
+    }
+    constexpr qint64 hour = 3600;
+    if (local.addSecs(hour).time() == written.time || local.addSecs(-hour).time() == written.time) {
+        return refuseValue(row, tr("%1 is ambiguous in local time, because the clocks pass it twice."),
+                           tr("Add a zone, such as Z or +01:00."));
+    }
+    return toInstant(local) + written.fraction;
+}
+
+} // namespace
+
+void TimeColumn::note(const FileRow& row)
+{
+    const std::optional<WrittenTime> written =
+        row.kind == FileRow::Kind::Time ? parseWrittenTime(row.value) : std::nullopt;
+    if (written) {
+        m_showsDayFirst |= !written->monthFirst.isValid();
+        m_showsMonthFirst |= !written->dayFirst.isValid();
+        m_needsOrder |= written->dayFirst != written->monthFirst;
+        m_hasLocalTime |= !written->offset;
+        m_hasShortYear |= written->hasShortYear;
+    }
+}
+
+Result<QDate> TimeColumn::dateOf(const FileRow& row, const WrittenTime& written) const
+{
+    if (!written.dayFirst.isValid()) {
+        return written.monthFirst;
+    }
+    if (!written.monthFirst.isValid() || written.dayFirst == written.monthFirst) {
+        return written.dayFirst;
+    }
+    if (m_showsDayFirst != m_showsMonthFirst) {
+        return m_showsDayFirst ? written.dayFirst : written.monthFirst;
+    }
+    if (written.isDotted && !m_showsMonthFirst) {
+        return written.dayFirst;
+    }
+    return refuseValue(
+        row,
+        tr("The date %1 is ambiguous: the column does not settle whether the day or the month comes first."),
+        tr("Write it as %1 or %2.")
+            .arg(written.dayFirst.toString(Qt::ISODate), written.monthFirst.toString(Qt::ISODate)));
+}
+
+Result<double> TimeColumn::read(const FileRow& row) const
+{
+    if (!m_codec.hasDates()) {
+        return refuseValue(row, tr("%1 is given as a time, and this key's scores are plain numbers."),
+                           tr("Give a score, or set the key's unit."));
+    }
+    const std::optional<WrittenTime> written = parseWrittenTime(row.value);
+    if (!written && parseScore(row.value)) {
+        return refuseValue(
+            row, tr("The time %1 is a bare number, which could count days, seconds or milliseconds."),
+            tr("Write a date, or name the column score if it is in the key's unit."));
+    }
+    if (!written) {
+        return refuseValue(
+            row, tr("The time %1 is not a date, or has a zone that is unknown."),
+            tr("Write it as 2027-03-04 09:00:00, with a zone such as Z or +01:00 if it is not local."));
+    }
+    return dateOf(row, *written)
+        .and_then([&](QDate date) { return instantOf(row, date, *written); })
+        .map([&](Instant instant) { return m_codec.scoreOf(instant); });
+}
+
+QStringList TimeColumn::notes() const
+{
+    QStringList notes;
+    if (m_needsOrder && !(m_showsDayFirst && m_showsMonthFirst)) {
+        notes.append(m_showsMonthFirst ? tr("Dates were read with the month first.")
+                                       : tr("Dates were read with the day first."));
+    }
+    if (m_hasShortYear) {
+        notes.append(tr("Years of two digits were read as 1969 to 2068."));
+    }
+    if (m_hasLocalTime) {
+        notes.append(tr("Times without a zone were read as local time."));
+    }
+    return notes;
+}
+
+} // namespace scoreline::inline keys

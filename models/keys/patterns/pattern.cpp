@@ -1,0 +1,141 @@
+#include "models/keys/patterns/pattern.h"
+
+#include "models/base/values/bytes.h"
+
+#include <array>
+
+namespace scoreline::inline keys {
+namespace {
+
+struct RoleNames {
+    const char* name;
+    const char* words;
+};
+
+constexpr std::array<RoleNames, 4> roleTable = {{
+    {"window", QT_TRANSLATE_NOOP("scoreline", "Rate window")},
+    {"queue", QT_TRANSLATE_NOOP("scoreline", "Job queue")},
+    {"expiry", QT_TRANSLATE_NOOP("scoreline", "Expiration index")},
+    {"index", QT_TRANSLATE_NOOP("scoreline", "Time index")},
+}};
+
+struct MeaningNames {
+    const char* name;
+    const char* heading;
+    const char* words;
+};
+
+constexpr std::array<MeaningNames, 9> meaningTable = {{
+    {"due", QT_TRANSLATE_NOOP("scoreline", "Due"), QT_TRANSLATE_NOOP("scoreline", "when it falls due")},
+    {"lease-deadline", QT_TRANSLATE_NOOP("scoreline", "Lease ends"),
+     QT_TRANSLATE_NOOP("scoreline", "when its lease ends")},
+    {"finished", QT_TRANSLATE_NOOP("scoreline", "Finished"),
+     QT_TRANSLATE_NOOP("scoreline", "when it finished")},
+    {"purge", QT_TRANSLATE_NOOP("scoreline", "Purged"),
+     QT_TRANSLATE_NOOP("scoreline", "when it will be purged, not when it finished")},
+    {"request", QT_TRANSLATE_NOOP("scoreline", "Requested"),
+     QT_TRANSLATE_NOOP("scoreline", "when the request came")},
+    {"delivered", QT_TRANSLATE_NOOP("scoreline", "Delivered"),
+     QT_TRANSLATE_NOOP("scoreline", "when a worker took it, not when it is due")},
+    {"expiry", QT_TRANSLATE_NOOP("scoreline", "Expires"),
+     QT_TRANSLATE_NOOP("scoreline", "when it is to expire")},
+    {"recorded", QT_TRANSLATE_NOOP("scoreline", "Time"),
+     QT_TRANSLATE_NOOP("scoreline", "when it was listed")},
+    {"priority", QT_TRANSLATE_NOOP("scoreline", "Priority"),
+     QT_TRANSLATE_NOOP("scoreline", "a priority, and no time")},
+}};
+
+template <typename T>
+void fill(std::optional<T>& field, const std::optional<T>& fallback)
+{
+    if (!field) {
+        field = fallback;
+    }
+}
+
+} // namespace
+
+QList<Role> allRoles()
+{
+    return {Role::Window, Role::Queue, Role::Expiry, Role::Index};
+}
+
+QString roleName(Role role)
+{
+    return roleTable.at(static_cast<std::size_t>(role)).name;
+}
+
+QString roleWords(Role role)
+{
+    return tr(roleTable.at(static_cast<std::size_t>(role)).words);
+}
+
+Result<Role> parseRole(const QString& name)
+{
+    for (const Role role : allRoles()) {
+        if (name == roleName(role)) {
+            return role;
+        }
+    }
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not a role.").arg(previewText(name.toUtf8())),
+                tr("Use window, queue, expiry or index."));
+}
+
+QList<Meaning> allMeanings()
+{
+    QList<Meaning> meanings;
+    for (std::size_t index = 0; index < meaningTable.size(); ++index) {
+        meanings.append(static_cast<Meaning>(index));
+    }
+    return meanings;
+}
+
+QString meaningName(Meaning meaning)
+{
+    return meaningTable.at(static_cast<std::size_t>(meaning)).name;
+}
+
+QString meaningWords(Meaning meaning)
+{
+    return tr(meaningTable.at(static_cast<std::size_t>(meaning)).words);
+}
+
+QString meaningHeading(Meaning meaning)
+{
+    return tr(meaningTable.at(static_cast<std::size_t>(meaning)).heading);
+}
+
+Result<Meaning> parseMeaning(const QString& name)
+{
+    QStringList names;
+    for (const Meaning meaning : allMeanings()) {
+        if (name == meaningName(meaning)) {
+            return meaning;
+        }
+        names.append(meaningName(meaning));
+    }
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not a meaning.").arg(previewText(name.toUtf8())),
+                tr("Use one of %1.").arg(names.join(", ")));
+}
+
+std::optional<Meaning> usualMeaningOf(Role role)
+{
+    constexpr std::array<std::optional<Meaning>, 4> byRole = {Meaning::Request, Meaning::Due, Meaning::Expiry,
+                                                              std::nullopt};
+    return byRole.at(static_cast<std::size_t>(role));
+}
+
+void Pattern::fillFrom(const Pattern& other)
+{
+    fill(meaning, other.meaning);
+    fill(allowsWrites, other.allowsWrites);
+    fill(library, other.library);
+    fill(role, other.role);
+    fill(unit, other.unit);
+    fill(limit, other.limit);
+    fill(window, other.window);
+    fill(records, other.records);
+    fill(maxMembers, other.maxMembers);
+}
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,158 @@
+#include "models/keys/patterns/recognition.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/glob.h"
+#include "models/keys/patterns/unit_guess.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+namespace scoreline::inline keys {
+namespace {
+
+/// Enough of a member to tell whose it is.
+constexpr qsizetype inspectedBytes = qsizetype{64} * 1024;
+
+QRegularExpression words(const char* pattern)
+{
+    return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption);
+}
+
+QByteArray expanded(const QByteArray& text, const QRegularExpressionMatch& stars)
+{
+    QByteArray result;
+    for (qsizetype at = 0; at < text.size(); ++at) {
+        const int number = text[at] == '$' && at + 1 < text.size() ? text[at + 1] - '0' : 0;
+        if (number >= 1 && number <= 9) {
+            result += stars.captured(number).toLatin1();
+            ++at;
+        } else {
+            result += text[at];
+        }
+    }
+    return result;
+}
+
+/// The strongest hint first.
+QList<Role> rolesHintedBy(const QByteArray& key)
+{
+    static const QList<std::pair<QRegularExpression, Role>> hints = {
+        {words("rate.?limit|throttl|(^|[^a-z])(limit|window)([^a-z]|$)"), Role::Window},
+        {words("expir"), Role::Expiry},
+        {words("(^|[^a-z])(scheduler?|scheduled|delayed|queue|due|jobs)$"), Role::Queue},
+        {words("by.?(time|date)"), Role::Index}};
+    const QString name = QString::fromLatin1(key);
+    QList<Role> roles;
+    for (const auto& [hint, role] : hints) {
+        if (name.contains(hint)) {
+            roles.append(role);
+        }
+    }
+    return roles;
+}
+
+} // namespace
+
+std::optional<Pattern> fittedTo(const Pattern& rule, const QByteArray& key)
+{
+    if (!rule.library || !globMatches(rule.key, key)) {
+        return std::nullopt;
+    }
+    // Latin-1 gives one character for each byte, whatever the bytes are.
+    QStringList literals;
+    for (const QByteArray& literal : rule.key.split('*')) {
+        literals.append(QRegularExpression::escape(QString::fromLatin1(literal)));
+    }
+    const QRegularExpressionMatch stars =
+        QRegularExpression("(?s)^" + literals.join("(.*)") + "\\z").match(QString::fromLatin1(key));
+
+    Pattern fitted = rule;
+    for (QList<QByteArray>* names : {&fitted.library->ifKeys, &fitted.library->lanes}) {
+        for (QByteArray& name : *names) {
+            name = expanded(name, stars);
+        }
+    }
+    fitted.library->lanes.removeAll(key);
+    if (const std::optional<RecordMapping>& records = rule.records) {
+        const auto hash = records->hash() ? std::optional(expanded(*records->hash(), stars)) : std::nullopt;
+        fitted.records = valueOf(
+            RecordMapping::make(records->memberPattern(), expanded(records->recordPattern(), stars), hash));
+    }
+    return fitted;
+}
+
+std::optional<QString> evidenceFor(const Pattern& rule, const QList<Member>& sample,
+                                   const std::optional<QByteArray>& foundKey)
+{
+    const Library& library = *rule.library;
+    if ((!library.ifKeys.isEmpty() && !foundKey) || (library.ifMember && sample.isEmpty())) {
+        return std::nullopt;
+    }
+    const ScoreCodec codec(rule.unit.value_or(Unit::Plain));
+    const QRegularExpression form(library.ifMember.value_or(QString()));
+    qsizetype dated = 0;
+    qsizetype undated = 0;
+    for (const Member& member : sample) {
+        if (!form.match(QString::fromLatin1(member.name.left(inspectedBytes))).hasMatch()) {
+            return std::nullopt;
+        }
+        if (codec.hasDates() && !isSentinel(member.score)) {
+            ++(isDateOfThisCentury(member.score, codec) ? dated : undated);
+        }
+    }
+    // One stray score must not cost a library's key its protection.
+    if (undated > dated || (library.ifMember == QString() && dated == 0)) {
+        return std::nullopt;
+    }
+    QStringList signs{tr("its name")};
+    if (foundKey) {
+        signs.append(tr("the key %1 beside it").arg(previewText(*foundKey)));
+    }
+    if (!library.ifMember.value_or(QString()).isEmpty()) {
+        signs.append(tr("the form of its members"));
+    }
+    if (library.ifRecord && !sample.isEmpty()) {
+        signs.append(tr("its records"));
+    }
+    if (dated > 0) {
+        signs.append(tr("scores that read as %1").arg(unitWords(codec.unit())));
+    }
+    return tr("It belongs to %1, judging by %2.")
+        .arg(library.name, QLocale(QLocale::English).createSeparatedList(signs));
+}
+
+std::optional<Role> guessRole(const QByteArray& key)
+{
+    const QList<Role> roles = rolesHintedBy(key);
+    return roles.isEmpty() ? std::nullopt : std::optional(roles.first());
+}
+
+bool nameStatesRole(const QByteArray& key, Role role)
+{
+    // By role, and for whole parts between colons. A time index is never written to as such.
+    static const QList<QRegularExpression> names = {
+        words(
+            R"((rate.?limit(s|er|ers)?|throttl(e|er|ing)|limiter)}?(:|$)|(^|:){?rl}?(:|$)|^(limit|window)(:|$))"),
+        words(
+            R"((^|:)({?(jobs|delayed|scheduled)}?|(delayed|scheduled).jobs|([^:]*[^a-z:])?(queue|scheduler)}?)$)"),
+        words(R"((expir(e|es|y|ies|ation|ations)|deadlines?)(.?(index|idx|set|zset))?}?(:|$))")};
+    const auto index = static_cast<qsizetype>(role);
+    const QList<Role> hinted = rolesHintedBy(key);
+    return index < names.size() && hinted.count(role) == hinted.size() &&
+           QString::fromLatin1(key).contains(names[index]);
+}
+
+bool namesPlaces(const QByteArray& key)
+{
+    static const QRegularExpression hint = words("(^|[^a-z])(geo|gps|locations?|positions?|coord|places)");
+    return QString::fromLatin1(key).contains(hint);
+}
+
+bool namesARanking(const QByteArray& key)
+{
+    static const QRegularExpression hint =
+        words("leaderboard|high.?scores?|(^|[^a-z])(points|rankings?|prioritized)$");
+    return QString::fromLatin1(key).contains(hint) && !guessRole(key);
+}
+
+} // namespace scoreline::inline keys

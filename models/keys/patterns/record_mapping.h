@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/base/error.h"
+
+#include <QByteArray>
+
+#include <optional>
+
+namespace scoreline::inline keys {
+
+/// A key, or one field of a hash.
+struct RecordPlace {
+    [[nodiscard]] QString text() const;
+    bool operator==(const RecordPlace&) const = default;
+
+    QByteArray key;
+    std::optional<QByteArray> field;
+};
+
+/// Leads from a member to the record that it stands for: `order:*` to `shop:primary:*`.
+class RecordMapping {
+public:
+    /// Each pattern holds one `*`; every other byte stands for itself. With a `hash`, `record` names a field.
+    static Result<RecordMapping> make(const QByteArray& member, const QByteArray& record,
+                                      const std::optional<QByteArray>& hash = {});
+
+    /// Nothing if the member does not fit the member pattern.
+    [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
+
+    /// "shop:order:*", or "field order:* of shop:orders"
+    [[nodiscard]] QString recordsText() const;
+    [[nodiscard]] const QByteArray& memberPattern() const { return m_member; }
+    [[nodiscard]] const QByteArray& recordPattern() const { return m_record; }
+    [[nodiscard]] const std::optional<QByteArray>& hash() const { return m_hash; }
+
+    bool operator==(const RecordMapping&) const = default;
+
+private:
+    RecordMapping() = default;
+
+    QByteArray m_member;
+    QByteArray m_record;
+    std::optional<QByteArray> m_hash;
+};
+
+} // namespace scoreline::inline keys

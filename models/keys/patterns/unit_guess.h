@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/base/values/score_codec.h"
+
+namespace scoreline::inline keys {
+
+/// From 2000 to 2099.
+bool isDateOfThisCentury(double score, ScoreCodec codec);
+
+/// Seconds, milliseconds, microseconds or nanoseconds, if that makes the score a date of this century; or
+/// Plain.
+Unit unitBySize(double score);
+
+/// 0, 1, -1 and the infinities, which programs use for "at once" or "never" among real times.
+bool isSentinel(double score);
+
+struct UnitGuess {
+    Unit unit = Unit::Plain;
+    /// The time units that were seen. More than one means that writers disagree.
+    QList<Unit> timeUnitsSeen;
+    QString reason;
+    /// Redis stores a geo set's places as whole scores that read as microseconds.
+    bool mayBeGeohashes = false;
+};
+
+/// Judges from a few scores. Nothing if there are none.
+std::optional<UnitGuess> guessUnit(const QList<double>& scores);
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/server/acl/permissions.h"
+
+namespace scoreline::inline keys {
+
+/// An action that writes.
+enum class Deed {
+    AddMembers,
+    RemoveMembers,
+    SetTtl,
+    SendRequests,
+    CompareLimiters,
+    ChangeJobs,
+    RunLibraryJob,
+    Unlist,
+    DeleteKeys,
+    DeleteFields,
+    Restore,
+    Combine,
+    Swap,
+};
+
+/// Fails if one of these actions is known to be denied on this key, and names the missing rules.
+Result<Done> checkActions(const Permissions& permissions, const QList<Deed>& deeds, const QByteArray& key);
+/// Asks the server about every action on this key.
+Task<Done> askAboutActions(Permissions& permissions, const QByteArray& key);
+
+} // namespace scoreline::inline keys

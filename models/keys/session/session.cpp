@@ -1,0 +1,18 @@
+#include "models/keys/session/session.h"
+
+namespace scoreline::inline keys {
+
+std::unique_ptr<Session> Session::openAnother()
+{
+    auto other = std::make_unique<Session>(client.login(), client.policy(), patterns);
+    Session& twin = *other;
+    twin.clock.copyFrom(clock);
+    QObject::connect(&clock, &Clock::changed, &twin.clock, [this, &twin] { twin.clock.copyFrom(clock); });
+    QObject::connect(&client, &Client::policyChanged, &twin.client,
+                     [this, &twin] { twin.client.setReadOnly(client.policy().readOnly); });
+    QObject::connect(&twin.client.log(), &CommandLog::recorded, &client.log(), &CommandLog::recorded);
+    QObject::connect(&twin.client, &Client::forbidden, &client, &Client::forbidden);
+    return other;
+}
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/keys/patterns/pattern_book.h"
+#include "models/keys/session/member_sizes.h"
+
+namespace scoreline::inline keys {
+
+/// One server as one user sees it. Every lens and operation takes a session, which must outlive its task.
+struct Session : ServerSession {
+    Session(Login login, Policy policy, PatternBook& book)
+        : ServerSession(std::move(login), std::move(policy)), sizes(*this),
+          patterns(book, client.endpoint().address())
+    {
+    }
+
+    /// A second connection as the same user. It follows this one's policy and clock, and writes to its log.
+    [[nodiscard]] std::unique_ptr<Session> openAnother();
+
+    MemberSizes sizes;
+    PatternBook patterns;
+};
+
+} // namespace scoreline::inline keys

@@ -1,0 +1,231 @@
+#include "models/limiters/subject_scan.h"
+
+#include "models/base/values/time_text.h"
+#include "models/limiters/request_units.h"
+#include "models/limiters/scratch_limiters.h"
+#include "models/limiters/side_by_side.h"
+#include "models/server/redis/scan_cursor.h"
+
+#include <QMap>
+
+namespace scoreline::limiters {
+namespace {
+
+constexpr int keysPerStep = 1000;
+/// So many subjects are all measured. Of those that follow, one in `sampledOneIn` is.
+constexpr qint64 alwaysSampled = 500;
+constexpr qint64 sampledOneIn = 50;
+/// MEMORY USAGE is exact for a set no larger.
+constexpr int membersMeasured = 128;
+
+/// SCAN counts its cursor up from the highest bit down, so read backwards it is the share of the table
+/// walked.
+double shareWalked(const QByteArray& cursor, const QList<NodeAddress>& primaries)
+{
+    const std::optional<ScanCursor> place = ScanCursor::read(cursor, primaries);
+    if (cursor == "0" || !place) {
+        return 1;
+    }
+    quint64 bits = place->cursor.toULongLong();
+    double share = 0;
+    for (double weight = 0.5; bits != 0; bits >>= 1U) {
+        share += (bits & 1U) != 0 ? weight : 0;
+        weight /= 2;
+    }
+    const auto nodesWalked = static_cast<double>(primaries.indexOf(place->node));
+    return std::min((nodesWalked + share) / static_cast<double>(primaries.size()), 0.999);
+}
+
+WindowRule ruleIn(ScoreCodec codec, const SubjectQuery& query)
+{
+    return WindowRule::make(query.rule.limit, query.rule.window, codec).value_or(query.rule);
+}
+
+/// The bounds of the window in one unit, as ZCOUNT takes them.
+struct WindowBounds {
+    static Result<WindowBounds> make(const Clock& clock, const SubjectQuery& query, ScoreCodec codec)
+    {
+        return clock.now(query.codec).map([&](double now) {
+            const double end = now + clockLagTolerance(clock, query.rule, query.codec);
+            return WindowBounds{exclusiveBound(convertScore(now - query.rule.width, query.codec, codec)),
+                                scoreText(convertScore(end, query.codec, codec))};
+        });
+    }
+
+    QByteArray start;
+    QByteArray end;
+};
+
+ScoreCodec commonestUnit(const QList<WindowSubject>& subjects, ScoreCodec ifNone)
+{
+    QMap<Unit, qint64> counts;
+    for (const WindowSubject& subject : subjects) {
+        if (subject.used > 0) {
+            ++counts[subject.codec.unit()];
+        }
+    }
+    return counts.isEmpty() ? ifNone : ScoreCodec(std::max_element(counts.cbegin(), counts.cend()).key());
+}
+
+} // namespace
+
+SubjectScan::SubjectScan(Session& session, SubjectQuery query)
+    : m_session(&session), m_query(std::move(query)), m_census(m_query.rule.limit),
+      m_usualCodec(m_query.codec)
+{
+}
+
+Task<Done> SubjectScan::step()
+{
+    const Reply reply = co_await m_session->permissions.look(
+        Command("SCAN", m_cursor, "MATCH", m_query.glob, "COUNT", keysPerStep, "TYPE", "zset"));
+    QList<QByteArray> keys;
+    keys.reserve(reply.at(1).size());
+    for (const Reply& item : reply.at(1).items) {
+        if (m_session->client.policy().covers(item.bytes) && !isScratchWindow(item.bytes)) {
+            keys.append(item.bytes);
+        }
+    }
+    co_await count(std::move(keys));
+    m_cursor = reply.at(0).bytes;
+    m_census.setMemoryObstacle(m_session->permissions.memoryObstacle());
+    m_census.advanceTo(shareWalked(m_cursor, m_session->client.server().primaries));
+    co_return Done{};
+}
+
+/// A subject takes the unit in which it has the most requests.
+Task<QList<WindowSubject>> SubjectScan::addOtherUnits(QList<WindowSubject> subjects, QList<qsizetype> unclear)
+{
+    const double now = co_await m_session->clock.now(m_query.codec);
+    const QList<ScoreCodec> others =
+        otherUnitsOf(m_usualCodec, convertScore(now, m_query.codec, m_usualCodec));
+    QList<Command> reads;
+    for (const ScoreCodec other : others) {
+        const WindowBounds window = co_await WindowBounds::make(m_session->clock, m_query, other);
+        for (const qsizetype index : std::as_const(unclear)) {
+            reads.emplaceBack("ZCOUNT", subjects[index].key, window.start, window.end);
+        }
+    }
+    const QList<Result<Reply>> replies = co_await m_session->permissions.lookEach(std::move(reads));
+    for (qsizetype place = 0; place < replies.size(); ++place) {
+        WindowSubject& subject = subjects[unclear[place % unclear.size()]];
+        const Result<Reply>& count = replies[place];
+        if (!count) {
+            subject.used.reset();
+        } else if (subject.used) {
+            subject.codec = count->integer > subject.used ? others[place / unclear.size()] : subject.codec;
+            *subject.used += count->integer;
+        }
+    }
+    co_return subjects;
+}
+
+Task<Done> SubjectScan::count(QList<QByteArray> keys)
+{
+    const qsizetype sampled = std::min(
+        keys.size(), std::max(alwaysSampled - m_sampled, (keys.size() + sampledOneIn - 1) / sampledOneIn));
+    const WindowBounds window = co_await WindowBounds::make(m_session->clock, m_query, m_usualCodec);
+    QList<Command> reads;
+    reads.reserve((2 * keys.size()) + sampled);
+    for (const QByteArray& key : std::as_const(keys)) {
+        reads.emplaceBack("ZCOUNT", key, window.start, window.end);
+        reads.emplaceBack("ZCARD", key);
+    }
+    for (const QByteArray& key : keys.first(sampled)) {
+        reads.emplaceBack("MEMORY", "USAGE", key, "SAMPLES", membersMeasured);
+    }
+    const QList<Result<Reply>> replies = co_await m_session->permissions.lookEach(std::move(reads));
+    QList<WindowSubject> subjects;
+    QList<qsizetype> places;
+    QList<qsizetype> unclear;
+    for (qsizetype index = 0; index < keys.size(); ++index) {
+        const Result<Reply>& used = replies[2 * index];
+        const Result<Reply>& size = replies[(2 * index) + 1];
+        // A key of another type has taken the name since the SCAN.
+        if (!used && used.error().kind == ErrorKind::WrongType) {
+            continue;
+        }
+        if (!used && used.error().kind != ErrorKind::KeyDenied) {
+            co_return fail(used.error());
+        }
+        if (used && (!size || size->integer != used->integer)) {
+            unclear.append(subjects.size());
+        }
+        subjects.append({keys[index], m_usualCodec, used ? std::optional(used->integer) : std::nullopt});
+        places.append(index);
+    }
+    subjects = co_await addOtherUnits(std::move(subjects), unclear);
+    m_usualCodec = commonestUnit(subjects, m_usualCodec);
+    m_sampled += sampled;
+    for (qsizetype at = 0; at < subjects.size(); ++at) {
+        const qsizetype index = places[at];
+        if (m_census.add(subjects[at]) && index < sampled && replies[(2 * keys.size()) + index]) {
+            const Result<Reply>& size = replies[(2 * index) + 1];
+            m_census.addMemory(replies[(2 * keys.size()) + index]->integer,
+                               size && size->integer <= membersMeasured);
+        }
+    }
+    co_return Done{};
+}
+
+Task<QList<SubjectRow>> readSubjects(Session& session, SubjectQuery query, QList<WindowSubject> subjects)
+{
+    QList<SubjectRow> rows;
+    QList<QByteArray> readable;
+    for (const WindowSubject& subject : std::as_const(subjects)) {
+        if (subject.used) {
+            readable.append(subject.key);
+        }
+    }
+    co_await session.sizes.measure(readable);
+    std::vector<Task<WindowStatus>> reads;
+    for (const WindowSubject& subject : std::as_const(subjects)) {
+        // A key that was refused is not asked for again and again, which would fill the server's ACL log.
+        if (subject.used) {
+            const KeyFacts facts{.key = subject.key, .codec = subject.codec};
+            reads.push_back(readWindow(session, facts, ruleIn(subject.codec, query)));
+        }
+        rows.append({subject});
+    }
+    QList<Result<WindowStatus>> statuses = co_await runSideBySide(std::move(reads));
+    for (SubjectRow& row : rows) {
+        if (!row.subject.used) {
+            continue;
+        }
+        const Result<WindowStatus> status = statuses.takeFirst();
+        // BadInput is a key that is too large to read.
+        if (!status && status.error().kind != ErrorKind::KeyDenied &&
+            status.error().kind != ErrorKind::WrongType && status.error().kind != ErrorKind::BadInput) {
+            co_return fail(status.error());
+        }
+        row.status = valueOf(status);
+        row.subject.used = status ? std::optional(status->usage.used) : std::nullopt;
+    }
+    std::stable_sort(rows.begin(), rows.end(), [](const SubjectRow& a, const SubjectRow& b) {
+        return a.subject.used > b.subject.used;
+    });
+    co_return rows;
+}
+
+QString SubjectRow::nextSlotText() const
+{
+    if (!status) {
+        return tr("unknown");
+    }
+    const WindowUsage& usage = status->usage;
+    return usage.remaining > 0 ? tr("now")
+                               : subject.codec.relativeText(usage.nextSlot(subject.codec), usage.now);
+}
+
+QString SubjectRow::timeToLiveText() const
+{
+    if (status && status->timeToLive) {
+        return durationText(*status->timeToLive);
+    }
+    if (status && status->neverExpires) {
+        return tr("none: it will never go away");
+    }
+    return status && status->stale + status->usage.used + status->ahead == 0 ? tr("gone") : tr("unknown");
+}
+
+} // namespace scoreline::limiters

@@ -1,0 +1,86 @@
+#include "models/limiters/window_trace.h"
+
+#include <QMap>
+
+#include <cmath>
+
+namespace scoreline::limiters {
+namespace {
+
+constexpr double windowsKept = 4;
+constexpr qsizetype mostMarksKept = 5 * WindowTrace::mostRequests;
+
+QList<CountStep> stepsOf(const QList<Member>& requests, double width)
+{
+    QMap<double, qint64> changes;
+    for (const Member& request : requests) {
+        ++changes[request.score];
+        --changes[request.score + width];
+    }
+    QList<CountStep> steps;
+    qint64 count = 0;
+    for (const auto& [at, change] : changes.asKeyValueRange()) {
+        count += change;
+        steps.append({at, count});
+    }
+    return steps;
+}
+
+} // namespace
+
+void WindowTrace::restart(const std::optional<WindowRule>& rule)
+{
+    *this = WindowTrace();
+    m_rule = rule;
+}
+
+void WindowTrace::observe(const WindowStatus& status)
+{
+    const double now = status.usage.now;
+    const double width = m_rule->width;
+    // After a break of a whole window, requests may have come and gone unseen.
+    if (!isComplete() || now < m_status->usage.now - width || now >= m_status->usage.now + width) {
+        m_exactFrom = now;
+    }
+    m_status = status;
+
+    // The server is the truth for the window and for all it still holds. Memory fills in what lies before.
+    const double listedFrom = status.requests.isEmpty() ? infiniteScore : status.requests.first().score;
+    m_requests.removeIf([&](const Member& request) {
+        return request.score >= listedFrom || request.score > now - width ||
+               request.score < now - windowsKept * width;
+    });
+    m_requests += status.requests;
+    m_requests.removeIf([](const Member& request) { return !std::isfinite(request.score); });
+    m_denials.removeIf([&](double at) { return at < now - windowsKept * width; });
+    m_exactFrom = std::max(std::min(m_exactFrom, now), now - (windowsKept - 1) * width);
+    m_requests.remove(0, std::max<qsizetype>(m_requests.size() - mostMarksKept, 0));
+    m_steps = isComplete() ? stepsOf(m_requests, width) : status.sampledCounts;
+    if (!isComplete()) {
+        m_exactFrom = now;
+    }
+
+    QList<double> arrivals = m_denials;
+    for (const Member& request : std::as_const(m_requests)) {
+        arrivals.append(request.score);
+    }
+    std::sort(arrivals.begin(), arrivals.end());
+    m_underFixedWindow = RequestReplay::fixed(arrivals, m_rule->limit, width);
+}
+
+double WindowTrace::knownFrom() const
+{
+    const auto first =
+        std::find_if(m_steps.begin(), m_steps.end(), [](const CountStep& step) { return step.count > 0; });
+    return first == m_steps.end() ? m_exactFrom : std::min(first->at, m_exactFrom);
+}
+
+void WindowTrace::addDenial(double at)
+{
+    m_denials.append(at);
+    if (m_denials.size() > mostMarksKept) {
+        m_denials.removeFirst();
+    }
+}
+
+} // namespace scoreline::limiters

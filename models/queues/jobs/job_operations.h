@@ -1,0 +1,102 @@
+#pragma once
+
+#include "models/queues/jobs/job.h"
+#include "models/queues/jobs/transition.h"
+
+// What a producer and a worker do. Each is one Lua script. After a lost reply, each finds out by its token
+// or mark what happened, or else fails as UnknownOutcome.
+
+namespace scoreline::queues {
+
+inline constexpr qsizetype maxPayloadBytes = qsizetype{1024} * 1024;
+inline constexpr qsizetype maxJobIdBytes = 1024;
+
+struct NewJob {
+    [[nodiscard]] Result<Done> validate() const;
+
+    QByteArray id;
+    DueTime due = Moment(FromNow());
+    QByteArray payload;
+    std::optional<qint64> maxAttempts;
+    QByteArray idempotencyKey;
+};
+
+struct Enqueued {
+    /// False if the id or the idempotency key was known.
+    bool added = false;
+    /// The job that stands for this request: another one, if the idempotency key was known.
+    QByteArray id;
+    std::optional<double> due;
+};
+
+struct ClaimRequest {
+    qint64 count = 1;
+    /// 30 seconds by default, or 30 on a plain key.
+    std::optional<Span> lease;
+    QString owner;
+};
+
+struct Lease {
+    bool operator==(const Lease&) const = default;
+
+    QByteArray id;
+    QByteArray token;
+};
+
+struct ClaimedJob {
+    [[nodiscard]] Lease lease() const { return {id, token}; }
+
+    QByteArray id;
+    QByteArray token;
+    qint64 attempt = 0;
+    /// Nothing for a job that another program listed.
+    std::optional<QByteArray> payload;
+    double deadline = 0;
+};
+
+struct Acknowledgement {
+    /// Why the token is stale, as a sentence.
+    [[nodiscard]] QString refusalText() const;
+
+    /// False if the token is stale.
+    bool accepted = false;
+    JobState state = JobState::Missing;
+    /// How the token's claim ended, as the scripts name it. Empty if it has not, or that is not known.
+    QByteArray ending;
+    /// The job's new due time or deadline.
+    std::optional<double> time;
+};
+
+struct Recovery {
+    qint64 recovered = 0;
+    qint64 dead = 0;
+    /// True if the batch was full, so that more leases may have run out.
+    bool hasMore = false;
+};
+
+/// Checks every job before it sends any.
+Task<QList<Enqueued>> enqueueJobs(Session& session, KeyFacts queue, QList<NewJob> jobs, Force force);
+
+/// It is never sent twice.
+Task<QList<ClaimedJob>> claimJobs(Session& session, KeyFacts queue, ClaimRequest request, Force force);
+
+Task<QList<Acknowledgement>> completeJobs(Session& session, KeyFacts queue, QList<Lease> leases, Force force);
+Task<Acknowledgement> completeJob(Session& session, KeyFacts queue, QByteArray id, QByteArray token,
+                                  Force force);
+
+struct JobFailure {
+    /// It is made one safe line, and cut.
+    QByteArray cause;
+    /// In place of the queue's backoff.
+    std::optional<Span> delay;
+};
+
+Task<Acknowledgement> failJob(Session& session, KeyFacts queue, Lease lease, JobFailure failure, Force force);
+Task<Acknowledgement> extendLease(Session& session, KeyFacts queue, Lease lease, std::optional<Span> length,
+                                  Force force);
+Task<Acknowledgement> releaseJob(Session& session, KeyFacts queue, Lease lease, Force force);
+
+/// Takes back up to maxJobBatch leases that ran out, at or before `endedBy` if that is given.
+Task<Recovery> recoverJobs(Session& session, KeyFacts queue, Force force, std::optional<double> endedBy = {});
+
+} // namespace scoreline::queues

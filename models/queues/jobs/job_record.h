@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/queues/jobs/job.h"
+
+namespace scoreline::queues {
+
+/// What the job scripts have stored about a job.
+struct JobRecord {
+    /// Copies what a view shows.
+    void fill(Job& job) const;
+
+    JobState state = JobState::Missing;
+    qint64 attempt = 0;
+    qint64 maxAttempts = 0;
+    QByteArray token;
+    QString owner;
+    std::optional<double> claimedAt;
+    QByteArray lastError;
+    /// As the scripts name it: claimed, failed, recovered.
+    QString lastEvent;
+    QList<StoryEvent> story;
+};
+
+/// Nothing if there is no record, or it is damaged.
+std::optional<JobRecord> parseJobRecord(const QByteArray& stored, ScoreCodec codec);
+
+} // namespace scoreline::queues

@@ -1,0 +1,219 @@
+#include "models/queues/libraries/pattern_source.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/keys/patterns/library_forms.h"
+#include "models/queues/libraries/raw_json.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace scoreline::queues {
+namespace {
+
+constexpr qsizetype mostLanes = 6;
+constexpr qint64 mostFields = 64;
+constexpr qint64 mostFieldBytes = qint64{16} * 1024;
+
+bool endsIn(const QByteArray& key, const char* words)
+{
+    return QString::fromLatin1(key).contains(
+        QRegularExpression(QString("(%1)[^:]*$").arg(words), QRegularExpression::CaseInsensitiveOption));
+}
+
+std::optional<LibraryLane> laneFor(const QByteArray& key, const Pattern& pattern)
+{
+    const Unit unit = pattern.unit.value_or(Unit::Plain);
+    if (!ScoreCodec(unit).isTime() || !pattern.meaning) {
+        return std::nullopt;
+    }
+    const Meaning meaning = *pattern.meaning;
+    if (meaning == Meaning::Due) {
+        const LibraryLane lane = LibraryLane::timed(JobState::Scheduled, meaning, key, unit);
+        return endsIn(key, "retry") ? lane.titled(tr("Retry")) : lane;
+    }
+    if (meaning == Meaning::LeaseDeadline) {
+        return LibraryLane::timed(JobState::Claimed, meaning, key, unit);
+    }
+    if (meaning == Meaning::Delivered) {
+        // Its scores are no deadlines, so it has no picture.
+        LibraryLane lane = LibraryLane::listed(JobState::Claimed, {{Shelf::Kind::SortedSet, key}});
+        lane.shown.codec = ScoreCodec(unit);
+        return lane;
+    }
+    if (meaning == Meaning::Finished || meaning == Meaning::Purge) {
+        // A pattern does not say how the jobs ended, but the key's name does.
+        const bool isDead = endsIn(key, "dead|failed|archived|\\.XQ");
+        return LibraryLane::timed(isDead ? JobState::Dead : JobState::Done, meaning, key, unit);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+QList<LibraryLane> PatternSource::lanesOf(const Session& session, const KeyFacts& facts)
+{
+    const std::optional<LibraryLane> own = laneFor(facts.key, facts.pattern);
+    if (!own) {
+        return {};
+    }
+    QList<LibraryLane> lanes{*own};
+    for (const QByteArray& key : facts.pattern.library->lanes) {
+        const QList<Pattern> candidates = session.patterns.libraryCandidates(key);
+        const auto pattern =
+            std::ranges::find(candidates, facts.pattern.library->name,
+                              [](const Pattern& candidate) { return candidate.library->name; });
+        const std::optional<LibraryLane> lane =
+            pattern != candidates.end() ? laneFor(key, *pattern) : std::nullopt;
+        const auto isClaimed = [](const LibraryLane& one) { return one.shown.state == JobState::Claimed; };
+        if (lane && lanes.size() < mostLanes &&
+            !(isClaimed(*lane) && std::ranges::any_of(lanes, isClaimed))) {
+            lanes.append(*lane);
+        }
+    }
+    std::ranges::sort(lanes, {}, [](const LibraryLane& lane) {
+        return std::tuple(lane.shown.state, lane.shown.title == tr("Retry"), lane.shelves.first().key);
+    });
+    for (LibraryLane& lane : lanes) {
+        lane.isSearched = !facts.pattern.records;
+    }
+    return lanes;
+}
+
+PatternSource::PatternSource(Session& session, const KeyFacts& facts, QList<LibraryLane> lanes)
+    : LibrarySource(session, std::move(lanes)), m_library(displayText(facts.pattern.library->name.toUtf8())),
+      m_records(facts.pattern.records), m_firstKey(laneAt(0).shelves.first().key)
+{
+}
+
+QString PatternSource::libraryTitle() const
+{
+    return tr("%1 queue %2").arg(m_library, previewText(m_firstKey));
+}
+
+QByteArray PatternSource::idIn(const QByteArray& member) const
+{
+    if (!m_records) {
+        const RawJson json(member);
+        for (const char* name : {"uuid", "id"}) {
+            if (QByteArray id = json.text(name); !id.isEmpty()) {
+                return id;
+            }
+        }
+    }
+    return member;
+}
+
+std::optional<RecordPlace> PatternSource::recordOf(const Sighting& sighting) const
+{
+    const Pattern pattern{.records = m_records, .library = Library{.name = m_library}};
+    return m_records ? m_records->recordOf(recordIdIn(sighting.job.id, pattern)) : std::nullopt;
+}
+
+Task<Outlook> PatternSource::survey(Answers /*answers*/, Concern /*concern*/)
+{
+    Outlook outlook;
+    outlook.blindSpots
+        << tr("Cannot tell whether a worker is running or the queue is paused: Scoreline knows "
+              "only the sorted sets of %1.")
+               .arg(m_library);
+    co_return outlook;
+}
+
+Task<QList<Sighting>> PatternSource::describe(QList<Sighting> sightings, Depth depth)
+{
+    Questions questions;
+    for (qsizetype index = 0; index < sightings.size(); ++index) {
+        if (const std::optional<RecordPlace> place = recordOf(sightings[index])) {
+            questions.ask("record",
+                          place->field ? Command("HEXISTS", place->key, *place->field)
+                                       : Command("TYPE", place->key),
+                          index);
+        }
+    }
+    const Answers answers = co_await reader().read(questions);
+    for (qsizetype index = 0; index < sightings.size(); ++index) {
+        Sighting& sighting = sightings[index];
+        const bool isGone =
+            answers.count("record", index) == 0 || answers.at("record", index).bytes == "none";
+        sighting.setRecord(!isGone, answers.failure("record", index));
+        if (sighting.job.state == JobState::Claimed && !laneAt(*sighting.job.lane).shown.key) {
+            const double perSecond = laneAt(*sighting.job.lane).shown.codec.unitsPerSecond();
+            sighting.job.claimedAt = sighting.item.score.value_or(0) * 1000 / perSecond;
+        }
+    }
+    if (depth == Depth::Whole) {
+        const Sighting whole = co_await readPayload(sightings.first(), answers.at("record").bytes);
+        sightings.first() = whole;
+    }
+    co_return sightings;
+}
+
+Task<Sighting> PatternSource::readPayload(Sighting sighting, QByteArray recordType)
+{
+    const std::optional<RecordPlace> place = recordOf(sighting);
+    if (!sighting.job.lane) {
+        sighting.notes
+            << tr("Scoreline reads only the sorted sets of %1, so it may be ready or running elsewhere.")
+                   .arg(m_library);
+    }
+    if (!place && sighting.job.lane) {
+        sighting.setPayload(sighting.item.member);
+    }
+    if (!place || sighting.record != Presence::Present) {
+        co_return sighting;
+    }
+    if (place->field) {
+        Questions questions;
+        questions.askField("payload", *place);
+        const Answers answers = co_await reader().read(questions);
+        sighting.setPayload(answers, "payload");
+        co_return sighting;
+    }
+    Result<QByteArray> payload;
+    if (recordType == "string") {
+        const Result<Reply> start =
+            co_await attempt(reader().readOne(Command("GETRANGE", place->key, 0, mostShownBytes)));
+        payload = start.map([](const Reply& reply) { return reply.bytes; });
+    } else if (recordType == "hash") {
+        payload = co_await attempt(readFields(place->key));
+    } else {
+        sighting.notes << tr("Its record is the %1 %2.").arg(previewText(recordType), place->text());
+        co_return sighting;
+    }
+    if (payload) {
+        sighting.setPayload(*payload);
+    } else {
+        sighting.notes << cannotTellText(tr("what its payload is"), payload.error());
+    }
+    co_return sighting;
+}
+
+Task<QByteArray> PatternSource::readFields(QByteArray hash)
+{
+    const Reply count = co_await reader().readOne(Command("HLEN", hash));
+    if (count.integer > mostFields) {
+        co_return fail(ErrorKind::BadInput, tr("its record has more than %1 fields.").arg(mostFields));
+    }
+    const Reply names = co_await reader().readOne(Command("HKEYS", hash));
+    Questions questions;
+    for (const Reply& name : names.items) {
+        questions.askField(name.bytes, {hash, name.bytes}, 0, mostFieldBytes);
+    }
+    const Answers answers = co_await reader().read(questions);
+    QStringList lines;
+    for (const Reply& name : names.items) {
+        if (const std::optional<Error> failure = answers.failure(name.bytes)) {
+            co_return fail(*failure);
+        }
+        const std::optional<qint64> size = answers.oversize(name.bytes);
+        lines << previewText(name.bytes) + ": " +
+                     (size ? tr("(%1, too large to show)").arg(byteSizeText(*size))
+                           : displayText(answers.at(name.bytes).bytes));
+    }
+    lines.sort();
+    co_return lines.join(u'\n').toUtf8();
+}
+
+} // namespace scoreline::queues

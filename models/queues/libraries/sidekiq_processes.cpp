@@ -1,0 +1,158 @@
+#include "models/queues/libraries/sidekiq_processes.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <algorithm>
+
+namespace scoreline::queues {
+namespace {
+
+using Process = SidekiqProcesses::Process;
+
+constexpr qint64 mostNames = 500;
+constexpr qsizetype mostNamedQueues = 5;
+
+Result<QList<QByteArray>> namesIn(const Answers& answers, const QByteArray& set)
+{
+    if (const std::optional<Error> failure = answers.failure(set)) {
+        return fail(*failure);
+    }
+    const Reply& reply = answers.at(set);
+    if (reply.at(0).bytes != "0" || reply.at(1).size() > mostNames) {
+        return fail(ErrorKind::BadInput,
+                    tr("Sidekiq's set “%1” has more than %2 names, which is too many to follow.")
+                        .arg(displayText(set), countText(mostNames)));
+    }
+    QList<QByteArray> names;
+    for (const Reply& name : reply.at(1).items) {
+        names.append(name.bytes);
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+Process processFrom(const QByteArray& identity, const Reply& fields)
+{
+    const QJsonObject info = QJsonDocument::fromJson(fields.at(0).bytes).object();
+    Process process{.identity = identity,
+                    .heartbeat = fields.at(1).score().value_or(0) * 1000,
+                    .isQuiet = fields.at(2).bytes == "true",
+                    .isFull = fields.at(3).score() >= info["concurrency"].toDouble(infiniteScore)};
+    const QJsonArray queues = info["queues"].toArray();
+    for (const auto& queue : queues) {
+        process.queues.append(queue.toString().toUtf8());
+    }
+    // Sidekiq 8 is moving the list into its capsules.
+    const QJsonObject capsules = info["capsules"].toObject();
+    for (const auto& capsule : capsules) {
+        const QStringList weighted = capsule.toObject().value("weights").toObject().keys();
+        for (const QString& queue : weighted) {
+            process.queues.append(queue.toUtf8());
+        }
+    }
+    return process;
+}
+
+/// `one` and `many` hold `%1` for the names.
+void nameQueues(QStringList& sentences, const QList<QByteArray>& queues, const QString& one,
+                const QString& many)
+{
+    QStringList names;
+    for (const QByteArray& queue : queues.mid(0, mostNamedQueues)) {
+        names.append(previewText(queue));
+    }
+    if (queues.size() > mostNamedQueues) {
+        names.append(tr("and %1 more").arg(countText(queues.size() - mostNamedQueues)));
+    }
+    if (!names.isEmpty()) {
+        sentences.append((names.size() == 1 ? one : many).arg(names.join(", ")));
+    }
+}
+
+void surveyListeners(Outlook& outlook, const QList<Process>& processes, const QList<QByteArray>& queues,
+                     double now)
+{
+    QList<QByteArray> unheard;
+    QList<QByteArray> quiet;
+    for (const QByteArray& queue : queues) {
+        QList<Process> listeners = processes;
+        listeners.removeIf([&](const Process& process) { return !process.queues.contains(queue); });
+        const qsizetype quietOnes =
+            listeners.removeIf([](const Process& process) { return process.isQuiet; });
+        if (listeners.isEmpty()) {
+            (quietOnes > 0 ? quiet : unheard).append(queue);
+            continue;
+        }
+        const Process& latest = *std::ranges::max_element(listeners, {}, &Process::heartbeat);
+        outlook.signs
+            << countText(listeners.size(), tr("%1 process listens to its queue."),
+                         tr("%1 processes listen to its queue."))
+            << tr("The last heartbeat was %1.").arg(relativeTime(std::min(latest.heartbeat, now), now));
+        if (std::ranges::all_of(listeners, &Process::isFull)) {
+            outlook.signs << tr("Every thread was busy then.");
+        }
+    }
+    nameQueues(outlook.obstacles, unheard, tr("No Sidekiq process listens to the queue %1."),
+               tr("No Sidekiq process listens to the queues %1."));
+    nameQueues(outlook.obstacles, quiet, tr("Every process of the queue %1 is quiet, and takes no new jobs."),
+               tr("Every process of the queues %1 is quiet, and takes no new jobs."));
+}
+
+} // namespace
+
+void SidekiqProcesses::survey(Outlook& outlook, const QList<QByteArray>& concerned, double now) const
+{
+    if (paused) {
+        QList<QByteArray> held = concerned;
+        held.removeIf([this](const QByteArray& queue) { return !paused->contains(queue); });
+        nameQueues(outlook.obstacles, held, tr("The queue %1 is paused."), tr("The queues %1 are paused."));
+    } else {
+        outlook.cannotTell(tr("whether a queue is paused"), paused.error());
+    }
+    if (!processes) {
+        outlook.cannotTell(tr("whether a Sidekiq process is running"), processes.error());
+    } else if (processes->isEmpty()) {
+        outlook.obstacles << tr(
+            "No worker seen: no Sidekiq process has sent a heartbeat in the last minute.");
+    } else {
+        surveyListeners(outlook, *processes, concerned, now);
+    }
+}
+
+Task<SidekiqProcesses> readSidekiqProcesses(QueueReader& reader, QByteArray prefix)
+{
+    Questions sets;
+    for (const char* set : {"queues", "paused", "processes"}) {
+        sets.ask(set, Command("SSCAN", prefix + set, 0, "COUNT", 4 * mostNames));
+    }
+    const Answers listed = co_await reader.read(sets);
+    SidekiqProcesses found{.queues = namesIn(listed, "queues"), .paused = namesIn(listed, "paused")};
+    const Result<QList<QByteArray>> identities = namesIn(listed, "processes");
+    if (!identities) {
+        found.processes = fail(identities.error());
+        co_return found;
+    }
+    Questions hashes;
+    for (const QByteArray& identity : *identities) {
+        hashes.ask(identity, Command("HMGET", prefix + identity, "info", "beat", "quiet", "busy"));
+    }
+    const Answers described = co_await reader.read(hashes);
+    for (const QByteArray& identity : *identities) {
+        if (const std::optional<Error> failure = described.failure(identity)) {
+            found.processes = fail(*failure);
+            break;
+        }
+        // A dead process stays in the set, but its hash expires.
+        if (!described.at(identity).at(0).isNil()) {
+            found.processes->append(processFrom(identity, described.at(identity)));
+        }
+    }
+    co_return found;
+}
+
+} // namespace scoreline::queues

@@ -1,0 +1,27 @@
+#include "models/queues/workers/password_masking.h"
+
+#include "models/server/redis/command_secrets.h"
+
+#include <QRegularExpression>
+
+namespace scoreline::queues {
+
+QString withPasswordsMasked(QString text)
+{
+    constexpr auto anyCase = QRegularExpression::CaseInsensitiveOption;
+    // Each matches the secret alone. A login runs to the last @, as passwords are seldom encoded.
+    static const QList<QRegularExpression> secrets{
+        QRegularExpression(R"(://[^\s:/]*:\K(?!\d+/)\S+(?=@))"), QRegularExpression(R"(://\K[^\s:/@]+(?=@))"),
+        QRegularExpression(R"(\w:\K[^\s/]\S*(?=@(?:tcp|unix)\())"),
+        QRegularExpression(
+            R"((?:pass(?:word|wd|phrase)?|pwd|secret|token|auth|(?:api|access|secret)[_-]?key))"
+            R"((?:=|["']\s*(?::|=>)\s*)\K(?:"(?:[^"\\]|\\.)*+"|'[^']*'|[^\s&;,]+))",
+            anyCase),
+        QRegularExpression(R"((?:\bpassword: |--password |\bBearer |Authorization: Basic )\K\S+)", anyCase)};
+    for (const QRegularExpression& secret : secrets) {
+        text.replace(secret, redactedWord);
+    }
+    return text;
+}
+
+} // namespace scoreline::queues

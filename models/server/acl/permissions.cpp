@@ -1,0 +1,311 @@
+#include "models/server/acl/permissions.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/glob.h"
+#include "models/server/acl/least_rules.h"
+
+#include <QRegularExpression>
+#include <QTimer>
+
+#include <algorithm>
+
+namespace scoreline::inline server {
+namespace {
+
+constexpr std::chrono::seconds refusalStands(60);
+constexpr qsizetype mostRefusedReads = 100'000;
+constexpr qsizetype mostRefusedKeyLists = 64;
+/// A longer list is a batch of records, and no action depends on all of those.
+constexpr qsizetype longestKeyList = 8;
+
+/// The rule that a refusal asks for. A script's refusal may be about a command inside it. Empty if the server
+/// did not say, or lacks the command.
+QByteArray ruleAskedFor(const Error& reason)
+{
+    static const QRegularExpression rule(R"( \+([a-z_|.-]*[a-z]))");
+    return rule.match(reason.remedy).captured(1).toLatin1();
+}
+
+QByteArray commandSubject(const Command& command)
+{
+    return '+' + ruleNameOf(command.name());
+}
+
+QByteArray keySubject(const Command& command)
+{
+    return '~' + command.keys().value_or(QList<QByteArray>()).join(' ');
+}
+
+bool isOptional(const Command& command)
+{
+    const QByteArray& family = command.arguments().first();
+    return family == "CONFIG" || family == "CLIENT";
+}
+
+} // namespace
+
+Permissions::Permissions(Client& client)
+    : m_client(client), m_wasConnected(client.state() == Client::State::Connected)
+{
+    connect(&client, &Client::forbidden, this, &Permissions::learn);
+    connect(&client, &Client::policyChanged, this, &Permissions::changed);
+    connect(&client, &Client::stateChanged, this, [this] {
+        const bool isConnected = m_client.state() == Client::State::Connected;
+        if (!std::exchange(m_wasConnected, isConnected) && isConnected) {
+            forget();
+        }
+    });
+}
+
+void Permissions::forget()
+{
+    m_refusedCommands.clear();
+    m_refusedKeys.clear();
+    m_refusedReads.clear();
+    m_deniedOnAskedKey.clear();
+    m_optionalToSend.clear();
+    m_answersScripts = true;
+    m_answersDryRuns = true;
+    emit changed();
+    emit forgotten();
+}
+
+QString Permissions::memoryObstacle() const
+{
+    const auto refusal = m_refusedReads.constFind("+memory|usage");
+    return refusal != m_refusedReads.constEnd() && ruleAskedFor(refusal->reason).isEmpty()
+               ? tr("the server has no MEMORY command")
+               : tr("needs +memory|usage");
+}
+
+void Permissions::learn(const Command& command, const Error& reason)
+{
+    const bool isAboutKey = reason.kind == ErrorKind::KeyDenied;
+    if (!command.isWrite()) {
+        hold(isAboutKey ? keySubject(command) : commandSubject(command), reason);
+        return;
+    }
+    if (isAboutKey) {
+        const QList<QByteArray> keys = command.keys().value_or(QList<QByteArray>());
+        if (keys.isEmpty() || keys.size() > longestKeyList || m_refusedKeys.contains(keys)) {
+            return;
+        }
+        m_refusedKeys.prepend(keys);
+        m_refusedKeys.resize(std::min(m_refusedKeys.size(), mostRefusedKeyLists));
+    } else {
+        m_refusedCommands.insert(
+            command.script() != nullptr ? ruleAskedFor(reason) : ruleNameOf(command.name()), reason);
+    }
+    emit changed();
+}
+
+void Permissions::hold(const QByteArray& subject, const Error& reason)
+{
+    if (m_refusedReads.size() >= mostRefusedReads) {
+        m_refusedReads.clear();
+    }
+    m_refusedReads.insert(subject, {reason, QDeadlineTimer(refusalStands)});
+}
+
+QStringList Permissions::lackingRules(const Needs& needs) const
+{
+    QStringList rules;
+    for (const QByteArray& command : needs.commands) {
+        if (m_refusedCommands.contains(command)) {
+            rules.append(u'+' + QString::fromLatin1(command));
+        }
+    }
+    if (rules.contains("+evalsha") && !rules.contains("+eval")) {
+        rules.prepend("+eval");
+    }
+    const auto isNeeded = [&](const QByteArray& key) { return needs.keys.contains(key); };
+    const bool lacksKey = std::any_of(m_refusedKeys.begin(), m_refusedKeys.end(), [&](const auto& keys) {
+        return std::all_of(keys.begin(), keys.end(), isNeeded);
+    });
+    return lacksKey ? rules << "~" : rules;
+}
+
+Result<Done> Permissions::check(const QList<Needs>& actions, const QByteArray& key) const
+{
+    if (m_client.policy().isReplica && !actions.isEmpty()) {
+        return m_client.policy().checkWritable();
+    }
+    QStringList rules;
+    bool lacksKey = false;
+    bool needsCompanions = false;
+    for (const Needs& needs : actions) {
+        rules += lackingRules(needs);
+        if (rules.removeAll("~") > 0) {
+            lacksKey = true;
+            needsCompanions = needsCompanions || needs.keys != QList<QByteArray>{key};
+        }
+        for (const QByteArray& command : needs.commands) {
+            if (key == m_askedKey && m_deniedOnAskedKey.contains(command)) {
+                rules.append(u'+' + QString::fromLatin1(command));
+            }
+        }
+    }
+    if (lacksKey) {
+        rules.append(u'~' + previewText(globForAcl(globForLiteral(key))) + (needsCompanions ? "*" : ""));
+    }
+    rules.removeDuplicates();
+    if (rules.isEmpty()) {
+        return Done{};
+    }
+    const QString cause =
+        rules.size() == 1 ? tr("%1 lacks the ACL rule %2.") : tr("%1 lacks the ACL rules %2.");
+    return fail(lacksKey ? ErrorKind::KeyDenied : ErrorKind::CommandDenied,
+                cause.arg(m_client.endpoint().userName(), rules.join(u' ')));
+}
+
+Task<Done> Permissions::ask(QByteArray key, Needs all)
+{
+    if (!m_answersScripts || !m_client.policy().allowsWrites()) {
+        co_return Done{};
+    }
+    static const Script script("access/denied");
+    const QList<QByteArray> arguments = QList<QByteArray>{all.commands.join(' ')} + all.keys;
+    const Command question(script, {}, arguments);
+    const Result<Reply> answer = co_await attempt(m_client.call(question));
+    if (!answer || answer->isNil()) {
+        m_answersScripts = !answer && !answer.error().isForbidden();
+        if (!answer && answer.error().isForbidden()) {
+            QTimer::singleShot(refusalStands, this, [this] { m_answersScripts = true; });
+        }
+        co_return Done{};
+    }
+    m_refusedKeys.removeIf([&](const QList<QByteArray>& keys) { return all.keys.contains(keys.first()); });
+    for (const Reply& denied : answer->at(1).items) {
+        m_refusedKeys.prepend({denied.bytes});
+    }
+    m_refusedKeys.resize(std::min(m_refusedKeys.size(), mostRefusedKeyLists));
+    m_askedKey = key;
+    m_deniedOnAskedKey.clear();
+    for (const Reply& denied : answer->at(0).items) {
+        m_deniedOnAskedKey.insert(denied.bytes);
+    }
+    for (const QByteArray& command : all.commands + QList<QByteArray>{"eval", "evalsha"}) {
+        m_refusedCommands.remove(command);
+    }
+    emit changed();
+    co_return Done{};
+}
+
+std::optional<Error> Permissions::standingRefusal(const Command& command, Origin origin)
+{
+    if (m_refusedReads.isEmpty()) {
+        return std::nullopt;
+    }
+    for (const QByteArray& subject : {commandSubject(command), keySubject(command)}) {
+        const auto refusal = m_refusedReads.constFind(subject);
+        if (refusal == m_refusedReads.constEnd()) {
+            continue;
+        }
+        if (origin == Origin::Routine && !refusal->stands.hasExpired()) {
+            return refusal->reason;
+        }
+        m_refusedReads.remove(subject);
+    }
+    return std::nullopt;
+}
+
+Task<Done> Permissions::askAboutOptional(Command command, Origin origin)
+{
+    if (const std::optional<Error> refusal = standingRefusal(command, origin)) {
+        co_return fail(*refusal);
+    }
+    co_await m_client.open();
+    const QByteArray subject = commandSubject(command);
+    if (!m_answersDryRuns || m_optionalToSend.contains(subject)) {
+        co_return Done{};
+    }
+    const QString user = m_client.endpoint().userName();
+    const Command question(QList<QByteArray>{"ACL", "DRYRUN", user.toUtf8()} + command.arguments());
+    const Result<Reply> answer = co_await attempt(m_client.call(question));
+    if (answer && answer->bytes != "OK") {
+        const Error reason(ErrorKind::CommandDenied,
+                           tr("%1 may not run %2.").arg(user, QString::fromLatin1(command.name())),
+                           tr("Ask for the ACL rule %1.").arg(QString::fromLatin1(subject)));
+        hold(subject, reason);
+        co_return fail(reason);
+    }
+    // Where the server does not tell, only the command itself can.
+    m_answersDryRuns = answer || !answer.error().isForbidden();
+    m_optionalToSend.insert(subject);
+    co_return Done{};
+}
+
+Task<QList<Result<Reply>>> Permissions::lookEach(QList<Command> commands)
+{
+    if (m_refusedReads.isEmpty() && std::none_of(commands.cbegin(), commands.cend(), isOptional)) {
+        co_return co_await m_client.callEach(std::move(commands));
+    }
+    const Origin origin = co_await currentOrigin();
+    QList<Result<Reply>> outcomes;
+    QList<Command> sent;
+    Origin optionalOrigin = origin;
+    for (const Command& command : std::as_const(commands)) {
+        std::optional<Error> refusal;
+        if (isOptional(command)) {
+            // One answer does for the whole batch.
+            const Origin asker = std::exchange(optionalOrigin, Origin::Routine);
+            const Result<Done> allowed = co_await attempt(askAboutOptional(command, asker));
+            if (!allowed && allowed.error().isForbidden()) {
+                refusal = allowed.error();
+            }
+        } else {
+            refusal = standingRefusal(command, origin);
+        }
+        outcomes.append(refusal ? Result<Reply>(fail(*refusal)) : Reply());
+        if (!refusal) {
+            sent.append(command);
+        }
+    }
+    QList<Result<Reply>> replies = co_await m_client.callEach(std::move(sent));
+    for (Result<Reply>& outcome : outcomes) {
+        if (outcome) {
+            outcome = replies.takeFirst();
+        }
+    }
+    co_return outcomes;
+}
+
+Task<QList<Reply>> Permissions::lookAll(QList<Command> commands)
+{
+    const Origin origin = co_await currentOrigin();
+    for (const Command& command : std::as_const(commands)) {
+        if (const std::optional<Error> refusal = standingRefusal(command, origin)) {
+            co_return fail(*refusal);
+        }
+    }
+    co_return co_await m_client.callAll(std::move(commands));
+}
+
+Task<Reply> Permissions::look(Command command)
+{
+    QList<Command> commands{std::move(command)};
+    QList<Result<Reply>> outcomes = co_await lookEach(std::move(commands));
+    co_return outcomes.takeFirst();
+}
+
+Task<QList<NodeReply>> Permissions::lookAtEveryPrimary(Command command)
+{
+    const Origin origin = co_await currentOrigin();
+    std::optional<Error> refusal = standingRefusal(command, origin);
+    if (!refusal && isOptional(command)) {
+        const Result<Done> allowed = co_await attempt(askAboutOptional(command, origin));
+        if (!allowed && allowed.error().isForbidden()) {
+            refusal = allowed.error();
+        }
+    }
+    if (!refusal) {
+        co_return co_await m_client.callEveryPrimary(std::move(command));
+    }
+    QList<NodeReply> replies;
+    for (const NodeAddress& node : m_client.server().primaries) {
+        replies.append({node, fail(*refusal)});
+    }
+    co_return replies;
+}
+
+} // namespace scoreline::inline server

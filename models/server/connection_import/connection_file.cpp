@@ -1,0 +1,188 @@
+#include "models/server/connection_import/connection_file.h"
+
+#include "models/base/store/json_file.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/server/connection_import/env_file.h"
+#include "models/server/connection_import/tool_formats.h"
+#include "models/server/connection_import/zipped_yaml.h"
+#include "models/server/profiles/profile_json.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QRegularExpression>
+#include <QStringDecoder>
+
+namespace scoreline::inline server {
+namespace {
+
+constexpr qint64 maxYamlBytes = qint64{1024} * 1024;
+constexpr qsizetype longestName = 200;
+
+Failure overLimit(qint64 limit)
+{
+    return fail(ErrorKind::BadInput, tr("It is over the limit of %1.").arg(byteSizeText(limit)),
+                tr("Check that it is the right file."));
+}
+
+Failure notRecognised()
+{
+    return fail(ErrorKind::BadInput, tr("It holds no connections in a form that is known."),
+                tr("Give an export of Redis Insight, Another Redis Desktop Manager, Tiny RDM, RESP.app or "
+                   "Scoreline, or a .env file with REDIS_URL or REDIS_HOST."));
+}
+
+Result<ConnectionFile> readOwnExport(const QJsonObject& content)
+{
+    const int format = content["format"].toInt();
+    if (format < 1 || format > newestProfileFormat) {
+        return fail(ErrorKind::BadInput, tr("Its format is not one that this Scoreline knows."),
+                    tr("Upgrade to use it."));
+    }
+    ConnectionFile file{"Scoreline"};
+    for (const QJsonValueConstRef entry : content["profiles"].toArray()) {
+        const Result<Profile> profile = profileFromJson(entry.toObject(), format);
+        file.newcomers.append(profile
+                                  ? Newcomer{*profile}
+                                  : Newcomer{.profile = {.name = entry.toObject().value("name").toString()},
+                                             .obstacle = profile.error().cause});
+        if (file.newcomers.size() > mostConnectionsInAFile) {
+            break;
+        }
+    }
+    return file;
+}
+
+Result<ConnectionFile> readJson(const QByteArray& text, bool wasBase64)
+{
+    QJsonParseError problem;
+    const QJsonDocument document = QJsonDocument::fromJson(text, &problem);
+    if (problem.error != QJsonParseError::NoError) {
+        return fail(
+            ErrorKind::BadInput,
+            tr("Line %1 is not JSON (%2).")
+                .arg(QString::number(text.left(problem.offset - 1).count('\n') + 1), problem.errorString()),
+            tr("Export it again."));
+    }
+    const QJsonObject object = document.object();
+    if (object["profiles"].isArray()) {
+        return readOwnExport(object);
+    }
+    const QJsonArray entries = document.isArray() ? document.array() : object["connections"].toArray();
+    const std::optional<Tool> tool = wasBase64 ? Tool::AnotherManager : toolThatWrote(entries);
+    return tool ? Result<ConnectionFile>(readToolExport(*tool, entries)) : notRecognised();
+}
+
+Result<ConnectionFile> readYaml(const QByteArray& text)
+{
+    if (text.size() > maxYamlBytes) {
+        return overLimit(maxYamlBytes);
+    }
+    return yamlAsJson(text).map(
+        [](const QJsonValue& value) { return readToolExport(Tool::TinyRdm, value.toArray()); });
+}
+
+Result<ConnectionFile> readAnyFormat(const QByteArray& content, const QString& label, const QString& folder)
+{
+    if (content.startsWith("PK\x03\x04")) {
+        return unzip(content, "connections.yaml", maxYamlBytes).and_then(readYaml);
+    }
+    const auto encoding = QStringConverter::encodingForData(content);
+    const QByteArray text = encoding ? QString(QStringDecoder(*encoding).decode(content)).toUtf8() : content;
+    const QByteArray start = text.trimmed().left(3);
+    if (start.startsWith('[') || start.startsWith('{')) {
+        return readJson(text, false);
+    }
+    // How `[{`, `[]` and `{"` start in Base64.
+    if (start == "W3s" || start == "W10" || start == "eyJ") {
+        return readJson(QByteArray::fromBase64(text), true);
+    }
+    static const QRegularExpression listedName("^- name:", QRegularExpression::MultilineOption);
+    const QString lines = QString::fromUtf8(text);
+    return lines.contains(listedName) ? readYaml(text) : readEnvFile(lines, label, folder);
+}
+
+void noteMissingFiles(Newcomer& newcomer)
+{
+    const TlsSettings tls = newcomer.profile.endpoint.tls.value_or(TlsSettings());
+    for (const QString& path : {tls.caFile, tls.certificateFile, tls.keyFile}) {
+        if (!path.isEmpty() && !newcomer.certificates.contains(path) &&
+            (path.contains(QChar::Null) || !QFileInfo::exists(path))) {
+            newcomer.notes.append(tr("%1 is not on this machine.").arg(previewText(path.toUtf8())));
+        }
+    }
+    if (!tls.verifies) {
+        newcomer.notes.append(tr("The server's certificate is not verified, as before."));
+    }
+}
+
+void settle(Newcomer& newcomer)
+{
+    Profile& profile = newcomer.profile;
+    profile.id = Profile::blank().id;
+    profile.policy.readOnly = true;
+    profile.name = (profile.name.trimmed().isEmpty() ? profile.endpoint.address() : profile.name.trimmed())
+                       .left(longestName);
+    if (const Result<Done> valid = profile.endpoint.validate(); !valid && !newcomer.obstacle) {
+        newcomer.obstacle = valid.error().cause;
+    }
+    if (newcomer.obstacle) {
+        // What could not be read as a host may be a URL with its password.
+        newcomer = {.profile = {.id = profile.id,
+                                .name = profile.name.contains(u'@') ? tr("(unnamed)") : profile.name},
+                    .obstacle = newcomer.obstacle};
+        return;
+    }
+    newcomer.secrets.removeIf([](const Secrets::iterator& secret) { return secret.value().isEmpty(); });
+    profile.noteNeeds(newcomer.secrets);
+    for (const Secret secret : profile.needs) {
+        if (!newcomer.secrets.contains(secret)) {
+            newcomer.notes.append(
+                tr("Its %1 is not in the file, and will be asked for.").arg(secretName(secret)));
+        }
+    }
+    if (!profile.endpoint.user.isEmpty() && !profile.needs.contains(Secret::Password)) {
+        newcomer.notes.append(
+            tr("The file has no password for %1.").arg(previewText(profile.endpoint.user.toUtf8())));
+    }
+    noteMissingFiles(newcomer);
+}
+
+} // namespace
+
+Result<ConnectionFile> parseConnectionFile(const QByteArray& content, const QString& label,
+                                           const QString& folder)
+{
+    if (content.size() > maxJsonFileBytes) {
+        return overLimit(maxJsonFileBytes);
+    }
+    return readAnyFormat(content, label, folder).and_then([](ConnectionFile file) -> Result<ConnectionFile> {
+        if (file.newcomers.isEmpty()) {
+            return notRecognised();
+        }
+        if (file.newcomers.size() > mostConnectionsInAFile) {
+            return fail(ErrorKind::BadInput,
+                        tr("It holds more than %1 connections.").arg(countText(mostConnectionsInAFile)),
+                        tr("Export fewer at a time."));
+        }
+        std::for_each(file.newcomers.begin(), file.newcomers.end(), settle);
+        return file;
+    });
+}
+
+Result<ConnectionFile> readConnectionFile(const QString& path)
+{
+    const QString name = displayText(path.toUtf8());
+    QFile file(path);
+    // A pipe or a device could keep the reader waiting for ever.
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
+        return fail(ErrorKind::BadInput, tr("%1 cannot be read.").arg(name),
+                    tr("Check that it is a file, and that you may read it."));
+    }
+    const QDir folder = QFileInfo(path).absoluteDir();
+    return parseConnectionFile(file.read(maxJsonFileBytes + 1), folder.dirName(), folder.path())
+        .map_error(
+            [&](const Error& error) { return Error(error.kind, name + ": " + error.cause, error.remedy); });
+}
+
+} // namespace scoreline::inline server

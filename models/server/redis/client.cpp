@@ -1,0 +1,260 @@
+#include "models/server/redis/client.h"
+
+#include "models/server/redis/cross_slot.h"
+#include "models/server/redis/error_replies.h"
+#include "models/server/redis/router.h"
+
+#include <QPointer>
+
+#include <algorithm>
+
+namespace scoreline::inline server {
+
+namespace {
+
+/// For a task whose client a receiver of a signal has destroyed. It never goes on, just as if the client had
+/// gone while it waited for a reply.
+Task<Done> neverResume()
+{
+    const Completion<Done> never;
+    co_return co_await never;
+}
+
+} // namespace
+
+QString ServerIdentity::text() const
+{
+    return (product.left(1).toUpper() + product.mid(1) + u' ' + version).trimmed();
+}
+
+Client::Client(Login login, Policy policy, QObject* parent)
+    : QObject(parent), m_login(std::move(login)), m_policy(std::move(policy)),
+      m_router(std::make_unique<Router>(m_login, m_log))
+{
+    // The server says so at the login.
+    m_policy.isReplica = false;
+    const Topology* topology = &m_router->topology();
+    connect(topology, &Topology::lost, this, [this](const Error& reason) { settle(fail(reason)); });
+    connect(topology, &Topology::changed, this, &Client::followServer);
+    connect(topology, &Topology::messageReceived, this, &Client::messageReceived);
+}
+
+Client::~Client() = default;
+
+Task<Done> Client::open()
+{
+    if (m_state == State::Connected) {
+        co_return Done{};
+    }
+    if (m_state == State::Failed && !m_nextAttempt.hasExpired()) {
+        co_return fail(*m_failure);
+    }
+    const Completion<Done> loggedIn;
+    m_waitingForLogin.append(loggedIn);
+    if (m_state != State::Connecting) {
+        m_state = State::Connecting;
+        const QPointer<Client> alive(this);
+        emit stateChanged();
+        // A receiver may have hung up, or destroyed this.
+        if (alive && m_state == State::Connecting) {
+            m_loggingIn.start(m_router->topology().discover(),
+                              [this](const Result<Done>& outcome) { settle(outcome); });
+        }
+    }
+    co_return co_await loggedIn;
+}
+
+Task<Reply> Client::call(Command command)
+{
+    QList<Command> commands{std::move(command)};
+    QList<Result<Reply>> outcomes = co_await callEach(std::move(commands));
+    co_return outcomes.takeFirst();
+}
+
+Task<QList<Reply>> Client::callAll(QList<Command> commands)
+{
+    for (const Command& command : commands) {
+        co_await m_policy.check(command);
+    }
+    QList<Result<Reply>> outcomes = co_await callEach(std::move(commands));
+    QList<Reply> replies;
+    replies.reserve(outcomes.size());
+    for (Result<Reply>& outcome : outcomes) {
+        replies.append(co_await std::move(outcome));
+    }
+    co_return replies;
+}
+
+Task<QList<Result<Reply>>> Client::callEach(QList<Command> commands)
+{
+    QList<Result<Reply>> outcomes;
+    QList<Command> permitted;
+    outcomes.reserve(commands.size());
+    permitted.reserve(commands.size());
+    for (const Command& command : std::as_const(commands)) {
+        outcomes.append(m_policy.check(command).map([](Done) { return Reply(); }));
+        if (outcomes.last()) {
+            permitted.append(command);
+        }
+    }
+    if (permitted.isEmpty()) {
+        co_return outcomes;
+    }
+    if (m_state != State::Connected) {
+        // From the start, because the server may turn out to be a replica.
+        co_await open();
+        co_return co_await callEach(std::move(commands));
+    }
+    QList<Reply> replies = co_await m_router->exchange(std::move(permitted));
+    const QPointer<Client> alive(this);
+    qint64 received = 0;
+    for (qsizetype index = 0, next = 0; index < outcomes.size(); ++index) {
+        if (outcomes[index]) {
+            received += replies[next].byteCount();
+            outcomes[index] = outcomeOf(std::move(replies[next++]), commands.at(index));
+        }
+        if (!alive) {
+            co_await neverResume();
+        }
+    }
+    co_await noteDownload(received);
+    co_return outcomes;
+}
+
+Task<Reply> Client::callVerbatim(Command command)
+{
+    co_await m_policy.check(command);
+    co_await open();
+    co_await m_policy.check(command);
+    const QList<Command> commands{command};
+    QList<Reply> replies = co_await m_router->exchange(commands);
+    co_return replies.takeFirst();
+}
+
+Task<QList<NodeReply>> Client::callEveryPrimary(Command command)
+{
+    co_await m_policy.check(command);
+    co_await open();
+    co_await m_policy.check(command);
+    const QList<NodeAddress> nodes = server().primaries;
+    const QList<Reply> replies = co_await m_router->broadcast(command, nodes);
+    const QPointer<Client> alive(this);
+    QList<NodeReply> outcomes;
+    for (qsizetype index = 0; index < nodes.size(); ++index) {
+        outcomes.append({nodes[index], outcomeOf(replies[index], command)});
+        if (!alive) {
+            co_await neverResume();
+        }
+    }
+    co_return outcomes;
+}
+
+Task<Done> Client::checkHealth()
+{
+    Task<Done> check = m_state == State::Connected ? m_router->topology().review() : open();
+    co_return co_await std::move(check);
+}
+
+void Client::hangUp()
+{
+    const Error reason(ErrorKind::Stopped, tr("The connection was closed."));
+    const QPointer<Client> alive(this);
+    const bool wasConnecting = m_state == State::Connecting;
+    m_loggingIn.cancel();
+    m_router->topology().closeAll(reason);
+    if (alive && wasConnecting) {
+        settle(fail(reason));
+    }
+}
+
+void Client::retryNow()
+{
+    m_nextAttempt = QDeadlineTimer();
+    m_router->topology().forgetOutages();
+}
+
+void Client::setReadOnly(bool readOnly)
+{
+    if (std::exchange(m_policy.readOnly, readOnly) != readOnly) {
+        emit policyChanged();
+    }
+}
+
+const ServerIdentity& Client::server() const
+{
+    return m_router->topology().server();
+}
+
+std::optional<NodeAddress> Client::nodeOf(const QByteArray& key) const
+{
+    const Topology& topology = m_router->topology();
+    return server().isCluster ? topology.nodeOf(key) : topology.home();
+}
+
+void Client::settle(const Result<Done>& outcome)
+{
+    if (outcome) {
+        m_state = State::Connected;
+        m_retryDelay = {};
+        m_failure.reset();
+    } else if (outcome.error().kind == ErrorKind::Stopped) {
+        m_state = State::Idle;
+        m_failure.reset();
+    } else {
+        m_state = State::Failed;
+        m_failure = outcome.error();
+        m_nextAttempt = backOff(m_retryDelay, *m_failure);
+    }
+    const QList<Completion<Done>> waiting = std::exchange(m_waitingForLogin, {});
+    const QPointer<Client> alive(this);
+    emit stateChanged();
+    for (const Completion<Done>& waiter : waiting) {
+        if (alive) {
+            waiter.resolve(outcome);
+        }
+    }
+}
+
+void Client::followServer()
+{
+    const QPointer<Client> alive(this);
+    if (std::exchange(m_policy.isReplica, server().isReplica) != server().isReplica) {
+        emit policyChanged();
+    }
+    if (alive) {
+        emit serverChanged();
+    }
+}
+
+Result<Reply> Client::outcomeOf(Reply reply, const Command& command)
+{
+    if (!reply.isError()) {
+        // A server that is loading or busy still answers some commands that have no key.
+        if (m_failure && (command.routingKey() || command.name() == "SCAN")) {
+            setHindrance(std::nullopt);
+        }
+        return reply;
+    }
+    noteIfCrossSlot(*this, reply);
+    const Error error = explainErrorReply(reply.bytes, command, endpoint());
+    if (error.isForbidden()) {
+        emit forbidden(command, error);
+    } else if (error.kind == ErrorKind::ReadOnly) {
+        m_router->topology().reviewSoon();
+    } else if (error.kind == ErrorKind::Unreachable && !server().isCluster) {
+        // In a cluster, the other nodes may be well.
+        setHindrance(error);
+    }
+    return fail(error);
+}
+
+void Client::setHindrance(std::optional<Error> hindrance)
+{
+    if (m_state == State::Connected && m_failure.has_value() != hindrance.has_value()) {
+        m_failure = std::move(hindrance);
+        // Later, because a receiver may drop the task that is reading these replies.
+        QMetaObject::invokeMethod(this, &Client::stateChanged, Qt::QueuedConnection);
+    }
+}
+
+} // namespace scoreline::inline server

@@ -1,0 +1,156 @@
+#include "models/server/redis/clock.h"
+
+#include "models/base/values/time_text.h"
+
+#include <cmath>
+
+namespace scoreline::inline server {
+namespace {
+
+Failure timeOnPlainKey()
+{
+    return fail(ErrorKind::BadInput,
+                tr("This key's scores are plain numbers, so a time has no place among them."),
+                tr("Give a bare number, or set the key's unit."));
+}
+
+} // namespace
+
+Task<Done> Clock::synchronize()
+{
+    co_await m_client.open();
+    if (m_timeDenied) {
+        co_return Done{};
+    }
+    const Source before = source();
+    const Instant asked = localNow();
+    const Result<Reply> reply = co_await attempt(m_client.call(Command("TIME")));
+    if (reply) {
+        const Instant answered = localNow();
+        const Instant server(std::chrono::seconds(reply->at(0).bytes.toUInt()) +
+                             Duration(reply->at(1).bytes.toUInt()));
+        // The server read its clock between these two moments. An estimate that still fits is kept, so that
+        // one slow reply does not make "now" jump.
+        m_serverLead =
+            std::min(std::max(m_serverLead.value_or(Duration()), server - answered), server - asked);
+    } else if (reply.error().kind == ErrorKind::CommandDenied) {
+        m_timeDenied = true;
+        m_serverLead.reset();
+    } else {
+        co_return fail(reply.error());
+    }
+    if (source() != before || m_timeDenied) {
+        emit changed();
+    }
+    co_return Done{};
+}
+
+Result<Done> Clock::setByHand(const Moment& moment)
+{
+    if (const auto* raw = std::get_if<RawScore>(&moment); raw != nullptr && !std::isfinite(raw->value)) {
+        return fail(ErrorKind::BadInput, tr("Now cannot be infinite."),
+                    tr("Give a time or a finite number."));
+    }
+    const auto* relative = std::get_if<FromNow>(&moment);
+    m_hand = relative != nullptr ? Moment(runningTime() + relative->offset) : moment;
+    emit changed();
+    return Done{};
+}
+
+void Clock::release()
+{
+    m_hand.reset();
+    emit changed();
+}
+
+void Clock::copyFrom(const Clock& other)
+{
+    m_serverLead = other.m_serverLead;
+    m_hand = other.m_hand;
+    m_timeDenied = other.m_timeDenied;
+    emit changed();
+}
+
+Clock::Source Clock::source() const
+{
+    if (m_hand) {
+        return Source::Hand;
+    }
+    return m_serverLead ? Source::Server : Source::Local;
+}
+
+QString Clock::handSettingText() const
+{
+    if (!m_hand) {
+        return {};
+    }
+    const auto* raw = std::get_if<RawScore>(&*m_hand);
+    return raw != nullptr ? QString::fromLatin1(scoreText(raw->value)) : isoText(std::get<Instant>(*m_hand));
+}
+
+QString Clock::shownHandSetting() const
+{
+    const Instant* time = m_hand ? std::get_if<Instant>(&*m_hand) : nullptr;
+    return time != nullptr ? toDateTime(*time).date().toString(Qt::ISODate) + u' ' + zonedTimeText(*time)
+                           : handSettingText();
+}
+
+Result<double> Clock::now(ScoreCodec codec) const
+{
+    if (!codec.isTime() && !(m_hand && std::holds_alternative<RawScore>(*m_hand))) {
+        return fail(ErrorKind::BadInput,
+                    tr("This key's scores are plain numbers, so no clock says what now is."),
+                    tr("Set now by hand to a number, or set the key's unit."));
+    }
+    if (m_hand) {
+        return scoreOf(*m_hand, codec);
+    }
+    // As in the scripts: seconds and milliseconds are kept to whole milliseconds.
+    const Instant running = runningTime();
+    return codec.scoreOf(
+        codec.unitsPerSecond() > 1e3 ? running : std::chrono::floor<std::chrono::milliseconds>(running));
+}
+
+Result<double> Clock::scoreOf(const Moment& moment, ScoreCodec codec) const
+{
+    if (const auto* raw = std::get_if<RawScore>(&moment)) {
+        return raw->value;
+    }
+    if (const auto* instant = std::get_if<Instant>(&moment)) {
+        return codec.hasDates() ? Result<double>(codec.scoreOf(*instant)) : timeOnPlainKey();
+    }
+    const Duration offset = std::get<FromNow>(moment).offset;
+    if (codec.hasDates() && !codec.isTime()) {
+        return codec.scoreOf(runningTime() + offset);
+    }
+    if (!codec.isTime() && offset != Duration()) {
+        return timeOnPlainKey();
+    }
+    return now(codec).map([&](double score) { return score + codec.lengthOf(offset); });
+}
+
+Result<ScoreRange> Clock::rangeOf(std::optional<Moment> from, std::optional<Moment> to,
+                                  ScoreCodec codec) const
+{
+    const auto isDate = [](const std::optional<Moment>& end) {
+        return end && !std::holds_alternative<RawScore>(*end);
+    };
+    if (codec.unit() == Unit::NegatedSeconds && (isDate(from) || isDate(to))) {
+        std::swap(from, to);
+    }
+    return scoreOf(from.value_or(RawScore{-infiniteScore}), codec).and_then([&](double lowest) {
+        return scoreOf(to.value_or(RawScore{infiniteScore}), codec).map([&](double highest) {
+            return ScoreRange{lowest, isDate(to) ? codec.lastScoreLike(highest) : highest};
+        });
+    });
+}
+
+Result<QByteArray> Clock::nowForScript(ScoreCodec codec) const
+{
+    if (source() == Source::Server && codec.isTime()) {
+        return QByteArray();
+    }
+    return now(codec).map(scoreText);
+}
+
+} // namespace scoreline::inline server

@@ -1,0 +1,99 @@
+#include "models/server/redis/command_log.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/server/redis/command_secrets.h"
+
+#include <QMetaMethod>
+
+namespace scoreline::inline server {
+namespace {
+
+constexpr qsizetype shownItems = 6;
+constexpr qsizetype shownArguments = 12;
+
+QString replySummary(const Reply& reply)
+{
+    switch (reply.type) {
+    case Reply::Type::Nil:
+        return QStringLiteral("nil");
+    case Reply::Type::Integer:
+        return QString::number(reply.integer);
+    case Reply::Type::Bytes:
+        return previewText(reply.bytes, 40);
+    case Reply::Type::Error:
+        return previewText(reply.bytes);
+    case Reply::Type::Array:
+        break;
+    }
+    QStringList items;
+    for (qsizetype index = 0; index < std::min(reply.size(), shownItems); ++index) {
+        items.append(replySummary(reply.at(index)));
+    }
+    if (reply.size() > shownItems) {
+        items.append(tr("… %1 items").arg(countText(reply.size())));
+    }
+    return u'[' + items.join(", ") + u']';
+}
+
+LoggedCommand logged(const Command& command, const Reply* reply)
+{
+    if (reply == nullptr) {
+        return {withoutSecrets(command), tr("no reply"), true};
+    }
+    if (reply->isError() && reply->bytes.startsWith("NOSCRIPT") && command.script() != nullptr) {
+        return {command, tr("NOSCRIPT, so it is sent again with its source")};
+    }
+    if (reply->type == Reply::Type::Bytes && command.name() == "ACL GENPASS") {
+        return {command, redactedWord};
+    }
+    const std::optional<Reply> redacted = redactedReply(command, *reply);
+    return {withoutSecrets(command), replySummary(redacted ? *redacted : *reply), reply->isError()};
+}
+
+} // namespace
+
+void CommandLog::record(LoggedBatch batch, const QList<Command>& commands, const QList<Reply>& replies)
+{
+    if (!isSignalConnected(QMetaMethod::fromSignal(&CommandLog::recorded))) {
+        return;
+    }
+    for (qsizetype index = 0; index < commands.size(); ++index) {
+        batch.commands.append(logged(commands[index], index < replies.size() ? &replies[index] : nullptr));
+    }
+    emit recorded(batch);
+}
+
+QString commandSummary(const Command& command)
+{
+    const QList<QByteArray>& arguments = command.arguments();
+    qsizetype first = 0;
+    QStringList words;
+    if (const Script* script = command.script()) {
+        const qsizetype keyCount = arguments.value(2).toLongLong();
+        words = {QString::fromLatin1(arguments.first()), script->name(), previewText(arguments.value(3))};
+        if (keyCount > 1) {
+            words.append(tr("(+%1 keys)").arg(keyCount - 1));
+        }
+        first = 3 + keyCount;
+    }
+    for (const QByteArray& argument : arguments.mid(first, shownArguments)) {
+        words.append(argument.size() > 80 ? previewText(argument, 60) : quotedArgument(argument));
+    }
+    if (const qsizetype more = arguments.size() - first - shownArguments; more > 0) {
+        words.append(tr("… %1 more").arg(countText(more)));
+    }
+    return words.join(u' ');
+}
+
+QString commandForRedisCli(const Command& command)
+{
+    const Command complete = command.script() != nullptr ? command.withScriptSource() : command;
+    QStringList words;
+    for (const QByteArray& argument : complete.arguments()) {
+        words.append(quotedArgument(argument));
+    }
+    return words.join(u' ');
+}
+
+} // namespace scoreline::inline server

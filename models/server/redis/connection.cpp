@@ -1,0 +1,146 @@
+#include "models/server/redis/connection.h"
+
+#include "models/base/values/time_text.h"
+#include "models/server/redis/transport.h"
+
+#include <QPointer>
+
+namespace scoreline::inline server {
+namespace {
+
+/// A flood of messages is read in pieces, with the event loop running between them. The rest waits at the
+/// server, which has a limit of its own.
+constexpr qint64 mostMessageBytesAtOnce = qint64{64} * 1024;
+/// A reply that trickles in never counts as silence, so it has a limit of its own.
+constexpr int timeoutsForOneReply = 12;
+
+bool isMessage(const Reply& reply)
+{
+    return (reply.size() == 3 && reply.at(0).bytes == "message") ||
+           (reply.size() == 4 && reply.at(0).bytes == "pmessage");
+}
+
+} // namespace
+
+Connection::Connection(const Login& login, QObject* parent)
+    : QObject(parent), m_address(login.endpoint.address()), m_transport(new Transport(login, this))
+{
+    m_silence.setSingleShot(true);
+    m_silence.setInterval(login.timeout);
+    connect(&m_silence, &QTimer::timeout, this, [this, timeout = login.timeout] {
+        close(Error(ErrorKind::Unreachable,
+                    tr("%1 did not answer within %2.").arg(m_address, durationText(timeout)),
+                    m_transport->remedyForSilence()));
+    });
+    connect(m_transport, &Transport::opened, this, [this] {
+        if (!m_closed) {
+            m_silence.stop();
+            emit opened();
+        }
+    });
+    connect(m_transport, &Transport::readable, this, &Connection::readReplies);
+    connect(m_transport, &Transport::advanced, this, [this] {
+        if (m_silence.isActive()) {
+            m_silence.start();
+            m_waitForReply.start();
+        }
+    });
+    connect(m_transport, &Transport::failed, this, &Connection::close);
+}
+
+void Connection::open()
+{
+    m_silence.start();
+    m_transport->open();
+}
+
+void Connection::send(const QList<Command>& commands, Callback callback)
+{
+    QByteArray bytes;
+    bool subscribes = false;
+    for (const Command& command : commands) {
+        subscribes = subscribes || command.arguments().first().endsWith("SUBSCRIBE");
+        bytes += encodeCommand(command.arguments());
+    }
+    m_waiting.push_back({commands.size(), {}, std::move(callback), subscribes});
+    if (!m_silence.isActive()) {
+        m_silence.start();
+        m_waitForReply.start();
+    }
+    m_transport->write(bytes);
+}
+
+void Connection::close(const Error& reason)
+{
+    if (std::exchange(m_closed, true)) {
+        return;
+    }
+    m_silence.stop();
+    m_transport->abort();
+    std::deque<Batch> unanswered = std::exchange(m_waiting, {});
+    const QPointer<Connection> alive(this);
+    emit lost(reason);
+    for (Batch& batch : unanswered) {
+        if (alive) {
+            batch.callback(std::move(batch.replies), reason);
+        }
+    }
+}
+
+void Connection::readReplies()
+{
+    const QByteArray bytes = m_closed ? QByteArray() : m_transport->readAll();
+    if (bytes.isEmpty()) {
+        return;
+    }
+    Result<QList<Reply>> replies = m_reader.feed(bytes);
+    if (!replies) {
+        close(replies.error());
+        return;
+    }
+    const std::chrono::milliseconds longest = m_silence.intervalAsDuration() * timeoutsForOneReply;
+    if (!replies->isEmpty()) {
+        m_waitForReply.start();
+    } else if (!m_waiting.empty() && m_waitForReply.hasExpired(longest.count())) {
+        close(Error(ErrorKind::Unreachable,
+                    tr("%1 did not finish a reply within %2.").arg(m_address, durationText(longest)),
+                    tr("Check the network, or allow more time.")));
+        return;
+    }
+    m_silence.start();
+    const QPointer<Connection> alive(this);
+    for (Reply& reply : *replies) {
+        take(std::move(reply));
+        if (!alive || m_closed) {
+            return;
+        }
+    }
+    if (m_waiting.empty()) {
+        m_silence.stop();
+    }
+}
+
+void Connection::take(Reply reply)
+{
+    if (m_isSubscribed && isMessage(reply)) {
+        emit messageReceived(reply.at(reply.size() - 2).bytes, reply.at(reply.size() - 1).bytes);
+        return;
+    }
+    if (m_waiting.empty()) {
+        close(Error(ErrorKind::Unreachable, tr("%1 sent a reply to no command.").arg(m_address),
+                    tr("Check the host and the port.")));
+        return;
+    }
+    if (m_waiting.front().subscribes && reply.at(0).bytes.endsWith("subscribe")) {
+        m_isSubscribed = true;
+        m_transport->limitReadAhead(mostMessageBytesAtOnce);
+    }
+    m_waiting.front().replies.append(std::move(reply));
+    if (m_waiting.front().replies.size() == m_waiting.front().expected) {
+        Batch batch = std::move(m_waiting.front());
+        m_waiting.pop_front();
+        batch.callback(std::move(batch.replies), std::nullopt);
+    }
+}
+
+} // namespace scoreline::inline server

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/base/error.h"
+#include "models/server/redis/command.h"
+#include "models/server/redis/endpoint.h"
+
+namespace scoreline::inline server {
+
+/// Says what an error reply means and what to do, whichever way this server version words it.
+/// A script reports its own errors as `SCORELINE-INPUT text` or `SCORELINE-REFUSED text`.
+Error explainErrorReply(const QByteArray& text, const Command& command, const Endpoint& endpoint);
+
+/// Whether the error says that the server, or a proxy or service in front of it, does not have the command.
+bool isUnknownCommand(const QByteArray& text);
+
+} // namespace scoreline::inline server

@@ -1,0 +1,71 @@
+#include "models/server/redis/policy.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/glob.h"
+
+#include <algorithm>
+
+namespace scoreline::inline server {
+
+bool Policy::covers(const QByteArray& key) const
+{
+    return scope.isEmpty() || std::any_of(scope.begin(), scope.end(),
+                                          [&](const QByteArray& glob) { return globMatches(glob, key); });
+}
+
+Result<Done> Policy::checkWritable() const
+{
+    if (isReplica) {
+        return fail(ErrorKind::ReadOnly, tr("This server is a read-only replica."),
+                    tr("Connect to its primary to write."));
+    }
+    if (readOnly) {
+        return fail(ErrorKind::ReadOnly, tr("This connection is read-only."),
+                    tr("Allow writes for it first."));
+    }
+    return Done{};
+}
+
+Result<Done> Policy::check(const Command& command) const
+{
+    if (!allowsWrites() && command.isWrite()) {
+        return checkWritable();
+    }
+    if (scope.isEmpty()) {
+        return Done{};
+    }
+    const std::optional<QList<QByteArray>> keys = command.keys();
+    if (!keys) {
+        return fail(
+            ErrorKind::OutOfScope,
+            tr("%1 could reach keys outside the scope %2.").arg(previewText(command.name()), scopeText()),
+            tr("Use a connection without a key scope."));
+    }
+    for (const QByteArray& key : *keys) {
+        if (!covers(key)) {
+            return fail(ErrorKind::OutOfScope,
+                        tr("%1 is outside this connection's scope, %2.").arg(previewText(key), scopeText()),
+                        tr("Widen the scope to use it."));
+        }
+    }
+    return Done{};
+}
+
+Result<Policy> Policy::narrowedBy(const Policy& other) const
+{
+    for (const QByteArray& glob : other.scope) {
+        if (!scope.contains(glob) && !covers(glob)) {
+            return fail(ErrorKind::OutOfScope,
+                        tr("%1 reaches outside the profile's scope, %2.").arg(previewText(glob), scopeText()),
+                        tr("Give a glob within it, or edit the profile."));
+        }
+    }
+    return Policy{readOnly || other.readOnly, other.scope.isEmpty() ? scope : other.scope};
+}
+
+QString Policy::scopeText() const
+{
+    return scope.isEmpty() ? QStringLiteral("*") : displayText(scope.join(", "));
+}
+
+} // namespace scoreline::inline server

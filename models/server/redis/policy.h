@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/base/error.h"
+#include "models/server/redis/command.h"
+
+namespace scoreline::inline server {
+
+/// What this client lets itself do, decided before a byte is sent.
+struct Policy {
+    [[nodiscard]] bool covers(const QByteArray& key) const;
+    [[nodiscard]] bool allowsWrites() const { return !readOnly && !isReplica; }
+    [[nodiscard]] Result<Done> checkWritable() const;
+    [[nodiscard]] Result<Done> check(const Command& command) const;
+    /// This policy with the restrictions of `other` too. A scope that is not clearly within this one is
+    /// refused.
+    [[nodiscard]] Result<Policy> narrowedBy(const Policy& other) const;
+    /// The globs as one line, `*` when there are none.
+    [[nodiscard]] QString scopeText() const;
+
+    bool operator==(const Policy&) const = default;
+
+    bool readOnly = true;
+    /// Globs of the keys that may be read or written. Empty means every key.
+    QList<QByteArray> scope;
+    /// Set by the client while its server is a replica, which no setting makes writable.
+    bool isReplica = false;
+};
+
+} // namespace scoreline::inline server

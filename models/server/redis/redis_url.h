@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/server/redis/url_options.h"
+
+namespace scoreline::inline server {
+
+/// Reads a URL as it is pasted: perhaps in quotes, or after `REDIS_URL=` or `redis-cli -u`.
+///
+///     redis://[[user]:password@]host[:port][/database][?options]      rediss:// and tls:// for TLS
+///     unix://[[user]:password@]/path[?options]                        also redis+socket://
+///     redis+sentinel://[[user]:password@]host[:port][,…]/primary[/database][?options]
+///
+/// An option that is not known is refused by name. No error quotes anything else of the URL.
+Result<UrlParts> readRedisUrl(const QString& url);
+
+/// The same as a login with a valid endpoint.
+Result<Login> parseRedisUrl(const QString& url);
+
+/// Whether the text starts with a scheme that only Redis and Valkey use.
+bool hasRedisScheme(const QString& text);
+
+} // namespace scoreline::inline server

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/server/redis/endpoint.h"
+
+#include <QProcess>
+
+namespace scoreline::inline server {
+
+/// The system's OpenSSH client, relaying one stream. The user's config, agent and known hosts apply, and it
+/// never asks for anything. SCORELINE_SSH names another program to run in its place.
+class SshRelay : public QObject {
+    Q_OBJECT
+
+public:
+    SshRelay(const Endpoint& endpoint, QObject* parent);
+    Q_DISABLE_COPY_MOVE(SshRelay)
+    ~SshRelay() override;
+
+    /// The descriptor of a socket that leads to the endpoint's host and port.
+    Result<qintptr> start();
+    /// Why ssh gave up. Nothing if it runs, or if only the far end closed the stream.
+    [[nodiscard]] std::optional<Error> problem() const;
+    [[nodiscard]] bool isRunning() const { return m_process.state() != QProcess::NotRunning; }
+
+signals:
+    void ended();
+
+private:
+    QString m_destination;
+    QString m_target;
+    QProcess m_process;
+    QByteArray m_said;
+};
+
+} // namespace scoreline::inline server

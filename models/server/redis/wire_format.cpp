@@ -1,0 +1,159 @@
+#include "models/server/redis/wire_format.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+
+#include <hiredis/hiredis.h>
+
+#include <array>
+#include <charconv>
+#include <span>
+
+namespace scoreline::inline server {
+namespace {
+
+Reply convert(const redisReply& source)
+{
+    Reply reply;
+    switch (source.type) {
+    case REDIS_REPLY_INTEGER:
+        reply.type = Reply::Type::Integer;
+        reply.integer = source.integer;
+        break;
+    case REDIS_REPLY_STRING:
+    case REDIS_REPLY_STATUS:
+    case REDIS_REPLY_ERROR:
+        reply.type = source.type == REDIS_REPLY_ERROR ? Reply::Type::Error : Reply::Type::Bytes;
+        reply.isStatus = source.type == REDIS_REPLY_STATUS;
+        reply.bytes = QByteArray(source.str, static_cast<qsizetype>(source.len));
+        break;
+    case REDIS_REPLY_ARRAY:
+        reply.type = Reply::Type::Array;
+        reply.items.reserve(source.elements);
+        for (const redisReply* item : std::span(source.element, source.elements)) {
+            reply.items.push_back(convert(*item));
+        }
+        break;
+    default:
+        break;
+    }
+    return reply;
+}
+
+int depthOf(const redisReadTask* task)
+{
+    int depth = 0;
+    for (; task != nullptr; task = task->parent) {
+        ++depth;
+    }
+    return depth;
+}
+
+constexpr int maxReplyDepth = 8;
+
+constexpr std::size_t longestLine = std::size_t{1024} * 1024;
+
+/// Whether the part of a reply that hiredis is waiting on can only end past the limits.
+bool announcesTooMuch(const redisReader& reader)
+{
+    // hiredis has taken the type's sign. A whole line that is still there is a string's length.
+    const QByteArrayView waiting(reader.buf + reader.pos, // NOLINT(*-pointer-arithmetic)
+                                 static_cast<qsizetype>(std::min(reader.len - reader.pos, longestLine)));
+    const qsizetype lineEnd = waiting.indexOf("\r\n");
+    return lineEnd < 0 ? std::cmp_equal(waiting.size(), longestLine)
+                       : waiting.first(lineEnd).toLongLong() > maxReplyBytes;
+}
+
+constexpr qsizetype longestHeader = 24;
+
+/// hiredis does this with sprintf, which was an eighth of a client's time in a pipeline.
+void appendHeader(QByteArray& bytes, char sign, qsizetype count)
+{
+    std::array<char, longestHeader> header{sign};
+    char* end = std::to_chars(std::next(header.begin()), header.end(), count).ptr;
+    bytes.append(header.data(), std::distance(header.data(), end)).append("\r\n", 2);
+}
+
+} // namespace
+
+QByteArray encodeCommand(const QList<QByteArray>& arguments)
+{
+    qsizetype size = longestHeader;
+    for (const QByteArray& argument : arguments) {
+        size += longestHeader + argument.size() + 2;
+    }
+    QByteArray bytes;
+    bytes.reserve(size);
+    appendHeader(bytes, '*', arguments.size());
+    for (const QByteArray& argument : arguments) {
+        appendHeader(bytes, '$', argument.size());
+        bytes.append(argument).append("\r\n", 2);
+    }
+    return bytes;
+}
+
+struct ReplyReader::State {
+    std::unique_ptr<redisReader, decltype(&redisReaderFree)> reader{redisReaderCreate(), &redisReaderFree};
+    redisReplyObjectFunctions stock = *reader->fn;
+    redisReplyObjectFunctions capped = stock;
+    qint64 bytesOfReply = 0;
+    qint64 itemsOfReply = 0;
+    bool overLimit = false;
+};
+
+Error replyOverLimit()
+{
+    return {ErrorKind::Unreachable,
+            tr("A reply was over the limit of %1, %2 items or %3 levels.")
+                .arg(byteSizeText(maxReplyBytes), countText(maxReplyItems), countText(maxReplyDepth)),
+            tr("Ask for fewer members at a time.")};
+}
+
+ReplyReader::ReplyReader() : m_state(std::make_unique<State>())
+{
+    // hiredis reserves memory for whatever length an array declares. The length's type differs by version.
+    m_state->capped.createArray = [](const redisReadTask* task, auto length) -> void* {
+        auto* state = static_cast<State*>(task->privdata);
+        state->overLimit =
+            std::cmp_greater(length, maxReplyItems - state->itemsOfReply) || depthOf(task) > maxReplyDepth;
+        if (state->overLimit) {
+            return nullptr;
+        }
+        state->itemsOfReply += static_cast<qint64>(length);
+        return state->stock.createArray(task, length);
+    };
+    m_state->reader->fn = &m_state->capped;
+    m_state->reader->privdata = m_state.get();
+}
+
+ReplyReader::~ReplyReader() = default;
+
+Result<QList<Reply>> ReplyReader::feed(const QByteArray& bytes)
+{
+    redisReader* reader = m_state->reader.get();
+    m_state->bytesOfReply += bytes.size();
+    if (m_state->bytesOfReply > maxReplyBytes) {
+        return fail(replyOverLimit());
+    }
+    QList<Reply> replies;
+    void* parsed = nullptr;
+    redisReaderFeed(reader, bytes.constData(), static_cast<std::size_t>(bytes.size()));
+    while (redisReaderGetReply(reader, &parsed) == REDIS_OK) {
+        if (parsed == nullptr) {
+            return announcesTooMuch(*reader) ? Result<QList<Reply>>(fail(replyOverLimit()))
+                                             : std::move(replies);
+        }
+        replies.append(convert(*static_cast<redisReply*>(parsed)));
+        freeReplyObject(parsed);
+        m_state->bytesOfReply = 0;
+        m_state->itemsOfReply = 0;
+    }
+    if (m_state->overLimit) {
+        return fail(replyOverLimit());
+    }
+    return fail(ErrorKind::Unreachable,
+                tr("The other end does not speak Redis's protocol (%1).").arg(displayText(reader->errstr)),
+                tr("Check the host and the port."));
+}
+
+} // namespace scoreline::inline server

@@ -1,0 +1,235 @@
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/health/hot_keys/partition.h"
+#include "models/health/report/key_report.h"
+#include "models/indexes/migration/backfill.h"
+#include "models/indexes/migration/swap.h"
+#include "models/indexes/reconcile/repair.h"
+#include "models/indexes/retention/sweep.h"
+#include "models/server/redis/key_slots.h"
+#include "models/training/labs/lab_keys.h"
+#include "models/training/labs/lab_operation.h"
+
+#include <set>
+
+namespace scoreline::training {
+
+using namespace indexes;
+using namespace health;
+
+namespace {
+
+using Kind = LabParameter::Kind;
+
+// The keys are the lab's own, so the safety stops that guard other people's data are passed.
+
+Result<Done> checkComplete(const Ending& ending)
+{
+    const std::optional<Error> problem = ending.problem();
+    return problem ? Result<Done>(fail(*problem)) : Done{};
+}
+
+Task<IndexRecords> recordsOf(LabCall call)
+{
+    const KeyFacts facts = co_await call.facts();
+    const QByteArray field = co_await call.text("field");
+    co_return IndexRecords::make(facts, field.isEmpty() ? std::nullopt : std::optional(field));
+}
+
+Task<Done> sweep(LabCall call)
+{
+    const KeyFacts facts = co_await call.facts();
+    const SweepAction action =
+        call.action.values["action"] == "delete" ? SweepAction::Delete : SweepAction::Unlist;
+    const Moment now = FromNow();
+    const SweepPlan plan = co_await previewSweep(call.session(), facts, action, now);
+    const Steering steering{.mostPerSecond = [rate = call.count("rate")] { return rate; }};
+    const SweepReport report = co_await runSweep(call.session(), plan, Force::Yes, steering);
+    call.say(report.summary());
+    call.give("unlisted", report.unlisted);
+    call.give("deleted", report.recordsDeleted);
+    co_return checkComplete(report.ending);
+}
+
+Task<IndexSurvey> surveyOf(LabCall call)
+{
+    const IndexRecords records = co_await recordsOf(call);
+    const Steering steering;
+    const IndexSurvey survey = co_await surveyIndex(call.session(), records, steering);
+    co_await checkComplete(survey.ending);
+    call.say(survey.summary());
+    call.give("orphans", survey.of(DifferenceKind::Orphan).count);
+    call.give("missing", survey.of(DifferenceKind::Missing).count);
+    call.give("wrong_score", survey.of(DifferenceKind::WrongScore).count);
+    call.give("differences", survey.differences());
+    co_return survey;
+}
+
+Task<Done> reconcile(LabCall call)
+{
+    co_await surveyOf(call);
+    co_return Done{};
+}
+
+Task<Done> repair(LabCall call)
+{
+    const IndexSurvey survey = co_await surveyOf(call);
+    UndoJournal journal(Database::inMemory, call.session().client.endpoint().address());
+    const RepairPlan plan = planRepair(call.session(), survey, repairableKinds());
+    const Steering steering;
+    const RepairReport report = co_await runRepair(call.session(), journal, plan, Force::Yes, steering);
+    call.say(report.summary());
+    co_return checkComplete(report.ending);
+}
+
+Task<Done> backfill(LabCall call)
+{
+    const IndexRecords records = co_await recordsOf(call);
+    MigrationStore store(Database::inMemory, call.session().client.endpoint().address());
+    UndoJournal journal(Database::inMemory, call.session().client.endpoint().address());
+    const BackfillPlan plan = co_await planBackfill(call.session(), store, journal, records);
+    const Steering steering;
+    const BackfillReport report =
+        co_await runBackfill(call.session(), store, journal, plan, Force::Yes, steering);
+    call.say(report.summary());
+    call.give("added", report.added);
+    co_return checkComplete(report.ending);
+}
+
+Task<Done> compare(LabCall call)
+{
+    const KeyFacts first = co_await call.facts();
+    const KeyFacts second = co_await call.facts("with");
+    const Steering steering;
+    const Comparison comparison = co_await compareKeys(call.session(), first, second, steering);
+    call.say(comparison.summary(tr("the first key"), tr("the second key")));
+    call.give("same", comparison.same);
+    call.give("only_first", comparison.onlyFirst);
+    call.give("only_second", comparison.onlySecond);
+    call.give("differences", comparison.differences());
+    co_return checkComplete(comparison.ending);
+}
+
+Task<Done> swapSets(LabCall call, SwapPlan plan)
+{
+    const std::optional<QByteArray> kept = co_await runSwap(call.session(), plan, Force::Yes);
+    call.say(tr("%1 is now %2.").arg(previewText(plan.incoming), previewText(plan.key)));
+    if (kept) {
+        call.say(tr("The set that was there is kept as %1.").arg(previewText(*kept)));
+    }
+    call.give("kept", kept.value_or(QByteArray()));
+    co_return Done{};
+}
+
+Task<Done> cutOver(LabCall call)
+{
+    const KeyFacts live = co_await call.facts();
+    const KeyFacts incoming = co_await call.facts("to");
+    const Steering steering;
+    const SwapPlan plan = co_await planCutover(call.session(), live, incoming, steering);
+    co_return co_await swapSets(call, plan);
+}
+
+Task<Done> rollBack(LabCall call)
+{
+    const KeyFacts live = co_await call.facts();
+    const Steering steering;
+    const SwapPlan plan = co_await planRollback(call.session(), live, steering);
+    co_return co_await swapSets(call, plan);
+}
+
+Task<Done> partition(LabCall call)
+{
+    const KeyFacts facts = co_await call.facts();
+    PartitionRule rule{.parts = call.count("parts")};
+    rule.by = co_await parsePartitionBy(QString::fromUtf8(call.action.values["by"]));
+    const Partition preview = co_await previewPartition(call.session(), facts, rule);
+    call.say(preview.summary());
+    call.give("parts", preview.parts.size());
+    call.give("slots", preview.slotCount());
+    co_return Done{};
+}
+
+Task<Done> locate(LabCall call)
+{
+    constexpr qsizetype mostListed = 4;
+    const QByteArray glob = co_await call.text("keys");
+    const Words globs{glob};
+    const Words keys = co_await findKeysMatching(call.session(), globs);
+    std::set<int> usedSlots;
+    std::set<NodeAddress> nodes;
+    for (qsizetype index = 0; index < keys.size(); ++index) {
+        const NodeAddress node = call.session().client.nodeOf(keys[index]).value_or(NodeAddress());
+        usedSlots.insert(slotOf(keys[index]));
+        nodes.insert(node);
+        if (index < mostListed) {
+            call.say(tr("%1: slot %2 on %3")
+                         .arg(previewText(keys[index]), QString::number(slotOf(keys[index])), node.text()));
+        }
+    }
+    call.say(
+        tr("Keys: %1. Slots: %2. Nodes: %3.")
+            .arg(countText(keys.size()), countText(std::ssize(usedSlots)), countText(std::ssize(nodes))));
+    call.give("keys", keys.size());
+    call.give("slots", std::ssize(usedSlots));
+    call.give("nodes", std::ssize(nodes));
+    co_return Done{};
+}
+
+Task<Done> checklist(LabCall call)
+{
+    const QByteArray key = co_await call.text("key");
+    const LocalKnowledge nothingKnown;
+    const KeyReport report = co_await gatherReport(call.session(), key, nothingKnown);
+    QStringList titles;
+    for (const Concern& concern : report.concerns) {
+        titles.append(concern.title);
+    }
+    call.say(titles.join(", ") + u'\n' + report.headline());
+    call.give("concerns", report.concerns.size());
+    co_return Done{};
+}
+
+} // namespace
+
+QList<LabOperation> indexOperations()
+{
+    const LabParameter key{"key", Kind::Key};
+    const LabParameter field{"field", Kind::Text, ""};
+    const Words differences{"orphans", "missing", "wrong_score", "differences"};
+    return {
+        {"sweep",
+         tr("Sweep %key% up to now, with the action \"%action%\""),
+         {key, {"action", Kind::Choice, {}, 0, {"unlist", "delete"}}, {"rate", Kind::Count, "0", 1'000'000}},
+         {"unlisted", "deleted"},
+         sweep},
+        {"reconcile", tr("Compare %key% with its records"), {key, field}, differences, reconcile},
+        {"repair", tr("Make %key% agree with its records"), {key, field}, differences, repair},
+        {"backfill", tr("Fill %key% from the records' field %field%"), {key, {"field"}}, {"added"}, backfill},
+        {"compare",
+         tr("Compare %key% with %with%"),
+         {key, {"with", Kind::Key}},
+         {"same", "only_first", "only_second", "differences"},
+         compare},
+        {"cutover",
+         tr("Put %to% in the place of %key%, and keep the old set"),
+         {key, {"to", Kind::Key}},
+         {"kept"},
+         cutOver},
+        {"rollback", tr("Take back the cutover of %key%"), {key}, {"kept"}, rollBack},
+        {"partition",
+         tr("Preview splitting %key% by %by%"),
+         {key,
+          {"by", Kind::Choice, {}, 0, {"prefix", "time", "hash"}},
+          {"parts", Kind::Count, "8", mostParts}},
+         {"parts", "slots"},
+         partition},
+        {"locate",
+         tr("Find the slot and the node of %keys%"),
+         {{"keys", Kind::Key}},
+         {"keys", "slots", "nodes"},
+         locate},
+        {"checklist", tr("Gather the checklist's evidence for %key%"), {key}, {"concerns"}, checklist}};
+}
+
+} // namespace scoreline::training

@@ -1,0 +1,66 @@
+#include "models/training/labs/lab_keys.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/glob.h"
+#include "models/base/values/number_text.h"
+
+#include <set>
+
+namespace scoreline::training {
+
+namespace {
+
+constexpr qint64 mostKeys = 100'000;
+constexpr qsizetype keysPerRoundTrip = 500;
+
+Task<Done> scanInto(Session& session, QByteArray glob, std::set<QByteArray>* found)
+{
+    QByteArray cursor = "0";
+    do {
+        const Reply page =
+            co_await session.client.call(Command("SCAN", cursor, "MATCH", glob, "COUNT", 1000));
+        cursor = page.at(0).bytes;
+        for (const Reply& key : page.at(1).items) {
+            if (session.client.policy().covers(key.bytes)) {
+                found->insert(key.bytes);
+            }
+        }
+        if (std::ssize(*found) > mostKeys) {
+            co_return fail(ErrorKind::BadInput, tr("Over %1 keys match %2, which is too many for a lab.")
+                                                    .arg(countText(mostKeys), previewText(glob)));
+        }
+    } while (cursor != "0" && !cursor.isEmpty());
+    co_return Done{};
+}
+
+} // namespace
+
+Task<Words> findKeysMatching(Session& session, Words globs)
+{
+    std::set<QByteArray> found;
+    for (const QByteArray& glob : std::as_const(globs)) {
+        if (globForLiteral(glob) != glob) {
+            co_await scanInto(session, glob, &found);
+            continue;
+        }
+        const Reply exists = co_await session.client.call(Command("EXISTS", glob));
+        if (exists.integer > 0) {
+            found.insert(glob);
+        }
+    }
+    co_return Words(found.begin(), found.end());
+}
+
+Task<Done> unlinkKeys(Session& session, Words keys)
+{
+    for (qsizetype start = 0; start < keys.size(); start += keysPerRoundTrip) {
+        QList<Command> removals;
+        for (const QByteArray& key : keys.mid(start, keysPerRoundTrip)) {
+            removals.append(Command("UNLINK", key));
+        }
+        co_await session.client.callAll(removals);
+    }
+    co_return Done{};
+}
+
+} // namespace scoreline::training

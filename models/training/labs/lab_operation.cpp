@@ -1,0 +1,113 @@
+#include "models/training/labs/lab_operation.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_parsing.h"
+#include "models/training/labs/lab_run.h"
+
+namespace scoreline::training {
+
+namespace {
+
+/// How a client of `requests` decides. Empty for an action without bounds.
+QString decisionLine(const LabAction& action)
+{
+    QStringList bounds;
+    for (const auto& [name, words] :
+         {std::pair("at_least", tr("at least %1")), std::pair("at_most", tr("at most %1"))}) {
+        if (!action.values[name].isEmpty()) {
+            bounds.append(words.arg(previewText(action.values[name])));
+        }
+    }
+    const QString reply = action.values["reply"].isEmpty()
+                              ? tr("the last reply")
+                              : tr("reply %1").arg(previewText(action.values["reply"]));
+    return bounds.isEmpty() ? QString()
+                            : tr("# It goes ahead if %1 is %2").arg(reply, bounds.join(tr(" and ")));
+}
+
+} // namespace
+
+Session& LabCall::session() const
+{
+    return run.session();
+}
+
+Result<QByteArray> LabCall::text(const char* name, LabTurn turn) const
+{
+    return fillIn(action.values[name], run.values(), session().clock, turn);
+}
+
+std::chrono::milliseconds LabCall::length(const char* name) const
+{
+    return std::chrono::ceil<std::chrono::milliseconds>(
+        parseDuration(QString::fromUtf8(action.values[name])).value_or(Duration()));
+}
+
+Result<QList<Command>> LabCall::commands(const char* name, LabTurn turn) const
+{
+    QList<Command> filled;
+    for (const Words& words : action.commands[name]) {
+        const Result<Command> command = run.commandFrom(words, turn);
+        if (!command) {
+            return fail(command.error());
+        }
+        filled.append(*command);
+    }
+    return filled;
+}
+
+Task<KeyFacts> LabCall::facts(const char* name) const
+{
+    const QByteArray key = co_await text(name);
+    co_return co_await describeKey(session(), key);
+}
+
+void LabCall::say(const QString& line) const
+{
+    emit run.said(line);
+}
+
+void LabCall::give(const char* result, const QByteArray& value) const
+{
+    if (!action.savedAs.isEmpty()) {
+        run.save(action.savedAs + '.' + result, value.left(mostLabWordBytes));
+    }
+}
+
+const QList<LabOperation>& labOperations()
+{
+    static const QList<LabOperation> operations =
+        trafficOperations() + queueOperations() + indexOperations() + serverOperations();
+    return operations;
+}
+
+bool isTypable(const LabAction& action)
+{
+    return action.operation == &labOperations().first() && action.values["repeat"] == "1";
+}
+
+QStringList describeAction(const LabAction& action)
+{
+    QString description = action.operation->description;
+    QStringList lines;
+    for (const LabParameter& parameter : action.operation->parameters) {
+        description.replace(u'%' + parameter.name + u'%', previewText(action.values[parameter.name]));
+        const QList<Words> commands = action.commands[parameter.name];
+        if (parameter.name == "then" && !decisionLine(action).isEmpty()) {
+            lines.append(decisionLine(action) + (commands.isEmpty() ? "" : ":"));
+        } else if (parameter.name == "then" && !commands.isEmpty()) {
+            lines.append(tr("# and then, once:"));
+        }
+        for (const Words& words : commands) {
+            lines.append(lineOf(words));
+        }
+    }
+    if (!action.values["transaction"].isEmpty()) {
+        lines.insert(action.commands["ask"].size(), "EXEC");
+        lines.prepend("MULTI");
+    }
+    description.replace("%how%", action.values["together"].isEmpty() ? tr("in turn") : tr("at once"));
+    return isTypable(action) ? lines : QStringList{"# " + description} + lines;
+}
+
+} // namespace scoreline::training

@@ -1,0 +1,249 @@
+#include "models/training/labs/lab_run.h"
+
+#include "models/base/store/locations.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/keys/expiry_events/expiry_feed.h"
+#include "models/training/labs/lab_keys.h"
+#include "models/training/labs/lab_operation.h"
+#include "models/training/labs/lab_progress.h"
+#include "models/training/labs/lab_server.h"
+
+#include <QCryptographicHash>
+#include <QLockFile>
+#include <QTemporaryDir>
+
+namespace scoreline::training {
+
+namespace {
+
+/// More than this are hardly what an exercise has left.
+constexpr qsizetype mostKeysReplaced = 1000;
+constexpr qsizetype keysNamed = 5;
+
+/// Patterns whose choices are forgotten with the lab.
+std::shared_ptr<PatternBook> temporaryPatterns()
+{
+    struct Holder {
+        QTemporaryDir folder;
+        PatternBook book{folder.filePath("patterns.json")};
+    };
+    const auto holder = std::make_shared<Holder>();
+    return {holder, &holder->book};
+}
+
+Failure keysAreTaken(const Words& keys)
+{
+    const QString cause =
+        tr("The lab would delete %1: %2%3.")
+            .arg(countText(keys.size(), tr("%1 key that exists already"), tr("%1 keys that exist already")),
+                 previewText(keys.mid(0, keysNamed).join(", "), 400), keys.size() > keysNamed ? ", …" : "");
+    return fail(keys.size() > mostKeysReplaced ? ErrorKind::BadInput : ErrorKind::SafetyStop, cause,
+                tr("Nothing was written."));
+}
+
+} // namespace
+
+LabRun::LabRun(Lab lab) : m_lab(std::move(lab)), m_patterns(temporaryPatterns())
+{
+    describeKeys();
+}
+
+LabRun::~LabRun() = default;
+
+Task<Done> LabRun::begin(std::optional<LabHost> host, Force force)
+{
+    Policy policy{.readOnly = false, .scope = m_lab.keys};
+    if (host && m_lab.server == LabServerKind::Any) {
+        co_await host->policy.checkWritable();
+        policy = co_await host->policy.narrowedBy(policy);
+    } else {
+        m_server = std::make_unique<LabServer>(m_lab.server, m_lab.prefix);
+        co_await m_server->start();
+    }
+    m_session = std::make_unique<Session>(m_server ? m_server->login() : host->login, policy, *m_patterns);
+    co_await m_session->clock.synchronize();
+    co_await m_session->client.policy().checkWritable();
+    if (!m_server) {
+        co_await borrowKeys(host->isDisposable, force);
+    }
+    m_hasKeys = true;
+    noteWritesIn(m_session->client.log());
+    co_return co_await rewindTo(0);
+}
+
+Task<Done> LabRun::end()
+{
+    m_feed.reset();
+    if (m_hasKeys && !m_server) {
+        m_session->client.retryNow();
+        co_await removeKeys();
+    }
+    m_hasKeys = false;
+    if (hasLoan()) {
+        const auto forget = [ended = loan()](LabProgress& progress) { progress.loans.removeAll(ended); };
+        co_await updateLabProgress(forget);
+        m_loanLock.reset();
+    }
+    co_return Done{};
+}
+
+Task<Done> LabRun::rewindTo(qsizetype step)
+{
+    m_feed.reset();
+    co_await removeKeys();
+    m_values = {{"written", ""}};
+    m_written.clear();
+    m_nextNumber = 1;
+    m_session->clock.release();
+    describeKeys();
+    for (qsizetype earlier = 0; earlier < step; ++earlier) {
+        enter(earlier);
+        const QString solution = m_lab.steps.at(earlier).script.value_or(LabScript()).solution;
+        co_await perform(earlier, solution);
+    }
+    enter(step);
+    co_return Done{};
+}
+
+void LabRun::enter(qsizetype step)
+{
+    const LabScene scene = m_lab.steps.value(step).scene;
+    if (scene.now) {
+        static_cast<void>(m_session->clock.setByHand(RawScore{*scene.now}));
+    } else if (scene.releasesClock) {
+        m_session->clock.release();
+    }
+}
+
+Task<Done> LabRun::perform(qsizetype step, QString script)
+{
+    const LabStep& current = m_lab.steps.at(step);
+    if (current.script) {
+        save("script", script.toUtf8());
+    }
+    co_await m_session->clock.synchronize();
+    for (const LabAction& action : current.actions) {
+        for (const QString& line :
+             isTypable(action) || action.operation->echoes ? QStringList() : describeAction(action)) {
+            emit said(line.startsWith(u'#') ? line : "> " + line);
+        }
+        const LabCall call{*this, action};
+        const Result<Done> outcome = co_await attempt(action.operation->perform(call));
+        if (outcome) {
+            continue;
+        }
+        const ErrorKind kind = outcome.error().kind;
+        // A script that never ends blocks its server for good.
+        if (current.script && m_server && !m_server->isCluster() &&
+            (kind == ErrorKind::UnknownOutcome || kind == ErrorKind::Unreachable)) {
+            co_await restartServer();
+            co_return fail(ErrorKind::BadInput,
+                           tr("The script did not end, so the lab's server was restarted."),
+                           tr("Redis does nothing else while a script runs. Look for an endless loop."));
+        }
+        co_return outcome;
+    }
+    co_return Done{};
+}
+
+Result<Command> LabRun::commandFrom(const Words& words, LabTurn turn) const
+{
+    Words filled;
+    for (const QByteArray& word : words) {
+        const Result<QByteArray> text = fillIn(word, m_values, m_session->clock, turn);
+        if (!text) {
+            return fail(text.error());
+        }
+        filled.append(*text);
+    }
+    const Command command(filled);
+    return checkLabCommand(command, m_session->client.policy()).map([&](Done) { return command; });
+}
+
+void LabRun::noteWritesIn(CommandLog& log)
+{
+    connect(&log, &CommandLog::recorded, this, [this](const LoggedBatch& batch) {
+        const std::size_t known = m_written.size();
+        for (const LoggedCommand& sent : batch.commands) {
+            const Words keys =
+                sent.command.isWrite() && !sent.failed ? sent.command.keys().value_or(Words()) : Words();
+            m_written.insert(keys.begin(), keys.end());
+        }
+        if (m_written.size() != known) {
+            save("written", Words(m_written.begin(), m_written.end()).join(' '));
+        }
+    });
+}
+
+ExpiryFeed& LabRun::feed()
+{
+    if (!m_feed) {
+        m_feed = std::make_unique<ExpiryFeed>(*m_session);
+    }
+    return *m_feed;
+}
+
+Task<Done> LabRun::restartServer()
+{
+    m_session->client.hangUp();
+    co_await m_server->restart();
+    m_session->client.retryNow();
+    co_return co_await m_session->client.open();
+}
+
+Task<Done> LabRun::borrowKeys(bool isDisposable, Force force)
+{
+    const LabLoan wanted = loan();
+    std::unique_ptr<QLockFile> lock;
+    bool isLeftOver = false;
+    if (!isDisposable) {
+        const QByteArray name = QCryptographicHash::hash(wanted.server.toUtf8() + wanted.keys.join(' '),
+                                                         QCryptographicHash::Sha1);
+        const QString path = dataPath("lab-" + QString::fromLatin1(name.toHex().left(16)) + ".lock");
+        makePrivateFolderFor(path);
+        lock = std::make_unique<QLockFile>(path);
+        lock->setStaleLockTime(0);
+        if (!lock->tryLock() && lock->error() == QLockFile::LockFailedError) {
+            co_return fail(ErrorKind::Conflict, tr("This lab is running on this server already."),
+                           tr("Leave it there first."));
+        }
+        const LabProgress progress = co_await loadLabProgress();
+        isLeftOver = progress.loans.contains(wanted);
+    }
+    const Words existing = co_await findKeysMatching(*m_session, m_lab.keys);
+    // Also after a crash: the student may have made keys of these names since.
+    if (!existing.isEmpty() && (force == Force::No || existing.size() > mostKeysReplaced)) {
+        co_return keysAreTaken(existing);
+    }
+    m_loanLock = std::move(lock);
+    if (hasLoan() && !isLeftOver) {
+        const auto record = [wanted](LabProgress& progress) { progress.loans.append(wanted); };
+        co_await updateLabProgress(record);
+    }
+    co_return Done{};
+}
+
+Task<Done> LabRun::removeKeys()
+{
+    const Words keys = co_await findKeysMatching(*m_session, m_lab.keys);
+    co_return co_await unlinkKeys(*m_session, keys);
+}
+
+LabLoan LabRun::loan() const
+{
+    return {m_session->client.endpoint().address(), m_lab.keys};
+}
+
+void LabRun::describeKeys()
+{
+    // The latest choice wins. Each holds even if the temporary file cannot be written.
+    for (const Pattern& pattern : QList<Pattern>(m_lab.patterns.crbegin(), m_lab.patterns.crend())) {
+        static_cast<void>(m_patterns->choose(pattern.key, [&](Pattern& chosen) {
+            chosen = pattern;
+            chosen.allowsWrites = true;
+        }));
+    }
+}
+
+} // namespace scoreline::training

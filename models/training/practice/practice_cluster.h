@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/training/practice/practice_users.h"
+#include "models/training/practice/server_process.h"
+
+#include <deque>
+
+namespace scoreline::training {
+
+/// A real cluster of three primaries on loopback, with the course's users. Each has a third of the slots.
+class PracticeCluster {
+public:
+    static constexpr int primaryCount = 3;
+
+    /// `settings` are further lines of redis.conf for every node. Folders are made under `parentFolder`, or
+    /// else in the data folder.
+    explicit PracticeCluster(const QStringList& settings = {}, const QString& parentFolder = {});
+
+    /// Ends when every node serves its slots.
+    Task<Done> start();
+
+    [[nodiscard]] Login appLogin(int node = 0) const { return m_users.appLogin(process(node).port()); }
+    [[nodiscard]] Login adminLogin(int node = 0) const { return m_users.adminLogin(process(node).port()); }
+    [[nodiscard]] const ServerProcess& process(int node) const
+    {
+        return m_nodes.at(static_cast<std::size_t>(node));
+    }
+    [[nodiscard]] ServerProcess& process(int node) { return m_nodes.at(static_cast<std::size_t>(node)); }
+
+private:
+    PracticeUsers m_users;
+    std::deque<ServerProcess> m_nodes;
+};
+
+} // namespace scoreline::training

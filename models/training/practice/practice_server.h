@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/training/practice/practice_users.h"
+#include "models/training/practice/server_process.h"
+
+namespace scoreline::training {
+
+/// A server set up like the course's.
+class PracticeServer {
+public:
+    PracticeServer();
+
+    Task<Done> start() { return m_process.start(); }
+    /// Kills it. start() brings it back with what it had saved.
+    void stop() { m_process.stop(); }
+
+    [[nodiscard]] Login appLogin() const { return m_users.appLogin(m_process.port()); }
+    [[nodiscard]] Login adminLogin() const { return m_users.adminLogin(m_process.port()); }
+    [[nodiscard]] const ServerProcess& process() const { return m_process; }
+
+private:
+    PracticeUsers m_users;
+    ServerProcess m_process;
+};
+
+} // namespace scoreline::training

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "models/base/async/poller.h"
+#include "models/training/practice/shop_goods.h"
+
+namespace scoreline::training {
+
+/// The demonstration shop: builds its keys with a past, and keeps real traffic running on them.
+/// It has a connection of its own, scoped to its prefix, and uses the same operations as the user.
+class Shop : public QObject {
+    Q_OBJECT
+
+public:
+    /// What the shop, as the application, does for a migration of its order index.
+    struct OrderMigration {
+        std::optional<IndexCopy> newKey;
+        bool dualWrites = false;
+        int percentOfReads = 0;
+    };
+
+    /// Reads of the latest orders that the server has answered, since the new key was named.
+    struct OrderReads {
+        qint64 fromOld = 0;
+        qint64 fromNew = 0;
+    };
+
+    explicit Shop(const Login& login);
+
+    /// Removes every key of the shop and builds it anew. Traffic follows unless it is paused.
+    Task<Done> reset();
+    void setPaused(bool paused);
+    [[nodiscard]] bool isPaused() const { return m_paused; }
+    [[nodiscard]] bool isBuilt() const { return m_built; }
+
+    void setOrderMigration(const OrderMigration& migration);
+    [[nodiscard]] const OrderMigration& orderMigration() const { return m_orderMigration; }
+    [[nodiscard]] OrderReads orderReads() const { return m_orderReads; }
+
+signals:
+    void pausedChanged();
+
+private:
+    struct SlowWorker {
+        QString name;
+        std::optional<queues::ClaimedJob> job;
+        Instant busyUntil;
+    };
+
+    Task<Done> removeKeys();
+    Task<Done> buildIndexes(Instant now);
+    Task<Done> replayRecentPast(Instant now);
+    Task<Done> tick();
+    Task<Done> readLatestOrders();
+    Task<Done> simulate(Instant now, Duration elapsed);
+    Task<Done> scheduleAhead(Instant now);
+    Task<Done> workQuickly(Duration elapsed);
+    Task<Done> workSlowly(SlowWorker& worker, Instant now);
+    Task<Done> sendRequests(Duration elapsed);
+    [[nodiscard]] KeyFacts factsOf(const QByteArray& key) const;
+
+    PatternBook m_patterns;
+    Session m_session;
+    ShopGoods m_goods;
+    Instant m_scheduledUntil;
+    QList<SlowWorker> m_workers;
+    qint64 m_slowClaims = 0;
+    OrderMigration m_orderMigration;
+    OrderReads m_orderReads;
+    bool m_paused = false;
+    bool m_built = false;
+    Poller m_traffic;
+};
+
+} // namespace scoreline::training

@@ -1,0 +1,107 @@
+#include "tests/models/queues/library_support.h"
+
+#include "models/base/values/bytes.h"
+
+#include <QRegularExpression>
+#include <QTcpSocket>
+
+#include <algorithm>
+
+namespace scoreline {
+
+using namespace queues;
+
+namespace {
+
+QStringList wordsIn(const QByteArray& monitorLine)
+{
+    static const QRegularExpression quoted(R"re("((?:[^"\\]|\\.)*)")re");
+    QStringList words;
+    for (const QRegularExpressionMatch& match : quoted.globalMatch(QString::fromLatin1(monitorLine))) {
+        words.append(quotedArgument(unescapeBytes(match.captured(1).toLatin1().replace("\\\"", "\""))));
+    }
+    return words;
+}
+
+} // namespace
+
+SeenQueue::SeenQueue(const Login& login, const QByteArray& key)
+    : session(login), source(libraryQueueOf(*session, must(describeKey(*session, key))))
+{
+    if (!source) {
+        qFatal("%s: %s is no library's queue.", QTest::currentTestFunction(), key.constData());
+    }
+}
+
+QString SeenQueue::lanes() const
+{
+    const QueueStatus read = status();
+    QStringList parts;
+    for (qsizetype lane = 0; lane < source->lanes().size(); ++lane) {
+        const std::optional<qint64> size = read.laneSizes[lane];
+        parts.append(source->lanes()[lane].title + u' ' + (size ? QString::number(*size) : "?"));
+    }
+    return parts.join(", ");
+}
+
+JobPage SeenQueue::page(const QString& title, const PageRequest& request) const
+{
+    const QList<JobLane>& all = source->lanes();
+    return must(source->readJobs(std::ranges::find(all, title, &JobLane::title) - all.begin(), request));
+}
+
+Names SeenQueue::ids(const QString& title, const PageRequest& request) const
+{
+    const JobPage read = page(title, request);
+    Names names;
+    for (const Job& listed : read.jobs) {
+        names.append(listed.id);
+    }
+    return names;
+}
+
+Result<Done> SeenQueue::run(const RunNowPlan& plan)
+{
+    return runToEnd(runNow(*session, plan, Force::No));
+}
+
+QStringList writesOfRunning(TestServer& server, SeenQueue& queue, const RunNowPlan& plan)
+{
+    const Login login = server.addUser("watcher", "+@all", "watcher-secret");
+    QTcpSocket monitor;
+    monitor.connectToHost(login.endpoint.host, static_cast<quint16>(login.endpoint.port));
+    monitor.write("AUTH watcher watcher-secret\r\nMONITOR\r\n");
+    lineFrom(monitor);
+    lineFrom(monitor);
+    must(queue.run(plan));
+    server.run("PING", "end-of-script");
+
+    const QString source = quotedArgument(plan.call.arguments()[3]);
+    QStringList writes;
+    bool isInScript = false;
+    for (QByteArray line; !line.contains("end-of-script"); line = lineFrom(monitor)) {
+        const QStringList words = wordsIn(line);
+        if (!line.left(line.indexOf(']')).endsWith(" lua")) {
+            isInScript = line.contains(plan.call.script()->sha1()) || line.contains("What every");
+            continue;
+        }
+        // Redis 6.2 shows the script's harmless tries, too.
+        const bool isTry = words.contains("scoreline:rehearsal") || words == QStringList{"INCR", source};
+        if (isInScript && !isTry && Command(words.first().toLatin1().constData()).isWrite()) {
+            writes.append(words.join(u' '));
+        }
+    }
+    return writes;
+}
+
+QMap<QByteArray, QByteArray> everythingIn(TestServer& server)
+{
+    const Reply keys = server.run("KEYS", "*");
+    QMap<QByteArray, QByteArray> values;
+    for (const Reply& key : keys.items) {
+        values.insert(key.bytes, server.run("DUMP", key.bytes).bytes);
+    }
+    return values;
+}
+
+} // namespace scoreline

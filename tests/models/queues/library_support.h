@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/queues/libraries/library_queues.h"
+#include "tests/support/library_peer.h"
+
+namespace scoreline {
+
+using namespace queues;
+
+inline constexpr const char* readerRules = "+@read +@connection -@dangerous";
+
+/// A library's queue as one user sees it.
+struct SeenQueue {
+    SeenQueue(const Login& login, const QByteArray& key);
+
+    [[nodiscard]] Job job(const QByteArray& id) const { return must(source->readJob(id)); }
+    [[nodiscard]] QString why(const QByteArray& id) const { return job(id).why; }
+    [[nodiscard]] QueueStatus status() const { return must(source->readStatus()); }
+    /// "Scheduled 1, Ready ?"
+    [[nodiscard]] QString lanes() const;
+    [[nodiscard]] JobPage page(const QString& title, const PageRequest& request = {}) const;
+    [[nodiscard]] Names ids(const QString& title, const PageRequest& request = {}) const;
+    [[nodiscard]] RunNowPlan plan(const QByteArray& id) const { return must(source->planRunNow(id)); }
+    Result<Done> run(const RunNowPlan& plan);
+
+    TestSession session;
+    std::unique_ptr<JobSource> source;
+};
+
+/// Runs the plan, and returns the writes that MONITOR saw its script make, in the form of its `commands`.
+QStringList writesOfRunning(TestServer& server, SeenQueue& queue, const RunNowPlan& plan);
+
+/// Every key with its whole value, to show that nothing was written.
+QMap<QByteArray, QByteArray> everythingIn(TestServer& server);
+
+} // namespace scoreline
+
+/// Waits until the text holds the part.
+#define TRY_CONTAINS(text, part) QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), 20'000)
+#define TRY_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, 20'000)

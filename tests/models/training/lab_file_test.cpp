@@ -1,0 +1,149 @@
+#include "models/base/async/waiting.h"
+#include "models/training/labs/lab_file.h"
+#include "models/training/labs/lab_operation.h"
+#include "models/training/labs/lab_progress.h"
+#include "tests/support/checks.h"
+#include "tests/support/places.h"
+#include "tests/support/test_registry.h"
+#include "tests/support/test_server.h"
+
+namespace scoreline {
+
+using namespace training;
+
+namespace {
+
+/// The rows below use single quotes, to be readable.
+QByteArray labWith(QByteArray step, const QByteArray& head = "'prefix': 'shop:lab:'")
+{
+    return QByteArray("{'format': 1, 'name': 'mine', 'title': 'Mine', " + head +
+                      ", 'steps': [{'title': 'One', 'text': 'Text'}, {'title': 'Two', 'text': 'Text', " +
+                      step + "}]}")
+        .replace('\'', '"');
+}
+
+} // namespace
+
+class LabFileTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+    Result<Lab> read(const QByteArray& content)
+    {
+        return readLabFile(writeFile(m_folder.filePath("lab.json"), content));
+    }
+
+private slots:
+    void mistakeIsReportedWithItsPlace_data()
+    {
+        QTest::addColumn<QByteArray>("content");
+        QTest::addColumn<QString>("cause");
+        const auto add = [](const char* name, const QByteArray& content, const QByteArray& cause) {
+            QTest::newRow(name) << content << QString::fromUtf8(cause).replace(u'\'', u'"');
+        };
+        const QByteArray action = "step 2, action 1, ";
+        add("other key", labWith("'do': ['SET other 1']"), action + "'send': other is not among");
+        add("second key", labWith("'do': ['RENAME ~a other']"), action + "'send': other is not among");
+        add("undeclared key", labWith("'do': ['SET ~b 1']", "'prefix': 'shop:lab:', 'keys': ['a']"),
+            "shop:lab:b is not among");
+        add("operation's key", labWith("'do': [{'op': 'recover', 'key': 'other'}]"),
+            action + "'key': other is not among");
+        add("records elsewhere",
+            labWith("'hints': []", "'prefix': 'shop:lab:', 'patterns': [{'key': '~a', 'record': 'user:*'}]"),
+            "pattern 1, 'record'");
+        for (const char* command :
+             {"FLUSHALL", "CONFIG SET dir x", "ACL SETUSER x", "MODULE LOAD x", "SELECT 1", "MULTI", "SCAN 0",
+              "MOVE ~a 1", "COPY ~a ~b DB 1", "SORT ~a BY other:*", "EVAL x 0", "NOSUCH ~a"}) {
+            add(command, labWith("'do': ['" + QByteArray(command) + "']"),
+                action + "'send': A lab may not send");
+        }
+        add("program", labWith("'do': [{'op': 'exec', 'program': 'ls'}]"),
+            action + "'op': 'exec' is not known");
+        add("kill a host", labWith("'do': [{'op': 'restart'}]"), action + "'op': restart needs a server");
+        add("check that writes", labWith("'checks': [{'read': 'INCR ~a', 'is': 1}]"),
+            "step 2, check 1, 'read'");
+        add("check without a wish", labWith("'checks': [{'read': 'GET ~a'}]"),
+            "step 2, check 1: It expects nothing");
+        add("misspelt field", labWith("'cheks': []"), "step 2, 'cheks': There is no such field");
+        add("unknown result", labWith("'do': ['SET ~a ${x.reply}']"), "${x.reply} is not known");
+        add("too many repeats", labWith("'do': [{'send': 'PING', 'repeat': 10001}]"), action + "'repeat'");
+        add("too long a wait", labWith("'do': [{'op': 'wait', 'for': '2m'}]"), action + "'for'");
+        add("missing parameter", labWith("'do': [{'op': 'wait'}]"), action + "'for': It is missing");
+        add("unknown view", labWith("'show': {'view': 'graph'}"), "step 2, 'show', 'view'");
+        add("answer not offered", labWith("'question': {'text': 'Q', 'choices': ['a'], 'answer': 'b'}"),
+            "'question', 'answer'");
+        add("control code", labWith("'hints': '\\u001b[2J'"), "step 2, 'hints'");
+        add("glob as prefix", labWith("'hints': []", "'prefix': 'sh*:'"), "'prefix'");
+        add("no prefix", labWith("'hints': []", "'summary': 'x'"), "'prefix': It is missing");
+        add("field twice", labWith("'hints': []", "'prefix': 'a:b:', 'prefix': 'c:d:'"), "prefix");
+        add("not JSON", "{\n\n oops", "line 3");
+        add("newer", labWith("'hints': []").replace(": 1,", ": 2,"), "newer Scoreline");
+        add("too large", labWith("'hints': []") + QByteArray(mostLabFileBytes, ' '), "over the limit");
+    }
+
+    void mistakeIsReportedWithItsPlace()
+    {
+        QFETCH(QByteArray, content);
+        QFETCH(QString, cause);
+        const Error error = errorOf(read(content));
+        QCOMPARE(error.kind, ErrorKind::BadInput);
+        VERIFY_CONTAINS(error.cause, "lab.json");
+        VERIFY_CONTAINS(error.cause, cause);
+    }
+
+    void scriptMovesTheLabToItsOwnServer()
+    {
+        QCOMPARE(must(read(labWith("'do': ['GET ~a']"))).server, LabServerKind::Any);
+        QCOMPARE(must(read(labWith("'do': ['eval x 1 ~a']"))).server, LabServerKind::Own);
+        QCOMPARE(must(read(labWith("'checks': [{'read': 'GET ~a', 'is': 1}], 'do': [{'op': 'requests', "
+                                   "'ask': 'EVALSHA x 1 ~a'}]")))
+                     .server,
+                 LabServerKind::Own);
+    }
+
+    void manualHasAValidExampleAndEveryOperation()
+    {
+        const QByteArray manual = contentOf(sourcePath("docs/labs.md"));
+        const qsizetype start = manual.indexOf("```json") + 7;
+        QVERIFY(!must(read(manual.mid(start, manual.indexOf("```", start) - start))).steps.isEmpty());
+        for (const LabOperation& operation : labOperations()) {
+            QVERIFY2(manual.contains('`' + operation.name.toUtf8() + '`'), qPrintable(operation.name));
+        }
+    }
+
+    void builtInLabsStayUnderTheCoursesPrefix()
+    {
+        for (const Lab& lab : builtInLabs()) {
+            QVERIFY(lab.prefix.startsWith("atlasmart:ch06:"));
+            QVERIFY(!lab.keys.contains("atlasmart:ch06:*"));
+        }
+    }
+
+    void answersAreComparedLeniently()
+    {
+        QVERIFY(saysTheSame(" Job:A,  job:b", "job:a job:b"));
+        QVERIFY(saysTheSame("2.0", "2"));
+        QVERIFY(!saysTheSame("job:a", "job:a job:b"));
+        QVERIFY(!saysTheSame("", "0"));
+    }
+
+    void progressFromANewerVersionIsLeftAlone()
+    {
+        const auto finish = [](LabProgress& progress) { progress.marks["x"] = {3, true, "return 1"}; };
+        must(updateLabProgress(finish));
+        const LabMark mark = must(loadLabProgress()).marks.value("x");
+        QVERIFY(mark.step == 3 && mark.isFinished && mark.script == "return 1");
+
+        const QByteArray newer = "{\"format\": 2}";
+        writeFile(labProgressPath(), newer);
+        VERIFY_CONTAINS(errorOf(updateLabProgress(finish)).cause, "newer");
+        QCOMPARE(contentOf(labProgressPath()), newer);
+    }
+};
+
+SCORELINE_TEST(LabFileTest);
+
+} // namespace scoreline
+
+#include "lab_file_test.moc"

@@ -1,0 +1,59 @@
+#include "tests/ui/support/window_driver.h"
+#include "ui/shell/workspace/workspace.h"
+
+#include <QTreeView>
+
+namespace scoreline {
+
+using namespace shell;
+
+class KeyTreeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theMarkFollowsAKeyOpenedElsewhereWhileTheTreeHasTheFocus()
+    {
+        TestServer server;
+        WindowDriver user;
+        server.run("ZADD", "first", 1, "m");
+        server.run("ZADD", "second", 1, "m");
+        user.open(server.adminLogin(), {}, "first");
+        AWAIT(user.shows("members") && user.window().isSettled());
+        auto* tree = user.find<QTreeView>("keyTree");
+        tree->setFocus();
+        AWAIT(tree->hasFocus());
+        user.window().findChild<Workspace*>()->openKey("second");
+        AWAIT_EQUAL(tree->currentIndex().data().toString(), "second");
+    }
+
+    void aHundredThousandKeysAreListedAndFiltered()
+    {
+        TestServer server;
+        WindowDriver user;
+        server.run("EVAL", "for n = 1, 99998 do redis.call('ZADD', 't' .. n % 2 .. ':user' .. n, n, 'm') end",
+                   0);
+        server.run("ZADD", "counting", 1, "m");
+        user.open(server.adminLogin(), {}, "counting");
+        AWAIT(user.shows("members") && user.window().isSettled());
+        QCOMPARE(user.keyRows(), (QStringList{"counting 1", "t0 50.0k keys", "t1 50.0k keys"}));
+        user.type("keyFilter", "user7777");
+        AWAIT_EQUAL(user.keyRows().size(), 13);
+        // The folders that the filter opened would now fill the list.
+        user.type("keyFilter", "");
+        AWAIT(user.window().isSettled());
+        QCOMPARE(user.keyRows().size(), 3);
+        // Enter does not wait for the tree to catch up with the filter.
+        user.enter("keyFilter", "user4242");
+        AWAIT_EQUAL(user.text("keyName"), "t0:user4242");
+        AWAIT(user.window().isSettled());
+        const auto* tree = user.find<QTreeView>("keyTree");
+        QCOMPARE(tree->currentIndex().data().toString(), "user4242");
+        QVERIFY(tree->viewport()->rect().contains(tree->visualRect(tree->currentIndex())));
+    }
+};
+
+SCORELINE_TEST(KeyTreeTest);
+
+} // namespace scoreline
+
+#include "key_tree_test.moc"

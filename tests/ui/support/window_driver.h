@@ -1,0 +1,83 @@
+#pragma once
+
+#include "app/secrets/system_keychain.h"
+#include "tests/support/checks.h"
+#include "ui/kit/timeline/timeline_canvas.h"
+#include "ui/shell/window/main_window.h"
+
+namespace scoreline {
+
+using namespace workspace;
+using namespace shell;
+using namespace app;
+
+/// The real window, with settings of its own, worked by mouse and keyboard. Controls are found by their
+/// object names among those that are visible; one that never appears ends the test program.
+class WindowDriver {
+public:
+    WindowDriver();
+
+    /// As the command line would open it.
+    void open(const Login& login, const Policy& policy, const QByteArray& key, const QString& view = {});
+
+    template <typename Widget = QWidget>
+    Widget* find(const QString& name)
+    {
+        return qobject_cast<Widget*>(awaitWidget(name));
+    }
+    [[nodiscard]] bool shows(const QString& name) const { return visibleWidget(name) != nullptr; }
+
+    void click(const QString& name);
+    /// Replaces the field's text by key presses.
+    void type(const QString& name, const QString& text);
+    /// The same, followed by Enter.
+    void enter(const QString& name, const QString& text);
+    /// Opens a chip's menu and clicks the entry that starts with `entry`.
+    void choose(const QString& chip, const QString& entry);
+    void clickTab(const QString& tabBar, const QString& title);
+    void clickKey(const QString& label);
+    void clickRow(const QString& table, int row);
+    void setNowByHand(const QString& value);
+
+    /// What a banner, a notice, a state panel, a chip or the inspector says. Empty while it is hidden.
+    [[nodiscard]] QString text(const QString& name) const;
+    [[nodiscard]] QStringList column(const QString& table, int column) const;
+    /// The rows of the key tree that are in sight, each as "label count".
+    [[nodiscard]] QStringList keyRows() const;
+    TimelineCanvas& canvas() { return *find<TimelineCanvas>("canvas"); }
+    /// The point of the canvas at this score, half way up a lane.
+    QPoint pointAt(double score, qsizetype lane = 0);
+
+    [[nodiscard]] MainWindow& window() const { return *m_window; }
+    [[nodiscard]] ConnectionManager& connections() const { return *m_connections; }
+    /// Holds every file that the window has written.
+    [[nodiscard]] QString home() const { return m_home.path(); }
+
+private:
+    [[nodiscard]] QWidget* visibleWidget(const QString& name) const;
+    QWidget* awaitWidget(const QString& name) const;
+
+    QTemporaryDir m_home;
+    SystemKeychain m_keychain;
+    std::unique_ptr<PatternBook> m_patterns;
+    std::unique_ptr<ConnectionManager> m_connections;
+    std::unique_ptr<MainWindow> m_window;
+};
+
+/// Runs the event loop until the condition holds, or for 20 s. Qt Test's own waits sleep between looks, which
+/// makes every round trip to Redis take 10 ms.
+bool waitUntil(const std::function<bool()>& condition);
+
+} // namespace scoreline
+
+#define AWAIT(condition) QVERIFY2(waitUntil([&] { return condition; }), #condition)
+#define AWAIT_TEXT(text, part)                                                                               \
+    do {                                                                                                     \
+        waitUntil([&] { return (text).contains(part); });                                                    \
+        VERIFY_CONTAINS(text, part);                                                                         \
+    } while (false)
+#define AWAIT_EQUAL(actual, ...)                                                                             \
+    do {                                                                                                     \
+        waitUntil([&] { return (actual) == (__VA_ARGS__); });                                                \
+        QCOMPARE(actual, (__VA_ARGS__));                                                                     \
+    } while (false)

@@ -1,0 +1,141 @@
+#include "models/health/capacity/plan_book.h"
+#include "tests/ui/support/window_driver.h"
+#include "ui/views/findings/finding_list.h"
+
+#include <QDateTime>
+#include <QTabBar>
+
+namespace scoreline {
+
+using namespace health;
+using namespace views;
+
+class FindingsViewTest : public QObject {
+    Q_OBJECT
+
+private:
+    QString currentTab()
+    {
+        const auto* tabs = m_user->find<QTabBar>("views");
+        return tabs->tabText(tabs->currentIndex());
+    }
+
+    QStringList listed(QString FindingRow::*part)
+    {
+        QStringList texts;
+        for (const FindingRow& entry : m_user->find<FindingList>("findings")->rows()) {
+            texts.append(entry.*part);
+        }
+        return texts;
+    }
+
+    void clickRow(int row)
+    {
+        const auto* list = m_user->find<FindingList>("findings");
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                          list->visualItemRect(list->item(row)).center());
+    }
+
+    TestServer m_server{{"appendonly yes"}};
+    std::optional<WindowDriver> m_user;
+
+private slots:
+    void init()
+    {
+        m_server.run("FLUSHALL");
+        m_server.run("ZADD", "shop:plain", 1, "a");
+        m_user.emplace();
+    }
+
+    void cleanup() { m_user.reset(); }
+
+    void theBadgeLeadsToTheKeyAndItsView()
+    {
+        const qint64 now = QDateTime::currentMSecsSinceEpoch();
+        m_server.run("ZADD", "shop:<b>:queue", now - 7'200'000, "<i>job</i>");
+        for (int user = 0; user < 30; ++user) {
+            m_server.run("ZADD", "shop:ratelimit:" + QByteArray::number(user), now, "a");
+        }
+        m_user->open(m_server.adminLogin(), {}, "shop:plain");
+        AWAIT_EQUAL(m_user->text("findingsBadge"), "Findings 2");
+        m_user->click("findingsBadge");
+        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 2), QStringList{"no-ttl", "overdue"});
+        QCOMPARE(listed(&FindingRow::keys).mid(0, 2),
+                 QStringList({"30 keys such as shop:ratelimit:0", "shop:<b>:queue"}));
+        AWAIT_TEXT(m_user->text("banner"), "2 findings in 32 keys.");
+        VERIFY_CONTAINS(m_user->text("inspector"), "Also on 29 more");
+        QCOMPARE(m_user->text("check-no-ttl"), "● no-ttl 30");
+        QCOMPARE(m_user->text("check-growing"), "? growing");
+        QCOMPARE(m_user->text("check-mixed-units"), "✓ mixed-units");
+        m_user->click("check-mixed-units");
+        VERIFY_CONTAINS(m_user->text("inspector"), "Times in two units");
+        clickRow(1);
+        VERIFY_CONTAINS(m_user->text("inspector"), "Oldest: <i>job</i> at ");
+        VERIFY_CONTAINS(m_user->text("inspector"), "Check that workers are running");
+        m_user->click("showFinding");
+        AWAIT_EQUAL(m_user->text("keyName"), "shop:<b>:queue");
+        QCOMPARE(currentTab(), "Jobs");
+    }
+
+    void checkingAgainSeesNewKeysAndCures()
+    {
+        m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
+        AWAIT_EQUAL(m_user->text("banner"), "Nothing found in 1 key.");
+        m_server.run("ZADD", "shop:ratelimit:a", QDateTime::currentMSecsSinceEpoch(), "a");
+        m_user->click("checkAgain");
+        AWAIT_EQUAL(m_user->text("findingsBadge"), "Findings 1");
+        m_server.run("PEXPIRE", "shop:ratelimit:a", 600'000);
+        m_user->click("checkAgain");
+        AWAIT_EQUAL(m_user->text("banner"), "Nothing found in 2 keys.");
+        QCOMPARE(m_user->text("findingsBadge"), "Findings 0");
+    }
+
+    void aCheckThatWasLeftOutGetsNoTick()
+    {
+        m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
+        AWAIT_EQUAL(m_user->text("check-mixed-units"), "✓ mixed-units");
+        QCOMPARE(m_user->text("check-no-persistence"), "– no-persistence");
+        m_server.run("ZADD", "shop:queue", QDateTime::currentMSecsSinceEpoch() + 600'000, "a");
+        m_user->click("checkAgain");
+        AWAIT_EQUAL(m_user->text("check-no-persistence"), "✓ no-persistence");
+    }
+
+    void usesTheWindowsPlansAndSaysIfTheyCannotBeRead()
+    {
+        m_server.run("ZADD", "shop:plain", 2, "b");
+        must(writePlanFile(PlanBook::defaultPath(), {{"shop:*", {{Figure::MaxMembers, 1}}}}));
+        m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
+        AWAIT_TEXT(m_user->text("inspector"), "It holds 2 members, over its plan of 1.");
+        writeFile(PlanBook::defaultPath(), "{");
+        m_user->click("checkAgain");
+        AWAIT_EQUAL(m_user->text("check-over-plan"), "? over-plan");
+    }
+
+    void saysWhatWasNotAllowedEvenWithoutAReadableKey()
+    {
+        m_server.run("ZADD", "other:secret", 1, "a");
+        m_server.run("ZADD", "shop:queue", QDateTime::currentMSecsSinceEpoch() + 600'000, "a");
+        m_user->open(m_server.addUser("app", QString("~shop:* ") + usualAppRules), {}, "other:secret");
+        m_user->click("findingsBadge");
+        AWAIT_TEXT(m_user->text("banner"), "Nothing found in 2 keys. 4 checks were not allowed.");
+        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 3),
+                    QStringList{"every check", "no-persistence", "evictable"});
+        QCOMPARE(m_user->text("findingsBadge"), "Findings 0+");
+        m_user->click("check-evictable");
+        VERIFY_CONTAINS(m_user->text("inspector"), "Ask for the ACL rule +info.");
+    }
+
+    void withoutScanNothingIsClaimed()
+    {
+        m_user->open(m_server.addUser("app", "~shop:* +@all -scan"), {}, "other:key", "findings");
+        AWAIT_TEXT(m_user->text("banner"), "No key could be checked.");
+        QCOMPARE(m_user->text("findingsBadge"), "Findings ?");
+        AWAIT_TEXT(listed(&FindingRow::sentence).join(u' '), "+scan");
+    }
+};
+
+SCORELINE_TEST(FindingsViewTest);
+
+} // namespace scoreline
+
+#include "findings_view_test.moc"

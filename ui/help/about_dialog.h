@@ -1,9 +1,0 @@
-#pragma once
-
-class QWidget;
-
-namespace scoreline {
-
-void showAbout(QWidget* parent);
-
-} // namespace scoreline

@@ -1,0 +1,339 @@
+#include "ui/kit/charts/chart_canvas.h"
+
+#include "models/base/values/time_text.h"
+#include "models/history/value_axis.h"
+#include "ui/kit/charts/line_strokes.h"
+#include "ui/kit/timeline/lane.h"
+#include "ui/kit/widgets/controls.h"
+
+#include <QCategoryAxis>
+#include <QGraphicsLayout>
+#include <QHelpEvent>
+#include <QSet>
+#include <QToolTip>
+
+namespace scoreline::inline kit {
+
+using namespace history;
+
+namespace {
+
+constexpr int tickSpacing = 95;
+constexpr QMargins plotMargins{2, 14, 14, 0};
+/// Charts below each other leave the same room for their values, so that one time is at one place in all.
+constexpr double roomForValues = 54;
+/// How many pixels from the crosshair a sample may be, and still be read out.
+constexpr double pointerReach = 30;
+
+Ink inkOfMark(const QString& kind)
+{
+    if (kind == Mark::restart) {
+        return Ink::Danger;
+    }
+    if (kind == Mark::encoding) {
+        return Ink::Lease;
+    }
+    return kind == Mark::sweep ? Ink::Warning : Ink::Good;
+}
+
+double millisecondsOf(Instant time)
+{
+    return ScoreCodec().scoreOf(time);
+}
+
+void setTicks(QCategoryAxis& axis, ScoreRange range, const QList<Tick>& ticks)
+{
+    for (const QString& label : axis.categoriesLabels()) {
+        axis.remove(label);
+    }
+    axis.setRange(range.from, range.to);
+    axis.setStartValue(range.from - range.width());
+    for (Tick tick : ticks) {
+        // The axis tells its categories apart by their labels, and a time of day can come twice.
+        while (axis.categoriesLabels().contains(tick.label)) {
+            tick.label += QChar(0x200B);
+        }
+        axis.append(tick.label, tick.score);
+    }
+    axis.setLabelsColor(ink(Ink::Muted));
+    axis.setGridLineColor(ink(Ink::Line));
+}
+
+void drawStretch(QPainter& painter, const QPolygonF& places, const QPen& pen)
+{
+    painter.setPen(pen);
+    if (places.last().x() - places.first().x() <= 2) {
+        for (const QPointF& place : places) {
+            drawDot(painter, place, 2.5, pen.color());
+        }
+    } else if (pen.style() == Qt::SolidLine) {
+        // Much quicker than one jagged outline, which only dashes need.
+        for (qsizetype index = 1; index < places.size(); ++index) {
+            painter.drawLine(places[index - 1], places[index]);
+        }
+    } else {
+        painter.drawPolyline(places);
+    }
+}
+
+} // namespace
+
+ChartCanvas::ChartCanvas(Measure measure)
+    : m_measure(measure), m_time(new QCategoryAxis), m_value(new QCategoryAxis)
+{
+    setRenderHint(QPainter::Antialiasing);
+    setFrameShape(QFrame::NoFrame);
+    setStyleSheet("background: transparent");
+    setFocusPolicy(Qt::NoFocus);
+    setMouseTracking(true);
+    setInteractive(false);
+    setMinimumHeight(84);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    chart()->legend()->hide();
+    chart()->setBackgroundVisible(false);
+    chart()->setMargins(plotMargins);
+    chart()->layout()->setContentsMargins(0, 0, 0, 0);
+    chart()->addAxis(m_time, Qt::AlignBottom);
+    chart()->addAxis(m_value, Qt::AlignLeft);
+    for (QCategoryAxis* axis : {m_time, m_value}) {
+        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+        axis->setLabelsFont(face(Face::Small));
+        axis->setTruncateLabels(false);
+        axis->setLineVisible(false);
+    }
+    m_time->setGridLineVisible(false);
+}
+
+void ChartCanvas::plot(const ChartPicture& picture)
+{
+    m_picture = picture;
+    const ScoreRange span{millisecondsOf(picture.from), millisecondsOf(picture.to)};
+    const int plotWidth = std::max(width() - 60, 0);
+    QList<Tick> times = axisTicks(span, ScoreCodec(), plotWidth / tickSpacing + 1);
+    // Qt Charts would cut off a label that reaches past the right edge.
+    times.removeIf([&](const Tick& tick) {
+        return (span.to - tick.score) / span.width() * plotWidth + plotMargins.right() <
+               labelWidth(tick.label) / 2;
+    });
+    setTicks(*m_time, span, times);
+    setTicks(*m_value, {picture.ticks.first().score, picture.ticks.last().score}, picture.ticks);
+    double widest = 0;
+    for (const Tick& tick : picture.ticks) {
+        widest = std::max(widest, labelWidth(tick.label, Face::Small));
+    }
+    chart()->setMargins(plotMargins + QMargins(qRound(std::max(roomForValues - widest, 0.0)), 0, 0, 0));
+    viewport()->update();
+}
+
+void ChartCanvas::setPointers(const ChartPointers& pointers)
+{
+    m_pointers = pointers;
+    viewport()->update();
+}
+
+Instant ChartCanvas::timeAt(double x) const
+{
+    const QRectF plot = chart()->plotArea();
+    const double share = std::clamp((x - plot.left()) / std::max(plot.width(), 1.0), 0.0, 1.0);
+    return m_picture.from + std::chrono::duration_cast<Duration>((m_picture.to - m_picture.from) * share);
+}
+
+QString ChartCanvas::readOut() const
+{
+    QStringList parts;
+    std::optional<Instant> time;
+    for (const ChartLine& line : m_picture.lines) {
+        if (const std::optional<SeriesPoint> point = pointAtCrosshair(line)) {
+            parts.append(measureText(m_measure, point->value));
+            time = time.value_or(point->time);
+        }
+    }
+    const bool spansDays = m_picture.to - m_picture.from > std::chrono::hours(20);
+    return time ? parts.join(" / ") + " · " + (spansDays ? toDateTime(*time).toString("MMM d ") : QString()) +
+                      zonedTimeText(*time)
+                : QString();
+}
+
+/// Tints the area under the first line. Its points are one to a pixel, because filling a jagged edge is slow.
+void ChartCanvas::drawBackground(QPainter* painter, const QRectF& /*exposed*/)
+{
+    if (m_picture.lines.isEmpty()) {
+        return;
+    }
+    const QRectF plot = chart()->plotArea();
+    const ChartLine& line = m_picture.lines.constFirst();
+    painter->save();
+    painter->setClipRect(plot);
+    painter->setRenderHint(QPainter::Antialiasing, false);
+    painter->setPen(Qt::NoPen);
+    painter->setBrush(ink(line.colour, 0.12));
+    for (const Stretch& stretch : line.stretches) {
+        QPolygonF area{{placeOf(stretch.first()).x(), plot.bottom()}};
+        for (const SeriesPoint& point : stretch) {
+            if (const QPointF place = placeOf(point); area.size() == 1 || place.x() >= area.last().x() + 1) {
+                area.append(place);
+            }
+        }
+        area.append({area.last().x(), plot.bottom()});
+        painter->drawPolygon(area);
+    }
+    painter->restore();
+}
+
+void ChartCanvas::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
+{
+    painter->save();
+    painter->setClipRect(chart()->plotArea().adjusted(-3, -3, 3, 3));
+    for (qsizetype line = 0; line < m_picture.lines.size(); ++line) {
+        paintLine(*painter, line);
+    }
+    painter->restore();
+    paintMarks(*painter);
+    paintPlannedMaximum(*painter);
+    paintPointers(*painter);
+}
+
+bool ChartCanvas::viewportEvent(QEvent* event)
+{
+    if (const auto* help = dynamic_cast<QHelpEvent*>(event)) {
+        QToolTip::showText(help->globalPos(), plainToolTip(markTextAt(help->x())), this);
+        return true;
+    }
+    return QChartView::viewportEvent(event);
+}
+
+QPointF ChartCanvas::placeOf(const SeriesPoint& point) const
+{
+    const QRectF plot = chart()->plotArea();
+    return {plot.left() +
+                plot.width() * (millisecondsOf(point.time) - m_time->min()) / (m_time->max() - m_time->min()),
+            plot.bottom() - plot.height() * static_cast<double>(point.value) / m_value->max()};
+}
+
+/// By hand, because Qt Charts would need a series, of some 20 KB, for every stretch between two gaps.
+void ChartCanvas::paintLine(QPainter& painter, qsizetype index) const
+{
+    const ChartLine& line = m_picture.lines.at(index);
+    const bool isMain = index == 0;
+    const QPen pen(ink(line.colour), isMain ? 2 : 1.4, strokeOf(index).style);
+    std::optional<double> lastEnd;
+    for (const Stretch& stretch : line.stretches) {
+        QPolygonF places;
+        for (const SeriesPoint& point : stretch) {
+            places.append(placeOf(point));
+        }
+        if (isMain && lastEnd) {
+            paintGap(painter, *lastEnd, places.first().x());
+        }
+        lastEnd = places.last().x();
+        drawStretch(painter, places, pen);
+    }
+}
+
+void ChartCanvas::paintPointers(QPainter& painter) const
+{
+    const QRectF plot = chart()->plotArea();
+    // A pill stays clear of the value axis's labels.
+    const QRectF whole = QRectF(viewport()->rect()).adjusted(plot.left() - 1, 0, 0, 0);
+    const auto xOf = [this](Instant time) { return placeOf({time, 0}).x(); };
+    if (m_pointers.dragStart && m_pointers.crosshair) {
+        const QRectF band(QPointF(xOf(*m_pointers.dragStart), plot.top()),
+                          QPointF(xOf(*m_pointers.crosshair), plot.bottom()));
+        painter.fillRect(band.normalized(), ink(Ink::Accent, 0.14));
+    }
+    if (m_pointers.moment && *m_pointers.moment >= m_picture.from && *m_pointers.moment <= m_picture.to) {
+        const double x = xOf(*m_pointers.moment);
+        painter.fillRect(QRectF(x - 1, plot.top(), 2, plot.height()), ink(Ink::Lease));
+        drawPill(painter, {x, plot.top()}, tr("then"), Ink::Lease, whole);
+    }
+    if (m_pointers.crosshair) {
+        const double x = xOf(*m_pointers.crosshair);
+        painter.fillRect(QRectF(x - 0.5, plot.top(), 1, plot.height()), ink(Ink::Muted, 0.7));
+        for (const ChartLine& line : m_picture.lines) {
+            if (const std::optional<SeriesPoint> point = pointAtCrosshair(line)) {
+                drawDot(painter, placeOf(*point), 4, ink(line.colour));
+            }
+        }
+        if (const QString text = readOut(); !text.isEmpty()) {
+            drawPill(painter, {x, plot.top()}, text, Ink::Muted, whole);
+        }
+    }
+}
+
+/// The last mark of each kind is named. Earlier ones are short, so that many do not hide the line.
+void ChartCanvas::paintMarks(QPainter& painter) const
+{
+    const QRectF plot = chart()->plotArea();
+    QSet<QString> named;
+    for (const Mark& mark : QList<Mark>(m_picture.marks.rbegin(), m_picture.marks.rend())) {
+        const Ink colour = inkOfMark(mark.kind);
+        const bool isLast = !named.contains(mark.kind);
+        const double x = placeOf({mark.time, 0}).x();
+        const double height = isLast ? plot.height() : 7;
+        painter.fillRect(QRectF(x - 0.6, plot.bottom() - height, 1.2, height), ink(colour));
+        if (isLast) {
+            const QString label = tr("last %1").arg(mark.kind);
+            const bool fitsLeft = x - plot.left() > labelWidth(label) + 8;
+            const double y = plot.bottom() - 15 - 13 * static_cast<double>(named.size());
+            drawLabel(painter, {x + (fitsLeft ? -4 : 4), y}, fitsLeft ? Qt::AlignRight : Qt::AlignLeft, label,
+                      colour);
+            named.insert(mark.kind);
+        }
+    }
+}
+
+void ChartCanvas::paintPlannedMaximum(QPainter& painter) const
+{
+    if (m_picture.plannedMaximum) {
+        const QRectF plot = chart()->plotArea();
+        const double y = placeOf({m_picture.from, *m_picture.plannedMaximum}).y();
+        painter.setPen(QPen(ink(Ink::Danger), 1, Qt::DashLine));
+        painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y));
+        drawLabel(painter, {plot.left() + 4, y - 8}, Qt::AlignLeft, tr("planned maximum"), Ink::Danger);
+    }
+}
+
+QString ChartCanvas::markTextAt(double x) const
+{
+    QString text;
+    double distance = 6;
+    for (const Mark& mark : m_picture.marks) {
+        if (const double away = std::abs(placeOf({mark.time, 0}).x() - x); away < distance) {
+            distance = away;
+            text = tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text);
+        }
+    }
+    return text;
+}
+
+void ChartCanvas::paintGap(QPainter& painter, double left, double right) const
+{
+    QRectF gap = chart()->plotArea();
+    gap.setLeft(left);
+    gap.setRight(right);
+    painter.fillRect(gap, ink(Ink::Faint, 0.16));
+    const QString label = tr("no samples");
+    if (gap.width() > labelWidth(label) + 6) {
+        // At the top, because the mark of a restart usually lies in a gap, and is named at the bottom.
+        drawLabel(painter, {gap.center().x(), gap.top() + 16}, Qt::AlignHCenter, label, Ink::Muted);
+    }
+}
+
+std::optional<SeriesPoint> ChartCanvas::pointAtCrosshair(const ChartLine& line) const
+{
+    std::optional<SeriesPoint> nearest;
+    auto distance = std::chrono::duration_cast<Duration>(
+        (m_picture.to - m_picture.from) * (pointerReach / std::max(chart()->plotArea().width(), 1.0)));
+    for (const Stretch& stretch : m_pointers.crosshair ? line.stretches : QList<Stretch>()) {
+        for (const SeriesPoint& point : stretch) {
+            const Duration away = std::chrono::abs(point.time - *m_pointers.crosshair);
+            if (away < distance && point.time >= m_picture.from && point.time <= m_picture.to) {
+                distance = away;
+                nearest = point;
+            }
+        }
+    }
+    return nearest;
+}
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,51 @@
+#pragma once
+
+// The only place that knows Qt Charts, so that it can be replaced.
+
+#include "ui/kit/charts/chart_picture.h"
+
+#include <QChartView>
+
+class QCategoryAxis;
+
+namespace scoreline::inline kit {
+
+/// The plot, with its gaps shaded, its marks, and a read-out at the crosshair.
+class ChartCanvas : public QChartView {
+    Q_OBJECT
+
+public:
+    explicit ChartCanvas(history::Measure measure);
+
+    void plot(const ChartPicture& picture);
+    void setPointers(const ChartPointers& pointers);
+
+    [[nodiscard]] const ChartPicture& picture() const { return m_picture; }
+    /// Kept within the time that is shown.
+    [[nodiscard]] Instant timeAt(double x) const;
+    /// The values at the crosshair. Empty if no sample is near.
+    [[nodiscard]] QString readOut() const;
+
+protected:
+    void drawBackground(QPainter* painter, const QRectF& exposed) override;
+    void drawForeground(QPainter* painter, const QRectF& exposed) override;
+    bool viewportEvent(QEvent* event) override;
+
+private:
+    [[nodiscard]] QPointF placeOf(const history::SeriesPoint& point) const;
+    void paintLine(QPainter& painter, qsizetype index) const;
+    void paintPointers(QPainter& painter) const;
+    void paintMarks(QPainter& painter) const;
+    void paintPlannedMaximum(QPainter& painter) const;
+    void paintGap(QPainter& painter, double left, double right) const;
+    [[nodiscard]] QString markTextAt(double x) const;
+    [[nodiscard]] std::optional<history::SeriesPoint> pointAtCrosshair(const ChartLine& line) const;
+
+    history::Measure m_measure;
+    QCategoryAxis* m_time;
+    QCategoryAxis* m_value;
+    ChartPicture m_picture;
+    ChartPointers m_pointers;
+};
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,218 @@
+#include "ui/kit/charts/history_chart.h"
+
+#include "models/history/value_axis.h"
+#include "ui/kit/charts/chart_canvas.h"
+#include "ui/kit/charts/chart_words.h"
+#include "ui/kit/widgets/accessible_picture.h"
+#include "ui/kit/widgets/controls.h"
+
+#include <QMouseEvent>
+
+namespace scoreline::inline kit {
+
+using namespace history;
+
+namespace {
+
+constexpr int fewestPoints = 300;
+constexpr int mostPoints = 2000;
+/// A maximum far above the samples would flatten their line.
+constexpr qint64 farthestMaximum = 10;
+constexpr double wheelNotch = 120;
+/// The margins of the card and its heading, and the gap between title and value.
+constexpr int headingPadding = 34;
+
+QString chartName(Measure measure)
+{
+    constexpr std::array<const char*, allMeasures.size()> names{
+        "members", "memory", "overdue", "lateness", "latency", "latency", "reply", "server", "server"};
+    return QString::fromLatin1(names.at(static_cast<std::size_t>(measure))) + "Chart";
+}
+
+std::optional<qint64> latestOf(const QList<Period>& periods, Measure measure)
+{
+    const auto found = std::find_if(periods.rbegin(), periods.rend(),
+                                    [&](const Period& period) { return period[measure].has_value(); });
+    return found != periods.rend() ? std::optional((*found)[measure]->high) : std::nullopt;
+}
+
+bool comesNear(const QList<Period>& periods, Measure measure, std::optional<qint64> maximum)
+{
+    return maximum && std::any_of(periods.begin(), periods.end(), [&](const Period& period) {
+               return period[measure] && period[measure]->high * farthestMaximum >= *maximum;
+           });
+}
+
+} // namespace
+
+QString chartTitle(Measure measure)
+{
+    switch (measure) {
+    case Measure::Members:
+        return tr("Members");
+    case Measure::Bytes:
+        return tr("Memory");
+    case Measure::Overdue:
+        return tr("Overdue");
+    case Measure::Lateness:
+        return tr("Oldest lateness");
+    case Measure::LatencyMedian:
+    case Measure::LatencyP99:
+        return tr("Latency from here");
+    case Measure::ReplyBytes:
+        return tr("Reply of 100 members");
+    case Measure::ServerUsed:
+    case Measure::ServerMax:
+        break;
+    }
+    return tr("Server memory");
+}
+
+HistoryChart::HistoryChart(Measure measure)
+    : m_measure(measure), m_title(plainLabel({})), m_latest(plainLabel({})),
+      m_canvas(new ChartCanvas(measure))
+{
+    setObjectName(chartName(measure));
+    setProperty("surface", "card");
+    presentAsPicture(*this, [this] { return lineWords(picture().lines.value(0).stretches, m_measure); });
+    setAccessibleName(chartTitle(measure));
+    m_title->setFont(face(Face::SmallStrong));
+    m_latest->setFont(face(Face::SmallStrong));
+    m_latest->setAlignment(Qt::AlignRight);
+    m_latest->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QHBoxLayout* heading = row({m_title, m_latest});
+    heading->setStretchFactor(m_latest, 1);
+    heading->setContentsMargins(8, 0, 8, 0);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 9, 4, 3);
+    layout->setSpacing(0);
+    layout->addLayout(heading);
+    layout->addWidget(m_canvas, 1);
+    m_canvas->viewport()->installEventFilter(this);
+}
+
+void HistoryChart::plot(const QList<Sample>& samples, const QList<Mark>& marks, Instant from, Instant to)
+{
+    plot(QList<QList<Period>>{periodsOf(samples)}, marks, from, to);
+}
+
+void HistoryChart::plot(const QList<QList<Period>>& keys, const QList<Mark>& marks, Instant from, Instant to)
+{
+    const QList<Period> own = keys.value(0);
+    const auto isEstimate = [](const QList<Period>& periods) {
+        return std::any_of(periods.begin(), periods.end(), std::mem_fn(&Period::bytesAreEstimate));
+    };
+    const bool hasEstimates =
+        m_measure == Measure::Bytes && std::any_of(keys.begin(), keys.end(), isEstimate);
+    m_title->setText(hasEstimates ? tr("Memory (estimate)") : chartTitle(m_measure));
+    const QString latest = latestText(own);
+    const int room = width() - m_title->sizeHint().width() - headingPadding;
+    m_latest->setText(m_latest->fontMetrics().elidedText(latest, Qt::ElideRight, room));
+    m_latest->setToolTip(m_latest->text() == latest ? QString() : plainToolTip(latest));
+    setAccessibleName(m_title->text() + ": " + latest);
+
+    ChartPicture picture{.from = from, .to = to, .lines = linesOf(keys), .marks = marks};
+    QList<Stretch> toFit;
+    for (const ChartLine& line : std::as_const(picture.lines)) {
+        toFit += line.stretches;
+    }
+    if (comesNear(own, m_measure, m_plannedMaximum)) {
+        picture.plannedMaximum = m_plannedMaximum;
+        toFit.append(Stretch{{from, *m_plannedMaximum}});
+    }
+    picture.ticks = valueTicks(toFit, m_measure, height() > 220 ? 4 : 2);
+    m_canvas->plot(picture);
+}
+
+QList<ChartLine> HistoryChart::linesOf(const QList<QList<Period>>& keys) const
+{
+    const QList<Period> own = keys.value(0);
+    // More points than pixels only make the line thick and slow to paint.
+    const int points = std::clamp(width(), fewestPoints, mostPoints);
+    QList<ChartLine> lines{{keyInks.front(), seriesOf(own, m_measure, points)}};
+    if (m_measure == Measure::LatencyMedian) {
+        return lines << ChartLine{Ink::Muted, seriesOf(own, Measure::LatencyP99, points)};
+    }
+    if (m_measure == Measure::ServerUsed) {
+        return comesNear(own, m_measure, latestOf(own, Measure::ServerMax))
+                   ? lines << ChartLine{Ink::Muted, seriesOf(own, Measure::ServerMax, points)}
+                   : lines;
+    }
+    for (qsizetype key = 1; key < keys.size() && key < std::ssize(keyInks); ++key) {
+        lines.append({keyInks.at(static_cast<std::size_t>(key)), seriesOf(keys[key], m_measure, points)});
+    }
+    return lines;
+}
+
+QString HistoryChart::latestText(const QList<Period>& periods) const
+{
+    if (m_measure == Measure::Bytes && !periods.isEmpty() && !periods.last()[m_measure]) {
+        return tr("unknown: %1").arg(m_memoryObstacle);
+    }
+    const std::optional<qint64> latest = latestOf(periods, m_measure);
+    if (!latest) {
+        return m_excuse.isEmpty() ? tr("no samples") : m_excuse;
+    }
+    QString text = measureText(m_measure, *latest);
+    if (m_measure == Measure::LatencyMedian) {
+        text =
+            tr("%1, p99 %2")
+                .arg(text, measureText(m_measure, latestOf(periods, Measure::LatencyP99).value_or(*latest)));
+    }
+    if (const std::optional<qint64> most = latestOf(periods, Measure::ServerMax);
+        most && m_measure == Measure::ServerUsed) {
+        text = tr("%1 of %2").arg(text, measureText(m_measure, *most));
+    }
+    // What a thinned period keeps is not its last value.
+    const std::optional<Extremes>& last = periods.last()[m_measure];
+    return last && last->low != last->high ? tr("up to %1").arg(text) : text;
+}
+
+void HistoryChart::setPointers(const ChartPointers& pointers)
+{
+    m_canvas->setPointers(pointers);
+}
+
+const ChartPicture& HistoryChart::picture() const
+{
+    return m_canvas->picture();
+}
+
+QString HistoryChart::readOut() const
+{
+    return m_canvas->readOut();
+}
+
+QWidget* HistoryChart::plotWidget() const
+{
+    return m_canvas->viewport();
+}
+
+bool HistoryChart::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    const auto* pointer = dynamic_cast<QSinglePointEvent*>(event);
+    const Instant time = pointer != nullptr ? m_canvas->timeAt(pointer->position().x()) : Instant();
+    const bool isLeft = pointer != nullptr && pointer->button() == Qt::LeftButton;
+    const auto* wheel = dynamic_cast<QWheelEvent*>(event);
+    if (event->type() == QEvent::Leave) {
+        emit pointed(std::nullopt);
+        return false;
+    }
+    if (event->type() == QEvent::MouseMove) {
+        emit pointed(time);
+    } else if (event->type() == QEvent::MouseButtonPress && isLeft) {
+        emit pressed(time);
+    } else if (event->type() == QEvent::MouseButtonRelease && isLeft) {
+        emit released(time);
+    } else if (event->type() == QEvent::MouseButtonDblClick && isLeft) {
+        emit doubleClicked();
+    } else if (wheel != nullptr && m_takesWheel) {
+        emit wheeled(time, wheel->angleDelta().y() / wheelNotch);
+    } else {
+        return false;
+    }
+    event->accept();
+    return true;
+}
+
+} // namespace scoreline::inline kit

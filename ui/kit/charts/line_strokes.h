@@ -1,0 +1,27 @@
+#pragma once
+
+#include <Qt>
+#include <QtGlobal>
+
+#include <array>
+
+namespace scoreline::inline kit {
+
+/// What tells a chart's lines apart where their colours do not.
+struct Stroke {
+    Qt::PenStyle style;
+    /// For a legend.
+    const char* sample;
+};
+
+inline Stroke strokeOf(qsizetype line)
+{
+    constexpr std::array<Stroke, 5> strokes{{{Qt::SolidLine, "——"},
+                                             {Qt::DashLine, "– – –"},
+                                             {Qt::DotLine, "· · · ·"},
+                                             {Qt::DashDotLine, "– · –"},
+                                             {Qt::DashDotDotLine, "– · ·"}}};
+    return strokes.at(static_cast<std::size_t>(line) % strokes.size());
+}
+
+} // namespace scoreline::inline kit

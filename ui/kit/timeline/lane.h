@@ -1,0 +1,70 @@
+#pragma once
+
+#include "models/base/values/score_codec.h"
+#include "models/keys/timeline/viewport.h"
+#include "models/server/redis/reply.h"
+#include "ui/kit/theme/theme.h"
+
+#include <QPainter>
+
+namespace scoreline::inline kit {
+
+/// Where a lane is drawn, and when.
+struct LaneFrame {
+    QRectF area;
+    Scale scale;
+    ScoreCodec codec;
+    std::optional<double> now;
+};
+
+/// What lies under the pointer: one member, or a column of them.
+struct Pick {
+    std::optional<Member> member;
+    std::optional<ScoreRange> range;
+    QString description;
+};
+
+/// One horizontal band of a timeline.
+class Lane {
+public:
+    /// `weight` is the lane's share of the height.
+    Lane(QString title, int weight) : m_title(std::move(title)), m_weight(weight) {}
+    Q_DISABLE_COPY_MOVE(Lane)
+    virtual ~Lane() = default;
+
+    virtual void paint(QPainter& painter, const LaneFrame& frame) const = 0;
+    /// Words that a selection does not dim.
+    virtual void paintCaptions(QPainter& /*painter*/, const LaneFrame& /*frame*/) const {}
+    [[nodiscard]] virtual std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const = 0;
+    /// True while the lane wants to be painted again soon.
+    [[nodiscard]] virtual bool isAnimating() const { return false; }
+    /// Where to point at this member.
+    [[nodiscard]] virtual QPointF placeOf(const Member& member, const LaneFrame& frame) const;
+
+    [[nodiscard]] const QString& title() const { return m_title; }
+    [[nodiscard]] const QString& subtitle() const { return m_subtitle; }
+    [[nodiscard]] int weight() const { return m_weight; }
+    void setSubtitle(const QString& subtitle) { m_subtitle = subtitle; }
+
+private:
+    QString m_title;
+    QString m_subtitle;
+    int m_weight;
+};
+
+// Drawing that the lanes and the canvas share.
+
+/// Text beside a point: to its right for Qt::AlignLeft, to its left for Qt::AlignRight, or centred on it.
+void drawLabel(QPainter& painter, QPointF point, Qt::AlignmentFlag side, const QString& text, Ink colour,
+               Face font = Face::Small);
+/// Text on a rounded plate that is kept inside `bounds`. Returns the plate.
+QRectF drawPill(QPainter& painter, QPointF centre, const QString& text, Ink plate, const QRectF& bounds);
+void drawDot(QPainter& painter, QPointF centre, double radius, const QColor& colour);
+void drawCross(QPainter& painter, QPointF centre, Ink colour);
+double labelWidth(const QString& text, Face font = Face::Small);
+
+/// A score in full: its time to the millisecond with the zone, or the number.
+QString exactText(double score, ScoreCodec codec);
+Pick pickOf(const Member& member, ScoreCodec codec);
+
+} // namespace scoreline::inline kit

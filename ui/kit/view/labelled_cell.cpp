@@ -1,0 +1,16 @@
+#include "ui/kit/view/labelled_cell.h"
+
+#include "models/keys/timeline/telling_label.h"
+
+namespace scoreline::inline kit {
+
+TableCell labelledCell(const QByteArray& member)
+{
+    TableCell cell = memberCell(member);
+    if (const std::optional<QString> label = tellingLabel(member)) {
+        cell.text.prepend(*label + " · ");
+    }
+    return cell;
+}
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,68 @@
+#include "ui/kit/view/rules_dialog.h"
+
+#include "models/server/acl/least_rules.h"
+#include "models/server/redis/client.h"
+#include "ui/kit/widgets/form_dialog.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QPlainTextEdit>
+
+namespace scoreline::inline kit {
+namespace {
+
+QPlainTextEdit* textBox(const QString& name, const QString& title)
+{
+    auto* box = new QPlainTextEdit;
+    box->setObjectName(name);
+    box->setAccessibleName(title);
+    box->setReadOnly(true);
+    box->setTabChangesFocus(true);
+    box->setMinimumHeight(150);
+    return box;
+}
+
+} // namespace
+
+void showLeastRules(QWidget* parent, const Client& client, Use use)
+{
+    auto* dialog = new FormDialog(parent, tr("Least ACL rules"), button("copyRules", tr("Copy"), "primary"));
+    auto* uses = new QComboBox;
+    uses->setObjectName("ruleUse");
+    uses->setAccessibleName(tr("Use"));
+    uses->addItems({tr("Inspect: look, and never write"), tr("Operate: look and write")});
+    uses->setCurrentIndex(static_cast<int>(use));
+    QPlainTextEdit* command = textBox("rules", tr("The command that sets the rules"));
+    command->setFont(face(Face::Code));
+    QPlainTextEdit* reasons = textBox("ruleReasons", tr("What the rules are for"));
+    dialog->addField(tr("To"), uses);
+    dialog->addWidget(paragraphLabel(
+        tr("For an administrator to run. It replaces the user's keys, channels and commands, so give "
+           "Scoreline a user of its own."),
+        "muted"));
+    dialog->addWidget(command);
+    dialog->addWidget(reasons);
+
+    const RuleRequest request{.scope = client.policy().scope,
+                              .database = client.endpoint().database,
+                              .isCluster = client.server().isCluster};
+    const auto show = [=] {
+        RuleRequest chosen = request;
+        chosen.use = static_cast<Use>(uses->currentIndex());
+        const LeastRules least = leastRules(chosen);
+        // Not the present user's name: an application may share that user, and would lose its rights.
+        command->setPlainText(least.command("scoreline"));
+        reasons->setPlainText(least.explanation());
+    };
+    show();
+    QObject::connect(uses, &QComboBox::currentIndexChanged, dialog, show);
+    QObject::connect(dialog, &FormDialog::submitted, dialog, [dialog, command] {
+        QApplication::clipboard()->setText(command->toPlainText());
+        dialog->accept();
+    });
+    dialog->resize(760, 560);
+    dialog->open();
+}
+
+} // namespace scoreline::inline kit

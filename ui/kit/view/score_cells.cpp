@@ -1,0 +1,42 @@
+#include "ui/kit/view/score_cells.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_text.h"
+
+namespace scoreline::inline kit {
+namespace {
+
+TableCell dash()
+{
+    return {QStringLiteral("–"), Ink::Muted};
+}
+
+} // namespace
+
+TableCell memberCell(const QByteArray& member)
+{
+    return member.isEmpty() ? TableCell{tr("(empty)"), Ink::Muted} : TableCell{previewText(member, 200)};
+}
+
+TableCell timeCell(const KeyFacts& facts, double score)
+{
+    const std::optional<Instant> time = facts.timeOf(score);
+    if (!time) {
+        return dash();
+    }
+    // A local hour can come twice.
+    return {displayZone() == Zone::Utc ? dateTimeText(*time) : dateTimeText(*time) + u' ' + zoneText(*time)};
+}
+
+TableCell relativeCell(const KeyFacts& facts, double score, std::optional<double> now)
+{
+    const bool isPlaceable = now && (!facts.codec.isTime() || facts.timeOf(score));
+    return isPlaceable ? TableCell{facts.codec.relativeText(score, *now), Ink::Muted} : dash();
+}
+
+TableCell scoreCell(double score)
+{
+    return {QString::fromLatin1(scoreText(score))};
+}
+
+} // namespace scoreline::inline kit

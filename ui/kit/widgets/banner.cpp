@@ -1,0 +1,70 @@
+#include "ui/kit/widgets/banner.h"
+
+#include "ui/kit/widgets/accessible_notice.h"
+#include "ui/kit/widgets/breakable_text.h"
+#include "ui/kit/widgets/steady_label.h"
+
+namespace scoreline::inline kit {
+
+Banner::Banner(Kind kind, QWidget* parent)
+    : QFrame(parent), m_kind(kind), m_label(paragraphLabel({})),
+      m_link(button(kind == Kind::Answer ? "bannerAction" : "noticeAction", {}, "link"))
+{
+    setObjectName(kind == Kind::Answer ? "banner" : "notice");
+    m_label->setTextFormat(Qt::RichText);
+    m_link->hide();
+    QHBoxLayout* layout = row({kind == Kind::Answer ? holdSteady(m_label) : m_label, m_link});
+    layout->setStretch(0, 1);
+    layout->setContentsMargins(13, 7, 9, 7);
+    m_label->setMinimumHeight(m_link->sizeHint().height());
+    setLayout(layout);
+    connect(m_link, &QPushButton::clicked, this, [this] {
+        // A copy, because the action may replace itself.
+        const std::function<void()> run = m_action.run;
+        run();
+    });
+    if (kind == Kind::Notice) {
+        presentAsNotice(*this);
+        connect(this, &Banner::newsReplaced, this, [this] { announceAgain(*this); });
+        QPushButton* close = button("closeNotice", {}, "quiet");
+        close->setIcon(iconPixmap("close", Ink::Faint));
+        close->setAccessibleName(tr("Dismiss"));
+        close->setToolTip(close->accessibleName());
+        connect(close, &QPushButton::clicked, this, &QWidget::hide);
+        layout->addWidget(close);
+        hide();
+    }
+}
+
+void Banner::say(Tone tone, const QString& headline, const QString& detail, const Action& action)
+{
+    const QString text = (headline + u' ' + detail).trimmed();
+    const bool onlyAdvances = action.purpose == Action::Purpose::Stop && m_action.purpose == action.purpose;
+    const bool replacesNews =
+        m_kind == Kind::Notice && isVisible() && text != accessibleName() && !onlyAdvances;
+    setTone(this, tone);
+    m_label->setText(withUnitsHeld("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped()));
+    setAccessibleName(text);
+    m_action = action;
+    m_link->setText(withoutMnemonic(action.label));
+    m_link->setVisible(static_cast<bool>(action.run));
+    if (replacesNews) {
+        emit newsReplaced();
+    } else if (parentWidget() != nullptr) {
+        show();
+    }
+}
+
+void Banner::say(const Error& error, const Action& action)
+{
+    const bool isCaution = error.kind == ErrorKind::SafetyStop || error.kind == ErrorKind::ReadOnly ||
+                           error.kind == ErrorKind::UnknownOutcome || error.isForbidden();
+    say(isCaution ? Tone::Warning : Tone::Danger, error.cause, error.remedy, action);
+}
+
+QPushButton* Banner::offeredUndo() const
+{
+    return m_action.purpose == Action::Purpose::Undo && m_link->isVisible() ? m_link : nullptr;
+}
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,251 @@
+#include "ui/kit/widgets/details_panel.h"
+
+#include "models/base/values/content_text.h"
+#include "ui/kit/widgets/breakable_text.h"
+#include "ui/kit/widgets/flow_layout.h"
+#include "ui/kit/widgets/steady_label.h"
+
+#include <QPlainTextEdit>
+#include <QRegularExpression>
+#include <QTextBlock>
+
+#include <algorithm>
+
+namespace scoreline::inline kit {
+namespace {
+
+constexpr int labelWidth = 82;
+constexpr int labelGap = 8;
+constexpr int mostCodeLines = 14;
+constexpr int longestRun = 18;
+
+/// A name and its value. A value with a word too wide for its column moves below the name, because a label
+/// would cut it off, and a break inside it would be copied with it.
+class FactRow : public QWidget {
+public:
+    FactRow(QLabel* name, QLabel* value)
+        : m_name(name), m_value(value), m_layout(row({name, holdSteady(value)}))
+    {
+        setLayout(m_layout);
+        name->setFixedWidth(labelWidth);
+        name->setAlignment(Qt::AlignTop);
+        value->setAlignment(Qt::AlignTop);
+    }
+
+    void setTexts(const QString& name, const QString& value, Tone tone)
+    {
+        m_name->setText(name);
+        m_value->setText(value);
+        setTone(m_value, tone);
+        arrange();
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+
+private:
+    void arrange()
+    {
+        static const QRegularExpression between(R"([\s\x{200B}]+)");
+        const QFontMetrics metrics = m_value->fontMetrics();
+        const QStringList words = m_value->text().split(between);
+        const bool fitsBeside = std::ranges::all_of(words, [&](const QString& word) {
+            return metrics.horizontalAdvance(word) <= width() - labelWidth - labelGap;
+        });
+        if (const auto direction = fitsBeside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom;
+            direction != m_layout->direction()) {
+            m_layout->setDirection(direction);
+            m_layout->setSpacing(fitsBeside ? labelGap : 0);
+            m_name->setMaximumWidth(fitsBeside ? labelWidth : QWIDGETSIZE_MAX);
+        }
+    }
+
+    QLabel* m_name;
+    QLabel* m_value;
+    QBoxLayout* m_layout;
+};
+
+/// As high as its text at its present width, up to a limit.
+class CodeBox : public QPlainTextEdit {
+public:
+    CodeBox()
+    {
+        setReadOnly(true);
+        setFont(face(Face::Code));
+        setAccessibleName(DetailsPanel::tr("Content"));
+        connect(this, &QPlainTextEdit::textChanged, this, &CodeBox::fitHeight);
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override
+    {
+        QPlainTextEdit::resizeEvent(event);
+        fitHeight();
+    }
+
+private:
+    void fitHeight()
+    {
+        int lines = 0;
+        for (QTextBlock block = document()->begin(); block.isValid() && lines < mostCodeLines;
+             block = block.next()) {
+            blockBoundingRect(block); // Lays it out.
+            lines += block.layout()->lineCount();
+        }
+        setFixedHeight(std::min(lines, mostCodeLines) * (fontMetrics().lineSpacing() + 1) + 20);
+    }
+};
+
+void fill(QWidget* widget, const Details::Item& item)
+{
+    if (auto* box = qobject_cast<QPlainTextEdit*>(widget)) {
+        box->setPlainText(item.text);
+    } else if (item.kind == Details::Kind::Button || item.kind == Details::Kind::Link) {
+        auto* control = qobject_cast<QPushButton*>(widget);
+        control = control != nullptr ? control : widget->findChild<QPushButton*>();
+        control->setObjectName(item.label);
+        control->setText(withoutMnemonic(item.text));
+    } else if (auto* fact = dynamic_cast<FactRow*>(widget)) {
+        fact->setTexts(breakable(item.label, longestRun), breakable(item.text, longestRun), item.tone);
+    } else if (auto* label = qobject_cast<QLabel*>(widget)) {
+        label->setText(breakable(item.text, longestRun));
+        setTone(label, item.tone);
+    }
+}
+
+QWidget* holding(QLayout* layout)
+{
+    auto* holder = new QWidget;
+    holder->setLayout(layout);
+    return holder;
+}
+
+QWidget* asLink(QPushButton* control)
+{
+    control->setProperty("look", "link");
+    control->setStyleSheet("padding-left: 0;");
+    return holding(row({control, nullptr}));
+}
+
+/// Buttons that follow each other share a row, and the first is the primary one.
+QWidget* placeButton(QPushButton* control, QWidget* before)
+{
+    const QWidget* holder = qobject_cast<QPushButton*>(before) != nullptr ? before->parentWidget() : before;
+    if (auto* shared = holder != nullptr ? dynamic_cast<FlowLayout*>(holder->layout()) : nullptr) {
+        shared->addWidget(control);
+        return control;
+    }
+    control->setProperty("look", "primary");
+    auto* layout = new FlowLayout({control});
+    layout->setContentsMargins(0, 4, 0, 0);
+    return holding(layout);
+}
+
+} // namespace
+
+Details& Details::fact(const QString& label, const QString& text, Tone tone)
+{
+    return add({.kind = Kind::Fact, .label = label, .text = text, .tone = tone});
+}
+
+Details& Details::content(const QString& title, const QByteArray& bytes)
+{
+    const ContentText shown = contentText(bytes);
+    return heading(title + " · " + shown.form).code(shown.text);
+}
+
+Details& Details::button(const QString& name, const Action& action)
+{
+    return add({.kind = Kind::Button, .label = name, .text = action.label, .run = action.run});
+}
+
+Details& Details::link(const QString& name, const Action& action)
+{
+    return add({.kind = Kind::Link, .label = name, .text = action.label, .run = action.run});
+}
+
+Details& Details::add(Item item)
+{
+    m_items.append(std::move(item));
+    return *this;
+}
+
+DetailsPanel::DetailsPanel() : m_layout(new QVBoxLayout)
+{
+    setObjectName("inspector");
+    setAccessibleName(tr("Inspector"));
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_layout->setContentsMargins(14, 14, 14, 14);
+    m_layout->setSpacing(6);
+    m_layout->addStretch(1);
+    QFrame* page = surface("panel");
+    page->setLayout(m_layout);
+    setWidget(page);
+}
+
+void DetailsPanel::present(const Details& details)
+{
+    const QList<Details::Item>& items = details.items();
+    qsizetype kept = 0;
+    while (kept < std::min(items.size(), m_items.size()) && items[kept].kind == m_items[kept].kind) {
+        ++kept;
+    }
+    while (m_widgets.size() > kept) {
+        QWidget* outdated = m_widgets.takeLast();
+        m_layout->removeWidget(outdated);
+        outdated->hide();
+        outdated->deleteLater();
+    }
+    for (qsizetype index = 0; index < items.size(); ++index) {
+        const Details::Item& item = items[index];
+        if (index >= kept) {
+            m_widgets.append(makeWidget(item.kind, index));
+            if (m_widgets.last()->parentWidget() == nullptr) {
+                m_layout->insertWidget(m_layout->count() - 1, m_widgets.last());
+            }
+            m_widgets.last()->show();
+        } else if (item.text == m_items[index].text && item.label == m_items[index].label &&
+                   item.tone == m_items[index].tone) {
+            continue;
+        }
+        fill(m_widgets[index], item);
+    }
+    m_items = items;
+}
+
+QString DetailsPanel::text() const
+{
+    QStringList lines;
+    for (const Details::Item& item : m_items) {
+        lines.append(item.kind == Details::Kind::Fact ? item.label + ": " + item.text : item.text);
+    }
+    return lines.join(u'\n');
+}
+
+QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)
+{
+    using Kind = Details::Kind;
+    if (kind == Kind::Code) {
+        return new CodeBox;
+    }
+    if (kind == Kind::Button || kind == Kind::Link) {
+        QPushButton* control = scoreline::button({}, {});
+        connect(control, &QPushButton::clicked, this, [this, index] {
+            if (const std::function<void()> run = m_items.value(index).run) {
+                run();
+            }
+        });
+        return kind == Kind::Link ? asLink(control) : placeButton(control, m_widgets.value(index - 1));
+    }
+    QLabel* label = paragraphLabel({}, kind == Kind::Heading ? "heading" : "");
+    if (kind == Kind::Fact) {
+        return new FactRow(paragraphLabel({}, "muted"), label);
+    }
+    if (kind != Kind::Paragraph) {
+        label->setFont(face(kind == Kind::Title ? Face::Title : Face::SmallStrong));
+    }
+    return label;
+}
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ui/kit/widgets/banner.h"
+
+#include <QScrollArea>
+
+namespace scoreline::inline kit {
+
+/// What an inspector shows, from top to bottom.
+class Details {
+public:
+    enum class Kind { Title, Heading, Paragraph, Fact, Code, Button, Link };
+
+    struct Item {
+        Kind kind = Kind::Paragraph;
+        QString label;
+        QString text;
+        Tone tone = Tone::Calm;
+        std::function<void()> run;
+    };
+
+    explicit Details(const QString& title) : m_items{{.kind = Kind::Title, .text = title}} {}
+
+    Details& heading(const QString& text) { return add({.kind = Kind::Heading, .text = text}); }
+    Details& paragraph(const QString& text, Tone tone = Tone::Calm)
+    {
+        return add({.text = text, .tone = tone});
+    }
+    Details& fact(const QString& label, const QString& text, Tone tone = Tone::Calm);
+    Details& code(const QString& text) { return add({.kind = Kind::Code, .text = text}); }
+    /// A heading that names the form (JSON, text or bytes), and the content in that form. Long content is
+    /// cut.
+    Details& content(const QString& title, const QByteArray& bytes);
+    /// `name` is the button's object name.
+    Details& button(const QString& name, const Action& action);
+    Details& link(const QString& name, const Action& action);
+
+    [[nodiscard]] const QList<Item>& items() const { return m_items; }
+
+private:
+    Details& add(Item item);
+
+    QList<Item> m_items;
+};
+
+/// The inspector. Showing new details keeps the widgets that still fit, so that a live update does not take
+/// away a text selection or a button under the pointer.
+class DetailsPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    DetailsPanel();
+
+    void present(const Details& details);
+    /// Everything shown, a line for each item.
+    [[nodiscard]] QString text() const;
+
+private:
+    QWidget* makeWidget(Details::Kind kind, qsizetype index);
+
+    QVBoxLayout* m_layout;
+    QList<Details::Item> m_items;
+    QList<QWidget*> m_widgets;
+};
+
+} // namespace scoreline::inline kit

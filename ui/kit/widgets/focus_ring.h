@@ -1,0 +1,11 @@
+#pragma once
+
+class QWidget;
+
+namespace scoreline::inline kit {
+
+/// Outlines a widget until it loses the focus. Buttons and tabs have no room for that, and the style sheet
+/// marks them instead.
+void showFocusRing(QWidget& widget);
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,93 @@
+#include "ui/kit/widgets/form_dialog.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QFormLayout>
+#include <QPlainTextEdit>
+
+namespace scoreline::inline kit {
+
+FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submit)
+    : GrowingDialog(parent, title), m_form(new QFormLayout), m_notice(new Banner(Banner::Kind::Notice, this)),
+      m_submit(submit), m_cancel(button("cancel", tr("Cancel"))), m_buttons(row({nullptr, m_cancel, submit}))
+{
+    QLabel* heading = paragraphLabel(title);
+    heading->setFont(face(Face::Title));
+
+    // Something destructive is never the default.
+    (submit->property("look") == "danger" ? m_cancel : submit)->setDefault(true);
+    m_form->setSpacing(10);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(20, 18, 20, 18);
+    layout->setSpacing(14);
+    layout->addWidget(heading);
+    layout->addLayout(m_form, 1);
+    layout->addWidget(m_notice);
+    layout->addLayout(m_buttons);
+    layout->addStrut(460);
+    connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(submit, &QPushButton::clicked, this, &FormDialog::submitted);
+}
+
+void FormDialog::addField(const QString& label, QWidget* field)
+{
+    m_form->addRow(plainLabel(label, "muted"), field);
+    if (auto* edit = qobject_cast<QLineEdit*>(field)) {
+        connect(edit, &QLineEdit::textEdited, m_notice, &QWidget::hide);
+    }
+    if (m_form->rowCount() == 1 && qobject_cast<QLabel*>(field) == nullptr) {
+        field->setFocus();
+    }
+}
+
+void FormDialog::addWidget(QWidget* widget)
+{
+    m_form->addRow(widget);
+}
+
+void FormDialog::addAlternative(QPushButton* answer)
+{
+    m_buttons->insertWidget(0, answer);
+}
+
+void FormDialog::requireTickFor(const QStringList& doubts)
+{
+    if (doubts.isEmpty()) {
+        return;
+    }
+    QLabel* text = paragraphLabel(doubts.join(u' '));
+    setTone(text, Tone::Danger);
+    auto* sure = new QCheckBox(tr("I have checked this, and it is what I mean"));
+    sure->setObjectName("sure");
+    addWidget(text);
+    addWidget(sure);
+    m_submit->setEnabled(false);
+    connect(sure, &QCheckBox::toggled, m_submit, &QWidget::setEnabled);
+}
+
+void FormDialog::setWorking(bool working)
+{
+    m_submit->setVisible(!working);
+    m_cancel->setVisible(!working);
+}
+
+void showSource(QWidget* parent, const QString& title, const QString& source)
+{
+    auto* dialog = new FormDialog(parent, title, button("copy", FormDialog::tr("Copy"), "primary"));
+    auto* text = new QPlainTextEdit(source);
+    text->setAccessibleName(title);
+    text->setReadOnly(true);
+    text->setFont(face(Face::Code));
+    text->setLineWrapMode(QPlainTextEdit::NoWrap);
+    dialog->addWidget(text);
+    dialog->resize(920, 600);
+    QObject::connect(dialog, &FormDialog::submitted, dialog, [dialog, source] {
+        QApplication::clipboard()->setText(source);
+        dialog->accept();
+    });
+    dialog->open();
+}
+
+} // namespace scoreline::inline kit

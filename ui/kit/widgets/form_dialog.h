@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/kit/widgets/banner.h"
+#include "ui/kit/widgets/growing_dialog.h"
+
+class QFormLayout;
+
+namespace scoreline::inline kit {
+
+/// A dialog for one decision: a title, some fields, a place for errors, and two buttons.
+/// It stays open on `submitted`, so that bad input can be corrected; accept() it when the work is done.
+class FormDialog : public GrowingDialog {
+    Q_OBJECT
+
+public:
+    FormDialog(QWidget* parent, const QString& title, QPushButton* submit);
+
+    void addField(const QString& label, QWidget* field);
+    void addWidget(QWidget* widget);
+    /// A third answer, beside the two buttons.
+    void addAlternative(QPushButton* answer);
+    /// Shows the doubts, if there are any, and lets the form be submitted only once the user has ticked them.
+    void requireTickFor(const QStringList& doubts);
+    /// Hides both buttons, for while the form's work runs under a Stop of its own.
+    void setWorking(bool working);
+    [[nodiscard]] Banner& notice() const { return *m_notice; }
+
+signals:
+    void submitted();
+
+private:
+    QFormLayout* m_form;
+    Banner* m_notice;
+    QPushButton* m_submit;
+    QPushButton* m_cancel;
+    QHBoxLayout* m_buttons;
+};
+
+/// Shows a text to read and copy, such as a script.
+void showSource(QWidget* parent, const QString& title, const QString& source);
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QDialog>
+
+namespace scoreline::inline kit {
+
+/// A dialog that grows when a message appears in it, and deletes itself when it is closed. Tab goes in
+/// reading order, and Enter presses the button that has the focus.
+class GrowingDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    GrowingDialog(QWidget* parent, const QString& title);
+
+protected:
+    bool event(QEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
+    void keyPressEvent(QKeyEvent* event) override;
+};
+
+} // namespace scoreline::inline kit

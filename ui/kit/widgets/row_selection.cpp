@@ -1,0 +1,113 @@
+#include "ui/kit/widgets/row_selection.h"
+
+namespace scoreline::inline kit {
+namespace {
+
+constexpr qsizetype mostRowsRemembered = 5000;
+
+} // namespace
+
+void RowSelection::see(const QList<QByteArray>& page, qint64 firstRow)
+{
+    bool rowsHaveMoved = false;
+    for (qsizetype index = 0; index < page.size(); ++index) {
+        rowsHaveMoved = rowsHaveMoved || m_seen.value(firstRow + index, page[index]) != page[index];
+    }
+    if (rowsHaveMoved || m_ids.isEmpty() || m_seen.size() > mostRowsRemembered) {
+        m_seen.clear();
+    }
+    for (qsizetype index = 0; index < page.size(); ++index) {
+        m_seen.insert(firstRow + index, page[index]);
+    }
+    m_page = page;
+    m_firstRow = firstRow;
+}
+
+void RowSelection::pickOnly(const std::optional<QByteArray>& id)
+{
+    m_ids.clear();
+    m_lookup.clear();
+    m_current = id;
+    if (id) {
+        add(*id);
+    }
+    anchorAt(id);
+}
+
+void RowSelection::toggle(const QByteArray& id)
+{
+    if (m_lookup.remove(id)) {
+        m_ids.removeOne(id);
+    } else {
+        add(id);
+    }
+    m_current = id;
+    anchorAt(id);
+}
+
+void RowSelection::extendTo(const QByteArray& id)
+{
+    if (!m_anchor) {
+        anchorAt(id);
+    } else if (rowOf(m_anchor) < 0) {
+        // The rows have moved since: keep what is picked, and go on from the nearest known place.
+        const QByteArray edge = m_anchorRow <= rowOf(id) ? m_page.first() : m_page.last();
+        anchorAt(rowOf(m_current) >= 0 ? m_current : edge);
+    }
+    while (m_ids.size() > m_beforeSpan) {
+        m_lookup.remove(m_ids.takeLast());
+    }
+    const qint64 from = rowOf(m_anchor);
+    const qint64 to = rowOf(id);
+    QList<QByteArray> span(m_seen.lowerBound(std::min(from, to)), m_seen.upperBound(std::max(from, to)));
+    if (to < from) {
+        std::reverse(span.begin(), span.end());
+    }
+    for (const QByteArray& member : span) {
+        add(member);
+    }
+    m_current = id;
+}
+
+void RowSelection::addRowsInSight()
+{
+    for (const QByteArray& id : m_page) {
+        add(id);
+    }
+    m_beforeSpan = m_ids.size();
+}
+
+void RowSelection::follow(const std::optional<QByteArray>& id)
+{
+    if (id && (contains(*id) || id == m_current)) {
+        m_current = id;
+    } else {
+        pickOnly(id);
+    }
+}
+
+void RowSelection::add(const QByteArray& id)
+{
+    if (!contains(id)) {
+        m_lookup.insert(id);
+        m_ids.append(id);
+    }
+}
+
+void RowSelection::anchorAt(const std::optional<QByteArray>& id)
+{
+    m_anchor = id;
+    m_anchorRow = rowOf(id);
+    m_beforeSpan = m_ids.size();
+}
+
+qint64 RowSelection::rowOf(const std::optional<QByteArray>& id) const
+{
+    if (!id) {
+        return -1;
+    }
+    const qsizetype inSight = m_page.indexOf(*id);
+    return inSight >= 0 ? m_firstRow + inSight : m_seen.key(*id, -1);
+}
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,290 @@
+#include "ui/kit/widgets/row_table.h"
+
+#include "models/base/values/bytes.h"
+#include "ui/kit/widgets/controls.h"
+#include "ui/kit/widgets/row_model.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+#include <QTreeView>
+
+namespace scoreline::inline kit {
+namespace {
+
+constexpr int rowHeight = 27;
+
+class CellDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, ink(Ink::Selection));
+        }
+        painter->fillRect(option.rect.adjusted(0, rowHeight - 1, 0, 0), ink(Ink::Line, 0.7));
+        const QRect textRect = option.rect.adjusted(10, 0, -10, 0);
+        painter->setFont(option.font);
+        painter->setPen(index.data(Qt::ForegroundRole).value<QColor>());
+        // Names of keys and members mostly differ at their ends.
+        const QString text = index.data().toString();
+        const Qt::TextElideMode cut = text.contains(u' ') ? Qt::ElideRight : Qt::ElideMiddle;
+        painter->drawText(textRect, index.data(Qt::TextAlignmentRole).toInt(),
+                          option.fontMetrics.elidedText(text, cut, textRect.width()));
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
+                                 const QModelIndex& /*index*/) const override
+    {
+        return {0, rowHeight};
+    }
+};
+
+int asScrollValue(qint64 value)
+{
+    return static_cast<int>(std::clamp<qint64>(value, 0, std::numeric_limits<int>::max()));
+}
+
+} // namespace
+
+RowTable::RowTable(const QString& name, const QString& accessibleName, const QList<TableColumn>& columns)
+    : m_model(new RowModel(columns, this)), m_view(new QTreeView), m_scrollBar(new QScrollBar),
+      m_empty(paragraphLabel({}, "muted"))
+{
+    setObjectName(name);
+    setProperty("surface", "card");
+    m_view->setAccessibleName(accessibleName);
+    m_view->setModel(m_model);
+    m_view->setItemDelegate(new CellDelegate(this));
+    m_view->setRootIsDecorated(false);
+    m_view->setUniformRowHeights(true);
+    m_view->setAutoScroll(false);
+    m_view->setSelectionMode(QAbstractItemView::NoSelection);
+    m_view->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_view->setMinimumHeight(3 * rowHeight + 9);
+    m_view->header()->setStretchLastSection(false);
+    m_view->header()->setSectionsMovable(false);
+    m_view->header()->setMinimumSectionSize(60);
+    for (int column = 0; column < columns.size(); ++column) {
+        const int fixed = columns[column].width;
+        m_view->header()->setSectionResizeMode(column,
+                                               fixed == 0 ? QHeaderView::Stretch : QHeaderView::Fixed);
+        m_view->setColumnWidth(column, fixed);
+    }
+    m_view->installEventFilter(this);
+    m_view->viewport()->installEventFilter(this);
+    m_empty->setAlignment(Qt::AlignCenter);
+    m_view->viewport()->setLayout(row({m_empty}));
+    m_scrollBar->setRange(0, 0);
+    m_scrollBar->hide();
+
+    QHBoxLayout* layout = row({m_view, m_scrollBar});
+    layout->setSpacing(0);
+    layout->setContentsMargins(0, 1, 0, 3);
+    setLayout(layout);
+    connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::pageWanted);
+    connect(m_view, &QTreeView::pressed, this, [this](const QModelIndex& index) { pick(index.row()); });
+}
+
+void RowTable::setPage(const QList<TableRow>& rows, qint64 total)
+{
+    m_total = total;
+    m_shownFirstRow = firstRow();
+    m_model->setRows(rows);
+    QList<QByteArray> ids;
+    for (const TableRow& entry : rows) {
+        ids.append(entry.id);
+    }
+    m_selection.see(ids, m_shownFirstRow);
+    for (int column = 0; column < m_model->columnCount({}); ++column) {
+        int needed = m_view->columnWidth(column);
+        for (const TableRow& entry : rows) {
+            needed = std::max(needed,
+                              fontMetrics().horizontalAdvance(entry.cells.value(column).text.left(40)) + 22);
+        }
+        if (m_view->header()->sectionResizeMode(column) == QHeaderView::Fixed &&
+            !m_view->isColumnHidden(column)) {
+            m_view->setColumnWidth(column, needed);
+        }
+    }
+    m_empty->setVisible(rows.isEmpty());
+    m_scrollBar->setPageStep(asScrollValue(pageSize()));
+    m_scrollBar->setVisible(total > pageSize());
+    showSelection();
+    if (const std::optional<qint64> awaited = std::exchange(m_awaitedRow, std::nullopt)) {
+        pick(*awaited - m_shownFirstRow);
+    }
+    m_scrollBar->setMaximum(asScrollValue(total - pageSize()));
+}
+
+void RowTable::setColumnTitle(int column, const QString& title)
+{
+    m_model->setColumnTitle(column, title);
+}
+
+void RowTable::setColumnShown(int column, bool shown)
+{
+    m_view->setColumnHidden(column, !shown);
+}
+
+void RowTable::setEmptyText(const QString& text)
+{
+    m_empty->setText(text);
+}
+
+void RowTable::allowManyRows()
+{
+    m_allowsManyRows = true;
+}
+
+void RowTable::select(const std::optional<QByteArray>& id)
+{
+    m_selection.follow(id);
+    showSelection();
+}
+
+void RowTable::clearSelection()
+{
+    select(std::nullopt);
+}
+
+void RowTable::scrollToRow(qint64 rowNumber)
+{
+    // The next page corrects the range, if the row lies beyond it.
+    m_scrollBar->setMaximum(std::max(m_scrollBar->maximum(), asScrollValue(rowNumber)));
+    m_scrollBar->setValue(asScrollValue(rowNumber));
+}
+
+qint64 RowTable::firstRow() const
+{
+    return m_scrollBar->value();
+}
+
+qint64 RowTable::pageSize() const
+{
+    return std::max(m_view->viewport()->height() / rowHeight, 1);
+}
+
+const QList<TableRow>& RowTable::rows() const
+{
+    return m_model->rows();
+}
+
+QList<QByteArray> RowTable::selection() const
+{
+    return m_selection.ids();
+}
+
+QSize RowTable::sizeHint() const
+{
+    return minimumSizeHint();
+}
+
+bool RowTable::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::Wheel) {
+        QCoreApplication::sendEvent(m_scrollBar, event);
+        return true;
+    }
+    if (event->type() == QEvent::Resize && watched == m_view->viewport() &&
+        dynamic_cast<QResizeEvent*>(event)->oldSize().height() / rowHeight != pageSize()) {
+        emit pageWanted();
+    }
+    if (event->type() == QEvent::MouseButtonPress) {
+        m_modifiers = dynamic_cast<QMouseEvent*>(event)->modifiers();
+    }
+    return event->type() == QEvent::KeyPress && handleKey(*dynamic_cast<QKeyEvent*>(event));
+}
+
+bool RowTable::handleKey(const QKeyEvent& key)
+{
+    if (key.matches(QKeySequence::Copy) && !m_selection.ids().isEmpty()) {
+        QStringList lines;
+        for (const QByteArray& id : m_selection.ids()) {
+            lines.append(displayText(id));
+        }
+        QApplication::clipboard()->setText(lines.join(u'\n'));
+        return true;
+    }
+    if (m_allowsManyRows && key.matches(QKeySequence::SelectAll)) {
+        m_selection.addRowsInSight();
+        showSelection();
+        return true;
+    }
+    if (m_allowsManyRows && key.key() == Qt::Key_Escape && !m_selection.ids().isEmpty()) {
+        clearSelection();
+        return true;
+    }
+    return moveByKey(key);
+}
+
+bool RowTable::moveByKey(const QKeyEvent& key)
+{
+    const auto inSight = std::find_if(rows().begin(), rows().end(), [this](const TableRow& entry) {
+        return entry.id == m_selection.current();
+    });
+    const qint64 current =
+        m_awaitedRow.value_or(m_shownFirstRow + (inSight == rows().end() ? -1 : inSight - rows().begin()));
+    const QHash<int, qint64> targets = {{Qt::Key_Up, current - 1},
+                                        {Qt::Key_Down, current + 1},
+                                        {Qt::Key_PageUp, current - pageSize()},
+                                        {Qt::Key_PageDown, current + pageSize()},
+                                        {Qt::Key_Home, 0},
+                                        {Qt::Key_End, m_total}};
+    if (!targets.contains(key.key()) || m_total == 0) {
+        return false;
+    }
+    m_modifiers = key.modifiers() & Qt::ShiftModifier;
+    const qint64 target = std::clamp<qint64>(targets[key.key()], 0, m_total - 1);
+    const qint64 first = std::clamp(firstRow(), target - pageSize() + 1, target);
+    if (first == m_shownFirstRow) {
+        pick(target - first);
+    } else {
+        m_awaitedRow = target;
+    }
+    scrollToRow(first);
+    return true;
+}
+
+void RowTable::showSelection()
+{
+    QItemSelection highlighted;
+    QModelIndex current;
+    for (int place = 0; place < rows().size(); ++place) {
+        const QModelIndex index = m_model->index(place, 0);
+        if (m_selection.contains(rows()[place].id)) {
+            highlighted.select(index, index);
+        }
+        current = rows()[place].id == m_selection.current() ? index : current;
+    }
+    m_view->selectionModel()->setCurrentIndex(current, QItemSelectionModel::NoUpdate);
+    m_view->selectionModel()->select(highlighted,
+                                     QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    if (std::exchange(m_announced, m_selection.ids()) != m_selection.ids()) {
+        emit selectionChanged();
+    }
+}
+
+void RowTable::pick(qsizetype index)
+{
+    if (index >= 0 && index < rows().size()) {
+        const QByteArray id = rows()[index].id;
+        if (m_allowsManyRows && m_modifiers.testFlag(Qt::ShiftModifier)) {
+            m_selection.extendTo(id);
+        } else if (m_allowsManyRows && m_modifiers.testFlag(Qt::ControlModifier)) {
+            m_selection.toggle(id);
+        } else {
+            m_selection.pickOnly(id);
+        }
+        showSelection();
+        emit rowPicked(id);
+    }
+}
+
+} // namespace scoreline::inline kit

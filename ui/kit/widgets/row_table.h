@@ -1,0 +1,93 @@
+#pragma once
+
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/row_selection.h"
+
+#include <QFrame>
+
+#include <optional>
+
+class QLabel;
+class QScrollBar;
+class QTreeView;
+
+namespace scoreline::inline kit {
+
+struct TableColumn {
+    QString title;
+    /// In pixels; 0 takes a share of the rest.
+    int width = 0;
+    bool flushRight = false;
+};
+
+struct TableCell {
+    QString text;
+    Ink colour = Ink::Text;
+};
+
+struct TableRow {
+    QByteArray id;
+    QList<TableCell> cells;
+};
+
+class RowModel;
+
+/// A table that holds only the rows in sight, so that its size does not matter. It has a scroll bar of its
+/// own, asks for a page when that moves, and keeps its selection by id.
+class RowTable : public QFrame {
+    Q_OBJECT
+
+public:
+    RowTable(const QString& name, const QString& accessibleName, const QList<TableColumn>& columns);
+
+    /// The page that starts at firstRow(), out of `total` rows.
+    void setPage(const QList<TableRow>& rows, qint64 total);
+    void setColumnTitle(int column, const QString& title);
+    void setColumnShown(int column, bool shown);
+    /// Shown when there are no rows.
+    void setEmptyText(const QString& text);
+    /// Lets the user pick several rows: Ctrl+click, Shift+click, Shift+arrows, Ctrl+A. Esc clears them.
+    void allowManyRows();
+    /// Keeps a selection of several rows that holds `id`.
+    void select(const std::optional<QByteArray>& id);
+    void clearSelection();
+    void scrollToRow(qint64 rowNumber);
+
+    [[nodiscard]] qint64 firstRow() const;
+    [[nodiscard]] qint64 pageSize() const;
+    [[nodiscard]] const QList<TableRow>& rows() const;
+    /// In the order picked. A row stays in it when it is out of sight, and so also when it is gone.
+    [[nodiscard]] QList<QByteArray> selection() const;
+    [[nodiscard]] QSize sizeHint() const override;
+
+signals:
+    void pageWanted();
+    /// Only for the user's own choice.
+    void rowPicked(const QByteArray& id);
+    void selectionChanged();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    bool handleKey(const QKeyEvent& key);
+    bool moveByKey(const QKeyEvent& key);
+    void showSelection();
+    void pick(qsizetype index);
+
+    RowModel* m_model;
+    QTreeView* m_view;
+    QScrollBar* m_scrollBar;
+    QLabel* m_empty;
+    RowSelection m_selection;
+    QList<QByteArray> m_announced;
+    bool m_allowsManyRows = false;
+    /// Of the click or key press that picks the next row.
+    Qt::KeyboardModifiers m_modifiers;
+    /// The row to pick when its page arrives.
+    std::optional<qint64> m_awaitedRow;
+    qint64 m_shownFirstRow = 0;
+    qint64 m_total = 0;
+};
+
+} // namespace scoreline::inline kit

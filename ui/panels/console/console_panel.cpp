@@ -1,0 +1,128 @@
+#include "ui/panels/console/console_panel.h"
+
+#include "ui/kit/widgets/banner.h"
+#include "ui/panels/console/command_input.h"
+#include "ui/panels/console/transcript.h"
+
+namespace scoreline::panels {
+namespace {
+
+constexpr int announcementMs = 50;
+constexpr int widestPrompt = 280;
+
+} // namespace
+
+ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGuard guard)
+    : m_console(session, guard), m_transcript(new Transcript), m_question(new Banner(Banner::Kind::Answer)),
+      m_problem(new Banner(Banner::Kind::Notice)), m_choices(plainLabel({}, "muted")),
+      m_prompt(plainLabel({}, "muted")), m_input(new CommandInput(m_console)), m_activity(plainLabel({})),
+      m_confirm(button("consoleConfirm", tr("Send it"))), m_decline(button("consoleDecline", tr("Cancel"))),
+      m_stop(button("consoleStop", tr("Stop"))), m_controls(new QWidget)
+{
+    m_console.assistant().offerKeysOf(catalog);
+    m_question->setObjectName("consoleQuestion");
+    m_question->layout()->addWidget(m_confirm);
+    m_question->layout()->addWidget(m_decline);
+    m_problem->setObjectName("consoleProblem");
+    m_activity->setObjectName("consoleActivity");
+    m_prompt->setObjectName("consolePrompt");
+    m_prompt->setFont(face(Face::Code));
+    m_choices->setObjectName("consoleChoices");
+    m_choices->setFont(face(Face::Code));
+    m_choices->setMinimumWidth(1);
+    m_choices->setIndent(4);
+    m_choices->hide();
+    m_stop->setToolTip(tr("Esc"));
+    QPushButton* clear = button("consoleClear", tr("Clear"), "quiet");
+    m_controls->setLayout(row({clear}));
+
+    QHBoxLayout* entry = row({m_prompt, m_input, m_activity, m_stop});
+    entry->setStretch(1, 1);
+    entry->setContentsMargins(4, 0, 0, 0);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 0, 2, 6);
+    layout->setSpacing(4);
+    layout->addWidget(m_transcript, 1);
+    layout->addWidget(m_question);
+    layout->addWidget(m_problem);
+    layout->addWidget(m_choices);
+    layout->addLayout(entry);
+    setFocusProxy(m_input);
+
+    m_announcement.setSingleShot(true);
+    m_announcement.callOnTimeout(this, &ConsolePanel::wrote);
+    connect(&m_console, &Console::wrote, this, [this] {
+        if (!m_announcement.isActive()) {
+            m_announcement.start(announcementMs);
+        }
+    });
+    connect(&m_console, &Console::said, m_transcript, &Transcript::add);
+    connect(&m_console, &Console::clearWanted, m_transcript, &Transcript::clear);
+    connect(&m_console, &Console::reviewWanted, m_input, &CommandInput::setLine);
+    connect(&m_console, &Console::changed, this, &ConsolePanel::showState);
+    connect(m_input, &CommandInput::entered, this, &ConsolePanel::submit);
+    connect(m_input, &CommandInput::textChanged, m_problem, &QWidget::hide);
+    connect(m_input, &CommandInput::choicesChanged, this, [this](const QString& text) {
+        m_choices->setText(text);
+        m_choices->setVisible(!text.isEmpty());
+    });
+    for (const QPushButton* control : {m_confirm, m_decline, m_stop, clear}) {
+        connect(control, &QPushButton::clicked, this, [this] { m_input->setFocus(); });
+    }
+    connect(m_confirm, &QPushButton::clicked, &m_console, &Console::confirm);
+    connect(m_decline, &QPushButton::clicked, &m_console, &Console::stop);
+    connect(m_stop, &QPushButton::clicked, &m_console, &Console::stop);
+    connect(clear, &QPushButton::clicked, m_transcript, &Transcript::clear);
+    showState();
+}
+
+ConsolePanel::~ConsolePanel()
+{
+    // It refers to the console, so it has to go first.
+    delete m_input;
+}
+
+void ConsolePanel::prepare(const QString& line)
+{
+    if (!line.isEmpty()) {
+        m_input->setLine(line);
+    }
+    m_input->setFocus();
+}
+
+QSize ConsolePanel::sizeHint() const
+{
+    return {600, window()->height() < 720 ? 160 : 250};
+}
+
+void ConsolePanel::submit()
+{
+    m_transcript->scrollToEnd();
+    if (const Result<Done> taken = m_console.submit(m_input->toPlainText())) {
+        m_input->clear();
+    } else {
+        m_problem->say(taken.error());
+    }
+}
+
+void ConsolePanel::showState()
+{
+    const Console::State state = m_console.state();
+    m_prompt->setText(m_prompt->fontMetrics().elidedText(m_console.prompt(), Qt::ElideLeft, widestPrompt));
+    const bool waits = state == Console::State::Waiting || state == Console::State::Listening;
+    m_activity->setText(waits ? m_console.activity() : QString());
+    m_activity->setVisible(waits);
+    m_stop->setVisible(waits);
+    if (state == Console::State::Ready) {
+        m_problem->hide();
+    }
+    if (state != Console::State::Asking) {
+        m_question->hide();
+        return;
+    }
+    const Question& question = m_console.question();
+    const Tone tone = question.isDestructive ? Tone::Danger : Tone::Warning;
+    m_question->say(tone, question.headline, question.detail);
+}
+
+} // namespace scoreline::panels

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/keys/catalog/key_catalog.h"
+
+#include <QSet>
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QTreeView;
+
+namespace scoreline::history {
+class KeyHistory;
+} // namespace scoreline::history
+
+namespace scoreline::panels {
+
+class KeyTreeModel;
+class Sparklines;
+
+/// The tree of sorted sets, with a field that filters it or opens a key by name.
+class KeyPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    KeyPanel(KeyCatalog& catalog, const PatternBook& patterns);
+
+    /// Gives a sparkline to each key that has a history.
+    void showSparklinesFrom(history::KeyHistory& history);
+    void markOpen(const QByteArray& key);
+    void focusFilter();
+    /// True when the tree shows what a finished scan has found.
+    [[nodiscard]] bool isSettled() const;
+
+signals:
+    void keyChosen(const QByteArray& key);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void treeChanged();
+    void arrangeFolders(const QModelIndex& parent);
+    void reportKeysInSight();
+    void openTypedKey();
+
+    KeyCatalog& m_catalog;
+    KeyTreeModel* m_model;
+    QLineEdit* m_filter;
+    QTreeView* m_tree;
+    QLabel* m_note;
+    Sparklines* m_sparklines = nullptr;
+    std::optional<QByteArray> m_open;
+    QSet<QByteArray> m_closedByUser;
+    QSet<QByteArray> m_openedByUser;
+    /// The first scan, or a new filter, is still filling the tree, so a folder may yet turn out too large.
+    bool m_isFilling = true;
+    bool m_isUpdating = false;
+    bool m_mustRevealOpen = false;
+};
+
+} // namespace scoreline::panels

@@ -1,0 +1,91 @@
+#include "ui/panels/keys/sparklines.h"
+
+#include "models/history/sample_store.h"
+
+#include <QPainter>
+
+namespace scoreline::panels {
+
+using namespace history;
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr qsizetype mostPoints = 40;
+
+/// A line that is mostly gaps looks like stray dots and dashes, so then only its last stretch is drawn.
+QList<Stretch> readablePartOf(const QList<Stretch>& stretches)
+{
+    Duration sampled{};
+    for (const Stretch& stretch : stretches) {
+        sampled += stretch.last().time - stretch.first().time;
+    }
+    if (sampled > 0s && 2 * sampled >= stretches.last().last().time - stretches.first().first().time) {
+        return stretches;
+    }
+    return stretches.isEmpty() || stretches.last().size() < 2 ? QList<Stretch>() : stretches.last(1);
+}
+
+} // namespace
+
+Sparklines::Sparklines(SampleStore& store, const Clock& clock, QObject* parent)
+    : QObject(parent), m_store(store), m_clock(clock),
+      m_poller(
+          2s, [this] { return read(); },
+          [this](const Result<QHash<QByteArray, QList<Stretch>>>& lines) {
+              if (lines && std::exchange(m_lines, *lines) != *lines) {
+                  emit changed();
+              }
+          })
+{
+}
+
+void Sparklines::setKeysInSight(const QList<QByteArray>& keys)
+{
+    if (std::exchange(m_keys, keys) != keys) {
+        m_poller.hurry();
+        m_poller.setActive(!keys.isEmpty());
+    }
+}
+
+Task<QHash<QByteArray, QList<Stretch>>> Sparklines::read()
+{
+    const QList<QByteArray> keys = m_keys;
+    const QList<QList<Sample>> samples = co_await m_store.readLatest(keys, m_clock.runningTime() - 1h);
+    QHash<QByteArray, QList<Stretch>> lines;
+    for (qsizetype index = 0; index < keys.size(); ++index) {
+        const QList<Stretch> line = readablePartOf(seriesOf(samples[index], Measure::Members, mostPoints));
+        if (!line.isEmpty()) {
+            lines.insert(keys[index], line);
+        }
+    }
+    co_return lines;
+}
+
+void paintSparkline(QPainter& painter, const QRect& area, const QList<Stretch>& stretches)
+{
+    const SeriesPoint& first = stretches.first().first();
+    Extremes all{first.value, first.value};
+    for (const Stretch& stretch : stretches) {
+        for (const SeriesPoint& point : stretch) {
+            all = {std::min(all.low, point.value), std::max(all.high, point.value)};
+        }
+    }
+    const double seconds = std::max(secondsOf(stretches.last().last().time - first.time), 0.001);
+    const auto placeOf = [&](const SeriesPoint& point) {
+        const double height = all.low == all.high ? 0.5
+                                                  : static_cast<double>(point.value - all.low) /
+                                                        static_cast<double>(all.high - all.low);
+        return QPointF(area.left() + area.width() * secondsOf(point.time - first.time) / seconds,
+                       area.bottom() - area.height() * height);
+    };
+    for (const Stretch& stretch : stretches) {
+        QPolygonF line;
+        std::transform(stretch.begin(), stretch.end(), std::back_inserter(line), placeOf);
+        painter.drawPoint(line.first());
+        painter.drawPolyline(line);
+    }
+}
+
+} // namespace scoreline::panels

@@ -1,0 +1,172 @@
+#include "ui/panels/labs/lab_list.h"
+
+#include "models/base/values/bytes.h"
+#include "models/training/labs/lab_file.h"
+#include "models/workspace/lab_guide.h"
+#include "ui/kit/widgets/controls.h"
+#include "ui/kit/widgets/file_chooser.h"
+#include "ui/panels/labs/lab_text.h"
+
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QVBoxLayout>
+
+namespace scoreline::panels {
+
+using namespace training;
+using namespace workspace;
+
+namespace {
+
+QVBoxLayout* fillWithColumn(QScrollArea& area)
+{
+    QFrame* content = surface("panel");
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(14, 4, 14, 12);
+    column->setSpacing(10);
+    area.setWidget(content);
+    area.setWidgetResizable(true);
+    area.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return column;
+}
+
+QStringList serverWords(const Lab& lab, const std::optional<QString>& asked)
+{
+    if (asked) {
+        return {
+            tr("This lab writes to `%1`. It uses only the keys below, and removes them when you leave it.")
+                .arg(*asked)};
+    }
+    if (lab.server == LabServerKind::Any) {
+        return {tr("It uses only the keys below, and removes them when you leave it.")};
+    }
+    return {tr("This lab starts a server of its own. The window shows that one until you leave the lab.")};
+}
+
+} // namespace
+
+LabList::LabList(LabGuide& guide)
+    : m_guide(guide), m_news(new LabText("labNews", LabText::Kind::Prose, "note"))
+{
+    setAccessibleName(tr("Labs"));
+    QVBoxLayout* column = fillWithColumn(*this);
+    QPushButton* settle = button("labSettle", tr("Remove those keys"));
+    m_settle = settle;
+    column->addWidget(m_news);
+    column->addWidget(m_settle);
+    for (const Lab& lab : builtInLabs()) {
+        QPushButton* open =
+            button("lab:" + lab.name, QStringLiteral("%1. %2").arg(m_marks.size() + 1).arg(lab.title), "lab");
+        QLabel* mark = m_marks.emplaceBack(plainLabel({}, "muted"));
+        mark->setObjectName("labMark:" + lab.name);
+        auto* entry = new QVBoxLayout;
+        entry->setSpacing(0);
+        entry->addLayout(row({open, nullptr, mark}));
+        entry->addWidget(paragraphLabel(lab.summary, "muted"));
+        column->addLayout(entry);
+        connect(open, &QPushButton::clicked, this, [this, &lab] { m_guide.choose(lab); });
+    }
+    QPushButton* openFile = button("labOpenFile", tr("Open a lab file…"));
+    column->addWidget(openFile);
+    column->addStretch(1);
+
+    connect(openFile, &QPushButton::clicked, this, [this] {
+        askWhichFile(this, {tr("Open a lab file"), tr("Labs (*.json)")},
+                     [this](const QString& path) { m_guide.chooseFile(path); });
+    });
+    connect(settle, &QPushButton::clicked, this, [this] {
+        if (const std::optional<LabLoan> loan = m_guide.leftOverLoan()) {
+            m_guide.settle(*loan);
+        }
+    });
+    connect(&guide, &LabGuide::changed, this, &LabList::showState);
+    showState();
+}
+
+void LabList::showState()
+{
+    if (m_guide.stage() != LabGuide::Stage::Choosing) {
+        return;
+    }
+    qsizetype finished = 0;
+    for (qsizetype index = 0; index < m_marks.size(); ++index) {
+        const Lab& lab = builtInLabs()[index];
+        const LabMark mark = m_guide.progress().marks.value(lab.id());
+        const QString place =
+            mark.step > 0 ? tr("%1 of %2").arg(mark.step + 1).arg(lab.steps.size()) : QString();
+        m_marks[index]->setText(mark.isFinished ? tr("✓ Done") : place);
+        setTone(m_marks[index], mark.isFinished ? Tone::Good : Tone::Calm);
+        finished += mark.isFinished ? 1 : 0;
+    }
+    const std::optional<LabLoan> loan = m_guide.activity().isEmpty() ? m_guide.leftOverLoan() : std::nullopt;
+    QString news = tr("%1 of %2 labs are done. Each takes a few minutes, on a real Redis server.")
+                       .arg(finished)
+                       .arg(m_marks.size());
+    Tone tone = Tone::Calm;
+    if (!m_guide.activity().isEmpty()) {
+        news = m_guide.activity();
+    } else if (m_guide.problem()) {
+        news = m_guide.problem()->message();
+        tone = Tone::Danger;
+    } else if (loan) {
+        news = tr("A lab did not get to remove its keys from this server: `%1`")
+                   .arg(displayText(loan->keys.join(", ")));
+        tone = Tone::Warning;
+    } else if (!m_guide.finishedTitle().isEmpty()) {
+        news = tr("You finished \"%1\", and its keys are removed. %2 of %3 labs are done.")
+                   .arg(m_guide.finishedTitle(), QString::number(finished), QString::number(m_marks.size()));
+        tone = Tone::Good;
+    }
+    if (tone != Tone::Calm) {
+        verticalScrollBar()->setValue(0);
+    }
+    setTone(m_news, tone);
+    m_news->present({news});
+    m_settle->setVisible(loan.has_value());
+    widget()->setEnabled(m_guide.activity().isEmpty());
+}
+
+StartPage::StartPage(LabGuide& guide)
+    : m_guide(guide), m_text(new LabText("labIntro", LabText::Kind::Prose)),
+      m_keys(new LabText("labKeys", LabText::Kind::Commands, "code")),
+      m_state(new LabText("labStarting", LabText::Kind::Prose, "note"))
+{
+    setAccessibleName(tr("Before the lab starts"));
+    QPushButton* start = button("labStart", tr("Allow these writes, and start"), "primary");
+    QPushButton* replace = button("labReplace", tr("Delete those keys, and start"), "danger");
+    m_start = start;
+    m_replace = replace;
+    QVBoxLayout* column = fillWithColumn(*this);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_text, m_keys, m_state, m_start, m_replace}) {
+        column->addWidget(part);
+    }
+    column->addStretch(1);
+    connect(start, &QPushButton::clicked, this, [this] { m_guide.start(Force::No); });
+    connect(replace, &QPushButton::clicked, this, [this] { m_guide.start(Force::Yes); });
+    connect(&guide, &LabGuide::changed, this, [this, start] {
+        start->setText(m_guide.problem() ? tr("Try again") : tr("Allow these writes, and start"));
+        showState();
+    });
+}
+
+void StartPage::showState()
+{
+    const Lab& lab = m_guide.lab();
+    const std::optional<Error>& problem = m_guide.problem();
+    const bool isIdle = m_guide.activity().isEmpty();
+    const bool isStopped = problem && problem->kind == ErrorKind::SafetyStop;
+    QStringList keys;
+    for (const QByteArray& glob : lab.server == LabServerKind::Any ? lab.keys : Words()) {
+        keys.append(displayText(glob));
+    }
+    m_text->present(QStringList{lab.summary} + serverWords(lab, m_guide.serverToAskAbout()));
+    m_keys->present(keys);
+    const QString state = problem ? problem->message() : m_guide.activity();
+    setTone(m_state, problem ? Tone::Warning : Tone::Calm);
+    m_state->present(state.isEmpty() ? QStringList() : QStringList{state});
+    m_start->setVisible(isIdle && !isStopped);
+    m_replace->setVisible(isIdle && isStopped);
+}
+
+} // namespace scoreline::panels

@@ -1,0 +1,114 @@
+#include "ui/panels/labs/lab_panel.h"
+
+#include "ui/kit/widgets/chip.h"
+#include "ui/kit/widgets/controls.h"
+#include "ui/panels/labs/lab_list.h"
+#include "ui/panels/labs/step_page.h"
+
+#include <QEvent>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace scoreline::panels {
+
+using namespace workspace;
+
+LabPanel::LabPanel(ConnectionManager& connections, QWidget* parent)
+    : QFrame(parent), m_guide(connections), m_title(new Chip("labTitle", "quiet")),
+      m_leave(button("labLeave", tr("All labs"), "link")),
+      m_presenter(button("labPresenter", tr("Aa"), "quiet")), m_pages(new QStackedWidget)
+{
+    setObjectName("labPanel");
+    setProperty("surface", "panel");
+    m_title->setFocusPolicy(Qt::NoFocus);
+    m_title->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_leave->setToolTip(tr("Leave this lab, and remove its keys. Your progress is kept"));
+    m_presenter->setCheckable(true);
+    m_presenter->setToolTip(tr("Presenter mode: large type"));
+    m_presenter->setAccessibleName(m_presenter->toolTip());
+    QPushButton* close = button("labClose", {}, "quiet");
+    close->setIcon(iconPixmap("close", Ink::Faint));
+    close->setAccessibleName(tr("Close the labs"));
+    close->setToolTip(close->accessibleName());
+
+    QHBoxLayout* heading = row({m_title, nullptr, m_leave, m_presenter, close});
+    heading->setContentsMargins(9, 9, 8, 0);
+    heading->setSpacing(2);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 1, 0);
+    layout->setSpacing(4);
+    layout->addLayout(heading);
+    layout->addWidget(m_pages, 1);
+
+    connect(close, &QPushButton::clicked, this, [this] { setOpen(false); });
+    connect(m_leave, &QPushButton::clicked, &m_guide, &LabGuide::leave);
+    connect(m_presenter, &QPushButton::toggled, this, [this](bool presents) {
+        m_pages->setStyleSheet(presents ? "* { font-size: 21px; } QPlainTextEdit { font-size: 17px; }" : "");
+        shareWidth();
+    });
+    connect(&m_guide, &LabGuide::changed, this, &LabPanel::showState);
+    parent->installEventFilter(this);
+    hide();
+}
+
+void LabPanel::setOpen(bool open)
+{
+    if (open) {
+        buildPages();
+        m_guide.loadProgress();
+        showState();
+    } else if (m_guide.stage() != LabGuide::Stage::Choosing) {
+        m_guide.leave();
+    }
+    setVisible(open);
+    shareWidth();
+}
+
+void LabPanel::takeFocus()
+{
+    for (QPushButton* control : m_pages->findChildren<QPushButton*>()) {
+        if (control->isVisible() && control->isEnabled()) {
+            control->setFocus(Qt::ShortcutFocusReason);
+            return;
+        }
+    }
+}
+
+bool LabPanel::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::Resize) {
+        shareWidth();
+    }
+    return false;
+}
+
+void LabPanel::buildPages()
+{
+    if (m_pages->count() > 0) {
+        return;
+    }
+    // In the order of the guide's stages.
+    auto* steps = new StepPage(m_guide);
+    m_pages->addWidget(new LabList(m_guide));
+    m_pages->addWidget(new StartPage(m_guide));
+    m_pages->addWidget(steps);
+    connect(steps, &StepPage::consoleWanted, this, &LabPanel::consoleWanted);
+}
+
+void LabPanel::showState()
+{
+    const bool isChoosing = m_guide.stage() == LabGuide::Stage::Choosing;
+    m_title->setParts({{isChoosing ? tr("Labs") : m_guide.lab().title, Ink::Text, Face::Strong}});
+    m_leave->setVisible(!isChoosing);
+    m_pages->setCurrentIndex(static_cast<int>(m_guide.stage()));
+}
+
+void LabPanel::shareWidth()
+{
+    const int whole = parentWidget()->width();
+    setFixedWidth(m_presenter->isChecked() ? std::clamp(whole * 2 / 5, 430, 640)
+                                           : std::clamp(whole * 27 / 100, 330, 420));
+    emit widthChanged();
+}
+
+} // namespace scoreline::panels

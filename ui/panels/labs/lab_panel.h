@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/workspace/lab_guide.h"
+
+#include <QFrame>
+
+class QPushButton;
+class QStackedWidget;
+
+namespace scoreline::inline kit {
+class Chip;
+} // namespace scoreline::inline kit
+
+namespace scoreline::panels {
+
+/// The list of labs, and the steps of the one that is running.
+class LabPanel : public QFrame {
+    Q_OBJECT
+
+public:
+    LabPanel(workspace::ConnectionManager& connections, QWidget* parent);
+
+    /// Shows the panel, or leaves the lab and hides it.
+    void setOpen(bool open);
+    /// Focuses the first button of the page in sight, if there is one.
+    void takeFocus();
+    [[nodiscard]] workspace::LabGuide& guide() { return m_guide; }
+
+signals:
+    void consoleWanted(const QString& lines);
+    /// Also when it is shown or hidden.
+    void widthChanged();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void buildPages();
+    void showState();
+    void shareWidth();
+
+    workspace::LabGuide m_guide;
+    Chip* m_title;
+    QPushButton* m_leave;
+    QPushButton* m_presenter;
+    QStackedWidget* m_pages;
+};
+
+} // namespace scoreline::panels

@@ -1,0 +1,55 @@
+#include "ui/panels/labs/question_box.h"
+
+#include "ui/kit/widgets/controls.h"
+#include "ui/panels/labs/lab_text.h"
+
+#include <QButtonGroup>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace scoreline::panels {
+
+using namespace training;
+
+QuestionBox::QuestionBox()
+    : m_layout(new QVBoxLayout(this)), m_text(new LabText("labQuestion", LabText::Kind::Prose)),
+      m_typed(lineEdit("labAnswer", tr("Your answer"), tr("Type your answer, and press Enter"))),
+      m_buttons(new QButtonGroup(this))
+{
+    m_layout->setContentsMargins(0, 0, 0, 0);
+    m_layout->setSpacing(5);
+    m_layout->addWidget(m_text);
+    m_layout->addWidget(m_typed);
+    connect(m_typed, &QLineEdit::returnPressed, this, &QuestionBox::answered);
+    connect(m_buttons, &QButtonGroup::idClicked, this, &QuestionBox::answered);
+}
+
+void QuestionBox::ask(const std::optional<LabQuestion>& question)
+{
+    qDeleteAll(m_buttons->buttons());
+    m_typed->clear();
+    m_choices = question ? question->choices : QStringList();
+    setVisible(question.has_value());
+    if (!question) {
+        return;
+    }
+    m_text->present({question->isPrediction ? tr("Predict: %1").arg(question->text) : question->text});
+    m_typed->setVisible(m_choices.isEmpty());
+    for (int index = 0; index < m_choices.size(); ++index) {
+        QPushButton* choice =
+            button(QStringLiteral("labChoice%1").arg(index + 1), withoutMnemonic(m_choices[index]), "choice");
+        choice->setCheckable(true);
+        choice->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        choice->setToolTip(plainToolTip(m_choices[index]));
+        m_buttons->addButton(choice, index);
+        m_layout->addWidget(choice);
+    }
+}
+
+QString QuestionBox::answer() const
+{
+    return m_choices.isEmpty() ? m_typed->text() : m_choices.value(m_buttons->checkedId());
+}
+
+} // namespace scoreline::panels

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "models/training/labs/lab.h"
+
+#include <QWidget>
+
+class QButtonGroup;
+class QLineEdit;
+class QVBoxLayout;
+
+namespace scoreline::panels {
+
+class LabText;
+
+/// A step's question or prediction, with buttons to choose from or a field to type in.
+class QuestionBox : public QWidget {
+    Q_OBJECT
+
+public:
+    QuestionBox();
+
+    /// Forgets the earlier answer. It is hidden while there is no question.
+    void ask(const std::optional<training::LabQuestion>& question);
+    [[nodiscard]] QString answer() const;
+
+signals:
+    void answered();
+
+private:
+    QVBoxLayout* m_layout;
+    LabText* m_text;
+    QLineEdit* m_typed;
+    QButtonGroup* m_buttons;
+    QStringList m_choices;
+};
+
+} // namespace scoreline::panels

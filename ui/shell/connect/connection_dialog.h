@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/server/profiles/connection_test.h"
+#include "models/workspace/connection_manager.h"
+#include "ui/kit/widgets/growing_dialog.h"
+
+class QListWidget;
+class QPushButton;
+
+namespace scoreline::inline kit {
+class Banner;
+} // namespace scoreline::inline kit
+
+namespace scoreline::shell {
+
+class ProfileForm;
+
+/// Makes, tests, saves and opens profiles.
+class ConnectionDialog : public GrowingDialog {
+    Q_OBJECT
+
+public:
+    /// Starts with the open connection in the form, unless that is the practice server.
+    ConnectionDialog(workspace::ConnectionManager& connections, QWidget* parent);
+
+signals:
+    /// The profile was opened, but something that the user should know went wrong on the way.
+    void warned(const scoreline::Error& warning);
+
+    void newWindowWanted(const scoreline::Profile& profile);
+    /// The window runs `leave`, after a question if that would stop some work.
+    void leavingWanted(const std::function<void()>& leave);
+
+private:
+    enum class Then { Stay, Connect, OpenNewWindow };
+
+    void listProfiles(const QString& currentId);
+    void startNew(const Profile& profile);
+    void test();
+    void save(Then then);
+    void connectUnsaved(const Profile& profile, const Secrets& typed);
+    void switchTo(const Profile& profile, const workspace::ConnectionManager::Overrides& overrides);
+    void remove();
+    void importFrom(const QString& path);
+    void exportTo(const QString& path);
+    Task<ConnectionReport> runTest(Profile profile, Secrets typed);
+
+    workspace::ConnectionManager& m_connections;
+    QList<Profile> m_profiles;
+    QListWidget* m_list;
+    ProfileForm* m_form;
+    Banner* m_notice;
+    QPushButton* m_remove;
+    TaskSlot m_testing;
+    TaskSlot m_work;
+};
+
+} // namespace scoreline::shell

@@ -1,0 +1,128 @@
+#include "ui/shell/connect/import_dialog.h"
+
+#include "models/base/async/background.h"
+#include "models/base/values/bytes.h"
+#include "ui/shell/connect/form_fields.h"
+#include "ui/shell/connect/profile_colours.h"
+
+#include <QCheckBox>
+#include <QScrollArea>
+
+namespace scoreline::shell {
+
+ImportDialog::ImportDialog(const QString& path, ProfileStore store, Passwords passwords, QWidget* parent)
+    : FormDialog(parent, tr("Import connections"), button("importChosen", tr("Import"), "primary")),
+      m_store(std::move(store)), m_passwords(std::move(passwords)),
+      m_import(findChild<QPushButton*>("importChosen"))
+{
+    resize(720, height());
+    m_import->setEnabled(false);
+    notice().say(Tone::Calm, tr("Reading %1…").arg(displayText(path.toUtf8())));
+    connect(this, &FormDialog::submitted, this, &ImportDialog::importChosen);
+    const auto read = [path, saved = m_store] { return previewImport(path, saved); };
+    m_reading.start(runInBackground<ConnectionFile>(read), [this](const Result<ConnectionFile>& file) {
+        file ? showPreview(*file) : notice().say(file.error());
+    });
+}
+
+void ImportDialog::reject()
+{
+    if (!m_importing.isBusy()) {
+        FormDialog::reject();
+    }
+}
+
+void ImportDialog::showPreview(const ConnectionFile& file)
+{
+    notice().hide();
+    auto* headline = new Banner(Banner::Kind::Answer, this);
+    const bool hasAny = !importable(file).isEmpty();
+    headline->say(hasAny ? Tone::Calm : Tone::Warning, previewHeadline(file),
+                  hasAny ? tr("Profiles start read-only, and passwords go to the system's keychain.")
+                         : QString());
+    addWidget(headline);
+    auto* list = new QWidget;
+    auto* entries = new QVBoxLayout(list);
+    entries->setContentsMargins(0, 0, 8, 0);
+    for (const Newcomer& newcomer : file.newcomers) {
+        entries->addWidget(entryFor(newcomer));
+    }
+    entries->addStretch(1);
+    auto* area = new QScrollArea;
+    area->setAccessibleName(tr("Connections in the file"));
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setWidget(list);
+    area->setFixedHeight(std::min(entries->totalHeightForWidth(width() - 60), 380));
+    addWidget(area);
+    // It grows downwards, from where it was centred while it was small.
+    move(x(), std::max(parentWidget()->y(), y() - area->height() / 2));
+    showChoice();
+}
+
+QWidget* ImportDialog::entryFor(const Newcomer& newcomer)
+{
+    const QString number = QString::number(m_entries.size() + 1);
+    QCheckBox* box =
+        checkBox("newcomer" + number, withoutMnemonic(previewText(newcomer.profile.name.toUtf8(), 60)));
+    box->setFont(face(Face::Strong));
+    box->setChecked(!newcomer.obstacle);
+    box->setEnabled(!newcomer.obstacle);
+    if (newcomer.profile.colour != ProfileColour::None) {
+        box->setIcon(colourDot(newcomer.profile.colour));
+    }
+    connect(box, &QCheckBox::toggled, this, &ImportDialog::showChoice);
+    m_entries.append({box, newcomer});
+
+    QFrame* card = surface("card");
+    auto* lines = new QVBoxLayout(card);
+    lines->setContentsMargins(12, 8, 12, 8);
+    lines->setSpacing(3);
+    lines->addWidget(box);
+    QLabel* summary = paragraphLabel(summaryOf(newcomer), "muted");
+    summary->setObjectName("summary" + number);
+    lines->addWidget(summary);
+    if (!newcomer.notes.isEmpty()) {
+        QLabel* notes = paragraphLabel(newcomer.notes.join(u'\n'));
+        notes->setObjectName("notes" + number);
+        setTone(notes, Tone::Warning);
+        lines->addWidget(notes);
+    }
+    return card;
+}
+
+QList<Newcomer> ImportDialog::chosen() const
+{
+    QList<Newcomer> ticked;
+    for (const auto& [box, newcomer] : m_entries) {
+        if (box->isChecked()) {
+            ticked.append(newcomer);
+        }
+    }
+    return ticked;
+}
+
+void ImportDialog::showChoice()
+{
+    const qsizetype count = chosen().size();
+    m_import->setText(count > 0 ? tr("Import %1").arg(count) : tr("Import"));
+    m_import->setEnabled(count > 0 && !m_importing.isBusy());
+}
+
+void ImportDialog::importChosen()
+{
+    m_import->setEnabled(false);
+    notice().say(Tone::Calm, tr("Importing…"));
+    m_importing.start(importProfiles(chosen(), m_store, m_passwords),
+                      [this](const Result<ImportOutcome>& outcome) {
+                          if (outcome) {
+                              accept();
+                              emit imported(*outcome);
+                          } else {
+                              notice().say(outcome.error());
+                              showChoice();
+                          }
+                      });
+}
+
+} // namespace scoreline::shell

@@ -1,0 +1,9 @@
+#pragma once
+
+class QWidget;
+
+namespace scoreline::shell {
+
+void showAbout(QWidget* parent);
+
+} // namespace scoreline::shell

@@ -1,0 +1,205 @@
+#include "ui/shell/palette/palette.h"
+
+#include "models/keys/catalog/key_catalog.h"
+#include "ui/kit/widgets/controls.h"
+
+#include <QApplication>
+#include <QKeyEvent>
+#include <QListWidget>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace scoreline::shell {
+namespace {
+
+constexpr int rowHeight = 32;
+constexpr int rowsInSight = 11;
+constexpr int cardWidth = 680;
+constexpr int cardTop = 56;
+
+class EntryDelegate : public QStyledItemDelegate {
+public:
+    EntryDelegate(QObject* parent, const QList<PaletteEntry>& entries)
+        : QStyledItemDelegate(parent), m_entries(entries)
+    {
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const PaletteEntry entry = m_entries.value(index.row());
+        const bool isCurrent = option.state.testFlag(QStyle::State_Selected);
+        if (isCurrent || option.state.testFlag(QStyle::State_MouseOver)) {
+            painter->setRenderHint(QPainter::Antialiasing);
+            painter->setPen(isCurrent ? QPen(ink(Ink::Accent)) : QPen(Qt::NoPen));
+            painter->setBrush(ink(isCurrent ? Ink::Selection : Ink::Hover));
+            painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -1.5), 6, 6);
+        }
+        QRect free = option.rect.adjusted(10, 0, -10, 0);
+        painter->setFont(face(Face::Small));
+        painter->setPen(ink(Ink::Muted));
+        painter->drawText(free, Qt::AlignRight | Qt::AlignVCenter, entry.shortcut);
+        free.setRight(free.right() - painter->fontMetrics().horizontalAdvance(entry.shortcut) - 10);
+        painter->setFont(face(Face::Body));
+        for (const auto& [text, colour] : {std::pair(entry.label, Ink::Text), {entry.hint, Ink::Muted}}) {
+            const QString shown = painter->fontMetrics().elidedText(
+                text, colour == Ink::Text ? Qt::ElideMiddle : Qt::ElideRight, free.width());
+            painter->setPen(ink(colour));
+            painter->drawText(free, Qt::AlignVCenter, shown);
+            free.setLeft(free.left() + painter->fontMetrics().horizontalAdvance(shown) + 12);
+        }
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
+                                 const QModelIndex& /*index*/) const override
+    {
+        return {0, rowHeight};
+    }
+
+private:
+    const QList<PaletteEntry>& m_entries;
+};
+
+} // namespace
+
+Palette::Palette(QWidget* parent, PaletteStock stock)
+    : QWidget(parent), m_stock(std::move(stock)), m_formerFocus(QApplication::focusWidget()),
+      m_card(surface("card")),
+      m_input(lineEdit("paletteInput", tr("Key or command"),
+                       tr("A key, a command, or a key and then a view: orders reconcile"))),
+      m_list(new QListWidget), m_note(plainLabel({}, "muted"))
+{
+    setObjectName("palette");
+    setAccessibleName(tr("Keys and commands"));
+    m_card->setParent(this);
+    m_card->setAttribute(Qt::WA_NoMousePropagation);
+    m_input->setMaxLength(2048);
+    m_list->setObjectName("paletteList");
+    m_list->setAccessibleName(tr("Matches"));
+    m_list->setItemDelegate(new EntryDelegate(m_list, m_matches));
+    m_list->setFocusPolicy(Qt::NoFocus);
+    m_list->setUniformItemSizes(true);
+    m_list->viewport()->setAttribute(Qt::WA_Hover);
+    m_note->setContentsMargins(10, 4, 10, 4);
+    auto* layout = new QVBoxLayout(m_card);
+    layout->setContentsMargins(8, 8, 8, 8);
+    layout->addWidget(m_input);
+    layout->addWidget(m_list);
+    layout->addWidget(m_note);
+
+    connect(m_input, &QLineEdit::textChanged, this, [this] { showMatches(); });
+    connect(m_list, &QListWidget::clicked, this, [this](const QModelIndex& index) { run(index.row()); });
+    // The focus stays in the field, so that is where a screen reader hears of the chosen row.
+    connect(m_list, &QListWidget::currentTextChanged, m_input, &QWidget::setAccessibleDescription);
+    if (m_stock.catalog != nullptr && m_stock.catalog->isLoading()) {
+        connect(m_stock.catalog, &KeyCatalog::keysChanged, this, [this] {
+            // Not once the user has picked a row, which must not change under the Enter key.
+            if (m_list->currentRow() < 0 || (m_list->currentRow() == 0 && !m_matches.first().actsAtOnce)) {
+                showMatches();
+            }
+        });
+    }
+    parent->installEventFilter(this);
+    m_input->installEventFilter(this);
+    showMatches();
+    show();
+    m_input->setFocus();
+}
+
+void Palette::dismiss()
+{
+    if (isHidden()) {
+        return;
+    }
+    m_input->removeEventFilter(this);
+    if (m_input->hasFocus() && m_formerFocus) {
+        m_formerFocus->setFocus();
+    }
+    hide();
+    m_stock = {};
+    deleteLater();
+}
+
+bool Palette::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched != m_input) {
+        if (event->type() == QEvent::Resize) {
+            place();
+        }
+    } else if (const auto* key = dynamic_cast<QKeyEvent*>(event)) {
+        return key->type() == QEvent::KeyPress && takeKey(*key);
+    } else if (event->type() == QEvent::FocusOut && window()->focusWidget() != m_input) {
+        dismiss();
+    }
+    return false;
+}
+
+void Palette::mousePressEvent(QMouseEvent* /*event*/)
+{
+    dismiss();
+}
+
+void Palette::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter(this).fillRect(rect(), QColor(0, 0, 0, 80));
+}
+
+void Palette::showMatches()
+{
+    m_matches = searchPalette(m_stock, m_input->text());
+    m_list->clear();
+    for (const PaletteEntry& entry : std::as_const(m_matches)) {
+        m_list->addItem(entry.label + ", " + entry.hint);
+    }
+    const PaletteEntry best = m_matches.value(0);
+    // A key's name as typed is no proof that it was meant as one.
+    const bool isNamedWhole =
+        best.label.compare(m_input->text().simplified(), Qt::CaseInsensitive) == 0 &&
+        std::any_of(m_stock.commands.begin(), m_stock.commands.end(),
+                    [&](const PaletteEntry& command) { return command.label == best.label; });
+    m_list->setCurrentRow(best.actsAtOnce && !isNamedWhole ? -1 : 0);
+    m_list->setFixedHeight(std::min(m_list->count(), rowsInSight) * rowHeight);
+    m_list->setVisible(!m_matches.isEmpty());
+    m_note->setText(m_matches.isEmpty() ? tr("No command has these words.")
+                                        : tr("This acts at once. Choose it with ↓, or click it."));
+    m_note->setVisible(m_list->currentRow() < 0);
+    place();
+}
+
+void Palette::place()
+{
+    setGeometry(parentWidget()->rect());
+    m_card->layout()->activate();
+    m_card->setGeometry((width() - cardWidth) / 2, cardTop, cardWidth, m_card->sizeHint().height());
+}
+
+bool Palette::takeKey(const QKeyEvent& key)
+{
+    static const QHash<int, int> steps = {{Qt::Key_Down, 1},
+                                          {Qt::Key_Up, -1},
+                                          {Qt::Key_Tab, 1},
+                                          {Qt::Key_Backtab, -1},
+                                          {Qt::Key_PageDown, rowsInSight},
+                                          {Qt::Key_PageUp, -rowsInSight}};
+    if (steps.contains(key.key())) {
+        const int last = std::max(m_list->count() - 1, 0);
+        m_list->setCurrentRow(std::clamp(m_list->currentRow() + steps.value(key.key()), 0, last));
+    } else if (key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter) {
+        run(m_list->currentRow());
+    } else if (key.key() == Qt::Key_Escape) {
+        dismiss();
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void Palette::run(int row)
+{
+    if (const std::function<void()> chosen = m_matches.value(row).run) {
+        // First, so that Copy and its like find the focus where it was.
+        dismiss();
+        chosen();
+    }
+}
+
+} // namespace scoreline::shell

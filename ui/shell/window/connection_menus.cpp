@@ -1,0 +1,119 @@
+#include "ui/shell/window/connection_menus.h"
+
+#include "models/base/values/bytes.h"
+#include "ui/kit/view/rules_dialog.h"
+#include "ui/kit/widgets/controls.h"
+#include "ui/shell/connect/profile_colours.h"
+#include "ui/shell/window/window_settings.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+
+namespace scoreline::shell {
+
+using namespace training;
+using namespace workspace;
+
+ConnectionMenus::ConnectionMenus(ConnectionManager& connections, QObject* parent)
+    : QObject(parent), m_connections(connections)
+{
+}
+
+void ConnectionMenus::addServers(QMenu& menu)
+{
+    addChoiceAction(menu, tr("Practice server"), m_connections.isPractice(),
+                    [this] { emit leavingWanted([this] { m_connections.openPractice(); }); });
+    for (const Profile& profile : savedProfiles()) {
+        addChoiceAction(menu, previewText(profile.name.toUtf8(), 60),
+                        profile.id == m_connections.profile().id, [this, profile] {
+                            emit leavingWanted([this, profile] { m_connections.openProfile(profile, {}); });
+                        });
+    }
+}
+
+void ConnectionMenus::addServersForNewWindow(QMenu& menu)
+{
+    menu.addAction(tr("Practice server"), this, [this] { emit newWindowWanted({}); });
+    for (const Profile& profile : savedProfiles()) {
+        menu.addAction(colourDot(profile.colour), withoutMnemonic(previewText(profile.name.toUtf8(), 60)),
+                       this, [this, profile] { emit newWindowWanted(profile); });
+    }
+}
+
+void ConnectionMenus::addUser(QMenu& menu)
+{
+    const Endpoint endpoint = m_connections.profile().endpoint;
+    menu.addAction(withoutMnemonic(tr("%1 at %2").arg(endpoint.userName(), endpoint.address())))
+        ->setEnabled(false);
+    menu.addAction(tr("Least ACL rules…"), this, [this] {
+        if (const Session* session = m_connections.session()) {
+            showLeastRules(qobject_cast<QWidget*>(parent()), session->client,
+                           session->client.policy().readOnly ? Use::Inspect : Use::Operate);
+        }
+    });
+    const PracticeServer* practice = m_connections.practiceServer();
+    if (practice == nullptr) {
+        menu.addAction(tr("Edit the connection…"), this, &ConnectionMenus::editConnectionWanted);
+        return;
+    }
+    for (const Login& login : {practice->appLogin(), practice->adminLogin()}) {
+        menu.addAction(tr("Copy the URL for %1, with its password").arg(login.endpoint.user), [login] {
+            QApplication::clipboard()->setText(
+                QStringLiteral("redis://%1:%2@%3")
+                    .arg(login.endpoint.user, QString::fromLatin1(login.password), login.endpoint.address()));
+        });
+    }
+}
+
+void ConnectionMenus::addModes(QMenu& menu)
+{
+    if (m_connections.profile().policy.isReplica) {
+        menu.addAction(tr("This server is a replica. Connect to its primary to write."))->setEnabled(false);
+        return;
+    }
+    for (const bool allowed : {false, true}) {
+        const auto choose = [this, allowed] {
+            if (Session* session = m_connections.session()) {
+                session->client.setReadOnly(!allowed);
+            }
+        };
+        addChoiceAction(menu, allowed ? tr("Allow writes") : tr("Read-only"),
+                        allowed != m_connections.profile().policy.readOnly, choose);
+    }
+}
+
+void ConnectionMenus::addClocks(QMenu& menu)
+{
+    const Clock& clock = m_connections.session()->clock;
+    const bool isByHand = clock.source() == Clock::Source::Hand;
+    const auto release = [this] {
+        if (Session* session = m_connections.session()) {
+            session->clock.release();
+        }
+    };
+    addChoiceAction(
+        menu, clock.isTimeDenied() ? tr("Your clock (the server's needs +time)") : tr("The server's clock"),
+        !isByHand, release);
+    addChoiceAction(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
+    menu.actions().constLast()->setStatusTip(tr("Stop the clock at a time or a score"));
+}
+
+void ConnectionMenus::addZones(QMenu& menu)
+{
+    for (const Zone zone : {Zone::Utc, Zone::Local}) {
+        addChoiceAction(menu, zone == Zone::Utc ? tr("Show times in UTC") : tr("Show local times"),
+                        zone == displayZone(), [this, zone] {
+                            setDisplayZone(zone);
+                            WindowSettings().setZone(zone);
+                            emit zoneChanged();
+                        });
+    }
+}
+
+QList<Profile> ConnectionMenus::savedProfiles() const
+{
+    return m_connections.profiles().load().value_or(ProfileList()).profiles;
+}
+
+} // namespace scoreline::shell

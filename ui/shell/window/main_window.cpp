@@ -1,0 +1,278 @@
+#include "ui/shell/window/main_window.h"
+
+#include "models/base/values/bytes.h"
+#include "ui/kit/view/clock_dialog.h"
+#include "ui/kit/widgets/reading_order.h"
+#include "ui/kit/widgets/state_panel.h"
+#include "ui/panels/labs/lab_panel.h"
+#include "ui/shell/connect/connection_dialog.h"
+#include "ui/shell/palette/palette.h"
+#include "ui/shell/window/connection_menus.h"
+#include "ui/shell/window/menu_bar.h"
+#include "ui/shell/window/parting_dialogs.h"
+#include "ui/shell/window/top_bar.h"
+#include "ui/shell/workspace/lab_scenes.h"
+#include "ui/shell/workspace/workspace.h"
+
+#include <QCloseEvent>
+#include <QScreen>
+#include <QStackedWidget>
+
+namespace scoreline::shell {
+
+using namespace training;
+using namespace workspace;
+using namespace views;
+using namespace panels;
+
+MainWindow::MainWindow(ConnectionManager& connections)
+    : m_connections(connections), m_menus(new ConnectionMenus(connections, this)),
+      m_menuBar(new MenuBar(*m_menus)), m_bar(new TopBar(*m_menus, m_menuBar->spareRoom())),
+      m_warning(new Banner(Banner::Kind::Notice, this)), m_pages(new QStackedWidget), m_state(new StatePanel),
+      m_labs(new LabPanel(connections, this))
+{
+    setWindowIcon(QIcon(iconPixmap("scoreline", Ink::Text, 128)));
+    setMinimumSize(1000, 620);
+    resize(1440, 900);
+    m_warning->setObjectName("warning");
+    m_pages->addWidget(m_state);
+    setCentralWidget(new ReadingOrderPage);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(m_bar);
+    layout->addWidget(m_warning);
+    QHBoxLayout* body = row({m_labs, m_pages});
+    body->setSpacing(0);
+    layout->addLayout(body, 1);
+    setMenuBar(m_menuBar);
+    m_pages->setAccessibleName(tr("Workspace"));
+    m_pages->setFocus();
+
+    const auto toggleLabs = [this] {
+        m_labs->setOpen(m_labs->isHidden());
+        m_labs->takeFocus();
+    };
+    connect(m_bar, &TopBar::labsWanted, this, toggleLabs);
+    connect(m_menuBar, &MenuBar::labsWanted, this, toggleLabs);
+    connect(m_menuBar, &MenuBar::paletteWanted, this, &MainWindow::showPalette);
+    connect(&m_labs->guide(), &LabGuide::warned, this, &MainWindow::warn);
+    connect(m_menus, &ConnectionMenus::editConnectionWanted, this, &MainWindow::editConnection);
+    connect(m_menus, &ConnectionMenus::newWindowWanted, this, &MainWindow::newWindowWanted);
+    connect(m_menus, &ConnectionMenus::leavingWanted, this, &MainWindow::leaveWhenConfirmed);
+    connect(m_menus, &ConnectionMenus::resetShopWanted, this, &MainWindow::resetShop);
+    connect(m_menus, &ConnectionMenus::zoneChanged, this, [this] {
+        if (m_workspace != nullptr) {
+            m_workspace->reload();
+        }
+    });
+    connect(m_menus, &ConnectionMenus::setClockWanted, this, [this] {
+        if (m_workspace != nullptr) {
+            showClockDialog(m_workspace, m_connections.session()->clock);
+        }
+    });
+    connect(&connections, &ConnectionManager::sessionStarted, this, &MainWindow::startWorkspace);
+    connect(&connections, &ConnectionManager::sessionEnding, this, &MainWindow::endWorkspace);
+    connect(&connections, &ConnectionManager::changed, this, &MainWindow::showConnectionState);
+}
+
+void MainWindow::openWith(const std::optional<QByteArray>& key, const QString& viewName)
+{
+    m_firstKey = key;
+    m_firstView = viewName;
+}
+
+void MainWindow::resume(const WindowState& state)
+{
+    m_resumed = state;
+    if (!restoreGeometry(state.geometry)) {
+        resize(size().boundedTo(screen()->availableSize() * 0.92));
+    }
+}
+
+WindowState MainWindow::state() const
+{
+    if (m_workspace == nullptr) {
+        return {.geometry = saveGeometry(), .arrangement = m_resumed.arrangement};
+    }
+    return {.geometry = saveGeometry(),
+            .arrangement = m_workspace->arrangement(),
+            .connection = connectionName(),
+            .key = m_workspace->keyName().value_or(QByteArray()),
+            .view = m_workspace->viewName()};
+}
+
+void MainWindow::openLab(const Lab& lab)
+{
+    m_labs->setOpen(true);
+    m_labs->guide().choose(lab);
+}
+
+void MainWindow::warn(const Error& warning)
+{
+    m_warning->say(Tone::Warning, warning.cause, warning.remedy);
+}
+
+bool MainWindow::isSettled() const
+{
+    if (!m_labs->guide().activity().isEmpty()) {
+        return false;
+    }
+    return m_workspace != nullptr ? m_workspace->isSettled() && !m_resetting.isBusy()
+                                  : m_connections.problem().has_value();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (!m_quitIsConfirmed && m_workspace != nullptr && needsAskingBeforeParting(*m_workspace)) {
+        event->ignore();
+        askBeforeParting(*m_workspace, Parting::CloseWindow, [this] {
+            m_quitIsConfirmed = true;
+            close();
+        });
+    } else if (m_labs->guide().hasLoan()) {
+        event->ignore();
+        connect(&m_labs->guide(), &LabGuide::left, this, &QWidget::close, Qt::SingleShotConnection);
+        m_labs->guide().leave();
+    }
+}
+
+void MainWindow::leaveWhenConfirmed(const std::function<void()>& leave)
+{
+    if (m_workspace == nullptr || !needsAskingBeforeParting(*m_workspace)) {
+        leave();
+    } else {
+        askBeforeParting(*m_workspace, Parting::LeaveConnection, leave);
+    }
+}
+
+void MainWindow::startWorkspace()
+{
+    m_workspace = new Workspace(m_connections);
+    m_pages->setCurrentIndex(m_pages->addWidget(m_workspace));
+    connect(m_workspace, &Workspace::editConnectionWanted, this, &MainWindow::editConnection);
+    connect(m_workspace, &Workspace::warned, this, &MainWindow::warn);
+    connect(m_bar, &TopBar::findingsWanted, m_workspace, [this] { m_workspace->showView("findings"); });
+    m_bar->countFindingsOf(m_workspace->checkup());
+    m_menuBar->serve(m_workspace);
+    m_workspace->arrange(m_resumed.arrangement);
+    new LabScenes(*m_labs, m_workspace);
+    if (!m_connections.isInLab()) {
+        openFirstPlace();
+    }
+}
+
+void MainWindow::openFirstPlace()
+{
+    const std::optional<QByteArray> key = std::exchange(m_firstKey, std::nullopt);
+    const QString view = std::exchange(m_firstView, {});
+    const QByteArray lastKey = std::exchange(m_resumed.key, {});
+    // The practice server starts anew, with only the shop's keys.
+    const bool resumes = view.isEmpty() && !lastKey.isEmpty() && m_resumed.connection == connectionName() &&
+                         (!m_connections.isPractice() || lastKey.startsWith(shop::prefix));
+    if (key) {
+        m_workspace->openKey(*key, view.isEmpty() ? viewKinds().first().name : view);
+    } else if (resumes) {
+        m_workspace->openKey(lastKey, m_resumed.view);
+    } else if (m_connections.isPractice()) {
+        const QHash<QString, QByteArray> showpieces = {{"window", shop::windowKey(shop::greedyUser)},
+                                                       {"sweep", shop::expiryIndex}};
+        m_workspace->openKey(showpieces.value(view, shop::scheduler), view.isEmpty() ? "jobs" : view);
+    } else {
+        m_workspace->openFirstKey(view);
+    }
+    if (view.isEmpty()) {
+        m_workspace->letKeysChooseTheView();
+    }
+    if (!key && m_workspace->shows(Workspace::Side::Keys)) {
+        m_workspace->focusKeyFilter();
+    }
+}
+
+void MainWindow::endWorkspace()
+{
+    m_resetting.cancel();
+    if (m_palette) {
+        m_palette->dismiss();
+    }
+    m_menuBar->serve(nullptr);
+    if (m_workspace != nullptr) {
+        m_resumed.arrangement = m_workspace->arrangement();
+        m_warning->hide();
+        if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {
+            m_warning->say(Tone::Warning, tr("Leaving the connection stopped some work."),
+                           work + u' ' + tr("Run it again to finish."));
+        }
+        delete std::exchange(m_workspace, nullptr);
+    }
+}
+
+void MainWindow::showConnectionState()
+{
+    const QString name = previewText(m_connections.profile().name.toUtf8(), 60);
+    setWindowTitle(tr("%1 – Scoreline").arg(name));
+    const std::optional<Error>& problem = m_connections.problem();
+    const Action retry{tr("Try again"), [this] { m_connections.retry(); }};
+    const auto edit = [this] { editConnection(); };
+    if (!problem) {
+        m_state->say(Tone::Calm, m_connections.isPractice() ? tr("Starting the practice server…")
+                                                            : tr("Opening %1…").arg(name));
+    } else if (m_connections.isPractice()) {
+        m_state->say(Tone::Warning, tr("No practice server"), problem->message(),
+                     {{tr("Connect to a server…"), edit}, retry});
+    } else {
+        m_state->say(*problem, {{tr("Enter the password…"), edit}, retry});
+    }
+}
+
+void MainWindow::editConnection()
+{
+    auto* dialog = new ConnectionDialog(m_connections, this);
+    connect(dialog, &ConnectionDialog::newWindowWanted, this, &MainWindow::newWindowWanted);
+    connect(dialog, &ConnectionDialog::leavingWanted, this, &MainWindow::leaveWhenConfirmed);
+    connect(dialog, &ConnectionDialog::warned, this, &MainWindow::warn);
+    dialog->open();
+}
+
+void MainWindow::resetShop()
+{
+    if (m_connections.shop() == nullptr) {
+        return;
+    }
+    // A sweep, for one, would go on in the new shop.
+    if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {
+        m_warning->say(Tone::Warning, tr("The shop was not reset."), work + u' ' + tr("Stop that first."));
+        return;
+    }
+    m_resetting.start(m_connections.shop()->reset(), [this](const Result<Done>& outcome) {
+        if (outcome) {
+            m_workspace->reload();
+            m_warning->say(Tone::Good, tr("The practice shop was built anew."),
+                           tr("Only keys under %1 were replaced.").arg(shop::prefix));
+        } else {
+            warn(outcome.error());
+        }
+    });
+}
+
+void MainWindow::showPalette()
+{
+    if (m_palette && m_palette->isVisible()) {
+        m_palette->dismiss();
+        return;
+    }
+    PaletteStock stock = m_workspace != nullptr ? m_workspace->paletteStock() : PaletteStock();
+    stock.commands =
+        m_menuBar->paletteEntriesAround(stock.commands + entriesOfButtons(*m_labs, tr("in Labs")));
+    m_palette = new Palette(centralWidget(), stock);
+}
+
+QString MainWindow::connectionName() const
+{
+    if (m_connections.isInLab()) {
+        return {};
+    }
+    return m_connections.isPractice() ? QStringLiteral("practice") : m_connections.profile().id;
+}
+
+} // namespace scoreline::shell

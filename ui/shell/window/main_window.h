@@ -1,0 +1,88 @@
+#pragma once
+
+#include "models/workspace/connection_manager.h"
+#include "ui/shell/workspace/window_state.h"
+
+#include <QMainWindow>
+#include <QPointer>
+
+class QStackedWidget;
+
+namespace scoreline::training {
+struct Lab;
+} // namespace scoreline::training
+
+namespace scoreline::inline kit {
+class Banner;
+class StatePanel;
+} // namespace scoreline::inline kit
+
+namespace scoreline::panels {
+class LabPanel;
+} // namespace scoreline::panels
+
+namespace scoreline::shell {
+
+class ConnectionMenus;
+class MenuBar;
+class Palette;
+class TopBar;
+class Workspace;
+
+/// The menus and the top bar, and below them the current session's workspace, or the reason why there is
+/// none.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(workspace::ConnectionManager& connections);
+
+    /// What the next session opens with. Either may be left out.
+    void openWith(const std::optional<QByteArray>& key, const QString& viewName);
+    /// Takes up the layout. Unless openWith() names others, the next session also opens the key and the view,
+    /// if it is on the same connection.
+    void resume(const WindowState& state);
+    [[nodiscard]] WindowState state() const;
+    /// Opens the lab panel, and starts this lab.
+    void openLab(const training::Lab& lab);
+    /// For trouble that belongs to no view, such as a setting that cannot be saved.
+    void warn(const Error& warning);
+    /// True when the window shows all that it is going to show without the user.
+    [[nodiscard]] bool isSettled() const;
+
+signals:
+    /// A profile without an id stands for the practice server.
+    void newWindowWanted(const scoreline::Profile& profile);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void leaveWhenConfirmed(const std::function<void()>& leave);
+    void startWorkspace();
+    void endWorkspace();
+    void showConnectionState();
+    void editConnection();
+    void resetShop();
+    void openFirstPlace();
+    void showPalette();
+    [[nodiscard]] QString connectionName() const;
+
+    workspace::ConnectionManager& m_connections;
+    ConnectionMenus* m_menus;
+    MenuBar* m_menuBar;
+    TopBar* m_bar;
+    Banner* m_warning;
+    QStackedWidget* m_pages;
+    StatePanel* m_state;
+    panels::LabPanel* m_labs;
+    Workspace* m_workspace = nullptr;
+    QPointer<Palette> m_palette;
+    WindowState m_resumed;
+    std::optional<QByteArray> m_firstKey;
+    QString m_firstView;
+    bool m_quitIsConfirmed = false;
+    TaskSlot m_resetting;
+};
+
+} // namespace scoreline::shell

@@ -1,0 +1,301 @@
+#include "ui/shell/window/menu_bar.h"
+
+#include "ui/kit/widgets/chip.h"
+#include "ui/kit/widgets/reading_order.h"
+#include "ui/shell/help/about_dialog.h"
+#include "ui/shell/help/manual_window.h"
+#include "ui/shell/window/connection_menus.h"
+#include "ui/shell/window/window_settings.h"
+#include "ui/shell/workspace/workspace.h"
+#include "ui/views/edits/editing_view.h"
+
+#include <QApplication>
+#include <QEvent>
+#include <QKeyEvent>
+#include <QMenu>
+#include <QShortcut>
+
+namespace scoreline::shell {
+
+using namespace training;
+using namespace workspace;
+using namespace views;
+
+namespace {
+
+QString withKeysShown(const QString& label, const QKeySequence& keys)
+{
+    return label + u'\t' + keys.toString(QKeySequence::NativeText);
+}
+
+/// Fields, tables and the log each have these keys already, so the entry only presses them.
+void addKeyPress(QMenu& menu, const QString& label, const QKeySequence& keys)
+{
+    menu.addAction(withKeysShown(label, keys), [pressed = keys[0]] {
+        if (QWidget* focus = QApplication::focusWidget()) {
+            QKeyEvent press(QEvent::KeyPress, pressed.key(), pressed.keyboardModifiers());
+            QKeyEvent release(QEvent::KeyRelease, pressed.key(), pressed.keyboardModifiers());
+            QApplication::sendEvent(focus, &press);
+            QApplication::sendEvent(focus, &release);
+        }
+    });
+}
+
+void addThemes(QMenu& menu)
+{
+    const QList<std::pair<QString, ThemeChoice>> themes = {{tr("As the system's"), ThemeChoice::System},
+                                                           {tr("Light"), ThemeChoice::Light},
+                                                           {tr("Dark"), ThemeChoice::Dark}};
+    for (const auto& [label, theme] : themes) {
+        addChoiceAction(menu, label, theme == themeChoice(), [chosen = theme] {
+            applyTheme(chosen);
+            WindowSettings().setTheme(chosen);
+        });
+    }
+}
+
+void fillOnOpening(QMenu* menu, const std::function<void(QMenu&)>& fill)
+{
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+        menu->clear();
+        fill(*menu);
+    });
+}
+
+/// A menu bar does not notice by itself that its corner needs another width.
+class Corner : public ReadingOrderPage {
+public:
+    explicit Corner(QMenuBar& bar) : m_bar(bar) {}
+
+protected:
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::LayoutRequest) {
+            m_bar.setCornerWidget(this);
+        }
+        return ReadingOrderPage::event(event);
+    }
+
+private:
+    QMenuBar& m_bar;
+};
+
+} // namespace
+
+MenuBar::MenuBar(ConnectionMenus& connection) : m_connection(connection)
+{
+    setAccessibleName(tr("Menus"));
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addGoMenu();
+    addServerMenu();
+    addHelpMenu();
+    addPaletteHint();
+    serve(nullptr);
+}
+
+void MenuBar::serve(Workspace* workspace)
+{
+    m_workspace = workspace;
+    for (QAction* action : std::as_const(m_needWorkspace)) {
+        action->setEnabled(workspace != nullptr);
+    }
+}
+
+QList<PaletteEntry> MenuBar::paletteEntriesAround(const QList<PaletteEntry>& ofTheView) const
+{
+    // The first entry of Go is the palette itself.
+    QList<PaletteEntry> entries = entriesOf(*m_go, Reach::OnlyLooks).mid(1) + ofTheView;
+    for (const QAction* title : actions()) {
+        if (auto* menu = title->menu<QMenu*>(); menu != m_go) {
+            entries +=
+                entriesOf(*menu, m_onlyLooking.contains(menu) ? Reach::OnlyLooks : Reach::MayChangeThings);
+        }
+    }
+    return entries;
+}
+
+void MenuBar::addFileMenu()
+{
+    QMenu* menu = addMenu(tr("&File"));
+    menu->addAction(tr("C&onnections…"), Qt::CTRL | Qt::Key_O, &m_connection,
+                    &ConnectionMenus::editConnectionWanted);
+    fillOnOpening(menu->addMenu(tr("Connect &to")), [this](QMenu& list) { m_connection.addServers(list); });
+    menu->addSeparator();
+    menu->addAction(tr("&New window"), Qt::CTRL | Qt::Key_N, this,
+                    [this] { emit m_connection.newWindowWanted(m_connection.connections().profile()); });
+    fillOnOpening(menu->addMenu(tr("Open in a new &window")),
+                  [this](QMenu& list) { m_connection.addServersForNewWindow(list); });
+    menu->addSeparator();
+    const auto addForSet = [this, menu](const QString& label, const std::function<void(EditingView&)>& run) {
+        QAction* entry = addForWorkspace(menu, label, {}, [run](Workspace& shown) {
+            shown.visitView("timeline");
+            if (auto* view = qobject_cast<EditingView*>(shown.currentView())) {
+                run(*view);
+            }
+        });
+        connect(menu, &QMenu::aboutToShow, this, [this, entry] {
+            entry->setEnabled(m_workspace && m_workspace->keyName() && m_workspace->currentView() != nullptr);
+        });
+    };
+    addForSet(tr("&Import members…"), &EditingView::importFile);
+    addForSet(tr("&Export members…"), [](EditingView& view) { view.exportFile({}); });
+    menu->addSeparator();
+    menu->addAction(tr("&Close window"), Qt::CTRL | Qt::Key_W, this, [this] { window()->close(); });
+    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QApplication::closeAllWindows)
+        ->setMenuRole(QAction::QuitRole);
+}
+
+void MenuBar::addEditMenu()
+{
+    QMenu* menu = addMenu(tr("&Edit"));
+    QAction* undo =
+        addForWorkspace(menu, tr("&Undo the last change"), QKeySequence::Undo, [](Workspace& shown) {
+            if (const std::function<void()> offer = shown.offeredUndo()) {
+                offer();
+            }
+        });
+    menu->addSeparator();
+    addKeyPress(*menu, tr("Cu&t"), QKeySequence::Cut);
+    addKeyPress(*menu, tr("&Copy"), QKeySequence::Copy);
+    addKeyPress(*menu, tr("&Paste"), QKeySequence::Paste);
+    addKeyPress(*menu, tr("Select &all"), QKeySequence::SelectAll);
+    menu->addSeparator();
+    addForWorkspace(menu, tr("&Find"), QKeySequence::Find, &Workspace::focusSearch);
+    addForWorkspace(menu, tr("Filter the &keys"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
+                    &Workspace::focusKeyFilter);
+    QAction* describe =
+        addForWorkspace(menu, tr("&Describe this key…"), Qt::CTRL | Qt::Key_I, &Workspace::describeKey);
+    QAction* copyName = addForWorkspace(menu, tr("Copy the key's &name"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+                                        &Workspace::copyKeyName);
+    connect(menu, &QMenu::aboutToShow, this, [=, this] {
+        undo->setEnabled(m_workspace && m_workspace->offeredUndo() != nullptr);
+        describe->setEnabled(m_workspace && m_workspace->keyName());
+        copyName->setEnabled(describe->isEnabled());
+    });
+    // A disabled entry would also disable its shortcut, which must work as soon as there is something to do.
+    connect(menu, &QMenu::aboutToHide, this, [this] { serve(m_workspace); });
+}
+
+void MenuBar::addViewMenu()
+{
+    QMenu* menu = m_onlyLooking.emplaceBack(addMenu(tr("&View")));
+    addForWorkspace(menu, tr("&Refresh"), Qt::Key_F5, &Workspace::refresh)
+        ->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_R});
+    menu->addSeparator();
+    QAction* keys = addForWorkspace(menu, tr("&Key list"), Qt::CTRL | Qt::Key_B,
+                                    [](Workspace& shown) { shown.toggle(Workspace::Side::Keys); });
+    QAction* inspector = addForWorkspace(menu, tr("&Inspector"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
+                                         [](Workspace& shown) { shown.toggle(Workspace::Side::Inspector); });
+    keys->setCheckable(true);
+    inspector->setCheckable(true);
+    connect(menu, &QMenu::aboutToShow, this, [=, this] {
+        keys->setChecked(m_workspace && m_workspace->shows(Workspace::Side::Keys));
+        inspector->setChecked(m_workspace && m_workspace->shows(Workspace::Side::Inspector));
+    });
+    menu->addAction(tr("&Labs"), Qt::CTRL | Qt::Key_L, this, &MenuBar::labsWanted)
+        ->setStatusTip(tr("Guided lessons"));
+    menu->addSeparator();
+    addForWorkspace(menu, tr("Command lo&g"), {}, &Workspace::showCommandLog);
+    addForWorkspace(menu, tr("&Expiry events"), {}, [](Workspace& shown) { shown.showExpiryEvents({}); });
+    addForWorkspace(menu, tr("&Console"), Qt::CTRL | Qt::Key_J,
+                    [](Workspace& shown) { shown.showConsole({}); });
+    menu->addSeparator();
+    fillOnOpening(menu->addMenu(tr("C&olour theme")), addThemes);
+    fillOnOpening(menu->addMenu(tr("Time &zone")), [this](QMenu& list) { m_connection.addZones(list); });
+    menu->addAction(tr("&Full screen"), Qt::Key_F11, this,
+                    [this] { window()->setWindowState(window()->windowState() ^ Qt::WindowFullScreen); });
+    addForWorkspace(menu, tr("Reset the l&ayout"), {}, [](Workspace& shown) { shown.arrange({}); });
+}
+
+void MenuBar::addGoMenu()
+{
+    m_go = addMenu(tr("&Go"));
+    m_go->addAction(tr("&Key or command…"), Qt::CTRL | Qt::Key_K, this, &MenuBar::paletteWanted);
+    QString tabTitle;
+    int tabs = 0;
+    for (const ViewKind& view : viewKinds()) {
+        const bool startsTab = std::exchange(tabTitle, view.tabTitle()) != view.tabTitle();
+        tabs += startsTab ? 1 : 0;
+        const QKeySequence keys(QStringLiteral("Ctrl+%1").arg(tabs));
+        if (startsTab && (tabs == 1 || !view.group.isEmpty())) {
+            m_go->addSeparator();
+        }
+        if (startsTab) {
+            connect(new QShortcut(keys, this), &QShortcut::activated, this, [this, tab = tabs - 1] {
+                if (m_workspace) {
+                    m_workspace->stepToTab(tab);
+                }
+            });
+        }
+        addForWorkspace(m_go, startsTab ? withKeysShown(view.title, keys) : view.title, {},
+                        [name = view.name](Workspace& shown) { shown.showView(name); })
+            ->setStatusTip(view.question);
+    }
+}
+
+void MenuBar::addServerMenu()
+{
+    QMenu* server = addMenu(tr("&Server"));
+    fillOnOpening(server, [this](QMenu& menu) {
+        const ConnectionManager& connections = m_connection.connections();
+        if (connections.session() == nullptr) {
+            menu.addAction(tr("Not connected"))->setEnabled(false);
+            return;
+        }
+        m_connection.addModes(menu);
+        menu.addSeparator();
+        m_connection.addClocks(menu);
+        menu.addSeparator();
+        m_connection.addUser(menu);
+        if (Shop* shop = connections.shop()) {
+            menu.addSeparator();
+            menu.addAction(shop->isPaused() ? tr("Resume traffic") : tr("Pause traffic"), shop,
+                           [shop] { shop->setPaused(!shop->isPaused()); });
+            menu.addAction(tr("Build the practice shop anew"), &m_connection,
+                           &ConnectionMenus::resetShopWanted);
+        }
+    });
+}
+
+void MenuBar::addHelpMenu()
+{
+    QMenu* menu = m_onlyLooking.emplaceBack(addMenu(tr("&Help")));
+    const auto addPage = [this, menu](const QString& label, const QKeySequence& keys, const QString& page) {
+        menu->addAction(label, keys, this, [this, page] { showManual(window(), page); });
+    };
+    addPage(tr("&Manual"), Qt::Key_F1, "README.md#manual");
+    addPage(tr("&Five questions"), {}, "docs/questions.md");
+    addPage(tr("&Keyboard shortcuts"), {}, "docs/window.md#shortcuts");
+    menu->addSeparator();
+    menu->addAction(tr("&About Scoreline"), this, [this] { showAbout(window()); })
+        ->setMenuRole(QAction::AboutRole);
+}
+
+void MenuBar::addPaletteHint()
+{
+    auto* hint = new Chip("openPalette", "quiet");
+    hint->setParts({{tr("Go to a key or command"), Ink::Muted, Face::Small},
+                    {QKeySequence(Qt::CTRL | Qt::Key_K).toString(QKeySequence::NativeText), Ink::Text,
+                     Face::SmallStrong}});
+    hint->setCursor(Qt::PointingHandCursor);
+    connect(hint, &QPushButton::clicked, this, &MenuBar::paletteWanted);
+    auto* corner = new Corner(*this);
+    m_spareRoom = row({hint});
+    m_spareRoom->setContentsMargins(0, 1, 6, 0);
+    corner->setLayout(m_spareRoom);
+    setCornerWidget(corner);
+    if (isNativeMenuBar()) {
+        corner->hide();
+    }
+}
+
+QAction* MenuBar::addForWorkspace(QMenu* menu, const QString& label, const QKeySequence& keys,
+                                  const std::function<void(Workspace&)>& run)
+{
+    return m_needWorkspace.emplaceBack(
+        menu->addAction(label, keys, this, [this, run] { run(*m_workspace); }));
+}
+
+} // namespace scoreline::shell

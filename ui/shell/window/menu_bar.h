@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/shell/palette/palette_entries.h"
+
+#include <QMenuBar>
+#include <QPointer>
+
+class QBoxLayout;
+
+namespace scoreline::shell {
+
+class ConnectionMenus;
+class Workspace;
+
+/// The window's menus, which also hold its shortcuts and stock its palette.
+class MenuBar : public QMenuBar {
+    Q_OBJECT
+
+public:
+    explicit MenuBar(ConnectionMenus& connection);
+
+    /// Entries that need a workspace are disabled while there is none.
+    void serve(Workspace* workspace);
+    /// The views come first, so that an empty palette is a map of them. The other menus come last.
+    [[nodiscard]] QList<PaletteEntry> paletteEntriesAround(const QList<PaletteEntry>& ofTheView) const;
+
+    /// The free end of the bar.
+    [[nodiscard]] QBoxLayout& spareRoom() const { return *m_spareRoom; }
+
+signals:
+    void paletteWanted();
+    void labsWanted();
+
+private:
+    void addFileMenu();
+    void addEditMenu();
+    void addViewMenu();
+    void addGoMenu();
+    void addServerMenu();
+    void addHelpMenu();
+    void addPaletteHint();
+    QAction* addForWorkspace(QMenu* menu, const QString& label, const QKeySequence& keys,
+                             const std::function<void(Workspace&)>& run);
+
+    ConnectionMenus& m_connection;
+    QPointer<Workspace> m_workspace;
+    QList<QAction*> m_needWorkspace;
+    QMenu* m_go = nullptr;
+    QList<QMenu*> m_onlyLooking;
+    QBoxLayout* m_spareRoom = nullptr;
+};
+
+} // namespace scoreline::shell

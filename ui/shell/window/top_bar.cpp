@@ -1,0 +1,235 @@
+#include "ui/shell/window/top_bar.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/health/doctor/checkup.h"
+#include "ui/kit/widgets/chip.h"
+#include "ui/kit/widgets/controls.h"
+#include "ui/shell/connect/profile_colours.h"
+#include "ui/shell/window/connection_badges.h"
+#include "ui/shell/window/connection_menus.h"
+#include "ui/views/findings/finding_words.h"
+
+#include <QMenu>
+#include <QPainter>
+
+namespace scoreline::shell {
+
+using namespace health;
+using namespace training;
+using namespace workspace;
+using namespace views;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr std::chrono::milliseconds skewWorthMentioning = 100ms;
+constexpr int sideMargin = 12;
+
+QList<Chip::Part> clockParts(const Clock& clock)
+{
+    const QString time = zonedTimeText(clock.runningTime());
+    if (clock.source() == Clock::Source::Hand) {
+        return {{tr("Now is set by hand to"), Ink::Warning},
+                {clock.shownHandSetting(), Ink::Warning, Face::Strong}};
+    }
+    if (!clock.serverLead()) {
+        return {{tr("Your clock %1").arg(time), Ink::Muted},
+                {clock.isTimeDenied() ? tr("· TIME is denied") : QString(), Ink::Warning}};
+    }
+    const Duration lead = *clock.serverLead();
+    QList<Chip::Part> parts{{tr("Server time %1").arg(time), Ink::Muted}};
+    if (std::chrono::abs(lead) >= skewWorthMentioning) {
+        parts.append(
+            {(lead < 0us ? tr("· yours is %1 ahead") : tr("· yours is %1 behind")).arg(durationText(lead)),
+             Ink::Muted});
+    }
+    return parts;
+}
+
+} // namespace
+
+TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
+    : m_menus(menus), m_connections(menus.connections()), m_server(new Chip("server")),
+      m_badges(new ConnectionBadges), m_user(new Chip("login")), m_mode(new Chip("mode")),
+      m_clock(new Chip("clock", "quiet")), m_findings(new Chip("findingsBadge")),
+      m_pause(button("pauseTraffic", {})), m_reset(button("resetShop", tr("Reset"))), m_buttons(new QWidget),
+      m_firstRow(row({m_server, m_badges, m_user, m_mode, nullptr, m_clock, m_findings, m_buttons})),
+      m_spareRoom(spareRoom)
+{
+    setProperty("surface", "bar");
+    m_server->setMenuBuilder([this](QMenu& menu) { fillServerMenu(menu); });
+    m_user->setMenuBuilder([this](QMenu& menu) { m_menus.addUser(menu); });
+    m_mode->setMenuBuilder([this](QMenu& menu) { m_menus.addModes(menu); });
+    m_clock->setMenuBuilder([this](QMenu& menu) {
+        m_menus.addClocks(menu);
+        menu.addSeparator();
+        m_menus.addZones(menu);
+    });
+    m_reset->setToolTip(tr("Build the practice shop under atlasmart:demo: anew"));
+    QPushButton* labs = button("labs", tr("Labs"));
+    labs->setToolTip(tr("Guided lessons that you watch happen in these views (Ctrl+L)"));
+    m_user->setToolTip(tr("The ACL user that this connection logs in as"));
+    m_clock->setToolTip(tr("Whose clock decides what is overdue, expired or inside a window"));
+    connect(labs, &QPushButton::clicked, this, &TopBar::labsWanted);
+    m_buttons->setLayout(row({labs, m_pause, m_reset}));
+    auto* rows = new QVBoxLayout(this);
+    rows->setContentsMargins(sideMargin, 4, sideMargin, 8);
+    rows->setSpacing(6);
+    rows->addLayout(m_firstRow);
+    m_badges->hide();
+
+    connect(m_pause, &QPushButton::clicked, this,
+            [this] { m_connections.shop()->setPaused(!m_connections.shop()->isPaused()); });
+    connect(m_badges, &ConnectionBadges::clicked, &menus, &ConnectionMenus::editConnectionWanted);
+    connect(m_findings, &QPushButton::clicked, this, &TopBar::findingsWanted);
+    connect(m_reset, &QPushButton::clicked, &menus, &ConnectionMenus::resetShopWanted);
+    connect(&m_connections, &ConnectionManager::changed, this, &TopBar::showConnection);
+    connect(&menus, &ConnectionMenus::zoneChanged, this, &TopBar::showClock);
+    m_tick.setSingleShot(true);
+    m_tick.setTimerType(Qt::PreciseTimer);
+    m_tick.callOnTimeout(this, &TopBar::showClock);
+}
+
+void TopBar::countFindingsOf(const Checkup& checkup)
+{
+    connect(&checkup, &Checkup::changed, this, [this, &checkup] { showFindings(checkup); });
+    showFindings(checkup);
+}
+
+void TopBar::paintEvent(QPaintEvent* event)
+{
+    QFrame::paintEvent(event);
+    if (m_connections.profile().colour != ProfileColour::None) {
+        QColor colour = colourOf(m_connections.profile().colour);
+        QPainter painter(this);
+        painter.fillRect(0, 0, width(), 4, colour);
+        colour.setAlpha(30);
+        painter.fillRect(rect(), colour);
+    }
+}
+
+bool TopBar::event(QEvent* event)
+{
+    if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
+        shareRoom();
+    }
+    return QFrame::event(event);
+}
+
+/// Before anything is cut short, the buttons leave the row, and then the badges get a line of their own.
+void TopBar::shareRoom()
+{
+    int free = contentsRect().width() - 2 * sideMargin;
+    for (const Chip* chip : {m_server, m_user, m_mode, m_clock, m_findings}) {
+        free -= chip->isHidden() ? 0 : chip->sizeHint().width() + m_firstRow->spacing();
+    }
+    const auto place = [&](QWidget* part, int index, QLayout& elsewhere) {
+        // The slack keeps a clock whose text changes from moving a part to and fro.
+        constexpr int slack = 40;
+        const bool isInRow = m_firstRow->indexOf(part) >= 0;
+        const bool isShown = !part->isHidden();
+        const int wanted = isShown ? part->sizeHint().width() + m_firstRow->spacing() : 0;
+        const bool fits = !isShown || wanted + (isInRow ? 0 : slack) <= free;
+        free -= fits ? wanted : 0;
+        if (fits && !isInRow) {
+            elsewhere.removeWidget(part);
+            m_firstRow->insertWidget(index, part);
+        } else if (!fits && isInRow) {
+            m_firstRow->removeWidget(part);
+            elsewhere.addWidget(part);
+        }
+        // A new parent hides the part for a moment, in which it would seem to fit and be moved back.
+        if (isShown && part->isHidden()) {
+            part->show();
+        }
+    };
+    place(m_badges, 1, *layout());
+    // The system's own menu bar has no room to lend.
+    if (!m_spareRoom.parentWidget()->isHidden()) {
+        place(m_buttons, -1, m_spareRoom);
+    }
+}
+
+void TopBar::showFindings(const Checkup& checkup)
+{
+    const std::optional<Diagnosis>& diagnosis = checkup.diagnosis();
+    const QList<FindingGroup>& groups = checkup.groups();
+    Chip::Part count{checkup.isChecking() ? "…" : "?", Ink::Muted};
+    if (diagnosis && (diagnosis->keysChecked > 0 || diagnosis->unchecked.isEmpty())) {
+        count.text = countText(groups.size()) + (diagnosis->caveat().isEmpty() ? "" : "+");
+    }
+    if (!groups.isEmpty() && groups.first().first().severity != Severity::Note) {
+        count.colour = inkOf(toneOf(groups.first().first().severity));
+    }
+    m_findings->setParts({{tr("Findings")}, count});
+    m_findings->setToolTip(diagnosis ? plainToolTip(diagnosis->headline() + u' ' + diagnosis->caveat())
+                                     : QString());
+}
+
+void TopBar::showConnection()
+{
+    const Session* session = m_connections.session();
+    const Profile& profile = m_connections.profile();
+    const bool isDown = m_connections.problem() || (session != nullptr && session->client.failure());
+    const bool isUp = session != nullptr && session->client.state() == Client::State::Connected;
+    const QString pending = isDown ? tr("not connected") : tr("connecting…");
+    m_server->setParts(
+        {{previewText(profile.name.toUtf8(), 60), Ink::Text, Face::Strong},
+         {isUp ? session->client.server().text() : pending, isDown ? Ink::Danger : Ink::Muted}},
+        isUp ? Ink::Good : (isDown ? Ink::Danger : Ink::Faint));
+    m_server->setToolTip(session != nullptr ? plainToolTip(profile.endpoint.address()) : QString());
+    m_user->setParts({{profile.endpoint.userName()}});
+    m_badges->describe(m_connections);
+    showMode();
+    for (QWidget* chip : {m_user, m_mode, m_clock, m_findings}) {
+        chip->setVisible(session != nullptr);
+    }
+    const Shop* shop = m_connections.shop();
+    m_pause->setVisible(shop != nullptr);
+    m_reset->setVisible(shop != nullptr);
+    m_pause->setText(shop != nullptr && shop->isPaused() ? tr("Resume traffic") : tr("Pause traffic"));
+    showClock();
+    update();
+}
+
+void TopBar::showMode()
+{
+    const Policy& policy = m_connections.profile().policy;
+    QString scope = policy.scope.isEmpty() ? tr("all keys") : policy.scopeText();
+    m_mode->setToolTip(plainToolTip(scope));
+    if (m_connections.isInLab() && policy.scope.size() > 1) {
+        scope = tr("the lab's keys");
+    }
+    const QString locked = policy.isReplica ? tr("Writes locked") : tr("Read-only");
+    m_mode->setParts({policy.allowsWrites() ? Chip::Part{tr("Writes allowed"), Ink::Warning}
+                                            : Chip::Part{locked, Ink::Good},
+                      {tr("in %1").arg(scope), Ink::Muted}});
+}
+
+void TopBar::showClock()
+{
+    if (const Session* session = m_connections.session()) {
+        const Duration intoSecond = session->clock.runningTime().time_since_epoch() % 1s;
+        m_tick.start(std::chrono::ceil<std::chrono::milliseconds>(1s - intoSecond) + 1ms);
+        m_clock->setParts(clockParts(session->clock));
+        // A hand setting comes last in the chip, and must not be what is cut off.
+        const bool isByHand = session->clock.source() == Clock::Source::Hand;
+        m_clock->setMinimumWidth(isByHand ? std::min(m_clock->sizeHint().width(), 350) : 0);
+    }
+}
+
+void TopBar::fillServerMenu(QMenu& menu)
+{
+    m_menus.addServers(menu);
+    menu.addSeparator();
+    // Clearing a menu leaves its submenus alive.
+    delete menu.findChild<QMenu*>("newWindowMenu");
+    QMenu* beside = menu.addMenu(tr("Open in a new window"));
+    beside->setObjectName("newWindowMenu");
+    m_menus.addServersForNewWindow(*beside);
+    menu.addAction(tr("Connections…") + "\tCtrl+O", &m_menus, &ConnectionMenus::editConnectionWanted);
+}
+
+} // namespace scoreline::shell

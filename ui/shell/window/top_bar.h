@@ -1,0 +1,68 @@
+#pragma once
+
+#include "models/workspace/connection_manager.h"
+
+#include <QFrame>
+
+class QBoxLayout;
+class QMenu;
+class QPushButton;
+
+namespace scoreline::health {
+class Checkup;
+} // namespace scoreline::health
+
+namespace scoreline::inline kit {
+class Chip;
+} // namespace scoreline::inline kit
+
+namespace scoreline::shell {
+
+class ConnectionBadges;
+class ConnectionMenus;
+
+/// Always in sight: the server and the way to it, the user, the scope, whether writes are allowed, and whose
+/// clock "now" is.
+class TopBar : public QFrame {
+    Q_OBJECT
+
+public:
+    /// The buttons move to `spareRoom` where the rest would otherwise be cut short.
+    TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom);
+
+    /// Keeps the badge up to date for as long as the checkup lives.
+    void countFindingsOf(const health::Checkup& checkup);
+
+signals:
+    void findingsWanted();
+    void labsWanted();
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void showConnection();
+    void showMode();
+    void shareRoom();
+    void showClock();
+    void showFindings(const health::Checkup& checkup);
+    void fillServerMenu(QMenu& menu);
+
+    ConnectionMenus& m_menus;
+    workspace::ConnectionManager& m_connections;
+    Chip* m_server;
+    ConnectionBadges* m_badges;
+    Chip* m_user;
+    Chip* m_mode;
+    Chip* m_clock;
+    Chip* m_findings;
+    QPushButton* m_pause;
+    QPushButton* m_reset;
+    QWidget* m_buttons;
+    QBoxLayout* m_firstRow;
+    QBoxLayout& m_spareRoom;
+    QTimer m_tick;
+};
+
+} // namespace scoreline::shell

@@ -1,0 +1,63 @@
+#include "ui/shell/window/window_set.h"
+
+#include <QEvent>
+
+namespace scoreline::shell {
+
+WindowSet::WindowSet(PatternBook& patterns, Passwords passwords)
+    : m_patterns(patterns), m_passwords(std::move(passwords))
+{
+}
+
+WindowSet::~WindowSet()
+{
+    for (Member& member : m_members) {
+        member.window.removeEventFilter(this);
+    }
+}
+
+WindowSet::Member& WindowSet::add()
+{
+    Member& member = m_members.emplace_back(m_patterns, m_passwords);
+    member.window.installEventFilter(this);
+    connect(&member.window, &MainWindow::newWindowWanted, this,
+            [this, &member](const Profile& profile) { openBeside(member.window, profile); });
+    emit added(member);
+    return member;
+}
+
+bool WindowSet::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::Close) {
+        // Later, because the window may yet refuse.
+        QMetaObject::invokeMethod(
+            this, [this, watched] { dropIfClosed(watched); }, Qt::QueuedConnection);
+    }
+    return false;
+}
+
+void WindowSet::openBeside(const MainWindow& neighbour, const Profile& profile)
+{
+    Member& member = add();
+    member.window.resume({.arrangement = neighbour.state().arrangement});
+    member.window.resize(neighbour.size());
+    member.window.move(neighbour.pos() + QPoint(32, 32));
+    if (profile.id.isEmpty()) {
+        member.connections.openPractice();
+    } else {
+        member.connections.openProfile(profile, {});
+    }
+    member.window.show();
+}
+
+void WindowSet::dropIfClosed(const QObject* window)
+{
+    const auto member = std::find_if(m_members.begin(), m_members.end(),
+                                     [window](const Member& each) { return &each.window == window; });
+    if (member != m_members.end() && !member->window.isVisible()) {
+        emit closed(member->window);
+        m_members.erase(member);
+    }
+}
+
+} // namespace scoreline::shell

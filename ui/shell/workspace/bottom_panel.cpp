@@ -1,0 +1,76 @@
+#include "ui/shell/workspace/bottom_panel.h"
+
+#include "ui/kit/widgets/controls.h"
+
+#include <QTabBar>
+
+namespace scoreline::shell {
+
+BottomPanel::BottomPanel()
+    : m_tabs(new QTabBar), m_heading(row({m_tabs, nullptr})), m_layout(new QVBoxLayout(this))
+{
+    setProperty("surface", "panel");
+    m_tabs->setObjectName("bottomTabs");
+    m_tabs->setAccessibleName(tr("Panels"));
+    m_heading->setContentsMargins(6, 0, 6, 0);
+    m_layout->setContentsMargins(6, 0, 6, 1);
+    m_layout->setSpacing(2);
+    m_layout->addLayout(m_heading);
+    connect(m_tabs, &QTabBar::currentChanged, this, &BottomPanel::showPage);
+    connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int tab) {
+        // A page with an input is ready for typing.
+        if (QWidget* page = m_pages.value(tab).first; page != nullptr && page->focusProxy() != nullptr) {
+            turnTo(page);
+            page->setFocus();
+        }
+    });
+}
+
+void BottomPanel::addPage(const QString& title, QWidget* page, QWidget* controls)
+{
+    m_pages.emplaceBack(page, controls);
+    m_heading->addWidget(controls);
+    m_layout->addWidget(page, 1);
+    m_tabs->addTab(title);
+    showPage(m_tabs->currentIndex());
+}
+
+void BottomPanel::turnTo(const QWidget* page)
+{
+    for (int tab = 0; tab < m_pages.size(); ++tab) {
+        if (m_pages[tab].first == page) {
+            m_tabs->setCurrentIndex(tab);
+        }
+    }
+}
+
+void BottomPanel::setCurrentPage(int page)
+{
+    m_tabs->setCurrentIndex(page);
+}
+
+int BottomPanel::wantedHeight()
+{
+    m_pages[currentPage()].first->updateGeometry();
+    return sizeHint().height();
+}
+
+int BottomPanel::currentPage() const
+{
+    return m_tabs->currentIndex();
+}
+
+void BottomPanel::showPage(int shown)
+{
+    // Hiding comes first, so that the panel never has to hold two pages.
+    for (const auto& [page, controls] : std::as_const(m_pages)) {
+        page->hide();
+        controls->hide();
+    }
+    m_pages[shown].first->show();
+    m_pages[shown].second->show();
+    m_layout->activate();
+    emit pageChanged();
+}
+
+} // namespace scoreline::shell

@@ -1,0 +1,95 @@
+#include "ui/shell/workspace/key_header.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/glob.h"
+#include "ui/kit/widgets/chip.h"
+#include "ui/kit/widgets/controls.h"
+#include "ui/shell/workspace/describe_dialog.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+
+namespace scoreline::shell {
+
+KeyHeader::KeyHeader(const OpenKey& key, PatternBook& patterns)
+    : m_key(key), m_patterns(patterns), m_name(new Chip("keyName", "quiet")),
+      m_meaning(new Chip("keyMeaning", "quiet"))
+{
+    m_name->setToolTip(tr("Click to copy the key's name"));
+    m_meaning->setMenuBuilder([this](QMenu& menu) { fillMenu(menu); });
+    setLayout(row({m_name, m_meaning, nullptr}));
+    connect(m_name, &QPushButton::clicked, this, &KeyHeader::copyName);
+    connect(&key, &OpenKey::changed, this, &KeyHeader::showKey);
+}
+
+void KeyHeader::describeKey()
+{
+    if (m_key.name()) {
+        (new DescribeDialog(this, m_patterns, *m_key.name()))->open();
+    }
+}
+
+void KeyHeader::copyName()
+{
+    if (m_key.name()) {
+        QApplication::clipboard()->setText(displayText(*m_key.name()));
+    }
+}
+
+void KeyHeader::showKey()
+{
+    m_name->setParts({{m_key.name()->isEmpty() ? tr("(empty)") : previewText(*m_key.name(), 200), Ink::Text,
+                       Face::Title}});
+    const std::optional<KeyFacts>& facts = m_key.facts();
+    m_meaning->setVisible(facts.has_value());
+    if (facts) {
+        QString role = facts->role ? roleWords(*facts->role) : tr("Sorted set");
+        if (facts->role && facts->roleIsGuess()) {
+            role = tr("%1, by its name").arg(role);
+        }
+        if (facts->pattern.library) {
+            role = facts->pattern.library->name + " · " + role;
+        } else if (!facts->suspectedLibrary.isEmpty()) {
+            role = tr("perhaps %1").arg(facts->suspectedLibrary) + " · " + role;
+        }
+        const QString unit = unitWords(facts->codec.unit());
+        QString scores =
+            (facts->unitSource == FactSource::Guessed ? tr("scores look like %1") : tr("scores are %1"))
+                .arg(unit);
+        if (facts->mayBeGeohashes()) {
+            scores = facts->codec.hasDates() ? tr("scores may be geohashes or %1").arg(unit)
+                                             : tr("scores may be geohashes");
+        }
+        if (facts->isTooLargeToSample) {
+            scores = tr("too large to sample");
+        }
+        m_meaning->setParts({{role + " · " + scores, Ink::Muted}});
+        m_meaning->setToolTip(plainToolTip(facts->unitReason));
+    }
+}
+
+void KeyHeader::addUnit(QMenu& menu, const QString& label, std::optional<Unit> unit)
+{
+    const QByteArray glob = globForLiteral(*m_key.name());
+    addChoiceAction(menu, label, m_patterns.choiceFor(glob).unit == unit, [this, glob, unit] {
+        if (const Result<Done> saved =
+                m_patterns.choose(glob, [&](Pattern& pattern) { pattern.unit = unit; });
+            !saved) {
+            emit choiceNotSaved(saved.error());
+        }
+    });
+}
+
+void KeyHeader::fillMenu(QMenu& menu)
+{
+    menu.addAction(tr("Describe this key…"), this, &KeyHeader::describeKey);
+    menu.addSeparator();
+    menu.addAction(tr("Its scores are"))->setEnabled(false);
+    addUnit(menu, tr("as recognised"), std::nullopt);
+    for (const Unit unit : allUnits()) {
+        addUnit(menu, unitWords(unit), unit);
+    }
+}
+
+} // namespace scoreline::shell

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/panels/labs/lab_panel.h"
+
+namespace scoreline::shell {
+
+class Workspace;
+
+/// Shows the key and the view of each lab step in the workspace, and makes room there for the lab panel.
+class LabScenes : public QObject {
+public:
+    /// Becomes a child of the workspace.
+    LabScenes(panels::LabPanel& panel, Workspace* workspace);
+
+private:
+    void showScene();
+    void frameScene();
+    void shareWidth();
+
+    panels::LabPanel& m_panel;
+    workspace::LabGuide& m_guide;
+    Workspace* m_workspace;
+    bool m_wantsFraming = false;
+};
+
+} // namespace scoreline::shell

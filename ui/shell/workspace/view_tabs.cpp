@@ -1,0 +1,108 @@
+#include "ui/shell/workspace/view_tabs.h"
+
+#include "ui/kit/widgets/chip.h"
+
+#include <QMenu>
+#include <QTabBar>
+
+namespace scoreline::shell {
+
+ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
+    : m_kinds(kinds), m_tabs(new QTabBar), m_within(new QTabBar), m_menu(new Chip("viewMenu"))
+{
+    setObjectName("tabRow");
+    setFrameShape(QFrame::StyledPanel);
+    m_tabs->setObjectName("views");
+    m_tabs->setAccessibleName(tr("Views"));
+    m_within->setObjectName("viewsWithin");
+    m_within->setAccessibleName(tr("Views of this tab"));
+    m_within->setUsesScrollButtons(false);
+    for (int view = 0; view < kinds.size(); ++view) {
+        if (m_tabs->tabText(m_tabs->count() - 1) != kinds[view].tabTitle()) {
+            m_groups.append(Group{.lastShown = view});
+            m_tabs->setTabToolTip(m_tabs->addTab(kinds[view].tabTitle()), tr("Ctrl+%1").arg(m_groups.size()));
+        }
+        m_groups.last().views.append(view);
+        const int tab = m_tabs->count() - 1;
+        m_tabs->setTabToolTip(tab, m_tabs->tabToolTip(tab) + u'\n' + kinds[view].question);
+    }
+    QHBoxLayout* layout = row({m_tabs, nullptr, m_within, m_menu});
+    // The row must be able to shrink to where the menu takes over.
+    layout->setSizeConstraint(QLayout::SetNoConstraint);
+    setLayout(layout);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+    m_menu->setMenuBuilder([this](QMenu& menu) {
+        for (const int view : std::as_const(m_groups[m_tabs->currentIndex()].views)) {
+            addChoiceAction(menu, m_kinds[view].title, view == m_current,
+                            [this, view] { setCurrentIndex(view); });
+        }
+    });
+    connect(m_tabs, &QTabBar::currentChanged, this, &ViewTabs::showTab);
+    connect(m_within, &QTabBar::currentChanged, this,
+            [this](int place) { setCurrentIndex(m_groups[m_tabs->currentIndex()].views[place]); });
+    showGroupsViews();
+}
+
+void ViewTabs::setCurrentIndex(int view)
+{
+    if (std::exchange(m_current, view) == view) {
+        return;
+    }
+    const auto group = std::find_if(m_groups.begin(), m_groups.end(),
+                                    [view](const Group& each) { return each.views.contains(view); });
+    const bool isSameGroup = group->views.contains(m_groups[m_shownTab].lastShown);
+    group->lastShown = view;
+    m_shownTab = static_cast<int>(group - m_groups.begin());
+    {
+        const QSignalBlocker quietTabs(m_tabs);
+        const QSignalBlocker quietWithin(m_within);
+        m_tabs->setCurrentIndex(m_shownTab);
+        if (!isSameGroup) {
+            showGroupsViews();
+        }
+        m_within->setCurrentIndex(static_cast<int>(group->views.indexOf(view)));
+    }
+    m_menu->setParts({{m_kinds[view].title}});
+    emit currentChanged();
+}
+
+void ViewTabs::stepToTab(int tab)
+{
+    const QList<int> views = m_groups[tab].views;
+    setCurrentIndex(tab == m_shownTab ? views[(views.indexOf(m_current) + 1) % views.size()]
+                                      : m_groups[tab].lastShown);
+}
+
+void ViewTabs::showTab(int tab)
+{
+    setCurrentIndex(m_groups[tab].lastShown);
+}
+
+void ViewTabs::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitIn();
+}
+
+void ViewTabs::showGroupsViews()
+{
+    const QSignalBlocker quiet(m_within);
+    while (m_within->count() > 0) {
+        m_within->removeTab(0);
+    }
+    for (const int view : std::as_const(m_groups[m_shownTab].views)) {
+        m_within->setTabToolTip(m_within->addTab(m_kinds[view].title), m_kinds[view].question);
+    }
+    fitIn();
+}
+
+void ViewTabs::fitIn()
+{
+    const bool hasSeveral = m_within->count() > 1;
+    const bool fits =
+        m_tabs->sizeHint().width() + m_within->sizeHint().width() + 2 * layout()->spacing() <= width();
+    m_within->setVisible(hasSeveral && fits);
+    m_menu->setVisible(hasSeveral && !fits);
+}
+
+} // namespace scoreline::shell

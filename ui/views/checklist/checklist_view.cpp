@@ -1,0 +1,242 @@
+#include "ui/views/checklist/checklist_view.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/time_text.h"
+#include "models/health/capacity/plan_book.h"
+#include "models/health/report/report_file.h"
+#include "models/workspace/connection_manager.h"
+#include "ui/kit/widgets/file_chooser.h"
+#include "ui/kit/widgets/flow_layout.h"
+#include "ui/views/checklist/concern_card.h"
+#include "ui/views/findings/finding_words.h"
+
+#include <QScrollBar>
+
+namespace scoreline::views {
+
+using namespace indexes;
+using namespace health;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr std::chrono::milliseconds typingPause = 400ms;
+
+} // namespace
+
+ChecklistView::ChecklistView(const ViewContext& context)
+    : KeyView(context), m_store(context.connections.isPractice() || context.connections.isInLab()
+                                    ? nullptr
+                                    : std::make_unique<AnswerStore>(AnswerStore::defaultPath(),
+                                                                    session().client.endpoint().address())),
+      m_saveButtons{button("saveHtml", tr("Save as HTML…"), "primary"),
+                    button("saveMarkdown", tr("Save as Markdown…"))},
+      m_status(plainLabel({}, "muted")), m_scroller(new QScrollArea),
+      m_poller(
+          1min, [this] { return measure(); }, [this](const Result<KeyReport>& report) { take(report); })
+{
+    QPushButton* again = button("measureAgain", tr("Measure again"));
+    m_status->setObjectName("answerStatus");
+    content().addLayout(new FlowLayout({m_saveButtons[0], m_saveButtons[1], again, nullptr, m_status}));
+    content().addWidget(&notice());
+    content().addWidget(makeCards(), 1);
+    addPoller(m_poller);
+    m_pause.setSingleShot(true);
+    m_pause.callOnTimeout(this, &ChecklistView::keepAnswers);
+    connect(&reconciliationsOf(session()), &Reconciliations::changed, this, [this] { m_poller.hurry(); });
+    connect(again, &QPushButton::clicked, this, [this] { m_poller.restart(); });
+    connect(m_saveButtons[0], &QPushButton::clicked, this, [this] { chooseFile("html"); });
+    connect(m_saveButtons[1], &QPushButton::clicked, this, [this] { chooseFile("md"); });
+}
+
+ChecklistView::~ChecklistView()
+{
+    keepAnswers();
+}
+
+bool ChecklistView::isSettled() const
+{
+    return KeyView::isSettled() && !m_loading.isBusy();
+}
+
+QWidget* ChecklistView::makeCards()
+{
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(0, 0, 4, 0);
+    layout->setSpacing(10);
+    for (const Concern& concern : blankConcerns()) {
+        auto* card = new ConcernCard(layout->count() + 1, concern, this->context().views);
+        m_cards.insert(concern.id, card);
+        layout->addWidget(card);
+        connect(card, &ConcernCard::viewWanted, this, &KeyView::viewWanted);
+        connect(card, &ConcernCard::answerEdited, this, [this, card, id = concern.id] {
+            m_unsaved[m_key].insert(id, card->answer());
+            m_status->setText(m_store ? tr("Keeping…") : tr("Kept until you leave the practice server"));
+            m_pause.start(typingPause);
+            describe();
+        });
+    }
+    layout->addStretch(1);
+    m_scroller->setWidgetResizable(true);
+    m_scroller->setFocusPolicy(Qt::NoFocus);
+    m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_scroller->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    m_scroller->setWidget(page);
+    return m_scroller;
+}
+
+void ChecklistView::goToOpenQuestion()
+{
+    for (const Concern& concern : blankConcerns()) {
+        if (ConcernCard* card = m_cards[concern.id]; card->answer().trimmed().isEmpty()) {
+            card->setFocus();
+            m_scroller->verticalScrollBar()->setValue(card->y());
+            m_scroller->ensureWidgetVisible(card->focusProxy());
+            return;
+        }
+    }
+}
+
+void ChecklistView::keyOpened()
+{
+    keepAnswers();
+    m_key = facts().key;
+    m_report.reset();
+    m_status->clear();
+    for (const Concern& concern : blankConcerns()) {
+        m_cards[concern.id]->present(concern);
+        m_cards[concern.id]->setAnswer(m_store ? std::nullopt
+                                               : std::optional(m_unsaved.value(m_key).value(concern.id)));
+    }
+    if (m_store) {
+        loadAnswers();
+    }
+    describe();
+}
+
+void ChecklistView::factsUpdated(const KeyFacts& before)
+{
+    if (before.pattern != facts().pattern) {
+        m_poller.hurry();
+    }
+}
+
+Task<KeyReport> ChecklistView::measure()
+{
+    // The Capacity view and the findings report a plan file that cannot be read.
+    const Result<QList<GlobPlan>> plans = co_await attempt(PlanBook::readRemembered());
+    const LocalKnowledge known{&context().history.store(), plans.value_or(QList<GlobPlan>())};
+    co_return co_await gatherReport(session(), facts().key, known);
+}
+
+void ChecklistView::take(const Result<KeyReport>& report)
+{
+    if (!report) {
+        showReadProblem(report.error());
+        return;
+    }
+    m_report = *report;
+    for (const Concern& concern : report->concerns) {
+        m_cards[concern.id]->present(concern);
+    }
+    describe();
+}
+
+void ChecklistView::loadAnswers()
+{
+    m_loading.start(m_store->read(m_key), [this](const Result<Answers>& stored) {
+        Answers known = stored.value_or(Answers());
+        known.insert(m_unsaved.value(m_key));
+        for (auto card = m_cards.cbegin(); card != m_cards.cend(); ++card) {
+            card.value()->setAnswer(known.value(card.key()));
+        }
+        if (!stored) {
+            notice().say(Tone::Warning, tr("Your earlier answers cannot be read."), stored.error().message());
+        }
+        describe();
+    });
+}
+
+void ChecklistView::keepAnswers()
+{
+    m_pause.stop();
+    const Answers typed = m_unsaved.value(m_key);
+    if (!m_store || typed.isEmpty()) {
+        return;
+    }
+    m_keeping.remove_if([](const TaskSlot& slot) { return !slot.isBusy(); });
+    m_keeping.emplace_back().start(
+        m_store->write(m_key, typed), [this, key = m_key, typed](const Result<Done>& kept) {
+            if (!kept) {
+                m_status->setText(tr("Not kept"));
+                notice().say(Tone::Warning,
+                             tr("Your answers on %1 last only until you quit.").arg(previewText(key, 60)),
+                             kept.error().message());
+            } else if (m_unsaved.value(key) == typed) {
+                m_unsaved.remove(key);
+                m_status->setText(tr("Answers are kept"));
+            }
+        });
+}
+
+Answers ChecklistView::answers() const
+{
+    Answers all;
+    for (auto card = m_cards.begin(); card != m_cards.end(); ++card) {
+        all.insert(card.key(), card.value()->answer());
+    }
+    return all;
+}
+
+void ChecklistView::describe()
+{
+    for (QPushButton* save : std::as_const(m_saveButtons)) {
+        save->setEnabled(m_report && !m_loading.isBusy());
+    }
+    Details details(tr("Before production"));
+    if (m_report) {
+        const Answers given = answers();
+        const std::optional<Severity> worst = m_report->worst();
+        banner().say(worst ? toneOf(*worst) : Tone::Calm, m_report->headline(),
+                     m_report->progressText(given));
+        for (const Concern& concern : std::as_const(m_report->concerns)) {
+            const QString state = given.value(concern.id).trimmed().isEmpty() ? tr("open") : tr("answered");
+            QStringList ids;
+            Severity highest = Severity::Note;
+            for (const Finding& finding : concern.findings) {
+                ids.append(finding.id);
+                highest = std::max(highest, finding.severity);
+            }
+            details.fact(concern.title, ids.isEmpty() ? state : state + " · " + ids.join(", "),
+                         toneOf(highest));
+        }
+        if (std::ranges::any_of(given, [](const QString& answer) { return answer.trimmed().isEmpty(); })) {
+            details.link("nextQuestion", {tr("First open question"), [this] { goToOpenQuestion(); }});
+        }
+        details.heading(tr("Evidence"))
+            .paragraph(tr("Measured at %1. Looking wrote nothing to Redis.")
+                           .arg(zonedTimeText(m_report->evidence.key.runningTime)));
+    }
+    details.heading(tr("The saved file"))
+        .paragraph(
+            tr("It holds the evidence and your answers, and as HTML also charts. A finding may quote a "
+               "member. The connection's password is never in it."));
+    inspector().present(details);
+}
+
+void ChecklistView::chooseFile(const QString& ending)
+{
+    askWhereToSave(
+        this,
+        {tr("Save the checklist"), ending == "md" ? tr("Markdown (*.md)") : tr("Web page (*.html)"),
+         fileNameFor("checklist", m_key, ending)},
+        [this, report = *m_report, given = answers()](const QString& path) {
+            m_saving.start(saveReport(report, given, path), [this, path](const Result<Done>& saved) {
+                saved ? notice().say(Tone::Good, tr("The checklist was saved."), displayText(path.toUtf8()))
+                      : notice().say(saved.error());
+            });
+        });
+}
+
+} // namespace scoreline::views

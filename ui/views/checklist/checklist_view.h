@@ -1,0 +1,54 @@
+#pragma once
+
+#include "models/health/report/answer_store.h"
+#include "ui/kit/view/key_view.h"
+
+namespace scoreline::views {
+
+class ConcernCard;
+
+/// The nine concerns before production for the open key: evidence, the user's answers, and a file of both.
+class ChecklistView : public KeyView {
+    Q_OBJECT
+
+public:
+    explicit ChecklistView(const ViewContext& context);
+    Q_DISABLE_COPY_MOVE(ChecklistView)
+    ~ChecklistView() override;
+
+    [[nodiscard]] bool isSettled() const override;
+
+protected:
+    void keyOpened() override;
+    void factsUpdated(const KeyFacts& before) override;
+
+private:
+    QWidget* makeCards();
+    Task<health::KeyReport> measure();
+    void take(const Result<health::KeyReport>& report);
+    void loadAnswers();
+    void keepAnswers();
+    void describe();
+    void goToOpenQuestion();
+    void chooseFile(const QString& ending);
+    [[nodiscard]] health::Answers answers() const;
+
+    /// Null on the practice server, whose answers stay in memory.
+    std::unique_ptr<health::AnswerStore> m_store;
+    std::optional<health::KeyReport> m_report;
+    /// The key whose answers the fields hold.
+    QByteArray m_key;
+    /// What is typed and not in the file.
+    QHash<QByteArray, health::Answers> m_unsaved;
+    QMap<QString, ConcernCard*> m_cards;
+    QList<QPushButton*> m_saveButtons;
+    QLabel* m_status;
+    QScrollArea* m_scroller;
+    QTimer m_pause;
+    TaskSlot m_loading;
+    std::list<TaskSlot> m_keeping;
+    TaskSlot m_saving;
+    Poller m_poller;
+};
+
+} // namespace scoreline::views

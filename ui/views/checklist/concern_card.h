@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/health/doctor/finding.h"
+#include "ui/kit/view/key_view.h"
+
+#include <QFrame>
+
+#include <optional>
+
+class QBoxLayout;
+class QLabel;
+class QPlainTextEdit;
+
+namespace scoreline::health {
+struct Concern;
+} // namespace scoreline::health
+
+namespace scoreline::views {
+
+/// One concern of the checklist: what was measured, and a field for the user's answer.
+class ConcernCard : public QFrame {
+    Q_OBJECT
+
+public:
+    ConcernCard(int number, const health::Concern& concern, const QList<ViewKind>& views);
+
+    void present(const health::Concern& concern);
+    /// Nothing locks the field until the stored answer is known.
+    void setAnswer(const std::optional<QString>& answer);
+    [[nodiscard]] QString answer() const;
+
+signals:
+    /// Only for the user's own typing.
+    void answerEdited();
+    void viewWanted(const QString& name);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void showEvidence();
+
+    const QList<ViewKind>& m_views;
+    QList<health::Fact> m_facts;
+    QLabel* m_evidence;
+    QBoxLayout* m_findings;
+    QLabel* m_unchecked;
+    QPlainTextEdit* m_answer;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,102 @@
+#include "ui/views/edits/change_dialog.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "ui/kit/view/labelled_cell.h"
+#include "ui/kit/widgets/progress_row.h"
+
+namespace scoreline::views {
+namespace {
+
+constexpr qsizetype previewRows = 100;
+
+RowTable* previewTable(const QList<MemberEdit>& edits, ScoreCodec codec)
+{
+    auto* table =
+        new RowTable("changes", tr("The first members that change"),
+                     {{tr("Member")}, {tr("Before"), timeColumnWidth}, {tr("After"), timeColumnWidth}});
+    table->setMinimumSize(620, 176);
+    const auto cell = [codec](std::optional<double> score) {
+        return score ? TableCell{isSentinel(*score) ? scoreCell(*score).text : codec.pointText(*score)}
+                     : TableCell{tr("absent"), Ink::Muted};
+    };
+    QList<TableRow> rows;
+    for (const MemberEdit& edit : edits.mid(0, previewRows)) {
+        rows.append({edit.member, {labelledCell(edit.member), cell(edit.before), cell(edit.after)}});
+    }
+    QObject::connect(table, &RowTable::pageWanted, table, [table, rows] {
+        table->setPage(rows.mid(table->firstRow(), table->pageSize()), rows.size());
+    });
+    return table;
+}
+
+bool hasWayBack(const ChangePlan& plan)
+{
+    return plan.isUndoable() || plan.undoes;
+}
+
+QPushButton* applyButton(const ChangePlan& plan)
+{
+    const ChangeCounts& counts = plan.counts;
+    const bool onlyRemoves = counts.removed > 0 && counts.removed == counts.changed();
+    return button("applyChange", onlyRemoves ? tr("Remove %1").arg(countText(counts.removed)) : tr("Apply"),
+                  counts.removed > 0 || !hasWayBack(plan) ? "danger" : "primary");
+}
+
+} // namespace
+
+ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journal, ChangePlan plan,
+                           ScoreCodec codec, const QStringList& notes)
+    : FormDialog(parent, plan.summary + u'?', applyButton(plan)), m_session(session), m_journal(journal),
+      m_plan(std::move(plan)), m_progress(new ProgressRow(tr("Progress of the change")))
+{
+    addField(tr("Key"), paragraphLabel(previewText(m_plan.key)));
+    QLabel* counts = paragraphLabel(m_plan.effectText());
+    counts->setObjectName("counts");
+    addField(tr("Effect"), counts);
+    if (!m_plan.edits.isEmpty()) {
+        addWidget(previewTable(m_plan.edits, codec));
+    }
+    const QString undoNote = m_plan.undoNote();
+    const QStringList remarks = m_plan.doubts.contains(undoNote) ? notes : notes + QStringList{undoNote};
+    QLabel* wayBack = paragraphLabel(remarks.join(u' '));
+    setTone(wayBack, hasWayBack(m_plan) ? Tone::Calm : Tone::Warning);
+    addWidget(wayBack);
+    requireTickFor(m_plan.doubts);
+    // The tick answers these doubts, and no stop that comes later.
+    m_plan.doubts.clear();
+    addWidget(m_progress);
+    connect(this, &FormDialog::submitted, this, [this] { run(Force::No); });
+}
+
+void ChangeDialog::reject()
+{
+    if (m_running.isBusy()) {
+        m_progress->stop();
+    } else {
+        FormDialog::reject();
+    }
+}
+
+void ChangeDialog::run(Force force)
+{
+    notice().hide();
+    const Steering steering = m_progress->begin();
+    m_progress->setFocus();
+    setWorking(true);
+    m_running.start(runChange(m_session, m_journal, m_plan, force, steering),
+                    [this](const Result<ChangeReport>& report) {
+                        m_progress->end();
+                        setWorking(false);
+                        if (report) {
+                            emit changed(m_plan.summary, *report);
+                            accept();
+                        } else if (report.error().kind == ErrorKind::SafetyStop) {
+                            notice().say(report.error(), {tr("Write anyway"), [this] { run(Force::Yes); }});
+                        } else {
+                            notice().say(report.error());
+                        }
+                    });
+}
+
+} // namespace scoreline::views

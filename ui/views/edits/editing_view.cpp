@@ -1,0 +1,343 @@
+#include "ui/views/edits/editing_view.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "models/base/values/time_text.h"
+#include "models/indexes/migration/backfill.h"
+#include "models/workspace/connection_manager.h"
+#include "ui/kit/view/action_guard.h"
+#include "ui/views/edits/change_dialog.h"
+
+#include <QMenu>
+
+namespace scoreline::views {
+
+using namespace indexes;
+
+namespace {
+
+constexpr qsizetype scoresJudged = 100;
+constexpr qsizetype listedChanges = 8;
+/// A line edit cuts longer text, which would rename the member.
+constexpr qsizetype longestEditedName = 4096;
+
+struct Applied {
+    QString summary;
+    ChangeReport report;
+};
+
+Task<Applied> planAndRun(Session& session, UndoJournal& journal, Task<ChangePlan> planning, Force force)
+{
+    ChangePlan plan = co_await std::move(planning);
+    // The offer to go on can outlast the selection, so it names what it would do.
+    if (!plan.doubts.isEmpty()) {
+        plan.doubts.prepend(plan.summary + u'?');
+    }
+    const ChangeReport report = co_await runChange(session, journal, plan, force);
+    co_return Applied{plan.summary, report};
+}
+
+Task<ChangePlan> planRemovalInSetOrder(Session& session, KeyFacts facts, QList<QByteArray> names)
+{
+    ChangePlan plan = co_await planRemoval(session, facts, names);
+    std::sort(plan.edits.begin(), plan.edits.end(), [](const MemberEdit& a, const MemberEdit& b) {
+        return std::tie(a.before, a.member) < std::tie(b.before, b.member);
+    });
+    co_return plan;
+}
+
+Task<Done> noteBackfillUndone(ViewContext context, QByteArray key)
+{
+    MigrationStore store(context.connections.storePath(MigrationStore::defaultPath()),
+                         context.session.client.endpoint().address());
+    co_return co_await forgetBackfill(store, key);
+}
+
+/// In the display zone, with its offset, so that it reads back as the same instant.
+QString editableTimeText(Instant time)
+{
+    const QDateTime shown = toDateTime(time);
+    return displayZone() == Zone::Utc
+               ? isoText(time)
+               : shown.toOffsetFromUtc(shown.offsetFromUtc()).toString(Qt::ISODateWithMs);
+}
+
+ScoreCodec codecFor(const ChangePlan& plan, const KeyFacts& facts)
+{
+    if (plan.key != facts.key) {
+        return ScoreCodec(Unit::Plain);
+    }
+    QList<double> scores;
+    for (const MemberEdit& edit : plan.edits.mid(0, scoresJudged)) {
+        if (edit.after) {
+            scores.append(*edit.after);
+        }
+    }
+    return facts.codecWith(scores);
+}
+
+QString removalWords(qsizetype names, bool isRange)
+{
+    if (names > 0) {
+        return tr("Remove the %1 selected…").arg(countText(names));
+    }
+    return isRange ? tr("Remove the selected range…") : tr("Remove the member");
+}
+
+} // namespace
+
+EditingView::EditingView(const ViewContext& context) : KeyView(context)
+{
+    readJournal();
+}
+
+std::function<void()> EditingView::lastUndo()
+{
+    const auto last = std::ranges::find(m_recent, facts().key, &RecordedChange::key);
+    return last != m_recent.end() ? [this, id = last->id] { undo(id); } : std::function<void()>();
+}
+
+void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
+{
+    const bool exists = facts().members > 0;
+    const Permissions& permissions = session().permissions;
+    const auto addWrite = [&](const QString& label, Deed deed, bool isReady,
+                              const std::function<void()>& run) {
+        QAction* entry = menu.addAction(label, this, run);
+        entry->setEnabled(isReady);
+        guardEntry(entry, checkActions(permissions, {deed}, facts().key));
+    };
+    menu.setToolTipsVisible(true);
+    if (const Result<Done> all =
+            checkActions(permissions, {Deed::AddMembers, Deed::RemoveMembers, Deed::SetTtl}, facts().key);
+        !all) {
+        menu.addAction(withoutMnemonic(all.error().cause))->setEnabled(false);
+        menu.addSeparator();
+    }
+    addWrite(tr("Add a member…"), Deed::AddMembers, true, [this] { editMember(std::nullopt); });
+    addWrite(tr("Rename or rescore the member…"), Deed::AddMembers, selection.member.has_value(),
+             [this, selection] { editMember(selection.member); });
+    addWrite(removalWords(selection.names.size(), selection.range && !selection.member), Deed::RemoveMembers,
+             selection.member || selection.range || !selection.names.isEmpty(),
+             [this, selection] { remove(selection); });
+    addWrite(tr("Set the TTL…"), Deed::SetTtl, exists, [this] { editExpiry(); });
+    menu.addSeparator();
+    addWrite(tr("Import members…"), Deed::AddMembers, true, [this] { importFile(); });
+    menu.addAction(selection.range ? tr("Export the selected range…") : tr("Export members…"), this,
+                   [this, selection] { exportFile(selection.range.value_or(ScoreRange())); })
+        ->setEnabled(exists && !m_exporting.isBusy());
+    menu.addSeparator();
+    for (const RecordedChange& change : std::as_const(m_recent)) {
+        const QString label = tr("Undo \"%1\" in %2").arg(change.summary, previewText(change.key, 40));
+        menu.addAction(withoutMnemonic(label), this, [this, id = change.id] { undo(id); })
+            ->setEnabled(change.isUndoable);
+    }
+    if (m_recent.isEmpty()) {
+        menu.addAction(tr("Nothing to undo"))->setEnabled(false);
+    }
+}
+
+void EditingView::editMember(const std::optional<Member>& seen)
+{
+    if (!mayWrite()) {
+        return;
+    }
+    auto* dialog = new FormDialog(this, seen ? tr("Edit the member") : tr("Add a member"),
+                                  button("saveMember", seen ? tr("Save") : tr("Add"), "primary"));
+    QLineEdit* name = lineEdit("memberName", tr("Member"));
+    QLineEdit* score =
+        lineEdit("memberScore", tr("Time or score"),
+                 facts().codec.hasDates() ? tr("now+5m, 2026-12-20T09:00Z or a score") : tr("a number"));
+    if (seen) {
+        const std::optional<Instant> time = facts().timeOf(seen->score);
+        name->setText(previewText(seen->name, longestEditedName));
+        name->setReadOnly(seen->name.size() > longestEditedName);
+        score->setText(time ? editableTimeText(*time) : QString::fromLatin1(scoreText(seen->score)));
+    }
+    dialog->addField(tr("Member"), name);
+    dialog->addField(facts().codec.hasDates() ? tr("Time") : tr("Score"), score);
+    connect(dialog, &FormDialog::submitted, this,
+            [=, this, target = facts(), nameShown = name->text(), scoreShown = score->text()] {
+                // A field that was left alone keeps its exact value, which its text may only round.
+                const QByteArray newName =
+                    seen && name->text() == nameShown ? seen->name : unescapeBytes(name->text().toUtf8());
+                const Result<TypedScore> typed =
+                    seen && score->text() == scoreShown
+                        ? TypedScore{seen->score}
+                        : TypedScore::read(score->text(), session().clock, target);
+                if (!typed) {
+                    dialog->notice().say(typed.error());
+                    return;
+                }
+                if (seen == Member{newName, typed->score} && typed->doubts.isEmpty()) {
+                    dialog->accept();
+                    return;
+                }
+                applyNow([=, this] { return planMemberEdit(session(), target, seen, newName, *typed); },
+                         dialog->notice(),
+                         [this, newName, open = QPointer(dialog)] {
+                             if (open) {
+                                 open->accept();
+                                 memberEdited(newName);
+                             }
+                         });
+            });
+    dialog->open();
+}
+
+void EditingView::rescore(const Member& seen, double score)
+{
+    if (!isPermitted(Deed::AddMembers)) {
+        return;
+    }
+    applyNow(
+        [=, this, target = facts()] { return planMemberEdit(session(), target, seen, seen.name, {score}); },
+        notice(), [] {});
+}
+
+void EditingView::remove(const Selection& selection)
+{
+    if (!isPermitted(Deed::RemoveMembers)) {
+        return;
+    }
+    if (!selection.names.isEmpty()) {
+        if (mayWrite()) {
+            preview(planRemovalInSetOrder(session(), facts(), selection.names));
+        }
+    } else if (selection.member) {
+        applyNow([this, target = facts(),
+                  seen = *selection.member] { return planMemberRemoval(session(), target, seen); },
+                 notice(), [] {});
+    } else if (selection.range && mayWrite()) {
+        preview(planRangeRemoval(session(), facts(), *selection.range));
+    }
+}
+
+void EditingView::editExpiry()
+{
+    if (!mayWrite()) {
+        return;
+    }
+    auto* dialog = new FormDialog(this, tr("Set the TTL"), button("saveTtl", tr("Set"), "primary"));
+    QLineEdit* length = lineEdit("ttl", tr("TTL"), tr("10m, 1d or none"));
+    dialog->addField(tr("Expires in"), length);
+    dialog->addWidget(paragraphLabel(
+        tr("Redis then deletes the whole key. Undo cannot bring it back after that."), "muted"));
+    connect(dialog, &FormDialog::submitted, this, [this, dialog, length, target = facts()] {
+        const Result<Duration> typed = parseDuration(length->text());
+        if (!typed && length->text().trimmed() != "none") {
+            dialog->notice().say(typed.error());
+            return;
+        }
+        applyNow([=, this] { return planExpiry(session(), target, valueOf(typed)); }, dialog->notice(),
+                 [open = QPointer(dialog)] {
+                     if (open) {
+                         open->accept();
+                     }
+                 });
+    });
+    dialog->open();
+}
+
+void EditingView::undo(std::optional<qint64> id)
+{
+    if (mayWrite()) {
+        preview(planUndo(session(), context().journal, id));
+    }
+}
+
+void EditingView::applyNow(const Planner& plan, Banner& place, const std::function<void()>& onDone,
+                           Force force)
+{
+    if (m_applying.isBusy()) {
+        place.say(Tone::Warning, tr("The last change has not been answered yet."),
+                  tr("Try again in a moment."));
+        return;
+    }
+    m_applying.start(planAndRun(session(), context().journal, plan(), force),
+                     [=, this, wanted = QPointer(&place)](const Result<Applied>& applied) {
+                         if (applied) {
+                             onDone();
+                             showChange(applied->summary, applied->report);
+                             return;
+                         }
+                         Banner* shown = wanted ? wanted.data() : &notice();
+                         showWriteProblem(*shown, applied.error(),
+                                          [=, this] { applyNow(plan, *shown, onDone, Force::Yes); });
+                         readJournal();
+                     });
+}
+
+void EditingView::preview(Task<ChangePlan> planning)
+{
+    m_planning.start(std::move(planning), [this](const Result<ChangePlan>& plan) {
+        if (plan) {
+            showPreview(*plan, {});
+        } else {
+            notice().say(plan.error());
+        }
+    });
+}
+
+void EditingView::showPreview(const ChangePlan& plan, const QStringList& notes)
+{
+    notice().hide();
+    auto* dialog = new ChangeDialog(this, session(), context().journal, plan, codecFor(plan, facts()), notes);
+    connect(dialog, &ChangeDialog::changed, this, &EditingView::showChange);
+    connect(dialog, &ChangeDialog::changed, this, &EditingView::bulkChangeEnded);
+    if (plan.kind == RecordedChange::Kind::Backfill) {
+        connect(dialog, &ChangeDialog::changed, this, [this, key = plan.key] {
+            m_noting.start(noteBackfillUndone(context(), key), [](const Result<Done>&) {});
+        });
+    }
+    dialog->open();
+}
+
+void EditingView::showChange(const QString& summary, const ChangeReport& report)
+{
+    const Action takeBack = report.undoId ? Action::undo([this, id = report.undoId] { undo(id); }) : Action();
+    QString detail = report.text();
+    if (!report.isComplete()) {
+        detail += u' ' + (report.interruption ? report.interruption->message() : tr("It was stopped there."));
+    }
+    notice().say(report.isComplete() && report.counts.changed() > 0 ? Tone::Good : Tone::Warning,
+                 summary + u':', detail, takeBack);
+    // A field would take Ctrl+Z for its own text.
+    if (notice().offeredUndo() != nullptr && qobject_cast<QLineEdit*>(window()->focusWidget()) != nullptr) {
+        notice().offeredUndo()->setFocus();
+    }
+    context().history.sampleSoon();
+    refresh();
+    readJournal();
+}
+
+void EditingView::readJournal()
+{
+    // A journal that cannot be read says so when something is to be written to it.
+    m_reading.start(context().journal.changes(), [this](const Result<QList<RecordedChange>>& changes) {
+        m_recent = changes.value_or(QList<RecordedChange>());
+        m_recent.removeIf(std::mem_fn(&RecordedChange::isUndone));
+        m_recent.resize(std::min(m_recent.size(), listedChanges));
+    });
+}
+
+bool EditingView::mayWrite()
+{
+    const Result<Done> writable = session().client.policy().checkWritable();
+    if (!writable) {
+        showWriteProblem(notice(), writable.error());
+    }
+    return writable.has_value();
+}
+
+bool EditingView::isPermitted(Deed deed)
+{
+    const Result<Done> allowed = checkActions(session().permissions, {deed}, facts().key);
+    if (!allowed) {
+        notice().say(allowed.error());
+    }
+    return allowed.has_value();
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "models/keys/edits/change_runner.h"
+#include "models/keys/session/acl_actions.h"
+#include "models/server/acl/acl_rules.h"
+#include "ui/kit/view/key_view.h"
+
+class QMenu;
+
+namespace scoreline::views {
+
+/// A view that can change its key: single edits, previewed bulk changes, files, and Undo.
+class EditingView : public KeyView {
+    Q_OBJECT
+
+public:
+    explicit EditingView(const ViewContext& context);
+
+    [[nodiscard]] QString unfinishedWork() const override;
+    void stopWork() override;
+    [[nodiscard]] std::function<void()> lastUndo() override;
+
+    /// Both ask for the file.
+    void importFile();
+    void exportFile(ScoreRange range);
+
+protected:
+    /// What the menu's entries act on.
+    struct Selection {
+        std::optional<Member> member;
+        std::optional<ScoreRange> range;
+        /// Rows picked together, in place of the one member.
+        QList<QByteArray> names;
+    };
+
+    void fillEditMenu(QMenu& menu, const Selection& selection);
+    /// Nothing adds a member.
+    void editMember(const std::optional<Member>& seen);
+    void rescore(const Member& seen, double score);
+    /// One member goes at once, with Undo beside the news. A range or a list of names is previewed.
+    void remove(const Selection& selection);
+    /// A member that has been added, moved or renamed.
+    virtual void memberEdited(const QByteArray& name) = 0;
+    virtual void bulkChangeEnded() = 0;
+
+private:
+    using Planner = std::function<Task<ChangePlan>()>;
+
+    void editExpiry();
+    void undo(std::optional<qint64> id);
+    /// Carries a plan out without a preview. Problems show in `place`.
+    void applyNow(const Planner& plan, Banner& place, const std::function<void()>& onDone,
+                  Force force = Force::No);
+    void preview(Task<ChangePlan> planning);
+    void showPreview(const ChangePlan& plan, const QStringList& notes);
+    void showChange(const QString& summary, const ChangeReport& report);
+    void showExportProgress(Tone tone);
+    void readJournal();
+    /// Says so in the notice if the connection is read-only.
+    bool mayWrite();
+    /// Says so in the notice if the ACL is known to refuse it.
+    bool isPermitted(Deed deed);
+
+    QList<RecordedChange> m_recent;
+    QString m_exportProgress;
+    TaskSlot m_reading;
+    TaskSlot m_planning;
+    TaskSlot m_applying;
+    TaskSlot m_exporting;
+    TaskSlot m_noting;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,130 @@
+#include "ui/views/findings/finding_list.h"
+
+#include "models/base/error.h"
+
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+
+namespace scoreline::views {
+namespace {
+
+constexpr int margin = 12;
+constexpr int padding = 8;
+constexpr int lineGap = 2;
+
+int stateWidth()
+{
+    return QFontMetrics(face(Face::SmallStrong)).horizontalAdvance(tr("? not checked")) + margin;
+}
+
+class RowDelegate : public QStyledItemDelegate {
+public:
+    explicit RowDelegate(FindingList* list) : QStyledItemDelegate(list), m_list(list) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const FindingRow row = m_list->rows().value(index.row());
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, ink(Ink::Selection));
+        }
+        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), ink(Ink::Line, 0.7));
+        QRect line = option.rect.adjusted(margin, padding, -margin, 0);
+        line.setHeight(QFontMetrics(face(Face::Strong)).height());
+        const auto write = [&](const QString& text, Face font, Ink colour) {
+            painter->setFont(face(font));
+            painter->setPen(ink(colour));
+            painter->drawText(line, Qt::AlignVCenter,
+                              painter->fontMetrics().elidedText(text, Qt::ElideMiddle, line.width()));
+            return painter->fontMetrics().horizontalAdvance(text);
+        };
+        write(row.state, Face::SmallStrong, row.colour);
+        line.setLeft(line.left() + stateWidth());
+        const QRect rest(line.bottomLeft() + QPoint(0, lineGap + 1),
+                         QPoint(line.right(), option.rect.bottom()));
+        line.setLeft(line.left() + write(row.check, Face::Strong, row.isQuiet ? Ink::Muted : Ink::Text) + 9);
+        write(row.keys, Face::Body, Ink::Muted);
+        painter->setPen(ink(row.isQuiet ? Ink::Muted : Ink::Text));
+        painter->drawText(rest, Qt::TextWordWrap, row.sentence);
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
+                                 const QModelIndex& index) const override
+    {
+        // Room for the scroll bar is always kept, so that its coming does not change the heights.
+        const int width = m_list->maximumViewportSize().width() -
+                          m_list->verticalScrollBar()->sizeHint().width() - (2 * margin) - stateWidth();
+        const QRect sentence =
+            QFontMetrics(face(Face::Body))
+                .boundingRect(0, 0, width, 0, Qt::TextWordWrap, m_list->rows().value(index.row()).sentence);
+        return {0,
+                QFontMetrics(face(Face::Strong)).height() + lineGap + sentence.height() + (2 * padding) + 1};
+    }
+
+private:
+    FindingList* m_list;
+};
+
+} // namespace
+
+FindingList::FindingList()
+{
+    setObjectName("findings");
+    setAccessibleName(tr("Findings"));
+    setProperty("surface", "card");
+    setStyleSheet("padding: 3px 0;");
+    setItemDelegate(new RowDelegate(this));
+    setWordWrap(true);
+    setResizeMode(QListView::Adjust);
+    setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    connect(this, &QListWidget::itemSelectionChanged, this, [this] {
+        if (!m_isPresenting && !selectedItems().isEmpty()) {
+            emit rowPicked(m_rows.value(row(selectedItems().first())).id);
+        }
+    });
+}
+
+void FindingList::present(const QList<FindingRow>& rows, const QString& emptyText)
+{
+    const QScopedValueRollback presenting(m_isPresenting, true);
+    m_rows = rows;
+    m_emptyText = emptyText;
+    while (count() > rows.size()) {
+        delete item(count() - 1);
+    }
+    for (int index = 0; index < rows.size(); ++index) {
+        if (index == count()) {
+            addItem(QString());
+        }
+        // For screen readers.
+        const FindingRow& entry = rows[index];
+        item(index)->setText(QStringList{entry.state, entry.check, entry.keys, entry.sentence}.join(u' '));
+    }
+    doItemsLayout();
+    viewport()->update();
+}
+
+void FindingList::select(const QByteArray& id)
+{
+    const QScopedValueRollback presenting(m_isPresenting, true);
+    const auto found = std::ranges::find(m_rows, id, &FindingRow::id);
+    if (found == m_rows.end()) {
+        clearSelection();
+    } else {
+        setCurrentRow(static_cast<int>(found - m_rows.begin()), QItemSelectionModel::ClearAndSelect);
+    }
+}
+
+void FindingList::paintEvent(QPaintEvent* event)
+{
+    QListWidget::paintEvent(event);
+    if (m_rows.isEmpty()) {
+        QPainter painter(viewport());
+        painter.setPen(ink(Ink::Muted));
+        painter.drawText(viewport()->rect(), Qt::AlignCenter, m_emptyText);
+    }
+}
+
+} // namespace scoreline::views

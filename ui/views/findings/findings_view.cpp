@@ -1,0 +1,244 @@
+#include "ui/views/findings/findings_view.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/health/doctor/checkup.h"
+#include "models/health/doctor/evidence.h"
+#include "ui/views/findings/check_board.h"
+#include "ui/views/findings/finding_list.h"
+#include "ui/views/findings/finding_words.h"
+
+namespace scoreline::views {
+
+using namespace health;
+
+namespace {
+
+constexpr qsizetype linkedKeys = 8;
+
+QByteArray rowIdOf(const FindingGroup& group)
+{
+    const Finding& first = group.first();
+    return (first.id + u' ' + severityName(first.severity) + u' ').toUtf8() + first.key;
+}
+
+QByteArray rowIdOf(const Unchecked& check)
+{
+    return (check.id + ": " + check.reason.message()).toUtf8();
+}
+
+QByteArray rowIdOf(const Sampled& check)
+{
+    return "sampled " + check.id.toUtf8();
+}
+
+Details detailsOfUnchecked(const Unchecked& check)
+{
+    Details details(check.id == everyCheck ? tr("Every check") : check.id);
+    if (check.id != everyCheck) {
+        details.paragraph(soughtBy(check.id));
+    }
+    details.paragraph(tr("Not checked on %1.").arg(keysText(check.key, check.keyCount)))
+        .heading(tr("Why"))
+        .paragraph(check.reason.cause, check.reason.isForbidden() ? Tone::Warning : Tone::Calm);
+    if (!check.reason.remedy.isEmpty()) {
+        details.heading(tr("To check it")).paragraph(check.reason.remedy);
+    }
+    return details;
+}
+
+} // namespace
+
+FindingsView::FindingsView(const ViewContext& context)
+    : KeyView(context), m_again(button("checkAgain", tr("Check again"))),
+      m_status(paragraphLabel({}, "muted")), m_board(new CheckBoard), m_list(new FindingList)
+{
+    m_status->setObjectName("checkedAt");
+    QHBoxLayout* tools = row({m_again, m_status});
+    tools->setStretch(1, 1);
+    content().addLayout(tools);
+    content().addWidget(&notice());
+    m_list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    content().addWidget(m_list, 1);
+    content().addWidget(m_board);
+}
+
+void FindingsView::present(Checkup& checkup)
+{
+    m_checkup = &checkup;
+    connect(&checkup, &Checkup::changed, this, &FindingsView::describe);
+    connect(m_again, &QPushButton::clicked, &checkup, &Checkup::checkAgain);
+    connect(&session().patterns, &PatternBook::changed, this, &FindingsView::checkIfStale);
+    connect(&session().clock, &Clock::changed, this, &FindingsView::checkIfStale);
+    connect(m_board, &CheckBoard::checkPicked, this, &FindingsView::pickCheck);
+    connect(m_list, &FindingList::rowPicked, this, [this](const QByteArray& id) {
+        m_picked = id;
+        showDetails();
+    });
+    describe();
+}
+
+bool FindingsView::isSettled() const
+{
+    return m_checkup == nullptr || !m_checkup->isChecking();
+}
+
+void FindingsView::showEvent(QShowEvent* event)
+{
+    KeyView::showEvent(event);
+    checkIfStale();
+}
+
+void FindingsView::checkIfStale()
+{
+    if (m_checkup != nullptr && isVisible() && m_checkup->isStale()) {
+        m_checkup->checkAgain();
+    }
+}
+
+void FindingsView::describe()
+{
+    if (m_checkup != nullptr) {
+        showAnswer();
+        showFindings();
+        m_board->present(m_checkup->diagnosis());
+        showDetails();
+    }
+}
+
+void FindingsView::showAnswer()
+{
+    const std::optional<Diagnosis>& diagnosis = m_checkup->diagnosis();
+    const QString scope = session().client.policy().scopeText();
+    if (m_checkup->isChecking()) {
+        m_status->setText(tr("Checking the sorted sets in %1…").arg(scope));
+    } else {
+        m_status->setText(
+            diagnosis
+                ? tr("The sorted sets in %1, as of %2").arg(scope, zonedTimeText(m_checkup->checkedAt()))
+                : QString());
+    }
+    if (m_checkup->problem()) {
+        banner().say(*m_checkup->problem());
+    } else if (!diagnosis) {
+        banner().say(Tone::Calm, {}, tr("Checking…"));
+    } else if (const QList<FindingGroup>& groups = m_checkup->groups(); groups.isEmpty()) {
+        const bool isWhole = diagnosis->keysChecked > 0 && diagnosis->caveat().isEmpty();
+        banner().say(isWhole ? Tone::Good : Tone::Calm, diagnosis->headline(), diagnosis->caveat());
+    } else {
+        const Finding& worst = groups.first().first();
+        banner().say(toneOf(worst.severity), diagnosis->headline(),
+                     tr("Start with %1 on %2. %3")
+                         .arg(worst.id, keysText(worst.key, groups.first().size()), diagnosis->caveat()));
+    }
+}
+
+void FindingsView::showFindings()
+{
+    QList<FindingRow> rows;
+    for (const FindingGroup& group : m_checkup->groups()) {
+        const Finding& first = group.first();
+        rows.append({rowIdOf(group), severityLabel(first.severity), inkOf(first.severity), first.id,
+                     keysText(first.key, group.size()), first.message});
+    }
+    const Diagnosis diagnosis = m_checkup->diagnosis().value_or(Diagnosis());
+    for (const Sampled& check : diagnosis.sampled) {
+        rows.append({rowIdOf(check), tr("≈ sampled"), Ink::Muted, check.id,
+                     keysText(check.key, check.keyCount), check.text(), true});
+    }
+    for (const Unchecked& check : diagnosis.unchecked) {
+        rows.append({rowIdOf(check), tr("? not checked"), Ink::Muted,
+                     check.id == everyCheck ? tr("every check") : check.id,
+                     keysText(check.key, check.keyCount), check.reason.message(), true});
+    }
+    m_list->present(rows, m_checkup->diagnosis() ? tr("No findings.") : tr("Nothing has been checked yet."));
+}
+
+void FindingsView::pickCheck(const QString& id)
+{
+    const QList<FindingRow>& rows = m_list->rows();
+    const auto first = std::ranges::find(rows, id, &FindingRow::check);
+    m_picked = first != rows.end() ? first->id : id.toUtf8();
+    showDetails();
+}
+
+void FindingsView::showDetails()
+{
+    const Diagnosis diagnosis = m_checkup->diagnosis().value_or(Diagnosis());
+    for (const Unchecked& check : diagnosis.unchecked) {
+        if (rowIdOf(check) == m_picked) {
+            m_list->select(m_picked);
+            inspector().present(detailsOfUnchecked(check));
+            return;
+        }
+    }
+    for (const Sampled& check : diagnosis.sampled) {
+        if (rowIdOf(check) == m_picked) {
+            m_list->select(m_picked);
+            inspector().present(detailsOf(check));
+            return;
+        }
+    }
+    const QList<FindingGroup>& groups = m_checkup->groups();
+    const auto picked = std::find_if(groups.begin(), groups.end(), [this](const FindingGroup& group) {
+        return rowIdOf(group) == m_picked;
+    });
+    FindingGroup shown = picked != groups.end() ? *picked : groups.value(0);
+    Details details = shown.isEmpty() ? Details(tr("Findings")) : detailsOf(shown);
+    if (const QString id = QString::fromUtf8(m_picked); findingIds().contains(id)) {
+        shown.clear();
+        details = Details(id).heading(tr("It looks for")).paragraph(soughtBy(id));
+    }
+    details.heading(tr("How it is checked"))
+        .paragraph(
+            tr("It only reads: up to %1 keys, with a sample of %2 members and a few counts for each, every "
+               "%3. scoreline-cli doctor checks more keys.")
+                .arg(countText(Checkup::mostKeys), countText(membersSampledForFindings),
+                     durationText(Checkup::interval)));
+    m_list->select(shown.isEmpty() ? QByteArray() : rowIdOf(shown));
+    inspector().present(details);
+}
+
+Details FindingsView::detailsOf(const Sampled& check)
+{
+    Details details(check.id);
+    details.paragraph(soughtBy(check.id))
+        .heading(tr("Only a sample"))
+        .paragraph(keysText(check.key, check.keyCount))
+        .paragraph(check.text());
+    if (check.id == "orphans") {
+        details.button("showFinding", {tr("Show in Reconcile"),
+                                       [this, key = check.key] { emit placeWanted(key, "reconcile"); }});
+    }
+    return details;
+}
+
+Details FindingsView::detailsOf(const FindingGroup& group)
+{
+    const auto open = [this](const Finding& finding) {
+        return [this, key = finding.key, view = finding.view] { emit placeWanted(key, view); };
+    };
+    const Finding& first = group.first();
+    Details details(first.id);
+    details.paragraph(first.message, toneOf(first.severity))
+        .heading(tr("Evidence"))
+        .fact(tr("Key"), previewText(first.key));
+    for (const Fact& fact : first.evidence) {
+        details.fact(fact.label, fact.text);
+    }
+    details.heading(tr("Remedy"))
+        .paragraph(first.remedy)
+        .button("showFinding", {showLabel(first, context().views), open(first)});
+    if (group.size() > 1) {
+        details.heading(tr("Also on %1 more").arg(countText(group.size() - 1)));
+    }
+    for (const Finding& other : group.mid(1, linkedKeys)) {
+        // A link cannot wrap, and it is the end of a name that tells it from the others.
+        const QString name = previewText(other.key);
+        details.link("showOther", {name.size() > 24 ? u'…' + name.right(23) : name, open(other)});
+    }
+    return details;
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "models/health/capacity/plan.h"
+#include "models/history/key_history.h"
+#include "ui/kit/charts/chart_picture.h"
+
+#include <QBoxLayout>
+#include <QWidget>
+
+class QGridLayout;
+
+namespace scoreline::inline kit {
+class HistoryChart;
+} // namespace scoreline::inline kit
+
+namespace scoreline::views {
+
+/// The open key's charts, which share their time, their zoom and their crosshair. At first they are members
+/// and memory. They follow the history while they are in sight.
+class HistoryCharts : public QWidget {
+    Q_OBJECT
+
+public:
+    /// What a drag and the arrow keys do. With either, the wheel zooms.
+    enum class Gesture { Zoom, PickMoment };
+
+    HistoryCharts(history::KeyHistory& history, Session& session, QBoxLayout::Direction direction);
+
+    /// The charts reach back at most this far. It ends a zoom.
+    void setSpan(Duration span);
+    /// A line across the chart of members. Without one from the key's pattern, the remembered plans give it.
+    void setPlannedMaximum(std::optional<qint64> members) { m_patternsMaximum = members; }
+    void setMeasures(const QList<history::Measure>& measures);
+    /// Other keys to draw over the open one.
+    void setOverlays(const QList<QByteArray>& keys);
+    /// What a chart says while it has no value.
+    void setExcuse(history::Measure measure, const QString& excuse);
+    void allow(Gesture gesture);
+    void setMoment(std::optional<Instant> moment);
+    void zoomOut() { setSpan(m_span); }
+
+    [[nodiscard]] const QList<history::Measure>& measures() const { return m_measures; }
+    [[nodiscard]] const QList<QByteArray>& overlays() const { return m_overlays; }
+    [[nodiscard]] bool isZoomed() const { return m_zoom.has_value(); }
+    [[nodiscard]] bool isLoading() const { return m_poller.isBehind() || m_readingPlans.isBusy(); }
+    /// The time that was asked for: the zoom, or else the span up to now.
+    [[nodiscard]] std::pair<Instant, Instant> range() const;
+    /// The open key's, in that time.
+    [[nodiscard]] QList<history::Period> shownPeriods() const { return m_periods.value(0); }
+    [[nodiscard]] bool hasValuesOf(history::Measure measure) const;
+    /// The marks within the span.
+    [[nodiscard]] QList<history::Mark> shownMarks() const;
+    /// The samples within the span.
+    [[nodiscard]] QList<history::Sample> shownSamples() const;
+
+signals:
+    void plotted();
+    void momentPicked(scoreline::Instant time);
+    /// By an arrow key, Page Up, Page Down, Home or End. Later is positive.
+    void stepped(int steps);
+
+protected:
+    bool event(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    Task<QList<QList<history::Period>>> read();
+    void readPlans();
+    [[nodiscard]] std::optional<qint64> plannedMaximum() const;
+    void plot();
+    void point(std::optional<Instant> time);
+    void showPointers();
+    void endDrag(Instant time);
+    void zoomAbout(Instant time, double factor);
+    void zoomTo(Instant from, Instant to);
+    [[nodiscard]] HistoryChart& chartOf(history::Measure measure);
+
+    history::KeyHistory& m_history;
+    Session& m_session;
+    QBoxLayout::Direction m_direction;
+    QGridLayout* m_grid;
+    Duration m_span = std::chrono::hours(1);
+    std::optional<std::pair<Instant, Instant>> m_zoom;
+    /// The time that is drawn, which leaves out what lies before the first sample.
+    std::pair<Instant, Instant> m_drawn;
+    QList<history::Measure> m_measures;
+    QByteArray m_key;
+    QList<QByteArray> m_overlays;
+    /// The open key's, then each overlay's.
+    QList<QList<history::Period>> m_periods;
+    std::optional<Gesture> m_gesture;
+    bool m_isDragging = false;
+    ChartPointers m_pointers;
+    /// Each is made when it is first needed.
+    QMap<history::Measure, HistoryChart*> m_charts;
+    QMap<history::Measure, QString> m_excuses;
+    std::optional<qint64> m_patternsMaximum;
+    QList<health::GlobPlan> m_plans;
+    TaskSlot m_readingPlans;
+    Poller m_poller;
+};
+
+} // namespace scoreline::views

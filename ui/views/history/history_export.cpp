@@ -1,0 +1,63 @@
+#include "ui/views/history/history_export.h"
+
+#include "models/base/async/background.h"
+#include "models/base/store/json_file.h"
+#include "models/base/values/bytes.h"
+#include "models/history/history_csv.h"
+#include "ui/kit/charts/history_chart.h"
+#include "ui/kit/timeline/lane.h"
+
+#include <QBuffer>
+
+namespace scoreline::views {
+
+using namespace history;
+
+namespace {
+constexpr int sharpness = 2;
+constexpr int margin = 12;
+constexpr int lineHeight = 20;
+} // namespace
+
+Task<Done> saveHistoryCsv(SampleStore& store, QList<QByteArray> keys, std::pair<Instant, Instant> range,
+                          QString path)
+{
+    QList<QList<Period>> periods;
+    for (const QByteArray& key : std::as_const(keys)) {
+        const QList<Period> stored = co_await store.readAllPeriods(key, range.first, range.second);
+        periods.append(stored);
+    }
+    const std::function<Result<Done>()> write = [keys, periods, path] {
+        QByteArray text = historyCsvHeader();
+        for (qsizetype index = 0; index < keys.size(); ++index) {
+            text += historyCsvLines(keys[index], periods[index]);
+        }
+        return replaceFile(path, text);
+    };
+    co_return co_await runInBackground<Done>(write);
+}
+
+Task<Done> saveChartsPicture(QWidget& charts, const QList<QByteArray>& keys, const QString& caption,
+                             const QString& path)
+{
+    const int top = margin + lineHeight * static_cast<int>(keys.size() + 1);
+    QImage image((charts.size() + QSize(2 * margin, top + margin)) * sharpness, QImage::Format_RGB32);
+    image.setDevicePixelRatio(sharpness);
+    image.fill(ink(Ink::Window));
+    QPainter painter(&image);
+    QPointF place(margin, margin + 4);
+    for (qsizetype index = 0; index < keys.size(); ++index, place.ry() += lineHeight) {
+        drawLabel(painter, place, Qt::AlignLeft, previewText(keys[index], 80),
+                  keyInks.at(static_cast<std::size_t>(index)), Face::Strong);
+    }
+    drawLabel(painter, place, Qt::AlignLeft, caption, Ink::Muted);
+    charts.render(&painter, {margin, top}, {}, QWidget::DrawChildren);
+    painter.end();
+    return runInBackground<Done>([path, image] {
+        QBuffer bytes;
+        image.save(&bytes, "PNG");
+        return replaceFile(path, bytes.data());
+    });
+}
+
+} // namespace scoreline::views

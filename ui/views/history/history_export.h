@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/history/sample_store.h"
+
+#include <QWidget>
+
+namespace scoreline::views {
+
+/// All that is kept of these keys in this time, as CSV.
+Task<Done> saveHistoryCsv(history::SampleStore& store, QList<QByteArray> keys,
+                          std::pair<Instant, Instant> range, QString path);
+
+/// The charts as PNG, under the names of their keys, each in its line's colour. They are drawn before this
+/// returns.
+Task<Done> saveChartsPicture(QWidget& charts, const QList<QByteArray>& keys, const QString& caption,
+                             const QString& path);
+
+} // namespace scoreline::views

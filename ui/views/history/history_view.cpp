@@ -1,0 +1,372 @@
+#include "ui/views/history/history_view.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/history/value_axis.h"
+#include "models/history/watcher.h"
+#include "ui/kit/charts/history_chart.h"
+#include "ui/kit/charts/line_strokes.h"
+#include "ui/kit/widgets/chip.h"
+#include "ui/kit/widgets/file_chooser.h"
+#include "ui/kit/widgets/flow_layout.h"
+#include "ui/views/history/history_charts.h"
+#include "ui/views/history/history_export.h"
+#include "ui/views/history/span_buttons.h"
+#include "ui/views/history/watch_control.h"
+
+#include <QMenu>
+
+namespace scoreline::views {
+
+using namespace history;
+using namespace health;
+
+namespace {
+
+constexpr std::chrono::seconds leakCheckInterval{3};
+constexpr qsizetype listedMarks = 5;
+constexpr qsizetype mostKeysInAMenu = 30;
+
+QString changeText(const QList<Sample>& samples)
+{
+    if (samples.size() < 2 || (samples.last().members == samples.first().members &&
+                               samples.last().time - samples.first().time < std::chrono::minutes(1))) {
+        return tr("The charts grow as samples come in.");
+    }
+    const qint64 change = samples.last().members - samples.first().members;
+    const QString period = durationText(samples.last().time - samples.first().time);
+    if (change == 0) {
+        return tr("That is as many as %1 before.").arg(period);
+    }
+    return (change > 0 ? tr("That is %1 more than %2 before.") : tr("That is %1 fewer than %2 before."))
+        .arg(countText(std::abs(change)), period);
+}
+
+std::optional<Extremes> extremesOf(const QList<Period>& periods, Measure measure)
+{
+    std::optional<Extremes> all;
+    for (const Period& period : periods) {
+        if (const std::optional<Extremes>& value = period[measure]) {
+            all = all ? Extremes{std::min(all->low, value->low), std::max(all->high, value->high)} : *value;
+        }
+    }
+    return all;
+}
+
+/// For the inspector's narrow column.
+QString shortTitle(Measure measure)
+{
+    const QMap<Measure, QString> titles{{Measure::Lateness, tr("Lateness")},
+                                        {Measure::LatencyMedian, tr("Latency")},
+                                        {Measure::ReplyBytes, tr("Reply")},
+                                        {Measure::ServerUsed, tr("Server")}};
+    return titles.value(measure, chartTitle(measure));
+}
+
+/// Why a chart has no value.
+QString excuseFor(Measure measure, const KeyFacts& facts, const Watcher& watcher)
+{
+    const bool isAboutDeadlines = measure == Measure::Overdue || measure == Measure::Lateness;
+    if (measure == Measure::Members || measure == Measure::Bytes) {
+        return {};
+    }
+    if (isAboutDeadlines && !hasDeadlines(facts)) {
+        return tr("scores are no deadlines");
+    }
+    if (!watcher.covers(facts.key)) {
+        return tr("only for a watched key");
+    }
+    QByteArray command = measure == Measure::Overdue ? "ZCOUNT" : "ZRANGE";
+    command = measure == Measure::ServerUsed ? "INFO" : command;
+    return watcher.isAllowed(command) ? QString()
+                                      : tr("unknown: needs +%1").arg(QString::fromLatin1(command.toLower()));
+}
+
+Chip* menuChip(const QString& name, const QString& label, const std::function<void(QMenu&)>& fill)
+{
+    auto* chip = new Chip(name);
+    chip->setParts({{label}});
+    chip->setMenuBuilder(fill);
+    return chip;
+}
+
+} // namespace
+
+HistoryView::HistoryView(const ViewContext& context)
+    : KeyView(context), m_charts(new HistoryCharts(context.history, session(), QBoxLayout::TopToBottom)),
+      m_watch(new WatchControl(context.history, notice())), m_legend(new Chip("legend")),
+      m_leakCheck(
+          leakCheckInterval, [this] { return readLeakEvidence(session(), facts(), m_lastLook); },
+          [this](const Result<LeakEvidence>& evidence) { judge(evidence); })
+{
+    addPoller(m_leakCheck);
+    m_charts->allow(HistoryCharts::Gesture::Zoom);
+    m_legend->setMenuBuilder([this](QMenu& menu) { fillOverlayMenu(menu); });
+    QList<QWidget*> tools = spanButtons(*m_charts);
+    tools << nullptr << m_watch->makeChip()
+          << menuChip("measures", tr("Measures"), [this](QMenu& menu) { fillMeasureMenu(menu); })
+          << menuChip("overlay", tr("Overlay"), [this](QMenu& menu) { fillOverlayMenu(menu); })
+          << menuChip("exportHistory", tr("Export"), [this](QMenu& menu) { fillExportMenu(menu); });
+    content().addLayout(new FlowLayout(tools));
+    content().addWidget(&notice());
+    content().addWidget(m_legend, 0, Qt::AlignLeft);
+    content().addWidget(m_charts, 1);
+    connect(m_charts, &HistoryCharts::plotted, this, &HistoryView::describe);
+    connect(&context.history.watcher(), &Watcher::changed, this, &HistoryView::describe);
+}
+
+bool HistoryView::isSettled() const
+{
+    return KeyView::isSettled() && !m_charts->isLoading() && context().history.watcher().hasReadList();
+}
+
+void HistoryView::keyOpened()
+{
+    m_lastLook.reset();
+    m_leak.reset();
+    describe();
+}
+
+void HistoryView::judge(const Result<LeakEvidence>& evidence)
+{
+    // Without a connection the last answer stays, under the shell's notice of its age.
+    if (evidence) {
+        m_lastLook = *evidence;
+        KeyEvidence& key = m_lastLook->key;
+        key.history = context().history.samples();
+        key.history->removeIf(
+            [&](const Sample& sample) { return sample.time < key.runningTime - historyForFindings; });
+        m_leak = judgeLeak(*m_lastLook);
+        describe();
+    }
+}
+
+QList<QByteArray> HistoryView::shownKeys() const
+{
+    return QList{facts().key} + m_charts->overlays();
+}
+
+void HistoryView::fillMeasureMenu(QMenu& menu)
+{
+    const QList<Measure> shown = m_charts->measures();
+    for (const Measure measure : chartedMeasures) {
+        addCheckedAction(menu, chartTitle(measure), shown.contains(measure), [this, measure] {
+            QList<Measure> chosen = m_charts->measures();
+            if (chosen.size() == 1 || chosen.removeAll(measure) == 0) {
+                chosen.removeAll(measure);
+                chosen.insert(std::lower_bound(chosen.begin(), chosen.end(), measure), measure);
+            }
+            m_chosenMeasures = chosen;
+            describe();
+        });
+    }
+    menu.addSeparator();
+    addCheckedAction(menu, tr("As suits the key"), !m_chosenMeasures, [this] {
+        m_chosenMeasures.reset();
+        describe();
+    });
+}
+
+void HistoryView::fillOverlayMenu(QMenu& menu)
+{
+    const QList<QByteArray> overlays = m_charts->overlays();
+    QList<QByteArray> others = context().history.watcher().keys();
+    others.removeIf([&](const QByteArray& key) { return key == facts().key || overlays.contains(key); });
+    // Of many, the keys whose names start like the open one's come first.
+    const auto likeness = [&own = facts().key](const QByteArray& key) {
+        return std::mismatch(own.begin(), own.end(), key.begin(), key.end()).first - own.begin();
+    };
+    std::stable_sort(others.begin(), others.end(),
+                     [&](const QByteArray& a, const QByteArray& b) { return likeness(a) > likeness(b); });
+    for (const QByteArray& key : overlays + others.mid(0, mostKeysInAMenu)) {
+        addCheckedAction(menu, previewText(key, 60), overlays.contains(key), [this, key] {
+            QList<QByteArray> keys = m_charts->overlays();
+            if (keys.removeAll(key) == 0) {
+                keys.append(key);
+            }
+            m_charts->setOverlays(keys);
+        });
+        menu.actions().constLast()->setEnabled(overlays.contains(key) ||
+                                               overlays.size() + 1 < std::ssize(keyInks));
+    }
+    if (menu.isEmpty()) {
+        menu.addAction(tr("Watch other keys to lay them over this one"))->setEnabled(false);
+    }
+}
+
+void HistoryView::fillExportMenu(QMenu& menu)
+{
+    menu.addAction(tr("Samples as CSV…"), this, [this] {
+        askWhereToSave(
+            this, {tr("Export the samples"), tr("CSV (*.csv)"), fileNameFor("history", facts().key, "csv")},
+            [this](const QString& path) {
+                save(saveHistoryCsv(context().history.store(), shownKeys(), m_charts->range(), path), path);
+            });
+    });
+    menu.addAction(tr("Charts as PNG…"), this, [this] {
+        askWhereToSave(
+            this, {tr("Save the charts"), tr("PNG (*.png)"), fileNameFor("history", facts().key, "png")},
+            [this](const QString& path) {
+                const Instant end = m_charts->range().second;
+                const QString caption = tr("Up to %1 %2").arg(dateTimeText(end).chopped(4), zoneText(end));
+                save(saveChartsPicture(*m_charts, shownKeys(), caption, path), path);
+            });
+    });
+}
+
+void HistoryView::save(Task<Done> saving, const QString& path)
+{
+    m_saving.start(std::move(saving), [this, path](const Result<Done>& saved) {
+        if (saved) {
+            notice().say(Tone::Good, tr("Saved."), displayText(path.toUtf8()));
+        } else {
+            notice().say(saved.error());
+        }
+    });
+}
+
+void HistoryView::describe()
+{
+    if (!isVisible()) {
+        return;
+    }
+    const KeyHistory& history = context().history;
+    arrangeCharts();
+    showAnswer();
+    if (std::exchange(m_toldDamage, history.damageNotice()) != history.damageNotice()) {
+        notice().say(Tone::Warning, {}, m_toldDamage);
+    }
+    Details details(tr("History"));
+    if (const std::optional<Error>& problem = history.storageProblem()) {
+        details.heading(tr("Not being saved")).paragraph(problem->message(), Tone::Warning);
+    }
+    if (!history.damageNotice().isEmpty()) {
+        details.paragraph(history.damageNotice(), Tone::Warning);
+    }
+    if (m_leak && !m_leak->remedy.isEmpty()) {
+        details.heading(tr("What to do")).paragraph(m_leak->remedy);
+    }
+    describeShown(details);
+    describeSampling(details);
+    inspector().present(details);
+}
+
+void HistoryView::arrangeCharts()
+{
+    for (const Measure measure : chartedMeasures) {
+        m_charts->setExcuse(measure, excuseFor(measure, facts(), context().history.watcher()));
+    }
+    QList<Measure> suited{Measure::Members, Measure::Bytes};
+    for (const Measure measure : chartedMeasures) {
+        if (suited.size() < 4 && !suited.contains(measure) && m_charts->hasValuesOf(measure)) {
+            suited.append(measure);
+        }
+    }
+    m_charts->setPlannedMaximum(facts().pattern.maxMembers);
+    m_charts->setMeasures(m_chosenMeasures.value_or(suited));
+
+    QList<Chip::Part> legend;
+    for (const QByteArray& key : shownKeys()) {
+        legend.append({QString(legend.isEmpty() ? "" : "   ") + strokeOf(legend.size()).sample + u' ' +
+                           previewText(key, 60),
+                       keyInks.at(static_cast<std::size_t>(legend.size()))});
+    }
+    m_legend->setParts(legend);
+    m_legend->setVisible(legend.size() > 1);
+}
+
+void HistoryView::showAnswer()
+{
+    const QList<Sample> samples = m_charts->shownSamples();
+    if (samples.isEmpty()) {
+        banner().say(Tone::Calm, m_charts->isZoomed() ? tr("No sample is kept for this time.")
+                                                      : tr("There is no sample yet."));
+        return;
+    }
+    const Sample& latest = samples.last();
+    QString headline = membersText(latest.members);
+    if (latest.bytes) {
+        headline = (latest.bytesAreEstimate() ? tr("%1 in about %2") : tr("%1 in %2"))
+                       .arg(headline, byteSizeText(*latest.bytes));
+    }
+    if (m_charts->isZoomed()) {
+        headline = tr("At %1, %2").arg(zonedTimeText(latest.time), headline);
+    }
+    QString detail = changeText(samples);
+    if (const std::optional<Extremes> overdue = extremesOf(m_charts->shownPeriods(), Measure::Overdue);
+        overdue && overdue->high > 0) {
+        detail += u' ' + tr("Up to %1 were overdue.").arg(countText(overdue->high));
+    }
+    headline += u'.';
+    Tone tone = Tone::Calm;
+    if (m_leak && !m_charts->isZoomed()) {
+        const QString size = latest.members > 0 ? tr("It holds %1").arg(headline) : QString();
+        detail = QStringList{m_leak->reason, size, detail}.join(u' ').simplified();
+        headline = m_leak->headline;
+        tone = m_leak->verdict == LeakAnswer::Verdict::Leaking ||
+                       m_leak->verdict == LeakAnswer::Verdict::Possible
+                   ? Tone::Warning
+                   : Tone::Calm;
+    }
+    if (context().history.storageProblem()) {
+        banner().say(Tone::Warning, headline, detail + u' ' + tr("The samples are not being saved."));
+    } else {
+        banner().say(tone, headline, detail);
+    }
+}
+
+void HistoryView::describeShown(Details& details) const
+{
+    const QList<Period> periods = m_charts->shownPeriods();
+    if (!periods.isEmpty()) {
+        details.heading(tr("Lowest and highest"));
+    }
+    for (const Measure measure : m_charts->measures()) {
+        if (const std::optional<Extremes> all = extremesOf(periods, measure)) {
+            const QString low = measureText(measure, all->low);
+            const QString high = measureText(measure, all->high);
+            details.fact(shortTitle(measure), low == high ? low : tr("%1 to %2").arg(low, high));
+        }
+    }
+    if (const QList<Mark> marks = m_charts->shownMarks(); !marks.isEmpty()) {
+        details.heading(tr("Latest marks"));
+        std::for_each_n(marks.rbegin(), std::min(marks.size(), listedMarks), [&](const Mark& mark) {
+            details.paragraph(tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text));
+        });
+    }
+}
+
+void HistoryView::describeSampling(Details& details) const
+{
+    const Watcher& watcher = context().history.watcher();
+    details.heading(tr("Watching"));
+    if (!watcher.covers(facts().key)) {
+        details
+            .paragraph(tr("This key is sampled only while it is open. A watched key is sampled all the time, "
+                          "with its lateness, latency and shape."))
+            .button("watchKey", {tr("Watch this key"), [this] { m_watch->setWatched({facts().key}, true); }});
+    }
+    if (!watcher.keys().isEmpty()) {
+        details.fact(tr("Keys"), countText(watcher.keys().size()))
+            .fact(tr("Every"), durationText(watcher.rest()))
+            .fact(tr("Idle times"), watcher.leavesNoTouch() ? tr("left alone") : tr("reset by sampling"));
+    }
+    if (const Client& client = session().client; client.server().isCluster) {
+        const std::optional<NodeAddress> node = client.nodeOf(facts().key);
+        details.fact(tr("Node"), node ? node->text() : tr("unknown"))
+            .paragraph(
+                tr("Latency and server memory are this node's. The restart of any primary is marked."));
+    }
+    for (const QString& caveat : context().history.storageProblem() ? QStringList() : watcher.caveats()) {
+        details.paragraph(caveat, Tone::Warning);
+    }
+    details.heading(tr("How it is measured"))
+        .paragraph(
+            tr("Counts show only the net change. Past %1 members, memory is an estimate. Latency is the "
+               "median and p99 of this client's last %2 round trips, not the server's own time.")
+                .arg(countText(membersSampledForMemory), countText(ServerProbe::latenciesKept)))
+        .paragraph(tr("Times are %1. Drag or turn the wheel to zoom.").arg(zoneText(localNow())));
+}
+
+} // namespace scoreline::views

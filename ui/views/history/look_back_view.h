@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/kit/view/key_view.h"
+#include "ui/views/history/shape_lane.h"
+
+namespace scoreline::inline kit {
+class TimelineCanvas;
+} // namespace scoreline::inline kit
+
+namespace scoreline::views {
+
+class HistoryCharts;
+class WatchControl;
+
+/// The Look back tab: the set as it was at a moment of its history, above the set as it is now.
+class LookBackView : public KeyView {
+    Q_OBJECT
+
+public:
+    explicit LookBackView(const ViewContext& context);
+
+    [[nodiscard]] bool isSettled() const override;
+
+protected:
+    void keyOpened() override;
+    void factsUpdated(const KeyFacts& /*before*/) override { describe(); }
+
+private:
+    void takeShapes(const Result<QList<history::Shape>>& stored);
+    void takePresent(const Result<history::Shape>& shape);
+    /// The index of the stored shape that is shown. There must be one.
+    [[nodiscard]] qsizetype chosenIndex() const;
+    void step(int steps);
+    void showShapes();
+    void fit();
+    void describe();
+    void showAnswer();
+    void describeShape(Details& details, const QString& heading, const history::Shape& shape) const;
+
+    ShapeLane m_then;
+    ShapeLane m_now;
+    TimelineCanvas* m_canvas;
+    HistoryCharts* m_charts;
+    WatchControl* m_watch;
+    /// Within the charts' time, oldest first.
+    QList<history::Shape> m_shapes;
+    /// Nothing until the user picks one. The earliest shape is shown till then.
+    std::optional<Instant> m_moment;
+    std::optional<Error> m_problem;
+    /// What the canvas was last fitted to. A view that the user has moved is left alone.
+    std::optional<ScoreRange> m_fitted;
+    Poller m_pastPoller;
+    Poller m_presentPoller;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,171 @@
+#include "ui/views/jobs/enqueue_dialog.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_parsing.h"
+#include "models/base/values/time_parsing.h"
+#include "ui/views/jobs/job_desk.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+
+namespace scoreline::views {
+
+using namespace queues;
+
+namespace {
+
+/// An empty field or a 0 is no length at all, in any unit.
+Result<std::optional<Span>> lengthIn(const QLineEdit& field)
+{
+    const QString text = field.text().trimmed();
+    if (text.isEmpty() || text == "0") {
+        return std::optional<Span>();
+    }
+    return parseSpan(text).map([](const Span& span) { return std::optional(span); });
+}
+
+} // namespace
+
+EnqueueDialog::EnqueueDialog(JobDesk& desk)
+    : FormDialog(&desk, tr("Enqueue"), button("submitJob", tr("Enqueue"), "primary")), m_desk(desk),
+      m_id(lineEdit("jobId", tr("Id"))),
+      m_delay(lineEdit("delay", tr("Delay"),
+                       desk.facts().codec.isTime() ? tr("0s, 10s, 1h30m") : tr("a number"))),
+      m_payload(new QPlainTextEdit),
+      m_attempts(lineEdit("attempts", tr("Attempts"), tr("5, unless the queue says otherwise"))),
+      m_idempotencyKey(lineEdit("idempotencyKey", tr("Idempotency key"),
+                                tr("optional: a second job with it adds nothing"))),
+      m_count(lineEdit("count", tr("How many"))),
+      m_spread(lineEdit("spread", tr("Spread over"), tr("optional: due times lie evenly over this long"))),
+      m_preview(paragraphLabel({}, "muted"))
+{
+    m_id->setText("job:" + QString::fromLatin1(randomHex(3)));
+    m_id->selectAll();
+    m_delay->setText(desk.facts().codec.isTime() ? "10s" : "10");
+    m_count->setText("1");
+    m_payload->setObjectName("payload");
+    m_payload->setAccessibleName(tr("Payload"));
+    m_payload->setFont(face(Face::Code));
+    m_payload->setTabChangesFocus(true);
+    m_payload->setMaximumHeight(90);
+    m_preview->setObjectName("seriesPreview");
+
+    addField(tr("Id"), m_id);
+    addField(tr("Delay"), m_delay);
+    addField(tr("Payload"), m_payload);
+    addField(tr("Attempts"), m_attempts);
+    addField(tr("Idempotency key"), m_idempotencyKey);
+    addField(tr("How many"), m_count);
+    addField(tr("Spread over"), m_spread);
+    addWidget(m_preview);
+
+    for (const QLineEdit* field : {m_id, m_delay, m_idempotencyKey, m_attempts, m_count, m_spread}) {
+        connect(field, &QLineEdit::textChanged, this, &EnqueueDialog::showPreview);
+    }
+    connect(this, &FormDialog::submitted, this, &EnqueueDialog::submit);
+    showPreview();
+}
+
+Result<JobSeries> EnqueueDialog::series() const
+{
+    // toPlainText() would turn a no-break space into a space.
+    const QString payload = m_payload->document()->toRawText().replace(QChar::ParagraphSeparator, u'\n');
+    const Result<qint64> count = parseInteger(m_count->text());
+    if (!count) {
+        return fail(count.error());
+    }
+    JobSeries wanted{.model = {.id = unescapeBytes(m_id->text().toUtf8()),
+                               .payload = payload.toUtf8(),
+                               .idempotencyKey = unescapeBytes(m_idempotencyKey->text().toUtf8())},
+                     .count = *count};
+    if (!m_attempts->text().trimmed().isEmpty()) {
+        const Result<qint64> attempts = parseInteger(m_attempts->text());
+        if (!attempts) {
+            return fail(attempts.error());
+        }
+        wanted.model.maxAttempts = *attempts;
+    }
+    return lengthIn(*m_delay).and_then([&](const std::optional<Span>& delay) {
+        wanted.model.due = delay ? DueTime(*delay) : wanted.model.due;
+        return lengthIn(*m_spread).map([&](const std::optional<Span>& spread) {
+            wanted.spread = spread;
+            return wanted;
+        });
+    });
+}
+
+Result<SeriesPlan> EnqueueDialog::plan(const JobSeries& series) const
+{
+    return planSeries(series, m_desk.session().clock, m_desk.facts().codec, Force::No);
+}
+
+void EnqueueDialog::showPreview()
+{
+    const bool isMany = parseInteger(m_count->text()).value_or(0) > 1;
+    const Result<SeriesPlan> planned =
+        series().and_then([this](const JobSeries& wanted) { return plan(wanted); });
+    m_spread->setEnabled(isMany);
+    m_preview->setText(isMany && planned
+                           ? planned->text(m_desk.facts().codec)
+                           : tr("For many jobs, {n} in the id or the payload is each job's number."));
+}
+
+void EnqueueDialog::submit()
+{
+    const Result<JobSeries> wanted = series();
+    if (wanted && wanted->count == 1) {
+        enqueueOne(wanted->model);
+        return;
+    }
+    const Result<SeriesPlan> planned = wanted.and_then([this](const JobSeries& many) { return plan(many); });
+    planned ? enqueueMany(*planned) : notice().say(planned.error());
+}
+
+void EnqueueDialog::enqueueOne(const NewJob& job)
+{
+    m_desk.write(
+        Role::Queue, notice(),
+        [&desk = m_desk, job](const KeyFacts& queue, Force force) {
+            return enqueueJobs(desk.session(), queue, {job}, force);
+        },
+        [&desk = m_desk, open = QPointer(this), queue = m_desk.facts()](const QList<Enqueued>& outcomes) {
+            const Enqueued& outcome = outcomes.first();
+            const QString name = previewText(outcome.id, 60);
+            desk.choose(queue.key, outcome.id);
+            if (!outcome.due) {
+                (open ? open->notice() : desk.notice())
+                    .say(Tone::Warning, tr("Nothing was added."),
+                         tr("The queue already has this job, as %1.").arg(name));
+                return;
+            }
+            desk.notice().say(Tone::Good, tr("Enqueued %1.").arg(name),
+                              tr("It is due at %1.").arg(queue.codec.pointText(*outcome.due)));
+            if (open) {
+                open->accept();
+            }
+        });
+}
+
+void EnqueueDialog::enqueueMany(const SeriesPlan& plan)
+{
+    m_desk.write(
+        Role::Queue, notice(),
+        [&desk = m_desk, open = QPointer(this), plan](const KeyFacts& queue, Force force) {
+            // The form stays, with what was typed, until the first batch is in.
+            return desk.withProgress<SeriesReport>(
+                tr("Jobs are being enqueued to %1.").arg(previewText(queue.key, 60)),
+                [&desk, open, queue, plan, force](Steering steering) {
+                    steering.onProgress = [open, show = steering.onProgress](const Progress& progress) {
+                        show(progress);
+                        if (open && progress.done > 0) {
+                            open->accept();
+                        }
+                    };
+                    return enqueueSeries(desk.session(), queue, plan, force, steering);
+                });
+        },
+        [&desk = m_desk](const SeriesReport& report) { desk.report(report.text(), report.ending); });
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,186 @@
+#include "ui/views/jobs/held_claims.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "ui/views/jobs/job_desk.h"
+
+#include <QCoreApplication>
+#include <QLineEdit>
+
+namespace scoreline::views {
+
+using namespace queues;
+
+void HeldClaims::claimNext()
+{
+    const ClaimRequest request{.lease = typedLease(),
+                               .owner = QStringLiteral("window-%1").arg(QCoreApplication::applicationPid())};
+    if (!request.lease) {
+        return;
+    }
+    m_desk.write(
+        Role::Queue, m_desk.notice(),
+        [this, request](const KeyFacts& queue, Force force) {
+            return claimJobs(m_desk.session(), queue, request, force);
+        },
+        [this, queue = m_desk.facts()](const QList<ClaimedJob>& jobs) {
+            if (jobs.isEmpty()) {
+                m_desk.notice().say(Tone::Calm, tr("No job is due,"), tr("so nothing was claimed."));
+                return;
+            }
+            const ClaimedJob& job = jobs.first();
+            adopt(queue, {job.lease()});
+            m_desk.choose(queue.key, job.id);
+            m_desk.notice().say(Tone::Good, tr("Claimed %1.").arg(previewText(job.id, 60)),
+                                tr("Its lease ends at %1.").arg(queue.codec.pointText(job.deadline)));
+        });
+}
+
+void HeldClaims::complete(const std::optional<QByteArray>& preferredId)
+{
+    std::optional<Claim> best;
+    for (const Claim& claim : std::as_const(m_claims)) {
+        if (claim.queue.key == m_desk.facts().key && (!best || claim.lease.id == preferredId)) {
+            best = claim;
+        }
+    }
+    if (best) {
+        answer(*best, Answer::Complete);
+    }
+}
+
+void HeldClaims::recoverExpired()
+{
+    m_desk.write(
+        Role::Queue, m_desk.notice(),
+        [this](const KeyFacts& queue, Force force) { return recoverJobs(m_desk.session(), queue, force); },
+        [this](const Recovery& recovery) {
+            if (recovery.recovered + recovery.dead == 0) {
+                m_desk.notice().say(Tone::Calm, tr("No lease has run out,"), tr("so nothing was recovered."));
+                return;
+            }
+            m_desk.notice().say(
+                Tone::Good,
+                countText(recovery.recovered, tr("%1 job is due again."), tr("%1 jobs are due again.")),
+                recovery.dead > 0
+                    ? tr("%1 had no attempt left and went to the dead lane.").arg(countText(recovery.dead))
+                    : QString(),
+                recovery.hasMore ? Action{tr("Recover more"), [this] { recoverExpired(); }} : Action());
+        });
+}
+
+bool HeldClaims::offerIn(Details& details, const Job& job)
+{
+    const auto found = std::find_if(m_claims.cbegin(), m_claims.cend(), [&](const Claim& claim) {
+        return claim.queue.key == m_desk.facts().key && claim.lease.token == job.token &&
+               claim.lease.id == job.id;
+    });
+    if (job.state != JobState::Claimed || found == m_claims.cend()) {
+        return false;
+    }
+    const auto action = [this, claim = *found](const QString& label, Answer kind) {
+        return Action{label, [this, claim, kind] { answer(claim, kind); }};
+    };
+    details.button("completeChosen", action(tr("Complete"), Answer::Complete))
+        .button("failChosen", action(tr("Fail"), Answer::Fail))
+        .button("extendChosen", action(tr("Extend"), Answer::Extend))
+        .button("releaseChosen", action(tr("Release"), Answer::Release));
+    return true;
+}
+
+void HeldClaims::adopt(const KeyFacts& queue, const QList<Lease>& leases)
+{
+    for (const Lease& lease : leases) {
+        m_claims.removeIf(
+            [&](const Claim& older) { return older.queue.key == queue.key && older.lease.id == lease.id; });
+        m_claims.append({queue, lease});
+    }
+    emit changed();
+}
+
+Task<Done> HeldClaims::releaseAll()
+{
+    while (!m_claims.isEmpty()) {
+        const Claim claim = m_claims.first();
+        // Whatever spoke against writing to this queue was settled when the job was claimed.
+        co_await releaseJob(m_desk.session(), claim.queue, claim.lease, Force::Yes);
+        forget(claim.lease);
+    }
+    m_desk.notice().say(Tone::Good, tr("This window holds no lease any more."));
+    co_return Done{};
+}
+
+bool HeldClaims::holdsAnyIn(const QByteArray& queue) const
+{
+    return std::any_of(m_claims.begin(), m_claims.end(),
+                       [&](const Claim& claim) { return claim.queue.key == queue; });
+}
+
+void HeldClaims::answer(const Claim& claim, Answer kind)
+{
+    const std::optional<Span> length = kind == Answer::Extend ? typedLease() : std::nullopt;
+    if (kind == Answer::Extend && !length) {
+        return;
+    }
+    m_desk.write(
+        Role::Queue, m_desk.notice(),
+        [&session = m_desk.session(), lease = claim.lease, kind, length](const KeyFacts& queue, Force force) {
+            switch (kind) {
+            case Answer::Fail:
+                return failJob(session, queue, lease, {.cause = "failed by hand"}, force);
+            case Answer::Extend:
+                return extendLease(session, queue, lease, length, force);
+            case Answer::Release:
+                return releaseJob(session, queue, lease, force);
+            case Answer::Complete:
+                break;
+            }
+            return completeJob(session, queue, lease.id, lease.token, force);
+        },
+        [this, claim](const Acknowledgement& answered) { showAnswer(claim, answered); });
+}
+
+void HeldClaims::showAnswer(const Claim& claim, const Acknowledgement& answer)
+{
+    const QString name = previewText(claim.lease.id, 60);
+    const QString time = answer.time ? claim.queue.codec.pointText(*answer.time) : QString();
+    const bool isStillHeld = answer.accepted && answer.ending.isEmpty();
+    if (!isStillHeld) {
+        forget(claim.lease);
+    }
+    m_desk.choose(claim.queue.key, claim.lease.id);
+    Banner& notice = m_desk.notice();
+    if (!answer.accepted) {
+        notice.say(Tone::Warning, tr("Too late: your claim on %1 no longer holds.").arg(name),
+                   answer.refusalText() + u' ' + tr("The job is %1.").arg(jobStateName(answer.state)));
+    } else if (isStillHeld) {
+        notice.say(Tone::Good, tr("The lease on %1 now ends at %2.").arg(name, time));
+    } else if (answer.ending == "released") {
+        notice.say(Tone::Good, tr("Released %1.").arg(name),
+                   tr("It is due again, and the attempt does not count."));
+    } else if (answer.ending == "failed" && answer.time) {
+        notice.say(Tone::Calm, tr("%1 has failed.").arg(name),
+                   tr("After its backoff it is due again, at %1.").arg(time));
+    } else {
+        notice.say(answer.state == JobState::Done ? Tone::Good : Tone::Calm,
+                   tr("%1 is %2.").arg(name, jobStateName(answer.state)));
+    }
+}
+
+void HeldClaims::forget(const Lease& lease)
+{
+    m_claims.removeIf([&](const Claim& claim) { return claim.lease == lease; });
+    emit changed();
+}
+
+std::optional<Span> HeldClaims::typedLease() const
+{
+    const Result<Span> lease = parseSpan(m_leaseField.text());
+    if (!lease) {
+        m_desk.notice().say(lease.error());
+    }
+    return valueOf(lease);
+}
+
+} // namespace scoreline::views

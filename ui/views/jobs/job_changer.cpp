@@ -1,0 +1,232 @@
+#include "ui/views/jobs/job_changer.h"
+
+#include "models/base/values/ambiguity.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_parsing.h"
+#include "ui/kit/widgets/form_dialog.h"
+#include "ui/views/jobs/job_desk.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace scoreline::views {
+
+using namespace queues;
+
+namespace {
+
+using Kind = JobChange::Kind;
+
+constexpr qsizetype namedIds = 5;
+constexpr std::array kinds{Kind::Promote, Kind::Uncancel, Kind::Retry, Kind::Reschedule, Kind::Cancel};
+
+QString buttonName(Kind kind)
+{
+    return QStringList{"promote", "reschedule", "cancelJob", "retry", "uncancel"}.at(static_cast<int>(kind));
+}
+
+/// A length counts from now. Anything else is a time, or a bare score.
+Result<DueTime> parseDueTime(const QString& text)
+{
+    if (const Result<Duration> delay = parseDuration(text); delay || isAmbiguous(delay.error())) {
+        return delay.map([](Duration length) { return DueTime(Span(length)); });
+    }
+    return parseMoment(text).map([](const Moment& moment) { return DueTime(moment); });
+}
+
+QString listText(const QList<QByteArray>& ids)
+{
+    QStringList names;
+    for (const QByteArray& id : ids.mid(0, namedIds)) {
+        names.append(previewText(id, 40));
+    }
+    const qsizetype more = ids.size() - names.size();
+    return more > 0 ? tr("%1 and %2 more").arg(names.join(", "), countText(more)) : names.join(", ");
+}
+
+/// The source stays alive while it is read, even if the user opens another key.
+Task<RunNowPlan> planWith(std::shared_ptr<JobSource> library, QByteArray id)
+{
+    co_return co_await library->planRunNow(id);
+}
+
+} // namespace
+
+void JobChanger::offerIn(Details& details, const Job& job, std::optional<double> now)
+{
+    const bool isPast = now && job.time <= now;
+    for (const Kind kind : kinds) {
+        const JobChange change{kind};
+        const bool isPointless = (kind == Kind::Promote && isPast) ||
+                                 (kind == Kind::Reschedule && job.state == JobState::Claimed && !isPast);
+        // Undo takes a cancellation back, but cannot give a worker its claim again.
+        const bool asks = kind == Kind::Reschedule || job.state == JobState::Claimed;
+        if (change.suits(job.state) && !isPointless) {
+            details.button(buttonName(kind),
+                           {change.title() + (asks ? "…" : ""), [this, change, asks, id = job.id] {
+                                asks ? confirm(change.kind, {id}) : apply(change, {id});
+                            }});
+        }
+    }
+}
+
+void JobChanger::offerIn(Details& details, const JobSelection& selection)
+{
+    for (const Kind kind : kinds) {
+        if (const JobChange change{kind}; change.suits(selection.state) && selection.count > 0) {
+            details.button(buttonName(kind),
+                           {change.title() + "…", [this, kind, selection] { begin(kind, selection); }});
+        }
+    }
+}
+
+void JobChanger::offerRunNowIn(Details& details, const Job& job, const std::shared_ptr<JobSource>& library)
+{
+    if (!job.canRunNow) {
+        return;
+    }
+    details.button("runNow",
+                   {tr("Run now…"), [this, library, id = job.id] {
+                        m_preparing.start(planWith(library, id), [this, id](const Result<RunNowPlan>& plan) {
+                            plan ? confirmRunNow(id, *plan) : m_desk.notice().say(plan.error());
+                        });
+                    }});
+}
+
+void JobChanger::begin(Kind kind, const JobSelection& selection)
+{
+    if (!selection.ids.isEmpty()) {
+        confirm(kind, selection.ids);
+        return;
+    }
+    // The preview fixes the jobs by id, so that one which enters the range later is not taken.
+    m_preparing.start(readJobIds(m_desk.session(), m_desk.facts(), selection.state, selection.range),
+                      [this, kind, queue = m_desk.facts().key](const Result<QList<QByteArray>>& ids) {
+                          if (!ids) {
+                              m_desk.notice().say(ids.error());
+                          } else if (ids->isEmpty()) {
+                              m_desk.notice().say(Tone::Calm, tr("No job is in that range any more."));
+                          } else if (queue == m_desk.facts().key) {
+                              confirm(kind, *ids);
+                          }
+                      });
+}
+
+void JobChanger::confirm(Kind kind, const QList<QByteArray>& ids)
+{
+    const JobChange change{kind};
+    const QString jobs = countText(ids.size(), tr("%1 job"), tr("%1 jobs"));
+    const QString title =
+        QStringList{tr("Run %1 now?"), tr("Reschedule %1?"), tr("Cancel %1?"), tr("Retry %1?")}.at(
+            static_cast<int>(kind));
+    const QString label = kind == Kind::Cancel ? tr("Take out of the queue") : change.title();
+    auto* dialog =
+        new FormDialog(&m_desk, title.arg(jobs),
+                       button("confirmChange", label, kind == Kind::Cancel ? "danger" : "primary"));
+    QLineEdit* due = nullptr;
+    if (kind == Kind::Reschedule) {
+        due = lineEdit("due", tr("Due"),
+                       m_desk.facts().codec.isTime() ? tr("10m, now or 2026-12-20T09:00Z") : tr("a score"));
+        dialog->addField(tr("Due in, or at"), due);
+    }
+    dialog->addWidget(paragraphLabel(listText(ids)));
+    dialog->addWidget(paragraphLabel(change.effect(), "muted"));
+    if (kind == Kind::Cancel) {
+        dialog->addWidget(paragraphLabel(tr("Undo can put back as many jobs as the queue keeps dead ones: "
+                                            "10,000, unless it is set otherwise. Any more are forgotten."),
+                                         "muted"));
+        dialog->findChild<QPushButton*>("cancel")->setText(tr("Leave as is"));
+    }
+    connect(dialog, &FormDialog::submitted, this, [this, dialog, due, change, ids] {
+        const Result<DueTime> time = due != nullptr ? parseDueTime(due->text()) : change.due;
+        const Result<QByteArray> fits = time.and_then([this](const DueTime& typed) {
+            return dueArgument(typed, m_desk.session().clock, m_desk.facts().codec, Force::Yes);
+        });
+        if (!fits) {
+            dialog->notice().say(fits.error());
+            return;
+        }
+        dialog->accept();
+        apply({change.kind, *time}, ids);
+    });
+    dialog->open();
+}
+
+void JobChanger::apply(const JobChange& change, const QList<QByteArray>& ids)
+{
+    m_desk.write(
+        Role::Queue, m_desk.notice(),
+        [&desk = m_desk, change, ids](const KeyFacts& queue, Force force) {
+            if (ids.size() == 1) {
+                return changeManyJobs(desk.session(), queue, change, ids, force);
+            }
+            return desk.withProgress<JobChangeReport>(
+                tr("Jobs of %1 are being changed.").arg(previewText(queue.key, 60)),
+                [&desk, queue, change, ids, force](const Steering& steering) {
+                    return changeManyJobs(desk.session(), queue, change, ids, force, steering);
+                });
+        },
+        [this, queue = m_desk.facts().key](const JobChangeReport& report) { showReport(queue, report); });
+}
+
+void JobChanger::showReport(const QByteArray& queue, const JobChangeReport& report)
+{
+    if (report.changed.isEmpty() && report.ending.isComplete()) {
+        m_desk.notice().say(Tone::Warning, report.text());
+        return;
+    }
+    const auto undo = [this, queue, ids = report.changed] {
+        if (queue == m_desk.facts().key) {
+            apply({Kind::Uncancel}, ids);
+        }
+    };
+    m_desk.report(report.text(), report.ending, report.kind == Kind::Cancel ? Action::undo(undo) : Action());
+    m_desk.choose(queue, report.changed.size() == 1 ? std::optional(report.changed.first()) : std::nullopt);
+}
+
+void JobChanger::confirmRunNow(const QByteArray& id, const RunNowPlan& plan)
+{
+    auto* dialog = new FormDialog(&m_desk, tr("Run %1 now?").arg(previewText(id, 60)),
+                                  button("confirmRunNow", tr("Run now"), "primary"));
+    auto* commands = new QPlainTextEdit(plan.commands.join(u'\n'));
+    commands->setObjectName("runNowCommands");
+    commands->setAccessibleName(tr("Commands"));
+    commands->setReadOnly(true);
+    commands->setFont(face(Face::Code));
+    commands->setMinimumWidth(560);
+    commands->setMaximumHeight(170);
+    dialog->addWidget(paragraphLabel(plan.effect));
+    dialog->addWidget(
+        paragraphLabel(tr("One script sends these, if the job has not moved meanwhile:"), "muted"));
+    dialog->addWidget(commands);
+    if (!plan.cautions.isEmpty()) {
+        QLabel* cautions = paragraphLabel(plan.cautions.join(u' '));
+        setTone(cautions, Tone::Warning);
+        dialog->addWidget(cautions);
+    }
+    connect(dialog, &FormDialog::submitted, this, [this, open = QPointer(dialog), id, plan] {
+        if (m_runningNow.isBusy()) {
+            return;
+        }
+        m_runningNow.start(runNow(m_desk.session(), plan), [this, open, id, plan, queue = m_desk.facts().key](
+                                                               const Result<Done>& outcome) {
+            m_desk.refresh();
+            if (!outcome) {
+                m_desk.showWriteProblem(open ? open->notice() : m_desk.notice(), outcome.error());
+                return;
+            }
+            m_desk.choose(queue, id);
+            m_desk.notice().say(Tone::Good, tr("%1 was handed to the workers.").arg(previewText(id, 60)),
+                                plan.cautions.join(u' '));
+            if (open) {
+                open->accept();
+            }
+        });
+    });
+    dialog->open();
+}
+
+} // namespace scoreline::views

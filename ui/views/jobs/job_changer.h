@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/base/async/task_slot.h"
+#include "models/queues/jobs/job_changes.h"
+#include "models/queues/jobs/job_source.h"
+#include "ui/kit/widgets/details_panel.h"
+
+namespace scoreline::views {
+
+class JobDesk;
+
+/// Several jobs of one lane: those picked in the table, or else all in a range of time.
+struct JobSelection {
+    queues::JobState state = queues::JobState::Scheduled;
+    QList<QByteArray> ids;
+    ScoreRange range;
+    qint64 count = 0;
+};
+
+/// An operator's actions on one job or on a selection, each with its preview.
+class JobChanger : public QObject {
+    Q_OBJECT
+
+public:
+    explicit JobChanger(JobDesk& desk) : m_desk(desk) {}
+
+    /// These add the buttons that suit.
+    void offerIn(Details& details, const queues::Job& job, std::optional<double> now);
+    void offerIn(Details& details, const JobSelection& selection);
+    void offerRunNowIn(Details& details, const queues::Job& job,
+                       const std::shared_ptr<queues::JobSource>& library);
+
+private:
+    using Kind = queues::JobChange::Kind;
+
+    void begin(Kind kind, const JobSelection& selection);
+    void confirm(Kind kind, const QList<QByteArray>& ids);
+    void apply(const queues::JobChange& change, const QList<QByteArray>& ids);
+    void showReport(const QByteArray& queue, const queues::JobChangeReport& report);
+    void confirmRunNow(const QByteArray& id, const queues::RunNowPlan& plan);
+
+    JobDesk& m_desk;
+    TaskSlot m_preparing;
+    TaskSlot m_runningNow;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,149 @@
+#include "ui/views/jobs/job_lanes.h"
+
+#include "models/base/async/alongside.h"
+#include "models/base/values/number_text.h"
+#include "ui/kit/timeline/timeline_canvas.h"
+
+#include <map>
+
+namespace scoreline::views {
+
+using namespace queues;
+
+namespace {
+
+std::unique_ptr<Lane> laneFor(const JobLane& lane, bool isFirst)
+{
+    DensityLane::Style style{.before = Ink::Warning};
+    int weight = isFirst ? 8 : 4;
+    if (lane.state == JobState::Claimed) {
+        return std::make_unique<LeaseLane>(lane.title);
+    }
+    if (lane.state == JobState::Done) {
+        style = {.before = Ink::Good, .after = Ink::Good};
+    } else if (lane.state == JobState::Dead) {
+        style = {.before = Ink::Danger, .after = Ink::Danger, .crosses = true};
+        weight = 3;
+    }
+    return std::make_unique<DensityLane>(lane.title, weight, style);
+}
+
+} // namespace
+
+JobLanes::JobLanes(std::shared_ptr<JobSource> source) : m_source(std::move(source))
+{
+    for (const JobLane& lane : m_source->lanes()) {
+        m_lanes.push_back(laneFor(lane, m_lanes.empty()));
+        m_sizes.append(lane.key ? 1 : 0);
+    }
+}
+
+Task<JobLanes::Picture> JobLanes::read(const TimelineCanvas& canvas)
+{
+    const Origin origin = co_await currentOrigin();
+    Alongside<QueueStatus> counting(m_source->readStatus(), origin);
+    // The lanes that had jobs last time are read beside the status, and any others after it.
+    std::map<qsizetype, Alongside<LaneContent>> readings;
+    const auto startReading = [&] {
+        for (qsizetype lane = 0; lane < std::ssize(m_lanes); ++lane) {
+            if (m_sizes.value(lane).value_or(0) > 0 && !readings.contains(lane)) {
+                readings.try_emplace(lane, readLane(lane, canvas), origin);
+            }
+        }
+    };
+    startReading();
+    Picture picture;
+    picture.status = co_await counting.join();
+    m_sizes = picture.status.laneSizes;
+    startReading();
+    picture.densities.resize(std::ssize(m_lanes));
+    for (auto& reading : readings) {
+        if (m_sizes.value(reading.first).value_or(0) > 0) {
+            const LaneContent content = co_await reading.second.join();
+            picture.densities[reading.first] = content.density;
+            picture.leases += content.leases;
+        }
+    }
+    co_return picture;
+}
+
+Task<JobLanes::LaneContent> JobLanes::readLane(qsizetype lane, const TimelineCanvas& canvas)
+{
+    LaneContent content;
+    const auto* drawn = dynamic_cast<const DensityLane*>(all()[lane]);
+    if (drawn == nullptr) {
+        const PageRequest soonestToEnd{.count = LeaseLane::mostLeases};
+        content.leases = (co_await m_source->readJobs(lane, soonestToEnd)).jobs;
+    } else if (m_source->lanes()[lane].key) {
+        content.density = co_await m_source->readPicture(lane, canvas.requestFor({}, *drawn));
+    } else {
+        content.density = co_await readList(lane, canvas.requestFor({}, *drawn).range);
+    }
+    co_return content;
+}
+
+void JobLanes::show(const Picture& picture)
+{
+    const QueueStatus& status = picture.status;
+    for (qsizetype index = 0; index < picture.densities.size(); ++index) {
+        Lane* lane = all()[index];
+        const std::optional<qint64> size = status.laneSizes.value(index);
+        lane->setSubtitle(size ? countText(*size) : tr("unknown"));
+        auto* drawn = dynamic_cast<DensityLane*>(lane);
+        if (drawn == nullptr) {
+            dynamic_cast<LeaseLane&>(*lane).setLeases(picture.leases, size.value_or(0));
+            continue;
+        }
+        const Density& density = picture.densities[index];
+        drawn->setDensity(density);
+        if (index == 0 && m_source->libraryTitle().isEmpty()) {
+            drawn->setCaption(status.due > 0 ? tr("%1 overdue").arg(countText(*status.due)) : QString());
+        } else if (!m_source->lanes()[index].key) {
+            const bool isPart = density.total > 0 && size > density.total;
+            drawn->setCaption(isPart ? tr("%1 of %2 drawn").arg(countText(density.total), countText(*size))
+                                     : QString());
+        }
+    }
+}
+
+void JobLanes::setChosen(const std::optional<Job>& job) const
+{
+    for (Lane* lane : all()) {
+        if (auto* leases = dynamic_cast<LeaseLane*>(lane)) {
+            leases->setChosen(job && job->state == JobState::Claimed ? job : std::nullopt);
+        }
+    }
+}
+
+QList<Lane*> JobLanes::all() const
+{
+    QList<Lane*> lanes;
+    for (const std::unique_ptr<Lane>& lane : m_lanes) {
+        lanes.append(lane.get());
+    }
+    return lanes;
+}
+
+/// A list cannot be counted by time, so only its first jobs are drawn.
+Task<Density> JobLanes::readList(qsizetype lane, ScoreRange range)
+{
+    const PageRequest first{.count = DensityLane::mostMarks};
+    const JobPage page = co_await m_source->readJobs(lane, first);
+    Density density{.range = range};
+    for (const Job& job : page.jobs) {
+        if (!job.time) {
+            continue;
+        }
+        ++density.total;
+        if (range.contains(*job.time)) {
+            density.marks.append({job.id, *job.time});
+        } else {
+            ++(*job.time < range.from ? density.histogram.below : density.histogram.above);
+        }
+    }
+    std::stable_sort(density.marks.begin(), density.marks.end(),
+                     [](const Member& one, const Member& other) { return one.score < other.score; });
+    co_return density;
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/queues/jobs/job_source.h"
+#include "ui/kit/timeline/density_lane.h"
+#include "ui/views/jobs/lease_lane.h"
+
+namespace scoreline::inline kit {
+class TimelineCanvas;
+} // namespace scoreline::inline kit
+
+namespace scoreline::views {
+
+/// The drawn lanes of one queue, in its source's order, and the reads that fill them.
+class JobLanes {
+public:
+    struct Picture {
+        queues::QueueStatus status;
+        /// By lane. The claimed lane has its leases instead.
+        QList<Density> densities;
+        QList<queues::Job> leases;
+    };
+
+    explicit JobLanes(std::shared_ptr<queues::JobSource> source);
+
+    Task<Picture> read(const TimelineCanvas& canvas);
+    void show(const Picture& picture);
+    /// If it is claimed, it gets a bar however many there are.
+    void setChosen(const std::optional<queues::Job>& job) const;
+
+    [[nodiscard]] QList<Lane*> all() const;
+
+private:
+    struct LaneContent {
+        Density density;
+        QList<queues::Job> leases;
+    };
+
+    Task<LaneContent> readLane(qsizetype lane, const TimelineCanvas& canvas);
+    Task<Density> readList(qsizetype lane, ScoreRange range);
+
+    std::shared_ptr<queues::JobSource> m_source;
+    std::vector<std::unique_ptr<Lane>> m_lanes;
+    /// At the last read. Before the first, each lane that has a key is taken to hold a job.
+    QList<std::optional<qint64>> m_sizes;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/queues/jobs/flow_meter.h"
+#include "ui/views/jobs/crew_controls.h"
+#include "ui/views/jobs/held_claims.h"
+#include "ui/views/jobs/job_changer.h"
+#include "ui/views/jobs/job_desk.h"
+
+namespace scoreline::views {
+
+class JobBoard;
+
+/// The Jobs tab: what is late, why a job has not run, and every step that moves one.
+class JobsView : public JobDesk {
+    Q_OBJECT
+
+public:
+    explicit JobsView(const ViewContext& context);
+
+    void choose(const QByteArray& queue, const std::optional<QByteArray>& id) override;
+
+    [[nodiscard]] QString unfinishedWork() const override;
+    void stopWork() override;
+    [[nodiscard]] QString partingOffer() const override;
+
+protected:
+    Task<Done> part() override;
+    void keyOpened() override;
+    void factsUpdated(const KeyFacts& before) override;
+    void hideEvent(QHideEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    QWidget* makeTools();
+    void showTools();
+    void editSettings();
+    void select(const std::optional<QByteArray>& id);
+    Task<std::optional<queues::Job>> readChosen();
+    void showChosen(const Result<std::optional<queues::Job>>& job);
+    void showAnswer(const queues::QueueStatus& status, const QList<queues::Job>& leases);
+    [[nodiscard]] Details detailsOf(const queues::Job& job);
+    [[nodiscard]] Details detailsOf(const JobSelection& selection);
+    [[nodiscard]] Details queueDetails();
+    [[nodiscard]] bool isLibrarys() const { return !m_source->libraryTitle().isEmpty(); }
+
+    std::shared_ptr<queues::JobSource> m_source;
+    JobBoard* m_board;
+    QPushButton* m_complete;
+    QPushButton* m_recover;
+    QLineEdit* m_lease;
+    HeldClaims m_claims;
+    JobChanger m_changer;
+    CrewControls m_workers;
+    QWidget* m_tools;
+    queues::FlowMeter m_flow;
+    QStringList m_blindSpots;
+    std::optional<QByteArray> m_chosenId;
+    bool m_chosenIsNew = false;
+    TaskSlot m_readingSettings;
+    Poller m_chosen;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/indexes/migration/backfill.h"
+#include "ui/views/migration/migration_step.h"
+
+class QComboBox;
+
+namespace scoreline::views {
+
+class RecordsForm;
+
+/// Fills the new key from the records.
+class BackfillStep : public MigrationStep {
+    Q_OBJECT
+
+public:
+    explicit BackfillStep(MigrationDesk& migrationDesk);
+
+    [[nodiscard]] std::optional<Instant> doneAt() const override;
+    [[nodiscard]] QString openState() const override;
+    [[nodiscard]] StepAnswer answer() const override;
+    [[nodiscard]] Details details() const override;
+    [[nodiscard]] QStringList commandWords() const override;
+    [[nodiscard]] bool isSettled() const override;
+    void restart() override;
+    void showState() override;
+
+    struct Preview {
+        indexes::BackfillPlan plan;
+        indexes::BackfillReport counts;
+    };
+
+private:
+    /// With the new key as their index.
+    [[nodiscard]] Result<indexes::IndexRecords> records() const;
+    void setPreview(const std::optional<Preview>& preview);
+    void preview();
+    void askToBackfill();
+    void backfill(const indexes::BackfillPlan& plan);
+    void undo(qint64 id);
+
+    RecordsForm* m_form;
+    QComboBox* m_unit;
+    ListTable* m_table;
+    QPushButton* m_backfill;
+    std::optional<Preview> m_preview;
+    TaskSlot m_planningUndo;
+};
+
+} // namespace scoreline::views

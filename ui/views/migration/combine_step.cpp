@@ -1,0 +1,238 @@
+#include "ui/views/migration/combine_step.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/indexes/migration/shell_line.h"
+#include "ui/kit/view/action_guard.h"
+#include "ui/kit/view/question.h"
+#include "ui/kit/view/score_cells.h"
+#include "ui/views/reconcile/list_table.h"
+
+#include <QComboBox>
+
+namespace scoreline::views {
+
+using namespace indexes;
+
+namespace {
+
+QComboBox* comboBox(const QString& name, const QString& accessibleName, const QStringList& items)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(accessibleName);
+    box->addItems(items);
+    return box;
+}
+
+TableCell moveCell(const RankMove& move)
+{
+    if (!move.before) {
+        return {tr("new"), Ink::Accent};
+    }
+    if (!move.after) {
+        return {move.score ? tr("▼ off the top") : tr("gone"), Ink::Danger};
+    }
+    const qint64 gain = *move.before - *move.after;
+    if (gain == 0) {
+        return {tr("stays"), Ink::Muted};
+    }
+    return {(gain > 0 ? "▲ " : "▼ ") + countText(std::abs(gain)), gain > 0 ? Ink::Good : Ink::Danger};
+}
+
+Task<qint64> combineAndNote(Session& session, MigrationStore& store, CombinePlan plan, Force force)
+{
+    const qint64 members = co_await runCombine(session, plan, force);
+    const MigrationStore::Change note = [key = plan.request.sources.first()](Migration& migration) {
+        migration = {.newKey = migration.newKey, .key = key, .filledAt = localNow()};
+    };
+    co_await attempt(store.update(plan.request.destination, note));
+    co_return members;
+}
+
+} // namespace
+
+CombineStep::CombineStep(MigrationDesk& migrationDesk)
+    : MigrationStep(migrationDesk, tr("Combine")),
+      m_combination(comboBox("combination", tr("Combination"),
+                             {tr("united with"), tr("intersected with"), tr("without")})),
+      m_aggregate(comboBox("aggregate", tr("How scores are joined"),
+                           {tr("the sum"), tr("the lowest"), tr("the highest")})),
+      m_others(lineEdit("otherKeys", tr("The other keys"), tr("other keys, with spaces between"))),
+      m_weights(lineEdit("weights", tr("Weights"), tr("one for each key, such as 1 0.5"))),
+      m_table(new ListTable("moves", tr("Who moves in rank"),
+                            {{tr("Rank"), 64, true},
+                             {tr("Member")},
+                             {tr("Moves"), 110},
+                             {tr("Before"), 76, true},
+                             {tr("Score"), 110, true}})),
+      m_combine(button("combine", tr("Combine…"), "primary"))
+{
+    QPushButton* look = button("previewCombine", tr("Preview"));
+    content().addLayout(row({plainLabel(tr("This key"), "muted"), m_combination, m_others}));
+    content().addLayout(row(
+        {plainLabel(tr("Weights"), "muted"), m_weights, plainLabel(tr("and take"), "muted"), m_aggregate}));
+    content().addWidget(m_table, 1);
+    content().addLayout(row({m_combine, look, nullptr}));
+
+    const auto outdate = [this] { setPlan(std::nullopt); };
+    for (QLineEdit* field : {m_others, m_weights}) {
+        connect(field, &QLineEdit::textEdited, this, outdate);
+        connect(field, &QLineEdit::returnPressed, this, &CombineStep::preview);
+    }
+    connect(m_combination, &QComboBox::activated, this, outdate);
+    connect(m_aggregate, &QComboBox::activated, this, outdate);
+    connect(look, &QPushButton::clicked, this, &CombineStep::preview);
+    connect(m_combine, &QPushButton::clicked, this, &CombineStep::askToCombine);
+}
+
+std::optional<Instant> CombineStep::doneAt() const
+{
+    return status().standing(status().migration.filledAt);
+}
+
+StepAnswer CombineStep::answer() const
+{
+    if (status().isCutOver()) {
+        return *obstacle();
+    }
+    if (m_plan) {
+        const QStringList warnings = m_plan->doubts + m_plan->remarks;
+        return {warnings.isEmpty() ? Tone::Calm : Tone::Warning, m_plan->summary(), warnings.join(u' ')};
+    }
+    const qint64 members = desk().newKey().members;
+    return {doneAt() ? Tone::Good : Tone::Calm,
+            members == 0 ? tr("The new key is empty.") : tr("The new key has %1.").arg(membersText(members)),
+            tr("Combine this ranking with others, and see who would move before anything is written.")};
+}
+
+Details CombineStep::details() const
+{
+    return Details(tr("Change a ranking"))
+        .paragraph(tr("The result goes into the new key. Ranks start at 0, with the highest score."))
+        .heading(tr("Preview"))
+        .paragraph(
+            tr("It writes nothing, and is exact for keys of up to %1. Of a larger key it reads only the top.")
+                .arg(membersText(mostPreviewedMembers)))
+        .heading(tr("Cost"))
+        .paragraph(tr("Redis combines the keys in one command and serves no one else meanwhile. Above %1 in "
+                      "all, you "
+                      "are asked first.")
+                       .arg(membersText(mostMembersWithoutForce)))
+        .heading(tr("Slots"))
+        .paragraph(tr("On a cluster, all the keys must be in one slot."))
+        .heading(tr("Needs"))
+        .code("+zunionstore +zinterstore +zdiffstore +zcard +type +rename +eval +evalsha");
+}
+
+QStringList CombineStep::commandWords() const
+{
+    const CombineRequest typed = request().value_or(CombineRequest{.destination = desk().newKey().key});
+    QStringList words{"combine", combinationNames()[static_cast<qsizetype>(typed.combination)],
+                      argumentFor(typed.destination)};
+    for (const QByteArray& key : typed.sources) {
+        words.append(argumentFor(key));
+    }
+    QList<QByteArray> weights;
+    for (const double weight : typed.weights) {
+        weights.append(scoreText(weight));
+    }
+    if (!weights.isEmpty()) {
+        words.append("--weights=" + QString::fromLatin1(weights.join(',')));
+    }
+    if (typed.aggregate != Aggregate::Sum) {
+        words << "--aggregate" << aggregateNames()[static_cast<qsizetype>(typed.aggregate)];
+    }
+    return words;
+}
+
+void CombineStep::restart()
+{
+    setPlan(std::nullopt);
+}
+
+void CombineStep::showState()
+{
+    const bool isWeighted =
+        static_cast<Combination>(m_combination->currentIndex()) != Combination::Difference;
+    setEnabled(!status().isCutOver());
+    m_weights->setEnabled(isWeighted);
+    m_aggregate->setEnabled(isWeighted);
+    setReady(m_combine, m_plan.has_value());
+}
+
+Result<CombineRequest> CombineStep::request() const
+{
+    CombineRequest typed{.combination = static_cast<Combination>(m_combination->currentIndex()),
+                         .destination = desk().newKey().key,
+                         .sources = {desk().oldKey().key}};
+    for (const QString& name : m_others->text().split(u' ', Qt::SkipEmptyParts)) {
+        typed.sources.append(unescapeBytes(name.toUtf8()));
+    }
+    if (typed.combination == Combination::Difference) {
+        return typed;
+    }
+    typed.aggregate = static_cast<Aggregate>(m_aggregate->currentIndex());
+    return parseWeights(m_weights->text()).map([&](const QList<double>& weights) {
+        typed.weights = weights;
+        return typed;
+    });
+}
+
+void CombineStep::setPlan(const std::optional<CombinePlan>& plan)
+{
+    m_plan = plan;
+    const auto rank = [](std::optional<qint64> value) {
+        return value ? TableCell{countText(*value)} : TableCell{"–", Ink::Muted};
+    };
+    QList<TableRow> rows;
+    for (const RankMove& move : plan ? plan->moves : QList<RankMove>()) {
+        rows.append({move.member,
+                     {rank(move.after), memberCell(move.member), moveCell(move), rank(move.before),
+                      move.score ? scoreCell(*move.score) : rank(std::nullopt)}});
+    }
+    m_table->setRows(rows, plan ? tr("The result is empty.") : tr("No preview yet."));
+    emit desk().changed();
+}
+
+void CombineStep::preview()
+{
+    const Result<CombineRequest> typed = request();
+    if (!typed) {
+        emit desk().failed(typed.error());
+        return;
+    }
+    setPlan(std::nullopt);
+    desk().read([&](const Steering&) { return planCombine(desk().session(), *typed); },
+                [this](const CombinePlan& plan) { setPlan(plan); });
+}
+
+void CombineStep::askToCombine()
+{
+    if (m_plan && desk().mayWrite()) {
+        ask(this,
+            {tr("Store the new ranking?"),
+             tr("Combine"),
+             {{tr("Into"), previewText(m_plan->request.destination)},
+              {tr("From"), previewText(m_plan->request.sources.join(", "), 400)}},
+             QStringList{m_plan->summary()} + m_plan->remarks,
+             m_plan->doubts},
+            [this, plan = *m_plan](Force force) { combine(plan, force); });
+    }
+}
+
+void CombineStep::combine(const CombinePlan& plan, Force force)
+{
+    const QString name = previewText(plan.request.destination, 90);
+    setPlan(std::nullopt);
+    desk().write(
+        tr("The new ranking %1").arg(name),
+        [&](const Steering&) { return combineAndNote(desk().session(), desk().store(), plan, force); },
+        [this, name](qint64 members) {
+            emit desk().reported(Tone::Good, tr("Combined."),
+                                 tr("%1 now has %2.").arg(name, membersText(members)));
+        });
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,320 @@
+#include "ui/views/migration/migrate_view.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/indexes/migration/shell_line.h"
+#include "ui/kit/timeline/timeline_canvas.h"
+#include "ui/kit/view/action_guard.h"
+#include "ui/views/migration/backfill_step.h"
+#include "ui/views/migration/combine_step.h"
+#include "ui/views/migration/compare_step.h"
+#include "ui/views/migration/swap_step.h"
+#include "ui/views/migration/watch_step.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+
+namespace scoreline::views {
+
+using namespace indexes;
+
+namespace {
+
+enum Source { FromRecords, FromRankings, SourceCount };
+
+constexpr int heightForPicture = 560;
+constexpr qsizetype cutoverStep = 3;
+
+} // namespace
+
+MigrateView::MigrateView(const ViewContext& context)
+    : KeyView(context), m_liveLane(tr("Live key"), 1, {}),
+      m_newLane(tr("New key"), 1, {Ink::Lease, Ink::Lease}),
+      m_keptLane(tr("Kept key"), 1, {Ink::Faint, Ink::Faint}),
+      m_progress(new ProgressRow(tr("Progress of the step"))), m_desk(context, *m_progress),
+      m_newKey(lineEdit("newKey", tr("New key"))), m_source(new QComboBox),
+      m_canvas(new TimelineCanvas(session(), {&m_liveLane, &m_newLane})), m_pages(new QWidget),
+      m_command(lineEdit("commandLine", tr("This step on the command line"))),
+      m_guard(new ActionGuard(*this, context)), m_allSteps{new BackfillStep(m_desk),
+                                                           new CombineStep(m_desk),
+                                                           new CompareStep(m_desk),
+                                                           new WatchStep(m_desk),
+                                                           new SwapStep(m_desk, SwapKind::Cutover),
+                                                           new SwapStep(m_desk, SwapKind::Rollback)},
+      m_status(
+          std::chrono::seconds(1), [this] { return readStatus(); },
+          [this](const Result<MigrationStatus>& status) { takeStatus(status); }),
+      m_picture(
+          std::chrono::seconds(1), [this] { return readPictures(); },
+          [this](const Result<Pictures>& pictures) { showPictures(pictures); })
+{
+    addPoller(m_status);
+    addPoller(m_picture);
+    m_canvas->showMinimap(false);
+    auto* pages = new QVBoxLayout(m_pages);
+    pages->setContentsMargins(0, 0, 0, 0);
+    for (MigrationStep* step : std::as_const(m_allSteps)) {
+        pages->addWidget(step);
+        step->hide();
+    }
+    m_command->setReadOnly(true);
+    m_command->setFont(face(Face::Code));
+    m_command->setToolTip(tr("A command that writes only previews until you add --apply."));
+    QPushButton* copy = button("copyCommand", tr("Copy"));
+    copy->setAccessibleName(tr("Copy the command line"));
+    content().addLayout(makeHeading());
+    content().addLayout(makeStrip());
+    content().addWidget(m_canvas, 1);
+    content().addWidget(m_pages, 2);
+    m_guard->assign("backfill", {Deed::AddMembers});
+    m_guard->assign("combine", {Deed::Combine});
+    m_guard->assign("swap", {Deed::Swap});
+    content().addWidget(m_guard);
+    content().addWidget(m_progress);
+    content().addWidget(&notice());
+    content().addLayout(row({m_command, copy}));
+
+    connect(copy, &QPushButton::clicked, this,
+            [this] { QApplication::clipboard()->setText(m_command->text()); });
+    connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_picture.hurry(); });
+    connectDesk();
+}
+
+void MigrateView::connectDesk()
+{
+    connect(&m_desk, &MigrationDesk::changed, this, &MigrateView::showState);
+    connect(&m_desk, &MigrationDesk::workStarted, &notice(), &QWidget::hide);
+    connect(&m_desk, &MigrationDesk::outdated, this, &MigrateView::refresh);
+    connect(&m_desk, &MigrationDesk::failed, this, [this](const Error& error) {
+        showWriteProblem(notice(), error);
+        emit workChanged();
+    });
+    connect(&m_desk, &MigrationDesk::reported, this,
+            [this](Tone tone, const QString& headline, const QString& detail, const Action& action) {
+                notice().say(tone, headline, detail, action);
+                context().history.sampleSoon();
+                emit workChanged();
+            });
+    connect(m_progress, &ProgressRow::advanced, this, [this] {
+        if (!m_desk.writeInHand().isEmpty()) {
+            emit workChanged();
+        }
+    });
+}
+
+QLayout* MigrateView::makeHeading()
+{
+    m_source->setObjectName("source");
+    m_source->setAccessibleName(tr("What the new key is made from"));
+    m_source->addItems({tr("from records"), tr("from rankings")});
+    QPushButton* another = button("suggestKey", tr("Suggest"), "link");
+    another->setToolTip(tr("The next free version, in the old key's cluster slot and under its ACL prefix"));
+    connect(another, &QPushButton::clicked, this, [this] { useNewKey(std::nullopt, true); });
+    connect(m_source, &QComboBox::activated, this, [this] {
+        m_current = 0;
+        showState();
+    });
+    connect(m_newKey, &QLineEdit::editingFinished, this, [this] {
+        if (m_newKey->isModified()) {
+            m_newKey->setModified(false);
+            useNewKey(m_newKey->text().isEmpty() ? std::nullopt
+                                                 : std::optional(unescapeBytes(m_newKey->text().toUtf8())),
+                      false);
+        }
+    });
+    return row({plainLabel(tr("New key"), "muted"), m_newKey, m_source, another});
+}
+
+QLayout* MigrateView::makeStrip()
+{
+    QHBoxLayout* strip = row({});
+    strip->setSpacing(6);
+    for (qsizetype index = 0; index < steps().size(); ++index) {
+        QPushButton* step = m_stepButtons.emplaceBack(button(QStringLiteral("step%1").arg(index + 1), {}));
+        step->setCheckable(true);
+        step->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        step->setStyleSheet("padding-left: 2px; padding-right: 2px;");
+        strip->addWidget(step, 1);
+        connect(step, &QPushButton::clicked, this, [this, index] {
+            m_current = index;
+            showState();
+        });
+    }
+    return strip;
+}
+
+bool MigrateView::isSettled() const
+{
+    return KeyView::isSettled() && !m_desk.isReading() && steps()[m_current]->isSettled();
+}
+
+QString MigrateView::unfinishedWork() const
+{
+    const QString write = m_desk.writeInHand();
+    return write.isEmpty() ? write : tr("%1 is at %2.").arg(write, m_progress->progress().text());
+}
+
+void MigrateView::stopWork()
+{
+    m_progress->stop();
+}
+
+void MigrateView::keyOpened()
+{
+    m_desk.setOldKey(facts());
+    m_liveLane.clear();
+    m_canvas->showStill(facts().codec, facts().extent);
+    useNewKey(std::nullopt, false);
+}
+
+void MigrateView::factsUpdated(const KeyFacts& /*before*/)
+{
+    m_desk.setOldKey(facts());
+    m_canvas->setExtent(facts().extent);
+}
+
+void MigrateView::resizeEvent(QResizeEvent* /*event*/)
+{
+    m_canvas->setVisible(parentWidget()->height() >= heightForPicture);
+}
+
+void MigrateView::useNewKey(const std::optional<QByteArray>& name, bool wantsAnother)
+{
+    m_newKeyName = name;
+    m_wantsAnother = wantsAnother;
+    m_problem.reset();
+    m_status.setPaused(false);
+    m_newLane.setDensity({});
+    m_keptLane.setDensity({});
+    m_desk.clear();
+    m_status.restart();
+}
+
+Task<MigrationStatus> MigrateView::readStatus()
+{
+    const QByteArray key = facts().key;
+    if (!m_newKeyName && m_wantsAnother) {
+        m_newKeyName = co_await suggestNewKey(session(), key);
+    } else if (!m_newKeyName) {
+        m_newKeyName = co_await findNewKey(session(), m_desk.store(), key);
+    }
+    if (!m_newKey->isModified() && m_newKey->text() != displayText(*m_newKeyName)) {
+        m_newKey->setText(displayText(*m_newKeyName));
+        m_newKey->setCursorPosition(0);
+    }
+    co_return co_await readMigrationStatus(session(), m_desk.store(), key, *m_newKeyName,
+                                           m_desk.chosenUnit());
+}
+
+void MigrateView::takeStatus(const Result<MigrationStatus>& status)
+{
+    // Asking again every second would fill the server's ACL log.
+    if (const bool isForbidden = !status && status.error().isForbidden();
+        isForbidden != (m_problem && m_problem->isForbidden())) {
+        m_status.setPaused(isForbidden);
+    }
+    m_problem = status || status.error().kind == ErrorKind::Unreachable ? std::nullopt
+                                                                        : std::optional(status.error());
+    if (!status) {
+        showState();
+        return;
+    }
+    const bool isFirst = !m_desk.isReady();
+    m_desk.setStatus(*status);
+    if (!isFirst) {
+        return;
+    }
+    const bool isRanking =
+        !facts().codec.hasDates() && !facts().pattern.records && !status->migration.records;
+    m_source->setCurrentIndex(isRanking ? FromRankings : FromRecords);
+    for (MigrationStep* step : std::as_const(m_allSteps)) {
+        step->restart();
+    }
+    const QList<MigrationStep*> shown = steps();
+    m_current = status->isCutOver() ? cutoverStep : 0;
+    while (m_current < cutoverStep && shown[m_current]->doneAt()) {
+        ++m_current;
+    }
+    m_picture.hurry();
+    showState();
+}
+
+Task<MigrateView::Pictures> MigrateView::readPictures()
+{
+    Pictures pictures;
+    pictures.live = co_await readDensity(session(), m_canvas->requestFor(facts().key, m_liveLane));
+    if (const KeyFacts other = m_desk.status().kept.value_or(m_desk.newKey()); other.members > 0) {
+        pictures.other =
+            co_await readDensityOnAxis(session(), m_canvas->requestFor(other.key, otherLane()), other);
+    }
+    co_return pictures;
+}
+
+void MigrateView::showPictures(const Result<Pictures>& pictures)
+{
+    if (pictures) {
+        m_liveLane.setDensity(pictures->live);
+        m_liveLane.setSubtitle(countText(pictures->live.total));
+        otherLane().setDensity(pictures->other);
+        otherLane().setSubtitle(countText(pictures->other.total));
+        m_canvas->setLanes({&m_liveLane, &otherLane()});
+    }
+}
+
+DensityLane& MigrateView::otherLane()
+{
+    return m_desk.status().kept ? m_keptLane : m_newLane;
+}
+
+QList<MigrationStep*> MigrateView::steps() const
+{
+    return QList<MigrationStep*>{m_allSteps[std::max(m_source->currentIndex(), 0)]} +
+           m_allSteps.mid(SourceCount);
+}
+
+void MigrateView::showState()
+{
+    const QList<MigrationStep*> shown = steps();
+    MigrationStep& current = *shown[m_current];
+    const bool isUsable = m_desk.isReady() && !m_problem;
+    for (MigrationStep* step : std::as_const(m_allSteps)) {
+        step->showState();
+        if (step != &current) {
+            step->hide();
+        }
+    }
+    current.show();
+    // The first step writes only to the new key.
+    m_guard->aimAt(m_current == 0 ? m_newKeyName : std::nullopt);
+    m_pages->setEnabled(isUsable && !m_desk.isBusy());
+    m_newKey->setEnabled(!m_desk.isBusy());
+    for (qsizetype index = 0; index < shown.size(); ++index) {
+        const std::optional<Instant> doneAt = shown[index]->doneAt();
+        const QString openState = m_desk.isReady() ? shown[index]->openState() : QStringLiteral("…");
+        m_stepButtons[index]->setChecked(index == m_current);
+        m_stepButtons[index]->setText(
+            QStringLiteral("%1 %2\n%3")
+                .arg(QString::number(index + 1), shown[index]->title(),
+                     doneAt ? "✓ " + toDateTime(*doneAt).toString(
+                                         localNow() - *doneAt < std::chrono::hours(12) ? "HH:mm" : "MMM d")
+                            : openState));
+    }
+    inspector().present(current.details());
+    if (const QString line = isUsable ? shellLine(session(), current.commandWords()) : QString();
+        line != m_command->text()) {
+        m_command->setText(line);
+        m_command->setCursorPosition(0);
+    }
+    if (m_problem && m_problem->isForbidden()) {
+        showReadProblem(*m_problem);
+    } else if (const std::optional<Error>& problem = m_problem ? m_problem : m_desk.status().fileProblem) {
+        banner().say(*problem);
+    } else if (isUsable) {
+        const StepAnswer answer = current.answer();
+        banner().say(answer.tone, answer.headline, answer.detail);
+    }
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "ui/kit/timeline/density_lane.h"
+#include "ui/views/migration/migration_desk.h"
+
+class QComboBox;
+
+namespace scoreline::inline kit {
+class ActionGuard;
+class TimelineCanvas;
+} // namespace scoreline::inline kit
+
+namespace scoreline::views {
+
+class MigrationStep;
+
+/// The Migrate tab: guides the open key's move to a new version of it, step by step.
+class MigrateView : public KeyView {
+    Q_OBJECT
+
+public:
+    explicit MigrateView(const ViewContext& context);
+
+    [[nodiscard]] bool isSettled() const override;
+    [[nodiscard]] QString unfinishedWork() const override;
+    void stopWork() override;
+
+protected:
+    void keyOpened() override;
+    void factsUpdated(const KeyFacts& before) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    struct Pictures {
+        Density live;
+        Density other;
+    };
+
+    void connectDesk();
+    QLayout* makeHeading();
+    QLayout* makeStrip();
+    void useNewKey(const std::optional<QByteArray>& name, bool wantsAnother);
+    Task<indexes::MigrationStatus> readStatus();
+    void takeStatus(const Result<indexes::MigrationStatus>& status);
+    Task<Pictures> readPictures();
+    void showPictures(const Result<Pictures>& pictures);
+    DensityLane& otherLane();
+    /// With the first step as the user chose it.
+    [[nodiscard]] QList<MigrationStep*> steps() const;
+    void showState();
+
+    DensityLane m_liveLane;
+    DensityLane m_newLane;
+    DensityLane m_keptLane;
+    ProgressRow* m_progress;
+    MigrationDesk m_desk;
+    QLineEdit* m_newKey;
+    QComboBox* m_source;
+    TimelineCanvas* m_canvas;
+    QWidget* m_pages;
+    QLineEdit* m_command;
+    ActionGuard* m_guard;
+    /// Backfill and Combine, and then the later steps.
+    QList<MigrationStep*> m_allSteps;
+    QList<QPushButton*> m_stepButtons;
+    qsizetype m_current = 0;
+    /// Nothing until one has been found or suggested.
+    std::optional<QByteArray> m_newKeyName;
+    bool m_wantsAnother = false;
+    std::optional<Error> m_problem;
+    Poller m_status;
+    Poller m_picture;
+};
+
+} // namespace scoreline::views

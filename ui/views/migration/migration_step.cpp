@@ -1,0 +1,80 @@
+#include "ui/views/migration/migration_step.h"
+
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/indexes/migration/shell_line.h"
+#include "ui/kit/view/score_cells.h"
+#include "ui/views/reconcile/list_table.h"
+#include "ui/views/reconcile/reconcile_words.h"
+
+namespace scoreline::views {
+
+using namespace indexes;
+
+MigrationStep::MigrationStep(MigrationDesk& desk, QString title)
+    : m_desk(desk), m_title(std::move(title)), m_content(new QVBoxLayout(this))
+{
+    m_content->setContentsMargins(0, 0, 0, 0);
+    m_content->setSpacing(10);
+}
+
+QString MigrationStep::openState() const
+{
+    return scoreline::tr("to do");
+}
+
+QStringList MigrationStep::bothKeys() const
+{
+    return {argumentFor(m_desk.oldKey().key), argumentFor(m_desk.newKey().key)};
+}
+
+std::optional<StepAnswer> MigrationStep::obstacle() const
+{
+    if (status().isCutOver()) {
+        return StepAnswer{
+            Tone::Good, scoreline::tr("This key was cut over at %1.").arg(zonedTimeText(status().note->time)),
+            scoreline::tr("To migrate it again, suggest another new key.")};
+    }
+    if (status().newKey.members == 0) {
+        return StepAnswer{Tone::Calm, scoreline::tr("The new key is empty."),
+                          scoreline::tr("Fill it in step 1.")};
+    }
+    return std::nullopt;
+}
+
+ListTable* makePairTable(const QString& firstTitle, const QString& secondTitle)
+{
+    return new ListTable(
+        "pairs", tr("Members that differ"),
+        {{tr("Member that differs")}, {firstTitle, timeColumnWidth}, {secondTitle, timeColumnWidth}});
+}
+
+void showPairs(ListTable& table, const std::optional<Comparison>& comparison, const QString& emptyText)
+{
+    QList<ScorePair> pairs = comparison ? comparison->examples : QList<ScorePair>();
+    std::sort(pairs.begin(), pairs.end(), [](const ScorePair& a, const ScorePair& b) {
+        return std::tie(a.first, a.second, a.member) > std::tie(b.first, b.second, b.member);
+    });
+    QList<TableRow> rows;
+    for (const ScorePair& pair : std::as_const(pairs)) {
+        rows.append({pair.member,
+                     {memberCell(pair.member), placeCell(comparison->first, pair.first, tr("absent")),
+                      placeCell(comparison->second, pair.second, tr("absent"))}});
+    }
+    table.setRows(rows, comparison ? tr("No member differs.") : emptyText);
+}
+
+void addCounts(Details& details, const Comparison& comparison, const QString& firstName,
+               const QString& secondName)
+{
+    const auto add = [&](const QString& label, qint64 count) {
+        details.fact(label, countText(count), count > 0 ? Tone::Warning : Tone::Calm);
+    };
+    details.heading(tr("Members")).fact(tr("The same"), countText(comparison.same));
+    add(tr("Only %1").arg(firstName), comparison.onlyFirst);
+    add(tr("Only %1").arg(secondName), comparison.onlySecond);
+    add(tr("Other score"), comparison.differentScore);
+    details.paragraph(comparison.rule());
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,211 @@
+#include "ui/views/migration/watch_step.h"
+
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/training/practice/shop.h"
+#include "ui/views/reconcile/list_table.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+
+#include <array>
+
+namespace scoreline::views {
+
+using namespace indexes;
+using namespace training;
+
+namespace {
+
+constexpr qsizetype mostLooks = 120;
+constexpr qsizetype looksForATrend = 6;
+constexpr std::array<int, 4> readShares = {0, 10, 50, 100};
+
+QString signedText(qint64 count)
+{
+    return (count < 0 ? QStringLiteral("−") : QStringLiteral("+")) + countText(std::abs(count));
+}
+
+} // namespace
+
+WatchStep::WatchStep(MigrationDesk& migrationDesk)
+    : MigrationStep(migrationDesk, tr("Dual-write")), m_table(new ListTable("drift", tr("Drift"),
+                                                                            {{tr("Seen at")},
+                                                                             {tr("Old key"), 90, true},
+                                                                             {tr("New key"), 90, true},
+                                                                             {tr("Gap"), 70, true},
+                                                                             {tr("Highest members"), 140}})),
+      m_shopControls(new QWidget), m_dualWrites(new QCheckBox(tr("The shop writes each order to both keys"))),
+      m_readShare(new QComboBox), m_reads(paragraphLabel({}, "muted")),
+      m_watching(
+          std::chrono::seconds(1),
+          [this] { return sampleDrift(desk().session(), desk().oldKey(), desk().newKey()); },
+          [this](const Result<Comparison>& drift) { take(drift); })
+{
+    m_dualWrites->setObjectName("dualWrites");
+    m_readShare->setObjectName("readShare");
+    m_readShare->setAccessibleName(tr("Share of the shop's reads that go to the new key"));
+    m_reads->setObjectName("shopReads");
+    for (const int share : readShares) {
+        m_readShare->addItem(tr("%1% of its reads from the new key").arg(share), share);
+    }
+    auto* controls = new QVBoxLayout(m_shopControls);
+    controls->setContentsMargins(0, 0, 0, 0);
+    controls->addWidget(m_dualWrites);
+    QHBoxLayout* reads = row({m_readShare, m_reads});
+    reads->setStretchFactor(m_reads, 1);
+    controls->addLayout(reads);
+    content().addWidget(m_table, 1);
+    content().addWidget(m_shopControls);
+    connect(m_dualWrites, &QCheckBox::clicked, this, &WatchStep::steerShop);
+    connect(m_readShare, &QComboBox::activated, this, &WatchStep::steerShop);
+}
+
+std::optional<Instant> WatchStep::doneAt() const
+{
+    return status().standing(status().migration.inStepAt);
+}
+
+StepAnswer WatchStep::answer() const
+{
+    if (const std::optional<StepAnswer> blocked = obstacle()) {
+        return *blocked;
+    }
+    if (m_problem || m_looks.isEmpty()) {
+        return m_problem ? StepAnswer{Tone::Danger, m_problem->cause, m_problem->remedy}
+                         : StepAnswer{Tone::Calm, {}, tr("Reading…")};
+    }
+    const Look& latest = m_looks.first();
+    const qint64 oldGain = latest.oldMembers - earlierLook().oldMembers;
+    const qint64 newGain = latest.newMembers - earlierLook().newMembers;
+    const bool hasMoved = oldGain != 0 || newGain != 0;
+    const QString trend = hasMoved ? tr("In %1 the old key went %2 and the new key %3.")
+                                         .arg(durationText(std::chrono::round<std::chrono::seconds>(
+                                                  latest.time - earlierLook().time)),
+                                              signedText(oldGain), signedText(newGain))
+                                   : tr("Neither key has changed in size lately.");
+    if (latest.differences == 0) {
+        return {hasMoved ? Tone::Good : Tone::Calm, tr("The highest %1 agree.").arg(membersText(latest.same)),
+                trend};
+    }
+    if (oldGain != newGain) {
+        return {Tone::Warning, tr("The keys are drifting apart."),
+                trend + u' ' + tr("Does the application write to both?")};
+    }
+    return {Tone::Warning, tr("%1 of the highest members differ.").arg(countText(latest.differences)),
+            trend + u' ' + tr("Once dual-writes are on, backfill again to add what came before them.")};
+}
+
+Details WatchStep::details() const
+{
+    Details details(tr("Watch the dual-writes"));
+    details.paragraph(
+        tr("Your application does this step. Scoreline only watches: each second it counts both keys "
+           "and compares their hundred highest members."));
+    details.heading(tr("Write to both"))
+        .paragraph(
+            tr("Send every add, move and removal to both keys, the new one first or both in one transaction. "
+               "Then backfill once more."));
+    details.heading(tr("Move the reads"))
+        .paragraph(
+            tr("To try the new key, send a growing share of reads to it. Send them back to the old name just "
+               "before the cutover, which renames the new key."));
+    if (desk().shop() != nullptr) {
+        details.heading(tr("Here"))
+            .paragraph(tr("The practice shop is the application, and really does both."));
+    }
+    return details;
+}
+
+QStringList WatchStep::commandWords() const
+{
+    return QStringList{"compare"} + bothKeys() << "--every"
+                                               << "1s"
+                                               << "--count"
+                                               << "60";
+}
+
+void WatchStep::restart()
+{
+    m_watching.setActive(false);
+    m_looks.clear();
+    m_problem.reset();
+    m_table->setRows({}, tr("Nothing to watch."));
+}
+
+void WatchStep::showState()
+{
+    m_watching.setActive(isVisible() && !window()->isMinimized() && desk().isReady() && !obstacle());
+    const Shop* shop = desk().shop();
+    m_shopControls->setVisible(shop != nullptr);
+    m_shopControls->setEnabled(!status().isCutOver());
+    if (shop != nullptr) {
+        const Shop::OrderMigration& migration = shop->orderMigration();
+        const bool isThisKey = migration.newKey && migration.newKey->key == desk().newKey().key;
+        m_dualWrites->setChecked(isThisKey && migration.dualWrites);
+        m_readShare->setCurrentIndex(m_readShare->findData(isThisKey ? migration.percentOfReads : 0));
+        m_reads->setText(
+            tr("Read so far: %1 from the old key, %2 from the new")
+                .arg(countText(shop->orderReads().fromOld), countText(shop->orderReads().fromNew)));
+    }
+}
+
+void WatchStep::showEvent(QShowEvent* /*event*/)
+{
+    // A trend must not span the time in which nobody looked.
+    restart();
+    showState();
+}
+
+void WatchStep::hideEvent(QHideEvent* /*event*/)
+{
+    m_watching.setActive(false);
+}
+
+void WatchStep::take(const Result<Comparison>& drift)
+{
+    m_problem = drift ? std::nullopt : std::optional(drift.error());
+    if (drift) {
+        m_looks.prepend({desk().session().clock.runningTime(), drift->first.members, drift->second.members,
+                         drift->same, drift->differences()});
+        m_looks.resize(std::min(m_looks.size(), mostLooks));
+        QList<TableRow> rows;
+        for (const Look& look : std::as_const(m_looks)) {
+            const qint64 gap = look.newMembers - look.oldMembers;
+            rows.append(
+                {isoText(look.time).toLatin1(),
+                 {{zonedTimeText(look.time)},
+                  {countText(look.oldMembers)},
+                  {countText(look.newMembers)},
+                  {gap == 0 ? QStringLiteral("0") : signedText(gap)},
+                  look.differences == 0
+                      ? TableCell{tr("✓ agree"), Ink::Good}
+                      : TableCell{tr("▲ %1 differ").arg(countText(look.differences)), Ink::Warning}}});
+        }
+        m_table->setRows(rows, {});
+        if (!doneAt() && drift->differences() == 0 && drift->first.members != earlierLook().oldMembers) {
+            desk().keep(
+                desk().store().update(desk().newKey().key, [key = desk().oldKey().key](Migration& migration) {
+                    migration.key = key;
+                    migration.inStepAt = localNow();
+                }));
+        }
+    }
+    emit desk().changed();
+}
+
+const WatchStep::Look& WatchStep::earlierLook() const
+{
+    return m_looks[std::min(m_looks.size(), looksForATrend) - 1];
+}
+
+void WatchStep::steerShop()
+{
+    if (Shop* shop = desk().shop()) {
+        shop->setOrderMigration({IndexCopy{desk().newKey().key, desk().newKey().codec},
+                                 m_dualWrites->isChecked(), m_readShare->currentData().toInt()});
+        emit desk().changed();
+    }
+}
+
+} // namespace scoreline::views

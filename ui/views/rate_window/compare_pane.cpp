@@ -1,0 +1,135 @@
+#include "ui/views/rate_window/compare_pane.h"
+
+#include "models/base/values/number_text.h"
+#include "ui/kit/widgets/row_table.h"
+#include "ui/views/rate_window/replay_picture.h"
+#include "ui/views/rate_window/rule_bar.h"
+
+#include <QLineEdit>
+#include <QVBoxLayout>
+
+namespace scoreline::views {
+
+using namespace limiters;
+
+namespace {
+
+ReplayScene sceneOf(const LimiterComparison& comparison)
+{
+    ReplayScene scene{.codec = comparison.plan.codec,
+                      .width = comparison.rule.length(),
+                      .limit = comparison.rule.limit,
+                      .caption = tr("simulated time")};
+    for (const LimiterRun& run : comparison.runs) {
+        scene.rows.append({.title = limiterTitle(run.kind),
+                           .replay = run.replay,
+                           .absence = run.refusal ? tr("Not run: %1").arg(run.refusal->cause) : QString(),
+                           .showsResets = run.kind == LimiterKind::FixedWindow});
+    }
+    return scene;
+}
+
+TableRow rowOf(const LimiterComparison& comparison, const LimiterRun& run)
+{
+    const TableCell dash{"–", Ink::Muted};
+    const TableCell admitted{
+        tr("%1 of %2").arg(countText(run.replay.admitted()), countText(run.replay.verdicts.size()))};
+    const TableCell worst = comparison.exceeds(run)
+                                ? TableCell{"▲ " + countText(run.worst.count), Ink::Warning}
+                                : TableCell{countText(run.worst.count)};
+    return {limiterName(run.kind).toUtf8(),
+            {{limiterTitle(run.kind)},
+             run.refusal ? dash : admitted,
+             run.refusal ? dash : worst,
+             {comparison.explanation(run), Ink::Muted}}};
+}
+
+} // namespace
+
+ComparePane::ComparePane()
+    : m_form(new TrafficForm(TrafficClock::Simulated, TrafficShape::Boundary,
+                             button("compare", tr("Compare"), "primary"))),
+      m_skew(figureField("skew", tr("Clock skew"))),
+      m_picture(new ReplayPicture("comparePicture", tr("What each limiter let through"))),
+      m_table(new RowTable(
+          "limiters", tr("Limiters"),
+          {{tr("Limiter"), 150}, {tr("Admitted"), 84, true}, {tr("Worst"), 64, true}, {tr("Why")}}))
+{
+    m_skew->setToolTip(tr("How far the fastest and the slowest of the skewed clocks are apart."));
+    m_form->addField(tr("Skew"), m_skew);
+    m_table->setEmptyText(tr("The figures show here after a comparison."));
+    QVBoxLayout* layout = paneLayout(this);
+    layout->addWidget(m_form);
+    layout->addWidget(m_table, 1);
+    connect(m_table, &RowTable::pageWanted, this, &ComparePane::showFigures);
+}
+
+void ComparePane::present(const std::optional<LimiterComparison>& comparison)
+{
+    m_comparison = comparison;
+    if (comparison) {
+        m_picture->present(sceneOf(*comparison));
+    } else {
+        m_picture->say(
+            tr("Compare runs the same traffic through five limiters on this server. It takes a moment, "
+               "because time is simulated. It writes only scratch keys, and removes them."));
+    }
+    showFigures();
+    emit changed();
+}
+
+QWidget* ComparePane::picture() const
+{
+    return m_picture;
+}
+
+std::optional<PaneAnswer> ComparePane::answer() const
+{
+    if (!m_comparison) {
+        return std::nullopt;
+    }
+    return PaneAnswer{
+        Tone::Calm, m_comparison->summary(),
+        m_comparison->ending.isComplete()
+            ? QString()
+            : tr("It ended after %1 of %2 requests.")
+                  .arg(countText(m_comparison->sent), countText(m_comparison->plan.requests.size()))};
+}
+
+std::optional<Details> ComparePane::details() const
+{
+    if (!m_comparison) {
+        return std::nullopt;
+    }
+    Details details(tr("Five limiters"));
+    details.paragraph(m_comparison->method());
+    for (const LimiterRun& run : m_comparison->runs) {
+        const QString title = limiterTitle(run.kind);
+        details.heading(run.refusal ? title : tr("%1: %2").arg(title, countText(run.worst.count)))
+            .paragraph(m_comparison->explanation(run));
+    }
+    return details;
+}
+
+void ComparePane::targetChanged()
+{
+    const std::optional<WindowRule> rule = target() ? std::optional(target()->rule) : std::nullopt;
+    m_form->setRule(rule);
+    m_skew->setPlaceholderText(rule ? typedLength(rule->length() * usualSkewInWindows, target()->facts.codec)
+                                    : QString());
+    // The result depends on the rule alone, so it holds for the other subjects too.
+    if (!m_comparison || !rule || rule->text() != m_comparison->rule.text()) {
+        present(std::nullopt);
+    }
+}
+
+void ComparePane::showFigures()
+{
+    QList<TableRow> rows;
+    for (const LimiterRun& run : m_comparison ? m_comparison->runs : QList<LimiterRun>()) {
+        rows.append(rowOf(*m_comparison, run));
+    }
+    m_table->setPage(rows.mid(m_table->firstRow(), m_table->pageSize()), rows.size());
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/keys/timeline/member_page.h"
+#include "models/limiters/window_trace.h"
+#include "ui/views/rate_window/window_pane.h"
+
+namespace scoreline::inline kit {
+class RowTable;
+class TimelineCanvas;
+} // namespace scoreline::inline kit
+
+namespace scoreline::views {
+
+/// The requests in the window, or in the range that is selected in the picture.
+class RequestPane : public WindowPane {
+    Q_OBJECT
+
+public:
+    RequestPane(Session& session, TimelineCanvas& canvas, const limiters::WindowTrace& trace);
+
+protected:
+    void targetChanged() override;
+
+private:
+    Task<MemberPage> read();
+    void showPage(const Result<MemberPage>& page);
+    void choose(const std::optional<QByteArray>& id);
+
+    Session& m_session;
+    TimelineCanvas& m_canvas;
+    const limiters::WindowTrace& m_trace;
+    RowTable* m_table;
+    Poller m_poller;
+};
+
+} // namespace scoreline::views

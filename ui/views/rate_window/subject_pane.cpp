@@ -1,0 +1,222 @@
+#include "ui/views/rate_window/subject_pane.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/limiters/rule_hints.h"
+#include "ui/kit/widgets/row_table.h"
+
+#include <QLabel>
+#include <QPainter>
+#include <QStyledItemDelegate>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace scoreline::views {
+
+using namespace limiters;
+
+namespace {
+
+using namespace std::chrono_literals;
+
+enum Column { Name, Used, Bar, NextSlot, TimeToLive };
+
+/// Passes are so far apart that they take about a tenth of the time.
+constexpr qint64 restPerScanWork = 9;
+/// During the first pass, the rows follow it this often.
+constexpr qint64 firstPassRefreshMs = 250;
+
+/// Paints a cell that holds a percentage as a bar. The text stays, for screen readers.
+class UsageBar : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, ink(Ink::Selection));
+        }
+        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), ink(Ink::Line, 0.7));
+        QString percent = index.data().toString();
+        if (percent.isEmpty()) {
+            return;
+        }
+        QRectF bar(option.rect.left() + 4, option.rect.center().y() - 3, option.rect.width() - 14, 7);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(Qt::NoPen);
+        painter->setBrush(ink(Ink::Line));
+        painter->drawRoundedRect(bar, 3.5, 3.5);
+        bar.setWidth(bar.width() * std::min(percent.remove(u'%').toDouble() / 100, 1.0));
+        painter->setBrush(index.data(Qt::ForegroundRole).value<QColor>());
+        painter->drawRoundedRect(bar, 3.5, 3.5);
+        painter->restore();
+    }
+};
+
+TableRow tableRow(const SubjectRow& row, const SubjectQuery& query)
+{
+    const TableCell name{previewText(subjectName(row.subject.key, query.glob))};
+    if (!row.status) {
+        const TableCell unknown{tr("unknown"), Ink::Muted};
+        return {row.subject.key, {name, unknown, {}, unknown, unknown}};
+    }
+    const qint64 used = row.status->usage.used;
+    const qint64 limit = query.rule.limit;
+    const bool leaks = row.status->neverExpires && row.subject.codec.isTime();
+    return {row.subject.key,
+            {name,
+             {tr("%1 of %2").arg(countText(used), countText(limit))},
+             {QString::number(used * 100 / limit) + u'%', used >= limit ? Ink::Danger : Ink::Accent},
+             {row.nextSlotText()},
+             leaks ? TableCell{tr("▲ never expires"), Ink::Warning}
+                   : TableCell{row.status->neverExpires ? tr("none") : row.timeToLiveText()}}};
+}
+
+} // namespace
+
+SubjectPane::SubjectPane(Session& session)
+    : m_session(session),
+      m_table(new RowTable(
+          "subjects", tr("Subjects"),
+          {{tr("Subject")}, {tr("Used"), 84}, {{}, 130}, {tr("Next slot"), 100}, {tr("TTL"), 100}})),
+      m_summary(paragraphLabel({}, "muted")),
+      m_pagePoller(
+          1s, [this] { return readPage(); },
+          [this](const Result<QList<SubjectRow>>& rows) { showPage(rows); }),
+      m_scanPoller(
+          2s, [this] { return scan(); },
+          [this](const Result<Done>& outcome) {
+              m_scanProblem = outcome ? std::nullopt : std::optional(outcome.error());
+              showSummary();
+          })
+{
+    addPoller(m_scanPoller);
+    addPoller(m_pagePoller);
+    m_summary->setObjectName("subjectSummary");
+    m_table->findChild<QTreeView*>()->setItemDelegateForColumn(Bar, new UsageBar(this));
+    QVBoxLayout* layout = paneLayout(this);
+    layout->addWidget(m_table, 1);
+    layout->addWidget(m_summary);
+    connect(m_table, &RowTable::pageWanted, this, [this] { m_pagePoller.hurry(); });
+    connect(m_table, &RowTable::rowPicked, this, &SubjectPane::subjectPicked);
+}
+
+void SubjectPane::setGlob(const QByteArray& glob)
+{
+    if (std::exchange(m_glob, glob) != glob) {
+        setTarget(std::nullopt);
+    }
+}
+
+void SubjectPane::targetChanged()
+{
+    std::optional<SubjectQuery> query;
+    if (target()) {
+        const KeyFacts& facts = target()->facts;
+        query = {m_glob, target()->rule, facts.codec};
+        m_table->select(facts.key);
+    }
+    // Going from one subject to another keeps what has been found.
+    if (std::exchange(m_query, query) == query && query) {
+        return;
+    }
+    m_scan.reset();
+    m_census.reset();
+    m_scanProblem.reset();
+    m_rest = QDeadlineTimer();
+    m_table->scrollToRow(0);
+    m_table->setPage({}, 0);
+    showSummary();
+}
+
+Task<Done> SubjectPane::scan()
+{
+    if (!m_scan && !m_rest.hasExpired()) {
+        co_return Done{};
+    }
+    // A pass is a refresh. Logged as the user's own, it would push their commands out of the log.
+    if (const Origin origin = co_await currentOrigin(); origin == Origin::User) {
+        m_scanPoller.hurry();
+        co_return Done{};
+    }
+    if (!m_scan) {
+        m_scan.emplace(m_session, *m_query);
+        m_sinceScanBegan.start();
+        m_scanWorkMs = 0;
+    }
+    QDeadlineTimer nextRefresh;
+    while (!m_scan->census().isComplete()) {
+        QElapsedTimer sinceStepBegan;
+        sinceStepBegan.start();
+        co_await m_scan->step();
+        m_scanWorkMs += sinceStepBegan.elapsed();
+        if (!m_census && nextRefresh.hasExpired()) {
+            nextRefresh.setRemainingTime(firstPassRefreshMs);
+            m_pagePoller.hurry();
+        }
+    }
+    m_census = m_scan->census();
+    m_sinceCensusBegan = m_sinceScanBegan;
+    m_scan.reset();
+    m_rest.setRemainingTime(m_scanWorkMs * restPerScanWork);
+    m_pagePoller.hurry();
+    co_return Done{};
+}
+
+Task<QList<SubjectRow>> SubjectPane::readPage()
+{
+    return readSubjects(m_session, *m_query, census().page(m_table->firstRow(), m_table->pageSize()));
+}
+
+const SubjectCensus& SubjectPane::census() const
+{
+    static const SubjectCensus nothing;
+    if (m_census) {
+        return *m_census;
+    }
+    return m_scan ? m_scan->census() : nothing;
+}
+
+void SubjectPane::showPage(const Result<QList<SubjectRow>>& rows)
+{
+    if (rows) {
+        QList<TableRow> shown;
+        for (const SubjectRow& row : *rows) {
+            shown.append(tableRow(row, *m_query));
+        }
+        m_table->setPage(shown, census().listed());
+    }
+    showSummary();
+}
+
+QString SubjectPane::coverageText() const
+{
+    if (!m_census) {
+        return tr("So far %1% of the keyspace is scanned.").arg(static_cast<int>(census().covered() * 100));
+    }
+    const std::chrono::seconds age(m_sinceCensusBegan.elapsed() / 1000);
+    return age < 3s ? tr("Whole keyspace, just now.")
+                    : tr("Whole keyspace, as of %1 ago.").arg(durationText(age));
+}
+
+void SubjectPane::showSummary()
+{
+    const bool hasFigures = m_census || census().subjects() > 0;
+    const QString figures = hasFigures ? census().text() + ". " + coverageText() : coverageText();
+    if (!m_query) {
+        m_table->setEmptyText(tr("The subjects show here once the limit and the window are known."));
+        m_summary->clear();
+    } else if (m_scanProblem) {
+        m_table->setEmptyText(tr("The subjects are unknown. %1").arg(m_scanProblem->message()));
+        m_summary->setText(hasFigures ? figures + u' ' + m_scanProblem->cause : QString());
+    } else {
+        m_table->setEmptyText(m_census && m_census->subjects() == 0
+                                  ? tr("No sorted set matches %1.").arg(previewText(m_glob, 60))
+                                  : tr("Looking for subjects…"));
+        m_summary->setText(figures);
+    }
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,48 @@
+#include "ui/views/rate_window/traffic_pane.h"
+
+#include "models/base/values/time_text.h"
+
+#include <QLabel>
+#include <QVBoxLayout>
+
+namespace scoreline::views {
+
+using namespace limiters;
+
+TrafficPane::TrafficPane()
+    : m_form(new TrafficForm(TrafficClock::Real, TrafficShape::Bursty,
+                             button("sendTraffic", tr("Send traffic"), "primary"))),
+      m_description(paragraphLabel({}, "muted"))
+{
+    m_description->setObjectName("trafficDescription");
+    QVBoxLayout* layout = paneLayout(this);
+    layout->addWidget(m_form);
+    layout->addWidget(m_description);
+    layout->addStretch(1);
+    connect(m_form, &TrafficForm::edited, this, &TrafficPane::describe);
+}
+
+void TrafficPane::targetChanged()
+{
+    m_form->setRule(target() ? std::optional(target()->rule) : std::nullopt);
+}
+
+void TrafficPane::describe()
+{
+    const Result<TrafficPlan> plan = m_form->plan();
+    setTone(m_description, plan || !target() ? Tone::Calm : Tone::Warning);
+    if (!plan) {
+        m_description->setText(plan.error().message());
+        return;
+    }
+    QStringList words{trafficShapeWords(plan->shape)};
+    if (plan->boundary) {
+        words.append(tr("The wait for that moment takes up to %1.").arg(spanText(target()->rule.window)));
+    }
+    words.append(
+        tr("They go through the limiter to this key, in real time, and use up its limit. The same seed "
+           "gives the same traffic."));
+    m_description->setText(words.join(u' '));
+}
+
+} // namespace scoreline::views

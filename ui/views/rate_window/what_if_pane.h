@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/limiters/request_replay.h"
+#include "ui/views/rate_window/window_pane.h"
+
+namespace scoreline::inline kit {
+class RowTable;
+} // namespace scoreline::inline kit
+
+namespace scoreline::views {
+
+class ReplayPicture;
+
+/// Replays the key's recorded requests under a rule that the user tries out. It only reads.
+class WhatIfPane : public WindowPane {
+    Q_OBJECT
+
+public:
+    /// The picture has no parent until the view places it.
+    explicit WhatIfPane(Session& session);
+
+    [[nodiscard]] QWidget* picture() const override;
+    [[nodiscard]] std::optional<PaneAnswer> answer() const override;
+    [[nodiscard]] std::optional<Details> details() const override;
+
+protected:
+    void targetChanged() override;
+
+private:
+    Task<limiters::WhatIf> read();
+    void showReplay(const Result<limiters::WhatIf>& replay);
+    void showRequests();
+
+    Session& m_session;
+    QLineEdit* m_limit;
+    QLineEdit* m_window;
+    RowTable* m_table;
+    ReplayPicture* m_picture;
+    std::optional<limiters::WhatIf> m_replay;
+    std::optional<Error> m_problem;
+    Poller m_poller;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,55 @@
+#include "ui/views/reconcile/mapping_fields.h"
+
+#include "models/base/values/bytes.h"
+#include "ui/kit/widgets/controls.h"
+
+namespace scoreline::views {
+
+std::optional<QByteArray> bytesIn(const QLineEdit* field)
+{
+    return field->text().isEmpty() ? std::nullopt : std::optional(unescapeBytes(field->text().toUtf8()));
+}
+
+QLabel* leadLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text, "muted");
+    label->setMinimumWidth(54);
+    return label;
+}
+
+MappingFields::MappingFields(const QString& exampleRecord)
+    : m_member(lineEdit("member", tr("Member pattern"), "*")),
+      m_record(lineEdit("record", tr("Record pattern"), exampleRecord)),
+      m_hash(lineEdit("recordHash", tr("Hash that holds the records"), tr("optional")))
+{
+    m_member->setToolTip(tr("What the members look like, with * for the id."));
+    m_record->setToolTip(tr("The key of a member's record, with * for the same id."));
+    m_hash->setToolTip(
+        tr("If the records are fields of one hash, its key. The record pattern then names the field."));
+    m_hash->setMinimumWidth(78);
+    QHBoxLayout* layout = row({leadLabel(tr("Member")), m_member, plainLabel(tr("is record"), "muted"),
+                               m_record, plainLabel(tr("in hash"), "muted"), m_hash});
+    layout->setStretchFactor(m_member, 3);
+    layout->setStretchFactor(m_record, 6);
+    layout->setStretchFactor(m_hash, 2);
+    setLayout(layout);
+}
+
+void MappingFields::setMapping(const std::optional<RecordMapping>& mapping)
+{
+    m_member->setText(mapping ? displayText(mapping->memberPattern()) : QString());
+    m_record->setText(mapping ? displayText(mapping->recordPattern()) : QString());
+    m_hash->setText(mapping ? displayText(mapping->hash().value_or(QByteArray())) : QString());
+}
+
+Result<std::optional<RecordMapping>> MappingFields::mapping() const
+{
+    if (!bytesIn(m_record) && !bytesIn(m_hash)) {
+        return std::optional<RecordMapping>();
+    }
+    return RecordMapping::make(bytesIn(m_member).value_or("*"), bytesIn(m_record).value_or("*"),
+                               bytesIn(m_hash))
+        .map([](const RecordMapping& made) { return std::optional(made); });
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,397 @@
+#include "ui/views/reconcile/reconcile_view.h"
+
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "ui/kit/timeline/timeline_canvas.h"
+#include "ui/kit/view/action_guard.h"
+#include "ui/kit/view/giving_way.h"
+#include "ui/kit/view/score_cells.h"
+#include "ui/kit/widgets/progress_row.h"
+#include "ui/views/reconcile/list_table.h"
+#include "ui/views/reconcile/reconcile_words.h"
+#include "ui/views/reconcile/records_form.h"
+#include "ui/views/reconcile/repair_bar.h"
+
+#include <algorithm>
+
+namespace scoreline::views {
+
+using namespace indexes;
+
+namespace {
+
+using Kind = DifferenceKind;
+
+enum Column { MemberColumn, KindColumn, IndexColumn, RecordColumn };
+
+/// A larger index is read whole only when the user asks.
+constexpr qint64 mostMembersCheckedUnasked = 20'000;
+constexpr int heightForMembersLane = 520;
+constexpr int leastCanvasHeight = 136;
+
+DensityLane laneFor(Kind kind)
+{
+    return {titleOf(kind), 2, {inkOf(kind), inkOf(kind), true}};
+}
+
+QList<Deed> deedsOf(const ChangeCounts& counts)
+{
+    QList<Deed> deeds;
+    if (counts.added + counts.updated > 0) {
+        deeds.append(Deed::AddMembers);
+    }
+    if (counts.removed > 0) {
+        deeds.append(Deed::RemoveMembers);
+    }
+    return deeds;
+}
+
+} // namespace
+
+ReconcileView::ReconcileView(const ViewContext& context)
+    : KeyView(context),
+      m_members(tr("Members"), 3, {}), m_lanes{laneFor(Kind::Orphan), laneFor(Kind::Missing),
+                                               laneFor(Kind::WrongScore)},
+      m_form(new RecordsForm(session())), m_canvas(new TimelineCanvas(session(), {&m_members})),
+      m_table(new ListTable(
+          "differences", tr("Differences"),
+          {{tr("Member")}, {tr("Difference"), 156}, {{}, timeColumnWidth}, {{}, timeColumnWidth}})),
+      m_check(button("check", tr("Check"))),
+      m_progress(new ProgressRow(tr("Progress of the reconciliation"))),
+      m_repair(new RepairBar(context, notice(), *m_progress)),
+      m_picture(
+          std::chrono::seconds(2),
+          [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_members)); },
+          [this](const Result<Density>& density) {
+              if (density) {
+                  m_members.setDensity(*density);
+                  m_members.setSubtitle(countText(density->total));
+                  m_canvas->advance();
+              }
+          })
+{
+    addPoller(m_picture);
+    m_canvas->showMinimap(false);
+    m_canvas->setAccessibleName(tr("The index and its differences over time"));
+    m_check->setToolTip(tr("Read every member and every record. Nothing is written."));
+    QHBoxLayout* controls = row({m_repair});
+    controls->addStretch();
+    controls->addWidget(m_check);
+    controls->addWidget(m_progress, 1);
+    content().addWidget(m_form);
+    content().addWidget(m_canvas, 1);
+    content().addWidget(m_table, 1);
+    content().addLayout(controls);
+    content().addWidget(new ActionGuard(*this, context));
+    content().addWidget(&notice());
+    new GivingWay(*this, *m_canvas);
+
+    connect(m_form, &RecordsForm::edited, this, &ReconcileView::invite);
+    connect(m_form, &RecordsForm::chosen, this, &ReconcileView::checkAll);
+    connect(m_form, &RecordsForm::suggested, this, &ReconcileView::takeSuggestion);
+    connect(m_check, &QPushButton::clicked, this, &ReconcileView::checkAll);
+    connect(m_repair, &RepairBar::planChanged, this, [this] {
+        showAnswer();
+        showControls();
+        pick(std::nullopt);
+    });
+    connect(m_repair, &RepairBar::started, this, &ReconcileView::showControls);
+    connect(m_repair, &RepairBar::refused, this,
+            [this](const Error& error) { showWriteProblem(notice(), error); });
+    connect(m_repair, &RepairBar::ended, this, &ReconcileView::showAftermath);
+    connect(m_progress, &ProgressRow::advanced, this, [this] {
+        if (m_repair->isRunning()) {
+            emit workChanged();
+        }
+    });
+    connectPicture();
+}
+
+void ReconcileView::connectPicture()
+{
+    connect(m_table, &RowTable::rowPicked, this, [this](const QByteArray& member) { pick(member); });
+    connect(m_canvas, &TimelineCanvas::memberPicked, this,
+            [this](qsizetype /*lane*/, const Member& member) { pick(member.name); });
+    connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] {
+        m_picture.hurry();
+        showLanes();
+    });
+    connect(m_canvas, &TimelineCanvas::rangeSelected, this,
+            [this](qsizetype /*lane*/, std::optional<ScoreRange> range) {
+                m_selection = range;
+                showRows();
+                pick(std::nullopt);
+            });
+}
+
+void ReconcileView::checkSoon()
+{
+    if (m_form->isSuggesting()) {
+        m_checkIsOwed = true;
+    } else if (!m_checking.isBusy()) {
+        checkAll();
+    }
+}
+
+bool ReconcileView::isSettled() const
+{
+    return KeyView::isSettled() && m_form->isSettled() && !m_checking.isBusy() && !m_readingRecord.isBusy();
+}
+
+QString ReconcileView::unfinishedWork() const
+{
+    return m_repair->stateText();
+}
+
+void ReconcileView::stopWork()
+{
+    m_progress->stop();
+}
+
+void ReconcileView::keyOpened()
+{
+    m_checking.cancel();
+    m_checkIsOwed = false;
+    m_members.clear();
+    m_selection.reset();
+    m_canvas->showStill(facts().codec, facts().extent);
+    const auto heading = [this](const QString& text) {
+        return facts().codec.hasDates() ? withZone(text) : text;
+    };
+    m_table->setColumnTitle(IndexColumn, heading(tr("Index says")));
+    m_table->setColumnTitle(RecordColumn, heading(tr("Record says")));
+    setSurvey(std::nullopt);
+    m_form->open(facts());
+}
+
+void ReconcileView::factsUpdated(const KeyFacts& before)
+{
+    m_form->setFacts(facts());
+    // A mapping from another tab, or from the key's description, never replaces what the user has typed.
+    const Result<IndexRecords> typed = m_form->records();
+    const bool isOnlySuggested =
+        typed && typed->mapping() != facts().pattern.records &&
+        std::ranges::none_of(m_form->findChildren<QLineEdit*>(), &QLineEdit::isModified);
+    const bool isUntouched = typed ? isOnlySuggested || typed->mapping() == before.pattern.records
+                                   : !m_form->isAncestorOf(focusWidget());
+    if (isUntouched && facts().pattern.records != before.pattern.records) {
+        m_form->open(facts());
+        invite();
+    }
+    m_canvas->setExtent(facts().extent);
+}
+
+void ReconcileView::resizeEvent(QResizeEvent* /*event*/)
+{
+    QList<Lane*> lanes;
+    if (parentWidget()->height() >= heightForMembersLane) {
+        lanes.append(&m_members);
+    }
+    for (DensityLane& lane : m_lanes) {
+        lanes.append(&lane);
+    }
+    if (lanes != m_canvas->scene().lanes) {
+        m_canvas->setFocusMark(std::nullopt);
+        m_canvas->setLanes(lanes);
+        m_canvas->setMinimumHeight(leastCanvasHeight);
+    }
+    m_table->setColumnShown(RecordColumn, width() >= roomyTableWidth);
+}
+
+void ReconcileView::takeSuggestion(bool sawEveryKey)
+{
+    const bool wasAsked = std::exchange(m_checkIsOwed, false);
+    const bool isSmall = facts().members > 0 && facts().members <= mostMembersCheckedUnasked;
+    // A guess from part of the keys is too weak even for a picture.
+    const Result<IndexRecords> records = m_form->records();
+    const bool isTrusted = records && (sawEveryKey || records->mapping() == facts().pattern.records);
+    if (isTrusted && (wasAsked || isSmall)) {
+        check(wasAsked || sawEveryKey ? Reach::Everything : Reach::Members);
+    } else {
+        invite();
+    }
+}
+
+void ReconcileView::invite()
+{
+    m_checking.cancel();
+    setSurvey(std::nullopt);
+    if (const Result<IndexRecords> records = m_form->records()) {
+        banner().say(Tone::Calm, tr("This index has not been checked against its records."),
+                     tr("A check reads its %1 and every record, and writes nothing.")
+                         .arg(membersText(facts().members)),
+                     {tr("Check now"), [this] { checkAll(); }});
+    } else {
+        banner().say(Tone::Calm, records.error().cause, records.error().remedy);
+    }
+}
+
+Task<IndexSurvey> ReconcileView::startSurvey(const IndexRecords& records)
+{
+    std::optional<Error> skipsRecords =
+        records.mapping() == facts().pattern.records ? whyListedElsewhere(facts()) : std::nullopt;
+    if (!skipsRecords && m_reach == Reach::Members) {
+        skipsRecords =
+            Error(ErrorKind::BadInput, tr("The server has many keys."), tr("Check again to search them."));
+    }
+    return surveyIndex(session(), records, m_progress->begin(), skipsRecords);
+}
+
+void ReconcileView::check(Reach reach)
+{
+    const Result<IndexRecords> records = m_form->records();
+    if (!records || m_repair->isRunning()) {
+        invite();
+        return;
+    }
+    m_reach = reach;
+    setSurvey(std::nullopt);
+    banner().say(Tone::Calm, tr("Checking %1 against their records…").arg(membersText(facts().members)));
+    m_checking.start(startSurvey(*records), [this](const Result<IndexSurvey>& survey) {
+        m_surveyedAt = session().clock.runningTime();
+        setSurvey(valueOf(survey));
+        if (!survey) {
+            survey.error().isForbidden() ? showReadProblem(survey.error()) : banner().say(survey.error());
+            return;
+        }
+        // A sweep deletes by the mapping, so it is kept only once the user has chosen it and it has led to
+        // records.
+        const RecordMapping mapping = survey->records.mapping();
+        const bool isChosen = survey->records.facts().recordsSource == FactSource::Declared;
+        if (isChosen && mapping != facts().pattern.records &&
+            2 * survey->matches.present > survey->matches.members) {
+            remember(survey->records.index(), [&](Pattern& pattern) { pattern.records = mapping; });
+        }
+    });
+    showControls();
+}
+
+void ReconcileView::setSurvey(const std::optional<IndexSurvey>& survey)
+{
+    m_survey = survey;
+    m_repair->offer(survey);
+    showAnswer();
+    showLanes();
+    showRows();
+    showControls();
+    pick(std::nullopt);
+}
+
+void ReconcileView::showAnswer()
+{
+    if (!m_survey) {
+        return;
+    }
+    if (!m_survey->ending.isComplete()) {
+        banner().say(Tone::Warning, tr("The check was stopped."),
+                     tr("So far: %1 A repair needs a whole check.").arg(m_survey->summary()));
+        return;
+    }
+    if (m_survey->records.facts().recordsSource == FactSource::Guessed) {
+        const QStringList sentences{
+            tr("Adopt it only if they should go when their members go, because a sweep deletes them."),
+            tr("Checked by this guess: %1").arg(m_survey->summary())};
+        banner().say(Tone::Calm,
+                     tr("A guess: the records may be %1.").arg(m_survey->records.mapping().recordsText()),
+                     sentences.join(u' '));
+        return;
+    }
+    const QStringList doubts = m_repair->plan()->doubts;
+    const bool isBlind = (m_survey->listingProblem && m_survey->listingProblem->isForbidden()) ||
+                         m_survey->of(Kind::Unknown).count > 0;
+    const Tone tone = m_survey->differences() > 0 || isBlind ? Tone::Warning : Tone::Good;
+    banner().say(
+        doubts.isEmpty() ? tone : Tone::Danger, m_survey->summary(),
+        (doubts + m_survey->caveats() << tr("Checked at %1.").arg(zonedTimeText(m_surveyedAt))).join(u' '));
+}
+
+void ReconcileView::showLanes()
+{
+    for (const Kind kind : repairableKinds()) {
+        DensityLane& lane = m_lanes.at(static_cast<std::size_t>(kind));
+        const bool isKnown = m_survey && (kind != Kind::Missing || !m_survey->listingProblem) &&
+                             (kind != Kind::WrongScore || m_survey->records.scoreField());
+        lane.setDensity(isKnown ? m_survey->of(kind).picture(m_canvas->requestFor(facts().key, lane))
+                                : Density());
+        const QString form =
+            isKnown && !m_survey->ending.isComplete() ? tr("%1 so far") : QStringLiteral("%1");
+        lane.setSubtitle(isKnown ? form.arg(countText(m_survey->of(kind).count)) : tr("not known"));
+    }
+    m_canvas->update();
+}
+
+void ReconcileView::showRows()
+{
+    QList<TableRow> rows;
+    for (const Difference& difference : m_survey ? m_survey->cases() : QList<Difference>()) {
+        if (!m_selection || (difference.place() && m_selection->contains(*difference.place()))) {
+            rows.append(differenceRow(m_survey->records, difference));
+        }
+    }
+    const QString none =
+        m_selection ? tr("None is listed for the selected range.") : tr("No difference was found.");
+    m_table->setRows(rows, m_survey ? none : tr("Not checked yet."));
+}
+
+void ReconcileView::showControls()
+{
+    const bool isBusy = m_checking.isBusy() || m_repair->isRunning();
+    const std::optional<RepairPlan> plan = m_repair->plan();
+    m_form->setEnabled(!m_repair->isRunning());
+    findChild<ActionGuard*>()->assign("repair", deedsOf(plan ? plan->counts : ChangeCounts()));
+    m_repair->setVisible(!isBusy);
+    m_check->setVisible(!isBusy);
+    m_check->setText(m_survey ? tr("Check again") : tr("Check"));
+    if (!isBusy && !m_progress->isHidden()) {
+        m_progress->end();
+    }
+}
+
+void ReconcileView::pick(const std::optional<QByteArray>& member)
+{
+    m_readingRecord.cancel();
+    std::optional<Difference> found;
+    for (const Difference& difference : m_survey&& member ? m_survey->cases() : QList<Difference>()) {
+        found = difference.member == *member ? difference : found;
+    }
+    if (!found) {
+        m_table->select(std::nullopt);
+        m_canvas->setFocusMark(std::nullopt);
+        const std::optional<RepairPlan> plan = m_repair->plan();
+        inspector().present(plan ? repairDetails(session(), *plan) : reconcileIntroduction());
+        return;
+    }
+    m_table->reveal(*member);
+    const bool hasLane = found->place() && repairableKinds().contains(found->kind);
+    const qsizetype lane =
+        m_canvas->scene().lanes.size() - std::ssize(m_lanes) + static_cast<qsizetype>(found->kind);
+    m_canvas->setFocusMark(hasLane ? std::optional(FocusMark{lane, {*member, *found->place()}})
+                                   : std::nullopt);
+    if (hasLane) {
+        m_canvas->reveal(*found->place());
+    }
+    const auto show = [this, difference = *found](const std::optional<Record>& record) {
+        inspector().present(
+            differenceDetails(m_survey->records, difference, record)
+                .link("backToRepair", {tr("Back to the repair"), [this] { pick(std::nullopt); }}));
+    };
+    show(std::nullopt);
+    if (const std::optional<RecordPlace> place = m_survey->records.recordOf(*member)) {
+        m_readingRecord.start(readRecord(session(), *place),
+                              [show](const Result<Record>& record) { show(valueOf(record)); });
+    }
+}
+
+void ReconcileView::showAftermath(const QByteArray& index, bool isComplete)
+{
+    emit workChanged();
+    context().history.sampleSoon();
+    refresh();
+    if (index == facts().key && isComplete) {
+        check(m_reach);
+    } else {
+        invite();
+    }
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/indexes/reconcile/mapping_guess.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace scoreline::views {
+
+class MappingFields;
+
+/// The fields that say where an index's records are, and where they have their score. It suggests both, and
+/// tries what is typed on a sample of the members.
+class RecordsForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RecordsForm(Session& session);
+
+    /// Starts with the key's mapping, and suggests what is left open.
+    void open(const KeyFacts& facts, const std::optional<QByteArray>& scoreField = {});
+    /// Newer facts about the same key.
+    void setFacts(const KeyFacts& facts) { m_facts = facts; }
+
+    /// Their facts say whether the mapping is still only a suggestion.
+    [[nodiscard]] Result<indexes::IndexRecords> records() const;
+    /// True until `suggested` has been emitted for the key that was opened.
+    [[nodiscard]] bool isSuggesting() const { return m_isSuggesting && m_reading.isBusy(); }
+    [[nodiscard]] bool isSettled() const { return !m_reading.isBusy() && !m_pause.isActive(); }
+
+signals:
+    /// Any preview is out of date.
+    void edited();
+    /// The user pressed Enter, or adopted the suggestion.
+    void chosen();
+    /// The suggestion is in the fields, if there was one. `isCheap` if the server has few keys.
+    void suggested(bool isCheap);
+
+private:
+    void suggest(const KeyFacts& facts);
+    void fill(const std::optional<RecordMapping>& mapping, const std::optional<QByteArray>& scoreField);
+    void setIsGuess(bool isGuess);
+    void match();
+
+    Session& m_session;
+    KeyFacts m_facts;
+    MappingFields* m_mapping;
+    QLineEdit* m_scoreField;
+    QLabel* m_match;
+    QPushButton* m_adopt;
+    /// The mapping in the fields is a guess that the user has neither adopted nor edited.
+    bool m_isGuess = false;
+    bool m_isSuggesting = false;
+    QTimer m_pause;
+    TaskSlot m_reading;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,158 @@
+#include "ui/views/sweep/sweep_dialog.h"
+
+#include "models/base/async/background.h"
+#include "models/base/store/locations.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/indexes/archive/archive_file.h"
+#include "models/indexes/retention/cadence.h"
+#include "ui/kit/widgets/file_chooser.h"
+
+#include <QComboBox>
+#include <QDate>
+#include <QDir>
+#include <QRegularExpression>
+
+namespace scoreline::views {
+
+using namespace indexes;
+
+namespace {
+
+QPushButton* confirmButton(SweepAction action)
+{
+    const QString deleting =
+        action == SweepAction::Archive ? tr("Archive, delete and unlist") : tr("Delete and unlist");
+    return button("confirmSweep", action == SweepAction::Unlist ? tr("Unlist") : deleting, "danger");
+}
+
+QString recordsFate(const SweepPlan& plan)
+{
+    if (!plan.deletes()) {
+        return tr("left as they are");
+    }
+    return (plan.action == SweepAction::Archive ? tr("archived, then deleted: %1") : tr("deleted: %1"))
+        .arg(plan.facts.pattern.records->recordsText());
+}
+
+/// With the time, so that restoring it takes back this sweep and no other.
+QString suggestedArchive(const QByteArray& key)
+{
+    static const QRegularExpression unsafe("[^A-Za-z0-9_]+");
+    return QStringLiteral("%1/%2-%3.jsonl")
+        .arg(usualArchiveFolder(), QString::fromLatin1(key.right(60)).replace(unsafe, "-"),
+             QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss"));
+}
+
+Task<Done> prepareArchive(const QString& path)
+{
+    return runInBackground<Done>([path, folder = usualArchiveFolder()] {
+        if (QFileInfo(path).absolutePath() == folder) {
+            // The data folder first, which would otherwise be made on the way, for all to read.
+            makePrivateFolderFor(folder);
+            makePrivateFolderFor(path);
+        }
+        return checkArchiveTarget(path);
+    });
+}
+
+} // namespace
+
+QString usualArchiveFolder()
+{
+    return dataPath("archives");
+}
+
+QString typedPath(const QString& typed)
+{
+    return QDir::home().absoluteFilePath(typed.startsWith("~/") ? typed.mid(2) : typed);
+}
+
+SweepDialog::SweepDialog(QWidget* parent, const SweepPlan& plan)
+    : FormDialog(parent, tr("Sweep %1?").arg(membersText(plan.selected)), confirmButton(plan.action)),
+      m_plan(plan), m_throttle(throttleBox()),
+      m_every(lineEdit("repeatEvery", tr("Repeat every"), tr("only once; or 30s, 5m, 1h")))
+{
+    const bool archives = plan.action == SweepAction::Archive;
+    addField(tr("Index"), paragraphLabel(previewText(plan.facts.key)));
+    addField(tr("Up to"), paragraphLabel(plan.facts.codec.pointText(plan.cutoff) +
+                                         (plan.isAheadOfNow ? tr(", which lies after now") : QString())));
+    addField(tr("Records"), paragraphLabel(recordsFate(plan)));
+    if (archives) {
+        addField(tr("Archive"), makeArchiveField());
+    }
+    addField(tr("Speed"), m_throttle);
+    addField(tr("Repeat every"), m_every);
+    if (const Result<Done> repeatable = checkCanRepeat(plan); !repeatable) {
+        m_every->setEnabled(false);
+        m_every->setPlaceholderText(tr("not without times and a running clock"));
+    }
+    QLabel* repeating = paragraphLabel(repeatedCutoffText(plan) + u' ' +
+                                       tr("It repeats until you stop it, quit or leave this connection."));
+    addWidget(repeating);
+    repeating->hide();
+    connect(m_every, &QLineEdit::textChanged, repeating,
+            [repeating](const QString& text) { repeating->setVisible(!text.isEmpty()); });
+    if (plan.crossesSlots) {
+        addWidget(paragraphLabel(plan.slotsText()));
+    }
+    addWidget(paragraphLabel((archives ? tr("The archive can be restored.") : tr("This cannot be undone.")) +
+                                 u' ' + tr("You can stop between any two batches."),
+                             "muted"));
+    requireTickFor(plan.doubts);
+    connect(this, &FormDialog::submitted, this, &SweepDialog::submit);
+    connect(this, &QDialog::rejected, this, [this] { m_checking.cancel(); });
+}
+
+QWidget* SweepDialog::makeArchiveField()
+{
+    m_archive = lineEdit("archiveFile", tr("Archive file"));
+    m_archive->setText(suggestedArchive(m_plan.facts.key));
+    QPushButton* choose = button("chooseArchive", tr("Choose…"));
+    connect(choose, &QPushButton::clicked, this, [this] {
+        askWhereToSave(this,
+                       {.title = tr("Archive to make or add to"),
+                        .filter = tr("Archives (*.jsonl);;All files (*)"),
+                        .start = m_archive->text(),
+                        .addsToFile = true},
+                       [this](const QString& path) { m_archive->setText(path); });
+    });
+    auto* field = new QWidget;
+    field->setLayout(row({m_archive, choose}));
+    return field;
+}
+
+void SweepDialog::submit()
+{
+    SweepOrder order{m_plan, m_throttle->currentData().toLongLong()};
+    if (const QString text = m_every->text().trimmed(); !text.isEmpty()) {
+        const Result<Duration> every = parseCadence(text);
+        if (!every) {
+            notice().say(every.error());
+            return;
+        }
+        order.every = *every;
+    } else if (m_plan.selected == 0) {
+        notice().say(Tone::Warning, tr("Nothing has expired yet."),
+                     tr("Say how often to repeat, or cancel."));
+        return;
+    }
+    if (m_archive != nullptr && !m_archive->text().isEmpty()) {
+        order.plan.archivePath = typedPath(m_archive->text());
+    }
+    const auto proceed = [this, order](const Result<Done>& ready) {
+        if (!ready) {
+            notice().say(ready.error());
+            return;
+        }
+        accept();
+        emit confirmed(order);
+    };
+    if (m_archive != nullptr) {
+        m_checking.start(prepareArchive(order.plan.archivePath), proceed);
+    } else {
+        proceed(Done{});
+    }
+}
+
+} // namespace scoreline::views

@@ -1,0 +1,56 @@
+#include "ui/views/sweep/work_list.h"
+
+namespace scoreline::views {
+
+WorkList::WorkList()
+{
+    setLayout(new QVBoxLayout);
+    layout()->setContentsMargins(0, 0, 0, 0);
+    hide();
+}
+
+void WorkList::start(RetentionWork* work)
+{
+    m_works.append(work);
+    layout()->addWidget(work);
+    work->show();
+    show();
+    connect(work, &RetentionWork::advanced, this, &WorkList::advanced);
+    connect(work, &RetentionWork::runEnded, this, [this, work](const WorkNews& news) {
+        if (work->isOver()) {
+            m_works.removeOne(work);
+            work->hide();
+            work->deleteLater();
+            setHidden(m_works.isEmpty());
+        }
+        emit runEnded(*work, news);
+    });
+    work->start();
+}
+
+void WorkList::stopAll()
+{
+    // A copy, because work that is only waiting leaves the list at once.
+    const QList<RetentionWork*> works = m_works;
+    for (RetentionWork* work : works) {
+        work->stop();
+    }
+}
+
+const RetentionWork* WorkList::workOn(const QByteArray& index) const
+{
+    const auto found = std::find_if(m_works.begin(), m_works.end(),
+                                    [&](const RetentionWork* work) { return work->writesTo(index); });
+    return found != m_works.end() ? *found : nullptr;
+}
+
+QString WorkList::stateText() const
+{
+    QStringList sentences;
+    for (const RetentionWork* work : m_works) {
+        sentences.append(work->stateText());
+    }
+    return sentences.join(u' ');
+}
+
+} // namespace scoreline::views
