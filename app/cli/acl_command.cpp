@@ -1,6 +1,6 @@
 #include "app/cli/acl_command.h"
 
-#include "models/server/acl/least_rules.h"
+#include "models/server/acl/minimal_rules.h"
 
 #include <QJsonArray>
 
@@ -26,10 +26,11 @@ Task<Outcome> acl(Invocation& call)
     if (client.policy().scope.contains(QByteArray())) {
         co_return fail(ErrorKind::BadInput, tr("--scope is empty."), tr("Give a glob, such as shop:*."));
     }
-    const LeastRules least = leastRules({.use = use == "inspect" ? Use::Inspect : Use::Operate,
-                                         .scope = client.policy().scope,
-                                         .database = client.endpoint().database,
-                                         .isCluster = call.arguments.has("--cluster")});
+    const MinimalRules least =
+        minimalRules({.use = use == "inspect" ? AccessLevel::Inspect : AccessLevel::Operate,
+                      .scope = client.policy().scope,
+                      .database = client.endpoint().database,
+                      .isCluster = call.arguments.has("--cluster")});
     Outcome outcome;
     outcome.json = {{"rules", least.line()},
                     {"reasons", jsonOf(least.needed)},
@@ -44,9 +45,9 @@ Task<Outcome> acl(Invocation& call)
 QList<CliCommand> aclCommands()
 {
     return {{{"acl",
-              tr("Print the least ACL rules for the keys in --scope, without connecting"),
+              tr("Print the minimum ACL rules for the keys in --scope, without connecting"),
               {{"--for", "USE", tr("inspect or operate"), Parameter::Kind::Required},
-               {"--cluster", {}, tr("Add what a cluster needs"), Parameter::Kind::Flag}}},
+               {"--cluster", {}, tr("Add the rules that Redis Cluster needs"), Parameter::Kind::Flag}}},
              acl}};
 }
 

@@ -14,19 +14,19 @@ namespace scoreline::app {
 namespace {
 
 constexpr int defaultBins = 20;
-constexpr qint64 longestBar = 40;
+constexpr qint64 maxBarWidth = 40;
 
 QString heading(const KeyFacts& facts)
 {
     if (facts.members == 0) {
-        return tr("%1 does not exist. Redis deletes a sorted set when its last member goes.\n")
+        return tr("%1 does not exist. Redis deletes a sorted set when its last member is removed.\n")
             .arg(previewText(facts.key));
     }
     return (facts.unitSource == FactSource::Guessed ? tr("%1: %2, scores look like %3. %4\n")
                                                     : tr("%1: %2, scores are %3. %4\n"))
         .arg(previewText(facts.key), membersText(facts.members),
-             unitWords(facts.codec.unit()) +
-                 (facts.meaning() ? ": " + meaningWords(*facts.meaning()) : QString()),
+             unitText(facts.codec.unit()) +
+                 (facts.meaning() ? ": " + meaningText(*facts.meaning()) : QString()),
              facts.unitReason);
 }
 
@@ -40,7 +40,7 @@ QJsonValue libraryJson(const KeyFacts& facts)
     return facts.pattern.library ? QJsonValue(facts.pattern.library->name) : QJsonValue();
 }
 
-/// Null for a fact that the key does not have.
+/// Where each fact came from. JSON null for a fact that the key does not have.
 QJsonObject sourcesJson(const KeyFacts& facts)
 {
     const auto name = [](bool exists, FactSource source) {
@@ -54,7 +54,7 @@ QJsonObject sourcesJson(const KeyFacts& facts)
             {"records", name(facts.pattern.records.has_value(), facts.recordsSource)}};
 }
 
-/// With a question mark if it is a guess.
+/// The fact's value, followed by a question mark if it is a guess.
 QString factCell(const QJsonObject& entry, const char* fact)
 {
     const bool isGuess = entry["sources"][fact] == factSourceName(FactSource::Guessed);
@@ -114,9 +114,8 @@ Task<Outcome> listKeys(Invocation& call)
     if (scan.haveSlotsMoved()) {
         printProblem(tr("The cluster moved slots during the scan, so some keys may be missing."));
     } else if (!isComplete) {
-        printProblem(
-            tr("These are the keys of only some of the cluster's nodes. Listing all of them takes the "
-               "ACL rule +cluster|slots."));
+        printProblem(tr("Only some of the cluster's nodes were scanned. Scanning all of them requires the "
+                        "ACL rule +cluster|slots."));
     }
     co_return Outcome{
         {{"keys", entries}, {"complete", isComplete}},
@@ -141,7 +140,7 @@ Task<Outcome> showMembers(Invocation& call)
     QJsonArray entries;
     QList<QStringList> rows;
     for (const auto& [rank, member] : page.rows) {
-        const std::optional<RecordPlace> record = facts.recordOf(member.name);
+        const std::optional<RecordLocation> record = facts.recordOf(member.name);
         QJsonObject entry{{"rank", rank},
                           {"score", scoreJson(member.score)},
                           {"time", timeJson(facts.timeOf(member.score))}};
@@ -153,7 +152,7 @@ Task<Outcome> showMembers(Invocation& call)
                      previewText(member.name, 200)});
     }
     const QString cut =
-        page.isCut ? tr("The members are large, so only %1 were read. Go on with --rank %2.\n")
+        page.isCut ? tr("The members are large, so only %1 were read. Continue with --rank %2.\n")
                          .arg(countText(page.rows.size()))
                          .arg(page.rows.value(page.rows.size() - 1).rank + (request.reversed ? -1 : 1))
                    : QString();
@@ -183,10 +182,11 @@ QString histogramText(const KeyFacts& facts, const Histogram& histogram)
         const double edge = histogram.edges[bin];
         const qint64 count = histogram.counts[bin];
         rows.append({facts.timeOf(edge) ? timeCell(facts, edge) : scoreJson(edge).toString(),
-                     countText(count), QString((count * longestBar + tallest - 1) / tallest, u'#')});
+                     countText(count), QString((count * maxBarWidth + tallest - 1) / tallest, u'#')});
     }
     return tableText({tr("From"), tr(">Members"), {}}, rows) +
-           tr("%1 below, %2 above.\n").arg(countText(histogram.below), countText(histogram.above));
+           tr("%1 below this range, %2 above it.\n")
+               .arg(countText(histogram.below), countText(histogram.above));
 }
 
 Task<Outcome> showHistogram(Invocation& call)
@@ -198,7 +198,7 @@ Task<Outcome> showHistogram(Invocation& call)
     if (facts.isTooLargeToSample && !(from && to && hasKnownUnit(facts))) {
         co_return fail(tooLargeToSample());
     }
-    // An open end comes from the set, but never lies on the wrong side of the other.
+    // An omitted bound defaults to the set's own, but never crosses the other bound.
     const ScoreRange given = co_await call.session.clock.rangeOf(from, to, facts.codec);
     const ScoreRange own = facts.finiteRange.value_or(ScoreRange{0, 0});
     const ScoreRange range{given.from == -infiniteScore ? std::min(own.from, given.to) : given.from,
@@ -225,19 +225,20 @@ QList<CliCommand> browseCommands()
     const Parameter from = fromParameter();
     const Parameter to = toParameter();
     return {
-        {{"keys", tr("List the sorted sets"), {{"--match", "GLOB", tr("Only keys that match")}}}, listKeys},
+        {{"keys", tr("List the sorted sets"), {{"--match", "GLOB", tr("Only keys that match this pattern")}}},
+         listKeys},
         {{"show",
           tr("List members with their times"),
           {keyParameter(),
            from,
            to,
            {"--rank", "N", tr("Start at this rank. The lowest score has rank 0")},
-           {"--count", "N", tr("How many rows (100)")},
-           {"--reverse", {}, tr("From the highest score down"), Parameter::Kind::Flag}}},
+           {"--count", "N", tr("Number of rows (default 100)")},
+           {"--reverse", {}, tr("List the highest scores first"), Parameter::Kind::Flag}}},
          showMembers},
         {{"histogram",
           tr("Count members over time"),
-          {keyParameter(), from, to, {"--bins", "N", tr("How many bins (20)")}}},
+          {keyParameter(), from, to, {"--bins", "N", tr("Number of bins (default 20)")}}},
          showHistogram}};
 }
 

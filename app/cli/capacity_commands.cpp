@@ -35,7 +35,7 @@ QJsonValue millisecondsJson(std::optional<Duration> length)
                   : QJsonValue();
 }
 
-Result<Plan> figuresIn(const Arguments& arguments)
+Result<Plan> planFrom(const Arguments& arguments)
 {
     Plan plan;
     for (const Figure figure : allFigures()) {
@@ -82,7 +82,8 @@ void addFigures(Outcome& outcome, const Assessment& assessment)
                      measured.isOverPlan ? tr("%1 (over)").arg(measured.text) : measured.text, measured.how});
     }
     outcome.json["figures"] = figures;
-    outcome.text += tableText({tr("Figure"), u'>' + tr("Planned"), u'>' + tr("Measured"), tr("How")}, rows);
+    outcome.text +=
+        tableText({tr("Metric"), u'>' + tr("Planned"), u'>' + tr("Measured"), tr("Method")}, rows);
 }
 
 void addOutage(Outcome& outcome, const Assessment& assessment, Duration length)
@@ -104,13 +105,13 @@ void addOutage(Outcome& outcome, const Assessment& assessment, Duration length)
         json["added_bytes"] = outage->addedBytes;
         json["members"] = outage->members;
         json["catch_up_ms"] = millisecondsJson(outage->catchUp);
-        json["passes_plan"] = outage->passesPlan;
-        json["passes_maxmemory"] = orNull(outage->passesMaxmemory);
+        json["passes_plan"] = outage->exceedsPlan;
+        json["passes_maxmemory"] = orNull(outage->exceedsMaxmemory);
     }
     outcome.json["outage"] = json;
 }
 
-/// The stored samples, and one of the present.
+/// The stored samples, plus one taken now.
 Task<QList<Sample>> samplesOf(Session& session, SampleStore* store, QByteArray key)
 {
     const Result<QList<Sample>> stored = co_await attempt(store->read(key, localNow() - sampleRetention));
@@ -125,7 +126,7 @@ Task<QList<Sample>> samplesOf(Session& session, SampleStore* store, QByteArray k
 Task<Outcome> capacity(Invocation& call)
 {
     const std::optional<Duration> length = co_await call.arguments.parsed("--outage", parseOutage);
-    const Plan given = co_await figuresIn(call.arguments);
+    const Plan given = co_await planFrom(call.arguments);
     QList<GlobPlan> plans;
     if (call.arguments.has("--plans")) {
         plans = co_await readPlanFile(call.arguments.text("--plans"));
@@ -148,7 +149,7 @@ Task<Outcome> capacity(Invocation& call)
                     assessment.forecast.headline + u' ' + assessment.forecast.detail + "\n\n"};
     putBytes(outcome.json, "key", facts.key);
     addFigures(outcome, assessment);
-    addOutage(outcome, assessment, length.value_or(usualOutage));
+    addOutage(outcome, assessment, length.value_or(defaultOutage));
     co_return outcome;
 }
 
@@ -176,10 +177,10 @@ void addLoads(Outcome& outcome, const QString& kind, const QString& heading, con
     }
 }
 
-QJsonArray matesJson(const QList<SlotMate>& mates)
+QJsonArray matesJson(const QList<RelatedKey>& mates)
 {
     QJsonArray entries;
-    for (const SlotMate& mate : mates) {
+    for (const RelatedKey& mate : mates) {
         QJsonObject entry{
             {"relation", mate.relation}, {"slot", orNull(mate.slot)}, {"shares_slot", mate.sharesSlot}};
         putBytes(entry, "key", mate.name);
@@ -194,7 +195,7 @@ void addKeys(Outcome& outcome, const QList<KeyLoad>& keys, const QList<Result<Ke
     QList<QStringList> rows;
     for (qsizetype index = 0; index < facts.size(); ++index) {
         const KeyLoad& load = keys[index];
-        const Result<QList<SlotMate>> mates = facts[index].map(slotMatesOf);
+        const Result<QList<RelatedKey>> mates = facts[index].map(relatedKeysOf);
         const QByteArray tag = hashTagOf(load.key);
         QJsonObject entry{{"members", load.members},
                           {"node", load.node.isEmpty() ? QJsonValue() : QJsonValue(load.node)},
@@ -208,7 +209,7 @@ void addKeys(Outcome& outcome, const QList<KeyLoad>& keys, const QList<Result<Ke
         QString sharing = mates ? "-" : tr("unknown");
         if (mates && !mates->isEmpty()) {
             sharing = tr("%1 of %2")
-                          .arg(std::ranges::count(*mates, true, &SlotMate::sharesSlot))
+                          .arg(std::ranges::count(*mates, true, &RelatedKey::sharesSlot))
                           .arg(mates->size());
         }
         rows.append({previewText(load.key), countText(load.members),
@@ -221,7 +222,7 @@ void addKeys(Outcome& outcome, const QList<KeyLoad>& keys, const QList<Result<Ke
     if (!rows.isEmpty()) {
         outcome.text +=
             u'\n' + tableText({tr("Key"), u'>' + tr("Members"), u'>' + tr("Memory"), u'>' + tr("Net change"),
-                               u'>' + tr("Slot"), tr("Tag"), tr("Mates in its slot")},
+                               u'>' + tr("Slot"), tr("Hash tag"), tr("Related keys in slot")},
                               rows);
     }
 }
@@ -252,7 +253,7 @@ Task<Outcome> hotKeys(Invocation& call)
 
     Outcome outcome{{{"measured", keys.size() + survey.smaller.keys},
                      {"ranked", keys.size()},
-                     {"scanned_all", survey.isScanWhole},
+                     {"scanned_all", survey.isScanComplete},
                      {"unknown", survey.unknown},
                      {"complete", survey.isComplete},
                      {"interval_ms", millisecondsJson(survey.interval)}},
@@ -263,13 +264,14 @@ Task<Outcome> hotKeys(Invocation& call)
         outcome.text += tr("\nAmong the ranked sets only:\n");
     }
     if (keys.isEmpty() && survey.unknown > 0) {
-        outcome.problem = Error(ErrorKind::KeyDenied, tr("No sorted set could be read."),
-                                tr("Ask for the ACL rule +zcard, and for a key pattern that covers them."));
+        outcome.problem = Error(
+            ErrorKind::KeyDenied, tr("No sorted set could be read."),
+            tr("Ask an administrator for the ACL rule +zcard and a key pattern that covers these keys."));
         outcome.status = ExitStatus::Refused;
     }
-    addLoads(outcome, "node", tr("Fullest nodes"), fullestNodes(keys, listedSlots));
-    addLoads(outcome, "slot", tr("Fullest slots"), fullestSlots(keys, listedSlots));
-    addLoads(outcome, "tag", tr("Fullest tags"), fullestTags(keys, listedSlots));
+    addLoads(outcome, "node", tr("Largest nodes"), fullestNodes(keys, listedSlots));
+    addLoads(outcome, "slot", tr("Largest slots"), fullestSlots(keys, listedSlots));
+    addLoads(outcome, "tag", tr("Largest hash tags"), fullestTags(keys, listedSlots));
     co_return outcome;
 }
 
@@ -310,28 +312,29 @@ Task<Outcome> partition(Invocation& call)
 QList<CliCommand> capacityCommands()
 {
     QList<Parameter> planned{keyParameter(),
-                             {"--outage", "D", tr("How long cleanup stops; 6h by default")},
-                             {"--plans", "FILE", tr("A team's plans, by glob")}};
+                             {"--outage", "D", tr("Length of the cleanup outage to forecast (default 6h)")},
+                             {"--plans", "FILE", tr("A file of capacity plans, by key pattern")}};
     const QStringList valueNames{"N", "RATE", "D", "N", "SIZE"};
     for (const Figure figure : allFigures()) {
         planned.append({optionOf(figure), valueNames.at(static_cast<qsizetype>(figure)),
                         tr("%1 in the plan, such as %2").arg(figureTitle(figure), figureExample(figure))});
     }
-    return {{{"capacity", tr("Hold a key against its plan, and forecast its growth"), planned}, capacity},
+    return {{{"capacity", tr("Compare a key with its capacity plan, and forecast its growth"), planned},
+             capacity},
             {{"hot-keys",
               tr("Rank the sorted sets, with their slots and hash tags"),
-              {{"--by", "WHAT", tr("size (the default), memory or change")},
-               {"--match", "GLOB", tr("Only these keys")},
-               {"--over", "D", tr("Measure change over this time; 2s with --by change")},
-               {"--count", "N", tr("How many to list; 20 by default")}}},
+              {{"--by", "WHAT", tr("Rank by size, memory or change (default size)")},
+               {"--match", "GLOB", tr("Only keys that match this pattern")},
+               {"--over", "D", tr("Measure change over this time (default 2s with --by change)")},
+               {"--count", "N", tr("Number of keys to list (default 20)")}}},
              hotKeys},
             {{"partition",
               tr("Preview how a key's members would spread over several keys"),
               {keyParameter(),
                {"--by", "WHAT", tr("prefix, time or hash"), Parameter::Kind::Required},
-               {"--segments", "N", tr("By prefix: how many of a member's segments; 1 by default")},
-               {"--bucket", "D", tr("By time: the length of a bucket")},
-               {"--parts", "N", tr("By hash: how many parts; 8 by default")}}},
+               {"--segments", "N", tr("With --by prefix: member segments in the prefix (default 1)")},
+               {"--bucket", "D", tr("With --by time: the length of a bucket")},
+               {"--parts", "N", tr("With --by hash: the number of parts (default 8)")}}},
              partition}};
 }
 

@@ -6,7 +6,7 @@
 
 namespace scoreline::app {
 
-void Outcome::note(const Ending& ending)
+void Outcome::applyEnding(const BatchOutcome& ending)
 {
     problem = ending.problem();
     if (problem) {
@@ -16,10 +16,10 @@ void Outcome::note(const Ending& ending)
 
 Task<Done> Invocation::connect()
 {
-    const std::optional<Moment> handSetting = co_await arguments.parsed("--now", parseMoment);
+    const std::optional<Moment> manualTime = co_await arguments.parsed("--now", parseMoment);
     co_await session.clock.synchronize();
-    if (handSetting) {
-        co_await session.clock.setByHand(*handSetting);
+    if (manualTime) {
+        co_await session.clock.setManually(*manualTime);
     }
     co_return Done{};
 }
@@ -30,12 +30,12 @@ Task<KeyFacts> Invocation::openKey()
     co_return co_await describeKey(session, arguments.bytes("KEY"));
 }
 
-Task<Done> Invocation::noteWithoutUndo(QByteArray key, QString summary)
+Task<Done> Invocation::logWithoutUndo(QByteArray key, QString summary)
 {
     UndoJournal journal(UndoJournal::defaultPath(), session.client.endpoint().address());
-    const Result<Done> noted = co_await attempt(scoreline::noteWithoutUndo(session, journal, key, summary));
+    const Result<Done> noted = co_await attempt(scoreline::logWithoutUndo(session, journal, key, summary));
     if (!noted) {
-        printProblem(tr("This change is not noted in the undo journal. %1").arg(noted.error().cause));
+        printProblem(tr("This change was not recorded in the undo journal. %1").arg(noted.error().cause));
     }
     co_return Done{};
 }
@@ -47,17 +47,17 @@ Parameter fromParameter()
 
 Parameter toParameter()
 {
-    return {"--to", "T", tr("The latest time or score, inclusive. A day counts whole")};
+    return {"--to", "T", tr("The latest time or score, inclusive. A date includes the whole day")};
 }
 
 Parameter applyParameter()
 {
-    return {"--apply", {}, tr("Do it. Without this, it is only previewed"), Parameter::Kind::Flag};
+    return {"--apply", {}, tr("Make the changes instead of previewing them"), Parameter::Kind::Flag};
 }
 
 Parameter keyParameter()
 {
-    return {"KEY", {}, tr("The sorted set. \\xNN stands for a byte"), Parameter::Kind::Required};
+    return {"KEY", {}, tr("The sorted set. Write any byte as \\xNN"), Parameter::Kind::Required};
 }
 
 } // namespace scoreline::app

@@ -10,14 +10,14 @@
 namespace scoreline::app {
 
 struct Outcome {
-    /// Sets the status and the problem if the work did not get to its end.
-    void note(const Ending& ending);
+    /// Sets `status` and `problem` if the operation did not finish.
+    void applyEnding(const BatchOutcome& ending);
 
     QJsonObject json;
-    /// For people. Text from the server must have gone through displayText().
+    /// Human-readable output. Text from the server must have gone through displayText().
     QString text;
     ExitStatus status = ExitStatus::Done;
-    /// For work that ended partway: reported together with the counts.
+    /// Why the operation stopped partway. It is reported together with the counts.
     std::optional<Error> problem;
     /// Standard output carries a file's content, so nothing else may go there, not even JSON.
     bool outputIsData = false;
@@ -33,12 +33,12 @@ struct Invocation {
     /// Connects, and describes the key that the KEY argument names.
     Task<KeyFacts> openKey();
 
-    /// After a bulk write that `undo` cannot take back. A journal that fails only gets a warning.
-    Task<Done> noteWithoutUndo(QByteArray key, QString summary);
+    /// Journals a bulk write that `undo` cannot reverse. A journal error only prints a warning.
+    Task<Done> logWithoutUndo(QByteArray key, QString summary);
 
     Session& session;
     Arguments arguments;
-    /// False if the session has only the default address.
+    /// False if the user named no server, so that the session has the default address.
     bool isServerNamed = false;
 };
 

@@ -16,9 +16,9 @@ using namespace health;
 
 namespace {
 
-constexpr qint64 usualMostKeys = 100'000;
+constexpr qint64 defaultMaxKeys = 100'000;
 
-/// Null if nothing was ever sampled: a command that only reads makes no file.
+/// nullptr if there is no history file: a read-only command must not create one.
 Task<std::shared_ptr<SampleStore>> existingStore(Session& session)
 {
     const QString path = SampleStore::defaultPath();
@@ -32,7 +32,7 @@ Task<std::shared_ptr<SampleStore>> existingStore(Session& session)
 
 Parameter plansParameter()
 {
-    return {"--plans", "FILE", tr("A team's capacity plans, by glob")};
+    return {"--plans", "FILE", tr("A file of capacity plans, by key pattern")};
 }
 
 Result<QList<GlobPlan>> givenPlans(const Arguments& arguments)
@@ -71,7 +71,7 @@ QJsonArray uncheckedJson(const QList<Unchecked>& checks)
     for (const Unchecked& check : checks) {
         QJsonObject entry{{"id", check.id},
                           {"keys", check.keyCount},
-                          {"denied", check.reason.isForbidden()},
+                          {"denied", check.reason.isDenied()},
                           {"reason", check.reason.message()}};
         putBytes(entry, "key", check.key);
         entries.append(entry);
@@ -84,23 +84,23 @@ QJsonArray sampledJson(const QList<Sampled>& checks)
     QJsonArray entries;
     for (const Sampled& check : checks) {
         QJsonObject entry{
-            {"id", check.id}, {"keys", check.keyCount}, {"looked_at", check.looked}, {"total", check.total}};
+            {"id", check.id}, {"keys", check.keyCount}, {"looked_at", check.checked}, {"total", check.total}};
         putBytes(entry, "key", check.key);
         entries.append(entry);
     }
     return entries;
 }
 
-/// Nothing unless there were keys and the user may read none of them.
-std::optional<Error> refusalOfAll(const Diagnosis& diagnosis)
+/// The ACL error if keys were found and the user may read none of them, otherwise nullopt.
+std::optional<Error> errorIfAllDenied(const Diagnosis& diagnosis)
 {
-    const auto refused = std::ranges::find_if(diagnosis.unchecked, [](const Unchecked& check) {
-        return check.id == everyCheck && check.reason.isForbidden();
+    const auto denied = std::ranges::find_if(diagnosis.unchecked, [](const Unchecked& check) {
+        return check.id == everyCheck && check.reason.isDenied();
     });
-    if (diagnosis.keysChecked > 0 || refused == diagnosis.unchecked.end()) {
+    if (diagnosis.keysChecked > 0 || denied == diagnosis.unchecked.end()) {
         return std::nullopt;
     }
-    return refused->reason;
+    return denied->reason;
 }
 
 QString diagnosisText(const Diagnosis& diagnosis)
@@ -117,7 +117,7 @@ QString diagnosisText(const Diagnosis& diagnosis)
         text += "  " + first.remedy + u'\n';
     }
     if (!diagnosis.sampled.isEmpty()) {
-        text += tr("\nOnly sampled:\n");
+        text += tr("\nChecked on a sample only:\n");
     }
     for (const Sampled& check : diagnosis.sampled) {
         text += QStringLiteral("  %1  %2\n    %3\n")
@@ -141,7 +141,7 @@ Result<QStringList> ignoredIds(const Arguments& arguments)
             ids.append(QString::fromUtf8(id));
             if (!findingIds().contains(ids.last())) {
                 return fail(ErrorKind::BadInput,
-                            tr("--ignore: \"%1\" is not a finding.").arg(previewText(id)),
+                            tr("--ignore: \"%1\" is not a finding id.").arg(previewText(id)),
                             tr("Give one of %1.").arg(findingIds().join(", ")));
             }
         }
@@ -152,19 +152,20 @@ Result<QStringList> ignoredIds(const Arguments& arguments)
 Task<Outcome> doctor(Invocation& call)
 {
     const QStringList ignored = co_await ignoredIds(call.arguments);
-    const std::optional<Severity> least = co_await call.arguments.parsed("--min-severity", parseSeverity);
-    const qint64 mostKeys = co_await call.arguments.number("--max-keys", usualMostKeys);
-    if (mostKeys < 1) {
+    const std::optional<Severity> minSeverity =
+        co_await call.arguments.parsed("--min-severity", parseSeverity);
+    const qint64 maxKeys = co_await call.arguments.number("--max-keys", defaultMaxKeys);
+    if (maxKeys < 1) {
         co_return fail(ErrorKind::BadInput, tr("--max-keys is out of range."), tr("Give 1 or more."));
     }
     const QList<GlobPlan> plans = co_await givenPlans(call.arguments);
     co_await call.connect();
     const std::shared_ptr<SampleStore> store = co_await existingStore(call.session);
     const QByteArray glob = call.arguments.has("--match") ? call.arguments.bytes("--match") : QByteArray("*");
-    const LocalKnowledge known{store.get(), plans};
-    Diagnosis diagnosis = co_await diagnoseMatching(call.session, glob, mostKeys, known);
+    const LocalData known{store.get(), plans};
+    Diagnosis diagnosis = co_await diagnoseMatching(call.session, glob, maxKeys, known);
     diagnosis.findings.removeIf([&](const Finding& finding) {
-        return ignored.contains(finding.id) || finding.severity < least.value_or(Severity::Note);
+        return ignored.contains(finding.id) || finding.severity < minSeverity.value_or(Severity::Note);
     });
     diagnosis.unchecked.removeIf([&](const Unchecked& check) { return ignored.contains(check.id); });
     diagnosis.sampled.removeIf([&](const Sampled& check) { return ignored.contains(check.id); });
@@ -176,10 +177,10 @@ Task<Outcome> doctor(Invocation& call)
                              {"not_checked", uncheckedJson(diagnosis.unchecked)},
                              {"sampled", sampledJson(diagnosis.sampled)},
                              {"keys_checked", diagnosis.keysChecked},
-                             {"cut_short", diagnosis.isCut}},
+                             {"cut_short", diagnosis.isTruncated}},
                     .text = diagnosisText(diagnosis),
                     .status = ordered.isEmpty() ? ExitStatus::Done : ExitStatus::AnswerIsNo};
-    outcome.problem = refusalOfAll(diagnosis);
+    outcome.problem = errorIfAllDenied(diagnosis);
     if (outcome.problem) {
         outcome.status = ExitStatus::Refused;
     }
@@ -212,7 +213,7 @@ Task<Outcome> report(Invocation& call)
     const QList<GlobPlan> plans = co_await givenPlans(call.arguments);
     co_await call.openKey();
     const std::shared_ptr<SampleStore> store = co_await existingStore(call.session);
-    const LocalKnowledge known{store.get(), plans};
+    const LocalData known{store.get(), plans};
     const KeyReport made = co_await gatherReport(call.session, key, known);
     if (!made.evidence.history) {
         printProblem(tr("The report has no history. %1").arg(made.evidence.history.error().message()));
@@ -230,20 +231,21 @@ Task<Outcome> report(Invocation& call)
 
 QList<CliCommand> doctorCommands()
 {
-    return {{{"doctor",
-              tr("Look for trouble in the sorted sets. The status is 1 if there is any"),
-              {{"--match", "GLOB", tr("Only these keys")},
-               {"--ignore", "ID", tr("Leave out this finding. Repeatable"), Parameter::Kind::Repeated},
-               {"--min-severity", "LEVEL", tr("Leave out findings below note, warning or critical")},
-               {"--max-keys", "N", tr("Check at most this many keys; 100,000 by default")},
-               plansParameter()}},
-             doctor},
-            {{"report",
-              tr("Save the nine-point checklist for a key, with its evidence and your answers"),
-              {keyParameter(),
-               {"--output", "FILE", tr("Ends in .html or .md"), Parameter::Kind::Required},
-               plansParameter()}},
-             report}};
+    return {
+        {{"doctor",
+          tr("Check the sorted sets for problems. Exits with status 1 if it finds any"),
+          {{"--match", "GLOB", tr("Only keys that match this pattern")},
+           {"--ignore", "ID", tr("Ignore the finding with this id. Repeatable"), Parameter::Kind::Repeated},
+           {"--min-severity", "LEVEL", tr("The lowest severity to report: note, warning or critical")},
+           {"--max-keys", "N", tr("Check at most this many keys (default 100,000)")},
+           plansParameter()}},
+         doctor},
+        {{"report",
+          tr("Save the nine-point checklist for a key, with its evidence and your answers"),
+          {keyParameter(),
+           {"--output", "FILE", tr("The file to write, ending in .html or .md"), Parameter::Kind::Required},
+           plansParameter()}},
+         report}};
 }
 
 } // namespace scoreline::app

@@ -8,7 +8,7 @@
 #include "models/keys/edits/change_runner.h"
 #include "models/keys/import_export/member_file.h"
 #include "models/keys/timeline/member_page.h"
-#include "models/limiters/window_reset.h"
+#include "models/limiters/limiter_reset.h"
 
 #include <QJsonArray>
 
@@ -36,7 +36,7 @@ Outcome previewOutcome(const ChangePlan& plan)
     Outcome outcome{reportJson(plan.counts, std::nullopt, false),
                     tr("%1, in %2.\n").arg(plan.summary, previewText(plan.key))};
     outcome.json["undoable"] = plan.isUndoable();
-    outcome.json["warnings"] = QJsonArray::fromStringList(plan.doubts);
+    outcome.json["warnings"] = QJsonArray::fromStringList(plan.warnings);
     QList<QStringList> rows;
     const auto cell = [](std::optional<double> score) {
         return score ? scoreJson(*score).toString() : QStringLiteral("-");
@@ -47,25 +47,25 @@ Outcome previewOutcome(const ChangePlan& plan)
     if (!rows.isEmpty()) {
         outcome.text += tableText({tr(">Before"), tr(">After"), tr("Member")}, rows);
     }
-    for (const QString& doubt : plan.doubts) {
-        outcome.text += tr("Warning: %1\n").arg(doubt);
+    for (const QString& warning : plan.warnings) {
+        outcome.text += tr("Warning: %1\n").arg(warning);
     }
-    outcome.text +=
-        tr("%1 %2\nThis was a preview. Add --apply to do it.\n").arg(plan.effectText(), plan.undoNote());
+    outcome.text += tr("%1 %2\nThis was a preview. Add --apply to make the change.\n")
+                        .arg(plan.effectText(), plan.undoNote());
     return outcome;
 }
 
 Task<Outcome> apply(Invocation& call, UndoJournal& journal, ChangePlan plan)
 {
     ProgressLine progress;
-    const Steering steering = progress.steering();
-    const ChangeReport report = co_await runChange(call.session, journal, plan, call.force(), steering);
+    const ProgressControl control = progress.control();
+    const ChangeReport report = co_await runChange(call.session, journal, plan, call.force(), control);
     Outcome outcome{reportJson(report.counts, report.undoId, true), plan.summary + ": " + report.text()};
     outcome.json["changed"] = report.counts.changed() > 0;
     if (report.undoId) {
         const bool setsTtl = plan.kind == RecordedChange::Kind::Expiry && plan.expiryAfter;
-        outcome.text += (setsTtl ? tr(" To take it back before the key expires: undo %1 --apply")
-                                 : tr(" To take it back: undo %1 --apply"))
+        outcome.text += (setsTtl ? tr(" To undo it before the key expires: undo %1 --apply")
+                                 : tr(" To undo it: undo %1 --apply"))
                             .arg(*report.undoId);
     }
     outcome.text += u'\n';
@@ -73,7 +73,7 @@ Task<Outcome> apply(Invocation& call, UndoJournal& journal, ChangePlan plan)
         MigrationStore store(MigrationStore::defaultPath(), call.session.client.endpoint().address());
         co_await attempt(forgetBackfill(store, plan.key));
     }
-    outcome.note(report);
+    outcome.applyEnding(report);
     co_return outcome;
 }
 
@@ -86,7 +86,7 @@ Task<Outcome> previewOrApply(Invocation& call, ChangePlan plan)
     co_return co_await apply(call, journal, plan);
 }
 
-/// For a single edit, which has no preview. A conflict is the answer "no".
+/// For a single edit, which has no preview. A conflict exits with AnswerIsNo, not as an error.
 Task<Outcome> applyNow(Invocation& call, Task<ChangePlan> planning)
 {
     UndoJournal journal = journalOf(call);
@@ -103,7 +103,7 @@ Task<Outcome> applyNow(Invocation& call, Task<ChangePlan> planning)
     co_return outcome;
 }
 
-/// With no old name it adds, and with no time it keeps the score.
+/// Without `oldName` it adds a member. Without the T argument it keeps the score.
 Task<ChangePlan> planEdit(Invocation& call, std::optional<QByteArray> oldName, QByteArray name)
 {
     const KeyFacts facts = co_await call.openKey();
@@ -170,7 +170,7 @@ Task<Outcome> remove(Invocation& call)
 Task<Outcome> resetWindow(Invocation& call)
 {
     const KeyFacts facts = co_await call.openKey();
-    const ChangePlan plan = co_await planWindowReset(call.session, facts);
+    const ChangePlan plan = co_await planLimiterReset(call.session, facts);
     co_return co_await previewOrApply(call, plan);
 }
 
@@ -188,7 +188,7 @@ Task<Outcome> importFile(Invocation& call)
 QString listedSummary(const RecordedChange& change)
 {
     if (change.isUndone) {
-        return (change.wasSkipped ? tr("%1 (overtaken)") : tr("%1 (undone)")).arg(change.summary);
+        return (change.wasSkipped ? tr("%1 (undo skipped)") : tr("%1 (undone)")).arg(change.summary);
     }
     if (!change.isUndoable) {
         return tr("%1 (cannot be undone)").arg(change.summary);
@@ -243,39 +243,39 @@ QList<CliCommand> editCommands()
     };
     const Parameter member = needed("MEMBER", tr("The member"));
     const Parameter time = needed("T", tr("Its time or score"));
-    const Parameter doIt{"--apply", {}, tr("Do it"), Kind::Flag};
-    return {
-        {{"member add", tr("Add a member that is not there yet"), {keyParameter(), member, time}},
-         addMembers},
-        {{"member rescore", tr("Change a member's score"), {keyParameter(), member, time}}, rescore},
-        {{"member rename",
-          tr("Rename a member"),
-          {keyParameter(), needed("OLD", tr("Its name")), needed("NEW", tr("Its new name"))}},
-         rename},
-        {{"ttl", tr("Set or remove a key's TTL"), {keyParameter(), needed("D", tr("A duration, or none"))}},
-         setTtl},
-        {{"remove",
-          tr("Remove members or a range. Only previews without --apply"),
-          {keyParameter(),
-           {"MEMBER", {}, tr("The members"), Kind::Repeated},
-           fromParameter(),
-           toParameter(),
-           doIt}},
-         remove},
-        {{"window reset",
-          tr("Remove one subject's requests. Only previews without --apply"),
-          {keyParameter(), doIt}},
-         resetWindow},
-        {{"import",
-          tr("Add or update members from a file. Only previews without --apply"),
-          {keyParameter(), needed("FILE", tr("CSV or JSON Lines")), doIt}},
-         importFile},
-        {{"undo",
-          tr("Take back a change. Only previews without --apply"),
-          {{"ID", {}, tr("The change (the latest on this server)")},
-           {"--list", {}, tr("List the changes"), Kind::Flag},
-           doIt}},
-         undo}};
+    const Parameter applyFlag{"--apply", {}, tr("Make the changes instead of previewing them"), Kind::Flag};
+    return {{{"member add", tr("Add a new member"), {keyParameter(), member, time}}, addMembers},
+            {{"member rescore", tr("Change a member's score"), {keyParameter(), member, time}}, rescore},
+            {{"member rename",
+              tr("Rename a member"),
+              {keyParameter(), needed("OLD", tr("Its name")), needed("NEW", tr("Its new name"))}},
+             rename},
+            {{"ttl",
+              tr("Set or remove a key's TTL"),
+              {keyParameter(), needed("D", tr("A duration, or none to remove the TTL"))}},
+             setTtl},
+            {{"remove",
+              tr("Remove members or a range. Only previews without --apply"),
+              {keyParameter(),
+               {"MEMBER", {}, tr("The members"), Kind::Repeated},
+               fromParameter(),
+               toParameter(),
+               applyFlag}},
+             remove},
+            {{"window reset",
+              tr("Remove one subject's requests. Only previews without --apply"),
+              {keyParameter(), applyFlag}},
+             resetWindow},
+            {{"import",
+              tr("Add or update members from a file. Only previews without --apply"),
+              {keyParameter(), needed("FILE", tr("CSV or JSON Lines")), applyFlag}},
+             importFile},
+            {{"undo",
+              tr("Undo a change. Only previews without --apply"),
+              {{"ID", {}, tr("The change's id (default: the latest on this server)")},
+               {"--list", {}, tr("List the changes"), Kind::Flag},
+               applyFlag}},
+             undo}};
 }
 
 } // namespace scoreline::app

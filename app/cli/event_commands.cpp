@@ -4,7 +4,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
-#include "models/keys/expiry_events/feed_words.h"
+#include "models/keys/expiry_events/feed_text.h"
 
 #include <QJsonArray>
 
@@ -13,10 +13,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// By the server's clock, where that is known.
+/// Converts local time to server time, if the offset is known.
 Instant shownTime(Instant local, const Clock& clock)
 {
-    return local + clock.serverLead().value_or(Duration());
+    return local + clock.serverOffset().value_or(Duration());
 }
 
 QString lineOf(const Expiry& expiry, const Clock& clock)
@@ -62,14 +62,14 @@ QJsonObject jsonOf(const ExpiryFeed& feed, const Clock& clock)
             {"channels", channels}};
 }
 
-/// Ends when the feed listens, or cannot.
+/// Completes once the feed is listening or has failed to start.
 Task<Done> startFeed(ExpiryFeed* feed)
 {
     const Completion<Done> settled;
     const QObject context;
     QObject::connect(feed, &ExpiryFeed::changed, &context, [feed, settled] {
         if (feed->state() != ExpiryFeed::State::Starting) {
-            // Later, because an error ends the feed, which is still sending this signal.
+            // Deferred, because an error destroys the feed, which is still emitting this signal.
             const Result<Done> outcome = feed->problem() ? Result<Done>(fail(*feed->problem())) : Done{};
             QTimer::singleShot(0, [settled, outcome] { settled.resolve(outcome); });
         }
@@ -78,7 +78,7 @@ Task<Done> startFeed(ExpiryFeed* feed)
     co_return co_await settled;
 }
 
-/// Gives what the feed has heard when the count is reached, the time is over, or the user ends it.
+/// Returns the received events once `count` is reached, `length` has passed, or the user interrupts.
 Task<Outcome> listen(Invocation& call, ExpiryFeed* feed, qint64 count, std::optional<Duration> length)
 {
     const Completion<Outcome> ended;
@@ -103,7 +103,7 @@ Task<Outcome> listen(Invocation& call, ExpiryFeed* feed, qint64 count, std::opti
     QObject::connect(feed, &ExpiryFeed::gapOpened, &context,
                      [](const QString& cause) { printProblem(tr("Events are being lost. %1").arg(cause)); });
     QObject::connect(feed, &ExpiryFeed::gapClosed, &context, [&](const Gap& gap) {
-        show(tr("%1  %2\n").arg(isoText(shownTime(gap.from, clock)), gapWords(gap)));
+        show(tr("%1  %2\n").arg(isoText(shownTime(gap.from, clock)), gapText(gap)));
     });
     QObject::connect(feed, &ExpiryFeed::changed, &context, [&] {
         if (feed->state() == ExpiryFeed::State::Refused) {
@@ -115,7 +115,7 @@ Task<Outcome> listen(Invocation& call, ExpiryFeed* feed, qint64 count, std::opti
         QTimer::singleShot(std::chrono::ceil<std::chrono::milliseconds>(*length), Qt::PreciseTimer, &context,
                            end);
     }
-    // Events may have come while the feed was being set up.
+    // Events may have arrived while the feed was being set up.
     for (const FeedEntry& entry : feed->log().entries()) {
         show(std::holds_alternative<Expiry>(entry) ? lineOf(std::get<Expiry>(entry), clock) : QString());
     }
@@ -131,7 +131,7 @@ Task<Outcome> events(Invocation& call)
     const std::optional<Duration> length = co_await call.arguments.parsed("--for", parseDuration);
     if (count < 0 || length > Duration(24h)) {
         co_return fail(ErrorKind::BadInput, tr("--count or --for is out of range."),
-                       tr("Give a count of 0 or more, and at most 24h."));
+                       tr("Give a count of 0 or more, and a duration of at most 24h."));
     }
     ExpiryFeed feed(call.session);
     if (call.arguments.has("KEY")) {
@@ -145,15 +145,15 @@ Task<Outcome> events(Invocation& call)
     if (call.arguments.has("--enable")) {
         added = co_await feed.enable();
     }
-    const FeedAnswer answer = answerOf(feed);
+    const FeedStatus answer = answerOf(feed);
     if (!feed.missingFlags().isEmpty()) {
         co_return fail(ErrorKind::ServerRefused, answer.headline + u' ' + answer.detail,
-                       tr("Add --enable to switch them on for the whole server."));
+                       tr("Add --enable to turn them on for the whole server."));
     }
     if (!added.isEmpty()) {
         printProblem(tr("Added %1 to notify-keyspace-events, until the server restarts.").arg(added));
     }
-    printProblem(QStringList{answer.headline, answer.detail, channelWords(feed, call.session.client)}
+    printProblem(QStringList{answer.headline, answer.detail, channelText(feed, call.session.client)}
                      .join(u' ')
                      .simplified());
     Outcome outcome = co_await listen(call, &feed, count, length);
@@ -165,14 +165,16 @@ Task<Outcome> events(Invocation& call)
 
 QList<CliCommand> eventCommands()
 {
-    return {
-        {{"events",
-          tr("Show the keys in scope as they expire, until Ctrl+C"),
-          {{"KEY", {}, tr("Tell how late this key and the records of its next members expire")},
-           {"--count", "N", tr("End after this many")},
-           {"--for", "D", tr("End after this long")},
-           {"--enable", {}, tr("Add the notification flags that the server lacks"), Parameter::Kind::Flag}}},
-         events}};
+    return {{{"events",
+              tr("Show the keys in scope as they expire, until Ctrl+C"),
+              {{"KEY", {}, tr("Report how late this key, and the records of its next members, expire")},
+               {"--count", "N", tr("Stop after this many events")},
+               {"--for", "D", tr("Stop after this long")},
+               {"--enable",
+                {},
+                tr("Add the missing notify-keyspace-events flags on the server"),
+                Parameter::Kind::Flag}}},
+             events}};
 }
 
 } // namespace scoreline::app

@@ -27,10 +27,10 @@ Task<ExportRequest> requestOf(Invocation& call)
     const std::optional<Moment> to = co_await call.arguments.parsed("--to", parseRangeEnd);
     const KeyFacts facts = co_await call.openKey();
     const ScoreRange range = co_await call.session.clock.rangeOf(from, to, facts.codec);
-    // A misread end would put a short file in the place of a good one.
+    // A bound in the wrong unit would overwrite a good file with a truncated one.
     if (facts.guess && facts.guess->unit == facts.codec.unit()) {
-        co_await stopIfDoubtful(doubtsAboutScore(range.from, facts.codec) +
-                                    doubtsAboutScore(range.to, facts.codec),
+        co_await stopOnWarnings(warningsAboutScore(range.from, facts.codec) +
+                                    warningsAboutScore(range.to, facts.codec),
                                 call.force());
     }
     co_return ExportRequest{facts, range, format};
@@ -42,7 +42,7 @@ Task<Done> printChunk(QByteArray chunk)
     if (std::fwrite(chunk.constData(), 1, size, stdout) != size || std::fflush(stdout) != 0) {
         co_return fail(ErrorKind::Storage,
                        tr("Standard output could not be written, so the export is incomplete."),
-                       tr("Make room where it leads, or use --output."));
+                       tr("Free up space at its destination, or use --output."));
     }
     co_return Done{};
 }
@@ -51,7 +51,7 @@ Task<qint64> printMembers(Invocation& call)
 {
     const ExportRequest request = co_await requestOf(call);
     const ExportSink sink = printChunk;
-    const Steering silent;
+    const ProgressControl silent;
     co_return co_await exportMembers(call.session, request, sink, silent);
 }
 
@@ -69,7 +69,7 @@ Task<Outcome> exportKey(Invocation& call)
     const QString path = call.arguments.text("--output");
     const ExportRequest request = co_await requestOf(call);
     ProgressLine progress;
-    const qint64 written = co_await exportToFile(call.session, request, path, progress.steering());
+    const qint64 written = co_await exportToFile(call.session, request, path, progress.control());
     co_return Outcome{{{"exported", written}, {"output", path}},
                       tr("Wrote %1 to %2.\n").arg(membersText(written), displayText(path.toUtf8()))};
 }
@@ -82,7 +82,7 @@ QList<CliCommand> exportCommands()
               tr("Write members as CSV or JSON Lines"),
               {keyParameter(),
                {"--format", "csv|jsonl", tr("The format"), Parameter::Kind::Required},
-               {"--output", "FILE", tr("Write this file in place of standard output")},
+               {"--output", "FILE", tr("Write to this file instead of standard output")},
                fromParameter(),
                toParameter()}},
              exportKey}};

@@ -27,7 +27,7 @@ Result<Instant> instantOf(const Arguments& arguments, const QString& name, Insta
         if (const auto* instant = std::get_if<Instant>(&moment)) {
             return *instant;
         }
-        return fail(ErrorKind::BadInput, tr("%1: A history has times, not scores.").arg(name),
+        return fail(ErrorKind::BadInput, tr("%1: History is selected by time, not by score.").arg(name),
                     tr("Give a time, such as now-1h."));
     });
 }
@@ -52,7 +52,7 @@ QString historyText(const QList<Period>& periods, const QList<Mark>& marks)
                      cellOf(period, Measure::Overdue), cellOf(period, Measure::Lateness),
                      cellOf(period, Measure::LatencyP99)});
     }
-    QString text = rows.isEmpty() ? tr("No sample of this key is kept for this time.\n")
+    QString text = rows.isEmpty() ? tr("No samples of this key are stored for this time range.\n")
                                   : tableText({tr("Time"), tr(">Members"), tr(">Memory"), tr(">Overdue"),
                                                tr(">Lateness"), tr(">Latency p99")},
                                               rows);
@@ -71,7 +71,7 @@ Task<Outcome> history(Invocation& call)
                        tr("Give the earlier time first."));
     }
     if (call.arguments.has("--csv") && call.wantsJson()) {
-        co_return fail(ErrorKind::BadInput, tr("--csv and --json exclude each other."),
+        co_return fail(ErrorKind::BadInput, tr("--csv and --json cannot be used together."),
                        tr("Give one of them."));
     }
     const QByteArray key = call.arguments.bytes("KEY");
@@ -113,9 +113,10 @@ Task<Outcome> listWatches(Invocation& call)
 
 Task<Outcome> changeWatches(Invocation& call, bool watched)
 {
-    const QList<Watch> watches = watchesIn(call.arguments);
+    const QList<Watch> watches = watchesFrom(call.arguments);
     if (watches.isEmpty()) {
-        co_return fail(ErrorKind::BadInput, tr("Nothing is named."), tr("Give a KEY, or --match GLOB."));
+        co_return fail(ErrorKind::BadInput, tr("No key or pattern was given."),
+                       tr("Give a KEY, or --match GLOB."));
     }
     for (const Watch& watch : watches) {
         if (watched && !watch.isGlob) {
@@ -124,8 +125,9 @@ Task<Outcome> changeWatches(Invocation& call, bool watched)
     }
     const std::unique_ptr<SampleStore> store = openHistory(call);
     const qint64 changed = co_await store->setWatched(watches, watched);
-    const QString text = watched ? tr("%1 added. The window and `sample --watched` sample the list.\n")
-                                 : tr("%1 removed. The samples are kept.\n");
+    const QString text =
+        watched ? tr("%1 added. The desktop application and `sample --watched` sample the watch list.\n")
+                : tr("%1 removed. The samples are kept.\n");
     co_return Outcome{{{"changed", changed}}, text.arg(countText(changed, tr("%1 entry"), tr("%1 entries")))};
 }
 
@@ -139,10 +141,11 @@ std::unique_ptr<SampleStore> openHistory(const Invocation& call)
 
 Parameter matchParameter()
 {
-    return {"--match", "GLOB", tr("The sorted sets that match, now and later"), Parameter::Kind::Repeated};
+    return {"--match", "GLOB", tr("Sorted sets that match, including ones created later"),
+            Parameter::Kind::Repeated};
 }
 
-QList<Watch> watchesIn(const Arguments& arguments)
+QList<Watch> watchesFrom(const Arguments& arguments)
 {
     QList<Watch> watches;
     for (const QByteArray& key : arguments.allBytes("KEY")) {
@@ -183,9 +186,9 @@ QList<CliCommand> historyCommands()
                {"--to", "T", tr("The latest time, inclusive")},
                {"--csv", {}, tr("Print the samples as CSV"), Parameter::Kind::Flag}}},
              history},
-            {{"watch add", tr("Put keys or globs on the watch list"), entries},
+            {{"watch add", tr("Add keys or globs to the watch list"), entries},
              [](Invocation& call) { return changeWatches(call, true); }},
-            {{"watch remove", tr("Take keys or globs off the watch list"), entries},
+            {{"watch remove", tr("Remove keys or globs from the watch list"), entries},
              [](Invocation& call) { return changeWatches(call, false); }},
             {{"watch list", tr("Print the watch list"), {}}, listWatches}};
 }

@@ -11,8 +11,8 @@ CliCommand sampleCommand();
 std::unique_ptr<history::SampleStore> openHistory(const Invocation& call);
 Parameter matchParameter();
 /// The KEY arguments, then the --match globs.
-QList<history::Watch> watchesIn(const Arguments& arguments);
-/// A measure that is unknown is null. Of a thinned period it gives the highest values.
+QList<history::Watch> watchesFrom(const Arguments& arguments);
+/// An unknown measure is JSON null. A downsampled period reports its highest values.
 QJsonObject periodJson(const QByteArray& key, const history::Period& period);
 
 } // namespace scoreline::app

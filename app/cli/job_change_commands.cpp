@@ -1,9 +1,9 @@
 #include "app/cli/job_commands.h"
 #include "app/cli/output.h"
 #include "models/base/values/bytes.h"
+#include "models/queues/job_source_factory.h"
 #include "models/queues/jobs/job_changes.h"
 #include "models/queues/jobs/queue_settings.h"
-#include "models/queues/queue_choice.h"
 
 #include <QJsonArray>
 
@@ -13,12 +13,13 @@ using namespace queues;
 
 namespace {
 
-/// The scripts take any key for one of Scoreline's queues, so the job's state has to come from its library.
-Task<Outcome> outcomeInLibrary(JobSource& source, QByteArray id, bool isAccepted)
+/// The Lua scripts treat every key as a Scoreline queue, so a third-party job's state is read separately.
+Task<Outcome> thirdPartyOutcome(JobSource& source, QByteArray id, bool isAccepted)
 {
     const Result<Job> job = co_await attempt(source.readJob(id));
-    const QString effect = isAccepted ? tr("The key was changed directly, and not in its library's way.")
-                                      : tr("Nothing changed: this command is for Scoreline's own queues.");
+    const QString effect = isAccepted
+                               ? tr("The key was changed directly, not the way its library would change it.")
+                               : tr("Nothing changed: this command is for Scoreline's own queues.");
     const QString state =
         job ? tr("%1 is %2 in the %3. %4")
                   .arg(previewText(id), jobStateName(job->state), source.libraryTitle(), job->why)
@@ -36,7 +37,7 @@ Task<Outcome> applyTo(Invocation& call, KeyFacts queue, JobChange change)
     const ChangedJob& job = outcomes.first();
     if (const std::unique_ptr<JobSource> source = jobSourceFor(call.session, queue);
         !source->libraryTitle().isEmpty()) {
-        co_return co_await outcomeInLibrary(*source, ids.first(), job.accepted);
+        co_return co_await thirdPartyOutcome(*source, ids.first(), job.accepted);
     }
     const QString state = jobStateName(job.state);
     co_return Outcome{
@@ -50,7 +51,7 @@ Task<Outcome> applyTo(Invocation& call, KeyFacts queue, JobChange change)
 template <JobChange::Kind kind>
 Task<Outcome> change(Invocation& call)
 {
-    const std::optional<DueTime> due = co_await dueTimeIn(call.arguments);
+    const std::optional<DueTime> due = co_await dueTimeFrom(call.arguments);
     if (kind == JobChange::Kind::Reschedule && !due) {
         co_return fail(ErrorKind::BadInput, tr("The new due time is missing."), tr("Give --at or --in."));
     }
@@ -90,8 +91,9 @@ Task<Outcome> promote(Invocation& call)
         co_return co_await runLibraryJob(call, *source);
     }
     if (call.arguments.has("--preview")) {
-        co_return fail(ErrorKind::BadInput, tr("--preview is for a library's queue, and this is none."),
-                       tr("Here, promote only sets the job's due time to now."));
+        co_return fail(ErrorKind::BadInput,
+                       tr("--preview works only on a third-party library's queue, and this is not one."),
+                       tr("On this queue, promote only sets the job's due time to now."));
     }
     const JobChange wanted{JobChange::Kind::Promote};
     co_return co_await applyTo(call, queue, wanted);
@@ -111,7 +113,7 @@ Task<Outcome> settings(Invocation& call)
         }
     }
     const KeyFacts queue = co_await call.openKey();
-    // Read first: a read that failed after the write would make a saved change look as if it had failed.
+    // Read first: if a read failed after the write, a saved change would look as if it had failed.
     SettingValues values = co_await readQueueSettings(call.session, queue);
     if (!wanted.isEmpty()) {
         co_await configureQueue(call.session, queue, wanted, call.force());
@@ -134,16 +136,17 @@ QList<CliCommand> jobChangeCommands()
     const QList<Parameter> due{{"--at", "T", tr("Due at this time")},
                                {"--in", "D", tr("Due after this delay")}};
     const QList<Parameter> preview{
-        {"--preview", {}, tr("Only show the commands for a library's job"), Parameter::Kind::Flag}};
+        {"--preview", {}, tr("Only show the commands (third-party queues only)"), Parameter::Kind::Flag}};
     QList<Parameter> options{keyParameter()};
     for (const QueueSetting& setting : queueSettings()) {
-        options.append({optionOf(setting), setting.isLength ? "D" : "N", setting.label});
+        options.append({optionOf(setting), setting.isDuration ? "D" : "N", setting.label});
     }
     return {
-        {{"job promote", tr("Run a job now; on a library's queue, in that library's way"), job + preview},
+        {{"job promote", tr("Run a job now. On a third-party queue, do it as that library does"),
+          job + preview},
          promote},
         {{"job reschedule", tr("Give a job a new due time"), job + due}, change<JobChange::Kind::Reschedule>},
-        {{"job cancel", tr("Take a job out of the queue"), job}, change<JobChange::Kind::Cancel>},
+        {{"job cancel", tr("Remove a job from the queue"), job}, change<JobChange::Kind::Cancel>},
         {{"job uncancel", tr("Put a cancelled job back where it was"), job},
          change<JobChange::Kind::Uncancel>},
         {{"job retry", tr("Schedule a dead or cancelled job again"), job}, change<JobChange::Kind::Retry>},

@@ -41,7 +41,7 @@ Task<Outcome> claim(Invocation& call)
             : tableText({tr("Job"), tr("Token"), tr(">Attempt"), tr("Lease ends"), tr("Payload")}, rows)};
 }
 
-Lease leaseIn(const Arguments& arguments)
+Lease leaseFrom(const Arguments& arguments)
 {
     return {arguments.bytes("ID"), arguments.raw("--token")};
 }
@@ -57,13 +57,13 @@ Outcome outcomeOf(const Acknowledgement& answer, const Lease& lease, const KeyFa
     return {{{"state", state},
              {"accepted", answer.accepted},
              {"time", timeJson(answer.time ? queue.timeOf(*answer.time) : std::nullopt)}},
-            (answer.accepted ? QString() : answer.refusalText() + u' ') + text + ".\n",
+            (answer.accepted ? QString() : answer.staleTokenText() + u' ') + text + ".\n",
             answer.accepted ? ExitStatus::Done : ExitStatus::AnswerIsNo};
 }
 
 Task<Outcome> done(Invocation& call)
 {
-    const Lease lease = leaseIn(call.arguments);
+    const Lease lease = leaseFrom(call.arguments);
     const KeyFacts queue = co_await call.openKey();
     const Acknowledgement answer =
         co_await completeJob(call.session, queue, lease.id, lease.token, call.force());
@@ -72,7 +72,7 @@ Task<Outcome> done(Invocation& call)
 
 Task<Outcome> failAttempt(Invocation& call)
 {
-    const Lease lease = leaseIn(call.arguments);
+    const Lease lease = leaseFrom(call.arguments);
     JobFailure failure{.cause = call.arguments.raw("--error")};
     failure.delay = co_await call.arguments.parsed("--in", parseSpan);
     const KeyFacts queue = co_await call.openKey();
@@ -82,7 +82,7 @@ Task<Outcome> failAttempt(Invocation& call)
 
 Task<Outcome> extend(Invocation& call)
 {
-    const Lease lease = leaseIn(call.arguments);
+    const Lease lease = leaseFrom(call.arguments);
     const std::optional<Span> length = co_await call.arguments.parsed("--lease", parseSpan);
     const KeyFacts queue = co_await call.openKey();
     const Acknowledgement answer = co_await extendLease(call.session, queue, lease, length, call.force());
@@ -91,7 +91,7 @@ Task<Outcome> extend(Invocation& call)
 
 Task<Outcome> release(Invocation& call)
 {
-    const Lease lease = leaseIn(call.arguments);
+    const Lease lease = leaseFrom(call.arguments);
     const KeyFacts queue = co_await call.openKey();
     const Acknowledgement answer = co_await releaseJob(call.session, queue, lease, call.force());
     co_return outcomeOf(answer, lease, queue);
@@ -109,17 +109,17 @@ Task<Batch> recoverSome(Invocation& call, KeyFacts queue, double cutoff, Recover
 Task<Outcome> recover(Invocation& call)
 {
     const KeyFacts queue = co_await call.openKey();
-    // A fixed cutoff ends the loop even while more leases keep running out.
+    // A fixed cutoff ends the loop even if more leases keep expiring.
     const double cutoff = co_await call.session.clock.now(queue.codec);
     Recovery total;
-    const Steering unsteered;
+    const ProgressControl noProgress;
     const NextBatch next = [&] { return recoverSome(call, queue, cutoff, total); };
-    const Ending ending = co_await runBatches(std::nullopt, unsteered, next);
+    const BatchOutcome ending = co_await runBatches(std::nullopt, noProgress, next);
 
     Outcome outcome{{{"recovered", total.recovered}, {"dead", total.dead}},
                     tr("%1 recovered and due now, %2 dead after their last attempt.\n")
                         .arg(countText(total.recovered), countText(total.dead))};
-    outcome.note(ending);
+    outcome.applyEnding(ending);
     co_return outcome;
 }
 
@@ -131,19 +131,20 @@ QList<CliCommand> jobClaimCommands()
         keyParameter(),
         jobIdParameter(),
         {"--token", "TOKEN", tr("The token from the claim"), Parameter::Kind::Required}};
-    const QList<Parameter> failure{{"--error", "TEXT", tr("What went wrong")},
-                                   {"--in", "D", tr("Try again after this delay, in place of the backoff")}};
-    return {
-        {{"job claim",
-          tr("Take due jobs under a lease"),
-          {keyParameter(), {"--count", "N", tr("How many at most (1)")}, leaseParameter()}},
-         claim},
-        {{"job done", tr("Complete a claimed job"), held}, done},
-        {{"job fail", tr("End an attempt: the job waits for its backoff, or is dead"), held + failure},
-         failAttempt},
-        {{"job extend", tr("Make a lease last longer"), held + QList<Parameter>{leaseParameter()}}, extend},
-        {{"job release", tr("Give a claimed job back untried"), held}, release},
-        {{"job recover", tr("Take back jobs whose lease ran out"), {keyParameter()}}, recover}};
+    const QList<Parameter> failure{{"--error", "TEXT", tr("The error message to record")},
+                                   {"--in", "D", tr("Retry after this delay instead of the backoff")}};
+    return {{{"job claim",
+              tr("Claim due jobs under a lease"),
+              {keyParameter(), {"--count", "N", tr("Maximum number of jobs (default 1)")}, leaseParameter()}},
+             claim},
+            {{"job done", tr("Complete a claimed job"), held}, done},
+            {{"job fail", tr("Fail a claimed job. It is retried after its backoff, or marked dead"),
+              held + failure},
+             failAttempt},
+            {{"job extend", tr("Extend a claimed job's lease"), held + QList<Parameter>{leaseParameter()}},
+             extend},
+            {{"job release", tr("Return a claimed job to the queue without attempting it"), held}, release},
+            {{"job recover", tr("Recover jobs whose lease has expired"), {keyParameter()}}, recover}};
 }
 
 } // namespace scoreline::app

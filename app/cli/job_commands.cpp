@@ -13,10 +13,10 @@ Parameter jobIdParameter()
 
 Parameter leaseParameter()
 {
-    return {"--lease", "D", tr("How long the lease lasts (30s)")};
+    return {"--lease", "D", tr("How long the lease lasts (default 30s)")};
 }
 
-Task<std::optional<DueTime>> dueTimeIn(Arguments arguments)
+Task<std::optional<DueTime>> dueTimeFrom(Arguments arguments)
 {
     if (arguments.has("--in") && arguments.has("--at")) {
         co_return fail(ErrorKind::BadInput, tr("--in and --at were both given."), tr("Give one of them."));

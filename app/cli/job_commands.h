@@ -3,15 +3,15 @@
 #include "app/cli/cli_command.h"
 #include "models/queues/jobs/transition.h"
 
-// The parts of the `job` commands.
+// Shared by the `job` commands.
 
 namespace scoreline::app {
 
 Parameter jobIdParameter();
 Parameter leaseParameter();
 
-/// From --in or --at. Nothing if neither is given.
-Task<std::optional<queues::DueTime>> dueTimeIn(Arguments arguments);
+/// From --in or --at. nullopt if neither is given.
+Task<std::optional<queues::DueTime>> dueTimeFrom(Arguments arguments);
 
 QList<CliCommand> jobProducerCommands();
 QList<CliCommand> jobClaimCommands();

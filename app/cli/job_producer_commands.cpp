@@ -13,8 +13,8 @@ using namespace queues;
 
 namespace {
 
-/// Reads one byte past the limit, and no more, so that an endless input is refused at once.
-Result<QByteArray> payloadIn(const Arguments& arguments)
+/// Reads at most one byte past the limit, so that an endless input is rejected at once.
+Result<QByteArray> payloadFrom(const Arguments& arguments)
 {
     if (!arguments.has("--payload-file")) {
         return arguments.raw("--payload");
@@ -38,8 +38,8 @@ Result<QByteArray> payloadIn(const Arguments& arguments)
 Task<NewJob> jobFrom(Arguments arguments)
 {
     NewJob job{.id = arguments.bytes("ID"), .idempotencyKey = arguments.bytes("--idempotency-key")};
-    job.payload = co_await payloadIn(arguments);
-    job.due = (co_await dueTimeIn(arguments)).value_or(job.due);
+    job.payload = co_await payloadFrom(arguments);
+    job.due = (co_await dueTimeFrom(arguments)).value_or(job.due);
     if (arguments.has("--max-attempts")) {
         job.maxAttempts = co_await arguments.number("--max-attempts", 0);
     }
@@ -78,14 +78,14 @@ Task<Outcome> fill(Invocation& call)
     SeriesReport report;
     if (applies) {
         ProgressLine progress;
-        const Steering steering = progress.steering();
-        report = co_await enqueueSeries(call.session, queue, plan, call.force(), steering);
+        const ProgressControl control = progress.control();
+        report = co_await enqueueSeries(call.session, queue, plan, call.force(), control);
     }
     Outcome outcome{
         {{"applied", applies}, {"count", series.count}, {"added", report.added}, {"known", report.known}},
         applies ? report.text() + u'\n'
                 : plan.text(queue.codec) + tr("\nThis was a preview. Add --apply to enqueue them.\n")};
-    outcome.note(report.ending);
+    outcome.applyEnding(report.ending);
     co_return outcome;
 }
 
@@ -97,17 +97,17 @@ QList<CliCommand> jobProducerCommands()
         keyParameter(),
         jobIdParameter(),
         {"--in", "D", tr("Due after this delay")},
-        {"--at", "T", tr("Due at this time (now)")},
-        {"--payload", "TEXT", tr("Stored exactly as given")},
-        {"--payload-file", "FILE", tr("The payload from a file, or from - for the input")},
-        {"--max-attempts", "N", tr("How many claims before it is dead (5)")},
-        {"--idempotency-key", "K", tr("A second job with this key adds nothing")}};
-    const QList<Parameter> many{{"--count", "N", tr("How many"), Parameter::Kind::Required},
+        {"--at", "T", tr("Due at this time (default now)")},
+        {"--payload", "TEXT", tr("The payload, stored exactly as given")},
+        {"--payload-file", "FILE", tr("Read the payload from this file, or - for standard input")},
+        {"--max-attempts", "N", tr("Attempts before the job is marked dead (default 5)")},
+        {"--idempotency-key", "K", tr("A second job with the same key is not added")}};
+    const QList<Parameter> many{{"--count", "N", tr("Number of jobs"), Parameter::Kind::Required},
                                 {"--spread", "D", tr("Spread the due times evenly over this long")},
                                 applyParameter()};
     return {
-        {{"job add", tr("Enqueue a job. A known id adds nothing"), job}, addJob},
-        {{"job fill", tr("Enqueue many jobs. {n} in the id or the payload is a job's number"), job + many},
+        {{"job add", tr("Enqueue a job, unless the queue already has its id"), job}, addJob},
+        {{"job fill", tr("Enqueue many jobs. {n} in the id or payload becomes the job's number"), job + many},
          fill}};
 }
 

@@ -2,7 +2,7 @@
 #include "app/cli/output.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/queues/queue_choice.h"
+#include "models/queues/job_source_factory.h"
 
 #include <QJsonArray>
 
@@ -21,10 +21,10 @@ Task<Outcome> statusOfJob(JobSource& source, QByteArray id)
 {
     const Job job = co_await source.readJob(id);
     const QString state = jobStateName(job.state);
-    QJsonArray story;
+    QJsonArray events;
     QList<QStringList> rows;
-    for (const StoryEvent& event : job.story) {
-        story.append(QJsonObject{{"time", timeJsonOf(source, event.at)}, {"event", event.text}});
+    for (const JobEvent& event : job.events) {
+        events.append(QJsonObject{{"time", timeJsonOf(source, event.at)}, {"event", event.text}});
         rows.append({source.codec().pointText(event.at), event.text});
     }
     QJsonObject json{{"state", state},
@@ -33,12 +33,12 @@ Task<Outcome> statusOfJob(JobSource& source, QByteArray id)
                      {"why", job.why},
                      {"time", timeJsonOf(source, job.time)},
                      {"orphan", job.isOrphan},
-                     {"story", story}};
+                     {"story", events}};
     putBytes(json, "id", job.id);
     putBytes(json, "payload", job.payload);
     putBytes(json, "last_error", job.lastError.isEmpty() ? std::nullopt : std::optional(job.lastError));
     co_return Outcome{json, tr("%1 is %2. %3\n").arg(previewText(job.id), state, job.why) +
-                                (rows.isEmpty() ? QString() : tableText({tr("When"), tr("Story")}, rows))};
+                                (rows.isEmpty() ? QString() : tableText({tr("Time"), tr("Event")}, rows))};
 }
 
 Task<Outcome> statusOfQueue(JobSource& source)
@@ -50,7 +50,7 @@ Task<Outcome> statusOfQueue(JobSource& source)
         {"claimed", source.countIn(JobState::Claimed, status)},
         {"done", source.countIn(JobState::Done, status)},
         {"dead", source.countIn(JobState::Dead, status)}};
-    const QStringList notes = status.obstacles + status.blindSpots;
+    const QStringList notes = status.obstacles + status.unknowns;
     const QString title = source.libraryTitle();
     QJsonObject json{{"lease_expired", orNull(status.expiredLeases)},
                      {"first_due", timeJsonOf(source, status.firstDue)},
@@ -81,9 +81,10 @@ Task<Outcome> jobStatus(Invocation& call)
 
 CliCommand jobStatusCommand()
 {
-    return {
-        {"job status", tr("Count the jobs, or explain one"), {keyParameter(), {"ID", {}, tr("A job's id")}}},
-        jobStatus};
+    return {{"job status",
+             tr("Count the jobs in each state, or show one job's details"),
+             {keyParameter(), {"ID", {}, tr("A job's id")}}},
+            jobStatus};
 }
 
 } // namespace scoreline::app

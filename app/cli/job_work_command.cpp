@@ -16,9 +16,9 @@ using namespace queues;
 
 namespace {
 
-constexpr std::chrono::seconds usualGrace(3);
+constexpr std::chrono::seconds defaultGrace(3);
 
-Result<JobProgram> programIn(const Invocation& call)
+Result<JobProgram> programFrom(const Invocation& call)
 {
     QStringList words;
     for (const QByteArray& word : call.arguments.allRaw("PROGRAM")) {
@@ -33,9 +33,9 @@ Result<JobProgram> programIn(const Invocation& call)
     });
 }
 
-void printSetbacksOf(const Worker& worker, ScoreCodec codec)
+void printWorkerProblems(const Worker& worker, ScoreCodec codec)
 {
-    QObject::connect(&worker, &Worker::troubled,
+    QObject::connect(&worker, &Worker::retrying,
                      [](const Error& error) { printProblem(tr("%1 Trying again.").arg(error.cause)); });
     QObject::connect(
         &worker, &Worker::jobEnded,
@@ -48,7 +48,7 @@ void printSetbacksOf(const Worker& worker, ScoreCodec codec)
                                           ? tr("It is due again at %1.").arg(codec.pointText(*answer.time))
                                           : tr("It is %1.").arg(jobStateName(answer.state))));
             } else if (!answer.accepted && answer.ending != "released") {
-                printProblem(tr("%1 was taken from this worker. %2").arg(id, answer.refusalText()));
+                printProblem(tr("This worker no longer holds %1. %2").arg(id, answer.staleTokenText()));
             }
         });
 }
@@ -60,13 +60,13 @@ Outcome outcomeOf(const WorkerTally& tally)
              {"released", tally.released},
              {"lost", tally.lost},
              {"recovered", tally.recovered}},
-            tr("%1 done, %2 failed, %3 given back.\n")
+            tr("%1 done, %2 failed, %3 released.\n")
                 .arg(countText(tally.done), countText(tally.failed), countText(tally.released))};
 }
 
 Task<Outcome> work(Invocation& call)
 {
-    const JobProgram program = co_await programIn(call);
+    const JobProgram program = co_await programFrom(call);
     WorkerSettings settings{
         .owner =
             QStringLiteral("%1-%2").arg(QSysInfo::machineHostName()).arg(QCoreApplication::applicationPid()),
@@ -78,12 +78,12 @@ Task<Outcome> work(Invocation& call)
     const KeyFacts queue = co_await call.openKey();
 
     Worker worker(call.session, queue, settings, program.handlerFor(queue.key));
-    printSetbacksOf(worker, queue.codec);
+    printWorkerProblems(worker, queue.codec);
     onInterrupt(&worker, [&] {
         if (!worker.leases().isEmpty()) {
-            printProblem(tr("Stopping. Jobs that do not end in time are given back."));
+            printProblem(tr("Stopping. Jobs that do not finish in time are returned to the queue."));
         }
-        const Duration wait = std::min<Duration>(grace.value_or(usualGrace), std::chrono::days(1));
+        const Duration wait = std::min<Duration>(grace.value_or(defaultGrace), std::chrono::days(1));
         worker.stop(std::chrono::ceil<std::chrono::milliseconds>(wait));
     });
     const Result<Done> ending = co_await attempt(worker.run());
@@ -105,16 +105,16 @@ CliCommand jobWorkCommand()
 {
     using Kind = Parameter::Kind;
     return {{"job work",
-             tr("Run a program for each due job, with the payload on its input"),
+             tr("Run a program for each due job, with the payload on standard input"),
              {keyParameter(),
               {"PROGRAM",
                {},
                tr("After --: the program and its arguments. Exit status 0 means done"),
                Kind::Repeated},
               leaseParameter(),
-              {"--concurrency", "N", tr("How many jobs at a time (1)")},
-              {"--grace", "D", tr("How long running jobs may go on after Ctrl+C (3s)")},
-              {"--until-empty", {}, tr("End when nothing is due or claimed"), Kind::Flag}}},
+              {"--concurrency", "N", tr("Number of jobs to run at a time (default 1)")},
+              {"--grace", "D", tr("How long running jobs may continue after Ctrl+C (default 3s)")},
+              {"--until-empty", {}, tr("Exit when no job is due or claimed"), Kind::Flag}}},
             work};
 }
 

@@ -7,7 +7,7 @@ namespace scoreline::app {
 /// Indented, and safe to show on a terminal.
 QString jsonText(const QJsonObject& object);
 
-/// Prints an object with one list, an entry at a time, so that a run without end holds none of them.
+/// Streams a JSON object that has one array, entry by entry, so that an endless run buffers nothing.
 /// Nothing is printed before the first entry, so an early error can still be the whole output.
 class JsonListPrinter {
 public:

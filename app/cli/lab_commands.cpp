@@ -33,18 +33,18 @@ Task<Outcome> list(Invocation& /*call*/)
                       tableText({tr("Name"), tr(">Steps"), tr("Server"), tr("Title")}, rows)};
 }
 
-/// Does each step as the lab's author would, up to the first that fails.
+/// Runs each step with the author's solution and answer, and stops at the first that fails.
 Task<bool> doSteps(LabRun& run, bool prints, QJsonArray* steps)
 {
     QStringList output;
-    const auto say = [&output, prints](QString text) {
+    const auto addOutput = [&output, prints](QString text) {
         output.append(text);
         if (prints && !text.isEmpty()) {
             print("   " + text.replace(u'\n', "\n   ") + u'\n');
         }
     };
     const QObject listener;
-    QObject::connect(&run, &LabRun::said, &listener, say);
+    QObject::connect(&run, &LabRun::outputAdded, &listener, addOutput);
     for (qsizetype index = 0; index < run.lab().steps.size(); ++index) {
         const LabStep& step = run.lab().steps[index];
         if (prints) {
@@ -60,9 +60,9 @@ Task<bool> doSteps(LabRun& run, bool prints, QJsonArray* steps)
                                   {"passed", verdict.isPassed()},
                                   {"output", QJsonArray::fromStringList(output)},
                                   {"differences", QJsonArray::fromStringList(verdict.differences)}});
-        say(step.question ? step.question->text + u' ' + answer : QString());
-        say(verdict.isPassed() ? tr("Passed. %1").arg(verdict.remark).trimmed()
-                               : tr("Failed. %1").arg(verdict.differences.join(u'\n')));
+        addOutput(step.question ? step.question->text + u' ' + answer : QString());
+        addOutput(verdict.isPassed() ? tr("Passed. %1").arg(verdict.remark).trimmed()
+                                     : tr("Failed. %1").arg(verdict.differences.join(u'\n')));
         if (!verdict.isPassed()) {
             co_return false;
         }
@@ -70,7 +70,7 @@ Task<bool> doSteps(LabRun& run, bool prints, QJsonArray* steps)
     co_return true;
 }
 
-/// Ctrl+C drops the work, so that the keys can still be removed.
+/// Ctrl+C cancels the work instead of exiting, so that the keys can still be removed.
 Task<bool> untilInterrupted(Task<bool> work)
 {
     const Completion<bool> ended;
@@ -111,8 +111,8 @@ Task<Outcome> runLab(Invocation& call)
         outcome.problem = passed ? ended.error() : passed.error();
         outcome.status = exitStatusOf(*outcome.problem);
     } else {
-        outcome.text = *passed ? tr("\nThe lab passed. Its keys are removed.\n")
-                               : tr("\nThe lab failed. Its keys are removed.\n");
+        outcome.text = *passed ? tr("\nThe lab passed. Its keys were removed.\n")
+                               : tr("\nThe lab failed. Its keys were removed.\n");
         outcome.status = *passed ? ExitStatus::Done : ExitStatus::AnswerIsNo;
     }
     if (!ended) {
@@ -128,7 +128,7 @@ QList<CliCommand> labCommands()
     return {
         {{"lab list", tr("List the built-in labs"), {}}, list},
         {{"lab run",
-          tr("Do a lab's steps and checks, on the server given or else on a practice server"),
+          tr("Run a lab's steps and checks on the given server, or on a practice server"),
           {{"NAME", {}, tr("A built-in lab, or a lab file that ends in .json"), Parameter::Kind::Required}}},
          runLab}};
 }

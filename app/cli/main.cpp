@@ -23,18 +23,19 @@ Task<Login> loginFor(ConnectionChoice choice)
 {
     SystemKeychain keychain;
     Passwords passwords(keychain);
-    Login login = co_await passwords.loginFor(choice.profile, choice.secrets, choice.standIns, howToGive);
+    Login login =
+        co_await passwords.loginFor(choice.profile, choice.secrets, choice.fallbackSecrets, howToGive);
     login.timeout = choice.timeout;
     co_return login;
 }
 
-/// Says where the secrets go that were not given and have no option.
+/// After a failed login, names the environment variable for each missing secret that has no option.
 Error withSecretHints(Error error, const Login& login)
 {
     for (const Secret secret : {Secret::SentinelPassword, Secret::KeyPassphrase}) {
         if (error.kind == ErrorKind::LoginRefused && appliesTo(secret, login.endpoint) &&
             secretsOf(login).value(secret).isEmpty()) {
-            error.remedy += u' ' + tr("A %1 goes in %2.").arg(secretName(secret), variableOf(secret));
+            error.remedy += u' ' + tr("To give a %1, set %2.").arg(secretName(secret), variableOf(secret));
         }
     }
     return error;
@@ -42,8 +43,8 @@ Error withSecretHints(Error error, const Login& login)
 
 Task<Outcome> execute(CliCommand command, Arguments arguments)
 {
-    // Choices made in the window are not read: a script must not change with what someone once clicked.
-    PatternBook patterns({});
+    // Pattern settings saved by the GUI are ignored, so that they cannot change what a script does.
+    PatternStore patterns({});
     co_await applySettings(arguments, patterns);
 
     const ConnectionChoice choice = co_await chooseConnection(arguments);
@@ -64,7 +65,7 @@ int finish(const Result<Outcome>& result, bool asJson)
     if (outcome.problem) {
         QString message = outcome.problem->message();
         if (outcome.problem->kind == ErrorKind::SafetyStop) {
-            message += u' ' + tr("If this is what you mean, add --force.");
+            message += u' ' + tr("To continue anyway, add --force.");
         }
         outcome.json["error"] = QJsonObject{{"kind", kindName(*outcome.problem)}, {"message", message}};
         printProblem(message);
@@ -87,9 +88,10 @@ int run(std::span<char* const> words)
     for (const CliCommand& command : commands) {
         syntaxes.append(command.syntax);
     }
-    Syntax program{"scoreline-cli",
-                   tr("Reads Redis sorted sets as time: timelines, rate windows, jobs and sweeps."),
-                   sharedParameters()};
+    Syntax program{
+        "scoreline-cli",
+        tr("Inspect and manage Redis sorted sets: timelines, rate limiters, job queues and sweeps."),
+        sharedParameters()};
     program.parameters.append({"--json", {}, tr("Print one JSON object"), Parameter::Kind::Flag});
 
     const Result<CommandLine> line = parseCommandLine(words, program, syntaxes);
@@ -102,7 +104,7 @@ int run(std::span<char* const> words)
         return finalStatus(ExitStatus::Done);
     }
     hidePasswordsIn(words, line->arguments);
-    // Or `job work KEY sh -c LINE` would run another program than was meant, and fail every job.
+    // Otherwise `job work KEY sh -c LINE` would lose its -c to our parser, and fail every job.
     if (line->arguments.has("PROGRAM") && line->arguments.has("-c") &&
         std::find(words.begin(), words.end(), std::string_view("--")) == words.end()) {
         return finish(fail(ErrorKind::BadInput, tr("-c may be meant for the job's program."),
@@ -117,7 +119,7 @@ int run(std::span<char* const> words)
 
 int main(int argc, char* argv[])
 {
-    // Qt sees only the program's name, so that it takes none of our arguments for its own.
+    // Qt gets only the program's name, so that it consumes none of our arguments.
     int nameOnly = 1;
     const QCoreApplication application(nameOnly, argv);
     return scoreline::app::run({argv, static_cast<std::size_t>(argc)});

@@ -1,6 +1,6 @@
 #include "app/cli/cli_command.h"
+#include "app/cli/interruptible_wait.h"
 #include "app/cli/output.h"
-#include "app/cli/pause.h"
 #include "app/cli/progress_line.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
@@ -32,22 +32,22 @@ QJsonValue scoreOrNull(std::optional<double> score)
     return score ? scoreJson(*score) : QJsonValue();
 }
 
-/// Ends the text and the JSON of a command that previews without --apply.
-void addEnd(Outcome& outcome, const Invocation& call, const QStringList& remarks, const QStringList& doubts,
-            bool isDone = false)
+/// Appends the closing text and JSON fields of a command that only previews without --apply.
+void addPreviewFooter(Outcome& outcome, const Invocation& call, const QStringList& remarks,
+                      const QStringList& warnings, bool isDone = false)
 {
     const bool applied = call.arguments.has("--apply");
     outcome.json["applied"] = applied;
-    outcome.json["warnings"] = QJsonArray::fromStringList(doubts + remarks);
+    outcome.json["warnings"] = QJsonArray::fromStringList(warnings + remarks);
     for (const QString& remark : remarks) {
         outcome.text += remark + u'\n';
     }
     if (!applied && !isDone) {
-        for (const QString& doubt : doubts) {
-            outcome.text += tr("Warning: %1\n").arg(doubt);
+        for (const QString& warning : warnings) {
+            outcome.text += tr("Warning: %1\n").arg(warning);
         }
-        outcome.text += tr("This was a preview. Add %1 to do it.\n")
-                            .arg(doubts.isEmpty() ? "--apply" : "--apply --force");
+        outcome.text += tr("This was a preview. Add %1 to make the change.\n")
+                            .arg(warnings.isEmpty() ? "--apply" : "--apply --force");
     }
 }
 
@@ -65,10 +65,10 @@ Task<Outcome> backfill(Invocation& call)
     BackfillReport report;
     QStringList remarks;
     if (call.arguments.has("--apply")) {
-        report = co_await runBackfill(call.session, store, journal, plan, call.force(), progress.steering());
+        report = co_await runBackfill(call.session, store, journal, plan, call.force(), progress.control());
     } else {
-        report = co_await previewBackfill(call.session, store, plan, progress.steering());
-        plan.learnFrom(report);
+        report = co_await previewBackfill(call.session, store, plan, progress.control());
+        plan.applyPreview(report);
         remarks.append(recheckNote(call.session, records));
     }
     Outcome outcome{
@@ -82,15 +82,15 @@ Task<Outcome> backfill(Invocation& call)
          {"resumed", report.resumedAfter.has_value()},
          {"unit", unitName(facts.codec.unit())},
          {"notes", QJsonArray::fromStringList(report.notes + remarks)}},
-        (QStringList{report.summary(), tr("Dates are written as %1.").arg(unitWords(facts.codec.unit()))} +
+        (QStringList{report.summary(), tr("Dates are written as %1.").arg(unitText(facts.codec.unit()))} +
          remarks)
                 .join(u'\n') +
             u'\n'};
     if (report.undoId) {
-        outcome.text += tr("To take it back: undo %1 --apply\n").arg(*report.undoId);
+        outcome.text += tr("To undo it: undo %1 --apply\n").arg(*report.undoId);
     }
-    addEnd(outcome, call, {}, plan.doubts);
-    outcome.note(report.ending);
+    addPreviewFooter(outcome, call, {}, plan.warnings);
+    outcome.applyEnding(report.ending);
     co_return outcome;
 }
 
@@ -117,12 +117,12 @@ Task<QJsonArray> watchDrift(Invocation& call, Comparison keys, Duration interval
         sample["time"] = timeJson(now);
         samples.append(sample);
         if (!call.wantsJson()) {
-            print(tr("%1  %2 and %3 members. Of the highest: %4\n")
+            print(tr("%1  %2 and %3 members. Among the highest scores: %4\n")
                       .arg(isoText(now), countText(drift.first.members), countText(drift.second.members),
                            summaryOf(drift)));
         }
         if (samples.size() < count) {
-            co_await waitOut(interval, stop);
+            co_await waitUnlessStopped(interval, stop);
         }
     }
     co_return samples;
@@ -146,16 +146,16 @@ Outcome comparisonOutcome(const Comparison& comparison)
     if (!rows.isEmpty()) {
         outcome.text += tableText({tr(">First"), tr(">Second"), tr("Member")}, rows.mid(0, shownRows));
     }
-    outcome.note(comparison.ending);
+    outcome.applyEnding(comparison.ending);
     return outcome;
 }
 
-/// Only a migration that is under way is noted, so that comparing any two keys leaves no file behind.
+/// Saves the comparison only during a migration, so that comparing any two keys creates no file.
 Task<Done> noteIfMigrating(MigrationStore& store, Comparison comparison)
 {
     const Migration migration = co_await store.find(comparison.second.key);
     if (comparison.ending.isComplete() && (migration.filledAt || migration.records)) {
-        co_await noteComparison(store, comparison);
+        co_await saveComparison(store, comparison);
     }
     co_return Done{};
 }
@@ -165,7 +165,7 @@ Task<Outcome> compareIndexes(Invocation& call)
     const std::optional<Duration> interval = co_await call.arguments.parsed("--every", parseDuration);
     const qint64 count = co_await call.arguments.number("--count", 10);
     if (count < 1 || count > 100'000 || (call.arguments.has("--count") && !interval)) {
-        co_return fail(ErrorKind::BadInput, tr("--count is out of place or out of range."),
+        co_return fail(ErrorKind::BadInput, tr("--count is out of range, or was given without --every."),
                        tr("Give 1 to 100,000, together with --every."));
     }
     Comparison keys;
@@ -177,7 +177,7 @@ Task<Outcome> compareIndexes(Invocation& call)
         samples = co_await watchDrift(call, keys, *interval, count, progress.stopToken());
     }
     const Comparison comparison =
-        co_await compareKeys(call.session, keys.first, keys.second, progress.steering());
+        co_await compareKeys(call.session, keys.first, keys.second, progress.control());
     Outcome outcome = comparisonOutcome(comparison);
     if (interval) {
         outcome.json["samples"] = samples;
@@ -185,7 +185,7 @@ Task<Outcome> compareIndexes(Invocation& call)
     MigrationStore store = storeOf(call);
     const Result<Done> noted = co_await attempt(noteIfMigrating(store, comparison));
     if (!noted) {
-        printProblem(tr("The progress was not kept. %1").arg(noted.error().message()));
+        printProblem(tr("The migration's progress was not saved. %1").arg(noted.error().message()));
     }
     co_return outcome;
 }
@@ -197,7 +197,7 @@ Task<Outcome> previewOrSwap(Invocation& call, SwapPlan plan)
     if (applies) {
         keptAs = co_await runSwap(call.session, plan, call.force());
         if (!plan.isDone) {
-            co_await call.noteWithoutUndo(call.arguments.bytes("KEY"), tr("Cutover or rollback"));
+            co_await call.logWithoutUndo(call.arguments.bytes("KEY"), tr("Cutover or rollback"));
         }
     }
     Outcome outcome{plan.comparison ? countsJson(*plan.comparison) : QJsonObject()};
@@ -210,11 +210,11 @@ Task<Outcome> previewOrSwap(Invocation& call, SwapPlan plan)
     outcome.text += (isPast ? tr("%1 is now %2.\n") : tr("%1 would become %2.\n"))
                         .arg(previewText(plan.incoming), previewText(plan.key));
     if (keptAs) {
-        outcome.text += (isPast ? tr("The set that was there is kept as %1.\n")
-                                : tr("The set that is there would be kept as %1.\n"))
-                            .arg(displayText(*keptAs));
+        outcome.text +=
+            (isPast ? tr("The previous set is kept as %1.\n") : tr("The current set would be kept as %1.\n"))
+                .arg(displayText(*keptAs));
     }
-    addEnd(outcome, call, plan.remarks, plan.doubts, plan.isDone);
+    addPreviewFooter(outcome, call, plan.remarks, plan.warnings, plan.isDone);
     co_return outcome;
 }
 
@@ -223,7 +223,7 @@ Task<Outcome> cutover(Invocation& call)
     const KeyFacts live = co_await call.openKey();
     const KeyFacts incoming = co_await describeKey(call.session, call.arguments.bytes("NEW_KEY"));
     ProgressLine progress;
-    const SwapPlan plan = co_await planCutover(call.session, live, incoming, progress.steering());
+    const SwapPlan plan = co_await planCutover(call.session, live, incoming, progress.control());
     co_return co_await previewOrSwap(call, plan);
 }
 
@@ -231,11 +231,11 @@ Task<Outcome> rollback(Invocation& call)
 {
     const KeyFacts live = co_await call.openKey();
     ProgressLine progress;
-    const SwapPlan plan = co_await planRollback(call.session, live, progress.steering());
+    const SwapPlan plan = co_await planRollback(call.session, live, progress.control());
     co_return co_await previewOrSwap(call, plan);
 }
 
-/// In `--weights 1 2`, the parser takes the 2 for a key. There is one weight for each key, which settles it.
+/// The parser takes the 2 in `--weights 1 2` for a key. One weight per key resolves the ambiguity.
 Result<CombineRequest> withWeights(CombineRequest request, const Arguments& arguments)
 {
     QList<QByteArray> words = arguments.allBytes("--weights");
@@ -268,7 +268,7 @@ Task<Outcome> combine(Invocation& call)
     std::optional<qint64> members = plan.members;
     if (call.arguments.has("--apply")) {
         members = co_await runCombine(call.session, plan, call.force());
-        co_await call.noteWithoutUndo(request.destination, tr("Combine"));
+        co_await call.logWithoutUndo(request.destination, tr("Combine"));
     }
     QJsonArray moves;
     QList<QStringList> rows;
@@ -293,7 +293,7 @@ Task<Outcome> combine(Invocation& call)
     if (call.arguments.has("--apply")) {
         outcome.text += tr("%1 now has %2.\n").arg(previewText(request.destination), membersText(*members));
     }
-    addEnd(outcome, call, plan.remarks, plan.doubts);
+    addPreviewFooter(outcome, call, plan.remarks, plan.warnings);
     co_return outcome;
 }
 
@@ -305,38 +305,38 @@ QList<CliCommand> migrationCommands()
     const auto needed = [](const char* name, const QString& help) {
         return Parameter{name, {}, help, Kind::Required};
     };
-    return {
-        {{"backfill",
-          tr("Fill a new key from the records, from where the last run ended. Only previews without --apply"),
-          {keyParameter(),
-           {"--score-field", "FIELD",
-            tr("The records' field that holds the score, as a number or an ISO date"), Kind::Required},
-           applyParameter()}},
-         backfill},
-        {{"compare",
-          tr("Compare two sorted sets' members and scores"),
-          {keyParameter(),
-           needed("OTHER", tr("The other sorted set")),
-           {"--every", "D", tr("First watch the highest members for drift, this often")},
-           {"--count", "N", tr("How many times to look (10)")}}},
-         compareIndexes},
-        {{"cutover",
-          tr("Put a new key in a key's place, and keep the old one. Only previews without --apply"),
-          {keyParameter(), needed("NEW_KEY", tr("The sorted set that takes its place")), applyParameter()}},
-         cutover},
-        {{"rollback",
-          tr("Take back a key's latest cutover. Only previews without --apply"),
-          {keyParameter(), applyParameter()}},
-         rollback},
-        {{"combine",
-          tr("Store a weighted union, an intersection or a difference. Only previews without --apply"),
-          {needed("HOW", tr("union, intersect or diff")),
-           needed("DESTINATION", tr("The key for the result")),
-           {"KEY", {}, tr("The sorted sets. Ranks are compared with the first"), Kind::Repeated},
-           {"--weights", "W", tr("One number for each key, such as 1,0.5"), Kind::Repeated},
-           {"--aggregate", "HOW", tr("sum, min or max (sum)")},
-           applyParameter()}},
-         combine}};
+    return {{{"backfill",
+              tr("Fill a new key from the records, resuming where the last run ended. Only previews without "
+                 "--apply"),
+              {keyParameter(),
+               {"--score-field", "FIELD",
+                tr("The record field that holds the score, as a number or an ISO date"), Kind::Required},
+               applyParameter()}},
+             backfill},
+            {{"compare",
+              tr("Compare two sorted sets' members and scores"),
+              {keyParameter(),
+               needed("OTHER", tr("The other sorted set")),
+               {"--every", "D", tr("First check the highest-scored members for drift, at this interval")},
+               {"--count", "N", tr("Number of drift checks, with --every (default 10)")}}},
+             compareIndexes},
+            {{"cutover",
+              tr("Replace a key with a new one, and keep the old set. Only previews without --apply"),
+              {keyParameter(), needed("NEW_KEY", tr("The sorted set that replaces it")), applyParameter()}},
+             cutover},
+            {{"rollback",
+              tr("Undo a key's latest cutover. Only previews without --apply"),
+              {keyParameter(), applyParameter()}},
+             rollback},
+            {{"combine",
+              tr("Store a weighted union, an intersection or a difference. Only previews without --apply"),
+              {needed("HOW", tr("union, intersect or diff")),
+               needed("DESTINATION", tr("The key for the result")),
+               {"KEY", {}, tr("The sorted sets. Ranks are compared with the first"), Kind::Repeated},
+               {"--weights", "W", tr("One number for each key, such as 1,0.5"), Kind::Repeated},
+               {"--aggregate", "HOW", tr("sum, min or max (default sum)")},
+               applyParameter()}},
+             combine}};
 }
 
 } // namespace scoreline::app

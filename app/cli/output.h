@@ -9,11 +9,11 @@ namespace scoreline::app {
 /// How many rows a preview lists.
 inline constexpr qsizetype previewRows = 10;
 
-/// Sets `name` to the bytes as UTF-8 text, and `name_hex` to all of them exactly. Null for nothing.
+/// Sets `name` to the bytes as UTF-8 text, and `name_hex` to the exact bytes. JSON null for nullopt.
 void putBytes(QJsonObject& object, const QString& name, const std::optional<QByteArray>& bytes);
 
 QJsonValue scoreJson(double score);
-/// Null for nothing.
+/// JSON null for nullopt.
 QJsonValue timeJson(std::optional<Instant> time);
 
 template <typename T>
@@ -25,10 +25,10 @@ QJsonValue orNull(const std::optional<T>& value)
 /// The score's date in UTC, or a dash.
 QString timeCell(const KeyFacts& facts, double score);
 
-/// Aligned columns. A heading that starts with `>` is set flush right.
+/// Aligned columns. A heading that starts with `>` right-aligns its column.
 QString tableText(const QStringList& headings, const QList<QStringList>& rows);
 
-/// Writes to standard output at once.
+/// Writes to standard output and flushes.
 void print(const QString& text);
 
 } // namespace scoreline::app

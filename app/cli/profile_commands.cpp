@@ -6,8 +6,8 @@
 #include "app/secrets/system_keychain.h"
 #include "models/base/platform/platform.h"
 #include "models/base/values/bytes.h"
-#include "models/server/connection_import/moving_in.h"
-#include "models/server/profiles/endpoint_words.h"
+#include "models/server/connection_import/connection_import.h"
+#include "models/server/profiles/endpoint_text.h"
 
 #include <QJsonArray>
 
@@ -25,7 +25,7 @@ QString nameOf(const Profile& profile)
 QJsonObject entryOf(const Profile& profile)
 {
     const Endpoint& endpoint = profile.endpoint;
-    const auto orNothing = [](const QString& text) {
+    const auto nullIfEmpty = [](const QString& text) {
         return text.isEmpty() ? QJsonValue() : QJsonValue(text);
     };
     return {{"name", profile.name},
@@ -35,10 +35,10 @@ QJsonObject entryOf(const Profile& profile)
             {"tls", endpoint.tls.has_value()},
             {"tls_verified", endpoint.tls && endpoint.tls->verifies},
             {"database", endpoint.database},
-            {"socket", orNothing(endpoint.socketPath)},
-            {"ssh", orNothing(endpoint.sshDestination)},
-            {"sentinel", orNothing(endpoint.sentinel.value_or(SentinelSettings()).primaryName)},
-            {"colour", colourWord(profile.colour)},
+            {"socket", nullIfEmpty(endpoint.socketPath)},
+            {"ssh", nullIfEmpty(endpoint.sshDestination)},
+            {"sentinel", nullIfEmpty(endpoint.sentinel.value_or(SentinelSettings()).primaryName)},
+            {"colour", colourId(profile.colour)},
             {"read_only", profile.policy.readOnly}};
 }
 
@@ -68,10 +68,10 @@ Task<Outcome> listProfiles(Invocation& /*invocation*/)
     QList<QStringList> rows;
     for (const Profile& profile : saved.profiles) {
         rows.append({nameOf(profile), profile.endpoint.address(), profile.endpoint.userName(),
-                     profile.policy.readOnly ? tr("read-only") : tr("writes"),
-                     routeWords(profile.endpoint).join(", ")});
+                     profile.policy.readOnly ? tr("read-only") : tr("read-write"),
+                     routeLabels(profile.endpoint).join(", ")});
     }
-    const QStringList headings{tr("Name"), tr("Address"), tr("User"), tr("Mode"), tr("Through")};
+    const QStringList headings{tr("Name"), tr("Address"), tr("User"), tr("Mode"), tr("Via")};
     co_return listing(saved.profiles,
                       rows.isEmpty() ? tr("There are no profiles.\n") : tableText(headings, rows));
 }
@@ -80,19 +80,19 @@ Task<Outcome> addProfile(Invocation& invocation)
 {
     const Client& client = invocation.session.client;
     const std::optional<ProfileColour> colour = co_await invocation.arguments.parsed("--colour", parseColour);
-    Newcomer newcomer{.profile = Profile::blank(), .secrets = secretsOf(client.login())};
-    Profile& profile = newcomer.profile;
+    ImportedConnection connection{.profile = Profile::blank(), .secrets = secretsOf(client.login())};
+    Profile& profile = connection.profile;
     profile.name = invocation.arguments.text("NAME").trimmed();
     profile.endpoint = client.endpoint();
     profile.policy = {!invocation.arguments.has("--allow-writes") || invocation.arguments.has("--read-only"),
                       client.policy().scope};
     profile.colour = colour.value_or(ProfileColour::None);
-    profile.noteNeeds(newcomer.secrets);
-    newcomer.secrets.removeIf(
+    profile.updateNeededSecrets(connection.secrets);
+    connection.secrets.removeIf(
         [&](const Secrets::iterator& secret) { return !profile.needs.contains(secret.key()); });
 
     SystemKeychain keychain;
-    const QList<Newcomer> one{newcomer};
+    const QList<ImportedConnection> one{connection};
     const ProfileStore store;
     const Passwords passwords(keychain);
     const ImportOutcome added = co_await importProfiles(one, store, passwords);
@@ -122,14 +122,15 @@ Outcome previewOf(const ConnectionFile& file)
     QString text = previewHeadline(file) + u'\n';
     QJsonArray profiles;
     QJsonArray skipped;
-    for (const Newcomer& newcomer : file.newcomers) {
-        text += u'\n' + nameOf(newcomer.profile) + "\n    " +
-                (QStringList{summaryOf(newcomer)} + newcomer.notes).join("\n    ") + u'\n';
-        if (newcomer.obstacle) {
-            skipped.append(QJsonObject{{"name", newcomer.profile.name}, {"reason", *newcomer.obstacle}});
+    for (const ImportedConnection& connection : file.candidates) {
+        text += u'\n' + nameOf(connection.profile) + "\n    " +
+                (QStringList{summaryOf(connection)} + connection.notes).join("\n    ") + u'\n';
+        if (connection.skipReason) {
+            skipped.append(
+                QJsonObject{{"name", connection.profile.name}, {"reason", *connection.skipReason}});
         } else {
-            QJsonObject entry = entryOf(newcomer.profile);
-            entry["notes"] = QJsonArray::fromStringList(newcomer.notes);
+            QJsonObject entry = entryOf(connection.profile);
+            entry["notes"] = QJsonArray::fromStringList(connection.notes);
             profiles.append(entry);
         }
     }
@@ -151,15 +152,15 @@ Task<Outcome> importProfiles(Invocation& invocation)
     const Arguments& arguments = invocation.arguments;
     const ProfileStore store;
     const ConnectionFile file = co_await previewImport(arguments.text("FILE"), store);
-    const QList<Newcomer> chosen = importable(file);
+    const QList<ImportedConnection> chosen = importable(file);
     Outcome outcome = previewOf(file);
-    bool goesOn = !arguments.has("--preview");
-    if (goesOn && !chosen.isEmpty() && !arguments.has("--apply") && !invocation.wantsJson() &&
+    bool proceeds = !arguments.has("--preview");
+    if (proceeds && !chosen.isEmpty() && !arguments.has("--apply") && !invocation.wantsJson() &&
         isTerminal(stdin) && isTerminal(stdout)) {
         print(std::exchange(outcome.text, {}));
-        goesOn = userAgrees();
+        proceeds = userAgrees();
     }
-    if (!goesOn) {
+    if (!proceeds) {
         outcome.text += tr("Nothing was imported.\n");
         co_return outcome;
     }
@@ -196,14 +197,14 @@ QList<CliCommand> profileCommands()
     return {
         {{"profile list", tr("List the saved connections"), {}}, listProfiles},
         {{"profile add",
-          tr("Save the connection that the options describe. Its secrets go to the keychain"),
+          tr("Save the connection options as a profile. Its secrets are stored in the keychain"),
           {name,
            {"--colour", "COLOUR", tr("red, orange, yellow, green, blue or purple")},
            {"--allow-writes", {}, tr("Without this, the profile is read-only"), Kind::Flag}}},
          addProfile},
         {{"profile remove", tr("Remove a saved connection and its secrets"), {name}}, removeProfile},
         {{"profile import",
-          tr("Take over connections from another tool. On a terminal it shows them and asks first"),
+          tr("Import connections from another tool. On a terminal it shows them and asks first"),
           {{"FILE",
             {},
             tr("An export of Redis Insight, Another Redis Desktop Manager, Tiny RDM, RESP.app or Scoreline, "
@@ -211,11 +212,11 @@ QList<CliCommand> profileCommands()
                ".env file"),
             Kind::Required},
            {"--preview", {}, tr("Only show what would be imported"), Kind::Flag},
-           {"--apply", {}, tr("Do not ask"), Kind::Flag}}},
+           {"--apply", {}, tr("Import without asking"), Kind::Flag}}},
          importProfiles},
         {{"profile export",
-          tr("Write the saved connections, without secrets"),
-          {{"--output", "FILE", tr("In place of standard output")}}},
+          tr("Export the saved connections, without secrets"),
+          {{"--output", "FILE", tr("Write to this file instead of standard output")}}},
          exportFile},
     };
 }

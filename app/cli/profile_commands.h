@@ -4,7 +4,7 @@
 
 namespace scoreline::app {
 
-/// None of them connects.
+/// None of these commands connects to a server.
 QList<CliCommand> profileCommands();
 
 } // namespace scoreline::app

@@ -35,7 +35,7 @@ void ProgressLine::show(const Progress& progress)
     m_drawn = true;
 }
 
-Steering ProgressLine::steering()
+ProgressControl ProgressLine::control()
 {
     return {.stop = stopToken(), .onProgress = [this](const Progress& progress) { show(progress); }};
 }

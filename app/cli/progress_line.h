@@ -16,8 +16,8 @@ public:
     ~ProgressLine();
 
     void show(const Progress& progress);
-    /// For work that must not outlive this.
-    [[nodiscard]] Steering steering();
+    /// The result must not outlive this object.
+    [[nodiscard]] ProgressControl control();
     [[nodiscard]] std::stop_token stopToken() const { return m_stop.get_token(); }
 
 private:

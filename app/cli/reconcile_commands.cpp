@@ -16,7 +16,7 @@ using namespace indexes;
 
 namespace {
 
-constexpr qsizetype examplesOfAKind = 10;
+constexpr qsizetype examplesPerKind = 10;
 
 Result<QList<DifferenceKind>> parseKinds(const QString& text)
 {
@@ -28,8 +28,8 @@ Result<QList<DifferenceKind>> parseKinds(const QString& text)
     for (const QString& name : text.split(u',')) {
         if (!names.contains(name)) {
             return fail(ErrorKind::BadInput,
-                        tr("\"%1\" is nothing to repair.").arg(previewText(name.toUtf8())),
-                        tr("Use orphans, missing or scores, with commas between."));
+                        tr("\"%1\" is not a kind of repair.").arg(previewText(name.toUtf8())),
+                        tr("Use orphans, missing or scores, separated by commas."));
         }
         kinds.append(repairableKinds()[names.indexOf(name)]);
     }
@@ -38,12 +38,12 @@ Result<QList<DifferenceKind>> parseKinds(const QString& text)
 
 QJsonObject exampleJson(const IndexRecords& records, const Difference& difference)
 {
-    const std::optional<RecordPlace> place = records.recordOf(difference.member);
+    const std::optional<RecordLocation> place = records.recordOf(difference.member);
     const auto score = [](std::optional<double> value) { return value ? scoreJson(*value) : QJsonValue(); };
     QJsonObject entry{
         {"kind", differenceName(difference.kind)},
-        {"score", score(difference.listed)},
-        {"record_score", score(difference.wanted)},
+        {"score", score(difference.indexScore)},
+        {"record_score", score(difference.recordScore)},
         {"time", timeJson(difference.place() ? records.facts().timeOf(*difference.place()) : std::nullopt)}};
     putBytes(entry, "member", difference.member);
     putBytes(entry, "record_key", place ? std::optional(place->key) : std::nullopt);
@@ -60,8 +60,7 @@ Outcome surveyOutcome(const IndexSurvey& survey)
          {"members", survey.matches.members},
          {"records", survey.recordsSeen},
          {"orphans", survey.of(DifferenceKind::Orphan).count},
-         {"missing",
-          survey.listingProblem ? QJsonValue() : QJsonValue(survey.of(DifferenceKind::Missing).count)},
+         {"missing", survey.scanError ? QJsonValue() : QJsonValue(survey.of(DifferenceKind::Missing).count)},
          {"wrong_score", survey.of(DifferenceKind::WrongScore).count},
          {"unknown", survey.of(DifferenceKind::Unknown).count},
          {"no_score", survey.of(DifferenceKind::NoScore).count},
@@ -79,18 +78,17 @@ Outcome surveyOutcome(const IndexSurvey& survey)
     QJsonArray examples;
     QList<QStringList> rows;
     for (const DifferenceKind kind : allDifferenceKinds()) {
-        for (const Difference& difference : survey.of(kind).cases.mid(0, examplesOfAKind)) {
+        for (const Difference& difference : survey.of(kind).cases.mid(0, examplesPerKind)) {
             examples.append(exampleJson(survey.records, difference));
-            rows.append({previewText(difference.member, 60), differenceWords(kind), cell(difference.listed),
-                         cell(difference.wanted)});
+            rows.append({previewText(difference.member, 60), differenceText(kind),
+                         cell(difference.indexScore), cell(difference.recordScore)});
         }
     }
     outcome.json["examples"] = examples;
     if (!rows.isEmpty()) {
-        outcome.text +=
-            tableText({tr("Member"), tr("Difference"), tr("Index says"), tr("Record says")}, rows);
+        outcome.text += tableText({tr("Member"), tr("Difference"), tr("In index"), tr("In record")}, rows);
     }
-    outcome.note(survey.ending);
+    outcome.applyEnding(survey.ending);
     return outcome;
 }
 
@@ -108,14 +106,14 @@ QString previewOf(const Session& session, const RepairPlan& plan)
     QString text =
         tr("Repair: %1 No record is changed. %2\n%3\n")
             .arg(plan.counts.plannedText(), plan.undoNote(), recheckNote(session, plan.survey.records));
-    for (const QString& doubt : plan.doubts) {
-        text += tr("Warning: %1\n").arg(doubt);
+    for (const QString& warning : plan.warnings) {
+        text += tr("Warning: %1\n").arg(warning);
     }
     return text + tr("This was a preview. Add %1 to repair.\n")
-                      .arg(plan.doubts.isEmpty() ? "--apply" : "--apply --force");
+                      .arg(plan.warnings.isEmpty() ? "--apply" : "--apply --force");
 }
 
-/// A guess is offered, and never acted on.
+/// A guessed record mapping is only suggested in the error, never used.
 Task<IndexRecords> recordsOf(Invocation& call, KeyFacts facts)
 {
     const std::optional<QByteArray> field = call.arguments.has("--score-field")
@@ -125,8 +123,8 @@ Task<IndexRecords> recordsOf(Invocation& call, KeyFacts facts)
     if (!records) {
         const Result<MappingGuess> guess = co_await attempt(guessMapping(call.session, facts));
         if (guess && guess->mapping) {
-            records.error().remedy = tr("A sample suggests: %1")
-                                         .arg(shellWords(recordOptions(*guess->mapping, guess->scoreField)));
+            records.error().remedy =
+                tr("A sample suggests: %1").arg(shellJoin(recordOptions(*guess->mapping, guess->scoreField)));
         }
     }
     co_return records;
@@ -142,15 +140,15 @@ Task<Outcome> reconcile(Invocation& call)
     const KeyFacts facts = co_await call.openKey();
     const IndexRecords records = co_await recordsOf(call, facts);
     ProgressLine progress;
-    const bool isMappedByHand = call.arguments.has("--record") || call.arguments.has("--record-hash");
-    const std::optional<Error> skipsRecords = isMappedByHand ? std::nullopt : whyListedElsewhere(facts);
-    const IndexSurvey survey = co_await surveyIndex(call.session, records, progress.steering(), skipsRecords);
+    const bool isMappedManually = call.arguments.has("--record") || call.arguments.has("--record-hash");
+    const std::optional<Error> skipsRecords = isMappedManually ? std::nullopt : reasonToSkipRecords(facts);
+    const IndexSurvey survey = co_await surveyIndex(call.session, records, progress.control(), skipsRecords);
     Outcome outcome = surveyOutcome(survey);
     if (!survey.ending.isComplete()) {
         co_return outcome;
     }
     const RepairPlan plan = planRepair(call.session, survey, kinds.value_or(repairableKinds()));
-    outcome.json["warnings"] = QJsonArray::fromStringList(plan.doubts);
+    outcome.json["warnings"] = QJsonArray::fromStringList(plan.warnings);
     outcome.json["undoable"] = plan.isUndoable();
     if (!applies) {
         addCounts(outcome, {plan.counts});
@@ -159,13 +157,13 @@ Task<Outcome> reconcile(Invocation& call)
     }
     UndoJournal journal(UndoJournal::defaultPath(), call.session.client.endpoint().address());
     const RepairReport report =
-        co_await runRepair(call.session, journal, plan, call.force(), progress.steering());
+        co_await runRepair(call.session, journal, plan, call.force(), progress.control());
     outcome.json["applied"] = true;
     addCounts(outcome, report);
     outcome.text += report.summary();
     outcome.text +=
-        report.undoId ? tr(" To take it back: undo %1 --apply\n").arg(*report.undoId) : QStringLiteral("\n");
-    outcome.note(report.ending);
+        report.undoId ? tr(" To undo it: undo %1 --apply\n").arg(*report.undoId) : QStringLiteral("\n");
+    outcome.applyEnding(report.ending);
     co_return outcome;
 }
 
@@ -177,8 +175,8 @@ QList<CliCommand> reconcileCommands()
               tr("Find where an index and its records differ. Repairs the index only with --apply"),
               {keyParameter(),
                {"--score-field", "FIELD",
-                tr("The records' field that holds the score, as a number or an ISO date")},
-               {"--repair", "KINDS", tr("What --apply repairs (orphans,missing,scores)")},
+                tr("The record field that holds the score, as a number or an ISO date")},
+               {"--repair", "KINDS", tr("What --apply repairs (default orphans,missing,scores)")},
                applyParameter()}},
              reconcile}};
 }

@@ -20,7 +20,7 @@ QJsonObject reportJson(const RestorePlan& plan, const RestoreReport& report, boo
             {"entries", plan.entries},
             {"restored", report.restored},
             {"records_restored", report.recordsWritten},
-            {"members_restored", report.membersListed},
+            {"members_restored", report.membersAdded},
             {"skipped", report.skipped()},
             {"present", report.present},
             {"newer", report.newer},
@@ -29,7 +29,7 @@ QJsonObject reportJson(const RestorePlan& plan, const RestoreReport& report, boo
             {"restored_before", report.restoredBefore},
             {"unknown", report.unknown},
             {"damaged", plan.damaged},
-            {"warnings", QJsonArray::fromStringList(plan.warnings() + plan.doubts)}};
+            {"warnings", QJsonArray::fromStringList(plan.damageNotes() + plan.warnings)}};
 }
 
 QString adviceOn(const RestoreReport& report)
@@ -47,52 +47,52 @@ Outcome previewOutcome(const RestorePlan& plan)
     QJsonArray sample;
     QList<QStringList> rows;
     for (const RestoreRow& row : plan.sample.mid(0, previewRows)) {
-        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", row.fate}};
+        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", row.outcomeText}};
         putBytes(entry, "member", row.member.name);
         sample.append(entry);
-        rows.append({previewText(row.member.name, 60), row.recordText(), row.fate});
+        rows.append({previewText(row.member.name, 60), row.recordText(), row.outcomeText});
     }
     outcome.json["sample"] = sample;
     outcome.json["needs"] = plan.rulesNeeded();
     if (!rows.isEmpty()) {
         outcome.text += tableText({tr("Member"), tr("Record"), tr("What will happen")}, rows) +
-                        tr("It needs %1.\n").arg(plan.rulesNeeded());
+                        tr("It needs the ACL rules %1.\n").arg(plan.rulesNeeded());
     }
-    for (const QString& warning : plan.warnings() + plan.doubts) {
+    for (const QString& warning : plan.damageNotes() + plan.warnings) {
         outcome.text += tr("Warning: %1\n").arg(warning);
     }
     if (!rows.isEmpty()) {
         outcome.text += tr("This was a preview. Add %1 to restore.\n")
-                            .arg(plan.doubts.isEmpty() ? "--apply" : "--apply --force");
+                            .arg(plan.warnings.isEmpty() ? "--apply" : "--apply --force");
     }
     return outcome;
 }
 
 Task<Outcome> restore(Invocation& call)
 {
-    const qint64 rate = co_await rateIn(call.arguments);
+    const qint64 rate = co_await rateFrom(call.arguments);
     co_await call.connect();
     ProgressLine progress;
-    const Steering steering = throttled(progress.steering(), rate);
+    const ProgressControl control = throttled(progress.control(), rate);
     const RestoreAgain again = call.arguments.has("--again") ? RestoreAgain::Yes : RestoreAgain::No;
     const RestorePlan plan =
-        co_await previewRestore(call.session, call.arguments.text("FILE"), steering, again);
+        co_await previewRestore(call.session, call.arguments.text("FILE"), control, again);
     if (!call.arguments.has("--apply")) {
         co_return previewOutcome(plan);
     }
-    for (const QString& warning : plan.warnings()) {
+    for (const QString& warning : plan.damageNotes()) {
         printProblem(warning);
     }
-    const RestoreReport report = co_await runRestore(call.session, plan, call.force(), steering);
+    const RestoreReport report = co_await runRestore(call.session, plan, call.force(), control);
     const Mark mark{call.session.clock.runningTime(), Mark::restore, report.summary()};
     for (const QByteArray& index : plan.indexes) {
         co_await markHistory(call.session, index, mark);
     }
     if (report.restored > 0) {
-        co_await call.noteWithoutUndo(plan.indexes.first(), tr("Restore"));
+        co_await call.logWithoutUndo(plan.indexes.first(), tr("Restore"));
     }
     Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n' + adviceOn(report)};
-    outcome.note(report.ending);
+    outcome.applyEnding(report.ending);
     co_return outcome;
 }
 
@@ -101,11 +101,11 @@ Task<Outcome> restore(Invocation& call)
 CliCommand restoreCommand()
 {
     return {{"restore",
-             tr("Bring back the records and members in an archive. Only previews without --apply"),
+             tr("Restore the records and members in an archive. Only previews without --apply"),
              {{"FILE", {}, tr("An archive that a sweep wrote"), Parameter::Kind::Required},
               {"--again",
                {},
-               tr("Also what an earlier restore brought back, as after a flush"),
+               tr("Also restore entries that were restored before, such as after a flush"),
                Parameter::Kind::Flag},
               rateParameter(),
               applyParameter()}},

@@ -11,10 +11,10 @@ CliCommand restoreCommand();
 
 Parameter rateParameter();
 /// 0 if no --rate is given.
-Result<qint64> rateIn(const Arguments& arguments);
-Steering throttled(Steering steering, qint64 rate);
+Result<qint64> rateFrom(const Arguments& arguments);
+ProgressControl throttled(ProgressControl control, qint64 rate);
 
-/// A history file that cannot be written costs only a warning.
+/// Only prints a warning if the history file cannot be written.
 Task<Done> markHistory(Session& session, QByteArray key, history::Mark mark);
 
 } // namespace scoreline::app

@@ -1,7 +1,7 @@
 #include "app/cli/history_commands.h"
+#include "app/cli/interruptible_wait.h"
 #include "app/cli/json_output.h"
 #include "app/cli/output.h"
-#include "app/cli/pause.h"
 #include "app/cli/progress_line.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
@@ -19,10 +19,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The first round may be the only one, so its scan goes further: over about a million keys.
+/// The first round may be the only one, so it scans further: about a million keys.
 constexpr int firstScanSteps = 1000;
 constexpr int laterScanSteps = 10;
-/// A round that is over sooner says nothing about a slow server.
+/// A round that takes less than this is never treated as a sign of a slow server.
 constexpr Duration slowRound = 100ms;
 
 QString sampleLine(const QByteArray& key, const Sample& sample)
@@ -40,7 +40,7 @@ public:
     Sampling(Invocation& call, Duration interval)
         : m_call(call), m_store(openHistory(call)), m_named(call.arguments.allBytes("KEY")),
           m_keys(call.session),
-          m_sampler(call.session, {.measuresMemoryEachRound = !hasList(), .looksCloselyAtNewKeys = true}),
+          m_sampler(call.session, {.measuresMemoryEachRound = !hasList(), .readsNewKeysInDetail = true}),
           m_interval(interval), m_pace(interval)
     {
     }
@@ -51,9 +51,9 @@ public:
         QElapsedTimer timer;
         timer.start();
         Round round = co_await m_sampler.takeRound(keys);
-        // The first round does more than any other.
+        // The first round does extra work, so its duration is ignored.
         const Duration took = isFirst ? 0ms : std::chrono::milliseconds(timer.elapsed());
-        m_pace = took < slowRound ? m_interval : restAfter(took, m_interval);
+        m_pace = took < slowRound ? m_interval : intervalAfter(took, m_interval);
         QStringList warnings = listWarnings(keys);
         for (const auto& [key, error] : std::as_const(round.problems)) {
             if (isFirst && m_named.contains(key)) {
@@ -70,7 +70,7 @@ public:
             warnings << tr("Samples are not being saved. %1").arg(saved.error().message());
         }
         if (m_pace > m_interval) {
-            warnings << tr("Answers are slow, so the rounds are further apart.");
+            warnings << tr("The server is replying slowly, so samples are taken less often.");
         }
         warn(warnings << m_store->takeNotice());
         co_return Done{};
@@ -97,7 +97,7 @@ private:
         if (!hasList()) {
             co_return m_named;
         }
-        QList<Watch> watches = watchesIn(m_call.arguments);
+        QList<Watch> watches = watchesFrom(m_call.arguments);
         if (m_call.arguments.has("--watched")) {
             const QList<Watch> stored = co_await m_store->readWatches();
             watches += stored;
@@ -108,7 +108,8 @@ private:
             co_return fail(*m_keys.problem());
         }
         if (isFirst && m_keys.isScanning()) {
-            printProblem(tr("The scan is not finished, so keys may be missing. It goes on with each round."));
+            printProblem(
+                tr("The scan is not finished, so keys may be missing. It continues with each round."));
         }
         co_return m_keys.keys();
     }
@@ -136,7 +137,7 @@ private:
         print(lines);
     }
 
-    /// What lasts over many rounds is said once.
+    /// A warning that repeats in consecutive rounds is printed once.
     void warn(const QStringList& warnings)
     {
         for (const QString& warning : warnings) {
@@ -168,7 +169,7 @@ Task<Outcome> sample(Invocation& call)
         co_return fail(ErrorKind::BadInput, tr("--count or --every is out of range."),
                        tr("Give a count of 1 or more, and an interval from 10ms to 24h."));
     }
-    if (watchesIn(call.arguments).isEmpty() && !call.arguments.has("--watched")) {
+    if (watchesFrom(call.arguments).isEmpty() && !call.arguments.has("--watched")) {
         co_return fail(ErrorKind::BadInput, tr("KEY is required."),
                        tr("Name at least one sorted set, or give --match or --watched."));
     }
@@ -189,7 +190,7 @@ Task<Outcome> sample(Invocation& call)
             break;
         }
         const Duration rest = sampling.pace() - std::chrono::milliseconds(sinceStart.elapsed());
-        if (const bool goesOn = co_await waitOut(rest, interruption.stopToken()); !goesOn) {
+        if (const bool proceeds = co_await waitUnlessStopped(rest, interruption.stopToken()); !proceeds) {
             break;
         }
     }
@@ -205,9 +206,9 @@ CliCommand sampleCommand()
              tr("Measure sorted sets, and add the samples to their history"),
              {{"KEY", {}, tr("One or more sorted sets"), Parameter::Kind::Repeated},
               matchParameter(),
-              {"--watched", {}, tr("The keys on the watch list"), Parameter::Kind::Flag},
+              {"--watched", {}, tr("Sample the keys on the watch list"), Parameter::Kind::Flag},
               {"--every", "D", tr("Repeat at this interval, until --count or Ctrl+C")},
-              {"--count", "N", tr("How many rounds")}}},
+              {"--count", "N", tr("Number of rounds")}}},
             sample};
 }
 

@@ -1,5 +1,5 @@
+#include "app/cli/interruptible_wait.h"
 #include "app/cli/output.h"
-#include "app/cli/pause.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/retention_commands.h"
 #include "models/base/values/bytes.h"
@@ -7,7 +7,7 @@
 #include "models/base/values/time_text.h"
 #include "models/history/sample_store.h"
 #include "models/indexes/archive/archive_file.h"
-#include "models/indexes/retention/cadence.h"
+#include "models/indexes/retention/sweep_repeat.h"
 
 #include <QJsonArray>
 
@@ -19,7 +19,7 @@ using namespace indexes;
 namespace {
 
 struct SweepRequest {
-    SweepAction action = SweepAction::Unlist;
+    SweepAction action = SweepAction::RemoveFromIndex;
     Moment cutoff;
     qint64 rate = 0;
     std::optional<Duration> every;
@@ -28,24 +28,25 @@ struct SweepRequest {
 
 Result<SweepAction> parseAction(const QString& name)
 {
-    static const QHash<QString, SweepAction> actions{
-        {"delete", SweepAction::Delete}, {"archive", SweepAction::Archive}, {"unlist", SweepAction::Unlist}};
+    static const QHash<QString, SweepAction> actions{{"delete", SweepAction::Delete},
+                                                     {"archive", SweepAction::Archive},
+                                                     {"unlist", SweepAction::RemoveFromIndex}};
     if (actions.contains(name)) {
         return actions[name];
     }
-    return fail(ErrorKind::BadInput, tr("\"%1\" is not an action.").arg(previewText(name.toUtf8())),
-                tr("Use delete, archive, or unlist to leave the records."));
+    return fail(
+        ErrorKind::BadInput, tr("\"%1\" is not an action.").arg(previewText(name.toUtf8())),
+        tr("Use delete or archive, or unlist to remove members from the index and keep their records."));
 }
 
 Result<Done> checkArchiveOption(const Arguments& arguments, SweepAction action)
 {
     if (action != SweepAction::Archive && arguments.has("--archive")) {
-        return fail(ErrorKind::BadInput, tr("--archive is given, but this action archives nothing."),
+        return fail(ErrorKind::BadInput, tr("--archive was given, but this action does not archive."),
                     tr("Use --action archive, or leave out --archive."));
     }
     if (action == SweepAction::Archive && !arguments.has("--archive") && arguments.has("--apply")) {
-        return fail(ErrorKind::BadInput, tr("Nothing says where the archive goes."),
-                    tr("Give --archive FILE."));
+        return fail(ErrorKind::BadInput, tr("No archive file was given."), tr("Give --archive FILE."));
     }
     return arguments.has("--archive") ? checkArchiveTarget(arguments.text("--archive")) : Done{};
 }
@@ -55,8 +56,8 @@ Task<SweepRequest> readRequest(Arguments arguments)
     SweepRequest request;
     request.action = *co_await arguments.parsed("--action", parseAction);
     request.cutoff = co_await arguments.moment("--cutoff", request.cutoff);
-    request.rate = co_await rateIn(arguments);
-    request.every = co_await arguments.parsed("--every", parseCadence);
+    request.rate = co_await rateFrom(arguments);
+    request.every = co_await arguments.parsed("--every", parseRepeatInterval);
     request.runs =
         co_await arguments.number("--count", request.every ? std::numeric_limits<qint64>::max() : 1);
     if (request.runs < 1 || (arguments.has("--count") && !request.every)) {
@@ -73,7 +74,7 @@ QJsonObject reportJson(const SweepPlan& plan, const SweepReport& report, bool ap
             {"cutoff", scoreJson(plan.cutoff)},
             {"cutoff_time", timeJson(plan.facts.timeOf(plan.cutoff))},
             {"selected", report.selected},
-            {"unlisted", report.unlisted},
+            {"unlisted", report.removed},
             {"records_deleted", report.recordsDeleted},
             {"archived", report.archived},
             {"skipped", report.skipped},
@@ -84,14 +85,14 @@ QJsonObject reportJson(const SweepPlan& plan, const SweepReport& report, bool ap
             {"raced", report.raced},
             {"unknown", report.unknown},
             {"atomic", !plan.crossesSlots && !report.crossedSlots},
-            {"warnings", QJsonArray::fromStringList(plan.doubts)}};
+            {"warnings", QJsonArray::fromStringList(plan.warnings)}};
 }
 
 QString warningsText(const SweepPlan& plan)
 {
     QString text;
-    for (const QString& doubt : plan.doubts) {
-        text += tr("Warning: %1\n").arg(doubt);
+    for (const QString& warning : plan.warnings) {
+        text += tr("Warning: %1\n").arg(warning);
     }
     return text;
 }
@@ -102,13 +103,13 @@ QString consequencesText(const SweepPlan& plan)
     if (const std::optional<qint64> bytes = plan.bytesFreed()) {
         text += tr("It frees about %1.\n").arg(byteSizeText(*bytes));
     }
-    text += tr("It needs %1.\n").arg(plan.rulesNeeded());
+    text += tr("It needs the ACL rules %1.\n").arg(plan.rulesNeeded());
     if (plan.crossesSlots) {
         text += plan.slotsText() + u'\n';
     }
     return text + warningsText(plan) +
            tr("This was a preview. Add %1 to sweep.\n")
-               .arg(plan.doubts.isEmpty() ? "--apply" : "--apply --force");
+               .arg(plan.warnings.isEmpty() ? "--apply" : "--apply --force");
 }
 
 Outcome previewOutcome(const SweepPlan& plan)
@@ -122,16 +123,16 @@ Outcome previewOutcome(const SweepPlan& plan)
             .arg(countText(plan.selected, tr("%1 member has expired"), tr("%1 members have expired")),
                  plan.facts.codec.pointText(plan.cutoff));
     if (plan.deletes()) {
-        outcome.text += tr("The records are %1.\n").arg(plan.facts.pattern.records->recordsText());
+        outcome.text += tr("The records are stored in %1.\n").arg(plan.facts.pattern.records->recordsText());
     }
     QJsonArray sample;
     QList<QStringList> rows;
     for (const SweepRow& row : plan.sample.mid(0, previewRows)) {
-        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", plan.fateOf(row)}};
+        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", plan.outcomeTextOf(row)}};
         putBytes(entry, "member", row.member.name);
         sample.append(entry);
         rows.append({previewText(row.member.name, 60), plan.facts.codec.pointText(row.member.score),
-                     plan.recordText(row), plan.fateOf(row)});
+                     plan.recordText(row), plan.outcomeTextOf(row)});
     }
     outcome.json["sample"] = sample;
     if (!rows.isEmpty()) {
@@ -143,50 +144,51 @@ Outcome previewOutcome(const SweepPlan& plan)
     return outcome;
 }
 
-Task<SweepReport> sweepAndMark(Invocation& call, SweepPlan plan, Force force, Steering steering)
+Task<SweepReport> sweepAndMark(Invocation& call, SweepPlan plan, Force force, ProgressControl control)
 {
     Session& session = call.session;
-    const SweepReport report = co_await runSweep(session, plan, force, steering);
+    const SweepReport report = co_await runSweep(session, plan, force, control);
     const Mark mark = markOf(session, report);
     co_await markHistory(session, plan.facts.key, mark);
-    if (report.unlisted + report.recordsDeleted > 0) {
-        co_await call.noteWithoutUndo(plan.facts.key, tr("Sweep"));
+    if (report.removed + report.recordsDeleted > 0) {
+        co_await call.logWithoutUndo(plan.facts.key, tr("Sweep"));
     }
     co_return report;
 }
 
-Task<Outcome> sweepOnCadence(Invocation& call, SweepRequest request, SweepPlan agreed, Steering steering)
+Task<Outcome> sweepRepeatedly(Invocation& call, SweepRequest request, SweepPlan agreed,
+                              ProgressControl control)
 {
     SweepPlan plan = agreed;
     SweepReport total;
     qint64 runs = 0;
-    Result<SweepReport> report = co_await sweepAndMark(call, plan, call.force(), steering);
+    Result<SweepReport> report = co_await sweepAndMark(call, plan, call.force(), control);
     while (true) {
         total.add(report ? *report : SweepReport{.ending = {.interruption = report.error()}});
         if (report && !call.wantsJson()) {
             print(isoText(call.session.clock.runningTime()) + "  " + report->summary() + u'\n');
         }
         const std::optional<Error> problem = total.ending.problem();
-        if (++runs == request.runs || (problem && !cadenceOutlives(*problem))) {
+        if (++runs == request.runs || (problem && !canRepeatAfter(*problem))) {
             break;
         }
         if (problem) {
             printProblem(tr("This run did not finish. The next will try again. %1").arg(problem->cause));
         }
-        if (const bool goesOn = co_await waitOut(*request.every, steering.stop); !goesOn) {
+        if (const bool proceeds = co_await waitUnlessStopped(*request.every, control.stop); !proceeds) {
             break;
         }
         const Result<SweepPlan> next = co_await attempt(previewRepeat(call.session, agreed));
         if (next) {
             plan = *next;
-            report = co_await attempt(sweepAndMark(call, plan, Force::Yes, steering));
+            report = co_await attempt(sweepAndMark(call, plan, Force::Yes, control));
         } else {
             report = fail(next.error());
         }
     }
     Outcome outcome{reportJson(plan, total, true)};
     outcome.json["runs"] = runs;
-    outcome.note(total.ending);
+    outcome.applyEnding(total.ending);
     if (!report) {
         outcome.status = exitStatusOf(report.error());
     }
@@ -209,13 +211,13 @@ Task<Outcome> sweep(Invocation& call)
     }
 
     ProgressLine progress;
-    const Steering steering = throttled(progress.steering(), request.rate);
+    const ProgressControl control = throttled(progress.control(), request.rate);
     if (request.every) {
-        co_return co_await sweepOnCadence(call, request, plan, steering);
+        co_return co_await sweepRepeatedly(call, request, plan, control);
     }
-    const SweepReport report = co_await sweepAndMark(call, plan, call.force(), steering);
+    const SweepReport report = co_await sweepAndMark(call, plan, call.force(), control);
     Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n'};
-    outcome.note(report.ending);
+    outcome.applyEnding(report.ending);
     co_return outcome;
 }
 
@@ -223,10 +225,10 @@ Task<Outcome> sweep(Invocation& call)
 
 Parameter rateParameter()
 {
-    return {"--rate", "N", tr("At most this many members a second")};
+    return {"--rate", "N", tr("Process at most this many members per second")};
 }
 
-Result<qint64> rateIn(const Arguments& arguments)
+Result<qint64> rateFrom(const Arguments& arguments)
 {
     return arguments.number("--rate", 0).and_then([&](qint64 rate) -> Result<qint64> {
         if (arguments.has("--rate") && rate < 1) {
@@ -237,10 +239,10 @@ Result<qint64> rateIn(const Arguments& arguments)
     });
 }
 
-Steering throttled(Steering steering, qint64 rate)
+ProgressControl throttled(ProgressControl control, qint64 rate)
 {
-    steering.mostPerSecond = [rate] { return rate; };
-    return steering;
+    control.maxPerSecond = [rate] { return rate; };
+    return control;
 }
 
 Task<Done> markHistory(Session& session, QByteArray key, Mark mark)
@@ -260,14 +262,14 @@ QList<CliCommand> sweepCommands()
               tr("Remove expired members, and their records. Only previews without --apply"),
               {keyParameter(),
                {"--action", "ACTION",
-                tr("delete: the record and the member. archive: the same, once they are in the archive. "
-                   "unlist: only the member"),
+                tr("delete: remove the member and its record. archive: save both to the archive, then remove "
+                   "them. unlist: remove only the member"),
                 Parameter::Kind::Required},
-               {"--archive", "FILE", tr("The archive to make or add to")},
-               {"--cutoff", "T", tr("Members at or before this have expired (now)")},
+               {"--archive", "FILE", tr("The archive file to create or append to")},
+               {"--cutoff", "T", tr("Members at or before this time have expired (default now)")},
                rateParameter(),
                {"--every", "D", tr("Repeat after this pause, until --count or Ctrl+C")},
-               {"--count", "N", tr("How many runs, with --every")},
+               {"--count", "N", tr("Number of runs, with --every")},
                applyParameter()}},
              sweep},
             restoreCommand()};

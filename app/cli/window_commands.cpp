@@ -14,11 +14,11 @@ using namespace limiters;
 
 namespace {
 
-constexpr qint64 usualSubjectRows = 100;
+constexpr qint64 defaultSubjectRows = 100;
 constexpr qint64 maxSubjectRows = 100'000;
 constexpr qint64 subjectsPerRead = 200;
 
-Outcome outcomeOf(const WindowUsage& usage, const RuledKey& window)
+Outcome outcomeOf(const LimiterUsage& usage, const LimiterKey& window)
 {
     const ScoreCodec codec = window.facts.codec;
     const QString next = usage.remaining > 0 ? tr("%1 left.").arg(countText(usage.remaining))
@@ -39,8 +39,8 @@ void addNotes(Outcome& outcome, const QStringList& notes)
 
 Task<Outcome> windowStatus(Invocation& call)
 {
-    const RuledKey window = co_await openRuledKey(call);
-    const WindowStatus read = co_await readWindow(call.session, window.facts, window.rule);
+    const LimiterKey window = co_await openLimiterKey(call);
+    const LimiterStatus read = co_await readLimiter(call.session, window.facts, window.rule);
     Outcome outcome = outcomeOf(read.usage, window);
     outcome.json["in_other_units"] = read.inOtherUnits;
     QStringList notes = limiterNotes(window, read.usage.used);
@@ -57,9 +57,9 @@ Task<Outcome> hit(Invocation& call)
         co_return fail(ErrorKind::BadInput, tr("--id is empty."),
                        tr("Give an id, or leave it out for a random one."));
     }
-    const RuledKey window = co_await openRuledKey(call);
-    const WindowDecision decision = co_await sendRequest(call.session, window.facts, window.rule,
-                                                         call.arguments.bytes("--id"), call.force());
+    const LimiterKey window = co_await openLimiterKey(call);
+    const LimiterDecision decision = co_await sendRequest(call.session, window.facts, window.rule,
+                                                          call.arguments.bytes("--id"), call.force());
     Outcome outcome = outcomeOf(decision.usage, window);
     outcome.json["allowed"] = decision.allowed;
     outcome.json["pruned"] = decision.pruned;
@@ -75,7 +75,7 @@ QJsonObject subjectJson(const SubjectRow& row)
                       {"retry_after_ms", QJsonValue()},
                       {"ttl_ms", QJsonValue()}};
     putBytes(entry, "key", row.subject.key);
-    if (const std::optional<WindowStatus>& read = row.status) {
+    if (const std::optional<LimiterStatus>& read = row.status) {
         entry["remaining"] = read->usage.remaining;
         entry["retry_after_ms"] = read->usage.retryAfter;
         if (read->timeToLive || read->neverExpires) {
@@ -86,7 +86,7 @@ QJsonObject subjectJson(const SubjectRow& row)
     return entry;
 }
 
-Outcome subjectsOutcome(const SubjectCensus& census, const QList<SubjectRow>& rows, qint64 limit)
+Outcome subjectsOutcome(const SubjectTotals& census, const QList<SubjectRow>& rows, qint64 limit)
 {
     QJsonArray entries;
     QList<QStringList> lines;
@@ -115,8 +115,8 @@ Task<Outcome> subjects(Invocation& call)
     const Pattern pattern = call.session.patterns.lookUp(glob);
     const ScoreCodec codec(pattern.unit.value_or(Unit::Milliseconds));
     const GivenRule given = co_await givenRule(call.arguments, pattern);
-    const WindowRule rule = co_await WindowRule::make(given.limit, given.window, codec);
-    const qint64 count = co_await call.arguments.number("--count", usualSubjectRows);
+    const LimiterRule rule = co_await LimiterRule::make(given.limit, given.window, codec);
+    const qint64 count = co_await call.arguments.number("--count", defaultSubjectRows);
     if (count < 0 || count > maxSubjectRows) {
         co_return fail(ErrorKind::BadInput, tr("--count is out of range."),
                        tr("Give a number from 0 to %1.").arg(countText(maxSubjectRows)));
@@ -128,7 +128,7 @@ Task<Outcome> subjects(Invocation& call)
     while (!scan.census().isComplete()) {
         co_await scan.step();
     }
-    const QList<WindowSubject> fullest = scan.census().page(0, count);
+    const QList<LimiterSubject> fullest = scan.census().page(0, count);
     QList<SubjectRow> rows;
     for (qsizetype first = 0; first < fullest.size(); first += subjectsPerRead) {
         const QList<SubjectRow> part =
@@ -140,7 +140,7 @@ Task<Outcome> subjects(Invocation& call)
 
 Task<Outcome> whatIf(Invocation& call)
 {
-    const RuledKey window = co_await openRuledKey(call);
+    const LimiterKey window = co_await openLimiterKey(call);
     const WhatIf result = co_await replayRecorded(call.session, window);
     const double width = window.rule.width;
     const qint64 busiest = result.recorded.worstWindow(width).count;
@@ -170,14 +170,16 @@ QList<CliCommand> windowCommands()
     const Parameter id{"--id", "ID", tr("The request's id. A repeated id counts once")};
     const Parameter glob{
         "GLOB", {}, tr("The subjects' keys, such as 'shop:ratelimit:*'"), Parameter::Kind::Required};
-    const Parameter count{"--count", "N", tr("How many of the fullest to list (100)")};
+    const Parameter count{"--count", "N", tr("Number of subjects to list (default 100)")};
     const QList<CliCommand> commands{
-        {{"window status", tr("Say how much of the limit is used. Never writes"), keyAndRule}, windowStatus},
+        {{"window status", tr("Show how much of the rate limit is used. Never writes"), keyAndRule},
+         windowStatus},
         {{"window hit", tr("Send one request through the limiter"), keyAndRule + QList<Parameter>{id}}, hit},
-        {{"window subjects", tr("List the subjects under a pattern, fullest first. Never writes"),
+        {{"window subjects",
+          tr("List the rate-limited subjects that match a pattern, highest usage first. Never writes"),
           QList<Parameter>{glob, count} + ruleParameters()},
          subjects},
-        {{"window what-if", tr("Replay a key's recorded requests under another rule. Never writes"),
+        {{"window what-if", tr("Replay a key's recorded requests with another limit or window. Never writes"),
           keyAndRule},
          whatIf},
         {{"window script", tr("Print the limiter's Lua source. Needs no server"), {}}, script}};

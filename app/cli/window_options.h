@@ -14,10 +14,10 @@ struct GivenRule {
 
 /// --limit and --window.
 QList<Parameter> ruleParameters();
-/// What the options leave out comes from the pattern.
+/// The key's pattern supplies whatever the options omit.
 Result<GivenRule> givenRule(const Arguments& arguments, const Pattern& pattern);
 /// Connects, and describes KEY.
-Task<limiters::RuledKey> openRuledKey(Invocation& call);
+Task<limiters::LimiterKey> openLimiterKey(Invocation& call);
 
 /// `admitted`, `denied` and `worst_window`.
 QJsonObject replayJson(const limiters::RequestReplay& replay, double width);

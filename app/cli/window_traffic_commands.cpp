@@ -16,18 +16,18 @@ using namespace limiters;
 
 namespace {
 
-Task<TrafficWish> wishIn(Arguments arguments, TrafficShape usualShape)
+Task<TrafficOptions> trafficOptionsFrom(Arguments arguments, TrafficShape defaultShape)
 {
-    TrafficWish wish;
+    TrafficOptions options;
     const std::optional<TrafficShape> shape = co_await arguments.parsed("--shape", parseTrafficShape);
-    wish.shape = shape.value_or(usualShape);
+    options.shape = shape.value_or(defaultShape);
     if (arguments.has("--requests")) {
-        wish.requests = co_await arguments.number("--requests", 0);
+        options.requests = co_await arguments.number("--requests", 0);
     }
-    wish.length = co_await arguments.parsed("--over", parseSpan);
-    wish.connections = co_await arguments.number("--connections", wish.connections);
-    wish.seed = co_await arguments.number("--seed", wish.seed);
-    co_return wish;
+    options.length = co_await arguments.parsed("--over", parseSpan);
+    options.connections = co_await arguments.number("--connections", options.connections);
+    options.seed = co_await arguments.number("--seed", options.seed);
+    co_return options;
 }
 
 QJsonObject withPlan(QJsonObject json, const TrafficPlan& plan)
@@ -42,30 +42,30 @@ QJsonObject withPlan(QJsonObject json, const TrafficPlan& plan)
 
 Task<Outcome> traffic(Invocation& call)
 {
-    const TrafficWish wish = co_await wishIn(call.arguments, TrafficShape::Steady);
-    const RuledKey target = co_await openRuledKey(call);
-    const TrafficPlan plan = co_await TrafficPlan::make(wish, target.rule, TrafficClock::Real);
+    const TrafficOptions options = co_await trafficOptionsFrom(call.arguments, TrafficShape::Steady);
+    const LimiterKey target = co_await openLimiterKey(call);
+    const TrafficPlan plan = co_await TrafficPlan::make(options, target.rule, TrafficClock::Real);
     const bool applies = call.arguments.has("--apply");
     TrafficReport report;
     if (applies) {
         ProgressLine progress;
-        const Steering steering = progress.steering();
-        const DecisionWatcher nobody;
-        report = co_await sendTraffic(call.session, target, plan, call.force(), steering, nobody);
+        const ProgressControl control = progress.control();
+        const DecisionWatcher noWatcher;
+        report = co_await sendTraffic(call.session, target, plan, call.force(), control, noWatcher);
     }
     Outcome outcome{withPlan(replayJson(report.decided, target.rule.width), plan),
                     tr("%1, to %2.\n").arg(plan.text(), previewText(target.facts.key))};
     outcome.json["applied"] = applies;
     outcome.json["unknown"] = report.unknown;
     if (plan.boundary && !applies) {
-        outcome.text +=
-            tr("They wait for the next boundary, which takes up to %1.\n").arg(spanText(target.rule.window));
+        outcome.text += tr("The requests wait for the next window boundary, which takes up to %1.\n")
+                            .arg(spanText(target.rule.window));
     }
     outcome.text +=
         applies ? report.text(target.rule) + u'\n'
                 : tr("Admitted requests use up this subject's limit.\nThis was a preview. Add --apply "
                      "to send them.\n");
-    outcome.note(report.ending);
+    outcome.applyEnding(report.ending);
     co_return outcome;
 }
 
@@ -75,39 +75,40 @@ Outcome comparisonOutcome(const LimiterComparison& comparison)
     QList<QStringList> rows;
     for (const LimiterRun& run : comparison.runs) {
         QJsonObject entry = replayJson(run.replay, comparison.rule.length());
-        for (auto figure = entry.begin(); run.refusal && figure != entry.end(); ++figure) {
+        for (auto figure = entry.begin(); run.denial && figure != entry.end(); ++figure) {
             *figure = QJsonValue();
         }
         entry["name"] = limiterName(run.kind);
-        entry["ran"] = !run.refusal;
+        entry["ran"] = !run.denial;
         entry["why"] = comparison.explanation(run);
         entries.append(entry);
         rows.append(
-            {limiterTitle(run.kind), run.refusal ? QStringLiteral("-") : countText(run.replay.admitted()),
-             run.refusal ? QStringLiteral("-") : countText(run.worst.count), comparison.explanation(run)});
+            {limiterTitle(run.kind), run.denial ? QStringLiteral("-") : countText(run.replay.admitted()),
+             run.denial ? QStringLiteral("-") : countText(run.worst.count), comparison.explanation(run)});
     }
-    Outcome outcome{withPlan({{"limiters", entries},
-                              {"sent", comparison.sent},
-                              {"skew_ms", comparison.skew},
-                              {"scratch_removed", !comparison.cleanupProblem}},
-                             comparison.plan),
-                    comparison.summary() + u'\n' +
-                        tableText({tr("Limiter"), tr(">Admitted"), tr(">Worst window"), tr("Why")}, rows) +
-                        comparison.method() + u'\n'};
-    outcome.note(comparison.ending);
+    Outcome outcome{
+        withPlan({{"limiters", entries},
+                  {"sent", comparison.sent},
+                  {"skew_ms", comparison.skew},
+                  {"scratch_removed", !comparison.cleanupProblem}},
+                 comparison.plan),
+        comparison.summary() + u'\n' +
+            tableText({tr("Limiter"), tr(">Admitted"), tr(">Worst window"), tr("Explanation")}, rows) +
+            comparison.method() + u'\n'};
+    outcome.applyEnding(comparison.ending);
     return outcome;
 }
 
 Task<Outcome> runComparison(Invocation& call)
 {
-    const TrafficWish wish = co_await wishIn(call.arguments, TrafficShape::Boundary);
+    const TrafficOptions options = co_await trafficOptionsFrom(call.arguments, TrafficShape::Boundary);
     const std::optional<Span> skew = co_await call.arguments.parsed("--skew", parseSpan);
-    const RuledKey target = co_await openRuledKey(call);
-    const TrafficPlan plan = co_await TrafficPlan::make(wish, target.rule, TrafficClock::Simulated);
+    const LimiterKey target = co_await openLimiterKey(call);
+    const TrafficPlan plan = co_await TrafficPlan::make(options, target.rule, TrafficClock::Simulated);
     ProgressLine progress;
-    const Steering steering = progress.steering();
+    const ProgressControl control = progress.control();
     const LimiterComparison comparison =
-        co_await compareLimiters(call.session, target.facts.key, target.rule, plan, skew, steering);
+        co_await compareLimiters(call.session, target.facts.key, target.rule, plan, skew, control);
     co_return comparisonOutcome(comparison);
 }
 
@@ -117,18 +118,21 @@ QList<CliCommand> windowTrafficCommands()
 {
     const QList<Parameter> shared =
         QList<Parameter>{keyParameter()} + ruleParameters() +
-        QList<Parameter>{{"--shape", "SHAPE", tr("steady, bursty, boundary or random")},
-                         {"--requests", "N", tr("How many requests (8 times the limit)")},
-                         {"--over", "D", tr("The time that they are spread over")},
-                         {"--connections", "N", tr("How many connections send them (4)")},
-                         {"--seed", "N", tr("The same seed gives the same traffic (1)")}};
-    const Parameter skew{"--skew", "D", tr("How far the skewed clocks are apart (a quarter of the window)")};
-    return {{{"window traffic", tr("Send traffic through the limiter. Only previews without --apply"),
-              shared + QList<Parameter>{applyParameter()}},
-             traffic},
-            {{"window compare", tr("Run the same traffic through five limiters, on scratch keys beside KEY"),
-              shared + QList<Parameter>{skew}},
-             runComparison}};
+        QList<Parameter>{
+            {"--shape", "SHAPE", tr("steady, bursty, boundary or random")},
+            {"--requests", "N", tr("Number of requests (default 8 times the limit)")},
+            {"--over", "D", tr("Spread the requests over this long")},
+            {"--connections", "N", tr("Number of connections that send them (default 4)")},
+            {"--seed", "N", tr("Random seed. The same seed gives the same traffic (default 1)")}};
+    const Parameter skew{"--skew", "D",
+                         tr("Offset between the skewed clocks (default a quarter of the window)")};
+    return {
+        {{"window traffic", tr("Send traffic through the limiter. Only previews without --apply"),
+          shared + QList<Parameter>{applyParameter()}},
+         traffic},
+        {{"window compare", tr("Run the same traffic through five limiters, on temporary keys next to KEY"),
+          shared + QList<Parameter>{skew}},
+         runComparison}};
 }
 
 } // namespace scoreline::app

@@ -70,7 +70,7 @@ Syntax windowSyntax()
         {"--lab", "NAME", tr("Start a built-in lab, or a lab file that ends in .json")},
         {"--theme", "NAME", tr("light or dark, in place of the system's colours")},
         {"--size", "WxH", tr("The window's size, such as 1024x640")},
-        {"--screenshot", "FILE.png", tr("Save the window once it has settled, and exit")}};
+        {"--screenshot", "FILE.png", tr("Save an image of the window once it has loaded, and exit")}};
     return {"scoreline", tr("Makes time in Redis visible. With no connection, it starts a practice server."),
             sharedParameters() + own};
 }
@@ -78,12 +78,13 @@ Syntax windowSyntax()
 Result<Launch> readLaunch(const Arguments& arguments)
 {
     if (arguments.has("--screenshot") && arguments.has("--askpass")) {
-        return fail(ErrorKind::BadInput, tr("--screenshot never prompts, so it cannot go with --askpass."),
+        return fail(ErrorKind::BadInput,
+                    tr("--screenshot never prompts, so it cannot be used with --askpass."),
                     tr("Give the password in REDISCLI_AUTH."));
     }
     for (const char* option : {"--role", "--member", "--record", "--record-hash"}) {
         if (arguments.has(option) && !arguments.has("KEY")) {
-            return fail(ErrorKind::BadInput, tr("%1 describes one key, and none is named.").arg(option),
+            return fail(ErrorKind::BadInput, tr("%1 describes one key, but no key was given.").arg(option),
                         tr("Name the key, or describe several with --patterns FILE."));
         }
     }
@@ -93,7 +94,7 @@ Result<Launch> readLaunch(const Arguments& arguments)
                                      readInto(launch.lab, arguments.parsed("--lab", findLab)),
                                      readInto(launch.theme, arguments.parsed("--theme", parseTheme)),
                                      readInto(launch.size, arguments.parsed("--size", parseSize)),
-                                     readInto(launch.handSetting, arguments.parsed("--now", parseMoment))}) {
+                                     readInto(launch.manualTime, arguments.parsed("--now", parseMoment))}) {
         if (!read) {
             return fail(read.error());
         }
@@ -111,12 +112,12 @@ Result<Launch> readLaunch(const Arguments& arguments)
 Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connections)
 {
     ConnectionManager::Overrides overrides{.timeout = launch.connection.timeout,
-                                           .handSetting = launch.handSetting};
+                                           .manualTime = launch.manualTime};
     if (launch.connection.isExplicit) {
         Profile profile = launch.connection.profile;
         profile.policy.readOnly = profile.policy.readOnly || profile.id.isEmpty();
         overrides.secrets = launch.connection.secrets;
-        overrides.standIns = launch.connection.standIns;
+        overrides.fallbackSecrets = launch.connection.fallbackSecrets;
         connections.openProfile(profile, overrides);
         return Done{};
     }

@@ -7,12 +7,12 @@
 
 namespace scoreline::app {
 
-/// What the command line asks of the window.
+/// The window's command-line options.
 struct Launch {
     ConnectionChoice connection;
     /// --read-only and --scope, for a connection that was not named.
     Policy restrictions;
-    std::optional<Moment> handSetting;
+    std::optional<Moment> manualTime;
     std::optional<QByteArray> key;
     QString view;
     std::optional<training::Lab> lab;

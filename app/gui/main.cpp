@@ -32,10 +32,10 @@ int report(const Error& error)
 
 Task<Done> saveScreenshot(MainWindow& window, QString path, std::chrono::milliseconds timeout)
 {
-    // Several quiet looks in a row, because one read's result can start the next.
-    constexpr int quietLooks = 6;
-    const QDeadlineTimer patience(2 * timeout + 20s);
-    for (int quiet = 0; quiet < quietLooks && !patience.hasExpired();) {
+    // Wait for several idle checks in a row, because one read's result can start the next.
+    constexpr int idleChecks = 6;
+    const QDeadlineTimer deadline(2 * timeout + 20s);
+    for (int quiet = 0; quiet < idleChecks && !deadline.hasExpired();) {
         co_await sleepFor(50ms);
         quiet = window.isSettled() ? quiet + 1 : 0;
     }
@@ -44,13 +44,13 @@ Task<Done> saveScreenshot(MainWindow& window, QString path, std::chrono::millise
     co_return replaceFile(path, picture.data());
 }
 
-/// The next start opens the connection that was opened last, in the place of the window that was closed last.
+/// The next start opens the last connection used, with the geometry of the window that was closed last.
 void rememberForNextStart(WindowSet& windows)
 {
     const auto follow = [](WindowSet::Member& member) {
         const ConnectionManager& connections = member.connections;
         QObject::connect(&connections, &ConnectionManager::sessionStarted, &member.window, [&connections] {
-            // Losing this only means starting elsewhere next time.
+            // If this fails, the next start just opens another connection.
             if (connections.isPractice() || !connections.profile().id.isEmpty()) {
                 static_cast<void>(connections.profiles().setLastUsed(connections.profile().id));
             }
@@ -61,7 +61,7 @@ void rememberForNextStart(WindowSet& windows)
                      [](const MainWindow& window) { WindowSettings().setState(window.state()); });
 }
 
-int showWindow(const Launch& launch, PatternBook& patterns)
+int showWindow(const Launch& launch, PatternStore& patterns)
 {
     applyTheme(launch.theme.value_or(WindowSettings().theme()));
     setDisplayZone(WindowSettings().zone());
@@ -131,7 +131,7 @@ int run(std::span<char*> words)
     int nameOnly = 1;
     const QApplication application(nameOnly, words.data());
     const Translation translation;
-    PatternBook patterns(settingsPath("patterns.json"));
+    PatternStore patterns(settingsPath("patterns.json"));
     if (const Result<Done> applied = applySettings(line->arguments, patterns); !applied) {
         return report(applied.error());
     }

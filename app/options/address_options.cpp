@@ -47,7 +47,7 @@ Result<Done> readPlace(const Arguments& arguments, Endpoint& endpoint)
     return Done{};
 }
 
-/// The options take the place of what the URL says.
+/// The options override the URL.
 Result<Done> readTls(const Arguments& arguments, Endpoint& endpoint)
 {
     if (arguments.has("--cacert") && arguments.has("--cacertdir")) {
@@ -106,14 +106,14 @@ QList<Parameter> addressParameters()
         {"-n", "DB", tr("The database (0)")},
         {"--user", "NAME", tr("The ACL user. The password comes from REDISCLI_AUTH, the URI or --askpass")},
         {"--tls", {}, tr("Use TLS. Each of the next six options implies it"), Kind::Flag},
-        {"--cacert", "FILE", tr("The authority to trust, in place of the system's")},
-        {"--cacertdir", "FOLDER", tr("A folder of such authorities")},
+        {"--cacert", "FILE", tr("The CA certificate to trust, instead of the system's")},
+        {"--cacertdir", "FOLDER", tr("A folder of CA certificates to trust")},
         {"--cert", "FILE", tr("The client certificate")},
         {"--key", "FILE", tr("Its private key. A passphrase comes from SCORELINE_KEY_PASSPHRASE")},
-        {"--sni", "NAME", tr("The name to ask for, and to expect in the server's certificate")},
+        {"--sni", "NAME", tr("The server name to send, and to expect in the server's certificate")},
         {"--insecure", {}, tr("Do not verify the server's certificate"), Kind::Flag},
-        {"--ssh", "DESTINATION", tr("Go through this SSH host. The address is then the one that it sees")},
-        {"--sentinel", "PRIMARY_NAME", tr("The address is a Sentinel's, which is asked for this primary")},
+        {"--ssh", "DESTINATION", tr("Connect through this SSH host. Give the address as that host sees it")},
+        {"--sentinel", "PRIMARY_NAME", tr("Treat the address as a Sentinel, and connect to this primary")},
         {"--sentinel-user", "NAME",
          tr("The Sentinel's user. Its password comes from SCORELINE_SENTINEL_AUTH")},
         {"--map", "ANNOUNCED=REACHABLE",

@@ -19,11 +19,11 @@ public:
     [[nodiscard]] QByteArray raw(const QString& name) const { return m_values.value(name).value(0); }
     [[nodiscard]] QList<QByteArray> allRaw(const QString& name) const { return m_values.value(name); }
     [[nodiscard]] QString text(const QString& name) const { return QString::fromUtf8(raw(name)); }
-    /// With `\xNN` escapes read.
+    /// With `\xNN` escapes decoded.
     [[nodiscard]] QByteArray bytes(const QString& name) const;
     [[nodiscard]] QList<QByteArray> allBytes(const QString& name) const;
 
-    /// Nothing if the parameter was not given. An error names the parameter.
+    /// nullopt if the parameter was not given. An error names the parameter.
     template <typename T>
     Result<std::optional<T>> parsed(const QString& name, Result<T> (*parse)(const QString&)) const
     {

@@ -47,7 +47,7 @@ QString describeExtras(const CLI::App& app)
 }
 
 /// CLI11 reads the key `[a,b]` as a list, and the score `-inf` as an option. A leading NUL, which no real
-/// argument can hold, hides them. The words come out last first, as CLI11 takes them.
+/// argument can hold, hides them. The result is in reverse order, as CLI11 expects.
 std::vector<std::string> shielded(std::span<char* const> words)
 {
     std::vector<std::string> reversed;
@@ -68,7 +68,7 @@ Failure badUsage(const QString& cause, const QString& program)
     return fail(ErrorKind::BadInput, cause, tr("See %1 --help.").arg(program));
 }
 
-/// `--man` and `--complete` serve the build and the shells. They stand first, and the help leaves them out.
+/// `--man` and `--complete` serve the build and the shells. They must come first, and the help omits them.
 std::optional<QString> describeSelf(std::span<char* const> words, const Syntax& program,
                                     const QList<Syntax>& commands)
 {

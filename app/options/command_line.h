@@ -11,7 +11,7 @@ struct Parameter {
 
     /// `--count` or `-p` for an option; `KEY` for a positional.
     QString name;
-    /// What stands for the value in the help: `N`, `FILE`.
+    /// The value's placeholder in the help: `N`, `FILE`.
     QString valueName;
     QString help;
     Kind kind = Kind::Optional;
@@ -32,7 +32,7 @@ struct CommandLine {
     Arguments arguments;
 };
 
-/// The program's parameters may stand before or after the command. An error never repeats a stray argument,
+/// The program's parameters may come before or after the command. An error never repeats a stray argument,
 /// which could be a password.
 Result<CommandLine> parseCommandLine(std::span<char* const> words, const Syntax& program,
                                      const QList<Syntax>& commands = {});

@@ -15,11 +15,11 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-struct Offer {
+struct CompletionList {
     enum class Source { Words, Files, Programs };
 
     Source source = Source::Words;
-    /// Each with its help.
+    /// Maps each word to its help.
     QMap<QString, QString> words;
 };
 
@@ -49,11 +49,11 @@ QStringList choicesOf(const Parameter& parameter)
     return labels.isEmpty() ? list.match(help).captured().split(separator, Qt::SkipEmptyParts) : labels;
 }
 
-Offer profileNames()
+CompletionList profileNames()
 {
-    Offer offer;
+    CompletionList offer;
     for (const Profile& profile : ProfileStore().load().value_or(ProfileList()).profiles) {
-        // A name that a terminal would act on is not offered.
+        // A name with control characters is not offered.
         if (displayText(profile.name.toUtf8()) == profile.name) {
             offer.words.insert(profile.name, displayText(profile.endpoint.address().toUtf8()));
         }
@@ -61,18 +61,18 @@ Offer profileNames()
     return offer;
 }
 
-Offer labsOrFiles(const QString& typed)
+CompletionList labsOrFiles(const QString& typed)
 {
-    Offer offer;
+    CompletionList offer;
     for (const Lab& lab : builtInLabs()) {
         if (lab.name.startsWith(typed)) {
             offer.words.insert(lab.name, lab.title);
         }
     }
-    return offer.words.isEmpty() ? Offer{Offer::Source::Files} : offer;
+    return offer.words.isEmpty() ? CompletionList{CompletionList::Source::Files} : offer;
 }
 
-/// Follows the words that are complete, to know what the next one is for.
+/// Tracks the completed words, to determine what the next one is for.
 class Position {
 public:
     Position(const Syntax& program, QList<Syntax> commands)
@@ -96,7 +96,7 @@ public:
         }
     }
 
-    [[nodiscard]] Offer offer(const QString& typed) const
+    [[nodiscard]] CompletionList offer(const QString& typed) const
     {
         if (m_awaitsValue) {
             return valuesOf(*m_awaitsValue, typed);
@@ -127,9 +127,10 @@ private:
         }
     }
 
-    [[nodiscard]] Offer options() const
+    [[nodiscard]] CompletionList options() const
     {
-        Offer offer{.words = {{"--help", tr("Show the help")}, {"--version", tr("Show the version")}}};
+        CompletionList offer{
+            .words = {{"--help", tr("Show the help")}, {"--version", tr("Show the version")}}};
         for (const Parameter& parameter : m_parameters) {
             if (looksLikeOption(parameter.name)) {
                 offer.words.insert(parameter.name, parameter.help);
@@ -138,32 +139,33 @@ private:
         return offer;
     }
 
-    [[nodiscard]] Offer commandWords() const
+    [[nodiscard]] CompletionList commandWords() const
     {
-        Offer offer;
+        CompletionList offer;
         for (const Syntax& command : m_commands) {
             const QStringList rest = command.name.mid(m_command.size()).split(u' ', Qt::SkipEmptyParts);
             QString& help = offer.words[rest.first()];
-            // A group is explained by its commands.
+            // A group's help lists its commands.
             help += (help.isEmpty() ? "" : ", ") + rest.value(1, command.summary);
         }
         return offer;
     }
 
-    [[nodiscard]] Offer positional(const QString& typed) const
+    [[nodiscard]] CompletionList positional(const QString& typed) const
     {
         qsizetype index = 0;
         for (const Parameter& parameter : m_parameters) {
             if (!looksLikeOption(parameter.name) &&
                 (index++ == m_positionals || parameter.kind == Kind::Repeated)) {
                 const bool isArgumentOfProgram = parameter.name == "PROGRAM" && index <= m_positionals;
-                return isArgumentOfProgram ? Offer{Offer::Source::Files} : valuesOf(parameter, typed);
+                return isArgumentOfProgram ? CompletionList{CompletionList::Source::Files}
+                                           : valuesOf(parameter, typed);
             }
         }
-        return typed.isEmpty() ? options() : Offer();
+        return typed.isEmpty() ? options() : CompletionList();
     }
 
-    [[nodiscard]] Offer valuesOf(const Parameter& parameter, const QString& typed) const
+    [[nodiscard]] CompletionList valuesOf(const Parameter& parameter, const QString& typed) const
     {
         const QString value = looksLikeOption(parameter.name) ? parameter.valueName : parameter.name;
         const QString place = looksLikeOption(parameter.name) ? parameter.name : m_command;
@@ -174,19 +176,19 @@ private:
             return labsOrFiles(typed);
         }
         if (value.startsWith("FILE") || value == "SOCKET") {
-            return {Offer::Source::Files};
+            return {CompletionList::Source::Files};
         }
         if (value == "PROGRAM") {
-            return {Offer::Source::Programs};
+            return {CompletionList::Source::Programs};
         }
-        Offer offer;
+        CompletionList offer;
         for (const QString& choice : choicesOf(parameter)) {
             offer.words.insert(choice, {});
         }
         return offer;
     }
 
-    /// Those that the words so far may still lead to. None once one is chosen.
+    /// The commands that still match the words so far. Empty once one is chosen.
     QList<Syntax> m_commands;
     QString m_command;
     QList<Parameter> m_parameters;
@@ -212,7 +214,7 @@ QString completionsFor(const QStringList& words, const Syntax& program, const QL
         position.pass(word);
     }
 
-    const Offer offer = position.offer(typed);
+    const CompletionList offer = position.offer(typed);
     QString text = QStringList{"words", "files", "programs"}.at(static_cast<qsizetype>(offer.source)) + u'\n';
     for (const auto& [word, help] : offer.words.asKeyValueRange()) {
         if (word.startsWith(typed)) {

@@ -69,9 +69,8 @@ void printOutput(const QByteArray& bytes)
     const auto size = static_cast<std::size_t>(bytes.size());
     if (std::fwrite(bytes.constData(), 1, size, stdout) != size || std::fflush(stdout) != 0) {
         const QString reason = qt_error_string(errno);
-        printProblem(
-            tr("Standard output could not be written: %1. Whatever the command changed stays changed.")
-                .arg(reason));
+        printProblem(tr("Standard output could not be written: %1. Any changes that the command made remain.")
+                         .arg(reason));
     }
 }
 

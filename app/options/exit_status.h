@@ -24,7 +24,7 @@ QString kindName(const Error& error);
 void printOutput(const QByteArray& bytes);
 /// Whether anything that was meant for standard output did not get there.
 bool isOutputIncomplete();
-/// The status to end with: an answer that could not be written is an error.
+/// The final exit status: output that could not be written is an error.
 int finalStatus(ExitStatus status);
 /// Writes "PROGRAM: TEXT" to standard error.
 void printProblem(const QString& text);

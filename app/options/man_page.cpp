@@ -10,7 +10,7 @@ using Kind = Parameter::Kind;
 
 QString escaped(const QString& text)
 {
-    // At the start of a line, these two would begin a request.
+    // At the start of a line, these two characters would begin a roff request.
     QString roff = text.startsWith(u'.') || text.startsWith(u'\'') ? "\\&" : "";
     for (const char32_t character : text.toUcs4()) {
         if (character == U'\\') {
@@ -96,9 +96,9 @@ QString introduction(const Syntax& program, bool hasCommands)
     roff += usageOf(positionals) + (hasCommands ? u' ' + italic(tr("COMMAND")) + " ..." : "") + u'\n';
     roff += section(tr("DESCRIPTION")) + sentence(program.summary) + ".PP\n";
     return roff + sentence(hasCommands
-                               ? tr("Looking never writes, and never reads a large set whole. Options may "
-                                    "stand before or after the command")
-                               : tr("It draws sorted sets as timelines, rate windows and job queues. A "
+                               ? tr("Inspecting a key never writes, and never reads a large set whole. "
+                                    "Options may come before or after the command")
+                               : tr("It draws sorted sets as timelines, rate limiters and job queues. A "
                                     "connection that is given by its address starts read-only"));
 }
 
@@ -117,14 +117,10 @@ QString commandSection(const QList<Syntax>& commands)
 QString valueSection()
 {
     return section(tr("VALUES")) +
-           entry(
-               italic("T"),
-               tr("A date such as 2026-12-20T09:00Z or 20 Dec 2026, in local time if it has no zone; today; "
-                  "yesterday; now; now-5m; or a bare "
-                  "score")) +
-           entry(italic("D"),
-                 tr("A duration such as 500ms, 1h30m or 2 days; or a bare number, on a key of plain "
-                    "numbers"));
+           entry(italic("T"), tr("A date such as 2026-12-20T09:00Z or 20 Dec 2026, in local time if it has "
+                                 "no zone; today; yesterday; now; now-5m; or a raw score")) +
+           entry(italic("D"), tr("A duration such as 500ms, 1h30m or 2 days; or a number without a unit, if "
+                                 "the scores are plain numbers"));
 }
 
 QString environmentSection()
@@ -135,7 +131,7 @@ QString environmentSection()
     }
     roff += entry(bold("VALKEYCLI_AUTH"), tr("The password, if REDISCLI_AUTH is not set"));
     roff += entry(bold("SSL_CERT_FILE") + ", " + bold("SSL_CERT_DIR"),
-                  tr("Authorities to trust beside the system's"));
+                  tr("CA certificates to trust in addition to the system's"));
     return roff + entry(bold("SCORELINE_SERVER"), tr("The server program to start as the practice server"));
 }
 
@@ -147,7 +143,7 @@ QString exitStatusSection()
                                     "conflict, doctor found something, or a lab's check failed")},
         {ExitStatus::BadInput, tr("Bad usage or input. Nothing was written")},
         {ExitStatus::Refused, tr("Refused by the server, the connection's mode or scope, or a safety stop")},
-        {ExitStatus::NoConnection, tr("No connection, and no write in doubt")},
+        {ExitStatus::NoConnection, tr("No connection, and no write with an unknown outcome")},
         {ExitStatus::OutcomeUnknown, tr("A write's outcome is unknown. The message says how to find out")},
         {ExitStatus::StoppedPartway, tr("Stopped partway. Running it again finishes the work")}};
     QString roff = section(tr("EXIT STATUS"));

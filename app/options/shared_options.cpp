@@ -20,8 +20,8 @@ Result<ConnectionChoice> savedProfile(const Arguments& arguments, const Secrets&
                     tr("Give one of them."));
     }
     return profileNamed(arguments.text("--profile")).map([&](const Profile& profile) {
-        ConnectionChoice choice{.isExplicit = true, .profile = profile, .standIns = variables};
-        // A password in the environment may be meant for another server. A passphrase goes to none.
+        ConnectionChoice choice{.isExplicit = true, .profile = profile, .fallbackSecrets = variables};
+        // A password in the environment may be meant for another server. A passphrase is never sent to one.
         if (variables.contains(Secret::KeyPassphrase) && !profile.needs.contains(Secret::KeyPassphrase)) {
             choice.secrets.insert(Secret::KeyPassphrase, variables[Secret::KeyPassphrase]);
         }
@@ -63,7 +63,8 @@ Result<Done> applyMapping(const Arguments& arguments, Pattern& options)
 {
     if (!arguments.has("--record") && !arguments.has("--record-hash")) {
         if (arguments.has("--member")) {
-            return fail(ErrorKind::BadInput, tr("--member leads to no record."), tr("Add --record."));
+            return fail(ErrorKind::BadInput, tr("--member was given without a record pattern."),
+                        tr("Add --record."));
         }
         return Done{};
     }
@@ -88,20 +89,20 @@ QList<Parameter> sharedParameters()
         {"-a", "PASSWORD", tr("The password. REDISCLI_AUTH keeps it out of the shell's history")},
         {"--pass", "PASSWORD", tr("The same as -a")},
         {"--no-auth-warning", {}, tr("Do not warn about -a"), Kind::Flag},
-        {"-c", {}, tr("Taken as redis-cli takes it. A cluster is followed without it too"), Kind::Flag},
+        {"-c", {}, tr("Accepted as in redis-cli. Cluster redirects are always followed"), Kind::Flag},
         {"--askpass", {}, tr("Read the password from the terminal"), Kind::Flag},
         {"--profile", "NAME", tr("A saved connection")},
         {"--read-only", {}, tr("Refuse every write"), Kind::Flag},
-        {"--scope", "GLOB", tr("Read and write no other key. May be repeated"), Kind::Repeated},
-        {"--timeout", "D", tr("How long the server may stay silent (5s)")},
-        {"--unit", "UNIT", tr("What a score is: s, ms, us, ns or plain. Recognised when not given")},
-        {"--now", "T", tr("Set the clock by hand")},
+        {"--scope", "GLOB", tr("Read and write only keys that match. May be repeated"), Kind::Repeated},
+        {"--timeout", "D", tr("How long to wait for the server to respond (5s)")},
+        {"--unit", "UNIT", tr("The unit of the scores: s, ms, us, ns or plain. Detected if not given")},
+        {"--now", "T", tr("Set the clock manually")},
         {"--role", "ROLE", tr("What the key is for: window, queue, expiry or index")},
-        {"--member", "GLOB", tr("The form of the members that have a record (*)")},
-        {"--record", "GLOB", tr("The record's key, with * for the member's * part")},
+        {"--member", "GLOB", tr("The pattern of the members that have a record (*)")},
+        {"--record", "GLOB", tr("The record key pattern, where * is the part that * matched in the member")},
         {"--record-hash", "KEY", tr("The records are fields of this hash")},
         {"--patterns", "FILE", tr("The same settings, for many keys, from a file")},
-        {"--force", {}, tr("Go past a safety stop"), Kind::Flag},
+        {"--force", {}, tr("Override a safety stop"), Kind::Flag},
     };
     return addressParameters() + others;
 }
@@ -114,7 +115,7 @@ Result<Profile> profileNamed(const QString& name)
         }
         return fail(ErrorKind::BadInput,
                     tr("There is no profile named \"%1\".").arg(previewText(name.toUtf8())),
-                    tr("\"scoreline-cli profile list\" shows those that there are."));
+                    tr("Run \"scoreline-cli profile list\" to see the saved profiles."));
     });
 }
 
@@ -142,8 +143,8 @@ Result<ConnectionChoice> chooseConnection(const Arguments& arguments)
     }
     choice->profile.policy = *policy;
     if (!choice->profile.endpoint.tls.value_or(TlsSettings()).verifies) {
-        printProblem(
-            tr("The server's certificate is not verified, so anyone on the way could pose as the server."));
+        printProblem(tr("The server's certificate is not verified, so an attacker on the network could "
+                        "impersonate the server."));
     }
     if (const std::optional<QByteArray> password = typedPassword(arguments)) {
         choice->secrets.insert(Secret::Password, *password);
@@ -151,7 +152,7 @@ Result<ConnectionChoice> chooseConnection(const Arguments& arguments)
     return choice;
 }
 
-Result<Done> applySettings(const Arguments& arguments, PatternBook& patterns)
+Result<Done> applySettings(const Arguments& arguments, PatternStore& patterns)
 {
     const Result<std::optional<Unit>> unit = arguments.parsed("--unit", parseUnit);
     const Result<std::optional<Role>> role = arguments.parsed("--role", parseRole);

@@ -3,7 +3,7 @@
 // The connection and the settings, which both programs take.
 
 #include "app/options/command_line.h"
-#include "models/keys/patterns/pattern_book.h"
+#include "models/keys/patterns/pattern_store.h"
 #include "models/server/profiles/profile.h"
 
 namespace scoreline::app {
@@ -13,12 +13,12 @@ QList<Parameter> sharedParameters();
 struct ConnectionChoice {
     /// True if --profile or any part of an address was given.
     bool isExplicit = false;
-    /// A saved profile, or one without an id that stands for the address. The latter may write.
+    /// A saved profile, or one without an id that represents the address. The latter allows writes.
     Profile profile;
-    /// In place of the profile's saved ones.
+    /// Used instead of the profile's saved secrets.
     Secrets secrets;
-    /// What the environment held, for a saved secret that the keychain cannot give.
-    Secrets standIns;
+    /// Secrets from the environment, used for a saved secret that the keychain cannot provide.
+    Secrets fallbackSecrets;
     std::chrono::milliseconds timeout = Login().timeout;
 };
 
@@ -31,7 +31,7 @@ Policy restrictionsIn(const Arguments& arguments);
 /// that no child inherits them, and warns on standard error of TLS that is not verified.
 Result<ConnectionChoice> chooseConnection(const Arguments& arguments);
 
-/// Gives the book the settings from the options and from --patterns.
-Result<Done> applySettings(const Arguments& arguments, PatternBook& patterns);
+/// Applies the settings from the options and from --patterns to `patterns`.
+Result<Done> applySettings(const Arguments& arguments, PatternStore& patterns);
 
 } // namespace scoreline::app

@@ -1,10 +1,10 @@
--- Tells what the caller may not do. It writes nothing, and leaves nothing in the ACL log.
+-- Reports what the caller is not allowed to do. It writes nothing, and leaves nothing in the ACL log.
 --
--- KEYS     none, because a key that may not be written would refuse the whole script
+-- KEYS     none, because a key without write permission would get the whole script denied
 -- ARGV[1]  the names of commands, in lower case, with spaces between them
 -- ARGV[2…] keys
--- Reply    the commands that are denied on the first key, and the keys that no script may be given;
---          or nil before Redis 7.0, which cannot tell
+-- Reply    the commands that are denied on the first key, and the keys that cannot be passed to a script;
+--          or nil before Redis 7.0, which has no such check
 
 if not redis.acl_check_cmd then
     return false
@@ -13,7 +13,7 @@ end
 -- How many arguments follow the key. Newer servers check that.
 local ARGUMENTS = { pttl = 0, type = 0, unlink = 0, zcard = 0, hset = 2, zadd = 2, zcount = 2, zrange = 2 }
 
--- A command that was renamed away raises an error, and is not the ACL's doing.
+-- A command disabled by rename-command raises an error, which is not an ACL denial.
 local function isDenied(...)
     local isKnown, isAllowed = pcall(redis.acl_check_cmd, ...)
     return isKnown and not isAllowed

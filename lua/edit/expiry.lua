@@ -1,7 +1,7 @@
--- Sets or removes a key's TTL, if it is still as the caller last saw it.
+-- Sets or removes a key's TTL, if the TTL has not changed since the caller read it.
 --
 -- KEYS[1]  the key
--- ARGV[1]  the TTL that it must have, in milliseconds, give or take two seconds; or -1 for none
+-- ARGV[1]  the expected TTL in milliseconds, within two seconds; or -1 for none
 -- ARGV[2]  the new TTL in milliseconds, or -1 for none
 -- Reply    1, or 0 if the key is gone or its TTL has changed
 -- ACL      +pttl, and +pexpire or +persist

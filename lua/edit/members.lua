@@ -1,11 +1,11 @@
--- Changes members only where they are as the caller last saw them.
+-- Changes members, but only those that have not changed since the caller read them.
 --
 -- KEYS[1]  the sorted set
--- ARGV[1]  "all": one conflict stops every edit. "each": only the edit that it concerns
+-- ARGV[1]  "all": one conflict stops every edit. "each": a conflict stops only that edit
 -- ARGV[2]  a TTL in milliseconds for the key if these edits create it, or empty
--- ARGV[3…] three for each edit, at most 1,000: the member; the score that it must have, or empty if it must be
+-- ARGV[3…] three for each edit, at most 1,000: the member; its expected score, or empty if it must be
 --          absent; its new score, or empty to remove it
--- Reply    the numbers, from 1, of the edits that met a conflict
+-- Reply    the 1-based positions of the edits that had a conflict
 -- ACL      +zadd +zrem +zscore, and +zcard +pexpire with a TTL
 
 local key, mode, ttl = KEYS[1], ARGV[1], ARGV[2]
@@ -30,7 +30,7 @@ if mode == 'all' and #conflicts > 0 then
     return conflicts
 end
 
--- A script is not rolled back. These change nothing, but meet a refusal of either half before the other runs.
+-- Scripts are not rolled back. These no-op writes trigger a denial of ZADD or ZREM before either takes effect.
 if #added > 0 and #removed > 0 then
     redis.call('ZADD', key, 'NX', 0, removed[1])
     local absent = ''
@@ -40,11 +40,11 @@ if #added > 0 and #removed > 0 then
     redis.call('ZREM', key, absent)
 end
 
--- Adding comes first, so that renaming the only member does not cost the key its TTL.
+-- Add first, so that renaming the only member does not delete the key and lose its TTL.
 if #added > 0 then
     local needsTtl = ttl ~= '' and redis.call('ZCARD', key) == 0
     if needsTtl then
-        redis.call('PEXPIRE', key, ttl) -- the key is still absent, so this only meets a refusal in time
+        redis.call('PEXPIRE', key, ttl) -- a no-op, as the key is still absent; it triggers any denial early
     end
     redis.call('ZADD', key, unpack(added))
     if needsTtl then

@@ -4,7 +4,7 @@
 -- ARGV[1]  the lowest score, inclusive
 -- ARGV[2]  the highest score, inclusive
 -- ARGV[3]  at most this many members, up to 1,000
--- ARGV[4]  at most this many bytes of members; a larger first member comes alone
+-- ARGV[4]  at most this many bytes of members; a larger first member is returned alone
 -- Reply    members and their scores, as from ZRANGE with WITHSCORES
 -- ACL      +zcount +zrange
 

@@ -1,7 +1,7 @@
--- Takes scheduled, claimed or dead jobs out of the queue. A claim's token goes stale. The records of the last
--- keep_dead cancelled jobs stay, so that they can be explained and put back.
+-- Removes scheduled, claimed or dead jobs from the queue. A claim's token becomes stale. The records of the last
+-- keep_dead cancelled jobs are kept, so that they can be explained and uncancelled.
 --
--- ARGV[3]   a mark, as for reschedule.lua
+-- ARGV[3]   a call id, as for reschedule.lua
 -- ARGV[4…]  ids
 -- Reply     for each job: accepted (1 or 0), its state
 

@@ -1,13 +1,13 @@
--- Takes the jobs that have been due longest, each under a lease.
+-- Claims the jobs that have been due longest, each with a lease.
 --
--- ARGV[3]  how many at most
+-- ARGV[3]  the maximum number of jobs
 -- ARGV[4]  the lease's length
--- ARGV[5]  a random text, new for each call; the jobs' tokens are this text, a dash and a number
+-- ARGV[5]  a random string, new for each call; each job's token is this string, a dash and a number
 -- ARGV[6]  the owner's name, in UTF-8
 -- Reply    for each job: id, token, attempt, payload (nil if it has none), lease deadline (text)
 
 local MAX_PASSED_OVER = 100
--- A client must be able to read the reply. The claim ends with the job that goes past this.
+-- Keeps the reply small enough for a client to read. The job that exceeds this total is the last one claimed.
 local MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
 
 queue.open()
@@ -16,7 +16,7 @@ local lease = queue.finite(ARGV[4], 'The lease must be a number.')
 queue.expect(lease > 0 and (ARGV[5] or '') ~= '' and ARGV[6], 'Give a lease above zero, a token and an owner.')
 local deadline = queue.text(queue.now + lease)
 
--- Another program may have listed an id again while it is leased. It waits until that lease has ended.
+-- Another program may have added an id again while it is leased. That job waits until the lease has ended.
 local spare = math.min(queue.call('zcard', queue.leases), MAX_PASSED_OVER)
 local due = queue.call('zrange', queue.scheduled, '-inf', queue.nowText, 'BYSCORE',
     'LIMIT', 0, count + spare, 'WITHSCORES')

@@ -1,4 +1,4 @@
--- Marks claimed jobs as done. A token holds until its job is recovered, even past the lease's deadline.
+-- Marks claimed jobs as done. A token is valid until its job is recovered, even past the lease's deadline.
 -- Repeating the call with the same token succeeds again.
 --
 -- ARGV[3…]  for each job: id, the claim's token

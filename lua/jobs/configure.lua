@@ -1,4 +1,4 @@
--- Changes the queue's settings. Jobs beyond a lowered retention are forgotten as further jobs finish.
+-- Changes the queue's settings. Jobs beyond a lowered retention limit are deleted as more jobs finish.
 --
 -- ARGV[3…]  for each setting: its name, its value
 -- Reply     1

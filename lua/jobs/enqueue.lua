@@ -1,10 +1,10 @@
--- Schedules jobs. A known id or idempotency key adds nothing.
+-- Schedules jobs. A job whose id or idempotency key already exists is skipped.
 --
 -- ARGV[3]  how many arguments each job has: 5 or 6
--- ARGV[4…] for each job: id; due, as a score or as +delay; payload; most attempts or empty;
---          idempotency key or empty; as the sixth, a random mark of this job's own, by which a repeated call
---          answers as the first did
--- Reply    for each job: enqueued (1 or 0), the id that stands for it, its due time (text; empty if known)
+-- ARGV[4…] for each job: id; due, as a score or as +delay; payload; maximum attempts or empty;
+--          idempotency key or empty; as the sixth, a random call id for this job, so that a resent call
+--          returns the same reply as the first
+-- Reply    for each job: enqueued (1 or 0), its id or the existing job's, its due time (text; empty if skipped)
 
 queue.open()
 local width = (ARGV[3] == '5' or ARGV[3] == '6') and tonumber(ARGV[3])
@@ -21,7 +21,7 @@ for at = 4, #ARGV, width do
     requests[#requests + 1] = request
 end
 
--- A record alone is not enough: another program may have unlisted the job.
+-- A record alone is not enough: another program may have removed the job from its lane.
 local function isListed(id, job)
     if queue.call('zscore', queue.scheduled, id) then
         return true
@@ -30,7 +30,7 @@ local function isListed(id, job)
     return lane and queue.call('zscore', lane, id)
 end
 
--- Nothing is written until the end, so these hold what this call has taken so far.
+-- Nothing is written until the end, so these track the jobs that this call has accepted so far.
 local newIds, newKeys = {}, {}
 
 local function knownAs(request, job)
@@ -68,7 +68,7 @@ end
 
 queue.beginWrites()
 for _, id in ipairs(replaced) do
-    -- Stored first, so that a refused HSET ends the script before anything is removed.
+    -- Stored first, so that a denied HSET ends the script before anything is removed.
     queue.store({ 'payload:' .. id, queue.call('hget', queue.jobs, 'payload:' .. id) or '' })
     queue.forgetIdempotencyKey(id)
     queue.call('zrem', queue.done, id)

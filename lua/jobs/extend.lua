@@ -1,4 +1,4 @@
--- Moves a lease's deadline to this long after now. It never makes the lease shorter.
+-- Moves a lease's deadline to now plus the given length. It never shortens the lease.
 --
 -- ARGV[3]  id
 -- ARGV[4]  the claim's token
@@ -16,7 +16,7 @@ end
 queue.beginWrites()
 local current = tonumber(queue.call('zscore', queue.leases, id)) or queue.now
 local deadline = queue.text(math.max(queue.now + lease, current))
--- A long job's renewals would push everything else out of its story.
+-- Keep only the latest renewal, or a long job's renewals would push everything else out of its history.
 local latest = job.story[#job.story]
 if type(latest) == 'table' and latest.event == 'extended' then
     table.remove(job.story)

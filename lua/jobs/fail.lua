@@ -1,10 +1,10 @@
--- Ends an attempt that went wrong. The job waits for its backoff, or is dead if that was its last attempt.
+-- Ends a failed attempt. The job is retried after its backoff, or becomes dead if that was its last attempt.
 -- The backoff starts at the setting backoff_seconds and doubles with each attempt, up to backoff_max_seconds.
 --
 -- ARGV[3]  id
 -- ARGV[4]  the claim's token
--- ARGV[5]  optional: what went wrong, in UTF-8, at most 1,000 bytes
--- ARGV[6]  optional: a delay in place of the backoff
+-- ARGV[5]  optional: the error message, in UTF-8, at most 1,000 bytes
+-- ARGV[6]  optional: a delay that overrides the backoff
 -- Reply    as complete.lua, and then the new due time (text; empty unless it is scheduled again)
 
 queue.open()

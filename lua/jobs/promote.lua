@@ -1,6 +1,6 @@
--- Makes scheduled jobs due now. One that is due already keeps its place.
+-- Makes scheduled jobs due now. A job that is already due keeps its place.
 --
--- ARGV[3]   a mark, as for reschedule.lua
+-- ARGV[3]   a call id, as for reschedule.lua
 -- ARGV[4…]  ids
 -- Reply     for each job: accepted (1 or 0), its state
 

@@ -1,11 +1,11 @@
--- What every job transition shares. A complete script is this file followed by the transition's file.
+-- Shared code for all job transitions. A complete script is this file followed by the transition's file.
 --
 -- KEYS[1]  the queue: id -> due time
 -- KEYS[2]  leases:    id -> lease deadline
 -- KEYS[3]  done:      id -> time of completion
--- KEYS[4]  dead:      id -> time of death
+-- KEYS[4]  dead:      id -> time of the final failure
 -- KEYS[5]  jobs:      a hash of the jobs' records
--- KEYS[6]  meta:      a sorted set of numbered settings
+-- KEYS[6]  meta:      a sorted set of numeric settings
 -- ARGV[1]  the queue's unit: s, ms, us, ns or plain. All times and lengths are scores in this unit
 -- ARGV[2]  now, or empty for the server's TIME
 -- ACL      +zadd +zcard +zrange +zrem +zscore +hset +hget +hdel, and +time unless now is given
@@ -59,7 +59,7 @@ do
     function queue.call(command, ...)
         local reply = redis.pcall(command, ...)
         if type(reply) == 'table' and reply.err then
-            -- While a cluster moves the slot, a lane that this script has emptied cannot even be asked about.
+            -- While a cluster migrates the slot, even reading a lane that this script has emptied fails.
             if reply.err:find('non local key', 1, true) and ANSWERS_OF_NO_KEY[command] ~= nil then
                 return ANSWERS_OF_NO_KEY[command]
             end
@@ -74,7 +74,7 @@ do
         list[size + 1], list[size + 2] = first, second
     end
 
-    -- One call for many values costs far less than a call for each. unpack takes only a few thousand.
+    -- One call for many values is far cheaper than one call each, but unpack handles only a few thousand.
     function queue.callWithAll(command, key, values)
         for first = 1, #values, queue.MAX_BATCH do
             queue.call(command, key, unpack(values, first, math.min(first + queue.MAX_BATCH - 1, #values)))
@@ -85,7 +85,7 @@ do
         return settings[name] or queue.DEFAULTS[name]
     end
 
-    -- Among plain numbers, a second is 1.
+    -- With plain scores, one second counts as 1.
     function queue.lengthOf(seconds)
         return seconds * math.max(perSecond, 1)
     end
@@ -120,8 +120,8 @@ do
         queue.nowText = queue.text(queue.now)
     end
 
-    -- A script is not rolled back. These change nothing, but meet any refusal that a later write would,
-    -- including the memory limit. The HSET that follows them is each transition's first real write.
+    -- Scripts are not rolled back. These no-op writes trigger any ACL denial or out-of-memory error that a later
+    -- write would. The HSET that follows them is each transition's first real write.
     function queue.beginWrites()
         queue.call('zadd', queue.meta, 'XX', '0', '')
         queue.call('zrem', queue.meta, '')
@@ -135,7 +135,7 @@ do
         end
     end
 
-    -- A damaged record counts as none, so that it cannot end a script halfway or block the queue.
+    -- A damaged record is treated as missing, so that it cannot abort a script halfway or block the queue.
     function queue.load(id)
         local stored = queue.call('hget', queue.jobs, 'job:' .. id)
         if not stored then
@@ -151,7 +151,7 @@ do
         return { attempt = 0, max_attempts = maxAttempts or queue.setting('max_attempts'), story = {} }
     end
 
-    -- The lanes are the truth: another program may have listed or unlisted the job.
+    -- The lanes are authoritative: another program may have added or removed the job.
     function queue.stateOf(id, job)
         for _, lane in ipairs({ 'leases', 'scheduled', 'done', 'dead' }) do
             local score = queue.call('zscore', queue[lane], id)
@@ -162,7 +162,7 @@ do
         return job and job.state == 'cancelled' and 'cancelled' or 'missing'
     end
 
-    -- The job's record with its new state, and with the event added to its story.
+    -- The job's record with its new state, and with the event added to its history (the story field).
     function queue.recordOf(job, state, event, note)
         job.state = state
         job.story[#job.story + 1] = { at = queue.nowText, event = event, owner = job.owner, note = note }
@@ -181,7 +181,7 @@ do
         queue.store({ 'job:' .. id, queue.recordOf(job, state, event, note) })
     end
 
-    -- The job, if this token holds it. Otherwise nil, the job's state, and how the token's claim ended.
+    -- Returns the job if this token holds its claim. Otherwise nil, the job's state, and how the claim ended.
     function queue.heldBy(id, token)
         queue.expect(id and token, 'Give an id and a token.')
         local job = queue.load(id)
@@ -192,15 +192,15 @@ do
         return nil, (queue.stateOf(id, job)), ending or ''
     end
 
-    -- Makes the token stale, and remembers why, for a worker that lost the reply.
+    -- Invalidates the token, and records why, for a worker that lost the reply.
     function queue.endClaim(job, ending)
         if job.token then
             job.ended_token, job.ended_as, job.token = job.token, ending, nil
         end
     end
 
-    -- Lists a claimed job as scheduled, and returns its due time. If another program has listed the id again
-    -- meanwhile, that time stands.
+    -- Moves a claimed job to scheduled, and returns its due time. If another program has added the id again
+    -- meanwhile, that due time is kept.
     function queue.putBack(id, due)
         local theirs = queue.call('zscore', queue.scheduled, id)
         queue.call('zadd', queue.scheduled, theirs or due, id)
@@ -227,7 +227,7 @@ do
         queue.callWithAll('hdel', queue.jobs, fields)
     end
 
-    -- Lists claimed jobs as done or dead, and forgets the oldest such jobs beyond the retention.
+    -- Moves claimed jobs to done or dead, and deletes the oldest jobs there beyond the retention limit.
     function queue.finish(ids, state)
         local lane, isNew, scored = queue[state], {}, {}
         for _, id in ipairs(ids) do
@@ -240,7 +240,7 @@ do
         excess = math.min(excess, #ids + LEAST_TRIMMED)
         local forgotten = {}
         for _, oldest in ipairs(excess > 0 and queue.call('zrange', lane, 0, excess - 1) or {}) do
-            -- A job just finished stays, so that its worker can repeat the call.
+            -- A job that has just finished is kept, so that its worker can resend the call.
             if not isNew[oldest] then
                 forgotten[#forgotten + 1] = oldest
             end
@@ -249,8 +249,8 @@ do
         queue.callWithAll('zrem', lane, forgotten)
     end
 
-    -- For the transitions that need no token. ARGV[3] is a mark, and the ids start at ARGV[first].
-    -- `change(id, job, state, score)` moves one job and returns its new state, or nothing to leave it.
+    -- For the transitions that need no token. ARGV[3] is a call id, and the job ids start at ARGV[first].
+    -- `change(id, job, state, score)` moves one job and returns its new state, or nil to leave it unchanged.
     function queue.changeEach(first, change)
         local mark, outcomes = ARGV[3], {}
         queue.batchSize(#ARGV - first + 1)

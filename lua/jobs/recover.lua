@@ -1,6 +1,6 @@
--- Takes back jobs whose lease has run out. Each is due at once, or dead if that was its last attempt.
+-- Recovers jobs whose lease has expired. Each is due immediately, or dead if that was its last attempt.
 --
--- ARGV[3]  how many at most
+-- ARGV[3]  the maximum number of jobs
 -- ARGV[4]  optional: only leases that ended at or before this score. Never later than now
 -- Reply    how many are scheduled again, how many are dead
 

@@ -1,4 +1,4 @@
--- Gives a claimed job back untried. It takes its old place in the queue, and the attempt does not count.
+-- Releases a claimed job. It returns to its old place in the queue, and the attempt does not count.
 --
 -- ARGV[3]  id
 -- ARGV[4]  the claim's token

@@ -1,7 +1,7 @@
--- Gives jobs a new due time. It takes those that are scheduled, and those whose lease has run out.
+-- Gives jobs a new due time. It applies to scheduled jobs, and to jobs whose lease has expired.
 --
--- ARGV[3]   a random mark, or empty. A job that this mark has changed is not changed again, so a call whose
---           reply was lost can be repeated
+-- ARGV[3]   a random call id, or empty. A job is changed only once per call id, so a call whose
+--           reply was lost can be resent
 -- ARGV[4]   due, as a score or as +delay
 -- ARGV[5…]  ids
 -- Reply     for each job: accepted (1 or 0), its state

@@ -1,6 +1,6 @@
--- Schedules dead or cancelled jobs again, due at once and with all their attempts.
+-- Schedules dead or cancelled jobs again, due immediately and with their attempts reset.
 --
--- ARGV[3]   a mark, as for reschedule.lua
+-- ARGV[3]   a call id, as for reschedule.lua
 -- ARGV[4…]  ids
 -- Reply     for each job: accepted (1 or 0), its state
 

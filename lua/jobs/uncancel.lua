@@ -1,7 +1,7 @@
--- Takes a cancellation back. A job that was dead is dead again, and any other is scheduled as it was; one that
--- was claimed is due at once. Its attempts stay as they were.
+-- Undoes a cancellation. A job that was dead is dead again, one that was claimed is due immediately, and any
+-- other is scheduled as before. Its attempt count is unchanged.
 --
--- ARGV[3]   a mark, as for reschedule.lua
+-- ARGV[3]   a call id, as for reschedule.lua
 -- ARGV[4…]  ids
 -- Reply     for each job: accepted (1 or 0), its state
 

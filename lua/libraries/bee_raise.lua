@@ -1,4 +1,4 @@
--- Makes a delayed bee-queue job ready. Workers sleep on the list, so the push wakes one. It follows library.lua.
+-- Moves a delayed bee-queue job to waiting. The push wakes a blocked worker. Follows library.lua.
 --
 -- KEYS     delayed, jobs, waiting
 -- ACL      +hexists +lpush

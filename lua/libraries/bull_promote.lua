@@ -1,8 +1,8 @@
--- Makes a delayed Bull job ready. It follows library.lua.
+-- Promotes a delayed Bull job. Follows library.lua.
 --
 -- KEYS     delayed, the job's hash, wait or paused, priority, meta-paused, meta
--- ARGV[3]  the priority that the plan saw, or empty
--- ARGV[4]  1 if the plan saw the queue paused, or else 0
+-- ARGV[3]  the expected priority, or empty
+-- ARGV[4]  1 if the queue is expected to be paused, or else 0
 -- ARGV[5]  the channel of the event
 -- ACL      +exists +hexists +hget +hset +lindex +linsert +llen +lpush +rpush +zadd +zcount; +publish is optional
 -- luacheck: read globals library
@@ -21,7 +21,7 @@ end
 if (tonumber(ARGV[3]) or 0) == 0 then
     library.plan('list', 'LPUSH', list, id)
 else
-    -- Workers take from the right, where the prioritized jobs stand in order.
+    -- Workers pop from the right, where the prioritized jobs are kept in order.
     local asUrgent = redis.call('ZCOUNT', priorities, 0, ARGV[3])
     local lastOfThem = redis.call('LINDEX', list, redis.call('LLEN', list) - asUrgent)
     library.plan('zset', 'ZADD', priorities, ARGV[3], id)
@@ -33,7 +33,7 @@ else
 end
 library.plan('hash', 'HSET', record, 'delay', '0')
 library.move()
--- Only listeners need this. Workers sleep on the list.
+-- Only event listeners need this. Workers block on the list.
 if not redis.acl_check_cmd or select(2, pcall(redis.acl_check_cmd, 'PUBLISH', ARGV[5], id)) then
     redis.pcall('PUBLISH', ARGV[5], id)
 end

@@ -1,8 +1,8 @@
--- Makes a delayed BullMQ job ready. It follows library.lua.
+-- Promotes a delayed BullMQ job. Follows library.lua.
 --
 -- KEYS     delayed, the job's hash, wait or paused, prioritized, pc, marker, events, meta, meta-paused
--- ARGV[3]  the priority that the plan saw, or empty
--- ARGV[4]  1 if the plan saw the queue paused, or else 0
+-- ARGV[3]  the expected priority, or empty
+-- ARGV[4]  1 if the queue is expected to be paused, or else 0
 -- ACL      +exists +get +hexists +hget +hset +incr +lpush +xadd +zadd
 -- luacheck: read globals library
 
@@ -24,7 +24,7 @@ else
     library.plan('string', 'INCR', counter)
     library.plan('zset', 'ZADD', prioritized, string.format('%.17g', priority * PRIORITY_STEP + turn), id)
 end
--- Workers sleep on the marker.
+-- Workers block on the marker key.
 if ARGV[4] == '0' then
     library.plan('zset', 'ZADD', marker, '0', '0')
 end

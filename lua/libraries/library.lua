@@ -1,9 +1,9 @@
--- What every "Run now" shares. A complete script is this file followed by the library's file.
+-- Shared code for the "Run now" scripts. A complete script is this file followed by the library's file.
 --
 -- KEYS[1]  the sorted set that the job leaves
 -- ARGV[1]  its member there
--- ARGV[2]  the score that the plan saw
--- Reply    1, or 0 without writing if the job is no longer as the plan saw it
+-- ARGV[2]  its expected score
+-- Reply    1, or 0 without writing if the job has changed since the plan was made
 -- ACL      +type +zscore +zrem, and what the library's file lists
 
 local library = {} -- luacheck: ignore 241 (the file that follows uses it)
@@ -11,8 +11,8 @@ local library = {} -- luacheck: ignore 241 (the file that follows uses it)
 do
     local writes = {}
 
-    -- Redis 6.2 cannot be asked what a user may do. There each command is tried on KEYS[1] with arguments
-    -- that it must reject or ignore, which happens after the checks of the ACL and of the memory limit.
+    -- Redis 6.2 has no permission check for scripts. There each command is tried on KEYS[1] with arguments
+    -- that it must reject or ignore, which happens only after the ACL and memory limit checks.
     local WORD = 'scoreline:rehearsal'
     local REHEARSALS = {
         INCR = {}, HSET = { WORD, WORD }, ZADD = { WORD, WORD }, XADD = { '*', WORD, WORD },
@@ -36,7 +36,7 @@ do
         return score and tonumber(score) == tonumber(ARGV[2])
     end
 
-    -- Adds a write to a key that must be of this type, or not exist. Nothing is written yet.
+    -- Queues a write to a key that must be of this type, or not exist. Nothing is written yet.
     function library.plan(keyType, command, key, ...)
         local found = redis.call('TYPE', key).ok
         if found ~= keyType and found ~= 'none' then
@@ -45,7 +45,7 @@ do
         writes[#writes + 1] = { command, key, ... }
     end
 
-    -- A script is not rolled back, so every write is checked before the first, and the job leaves its set last.
+    -- Scripts are not rolled back, so all writes are checked before the first, and the job leaves its set last.
     function library.move()
         library.plan('zset', 'ZREM', KEYS[1], ARGV[1])
         for _, write in ipairs(writes) do

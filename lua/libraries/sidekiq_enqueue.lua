@@ -2,7 +2,7 @@
 --
 -- KEYS     schedule, retry or dead; queues; the queue's list
 -- ARGV[3]  the queue's name
--- ARGV[4]  the job with its new enqueued_at and retry_count. It comes ready-made: cjson would change its arguments
+-- ARGV[4]  the job's JSON with its new enqueued_at and retry_count, built by the caller: cjson would alter args
 -- ACL      +lpush +sadd
 -- luacheck: read globals library
 

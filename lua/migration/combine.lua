@@ -1,7 +1,7 @@
--- Stores a union, an intersection or a difference. A set at the destination goes aside, and is never lost.
+-- Stores a union, an intersection or a difference. An existing destination set is renamed, never lost.
 --
 -- KEYS[1]  the destination
--- KEYS[2…] the sources, and last, for "keep", an absent key for the set that is at the destination
+-- KEYS[2…] the sources; then, for "keep", an unused name to which the existing destination is renamed
 -- ARGV[1]  zunionstore, zinterstore or zdiffstore
 -- ARGV[2]  "keep" if the destination must hold a sorted set, or "new" if it must be absent
 -- ARGV[3…] the command's options
@@ -15,7 +15,7 @@ if not ({ zunionstore = true, zinterstore = true, zdiffstore = true })[command] 
     return redis.error_reply('SCORELINE-INPUT Give a destination, sources, and a command that stores a set.')
 end
 
--- ZCARD also refuses a key of another type, which the command would replace.
+-- ZCARD also fails on a key of another type, which the command would overwrite.
 if (redis.call('zcard', destination) > 0) ~= keeps or (keeps and redis.call('type', aside).ok ~= 'none') then
     return -1
 end

@@ -1,16 +1,16 @@
--- Puts another sorted set under a live name, and sets the one that was there aside: a cutover or a rollback.
--- The name keeps its TTL. The set that goes aside has none, so that the way back stays open.
+-- Renames the live sorted set to a backup name and another set to the live name: a cutover or a rollback.
+-- The live name keeps its TTL. The backup has none, so that the swap can always be undone.
 --
 -- KEYS[1]  the live name. For a rollback it may be absent
 -- KEYS[2]  the set that takes its place
--- KEYS[3]  where the live set goes. It must be absent
--- KEYS[4]  the note, a hash that tells of the latest swap
--- ARGV[1]  an id for this swap. If the note has it, the swap has been made and is not made again
+-- KEYS[3]  the backup name for the live set. It must not exist
+-- KEYS[4]  the note, a hash that describes the latest swap
+-- ARGV[1]  an id for this swap. If the note already has it, the swap is not repeated
 -- ARGV[2]  the id that the note had at the preview, or empty
--- ARGV[3]  by how many members the live set may be larger than the other, or empty for any
+-- ARGV[3]  how many more members the live set may have than its replacement, or empty for no limit
 -- ARGV[4…] further fields and values for the note
 -- Reply    "done", or why nothing was written: "overtaken", "gone", "taken" or "behind";
---          then 1 if a set went aside
+--          then 1 if a set was renamed to the backup name
 -- ACL      +zcard +type +pttl +hget +hset +rename, and +persist +pexpire if a key has a TTL
 
 local live, incoming, aside, note = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
@@ -36,7 +36,7 @@ elseif notedId ~= seenId then
     return { 'overtaken', 0 }
 end
 
--- ZCARD also refuses a key of another type.
+-- ZCARD also fails on a key of another type.
 local liveSize, incomingSize = call('zcard', live), call('zcard', incoming)
 if incomingSize == 0 then
     return { 'gone', 0 }
@@ -46,7 +46,7 @@ elseif mostLead and liveSize - incomingSize > mostLead then
     return { 'behind', 0 }
 end
 
--- A script is not rolled back. These change nothing, but meet any refusal before the first rename.
+-- Scripts are not rolled back. These no-op writes trigger any denial before the first rename.
 local liveTtl, incomingTtl = call('pttl', live), call('pttl', incoming)
 call('rename', incoming, incoming)
 if liveTtl >= 0 or incomingTtl >= 0 then

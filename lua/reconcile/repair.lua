@@ -1,15 +1,15 @@
--- Brings members of an index in line with their records, where both are still as the caller saw them.
+-- Updates members of an index to match their records, if neither has changed since the caller read them.
 -- It only reads the records, and makes one write, so it cannot fail halfway.
 --
 -- KEYS[1]  the index
 -- KEYS[2…] the keys that hold the records
 -- ARGV[1]  "list" sets scores, "unlist" removes members
 -- ARGV[2…] seven for each case, at most 1,000:
---            the member; the score that it must have, or empty if it must be absent; its new score;
---            how to look at the record: "key", "string", "field", or "none" if the caller just has;
+--            the member; its expected score, or empty if it must be absent; its new score;
+--            how to check the record: "key", "string", "field", or "none" if the caller has just checked it;
 --            the number of the record's key in KEYS; the field;
 --            the SHA-1 of the string or field, or empty if the record must be absent
--- Reply    the numbers, from 1, of the cases that have changed and were left alone
+-- Reply    the 1-based positions of the cases that have changed and were skipped
 -- ACL      +zscore +type +get +hget, and +zadd or +zrem
 
 local index, action = KEYS[1], ARGV[1]

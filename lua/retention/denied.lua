@@ -1,8 +1,8 @@
--- Tells which commands the user may not run, without running any.
+-- Reports which commands the user is not allowed to run, without running any.
 --
 -- KEYS[1]  the index
 -- ARGV     the names of commands, in lower case
--- Reply    those that are denied, or nil before Redis 7.0, which cannot tell
+-- Reply    those that are denied, or nil before Redis 7.0, which has no such check
 
 if not redis.acl_check_cmd then
     return false

@@ -1,4 +1,4 @@
--- Tells which of the commands that put a record back the user may not run. It writes nothing.
+-- Reports which of the commands that restore a record the user is not allowed to run. It writes nothing.
 --
 -- KEYS[1]  the index
 -- Reply    the names of those commands, in lower case

@@ -1,4 +1,4 @@
--- Deletes one record, verifies that it is gone, and unlists its member, if both are as they were when read.
+-- Deletes one record, verifies that, and removes its member from the index, if neither changed since being read.
 -- Follows record.lua. Across a cluster's slots it runs twice: without the index, and then without the record.
 --
 -- ARGV[3]  the member
@@ -6,7 +6,7 @@
 -- ARGV[5]  the fingerprint from read.lua; "none" if there was no record; empty to delete whatever is there
 -- ARGV[6]  the TTL in milliseconds that the record should have by now, or -1
 -- Reply    "deleted"; "absent" if there was no record to delete; or, with nothing done, "moved" (the score
---          differs), "removed" (the member is not listed) or "changed" (the record differs)
+--          differs), "removed" (the member is not in the index) or "changed" (the record differs)
 -- ACL      those of read.lua, +zscore +zrem, and +unlink for a key or +hdel for a field
 -- luacheck: read globals record
 
@@ -28,7 +28,7 @@ local function isAsArchived()
     return (left < 0) == (ttl < 0) and math.abs(left - ttl) <= TTL_TOLERANCE
 end
 
--- While a cluster moves the slot, a key that is gone cannot even be asked about.
+-- While a cluster migrates the slot, even reading a deleted key fails.
 local function isStillThere()
     local isAnswered, answer = pcall(record.exists)
     if not isAnswered and not tostring(answer):find('non local key', 1, true) then
@@ -47,7 +47,7 @@ if exists and fingerprint ~= '' and not isAsArchived() then
 end
 
 if exists and record.index then
-    -- A script is not rolled back: a ZREM that is denied must fail before the record has gone.
+    -- Scripts are not rolled back, so a denied ZREM must fail before the record is deleted.
     local absent = ''
     while record.call('zscore', record.index, absent) do
         absent = absent .. '\0'

@@ -1,11 +1,11 @@
--- Takes back the deletion of a record in another slot than its index, because its member's score moved meanwhile.
+-- Undoes the deletion of a record in a different slot from its index, after its member's score changed.
 -- It overwrites nothing. Follows record.lua, and is not given the index.
 --
 -- ARGV[3]  the record's type
--- ARGV[4]  the key's TTL in milliseconds, or empty. 0 means that it has run out
+-- ARGV[4]  the key's TTL in milliseconds, or empty. 0 means that it has expired
 -- ARGV[5]  the same for the field
--- ARGV[6]  "merge" to add what is missing to a hash, set or sorted set that a client has begun anew; or empty
--- ARGV[7…] the values, as read.lua gives them
+-- ARGV[6]  "merge" to add what is missing to a hash, set or sorted set that a client has recreated; or empty
+-- ARGV[7…] the values, as read.lua returns them
 -- Reply    "written"; "merged"; or, with nothing done, "same", "newer" or "expired"
 -- ACL      those of read.lua, +pexpire, +unlink or +hdel, and by type +set, +hset, +rpush, +sadd or +zadd
 -- luacheck: read globals record

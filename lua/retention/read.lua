@@ -1,10 +1,10 @@
--- Reads one record for the archive, as it is at one instant. It writes nothing. Follows record.lua.
+-- Reads one record atomically, for the archive. It writes nothing. Follows record.lua.
 --
--- ARGV[3]  the most bytes to read, up to 4 MiB
+-- ARGV[3]  the maximum number of bytes to read, up to 4 MiB
 -- Reply    the type, its values, a fingerprint, the record's TTL and its key's TTL (milliseconds or -1); or
 --          "none"; "large" and about how many bytes; "other" and the type; "denied" and the command
 -- ACL      +pttl. For a key +type, and by its type +get, +hscan, +lrange, +sscan or +zrange. For a field +hget.
---          Where fields can expire, a hash or a field takes +hpttl.
+--          On servers with field expiry, a hash or a field also needs +hpttl.
 --          If allowed, it also uses MEMORY USAGE and HSTRLEN
 -- luacheck: read globals record
 

@@ -1,7 +1,7 @@
--- What the scripts for one record share. A complete script is this file followed by the step's file.
+-- Shared code for the single-record scripts. A complete script is this file followed by the step's file.
 --
 -- KEYS     the record's key, unless the place is "none"; then the index, if the step is to touch it
--- ARGV[1]  the record's place: key, field or none
+-- ARGV[1]  where the record is stored: key, field or none
 -- ARGV[2]  the field, or empty
 
 -- HSCAN and PTTL are not deterministic, so Redis 6.2 lets a script write after them only in this mode.
@@ -34,7 +34,7 @@ do
         return reply
     end
 
-    -- Nil if the command is refused. Asking first, where the server tells, keeps that out of the ACL log.
+    -- Nil if the command is denied. Checking first, where the server supports it, keeps that out of the ACL log.
     local function try(...)
         local isKnown, isAllowed = pcall(redis.acl_check_cmd, ...)
         if isKnown and not isAllowed then
@@ -46,7 +46,7 @@ do
         end
     end
 
-    -- The next cursor and some values, or nil if the user may not read them.
+    -- The next cursor and some values, or nil if the user is not allowed to read them.
     local function readPage(kind, cursor)
         if kind == 'string' then
             local value = try('get', record.key)
@@ -69,7 +69,7 @@ do
         return ttls and ttls[1] or -1
     end
 
-    -- An archive would otherwise hold such a record as if no field of it expired.
+    -- True if HPTTL is denied. Such a record would otherwise be archived as if none of its fields expired.
     function record.hidesExpiry(kind)
         return fieldsExpire and (kind == 'hash' or kind == 'field') and
             select(2, pcall(redis.acl_check_cmd, 'hpttl', record.key, 'fields', 1, '')) == false
@@ -86,7 +86,7 @@ do
     end
 
     local function readKey(kind, mostBytes)
-        -- So that a huge value is not even copied. Overhead and slack stay well below this margin.
+        -- Avoids even copying a huge value. Memory overhead stays well below this factor.
         local memory = try('memory', 'usage', record.key, 'samples', MAX_ITEMS)
         if memory and memory > 4 * mostBytes then
             return 'large', memory
@@ -142,7 +142,7 @@ do
         return math.max(record.field and ttlOfField(record.field) or record.call('pttl', record.key), -1)
     end
 
-    -- Equal for equal type and content, in whatever order the server gives a hash or a set.
+    -- A fingerprint of the type and content, independent of the order in which a hash or a set is returned.
     function record.fingerprint(kind, values)
         local width, digests = record.WIDTH[kind], {}
         for at = 1, #values, width do
@@ -158,7 +158,7 @@ do
         return redis.sha1hex(kind .. table.concat(digests))
     end
 
-    -- Adds values, as record.read gives them, to the record. It reorders those of a sorted set.
+    -- Adds values, as record.read returns them, to the record. It reorders those of a sorted set.
     function record.add(kind, values)
         if record.field then
             return record.call('hset', record.key, record.field, values[1])
@@ -171,10 +171,10 @@ do
         end
     end
 
-    -- Writes a record that is not there. A TTL is in milliseconds, or empty. Gives "written", or "expired" if
-    -- a TTL that counts is 0.
+    -- Writes a record that does not exist. A TTL is in milliseconds, or empty. Returns "written", or "expired" if
+    -- a TTL that applies is 0.
     function record.create(kind, values, keyTtl, fieldTtl)
-        -- A hash that is still there keeps the expiry that it has now.
+        -- A hash that still exists keeps its current expiry.
         local setsKeyTtl = keyTtl ~= '' and record.call('pttl', record.key) == -2
         if fieldTtl == '0' or (setsKeyTtl and keyTtl == '0') then
             return 'expired'
@@ -187,7 +187,7 @@ do
                 record.call('hpexpire', record.key, fieldTtl, 'fields', 1, record.field)
             end
         end
-        -- The first time it does nothing, but a denial then comes before there is a record without its expiry.
+        -- The first call is a no-op that triggers any denial before a record exists without its expiry.
         setExpiry()
         record.add(kind, values)
         setExpiry()

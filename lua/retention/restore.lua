@@ -1,14 +1,14 @@
--- Puts one record back with its expiry, then lists its member. It overwrites neither. Follows record.lua.
+-- Restores one record with its expiry, then adds its member to the index. Overwrites neither. Follows record.lua.
 -- Across a cluster's slots it runs twice: without the index, and then without the record.
 --
 -- ARGV[3]  the member
 -- ARGV[4]  its score
 -- ARGV[5]  the record's type, or "none" if the member had no record
--- ARGV[6]  the key's TTL in milliseconds, or empty. 0 means that it has run out
+-- ARGV[6]  the key's TTL in milliseconds, or empty. 0 means that it has expired
 -- ARGV[7]  the same for the field
--- ARGV[8…] the values, as read.lua gives them
--- Reply    what became of the record, and 1 if the member was listed. It is "written"; "same" if it is there as
---          archived; "absent" if there is none; or "newer" or "expired", and then the member is not listed
+-- ARGV[8…] the values, as read.lua returns them
+-- Reply    the record's outcome, and 1 if the member was added. The outcome is "written"; "same" if it exists as
+--          archived; "absent" if there is none; or "newer" or "expired", and then the member is not added
 -- ACL      those of read.lua, +zscore +zadd +pexpire, and by type +set, +hset, +rpush, +sadd or +zadd
 -- luacheck: read globals record
 
@@ -36,7 +36,7 @@ end
 
 local lists = record.index and not record.call('zscore', record.index, member)
 if lists then
-    -- Changes nothing. A script is not rolled back, so a denial or a full server must show before any write.
+    -- A no-op. Scripts are not rolled back, so a denial or out-of-memory error must occur before any write.
     record.call('zadd', record.index, 'xx', score, member)
 end
 local outcome = record.key and restoreRecord() or 'absent'

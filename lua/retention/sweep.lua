@@ -1,12 +1,12 @@
--- One batch of a sweep. For each member that is still expired: deletes its record, verifies that, and unlists it.
--- A member whose score has moved past the cutoff is left alone, with its record.
+-- One batch of a sweep. For each member that is still expired: deletes its record, verifies that, and removes
+-- the member from the index. A member whose score has moved past the cutoff is left alone, with its record.
 --
 -- KEYS[1]  the index
 -- KEYS[2…] "keys": each member's record. "fields": the one hash that holds the records. "none": nothing
--- ARGV[1]  where the records are: keys, fields or none (only unlist)
+-- ARGV[1]  where the records are: keys, fields or none (only remove from the index)
 -- ARGV[2]  the cutoff, inclusive
 -- ARGV[3…] the members, at most 1,000; with "fields", each is followed by its field
--- Reply    members unlisted, records deleted
+-- Reply    members removed, records deleted
 -- ACL      +zscore +zrem, and +type +unlink for keys or +hget +hdel for fields. With +zrange it is faster
 
 local index, place, cutoff = KEYS[1], ARGV[1], tonumber(ARGV[2])
@@ -32,7 +32,7 @@ local function isExpired(member)
     return score and score <= cutoff
 end
 
--- The members are usually the lowest of the index. Then the score of the last one answers for them all.
+-- The members are usually the lowest in the index. Then checking the last one's score is enough.
 local lowest = count > 1 and redis.pcall('zrange', index, 0, count - 1) or {}
 if #lowest == 0 or not isExpired(lowest[#lowest]) then
     lowest = {}
@@ -59,10 +59,10 @@ local function exists(record)
     return place == 'fields' and call('hget', KEYS[2], record)
 end
 
--- A user who may not look at the records saw them as unknown in the preview, and must not delete them.
+-- A user without permission to read the records saw them as unknown in the preview, and must not delete them.
 exists(records[1])
 
--- A script is not rolled back: a ZREM that is denied must fail before any record has gone.
+-- Scripts are not rolled back, so a denied ZREM must fail before any record is deleted.
 local absent = ''
 while call('zscore', index, absent) do
     absent = absent .. '\0'
@@ -76,8 +76,8 @@ elseif place == 'fields' then
     deleted = call('hdel', KEYS[2], unpack(records))
 end
 
--- A full count proves that every record is gone. Otherwise each is looked for. While a cluster moves the slot,
--- a key that is gone cannot even be asked about.
+-- A full count proves that every record is gone. Otherwise each is checked. While a cluster migrates the slot,
+-- even reading a deleted key fails.
 for number = (place == 'none' or deleted == taken) and 0 or taken, 1, -1 do
     local isAnswered, answer = pcall(exists, records[number])
     if not isAnswered and not tostring(answer):find('non local key', 1, true) then

@@ -7,15 +7,15 @@
 -- ARGV[3]  request id; one that is already in the window is admitted again and counts once
 -- ARGV[4]  optional unit: s, ms, us, ns or plain. Default: that of the newest score, or ms for a new key
 -- ARGV[5]  optional now, as a score. Default: the server's TIME
--- ARGV[6]  optional: unlink, to free a long backlog in the background. Default: at most 1,000 go in a call.
---          Not for a cluster, which does not let a script rebuild a key while its slot moves
+-- ARGV[6]  optional: unlink, to free a large backlog in the background. Default: prune at most 1,000 per call.
+--          Not for a cluster, which does not let a script rebuild a key while its slot is migrating
 -- Reply    allowed (1 or 0), used, remaining, retry after (text, in the unit of W; 0 if a slot is free),
 --          pruned, now (text), repeated (1 or 0)
 -- ACL      +zadd +zcount +zrange +zrem +zscore +pexpire, and +time unless now is given. ARGV[6] has no effect
 --          without +unlink +pttl
 
 local PER_SECOND = { s = 1, ms = 1e3, us = 1e6, ns = 1e9, plain = 0 }
-local BATCH = 1000 -- the most members that one call removes one by one
+local BATCH = 1000 -- the maximum number of members that one call removes individually
 local MAX_COPIED = 10000
 local MAX_CLOCK_LAG_SECONDS = 5
 
@@ -30,14 +30,14 @@ local function isRefused(...)
 end
 
 -- Removing a million members blocks the server, and so does the expiry of a key that still holds them. UNLINK
--- frees them on another thread, so the key is rebuilt from its live members. Gives how many went, or nothing.
+-- frees them on another thread, so the key is rebuilt from its live members. Returns the number removed, or nil.
 local function dropBacklog(key, start)
     local stale = redis.call('ZCOUNT', key, '-inf', start)
     if redis.call('ZCOUNT', key, '(' .. start, '+inf') > math.min(stale / 10, MAX_COPIED) then
         return nil
     end
     local ttl = redis.pcall('PTTL', key)
-    -- The two writes change nothing. They meet a refusal while the key is still whole.
+    -- These two no-op writes trigger any denial while the key is still intact.
     if type(ttl) ~= 'number' or isRefused('ZADD', key, 'XX', 'INCR', 0, '')
         or (ttl > 0 and isRefused('PEXPIRE', key, text(ttl))) then
         return nil
@@ -62,7 +62,7 @@ if not (limit and limit >= 1 and limit % 1 == 0 and window and window > 0 and wi
     return redis.error_reply('SCORELINE-INPUT Give a whole limit and a window above zero, and a request id.')
 end
 
--- A script is not rolled back, so find a missing permission before the first write (Redis 7.0 and newer).
+-- Scripts are not rolled back, so check the permissions before the first write (Redis 7.0 and newer).
 for _, write in ipairs(redis.acl_check_cmd and { 'zrem', 'pexpire' } or {}) do
     if not redis.acl_check_cmd(write, key, '0') then
         return redis.error_reply("NOPERM this user has no permissions to run the '" .. write .. "' command")
@@ -85,14 +85,14 @@ if not now then
 end
 local width = unit == 'plain' and window or window * perSecond / 1000
 
--- Callers that pass their own now arrive out of order. Without this they would miss each other's requests.
+-- Callers that pass their own time can arrive out of order. Without this they would miss each other's requests.
 if newest and newest > now and newest - now <= math.min(width, MAX_CLOCK_LAG_SECONDS * perSecond) then
     now = newest
 end
 local start = now - width
 local startText, nowText = text(start), text(now)
 
--- 1. Prune. What is left of a backlog goes in later calls, and is never counted.
+-- 1. Prune. The rest of a backlog is removed by later calls, and is never counted.
 local stale = redis.call('ZRANGE', key, '-inf', startText, 'BYSCORE', 'LIMIT', 0, BATCH)
 local dropped = #stale == BATCH and ARGV[6] == 'unlink' and dropBacklog(key, startText)
 if #stale > 0 and not dropped then
@@ -102,7 +102,7 @@ end
 -- 2. Count
 local used = redis.pcall('ZCOUNT', key, '(' .. startText, nowText)
 if type(used) == 'table' then
-    -- Pruning emptied the key while a cluster moves its slot. Its next request belongs on the other node.
+    -- Pruning emptied the key while a cluster is migrating its slot. Its next request belongs on the other node.
     return used.err:find('non local key', 1, true)
         and redis.error_reply('TRYAGAIN Multiple keys request during rehashing of slot') or used
 end
@@ -113,16 +113,16 @@ local repeated = known ~= nil and known > start
 local allowed = repeated or used < limit
 
 if allowed and not repeated then
-    -- Redis 6.2 cannot be asked about permissions. A refused PEXPIRE must not leave a key that never expires.
+    -- Redis 6.2 has no permission check for scripts. A denied PEXPIRE must not leave a key that never expires.
     if unit ~= 'plain' and not redis.acl_check_cmd then
-        -- Only a script's first write meets the memory limit. This one changes nothing.
+        -- Only a script's first write is checked against the memory limit. This one is a no-op.
         redis.call('ZADD', key, 'XX', 'INCR', 0, id)
         redis.call('PEXPIRE', key, text(math.ceil(window)))
     end
     -- 4. Record
     redis.call('ZADD', key, nowText, id)
     used = used + 1
-    -- 5. Expire. Plain numbers are not time, so such a key gets no TTL.
+    -- 5. Expire. Plain scores are not timestamps, so such a key gets no TTL.
     if unit ~= 'plain' then
         redis.call('PEXPIRE', key, text(math.ceil(window)))
     end

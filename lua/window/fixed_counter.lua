@@ -1,6 +1,6 @@
--- A fixed-window counter, for the comparison of limiters. Not for use: it admits twice the limit across a reset.
+-- A fixed-window counter, only for the limiter comparison: it admits twice the limit across a reset.
 --
--- KEYS[1]  the counter of the present window; the caller puts the window's number in its name
+-- KEYS[1]  the counter of the current window; the caller puts the window's number in its name
 -- ARGV[1]  limit
 -- ARGV[2]  TTL in milliseconds
 -- Reply    allowed (1 or 0), as a list

@@ -1,4 +1,4 @@
--- An atomic sliding window that believes each caller's clock, for the comparison of limiters. Not for use:
+-- An atomic sliding window that trusts each caller's clock, only for the limiter comparison:
 -- callers whose clocks differ see different windows.
 --
 -- KEYS[1]  the sorted set: request id -> time

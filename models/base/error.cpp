@@ -19,7 +19,7 @@ QString Error::message() const
     return remedy.isEmpty() ? cause : cause + u' ' + remedy;
 }
 
-bool Error::isForbidden() const
+bool Error::isDenied() const
 {
     return kind == ErrorKind::CommandDenied || kind == ErrorKind::KeyDenied || kind == ErrorKind::OutOfScope;
 }

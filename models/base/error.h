@@ -22,7 +22,7 @@ enum class ErrorKind {
     SafetyStop,     ///< Looks like a mistake; the user may force it.
     Conflict,       ///< Someone else changed it first, and nothing was written.
     ServerRefused,  ///< Any other error reply.
-    Unreachable,    ///< No connection, and no write in doubt.
+    Unreachable,    ///< No connection, and no write with an unknown outcome.
     UnknownOutcome, ///< A write was sent and its reply was lost.
     Storage,        ///< A local file or the keychain.
     Stopped,        ///< The user stopped the work partway.
@@ -33,8 +33,8 @@ struct Error {
 
     /// Cause and remedy as one text.
     [[nodiscard]] QString message() const;
-    /// True when the look was forbidden, so the answer is unknown and not "missing".
-    [[nodiscard]] bool isForbidden() const;
+    /// True if the ACL or the scope denied access, so the answer is unknown and not "missing".
+    [[nodiscard]] bool isDenied() const;
 
     ErrorKind kind;
     QString cause;
@@ -45,13 +45,13 @@ template <typename T>
 using Result = tl::expected<T, Error>;
 using Failure = tl::unexpected<Error>;
 
-/// The value of work that has nothing to return.
+/// The result type of work that returns no value.
 struct Done {};
 
 Failure fail(ErrorKind kind, QString cause, QString remedy = {});
 Failure fail(Error error);
 
-/// For when the cause of a missing value does not matter.
+/// Discards the error, for when its cause does not matter.
 template <typename T>
 std::optional<T> valueOf(const Result<T>& result)
 {

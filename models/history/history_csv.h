@@ -5,7 +5,7 @@
 namespace scoreline::history {
 
 QByteArray historyCsvHeader();
-/// A line for each period. No cell starts a formula, and an unknown value is an empty cell.
+/// One line per period. No cell can be read as a spreadsheet formula, and an unknown value is an empty cell.
 QByteArray historyCsvLines(const QByteArray& key, const QList<Period>& periods);
 
 } // namespace scoreline::history

@@ -24,22 +24,22 @@ QString HistoryFile::takeNotice()
 
 Result<Done> HistoryFile::open()
 {
-    // Another program may have set the file aside, or the user have deleted it.
+    // Another process may have renamed the file, or the user may have deleted it.
     const QFileInfo named(m_path);
     if (m_sql && (m_path == Database::inMemory || (named.exists() && named.birthTime() == m_birth))) {
         return Done{};
     }
     close();
     auto sql = std::make_unique<Sql>(m_path, historyMigrations());
-    // SQLite does not wait for a lock while it turns a new file to WAL, so two first starts can collide.
-    const QDeadlineTimer patience(1s);
+    // SQLite does not wait for locks while switching a new file to WAL, so two first starts can collide.
+    const QDeadlineTimer deadline(1s);
     const QString waitForLocks = QStringLiteral("PRAGMA busy_timeout = %1").arg(lockWaitMilliseconds);
     Result<Done> opened = sql->run(waitForLocks);
-    while (!opened && opened.error().cause.contains("database is locked") && !patience.hasExpired()) {
+    while (!opened && opened.error().cause.contains("database is locked") && !deadline.hasExpired()) {
         QThread::msleep(10);
         opened = sql->run(waitForLocks);
     }
-    // With WAL, a power cut can then cost the last rounds, but not the file.
+    // With WAL and this setting, a power cut can lose the last rounds but cannot corrupt the file.
     return opened.and_then([&](Done) { return sql->run("PRAGMA synchronous = NORMAL"); })
         .and_then([&](Done) { return sql->run("PRAGMA journal_size_limit = 16777216"); })
         .map([&](Done) {
@@ -49,7 +49,7 @@ Result<Done> HistoryFile::open()
         });
 }
 
-bool HistoryFile::tellsOfDamage(const Error& error) const
+bool HistoryFile::indicatesDamage(const Error& error) const
 {
     const QString reason = QString(error.cause).remove(displayText(m_path.toUtf8()));
     const QStringList signs{"not a database", "malformed",        "unsupported file format",
@@ -63,37 +63,37 @@ bool HistoryFile::tellsOfDamage(const Error& error) const
 bool HistoryFile::isDamaged() const
 {
     Sql sql(m_path, historyMigrations());
-    bool isSound = true;
+    bool isIntact = true;
     Result<Done> checked = sql.run("PRAGMA integrity_check(1)", {},
-                                   [&](const QVariantList& row) { isSound = row.first() == "ok"; });
+                                   [&](const QVariantList& row) { isIntact = row.first() == "ok"; });
     for (const QString& probe : historyProbes()) {
         checked = checked.and_then([&](Done) { return sql.run(probe); });
     }
-    return !isSound || (!checked && tellsOfDamage(checked.error()));
+    return !isIntact || (!checked && indicatesDamage(checked.error()));
 }
 
 Result<Done> HistoryFile::recover()
 {
     close();
-    // Another program may have met the same damage, and have put a sound file here since.
-    QLockFile turn(m_path + ".lock");
-    const bool hasTurn = turn.tryLock(lockWaitMilliseconds);
+    // Another process may have found the same damage and already replaced the file.
+    QLockFile lock(m_path + ".lock");
+    const bool isLocked = lock.tryLock(lockWaitMilliseconds);
     if (!isDamaged()) {
         return Done{};
     }
     const QString shownPath = displayText(m_path.toUtf8());
     const QString aside = m_path + QDateTime::currentDateTimeUtc().toString("'.damaged-'yyyyMMdd-hhmmss-") +
                           QString::fromLatin1(randomHex(2));
-    if (!hasTurn || !QFile::rename(m_path, aside)) {
-        return fail(ErrorKind::Storage, tr("%1 is damaged, and could not be set aside.").arg(shownPath),
-                    tr("Move it away to start anew."));
+    if (!isLocked || !QFile::rename(m_path, aside)) {
+        return fail(ErrorKind::Storage, tr("%1 is damaged and could not be renamed.").arg(shownPath),
+                    tr("Move or delete it to start a new history."));
     }
     for (const char* companion : {"-wal", "-shm", "-journal"}) {
         QFile::rename(m_path + companion, aside + companion);
     }
     const QMutexLocker locked(&m_noticeLock);
-    m_notice = tr("The history file was damaged. It is kept as %1, and a new one was begun, with an empty "
-                  "watch list.")
+    m_notice = tr("The history file was damaged and has been renamed to %1. A new file was created, with an "
+                  "empty watch list.")
                    .arg(displayText(aside.toUtf8()));
     return Done{};
 }

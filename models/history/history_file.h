@@ -7,7 +7,7 @@
 
 namespace scoreline::history {
 
-/// The history file, which is set aside and begun anew if it turns out to be damaged.
+/// The history file. A damaged file is renamed and replaced with an empty one.
 /// Except for takeNotice(), it is used on one thread.
 class HistoryFile {
 public:
@@ -19,7 +19,7 @@ public:
     {
         const auto attempt = [&] { return open().and_then([&](Done) { return work(*m_sql); }); };
         Result<T> result = attempt();
-        if (result || !tellsOfDamage(result.error())) {
+        if (result || !indicatesDamage(result.error())) {
             return result;
         }
         return recover().and_then([&](Done) { return attempt(); });
@@ -30,14 +30,14 @@ public:
 
 private:
     Result<Done> open();
-    /// A file that is locked, full, forbidden or newer is not damaged.
-    [[nodiscard]] bool tellsOfDamage(const Error& error) const;
+    /// A file that is locked, full, inaccessible or from a newer version is not damaged.
+    [[nodiscard]] bool indicatesDamage(const Error& error) const;
     [[nodiscard]] bool isDamaged() const;
     Result<Done> recover();
 
     QString m_path;
     std::unique_ptr<Sql> m_sql;
-    /// Tells the open file from another that has taken its name since. Invalid where the disk keeps none.
+    /// Detects that another file has replaced the open one. Invalid if the file system has no birth times.
     QDateTime m_birth;
     QMutex m_noticeLock;
     QString m_notice;

@@ -10,7 +10,7 @@ using std::chrono::milliseconds;
 /// A file that was edited or damaged must not make later sums overflow.
 constexpr qint64 largestValue = qint64{1} << 53;
 constexpr qint64 latestTime = 253'402'300'799'999;
-constexpr qsizetype mostShapeColumns = 200;
+constexpr qsizetype maxShapeColumns = 200;
 
 qint64 numberFrom(const QVariant& stored)
 {
@@ -140,9 +140,9 @@ std::optional<Shape> shapeFrom(const QVariantList& row)
     for (const QString& count : row[7].toString().split(u' ', Qt::SkipEmptyParts)) {
         shape.counts.append(numberFrom(count));
     }
-    const bool makesSense = unit && shape.step > 0 && std::isfinite(shape.range().width()) &&
-                            shape.counts.size() <= mostShapeColumns;
-    return makesSense ? std::optional(shape) : std::nullopt;
+    const bool isValid = unit && shape.step > 0 && std::isfinite(shape.range().width()) &&
+                         shape.counts.size() <= maxShapeColumns;
+    return isValid ? std::optional(shape) : std::nullopt;
 }
 
 } // namespace scoreline::history

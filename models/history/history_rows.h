@@ -9,13 +9,13 @@
 
 namespace scoreline::history {
 
-/// `form` once for each measure, with its name for `%1`.
+/// Repeats `form` for each measure, with the measure's name as `%1`.
 QString forEachMeasure(const QString& form);
-/// A subquery that takes the server and the key.
+/// A subquery whose parameters are the server and the key.
 QString seriesId();
 /// Never a null string, which Qt would bind as NULL.
 QString hexOf(const QByteArray& key);
-/// Stands for the key in the series of a server's own marks.
+/// The placeholder key of the series that holds server-wide marks.
 QString wholeServer();
 qint64 storedTime(Instant time);
 Instant timeFrom(const QVariant& stored);
@@ -29,7 +29,7 @@ Period periodFrom(const QVariantList& row);
 
 QString shapeColumns();
 QVariantList shapeRow(const Shape& shape);
-/// Nothing if the row makes no sense.
+/// `nullopt` if the row is invalid.
 std::optional<Shape> shapeFrom(const QVariantList& row);
 
 } // namespace scoreline::history

@@ -6,7 +6,7 @@
 namespace scoreline::history {
 namespace {
 
-/// Adds the sample `new` to its bucket. `source` names where it comes from, if not from a trigger.
+/// Adds the sample `new` to its bucket. Outside a trigger, `source` is the FROM clause that supplies it.
 QString bucketUpdate(qint64 width, const QString& source = {})
 {
     const QString opensLongerGap =

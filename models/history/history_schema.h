@@ -6,14 +6,14 @@
 
 namespace scoreline::history {
 
-/// Every sample also widens the lowest and highest values of its minute and of its hour.
+/// Each sample also updates the minimum and maximum of its minute bucket and its hour bucket.
 inline constexpr qint64 minuteWidth = 60'000;
 inline constexpr qint64 hourWidth = 3'600'000;
-/// How many of each are kept for a key. Hours are kept for the whole retention.
+/// Rows kept per key. Hour buckets are kept for the whole retention period.
 inline constexpr qint64 samplesKept = 2000;
 inline constexpr qint64 minutesKept = 1500;
 
-/// A step that was released never changes.
+/// Never change a migration that has been released.
 const QList<QStringList>& historyMigrations();
 /// Queries that fail unless every table and column is there.
 QStringList historyProbes();

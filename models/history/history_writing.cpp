@@ -10,11 +10,11 @@
 namespace scoreline::history {
 namespace {
 
-/// Older builds of SQLite take 999 values in a statement.
+/// Older builds of SQLite allow only 999 parameters per statement.
 constexpr qsizetype rowsPerStatement = 64;
 constexpr int marksKept = 1000;
 
-/// `start` ends in VALUES, and `form` is one row's brackets.
+/// `start` ends in VALUES, and `form` is the placeholder list for one row.
 void insert(SqlSteps& steps, const QString& start, const QString& form, const QList<QVariantList>& rows)
 {
     for (qsizetype first = 0; first < rows.size(); first += rowsPerStatement) {
@@ -43,17 +43,17 @@ void insertInSeries(SqlSteps& steps, const QString& table, const QString& column
 void addMark(SqlSteps& steps, const QVariantList& series, const Mark& mark)
 {
     addSeries(steps, {series});
-    const QString ofItsKind = " FROM marks WHERE series = " + seriesId() + " AND kind = ?";
+    const QString sameKindClause = " FROM marks WHERE series = " + seriesId() + " AND kind = ?";
     const QVariantList kind = series + QVariantList{mark.kind};
-    steps.run("DELETE" + ofItsKind + " AND time_ms < max(?, coalesce((SELECT time_ms" + ofItsKind +
+    steps.run("DELETE" + sameKindClause + " AND time_ms < max(?, coalesce((SELECT time_ms" + sameKindClause +
                   " ORDER BY time_ms DESC LIMIT 1 OFFSET ?), 0))",
-              kind + QVariantList{storedTime(presentAt(mark.time) - sampleRetention)} + kind +
+              kind + QVariantList{storedTime(clampedToNow(mark.time) - sampleRetention)} + kind +
                   QVariantList{marksKept - 2});
     steps.run("INSERT INTO marks VALUES (" + seriesId() + ", ?, ?, coalesce(?, ''))",
               series + QVariantList{storedTime(mark.time), mark.kind, mark.text});
 }
 
-/// Gives the state before, if there was another. It is kept in the file so that two samplers make one mark.
+/// Returns the previous state if it differs. The state is stored so that two samplers add only one mark.
 std::optional<QString> changeState(SqlSteps& steps, const QVariantList& series, const QString& state)
 {
     const QString before =

@@ -1,6 +1,6 @@
 #pragma once
 
-// What adds to the history file. The caller holds a transaction.
+// Writes to the history file. The caller holds a transaction.
 
 #include "models/base/store/database.h"
 #include "models/history/mark.h"

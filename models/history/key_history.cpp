@@ -5,10 +5,10 @@
 namespace scoreline::history {
 namespace {
 
-/// After this many, the samples are read again from the file, which has thinned them meanwhile.
+/// After this many new samples, reload them from the file, where they have been thinned.
 constexpr qsizetype samplesBetweenLoads = 1000;
-/// While the file cannot be used.
-constexpr qsizetype mostSamplesHeld = 5000;
+/// The limit while the file cannot be used.
+constexpr qsizetype maxSamplesHeld = 5000;
 
 } // namespace
 
@@ -59,9 +59,9 @@ Task<Done> KeyHistory::followServer(Session& session)
         co_return Done{};
     }
     m_nextFingerprint.setRemainingTime(fingerprintEvery);
-    const bool mayHoldAnother = m_store.server().isEmpty() || isAnotherServer(m_store.server(), now);
+    const bool mayBeAnotherServer = m_store.server().isEmpty() || isAnotherServer(m_store.server(), now);
     m_store.setServer(now);
-    if (mayHoldAnother && m_poller.isActive()) {
+    if (mayBeAnotherServer && m_poller.isActive()) {
         m_samples.clear();
         m_latest.reset();
         loadSamples();
@@ -150,11 +150,11 @@ void KeyHistory::add(const Sample& sample)
     m_samples.append(sample);
     m_asksForMemory = sample.bytes.has_value();
     if (++m_addedSinceLoading >= samplesBetweenLoads) {
-        m_samples.remove(0, std::max<qsizetype>(m_samples.size() - mostSamplesHeld, 0));
+        m_samples.remove(0, std::max<qsizetype>(m_samples.size() - maxSamplesHeld, 0));
         loadSamples();
     }
-    // The watcher's samples of this key are as frequent, and say more.
-    if (m_watcher->rest() <= interval && m_watcher->keys().contains(m_key) && !m_storageProblem) {
+    // The watcher already stores this key as often, and with more measures.
+    if (m_watcher->roundInterval() <= interval && m_watcher->keys().contains(m_key) && !m_storageProblem) {
         return;
     }
     m_saving.start(m_store.append(m_key, sample), [this](const Result<Done>& saved) {

@@ -10,8 +10,7 @@ namespace scoreline::history {
 
 class Watcher;
 
-/// The window's sampling: of the open key, whose samples it holds with the earlier ones, and of the watch
-/// list.
+/// Samples the open key and the watch list for the GUI. Holds the open key's new and stored samples.
 class KeyHistory : public QObject {
     Q_OBJECT
 
@@ -23,12 +22,12 @@ public:
     Q_DISABLE_COPY_MOVE(KeyHistory)
     ~KeyHistory() override;
 
-    /// Makes this the open key. It does not join the watch list.
+    /// Makes this the open key, without adding it to the watch list.
     void watch(const QByteArray& key);
-    /// Also forgets the samples that it holds. The watch list is still sampled.
+    /// Also drops the samples in memory. The watch list is still sampled.
     void stop();
     /// Takes a sample now, because the key is known to have changed.
-    void sampleSoon() { m_poller.hurry(); }
+    void sampleSoon() { m_poller.readSoon(); }
 
     /// Stores a mark for any key, watched or not.
     void mark(const QByteArray& key, const Mark& mark);
@@ -39,12 +38,12 @@ public:
     [[nodiscard]] std::optional<Mark> lastMark(const QString& kind) const;
     /// Oldest first.
     [[nodiscard]] const QList<Sample>& samples() const { return m_samples; }
-    /// The last sample since watch(), as opposed to one from the file.
+    /// The last sample taken since watch(), never one loaded from the file.
     [[nodiscard]] const std::optional<Sample>& latest() const { return m_latest; }
     [[nodiscard]] bool isLoading() const { return m_loading.isBusy() || m_poller.isBehind(); }
     /// Why the history file cannot be used. The open key is still sampled, in memory.
     [[nodiscard]] const std::optional<Error>& storageProblem() const { return m_storageProblem; }
-    /// Empty unless a damaged file was set aside since the start.
+    /// Empty unless a damaged file has been replaced since startup.
     [[nodiscard]] const QString& damageNotice() const { return m_damageNotice; }
 
     [[nodiscard]] SampleStore& store() { return m_store; }
@@ -73,7 +72,7 @@ private:
     std::optional<Sample> m_latest;
     std::optional<Error> m_storageProblem;
     QString m_damageNotice;
-    /// When the server has to be asked again who it is.
+    /// When to read the server's fingerprint again.
     QDeadlineTimer m_nextFingerprint;
     TaskSlot m_following;
     TaskSlot m_loading;

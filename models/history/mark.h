@@ -16,7 +16,7 @@ struct Mark {
     bool operator==(const Mark&) const = default;
 
     Instant time;
-    /// A word in lower case. A kind that this release does not know is shown as it is.
+    /// A lower-case word. An unknown kind is displayed unchanged.
     QString kind;
     QString text;
 };

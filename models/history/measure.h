@@ -33,7 +33,7 @@ struct Extremes {
     bool operator==(const Extremes&) const = default;
 };
 
-/// One sample, or what thinning has left of several.
+/// One sample, or the summary of several after thinning.
 struct Period {
     Period() = default;
     explicit Period(const Sample& sample);
@@ -46,7 +46,7 @@ struct Period {
     /// The times of its first and last sample.
     Instant first;
     Instant last;
-    /// A next sample that comes later than this follows a gap.
+    /// If the next sample is later than this, there is a gap.
     Instant due;
     /// The longest gap within it.
     std::optional<std::pair<Instant, Instant>> gap;

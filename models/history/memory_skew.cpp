@@ -4,7 +4,7 @@
 
 namespace scoreline::history {
 
-qint64 withoutSkew(qint64 members, Weighing wide, Weighing narrow)
+qint64 withoutSkew(qint64 members, MemorySample wide, MemorySample narrow)
 {
     if (members <= wide.samples || narrow.bytes <= 0) {
         return wide.bytes;
@@ -14,7 +14,7 @@ qint64 withoutSkew(qint64 members, Weighing wide, Weighing narrow)
     const double unseen = 1 - static_cast<double>(wide.samples) / static_cast<double>(members);
     const qint64 excess =
         std::llround(unseen * weightOfLowest * static_cast<double>(narrow.bytes - wide.bytes));
-    // The set may have changed between the two looks.
+    // The set may have changed between the two reads.
     return excess < wide.bytes ? wide.bytes - excess : wide.bytes;
 }
 

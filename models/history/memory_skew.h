@@ -4,14 +4,14 @@
 
 namespace scoreline::history {
 
-/// An answer of MEMORY USAGE, and the number of SAMPLES that it was asked for.
-struct Weighing {
+/// A MEMORY USAGE reply and its SAMPLES argument.
+struct MemorySample {
     qint64 samples = 0;
     qint64 bytes = 0;
 };
 
-/// MEMORY USAGE takes the lowest members for typical of the whole set. This counts those of the narrow look
-/// only once.
-qint64 withoutSkew(qint64 members, Weighing wide, Weighing narrow);
+/// MEMORY USAGE extrapolates from the lowest members, which may be atypical. This corrects the estimate by
+/// counting the members of the narrow sample only once.
+qint64 withoutSkew(qint64 members, MemorySample wide, MemorySample narrow);
 
 } // namespace scoreline::history

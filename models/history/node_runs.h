@@ -1,13 +1,13 @@
 #pragma once
 
-// A cluster's run is that of all its primaries, so that a restart can be traced to its node.
+// A cluster's run id combines those of all its primaries, so that a restart can be traced to its node.
 
 #include <QMap>
 #include <QStringList>
 
 namespace scoreline::history {
 
-/// Each primary's run id by its address. A server that is no cluster has one, under an empty name.
+/// Each primary's run id by address. A standalone server has one entry, with an empty address.
 using NodeRuns = QMap<QString, QByteArray>;
 
 /// For ServerRun::id.

@@ -6,7 +6,7 @@
 
 namespace scoreline::history {
 
-/// A fingerprint is read anew this often, because a server that starts later than the last look can pass for
+/// How often the fingerprint is read again. Another server that started after the last read would look like
 /// a restart of the first.
 inline constexpr std::chrono::seconds fingerprintEvery{30};
 
@@ -14,26 +14,26 @@ inline constexpr std::chrono::seconds fingerprintEvery{30};
 struct Reading {
     QByteArray key;
     Sample sample;
-    /// Empty unless it is news to the sampler.
+    /// Empty unless it is new or has changed.
     QByteArray encoding;
     std::optional<Shape> shape;
 };
 
-/// One life of a server process.
+/// One run of a server process, from start to exit.
 struct ServerRun {
-    /// Empty if only the connection's number showed that the server is new.
+    /// Empty if the restart was detected only from the client id.
     QByteArray id;
     Instant startedAt;
 };
 
-/// One look at a list of keys.
+/// One sampling pass over a list of keys.
 struct Round {
     QList<Reading> readings;
     /// The keys that could not be measured.
     QList<std::pair<QByteArray, Error>> problems;
-    /// Nothing unless it is news to the sampler.
+    /// `nullopt` unless it is new or has changed.
     std::optional<ServerRun> serverRun;
-    /// Of the server that was sampled, if it tells.
+    /// The sampled server's fingerprint, if it is available.
     ServerFingerprint server;
 };
 

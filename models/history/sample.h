@@ -4,12 +4,12 @@
 
 namespace scoreline::history {
 
-/// MEMORY USAGE looks at this many members. It is exact for a set no larger, and an estimate beyond.
+/// The SAMPLES argument of MEMORY USAGE. The result is exact up to this size, and an estimate above it.
 inline constexpr qint64 membersSampledForMemory = 2000;
-/// A second, smaller look shows how far the lowest members differ from the rest.
+/// A second, smaller sample shows how much the lowest members differ from the rest.
 inline constexpr qint64 lowestMembersSampled = 100;
 
-/// A measure that is left out is unknown, or has no meaning for the key.
+/// A measure is `nullopt` if it is unknown or does not apply to the key.
 struct Sample {
     [[nodiscard]] bool bytesAreEstimate() const
     {
@@ -18,27 +18,26 @@ struct Sample {
 
     Instant time;
     qint64 members = 0;
-    /// Nothing if the user may not run MEMORY USAGE.
+    /// `nullopt` if the user is not allowed to run MEMORY USAGE.
     std::optional<qint64> bytes;
-    /// When the next sample was meant to follow. A longer wait is a gap.
+    /// The expected time until the next sample. A longer wait is a gap.
     Duration interval{};
     /// True if `bytes` is an earlier measurement, scaled to the present number of members.
     bool bytesAreScaled = false;
-    /// Members whose deadline has passed, and by how much the oldest has.
+    /// The number of members past their deadline, and how late the oldest is.
     std::optional<qint64> overdue;
     std::optional<qint64> latenessMilliseconds;
-    /// Of this client's latest round trips to the server.
+    /// Latency of this client's latest round trips to the server.
     std::optional<qint64> medianMicroseconds;
     std::optional<qint64> p99Microseconds;
     /// The size of the lowest 100 members with their scores.
     std::optional<qint64> replyBytes;
     std::optional<qint64> serverUsedBytes;
-    /// Also nothing if the server has no limit.
+    /// Also `nullopt` if the server has no maxmemory.
     std::optional<qint64> serverMaxBytes;
 };
 
-/// MEMORY USAGE takes the lowest members for typical of the whole set. This counts the very lowest only once.
-/// `wide` and `narrow` are its answers for membersSampledForMemory and for lowestMembersSampled.
+/// withoutSkew() for the MEMORY USAGE replies with membersSampledForMemory and lowestMembersSampled.
 qint64 unskewedBytes(qint64 members, qint64 wide, qint64 narrow);
 
 /// Measures members and memory. A key that does not exist has 0 members and 0 bytes.

@@ -16,7 +16,7 @@ namespace scoreline::history {
 namespace {
 
 constexpr int samplesInASparkline = 120;
-/// Finest first. A width of 0 stands for the samples themselves.
+/// Bucket widths, finest first. 0 means raw samples.
 constexpr std::array<qint64, 3> widths{0, minuteWidth, hourWidth};
 
 /// Reads one key's rows. It stops at the first failure.
@@ -24,7 +24,7 @@ class SeriesReader {
 public:
     SeriesReader(Sql& sql, QVariantList series) : m_sql(sql), m_series(std::move(series)) {}
 
-    /// The time of the oldest sample among the latest `most` rows. Nothing if there is no row.
+    /// The time of the oldest sample in the latest `most` rows. `nullopt` if there are no rows.
     std::optional<qint64> oldest(qint64 width, qint64 most = -1)
     {
         const QString time = width == 0 ? "time_ms" : "first_ms";
@@ -68,7 +68,7 @@ public:
     }
 
     template <typename T>
-    Result<T> give(T found) const
+    Result<T> result(T found) const
     {
         return m_outcome.map([&](Done) { return std::move(found); });
     }
@@ -88,7 +88,7 @@ private:
     Result<Done> m_outcome = Done{};
 };
 
-/// Thinning takes its time, and what it has not reached yet is not shown.
+/// Thinning is gradual, so hide expired rows that it has not deleted yet.
 qint64 keptSince(Instant from)
 {
     return storedTime(std::max(from, localNow() - sampleRetention));
@@ -104,9 +104,9 @@ Result<qint64> changeWatches(Sql& sql, const QString& server, const QList<Watch>
     Result<Done> outcome = recount({});
     const qint64 before = count;
     for (const Watch& watch : watches) {
-        if (watch.text.size() > longestWatch) {
+        if (watch.text.size() > maxWatchLength) {
             return fail(ErrorKind::BadInput, tr("This name is too long to watch."),
-                        tr("Give a glob of at most %1 bytes.").arg(countText(longestWatch)));
+                        tr("Use a glob of at most %1 bytes.").arg(countText(maxWatchLength)));
         }
         outcome = outcome.and_then([&](Done) {
             return sql.run(watched ? "INSERT OR IGNORE INTO watches VALUES (?, ?, ?)"
@@ -115,9 +115,9 @@ Result<qint64> changeWatches(Sql& sql, const QString& server, const QList<Watch>
         });
     }
     outcome = outcome.and_then(recount);
-    if (watched && count > mostWatchedKeys) {
+    if (watched && count > maxWatchedKeys) {
         return fail(ErrorKind::BadInput,
-                    tr("A watch list holds at most %1 entries.").arg(countText(mostWatchedKeys)),
+                    tr("A watch list holds at most %1 entries.").arg(countText(maxWatchedKeys)),
                     tr("Remove some, or watch a glob."));
     }
     return outcome.map([&](Done) { return std::abs(count - before); });
@@ -125,9 +125,9 @@ Result<qint64> changeWatches(Sql& sql, const QString& server, const QList<Watch>
 
 } // namespace
 
-SampleStore::SampleStore(const QString& path, QString address, qint64 mostBytes)
-    : m_server{.address = std::move(address)}, m_mostBytes(mostBytes),
-      // A program that takes one round and ends must not always thin the same keys.
+SampleStore::SampleStore(const QString& path, QString address, qint64 maxBytes)
+    : m_server{.address = std::move(address)}, m_maxBytes(maxBytes),
+      // Start at random, so that a process that takes only one round does not always thin the same keys.
       m_turn(QRandomGenerator::global()->generate()), m_file(std::make_shared<HistoryFile>(path)),
       m_worker(Database::inMemory, {})
 {
@@ -138,7 +138,7 @@ SampleStore::~SampleStore()
     if (const QString notice = takeNotice(); !notice.isEmpty()) {
         std::cerr << notice.toStdString() << '\n';
     }
-    // The worker finishes what it was handed, also when nobody waits.
+    // The worker finishes queued work even if nobody awaits it.
     TaskSlot().start(m_worker.run<Done>([file = m_file](Sql& /*unused*/) {
         file->close();
         return Done{};
@@ -191,9 +191,9 @@ QString SampleStore::takeNotice()
 Task<Done> SampleStore::record(const Round& round)
 {
     return writeSeries({m_server.address, round.server.isEmpty() ? server() : round.server},
-                       [round, turn = m_turn++, mostBytes = m_mostBytes](Sql& sql, const QString& server) {
+                       [round, turn = m_turn++, maxBytes = m_maxBytes](Sql& sql, const QString& server) {
                            return writeRound(sql, server, round).and_then([&](Done) {
-                               return thinOneStep(sql, server, round, turn, mostBytes);
+                               return thinOneStep(sql, server, round, turn, maxBytes);
                            });
                        });
 }
@@ -221,7 +221,7 @@ Task<QList<Sample>> SampleStore::read(const QByteArray& key, Instant since)
             samples = earlier + samples;
             end = samples.isEmpty() ? end : storedTime(samples.first().time) - 1;
         }
-        return reader.give(samples);
+        return reader.result(samples);
     });
 }
 
@@ -237,7 +237,7 @@ Task<QList<Period>> SampleStore::readPeriods(const QByteArray& key, Instant from
             } else if (reader.oldest(minuteWidth, minutesKept).value_or(end) <= needed) {
                 width = minuteWidth;
             }
-            return reader.give(reader.periods(width, start, end));
+            return reader.result(reader.periods(width, start, end));
         });
 }
 
@@ -249,12 +249,12 @@ Task<QList<Period>> SampleStore::readAllPeriods(const QByteArray& key, Instant f
         QList<Period> periods;
         qint64 next = start;
         for (std::size_t tier = widths.size(); tier-- > 0;) {
-            // A bucket of which the finer rows have lost a part is given whole, since it may hold a peak.
+            // If the finer rows cover only part of a bucket, return the whole bucket, which may hold a peak.
             const std::optional<qint64> finer = tier > 0 ? reader.oldest(widths.at(tier - 1)) : std::nullopt;
             periods += reader.periods(widths.at(tier), next, finer ? std::min(end, *finer - 1) : end);
             next = periods.isEmpty() ? next : storedTime(periods.last().last) + 1;
         }
-        return reader.give(periods);
+        return reader.result(periods);
     });
 }
 
@@ -271,7 +271,7 @@ Task<QList<QList<Sample>>> SampleStore::readLatest(const QList<QByteArray>& keys
                           {from, samplesInASparkline},
                           [&](const QVariantList& row) { samples.prepend(sampleFrom(row)); });
             lists->append(samples);
-            lists = reader.give(*lists);
+            lists = reader.result(*lists);
         }
         return lists;
     });
@@ -289,7 +289,7 @@ Task<QList<Shape>> SampleStore::readShapes(const QByteArray& key, Instant since)
                               shapes.append(*shape);
                           }
                       });
-        return reader.give(shapes);
+        return reader.result(shapes);
     });
 }
 
@@ -310,7 +310,7 @@ Task<QList<Mark>> SampleStore::readMarks(const QByteArray& key)
                       {server, wholeServer()}, [&](const QVariantList& row) {
                           marks.prepend({timeFrom(row[0]), row[1].toString(), row[2].toString()});
                       });
-        return reader.give(marks);
+        return reader.result(marks);
     });
 }
 

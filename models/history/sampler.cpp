@@ -7,27 +7,27 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Other clients get their turn between two pipelines.
+/// Pipelines are kept short so that other clients are served in between.
 constexpr qsizetype keysPerPipeline = 250;
-/// A round looks closely at one key in this many, or at the fewest.
-constexpr qsizetype keysPerCloseLook = 20;
-constexpr qsizetype fewestCloseLooks = 20;
+/// Each round reads one key in this many in detail, subject to the minimum below.
+constexpr qsizetype keysPerDetailedRead = 20;
+constexpr qsizetype minDetailedReads = 20;
 /// Up to this size, measuring a set's memory costs no more than counting it.
-constexpr qint64 mostMembersOfASmallSet = 128;
+constexpr qint64 maxSmallSetMembers = 128;
 constexpr qint64 membersInAReply = 100;
-constexpr qint64 mostBytesInAReply = qint64{256} * 1024;
-constexpr Duration restAfterRefusal = 1min;
+constexpr qint64 maxBytesInAReply = qint64{256} * 1024;
+constexpr Duration retryDelayAfterDenial = 1min;
 
-/// A command's place in a pipeline, if it was asked.
-using Place = std::optional<qsizetype>;
+/// A command's index in a pipeline, or `nullopt` if it was not sent.
+using ReplyIndex = std::optional<qsizetype>;
 
-Place add(QList<Command>& reads, Command command)
+ReplyIndex add(QList<Command>& reads, Command command)
 {
     reads.append(std::move(command));
     return reads.size() - 1;
 }
 
-const Reply* answer(const QList<Result<Reply>>& replies, Place place)
+const Reply* replyAt(const QList<Result<Reply>>& replies, ReplyIndex place)
 {
     return place && replies[*place] ? &*replies[*place] : nullptr;
 }
@@ -42,26 +42,26 @@ bool hasDeadlines(const KeyFacts& facts)
                                     meaning == Meaning::LeaseDeadline || meaning == Meaning::Purge);
 }
 
-/// One key's part in one round.
-struct Sampler::Look {
+/// One key's state during one round.
+struct Sampler::KeyRead {
     std::shared_ptr<Tracked> tracked;
     Reading reading;
-    bool isClose = false;
+    bool isDetailed = false;
     bool hasChanged = false;
-    Place members;
-    Place memory;
-    Place memoryOfLowest;
-    Place overdue;
-    Place oldest;
-    Place encoding;
-    Place page;
-    Place lowest;
-    Place highest;
+    ReplyIndex members;
+    ReplyIndex memory;
+    ReplyIndex memoryOfLowest;
+    ReplyIndex overdue;
+    ReplyIndex oldest;
+    ReplyIndex encoding;
+    ReplyIndex page;
+    ReplyIndex lowest;
+    ReplyIndex highest;
 };
 
-Sampler::Sampler(Session& session, Manner manner) : m_session(session), m_manner(manner), m_probe(session)
+Sampler::Sampler(Session& session, Options options) : m_session(session), m_options(options), m_probe(session)
 {
-    connect(&session.patterns, &PatternBook::changed, this, [this] {
+    connect(&session.patterns, &PatternStore::changed, this, [this] {
         for (const std::shared_ptr<Tracked>& tracked : std::as_const(m_tracked)) {
             tracked->needsDescribing = true;
         }
@@ -71,93 +71,94 @@ Sampler::Sampler(Session& session, Manner manner) : m_session(session), m_manner
 Task<Round> Sampler::takeRound(QList<QByteArray> keys)
 {
     Round round;
-    QList<Look> looks = plan(keys, round);
-    if (looks.isEmpty()) {
+    QList<KeyRead> keyReads = plan(keys, round);
+    if (keyReads.isEmpty()) {
         co_return round;
     }
-    co_await measureNodes(looks);
+    co_await measureNodes(keyReads);
     round.server = m_probe.fingerprint();
     if (isAnotherServer(std::exchange(m_server, round.server), round.server)) {
         for (const std::shared_ptr<Tracked>& tracked : std::as_const(m_tracked)) {
             *tracked = Tracked();
         }
     }
-    round.readings.reserve(looks.size());
-    for (qsizetype first = 0; first < looks.size(); first += keysPerPipeline) {
-        QList<Look> part = looks.mid(first, keysPerPipeline);
+    round.readings.reserve(keyReads.size());
+    for (qsizetype first = 0; first < keyReads.size(); first += keysPerPipeline) {
+        QList<KeyRead> part = keyReads.mid(first, keysPerPipeline);
         co_await describe(part);
         co_await count(part);
-        part.removeIf([&round](const Look& look) {
-            if (look.tracked->problem) {
-                round.problems.emplaceBack(look.reading.key, *look.tracked->problem);
+        part.removeIf([&round](const KeyRead& keyRead) {
+            if (keyRead.tracked->problem) {
+                round.problems.emplaceBack(keyRead.reading.key, *keyRead.tracked->problem);
             }
-            return look.tracked->problem.has_value();
+            return keyRead.tracked->problem.has_value();
         });
-        co_await lookCloser(part);
+        co_await readDetails(part);
         co_await countShapes(part);
-        for (Look& look : part) {
-            round.readings.append(std::move(look.reading));
+        for (KeyRead& keyRead : part) {
+            round.readings.append(std::move(keyRead.reading));
         }
     }
     round.serverRun = m_probe.takeNewRun();
     co_return round;
 }
 
-QList<Sampler::Look> Sampler::plan(const QList<QByteArray>& keys, Round& round)
+QList<Sampler::KeyRead> Sampler::plan(const QList<QByteArray>& keys, Round& round)
 {
     const Instant now = localNow();
     QHash<QByteArray, std::shared_ptr<Tracked>> kept;
     kept.reserve(keys.size());
-    QList<Look> looks;
-    looks.reserve(keys.size());
+    QList<KeyRead> keyReads;
+    keyReads.reserve(keys.size());
     QList<qsizetype> due;
     for (const QByteArray& key : keys) {
         std::shared_ptr<Tracked> tracked = m_tracked.value(key);
         tracked = tracked ? tracked : std::make_shared<Tracked>();
         kept.insert(key, tracked);
-        if (tracked->problem && now < tracked->restsUntil) {
+        if (tracked->problem && now < tracked->retryAt) {
             round.problems.emplaceBack(key, *tracked->problem);
             continue;
         }
-        if (std::chrono::abs(now - tracked->closeLookAt) >= m_manner.closeLookEvery) {
-            due.append(looks.size());
+        if (std::chrono::abs(now - tracked->lastDetailAt) >= m_options.detailInterval) {
+            due.append(keyReads.size());
         }
-        const bool isClose = m_manner.looksCloselyAtNewKeys && tracked->members < 0;
-        looks.append({.tracked = std::move(tracked), .reading = {.key = key}, .isClose = isClose});
+        const bool isDetailed = m_options.readsNewKeysInDetail && tracked->members < 0;
+        keyReads.append({.tracked = std::move(tracked), .reading = {.key = key}, .isDetailed = isDetailed});
     }
     m_tracked = kept;
-    const qsizetype turns = std::min(due.size(), std::max(fewestCloseLooks, keys.size() / keysPerCloseLook));
+    const qsizetype turns =
+        std::min(due.size(), std::max(minDetailedReads, keys.size() / keysPerDetailedRead));
     std::partial_sort(due.begin(), due.begin() + turns, due.end(), [&](qsizetype a, qsizetype b) {
-        return looks.at(a).tracked->closeLookAt < looks.at(b).tracked->closeLookAt;
+        return keyReads.at(a).tracked->lastDetailAt < keyReads.at(b).tracked->lastDetailAt;
     });
     for (const qsizetype index : due.first(turns)) {
-        looks[index].isClose = true;
+        keyReads[index].isDetailed = true;
     }
-    return looks;
+    return keyReads;
 }
 
-Task<Done> Sampler::measureNodes(QList<Look>& looks)
+Task<Done> Sampler::measureNodes(QList<KeyRead>& keyReads)
 {
     QList<QByteArray> keys;
-    keys.reserve(looks.size());
-    for (const Look& look : std::as_const(looks)) {
-        keys.append(look.reading.key);
+    keys.reserve(keyReads.size());
+    for (const KeyRead& keyRead : std::as_const(keyReads)) {
+        keys.append(keyRead.reading.key);
     }
     const QList<Sample> samples = co_await m_probe.measure(keys);
-    for (qsizetype index = 0; index < looks.size(); ++index) {
-        looks[index].reading.sample = samples[index];
+    for (qsizetype index = 0; index < keyReads.size(); ++index) {
+        keyReads[index].reading.sample = samples[index];
     }
     co_return Done{};
 }
 
-Task<Done> Sampler::describe(QList<Look>& looks)
+Task<Done> Sampler::describe(QList<KeyRead>& keyReads)
 {
     QList<QByteArray> keys;
     QList<Tracked*> undescribed;
-    for (const Look& look : std::as_const(looks)) {
-        if (look.tracked->needsDescribing && m_probe.allows("ZRANGE")) {
-            keys.append(look.reading.key);
-            undescribed.append(look.tracked.get());
+    for (const KeyRead& keyRead : std::as_const(keyReads)) {
+        if (keyRead.tracked->needsDescribing && m_probe.allows("ZRANGE")) {
+            keys.append(keyRead.reading.key);
+            undescribed.append(keyRead.tracked.get());
         }
     }
     if (keys.isEmpty()) {
@@ -168,8 +169,8 @@ Task<Done> Sampler::describe(QList<Look>& looks)
     for (qsizetype index = 0; index < keys.size(); ++index) {
         const Result<KeyFacts>& facts = described[index];
         Tracked& tracked = *undescribed[index];
-        tracked.needsDescribing = !facts && !facts.error().isForbidden();
-        // An empty set tells nothing about its unit, so what was known holds.
+        tracked.needsDescribing = !facts && !facts.error().isDenied();
+        // An empty set says nothing about its unit, so keep the known one.
         if (facts && !facts->isTooLargeToSample && (facts->members > 0 || !tracked.codec)) {
             tracked.codec = facts->codec;
             tracked.hasDeadlines = hasDeadlines(*facts);
@@ -178,64 +179,65 @@ Task<Done> Sampler::describe(QList<Look>& looks)
     co_return Done{};
 }
 
-Task<Done> Sampler::count(QList<Look>& looks)
+Task<Done> Sampler::count(QList<KeyRead>& keyReads)
 {
     const Instant now = std::chrono::floor<std::chrono::milliseconds>(m_session.clock.runningTime());
     QList<Command> reads;
-    reads.reserve(4 * looks.size());
-    for (Look& look : looks) {
-        addCounts(look, reads, now);
+    reads.reserve(4 * keyReads.size());
+    for (KeyRead& keyRead : keyReads) {
+        addCounts(keyRead, reads, now);
     }
     const QList<Result<Reply>> replies = co_await m_probe.ask(std::move(reads));
-    for (Look& look : looks) {
-        takeCounts(look, replies);
+    for (KeyRead& keyRead : keyReads) {
+        takeCounts(keyRead, replies);
     }
     co_return Done{};
 }
 
-void Sampler::addCounts(Look& look, QList<Command>& reads, Instant now) const
+void Sampler::addCounts(KeyRead& keyRead, QList<Command>& reads, Instant now) const
 {
-    const Tracked& tracked = *look.tracked;
-    const QByteArray& key = look.reading.key;
-    look.reading.sample.time = now;
-    look.members = add(reads, Command("ZCARD", key));
-    const bool isLarge = std::min(tracked.members, tracked.measuredMembers) > mostMembersOfASmallSet;
-    if (m_probe.allows("MEMORY USAGE") && (!isLarge || look.isClose || m_manner.measuresMemoryEachRound)) {
-        look.memory = add(reads, Command("MEMORY", "USAGE", key, "SAMPLES", membersSampledForMemory));
+    const Tracked& tracked = *keyRead.tracked;
+    const QByteArray& key = keyRead.reading.key;
+    keyRead.reading.sample.time = now;
+    keyRead.members = add(reads, Command("ZCARD", key));
+    const bool isLarge = std::min(tracked.members, tracked.measuredMembers) > maxSmallSetMembers;
+    if (m_probe.allows("MEMORY USAGE") &&
+        (!isLarge || keyRead.isDetailed || m_options.measuresMemoryEachRound)) {
+        keyRead.memory = add(reads, Command("MEMORY", "USAGE", key, "SAMPLES", membersSampledForMemory));
     }
     if (tracked.hasDeadlines) {
-        const QByteArray deadline = scoreText(tracked.codec->lastScoreLike(tracked.codec->scoreOf(now)));
+        const QByteArray deadline = scoreText(tracked.codec->maxScoreAtSameTime(tracked.codec->scoreOf(now)));
         if (m_probe.allows("ZCOUNT")) {
-            look.overdue = add(reads, Command("ZCOUNT", key, "-inf", deadline));
+            keyRead.overdue = add(reads, Command("ZCOUNT", key, "-inf", deadline));
         }
         if (m_probe.allows("ZRANGE")) {
-            look.oldest = add(
+            keyRead.oldest = add(
                 reads, Command("ZRANGE", key, "(1", deadline, "BYSCORE", "LIMIT", "0", "1", "WITHSCORES"));
         }
     }
 }
 
-void Sampler::takeCounts(Look& look, const QList<Result<Reply>>& replies)
+void Sampler::takeCounts(KeyRead& keyRead, const QList<Result<Reply>>& replies)
 {
-    Tracked& tracked = *look.tracked;
-    Sample& sample = look.reading.sample;
-    const Result<Reply>& members = replies[*look.members];
+    Tracked& tracked = *keyRead.tracked;
+    Sample& sample = keyRead.reading.sample;
+    const Result<Reply>& members = replies[*keyRead.members];
     if (!members) {
         tracked.problem = members.error();
-        tracked.restsUntil = members.error().isForbidden() ? localNow() + restAfterRefusal : Instant();
+        tracked.retryAt = members.error().isDenied() ? localNow() + retryDelayAfterDenial : Instant();
         return;
     }
     tracked.problem.reset();
     sample.members = members->integer;
     tracked.needsDescribing = tracked.needsDescribing || (tracked.members == 0 && sample.members > 0);
-    look.hasChanged = std::exchange(tracked.members, sample.members) != sample.members;
-    if (const Reply* memory = answer(replies, look.memory)) {
+    keyRead.hasChanged = std::exchange(tracked.members, sample.members) != sample.members;
+    if (const Reply* memory = replyAt(replies, keyRead.memory)) {
         sample.bytes = memory->integer;
     }
-    if (const Reply* overdue = answer(replies, look.overdue)) {
+    if (const Reply* overdue = replyAt(replies, keyRead.overdue)) {
         sample.overdue = overdue->integer;
     }
-    if (const Reply* oldest = answer(replies, look.oldest)) {
+    if (const Reply* oldest = replyAt(replies, keyRead.oldest)) {
         const std::optional<double> score = oldest->at(1).score();
         const Instant deadline =
             (score ? tracked.codec->instantOf(*score) : std::nullopt).value_or(sample.time);
@@ -243,64 +245,65 @@ void Sampler::takeCounts(Look& look, const QList<Result<Reply>>& replies)
     }
 }
 
-Task<Done> Sampler::lookCloser(QList<Look>& looks)
+Task<Done> Sampler::readDetails(QList<KeyRead>& keyReads)
 {
     QList<Command> reads;
-    for (Look& look : looks) {
-        addCloserReads(look, reads);
+    for (KeyRead& keyRead : keyReads) {
+        addDetailReads(keyRead, reads);
     }
     const QList<Result<Reply>> replies = co_await m_probe.ask(std::move(reads));
-    for (Look& look : looks) {
-        takeCloserReads(look, replies);
+    for (KeyRead& keyRead : keyReads) {
+        takeDetailReads(keyRead, replies);
     }
     co_return Done{};
 }
 
-void Sampler::addCloserReads(Look& look, QList<Command>& reads) const
+void Sampler::addDetailReads(KeyRead& keyRead, QList<Command>& reads) const
 {
-    const QByteArray& key = look.reading.key;
-    const Sample& sample = look.reading.sample;
-    const Tracked& tracked = *look.tracked;
-    // A size that has halved or doubled says too little about the memory.
+    const QByteArray& key = keyRead.reading.key;
+    const Sample& sample = keyRead.reading.sample;
+    const Tracked& tracked = *keyRead.tracked;
+    // If the member count has halved or doubled, scaling the last measurement is too inaccurate.
     const bool isFarOff =
         sample.members * 2 < tracked.measuredMembers || sample.members > tracked.measuredMembers * 2;
-    const bool remeasures = !look.memory && isFarOff && m_probe.allows("MEMORY USAGE");
-    look.memory = remeasures ? add(reads, Command("MEMORY", "USAGE", key, "SAMPLES", membersSampledForMemory))
-                             : std::nullopt;
+    const bool remeasures = !keyRead.memory && isFarOff && m_probe.allows("MEMORY USAGE");
+    keyRead.memory = remeasures
+                         ? add(reads, Command("MEMORY", "USAGE", key, "SAMPLES", membersSampledForMemory))
+                         : std::nullopt;
     if ((sample.bytes || remeasures) && sample.members > membersSampledForMemory) {
-        look.memoryOfLowest = add(reads, Command("MEMORY", "USAGE", key, "SAMPLES", lowestMembersSampled));
+        keyRead.memoryOfLowest = add(reads, Command("MEMORY", "USAGE", key, "SAMPLES", lowestMembersSampled));
     }
-    if ((look.hasChanged || look.isClose) && m_probe.allows("OBJECT ENCODING")) {
-        look.encoding = add(reads, Command("OBJECT", "ENCODING", key));
+    if ((keyRead.hasChanged || keyRead.isDetailed) && m_probe.allows("OBJECT ENCODING")) {
+        keyRead.encoding = add(reads, Command("OBJECT", "ENCODING", key));
     }
-    if (look.isClose && tracked.codec && m_probe.allows("ZRANGE")) {
+    if (keyRead.isDetailed && tracked.codec && m_probe.allows("ZRANGE")) {
         const qint64 bytesEach = sample.bytes ? *sample.bytes / (sample.members + 1)
                                               : tracked.measuredBytes / (tracked.measuredMembers + 1);
-        if (bytesEach * std::min(sample.members, membersInAReply) <= mostBytesInAReply) {
-            look.page = add(reads, Command("ZRANGE", key, 0, membersInAReply - 1, "WITHSCORES"));
+        if (bytesEach * std::min(sample.members, membersInAReply) <= maxBytesInAReply) {
+            keyRead.page = add(reads, Command("ZRANGE", key, 0, membersInAReply - 1, "WITHSCORES"));
         }
         if (m_probe.allows("ZCOUNT")) {
             const QList<Command> ends = shapeEndReads(key, *tracked.codec);
-            look.lowest = add(reads, ends[0]);
-            look.highest = add(reads, ends[1]);
+            keyRead.lowest = add(reads, ends[0]);
+            keyRead.highest = add(reads, ends[1]);
         }
     }
 }
 
-void Sampler::takeCloserReads(Look& look, const QList<Result<Reply>>& replies)
+void Sampler::takeDetailReads(KeyRead& keyRead, const QList<Result<Reply>>& replies)
 {
-    Tracked& tracked = *look.tracked;
-    Sample& sample = look.reading.sample;
-    if (const Reply* memory = answer(replies, look.memory)) {
+    Tracked& tracked = *keyRead.tracked;
+    Sample& sample = keyRead.reading.sample;
+    if (const Reply* memory = replyAt(replies, keyRead.memory)) {
         sample.bytes = memory->integer;
     }
-    if (const Reply* narrow = answer(replies, look.memoryOfLowest); narrow != nullptr && sample.bytes) {
+    if (const Reply* narrow = replyAt(replies, keyRead.memoryOfLowest); narrow != nullptr && sample.bytes) {
         sample.bytes = unskewedBytes(sample.members, *sample.bytes, narrow->integer);
     }
     if (sample.bytes) {
         tracked.measuredBytes = *sample.bytes;
         tracked.measuredMembers = sample.members;
-    } else if (look.isClose) {
+    } else if (keyRead.isDetailed) {
         tracked.measuredMembers = 0;
     } else if (tracked.measuredMembers > 0) {
         sample.bytes =
@@ -308,37 +311,37 @@ void Sampler::takeCloserReads(Look& look, const QList<Result<Reply>>& replies)
                          static_cast<double>(tracked.measuredMembers));
         sample.bytesAreScaled = true;
     }
-    const Reply* encoding = answer(replies, look.encoding);
+    const Reply* encoding = replyAt(replies, keyRead.encoding);
     if (encoding != nullptr && std::exchange(tracked.encoding, encoding->bytes) != encoding->bytes) {
-        look.reading.encoding = encoding->bytes;
+        keyRead.reading.encoding = encoding->bytes;
     }
-    if (look.isClose) {
-        const Reply* page = answer(replies, look.page);
+    if (keyRead.isDetailed) {
+        const Reply* page = replyAt(replies, keyRead.page);
         tracked.replyBytes = page != nullptr ? std::optional(page->byteCount()) : std::nullopt;
-        tracked.closeLookAt = localNow();
+        tracked.lastDetailAt = localNow();
     }
     sample.replyBytes = tracked.replyBytes;
-    const Reply* lowest = answer(replies, look.lowest);
-    const Reply* highest = answer(replies, look.highest);
+    const Reply* lowest = replyAt(replies, keyRead.lowest);
+    const Reply* highest = replyAt(replies, keyRead.highest);
     if (lowest != nullptr && highest != nullptr) {
-        look.reading.shape = emptyShape(sample.time, *tracked.codec, *lowest, *highest);
+        keyRead.reading.shape = emptyShape(sample.time, *tracked.codec, *lowest, *highest);
     }
 }
 
-Task<Done> Sampler::countShapes(QList<Look>& looks)
+Task<Done> Sampler::countShapes(QList<KeyRead>& keyReads)
 {
     QList<Command> reads;
     QList<qsizetype> starts;
-    for (const Look& look : std::as_const(looks)) {
+    for (const KeyRead& keyRead : std::as_const(keyReads)) {
         starts.append(reads.size());
-        if (look.reading.shape) {
-            reads += shapeCountReads(look.reading.key, *look.reading.shape);
+        if (keyRead.reading.shape) {
+            reads += shapeCountReads(keyRead.reading.key, *keyRead.reading.shape);
         }
     }
     starts.append(reads.size());
     const QList<Result<Reply>> replies = co_await m_probe.ask(std::move(reads));
-    for (qsizetype index = 0; index < looks.size(); ++index) {
-        if (std::optional<Shape>& shape = looks[index].reading.shape) {
+    for (qsizetype index = 0; index < keyReads.size(); ++index) {
+        if (std::optional<Shape>& shape = keyReads[index].reading.shape) {
             shape =
                 valueOf(countedShape(*shape, replies.mid(starts[index], starts[index + 1] - starts[index])));
         }

@@ -10,23 +10,23 @@ namespace scoreline::history {
 /// True if the key's scores are deadlines, so that a member in the past is overdue.
 bool hasDeadlines(const KeyFacts& facts);
 
-/// Takes rounds of samples. Every round counts each key. The costly measures, which are the shape, the
-/// reply's size and a large set's memory, are a close look that each key gets in its turn.
+/// Takes rounds of samples. Every round counts each key. The costly measures (the shape, the reply size and
+/// a large set's memory) are a detailed read, for which the keys take turns.
 class Sampler : public QObject {
 public:
-    struct Manner {
-        /// No key gets close looks more often than this.
-        Duration closeLookEvery = std::chrono::seconds(10);
-        /// Otherwise, a large set's memory is scaled to its size between close looks.
+    struct Options {
+        /// The minimum time between two detailed reads of a key.
+        Duration detailInterval = std::chrono::seconds(10);
+        /// If false, a large set's memory is scaled from its member count between detailed reads.
         bool measuresMemoryEachRound = false;
-        /// Otherwise, new keys wait for their turn too.
-        bool looksCloselyAtNewKeys = false;
+        /// If false, new keys wait for their turn too.
+        bool readsNewKeysInDetail = false;
     };
 
     /// Nothing else should use the session: its connection is set to NO-TOUCH.
-    Sampler(Session& session, Manner manner);
+    Sampler(Session& session, Options options);
 
-    /// It fails only with the connection. The samples' interval is left to the caller.
+    /// Fails only if the connection does. The caller sets each sample's interval.
     Task<Round> takeRound(QList<QByteArray> keys);
 
     [[nodiscard]] const ServerProbe& probe() const { return m_probe; }
@@ -34,40 +34,40 @@ public:
 private:
     /// What is remembered about a key between rounds.
     struct Tracked {
-        /// Nothing until the key has been described.
+        /// `nullopt` until the key has been described.
         std::optional<ScoreCodec> codec;
         bool hasDeadlines = false;
         bool needsDescribing = true;
         qint64 members = -1;
-        /// The last measurement of memory, and the members that it was for.
+        /// The last memory measurement, and the member count at that time.
         qint64 measuredBytes = 0;
         qint64 measuredMembers = 0;
         std::optional<qint64> replyBytes;
         QByteArray encoding;
-        Instant closeLookAt;
+        Instant lastDetailAt;
         std::optional<Error> problem;
-        /// A key that was refused is not asked about before this.
-        Instant restsUntil;
+        /// After a denial, the key is not read again before this time.
+        Instant retryAt;
     };
-    struct Look;
+    struct KeyRead;
 
-    [[nodiscard]] QList<Look> plan(const QList<QByteArray>& keys, Round& round);
-    Task<Done> measureNodes(QList<Look>& looks);
-    Task<Done> describe(QList<Look>& looks);
-    Task<Done> count(QList<Look>& looks);
-    void addCounts(Look& look, QList<Command>& reads, Instant now) const;
-    static void takeCounts(Look& look, const QList<Result<Reply>>& replies);
-    Task<Done> lookCloser(QList<Look>& looks);
-    void addCloserReads(Look& look, QList<Command>& reads) const;
-    static void takeCloserReads(Look& look, const QList<Result<Reply>>& replies);
-    Task<Done> countShapes(QList<Look>& looks);
+    [[nodiscard]] QList<KeyRead> plan(const QList<QByteArray>& keys, Round& round);
+    Task<Done> measureNodes(QList<KeyRead>& keyReads);
+    Task<Done> describe(QList<KeyRead>& keyReads);
+    Task<Done> count(QList<KeyRead>& keyReads);
+    void addCounts(KeyRead& keyRead, QList<Command>& reads, Instant now) const;
+    static void takeCounts(KeyRead& keyRead, const QList<Result<Reply>>& replies);
+    Task<Done> readDetails(QList<KeyRead>& keyReads);
+    void addDetailReads(KeyRead& keyRead, QList<Command>& reads) const;
+    static void takeDetailReads(KeyRead& keyRead, const QList<Result<Reply>>& replies);
+    Task<Done> countShapes(QList<KeyRead>& keyReads);
 
     Session& m_session;
-    Manner m_manner;
+    Options m_options;
     ServerProbe m_probe;
     /// The server whose keys are tracked.
     ServerFingerprint m_server;
-    /// Shared with the looks of a round under way.
+    /// Shared with the round in progress.
     QHash<QByteArray, std::shared_ptr<Tracked>> m_tracked;
 };
 

@@ -5,7 +5,7 @@ namespace {
 
 void addPeriod(QList<Stretch>& stretches, const Period& period, Extremes value)
 {
-    // Which extreme came first is not kept. The one nearer to the line so far is the likelier.
+    // The order of the two extremes is not stored. Assume that the one nearer the last point came first.
     const qint64 before = stretches.last().isEmpty() ? value.low : stretches.last().last().value;
     const bool rises = std::abs(before - value.low) <= std::abs(before - value.high);
     const qint64 first = rises ? value.low : value.high;
@@ -45,12 +45,12 @@ Stretch thinned(const Stretch& points, qsizetype bucket)
 
 } // namespace
 
-QList<Stretch> seriesOf(const QList<Sample>& samples, Measure measure, qsizetype mostPoints)
+QList<Stretch> seriesOf(const QList<Sample>& samples, Measure measure, qsizetype maxPoints)
 {
-    return seriesOf(periodsOf(samples), measure, mostPoints);
+    return seriesOf(periodsOf(samples), measure, maxPoints);
 }
 
-QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype mostPoints)
+QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype maxPoints)
 {
     QList<Stretch> stretches;
     Instant due = Instant::min();
@@ -64,7 +64,7 @@ QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype
         }
     }
     for (Stretch& stretch : stretches) {
-        stretch = thinned(stretch, (2 * periods.size() + mostPoints - 1) / mostPoints);
+        stretch = thinned(stretch, (2 * periods.size() + maxPoints - 1) / maxPoints);
     }
     return stretches;
 }

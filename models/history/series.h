@@ -13,9 +13,9 @@ struct SeriesPoint {
 /// Samples that follow each other without a gap.
 using Stretch = QList<SeriesPoint>;
 
-/// Splits at every missed sample, and thins to about `mostPoints` while keeping peaks and troughs.
-QList<Stretch> seriesOf(const QList<Sample>& samples, Measure measure, qsizetype mostPoints);
-/// The same, where a thinned period gives its lowest and its highest value.
-QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype mostPoints);
+/// Splits at every missed sample, and thins to about `maxPoints` while keeping peaks and troughs.
+QList<Stretch> seriesOf(const QList<Sample>& samples, Measure measure, qsizetype maxPoints);
+/// The same, with each thinned period contributing its lowest and its highest value.
+QList<Stretch> seriesOf(const QList<Period>& periods, Measure measure, qsizetype maxPoints);
 
 } // namespace scoreline::history

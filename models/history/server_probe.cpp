@@ -22,10 +22,10 @@ std::optional<qint64> positiveField(const Result<Reply>& info, const QByteArray&
 }
 
 /// The nodes of a cluster can differ while it is being upgraded.
-bool hasNoTouch(const NodeReply& greeting)
+bool hasNoTouch(const NodeReply& hello)
 {
-    return greeting.outcome &&
-           QVersionNumber::fromString(QString::fromLatin1(greeting.outcome->field("version").bytes)) >=
+    return hello.outcome &&
+           QVersionNumber::fromString(QString::fromLatin1(hello.outcome->field("version").bytes)) >=
                QVersionNumber(7, 2);
 }
 
@@ -60,28 +60,28 @@ Task<Done> ServerProbe::prepare()
     if (m_isPrepared) {
         co_return Done{};
     }
-    const QList<NodeReply> greetings = co_await client.callEveryPrimary(Command("HELLO", 2));
-    noteConnections(greetings);
-    m_leavesNoTouch = false;
-    if (std::any_of(greetings.begin(), greetings.end(), hasNoTouch)) {
+    const QList<NodeReply> helloReplies = co_await client.callEveryPrimary(Command("HELLO", 2));
+    noteConnections(helloReplies);
+    m_preservesIdleTime = false;
+    if (std::any_of(helloReplies.begin(), helloReplies.end(), hasNoTouch)) {
         const QList<NodeReply> replies =
-            co_await m_session.permissions.lookAtEveryPrimary(Command("CLIENT", "NO-TOUCH", "ON"));
-        m_leavesNoTouch = std::all_of(replies.begin(), replies.end(),
-                                      [](const NodeReply& reply) { return reply.outcome.has_value(); });
+            co_await m_session.permissions.readEveryPrimary(Command("CLIENT", "NO-TOUCH", "ON"));
+        m_preservesIdleTime = std::all_of(replies.begin(), replies.end(),
+                                          [](const NodeReply& reply) { return reply.outcome.has_value(); });
     }
     m_isPrepared = true;
     co_return Done{};
 }
 
-/// Within one run, a server's connection numbers only go up. That shows a restart where INFO is denied.
-void ServerProbe::noteConnections(const QList<NodeReply>& greetings)
+/// Client ids only increase while a server runs, so they reveal a restart even if INFO is denied.
+void ServerProbe::noteConnections(const QList<NodeReply>& helloReplies)
 {
-    // The connections to a cluster's other nodes may have lasted, and then have the same number.
-    const bool areAllNew = std::exchange(m_wasDisconnected, false) && greetings.size() == 1;
-    for (const NodeReply& greeting : greetings) {
-        const qint64 id = greeting.outcome ? greeting.outcome->field("id").integer : 0;
+    // Connections to a cluster's other nodes may have survived, and then keep their ids.
+    const bool areAllNew = std::exchange(m_wasDisconnected, false) && helloReplies.size() == 1;
+    for (const NodeReply& hello : helloReplies) {
+        const qint64 id = hello.outcome ? hello.outcome->field("id").integer : 0;
         if (id > 0) {
-            const qint64 before = std::exchange(m_connectionIds[nameOf(greeting.node)], id);
+            const qint64 before = std::exchange(m_connectionIds[nameOf(hello.node)], id);
             if ((id < before || (id == before && areAllNew)) && !allows("INFO")) {
                 m_newRun = ServerRun{.startedAt = m_session.clock.runningTime()};
             }
@@ -109,7 +109,7 @@ Task<Sample> ServerProbe::timeRoundTrips(QString node, QByteArray key)
         QElapsedTimer timer;
         timer.start();
         const QList<Result<Reply>> replies = co_await m_session.client.callEach(alone);
-        // A key of another type has made the trip too.
+        // A WRONGTYPE reply is a full round trip too.
         if (!replies.first() && replies.first().error().kind != ErrorKind::WrongType) {
             break;
         }
@@ -136,13 +136,13 @@ Task<Done> ServerProbe::readRuns()
             noteOutcome("INFO", info.error());
         }
         const QByteArray id = infoField(info, "run_id");
-        // With one run unknown, that node would later seem to be new.
+        // If one run id is missing now, that node would later look restarted.
         if (id.isEmpty()) {
             co_return Done{};
         }
         runs.insert(nameOf(node), id);
         const std::chrono::seconds uptime(infoField(info, "uptime_in_seconds").toInt());
-        // A node that has taken over from another was started long before.
+        // A node promoted by a failover started long before it took over.
         const bool tookOver = !m_runs.isEmpty() && !m_runs.contains(nameOf(node));
         latestStart = std::max(latestStart, m_session.clock.runningTime() - (tookOver ? Duration() : uptime));
     }
@@ -180,7 +180,7 @@ Task<QList<Sample>> ServerProbe::measure(QList<QByteArray> keys)
         if (!byNode.contains(node)) {
             Sample sample = co_await timeRoundTrips(node, key);
             if (allows("INFO")) {
-                const QList<Command> read{Command("INFO", "memory").near(key)};
+                const QList<Command> read{Command("INFO", "memory").routedBy(key)};
                 const QList<Result<Reply>> info = co_await ask(read);
                 sample.serverUsedBytes = positiveField(info.first(), "used_memory");
                 sample.serverMaxBytes = positiveField(info.first(), "maxmemory");

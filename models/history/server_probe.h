@@ -8,8 +8,8 @@
 
 namespace scoreline::history {
 
-/// The sampler's way to the server. It keeps its reads from counting as use of a key, remembers what the
-/// server denies, and measures what the keys of a node share.
+/// The sampler's access to the server. It sets CLIENT NO-TOUCH, remembers denied commands, and takes the
+/// per-node measures.
 class ServerProbe : public QObject {
 public:
     /// For each node.
@@ -21,24 +21,24 @@ public:
     Task<QList<Result<Reply>>> ask(QList<Command> commands);
     /// For each key, a sample with only the measures of the node that holds it.
     Task<QList<Sample>> measure(QList<QByteArray> keys);
-    /// The server's run, if it is another than the last time.
+    /// The server's run, if it has changed since the last call.
     std::optional<ServerRun> takeNewRun() { return std::exchange(m_newRun, {}); }
 
-    /// Of the server that measure() last reached.
+    /// Identifies the server that measure() last reached.
     [[nodiscard]] const ServerFingerprint& fingerprint() const { return m_fingerprint; }
 
-    /// `name` is as Command::name() gives it.
+    /// `name` is in the form of Command::name().
     [[nodiscard]] bool allows(const QByteArray& name) const { return !m_denied.contains(name); }
-    /// True if reading a key leaves its idle time alone.
-    [[nodiscard]] bool leavesNoTouch() const { return m_leavesNoTouch; }
-    /// Sets the connections up, if they are new.
+    /// True if reads do not reset a key's idle time.
+    [[nodiscard]] bool preservesIdleTime() const { return m_preservesIdleTime; }
+    /// Sets up any new connections.
     Task<Done> prepare();
 
 private:
-    /// Empty unless the server is a cluster, so that a failover behind one address is the same server.
+    /// Empty outside a cluster, so that a failover behind one address counts as the same server.
     [[nodiscard]] QString nameOf(const NodeAddress& node) const;
     void noteOutcome(const QByteArray& name, const Error& error);
-    void noteConnections(const QList<NodeReply>& greetings);
+    void noteConnections(const QList<NodeReply>& helloReplies);
     Task<Sample> timeRoundTrips(QString node, QByteArray key);
     Task<Done> readRuns();
 
@@ -46,7 +46,7 @@ private:
     QSet<QByteArray> m_denied;
     bool m_isPrepared = false;
     bool m_wasDisconnected = false;
-    bool m_leavesNoTouch = false;
+    bool m_preservesIdleTime = false;
     QMap<QString, qint64> m_connectionIds;
     NodeRuns m_runs;
     ServerFingerprint m_fingerprint;

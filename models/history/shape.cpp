@@ -7,7 +7,7 @@
 
 namespace scoreline::history {
 namespace {
-constexpr int mostColumns = 40;
+constexpr int maxColumns = 40;
 } // namespace
 
 qint64 Shape::members() const
@@ -39,11 +39,11 @@ Shape emptyShape(Instant time, ScoreCodec codec, const Reply& lowest, const Repl
         return shape;
     }
     const double finest = std::max(codec.isTime() ? codec.unitsPerSecond() : 1e-9, std::abs(*to) * 1e-12);
-    const double least = *to == *from && !codec.isTime() ? 1 : *to / mostColumns - *from / mostColumns;
+    const double least = *to == *from && !codec.isTime() ? 1 : *to / maxColumns - *from / maxColumns;
     const double step = roundStep(std::max(least, finest), codec);
     const double start = std::floor(*from / step) * step;
     const double columns = std::floor((*to - start) / step) + 1;
-    if (std::isfinite(start + columns * step) && columns >= 1 && columns <= 2 * mostColumns) {
+    if (std::isfinite(start + columns * step) && columns >= 1 && columns <= 2 * maxColumns) {
         shape.start = start;
         shape.step = step;
         shape.counts.resize(static_cast<qsizetype>(columns));
@@ -58,7 +58,7 @@ QList<Command> shapeCountReads(const QByteArray& key, const Shape& shape)
         reads << Command("ZCOUNT", key, shape.edge(column), exclusiveBound(shape.edge(column + 1)));
     }
     if (const std::optional<double> now = shape.now()) {
-        reads << Command("ZCOUNT", key, "-inf", shape.codec.lastScoreLike(*now));
+        reads << Command("ZCOUNT", key, "-inf", shape.codec.maxScoreAtSameTime(*now));
     }
     return reads;
 }
@@ -80,9 +80,9 @@ Result<Shape> countedShape(Shape shape, const QList<Result<Reply>>& replies)
 
 Task<Shape> readShape(Session& session, QByteArray key, ScoreCodec codec)
 {
-    const QList<Reply> ends = co_await session.sizes.lookAll(shapeEndReads(key, codec));
+    const QList<Reply> ends = co_await session.sizes.readAll(shapeEndReads(key, codec));
     const Shape shape = emptyShape(session.clock.runningTime(), codec, ends[0], ends[1]);
-    const QList<Result<Reply>> counts = co_await session.permissions.lookEach(shapeCountReads(key, shape));
+    const QList<Result<Reply>> counts = co_await session.permissions.readEach(shapeCountReads(key, shape));
     co_return countedShape(shape, counts);
 }
 

@@ -6,12 +6,12 @@
 
 namespace scoreline::history {
 
-/// A set's timeline at one moment, as a few columns with round edges.
+/// A coarse histogram of a set's scores at one moment, with round column edges.
 struct Shape {
     [[nodiscard]] double edge(qsizetype column) const { return start + step * static_cast<double>(column); }
     [[nodiscard]] ScoreRange range() const { return {start, edge(counts.size())}; }
     [[nodiscard]] qint64 members() const;
-    /// That moment as a score. Nothing if the scores are no times.
+    /// `time` as a score. `nullopt` if the scores are not timestamps.
     [[nodiscard]] std::optional<double> now() const;
 
     bool operator==(const Shape&) const = default;
@@ -24,16 +24,16 @@ struct Shape {
     QList<qint64> counts;
     /// Infinite scores and sentinels.
     qint64 outside = 0;
-    /// Members whose score was not after that moment. 0 if the scores are no times.
+    /// Members scored at or before `time`. 0 if the scores are not timestamps.
     qint64 past = 0;
 };
 
-/// Asks for the lowest and the highest score that a shape spans.
+/// Commands that read the lowest and the highest score to include.
 QList<Command> shapeEndReads(const QByteArray& key, ScoreCodec codec);
-/// Columns for the answers to shapeEndReads(), with nothing counted yet.
+/// Lays out empty columns from the replies to shapeEndReads().
 Shape emptyShape(Instant time, ScoreCodec codec, const Reply& lowest, const Reply& highest);
 QList<Command> shapeCountReads(const QByteArray& key, const Shape& shape);
-/// Takes the answers to shapeCountReads().
+/// Fills in the counts from the replies to shapeCountReads().
 Result<Shape> countedShape(Shape shape, const QList<Result<Reply>>& replies);
 
 /// The set as it is now, in two round trips.

@@ -6,10 +6,10 @@
 
 namespace scoreline::history {
 
-/// No more keys than this are sampled in a round, and no list has more entries.
-inline constexpr qsizetype mostWatchedKeys = 1000;
-/// Of a key or glob on the list.
-inline constexpr qsizetype longestWatch = 4096;
+/// Limits both the keys sampled in a round and the entries of a watch list.
+inline constexpr qsizetype maxWatchedKeys = 1000;
+/// In bytes, for a key name or a glob.
+inline constexpr qsizetype maxWatchLength = 4096;
 
 /// An entry of the watch list.
 struct Watch {

@@ -30,7 +30,7 @@ QStringList WatchedKeys::caveats() const
         sentences << tr("Globs cannot be expanded. %1").arg(m_problem->message());
     }
     if (isCapped()) {
-        sentences << tr("More keys match than the %1 that are sampled.").arg(countText(mostWatchedKeys));
+        sentences << tr("Only %1 of the matching keys are sampled.").arg(countText(maxWatchedKeys));
     }
     return sentences;
 }
@@ -45,23 +45,23 @@ bool WatchedKeys::matches(const QByteArray& key) const
 void WatchedKeys::take(const QByteArray& key)
 {
     // A key keeps its place while it exists, so that its history has no holes.
-    if (m_matched.contains(key) || m_named.size() + std::ssize(m_matched) < mostWatchedKeys) {
+    if (m_matched.contains(key) || m_named.size() + std::ssize(m_matched) < maxWatchedKeys) {
         m_matched.insert(key);
-        m_met.insert(key);
+        m_seen.insert(key);
     } else {
         m_isCapped = true;
     }
 }
 
-Task<Done> WatchedKeys::scan(int mostSteps)
+Task<Done> WatchedKeys::scan(int maxSteps)
 {
     if (!m_scan && !m_globs.isEmpty() && !m_problem && m_nextScan.hasExpired()) {
         m_scan.emplace(m_session, m_globs.size() == 1 ? m_globs.first() : QByteArray("*"));
-        m_met.clear();
+        m_seen.clear();
     }
-    for (int step = 0; m_scan && step < mostSteps; ++step) {
+    for (int step = 0; m_scan && step < maxSteps; ++step) {
         const Result<QList<FoundKey>> found = co_await attempt(m_scan->step());
-        if (!found && found.error().isForbidden()) {
+        if (!found && found.error().isDenied()) {
             m_problem = found.error();
             m_scan.reset();
             break;
@@ -73,10 +73,10 @@ Task<Done> WatchedKeys::scan(int mostSteps)
             }
         }
         if (m_scan->isFinished()) {
-            m_matched = std::exchange(m_met, {});
+            m_matched = std::exchange(m_seen, {});
             m_wasCapped = std::exchange(m_isCapped, false);
             m_scan.reset();
-            m_nextScan.setRemainingTime(m_rest);
+            m_nextScan.setRemainingTime(m_interval);
         }
     }
     co_return Done{};
@@ -84,7 +84,7 @@ Task<Done> WatchedKeys::scan(int mostSteps)
 
 QList<QByteArray> WatchedKeys::keys() const
 {
-    return (m_named + QList<QByteArray>(m_matched.begin(), m_matched.end())).mid(0, mostWatchedKeys);
+    return (m_named + QList<QByteArray>(m_matched.begin(), m_matched.end())).mid(0, maxWatchedKeys);
 }
 
 } // namespace scoreline::history

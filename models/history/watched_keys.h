@@ -9,27 +9,26 @@
 
 namespace scoreline::history {
 
-/// The keys that a watch list stands for. Globs are expanded again and again, a few SCAN steps at a time.
+/// The keys that a watch list matches. Globs are expanded repeatedly, a few SCAN steps at a time.
 class WatchedKeys {
 public:
-    explicit WatchedKeys(Session& session,
-                         std::chrono::milliseconds restBetweenScans = std::chrono::seconds(15))
-        : m_session(session), m_rest(restBetweenScans)
+    explicit WatchedKeys(Session& session, std::chrono::milliseconds scanInterval = std::chrono::seconds(15))
+        : m_session(session), m_interval(scanInterval)
     {
     }
 
     void setWatches(const QList<Watch>& watches);
-    /// Goes on with the scan, if one is due. A denied SCAN is not asked again.
-    Task<Done> scan(int mostSteps);
+    /// Continues the scan if one is due. A denied SCAN is not retried.
+    Task<Done> scan(int maxSteps);
 
-    /// The named keys, then those that match. Never more than mostWatchedKeys.
+    /// The named keys, then those that match. Never more than maxWatchedKeys.
     [[nodiscard]] QList<QByteArray> keys() const;
     /// True if more keys match than are sampled.
     [[nodiscard]] bool isCapped() const { return m_wasCapped || m_isCapped; }
     [[nodiscard]] bool isScanning() const { return m_scan.has_value(); }
     /// Why the globs cannot be expanded.
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
-    /// Sentences on why keys() may lack some.
+    /// Messages that explain why keys() may be incomplete.
     [[nodiscard]] QStringList caveats() const;
 
 private:
@@ -37,13 +36,13 @@ private:
     void take(const QByteArray& key);
 
     Session& m_session;
-    std::chrono::milliseconds m_rest;
+    std::chrono::milliseconds m_interval;
     QList<Watch> m_watches;
     QList<QByteArray> m_named;
     QList<QByteArray> m_globs;
     std::set<QByteArray> m_matched;
-    /// Those of them that the scan under way has met.
-    std::set<QByteArray> m_met;
+    /// The matched keys that the current scan has returned.
+    std::set<QByteArray> m_seen;
     std::optional<KeyScan> m_scan;
     QDeadlineTimer m_nextScan;
     bool m_isCapped = false;

@@ -11,32 +11,32 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration shortestRest = 2s;
-constexpr Duration restPerKey = 30ms;
-constexpr Duration longestRest = 5min;
-constexpr Duration longestRestAfterFailure = 30s;
-constexpr int restPerWork = 9;
+constexpr Duration minInterval = 2s;
+constexpr Duration intervalPerKey = 30ms;
+constexpr Duration maxInterval = 5min;
+constexpr Duration maxIntervalAfterFailure = 30s;
+constexpr int idleToWorkRatio = 9;
 constexpr int scanStepsPerRound = 10;
 
 } // namespace
 
-Duration usualRestFor(qsizetype keys)
+Duration defaultIntervalFor(qsizetype keys)
 {
-    return std::max<Duration>(shortestRest, restPerKey * keys);
+    return std::max<Duration>(minInterval, intervalPerKey * keys);
 }
 
-Duration restAfter(Duration took, Duration usual)
+Duration intervalAfter(Duration took, Duration usual)
 {
-    return std::max(usual, std::min(took * restPerWork, longestRest));
+    return std::max(usual, std::min(took * idleToWorkRatio, maxInterval));
 }
 
 Watcher::Watcher(Session& session, SampleStore& store, const QList<Watch>& firstWatches)
-    : m_parent(session), m_store(store), m_rest(shortestRest)
+    : m_parent(session), m_store(store), m_interval(minInterval)
 {
     m_timer.setSingleShot(true);
     m_timer.callOnTimeout(this, [this] { start(); });
     connect(&session.client, &Client::stateChanged, this, [this] {
-        // A login that works again for the window works for its second connection too.
+        // Once the main connection can log in again, the watcher's connection can too.
         if (m_session && m_parent.client.state() == Client::State::Connected) {
             m_session->client.retryNow();
         }
@@ -60,8 +60,8 @@ Task<Done> Watcher::setWatched(Watch watch, bool watched)
     const QList<Watch> entries{watch};
     co_await m_store.setWatched(entries, watched);
     m_watches = co_await m_store.readWatches();
-    m_isHurried = m_round.isBusy();
-    if (!m_isHurried) {
+    m_isRoundPending = m_round.isBusy();
+    if (!m_isRoundPending) {
         m_timer.start(0);
     }
     emit changed();
@@ -77,11 +77,11 @@ void Watcher::start(const QList<Watch>& additions)
             if (!taken) {
                 m_sampled.clear();
                 m_caveats = {tr("The watch list is not being sampled. %1").arg(taken.error().cause)};
-                m_rest = std::min(m_rest * 2, std::max(m_rest, longestRestAfterFailure));
+                m_interval = std::min(m_interval * 2, std::max(m_interval, maxIntervalAfterFailure));
             }
-            m_timer.start(std::exchange(m_isHurried, false)
+            m_timer.start(std::exchange(m_isRoundPending, false)
                               ? 0ms
-                              : std::chrono::ceil<std::chrono::milliseconds>(m_rest));
+                              : std::chrono::ceil<std::chrono::milliseconds>(m_interval));
             emit changed();
         },
         Origin::Routine);
@@ -97,13 +97,13 @@ Task<Done> Watcher::takeRound(QList<Watch> additions)
     if (m_watches.isEmpty()) {
         m_sampled.clear();
         m_caveats.clear();
-        m_rest = shortestRest;
+        m_interval = minInterval;
         co_return Done{};
     }
     const bool isFirst = !m_session;
     if (isFirst) {
         m_session = m_parent.openAnother();
-        m_sampler = std::make_unique<Sampler>(*m_session, Sampler::Manner());
+        m_sampler = std::make_unique<Sampler>(*m_session, Sampler::Options());
         m_keys = std::make_unique<WatchedKeys>(*m_session);
     }
     QElapsedTimer timer;
@@ -115,17 +115,17 @@ Task<Done> Watcher::takeRound(QList<Watch> additions)
     Round round = co_await m_sampler->takeRound(keys);
     const Duration took = std::chrono::milliseconds(timer.elapsed());
     // The first round also logs in and describes every key, which says nothing about a slow server.
-    m_rest = restAfter(isFirst ? Duration() : took, usualRestFor(keys.size()));
+    m_interval = intervalAfter(isFirst ? Duration() : took, defaultIntervalFor(keys.size()));
     m_sampled.clear();
     for (Reading& reading : round.readings) {
-        reading.sample.interval = m_rest + took;
+        reading.sample.interval = m_interval + took;
         m_sampled.append(reading.key);
     }
-    noteCaveats(round, usualRestFor(keys.size()));
+    noteCaveats(round, defaultIntervalFor(keys.size()));
     co_return co_await m_store.record(round);
 }
 
-void Watcher::noteCaveats(const Round& round, Duration usualRest)
+void Watcher::noteCaveats(const Round& round, Duration defaultInterval)
 {
     m_caveats = m_keys->caveats();
     if (!round.problems.isEmpty()) {
@@ -134,8 +134,9 @@ void Watcher::noteCaveats(const Round& round, Duration usualRest)
                                tr("%1 keys cannot be sampled.")) +
                          u' ' + previewText(key, 60) + ": " + error.cause;
     }
-    if (m_rest > usualRest) {
-        m_caveats << tr("Answers are slow, so the next round waits %1.").arg(durationText(m_rest));
+    if (m_interval > defaultInterval) {
+        m_caveats << tr("The server is responding slowly, so the next sample is in %1.")
+                         .arg(durationText(m_interval));
     }
 }
 

@@ -9,9 +9,9 @@
 namespace scoreline::history {
 
 /// The usual wait between rounds: longer lists are sampled less often.
-Duration usualRestFor(qsizetype keys);
-/// The wait after a round, by which sampling takes at most a tenth of the time of a slow server.
-Duration restAfter(Duration took, Duration usual);
+Duration defaultIntervalFor(qsizetype keys);
+/// The wait after a round, long enough that sampling takes at most a tenth of a slow server's time.
+Duration intervalAfter(Duration took, Duration usual);
 
 /// Samples a server's watch list for as long as it lives. It connects only once the list has an entry.
 class Watcher : public QObject {
@@ -29,11 +29,14 @@ public:
     /// The keys of the last round.
     [[nodiscard]] const QList<QByteArray>& keys() const { return m_sampled; }
     [[nodiscard]] bool covers(const QByteArray& key) const;
-    [[nodiscard]] Duration rest() const { return m_rest; }
-    /// False once the server has denied this command, named as Command::name() gives it.
+    [[nodiscard]] Duration roundInterval() const { return m_interval; }
+    /// False once the server has denied this command. The name is in the form of Command::name().
     [[nodiscard]] bool isAllowed(const QByteArray& command) const;
-    [[nodiscard]] bool leavesNoTouch() const { return m_sampler && m_sampler->probe().leavesNoTouch(); }
-    /// What keeps the list from being sampled in full and on time, as sentences.
+    [[nodiscard]] bool preservesIdleTime() const
+    {
+        return m_sampler && m_sampler->probe().preservesIdleTime();
+    }
+    /// Messages that explain why sampling is incomplete or late.
     [[nodiscard]] const QStringList& caveats() const { return m_caveats; }
 
 signals:
@@ -42,7 +45,7 @@ signals:
 private:
     void start(const QList<Watch>& additions = {});
     Task<Done> takeRound(QList<Watch> additions);
-    void noteCaveats(const Round& round, Duration usualRest);
+    void noteCaveats(const Round& round, Duration defaultInterval);
 
     Session& m_parent;
     SampleStore& m_store;
@@ -51,9 +54,9 @@ private:
     std::unique_ptr<WatchedKeys> m_keys;
     QList<Watch> m_watches;
     bool m_hasReadList = false;
-    bool m_isHurried = false;
+    bool m_isRoundPending = false;
     QList<QByteArray> m_sampled;
-    Duration m_rest;
+    Duration m_interval;
     QStringList m_caveats;
     QTimer m_timer;
     TaskSlot m_round;

@@ -21,7 +21,7 @@ QByteArray rolledBackKey(const QByteArray& key, qint64 number)
     return companionKey(key, "rolled-back-" + QByteArray::number(number));
 }
 
-QByteArray swapNoteKey(const QByteArray& key)
+QByteArray swapMarkerKey(const QByteArray& key)
 {
     return companionKey(key, "cutover");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The names that a migration gives. Each keeps the key's cluster slot and ACL prefix.
+// The key names that a migration generates. Each keeps the key's cluster slot and ACL prefix.
 
 #include <QByteArray>
 
@@ -11,10 +11,10 @@ QByteArray versionedKey(const QByteArray& key, qint64 version);
 QByteArray keptKey(const QByteArray& key, qint64 number);
 /// Where a rollback puts the new set.
 QByteArray rolledBackKey(const QByteArray& key, qint64 number);
-/// The hash that tells of the key's latest cutover or rollback.
-QByteArray swapNoteKey(const QByteArray& key);
+/// The hash that records the key's latest cutover or rollback.
+QByteArray swapMarkerKey(const QByteArray& key);
 
-/// The key from which one of the names above was made, or one such as `orders:v2`. Else the key itself.
+/// The base key of one of the names above, or of a name such as `orders:v2`. Otherwise the key itself.
 QByteArray originalOf(const QByteArray& key);
 
 } // namespace scoreline::indexes

@@ -7,41 +7,41 @@
 
 namespace scoreline::limiters {
 
-inline constexpr double usualSkewInWindows = 0.25;
+inline constexpr double defaultSkewInWindows = 0.25;
 
 struct LimiterRun {
     LimiterKind kind = LimiterKind::Sliding;
-    /// At the requests' true times, whatever the callers' clocks said. A fixed window starts at 0.
+    /// At the requests' true times, not by the clients' clocks. A fixed window starts at 0.
     RequestReplay replay;
     WorstWindow worst;
-    /// Why the user may not run this limiter.
-    std::optional<Error> refusal;
+    /// Set if the user has no permission to run this limiter.
+    std::optional<Error> denial;
 };
 
 /// The same traffic through each limiter. Times are in the unit of the plan's codec.
 struct LimiterComparison {
-    /// Which limiters kept the limit, in a sentence.
+    /// A sentence on which limiters kept to the limit.
     [[nodiscard]] QString summary() const;
-    /// One line on why the limiter let too many through, or did not.
+    /// One line on why the limiter did or did not exceed the limit.
     [[nodiscard]] QString explanation(const LimiterRun& run) const;
-    /// How it was run.
+    /// Describes how the comparison was run.
     [[nodiscard]] QString method() const;
     [[nodiscard]] bool exceeds(const LimiterRun& run) const { return run.worst.count > rule.limit; }
 
-    WindowRule rule;
+    LimiterRule rule;
     TrafficPlan plan;
-    /// Between the fastest and the slowest of the skewed clocks.
+    /// The difference between the fastest and the slowest of the skewed clocks.
     double skew = 0;
     QList<LimiterRun> runs;
     qint64 sent = 0;
-    Ending ending;
-    /// Why the scratch keys could not be removed. They then go by their TTL.
+    BatchOutcome ending;
+    /// Why the scratch keys could not be removed. They then expire by their TTL.
     std::optional<Error> cleanupProblem;
 };
 
-/// Really runs the limiters, on scratch keys beside `key` and on a simulated clock. `key` itself is never
-/// touched. Requests of one instant are sent together, over connections of their own.
-Task<LimiterComparison> compareLimiters(Session& session, QByteArray key, WindowRule rule, TrafficPlan plan,
-                                        std::optional<Span> skew = {}, Steering steering = {});
+/// Runs the limiters on the server, with scratch keys named after `key` and a simulated clock. `key` itself
+/// is never touched. Simultaneous requests are sent together, over separate connections.
+Task<LimiterComparison> compareLimiters(Session& session, QByteArray key, LimiterRule rule, TrafficPlan plan,
+                                        std::optional<Span> skew = {}, ProgressControl control = {});
 
 } // namespace scoreline::limiters

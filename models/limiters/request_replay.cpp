@@ -16,7 +16,7 @@ public:
 
     qint64 countAt(double now)
     {
-        // The same sum as in admit.lua, so that both round alike at the boundary.
+        // The same arithmetic as in admit.lua, so that both round the same way at the boundary.
         while (!m_times.isEmpty() && m_times.first() <= now - m_width) {
             m_times.removeFirst();
         }
@@ -84,7 +84,7 @@ QString WhatIf::summary() const
 {
     const qint64 total = recorded.verdicts.size();
     if (total == 0) {
-        return tr("The key holds no request to replay.");
+        return tr("The key has no requests to replay.");
     }
     const QString replayed = countText(total, tr("%1 recorded request"), tr("%1 recorded requests"));
     return tr("At %1, %2 of %3 would have been denied.")
@@ -95,10 +95,9 @@ QStringList WhatIf::caveats() const
 {
     QStringList notes;
     if (recordsDenials(target.facts)) {
-        notes.append(
-            tr("%1 records denied requests, so those are replayed too. The replay does not count a denial "
-               "against later requests, as that library does.")
-                .arg(target.facts.pattern.library->name));
+        notes.append(tr("%1 records denied requests, so those are replayed too. Unlike that library, the "
+                        "replay does not count a denied request against later ones.")
+                         .arg(target.facts.pattern.library->name));
     } else {
         notes.append(
             tr("Denied requests are missing unless the limiter records them, so a looser rule may have "
@@ -115,10 +114,10 @@ QStringList WhatIf::caveats() const
     return notes;
 }
 
-Task<WhatIf> replayRecorded(Session& session, RuledKey target)
+Task<WhatIf> replayRecorded(Session& session, LimiterKey target)
 {
     const KeyFacts& facts = target.facts;
-    const WindowRule& rule = target.rule;
+    const LimiterRule& rule = target.rule;
     const double now = co_await session.clock.now(facts.codec);
     const double end = now + clockLagTolerance(session.clock, rule, facts.codec);
     const RecordedRequests requests =

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/rate_window.h"
+#include "models/limiters/limiter.h"
 
 namespace scoreline::limiters {
 
@@ -10,17 +10,18 @@ struct RequestVerdict {
     bool operator==(const RequestVerdict&) const = default;
 };
 
-/// The most admitted requests in any (t - width, t], and the times of the first and the last of them.
+/// The highest number of admitted requests in any (t - width, t], and the times of its first and last
+/// request.
 struct WorstWindow {
     qint64 count = 0;
     ScoreRange span{0, 0};
 };
 
-/// What one limiter made of a series of requests.
+/// One limiter's decisions on a series of requests.
 struct RequestReplay {
     /// The sliding window of admit.lua. `times` must be in order.
     static RequestReplay sliding(const QList<double>& times, qint64 limit, double width);
-    /// A counter that starts again at each multiple of `width`.
+    /// A counter that resets at each multiple of `width`.
     static RequestReplay fixed(const QList<double>& times, qint64 limit, double width);
 
     [[nodiscard]] qint64 admitted() const;
@@ -37,10 +38,10 @@ inline constexpr qint64 maxReplayedRequests = 10'000;
 struct WhatIf {
     /// "At 3 per 60s, 2 of 5 recorded requests would have been denied."
     [[nodiscard]] QString summary() const;
-    /// What the replay cannot know.
+    /// The replay's limitations, as sentences.
     [[nodiscard]] QStringList caveats() const;
 
-    RuledKey target;
+    LimiterKey target;
     double now = 0;
     /// Oldest first. Each replay has a verdict for each of them.
     QList<Member> requests;
@@ -48,11 +49,11 @@ struct WhatIf {
     RequestReplay recorded;
     RequestReplay sliding;
     RequestReplay fixed;
-    /// Older requests beyond maxReplayedRequests.
+    /// The number of older requests beyond maxReplayedRequests, which were not replayed.
     qint64 leftOut = 0;
 };
 
 /// Only reads, and needs no scripting.
-Task<WhatIf> replayRecorded(Session& session, RuledKey target);
+Task<WhatIf> replayRecorded(Session& session, LimiterKey target);
 
 } // namespace scoreline::limiters

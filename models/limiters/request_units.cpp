@@ -17,7 +17,7 @@ struct UnitRange {
     ScoreRange scores;
 };
 
-/// What is no date in another unit counts as the key's own.
+/// A score that is not a date in any other unit is read in the key's own unit.
 QList<UnitRange> rangesUpTo(double end, ScoreCodec codec)
 {
     QList<UnitRange> ranges;
@@ -68,7 +68,7 @@ Task<RecordedRequests> readRequests(Session& session, QByteArray key, ScoreCodec
               << Command("ZRANGE", key, scores.to, scores.from, "BYSCORE", "REV", "LIMIT", 0, most,
                          "WITHSCORES");
     }
-    const QList<Reply> replies = co_await sizes.lookAll(reads);
+    const QList<Reply> replies = co_await sizes.readAll(reads);
     RecordedRequests requests;
     for (qsizetype index = 0; index < ranges.size(); ++index) {
         requests.total += replies[2 * index].integer;

@@ -6,7 +6,8 @@
 
 namespace scoreline::limiters {
 
-/// Those of s, ms, µs and ns that `codec` is not. Empty unless it is one of them, and `now` is a date in it.
+/// The units among s, ms, µs and ns other than `codec`. Empty unless `codec` is one of the four and `now` is
+/// a plausible date in it.
 QList<ScoreCodec> otherUnitsOf(ScoreCodec codec, double now);
 
 /// The same time as a score of another unit.
@@ -18,7 +19,7 @@ struct RecordedRequests {
     qint64 total = 0;
 };
 
-/// The requests up to `end`, of whatever unit. Of very large ones it reads fewer than `most`.
+/// The requests up to `end`, in any unit. Reads fewer than `most` if the members are very large.
 Task<RecordedRequests> readRequests(Session& session, QByteArray key, ScoreCodec codec, double end,
                                     qint64 most);
 

@@ -15,7 +15,7 @@ QString libraryOf(const KeyFacts& facts)
     return facts.pattern.library ? facts.pattern.library->name : QString();
 }
 
-/// Windows are round, and clocks differ a little.
+/// Window lengths are usually round numbers, and clocks differ slightly.
 Duration roundedWindow(Duration measured)
 {
     for (const Duration grain :
@@ -49,10 +49,10 @@ QByteArray suggestSubjectGlob(const QByteArray& key)
     return parts.join(':');
 }
 
-QByteArray subjectGlobOf(const PatternBook& patterns, const KeyFacts& facts)
+QByteArray subjectGlobOf(const PatternStore& patterns, const KeyFacts& facts)
 {
     const QList<Pattern> choices =
-        QList<Pattern>{patterns.latestChoiceFor(facts.key)} + patterns.choicesForATeam();
+        QList<Pattern>{patterns.latestChoiceFor(facts.key)} + patterns.choicesForTeamFile();
     for (const Pattern& listed : choices) {
         const Pattern choice = patterns.choiceFor(listed.key);
         if (choice.limit && choice.limit == facts.pattern.limit && choice.window == facts.pattern.window &&
@@ -83,7 +83,7 @@ Task<std::optional<Duration>> suggestWindow(Session& session, KeyFacts facts)
     }
     const QList<Command> reads{Command("PTTL", facts.key),
                                Command("ZRANGE", facts.key, -1, -1, "WITHSCORES")};
-    const QList<Result<Reply>> replies = co_await session.sizes.lookEach(reads);
+    const QList<Result<Reply>> replies = co_await session.sizes.readEach(reads);
     if (replies[0] && replies[0]->integer > 0 && replies[1]) {
         const Instant now = session.clock.runningTime();
         const Instant newest = facts.timeOf(replies[1]->at(1).score().value_or(0)).value_or(now);
@@ -103,32 +103,33 @@ bool trimsToLimit(const KeyFacts& facts)
     return libraryOf(facts) == "ratelimiter";
 }
 
-QString otherUnitsNote(const WindowStatus& status, ScoreCodec codec)
+QString otherUnitsNote(const LimiterStatus& status, ScoreCodec codec)
 {
     if (status.inOtherUnits == 0) {
         return {};
     }
-    return tr("Requests in another unit than %1: %2. A limiter sees only those in its own.")
-        .arg(unitWords(codec.unit()), countText(status.inOtherUnits));
+    return tr("Requests with timestamps that are not in %1: %2. A limiter counts only requests in its own "
+              "unit.")
+        .arg(unitText(codec.unit()), countText(status.inOtherUnits));
 }
 
-QStringList limiterNotes(const RuledKey& target, qint64 used)
+QStringList limiterNotes(const LimiterKey& target, qint64 used)
 {
     const QString library = libraryOf(target.facts);
     QStringList notes;
     if (recordsDenials(target.facts)) {
         notes.append(
-            tr("%1 records denied requests too, so each retry before the next slot moves it further away.")
+            tr("%1 also records denied requests, so each retry before the next slot delays that slot.")
                 .arg(library));
     } else if (used > target.rule.limit) {
-        notes.append(
-            tr("The window holds %1 more than the limit. Either the limit is higher, or the limiter "
-               "records denials or races. If it records denials, each retry moves the next slot away.")
-                .arg(countText(used - target.rule.limit)));
+        notes.append(tr("The window holds %1 more than the limit. Either the real limit is higher, or the "
+                        "limiter records denied requests or has a race condition. If it records denied "
+                        "requests, each retry delays the next slot.")
+                         .arg(countText(used - target.rule.limit)));
     }
     if (trimsToLimit(target.facts)) {
         notes.append(
-            tr("It keeps only as many requests as its limit, so more may have come than are counted."));
+            tr("It keeps only as many requests as its limit, so more may have arrived than are counted."));
     }
     return notes;
 }

@@ -1,33 +1,33 @@
 #pragma once
 
-#include "models/limiters/rate_window.h"
+#include "models/limiters/limiter.h"
 
-// Redis stores neither a limit nor a window. This is what a key gives away about them, and about its limiter.
+// Redis stores neither the limit nor the window. These functions infer what they can from the key.
 
 namespace scoreline::limiters {
 
-/// The glob that the key's fellow subjects probably match: `shop:ratelimit:*` for `shop:ratelimit:ann`.
+/// The glob that probably matches the same limiter's other keys: `shop:ratelimit:*` for `shop:ratelimit:ann`.
 QByteArray suggestSubjectGlob(const QByteArray& key);
 
-/// The glob for which the key's rule was remembered, or else the suggestion.
-QByteArray subjectGlobOf(const PatternBook& patterns, const KeyFacts& facts);
+/// The glob under which the key's rule was saved, or else the suggested one.
+QByteArray subjectGlobOf(const PatternStore& patterns, const KeyFacts& facts);
 
-/// What tells a key from the others under the glob: `ann`.
+/// The part that distinguishes a key from the others that match the glob: `ann`.
 QByteArray subjectName(const QByteArray& key, const QByteArray& glob);
 
-/// Limiters set the TTL to one window with each request, so the window is the TTL plus the newest request's
-/// age. Nothing if the key has no TTL that can be read.
+/// Limiters set the TTL to one window on each request, so the window is the TTL plus the newest request's
+/// age. nullopt if the key has no readable TTL.
 Task<std::optional<Duration>> suggestWindow(Session& session, KeyFacts facts);
 
-/// What follows from how the key's limiter keeps it, as sentences. Empty if there is nothing to add.
-QStringList limiterNotes(const RuledKey& target, qint64 used);
+/// Notes on how the key's limiter affects the counts, as sentences. May be empty.
+QStringList limiterNotes(const LimiterKey& target, qint64 used);
 
 /// True for a library that is known to record denied requests.
 bool recordsDenials(const KeyFacts& facts);
 /// True for a library that is known to keep no more requests than its limit.
 bool trimsToLimit(const KeyFacts& facts);
 
-/// Empty unless the window holds requests in another unit than the key's.
-QString otherUnitsNote(const WindowStatus& status, ScoreCodec codec);
+/// Empty unless the window holds requests in a different unit from the key's.
+QString otherUnitsNote(const LimiterStatus& status, ScoreCodec codec);
 
 } // namespace scoreline::limiters

@@ -8,9 +8,9 @@
 namespace scoreline::limiters {
 namespace {
 
-constexpr const char* scratchMark = "scoreline-scratch";
+constexpr const char* scratchKeyMarker = "scoreline-scratch";
 constexpr qint64 scratchTtlMs = 300'000;
-constexpr double shortestWindowMs = 60'000;
+constexpr double minWindowMs = 60'000;
 constexpr qsizetype keysPerRemoval = 500;
 
 } // namespace
@@ -34,18 +34,18 @@ QString limiterTitle(LimiterKind kind)
         .at(static_cast<int>(kind));
 }
 
-bool isScratchWindow(const QByteArray& key)
+bool isScratchLimiterKey(const QByteArray& key)
 {
-    return key.contains(scratchMark);
+    return key.contains(scratchKeyMarker);
 }
 
-ScratchLimiters::ScratchLimiters(QByteArray owner, const WindowRule& rule)
-    : m_owner(std::move(owner)), m_runName(QByteArray(scratchMark) + ':' + randomHex(4) + ':'),
+ScratchLimiters::ScratchLimiters(QByteArray owner, const LimiterRule& rule)
+    : m_owner(std::move(owner)), m_runName(QByteArray(scratchKeyMarker) + ':' + randomHex(4) + ':'),
       m_limit(rule.limit), m_length(rule.length())
 {
-    // admit.lua sets a TTL of one window, and that runs on the real clock. A short window is stretched so
-    // that its key outlasts the run. A power of two changes no rounding.
-    while (m_length * m_stretch < shortestWindowMs) {
+    // admit.lua sets a TTL of one window, which runs on the real clock. A short window is stretched so that
+    // its key outlasts the run. Scaling by a power of two does not affect rounding.
+    while (m_length * m_stretch < minWindowMs) {
         m_stretch *= 2;
     }
 }
@@ -60,7 +60,7 @@ Task<Done> ScratchLimiters::checkAllowed(Session& session)
     }
     Error error = replies.error();
     if (error.kind == ErrorKind::KeyDenied || error.kind == ErrorKind::OutOfScope) {
-        error.cause = tr("The comparison needs scratch keys beside %1, and may not use them.")
+        error.cause = tr("The comparison needs scratch keys named after %1, but is not allowed to use them.")
                           .arg(previewText(m_owner));
         error.remedy = (error.kind == ErrorKind::KeyDenied ? tr("Ask for the ACL rule ~%1:*.")
                                                            : tr("Widen the scope to %1:*."))
@@ -134,9 +134,10 @@ Command ScratchLimiters::scriptFor(LimiterKind kind, const Request& request) con
 
 Task<bool> ScratchLimiters::decideInSteps(Session& caller, Request request) const
 {
-    const QList<Command> look{Command("ZREMRANGEBYSCORE", request.key, "-inf", request.start),
-                              Command("ZCARD", request.key), Command("PEXPIRE", request.key, scratchTtlMs)};
-    const QList<Reply> seen = co_await caller.client.callAll(look);
+    const QList<Command> countCommands{Command("ZREMRANGEBYSCORE", request.key, "-inf", request.start),
+                                       Command("ZCARD", request.key),
+                                       Command("PEXPIRE", request.key, scratchTtlMs)};
+    const QList<Reply> seen = co_await caller.client.callAll(countCommands);
     if (seen[1].integer >= m_limit) {
         co_return false;
     }
@@ -149,14 +150,14 @@ Task<bool> ScratchLimiters::decideInSteps(Session& caller, Request request) cons
 
 Task<bool> ScratchLimiters::decideInTransaction(Session& caller, Request request) const
 {
-    // Alone, because commands that are pipelined behind a refused MULTI run one by one.
-    co_await caller.client.call(Command("MULTI").near(request.key));
+    // Sent alone, because commands pipelined behind a denied MULTI would run outside a transaction.
+    co_await caller.client.call(Command("MULTI").routedBy(request.key));
     const QList<Command> queued{Command("ZREMRANGEBYSCORE", request.key, "-inf", request.start),
                                 Command("ZCARD", request.key),
                                 Command("ZADD", request.key, request.now, request.id),
                                 Command("PEXPIRE", request.key, scratchTtlMs), Command("EXEC")};
     const QList<Reply> replies = co_await caller.client.callAll(queued);
-    // The fault: the count is from before the add, and is compared as if it were from after.
+    // The deliberate bug: the count is from before the ZADD, but is compared as if it were from after.
     co_return replies.last().at(1).integer <= m_limit;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/rate_window.h"
+#include "models/limiters/limiter.h"
 
 #include <QHash>
 
@@ -13,18 +13,18 @@ QList<LimiterKind> allLimiterKinds();
 QString limiterName(LimiterKind kind);
 QString limiterTitle(LimiterKind kind);
 
-/// True for a key that a comparison made.
-bool isScratchWindow(const QByteArray& key);
+/// True for a key created by a limiter comparison.
+bool isScratchLimiterKey(const QByteArray& key);
 
-/// The five limiters, each on short-lived keys of its own beside `owner`. They never read a clock: each
-/// request brings its time, in the unit of WindowRule::length().
+/// The five limiters, each with its own short-lived keys named after `owner`. They never read a clock: each
+/// request carries its time, in the unit of LimiterRule::length().
 class ScratchLimiters {
 public:
-    ScratchLimiters(QByteArray owner, const WindowRule& rule);
+    ScratchLimiters(QByteArray owner, const LimiterRule& rule);
 
-    /// Fails, having written nothing, unless scratch keys can be given a TTL and be removed.
+    /// Fails, without writing, unless the user is allowed to set a TTL on scratch keys and remove them.
     Task<Done> checkAllowed(Session& session);
-    /// Gives whether the request was admitted. Nothing else may use `caller` meanwhile.
+    /// Returns whether the request was admitted. `caller` must not be used for anything else meanwhile.
     Task<bool> decide(LimiterKind kind, Session& caller, double at);
     Task<Done> removeKeys(Session& session);
 

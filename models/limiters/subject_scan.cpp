@@ -1,9 +1,9 @@
 #include "models/limiters/subject_scan.h"
 
 #include "models/base/values/time_text.h"
+#include "models/limiters/concurrent_clients.h"
 #include "models/limiters/request_units.h"
 #include "models/limiters/scratch_limiters.h"
-#include "models/limiters/side_by_side.h"
 #include "models/server/redis/scan_cursor.h"
 
 #include <QMap>
@@ -12,14 +12,14 @@ namespace scoreline::limiters {
 namespace {
 
 constexpr int keysPerStep = 1000;
-/// So many subjects are all measured. Of those that follow, one in `sampledOneIn` is.
+/// Memory is measured for this many subjects, and then for one in `sampledOneIn`.
 constexpr qint64 alwaysSampled = 500;
 constexpr qint64 sampledOneIn = 50;
-/// MEMORY USAGE is exact for a set no larger.
+/// MEMORY USAGE is exact for sets up to this size.
 constexpr int membersMeasured = 128;
 
-/// SCAN counts its cursor up from the highest bit down, so read backwards it is the share of the table
-/// walked.
+/// SCAN increments its cursor from the highest bit down, so the reversed bits give the fraction of the table
+/// scanned.
 double shareWalked(const QByteArray& cursor, const QList<NodeAddress>& primaries)
 {
     const std::optional<ScanCursor> place = ScanCursor::read(cursor, primaries);
@@ -36,9 +36,9 @@ double shareWalked(const QByteArray& cursor, const QList<NodeAddress>& primaries
     return std::min((nodesWalked + share) / static_cast<double>(primaries.size()), 0.999);
 }
 
-WindowRule ruleIn(ScoreCodec codec, const SubjectQuery& query)
+LimiterRule ruleIn(ScoreCodec codec, const SubjectQuery& query)
 {
-    return WindowRule::make(query.rule.limit, query.rule.window, codec).value_or(query.rule);
+    return LimiterRule::make(query.rule.limit, query.rule.window, codec).value_or(query.rule);
 }
 
 /// The bounds of the window in one unit, as ZCOUNT takes them.
@@ -56,10 +56,10 @@ struct WindowBounds {
     QByteArray end;
 };
 
-ScoreCodec commonestUnit(const QList<WindowSubject>& subjects, ScoreCodec ifNone)
+ScoreCodec commonestUnit(const QList<LimiterSubject>& subjects, ScoreCodec ifNone)
 {
     QMap<Unit, qint64> counts;
-    for (const WindowSubject& subject : subjects) {
+    for (const LimiterSubject& subject : subjects) {
         if (subject.used > 0) {
             ++counts[subject.codec.unit()];
         }
@@ -71,34 +71,35 @@ ScoreCodec commonestUnit(const QList<WindowSubject>& subjects, ScoreCodec ifNone
 
 SubjectScan::SubjectScan(Session& session, SubjectQuery query)
     : m_session(&session), m_query(std::move(query)), m_census(m_query.rule.limit),
-      m_usualCodec(m_query.codec)
+      m_commonCodec(m_query.codec)
 {
 }
 
 Task<Done> SubjectScan::step()
 {
-    const Reply reply = co_await m_session->permissions.look(
+    const Reply reply = co_await m_session->permissions.read(
         Command("SCAN", m_cursor, "MATCH", m_query.glob, "COUNT", keysPerStep, "TYPE", "zset"));
     QList<QByteArray> keys;
     keys.reserve(reply.at(1).size());
     for (const Reply& item : reply.at(1).items) {
-        if (m_session->client.policy().covers(item.bytes) && !isScratchWindow(item.bytes)) {
+        if (m_session->client.policy().covers(item.bytes) && !isScratchLimiterKey(item.bytes)) {
             keys.append(item.bytes);
         }
     }
     co_await count(std::move(keys));
     m_cursor = reply.at(0).bytes;
-    m_census.setMemoryObstacle(m_session->permissions.memoryObstacle());
+    m_census.setMemoryUnknownReason(m_session->permissions.memoryUnknownReason());
     m_census.advanceTo(shareWalked(m_cursor, m_session->client.server().primaries));
     co_return Done{};
 }
 
-/// A subject takes the unit in which it has the most requests.
-Task<QList<WindowSubject>> SubjectScan::addOtherUnits(QList<WindowSubject> subjects, QList<qsizetype> unclear)
+/// Each subject is assigned the unit in which it has the most requests.
+Task<QList<LimiterSubject>> SubjectScan::addOtherUnits(QList<LimiterSubject> subjects,
+                                                       QList<qsizetype> unclear)
 {
     const double now = co_await m_session->clock.now(m_query.codec);
     const QList<ScoreCodec> others =
-        otherUnitsOf(m_usualCodec, convertScore(now, m_query.codec, m_usualCodec));
+        otherUnitsOf(m_commonCodec, convertScore(now, m_query.codec, m_commonCodec));
     QList<Command> reads;
     for (const ScoreCodec other : others) {
         const WindowBounds window = co_await WindowBounds::make(m_session->clock, m_query, other);
@@ -106,9 +107,9 @@ Task<QList<WindowSubject>> SubjectScan::addOtherUnits(QList<WindowSubject> subje
             reads.emplaceBack("ZCOUNT", subjects[index].key, window.start, window.end);
         }
     }
-    const QList<Result<Reply>> replies = co_await m_session->permissions.lookEach(std::move(reads));
+    const QList<Result<Reply>> replies = co_await m_session->permissions.readEach(std::move(reads));
     for (qsizetype place = 0; place < replies.size(); ++place) {
-        WindowSubject& subject = subjects[unclear[place % unclear.size()]];
+        LimiterSubject& subject = subjects[unclear[place % unclear.size()]];
         const Result<Reply>& count = replies[place];
         if (!count) {
             subject.used.reset();
@@ -124,7 +125,7 @@ Task<Done> SubjectScan::count(QList<QByteArray> keys)
 {
     const qsizetype sampled = std::min(
         keys.size(), std::max(alwaysSampled - m_sampled, (keys.size() + sampledOneIn - 1) / sampledOneIn));
-    const WindowBounds window = co_await WindowBounds::make(m_session->clock, m_query, m_usualCodec);
+    const WindowBounds window = co_await WindowBounds::make(m_session->clock, m_query, m_commonCodec);
     QList<Command> reads;
     reads.reserve((2 * keys.size()) + sampled);
     for (const QByteArray& key : std::as_const(keys)) {
@@ -134,14 +135,14 @@ Task<Done> SubjectScan::count(QList<QByteArray> keys)
     for (const QByteArray& key : keys.first(sampled)) {
         reads.emplaceBack("MEMORY", "USAGE", key, "SAMPLES", membersMeasured);
     }
-    const QList<Result<Reply>> replies = co_await m_session->permissions.lookEach(std::move(reads));
-    QList<WindowSubject> subjects;
+    const QList<Result<Reply>> replies = co_await m_session->permissions.readEach(std::move(reads));
+    QList<LimiterSubject> subjects;
     QList<qsizetype> places;
     QList<qsizetype> unclear;
     for (qsizetype index = 0; index < keys.size(); ++index) {
         const Result<Reply>& used = replies[2 * index];
         const Result<Reply>& size = replies[(2 * index) + 1];
-        // A key of another type has taken the name since the SCAN.
+        // The key has been replaced by one of another type since the SCAN.
         if (!used && used.error().kind == ErrorKind::WrongType) {
             continue;
         }
@@ -151,11 +152,11 @@ Task<Done> SubjectScan::count(QList<QByteArray> keys)
         if (used && (!size || size->integer != used->integer)) {
             unclear.append(subjects.size());
         }
-        subjects.append({keys[index], m_usualCodec, used ? std::optional(used->integer) : std::nullopt});
+        subjects.append({keys[index], m_commonCodec, used ? std::optional(used->integer) : std::nullopt});
         places.append(index);
     }
     subjects = co_await addOtherUnits(std::move(subjects), unclear);
-    m_usualCodec = commonestUnit(subjects, m_usualCodec);
+    m_commonCodec = commonestUnit(subjects, m_commonCodec);
     m_sampled += sampled;
     for (qsizetype at = 0; at < subjects.size(); ++at) {
         const qsizetype index = places[at];
@@ -168,32 +169,32 @@ Task<Done> SubjectScan::count(QList<QByteArray> keys)
     co_return Done{};
 }
 
-Task<QList<SubjectRow>> readSubjects(Session& session, SubjectQuery query, QList<WindowSubject> subjects)
+Task<QList<SubjectRow>> readSubjects(Session& session, SubjectQuery query, QList<LimiterSubject> subjects)
 {
     QList<SubjectRow> rows;
     QList<QByteArray> readable;
-    for (const WindowSubject& subject : std::as_const(subjects)) {
+    for (const LimiterSubject& subject : std::as_const(subjects)) {
         if (subject.used) {
             readable.append(subject.key);
         }
     }
     co_await session.sizes.measure(readable);
-    std::vector<Task<WindowStatus>> reads;
-    for (const WindowSubject& subject : std::as_const(subjects)) {
-        // A key that was refused is not asked for again and again, which would fill the server's ACL log.
+    std::vector<Task<LimiterStatus>> reads;
+    for (const LimiterSubject& subject : std::as_const(subjects)) {
+        // A denied key is not read again, which would flood the server's ACL log.
         if (subject.used) {
             const KeyFacts facts{.key = subject.key, .codec = subject.codec};
-            reads.push_back(readWindow(session, facts, ruleIn(subject.codec, query)));
+            reads.push_back(readLimiter(session, facts, ruleIn(subject.codec, query)));
         }
         rows.append({subject});
     }
-    QList<Result<WindowStatus>> statuses = co_await runSideBySide(std::move(reads));
+    QList<Result<LimiterStatus>> statuses = co_await runConcurrently(std::move(reads));
     for (SubjectRow& row : rows) {
         if (!row.subject.used) {
             continue;
         }
-        const Result<WindowStatus> status = statuses.takeFirst();
-        // BadInput is a key that is too large to read.
+        const Result<LimiterStatus> status = statuses.takeFirst();
+        // BadInput means that the key is too large to read.
         if (!status && status.error().kind != ErrorKind::KeyDenied &&
             status.error().kind != ErrorKind::WrongType && status.error().kind != ErrorKind::BadInput) {
             co_return fail(status.error());
@@ -212,7 +213,7 @@ QString SubjectRow::nextSlotText() const
     if (!status) {
         return tr("unknown");
     }
-    const WindowUsage& usage = status->usage;
+    const LimiterUsage& usage = status->usage;
     return usage.remaining > 0 ? tr("now")
                                : subject.codec.relativeText(usage.nextSlot(subject.codec), usage.now);
 }
@@ -223,7 +224,7 @@ QString SubjectRow::timeToLiveText() const
         return durationText(*status->timeToLive);
     }
     if (status && status->neverExpires) {
-        return tr("none: it will never go away");
+        return tr("none (never expires)");
     }
     return status && status->stale + status->usage.used + status->ahead == 0 ? tr("gone") : tr("unknown");
 }

@@ -1,40 +1,40 @@
 #pragma once
 
-#include "models/limiters/rate_window.h"
-#include "models/limiters/subject_census.h"
+#include "models/limiters/limiter.h"
+#include "models/limiters/subject_totals.h"
 
 namespace scoreline::limiters {
 
-/// Which keys are subjects, and what they are judged by.
+/// Which keys are subjects, and the rule that applies to them.
 struct SubjectQuery {
     bool operator==(const SubjectQuery&) const = default;
 
     QByteArray glob;
-    WindowRule rule;
+    LimiterRule rule;
     /// The unit that `rule` is in.
     ScoreCodec codec;
 };
 
-/// One pass over the subjects, in bounded steps. It only reads: SCAN, two counts for each key, and the
-/// memory of a sample. A key that holds more than its window is counted in the other units too.
+/// One scan of the subjects, in bounded steps. It only reads: SCAN, two counts per key, and MEMORY USAGE for
+/// a sample. A key with members outside its window is also counted in the other units.
 class SubjectScan {
 public:
     SubjectScan(Session& session, SubjectQuery query);
 
-    /// A step that fails or is dropped may be taken again.
+    /// A step that fails or is cancelled can be retried.
     Task<Done> step();
-    [[nodiscard]] const SubjectCensus& census() const { return m_census; }
+    [[nodiscard]] const SubjectTotals& census() const { return m_census; }
 
 private:
-    Task<QList<WindowSubject>> addOtherUnits(QList<WindowSubject> subjects, QList<qsizetype> unclear);
+    Task<QList<LimiterSubject>> addOtherUnits(QList<LimiterSubject> subjects, QList<qsizetype> unclear);
     Task<Done> count(QList<QByteArray> keys);
 
     Session* m_session;
     SubjectQuery m_query;
-    SubjectCensus m_census;
+    SubjectTotals m_census;
     QByteArray m_cursor = "0";
-    /// The unit of most requests in the last step, which is asked about first.
-    ScoreCodec m_usualCodec;
+    /// The most common unit in the last step, which is tried first.
+    ScoreCodec m_commonCodec;
     qint64 m_sampled = 0;
 };
 
@@ -42,12 +42,12 @@ struct SubjectRow {
     [[nodiscard]] QString nextSlotText() const;
     [[nodiscard]] QString timeToLiveText() const;
 
-    WindowSubject subject;
-    /// Nothing if the key could not be read.
-    std::optional<WindowStatus> status;
+    LimiterSubject subject;
+    /// nullopt if the key could not be read.
+    std::optional<LimiterStatus> status;
 };
 
-/// Reads these subjects as they are now, and puts the fullest first.
-Task<QList<SubjectRow>> readSubjects(Session& session, SubjectQuery query, QList<WindowSubject> subjects);
+/// Reads the current status of these subjects, and sorts them by highest usage.
+Task<QList<SubjectRow>> readSubjects(Session& session, SubjectQuery query, QList<LimiterSubject> subjects);
 
 } // namespace scoreline::limiters

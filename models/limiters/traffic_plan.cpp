@@ -10,24 +10,24 @@
 namespace scoreline::limiters {
 namespace {
 
-constexpr qint64 usualRequestsPerLimit = 8;
-constexpr double usualWindows = 3;
-constexpr double usualWindowsAtBoundary = 0.2;
-constexpr double longestUsualRealMs = 10'000;
-constexpr qint64 leastBursts = 4;
+constexpr qint64 defaultRequestsPerLimit = 8;
+constexpr double defaultWindows = 3;
+constexpr double defaultWindowsAtBoundary = 0.2;
+constexpr double maxDefaultRealMs = 10'000;
+constexpr qint64 minBursts = 4;
 constexpr qint64 maxSeed = std::numeric_limits<quint32>::max();
 
-Result<Done> checkRange(qint64 value, qint64 least, qint64 most, const QString& what)
+Result<Done> checkRange(qint64 value, qint64 minimum, qint64 maximum, const QString& what)
 {
-    if (value < least || value > most) {
+    if (value < minimum || value > maximum) {
         return fail(ErrorKind::BadInput, what.arg(countText(value)),
-                    tr("Give a whole number from %1 to %2.").arg(countText(least), countText(most)));
+                    tr("Use a whole number from %1 to %2.").arg(countText(minimum), countText(maximum)));
     }
     return Done{};
 }
 
-/// `count` requests in groups that share an instant, each group somewhere in its own part of `range`.
-QList<double> volleys(qint64 count, qint64 groupSize, ScoreRange range, QRandomGenerator& random)
+/// `count` requests in simultaneous groups, each at a random time within its own slice of `range`.
+QList<double> groupedTimes(qint64 count, qint64 groupSize, ScoreRange range, QRandomGenerator& random)
 {
     const qint64 groups = (count + groupSize - 1) / groupSize;
     QList<double> times;
@@ -43,12 +43,13 @@ QList<double> timesOf(const TrafficPlan& plan, qint64 count, qint64 limit)
 {
     QRandomGenerator random(static_cast<quint32>(plan.seed));
     if (plan.shape == TrafficShape::Bursty) {
-        const qint64 size = std::min((count + leastBursts - 1) / leastBursts, 2 * limit);
-        return volleys(count, size, {0, plan.length}, random);
+        const qint64 size = std::min((count + minBursts - 1) / minBursts, 2 * limit);
+        return groupedTimes(count, size, {0, plan.length}, random);
     }
     if (plan.boundary) {
-        const QList<double> before = volleys(count / 2, plan.connections, {0, *plan.boundary}, random);
-        return before + volleys(count - count / 2, plan.connections, {*plan.boundary, plan.length}, random);
+        const QList<double> before = groupedTimes(count / 2, plan.connections, {0, *plan.boundary}, random);
+        return before +
+               groupedTimes(count - count / 2, plan.connections, {*plan.boundary, plan.length}, random);
     }
     QList<double> times;
     for (qint64 index = 0; index < count; ++index) {
@@ -60,17 +61,19 @@ QList<double> timesOf(const TrafficPlan& plan, qint64 count, qint64 limit)
     return times;
 }
 
-Result<double> lengthOf(const TrafficWish& wish, const WindowRule& rule, ScoreCodec codec, TrafficClock clock)
+Result<double> lengthOf(const TrafficOptions& options, const LimiterRule& rule, ScoreCodec codec,
+                        TrafficClock clock)
 {
-    if (!wish.length) {
+    if (!options.length) {
         const double usual =
-            rule.length() * (wish.shape == TrafficShape::Boundary ? usualWindowsAtBoundary : usualWindows);
-        return clock == TrafficClock::Real ? std::min(usual, longestUsualRealMs) : usual;
+            rule.length() *
+            (options.shape == TrafficShape::Boundary ? defaultWindowsAtBoundary : defaultWindows);
+        return clock == TrafficClock::Real ? std::min(usual, maxDefaultRealMs) : usual;
     }
-    return codec.lengthOf(*wish.length).and_then([](double length) -> Result<double> {
+    return codec.lengthOf(*options.length).and_then([](double length) -> Result<double> {
         if (length <= 0) {
-            return fail(ErrorKind::BadInput, tr("The traffic has no length."),
-                        tr("Give more than zero, such as 10s."));
+            return fail(ErrorKind::BadInput, tr("The traffic's duration must be longer than zero."),
+                        tr("Use a duration such as 10s."));
         }
         return length;
     });
@@ -93,14 +96,13 @@ QString trafficShapeTitle(TrafficShape shape)
     return QStringList{tr("Steady"), tr("Bursty"), tr("Boundary"), tr("Random")}.at(static_cast<int>(shape));
 }
 
-QString trafficShapeWords(TrafficShape shape)
+QString trafficShapeDescription(TrafficShape shape)
 {
-    return QStringList{
-        tr("The requests come at even intervals."),
-        tr("The requests come in bursts, each in one instant, with pauses between."),
-        tr("Half of the requests come just before a fixed window would start again, and half just "
-           "after. All connections send together."),
-        tr("Each request comes at a random moment.")}
+    return QStringList{tr("Requests arrive at even intervals."),
+                       tr("Requests arrive in simultaneous bursts, with pauses in between."),
+                       tr("Half of the requests arrive just before a fixed window would reset, and half just "
+                          "after. All connections send together."),
+                       tr("Requests arrive at random times.")}
         .at(static_cast<int>(shape));
 }
 
@@ -111,33 +113,35 @@ Result<TrafficShape> parseTrafficShape(const QString& name)
             return shape;
         }
     }
-    return fail(ErrorKind::BadInput,
-                tr("\"%1\" is not a shape of traffic.").arg(previewText(name.toUtf8(), 30)),
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not a traffic shape.").arg(previewText(name.toUtf8(), 30)),
                 tr("Use steady, bursty, boundary or random."));
 }
 
-Result<TrafficPlan> TrafficPlan::make(const TrafficWish& wish, const WindowRule& rule, TrafficClock clock)
+Result<TrafficPlan> TrafficPlan::make(const TrafficOptions& options, const LimiterRule& rule,
+                                      TrafficClock clock)
 {
     const ScoreCodec codec(std::holds_alternative<Duration>(rule.window) ? Unit::Milliseconds : Unit::Plain);
     if (clock == TrafficClock::Real && !codec.isTime()) {
-        return fail(ErrorKind::BadInput, tr("Traffic takes time, and this key's scores are plain numbers."),
+        return fail(ErrorKind::BadInput,
+                    tr("Traffic runs in real time, but this key's scores are plain numbers, not timestamps."),
                     tr("Compare the limiters instead, which needs no clock, or set the key's unit."));
     }
     const qint64 count =
-        wish.requests.value_or(std::min(usualRequestsPerLimit * rule.limit, maxTrafficRequests));
+        options.requests.value_or(std::min(defaultRequestsPerLimit * rule.limit, maxTrafficRequests));
     for (const Result<Done>& check :
-         {checkRange(count, 1, maxTrafficRequests, tr("%1 requests are out of range.")),
-          checkRange(wish.connections, 1, maxTrafficConnections, tr("%1 connections are out of range.")),
-          checkRange(wish.seed, 0, maxSeed, tr("The seed %1 is out of range."))}) {
+         {checkRange(count, 1, maxTrafficRequests, tr("The number of requests, %1, is out of range.")),
+          checkRange(options.connections, 1, maxTrafficConnections,
+                     tr("The number of connections, %1, is out of range.")),
+          checkRange(options.seed, 0, maxSeed, tr("The seed %1 is out of range."))}) {
         if (!check) {
             return fail(check.error());
         }
     }
-    return lengthOf(wish, rule, codec, clock).map([&](double length) {
-        TrafficPlan plan{wish.shape, static_cast<int>(wish.connections), wish.seed, codec, length};
-        // Whole milliseconds read better in the log, where they are fine enough.
+    return lengthOf(options, rule, codec, clock).map([&](double length) {
+        TrafficPlan plan{options.shape, static_cast<int>(options.connections), options.seed, codec, length};
+        // Whole milliseconds are easier to read in the log, so round when the traffic is long enough.
         const auto rounded = [length](double at) { return length >= 1000 ? std::floor(at) : at; };
-        if (wish.shape == TrafficShape::Boundary) {
+        if (options.shape == TrafficShape::Boundary) {
             plan.boundary = rounded(length / 2);
         }
         for (const double at : timesOf(plan, count, rule.limit)) {

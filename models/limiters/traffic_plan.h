@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/rate_window.h"
+#include "models/limiters/limiter.h"
 
 namespace scoreline::limiters {
 
@@ -13,15 +13,15 @@ QList<TrafficShape> allTrafficShapes();
 /// The name in options and JSON: steady, bursty, boundary, random.
 QString trafficShapeName(TrafficShape shape);
 QString trafficShapeTitle(TrafficShape shape);
-/// A sentence on how its requests come.
-QString trafficShapeWords(TrafficShape shape);
+/// A sentence that describes how the requests arrive.
+QString trafficShapeDescription(TrafficShape shape);
 Result<TrafficShape> parseTrafficShape(const QString& name);
 
-/// Whether traffic takes the time that it describes, or runs at once on a clock that is passed in.
+/// Whether traffic runs in real time, or immediately with simulated timestamps.
 enum class TrafficClock { Real, Simulated };
 
-/// What the user asks for. What is left out follows from the rule.
-struct TrafficWish {
+/// Options that are not set are derived from the rule.
+struct TrafficOptions {
     TrafficShape shape = TrafficShape::Steady;
     std::optional<qint64> requests;
     std::optional<Span> length;
@@ -30,15 +30,16 @@ struct TrafficWish {
 };
 
 struct PlannedRequest {
-    /// From the start of the traffic.
+    /// The time since the start of the traffic.
     double at = 0;
     int connection = 0;
     bool operator==(const PlannedRequest&) const = default;
 };
 
-/// When each request is sent, and by which connection. The same wish and rule always give the same plan.
+/// When each request is sent, and by which connection. The same options and rule always give the same plan.
 struct TrafficPlan {
-    static Result<TrafficPlan> make(const TrafficWish& wish, const WindowRule& rule, TrafficClock clock);
+    static Result<TrafficPlan> make(const TrafficOptions& options, const LimiterRule& rule,
+                                    TrafficClock clock);
 
     /// "40 requests in bursts over 10 s, from 4 connections, seed 1"
     [[nodiscard]] QString text() const;
@@ -46,10 +47,10 @@ struct TrafficPlan {
     TrafficShape shape = TrafficShape::Steady;
     int connections = 1;
     qint64 seed = 1;
-    /// Of every time here: milliseconds, or plain numbers for a plain key.
+    /// The unit of all times here: milliseconds, or plain numbers for a plain key.
     ScoreCodec codec;
     double length = 0;
-    /// For traffic that straddles one: the moment that must fall on the start of a fixed window.
+    /// For boundary traffic: the time that must coincide with the start of a fixed window.
     std::optional<double> boundary;
     /// In order of time.
     QList<PlannedRequest> requests;

@@ -3,7 +3,7 @@
 #include "models/base/async/waiting.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/limiters/side_by_side.h"
+#include "models/limiters/concurrent_clients.h"
 
 #include <QElapsedTimer>
 #include <QMap>
@@ -13,11 +13,11 @@
 namespace scoreline::limiters {
 namespace {
 
-/// Stop is noticed this often.
-constexpr double longestNapMs = 50;
-constexpr qsizetype mostPerBatch = 200;
+/// The interval at which a stop request is checked.
+constexpr double maxSleepMs = 50;
+constexpr qsizetype maxPerBatch = 200;
 
-using Decisions = QList<Result<WindowDecision>>;
+using Decisions = QList<Result<LimiterDecision>>;
 
 struct TrafficRun {
     [[nodiscard]] double untilNext() const
@@ -28,13 +28,13 @@ struct TrafficRun {
     void take(const Result<Decisions>& decisions, qsizetype asked, Batch& batch)
     {
         if (!decisions) {
-            const bool isInDoubt = decisions.error().kind == ErrorKind::UnknownOutcome;
-            report.unknown += isInDoubt ? asked : 0;
-            // A doubt matters more than another connection's plain failure.
-            batch.failure = isInDoubt ? decisions.error() : batch.failure.value_or(decisions.error());
+            const bool isOutcomeUnknown = decisions.error().kind == ErrorKind::UnknownOutcome;
+            report.unknown += isOutcomeUnknown ? asked : 0;
+            // An unknown outcome takes priority over another connection's ordinary failure.
+            batch.failure = isOutcomeUnknown ? decisions.error() : batch.failure.value_or(decisions.error());
             return;
         }
-        for (const Result<WindowDecision>& decision : *decisions) {
+        for (const Result<LimiterDecision>& decision : *decisions) {
             if (!decision) {
                 batch.failure = batch.failure.value_or(decision.error());
                 continue;
@@ -51,12 +51,12 @@ struct TrafficRun {
     Task<Batch> next()
     {
         if (const double wait = untilNext(); wait > 0) {
-            const std::chrono::milliseconds nap(std::llround(std::ceil(std::min(wait, longestNapMs))));
-            co_await sleepFor(nap);
+            const std::chrono::milliseconds delay(std::llround(std::ceil(std::min(wait, maxSleepMs))));
+            co_await sleepFor(delay);
             co_return Batch{};
         }
         QMap<int, QList<QByteArray>> due;
-        const qsizetype end = std::min(sent + mostPerBatch, plan.requests.size());
+        const qsizetype end = std::min(sent + maxPerBatch, plan.requests.size());
         for (; sent < end && untilNext() <= 0; ++sent) {
             due[plan.requests[sent].connection].append(idPrefix + QByteArray::number(sent + 1));
         }
@@ -64,7 +64,7 @@ struct TrafficRun {
         for (const auto& [connection, ids] : due.asKeyValueRange()) {
             calls.push_back(decideEach(callers.at(connection), target, ids));
         }
-        const QList<Result<Decisions>> answers = co_await runSideBySide(std::move(calls));
+        const QList<Result<Decisions>> answers = co_await runConcurrently(std::move(calls));
         Batch batch{.isLast = sent == plan.requests.size()};
         qsizetype index = 0;
         for (const QList<QByteArray>& ids : std::as_const(due)) {
@@ -73,11 +73,12 @@ struct TrafficRun {
         co_return batch;
     }
 
-    RuledKey target;
+    LimiterKey target;
     TrafficPlan plan;
     DecisionWatcher onDecision;
-    Callers callers;
-    /// Not from the seed: the limiter would take a second run's requests for retries of the first's.
+    SimulatedClients callers;
+    /// Random, not seeded: otherwise the limiter would treat a second run's requests as retries of the
+    /// first's.
     QByteArray idPrefix = "req:" + randomHex(4) + ':';
     QElapsedTimer sinceStart;
     double waitMs = 0;
@@ -87,7 +88,7 @@ struct TrafficRun {
 
 } // namespace
 
-QString TrafficReport::text(const WindowRule& rule) const
+QString TrafficReport::text(const LimiterRule& rule) const
 {
     QString words = tr("%1 admitted and %2 denied. At most %3 of them got through in one window.")
                         .arg(countText(decided.admitted()), countText(decided.denied()),
@@ -98,7 +99,7 @@ QString TrafficReport::text(const WindowRule& rule) const
     return words;
 }
 
-Duration waitBeforeTraffic(const Clock& clock, const WindowRule& rule, const TrafficPlan& plan)
+Duration waitBeforeTraffic(const Clock& clock, const LimiterRule& rule, const TrafficPlan& plan)
 {
     if (!plan.boundary) {
         return {};
@@ -107,16 +108,16 @@ Duration waitBeforeTraffic(const Clock& clock, const WindowRule& rule, const Tra
     return Duration(std::llround((std::ceil(soonest / rule.length()) * rule.length() - soonest) * 1000));
 }
 
-Task<TrafficReport> sendTraffic(Session& session, RuledKey target, TrafficPlan plan, Force force,
-                                Steering steering, DecisionWatcher onDecision)
+Task<TrafficReport> sendTraffic(Session& session, LimiterKey target, TrafficPlan plan, Force force,
+                                ProgressControl control, DecisionWatcher onDecision)
 {
     co_await checkRequests(session, target, force);
-    TrafficRun run{target, plan, std::move(onDecision), Callers(session, plan.connections)};
+    TrafficRun run{target, plan, std::move(onDecision), SimulatedClients(session, plan.connections)};
     co_await run.callers.open();
     run.waitMs = plan.codec.lengthOf(waitBeforeTraffic(session.clock, target.rule, plan));
     run.sinceStart.start();
     const NextBatch next = [&run] { return run.next(); };
-    run.report.ending = co_await runBatches(plan.requests.size(), steering, next);
+    run.report.ending = co_await runBatches(plan.requests.size(), control, next);
     QList<RequestVerdict>& verdicts = run.report.decided.verdicts;
     std::stable_sort(verdicts.begin(), verdicts.end(),
                      [](const RequestVerdict& a, const RequestVerdict& b) { return a.at < b.at; });

@@ -8,7 +8,7 @@ using namespace training;
 
 namespace {
 
-Task<Done> takePulse(Session& session)
+Task<Done> checkHealthAndClock(Session& session)
 {
     co_await session.client.checkHealth();
     co_return co_await session.clock.synchronize();
@@ -21,16 +21,17 @@ Task<Login> knownLogin(Login login)
 
 } // namespace
 
-ConnectionManager::ConnectionManager(PatternBook& patterns, Keychain& keychain)
+ConnectionManager::ConnectionManager(PatternStore& patterns, Keychain& keychain)
     : ConnectionManager(patterns, Passwords(keychain))
 {
 }
 
-ConnectionManager::ConnectionManager(PatternBook& patterns, Passwords passwords)
+ConnectionManager::ConnectionManager(PatternStore& patterns, Passwords passwords)
     : m_patterns(patterns), m_passwords(std::move(passwords)),
       // The client reports a failure through its state.
       m_heartbeat(
-          std::chrono::seconds(3), [this] { return takePulse(*m_session); }, [](const Result<Done>&) {})
+          std::chrono::seconds(3), [this] { return checkHealthAndClock(*m_session); },
+          [](const Result<Done>&) {})
 {
 }
 
@@ -53,10 +54,10 @@ void ConnectionManager::openProfile(const Profile& profile, const Overrides& ove
 {
     m_isPractice = false;
     m_profile = profile;
-    begin(m_passwords.loginFor(profile, overrides.secrets, overrides.standIns), overrides);
+    begin(m_passwords.loginFor(profile, overrides.secrets, overrides.fallbackSecrets), overrides);
 }
 
-void ConnectionManager::openLab(const LabPlace& place)
+void ConnectionManager::openLab(const LabConnection& place)
 {
     if (!isInLab()) {
         m_profileBeforeLab = m_profile;
@@ -89,15 +90,15 @@ void ConnectionManager::reopen()
     if (isInLab()) {
         m_profile = m_profileBeforeLab;
     }
-    // The saved secrets are for the address that the profile has now.
+    // The saved secrets belong to the profile's current address.
     const std::optional<Profile> saved = m_profiles.load().value_or(ProfileList()).withId(m_profile.id);
     if (saved && saved->endpoint != m_profile.endpoint) {
         m_profile = *saved;
         m_overrides.secrets.clear();
-        m_overrides.standIns.clear();
+        m_overrides.fallbackSecrets.clear();
     }
     begin(m_isPractice ? startPractice()
-                       : m_passwords.loginFor(m_profile, m_overrides.secrets, m_overrides.standIns),
+                       : m_passwords.loginFor(m_profile, m_overrides.secrets, m_overrides.fallbackSecrets),
           m_overrides);
 }
 
@@ -113,7 +114,7 @@ void ConnectionManager::retry()
 }
 
 void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
-                              std::shared_ptr<PatternBook> labPatterns)
+                              std::shared_ptr<PatternStore> labPatterns)
 {
     m_opening.cancel();
     m_identifying.cancel();
@@ -139,8 +140,8 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
         m_session =
             std::make_unique<Session>(*login, m_profile.policy, isInLab() ? *m_labPatterns : m_patterns);
         m_session->patterns.setServer(serverName());
-        if (m_overrides.handSetting) {
-            static_cast<void>(m_session->clock.setByHand(*m_overrides.handSetting));
+        if (m_overrides.manualTime) {
+            static_cast<void>(m_session->clock.setManually(*m_overrides.manualTime));
         }
         connect(&m_session->client, &Client::stateChanged, this, &ConnectionManager::changed);
         connect(&m_session->client, &Client::stateChanged, this, &ConnectionManager::identifyServer);
@@ -162,14 +163,14 @@ void ConnectionManager::identifyServer()
     if (m_isPractice || isInLab() || m_session->client.state() != Client::State::Connected) {
         return;
     }
-    const auto tellPatterns = [this](const Result<ServerFingerprint>& now) {
+    const auto updatePatterns = [this](const Result<ServerFingerprint>& now) {
         if (now) {
             m_session->patterns.identifyServer(now->text(), [&](const QString& earlier) {
                 return isAnotherServer(ServerFingerprint::fromText(earlier), *now);
             });
         }
     };
-    m_identifying.start(readFingerprint(*m_session), tellPatterns, Origin::Routine);
+    m_identifying.start(readFingerprint(*m_session), updatePatterns, Origin::Routine);
 }
 
 Task<Login> ConnectionManager::startPractice()

@@ -14,18 +14,19 @@ using namespace training;
 
 namespace {
 
-constexpr qsizetype mostTranscriptLines = 200;
+constexpr qsizetype maxTranscriptLines = 200;
 
-Task<Done> borrowAndReturn(LabRun& run, std::optional<LabHost> host)
+Task<Done> reserveAndRemoveKeys(LabRun& run, std::optional<LabHost> host)
 {
     co_await run.begin(host, Force::Yes);
     co_return co_await run.end();
 }
 
-Task<Done> beginWithProgress(LabRun& run, std::optional<LabHost> host, Force force, LabNotebook* notebook)
+Task<Done> beginWithProgress(LabRun& run, std::optional<LabHost> host, Force force,
+                             LabProgressStore* progressStore)
 {
     if (const Result<LabProgress> saved = co_await attempt(loadLabProgress())) {
-        notebook->adopt(*saved);
+        progressStore->adopt(*saved);
     }
     co_return co_await run.begin(host, force);
 }
@@ -33,7 +34,7 @@ Task<Done> beginWithProgress(LabRun& run, std::optional<LabHost> host, Force for
 } // namespace
 
 LabGuide::LabGuide(ConnectionManager& connections)
-    : m_connections(connections), m_notebook([this](const Error& problem) { emit warned(problem); })
+    : m_connections(connections), m_progressStore([this](const Error& problem) { emit warned(problem); })
 {
     connect(&connections, &ConnectionManager::sessionEnding, this, [this] {
         // The student has opened another connection.
@@ -50,7 +51,7 @@ void LabGuide::loadProgress()
         if (!progress) {
             emit warned(progress.error());
         } else if (m_stage == Stage::Choosing) {
-            m_notebook.adopt(*progress);
+            m_progressStore.adopt(*progress);
             emit changed();
         }
     });
@@ -85,20 +86,20 @@ void LabGuide::start(Force force)
 {
     m_working.cancel();
     m_run = std::make_unique<LabRun>(m_lab);
-    connect(m_run.get(), &LabRun::said, this, [this](const QString& text) {
-        if (!m_needsRewind && m_transcript.size() < mostTranscriptLines) {
+    connect(m_run.get(), &LabRun::outputAdded, this, [this](const QString& text) {
+        if (!m_needsRewind && m_transcript.size() < maxTranscriptLines) {
             m_transcript.append(text);
             emit changed();
         }
     });
     const bool startsServer = m_lab.server != LabServerKind::Any || !host();
-    work(startsServer ? tr("Starting a server for this lab…") : tr("Looking for the lab's keys…"),
-         beginWithProgress(*m_run, host(), force, &m_notebook), [this] {
-             showInWindow();
-             m_stage = Stage::Stepping;
-             const qsizetype saved = progress().marks.value(m_lab.id()).step;
-             goTo(saved < m_lab.steps.size() ? saved : 0);
-         });
+    startTask(startsServer ? tr("Starting a server for this lab…") : tr("Looking for the lab's keys…"),
+              beginWithProgress(*m_run, host(), force, &m_progressStore), [this] {
+                  showInWindow();
+                  m_stage = Stage::Stepping;
+                  const qsizetype saved = progress().labStates.value(m_lab.id()).step;
+                  goTo(saved < m_lab.steps.size() ? saved : 0);
+              });
 }
 
 void LabGuide::leave()
@@ -112,34 +113,34 @@ void LabGuide::leave()
     endRun();
 }
 
-void LabGuide::settle(const LabLoan& loan)
+void LabGuide::removeLeftovers(const LabKeyReservation& reservation)
 {
-    m_run = std::make_unique<LabRun>(Lab{.keys = loan.keys});
-    work(tr("Removing the keys…"), borrowAndReturn(*m_run, host()), [this] { endRun(); });
+    m_run = std::make_unique<LabRun>(Lab{.keys = reservation.keys});
+    startTask(tr("Removing the keys…"), reserveAndRemoveKeys(*m_run, host()), [this] { endRun(); });
 }
 
 void LabGuide::run(const QString& answer)
 {
-    // What was checked was done by hand, perhaps wrongly.
+    // The student may have done the checked step manually, and perhaps wrongly.
     m_needsRewind = m_needsRewind || m_verdict.has_value();
-    work(tr("Running…"), perform(answer));
+    startTask(tr("Running…"), perform(answer));
 }
 
 void LabGuide::check(const QString& answer)
 {
-    takeWindowsClock();
-    work(tr("Checking…"), judge(answer));
+    copyClockFromWindow();
+    startTask(tr("Checking…"), evaluateStep(answer));
 }
 
 void LabGuide::next()
 {
     if (m_step + 1 < m_lab.steps.size()) {
-        takeWindowsClock();
+        copyClockFromWindow();
         m_run->enter(m_step + 1);
         enter(m_step + 1);
         return;
     }
-    m_notebook.mark(m_lab.id()).isFinished = true;
+    m_progressStore.labState(m_lab.id()).isFinished = true;
     m_step = 0;
     m_finishedTitle = m_lab.title;
     leave();
@@ -149,16 +150,16 @@ void LabGuide::goTo(qsizetype step)
 {
     m_working.cancel();
     enter(step);
-    work(step > 0 ? tr("Doing the earlier steps again…") : tr("Preparing…"), rewind(step),
-         [this] { emit performed(); });
+    startTask(step > 0 ? tr("Replaying the earlier steps…") : tr("Preparing…"), rewind(step),
+              [this] { emit performed(); });
 }
 
 void LabGuide::setScript(const QString& script)
 {
-    m_notebook.mark(m_lab.id()).script = script;
+    m_progressStore.labState(m_lab.id()).script = script;
 }
 
-bool LabGuide::mayGoOn() const
+bool LabGuide::canAdvance() const
 {
     const bool asksNothing = step().actions.isEmpty() && step().checks.isEmpty() && !step().question;
     return !m_needsRewind && (asksNothing || (m_verdict && m_verdict->isPassed()));
@@ -166,19 +167,19 @@ bool LabGuide::mayGoOn() const
 
 QString LabGuide::script() const
 {
-    const QString written = progress().marks.value(m_lab.id()).script;
+    const QString written = progress().labStates.value(m_lab.id()).script;
     return written.isEmpty() && step().script ? step().script->start : written;
 }
 
-QString LabGuide::typableLines() const
+QString LabGuide::consoleCommands() const
 {
     QStringList lines;
     for (const LabAction& action : step().actions) {
         // A check cannot see a reply that went to the console.
-        if (!isTypable(action) || !action.savedAs.isEmpty()) {
+        if (!isPlainCommands(action) || !action.savedAs.isEmpty()) {
             return {};
         }
-        for (const Words& words : action.commands["send"]) {
+        for (const ByteStrings& words : action.commands["send"]) {
             const Result<Command> command = m_run->commandFrom(words);
             if (!command) {
                 return {};
@@ -189,7 +190,7 @@ QString LabGuide::typableLines() const
     return lines.join(u'\n');
 }
 
-std::optional<QString> LabGuide::serverToAskAbout() const
+std::optional<QString> LabGuide::serverNeedingConsent() const
 {
     const Session* session = m_connections.session();
     const bool asks = session != nullptr && m_lab.server == LabServerKind::Any &&
@@ -197,12 +198,12 @@ std::optional<QString> LabGuide::serverToAskAbout() const
     return asks ? std::optional(session->client.endpoint().address()) : std::nullopt;
 }
 
-std::optional<LabLoan> LabGuide::leftOverLoan() const
+std::optional<LabKeyReservation> LabGuide::leftoverReservation() const
 {
     const Session* session = m_connections.session();
-    for (const LabLoan& loan : progress().loans) {
-        if (session != nullptr && loan.server == session->client.endpoint().address()) {
-            return loan;
+    for (const LabKeyReservation& reservation : progress().reservations) {
+        if (session != nullptr && reservation.server == session->client.endpoint().address()) {
+            return reservation;
         }
     }
     return std::nullopt;
@@ -227,7 +228,7 @@ void LabGuide::startIfReady()
     }
     m_awaitsConnection = false;
     m_activity.clear();
-    if (!serverToAskAbout()) {
+    if (!serverNeedingConsent()) {
         start(Force::No);
     }
     emit changed();
@@ -248,10 +249,10 @@ void LabGuide::showInWindow()
     shown.clock.copyFrom(own.clock);
     connect(&own.clock, &Clock::changed, &shown.clock, [&own, &shown] { shown.clock.copyFrom(own.clock); });
     connect(&own.client.log(), &CommandLog::recorded, &shown.client.log(), &CommandLog::recorded);
-    m_run->noteWritesIn(shown.client.log());
+    m_run->trackWritesIn(shown.client.log());
 }
 
-void LabGuide::work(const QString& activity, Task<Done> task, const std::function<void()>& onDone)
+void LabGuide::startTask(const QString& activity, Task<Done> task, const std::function<void()>& onDone)
 {
     m_activity = activity;
     m_problem.reset();
@@ -271,13 +272,13 @@ void LabGuide::work(const QString& activity, Task<Done> task, const std::functio
 void LabGuide::endRun()
 {
     m_working.cancel();
-    saveMark();
+    saveLabState();
     m_stage = Stage::Choosing;
     m_awaitsConnection = false;
     m_problem.reset();
     m_activity = tr("Removing the lab's keys…");
     const auto finish = [this](const Result<Done>& outcome) {
-        if (!outcome && hasLoan()) {
+        if (!outcome && hasKeyReservation()) {
             emit warned(Error(outcome.error().kind, tr("The lab's keys could not be removed."),
                               outcome.error().message()));
         }
@@ -289,7 +290,7 @@ void LabGuide::endRun()
     };
     emit changed();
     if (m_run) {
-        // Later, because the reply that ends the task is still being delivered by the run's own client.
+        // Deferred, because the run's own client is still delivering the reply that ended the task.
         m_working.start(m_run->end(), [this, finish](const Result<Done>& outcome) {
             QMetaObject::invokeMethod(
                 this, [finish, outcome] { finish(outcome); }, Qt::QueuedConnection);
@@ -306,7 +307,7 @@ void LabGuide::enter(qsizetype step)
     m_problem.reset();
     m_verdict.reset();
     m_transcript.clear();
-    saveMark();
+    saveLabState();
     emit stepEntered();
     emit changed();
 }
@@ -326,36 +327,36 @@ Task<Done> LabGuide::perform(QString answer)
     if (m_hasRun || m_needsRewind) {
         co_await rewind(m_step);
     }
-    takeWindowsClock();
+    copyClockFromWindow();
     m_hasRun = true;
-    saveMark();
+    saveLabState();
     const Result<Done> outcome = co_await attempt(m_run->perform(m_step, script()));
     // The server may have been restarted.
     m_connections.session()->client.retryNow();
     emit performed();
     co_await outcome;
-    co_return co_await judge(answer);
+    co_return co_await evaluateStep(answer);
 }
 
-Task<Done> LabGuide::judge(QString answer)
+Task<Done> LabGuide::evaluateStep(QString answer)
 {
     m_verdict = co_await checkStep(*m_run, m_step, answer);
     co_return Done{};
 }
 
-void LabGuide::takeWindowsClock()
+void LabGuide::copyClockFromWindow()
 {
     const Clock& shown = m_connections.session()->clock;
-    if (shown.handSettingText() != m_run->session().clock.handSettingText()) {
+    if (shown.manualTimeText() != m_run->session().clock.manualTimeText()) {
         m_run->session().clock.copyFrom(shown);
     }
 }
 
-void LabGuide::saveMark()
+void LabGuide::saveLabState()
 {
     if (m_stage == Stage::Stepping) {
-        m_notebook.mark(m_lab.id()).step = m_step;
-        m_notebook.save(m_lab.id());
+        m_progressStore.labState(m_lab.id()).step = m_step;
+        m_progressStore.save(m_lab.id());
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/base/async/task_slot.h"
-#include "models/training/labs/lab_notebook.h"
+#include "models/training/labs/lab_progress_store.h"
 #include "models/training/labs/lab_verdict.h"
 
 namespace scoreline::workspace {
@@ -18,17 +18,17 @@ public:
     explicit LabGuide(ConnectionManager& connections);
 
     void loadProgress();
-    /// Starts it as soon as there is a connection, unless the student has to agree to its writes first.
+    /// Starts the lab once there is a connection, unless the student must first allow its writes.
     void choose(const training::Lab& lab);
     void chooseFile(const QString& path);
-    /// Goes on from the saved step.
+    /// Resumes at the saved step.
     void start(Force force);
-    /// Removes the lab's keys, and gives the connection back.
+    /// Removes the lab's keys, and restores the previous connection.
     void leave();
-    /// Removes what a lab that crashed has left on this server.
-    void settle(const training::LabLoan& loan);
+    /// Removes the keys that a crashed lab left on this server.
+    void removeLeftovers(const training::LabKeyReservation& reservation);
 
-    /// Each needs a running lab. A step that has run before is put back to its start first.
+    /// These need a running lab. Running a step again first resets the keys to the start of that step.
     void run(const QString& answer);
     void check(const QString& answer);
     void next();
@@ -39,30 +39,30 @@ public:
     [[nodiscard]] const training::Lab& lab() const { return m_lab; }
     [[nodiscard]] qsizetype stepIndex() const { return m_step; }
     [[nodiscard]] const training::LabStep& step() const { return m_lab.steps.at(m_step); }
-    /// What it is busy with. Empty if nothing.
+    /// The current activity, for display. Empty when idle.
     [[nodiscard]] const QString& activity() const { return m_activity; }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
     [[nodiscard]] const std::optional<training::LabVerdict>& verdict() const { return m_verdict; }
     [[nodiscard]] const QStringList& transcript() const { return m_transcript; }
     [[nodiscard]] bool hasRun() const { return m_hasRun; }
-    [[nodiscard]] bool mayGoOn() const;
+    [[nodiscard]] bool canAdvance() const;
     [[nodiscard]] QString script() const;
-    /// The step's commands, ready for a console. Empty if it has more than commands.
-    [[nodiscard]] QString typableLines() const;
-    [[nodiscard]] const training::LabProgress& progress() const { return m_notebook.progress(); }
+    /// The step's commands, ready for the console. Empty if the step has other kinds of action.
+    [[nodiscard]] QString consoleCommands() const;
+    [[nodiscard]] const training::LabProgress& progress() const { return m_progressStore.progress(); }
     /// The title of the lab that was just finished.
     [[nodiscard]] const QString& finishedTitle() const { return m_finishedTitle; }
-    /// The address of the student's server, if the chosen lab would write to it and has to ask.
-    [[nodiscard]] std::optional<QString> serverToAskAbout() const;
-    [[nodiscard]] std::optional<training::LabLoan> leftOverLoan() const;
+    /// The address of the student's server, if the chosen lab needs consent to write to it.
+    [[nodiscard]] std::optional<QString> serverNeedingConsent() const;
+    [[nodiscard]] std::optional<training::LabKeyReservation> leftoverReservation() const;
     /// True while closing the window would leave keys on the student's server.
-    [[nodiscard]] bool hasLoan() const { return m_run && m_run->hasLoan(); }
+    [[nodiscard]] bool hasKeyReservation() const { return m_run && m_run->hasKeyReservation(); }
 
 signals:
     void changed();
-    /// Another step, or the same one afresh.
+    /// A step was entered or restarted.
     void stepEntered();
-    /// The step's actions have ended.
+    /// The step's actions have finished.
     void performed();
     void left();
     void warned(const scoreline::Error& warning);
@@ -71,14 +71,14 @@ private:
     [[nodiscard]] std::optional<training::LabHost> host() const;
     void startIfReady();
     void showInWindow();
-    void work(const QString& activity, Task<Done> task, const std::function<void()>& onDone = {});
+    void startTask(const QString& activity, Task<Done> task, const std::function<void()>& onDone = {});
     void endRun();
     void enter(qsizetype step);
     Task<Done> rewind(qsizetype step);
     Task<Done> perform(QString answer);
-    Task<Done> judge(QString answer);
-    void takeWindowsClock();
-    void saveMark();
+    Task<Done> evaluateStep(QString answer);
+    void copyClockFromWindow();
+    void saveLabState();
 
     ConnectionManager& m_connections;
     Stage m_stage = Stage::Choosing;
@@ -90,11 +90,11 @@ private:
     std::optional<training::LabVerdict> m_verdict;
     QStringList m_transcript;
     bool m_hasRun = false;
-    /// The server may not be as this step needs it.
+    /// The keys may not be in the state that this step starts from.
     bool m_needsRewind = false;
     bool m_awaitsConnection = false;
     bool m_isSwitching = false;
-    training::LabNotebook m_notebook;
+    training::LabProgressStore m_progressStore;
     QString m_finishedTitle;
     TaskSlot m_loading;
     TaskSlot m_working;

@@ -1,6 +1,6 @@
 #include "models/base/values/glob.h"
-#include "models/keys/console/command_words.h"
-#include "models/server/acl/least_rules.h"
+#include "models/keys/console/command_splitting.h"
+#include "models/server/acl/minimal_rules.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
 #include "tests/support/test_cluster.h"
@@ -80,7 +80,7 @@ private slots:
                 text += alphabet[random.bounded(17)];
             }
             QVERIFY2(globMatches(globForAcl(globForLiteral(text)), text), text.toHex());
-            const LeastRules least = leastRules({.scope = {text, "x*"}});
+            const MinimalRules least = minimalRules({.scope = {text, "x*"}});
             const QList<QByteArray> words = must(splitCommandLine(least.command("any")));
             QCOMPARE(QString::fromUtf8(words.mid(3).join(' ')), least.line());
             must(m_server.admin().call(Command(words)));

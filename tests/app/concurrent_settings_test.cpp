@@ -1,7 +1,7 @@
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "models/server/profiles/profile.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/tls_files.h"
 
 #include <QProcess>
@@ -34,12 +34,12 @@ private slots:
 
     void plansThatAreSetAtOnceAreAllKept()
     {
-        std::deque<PlanBook> windows;
+        std::deque<PlanStore> windows;
         for (int number = 0; number < 12; ++number) {
-            windows.emplace_back(PlanBook::defaultPath())
+            windows.emplace_back(PlanStore::defaultPath())
                 .set(QByteArray::number(number), Figure::InsertRate, 5);
         }
-        QTRY_COMPARE_WITH_TIMEOUT(must(PlanBook::readRemembered()).size(), 12, 20'000);
+        QTRY_COMPARE_WITH_TIMEOUT(must(PlanStore::readSaved()).size(), 12, 20'000);
     }
 };
 

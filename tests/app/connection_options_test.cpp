@@ -1,12 +1,12 @@
 #include "models/base/store/locations.h"
 #include "models/indexes/migration/shell_line.h"
-#include "models/server/profiles/endpoint_words.h"
+#include "models/server/profiles/endpoint_text.h"
 #include "models/server/profiles/profile.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
 #include "tests/support/program_runner.h"
 #include "tests/support/sentinel_set.h"
 #include "tests/support/ssh_server.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/tls_files.h"
 
 namespace scoreline {
@@ -156,7 +156,7 @@ private slots:
         QFile::remove(ProfileStore::defaultPath());
         VERIFY_CONTAINS(cli({"profile", "import", exported}).output, "password is not in the file");
         QCOMPARE(cli({"profile", "list"}).output, before.output);
-        QVERIFY(!(preview.output + imported.output + everythingUnder(qEnvironmentVariable("XDG_RUNTIME_DIR")))
+        QVERIFY(!(preview.output + imported.output + allFileContents(qEnvironmentVariable("XDG_RUNTIME_DIR")))
                      .contains("secret-of"));
     }
 };

@@ -139,7 +139,7 @@ private:
     }
 
     TestServer m_server;
-    CuttingProxy m_proxy{m_server.addUser("app", QString("~shop:* ~bull:* ") + usualAppRules)};
+    CuttingProxy m_proxy{m_server.addUser("app", QString("~shop:* ~bull:* ") + typicalAppRules)};
     QTemporaryDir m_folder;
     QString m_token;
     QList<Command> m_keys;
@@ -189,7 +189,7 @@ private slots:
             {"job add shop:q one --max-attempts 1", "job claim shop:q", "job fail shop:q one --token TOKEN"});
         add("job settings", "job settings shop:q --keep-done 7", queued);
         add("sweep unlist", "sweep shop:index --action unlist --apply");
-        add("sweep delete", "sweep shop:index --action delete --apply" + records());
+        add("sweep will delete", "sweep shop:index --action delete --apply" + records());
         add("sweep archive", archiving);
         add("restore", "restore FOLDER/a.jsonl --apply", {archiving});
         add("reconcile", "reconcile shop:index --score-field at --apply" + records());

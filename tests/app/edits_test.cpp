@@ -193,7 +193,7 @@ private slots:
         UndoJournal journal(Database::inMemory, "test");
         const ChangePlan plan = must(planRangeRemoval(*session, must(describeKey(*session, "many")), {}));
         std::stop_source stop;
-        const Steering stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
+        const ProgressControl stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
         const ChangeReport report = must(runChange(*session, journal, plan, Force::No, stopAtOnce));
         QVERIFY(report.stopped);
         QCOMPARE(m_server->run("ZCARD", "many").integer, 700);

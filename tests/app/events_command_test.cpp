@@ -63,7 +63,8 @@ private slots:
     void saysWhatItMayNotDoOrCannotTell()
     {
         TestServer server;
-        const CliRun refused = runCli(server.addUser("app", QString("~* ") + usualAppRules), "events --json");
+        const CliRun refused =
+            runCli(server.addUser("app", QString("~* ") + typicalAppRules), "events --json");
         QCOMPARE(refused.failure(), "3 acl");
         VERIFY_CONTAINS(refused.errors, "+subscribe &__keyevent@0__:expired");
         const CliRun unsure = runCli(server.addUser("ear", "&* +subscribe"), "events --for 200ms --json");

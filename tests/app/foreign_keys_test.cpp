@@ -1,7 +1,7 @@
 #include "models/base/values/bytes.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QDir>
 #include <QJsonObject>

@@ -2,7 +2,7 @@
 #include "models/queues/workers/password_masking.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QProcess>
 
@@ -25,7 +25,7 @@ private slots:
                                          address + QStringList{"-a", "secret-of-the-admin"},
                                          address + QStringList{"--pass=secret-of-the-admin"}}) {
             QProcess program;
-            endWithThisProgram(program);
+            killWithParent(program);
             program.start(programPath("scoreline-cli"), login + QStringList{"sample", "k", "--every", "1h"});
             QVERIFY(program.waitForReadyRead(30'000));
             const QByteArray listed = contentOf(QStringLiteral("/proc/%1/cmdline").arg(program.processId()));

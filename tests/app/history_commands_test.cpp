@@ -1,7 +1,7 @@
 #include "models/history/sample_store.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QJsonDocument>
 #include <QProcess>
@@ -34,7 +34,7 @@ private:
     }
 
     TestServer m_server;
-    Login m_app = m_server.addUser("app", QString("~* ") + usualAppRules);
+    Login m_app = m_server.addUser("app", QString("~* ") + typicalAppRules);
     std::optional<QTemporaryDir> m_data;
 
 private slots:

@@ -2,7 +2,7 @@
 #include "models/history/sample_store.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 
 namespace scoreline {
 
@@ -12,7 +12,7 @@ class HistoryOfTwoServersTest : public QObject {
     Q_OBJECT
 
 private:
-    static QString storedMembers(const FrontPort& port)
+    static QString storedMembers(const PortForwarder& port)
     {
         return runCli(port.login(), "--json history k").column("samples", "members");
     }
@@ -26,7 +26,7 @@ private slots:
         TestServer other;
         one.run("ZADD", "k", 1, "a");
         other.run("ZADD", "k", 1, "a", 2, "b");
-        FrontPort port(one.adminLogin());
+        PortForwarder port(one.adminLogin());
         QCOMPARE(runCli(port.login(), "sample k").status, 0);
         port.pointAt(other.adminLogin());
         QCOMPARE(runCli(port.login(), "sample k").status, 0);
@@ -45,7 +45,7 @@ private slots:
         TestServer one;
         TestServer other;
         other.run("ZADD", "k:expiry", 1'700'000'000, "a");
-        FrontPort port(one.adminLogin());
+        PortForwarder port(one.adminLogin());
         runCli(port.login(), "sample k:expiry");
         port.pointAt(other.adminLogin());
         QCOMPARE(runCli(port.login(), "sweep k:expiry --action unlist --apply").status, 0);
@@ -58,7 +58,7 @@ private slots:
     {
         TestServer one;
         TestServer other;
-        FrontPort port(one.adminLogin());
+        PortForwarder port(one.adminLogin());
         {
             Sql released(SampleStore::defaultPath(), historyMigrations().first(3));
             const QString address = port.login().endpoint.address();

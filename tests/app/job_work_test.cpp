@@ -2,7 +2,7 @@
 #include "models/keys/patterns/queue_layout.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QProcess>
 
@@ -21,7 +21,7 @@ public:
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("REDISCLI_AUTH", login.password);
         m_process.setProcessEnvironment(environment);
-        endWithThisProgram(m_process);
+        killWithParent(m_process);
         m_process.start(programPath("scoreline-cli"),
                         QStringList{"-p", QString::number(login.endpoint.port), "--user", login.endpoint.user,
                                     "job", "work", "q"} +
@@ -83,7 +83,7 @@ private slots:
             work({"--until-empty", "--", "sh", "-c", R"(cat; printf '<%s>' "$SCORELINE_JOB_ID" "$@")", "sh",
                   "a b", "", "[1,2]", "--json", "\\x41", "--", "show", "{}"});
         QCOMPARE(run.output,
-                 "$(reboot);<a><a b><><[1,2]><--json><\\x41><--><show><{}>1 done, 0 failed, 0 given back.\n");
+                 "$(reboot);<a><a b><><[1,2]><--json><\\x41><--><show><{}>1 done, 0 failed, 0 released.\n");
         QCOMPARE(run.status, 0);
     }
 
@@ -198,11 +198,11 @@ private slots:
         job("add q a --in 1500ms");
         const double due = m_server.run("ZSCORE", "q", "a").score().value();
         m_server.run("CONFIG", "RESETSTAT");
-        RunningWorker worker(m_server.addUser("app", QString("~q* ") + usualAppRules),
+        RunningWorker worker(m_server.addUser("app", QString("~q* ") + typicalAppRules),
                              {"--", "echo", "Task Done"});
         QTRY_COMPARE_WITH_TIMEOUT(m_server.run("ZCARD", m_keys.done).integer, 1, patience);
         worker.send(SIGTERM);
-        QCOMPARE(worker.end().output, "Task Done\n1 done, 0 failed, 0 given back.\n");
+        QCOMPARE(worker.end().output, "Task Done\n1 done, 0 failed, 0 released.\n");
         QVERIFY(m_server.run("ZSCORE", m_keys.done, "a").score().value() >= due);
         // The claim, the completion, and perhaps one more claim that finds nothing.
         VERIFY_CONTAINS(m_server.run("INFO", "commandstats").bytes,

@@ -1,7 +1,7 @@
-#include "models/indexes/retention/cadence.h"
+#include "models/indexes/retention/sweep_repeat.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 
 #include <QJsonObject>
 
@@ -66,7 +66,7 @@ private slots:
         row("sweep stores --action unlist --cutoff 1.7e15 --apply", "may be geohashes");
         row("sweep vans --action unlist --apply", "may be geohashes");
         row("sweep vans --action unlist --cutoff now-1d --apply", "may be geohashes");
-        row("sweep shop:expiry --record user:* --action delete --cutoff now+2d --apply", "lies after now");
+        row("sweep shop:expiry --record user:* --action delete --cutoff now+2d --apply", "is in the future");
         row("sweep shop:expiry --record user:* --action delete --cutoff inf --apply", "takes every member");
         row("sweep balances --cutoff 20270101 --record user:* --action delete --apply", "--role expiry");
         row("sweep shop:scheduler --role queue --cutoff now-1s --action unlist --apply",
@@ -141,7 +141,7 @@ private slots:
         const QTemporaryDir folder;
         m_server.run("EXPIRE", "logins", 300);
         const QString rows = writeFile(folder.filePath("rows.csv"), "member,score\nu1,1700000000\n");
-        VERIFY_CONTAINS(cli("import logins --apply " + rows).errors, "what is imported goes with it");
+        VERIFY_CONTAINS(cli("import logins --apply " + rows).errors, "the imported members will expire with it");
         QCOMPARE(m_server.members("logins"), (Names{"1", "2"}));
     }
 
@@ -184,12 +184,12 @@ private slots:
     {
         TestServer other;
         other.run("ZADD", "shop:expiry", m_now - 60, "1");
-        FrontPort port(m_server.addUser("app", "~* +@all"));
+        PortForwarder port(m_server.addUser("app", "~* +@all"));
         TestSession session(port.login());
         const SweepPlan agreed = must(previewSweep(*session, must(describeKey(*session, "shop:expiry")),
-                                                   SweepAction::Unlist, FromNow()));
+                                                   SweepAction::RemoveFromIndex, FromNow()));
         QCOMPARE(must(previewRepeat(*session, agreed)).selected, 2);
-        session->client.hangUp();
+        session->client.closeConnection();
         port.pointAt(other.addUser("app", "~* +@all"));
         session->client.retryNow();
         VERIFY_CONTAINS(errorOf(previewRepeat(*session, agreed)).cause, "another server");

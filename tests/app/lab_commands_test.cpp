@@ -4,7 +4,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
 #include "tests/support/lab_rows.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/test_registry.h"
 #include "tests/support/test_server.h"
 
@@ -17,13 +17,13 @@ using namespace training;
 
 namespace {
 
-constexpr int mostSecondsForALab = 30;
+constexpr int maxSecondsForALab = 30;
 constexpr const char* scriptStep =
     "\"do\": [\"EVAL 'return redis.call([[SET]], [[atlasmart:ch06:theirs]], 1)' 1 ~a\"]";
 
 Login addStudent(TestServer& server)
 {
-    return server.addUser("student", QString("~atlasmart:ch06:* ") + usualAppRules);
+    return server.addUser("student", QString("~atlasmart:ch06:* ") + typicalAppRules);
 }
 
 /// As the usual application user, beside keys that are not the lab's.
@@ -42,7 +42,7 @@ void runLabOfRow()
     const CliRun run = runCli(addStudent(server), "--json lab run " + name);
 
     QVERIFY2(run.status == 0, qPrintable(run.output.right(900) + run.errors));
-    QVERIFY(timer.elapsed() < mostSecondsForALab * 1000);
+    QVERIFY(timer.elapsed() < maxSecondsForALab * 1000);
     QCOMPARE(run.json()["passed"], true);
     QCOMPARE(run.json()["steps"].toArray().size(), lab.steps.size());
     QCOMPARE(run.errors.contains("server of its own"), lab.server != LabServerKind::Any);
@@ -52,7 +52,7 @@ void runLabOfRow()
             .run("EXISTS", "atlasmart:ch06:neighbour", "atlasmart:ch06:ratelimit:user70", "atlasmart:demo:x")
             .integer,
         3);
-    QVERIFY(must(loadLabProgress()).loans.isEmpty());
+    QVERIFY(must(loadLabProgress()).reservations.isEmpty());
 }
 
 } // namespace
@@ -171,7 +171,7 @@ private slots:
         QProcess process;
         startSlowLab(process);
         const QString quick = labWith(R"("checks": [{"read": "EXISTS ~a", "is": 0}])");
-        VERIFY_CONTAINS(runCli(m_student, "lab run " + quick).errors, "running on this server already");
+        VERIFY_CONTAINS(runCli(m_student, "lab run " + quick).errors, "running on this server");
         process.kill();
         QVERIFY(process.waitForFinished());
         QCOMPARE(m_server->run("DBSIZE").integer, 1);
@@ -179,7 +179,7 @@ private slots:
         QCOMPARE(runCli(m_student, "lab run " + quick).status, 3);
         QCOMPARE(runCli(m_student, "lab run --force " + quick).status, 0);
         QCOMPARE(m_server->run("DBSIZE").integer, 0);
-        QVERIFY(must(loadLabProgress()).loans.isEmpty());
+        QVERIFY(must(loadLabProgress()).reservations.isEmpty());
     }
 
     void keyFromAResultCannotLeaveThePrefix()

@@ -1,4 +1,4 @@
-#include "models/keys/facts/record_lens.h"
+#include "models/keys/facts/record_reader.h"
 #include "models/keys/timeline/density.h"
 #include "models/keys/timeline/member_search.h"
 #include "tests/support/checks.h"
@@ -92,14 +92,14 @@ private slots:
         VERIFY_CONTAINS(page.output, "The members are large, so only 6 were read. Go on with --rank 6.");
         VERIFY_CONTAINS(runCli(m_server.adminLogin(), "show big --reverse").output, "Go on with --rank 5.");
         VERIFY_CONTAINS(runCli(m_server.adminLogin(), "doctor").output,
-                        "Nothing in a sample of 1 of 12 members.");
+                        "No problems in a sample of 1 of 12 members.");
     }
 
     void aPictureAndASearchTakeFewLargeMembers()
     {
         addLargeMembers(m_server, "big", 200, 500'000);
         TestSession session(m_server.adminLogin());
-        const DensityRequest request{.key = "big", .range = {1797768000000, 1797768001000}, .mostMarks = 400};
+        const DensityRequest request{.key = "big", .range = {1797768000000, 1797768001000}, .maxMarks = 400};
         const Density picture = must(readDensity(*session, request));
         QCOMPARE(picture.marks.size(), 0);
         QCOMPARE(picture.countBefore(1797768001000), 200);

@@ -1,6 +1,6 @@
 #include "models/indexes/retention/sweep.h"
 #include "models/keys/timeline/member_page.h"
-#include "models/limiters/rate_window.h"
+#include "models/limiters/limiter.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
 
@@ -24,7 +24,7 @@ private:
     qint64 customerRecords() { return m_server.run("KEYS", "atlasmart:ch06:customer:*").size(); }
 
     TestServer m_server;
-    Login m_student = m_server.addUser("atlasmart-app", QString("~atlasmart:ch06:* ") + usualAppRules);
+    Login m_student = m_server.addUser("atlasmart-app", QString("~atlasmart:ch06:* ") + typicalAppRules);
 
 private slots:
     void init()
@@ -39,14 +39,15 @@ private slots:
     void limiterMechanics()
     {
         TestSession session(m_student);
-        must(session->clock.setByHand(RawScore{170}));
+        must(session->clock.setManually(RawScore{170}));
         const KeyFacts facts = must(describeKey(*session, window));
-        const WindowStatus status =
-            must(readWindow(*session, facts, must(WindowRule::make(5, RawScore{60}, facts.codec))));
+        const LimiterStatus status =
+            must(readLimiter(*session, facts, must(LimiterRule::make(5, RawScore{60}, facts.codec))));
         QCOMPARE(status.stale, 1);
         QCOMPARE(status.usage.used, 2);
-        const SweepPlan plan = must(previewSweep(*session, facts, SweepAction::Unlist, RawScore{110}));
-        QCOMPARE(must(runSweep(*session, plan, Force::No)).unlisted, 1);
+        const SweepPlan plan =
+            must(previewSweep(*session, facts, SweepAction::RemoveFromIndex, RawScore{110}));
+        QCOMPARE(must(runSweep(*session, plan, Force::No)).removed, 1);
         QCOMPARE(m_server.members(window), (Names{"req:b", "req:c"}));
     }
 
@@ -80,9 +81,9 @@ private slots:
     void expirationIndex()
     {
         TestSession session(m_student);
-        must(session->clock.setByHand(RawScore{200}));
-        const SweepPlan plan =
-            must(previewSweep(*session, must(describeKey(*session, expiry)), SweepAction::Unlist, FromNow()));
+        must(session->clock.setManually(RawScore{200}));
+        const SweepPlan plan = must(previewSweep(*session, must(describeKey(*session, expiry)),
+                                                 SweepAction::RemoveFromIndex, FromNow()));
         QCOMPARE(plan.sample.size(), 2);
         QCOMPARE(plan.sample[0].member.name, "customer:temp1");
         QCOMPARE(plan.sample[1].member.name, "customer:temp2");

@@ -1,4 +1,4 @@
-#include "models/server/profiles/endpoint_words.h"
+#include "models/server/profiles/endpoint_text.h"
 #include "models/server/profiles/profile.h"
 #include "tests/support/checks.h"
 #include "tests/support/program_runner.h"
@@ -64,7 +64,7 @@ private slots:
                            "--sni", "redis.test"}),
                  onlyKey);
         VERIFY_CONTAINS(keysWith({"-u", "rediss://" + place(m_tlsPort) + "?ssl_cert_reqs=required"}),
-                        "certificate of the authority");
+                        "certificate of the CA");
         QCOMPARE(jsonCli({"keys", "-u", plain + "?starttls=1"}).failure(), "2 bad-input");
     }
 

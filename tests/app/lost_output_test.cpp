@@ -1,6 +1,6 @@
-#include "models/server/profiles/endpoint_words.h"
+#include "models/server/profiles/endpoint_text.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QProcess>
 

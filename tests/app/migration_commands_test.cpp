@@ -2,7 +2,7 @@
 #include "models/indexes/migration/shell_line.h"
 #include "tests/models/indexes/orders_fixture.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QProcess>
 
@@ -44,7 +44,7 @@ private slots:
     void init()
     {
         m_server.run("FLUSHALL");
-        m_user = m_server.addUser("app", QString("~shop:* ") + usualAppRules);
+        m_user = m_server.addUser("app", QString("~shop:* ") + typicalAppRules);
     }
 
     void reconcilePreviewsRepairsAndUndoes()

@@ -27,7 +27,7 @@ private slots:
                  TestSession(TestServer().adminLogin())->client.server().text());
         QCOMPARE(runCli(server.adminLogin(), "-n 2 member add orders a 1").status, 0);
         QCOMPARE(server.run("EXISTS", "orders").integer, 0);
-        const Login app = server.addUser("app", QStringLiteral("~* +select ") + usualAppRules);
+        const Login app = server.addUser("app", QStringLiteral("~* +select ") + typicalAppRules);
         QCOMPARE(runCli(app, "--json -n 2 show orders").column("rows", "member"), R"(["a"])");
 
         Login wrong = app;
@@ -56,8 +56,7 @@ private slots:
         QCOMPARE(
             errorOf(server.admin().call(Command("CONFIG", "GET", "save"))).message(),
             server.admin().endpoint().address() +
-                " does not have the command CONFIG GET. Whoever runs the server has removed or renamed it, "
-                "as hosted services do.");
+                " does not have the command CONFIG GET. The server's operator has removed or renamed it, as hosted services often do.");
         for (const char* line : {"doctor", "events --enable --for 1s"}) {
             const CliRun run = runCli(server.adminLogin(), line);
             const QString said = run.output + run.errors;

@@ -1,6 +1,6 @@
 #include "tests/models/indexes/retention_kit.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 
 #include <QJsonDocument>
 
@@ -40,8 +40,9 @@ private slots:
             deletions << Command("ZREM", "shop:expiry", member)
                       << Command("DEL", QByteArray("shop:" + member));
         }
-        Archivist user(m_server.adminLogin());
-        QCOMPARE(user.sweepDisturbed(SweepAction::Archive, "retention/read", refreshes).archived, 210);
+        ArchiveKit user(m_server.adminLogin());
+        QCOMPARE(user.sweepWithConcurrentWrites(SweepAction::Archive, "retention/read", refreshes).archived,
+                 210);
         must(m_server.admin().callAll(deletions));
         QCOMPARE(restore(user.path).fields({"entries", "restored", "damaged"}), "[210,210,0]");
         QCOMPARE(keyCount(), 211);
@@ -57,8 +58,8 @@ private slots:
     void recordThatAnotherClientDeletedFirstDoesNotComeBack()
     {
         fillExpired(m_server, 3);
-        Archivist user(m_server.adminLogin());
-        user.sweepDisturbed(SweepAction::Archive, "retention/read", {Command("DEL", "shop:c:2")});
+        ArchiveKit user(m_server.adminLogin());
+        user.sweepWithConcurrentWrites(SweepAction::Archive, "retention/read", {Command("DEL", "shop:c:2")});
         QCOMPARE(restore(user.path).fields({"records_restored", "members_restored"}), "[2,3]");
         QCOMPARE(m_server.run("EXISTS", "shop:c:2").integer, 0);
     }
@@ -66,7 +67,7 @@ private slots:
     void sweepThatWasDeniedLeavesNothingToRestore()
     {
         fillExpired(m_server, 3);
-        Archivist user(m_server.addUser("app", "~* +@all -unlink"));
+        ArchiveKit user(m_server.addUser("app", "~* +@all -unlink"));
         QCOMPARE(errorKindOf(runSweep(*user.session, user.preview(), Force::Yes)), ErrorKind::CommandDenied);
         QCOMPARE(user.survey().entries, 0);
     }
@@ -74,7 +75,7 @@ private slots:
     void secondRestoreRevivesNothing()
     {
         fillExpired(m_server, 3);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         const QString copy = writeFile(user.path + ".copy", contentOf(user.path));
         QFile::setPermissions(copy, QFile::ReadOwner);
@@ -96,7 +97,7 @@ private slots:
     void plainRestoreFinishesARepeatThatWasStopped()
     {
         fillExpired(m_server, 700);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         user.restore();
         m_server.run("FLUSHALL");
@@ -109,8 +110,8 @@ private slots:
     {
         TestServer other;
         fillExpired(m_server, 3);
-        FrontPort port(m_server.adminLogin());
-        Archivist user(port.login());
+        PortForwarder port(m_server.adminLogin());
+        ArchiveKit user(port.login());
         user.sweep();
         const RestorePlan previewed = user.survey();
         port.pointAt(other.adminLogin());
@@ -119,7 +120,7 @@ private slots:
         VERIFY_CONTAINS(stopped.errors, "came from another server");
         TestSession there(port.login());
         VERIFY_CONTAINS(errorOf(runRestore(*there, previewed, Force::Yes)).cause,
-                        "another server than at the preview");
+                        "a different server than it did at the preview");
         QCOMPARE(other.run("DBSIZE").integer, 0);
 
         QCOMPARE(restore(port.login(), user.path, " --force").fields({"restored"}), "[3]");
@@ -147,7 +148,7 @@ private slots:
     void restoreThatCannotBeRememberedIsAStop()
     {
         fillExpired(m_server, 1);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         const QByteArray home = qgetenv("XDG_DATA_HOME");
         qputenv("XDG_DATA_HOME", writeFile(user.folder.filePath("no-folder"), {}).toUtf8());

@@ -37,16 +37,16 @@ private slots:
         QTest::addColumn<QString>("cause");
         const QString sweep = "sweep %1 --action delete --record record:* --apply";
         QTest::newRow("a digit too many") << sweep.arg("deadlines") + " --cutoff 17000000000000"
-                                          << "no date of this century";
+                                          << "not look like a timestamp";
         QTest::newRow("never expires") << sweep.arg("shop:expiry") << "never expire";
         QTest::newRow("a whole time index") << sweep.arg("orders:by-time") << "time index";
         QTest::newRow("a queue's leases")
             << "sweep mail:leases:{mail} --action unlist --cutoff now+1h --apply"
             << "part of the job queue mail";
         QTest::newRow("request to an index") << "window hit shop:expiry --limit 5 --window 1s"
-                                             << "By its name";
+                                             << "Its name";
         QTest::newRow("request to a schedule") << "window hit deadlines --limit 5 --window 1s"
-                                               << "hardly a rate window";
+                                               << "probably not a rate limiter key";
         QTest::newRow("due in another unit") << "job add mail second --at 1800000000000"
                                              << "looks like milliseconds";
         QTest::newRow("times as plain") << "job add deadlines c --unit plain --now 5"
@@ -86,7 +86,7 @@ private slots:
     {
         QCOMPARE(cli("job add mail lost --idempotency-key once").status, 0);
         m_server->run("ZREM", "mail", "lost");
-        VERIFY_CONTAINS(cli("job status mail lost").output, "another program has unlisted it");
+        VERIFY_CONTAINS(cli("job status mail lost").output, "another program has removed it");
         QCOMPARE(cli("job add mail lost --idempotency-key once").fields({"enqueued"}), "[true]");
         QCOMPARE(cli("job add mail other --idempotency-key once").fields({"enqueued", "id"}),
                  R"([false,"lost"])");

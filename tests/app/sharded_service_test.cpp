@@ -1,6 +1,6 @@
 #include "tests/models/indexes/orders_fixture.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 
 namespace scoreline {
 
@@ -15,7 +15,7 @@ private:
     qint64 keyCount() { return m_server->run("DBSIZE").integer; }
 
     std::unique_ptr<TestServer> m_server = startCluster();
-    FrontPort m_port{m_server->adminLogin()};
+    PortForwarder m_port{m_server->adminLogin()};
     QTemporaryDir m_folder;
 
 private slots:

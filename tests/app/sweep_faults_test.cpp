@@ -1,7 +1,7 @@
 #include "models/history/sample_store.h"
 #include "tests/models/indexes/retention_kit.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QRandomGenerator>
 
@@ -90,7 +90,7 @@ private slots:
     void init()
     {
         m_server.run("FLUSHALL");
-        m_app = m_server.addUser("app", QString("~shop:* ") + usualAppRules);
+        m_app = m_server.addUser("app", QString("~shop:* ") + typicalAppRules);
         m_folder.emplace();
     }
 
@@ -231,7 +231,7 @@ private slots:
         QVERIFY(listed() > 0);
         QCOMPARE(run.json()["unlisted"].toInteger(), 800 - listed());
         QCOMPARE(m_server.run("KEYS", "shop:c:*").size(), listed());
-        m_app = m_server.addUser("app", QString("~shop:* ") + usualAppRules);
+        m_app = m_server.addUser("app", QString("~shop:* ") + typicalAppRules);
         finishAndRestore(original);
     }
 

@@ -3,7 +3,7 @@
 #include "tests/models/indexes/orders_fixture.h"
 #include "tests/support/bulk_data.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 
 #include <QDir>
 #include <QTimer>
@@ -27,7 +27,7 @@ class TrueCountsTest : public QObject {
     /// ahead.
     CliRun deletingMidway(const QByteArray& key, const QString& line)
     {
-        const FrontPort proxy(m_server->adminLogin());
+        const PortForwarder proxy(m_server->adminLogin());
         QTimer timer;
         timer.setSingleShot(true);
         timer.callOnTimeout([&] {

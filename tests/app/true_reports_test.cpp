@@ -58,14 +58,13 @@ private slots:
         QCOMPARE(run.column("sampled", "total"), "[500,500]");
         VERIFY_CONTAINS(
             cli("doctor --match orders --record order:* --ignore composite-members").output,
-            "Nothing found in 1 key. 1 check saw only a sample.\n\nOnly sampled:\n  orphans  orders\n"
-            "    Nothing in a sample of 48 of 500 members. Reconcile checks them all.");
+            "No problems found in 1 key. 1 check saw only a sample.\n\nOnly sampled:\n  orphans  orders\n    No problems in a sample of 48 of 500 members. Use Reconcile to check them all.");
         const QTemporaryDir files;
         for (const char* name : {"orders.md", "orders.html"}) {
             VERIFY_CONTAINS(cli("report orders --record order:* --output " + files.filePath(name)).output,
-                            "2 checks saw only a sample.");
+                            "2 checks covered only a sample.");
             VERIFY_CONTAINS(contentOf(files.filePath(name)),
-                            "Only sampled, orphans: Nothing in a sample of 48 of 500 members.");
+                            "Only sampled, orphans: No problems in a sample of 48 of 500 members.");
         }
         m_server.run("ZREMRANGEBYRANK", "orders", 48, -1);
         QCOMPARE(cli("--json doctor --match orders --record order:*").fields({"sampled"}), "[[]]");
@@ -141,7 +140,7 @@ private slots:
         const Survey survey = must(surveyKeys(*session, "*"));
         const QList<KeyLoad> keys = ranked(survey.keys, Ranking::Size);
         QCOMPARE((Names{keys[0].key, keys[1].key, keys[2].key}), (Names{"z2", "z1", "z0"}));
-        QCOMPARE(leaderText(survey, keys, Ranking::Size), "z2 is the largest: 50,002 members, 14% of all.");
+        QCOMPARE(leaderText(survey, keys, Ranking::Size), "z2 is the largest: 50,002 members, 14% of the total.");
         VERIFY_CONTAINS(survey.coverageText(),
                         "200,003 sorted sets were measured. The largest 10,000 are ranked.");
     }

@@ -2,7 +2,7 @@
 #include "models/keys/edits/change_runner.h"
 #include "tests/support/background_cli.h"
 #include "tests/support/bulk_data.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 
 #include <QDir>
 
@@ -92,7 +92,7 @@ private slots:
     void aChangeIsUndoneOnlyOnceItHasEndedOrBeenKilled()
     {
         const QString file = writeNumbered(m_files.filePath("many.csv"), 5000);
-        FrontPort proxy(m_server->adminLogin());
+        PortForwarder proxy(m_server->adminLogin());
         BackgroundCli import(proxy.login(), "import k --apply " + file);
         // The proxy works only while this thread waits for a reply, so the import cannot run ahead.
         for (const QDeadlineTimer deadline(60'000); size("k") == 0;) {
@@ -117,7 +117,7 @@ private slots:
         const Login first = m_server->addUser("app", "~* +@all");
         const Login second = other.addUser("app", "~* +@all");
         m_server->run("ZADD", "k", 1, "a", 2, "b");
-        FrontPort tunnel(first);
+        PortForwarder tunnel(first);
         QCOMPARE(runCli(tunnel.login(), "remove k a --apply").status, 0);
         tunnel.pointAt(second);
         const CliRun run = runCli(tunnel.login(), "--json undo --apply");

@@ -1,6 +1,6 @@
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 namespace scoreline {
 
@@ -71,7 +71,7 @@ private slots:
         QCOMPARE(run.column("limiters", "name"),
                  R"(["sliding","fixed-window","separate-commands","multi","skewed-clocks"])");
         QCOMPARE(run.column("limiters", "worst_window"), "[5,10,5,6,5]");
-        const CliRun usual = runCli(m_server.addUser("app", QString("~rl:* ") + usualAppRules), line);
+        const CliRun usual = runCli(m_server.addUser("app", QString("~rl:* ") + typicalAppRules), line);
         QCOMPARE(usual.status, 0);
         QCOMPARE(usual.column("limiters", "worst_window"), "[5,10,5,null,5]");
         QCOMPARE(m_server.run("DBSIZE").integer, 1);
@@ -106,15 +106,15 @@ private slots:
         add("subjects rl:* --limit 5 --window 60s --count=-1", "--count is out of range");
         add("what-if rl:ann --limit=-1 --window 60s", "A limit of -1 is out of range");
         add("what-if rl:ann --limit 5 --window 60", "has no unit");
-        add("compare rl:ann --limit 5 --window 0s", "The window has no length");
+        add("compare rl:ann --limit 5 --window 0s", "The window must be longer than zero");
         add("compare rl:ann --limit 5 --window=-1s", "--window");
         add("compare rl:ann --limit 5 --window 1s --skew 3", "has no unit");
-        add("compare rl:ann --limit 5 --window 1s --shape wavy", "not a shape of traffic");
+        add("compare rl:ann --limit 5 --window 1s --shape wavy", "not a traffic shape");
         add("traffic rl:ann --limit 5 --window 1s --apply --requests 10001",
             "10,001 requests are out of range");
         add("traffic rl:ann --limit 5 --window 1s --apply --connections 0", "0 connections are out of range");
-        add("traffic rl:ann --limit 5 --window 1s --apply --over 0s", "The traffic has no length");
-        add("traffic rl:ann --limit 5 --window 1 --apply --unit plain", "Traffic takes time");
+        add("traffic rl:ann --limit 5 --window 1s --apply --over 0s", "The traffic's duration must be longer than zero");
+        add("traffic rl:ann --limit 5 --window 1 --apply --unit plain", "Traffic runs in real time");
     }
 
     void badInput()

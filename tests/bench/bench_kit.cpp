@@ -26,9 +26,9 @@ struct Verdict {
     QString suite;
     QString work;
     double ratio = 0;
-    double mostRatio = 0;
+    double maxRatio = 0;
 
-    [[nodiscard]] bool isMet() const { return ratio <= mostRatio; }
+    [[nodiscard]] bool isMet() const { return ratio <= maxRatio; }
 };
 
 struct Record {
@@ -54,7 +54,7 @@ QString ratioText(double ratio)
 void printVerdict(const Verdict& verdict)
 {
     std::printf("%7s   at most %7s   %s\n", qPrintable(ratioText(verdict.ratio)),
-                qPrintable(ratioText(verdict.mostRatio)), verdict.isMet() ? "met" : "MISSED");
+                qPrintable(ratioText(verdict.maxRatio)), verdict.isMet() ? "met" : "MISSED");
     std::fflush(stdout);
 }
 
@@ -188,9 +188,9 @@ double peakMbUntilEnd(QProcess& process)
     return peak;
 }
 
-void report(const char* work, double value, double baseline, const char* unit, double mostRatio)
+void report(const char* work, double value, double baseline, const char* unit, double maxRatio)
 {
-    record().verdicts.append({record().runningSuite, work, value / baseline, mostRatio});
+    record().verdicts.append({record().runningSuite, work, value / baseline, maxRatio});
     std::printf("%-58s %9.2f / %9.2f %-2s = ", work, value, baseline, unit);
     printVerdict(record().verdicts.last());
 }

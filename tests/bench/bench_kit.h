@@ -54,8 +54,8 @@ QList<double> medianTimes(const QList<std::function<void()>>& works, int turns =
 /// because what the system reports afterwards starts from this program's own.
 double peakMbUntilEnd(QProcess& process);
 
-/// Prints a ratio that must not exceed `mostRatio`.
-void report(const char* work, double value, double baseline, const char* unit, double mostRatio);
+/// Prints a ratio that must not exceed `maxRatio`.
+void report(const char* work, double value, double baseline, const char* unit, double maxRatio);
 /// Every ratio reported so far, and how many met their targets.
 void printSummary();
 

@@ -1,6 +1,6 @@
 #include "models/keys/timeline/member_page.h"
 #include "tests/bench/bench_kit.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/test_server.h"
 #include "ui/kit/timeline/density_lane.h"
 #include "ui/kit/timeline/timeline_scene.h"

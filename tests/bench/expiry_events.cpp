@@ -9,7 +9,7 @@ namespace scoreline {
 namespace {
 
 constexpr qint64 floodSize = 100'000;
-constexpr double mostStallRatio = 0.05;
+constexpr double maxStallRatio = 0.05;
 
 void expiryEvents(double scale)
 {
@@ -30,7 +30,7 @@ void expiryEvents(double scale)
         qFatal("The server dropped the subscriber.");
     }
     report("Stall in a flood of expiry events / reading them all", stall, threadMilliseconds() - start, "ms",
-           mostStallRatio);
+           maxStallRatio);
 }
 
 } // namespace

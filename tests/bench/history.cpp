@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double mostGrowth = 1.1;
+constexpr double maxGrowth = 1.1;
 
 Reading readingAt(const QByteArray& key, Instant time, Duration interval)
 {
@@ -49,7 +49,7 @@ void measureRound(qint64 count)
     for (qint64 key = 1; key <= count; ++key) {
         keys.append("jobs:" + QByteArray::number(key));
     }
-    Sampler sampler(*session, {.closeLookEvery = 0s});
+    Sampler sampler(*session, {.detailInterval = 0s});
     must(sampler.takeRound(keys));
     QList<Command> sent;
     {
@@ -71,7 +71,7 @@ void measureRound(qint64 count)
                      [&] { must(store.record(round)); }});
     report("A round over the watched keys / the same in one pipeline", times[1], times[0], "ms", 2);
     report("Storing it, on another thread / the wait for the next", times[2],
-           secondsOf(usualRestFor(count)) * 1e3, "ms", 0.02);
+           secondsOf(defaultIntervalFor(count)) * 1e3, "ms", 0.02);
 }
 
 void measureChart(double scale)
@@ -140,7 +140,7 @@ void measureWeek(double scale)
         memory.append(residentMegabytes());
         file.append(static_cast<double>(QFileInfo(path).size()) / 1e6);
     }
-    report("Memory after a simulated week / after two days", memory[6], memory[1], "MB", mostGrowth);
+    report("Memory after a simulated week / after two days", memory[6], memory[1], "MB", maxGrowth);
     report("History file after that week / 1 MB a key", file[6], static_cast<double>(keys.size()), "MB", 1);
 }
 
@@ -148,7 +148,7 @@ void measureHistory(double scale)
 {
     // First, so that memory which the others have freed cannot hide growth.
     measureWeek(scale);
-    measureRound(scaled(mostWatchedKeys, std::min(scale * 20, 1.0)));
+    measureRound(scaled(maxWatchedKeys, std::min(scale * 20, 1.0)));
     measureChart(scale);
 }
 

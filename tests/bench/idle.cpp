@@ -19,7 +19,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double mostPercentOfACore = 2;
+constexpr double maxPercentOfACore = 2;
 /// Longer than the rest between any two refreshes of a view, or two questions about its buttons.
 constexpr std::chrono::seconds listeningTime = 35s;
 
@@ -51,7 +51,7 @@ void measureView(ProbedProgram& window, const ViewKind& kind, double scale)
         window.order("click follow");
     }
     report(qPrintable(kind.title + ", still / 1% of a core"), percentOfACore(window, scale), 1, "%",
-           mostPercentOfACore);
+           maxPercentOfACore);
 }
 
 void reportStrays(const char* work, const QByteArrayList& heard, const QByteArrayList& strays)
@@ -110,7 +110,7 @@ void idle(double scale)
     const QByteArrayList whileMinimised = listen(time);
     reportStrays("Commands while minimised, but for heartbeat and history", whileMinimised,
                  withoutHeartbeatAndSamples(whileMinimised, shop::scheduler));
-    report("Minimised / 1% of a core", percentOfACore(window, scale), 1, "%", mostPercentOfACore);
+    report("Minimised / 1% of a core", percentOfACore(window, scale), 1, "%", maxPercentOfACore);
 }
 
 } // namespace

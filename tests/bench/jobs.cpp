@@ -1,6 +1,6 @@
 #include "models/queues/workers/worker.h"
 #include "tests/bench/bench_kit.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/test_server.h"
 
 #include <QElapsedTimer>

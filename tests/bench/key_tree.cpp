@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double mostTreeStallRatio = 0.25;
+constexpr double maxTreeStallRatio = 0.25;
 
 /// `name` is a Lua expression of the number n.
 void measure(const QByteArray& shape, const QByteArray& name, qint64 count)
@@ -47,13 +47,13 @@ void measure(const QByteArray& shape, const QByteArray& name, qint64 count)
     for (const auto& [work, stall] :
          {std::pair("loading", loading), {"rescanning", rescanning}, {"filtering", filtering}}) {
         const QByteArray label = "Stall " + QByteArray(work) + ' ' + shape + " / arranging them";
-        report(label.constData(), stall, baseline, "ms", mostTreeStallRatio);
+        report(label.constData(), stall, baseline, "ms", maxTreeStallRatio);
     }
 }
 
 void keyTree(double scale)
 {
-    const qint64 count = std::clamp<qint64>(scaled(KeyCatalog::mostKeys, scale), 2, KeyCatalog::mostKeys);
+    const qint64 count = std::clamp<qint64>(scaled(KeyCatalog::maxKeys, scale), 2, KeyCatalog::maxKeys);
     measure("keys in folders", "'shop:tenant' .. n % 30 .. ':limit:user' .. n", count);
     measure("keys in no folder", "'user' .. n", count);
 }

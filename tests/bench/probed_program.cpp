@@ -2,7 +2,7 @@
 
 #include "models/server/profiles/profile.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "ui/views/view_registry.h"
 
 #include <QDeadlineTimer>

@@ -1,7 +1,7 @@
 #include "models/base/async/task_slot.h"
 #include "models/keys/edits/change_runner.h"
+#include "models/limiters/limiter_reset.h"
 #include "models/limiters/subject_scan.h"
-#include "models/limiters/window_reset.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/bench/stalls.h"
 #include "tests/support/test_server.h"
@@ -26,9 +26,9 @@ using namespace std::chrono_literals;
 constexpr int pipelineDepth = 16;
 constexpr int limiterTurns = 5;
 
-WindowRule perHour(qint64 limit)
+LimiterRule perHour(qint64 limit)
 {
-    return must(WindowRule::make(limit, 1h, ScoreCodec()));
+    return must(LimiterRule::make(limit, 1h, ScoreCodec()));
 }
 
 double nowMs()
@@ -36,21 +36,21 @@ double nowMs()
     return std::floor(ScoreCodec().scoreOf(localNow()));
 }
 
-Task<Done> decideMany(Session& session, RuledKey target, qint64 count)
+Task<Done> decideMany(Session& session, LimiterKey target, qint64 count)
 {
     for (qint64 sent = 0; sent < count;) {
         QList<QByteArray> ids;
         while (ids.size() < pipelineDepth) {
             ids.append("req:" + QByteArray::number(100'000'000'000 + sent++));
         }
-        const QList<Result<WindowDecision>> decisions = co_await decideEach(session, target, ids);
+        const QList<Result<LimiterDecision>> decisions = co_await decideEach(session, target, ids);
         co_await decisions.last();
     }
     co_return Done{};
 }
 
 /// By its own clock, so that its start does not count.
-double redisBenchmarkMs(const Login& login, const RuledKey& target, qint64 count)
+double redisBenchmarkMs(const Login& login, const LimiterKey& target, qint64 count)
 {
     const QString options = QString("-h 127.0.0.1 -p %1 --user %2 -c 1 -P %3 -n %4 -r 2000000000 --csv")
                                 .arg(login.endpoint.port)
@@ -74,7 +74,7 @@ double redisBenchmarkMs(const Login& login, const RuledKey& target, qint64 count
 
 void measureDecisions(TestServer& server, Session& session, const char* name, qint64 limit, qint64 count)
 {
-    const RuledKey target{{.key = "limit:decisions"}, perHour(limit)};
+    const LimiterKey target{{.key = "limit:decisions"}, perHour(limit)};
     server.run("SCRIPT", "LOAD", admitScript().source());
     QList<double> ours;
     QList<double> theirs;
@@ -198,7 +198,7 @@ void measureBacklog(TestServer& server, Session& session, BareClient& bare, qint
         longestCommandMs(server, [&] { bare.run({Command("ZREMRANGEBYSCORE", "limit:b", "-inf", newest)}); });
     const double reset = longestCommandMs(server, [&] {
         UndoJournal journal(Database::inMemory, "bench");
-        const ChangePlan plan = must(planWindowReset(session, must(describeKey(session, "limit:c"))));
+        const ChangePlan plan = must(planLimiterReset(session, must(describeKey(session, "limit:c"))));
         must(runChange(session, journal, plan, Force::No));
     });
     const double decision = longestCommandMs(
@@ -220,7 +220,7 @@ void measureRateWindows(double scale)
     const qint64 stale = scaled(1'000'000, scale);
     std::printf("%s, %lld subjects, %lld stale members\n", qPrintable(session->client.server().text()),
                 subjects, stale);
-    measureDecisions(server, *session, "Admitted decisions / redis-benchmark", maxWindowLimit, decisions);
+    measureDecisions(server, *session, "Admitted decisions / redis-benchmark", maxRequestLimit, decisions);
     measureDecisions(server, *session, "Denied decisions / redis-benchmark", 5, decisions);
     measureSubjects(server, *session, bare, subjects);
     measureBacklog(server, *session, bare, stale);

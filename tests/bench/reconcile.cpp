@@ -1,5 +1,5 @@
 #include "tests/bench/bench_kit.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/test_server.h"
 
 #include <QElapsedTimer>

@@ -22,7 +22,7 @@ public:
     /// The shop's key that gives this view the most to show.
     static QByteArray keyFor(const QString& view)
     {
-        const QHash<QString, QByteArray> keys{{"window", shop::windowKey(shop::greedyUser)},
+        const QHash<QString, QByteArray> keys{{"window", shop::limiterKey(shop::greedyUser)},
                                               {"jobs", shop::scheduler},
                                               {"sweep", shop::expiryIndex}};
         return keys.value(view, shop::orderIndex);

@@ -23,7 +23,7 @@ using namespace std::chrono_literals;
 constexpr qint64 stepsInAQuarter = 300;
 constexpr int stepsBetweenCuts = 17;
 constexpr int stepsBetweenRestarts = 110;
-constexpr double mostMemoryGrowth = 1.02;
+constexpr double maxMemoryGrowth = 1.02;
 
 struct Quarter {
     QList<double> memory;
@@ -37,7 +37,7 @@ struct Soak {
         const QString view = views[step % views.size()].name;
         // Every other lap shows each view a key that is not meant for it, or that does not exist.
         const QList<QByteArray> others{shop::scheduler, shop::expiryIndex, shop::orderIndex,
-                                       shop::windowKey(static_cast<int>(step % shop::userCount) + 1),
+                                       shop::limiterKey(static_cast<int>(step % shop::userCount) + 1),
                                        QByteArray(shop::prefix) + "nothing"};
         const bool isOwnKey = step / views.size() % 2 == 0;
         window.openKey(isOwnKey ? ShopFloor::keyFor(view) : others[step % others.size()]);
@@ -86,7 +86,7 @@ void soak(double scale)
     }
     // The first quarter is the warm-up.
     report("The program's own memory, the last quarter / the second", median(quarters[3].memory),
-           median(quarters[1].memory), "MB", mostMemoryGrowth);
+           median(quarters[1].memory), "MB", maxMemoryGrowth);
     // A pooled thread, which holds one, comes and goes.
     report("Open files, the last quarter / the second and one more", median(quarters[3].files),
            median(quarters[1].files) + 1, "", 1);

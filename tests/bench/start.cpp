@@ -9,7 +9,7 @@
 namespace scoreline {
 namespace {
 
-constexpr double mostRatio = 3;
+constexpr double maxRatio = 3;
 
 void start(double scale)
 {
@@ -29,9 +29,8 @@ void start(double scale)
         picture.append(first.millisecondsToFirstPicture());
     }
     report("First paint, on a first start / a bare window with a chart", median(practice), median(bare), "ms",
-           mostRatio);
-    report("First paint, with a server named / that window", median(elsewhere), median(bare), "ms",
-           mostRatio);
+           maxRatio);
+    report("First paint, with a server named / that window", median(elsewhere), median(bare), "ms", maxRatio);
     std::printf("The practice shop is built, and its timeline painted, after %.0f ms\n", median(picture));
 }
 

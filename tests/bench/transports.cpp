@@ -26,8 +26,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::chrono::milliseconds addedDelay = 50ms;
-constexpr int mostRoundTrips = 4;
-constexpr double mostTlsRatio = 1.3;
+constexpr int maxRoundTrips = 4;
+constexpr double maxTlsRatio = 1.3;
 
 /// Holds back what the server says, by a time that can be changed.
 class DelayingProxy {
@@ -98,7 +98,7 @@ void measureRoundTrips(TestServer& server)
 {
     DelayingProxy proxy(server.process().port());
     const QTemporaryDir folder;
-    PatternBook patterns(folder.filePath("patterns.json"));
+    PatternStore patterns(folder.filePath("patterns.json"));
     must(patterns.choose("shop:limit", [](Pattern& pattern) {
         pattern.role = Role::Window;
         pattern.limit = 50;
@@ -137,7 +137,7 @@ void measureRoundTrips(TestServer& server)
                                                 7);
         const double trips = std::round((times[1] - times[3]) / static_cast<double>(addedDelay.count()));
         const QByteArray label = QByteArray("Round trips to the full picture: ") + place.second + " / 1";
-        report(label.constData(), trips, 1, "trips", mostRoundTrips);
+        report(label.constData(), trips, 1, "trips", maxRoundTrips);
     }
 }
 
@@ -160,8 +160,8 @@ void measureTls(const Login& plainLogin, const Login& tlsLogin)
         medianTimes({[&] { openKey(*secure); }, [&] { openKey(*plain); }, [&] { must(askOneByOne(*secure)); },
                      [&] { must(askOneByOne(*plain)); }},
                     41);
-    report("Opening a key, TLS / plain", times[0], times[1], "ms", mostTlsRatio);
-    report("1,000 commands one by one, TLS / plain", times[2], times[3], "ms", mostTlsRatio);
+    report("Opening a key, TLS / plain", times[0], times[1], "ms", maxTlsRatio);
+    report("1,000 commands one by one, TLS / plain", times[2], times[3], "ms", maxTlsRatio);
 }
 
 void transports(double scale)
@@ -171,7 +171,7 @@ void transports(double scale)
     TestServer server(files.serverSettings(tlsPort));
     fill(server, scaled(100'000, scale));
     measureRoundTrips(server);
-    measureTls(server.adminLogin(), files.secured(server.adminLogin(), tlsPort));
+    measureTls(server.adminLogin(), files.withTls(server.adminLogin(), tlsPort));
 }
 
 } // namespace

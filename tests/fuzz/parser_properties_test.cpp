@@ -1,6 +1,6 @@
 #include "tests/fuzz/parser_targets.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QDir>
 #include <QRandomGenerator>

@@ -4,7 +4,7 @@
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
 #include "models/indexes/archive/archive_file.h"
-#include "models/keys/console/command_words.h"
+#include "models/keys/console/command_splitting.h"
 #include "models/keys/console/paste_reader.h"
 #include "models/keys/patterns/pattern_file.h"
 #include "models/server/connection_import/connection_file.h"
@@ -12,7 +12,7 @@
 #include "models/server/redis/slot_map.h"
 #include "models/server/redis/wire_format.h"
 #include "models/training/labs/lab_file.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/whole_file.h"
 
 #include <QCryptographicHash>
@@ -164,11 +164,11 @@ Result<Done> readArchive(const QByteArray& input)
 Result<Done> readConnections(const QByteArray& input)
 {
     return parseConnectionFile(input, "file").map([](const ConnectionFile& file) {
-        for (const Newcomer& newcomer : file.newcomers) {
-            require(newcomer.obstacle ||
-                        (newcomer.profile.endpoint.validate() && newcomer.profile.policy.readOnly),
+        for (const ImportedConnection& candidate : file.candidates) {
+            require(candidate.skipReason ||
+                        (candidate.profile.endpoint.validate() && candidate.profile.policy.readOnly),
                     "an imported profile is valid and read-only");
-            require(isPlainText(newcomer.notes.join(u' ') + newcomer.obstacle.value_or("")),
+            require(isPlainText(candidate.notes.join(u' ') + candidate.skipReason.value_or("")),
                     "notes are plain text");
         }
         return Done{};

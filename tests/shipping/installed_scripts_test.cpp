@@ -1,6 +1,6 @@
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QCryptographicHash>
 #include <QDirIterator>

@@ -1,7 +1,7 @@
 #include "tests/shipping/manual.h"
 
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -11,7 +11,7 @@ namespace {
 
 using Form = DocumentedCommand::Form;
 
-QStringList shellWords(const QString& line)
+QStringList shellJoin(const QString& line)
 {
     static const QRegularExpression word(R"((?:'[^']*'|"[^"]*"|\S)+)");
     static const QRegularExpression quoted(R"re('([^']*)'|"([^"]*)")re");
@@ -89,7 +89,7 @@ QList<DocumentedCommand> commandsIn(const QString& page)
         const QRegularExpression& form = line.isCode ? inCode : inText;
         for (const QRegularExpressionMatch& match :
              cell.isEmpty() ? form.globalMatch(line.text) : inRow.globalMatch(cell)) {
-            const QStringList words = shellWords(match.captured(2));
+            const QStringList words = shellJoin(match.captured(2));
             const bool isExample = line.isCode && std::none_of(words.begin(), words.end(), isPlaceholder);
             commands.append({place, isExample ? Form::Example : Form::Outline,
                              cell.isEmpty() ? match.captured(1) : "scoreline-cli",

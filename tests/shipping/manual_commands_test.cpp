@@ -1,8 +1,8 @@
 #include "app/options/address_options.h"
 #include "tests/shipping/manual.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
 #include "tests/support/program_runner.h"
+#include "tests/support/test_paths.h"
 
 #include <QDateTime>
 #include <QDir>

@@ -1,5 +1,5 @@
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QDirIterator>
 #include <QRegularExpression>

@@ -2,13 +2,13 @@
 
 #include "models/server/redis/endpoint.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QProcess>
 
 namespace scoreline {
 
-/// The real scoreline-cli, while the test goes on.
+/// Runs the real scoreline-cli in the background while the test continues.
 class BackgroundCli {
 public:
     /// `shellPrefix` runs in its shell first, such as a `ulimit`.

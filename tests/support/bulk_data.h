@@ -18,7 +18,7 @@ inline void addNumbered(TestServer& server, const QByteArray& key, int first, in
     }
 }
 
-/// The same from 1 as a CSV file. Returns the path.
+/// Writes the same members, starting from 1, as a CSV file. Returns the path.
 inline QString writeNumbered(const QString& path, int count, int padding = 0)
 {
     QByteArray content = "member,score\n";
@@ -41,7 +41,7 @@ inline void evictSoon(TestServer& server)
     server.run("CONFIG", "SET", "maxmemory", used + 2'000'000);
 }
 
-/// A set whose first members are so large that the removal of all looks too large for the journal.
+/// A set whose first members are so large that removing the whole set looks too large for the undo journal.
 inline void addSeeminglyHugeSet(TestServer& server, const QByteArray& key)
 {
     addNumbered(server, key, 1, 10, 1'000'000);

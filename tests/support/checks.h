@@ -10,7 +10,7 @@ namespace scoreline {
 
 using Names = QList<QByteArray>;
 
-/// The error of a step that has to fail. A success ends the test program.
+/// The error of a step that must fail. Aborts the test program if it succeeds.
 template <typename T>
 Error errorOf(const Result<T>& result)
 {

@@ -1,6 +1,6 @@
 #include "tests/support/cli_runner.h"
 
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QEventLoop>
 #include <QJsonDocument>
@@ -14,7 +14,7 @@ QString compactText(const QJsonArray& values)
     return QString::fromUtf8(QJsonDocument(values).toJson(QJsonDocument::Compact));
 }
 
-/// Keeps a missing field apart from a null one.
+/// Distinguishes a missing field from a null one.
 QJsonValue fieldOf(const QJsonObject& object, const QString& name)
 {
     return object.contains(name) ? object[name] : QJsonValue("(no " + name + ")");

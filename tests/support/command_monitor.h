@@ -6,7 +6,7 @@
 
 namespace scoreline {
 
-/// What a server is sent by all its clients from now on, as its MONITOR tells. It hears only while this
+/// Records every command that a server receives from now on, using MONITOR. It records only while this
 /// thread's event loop runs.
 class CommandMonitor {
 public:
@@ -20,8 +20,8 @@ private:
     QTcpSocket m_socket;
 };
 
-/// Leaves out what a window sends also when nothing of it is in sight: its heartbeat, and the samples for the
-/// open key's history.
+/// Drops the commands that a window sends even when hidden: its heartbeat, and the samples for the open key's
+/// history.
 QByteArrayList withoutHeartbeatAndSamples(QByteArrayList commands, const QByteArray& openKey);
 
 } // namespace scoreline

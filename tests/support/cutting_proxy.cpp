@@ -20,7 +20,7 @@ Command commandIn(const Reply& request)
 struct Stream {
     ReplyReader requests;
     ReplyReader replies;
-    qsizetype owed = 0;
+    qsizetype pendingReplies = 0;
     bool isCut = false;
 };
 
@@ -55,9 +55,9 @@ void CuttingProxy::relay(QTcpSocket* client)
     auto* server = new QTcpSocket(client);
     server->connectToHost(QHostAddress::LocalHost, static_cast<quint16>(m_target.endpoint.port));
     const auto stream = std::make_shared<Stream>();
-    // The cut comes once the server has run what it got, so that the caller's next step finds it done.
+    // Cut only after the server has run what it received, so that the client's next step sees the effect.
     const auto cutIfDue = [client, stream] {
-        if (stream->isCut && stream->owed == 0) {
+        if (stream->isCut && stream->pendingReplies == 0) {
             client->disconnectFromHost();
         }
     };
@@ -70,7 +70,7 @@ void CuttingProxy::relay(QTcpSocket* client)
             m_hasCut = m_hasCut || stream->isCut;
             m_steps.append(commandIn(request));
             if (!stream->isCut || m_cut->isDelivered) {
-                ++stream->owed;
+                ++stream->pendingReplies;
                 server->write(encodeCommand(m_steps.last().arguments()));
             }
         }
@@ -78,7 +78,7 @@ void CuttingProxy::relay(QTcpSocket* client)
     });
     QObject::connect(server, &QTcpSocket::readyRead, client, [client, server, stream, cutIfDue] {
         const QByteArray bytes = server->readAll();
-        stream->owed -= must(stream->replies.feed(bytes)).size();
+        stream->pendingReplies -= must(stream->replies.feed(bytes)).size();
         if (!stream->isCut) {
             client->write(bytes);
         }

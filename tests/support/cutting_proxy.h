@@ -7,22 +7,22 @@
 
 namespace scoreline {
 
-/// Stands in front of a real server, counts the commands of all its callers, and cuts the connection at one
-/// of them. It works only while this thread's event loop runs.
+/// A proxy for a real server that counts the commands of all its clients, and cuts the connection at a chosen
+/// one. It works only while this thread's event loop runs.
 class CuttingProxy {
 public:
     struct Cut {
-        /// From 0, since the last call of expect().
+        /// The zero-based index of the command, since the last call of expect().
         qsizetype step = 0;
         /// Whether the server still gets that command. No reply to it arrives either way.
         bool isDelivered = false;
-        /// Whether further connections are turned away.
+        /// Whether later connections are rejected.
         bool staysDown = false;
     };
 
     explicit CuttingProxy(Login target);
 
-    /// Starts counting anew.
+    /// Restarts the count.
     void expect(std::optional<Cut> cut);
 
     [[nodiscard]] Login login() const;

@@ -23,10 +23,10 @@ LossyProxy::LossyProxy(Login target) : m_target(std::move(target))
                      [this] { relay(m_listener.nextPendingConnection()); });
 }
 
-void LossyProxy::loseReplyTo(const QByteArray& word, int spared)
+void LossyProxy::loseReplyTo(const QByteArray& word, int skipCount)
 {
     m_word = word;
-    m_spared = spared;
+    m_skipCount = skipCount;
 }
 
 Login LossyProxy::login() const
@@ -47,7 +47,7 @@ void LossyProxy::relay(QTcpSocket* client)
     });
     QObject::connect(server, &QTcpSocket::readyRead, client, [this, client, server] {
         const QByteArray reply = server->readAll();
-        if (std::exchange(m_wordWasSent, false) && !reply.startsWith('-') && m_spared-- == 0) {
+        if (std::exchange(m_wordWasSent, false) && !reply.startsWith('-') && m_skipCount-- == 0) {
             m_word.clear();
             client->disconnectFromHost();
         } else {

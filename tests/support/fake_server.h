@@ -6,7 +6,7 @@
 
 namespace scoreline {
 
-/// Answers whatever it is sent with the same bytes, or never if there are none.
+/// Replies to every request with the same bytes, or never replies if they are empty.
 class FakeServer {
 public:
     explicit FakeServer(const QByteArray& answer = {});
@@ -17,15 +17,15 @@ private:
     QTcpServer m_listener;
 };
 
-/// Stands in front of a real server, and can cut the connection after the server has run a command.
+/// A proxy for a real server that can cut the connection after the server has run a command.
 /// It works only while this thread's event loop runs.
 class LossyProxy {
 public:
     explicit LossyProxy(Login target);
 
-    /// Once, for a command that holds `word`, after letting `spared` of them through. Error replies pass,
-    /// so that a script's first NOSCRIPT does not count.
-    void loseReplyTo(const QByteArray& word, int spared = 0);
+    /// Drops one reply to a command that contains `word`, after letting `skipCount` such replies through.
+    /// Error replies pass, so that a script's first NOSCRIPT does not count.
+    void loseReplyTo(const QByteArray& word, int skipCount = 0);
     /// The target's login, with the proxy's address.
     [[nodiscard]] Login login() const;
 
@@ -34,7 +34,7 @@ private:
 
     Login m_target;
     QByteArray m_word;
-    int m_spared = 0;
+    int m_skipCount = 0;
     bool m_wordWasSent = false;
     QTcpServer m_listener;
 };

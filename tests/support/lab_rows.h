@@ -8,7 +8,7 @@ namespace scoreline {
 
 using namespace training;
 
-/// A row for every third lab, so that three classes share them out.
+/// Adds a row for every third lab, so that three test classes can split them.
 inline void addLabRows(qsizetype first)
 {
     QTest::addColumn<QString>("name");

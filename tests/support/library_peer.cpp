@@ -1,15 +1,15 @@
 #include "tests/support/library_peer.h"
 
 #include "models/base/platform/platform.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 namespace scoreline {
 
 QByteArray lineFrom(QIODevice& device)
 {
-    constexpr int patience = 60'000;
+    constexpr int timeout = 60'000;
     while (!device.canReadLine()) {
-        if (!device.waitForReadyRead(patience)) {
+        if (!device.waitForReadyRead(timeout)) {
             auto* process = qobject_cast<QProcess*>(&device);
             qFatal("%s: no answer came. %s", QTest::currentTestFunction(),
                    process != nullptr ? process->readAllStandardError().constData() : "");
@@ -23,7 +23,7 @@ LibraryPeer::LibraryPeer(TestServer& server, const QString& library) : m_server(
     const Login login = server.addUser("peer", "~* &* +@all", "peer-secret");
     const QString url = "redis://peer:peer-secret@" + login.endpoint.address();
     m_process.setProcessEnvironment(peerEnvironment());
-    endWithThisProgram(m_process);
+    killWithParent(m_process);
     if (library == "sidekiq") {
         m_scheduledKey = "schedule";
         m_process.start("ruby", {sourcePath("tests/peers/sidekiq_peer.rb"), url, "mail:{eu} west"});
@@ -43,7 +43,7 @@ LibraryPeer::~LibraryPeer()
     m_process.waitForFinished();
 }
 
-QByteArray LibraryPeer::order(const QByteArray& what, const QByteArray& fields)
+QByteArray LibraryPeer::sendToPeer(const QByteArray& what, const QByteArray& fields)
 {
     m_process.write(R"({"do":")" + what + '"' + (fields.isEmpty() ? "" : ",") + fields + "}\n");
     return lineFrom(m_process);
@@ -51,8 +51,8 @@ QByteArray LibraryPeer::order(const QByteArray& what, const QByteArray& fields)
 
 QByteArray LibraryPeer::add(int delay, const QByteArray& payload, const QByteArray& fields)
 {
-    return order("add", R"("delay":)" + QByteArray::number(delay) + R"(,"data":)" + payload +
-                            (fields.isEmpty() ? "" : ",") + fields);
+    return sendToPeer("add", R"("delay":)" + QByteArray::number(delay) + R"(,"data":)" + payload +
+                                 (fields.isEmpty() ? "" : ",") + fields);
 }
 
 Names LibraryPeer::ran() const

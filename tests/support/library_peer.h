@@ -7,19 +7,19 @@
 namespace scoreline {
 
 inline constexpr int anHour = 3'600'000;
-/// cjson would change its numbers, its slash, its empty list and its order.
+/// A round trip through cjson would change its numbers, its slash, its empty list and its field order.
 inline constexpr const char* awkwardPayload =
     R"({"to":"zoë/\"x\"","n":9007199254740991,"f":0.1234567890123456,"none":[]})";
 
-/// A library's real producer and worker, from tests/peers. The names hold what the library lets them.
+/// A library's real producer and worker, from tests/peers. Queue names use awkward characters if allowed.
 class LibraryPeer {
 public:
     LibraryPeer(TestServer& server, const QString& library);
     Q_DISABLE_COPY_MOVE(LibraryPeer)
     ~LibraryPeer();
 
-    /// `fields` are more fields of the order, as JSON without its braces.
-    QByteArray order(const QByteArray& what, const QByteArray& fields = {});
+    /// Sends the peer a request. `fields` are its extra fields, as JSON without the braces.
+    QByteArray sendToPeer(const QByteArray& what, const QByteArray& fields = {});
     /// Returns the job's id.
     QByteArray add(int delay, const QByteArray& payload = awkwardPayload, const QByteArray& fields = {});
     /// The payloads that the worker was given.
@@ -36,7 +36,7 @@ private:
 /// for each.
 QStringList sendThroughLimiter(TestServer& server, const QString& library, const QStringList& requests);
 
-/// Waits for the next line. Silence ends the test program.
+/// Waits for the next line. A timeout aborts the test program.
 QByteArray lineFrom(QIODevice& device);
 
 } // namespace scoreline

@@ -2,7 +2,7 @@
 
 #include "app/options/address_options.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QDirIterator>
 
@@ -28,7 +28,7 @@ CliRun runWithSecrets(const QString& program, const QStringList& arguments, cons
             .errors = QString::fromUtf8(process.readAllStandardError())};
 }
 
-QByteArray everythingUnder(const QString& folder)
+QByteArray allFileContents(const QString& folder)
 {
     QByteArray all;
     QDirIterator files(folder, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);

@@ -9,6 +9,6 @@ namespace scoreline {
 CliRun runWithSecrets(const QString& program, const QStringList& arguments, const Secrets& secrets = {});
 
 /// The names and the content of every file under the folder.
-QByteArray everythingUnder(const QString& folder);
+QByteArray allFileContents(const QString& folder);
 
 } // namespace scoreline

@@ -94,11 +94,11 @@ void SentinelSet::startSentinel()
                                       QString::number(m_first.process().port()));
     const QString file =
         writeFile(m_folder.filePath(QStringLiteral("%1.conf").arg(m_ports.last())), settings.toUtf8());
-    // The program acts by the name that it is called under.
+    // Redis picks its mode from the name that it is started under.
     const QString program = m_folder.filePath("redis-server");
     QFile::link(must(findServerProgram()), program);
     QProcess& process = m_sentinels.emplace_back();
-    endWithThisProgram(process);
+    killWithParent(process);
     process.setWorkingDirectory(m_folder.path());
     process.setStandardOutputFile(QProcess::nullDevice());
     process.start(program, {file, "--sentinel"});
@@ -106,17 +106,17 @@ void SentinelSet::startSentinel()
 
 QByteArray SentinelSet::ask(int sentinel, const QByteArray& line) const
 {
-    // By hand, because the product's client takes a Sentinel for no server of its own.
+    // A raw socket, because the product's client rejects a Sentinel as a server.
     QTcpSocket socket;
     socket.connectToHost(QHostAddress::LocalHost, static_cast<quint16>(m_ports.at(sentinel)));
-    QByteArray said;
+    QByteArray output;
     if (socket.waitForConnected()) {
         socket.write(QByteArray("AUTH watcher ") + sentinelPassword + "\r\n" + line + "\r\nPING\r\n");
-        while (!said.endsWith("+PONG\r\n") && socket.waitForReadyRead()) {
-            said += socket.readAll();
+        while (!output.endsWith("+PONG\r\n") && socket.waitForReadyRead()) {
+            output += socket.readAll();
         }
     }
-    return said.mid(said.indexOf('\n') + 1);
+    return output.mid(output.indexOf('\n') + 1);
 }
 
 } // namespace scoreline

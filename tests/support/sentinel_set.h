@@ -12,26 +12,26 @@ class SentinelSet {
 public:
     static constexpr const char* sentinelPassword = "secret-of-the-sentinel";
 
-    /// Ends when every Sentinel knows the replica and the other Sentinels.
+    /// Returns once every Sentinel knows the replica and the other Sentinels.
     explicit SentinelSet(int sentinelCount = 1);
     Q_DISABLE_COPY_MOVE(SentinelSet)
     ~SentinelSet();
 
     /// Through the first Sentinel, as the servers' administrator.
     [[nodiscard]] Login login() const;
-    /// To a Sentinel itself.
+    /// A login to a Sentinel itself.
     [[nodiscard]] Login sentinelLogin(int sentinel = 0) const;
-    /// Has the first Sentinel promote the replica. It does not wait for that.
+    /// Tells the first Sentinel to promote the replica, without waiting for the failover.
     void startFailover();
     void killSentinel(int sentinel);
 
-    /// The primary at the start, and the replica at the start.
+    /// The initial primary and the initial replica.
     [[nodiscard]] TestServer& first() { return m_first; }
     [[nodiscard]] TestServer& second() { return m_second; }
 
 private:
     void startSentinel();
-    /// The reply as it comes over the wire.
+    /// Returns the raw RESP reply.
     [[nodiscard]] QByteArray ask(int sentinel, const QByteArray& line) const;
 
     TestServer m_first;

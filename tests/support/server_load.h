@@ -5,13 +5,13 @@
 
 namespace scoreline {
 
-/// To all its clients, since it started or its statistics were reset.
+/// The bytes sent to all clients since the server started or its statistics were reset.
 inline qint64 bytesSentBy(TestServer& server)
 {
     return infoFieldsOf(server.run("INFO", "stats").bytes).value("total_net_output_bytes").toLongLong();
 }
 
-/// `command` is in small letters.
+/// `command` must be lowercase.
 inline qint64 callsOf(TestServer& server, const QByteArray& command)
 {
     const QByteArray line =

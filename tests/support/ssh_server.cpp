@@ -1,7 +1,7 @@
 #include "tests/support/ssh_server.h"
 
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/tls_files.h"
 
 #include <QDir>
@@ -16,7 +16,7 @@
 namespace scoreline {
 namespace {
 
-/// As root, sshd wants an account and a folder that only its package's installation makes.
+/// Run as root, sshd needs an account and a folder that exist only if its package is installed.
 const passwd& account()
 {
     return *(::geteuid() == 0 ? ::getpwnam("daemon")
@@ -54,12 +54,12 @@ SshServer::SshServer()
     });
     m_process.setProcessChannelMode(QProcess::MergedChannels);
     m_process.start(m_folder.filePath("sshd"), {"-D", "-e", "-f", m_folder.filePath("sshd_config")});
-    QByteArray said;
-    while (!said.contains("Server listening") && m_process.waitForReadyRead()) {
-        said += m_process.readAll();
+    QByteArray output;
+    while (!output.contains("Server listening") && m_process.waitForReadyRead()) {
+        output += m_process.readAll();
     }
-    if (!said.contains("Server listening")) {
-        qFatal("sshd did not start. Run scripts/setup test. %s", said.constData());
+    if (!output.contains("Server listening")) {
+        qFatal("sshd did not start. Run scripts/setup test. %s", output.constData());
     }
     qputenv("SCORELINE_SSH", QFile::encodeName(m_folder.filePath("ssh")));
 }
@@ -86,7 +86,8 @@ void SshServer::writeServerFiles(int port) const
                          "PasswordAuthentication no",
                          "KbdInteractiveAuthentication no",
                          "PermitOpen 127.0.0.1:* localhost:*"};
-    // Copies, because sshd's user may have no way into the build folder. From 9.8 on, sshd has several parts.
+    // Copied, because sshd's user may have no access to the build folder. From 9.8 on, sshd has several
+    // binaries.
     QFile::copy(serverPart("/usr/sbin/sshd"), m_folder.filePath("sshd"));
     for (const auto& [part, setting] :
          {std::pair{"sshd-session", "SshdSessionPath "}, {"sshd-auth", "SshdAuthPath "}}) {

@@ -5,8 +5,8 @@
 
 namespace scoreline {
 
-/// A real sshd on a free loopback port. While it lives, SCORELINE_SSH runs the real ssh with a config of its
-/// own, in place of the user's. That has these hosts, all of them this server:
+/// A real sshd on a free loopback port. While it exists, SCORELINE_SSH runs the real ssh with a test config
+/// instead of the user's. The config has these hosts, which all point to this server:
 ///
 ///     bastion    lets the client in
 ///     unknown    is not among the known hosts

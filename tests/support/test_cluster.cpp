@@ -44,7 +44,7 @@ void TestCluster::beginMove(const QByteArray& key)
     m_slot = slotOf(key);
     m_source = ownerOf(key);
     m_target = (m_source + 1) % PracticeCluster::primaryCount;
-    // MIGRATE has to reach the present owner, which an older map would not name.
+    // Refresh the slot map: MIGRATE must reach the current owner.
     must(m_admins.at(static_cast<std::size_t>(m_source)).checkHealth());
     const QByteArray sourceId = run(m_source, Command("CLUSTER", "MYID")).bytes;
     const QByteArray targetId = run(m_target, Command("CLUSTER", "MYID")).bytes;
@@ -61,7 +61,7 @@ bool TestCluster::moveKeys(int count)
     for (const Reply& key : keys.items) {
         move.add(key.bytes);
     }
-    return keys.size() > 0 && run(m_source, move.near(keys.at(0).bytes)).isStatus;
+    return keys.size() > 0 && run(m_source, move.routedBy(keys.at(0).bytes)).isStatus;
 }
 
 void TestCluster::finishMove()

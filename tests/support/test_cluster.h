@@ -24,7 +24,7 @@ public:
     bool moveKeys(int count);
     void finishMove();
 
-    /// The node that says that it owns the key's slot.
+    /// The node that reports owning the key's slot.
     int ownerOf(const QByteArray& key);
     [[nodiscard]] Login adminLogin(int node = 0) const { return m_cluster.adminLogin(node); }
     [[nodiscard]] ServerProcess& process(int node) { return m_cluster.process(node); }

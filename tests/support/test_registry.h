@@ -13,7 +13,7 @@ bool registerTest(const char* name, std::function<std::unique_ptr<QObject>()> ma
 /// Runs the class that the first argument names. Qt Test gets the other arguments.
 int runChosenTest();
 
-/// Points the settings, the data and the session bus away from those of whoever runs the tests.
+/// Isolates the tests from the settings, data and session bus of the user who runs them.
 class PrivateHome {
 public:
     PrivateHome();

@@ -1,7 +1,7 @@
 #include "tests/support/test_server.h"
 
 #include "models/server/redis/wire_format.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QFile>
 

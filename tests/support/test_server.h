@@ -9,9 +9,9 @@ namespace scoreline {
 using namespace training;
 
 /// The ACL rules of an ordinary application user: no TIME, no INFO.
-inline constexpr const char* usualAppRules = "+@read +@write +@connection +@scripting -@dangerous";
+inline constexpr const char* typicalAppRules = "+@read +@write +@connection +@scripting -@dangerous";
 
-/// The value of a step that a test relies on. A failure ends the test program with the error's message.
+/// The value of a step that must succeed. A failure aborts the test program with the error's message.
 template <typename T>
 T must(Result<T> result)
 {
@@ -27,7 +27,7 @@ T must(Task<T> task)
     return must(runToEnd(std::move(task)));
 }
 
-/// The kind of error that the task ends in, or nothing if it succeeds.
+/// The kind of error that the task fails with, or nullopt if it succeeds.
 template <typename T>
 std::optional<ErrorKind> errorKindOf(Task<T> task)
 {
@@ -46,7 +46,7 @@ public:
         return must(m_admin->call(Command(name, arguments...)));
     }
 
-    /// Creates the user anew. `rules` are ACL rules, such as "~shop:* +@read".
+    /// Creates or resets the user. `rules` are ACL rules, such as "~shop:* +@read".
     Login addUser(const QString& name, const QString& rules,
                   const QByteArray& password = "secret-of-the-user");
     /// Sends the commands in a file of tests/fixtures.
@@ -64,7 +64,7 @@ private:
     std::unique_ptr<Client> m_admin;
 };
 
-/// While this lives, the server keeps its sockets open and says nothing.
+/// Suspends the server while this object exists: its sockets stay open, but it never replies.
 class Freeze {
 public:
     explicit Freeze(TestServer& server);
@@ -85,7 +85,7 @@ public:
 
 private:
     QTemporaryDir m_folder;
-    PatternBook m_patterns;
+    PatternStore m_patterns;
     Session m_session;
 };
 

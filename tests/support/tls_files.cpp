@@ -37,7 +37,7 @@ QStringList TlsFiles::serverSettings(int port, bool needsClientCertificate, cons
             needsClientCertificate ? "tls-auth-clients yes" : "tls-auth-clients no"};
 }
 
-Login TlsFiles::secured(Login login, int port, const QString& client) const
+Login TlsFiles::withTls(Login login, int port, const QString& client) const
 {
     login.endpoint.port = port;
     login.endpoint.tls = TlsSettings{.caFile = path("ca.crt")};

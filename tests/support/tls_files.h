@@ -13,7 +13,7 @@ int unusedPort();
 ///     server     for localhost, redis.test and 127.0.0.1
 ///     expired    the same, but out of date
 ///     rsa, ec    clients. `locked.key` is the EC key under `passphrase`
-///     stranger   signs itself
+///     stranger   self-signed
 class TlsFiles {
 public:
     static constexpr const char* passphrase = "secret-of-the-key";
@@ -25,7 +25,7 @@ public:
     [[nodiscard]] QStringList serverSettings(int port, bool needsClientCertificate = false,
                                              const QString& certificate = "server") const;
     /// The login with TLS on that port, trusting `ca`, and with this client's certificate if one is named.
-    [[nodiscard]] Login secured(Login login, int port, const QString& client = {}) const;
+    [[nodiscard]] Login withTls(Login login, int port, const QString& client = {}) const;
 
 private:
     void openssl(const QString& arguments) const;

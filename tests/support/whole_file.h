@@ -10,7 +10,7 @@ struct WholeFile {
     QStringList notes;
 };
 
-/// What readMemberFile() gives, in memory.
+/// The result of readMemberFile(), loaded fully into memory.
 inline Result<WholeFile> readWholeFile(const QString& path, ScoreCodec codec,
                                        const std::stop_token& stop = {})
 {

@@ -9,7 +9,7 @@
 #include "ui/views/hot_keys/hot_keys_view.h"
 #include "ui/views/jobs/jobs_view.h"
 #include "ui/views/migration/migrate_view.h"
-#include "ui/views/rate_window/rate_window_view.h"
+#include "ui/views/rate_window/limiter_view.h"
 #include "ui/views/reconcile/reconcile_view.h"
 #include "ui/views/sweep/sweep_view.h"
 #include "ui/views/timeline/timeline_view.h"
@@ -33,13 +33,13 @@ QList<ViewKind> viewKinds()
     return {
         {"timeline", tr("Timeline"), tr("What is in this set, and when?"), std::nullopt, make<TimelineView>},
         {"window", tr("Rate window"), tr("Who is throttled, and until when?"), Role::Window,
-         make<RateWindowView>},
+         make<LimiterView>},
         {"jobs", tr("Jobs"), tr("Why has this job not run?"), Role::Queue, make<JobsView>},
         {"sweep", tr("Sweep"), tr("What has expired, and how do I drain it safely?"), Role::Expiry,
          make<SweepView>, tr("Retention")},
         {"reconcile", tr("Reconcile"), tr("Which members are orphans?"), std::nullopt, make<ReconcileView>,
          tr("Retention")},
-        {"migrate", tr("Migrate"), tr("How does this index move to a new version?"), std::nullopt,
+        {"migrate", tr("Migrate"), tr("How do I move this index to a new version?"), std::nullopt,
          make<MigrateView>, tr("Retention")},
         {"history", tr("History"), tr("Is this key leaking?"), std::nullopt, make<HistoryView>,
          tr("History")},
@@ -49,7 +49,7 @@ QList<ViewKind> viewKinds()
          tr("Health")},
         {"hot-keys", tr("Hot keys"), tr("Which keys and slots carry the load?"), std::nullopt,
          make<HotKeysView>, tr("Health")},
-        {"capacity", tr("Capacity"), tr("When is the plan or maxmemory reached?"), std::nullopt,
+        {"capacity", tr("Capacity"), tr("When will the planned size or maxmemory be reached?"), std::nullopt,
          make<CapacityView>, tr("Health")},
         {"checklist", tr("Checklist"), tr("Is this key ready for production?"), std::nullopt,
          make<ChecklistView>, tr("Health")}};
@@ -58,10 +58,10 @@ QList<ViewKind> viewKinds()
 std::optional<QString> viewThatSuits(Session& session, const KeyFacts& facts, const ViewKind& shown,
                                      bool wasChosen)
 {
-    // A busy library's queue may have no set of due jobs, so any of its sets leads to it.
+    // A busy third-party queue may have no set of due jobs, so any of its sets opens the Jobs view.
     const std::optional<Role> role =
         facts.role != Role::Window && libraryQueueOf(session, facts) != nullptr ? Role::Queue : facts.role;
-    // An empty key is how a queue or a window starts, in the view that is shown.
+    // A new queue or limiter starts as an empty key, so stay on the current view.
     const bool isKnown = facts.members > 0 || (role && !facts.roleIsGuess());
     if (!isKnown || shown.role == role || (wasChosen && !shown.role)) {
         return std::nullopt;

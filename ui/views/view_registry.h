@@ -7,8 +7,8 @@ namespace scoreline::views {
 /// In the order of the tabs.
 QList<ViewKind> viewKinds();
 
-/// The view to turn to for a key that has just been opened, or nothing to stay with `shown`. A view that
-/// suits every key is left only if the user did not choose it.
+/// The view to switch to for a newly opened key, or nullopt to stay on `shown`. A view that suits every key
+/// is replaced only if the user did not choose it.
 std::optional<QString> viewThatSuits(Session& session, const KeyFacts& facts, const ViewKind& shown,
                                      bool wasChosen);
 

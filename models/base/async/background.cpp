@@ -9,7 +9,7 @@ QThreadPool& backgroundThreads()
     static QPointer<QThreadPool> threads;
     if (threads.isNull()) {
         threads = new QThreadPool(QCoreApplication::instance());
-        // Work under way ends while the application is still whole.
+        // Running work must finish before the application is destroyed.
         qAddPostRoutine([] { threads->waitForDone(); });
     }
     return *threads;

@@ -7,7 +7,7 @@
 
 namespace scoreline::inline base {
 
-/// Not Qt's global pool: painting hands its larger fills to that one, and waits for them.
+/// Not Qt's global pool, because painting sends large fills to that one and waits for them.
 QThreadPool& backgroundThreads();
 
 /// Runs blocking work on another thread. It must touch nothing that the task's owner could destroy meanwhile.

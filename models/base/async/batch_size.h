@@ -8,16 +8,16 @@
 
 namespace scoreline::inline base {
 
-inline constexpr qint64 mostBatchBytes = qint64{1024} * 1024;
+inline constexpr qint64 maxBatchBytes = qint64{1024} * 1024;
 
-/// Takes up to `most` items off the front, as many as fit into a batch. A larger item goes alone.
+/// Takes as many items off the front as fit into a batch, up to `maxCount`. An oversized item goes alone.
 template <typename T, typename BytesOf>
-QList<T> takeBatch(QList<T>& items, qsizetype most, BytesOf bytesOf)
+QList<T> takeBatch(QList<T>& items, qsizetype maxCount, BytesOf bytesOf)
 {
     qsizetype count = 0;
-    for (qint64 bytes = 0; count < std::min(most, items.size()); ++count) {
+    for (qint64 bytes = 0; count < std::min(maxCount, items.size()); ++count) {
         bytes += bytesOf(items.at(count));
-        if (count > 0 && bytes > mostBatchBytes) {
+        if (count > 0 && bytes > maxBatchBytes) {
             break;
         }
     }
@@ -26,25 +26,25 @@ QList<T> takeBatch(QList<T>& items, qsizetype most, BytesOf bytesOf)
     return batch;
 }
 
-/// How many items to ask for, where only the reply tells their size. It starts small, and grows while the
+/// How many items to request when only the reply reveals their size. It starts small, and grows while the
 /// items are small.
 class AdaptiveCount {
 public:
-    AdaptiveCount(qint64 first, qint64 most) : m_count(first), m_most(most) {}
+    AdaptiveCount(qint64 first, qint64 maxCount) : m_count(first), m_maxCount(maxCount) {}
 
     [[nodiscard]] qint64 count() const { return m_count; }
 
-    /// With the size to expect of an item, by the latest reply.
+    /// `itemBytes` is the expected size of an item, from the latest reply.
     void adaptTo(qint64 itemBytes)
     {
         constexpr qint64 growth = 8;
-        const qint64 fitting = mostBatchBytes / std::max<qint64>(itemBytes, 1);
-        m_count = std::clamp<qint64>(std::min(m_count * growth, fitting), 1, m_most);
+        const qint64 fitting = maxBatchBytes / std::max<qint64>(itemBytes, 1);
+        m_count = std::clamp<qint64>(std::min(m_count * growth, fitting), 1, m_maxCount);
     }
 
 private:
     qint64 m_count;
-    qint64 m_most;
+    qint64 m_maxCount;
 };
 
 } // namespace scoreline::inline base

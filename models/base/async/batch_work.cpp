@@ -13,20 +13,20 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration leastTimeForARate = 300ms;
-/// Stop and a changed throttle are noticed this often.
-constexpr std::chrono::milliseconds longestNap = 50ms;
+constexpr Duration minTimeForRate = 300ms;
+/// How often Stop and a changed throttle are checked.
+constexpr std::chrono::milliseconds maxSleep = 50ms;
 
-Task<Done> obeyThrottle(Steering steering, qint64 handled, QElapsedTimer sinceBatchBegan)
+Task<Done> obeyThrottle(ProgressControl control, qint64 handled, QElapsedTimer sinceBatchBegan)
 {
-    while (steering.mostPerSecond && !steering.stop.stop_requested()) {
-        const qint64 limit = steering.mostPerSecond();
+    while (control.maxPerSecond && !control.stop.stop_requested()) {
+        const qint64 limit = control.maxPerSecond();
         const std::chrono::milliseconds owed(limit > 0 ? handled * 1000 / limit - sinceBatchBegan.elapsed()
                                                        : 0);
         if (owed <= 0ms) {
             break;
         }
-        co_await sleepFor(std::min(owed, longestNap));
+        co_await sleepFor(std::min(owed, maxSleep));
     }
     co_return Done{};
 }
@@ -35,7 +35,7 @@ Task<Done> obeyThrottle(Steering steering, qint64 handled, QElapsedTimer sinceBa
 
 std::optional<double> Progress::perSecond() const
 {
-    if (done == 0 || elapsed < leastTimeForARate) {
+    if (done == 0 || elapsed < minTimeForRate) {
         return std::nullopt;
     }
     return static_cast<double>(done) / secondsOf(elapsed);
@@ -62,7 +62,7 @@ QString Progress::text() const
     return parts.join(" · ");
 }
 
-std::optional<Error> Ending::problem() const
+std::optional<Error> BatchOutcome::problem() const
 {
     if (interruption || !stopped) {
         return interruption;
@@ -70,13 +70,13 @@ std::optional<Error> Ending::problem() const
     return Error(ErrorKind::Stopped, tr("The work was stopped."), tr("Run it again to finish."));
 }
 
-Task<Ending> runBatches(std::optional<qint64> total, Steering steering, NextBatch next)
+Task<BatchOutcome> runBatches(std::optional<qint64> total, ProgressControl control, NextBatch next)
 {
     Progress progress{.total = total};
     QElapsedTimer sinceStart;
     sinceStart.start();
     bool changedData = false;
-    while (!steering.stop.stop_requested()) {
+    while (!control.stop.stop_requested()) {
         QElapsedTimer sinceBatchBegan;
         sinceBatchBegan.start();
         const Result<Batch> outcome = co_await attempt(next());
@@ -84,18 +84,18 @@ Task<Ending> runBatches(std::optional<qint64> total, Steering steering, NextBatc
         changedData = changedData || batch.changedData;
         progress.done += batch.handled;
         progress.elapsed = Duration(sinceStart.nsecsElapsed() / 1000);
-        if (steering.onProgress) {
-            steering.onProgress(progress);
+        if (control.onProgress) {
+            control.onProgress(progress);
         }
         if (batch.failure && !changedData) {
             co_return fail(*batch.failure);
         }
         if (batch.failure || batch.isLast) {
-            co_return Ending{.interruption = batch.failure};
+            co_return BatchOutcome{.interruption = batch.failure};
         }
-        co_await obeyThrottle(steering, batch.handled, sinceBatchBegan);
+        co_await obeyThrottle(control, batch.handled, sinceBatchBegan);
     }
-    co_return Ending{.stopped = true};
+    co_return BatchOutcome{.stopped = true};
 }
 
 } // namespace scoreline::inline base

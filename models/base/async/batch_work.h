@@ -6,39 +6,39 @@
 #include <functional>
 #include <stop_token>
 
-// The one shape of long work: bounded batches, with progress, a throttle and Stop between any two.
+// Long operations run in bounded batches, with progress, a throttle and Stop between batches.
 
 namespace scoreline::inline base {
 
 struct Progress {
-    /// Nothing until the work has run long enough to tell.
+    /// nullopt until the work has run long enough to measure.
     [[nodiscard]] std::optional<double> perSecond() const;
     [[nodiscard]] std::optional<Duration> timeLeft() const;
     /// "1,500 of 9,000 · 3,200/s · 2 s left"
     [[nodiscard]] QString text() const;
 
     qint64 done = 0;
-    /// Nothing if the size of the work is not known beforehand.
+    /// nullopt if the total is not known in advance.
     std::optional<qint64> total;
     Duration elapsed{};
 };
 
-/// How a user watches long work and holds it back. Each part may be left out.
-struct Steering {
+/// Lets the user watch, throttle and stop a long operation. Every field is optional.
+struct ProgressControl {
     std::stop_token stop;
     std::function<void(const Progress&)> onProgress;
-    /// Items a second at most, or 0 for no limit. It is asked again while the work waits.
-    std::function<qint64()> mostPerSecond;
+    /// Maximum items per second, or 0 for no limit. It is polled while the work waits.
+    std::function<qint64()> maxPerSecond;
 };
 
-/// How long work ended. Running it again finishes it.
-struct Ending {
+/// The way a long operation ended. If it is incomplete, running it again finishes it.
+struct BatchOutcome {
     [[nodiscard]] bool isComplete() const { return !stopped && !interruption; }
-    /// The interruption, or that it was stopped. Nothing if it is complete.
+    /// The interruption, or a Stopped error. nullopt if the work is complete.
     [[nodiscard]] std::optional<Error> problem() const;
 
     bool stopped = false;
-    /// What ended the work after it had changed something.
+    /// The error that ended the work after it had changed data.
     std::optional<Error> interruption;
 };
 
@@ -46,13 +46,13 @@ struct Batch {
     qint64 handled = 0;
     bool changedData = false;
     bool isLast = false;
-    /// Ends the work, for a batch that did a part before it failed.
+    /// Ends the work. Set by a batch that failed after doing part of its work.
     std::optional<Error> failure;
 };
 
 using NextBatch = std::function<Task<Batch>()>;
 
-/// Runs `next` until its last batch. The task fails only if nothing is known to have changed.
-Task<Ending> runBatches(std::optional<qint64> total, Steering steering, NextBatch next);
+/// Runs `next` until its last batch. The task fails only if no change is known to have been made.
+Task<BatchOutcome> runBatches(std::optional<qint64> total, ProgressControl control, NextBatch next);
 
 } // namespace scoreline::inline base

@@ -7,11 +7,11 @@ namespace scoreline::inline base {
 using namespace std::chrono_literals;
 
 namespace {
-constexpr int restPerWork = 4;
-/// A set with huge members is watched at about 250 kB a second.
+constexpr int delayPerReadTime = 4;
+/// Limits polling of a set with huge members to about 250 kB a second.
 constexpr qint64 bytesPerMillisecond = 250;
-constexpr std::chrono::milliseconds longestRest = 5s;
-constexpr std::chrono::milliseconds hurriedRest = 15ms;
+constexpr std::chrono::milliseconds maxPollDelay = 5s;
+constexpr std::chrono::milliseconds readSoonDelay = 15ms;
 } // namespace
 
 Poller::Poller(std::chrono::milliseconds interval) : m_interval(interval)
@@ -33,7 +33,7 @@ void Poller::setActive(bool active)
 void Poller::setPaused(bool paused)
 {
     m_paused = paused;
-    hurry();
+    readSoon();
 }
 
 void Poller::restart(Origin origin)
@@ -44,35 +44,36 @@ void Poller::restart(Origin origin)
     }
 }
 
-void Poller::hurry()
+void Poller::readSoon()
 {
-    if (!m_active || m_hurried) {
+    if (!m_active || m_readRequested) {
         return;
     }
     m_behind = true;
-    m_hurried = true;
+    m_readRequested = true;
     if (!m_slot.isBusy()) {
-        m_timer.start(hurriedRest);
+        m_timer.start(readSoonDelay);
     }
 }
 
 void Poller::read(Origin origin)
 {
     m_timer.stop();
-    m_hurried = false;
+    m_readRequested = false;
     m_readTime.start();
     m_startRead(origin);
 }
 
 void Poller::scheduleNext()
 {
-    m_behind = m_hurried;
-    if (m_paused && !m_hurried) {
+    m_behind = m_readRequested;
+    if (m_paused && !m_readRequested) {
         return;
     }
-    const std::chrono::milliseconds earned(m_readTime.elapsed() * restPerWork);
+    const std::chrono::milliseconds forReadTime(m_readTime.elapsed() * delayPerReadTime);
     const std::chrono::milliseconds forSize(m_slot.bytesReceived() / bytesPerMillisecond);
-    m_timer.start(m_hurried ? hurriedRest : std::max({m_interval, std::min(earned, longestRest), forSize}));
+    m_timer.start(m_readRequested ? readSoonDelay
+                                  : std::max({m_interval, std::min(forReadTime, maxPollDelay), forSize}));
 }
 
 } // namespace scoreline::inline base

@@ -9,8 +9,8 @@
 
 namespace scoreline::inline base {
 
-/// Repeats a read while it is active. Reads never overlap, and slow or large ones are spaced further
-/// apart, so that watching costs a struggling server little.
+/// Repeats a read while it is active. Reads never overlap, and slow or large ones are spaced further apart,
+/// so that polling adds little load to a struggling server.
 class Poller {
 public:
     /// `read` makes a Task<T>, and `show` takes its Result<T>.
@@ -28,19 +28,19 @@ public:
         };
     }
 
-    /// Becoming active reads at once. An inactive poller sends nothing.
+    /// Activating reads at once. An inactive poller sends nothing.
     void setActive(bool active);
-    /// While paused, it reads only when restart() or hurry() ask it to.
+    /// While paused, it reads only when restart() or readSoon() ask it to.
     void setPaused(bool paused);
-    /// From the next rest on.
+    /// Takes effect from the next wait.
     void setInterval(std::chrono::milliseconds interval) { m_interval = interval; }
-    /// Drops a read that is under way, because its question has changed, and reads now.
+    /// Cancels the running read, because its query has changed, and reads now.
     void restart(Origin origin = Origin::User);
-    /// Reads again as soon as the read under way has ended. For changes that come in bursts.
-    void hurry();
+    /// Reads again as soon as the running read has ended. For changes that come in bursts.
+    void readSoon();
 
     [[nodiscard]] bool isActive() const { return m_active; }
-    /// True until a read that started after the last restart() or hurry() has ended.
+    /// True until a read that started after the last restart() or readSoon() has ended.
     [[nodiscard]] bool isBehind() const { return m_active && m_behind; }
 
 private:
@@ -54,7 +54,7 @@ private:
     QElapsedTimer m_readTime;
     bool m_active = false;
     bool m_paused = false;
-    bool m_hurried = false;
+    bool m_readRequested = false;
     bool m_behind = false;
     TaskSlot m_slot;
 };

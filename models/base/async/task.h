@@ -4,10 +4,10 @@
 //
 //     T value = co_await task;                   an error ends this task too
 //     T value = co_await result;                 the same for a Result<T>
-//     Result<T> result = co_await attempt(task); the error is handed back
+//     Result<T> result = co_await attempt(task); the error is returned
 //
-// A TaskSlot starts a task and owns its frames, so they die with the slot's owner.
-// GCC 12 destroys lambdas and brace-initialised temporaries twice when they stand inside a co_await
+// A TaskSlot starts a task and owns its frames, so they are destroyed with the slot's owner.
+// GCC 12 destroys lambdas and brace-initialised temporaries twice when they appear inside a co_await
 // expression: give them a name first.
 
 #include "models/base/error.h"
@@ -20,7 +20,7 @@
 
 namespace scoreline::inline base {
 
-/// Whether the user asked for a piece of work, or a timer did. The command log tells them apart.
+/// Whether the user or a timer started the work. The command log distinguishes the two.
 enum class Origin { User, Routine };
 
 template <typename T>
@@ -30,7 +30,7 @@ class Completion;
 
 namespace detail {
 
-/// One started task. It stays alive while it runs, even if its slot lets go meanwhile.
+/// One started task. It stays alive while it runs, even if its slot releases it meanwhile.
 struct Run {
     Run() = default;
     Q_DISABLE_COPY_MOVE(Run)
@@ -257,14 +257,14 @@ inline detail::OriginQuery currentOrigin()
     return {};
 }
 
-/// `co_await noteDownload(bytes)` adds to what the running task has cost, by which a Poller paces itself.
-inline detail::Download noteDownload(qint64 bytes)
+/// `co_await addBytesReceived(bytes)` adds to the running task's byte count, which a Poller uses for pacing.
+inline detail::Download addBytesReceived(qint64 bytes)
 {
     return {bytes};
 }
 
 /// Bridges a callback into a task: hand a copy to the callback, then co_await it for a Result<T>.
-/// Only the first resolve() counts, and it does nothing if the task has died.
+/// Only the first resolve() counts, and it does nothing if the task has been destroyed.
 template <typename T>
 class Completion {
 public:

@@ -4,8 +4,8 @@
 
 namespace scoreline::inline base {
 
-/// Runs one task at a time. Starting another, or destroying the slot, drops the earlier one without
-/// calling its callback: the newest request wins.
+/// Runs one task at a time. Starting another, or destroying the slot, cancels the earlier one without calling
+/// its callback: the newest request wins.
 class TaskSlot {
 public:
     TaskSlot() = default;
@@ -34,7 +34,7 @@ public:
 
     [[nodiscard]] bool isBusy() const { return m_run && !m_run->delivered; }
 
-    /// By the latest task.
+    /// Bytes received by the latest task.
     [[nodiscard]] qint64 bytesReceived() const { return m_run ? m_run->bytesReceived : 0; }
 
 private:

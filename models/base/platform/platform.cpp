@@ -23,7 +23,7 @@
 namespace scoreline::inline base {
 namespace {
 
-/// A signal handler may do next to nothing, so it wakes the event loop through a pipe.
+/// Few calls are safe in a signal handler, so it wakes the event loop through a pipe.
 std::array<int, 2>& interruptPipe()
 {
     static std::array<int, 2> ends = {-1, -1};
@@ -47,7 +47,7 @@ std::optional<QString> syncDescriptor(int descriptor)
 
 } // namespace
 
-void endWithThisProgram([[maybe_unused]] QProcess& child)
+void killWithParent([[maybe_unused]] QProcess& child)
 {
 #ifdef Q_OS_LINUX
     child.setChildProcessModifier([parent = ::getpid()] {
@@ -114,7 +114,7 @@ QByteArray readSecretLine()
     return QByteArray::fromStdString(line);
 }
 
-bool lockAgainstOthers(const QFile& file)
+bool tryLockExclusive(const QFile& file)
 {
     return ::flock(file.handle(), LOCK_EX | LOCK_NB) == 0;
 }
@@ -142,7 +142,7 @@ bool isDeleted(const QFile& file)
     return ::fstat(file.handle(), &status) != 0 || status.st_nlink == 0;
 }
 
-void surviveFileSizeLimit()
+void ignoreFileSizeSignal()
 {
     std::signal(SIGXFSZ, SIG_IGN);
 }

@@ -14,8 +14,9 @@ class QProcess;
 
 namespace scoreline::inline base {
 
-/// Has the system kill the child when this program ends in any way. Linux only; call it before start().
-void endWithThisProgram(QProcess& child);
+/// Makes the system kill the child when this program exits for any reason. Linux only; call it before
+/// start().
+void killWithParent(QProcess& child);
 
 /// Calls `handler` from the event loop at the first Ctrl+C or SIGTERM. A second one ends the program.
 void onInterrupt(QObject* context, const std::function<void()>& handler);
@@ -28,18 +29,18 @@ bool hasDisplay();
 /// Reads one line from standard input, without echo if that is a terminal.
 QByteArray readSecretLine();
 
-/// Holds the open file until it is closed or the program ends in any way. False if someone else holds it.
-bool lockAgainstOthers(const QFile& file);
+/// Locks the open file until it is closed or the program exits. False if someone else holds the lock.
+bool tryLockExclusive(const QFile& file);
 
 /// Waits until what was written is on the disk. Returns the reason if that failed.
 std::optional<QString> syncToDisk(const QFile& file);
-/// The same for the file's name in its folder.
+/// The same for the file's directory entry.
 std::optional<QString> syncFolderOf(const QFile& file);
 
-/// True if the open file has no name any more, so that its content ends with the program.
+/// True if the open file has been unlinked, so that its content is lost when the program exits.
 bool isDeleted(const QFile& file);
 
-/// Makes a write past the limit on file sizes fail, where it would otherwise end the program.
-void surviveFileSizeLimit();
+/// Makes a write past the file size limit fail instead of killing the program.
+void ignoreFileSizeSignal();
 
 } // namespace scoreline::inline base

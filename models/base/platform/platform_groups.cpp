@@ -8,7 +8,7 @@
 
 namespace scoreline::inline base {
 
-void giveOwnGroup(QProcess& child)
+void useOwnProcessGroup(QProcess& child)
 {
     child.setChildProcessModifier([earlier = child.childProcessModifier()] {
         ::setpgid(0, 0);
@@ -18,10 +18,10 @@ void giveOwnGroup(QProcess& child)
     });
 }
 
-void endGroupOf(const QProcess& child, Firmness firmness)
+void signalProcessGroup(const QProcess& child, StopSignal stopSignal)
 {
     const auto id = static_cast<pid_t>(child.processId());
-    const int signal = firmness == Firmness::Ask ? SIGTERM : SIGKILL;
+    const int signal = stopSignal == StopSignal::Terminate ? SIGTERM : SIGKILL;
     // A child that has only just been forked has no group yet.
     if (id > 0 && ::kill(-id, signal) != 0) {
         ::kill(id, signal);

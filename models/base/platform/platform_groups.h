@@ -6,13 +6,13 @@ class QProcess;
 
 namespace scoreline::inline base {
 
-/// Keeps the terminal's Ctrl+C from the child, and lets endGroupOf() reach what the child starts. Call it
-/// after endWithThisProgram() and before start().
-void giveOwnGroup(QProcess& child);
+/// Shields the child from the terminal's Ctrl+C, and lets signalProcessGroup() reach its descendants. Call it
+/// after killWithParent() and before start().
+void useOwnProcessGroup(QProcess& child);
 
-enum class Firmness { Ask, Kill };
+enum class StopSignal { Terminate, Kill };
 
 /// Does nothing unless the child is running.
-void endGroupOf(const QProcess& child, Firmness firmness);
+void signalProcessGroup(const QProcess& child, StopSignal stopSignal);
 
 } // namespace scoreline::inline base

@@ -10,7 +10,7 @@ QString findProgram(const QString& name)
 {
     const QString onPath = QStandardPaths::findExecutable(name);
 #ifdef Q_OS_MACOS
-    // A program that no shell started does not have Homebrew on its PATH.
+    // A program that was not started from a shell does not have Homebrew on its PATH.
     if (onPath.isEmpty()) {
         return QStandardPaths::findExecutable(name, {"/opt/homebrew/bin", "/usr/local/bin"});
     }
@@ -21,9 +21,10 @@ QString findProgram(const QString& name)
 QString howToInstallServer()
 {
 #ifdef Q_OS_MACOS
-    return tr("\"brew install redis\" brings one without starting a service.");
+    return tr("\"brew install redis\" installs one without starting a service.");
 #else
-    return tr("On Debian or Ubuntu, \"sudo apt install redis-tools\" brings one without starting a service.");
+    return tr(
+        "On Debian or Ubuntu, \"sudo apt install redis-tools\" installs one without starting a service.");
 #endif
 }
 

@@ -9,7 +9,7 @@ namespace scoreline::inline base {
 /// The program's path, from PATH or from the package manager's usual folders. Empty if there is none.
 QString findProgram(const QString& name);
 
-/// A sentence that says how to get a server program on this system.
+/// A sentence that explains how to install a Redis server on this system.
 QString howToInstallServer();
 
 } // namespace scoreline::inline base

@@ -12,7 +12,7 @@
 namespace scoreline::inline base {
 namespace {
 
-constexpr std::size_t mostPrepared = 32;
+constexpr std::size_t maxPrepared = 32;
 
 } // namespace
 
@@ -33,7 +33,7 @@ Result<Done> Sql::run(const QString& statement, const QVariantList& values, cons
     if (Result<Done> opened = open(); !opened) {
         return opened;
     }
-    // It is taken out while it runs, because `readRow` may run statements too.
+    // Removed from the cache while it runs, because `readRow` may run statements too.
     auto prepared = m_prepared.extract(statement);
     std::unique_ptr<QSqlQuery> query = prepared ? std::move(prepared.mapped()) : nullptr;
     if (!query) {
@@ -59,7 +59,7 @@ Result<Done> Sql::run(const QString& statement, const QVariantList& values, cons
     }
     if (!values.isEmpty()) {
         query->finish();
-        if (m_prepared.size() >= mostPrepared) {
+        if (m_prepared.size() >= maxPrepared) {
             m_prepared.clear();
         }
         m_prepared[statement] = std::move(query);
@@ -112,7 +112,7 @@ Result<qsizetype> Sql::version()
             if (found < 0 || found > m_migrations.size()) {
                 return fail(ErrorKind::Storage,
                             tr("%1 is from a newer Scoreline.").arg(displayText(m_path.toUtf8())),
-                            tr("Upgrade to use it. It was left as it is."));
+                            tr("Upgrade to use it. It was not changed."));
             }
             return found;
         });
@@ -133,7 +133,7 @@ Result<Done> Sql::migrate()
     });
 }
 
-/// SQLite does not wait for the lock that this takes, and processes that start together meet in a new file.
+/// Retries, because SQLite does not wait for this lock, and processes that start together race on a new file.
 Result<Done> Sql::switchToWal()
 {
     const QString busy = "5";
@@ -152,7 +152,7 @@ Failure Sql::failure(const QString& reason) const
 {
     return fail(
         ErrorKind::Storage, tr("%1 cannot be used: %2.").arg(displayText(m_path.toUtf8()), reason),
-        tr("Check its permissions and the free space. If it is damaged, move it away to start anew."));
+        tr("Check its permissions and the free space. If it is damaged, move it away to start a new one."));
 }
 
 Database::Database(const QString& path, const QList<QStringList>& migrations)

@@ -39,7 +39,7 @@ private:
     QString m_connectionName;
     QList<QStringList> m_migrations;
     bool m_open = false;
-    /// Statements with values come again and again, and preparing one costs more than running it.
+    /// Statements with bound values are repeated often, and preparing one costs more than running it.
     std::map<QString, std::unique_ptr<QSqlQuery>> m_prepared;
 };
 
@@ -50,7 +50,7 @@ public:
 
     Database(const QString& path, const QList<QStringList>& migrations);
     Q_DISABLE_COPY_MOVE(Database)
-    /// Finishes the work that was handed in.
+    /// Waits for the queued work to finish.
     ~Database();
 
     template <typename T>

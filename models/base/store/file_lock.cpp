@@ -13,11 +13,11 @@ namespace scoreline::inline base {
 Result<FileLock> lockForChange(const QString& path)
 {
     constexpr int pauseMs = 5;
-    const QDeadlineTimer patience(std::chrono::seconds(5));
+    const QDeadlineTimer deadline(std::chrono::seconds(5));
     makePrivateFolderFor(path);
     auto lock = std::make_unique<QLockFile>(path + ".lock");
     // QLockFile's own wait doubles its pauses, so that it would try only six times.
-    while (!lock->tryLock() && lock->error() == QLockFile::LockFailedError && !patience.hasExpired()) {
+    while (!lock->tryLock() && lock->error() == QLockFile::LockFailedError && !deadline.hasExpired()) {
         QThread::msleep(pauseMs);
     }
     if (!lock->isLocked()) {

@@ -38,8 +38,9 @@ Result<QJsonObject> readJsonFile(const QString& path, int newestFormat)
     QJsonParseError problem;
     const QJsonDocument document = QJsonDocument::fromJson(text, &problem);
     if (problem.error != QJsonParseError::NoError) {
-        return faultInFile(path, tr("line %1").arg(text.left(problem.offset - 1).count('\n') + 1),
-                           Error(ErrorKind::BadInput, tr("This is not JSON (%1).").arg(problem.errorString()),
+        return errorInFile(path, tr("line %1").arg(text.left(problem.offset - 1).count('\n') + 1),
+                           Error(ErrorKind::BadInput,
+                                 tr("This is not valid JSON (%1).").arg(problem.errorString()),
                                  tr("JSON is UTF-8, with straight double quotes, no comments and no comma "
                                     "after the last item.")));
     }
@@ -51,7 +52,7 @@ Result<QJsonObject> readJsonFile(const QString& path, int newestFormat)
     if (format > newestFormat) {
         return fail(ErrorKind::BadInput,
                     tr("%1 has format %2, from a newer Scoreline.").arg(name, QString::number(format)),
-                    tr("Upgrade to use it. It was left as it is."));
+                    tr("Upgrade to use it. It was not changed."));
     }
     return document.object();
 }
@@ -70,7 +71,7 @@ Result<Done> replaceFile(const QString& path, const QByteArray& content)
     });
 }
 
-Failure faultInFile(const QString& path, const QString& place, const Error& fault)
+Failure errorInFile(const QString& path, const QString& place, const Error& fault)
 {
     return fail(ErrorKind::BadInput,
                 QStringLiteral("%1, %2: %3").arg(displayText(path.toUtf8()), place, fault.cause),

@@ -11,12 +11,12 @@ inline constexpr qint64 maxJsonFileBytes = qint64{4} * 1024 * 1024;
 /// Reads a JSON object whose `format` is at most `newestFormat`, in any Unicode encoding.
 Result<QJsonObject> readJsonFile(const QString& path, int newestFormat);
 
-/// In one step, so that a crash leaves the old content or the new.
+/// Atomic, so that a crash leaves the old content or the new.
 Result<Done> replaceFile(const QString& path, const QByteArray& content);
 /// The same, and makes the folder if need be.
 Result<Done> writeJsonFile(const QString& path, const QJsonObject& content);
 
 /// "FILE, PLACE: CAUSE"
-Failure faultInFile(const QString& path, const QString& place, const Error& fault);
+Failure errorInFile(const QString& path, const QString& place, const Error& fault);
 
 } // namespace scoreline::inline base

@@ -12,7 +12,7 @@ Result<QJsonObject> readListFile(const QString& path, int newestFormat, const QS
             return fail(unique.error());
         }
         if (!content.value(list).isArray()) {
-            return faultInFile(path, u'"' + list + u'"',
+            return errorInFile(path, u'"' + list + u'"',
                                Error(ErrorKind::BadInput, tr("It must be a list of %1.").arg(list)));
         }
         return content;

@@ -23,7 +23,7 @@ Result<Done> checkIsReplaceable(const QString& path)
                 (isArchive ? tr("%1 is an archive, which may hold the only copy of deleted records.")
                            : tr("%1 is a database."))
                     .arg(displayText(path.toUtf8())),
-                tr("It was left as it is. Choose another file."));
+                tr("It was not changed. Choose another file."));
 }
 
 } // namespace

@@ -6,12 +6,12 @@
 
 namespace scoreline::inline base {
 
-/// A file that only the user may read, and that takes the place of an old one in one step, at commit().
+/// A file that only the user can read, and that atomically replaces an old one at commit().
 class OutputFile {
 public:
     explicit OutputFile(const QString& path) : m_file(path) {}
 
-    /// Refuses an archive or a database, which may hold the only copy of something.
+    /// Refuses to replace an archive or a database, which may hold the only copy of some data.
     Result<Done> open();
     Result<Done> write(const QByteArray& bytes);
     Result<Done> commit();

@@ -29,7 +29,7 @@ QString unquoted(QStringView string)
 
 } // namespace
 
-std::optional<RepeatedField> findRepeatedField(QStringView json, qsizetype deepest)
+std::optional<RepeatedField> findRepeatedField(QStringView json, qsizetype maxDepth)
 {
     QList<QHash<QString, qint64>> openObjects;
     QStringView lastString;
@@ -44,7 +44,7 @@ std::optional<RepeatedField> findRepeatedField(QStringView json, qsizetype deepe
             openObjects.emplaceBack();
         } else if (sign == u'}' && !openObjects.isEmpty()) {
             openObjects.removeLast();
-        } else if (sign == u':' && !openObjects.isEmpty() && openObjects.size() <= deepest) {
+        } else if (sign == u':' && !openObjects.isEmpty() && openObjects.size() <= maxDepth) {
             const QString name = unquoted(lastString);
             if (const qint64 firstLine = std::exchange(openObjects.last()[name], line); firstLine > 0) {
                 return RepeatedField{name, firstLine, line};
@@ -67,7 +67,7 @@ Result<Done> refuseRepeatedFields(const QString& path)
     const QString cause =
         tr("\"%1\" is given twice, first on line %2.")
             .arg(previewText(repeated->name.toUtf8()), QString::number(repeated->firstLine));
-    return faultInFile(path, tr("line %1").arg(repeated->line),
+    return errorInFile(path, tr("line %1").arg(repeated->line),
                        Error(ErrorKind::BadInput, cause, tr("Remove the one that is wrong.")));
 }
 

@@ -2,7 +2,7 @@
 
 #include "models/base/error.h"
 
-// Qt's parser keeps the last of two fields with one name, and says nothing.
+// Qt's parser silently keeps the last of two fields with the same name.
 
 namespace scoreline::inline base {
 
@@ -12,8 +12,8 @@ struct RepeatedField {
     qint64 line = 0;
 };
 
-/// The first field that an object has twice, at most `deepest` objects down. `json` must be valid.
-std::optional<RepeatedField> findRepeatedField(QStringView json, qsizetype deepest);
+/// The first field that an object has twice, at most `maxDepth` objects down. `json` must be valid.
+std::optional<RepeatedField> findRepeatedField(QStringView json, qsizetype maxDepth);
 
 /// For a file that readJsonFile() has accepted. The error names the file, the field and both lines.
 Result<Done> refuseRepeatedFields(const QString& path);

@@ -8,7 +8,7 @@
 namespace scoreline::inline base {
 namespace {
 
-constexpr qint64 mostBytesInMemory = qint64{1024} * 1024;
+constexpr qint64 maxBytesInMemory = qint64{1024} * 1024;
 
 } // namespace
 
@@ -19,11 +19,12 @@ Result<Done> Spool::append(const QByteArray& block)
 {
     const QMutexLocker locked(&m_mutex);
     m_bytes += block.size();
-    if (m_bytes <= mostBytesInMemory) {
+    if (m_bytes <= maxBytesInMemory) {
         m_inMemory.append(block);
     } else {
         if (!m_file) {
-            // On Linux it gets no name unless it is asked for one, so a killed program leaves nothing behind.
+            // On Linux the file is unnamed unless fileName() is called, so a killed program leaves nothing
+            // behind.
             m_file = std::make_unique<QTemporaryFile>();
             m_file->open();
         }

@@ -11,7 +11,7 @@ class QTemporaryFile;
 
 namespace scoreline::inline base {
 
-/// Blocks of bytes to be read again by their number. The first megabyte stays in memory, and the rest goes to
+/// Stores blocks of bytes to be read back by index. The first megabyte stays in memory, and the rest goes to
 /// a temporary file. Blocking and thread-safe.
 class Spool {
 public:

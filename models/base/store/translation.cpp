@@ -17,7 +17,8 @@ Translation::Translation()
 QString Translation::translate(const char* context, const char* text, const char* disambiguation,
                                int count) const
 {
-    // A QObject asks under its class's name, and the free tr() under the namespace's. The file has only that.
+    // A QObject's context is its class name, and the free tr()'s is the namespace. The file has only the
+    // latter.
     const bool isOurs = QByteArrayView(context).startsWith("scoreline");
     return QTranslator::translate(isOurs ? "scoreline" : context, text, disambiguation, count);
 }

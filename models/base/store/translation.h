@@ -4,8 +4,8 @@
 
 namespace scoreline::inline base {
 
-/// While it lives, tr() speaks the user's language, if `translations/` among the user's data has a file for
-/// it. scripts/translate makes such a file.
+/// While this object exists, tr() translates to the user's language, if `translations/` in the user's data
+/// folder has a file for it. scripts/translate makes such a file.
 class Translation : public QTranslator {
 public:
     Translation();

@@ -12,7 +12,7 @@ QString marker()
 
 } // namespace
 
-Failure refuseAsAmbiguous(const QString& text, const QString& why, const QString& remedy)
+Failure failAsAmbiguous(const QString& text, const QString& why, const QString& remedy)
 {
     return fail(ErrorKind::BadInput, u'"' + previewText(text.toUtf8(), 60) + marker() + why, remedy);
 }

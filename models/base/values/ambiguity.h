@@ -4,10 +4,10 @@
 
 namespace scoreline::inline base {
 
-/// Refuses typed text that can be read in two ways. `why` continues the sentence.
-Failure refuseAsAmbiguous(const QString& text, const QString& why, const QString& remedy);
+/// Rejects input that can be read in two ways. `why` continues the sentence.
+Failure failAsAmbiguous(const QString& text, const QString& why, const QString& remedy);
 
-/// For a field that tries several parsers: such a refusal is worth more than "not understood".
+/// For a field that tries several parsers: this error is more useful than "not understood".
 bool isAmbiguous(const Error& refusal);
 
 } // namespace scoreline::inline base

@@ -21,7 +21,7 @@ bool isHexDigit(char byte)
     return std::isxdigit(static_cast<unsigned char>(byte)) != 0;
 }
 
-/// The readable character that starts at `at`, or nothing.
+/// The printable character that starts at `at`, or an empty string.
 QString readableCharacter(const QByteArray& bytes, qsizetype at)
 {
     const auto lead = static_cast<unsigned char>(bytes[at]);

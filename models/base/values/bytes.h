@@ -12,7 +12,7 @@ QString displayText(const QByteArray& bytes);
 /// displayText() of at most `maxBytes`, followed by the full size if it was cut.
 QString previewText(const QByteArray& bytes, qsizetype maxBytes = 120);
 
-/// Reads `\xNN` and `\\`. Any other backslash stands for itself.
+/// Decodes `\xNN` and `\\`. Any other backslash is literal.
 QByteArray unescapeBytes(const QByteArray& typed);
 
 /// One argument as redis-cli's prompt would read it back.

@@ -9,7 +9,7 @@
 namespace scoreline::inline base {
 namespace {
 
-constexpr qsizetype mostShownBytes = qsizetype{16} * 1024;
+constexpr qsizetype maxShownBytes = qsizetype{16} * 1024;
 
 /// Works on the text, because a parsed document would sort the fields and round large numbers.
 QByteArray indented(const QByteArray& json)
@@ -44,7 +44,7 @@ QByteArray indented(const QByteArray& json)
     return out;
 }
 
-/// For reading only, so a backslash stays single.
+/// For display only, so backslashes are not escaped.
 QString linesText(const QByteArray& bytes)
 {
     QStringList lines;
@@ -58,11 +58,11 @@ QString linesText(const QByteArray& bytes)
 
 ContentText contentText(const QByteArray& bytes)
 {
-    const bool isCut = bytes.size() > mostShownBytes;
+    const bool isCut = bytes.size() > maxShownBytes;
     if (!isCut && !QJsonDocument::fromJson(bytes).isNull()) {
         return {QStringLiteral("JSON"), linesText(indented(bytes))};
     }
-    const QByteArray shown = bytes.left(mostShownBytes);
+    const QByteArray shown = bytes.left(maxShownBytes);
     const bool isText = !bytes.contains('\0') && bytes.isValidUtf8();
     const QString form = isText ? tr("text") : tr("bytes");
     return {isCut ? tr("%1, first %2 of %3").arg(form, byteSizeText(shown.size()), byteSizeText(bytes.size()))

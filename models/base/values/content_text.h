@@ -6,12 +6,12 @@
 namespace scoreline::inline base {
 
 struct ContentText {
-    /// "JSON", "text" or "bytes", with the size if the content was cut.
+    /// "JSON", "text" or "bytes", with the size if the content was truncated.
     QString form;
     QString text;
 };
 
-/// A payload or a record for reading. JSON is indented, with its numbers and the order of its fields intact.
+/// Formats a payload or a record for display. JSON is indented, with its numbers and field order intact.
 ContentText contentText(const QByteArray& bytes);
 
 } // namespace scoreline::inline base

@@ -22,7 +22,8 @@ Result<qint64> parseInteger(const QString& text)
     }
     const QString remedy = tr("Give a whole number, such as 5 or 10,000.");
     if (digits.contains(unclearMark)) {
-        return refuseAsAmbiguous(text, tr("its mark could start a fraction or separate thousands."), remedy);
+        return failAsAmbiguous(
+            text, tr("its comma or point could be a decimal mark or a thousands separator."), remedy);
     }
     return fail(ErrorKind::BadInput, tr("\"%1\" is not a whole number.").arg(previewText(text.toUtf8(), 40)),
                 remedy);
@@ -30,7 +31,7 @@ Result<qint64> parseInteger(const QString& text)
 
 Result<QString> withoutGroupingCommas(const QString& number)
 {
-    // Nobody writes a fraction as ,000. Nor does one come before a second comma or a point.
+    // The comma is not a decimal mark in ",000", or before a second comma or a point.
     static const QRegularExpression grouped(
         R"(\A[+-]?[1-9]\d{0,2}(?:,000|,\d{3}\.\d+|(?:,\d{3}){2,6}(?:\.\d+)?)\z)");
     static const QRegularExpression oneComma(R"(\A[+-]?\d{1,30},\d{1,30}\z)");
@@ -38,8 +39,8 @@ Result<QString> withoutGroupingCommas(const QString& number)
         return QString(number).remove(u',');
     }
     if (number.contains(oneComma)) {
-        return refuseAsAmbiguous(
-            number, tr("its comma could start a fraction or separate thousands."),
+        return failAsAmbiguous(
+            number, tr("its comma could be a decimal mark or a thousands separator."),
             tr("Write %1 or %2.").arg(QString(number).replace(u',', u'.'), QString(number).remove(u',')));
     }
     return number;

@@ -7,8 +7,8 @@ namespace scoreline::inline base {
 /// A count as people type it: `10000`, `10,000`, `10 000` or `10_000`. It may be negative.
 Result<qint64> parseInteger(const QString& text);
 
-/// Takes the commas out of a number that may have a fraction: `1,797,757,205` or `10,000`. Refuses a comma
-/// that could be a decimal mark, as in `1,5` or `1,250`. Any other text comes back as it is.
+/// Removes thousands separators from a number that may have a fraction: `1,797,757,205` or `10,000`. Rejects
+/// a comma that could be a decimal mark, as in `1,5` or `1,250`. Other text is returned unchanged.
 Result<QString> withoutGroupingCommas(const QString& number);
 
 } // namespace scoreline::inline base

@@ -6,7 +6,7 @@ namespace scoreline::inline base {
 
 /// 48,210
 QString countText(qint64 count);
-/// 1 job, or 1,204 jobs. Both forms hold `%1`.
+/// 1 job, or 1,204 jobs. Both forms contain `%1`.
 QString countText(qint64 count, const QString& one, const QString& many);
 /// 1 member, or 1,204 members.
 QString membersText(qint64 count);

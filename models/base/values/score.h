@@ -19,7 +19,7 @@ struct ScoreRange {
     bool operator==(const ScoreRange&) const = default;
 };
 
-/// The shortest text that reads back as the same double, without an exponent for everyday sizes.
+/// The shortest text that parses back to the same double, with an exponent only for extreme values.
 QByteArray scoreText(double score);
 /// The same as an exclusive bound of a Redis range: `(5`.
 QByteArray exclusiveBound(double score);

@@ -54,7 +54,7 @@ QString unitName(Unit unit)
     return factsOf(unit).name;
 }
 
-QString unitWords(Unit unit)
+QString unitText(Unit unit)
 {
     return tr(factsOf(unit).words);
 }
@@ -96,7 +96,7 @@ std::optional<Instant> ScoreCodec::instantOf(double score) const
     return Instant(whole + Duration(std::llround(fraction * 1e6 / perSecond)));
 }
 
-double ScoreCodec::lastScoreLike(double score) const
+double ScoreCodec::maxScoreAtSameTime(double score) const
 {
     return m_unit == Unit::MillisecondsWithSequence
                ? (std::floor(score / sequenceSize) + 1) * sequenceSize - 1
@@ -122,10 +122,9 @@ Result<double> ScoreCodec::lengthOf(const Span& span) const
                     tr("Write it as %1s or %1ms, or set the key's unit to plain.").arg(spanText(span)));
     }
     if (raw == nullptr && !isTime()) {
-        return fail(
-            ErrorKind::BadInput,
-            tr("%1 is a length of time, and this key's scores are plain numbers.").arg(spanText(span)),
-            tr("Give a bare number, or set the key's unit."));
+        return fail(ErrorKind::BadInput,
+                    tr("%1 is a duration, but this key's scores are plain numbers.").arg(spanText(span)),
+                    tr("Give a number without a unit, or set the key's unit."));
     }
     return raw != nullptr ? raw->value : lengthOf(std::get<Duration>(span));
 }

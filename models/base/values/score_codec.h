@@ -25,7 +25,7 @@ QList<Unit> allUnits();
 /// The name in options, files and JSON: s, ms, us, ns, plain, ms4096, neg-s.
 QString unitName(Unit unit);
 /// The name in a sentence: "scores are milliseconds".
-QString unitWords(Unit unit);
+QString unitText(Unit unit);
 Result<Unit> parseUnit(const QString& name);
 
 /// Turns scores into times and back, for one unit. Every bound, cutoff and new score goes through it.
@@ -35,20 +35,20 @@ public:
     explicit ScoreCodec(Unit unit) : m_unit(unit) {}
 
     [[nodiscard]] Unit unit() const { return m_unit; }
-    /// True if scores stand for dates.
+    /// True if scores represent dates.
     [[nodiscard]] bool hasDates() const { return m_unit != Unit::Plain; }
-    /// True if they also grow with time, so that the key has a now, a past and a future.
+    /// True if scores also increase with time, so that they can be compared with the current time.
     [[nodiscard]] bool isTime() const { return unitsPerSecond() > 0; }
     /// Score units in one second; 0 for plain numbers, and -1 for negated seconds.
     [[nodiscard]] double unitsPerSecond() const;
 
-    /// Nothing for a plain number, an infinity, or a score outside the years 1 to 9999.
+    /// nullopt for a plain number, an infinity, or a score outside the years 1 to 9999.
     [[nodiscard]] std::optional<Instant> instantOf(double score) const;
     [[nodiscard]] double scoreOf(Instant instant) const { return lengthOf(instant.time_since_epoch()); }
-    /// The highest score that stands for the same time as this one.
-    [[nodiscard]] double lastScoreLike(double score) const;
+    /// The highest score that represents the same time as this one.
+    [[nodiscard]] double maxScoreAtSameTime(double score) const;
     [[nodiscard]] double lengthOf(Duration duration) const;
-    /// Refuses a bare number on a time key, and a duration on a plain one.
+    /// Rejects a bare number if the scores are times, and a duration if they are plain numbers.
     [[nodiscard]] Result<double> lengthOf(const Span& span) const;
 
     /// A date with its zone, or the bare score.

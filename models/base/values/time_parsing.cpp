@@ -16,9 +16,9 @@
 namespace scoreline::inline base {
 namespace {
 
-constexpr double longestSpanMicros = 100 * 365.25 * 86400e6;
+constexpr double maxSpanMicros = 100 * 365.25 * 86400e6;
 
-/// Which moment a day without a time stands for.
+/// Whether a date without a time means the start or the end of that day.
 enum class DayEdge { Start, End };
 
 QString quoted(const QString& text)
@@ -51,13 +51,13 @@ Result<double> microsPer(const QString& unit, const QString& text)
     static const QRegularExpression calendarUnit(R"(\A(?:mos?|months?|y|yrs?|years?)\z)");
     static const QRegularExpression afterHours(R"([hH]\s*[0-9.]+\s*M)");
     if (unit == "M" && !text.contains(afterHours)) {
-        return refuseAsAmbiguous(text, tr("M could mean minutes or months."),
-                                 tr("Write m for minutes, or give days, such as 30d."));
+        return failAsAmbiguous(text, tr("M could mean minutes or months."),
+                               tr("Write m for minutes, or give days, such as 30d."));
     }
     const QString name = unit.toLower();
     if (name.contains(calendarUnit)) {
-        return refuseAsAmbiguous(text, tr("months and years differ in length."),
-                                 tr("Give days, such as 30d or 365d."));
+        return failAsAmbiguous(text, tr("months and years differ in length."),
+                               tr("Give days, such as 30d or 365d."));
     }
     return units.contains(name) ? Result<double>(units.value(name)) : malformedDuration(text);
 }
@@ -88,7 +88,7 @@ Result<double> microsIn(const QString& text)
 Failure malformedMoment(const QString& text)
 {
     return fail(ErrorKind::BadInput, tr("%1 is not a time.").arg(quoted(text)),
-                tr("Write 2026-12-20T09:00:00Z, 20 Dec 2026, today, now, now-5m, or a bare score."));
+                tr("Write 2026-12-20T09:00:00Z, 20 Dec 2026, today, now, now-5m, or a raw score."));
 }
 
 std::optional<WrittenTime> isoTimeIn(const QString& text)
@@ -116,8 +116,8 @@ std::optional<WrittenTime> isoTimeIn(const QString& text)
 Result<QDate> dateIn(const WrittenTime& written, const QString& text)
 {
     if (written.hasShortYear) {
-        return refuseAsAmbiguous(text, tr("it does not show which number is the year."),
-                                 tr("Write the year with four digits."));
+        return failAsAmbiguous(text, tr("it is not clear which number is the year."),
+                               tr("Write the year with four digits."));
     }
     if (!written.dayFirst.isValid()) {
         return written.monthFirst;
@@ -125,7 +125,7 @@ Result<QDate> dateIn(const WrittenTime& written, const QString& text)
     if (!written.monthFirst.isValid() || written.dayFirst == written.monthFirst || written.isDotted) {
         return written.dayFirst;
     }
-    return refuseAsAmbiguous(
+    return failAsAmbiguous(
         text, tr("the day or the month could come first."),
         tr("Write %1 or %2.")
             .arg(written.dayFirst.toString(Qt::ISODate), written.monthFirst.toString(Qt::ISODate)));
@@ -154,13 +154,13 @@ Result<Instant> instantOn(QDate date, const WrittenTime& written, DayEdge edge, 
     }
     if (local.addSecs(3600).time() == time || local.addSecs(-3600).time() == time) {
         return fail(ErrorKind::BadInput,
-                    tr("%1 comes twice in local time, because the clocks go back.").arg(quoted(text)),
+                    tr("%1 occurs twice in local time, because the clocks go back.").arg(quoted(text)),
                     tr("Add a zone, such as Z or +01:00."));
     }
     return toInstant(local) + written.fraction;
 }
 
-/// Puts this machine's date in place of `today`, `yesterday` or `tomorrow`.
+/// Replaces `today`, `yesterday` or `tomorrow` with the local date.
 QString withDayNameAsDate(const QString& text)
 {
     const QString word = text.section(u' ', 0, 0);
@@ -223,7 +223,7 @@ Result<Span> parseSpan(const QString& text)
         if (!micros) {
             return fail(micros.error());
         }
-        if (*micros > longestSpanMicros) {
+        if (*micros > maxSpanMicros) {
             return fail(ErrorKind::BadInput, tr("The duration %1 is too long.").arg(quoted(length)),
                         tr("The limit is 100 years."));
         }

@@ -8,7 +8,7 @@ namespace scoreline::inline base {
 /// `500ms`, `1h30m`, `1.5d`, `5 minutes`, or a bare number. Never negative, and at most 100 years.
 Result<Span> parseSpan(const QString& text);
 
-/// The same, where a bare number has no meaning.
+/// The same, but rejects a bare number.
 Result<Duration> parseDuration(const QString& text);
 
 /// A date with or without a time (local if it has no zone), `today`, `yesterday 09:00`, `now`, `now-5m`,

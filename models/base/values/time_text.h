@@ -15,7 +15,7 @@ Zone displayZone();
 
 /// In the display zone.
 QDateTime toDateTime(Instant instant);
-/// A time on the display zone's clocks. It is invalid, or at another time, if the clocks skip it.
+/// A wall-clock time in the display zone. If a clock change skips it, the result is invalid or shifted.
 QDateTime atClockTime(QDate date, QTime time);
 Instant toInstant(const QDateTime& dateTime);
 
@@ -31,7 +31,7 @@ QString zonedTimeText(Instant instant);
 QString dateTimeText(Instant instant);
 /// 20:09:21. The caller names the zone.
 QString timeOfDayText(Instant instant);
-/// A rounded length for reading: 250 ms, 38 s, 2 min 5 s, 3 d. The sign is dropped.
+/// A rounded duration for display: 250 ms, 38 s, 2 min 5 s, 3 d. The sign is dropped.
 QString durationText(Duration duration);
 /// An exact length that parseSpan() reads back: 60s, 1h30m, 1500ms, 60.
 QString spanText(const Span& span);

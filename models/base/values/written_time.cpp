@@ -14,7 +14,7 @@ constexpr int centuryPivot = 69;
 
 std::optional<minutes> offsetOf(const QString& zone)
 {
-    // Names that stand for several zones, such as CST, IST and BST, are left out.
+    // Ambiguous names, such as CST, IST and BST, are left out.
     static const QHash<QString, int> hours = {{"z", 0},    {"utc", 0},  {"gmt", 0},  {"cet", 1},  {"cest", 2},
                                               {"eet", 2},  {"eest", 3}, {"jst", 9},  {"est", -5}, {"edt", -4},
                                               {"mst", -7}, {"mdt", -6}, {"pst", -8}, {"pdt", -7}};
@@ -59,7 +59,7 @@ std::optional<QString> takeClock(const QString& text, WrittenTime& written)
     return match.captured(1) + u' ' + match.captured(8);
 }
 
-/// 0 if the word is no English month, in full or cut short.
+/// 0 if the word is not an English month name, full or abbreviated.
 int monthOf(const QString& word)
 {
     for (int month = 1; month <= 12 && word.size() >= 3; ++month) {
@@ -111,10 +111,10 @@ void readDate(QString text, WrittenTime& written)
 
 std::optional<WrittenTime> parseWrittenTime(const QByteArray& cell)
 {
-    constexpr qsizetype longest = 100;
+    constexpr qsizetype maxLength = 100;
     static const QRegularExpression compactDate(R"(^((?:19|20)\d\d)(\d\d)(\d\d)(?=$|[t ]))");
     static const QRegularExpression compactClock(R"((?<=\d)t(\d\d)(\d\d)(\d\d))");
-    if (cell.size() > longest) {
+    if (cell.size() > maxLength) {
         return std::nullopt;
     }
     QString text = QString::fromUtf8(cell).simplified().toLower().replace(u'−', u'-').replace(u'–', u'-');

@@ -8,14 +8,14 @@
 
 namespace scoreline::inline base {
 
-/// A date and time as a person or a spreadsheet writes it, before its column has been consulted.
+/// A date and time as a person or a spreadsheet writes it, before the day/month order is decided.
 struct WrittenTime {
-    /// The date under each order. They are the same where the spelling leaves no doubt.
+    /// The date in each order. The two are equal if the text is unambiguous.
     QDate dayFirst;
     QDate monthFirst;
     QTime time{0, 0};
     Duration fraction{};
-    /// Ahead of UTC. Nothing for local time.
+    /// The offset from UTC, or nullopt for local time.
     std::optional<std::chrono::minutes> offset;
     /// As in 04.03.2027.
     bool isDotted = false;
@@ -23,7 +23,7 @@ struct WrittenTime {
     bool hasTimeOfDay = false;
 };
 
-/// Nothing unless it is a real date under at least one order.
+/// nullopt unless the date is valid in at least one order.
 std::optional<WrittenTime> parseWrittenTime(const QByteArray& cell);
 
 } // namespace scoreline::inline base

@@ -13,9 +13,9 @@ using namespace history;
 namespace {
 
 constexpr qint64 membersInAPage = 100;
-/// A few members within seconds are no rate.
-constexpr qint64 fewestArrivals = 20;
-constexpr std::chrono::minutes shortestFlow{1};
+/// A few members over a few seconds are too little to compute a rate.
+constexpr qint64 minArrivals = 20;
+constexpr std::chrono::minutes minFlowDuration{1};
 
 Measurement measured(Figure figure, double value, const QString& how, const QString& form = "%1")
 {
@@ -24,20 +24,20 @@ Measurement measured(Figure figure, double value, const QString& how, const QStr
 
 Measurement unmeasured(const QString& why)
 {
-    return {.text = tr("not seen"), .how = why};
+    return {.text = tr("not measured"), .how = why};
 }
 
-Measurement mostMembers(const QList<Sample>& samples)
+Measurement peakMembers(const QList<Sample>& samples)
 {
     const qint64 most = std::ranges::max_element(samples, {}, &Sample::members)->members;
     return measured(Figure::MaxMembers, static_cast<double>(most),
-                    samples.size() == 1 ? tr("The count now.")
-                                        : tr("The highest count in %1. Now %2.")
+                    samples.size() == 1 ? tr("The current member count.")
+                                        : tr("The highest count over %1. The current count is %2.")
                                               .arg(durationText(samples.last().time - samples.first().time),
                                                    countText(samples.last().members)));
 }
 
-/// The median rise from one cleanup to the next, or without two cleanups the rise over all the samples.
+/// The median growth rate between cleanups. With fewer than two cleanups, the rate over all samples.
 std::optional<double> riseBetween(const QList<Cleanup>& cleanups, const QList<Sample>& samples)
 {
     QList<double> rates;
@@ -49,7 +49,7 @@ std::optional<double> riseBetween(const QList<Cleanup>& cleanups, const QList<Sa
         }
     }
     if (const Duration length = samples.last().time - samples.first().time;
-        rates.isEmpty() && length >= shortestFlow) {
+        rates.isEmpty() && length >= minFlowDuration) {
         qint64 gained = samples.last().members - samples.first().members;
         for (const Cleanup& cleanup : cleanups) {
             gained += cleanup.removed;
@@ -65,32 +65,33 @@ Measurement insertRate(const Assessment& known, std::optional<double> rise)
     const std::optional<Growth>& growth = known.forecast.growth;
     const double trend = growth && growth->isSteady ? growth->membersPerSecond : 0;
     const double net = std::max(trend, rise.value_or(0));
-    // Scores that fall far short of the counts are not the times of arrival after all.
+    // If the scores imply a far lower rate than the counts do, they are not insertion times.
     if (const std::optional<MemberFlow>& flow = known.reading.arrivals;
-        flow && (flow->members >= fewestArrivals || flow->length >= shortestFlow) &&
+        flow && (flow->members >= minArrivals || flow->length >= minFlowDuration) &&
         flow->perSecond() >= net / 2) {
         return measured(Figure::InsertRate, flow->perSecond(),
-                        tr("%1 scored in the last %2, taking a score as the time of its insert.")
+                        tr("%1 added in the last %2, assuming that scores are insertion times.")
                             .arg(membersText(flow->members), durationText(flow->length)));
     }
     if (net > 0) {
-        Measurement least =
-            measured(Figure::InsertRate, net,
-                     (net > trend ? tr("The count's rise, cleanups aside.") : tr("The count's trend.")) +
-                         u' ' + tr("Counts show only net growth."),
-                     tr("at least %1"));
+        Measurement least = measured(Figure::InsertRate, net,
+                                     (net > trend ? tr("The rise in the count, excluding cleanups.")
+                                                  : tr("The trend of the member count.")) +
+                                         u' ' + tr("Counts show only net growth."),
+                                     tr("at least %1"));
         least.isNet = true;
         return least;
     }
     return unmeasured(known.reading.arrivals
-                          ? tr("Too few members have come to give a rate.")
-                          : tr("Counts show only net growth, and no score tells when its member came."));
+                          ? tr("Too few members were added to calculate a rate.")
+                          : tr("Counts show only net growth, and the scores are not insertion times."));
 }
 
 Measurement cadence(const QList<CleanupRun>& runs, Instant now)
 {
     if (runs.isEmpty()) {
-        return unmeasured(tr("No sweep, and no fall of the count. Cleanup that keeps pace leaves no trace."));
+        return unmeasured(
+            tr("No sweep or drop in the count was seen. Continuous cleanup cannot be detected."));
     }
     const QString last = durationText(now - runs.last().time);
     const std::optional<Duration> usual = cadenceOf(runs);
@@ -100,26 +101,26 @@ Measurement cadence(const QList<CleanupRun>& runs, Instant now)
     return measured(Figure::CleanupEvery, secondsOf(*usual),
                     (runs.last().isSweep
                          ? tr("The usual time between sweeps. The last was %1 ago.")
-                         : tr("The usual time between falls of the count. The last was %1 ago."))
+                         : tr("The usual time between drops in the count. The last was %1 ago."))
                         .arg(last));
 }
 
 Measurement largestDelete(const QList<CleanupRun>& runs, const CapacityReading& reading)
 {
     const QString waiting = reading.overdue.value_or(0) > 0
-                                ? u' ' + tr("Past their time now: %1.").arg(countText(*reading.overdue))
+                                ? u' ' + tr("Overdue now: %1.").arg(countText(*reading.overdue))
                                 : QString();
     if (runs.isEmpty()) {
         return unmeasured(tr("No cleanup was seen.") + waiting);
     }
     const CleanupRun largest = *std::ranges::max_element(runs, {}, &CleanupRun::removed);
     return measured(Figure::LargestDelete, static_cast<double>(largest.removed),
-                    (largest.isSweep ? tr("The most that one sweep unlisted.")
-                                     : tr("The largest fall of the count, net of inserts.")) +
+                    (largest.isSweep ? tr("The most members removed by one sweep.")
+                                     : tr("The largest drop in the count, net of inserts.")) +
                         waiting);
 }
 
-/// The reply for one page of members, as the history has sampled it. Without such samples it is worked out.
+/// The reply size for one page of members: sampled if the history has it, otherwise estimated.
 Measurement largestReply(const Assessment& known, const QList<Sample>& samples)
 {
     const std::optional<double> each = known.reading.replyBytesPerMember;
@@ -133,7 +134,7 @@ Measurement largestReply(const Assessment& known, const QList<Sample>& samples)
     const bool hasBacklog = known.reading.overdue > membersInAPage;
     const qint64 members = hasBacklog ? *known.reading.overdue : known.latest.members;
     if (each && members > membersInAPage) {
-        how += u' ' + (hasBacklog ? tr("The %1 past their time at once: about %2.")
+        how += u' ' + (hasBacklog ? tr("All %1 overdue members at once: about %2.")
                                   : tr("All %1 at once: about %2."))
                           .arg(countText(members),
                                figureText(Figure::LargestReply, *each * static_cast<double>(members)));
@@ -156,13 +157,13 @@ Assessment assess(const Plan& plan, const QList<Sample>& samples, const Capacity
                       .reading = reading,
                       .latest = samples.last()};
     const QList<CleanupRun> runs = cleanupRunsIn(samples, marks);
-    result.measured = {{Figure::MaxMembers, mostMembers(samples)},
+    result.measured = {{Figure::MaxMembers, peakMembers(samples)},
                        {Figure::InsertRate, insertRate(result, riseBetween(cleanupsIn(samples), samples))},
                        {Figure::CleanupEvery, cadence(runs, result.latest.time)},
                        {Figure::LargestDelete, largestDelete(runs, reading)},
                        {Figure::LargestReply, largestReply(result, samples)}};
     for (const auto [figure, planned] : plan.asKeyValueRange()) {
-        // Rates and cadences are read off samples, so a little over is no excess.
+        // Rates and intervals are estimated from samples, so allow some tolerance.
         const double slack = figure == Figure::InsertRate || figure == Figure::CleanupEvery ? 1.1 : 1;
         Measurement& measurement = result.measured[figure];
         measurement.isOverPlan = measurement.value.value_or(0) > planned * slack;

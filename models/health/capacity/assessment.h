@@ -7,18 +7,18 @@
 namespace scoreline::health {
 
 struct Measurement {
-    /// In the figure's unit. Nothing if it could not be measured.
+    /// In the figure's unit. `nullopt` if it could not be measured.
     std::optional<double> value;
     /// "at least 12/s"
     QString text;
     /// How it was measured, or why not, in sentences.
     QString how;
     bool isOverPlan = false;
-    /// True if it was read off counts, so that the real figure may be far higher.
+    /// True if it was derived from member counts, so the real figure may be far higher.
     bool isNet = false;
 };
 
-/// A key's plan beside what was measured.
+/// A key's plan compared with its measurements.
 struct Assessment {
     Plan plan;
     QMap<Figure, Measurement> measured;

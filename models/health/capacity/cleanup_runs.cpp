@@ -10,8 +10,8 @@ using namespace history;
 
 namespace {
 
-/// The first number in a sweep's mark, which may be in any language, is that of the members it unlisted.
-qint64 unlistedBy(const Mark& sweep)
+/// In any language, the first number in a sweep's mark is the count of members removed.
+qint64 membersRemovedBy(const Mark& sweep)
 {
     static const QRegularExpression number(QStringLiteral("[0-9][0-9,]*"));
     return number.match(sweep.text).captured().remove(u',').toLongLong();
@@ -24,7 +24,7 @@ QList<CleanupRun> cleanupRunsIn(const QList<Sample>& samples, const QList<Mark>&
     QList<CleanupRun> sweeps;
     for (const Mark& mark : marks) {
         if (mark.kind == Mark::sweep) {
-            sweeps.append({.time = mark.time, .removed = unlistedBy(mark), .isSweep = true});
+            sweeps.append({.time = mark.time, .removed = membersRemovedBy(mark), .isSweep = true});
         }
     }
     QList<CleanupRun> runs = sweeps;
@@ -48,7 +48,7 @@ std::optional<Duration> cadenceOf(const QList<CleanupRun>& runs)
     for (const CleanupRun& run : runs) {
         times.append(run.time);
     }
-    return usualWaitBetween(times);
+    return medianIntervalBetween(times);
 }
 
 } // namespace scoreline::health

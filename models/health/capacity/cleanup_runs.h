@@ -9,14 +9,14 @@ namespace scoreline::health {
 struct CleanupRun {
     Instant time;
     qint64 removed = 0;
-    /// A sweep's count is exact. A fall of the count is net of what was added meanwhile.
+    /// A sweep's count is exact. A drop in the member count is net of inserts.
     bool isSweep = false;
 };
 
-/// Scoreline's own sweeps, and the falls of the count that no sweep explains. Oldest first.
+/// Scoreline's own sweeps, and the drops in the member count that no sweep explains. Oldest first.
 QList<CleanupRun> cleanupRunsIn(const QList<history::Sample>& samples, const QList<history::Mark>& marks);
 
-/// The usual time from one run to the next. Nothing for fewer than two.
+/// The usual time between runs. `nullopt` for fewer than two.
 std::optional<Duration> cadenceOf(const QList<CleanupRun>& runs);
 
 } // namespace scoreline::health

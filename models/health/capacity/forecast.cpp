@@ -12,7 +12,8 @@ namespace {
 
 std::optional<Duration> timeToFill(double room, std::optional<double> perSecond, const Growth& growth)
 {
-    if (perSecond.value_or(0) <= 0 || room / *perSecond > farthestForecast * secondsOf(growth.observed)) {
+    if (perSecond.value_or(0) <= 0 ||
+        room / *perSecond > forecastHorizonFactor * secondsOf(growth.observed)) {
         return std::nullopt;
     }
     return durationOf(std::max(room, 0.0) / *perSecond);
@@ -30,19 +31,19 @@ QString memoryText(const Forecast& forecast, const std::optional<ServerMemory>& 
         return tr("The server's maxmemory is unknown.");
     }
     if (memory->most == 0) {
-        return tr("The server has no maxmemory.");
+        return tr("The server has no maxmemory limit.");
     }
     if (memory->isFull()) {
         return tr("The server is at its maxmemory of %1.").arg(byteSizeText(memory->most));
     }
     if (forecast.untilMaxmemory) {
-        return tr("This key alone fills the maxmemory of %1 %2.")
+        return tr("This key's growth alone will fill maxmemory (%1) %2.")
             .arg(byteSizeText(memory->most), whenText(now, *forecast.untilMaxmemory));
     }
     return forecast.growth->bytesPerSecond
-               ? tr("Its growth does not fill maxmemory within %1.")
-                     .arg(durationText(forecast.growth->observed * farthestForecast))
-               : tr("Its memory is unknown, so maxmemory has no forecast.");
+               ? tr("Its growth will not fill maxmemory within %1.")
+                     .arg(durationText(forecast.growth->observed * forecastHorizonFactor))
+               : tr("Its memory usage is unknown, so there is no forecast for maxmemory.");
 }
 
 void forecastRise(Forecast& forecast, const Sample& latest, std::optional<double> maxMembers,
@@ -58,17 +59,17 @@ void forecastRise(Forecast& forecast, const Sample& latest, std::optional<double
         forecast.untilMaxmemory =
             timeToFill(static_cast<double>(memory->most - memory->used), growth.bytesPerSecond, growth);
     }
-    QStringList sentences{tr("It has grown by %1, net, for %2.")
+    QStringList sentences{tr("It has grown at a net rate of %1 for %2.")
                               .arg(flowText(growth.membersPerSecond), durationText(growth.observed))};
     if (forecast.untilPlan) {
-        sentences.prepend(tr("It reaches its planned %1 members %2.")
+        sentences.prepend(tr("It will reach its planned maximum of %1 members %2.")
                               .arg(figureText(Figure::MaxMembers, *maxMembers),
                                    whenText(latest.time, *forecast.untilPlan)));
     } else if (!maxMembers) {
         sentences << tr("No maximum is planned.");
     } else if (static_cast<double>(latest.members) <= *maxMembers) {
-        sentences << tr("The planned maximum is over %1 away, too far to forecast from that.")
-                         .arg(durationText(growth.observed * farthestForecast));
+        sentences << tr("The planned maximum is more than %1 away, too far to forecast from these samples.")
+                         .arg(durationText(growth.observed * forecastHorizonFactor));
     }
     const bool isMemoryFirst =
         forecast.untilMaxmemory && *forecast.untilMaxmemory < forecast.untilPlan.value_or(Duration::max());
@@ -77,7 +78,7 @@ void forecastRise(Forecast& forecast, const Sample& latest, std::optional<double
     forecast.detail = sentences.join(u' ');
 }
 
-/// One cleanup does not tell when the next comes, so a rise since then is neither a trend nor level.
+/// One cleanup does not show when the next is due, so growth since then is neither a trend nor level.
 bool risesAfterOneCleanup(const QList<Sample>& samples, const Growth& growth)
 {
     const QList<Cleanup> cleanups = cleanupsIn(samples);
@@ -97,24 +98,25 @@ Forecast forecastOf(const QList<Sample>& samples, std::optional<double> maxMembe
                     const std::optional<ServerMemory>& memory)
 {
     const Result<Growth> growth = growthOf(samples);
-    const QString calm = tr("No limit is in sight.");
-    Forecast forecast{.growth = valueOf(growth), .headline = calm};
+    const QString noLimitText = tr("No limit is in sight.");
+    Forecast forecast{.growth = valueOf(growth), .headline = noLimitText};
     if (!growth) {
         forecast.headline = tr("There is too little data for a forecast.");
         forecast.detail = growth.error().message();
     } else if (!growth->isSteady && risesAfterOneCleanup(samples, *growth)) {
         forecast.headline = tr("It is too early for a forecast.");
-        forecast.detail = tr("It has grown by %1, net, since the only cleanup seen. The next may undo that.")
+        forecast.detail = tr("It has grown at a net rate of %1 since the only cleanup seen. The next cleanup "
+                             "may undo that.")
                               .arg(flowText(growth->membersPerSecond));
     } else if (!growth->isSteady) {
         forecast.verdict = Forecast::Verdict::Level;
         forecast.detail =
-            tr("No steady trend shows over %1. The count is %2, and was %3 at the first sample.")
+            tr("There is no steady trend over %1. The count is %2, and was %3 at the first sample.")
                 .arg(durationText(growth->observed), countText(samples.last().members),
                      countText(samples.first().members));
     } else if (growth->membersPerSecond < 0) {
         forecast.verdict = Forecast::Verdict::Shrinking;
-        forecast.detail = tr("It has shrunk by %1, net, for %2.")
+        forecast.detail = tr("It has shrunk at a net rate of %1 for %2.")
                               .arg(flowText(growth->membersPerSecond), durationText(growth->observed));
     } else {
         forecastRise(forecast, samples.last(), maxMembers, memory);
@@ -123,12 +125,12 @@ Forecast forecastOf(const QList<Sample>& samples, std::optional<double> maxMembe
         forecast.headline = memoryText(forecast, memory, {});
     }
     if (maxMembers && !samples.isEmpty() && static_cast<double>(samples.last().members) > *maxMembers) {
-        if (forecast.headline != calm) {
+        if (forecast.headline != noLimitText) {
             forecast.detail.prepend(forecast.headline + u' ');
         }
         forecast.verdict = Forecast::Verdict::OverPlan;
         forecast.headline =
-            tr("It has %1, over its planned %2.")
+            tr("It has %1, more than the planned maximum of %2.")
                 .arg(membersText(samples.last().members), figureText(Figure::MaxMembers, *maxMembers));
     }
     return forecast;

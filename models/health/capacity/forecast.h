@@ -1,12 +1,12 @@
 #pragma once
 
+#include "models/health/capacity/capacity_reading.h"
 #include "models/health/capacity/growth.h"
-#include "models/health/capacity/reading.h"
 
 namespace scoreline::health {
 
 /// A forecast reaches at most this many times as far as its trend was observed.
-inline constexpr int farthestForecast = 100;
+inline constexpr int forecastHorizonFactor = 100;
 
 struct Forecast {
     enum class Verdict { Declined, Level, Shrinking, Growing, OverPlan };
@@ -16,9 +16,9 @@ struct Forecast {
 
     Verdict verdict = Verdict::Declined;
     std::optional<Growth> growth;
-    /// From the last sample. Nothing unless a steady rise gets there within the forecast's reach.
+    /// Counted from the last sample. `nullopt` unless steady growth gets there within the forecast horizon.
     std::optional<Duration> untilPlan;
-    /// The same, if nothing but this key grows.
+    /// The same, assuming that only this key grows.
     std::optional<Duration> untilMaxmemory;
     QString headline;
     QString detail;

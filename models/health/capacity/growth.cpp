@@ -16,14 +16,14 @@ namespace {
 
 using Samples = std::span<const Sample>;
 
-constexpr std::size_t mostPointsInFit = 96;
+constexpr std::size_t maxPointsInFit = 96;
 constexpr qsizetype recentCleanups = 12;
-/// A change counts when it is this many times the typical stray of a sample.
-constexpr double clearOfNoise = 10;
-/// A trend must hold for this share of the history before it replaces the earlier one.
-constexpr int shortestShareOfHistory = 32;
-/// The count must have made this share of a trend's change for the trend to hold over a long gap.
-constexpr double leastShareOfTrend = 2.0 / 3;
+/// A change is significant at this multiple of a sample's typical deviation.
+constexpr double noiseFactor = 10;
+/// A new trend must last for 1/N of the history before it replaces the earlier one.
+constexpr int maxHistoryDivisor = 32;
+/// A trend carries over a long gap only if this fraction of the predicted change really happened.
+constexpr double minShareOfTrend = 2.0 / 3;
 
 struct Point {
     double seconds = 0;
@@ -53,11 +53,11 @@ Duration lengthOf(Samples samples)
 
 bool areEnough(Samples samples)
 {
-    return std::ssize(samples) >= fewestSamplesForGrowth && lengthOf(samples) >= shortestTimeForGrowth;
+    return std::ssize(samples) >= minSamplesForGrowth && lengthOf(samples) >= minTimeForGrowth;
 }
 
-/// The median of the slopes between all pairs. A pair weighs as much as the time it spans, so that a burst
-/// of samples does not outvote a day.
+/// The median of the slopes between all pairs (Theil-Sen). Each pair is weighted by its time span, so that a
+/// burst of samples does not outweigh a day.
 Line lineThrough(const QList<Point>& points)
 {
     QList<std::pair<double, double>> slopes;
@@ -80,15 +80,15 @@ Line lineThrough(const QList<Point>& points)
             break;
         }
     }
-    QList<double> strays;
+    QList<double> residuals;
     for (const Point& point : points) {
-        strays.append(point.value - (line.slope * point.seconds));
+        residuals.append(point.value - (line.slope * point.seconds));
     }
-    const double level = medianOf(strays);
-    for (double& stray : strays) {
-        stray = std::abs(stray - level);
+    const double level = medianOf(residuals);
+    for (double& residual : residuals) {
+        residual = std::abs(residual - level);
     }
-    line.noise = medianOf(strays);
+    line.noise = medianOf(residuals);
     return line;
 }
 
@@ -96,7 +96,7 @@ template <typename Value>
 QList<Point> pointsOf(Samples samples, Value value)
 {
     QList<Point> points;
-    const std::size_t count = std::min(samples.size(), mostPointsInFit);
+    const std::size_t count = std::min(samples.size(), maxPointsInFit);
     for (std::size_t step = 0; step < count; ++step) {
         const Sample& sample = samples[step * (samples.size() - 1) / std::max<std::size_t>(count - 1, 1)];
         if (const std::optional<qint64> known = std::invoke(value, sample)) {
@@ -111,38 +111,38 @@ Line membersLine(Samples samples)
     return lineThrough(pointsOf(samples, &Sample::members));
 }
 
-bool standsClear(double change, double noise)
+bool exceedsNoise(double change, double noise)
 {
-    return std::abs(change) > std::max(clearOfNoise * noise, 3.0);
+    return std::abs(change) > std::max(noiseFactor * noise, 3.0);
 }
 
 Growth growthAlong(Samples samples)
 {
     const Line line = membersLine(samples);
     Growth growth{.membersPerSecond = line.slope, .observed = lengthOf(samples)};
-    growth.isSteady = standsClear(line.slope * secondsOf(growth.observed), line.noise);
+    growth.isSteady = exceedsNoise(line.slope * secondsOf(growth.observed), line.noise);
     if (const QList<Point> bytes = pointsOf(samples, &Sample::bytes); bytes.size() > 1) {
         growth.bytesPerSecond = lineThrough(bytes).slope;
     }
     return growth;
 }
 
-/// The longest ending of the samples that no later part clearly contradicts.
-Samples presentStretch(Samples samples)
+/// The longest suffix of the samples whose trend no later part clearly contradicts.
+Samples currentTrendSamples(Samples samples)
 {
     Samples stretch = samples;
     double slope = membersLine(samples).slope;
-    for (int share = 2; share <= shortestShareOfHistory; share *= 2) {
+    for (int share = 2; share <= maxHistoryDivisor; share *= 2) {
         const Instant start = samples.back().time - (lengthOf(samples) / share);
         const Samples recent(std::ranges::lower_bound(samples, start, {}, &Sample::time), samples.end());
-        // What follows a long gap is too short a look to overrule the whole.
-        if (!areEnough(recent) || lengthOf(recent) * shortestShareOfHistory * 2 < lengthOf(samples)) {
+        // The samples after a long gap may span too little time to override the whole.
+        if (!areEnough(recent) || lengthOf(recent) * maxHistoryDivisor * 2 < lengthOf(samples)) {
             break;
         }
         const Line line = membersLine(recent);
         const double difference = std::abs(line.slope - slope);
         if (difference > std::abs(slope) / 20 &&
-            standsClear(difference * secondsOf(lengthOf(recent)), line.noise)) {
+            exceedsNoise(difference * secondsOf(lengthOf(recent)), line.noise)) {
             stretch = recent;
             slope = line.slope;
         }
@@ -152,14 +152,14 @@ Samples presentStretch(Samples samples)
 
 QString samplingRemedy()
 {
-    return tr("Keep the key open in the window, or run scoreline-cli sample with --every.");
+    return tr("Keep the key open in Scoreline, or run scoreline-cli sample with --every.");
 }
 
-/// Many samples before a long gap outvote a few after it. Their trend is carried across the gap only if the
-/// count has really come that far.
-Result<Growth> presentGrowth(Samples samples)
+/// Many samples before a long gap outweigh a few after it. Their trend is carried across the gap only if the
+/// count has really changed that much.
+Result<Growth> currentGrowth(Samples samples)
 {
-    const Samples stretch = presentStretch(samples);
+    const Samples stretch = currentTrendSamples(samples);
     const Growth growth = growthAlong(stretch);
     Duration gap{};
     Samples after;
@@ -171,21 +171,21 @@ Result<Growth> presentGrowth(Samples samples)
     }
     const auto change = static_cast<double>(stretch.back().members - stretch.front().members);
     if (!growth.isSteady || gap * 3 <= growth.observed ||
-        change / (growth.membersPerSecond * secondsOf(growth.observed)) > leastShareOfTrend) {
+        change / (growth.membersPerSecond * secondsOf(growth.observed)) > minShareOfTrend) {
         return growth;
     }
     if (!areEnough(after)) {
         return fail(
             ErrorKind::BadInput,
-            tr("The earlier trend did not hold over a gap of %1, and there are too few samples since.")
+            tr("The earlier trend did not continue across a gap of %1, and there are too few samples since.")
                 .arg(durationText(gap)),
             samplingRemedy());
     }
-    return growthAlong(presentStretch(after));
+    return growthAlong(currentTrendSamples(after));
 }
 
-/// The least fall that is neither jitter nor a trifle beside the key's ups and downs.
-double leastCleanup(const QList<Sample>& samples)
+/// The smallest drop that is neither jitter nor negligible compared with the count's range.
+double minCleanupSize(const QList<Sample>& samples)
 {
     QList<double> bends;
     for (qsizetype index = 2; index < samples.size(); ++index) {
@@ -213,7 +213,7 @@ Growth growthOfRemainders(const QList<Cleanup>& cleanups, const QList<Sample>& s
         remainders.append(samples[cleanup.trough]);
     }
     Growth growth = growthAlong(remainders);
-    // A sample falls anywhere after its cleanup, so remainders differ by a part of a tooth anyway.
+    // Samples come at any time after a cleanup, so the troughs vary by a fraction of a cleanup anyway.
     growth.isSteady =
         growth.isSteady && cleanups.size() > 2 &&
         std::abs(growth.membersPerSecond) * secondsOf(growth.observed) > usualSizeOf(cleanups) / 2;
@@ -227,11 +227,11 @@ QList<Cleanup> cleanupsIn(const QList<Sample>& samples)
     if (samples.size() < 2) {
         return {};
     }
-    const double least = leastCleanup(samples);
+    const double least = minCleanupSize(samples);
     QList<Cleanup> cleanups;
     Cleanup fall;
     const auto keep = [&] {
-        // A fall that takes much of the whole time is the trend itself.
+        // A drop that spans much of the history is the trend itself, not a cleanup.
         if ((samples[fall.trough].time - samples[fall.peak].time) * 3 <= lengthOf(samples)) {
             cleanups.append(fall);
         }
@@ -255,7 +255,7 @@ QList<Cleanup> cleanupsIn(const QList<Sample>& samples)
     return cleanups;
 }
 
-std::optional<Duration> usualWaitBetween(const QList<Instant>& times)
+std::optional<Duration> medianIntervalBetween(const QList<Instant>& times)
 {
     QList<Duration> waits;
     for (qsizetype index = std::max<qsizetype>(1, times.size() - recentCleanups); index < times.size();
@@ -285,13 +285,13 @@ Result<Growth> growthOf(const QList<Sample>& samples)
     if (!areEnough(samples)) {
         return fail(ErrorKind::BadInput,
                     tr("A trend needs %1 samples over %2, and the history has %3 over %4.")
-                        .arg(countText(fewestSamplesForGrowth), durationText(shortestTimeForGrowth),
+                        .arg(countText(minSamplesForGrowth), durationText(minTimeForGrowth),
                              countText(samples.size()), durationText(lengthOf(samples))),
                     remedy);
     }
     const QList<Cleanup> all = cleanupsIn(samples);
     if (all.isEmpty()) {
-        return presentGrowth(samples);
+        return currentGrowth(samples);
     }
     const QList<Cleanup> cleanups = all.last(std::min(all.size(), recentCleanups));
     const Samples since = Samples(samples).subspan(static_cast<std::size_t>(cleanups.last().trough));
@@ -299,7 +299,7 @@ Result<Growth> growthOf(const QList<Sample>& samples)
     for (const Cleanup& cleanup : cleanups) {
         times.append(samples[cleanup.trough].time);
     }
-    const std::optional<Duration> cadence = usualWaitBetween(times);
+    const std::optional<Duration> cadence = medianIntervalBetween(times);
     if (cadence && (lengthOf(since) <= 2 * *cadence || !areEnough(since))) {
         return growthOfRemainders(cleanups, samples);
     }
@@ -309,9 +309,9 @@ Result<Growth> growthOf(const QList<Sample>& samples)
                         .arg(countText(cleanups.last().removed)),
                     remedy);
     }
-    // Until it is well past what a cleanup usually removes, a rise may be just the next tooth.
+    // Until it clearly exceeds what a cleanup usually removes, a rise may be the normal sawtooth.
     const auto rise = static_cast<double>(since.back().members - since.front().members);
-    return presentGrowth(since).map([&](Growth growth) {
+    return currentGrowth(since).map([&](Growth growth) {
         growth.isSteady =
             growth.isSteady && (growth.membersPerSecond < 0 || rise > 1.5 * usualSizeOf(cleanups));
         return growth;

@@ -15,16 +15,16 @@ namespace {
 constexpr double assumedCadenceSeconds = 60;
 constexpr double assumedBytesPerMember = 100;
 /// In a smaller set, the key's own overhead is most of the memory.
-constexpr qint64 fewestMembersToWeigh = 10;
-constexpr double largestCount = 1e18;
+constexpr qint64 minMembersForMemoryAverage = 10;
+constexpr double maxCount = 1e18;
 
 OutageInput inputOf(Figure figure, double value, Source source)
 {
     return {figureName(figure), figureTitle(figure), value, figureText(figure, value), source};
 }
 
-/// The higher of the planned and the measured rate, so that the answer errs on the safe side. Without a plan,
-/// deadlines stand in for it: while cleanup nearly keeps pace, the counts show almost none of the inserts.
+/// The higher of the planned and the measured rate, to be safe. Without a plan, the rate of upcoming
+/// deadlines is used instead, because counts show almost no inserts while cleanup nearly keeps up.
 std::optional<OutageInput> insertRateOf(const Assessment& known)
 {
     const Measurement measured = known.measured[Figure::InsertRate];
@@ -34,7 +34,7 @@ std::optional<OutageInput> insertRateOf(const Assessment& known)
         planned == 0 && due && due->perSecond() > seen) {
         OutageInput input = inputOf(Figure::InsertRate, due->perSecond(), Source::Assumed);
         input.valueText =
-            tr("%1, as many as fall due in the next %2").arg(input.valueText, durationText(due->length));
+            tr("%1, from the members due in the next %2").arg(input.valueText, durationText(due->length));
         return input;
     }
     if (seen > planned) {
@@ -60,7 +60,7 @@ OutageInput deleteOf(const Assessment& known, double arrivingPerRun)
     if (known.plan.contains(Figure::LargestDelete)) {
         return inputOf(Figure::LargestDelete, known.plan[Figure::LargestDelete], Source::Planned);
     }
-    // A routine run removes what has arrived, which tells nothing of what it could remove.
+    // A routine run removes only what has arrived, which does not show how much it could remove.
     if (const double seen = known.measured[Figure::LargestDelete].value.value_or(0);
         seen > 2 * arrivingPerRun) {
         return inputOf(Figure::LargestDelete, seen, Source::Measured);
@@ -72,30 +72,30 @@ OutageInput deleteOf(const Assessment& known, double arrivingPerRun)
 
 OutageInput bytesPerMemberOf(const Sample& latest)
 {
-    const bool isKnown = latest.bytes && latest.members >= fewestMembersToWeigh;
+    const bool isKnown = latest.bytes && latest.members >= minMembersForMemoryAverage;
     const double bytes = isKnown ? static_cast<double>(*latest.bytes) / static_cast<double>(latest.members)
                                  : assumedBytesPerMember;
     return {"bytes_per_member", tr("Memory per member"), bytes, byteSizeText(std::llround(bytes)),
             isKnown ? Source::Measured : Source::Assumed};
 }
 
-QString answerOf(const Outage& outage, bool restsOnCounts)
+QString answerOf(const Outage& outage, bool isBasedOnCounts)
 {
-    QStringList sentences{tr("It gains %1 and about %2, to %3 members.")
+    QStringList sentences{tr("The key gains %1 (about %2), for a total of %3 members.")
                               .arg(membersText(outage.addedMembers), byteSizeText(outage.addedBytes),
                                    countText(outage.members))};
-    if (restsOnCounts) {
+    if (isBasedOnCounts) {
         sentences << tr("It may gain more: counts show only net growth.");
     }
-    if (outage.passesPlan) {
+    if (outage.exceedsPlan) {
         sentences << tr("That is over the planned maximum.");
     }
-    if (outage.passesMaxmemory.value_or(false)) {
+    if (outage.exceedsMaxmemory.value_or(false)) {
         sentences << tr("The server reaches maxmemory.");
     }
     sentences << (outage.catchUp
                       ? tr("Cleanup then needs %1 to catch up.").arg(durationText(*outage.catchUp))
-                      : tr("Cleanup never catches up: a run removes no more than arrives between two."));
+                      : tr("Cleanup never catches up: each run removes no more than is added between runs."));
     QStringList assumed;
     for (const OutageInput& input : outage.inputs) {
         if (input.source == Source::Assumed) {
@@ -126,7 +126,8 @@ Result<Duration> parseOutage(const QString& text)
 {
     Result<Duration> length = parseDuration(text);
     if (length == Duration()) {
-        return fail(ErrorKind::BadInput, tr("It must be longer than zero."), tr("Give one such as 6h."));
+        return fail(ErrorKind::BadInput, tr("The duration must be longer than zero."),
+                    tr("Enter one such as 6h."));
     }
     return length;
 }
@@ -135,25 +136,26 @@ Result<Outage> outageOf(const Assessment& assessment, Duration length)
 {
     const std::optional<OutageInput> rate = insertRateOf(assessment);
     if (!rate) {
-        return fail(ErrorKind::BadInput, tr("The insert rate is not known yet."), tr("Plan an insert rate."));
+        return fail(ErrorKind::BadInput, tr("The insert rate is not known yet."),
+                    tr("Add an insert rate to the plan."));
     }
     const OutageInput cadence = cadenceOf(assessment);
-    const double arrivingPerRun = std::min(rate->value * cadence.value, largestCount);
+    const double arrivingPerRun = std::min(rate->value * cadence.value, maxCount);
     const OutageInput removal = deleteOf(assessment, arrivingPerRun);
-    const OutageInput weight = bytesPerMemberOf(assessment.latest);
-    const double added = std::min(std::round(rate->value * secondsOf(length)), largestCount);
+    const OutageInput memberSize = bytesPerMemberOf(assessment.latest);
+    const double added = std::min(std::round(rate->value * secondsOf(length)), maxCount);
 
     Outage outage{.addedMembers = std::llround(added),
-                  .addedBytes = std::llround(std::min(added * weight.value, largestCount)),
+                  .addedBytes = std::llround(std::min(added * memberSize.value, maxCount)),
                   .members = assessment.latest.members + std::llround(added),
-                  .inputs = {*rate, cadence, removal, weight}};
+                  .inputs = {*rate, cadence, removal, memberSize}};
     if (const double gainPerRun = removal.value - arrivingPerRun; gainPerRun > 1e-6) {
         outage.catchUp = durationOf(std::ceil(added / gainPerRun) * cadence.value);
     }
-    outage.passesPlan = assessment.plan.contains(Figure::MaxMembers) &&
-                        static_cast<double>(outage.members) > assessment.plan[Figure::MaxMembers];
+    outage.exceedsPlan = assessment.plan.contains(Figure::MaxMembers) &&
+                         static_cast<double>(outage.members) > assessment.plan[Figure::MaxMembers];
     if (const std::optional<ServerMemory>& memory = assessment.reading.memory) {
-        outage.passesMaxmemory = memory->most > 0 && memory->used + outage.addedBytes > memory->most;
+        outage.exceedsMaxmemory = memory->most > 0 && memory->used + outage.addedBytes > memory->most;
     }
     outage.text =
         answerOf(outage, rate->source == Source::Measured && assessment.measured[Figure::InsertRate].isNet);

@@ -4,7 +4,7 @@
 
 namespace scoreline::health {
 
-inline constexpr std::chrono::hours usualOutage{6};
+inline constexpr std::chrono::hours defaultOutage{6};
 
 enum class Source { Planned, Measured, Assumed };
 
@@ -28,11 +28,11 @@ struct Outage {
     qint64 addedMembers = 0;
     qint64 addedBytes = 0;
     qint64 members = 0;
-    /// Nothing if cleanup never catches up.
+    /// `nullopt` if cleanup never catches up.
     std::optional<Duration> catchUp;
-    bool passesPlan = false;
-    /// Nothing if maxmemory is unknown.
-    std::optional<bool> passesMaxmemory;
+    bool exceedsPlan = false;
+    /// `nullopt` if maxmemory is unknown.
+    std::optional<bool> exceedsMaxmemory;
     QList<OutageInput> inputs;
     /// The answer in sentences.
     QString text;
@@ -41,7 +41,7 @@ struct Outage {
 /// A duration above zero.
 Result<Duration> parseOutage(const QString& text);
 
-/// Declines if no insert rate is known.
+/// Fails if no insert rate is known.
 Result<Outage> outageOf(const Assessment& assessment, Duration length);
 
 } // namespace scoreline::health

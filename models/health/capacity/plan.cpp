@@ -19,9 +19,9 @@ namespace scoreline::health {
 namespace {
 
 constexpr int planFormat = 1;
-constexpr double largestFigure = 1e12;
+constexpr double maxFigure = 1e12;
 
-/// What may follow a number, and what that multiplies it by. The first that gives a whole number is written.
+/// Unit suffixes and their multipliers. Output uses the first that gives a whole number.
 using Suffixes = QList<std::pair<QString, double>>;
 
 Suffixes suffixesOf(Figure figure)
@@ -66,7 +66,7 @@ Result<GlobPlan> planFromJson(QJsonObject fields)
 {
     GlobPlan entry{.glob = unescapeBytes(fields.take("key").toString().toUtf8())};
     if (entry.glob.isEmpty()) {
-        return faultIn("key", tr("It is missing."), tr("Give a key or a glob, as a text."));
+        return faultIn("key", tr("This field is missing."), tr("Enter a key name or a glob as a string."));
     }
 
     for (const Figure figure : allFigures()) {
@@ -106,7 +106,7 @@ QString figureName(Figure figure)
 
 QString figureTitle(Figure figure)
 {
-    return QStringList{tr("Most members"), tr("Insert rate"), tr("Cleanup cadence"),
+    return QStringList{tr("Maximum members"), tr("Insert rate"), tr("Cleanup interval"),
                        tr("Largest catch-up delete"), tr("Largest reply")}
         .at(static_cast<qsizetype>(figure));
 }
@@ -119,17 +119,17 @@ QString figureExample(Figure figure)
 Result<double> parseFigure(Figure figure, const QString& text)
 {
     const std::optional<double> value = numberIn(figure, text.trimmed());
-    if (value && *value >= 1 / largestFigure && *value <= largestFigure) {
+    if (value && *value >= 1 / maxFigure && *value <= maxFigure) {
         return *value;
     }
-    const QString count = tr("Give a whole number of members, such as %1.");
-    const QStringList remedies{count, tr("Give members per s, min, h or d, such as %1."),
-                               tr("Give a duration, such as %1."), count, tr("Give a size, such as %1.")};
-    return fail(
-        ErrorKind::BadInput,
-        (value ? tr("\"%1\" is not above zero, or is over a million million.") : tr("\"%1\" cannot be read."))
-            .arg(previewText(text.toUtf8())),
-        remedies.at(static_cast<qsizetype>(figure)).arg(figureExample(figure)));
+    const QString count = tr("Enter a whole number of members, such as %1.");
+    const QStringList remedies{count, tr("Enter members per s, min, h or d, such as %1."),
+                               tr("Enter a duration, such as %1."), count, tr("Enter a size, such as %1.")};
+    return fail(ErrorKind::BadInput,
+                (value ? tr("\"%1\" must be above zero and at most one trillion.")
+                       : tr("\"%1\" is not a valid value."))
+                    .arg(previewText(text.toUtf8())),
+                remedies.at(static_cast<qsizetype>(figure)).arg(figureExample(figure)));
 }
 
 QString figureEntry(Figure figure, double value)
@@ -221,7 +221,7 @@ Result<QList<GlobPlan>> readPlanFile(const QString& path)
     for (const QJsonValueConstRef entry : content->value("plans").toArray()) {
         const Result<GlobPlan> plan = planFromJson(entry.toObject());
         if (!plan) {
-            return faultInFile(path, tr("plan %1").arg(plans.size() + 1), plan.error());
+            return errorInFile(path, tr("plan %1").arg(plans.size() + 1), plan.error());
         }
         plans.append(*plan);
     }

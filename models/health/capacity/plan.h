@@ -43,10 +43,10 @@ struct GlobPlan {
     Plan plan;
 };
 
-/// Each figure from the first plan that matches the key and has it. A maximum in the key's pattern wins.
+/// Takes each figure from the first matching plan that has it. A maximum in the key's pattern overrides them.
 Plan planFor(const QByteArray& key, const Pattern& pattern, const QList<GlobPlan>& plans);
 
-/// Sets or clears a figure. A new glob goes before the shorter ones, which are taken to be wider.
+/// Sets or clears a figure. A new glob is inserted before shorter ones, which are assumed to be broader.
 void setFigure(QList<GlobPlan>& plans, const QByteArray& glob, Figure figure, std::optional<double> value);
 
 Result<QList<GlobPlan>> readPlanFile(const QString& path);

@@ -1,6 +1,6 @@
 #include "models/health/doctor/checkup.h"
 
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "models/health/doctor/doctor.h"
 
 namespace scoreline::health {
@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr std::chrono::seconds earlyInterval = 30s;
-constexpr std::chrono::milliseconds scanPatience = 50ms;
+constexpr std::chrono::milliseconds scanPollInterval = 50ms;
 constexpr std::chrono::seconds freshFor = 10s;
 
 } // namespace
@@ -22,7 +22,7 @@ Checkup::Checkup(Session& session, KeyCatalog& catalog, SampleStore& store)
 {
     m_next.setSingleShot(true);
     m_next.callOnTimeout(this, [this] {
-        // Nobody sees the keys, or the count of their findings.
+        // Neither the keys nor the findings count is on screen.
         if (!m_wanted && m_catalog.isPaused()) {
             m_next.start(earlyInterval);
             return;
@@ -30,13 +30,13 @@ Checkup::Checkup(Session& session, KeyCatalog& catalog, SampleStore& store)
         m_wanted = m_wanted.value_or(Origin::Routine);
         startIfWanted();
     });
-    m_next.start(scanPatience);
-    connect(&session.patterns, &PatternBook::changed, this, [this] { m_settingsChanged = true; });
+    m_next.start(scanPollInterval);
+    connect(&session.patterns, &PatternStore::changed, this, [this] { m_settingsChanged = true; });
     connect(&reconciliationsOf(session), &Reconciliations::changed, this, [this] {
         m_settingsChanged = true;
         m_wanted = m_wanted.value_or(Origin::Routine);
         m_checking.cancel();
-        m_next.start(scanPatience);
+        m_next.start(scanPollInterval);
     });
     connect(&session.clock, &Clock::changed, this, [this] { m_settingsChanged = true; });
 }
@@ -48,7 +48,7 @@ void Checkup::checkAgain()
     if (!m_catalog.isScanning()) {
         m_catalog.rescan();
     }
-    m_next.start(scanPatience);
+    m_next.start(scanPollInterval);
     emit changed();
 }
 
@@ -60,7 +60,7 @@ bool Checkup::isStale() const
 void Checkup::startIfWanted()
 {
     if (m_catalog.isScanning() && !m_session.client.failure()) {
-        m_next.start(scanPatience);
+        m_next.start(scanPollInterval);
         return;
     }
     const Origin origin = std::exchange(m_wanted, std::nullopt).value_or(Origin::Routine);
@@ -71,9 +71,9 @@ void Checkup::startIfWanted()
 
 Task<Diagnosis> Checkup::check()
 {
-    const Result<QList<GlobPlan>> plans = co_await attempt(PlanBook::readRemembered());
-    const LocalKnowledge known{&m_store, plans.value_or(QList<GlobPlan>())};
-    Diagnosis diagnosis = co_await diagnose(m_session, m_catalog.entries().keys(), mostKeys, known);
+    const Result<QList<GlobPlan>> plans = co_await attempt(PlanStore::readSaved());
+    const LocalData known{&m_store, plans.value_or(QList<GlobPlan>())};
+    Diagnosis diagnosis = co_await diagnose(m_session, m_catalog.entries().keys(), maxKeys, known);
     noteUnlistedNodes(m_session, diagnosis);
     if (!plans) {
         diagnosis.add("over-plan", m_session.client.policy().scopeText().toUtf8(), fail(plans.error()));

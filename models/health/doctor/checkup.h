@@ -6,12 +6,12 @@
 
 namespace scoreline::health {
 
-/// The window's findings: checked once the keys are known, again soon after, and then seldom.
+/// Runs the GUI's checks: once the keys are known, again soon after, and then periodically.
 class Checkup : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr qint64 mostKeys = 2000;
+    static constexpr qint64 maxKeys = 2000;
     static constexpr std::chrono::minutes interval{5};
 
     Checkup(Session& session, KeyCatalog& catalog, history::SampleStore& store);
@@ -19,13 +19,13 @@ public:
     /// Scans for new keys first.
     void checkAgain();
 
-    /// The last one outlives a failed check.
+    /// The last successful result, which a failed check does not clear.
     [[nodiscard]] const std::optional<Diagnosis>& diagnosis() const { return m_diagnosis; }
     [[nodiscard]] const QList<FindingGroup>& groups() const { return m_groups; }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
     [[nodiscard]] Instant checkedAt() const { return m_checkedAt; }
     [[nodiscard]] bool isChecking() const { return m_wanted || m_checking.isBusy(); }
-    /// True if settings have changed since, or the result is more than a moment old.
+    /// True if settings have changed since the last check, or its result is more than a few seconds old.
     [[nodiscard]] bool isStale() const;
 
 signals:

@@ -21,16 +21,16 @@ constexpr qsizetype keysPerRound = 50;
 struct KeyCheck {
     QString id;
     Verdict (*check)(const KeyEvidence&);
-    /// Null for a check that counts over the whole of every key.
+    /// `nullptr` for a check that covers all members of every key.
     std::optional<Coverage> (*coverageOf)(const KeyEvidence&) = nullptr;
 };
 
 const QList<KeyCheck>& keyChecks()
 {
     static const QList<KeyCheck> checks{
-        {"no-ttl", checkNoTtl, coverageOfWindow},
-        {"ttl-shorter-than-window", checkShortTtl, coverageOfWindow},
-        {"never-pruned", checkNeverPruned, coverageOfWindow},
+        {"no-ttl", checkNoTtl, coverageOfLimiter},
+        {"ttl-shorter-than-window", checkShortTtl, coverageOfLimiter},
+        {"never-pruned", checkNeverPruned, coverageOfLimiter},
         {"member-is-score", checkMemberIsScore, coverageOfMemberIsScore},
         {"mixed-units", checkMixedUnits},
         {"precision-lost", checkPrecision},
@@ -53,8 +53,8 @@ QByteArray familyOf(const QByteArray& key)
     });
 }
 
-/// Small families first, and of each as many as its share of the room allows.
-QList<QByteArray> fairChoice(const QList<QByteArray>& keys, qint64 room)
+/// Picks up to `room` keys, an equal share from each family, starting with the smallest families.
+QList<QByteArray> pickEvenly(const QList<QByteArray>& keys, qint64 room)
 {
     QMap<QByteArray, QList<QByteArray>> byFamily;
     for (const QByteArray& key : keys) {
@@ -71,7 +71,7 @@ QList<QByteArray> fairChoice(const QList<QByteArray>& keys, qint64 room)
     return chosen;
 }
 
-/// A scan cannot tell the lanes of a queue whose name has a hash tag from other sets.
+/// A scan cannot distinguish the lanes of a queue with a hash tag from other sets.
 bool isLaneOf(const QSet<QByteArray>& queues, const QByteArray& key)
 {
     const QList<QByteArray> lanes{"leases", "done", "dead"};
@@ -81,7 +81,7 @@ bool isLaneOf(const QSet<QByteArray>& queues, const QByteArray& key)
     });
 }
 
-/// Takes the keys in the order of their names, in which a queue comes before its lanes.
+/// Expects keys sorted by name, which puts a queue before its lanes.
 struct Examination {
     void add(KeyEvidence key, const NodeAddress& node)
     {
@@ -92,26 +92,25 @@ struct Examination {
             return;
         }
         // A queue's keys may come in two rounds.
-        if (const QByteArray queue = lockingQueueOf(key.facts); stalledQueues.contains(queue)) {
+        if (const QByteArray queue = bullQueuePrefix(key.facts); stalledQueues.contains(queue)) {
             key.stalled = {};
             key.activeJobs = 0;
         } else if (key.stalled != QList<QByteArray>() || key.activeJobs > 0) {
             stalledQueues.insert(queue);
         }
         examineKey(key, diagnosis);
-        census.add(key);
+        summary.add(key);
         byNode[node].add(key);
     }
 
     Diagnosis diagnosis;
-    Census census;
-    QMap<NodeAddress, Census> byNode;
+    KeySummary summary;
+    QMap<NodeAddress, KeySummary> byNode;
     QSet<QByteArray> queues;
     QSet<QByteArray> stalledQueues;
 };
 
-Task<Done> examineRound(Session& session, QList<QByteArray> keys, LocalKnowledge known,
-                        Examination& examination)
+Task<Done> examineRound(Session& session, QList<QByteArray> keys, LocalData known, Examination& examination)
 {
     co_await session.sizes.measure(keys);
     const QList<QList<QByteArray>> groups = session.sizes.groups(keys, membersSampledForFindings);
@@ -142,34 +141,34 @@ void examineKey(const KeyEvidence& key, Diagnosis& diagnosis)
         Verdict verdict = check(key);
         if (verdict && *verdict && key.facts.role && key.facts.roleIsGuess() && key.is(*key.facts.role)) {
             (*verdict)->evidence.append(
-                {tr("Taken for"), tr("%1, by its name only").arg(roleWords(*key.facts.role))});
+                {tr("Treated as"), tr("%1, guessed from its name").arg(roleText(*key.facts.role))});
         }
         diagnosis.add(id, key.facts.key, verdict);
         const std::optional<Coverage> coverage = coverageOf != nullptr ? coverageOf(key) : Coverage();
         const bool isClean = verdict && !*verdict;
         if (coverage || !isClean) {
-            diagnosis.needless.removeOne(id);
+            diagnosis.notApplicable.removeOne(id);
         }
-        if (isClean && coverage && coverage->looked < coverage->total) {
+        if (isClean && coverage && coverage->checked < coverage->total) {
             diagnosis.addSample(
-                {.id = id, .key = key.facts.key, .looked = coverage->looked, .total = coverage->total});
+                {.id = id, .key = key.facts.key, .checked = coverage->checked, .total = coverage->total});
         }
     }
 }
 
-Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 mostKeys, LocalKnowledge known)
+Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 maxKeys, LocalData known)
 {
     co_await session.clock.synchronize();
-    Examination examination{.diagnosis = {.keysFound = keys.size(), .isCut = keys.size() > mostKeys}};
+    Examination examination{.diagnosis = {.keysFound = keys.size(), .isTruncated = keys.size() > maxKeys}};
     Diagnosis& diagnosis = examination.diagnosis;
     for (const KeyCheck& check : keyChecks()) {
-        diagnosis.needless.append(check.id);
+        diagnosis.notApplicable.append(check.id);
     }
-    if (diagnosis.isCut) {
+    if (diagnosis.isTruncated) {
         QList<QByteArray> reconciled = reconciliationsOf(session).keys();
         reconciled.removeIf([&keys](const QByteArray& key) { return !keys.contains(key); });
-        const std::function<Result<QList<QByteArray>>()> choose = [keys, mostKeys] {
-            return fairChoice(keys, mostKeys);
+        const std::function<Result<QList<QByteArray>>()> choose = [keys, maxKeys] {
+            return pickEvenly(keys, maxKeys);
         };
         keys = co_await runInBackground(choose);
         keys += reconciled;
@@ -179,20 +178,20 @@ Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 mostKe
     for (qsizetype start = 0; start < keys.size(); start += keysPerRound) {
         co_await examineRound(session, keys.mid(start, keysPerRound), known, examination);
     }
-    for (const Census& ofNode : std::as_const(examination.byNode)) {
+    for (const KeySummary& ofNode : std::as_const(examination.byNode)) {
         if (ofNode.durable.count > 0) {
             const ServerEvidence server = co_await readServerSettings(session, ofNode.durable.largest);
             examineNode(server, ofNode, diagnosis);
         }
     }
-    if (examination.census.durable.count == 0) {
-        diagnosis.needless << "no-persistence"
-                           << "evictable";
+    if (examination.summary.durable.count == 0) {
+        diagnosis.notApplicable << "no-persistence"
+                                << "evictable";
     }
-    if (examination.census.timed.count == 0) {
-        diagnosis.needless << "clock-skew";
+    if (examination.summary.timed.count == 0) {
+        diagnosis.notApplicable << "clock-skew";
     }
-    examineScope(examination.census, session.clock.serverLead(), session.client.server().isCluster,
+    examineScope(examination.summary, session.clock.serverOffset(), session.client.server().isCluster,
                  diagnosis);
     co_return diagnosis;
 }
@@ -202,22 +201,22 @@ void noteUnlistedNodes(const Session& session, Diagnosis& diagnosis)
     if (!session.client.server().knowsAllPrimaries) {
         diagnosis.add(everyCheck, session.client.policy().scopeText().toUtf8(),
                       fail(ErrorKind::CommandDenied,
-                           tr("The keys of only some of the cluster's nodes were found."),
+                           tr("Only some of the cluster's nodes were scanned for keys."),
                            tr("Ask for the ACL rule +cluster|slots.")));
     }
 }
 
-Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 mostKeys, LocalKnowledge known)
+Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 maxKeys, LocalData known)
 {
     QSet<QByteArray> found;
     bool isWhole = true;
     if (globForLiteral(glob) == glob) {
-        // Fails if the key cannot be read, so that a check of nothing does not pass.
+        // Fail if the key cannot be read, rather than pass with nothing checked.
         co_await describeKey(session, glob);
         found.insert(glob);
     } else {
         KeyScan scan(session, glob);
-        while (!scan.isFinished() && found.size() <= std::max<qint64>(mostKeys, KeyCatalog::mostKeys)) {
+        while (!scan.isFinished() && found.size() <= std::max<qint64>(maxKeys, KeyCatalog::maxKeys)) {
             const QList<FoundKey> keys = co_await scan.step();
             for (const FoundKey& key : keys) {
                 found.insert(key.key);
@@ -225,8 +224,8 @@ Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 mostK
         }
         isWhole = scan.isFinished() && !scan.haveSlotsMoved();
     }
-    Diagnosis diagnosis = co_await diagnose(session, found.values(), mostKeys, known);
-    diagnosis.isCut = diagnosis.isCut || !isWhole;
+    Diagnosis diagnosis = co_await diagnose(session, found.values(), maxKeys, known);
+    diagnosis.isTruncated = diagnosis.isTruncated || !isWhole;
     if (globForLiteral(glob) != glob) {
         noteUnlistedNodes(session, diagnosis);
     }

@@ -8,14 +8,14 @@ namespace scoreline::health {
 /// Runs every check of one key.
 void examineKey(const KeyEvidence& key, Diagnosis& diagnosis);
 
-/// Checks the keys, and the server as far as it matters to them. It only reads. Past `mostKeys`, each family
-/// of names gets its turn, so that a crowd of limiter keys does not hide the one queue.
-Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 mostKeys, LocalKnowledge known);
+/// Checks the keys and the server settings that affect them. Read-only. Above `maxKeys`, it picks keys
+/// evenly across name prefixes, so that thousands of limiter keys do not hide the one queue.
+Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 maxKeys, LocalData known);
 
-/// For keys that came from a scan, which misses the nodes of a cluster that the user may not list.
+/// Call for keys that came from SCAN, which misses cluster nodes that the user is not allowed to list.
 void noteUnlistedNodes(const Session& session, Diagnosis& diagnosis);
 
 /// The same as diagnose() for the sorted sets in scope that match. A glob without wildcards needs no SCAN.
-Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 mostKeys, LocalKnowledge known);
+Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 maxKeys, LocalData known);
 
 } // namespace scoreline::health

@@ -1,10 +1,10 @@
 #include "models/health/doctor/evidence.h"
 
 #include "models/health/doctor/checks.h"
-#include "models/health/doctor/inquiry.h"
+#include "models/health/doctor/evidence_batch.h"
 #include "models/health/doctor/stalled_jobs.h"
 #include "models/history/sample_store.h"
-#include "models/keys/facts/record_lens.h"
+#include "models/keys/facts/record_reader.h"
 #include "models/keys/patterns/queue_layout.h"
 
 namespace scoreline::health {
@@ -16,7 +16,7 @@ namespace {
 
 using AllEvidence = QList<Result<KeyEvidence>>;
 
-void askForTally(Inquiry& inquiry, KeyEvidence& key, Probe probe, ScoreRange range)
+void askForTally(EvidenceBatch& batch, KeyEvidence& key, Probe probe, ScoreRange range)
 {
     const KeyFacts& facts = key.facts;
     const bool isBeside = probe == Probe::ExpiredLease && facts.hasQueueLayout;
@@ -26,16 +26,16 @@ void askForTally(Inquiry& inquiry, KeyEvidence& key, Probe probe, ScoreRange ran
     }
     const QByteArray name = isBeside ? QueueKeys(facts.key).leases : facts.key;
     Result<Tally>& place = key.tallies[probe];
-    inquiry.ask(Command("ZCOUNT", name, range.from, range.to), place,
-                [](Tally& tally, const Reply& count) { tally.count = count.integer; });
-    inquiry.ask(Command("ZRANGE", name, range.from, range.to, "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"), place,
-                [](Tally& tally, const Reply& first) {
-                    // The members may have gone between the two commands.
-                    tally = first.size() == 0 ? Tally() : Tally{tally.count, membersOf(first).value(0)};
-                });
+    batch.ask(Command("ZCOUNT", name, range.from, range.to), place,
+              [](Tally& tally, const Reply& count) { tally.count = count.integer; });
+    batch.ask(Command("ZRANGE", name, range.from, range.to, "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"), place,
+              [](Tally& tally, const Reply& first) {
+                  // The members may have been removed between the two commands.
+                  tally = first.size() == 0 ? Tally() : Tally{tally.count, membersOf(first).value(0)};
+              });
 }
 
-void askForSample(Inquiry& inquiry, KeyEvidence& key, qint64 count)
+void askForSample(EvidenceBatch& batch, KeyEvidence& key, qint64 count)
 {
     const qint64 members = key.facts.members;
     const bool isSmall = members <= count || count < 3;
@@ -43,37 +43,37 @@ void askForSample(Inquiry& inquiry, KeyEvidence& key, qint64 count)
     const QList<qint64> starts =
         isSmall ? QList<qint64>{0} : QList<qint64>{0, (members - length) / 2, members - length};
     for (const qint64 start : starts) {
-        inquiry.ask(Command("ZRANGE", key.facts.key, start, start + length - 1, "WITHSCORES"), key.sample,
-                    [](QList<Member>& sample, const Reply& page) { sample += membersOf(page); });
+        batch.ask(Command("ZRANGE", key.facts.key, start, start + length - 1, "WITHSCORES"), key.sample,
+                  [](QList<Member>& sample, const Reply& page) { sample += membersOf(page); });
     }
 }
 
-void askAbout(Inquiry& inquiry, KeyEvidence& key, const MemberSizes& sizes)
+void askAbout(EvidenceBatch& batch, KeyEvidence& key, const MemberSizes& sizes)
 {
-    inquiry.ask(Command("PTTL", key.facts.key), key.ttl,
-                [](qint64& ttl, const Reply& left) { ttl = left.integer; });
+    batch.ask(Command("PTTL", key.facts.key), key.ttl,
+              [](qint64& ttl, const Reply& left) { ttl = left.integer; });
     // Some libraries keep whole jobs as members, and no check needs those.
-    if (!key.isLibrarys() || key.is(Role::Window) || key.facts.pattern.records) {
-        askForSample(inquiry, key, sizes.fitting(key.facts.key, membersSampledForFindings, mostBatchBytes));
+    if (!key.isThirdParty() || key.is(Role::Window) || key.facts.pattern.records) {
+        askForSample(batch, key, sizes.fitting(key.facts.key, membersSampledForFindings, maxBatchBytes));
     }
-    for (const Probes& probes : {windowProbes(key), queueProbes(key), scoreProbes(key), sizeProbes(key)}) {
+    for (const Probes& probes : {limiterProbes(key), queueProbes(key), scoreProbes(key), sizeProbes(key)}) {
         for (const auto& [probe, range] : probes) {
-            askForTally(inquiry, key, probe, range);
+            askForTally(batch, key, probe, range);
         }
     }
 }
 
-struct Suspect {
+struct OrphanCandidate {
     KeyEvidence* key = nullptr;
     Member member;
-    RecordPlace record;
+    RecordLocation record;
 };
 
-QList<Suspect> membersWithRecords(KeyEvidence& key)
+QList<OrphanCandidate> membersWithRecords(KeyEvidence& key)
 {
-    QList<Suspect> suspects;
+    QList<OrphanCandidate> suspects;
     for (const Member& member : key.sample.value_or(QList<Member>())) {
-        const std::optional<RecordPlace> record = key.facts.recordOf(member.name);
+        const std::optional<RecordLocation> record = key.facts.recordOf(member.name);
         if (record && needsRecord(key, member)) {
             suspects.append({&key, member, *record});
         }
@@ -82,14 +82,14 @@ QList<Suspect> membersWithRecords(KeyEvidence& key)
     return suspects;
 }
 
-Task<QList<Suspect>> keepThoseWithoutRecord(Session& session, QList<Suspect> suspects)
+Task<QList<OrphanCandidate>> keepThoseWithoutRecord(Session& session, QList<OrphanCandidate> suspects)
 {
-    QList<RecordPlace> places;
-    for (const Suspect& suspect : std::as_const(suspects)) {
+    QList<RecordLocation> places;
+    for (const OrphanCandidate& suspect : std::as_const(suspects)) {
         places.append(suspect.record);
     }
     const QList<RecordSummary> records = co_await summarizeRecords(session, places);
-    QList<Suspect> kept;
+    QList<OrphanCandidate> kept;
     for (qsizetype index = 0; index < records.size(); ++index) {
         Result<Orphans>& orphans = suspects[index].key->orphans;
         if (records[index].presence == Presence::Missing) {
@@ -101,13 +101,13 @@ Task<QList<Suspect>> keepThoseWithoutRecord(Session& session, QList<Suspect> sus
     co_return kept;
 }
 
-/// Looks twice: a job that ends meanwhile, or whose record is written just after it, is no orphan.
-Task<Done> findOrphans(Session& session, QList<Suspect> suspects)
+/// Reads twice: a job that finishes meanwhile, or whose record is written just after it, is not an orphan.
+Task<Done> findOrphans(Session& session, QList<OrphanCandidate> suspects)
 {
-    const QList<Suspect> once = co_await keepThoseWithoutRecord(session, suspects);
-    const QList<Suspect> twice = co_await keepThoseWithoutRecord(session, once);
-    Inquiry stillListed;
-    for (const Suspect& suspect : twice) {
+    const QList<OrphanCandidate> once = co_await keepThoseWithoutRecord(session, suspects);
+    const QList<OrphanCandidate> twice = co_await keepThoseWithoutRecord(session, once);
+    EvidenceBatch stillListed;
+    for (const OrphanCandidate& suspect : twice) {
         stillListed.ask(Command("ZSCORE", suspect.key->facts.key, suspect.member.name), suspect.key->orphans,
                         [member = suspect.member](Orphans& orphans, const Reply& score) {
                             if (score.score() == member.score) {
@@ -118,7 +118,7 @@ Task<Done> findOrphans(Session& session, QList<Suspect> suspects)
     co_return co_await send(session, stillListed);
 }
 
-Task<Done> recallPast(SampleStore* store, KeyEvidence* key)
+Task<Done> loadHistory(SampleStore* store, KeyEvidence* key)
 {
     const Instant since = key->runningTime - historyForFindings;
     key->history = co_await attempt(store->read(key->facts.key, since));
@@ -161,7 +161,7 @@ bool KeyEvidence::is(Role role) const
     return facts.role == role && (!facts.roleIsGuess() || facts.codec.isTime());
 }
 
-bool KeyEvidence::isLibrarys() const
+bool KeyEvidence::isThirdParty() const
 {
     return facts.pattern.library || !facts.suspectedLibrary.isEmpty();
 }
@@ -171,7 +171,7 @@ std::optional<double> KeyEvidence::window() const
     return facts.pattern.window ? valueOf(facts.codec.lengthOf(*facts.pattern.window)) : std::nullopt;
 }
 
-Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, LocalKnowledge known)
+Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, LocalData known)
 {
     const QList<Result<KeyFacts>> described = co_await describeKeys(session, keys);
     AllEvidence all;
@@ -184,19 +184,19 @@ Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, Local
         }));
     }
     QList<KeyEvidence*> readable;
-    Inquiry inquiry;
+    EvidenceBatch batch;
     for (Result<KeyEvidence>& key : all) {
         if (key) {
             readable.append(&*key);
-            askAbout(inquiry, *key, session.sizes);
+            askAbout(batch, *key, session.sizes);
         }
     }
-    co_await send(session, inquiry);
-    QList<Suspect> suspects;
+    co_await send(session, batch);
+    QList<OrphanCandidate> suspects;
     for (KeyEvidence* key : std::as_const(readable)) {
         key->runningTime = session.clock.runningTime();
         suspects += membersWithRecords(*key);
-        // The sample may have brought large members that the key's ends did not show.
+        // The sample may have revealed large members that the first and last members did not.
         key->facts.isTooLargeToSample |= !session.sizes.check(key->facts.key);
     }
     co_await findOrphans(session, suspects);
@@ -207,7 +207,7 @@ Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, Local
             key->reconciled = co_await reconciliationsOf(session).recall(session, key->facts.key);
         }
         if (known.store != nullptr) {
-            co_await recallPast(known.store, key);
+            co_await loadHistory(known.store, key);
         }
     }
     co_return all;

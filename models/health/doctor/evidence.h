@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/health/capacity/capacity_reading.h"
 #include "models/health/capacity/plan.h"
-#include "models/health/capacity/reading.h"
 #include "models/history/mark.h"
 #include "models/history/sample.h"
 #include "models/indexes/reconcile/reconciled.h"
@@ -18,12 +18,12 @@ namespace scoreline::health {
 inline constexpr qint64 membersSampledForFindings = 48;
 inline constexpr std::chrono::hours historyForFindings{24};
 
-/// Of a Bull or BullMQ queue, those that have been active longest.
+/// Per Bull or BullMQ queue, starting with the jobs that have been active longest.
 inline constexpr qint64 activeJobsChecked = 100;
 
-/// What is known about keys beside the server.
-struct LocalKnowledge {
-    /// Null if nothing was ever sampled.
+/// What is known about keys from local files rather than from the server.
+struct LocalData {
+    /// `nullptr` if nothing was ever sampled.
     history::SampleStore* store = nullptr;
     QList<GlobPlan> plans;
 };
@@ -45,7 +45,7 @@ enum class Probe {
 
 struct Tally {
     qint64 count = 0;
-    /// The one with the lowest score.
+    /// The member with the lowest score.
     Member first;
 };
 
@@ -54,34 +54,34 @@ struct Orphans {
     QList<Member> members;
 };
 
-/// All that the checks know about one key. What could not be read holds the reason.
+/// Everything the checks know about one key. A value that could not be read holds the error.
 struct KeyEvidence {
     /// Empty if no member can be in the range.
     [[nodiscard]] Result<Tally> tally(Probe probe) const { return tallies.value(probe); }
-    /// By its role, which the name alone may suggest if its scores are times.
+    /// A role guessed from the key's name counts only if the scores are timestamps.
     [[nodiscard]] bool is(Role role) const;
-    [[nodiscard]] bool isLibrarys() const;
-    /// The length of a rate window in scores, if a pattern gives it.
+    [[nodiscard]] bool isThirdParty() const;
+    /// A limiter's window length in score units, if a pattern sets it.
     [[nodiscard]] std::optional<double> window() const;
 
     [[nodiscard]] std::optional<qint64> plannedMaximum() const;
-    /// Only then are `marks` and `reading` filled.
+    /// `marks` and `reading` are filled only if this is true.
     [[nodiscard]] bool plansMoreThanSize() const;
 
     KeyFacts facts;
     Result<double> now;
-    /// Not changed by a hand-set clock, because a TTL is not.
+    /// Ignores the manual clock, as TTLs do.
     Instant runningTime;
     Clock::Source clockSource = Clock::Source::Local;
-    /// As PTTL gives it: -1 for none, and -2 for a key that has gone.
+    /// From PTTL: -1 for no TTL, and -2 if the key does not exist.
     Result<qint64> ttl = -2;
     Result<QList<Member>> sample;
     QMap<Probe, Result<Tally>> tallies;
     Result<Orphans> orphans;
-    /// The ids of active jobs without a lock. Only one key of a library's queue has them.
+    /// The ids of active jobs without a lock. Set on only one key of a library's queue.
     Result<QList<QByteArray>> stalled;
     qint64 activeJobs = 0;
-    /// What Reconcile last found on this connection, unless all of that has been put right since.
+    /// Reconcile's last result on this connection, unless it has all been repaired since.
     std::optional<indexes::Reconciled> reconciled;
     Result<QList<history::Sample>> history;
     Plan plan;
@@ -90,7 +90,6 @@ struct KeyEvidence {
 };
 
 /// Three round trips for all the keys, and a few more where there are records, locks or plans.
-Task<QList<Result<KeyEvidence>>> gatherEvidence(Session& session, QList<QByteArray> keys,
-                                                LocalKnowledge known);
+Task<QList<Result<KeyEvidence>>> gatherEvidence(Session& session, QList<QByteArray> keys, LocalData known);
 
 } // namespace scoreline::health

@@ -11,37 +11,41 @@
 namespace scoreline::health {
 namespace {
 
-constexpr qsizetype mostListedApart = 3;
+constexpr qsizetype maxUngroupedFindings = 3;
 
 constexpr std::array<std::pair<const char*, const char*>, 17> checks{{
-    {"no-ttl", QT_TRANSLATE_NOOP("scoreline", "A rate window that stays in memory after its last request.")},
+    {"no-ttl",
+     QT_TRANSLATE_NOOP("scoreline",
+                       "A rate-limit key with no TTL, which stays in memory after its last request.")},
     {"ttl-shorter-than-window",
-     QT_TRANSLATE_NOOP("scoreline", "A rate window that expires too soon, and so resets its limit.")},
+     QT_TRANSLATE_NOOP("scoreline", "A rate-limit key that expires too soon, which resets its limit early.")},
     {"never-pruned",
-     QT_TRANSLATE_NOOP("scoreline", "A rate window that still holds requests from long ago.")},
-    {"member-is-score",
-     QT_TRANSLATE_NOOP("scoreline", "A rate window whose members are their own timestamps.")},
-    {"mixed-units", QT_TRANSLATE_NOOP("scoreline", "Times in two units within one set.")},
+     QT_TRANSLATE_NOOP("scoreline",
+                       "A rate-limit key that still holds requests from long before its window.")},
+    {"member-is-score", QT_TRANSLATE_NOOP("scoreline", "A rate-limit key that uses timestamps as members.")},
+    {"mixed-units", QT_TRANSLATE_NOOP("scoreline", "Timestamps in different units within one set.")},
     {"precision-lost", QT_TRANSLATE_NOOP("scoreline", "Scores so large that Redis rounds them.")},
-    {"overdue",
-     QT_TRANSLATE_NOOP("scoreline", "Jobs that no worker takes, and expired members that nothing sweeps.")},
-    {"lease-expired", QT_TRANSLATE_NOOP("scoreline", "Jobs whose worker has stopped holding them.")},
+    {"overdue", QT_TRANSLATE_NOOP("scoreline",
+                                  "Jobs that no worker picks up, and expired members that are not removed.")},
+    {"lease-expired", QT_TRANSLATE_NOOP("scoreline", "Jobs whose lease or lock has expired.")},
     {"orphans", QT_TRANSLATE_NOOP("scoreline", "Members whose record is gone.")},
     {"growing", QT_TRANSLATE_NOOP("scoreline", "A set that has grown steadily in the last day's samples.")},
-    {"over-plan", QT_TRANSLATE_NOOP("scoreline", "A set that is beyond a figure of its capacity plan.")},
+    {"over-plan", QT_TRANSLATE_NOOP("scoreline", "A set that exceeds its capacity plan.")},
     {"hot-key",
-     QT_TRANSLATE_NOOP("scoreline", "One key with more inserts or members than one node should bear.")},
+     QT_TRANSLATE_NOOP("scoreline", "One key with more inserts or members than one node should handle.")},
     {"hot-slot", QT_TRANSLATE_NOOP("scoreline", "One hash tag that puts most keys into one slot.")},
     {"clock-skew",
      QT_TRANSLATE_NOOP("scoreline", "A writer's clock, or this machine's, that differs from the server's.")},
-    {"evictable", QT_TRANSLATE_NOOP("scoreline", "A queue or an expiry index that the server may evict.")},
+    {"evictable",
+     QT_TRANSLATE_NOOP("scoreline", "A queue or an expiration index that the server may evict.")},
     {"no-persistence",
-     QT_TRANSLATE_NOOP("scoreline", "A queue or an expiry index that a restart would lose.")},
+     QT_TRANSLATE_NOOP("scoreline", "A queue or an expiration index that a restart would lose.")},
     {"composite-members",
-     QT_TRANSLATE_NOOP("scoreline", "Several filters packed into members, which calls for Redis Search.")},
+     QT_TRANSLATE_NOOP("scoreline",
+                       "Members that combine several filter fields, which Redis Search handles better.")},
 }};
 
-/// These reasons name their key, and would otherwise make a line for each.
+/// These errors name their key, so comparing their text would give one row per key.
 bool isSameReason(const Error& one, const Error& other)
 {
     const bool namesAKey = one.kind == ErrorKind::KeyDenied || one.kind == ErrorKind::OutOfScope ||
@@ -64,23 +68,23 @@ Result<Severity> parseSeverity(const QString& name)
         }
     }
     return fail(ErrorKind::BadInput, tr("\"%1\" is not a severity.").arg(previewText(name.toUtf8())),
-                tr("Give note, warning or critical."));
+                tr("Use note, warning or critical."));
 }
 
 QStringList findingIds()
 {
     QStringList ids;
-    for (const auto& [id, sought] : checks) {
+    for (const auto& [id, description] : checks) {
         ids.append(id);
     }
     return ids;
 }
 
-QString soughtBy(const QString& id)
+QString checkDescription(const QString& id)
 {
-    for (const auto& [known, sought] : checks) {
+    for (const auto& [known, description] : checks) {
         if (id == known) {
-            return tr(sought);
+            return tr(description);
         }
     }
     return {};
@@ -102,19 +106,18 @@ void Diagnosis::add(const QString& id, const QByteArray& key, const Verdict& ver
             return;
         }
     }
-    const auto afterDenials = std::find_if(unchecked.cbegin(), unchecked.cend(), [](const Unchecked& known) {
-        return !known.reason.isForbidden();
-    });
-    unchecked.insert(verdict.error().isForbidden() ? afterDenials : unchecked.cend(),
+    const auto afterDenials = std::find_if(unchecked.cbegin(), unchecked.cend(),
+                                           [](const Unchecked& known) { return !known.reason.isDenied(); });
+    unchecked.insert(verdict.error().isDenied() ? afterDenials : unchecked.cend(),
                      {.id = id, .key = key, .reason = verdict.error()});
 }
 
 QString Sampled::text() const
 {
-    const QString form = id == "lease-expired" ? tr("Nothing in a sample of %1 of %2 active jobs.")
-                                               : tr("Nothing in a sample of %1 of %2 members.");
-    return form.arg(countText(looked), countText(total)) + u' ' +
-           (id == "orphans" ? tr("Reconcile checks them all.") : tr("The rest were not looked at."));
+    const QString form = id == "lease-expired" ? tr("No problems in a sample of %1 of %2 active jobs.")
+                                               : tr("No problems in a sample of %1 of %2 members.");
+    return form.arg(countText(checked), countText(total)) + u' ' +
+           (id == "orphans" ? tr("Use Reconcile to check them all.") : tr("The rest were not checked."));
 }
 
 void Diagnosis::addSample(const Sampled& sample)
@@ -125,7 +128,7 @@ void Diagnosis::addSample(const Sampled& sample)
         return;
     }
     known->keyCount += sample.keyCount;
-    known->looked += sample.looked;
+    known->checked += sample.checked;
     known->total += sample.total;
 }
 
@@ -140,7 +143,7 @@ QList<FindingGroup> Diagnosis::groups() const
     for (FindingGroup& group : alike) {
         std::stable_sort(group.begin(), group.end(),
                          [](const Finding& a, const Finding& b) { return a.key < b.key; });
-        if (group.size() > mostListedApart) {
+        if (group.size() > maxUngroupedFindings) {
             all.append(group);
             continue;
         }
@@ -158,7 +161,7 @@ QString Diagnosis::headline() const
     }
     const QString keys = countText(keysChecked, tr("%1 key"), tr("%1 keys"));
     if (findings.isEmpty()) {
-        return tr("Nothing found in %1.").arg(keys);
+        return tr("No problems found in %1.").arg(keys);
     }
     return tr("%1 in %2.").arg(countText(groups().size(), tr("%1 finding"), tr("%1 findings")), keys);
 }
@@ -166,15 +169,15 @@ QString Diagnosis::headline() const
 QString Diagnosis::caveat() const
 {
     QStringList sentences;
-    if (isCut) {
+    if (isTruncated) {
         sentences.append(
-            tr("A cap cut the check short: there are at least %1 keys.").arg(countText(keysFound)));
+            tr("The check stopped at its key limit: there are at least %1 keys.").arg(countText(keysFound)));
     }
     const auto denied = std::count_if(unchecked.begin(), unchecked.end(),
-                                      [](const Unchecked& check) { return check.reason.isForbidden(); });
+                                      [](const Unchecked& check) { return check.reason.isDenied(); });
     if (denied > 0) {
-        sentences.append(
-            countText(denied, tr("%1 check was not allowed."), tr("%1 checks were not allowed.")));
+        sentences.append(countText(denied, tr("%1 check could not run for lack of permission."),
+                                   tr("%1 checks could not run for lack of permission.")));
     }
     if (tooLarge > 0) {
         sentences.append(countText(tooLarge, tr("%1 key is too large to sample."),
@@ -188,7 +191,7 @@ QString Diagnosis::caveat() const
 
 QString sampledChecksText(qint64 count)
 {
-    return countText(count, tr("%1 check saw only a sample."), tr("%1 checks saw only a sample."));
+    return countText(count, tr("%1 check covered only a sample."), tr("%1 checks covered only a sample."));
 }
 
 QString keysText(const QByteArray& first, qint64 count)

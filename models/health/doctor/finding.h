@@ -15,8 +15,8 @@ Result<Severity> parseSeverity(const QString& name);
 /// Every finding's id. Users' scripts depend on them.
 QStringList findingIds();
 /// What the check with this id looks for, in a sentence.
-QString soughtBy(const QString& id);
-/// Stands for the id where a key could not be read at all.
+QString checkDescription(const QString& id);
+/// Used as the id when a key could not be read at all.
 inline constexpr const char* everyCheck = "all";
 
 struct Fact {
@@ -31,14 +31,14 @@ struct Finding {
     QString message;
     QString remedy;
     QList<Fact> evidence;
-    /// The view that shows it, as --view takes it.
+    /// The view that shows it, by its --view name.
     QString view = QStringLiteral("timeline");
 };
 
-/// What one check says: a finding, nothing, or why it could not tell.
+/// A check's result: a finding, `nullopt` if it found no problem, or the error that prevented it.
 using Verdict = Result<std::optional<Finding>>;
 
-/// One check that could not be made, for one reason.
+/// A check that could not run, and why.
 struct Unchecked {
     QString id;
     /// The first of the keys.
@@ -47,17 +47,17 @@ struct Unchecked {
     Error reason;
 };
 
-/// One check that found nothing, but looked at only a part of its keys' members.
+/// A check that found no problem but examined only a sample of the members.
 struct Sampled {
-    /// "Nothing in a sample of 48 of 5,000 members."
+    /// "No problems in a sample of 48 of 5,000 members."
     [[nodiscard]] QString text() const;
 
     QString id;
     /// The first of the keys.
     QByteArray key;
     qint64 keyCount = 1;
-    /// Over all these keys.
-    qint64 looked = 0;
+    /// Summed over all these keys.
+    qint64 checked = 0;
     qint64 total = 0;
 };
 
@@ -71,23 +71,23 @@ struct Diagnosis {
     [[nodiscard]] QList<FindingGroup> groups() const;
     /// "3 findings in 212 keys."
     [[nodiscard]] QString headline() const;
-    /// What was left out, by a cap or otherwise. Empty if nothing.
+    /// What was not checked, because of a limit or otherwise. Empty if the check was complete.
     [[nodiscard]] QString caveat() const;
 
     QList<Finding> findings;
     QList<Unchecked> unchecked;
     QList<Sampled> sampled;
-    /// The checks that were left out, because there is no key for which they matter.
-    QStringList needless;
+    /// Checks that were skipped because they apply to no key.
+    QStringList notApplicable;
     qint64 keysChecked = 0;
-    /// More than were checked, if a cap cut the check short or some could not be read.
+    /// Exceeds `keysChecked` if the key limit was reached or some keys could not be read.
     qint64 keysFound = 0;
-    bool isCut = false;
+    bool isTruncated = false;
     /// Keys whose members are too large to sample. They are among the unchecked.
     qint64 tooLarge = 0;
 };
 
-/// "2 checks saw only a sample."
+/// "2 checks covered only a sample."
 QString sampledChecksText(qint64 count);
 /// "shop:expiry", or "1,204 keys such as shop:limit:7"
 QString keysText(const QByteArray& first, qint64 count);

@@ -15,11 +15,11 @@ using Kind = LeakAnswer::Verdict;
 
 constexpr Duration recentTime = std::chrono::hours(24);
 /// A set whose oldest member is younger than this is either trimmed or new.
-constexpr Duration youth = std::chrono::hours(1);
-/// Members may be this many times as old as the key's TTL before that TTL counts as merely renewed.
+constexpr Duration newKeyAge = std::chrono::hours(1);
+/// If members are older than this many TTLs, the TTL is being renewed and removes nothing.
 constexpr int ttlsTolerated = 3;
-/// A fall by a smaller share can be chance.
-constexpr qint64 leastPercentLost = 10;
+/// A smaller drop can be chance.
+constexpr qint64 minPercentLost = 10;
 
 LeakAnswer noSign(const QString& reason)
 {
@@ -33,8 +33,9 @@ LeakAnswer cannotTell(const QString& reason)
 
 QString trimmingRemedy(const KeyEvidence& key)
 {
-    return key.isLibrarys() ? tr("A queue library keeps finished jobs until it is told otherwise.")
-                            : tr("Make sure that something removes old members, or sweep them.");
+    return key.isThirdParty()
+               ? tr("A queue library keeps finished jobs unless it is configured to remove them.")
+               : tr("Make sure that something removes old members, or sweep them.");
 }
 
 LeakAnswer leaksUnlessTrimmed(const KeyEvidence& key, const QString& reason)
@@ -42,28 +43,28 @@ LeakAnswer leaksUnlessTrimmed(const KeyEvidence& key, const QString& reason)
     return {Kind::Possible, tr("This key leaks unless something trims it."), reason, trimmingRemedy(key)};
 }
 
-/// A rate window, an expiry index and a queue each say when a member should be gone.
+/// A limiter, an expiration index and a queue each define when a member should be gone.
 std::optional<LeakAnswer> judgeByRole(const KeyEvidence& key)
 {
-    std::optional<Error> refusal;
+    std::optional<Error> denial;
     for (const auto check : {checkNeverPruned, checkNoTtl, checkOverdue}) {
         const Verdict verdict = check(key);
         if (verdict && *verdict) {
             const QString guess =
-                key.facts.roleIsGuess() ? u' ' + tr("Only its name says what kind of key it is.") : QString();
+                key.facts.roleIsGuess() ? u' ' + tr("Its role was guessed from its name.") : QString();
             return LeakAnswer{Kind::Leaking,
                               key.is(Role::Queue) ? tr("Jobs are piling up in this key.")
                                                   : tr("This key is leaking."),
                               (*verdict)->message + guess, (*verdict)->remedy};
         }
-        refusal = !verdict && verdict.error().isForbidden() ? verdict.error() : refusal;
+        denial = !verdict && verdict.error().isDenied() ? verdict.error() : denial;
     }
-    return refusal ? std::optional(cannotTell(refusal->message())) : std::nullopt;
+    return denial ? std::optional(cannotTell(denial->message())) : std::nullopt;
 }
 
 std::optional<LeakAnswer> judgeByTrend(const KeyEvidence& key)
 {
-    // The check excuses an index, which may grow by design. Here that growth is the question.
+    // checkGrowing() exempts an index, which may grow by design. Here, that growth is the question.
     const Verdict verdict = key.is(Role::Window) ? checkGrowing(key) : checkGrowth(key, false);
     if (!verdict || !*verdict) {
         return std::nullopt;
@@ -76,7 +77,7 @@ std::optional<LeakAnswer> clearByRole(const KeyEvidence& key)
 {
     // Without the window's length, nothing has checked that old requests are pruned.
     if (key.is(Role::Window) && key.window() && key.ttl.value_or(-1) >= 0) {
-        return noSign(tr("Its TTL removes it in %1 unless a request renews it.")
+        return noSign(tr("The key expires in %1 unless a request renews its TTL.")
                           .arg(durationText(std::chrono::milliseconds(*key.ttl))));
     }
     const Probes probes = queueProbes(key);
@@ -90,11 +91,11 @@ std::optional<LeakAnswer> clearByRole(const KeyEvidence& key)
 bool hasLostMembers(const LeakEvidence& evidence)
 {
     const qint64 lost = evidence.membersAtFirst - evidence.key.facts.members;
-    return evidence.oldestHasLeft ||
-           lost * 100 >= std::max<qint64>(evidence.membersAtFirst, 1) * leastPercentLost;
+    return evidence.isOldestRemoved ||
+           lost * 100 >= std::max<qint64>(evidence.membersAtFirst, 1) * minPercentLost;
 }
 
-/// Whether the scores can say when the members came.
+/// True if the scores show when the members were added.
 bool hasAges(const KeyEvidence& key)
 {
     return key.facts.codec.isTime() && key.facts.extent && key.now && key.facts.extent->from <= *key.now;
@@ -111,12 +112,12 @@ std::optional<LeakAnswer> judgeByTtl(const KeyEvidence& key)
         const double ttlAtLastWrite = key.facts.codec.lengthOf(left) + std::max(*key.now - extent.to, 0.0);
         if (*key.now - extent.from > ttlsTolerated * ttlAtLastWrite) {
             return leaksUnlessTrimmed(
-                key, tr("Its oldest member is from %1, though the key expires in %2. A TTL that is renewed "
-                        "removes nothing.")
+                key, tr("Its oldest member is from %1, though the key expires in %2. A TTL that keeps being "
+                        "renewed never removes old members.")
                          .arg(key.facts.codec.relativeText(extent.from, *key.now), durationText(left)));
         }
     }
-    return noSign(tr("Its TTL removes it in %1 unless that is renewed.").arg(durationText(left)));
+    return noSign(tr("The key expires in %1 unless its TTL is renewed.").arg(durationText(left)));
 }
 
 std::optional<LeakAnswer> judgeByAge(const KeyEvidence& key, qint64 gain)
@@ -129,13 +130,13 @@ std::optional<LeakAnswer> judgeByAge(const KeyEvidence& key, qint64 gain)
     if (!recent || !key.ttl) {
         return cannotTell((recent ? key.ttl.error() : recent.error()).message());
     }
-    if (gain <= 0 && *key.now - facts.extent->from < facts.codec.lengthOf(youth)) {
+    if (gain <= 0 && *key.now - facts.extent->from < facts.codec.lengthOf(newKeyAge)) {
         return cannotTell(tr("Its oldest member is from %1, so the key is either trimmed or new.")
                               .arg(facts.codec.relativeText(facts.extent->from, *key.now)));
     }
     if (recent->count == 0 && facts.extent->to < *key.now) {
         return LeakAnswer{Kind::NoSign, tr("This key is not growing."),
-                          tr("Its newest member is from %1, and it stays until something removes it.")
+                          tr("Its newest member is from %1. The key stays until something deletes it.")
                               .arg(facts.codec.relativeText(facts.extent->to, *key.now))};
     }
     const QString ages = tr("Its oldest member is from %1, and %2 from the last day.")
@@ -144,8 +145,9 @@ std::optional<LeakAnswer> judgeByAge(const KeyEvidence& key, qint64 gain)
     return leaksUnlessTrimmed(
         key,
         ages + u' ' +
-            (gain > 0 ? tr("It has gained %1 since you opened it, and the oldest stays.").arg(countText(gain))
-                      : tr("None has been seen to leave.")));
+            (gain > 0 ? tr("It has grown by %1 since you opened it, and the oldest member is still there.")
+                            .arg(countText(gain))
+                      : tr("No removals have been seen.")));
 }
 
 } // namespace
@@ -154,7 +156,7 @@ Task<LeakEvidence> readLeakEvidence(Session& session, KeyFacts facts, std::optio
 {
     LeakEvidence evidence = before.value_or(LeakEvidence{.membersAtFirst = facts.members});
     KeyEvidence key{.facts = facts, .now = session.clock.now(facts.codec)};
-    Probes probes = windowProbes(key) + queueProbes(key);
+    Probes probes = limiterProbes(key) + queueProbes(key);
     probes.removeIf([](const auto& probe) { return probe.first == Probe::ExpiredLease; });
     if (key.now && facts.codec.isTime()) {
         probes.append({Probe::Recent, {*key.now - facts.codec.lengthOf(recentTime), *key.now}});
@@ -164,21 +166,21 @@ Task<LeakEvidence> readLeakEvidence(Session& session, KeyFacts facts, std::optio
                                                 : Command("ZRANGE", facts.key, 0, 0, "WITHSCORES")};
     for (const auto& [probe, range] : std::as_const(probes)) {
         reads << Command("ZCOUNT", facts.key, range.from, range.to);
-        // Only the check of what is too old names a member, and a library's member can be a whole job.
+        // Only the checks for old members show an example, and a library's member can be a whole job.
         if (probe != Probe::Recent) {
             reads << Command("ZRANGE", facts.key, range.from, range.to, "BYSCORE", "LIMIT", 0, 1,
                              "WITHSCORES");
         }
     }
-    QList<Result<Reply>> replies = co_await session.sizes.lookEach(reads);
+    QList<Result<Reply>> replies = co_await session.sizes.readEach(reads);
     for (const Result<Reply>& reply : std::as_const(replies)) {
-        if (!reply && !reply.error().isForbidden()) {
+        if (!reply && !reply.error().isDenied()) {
             co_return fail(reply.error());
         }
     }
     key.ttl = replies.takeFirst().map([](const Reply& left) { return left.integer; });
     if (const Result<Reply> oldest = replies.takeFirst(); oldest && evidence.oldestAtFirst) {
-        evidence.oldestHasLeft = evidence.oldestHasLeft || oldest->isNil();
+        evidence.isOldestRemoved = evidence.isOldestRemoved || oldest->isNil();
     } else if (oldest && oldest->size() > 0 && facts.codec.isTime()) {
         evidence.oldestAtFirst = membersOf(*oldest).first().name;
     }
@@ -188,7 +190,7 @@ Task<LeakEvidence> readLeakEvidence(Session& session, KeyFacts facts, std::optio
         if (probe != Probe::Recent) {
             const Result<Reply> first = replies.takeFirst();
             tally = tally.and_then([&](const Tally& counted) {
-                // The members may have gone between the two commands.
+                // The members may have been removed between the two commands.
                 return first.map([&](const Reply& page) {
                     return page.size() == 0 ? Tally() : Tally{counted.count, membersOf(page).first()};
                 });
@@ -214,7 +216,7 @@ LeakAnswer judgeLeak(const LeakEvidence& evidence)
         }
     }
     if (hasLostMembers(evidence) || !cleanupsIn(samples).isEmpty()) {
-        return noSign(tr("Members have been seen to leave it."));
+        return noSign(tr("Members are being removed from it."));
     }
     for (const std::optional<LeakAnswer>& answer :
          {judgeByTtl(key), judgeByAge(key, key.facts.members - evidence.membersAtFirst)}) {
@@ -224,8 +226,8 @@ LeakAnswer judgeLeak(const LeakEvidence& evidence)
     }
     const Result<Growth> growth = growthOf(samples);
     return growth ? noSign(tr("The count is not rising much: %1.").arg(trendText(growth)))
-                  : cannotTell(tr("Its scores do not tell, and a trend takes %1 of samples.")
-                                   .arg(durationText(shortestTimeForGrowth)));
+                  : cannotTell(tr("The scores give no answer, and a trend needs %1 of samples.")
+                                   .arg(durationText(minTimeForGrowth)));
 }
 
 } // namespace scoreline::health

@@ -2,7 +2,7 @@
 
 #include "models/health/doctor/evidence.h"
 
-// "Is this key leaking?" The scores answer that at the first look, where a trend takes a minute of samples.
+// "Is this key leaking?" The scores answer on the first read, whereas a trend takes a minute of samples.
 
 namespace scoreline::health {
 
@@ -17,16 +17,16 @@ struct LeakAnswer {
 };
 
 struct LeakEvidence {
-    /// Only what judgeLeak() looks at is filled, and the history is left to the caller.
+    /// Only the fields that judgeLeak() uses are filled. The caller sets the history.
     KeyEvidence key;
-    /// These two are from the first look.
+    /// These two are from the first read.
     qint64 membersAtFirst = 0;
     std::optional<QByteArray> oldestAtFirst;
-    /// A member that was only given a newer score has not left.
-    bool oldestHasLeft = false;
+    /// True if it was removed, not merely given a newer score.
+    bool isOldestRemoved = false;
 };
 
-/// One round trip. `before` is the last look at the same key, if there was one.
+/// One round trip. `before` is the previous result for the same key, if any.
 Task<LeakEvidence> readLeakEvidence(Session& session, KeyFacts facts, std::optional<LeakEvidence> before);
 
 LeakAnswer judgeLeak(const LeakEvidence& evidence);

@@ -16,19 +16,19 @@ namespace {
 constexpr Duration leaseGrace = 5s;
 constexpr Duration criticalLateness = 1h;
 
-/// Bull and BullMQ list their repeat rules apart. The jobs that those make are in the delayed set.
-bool listsRules(const KeyEvidence& key)
+/// Bull and BullMQ keep repeat rules in a separate set. The jobs that they create are in the delayed set.
+bool holdsRepeatRules(const KeyEvidence& key)
 {
-    return key.isLibrarys() && key.facts.key.endsWith(":repeat");
+    return key.isThirdParty() && key.facts.key.endsWith(":repeat");
 }
 
 bool holdsDueJobs(const KeyEvidence& key)
 {
     return key.is(Role::Queue) && key.facts.meaning().value_or(Meaning::Due) == Meaning::Due &&
-           !listsRules(key);
+           !holdsRepeatRules(key);
 }
 
-/// A library purges its finished jobs whenever it likes.
+/// Excludes a library's finished jobs, which it purges on its own schedule.
 bool holdsDeadlines(const KeyEvidence& key)
 {
     return key.is(Role::Expiry) && key.facts.meaning().value_or(Meaning::Expiry) == Meaning::Expiry;
@@ -39,12 +39,12 @@ bool holdsLeases(const KeyEvidence& key)
     return key.facts.hasQueueLayout || key.facts.meaning() == Meaning::LeaseDeadline;
 }
 
-Duration usualLateness(const KeyEvidence& key)
+Duration toleratedLateness(const KeyEvidence& key)
 {
     if (holdsDeadlines(key)) {
         return 15min;
     }
-    // Sidekiq's processes poll more seldom the more of them there are.
+    // The more Sidekiq processes there are, the less often each one polls.
     const std::optional<Library>& library = key.facts.pattern.library;
     return library && library->name == "sidekiq" ? Duration(5min) : Duration(30s);
 }
@@ -67,8 +67,8 @@ Verdict checkLocks(const KeyEvidence& key)
     return Finding{
         .message = countText(key.stalled->size(), tr("%1 active job has lost its lock, so it is stalled."),
                              tr("%1 active jobs have lost their locks, so they are stalled.")),
-        .remedy = tr("A running worker takes stalled jobs back at its next check. If they stay, start "
-                     "one. Find out why the last stopped, or was too busy to renew its lock."),
+        .remedy = tr("A running worker recovers stalled jobs at its next check. If they stay stalled, start "
+                     "a worker. Find out why the previous one stopped or was too busy to renew its lock."),
         .evidence = {{tr("Stalled"), countText(key.stalled->size())},
                      {tr("Looked at"), tr("%1 of %2 active jobs")
                                            .arg(countText(std::min(key.activeJobs, activeJobsChecked)),
@@ -80,7 +80,7 @@ Verdict checkLocks(const KeyEvidence& key)
 Finding findingOf(const Reconciled& reconciled)
 {
     return {.message =
-                tr("Reconcile found at %1: %2").arg(zonedTimeText(reconciled.time), reconciled.summary),
+                tr("Reconcile result from %1: %2").arg(zonedTimeText(reconciled.time), reconciled.summary),
             .remedy = tr("Repair the index in Reconcile. Write a record and its member in one script."),
             .evidence = {{tr("Records"), reconciled.records.mapping().recordsText()},
                          {tr("Checked"), membersText(reconciled.members)}},
@@ -96,7 +96,7 @@ std::optional<Coverage> coverageOfOverdue(const KeyEvidence& key)
 
 std::optional<Coverage> coverageOfLeases(const KeyEvidence& key)
 {
-    if (!holdsLeases(key) && lockingQueueOf(key.facts).isEmpty()) {
+    if (!holdsLeases(key) && bullQueuePrefix(key.facts).isEmpty()) {
         return std::nullopt;
     }
     return Coverage{std::min(key.activeJobs, activeJobsChecked), key.activeJobs};
@@ -104,7 +104,7 @@ std::optional<Coverage> coverageOfLeases(const KeyEvidence& key)
 
 std::optional<Coverage> coverageOfOrphans(const KeyEvidence& key)
 {
-    const bool looksUp = key.facts.pattern.records && (!key.isLibrarys() || holdsDueJobs(key));
+    const bool looksUp = key.facts.pattern.records && (!key.isThirdParty() || holdsDueJobs(key));
     return looksUp ? std::optional(sampleCoverage(key)) : std::nullopt;
 }
 
@@ -112,7 +112,7 @@ Probes queueProbes(const KeyEvidence& key)
 {
     Probes probes;
     if (key.now && (holdsDueJobs(key) || holdsDeadlines(key))) {
-        probes.append({Probe::Late, olderThan(usualLateness(key), key)});
+        probes.append({Probe::Late, olderThan(toleratedLateness(key), key)});
     }
     if (key.now && holdsLeases(key)) {
         probes.append({Probe::ExpiredLease, olderThan(leaseGrace, key)});
@@ -122,10 +122,10 @@ Probes queueProbes(const KeyEvidence& key)
 
 bool needsRecord(const KeyEvidence& key, const Member& member)
 {
-    if (key.isLibrarys() && !holdsDueJobs(key)) {
+    if (key.isThirdParty() && !holdsDueJobs(key)) {
         return false;
     }
-    // A record with a TTL of its own goes on time, and its member at the next sweep.
+    // A record with its own TTL expires on time, but its member stays until the next sweep.
     return !key.is(Role::Expiry) || !key.now || member.score > *key.now;
 }
 
@@ -149,7 +149,7 @@ Verdict checkOverdue(const KeyEvidence& key)
         .evidence = {{tr("Late"), countText(late->count)}, {tr("Oldest"), memberText(facts, late->first)}}};
     if (facts.codec.isTime()) {
         finding.evidence.append(
-            {tr("Not counted"), tr("up to %1 late").arg(durationText(usualLateness(key)))});
+            {tr("Not counted"), tr("up to %1 late").arg(durationText(toleratedLateness(key)))});
     }
     if (isQueue) {
         const bool isCritical = facts.codec.isTime() && !facts.roleIsGuess() &&
@@ -163,11 +163,11 @@ Verdict checkOverdue(const KeyEvidence& key)
         finding.view = "jobs";
     } else {
         const QString sentence = facts.codec.isTime()
-                                     ? tr("It still lists %1 long past expiry, the oldest by %2.")
-                                     : tr("It still lists %1 past expiry, the oldest by %2.");
+                                     ? tr("The index still holds %1 long past expiry, the oldest by %2.")
+                                     : tr("The index still holds %1 past expiry, the oldest by %2.");
         finding.message = sentence.arg(membersText(late->count), by);
-        finding.remedy =
-            tr("Sweep the index, and check that its cleanup runs. Redis removes no member by itself.");
+        finding.remedy = tr("Sweep the index, and check that its cleanup job runs. Redis does not expire "
+                            "individual members.");
         finding.view = "sweep";
     }
     return finding;
@@ -187,13 +187,13 @@ Verdict checkLeases(const KeyEvidence& key)
     }
     const KeyFacts& facts = key.facts;
     return Finding{.message = tr("%1 and not been recovered, the oldest %2.")
-                                  .arg(countText(expired->count, tr("%1 lease has run out"),
-                                                 tr("%1 leases have run out")),
+                                  .arg(countText(expired->count, tr("%1 lease has expired"),
+                                                 tr("%1 leases have expired")),
                                        facts.codec.relativeText(expired->first.score, *key.now)),
                    .remedy = facts.hasQueueLayout ? tr("Recover the jobs. Find out why their workers "
                                                        "stopped, or give slow jobs a longer lease.")
-                                                  : tr("Start one of the library's workers, which deals with "
-                                                       "them. Find out why the last stopped."),
+                                                  : tr("Start one of the library's workers to handle them. "
+                                                       "Find out why the previous one stopped."),
                    .evidence = {{tr("Run out"), countText(expired->count)},
                                 {tr("Oldest"), memberText(facts, expired->first)}},
                    .view = "jobs"};
@@ -206,12 +206,12 @@ Verdict checkOrphans(const KeyEvidence& key)
         return findingOf(*key.reconciled);
     }
     if (!facts.pattern.records) {
-        if (key.isLibrarys() || facts.hasQueueLayout ||
+        if (key.isThirdParty() || facts.hasQueueLayout ||
             !(key.is(Role::Queue) || key.is(Role::Expiry) || key.is(Role::Index))) {
             return {};
         }
-        return fail(ErrorKind::BadInput, tr("It is not known where the members' records are."),
-                    tr("Give the key a member-to-record mapping."));
+        return fail(ErrorKind::BadInput, tr("The location of the members' records is not known."),
+                    tr("Set a member-to-record mapping for the key."));
     }
     if (!key.sample || !key.orphans) {
         return fail(key.sample ? key.orphans.error() : key.sample.error());
@@ -226,12 +226,12 @@ Verdict checkOrphans(const KeyEvidence& key)
         return {};
     }
     return Finding{
-        .message = tr("The record is gone for %1 of %2 sampled members.")
+        .message = tr("The record is missing for %1 of %2 sampled members.")
                        .arg(countText(orphans.size()), countText(key.orphans->lookedUp)),
         .remedy = tr("Check the mapping, then find and remove all orphans by reconciling. Delete a record "
                      "and its member in one script."),
         .evidence = {{tr("Orphan"), memberText(facts, orphans.first())},
-                     {tr("Missing"), facts.recordOf(orphans.first().name).value_or(RecordPlace()).text()},
+                     {tr("Missing"), facts.recordOf(orphans.first().name).value_or(RecordLocation()).text()},
                      {tr("Members"), countText(facts.members)}},
         .view = key.is(Role::Queue) ? "jobs" : "reconcile"};
 }

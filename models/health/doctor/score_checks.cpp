@@ -17,22 +17,22 @@ namespace {
 /// 2^53. From here on, a double cannot hold every whole number.
 constexpr double firstInexact = 9'007'199'254'740'992.0;
 constexpr Duration toleratedLead = 5s;
-constexpr qsizetype fewestForFields = 6;
-constexpr qsizetype longestComposite = 512;
+constexpr qsizetype minForFields = 6;
+constexpr qsizetype maxCompositeLength = 512;
 
 constexpr std::array<std::pair<Probe, Unit>, 4> unitProbes{{{Probe::InSeconds, Unit::Seconds},
                                                             {Probe::InMilliseconds, Unit::Milliseconds},
                                                             {Probe::InMicroseconds, Unit::Microseconds},
                                                             {Probe::InNanoseconds, Unit::Nanoseconds}}};
 
-bool recordsThePast(const KeyEvidence& key)
+bool holdsPastTimes(const KeyEvidence& key)
 {
     const std::optional<Meaning> meaning = key.facts.meaning();
     return key.facts.codec.isTime() &&
            (key.is(Role::Window) || meaning == Meaning::Finished || meaning == Meaning::Delivered);
 }
 
-/// A field that repeats a few words, or names itself, is there to be filtered by. Ids and times are not.
+/// A field that repeats a few words or has the form name=value is probably a filter. Ids and times are not.
 bool isFilter(const QList<QByteArray>& values)
 {
     static const QRegularExpression named("^[A-Za-z_]+=[^=]");
@@ -51,7 +51,7 @@ QStringList filtersIn(const QList<Member>& sample, char separator)
 {
     QMap<qsizetype, QList<QList<QByteArray>>> byLength;
     for (const Member& member : sample) {
-        if (member.name.size() <= longestComposite && !member.name.startsWith('{') &&
+        if (member.name.size() <= maxCompositeLength && !member.name.startsWith('{') &&
             !member.name.startsWith('[')) {
             const QList<QByteArray> fields = member.name.split(separator);
             byLength[fields.size()].append(fields);
@@ -88,7 +88,7 @@ Coverage sampleCoverage(const KeyEvidence& key)
 
 std::optional<Coverage> coverageOfCompositeMembers(const KeyEvidence& key)
 {
-    const bool isExempt = key.isLibrarys() || key.is(Role::Window) || key.is(Role::Queue);
+    const bool isExempt = key.isThirdParty() || key.is(Role::Window) || key.is(Role::Queue);
     return isExempt ? std::nullopt : std::optional(sampleCoverage(key));
 }
 
@@ -114,13 +114,13 @@ Probes scoreProbes(const KeyEvidence& key)
             probes.append({probe, thisCentury(ScoreCodec(unit))});
         }
     }
-    // In any other unit, so large a score is a program's way to say "never".
-    if (!key.isLibrarys() && (codec.unit() == Unit::Plain || codec.unit() == Unit::Nanoseconds)) {
+    // In any other unit, a score this large is a sentinel for "never".
+    if (!key.isThirdParty() && (codec.unit() == Unit::Plain || codec.unit() == Unit::Nanoseconds)) {
         const double largest = std::numeric_limits<double>::max();
         probes.append({Probe::TooHigh, {firstInexact, largest}});
         probes.append({Probe::TooLow, {-largest, -firstInexact}});
     }
-    if (recordsThePast(key) && key.now && key.clockSource == Clock::Source::Server) {
+    if (holdsPastTimes(key) && key.now && key.clockSource == Clock::Source::Server) {
         probes.append({Probe::Ahead, {*key.now + codec.lengthOf(toleratedLead), thisCentury(codec).to}});
     }
     return probes;
@@ -128,29 +128,30 @@ Probes scoreProbes(const KeyEvidence& key)
 
 Verdict checkMixedUnits(const KeyEvidence& key)
 {
-    QList<Fact> evidence{{tr("Read as"), unitWords(key.facts.codec.unit())}};
-    qint64 strays = 0;
+    QList<Fact> evidence{{tr("Read as"), unitText(key.facts.codec.unit())}};
+    qint64 mismatches = 0;
     for (const auto& [probe, unit] : unitProbes) {
         const Result<Tally> tally = key.tally(probe);
         if (!tally) {
             return fail(tally.error());
         }
         if (tally->count > 0) {
-            strays += tally->count;
-            evidence.append({tr("In %1").arg(unitWords(unit)),
+            mismatches += tally->count;
+            evidence.append({tr("In %1").arg(unitText(unit)),
                              tr("%1, such as %2 with %3")
                                  .arg(countText(tally->count), previewText(tally->first.name, 60),
                                       QString::fromLatin1(scoreText(tally->first.score)))});
         }
     }
-    if (strays == 0) {
+    if (mismatches == 0) {
         return {};
     }
     return Finding{
         .severity = Severity::Critical,
         .message =
-            tr("%1 of %2 scores look like another unit than %3. They sort as if long past or far ahead.")
-                .arg(countText(strays), countText(key.facts.members), unitWords(key.facts.codec.unit())),
+            tr("%1 of %2 scores appear to be in a unit other than %3. They sort as if far in the past or "
+               "future.")
+                .arg(countText(mismatches), countText(key.facts.members), unitText(key.facts.codec.unit())),
         .remedy = tr("Make every writer use one unit, then rescore the others. If all are in the other unit, "
                      "correct the key's pattern."),
         .evidence = evidence};
@@ -172,9 +173,9 @@ Verdict checkPrecision(const KeyEvidence& key)
     const QString step = QString::fromLatin1(scoreText(std::nextafter(size, infiniteScore) - size));
     return Finding{
         .severity = key.facts.codec.isTime() ? Severity::Note : Severity::Warning,
-        .message =
-            tr("%1 of %2 scores reach 2^53, where Redis rounds to steps of %3 or more. Close values tie.")
-                .arg(countText(count), countText(key.facts.members), step),
+        .message = tr("%1 of %2 scores are 2^53 or larger, where Redis rounds to steps of %3 or more. Nearby "
+                      "values become equal.")
+                       .arg(countText(count), countText(key.facts.members), step),
         .remedy = tr("Use microseconds or a smaller number as the score, and keep exact ids in the member."),
         .evidence = {{tr("Member"), previewText(example.name, 60)},
                      {tr("Its score"), QString::fromLatin1(scoreText(example.score))},
@@ -183,11 +184,11 @@ Verdict checkPrecision(const KeyEvidence& key)
 
 Verdict checkWritersClocks(const KeyEvidence& key)
 {
-    if (!recordsThePast(key)) {
+    if (!holdsPastTimes(key)) {
         return {};
     }
-    if (key.clockSource == Clock::Source::Hand) {
-        return fail(ErrorKind::BadInput, tr("Now is set by hand."), tr("Use the server's clock."));
+    if (key.clockSource == Clock::Source::Manual) {
+        return fail(ErrorKind::BadInput, tr("The clock is set manually."), tr("Use the server's clock."));
     }
     if (key.clockSource == Clock::Source::Local) {
         return fail(ErrorKind::CommandDenied, tr("The server's clock cannot be read."),
@@ -199,9 +200,11 @@ Verdict checkWritersClocks(const KeyEvidence& key)
     }
     const ScoreCodec codec = key.facts.codec;
     return Finding{
-        .message = tr("It dates %1 at least %2 after the server's now. A writer's clock is ahead.")
-                       .arg(membersText(ahead->count), codec.lengthText(ahead->first.score - *key.now)),
-        .remedy = tr("Take the time from the server's TIME, or keep every writer's clock in step with NTP."),
+        .message =
+            tr("The key has %1 dated at least %2 ahead of the server's time. A writer's clock is ahead.")
+                .arg(membersText(ahead->count), codec.lengthText(ahead->first.score - *key.now)),
+        .remedy = tr(
+            "Take timestamps from the server's TIME command, or synchronize every writer's clock with NTP."),
         .evidence = {{tr("Ahead"), memberText(key.facts, ahead->first)},
                      {tr("Server"), codec.pointText(*key.now)}}};
 }
@@ -216,15 +219,15 @@ Verdict checkCompositeMembers(const KeyEvidence& key)
     }
     for (const char separator : {'|', ':', ';', '#', ',', '&'}) {
         const QStringList filters =
-            key.sample->size() < fewestForFields ? QStringList() : filtersIn(*key.sample, separator);
+            key.sample->size() < minForFields ? QStringList() : filtersIn(*key.sample, separator);
         if (filters.size() < 2) {
             continue;
         }
         Finding finding{
             .severity = Severity::Note,
-            .message =
-                tr("Members pack %1 fields that look like filters. A sorted set orders by only one thing.")
-                    .arg(filters.size()),
+            .message = tr("Members combine %1 fields that look like filters, but a sorted set has only one "
+                          "sort order.")
+                           .arg(filters.size()),
             .remedy =
                 tr("Keep the fields in the records, and query them with Redis Search. For a single filter, "
                    "keep a set for each value."),

@@ -12,9 +12,9 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr Duration toleratedSkew = 2s;
-constexpr qint64 fewestForHotSlot = 20;
+constexpr qint64 minForHotSlot = 20;
 
-Fact atStake(const Census::Keys& keys)
+Fact atStake(const KeySummary::Keys& keys)
 {
     return {tr("At stake"), keysText(keys.largest, keys.count)};
 }
@@ -27,7 +27,7 @@ QList<Fact> withNode(const ServerEvidence& server, QList<Fact> evidence)
     return evidence;
 }
 
-Verdict checkPersistence(const ServerEvidence& server, const Census::Keys& keys)
+Verdict checkPersistence(const ServerEvidence& server, const KeySummary::Keys& keys)
 {
     const Result<bool> appends = server.hasAppendOnlyFile();
     const Result<QByteArray> snapshots = server.value("save");
@@ -37,43 +37,44 @@ Verdict checkPersistence(const ServerEvidence& server, const Census::Keys& keys)
     if (!appends || !snapshots) {
         return fail(snapshots ? appends.error() : snapshots.error());
     }
-    return Finding{.severity = Severity::Note,
-                   .message =
-                       tr("The server saves nothing to disk. A restart loses its queues and expiry indexes."),
-                   .remedy = tr("Set appendonly yes, or be able to rebuild these keys from their records."),
-                   .evidence = withNode(server, {{"appendonly", "no"}, {"save", tr("off")}, atStake(keys)}),
-                   .view = "checklist"};
+    return Finding{
+        .severity = Severity::Note,
+        .message = tr("The server saves nothing to disk. A restart loses its queues and expiration indexes."),
+        .remedy = tr("Set appendonly yes, or be able to rebuild these keys from their records."),
+        .evidence = withNode(server, {{"appendonly", "no"}, {"save", tr("off")}, atStake(keys)}),
+        .view = "checklist"};
 }
 
-void examineEviction(const ServerEvidence& server, const Census& census, Diagnosis& diagnosis)
+void examineEviction(const ServerEvidence& server, const KeySummary& summary, Diagnosis& diagnosis)
 {
     const Result<QByteArray> limit = server.value("maxmemory");
     const Result<QByteArray> policy = server.value("maxmemory_policy");
     if (!limit || !policy) {
-        diagnosis.add("evictable", census.durable.largest, fail(limit ? policy.error() : limit.error()));
+        diagnosis.add("evictable", summary.durable.largest, fail(limit ? policy.error() : limit.error()));
         return;
     }
     if (limit->toLongLong() == 0 || *policy == "noeviction") {
         return;
     }
-    const Census::Keys& keys = policy->startsWith("volatile") ? census.durableWithTtl : census.durable;
+    const KeySummary::Keys& keys = policy->startsWith("volatile") ? summary.durableWithTtl : summary.durable;
     if (keys.count > 0) {
         diagnosis.add(
             "evictable", keys.largest,
             Finding{.severity = Severity::Critical,
-                    .message = tr("At its memory limit, the server may evict a whole queue or expiry index."),
-                    .remedy = tr(
-                        "Set maxmemory-policy noeviction, or move these keys to a server that is no cache."),
+                    .message =
+                        tr("At its memory limit, the server may evict a whole queue or expiration index."),
+                    .remedy = tr("Set maxmemory-policy noeviction, or move these keys to a server that is "
+                                 "not used as a cache."),
                     .evidence = withNode(server, {{tr("Policy"), previewText(*policy)},
                                                   {tr("Limit"), byteSizeText(limit->toLongLong())},
                                                   atStake(keys)}),
                     .view = "checklist"});
-    } else if (census.ttlProblem) {
-        diagnosis.add("evictable", census.durable.largest, fail(*census.ttlProblem));
+    } else if (summary.ttlProblem) {
+        diagnosis.add("evictable", summary.durable.largest, fail(*summary.ttlProblem));
     }
 }
 
-Verdict checkOwnClock(std::optional<Duration> lead, const Census::Keys& keys)
+Verdict checkOwnClock(std::optional<Duration> lead, const KeySummary::Keys& keys)
 {
     if (!lead) {
         return fail(ErrorKind::CommandDenied, tr("The server's clock cannot be read."),
@@ -83,17 +84,17 @@ Verdict checkOwnClock(std::optional<Duration> lead, const Census::Keys& keys)
         return {};
     }
     const QString skew = durationText(*lead);
-    return Finding{
-        .message = (*lead > 0s ? tr("The server's clock is %1 ahead of this machine's.")
-                               : tr("The server's clock is %1 behind this machine's."))
-                       .arg(skew),
-        .remedy = tr("Keep both in step with NTP, and let writers take the time from the server's TIME."),
-        .evidence = {{tr("Difference"), skew}, atStake(keys)}};
+    return Finding{.message = (*lead > 0s ? tr("The server's clock is %1 ahead of this machine's.")
+                                          : tr("The server's clock is %1 behind this machine's."))
+                                  .arg(skew),
+                   .remedy = tr("Synchronize both clocks with NTP, and have writers take timestamps from the "
+                                "server's TIME command."),
+                   .evidence = {{tr("Difference"), skew}, atStake(keys)}};
 }
 
-Verdict checkHashTag(const QByteArray& tag, const Census::Keys& keys, qint64 allKeys, bool isCluster)
+Verdict checkHashTag(const QByteArray& tag, const KeySummary::Keys& keys, qint64 allKeys, bool isCluster)
 {
-    if (keys.count < fewestForHotSlot || keys.count * 2 <= allKeys) {
+    if (keys.count < minForHotSlot || keys.count * 2 <= allKeys) {
         return {};
     }
     return Finding{.severity = isCluster ? Severity::Warning : Severity::Note,
@@ -107,16 +108,16 @@ Verdict checkHashTag(const QByteArray& tag, const Census::Keys& keys, qint64 all
 
 } // namespace
 
-void Census::Keys::add(const KeyFacts& facts)
+void KeySummary::Keys::add(const KeyFacts& facts)
 {
     ++count;
-    if (facts.members > mostMembers) {
+    if (facts.members > maxMembers) {
         largest = facts.key;
-        mostMembers = facts.members;
+        maxMembers = facts.members;
     }
 }
 
-void Census::add(const KeyEvidence& key)
+void KeySummary::add(const KeyEvidence& key)
 {
     const KeyFacts& facts = key.facts;
     ++keyCount;
@@ -134,41 +135,42 @@ void Census::add(const KeyEvidence& key)
     }
     // A queue library needs its keys in one slot.
     if (const QByteArray tag = hashTagOf(facts.key);
-        !tag.isEmpty() && (!key.isLibrarys() || key.is(Role::Window))) {
+        !tag.isEmpty() && (!key.isThirdParty() || key.is(Role::Window))) {
         byHashTag[tag].add(facts);
     }
 }
 
-void examineNode(const ServerEvidence& server, const Census& census, Diagnosis& diagnosis)
+void examineNode(const ServerEvidence& server, const KeySummary& summary, Diagnosis& diagnosis)
 {
-    if (census.durable.count == 0) {
+    if (summary.durable.count == 0) {
         return;
     }
     if (server.isReplica) {
         for (const char* id : {"no-persistence", "evictable"}) {
-            diagnosis.add(id, census.durable.largest,
+            diagnosis.add(id, summary.durable.largest,
                           fail(ErrorKind::BadInput,
-                               tr("This is a replica, and the primary's settings decide."),
+                               tr("This server is a replica, and the primary's settings are what matter."),
                                tr("Check the primary.")));
         }
         return;
     }
-    diagnosis.add("no-persistence", census.durable.largest, checkPersistence(server, census.durable));
-    examineEviction(server, census, diagnosis);
+    diagnosis.add("no-persistence", summary.durable.largest, checkPersistence(server, summary.durable));
+    examineEviction(server, summary, diagnosis);
 }
 
-void examineScope(const Census& census, std::optional<Duration> lead, bool isCluster, Diagnosis& diagnosis)
+void examineScope(const KeySummary& summary, std::optional<Duration> lead, bool isCluster,
+                  Diagnosis& diagnosis)
 {
     const bool isListedAsDenied =
         !lead &&
         std::any_of(diagnosis.unchecked.cbegin(), diagnosis.unchecked.cend(), [](const Unchecked& check) {
-            return check.id == "clock-skew" && check.reason.isForbidden();
+            return check.id == "clock-skew" && check.reason.isDenied();
         });
-    if (census.timed.count > 0 && !isListedAsDenied) {
-        diagnosis.add("clock-skew", census.timed.largest, checkOwnClock(lead, census.timed));
+    if (summary.timed.count > 0 && !isListedAsDenied) {
+        diagnosis.add("clock-skew", summary.timed.largest, checkOwnClock(lead, summary.timed));
     }
-    for (auto tag = census.byHashTag.begin(); tag != census.byHashTag.end(); ++tag) {
-        diagnosis.add("hot-slot", tag->largest, checkHashTag(tag.key(), *tag, census.keyCount, isCluster));
+    for (auto tag = summary.byHashTag.begin(); tag != summary.byHashTag.end(); ++tag) {
+        diagnosis.add("hot-slot", tag->largest, checkHashTag(tag.key(), *tag, summary.keyCount, isCluster));
     }
 }
 

@@ -7,32 +7,33 @@
 namespace scoreline::health {
 
 /// What the checks of the whole server need to know about its keys.
-struct Census {
+struct KeySummary {
     struct Keys {
         void add(const KeyFacts& facts);
 
         qint64 count = 0;
         QByteArray largest;
-        qint64 mostMembers = -1;
+        qint64 maxMembers = -1;
     };
 
     void add(const KeyEvidence& key);
 
     qint64 keyCount = 0;
-    /// Queues and expiry indexes, whose loss loses work.
+    /// Queues and expiration indexes, where losing the key loses work.
     Keys durable;
     Keys durableWithTtl;
     std::optional<Error> ttlProblem;
-    /// Those that are compared with now.
+    /// Keys whose scores are compared with the current time.
     Keys timed;
     QMap<QByteArray, Keys> byHashTag;
 };
 
-// Each remark is made once, on the largest key for which it matters, and not at all if there is none.
+// Each finding is reported once, on the largest affected key, and only if there is one.
 
-/// Persistence and eviction. `census` holds the keys of this node.
-void examineNode(const ServerEvidence& server, const Census& census, Diagnosis& diagnosis);
+/// Persistence and eviction. `summary` holds the keys of this node.
+void examineNode(const ServerEvidence& server, const KeySummary& summary, Diagnosis& diagnosis);
 /// Clocks and hash tags. `lead` is how far the server's clock is ahead of this machine's.
-void examineScope(const Census& census, std::optional<Duration> lead, bool isCluster, Diagnosis& diagnosis);
+void examineScope(const KeySummary& summary, std::optional<Duration> lead, bool isCluster,
+                  Diagnosis& diagnosis);
 
 } // namespace scoreline::health

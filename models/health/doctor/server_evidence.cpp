@@ -8,9 +8,9 @@ Task<ServerEvidence> readConfig(Session& session, QByteArray key)
     QList<Command> reads;
     for (const char* setting :
          {"save", "appendonly", "appendfsync", "maxmemory", "maxmemory-policy", "tls-port"}) {
-        reads.append(Command("CONFIG", "GET", setting).near(key));
+        reads.append(Command("CONFIG", "GET", setting).routedBy(key));
     }
-    const QList<Result<Reply>> replies = co_await session.permissions.lookEach(reads);
+    const QList<Result<Reply>> replies = co_await session.permissions.readEach(reads);
     ServerEvidence server{.isReplica = session.client.server().isReplica};
     if (session.client.server().isCluster) {
         server.node = session.client.nodeOf(key);
@@ -29,9 +29,9 @@ Task<ServerEvidence> addInfo(Session& session, QByteArray key, ServerEvidence se
 {
     QList<Command> reads;
     for (const char* section : {"memory", "persistence", "replication"}) {
-        reads.append(Command("INFO", section).near(key));
+        reads.append(Command("INFO", section).routedBy(key));
     }
-    const QList<Result<Reply>> replies = co_await session.permissions.lookEach(reads);
+    const QList<Result<Reply>> replies = co_await session.permissions.readEach(reads);
     for (const Result<Reply>& reply : replies) {
         if (reply) {
             server.values.insert(infoFieldsOf(reply->bytes));

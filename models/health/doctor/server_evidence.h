@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/health/capacity/reading.h"
+#include "models/health/capacity/capacity_reading.h"
 
 namespace scoreline::health {
 
@@ -19,10 +19,10 @@ struct ServerEvidence {
     std::optional<NodeAddress> node;
 };
 
-/// Only what the findings need. INFO is asked only if CONFIG GET is refused, to spare the server's ACL log.
+/// Reads only what the findings need. Sends INFO only if CONFIG GET is denied, to keep the ACL LOG short.
 Task<ServerEvidence> readServerSettings(Session& session, QByteArray key);
 
-/// Both ask the node that holds `key`, and for settings by name, so that no password is ever read.
+/// Both functions query the node that holds `key`. They get settings by name, so no password is ever read.
 Task<ServerEvidence> readServerEvidence(Session& session, QByteArray key);
 
 } // namespace scoreline::health

@@ -12,25 +12,25 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr double leastGain = 20;
-constexpr double leastGainedShare = 0.01;
-/// In a shorter look, a wave of traffic is a steady rise too, so only a steep one counts.
-constexpr std::chrono::minutes shortLook{10};
-constexpr double leastShareInShortLook = 0.25;
+constexpr double minGain = 20;
+constexpr double minGainedShare = 0.01;
+/// Over a shorter time, a traffic burst also looks like steady growth, so only a steep rise counts.
+constexpr std::chrono::minutes shortObservation{10};
+constexpr double minShareInShortObservation = 0.25;
 constexpr std::chrono::days planHorizon{7};
 constexpr double hotPerSecond = 1000;
 constexpr qint64 hotMembers = 1'000'000;
 
-/// An index lists what there is, and a library keeps finished jobs until it is told otherwise.
+/// An index grows with its records, and a library keeps finished jobs unless configured otherwise.
 bool growsByDesign(const KeyEvidence& key)
 {
     const KeyFacts& facts = key.facts;
-    return key.is(Role::Index) || (key.isLibrarys() && !key.is(Role::Queue) && !key.is(Role::Window)) ||
+    return key.is(Role::Index) || (key.isThirdParty() && !key.is(Role::Queue) && !key.is(Role::Window)) ||
            (key.is(Role::Window) && facts.members <= facts.pattern.limit.value_or(0)) ||
            (!facts.codec.isTime() && (!facts.role || facts.roleIsGuess()));
 }
 
-/// The time over which scores show how fast members arrive, in scores.
+/// The period over which to measure the insert rate, in score units.
 std::optional<double> trafficPeriod(const KeyEvidence& key)
 {
     const ScoreCodec codec = key.facts.codec;
@@ -58,7 +58,7 @@ Verdict checkPlannedFigures(const KeyEvidence& key)
             unseen.append(figureTitle(figure).toLower());
         } else if (measured.isOverPlan && figure != Figure::MaxMembers) {
             finding.message +=
-                tr("Its %1 is %2, over its plan of %3. ")
+                tr("Its %1 is %2, above the planned %3. ")
                     .arg(figureTitle(figure).toLower(), measured.text, figureText(figure, planned));
             finding.evidence.append({figureTitle(figure), measured.how});
         }
@@ -69,9 +69,10 @@ Verdict checkPlannedFigures(const KeyEvidence& key)
     }
     return unseen.isEmpty()
                ? Verdict()
-               : Verdict(fail(ErrorKind::BadInput,
-                              tr("Planned, but not seen in the last day: %1.").arg(unseen.join(", ")),
-                              tr("Watch the key, or run scoreline-cli sample.")));
+               : Verdict(fail(
+                     ErrorKind::BadInput,
+                     tr("Planned figures with no measurement in the last day: %1.").arg(unseen.join(", ")),
+                     tr("Watch the key, or run scoreline-cli sample.")));
 }
 
 } // namespace
@@ -115,10 +116,10 @@ Verdict checkGrowth(const KeyEvidence& key, bool isExpected)
     const auto members = static_cast<double>(key.facts.members);
     const double rate = growth->membersPerSecond;
     const double gain = rate * secondsOf(growth->observed);
-    // A cleanup since the last sample has answered it.
+    // A cleanup since the last sample has undone the growth.
     const bool isCleaned = members < static_cast<double>(key.history->last().members) - gain / 2;
-    const double share = growth->observed < shortLook ? leastShareInShortLook : leastGainedShare;
-    if (!growth->isSteady || gain < std::max(leastGain, members * share) || isCleaned) {
+    const double share = growth->observed < shortObservation ? minShareInShortObservation : minGainedShare;
+    if (!growth->isSteady || gain < std::max(minGain, members * share) || isCleaned) {
         return {};
     }
     const double secondsToPlan =
@@ -128,7 +129,7 @@ Verdict checkGrowth(const KeyEvidence& key, bool isExpected)
         return {};
     }
     Finding finding{
-        .message = tr("It has grown steadily for %1, by %2 net.")
+        .message = tr("It has grown steadily for %1, with a net gain of %2.")
                        .arg(durationText(growth->observed), membersText(std::llround(gain))),
         .remedy =
             tr("Check that whatever removes members runs and keeps up. Counts show only the net change."),
@@ -153,12 +154,13 @@ Verdict checkOverPlan(const KeyEvidence& key)
         return figures;
     }
     Finding finding{
-        .remedy = tr("Clean up sooner, split the key, or raise the plan if the memory is there."),
+        .remedy =
+            tr("Clean up sooner, split the key, or raise the planned maximum if there is enough memory."),
         .evidence = {{tr("Members"), countText(key.facts.members)}, {tr("Plan"), countText(*plan)}},
         .view = "capacity"};
     if (key.facts.members > *plan) {
-        finding.message =
-            tr("It holds %1, over its plan of %2.").arg(membersText(key.facts.members), countText(*plan));
+        finding.message = tr("It holds %1, more than the planned maximum of %2.")
+                              .arg(membersText(key.facts.members), countText(*plan));
         return finding;
     }
     const QList<Sample> samples = key.history.value_or(QList<Sample>());
@@ -169,7 +171,7 @@ Verdict checkOverPlan(const KeyEvidence& key)
         return figures;
     }
     finding.severity = Severity::Note;
-    finding.message = tr("It held %1 at %2, over its plan of %3.")
+    finding.message = tr("It held %1 at %2, more than the planned maximum of %3.")
                           .arg(membersText(peak->members), zonedTimeText(peak->time), countText(*plan));
     return finding;
 }
@@ -178,15 +180,15 @@ Verdict checkHotKey(const KeyEvidence& key)
 {
     const Result<Tally> recent = key.tally(Probe::Recent);
     const ScoreCodec codec = key.facts.codec;
-    Finding finding{.remedy =
-                        tr("One key is one slot on one primary. Split it by tenant, region or time bucket."),
-                    .evidence = {{tr("Members"), countText(key.facts.members)}},
-                    .view = "hot-keys"};
+    Finding finding{
+        .remedy = tr("A key lives in one slot on one primary. Split it by tenant, region or time bucket."),
+        .evidence = {{tr("Members"), countText(key.facts.members)}},
+        .view = "hot-keys"};
     if (const std::optional<double> period = trafficPeriod(key); period && recent) {
         const double rate = static_cast<double>(recent->count) / (*period / codec.unitsPerSecond());
         if (rate >= hotPerSecond) {
             finding.message =
-                tr("Judging by their scores, members arrive in this one key at %1.").arg(rateText(rate));
+                tr("Judging by their scores, members are added to this one key at %1.").arg(rateText(rate));
             finding.evidence.append(
                 {tr("Last %1").arg(codec.lengthText(*period)), membersText(recent->count)});
             return finding;
@@ -196,8 +198,8 @@ Verdict checkHotKey(const KeyEvidence& key)
         return recent ? Verdict() : Verdict(fail(recent.error()));
     }
     finding.severity = Severity::Note;
-    finding.message =
-        tr("This one key holds %1, which no cluster can spread.").arg(membersText(key.facts.members));
+    finding.message = tr("This one key holds %1, and a cluster cannot spread a key across nodes.")
+                          .arg(membersText(key.facts.members));
     return finding;
 }
 

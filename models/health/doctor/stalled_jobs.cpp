@@ -1,7 +1,7 @@
 #include "models/health/doctor/stalled_jobs.h"
 
 #include "models/base/async/waiting.h"
-#include "models/health/doctor/inquiry.h"
+#include "models/health/doctor/evidence_batch.h"
 
 namespace scoreline::health {
 namespace {
@@ -11,8 +11,8 @@ constexpr std::chrono::milliseconds lockingTime{300};
 
 Command readActive(const KeyEvidence& key)
 {
-    // A job joins on the left, so the longest active are on the right.
-    return Command("LRANGE", lockingQueueOf(key.facts) + "active", -activeJobsChecked, -1);
+    // Jobs are pushed on the left, so the longest active are on the right.
+    return Command("LRANGE", bullQueuePrefix(key.facts) + "active", -activeJobsChecked, -1);
 }
 
 QList<QByteArray> idsIn(const Reply& list)
@@ -24,38 +24,38 @@ QList<QByteArray> idsIn(const Reply& list)
     return ids;
 }
 
-/// Drops the suspects that hold a lock, and then those that have ended meanwhile.
-void askAboutLocks(Inquiry& inquiry, KeyEvidence& key)
+/// Drops the candidates that hold a lock, and then those that have finished meanwhile.
+void askAboutLocks(EvidenceBatch& batch, KeyEvidence& key)
 {
     const QList<QByteArray> suspects = key.stalled.value_or(QList<QByteArray>());
     for (const QByteArray& id : suspects) {
-        inquiry.ask(Command("EXISTS", lockingQueueOf(key.facts) + id + ":lock"), key.stalled,
-                    [id](QList<QByteArray>& stalled, const Reply& exists) {
-                        if (exists.integer == 1) {
-                            stalled.removeAll(id);
-                        }
-                    });
+        batch.ask(Command("EXISTS", bullQueuePrefix(key.facts) + id + ":lock"), key.stalled,
+                  [id](QList<QByteArray>& stalled, const Reply& exists) {
+                      if (exists.integer == 1) {
+                          stalled.removeAll(id);
+                      }
+                  });
     }
     if (!suspects.isEmpty()) {
-        inquiry.ask(readActive(key), key.stalled, [](QList<QByteArray>& stalled, const Reply& active) {
+        batch.ask(readActive(key), key.stalled, [](QList<QByteArray>& stalled, const Reply& active) {
             const QList<QByteArray> ids = idsIn(active);
             stalled.removeIf([&ids](const QByteArray& id) { return !ids.contains(id); });
         });
     }
 }
 
-Inquiry aboutLocks(const QMap<QByteArray, KeyEvidence*>& queues)
+EvidenceBatch aboutLocks(const QMap<QByteArray, KeyEvidence*>& queues)
 {
-    Inquiry inquiry;
+    EvidenceBatch batch;
     for (KeyEvidence* key : queues) {
-        askAboutLocks(inquiry, *key);
+        askAboutLocks(batch, *key);
     }
-    return inquiry;
+    return batch;
 }
 
 } // namespace
 
-QByteArray lockingQueueOf(const KeyFacts& facts)
+QByteArray bullQueuePrefix(const KeyFacts& facts)
 {
     const std::optional<Library>& library = facts.pattern.library;
     const bool locks = library && (library->name == "bull" || library->name == "bullmq");
@@ -66,22 +66,22 @@ Task<Done> findStalledJobs(Session& session, QList<KeyEvidence*> keys)
 {
     QMap<QByteArray, KeyEvidence*> queues;
     for (KeyEvidence* key : std::as_const(keys)) {
-        const QByteArray queue = lockingQueueOf(key->facts);
+        const QByteArray queue = bullQueuePrefix(key->facts);
         if (!queue.isEmpty() && (!queues.contains(queue) || key->facts.key.endsWith(":delayed"))) {
             queues.insert(queue, key);
         }
     }
-    Inquiry active;
+    EvidenceBatch active;
     for (KeyEvidence* key : std::as_const(queues)) {
         active.ask(readActive(*key), key->stalled,
                    [](QList<QByteArray>& stalled, const Reply& list) { stalled = idsIn(list); });
         active.ask(
-            Command("LLEN", lockingQueueOf(key->facts) + "active"), key->stalled,
+            Command("LLEN", bullQueuePrefix(key->facts) + "active"), key->stalled,
             [key](QList<QByteArray>& /*stalled*/, const Reply& length) { key->activeJobs = length.integer; });
     }
     co_await send(session, active);
     co_await send(session, aboutLocks(queues));
-    const Inquiry again = aboutLocks(queues);
+    const EvidenceBatch again = aboutLocks(queues);
     if (!again.commands.isEmpty()) {
         co_await sleepFor(lockingTime);
     }

@@ -20,10 +20,10 @@ using namespace std::chrono_literals;
 
 constexpr qint64 stretchesSampled = 250;
 constexpr qint64 passes = 10;
-constexpr qint64 mostSampleBytes = qint64{8} * 1024 * 1024;
-constexpr qint64 mostSegments = 16;
-constexpr qsizetype longestPrefix = 200;
-constexpr double usualBuckets = 12;
+constexpr qint64 maxSampleBytes = qint64{8} * 1024 * 1024;
+constexpr qint64 maxSegments = 16;
+constexpr qsizetype maxPrefixLength = 200;
+constexpr double defaultBucketCount = 12;
 
 /// The CRC-32 of zlib, which every language has.
 quint32 crc32(const QByteArray& bytes)
@@ -44,7 +44,7 @@ QByteArray prefixOf(const QByteArray& member, qint64 segments)
     for (qint64 segment = 0; segment < segments && member.indexOf(':', end + 1) >= 0; ++segment) {
         end = member.indexOf(':', end + 1);
     }
-    return end < 0 ? QByteArray("other") : member.left(std::min(end, longestPrefix));
+    return end < 0 ? QByteArray("other") : member.left(std::min(end, maxPrefixLength));
 }
 
 Part partOf(const QByteArray& key, const QByteArray& label, qint64 members)
@@ -53,8 +53,8 @@ Part partOf(const QByteArray& key, const QByteArray& label, qint64 members)
     return {name, slotOf(name), members};
 }
 
-/// A short run from each of many equal stretches of ranks. Each pass spans the whole set, so that the sample
-/// is still spread if large members end it early.
+/// Reads a short run from each of many equal rank ranges. Each pass spans the whole set, so the sample is
+/// still spread out if large members end it early.
 Task<QList<QByteArray>> sampleMembers(Session& session, QByteArray key, qint64 members)
 {
     QRandomGenerator random(1);
@@ -66,7 +66,7 @@ Task<QList<QByteArray>> sampleMembers(Session& session, QByteArray key, qint64 m
     const qint64 perPass = sizes.fitting(key, membersSampledForPartition / passes);
     const qint64 longestRun = std::max<qint64>(perPass * passes / stretchesSampled, 1);
     const qint64 stride = std::max(passes, stretchesSampled / perPass);
-    for (qint64 pass = 0; pass < stride && bytes < mostSampleBytes; ++pass) {
+    for (qint64 pass = 0; pass < stride && bytes < maxSampleBytes; ++pass) {
         QList<Command> reads;
         for (qint64 stretch = pass; stretch < stretchesSampled; stretch += stride) {
             const qint64 start = members * stretch / stretchesSampled;
@@ -80,7 +80,7 @@ Task<QList<QByteArray>> sampleMembers(Session& session, QByteArray key, qint64 m
         if (reads.isEmpty()) {
             continue;
         }
-        const QList<Reply> replies = co_await sizes.lookAll(reads);
+        const QList<Reply> replies = co_await sizes.readAll(reads);
         for (const Reply& reply : replies) {
             bytes += reply.byteCount();
             for (const Reply& item : reply.items) {
@@ -139,7 +139,7 @@ Span roundBucket(const KeyFacts& facts)
 {
     const double perSecond = facts.codec.unitsPerSecond();
     const double length =
-        roundStep(std::max({facts.extent->width() / usualBuckets, perSecond, 1.0}), facts.codec);
+        roundStep(std::max({facts.extent->width() / defaultBucketCount, perSecond, 1.0}), facts.codec);
     return facts.codec.isTime() ? Span(durationOf(length / perSecond)) : Span(RawScore{length});
 }
 
@@ -152,11 +152,11 @@ Task<Partition> byTime(Session& session, KeyFacts facts, std::optional<Span> wan
     const double length = std::abs(co_await facts.codec.lengthOf(bucket));
     const double first = std::floor(facts.extent->from / length);
     const double count = std::floor(facts.extent->to / length) - first + 1;
-    if (!std::isfinite(count) || count > mostParts) {
+    if (!std::isfinite(count) || count > maxParts) {
         co_return fail(ErrorKind::BadInput,
                        tr("The scores span %1, which makes more than %2 such buckets.")
-                           .arg(facts.codec.lengthText(facts.extent->width()), countText(mostParts)),
-                       tr("Give a longer bucket."));
+                           .arg(facts.codec.lengthText(facts.extent->width()), countText(maxParts)),
+                       tr("Use a longer bucket."));
     }
     const auto edge = [=](qint64 index) { return (first + static_cast<double>(index)) * length; };
     const auto buckets = static_cast<qint64>(count);
@@ -170,7 +170,7 @@ Task<Partition> byTime(Session& session, KeyFacts facts, std::optional<Span> wan
 
     Partition partition{.bucket = bucket};
     for (qint64 index = 0; index < buckets; ++index) {
-        // An empty bucket would be no key.
+        // An empty bucket would not create a key.
         if (const qint64 members = replies[index].integer; members > 0) {
             partition.parts.append(partOf(facts.key, bucketLabel(edge(index), bucket, facts.codec), members));
         }
@@ -189,14 +189,14 @@ QString evennessText(const Partition& partition)
     const auto parts = static_cast<double>(partition.parts.size());
     const double unevenness = partition.unevenness();
     if (partition.parts.size() == 1) {
-        return tr("No spread: all members fall into one part.");
+        return tr("All members would end up in one part.");
     }
-    // A part's share of a sample strays by about the root of its expected count.
+    // A part's count in a sample deviates by about the square root of its expected count.
     const double chance =
         partition.sampled ? 4 / std::sqrt(static_cast<double>(*partition.sampled) / parts) : 0;
     QString verdict = unevenness <= 1.25 ? tr("Even") : tr("Uneven");
     if (unevenness > 1.25 && unevenness <= 1 + chance) {
-        verdict = tr("As even as the sample can tell");
+        verdict = tr("Any unevenness is within sampling error");
     }
     return tr("%1: the largest of %2 parts holds %3% of the members, %4 times the average.")
         .arg(verdict, countText(partition.parts.size()), QString::number(100 * unevenness / parts, 'f', 1),
@@ -209,7 +209,8 @@ Result<PartitionRule::By> parsePartitionBy(const QString& name)
 {
     const qsizetype index = QStringList{"prefix", "time", "hash"}.indexOf(name);
     if (index < 0) {
-        return fail(ErrorKind::BadInput, tr("\"%1\" is not known.").arg(previewText(name.toUtf8())),
+        return fail(ErrorKind::BadInput,
+                    tr("\"%1\" is not a partitioning method.").arg(previewText(name.toUtf8())),
                     tr("Use prefix, time or hash."));
     }
     return static_cast<PartitionRule::By>(index);
@@ -217,13 +218,12 @@ Result<PartitionRule::By> parsePartitionBy(const QString& name)
 
 Result<Done> checkRule(const PartitionRule& rule)
 {
-    if (rule.parts < 2 || rule.parts > mostParts) {
+    if (rule.parts < 2 || rule.parts > maxParts) {
         return fail(ErrorKind::BadInput,
-                    tr("The number of parts must be from 2 to %1.").arg(countText(mostParts)));
+                    tr("The number of parts must be from 2 to %1.").arg(countText(maxParts)));
     }
-    if (rule.segments < 1 || rule.segments > mostSegments) {
-        return fail(ErrorKind::BadInput,
-                    tr("The number of segments must be from 1 to %1.").arg(mostSegments));
+    if (rule.segments < 1 || rule.segments > maxSegments) {
+        return fail(ErrorKind::BadInput, tr("The number of segments must be from 1 to %1.").arg(maxSegments));
     }
     if (rule.bucket && (*rule.bucket == Span(RawScore()) ||
                         (holds_alternative<Duration>(*rule.bucket) && get<Duration>(*rule.bucket) < 1ms))) {
@@ -258,8 +258,8 @@ QString Partition::summary() const
     QStringList sentences{evennessText(*this)};
     if (parts.size() > 1) {
         sentences << (slotCount() == 1
-                          ? tr("The hash tag keeps them all in one slot, so drop it to spread them.")
-                          : tr("They take %1 slots.").arg(countText(slotCount())));
+                          ? tr("The hash tag keeps all parts in one slot. Remove it to spread them.")
+                          : tr("The parts use %1 slots.").arg(countText(slotCount())));
     }
     sentences << (sampled
                       ? tr("Estimated from %1 members spread evenly over the set; rare parts can be missed.")

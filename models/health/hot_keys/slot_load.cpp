@@ -11,7 +11,7 @@
 namespace scoreline::health {
 namespace {
 
-/// A key for which `nameOf` gives nothing is in no group.
+/// Skips a key for which `nameOf` returns an empty name.
 QList<SlotLoad> fullest(const QList<KeyLoad>& keys, qsizetype most, QByteArray (*nameOf)(const KeyLoad&))
 {
     QMap<QByteArray, SlotLoad> groups;
@@ -44,18 +44,19 @@ QList<SlotLoad> fullestTags(const QList<KeyLoad>& keys, qsizetype most)
     return fullest(keys, most, [](const KeyLoad& load) { return hashTagOf(load.key); });
 }
 
-QList<SlotMate> slotMatesOf(const KeyFacts& facts)
+QList<RelatedKey> relatedKeysOf(const KeyFacts& facts)
 {
-    QList<SlotMate> mates;
+    QList<RelatedKey> relatedKeys;
     const int home = slotOf(facts.key);
     const auto add = [&](const QList<QByteArray>& names, const QString& relation) {
         for (const QByteArray& name : names) {
-            if (name != facts.key && std::ranges::find(mates, name, &SlotMate::name) == mates.end()) {
-                mates.append({name, relation, slotOf(name), slotOf(name) == home});
+            if (name != facts.key &&
+                std::ranges::find(relatedKeys, name, &RelatedKey::name) == relatedKeys.end()) {
+                relatedKeys.append({name, relation, slotOf(name), slotOf(name) == home});
             }
         }
     };
-    if (const std::optional<QByteArray> owner = queueOwning(facts.key); owner || facts.hasQueueLayout) {
+    if (const std::optional<QByteArray> owner = ownerQueue(facts.key); owner || facts.hasQueueLayout) {
         add(QueueKeys(owner.value_or(facts.key)).all(), tr("queue companion"));
     }
     if (const std::optional<Library>& library = facts.pattern.library) {
@@ -64,27 +65,27 @@ QList<SlotMate> slotMatesOf(const KeyFacts& facts)
     if (const std::optional<RecordMapping>& records = facts.pattern.records; records && records->hash()) {
         add({*records->hash()}, tr("record hash"));
     } else if (records) {
-        // Only a tag before the part that varies holds for every record.
+        // Only a hash tag before the wildcard is the same for every record.
         const QByteArray fixed = records->recordPattern().left(records->recordPattern().indexOf('*'));
         const std::optional<int> slot =
             hashTagOf(fixed).isEmpty() ? std::nullopt : std::optional(slotOf(fixed));
-        mates.append({records->recordPattern(), tr("records"), slot, slot == home});
+        relatedKeys.append({records->recordPattern(), tr("records"), slot, slot == home});
     }
-    return mates;
+    return relatedKeys;
 }
 
-QString slotMatesText(const QList<SlotMate>& mates)
+QString relatedKeysText(const QList<RelatedKey>& relatedKeys)
 {
-    if (mates.isEmpty()) {
-        return tr("No other key is known to need its slot.");
+    if (relatedKeys.isEmpty()) {
+        return tr("No other key is known to need the same slot.");
     }
-    const qint64 apart = std::ranges::count(mates, false, &SlotMate::sharesSlot);
+    const qint64 apart = std::ranges::count(relatedKeys, false, &RelatedKey::sharesSlot);
     if (apart == 0) {
-        return tr("Everything that must share its slot does.");
+        return tr("All related keys are in the same slot.");
     }
-    return tr("Outside its slot: %1 of %2. A cluster would refuse a script that uses them with this key, "
-              "unless all the names had one hash tag.")
-        .arg(countText(apart), countText(mates.size()));
+    return tr("Related keys in another slot: %1 of %2. A cluster rejects a script that uses them with this "
+              "key, unless all the names share one hash tag.")
+        .arg(countText(apart), countText(relatedKeys.size()));
 }
 
 } // namespace scoreline::health

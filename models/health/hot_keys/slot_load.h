@@ -21,20 +21,20 @@ QList<SlotLoad> fullestTags(const QList<KeyLoad>& keys, qsizetype most);
 /// Empty unless the server is a cluster.
 QList<SlotLoad> fullestNodes(const QList<KeyLoad>& keys, qsizetype most);
 
-/// A key that is used in one step with another, which a cluster allows only within a slot.
-struct SlotMate {
+/// A key used atomically with another key, which a cluster allows only within one slot.
+struct RelatedKey {
     /// A key, or the pattern of the records.
     QByteArray name;
     /// "queue companion"
     QString relation;
-    /// Nothing for records that are spread over many slots.
+    /// `nullopt` for records that are spread over many slots.
     std::optional<int> slot;
     bool sharesSlot = false;
 };
 
 /// A queue's companions, a library's siblings, and the records.
-QList<SlotMate> slotMatesOf(const KeyFacts& facts);
+QList<RelatedKey> relatedKeysOf(const KeyFacts& facts);
 /// Whether they all share the slot, and what follows if not, in sentences.
-QString slotMatesText(const QList<SlotMate>& mates);
+QString relatedKeysText(const QList<RelatedKey>& relatedKeys);
 
 } // namespace scoreline::health

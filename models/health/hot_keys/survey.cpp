@@ -22,13 +22,13 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr qsizetype keysPerRoundTrip = 250;
-constexpr int membersWeighed = 250;
-constexpr int lowestMembersWeighed = 10;
-constexpr Duration scanLasts = 30s;
-/// A large keyspace is scanned for a small share of the time.
-constexpr int restPerScan = 100;
+constexpr int memorySamples = 250;
+constexpr int narrowMemorySamples = 10;
+constexpr Duration minScanInterval = 30s;
+/// Wait this many times a scan's duration before the next, to limit the load from a large keyspace.
+constexpr int scanIntervalFactor = 100;
 
-/// The scan names a queue in place of its sets, each of which has a size of its own.
+/// The scan reports a queue as one entry, but each of its sets is measured separately.
 QList<QByteArray> setsOf(const FoundKey& found)
 {
     if (!found.isQueue) {
@@ -44,16 +44,16 @@ Task<QList<KeyLoad>> withMemoryUnskewed(Session& session, QList<KeyLoad> loads)
     QList<Command> reads;
     QList<qsizetype> estimated;
     for (qsizetype index = 0; index < loads.size(); ++index) {
-        if (loads[index].bytes && loads[index].members > membersWeighed) {
+        if (loads[index].bytes && loads[index].members > memorySamples) {
             estimated << index;
-            reads << Command("MEMORY", "USAGE", loads[index].key, "SAMPLES", lowestMembersWeighed);
+            reads << Command("MEMORY", "USAGE", loads[index].key, "SAMPLES", narrowMemorySamples);
         }
     }
     const QList<Result<Reply>> narrow = co_await session.client.callEach(reads);
     for (qsizetype index = 0; index < narrow.size(); ++index) {
         KeyLoad& load = loads[estimated[index]];
-        load.bytes = withoutSkew(load.members, {membersWeighed, *load.bytes},
-                                 {lowestMembersWeighed, narrow[index].value_or(Reply()).integer});
+        load.bytes = withoutSkew(load.members, {memorySamples, *load.bytes},
+                                 {narrowMemorySamples, narrow[index].value_or(Reply()).integer});
     }
     co_return loads;
 }
@@ -62,11 +62,11 @@ Task<Done> measure(Session& session, QList<QByteArray> keys, Survey* survey)
 {
     QList<Command> reads;
     for (const QByteArray& key : keys) {
-        reads << Command("ZCARD", key) << Command("MEMORY", "USAGE", key, "SAMPLES", membersWeighed);
+        reads << Command("ZCARD", key) << Command("MEMORY", "USAGE", key, "SAMPLES", memorySamples);
     }
-    const QList<Result<Reply>> replies = co_await session.permissions.lookEach(reads);
+    const QList<Result<Reply>> replies = co_await session.permissions.readEach(reads);
     const Instant time = localNow();
-    const QString memoryObstacle = session.permissions.memoryObstacle();
+    const QString memoryUnknownReason = session.permissions.memoryUnknownReason();
     QList<KeyLoad> loads;
     for (qsizetype index = 0; index < keys.size(); ++index) {
         const Result<Reply>& count = replies[2 * index];
@@ -77,7 +77,7 @@ Task<Done> measure(Session& session, QList<QByteArray> keys, Survey* survey)
             loads.append({.key = keys[index],
                           .members = count->integer,
                           .bytes = memory ? std::optional(memory->integer) : std::nullopt,
-                          .memoryObstacle = memoryObstacle,
+                          .memoryUnknownReason = memoryUnknownReason,
                           .time = time,
                           .node = node ? node->text() : QString()});
         } else if (count.error().kind != ErrorKind::WrongType) {
@@ -89,12 +89,12 @@ Task<Done> measure(Session& session, QList<QByteArray> keys, Survey* survey)
     co_return Done{};
 }
 
-/// Keeps the largest by members and by memory, in turn.
-void dropSmaller(Survey& survey, qsizetype mostKeys)
+/// Keeps the largest keys, alternating between member count and memory.
+void dropSmaller(Survey& survey, qsizetype maxKeys)
 {
     const std::array orders{ranked(survey.keys, Ranking::Size), ranked(survey.keys, Ranking::Memory)};
     QSet<QByteArray> kept;
-    for (qsizetype turn = 0; turn < 2 * survey.keys.size() && kept.size() < mostKeys; ++turn) {
+    for (qsizetype turn = 0; turn < 2 * survey.keys.size() && kept.size() < maxKeys; ++turn) {
         kept.insert(orders.at(turn % 2 == 0 ? 0 : 1)[turn / 2].key);
     }
     survey.keys.removeIf([&](const KeyLoad& load) {
@@ -108,7 +108,7 @@ void dropSmaller(Survey& survey, qsizetype mostKeys)
     });
 }
 
-/// The names that this step found first.
+/// The names that no earlier step returned.
 QList<QByteArray> newNames(const QList<FoundKey>& found, QSet<size_t>& seenHashes)
 {
     QList<QByteArray> names;
@@ -124,28 +124,28 @@ QList<QByteArray> newNames(const QList<FoundKey>& found, QSet<size_t>& seenHashe
 }
 
 /// Measures every set that the scan finds.
-Task<Survey> scanned(Session& session, QByteArray match, qsizetype mostKeys)
+Task<Survey> scanned(Session& session, QByteArray match, qsizetype maxKeys)
 {
     const Instant began = localNow();
     KeyScan scan(session, match);
     Survey survey{.match = match};
     QSet<size_t> seenHashes;
-    for (int step = 0; step < mostScanSteps && !scan.isFinished(); ++step) {
+    for (int step = 0; step < maxScanSteps && !scan.isFinished(); ++step) {
         const QList<FoundKey> found = co_await scan.step();
         const QList<QByteArray> names = newNames(found, seenHashes);
         co_await measure(session, names, &survey);
-        if (survey.names.size() <= mostKeys) {
+        if (survey.names.size() <= maxKeys) {
             survey.names += names;
         }
-        if (survey.keys.size() > 2 * mostKeys) {
-            dropSmaller(survey, mostKeys);
+        if (survey.keys.size() > 2 * maxKeys) {
+            dropSmaller(survey, maxKeys);
         }
     }
-    survey.isScanWhole =
+    survey.isScanComplete =
         scan.isFinished() && !scan.haveSlotsMoved() && session.client.server().knowsAllPrimaries;
-    survey.isComplete = survey.isScanWhole && survey.names.size() <= mostKeys;
-    if (survey.names.size() > mostKeys) {
-        dropSmaller(survey, mostKeys);
+    survey.isComplete = survey.isScanComplete && survey.names.size() <= maxKeys;
+    if (survey.names.size() > maxKeys) {
+        dropSmaller(survey, maxKeys);
         survey.smaller.unknown = survey.unknown;
         survey.names.clear();
         for (const KeyLoad& load : std::as_const(survey.keys)) {
@@ -167,7 +167,7 @@ void noteChange(Survey& survey, const Survey& earlier)
     }
     for (KeyLoad& load : survey.keys) {
         const bool wasMeasured = std::binary_search(earlier.names.begin(), earlier.names.end(), load.key);
-        // A key that a whole scan did not find was empty then.
+        // A key that a complete scan did not find was empty then.
         const KeyLoad old = before.value(load.key, {.time = wasMeasured ? earlier.time : earlier.scannedAt});
         if ((wasMeasured || earlier.isComplete) && load.time > old.time) {
             load.change = static_cast<double>(load.members - old.members) / secondsOf(load.time - old.time);
@@ -176,7 +176,7 @@ void noteChange(Survey& survey, const Survey& earlier)
     survey.interval = survey.time - earlier.time;
 }
 
-double heatOf(const KeyLoad& load, Ranking ranking)
+double rankingValueOf(const KeyLoad& load, Ranking ranking)
 {
     if (ranking == Ranking::Change) {
         return std::abs(load.change.value_or(0));
@@ -191,30 +191,29 @@ QString Survey::coverageText() const
     QString text = countText(keys.size() + smaller.keys, tr("%1 sorted set was measured."),
                              tr("%1 sorted sets were measured."));
     if (smaller.keys > 0) {
-        text +=
-            u' ' +
-            tr("The largest %1 are ranked. A narrower match shows the others.").arg(countText(keys.size()));
+        text += u' ' + tr("The largest %1 are ranked. Use a narrower glob to see the others.")
+                           .arg(countText(keys.size()));
     }
-    if (!isScanWhole) {
-        text +=
-            u' ' + tr("The scan did not reach every key: it stops after about %1, and on a cluster it needs "
-                      "+cluster|slots.")
-                       .arg(countText(qint64{1000} * mostScanSteps));
+    if (!isScanComplete) {
+        text += u' ' + tr("The scan did not reach every key: it stops after about %1 keys, and on a cluster "
+                          "it needs the ACL rule +cluster|slots.")
+                           .arg(countText(qint64{1000} * maxScanSteps));
     }
     if (unknown > 0) {
-        text += u' ' + countText(unknown, tr("%1 more is unknown, because it could not be read."),
-                                 tr("%1 more are unknown, because they could not be read."));
+        text += u' ' + countText(unknown, tr("%1 more could not be read, so its size is unknown."),
+                                 tr("%1 more could not be read, so their sizes are unknown."));
     }
     return text;
 }
 
-Task<Survey> surveyKeys(Session& session, QByteArray match, std::optional<Survey> earlier, qsizetype mostKeys)
+Task<Survey> surveyKeys(Session& session, QByteArray match, std::optional<Survey> earlier, qsizetype maxKeys)
 {
     if (earlier && earlier->match != match) {
         earlier.reset();
     }
     Survey survey;
-    if (earlier && localNow() - earlier->scannedAt < std::max(scanLasts, earlier->scanTook * restPerScan)) {
+    if (earlier &&
+        localNow() - earlier->scannedAt < std::max(minScanInterval, earlier->scanTook * scanIntervalFactor)) {
         survey = *earlier;
         survey.keys.clear();
         survey.unknown = survey.smaller.unknown;
@@ -222,7 +221,7 @@ Task<Survey> surveyKeys(Session& session, QByteArray match, std::optional<Survey
             co_await measure(session, survey.names.mid(first, keysPerRoundTrip), &survey);
         }
     } else {
-        survey = co_await scanned(session, match, mostKeys);
+        survey = co_await scanned(session, match, maxKeys);
     }
     survey.time = localNow();
     if (earlier) {
@@ -237,7 +236,7 @@ Result<Ranking> parseRanking(const QString& name)
 {
     const qsizetype index = QStringList{"size", "memory", "change"}.indexOf(name);
     if (index < 0) {
-        return fail(ErrorKind::BadInput, tr("\"%1\" is not known.").arg(previewText(name.toUtf8())),
+        return fail(ErrorKind::BadInput, tr("\"%1\" is not a ranking.").arg(previewText(name.toUtf8())),
                     tr("Use size, memory or change."));
     }
     return static_cast<Ranking>(index);
@@ -246,7 +245,8 @@ Result<Ranking> parseRanking(const QString& name)
 QList<KeyLoad> ranked(QList<KeyLoad> keys, Ranking ranking)
 {
     std::stable_sort(keys.begin(), keys.end(), [ranking](const KeyLoad& a, const KeyLoad& b) {
-        return std::pair(heatOf(a, ranking), a.members) > std::pair(heatOf(b, ranking), b.members);
+        return std::pair(rankingValueOf(a, ranking), a.members) >
+               std::pair(rankingValueOf(b, ranking), b.members);
     });
     return keys;
 }
@@ -266,23 +266,24 @@ QString leaderText(const Survey& survey, const QList<KeyLoad>& keys, Ranking ran
         return survey.unknown > 0 ? tr("No sorted set could be read.")
                                   : tr("No sorted set was found to rank.");
     }
-    double total = heatOf({.members = survey.smaller.members, .bytes = survey.smaller.bytes}, ranking);
+    double total =
+        rankingValueOf({.members = survey.smaller.members, .bytes = survey.smaller.bytes}, ranking);
     for (const KeyLoad& load : keys) {
-        total += heatOf(load, ranking);
+        total += rankingValueOf(load, ranking);
     }
     const KeyLoad& first = keys.first();
     if (total == 0 && ranking == Ranking::Memory) {
-        return tr("Memory is unknown: %1.").arg(first.memoryObstacle);
+        return tr("Memory is unknown: %1.").arg(first.memoryUnknownReason);
     }
     if (total == 0) {
         const QString still = survey.isComplete && survey.unknown == 0
-                                  ? tr("No key's size changed between the last two rounds.")
-                                  : tr("No ranked key's size changed between the last two rounds.");
-        return first.change ? still : tr("Change shows after a second round.");
+                                  ? tr("No key's size changed between the last two measurements.")
+                                  : tr("No ranked key's size changed between the last two measurements.");
+        return first.change ? still : tr("The rate of change appears after a second measurement.");
     }
     const QString name = previewText(first.key, 60);
-    const QString share = QString::number(std::floor(100 * heatOf(first, ranking) / total));
-    const bool sawAll = survey.isScanWhole && survey.unknown == 0;
+    const QString share = QString::number(std::floor(100 * rankingValueOf(first, ranking) / total));
+    const bool sawAll = survey.isScanComplete && survey.unknown == 0;
     if (ranking == Ranking::Change) {
         const QString form = sawAll && survey.isComplete
                                  ? tr("%1 changes fastest: %2, net.")
@@ -296,8 +297,8 @@ QString leaderText(const Survey& survey, const QList<KeyLoad>& keys, Ranking ran
         return tr("%1 holds %2. A set that was not measured may be larger.").arg(name, size);
     }
     return ranking == Ranking::Size
-               ? tr("%1 is the largest: %2, %3% of all.").arg(name, membersText(first.members), share)
-               : tr("%1 takes the most memory: about %2, %3% of all.")
+               ? tr("%1 is the largest: %2, %3% of the total.").arg(name, membersText(first.members), share)
+               : tr("%1 uses the most memory: about %2, %3% of the total.")
                      .arg(name, byteSizeText(first.bytes.value_or(0)), share);
 }
 

@@ -4,19 +4,19 @@
 
 namespace scoreline::health {
 
-/// Of more sorted sets, the largest by members and by memory are followed from round to round.
-inline constexpr qsizetype mostKeysSurveyed = 10'000;
-/// SCAN looks at about 1,000 keys of any type in a step.
-inline constexpr int mostScanSteps = 1000;
+/// With more sorted sets than this, only the largest by members and by memory are tracked between rounds.
+inline constexpr qsizetype maxKeysSurveyed = 10'000;
+/// Each SCAN step examines about 1,000 keys of any type.
+inline constexpr int maxScanSteps = 1000;
 
 struct KeyLoad {
     QByteArray key;
     qint64 members = 0;
-    /// An estimate. Nothing if the user may not run MEMORY USAGE.
+    /// An estimate. `nullopt` if the user is not allowed to run MEMORY USAGE.
     std::optional<qint64> bytes;
-    /// Why there are no `bytes`, if so.
-    QString memoryObstacle;
-    /// Net members a second since the round before. Nothing if that round could not tell.
+    /// Why `bytes` is missing, if it is.
+    QString memoryUnknownReason;
+    /// Net members per second since the previous round. `nullopt` if there is nothing to compare with.
     std::optional<double> change;
     /// By this machine's clock.
     Instant time;
@@ -40,18 +40,18 @@ struct Survey {
 
     QByteArray match = "*";
     QList<KeyLoad> keys;
-    /// The names that are followed, also of keys that are gone or could not be read.
+    /// The tracked names, including keys that are gone or could not be read.
     QList<QByteArray> names;
-    /// Keys that the user may not read.
+    /// Keys that the user is not allowed to read.
     qint64 unknown = 0;
     SmallerKeys smaller;
     /// False if the scan stopped at its cap, or missed some nodes of a cluster.
-    bool isScanWhole = true;
-    /// False also if there are smaller keys that are not ranked.
+    bool isScanComplete = true;
+    /// Also false if smaller keys were left out of the ranking.
     bool isComplete = true;
     Instant scannedAt;
     Duration scanTook{};
-    /// Since the round before, if there was one.
+    /// The time since the previous round, if there was one.
     std::optional<Duration> interval;
     Instant time;
 };
@@ -59,7 +59,7 @@ struct Survey {
 /// Finds the keys by bounded steps of SCAN, and measures them. With an `earlier` round it also measures
 /// change, and scans again only if the last scan is half a minute old, or more if it was slow.
 Task<Survey> surveyKeys(Session& session, QByteArray match, std::optional<Survey> earlier = {},
-                        qsizetype mostKeys = mostKeysSurveyed);
+                        qsizetype maxKeys = maxKeysSurveyed);
 
 enum class Ranking { Size, Memory, Change };
 
@@ -69,8 +69,8 @@ Result<Ranking> parseRanking(const QString& name);
 QList<KeyLoad> ranked(QList<KeyLoad> keys, Ranking ranking);
 /// +12/s, −3/min, 0/s, or a dash.
 QString changeText(std::optional<double> perSecond);
-/// Which key leads, and by how much, as a sentence. `keys` are the survey's, ranked. It calls none the
-/// largest while some were not measured.
+/// A sentence on which key ranks first and by how much. `keys` are the survey's keys, ranked. No key is
+/// called the largest unless all were measured.
 QString leaderText(const Survey& survey, const QList<KeyLoad>& keys, Ranking ranking);
 
 } // namespace scoreline::health

@@ -25,13 +25,14 @@ Result<Done> readEntry(const QJsonObject& entry, AllAnswers& all)
     const QByteArray key = QByteArray::fromHex(hex);
     if (!entry["server"].isString() || !entry["key_hex"].isString() || key.toHex() != hex ||
         !entry["answers"].isObject()) {
-        return fail(ErrorKind::BadInput, tr("It needs a server, a key_hex of hex digits, and answers."));
+        return fail(ErrorKind::BadInput,
+                    tr("An entry needs the fields server, key_hex (hex digits) and answers."));
     }
     const QJsonObject answers = entry["answers"].toObject();
     for (const QString& concern : answers.keys()) {
         if (!answers[concern].isString()) {
             return fail(ErrorKind::BadInput,
-                        tr("The answer on %1 is not text.").arg(previewText(concern.toUtf8())));
+                        tr("The answer for %1 is not a string.").arg(previewText(concern.toUtf8())));
         }
         all[{entry["server"].toString(), key}].insert(concern, answers[concern].toString());
     }
@@ -50,12 +51,12 @@ Result<AllAnswers> readAll(const QString& path)
     }
     const QString remedy = tr("Correct the file, or move it away.");
     if (!file->value("keys").isArray()) {
-        return faultInFile(path, "keys", Error(ErrorKind::BadInput, tr("This must be a list."), remedy));
+        return errorInFile(path, "keys", Error(ErrorKind::BadInput, tr("This must be a list."), remedy));
     }
     const QJsonArray entries = file->value("keys").toArray();
     for (qsizetype index = 0; index < entries.size(); ++index) {
         if (const Result<Done> read = readEntry(entries[index].toObject(), all); !read) {
-            return faultInFile(path, tr("entry %1").arg(index + 1),
+            return errorInFile(path, tr("entry %1").arg(index + 1),
                                Error(ErrorKind::BadInput, read.error().cause, remedy));
         }
     }
@@ -81,7 +82,7 @@ Result<Done> writeAll(const QString& path, const AllAnswers& all)
     const QByteArray content = QJsonDocument(QJsonObject{{"format", format}, {"keys", entries}}).toJson();
     if (content.size() > maxJsonFileBytes) {
         return fail(ErrorKind::Storage,
-                    tr("All answers together may take %1.").arg(byteSizeText(maxJsonFileBytes)),
+                    tr("All answers together must fit in %1.").arg(byteSizeText(maxJsonFileBytes)),
                     tr("Clear some that you no longer need."));
     }
     return replaceFile(path, content);
@@ -90,9 +91,10 @@ Result<Done> writeAll(const QString& path, const AllAnswers& all)
 Result<Done> change(const QString& path, const AllAnswers::key_type& place, const Answers& changes)
 {
     if (std::any_of(changes.begin(), changes.end(),
-                    [](const QString& text) { return text.size() > longestAnswer; })) {
+                    [](const QString& text) { return text.size() > maxAnswerLength; })) {
         return fail(ErrorKind::BadInput,
-                    tr("An answer may have %1 characters.").arg(countText(longestAnswer)), tr("Shorten it."));
+                    tr("An answer can have at most %1 characters.").arg(countText(maxAnswerLength)),
+                    tr("Shorten it."));
     }
     return changeFile(path, readAll, [&](AllAnswers all) {
         all[place].insert(changes);

@@ -6,10 +6,10 @@
 
 namespace scoreline::health {
 
-inline constexpr qsizetype longestAnswer = 10'000;
+inline constexpr qsizetype maxAnswerLength = 10'000;
 
-/// One server's answers in the file that the window and the command line share. It works in order on a
-/// thread of its own, and never writes over a file that it cannot read.
+/// One server's checklist answers, in the file that the GUI and the command line share. Operations run in
+/// order on their own thread. A file that cannot be read is never overwritten.
 class AnswerStore {
 public:
     AnswerStore(QString path, QString server);
@@ -23,7 +23,7 @@ public:
 private:
     QString m_path;
     QString m_server;
-    /// Finishes the work that was handed in when it is destroyed.
+    /// Its destructor finishes the queued work.
     QThreadPool m_thread;
 };
 

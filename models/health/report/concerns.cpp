@@ -19,7 +19,7 @@ QList<Topic> topics()
 {
     return {{"correctness",
              tr("Correctness"),
-             tr("Where is the truth, and how stale may this set be?"),
+             tr("What is the source of truth, and how stale may this set be?"),
              correctness,
              {"orphans"}},
             {"ordering",
@@ -29,7 +29,7 @@ QList<Topic> topics()
              {"mixed-units", "precision-lost", "clock-skew", "composite-members"}},
             {"atomicity",
              tr("Atomicity"),
-             tr("Which steps must happen as one, and what makes them?"),
+             tr("Which steps must be atomic, and what guarantees that?"),
              atomicity,
              {"member-is-score"}},
             {"retention",
@@ -44,7 +44,7 @@ QList<Topic> topics()
              {"overdue", "lease-expired", "no-persistence", "evictable"}},
             {"capacity",
              tr("Capacity"),
-             tr("How large may it get, also after cleanup was down?"),
+             tr("How large may it get, including after a cleanup outage?"),
              capacity,
              {"over-plan"}},
             {"topology",
@@ -54,7 +54,7 @@ QList<Topic> topics()
              {"hot-key", "hot-slot"}},
             {"security",
              tr("Security"),
-             tr("Who may read and write it in production, and over what link?"),
+             tr("Who may read and write it in production, and over what connection?"),
              security,
              {}},
             {"migration",
@@ -75,10 +75,10 @@ QList<Fact> Concern::gaps() const
 {
     QList<Fact> facts;
     for (const Unchecked& check : unchecked) {
-        facts.append({tr("Not checked, %1").arg(check.id), check.reason.message()});
+        facts.append({tr("Not checked (%1)").arg(check.id), check.reason.message()});
     }
     for (const Sampled& check : sampled) {
-        facts.append({tr("Only sampled, %1").arg(check.id), check.text()});
+        facts.append({tr("Only sampled (%1)").arg(check.id), check.text()});
     }
     return facts;
 }
@@ -96,15 +96,15 @@ QList<Concern> concernsOf(const ReportEvidence& evidence)
 {
     Diagnosis diagnosis;
     if (const KeyFacts& facts = evidence.key.facts; facts.members > 0 || facts.hasQueueLayout) {
-        Census census;
-        census.add(evidence.key);
+        KeySummary summary;
+        summary.add(evidence.key);
         examineKey(evidence.key, diagnosis);
-        examineNode(evidence.server, census, diagnosis);
-        examineScope(census, evidence.clockLead, evidence.identity.isCluster, diagnosis);
+        examineNode(evidence.server, summary, diagnosis);
+        examineScope(summary, evidence.clockLead, evidence.identity.isCluster, diagnosis);
         if (!hashTagOf(facts.key).isEmpty()) {
-            diagnosis.add(
-                "hot-slot", facts.key,
-                fail(ErrorKind::BadInput, tr("It takes a look at the other keys."), tr("See the findings.")));
+            diagnosis.add("hot-slot", facts.key,
+                          fail(ErrorKind::BadInput, tr("This check needs all the keys, not just this one."),
+                               tr("See the Findings tab, or run scoreline-cli doctor.")));
         }
     }
     QList<Concern> concerns;

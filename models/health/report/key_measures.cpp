@@ -29,7 +29,7 @@ QString memoryText(const Sample& sample, const QString& obstacle)
 
 QString serverMemoryText(const ServerEvidence& server)
 {
-    return known(server.memory(), [](const ServerMemory& memory) {
+    return valueOrErrorText(server.memory(), [](const ServerMemory& memory) {
         const QString used = byteSizeText(memory.used);
         return memory.most > 0 ? tr("%1 of %2").arg(used, byteSizeText(memory.most))
                                : tr("%1, with no limit").arg(used);
@@ -51,12 +51,12 @@ QString figureBesidePlan(const Assessment& assessment, Figure figure)
 Facts correctness(const ReportEvidence& evidence)
 {
     const KeyFacts& facts = evidence.key.facts;
-    const QString role = facts.role ? roleWords(*facts.role) : tr("not known");
+    const QString role = facts.role ? roleText(*facts.role) : tr("not known");
     Facts found{
-        {tr("Used as"), facts.role && facts.roleIsGuess() ? tr("%1, by its name only").arg(role) : role},
+        {tr("Used as"), facts.role && facts.roleIsGuess() ? tr("%1, guessed from its name").arg(role) : role},
         {tr("Records"), recordsText(facts)}};
     if (facts.pattern.records) {
-        found.append({tr("Sample"), known(evidence.key.orphans, [](const Orphans& orphans) {
+        found.append({tr("Sample"), valueOrErrorText(evidence.key.orphans, [](const Orphans& orphans) {
                           return tr("%1 looked up, %2 without a record")
                               .arg(membersText(orphans.lookedUp), countText(orphans.members.size()));
                       })});
@@ -71,10 +71,10 @@ Facts correctness(const ReportEvidence& evidence)
 Facts ordering(const ReportEvidence& evidence)
 {
     const KeyFacts& facts = evidence.key.facts;
-    Facts found{{tr("Scores"), facts.isTooLargeToSample ? tr("not sampled") : unitWords(facts.codec.unit())},
+    Facts found{{tr("Scores"), facts.isTooLargeToSample ? tr("not sampled") : unitText(facts.codec.unit())},
                 {tr("Why"), facts.unitReason}};
     if (const std::optional<Meaning> meaning = facts.meaning()) {
-        found.append({tr("A score is"), meaningWords(*meaning)});
+        found.append({tr("A score is"), meaningText(*meaning)});
     }
     if (facts.extent) {
         found.append({tr("Range"), tr("%1 to %2")
@@ -82,14 +82,15 @@ Facts ordering(const ReportEvidence& evidence)
                                             facts.codec.pointText(facts.extent->to))});
     }
     if (!evidence.key.sample || !evidence.key.sample->isEmpty()) {
-        found.append({tr("Ties"), known(evidence.key.sample, [](const QList<Member>& sample) {
-                          QSet<double> scores;
-                          for (const Member& member : sample) {
-                              scores.insert(member.score);
-                          }
-                          return tr("%1 among %2 sampled members. Equal scores sort by their bytes.")
-                              .arg(countText(sample.size() - scores.size()), countText(sample.size()));
-                      })});
+        found.append(
+            {tr("Ties"), valueOrErrorText(evidence.key.sample, [](const QList<Member>& sample) {
+                 QSet<double> scores;
+                 for (const Member& member : sample) {
+                     scores.insert(member.score);
+                 }
+                 return tr("%1 among %2 sampled members. Members with equal scores sort lexicographically.")
+                     .arg(countText(sample.size() - scores.size()), countText(sample.size()));
+             })});
     }
     return found;
 }
@@ -116,7 +117,7 @@ Facts atomicity(const ReportEvidence& evidence)
 Facts retention(const ReportEvidence& evidence)
 {
     const KeyEvidence& key = evidence.key;
-    Facts found{{tr("TTL"), known(key.ttl, [](qint64 left) {
+    Facts found{{tr("TTL"), valueOrErrorText(key.ttl, [](qint64 left) {
                      return left < 0 ? tr("none") : durationText(std::chrono::milliseconds(left));
                  })}};
     if (const std::optional<double> window = key.window()) {
@@ -137,20 +138,21 @@ Facts retention(const ReportEvidence& evidence)
 Facts capacity(const ReportEvidence& evidence)
 {
     const Assessment& assessment = evidence.assessment;
-    Facts found{
-        {tr("Members"), countText(evidence.key.facts.members)},
-        {tr("Memory"),
-         known(evidence.size, [&](const Sample& size) { return memoryText(size, evidence.memoryObstacle); })},
-        {tr("Server memory"), serverMemoryText(evidence.server)},
-        {tr("Net growth"), trendText(evidence.history.and_then(growthOf))}};
+    Facts found{{tr("Members"), countText(evidence.key.facts.members)},
+                {tr("Memory"), valueOrErrorText(evidence.size,
+                                                [&](const Sample& size) {
+                                                    return memoryText(size, evidence.memoryUnknownReason);
+                                                })},
+                {tr("Server memory"), serverMemoryText(evidence.server)},
+                {tr("Net growth"), trendText(evidence.history.and_then(growthOf))}};
     for (const Figure figure : allFigures()) {
         found.append({figureTitle(figure), figureBesidePlan(assessment, figure)});
     }
     if (assessment.forecast.untilPlan || assessment.forecast.untilMaxmemory) {
         found.append({tr("Forecast"), assessment.forecast.headline});
     }
-    if (const Result<Outage> outage = outageOf(assessment, usualOutage)) {
-        found.append({tr("%1 without cleanup").arg(durationText(usualOutage)), outage->text});
+    if (const Result<Outage> outage = outageOf(assessment, defaultOutage)) {
+        found.append({tr("%1 without cleanup").arg(durationText(defaultOutage)), outage->text});
     }
     return found;
 }

@@ -12,8 +12,8 @@ namespace {
 
 constexpr int histogramBins = 96;
 
-/// DRYRUN only asks. ACL GETUSER would tell more, but its reply holds the passwords' hashes.
-Task<QList<std::pair<QString, Result<bool>>>> readPowers(Session& session, QByteArray key)
+/// DRYRUN executes nothing. ACL GETUSER would show more, but its reply includes the password hashes.
+Task<QList<std::pair<QString, Result<bool>>>> readPermissionChecks(Session& session, QByteArray key)
 {
     const QByteArray user = session.client.endpoint().userName().toUtf8();
     const QStringList labels{tr("May delete this key"), tr("May read unrelated keys"), tr("May run FLUSHALL"),
@@ -23,18 +23,18 @@ Task<QList<std::pair<QString, Result<bool>>>> readPowers(Session& session, QByte
                              Command("ACL", "DRYRUN", user, "FLUSHALL"),
                              Command("ACL", "DRYRUN", user, "CONFIG", "SET", "maxmemory", 0)};
     for (Command& question : questions) {
-        question = question.near(key);
+        question = question.routedBy(key);
     }
     const QList<Result<Reply>> replies = co_await session.client.callEach(questions);
-    QList<std::pair<QString, Result<bool>>> powers;
+    QList<std::pair<QString, Result<bool>>> permissionChecks;
     for (qsizetype index = 0; index < replies.size(); ++index) {
-        powers.append(
+        permissionChecks.append(
             {labels[index], replies[index].map([](const Reply& reply) { return reply.bytes == "OK"; })});
     }
-    co_return powers;
+    co_return permissionChecks;
 }
 
-Task<Histogram> readShape(Session& session, KeyFacts facts)
+Task<Histogram> readScoreHistogram(Session& session, KeyFacts facts)
 {
     if (!facts.extent) {
         co_return fail(ErrorKind::BadInput, tr("There is no score to draw."));
@@ -60,7 +60,7 @@ QString KeyReport::headline() const
         troubled += concern.findings.isEmpty() ? 0 : 1;
         sampled += concern.sampled.size();
     }
-    const QString found = troubled == 0 ? tr("What could be measured gave no finding.")
+    const QString found = troubled == 0 ? tr("The automatic checks found no problems.")
                                         : countText(troubled, tr("%1 of the nine concerns has findings."),
                                                     tr("%1 of the nine concerns have findings."));
     return sampled == 0 ? found : found + u' ' + sampledChecksText(sampled);
@@ -80,7 +80,8 @@ QString KeyReport::originText() const
     const QString text = tr("Measured on %1 (%2) as %3, at %4.")
                              .arg(evidence.endpoint.address(), evidence.identity.text(),
                                   evidence.endpoint.userName(), isoText(evidence.key.runningTime));
-    return handSetting.isEmpty() ? text : text + u' ' + tr("Now was set by hand to %1.").arg(handSetting);
+    return manualTime.isEmpty() ? text
+                                : text + u' ' + tr("The clock was set manually to %1.").arg(manualTime);
 }
 
 std::optional<Severity> KeyReport::worst() const
@@ -94,11 +95,11 @@ std::optional<Severity> KeyReport::worst() const
     return severity;
 }
 
-Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalKnowledge known)
+Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalData known)
 {
     const QList<QByteArray> keys{key};
     const QList<Result<KeyEvidence>> gathered = co_await gatherEvidence(session, keys, known);
-    KeyReport report{.handSetting = session.clock.handSettingText()};
+    KeyReport report{.manualTime = session.clock.manualTimeText()};
     ReportEvidence& evidence = report.evidence;
     evidence.key = co_await gathered.first();
     if (known.store != nullptr) {
@@ -108,7 +109,7 @@ Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalKnowledge kn
     evidence.server = co_await readServerEvidence(session, key);
     const Result<QList<Sample>> sizes = co_await attempt(takeSamples(session, keys, Duration()));
     evidence.size = sizes.map([](const QList<Sample>& samples) { return samples.first(); });
-    evidence.memoryObstacle = session.permissions.memoryObstacle();
+    evidence.memoryUnknownReason = session.permissions.memoryUnknownReason();
     CapacityReading reading = co_await readCapacity(session, evidence.key.facts, false);
     reading.memory = valueOf(evidence.server.memory());
     const Sample counted{.time = evidence.key.runningTime, .members = evidence.key.facts.members};
@@ -116,11 +117,11 @@ Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalKnowledge kn
         assess(evidence.key.plan,
                evidence.history.value_or(QList<Sample>()) + QList<Sample>{evidence.size.value_or(counted)},
                reading, evidence.marks);
-    report.histogram = co_await attempt(readShape(session, evidence.key.facts));
-    evidence.powers = co_await readPowers(session, key);
+    report.histogram = co_await attempt(readScoreHistogram(session, evidence.key.facts));
+    evidence.permissionChecks = co_await readPermissionChecks(session, key);
     evidence.identity = session.client.server();
     evidence.node = session.client.nodeOf(key);
-    evidence.clockLead = session.clock.serverLead();
+    evidence.clockLead = session.clock.serverOffset();
     evidence.endpoint = session.client.endpoint();
     evidence.hasPassword = !session.client.login().password.isEmpty();
     evidence.policy = session.client.policy();

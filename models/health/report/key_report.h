@@ -7,17 +7,17 @@
 
 namespace scoreline::health {
 
-/// The user's own words, by the id of their concern.
+/// The user's answers, by concern id.
 using Answers = QMap<QString, QString>;
 
 struct Concern {
     /// What was not checked, or only by a sample.
     [[nodiscard]] QList<Fact> gaps() const;
 
-    /// As the file of answers and JSON name it.
+    /// The name in the answers file and in JSON.
     QString id;
     QString title;
-    /// What only a person can know.
+    /// Asks for what cannot be measured.
     QString question;
     QList<Fact> evidence;
     QList<Finding> findings;
@@ -39,14 +39,14 @@ struct ReportEvidence {
     bool hasPassword = false;
     Policy policy;
     Result<history::Sample> size;
-    /// Why `size` has no bytes, if so.
-    QString memoryObstacle;
+    /// Why `size` has no bytes, if it has none.
+    QString memoryUnknownReason;
     /// Oldest first.
     Result<QList<history::Sample>> history;
     QList<history::Mark> marks;
     Assessment assessment;
-    /// What the user's ACL would let it do, each with the server's answer.
-    QList<std::pair<QString, Result<bool>>> powers;
+    /// Actions that the user's ACL might allow, each with the result of ACL DRYRUN.
+    QList<std::pair<QString, Result<bool>>> permissionChecks;
 };
 
 /// The nine concerns with their evidence and findings.
@@ -59,17 +59,17 @@ struct KeyReport {
     [[nodiscard]] QString progressText(const Answers& answers) const;
     /// Which server, who read it, and when.
     [[nodiscard]] QString originText() const;
-    /// Nothing if there is no finding.
+    /// `nullopt` if there are no findings.
     [[nodiscard]] std::optional<Severity> worst() const;
 
     ReportEvidence evidence;
     QList<Concern> concerns;
     Result<Histogram> histogram;
-    /// Empty unless the clock was set by hand.
-    QString handSetting;
+    /// Empty unless the clock was set manually.
+    QString manualTime;
 };
 
-/// Only reads, and only bounded amounts.
-Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalKnowledge known);
+/// Read-only, and every read is bounded.
+Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalData known);
 
 } // namespace scoreline::health

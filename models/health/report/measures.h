@@ -19,11 +19,11 @@ Facts reliability(const ReportEvidence& evidence);
 Facts topology(const ReportEvidence& evidence);
 Facts security(const ReportEvidence& evidence);
 
-/// What `words` says of the value, or why there is none.
-template <typename T, typename Words>
-QString known(const Result<T>& value, Words words)
+/// Formats the value with `formatter`, or says why it could not be read.
+template <typename T, typename Formatter>
+QString valueOrErrorText(const Result<T>& value, Formatter formatter)
 {
-    return value ? QString(words(*value)) : tr("could not be read. %1").arg(value.error().message());
+    return value ? QString(formatter(*value)) : tr("could not be read. %1").arg(value.error().message());
 }
 
 } // namespace scoreline::health::measures

@@ -20,10 +20,10 @@ QString codeSpan(const QString& text)
     return fence + padding + text + padding + fence;
 }
 
-/// One line that Markdown shows as it is.
+/// Escapes one line so that Markdown shows it literally.
 QString literal(const QString& line)
 {
-    // No escape keeps a renderer from making a link of an address, or a picture of :key:.
+    // Escaping does not stop a renderer from turning an address into a link, or :key: into an emoji.
     static const QRegularExpression unescapable(R"(@|://|www\.|:\w*[a-z]\w*:)",
                                                 QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression markup(R"(([\\`*_\[\]<>|&~#$]))");
@@ -88,8 +88,8 @@ Result<ReportFormat> reportFormatOf(const QString& path)
         return ReportFormat::Markdown;
     }
     return fail(ErrorKind::BadInput,
-                tr("The name %1 does not tell the format.").arg(displayText(path.toUtf8())),
-                tr("End it in .html or .md."));
+                tr("The format cannot be determined from the file name %1.").arg(displayText(path.toUtf8())),
+                tr("Use the extension .html or .md."));
 }
 
 QStringList answerLines(const QString& answer)

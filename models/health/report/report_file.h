@@ -6,13 +6,13 @@ namespace scoreline::health {
 
 enum class ReportFormat { Markdown, Html };
 
-/// By the file's ending.
+/// By the file's extension.
 Result<ReportFormat> reportFormatOf(const QString& path);
 
-/// One page that loads nothing else, with its charts.
+/// A self-contained page, with its charts.
 QString reportHtml(const KeyReport& report, const Answers& answers);
 
-/// In one step, on another thread.
+/// Writes the file atomically, on another thread.
 Task<Done> saveReport(const KeyReport& report, const Answers& answers, const QString& path);
 
 /// An answer's lines, without the control codes that a terminal or an editor would act on.

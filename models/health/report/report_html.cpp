@@ -29,9 +29,9 @@ svg { width: 100%; height: auto; }
 .answer { white-space: pre-wrap; background: #4a8fe722; }
 )";
 
-QString element(const QString& name, const QString& text, const QString& look = {})
+QString element(const QString& name, const QString& text, const QString& cssClass = {})
 {
-    const QString attribute = look.isEmpty() ? QString() : " class=\"" + look + u'"';
+    const QString attribute = cssClass.isEmpty() ? QString() : " class=\"" + cssClass + u'"';
     return u'<' + name + attribute + u'>' + text.toHtmlEscaped() + "</" + name + u'>';
 }
 
@@ -58,9 +58,9 @@ QString timelineFigure(const KeyReport& report)
     }
     const KeyEvidence& key = report.evidence.key;
     QString note =
-        key.facts.codec.hasDates() ? tr("Times are %1.").arg(zoneText(key.runningTime)) : QString();
+        key.facts.codec.hasDates() ? tr("Times are in %1.").arg(zoneText(key.runningTime)) : QString();
     if (const qint64 outside = report.histogram->below + report.histogram->above; outside > 0) {
-        note += u' ' + tr("Off the axis: %1.").arg(membersText(outside));
+        note += u' ' + tr("Out of range: %1.").arg(membersText(outside));
     }
     return figureOf(title, note, histogramSvg(*report.histogram, key.facts.codec, valueOf(key.now), title));
 }
@@ -72,7 +72,7 @@ QString historyFigure(const QList<Sample>& samples, Measure measure)
     if (svg.isEmpty()) {
         return figureOf(title, tr("There are too few samples to draw."));
     }
-    QString note = tr("From %1 %2. A gap is time without samples.")
+    QString note = tr("From %1 %2. Gaps are periods without samples.")
                        .arg(dateTimeText(samples.first().time).left(19), zoneText(samples.first().time));
     if (measure == Measure::Bytes && std::any_of(samples.begin(), samples.end(), [](const Sample& sample) {
             return sample.bytesAreEstimate();

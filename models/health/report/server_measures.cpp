@@ -9,12 +9,12 @@ namespace {
 
 QString setting(const ServerEvidence& server, const char* name)
 {
-    return known(server.value(name), [](const QByteArray& value) { return previewText(value); });
+    return valueOrErrorText(server.value(name), [](const QByteArray& value) { return previewText(value); });
 }
 
 QString replicationText(const ServerEvidence& server)
 {
-    return known(server.value("role"), [&](const QByteArray& role) {
+    return valueOrErrorText(server.value("role"), [&](const QByteArray& role) {
         if (role != "master") {
             return tr("a replica; the link to its primary is %1").arg(setting(server, "master_link_status"));
         }
@@ -30,7 +30,7 @@ QString layoutText(const ReportEvidence& evidence)
         return identity.knowsAllPrimaries
                    ? countText(identity.primaries.size(), tr("a cluster with %1 primary"),
                                tr("a cluster of %1 primaries"))
-                   : tr("a cluster, whose nodes this user may not list");
+                   : tr("a cluster whose nodes this user is not allowed to list");
     }
     if (const std::optional<SentinelSettings>& sentinel = evidence.endpoint.sentinel) {
         return tr("the primary %1, found through Sentinel").arg(previewText(sentinel->primaryName.toUtf8()));
@@ -42,7 +42,7 @@ QString layoutText(const ReportEvidence& evidence)
 QString linkText(const Endpoint& endpoint)
 {
     QString link = endpoint.socketPath.isEmpty() ? tr("plain TCP, not encrypted")
-                                                 : tr("a Unix socket, which no network carries");
+                                                 : tr("a local Unix socket, with no network traffic");
     if (const std::optional<TlsSettings>& tls = endpoint.tls) {
         link = tls->verifies ? tr("TLS, with the server's certificate verified")
                              : tr("TLS, but the server's certificate is not verified");
@@ -50,9 +50,9 @@ QString linkText(const Endpoint& endpoint)
             link += tr("; a client certificate is offered");
         }
     }
-    return endpoint.sshDestination.isEmpty() ? link
-                                             : tr("SSH as far as %1, and from there %2")
-                                                   .arg(previewText(endpoint.sshDestination.toUtf8()), link);
+    return endpoint.sshDestination.isEmpty()
+               ? link
+               : tr("an SSH tunnel to %1, then %2").arg(previewText(endpoint.sshDestination.toUtf8()), link);
 }
 
 } // namespace
@@ -61,12 +61,12 @@ Facts reliability(const ReportEvidence& evidence)
 {
     const ServerEvidence& server = evidence.server;
     const Result<bool> appends = server.hasAppendOnlyFile();
-    Facts found{
-        {tr("Append-only file"), known(appends, [](bool isOn) { return isOn ? tr("on") : tr("off"); })}};
+    Facts found{{tr("Append-only file"),
+                 valueOrErrorText(appends, [](bool isOn) { return isOn ? tr("on") : tr("off"); })}};
     if (appends.value_or(false)) {
         found.append({tr("Synced"), setting(server, "appendfsync")});
     }
-    found.append({tr("Snapshots"), known(server.value("save"), [](const QByteArray& rules) {
+    found.append({tr("Snapshots"), valueOrErrorText(server.value("save"), [](const QByteArray& rules) {
                       return rules.isEmpty() ? tr("off") : "save " + previewText(rules);
                   })});
     if (server.value("rdb_last_bgsave_status") == QByteArray("err") ||
@@ -85,10 +85,10 @@ Facts topology(const ReportEvidence& evidence)
     if (evidence.node && (evidence.identity.isCluster || evidence.endpoint.sentinel)) {
         found.append({tr("Its node"), evidence.node->text()});
     }
-    const QList<SlotMate> mates = slotMatesOf(facts);
+    const QList<RelatedKey> relatedKeys = relatedKeysOf(facts);
     return found + Facts{{tr("Slot"), QString::number(slotOf(facts.key))},
                          {tr("Hash tag"), tag.isEmpty() ? tr("none") : previewText(tag)},
-                         {tr("Keys used with it"), slotMatesText(mates)}};
+                         {tr("Keys used with it"), relatedKeysText(relatedKeys)}};
 }
 
 Facts security(const ReportEvidence& evidence)
@@ -98,20 +98,21 @@ Facts security(const ReportEvidence& evidence)
     const Result<QByteArray> tlsPort =
         server.configProblem ? server.value("tls_port") : server.values.value("tls_port");
     Facts found{{tr("This connection"), linkText(evidence.endpoint)},
-                {tr("Server's TLS"), known(tlsPort,
-                                           [](const QByteArray& port) {
-                                               return port.toInt() > 0 ? tr("on port %1").arg(port.toInt())
-                                                                       : tr("off");
-                                           })},
+                {tr("Server's TLS"), valueOrErrorText(tlsPort,
+                                                      [](const QByteArray& port) {
+                                                          return port.toInt() > 0
+                                                                     ? tr("on port %1").arg(port.toInt())
+                                                                     : tr("off");
+                                                      })},
                 {tr("User"), (evidence.hasPassword ? tr("%1, with a password") : tr("%1, without a password"))
                                  .arg(evidence.endpoint.userName())}};
-    for (const auto& [label, power] : evidence.powers) {
-        if (!power) {
-            found.append(
-                {tr("Its ACL"), tr("could not be read. That takes Redis 7 and the ACL rule +acl|dryrun.")});
+    for (const auto& [label, isAllowed] : evidence.permissionChecks) {
+        if (!isAllowed) {
+            found.append({tr("Its ACL"),
+                          tr("could not be read. This requires Redis 7 and the ACL rule +acl|dryrun.")});
             break;
         }
-        found.append({label, *power ? tr("yes") : tr("no")});
+        found.append({label, *isAllowed ? tr("yes") : tr("no")});
     }
     return found + Facts{{tr("Scoreline's scope"), evidence.policy.scopeText()}};
 }

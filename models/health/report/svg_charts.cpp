@@ -16,7 +16,7 @@ constexpr double top = 18;
 constexpr double bottom = 166;
 constexpr int timeTicks = 6;
 constexpr int valueSteps = 3;
-constexpr qsizetype mostPoints = 1400;
+constexpr qsizetype maxPoints = 1400;
 
 QString number(double value)
 {
@@ -38,7 +38,7 @@ QString rule(double x1, double y1, double x2, double y2, double opacity)
 struct Plot {
     [[nodiscard]] double xOf(double score) const
     {
-        // By halves, because the width of a range of plain numbers may be too large for a double.
+        // Halve first, because the width of a range of plain numbers may overflow a double.
         const double width = range.to / 2 - range.from / 2;
         return left + (right - left) * (width > 0 ? (score / 2 - range.from / 2) / width : 0.5);
     }
@@ -101,7 +101,7 @@ QString histogramSvg(const Histogram& histogram, ScoreCodec codec, std::optional
 
 QString historySvg(const QList<Sample>& samples, Measure measure, const QString& title)
 {
-    const QList<Stretch> stretches = seriesOf(samples, measure, mostPoints);
+    const QList<Stretch> stretches = seriesOf(samples, measure, maxPoints);
     if (stretches.isEmpty() || (stretches.size() == 1 && stretches.first().size() < 2)) {
         return {};
     }
@@ -116,7 +116,7 @@ QString historySvg(const QList<Sample>& samples, Measure measure, const QString&
             points.append(number(plot.xOf(codec.scoreOf(point.time))) + u' ' +
                           number(plot.yOf(static_cast<double>(point.value))));
         }
-        // The short last step makes a dot of a lone sample.
+        // The tiny final segment makes a lone sample show as a dot.
         path += u'M' + points.join(u'L') + "h0.1";
     }
     return plot.framing("<path class=\"series\" d=\"" + path +

@@ -3,7 +3,7 @@
 #include "models/history/series.h"
 #include "models/keys/timeline/histogram.h"
 
-// Charts as inline SVG, in colours that hold up on a light and a dark page.
+// Charts as inline SVG, in colours that work on both light and dark pages.
 
 namespace scoreline::health {
 

@@ -14,12 +14,12 @@ namespace scoreline::indexes {
 namespace {
 
 constexpr int archiveFormat = 1;
-constexpr qsizetype checkDigits = 16;
-/// JSON escapes quotes within texts, so this stands only at the start of an entry.
+constexpr qsizetype checksumDigits = 16;
+/// JSON escapes quotes inside strings, so this occurs only at the start of an entry.
 constexpr QByteArrayView entryStart = R"({"check":")";
-constexpr QByteArrayView afterCheck = R"(","entry":)";
+constexpr QByteArrayView afterChecksum = R"(","entry":)";
 
-/// How many values make one item of the type. 0 for a type that is one value.
+/// The number of values per item of the type. 0 for a single-value type.
 std::optional<qsizetype> widthOf(const QByteArray& type)
 {
     static const QHash<QByteArray, qsizetype> widths{{"string", 0}, {"field", 0}, {"list", 1},
@@ -27,9 +27,9 @@ std::optional<qsizetype> widthOf(const QByteArray& type)
     return widths.contains(type) ? std::optional(widths[type]) : std::nullopt;
 }
 
-QByteArray checkOf(QByteArrayView body)
+QByteArray checksumOf(QByteArrayView body)
 {
-    return QCryptographicHash::hash(body, QCryptographicHash::Sha256).toHex().first(checkDigits);
+    return QCryptographicHash::hash(body, QCryptographicHash::Sha256).toHex().first(checksumDigits);
 }
 
 QJsonValue bytesJson(const QByteArray& bytes)
@@ -58,7 +58,7 @@ QJsonValue valuesJson(const RecordContent& record)
     return items;
 }
 
-/// Reads the parts of an entry, and remembers if one was not what it should be.
+/// Parses the fields of an entry, and remembers whether any was invalid.
 class EntryParser {
 public:
     std::optional<ArchiveEntry> parse(const QJsonObject& object)
@@ -135,12 +135,12 @@ private:
 /// `text` starts at an entry's start, and ends at a closing brace.
 std::optional<ArchiveEntry> parseEntry(QByteArrayView text)
 {
-    constexpr qsizetype bodyStart = entryStart.size() + checkDigits + afterCheck.size();
+    constexpr qsizetype bodyStart = entryStart.size() + checksumDigits + afterChecksum.size();
     if (text.size() <= bodyStart) {
         return std::nullopt;
     }
     const QByteArrayView body = text.sliced(bodyStart).chopped(1);
-    if (checkOf(body) != text.sliced(entryStart.size(), checkDigits)) {
+    if (checksumOf(body) != text.sliced(entryStart.size(), checksumDigits)) {
         return std::nullopt;
     }
     return EntryParser().parse(QJsonDocument::fromJson(body.toByteArray()).object());
@@ -167,11 +167,11 @@ Result<Done> checkArchiveHeader(QByteArray line, const QString& path)
         return fail(ErrorKind::BadInput,
                     tr("%1 is not a Scoreline archive: its first line is not %2.")
                         .arg(name, QString::fromLatin1(archiveHeader().trimmed())),
-                    tr("It was left as it is. Choose another file."));
+                    tr("The file was not changed. Choose another file."));
     }
     if (format > archiveFormat) {
-        return fail(ErrorKind::BadInput, tr("%1 is from a newer Scoreline.").arg(name),
-                    tr("Upgrade to use it. It was left as it is."));
+        return fail(ErrorKind::BadInput, tr("%1 was written by a newer version of Scoreline.").arg(name),
+                    tr("Upgrade to use it. The file was not changed."));
     }
     return Done{};
 }
@@ -201,31 +201,31 @@ QByteArray archiveLine(const ArchiveEntry& entry)
         object["field_expires_ms"] = *entry.record->fieldExpiry;
     }
     const QByteArray body = QJsonDocument(object).toJson(QJsonDocument::Compact);
-    return entryStart.toByteArray().append(checkOf(body)).append(afterCheck).append(body).append("}\n");
+    return entryStart.toByteArray().append(checksumOf(body)).append(afterChecksum).append(body).append("}\n");
 }
 
 LineContent parseArchiveLine(const QByteArray& line)
 {
     const QByteArray text = line.trimmed();
     LineContent content;
-    // Archives that were joined end to end have a header in the middle.
+    // Concatenated archives have a header in the middle.
     if (text == archiveHeader().trimmed()) {
         return content;
     }
-    qsizetype understood = 0;
+    qsizetype parsedBytes = 0;
     for (qsizetype start = text.indexOf(entryStart); start >= 0;) {
         const qsizetype next = text.indexOf(entryStart, start + 1);
         const qsizetype end = std::max(text.lastIndexOf('}', next) + 1, start);
         if (const std::optional<ArchiveEntry> entry =
                 parseEntry(QByteArrayView(text).sliced(start, end - start))) {
-            const QByteArray check = text.sliced(start + entryStart.size(), checkDigits);
+            const QByteArray checksum = text.sliced(start + entryStart.size(), checksumDigits);
             content.entries.append(*entry);
-            content.ids.append({entry->archivedAt, static_cast<qint64>(check.toULongLong(nullptr, 16))});
-            understood += end - start;
+            content.ids.append({entry->archivedAt, static_cast<qint64>(checksum.toULongLong(nullptr, 16))});
+            parsedBytes += end - start;
         }
         start = next;
     }
-    content.isDamaged = understood < text.size();
+    content.isDamaged = parsedBytes < text.size();
     return content;
 }
 

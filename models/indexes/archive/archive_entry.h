@@ -5,14 +5,14 @@
 
 namespace scoreline::indexes {
 
-/// Of the values of one record. lua/retention/record.lua has the same figure, and allows 10,000 items.
+/// Limit on one record's values. lua/retention/record.lua has the same limit, and allows 10,000 items.
 inline constexpr qint64 maxArchivedRecordBytes = qint64{4} * 1024 * 1024;
-/// Of the index's name, the member and the record's name together.
+/// Limit on the combined length of the index key, the member and the record key.
 inline constexpr qint64 maxArchivedNameBytes = qint64{1024} * 1024;
 /// No entry within the limits above is longer.
 inline constexpr qint64 maxArchiveLineBytes = qint64{16} * 1024 * 1024;
 
-/// For Redis's name of a type, or `field`.
+/// `type` is a Redis type name, or `field`.
 bool canArchiveType(const QByteArray& type);
 
 struct RecordContent {
@@ -36,30 +36,30 @@ struct ArchiveEntry {
     qint64 archivedAt = 0;
     QByteArray index;
     Member member;
-    RecordPlace place;
-    /// Nothing if the record was already gone.
+    RecordLocation place;
+    /// nullopt if the record no longer existed.
     std::optional<RecordContent> record;
-    /// ServerFingerprint::text() of that server. Empty if it did not tell.
+    /// ServerFingerprint::text() of that server. Empty if unknown.
     QString fingerprint;
 };
 
-/// Tells an entry from all others, in whichever file it stands.
+/// Identifies an entry, whichever file it is in.
 struct EntryId {
     qint64 archivedAt = 0;
     /// Its checksum.
-    qint64 check = 0;
+    qint64 checksum = 0;
 };
 
-/// The first line of an archive, with its line end.
+/// The first line of an archive, including the newline.
 QByteArray archiveHeader();
-/// Fails unless a file that starts with `line` is an archive of a version that this release knows.
+/// Fails unless `line` is the header of a supported archive version.
 Result<Done> checkArchiveHeader(QByteArray line, const QString& path);
 
-/// One line that carries its own checksum, with its line end.
+/// One line with its own checksum, including the newline.
 QByteArray archiveLine(const ArchiveEntry& entry);
 
 struct LineContent {
-    /// More than one where damage has taken a line end.
+    /// More than one if a newline was lost to corruption.
     QList<ArchiveEntry> entries;
     /// One for each entry.
     QList<EntryId> ids;

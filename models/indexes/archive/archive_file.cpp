@@ -9,7 +9,7 @@
 namespace scoreline::indexes {
 namespace {
 
-constexpr qint64 longestHeader = 4096;
+constexpr qint64 maxHeaderBytes = 4096;
 constexpr qint64 readChunkBytes = 4096;
 constexpr qint64 partBytes = qint64{1024} * 1024;
 constexpr QFile::Permissions ownerOnly = QFile::ReadOwner | QFile::WriteOwner;
@@ -19,19 +19,19 @@ QString nameOf(const QString& path)
     return displayText(path.toUtf8());
 }
 
-QString changedByAnother()
+QString externalChangeText()
 {
     return tr("another program changed it during the sweep");
 }
 
-/// A device such as /dev/null would take every record and keep none.
-Result<Done> checkIsOrdinary(const QString& path)
+/// A device such as /dev/null would accept every record and store none.
+Result<Done> checkIsRegularFile(const QString& path)
 {
     if (path.isEmpty()) {
-        return fail(ErrorKind::BadInput, tr("The archive's name is empty."), tr("Name a file."));
+        return fail(ErrorKind::BadInput, tr("The archive's name is empty."), tr("Enter a file name."));
     }
     if (const QFileInfo file(path); file.exists() && !file.isFile()) {
-        return fail(ErrorKind::BadInput, tr("\"%1\" is not an ordinary file.").arg(nameOf(path)),
+        return fail(ErrorKind::BadInput, tr("\"%1\" is not a regular file.").arg(nameOf(path)),
                     tr("An archive has to be a file on a disk."));
     }
     return Done{};
@@ -41,11 +41,11 @@ Result<Done> checkIsOrdinary(const QString& path)
 
 Result<Done> checkArchiveTarget(const QString& path)
 {
-    return checkIsOrdinary(path).and_then([&](Done) -> Result<Done> {
+    return checkIsRegularFile(path).and_then([&](Done) -> Result<Done> {
         const QFileInfo file(path);
         if (!file.absoluteDir().exists()) {
             return fail(ErrorKind::BadInput, tr("The folder of %1 does not exist.").arg(nameOf(path)),
-                        tr("Make it, or choose another place for the archive."));
+                        tr("Create it, or choose another folder for the archive."));
         }
         return file.size() > 0 ? ArchiveReader(path).rewind() : Done{};
     });
@@ -56,11 +56,11 @@ Result<Done> ArchiveWriter::open()
     if (Result<Done> usable = checkArchiveTarget(m_file.fileName()); !usable) {
         return usable;
     }
-    surviveFileSizeLimit();
+    ignoreFileSizeSignal();
     if (!m_file.open(QIODevice::ReadWrite | QIODevice::Append | QIODevice::Unbuffered, ownerOnly)) {
         return failure(m_file.errorString());
     }
-    if (!lockAgainstOthers(m_file)) {
+    if (!tryLockExclusive(m_file)) {
         return fail(
             ErrorKind::Storage,
             tr("%1 cannot be locked, so another sweep may be writing to it.").arg(nameOf(m_file.fileName())),
@@ -72,7 +72,7 @@ Result<Done> ArchiveWriter::open()
     if (!m_eraser.open(QIODevice::ReadWrite | QIODevice::ExistingOnly | QIODevice::Unbuffered)) {
         return failure(m_eraser.errorString());
     }
-    // After a torn entry, the next one starts on a line of its own.
+    // After a truncated entry, start the next one on a new line.
     m_size = m_file.size();
     const bool endsLine = m_size > 0 && m_file.seek(m_size - 1) && m_file.read(1) == "\n";
     return write(m_size == 0 ? archiveHeader() : QByteArray(endsLine ? "" : "\n"))
@@ -87,10 +87,10 @@ Result<Done> ArchiveWriter::append(const QList<ArchiveEntry>& entries)
     QByteArray lines;
     m_lineBounds = {m_size};
     for (const ArchiveEntry& entry : entries) {
-        // The record is deleted on the strength of this line, so it has to read back.
+        // The record is deleted once this line is written, so verify that it parses back.
         const QByteArray line = archiveLine(entry);
         if (line.size() > maxArchiveLineBytes || parseArchiveLine(line).entries != QList{entry}) {
-            return failure(tr("the entry for %1 does not read back").arg(previewText(entry.member.name)));
+            return failure(tr("the entry for %1 failed verification").arg(previewText(entry.member.name)));
         }
         lines += line;
         m_lineBounds.append(m_size + lines.size());
@@ -110,7 +110,7 @@ Result<Done> ArchiveWriter::withdraw(QList<qsizetype> positions, const QList<Arc
     if (!m_eraser.resize(m_size)) {
         return failure(m_eraser.errorString());
     }
-    // A line amid others turns into spaces before the next entry, so that each line is still one JSON value.
+    // Overwrite with spaces, which then precede the next entry, so that each line is still one JSON value.
     const bool joinsLines = m_size - bounds.first() <= maxArchiveLineBytes;
     for (const qsizetype position : std::as_const(positions)) {
         const QByteArray spaces(bounds[position + 1] - bounds[position] - (joinsLines ? 0 : 1), ' ');
@@ -131,12 +131,12 @@ Result<Done> ArchiveWriter::write(const QByteArray& bytes)
 {
     // A file that was emptied, as log rotation does, has lost its header and cannot be restored.
     if (m_file.size() != m_size) {
-        return failure(changedByAnother());
+        return failure(externalChangeText());
     }
     if (m_file.write(bytes) != bytes.size()) {
         const QString reason =
-            m_file.error() == QFile::NoError ? tr("no room is left") : m_file.errorString();
-        // Nothing was deleted for these bytes. If they stay, they are a torn entry, which readers pass over.
+            m_file.error() == QFile::NoError ? tr("no space is left") : m_file.errorString();
+        // No record was deleted for these bytes. If they remain, readers skip them as a truncated entry.
         m_file.resize(m_size);
         return failure(reason);
     }
@@ -153,7 +153,7 @@ Result<Done> ArchiveWriter::sync()
         return failure(tr("it was deleted or replaced during the sweep"));
     }
     if (m_file.size() != m_size) {
-        return failure(changedByAnother());
+        return failure(externalChangeText());
     }
     return Done{};
 }
@@ -162,14 +162,14 @@ Failure ArchiveWriter::failure(const QString& reason) const
 {
     return fail(ErrorKind::Storage,
                 tr("The archive %1 cannot be written: %2.").arg(nameOf(m_file.fileName()), reason),
-                tr("A record is deleted only once it is archived. Make room or choose another file, and "
-                   "sweep again."));
+                tr("A record is deleted only after it is archived. Free some space or choose another file, "
+                   "and sweep again."));
 }
 
 Result<Done> ArchiveReader::rewind()
 {
     if (!m_file.isOpen()) {
-        if (Result<Done> ordinary = checkIsOrdinary(m_file.fileName()); !ordinary) {
+        if (Result<Done> ordinary = checkIsRegularFile(m_file.fileName()); !ordinary) {
             return ordinary;
         }
         if (!m_file.open(QIODevice::ReadOnly)) {
@@ -183,15 +183,15 @@ Result<Done> ArchiveReader::rewind()
     m_lineNumber = 2;
     m_entryNumber = 0;
     m_lastDamagedLine = 0;
-    // A sweep that was killed as it began leaves an empty file.
-    return m_end == 0 ? Done{} : checkArchiveHeader(m_file.readLine(longestHeader), m_file.fileName());
+    // A sweep that was killed at its start leaves an empty file.
+    return m_end == 0 ? Done{} : checkArchiveHeader(m_file.readLine(maxHeaderBytes), m_file.fileName());
 }
 
-Result<ArchivePart> ArchiveReader::next(qint64 mostEntries)
+Result<ArchivePart> ArchiveReader::next(qint64 maxEntries)
 {
     ArchivePart part{.firstNumber = m_entryNumber};
     const qint64 end = std::min(m_file.pos() + partBytes, m_end);
-    while (m_file.pos() < end && part.entries.size() < mostEntries) {
+    while (m_file.pos() < end && part.entries.size() < maxEntries) {
         const Result<QByteArray> line = readLine();
         if (!line) {
             return fail(line.error());
@@ -209,7 +209,7 @@ Result<ArchivePart> ArchiveReader::next(qint64 mostEntries)
     return part;
 }
 
-/// A line that is longer than any entry comes in pieces.
+/// A line longer than the largest possible entry is returned in pieces.
 Result<QByteArray> ArchiveReader::readLine()
 {
     QByteArray line;
@@ -227,9 +227,8 @@ Failure ArchiveReader::failure() const
 {
     return fail(ErrorKind::Storage,
                 tr("The archive %1 cannot be read: %2.")
-                    .arg(nameOf(m_file.fileName()), m_file.error() == QFile::NoError
-                                                        ? tr("it has become shorter")
-                                                        : m_file.errorString()),
+                    .arg(nameOf(m_file.fileName()),
+                         m_file.error() == QFile::NoError ? tr("it was truncated") : m_file.errorString()),
                 tr("Check its name and its permissions."));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// These wait for the disk, so use them through runInBackground().
+// These block on disk I/O, so call them through runInBackground().
 
 #include "models/indexes/archive/archive_entry.h"
 
@@ -8,20 +8,20 @@
 
 namespace scoreline::indexes {
 
-/// Fails if ArchiveWriter would refuse the file for what it is. It changes nothing.
+/// Fails if the path cannot be used as an archive. Read-only.
 Result<Done> checkArchiveTarget(const QString& path);
 
-/// Adds entries to an archive, and keeps other writers out while it is open.
+/// Appends entries to an archive, and locks out other writers while it is open.
 class ArchiveWriter {
 public:
     explicit ArchiveWriter(const QString& path) : m_file(path), m_eraser(path) {}
 
-    /// Makes the file if there is none, and leaves it readable by this user alone.
+    /// Creates the file if needed, and makes it readable by this user only.
     Result<Done> open();
     /// The entries are on the disk when this succeeds.
     Result<Done> append(const QList<ArchiveEntry>& entries);
-    /// Takes the entries at these ascending positions of the last append() out again, and adds
-    /// `replacements`. Wherever this is cut off, every other entry stays whole.
+    /// Removes the entries at these ascending positions of the last append(), and appends
+    /// `replacements`. If this is interrupted at any point, all other entries stay intact.
     Result<Done> withdraw(QList<qsizetype> positions, const QList<ArchiveEntry>& replacements = {});
     void close();
 
@@ -31,11 +31,11 @@ private:
     [[nodiscard]] Failure failure(const QString& reason) const;
 
     QFile m_file;
-    /// The same file, for writing elsewhere than at its end.
+    /// The same file without append mode, for overwriting and truncating.
     QFile m_eraser;
     /// Where the lines of the last append() start, and where the last of them ends.
     QList<qint64> m_lineBounds;
-    /// The file's size, unless another program has touched it.
+    /// The expected file size. It differs if another program changed the file.
     qint64 m_size = 0;
 };
 
@@ -43,22 +43,22 @@ struct ArchivePart {
     QList<ArchiveEntry> entries;
     /// One for each entry.
     QList<EntryId> ids;
-    /// The number of the first entry, counting the whole entries of the file from 0.
+    /// The zero-based number of the first entry, counting the file's intact entries.
     qint64 firstNumber = 0;
     /// Line numbers, from 1.
     QList<qint64> damagedLines;
     bool isLast = false;
 };
 
-/// Reads an archive in parts, as far as it reached when it was opened.
+/// Reads an archive in parts, up to the size it had when it was opened.
 class ArchiveReader {
 public:
     explicit ArchiveReader(const QString& path) : m_file(path) {}
 
-    /// Opens the file if need be, and goes to its first entry.
+    /// Opens the file if needed, and seeks to its first entry.
     Result<Done> rewind();
     /// About a mebibyte at most, or one large entry.
-    Result<ArchivePart> next(qint64 mostEntries);
+    Result<ArchivePart> next(qint64 maxEntries);
 
 private:
     Result<QByteArray> readLine();

@@ -8,7 +8,7 @@
 namespace scoreline::indexes {
 namespace {
 
-/// A step that was released never changes. The time leads the key, so that a batch's rows lie together.
+/// Never change a released step. The time comes before the checksum, so that a batch's rows are adjacent.
 QList<QStringList> migrations()
 {
     return {{knownServersTable(),
@@ -16,19 +16,19 @@ QList<QStringList> migrations()
              " checksum INTEGER NOT NULL, PRIMARY KEY (server, archived_ms, checksum)) WITHOUT ROWID"}};
 }
 
-/// A table of each entry's time, checksum and position. Literals, because a statement takes only so many
+/// A table of each entry's time, checksum and position. Uses literals, because SQLite limits the number of
 /// bound values.
 QString tableOf(const QList<EntryId>& entries)
 {
     QStringList rows;
     for (const EntryId& entry : entries) {
-        rows.append(u'(' + QString::number(entry.archivedAt) + u',' + QString::number(entry.check) + u',' +
+        rows.append(u'(' + QString::number(entry.archivedAt) + u',' + QString::number(entry.checksum) + u',' +
                     QString::number(rows.size()) + u')');
     }
     return "(VALUES " + rows.join(u',') + u')';
 }
 
-/// The file, or else the folder in which it or its folders would be made.
+/// The file if it exists, or else its nearest existing parent folder.
 QFileInfo nearestExisting(const QString& path)
 {
     QFileInfo place(path);
@@ -65,7 +65,7 @@ Task<QList<bool>> RestoreLog::find(QList<EntryId> entries)
     if (m_name.isEmpty() || entries.isEmpty()) {
         co_return QList<bool>(entries.size(), false);
     }
-    const auto look = [entries, name = m_name](Sql& sql) {
+    const auto query = [entries, name = m_name](Sql& sql) {
         QList<bool> found(entries.size(), false);
         return sql
             .run("SELECT column3 FROM " + tableOf(entries) +
@@ -73,7 +73,7 @@ Task<QList<bool>> RestoreLog::find(QList<EntryId> entries)
                  {name}, [&](const QVariantList& row) { found[row.first().toLongLong()] = true; })
             .map([&](Done) { return found; });
     };
-    co_return co_await m_database.run<QList<bool>>(look);
+    co_return co_await m_database.run<QList<bool>>(query);
 }
 
 Task<Done> RestoreLog::beginWriting()
@@ -84,7 +84,7 @@ Task<Done> RestoreLog::beginWriting()
             name = noteServer(sql, server);
             return name.map([](const QString& /*name*/) { return Done{}; });
         };
-        // With WAL, a power cut can then cost the last batches, but not the file.
+        // With WAL, a power failure can then lose the last batches, but cannot corrupt the file.
         return sql.run("PRAGMA synchronous = NORMAL")
             .and_then([&](Done) { return sql.transaction(note); })
             .and_then([&](Done) { return name; });

@@ -5,18 +5,18 @@
 
 namespace scoreline::indexes {
 
-/// Remembers which entries have been restored to one server. It is a file of the data folder, and knows an
-/// entry by its checksum, so an archive may be read-only, and may be copied, joined or cut.
+/// Records which entries have been restored to one server. The log is in the data folder and identifies
+/// entries by checksum, so an archive may be read-only, copied, concatenated or split.
 class RestoreLog {
 public:
     RestoreLog(const QString& address, const ServerFingerprint& fingerprint);
 
-    /// Fails if the file cannot be used. It makes no file.
+    /// Fails if the file cannot be used. Does not create it.
     Task<Done> open();
     /// For each entry, whether it has been restored.
     Task<QList<bool>> find(QList<EntryId> entries);
 
-    /// Comes before note() and forget().
+    /// Call this before note() and forget().
     Task<Done> beginWriting();
     Task<Done> note(const QList<EntryId>& entries);
     Task<Done> forget(const QList<EntryId>& entries);

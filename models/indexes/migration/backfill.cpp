@@ -11,18 +11,18 @@ namespace {
 
 using Kind = DifferenceKind;
 
-constexpr int triesForARecord = 3;
-constexpr qsizetype mostExamples = 100;
-constexpr qsizetype landmarkCount = 8;
-/// The first steps through a hash are short.
-constexpr int mostStepsToLandmarks = 3;
-constexpr qsizetype longestLandmark = 500;
+constexpr int maxTriesPerRecord = 3;
+constexpr qsizetype maxExamples = 100;
+constexpr qsizetype expectedNameCount = 8;
+/// The first HSCAN steps return few fields.
+constexpr int maxStepsToVerifyCursor = 3;
+constexpr qsizetype maxExpectedNameLength = 500;
 constexpr std::chrono::milliseconds timeBetweenSaves{500};
 
 /// One pass over the records.
 class Backfiller {
 public:
-    /// Without a change it only counts.
+    /// If `change` is nullptr, it only counts.
     Backfiller(Session& session, MigrationStore& store, const IndexRecords& records, RunningChange* change,
                Force force)
         : m_session(session), m_store(store), m_change(change), m_force(force), m_records(records),
@@ -31,7 +31,7 @@ public:
     {
     }
 
-    Task<BackfillReport> run(std::optional<qint64> expectedRecords, Steering steering)
+    Task<BackfillReport> run(std::optional<qint64> expectedRecords, ProgressControl control)
     {
         co_await resume();
         if (m_report.isApplied) {
@@ -41,16 +41,16 @@ public:
             *expectedRecords = std::max<qint64>(*expectedRecords - m_report.resumedAfter.value_or(0), 0);
         }
         const NextBatch next = [this] { return step(); };
-        Result<Ending> ending =
-            co_await attempt(runBatches(expectedRecords, withEstimatedTotal(steering), next));
+        Result<BatchOutcome> ending =
+            co_await attempt(runBatches(expectedRecords, withEstimatedTotal(control), next));
         if (ending) {
             m_report.gone = co_await m_written.check(*ending);
         }
         const bool isComplete = ending && ending->isComplete();
         if (isComplete || m_report.gone > 0 || m_hasMissedRecords) {
-            m_place.reset();
+            m_position.reset();
         }
-        if (m_report.isApplied && (ending || m_place || m_hasMissedRecords)) {
+        if (m_report.isApplied && (ending || m_position || m_hasMissedRecords)) {
             co_await save(isComplete && !hasLeftAnyOut());
         }
         m_report.ending = co_await ending;
@@ -65,26 +65,28 @@ private:
         const Migration saved = co_await m_store.find(m_records.index());
         const Reply size = co_await m_session.client.call(Command("ZCARD", m_records.index()));
         m_sizeAtStart = size.integer;
-        if (!saved.place || saved.records != m_records.mapping() ||
+        if (!saved.position || saved.records != m_records.mapping() ||
             saved.scoreField != m_records.scoreField()) {
             co_return Done{};
         }
         CursorWalk trial = m_records.walk();
-        trial.moveTo(saved.place->cursor);
+        trial.moveTo(saved.position->cursor);
         QList<QByteArray> names;
-        for (int step = 0; step < mostStepsToLandmarks && names.size() < landmarkCount && !trial.isFinished();
+        for (int step = 0;
+             step < maxStepsToVerifyCursor && names.size() < expectedNameCount && !trial.isFinished();
              ++step) {
             const QList<Member> found = co_await trial.step(m_session);
             names += namesOf(found);
         }
-        const QList<QByteArray>& landmarks = saved.place->landmarks;
-        const bool holds = landmarks.size() >= landmarkCount && m_sizeAtStart >= saved.place->members &&
-                           std::all_of(landmarks.begin(), landmarks.end(),
-                                       [&](const QByteArray& name) { return names.contains(name); });
-        if (holds) {
-            m_walk.moveTo(saved.place->cursor);
-            m_place = saved.place;
-            m_report.resumedAfter = saved.place->recordsBefore;
+        const QList<QByteArray>& expectedNames = saved.position->expectedNames;
+        const bool isCursorValid = expectedNames.size() >= expectedNameCount &&
+                                   m_sizeAtStart >= saved.position->members &&
+                                   std::all_of(expectedNames.begin(), expectedNames.end(),
+                                               [&](const QByteArray& name) { return names.contains(name); });
+        if (isCursorValid) {
+            m_walk.moveTo(saved.position->cursor);
+            m_position = saved.position;
+            m_report.resumedAfter = saved.position->recordsBefore;
         } else {
             m_report.notes.append(
                 tr("The server or the key has changed since the last run, so this one starts "
@@ -95,9 +97,9 @@ private:
 
     Task<Batch> step()
     {
-        BackfillPlace place{.cursor = m_walk.cursor(),
-                            .recordsBefore = m_report.resumedAfter.value_or(0) + m_report.records,
-                            .members = m_sizeAtStart + m_report.added};
+        BackfillPosition position{.cursor = m_walk.cursor(),
+                                  .recordsBefore = m_report.resumedAfter.value_or(0) + m_report.records,
+                                  .members = m_sizeAtStart + m_report.added};
         const bool isCleanSoFar = !hasLeftAnyOut();
         const qint64 addedBefore = m_report.added;
         const Result<QList<Member>> step = co_await attempt(m_walk.step(m_session));
@@ -107,15 +109,16 @@ private:
         const Result<Done> outcome = co_await attempt(addMembers(namesOf(found)));
 
         for (const Member& name : found) {
-            if (place.landmarks.size() < landmarkCount && name.name.size() <= longestLandmark) {
-                place.landmarks.append(name.name);
+            if (position.expectedNames.size() < expectedNameCount &&
+                name.name.size() <= maxExpectedNameLength) {
+                position.expectedNames.append(name.name);
             }
         }
-        // The place is the start of this step, and stays before any record that was left out.
-        if (isCleanSoFar && place.landmarks.size() == landmarkCount && place.cursor != "0") {
-            m_place = place;
+        // The resume position is the start of this step, and never advances past a record that was left out.
+        if (isCleanSoFar && position.expectedNames.size() == expectedNameCount && position.cursor != "0") {
+            m_position = position;
         }
-        if (m_report.isApplied && m_place && m_nextSave.hasExpired()) {
+        if (m_report.isApplied && m_position && m_nextSave.hasExpired()) {
             co_await save(false);
         }
         co_return Batch{.handled = m_report.records - recordsBefore,
@@ -127,19 +130,20 @@ private:
     static Error explained(Error error)
     {
         if (error.kind == ErrorKind::UnknownOutcome) {
-            error.remedy = tr("That batch ran whole or not at all. Backfill again to finish.");
+            error.remedy =
+                tr("The last batch was applied completely or not at all. Backfill again to finish.");
         }
         return error;
     }
 
-    /// A record that changes between the look and the write is looked at again.
+    /// Retries a record that changes between the read and the write.
     Task<Done> addMembers(QList<QByteArray> names)
     {
-        for (int tried = 0; tried < triesForARecord && !names.isEmpty(); ++tried) {
-            const Findings findings = co_await judgeRecords(m_session, m_records, names);
-            m_report.records += tried == 0 ? findings.records : 0;
+        for (int tried = 0; tried < maxTriesPerRecord && !names.isEmpty(); ++tried) {
+            const CheckResult checked = co_await checkRecordsAgainstIndex(m_session, m_records, names);
+            m_report.records += tried == 0 ? checked.records : 0;
             QList<Difference> missing;
-            for (const Difference& difference : findings.differences) {
+            for (const Difference& difference : checked.differences) {
                 m_report.unknown += difference.kind == Kind::Unknown ? 1 : 0;
                 m_report.noScore += difference.kind == Kind::NoScore ? 1 : 0;
                 if (difference.kind == Kind::Missing) {
@@ -152,7 +156,7 @@ private:
         co_return Done{};
     }
 
-    /// Gives the records that had changed.
+    /// Returns the records that had changed.
     Task<QList<QByteArray>> write(QList<Difference> missing)
     {
         QList<QByteArray> changed;
@@ -165,12 +169,12 @@ private:
             for (const Difference& added : std::as_const(written.made)) {
                 m_report.journalBytes += journalBytesFor(added.member.size());
             }
-            for (const Difference& added : written.made.mid(0, mostExamples - m_report.examples.size())) {
-                m_report.examples.append({added.member, *added.wanted});
+            for (const Difference& added : written.made.mid(0, maxExamples - m_report.examples.size())) {
+                m_report.examples.append({added.member, *added.recordScore});
             }
             for (const Difference& skipped : std::as_const(written.skipped)) {
-                const RecordPlace place = *m_records.recordOf(skipped.member);
-                changed.append(place.field.value_or(place.key));
+                const RecordLocation position = *m_records.recordOf(skipped.member);
+                changed.append(position.field.value_or(position.key));
             }
         }
         co_return changed;
@@ -178,7 +182,7 @@ private:
 
     Task<CheckedWrite> writeBatch(QList<Difference> cases)
     {
-        // So that the next run knows whose members these are, even if this one is killed.
+        // Save first, so that the next run knows where these members came from even if this one is killed.
         if (m_report.added == 0) {
             co_await save(false);
         }
@@ -193,24 +197,24 @@ private:
         co_return written;
     }
 
-    /// Losing the place costs only time, so a failure is a note.
+    /// Losing the resume position only costs time, so a failure becomes a note.
     Task<Done> save(bool isFilled)
     {
-        const MigrationStore::Change change = [records = m_records, place = m_place,
+        const MigrationStore::Change change = [records = m_records, position = m_position,
                                                isFilled](Migration& migration) {
             migration.records = records.mapping();
             migration.scoreField = records.scoreField();
             migration.unit = records.facts().codec.unit();
-            migration.place = place;
+            migration.position = position;
             migration.filledAt = isFilled ? std::optional(localNow()) : std::nullopt;
             migration.comparedAt.reset();
         };
         const Result<Done> saved = co_await attempt(m_store.update(m_records.index(), change));
         if (!saved) {
-            m_report.notes.append(tr("The progress was not kept. %1").arg(saved.error().message()));
+            m_report.notes.append(tr("The progress could not be saved. %1").arg(saved.error().message()));
             m_report.notes.removeDuplicates();
         }
-        m_nextSave = m_place ? QDeadlineTimer(timeBetweenSaves) : QDeadlineTimer();
+        m_nextSave = m_position ? QDeadlineTimer(timeBetweenSaves) : QDeadlineTimer();
         co_return Done{};
     }
 
@@ -220,11 +224,11 @@ private:
     Force m_force;
     IndexRecords m_records;
     CursorWalk m_walk;
-    /// The walk failed at its very end, so the next run has to start from the beginning.
+    /// The scan failed at its very end, so the next run has to start from the beginning.
     bool m_hasMissedRecords = false;
     WrittenMembers m_written;
     BackfillReport m_report;
-    std::optional<BackfillPlace> m_place;
+    std::optional<BackfillPosition> m_position;
     qint64 m_sizeAtStart = 0;
     QDeadlineTimer m_nextSave;
 };
@@ -237,13 +241,14 @@ QString BackfillReport::summary() const
         (isApplied ? tr("%1 added from %2.") : tr("%1 to add from %2."))
             .arg(membersText(added), countText(records, tr("%1 record"), tr("%1 records")))};
     if (resumedAfter) {
-        sentences.append(tr("An earlier run had passed %1 more.").arg(countText(*resumedAfter)));
+        sentences.append(tr("An earlier run processed %1 more.").arg(countText(*resumedAfter)));
     }
     if (noScore > 0) {
         sentences.append(tr("%1 left out, with no number or date in the field.").arg(countText(noScore)));
     }
     if (unknown > 0) {
-        sentences.append(tr("%1 left out, because this user may not read them.").arg(countText(unknown)));
+        sentences.append(
+            tr("%1 left out, because this user has no permission to read them.").arg(countText(unknown)));
     }
     if (skipped > 0) {
         sentences.append(tr("%1 kept changing; backfill again for those.").arg(countText(skipped)));
@@ -255,24 +260,24 @@ QString BackfillReport::summary() const
 }
 
 Task<BackfillReport> previewBackfill(Session& session, MigrationStore& store, BackfillPlan plan,
-                                     Steering steering)
+                                     ProgressControl control)
 {
     Backfiller backfiller(session, store, plan.records, nullptr, Force::No);
-    co_return co_await backfiller.run(plan.expectedRecords, steering);
+    co_return co_await backfiller.run(plan.expectedRecords, control);
 }
 
 Task<BackfillReport> runBackfill(Session& session, MigrationStore& store, UndoJournal& journal,
-                                 BackfillPlan plan, Force force, Steering steering)
+                                 BackfillPlan plan, Force force, ProgressControl control)
 {
     co_await session.client.policy().checkWritable();
-    co_await stopIfDoubtful(plan.doubts, force);
+    co_await stopOnWarnings(plan.warnings, force);
     const RecordedChange entry{.kind = RecordedChange::Kind::Backfill,
                                .key = plan.records.index(),
                                .summary = tr("Backfill from %1").arg(plan.records.mapping().recordsText())};
     RunningChange change(journal);
     co_await change.begin(session, entry, plan.journalBytes, force);
     Backfiller backfiller(session, store, plan.records, &change, force);
-    Result<BackfillReport> report = co_await attempt(backfiller.run(plan.expectedRecords, steering));
+    Result<BackfillReport> report = co_await attempt(backfiller.run(plan.expectedRecords, control));
     const bool mayHaveChanged = report ? report->added > 0 : report.error().kind == ErrorKind::UnknownOutcome;
     const std::optional<qint64> undoId = co_await change.end(mayHaveChanged);
     if (report) {
@@ -284,7 +289,7 @@ Task<BackfillReport> runBackfill(Session& session, MigrationStore& store, UndoJo
 Task<Done> forgetBackfill(MigrationStore& store, const QByteArray& newKey)
 {
     return store.update(newKey, [](Migration& migration) {
-        migration.place.reset();
+        migration.position.reset();
         migration.filledAt.reset();
         migration.comparedAt.reset();
     });

@@ -11,17 +11,17 @@ namespace scoreline::indexes {
 struct BackfillReport;
 
 struct BackfillPlan {
-    /// Takes over what previewBackfill() has counted.
-    void learnFrom(const BackfillReport& preview);
+    /// Copies the counts from previewBackfill().
+    void applyPreview(const BackfillReport& preview);
 
-    /// Their index is the new key.
+    /// `records.index()` is the new key.
     IndexRecords records;
     /// About how many records there are, for the progress.
     std::optional<qint64> expectedRecords;
     /// What it will add to the journal, once a preview has counted that.
     qint64 journalBytes = 0;
-    /// Signs of a mistake, from a sample. While there are any, the backfill runs only if forced.
-    QStringList doubts;
+    /// Based on a sample. If there are any, the backfill runs only when forced.
+    QStringList warnings;
 };
 
 struct BackfillReport {
@@ -36,32 +36,32 @@ struct BackfillReport {
     qint64 skipped = 0;
     qint64 unknown = 0;
     qint64 noScore = 0;
-    /// Added, and no longer in the key at the end though their records are there.
+    /// Members that were added but are missing at the end, although their records exist.
     qint64 gone = 0;
     qint64 journalBytes = 0;
     std::optional<qint64> undoId;
-    /// The records that an earlier run had passed, if this one went on from there.
+    /// How many records an earlier run had processed, if this one resumed it.
     std::optional<qint64> resumedAfter;
     /// The first few that were added.
     QList<Member> examples;
     QStringList notes;
-    Ending ending;
+    BatchOutcome ending;
 };
 
-/// Looks at a bounded sample of the records. A key that has members is in doubt, unless it is known to be the
-/// new key of a migration.
+/// Reads a bounded sample of the records. A key that already has members raises a safety warning, unless it
+/// is known to be the new key of a migration.
 Task<BackfillPlan> planBackfill(Session& session, MigrationStore& store, UndoJournal& journal,
                                 IndexRecords records);
 
-/// Only reads: walks the records that runBackfill() would, and counts.
+/// Read-only: scans and counts the records that runBackfill() would process.
 Task<BackfillReport> previewBackfill(Session& session, MigrationStore& store, BackfillPlan plan,
-                                     Steering steering);
+                                     ProgressControl control);
 
-/// Adds a member for each record that has none, from where an earlier run ended. It never changes a score
-/// that is there, and checks each record again as it writes. What it adds is recorded in the journal. Where
-/// that is full it ends, unless it is forced.
+/// Adds a member for each record that has none, resuming an earlier run. It never changes an existing
+/// score, and checks each record again as it writes. Additions are recorded in the journal. If that fills
+/// up, the backfill stops unless it is forced.
 Task<BackfillReport> runBackfill(Session& session, MigrationStore& store, UndoJournal& journal,
-                                 BackfillPlan plan, Force force, Steering steering);
+                                 BackfillPlan plan, Force force, ProgressControl control);
 
 /// After an undo, the key no longer counts as filled.
 Task<Done> forgetBackfill(MigrationStore& store, const QByteArray& newKey);

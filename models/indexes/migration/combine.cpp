@@ -16,7 +16,7 @@ namespace scoreline::indexes {
 namespace {
 
 constexpr qint64 membersPerRead = 1000;
-/// Of a key that is too large to be read whole.
+/// How many members to read from a key that is too large to read in full.
 constexpr qint64 membersFromTheTop = 1000;
 
 using Scores = QHash<QByteArray, double>;
@@ -25,7 +25,7 @@ template <typename Enum>
 Result<Enum> parseName(const QString& name, const QStringList& names)
 {
     if (!names.contains(name)) {
-        return fail(ErrorKind::BadInput, tr("\"%1\" is not known.").arg(previewText(name.toUtf8())),
+        return fail(ErrorKind::BadInput, tr("\"%1\" is not a valid choice.").arg(previewText(name.toUtf8())),
                     tr("Use one of %1.").arg(names.join(", ")));
     }
     return static_cast<Enum>(names.indexOf(name));
@@ -33,9 +33,9 @@ Result<Enum> parseName(const QString& name, const QStringList& names)
 
 Result<Done> validate(const CombineRequest& request)
 {
-    if (request.sources.isEmpty() || request.sources.size() > mostCombinedKeys) {
+    if (request.sources.isEmpty() || request.sources.size() > maxCombinedKeys) {
         return fail(ErrorKind::BadInput, tr("There are %1 keys to combine.").arg(request.sources.size()),
-                    tr("Give 1 to %1.").arg(mostCombinedKeys));
+                    tr("Give 1 to %1 keys.").arg(maxCombinedKeys));
     }
     if (request.combination == Combination::Difference &&
         (!request.weights.isEmpty() || request.aggregate != Aggregate::Sum)) {
@@ -45,7 +45,7 @@ Result<Done> validate(const CombineRequest& request)
     }
     if (!request.weights.isEmpty() && request.weights.size() != request.sources.size()) {
         return fail(ErrorKind::BadInput,
-                    tr("The weights number %1 and the keys %2.")
+                    tr("The number of weights (%1) does not match the number of keys (%2).")
                         .arg(request.weights.size())
                         .arg(request.sources.size()),
                     tr("Give one weight for each key."));
@@ -56,7 +56,7 @@ Result<Done> validate(const CombineRequest& request)
 /// The whole key if it is small enough. Otherwise the end that its weight puts on top.
 Task<Scores> readTop(Session& session, KeyFacts source, double weight)
 {
-    const qint64 depth = source.members <= mostPreviewedMembers ? source.members : membersFromTheTop;
+    const qint64 depth = source.members <= maxPreviewedMembers ? source.members : membersFromTheTop;
     Scores scores;
     const qint64 step = session.sizes.stepOf(source.key, membersPerRead);
     for (qint64 first = 0; first < depth; first += step) {
@@ -64,7 +64,7 @@ Task<Scores> readTop(Session& session, KeyFacts source, double weight)
         if (weight >= 0) {
             read.add("REV");
         }
-        const Reply page = co_await session.sizes.look(read);
+        const Reply page = co_await session.sizes.read(read);
         for (const Member& member : membersOf(page)) {
             scores.insert(member.name, member.score);
         }
@@ -87,7 +87,7 @@ Task<Scores> withScoresOf(Session& session, QByteArray key, Scores known, QList<
     co_return known;
 }
 
-/// As Redis does it, which counts what is no number as 0.
+/// Matches Redis, which treats NaN as 0.
 std::optional<double> combinedScore(const CombineRequest& request, const QList<Scores>& sources,
                                     const QByteArray& name)
 {
@@ -124,7 +124,7 @@ Task<QList<Member>> rankResult(Session& session, CombineRequest request, QList<K
     }
     const QList<QByteArray> names = seen.values();
     for (qsizetype index = 0; index < sources.size(); ++index) {
-        if (sources[index].members > mostPreviewedMembers) {
+        if (sources[index].members > maxPreviewedMembers) {
             scores[index] = co_await withScoresOf(session, sources[index].key, scores[index], names);
         }
     }
@@ -148,7 +148,7 @@ Task<QList<RankMove>> movesOf(Session& session, QByteArray baseline, QList<Membe
     for (const Member& member : top) {
         reads.append(Command("ZRANK", baseline, member.name));
     }
-    const QList<Reply> replies = co_await session.sizes.lookAll(reads);
+    const QList<Reply> replies = co_await session.sizes.readAll(reads);
     QList<RankMove> moves;
     for (qsizetype rank = 0; rank < top.size(); ++rank) {
         const Reply& fromLowest = replies[rank + 2];
@@ -170,8 +170,8 @@ Task<QList<RankMove>> movesOf(Session& session, QByteArray baseline, QList<Membe
     co_return moves;
 }
 
-/// Redis adds and compares bare numbers, whatever they stand for.
-QStringList doubtsAboutUnits(const CombineRequest& request, const QList<KeyFacts>& sources)
+/// Redis adds and compares raw numbers, whatever their units.
+QStringList warningsAboutMixedUnits(const CombineRequest& request, const QList<KeyFacts>& sources)
 {
     if (request.combination == Combination::Difference) {
         return {};
@@ -186,13 +186,13 @@ QStringList doubtsAboutUnits(const CombineRequest& request, const QList<KeyFacts
             continue;
         }
         ++scoring;
-        units.append(tr("%1 in %2").arg(unitWords(source.codec.unit()), previewText(source.key)));
+        units.append(tr("%1 in %2").arg(unitText(source.codec.unit()), previewText(source.key)));
         if (source.codec.hasDates()) {
             timeScales.append(source.codec.unitsPerSecond() * weight);
         }
     }
     const bool sums = request.aggregate == Aggregate::Sum;
-    // Adding points to every time is a usual way to rank by age and votes.
+    // Adding points to each timestamp is a common way to rank by age and votes.
     const bool addsPoints = sums && request.combination == Combination::Intersection;
     const bool mixesInPlain = !timeScales.isEmpty() && timeScales.size() < scoring && !addsPoints;
     if (mixesInPlain || timeScales.count(timeScales.value(0)) < timeScales.size()) {
@@ -214,14 +214,13 @@ void addWarnings(CombinePlan& plan, const KeyFacts& destination, const QList<Key
             plan.remarks.append(tr("%1 does not exist, and counts as empty.").arg(previewText(source.key)));
         }
     }
-    if (total > mostMembersWithoutForce) {
-        plan.doubts.append(
-            tr("The keys hold %1, and the server answers no one else until it has combined them all.")
-                .arg(membersText(total)));
+    if (total > maxMembersWithoutForce) {
+        plan.warnings.append(tr("The keys hold %1, and combining them blocks the server until it finishes.")
+                                 .arg(membersText(total)));
     }
     if (plan.keptAs) {
-        plan.doubts.append(tr("%1 exists. Its %2 would be replaced.")
-                               .arg(previewText(destination.key), membersText(destination.members)));
+        plan.warnings.append(tr("%1 exists. Its %2 would be replaced.")
+                                 .arg(previewText(destination.key), membersText(destination.members)));
         plan.remarks.append(tr("The replaced set is kept as %1.").arg(previewText(*plan.keptAs, 200)));
     }
 }
@@ -278,7 +277,7 @@ QString CombinePlan::summary() const
     }
     const QString size = members ? tr("The result has %1.").arg(membersText(*members)) + u' ' : QString();
     return size +
-           tr("In its top %1: %2 with another rank, %3 new, %4 gone.")
+           tr("In its top %1: %2 changed rank, %3 new, %4 dropped out.")
                .arg(countText(shown), countText(moved), countText(entered), countText(moves.size() - shown));
 }
 
@@ -299,7 +298,7 @@ Task<CombinePlan> planCombine(Session& session, CombineRequest request)
     for (const QByteArray& key : std::as_const(request.sources)) {
         const KeyFacts source = co_await describeKey(session, key);
         sources.append(source);
-        isWhole = isWhole && source.members <= mostPreviewedMembers;
+        isWhole = isWhole && source.members <= maxPreviewedMembers;
     }
     const QList<Member> ranking = co_await rankResult(session, request, sources);
     plan.moves = co_await movesOf(session, request.sources.first(), ranking, isWhole);
@@ -307,14 +306,14 @@ Task<CombinePlan> planCombine(Session& session, CombineRequest request)
         plan.members = ranking.size();
     } else {
         plan.remarks.append(
-            tr("Of a key with more than %1, only the top %2 were read. The result's size is not known, "
-               "and a member that is high in no key is not seen.")
-                .arg(membersText(mostPreviewedMembers), countText(membersFromTheTop)));
+            tr("For keys with more than %1, only the top %2 were read. The result's size is not known, and "
+               "the preview misses members that are not near the top of any key.")
+                .arg(membersText(maxPreviewedMembers), countText(membersFromTheTop)));
     }
     if (destination.members > 0) {
         plan.keptAs = co_await freeName(session, destination.key, keptKey, 1, request.sources);
     }
-    plan.doubts = doubtsAboutIndex(session, destination) + doubtsAboutUnits(request, sources);
+    plan.warnings = warningsAboutIndex(session, destination) + warningsAboutMixedUnits(request, sources);
     addWarnings(plan, destination, sources);
     co_return plan;
 }
@@ -323,7 +322,7 @@ Task<qint64> runCombine(Session& session, CombinePlan plan, Force force)
 {
     static const Script script("migration/combine");
     co_await session.client.policy().checkWritable();
-    co_await stopIfDoubtful(plan.doubts, force);
+    co_await stopOnWarnings(plan.warnings, force);
     const CombineRequest& request = plan.request;
     const QList<QByteArray> commands{"zunionstore", "zinterstore", "zdiffstore"};
     QList<QByteArray> arguments{commands[static_cast<qsizetype>(request.combination)],
@@ -344,7 +343,7 @@ Task<qint64> runCombine(Session& session, CombinePlan plan, Force force)
     const Command store(script, keys, arguments);
     const Reply size = co_await session.client.call(store);
     if (size.integer < 0) {
-        const QString cause = plan.keptAs ? tr("%1 has gone or been replaced since the preview.")
+        const QString cause = plan.keptAs ? tr("%1 has been deleted or replaced since the preview.")
                                           : tr("%1 has been created since the preview.");
         co_return fail(ErrorKind::Conflict, cause.arg(previewText(request.destination)),
                        tr("Nothing was written. Preview it again."));

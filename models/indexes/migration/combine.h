@@ -4,11 +4,11 @@
 
 namespace scoreline::indexes {
 
-/// The preview reads no more of each key than this many members from its top.
-inline constexpr qint64 mostPreviewedMembers = 10'000;
-/// With more members in all the sources together, the command blocks the server for long enough to ask.
-inline constexpr qint64 mostMembersWithoutForce = 100'000;
-inline constexpr qsizetype mostCombinedKeys = 16;
+/// The preview reads at most this many members of each key, from the top.
+inline constexpr qint64 maxPreviewedMembers = 10'000;
+/// Above this total of source members, the command blocks the server long enough to need confirmation.
+inline constexpr qint64 maxMembersWithoutForce = 100'000;
+inline constexpr qsizetype maxCombinedKeys = 16;
 inline constexpr qint64 ranksPreviewed = 100;
 
 enum class Combination { Union, Intersection, Difference };
@@ -19,13 +19,13 @@ QStringList combinationNames();
 QStringList aggregateNames();
 Result<Combination> parseCombination(const QString& name);
 Result<Aggregate> parseAggregate(const QString& name);
-/// Numbers with commas or spaces between.
+/// Numbers separated by commas or spaces.
 Result<QList<double>> parseWeights(const QString& text);
 
 struct CombineRequest {
     Combination combination = Combination::Union;
     QByteArray destination;
-    /// Ranks are compared with the first.
+    /// Rank changes are relative to the first source.
     QList<QByteArray> sources;
     /// One for each source, or none.
     QList<double> weights;
@@ -35,34 +35,34 @@ struct CombineRequest {
 /// Ranks count from 0 at the highest score.
 struct RankMove {
     QByteArray member;
-    /// Nothing if it is not in the first source.
+    /// nullopt if it is not in the first source.
     std::optional<qint64> before;
-    /// Nothing if it is not in the result, or for a limited preview not known to be.
+    /// nullopt if it is not in the result, or if a partial preview cannot determine its rank.
     std::optional<qint64> after;
     std::optional<double> score;
 };
 
 struct CombinePlan {
-    /// "Of the top 100, 12 change rank and 3 are new."
+    /// "In its top 100: 12 changed rank, 3 new, 3 dropped out."
     [[nodiscard]] QString summary() const;
 
     CombineRequest request;
-    /// The result's size. Nothing if a source is too large to be read whole.
+    /// The result's size. nullopt if a source is too large to read in full.
     std::optional<qint64> members;
-    /// The result's top, and then those that leave the top.
+    /// The result's top members, followed by those that drop out of the top.
     QList<RankMove> moves;
-    /// Where the set at the destination goes. Nothing if there is none.
+    /// The backup key for the set now at the destination. nullopt if there is no such set.
     std::optional<QByteArray> keptAs;
     /// What the user should know, as sentences.
     QStringList remarks;
-    /// While there are any, it runs only if forced.
-    QStringList doubts;
+    /// If there are any, it runs only when forced.
+    QStringList warnings;
 };
 
-/// Only reads, in bounded steps.
+/// Read-only, in bounded steps.
 Task<CombinePlan> planCombine(Session& session, CombineRequest request);
 
-/// Gives the result's size. A set at the destination goes where the plan said, and is never deleted.
+/// Returns the result's size. An existing destination is renamed to the plan's backup key, never deleted.
 Task<qint64> runCombine(Session& session, CombinePlan plan, Force force);
 
 } // namespace scoreline::indexes

@@ -47,7 +47,7 @@ void count(Comparison& comparison, const ScorePair& pair)
     }
 }
 
-/// Reads both scores anew, since a look can fall between the two halves of a dual-write.
+/// Rereads both scores, since a read can fall between the two halves of a dual-write.
 Task<QList<ScorePair>> readPairs(Session& session, Comparison keys, QList<QByteArray> names)
 {
     QList<Command> reads;
@@ -83,7 +83,7 @@ Task<Done> takeFromFirst(Session& session, Comparison& comparison, QList<Member>
     co_return Done{};
 }
 
-/// Members of both keys are counted from the first.
+/// Members that are in both keys were already counted from the first.
 Task<Done> takeFromSecond(Session& session, Comparison& comparison, QList<Member> members)
 {
     const QList<std::optional<double>> others =
@@ -131,7 +131,7 @@ QString Comparison::summary(const QString& firstName, const QString& secondName)
         parts.append(tr("%1 only in %2").arg(countText(onlySecond), secondName));
     }
     if (differentScore > 0) {
-        parts.append(tr("%1 with another score").arg(countText(differentScore)));
+        parts.append(tr("%1 with a different score").arg(countText(differentScore)));
     }
     return parts.join(", ") + u'.';
 }
@@ -142,18 +142,18 @@ QString Comparison::rule() const
         return tr("Scores were compared exactly.");
     }
     return tr("The scores are %1 and %2, and were compared as times, %3.")
-        .arg(unitWords(first.codec.unit()), unitWords(second.codec.unit()),
+        .arg(unitText(first.codec.unit()), unitText(second.codec.unit()),
              toleranceText(toleranceOf(*this), first.codec));
 }
 
-Task<Comparison> compareKeys(Session& session, KeyFacts first, KeyFacts second, Steering steering)
+Task<Comparison> compareKeys(Session& session, KeyFacts first, KeyFacts second, ProgressControl control)
 {
     Comparison comparison{first, second};
     CursorWalk firstWalk = CursorWalk::overMembers(first.key, first.members);
     CursorWalk secondWalk = CursorWalk::overMembers(second.key, second.members);
     const NextBatch next = [&] { return compareStep(session, comparison, firstWalk, secondWalk); };
     comparison.ending =
-        co_await runBatches(first.members + second.members, withEstimatedTotal(steering), next);
+        co_await runBatches(first.members + second.members, withEstimatedTotal(control), next);
     co_return comparison;
 }
 
@@ -161,11 +161,11 @@ Task<Comparison> sampleDrift(Session& session, KeyFacts first, KeyFacts second)
 {
     MemberSizes& sizes = session.sizes;
     const qint64 newest =
-        sizes.fitting(first.key, sizes.fitting(second.key, newestSampled, mostBatchBytes), mostBatchBytes);
+        sizes.fitting(first.key, sizes.fitting(second.key, newestSampled, maxBatchBytes), maxBatchBytes);
     const QList<Command> reads{Command("ZCARD", first.key), Command("ZCARD", second.key),
                                Command("ZRANGE", first.key, -newest, -1, "WITHSCORES"),
                                Command("ZRANGE", second.key, -newest, -1, "WITHSCORES")};
-    const QList<Reply> replies = co_await sizes.lookAll(reads);
+    const QList<Reply> replies = co_await sizes.readAll(reads);
     Comparison comparison{first, second};
     comparison.first.members = replies[0].integer;
     comparison.second.members = replies[1].integer;
@@ -174,7 +174,7 @@ Task<Comparison> sampleDrift(Session& session, KeyFacts first, KeyFacts second)
     co_return comparison;
 }
 
-Task<Done> noteComparison(MigrationStore& store, Comparison comparison)
+Task<Done> saveComparison(MigrationStore& store, Comparison comparison)
 {
     return store.update(
         comparison.second.key,

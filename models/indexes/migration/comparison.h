@@ -6,15 +6,15 @@
 
 namespace scoreline::indexes {
 
-/// One member's score in each of two keys. Nothing means that it is absent.
+/// One member's score in each of two keys. nullopt means that it is absent.
 struct ScorePair {
     QByteArray member;
     std::optional<double> first;
     std::optional<double> second;
 };
 
-/// How two sorted sets differ. Scores in one unit must be equal. Times in two units must agree to one step of
-/// the coarser.
+/// How two sorted sets differ. Scores in the same unit must be equal. Timestamps in different units must
+/// match to the resolution of the coarser one.
 struct Comparison {
     [[nodiscard]] qint64 differences() const { return onlyFirst + onlySecond + differentScore; }
     [[nodiscard]] qint64 seenInFirst() const { return same + differentScore + onlyFirst; }
@@ -32,16 +32,16 @@ struct Comparison {
     qint64 same = 0;
     /// The first hundred of each kind of difference.
     QList<ScorePair> examples;
-    Ending ending;
+    BatchOutcome ending;
 };
 
-/// Only reads, in bounded steps and bounded memory.
-Task<Comparison> compareKeys(Session& session, KeyFacts first, KeyFacts second, Steering steering);
+/// Read-only, in bounded steps and bounded memory.
+Task<Comparison> compareKeys(Session& session, KeyFacts first, KeyFacts second, ProgressControl control);
 
-/// A cheap look for watching: both keys' sizes, and a comparison of their hundred highest members only.
+/// A cheap check for polling: reads both keys' sizes, and compares only their 100 highest members.
 Task<Comparison> sampleDrift(Session& session, KeyFacts first, KeyFacts second);
 
-/// Notes a whole comparison of an old key and a new one as a step of their migration.
-Task<Done> noteComparison(MigrationStore& store, Comparison comparison);
+/// Records a full comparison of the old and new keys in their migration's progress.
+Task<Done> saveComparison(MigrationStore& store, Comparison comparison);
 
 } // namespace scoreline::indexes

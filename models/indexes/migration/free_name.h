@@ -5,10 +5,10 @@
 namespace scoreline::indexes {
 
 /// One of the numbered names in key_versions.h.
-using Namer = QByteArray (*)(const QByteArray&, qint64);
+using KeyNameFunction = QByteArray (*)(const QByteArray&, qint64);
 
-/// The first name from the number `first` on that no key has, and that is not among `avoided`.
-Task<QByteArray> freeName(Session& session, QByteArray key, Namer name, qint64 first,
+/// The first numbered name, starting at `first`, that does not exist and is not in `avoided`.
+Task<QByteArray> freeName(Session& session, QByteArray key, KeyNameFunction name, qint64 first,
                           QList<QByteArray> avoided);
 
 } // namespace scoreline::indexes

@@ -12,7 +12,7 @@ bool MigrationStatus::isRolledBack() const
     return note && note->kind == SwapKind::Rollback && newKey.members == 0;
 }
 
-std::optional<Instant> MigrationStatus::standing(std::optional<Instant> time) const
+std::optional<Instant> MigrationStatus::ifCurrentAttempt(std::optional<Instant> time) const
 {
     const bool isOfEarlierAttempt = newKey.members == 0 || (note && time < note->time);
     return isCutOver() || !isOfEarlierAttempt ? time : std::nullopt;
@@ -20,11 +20,11 @@ std::optional<Instant> MigrationStatus::standing(std::optional<Instant> time) co
 
 Task<QByteArray> findNewKey(Session& session, MigrationStore& store, QByteArray key)
 {
-    const std::optional<SwapNote> note = co_await readSwapNote(session, key);
+    const std::optional<SwapMarker> note = co_await readSwapMarker(session, key);
     const Result<QList<Migration>> migrations = co_await attempt(store.load());
     const bool isCutOver = note && note->kind == SwapKind::Cutover;
     for (const Migration& migration : migrations.value_or(QList<Migration>())) {
-        const bool isOvertaken = isCutOver && !migration.place && migration.filledAt < note->time;
+        const bool isOvertaken = isCutOver && !migration.position && migration.filledAt < note->time;
         if (migration.key == key && migration.newKey != key && !isOvertaken) {
             co_return migration.newKey;
         }
@@ -39,21 +39,21 @@ Task<MigrationStatus> readMigrationStatus(Session& session, MigrationStore& stor
                                           QByteArray newKey, Unit unitIfEmpty)
 {
     if (key == newKey) {
-        co_return fail(ErrorKind::BadInput, tr("The new key needs a name of its own."));
+        co_return fail(ErrorKind::BadInput, tr("The new key must have a different name from the old key."));
     }
     MigrationStatus status;
     const Result<Migration> migration = co_await attempt(store.find(newKey));
     status.migration = migration.value_or(Migration());
     status.fileProblem = migration ? std::nullopt : std::optional(migration.error());
     status.newKey = co_await describeKey(session, newKey, unitIfEmpty);
-    // The size of its scores does not tell these units, but the backfill knows.
+    // These units cannot be guessed from the scores' magnitude, but the backfill saved its unit.
     const QList<std::optional<Unit>> unguessable{Unit::Plain, Unit::MillisecondsWithSequence,
                                                  Unit::NegatedSeconds};
     if (status.newKey.members > 0 && unguessable.contains(status.migration.unit) &&
         !status.newKey.pattern.unit) {
         status.newKey.codec = ScoreCodec(*status.migration.unit);
     }
-    status.note = co_await readSwapNote(session, key);
+    status.note = co_await readSwapMarker(session, key);
     if (status.isCutOver() && status.note->keptAs) {
         status.kept = co_await describeKey(session, *status.note->keptAs);
     }

@@ -18,14 +18,14 @@ namespace scoreline::indexes {
 namespace {
 
 constexpr int fileFormat = 1;
-constexpr qsizetype mostMigrations = 100;
+constexpr qsizetype maxMigrations = 100;
 
 struct Entry {
     QString server;
     Migration migration;
 };
 
-/// Reads one entry's fields, and remembers the first that is not as it should be.
+/// Reads one entry's fields, and remembers the first invalid one.
 class Fields {
 public:
     explicit Fields(QJsonObject object) : m_object(std::move(object)) {}
@@ -79,7 +79,7 @@ Result<Entry> entryFrom(const QJsonObject& object)
                         .filledAt = fields.time("filled_at"),
                         .comparedAt = fields.time("compared_at"),
                         .differences = fields.count("differences"),
-                        .inStepAt = fields.time("in_step_at")};
+                        .inSyncAt = fields.time("in_step_at")};
     if (const std::optional<QByteArray> record = fields.bytes("record")) {
         migration.records = valueOf(
             RecordMapping::make(fields.bytes("member").value_or("*"), *record, fields.bytes("record_hash")));
@@ -91,14 +91,13 @@ Result<Entry> entryFrom(const QJsonObject& object)
     }
     if (const std::optional<QByteArray> cursor = fields.bytes("cursor")) {
         fields.require("cursor", QString::fromLatin1(*cursor).contains(digits));
-        migration.place = {*cursor, {}, fields.count("records_before"), fields.count("members")};
+        migration.position = {*cursor, {}, fields.count("records_before"), fields.count("members")};
         for (const QJsonValueConstRef name : object.value("landmarks").toArray()) {
-            migration.place->landmarks.append(unescapeBytes(name.toString().toUtf8()));
+            migration.position->expectedNames.append(unescapeBytes(name.toString().toUtf8()));
         }
     }
     if (!fields.faulty().isEmpty()) {
-        return fail(ErrorKind::BadInput,
-                    tr("\"%1\" is missing or not as Scoreline writes it.").arg(fields.faulty()));
+        return fail(ErrorKind::BadInput, tr("\"%1\" is missing or invalid.").arg(fields.faulty()));
     }
     return Entry{object.value("server").toString(), migration};
 }
@@ -117,7 +116,7 @@ QJsonObject jsonOf(const Entry& entry)
     put("score_field", migration.scoreField);
     for (const auto& [name, time] :
          {std::pair{"filled_at", migration.filledAt}, std::pair{"compared_at", migration.comparedAt},
-          std::pair{"in_step_at", migration.inStepAt}}) {
+          std::pair{"in_step_at", migration.inSyncAt}}) {
         if (time) {
             object[name] = isoText(*time);
         }
@@ -130,15 +129,15 @@ QJsonObject jsonOf(const Entry& entry)
     if (migration.unit) {
         object["unit"] = unitName(*migration.unit);
     }
-    if (migration.place) {
-        QJsonArray landmarks;
-        for (const QByteArray& name : migration.place->landmarks) {
-            landmarks.append(displayText(name));
+    if (migration.position) {
+        QJsonArray expectedNames;
+        for (const QByteArray& name : migration.position->expectedNames) {
+            expectedNames.append(displayText(name));
         }
-        put("cursor", migration.place->cursor);
-        object["landmarks"] = landmarks;
-        object["records_before"] = migration.place->recordsBefore;
-        object["members"] = migration.place->members;
+        put("cursor", migration.position->cursor);
+        object["landmarks"] = expectedNames;
+        object["records_before"] = migration.position->recordsBefore;
+        object["members"] = migration.position->members;
     }
     return object;
 }
@@ -155,12 +154,12 @@ Result<QList<Entry>> readEntries(const QString& path)
     }
     const QString remedy = tr("Correct it, or delete the file: a backfill then starts from the beginning.");
     if (!file->value("migrations").isArray()) {
-        return faultInFile(path, "migrations", {ErrorKind::BadInput, tr("This must be a list."), remedy});
+        return errorInFile(path, "migrations", {ErrorKind::BadInput, tr("This must be a list."), remedy});
     }
     for (const QJsonValueConstRef value : file->value("migrations").toArray()) {
         const Result<Entry> entry = entryFrom(value.toObject());
         if (!entry) {
-            return faultInFile(path, tr("migration %1").arg(entries.size() + 1),
+            return errorInFile(path, tr("migration %1").arg(entries.size() + 1),
                                {ErrorKind::BadInput, entry.error().cause, remedy});
         }
         entries.append(*entry);
@@ -182,7 +181,7 @@ Result<Done> updateFile(const QString& path, const QString& server, const QByteA
         for (const Entry& entry : entries) {
             if (entry.server == server && entry.migration.newKey == newKey) {
                 changed = entry;
-            } else if (list.size() + 1 < mostMigrations) {
+            } else if (list.size() + 1 < maxMigrations) {
                 list.append(jsonOf(entry));
             }
         }

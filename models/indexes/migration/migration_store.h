@@ -6,18 +6,18 @@
 
 namespace scoreline::indexes {
 
-/// Where a backfill goes on.
-struct BackfillPlace {
+/// Where a backfill resumes.
+struct BackfillPosition {
     QByteArray cursor;
-    /// The first records of the step at that cursor. A cursor means nothing to a server that has restarted,
-    /// and these tell.
-    QList<QByteArray> landmarks;
+    /// The first records returned at that cursor. A server restart invalidates cursors, and these names
+    /// detect that.
+    QList<QByteArray> expectedNames;
     qint64 recordsBefore = 0;
-    /// The new key's size by then.
+    /// The new key's size at that point.
     qint64 members = 0;
 };
 
-/// How far the move to one new key has come. Whether it was cut over is on the server.
+/// The progress of a migration to one new key. Its cutover is recorded on the server.
 struct Migration {
     QByteArray newKey;
     /// The key that it is to replace.
@@ -25,17 +25,17 @@ struct Migration {
     std::optional<RecordMapping> records;
     std::optional<QByteArray> scoreField;
     std::optional<Unit> unit;
-    /// Of a backfill that has not got to its end.
-    std::optional<BackfillPlace> place;
+    /// Set while a backfill is unfinished.
+    std::optional<BackfillPosition> position;
     std::optional<Instant> filledAt;
     std::optional<Instant> comparedAt;
     qint64 differences = 0;
-    /// When the newest members of both keys were last seen to agree while they grew.
-    std::optional<Instant> inStepAt;
+    /// When both keys' newest members were last seen to match while the keys grew.
+    std::optional<Instant> inSyncAt;
 };
 
-/// One server's migrations in the progress file, which the window and the command line share. Every change
-/// reads it again first, on another thread, and a file that cannot be read is never replaced.
+/// One server's migrations in the progress file, which the GUI and the CLI share. Every update rereads the
+/// file first, on another thread, and never replaces a file that it cannot read.
 class MigrationStore {
 public:
     /// It runs on another thread, so it must capture by value.
@@ -46,9 +46,9 @@ public:
 
     static QString defaultPath();
 
-    /// The latest changed first.
+    /// Most recently changed first.
     Task<QList<Migration>> load();
-    /// A blank one if nothing is known.
+    /// Returns a blank migration if none is stored.
     Task<Migration> find(QByteArray newKey);
     Task<Done> update(QByteArray newKey, Change change);
 

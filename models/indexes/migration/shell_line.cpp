@@ -1,7 +1,7 @@
 #include "models/indexes/migration/shell_line.h"
 
 #include "models/base/values/bytes.h"
-#include "models/server/profiles/endpoint_words.h"
+#include "models/server/profiles/endpoint_text.h"
 
 #include <QRegularExpression>
 
@@ -28,7 +28,7 @@ QStringList recordOptions(const RecordMapping& mapping, const std::optional<QByt
     return words;
 }
 
-QString shellWords(const QStringList& words)
+QString shellJoin(const QStringList& words)
 {
     static const QRegularExpression harmless(R"(\A[A-Za-z0-9_:.,/@+=-]+\z)");
     QStringList quoted;
@@ -50,7 +50,7 @@ QString shellLine(const Session& session, const QStringList& words)
     for (const QByteArray& glob : session.client.policy().scope) {
         line << "--scope" << argumentFor(glob);
     }
-    return shellWords(line);
+    return shellJoin(line);
 }
 
 } // namespace scoreline::indexes

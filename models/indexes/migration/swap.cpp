@@ -12,10 +12,10 @@ namespace scoreline::indexes {
 namespace {
 
 constexpr int noteFormat = 1;
-constexpr qint64 mostPercentLost = 1;
-constexpr qint64 mostPercentMoved = 10;
+constexpr qint64 maxPercentLost = 1;
+constexpr qint64 maxPercentMoved = 10;
 /// How much further the new key may fall behind between the preview and the swap: 1%, and at least this.
-constexpr qint64 leastSlack = 20;
+constexpr qint64 minSlack = 20;
 constexpr int idBytes = 12;
 
 QString whenText(Instant time)
@@ -23,30 +23,29 @@ QString whenText(Instant time)
     return dateTimeText(time).chopped(4) + u' ' + zoneText(time);
 }
 
-QStringList doubtsAboutDifference(const Comparison& comparison)
+QStringList warningsAboutDifference(const Comparison& comparison)
 {
     const qint64 old = comparison.seenInFirst();
-    QStringList doubts;
-    if (comparison.onlyFirst * 100 > old * mostPercentLost) {
-        doubts.append(tr("The new key lacks %1 of the old key's %2.")
-                          .arg(countText(comparison.onlyFirst), membersText(old)));
+    QStringList warnings;
+    if (comparison.onlyFirst * 100 > old * maxPercentLost) {
+        warnings.append(tr("The new key lacks %1 of the old key's %2.")
+                            .arg(countText(comparison.onlyFirst), membersText(old)));
     }
     if (comparison.onlySecond > old) {
-        doubts.append(
+        warnings.append(
             tr("The new key has %1 that the old key lacks.").arg(membersText(comparison.onlySecond)));
     }
-    // Other scores are the purpose of a new ranking, but not of a new time index.
+    // Different scores are expected in a new ranking, but not in a new time index.
     if (comparison.first.codec != comparison.second.codec) {
-        doubts.append(
-            tr("The old key's scores are %1 and the new key's are %2, which every reader and writer must "
-               "know from the same moment.")
-                .arg(unitWords(comparison.first.codec.unit()), unitWords(comparison.second.codec.unit())));
-    } else if (comparison.first.codec.hasDates() &&
-               comparison.differentScore * 100 > old * mostPercentMoved) {
-        doubts.append(tr("%1 of %2 have another time in the new key.")
-                          .arg(countText(comparison.differentScore), membersText(old)));
+        warnings.append(
+            tr("The old key's scores are %1 and the new key's are %2, so every reader and writer must switch "
+               "units at the same moment.")
+                .arg(unitText(comparison.first.codec.unit()), unitText(comparison.second.codec.unit())));
+    } else if (comparison.first.codec.hasDates() && comparison.differentScore * 100 > old * maxPercentMoved) {
+        warnings.append(tr("%1 of %2 have a different time in the new key.")
+                            .arg(countText(comparison.differentScore), membersText(old)));
     }
-    return doubts;
+    return warnings;
 }
 
 Task<QStringList> remarksAboutExpiry(Session& session, QByteArray live, QByteArray incoming)
@@ -64,7 +63,7 @@ Task<QStringList> remarksAboutExpiry(Session& session, QByteArray live, QByteArr
     co_return remarks;
 }
 
-SwapPlan doneAlready(const QByteArray& key, const SwapNote& note)
+SwapPlan doneAlready(const QByteArray& key, const SwapMarker& note)
 {
     const QString remark = note.kind == SwapKind::Cutover ? tr("%1 was cut over at %2 already.")
                                                           : tr("%1 was rolled back at %2 already.");
@@ -77,25 +76,27 @@ SwapPlan doneAlready(const QByteArray& key, const SwapNote& note)
             .remarks = {remark.arg(previewText(key), whenText(note.time))}};
 }
 
-QString writtenSince(const SwapNote& note, const KeyFacts& live, const std::optional<Comparison>& comparison)
+QString writtenSince(const SwapMarker& note, const KeyFacts& live,
+                     const std::optional<Comparison>& comparison)
 {
     QString text = tr("Since the cutover at %1, the key has gone from %2 to %3.")
                        .arg(whenText(note.time), countText(note.members),
                             membersText(comparison ? comparison->seenInFirst() : live.members));
     if (!comparison) {
-        return text + u' ' + tr("What else was written is unknown, because the keys may not be compared.");
+        return text + u' ' +
+               tr("What else was written is unknown, because you have no permission to compare the keys.");
     }
     if (comparison->differences() == 0) {
-        return text + u' ' + tr("The kept set holds the same, so nothing is left behind.");
+        return text + u' ' + tr("The kept set is identical, so a rollback loses nothing.");
     }
     return text + u' ' +
-           tr("The kept set lacks %1, has %2 with another score, and still has %3 that the live set has not. "
-              "At the cutover the two differed in %4.")
+           tr("The kept set lacks %1, has %2 with a different score, and has %3 that the live set lacks. At "
+              "the cutover the two differed in %4.")
                .arg(membersText(comparison->onlyFirst), countText(comparison->differentScore),
                     countText(comparison->onlySecond), membersText(note.differences));
 }
 
-Failure refusal(const QByteArray& reason, const SwapPlan& plan)
+Failure conflictFor(const QByteArray& reason, const SwapPlan& plan)
 {
     QString cause =
         tr("Someone else has cut %1 over or rolled it back since the preview.").arg(previewText(plan.key));
@@ -109,20 +110,20 @@ Failure refusal(const QByteArray& reason, const SwapPlan& plan)
     return fail(ErrorKind::Conflict, cause, tr("Nothing was written. Preview it again."));
 }
 
-Command swapCommand(const SwapPlan& plan, const QByteArray& aside, Instant now)
+Command swapCommand(const SwapPlan& plan, const QByteArray& backupKey, Instant now)
 {
     static const Script script("migration/swap");
     const bool cutsOver = plan.kind == SwapKind::Cutover;
-    QByteArray mostLead;
+    QByteArray maxLead;
     if (cutsOver) {
         const Comparison& seen = *plan.comparison;
-        mostLead = QByteArray::number(seen.onlyFirst - seen.onlySecond +
-                                      std::max(seen.seenInFirst() / 100, leastSlack));
+        maxLead = QByteArray::number(seen.onlyFirst - seen.onlySecond +
+                                     std::max(seen.seenInFirst() / 100, minSlack));
     }
     const qint64 time = std::chrono::floor<std::chrono::milliseconds>(now.time_since_epoch()).count();
     return {script,
-            {plan.key, plan.incoming, aside, swapNoteKey(plan.key)},
-            {plan.id, plan.note ? plan.note->id : QByteArray(), mostLead, "format",
+            {plan.key, plan.incoming, backupKey, swapMarkerKey(plan.key)},
+            {plan.id, plan.note ? plan.note->id : QByteArray(), maxLead, "format",
              QByteArray::number(noteFormat), "kind", cutsOver ? "cutover" : "rollback", "time_ms",
              QByteArray::number(time), "differences",
              QByteArray::number(plan.comparison ? plan.comparison->differences() : 0)}};
@@ -130,36 +131,36 @@ Command swapCommand(const SwapPlan& plan, const QByteArray& aside, Instant now)
 
 } // namespace
 
-Task<std::optional<SwapNote>> readSwapNote(Session& session, QByteArray key)
+Task<std::optional<SwapMarker>> readSwapMarker(Session& session, QByteArray key)
 {
-    const Reply reply = co_await session.client.call(Command("HSCAN", swapNoteKey(key), 0, "COUNT", 100));
+    const Reply reply = co_await session.client.call(Command("HSCAN", swapMarkerKey(key), 0, "COUNT", 100));
     const Reply& fields = reply.at(1);
     if (fields.size() == 0) {
-        co_return std::optional<SwapNote>();
+        co_return std::optional<SwapMarker>();
     }
     if (fields.field("format").bytes.toInt() != noteFormat || fields.field("id").bytes.isEmpty()) {
-        co_return fail(
-            ErrorKind::WrongType,
-            tr("%1 is another program's key, or a newer Scoreline's.").arg(previewText(swapNoteKey(key))),
-            tr("It was left as it is. A cutover keeps its note under that name."));
+        co_return fail(ErrorKind::WrongType,
+                       tr("%1 was written by another program or a newer version of Scoreline.")
+                           .arg(previewText(swapMarkerKey(key))),
+                       tr("It was not changed. Scoreline needs that key name to record a cutover."));
     }
-    co_return std::optional(
-        SwapNote{.id = fields.field("id").bytes,
-                 .kind = fields.field("kind").bytes == "cutover" ? SwapKind::Cutover : SwapKind::Rollback,
-                 .incoming = fields.field("incoming").bytes,
-                 .keptAs = fields.field("has_aside").bytes == "1" ? std::optional(fields.field("aside").bytes)
-                                                                  : std::nullopt,
-                 .time = ScoreCodec(Unit::Milliseconds)
-                             .instantOf(fields.field("time_ms").score().value_or(0))
-                             .value_or(Instant()),
-                 .members = fields.field("members").bytes.toLongLong(),
-                 .differences = fields.field("differences").bytes.toLongLong()});
+    co_return std::optional(SwapMarker{
+        .id = fields.field("id").bytes,
+        .kind = fields.field("kind").bytes == "cutover" ? SwapKind::Cutover : SwapKind::Rollback,
+        .incoming = fields.field("incoming").bytes,
+        .keptAs = fields.field("has_aside").bytes == "1" ? std::optional(fields.field("aside").bytes)
+                                                         : std::nullopt,
+        .time = ScoreCodec(Unit::Milliseconds)
+                    .instantOf(fields.field("time_ms").score().value_or(0))
+                    .value_or(Instant()),
+        .members = fields.field("members").bytes.toLongLong(),
+        .differences = fields.field("differences").bytes.toLongLong()});
 }
 
 Task<QByteArray> suggestNewKey(Session& session, QByteArray key)
 {
-    const std::optional<SwapNote> note = co_await readSwapNote(session, key);
-    const QList<QByteArray> used{note.value_or(SwapNote()).incoming};
+    const std::optional<SwapMarker> note = co_await readSwapMarker(session, key);
+    const QList<QByteArray> used{note.value_or(SwapMarker()).incoming};
     co_return co_await freeName(session, key, versionedKey, 2, used);
 }
 
@@ -167,21 +168,21 @@ QString slotRemark(const QList<QByteArray>& keys)
 {
     for (const QByteArray& key : keys) {
         if (slotOf(key) != slotOf(keys.first())) {
-            return tr("%1 and %2 are in different slots, so a cluster refuses this. A shared hash tag puts "
-                      "them in one.")
+            return tr("%1 and %2 are in different slots, so a cluster rejects this. A shared hash tag puts "
+                      "them in the same slot.")
                 .arg(previewText(keys.first()), previewText(key));
         }
     }
     return {};
 }
 
-Task<SwapPlan> planCutover(Session& session, KeyFacts live, KeyFacts incoming, Steering steering)
+Task<SwapPlan> planCutover(Session& session, KeyFacts live, KeyFacts incoming, ProgressControl control)
 {
     if (live.key == incoming.key) {
         co_return fail(ErrorKind::BadInput, tr("The old key and the new key are the same."),
-                       tr("Give two keys."));
+                       tr("Give two different keys."));
     }
-    // Two keys that agree raise no doubt, and the application's name would be gone.
+    // Identical keys raise no safety warning, and the key that the application uses would disappear.
     if (originalOf(live.key) == incoming.key) {
         co_return fail(
             ErrorKind::BadInput,
@@ -189,16 +190,15 @@ Task<SwapPlan> planCutover(Session& session, KeyFacts live, KeyFacts incoming, S
                 .arg(previewText(live.key), previewText(incoming.key)),
             tr("The first key is the name that your application uses. The second name goes away."));
     }
-    const std::optional<SwapNote> note = co_await readSwapNote(session, live.key);
-    // An application that still dual-writes brings the new key's name back, with the latest members only.
+    const std::optional<SwapMarker> note = co_await readSwapMarker(session, live.key);
+    // An application that still dual-writes recreates the new key, with only the latest members.
     if (note && note->kind == SwapKind::Cutover && note->incoming == incoming.key &&
         (incoming.members == 0 || 2 * incoming.members < live.members)) {
         SwapPlan plan = doneAlready(live.key, *note);
         if (incoming.members > 0) {
-            plan.remarks.append(
-                tr("%1 is back with %2, so something still writes to it. If it is a new version, "
-                   "give it another name.")
-                    .arg(previewText(incoming.key), membersText(incoming.members)));
+            plan.remarks.append(tr("%1 exists again with %2, so something still writes to it. If it is a new "
+                                   "version, give it another name.")
+                                    .arg(previewText(incoming.key), membersText(incoming.members)));
         }
         co_return plan;
     }
@@ -217,22 +217,22 @@ Task<SwapPlan> planCutover(Session& session, KeyFacts live, KeyFacts incoming, S
     }
     plan.keptAs = co_await freeName(session, live.key, keptKey, 1, QList<QByteArray>());
     plan.remarks += co_await remarksAboutExpiry(session, live.key, incoming.key);
-    plan.comparison = co_await compareKeys(session, live, incoming, steering);
+    plan.comparison = co_await compareKeys(session, live, incoming, control);
     if (const std::optional<Error> problem = plan.comparison->ending.problem()) {
         co_return fail(*problem);
     }
-    plan.doubts = doubtsAboutIndex(session, live) + doubtsAboutIndex(session, incoming) +
-                  doubtsAboutDifference(*plan.comparison);
-    plan.doubts.removeDuplicates();
+    plan.warnings = warningsAboutIndex(session, live) + warningsAboutIndex(session, incoming) +
+                    warningsAboutDifference(*plan.comparison);
+    plan.warnings.removeDuplicates();
     co_return plan;
 }
 
-Task<SwapPlan> planRollback(Session& session, KeyFacts live, Steering steering)
+Task<SwapPlan> planRollback(Session& session, KeyFacts live, ProgressControl control)
 {
-    const std::optional<SwapNote> note = co_await readSwapNote(session, live.key);
+    const std::optional<SwapMarker> note = co_await readSwapMarker(session, live.key);
     if (!note || (note->kind == SwapKind::Cutover && !note->keptAs)) {
         co_return fail(ErrorKind::BadInput,
-                       tr("The server knows of no cutover of %1.").arg(previewText(live.key)),
+                       tr("The server has no record of a cutover of %1.").arg(previewText(live.key)),
                        tr("There is nothing to roll back."));
     }
     if (note->kind == SwapKind::Rollback) {
@@ -249,13 +249,13 @@ Task<SwapPlan> planRollback(Session& session, KeyFacts live, Steering steering)
                   .incoming = kept.key,
                   .id = randomHex(idBytes),
                   .note = note,
-                  .doubts = doubtsAboutIndex(session, live)};
+                  .warnings = warningsAboutIndex(session, live)};
     if (live.members > 0) {
         plan.keptAs = co_await freeName(session, live.key, rolledBackKey, 1, QList<QByteArray>());
     }
-    const Result<Comparison> comparison = co_await attempt(compareKeys(session, live, kept, steering));
+    const Result<Comparison> comparison = co_await attempt(compareKeys(session, live, kept, control));
     const std::optional<Error> problem = comparison ? comparison->ending.problem() : comparison.error();
-    if (problem && !problem->isForbidden()) {
+    if (problem && !problem->isDenied()) {
         co_return fail(*problem);
     }
     plan.comparison = valueOf(comparison);
@@ -270,25 +270,25 @@ Task<std::optional<QByteArray>> runSwap(Session& session, SwapPlan plan, Force f
     if (plan.isDone) {
         co_return plan.keptAs;
     }
-    co_await stopIfDoubtful(plan.doubts, force);
-    // A live key that was absent at the preview may be back by now.
-    QByteArray aside = plan.keptAs.value_or(QByteArray());
+    co_await stopOnWarnings(plan.warnings, force);
+    // A live key that was absent at the preview may exist by now.
+    QByteArray backupKey = plan.keptAs.value_or(QByteArray());
     if (!plan.keptAs) {
-        aside = co_await freeName(session, plan.key, rolledBackKey, 1, QList<QByteArray>());
+        backupKey = co_await freeName(session, plan.key, rolledBackKey, 1, QList<QByteArray>());
     }
-    const Command swap = swapCommand(plan, aside, session.clock.runningTime());
+    const Command swap = swapCommand(plan, backupKey, session.clock.runningTime());
     Result<Reply> reply = co_await attempt(session.client.call(swap));
     if (!reply && reply.error().kind == ErrorKind::UnknownOutcome) {
-        reply.error().remedy =
-            tr("It ran whole or not at all. Run it again: it tells which, and never swaps twice.");
+        reply.error().remedy = tr(
+            "It was applied completely or not at all. Run it again to find out which; it never swaps twice.");
     }
     if (!reply) {
         co_return fail(reply.error());
     }
     if (reply->at(0).bytes != "done") {
-        co_return refusal(reply->at(0).bytes, plan);
+        co_return conflictFor(reply->at(0).bytes, plan);
     }
-    co_return reply->at(1).integer == 1 ? std::optional(aside) : std::nullopt;
+    co_return reply->at(1).integer == 1 ? std::optional(backupKey) : std::nullopt;
 }
 
 } // namespace scoreline::indexes

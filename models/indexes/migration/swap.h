@@ -9,13 +9,13 @@ namespace scoreline::indexes {
 
 enum class SwapKind { Cutover, Rollback };
 
-/// What the server knows of a key's latest cutover or rollback.
-struct SwapNote {
+/// The server's record of a key's latest cutover or rollback.
+struct SwapMarker {
     QByteArray id;
     SwapKind kind = SwapKind::Cutover;
     /// The name that the live set had before.
     QByteArray incoming;
-    /// Where the set that it replaced is. Nothing if there was none.
+    /// The key that now holds the replaced set. nullopt if there was none.
     std::optional<QByteArray> keptAs;
     Instant time;
     /// The live set's size just afterwards.
@@ -28,39 +28,39 @@ struct SwapPlan {
     SwapKind kind = SwapKind::Cutover;
     QByteArray key;
     QByteArray incoming;
-    /// A name that was free. Nothing if there is no live set to keep.
+    /// An unused name for the live set's backup. nullopt if there is no live set.
     std::optional<QByteArray> keptAs;
-    /// The server says that this has been done, and running the plan writes nothing.
+    /// The server shows that the swap is already done, so running the plan writes nothing.
     bool isDone = false;
-    /// Running one plan twice swaps once.
+    /// Makes the swap idempotent.
     QByteArray id;
-    std::optional<SwapNote> note;
-    /// Of the live set with the incoming one.
+    std::optional<SwapMarker> note;
+    /// Compares the live set with the incoming one.
     std::optional<Comparison> comparison;
     /// What the user should know, as sentences.
     QStringList remarks;
-    /// Signs of a mistake. While there are any, the swap runs only if forced.
-    QStringList doubts;
+    /// If there are any, the swap runs only when forced.
+    QStringList warnings;
 };
 
 inline constexpr const char* swapRules =
     "+eval +evalsha +zcard +type +pttl +hget +hset +rename +persist +pexpire";
 
-Task<std::optional<SwapNote>> readSwapNote(Session& session, QByteArray key);
+Task<std::optional<SwapMarker>> readSwapMarker(Session& session, QByteArray key);
 
-/// The first versioned name that no key has, and that the last cutover did not use.
+/// The first versioned name that does not exist, and that the last cutover did not use.
 Task<QByteArray> suggestNewKey(Session& session, QByteArray key);
 
-/// That the keys are in different slots, as a sentence. Empty if they share one.
+/// A sentence saying that the keys are in different slots. Empty if they share one.
 QString slotRemark(const QList<QByteArray>& keys);
 
-// Both only read, and compare the two sets whole.
+// Both are read-only, and compare the two sets in full.
 
-Task<SwapPlan> planCutover(Session& session, KeyFacts live, KeyFacts incoming, Steering steering);
-/// From the server's state alone.
-Task<SwapPlan> planRollback(Session& session, KeyFacts live, Steering steering);
+Task<SwapPlan> planCutover(Session& session, KeyFacts live, KeyFacts incoming, ProgressControl control);
+/// Needs only the server's state.
+Task<SwapPlan> planRollback(Session& session, KeyFacts live, ProgressControl control);
 
-/// One script. Gives where the set that was live is kept.
+/// Runs one script. Returns the key that now holds the previously live set.
 Task<std::optional<QByteArray>> runSwap(Session& session, SwapPlan plan, Force force);
 
 } // namespace scoreline::indexes

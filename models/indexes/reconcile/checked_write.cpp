@@ -7,17 +7,17 @@
 namespace scoreline::indexes {
 namespace {
 
-bool isOutOfReach(const Session& session, const IndexRecords& records, const QByteArray& key)
+bool isCrossSlot(const Session& session, const IndexRecords& records, const QByteArray& key)
 {
     return areInDifferentSlots(session.client, key, records.index());
 }
 
-QByteArray lookFor(const Difference& difference, const RecordPlace& place)
+QByteArray recheckModeOf(const Difference& difference, const RecordLocation& place)
 {
     if (!place.field && difference.kind == DifferenceKind::Orphan) {
         return "key";
     }
-    return difference.witness.isString ? "string" : "field";
+    return difference.recordDigest.isString ? "string" : "field";
 }
 
 Command repairCommand(const Session& session, const IndexRecords& records, const QList<Difference>& cases)
@@ -27,39 +27,40 @@ Command repairCommand(const Session& session, const IndexRecords& records, const
     QList<QByteArray> keys{records.index()};
     QList<QByteArray> arguments{cases.first().kind == DifferenceKind::Orphan ? "unlist" : "list"};
     for (const Difference& difference : cases) {
-        const RecordPlace place = *records.recordOf(difference.member);
-        const bool isChecked = isOutOfReach(session, records, place.key);
+        const RecordLocation place = *records.recordOf(difference.member);
+        const bool isChecked = isCrossSlot(session, records, place.key);
         if (!isChecked && keys.last() != place.key) {
             keys.append(place.key);
         }
-        arguments << difference.member << text(difference.listed) << text(difference.wanted)
-                  << (isChecked ? QByteArray("none") : lookFor(difference, place))
+        arguments << difference.member << text(difference.indexScore) << text(difference.recordScore)
+                  << (isChecked ? QByteArray("none") : recheckModeOf(difference, place))
                   << QByteArray::number(keys.size())
                   << place.field.value_or(records.scoreField().value_or(QByteArray()))
-                  << difference.witness.digest;
+                  << difference.recordDigest.digest;
     }
     return {script, keys, arguments};
 }
 
-/// The members whose record the script cannot reach, and which has changed.
-Task<QSet<QByteArray>> changedOutOfReach(Session& session, IndexRecords records, QList<Difference> cases)
+/// The members whose record is in another slot and has changed.
+Task<QSet<QByteArray>> changedCrossSlot(Session& session, IndexRecords records, QList<Difference> cases)
 {
-    QList<Difference> far;
-    QList<RecordPlace> places;
+    QList<Difference> crossSlot;
+    QList<RecordLocation> places;
     for (const Difference& difference : std::as_const(cases)) {
-        if (const RecordPlace place = *records.recordOf(difference.member);
-            isOutOfReach(session, records, place.key)) {
-            far.append(difference);
+        if (const RecordLocation place = *records.recordOf(difference.member);
+            isCrossSlot(session, records, place.key)) {
+            crossSlot.append(difference);
             places.append(place);
         }
     }
     const QList<RecordState> states = co_await readRecordStates(session, records, places);
     QSet<QByteArray> changed;
-    for (qsizetype index = 0; index < far.size(); ++index) {
+    for (qsizetype index = 0; index < crossSlot.size(); ++index) {
         const Presence seen =
-            far[index].kind == DifferenceKind::Orphan ? Presence::Missing : Presence::Present;
-        if (states[index].presence != seen || Witness::of(states[index]) != far[index].witness) {
-            changed.insert(far[index].member);
+            crossSlot[index].kind == DifferenceKind::Orphan ? Presence::Missing : Presence::Present;
+        if (states[index].presence != seen ||
+            RecordDigest::of(states[index]) != crossSlot[index].recordDigest) {
+            changed.insert(crossSlot[index].member);
         }
     }
     co_return changed;
@@ -69,7 +70,7 @@ Task<QSet<QByteArray>> changedOutOfReach(Session& session, IndexRecords records,
 
 Task<CheckedWrite> writeIfUnchanged(Session& session, IndexRecords records, QList<Difference> cases)
 {
-    const QSet<QByteArray> changed = co_await changedOutOfReach(session, records, cases);
+    const QSet<QByteArray> changed = co_await changedCrossSlot(session, records, cases);
     CheckedWrite write;
     for (const Difference& difference : std::as_const(cases)) {
         (changed.contains(difference.member) ? write.skipped : write.made).append(difference);
@@ -81,7 +82,7 @@ Task<CheckedWrite> writeIfUnchanged(Session& session, IndexRecords records, QLis
     const Result<Reply> reply = co_await attempt(session.client.call(repair));
     if (!reply && reply.error().kind == ErrorKind::ServerRefused &&
         repairCommand(session, records, write.made).keys() != repair.keys()) {
-        // CROSSSLOT has shown only now that the script cannot reach the records.
+        // CROSSSLOT has just revealed that the script cannot access the records.
         co_return co_await writeIfUnchanged(session, records, cases);
     }
     const Reply conflicts = co_await reply;
@@ -97,15 +98,16 @@ QString recheckNote(const Session& session, const IndexRecords& records)
 {
     const RecordMapping& mapping = records.mapping();
     // Two different members share a slot only through a hash tag in the pattern.
-    const auto isFar = [&](const char* id) {
+    const auto isInOtherSlot = [&](const char* id) {
         const QByteArray member = QByteArray(mapping.memberPattern()).replace('*', id);
-        return isOutOfReach(session, records, mapping.recordOf(member)->key);
+        return isCrossSlot(session, records, mapping.recordOf(member)->key);
     };
-    if (isFar("1") || isFar("2")) {
-        return tr("On a cluster, a record in another slot is checked just before the write, not within it. A "
-                  "change in that one round trip goes unseen.");
+    if (isInOtherSlot("1") || isInOtherSlot("2")) {
+        return tr("On a cluster, a record in another slot is checked just before the write, not atomically "
+                  "with it. A change during that one round trip is not detected.");
     }
-    return tr("Each member and record is checked again within the write, and skipped if it has changed.");
+    return tr(
+        "Each member and record is checked again atomically with the write, and skipped if it has changed.");
 }
 
 } // namespace scoreline::indexes

@@ -11,18 +11,18 @@ namespace {
 
 using Kind = DifferenceKind;
 
-Difference differenceOf(Kind kind, const QByteArray& member, std::optional<double> listed,
+Difference differenceOf(Kind kind, const QByteArray& member, std::optional<double> indexScore,
                         const RecordState& state)
 {
     return {kind,
             member,
-            listed,
+            indexScore,
             state.score ? std::optional(state.score->score) : std::nullopt,
-            Witness::of(state),
+            RecordDigest::of(state),
             state.fieldText ? previewText(*state.fieldText, 60) : state.obstacle};
 }
 
-std::optional<Kind> judgeListed(double listed, const RecordState& state, bool hasScoreField)
+std::optional<Kind> classifyMember(double indexScore, const RecordState& state, bool hasScoreField)
 {
     if (state.presence != Presence::Present) {
         return state.presence == Presence::Missing ? Kind::Orphan : Kind::Unknown;
@@ -30,24 +30,24 @@ std::optional<Kind> judgeListed(double listed, const RecordState& state, bool ha
     if (!state.score) {
         return hasScoreField ? std::optional(Kind::NoScore) : std::nullopt;
     }
-    return state.score->agreesWith(listed) ? std::nullopt : std::optional(Kind::WrongScore);
+    return state.score->agreesWith(indexScore) ? std::nullopt : std::optional(Kind::WrongScore);
 }
 
-/// An application writes a record and its member one after the other, and a look can fall between the two.
-Task<QList<Difference>> stillStanding(Session& session, QByteArray index, QList<Difference> differences)
+/// An application may write a record and its member separately, and a read can fall between the two.
+Task<QList<Difference>> dropChangedMembers(Session& session, QByteArray index, QList<Difference> differences)
 {
     QList<QByteArray> names;
     for (const Difference& difference : std::as_const(differences)) {
         names.append(difference.member);
     }
     const QList<std::optional<double>> scores = co_await readScores(session, index, names);
-    QList<Difference> standing;
+    QList<Difference> unchanged;
     for (qsizetype number = 0; number < differences.size(); ++number) {
-        if (scores[number] == differences[number].listed) {
-            standing.append(differences[number]);
+        if (scores[number] == differences[number].indexScore) {
+            unchanged.append(differences[number]);
         }
     }
-    co_return standing;
+    co_return unchanged;
 }
 
 } // namespace
@@ -69,14 +69,14 @@ QString differenceName(DifferenceKind kind)
     return names.at(static_cast<std::size_t>(kind));
 }
 
-QString differenceWords(DifferenceKind kind)
+QString differenceText(DifferenceKind kind)
 {
-    const QStringList words{tr("no record"),           tr("not listed"),      tr("wrong score"),
-                            tr("not allowed to look"), tr("no usable field"), tr("outside the mapping")};
+    const QStringList words{tr("no record"),          tr("not in index"),    tr("wrong score"),
+                            tr("no read permission"), tr("no usable field"), tr("outside the mapping")};
     return words[static_cast<qsizetype>(kind)];
 }
 
-Witness Witness::of(const RecordState& state)
+RecordDigest RecordDigest::of(const RecordState& state)
 {
     return {state.source ? QCryptographicHash::hash(*state.source, QCryptographicHash::Sha1).toHex()
                          : QByteArray(),
@@ -94,38 +94,39 @@ MatchCounts& MatchCounts::operator+=(const MatchCounts& other)
     return *this;
 }
 
-Task<Findings> judgeMembers(Session& session, IndexRecords records, QList<Member> members)
+Task<CheckResult> checkMembersAgainstRecords(Session& session, IndexRecords records, QList<Member> members)
 {
-    Findings findings{.matches = {.members = members.size()}};
+    CheckResult checked{.matches = {.members = members.size()}};
     QList<Member> mapped;
-    QList<RecordPlace> places;
+    QList<RecordLocation> places;
     for (const Member& member : std::as_const(members)) {
-        if (const std::optional<RecordPlace> place = records.recordOf(member.name)) {
+        if (const std::optional<RecordLocation> place = records.recordOf(member.name)) {
             mapped.append(member);
             places.append(*place);
         } else {
-            findings.differences.append({Kind::Unmapped, member.name, member.score});
+            checked.differences.append({Kind::Unmapped, member.name, member.score});
         }
     }
     const QList<RecordState> states = co_await readRecordStates(session, records, places);
     for (qsizetype index = 0; index < mapped.size(); ++index) {
         const RecordState& state = states[index];
         const Member& member = mapped[index];
-        const std::optional<Kind> kind = judgeListed(member.score, state, records.scoreField().has_value());
-        findings.matches += {.present = state.presence == Presence::Present ? 1 : 0,
-                             .unknown = kind == Kind::Unknown ? 1 : 0,
-                             .compared = state.score ? 1 : 0,
-                             .agreeing = state.score && !kind ? 1 : 0,
-                             .tolerance = state.score ? state.score->tolerance : 0};
+        const std::optional<Kind> kind =
+            classifyMember(member.score, state, records.scoreField().has_value());
+        checked.matches += {.present = state.presence == Presence::Present ? 1 : 0,
+                            .unknown = kind == Kind::Unknown ? 1 : 0,
+                            .compared = state.score ? 1 : 0,
+                            .agreeing = state.score && !kind ? 1 : 0,
+                            .tolerance = state.score ? state.score->tolerance : 0};
         if (kind) {
-            findings.differences.append(differenceOf(*kind, member.name, member.score, state));
+            checked.differences.append(differenceOf(*kind, member.name, member.score, state));
         }
     }
-    findings.differences = co_await stillStanding(session, records.index(), findings.differences);
-    co_return findings;
+    checked.differences = co_await dropChangedMembers(session, records.index(), checked.differences);
+    co_return checked;
 }
 
-Task<Findings> judgeRecords(Session& session, IndexRecords records, QList<QByteArray> names)
+Task<CheckResult> checkRecordsAgainstIndex(Session& session, IndexRecords records, QList<QByteArray> names)
 {
     QList<QByteArray> members;
     for (const QByteArray& name : std::as_const(names)) {
@@ -134,26 +135,26 @@ Task<Findings> judgeRecords(Session& session, IndexRecords records, QList<QByteA
         }
     }
     const QList<std::optional<double>> scores = co_await readScores(session, records.index(), members);
-    QList<QByteArray> unlisted;
-    QList<RecordPlace> places;
+    QList<QByteArray> notInIndex;
+    QList<RecordLocation> places;
     for (qsizetype index = 0; index < members.size(); ++index) {
         if (!scores[index]) {
-            unlisted.append(members[index]);
+            notInIndex.append(members[index]);
             places.append(*records.recordOf(members[index]));
         }
     }
     const QList<RecordState> states = co_await readRecordStates(session, records, places);
-    Findings findings{.records = members.size()};
-    for (qsizetype index = 0; index < unlisted.size(); ++index) {
+    CheckResult checked{.records = members.size()};
+    for (qsizetype index = 0; index < notInIndex.size(); ++index) {
         const RecordState& state = states[index];
         const Kind ifPresent = state.score || !records.scoreField() ? Kind::Missing : Kind::NoScore;
         if (state.presence != Presence::Missing) {
             const Kind kind = state.presence == Presence::Unknown ? Kind::Unknown : ifPresent;
-            findings.differences.append(differenceOf(kind, unlisted[index], std::nullopt, state));
+            checked.differences.append(differenceOf(kind, notInIndex[index], std::nullopt, state));
         }
     }
-    findings.differences = co_await stillStanding(session, records.index(), findings.differences);
-    co_return findings;
+    checked.differences = co_await dropChangedMembers(session, records.index(), checked.differences);
+    co_return checked;
 }
 
 } // namespace scoreline::indexes

@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr qsizetype longestValue = 64;
+constexpr qsizetype maxValueLength = 64;
 
 Duration resolutionOf(Unit unit)
 {
@@ -26,7 +26,7 @@ Duration resolutionOf(Unit unit)
     return unit == Unit::Milliseconds || unit == Unit::MillisecondsWithSequence ? Duration(1ms) : 1us;
 }
 
-/// The last place that the date spells out.
+/// The precision with which the date is written.
 Duration resolutionOf(const QString& date)
 {
     static const QRegularExpression timeOfDay(R"([Tt ]\d\d:\d\d(:\d\d(?:[.,](\d+))?)?)");
@@ -59,14 +59,14 @@ std::optional<QByteArray> textOf(const QJsonValue& value)
 
 } // namespace
 
-bool FieldScore::agreesWith(double listed) const
+bool FieldScore::agreesWith(double indexScore) const
 {
-    return listed == score || std::abs(listed - exact) < tolerance;
+    return indexScore == score || std::abs(indexScore - exact) < tolerance;
 }
 
 std::optional<FieldScore> readFieldScore(const QByteArray& text, ScoreCodec codec, bool wholeScores)
 {
-    if (text.size() > longestValue) {
+    if (text.size() > maxValueLength) {
         return std::nullopt;
     }
     if (const std::optional<double> number = parseScore(text.trimmed())) {

@@ -10,16 +10,16 @@ namespace scoreline::indexes {
 namespace {
 
 /// A longer JSON string is not read, and so has no score.
-constexpr qint64 mostDocumentBytes = qint64{256} * 1024;
+constexpr qint64 maxDocumentBytes = qint64{256} * 1024;
 
-QByteArray firstNameOf(const QByteArray& key)
+QByteArray baseKeyOf(const QByteArray& key)
 {
     const QByteArray original = originalOf(key);
-    return original == key ? key : firstNameOf(original);
+    return original == key ? key : baseKeyOf(original);
 }
 
-/// A busy server, or a wrong hash, says nothing about one record.
-bool endsTheLook(const Result<Reply>& reply, const RecordPlace& place)
+/// A busy server, or a hash key of the wrong type, fails the whole read and not just one record.
+bool failsWholeRead(const Result<Reply>& reply, const RecordLocation& place)
 {
     return !reply && (reply.error().kind == ErrorKind::Unreachable ||
                       (place.field && reply.error().kind == ErrorKind::WrongType));
@@ -27,7 +27,7 @@ bool endsTheLook(const Result<Reply>& reply, const RecordPlace& place)
 
 void takeSource(RecordState& state, const IndexRecords& records, const QByteArray& source, bool isJson)
 {
-    if (!records.scoreField() || source.size() > mostDocumentBytes) {
+    if (!records.scoreField() || source.size() > maxDocumentBytes) {
         return;
     }
     state.source = source;
@@ -35,7 +35,7 @@ void takeSource(RecordState& state, const IndexRecords& records, const QByteArra
     state.score = state.fieldText ? records.scoreIn(*state.fieldText) : std::nullopt;
 }
 
-RecordState stateOf(const Result<Reply>& reply, const RecordPlace& place, const IndexRecords& records)
+RecordState stateOf(const Result<Reply>& reply, const RecordLocation& place, const IndexRecords& records)
 {
     if (!reply) {
         return {.obstacle = reply.error().message()};
@@ -72,7 +72,7 @@ Task<QList<Result<Reply>>> readEach(Session& session, QList<Command> reads, bool
     co_return replies;
 }
 
-/// GETRANGE bounds the reply, but a user who may only inspect often has GET alone.
+/// GETRANGE bounds the reply, but a read-only user often has permission only for GET.
 Task<QList<Result<Reply>>> readValues(Session& session, QList<Command> reads)
 {
     const bool hasStrings =
@@ -94,9 +94,9 @@ Task<QList<Result<Reply>>> readValues(Session& session, QList<Command> reads)
     co_return replies;
 }
 
-/// A record that went between the two looks gives nothing, just as one without the field does.
+/// A record deleted between the two reads returns nil, like one without the field, so check TYPE again.
 Task<QList<RecordState>> withoutVanished(Session& session, QList<RecordState> states,
-                                         QList<RecordPlace> places, QList<qsizetype> opened)
+                                         QList<RecordLocation> places, QList<qsizetype> opened)
 {
     opened.removeIf([&](qsizetype index) { return !states[index].source.value_or(QByteArray()).isEmpty(); });
     QList<Command> reads;
@@ -117,28 +117,28 @@ Task<QList<RecordState>> withoutVanished(Session& session, QList<RecordState> st
 Result<IndexRecords> IndexRecords::make(const KeyFacts& facts, const std::optional<QByteArray>& scoreField)
 {
     if (!facts.pattern.records) {
-        return fail(ErrorKind::BadInput, tr("Nothing says where this index's records are."),
-                    tr("Give the record pattern, such as shop:order:*."));
+        return fail(ErrorKind::BadInput, tr("No record key pattern is set for this index."),
+                    tr("Enter a record key pattern, such as shop:order:*."));
     }
     return IndexRecords(facts, *facts.pattern.records, scoreField);
 }
 
 IndexRecords::IndexRecords(KeyFacts facts, RecordMapping mapping, std::optional<QByteArray> scoreField)
     : m_facts(std::move(facts)), m_mapping(std::move(mapping)), m_scoreField(std::move(scoreField)),
-      m_firstName(firstNameOf(m_facts.key))
+      m_baseKey(baseKeyOf(m_facts.key))
 {
     m_facts.pattern.records = m_mapping;
 }
 
-std::optional<RecordPlace> IndexRecords::recordOf(const QByteArray& member) const
+std::optional<RecordLocation> IndexRecords::recordOf(const QByteArray& member) const
 {
-    std::optional<RecordPlace> place = m_facts.recordOf(member);
+    std::optional<RecordLocation> place = m_facts.recordOf(member);
     return place && !place->field && isIndexOrCopy(place->key) ? std::nullopt : place;
 }
 
 std::optional<QByteArray> IndexRecords::memberOf(const QByteArray& recordName) const
 {
-    const std::optional<RecordPlace> back =
+    const std::optional<RecordLocation> back =
         RecordMapping::make(m_mapping.recordPattern(), m_mapping.memberPattern())->recordOf(recordName);
     return back && recordOf(back->key) ? std::optional(back->key) : std::nullopt;
 }
@@ -164,13 +164,14 @@ std::optional<FieldScore> IndexRecords::scoreIn(const QByteArray& fieldText) con
 
 bool IndexRecords::isIndexOrCopy(const QByteArray& key) const
 {
-    return key.startsWith(m_firstName) && firstNameOf(key) == m_firstName;
+    return key.startsWith(m_baseKey) && baseKeyOf(key) == m_baseKey;
 }
 
-Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records, QList<RecordPlace> places)
+Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records,
+                                          QList<RecordLocation> places)
 {
     QList<Command> reads;
-    for (const RecordPlace& place : std::as_const(places)) {
+    for (const RecordLocation& place : std::as_const(places)) {
         reads.append(place.field ? Command("HGET", place.key, *place.field) : Command("TYPE", place.key));
     }
     const QList<Result<Reply>> replies =
@@ -179,8 +180,8 @@ Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records
     QList<RecordState> states;
     QList<qsizetype> withValue;
     for (qsizetype index = 0; index < places.size(); ++index) {
-        const RecordPlace& place = places[index];
-        if (endsTheLook(replies[index], place)) {
+        const RecordLocation& place = places[index];
+        if (failsWholeRead(replies[index], place)) {
             co_return fail(replies[index].error());
         }
         states.append(stateOf(replies[index], place, records));
@@ -188,7 +189,7 @@ Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records
         if (records.scoreField() && (isHash || states.last().isString)) {
             withValue.append(index);
             reads.append(isHash ? Command("HGET", place.key, *records.scoreField())
-                                : Command("GETRANGE", place.key, 0, mostDocumentBytes));
+                                : Command("GETRANGE", place.key, 0, maxDocumentBytes));
         }
     }
     const QList<Result<Reply>> values = co_await readValues(session, reads);

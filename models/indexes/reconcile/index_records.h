@@ -2,22 +2,22 @@
 
 #include "models/indexes/reconcile/field_score.h"
 #include "models/keys/facts/key_facts.h"
-#include "models/keys/facts/record_lens.h"
+#include "models/keys/facts/record_reader.h"
 #include "models/keys/session/cursor_walk.h"
 
 namespace scoreline::indexes {
 
-/// An index and its records: the way from a member to its record and back, and where a record has its score.
+/// An index and its records: maps members to records and back, and knows the records' score field.
 class IndexRecords {
 public:
-    /// With the mapping in `facts.pattern.records`.
+    /// Uses the mapping in `facts.pattern.records`.
     static Result<IndexRecords> make(const KeyFacts& facts, const std::optional<QByteArray>& scoreField);
 
     IndexRecords(KeyFacts facts, RecordMapping mapping, std::optional<QByteArray> scoreField);
 
-    /// Nothing if the member does not fit the mapping, or leads to the index or a copy of it.
-    [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
-    /// The member for a record's key, or for its field in the hash. Nothing if that is no record.
+    /// nullopt if the member does not match the mapping, or maps to the index or a copy of it.
+    [[nodiscard]] std::optional<RecordLocation> recordOf(const QByteArray& member) const;
+    /// The member for a record's key, or for its field in the hash. nullopt if that is not a record.
     [[nodiscard]] std::optional<QByteArray> memberOf(const QByteArray& recordName) const;
     /// Matches the records' keys, or their fields in the hash.
     [[nodiscard]] QByteArray recordGlob() const;
@@ -36,10 +36,10 @@ private:
     KeyFacts m_facts;
     RecordMapping m_mapping;
     std::optional<QByteArray> m_scoreField;
-    QByteArray m_firstName;
+    QByteArray m_baseKey;
 };
 
-/// One look at a record.
+/// The result of reading a record.
 struct RecordState {
     Presence presence = Presence::Unknown;
     /// What the score was read from: a hash's field, or a whole JSON text.
@@ -52,10 +52,11 @@ struct RecordState {
     QString obstacle;
 };
 
-/// A few round trips. A record that may not be read is unknown; only the connection fails the task.
-Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records, QList<RecordPlace> places);
+/// Takes a few round trips. An unreadable record is unknown; only a connection error fails the task.
+Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records,
+                                          QList<RecordLocation> places);
 
-/// Each name's score in one round trip. Nothing for one that is not in the set.
+/// Reads the scores in one round trip. nullopt for a name that is not in the set.
 Task<QList<std::optional<double>>> readScores(Session& session, QByteArray key, QList<QByteArray> names);
 
 } // namespace scoreline::indexes

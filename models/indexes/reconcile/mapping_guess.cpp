@@ -9,15 +9,15 @@
 namespace scoreline::indexes {
 namespace {
 
-constexpr int mostScanSteps = 50;
-constexpr qsizetype mostKeysJudged = 3000;
-constexpr qsizetype mostShapes = 16;
-constexpr qsizetype mostHashes = 8;
-constexpr qsizetype mostFinalists = 3;
+constexpr int maxScanSteps = 50;
+constexpr qsizetype maxKeysJudged = 3000;
+constexpr qsizetype maxShapes = 16;
+constexpr qsizetype maxHashes = 8;
+constexpr qsizetype maxFinalists = 3;
 constexpr qint64 membersTried = 10;
 constexpr qint64 membersMatched = 100;
 constexpr qsizetype recordsOpened = 4;
-constexpr qsizetype longestKey = 300;
+constexpr qsizetype maxKeyLength = 300;
 
 bool isSeparator(char byte)
 {
@@ -34,13 +34,13 @@ Task<KeySample> sampleKeys(Session& session)
     const Policy policy = session.client.policy();
     CursorWalk walk = CursorWalk::overKeys(policy.scope.size() == 1 ? policy.scope.first() : "*");
     KeySample sample;
-    for (int step = 0; step < mostScanSteps && !walk.isFinished(); ++step) {
+    for (int step = 0; step < maxScanSteps && !walk.isFinished(); ++step) {
         const Result<QList<Member>> found = co_await attempt(walk.step(session));
         if (!found) {
             break;
         }
         for (const Member& key : *found) {
-            if (policy.covers(key.name) && key.name.size() <= longestKey && !key.name.contains('*')) {
+            if (policy.covers(key.name) && key.name.size() <= maxKeyLength && !key.name.contains('*')) {
                 sample.keys.append(key.name);
             }
         }
@@ -50,7 +50,7 @@ Task<KeySample> sampleKeys(Session& session)
 }
 
 /// The key with one part, or everything from one part on, replaced by `*`.
-QSet<QByteArray> shapesOf(const QByteArray& key)
+QSet<QByteArray> keyPatternsOf(const QByteArray& key)
 {
     QSet<QByteArray> shapes;
     for (qsizetype start = 0; start < key.size();) {
@@ -70,10 +70,10 @@ QList<QByteArray> ranked(const QMap<QByteArray, qint64>& counts, qsizetype most)
     return names.mid(0, most);
 }
 
-/// `order:*` if that is how all the members start, and `*`.
+/// The members' common prefix as a pattern such as `order:*`, if they have one, and `*`.
 QList<QByteArray> memberPatterns(const QList<Member>& members)
 {
-    QByteArray shared = members.first().name.left(longestKey);
+    QByteArray shared = members.first().name.left(maxKeyLength);
     for (const Member& member : members) {
         while (!shared.isEmpty() && (!member.name.startsWith(shared) || !isSeparator(shared.back()))) {
             shared.chop(1);
@@ -82,7 +82,7 @@ QList<QByteArray> memberPatterns(const QList<Member>& members)
     return shared.isEmpty() ? QList<QByteArray>{"*"} : QList<QByteArray>{shared + '*', "*"};
 }
 
-/// A hash that holds records stands alone among the keys, and near the index.
+/// A hash of records has few sibling keys, and shares a long prefix with the index.
 QList<QByteArray> likelyHashes(const QList<QByteArray>& keys, const QByteArray& index)
 {
     const auto family = [](const QByteArray& key) { return key.left(key.lastIndexOf(':') + 1); };
@@ -92,30 +92,30 @@ QList<QByteArray> likelyHashes(const QList<QByteArray>& keys, const QByteArray& 
     }
     QMap<QByteArray, qint64> nearness;
     for (const QByteArray& key : keys) {
-        if (key != index && sizes[family(key)] <= 4 * mostHashes) {
+        if (key != index && sizes[family(key)] <= 4 * maxHashes) {
             nearness[key] =
                 std::mismatch(key.begin(), key.end(), index.begin(), index.end()).first - key.begin();
         }
     }
-    return ranked(nearness, mostHashes);
+    return ranked(nearness, maxHashes);
 }
 
 QList<RecordMapping> candidatesFor(const QByteArray& index, const QList<Member>& members,
                                    const QList<QByteArray>& keys)
 {
     QMap<QByteArray, qint64> counts;
-    for (const QByteArray& key : keys.mid(0, mostKeysJudged)) {
-        for (const QByteArray& shape : shapesOf(key)) {
+    for (const QByteArray& key : keys.mid(0, maxKeysJudged)) {
+        for (const QByteArray& shape : keyPatternsOf(key)) {
             ++counts[shape];
         }
     }
-    // The shapes of keys that hold a sampled member's id come first, however rare they are.
+    // Patterns of keys that end in a sampled member's id come first, however rare they are.
     const QList<QByteArray> patterns = memberPatterns(members);
     for (const Member& member : members) {
         const QByteArray id = member.name.mid(patterns.first().size() - 1);
         for (const QByteArray& key : keys) {
             if (!id.isEmpty() && key.endsWith(id)) {
-                counts[key.chopped(id.size()) + '*'] += mostKeysJudged;
+                counts[key.chopped(id.size()) + '*'] += maxKeysJudged;
             }
         }
     }
@@ -125,7 +125,7 @@ QList<RecordMapping> candidatesFor(const QByteArray& index, const QList<Member>&
             candidates.append(*mapping);
         }
     };
-    const QList<QByteArray> shapes = ranked(counts, mostShapes);
+    const QList<QByteArray> shapes = ranked(counts, maxShapes);
     const QList<QByteArray> hashes = likelyHashes(keys, index);
     for (const QByteArray& pattern : patterns) {
         for (const QByteArray& shape : shapes) {
@@ -138,46 +138,46 @@ QList<RecordMapping> candidatesFor(const QByteArray& index, const QList<Member>&
     return candidates;
 }
 
-/// The words of a name, without a plural's s.
+/// The words of a name, without a plural "s".
 QStringList wordsOf(const QByteArray& name)
 {
     static const QRegularExpression gap("s?([^a-z]+|$)");
     return QString::fromLatin1(name.toLower()).split(gap, Qt::SkipEmptyParts);
 }
 
-/// What the members are called: by what they all start with, or else by the index's last word.
-QString kindOf(const QByteArray& index, const QList<Member>& members)
+/// The entity name: the last word of the members' common prefix, or else of the index key.
+QString entityNameOf(const QByteArray& index, const QList<Member>& members)
 {
     const QStringList words = wordsOf(index) + wordsOf(memberPatterns(members).first());
     return words.isEmpty() ? QString() : words.last();
 }
 
-struct Trial {
-    [[nodiscard]] qint64 merit() const
+struct MappingCandidate {
+    [[nodiscard]] qint64 quality() const
     {
-        return found.size() + membersTried * ((namesTheKind ? 1 : 0) + 2 * agreeing);
+        return found.size() + membersTried * ((matchesEntityName ? 1 : 0) + 2 * agreeing);
     }
 
     RecordMapping mapping;
-    bool namesTheKind = false;
+    bool matchesEntityName = false;
     /// The members whose record exists.
     QList<Member> found;
     std::optional<QByteArray> field;
     qint64 agreeing = 0;
 };
 
-/// All the candidates in one round trip. Gives those that fit a quarter of the members, the best first.
-Task<QList<Trial>> tryMappings(Session& session, KeyFacts facts, QList<RecordMapping> candidates,
-                               QList<Member> members)
+/// Tries all candidates in one round trip. Returns those that match a quarter of the members, best first.
+Task<QList<MappingCandidate>> tryMappings(Session& session, KeyFacts facts, QList<RecordMapping> candidates,
+                                          QList<Member> members)
 {
-    QList<Trial> trials;
+    QList<MappingCandidate> trials;
     QList<std::pair<qsizetype, Member>> asked;
     QList<Command> reads;
-    const QString kind = kindOf(facts.key, members);
+    const QString kind = entityNameOf(facts.key, members);
     for (const RecordMapping& mapping : std::as_const(candidates)) {
         const IndexRecords records(facts, mapping, std::nullopt);
         for (const Member& member : std::as_const(members)) {
-            if (const std::optional<RecordPlace> place = records.recordOf(member.name)) {
+            if (const std::optional<RecordLocation> place = records.recordOf(member.name)) {
                 asked.append({trials.size(), member});
                 reads.append(place->field ? Command("HGET", place->key, *place->field)
                                           : Command("TYPE", place->key));
@@ -191,9 +191,11 @@ Task<QList<Trial>> tryMappings(Session& session, KeyFacts facts, QList<RecordMap
             trials[asked[index].first].found.append(asked[index].second);
         }
     }
-    trials.removeIf([&](const Trial& trial) { return 4 * trial.found.size() < members.size(); });
-    std::stable_sort(trials.begin(), trials.end(),
-                     [](const Trial& a, const Trial& b) { return a.merit() > b.merit(); });
+    trials.removeIf(
+        [&](const MappingCandidate& candidate) { return 4 * candidate.found.size() < members.size(); });
+    std::stable_sort(trials.begin(), trials.end(), [](const MappingCandidate& a, const MappingCandidate& b) {
+        return a.quality() > b.quality();
+    });
     co_return trials;
 }
 
@@ -207,11 +209,12 @@ QList<std::pair<QByteArray, QByteArray>> fieldsOf(const Record& record)
     return fields;
 }
 
-/// The field that agrees with the most scores, if that is at least half of them.
-Task<Trial> withBestField(Session& session, KeyFacts facts, Trial trial)
+/// Picks the field that matches the most scores, if it matches at least half.
+Task<MappingCandidate> withBestField(Session& session, KeyFacts facts, MappingCandidate candidate)
 {
-    const IndexRecords records(facts, trial.mapping, std::nullopt);
-    const QList<Member> opened = trial.found.mid(std::max<qsizetype>(trial.found.size() - recordsOpened, 0));
+    const IndexRecords records(facts, candidate.mapping, std::nullopt);
+    const QList<Member> opened =
+        candidate.found.mid(std::max<qsizetype>(candidate.found.size() - recordsOpened, 0));
     QMap<QByteArray, qint64> agreeing;
     for (const Member& member : opened) {
         const Result<Record> record = co_await attempt(readRecord(session, *records.recordOf(member.name)));
@@ -222,11 +225,11 @@ Task<Trial> withBestField(Session& session, KeyFacts facts, Trial trial)
     }
     for (const QByteArray& name : ranked(agreeing, 1)) {
         if (2 * agreeing[name] >= opened.size()) {
-            trial.field = name;
-            trial.agreeing = agreeing[name];
+            candidate.field = name;
+            candidate.agreeing = agreeing[name];
         }
     }
-    co_return trial;
+    co_return candidate;
 }
 
 } // namespace
@@ -241,16 +244,16 @@ Task<MappingGuess> guessMapping(Session& session, KeyFacts facts)
     }
     const QList<RecordMapping> candidates =
         guess.mapping ? QList<RecordMapping>{*guess.mapping} : candidatesFor(facts.key, members, sample.keys);
-    const QList<Trial> trials = co_await tryMappings(session, facts, candidates, members);
-    // Ids such as 17 fit many kinds of record. A field that agrees with the scores tells them apart, and
-    // failing that the records' name: the count would favour any kind that has no orphans.
-    qint64 bestMerit = 0;
-    for (const Trial& found : trials.mid(0, mostFinalists)) {
-        const Trial trial = co_await withBestField(session, facts, found);
-        if (trial.merit() > bestMerit) {
-            bestMerit = trial.merit();
-            guess.mapping = trial.mapping;
-            guess.scoreField = trial.field;
+    const QList<MappingCandidate> trials = co_await tryMappings(session, facts, candidates, members);
+    // Ids such as 17 match many kinds of record. Prefer a field that matches the scores, and then the
+    // records' name: the match count alone would favour any kind that has no orphans.
+    qint64 bestQuality = 0;
+    for (const MappingCandidate& found : trials.mid(0, maxFinalists)) {
+        const MappingCandidate candidate = co_await withBestField(session, facts, found);
+        if (candidate.quality() > bestQuality) {
+            bestQuality = candidate.quality();
+            guess.mapping = candidate.mapping;
+            guess.scoreField = candidate.field;
         }
     }
     co_return guess;
@@ -260,23 +263,24 @@ Task<MatchCounts> matchSample(Session& session, IndexRecords records)
 {
     const QList<Member> members =
         co_await sampleMembers(session, records.index(), records.facts().members, membersMatched);
-    const Findings findings = co_await judgeMembers(session, records, members);
-    co_return findings.matches;
+    const CheckResult checked = co_await checkMembersAgainstRecords(session, records, members);
+    co_return checked.matches;
 }
 
 QString matchText(const MatchCounts& counts, bool hasScoreField)
 {
     if (counts.members == 0) {
-        return tr("There is no member to try it on.");
+        return tr("There are no members to test it on.");
     }
     QStringList parts{
         tr("%1 of %2 sampled have a record").arg(countText(counts.present), countText(counts.members))};
     if (hasScoreField && counts.present > 0) {
-        parts.append(counts.compared == 0 ? tr("none has that field")
-                                          : countText(counts.agreeing, tr("%1 agrees"), tr("%1 agree")));
+        parts.append(counts.compared == 0
+                         ? tr("none has that field")
+                         : countText(counts.agreeing, tr("%1 score matches"), tr("%1 scores match")));
     }
     if (counts.unknown > 0) {
-        parts.append(tr("%1 may not be read").arg(countText(counts.unknown)));
+        parts.append(tr("no permission to read %1").arg(countText(counts.unknown)));
     }
     return parts.join("; ") + u'.';
 }

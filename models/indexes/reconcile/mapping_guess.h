@@ -7,18 +7,18 @@ namespace scoreline::indexes {
 struct MappingGuess {
     std::optional<RecordMapping> mapping;
     std::optional<QByteArray> scoreField;
-    /// True if the bounded search saw every key, so that a whole check is cheap.
+    /// True if the bounded scan covered every key, so a full check is cheap.
     bool sawEveryKey = false;
 };
 
-/// Tries the shapes of a sample of keys on a sample of members, and then the fields of the records found.
-/// A mapping in `facts` is kept, and only the field is looked for.
+/// Derives patterns from sampled keys, tries them on sampled members, and then tries the records' fields.
+/// If `facts` has a mapping, only the score field is guessed.
 Task<MappingGuess> guessMapping(Session& session, KeyFacts facts);
 
-/// How a sample from all over the index fares under a mapping and a score field.
+/// Checks a mapping and a score field against a sample from across the index.
 Task<MatchCounts> matchSample(Session& session, IndexRecords records);
 
-/// "98 of 100 sampled have a record; 97 agree."
+/// "98 of 100 sampled have a record; 97 scores match."
 QString matchText(const MatchCounts& counts, bool hasScoreField);
 
 } // namespace scoreline::indexes

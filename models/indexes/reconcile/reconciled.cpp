@@ -7,19 +7,19 @@ namespace {
 
 constexpr qsizetype casesOfEachKind = 100;
 
-Task<bool> anyStillStands(Session& session, Reconciled result)
+Task<bool> anyDifferenceRemains(Session& session, Reconciled result)
 {
     QList<Member> members;
     QList<QByteArray> recordNames;
     for (const Difference& difference : std::as_const(result.cases)) {
-        if (difference.listed) {
-            members.append({difference.member, *difference.listed});
-        } else if (const std::optional<RecordPlace> place = result.records.recordOf(difference.member)) {
+        if (difference.indexScore) {
+            members.append({difference.member, *difference.indexScore});
+        } else if (const std::optional<RecordLocation> place = result.records.recordOf(difference.member)) {
             recordNames.append(place->field.value_or(place->key));
         }
     }
-    const Findings ofMembers = co_await judgeMembers(session, result.records, members);
-    const Findings ofRecords = co_await judgeRecords(session, result.records, recordNames);
+    const CheckResult ofMembers = co_await checkMembersAgainstRecords(session, result.records, members);
+    const CheckResult ofRecords = co_await checkRecordsAgainstIndex(session, result.records, recordNames);
     co_return !ofMembers.differences.isEmpty() || !ofRecords.differences.isEmpty();
 }
 
@@ -27,7 +27,7 @@ Task<bool> anyStillStands(Session& session, Reconciled result)
 
 void Reconciliations::keep(const IndexSurvey& survey, Instant time)
 {
-    // A mapping that was only tried, and led to few records, says nothing about the index.
+    // An unsaved mapping that found few records says nothing about the index.
     const bool fits = survey.records.mapping() == survey.records.facts().pattern.records ||
                       2 * survey.matches.present > survey.matches.members;
     if (!fits) {
@@ -36,8 +36,8 @@ void Reconciliations::keep(const IndexSurvey& survey, Instant time)
     const bool isWhole = survey.ending.isComplete();
     const std::optional<Reconciled> earlier = m_results.value(survey.records.index());
     const qint64 knownBefore = earlier ? earlier->differences : 0;
-    // A check of a part does not clear what a wider one found.
-    if ((!isWhole || (survey.listingProblem && earlier)) && survey.differences() <= knownBefore) {
+    // A partial check does not clear what a more complete one found.
+    if ((!isWhole || (survey.scanError && earlier)) && survey.differences() <= knownBefore) {
         return;
     }
     Reconciled result{.records = survey.records,
@@ -59,8 +59,8 @@ Task<std::optional<Reconciled>> Reconciliations::recall(Session& session, QByteA
 {
     std::optional<Reconciled> result = m_results.value(key);
     if (result && result->differences > 0) {
-        const Result<bool> stands = co_await attempt(anyStillStands(session, *result));
-        if (!stands.value_or(true)) {
+        const Result<bool> remains = co_await attempt(anyDifferenceRemains(session, *result));
+        if (!remains.value_or(true)) {
             result.reset();
         }
     }

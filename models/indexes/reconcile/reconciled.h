@@ -15,11 +15,11 @@ struct Reconciled {
     QString summary;
     qint64 members = 0;
     qint64 differences = 0;
-    /// Some of the differences, by which to tell whether they still stand.
+    /// A sample of the differences, used to check whether they still exist.
     QList<Difference> cases;
 };
 
-/// The last result of Reconcile for each key on one connection, so that the findings never know less.
+/// Reconcile's last result for each key on one connection, so that the findings can include it.
 class Reconciliations : public QObject {
     Q_OBJECT
 
@@ -27,7 +27,7 @@ public:
     using QObject::QObject;
 
     void keep(const IndexSurvey& survey, Instant time);
-    /// Looks at the cases again. Nothing if none of them is left.
+    /// Rechecks the sampled differences. `nullopt` if none is left.
     Task<std::optional<Reconciled>> recall(Session& session, QByteArray key);
 
     [[nodiscard]] bool contains(const QByteArray& key) const { return m_results.contains(key); }
@@ -40,7 +40,7 @@ private:
     QMap<QByteArray, std::optional<Reconciled>> m_results;
 };
 
-/// Made at first use. It lives as long as the session's client.
+/// Created on first use. It lives as long as the session's client.
 Reconciliations& reconciliationsOf(Session& session);
 
 } // namespace scoreline::indexes

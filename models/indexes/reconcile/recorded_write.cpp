@@ -5,7 +5,7 @@ namespace {
 
 Task<qint64> countWithRecords(Session& session, IndexRecords records, QList<QByteArray> members)
 {
-    QList<RecordPlace> places;
+    QList<RecordLocation> places;
     for (const QByteArray& member : std::as_const(members)) {
         places.append(*records.recordOf(member));
     }
@@ -19,7 +19,7 @@ QList<MemberEdit> editsOf(const QList<Difference>& cases)
 {
     QList<MemberEdit> edits;
     for (const Difference& difference : cases) {
-        edits.append({difference.member, difference.listed, difference.wanted});
+        edits.append({difference.member, difference.indexScore, difference.recordScore});
     }
     return edits;
 }
@@ -27,7 +27,7 @@ QList<MemberEdit> editsOf(const QList<Difference>& cases)
 QList<Difference> takeCases(QList<Difference>& cases, qsizetype most)
 {
     return takeBatch(cases, std::min(most, repairBatchSize), [](const Difference& difference) {
-        return difference.member.size() + difference.witness.bytes;
+        return difference.member.size() + difference.recordDigest.bytes;
     });
 }
 

@@ -12,52 +12,52 @@ namespace {
 
 using Kind = DifferenceKind;
 
-constexpr qint64 leastPercentPresent = 5;
-constexpr qint64 leastPercentAgreeing = 10;
-/// Fewer say nothing about the field.
-constexpr qint64 leastCompared = 3;
+constexpr qint64 minPercentPresent = 5;
+constexpr qint64 minPercentAgreeing = 10;
+/// Fewer scores are not enough to judge the field.
+constexpr qint64 minCompared = 3;
 
-QStringList doubtsAboutMapping(const IndexSurvey& survey)
+QStringList warningsAboutMapping(const IndexSurvey& survey)
 {
     const MatchCounts& matches = survey.matches;
     const qint64 judged = matches.members - matches.unknown;
-    if (matches.present * 100 >= judged * leastPercentPresent) {
+    if (matches.present * 100 >= judged * minPercentPresent) {
         return {};
     }
     return {tr("Under this mapping, %1 of %2 have a record, so the mapping may be wrong.")
                 .arg(countText(matches.present), membersText(judged))};
 }
 
-QStringList doubtsAboutField(const RepairPlan& plan)
+QStringList warningsAboutField(const RepairPlan& plan)
 {
     const IndexSurvey& survey = plan.survey;
     const KeyFacts& facts = survey.records.facts();
     const QString field = previewText(*survey.records.scoreField(), 60);
-    // A key whose scores are mixed must stay open to repair.
+    // A key with scores in mixed units must remain repairable.
     const bool hasItsUnit = facts.guess && facts.guess->timeUnitsSeen.contains(facts.codec.unit());
-    QStringList doubts = facts.codec.isTime() && !hasItsUnit ? doubtsAboutUnit(facts) : QStringList();
+    QStringList warnings = facts.codec.isTime() && !hasItsUnit ? warningsAboutUnit(facts) : QStringList();
     if (const MatchCounts& matches = survey.matches;
-        matches.compared >= leastCompared &&
-        matches.agreeing * 100 < matches.compared * leastPercentAgreeing) {
-        doubts.append(tr("%1 agrees with %2 of %3 scores, so it may be the wrong field.")
-                          .arg(field, countText(matches.agreeing), countText(matches.compared)));
+        matches.compared >= minCompared && matches.agreeing * 100 < matches.compared * minPercentAgreeing) {
+        warnings.append(tr("%1 matches %2 of %3 scores, so it may be the wrong field.")
+                            .arg(field, countText(matches.agreeing), countText(matches.compared)));
     }
     for (const Kind kind : plan.kinds) {
-        if (const std::optional<double> odd = survey.of(kind).oddScore) {
-            return doubts << tr("%1 gives scores such as %2, which is no date of this century in %3.")
-                                 .arg(field, QString::fromLatin1(scoreText(*odd)),
-                                      unitWords(facts.codec.unit()));
+        if (const std::optional<double> odd = survey.of(kind).nonTimestampScore) {
+            return warnings << tr("%1 gives scores such as %2, which does not look like a timestamp in %3.")
+                                   .arg(field, QString::fromLatin1(scoreText(*odd)),
+                                        unitText(facts.codec.unit()));
         }
     }
-    return doubts;
+    return warnings;
 }
 
-/// An application sets a score of infinity to keep a record, and with a date the next sweep may take it.
-QStringList doubtsAboutPinned(const IndexSurvey& survey)
+/// Applications use a score of infinity to keep a record. With a date, the next sweep may delete it.
+QStringList warningsAboutPinned(const IndexSurvey& survey)
 {
     for (const Difference& difference : survey.of(Kind::WrongScore).cases) {
-        if (survey.records.facts().codec.hasDates() && difference.listed == infiniteScore) {
-            return {tr("%1 has the score inf, which may mean that it must never expire. It would get a date.")
+        if (survey.records.facts().codec.hasDates() && difference.indexScore == infiniteScore) {
+            return {tr("%1 has the score inf, which may mean that it must never expire. The repair would set "
+                       "a date.")
                         .arg(previewText(difference.member, 60))};
         }
     }
@@ -71,10 +71,10 @@ public:
         : m_session(session), m_change(change), m_records(plan.survey.records), m_report(report),
           m_written(writtenMembersOf(session, m_records))
     {
-        // Orphans go last, so that the index is not emptied on the way and keeps its TTL.
+        // Orphans go last, so that the index never becomes empty midway and loses its TTL.
         for (const Kind kind : {Kind::Missing, Kind::WrongScore, Kind::Orphan}) {
             const DifferenceTally& tally = plan.survey.of(kind);
-            if (plan.kinds.contains(kind) && tally.isKeptWhole()) {
+            if (plan.kinds.contains(kind) && tally.hasAllCases()) {
                 m_waiting += tally.cases;
             } else if (plan.kinds.contains(kind)) {
                 m_toFind[kind] = tally.count;
@@ -82,11 +82,11 @@ public:
         }
     }
 
-    Task<Ending> run(qint64 total, Steering steering)
+    Task<BatchOutcome> run(qint64 total, ProgressControl control)
     {
         co_await m_written.begin();
         const NextBatch next = [this] { return step(); };
-        Ending ending = co_await runBatches(total, steering, next);
+        BatchOutcome ending = co_await runBatches(total, control, next);
         m_report.counts.gone = co_await m_written.check(ending);
         co_return ending;
     }
@@ -115,11 +115,11 @@ private:
         if (!m_walk) {
             m_walk.emplace(m_records, side);
         }
-        const Findings findings = co_await m_walk->step(m_session);
-        if (m_walk->listingProblem()) {
-            co_return fail(*m_walk->listingProblem());
+        const CheckResult checked = co_await m_walk->step(m_session);
+        if (m_walk->scanError()) {
+            co_return fail(*m_walk->scanError());
         }
-        for (const Difference& difference : findings.differences) {
+        for (const Difference& difference : checked.differences) {
             if (m_toFind.value(difference.kind) > 0) {
                 --m_toFind[difference.kind];
                 m_waiting.insert(difference.kind == Kind::Orphan ? m_waiting.size() : 0, difference);
@@ -138,16 +138,17 @@ private:
         co_return Done{};
     }
 
-    /// Orphans only, or none.
+    /// A batch holds either only orphans or no orphans.
     QList<Difference> nextCases()
     {
-        const bool unlists = !m_waiting.isEmpty() && m_waiting.first().kind == Kind::Orphan;
-        if (unlists && m_toFind.contains(Kind::Missing)) {
+        const bool removesOrphans = !m_waiting.isEmpty() && m_waiting.first().kind == Kind::Orphan;
+        if (removesOrphans && m_toFind.contains(Kind::Missing)) {
             return {};
         }
         const auto otherKind =
-            std::find_if(m_waiting.cbegin(), m_waiting.cend(),
-                         [&](const Difference& next) { return (next.kind == Kind::Orphan) != unlists; });
+            std::find_if(m_waiting.cbegin(), m_waiting.cend(), [&](const Difference& next) {
+                return (next.kind == Kind::Orphan) != removesOrphans;
+            });
         return takeCases(m_waiting, otherKind - m_waiting.cbegin());
     }
 
@@ -160,9 +161,9 @@ private:
             Error error = written.error();
             if (error.kind == ErrorKind::UnknownOutcome) {
                 const std::optional<qint64> id = m_change.undoId();
-                error.remedy =
-                    tr("That batch ran whole or not at all. Reconcile again to see, and to finish.");
-                error.remedy += id ? tr(" It is part of change %1 for undo.").arg(*id) : QString();
+                error.remedy = tr("The last batch was applied completely or not at all. Reconcile again to "
+                                  "check and finish.");
+                error.remedy += id ? tr(" To undo it, undo change %1.").arg(*id) : QString();
             }
             co_return fail(error);
         }
@@ -180,7 +181,7 @@ private:
     RepairReport& m_report;
     WrittenMembers m_written;
     QList<Difference> m_waiting;
-    /// How many more of each kind may be taken from a new walk.
+    /// How many more differences of each kind a new scan may add.
     QMap<Kind, qint64> m_toFind;
     std::optional<SurveyWalk> m_walk;
 };
@@ -200,11 +201,11 @@ QString RepairPlan::rulesNeeded() const
 
 QString RepairReport::summary() const
 {
-    QString text = tr("%1 unlisted, %2 added, %3.")
+    QString text = tr("%1 removed from the index, %2 added, %3.")
                        .arg(countText(counts.removed), countText(counts.added),
                             countText(counts.updated, tr("%1 score corrected"), tr("%1 scores corrected")));
     if (counts.skipped > 0) {
-        text += u' ' + tr("%1 skipped as changed meanwhile.").arg(countText(counts.skipped));
+        text += u' ' + tr("%1 skipped, because they changed meanwhile.").arg(countText(counts.skipped));
     }
     if (counts.changed() > 0 && !undoId) {
         text += u' ' + tr("It cannot be undone.");
@@ -217,16 +218,16 @@ QString repairName(DifferenceKind kind)
     return QStringList{"orphans", "missing", "scores"}.value(static_cast<qsizetype>(kind));
 }
 
-QStringList doubtsAboutIndex(const Session& session, const KeyFacts& facts)
+QStringList warningsAboutIndex(const Session& session, const KeyFacts& facts)
 {
-    QStringList doubts = doubtsAboutWriting(session, facts);
-    const bool isNamedSo = !facts.roleIsGuess() && !facts.pattern.library;
-    if (facts.hasQueueLayout || (isNamedSo && facts.role == Role::Queue)) {
-        doubts.append(tr("This is a job queue: adding or removing members runs or drops jobs."));
-    } else if (isNamedSo && facts.role == Role::Window) {
-        doubts.append(tr("This is a rate window, not an index of records."));
+    QStringList warnings = warningsAboutWriting(session, facts);
+    const bool isRoleDeclared = !facts.roleIsGuess() && !facts.pattern.library;
+    if (facts.hasQueueLayout || (isRoleDeclared && facts.role == Role::Queue)) {
+        warnings.append(tr("This is a job queue: adding or removing members runs or drops jobs."));
+    } else if (isRoleDeclared && facts.role == Role::Window) {
+        warnings.append(tr("This is a rate limiter's key, not an index of records."));
     }
-    return doubts;
+    return warnings;
 }
 
 RepairPlan planRepair(const Session& session, const IndexSurvey& survey, const QList<DifferenceKind>& chosen)
@@ -244,29 +245,29 @@ RepairPlan planRepair(const Session& session, const IndexSurvey& survey, const Q
     plan.counts = {
         .added = take(Kind::Missing), .updated = take(Kind::WrongScore), .removed = take(Kind::Orphan)};
     if (plan.counts.changed() > 0) {
-        plan.doubts = doubtsAboutIndex(session, survey.records.facts()) + doubtsAboutMapping(survey);
+        plan.warnings = warningsAboutIndex(session, survey.records.facts()) + warningsAboutMapping(survey);
     }
     if (plan.counts.added + plan.counts.updated > 0) {
-        plan.doubts += doubtsAboutField(plan);
+        plan.warnings += warningsAboutField(plan);
     }
     if (plan.counts.updated > 0) {
-        plan.doubts += doubtsAboutPinned(survey);
+        plan.warnings += warningsAboutPinned(survey);
     }
     if (!plan.isUndoable()) {
-        plan.doubts.append(tr("This repair is too large for the undo journal, so there is no way back."));
+        plan.warnings.append(tr("This repair is too large for the undo journal, so it cannot be undone."));
     }
     return plan;
 }
 
 Task<RepairReport> runRepair(Session& session, UndoJournal& journal, RepairPlan plan, Force force,
-                             Steering steering)
+                             ProgressControl control)
 {
     co_await session.client.policy().checkWritable();
     if (!plan.survey.ending.isComplete()) {
-        co_return fail(ErrorKind::BadInput, tr("The check did not get to its end, so there is no preview."),
+        co_return fail(ErrorKind::BadInput, tr("The check did not finish, so there is no preview."),
                        tr("Check again first."));
     }
-    co_await stopIfDoubtful(plan.doubts, force);
+    co_await stopOnWarnings(plan.warnings, force);
     RepairReport report;
     const qint64 total = plan.counts.changed();
     RunningChange change(journal);
@@ -279,9 +280,9 @@ Task<RepairReport> runRepair(Session& session, UndoJournal& journal, RepairPlan 
         co_await change.begin(session, entry, plan.journalBytes, force);
     }
     Repairer repairer(session, change, plan, report);
-    const Result<Ending> ending = co_await attempt(repairer.run(total, steering));
-    const bool isInDoubt = !ending && ending.error().kind == ErrorKind::UnknownOutcome;
-    report.undoId = co_await change.end(report.counts.changed() > 0 || isInDoubt);
+    const Result<BatchOutcome> ending = co_await attempt(repairer.run(total, control));
+    const bool isOutcomeUnknown = !ending && ending.error().kind == ErrorKind::UnknownOutcome;
+    report.undoId = co_await change.end(report.counts.changed() > 0 || isOutcomeUnknown);
     report.ending = co_await ending;
     if (report.ending.isComplete()) {
         report.counts.skipped = total - report.counts.changed();

@@ -14,34 +14,34 @@ struct RepairPlan {
     [[nodiscard]] QString rulesNeeded() const;
 
     IndexSurvey survey;
-    /// Those that were chosen and have something to repair.
+    /// The selected kinds that have something to repair.
     QList<DifferenceKind> kinds;
     ChangeCounts counts;
     qint64 journalBytes = 0;
-    /// Signs of a mistake. While there are any, the repair runs only if forced.
-    QStringList doubts;
+    /// If there are any, the repair runs only when forced.
+    QStringList warnings;
 };
 
 struct RepairReport {
-    /// "12 unlisted, 3 added, 1 score corrected."
+    /// "12 removed from the index, 3 added, 1 score corrected."
     [[nodiscard]] QString summary() const;
 
     ChangeCounts counts;
     std::optional<qint64> undoId;
-    Ending ending;
+    BatchOutcome ending;
 };
 
 /// How the command line names a repairable kind: orphans, missing, scores.
 QString repairName(DifferenceKind kind);
 
-/// What speaks against adding members to this key or taking them out, whatever the records say.
-QStringList doubtsAboutIndex(const Session& session, const KeyFacts& facts);
+/// Safety warnings about adding or removing this key's members, whatever the records contain.
+QStringList warningsAboutIndex(const Session& session, const KeyFacts& facts);
 
 RepairPlan planRepair(const Session& session, const IndexSurvey& survey, const QList<DifferenceKind>& chosen);
 
 /// Changes only the index, in atomic batches that are recorded in the journal first. Where the survey kept
-/// every case of a kind, it repairs exactly those; otherwise it looks for them again.
+/// every case of a kind, it repairs exactly those; otherwise it scans for them again.
 Task<RepairReport> runRepair(Session& session, UndoJournal& journal, RepairPlan plan, Force force,
-                             Steering steering);
+                             ProgressControl control);
 
 } // namespace scoreline::indexes

@@ -5,7 +5,7 @@
 namespace scoreline::indexes {
 namespace {
 
-constexpr std::size_t mostBins = 2048;
+constexpr std::size_t maxBins = 2048;
 
 double edgeBelow(double score, double width)
 {
@@ -25,7 +25,7 @@ void ScoreBins::add(double score)
     const ScoreRange before = m_extent.value_or(ScoreRange{score, score});
     m_extent = {std::min(before.from, score), std::max(before.to, score)};
     ++m_counts[edgeBelow(score, m_width)];
-    while (m_counts.size() > mostBins) {
+    while (m_counts.size() > maxBins) {
         m_width *= 2;
         std::map<double, qint64> wider;
         for (const auto& [edge, count] : m_counts) {
@@ -35,7 +35,7 @@ void ScoreBins::add(double score)
     }
 }
 
-Density ScoreBins::picture(ScoreRange range, int columns) const
+Density ScoreBins::toDensity(ScoreRange range, int columns) const
 {
     Density density{.range = range,
                     .total = m_total,

@@ -10,21 +10,21 @@ namespace {
 
 using Kind = DifferenceKind;
 
-/// Of one kind's kept cases, since a member can be megabytes long.
-constexpr qint64 mostKeptBytes = qint64{4} * 1024 * 1024;
+/// Limit on the kept cases of one kind, since a member can be megabytes long.
+constexpr qint64 maxKeptBytes = qint64{4} * 1024 * 1024;
 
 Task<Batch> surveyStep(Session& session, SurveyWalk& walk, IndexSurvey& survey)
 {
-    const Findings findings = co_await walk.step(session);
-    survey.take(findings);
-    co_return Batch{.handled = findings.matches.members + findings.records, .isLast = walk.isFinished()};
+    const CheckResult checked = co_await walk.step(session);
+    survey.take(checked);
+    co_return Batch{.handled = checked.matches.members + checked.records, .isLast = walk.isFinished()};
 }
 
 } // namespace
 
-Density DifferenceTally::picture(const DensityRequest& request) const
+Density DifferenceTally::toDensity(const DensityRequest& request) const
 {
-    Density density = bins.picture(request.range, request.columns);
+    Density density = bins.toDensity(request.range, request.columns);
     QList<Member> marks;
     qint64 below = 0;
     for (const Difference& difference : cases) {
@@ -34,7 +34,7 @@ Density DifferenceTally::picture(const DensityRequest& request) const
             marks.append({difference.member, *place});
         }
     }
-    if (isKeptWhole() && marks.size() <= request.mostMarks) {
+    if (hasAllCases() && marks.size() <= request.maxMarks) {
         std::sort(marks.begin(), marks.end(),
                   [](const Member& a, const Member& b) { return a.score < b.score; });
         density.histogram = {.below = below};
@@ -44,15 +44,15 @@ Density DifferenceTally::picture(const DensityRequest& request) const
     return density;
 }
 
-void IndexSurvey::take(const Findings& findings)
+void IndexSurvey::take(const CheckResult& checked)
 {
-    matches += findings.matches;
-    recordsSeen += findings.records;
+    matches += checked.matches;
+    recordsSeen += checked.records;
     const KeyFacts& facts = records.facts();
     const bool holdsDates = facts.codec.isTime() && facts.guess && facts.guess->unit != Unit::Plain;
-    for (const Difference& difference : findings.differences) {
+    for (const Difference& difference : checked.differences) {
         DifferenceTally& tally = tallies.at(static_cast<std::size_t>(difference.kind));
-        if (tally.cases.size() < mostCasesKept && tally.journalBytes < mostKeptBytes) {
+        if (tally.cases.size() < maxCasesKept && tally.journalBytes < maxKeptBytes) {
             tally.cases.append(difference);
         }
         ++tally.count;
@@ -60,10 +60,12 @@ void IndexSurvey::take(const Findings& findings)
         if (difference.place()) {
             tally.bins.add(*difference.place());
         }
-        // A record's 0 or -1 often means "never", but as a score it is long past, and gets the record swept.
-        if (const std::optional<double>& wanted = difference.wanted;
-            holdsDates && wanted && *wanted != infiniteScore && !isDateOfThisCentury(*wanted, facts.codec)) {
-            tally.oddScore = wanted;
+        // In a record, 0 or -1 often means "never". As a score it is in the past, so the record would be
+        // swept.
+        if (const std::optional<double>& recordScore = difference.recordScore;
+            holdsDates && recordScore && *recordScore != infiniteScore &&
+            !isDateOfThisCentury(*recordScore, facts.codec)) {
+            tally.nonTimestampScore = recordScore;
         }
     }
 }
@@ -96,9 +98,9 @@ QString IndexSurvey::summary() const
         }
     };
     say(Kind::Orphan, tr("%1 member has no record"), tr("%1 members have no record"));
-    say(Kind::Missing, tr("%1 record is not listed"), tr("%1 records are not listed"));
+    say(Kind::Missing, tr("%1 record is not in the index"), tr("%1 records are not in the index"));
     say(Kind::WrongScore, tr("%1 score is wrong"), tr("%1 scores are wrong"));
-    if (parts.isEmpty() && listingProblem) {
+    if (parts.isEmpty() && scanError) {
         return tr("No difference in %1.").arg(membersText(matches.members));
     }
     if (parts.isEmpty()) {
@@ -113,8 +115,9 @@ QStringList IndexSurvey::caveats() const
 {
     QStringList sentences;
     if (const qint64 count = of(Kind::Unknown).count; count > 0) {
-        sentences.append(countText(count, tr("%1 record is unknown, because it may not be read."),
-                                   tr("%1 records are unknown, because they may not be read.")));
+        sentences.append(
+            countText(count, tr("%1 record is unknown, because you have no permission to read it."),
+                      tr("%1 records are unknown, because you have no permission to read them.")));
     }
     if (const qint64 count = of(Kind::NoScore).count; count > 0) {
         sentences.append(tr("%1 no number or date in %2.")
@@ -125,9 +128,9 @@ QStringList IndexSurvey::caveats() const
         sentences.append(countText(count, tr("%1 member does not fit the mapping."),
                                    tr("%1 members do not fit the mapping.")));
     }
-    if (listingProblem) {
+    if (scanError) {
         sentences.append(
-            tr("It is unknown whether the index lacks any record. %1").arg(listingProblem->message()));
+            tr("It is unknown whether any records are missing from the index. %1").arg(scanError->message()));
     }
     if (!records.scoreField()) {
         sentences.append(tr("Without a score field, scores are not checked and no member can be added."));
@@ -145,38 +148,38 @@ SurveyWalk::SurveyWalk(const IndexRecords& records, Sides sides) : m_records(rec
     }
 }
 
-Task<Findings> SurveyWalk::step(Session& session)
+Task<CheckResult> SurveyWalk::step(Session& session)
 {
     if (m_members) {
         const QList<Member> members = co_await m_members->step(session);
         if (m_members->isFinished()) {
             m_members.reset();
         }
-        co_return co_await judgeMembers(session, m_records, members);
+        co_return co_await checkMembersAgainstRecords(session, m_records, members);
     }
     const Result<QList<Member>> names = co_await attempt(m_names->step(session));
-    if (!names && !names.error().isForbidden()) {
+    if (!names && !names.error().isDenied()) {
         co_return fail(names.error());
     }
     if (!names || m_names->isFinished()) {
         m_names.reset();
     }
     if (!names) {
-        m_listingProblem = names.error();
-        co_return Findings();
+        m_scanError = names.error();
+        co_return CheckResult();
     }
-    co_return co_await judgeRecords(session, m_records, namesOf(*names));
+    co_return co_await checkRecordsAgainstIndex(session, m_records, namesOf(*names));
 }
 
-std::optional<Error> whyListedElsewhere(const KeyFacts& index)
+std::optional<Error> reasonToSkipRecords(const KeyFacts& index)
 {
     if (!index.pattern.library) {
         return std::nullopt;
     }
-    return Error(ErrorKind::BadInput, tr("A library lists its jobs in several keys."));
+    return Error(ErrorKind::BadInput, tr("A queue library spreads its jobs over several keys."));
 }
 
-Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering steering,
+Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, ProgressControl control,
                               std::optional<Error> skipsRecords)
 {
     IndexSurvey survey{.records = records};
@@ -184,8 +187,8 @@ Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering s
     const NextBatch next = [&] { return surveyStep(session, walk, survey); };
     // There are about as many records as members.
     const qint64 total = (skipsRecords ? 1 : 2) * records.facts().members;
-    survey.ending = co_await runBatches(total, withEstimatedTotal(steering), next);
-    survey.listingProblem = skipsRecords ? skipsRecords : walk.listingProblem();
+    survey.ending = co_await runBatches(total, withEstimatedTotal(control), next);
+    survey.scanError = skipsRecords ? skipsRecords : walk.scanError();
     if (records.facts().recordsSource != FactSource::Guessed) {
         reconciliationsOf(session).keep(survey, session.clock.runningTime());
     }

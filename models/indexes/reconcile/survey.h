@@ -8,27 +8,27 @@
 
 namespace scoreline::indexes {
 
-/// Of each kind, this many differences are kept. The rest are only counted.
-inline constexpr qsizetype mostCasesKept = 1000;
+/// How many differences of each kind are kept. The rest are only counted.
+inline constexpr qsizetype maxCasesKept = 1000;
 
 /// The differences of one kind.
 struct DifferenceTally {
-    [[nodiscard]] bool isKeptWhole() const { return count == cases.size(); }
-    /// Marks where few are in sight and all were kept, and columns otherwise.
-    [[nodiscard]] Density picture(const DensityRequest& request) const;
+    [[nodiscard]] bool hasAllCases() const { return count == cases.size(); }
+    /// Individual marks if few are visible and all were kept, or else a histogram.
+    [[nodiscard]] Density toDensity(const DensityRequest& request) const;
 
     qint64 count = 0;
     QList<Difference> cases;
     ScoreBins bins;
     /// What repairing them all would add to the undo journal.
     qint64 journalBytes = 0;
-    /// A score from a record that is no date, though the index holds dates.
-    std::optional<double> oddScore;
+    /// A record's score that is not a timestamp, although the index holds timestamps.
+    std::optional<double> nonTimestampScore;
 };
 
 /// How an index differs from its records.
 struct IndexSurvey {
-    void take(const Findings& findings);
+    void take(const CheckResult& checked);
 
     [[nodiscard]] const DifferenceTally& of(DifferenceKind kind) const
     {
@@ -36,11 +36,11 @@ struct IndexSurvey {
     }
     /// Orphans, missing members and wrong scores.
     [[nodiscard]] qint64 differences() const;
-    /// Those that were kept, by score. What is counted apart comes last.
+    /// The kept differences, sorted by score. Kinds that cannot be repaired come last.
     [[nodiscard]] QList<Difference> cases() const;
     /// "12 members have no record, and 1 score is wrong."
     [[nodiscard]] QString summary() const;
-    /// What was counted apart or could not be looked at, as sentences.
+    /// Sentences about what cannot be repaired or could not be read.
     [[nodiscard]] QStringList caveats() const;
 
     IndexRecords records;
@@ -48,34 +48,34 @@ struct IndexSurvey {
     qint64 recordsSeen = 0;
     std::array<DifferenceTally, differenceKindCount> tallies;
     /// Why the records could not be listed. How many are missing is then unknown.
-    std::optional<Error> listingProblem;
-    Ending ending;
+    std::optional<Error> scanError;
+    BatchOutcome ending;
 };
 
-/// The members first, then the records.
+/// Scans the members first, then the records.
 class SurveyWalk {
 public:
     enum class Sides { Both, Members, Records };
 
     SurveyWalk(const IndexRecords& records, Sides sides);
 
-    Task<Findings> step(Session& session);
+    Task<CheckResult> step(Session& session);
     [[nodiscard]] bool isFinished() const { return !m_members && !m_names; }
-    [[nodiscard]] const std::optional<Error>& listingProblem() const { return m_listingProblem; }
+    [[nodiscard]] const std::optional<Error>& scanError() const { return m_scanError; }
 
 private:
     IndexRecords m_records;
     std::optional<CursorWalk> m_members;
     std::optional<CursorWalk> m_names;
-    std::optional<Error> m_listingProblem;
+    std::optional<Error> m_scanError;
 };
 
 /// A reason to skip the records, if they are a library's jobs.
-std::optional<Error> whyListedElsewhere(const KeyFacts& index);
+std::optional<Error> reasonToSkipRecords(const KeyFacts& index);
 
-/// Only reads, in bounded steps and bounded memory. Given a reason to skip the records, it walks only the
-/// members, and that reason becomes the survey's `listingProblem`.
-Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, Steering steering,
+/// Read-only, in bounded steps and bounded memory. Given a reason to skip the records, it scans only the
+/// members, and that reason becomes the survey's `scanError`.
+Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, ProgressControl control,
                               std::optional<Error> skipsRecords = {});
 
 } // namespace scoreline::indexes

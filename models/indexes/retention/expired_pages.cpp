@@ -53,7 +53,7 @@ Task<QList<Member>> ExpiredPages::next(Session& session, qint64 size)
     qint64 bytes = 0;
     for (qsizetype at = 0; at < page.size(); ++at) {
         bytes += page[at].name.size();
-        if (bytes > mostBatchBytes && at > 0) {
+        if (bytes > maxBatchBytes && at > 0) {
             page.resize(at);
         }
     }

@@ -4,11 +4,11 @@
 
 namespace scoreline::indexes {
 
-/// Reads the members at or before a cutoff, lowest first, for work that removes them as it goes. It reads
-/// past those that the work keeps, so that they cannot make it loop.
+/// Pages through the members at or below a cutoff, lowest first, for a caller that removes them as it goes.
+/// It skips members passed to keep(), so that they cannot cause an endless loop.
 class ExpiredPages {
 public:
-    /// Without scores, which cost the server time to print, every member's score reads 0.
+    /// Formatting scores costs server time. Without `withScores`, every member's score is 0.
     ExpiredPages(QByteArray key, double cutoff, bool withScores);
 
     /// At most `size` members, and fewer if their names are long. Empty at the end.
@@ -19,9 +19,9 @@ private:
     QByteArray m_key;
     double m_cutoff;
     bool m_withScores;
-    /// The highest member that was kept, with scores. Going on from there holds even if kept members go away.
+    /// The highest kept member, if reading scores. Resuming from it works even if kept members are removed.
     std::optional<Member> m_lastKept;
-    /// The members kept with its score; or all that were kept, without scores.
+    /// How many kept members share its score; or, if not reading scores, how many were kept in all.
     qint64 m_keptCount = 0;
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 using Outcome = Deletion::Outcome;
 
-Command discardCommand(const Deletion& deletion, const std::optional<RecordPlace>& place,
+Command discardCommand(const Deletion& deletion, const std::optional<RecordLocation>& place,
                        const std::optional<QByteArray>& index)
 {
     static const Script script("retention/discard", "retention/record");
@@ -20,7 +20,7 @@ Command putBackCommand(const Deletion& deletion, qint64 now)
 {
     static const Script script("retention/put_back", "retention/record");
     const RecordContent& record = *deletion.copy.content;
-    // What a record lacks that may never have been deleted, a client has taken out.
+    // Merge only after a certain deletion. Otherwise, missing items may have been removed by a client.
     const QList<QByteArray> leading{record.type, ttlArgument(record.keyExpiry, now),
                                     ttlArgument(record.fieldExpiry, now), deletion.isDeleted ? "merge" : ""};
     return recordCommand(script, deletion.place, std::nullopt, leading + record.values);
@@ -41,7 +41,7 @@ QList<QByteArray> commandsToPutBack(const RecordContent& record)
     return commands;
 }
 
-/// The scripts meet a denial before their first write, but are not rolled back after any other error.
+/// The scripts hit an ACL denial before their first write, but are not rolled back after any other error.
 bool mayHaveRun(const Error& error)
 {
     return error.kind == ErrorKind::UnknownOutcome || error.kind == ErrorKind::ServerRefused;
@@ -52,75 +52,75 @@ bool mayHaveRun(const Error& error)
 Task<Done> RecordDeleter::run(QList<Deletion>& batch)
 {
     m_failure.reset();
-    Deletions near;
+    Deletions sameSlot;
     for (Deletion& deletion : batch) {
-        if (!isFar(deletion)) {
-            near.append(&deletion);
+        if (!isInOtherSlot(deletion)) {
+            sameSlot.append(&deletion);
         }
     }
-    co_await deleteInOneStep(near);
-    // Only now, because CROSSSLOT may have shown that more of them are far.
-    Deletions far;
+    co_await deleteInOneStep(sameSlot);
+    // Collected only now, because a CROSSSLOT error may have revealed more cross-slot records.
+    Deletions crossSlot;
     for (Deletion& deletion : batch) {
-        if (deletion.outcome == Outcome::Pending && isFar(deletion)) {
-            far.append(&deletion);
+        if (deletion.outcome == Outcome::Pending && isInOtherSlot(deletion)) {
+            crossSlot.append(&deletion);
         }
     }
-    if (!far.isEmpty() && !m_failure) {
-        co_await deleteAcrossSlots(far);
+    if (!crossSlot.isEmpty() && !m_failure) {
+        co_await deleteAcrossSlots(crossSlot);
     }
     co_return m_failure ? Result<Done>(fail(*m_failure)) : Done{};
 }
 
-Task<Done> RecordDeleter::deleteInOneStep(Deletions near)
+Task<Done> RecordDeleter::deleteInOneStep(Deletions sameSlot)
 {
     QList<Command> commands;
-    for (const Deletion* deletion : std::as_const(near)) {
+    for (const Deletion* deletion : std::as_const(sameSlot)) {
         commands.append(discardCommand(*deletion, deletion->place, m_index));
     }
-    const QList<Result<Reply>> replies = co_await send(near, commands);
+    const QList<Result<Reply>> replies = co_await send(sameSlot, commands);
     for (qsizetype at = 0; at < replies.size(); ++at) {
-        const bool isCrossSlot = isRefusal(replies[at]) && isFar(*near[at]);
-        if (!isCrossSlot && isRecordGone(*near[at], replies[at])) {
-            near[at]->outcome = Outcome::Unlisted;
+        const bool isCrossSlot = isServerError(replies[at]) && isInOtherSlot(*sameSlot[at]);
+        if (!isCrossSlot && isRecordGone(*sameSlot[at], replies[at])) {
+            sameSlot[at]->outcome = Outcome::Removed;
         }
     }
     co_return Done{};
 }
 
-Task<Done> RecordDeleter::deleteAcrossSlots(Deletions far)
+Task<Done> RecordDeleter::deleteAcrossSlots(Deletions crossSlot)
 {
-    far = co_await withUnchangedScore(far);
-    far = co_await withWayBack(far);
-    const Deletions gone = co_await deleteRecords(far);
-    co_await unlist(gone);
-    const Deletions refreshed = co_await findRefreshed(far);
+    crossSlot = co_await withUnchangedScore(crossSlot);
+    crossSlot = co_await withUndoPermission(crossSlot);
+    const Deletions gone = co_await deleteRecords(crossSlot);
+    co_await removeFromIndex(gone);
+    const Deletions refreshed = co_await findRefreshed(crossSlot);
     co_return co_await putBack(refreshed);
 }
 
-Task<RecordDeleter::Deletions> RecordDeleter::withUnchangedScore(Deletions far)
+Task<RecordDeleter::Deletions> RecordDeleter::withUnchangedScore(Deletions crossSlot)
 {
-    // It removes nothing, but a ZREM that is denied must fail before any record has gone.
+    // Removes nothing. If ZREM is denied, that must show before any record is deleted.
     QList<Command> commands{Command("ZREM", m_index, randomHex(16))};
-    for (const Deletion* deletion : std::as_const(far)) {
+    for (const Deletion* deletion : std::as_const(crossSlot)) {
         commands.append(Command("ZSCORE", m_index, deletion->member.name));
     }
     const QList<Reply> scores = co_await m_session.client.callAll(commands);
     Deletions unchanged;
-    for (qsizetype at = 0; at < far.size(); ++at) {
-        if (scores[at + 1].score() == far[at]->member.score) {
-            unchanged.append(far[at]);
+    for (qsizetype at = 0; at < crossSlot.size(); ++at) {
+        if (scores[at + 1].score() == crossSlot[at]->member.score) {
+            unchanged.append(crossSlot[at]);
         } else {
-            far[at]->outcome = Outcome::Moved;
+            crossSlot[at]->outcome = Outcome::ScoreChanged;
         }
     }
     co_return unchanged;
 }
 
-/// A record that this user could not put back is not deleted.
-Task<RecordDeleter::Deletions> RecordDeleter::withWayBack(Deletions far)
+/// Drops the records that this user could not restore, so that they are not deleted.
+Task<RecordDeleter::Deletions> RecordDeleter::withUndoPermission(Deletions crossSlot)
 {
-    if (!m_deniedWrites && !far.isEmpty()) {
+    if (!m_deniedWrites && !crossSlot.isEmpty()) {
         static const Script script("retention/denied_writes");
         const Command ask(script, {m_index}, {});
         const Reply denied = co_await m_session.client.call(ask);
@@ -130,41 +130,40 @@ Task<RecordDeleter::Deletions> RecordDeleter::withWayBack(Deletions far)
         }
     }
     Deletions safe;
-    for (Deletion* deletion : std::as_const(far)) {
+    for (Deletion* deletion : std::as_const(crossSlot)) {
         QList<QByteArray> lacking =
             deletion->copy.content ? commandsToPutBack(*deletion->copy.content) : QList<QByteArray>();
         lacking.removeIf([this](const QByteArray& command) { return !m_deniedWrites->contains(command); });
         if (lacking.isEmpty()) {
             safe.append(deletion);
         } else {
-            deletion->outcome = Outcome::Forbidden;
+            deletion->outcome = Outcome::Denied;
             deletion->obstacle =
-                tr("Across slots, a sweep must be able to put a record back. Ask for the ACL "
-                   "rule +%1.")
+                tr("A cross-slot sweep needs permission to restore a record. Ask for the ACL rule +%1.")
                     .arg(QString::fromLatin1(lacking.join(" +")));
         }
     }
     co_return safe;
 }
 
-/// Gives those whose record is gone.
-Task<RecordDeleter::Deletions> RecordDeleter::deleteRecords(Deletions far)
+/// Returns the deletions whose record is gone.
+Task<RecordDeleter::Deletions> RecordDeleter::deleteRecords(Deletions crossSlot)
 {
     QList<Command> commands;
-    for (const Deletion* deletion : std::as_const(far)) {
+    for (const Deletion* deletion : std::as_const(crossSlot)) {
         commands.append(discardCommand(*deletion, deletion->place, std::nullopt));
     }
-    const QList<Result<Reply>> replies = co_await send(far, commands);
+    const QList<Result<Reply>> replies = co_await send(crossSlot, commands);
     Deletions gone;
     for (qsizetype at = 0; at < replies.size(); ++at) {
-        if (isRecordGone(*far[at], replies[at])) {
-            gone.append(far[at]);
+        if (isRecordGone(*crossSlot[at], replies[at])) {
+            gone.append(crossSlot[at]);
         }
     }
     co_return gone;
 }
 
-Task<Done> RecordDeleter::unlist(Deletions gone)
+Task<Done> RecordDeleter::removeFromIndex(Deletions gone)
 {
     QList<Command> commands;
     for (const Deletion* deletion : std::as_const(gone)) {
@@ -175,28 +174,28 @@ Task<Done> RecordDeleter::unlist(Deletions gone)
         if (!replies[at]) {
             m_failure = replies[at].error();
         } else if (replies[at]->bytes == "absent") {
-            gone[at]->outcome = Outcome::Unlisted;
+            gone[at]->outcome = Outcome::Removed;
         } else {
-            // Raced, until it has been put back.
+            // Counts as raced until the record has been restored.
             const bool isRefreshed = replies[at]->bytes == "moved" && gone[at]->isDeleted;
-            gone[at]->outcome = isRefreshed ? Outcome::Raced : Outcome::Moved;
+            gone[at]->outcome = isRefreshed ? Outcome::Raced : Outcome::ScoreChanged;
         }
     }
     co_return Done{};
 }
 
-/// Those whose score has moved as their record was deleted. After a failure, also those of which that cannot
-/// be ruled out.
-Task<RecordDeleter::Deletions> RecordDeleter::findRefreshed(Deletions far)
+/// The deletions whose score changed while their record was deleted. After a failure, also those for which
+/// that cannot be ruled out.
+Task<RecordDeleter::Deletions> RecordDeleter::findRefreshed(Deletions crossSlot)
 {
     Deletions refreshed;
     Deletions unsettled;
     QList<Command> reads;
-    for (Deletion* deletion : std::as_const(far)) {
+    for (Deletion* deletion : std::as_const(crossSlot)) {
         if (deletion->outcome == Outcome::Raced) {
             refreshed.append(deletion);
         } else if (deletion->outcome == Outcome::Pending && deletion->copy.content &&
-                   (deletion->isDeleted || deletion->isInDoubt)) {
+                   (deletion->isDeleted || deletion->isOutcomeUnknown)) {
             unsettled.append(deletion);
             reads.append(Command("ZSCORE", m_index, deletion->member.name));
         }
@@ -233,7 +232,7 @@ Task<Done> RecordDeleter::putBack(Deletions refreshed)
             m_failure = m_failure.value_or(reply.error());
             continue;
         }
-        // A client may have pushed onto what it took for the old list, and two lists cannot be merged.
+        // A client may have pushed to the deleted list's key, and two lists cannot be merged.
         const bool isWhole = reply->bytes != "newer" || deletion.copy.content->type != "list";
         deletion.isDeleted = deletion.isDeleted && !isWhole;
         if (isWhole && deletion.outcome == Outcome::Raced) {
@@ -243,38 +242,38 @@ Task<Done> RecordDeleter::putBack(Deletions refreshed)
     co_return Done{};
 }
 
-/// One command for each. If the connection fails, there are no replies.
+/// One command per deletion. Returns an empty list if the connection fails.
 Task<QList<Result<Reply>>> RecordDeleter::send(Deletions deletions, QList<Command> commands)
 {
     const Result<QList<Result<Reply>>> replies = co_await attempt(m_session.client.callEach(commands));
     if (!replies) {
         m_failure = replies.error();
         for (Deletion* deletion : std::as_const(deletions)) {
-            deletion->isInDoubt = mayHaveRun(*m_failure);
+            deletion->isOutcomeUnknown = mayHaveRun(*m_failure);
         }
     }
     co_return replies.value_or(QList<Result<Reply>>());
 }
 
-/// Takes in a reply of discard.lua that was given the record.
+/// Applies the reply of a discard.lua call that included the record.
 bool RecordDeleter::isRecordGone(Deletion& deletion, const Result<Reply>& reply)
 {
-    if (isAboutAKey(reply)) {
-        deletion.outcome = Outcome::Forbidden;
+    if (isKeyDenied(reply)) {
+        deletion.outcome = Outcome::Denied;
         deletion.obstacle = reply.error().message();
     } else if (!reply) {
         m_failure = reply.error();
-        deletion.isInDoubt = mayHaveRun(*m_failure);
+        deletion.isOutcomeUnknown = mayHaveRun(*m_failure);
     } else if (reply->bytes == "deleted" || reply->bytes == "absent") {
         deletion.isDeleted = reply->bytes == "deleted";
         return true;
     } else {
-        deletion.outcome = reply->bytes == "changed" ? Outcome::Changed : Outcome::Moved;
+        deletion.outcome = reply->bytes == "changed" ? Outcome::Changed : Outcome::ScoreChanged;
     }
     return false;
 }
 
-bool RecordDeleter::isFar(const Deletion& deletion) const
+bool RecordDeleter::isInOtherSlot(const Deletion& deletion) const
 {
     return areInDifferentSlots(m_session, m_index, deletion.place.key);
 }

@@ -4,59 +4,59 @@
 
 namespace scoreline::indexes {
 
-/// A member whose record is deleted only if it is still like the copy, and what became of the two.
+/// A member whose record is deleted only if it still matches the copy, and the outcome.
 struct Deletion {
     enum class Outcome {
-        Pending,   ///< Not settled, because the batch failed.
-        Unlisted,  ///< The record is gone, and so is the member.
-        Moved,     ///< The member has another score, or another client has removed it.
-        Changed,   ///< The record differs from the copy.
-        Forbidden, ///< The user may not touch the record, or could not put it back.
-        PutBack,   ///< The score moved as the record was deleted, and the record is there again.
-        Raced,     ///< The same, but the record could not be put back whole.
+        Pending,      ///< Not determined, because the batch failed.
+        Removed,      ///< The record and the member are both gone.
+        ScoreChanged, ///< The member's score changed, or another client removed it.
+        Changed,      ///< The record differs from the copy.
+        Denied,       ///< The user lacks permission to delete or restore the record.
+        PutBack,      ///< The score changed during the deletion, and the record was restored.
+        Raced,        ///< The same, but the record could not be fully restored.
     };
 
     Member member;
-    RecordPlace place;
+    RecordLocation place;
     RecordCopy copy;
 
     Outcome outcome = Outcome::Pending;
     /// The record was deleted, and has not been put back.
     bool isDeleted = false;
     /// A write was sent, and it is not known whether it ran.
-    bool isInDoubt = false;
-    /// Why it is forbidden.
+    bool isOutcomeUnknown = false;
+    /// Why it was denied.
     QString obstacle;
 };
 
-/// Deletes copied records and unlists their members. In the index's slot that is one script for each. For a
-/// record elsewhere it checks the score, deletes, unlists if the score is still the same, and otherwise puts
-/// the record back.
+/// Deletes copied records and removes their members. A record in the index's slot takes one script. For a
+/// record in another slot it checks the score, deletes the record, removes the member if the score is
+/// unchanged, and otherwise restores the record.
 class RecordDeleter {
 public:
     RecordDeleter(Session& session, QByteArray index) : m_session(session), m_index(std::move(index)) {}
 
-    /// Fills in what became of each, also if it fails.
+    /// Sets each deletion's outcome, even on failure.
     Task<Done> run(QList<Deletion>& batch);
 
 private:
     using Deletions = QList<Deletion*>;
 
-    Task<Done> deleteInOneStep(Deletions near);
-    Task<Done> deleteAcrossSlots(Deletions far);
-    Task<Deletions> withUnchangedScore(Deletions far);
-    Task<Deletions> withWayBack(Deletions far);
-    Task<Deletions> deleteRecords(Deletions far);
-    Task<Done> unlist(Deletions gone);
-    Task<Deletions> findRefreshed(Deletions far);
+    Task<Done> deleteInOneStep(Deletions sameSlot);
+    Task<Done> deleteAcrossSlots(Deletions crossSlot);
+    Task<Deletions> withUnchangedScore(Deletions crossSlot);
+    Task<Deletions> withUndoPermission(Deletions crossSlot);
+    Task<Deletions> deleteRecords(Deletions crossSlot);
+    Task<Done> removeFromIndex(Deletions gone);
+    Task<Deletions> findRefreshed(Deletions crossSlot);
     Task<Done> putBack(Deletions refreshed);
     Task<QList<Result<Reply>>> send(Deletions deletions, QList<Command> commands);
     bool isRecordGone(Deletion& deletion, const Result<Reply>& reply);
-    [[nodiscard]] bool isFar(const Deletion& deletion) const;
+    [[nodiscard]] bool isInOtherSlot(const Deletion& deletion) const;
 
     Session& m_session;
     QByteArray m_index;
-    /// Of the commands that put a record back. Asked once.
+    /// Which of the commands that restore a record are denied. Queried once.
     std::optional<QList<QByteArray>> m_deniedWrites;
     std::optional<Error> m_failure;
 };

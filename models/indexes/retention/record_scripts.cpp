@@ -10,18 +10,18 @@ namespace {
 
 constexpr qint64 throttledBatchesPerSecond = 4;
 /// 140,000 years. A longer TTL could overflow as a date.
-constexpr qint64 longestTtl = qint64{1} << 52;
+constexpr qint64 maxTtl = qint64{1} << 52;
 
-Command readCommand(const RecordPlace& place, qint64 mostBytes)
+Command readCommand(const RecordLocation& place, qint64 maxBytes)
 {
     static const Script script("retention/read", "retention/record");
-    return recordCommand(script, place, std::nullopt, {QByteArray::number(mostBytes)});
+    return recordCommand(script, place, std::nullopt, {QByteArray::number(maxBytes)});
 }
 
 RecordCopy copyOfContent(const Reply& reply, qint64 now)
 {
     const auto expiry = [now](qint64 ttl) {
-        return ttl < 0 ? std::nullopt : std::optional(now + std::min(ttl, longestTtl));
+        return ttl < 0 ? std::nullopt : std::optional(now + std::min(ttl, maxTtl));
     };
     RecordContent content{.type = reply.at(0).bytes, .keyExpiry = expiry(reply.at(4).integer)};
     if (content.type == "field") {
@@ -42,7 +42,7 @@ RecordCopy copyOfContent(const Reply& reply, qint64 now)
 Result<RecordCopy> copyOf(const Result<Reply>& reply, qint64 now)
 {
     using State = RecordCopy::State;
-    if (isAboutAKey(reply)) {
+    if (isKeyDenied(reply)) {
         return RecordCopy{.obstacle = reply.error().message()};
     }
     if (!reply) {
@@ -76,9 +76,9 @@ Task<QList<RecordCopy>> copyEach(Session& session, QList<Command> reads)
 
 } // namespace
 
-qint64 throttledSize(qint64 most, const Steering& steering)
+qint64 throttledSize(qint64 most, const ProgressControl& control)
 {
-    const qint64 limit = steering.mostPerSecond ? steering.mostPerSecond() : 0;
+    const qint64 limit = control.maxPerSecond ? control.maxPerSecond() : 0;
     return limit > 0 ? std::min(most, std::max<qint64>(limit / throttledBatchesPerSecond, 1)) : most;
 }
 
@@ -87,12 +87,12 @@ bool areInDifferentSlots(const Session& session, const QByteArray& one, const QB
     return areInDifferentSlots(session.client, one, other);
 }
 
-bool isRefusal(const Result<Reply>& reply)
+bool isServerError(const Result<Reply>& reply)
 {
     return !reply && reply.error().kind == ErrorKind::ServerRefused;
 }
 
-bool isAboutAKey(const Result<Reply>& reply)
+bool isKeyDenied(const Result<Reply>& reply)
 {
     return !reply &&
            (reply.error().kind == ErrorKind::KeyDenied || reply.error().kind == ErrorKind::OutOfScope);
@@ -104,7 +104,7 @@ qint64 millisecondsNow(const Session& session)
         .count();
 }
 
-Command recordCommand(const Script& script, const std::optional<RecordPlace>& place,
+Command recordCommand(const Script& script, const std::optional<RecordLocation>& place,
                       const std::optional<QByteArray>& index, const QList<QByteArray>& arguments)
 {
     QList<QByteArray> keys;
@@ -129,12 +129,13 @@ qint64 RecordCopy::ttlByNow() const
     return ttl < 0 ? -1 : std::max<qint64>(ttl - age.elapsed(), 0);
 }
 
-Task<QList<RecordCopy>> copyRecords(Session& session, QList<RecordPlace> places)
+Task<QList<RecordCopy>> copyRecords(Session& session, QList<RecordLocation> places)
 {
-    // First each gets an equal share of the batch. Those that need more tell how much, and are read again.
+    // Each record first gets an equal share of the batch's bytes. Larger ones report their size and are
+    // reread.
     QList<Command> reads;
-    for (const RecordPlace& place : places) {
-        reads.append(readCommand(place, mostBatchBytes / places.size()));
+    for (const RecordLocation& place : places) {
+        reads.append(readCommand(place, maxBatchBytes / places.size()));
     }
     QList<RecordCopy> copies = co_await copyEach(session, reads);
     reads.clear();
@@ -142,7 +143,7 @@ Task<QList<RecordCopy>> copyRecords(Session& session, QList<RecordPlace> places)
     qint64 bytes = 0;
     for (qsizetype at = 0; at < copies.size(); ++at) {
         bytes += copies[at].size;
-        if (bytes > mostBatchBytes && at > 0) {
+        if (bytes > maxBatchBytes && at > 0) {
             copies.resize(at);
         } else if (copies[at].state == RecordCopy::State::TooLarge) {
             large.append(at);

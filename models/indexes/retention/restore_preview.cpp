@@ -11,10 +11,10 @@ namespace scoreline::indexes {
 namespace {
 
 constexpr qint64 sampledEntries = 200;
-constexpr qsizetype mostNamed = 5;
-constexpr qsizetype mostIndexes = 1000;
+constexpr qsizetype maxNamed = 5;
+constexpr qsizetype maxIndexes = 1000;
 
-/// A field also lives only as long as its hash, but a hash that still exists may have a later expiry by now.
+/// Ignores the hash's TTL for a field, because a hash that still exists may have a later expiry by now.
 bool hasExpired(const ArchiveEntry& entry, qint64 now)
 {
     return entry.record &&
@@ -36,14 +36,14 @@ void noteOrigin(RestorePlan& plan, const ArchiveEntry& entry, const QString& add
         (entry.server == address && !isAnotherServer(origin, plan.fingerprint))) {
         plan.hasEntriesFromHere = true;
     } else {
-        addOnce(plan.otherServers, entry.server, mostNamed);
+        addOnce(plan.otherServers, entry.server, maxNamed);
     }
 }
 
 Task<Batch> surveyPart(Session& session, RestorePlan* plan)
 {
     const ArchivePart part = co_await readArchivePart(*plan, restoreBatchSize);
-    co_await plan->ledger->note(part);
+    co_await plan->latestEntries->note(part);
     const QString server = session.client.endpoint().address();
     const qint64 now = millisecondsNow(session);
     if (plan->log) {
@@ -52,7 +52,7 @@ Task<Batch> surveyPart(Session& session, RestorePlan* plan)
     }
     const ArchiveEntry* previous = nullptr;
     for (const ArchiveEntry& entry : part.entries) {
-        addOnce(plan->indexes, entry.index, mostIndexes + 1);
+        addOnce(plan->indexes, entry.index, maxIndexes + 1);
         if (previous == nullptr || previous->server != entry.server ||
             previous->fingerprint != entry.fingerprint) {
             noteOrigin(*plan, entry, server);
@@ -65,35 +65,36 @@ Task<Batch> surveyPart(Session& session, RestorePlan* plan)
         plan->expired += hasExpired(entry, now) ? 1 : 0;
         plan->lastArchived = ScoreCodec().instantOf(static_cast<double>(entry.archivedAt));
     }
-    if (plan->indexes.size() > mostIndexes) {
-        co_return fail(ErrorKind::BadInput,
-                       tr("The archive has members of more than %1 indexes.").arg(countText(mostIndexes)),
-                       tr("Split it at line ends, and start each part with its first line."));
+    if (plan->indexes.size() > maxIndexes) {
+        co_return fail(
+            ErrorKind::BadInput,
+            tr("The archive has members of more than %1 indexes.").arg(countText(maxIndexes)),
+            tr("Split the file between lines, and start each part with the archive's first line."));
     }
     plan->entries += part.entries.size();
     plan->damaged += part.damagedLines.size();
-    plan->damagedLines = (plan->damagedLines + part.damagedLines).mid(0, mostNamed);
+    plan->damagedLines = (plan->damagedLines + part.damagedLines).mid(0, maxNamed);
     co_return Batch{.handled = part.entries.size(), .isLast = part.isLast};
 }
 
 /// Fails if none of the indexes can be used.
-Task<QStringList> doubtsAboutIndexes(Session& session, QList<QByteArray> indexes)
+Task<QStringList> warningsAboutIndexes(Session& session, QList<QByteArray> indexes)
 {
     const QList<Result<KeyFacts>> described = co_await describeKeys(session, indexes);
-    QStringList doubts;
+    QStringList warnings;
     bool isAnyUsable = false;
     for (const Result<KeyFacts>& facts : described) {
         isAnyUsable = isAnyUsable || facts;
-        doubts += facts ? doubtsAboutWriting(session, *facts) : QStringList();
+        warnings += facts ? warningsAboutWriting(session, *facts) : QStringList();
     }
     if (!isAnyUsable) {
         co_return fail(described.first().error());
     }
-    doubts.removeDuplicates();
-    co_return doubts;
+    warnings.removeDuplicates();
+    co_return warnings;
 }
 
-QString fateOf(const RankedEntry& ranked, Presence record, const Result<Reply>& score, qint64 now)
+QString outcomeTextOf(const RankedEntry& ranked, Presence record, const Result<Reply>& score, qint64 now)
 {
     if (!ranked.hasLatestRecord && !ranked.hasLatestScore) {
         return tr("skip: a later entry replaces it");
@@ -116,22 +117,23 @@ QString fateOf(const RankedEntry& ranked, Presence record, const Result<Reply>& 
     return score->isNil() ? tr("restore, then list") : tr("restore; the score stays");
 }
 
-QStringList doubtsAboutOrigin(const RestorePlan& plan, const QString& address)
+QStringList warningsAboutOrigin(const RestorePlan& plan, const QString& address)
 {
     if (plan.otherServers.isEmpty()) {
         return {};
     }
-    QStringList doubts{(plan.hasEntriesFromHere ? tr("Part of this archive came from another server, %1.")
-                                                : tr("This archive came from another server, %1."))
-                           .arg(previewText(plan.otherServers.join(", ").toUtf8()))};
+    QStringList warnings{(plan.hasEntriesFromHere ? tr("Part of this archive came from another server, %1.")
+                                                  : tr("This archive came from another server, %1."))
+                             .arg(previewText(plan.otherServers.join(", ").toUtf8()))};
     if (plan.otherServers.contains(address)) {
-        doubts.append(tr("That address led to another server when the archive was written."));
+        warnings.append(tr("That address pointed to a different server when the archive was written."));
     }
     if (plan.otherServers.size() > (plan.hasEntriesFromHere ? 0 : 1)) {
-        doubts.append(tr("The archive mixes entries from several servers or databases. Where their keys have "
-                         "the same name, the last entry wins, wherever it came from."));
+        warnings.append(
+            tr("The archive mixes entries from several servers or databases. Where their keys have "
+               "the same name, the last entry wins, wherever it came from."));
     }
-    return doubts;
+    return warnings;
 }
 
 Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
@@ -139,7 +141,7 @@ Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
     co_await rewindArchive(plan);
     const ArchivePart part = co_await readArchivePart(plan, sampledEntries);
     const QList<RankedEntry> entries = co_await rankEntries(plan, part);
-    QList<RecordPlace> places;
+    QList<RecordLocation> places;
     QList<Command> reads;
     for (const ArchiveEntry& entry : part.entries) {
         places.append(entry.place);
@@ -151,7 +153,7 @@ Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
     for (qsizetype at = 0; at < entries.size(); ++at) {
         const ArchiveEntry& entry = entries[at].entry;
         rows.append({entry.member, entry.record ? entry.record->type : QByteArray(),
-                     fateOf(entries[at], records[at].presence, scores[at], millisecondsNow(session))});
+                     outcomeTextOf(entries[at], records[at].presence, scores[at], millisecondsNow(session))});
     }
     co_return rows;
 }
@@ -160,13 +162,13 @@ Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
 
 QString RestoreRow::recordText() const
 {
-    return type.isEmpty() ? tr("had none") : QString::fromLatin1(type);
+    return type.isEmpty() ? tr("no record") : QString::fromLatin1(type);
 }
 
 QString RestorePlan::contentText() const
 {
     if (entries == 0) {
-        return tr("The archive holds nothing.");
+        return tr("The archive is empty.");
     }
     QString text = tr("The archive holds %1 of %2, with %3.")
                        .arg(membersText(entries),
@@ -179,23 +181,24 @@ QString RestorePlan::contentText() const
             tr("The last was archived at %1 %2.").arg(dateTimeText(*lastArchived), zoneText(*lastArchived));
     }
     if (expired > 0) {
-        text += u' ' + countText(expired, tr("%1 record is past its expiry, and does not come back."),
-                                 tr("%1 records are past their expiry, and do not come back."));
+        text += u' ' + countText(expired, tr("%1 record has expired and will not be restored."),
+                                 tr("%1 records have expired and will not be restored."));
     }
     if (restoredBefore > 0 && again == RestoreAgain::No) {
         text += u' ' + countText(restoredBefore, tr("%1 entry was restored before, and is skipped."),
                                  tr("%1 entries were restored before, and are skipped."));
     } else if (restoredBefore > 0) {
         text +=
-            u' ' + countText(restoredBefore,
-                             tr("%1 entry was restored before, and comes back even if it was deleted since."),
-                             tr("%1 entries were restored before, and come back even if they were deleted "
-                                "since."));
+            u' ' +
+            countText(restoredBefore,
+                      tr("%1 entry was restored before, and is restored again even if it was deleted since."),
+                      tr("%1 entries were restored before, and are restored again even if they were deleted "
+                         "since."));
     }
     return text;
 }
 
-QStringList RestorePlan::warnings() const
+QStringList RestorePlan::damageNotes() const
 {
     QStringList sentences;
     if (damaged > 0) {
@@ -203,8 +206,8 @@ QStringList RestorePlan::warnings() const
         for (const qint64 line : damagedLines) {
             numbers.append(QString::number(line));
         }
-        sentences.append(countText(damaged, tr("%1 line is torn or damaged, and is passed over"),
-                                   tr("%1 lines are torn or damaged, and are passed over")) +
+        sentences.append(countText(damaged, tr("%1 line is truncated or damaged, and is skipped"),
+                                   tr("%1 lines are truncated or damaged, and are skipped")) +
                          tr(": line %1.").arg(numbers.join(", ") + (damaged > numbers.size() ? ", …" : "")));
     }
     return sentences;
@@ -229,15 +232,15 @@ Task<Done> rewindArchive(const RestorePlan& plan)
     return runInBackground<Done>([reader = plan.reader] { return reader->rewind(); });
 }
 
-Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 mostEntries)
+Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 maxEntries)
 {
     return runInBackground<ArchivePart>(
-        [reader = plan.reader, mostEntries] { return reader->next(mostEntries); });
+        [reader = plan.reader, maxEntries] { return reader->next(maxEntries); });
 }
 
 Task<QList<RankedEntry>> rankEntries(RestorePlan plan, ArchivePart part)
 {
-    QList<RankedEntry> entries = co_await plan.ledger->rank(part);
+    QList<RankedEntry> entries = co_await plan.latestEntries->rank(part);
     if (plan.log && plan.again == RestoreAgain::No) {
         const QList<bool> restored = co_await plan.log->find(part.ids);
         for (qsizetype at = 0; at < entries.size(); ++at) {
@@ -247,12 +250,12 @@ Task<QList<RankedEntry>> rankEntries(RestorePlan plan, ArchivePart part)
     co_return entries;
 }
 
-Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering, RestoreAgain again)
+Task<RestorePlan> previewRestore(Session& session, QString path, ProgressControl control, RestoreAgain again)
 {
     RestorePlan plan{.path = path,
                      .again = again,
                      .reader = std::make_shared<ArchiveReader>(path),
-                     .ledger = std::make_shared<EntryLedger>()};
+                     .latestEntries = std::make_shared<LatestEntryStore>()};
     co_await rewindArchive(plan);
     const QString address = session.client.endpoint().address();
     plan.fingerprint = co_await readFingerprint(session);
@@ -261,24 +264,23 @@ Task<RestorePlan> previewRestore(Session& session, QString path, Steering steeri
     if (!logOpened) {
         plan.log.reset();
     }
-    steering.mostPerSecond = nullptr;
+    control.maxPerSecond = nullptr;
     const NextBatch next = [&] { return surveyPart(session, &plan); };
-    const Ending ending = co_await runBatches(std::nullopt, steering, next);
+    const BatchOutcome ending = co_await runBatches(std::nullopt, control, next);
     if (const std::optional<Error> problem = ending.problem()) {
         co_return fail(*problem);
     }
     if (plan.entries == 0 && plan.damaged > 1) {
         co_return fail(ErrorKind::BadInput,
                        tr("No entry of %1 matches its checksum.").arg(displayText(path.toUtf8())),
-                       tr("Use a copy that no editor or formatter has saved."));
+                       tr("Use a copy that has not been changed by an editor or a formatter."));
     }
     if (plan.entries > 0) {
-        plan.doubts = co_await doubtsAboutIndexes(session, plan.indexes);
-        plan.doubts += doubtsAboutOrigin(plan, address);
+        plan.warnings = co_await warningsAboutIndexes(session, plan.indexes);
+        plan.warnings += warningsAboutOrigin(plan, address);
         if (!logOpened) {
-            plan.doubts.append(
-                tr("%1 So it is not known what was restored before, and this restore will not be "
-                   "remembered.")
+            plan.warnings.append(
+                tr("%1 Scoreline cannot check what was restored before, and cannot record this restore.")
                     .arg(logOpened.error().cause));
         }
         plan.sample = co_await sampleRows(session, plan);

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "models/base/async/batch_work.h"
-#include "models/indexes/archive/entry_ledger.h"
+#include "models/indexes/archive/latest_entry_store.h"
 #include "models/indexes/archive/restore_log.h"
-#include "models/keys/facts/record_lens.h"
+#include "models/keys/facts/record_reader.h"
 
 namespace scoreline::indexes {
 
 inline constexpr qint64 restoreBatchSize = 500;
 
-/// Whether the entries that an earlier restore put back are restored once more, as after a flush.
+/// Whether to restore entries that an earlier restore already wrote, for example after a flush.
 enum class RestoreAgain { No, Yes };
 
 struct RestoreRow {
@@ -19,58 +19,58 @@ struct RestoreRow {
     Member member;
     QByteArray type;
     /// "restore", "leave: the record exists"
-    QString fate;
+    QString outcomeText;
 };
 
-/// What an archive holds. The file stays open, and runRestore() reads no further than the preview did.
+/// What an archive contains. The file stays open, and runRestore() reads no further than the preview did.
 struct RestorePlan {
-    /// What it holds, as sentences.
+    /// The contents, as sentences.
     [[nodiscard]] QString contentText() const;
-    /// What the user should know, as sentences. None of it stops a restore.
-    [[nodiscard]] QStringList warnings() const;
+    /// Sentences about damaged lines, which do not stop a restore.
+    [[nodiscard]] QStringList damageNotes() const;
     /// The ACL rules that restoring these records needs.
     [[nodiscard]] QString rulesNeeded() const;
 
     QString path;
     RestoreAgain again = RestoreAgain::No;
-    /// Of the server that the preview saw.
+    /// Identifies the server that was previewed.
     ServerFingerprint fingerprint;
-    /// Whole entries, with those that a later one replaces.
+    /// Intact entries, including those that a later one replaces.
     qint64 entries = 0;
     qint64 records = 0;
-    /// Records whose expiry has passed.
+    /// Records that have expired.
     qint64 expired = 0;
-    /// Entries that an earlier restore has put back on this server.
+    /// Entries that an earlier restore wrote to this server.
     qint64 restoredBefore = 0;
     qint64 damaged = 0;
     /// The first few.
     QList<qint64> damagedLines;
     QList<QByteArray> indexes;
     QList<QByteArray> types;
-    /// The addresses of the first few other servers that entries came from. This server's can be among them.
+    /// Addresses of the first few other servers that entries came from. One may equal this server's address.
     QStringList otherServers;
     bool hasEntriesFromHere = false;
     /// When the last entry was written.
     std::optional<Instant> lastArchived;
     /// The first entries.
     QList<RestoreRow> sample;
-    /// While there are any, the restore runs only if forced.
-    QStringList doubts;
+    /// If there are any, the restore runs only when forced.
+    QStringList warnings;
 
     std::shared_ptr<ArchiveReader> reader;
-    std::shared_ptr<EntryLedger> ledger;
-    /// Null if its file cannot be used, which is one of the doubts.
+    std::shared_ptr<LatestEntryStore> latestEntries;
+    /// nullptr if its file cannot be used, which raises a safety warning.
     std::shared_ptr<RestoreLog> log;
 };
 
-/// Only reads: the whole file, in parts, and the server for a sample. If it is stopped, it fails.
-Task<RestorePlan> previewRestore(Session& session, QString path, Steering steering = {},
+/// Read-only: reads the whole file in parts, and checks a sample on the server. Fails if it is stopped.
+Task<RestorePlan> previewRestore(Session& session, QString path, ProgressControl control = {},
                                  RestoreAgain again = RestoreAgain::No);
 
 /// Goes back to the archive's first entry.
 Task<Done> rewindArchive(const RestorePlan& plan);
-Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 mostEntries);
-/// A part's entries, with all that is known about them.
+Task<ArchivePart> readArchivePart(const RestorePlan& plan, qint64 maxEntries);
+/// A part's entries, with their flags from LatestEntryStore and RestoreLog.
 Task<QList<RankedEntry>> rankEntries(RestorePlan plan, ArchivePart part);
 
 } // namespace scoreline::indexes

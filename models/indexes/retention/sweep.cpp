@@ -12,13 +12,13 @@
 namespace scoreline::indexes {
 namespace {
 
-/// Every entry of an archive has the fingerprint, so that of a large cluster is cut.
-constexpr qsizetype mostNodesArchived = 3;
+/// Every archive entry includes the server's fingerprint, so a large cluster's is truncated.
+constexpr qsizetype maxNodesArchived = 3;
 
 struct Target {
     Member member;
-    /// Nothing if the member does not fit the mapping, or is only to be unlisted.
-    std::optional<RecordPlace> place;
+    /// nullopt if the member does not match the mapping, or if records are not being deleted.
+    std::optional<RecordLocation> place;
 };
 
 Command sweepCommand(const SweepPlan& plan, const QList<Target>& targets)
@@ -48,8 +48,8 @@ Command sweepCommand(const SweepPlan& plan, const QList<Target>& targets)
 /// One sweep under way.
 class SweepRun {
 public:
-    SweepRun(Session& session, SweepPlan plan, Steering steering)
-        : m_session(session), m_plan(std::move(plan)), m_steering(std::move(steering)),
+    SweepRun(Session& session, SweepPlan plan, ProgressControl control)
+        : m_session(session), m_plan(std::move(plan)), m_control(std::move(control)),
           m_pagesHaveScores(m_plan.action == SweepAction::Archive || hasSlots(session.client)),
           m_pages(m_plan.facts.key, m_plan.cutoff, m_pagesHaveScores),
           m_deleter(session, m_plan.facts.key), m_report{.selected = m_plan.selected,
@@ -62,13 +62,13 @@ public:
     {
         if (m_plan.action == SweepAction::Archive) {
             ServerFingerprint fingerprint = co_await readFingerprint(m_session);
-            fingerprint.nodes = fingerprint.nodes.mid(0, mostNodesArchived);
+            fingerprint.nodes = fingerprint.nodes.mid(0, maxNodesArchived);
             m_fingerprint = fingerprint.text();
             m_archive = std::make_shared<ArchiveWriter>(m_plan.archivePath);
             co_await onArchive(std::mem_fn(&ArchiveWriter::open));
         }
         const NextBatch next = [this] { return nextBatch(); };
-        const Result<Ending> ending = co_await attempt(runBatches(m_plan.selected, m_steering, next));
+        const Result<BatchOutcome> ending = co_await attempt(runBatches(m_plan.selected, m_control, next));
         if (m_archive) {
             // No thread is using it now, and the next sweep must find it unlocked.
             m_archive->close();
@@ -93,15 +93,16 @@ private:
             m_failure = swept.error();
         }
         if (m_failure && m_failure->kind == ErrorKind::UnknownOutcome) {
-            m_failure->remedy = m_plan.action == SweepAction::Archive || m_plan.crossesSlots
-                                    ? tr("Sweep again to finish.")
-                                    : tr("That batch ran whole or not at all. Sweep again to finish.");
+            m_failure->remedy =
+                m_plan.action == SweepAction::Archive || m_plan.crossesSlots
+                    ? tr("Sweep again to finish.")
+                    : tr("The last batch was applied completely or not at all. Sweep again to finish.");
         }
         const qint64 handled = m_report.handled() - before.handled();
         // Where large records cut a batch short, the next one starts from about that size.
         m_size = std::clamp<qint64>(2 * handled, 1, sweepBatchSize);
         co_return Batch{.handled = handled,
-                        .changedData = m_report.unlisted + m_report.recordsDeleted > 0,
+                        .changedData = m_report.removed + m_report.recordsDeleted > 0,
                         .isLast = m_report.handled() >= m_plan.selected,
                         .failure = m_failure};
     }
@@ -109,7 +110,7 @@ private:
     Task<Done> sweepPage()
     {
         const qint64 remaining = m_plan.selected - m_report.handled();
-        const qint64 size = throttledSize(std::min({m_size, m_plan.batchSize(), remaining}), m_steering);
+        const qint64 size = throttledSize(std::min({m_size, m_plan.batchSize(), remaining}), m_control);
         QList<Member> page;
         if (size > 0) {
             page = co_await m_pages.next(m_session, size);
@@ -131,33 +132,33 @@ private:
 
     Task<Done> sweepUnarchived(QList<Target> targets)
     {
-        QList<Target> near;
-        QList<Target> far;
-        near.reserve(targets.size());
+        QList<Target> sameSlot;
+        QList<Target> crossSlot;
+        sameSlot.reserve(targets.size());
         for (Target& target : targets) {
             if (m_plan.deletes() && !target.place) {
                 skip(target.member);
             } else if (isInAnotherSlot(target)) {
-                far.append(std::move(target));
+                crossSlot.append(std::move(target));
             } else {
-                near.append(std::move(target));
+                sameSlot.append(std::move(target));
             }
         }
-        if (!near.isEmpty()) {
-            co_await sweepTogether(near);
+        if (!sameSlot.isEmpty()) {
+            co_await sweepTogether(sameSlot);
         }
-        if (!m_pagesHaveScores && !far.isEmpty()) {
-            far = co_await withScores(far);
+        if (!m_pagesHaveScores && !crossSlot.isEmpty()) {
+            crossSlot = co_await withScores(crossSlot);
         }
-        while (!far.isEmpty() && !m_failure && !m_steering.stop.stop_requested()) {
+        while (!crossSlot.isEmpty() && !m_failure && !m_control.stop.stop_requested()) {
             m_plan.crossesSlots = true;
-            QList<Deletion> batch = co_await takeCopies(far);
+            QList<Deletion> batch = co_await takeCopies(crossSlot);
             co_await deleteCopied(batch);
         }
         co_return Done{};
     }
 
-    /// Leaves out those that are no longer expired.
+    /// Drops the members that are no longer expired.
     Task<QList<Target>> withScores(QList<Target> targets)
     {
         QList<Command> reads;
@@ -176,13 +177,13 @@ private:
         co_return expired;
     }
 
-    /// One forbidden record refuses the whole script, so the members are then tried one by one.
+    /// One denied record fails the whole script, so the members are then retried one by one.
     Task<Done> sweepTogether(QList<Target> targets)
     {
         QList<Command> commands{sweepCommand(m_plan, targets)};
         QList<Result<Reply>> replies = co_await m_session.client.callEach(commands);
         qint64 membersInEach = targets.size();
-        if (isAboutAKey(replies.first())) {
+        if (isKeyDenied(replies.first())) {
             co_await checkIndexIsWritable();
             commands.clear();
             for (const Target& target : std::as_const(targets)) {
@@ -192,17 +193,17 @@ private:
             membersInEach = 1;
         }
         QList<Target> acrossSlots;
-        const auto isFar = [this](const Target& target) { return isInAnotherSlot(target); };
+        const auto isInOtherSlot = [this](const Target& target) { return isInAnotherSlot(target); };
         for (qsizetype at = 0; at < replies.size(); ++at) {
             const Result<Reply>& reply = replies[at];
             const QList<Target> sent = targets.mid(at, membersInEach);
             if (reply) {
-                m_report.unlisted += reply->at(0).integer;
+                m_report.removed += reply->at(0).integer;
                 m_report.recordsDeleted += reply->at(1).integer;
                 m_report.skipped += membersInEach - reply->at(0).integer;
-            } else if (isAboutAKey(reply)) {
+            } else if (isKeyDenied(reply)) {
                 leaveUnknown(targets[at].member, {});
-            } else if (isRefusal(reply) && std::any_of(sent.begin(), sent.end(), isFar)) {
+            } else if (isServerError(reply) && std::any_of(sent.begin(), sent.end(), isInOtherSlot)) {
                 acrossSlots += sent;
             } else {
                 m_failure = reply.error();
@@ -237,16 +238,17 @@ private:
         co_return co_await withdrawUndeleted(batch, entries);
     }
 
-    /// So that a restore does not bring back what the sweep left, and the application deleted later.
+    /// Removes undeleted records from the archive, or a restore would revive those that the application
+    /// deletes later.
     Task<Done> withdrawUndeleted(QList<Deletion> batch, QList<ArchiveEntry> entries)
     {
         QList<qsizetype> withdrawn;
         QList<ArchiveEntry> membersAlone;
         for (qsizetype at = 0; at < batch.size(); ++at) {
-            const bool isUnlisted = batch[at].outcome == Deletion::Outcome::Unlisted;
-            if (batch[at].isDeleted || batch[at].isInDoubt) {
+            const bool isRemoved = batch[at].outcome == Deletion::Outcome::Removed;
+            if (batch[at].isDeleted || batch[at].isOutcomeUnknown) {
                 m_report.archived += entries[at].record ? 1 : 0;
-            } else if (!isUnlisted) {
+            } else if (!isRemoved) {
                 withdrawn.append(at);
             } else if (entries[at].record) {
                 // Another client has deleted the record since it was copied.
@@ -264,10 +266,11 @@ private:
         co_return Done{};
     }
 
-    /// Takes as many targets from the front as fit in a batch, and gives those whose record could be copied.
+    /// Takes as many targets from the front as fit in a batch, and returns those whose record could be
+    /// copied.
     Task<QList<Deletion>> takeCopies(QList<Target>& targets)
     {
-        QList<RecordPlace> places;
+        QList<RecordLocation> places;
         for (const Target& target : std::as_const(targets)) {
             if (target.place && places.size() < m_plan.batchSize()) {
                 places.append(*target.place);
@@ -287,7 +290,7 @@ private:
         co_return batch;
     }
 
-    /// False, and counted, if there is no whole copy or the archive cannot take it.
+    /// Returns false, and counts the reason, if the copy is incomplete or cannot be archived.
     bool admit(const Deletion& deletion)
     {
         using State = RecordCopy::State;
@@ -326,9 +329,9 @@ private:
     void count(const Deletion& deletion)
     {
         m_report.recordsDeleted += deletion.isDeleted ? 1 : 0;
-        if (deletion.outcome == Deletion::Outcome::Unlisted) {
-            ++m_report.unlisted;
-        } else if (deletion.outcome == Deletion::Outcome::Forbidden) {
+        if (deletion.outcome == Deletion::Outcome::Removed) {
+            ++m_report.removed;
+        } else if (deletion.outcome == Deletion::Outcome::Denied) {
             leaveUnknown(deletion.member, deletion.obstacle);
         } else if (deletion.outcome == Deletion::Outcome::Changed) {
             skip(deletion.member);
@@ -340,7 +343,7 @@ private:
         }
     }
 
-    /// Tells a forbidden index, which ends the sweep, from forbidden records, which do not.
+    /// Distinguishes a denied index, which ends the sweep, from denied records, which do not.
     Task<Reply> checkIndexIsWritable() { return m_session.client.call(sweepCommand(m_plan, {})); }
 
     void skip(const Member& member)
@@ -363,13 +366,13 @@ private:
 
     Session& m_session;
     SweepPlan m_plan;
-    Steering m_steering;
+    ProgressControl m_control;
     bool m_pagesHaveScores;
     ExpiredPages m_pages;
     RecordDeleter m_deleter;
     SweepReport m_report;
     qint64 m_size;
-    /// Shared with the thread that writes, which may outlive a sweep that is dropped.
+    /// Shared with the writer thread, which may outlive a cancelled sweep.
     std::shared_ptr<ArchiveWriter> m_archive;
     QString m_fingerprint;
     std::optional<Error> m_failure;
@@ -377,11 +380,11 @@ private:
 
 } // namespace
 
-Task<SweepReport> runSweep(Session& session, SweepPlan plan, Force force, Steering steering)
+Task<SweepReport> runSweep(Session& session, SweepPlan plan, Force force, ProgressControl control)
 {
     co_await session.client.policy().checkWritable();
-    co_await stopIfDoubtful(plan.doubts, force);
-    SweepRun sweep(session, plan, steering);
+    co_await stopOnWarnings(plan.warnings, force);
+    SweepRun sweep(session, plan, control);
     co_return co_await sweep.run();
 }
 

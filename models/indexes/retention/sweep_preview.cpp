@@ -1,6 +1,6 @@
 #include "models/indexes/retention/sweep_preview.h"
 
-#include "models/base/async/alongside.h"
+#include "models/base/async/concurrent_task.h"
 #include "models/base/values/number_text.h"
 #include "models/indexes/retention/record_scripts.h"
 
@@ -14,13 +14,13 @@ namespace {
 constexpr qint64 sampledExpired = 200;
 constexpr qint64 sampledOldest = 20;
 constexpr qint64 sampledNewest = 50;
-constexpr qint64 leastPercentPresent = 5;
-/// One late arrival for this many previewed members, so that a busy index can be swept at all.
-constexpr qint64 arrivalsToleratedPer = 100;
+constexpr qint64 minPercentPresent = 5;
+/// Tolerates one new expired member per this many previewed, so that a busy index can still be swept.
+constexpr qint64 previewedPerToleratedArrival = 100;
 /// Smaller, because the time for which a refreshed record is missing grows with the batch.
 constexpr qint64 batchSizeAcrossSlots = 100;
 
-/// Across slots, a record is copied so that it can be put back.
+/// Across slots, a record is copied so that it can be restored.
 bool copiesRecords(const SweepPlan& plan)
 {
     return plan.action == SweepAction::Archive || plan.crossesSlots;
@@ -35,7 +35,7 @@ bool isUnsupported(const SweepPlan& plan, const SweepRow& row)
 std::optional<Duration> offsetFromNow(const Clock& clock, const SweepPlan& plan, const Moment& cutoff)
 {
     const std::optional<Instant> time = plan.facts.codec.instantOf(plan.cutoff);
-    if (!plan.facts.codec.isTime() || !time || clock.source() == Clock::Source::Hand) {
+    if (!plan.facts.codec.isTime() || !time || clock.source() == Clock::Source::Manual) {
         return std::nullopt;
     }
     const auto* fromNow = std::get_if<FromNow>(&cutoff);
@@ -45,13 +45,13 @@ std::optional<Duration> offsetFromNow(const Clock& clock, const SweepPlan& plan,
 Task<qint64> estimateIndexBytes(Session& session, SweepPlan plan)
 {
     const Command measure("MEMORY", "USAGE", plan.facts.key, "SAMPLES", sampledExpired);
-    const Reply memory = co_await session.permissions.look(measure);
+    const Reply memory = co_await session.permissions.read(measure);
     const auto members = static_cast<double>(std::max(plan.facts.members, plan.selected));
     co_return std::llround(static_cast<double>(memory.integer) * static_cast<double>(plan.selected) /
                            members);
 }
 
-/// The oldest members alone would mislead, because theirs are the records that are most often gone.
+/// The oldest members alone would mislead, because their records are the most likely to be gone.
 Task<QList<Member>> spreadSample(Session& session, SweepPlan plan, QList<Member> oldest)
 {
     if (plan.selected <= sampledExpired) {
@@ -73,10 +73,10 @@ Task<QList<Member>> spreadSample(Session& session, SweepPlan plan, QList<Member>
     co_return sample;
 }
 
-Task<QList<SweepRow>> lookAtRecords(Session& session, SweepPlan plan, QList<Member> members)
+Task<QList<SweepRow>> readSweepRows(Session& session, SweepPlan plan, QList<Member> members)
 {
     QList<SweepRow> rows;
-    QList<RecordPlace> places;
+    QList<RecordLocation> places;
     for (const Member& member : members) {
         rows.append({.member = member, .place = plan.recordOf(member.name)});
         if (rows.last().place) {
@@ -105,9 +105,9 @@ std::optional<qint64> estimateRecordBytes(const SweepPlan& plan)
     return std::llround(bytes / sampled * static_cast<double>(plan.selected));
 }
 
-/// The newest members count too: where their records exist, the mapping is right and the old ones are
+/// Includes the newest members: if their records exist, the mapping is right and the old members are
 /// orphans.
-QStringList doubtsAboutMapping(const QList<SweepRow>& rows)
+QStringList warningsAboutMapping(const QList<SweepRow>& rows)
 {
     qint64 judged = 0;
     qint64 present = 0;
@@ -115,42 +115,43 @@ QStringList doubtsAboutMapping(const QList<SweepRow>& rows)
         judged += !row.place || row.record.presence != Presence::Unknown ? 1 : 0;
         present += row.record.presence == Presence::Present ? 1 : 0;
     }
-    // Where most records cannot be read, the few others say nothing about the mapping.
-    if (present * 100 >= judged * leastPercentPresent || 2 * judged < rows.size()) {
+    // If most records cannot be read, the rest are too few to judge the mapping.
+    if (present * 100 >= judged * minPercentPresent || 2 * judged < rows.size()) {
         return {};
     }
     return {tr("Under this mapping, %1 of %2 sampled members have a record, so the mapping may be wrong.")
                 .arg(countText(present), countText(judged))};
 }
 
-QStringList doubtsAboutKey(const Session& session, const SweepPlan& plan)
+QStringList warningsAboutKey(const Session& session, const SweepPlan& plan)
 {
     const KeyFacts& facts = plan.facts;
-    QStringList doubts = facts.codec.isTime() ? doubtsAboutUnit(facts) : QStringList();
+    QStringList warnings = facts.codec.isTime() ? warningsAboutUnit(facts) : QStringList();
     const Unit cutoffUnit = unitBySize(plan.cutoff);
-    if (doubts.isEmpty() && facts.guess && cutoffUnit != Unit::Plain &&
+    if (warnings.isEmpty() && facts.guess && cutoffUnit != Unit::Plain &&
         !facts.guess->timeUnitsSeen.contains(cutoffUnit)) {
-        doubts.append(tr("The cutoff is in %1, but the scores look like %2.")
-                          .arg(unitWords(cutoffUnit), unitWords(facts.guess->unit)));
+        warnings.append(tr("The cutoff is in %1, but the scores look like %2.")
+                            .arg(unitText(cutoffUnit), unitText(facts.guess->unit)));
     }
-    const bool isPastAllDates = cutoffUnit == Unit::Plain && std::isfinite(plan.cutoff) && plan.isAheadOfNow;
-    if (facts.codec.isTime() && isPastAllDates && session.clock.source() != Clock::Source::Hand) {
-        doubts.append(tr("The cutoff is no date of this century in any unit."));
+    const bool isPastAllDates =
+        cutoffUnit == Unit::Plain && std::isfinite(plan.cutoff) && plan.isCutoffInFuture;
+    if (facts.codec.isTime() && isPastAllDates && session.clock.source() != Clock::Source::Manual) {
+        warnings.append(tr("The cutoff does not look like a timestamp in any unit."));
     }
     const auto meansNever = [](const SweepRow& row) {
         return row.member.score == 0 || row.member.score == -1;
     };
     if (facts.codec.isTime() && std::any_of(plan.sample.begin(), plan.sample.end(), meansNever)) {
-        doubts.append(tr("Some members have the score 0 or -1, which often means that they never expire."));
+        warnings.append(tr("Some members have the score 0 or -1, which often means that they never expire."));
     }
     if (facts.hasQueueLayout) {
-        doubts.append(tr("This is a job queue: a sweep would drop jobs that are due."));
+        warnings.append(tr("This is a job queue: a sweep would drop jobs that are due."));
     }
     if (facts.role == Role::Index && plan.selected == facts.members) {
-        doubts.append(
-            tr("This seems to be a time index, not an expiration index, and the cutoff takes every member."));
+        warnings.append(tr(
+            "This seems to be a time index, not an expiration index, and the cutoff includes every member."));
     }
-    return doubts;
+    return warnings;
 }
 
 } // namespace
@@ -158,14 +159,14 @@ QStringList doubtsAboutKey(const Session& session, const SweepPlan& plan)
 QString SweepPlan::recordText(const SweepRow& row) const
 {
     if (!row.place) {
-        return facts.pattern.records ? tr("does not fit the mapping") : tr("not looked for");
+        return facts.pattern.records ? tr("does not fit the mapping") : tr("not checked");
     }
     return row.record.text();
 }
 
-QString SweepPlan::fateOf(const SweepRow& row) const
+QString SweepPlan::outcomeTextOf(const SweepRow& row) const
 {
-    if (action == SweepAction::Unlist) {
+    if (action == SweepAction::RemoveFromIndex) {
         return row.record.presence == Presence::Missing ? tr("unlist") : tr("unlist; the record stays");
     }
     if (keeps(row)) {
@@ -176,7 +177,7 @@ QString SweepPlan::fateOf(const SweepRow& row) const
     if (row.record.presence != Presence::Present) {
         return tr("unlist");
     }
-    // The size in memory is not quite the size of the values.
+    // Memory usage only approximates the size of the values.
     if (copiesRecords(*this) && row.record.bytes.value_or(0) > maxArchivedRecordBytes) {
         return tr("keep, if over %1").arg(byteSizeText(maxArchivedRecordBytes));
     }
@@ -194,7 +195,7 @@ qint64 SweepPlan::batchSize() const
     for (const SweepRow& row : sample) {
         nameBytes += row.member.name.size();
     }
-    return std::clamp<qint64>(mostBatchBytes * std::max<qint64>(sample.size(), 1) / nameBytes, 1,
+    return std::clamp<qint64>(maxBatchBytes * std::max<qint64>(sample.size(), 1) / nameBytes, 1,
                               crossesSlots ? batchSizeAcrossSlots : sweepBatchSize);
 }
 
@@ -212,13 +213,13 @@ QString SweepPlan::slotsText() const
         return {};
     }
     return tr(
-        "Records are in other slots than the index, so each is copied before it is deleted. If its expiry "
-        "moves meanwhile, the record is missing for a moment, and is then put back from the copy.");
+        "Records are in other cluster slots than the index, so each is copied before it is deleted. If its "
+        "expiry changes meanwhile, the record is briefly missing and is then restored from the copy.");
 }
 
-std::optional<RecordPlace> SweepPlan::recordOf(const QByteArray& member) const
+std::optional<RecordLocation> SweepPlan::recordOf(const QByteArray& member) const
 {
-    std::optional<RecordPlace> place = facts.recordOf(member);
+    std::optional<RecordLocation> place = facts.recordOf(member);
     return place && place->key == facts.key ? std::nullopt : place;
 }
 
@@ -267,7 +268,7 @@ Result<Done> checkSameServer(const SweepPlan& plan, const ServerFingerprint& now
 {
     if (isAnotherServer(plan.server, now)) {
         return fail(ErrorKind::SafetyStop,
-                    tr("The address now leads to another server than the one that was previewed."),
+                    tr("The address now points to a different server than the one that was previewed."),
                     tr("Nothing was swept there. Preview the sweep again if it is meant for this server."));
     }
     return Done{};
@@ -278,28 +279,28 @@ Task<Done> checkStillCurrent(Session& session, SweepPlan plan)
     const ServerFingerprint server = co_await readFingerprint(session);
     co_await checkSameServer(plan, server);
     const Reply count = co_await session.client.call(Command("ZCOUNT", plan.facts.key, "-inf", plan.cutoff));
-    if (count.integer > plan.selected + plan.selected / arrivalsToleratedPer) {
+    if (count.integer > plan.selected + plan.selected / previewedPerToleratedArrival) {
         co_return fail(ErrorKind::SafetyStop,
                        tr("The index has changed since the preview: %1 members are expired, not %2.")
                            .arg(countText(count.integer), countText(plan.selected)),
-                       tr("Nothing was swept. Look at the new preview."));
+                       tr("Nothing was swept. Check the new preview."));
     }
     co_return Done{};
 }
 
 Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction action, Moment cutoff)
 {
-    if (action != SweepAction::Unlist && !facts.pattern.records) {
-        co_return fail(ErrorKind::BadInput, tr("Nothing says where this index's records are."),
-                       tr("If each member has a record that should be deleted with it, give the record "
-                          "pattern, such as shop:session:*. Otherwise only unlist the members."));
+    if (action != SweepAction::RemoveFromIndex && !facts.pattern.records) {
+        co_return fail(ErrorKind::BadInput, tr("No record key pattern is set for this index."),
+                       tr("To delete each member's record too, enter a record key pattern such as "
+                          "shop:session:*. Otherwise, only remove the members from the index."));
     }
     if (facts.mayBeGeohashes() && !facts.codec.isTime() && !std::holds_alternative<RawScore>(cutoff)) {
         co_return fail(ErrorKind::SafetyStop, facts.unitReason, tr("Nothing was swept."));
     }
     SweepPlan plan{.facts = facts, .action = action};
     plan.cutoff = co_await session.clock.scoreOf(cutoff, facts.codec);
-    plan.isAheadOfNow = plan.cutoff > session.clock.now(facts.codec).value_or(infiniteScore);
+    plan.isCutoffInFuture = plan.cutoff > session.clock.now(facts.codec).value_or(infiniteScore);
     plan.cutoffFromNow = offsetFromNow(session.clock, plan, cutoff);
     MemberSizes& sizes = session.sizes;
     const QList<Command> reads{Command("ZCOUNT", facts.key, "-inf", plan.cutoff),
@@ -309,29 +310,29 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
                                        "REV", "LIMIT", 0, sizes.fitting(facts.key, sampledNewest),
                                        "WITHSCORES")};
     const Origin origin = co_await currentOrigin();
-    Alongside<ServerFingerprint> identifying(readFingerprint(session), origin);
-    const QList<Reply> replies = co_await sizes.lookAll(reads);
+    ConcurrentTask<ServerFingerprint> identifying(readFingerprint(session), origin);
+    const QList<Reply> replies = co_await sizes.readAll(reads);
     plan.server = co_await identifying.join();
     plan.selected = replies[0].integer;
     if (facts.members > 0) {
-        plan.doubts = doubtsAboutSweep(session, facts, plan.cutoff, cutoff == Moment(FromNow()));
+        plan.warnings = warningsAboutSweep(session, facts, plan.cutoff, cutoff == Moment(FromNow()));
     }
     if (plan.selected == 0) {
         co_return plan;
     }
     const QList<Member> expired = co_await spreadSample(session, plan, membersOf(replies[1]));
-    Alongside<qint64> weighing(estimateIndexBytes(session, plan), origin);
-    const QList<SweepRow> rows = co_await lookAtRecords(session, plan, expired + membersOf(replies[2]));
+    ConcurrentTask<qint64> memorySample(estimateIndexBytes(session, plan), origin);
+    const QList<SweepRow> rows = co_await readSweepRows(session, plan, expired + membersOf(replies[2]));
     plan.sample = rows.first(expired.size());
-    plan.doubts += doubtsAboutKey(session, plan);
-    plan.indexBytes = valueOf(co_await attempt(weighing.join()));
-    plan.memoryObstacle = session.permissions.memoryObstacle();
+    plan.warnings += warningsAboutKey(session, plan);
+    plan.indexBytes = valueOf(co_await attempt(memorySample.join()));
+    plan.memoryUnknownReason = session.permissions.memoryUnknownReason();
     if (plan.deletes()) {
         plan.crossesSlots = std::any_of(rows.begin(), rows.end(), [&](const SweepRow& row) {
             return row.place && areInDifferentSlots(session, facts.key, row.place->key);
         });
         plan.recordBytes = estimateRecordBytes(plan);
-        plan.doubts += doubtsAboutMapping(rows);
+        plan.warnings += warningsAboutMapping(rows);
     }
     co_return plan;
 }

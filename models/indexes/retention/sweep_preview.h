@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/keys/facts/record_lens.h"
+#include "models/keys/facts/record_reader.h"
 #include "models/keys/facts/safety.h"
 #include "models/server/session/server_fingerprint.h"
 
@@ -9,15 +9,15 @@ namespace scoreline::indexes {
 inline constexpr qint64 sweepBatchSize = 500;
 
 enum class SweepAction {
-    Delete,  ///< Delete each record, then unlist its member.
-    Unlist,  ///< Only unlist, and leave the records.
-    Archive, ///< Write each record to a file, then delete it and unlist its member.
+    Delete,          ///< Delete each record, then remove its member.
+    RemoveFromIndex, ///< Only remove the members, and keep the records.
+    Archive,         ///< Write each record to a file, then delete it and remove its member.
 };
 
 struct SweepRow {
     Member member;
-    /// Nothing if there is no mapping, or the member does not fit it.
-    std::optional<RecordPlace> place;
+    /// nullopt if there is no mapping, or the member does not match it.
+    std::optional<RecordLocation> place;
     RecordSummary record;
 };
 
@@ -25,20 +25,20 @@ struct SweepRow {
 struct SweepPlan {
     /// "hash, 412 B", "already gone"
     [[nodiscard]] QString recordText(const SweepRow& row) const;
-    /// "delete, then unlist", "keep"
-    [[nodiscard]] QString fateOf(const SweepRow& row) const;
+    /// "delete, then unlist", "keep". The CLI also prints this as the JSON value of "fate".
+    [[nodiscard]] QString outcomeTextOf(const SweepRow& row) const;
     /// The record that the sweep would delete for this member. Never the index itself.
-    [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
+    [[nodiscard]] std::optional<RecordLocation> recordOf(const QByteArray& member) const;
     /// How many of the sample's records are in this state.
     [[nodiscard]] qint64 sampledWith(Presence presence) const;
-    /// True if the sweep would leave this member listed.
+    /// True if the sweep would leave this member in the index.
     [[nodiscard]] bool keeps(const SweepRow& row) const;
     /// The ACL rules that the sweep needs, for the types of record in the sample.
     [[nodiscard]] QString rulesNeeded() const;
-    [[nodiscard]] bool deletes() const { return action != SweepAction::Unlist; }
-    /// The most members in one batch.
+    [[nodiscard]] bool deletes() const { return action != SweepAction::RemoveFromIndex; }
+    /// The maximum number of members in one batch.
     [[nodiscard]] qint64 batchSize() const;
-    /// Of records and index together. Nothing if sizes cannot be read.
+    /// Records and index combined. nullopt if sizes cannot be read.
     [[nodiscard]] std::optional<qint64> bytesFreed() const;
     /// What is not atomic across a cluster's slots, as sentences. Empty if all of it is.
     [[nodiscard]] QString slotsText() const;
@@ -46,41 +46,41 @@ struct SweepPlan {
     KeyFacts facts;
     /// The server that was previewed.
     ServerFingerprint server;
-    SweepAction action = SweepAction::Unlist;
+    SweepAction action = SweepAction::RemoveFromIndex;
     /// The file for SweepAction::Archive. Set it before the sweep runs.
     QString archivePath;
     double cutoff = 0;
-    /// Nothing if the cutoff is no time, or the clock stands still.
+    /// nullopt if the cutoff is not a time, or the clock is manual.
     std::optional<Duration> cutoffFromNow;
-    /// True if the cutoff takes members whose time has not come.
-    bool isAheadOfNow = false;
+    /// True if the cutoff is in the future.
+    bool isCutoffInFuture = false;
     qint64 selected = 0;
-    /// The longest-expired members, and then others at even steps up to the cutoff.
+    /// The oldest members, followed by evenly spaced ones up to the cutoff.
     QList<SweepRow> sample;
-    /// An estimate from the sample. Nothing if sizes cannot be read.
+    /// An estimate from the sample. nullopt if sizes cannot be read.
     std::optional<qint64> recordBytes;
     /// The selected members' share of the index's memory.
     std::optional<qint64> indexBytes;
     /// Why sizes cannot be read, if so.
-    QString memoryObstacle;
-    /// True if sampled records lie in other slots of a cluster than the index.
+    QString memoryUnknownReason;
+    /// True if sampled records are in other cluster slots than the index.
     bool crossesSlots = false;
-    /// Signs of a mistake. While there are any, the sweep runs only if forced.
-    QStringList doubts;
+    /// If there are any, the sweep runs only when forced.
+    QStringList warnings;
 };
 
-/// Fails if the address leads to another server than the one that was previewed.
+/// Fails if the address now points to a different server than the one previewed.
 Result<Done> checkSameServer(const SweepPlan& plan, const ServerFingerprint& now);
 
-/// The same, and if more members lie before the cutoff than the preview counted. A sweep would take those in
-/// their place.
+/// Also fails if more members are below the cutoff than the preview counted, because the sweep would
+/// remove those instead of the previewed ones.
 Task<Done> checkStillCurrent(Session& session, SweepPlan plan);
 
-/// Those of the plan's rules that the user lacks. Nothing if the server cannot tell. It runs a script that
-/// writes nothing, which a read-only connection refuses all the same.
+/// The plan's ACL rules that the user lacks, or nullopt if the server cannot report them. Its script
+/// writes nothing, but is still rejected on a read-only connection.
 Task<std::optional<QStringList>> findDeniedRules(Session& session, SweepPlan plan);
 
-/// Only reads. The records are found through `facts.pattern.records`.
+/// Read-only. The records are found through `facts.pattern.records`.
 Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction action, Moment cutoff);
 
 } // namespace scoreline::indexes

@@ -5,9 +5,9 @@ namespace scoreline::inline keys {
 using namespace std::chrono_literals;
 
 namespace {
-constexpr std::chrono::milliseconds shortestRest = 3s;
-/// A large keyspace is scanned for a small share of the time.
-constexpr int restPerScan = 30;
+constexpr std::chrono::milliseconds minScanPause = 3s;
+/// The pause is this many times as long as the scan, so that a large keyspace is rarely being scanned.
+constexpr int pauseFactor = 30;
 } // namespace
 
 KeyCatalog::KeyCatalog(Session& session)
@@ -16,26 +16,26 @@ KeyCatalog::KeyCatalog(Session& session)
 {
     m_nextScan.setSingleShot(true);
     m_nextScan.callOnTimeout(this, [this] {
-        m_scanIsOwed = true;
-        scanIfOwed();
+        m_scanIsDue = true;
+        scanIfDue();
     });
-    m_announcement.setSingleShot(true);
-    m_announcement.callOnTimeout(this, &KeyCatalog::keysChanged);
+    m_signalTimer.setSingleShot(true);
+    m_signalTimer.callOnTimeout(this, &KeyCatalog::keysChanged);
     connect(&session.client, &Client::stateChanged, this, [this] {
         if (m_session.client.state() == Client::State::Connected && m_problem) {
             m_nextScan.start(0);
         }
     });
-    // A key is listed with its role.
-    connect(&session.patterns, &PatternBook::changed, this, &KeyCatalog::countsChanged);
+    // The list shows each key's role, which comes from the patterns.
+    connect(&session.patterns, &PatternStore::changed, this, &KeyCatalog::countsChanged);
     m_counter.setActive(true);
 }
 
 void KeyCatalog::rescan(Origin origin)
 {
     m_nextScan.stop();
-    m_scanIsOwed = false;
-    m_counter.hurry();
+    m_scanIsDue = false;
+    m_counter.readSoon();
     m_scanTime.start();
     m_scan.start(
         scan(), [this](const Result<Done>& outcome) { finishScan(outcome); }, origin);
@@ -50,10 +50,10 @@ void KeyCatalog::add(const QByteArray& key)
     }
 }
 
-void KeyCatalog::setKeysInSight(const QList<QByteArray>& keys)
+void KeyCatalog::setVisibleKeys(const QList<QByteArray>& keys)
 {
-    if (std::exchange(m_inSight, keys) != keys) {
-        m_counter.hurry();
+    if (std::exchange(m_visibleKeys, keys) != keys) {
+        m_counter.readSoon();
     }
 }
 
@@ -61,13 +61,13 @@ void KeyCatalog::setPaused(bool paused)
 {
     if (std::exchange(m_isPaused, paused) != paused) {
         m_counter.setPaused(paused);
-        scanIfOwed();
+        scanIfDue();
     }
 }
 
-void KeyCatalog::scanIfOwed()
+void KeyCatalog::scanIfDue()
 {
-    if (m_scanIsOwed && !m_isPaused) {
+    if (m_scanIsDue && !m_isPaused) {
         rescan(Origin::Routine);
     }
 }
@@ -77,16 +77,16 @@ Task<Done> KeyCatalog::scan()
     ++m_scanNumber;
     KeyScan walk(m_session);
     qsizetype seen = 0;
-    while (!walk.isFinished() && seen < mostKeys) {
+    while (!walk.isFinished() && seen < maxKeys) {
         const QList<FoundKey> found = co_await walk.step();
         for (const FoundKey& key : found) {
             if (!m_entries.contains(key.key) || (key.isQueue && !m_entries[key.key].isQueue)) {
-                announceSoon();
+                emitKeysChangedSoon();
             }
             CatalogEntry& entry = m_entries[key.key];
-            const bool isFirstSight = std::exchange(entry.seenInScan, m_scanNumber) != m_scanNumber;
+            const bool isNewInScan = std::exchange(entry.seenInScan, m_scanNumber) != m_scanNumber;
             entry.isQueue = entry.isQueue || key.isQueue;
-            seen += isFirstSight ? 1 : 0;
+            seen += isNewInScan ? 1 : 0;
         }
     }
     co_return Done{};
@@ -94,18 +94,18 @@ Task<Done> KeyCatalog::scan()
 
 Task<Done> KeyCatalog::count()
 {
-    QList<QByteArray> keys = m_inSight;
-    keys.removeIf([this](const QByteArray& key) { return m_entries.value(key).isForbidden; });
+    QList<QByteArray> keys = m_visibleKeys;
+    keys.removeIf([this](const QByteArray& key) { return m_entries.value(key).isDenied; });
     const QList<Result<qint64>> counts = co_await countMembers(m_session, keys);
-    bool hasNews = false;
+    bool hasChanged = false;
     for (qsizetype index = 0; index < keys.size(); ++index) {
         if (const auto entry = m_entries.find(keys[index]); entry != m_entries.end()) {
             const std::optional<qint64> before = std::exchange(entry->members, valueOf(counts[index]));
-            entry->isForbidden = !counts[index] && counts[index].error().isForbidden();
-            hasNews = hasNews || entry->members != before || entry->isForbidden;
+            entry->isDenied = !counts[index] && counts[index].error().isDenied();
+            hasChanged = hasChanged || entry->members != before || entry->isDenied;
         }
     }
-    if (hasNews) {
+    if (hasChanged) {
         emit countsChanged();
     }
     co_return Done{};
@@ -119,22 +119,22 @@ void KeyCatalog::finishScan(const Result<Done>& outcome)
         !outcome ? 0 : m_entries.removeIf([this](QMap<QByteArray, CatalogEntry>::iterator entry) {
             return entry->seenInScan < m_scanNumber;
         });
-    if (!m_problem || !m_problem->isForbidden()) {
+    if (!m_problem || !m_problem->isDenied()) {
         m_nextScan.start(
-            std::max(shortestRest, std::chrono::milliseconds(m_scanTime.elapsed() * restPerScan)));
+            std::max(minScanPause, std::chrono::milliseconds(m_scanTime.elapsed() * pauseFactor)));
     }
-    if (std::exchange(m_loading, false) || removed > 0 || m_announcement.isActive() || hadProblem ||
+    if (std::exchange(m_loading, false) || removed > 0 || m_signalTimer.isActive() || hadProblem ||
         m_problem) {
-        m_announcement.stop();
+        m_signalTimer.stop();
         emit keysChanged();
     }
 }
 
-void KeyCatalog::announceSoon()
+void KeyCatalog::emitKeysChangedSoon()
 {
-    if (!m_announcement.isActive()) {
-        // Listeners rebuild their whole tree, so they hear less often as it grows.
-        m_announcement.start(150 + static_cast<int>(m_entries.size() / 50));
+    if (!m_signalTimer.isActive()) {
+        // Listeners rebuild their whole tree, so the signal is sent less often as it grows.
+        m_signalTimer.start(150 + static_cast<int>(m_entries.size() / 50));
     }
 }
 

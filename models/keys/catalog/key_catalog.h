@@ -8,27 +8,27 @@
 namespace scoreline::inline keys {
 
 struct CatalogEntry {
-    /// Nothing until it has been counted, or if the user may not.
+    /// nullopt until counted, or if the ACL denies the count.
     std::optional<qint64> members;
-    bool isForbidden = false;
+    bool isDenied = false;
     bool isQueue = false;
 
     qint64 seenInScan = 0;
 };
 
-/// The server's sorted sets, found by repeated incremental scans. Only the keys in sight are counted.
+/// The server's sorted sets, found by repeated incremental scans. Only the visible keys are counted.
 class KeyCatalog : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr qsizetype mostKeys = 100'000;
+    static constexpr qsizetype maxKeys = 100'000;
 
     explicit KeyCatalog(Session& session);
 
     void rescan(Origin origin = Origin::User);
     /// Lists a key that is known to exist, without waiting for a scan, which may also be denied.
     void add(const QByteArray& key);
-    void setKeysInSight(const QList<QByteArray>& keys);
+    void setVisibleKeys(const QList<QByteArray>& keys);
     /// While paused, it scans and counts only when it is asked to.
     void setPaused(bool paused);
 
@@ -38,8 +38,8 @@ public:
     [[nodiscard]] bool isScanning() const { return m_loading || m_scan.isBusy(); }
     [[nodiscard]] bool isCounting() const { return m_counter.isBehind(); }
     [[nodiscard]] bool isPaused() const { return m_isPaused; }
-    /// True if the scan stopped at mostKeys.
-    [[nodiscard]] bool isFull() const { return m_entries.size() >= mostKeys; }
+    /// True if the scan stopped at maxKeys.
+    [[nodiscard]] bool isFull() const { return m_entries.size() >= maxKeys; }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
 
 signals:
@@ -47,23 +47,23 @@ signals:
     void countsChanged();
 
 private:
-    void scanIfOwed();
+    void scanIfDue();
     Task<Done> scan();
     Task<Done> count();
     void finishScan(const Result<Done>& outcome);
-    void announceSoon();
+    void emitKeysChangedSoon();
 
     Session& m_session;
     QMap<QByteArray, CatalogEntry> m_entries;
-    QList<QByteArray> m_inSight;
+    QList<QByteArray> m_visibleKeys;
     std::optional<Error> m_problem;
     qint64 m_scanNumber = 0;
     bool m_loading = true;
     bool m_isPaused = false;
-    bool m_scanIsOwed = false;
+    bool m_scanIsDue = false;
     QElapsedTimer m_scanTime;
     QTimer m_nextScan;
-    QTimer m_announcement;
+    QTimer m_signalTimer;
     TaskSlot m_scan;
     Poller m_counter;
 };

@@ -14,22 +14,22 @@ Task<QList<FoundKey>> KeyScan::step()
 {
     const Policy policy = m_session->client.policy();
     const QByteArray narrowest = m_match == "*" && policy.scope.size() == 1 ? policy.scope.first() : m_match;
-    // The open end lets the companions of a matching queue through.
+    // The trailing * also matches the companion keys of a matching queue.
     const QByteArray asked = narrowest.endsWith('*') ? narrowest : narrowest + '*';
     if (m_cursor == "0") {
-        co_await m_resharding.look(m_session->client);
+        co_await m_resharding.read(m_session->client);
     }
     const Reply reply = co_await m_session->client.call(
         Command("SCAN", m_cursor, "MATCH", asked, "COUNT", keysPerStep, "TYPE", "zset"));
     m_cursor = reply.at(0).bytes;
     m_finished = m_cursor == "0" || m_cursor.isEmpty();
     if (m_finished) {
-        co_await m_resharding.look(m_session->client);
+        co_await m_resharding.read(m_session->client);
     }
 
     QList<FoundKey> found;
     for (const Reply& item : reply.at(1).items) {
-        const std::optional<QByteArray> queue = queueOwning(item.bytes);
+        const std::optional<QByteArray> queue = ownerQueue(item.bytes);
         const QByteArray key = queue.value_or(item.bytes);
         if (policy.covers(key) && globMatches(m_match, key)) {
             found.append({key, queue.has_value()});

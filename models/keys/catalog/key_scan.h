@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/keys/session/session.h"
-#include "models/server/redis/resharding_watch.h"
+#include "models/server/redis/resharding_detector.h"
 
 namespace scoreline::inline keys {
 
@@ -19,7 +19,7 @@ public:
 
     Task<QList<FoundKey>> step();
     [[nodiscard]] bool isFinished() const { return m_finished; }
-    /// If so, keys may have been missed.
+    /// True if cluster slots moved during the scan, so keys may have been missed.
     [[nodiscard]] bool haveSlotsMoved() const { return m_resharding.haveSlotsMoved(); }
 
 private:
@@ -27,7 +27,7 @@ private:
     QByteArray m_match;
     QByteArray m_cursor = "0";
     bool m_finished = false;
-    ReshardingWatch m_resharding;
+    ReshardingDetector m_resharding;
 };
 
 /// Each key's size, in one round trip.

@@ -7,7 +7,7 @@
 namespace scoreline::inline keys {
 namespace {
 
-constexpr int deepestFolder = 8;
+constexpr int maxFolderDepth = 8;
 
 using KeySpan = std::span<const QByteArray>;
 
@@ -41,7 +41,7 @@ void addChildren(QList<KeyNode>& nodes, int parent, KeySpan keys, int depth)
     const qsizetype start = nodes[parent].path.size();
     QList<std::pair<QByteArray, int>> children;
     while (!keys.empty()) {
-        const qsizetype colon = depth < deepestFolder ? keys.front().indexOf(':', start) : -1;
+        const qsizetype colon = depth < maxFolderDepth ? keys.front().indexOf(':', start) : -1;
         const QByteArray prefix = keys.front().left(colon + 1);
         const auto end =
             colon < 0 ? keys.begin() + 1

@@ -17,7 +17,7 @@ struct KeyNode {
     QList<int> children;
 };
 
-/// Groups keys into folders at their colons. A folder has at least two keys, and a chain of folders is one.
+/// Groups keys into folders at their colons. A folder has at least two keys, and single-child folders merge.
 /// Keys come before folders, and user2 before user10. Node 0 is the root. `keys` must be sorted by bytes.
 QList<KeyNode> buildKeyTree(const QList<QByteArray>& keys);
 

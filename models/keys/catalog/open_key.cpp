@@ -7,7 +7,7 @@ OpenKey::OpenKey(Session& session)
                               std::chrono::seconds(1), [this] { return read(); },
                               [this](const Result<KeyFacts>& facts) { take(facts); })
 {
-    connect(&session.patterns, &PatternBook::changed, this, [this] { m_poller.restart(Origin::Routine); });
+    connect(&session.patterns, &PatternStore::changed, this, [this] { m_poller.restart(Origin::Routine); });
 }
 
 void OpenKey::open(const QByteArray& key)
@@ -25,7 +25,7 @@ void OpenKey::open(const QByteArray& key)
 
 Task<KeyFacts> OpenKey::read()
 {
-    if (!m_session.clock.serverLead() && !m_session.clock.isTimeDenied()) {
+    if (!m_session.clock.serverOffset() && !m_session.clock.isTimeDenied()) {
         co_await m_session.clock.synchronize();
     }
     co_return co_await describeKey(m_session, *m_name, m_unitLastSeen);
@@ -35,12 +35,12 @@ void OpenKey::take(const Result<KeyFacts>& facts)
 {
     if (!facts) {
         m_problem = facts.error();
-        // Without a connection, the last picture stays.
+        // While disconnected, keep showing the last facts.
         if (m_problem->kind != ErrorKind::Unreachable && !m_session.client.failure()) {
             m_facts.reset();
         }
         // Asking again every second would fill the server's ACL log. open() tries again.
-        m_poller.setActive(!m_problem->isForbidden());
+        m_poller.setActive(!m_problem->isDenied());
     } else {
         if (facts->members > 0) {
             m_vanishedAt.reset();

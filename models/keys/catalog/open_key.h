@@ -14,19 +14,19 @@ public:
 
     void open(const QByteArray& key);
     /// Reads again soon, because the key is known to have changed.
-    void refresh() { m_poller.hurry(); }
+    void refresh() { m_poller.readSoon(); }
     /// While paused, it reads only when it is asked to.
     void setPaused(bool paused) { m_poller.setPaused(paused); }
 
     [[nodiscard]] const std::optional<QByteArray>& name() const { return m_name; }
-    /// Goes up with each open(), also of the same key.
+    /// Incremented by each open(), even of the same key.
     [[nodiscard]] qint64 openCount() const { return m_openCount; }
-    /// The last facts outlive a lost connection, but no other error.
+    /// The last facts are kept after a lost connection, and cleared by any other error.
     [[nodiscard]] const std::optional<KeyFacts>& facts() const { return m_facts; }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
     /// By this machine's clock.
     [[nodiscard]] Instant readAt() const { return m_readAt; }
-    /// When the key was seen to go, if it has not come back.
+    /// When the key was seen to disappear, if it is still missing.
     [[nodiscard]] std::optional<Instant> vanishedAt() const { return m_vanishedAt; }
     [[nodiscard]] bool isLoading() const { return m_poller.isBehind(); }
 
@@ -44,7 +44,7 @@ private:
     qint64 m_openCount = 0;
     Instant m_readAt;
     std::optional<Instant> m_vanishedAt;
-    /// Holds while the key is gone.
+    /// Used while the key is missing.
     Unit m_unitLastSeen = ScoreCodec().unit();
     Poller m_poller;
 };

@@ -24,7 +24,7 @@ Result<Keys> readKeys(const QString& path)
         const Error fault(ErrorKind::Storage, tr("This must be a list of names in hex."),
                           tr("Delete the file to start a new list."));
         if (!content["keys_hex"].isArray()) {
-            return faultInFile(path, "keys_hex", fault);
+            return errorInFile(path, "keys_hex", fault);
         }
         Keys keys;
         const QJsonArray names = content["keys_hex"].toArray();
@@ -32,10 +32,10 @@ Result<Keys> readKeys(const QString& path)
             const QByteArray hex = name.toString().toLatin1().toLower();
             keys.append(QByteArray::fromHex(hex));
             if (!name.isString() || keys.last().toHex() != hex) {
-                return faultInFile(path, "keys_hex", fault);
+                return errorInFile(path, "keys_hex", fault);
             }
         }
-        return keys.mid(0, OpenedKeys::mostKeys);
+        return keys.mid(0, OpenedKeys::maxKeys);
     });
 }
 
@@ -46,7 +46,7 @@ Result<Done> addKey(const QString& path, const QByteArray& key)
         keys.removeAll(key);
         keys.prepend(key);
         QJsonArray names;
-        for (const QByteArray& name : keys.mid(0, OpenedKeys::mostKeys)) {
+        for (const QByteArray& name : keys.mid(0, OpenedKeys::maxKeys)) {
             names.append(QString::fromLatin1(name.toHex()));
         }
         return writeJsonFile(path, {{"format", fileFormat}, {"keys_hex", names}});
@@ -73,13 +73,13 @@ QString OpenedKeys::pathFor(const Endpoint& endpoint)
 
 void OpenedKeys::update()
 {
-    if (!m_catalog.problem() || !m_catalog.problem()->isForbidden() || m_file.isBusy()) {
+    if (!m_catalog.problem() || !m_catalog.problem()->isDenied() || m_file.isBusy()) {
         return;
     }
     const std::optional<KeyFacts>& facts = m_key.facts();
-    if (!std::exchange(m_wasAskedFor, true)) {
+    if (!std::exchange(m_loadStarted, true)) {
         load();
-    } else if (m_keys && facts && facts->members > 0 && facts->key.size() <= longestKey &&
+    } else if (m_keys && facts && facts->members > 0 && facts->key.size() <= maxKeyLength &&
                !m_keys->contains(facts->key)) {
         save();
     }

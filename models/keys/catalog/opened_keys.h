@@ -5,14 +5,13 @@
 
 namespace scoreline::inline keys {
 
-/// Where SCAN is denied, lists the keys that were opened by name before, and stores those that are opened
-/// now.
+/// If SCAN is denied, lists the keys that were opened by name before, and stores newly opened ones.
 class OpenedKeys : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr qsizetype mostKeys = 500;
-    static constexpr qsizetype longestKey = 2048;
+    static constexpr qsizetype maxKeys = 500;
+    static constexpr qsizetype maxKeyLength = 2048;
 
     OpenedKeys(Session& session, KeyCatalog& catalog, const OpenKey& key, QObject* parent);
 
@@ -31,8 +30,8 @@ private:
     KeyCatalog& m_catalog;
     const OpenKey& m_key;
     QString m_path;
-    bool m_wasAskedFor = false;
-    /// The latest first. Nothing until the file has been read, so that an unreadable one is not replaced.
+    bool m_loadStarted = false;
+    /// Newest first. nullopt until the file has been read, so that an unreadable file is not replaced.
     std::optional<QList<QByteArray>> m_keys;
     TaskSlot m_file;
 };

@@ -9,7 +9,7 @@ namespace {
 
 using Names = QList<QByteArray>;
 
-/// The name in `NAME=value`, or nothing.
+/// The name in `NAME=value`, or empty.
 QString variableIn(const QByteArray& word)
 {
     static const QRegularExpression assignment(R"(^(?:\$env:)?([A-Za-z_]\w{0,40})=)");
@@ -31,19 +31,20 @@ public:
             skipEnvironment();
         }
         if (!namesRedisCli(word())) {
-            return fail(
-                ErrorKind::BadInput, tr("This is a command for a shell, and the console runs none."),
-                tr("It takes a Redis command, with redis-cli or docker exec NAME redis-cli in front."));
+            return fail(ErrorKind::BadInput, tr("This is a shell command, and the console has no shell."),
+                        tr("Enter a Redis command, optionally with redis-cli or docker exec NAME redis-cli "
+                           "in front."));
         }
         ++m_at;
         if (const Result<Done> skipped = skipOptions(); !skipped) {
             return fail(skipped.error());
         }
         for (const ShellWord& argument : m_words.mid(m_at)) {
-            if (argument.isOpen) {
-                return fail(ErrorKind::BadInput,
-                            tr("The command holds a $VARIABLE or a <placeholder>, which has no value here."),
-                            tr("Write the value in its place, or put it in single quotes."));
+            if (argument.hasPlaceholder) {
+                return fail(
+                    ErrorKind::BadInput,
+                    tr("The command contains a $VARIABLE or a <placeholder>, which has no value here."),
+                    tr("Write the value in its place, or put it in single quotes."));
             }
             m_found.command.append(argument.text);
         }
@@ -95,13 +96,13 @@ private:
             {"-h", UrlPart::Host}, {"-p", UrlPart::Port}, {"-s", UrlPart::Socket}, {"-n", UrlPart::Database}};
         UrlParts named;
         if (option == "-u") {
-            // What cannot be read, such as $REDIS_URL, may lead anywhere.
+            // An unparsable URL, such as $REDIS_URL, may point to any server.
             named = readRedisUrl(QString::fromUtf8(value)).value_or(UrlParts{{UrlPart::Host, "?"}});
         } else if (parts.contains(option)) {
             named[parts[option]] = value;
         }
         for (const UrlPart part : parts) {
-            // A container knows its server by another address.
+            // Inside a container, the same server has a different address.
             if (named.contains(part) && (part == UrlPart::Database || !m_isInContainer)) {
                 m_found.target[part] = named[part];
             }
@@ -122,7 +123,7 @@ private:
                 // Only the option's name, because a password may be joined to it.
                 static const QRegularExpression name("^(--[a-z-]{0,20}|-[A-Za-z]?)");
                 return fail(ErrorKind::BadInput,
-                            tr("The console does not have redis-cli's option %1.")
+                            tr("The console does not support the redis-cli option %1.")
                                 .arg(name.match(QString::fromLatin1(word().left(30))).captured()),
                             tr("Give the Redis command itself, such as SCAN or EVAL."));
             }

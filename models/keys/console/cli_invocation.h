@@ -7,7 +7,7 @@
 
 namespace scoreline::inline keys {
 
-/// What a shell line that calls redis-cli asks for.
+/// A parsed shell line that calls redis-cli.
 struct CliInvocation {
     /// Empty if the line only opens redis-cli or sets a variable.
     QList<QByteArray> command;

@@ -10,7 +10,7 @@
 namespace scoreline::inline keys {
 namespace {
 
-constexpr qsizetype longestSyntax = 1000;
+constexpr qsizetype maxSyntaxLength = 1000;
 
 bool hasFlag(const Reply& argument, const char* flag)
 {
@@ -45,7 +45,7 @@ QString syntaxOf(const Reply& arguments, QChar separator)
     return parts.join(separator);
 }
 
-/// At each separator that stands outside all brackets.
+/// Splits at each separator outside all brackets.
 QStringList splitOutside(const QString& text, QChar separator)
 {
     QStringList parts{QString()};
@@ -156,8 +156,8 @@ CommandHelp builtInHelp(const QByteArray& name)
 
 CommandHelp helpInDocs(const Reply& entry)
 {
-    return {syntaxOf(entry.field("arguments"), u' ').left(longestSyntax),
-            previewText(entry.field("summary").bytes, longestSyntax)};
+    return {syntaxOf(entry.field("arguments"), u' ').left(maxSyntaxLength),
+            previewText(entry.field("summary").bytes, maxSyntaxLength)};
 }
 
 QString remainingSyntax(const QString& syntax, const QList<QByteArray>& arguments)

@@ -21,7 +21,7 @@ CommandHelp helpInDocs(const Reply& entry);
 /// What is left of the syntax after these arguments.
 QString remainingSyntax(const QString& syntax, const QList<QByteArray>& arguments);
 
-/// Its words in capitals, such as WITHSCORES.
+/// The syntax's uppercase words, such as WITHSCORES.
 QList<QByteArray> keywordsIn(const QString& syntax);
 
 } // namespace scoreline::inline keys

@@ -8,7 +8,7 @@
 namespace scoreline::inline keys {
 namespace {
 
-bool differsByOneSlip(QByteArrayView typed, QByteArrayView known)
+bool differsByOneTypo(QByteArrayView typed, QByteArrayView known)
 {
     while (!typed.isEmpty() && !known.isEmpty() && typed.front() == known.front()) {
         typed = typed.sliced(1);
@@ -30,7 +30,7 @@ std::optional<QByteArray> commandMeantBy(const QByteArray& name)
         return std::nullopt;
     }
     QList<QByteArray> near = commandTable().keys();
-    near.removeIf([&](const QByteArray& known) { return !differsByOneSlip(name, known); });
+    near.removeIf([&](const QByteArray& known) { return !differsByOneTypo(name, known); });
     // The first letter is seldom the wrong one, and sorted sets are what the console is used for.
     const auto rank = [&](const QByteArray& known) {
         return std::tuple(!name.startsWith(known.front()), !known.startsWith('Z'), known);

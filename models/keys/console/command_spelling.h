@@ -6,8 +6,8 @@
 
 namespace scoreline::inline keys {
 
-/// The known command that differs from an unknown one by a single slip: a letter too many, missing or wrong,
-/// or two that are swapped. `name` is in capitals.
+/// The known command that differs from an unknown one by one typo: an extra, missing or wrong letter, or two
+/// swapped letters. `name` is uppercase.
 std::optional<QByteArray> commandMeantBy(const QByteArray& name);
 
 } // namespace scoreline::inline keys

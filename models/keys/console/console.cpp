@@ -16,14 +16,14 @@ using Names = QList<QByteArray>;
 using Transaction = ConsoleConnection::Transaction;
 
 constexpr std::chrono::milliseconds tickTime = 250ms;
-constexpr qsizetype longestEcho = 2000;
+constexpr qsizetype maxEchoLength = 2000;
 
 QString echoOf(const Command& command)
 {
     const QString line = commandForRedisCli(withoutSecrets(command));
-    return line.size() <= longestEcho
+    return line.size() <= maxEchoLength
                ? line
-               : line.left(longestEcho) + tr("… (%1 characters)").arg(countText(line.size()));
+               : line.left(maxEchoLength) + tr("… (%1 characters)").arg(countText(line.size()));
 }
 
 QString commandsText(qint64 count)
@@ -46,16 +46,17 @@ QStringList notesOn(const Paste& paste, const Endpoint& endpoint)
 }
 
 /// Why the user has to see the commands before they run.
-std::optional<Error> doubtAbout(const Paste& paste, const Endpoint& endpoint)
+std::optional<Error> reasonToReview(const Paste& paste, const Endpoint& endpoint)
 {
     const QString remedy = tr("Check the %1 below, and press Enter to run on %2.")
                                .arg(commandsText(paste.commands.size()), endpoint.address());
-    if (!paste.commands.isEmpty() && paste.isMeantForAnother(endpoint)) {
+    if (!paste.commands.isEmpty() && paste.targetsAnotherServer(endpoint)) {
         return Error(ErrorKind::BadInput,
                      tr("The paste names another server or database, so nothing has run."), remedy);
     }
     if (paste.wasJoined) {
-        return Error(ErrorKind::BadInput, tr("The pasted lines were joined, so nothing has run."), remedy);
+        return Error(ErrorKind::BadInput,
+                     tr("The pasted text seems to have lost its line breaks, so nothing has run."), remedy);
     }
     return std::nullopt;
 }
@@ -84,18 +85,18 @@ Result<Done> Console::submit(const QString& text)
         return fail(paste.error());
     }
     for (const QString& note : notesOn(*paste, m_views.client.endpoint())) {
-        emit said(Voice::Note, note);
+        emit printed(LineKind::Note, note);
     }
-    if (const std::optional<Error> doubt = doubtAbout(*paste, m_views.client.endpoint())) {
+    if (const std::optional<Error> warning = reasonToReview(*paste, m_views.client.endpoint())) {
         QStringList lines;
         for (const Command& command : paste->commands) {
             lines.append(commandForRedisCli(withoutSecrets(command)));
         }
         emit reviewWanted(lines.join(u'\n'));
-        return fail(*doubt);
+        return fail(*warning);
     }
     if (paste->commands.isEmpty() && !text.trimmed().isEmpty()) {
-        emit said(Voice::Note, tr("There was no Redis command to run."));
+        emit printed(LineKind::Note, tr("There was no Redis command to run."));
     }
     for (const Command& command : paste->commands) {
         remember(command);
@@ -126,9 +127,9 @@ void Console::stop()
         text = countText(m_feed.count(), tr("Stopped after %1 message."), tr("Stopped after %1 messages."));
     }
     if (m_sent) {
-        m_connection.hangUp();
+        m_connection.closeConnection();
         if (m_sent->name() != "EXEC" && m_connection.transaction() == Transaction::Lost) {
-            text += u' ' + ConsoleConnection::lossOfTransaction().message();
+            text += u' ' + ConsoleConnection::transactionLostError().message();
         } else if (m_sent->isWrite()) {
             m_connection.settle(Command("RESET"));
             text = tr("Stopped waiting. No reply had come, so it is unknown whether %1 changed anything.")
@@ -161,7 +162,7 @@ QString Console::activity() const
 void Console::runNext()
 {
     const Command command = m_pending.takeFirst();
-    emit said(Voice::Command, prompt() + u' ' + echoOf(command));
+    emit printed(LineKind::Command, prompt() + u' ' + echoOf(command));
     setState(State::Running);
     m_running.start(run(command), [this](const Result<Done>& outcome) { finish(outcome); });
 }
@@ -189,7 +190,7 @@ Task<Done> Console::run(Command command)
     m_sent = command;
     const Result<Reply> reply = co_await attempt(m_connection.send(command));
     if (!reply && name == "SHUTDOWN" && reply.error().kind == ErrorKind::UnknownOutcome) {
-        emit said(Voice::Note, tr("The server closed the connection, as it does when it shuts down."));
+        emit printed(LineKind::Note, tr("The server closed the connection, as it does when it shuts down."));
         co_return Done{};
     }
     show(command, co_await reply);
@@ -198,7 +199,8 @@ Task<Done> Console::run(Command command)
 
 Task<Done> Console::ask(Command command)
 {
-    const std::optional<Question> question = co_await questionBefore(m_assistant.session(), command, m_guard);
+    const std::optional<Confirmation> question =
+        co_await confirmationFor(m_assistant.session(), command, m_guard);
     if (question) {
         m_question = *question;
         m_release = Completion<Done>();
@@ -227,7 +229,7 @@ Task<Done> Console::listen(Command command)
         const Reply reply = co_await m_connection.send(single);
         show(single, reply);
         if (reply.isError()) {
-            m_connection.hangUp();
+            m_connection.closeConnection();
             co_return Done{};
         }
     }
@@ -239,35 +241,35 @@ Task<Done> Console::explain(Command command)
 {
     const Names topic = command.arguments().mid(1);
     if (topic.isEmpty()) {
-        emit said(Voice::Note,
-                  tr("Type a Redis command, or paste lines with redis-cli or docker exec in front.\n"
-                     "Tab completes, Up and Down recall, Shift+Enter adds a line, and Esc stops.\n"
-                     "HELP ZADD explains a command, and CLEAR empties this page."));
+        emit printed(LineKind::Note,
+                     tr("Type a Redis command, or paste lines with redis-cli or docker exec in front.\nTab "
+                        "completes, Up and Down recall, Shift+Enter adds a line, and Esc stops.\nHELP ZADD "
+                        "explains a command, and CLEAR clears this page."));
         co_return Done{};
     }
     const QByteArray name = Command(topic).name();
     const CommandHelp help = co_await m_assistant.fetchHelp(name);
     const QString shown = previewText(name, 40);
-    emit said(Voice::Note, help.syntax.isEmpty() && help.summary.isEmpty()
-                               ? tr("There is no help for %1.").arg(shown)
-                               : (shown + u' ' + help.syntax + u'\n' + help.summary).trimmed());
+    emit printed(LineKind::Note, help.syntax.isEmpty() && help.summary.isEmpty()
+                                     ? tr("There is no help for %1.").arg(shown)
+                                     : (shown + u' ' + help.syntax + u'\n' + help.summary).trimmed());
     co_return Done{};
 }
 
 void Console::show(const Command& command, const Reply& reply)
 {
     const std::optional<Reply> redacted = redactedReply(command, reply);
-    emit said(reply.isError() ? Voice::ErrorReply : Voice::Reply,
-              replyText(command, redacted ? *redacted : reply));
+    emit printed(reply.isError() ? LineKind::ErrorReply : LineKind::Reply,
+                 replyText(command, redacted ? *redacted : reply));
     const QByteArray name = command.name();
     if (name == "QUIT" || name == "RESET") {
-        emit said(Voice::Note, tr("The next command gets a new connection, as the same user."));
+        emit printed(LineKind::Note, tr("The next command gets a new connection, as the same user."));
     } else if (m_views.client.server().isCluster && !reply.isError() &&
                Names{"DBSIZE", "FLUSHALL", "FLUSHDB", "INFO", "CONFIG SET"}.contains(name)) {
-        emit said(Voice::Note, tr("That was one node of the cluster."));
+        emit printed(LineKind::Note, tr("This command ran on only one node of the cluster."));
     } else if (reply.isError() && reply.bytes.startsWith("ERR unknown")) {
         if (const std::optional<QByteArray> meant = commandMeantBy(name)) {
-            emit said(Voice::Note, tr("Did you mean %1?").arg(QString::fromLatin1(*meant)));
+            emit printed(LineKind::Note, tr("Did you mean %1?").arg(QString::fromLatin1(*meant)));
         }
     }
 }
@@ -280,19 +282,19 @@ void Console::finish(const Result<Done>& outcome)
         emit wrote();
     }
     if (!outcome) {
-        emit said(outcome.error().kind == ErrorKind::Stopped ? Voice::Note : Voice::Problem,
-                  outcome.error().message());
+        emit printed(outcome.error().kind == ErrorKind::Stopped ? LineKind::Note : LineKind::Problem,
+                     outcome.error().message());
         if (const qsizetype dropped = std::exchange(m_pending, {}).size(); dropped > 0) {
-            emit said(Voice::Note, tr("Not run: the %1 after it.").arg(commandsText(dropped)));
+            emit printed(LineKind::Note, tr("Not run: the %1 after it.").arg(commandsText(dropped)));
         }
         if (m_connection.transaction() == Transaction::Open) {
-            m_connection.spoil();
-            emit said(Voice::Note,
-                      tr("The transaction is now incomplete, and will not run. DISCARD ends it."));
+            m_connection.markIncomplete();
+            emit printed(LineKind::Note,
+                         tr("The transaction is now incomplete, and will not run. DISCARD ends it."));
         }
     }
     if (!m_pending.isEmpty()) {
-        // Through the event loop, so that a long paste leaves the window alive.
+        // Through the event loop, so that the window stays responsive during a long paste.
         m_nextTurn.start(0);
     }
     setState(m_pending.isEmpty() ? State::Ready : State::Running);
@@ -308,11 +310,11 @@ void Console::tick()
 void Console::showMessages()
 {
     if (const QString text = m_feed.takeText(); !text.isEmpty()) {
-        emit said(Voice::Reply, text);
+        emit printed(LineKind::Reply, text);
     }
     if (const qint64 skipped = m_feed.takeSkipped(); skipped > 0) {
-        emit said(Voice::Note, countText(skipped, tr("… %1 more message came too fast to show."),
-                                         tr("… %1 more messages came too fast to show.")));
+        emit printed(LineKind::Note, countText(skipped, tr("… %1 more message came too fast to show."),
+                                               tr("… %1 more messages came too fast to show.")));
     }
 }
 
@@ -321,7 +323,7 @@ void Console::noteLoss(const Error& reason)
     if (m_state == State::Listening) {
         m_release.resolve(fail(reason.kind, tr("The subscription has ended. %1").arg(reason.cause)));
     } else if (!m_sent && m_connection.transaction() == Transaction::Lost) {
-        emit said(Voice::Problem, ConsoleConnection::lossOfTransaction().message());
+        emit printed(LineKind::Problem, ConsoleConnection::transactionLostError().message());
         emit changed();
     }
 }
@@ -329,10 +331,10 @@ void Console::noteLoss(const Error& reason)
 void Console::remember(const Command& command)
 {
     const QString line = commandForRedisCli(command);
-    if (secretPlaces(command).isEmpty() && (m_history.isEmpty() || m_history.last() != line)) {
+    if (secretIndexes(command).isEmpty() && (m_history.isEmpty() || m_history.last() != line)) {
         m_history.append(line);
     }
-    if (m_history.size() > mostHistory) {
+    if (m_history.size() > maxHistory) {
         m_history.removeFirst();
     }
 }

@@ -9,7 +9,7 @@
 
 namespace scoreline::inline keys {
 
-/// Runs typed commands one after another, and tells what belongs in the transcript. It sends nothing on the
+/// Runs typed commands one after another, and emits the transcript's lines. It sends nothing on the
 /// views' connection, and connects only when it is used.
 class Console : public QObject {
     Q_OBJECT
@@ -22,15 +22,15 @@ public:
         Asking,
         Listening,
     };
-    enum class Voice { Command, Reply, ErrorReply, Note, Problem };
+    enum class LineKind { Command, Reply, ErrorReply, Note, Problem };
 
-    static constexpr qsizetype mostHistory = 500;
+    static constexpr qsizetype maxHistory = 500;
 
     Console(Session& views, ScopeGuard guard);
 
     /// Takes typed or pasted lines. After an error none of them runs.
     Result<Done> submit(const QString& text);
-    /// Sends the command that was asked about.
+    /// Sends the command that is waiting for confirmation.
     void confirm();
     /// Declines the question or ends the wait, and drops the commands that were to follow.
     void stop();
@@ -38,9 +38,9 @@ public:
     [[nodiscard]] State state() const { return m_state; }
     /// `127.0.0.1:6379(TX)>`
     [[nodiscard]] QString prompt() const;
-    /// While asking.
-    [[nodiscard]] const Question& question() const { return m_question; }
-    /// While waiting or listening: for what, in a sentence.
+    /// Valid while a confirmation is pending.
+    [[nodiscard]] const Confirmation& question() const { return m_question; }
+    /// While waiting or listening: a sentence that says what for.
     [[nodiscard]] QString activity() const;
     /// Oldest first. A command with a password is not in it.
     [[nodiscard]] const QStringList& history() const { return m_history; }
@@ -48,13 +48,13 @@ public:
 
 signals:
     /// One or more lines, safe to show.
-    void said(scoreline::Console::Voice voice, const QString& text);
-    /// The state, the prompt or the activity.
+    void printed(scoreline::Console::LineKind lineKind, const QString& text);
+    /// The state, the prompt or the activity has changed.
     void changed();
-    /// A write has been sent, whatever came of it.
+    /// A write has been sent, whatever its outcome.
     void wrote();
     void clearWanted();
-    /// The bare commands of a paste that did not run, for the user to check in place of it.
+    /// The commands of a paste that did not run. They replace it in the input, for the user to review.
     void reviewWanted(const QString& lines);
 
 private:
@@ -77,9 +77,9 @@ private:
     ConsoleAssistant m_assistant;
     State m_state = State::Ready;
     QList<Command> m_pending;
-    /// The command whose reply is owed.
+    /// The command that is waiting for its reply.
     std::optional<Command> m_sent;
-    Question m_question;
+    Confirmation m_question;
     /// Ends a question or a subscription.
     Completion<Done> m_release;
     MessageFeed m_feed;

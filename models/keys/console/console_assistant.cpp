@@ -3,7 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
 #include "models/keys/catalog/key_catalog.h"
-#include "models/keys/console/command_words.h"
+#include "models/keys/console/command_splitting.h"
 #include "models/server/redis/command_table.h"
 
 #include <set>
@@ -13,7 +13,7 @@ namespace {
 
 using Names = QList<QByteArray>;
 
-constexpr qsizetype longestHelpedLine = 2000;
+constexpr qsizetype maxHintedLineLength = 2000;
 constexpr int keysPerScanStep = 1000;
 
 struct LastWord {
@@ -22,10 +22,10 @@ struct LastWord {
     QByteArray text;
 };
 
-/// Its quote may still be open.
+/// The word's quote may still be open.
 std::optional<LastWord> lastWordOf(const QString& line)
 {
-    for (qsizetype start = line.size(); start >= 0 && line.size() <= longestHelpedLine; --start) {
+    for (qsizetype start = line.size(); start >= 0 && line.size() <= maxHintedLineLength; --start) {
         const bool followsSpace = start == 0 || line[start - 1] == u' ';
         const std::optional<Names> before =
             followsSpace ? valueOf(splitCommandLine(line.left(start))) : std::nullopt;
@@ -44,7 +44,7 @@ std::optional<LastWord> lastWordOf(const QString& line)
 bool isFamily(const QByteArray& name)
 {
     const auto found = commandTable().constFind(name);
-    return found != commandTable().constEnd() && found->keys == KeyPlace::Family;
+    return found != commandTable().constEnd() && found->keys == KeyPosition::Family;
 }
 
 /// The commands, or with a family its subcommands.
@@ -63,14 +63,14 @@ Names commandNames(const QByteArray& family)
 bool isKeyNext(const Names& before)
 {
     const QByteArray probe("\0probe", 6);
-    // Something follows it, for the commands whose last argument is no key.
+    // Adds one more argument, for commands whose last argument is not a key.
     return Command(before + Names{probe, "0"}).keys().value_or(Names()).contains(probe);
 }
 
-/// In small letters if the user has typed such.
-Choices matching(const Names& capitals, const QByteArray& start)
+/// The matches are lowercase if the user typed lowercase.
+Suggestions matching(const Names& capitals, const QByteArray& start)
 {
-    Choices choices;
+    Suggestions choices;
     for (const QByteArray& name : capitals) {
         if (name.startsWith(start.toUpper())) {
             choices.words.append(QString::fromLatin1(start == start.toUpper() ? name : name.toLower()));
@@ -85,7 +85,8 @@ Choices matching(const Names& capitals, const QByteArray& start)
 
 QString ConsoleAssistant::hintAfter(const QString& line)
 {
-    const Names words = line.size() > longestHelpedLine ? Names() : splitCommandLine(line).value_or(Names());
+    const Names words =
+        line.size() > maxHintedLineLength ? Names() : splitCommandLine(line).value_or(Names());
     const QByteArray name = words.isEmpty() ? QByteArray() : Command(words).name();
     if (!commandTable().contains(name)) {
         return {};
@@ -119,10 +120,10 @@ Task<CommandHelp> ConsoleAssistant::fetchHelp(QByteArray name)
     co_return knownHelp(name);
 }
 
-Task<Choices> ConsoleAssistant::complete(QString line)
+Task<Suggestions> ConsoleAssistant::complete(QString line)
 {
     const std::optional<LastWord> word = lastWordOf(line);
-    Choices choices;
+    Suggestions choices;
     if (!word) {
         co_return choices;
     }
@@ -147,17 +148,17 @@ Session& ConsoleAssistant::session()
     if (!m_session) {
         m_session = m_views.openAnother();
     }
-    // A refused login is tried again only once the views' own has worked.
+    // A failed login is retried only after the views' connection has logged in.
     if (m_views.client.state() == Client::State::Connected) {
         m_session->client.retryNow();
     }
     return *m_session;
 }
 
-Task<Choices> ConsoleAssistant::keysStartingWith(QByteArray start, bool onlySortedSets)
+Task<Suggestions> ConsoleAssistant::keysStartingWith(QByteArray start, bool onlySortedSets)
 {
     std::set<QByteArray> keys;
-    const auto hasRoom = [&keys] { return std::ssize(keys) < mostChoices; };
+    const auto hasRoom = [&keys] { return std::ssize(keys) < maxChoices; };
     if (m_catalog != nullptr) {
         const QMap<QByteArray, CatalogEntry>& listed = m_catalog->entries();
         for (auto entry = listed.lowerBound(start);
@@ -165,11 +166,11 @@ Task<Choices> ConsoleAssistant::keysStartingWith(QByteArray start, bool onlySort
             keys.insert(entry.key());
         }
     }
-    Choices choices;
+    Suggestions choices;
     choices.isPartial = true;
     const QByteArray glob = globForLiteral(start) + '*';
     QByteArray cursor = "0";
-    for (int step = 0; step < mostScanSteps && choices.isPartial && hasRoom(); ++step) {
+    for (int step = 0; step < maxScanSteps && choices.isPartial && hasRoom(); ++step) {
         Command scan("SCAN", cursor, "MATCH", glob, "COUNT", keysPerScanStep);
         if (onlySortedSets) {
             scan.add("TYPE", "zset");

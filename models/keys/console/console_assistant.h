@@ -9,7 +9,7 @@ namespace scoreline::inline keys {
 
 class KeyCatalog;
 
-struct Choices {
+struct Suggestions {
     /// Where the word that they replace starts in the line.
     qsizetype start = 0;
     /// In order, and quoted where they need it.
@@ -23,20 +23,20 @@ class ConsoleAssistant : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr qsizetype mostChoices = 200;
-    static constexpr int mostScanSteps = 20;
+    static constexpr qsizetype maxChoices = 200;
+    static constexpr int maxScanSteps = 20;
 
     explicit ConsoleAssistant(Session& views) : m_views(views) {}
 
-    /// Its keys are offered too, where a short scan would miss them.
+    /// Also offers the catalog's keys, which a short scan may miss.
     void offerKeysOf(const KeyCatalog& catalog) { m_catalog = &catalog; }
 
-    /// What to show after the line: the arguments still to come. It answers at once from what it knows, and
-    /// asks the server for better.
+    /// The hint after the line: the remaining arguments. Returns at once from cached or built-in help, and
+    /// asks the server for better help.
     QString hintAfter(const QString& line);
     Task<CommandHelp> fetchHelp(QByteArray name);
     /// For the last word of the line: commands, subcommands, keys or keywords.
-    Task<Choices> complete(QString line);
+    Task<Suggestions> complete(QString line);
 
     Session& session();
 
@@ -44,7 +44,7 @@ signals:
     void hintsChanged();
 
 private:
-    Task<Choices> keysStartingWith(QByteArray start, bool onlySortedSets);
+    Task<Suggestions> keysStartingWith(QByteArray start, bool onlySortedSets);
     [[nodiscard]] CommandHelp knownHelp(const QByteArray& name) const;
 
     Session& m_views;

@@ -21,12 +21,12 @@ ConsoleConnection::ConsoleConnection(Session& views) : m_views(views)
     m_loginLimit.setSingleShot(true);
     m_loginLimit.callOnTimeout(this, [this] {
         if (m_session->client.state() == Client::State::Connecting) {
-            hangUp();
+            closeConnection();
         }
     });
 }
 
-Error ConsoleConnection::lossOfTransaction()
+Error ConsoleConnection::transactionLostError()
 {
     return {ErrorKind::Unreachable,
             tr("The connection ended inside MULTI or WATCH. Nothing that was queued ran."),
@@ -37,22 +37,22 @@ std::optional<Result<Reply>> ConsoleConnection::settle(const Command& command)
 {
     const QByteArray name = command.name();
     const Transaction was = m_transaction;
-    const bool isDoomed = was == Transaction::Lost || was == Transaction::Spoiled ||
-                          (was == Transaction::Open && !m_views.client.policy().allowsWrites());
-    if (name == "QUIT" || name == "RESET" || (isDoomed && (name == "DISCARD" || name == "EXEC"))) {
-        hangUp();
+    const bool cannotCommit = was == Transaction::Lost || was == Transaction::Incomplete ||
+                              (was == Transaction::Open && !m_views.client.policy().allowsWrites());
+    if (name == "QUIT" || name == "RESET" || (cannotCommit && (name == "DISCARD" || name == "EXEC"))) {
+        closeConnection();
         endTransaction();
         if (name != "EXEC") {
             return status(name == "RESET" ? name : QByteArray("OK"));
         }
         return fail(ErrorKind::BadInput,
                     was == Transaction::Lost
-                        ? tr("The transaction ended with its connection, and nothing of it ran.")
-                        : tr("A part of the transaction was refused, so nothing of it ran."),
+                        ? tr("The connection was lost during the transaction, so none of it ran.")
+                        : tr("Part of the transaction was rejected, so none of it ran."),
                     tr("Start it again."));
     }
     if (was == Transaction::Lost) {
-        return fail(lossOfTransaction());
+        return fail(transactionLostError());
     }
     return std::nullopt;
 }
@@ -61,7 +61,7 @@ Task<Reply> ConsoleConnection::send(Command command)
 {
     // It may have been lost while a question was open.
     if (m_transaction == Transaction::Lost) {
-        co_return fail(lossOfTransaction());
+        co_return fail(transactionLostError());
     }
     co_await open();
     Result<Reply> reply = co_await attempt(exchange(command));
@@ -70,23 +70,23 @@ Task<Reply> ConsoleConnection::send(Command command)
     } else if (m_transaction == Transaction::Lost && command.name() == "EXEC") {
         endTransaction();
     } else if (m_transaction == Transaction::Lost && reply.error().kind != ErrorKind::Stopped) {
-        co_return fail(lossOfTransaction());
+        co_return fail(transactionLostError());
     }
     co_return reply;
 }
 
-void ConsoleConnection::spoil()
+void ConsoleConnection::markIncomplete()
 {
     if (m_transaction == Transaction::Open) {
-        m_transaction = Transaction::Spoiled;
+        m_transaction = Transaction::Incomplete;
     }
 }
 
-void ConsoleConnection::hangUp()
+void ConsoleConnection::closeConnection()
 {
     noteLoss();
     if (m_session) {
-        m_session->client.hangUp();
+        m_session->client.closeConnection();
     }
 }
 
@@ -129,11 +129,11 @@ Task<Reply> ConsoleConnection::exchange(Command command)
         co_return co_await keysOfEveryPrimary(command);
     }
     if (m_watched && (name == "MULTI" || name == "UNWATCH")) {
-        command = command.near(*m_watched);
+        command = command.routedBy(*m_watched);
     } else if (key && !m_watched && m_transaction == Transaction::Open && !m_hasBegun) {
-        // Only its first key tells on which node a transaction belongs.
+        // A transaction's node is known only from its first key.
         co_await client.call(Command("DISCARD"));
-        const Result<Reply> moved = co_await attempt(client.call(Command("MULTI").near(*key)));
+        const Result<Reply> moved = co_await attempt(client.call(Command("MULTI").routedBy(*key)));
         if (!moved) {
             noteLoss();
             co_return moved;

@@ -15,27 +15,27 @@ public:
     enum class Transaction {
         None,
         Open,
-        Spoiled, ///< One of its commands was never sent.
-        Lost,    ///< With the connection, after MULTI or WATCH.
+        Incomplete, ///< One of its commands was never sent.
+        Lost,       ///< The connection ended after MULTI or WATCH.
     };
 
     explicit ConsoleConnection(Session& views);
 
-    /// The outcome of a command that is settled without the server: QUIT, RESET, and those that meet a
-    /// transaction that cannot go on.
+    /// The outcome of a command that is handled without the server: QUIT, RESET, and any in a transaction
+    /// that cannot continue.
     std::optional<Result<Reply>> settle(const Command& command);
-    /// An error reply is handed back. Key names outside the scope are taken out.
+    /// Returns an error reply as a value. Keys outside the scope are removed.
     Task<Reply> send(Command command);
     /// Keeps EXEC from running the rest of an open transaction.
-    void spoil();
-    /// Hangs up. A transaction counts as lost.
-    void hangUp();
+    void markIncomplete();
+    /// Closes the connection. An open transaction counts as lost.
+    void closeConnection();
 
     [[nodiscard]] Transaction transaction() const { return m_transaction; }
-    [[nodiscard]] static Error lossOfTransaction();
+    [[nodiscard]] static Error transactionLostError();
 
 signals:
-    /// Before the command that waited on it fails.
+    /// Emitted before the waiting command fails.
     void lost(const scoreline::Error& reason);
     void messageReceived(const QByteArray& channel, const QByteArray& message);
 
@@ -49,7 +49,7 @@ private:
 
     Session& m_views;
     std::unique_ptr<Session> m_session;
-    /// It is replaced by the next command, when none of its calls is on the stack.
+    /// The next command replaces the session, when none of the session's calls is on the stack.
     bool m_isStale = true;
     Transaction m_transaction = Transaction::None;
     /// Something was sent after MULTI, even if the server did not queue it.

@@ -29,7 +29,7 @@ QByteArray programEnding(const QByteArray& word, const QByteArray& next)
 
 } // namespace
 
-bool holdsAnotherLine(const QList<QByteArray>& words, const QByteArray& source)
+bool containsAnotherLine(const QList<QByteArray>& words, const QByteArray& source)
 {
     for (qsizetype index = 1; index + 1 < words.size(); ++index) {
         const QByteArray program = programEnding(words[index], words[index + 1]);

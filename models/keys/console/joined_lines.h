@@ -10,7 +10,7 @@ namespace scoreline::inline keys {
 
 /// Whether a shell line starts among a command's arguments, perhaps joined to one. `source` is the command as
 /// it was written, which shows the words that were in quotes.
-bool holdsAnotherLine(const QList<QByteArray>& words, const QByteArray& source);
+bool containsAnotherLine(const QList<QByteArray>& words, const QByteArray& source);
 
 /// Starts a new line before each call of redis-cli.
 QString withLineBreaksRestored(QString text);

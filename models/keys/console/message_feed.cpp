@@ -20,7 +20,7 @@ void MessageFeed::add(const QByteArray& channel, const QByteArray& message)
         return;
     }
     ++m_count;
-    if (m_waiting.size() >= mostAtOnce) {
+    if (m_waiting.size() >= maxAtOnce) {
         ++m_skipped;
         return;
     }
@@ -28,15 +28,15 @@ void MessageFeed::add(const QByteArray& channel, const QByteArray& message)
                                       [&](const QByteArray& glob) { return globMatches(glob, channel); });
     QList<QByteArray> parts =
         pattern == m_patterns.cend() ? QList<QByteArray>{"message"} : QList<QByteArray>{"pmessage", *pattern};
-    parts << channel << message.left(mostMessageBytes);
+    parts << channel << message.left(maxMessageBytes);
     Reply reply{.type = Reply::Type::Array};
     for (const QByteArray& part : std::as_const(parts)) {
         reply.items.push_back({.type = Reply::Type::Bytes, .bytes = part});
     }
     m_waiting.append(replyText(reply));
-    if (message.size() > mostMessageBytes) {
-        m_waiting.last() += tr("… (cut: the first %1 of %2)")
-                                .arg(byteSizeText(mostMessageBytes), byteSizeText(message.size()));
+    if (message.size() > maxMessageBytes) {
+        m_waiting.last() += tr("… (truncated: first %1 of %2)")
+                                .arg(byteSizeText(maxMessageBytes), byteSizeText(message.size()));
     }
 }
 

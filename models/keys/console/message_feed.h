@@ -9,8 +9,8 @@ namespace scoreline::inline keys {
 /// Holds the messages of a subscription until they are shown. A flood is counted, not kept.
 class MessageFeed {
 public:
-    static constexpr qsizetype mostAtOnce = 25;
-    static constexpr qsizetype mostMessageBytes = 2048;
+    static constexpr qsizetype maxAtOnce = 25;
+    static constexpr qsizetype maxMessageBytes = 2048;
 
     MessageFeed() = default;
     /// `patterns` are empty for SUBSCRIBE.
@@ -18,7 +18,7 @@ public:
 
     /// Drops the keyspace events of keys outside the scope.
     void add(const QByteArray& channel, const QByteArray& message);
-    /// What has come since the last call, as redis-cli prints it.
+    /// The messages since the last call, as redis-cli prints them.
     QString takeText();
     /// How many did not fit since the last call.
     qint64 takeSkipped() { return std::exchange(m_skipped, 0); }

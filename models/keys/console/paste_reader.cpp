@@ -2,7 +2,7 @@
 
 #include "models/base/values/number_text.h"
 #include "models/keys/console/cli_invocation.h"
-#include "models/keys/console/command_words.h"
+#include "models/keys/console/command_splitting.h"
 #include "models/keys/console/joined_lines.h"
 #include "models/server/redis/command_table.h"
 
@@ -15,14 +15,14 @@ namespace {
 
 using Names = QList<QByteArray>;
 
-constexpr qsizetype longestPrompt = 300;
+constexpr qsizetype maxPromptLength = 300;
 
-/// Of `$ `, `me@host:~$ ` or `127.0.0.1:6379[1](TX)> `. 0 if there is none.
+/// The length of `$ `, `me@host:~$ ` or `127.0.0.1:6379[1](TX)> `. 0 if there is none.
 qsizetype promptLength(const QByteArray& line)
 {
     static const QRegularExpression prompt(
         R"(^(?:(?:[\w.-]+@\S+)?[$%]|PS [A-Z]:[^>]*>|[^\s"'<>=]*>)(?: +|$))");
-    return prompt.match(QString::fromLatin1(line.left(longestPrompt))).capturedLength();
+    return prompt.match(QString::fromLatin1(line.left(maxPromptLength))).capturedLength();
 }
 
 bool isRedisCommand(const QByteArray& word)
@@ -80,15 +80,15 @@ public:
             const qsizetype start = m_at;
             const Result<Names> words = nextCommand();
             if (!words) {
-                return fail(placed(words.error(), start));
+                return fail(withLineNumber(words.error(), start));
             }
             if (!words->isEmpty()) {
                 m_paste.commands.append(Command(*words));
             }
-            if (m_paste.commands.size() > mostPasteCommands) {
+            if (m_paste.commands.size() > maxPasteCommands) {
                 return fail(
                     ErrorKind::BadInput,
-                    tr("The console takes at most %1 commands at once.").arg(countText(mostPasteCommands)),
+                    tr("The console takes at most %1 commands at once.").arg(countText(maxPasteCommands)),
                     tr("Paste fewer, or import the members from a file."));
             }
         }
@@ -99,7 +99,7 @@ public:
     [[nodiscard]] bool foundJoinedLines() const { return m_foundJoinedLines; }
 
 private:
-    [[nodiscard]] Error placed(Error error, qsizetype start) const
+    [[nodiscard]] Error withLineNumber(Error error, qsizetype start) const
     {
         if (m_text.trimmed().contains('\n')) {
             error.cause = tr("Line %1: %2").arg(m_text.left(start).count('\n') + 1).arg(error.cause);
@@ -107,7 +107,7 @@ private:
         return error;
     }
 
-    /// No words for a line that holds no command.
+    /// Empty for a line without a command.
     Result<Names> nextCommand()
     {
         while (m_at < m_text.size() && (m_text[m_at] == ' ' || m_text[m_at] == '\t')) {
@@ -142,9 +142,9 @@ private:
                 for (const ShellWord& word : words) {
                     texts.append(word.text);
                 }
-                // What stands before the line's own redis-cli is no second call.
+                // The words before the line's own redis-cli are not a second call.
                 const auto cli = std::find_if(texts.cbegin(), texts.cend(), namesRedisCli);
-                return refuseJoined(Names(cli, texts.cend()), start).and_then([&](const Names&) {
+                return rejectJoined(Names(cli, texts.cend()), start).and_then([&](const Names&) {
                     return readCliInvocation(words);
                 });
             })
@@ -160,12 +160,12 @@ private:
         const qsizetype start = m_at;
         const bool isScript = Names{"EVAL", "EVAL_RO", "FUNCTION", "SCRIPT"}.contains(name.toUpper());
         return splitCommandLine(QString::fromUtf8(takeRedisLine(m_text, m_at, isScript)))
-            .and_then([&](const Names& words) { return refuseJoined(words, start); });
+            .and_then([&](const Names& words) { return rejectJoined(words, start); });
     }
 
-    Result<Names> refuseJoined(const Names& words, qsizetype start)
+    Result<Names> rejectJoined(const Names& words, qsizetype start)
     {
-        m_foundJoinedLines = holdsAnotherLine(words, m_text.mid(start, m_at - start));
+        m_foundJoinedLines = containsAnotherLine(words, m_text.mid(start, m_at - start));
         if (m_foundJoinedLines) {
             return fail(
                 ErrorKind::BadInput,
@@ -185,7 +185,7 @@ private:
 
 } // namespace
 
-bool Paste::isMeantForAnother(const Endpoint& endpoint) const
+bool Paste::targetsAnotherServer(const Endpoint& endpoint) const
 {
     const auto canonical = [](const QByteArray& value) { return value == "localhost" ? "127.0.0.1" : value; };
     const UrlParts here{{UrlPart::Host, endpoint.host.toUtf8()},
@@ -200,11 +200,10 @@ bool Paste::isMeantForAnother(const Endpoint& endpoint) const
 
 Result<Paste> readPaste(const QString& text)
 {
-    if (text.size() > mostPasteCharacters) {
-        return fail(
-            ErrorKind::BadInput,
-            tr("The console takes at most %1 characters at once.").arg(countText(mostPasteCharacters)),
-            tr("Paste less, or import the members from a file."));
+    if (text.size() > maxPasteCharacters) {
+        return fail(ErrorKind::BadInput,
+                    tr("The console takes at most %1 characters at once.").arg(countText(maxPasteCharacters)),
+                    tr("Paste less, or import the members from a file."));
     }
     PasteReader reader(text);
     Result<Paste> paste = reader.read();

@@ -8,19 +8,19 @@
 
 namespace scoreline::inline keys {
 
-inline constexpr qsizetype mostPasteCharacters = 1'000'000;
-inline constexpr qsizetype mostPasteCommands = 1000;
+inline constexpr qsizetype maxPasteCharacters = 1'000'000;
+inline constexpr qsizetype maxPasteCommands = 1000;
 
 struct Paste {
     /// Whether a line names another server or database than this one.
-    [[nodiscard]] bool isMeantForAnother(const Endpoint& endpoint) const;
+    [[nodiscard]] bool targetsAnotherServer(const Endpoint& endpoint) const;
 
     QList<Command> commands;
     /// The names of the options and variables that were left out, each once.
     QStringList ignored;
     /// The servers and databases that the lines name.
     QList<UrlParts> targets;
-    /// Of replies that were copied along with their commands.
+    /// Lines of output that were copied along with their commands.
     qsizetype skippedLines = 0;
     /// Line breaks were missing, and were put back by a guess. The user has to see the commands first.
     bool wasJoined = false;

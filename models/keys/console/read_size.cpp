@@ -15,7 +15,7 @@ constexpr qint64 unbounded = std::numeric_limits<qint64>::max();
 constexpr qint64 largestNumber = qint64{1} << 48;
 
 struct Extent {
-    /// Their replies add up to the items in reach.
+    /// Their replies add up to the items that the command can read.
     QList<Command> counts;
     qint64 limit = unbounded;
     std::optional<std::pair<qint64, qint64>> ranks;

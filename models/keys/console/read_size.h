@@ -4,8 +4,8 @@
 
 namespace scoreline::inline keys {
 
-/// At most how many items of a collection the command reads, by cheap counts. It asks nothing if the command
-/// itself stays within `harmless`. Nothing if the user may not count.
+/// An upper bound on the items that the command reads, from cheap counts. Sends nothing if the command's own
+/// limit is within `harmless`. nullopt if counting is denied.
 Task<std::optional<qint64>> itemsReadBy(Session& session, Command command, qint64 harmless);
 
 } // namespace scoreline::inline keys

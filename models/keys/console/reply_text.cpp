@@ -12,7 +12,7 @@ namespace {
 QString quoted(const QByteArray& bytes)
 {
     QByteArray text("\"");
-    for (const char byte : bytes.left(mostBytesOfOneString)) {
+    for (const char byte : bytes.left(maxBytesOfOneString)) {
         if (byte >= ' ' && byte <= '~') {
             text += byte == '"' || byte == '\\' ? QByteArray("\\") + byte : QByteArray(1, byte);
         } else if (const qsizetype known = QByteArrayView("\n\r\t\b\a").indexOf(byte); known >= 0) {
@@ -22,10 +22,10 @@ QString quoted(const QByteArray& bytes)
         }
     }
     const QString shown = QString::fromLatin1(text + '"');
-    return bytes.size() <= mostBytesOfOneString
+    return bytes.size() <= maxBytesOfOneString
                ? shown
-               : shown + tr("… (cut: the first %1 of %2)")
-                             .arg(byteSizeText(mostBytesOfOneString), byteSizeText(bytes.size()));
+               : shown + tr("… (truncated: first %1 of %2)")
+                             .arg(byteSizeText(maxBytesOfOneString), byteSizeText(bytes.size()));
 }
 
 QString leafText(const Reply& reply)
@@ -36,9 +36,9 @@ QString leafText(const Reply& reply)
     case Reply::Type::Integer:
         return "(integer) " + QString::number(reply.integer);
     case Reply::Type::Error:
-        return "(error) " + previewText(reply.bytes, mostBytesOfOneString);
+        return "(error) " + previewText(reply.bytes, maxBytesOfOneString);
     case Reply::Type::Bytes:
-        return reply.isStatus ? previewText(reply.bytes, mostBytesOfOneString) : quoted(reply.bytes);
+        return reply.isStatus ? previewText(reply.bytes, maxBytesOfOneString) : quoted(reply.bytes);
     case Reply::Type::Array:
         break;
     }
@@ -58,7 +58,7 @@ class Page {
 public:
     [[nodiscard]] bool isFull() const
     {
-        return m_lines.size() >= mostReplyLines || m_characters >= mostReplyCharacters;
+        return m_lines.size() >= maxReplyLines || m_characters >= maxReplyCharacters;
     }
 
     void addLine(const QString& line)
@@ -86,7 +86,7 @@ public:
         const QString shown = m_lines.join(u'\n');
         return m_lines.size() >= allLines ? shown
                                           : shown + u'\n' +
-                                                tr("… (cut: the first %1 of %2 lines)")
+                                                tr("… (truncated: first %1 of %2 lines)")
                                                     .arg(countText(m_lines.size()), countText(allLines));
     }
 
@@ -118,7 +118,7 @@ QString replyText(const Command& command, const Reply& reply)
         const qsizetype lineBreak = report.indexOf('\n', at);
         const qsizetype end = lineBreak < 0 ? report.size() : lineBreak;
         const QByteArray line = report.mid(at, end - at);
-        page.addLine(previewText(line.endsWith('\r') ? line.chopped(1) : line, mostBytesOfOneString));
+        page.addLine(previewText(line.endsWith('\r') ? line.chopped(1) : line, maxBytesOfOneString));
         at = end + 1;
     }
     return page.text(report.isEmpty() ? 0 : report.count('\n') + 1);

@@ -1,13 +1,13 @@
 #include "models/keys/console/shell_words.h"
 
-#include "models/keys/console/command_words.h"
+#include "models/keys/console/command_splitting.h"
 
 #include <cctype>
 
 namespace scoreline::inline keys {
 namespace {
 
-constexpr qsizetype longestPlaceholder = 60;
+constexpr qsizetype maxPlaceholderLength = 60;
 
 bool isSpaceOrTab(char byte)
 {
@@ -16,7 +16,7 @@ bool isSpaceOrTab(char byte)
 
 Failure needsShell(const QString& what)
 {
-    return fail(ErrorKind::BadInput, tr("%1 needs a shell, and the console runs none.").arg(what),
+    return fail(ErrorKind::BadInput, tr("%1 needs a shell, and the console has none.").arg(what),
                 tr("Give one Redis command on each line, with its values written out."));
 }
 
@@ -51,7 +51,7 @@ private:
         return m_at + ahead < m_text.size() ? m_text[m_at + ahead] : '\0';
     }
 
-    /// PowerShell's is a backtick.
+    /// PowerShell continues a line with a backtick.
     bool skipContinuation()
     {
         const qsizetype length = peek() == '\\' || peek() == '`' ? continuationAt(m_text, m_at) : 0;
@@ -107,21 +107,21 @@ private:
         }
         const bool startsName = std::isalnum(static_cast<unsigned char>(peek(1))) != 0 ||
                                 QByteArrayView("_{$?!@*#").contains(peek(1));
-        m_word.isOpen = m_word.isOpen || (peek() == '$' && startsName);
+        m_word.hasPlaceholder = m_word.hasPlaceholder || (peek() == '$' && startsName);
         m_word.text += m_text[m_at++];
         return Done{};
     }
 
-    /// A course writes `<password>` where the student's own goes.
+    /// Course material writes `<password>` for the student to fill in.
     Result<Done> placeholder()
     {
-        const QByteArray ahead = m_text.mid(m_at, longestPlaceholder);
+        const QByteArray ahead = m_text.mid(m_at, maxPlaceholderLength);
         const qsizetype end = ahead.indexOf('>');
         if (peek() != '<' || end < 2 || isSpaceOrTab(peek(1)) || ahead.left(end).contains('\n')) {
             return needsShell(tr("A redirection (< or >)"));
         }
         m_word.text += ahead.left(end + 1);
-        m_word.isOpen = true;
+        m_word.hasPlaceholder = true;
         m_at += end + 1;
         return Done{};
     }

@@ -9,15 +9,15 @@ namespace scoreline::inline keys {
 
 struct ShellWord {
     QByteArray text;
-    /// It holds a `$VARIABLE` or a `<placeholder>`, so its value is not known.
-    bool isOpen = false;
+    /// It contains a `$VARIABLE` or a `<placeholder>`, so its value is not known.
+    bool hasPlaceholder = false;
 };
 
 /// Reads one command with a POSIX shell's quoting, from `at` to past its last line. Nothing is expanded or
 /// run: pipes, redirections, lists and substitutions are refused. No error quotes the text.
 Result<QList<ShellWord>> readShellCommand(const QByteArray& text, qsizetype& at);
 
-/// The length of the backslash at `at` and the line break after it. 0 if more than blanks stand between them.
+/// The length of the backslash at `at` and the line break after it. 0 unless only blanks are between them.
 qsizetype continuationAt(const QByteArray& text, qsizetype at);
 
 } // namespace scoreline::inline keys

@@ -15,7 +15,7 @@ QString sentence(const ChangeCounts& counts, const QStringList& forms)
             parts.append(forms[index].arg(countText(numbers[index])));
         }
     }
-    return parts.isEmpty() ? tr("No member changes.") : parts.join(", ") + u'.';
+    return parts.isEmpty() ? tr("No changes to members.") : parts.join(", ") + u'.';
 }
 
 } // namespace
@@ -34,13 +34,13 @@ void ChangeCounts::count(const MemberEdit& edit)
 QString ChangeCounts::text() const
 {
     return sentence(*this, {tr("%1 added"), tr("%1 updated"), tr("%1 removed"),
-                            tr("%1 skipped as already so or changed meanwhile")});
+                            tr("%1 skipped (already up to date, or changed meanwhile)")});
 }
 
 QString ChangeCounts::plannedText() const
 {
     return sentence(*this, {tr("%1 to add"), tr("%1 to update"), tr("%1 to remove"),
-                            tr("%1 to skip as already so or changed meanwhile")});
+                            tr("%1 to skip (already up to date, or changed meanwhile)")});
 }
 
 QString ChangeReport::text() const

@@ -7,7 +7,7 @@
 
 namespace scoreline::inline keys {
 
-/// One member's score before and after. Nothing means that the member is absent.
+/// One member's score before and after. nullopt means that the member is absent.
 struct MemberEdit {
     [[nodiscard]] MemberEdit reversed() const { return {member, after, before}; }
     bool operator==(const MemberEdit&) const = default;
@@ -34,15 +34,15 @@ struct ChangeCounts {
     qint64 gone = 0;
 };
 
-struct ChangeReport : Ending {
+struct ChangeReport : BatchOutcome {
 
     [[nodiscard]] QString text() const;
 
     ChangeCounts counts;
     bool isAboutExpiry = false;
-    /// True if it was forced to go on without the journal.
+    /// True if it was forced to run without the journal, so it cannot be undone.
     bool isFinal = false;
-    /// Nothing if nothing changed, or the change was too large for the journal.
+    /// nullopt if nothing changed, or the change was too large for the journal.
     std::optional<qint64> undoId;
 };
 
@@ -50,7 +50,7 @@ struct ChangeReport : Ending {
 struct RecordedChange {
     enum class Kind {
         Separate, ///< Each of its edits can be undone by itself.
-        Together, ///< All of its edits or none.
+        Atomic,   ///< All of its edits or none.
         Expiry,
         Backfill, ///< Undone like a separate one.
     };
@@ -66,7 +66,7 @@ struct RecordedChange {
     /// Undo has been tried. With `wasSkipped`, it could restore nothing, and may be tried again by id.
     bool isUndone = false;
     bool wasSkipped = false;
-    /// The text of the server's fingerprint. Empty if the server did not tell.
+    /// The server's fingerprint as text. Empty if unknown.
     QString fingerprint;
     /// False if the journal holds only the fact that it was made.
     bool isUndoable = true;

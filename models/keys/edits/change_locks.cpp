@@ -26,7 +26,7 @@ Result<std::shared_ptr<ChangeLock>> ChangeLocks::take(qint64 id)
     auto lock = std::make_shared<ChangeLock>();
     if (!m_journalPath.isEmpty()) {
         lock->file.setFileName(pathOf(id));
-        if (!lock->file.open(QIODevice::WriteOnly) || !lockAgainstOthers(lock->file)) {
+        if (!lock->file.open(QIODevice::WriteOnly) || !tryLockExclusive(lock->file)) {
             lock->file.close();
             return fail(ErrorKind::Storage,
                         tr("%1 could not be locked.").arg(displayText(pathOf(id).toUtf8())),
@@ -47,7 +47,7 @@ bool ChangeLocks::isHeld(qint64 id)
     if (!file.open(QIODevice::ReadWrite | QIODevice::ExistingOnly)) {
         return file.exists();
     }
-    if (!lockAgainstOthers(file)) {
+    if (!tryLockExclusive(file)) {
         return true;
     }
     file.remove();

@@ -11,8 +11,8 @@ namespace scoreline::inline keys {
 /// Held for as long as a change runs.
 class ChangeLock;
 
-/// Tells a change that is running, in any process, from one whose program was killed. Each running change
-/// holds a lock on a file beside the journal, and the system lifts it when the program ends in any way.
+/// Distinguishes a change that is running, in any process, from one whose program was killed. Each running
+/// change locks a file beside the journal, and the system releases the lock however the program ends.
 class ChangeLocks {
 public:
     /// An empty path is for a journal that no other process can see.

@@ -15,82 +15,81 @@ namespace {
 
 using Kind = RecordedChange::Kind;
 
-/// A range of no more members, and no more bytes, is planned member by member.
-constexpr qsizetype mostPlannedOfRange = 1000;
-constexpr qint64 mostPlannedBytes = 8 * mostBatchBytes;
-/// Nothing tells the size of the next members, so even after small ones a page is short.
-constexpr qint64 longestRangePage = 64;
+/// A range within both of these limits is planned member by member.
+constexpr qsizetype maxPlannedOfRange = 1000;
+constexpr qint64 maxPlannedBytes = 8 * maxBatchBytes;
+/// The size of the next members is unknown, so a page stays short even after small ones.
+constexpr qint64 maxRangePageSize = 64;
 constexpr qsizetype shownEdits = 100;
 /// A shorter TTL leaves too little time to notice a mistake and undo it.
-constexpr std::chrono::minutes shortestSafeTtl{10};
+constexpr std::chrono::minutes minSafeTtl{10};
 
 /// Notes the key's expiry, which Undo needs if the change empties the key. Without PTTL it stays unknown.
 Task<ChangePlan> newPlan(Session& session, KeyFacts facts, QString summary)
 {
-    ChangePlan plan{.key = facts.key, .summary = summary, .doubts = doubtsAboutWriting(session, facts)};
+    ChangePlan plan{.key = facts.key, .summary = summary, .warnings = warningsAboutWriting(session, facts)};
     const Result<std::optional<Instant>> expiry = co_await attempt(readExpiry(session, facts.key));
     plan.expiryBefore = expiry.value_or(std::optional<Instant>());
     co_return plan;
 }
 
-void doubtUnlessUndoable(ChangePlan& plan)
+void warnUnlessUndoable(ChangePlan& plan)
 {
     if (!plan.isUndoable()) {
-        plan.doubts.append(plan.undoNote());
+        plan.warnings.append(plan.undoNote());
     }
 }
 
-/// That the key is read in the wrong unit, or else that one of these scores is in another.
-QStringList doubtsAboutScores(const KeyFacts& facts, const QList<double>& scores)
+/// Warns if the key is read in the wrong unit, or else if one of these scores is in another unit.
+QStringList warningsAboutScores(const KeyFacts& facts, const QList<double>& scores)
 {
-    // Without scores to judge by, a unit that nobody has named is only the default.
+    // With no scores to detect it from, an undeclared unit is only the default.
     if (!facts.codec.isTime() || (!facts.guess && facts.unitSource == FactSource::Guessed)) {
         return {};
     }
-    // A key whose scores are mixed must stay open to repair.
+    // It must remain possible to repair a key with mixed units.
     const bool hasItsUnit = facts.guess && facts.guess->timeUnitsSeen.contains(facts.codec.unit());
-    QStringList doubts = hasItsUnit ? QStringList() : doubtsAboutUnit(facts);
-    // Where times are small numbers already, as in an exercise, one more is no mistake.
+    QStringList warnings = hasItsUnit ? QStringList() : warningsAboutUnit(facts);
+    // If the times are already small numbers, as in an exercise, one more is not a mistake.
     const bool hasSmallTimes = facts.guess && facts.guess->timeUnitsSeen.isEmpty();
-    for (qsizetype index = 0; index < scores.size() && doubts.isEmpty(); ++index) {
+    for (qsizetype index = 0; index < scores.size() && warnings.isEmpty(); ++index) {
         if (!hasSmallTimes || unitBySize(scores[index]) != Unit::Plain) {
-            doubts = doubtsAboutScore(scores[index], facts.codec);
+            warnings = warningsAboutScore(scores[index], facts.codec);
         }
     }
-    return doubts;
+    return warnings;
 }
 
-/// Meets a conflict before it is recorded, so that a lost reply cannot leave an edit that never happened to
-/// undo.
-Task<ChangePlan> planTogether(Session& session, KeyFacts facts, QString summary, QList<MemberEdit> edits)
+/// Detects a conflict before the change is recorded, so that a lost reply cannot leave an undo entry for an
+/// edit that never happened.
+Task<ChangePlan> planAtomic(Session& session, KeyFacts facts, QString summary, QList<MemberEdit> edits)
 {
     ChangePlan plan = co_await newPlan(session, facts, summary);
-    const QList<MemberEdit> present = co_await withPresentScores(session, facts.key, edits);
+    const QList<MemberEdit> present = co_await withCurrentScores(session, facts.key, edits);
     for (qsizetype index = 0; index < edits.size(); ++index) {
         if (present[index] != edits[index]) {
-            co_return conflictOver(edits[index]);
+            co_return conflictError(edits[index]);
         }
     }
-    plan.kind = Kind::Together;
+    plan.kind = Kind::Atomic;
     plan.add(edits);
     co_return plan;
 }
 
 bool isSoon(std::optional<Instant> expiry)
 {
-    return expiry && *expiry - localNow() <= shortestSafeTtl;
+    return expiry && *expiry - localNow() <= minSafeTtl;
 }
 
-bool isWindow(const KeyFacts& facts)
+bool isLimiter(const KeyFacts& facts)
 {
     return facts.isKnownAs(Role::Window) || (facts.roleIsGuess() && nameStatesRole(facts.key, Role::Window));
 }
 
-/// A rate window's requests, and the members of a key that is about to expire anyway, were never meant to
-/// last.
-QStringList doubtsAboutTtl(const KeyFacts& facts, Duration timeToLive, std::optional<Instant> presentExpiry)
+/// No warning for a limiter, or for a key that is about to expire anyway: their members are short-lived.
+QStringList warningsAboutTtl(const KeyFacts& facts, Duration timeToLive, std::optional<Instant> presentExpiry)
 {
-    if (timeToLive >= shortestSafeTtl || isSoon(presentExpiry) || isWindow(facts)) {
+    if (timeToLive >= minSafeTtl || isSoon(presentExpiry) || isLimiter(facts)) {
         return {};
     }
     return {tr("In %1 Redis would delete %2 with its %3, and Undo cannot bring them back.")
@@ -102,14 +101,14 @@ struct RangeStart {
     bool isWholeRange = false;
 };
 
-/// Each page starts at the last score read, so that members that go meanwhile do not shift it.
+/// Each page starts at the last score read, so that concurrent removals do not shift it.
 Task<RangeStart> readRangeStart(Session& session, QByteArray key, ScoreRange range, qsizetype most)
 {
     RangeStart start;
     QSet<QByteArray> seen;
-    AdaptiveCount page(1, longestRangePage);
+    AdaptiveCount page(1, maxRangePageSize);
     qint64 ties = 0;
-    for (qint64 read = 0, bytes = 0; read <= most && bytes <= mostPlannedBytes && !start.isWholeRange;) {
+    for (qint64 read = 0, bytes = 0; read <= most && bytes <= maxPlannedBytes && !start.isWholeRange;) {
         const Command next("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", ties, page.count(),
                            "WITHSCORES");
         const QList<Member> members = membersOf(co_await session.client.call(next));
@@ -144,7 +143,7 @@ Task<std::optional<Instant>> readExpiry(Session& session, QByteArray key)
                               : std::optional(localNow() + std::chrono::milliseconds(ttl.integer));
 }
 
-Task<QList<MemberEdit>> withPresentScores(Session& session, QByteArray key, QList<MemberEdit> edits)
+Task<QList<MemberEdit>> withCurrentScores(Session& session, QByteArray key, QList<MemberEdit> edits)
 {
     QList<MemberEdit> filled;
     while (!edits.isEmpty()) {
@@ -161,27 +160,27 @@ Task<QList<MemberEdit>> withPresentScores(Session& session, QByteArray key, QLis
     co_return filled;
 }
 
-Failure conflictOver(const MemberEdit& edit)
+Failure conflictError(const MemberEdit& edit)
 {
     const QString name = previewText(edit.member, 60);
     return fail(ErrorKind::Conflict,
                 edit.before ? tr("%1 has been changed or removed since it was read.").arg(name)
-                            : tr("%1 is in the set already.").arg(name),
-                tr("Nothing was written. Look at it again first."));
+                            : tr("%1 is already in the set.").arg(name),
+                tr("Nothing was written. Check the member, then try again."));
 }
 
 QString ChangePlan::effectText() const
 {
     if (kind == Kind::Expiry) {
         return counts.skipped == 0 ? tr("The TTL will change.")
-                                   : tr("The TTL has changed or run out since, so it stays as it is.");
+                                   : tr("The TTL has since changed or expired, so it stays as it is.");
     }
     return counts.plannedText();
 }
 
 QString ChangePlan::undoNote() const
 {
-    return undoes ? tr("What has changed since is left as it is.") : undoNoteFor(journalBytes);
+    return undoes ? tr("Anything that has changed since is left as it is.") : undoNoteFor(journalBytes);
 }
 
 void ChangePlan::add(const QList<MemberEdit>& more)
@@ -210,11 +209,11 @@ Result<TypedScore> TypedScore::read(const QString& text, const Clock& clock, con
     return parseMoment(text)
         .and_then([&](const Moment& moment) { return clock.scoreOf(moment, facts.codec); })
         .map([&](double score) {
-            TypedScore typed{score, doubtsAboutScores(facts, {score})};
+            TypedScore typed{score, warningsAboutScores(facts, {score})};
             const QString digits = longWholeNumber.match(text.trimmed()).captured(1);
             if (const QString stored = QString::number(score, 'f', 0);
                 !digits.isEmpty() && digits != stored) {
-                typed.doubts.append(
+                typed.warnings.append(
                     tr("A score cannot hold %1 exactly: Redis will store %2.").arg(digits, stored));
             }
             return typed;
@@ -234,15 +233,15 @@ Task<ChangePlan> planMemberEdit(Session& session, KeyFacts facts, std::optional<
         summary = tr("Rename %1 to %2").arg(previewText(seen->name, 60), shown);
         edits.append({seen->name, seen->score, std::nullopt});
     }
-    ChangePlan plan = co_await planTogether(session, facts, summary, edits);
-    plan.doubts += score.doubts;
+    ChangePlan plan = co_await planAtomic(session, facts, summary, edits);
+    plan.warnings += score.warnings;
     co_return plan;
 }
 
 Task<ChangePlan> planMemberRemoval(Session& session, KeyFacts facts, Member seen)
 {
-    return planTogether(session, facts, tr("Remove %1").arg(previewText(seen.name, 60)),
-                        {{seen.name, seen.score, std::nullopt}});
+    return planAtomic(session, facts, tr("Remove %1").arg(previewText(seen.name, 60)),
+                      {{seen.name, seen.score, std::nullopt}});
 }
 
 Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Duration> timeToLive)
@@ -256,11 +255,11 @@ Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Dura
     ChangePlan plan{.key = facts.key,
                     .kind = Kind::Expiry,
                     .summary = summary,
-                    .doubts = doubtsAboutWriting(session, facts)};
+                    .warnings = warningsAboutWriting(session, facts)};
     plan.expiryBefore = co_await readExpiry(session, facts.key);
     if (timeToLive) {
         plan.expiryAfter = localNow() + *timeToLive;
-        plan.doubts += doubtsAboutTtl(facts, *timeToLive, plan.expiryBefore);
+        plan.warnings += warningsAboutTtl(facts, *timeToLive, plan.expiryBefore);
     }
     co_return plan;
 }
@@ -273,9 +272,9 @@ Task<ChangePlan> planRemoval(Session& session, KeyFacts facts, QList<QByteArray>
     }
     const QString what = edits.size() == 1 ? previewText(names.first(), 60) : membersText(edits.size());
     ChangePlan plan = co_await newPlan(session, facts, tr("Remove %1").arg(what));
-    edits = co_await withPresentScores(session, facts.key, edits);
+    edits = co_await withCurrentScores(session, facts.key, edits);
     plan.add(edits);
-    doubtUnlessUndoable(plan);
+    warnUnlessUndoable(plan);
     co_return plan;
 }
 
@@ -286,7 +285,7 @@ Task<ChangePlan> planRangeRemoval(Session& session, KeyFacts facts, ScoreRange r
                        tr("Give the earlier end first."));
     }
     const Reply count = co_await session.client.call(Command("ZCOUNT", facts.key, range.from, range.to));
-    const qsizetype wanted = count.integer > mostPlannedOfRange ? shownEdits : mostPlannedOfRange;
+    const qsizetype wanted = count.integer > maxPlannedOfRange ? shownEdits : maxPlannedOfRange;
     const RangeStart start = co_await readRangeStart(session, facts.key, range, wanted);
     const QString summary =
         tr("Remove from %1 to %2").arg(facts.codec.pointText(range.from), facts.codec.pointText(range.to));
@@ -297,36 +296,37 @@ Task<ChangePlan> planRangeRemoval(Session& session, KeyFacts facts, ScoreRange r
         plan.counts = ChangeCounts{.removed = count.integer};
         plan.journalBytes = plan.journalBytes / start.removals.size() * count.integer;
     }
-    plan.doubts += doubtsAboutScores(facts, {range.from, range.to});
-    doubtUnlessUndoable(plan);
+    plan.warnings += warningsAboutScores(facts, {range.from, range.to});
+    warnUnlessUndoable(plan);
     co_return plan;
 }
 
 Task<ChangePlan> planImport(Session& session, KeyFacts facts, EditBatches members)
 {
     ChangePlan plan = co_await newPlan(session, facts, QString());
-    QStringList doubts;
+    QStringList warnings;
     for (qsizetype number = 0; number < members.size(); ++number) {
         QList<MemberEdit> edits = co_await members.load(number);
         if (facts.members > 0) {
-            edits = co_await withPresentScores(session, facts.key, edits);
+            edits = co_await withCurrentScores(session, facts.key, edits);
         }
-        if (doubts.isEmpty()) {
+        if (warnings.isEmpty()) {
             QList<double> scores;
             for (const MemberEdit& edit : std::as_const(edits)) {
                 scores.append(*edit.after);
             }
-            doubts = doubtsAboutScores(facts, scores);
+            warnings = warningsAboutScores(facts, scores);
         }
         co_await plan.addBatch(edits);
     }
     plan.summary = tr("Import %1").arg(membersText(plan.counts.changed() + plan.counts.skipped));
-    plan.doubts += doubts;
-    if (isSoon(plan.expiryBefore) && !isWindow(facts)) {
-        plan.doubts.append(tr("%1 expires in %2, and what is imported goes with it. Remove its TTL first.")
-                               .arg(previewText(facts.key), durationText(*plan.expiryBefore - localNow())));
+    plan.warnings += warnings;
+    if (isSoon(plan.expiryBefore) && !isLimiter(facts)) {
+        plan.warnings.append(
+            tr("%1 expires in %2, and the imported members will expire with it. Remove its TTL first.")
+                .arg(previewText(facts.key), durationText(*plan.expiryBefore - localNow())));
     }
-    doubtUnlessUndoable(plan);
+    warnUnlessUndoable(plan);
     co_return plan;
 }
 

@@ -20,9 +20,9 @@ qint64 millisecondsUntil(std::optional<Instant> expiry)
 Command editCommand(const ChangePlan& plan, const QList<MemberEdit>& edits)
 {
     static const Script script("edit/members");
-    // Undo gives a key that it brings back the expiry that it had.
+    // When Undo recreates a key, it restores the key's TTL.
     const qint64 ttl = millisecondsUntil(plan.expiryAfter);
-    QList<QByteArray> arguments{plan.kind == Kind::Together ? "all" : "each",
+    QList<QByteArray> arguments{plan.kind == Kind::Atomic ? "all" : "each",
                                 ttl >= 0 ? QByteArray::number(std::max<qint64>(ttl, 1)) : QByteArray()};
     for (const MemberEdit& edit : edits) {
         arguments << edit.member << (edit.before ? scoreText(*edit.before) : QByteArray())
@@ -36,9 +36,9 @@ Task<QList<MemberEdit>> nextOfRange(Session& session, const ChangePlan& plan, qi
     static const Script script("edit/range");
     const Command read(script, {plan.key},
                        {scoreText(plan.removedRange->from), scoreText(plan.removedRange->to),
-                        QByteArray::number(most), QByteArray::number(mostBatchBytes)});
+                        QByteArray::number(most), QByteArray::number(maxBatchBytes)});
     const Result<Reply> members = co_await attempt(session.client.call(read));
-    // The client takes every script for a write.
+    // The client treats every script as a write.
     if (!members && members.error().kind == ErrorKind::UnknownOutcome) {
         co_return fail(ErrorKind::Unreachable, tr("The connection was lost while the range was read."),
                        tr("Run it again for the rest."));
@@ -51,8 +51,8 @@ Task<QList<MemberEdit>> nextOfRange(Session& session, const ChangePlan& plan, qi
     co_return edits;
 }
 
-/// A large range is read as it is removed, so members that came after the preview could go in place of
-/// others.
+/// A large range is read as it is removed, so members added after the preview could be removed in place of
+/// the previewed ones.
 Task<Done> checkRangeIsAsPlanned(Session& session, const ChangePlan& plan)
 {
     const Reply count = co_await session.client.call(
@@ -70,13 +70,13 @@ Task<Done> checkRangeIsAsPlanned(Session& session, const ChangePlan& plan)
 Result<Done> checkExpiryIsAhead(const ChangePlan& plan)
 {
     if (plan.undoes && millisecondsUntil(plan.expiryAfter) == 0) {
-        return fail(ErrorKind::Conflict, tr("The key's earlier TTL has run out since the preview."),
+        return fail(ErrorKind::Conflict, tr("The key's earlier TTL has expired since the preview."),
                     tr("Preview the undo again."));
     }
     return Done{};
 }
 
-/// Gives the edits that were made.
+/// Returns the edits that were made.
 Task<QList<MemberEdit>> applyBatch(Session& session, RunningChange& change, const ChangePlan& plan,
                                    QList<MemberEdit> edits)
 {
@@ -94,8 +94,8 @@ Task<QList<MemberEdit>> applyBatch(Session& session, RunningChange& change, cons
         if (place < 0 || place >= edits.size()) {
             continue;
         }
-        if (plan.kind == Kind::Together) {
-            co_return conflictOver(edits[place]);
+        if (plan.kind == Kind::Atomic) {
+            co_return conflictError(edits[place]);
         }
         edits.removeAt(place);
     }
@@ -103,7 +103,7 @@ Task<QList<MemberEdit>> applyBatch(Session& session, RunningChange& change, cons
     co_return edits;
 }
 
-/// One plan of member edits on its way.
+/// Runs one plan of member edits.
 class EditRun {
 public:
     EditRun(Session& session, RunningChange& change, const ChangePlan& plan, ChangeCounts& counts)
@@ -112,10 +112,10 @@ public:
     {
     }
 
-    Task<Ending> run(Steering steering)
+    Task<BatchOutcome> run(ProgressControl control)
     {
         if (m_plan.counts.changed() == 0) {
-            co_return Ending{};
+            co_return BatchOutcome{};
         }
         if (m_plan.removedRange) {
             co_await checkRangeIsAsPlanned(m_session, m_plan);
@@ -124,7 +124,7 @@ public:
             co_await m_written.begin();
         }
         const NextBatch next = [this] { return step(); };
-        Ending ending = co_await runBatches(m_plan.counts.changed(), steering, next);
+        BatchOutcome ending = co_await runBatches(m_plan.counts.changed(), control, next);
         m_counts.gone = co_await m_written.check(ending);
         co_return ending;
     }
@@ -132,12 +132,12 @@ public:
 private:
     [[nodiscard]] bool writesInBatches() const
     {
-        return m_plan.kind != Kind::Together && m_plan.counts.added + m_plan.counts.updated > 0;
+        return m_plan.kind != Kind::Atomic && m_plan.counts.added + m_plan.counts.updated > 0;
     }
 
     Task<QList<MemberEdit>> nextEdits()
     {
-        if (m_plan.kind == Kind::Together) {
+        if (m_plan.kind == Kind::Atomic) {
             co_return m_plan.edits;
         }
         if (m_plan.removedRange) {
@@ -181,17 +181,17 @@ private:
     qint64 m_done = 0;
 };
 
-Task<Ending> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& report)
+Task<BatchOutcome> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& report)
 {
     static const Script script("edit/expiry");
     const qint64 wanted = millisecondsUntil(plan.expiryAfter);
     if (plan.undoes && wanted == 0) {
         co_return fail(ErrorKind::Conflict,
-                       tr("The earlier TTL has run out since, so restoring it would delete the key."),
+                       tr("The earlier TTL has since expired, so restoring it would delete the key."),
                        tr("Set a new TTL instead."));
     }
     if (!plan.expiryBefore && !plan.expiryAfter) {
-        co_return Ending{};
+        co_return BatchOutcome{};
     }
     const Command set(script, {plan.key},
                       {QByteArray::number(millisecondsUntil(plan.expiryBefore)),
@@ -203,10 +203,10 @@ Task<Ending> runExpiry(Session& session, const ChangePlan& plan, ChangeReport& r
                        tr("Nothing was written."));
     }
     report.counts.updated = 1;
-    co_return Ending{};
+    co_return BatchOutcome{};
 }
 
-/// A removal may empty the key and so end its TTL, which a limiter will have moved since the preview.
+/// A removal may empty the key and so drop its TTL. Read it again: a limiter renews it after the preview.
 Task<Done> beginRecord(Session& session, RunningChange& change, const ChangePlan& plan, Force force)
 {
     RecordedChange entry{.kind = plan.kind,
@@ -224,10 +224,10 @@ Task<Done> beginRecord(Session& session, RunningChange& change, const ChangePlan
 } // namespace
 
 Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan plan, Force force,
-                             Steering steering)
+                             ProgressControl control)
 {
     co_await session.client.policy().checkWritable();
-    co_await stopIfDoubtful(plan.doubts, force);
+    co_await stopOnWarnings(plan.warnings, force);
     ChangeReport report;
     report.counts.skipped = plan.counts.skipped;
     report.isAboutExpiry = plan.kind == Kind::Expiry;
@@ -235,18 +235,18 @@ Task<ChangeReport> runChange(Session& session, UndoJournal& journal, ChangePlan 
     if (!plan.undoes) {
         co_await beginRecord(session, change, plan, force);
     }
-    Result<Ending> outcome;
+    Result<BatchOutcome> outcome;
     if (plan.kind == Kind::Expiry) {
         outcome = co_await attempt(runExpiry(session, plan, report));
     } else {
         EditRun edits(session, change, plan, report.counts);
-        outcome = co_await attempt(edits.run(steering));
+        outcome = co_await attempt(edits.run(control));
     }
 
-    const bool isInDoubt = !outcome && outcome.error().kind == ErrorKind::UnknownOutcome;
-    report.undoId = co_await change.end(report.counts.changed() > 0 || isInDoubt);
+    const bool isOutcomeUnknown = !outcome && outcome.error().kind == ErrorKind::UnknownOutcome;
+    report.undoId = co_await change.end(report.counts.changed() > 0 || isOutcomeUnknown);
     report.isFinal = !plan.undoes && !report.undoId && report.counts.changed() > 0;
-    static_cast<Ending&>(report) = co_await outcome;
+    static_cast<BatchOutcome&>(report) = co_await outcome;
     if (plan.undoes && report.isComplete()) {
         co_await attempt(journal.markUndone(*plan.undoes, report.counts.changed() == 0));
     }

@@ -10,7 +10,7 @@
 namespace scoreline::inline keys {
 namespace {
 
-/// No score is NaN.
+/// A real score is never NaN.
 constexpr double absent = std::numeric_limits<double>::quiet_NaN();
 
 std::optional<double> scoreUnlessAbsent(double stored)

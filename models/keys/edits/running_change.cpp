@@ -11,11 +11,12 @@ QString undoNoteFor(qint64 journalBytes)
 {
     return journalBytes <= maxChangeBytes
                ? tr("It can be undone.")
-               : tr("It cannot be undone: at about %1 it is over the journal's limit of %2 for one change.")
+               : tr("It cannot be undone: at about %1 it is over the undo journal's limit of %2 for one "
+                    "change.")
                      .arg(byteSizeText(journalBytes), byteSizeText(maxChangeBytes));
 }
 
-Task<Done> noteWithoutUndo(Session& session, UndoJournal& journal, QByteArray key, QString summary)
+Task<Done> logWithoutUndo(Session& session, UndoJournal& journal, QByteArray key, QString summary)
 {
     const QList<RecordedChange> earlier = co_await journal.changes();
     const ServerFingerprint server = co_await readFingerprint(session);
@@ -42,8 +43,8 @@ Task<Done> RunningChange::begin(Session& session, RecordedChange change, qint64 
             m_isUndoable = true;
             co_return Done{};
         }
-        const QStringList doubts{started.error().cause, tr("So this change could not be undone.")};
-        co_await stopIfDoubtful(doubts, force);
+        const QStringList warnings{started.error().cause, tr("This change could therefore not be undone.")};
+        co_await stopOnWarnings(warnings, force);
     }
     change.isUndoable = false;
     m_started = co_await m_journal.begin(change, 0);
@@ -61,7 +62,8 @@ Task<Done> RunningChange::record(QList<MemberEdit> edits)
     }
     const Result<Done> added = co_await attempt(m_journal.add(m_started->id, m_edits, edits, bytes));
     if (!added && added.error().kind == ErrorKind::SafetyStop) {
-        co_return fail(ErrorKind::Stopped, tr("The rest could not be undone. %1").arg(added.error().cause),
+        co_return fail(ErrorKind::Stopped,
+                       tr("Stopped, because the rest would not be undoable. %1").arg(added.error().cause),
                        tr("Run it again for the rest."));
     }
     co_await added;
@@ -106,7 +108,7 @@ Task<Done> RunningChange::stopRecording()
 Task<std::optional<qint64>> RunningChange::end(bool mayHaveChanged)
 {
     const std::optional<qint64> id = mayHaveChanged ? undoId() : std::nullopt;
-    // If this fails, the change is left as a killed one is, and can be undone all the same.
+    // If this fails, the change looks like a killed one, and can still be undone.
     if (m_started && mayHaveChanged) {
         co_await attempt(m_journal.end(m_started->id, m_bytes));
     } else if (m_started) {

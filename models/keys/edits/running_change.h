@@ -8,9 +8,9 @@ namespace scoreline::inline keys {
 /// "It can be undone.", or why not.
 QString undoNoteFor(qint64 journalBytes);
 
-/// Enters a change that the journal does not record, such as a sweep, so that an undo without an id does not
-/// take back an older one in its place. It replaces the last such entry for the key.
-Task<Done> noteWithoutUndo(Session& session, UndoJournal& journal, QByteArray key, QString summary);
+/// Logs a change whose edits are not recorded, such as a sweep, so that an undo without an id does not undo
+/// an older change instead. It replaces the last such entry for the key.
+Task<Done> logWithoutUndo(Session& session, UndoJournal& journal, QByteArray key, QString summary);
 
 /// Keeps the journal in step with one change: begin(), then record() and settle() around each write, then
 /// end(). Without begin(), nothing is recorded.
@@ -18,16 +18,16 @@ class RunningChange {
 public:
     explicit RunningChange(UndoJournal& journal) : m_journal(journal) {}
 
-    /// Reserves about `bytes` before the first write. No room is a safety stop. A change that is forced past
-    /// it, or is known to be too large, is entered as one that cannot be undone.
+    /// Reserves about `bytes` before the first write. A full journal causes a safety stop. A change that is
+    /// forced past it, or is known to be too large, is logged as not undoable.
     Task<Done> begin(Session& session, RecordedChange change, qint64 bytes, Force force);
     /// For edits that are about to be sent. If they do not fit, the change must end here.
     Task<Done> record(QList<MemberEdit> edits);
-    /// Takes those that were not made out again. Leave it out if the reply was lost.
+    /// Removes the recorded edits that were not made. Do not call it if the reply was lost.
     Task<Done> settle(QList<MemberEdit> made);
     /// From here on the change cannot be undone.
     Task<Done> stopRecording();
-    /// Gives the id to undo it by, if it may have changed something and can be undone.
+    /// Returns the undo id, if the change may have written something and can be undone.
     Task<std::optional<qint64>> end(bool mayHaveChanged);
 
     [[nodiscard]] std::optional<qint64> undoId() const;

@@ -13,7 +13,7 @@
 namespace scoreline::inline keys {
 namespace {
 
-/// What a change counts for without its edits.
+/// The journal space that a change is charged without its edits.
 const char* const bytesOfChange = "255 + length(key)";
 
 const QList<QStringList>& migrations()
@@ -77,7 +77,7 @@ std::optional<Instant> timeIn(const QVariant& stored)
                            : std::optional(Instant(std::chrono::milliseconds(stored.toLongLong())));
 }
 
-/// Another process may hold the file for some seconds, while it forgets a large change.
+/// Another process may lock the file for several seconds while it drops a large change.
 Result<Done> inTransaction(Sql& sql, const std::function<void(SqlSteps&)>& work)
 {
     return sql.run("PRAGMA busy_timeout = 60000").and_then([&](Done) {
@@ -94,8 +94,8 @@ qint64 numberFrom(SqlSteps& steps, const QString& query, const QVariantList& val
     return steps.column(query, values).value(0).toLongLong();
 }
 
-/// Forgets the oldest changes that may go, until the rest fit. Returns the bytes that still do not.
-qint64 forgetOldest(SqlSteps& steps, ChangeLocks& locks, JournalLimits limits)
+/// Drops the oldest droppable changes until the rest fit. Returns the bytes that still do not fit.
+qint64 dropOldest(SqlSteps& steps, ChangeLocks& locks, JournalLimits limits)
 {
     qint64 excess = numberFrom(steps, "SELECT sum(bytes) FROM changes") - limits.bytes;
     if (excess <= 0) {
@@ -116,7 +116,7 @@ qint64 forgetOldest(SqlSteps& steps, ChangeLocks& locks, JournalLimits limits)
     return std::max<qint64>(excess, 0);
 }
 
-/// Lets the change have at least this many bytes of edits.
+/// Reserves at least this many bytes for the change's edits.
 void reserve(SqlSteps& steps, ChangeLocks& locks, JournalLimits limits, qint64 id, qint64 bytes)
 {
     steps.run(QStringLiteral("UPDATE changes SET bytes = max(bytes, %1 + ?), written_ms = ? WHERE id = ?")
@@ -126,7 +126,7 @@ void reserve(SqlSteps& steps, ChangeLocks& locks, JournalLimits limits, qint64 i
         steps.outcome = fail(
             ErrorKind::SafetyStop,
             tr("The undo journal has a limit of %1 for one change.").arg(byteSizeText(limits.bytes / 2)));
-    } else if (forgetOldest(steps, locks, limits) > 0 && bytes > 0) {
+    } else if (dropOldest(steps, locks, limits) > 0 && bytes > 0) {
         steps.outcome = fail(ErrorKind::SafetyStop,
                              tr("The undo journal is full of changes that are running or under %1 old.")
                                  .arg(durationText(limits.keptFor)));
@@ -238,7 +238,8 @@ Task<Done> UndoJournal::markUndone(qint64 id, bool wasSkipped)
 {
     return m_database.run<Done>([=](Sql& sql) {
         return inTransaction(sql, [&](SqlSteps& steps) {
-            // Of two undos at once, the second finds nothing left to do.
+            // If two undos run at once, the second finds nothing left to do and must not overwrite the
+            // result.
             steps.run("UPDATE changes SET undone = ? WHERE id = ? AND undone <> 1", {wasSkipped ? 2 : 1, id});
         });
     });
@@ -288,7 +289,8 @@ Task<QList<NumberedEdit>> UndoJournal::editsOf(qint64 id, qint64 below)
                      {nameIn(row[1]), parseScore(row[2].toByteArray()), parseScore(row[3].toByteArray())}});
             });
         if (steps.column("SELECT id FROM changes WHERE id = ?", {id}).isEmpty() && steps.outcome) {
-            return fail(ErrorKind::Conflict, tr("The journal has just forgotten change %1.").arg(id),
+            return fail(ErrorKind::Conflict,
+                        tr("Change %1 has just been dropped from the undo journal.").arg(id),
                         tr("Nothing was written."));
         }
         return steps.outcome.map([&](Done) { return edits; });

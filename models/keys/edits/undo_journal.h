@@ -10,12 +10,12 @@ namespace scoreline::inline keys {
 class ChangeLock;
 class ChangeLocks;
 
-/// Beyond this, the oldest changes are forgotten.
+/// Beyond this, the oldest changes are dropped.
 inline constexpr qint64 maxJournalBytes = qint64{1024} * 1024 * 1024;
 /// A larger change cannot be undone.
 inline constexpr qint64 maxChangeBytes = maxJournalBytes / 2;
 
-/// What an edit of a member with a name this long counts for.
+/// The journal space that one edit is charged.
 constexpr qint64 journalBytesFor(qint64 nameBytes)
 {
     return nameBytes + 64;
@@ -24,11 +24,11 @@ constexpr qint64 journalBytesFor(qint64 nameBytes)
 struct JournalLimits {
     /// One change may take half.
     qint64 bytes = maxJournalBytes;
-    /// A change is not forgotten while it runs, nor for this long after its last write.
+    /// A change is not dropped while it runs, nor for this long after its last write.
     std::chrono::minutes keptFor{10};
 };
 
-/// The id of a change that counts as running until the last copy of this is gone.
+/// A change counts as running until the last copy of this is destroyed.
 struct StartedChange {
     qint64 id = 0;
     std::shared_ptr<ChangeLock> lock;
@@ -54,7 +54,7 @@ public:
     Task<Done> add(qint64 id, qint64 first, const QList<MemberEdit>& edits, qint64 bytes);
     /// For edits that are known not to have happened.
     Task<Done> withdraw(qint64 id, const QList<qint64>& numbers);
-    /// Gives back the room that was reserved beyond `bytes`.
+    /// Releases the space that was reserved beyond `bytes`.
     Task<Done> end(qint64 id, qint64 bytes);
     /// Keeps only the fact that the change was made.
     Task<Done> markNotUndoable(qint64 id);
@@ -66,7 +66,7 @@ public:
     /// One batch of the change's edits below this number, from the last one back. Empty when there are no
     /// more.
     Task<QList<NumberedEdit>> editsOf(qint64 id, qint64 below = std::numeric_limits<qint64>::max());
-    /// By their numbers: the change's edits of members that one of the other changes has touched too.
+    /// One bit per edit number: set if one of the other changes also touched that edit's member.
     Task<QBitArray> editsSharedWith(qint64 id, const QList<qint64>& others);
 
 private:

@@ -28,20 +28,21 @@ Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::o
         return id ? change.id == *id : !change.isUndone;
     });
     if (found == changes.end()) {
-        return fail(ErrorKind::BadInput,
-                    id ? tr("The journal has no change %1 for this server.").arg(*id)
-                       : tr("There is no change to undo on this server."),
-                    tr("The journal keeps the latest %1 of changes.").arg(byteSizeText(maxJournalBytes)));
+        return fail(
+            ErrorKind::BadInput,
+            id ? tr("The undo journal has no change %1 for this server.").arg(*id)
+               : tr("There is no change to undo on this server."),
+            tr("The undo journal keeps the latest %1 of changes.").arg(byteSizeText(maxJournalBytes)));
     }
     const QString name = tr("Change %1, \"%2\" in %3,")
                              .arg(QString::number(found->id), found->summary, previewText(found->key, 60));
     if (!found->isUndoable) {
-        return fail(ErrorKind::BadInput, tr("%1 is not in the journal and cannot be undone.").arg(name),
+        return fail(ErrorKind::BadInput, tr("%1 is not in the undo journal and cannot be undone.").arg(name),
                     otherChangesRemedy());
     }
     if (found->isRunning) {
         return fail(ErrorKind::Conflict, tr("%1 is still running.").arg(name),
-                    tr("Nothing was written. Stop it or let it end, and undo it then."));
+                    tr("Nothing was written. Stop it or let it finish, then undo it."));
     }
     if (found->isUndone && !found->wasSkipped) {
         return fail(ErrorKind::BadInput, tr("Change %1 has been undone already.").arg(found->id),
@@ -50,7 +51,7 @@ Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::o
     return *found;
 }
 
-/// The later changes to the same key that are still in force.
+/// The later changes to the same key that have not been undone.
 QList<qint64> changesAfter(const RecordedChange& change, const QList<RecordedChange>& changes)
 {
     const ServerFingerprint server = ServerFingerprint::fromText(change.fingerprint);
@@ -65,7 +66,7 @@ QList<qint64> changesAfter(const RecordedChange& change, const QList<RecordedCha
 }
 
 /// `ttlEnd` is when the TTL that is to be undone runs out.
-Result<Done> checkKeyHasLasted(const QByteArray& key, std::optional<Instant> ttlEnd, bool exists)
+Result<Done> checkKeyStillExists(const QByteArray& key, std::optional<Instant> ttlEnd, bool exists)
 {
     const QString name = previewText(key);
     if (!exists) {
@@ -77,8 +78,8 @@ Result<Done> checkKeyHasLasted(const QByteArray& key, std::optional<Instant> ttl
     }
     if (ttlEnd && *ttlEnd <= localNow()) {
         return fail(ErrorKind::Conflict,
-                    tr("The TTL ran out %1 ago. Unless it was changed in time, %2 expired then and has been "
-                       "made anew, and Undo cannot bring its members back.")
+                    tr("The TTL ended %1 ago. Unless it was changed in time, %2 expired then and has been "
+                       "recreated, and Undo cannot bring its members back.")
                         .arg(durationText(localNow() - *ttlEnd), name),
                     otherChangesRemedy());
     }
@@ -91,10 +92,11 @@ Task<ChangePlan> planExpiryUndo(Session& session, ChangePlan plan)
     if (!present && present.error().kind != ErrorKind::Conflict) {
         co_return fail(present.error());
     }
-    co_await checkKeyHasLasted(plan.key, plan.expiryBefore, present.has_value());
-    const bool isAsLeft = present->has_value() == plan.expiryBefore.has_value() &&
-                          (!*present || std::chrono::abs(**present - *plan.expiryBefore) <= expiryTolerance);
-    if (!isAsLeft || (plan.expiryAfter && *plan.expiryAfter <= localNow())) {
+    co_await checkKeyStillExists(plan.key, plan.expiryBefore, present.has_value());
+    const bool isUnchanged =
+        present->has_value() == plan.expiryBefore.has_value() &&
+        (!*present || std::chrono::abs(**present - *plan.expiryBefore) <= expiryTolerance);
+    if (!isUnchanged || (plan.expiryAfter && *plan.expiryAfter <= localNow())) {
         plan.expiryBefore = plan.expiryAfter = std::nullopt;
         plan.counts.skipped = 1;
     } else {
@@ -102,50 +104,50 @@ Task<ChangePlan> planExpiryUndo(Session& session, ChangePlan plan)
         plan.summary +=
             plan.expiryAfter
                 ? tr(", so that the key expires in %1").arg(durationText(*plan.expiryAfter - localNow()))
-                : tr(", so that the key has none");
+                : tr(", so that the key has no TTL");
     }
     co_return plan;
 }
 
 /// The reverse of those edits whose members are still as the change left them.
 Task<QList<MemberEdit>> reversible(Session& session, QByteArray key, QList<NumberedEdit> recorded,
-                                   QBitArray overtaken)
+                                   QBitArray changedLater)
 {
     QList<MemberEdit> edits;
     // A member that came back while a range was removed is recorded twice. Its later edit counts.
     QSet<QByteArray> seen;
     for (const auto& [number, edit] : std::as_const(recorded)) {
-        if (!overtaken.testBit(number) && !seen.contains(edit.member)) {
+        if (!changedLater.testBit(number) && !seen.contains(edit.member)) {
             seen.insert(edit.member);
             edits.append(edit.reversed());
         }
     }
-    const QList<MemberEdit> present = co_await withPresentScores(session, key, edits);
-    QList<MemberEdit> standing;
+    const QList<MemberEdit> present = co_await withCurrentScores(session, key, edits);
+    QList<MemberEdit> unchanged;
     for (qsizetype index = 0; index < edits.size(); ++index) {
         if (present[index] == edits[index]) {
-            standing.append(edits[index]);
+            unchanged.append(edits[index]);
         }
     }
-    co_return standing;
+    co_return unchanged;
 }
 
 Task<ChangePlan> planMembersUndo(Session& session, UndoJournal& journal, ChangePlan plan, QList<qint64> later)
 {
-    const QBitArray overtaken = co_await journal.editsSharedWith(*plan.undoes, later);
+    const QBitArray changedLater = co_await journal.editsSharedWith(*plan.undoes, later);
     qint64 total = 0;
     QList<NumberedEdit> recorded = co_await journal.editsOf(*plan.undoes);
     while (!recorded.isEmpty()) {
         total += recorded.size();
-        const QList<MemberEdit> edits = co_await reversible(session, plan.key, recorded, overtaken);
-        if (plan.kind == Kind::Together) {
+        const QList<MemberEdit> edits = co_await reversible(session, plan.key, recorded, changedLater);
+        if (plan.kind == Kind::Atomic) {
             plan.add(edits);
         } else {
             co_await plan.addBatch(edits);
         }
         recorded = co_await journal.editsOf(*plan.undoes, recorded.last().number);
     }
-    if (plan.kind == Kind::Together && plan.edits.size() < total) {
+    if (plan.kind == Kind::Atomic && plan.edits.size() < total) {
         plan.edits.clear();
         plan.counts = {};
     }
@@ -167,21 +169,21 @@ Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<
                     .undoes = change.id};
     const ServerFingerprint server = co_await readFingerprint(session);
     if (isAnotherServer(ServerFingerprint::fromText(change.fingerprint), server)) {
-        plan.doubts.append(tr("Change %1 was made on another server than the one that is at %2 now.")
-                               .arg(QString::number(change.id), session.client.endpoint().address()));
+        plan.warnings.append(tr("Change %1 was made on a different server from the one now at %2.")
+                                 .arg(QString::number(change.id), session.client.endpoint().address()));
     }
     if (change.kind == Kind::Expiry) {
         const Result<ChangePlan> planned = co_await attempt(planExpiryUndo(session, plan));
-        // What another server lacks says nothing about the key.
+        // If this is a different server, a missing key proves nothing: report the server instead.
         if (!planned && planned.error().kind == ErrorKind::Conflict) {
-            co_await stopIfDoubtful(plan.doubts, Force::No);
+            co_await stopOnWarnings(plan.warnings, Force::No);
         }
         co_return planned;
     }
     if (change.expiryBefore && *change.expiryBefore <= localNow()) {
         plan.expiryAfter.reset();
-        plan.doubts.append(
-            tr("The key's TTL would have run out by now. If this brings the key back, it has no TTL."));
+        plan.warnings.append(
+            tr("The key's TTL would have expired by now. If this recreates the key, it will have no TTL."));
     }
     co_return co_await planMembersUndo(session, journal, plan, changesAfter(change, changes));
 }

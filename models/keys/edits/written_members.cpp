@@ -28,15 +28,14 @@ Task<Done> WrittenMembers::note(QList<MemberEdit> made)
     co_return Done{};
 }
 
-Task<qint64> WrittenMembers::check(Ending& ending)
+Task<qint64> WrittenMembers::check(BatchOutcome& ending)
 {
     const Result<qint64> gone = co_await attempt(countGone());
     if (!gone && ending.isComplete()) {
-        ending.interruption =
-            Error(gone.error().kind,
-                  tr("All was written, but whether it is still there could not be checked. %1")
-                      .arg(gone.error().cause),
-                  gone.error().remedy);
+        ending.interruption = Error(
+            gone.error().kind,
+            tr("Everything was written, but it could not be checked afterwards. %1").arg(gone.error().cause),
+            gone.error().remedy);
     }
     if (gone.value_or(0) == 0) {
         co_return 0;
@@ -48,8 +47,8 @@ Task<qint64> WrittenMembers::check(Ending& ending)
         ending.interruption->cause += u' ' + loss;
     } else {
         ending.interruption = Error(ErrorKind::Conflict, loss,
-                                    tr("Another client took them, or the key was deleted, expired or evicted "
-                                       "meanwhile. Find out which before you run it again."));
+                                    tr("Another client removed them, or the key was deleted, expired or "
+                                       "evicted meanwhile. Find out which before you run it again."));
     }
     co_return *gone;
 }
@@ -57,7 +56,7 @@ Task<qint64> WrittenMembers::check(Ending& ending)
 Task<std::optional<qint64>> WrittenMembers::readSize()
 {
     const Result<Reply> size = co_await attempt(m_session.client.call(Command("ZCARD", m_key)));
-    if (!size && !size.error().isForbidden()) {
+    if (!size && !size.error().isDenied()) {
         co_return fail(size.error());
     }
     co_return size ? std::optional(size->integer) : std::nullopt;
@@ -66,7 +65,7 @@ Task<std::optional<qint64>> WrittenMembers::readSize()
 Task<QList<QByteArray>> WrittenMembers::absentIn(qsizetype batch)
 {
     const QList<MemberEdit> written = co_await m_written.load(batch);
-    const QList<MemberEdit> present = co_await withPresentScores(m_session, m_key, written);
+    const QList<MemberEdit> present = co_await withCurrentScores(m_session, m_key, written);
     QList<QByteArray> absent;
     for (const MemberEdit& edit : present) {
         if (!edit.before) {

@@ -6,10 +6,10 @@
 namespace scoreline::inline keys {
 
 /// Finds out whether the members that a bulk change wrote are still there at its end. The key may have been
-/// evicted or deleted on the way, and the next batch then made it anew.
+/// evicted or deleted meanwhile, and then recreated by the next batch.
 class WrittenMembers {
 public:
-    /// Counts those of some absent members that are not gone for a good reason.
+    /// Counts how many of these absent members are missing for no known reason.
     using CountLost = std::function<Task<qint64>(QList<QByteArray>)>;
 
     /// Without `countLost`, every absent member counts.
@@ -21,9 +21,9 @@ public:
     /// Before the first write.
     Task<Done> begin();
     Task<Done> note(QList<MemberEdit> made);
-    /// Gives how many are gone, and makes that the ending's problem. It looks at all of them only if the key
-    /// is smaller than it should be, or lacks one of the first batch.
-    Task<qint64> check(Ending& ending);
+    /// Returns how many are missing, and reports that in `ending`. It checks all of them only if the key is
+    /// smaller than expected, or a member of the first batch is missing.
+    Task<qint64> check(BatchOutcome& ending);
 
 private:
     Task<std::optional<qint64>> readSize();
@@ -33,7 +33,7 @@ private:
     Session& m_session;
     QByteArray m_key;
     CountLost m_countLost;
-    /// Nothing if this user may not ask.
+    /// nullopt if ZCARD is denied.
     std::optional<qint64> m_expectedSize;
     EditBatches m_written;
     qint64 m_count = 0;

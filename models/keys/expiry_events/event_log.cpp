@@ -23,7 +23,7 @@ void EventLog::add(const Expiry& expiry)
 
 bool EventLog::openGap(Instant from, const QString& cause)
 {
-    if (lastingGap() != nullptr) {
+    if (currentGap() != nullptr) {
         return false;
     }
     ++m_totals.gaps;
@@ -33,7 +33,7 @@ bool EventLog::openGap(Instant from, const QString& cause)
 
 std::optional<Gap> EventLog::closeGap(Instant to)
 {
-    Gap* gap = lastingGap();
+    Gap* gap = currentGap();
     if (gap == nullptr) {
         return std::nullopt;
     }
@@ -45,13 +45,13 @@ void EventLog::append(FeedEntry entry)
 {
     m_keyBytes += keyBytesOf(entry);
     m_entries.push_back(std::move(entry));
-    while (m_entries.size() > mostEntries || (m_keyBytes > mostKeyBytes && m_entries.size() > 1)) {
+    while (m_entries.size() > maxEntries || (m_keyBytes > maxKeyBytes && m_entries.size() > 1)) {
         m_keyBytes -= keyBytesOf(m_entries.front());
         m_entries.pop_front();
     }
 }
 
-Gap* EventLog::lastingGap()
+Gap* EventLog::currentGap()
 {
     Gap* gap = m_entries.empty() ? nullptr : std::get_if<Gap>(&m_entries.back());
     return gap != nullptr && !gap->to ? gap : nullptr;

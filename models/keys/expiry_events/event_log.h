@@ -21,21 +21,21 @@ struct Expiry {
     std::optional<Instant> deadline;
 };
 
-/// A time in which nothing could be heard. Redis keeps no events for an absent listener.
+/// A period in which no events could be received. Redis keeps none for a disconnected subscriber.
 struct Gap {
     Instant from;
-    /// Nothing while it lasts.
+    /// nullopt while the gap is open.
     std::optional<Instant> to;
     QString cause;
 };
 
 using FeedEntry = std::variant<Expiry, Gap>;
 
-/// The latest entries of a feed, and the figures of all that it has had.
+/// The latest entries of a feed, and totals over all of its entries.
 class EventLog {
 public:
-    static constexpr std::size_t mostEntries = 10'000;
-    static constexpr qint64 mostKeyBytes = qint64{4} * 1024 * 1024;
+    static constexpr std::size_t maxEntries = 10'000;
+    static constexpr qint64 maxKeyBytes = qint64{4} * 1024 * 1024;
 
     struct Totals {
         qint64 expiries = 0;
@@ -57,7 +57,7 @@ public:
 
 private:
     void append(FeedEntry entry);
-    [[nodiscard]] Gap* lastingGap();
+    [[nodiscard]] Gap* currentGap();
 
     std::deque<FeedEntry> m_entries;
     qint64 m_keyBytes = 0;

@@ -7,19 +7,19 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr std::chrono::milliseconds firstRetryDelay = 250ms;
-constexpr std::chrono::milliseconds longestRetryDelay = 4s;
+constexpr std::chrono::milliseconds maxRetryDelay = 4s;
 constexpr std::chrono::milliseconds shortLife = 3s;
 
-bool isPassing(const Error& error)
+bool isTransient(const Error& error)
 {
     return error.kind == ErrorKind::Unreachable;
 }
 
-/// A subscriber is silent, so only a question shows that its connection has died. A refusal is an answer.
-/// It cannot ask for a cluster's nodes either, so `session` does, and a new primary is subscribed to.
+/// A subscriber sends nothing, so only a PING detects a dead connection. A denial counts as a reply. It
+/// cannot list a cluster's nodes either, so `session` does, and a new primary is subscribed to.
 Task<Done> checkListener(Session& listener, Session& session)
 {
-    co_await listener.permissions.lookAtEveryPrimary(Command("PING"));
+    co_await listener.permissions.readEveryPrimary(Command("PING"));
     if (listener.client.server().isCluster) {
         co_await session.client.checkHealth();
         const ServerIdentity& current = session.client.server();
@@ -37,10 +37,10 @@ ExpiryFeed::ExpiryFeed(Session& session)
                               1s, [this] { return checkListener(*m_listener, m_session); },
                               [this](const Result<Done>& outcome) {
                                   if (!outcome && outcome.error().kind == ErrorKind::Conflict) {
-                                      m_heardAt = m_checkedAt;
-                                      lose(Error(ErrorKind::Unreachable, outcome.error().cause));
+                                      m_lastActivityAt = m_checkedAt;
+                                      handleFailure(Error(ErrorKind::Unreachable, outcome.error().cause));
                                   } else {
-                                      m_heardAt = m_checkedAt = localNow();
+                                      m_lastActivityAt = m_checkedAt = localNow();
                                   }
                               }),
       m_flagWatch(
@@ -49,7 +49,7 @@ ExpiryFeed::ExpiryFeed(Session& session)
       m_deadlineWatch(
           1s, [this] { return m_deadlines.refresh(m_session, m_watched); },
           [this](const Result<Done>& outcome) {
-              if (!outcome && outcome.error().isForbidden()) {
+              if (!outcome && outcome.error().isDenied()) {
                   m_deadlineProblem = outcome.error();
                   m_deadlineWatch.setActive(false);
               }
@@ -57,7 +57,7 @@ ExpiryFeed::ExpiryFeed(Session& session)
           })
 {
     m_retry.setSingleShot(true);
-    m_retry.callOnTimeout(this, [this] { connectAnew(Origin::Routine); });
+    m_retry.callOnTimeout(this, [this] { reconnect(Origin::Routine); });
 }
 
 void ExpiryFeed::start()
@@ -68,24 +68,24 @@ void ExpiryFeed::start()
     m_state = State::Starting;
     m_problem.reset();
     m_deadlineProblem.reset();
-    connectAnew(Origin::User);
+    reconnect(Origin::User);
     emit changed();
 }
 
 void ExpiryFeed::stop()
 {
-    m_heardAt = localNow();
-    leave(State::Stopped, Error(ErrorKind::Stopped, tr("Listening was stopped.")));
+    m_lastActivityAt = localNow();
+    stopListening(State::Stopped, Error(ErrorKind::Stopped, tr("Listening was stopped.")));
 }
 
 void ExpiryFeed::setQuiet(bool quiet)
 {
     m_isQuiet = quiet;
     if (quiet) {
-        // A TTL that is renewed unseen would make its event look late.
+        // If a TTL were renewed while not polling, its event would look late.
         m_deadlines.clear();
     }
-    steerPollers();
+    updatePollers();
 }
 
 Task<QByteArray> ExpiryFeed::enable()
@@ -115,20 +115,20 @@ std::optional<bool> ExpiryFeed::areNotificationsOn() const
     if (m_flags) {
         return missingFlags().isEmpty();
     }
-    return m_hasHeardEvent ? std::optional(true) : std::nullopt;
+    return m_hasReceivedEvent ? std::optional(true) : std::nullopt;
 }
 
-void ExpiryFeed::connectAnew(Origin origin)
+void ExpiryFeed::reconnect(Origin origin)
 {
     m_retry.stop();
     m_listener = m_session.openAnother();
     m_decoder = {};
-    m_hasHeardEvent = false;
+    m_hasReceivedEvent = false;
     const Client& client = m_listener->client;
-    connect(&client, &Client::messageReceived, this, &ExpiryFeed::hear);
+    connect(&client, &Client::messageReceived, this, &ExpiryFeed::handleMessage);
     connect(&client, &Client::stateChanged, this, [this, &client] {
         if (client.state() == Client::State::Failed) {
-            lose(*client.failure());
+            handleFailure(*client.failure());
         }
     });
     m_subscribing.start(
@@ -137,7 +137,7 @@ void ExpiryFeed::connectAnew(Origin origin)
             if (subscription) {
                 beginListening(*subscription);
             } else {
-                lose(subscription.error());
+                handleFailure(subscription.error());
             }
         },
         origin);
@@ -146,7 +146,7 @@ void ExpiryFeed::connectAnew(Origin origin)
 Task<Subscription> ExpiryFeed::subscribe()
 {
     const NotifyFlags flags = co_await attempt(readNotifyFlags(*m_listener));
-    if (!flags && isPassing(flags.error())) {
+    if (!flags && isTransient(flags.error())) {
         co_return fail(flags.error());
     }
     m_flags = flags;
@@ -160,15 +160,15 @@ void ExpiryFeed::beginListening(const Subscription& subscription)
     m_subscription = subscription;
     m_problem.reset();
     m_retryDelay = 0ms;
-    m_heardAt = m_checkedAt = localNow();
+    m_lastActivityAt = m_checkedAt = localNow();
     if (missingFlags().isEmpty()) {
         closeGap();
     }
-    steerPollers();
+    updatePollers();
     emit changed();
 }
 
-void ExpiryFeed::steerPollers()
+void ExpiryFeed::updatePollers()
 {
     const bool asks = m_state == State::Listening && !m_isQuiet;
     m_heartbeat.setActive(asks);
@@ -176,56 +176,56 @@ void ExpiryFeed::steerPollers()
     m_deadlineWatch.setActive(asks && !m_deadlineProblem && missingFlags().isEmpty());
 }
 
-void ExpiryFeed::leave(State state, const Error& reason)
+void ExpiryFeed::stopListening(State state, const Error& reason)
 {
-    const bool wasHearing = m_state == State::Listening && missingFlags().isEmpty();
+    const bool wasReceiving = m_state == State::Listening && missingFlags().isEmpty();
     m_state = state;
     m_problem =
         state == State::Disconnected || state == State::Refused ? std::optional(reason) : std::nullopt;
     m_retry.stop();
     m_subscribing.cancel();
-    steerPollers();
+    updatePollers();
     if (m_listener) {
-        // This may be running inside one of the listener's signals, so it goes a moment later.
+        // This may be running inside one of the listener's signals, so the listener is deleted later.
         m_listener->client.disconnect(this);
         QTimer::singleShot(0, this, [gone = std::shared_ptr<Session>(std::move(m_listener))] {});
     }
-    if (wasHearing) {
-        openGap(m_heardAt, reason.cause);
+    if (wasReceiving) {
+        openGap(m_lastActivityAt, reason.cause);
     }
     emit changed();
 }
 
-void ExpiryFeed::lose(const Error& reason)
+void ExpiryFeed::handleFailure(const Error& reason)
 {
-    leave(isPassing(reason) ? State::Disconnected : State::Refused, reason);
+    stopListening(isTransient(reason) ? State::Disconnected : State::Refused, reason);
     if (m_state == State::Disconnected) {
-        m_retryDelay = std::clamp(m_retryDelay * 2, firstRetryDelay, longestRetryDelay);
+        m_retryDelay = std::clamp(m_retryDelay * 2, firstRetryDelay, maxRetryDelay);
         m_retry.start(m_retryDelay);
     }
 }
 
-void ExpiryFeed::hear(const QByteArray& channel, const QByteArray& message)
+void ExpiryFeed::handleMessage(const QByteArray& channel, const QByteArray& message)
 {
-    m_heardAt = localNow();
+    m_lastActivityAt = localNow();
     const std::optional<QByteArray> key = m_decoder.keyIn(m_subscription, channel, message);
     if (!key) {
         return;
     }
     closeGap();
-    m_hasHeardEvent = true;
+    m_hasReceivedEvent = true;
     if (!m_session.client.policy().covers(*key)) {
         ++m_outsideScope;
         return;
     }
-    const Expiry expiry{*key, m_heardAt, m_deadlines.take(*key, m_heardAt)};
+    const Expiry expiry{*key, m_lastActivityAt, m_deadlines.take(*key, m_lastActivityAt)};
     m_log.add(expiry);
     emit expired(expiry);
 }
 
 void ExpiryFeed::takeFlags(const NotifyFlags& flags)
 {
-    if (m_state != State::Listening || (!flags && isPassing(flags.error()))) {
+    if (m_state != State::Listening || (!flags && isTransient(flags.error()))) {
         return;
     }
     const Instant lastRead = std::exchange(m_flagsReadAt, localNow());
@@ -243,13 +243,13 @@ void ExpiryFeed::takeFlags(const NotifyFlags& flags)
         openGap(lastRead, reason.cause);
     }
     // The other channel may suit the new flags better.
-    leave(State::Starting, reason);
+    stopListening(State::Starting, reason);
     m_retry.start(0);
 }
 
 void ExpiryFeed::openGap(Instant from, const QString& cause)
 {
-    // A key may expire and come back unheard, and its old deadline would then be taken for the new one.
+    // A key may expire and be recreated during the gap, and its old deadline would then be wrong.
     m_deadlines.clear();
     if (m_log.openGap(from, cause)) {
         emit gapOpened(cause);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/base/async/poller.h"
-#include "models/keys/expiry_events/deadline_book.h"
+#include "models/keys/expiry_events/deadline_store.h"
 #include "models/keys/expiry_events/event_log.h"
 #include "models/keys/expiry_events/subscription.h"
 
@@ -17,8 +17,8 @@ public:
         Stopped,
         Starting,
         Listening,
-        Disconnected, ///< It tries again by itself.
-        Refused,      ///< It tries again only at start().
+        Disconnected, ///< Retries automatically.
+        Refused,      ///< Retries only on start().
     };
 
     /// Sends nothing until start().
@@ -26,12 +26,12 @@ public:
 
     void start();
     void stop();
-    /// The key whose TTL, and whose records' TTLs, tell how late their events come.
+    /// Sets the key whose TTL, and whose records' TTLs, are read to measure how late their events are.
     void watch(const std::optional<KeyFacts>& facts) { m_watched = facts; }
-    /// A quiet feed goes on listening but asks nothing, so it measures no lateness, and learns only
-    /// afterwards of a connection that died silently.
+    /// A quiet feed keeps listening but does not poll, so it measures no lateness, and detects a silently
+    /// dropped connection only later.
     void setQuiet(bool quiet);
-    /// Adds the missing flags on the server, and gives them.
+    /// Adds the missing flags on the server, and returns them.
     Task<QByteArray> enable();
     /// Writes a small key that expires in a few seconds, to see its event.
     Task<Done> writeShortLivedKey(QByteArray key);
@@ -40,9 +40,9 @@ public:
     /// Why it is disconnected or refused.
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
     [[nodiscard]] const NotifyFlags& flags() const { return m_flags; }
-    /// Empty if none is, or there is no telling.
+    /// Empty if none is missing, or the flags are unknown.
     [[nodiscard]] QByteArray missingFlags() const;
-    /// Nothing if the flags cannot be read and no event has come.
+    /// nullopt if the flags cannot be read and no event has arrived.
     [[nodiscard]] std::optional<bool> areNotificationsOn() const;
     [[nodiscard]] const Subscription& subscription() const { return m_subscription; }
     [[nodiscard]] const EventLog& log() const { return m_log; }
@@ -52,20 +52,20 @@ public:
     [[nodiscard]] const std::optional<Error>& deadlineProblem() const { return m_deadlineProblem; }
 
 signals:
-    /// Anything but a further expiry.
+    /// Any change other than a new expiry.
     void changed();
     void expired(const scoreline::Expiry& expiry);
     void gapOpened(const QString& cause);
     void gapClosed(const scoreline::Gap& gap);
 
 private:
-    void connectAnew(Origin origin);
+    void reconnect(Origin origin);
     Task<Subscription> subscribe();
     void beginListening(const Subscription& subscription);
-    void steerPollers();
-    void leave(State state, const Error& reason);
-    void lose(const Error& reason);
-    void hear(const QByteArray& channel, const QByteArray& message);
+    void updatePollers();
+    void stopListening(State state, const Error& reason);
+    void handleFailure(const Error& reason);
+    void handleMessage(const QByteArray& channel, const QByteArray& message);
     void takeFlags(const NotifyFlags& flags);
     void openGap(Instant from, const QString& cause);
     void closeGap();
@@ -79,15 +79,15 @@ private:
     Subscription m_subscription;
     ExpiryDecoder m_decoder;
     /// The last sign that the connection worked.
-    Instant m_heardAt;
+    Instant m_lastActivityAt;
     /// When it was last known to be subscribed to every primary.
     Instant m_checkedAt;
     bool m_isQuiet = false;
-    bool m_hasHeardEvent = false;
+    bool m_hasReceivedEvent = false;
     qint64 m_outsideScope = 0;
     EventLog m_log;
     std::optional<KeyFacts> m_watched;
-    DeadlineBook m_deadlines;
+    DeadlineStore m_deadlines;
     std::optional<Error> m_deadlineProblem;
     std::chrono::milliseconds m_retryDelay{};
     QTimer m_retry;

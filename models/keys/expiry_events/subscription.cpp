@@ -2,7 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
-#include "models/server/acl/least_rules.h"
+#include "models/server/acl/minimal_rules.h"
 
 namespace scoreline::inline keys {
 namespace {
@@ -18,7 +18,7 @@ QList<QByteArray> namesOf(ExpiryChannel channel, const Client& client)
     QList<QByteArray> patterns;
     for (const QByteArray& glob :
          client.policy().scope.isEmpty() ? QList<QByteArray>{"*"} : client.policy().scope) {
-        // An ACL must hold the very same pattern. What it covers beyond the scope is dropped on arrival.
+        // The ACL must contain exactly this pattern. Events outside the scope are dropped on arrival.
         if (const QByteArray pattern = "__keyspace@" + database + "__:" + globForAcl(glob);
             !patterns.contains(pattern)) {
             patterns.append(pattern);
@@ -28,7 +28,7 @@ QList<QByteArray> namesOf(ExpiryChannel channel, const Client& client)
 }
 
 /// The one that needs the fewest new flags comes first. Without a scope, keyspace channels only add traffic.
-QList<ExpiryChannel> channelsByMerit(const NotifyFlags& flags, bool hasScope)
+QList<ExpiryChannel> channelsByPreference(const NotifyFlags& flags, bool hasScope)
 {
     QList<ExpiryChannel> channels{ExpiryChannel::Keyevent};
     channels.insert(hasScope ? 0 : 1, ExpiryChannel::Keyspace);
@@ -38,7 +38,7 @@ QList<ExpiryChannel> channelsByMerit(const NotifyFlags& flags, bool hasScope)
     return channels;
 }
 
-/// Adds what is granted to `granted`, and gives the ACL rules for the rest.
+/// Adds what is granted to `granted`, and returns the ACL rules for the rest.
 Task<QStringList> ask(Session& listener, ExpiryChannel channel, QList<QByteArray>* granted)
 {
     const char* command = channel == ExpiryChannel::Keyspace ? "PSUBSCRIBE" : "SUBSCRIBE";
@@ -47,14 +47,14 @@ Task<QStringList> ask(Session& listener, ExpiryChannel channel, QList<QByteArray
     // One name for each command, because each name has a reply of its own.
     for (const QByteArray& name : names) {
         const QList<NodeReply> replies = co_await listener.client.callEveryPrimary(Command(command, name));
-        const auto refusal = std::find_if(replies.begin(), replies.end(),
-                                          [](const NodeReply& reply) { return !reply.outcome; });
-        if (refusal == replies.end()) {
+        const auto failed = std::find_if(replies.begin(), replies.end(),
+                                         [](const NodeReply& reply) { return !reply.outcome; });
+        if (failed == replies.end()) {
             granted->append(name);
             continue;
         }
-        const Error& error = refusal->outcome.error();
-        if (!error.isForbidden()) {
+        const Error& error = failed->outcome.error();
+        if (!error.isDenied()) {
             co_return fail(error);
         }
         if (error.kind == ErrorKind::CommandDenied && rules.isEmpty()) {
@@ -73,7 +73,7 @@ struct NodeFlags {
 Task<QList<NodeFlags>> flagsByNode(Session& session)
 {
     const QList<NodeReply> replies =
-        co_await session.permissions.lookAtEveryPrimary(Command("CONFIG", "GET", flagsSetting));
+        co_await session.permissions.readEveryPrimary(Command("CONFIG", "GET", flagsSetting));
     QList<NodeFlags> found;
     for (const NodeReply& reply : replies) {
         const Reply settings = co_await reply.outcome;
@@ -85,7 +85,7 @@ Task<QList<NodeFlags>> flagsByNode(Session& session)
     co_return found;
 }
 
-/// A stands for most kinds of event, x among them.
+/// The flag A is an alias for most event classes, including x.
 bool hasFlag(const QByteArray& flags, char flag)
 {
     return flags.contains(flag) || (flag == 'x' && flags.contains('A'));
@@ -104,7 +104,7 @@ QByteArray commonFlags(const QList<NodeFlags>& nodes)
     return common;
 }
 
-/// A name that leads a command to this node. Some number below this limit falls in every slot.
+/// A key name that routes a command to this node. Every slot is hit by some number below the limit.
 QByteArray keyOn(const NodeAddress& node, const Client& client)
 {
     constexpr int enoughForEverySlot = 110'000;
@@ -141,21 +141,21 @@ Task<QByteArray> addMissingFlags(Session& session, ExpiryChannel channel)
     QList<Command> changes;
     for (const auto& [node, flags] : nodes) {
         if (const QByteArray all = flags + flagsMissingFor(channel, flags); all != flags) {
-            changes.append(Command("CONFIG", "SET", flagsSetting, all).near(keyOn(node, session.client)));
+            changes.append(Command("CONFIG", "SET", flagsSetting, all).routedBy(keyOn(node, session.client)));
         }
     }
     co_await session.client.callAll(changes);
     co_return flagsMissingFor(channel, commonFlags(nodes));
 }
 
-bool Subscription::hears(ExpiryChannel channel) const
+bool Subscription::includes(ExpiryChannel channel) const
 {
     return channel == ExpiryChannel::Keyspace ? !patterns.isEmpty() : !keyevent.isEmpty();
 }
 
 ExpiryChannel Subscription::main() const
 {
-    return hears(ExpiryChannel::Keyevent) ? ExpiryChannel::Keyevent : ExpiryChannel::Keyspace;
+    return includes(ExpiryChannel::Keyevent) ? ExpiryChannel::Keyevent : ExpiryChannel::Keyspace;
 }
 
 QList<QByteArray> Subscription::names() const
@@ -166,7 +166,7 @@ QList<QByteArray> Subscription::names() const
 Task<Subscription> subscribeToExpiries(Session& listener, NotifyFlags flags)
 {
     const bool hasScope = !listener.client.policy().scope.isEmpty();
-    const QList<ExpiryChannel> channels = channelsByMerit(flags, hasScope);
+    const QList<ExpiryChannel> channels = channelsByPreference(flags, hasScope);
     Subscription subscription;
     QList<QByteArray> keyevent;
     QStringList remedies;
@@ -181,7 +181,8 @@ Task<Subscription> subscribeToExpiries(Session& listener, NotifyFlags flags)
     }
     if (remedies.size() == channels.size()) {
         co_return fail(ErrorKind::CommandDenied,
-                       tr("%1 may not listen for expiry events.").arg(listener.client.endpoint().userName()),
+                       tr("%1 does not have permission to subscribe to expiry events.")
+                           .arg(listener.client.endpoint().userName()),
                        tr("Ask for the ACL rules %1, or else for %2.").arg(remedies[0], remedies[1]));
     }
     subscription.keyevent = keyevent.value(0);

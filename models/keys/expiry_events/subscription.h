@@ -2,7 +2,7 @@
 
 #include "models/keys/session/session.h"
 
-// The server's side of expiry events: its flags, and the channels that a user may hear.
+// The server's side of expiry events: its flags, and the channels that a user is allowed to subscribe to.
 
 namespace scoreline::inline keys {
 
@@ -11,19 +11,19 @@ enum class ExpiryChannel {
     Keyevent, ///< One channel that names every key of the database.
 };
 
-/// The value of `notify-keyspace-events`. An error means that there is no telling.
+/// The value of `notify-keyspace-events`. An error means that it is unknown.
 using NotifyFlags = Result<QByteArray>;
 
-/// What must be added to the flags for this channel to carry expiries: `Kx`, `E`, or nothing.
+/// What must be added to the flags for this channel to carry expiries: `Kx`, `E`, or empty.
 QByteArray flagsMissingFor(ExpiryChannel channel, const QByteArray& flags);
 
 Task<QByteArray> readNotifyFlags(Session& session);
-/// Keeps the flags that are there, and writes only if one is missing. Gives those that it added.
+/// Keeps the existing flags, and writes only if one is missing. Returns those that it added.
 Task<QByteArray> addMissingFlags(Session& session, ExpiryChannel channel);
 
 struct Subscription {
-    [[nodiscard]] bool hears(ExpiryChannel channel) const;
-    /// The channel whose flags matter. Where they are known, there is only one.
+    [[nodiscard]] bool includes(ExpiryChannel channel) const;
+    /// The channel whose flags matter. If the flags are known, only one channel is subscribed to.
     [[nodiscard]] ExpiryChannel main() const;
     [[nodiscard]] QList<QByteArray> names() const;
 
@@ -33,14 +33,14 @@ struct Subscription {
     QByteArray keyevent;
 };
 
-/// Subscribes to the best channel that the user may hear, and to both where the flags are unknown and a scope
-/// is set. The connection can do little else afterwards. A refusal names the ACL rules that are missing.
+/// Subscribes to the best permitted channel, or to both if the flags are unknown and a scope is set. The
+/// connection can do little else afterwards. A denial names the missing ACL rules.
 Task<Subscription> subscribeToExpiries(Session& listener, NotifyFlags flags);
 
 /// Turns published messages into expired keys, each once, though several subscriptions may carry it.
 class ExpiryDecoder {
 public:
-    /// Nothing for another event, and for a repeat.
+    /// nullopt for another kind of event, or a duplicate.
     std::optional<QByteArray> keyIn(const Subscription& subscription, const QByteArray& channel,
                                     const QByteArray& message);
 

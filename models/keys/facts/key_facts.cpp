@@ -2,7 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/keys/facts/library_evidence.h"
-#include "models/keys/patterns/library_forms.h"
+#include "models/keys/patterns/library_formats.h"
 #include "models/keys/patterns/queue_layout.h"
 #include "models/keys/patterns/recognition.h"
 
@@ -12,14 +12,14 @@ namespace {
 constexpr qint64 sampledAtEachEnd = 5;
 constexpr qint64 membersSampled = (2 * sampledAtEachEnd) + 1;
 
-/// Times as far apart as this are rare in one set, and the places of one country are not.
-constexpr double widestTimesInMicroseconds = 5 * 365 * 86'400e6;
+/// The timestamps in one set rarely span more than this, but the geohashes of one country often do.
+constexpr double maxTimeSpanMicroseconds = 5 * 365 * 86'400e6;
 
 enum Read { Count, Lowest, Highest, LowestPastSentinels, QueueMeta, ReadsPerKey };
 
-/// The questions about one key, and later their answers.
-struct Inquiry {
-    Inquiry(const QByteArray& name, const PatternBook& patterns)
+/// The reads for one key, and later their replies.
+struct KeyReads {
+    KeyReads(const QByteArray& name, const PatternStore& patterns)
         : key(name), described(patterns.lookUp(name)), candidates(patterns.libraryCandidates(name))
     {
     }
@@ -66,7 +66,7 @@ std::optional<ScoreRange> rangeOf(const QList<double>& scores)
 
 bool spansYears(const KeyFacts& facts)
 {
-    return facts.finiteRange && facts.finiteRange->width() > widestTimesInMicroseconds;
+    return facts.finiteRange && facts.finiteRange->width() > maxTimeSpanMicroseconds;
 }
 
 std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> queueUnit, Unit unitIfEmpty)
@@ -78,16 +78,16 @@ std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> q
         return {*queueUnit, tr("The queue stores its unit.")};
     }
     if (!facts.guess) {
-        return {unitIfEmpty, tr("There are no scores to judge by.")};
+        return {unitIfEmpty, tr("There are no scores to detect the unit from.")};
     }
-    if (facts.guess->unit != Unit::Plain && !facts.pattern.role && namesARanking(facts.key)) {
-        return {Unit::Plain, tr("The scores could be %1, but the key's name speaks of a ranking.")
-                                 .arg(unitWords(facts.guess->unit))};
+    if (facts.guess->unit != Unit::Plain && !facts.pattern.role && nameSuggestsRanking(facts.key)) {
+        return {Unit::Plain, tr("The scores could be %1, but the key's name suggests a ranking.")
+                                 .arg(unitText(facts.guess->unit))};
     }
     if (!facts.mayBeGeohashes()) {
         return {facts.guess->unit, facts.guess->reason};
     }
-    if (namesPlaces(facts.key) || spansYears(facts)) {
+    if (nameSuggestsGeoSet(facts.key) || spansYears(facts)) {
         return {Unit::Plain, tr("The scores may be geohashes, as GEOADD stores them. If they are "
                                 "microseconds, set that unit.")};
     }
@@ -96,8 +96,8 @@ std::pair<Unit, QString> decideUnit(const KeyFacts& facts, std::optional<Unit> q
 
 std::optional<QByteArray> owningQueueOf(const QByteArray& key, const LibraryEvidence& evidence)
 {
-    const std::optional<QByteArray> queue = queueThatCouldOwn(key);
-    return queue && evidence.typeOf(QueueKeys(*queue).meta) == "zset" ? queue : queueOwning(key);
+    const std::optional<QByteArray> queue = possibleOwnerQueue(key);
+    return queue && evidence.typeOf(QueueKeys(*queue).meta) == "zset" ? queue : ownerQueue(key);
 }
 
 FactSource sourceOf(bool isDeclared, bool isRecognised)
@@ -108,16 +108,16 @@ FactSource sourceOf(bool isDeclared, bool isRecognised)
     return isRecognised ? FactSource::Recognised : FactSource::Guessed;
 }
 
-Result<KeyFacts> factsFrom(const Inquiry& inquiry, const LibraryEvidence& libraries, Unit unitIfEmpty)
+Result<KeyFacts> factsFrom(const KeyReads& keyReads, const LibraryEvidence& libraries, Unit unitIfEmpty)
 {
-    const QList<Result<Reply>>& replies = inquiry.replies;
+    const QList<Result<Reply>>& replies = keyReads.replies;
     for (const Read needed : {Count, Lowest, Highest, LowestPastSentinels}) {
         if (!replies[needed]) {
             return fail(replies[needed].error());
         }
     }
-    KeyFacts facts{.key = inquiry.key, .members = replies[Count]->integer, .pattern = inquiry.described};
-    const QList<Member> sample = inquiry.sample();
+    KeyFacts facts{.key = keyReads.key, .members = replies[Count]->integer, .pattern = keyReads.described};
+    const QList<Member> sample = keyReads.sample();
     QList<double> scores;
     for (const Member& member : sample) {
         scores.append(member.score);
@@ -129,17 +129,17 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, const LibraryEvidence& librar
         replies[QueueMeta] ? unitInQueueMeta(*replies[QueueMeta]) : std::nullopt;
     facts.hasQueueLayout = queueUnit.has_value();
     facts.owningQueue = owningQueueOf(facts.key, libraries);
-    const QString evidence = libraries.recognize(facts, inquiry.candidates, sample, queueUnit);
-    const Pattern& declared = inquiry.described;
+    const QString evidence = libraries.recognize(facts, keyReads.candidates, sample, queueUnit);
+    const Pattern& declared = keyReads.described;
     facts.unitSource = sourceOf(declared.unit.has_value(), facts.pattern.unit || queueUnit);
     facts.roleSource = sourceOf(declared.role.has_value(), facts.pattern.library || queueUnit);
     facts.recordsSource = sourceOf(declared.records || !facts.pattern.records, true);
     const auto [unit, reason] = decideUnit(facts, queueUnit, unitIfEmpty);
     facts.codec = ScoreCodec(unit);
-    const bool isLibrarysUnit = facts.pattern.unit && !declared.unit;
-    facts.unitReason = isLibrarysUnit ? evidence : (reason + u' ' + evidence).trimmed();
-    facts.isTooLargeToSample = inquiry.isTooLarge;
-    if (inquiry.isTooLarge && facts.unitSource == FactSource::Guessed) {
+    const bool isUnitFromLibrary = facts.pattern.unit && !declared.unit;
+    facts.unitReason = isUnitFromLibrary ? evidence : (reason + u' ' + evidence).trimmed();
+    facts.isTooLargeToSample = keyReads.isTooLarge;
+    if (keyReads.isTooLarge && facts.unitSource == FactSource::Guessed) {
         facts.unitReason = (tooLargeToSample().cause + u' ' + evidence).trimmed();
     }
     // The lowest few may all be sentinels, which hide where the real times start.
@@ -156,38 +156,38 @@ Result<KeyFacts> factsFrom(const Inquiry& inquiry, const LibraryEvidence& librar
     return facts;
 }
 
-/// `evidence` gets what the keys beside these say.
+/// Collects the replies about related keys in `evidence`.
 Task<QList<Result<KeyFacts>>> describeByPatterns(Session& session, QList<QByteArray> keys, Unit unitIfEmpty,
                                                  LibraryEvidence& evidence)
 {
     MemberSizes& sizes = session.sizes;
     co_await sizes.measure(keys);
-    QList<Inquiry> inquiries;
+    QList<KeyReads> allKeyReads;
     QList<Command> reads;
     for (const QByteArray& key : std::as_const(keys)) {
-        const Inquiry& inquiry = inquiries.emplaceBack(key, session.patterns);
-        reads += inquiry.reads(std::max<qint64>(sizes.fitting(key, membersSampled) / 2, 1));
-        evidence.askAbout(inquiry.candidates);
+        const KeyReads& keyReads = allKeyReads.emplaceBack(key, session.patterns);
+        reads += keyReads.reads(std::max<qint64>(sizes.fitting(key, membersSampled) / 2, 1));
+        evidence.askAbout(keyReads.candidates);
         if (const std::optional<QByteArray> queue =
-                key.endsWith('}') ? std::nullopt : queueThatCouldOwn(key)) {
+                key.endsWith('}') ? std::nullopt : possibleOwnerQueue(key)) {
             evidence.askTypeOf(QueueKeys(*queue).meta);
         }
     }
-    const QList<Result<Reply>> replies = co_await sizes.lookEachMeasured(reads + evidence.reads());
+    const QList<Result<Reply>> replies = co_await sizes.readEachMeasured(reads + evidence.reads());
     evidence.answer(replies.mid(reads.size()));
-    for (qsizetype index = 0; index < inquiries.size(); ++index) {
-        Inquiry& inquiry = inquiries[index];
-        inquiry.answer(replies.mid(index * ReadsPerKey, ReadsPerKey), sizes.check(inquiry.key).has_value());
-        if (!inquiry.candidates.isEmpty()) {
-            evidence.askAboutRecords(inquiry.candidates, inquiry.sample());
+    for (qsizetype index = 0; index < allKeyReads.size(); ++index) {
+        KeyReads& keyReads = allKeyReads[index];
+        keyReads.answer(replies.mid(index * ReadsPerKey, ReadsPerKey), sizes.check(keyReads.key).has_value());
+        if (!keyReads.candidates.isEmpty()) {
+            evidence.askAboutRecords(keyReads.candidates, keyReads.sample());
         }
     }
     if (!evidence.reads().isEmpty()) {
-        evidence.answer(co_await session.permissions.lookEach(evidence.reads()));
+        evidence.answer(co_await session.permissions.readEach(evidence.reads()));
     }
     QList<Result<KeyFacts>> described;
-    for (const Inquiry& inquiry : std::as_const(inquiries)) {
-        described.append(factsFrom(inquiry, evidence, unitIfEmpty));
+    for (const KeyReads& keyReads : std::as_const(allKeyReads)) {
+        described.append(factsFrom(keyReads, evidence, unitIfEmpty));
     }
     co_return described;
 }
@@ -196,21 +196,21 @@ void addNamespace(KeyFacts& facts, const QString& library, const QByteArray& pre
 {
     facts.pattern.library = Library{.name = library, .isNamespaceOnly = true};
     facts.unitReason +=
-        u' ' + tr("It belongs to %1, whose queue %2 it lies in.").arg(library, previewText(prefix));
+        u' ' + tr("It belongs to %1, as part of the queue %2.").arg(library, previewText(prefix));
     if (facts.roleSource == FactSource::Guessed) {
         facts.role.reset();
         facts.roleSource = FactSource::Recognised;
     }
 }
 
-/// The library whose queue lives under this prefix, going by the queue's own sets.
+/// The library that has a queue under this prefix, recognised from the queue's sorted sets.
 Task<std::optional<QString>> libraryUnder(Session& session, QByteArray prefix, LibraryEvidence& evidence)
 {
     const QList<QByteArray> sets{prefix + ":delayed", prefix + ":completed", prefix + ":failed"};
     const QList<Result<KeyFacts>> described =
         co_await describeByPatterns(session, sets, Unit::Milliseconds, evidence);
     for (const Result<KeyFacts>& set : described) {
-        // A counter beside three sets that do not exist proves nothing.
+        // A job counter alone, without any of the three sets, is not enough evidence.
         if (set && set->pattern.library &&
             (set->members > 0 || evidence.typeOf(prefix + ":meta") == "hash")) {
             co_return std::optional(set->pattern.library->name);
@@ -250,13 +250,13 @@ Task<QList<Result<KeyFacts>>> describeAll(Session& session, QList<QByteArray> ke
 
 Task<Error> nameActualType(Session& session, QByteArray key, Error wrongType)
 {
-    const Result<Reply> type = co_await attempt(session.permissions.look(Command("TYPE", key)));
+    const Result<Reply> type = co_await attempt(session.permissions.read(Command("TYPE", key)));
     if (type) {
         wrongType.cause =
             tr("%1 holds a %2, not a sorted set.").arg(previewText(key), previewText(type->bytes));
         wrongType.remedy = tr("Choose a sorted set.");
     }
-    if (const std::optional<QByteArray> set = queueSetBeside(key); set && type && type->bytes == "list") {
+    if (const std::optional<QByteArray> set = queueSetForList(key); set && type && type->bytes == "list") {
         const QList<QByteArray> alone{*set};
         const Result<QList<Result<KeyFacts>>> beside = co_await attempt(describeKeys(session, alone));
         if (beside && beside->first() && beside->first()->pattern.library) {
@@ -281,9 +281,9 @@ bool KeyFacts::mayBeGeohashes() const
         pattern.library) {
         return false;
     }
-    // Jobs are as often places of work.
+    // "jobs" in a name may just as well mean a geo set of job locations.
     const std::optional<Role> named = guessRole(key);
-    return !named || namesPlaces(key) || (named == Role::Queue && spansYears(*this));
+    return !named || nameSuggestsGeoSet(key) || (named == Role::Queue && spansYears(*this));
 }
 
 std::optional<Instant> KeyFacts::timeOf(double score) const
@@ -291,7 +291,7 @@ std::optional<Instant> KeyFacts::timeOf(double score) const
     return isSentinel(score) ? std::nullopt : codec.instantOf(score);
 }
 
-std::optional<RecordPlace> KeyFacts::recordOf(const QByteArray& member) const
+std::optional<RecordLocation> KeyFacts::recordOf(const QByteArray& member) const
 {
     return pattern.records ? pattern.records->recordOf(recordIdIn(member, pattern)) : std::nullopt;
 }

@@ -5,7 +5,7 @@
 
 namespace scoreline::inline keys {
 
-/// Where a fact about a key comes from. A guess may draw a picture, and never permits a write.
+/// Where a fact about a key comes from. A guess may affect the display, but never permits a write.
 enum class FactSource {
     Guessed,    ///< From the key's name or the size of its scores.
     Recognised, ///< From what a library, or Scoreline itself, has stored.
@@ -15,17 +15,17 @@ enum class FactSource {
 /// The name in JSON: guessed, recognised, declared.
 QString factSourceName(FactSource source);
 
-/// What a key is, as far as its patterns and a few of its members tell.
+/// What is known about a key from its patterns and a few of its members.
 struct KeyFacts {
-    /// Nothing if the score is no time.
+    /// nullopt if the score is not a time.
     [[nodiscard]] std::optional<Instant> timeOf(double score) const;
 
-    /// Nothing if no mapping is known, or the member does not fit it.
-    [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
+    /// nullopt if no mapping is known, or the member does not match it.
+    [[nodiscard]] std::optional<RecordLocation> recordOf(const QByteArray& member) const;
 
-    /// What the pattern says, or else what is usual for the key's role, if that is certain.
+    /// The pattern's meaning, or else the usual one for the key's role, if the role is not a guess.
     [[nodiscard]] std::optional<Meaning> meaning() const;
-    /// How the key will be read once it has these scores. They matter only if nothing else tells its unit.
+    /// The key's codec once it has these scores. They matter only if nothing else determines the unit.
     [[nodiscard]] ScoreCodec codecWith(const QList<double>& newScores) const;
     /// True if there are several members and their scores are all equal, so that their names order them.
     [[nodiscard]] bool hasOneScore() const { return members > 1 && finiteRange && finiteRange->width() == 0; }
@@ -36,7 +36,7 @@ struct KeyFacts {
     /// True if the role is declared or recognised.
     [[nodiscard]] bool isKnownAs(Role wanted) const { return role == wanted && !roleIsGuess(); }
 
-    /// True if the scores may be a geo set's, because nothing but their size speaks for times.
+    /// True if this may be a geo set: only the size of the scores suggests that they are times.
     [[nodiscard]] bool mayBeGeohashes() const;
 
     QByteArray key;
@@ -56,14 +56,14 @@ struct KeyFacts {
     FactSource unitSource = FactSource::Guessed;
     /// Of `pattern.records`, if there are any.
     FactSource recordsSource = FactSource::Declared;
-    /// Its members are too large to be fetched, so nothing is known of its scores.
+    /// The members are too large to fetch, so the scores are unknown.
     bool isTooLargeToSample = false;
     /// True if Scoreline's job scripts have written to this queue.
     bool hasQueueLayout = false;
-    /// The queue of Scoreline's that keeps leases, finished jobs or settings in this key.
+    /// The Scoreline queue that keeps its leases, finished jobs or settings in this key.
     std::optional<QByteArray> owningQueue;
-    /// A library that may own the key, when the keys that would tell cannot be read. `pattern.library` is
-    /// never a guess.
+    /// A library that may own the key, if the keys that would confirm it cannot be read. In contrast,
+    /// `pattern.library` is never a guess.
     QString suspectedLibrary;
     Pattern pattern;
 };

@@ -12,7 +12,7 @@ QList<Command> recordReads(const Pattern& candidate, const QList<Member>& sample
     const std::optional<QByteArray>& field = candidate.library->ifRecord;
     QList<Command> reads;
     for (const Member& member : field&& candidate.records ? sample : QList<Member>()) {
-        if (const std::optional<RecordPlace> place = candidate.records->recordOf(member.name)) {
+        if (const std::optional<RecordLocation> place = candidate.records->recordOf(member.name)) {
             reads.append(field->isEmpty() ? Command("TYPE", place->key)
                                           : Command("HGET", place->key, *field));
         }
@@ -20,8 +20,9 @@ QList<Command> recordReads(const Pattern& candidate, const QList<Member>& sample
     return reads;
 }
 
-/// A forced write does not make a library's key Scoreline's, but a mere likeness yields to the layout.
-bool yieldsToQueue(const Pattern& candidate, std::optional<Unit> queueUnit)
+/// A library's key stays the library's after a forced write, but a weak match loses to Scoreline's queue
+/// layout.
+bool losesToQueueLayout(const Pattern& candidate, std::optional<Unit> queueUnit)
 {
     return queueUnit &&
            (candidate.unit.value_or(*queueUnit) != queueUnit || candidate.library->ifMember == QString());
@@ -62,8 +63,8 @@ void LibraryEvidence::answer(const QList<Result<Reply>>& replies)
 {
     for (qsizetype index = 0; index < m_reads.size(); ++index) {
         const Result<Reply>& reply = replies[index];
-        const bool isNoHash = !reply && reply.error().kind == ErrorKind::WrongType;
-        m_answers[m_reads[index].arguments()] = isNoHash ? Reply() : valueOf(reply);
+        const bool isNotHash = !reply && reply.error().kind == ErrorKind::WrongType;
+        m_answers[m_reads[index].arguments()] = isNotHash ? Reply() : valueOf(reply);
     }
     m_reads.clear();
 }
@@ -78,7 +79,7 @@ QString LibraryEvidence::recognize(KeyFacts& facts, const QList<Pattern>& candid
                                    const QList<Member>& sample, std::optional<Unit> queueUnit) const
 {
     for (const Pattern& candidate : candidates) {
-        if (yieldsToQueue(candidate, queueUnit)) {
+        if (losesToQueueLayout(candidate, queueUnit)) {
             continue;
         }
         const Library& library = *candidate.library;
@@ -88,11 +89,11 @@ QString LibraryEvidence::recognize(KeyFacts& facts, const QList<Pattern>& candid
             facts.pattern.fillFrom(candidate);
             return *evidence;
         }
-        const bool isKeyHidden =
+        const bool isKeyUnreadable =
             std::ranges::any_of(library.ifKeys, [this](const QByteArray& key) { return !typeOf(key); });
-        const bool couldBe =
-            (record == Found::Hidden && !library.ifKeys.isEmpty()) ||
-            (!evidence && isKeyHidden && !sample.isEmpty() && evidenceFor(candidate, sample, QByteArray()));
+        const bool couldBe = (record == Found::Unreadable && !library.ifKeys.isEmpty()) ||
+                             (!evidence && isKeyUnreadable && !sample.isEmpty() &&
+                              evidenceFor(candidate, sample, QByteArray()));
         if (couldBe && facts.suspectedLibrary.isEmpty()) {
             facts.suspectedLibrary = library.name;
         }
@@ -129,7 +130,7 @@ LibraryEvidence::Found LibraryEvidence::findRecord(const Pattern& candidate,
     for (const Command& read : recordReads(candidate, sample)) {
         const std::optional<Reply> answer = m_answers.value(read.arguments());
         if (!answer) {
-            found = Found::Hidden;
+            found = Found::Unreadable;
         } else if (!answer->isNil() && answer->bytes != "none") {
             return Found::Yes;
         }

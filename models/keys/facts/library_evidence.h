@@ -4,36 +4,36 @@
 
 namespace scoreline::inline keys {
 
-/// What the keys beside a sorted set, and its members' records, say about which library it belongs to. One of
-/// these serves many sets, so that each read is sent once.
+/// Determines from related keys and members' records which library owns a sorted set. One instance serves
+/// many sets, so that each read is sent once.
 class LibraryEvidence {
 public:
-    /// Notes the reads that tell whether one of these patterns holds.
+    /// Queues the reads that determine whether one of these patterns applies.
     void askAbout(const QList<Pattern>& candidates);
     /// The same for the records of these members, once the first reads have been answered.
     void askAboutRecords(const QList<Pattern>& candidates, const QList<Member>& sample);
     void askTypeOf(const QByteArray& key);
 
-    /// The reads that were noted since the last answer().
+    /// The reads queued since the last answer().
     [[nodiscard]] const QList<Command>& reads() const { return m_reads; }
     void answer(const QList<Result<Reply>>& replies);
 
-    /// Nothing if the user may not ask.
+    /// nullopt if the read was denied.
     [[nodiscard]] std::optional<QByteArray> typeOf(const QByteArray& key) const;
 
-    /// Adds the first candidate that holds to the key's pattern, and gives the evidence as a sentence.
+    /// Merges the first candidate that applies into the key's pattern. Returns the evidence as a sentence.
     QString recognize(KeyFacts& facts, const QList<Pattern>& candidates, const QList<Member>& sample,
                       std::optional<Unit> queueUnit) const;
 
 private:
-    enum class Found { No, Yes, Hidden };
+    enum class Found { No, Yes, Unreadable };
 
     void ask(const Command& read);
     [[nodiscard]] std::optional<QByteArray> existingKeyOf(const Library& library) const;
     [[nodiscard]] Found findRecord(const Pattern& candidate, const QList<Member>& sample) const;
 
     QList<Command> m_reads;
-    /// By the read's words. Nothing while it is unanswered, or if it was refused.
+    /// By the command's arguments. nullopt until the reply arrives, or if the read was denied.
     QHash<QList<QByteArray>, std::optional<Reply>> m_answers;
 };
 

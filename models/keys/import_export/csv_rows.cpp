@@ -8,11 +8,11 @@ namespace scoreline::inline keys {
 namespace {
 
 constexpr qint64 lastHeaderLine = 100;
-constexpr qsizetype longestHeader = 64LL * 1024;
+constexpr qsizetype maxHeaderBytes = 64LL * 1024;
 /// As many as a spreadsheet has columns.
-constexpr qsizetype mostCells = 16'384;
-/// A quote that is never closed would swallow the rest of the file. An export has no line end in a cell.
-constexpr qint64 longestCellOfSeveralLines = 16LL * 1024 * 1024;
+constexpr qsizetype maxCells = 16'384;
+/// Limits how far an unclosed quote reads. An export never has a line break in a cell.
+constexpr qint64 maxMultilineCellBytes = 16LL * 1024 * 1024;
 
 struct Cell {
     QByteArray text;
@@ -37,19 +37,19 @@ public:
         m_room = maxRowBytes;
         for (;; m_text.skip(1)) {
             const bool isPadded = skipPadding();
-            Result<Cell> cell = sees('"') ? quotedText() : bareText(isPadded);
+            Result<Cell> cell = nextIs('"') ? quotedText() : bareText(isPadded);
             if (!cell) {
                 return fail(cell.error());
             }
             if (m_room -= cell->text.size(); m_room < 0) {
-                return refuseLongRow(firstLine);
+                return rowTooLongError(firstLine);
             }
-            if (cells.size() == mostCells) {
-                return refuseLine(firstLine, tr("The row has more than %1 cells.").arg(countText(mostCells)),
-                                  tr("Write one member on each line."));
+            if (cells.size() == maxCells) {
+                return lineError(firstLine, tr("The row has more than %1 cells.").arg(countText(maxCells)),
+                                 tr("Write one member on each line."));
             }
             cells.append(*std::move(cell));
-            if (!sees(m_cellEnds.front())) {
+            if (!nextIs(m_cellEnds.front())) {
                 break;
             }
         }
@@ -59,7 +59,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool sees(char byte) const { return m_text.ahead().startsWith(byte); }
+    [[nodiscard]] bool nextIs(char byte) const { return m_text.ahead().startsWith(byte); }
     [[nodiscard]] bool atCellEnd() const
     {
         const QByteArrayView rest = m_text.ahead();
@@ -69,7 +69,7 @@ private:
     bool skipPadding()
     {
         bool isPadded = false;
-        for (; !atCellEnd() && (sees(' ') || sees('\t')); m_text.skip(1)) {
+        for (; !atCellEnd() && (nextIs(' ') || nextIs('\t')); m_text.skip(1)) {
             isPadded = true;
         }
         return isPadded;
@@ -91,17 +91,17 @@ private:
     {
         const qint64 firstLine = m_line;
         Cell cell{.wasQuoted = true};
-        for (m_text.skip(1); m_line == firstLine || cell.text.size() <= longestCellOfSeveralLines;) {
+        for (m_text.skip(1); m_line == firstLine || cell.text.size() <= maxMultilineCellBytes;) {
             m_text.appendUntil("\"\r\n", cell.text, m_room);
             if (cell.text.size() > m_room) {
-                return refuseLongRow(firstLine);
+                return rowTooLongError(firstLine);
             }
             if (atEnd()) {
                 break;
             }
             const char byte = m_text.ahead().front();
             m_text.skip(1);
-            if (byte == '"' && !sees('"')) {
+            if (byte == '"' && !nextIs('"')) {
                 skipPadding();
                 if (atCellEnd()) {
                     return cell;
@@ -109,13 +109,13 @@ private:
                 break;
             }
             m_text.skip(byte == '"' ? 1 : 0);
-            m_line += byte == '\n' || (byte == '\r' && !sees('\n')) ? 1 : 0;
+            m_line += byte == '\n' || (byte == '\r' && !nextIs('\n')) ? 1 : 0;
             cell.text += byte;
         }
-        return refuseLine(firstLine,
-                          tr("The quote before %1 is not closed at the end of its cell.")
-                              .arg(quotedCell(cell.text.left(30))),
-                          tr("Close it, and double each quote inside the cell."));
+        return lineError(firstLine,
+                         tr("The quote before %1 is not closed at the end of its cell.")
+                             .arg(quotedCell(cell.text.left(30))),
+                         tr("Close it, and double each quote inside the cell."));
     }
 
     FileText& m_text;
@@ -141,15 +141,15 @@ QList<QByteArray> headingsIn(QByteArrayView text, char separator)
     return names;
 }
 
-/// Moves on to the header's line. It goes by lines and not by records, so that a stray quote in a title does
-/// no harm.
+/// Advances to the header's line. It reads by lines, not CSV records, so that a stray quote in a title is
+/// harmless.
 Result<Header> findHeader(FileText& file)
 {
     QByteArray separators = ",;\t|";
     QByteArray firstLine;
     for (qint64 line = 1; line <= lastHeaderLine && !file.ahead().isEmpty(); ++line) {
-        QByteArrayView text = file.ahead(longestHeader);
-        text.truncate(std::min(text.size(), longestHeader));
+        QByteArrayView text = file.ahead(maxHeaderBytes);
+        text.truncate(std::min(text.size(), maxHeaderBytes));
         for (const char separator : std::as_const(separators)) {
             const QList<QByteArray> names = headingsIn(text, separator);
             if ((names.contains("member") || names.contains("memberhex")) &&
@@ -160,7 +160,7 @@ Result<Header> findHeader(FileText& file)
         qsizetype end = 0;
         const QByteArray passed = takeLine(text, end).toByteArray();
         firstLine = line == 1 ? passed : firstLine;
-        if (passed.size() == longestHeader) {
+        if (passed.size() == maxHeaderBytes) {
             break;
         }
         if (passed.size() == 5 && passed.back() != 0 && passed.toLower().startsWith("sep=")) {
@@ -169,18 +169,19 @@ Result<Header> findHeader(FileText& file)
         file.skip(passed.size());
         file.skipLineEnd();
     }
-    return refuseLine(
+    return lineError(
         1, tr("No header was found in the file, which starts with %1.").arg(quotedCell(firstLine.left(60))),
-        tr("Name the columns member, and score or time; or give one JSON object on each line."));
+        tr("Add a header with a member column and a score or time column, or write one JSON object on each "
+           "line."));
 }
 
 Result<FileRow> rowFrom(qint64 line, const QList<Cell>& cells, const Header& header)
 {
     for (qsizetype index = header.names.size(); index < cells.size(); ++index) {
         if (!cells[index].text.isEmpty()) {
-            return refuseLine(
-                line, tr("%1 stands beyond the header's last column.").arg(quotedCell(cells[index].text)),
-                tr("Put quotes around a value that holds the separator."));
+            return lineError(line,
+                             tr("%1 is beyond the header's last column.").arg(quotedCell(cells[index].text)),
+                             tr("Put quotes around a value that contains the separator."));
         }
     }
     const auto cell = [&](const char* name) { return cells.value(header.names.indexOf(name)); };
@@ -189,15 +190,15 @@ Result<FileRow> rowFrom(qint64 line, const QList<Cell>& cells, const Header& hea
         line, {member.wasQuoted || !member.text.isEmpty() ? std::optional(member.text) : std::nullopt,
                cell("memberhex").text.trimmed(), cell("score").text.trimmed(), cell("time").text.trimmed()});
     if (row) {
-        row->mayBeTotal = namesATotal(row->name) && cell("memberhex").text.isEmpty();
+        row->mayBeTotal = isTotalRowName(row->name) && cell("memberhex").text.isEmpty();
         row->mayBeExported = header.names.contains("memberhex");
     }
     return row;
 }
 
-Result<FileForm> rowsBelow(const Header& header, FileText& text, const RowSink& take)
+Result<FileTraits> rowsBelow(const Header& header, FileText& text, const RowSink& take)
 {
-    FileForm file{.pointIsDecimal = header.separator == ','};
+    FileTraits file{.pointIsDecimal = header.separator == ','};
     RecordReader reader(text, header.separator, header.line);
     const qsizetype memberColumn = header.names.indexOf("member");
     bool trimmed = false;
@@ -217,20 +218,20 @@ Result<FileForm> rowsBelow(const Header& header, FileText& text, const RowSink& 
         trimmed = trimmed || cells->value(memberColumn).wasPadded;
     }
     if (trimmed) {
-        file.notes.append(tr("Spaces around members were dropped. Quotes around a member keep them."));
+        file.notes.append(tr("Spaces around members were removed. To keep them, put the member in quotes."));
     }
     return file;
 }
 
 } // namespace
 
-Result<FileForm> readCsvRows(FileText& text, const RowSink& take)
+Result<FileTraits> readCsvRows(FileText& text, const RowSink& take)
 {
-    return findHeader(text).and_then([&](const Header& header) -> Result<FileForm> {
+    return findHeader(text).and_then([&](const Header& header) -> Result<FileTraits> {
         for (const char* name : {"member", "memberhex", "score", "time"}) {
             if (header.names.count(name) > 1) {
-                return refuseLine(header.line, tr("Two columns are named %1.").arg(quotedCell(name)),
-                                  tr("Rename or remove one."));
+                return lineError(header.line, tr("Two columns are named %1.").arg(quotedCell(name)),
+                                 tr("Rename or remove one."));
             }
         }
         return rowsBelow(header, text, take);

@@ -6,6 +6,6 @@
 namespace scoreline::inline keys {
 
 /// Finds the header and with it the separator, and reads the rows below.
-Result<FileForm> readCsvRows(FileText& text, const RowSink& take);
+Result<FileTraits> readCsvRows(FileText& text, const RowSink& take);
 
 } // namespace scoreline::inline keys

@@ -9,12 +9,12 @@
 namespace scoreline::inline keys {
 namespace {
 
-bool textStandsFor(const QByteArray& text, const QByteArray& name)
+bool textMatchesName(const QByteArray& text, const QByteArray& name)
 {
     if (text.isEmpty() || text == name) {
         return true;
     }
-    // A spreadsheet may have taken the guarding apostrophe away, and JSON cannot hold invalid UTF-8.
+    // A spreadsheet may have removed the protective apostrophe, and JSON cannot hold invalid UTF-8.
     const QByteArray label = memberLabel(name);
     const QChar byteOrderMark(QChar::ByteOrderMark);
     return text == label || '\'' + text == label || text == label.trimmed() ||
@@ -26,8 +26,8 @@ Result<QByteArray> nameOf(qint64 line, const RowCells& cells)
 {
     if (cells.memberHex.isEmpty()) {
         if (!cells.member) {
-            return refuseLine(line, tr("The member is missing."),
-                              tr("Fill it in or remove the row. The empty member is written \"\"."));
+            return lineError(line, tr("The member is missing."),
+                             tr("Fill it in or remove the row. Write \"\" for an empty member."));
         }
         return *cells.member;
     }
@@ -35,14 +35,14 @@ Result<QByteArray> nameOf(qint64 line, const RowCells& cells)
     const QByteArray digits = hex.startsWith("0x") ? hex.mid(2) : hex;
     QByteArray name = QByteArray::fromHex(digits);
     if (name.toHex() != digits) {
-        return refuseLine(line, tr("The member_hex %1 is not hexadecimal.").arg(quotedCell(cells.memberHex)),
-                          tr("Write two digits for each byte, or leave it empty."));
+        return lineError(line, tr("The member_hex %1 is not hexadecimal.").arg(quotedCell(cells.memberHex)),
+                         tr("Write two digits for each byte, or leave it empty."));
     }
-    if (cells.member && !textStandsFor(*cells.member, name)) {
-        return refuseLine(
+    if (cells.member && !textMatchesName(*cells.member, name)) {
+        return lineError(
             line,
             tr("The member is %1, but member_hex says %2.").arg(quotedCell(*cells.member), quotedCell(name)),
-            tr("Empty the one that is wrong."));
+            tr("Clear the one that is wrong."));
     }
     return name;
 }
@@ -65,17 +65,17 @@ Result<FileRow> rowOf(qint64 line, const RowCells& cells)
         if (!cells.time.isEmpty()) {
             return FileRow{line, name, cells.time, FileRow::Kind::Time};
         }
-        return refuseLine(line, tr("%1 has no score and no time.").arg(quotedCell(name)),
-                          tr("Fill one in, or remove the row."));
+        return lineError(line, tr("%1 has no score and no time.").arg(quotedCell(name)),
+                         tr("Fill one in, or remove the row."));
     });
 }
 
-bool namesATotal(const QByteArray& name)
+bool isTotalRowName(const QByteArray& name)
 {
-    constexpr qsizetype longestName = 16;
+    constexpr qsizetype maxNameLength = 16;
     static const QList<QByteArray> names{"total", "totals", "grandtotal", "subtotal",
                                          "sum",   "summe",  "gesamt"};
-    const bool couldBe = name.size() <= longestName &&
+    const bool couldBe = name.size() <= maxNameLength &&
                          std::ranges::none_of(name, [](char byte) { return byte >= '0' && byte <= '9'; });
     return couldBe && names.contains(columnName(name));
 }
@@ -85,20 +85,20 @@ Failure readingStopped()
     return fail(ErrorKind::Stopped, tr("Reading the file was stopped."), tr("Nothing was written."));
 }
 
-Failure refuseLongRow(qint64 line)
+Failure rowTooLongError(qint64 line)
 {
-    return refuseLine(line, tr("The row is longer than %1.").arg(byteSizeText(maxRowBytes)),
-                      tr("Write one member on each line."));
+    return lineError(line, tr("The row is longer than %1.").arg(byteSizeText(maxRowBytes)),
+                     tr("Write one member on each line."));
 }
 
-Failure refuseLine(qint64 line, const QString& cause, const QString& remedy)
+Failure lineError(qint64 line, const QString& cause, const QString& remedy)
 {
     return fail(ErrorKind::BadInput, tr("Line %1: %2").arg(QString::number(line), cause), remedy);
 }
 
-Failure refuseValue(const FileRow& row, const QString& cause, const QString& remedy)
+Failure valueError(const FileRow& row, const QString& cause, const QString& remedy)
 {
-    return refuseLine(row.line, cause.arg(quotedCell(row.value)), remedy);
+    return lineError(row.line, cause.arg(quotedCell(row.value)), remedy);
 }
 
 QString quotedCell(const QByteArray& cell)

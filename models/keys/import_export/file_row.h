@@ -9,7 +9,7 @@
 
 namespace scoreline::inline keys {
 
-/// Above any row of an export: a member comes in one reply, and a byte of it takes at most eight in a row.
+/// Larger than any exported row: a member fits in one reply, and each byte takes at most eight in a row.
 inline constexpr qint64 maxRowBytes = 8 * maxReplyBytes + 1024;
 
 /// One member as a file gives it. Its value is still text, because a cell can depend on its whole column.
@@ -25,7 +25,7 @@ struct FileRow {
     QByteArray name;
     QByteArray value;
     Kind kind = Kind::Score;
-    /// A spreadsheet's row with a name such as "Total", and no member_hex to vouch for it.
+    /// A row with a name such as "Total", and no member_hex to confirm that it is a member.
     bool mayBeTotal = false;
     /// True if it has a member_hex column, as every export has.
     bool mayBeExported = false;
@@ -36,7 +36,7 @@ struct FileRow {
 using RowSink = std::function<Result<Done>(const FileRow&)>;
 
 /// What reading all rows has shown.
-struct FileForm {
+struct FileTraits {
     QStringList notes;
     /// True if the format makes `1.234` a decimal, unless the column shows otherwise.
     bool pointIsDecimal = false;
@@ -44,7 +44,7 @@ struct FileForm {
 
 /// The cells of one row that matter, as UTF-8.
 struct RowCells {
-    /// Nothing if it was left out; the empty string is a member.
+    /// nullopt if omitted. The empty string is a valid member.
     std::optional<QByteArray> member;
     QByteArray memberHex;
     QByteArray score;
@@ -58,13 +58,13 @@ QByteArray columnName(const QByteArray& heading);
 Result<FileRow> rowOf(qint64 line, const RowCells& cells);
 
 /// "Total", "Grand total:", "Sum"
-bool namesATotal(const QByteArray& name);
+bool isTotalRowName(const QByteArray& name);
 
 Failure readingStopped();
-Failure refuseLongRow(qint64 line);
-Failure refuseLine(qint64 line, const QString& cause, const QString& remedy);
-/// `cause` holds `%1` for the row's value.
-Failure refuseValue(const FileRow& row, const QString& cause, const QString& remedy);
+Failure rowTooLongError(qint64 line);
+Failure lineError(qint64 line, const QString& cause, const QString& remedy);
+/// `cause` contains `%1` for the row's value.
+Failure valueError(const FileRow& row, const QString& cause, const QString& remedy);
 QString quotedCell(const QByteArray& cell);
 
 } // namespace scoreline::inline keys

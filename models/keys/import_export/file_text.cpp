@@ -15,7 +15,7 @@ QStringConverter::Encoding encodingOf(const QByteArray& bytes)
     if (const auto marked = QStringConverter::encodingForData(bytes)) {
         return *marked;
     }
-    // Unmarked UTF-16 shows in the zero that goes with each ASCII character.
+    // UTF-16 without a byte order mark is recognised by the zero byte in each ASCII character.
     const qsizetype pairs = std::min<qsizetype>(bytes.size(), 400) / 2;
     qsizetype balance = 0;
     for (qsizetype pair = 0; pair < pairs; ++pair) {
@@ -44,9 +44,9 @@ qsizetype safeEndOf(const QByteArray& chunk)
     if (const qsizetype lineFeed = chunk.lastIndexOf('\n'); lineFeed >= 0 || chunk.isEmpty()) {
         return lineFeed + 1;
     }
-    constexpr qsizetype longestCharacter = 4;
+    constexpr qsizetype maxCharacterBytes = 4;
     qsizetype end = chunk.size() - 1;
-    while (end > 0 && end > chunk.size() - longestCharacter &&
+    while (end > 0 && end > chunk.size() - maxCharacterBytes &&
            (static_cast<uchar>(chunk[end]) & 0xC0U) == 0x80U) {
         --end;
     }
@@ -146,7 +146,7 @@ Result<Done> FileText::chooseEncoding(const QByteArray& start)
     if (start.startsWith("PK\x03\x04") || start.startsWith("\xD0\xCF\x11\xE0") ||
         start.startsWith("\x1F\x8B")) {
         return fail(ErrorKind::BadInput, tr("The file is a workbook or an archive, not text."),
-                    tr("Save it as CSV, or unpack it."));
+                    tr("Save it as CSV, or extract it."));
     }
     if (const QStringConverter::Encoding encoding = encodingOf(start); encoding != QStringConverter::Utf8) {
         m_decoder.emplace(encoding);
@@ -154,7 +154,7 @@ Result<Done> FileText::chooseEncoding(const QByteArray& start)
     return Done{};
 }
 
-/// No one encoding reads a file correctly in which some lines are UTF-8 and others are not.
+/// Rejects a file in which only some lines are UTF-8, because no single encoding reads it correctly.
 Result<Done> FileText::appendLines(QByteArrayView lines)
 {
     const qint64 firstLine = std::exchange(m_line, m_line + lineEndsIn(lines));
@@ -172,10 +172,10 @@ Result<Done> FileText::appendLines(QByteArrayView lines)
     }
     QStringDecoder windows("windows-1252");
     if (m_hasUtf8 || !windows.isValid()) {
-        return refuseLine(m_firstLineNotUtf8.value_or(firstLine),
-                          m_hasUtf8 ? tr("This line is not UTF-8, though others are.")
-                                    : tr("This line is not UTF-8."),
-                          tr("Save the whole file as UTF-8, and give binary members in member_hex."));
+        return lineError(m_firstLineNotUtf8.value_or(firstLine),
+                         m_hasUtf8 ? tr("This line is not UTF-8, though others are.")
+                                   : tr("This line is not UTF-8."),
+                         tr("Save the whole file as UTF-8, and give binary members in member_hex."));
     }
     m_text.append(QString(windows(lines)).toUtf8());
     return Done{};

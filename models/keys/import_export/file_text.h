@@ -9,8 +9,8 @@
 
 namespace scoreline::inline keys {
 
-/// Reads a file piece by piece as UTF-8 without a byte order mark, whichever encoding it has. After a failure
-/// the text seems to end.
+/// Reads a file in chunks and converts it to UTF-8 without a byte order mark. After a failure it behaves as
+/// at the end of the file.
 class FileText {
 public:
     FileText(const QString& path, std::stop_token stop);
@@ -25,7 +25,7 @@ public:
         }
         return QByteArrayView(m_text).sliced(m_at);
     }
-    /// No more than ahead() has given.
+    /// At most as many as ahead() returned.
     void skip(qsizetype bytes) { m_at += bytes; }
     /// LF, CRLF or CR, if one comes next.
     void skipLineEnd();

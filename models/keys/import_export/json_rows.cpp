@@ -32,7 +32,7 @@ QByteArray withQuotedInfinity(const QByteArray& json)
 
 bool isRepeated(const QByteArray& json, const QString& field)
 {
-    // Counting first spares nearly every line the scan.
+    // Counting first avoids the scan for nearly every line.
     return json.count('"' + field.toUtf8() + '"') > 1 &&
            findRepeatedField(QString::fromUtf8(json), 1).value_or(RepeatedField()).name == field;
 }
@@ -42,10 +42,10 @@ Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
     QJsonParseError problem;
     const QJsonDocument document = QJsonDocument::fromJson(withQuotedInfinity(json), &problem);
     if (!document.isObject()) {
-        return refuseLine(
+        return lineError(
             line,
             tr("%1 is not a JSON object (%2).")
-                .arg(quotedCell(json), document.isNull() ? problem.errorString() : tr("a list")),
+                .arg(quotedCell(json), document.isNull() ? problem.errorString() : tr("it is an array")),
             tr("Write one whole object on each line."));
     }
     const QJsonObject object = document.object();
@@ -61,10 +61,10 @@ Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
         const QString text = value.toString();
         if (fields.contains(name) || isRepeated(json, field.key()) ||
             !(value.isString() || value.isDouble()) || !text.isValidUtf16()) {
-            return refuseLine(
-                line,
-                tr("The field %1 is not one valid string or number.").arg(quotedCell(field.key().toUtf8())),
-                tr("Give it once, as a string. Binary members go in member_hex."));
+            return lineError(line,
+                             tr("The field %1 is repeated, or is not a valid string or number.")
+                                 .arg(quotedCell(field.key().toUtf8())),
+                             tr("Give it once, as a string. Binary members go in member_hex."));
         }
         fields[name] = value.isDouble() ? numberText(json, field.key(), value.toDouble()) : text.toUtf8();
         scoreIsNumber = scoreIsNumber || (name == "score" && value.isDouble());
@@ -82,21 +82,21 @@ Result<FileRow> rowFrom(qint64 line, const QByteArray& json)
 
 } // namespace
 
-Result<FileForm> readJsonRows(FileText& text, const RowSink& take)
+Result<FileTraits> readJsonRows(FileText& text, const RowSink& take)
 {
     for (qint64 line = 1; !text.ahead().isEmpty(); ++line) {
         QByteArray json;
         text.appendUntil("\r\n", json, maxRowBytes);
         text.skipLineEnd();
         if (json.size() > maxRowBytes) {
-            return refuseLongRow(line);
+            return rowTooLongError(line);
         }
         json = std::move(json).trimmed();
         if (const Result<Done> taken = json.isEmpty() ? Done{} : rowFrom(line, json).and_then(take); !taken) {
             return fail(taken.error());
         }
     }
-    return FileForm{.pointIsDecimal = true};
+    return FileTraits{.pointIsDecimal = true};
 }
 
 } // namespace scoreline::inline keys

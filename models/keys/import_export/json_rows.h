@@ -6,6 +6,6 @@
 namespace scoreline::inline keys {
 
 /// One object on each line.
-Result<FileForm> readJsonRows(FileText& text, const RowSink& take);
+Result<FileTraits> readJsonRows(FileText& text, const RowSink& take);
 
 } // namespace scoreline::inline keys

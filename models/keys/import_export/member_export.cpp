@@ -28,9 +28,9 @@ Failure stopped()
 /// Reads the members to export into a sorter.
 class ExportReader {
 public:
-    ExportReader(Session& session, const ExportRequest& request, Steering steering)
+    ExportReader(Session& session, const ExportRequest& request, ProgressControl control)
         : m_session(session), m_key(request.facts.key), m_range(request.range),
-          m_steering(withEstimatedTotal(std::move(steering)))
+          m_control(withEstimatedTotal(std::move(control)))
     {
     }
 
@@ -69,7 +69,7 @@ private:
         co_return Counts{replies[0].integer, replies[1].integer, replies[2].integer};
     }
 
-    /// Gives a hash of what it met. Two walks that agree have met a range that stood still.
+    /// Returns a hash of the members read. If two walks agree, the range did not change.
     Task<size_t> walkRange(Counts counts)
     {
         RankWalk walk(m_range, counts.belowRange);
@@ -89,8 +89,8 @@ private:
         co_return Batch{.handled = page.size(), .isLast = walk.isFinished()};
     }
 
-    /// ZSCAN meets every member that is there throughout, however it is rescored. But it ends without a word
-    /// if the key goes.
+    /// ZSCAN returns every member that is present throughout, even if rescored. But it ends silently if the
+    /// key is deleted.
     Task<Done> scanSet(Counts before)
     {
         CursorWalk walk = CursorWalk::overMembers(m_key, before.members);
@@ -129,7 +129,7 @@ private:
     {
         m_sorter = std::make_shared<MemberSorter>();
         m_found = 0;
-        const Ending ending = co_await runBatches(expected, m_steering, next);
+        const BatchOutcome ending = co_await runBatches(expected, m_control, next);
         co_return ending.stopped ? Result<Done>(stopped()) : Done{};
     }
 
@@ -147,7 +147,7 @@ private:
     Session& m_session;
     QByteArray m_key;
     ScoreRange m_range;
-    Steering m_steering;
+    ProgressControl m_control;
     /// Shared with the thread that sorts, which may outlive an export that is dropped.
     Sorter m_sorter;
     qint64 m_found = 0;
@@ -181,19 +181,19 @@ Task<Done> append(OutputFile& file, QByteArray chunk)
 
 } // namespace
 
-Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink, Steering steering)
+Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink, ProgressControl control)
 {
     if (request.range.from > request.range.to) {
         co_return fail(ErrorKind::BadInput, tr("The range ends before it starts."),
                        tr("Give the earlier end first."));
     }
-    ExportReader reader(session, request, steering);
+    ExportReader reader(session, request, control);
     const Sorter sorter = co_await reader.read();
     if (request.format == ExportFormat::Csv) {
         co_await sink(csvHeader());
     }
     qint64 written = 0;
-    while (!steering.stop.stop_requested()) {
+    while (!control.stop.stop_requested()) {
         const Lines lines = co_await nextLines(sorter, request);
         if (lines.count == 0) {
             co_return written;
@@ -204,12 +204,12 @@ Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink s
     co_return stopped();
 }
 
-Task<qint64> exportToFile(Session& session, ExportRequest request, QString path, Steering steering)
+Task<qint64> exportToFile(Session& session, ExportRequest request, QString path, ProgressControl control)
 {
     OutputFile file(path);
     co_await file.open();
     const ExportSink sink = [&file](const QByteArray& chunk) { return append(file, chunk); };
-    const qint64 written = co_await exportMembers(session, request, sink, steering);
+    const qint64 written = co_await exportMembers(session, request, sink, control);
     co_await file.commit();
     co_return written;
 }

@@ -15,11 +15,13 @@ struct ExportRequest {
 
 using ExportSink = std::function<Task<Done>(QByteArray chunk)>;
 
-/// Writes each member that is in the range throughout, once, from the lowest score up, and returns how many.
-/// The sink gets nothing until all are read. It fails if it is stopped, or if the key is missing or goes.
-Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink, Steering steering = {});
+/// Writes each member that stays in the range during the export, once, in score order, and returns the count.
+/// The sink gets nothing until all are read. Fails if stopped, or if the key is missing or disappears.
+Task<qint64> exportMembers(Session& session, ExportRequest request, ExportSink sink,
+                           ProgressControl control = {});
 
 /// The file appears only when it is complete.
-Task<qint64> exportToFile(Session& session, ExportRequest request, QString path, Steering steering = {});
+Task<qint64> exportToFile(Session& session, ExportRequest request, QString path,
+                          ProgressControl control = {});
 
 } // namespace scoreline::inline keys

@@ -4,11 +4,11 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/score.h"
 #include "models/keys/import_export/csv_rows.h"
+#include "models/keys/import_export/duplicate_members.h"
 #include "models/keys/import_export/json_rows.h"
-#include "models/keys/import_export/repeated_members.h"
 #include "models/keys/import_export/score_column.h"
-#include "models/keys/import_export/time_beside_score.h"
 #include "models/keys/import_export/time_column.h"
+#include "models/keys/import_export/time_score_check.h"
 
 #include <QDataStream>
 #include <QRegularExpression>
@@ -18,17 +18,17 @@
 namespace scoreline::inline keys {
 namespace {
 
-Result<FileForm> readRows(FileText& text, const RowSink& take)
+Result<FileTraits> readRows(FileText& text, const RowSink& take)
 {
-    constexpr qsizetype lookedAt = 64LL * 1024;
+    constexpr qsizetype sniffedBytes = 64LL * 1024;
     static const QRegularExpression list(R"(\A\[\s*([\[\]{"]|\z))");
-    const QByteArrayView start = text.ahead(lookedAt).trimmed();
+    const QByteArrayView start = text.ahead(sniffedBytes).trimmed();
     if (start.startsWith('[') && QString::fromUtf8(start).contains(list)) {
-        return fail(ErrorKind::BadInput, tr("The file is one JSON list, not JSON Lines."),
+        return fail(ErrorKind::BadInput, tr("The file is a JSON array, not JSON Lines."),
                     tr("Write one object on each line, as jq -c '.[]' does."));
     }
     // JSON Lines has no header, so an empty file is what an empty set exports to.
-    const Result<FileForm> form =
+    const Result<FileTraits> form =
         start.isEmpty() || start.startsWith('{') ? readJsonRows(text, take) : readCsvRows(text, take);
     return text.failure() ? fail(*text.failure()) : form;
 }
@@ -55,7 +55,7 @@ QList<FileRow> unpacked(const QByteArray& block)
     return rows;
 }
 
-/// Adds up the scores as a spreadsheet would, to tell its total from a member of that name.
+/// Sums the scores as a spreadsheet would, to distinguish a total row from a member named "Total".
 class RunningSum {
 public:
     [[nodiscard]] bool isTotal(const FileRow& row, double score) const
@@ -77,39 +77,39 @@ private:
     qint64 m_rows = 0;
 };
 
-Failure refuseTotal(const FileRow& row)
+Failure totalRowError(const FileRow& row)
 {
-    return refuseLine(
-        row.line,
-        tr("%1 is the sum of the rows above it, and so seems to be no member.").arg(quotedCell(row.name)),
-        tr("Remove the row. If it is a member, add a member_hex column with 0x%1 for it.")
-            .arg(QString::fromLatin1(row.name.toHex())));
+    return lineError(row.line,
+                     tr("%1 is the sum of the rows above it, so it looks like a total, not a member.")
+                         .arg(quotedCell(row.name)),
+                     tr("Remove the row. If it is a member, add a member_hex column with 0x%1 for it.")
+                         .arg(QString::fromLatin1(row.name.toHex())));
 }
 
-/// Goes over the rows twice, because a cell can depend on its whole column. In between they are in a spool.
+/// Reads the rows twice, because a cell can depend on its whole column. They are spooled in between.
 class MemberReader {
 public:
-    MemberReader(ScoreCodec codec, qint64 fileBytes) : m_times(codec), m_repeated(fileBytes) {}
+    MemberReader(ScoreCodec codec, qint64 fileBytes) : m_times(codec), m_duplicates(fileBytes) {}
 
     Result<Done> take(const FileRow& row)
     {
         m_scores.note(row);
         m_times.note(row);
-        m_repeated.note(row.name);
-        // A total that is not refused could be a member, so it stays and is pointed out.
+        m_duplicates.note(row.name);
+        // A "Total" row that is not rejected could be a member, so it is imported with a note.
         if (row.mayBeTotal && m_totalNotes.isEmpty()) {
-            m_totalNotes.append(tr("Line %1, %2, was read as a member. Remove it if it only adds up others.")
+            m_totalNotes.append(tr("Line %1, %2, was read as a member. Remove it if it is a total row.")
                                     .arg(QString::number(row.line), quotedCell(row.name)));
         }
         const qint64 bytes = row.name.size() + row.value.size() + row.time.size();
-        const bool isFull = m_waiting.size() == editsReadAtOnce || m_waitingBytes + bytes > mostBatchBytes;
+        const bool isFull = m_waiting.size() == editsReadAtOnce || m_waitingBytes + bytes > maxBatchBytes;
         Result<Done> stored = isFull ? storeWaiting() : Done{};
         m_waiting.append(row);
         m_waitingBytes += bytes;
         return stored;
     }
 
-    Result<MemberFile> members(const FileForm& form, const std::stop_token& stop)
+    Result<MemberFile> members(const FileTraits& form, const std::stop_token& stop)
     {
         MemberFile file{.notes = form.notes + m_scores.notes() + m_times.notes() + m_totalNotes};
         Result<Done> outcome = storeWaiting();
@@ -123,11 +123,11 @@ public:
                     .and_then([&](const QList<MemberEdit>& batch) { return file.members.append(batch); });
         }
         if (m_rows.size() == 0) {
-            file.notes.append(tr("The file holds no members."));
+            file.notes.append(tr("The file contains no members."));
         }
-        if (m_repeats > 0) {
-            file.notes.append(countText(m_repeats, tr("%1 repeated row was left out."),
-                                        tr("%1 repeated rows were left out.")));
+        if (m_duplicateCount > 0) {
+            file.notes.append(countText(m_duplicateCount, tr("%1 duplicate row was skipped."),
+                                        tr("%1 duplicate rows were skipped.")));
         }
         return outcome.map([&](Done) { return file; });
     }
@@ -139,42 +139,42 @@ private:
         return m_waiting.isEmpty() ? Done{} : m_rows.append(packed(std::exchange(m_waiting, {})));
     }
 
-    Result<double> scoreOf(const FileRow& row, const FileForm& form)
+    Result<double> scoreOf(const FileRow& row, const FileTraits& form)
     {
         const Result<double> read =
             row.kind == FileRow::Kind::Time ? m_times.read(row) : m_scores.read(row, form);
         return read.and_then([&](double score) -> Result<double> {
             if (m_sum.isTotal(row, score)) {
-                return refuseTotal(row);
+                return totalRowError(row);
             }
             m_sum.add(score);
-            return checkTimeBesideScore(row, score).map([score](Done) { return score; });
+            return checkTimeMatchesScore(row, score).map([score](Done) { return score; });
         });
     }
 
-    Result<QList<MemberEdit>> membersOf(const QList<FileRow>& rows, const FileForm& form)
+    Result<QList<MemberEdit>> membersOf(const QList<FileRow>& rows, const FileTraits& form)
     {
         QList<MemberEdit> members;
         for (const FileRow& row : rows) {
             const Result<double> score = scoreOf(row, form);
-            const Result<RepeatedMembers::Use> first = score.and_then([&](double read) {
-                return m_repeated.firstUseOf(row.name, {row.line, read});
+            const Result<DuplicateMembers::Use> first = score.and_then([&](double read) {
+                return m_duplicates.firstUseOf(row.name, {row.line, read});
             });
             if (!first) {
                 return fail(first.error());
             }
             if (first->score != *score) {
-                return refuseLine(row.line,
-                                  tr("%1 has the score %2 here, and %3 on line %4.")
-                                      .arg(quotedCell(row.name), QString::fromLatin1(scoreText(*score)),
-                                           QString::fromLatin1(scoreText(first->score)),
-                                           QString::number(first->line)),
-                                  tr("A member has one score. Remove one of the rows."));
+                return lineError(row.line,
+                                 tr("%1 has the score %2 here, and %3 on line %4.")
+                                     .arg(quotedCell(row.name), QString::fromLatin1(scoreText(*score)),
+                                          QString::fromLatin1(scoreText(first->score)),
+                                          QString::number(first->line)),
+                                 tr("A member has one score. Remove one of the rows."));
             }
             if (first->line == row.line) {
                 members.append({row.name, std::nullopt, *score});
             } else {
-                ++m_repeats;
+                ++m_duplicateCount;
             }
         }
         return members;
@@ -182,12 +182,12 @@ private:
 
     ScoreColumn m_scores;
     TimeColumn m_times;
-    RepeatedMembers m_repeated;
+    DuplicateMembers m_duplicates;
     RunningSum m_sum;
     Spool m_rows;
     QList<FileRow> m_waiting;
     qint64 m_waitingBytes = 0;
-    qint64 m_repeats = 0;
+    qint64 m_duplicateCount = 0;
     QStringList m_totalNotes;
 };
 
@@ -195,12 +195,13 @@ Result<MemberFile> readMembers(const QString& path, ScoreCodec codec, const std:
 {
     FileText text(path, stop);
     MemberReader reader(codec, text.fileSize());
-    return readRows(text, [&](const FileRow& row) { return reader.take(row); }).and_then([&](FileForm form) {
-        if (text.isWindows1252()) {
-            form.notes.prepend(tr("The file is not UTF-8, and was read as Windows-1252."));
-        }
-        return reader.members(form, stop);
-    });
+    return readRows(text, [&](const FileRow& row) { return reader.take(row); })
+        .and_then([&](FileTraits form) {
+            if (text.isWindows1252()) {
+                form.notes.prepend(tr("The file is not UTF-8, and was read as Windows-1252."));
+            }
+            return reader.members(form, stop);
+        });
 }
 
 } // namespace
@@ -211,7 +212,7 @@ Result<MemberFile> readMemberFile(const QString& path, ScoreCodec codec, const s
     try {
         return readMembers(path, codec, stop);
     } catch (const std::bad_alloc&) {
-        return fail(ErrorKind::BadInput, tr("A row of %1 is too long for the free memory.").arg(path),
+        return fail(ErrorKind::BadInput, tr("A row of %1 is too long for the available memory.").arg(path),
                     tr("Check that it has one member on each line. Nothing was written."));
     }
 }

@@ -12,12 +12,12 @@ namespace scoreline::inline keys {
 struct MemberFile {
     /// In file order, no name twice. Each has its score in `after`.
     EditBatches members;
-    /// What was concluded, such as "Times without a zone were read as local time."
+    /// Assumptions made, such as "Times without a zone were read as local time."
     QStringList notes;
 };
 
 /// Reads CSV, TSV or JSON Lines, told apart by content, in bounded memory. Blocking and thread-safe.
-/// `codec` turns a `time` into a score. Whatever is malformed or ambiguous refuses the whole file.
+/// `codec` turns a `time` into a score. Anything malformed or ambiguous rejects the whole file.
 Result<MemberFile> readMemberFile(const QString& path, ScoreCodec codec, const std::stop_token& stop = {});
 
 } // namespace scoreline::inline keys

@@ -10,7 +10,7 @@
 namespace scoreline::inline keys {
 namespace {
 
-bool holdsOnly(const QByteArray& bytes, std::string_view allowed)
+bool containsOnly(const QByteArray& bytes, std::string_view allowed)
 {
     return std::ranges::all_of(bytes,
                                [&](char byte) { return allowed.find(byte) != std::string_view::npos; });
@@ -26,8 +26,8 @@ bool isReadable(const QByteArray& name)
 bool spreadsheetMayRewrite(const QByteArray& name)
 {
     const bool shortInteger =
-        name.size() <= 11 && holdsOnly(name, "0123456789") && (name == "0" || !name.startsWith('0'));
-    return !shortInteger && holdsOnly(name, "0123456789.,:/-+eE%$ ") && !holdsOnly(name, ".,:/-+eE%$ ");
+        name.size() <= 11 && containsOnly(name, "0123456789") && (name == "0" || !name.startsWith('0'));
+    return !shortInteger && containsOnly(name, "0123456789.,:/-+eE%$ ") && !containsOnly(name, ".,:/-+eE%$ ");
 }
 
 QByteArray csvCell(QByteArray text)
@@ -75,8 +75,8 @@ QByteArray csvLine(const Member& member, std::optional<Instant> time)
 {
     const QByteArray label = memberLabel(member.name);
     const bool needsHex = label != member.name || label.isEmpty() || label.endsWith(' ') ||
-                          spreadsheetMayRewrite(label) || namesATotal(label);
-    // A spreadsheet takes -5 for a number, but -inf for a formula; and bare hex digits for a number.
+                          spreadsheetMayRewrite(label) || isTotalRowName(label);
+    // A spreadsheet reads -5 as a number but -inf as a formula, and hex digits without 0x as a number.
     const QByteArray score = member.score == -infiniteScore ? QByteArray("'-inf") : scoreText(member.score);
     return csvCell(label) + ',' + score + ',' + (time ? isoText(*time).toLatin1() : QByteArray()) + ',' +
            (needsHex ? "0x" + member.name.toHex() : QByteArray()) + '\n';

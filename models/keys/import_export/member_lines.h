@@ -6,7 +6,8 @@
 namespace scoreline::inline keys {
 
 QByteArray csvHeader();
-/// No cell starts a formula. `member_hex` is filled where the text is not exact, or might not stay so.
+/// Never starts a cell with a formula. Fills `member_hex` if the text is inexact or a spreadsheet may alter
+/// it.
 QByteArray csvLine(const Member& member, std::optional<Instant> time);
 QByteArray jsonLine(const Member& member, std::optional<Instant> time);
 

@@ -25,7 +25,7 @@ Failure diskFailure(const QFile& file)
 {
     return fail(ErrorKind::Storage,
                 tr("The members could not be sorted in %1: %2.").arg(QDir::tempPath(), file.errorString()),
-                tr("Make room there, or set TMPDIR to another folder."));
+                tr("Free up space there, or set TMPDIR to another folder."));
 }
 
 } // namespace
@@ -65,7 +65,7 @@ Result<Done> MemberSorter::spill()
     if (!run.file.open()) {
         return diskFailure(run.file);
     }
-    // Without a name, it also goes when the program is killed.
+    // Unlinked now, so that it is freed even if the program is killed.
     QFile::remove(run.file.fileName());
     for (const Member& member : m_members) {
         run.stream << member.name << member.score;

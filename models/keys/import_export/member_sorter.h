@@ -20,7 +20,7 @@ public:
     [[nodiscard]] bool isFull() const { return m_bytes >= m_maxBytes; }
     Result<Done> spill();
 
-    /// The lowest members that are left, about a mebibyte of them. Empty at the end. Add none after this.
+    /// The lowest remaining members, about 1 MiB of them. Empty at the end. Do not call add() afterwards.
     Result<QList<Member>> next();
 
 private:

@@ -5,8 +5,8 @@
 namespace scoreline::inline keys {
 namespace {
 
-constexpr qint64 fewestPageRows = 2;
-constexpr qint64 mostPageRows = 2'000;
+constexpr qint64 minPageRows = 2;
+constexpr qint64 maxPageRows = 2'000;
 constexpr qint64 pageBytes = 2LL * 1024 * 1024;
 
 } // namespace
@@ -33,7 +33,7 @@ QList<Member> RankWalk::take(const Reply& reply)
     m_start += page.size() - (m_ranksShift ? std::max<qint64>(page.size() / 8, 1) : 1);
     m_stepBack = firstPageRows;
     const qint64 rowsThatFit = pageBytes * page.size() / std::max<qint64>(reply.byteCount(), 1);
-    m_rows = std::clamp(std::min(m_rows * 4, rowsThatFit), fewestPageRows, mostPageRows);
+    m_rows = std::clamp(std::min(m_rows * 4, rowsThatFit), minPageRows, maxPageRows);
 
     page.removeIf([&](const Member& member) { return isBehind(member) || member.score > m_range.to; });
     if (!page.isEmpty()) {

@@ -5,9 +5,9 @@
 
 namespace scoreline::inline keys {
 
-/// Walks a range by rank. Each page must begin with a member that is already behind the walk: one ZRANGE is
-/// atomic, so that proves that nothing lies between two pages, however the ranks have shifted. A member that
-/// is rescored meanwhile can still be missed, or met twice.
+/// Walks a range by rank. Each page must begin with a member that the walk has already passed. ZRANGE is
+/// atomic, so this overlap proves that nothing was skipped, however the ranks have shifted. A member that is
+/// rescored meanwhile can still be missed, or returned twice.
 class RankWalk {
 public:
     /// `below` is how many members lie below the range.

@@ -10,7 +10,7 @@
 namespace scoreline::inline keys {
 namespace {
 
-/// Every whole number of this many digits is a double.
+/// A double stores every integer of this many digits exactly.
 constexpr qsizetype exactDigits = 15;
 
 bool isDigit(char byte)
@@ -18,7 +18,7 @@ bool isDigit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
-/// The cell as parseScore() takes it, under each decimal mark that it fits.
+/// The cell normalised for parseScore(), for each decimal separator with which it is valid.
 struct Spellings {
     std::optional<QByteArray> withPoint;
     std::optional<QByteArray> withComma;
@@ -64,7 +64,7 @@ Spellings spellingsOf(const QByteArray& cell)
     return {spelling(text, point), spelling(text, comma)};
 }
 
-/// True for 1.7988E+12, which shows 5 of its 13 digits. Programs write a small `e`, and this one writes
+/// True for 1.7988E+12, which shows 5 of its 13 digits. Programs write a lowercase `e`, and Scoreline writes
 /// exponents only from 1e21 on.
 bool looksRounded(const QByteArray& number, double score)
 {
@@ -97,7 +97,7 @@ void ScoreColumn::note(const FileRow& row)
     }
 }
 
-Result<QByteArray> ScoreColumn::plainSpelling(const FileRow& row, const FileForm& form) const
+Result<QByteArray> ScoreColumn::plainSpelling(const FileRow& row, const FileTraits& form) const
 {
     if (row.kind == FileRow::Kind::ExactScore) {
         return row.value;
@@ -112,28 +112,28 @@ Result<QByteArray> ScoreColumn::plainSpelling(const FileRow& row, const FileForm
     if (form.pointIsDecimal && !m_showsComma && !row.value.contains(',')) {
         return *withPoint;
     }
-    return refuseValue(row,
-                       tr("The score %1 is ambiguous: its mark may set off decimals or thousands, and the "
-                          "column does not settle which."),
-                       tr("Write thousands without a mark, or add a zero to the decimals."));
+    return valueError(row,
+                      tr("The score %1 is ambiguous: its separator could mark decimals or thousands, and the "
+                         "other rows do not show which."),
+                      tr("Write thousands without a separator, or add a zero to the decimals."));
 }
 
-Result<double> ScoreColumn::read(const FileRow& row, const FileForm& form) const
+Result<double> ScoreColumn::read(const FileRow& row, const FileTraits& form) const
 {
     return plainSpelling(row, form).and_then([&](const QByteArray& number) -> Result<double> {
         const std::optional<double> score = parseScore(number);
         if (!score) {
-            return refuseValue(row, tr("The score %1 is not a number that Redis can store."),
-                               tr("Write a number, inf or -inf. A date belongs in a column named time."));
+            return valueError(row, tr("The score %1 is not a number that Redis can store."),
+                              tr("Write a number, inf or -inf. A date belongs in a column named time."));
         }
         if (row.kind == FileRow::Kind::Score && looksRounded(number, *score)) {
-            return refuseValue(row, tr("The score %1 looks rounded by a spreadsheet."),
-                               tr("Format the column as a number with all its digits, and save it again."));
+            return valueError(row, tr("The score %1 looks rounded by a spreadsheet."),
+                              tr("Format the column as a number with all its digits, and save it again."));
         }
         if (losesDigits(number, *score)) {
-            return refuseValue(row, tr("The score %1 has more digits than a score can hold."),
-                               tr("Redis would store %1. Write that, if it is close enough.")
-                                   .arg(QString::fromLatin1(scoreText(*score))));
+            return valueError(row, tr("The score %1 has more digits than a score can hold."),
+                              tr("Redis would store %1. Write that, if it is close enough.")
+                                  .arg(QString::fromLatin1(scoreText(*score))));
         }
         return *score;
     });

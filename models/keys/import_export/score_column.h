@@ -4,17 +4,17 @@
 
 namespace scoreline::inline keys {
 
-/// Reads scores as people write them. Any one of them can settle the decimal mark for the others.
+/// Parses scores as people write them. Any one of them can determine the decimal separator for the others.
 class ScoreColumn {
 public:
-    /// For every row, before the first is read.
+    /// Call for every row, before the first read().
     void note(const FileRow& row);
 
-    [[nodiscard]] Result<double> read(const FileRow& row, const FileForm& form) const;
+    [[nodiscard]] Result<double> read(const FileRow& row, const FileTraits& form) const;
     [[nodiscard]] QStringList notes() const;
 
 private:
-    [[nodiscard]] Result<QByteArray> plainSpelling(const FileRow& row, const FileForm& form) const;
+    [[nodiscard]] Result<QByteArray> plainSpelling(const FileRow& row, const FileTraits& form) const;
 
     bool m_showsPoint = false;
     bool m_showsComma = false;

@@ -13,13 +13,13 @@ Result<Instant> instantOf(const FileRow& row, QDate date, const WrittenTime& wri
     }
     const QDateTime local(date, written.time);
     if (!local.isValid() || local.time() != written.time) {
-        return refuseValue(row, tr("%1 does not exist in local time, because the clocks skip it."),
-                           tr("Add a zone, such as Z or +01:00."));
+        return valueError(row, tr("%1 does not exist in local time, because a clock change skips it."),
+                          tr("Add a zone, such as Z or +01:00."));
     }
     constexpr qint64 hour = 3600;
     if (local.addSecs(hour).time() == written.time || local.addSecs(-hour).time() == written.time) {
-        return refuseValue(row, tr("%1 is ambiguous in local time, because the clocks pass it twice."),
-                           tr("Add a zone, such as Z or +01:00."));
+        return valueError(row, tr("%1 is ambiguous in local time, because a clock change repeats it."),
+                          tr("Add a zone, such as Z or +01:00."));
     }
     return toInstant(local) + written.fraction;
 }
@@ -53,9 +53,9 @@ Result<QDate> TimeColumn::dateOf(const FileRow& row, const WrittenTime& written)
     if (written.isDotted && !m_showsMonthFirst) {
         return written.dayFirst;
     }
-    return refuseValue(
+    return valueError(
         row,
-        tr("The date %1 is ambiguous: the column does not settle whether the day or the month comes first."),
+        tr("The date %1 is ambiguous: the other rows do not show whether the day or the month comes first."),
         tr("Write it as %1 or %2.")
             .arg(written.dayFirst.toString(Qt::ISODate), written.monthFirst.toString(Qt::ISODate)));
 }
@@ -63,17 +63,17 @@ Result<QDate> TimeColumn::dateOf(const FileRow& row, const WrittenTime& written)
 Result<double> TimeColumn::read(const FileRow& row) const
 {
     if (!m_codec.hasDates()) {
-        return refuseValue(row, tr("%1 is given as a time, and this key's scores are plain numbers."),
-                           tr("Give a score, or set the key's unit."));
+        return valueError(row, tr("%1 is given as a time, but this key's scores are plain numbers."),
+                          tr("Give a score, or set the key's unit."));
     }
     const std::optional<WrittenTime> written = parseWrittenTime(row.value);
     if (!written && parseScore(row.value)) {
-        return refuseValue(
-            row, tr("The time %1 is a bare number, which could count days, seconds or milliseconds."),
-            tr("Write a date, or name the column score if it is in the key's unit."));
+        return valueError(row,
+                          tr("The time %1 is only a number, which could mean days, seconds or milliseconds."),
+                          tr("Write a date, or name the column score if it is in the key's unit."));
     }
     if (!written) {
-        return refuseValue(
+        return valueError(
             row, tr("The time %1 is not a date, or has a zone that is unknown."),
             tr("Write it as 2027-03-04 09:00:00, with a zone such as Z or +01:00 if it is not local."));
     }
@@ -90,7 +90,7 @@ QStringList TimeColumn::notes() const
                                        : tr("Dates were read with the day first."));
     }
     if (m_hasShortYear) {
-        notes.append(tr("Years of two digits were read as 1969 to 2068."));
+        notes.append(tr("Two-digit years were read as 1969 to 2068."));
     }
     if (m_hasLocalTime) {
         notes.append(tr("Times without a zone were read as local time."));

@@ -6,12 +6,12 @@
 
 namespace scoreline::inline keys {
 
-/// Turns written times into scores. Any one of them can settle the order of day and month for the others.
+/// Turns written times into scores. Any one of them can determine the order of day and month for the others.
 class TimeColumn {
 public:
     explicit TimeColumn(ScoreCodec codec) : m_codec(codec) {}
 
-    /// For every row, before the first is read.
+    /// Call for every row, before the first read().
     void note(const FileRow& row);
 
     [[nodiscard]] Result<double> read(const FileRow& row) const;

@@ -9,7 +9,7 @@ namespace {
 
 struct RoleNames {
     const char* name;
-    const char* words;
+    const char* text;
 };
 
 constexpr std::array<RoleNames, 4> roleTable = {{
@@ -22,11 +22,11 @@ constexpr std::array<RoleNames, 4> roleTable = {{
 struct MeaningNames {
     const char* name;
     const char* heading;
-    const char* words;
+    const char* text;
 };
 
 constexpr std::array<MeaningNames, 9> meaningTable = {{
-    {"due", QT_TRANSLATE_NOOP("scoreline", "Due"), QT_TRANSLATE_NOOP("scoreline", "when it falls due")},
+    {"due", QT_TRANSLATE_NOOP("scoreline", "Due"), QT_TRANSLATE_NOOP("scoreline", "when it is due")},
     {"lease-deadline", QT_TRANSLATE_NOOP("scoreline", "Lease ends"),
      QT_TRANSLATE_NOOP("scoreline", "when its lease ends")},
     {"finished", QT_TRANSLATE_NOOP("scoreline", "Finished"),
@@ -34,15 +34,15 @@ constexpr std::array<MeaningNames, 9> meaningTable = {{
     {"purge", QT_TRANSLATE_NOOP("scoreline", "Purged"),
      QT_TRANSLATE_NOOP("scoreline", "when it will be purged, not when it finished")},
     {"request", QT_TRANSLATE_NOOP("scoreline", "Requested"),
-     QT_TRANSLATE_NOOP("scoreline", "when the request came")},
+     QT_TRANSLATE_NOOP("scoreline", "when the request arrived")},
     {"delivered", QT_TRANSLATE_NOOP("scoreline", "Delivered"),
      QT_TRANSLATE_NOOP("scoreline", "when a worker took it, not when it is due")},
     {"expiry", QT_TRANSLATE_NOOP("scoreline", "Expires"),
-     QT_TRANSLATE_NOOP("scoreline", "when it is to expire")},
+     QT_TRANSLATE_NOOP("scoreline", "when it should expire")},
     {"recorded", QT_TRANSLATE_NOOP("scoreline", "Time"),
-     QT_TRANSLATE_NOOP("scoreline", "when it was listed")},
+     QT_TRANSLATE_NOOP("scoreline", "when it was indexed")},
     {"priority", QT_TRANSLATE_NOOP("scoreline", "Priority"),
-     QT_TRANSLATE_NOOP("scoreline", "a priority, and no time")},
+     QT_TRANSLATE_NOOP("scoreline", "a priority, not a time")},
 }};
 
 template <typename T>
@@ -65,9 +65,9 @@ QString roleName(Role role)
     return roleTable.at(static_cast<std::size_t>(role)).name;
 }
 
-QString roleWords(Role role)
+QString roleText(Role role)
 {
-    return tr(roleTable.at(static_cast<std::size_t>(role)).words);
+    return tr(roleTable.at(static_cast<std::size_t>(role)).text);
 }
 
 Result<Role> parseRole(const QString& name)
@@ -95,9 +95,9 @@ QString meaningName(Meaning meaning)
     return meaningTable.at(static_cast<std::size_t>(meaning)).name;
 }
 
-QString meaningWords(Meaning meaning)
+QString meaningText(Meaning meaning)
 {
-    return tr(meaningTable.at(static_cast<std::size_t>(meaning)).words);
+    return tr(meaningTable.at(static_cast<std::size_t>(meaning)).text);
 }
 
 QString meaningHeading(Meaning meaning)
@@ -114,7 +114,7 @@ Result<Meaning> parseMeaning(const QString& name)
         }
         names.append(meaningName(meaning));
     }
-    return fail(ErrorKind::BadInput, tr("\"%1\" is not a meaning.").arg(previewText(name.toUtf8())),
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not a score meaning.").arg(previewText(name.toUtf8())),
                 tr("Use one of %1.").arg(names.join(", ")));
 }
 

@@ -10,8 +10,8 @@ enum class Role { Window, Queue, Expiry, Index };
 QList<Role> allRoles();
 /// The name in options, files and JSON: window, queue, expiry, index.
 QString roleName(Role role);
-/// The name in the window: "Job queue".
-QString roleWords(Role role);
+/// The display name: "Job queue".
+QString roleText(Role role);
 Result<Role> parseRole(const QString& name);
 
 /// What a score stands for.
@@ -21,20 +21,20 @@ QList<Meaning> allMeanings();
 /// The name in files and JSON: due, lease-deadline.
 QString meaningName(Meaning meaning);
 /// "when it falls due"
-QString meaningWords(Meaning meaning);
+QString meaningText(Meaning meaning);
 /// "Due"
 QString meaningHeading(Meaning meaning);
 Result<Meaning> parseMeaning(const QString& name);
 std::optional<Meaning> usualMeaningOf(Role role);
 
-/// The program that owns a key, and how to tell. Key names here may hold `$1` and `$2`.
+/// The library that owns a key, and how to recognise it. Key names here may contain `$1` and `$2`.
 struct Library {
     bool operator==(const Library&) const = default;
 
     QString name;
     /// If there are any, one of them must exist.
     QList<QByteArray> ifKeys;
-    /// The type that it must have, if that matters.
+    /// The type that the existing key must have, if that matters.
     std::optional<QByteArray> ifType;
     /// If set, the key must have members, and the sampled ones must match this regular expression.
     std::optional<QString> ifMember;
@@ -42,13 +42,13 @@ struct Library {
     std::optional<QByteArray> ifRecord;
     /// The library's other sets, which are drawn beside this one.
     QList<QByteArray> lanes;
-    /// The key only lies among the library's keys, and nothing is known of its part there.
+    /// The key is only in the library's namespace, and its purpose is unknown.
     bool isNamespaceOnly = false;
 };
 
 /// What is known about the keys that match a glob. Redis stores none of it.
 struct Pattern {
-    /// Takes from `other` whatever this pattern leaves open.
+    /// Copies from `other` each setting that is unset here.
     void fillFrom(const Pattern& other);
 
     bool operator==(const Pattern&) const = default;
@@ -61,13 +61,13 @@ struct Pattern {
     std::optional<RecordMapping> records;
     std::optional<qint64> maxMembers;
     std::optional<Meaning> meaning;
-    /// True lifts the stop on writes to a library's key.
+    /// True disables the safety stop on writes to a library's key.
     std::optional<bool> allowsWrites;
-    /// A pattern with a library holds only where its evidence is found.
+    /// A pattern with a library applies only where its evidence is found.
     std::optional<Library> library;
-    /// If set, the pattern holds only on the server with this address.
+    /// If set, the pattern applies only on the server with this address.
     std::optional<QString> server;
-    /// Which server stood behind that address, if it told.
+    /// Identifies the server that was at that address. Empty if unknown.
     QString serverFingerprint;
 };
 

@@ -14,10 +14,10 @@
 namespace scoreline::inline keys {
 namespace {
 
-/// Format 2 adds "server", which a release that reads only format 1 must not pass over.
+/// Format 2 adds "server", which a release that reads only format 1 must not ignore.
 constexpr int patternFormat = 2;
 
-/// Reads the fields of one pattern, and remembers the first fault with its field.
+/// Reads the fields of one pattern, and remembers the first error and its field.
 class FieldReader {
 public:
     explicit FieldReader(QJsonObject object) : m_unread(std::move(object)) {}
@@ -30,7 +30,7 @@ public:
             return std::nullopt;
         }
         if (!value.isString() && !value.isDouble()) {
-            report(name, Error(ErrorKind::BadInput, tr("It must be a text or a number.")));
+            report(name, Error(ErrorKind::BadInput, tr("It must be a string or a number.")));
             return std::nullopt;
         }
         const Result<T> parsed =
@@ -68,7 +68,7 @@ public:
         }
     }
 
-    /// A field that was never read is a fault too: a misspelt setting must not pass unnoticed.
+    /// An unread field is an error too, so that a misspelt setting is noticed.
     std::optional<std::pair<QString, Error>> fault()
     {
         if (!m_unread.isEmpty()) {
@@ -111,7 +111,7 @@ std::optional<RecordMapping> readMapping(FieldReader& fields)
     const std::optional<QByteArray> hash = fields.bytes("record_hash");
     if (!record && !hash) {
         if (member) {
-            fields.report("member", Error(ErrorKind::BadInput, tr("It needs a \"record\" to lead to.")));
+            fields.report("member", Error(ErrorKind::BadInput, tr("It requires a \"record\" field.")));
         }
         return std::nullopt;
     }
@@ -132,10 +132,11 @@ Result<bool> parseWrites(const QString& text)
     return text == "allowed";
 }
 
-Result<QString> parseMemberForm(const QString& text)
+Result<QString> parseMemberRegex(const QString& text)
 {
     if (const QRegularExpression form(text); !form.isValid()) {
-        return fail(ErrorKind::BadInput, tr("It is no regular expression: %1.").arg(form.errorString()));
+        return fail(ErrorKind::BadInput,
+                    tr("It is not a valid regular expression: %1.").arg(form.errorString()));
     }
     return text;
 }
@@ -147,7 +148,7 @@ std::optional<Library> readLibrary(FieldReader& fields)
         return std::nullopt;
     }
     return Library{previewText(*name, 40),    fields.keyList("if_key"),
-                   fields.bytes("if_type"),   fields.read<QString>("if_member", parseMemberForm),
+                   fields.bytes("if_type"),   fields.read<QString>("if_member", parseMemberRegex),
                    fields.bytes("if_record"), fields.keyList("lanes")};
 }
 
@@ -228,7 +229,7 @@ Result<QList<Pattern>> readPatternFile(const QString& path)
         return fail(unique.error());
     }
     if (!content->value("patterns").isArray()) {
-        return faultInFile(path, "\"patterns\"",
+        return errorInFile(path, "\"patterns\"",
                            Error(ErrorKind::BadInput, tr("It must be a list of patterns.")));
     }
     QList<Pattern> patterns;

@@ -8,7 +8,7 @@ namespace scoreline::inline keys {
 
 /// One entry of a pattern file. An error starts with the field's name.
 Result<Pattern> patternFromJson(const QJsonObject& object);
-/// Without a library, which only files give.
+/// Omits the library, which is only ever read from files.
 QJsonObject patternToJson(const Pattern& pattern);
 
 /// A mistake is reported with the file, the pattern's number and the field.

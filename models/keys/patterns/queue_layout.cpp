@@ -31,7 +31,7 @@ std::optional<Unit> unitInQueueMeta(const Reply& meta)
     return std::nullopt;
 }
 
-std::optional<QByteArray> queueThatCouldOwn(const QByteArray& key)
+std::optional<QByteArray> possibleOwnerQueue(const QByteArray& key)
 {
     for (const char* purpose : {"leases", "done", "dead", metaPurpose}) {
         if (std::optional<QByteArray> owner = ownerOfCompanion(key, purpose)) {
@@ -41,9 +41,9 @@ std::optional<QByteArray> queueThatCouldOwn(const QByteArray& key)
     return std::nullopt;
 }
 
-std::optional<QByteArray> queueOwning(const QByteArray& key)
+std::optional<QByteArray> ownerQueue(const QByteArray& key)
 {
-    return key.endsWith('}') ? queueThatCouldOwn(key) : ownerOfCompanion(key, metaPurpose);
+    return key.endsWith('}') ? possibleOwnerQueue(key) : ownerOfCompanion(key, metaPurpose);
 }
 
 } // namespace scoreline::inline keys

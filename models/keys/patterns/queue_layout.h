@@ -22,14 +22,14 @@ struct QueueKeys {
     QByteArray meta;
 };
 
-/// From the reply to readMeta(). Nothing if the key is not one of Scoreline's queues.
+/// Parses the reply to readMeta(). nullopt if the key is not one of Scoreline's queues.
 std::optional<Unit> unitInQueueMeta(const Reply& meta);
 
-/// The queue that this key would be a companion of, going by its name alone.
-std::optional<QByteArray> queueThatCouldOwn(const QByteArray& key);
+/// The queue that this key could be a companion of, judging only by its name.
+std::optional<QByteArray> possibleOwnerQueue(const QByteArray& key);
 
-/// The same where the name is beyond doubt: it ends in a copy of the queue's name as a hash tag, or is the
-/// meta key. `{shop}:mail:done` could be anyone's.
-std::optional<QByteArray> queueOwning(const QByteArray& key);
+/// The same, but only for unambiguous names: the meta key, or one that ends in the queue's name as a hash
+/// tag. `{shop}:mail:done` could belong to any program.
+std::optional<QByteArray> ownerQueue(const QByteArray& key);
 
 } // namespace scoreline::inline keys

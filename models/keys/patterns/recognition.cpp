@@ -10,10 +10,10 @@
 namespace scoreline::inline keys {
 namespace {
 
-/// Enough of a member to tell whose it is.
+/// Enough of a member to recognise its library.
 constexpr qsizetype inspectedBytes = qsizetype{64} * 1024;
 
-QRegularExpression words(const char* pattern)
+QRegularExpression caseInsensitiveRegex(const char* pattern)
 {
     return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption);
 }
@@ -37,10 +37,10 @@ QByteArray expanded(const QByteArray& text, const QRegularExpressionMatch& stars
 QList<Role> rolesHintedBy(const QByteArray& key)
 {
     static const QList<std::pair<QRegularExpression, Role>> hints = {
-        {words("rate.?limit|throttl|(^|[^a-z])(limit|window)([^a-z]|$)"), Role::Window},
-        {words("expir"), Role::Expiry},
-        {words("(^|[^a-z])(scheduler?|scheduled|delayed|queue|due|jobs)$"), Role::Queue},
-        {words("by.?(time|date)"), Role::Index}};
+        {caseInsensitiveRegex("rate.?limit|throttl|(^|[^a-z])(limit|window)([^a-z]|$)"), Role::Window},
+        {caseInsensitiveRegex("expir"), Role::Expiry},
+        {caseInsensitiveRegex("(^|[^a-z])(scheduler?|scheduled|delayed|queue|due|jobs)$"), Role::Queue},
+        {caseInsensitiveRegex("by.?(time|date)"), Role::Index}};
     const QString name = QString::fromLatin1(key);
     QList<Role> roles;
     for (const auto& [hint, role] : hints) {
@@ -53,7 +53,7 @@ QList<Role> rolesHintedBy(const QByteArray& key)
 
 } // namespace
 
-std::optional<Pattern> fittedTo(const Pattern& rule, const QByteArray& key)
+std::optional<Pattern> expandPatternFor(const Pattern& rule, const QByteArray& key)
 {
     if (!rule.library || !globMatches(rule.key, key)) {
         return std::nullopt;
@@ -100,22 +100,22 @@ std::optional<QString> evidenceFor(const Pattern& rule, const QList<Member>& sam
             ++(isDateOfThisCentury(member.score, codec) ? dated : undated);
         }
     }
-    // One stray score must not cost a library's key its protection.
+    // One stray score must not remove the write protection from a library's key.
     if (undated > dated || (library.ifMember == QString() && dated == 0)) {
         return std::nullopt;
     }
     QStringList signs{tr("its name")};
     if (foundKey) {
-        signs.append(tr("the key %1 beside it").arg(previewText(*foundKey)));
+        signs.append(tr("the related key %1").arg(previewText(*foundKey)));
     }
     if (!library.ifMember.value_or(QString()).isEmpty()) {
-        signs.append(tr("the form of its members"));
+        signs.append(tr("the format of its members"));
     }
     if (library.ifRecord && !sample.isEmpty()) {
         signs.append(tr("its records"));
     }
     if (dated > 0) {
-        signs.append(tr("scores that read as %1").arg(unitWords(codec.unit())));
+        signs.append(tr("scores that look like %1").arg(unitText(codec.unit())));
     }
     return tr("It belongs to %1, judging by %2.")
         .arg(library.name, QLocale(QLocale::English).createSeparatedList(signs));
@@ -129,29 +129,31 @@ std::optional<Role> guessRole(const QByteArray& key)
 
 bool nameStatesRole(const QByteArray& key, Role role)
 {
-    // By role, and for whole parts between colons. A time index is never written to as such.
+    // Indexed by role, and matching whole parts between colons. The time index role never permits a write.
     static const QList<QRegularExpression> names = {
-        words(
+        caseInsensitiveRegex(
             R"((rate.?limit(s|er|ers)?|throttl(e|er|ing)|limiter)}?(:|$)|(^|:){?rl}?(:|$)|^(limit|window)(:|$))"),
-        words(
+        caseInsensitiveRegex(
             R"((^|:)({?(jobs|delayed|scheduled)}?|(delayed|scheduled).jobs|([^:]*[^a-z:])?(queue|scheduler)}?)$)"),
-        words(R"((expir(e|es|y|ies|ation|ations)|deadlines?)(.?(index|idx|set|zset))?}?(:|$))")};
+        caseInsensitiveRegex(
+            R"((expir(e|es|y|ies|ation|ations)|deadlines?)(.?(index|idx|set|zset))?}?(:|$))")};
     const auto index = static_cast<qsizetype>(role);
     const QList<Role> hinted = rolesHintedBy(key);
     return index < names.size() && hinted.count(role) == hinted.size() &&
            QString::fromLatin1(key).contains(names[index]);
 }
 
-bool namesPlaces(const QByteArray& key)
+bool nameSuggestsGeoSet(const QByteArray& key)
 {
-    static const QRegularExpression hint = words("(^|[^a-z])(geo|gps|locations?|positions?|coord|places)");
+    static const QRegularExpression hint =
+        caseInsensitiveRegex("(^|[^a-z])(geo|gps|locations?|positions?|coord|places)");
     return QString::fromLatin1(key).contains(hint);
 }
 
-bool namesARanking(const QByteArray& key)
+bool nameSuggestsRanking(const QByteArray& key)
 {
     static const QRegularExpression hint =
-        words("leaderboard|high.?scores?|(^|[^a-z])(points|rankings?|prioritized)$");
+        caseInsensitiveRegex("leaderboard|high.?scores?|(^|[^a-z])(points|rankings?|prioritized)$");
     return QString::fromLatin1(key).contains(hint) && !guessRole(key);
 }
 

@@ -4,7 +4,7 @@
 
 namespace scoreline::inline keys {
 
-QString RecordPlace::text() const
+QString RecordLocation::text() const
 {
     return field ? tr("field %1 of %2").arg(previewText(*field), previewText(key)) : previewText(key);
 }
@@ -14,9 +14,9 @@ Result<RecordMapping> RecordMapping::make(const QByteArray& member, const QByteA
 {
     for (const QByteArray& pattern : {member, record}) {
         if (pattern.count('*') != 1) {
-            return fail(ErrorKind::BadInput,
-                        tr("The pattern \"%1\" needs exactly one *.").arg(previewText(pattern)),
-                        tr("For example, the member order:* is the record shop:order:*."));
+            return fail(
+                ErrorKind::BadInput, tr("The pattern \"%1\" needs exactly one *.").arg(previewText(pattern)),
+                tr("For example, the member pattern order:* and the record key pattern shop:order:*."));
         }
     }
     RecordMapping mapping;
@@ -31,7 +31,7 @@ QString RecordMapping::recordsText() const
     return recordOf(m_member)->text();
 }
 
-std::optional<RecordPlace> RecordMapping::recordOf(const QByteArray& member) const
+std::optional<RecordLocation> RecordMapping::recordOf(const QByteArray& member) const
 {
     const qsizetype star = m_member.indexOf('*');
     const qsizetype idLength = member.size() - (m_member.size() - 1);
@@ -45,7 +45,7 @@ std::optional<RecordPlace> RecordMapping::recordOf(const QByteArray& member) con
     QByteArray name;
     name.reserve(record.size() + idLength);
     name.append(record.first(gap)).append(member.constData() + star, idLength).append(record.sliced(gap + 1));
-    return m_hash ? RecordPlace{*m_hash, name} : RecordPlace{name, std::nullopt};
+    return m_hash ? RecordLocation{*m_hash, name} : RecordLocation{name, std::nullopt};
 }
 
 } // namespace scoreline::inline keys

@@ -9,23 +9,23 @@
 namespace scoreline::inline keys {
 
 /// A key, or one field of a hash.
-struct RecordPlace {
+struct RecordLocation {
     [[nodiscard]] QString text() const;
-    bool operator==(const RecordPlace&) const = default;
+    bool operator==(const RecordLocation&) const = default;
 
     QByteArray key;
     std::optional<QByteArray> field;
 };
 
-/// Leads from a member to the record that it stands for: `order:*` to `shop:primary:*`.
+/// Maps a member to its record: `order:*` to `shop:primary:*`.
 class RecordMapping {
 public:
-    /// Each pattern holds one `*`; every other byte stands for itself. With a `hash`, `record` names a field.
+    /// Each pattern has one `*`, and every other byte is literal. With a `hash`, `record` names a field.
     static Result<RecordMapping> make(const QByteArray& member, const QByteArray& record,
                                       const std::optional<QByteArray>& hash = {});
 
-    /// Nothing if the member does not fit the member pattern.
-    [[nodiscard]] std::optional<RecordPlace> recordOf(const QByteArray& member) const;
+    /// nullopt if the member does not match the member pattern.
+    [[nodiscard]] std::optional<RecordLocation> recordOf(const QByteArray& member) const;
 
     /// "shop:order:*", or "field order:* of shop:orders"
     [[nodiscard]] QString recordsText() const;

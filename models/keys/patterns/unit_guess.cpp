@@ -11,7 +11,7 @@ namespace scoreline::inline keys {
 namespace {
 constexpr double firstSecondOf2000 = 946'684'800;
 constexpr double firstSecondOf2100 = 4'102'444'800;
-/// 52 bits. Times that were whole milliseconds give themselves away by their zeros.
+/// A geohash has 52 bits. Scores that all end in 000 are timestamps in whole milliseconds instead.
 bool couldBeGeohashes(const QList<double>& scores)
 {
     const auto fits = [](double score) { return score > 1 && score < 0x1p52 && score == std::floor(score); };
@@ -60,7 +60,7 @@ std::optional<UnitGuess> guessUnit(const QList<double>& scores)
     const auto best = std::max_element(votes.cbegin(), votes.cend());
     // Points that start low and reach a billion at the top are common. Those that reach a trillion are not.
     if (best == votes.cend() || *best < plainVotes || (*best == plainVotes && best.key() == Unit::Seconds)) {
-        guess.reason = tr("Scores such as %1 are no date from 2000 to 2099 in any unit.")
+        guess.reason = tr("Scores such as %1 do not look like timestamps.")
                            .arg(QString::fromLatin1(scoreText(examples.value(Unit::Plain, scores.first()))));
         return guess;
     }
@@ -68,7 +68,7 @@ std::optional<UnitGuess> guessUnit(const QList<double>& scores)
     guess.mayBeGeohashes = guess.unit == Unit::Microseconds && couldBeGeohashes(scores);
     const double example = examples.value(guess.unit);
     guess.reason = tr("Read as %1, the score %2 is %3.")
-                       .arg(unitWords(guess.unit), QString::fromLatin1(scoreText(example)),
+                       .arg(unitText(guess.unit), QString::fromLatin1(scoreText(example)),
                             ScoreCodec(guess.unit).pointText(example));
     if (votes.size() > 1) {
         guess.reason += u' ' + tr("Some scores look like another unit.");

@@ -19,11 +19,11 @@ struct UnitGuess {
     /// The time units that were seen. More than one means that writers disagree.
     QList<Unit> timeUnitsSeen;
     QString reason;
-    /// Redis stores a geo set's places as whole scores that read as microseconds.
+    /// A geo set's scores are integers that look like microsecond timestamps.
     bool mayBeGeohashes = false;
 };
 
-/// Judges from a few scores. Nothing if there are none.
+/// Guesses from a few scores. nullopt if there are none.
 std::optional<UnitGuess> guessUnit(const QList<double>& scores);
 
 } // namespace scoreline::inline keys

@@ -8,49 +8,49 @@ namespace scoreline::inline keys {
 
 namespace {
 
-/// Each is a script's work, so each also needs EVALSHA and EVAL.
-const QList<std::pair<Deed, QByteArray>>& commandsByDeed()
+/// Each action runs as a script, so it also needs EVALSHA and EVAL.
+const QList<std::pair<AclAction, QByteArray>>& commandsByAclAction()
 {
-    static const QList<std::pair<Deed, QByteArray>> table{
-        {Deed::AddMembers, "zadd zscore"},
-        {Deed::RemoveMembers, "zrem zscore"},
-        {Deed::SetTtl, "pexpire pttl"},
-        {Deed::SendRequests, "zadd zrem pexpire zcount zrange zscore"},
-        {Deed::CompareLimiters, "zadd pexpire unlink"},
-        {Deed::ChangeJobs, "zadd zrem hset hdel hget zrange"},
-        {Deed::RunLibraryJob, "zrem zscore type"},
-        {Deed::Unlist, "zrem zscore"},
-        {Deed::DeleteKeys, "zrem zscore unlink type"},
-        {Deed::DeleteFields, "zrem zscore hdel hget"},
-        {Deed::Restore, "zadd zscore"},
-        {Deed::Combine, "zcard"},
-        {Deed::Swap, "rename hset hget pttl type zcard"}};
+    static const QList<std::pair<AclAction, QByteArray>> table{
+        {AclAction::AddMembers, "zadd zscore"},
+        {AclAction::RemoveMembers, "zrem zscore"},
+        {AclAction::SetTtl, "pexpire pttl"},
+        {AclAction::SendRequests, "zadd zrem pexpire zcount zrange zscore"},
+        {AclAction::CompareLimiters, "zadd pexpire unlink"},
+        {AclAction::ChangeJobs, "zadd zrem hset hdel hget zrange"},
+        {AclAction::RunLibraryJob, "zrem zscore type"},
+        {AclAction::RemoveFromIndex, "zrem zscore"},
+        {AclAction::DeleteKeys, "zrem zscore unlink type"},
+        {AclAction::DeleteFields, "zrem zscore hdel hget"},
+        {AclAction::Restore, "zadd zscore"},
+        {AclAction::Combine, "zcard"},
+        {AclAction::Swap, "rename hset hget pttl type zcard"}};
     return table;
 }
 
-Needs needsOf(Deed deed, const QByteArray& key)
+AclRequirements aclRequirementsOf(AclAction aclAction, const QByteArray& key)
 {
-    Needs needs{.commands = {"evalsha", "eval"}, .keys = {key}};
-    for (const auto& [listed, commands] : commandsByDeed()) {
-        if (listed == deed) {
+    AclRequirements needs{.commands = {"evalsha", "eval"}, .keys = {key}};
+    for (const auto& [listed, commands] : commandsByAclAction()) {
+        if (listed == aclAction) {
             needs.commands += commands.split(' ');
         }
     }
-    if (deed == Deed::ChangeJobs) {
+    if (aclAction == AclAction::ChangeJobs) {
         needs.keys = QueueKeys(key).all();
-    } else if (deed == Deed::CompareLimiters) {
-        // It stands for the scratch keys, whose names are random.
+    } else if (aclAction == AclAction::CompareLimiters) {
+        // This name represents the scratch keys, whose names are random.
         needs.keys = {companionKey(key, "scratch")};
-    } else if (deed == Deed::Combine) {
+    } else if (aclAction == AclAction::Combine) {
         // It writes to another key, which is not known yet.
         needs.keys = {};
     }
     return needs;
 }
 
-Needs needsOfAll(const QByteArray& key)
+AclRequirements aclRequirementsOfAll(const QByteArray& key)
 {
-    Needs all{.keys = {key}};
+    AclRequirements all{.keys = {key}};
     const auto merge = [](QList<QByteArray>& into, const QList<QByteArray>& more) {
         for (const QByteArray& name : more) {
             if (!into.contains(name)) {
@@ -58,12 +58,12 @@ Needs needsOfAll(const QByteArray& key)
             }
         }
     };
-    for (const auto& [deed, commands] : commandsByDeed()) {
-        const Needs needs = needsOf(deed, key);
+    for (const auto& [aclAction, commands] : commandsByAclAction()) {
+        const AclRequirements needs = aclRequirementsOf(aclAction, key);
         merge(all.commands, needs.commands);
         merge(all.keys, needs.keys);
     }
-    // Only a refusal shows that EVAL is missing: a server that already has the scripts does without it.
+    // Only a denial shows that EVAL is missing: a server that already has the scripts does not need it.
     all.commands.removeAll("eval");
     all.commands.removeAll("evalsha");
     return all;
@@ -71,18 +71,19 @@ Needs needsOfAll(const QByteArray& key)
 
 } // namespace
 
-Result<Done> checkActions(const Permissions& permissions, const QList<Deed>& deeds, const QByteArray& key)
+Result<Done> checkActions(const Permissions& permissions, const QList<AclAction>& aclActions,
+                          const QByteArray& key)
 {
-    QList<Needs> needs;
-    for (const Deed deed : deeds) {
-        needs.append(needsOf(deed, key));
+    QList<AclRequirements> needs;
+    for (const AclAction aclAction : aclActions) {
+        needs.append(aclRequirementsOf(aclAction, key));
     }
     return permissions.check(needs, key);
 }
 
 Task<Done> askAboutActions(Permissions& permissions, const QByteArray& key)
 {
-    return permissions.ask(key, needsOfAll(key));
+    return permissions.ask(key, aclRequirementsOfAll(key));
 }
 
 } // namespace scoreline::inline keys

@@ -5,7 +5,7 @@
 namespace scoreline::inline keys {
 
 /// An action that writes.
-enum class Deed {
+enum class AclAction {
     AddMembers,
     RemoveMembers,
     SetTtl,
@@ -13,7 +13,7 @@ enum class Deed {
     CompareLimiters,
     ChangeJobs,
     RunLibraryJob,
-    Unlist,
+    RemoveFromIndex,
     DeleteKeys,
     DeleteFields,
     Restore,
@@ -22,7 +22,8 @@ enum class Deed {
 };
 
 /// Fails if one of these actions is known to be denied on this key, and names the missing rules.
-Result<Done> checkActions(const Permissions& permissions, const QList<Deed>& deeds, const QByteArray& key);
+Result<Done> checkActions(const Permissions& permissions, const QList<AclAction>& aclActions,
+                          const QByteArray& key);
 /// Asks the server about every action on this key.
 Task<Done> askAboutActions(Permissions& permissions, const QByteArray& key);
 

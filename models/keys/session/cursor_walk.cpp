@@ -7,11 +7,11 @@ namespace {
 
 constexpr int namesPerStep = 500;
 /// Members and the values of a hash can be large.
-constexpr int firstNamesOfAKey = 8;
+constexpr int initialCountWithinKey = 8;
 constexpr qsizetype namesRemembered = 4096;
-/// A longer one is remembered by its digest.
-constexpr qsizetype longestNameRemembered = 1024;
-constexpr qint64 mostGrowth = 10;
+/// A longer name is remembered by its digest.
+constexpr qsizetype maxNameLengthRemembered = 1024;
+constexpr qint64 maxGrowth = 10;
 constexpr qint64 growthAlwaysAllowed = 100'000;
 constexpr qint64 sampledRuns = 10;
 
@@ -19,14 +19,14 @@ constexpr qint64 sampledRuns = 10;
 
 CursorWalk::CursorWalk(Command start, QByteArray glob)
     : m_start(std::move(start)), m_glob(std::move(glob)),
-      m_perStep(m_start.name() == "SCAN" ? namesPerStep : firstNamesOfAKey, namesPerStep)
+      m_perStep(m_start.name() == "SCAN" ? namesPerStep : initialCountWithinKey, namesPerStep)
 {
 }
 
 CursorWalk CursorWalk::overMembers(const QByteArray& key, qint64 size)
 {
     CursorWalk walk(Command("ZSCAN", key), "*");
-    walk.m_namesLeft = size * mostGrowth + growthAlwaysAllowed;
+    walk.m_namesLeft = size * maxGrowth + growthAlwaysAllowed;
     return walk;
 }
 
@@ -55,17 +55,17 @@ Task<QList<Member>> CursorWalk::step(Session& session)
     if (m_glob != "*") {
         read.add("MATCH", m_glob);
     }
-    const Reply reply = co_await sizes.look(read);
+    const Reply reply = co_await sizes.read(read);
     if (m_start.name() == "SCAN" && !session.client.server().knowsAllPrimaries) {
         co_return fail(ErrorKind::CommandDenied,
-                       tr("%1 may not list the cluster's nodes, so not all of its keys can be found.")
+                       tr("%1 has no permission to list the cluster's nodes, so some keys cannot be found.")
                            .arg(session.client.endpoint().userName()),
                        tr("Ask for the ACL rule +cluster|slots."));
     }
     const QByteArray before = std::exchange(m_cursor, reply.at(0).bytes);
     m_isFinished = m_cursor == "0";
     if (!m_isFinished && (m_cursor == before || m_cursor.isEmpty())) {
-        co_return fail(ErrorKind::ServerRefused, tr("The server's cursor does not move on."),
+        co_return fail(ErrorKind::ServerRefused, tr("The server's scan cursor does not advance."),
                        tr("Connect to the server itself, not through a proxy."));
     }
     const Reply& items = reply.at(1);
@@ -79,8 +79,8 @@ Task<QList<Member>> CursorWalk::step(Session& session)
         }
     }
     if (m_namesLeft && (*m_namesLeft -= items.size() / stride) < 0 && !m_isFinished) {
-        co_return fail(ErrorKind::Conflict, tr("The set grows faster than it can be read."),
-                       tr("Try again when it has settled."));
+        co_return fail(ErrorKind::Conflict, tr("The set is growing faster than it can be read."),
+                       tr("Try again when there are fewer writes to it."));
     }
     if (m_isFinished) {
         co_await checkSlotsStayed(session);
@@ -91,7 +91,7 @@ Task<QList<Member>> CursorWalk::step(Session& session)
 Task<Done> CursorWalk::checkSlotsStayed(Session& session)
 {
     if (m_start.name() == "SCAN") {
-        co_await m_resharding.look(session.client);
+        co_await m_resharding.read(session.client);
     }
     if (m_resharding.haveSlotsMoved()) {
         co_return fail(ErrorKind::Conflict,
@@ -103,7 +103,7 @@ Task<Done> CursorWalk::checkSlotsStayed(Session& session)
 
 bool CursorWalk::isNew(const QByteArray& whole)
 {
-    const QByteArray name = whole.size() > longestNameRemembered
+    const QByteArray name = whole.size() > maxNameLengthRemembered
                                 ? QCryptographicHash::hash(whole, QCryptographicHash::Sha1)
                                 : whole;
     if (m_recent.contains(name) || m_earlier.contains(name)) {
@@ -126,17 +126,17 @@ QList<QByteArray> namesOf(const QList<Member>& members)
     return names;
 }
 
-Steering withEstimatedTotal(Steering steering)
+ProgressControl withEstimatedTotal(ProgressControl control)
 {
-    if (steering.onProgress) {
-        steering.onProgress = [show = steering.onProgress](Progress progress) {
+    if (control.onProgress) {
+        control.onProgress = [show = control.onProgress](Progress progress) {
             if (progress.total && progress.done > *progress.total) {
                 progress.total.reset();
             }
             show(progress);
         };
     }
-    return steering;
+    return control;
 }
 
 Task<QList<Member>> sampleMembers(Session& session, QByteArray key, qint64 size, qint64 count)
@@ -149,7 +149,7 @@ Task<QList<Member>> sampleMembers(Session& session, QByteArray key, qint64 size,
         const qint64 first = runs == 1 ? 0 : (size - length) * run / (runs - 1);
         reads.append(Command("ZRANGE", key, first, first + length - 1, "WITHSCORES"));
     }
-    const QList<Reply> replies = co_await session.sizes.lookAll(reads);
+    const QList<Reply> replies = co_await session.sizes.readAll(reads);
     QList<Member> members;
     for (const Reply& reply : replies) {
         members += membersOf(reply);

@@ -3,17 +3,17 @@
 #include "models/base/async/batch_size.h"
 #include "models/base/async/batch_work.h"
 #include "models/keys/session/session.h"
-#include "models/server/redis/resharding_watch.h"
+#include "models/server/redis/resharding_detector.h"
 
 #include <QSet>
 
 namespace scoreline::inline keys {
 
-/// Walks a sorted set, a hash or the keys with a cursor, one bounded step at a time. It meets everything that
-/// is there throughout, however the rest moves.
+/// Iterates with ZSCAN, HSCAN or SCAN, one bounded step at a time. It returns every element that exists for
+/// the whole scan, however the others change.
 class CursorWalk {
 public:
-    /// `size` is the set's size now. The walk gives up on a set that outgrows it many times over.
+    /// `size` is the set's current size. The scan fails if the set grows to many times that.
     static CursorWalk overMembers(const QByteArray& key, qint64 size);
     /// Gives the fields' names, without scores.
     static CursorWalk overFields(const QByteArray& hash, const QByteArray& glob);
@@ -37,7 +37,7 @@ private:
     AdaptiveCount m_perStep;
     QByteArray m_cursor = "0";
     bool m_isFinished = false;
-    ReshardingWatch m_resharding;
+    ReshardingDetector m_resharding;
     std::optional<qint64> m_namesLeft;
     /// Redis repeats names when a table shrinks, and only those just before the cursor.
     QSet<QByteArray> m_recent;
@@ -46,10 +46,10 @@ private:
 
 QList<QByteArray> namesOf(const QList<Member>& members);
 
-/// For work whose total is a guess: once it is passed, the progress shows none.
-Steering withEstimatedTotal(Steering steering);
+/// For work with an estimated total. Once the estimate is exceeded, the progress shows no total.
+ProgressControl withEstimatedTotal(ProgressControl control);
 
-/// Runs of neighbours from evenly spaced ranks, the highest included, in one round trip.
+/// Reads runs of adjacent members at evenly spaced ranks, including the highest, in one round trip.
 Task<QList<Member>> sampleMembers(Session& session, QByteArray key, qint64 size, qint64 count);
 
 } // namespace scoreline::inline keys

@@ -11,20 +11,20 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// MEMORY USAGE is exact for a key no larger.
+/// MEMORY USAGE is exact for a key with at most this many members.
 constexpr qint64 membersMeasured = 1000;
-constexpr qsizetype mostKeysKept = 20'000;
-/// So high an average can come from a few members that are far larger.
+constexpr qsizetype maxKeysKept = 20'000;
+/// An average this high may hide a few far larger members.
 constexpr qint64 highAverage = qint64{16} * 1024;
 constexpr qsizetype firstEndsAtOnce = 8;
-constexpr qsizetype mostEndsAtOnce = 64;
-constexpr auto sizeStands = 30s;
-/// Asking MEMORY USAGE again costs little, so a key is soon free once its large members have gone.
-constexpr auto measuredRefusalStands = 1s;
-constexpr auto largeReplyStands = 1min;
-constexpr auto restAfterDenial = 5min;
+constexpr qsizetype maxEndsAtOnce = 64;
+constexpr auto sizeLifetime = 30s;
+/// MEMORY USAGE is cheap to repeat, so a key is readable again soon after its large members are removed.
+constexpr auto tooLargeLifetime = 1s;
+constexpr auto largeReplyLifetime = 1min;
+constexpr auto retryAfterDenial = 5min;
 
-/// What counts the members that this command reads. Null if it reads none.
+/// The command that counts the members that this one reads, or nullptr if it reads none.
 const char* counterFor(const Command& command)
 {
     static const QHash<QByteArray, const char*> counters{
@@ -67,10 +67,10 @@ bool isOverLimit(const Result<QList<Result<Reply>>>& replies)
     return !replies && replies.error().cause.contains(replyOverLimit().cause);
 }
 
-qint64 fittingOf(qint64 wanted, std::optional<qint64> total, qint64 each, qint64 mostBytes)
+qint64 countThatFits(qint64 wanted, std::optional<qint64> total, qint64 each, qint64 maxBytes)
 {
-    return total && *total <= mostBytes ? wanted
-                                        : std::min(wanted, std::max<qint64>(mostBytes / (each + 1), 1));
+    return total && *total <= maxBytes ? wanted
+                                       : std::min(wanted, std::max<qint64>(maxBytes / (each + 1), 1));
 }
 
 } // namespace
@@ -80,11 +80,11 @@ Error tooLargeToSample()
     return {
         ErrorKind::BadInput,
         tr("The key is too large to sample: it has members of over %1, and Redis cannot send part of one.")
-            .arg(byteSizeText(mostBytesPerRead)),
-        tr("Keep large values in keys of their own, and their ids in the set.")};
+            .arg(byteSizeText(maxBytesPerRead)),
+        tr("Store large values in separate keys, and only their ids in the set.")};
 }
 
-MemberSizes::MemberSizes(ServerSession& session) : m_session(session), m_sizes(mostKeysKept) {}
+MemberSizes::MemberSizes(ServerSession& session) : m_session(session), m_sizes(maxKeysKept) {}
 
 Task<Done> MemberSizes::measure(QList<QByteArray> sortedSets)
 {
@@ -99,31 +99,31 @@ Task<Done> MemberSizes::measureFor(QList<Command> reads)
 {
     QSet<QByteArray> seen;
     QList<Command> unmeasured;
-    QList<Command> questions;
+    QList<Command> probes;
     const bool asksMemory = m_withoutMemory.hasExpired();
     for (const Command& read : std::as_const(reads)) {
-        if (counterFor(read) == nullptr || !sizeOf(keyOf(read)).stands.hasExpired() ||
+        if (counterFor(read) == nullptr || !sizeOf(keyOf(read)).validUntil.hasExpired() ||
             seen.contains(keyOf(read))) {
             continue;
         }
         seen.insert(keyOf(read));
         unmeasured.append(read);
-        questions.append(Command(counterFor(read), keyOf(read)));
+        probes.append(Command(counterFor(read), keyOf(read)));
         if (asksMemory) {
-            questions.append(Command("MEMORY", "USAGE", keyOf(read), "SAMPLES", membersMeasured));
+            probes.append(Command("MEMORY", "USAGE", keyOf(read), "SAMPLES", membersMeasured));
         }
     }
-    if (questions.isEmpty()) {
+    if (probes.isEmpty()) {
         co_return Done{};
     }
-    QList<Result<Reply>> replies = co_await m_session.permissions.lookEach(std::move(questions));
+    QList<Result<Reply>> replies = co_await m_session.permissions.readEach(std::move(probes));
     const Result<Reply> notAsked = fail(ErrorKind::CommandDenied, QString());
     QList<Command> unclear;
     for (const Command& read : std::as_const(unmeasured)) {
         const Result<Reply> count = replies.takeFirst();
         const Result<Reply> memory = asksMemory ? replies.takeFirst() : notAsked;
         if (asksMemory && count && !memory && memory.error().kind != ErrorKind::Unreachable) {
-            m_withoutMemory.setRemainingTime(restAfterDenial);
+            m_withoutMemory.setRemainingTime(retryAfterDenial);
         }
         if (noteMeasured(keyOf(read), count, memory, unmeasured.size() > 1) && !isScan(read)) {
             unclear.append(read);
@@ -136,22 +136,22 @@ bool MemberSizes::noteMeasured(const QByteArray& key, const Result<Reply>& count
                                bool isOneOfMany)
 {
     const qint64 members = count ? count->integer : 0;
-    Size size{.stands = QDeadlineTimer(sizeStands)};
+    Size size{.validUntil = QDeadlineTimer(sizeLifetime)};
     if (memory && count) {
         size.total = memory->integer;
         size.average = size.largest = memory->integer / std::max<qint64>(members, 1);
     }
-    const bool isTooLarge = size.largest > mostBytesPerRead;
+    const bool isTooLarge = size.largest > maxBytesPerRead;
     if (isTooLarge) {
-        size.stands.setRemainingTime(measuredRefusalStands);
+        size.validUntil.setRemainingTime(tooLargeLifetime);
     }
     m_sizes.insert(key, new Size(size));
     if (members == 0 || isTooLarge) {
         return false;
     }
-    // MEMORY USAGE has seen only the start of a long key. Among many keys, one more round trip is cheap.
+    // MEMORY USAGE samples only the start of a long key. For many keys, one more round trip is cheap.
     return !size.total || (isOneOfMany && members > membersMeasured) ||
-           (*size.total > mostBytesPerRead && size.average > highAverage);
+           (*size.total > maxBytesPerRead && size.average > highAverage);
 }
 
 Task<Done> MemberSizes::readEnds(QList<Command> reads)
@@ -163,7 +163,7 @@ Task<Done> MemberSizes::readEnds(QList<Command> reads)
             const char* name = read.arguments().first().constData();
             ends << Command(name, keyOf(read), 0, 0) << Command(name, keyOf(read), -1, -1);
         }
-        const QList<Result<Reply>> replies = co_await lookEachMeasured(ends);
+        const QList<Result<Reply>> replies = co_await readEachMeasured(ends);
         qint64 bytes = 0;
         for (qsizetype index = 0; index < ends.size(); index += 2) {
             const qint64 first = replies[index].value_or(Reply()).byteCount();
@@ -173,7 +173,7 @@ Task<Done> MemberSizes::readEnds(QList<Command> reads)
                 size->average = std::min(first, last);
             }
         }
-        atOnce = bytes > mostBatchBytes ? 1 : std::min(atOnce * firstEndsAtOnce, mostEndsAtOnce);
+        atOnce = bytes > maxBatchBytes ? 1 : std::min(atOnce * firstEndsAtOnce, maxEndsAtOnce);
     }
     co_return Done{};
 }
@@ -189,8 +189,8 @@ void MemberSizes::noteReply(const Command& command, qint64 members, qint64 bytes
     }
     if (bytes / members > size->largest) {
         size->largest = bytes / members;
-        if (bytes > mostBatchBytes) {
-            size->stands.setRemainingTime(largeReplyStands);
+        if (bytes > maxBatchBytes) {
+            size->validUntil.setRemainingTime(largeReplyLifetime);
         }
     }
 }
@@ -203,7 +203,7 @@ MemberSizes::Size MemberSizes::sizeOf(const QByteArray& key) const
 
 Result<Done> MemberSizes::check(const QByteArray& key) const
 {
-    if (sizeOf(key).largest <= mostBytesPerRead) {
+    if (sizeOf(key).largest <= maxBytesPerRead) {
         return Done{};
     }
     return fail(tooLargeToSample());
@@ -217,27 +217,27 @@ Result<Done> MemberSizes::checkRead(const Command& command) const
     const QByteArray& key = keyOf(command);
     return check(key).and_then([&](Done) -> Result<Done> {
         const qint64 bytes = bytesOf(key, membersAskedBy(command));
-        // A count that was made to fit by an earlier size still passes.
-        if (bytes <= 2 * mostBytesPerRead) {
+        // The margin lets through a count that was chosen from an earlier size estimate.
+        if (bytes <= 2 * maxBytesPerRead) {
             return Done{};
         }
         return fail(ErrorKind::BadInput,
-                    tr("%1 of this key come to about %2, which is too large for one read.")
+                    tr("%1 of this key total about %2, which is too large for one read.")
                         .arg(membersText(membersAskedBy(command)), byteSizeText(bytes)),
                     tr("Ask for fewer members at a time."));
     });
 }
 
-qint64 MemberSizes::fitting(const QByteArray& key, qint64 wanted, qint64 mostBytes) const
+qint64 MemberSizes::fitting(const QByteArray& key, qint64 wanted, qint64 maxBytes) const
 {
     const Size size = sizeOf(key);
-    return fittingOf(wanted, size.total, size.largest, mostBytes);
+    return countThatFits(wanted, size.total, size.largest, maxBytes);
 }
 
-qint64 MemberSizes::stepOf(const QByteArray& key, qint64 wanted, qint64 mostBytes) const
+qint64 MemberSizes::stepOf(const QByteArray& key, qint64 wanted, qint64 maxBytes) const
 {
     const Size size = sizeOf(key);
-    return fittingOf(wanted, size.total, size.average, mostBytes);
+    return countThatFits(wanted, size.total, size.average, maxBytes);
 }
 
 qint64 MemberSizes::bytesOf(const QByteArray& key, qint64 count) const
@@ -252,10 +252,10 @@ QList<QList<QByteArray>> MemberSizes::groups(const QList<QByteArray>& keys, qint
     qint64 room = 0;
     for (const QByteArray& key : keys) {
         const qint64 largest = sizeOf(key).largest;
-        const qint64 bytes = largest > mostBytesPerRead ? 0 : largest * membersEach;
+        const qint64 bytes = largest > maxBytesPerRead ? 0 : largest * membersEach;
         if (all.isEmpty() || bytes > room) {
             all.emplaceBack();
-            room = mostBytesPerRead;
+            room = maxBytesPerRead;
         }
         all.last().append(key);
         room -= bytes;
@@ -263,16 +263,16 @@ QList<QList<QByteArray>> MemberSizes::groups(const QList<QByteArray>& keys, qint
     return all;
 }
 
-Task<Reply> MemberSizes::look(Command command)
+Task<Reply> MemberSizes::read(Command command)
 {
     QList<Command> commands{std::move(command)};
-    QList<Result<Reply>> outcomes = co_await lookEach(std::move(commands));
+    QList<Result<Reply>> outcomes = co_await readEach(std::move(commands));
     co_return outcomes.takeFirst();
 }
 
-Task<QList<Reply>> MemberSizes::lookAll(QList<Command> commands)
+Task<QList<Reply>> MemberSizes::readAll(QList<Command> commands)
 {
-    QList<Result<Reply>> outcomes = co_await lookEach(std::move(commands));
+    QList<Result<Reply>> outcomes = co_await readEach(std::move(commands));
     QList<Reply> replies;
     for (Result<Reply>& outcome : outcomes) {
         replies.append(co_await std::move(outcome));
@@ -280,13 +280,13 @@ Task<QList<Reply>> MemberSizes::lookAll(QList<Command> commands)
     co_return replies;
 }
 
-Task<QList<Result<Reply>>> MemberSizes::lookEach(QList<Command> commands)
+Task<QList<Result<Reply>>> MemberSizes::readEach(QList<Command> commands)
 {
     co_await measureFor(commands);
-    co_return co_await lookEachMeasured(std::move(commands));
+    co_return co_await readEachMeasured(std::move(commands));
 }
 
-Task<QList<Result<Reply>>> MemberSizes::lookEachMeasured(QList<Command> commands)
+Task<QList<Result<Reply>>> MemberSizes::readEachMeasured(QList<Command> commands)
 {
     QList<Result<Reply>> outcomes;
     QList<Command> sent;
@@ -296,9 +296,9 @@ Task<QList<Result<Reply>>> MemberSizes::lookEachMeasured(QList<Command> commands
             sent.append(command);
         }
     }
-    Result<QList<Result<Reply>>> received = co_await attempt(m_session.permissions.lookEach(sent));
+    Result<QList<Result<Reply>>> received = co_await attempt(m_session.permissions.readEach(sent));
     if (isOverLimit(received)) {
-        received = co_await attempt(lookOneByOne(sent));
+        received = co_await attempt(readOneByOne(sent));
     }
     QList<Result<Reply>> replies = co_await std::move(received);
     for (qsizetype index = 0; index < outcomes.size(); ++index) {
@@ -313,9 +313,9 @@ Task<QList<Result<Reply>>> MemberSizes::lookEachMeasured(QList<Command> commands
     co_return outcomes;
 }
 
-/// Large members lay where no measuring saw them, and their reply has ended the connection. This finds their
-/// key, so that the others still get an answer.
-Task<QList<Result<Reply>>> MemberSizes::lookOneByOne(QList<Command> commands)
+/// A reply with large members that measuring missed has closed the connection. This finds their key, so that
+/// the other commands still get replies.
+Task<QList<Result<Reply>>> MemberSizes::readOneByOne(QList<Command> commands)
 {
     QList<Result<Reply>> outcomes;
     m_session.client.retryNow();
@@ -325,11 +325,11 @@ Task<QList<Result<Reply>>> MemberSizes::lookOneByOne(QList<Command> commands)
             continue;
         }
         const QList<Command> alone{command};
-        const Result<QList<Result<Reply>>> received = co_await attempt(m_session.permissions.lookEach(alone));
+        const Result<QList<Result<Reply>>> received = co_await attempt(m_session.permissions.readEach(alone));
         if (isOverLimit(received) && counterFor(command) != nullptr) {
             m_session.client.retryNow();
-            m_sizes.insert(keyOf(command),
-                           new Size{.largest = maxReplyBytes, .stands = QDeadlineTimer(largeReplyStands)});
+            m_sizes.insert(keyOf(command), new Size{.largest = maxReplyBytes,
+                                                    .validUntil = QDeadlineTimer(largeReplyLifetime)});
             outcomes.append(fail(tooLargeToSample()));
         } else {
             outcomes += co_await received;

@@ -11,7 +11,7 @@ std::unique_ptr<Session> Session::openAnother()
     QObject::connect(&client, &Client::policyChanged, &twin.client,
                      [this, &twin] { twin.client.setReadOnly(client.policy().readOnly); });
     QObject::connect(&twin.client.log(), &CommandLog::recorded, &client.log(), &CommandLog::recorded);
-    QObject::connect(&twin.client, &Client::forbidden, &client, &Client::forbidden);
+    QObject::connect(&twin.client, &Client::denied, &client, &Client::denied);
     return other;
 }
 

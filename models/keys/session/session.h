@@ -1,13 +1,13 @@
 #pragma once
 
-#include "models/keys/patterns/pattern_book.h"
+#include "models/keys/patterns/pattern_store.h"
 #include "models/keys/session/member_sizes.h"
 
 namespace scoreline::inline keys {
 
-/// One server as one user sees it. Every lens and operation takes a session, which must outlive its task.
+/// One server as one user sees it. Every reader and operation takes a session, which must outlive its task.
 struct Session : ServerSession {
-    Session(Login login, Policy policy, PatternBook& book)
+    Session(Login login, Policy policy, PatternStore& book)
         : ServerSession(std::move(login), std::move(policy)), sizes(*this),
           patterns(book, client.endpoint().address())
     {
@@ -17,7 +17,7 @@ struct Session : ServerSession {
     [[nodiscard]] std::unique_ptr<Session> openAnother();
 
     MemberSizes sizes;
-    PatternBook patterns;
+    PatternStore patterns;
 };
 
 } // namespace scoreline::inline keys

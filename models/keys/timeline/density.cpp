@@ -1,6 +1,6 @@
 #include "models/keys/timeline/density.h"
 
-#include "models/base/async/alongside.h"
+#include "models/base/async/concurrent_task.h"
 #include "models/keys/timeline/axis.h"
 
 #include <cmath>
@@ -10,8 +10,8 @@ namespace scoreline::inline keys {
 namespace {
 
 constexpr qsizetype blockColumns = 12;
-/// Members that come to more are drawn as columns, which need no names.
-constexpr qint64 mostBytesOfMarks = qint64{8} * 1024 * 1024;
+/// Above this total size, members are drawn as columns, which need no names.
+constexpr qint64 maxBytesOfMarks = qint64{8} * 1024 * 1024;
 
 enum Survey { Total, BelowRange, InRange, BelowColumns, AtMinusInfinity, AtInfinity, FirstBlock };
 
@@ -63,7 +63,7 @@ Task<Density> fillColumns(Session& session, DensityRequest request, Density dens
             readColumns.append(column);
         }
     }
-    const QList<Reply> replies = co_await session.permissions.lookAll(reads);
+    const QList<Reply> replies = co_await session.permissions.readAll(reads);
     for (qsizetype index = 0; index < replies.size(); ++index) {
         counts[readColumns[index]] = replies[index].integer;
     }
@@ -98,24 +98,24 @@ Task<Density> readDensity(Session& session, DensityRequest request)
         survey.append(countBetween(key, density.histogram, column, column + blockColumns));
     }
     MemberSizes& sizes = session.sizes;
-    const QList<QByteArray> marked(request.mostMarks > 0 ? 1 : 0, key);
+    const QList<QByteArray> marked(request.maxMarks > 0 ? 1 : 0, key);
     const Origin origin = co_await currentOrigin();
-    Alongside<Done> measuring(sizes.measure(marked), origin);
-    const QList<Reply> found = co_await session.permissions.lookAll(survey);
+    ConcurrentTask<Done> measuring(sizes.measure(marked), origin);
+    const QList<Reply> found = co_await session.permissions.readAll(survey);
     co_await measuring.join();
-    const qint64 mostMarks = sizes.check(key) ? sizes.stepOf(key, request.mostMarks, mostBytesOfMarks) : 0;
+    const qint64 maxMarks = sizes.check(key) ? sizes.stepOf(key, request.maxMarks, maxBytesOfMarks) : 0;
     density.total = found[Total].integer;
     density.atMinusInfinity = found[AtMinusInfinity].integer;
     density.atInfinity = found[AtInfinity].integer;
-    if (found[InRange].integer > mostMarks) {
+    if (found[InRange].integer > maxMarks) {
         density.histogram.below = found[BelowColumns].integer;
         co_return co_await fillColumns(session, request, density, found.sliced(FirstBlock));
     }
     density.histogram = Histogram{.below = found[BelowRange].integer};
     if (found[InRange].integer > 0) {
-        const Command read("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", 0, mostMarks,
+        const Command read("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", 0, maxMarks,
                            "WITHSCORES");
-        density.marks = membersOf(co_await sizes.look(read));
+        density.marks = membersOf(co_await sizes.read(read));
     }
     co_return density;
 }

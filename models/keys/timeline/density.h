@@ -4,7 +4,7 @@
 
 namespace scoreline::inline keys {
 
-/// A picture of one part of a set, made from a bounded number of counts.
+/// The distribution of members over a score range, built from a bounded number of counts.
 struct Density {
     /// How many members lie before this score, to the nearest column.
     [[nodiscard]] qint64 countBefore(double score) const;
@@ -20,7 +20,7 @@ struct Density {
     /// Column i starts at (firstColumn + i) * step.
     double step = 0;
     double firstColumn = 0;
-    /// How many pictures came before this one.
+    /// How many reads came before this one.
     qint64 turn = 0;
 };
 
@@ -28,17 +28,17 @@ struct DensityRequest {
     QByteArray key;
     ScoreCodec codec;
     ScoreRange range;
-    /// At most about this many columns. Their edges are round, so they stand still while the view moves.
+    /// At most about this many columns. Their edges are round numbers, so they stay fixed while the view
+    /// moves.
     int columns = 200;
-    /// If the range holds no more members than this, they are read themselves.
-    qint64 mostMarks = 0;
-    /// The last picture of the same key, whose columns are used again where they still hold.
+    /// If the range has at most this many members, they are read individually.
+    qint64 maxMarks = 0;
+    /// The previous result for the same key, whose columns are reused where they are still valid.
     Density previous;
 };
 
-/// Two round trips. The first counts blocks of columns. The second counts the columns of the blocks that are
-/// new or whose total has changed, and of one more in turn, which catches members that moved within their
-/// block.
+/// Two round trips. The first counts blocks of columns. The second counts the columns of blocks that are new
+/// or whose total changed, and of one more block in rotation, to catch members that moved within a block.
 Task<Density> readDensity(Session& session, DensityRequest request);
 
 } // namespace scoreline::inline keys

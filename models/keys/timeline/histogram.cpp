@@ -22,11 +22,11 @@ Task<Histogram> readHistogram(Session& session, QByteArray key, ScoreRange range
 {
     if (bins < 1 || bins > maxBins) {
         co_return fail(ErrorKind::BadInput, tr("The number of bins is out of range."),
-                       tr("Give 1 to %1.").arg(countText(maxBins)));
+                       tr("Use a number from 1 to %1.").arg(countText(maxBins)));
     }
     if (!std::isfinite(range.from) || !std::isfinite(range.to) || range.from > range.to) {
         co_return fail(ErrorKind::BadInput, tr("The range is infinite, or ends before it starts."),
-                       tr("Give two finite ends, the earlier first."));
+                       tr("Give a finite start and end, the earlier one first."));
     }
     Histogram histogram{.edges = evenEdges(range, bins)};
     QList<Command> reads{Command("ZCOUNT", key, "-inf", exclusiveBound(range.from)),
@@ -36,7 +36,7 @@ Task<Histogram> readHistogram(Session& session, QByteArray key, ScoreRange range
         reads.append(Command("ZCOUNT", key, histogram.edges[bin],
                              bin + 1 == bins ? scoreText(end) : exclusiveBound(end)));
     }
-    const QList<Reply> replies = co_await session.permissions.lookAll(std::move(reads));
+    const QList<Reply> replies = co_await session.permissions.readAll(std::move(reads));
     histogram.below = replies[0].integer;
     histogram.above = replies[1].integer;
     for (qsizetype index = 2; index < replies.size(); ++index) {

@@ -12,7 +12,7 @@ Result<Done> validate(const PageRequest& request)
     }
     if (request.count < 1 || request.count > maxPageRows) {
         return fail(ErrorKind::BadInput, tr("The number of rows is out of range."),
-                    tr("Give 1 to %1.").arg(countText(maxPageRows)));
+                    tr("Use a number from 1 to %1.").arg(countText(maxPageRows)));
     }
     if (request.range.from > request.range.to) {
         return fail(ErrorKind::BadInput, tr("The range ends before it starts."),
@@ -28,7 +28,7 @@ Task<MemberPage> readPageOfWholeSet(Session& session, PageRequest request)
     const QList<Command> reads{
         Command("ZCARD", request.key),
         Command("ZRANGE", request.key, first, first + request.count - 1, "WITHSCORES")};
-    const QList<Reply> replies = co_await session.sizes.lookAll(reads);
+    const QList<Reply> replies = co_await session.sizes.readAll(reads);
     MemberPage page{.members = replies[0].integer, .inRange = replies[0].integer, .offset = request.offset};
     qint64 rank = request.reversed ? std::max<qint64>(page.members + first, 0) : first;
     for (const Member& member : membersOf(replies[1])) {
@@ -40,18 +40,18 @@ Task<MemberPage> readPageOfWholeSet(Session& session, PageRequest request)
     co_return page;
 }
 
-/// Each piece is sized by what the one before it came to.
+/// Each read is sized from the bytes that the previous one returned.
 Task<MemberPage> fillRows(Session& session, PageRequest request, MemberPage page)
 {
     MemberSizes& sizes = session.sizes;
     const qint64 wanted = std::min(request.count, page.inRange - page.offset);
     qint64 piece = sizes.fitting(request.key, wanted);
     qint64 done = 0;
-    for (qint64 bytes = 0; done < wanted && bytes < mostBytesPerRead;) {
+    for (qint64 bytes = 0; done < wanted && bytes < maxBytesPerRead;) {
         const qint64 passed = page.offset + done;
         qint64 rank = page.below + (request.reversed ? page.inRange - passed - piece : passed);
         const Reply reply =
-            co_await sizes.look(Command("ZRANGE", request.key, rank, rank + piece - 1, "WITHSCORES"));
+            co_await sizes.read(Command("ZRANGE", request.key, rank, rank + piece - 1, "WITHSCORES"));
         QList<MemberRow> rows;
         for (const Member& member : membersOf(reply)) {
             // Another client may have shifted the ranks between the reads.
@@ -66,9 +66,8 @@ Task<MemberPage> fillRows(Session& session, PageRequest request, MemberPage page
         page.rows += rows;
         done += piece;
         bytes += reply.byteCount();
-        const qint64 likeTheLast = std::max<qint64>(mostBytesPerRead * piece / (reply.byteCount() + 1), 1);
-        piece =
-            sizes.stepOf(request.key, std::min({wanted - done, 4 * piece, likeTheLast}), mostBytesPerRead);
+        const qint64 likeTheLast = std::max<qint64>(maxBytesPerRead * piece / (reply.byteCount() + 1), 1);
+        piece = sizes.stepOf(request.key, std::min({wanted - done, 4 * piece, likeTheLast}), maxBytesPerRead);
     }
     page.isCut = done < wanted;
     co_return page;
@@ -88,7 +87,7 @@ Task<MemberPage> readPage(Session& session, PageRequest request)
     const QList<Command> counts{Command("ZCARD", request.key),
                                 Command("ZCOUNT", request.key, "-inf", exclusiveBound(request.range.from)),
                                 Command("ZCOUNT", request.key, request.range.from, request.range.to)};
-    const QList<Reply> counted = co_await session.permissions.lookAll(counts);
+    const QList<Reply> counted = co_await session.permissions.readAll(counts);
     MemberPage page{.members = counted[0].integer,
                     .inRange = counted[2].integer,
                     .below = counted[1].integer,
@@ -103,7 +102,7 @@ Task<MemberPage> readPage(Session& session, PageRequest request)
 Task<std::optional<MemberRow>> findMember(Session& session, QByteArray key, QByteArray member)
 {
     const QList<Command> reads{Command("ZRANK", key, member), Command("ZSCORE", key, member)};
-    const QList<Reply> replies = co_await session.permissions.lookAll(reads);
+    const QList<Reply> replies = co_await session.permissions.readAll(reads);
     std::optional<MemberRow> row;
     if (const std::optional<double> score = replies[1].score(); score && !replies[0].isNil()) {
         row = MemberRow{replies[0].integer, {member, *score}};

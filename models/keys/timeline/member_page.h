@@ -9,7 +9,7 @@ inline constexpr qint64 maxPageRows = 10'000;
 struct PageRequest {
     QByteArray key;
     ScoreRange range;
-    /// How many members of the range to pass over, in the order asked for.
+    /// How many members of the range to skip, in the requested order.
     qint64 offset = 0;
     /// In place of the offset: the rank of the first row, as far as the range allows.
     std::optional<qint64> startRank;
@@ -37,10 +37,10 @@ struct MemberPage {
 };
 
 /// Reads by rank, so that a page costs the same anywhere in a set of any size. A page of large members is
-/// read in pieces, and ends early once it has passed mostBytesPerRead.
+/// read in pieces, and ends early once it has passed maxBytesPerRead.
 Task<MemberPage> readPage(Session& session, PageRequest request);
 
-/// Nothing if the member is not in the set.
+/// nullopt if the member is not in the set.
 Task<std::optional<MemberRow>> findMember(Session& session, QByteArray key, QByteArray member);
 
 } // namespace scoreline::inline keys

@@ -17,9 +17,9 @@ Task<Done> MemberSearch::run(Session& session, std::function<void()> onProgress)
     const qsizetype enough = std::max(firstMatches, 2 * m_matches.size());
     const QList<QByteArray> keys{m_key};
     MemberSizes& sizes = session.sizes;
-    for (qint64 bytes = 0; !m_isExhausted && m_matches.size() < enough && bytes < mostBytesPerRead;) {
+    for (qint64 bytes = 0; !m_isExhausted && m_matches.size() < enough && bytes < maxBytesPerRead;) {
         co_await sizes.measure(keys);
-        const Reply reply = co_await sizes.look(
+        const Reply reply = co_await sizes.read(
             Command("ZSCAN", m_key, m_cursor, "MATCH", m_glob, "COUNT", sizes.stepOf(m_key, membersPerStep)));
         bytes += reply.byteCount();
         m_cursor = reply.at(0).bytes;

@@ -6,24 +6,24 @@
 
 namespace scoreline::inline keys {
 
-/// Looks for members that match a glob, one bounded ZSCAN at a time.
+/// Searches for members that match a glob, one bounded ZSCAN at a time.
 class MemberSearch {
 public:
-    /// A first run rests after about this many matches, and each later one when it has doubled them.
-    /// Matches that come to mostBytesPerRead end a run sooner.
+    /// The first run pauses after about this many matches, and each later one when it has doubled them.
+    /// A run ends sooner if its matches total maxBytesPerRead.
     static constexpr qsizetype firstMatches = 1000;
 
     MemberSearch(QByteArray key, QByteArray glob) : m_key(std::move(key)), m_glob(std::move(glob)) {}
 
-    /// Goes on from where the last run ended, until it rests or the set is exhausted. To stop, drop the task.
+    /// Continues from the last run, until the next pause or the end of the set. To stop, drop the task.
     Task<Done> run(Session& session, std::function<void()> onProgress);
 
     /// Reads the scores of some matches again, and drops those that have left the set.
     Task<Done> recheck(Session& session, qsizetype first, qsizetype count);
 
-    /// By score.
+    /// Sorted by score.
     [[nodiscard]] const QList<Member>& matches() const { return m_matches; }
-    /// True if every member has been looked at.
+    /// True if the whole set has been scanned.
     [[nodiscard]] bool isExhausted() const { return m_isExhausted; }
 
 private:

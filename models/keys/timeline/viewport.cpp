@@ -42,7 +42,7 @@ void Viewport::zoom(double about, double factor, std::optional<double> now)
                                     std::max(std::abs(about) * narrowestShare, narrowest), 4 * farthest);
     place(about - share * width, width);
     if (isFollowing() && now && m_range.contains(*now)) {
-        m_nowPlace = (*now - m_range.from) / m_range.width();
+        m_nowPosition = (*now - m_range.from) / m_range.width();
     } else {
         stopFollowing();
     }
@@ -56,14 +56,14 @@ void Viewport::pan(double share)
 
 void Viewport::follow(double now)
 {
-    m_nowPlace = m_range.contains(now) ? (now - m_range.from) / m_range.width() : 0.5;
+    m_nowPosition = m_range.contains(now) ? (now - m_range.from) / m_range.width() : 0.5;
     advance(now);
 }
 
 void Viewport::advance(double now)
 {
-    if (m_nowPlace) {
-        place(now - *m_nowPlace * m_range.width(), m_range.width());
+    if (m_nowPosition) {
+        place(now - *m_nowPosition * m_range.width(), m_range.width());
     }
 }
 

@@ -14,11 +14,11 @@ struct Scale {
     double width = 1;
 };
 
-/// The part of the axis that is in sight. It is always finite and wider than nothing.
+/// The visible part of the axis. It is always finite, and its width is above zero.
 class Viewport {
 public:
     [[nodiscard]] ScoreRange range() const { return m_range; }
-    [[nodiscard]] bool isFollowing() const { return m_nowPlace.has_value(); }
+    [[nodiscard]] bool isFollowing() const { return m_nowPosition.has_value(); }
 
     /// Stops following.
     void show(ScoreRange range);
@@ -26,20 +26,20 @@ public:
     void fit(ScoreRange content, double leastWidth);
     /// Keeps `about` in its place. A factor below 1 zooms in.
     void zoom(double about, double factor, std::optional<double> now);
-    /// By a share of the width.
+    /// By a fraction of the width.
     void pan(double share);
-    /// Holds now where it is, or brings it into sight first.
+    /// Keeps the current time at its position, after scrolling it into view if needed.
     void follow(double now);
-    void stopFollowing() { m_nowPlace.reset(); }
-    /// Moves along with now, if following.
+    void stopFollowing() { m_nowPosition.reset(); }
+    /// Moves with the current time, if following.
     void advance(double now);
 
 private:
     void place(double from, double width);
 
     ScoreRange m_range{0, 100};
-    /// Where now stands, as a share of the width.
-    std::optional<double> m_nowPlace;
+    /// The position of the current time, as a fraction of the width.
+    std::optional<double> m_nowPosition;
 };
 
 } // namespace scoreline::inline keys

@@ -3,15 +3,15 @@
 namespace scoreline::queues {
 namespace {
 
-constexpr std::chrono::seconds shortestWatch(2);
-constexpr std::chrono::seconds longestWatch(15);
+constexpr std::chrono::seconds minWatchLength(2);
+constexpr std::chrono::seconds maxWatchLength(15);
 
 } // namespace
 
-void FlowMeter::note(Instant time, std::optional<qint64> open, std::optional<qint64> finishedSoFar)
+void FlowMeter::addSample(Instant time, std::optional<qint64> open, std::optional<qint64> finishedSoFar)
 {
     m_readings.removeIf([&](const Reading& reading) {
-        return time - reading.time > longestWatch || !open || finishedSoFar < reading.finished;
+        return time - reading.time > maxWatchLength || !open || finishedSoFar < reading.finished;
     });
     if (open && finishedSoFar) {
         m_readings.append({time, *open, *finishedSoFar});
@@ -20,7 +20,7 @@ void FlowMeter::note(Instant time, std::optional<qint64> open, std::optional<qin
 
 std::optional<Flow> FlowMeter::flow() const
 {
-    if (m_readings.isEmpty() || m_readings.last().time - m_readings.first().time < shortestWatch) {
+    if (m_readings.isEmpty() || m_readings.last().time - m_readings.first().time < minWatchLength) {
         return std::nullopt;
     }
     const Reading& first = m_readings.first();

@@ -4,21 +4,21 @@
 
 namespace scoreline::queues {
 
-/// Jobs a second.
+/// Rates in jobs per second.
 struct Flow {
-    /// Net of those that went back to wait: retries, and jobs that were rescheduled or cancelled.
-    double fallingDue = 0;
+    /// Net of jobs that stopped being due: retries, and jobs that were rescheduled or cancelled.
+    double becomingDue = 0;
     double finishing = 0;
 };
 
-/// Measures a queue's rates between its last reads. Redis stores no count of arrivals, so they follow from
-/// the change in open work plus what was finished.
+/// Measures a queue's rates over its recent reads. Redis stores no count of arrivals, so they are derived
+/// from the change in open jobs plus the jobs that finished.
 class FlowMeter {
 public:
-    /// `open` is the jobs that are due or claimed. An unknown count starts the measurement anew.
-    void note(Instant time, std::optional<qint64> open, std::optional<qint64> finishedSoFar);
+    /// `open` counts the jobs that are due or claimed. An unknown count restarts the measurement.
+    void addSample(Instant time, std::optional<qint64> open, std::optional<qint64> finishedSoFar);
 
-    /// Nothing until it has watched for two seconds.
+    /// nullopt until the samples span two seconds.
     [[nodiscard]] std::optional<Flow> flow() const;
 
 private:

@@ -5,7 +5,7 @@
 
 #include <QList>
 
-// A queue and its jobs as they are shown, whichever program owns them. Times are scores of the JobSource.
+// The display model of a queue and its jobs, for any queue library. Times are scores in the JobSource's unit.
 
 namespace scoreline::queues {
 
@@ -24,48 +24,48 @@ struct JobLane {
     QString title;
     /// What a job's time means here: "Due", "Lease ends".
     QString timeHeading;
-    /// The sorted set of times behind the lane. Without one, it is listed but has no columns to draw.
+    /// The lane's sorted set of times. A lane without one can be listed, but has no histogram.
     std::optional<QByteArray> key;
     /// The unit of that set.
     ScoreCodec codec;
 };
 
-struct StoryEvent {
+struct JobEvent {
     double at = 0;
     /// "claimed by worker-1"
     QString text;
-    bool isTrouble = false;
+    bool isError = false;
 };
 
 struct Job {
     QByteArray id;
-    /// What the library calls this kind of job, if it has such names.
+    /// The library's name for this kind of job, if it has one.
     QByteArray name;
     JobState state = JobState::Missing;
-    /// Among the source's lanes. Nothing if it is in none.
+    /// An index into the source's lanes, or nullopt if the job is in none.
     std::optional<qsizetype> lane;
-    /// What the lane's time heading says. Nothing where that is not stored.
+    /// The time that the lane's `timeHeading` describes, or nullopt if it is not stored.
     std::optional<double> time;
     qint64 attempt = 0;
     std::optional<qint64> maxAttempts;
     QString owner;
     std::optional<double> claimedAt;
-    /// It is listed, but the record that a worker needs is gone.
+    /// The job is in a lane, but the record that a worker needs is missing.
     bool isOrphan = false;
 
-    // A page leaves the rest out.
+    // The remaining fields are not filled in for a page of jobs.
 
-    /// In its lane, as a page's `startRank` takes it. Nothing if that is not known.
+    /// The rank in its lane, usable as a page's `startRank`. nullopt if unknown.
     std::optional<qint64> rank;
-    /// Why it is where it is, in a few sentences. It says "cannot tell" of what the ACL hides.
+    /// Explains the job's state in a few sentences, with "cannot tell" for whatever the ACL hides.
     QString why;
     std::optional<QByteArray> payload;
     QByteArray lastError;
     QByteArray idempotencyKey;
-    /// Of the claim that holds it, in Scoreline's own queues.
+    /// The current claim's token. Only in Scoreline's own queues.
     QByteArray token;
-    QList<StoryEvent> story;
-    /// For a library's job: planRunNow() has a way for it.
+    QList<JobEvent> events;
+    /// For a library's job: planRunNow() supports it.
     bool canRunNow = false;
 };
 
@@ -75,23 +75,24 @@ struct JobPage {
     QList<Job> jobs;
 };
 
-/// A count that is nothing is unknown.
+/// A count of nullopt is unknown.
 struct QueueStatus {
-    /// Nothing on a plain key without a hand-set clock.
+    /// nullopt for a key with plain scores, unless the clock is manual.
     std::optional<double> now;
     /// In the order of the source's lanes.
     QList<std::optional<qint64>> laneSizes;
-    /// Jobs whose time has come and that no worker has taken.
+    /// Jobs that are due and not yet claimed.
     std::optional<qint64> due;
     std::optional<qint64> expiredLeases;
-    /// The earliest due time among the jobs that wait.
+    /// The earliest due time among the waiting jobs.
     std::optional<double> firstDue;
-    /// Goes up by one for each job that is done or dead. Only the difference between two reads has a meaning.
+    /// Increases by one for each job that becomes done or dead. Only the difference between two reads is
+    /// meaningful.
     std::optional<qint64> finishedSoFar;
-    /// What holds the jobs up, as sentences: "The queue is paused."
+    /// Why jobs are not running, as sentences: "The queue is paused."
     QStringList obstacles;
-    /// What may not be read, as sentences: "Cannot tell whether a worker is connected: …"
-    QStringList blindSpots;
+    /// What could not be checked, as sentences: "Cannot tell whether a worker is connected: …"
+    QStringList unknowns;
 };
 
 } // namespace scoreline::queues

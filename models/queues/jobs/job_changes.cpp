@@ -11,13 +11,13 @@ namespace {
 
 using Kind = JobChange::Kind;
 
-/// Each job costs the script some ten commands, and the server is blocked meanwhile.
+/// The script runs about ten commands per job, and blocks the server while it runs.
 constexpr qsizetype changeBatchSize = 250;
 
 const Transition& transitionOf(Kind kind)
 {
     const auto named = [](const char* name) {
-        return Transition(name, Transition::Repeat::IsRecognised, tr("Look at the job's state and story."));
+        return Transition(name, Transition::Repeat::IsRecognised, tr("Check the job's state and history."));
     };
     static const std::array<Transition, 5> transitions{named("promote"), named("reschedule"), named("cancel"),
                                                        named("retry"), named("uncancel")};
@@ -54,21 +54,22 @@ struct BulkChange {
 
 QString JobChange::title() const
 {
-    return QStringList{tr("Run now"), tr("Reschedule"), tr("Cancel"), tr("Retry"), tr("Put back")}.at(
+    return QStringList{tr("Run now"), tr("Reschedule"), tr("Cancel"), tr("Retry"), tr("Undo cancel")}.at(
         static_cast<int>(kind));
 }
 
 QString JobChange::effect() const
 {
-    return QStringList{tr("A scheduled job falls due at once. One that is due already keeps its place."),
-                       tr("A job that is scheduled, or whose lease has run out, gets the new due time."),
-                       tr("A job that is not done leaves the queue. A worker that holds it loses its lease."),
-                       tr("A dead or cancelled job is scheduled again, with all its attempts."),
+    return QStringList{tr("A scheduled job becomes due now. A job that is already due keeps its place."),
+                       tr("A job that is scheduled, or whose lease has expired, gets the new due time."),
+                       tr("A job that is not done is removed from the queue. If a worker has claimed it, the "
+                          "worker loses its lease."),
+                       tr("A dead or cancelled job is scheduled again, with its attempts reset."),
                        tr("A cancelled job goes back to where it was.")}
         .at(static_cast<int>(kind));
 }
 
-bool JobChange::suits(JobState state) const
+bool JobChange::appliesTo(JobState state) const
 {
     switch (state) {
     case JobState::Scheduled:
@@ -91,15 +92,15 @@ QString JobChangeReport::text() const
     const QString jobs =
         changed.size() == 1 ? previewText(changed.first(), 60) : tr("%1 jobs").arg(countText(changed.size()));
     const QStringList forms{tr("Made %1 due."), tr("Rescheduled %1."), tr("Cancelled %1."),
-                            tr("Scheduled %1 again."), tr("Put %1 back.")};
+                            tr("Scheduled %1 again."), tr("Undid the cancellation of %1.")};
     const QString done =
         changed.isEmpty() ? tr("Nothing changed.") : forms.at(static_cast<int>(kind)).arg(jobs);
     if (skipped == 0) {
         return done;
     }
     return done + u' ' +
-           countText(skipped, tr("%1 job was in another state, and is left as it is."),
-                     tr("%1 jobs were in another state, and are left as they are."));
+           countText(skipped, tr("%1 job was skipped because it was in another state."),
+                     tr("%1 jobs were skipped because they were in another state."));
 }
 
 Task<QList<ChangedJob>> changeJobs(Session& session, KeyFacts queue, JobChange change, QList<QByteArray> ids,
@@ -122,12 +123,12 @@ Task<QList<ChangedJob>> changeJobs(Session& session, KeyFacts queue, JobChange c
 }
 
 Task<JobChangeReport> changeManyJobs(Session& session, KeyFacts queue, JobChange change,
-                                     QList<QByteArray> ids, Force force, Steering steering)
+                                     QList<QByteArray> ids, Force force, ProgressControl control)
 {
     BulkChange work{session, queue, change, ids, force, {.kind = change.kind}};
     const NextBatch next = [&work] { return work.next(); };
     if (!ids.isEmpty()) {
-        work.report.ending = co_await runBatches(ids.size(), steering, next);
+        work.report.ending = co_await runBatches(ids.size(), control, next);
     }
     co_return work.report;
 }
@@ -137,10 +138,11 @@ Task<QList<QByteArray>> readJobIds(Session& session, KeyFacts queue, JobState la
     const QByteArray key = laneKey(QueueKeys(queue.key), lane);
     const Reply count = co_await session.client.call(Command("ZCOUNT", key, range.from, range.to));
     if (count.integer > maxJobSelection) {
-        co_return fail(ErrorKind::BadInput, tr("That is %1 jobs.").arg(countText(count.integer)),
+        co_return fail(ErrorKind::BadInput,
+                       tr("The selection has %1 jobs, which is too many.").arg(countText(count.integer)),
                        tr("Select at most %1 at a time.").arg(countText(maxJobSelection)));
     }
-    // Workers take jobs from the front meanwhile, so the place is kept by score and not by rank.
+    // Workers keep taking jobs from the front, so this pages by score, not by rank.
     QList<QByteArray> ids;
     QSet<QByteArray> seen;
     qint64 tiesRead = 0;

@@ -4,11 +4,11 @@
 #include "models/queues/jobs/job.h"
 #include "models/queues/jobs/transition.h"
 
-// What an operator does to jobs, with no token.
+// Operator actions on jobs. They need no claim token.
 
 namespace scoreline::queues {
 
-/// The most jobs that one action takes.
+/// The maximum number of jobs in one action.
 inline constexpr qint64 maxJobSelection = 100'000;
 
 struct JobChange {
@@ -18,8 +18,8 @@ struct JobChange {
     [[nodiscard]] QString title() const;
     /// What it does, and to which jobs, as a sentence or two.
     [[nodiscard]] QString effect() const;
-    /// Whether it may take a job in this state.
-    [[nodiscard]] bool suits(JobState state) const;
+    /// Whether the change can apply to a job in this state.
+    [[nodiscard]] bool appliesTo(JobState state) const;
 
     Kind kind = Kind::Promote;
     /// For Reschedule.
@@ -41,16 +41,16 @@ struct JobChangeReport {
 
     JobChange::Kind kind = JobChange::Kind::Promote;
     QList<QByteArray> changed;
-    /// They were in a state that the change does not take.
+    /// Jobs in a state that the change does not apply to.
     qint64 skipped = 0;
-    Ending ending;
+    BatchOutcome ending;
 };
 
 /// Any number of jobs, in batches.
 Task<JobChangeReport> changeManyJobs(Session& session, KeyFacts queue, JobChange change,
-                                     QList<QByteArray> ids, Force force, Steering steering = {});
+                                     QList<QByteArray> ids, Force force, ProgressControl control = {});
 
-/// The ids in a range of one lane, read in bounded steps. More than maxJobSelection are refused.
+/// The ids in a score range of one lane, read in bounded steps. Fails for more than maxJobSelection.
 Task<QList<QByteArray>> readJobIds(Session& session, KeyFacts queue, JobState lane, ScoreRange range);
 
 } // namespace scoreline::queues

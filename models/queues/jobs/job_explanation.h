@@ -4,17 +4,17 @@
 
 namespace scoreline::queues {
 
-/// What was read about a job of Scoreline's own queue, beside its lane.
+/// What was read about a job in Scoreline's own queue, apart from its lane.
 struct JobEvidence {
-    /// Nothing for a job that another program listed and nobody has touched yet.
+    /// nullopt for a job that another program added and no job script has handled yet.
     std::optional<JobRecord> record;
     std::optional<double> now;
-    /// Of the whole queue: the signs of life from its workers.
+    /// Signs of worker activity in the whole queue.
     std::optional<qint64> leases;
     std::optional<double> lastDoneAt;
 };
 
-/// Why the job is where it is, in a few sentences.
+/// Explains the job's state in a few sentences.
 QString explainJob(const Job& job, const JobEvidence& evidence, ScoreCodec codec);
 
 } // namespace scoreline::queues

@@ -12,32 +12,32 @@ namespace {
 using Repeat = Transition::Repeat;
 
 constexpr int argumentsPerJob = 6;
-constexpr qsizetype itemsPerAnswer = 3;
-/// Each byte can become four, and the script takes 1,000.
-constexpr qsizetype mostCauseBytes = 230;
+constexpr qsizetype itemsPerAcknowledgement = 3;
+/// Escaping can turn one byte into four, and the script accepts 1,000.
+constexpr qsizetype maxCauseBytes = 230;
 
-/// `ending` is what this call makes of the claim, by which a repeat knows the first call's work.
+/// `ending` is how this call ends the claim. A resent call uses it to recognise the first call's effect.
 Result<Acknowledgement> acknowledgementAt(qsizetype index, const TransitionReply& answer,
                                           const Transition& transition, const QByteArray& ending)
 {
     const Reply& reply = answer.reply;
     Acknowledgement read{reply.at(index).integer == 1, jobStateNamed(reply.at(index + 1).bytes),
                          reply.at(index + 2).bytes};
-    if (answer.firstLoss && !read.accepted && !ending.isEmpty()) {
+    if (answer.lostReplyError && !read.accepted && !ending.isEmpty()) {
         if (read.ending.isEmpty()) {
-            return fail(transition.unknownOutcome(*answer.firstLoss));
+            return fail(transition.unknownOutcome(*answer.lostReplyError));
         }
         read.accepted = read.ending == ending;
     }
     return read;
 }
 
-Task<Acknowledgement> answerClaim(const Transition& transition, QByteArray ending, Session& session,
-                                  KeyFacts queue, QList<QByteArray> arguments, Force force)
+Task<Acknowledgement> acknowledgeClaim(const Transition& transition, QByteArray ending, Session& session,
+                                       KeyFacts queue, QList<QByteArray> arguments, Force force)
 {
     const TransitionReply answer = co_await runTransition(transition, session, queue, arguments, force);
     Acknowledgement read = co_await acknowledgementAt(0, answer, transition, ending);
-    read.time = answer.reply.at(itemsPerAnswer).score();
+    read.time = answer.reply.at(itemsPerAcknowledgement).score();
     co_return read;
 }
 
@@ -46,7 +46,7 @@ Task<Acknowledgement> answerClaim(const Transition& transition, QByteArray endin
 Result<Done> NewJob::validate() const
 {
     if (id.isEmpty()) {
-        return fail(ErrorKind::BadInput, tr("The job's id is empty."), tr("Give it one, such as email:42."));
+        return fail(ErrorKind::BadInput, tr("The job's id is empty."), tr("Enter an id, such as email:42."));
     }
     if (std::max(id.size(), idempotencyKey.size()) > maxJobIdBytes) {
         return fail(ErrorKind::BadInput, tr("The id or the idempotency key is too long."),
@@ -60,30 +60,31 @@ Result<Done> NewJob::validate() const
     return maxAttempts ? checkJobCount(*maxAttempts, tr("The number of attempts")) : Done{};
 }
 
-QString Acknowledgement::refusalText() const
+QString Acknowledgement::staleTokenText() const
 {
     const QHash<QByteArray, QString> reasons = {
         {"done", tr("Its claim ended when the job was completed.")},
-        {"failed", tr("Its claim ended when the job was failed.")},
-        {"released", tr("Its claim ended when the job was given back.")},
-        {"recovered", tr("Its lease ran out, and the job was recovered.")},
+        {"failed", tr("Its claim ended when the job was marked as failed.")},
+        {"released", tr("Its claim ended when the job was released.")},
+        {"recovered", tr("Its lease expired, and the job was recovered.")},
         {"cancelled", tr("The job was cancelled.")}};
     return (tr("The token is stale, so nothing changed.") + u' ' + reasons.value(ending)).trimmed();
 }
 
 Task<QList<Enqueued>> enqueueJobs(Session& session, KeyFacts queue, QList<NewJob> jobs, Force force)
 {
-    static const Transition enqueue("enqueue", Repeat::IsRecognised,
-                                    tr("Enqueue the same id again: a known id adds nothing."));
+    static const Transition enqueue(
+        "enqueue", Repeat::IsRecognised,
+        tr("It is safe to enqueue the same id again: an existing job is not added twice."));
     co_await checkJobCount(jobs.size(), tr("The number of jobs"));
-    const QByteArray mark = randomHex(4);
+    const QByteArray callId = randomHex(4);
     QList<QByteArray> arguments{QByteArray::number(argumentsPerJob)};
     for (const NewJob& job : jobs) {
         co_await job.validate();
         const QByteArray due = co_await dueArgument(job.due, session.clock, queue.codec, force);
         arguments << job.id << due << job.payload
                   << (job.maxAttempts ? QByteArray::number(*job.maxAttempts) : QByteArray())
-                  << job.idempotencyKey << mark + QByteArray::number(arguments.size(), 36);
+                  << job.idempotencyKey << callId + QByteArray::number(arguments.size(), 36);
     }
 
     const TransitionReply answer = co_await runTransition(enqueue, session, queue, arguments, force);
@@ -98,8 +99,8 @@ Task<QList<Enqueued>> enqueueJobs(Session& session, KeyFacts queue, QList<NewJob
 Task<QList<ClaimedJob>> claimJobs(Session& session, KeyFacts queue, ClaimRequest request, Force force)
 {
     static const Transition claim("claim", Repeat::Never,
-                                  tr("No lease with its token was found. If a job was taken, it can be "
-                                     "recovered when that lease has run out."));
+                                  tr("No lease with this claim's token was found. If a job was claimed, it "
+                                     "can be recovered after its lease expires."));
     co_await checkJobCount(request.count, tr("The number of jobs"));
     const double lease = co_await leaseLength(request.lease, queue.codec);
     co_await checkWriteAs(Role::Queue, session, queue, force);
@@ -131,7 +132,7 @@ Task<QList<ClaimedJob>> claimJobs(Session& session, KeyFacts queue, ClaimRequest
 Task<QList<Acknowledgement>> completeJobs(Session& session, KeyFacts queue, QList<Lease> leases, Force force)
 {
     static const Transition complete("complete", Repeat::IsRecognised,
-                                     tr("Complete it again with the same token: that is safe."));
+                                     tr("It is safe to complete it again with the same token."));
     QList<QByteArray> arguments;
     for (const Lease& lease : leases) {
         arguments << lease.id << lease.token;
@@ -139,7 +140,8 @@ Task<QList<Acknowledgement>> completeJobs(Session& session, KeyFacts queue, QLis
     const TransitionReply answer = co_await runTransition(complete, session, queue, arguments, force);
     QList<Acknowledgement> outcomes;
     for (qsizetype index = 0; index < leases.size(); ++index) {
-        outcomes.append(co_await acknowledgementAt(index * itemsPerAnswer, answer, complete, "done"));
+        outcomes.append(
+            co_await acknowledgementAt(index * itemsPerAcknowledgement, answer, complete, "done"));
     }
     co_return outcomes;
 }
@@ -156,34 +158,34 @@ Task<Acknowledgement> failJob(Session& session, KeyFacts queue, Lease lease, Job
 {
     static const Transition transition(
         "fail", Repeat::IsRecognised,
-        tr("Look at the job's story. Failing it again with the same token is safe."));
-    QList<QByteArray> arguments{lease.id, lease.token, previewText(failure.cause, mostCauseBytes).toUtf8()};
+        tr("Check the job's history. It is safe to fail it again with the same token."));
+    QList<QByteArray> arguments{lease.id, lease.token, previewText(failure.cause, maxCauseBytes).toUtf8()};
     if (failure.delay) {
         arguments.append(scoreText(co_await queue.codec.lengthOf(*failure.delay)));
     }
-    co_return co_await answerClaim(transition, "failed", session, queue, arguments, force);
+    co_return co_await acknowledgeClaim(transition, "failed", session, queue, arguments, force);
 }
 
 Task<Acknowledgement> extendLease(Session& session, KeyFacts queue, Lease lease, std::optional<Span> length,
                                   Force force)
 {
-    static const Transition extend("extend", Repeat::IsRecognised, tr("Extend it again: that is safe."));
+    static const Transition extend("extend", Repeat::IsRecognised, tr("It is safe to extend it again."));
     const double units = co_await leaseLength(length, queue.codec);
     const QList<QByteArray> arguments{lease.id, lease.token, scoreText(units)};
-    co_return co_await answerClaim(extend, QByteArray(), session, queue, arguments, force);
+    co_return co_await acknowledgeClaim(extend, QByteArray(), session, queue, arguments, force);
 }
 
 Task<Acknowledgement> releaseJob(Session& session, KeyFacts queue, Lease lease, Force force)
 {
     static const Transition release(
         "release", Repeat::IsRecognised,
-        tr("Look at the job's story. Releasing it again with the same token is safe."));
-    return answerClaim(release, "released", session, std::move(queue), {lease.id, lease.token}, force);
+        tr("Check the job's history. It is safe to release it again with the same token."));
+    return acknowledgeClaim(release, "released", session, std::move(queue), {lease.id, lease.token}, force);
 }
 
 Task<Recovery> recoverJobs(Session& session, KeyFacts queue, Force force, std::optional<double> endedBy)
 {
-    static const Transition recover("recover", Repeat::Never, tr("Recover again: that is safe."));
+    static const Transition recover("recover", Repeat::Never, tr("It is safe to recover again."));
     const QList<QByteArray> arguments{QByteArray::number(maxJobBatch),
                                       endedBy ? scoreText(*endedBy) : QByteArray()};
     const TransitionReply answer = co_await runTransition(recover, session, queue, arguments, force);

@@ -3,8 +3,8 @@
 #include "models/queues/jobs/job.h"
 #include "models/queues/jobs/transition.h"
 
-// What a producer and a worker do. Each is one Lua script. After a lost reply, each finds out by its token
-// or mark what happened, or else fails as UnknownOutcome.
+// Producer and worker operations, each one Lua script. After a lost reply, each uses its token or call id to
+// determine what happened, or else fails with UnknownOutcome.
 
 namespace scoreline::queues {
 
@@ -22,9 +22,9 @@ struct NewJob {
 };
 
 struct Enqueued {
-    /// False if the id or the idempotency key was known.
+    /// False if the id or the idempotency key already existed.
     bool added = false;
-    /// The job that stands for this request: another one, if the idempotency key was known.
+    /// The job's id, or the id of the existing job with the same idempotency key.
     QByteArray id;
     std::optional<double> due;
 };
@@ -49,19 +49,19 @@ struct ClaimedJob {
     QByteArray id;
     QByteArray token;
     qint64 attempt = 0;
-    /// Nothing for a job that another program listed.
+    /// nullopt for a job that another program added.
     std::optional<QByteArray> payload;
     double deadline = 0;
 };
 
 struct Acknowledgement {
     /// Why the token is stale, as a sentence.
-    [[nodiscard]] QString refusalText() const;
+    [[nodiscard]] QString staleTokenText() const;
 
     /// False if the token is stale.
     bool accepted = false;
     JobState state = JobState::Missing;
-    /// How the token's claim ended, as the scripts name it. Empty if it has not, or that is not known.
+    /// How the token's claim ended, as the scripts name it. Empty if it is still active, or unknown.
     QByteArray ending;
     /// The job's new due time or deadline.
     std::optional<double> time;
@@ -70,14 +70,14 @@ struct Acknowledgement {
 struct Recovery {
     qint64 recovered = 0;
     qint64 dead = 0;
-    /// True if the batch was full, so that more leases may have run out.
+    /// True if the batch was full, so there may be more expired leases.
     bool hasMore = false;
 };
 
 /// Checks every job before it sends any.
 Task<QList<Enqueued>> enqueueJobs(Session& session, KeyFacts queue, QList<NewJob> jobs, Force force);
 
-/// It is never sent twice.
+/// Never resent after a lost reply.
 Task<QList<ClaimedJob>> claimJobs(Session& session, KeyFacts queue, ClaimRequest request, Force force);
 
 Task<QList<Acknowledgement>> completeJobs(Session& session, KeyFacts queue, QList<Lease> leases, Force force);
@@ -85,9 +85,9 @@ Task<Acknowledgement> completeJob(Session& session, KeyFacts queue, QByteArray i
                                   Force force);
 
 struct JobFailure {
-    /// It is made one safe line, and cut.
+    /// Stored as one escaped, truncated line.
     QByteArray cause;
-    /// In place of the queue's backoff.
+    /// Overrides the queue's backoff.
     std::optional<Span> delay;
 };
 
@@ -96,7 +96,7 @@ Task<Acknowledgement> extendLease(Session& session, KeyFacts queue, Lease lease,
                                   Force force);
 Task<Acknowledgement> releaseJob(Session& session, KeyFacts queue, Lease lease, Force force);
 
-/// Takes back up to maxJobBatch leases that ran out, at or before `endedBy` if that is given.
+/// Recovers up to maxJobBatch expired leases: only those that ended at or before `endedBy`, if given.
 Task<Recovery> recoverJobs(Session& session, KeyFacts queue, Force force, std::optional<double> endedBy = {});
 
 } // namespace scoreline::queues

@@ -10,9 +10,9 @@
 namespace scoreline::queues {
 namespace {
 
-QString safeText(const QJsonValue& value, qsizetype mostBytes = 60)
+QString safeText(const QJsonValue& value, qsizetype maxBytes = 60)
 {
-    return previewText(value.toString().toUtf8(), mostBytes);
+    return previewText(value.toString().toUtf8(), maxBytes);
 }
 
 std::optional<double> timeIn(const QJsonValue& value)
@@ -20,7 +20,7 @@ std::optional<double> timeIn(const QJsonValue& value)
     return parseScore(value.toString().toUtf8());
 }
 
-StoryEvent storyEventOf(const QJsonObject& stored, ScoreCodec codec)
+JobEvent jobEventOf(const QJsonObject& stored, ScoreCodec codec)
 {
     const double at = timeIn(stored["at"]).value_or(0);
     const QString event = safeText(stored["event"]);
@@ -29,16 +29,16 @@ StoryEvent storyEventOf(const QJsonObject& stored, ScoreCodec codec)
     if (event == "rescheduled") {
         return {at, tr("rescheduled to %1").arg(codec.pointText(timeIn(stored["note"]).value_or(at)))};
     }
-    const QHash<QString, StoryEvent> told = {{"claimed", {at, tr("claimed by %1").arg(owner)}},
-                                             {"extended", {at, tr("lease extended")}},
-                                             {"released", {at, tr("given back by %1").arg(owner)}},
-                                             {"uncancelled", {at, tr("put back")}},
-                                             {"promoted", {at, tr("made due at once")}},
-                                             {"failed", {at, tr("failed") + cause, true}},
-                                             {"exhausted", {at, tr("last attempt failed") + cause, true}},
-                                             {"recovered", {at, tr("lease ran out; recovered"), true}},
-                                             {"died", {at, tr("last lease ran out; dead"), true}}};
-    return told.value(event, {at, event});
+    const QHash<QString, JobEvent> eventTexts = {{"claimed", {at, tr("claimed by %1").arg(owner)}},
+                                                 {"extended", {at, tr("lease extended")}},
+                                                 {"released", {at, tr("given back by %1").arg(owner)}},
+                                                 {"uncancelled", {at, tr("put back")}},
+                                                 {"promoted", {at, tr("made due at once")}},
+                                                 {"failed", {at, tr("failed") + cause, true}},
+                                                 {"exhausted", {at, tr("last attempt failed") + cause, true}},
+                                                 {"recovered", {at, tr("lease ran out; recovered"), true}},
+                                                 {"died", {at, tr("last lease ran out; dead"), true}}};
+    return eventTexts.value(event, {at, event});
 }
 
 } // namespace
@@ -51,12 +51,12 @@ void JobRecord::fill(Job& job) const
     job.token = token;
     job.claimedAt = claimedAt;
     job.lastError = lastError;
-    job.story = story;
+    job.events = events;
 }
 
 std::optional<JobRecord> parseJobRecord(const QByteArray& stored, ScoreCodec codec)
 {
-    // Another worker may have stored an owner or an error that is not UTF-8, which Qt would refuse.
+    // Another worker may have stored an owner or an error that is not UTF-8, which Qt's parser rejects.
     const QJsonObject object = QJsonDocument::fromJson(QString::fromUtf8(stored).toUtf8()).object();
     if (!object["attempt"].isDouble()) {
         return std::nullopt;
@@ -69,7 +69,7 @@ std::optional<JobRecord> parseJobRecord(const QByteArray& stored, ScoreCodec cod
                      .claimedAt = timeIn(object["claimed_at"]),
                      .lastError = object["error"].toString().toUtf8()};
     for (const QJsonValueConstRef entry : object["story"].toArray()) {
-        record.story.append(storyEventOf(entry.toObject(), codec));
+        record.events.append(jobEventOf(entry.toObject(), codec));
         record.lastEvent = entry.toObject().value("event").toString();
     }
     return record;

@@ -6,7 +6,7 @@ namespace scoreline::queues {
 
 /// What the job scripts have stored about a job.
 struct JobRecord {
-    /// Copies what a view shows.
+    /// Copies the displayed fields into `job`.
     void fill(Job& job) const;
 
     JobState state = JobState::Missing;
@@ -18,10 +18,10 @@ struct JobRecord {
     QByteArray lastError;
     /// As the scripts name it: claimed, failed, recovered.
     QString lastEvent;
-    QList<StoryEvent> story;
+    QList<JobEvent> events;
 };
 
-/// Nothing if there is no record, or it is damaged.
+/// nullopt if the record is missing or damaged.
 std::optional<JobRecord> parseJobRecord(const QByteArray& stored, ScoreCodec codec);
 
 } // namespace scoreline::queues

@@ -8,8 +8,8 @@
 namespace scoreline::queues {
 namespace {
 
-constexpr QByteArrayView numberMark = "{n}";
-constexpr qsizetype mostBytesInBatch = qsizetype{4} * 1024 * 1024;
+constexpr QByteArrayView numberPlaceholder = "{n}";
+constexpr qsizetype maxBytesInBatch = qsizetype{4} * 1024 * 1024;
 constexpr qsizetype seriesBatchSize = 500;
 
 struct SeriesRun {
@@ -26,7 +26,7 @@ struct SeriesRun {
         QList<NewJob> jobs;
         qsizetype bytes = 0;
         qint64 number = report.added + report.known;
-        while (number < plan.series.count && jobs.size() < seriesBatchSize && bytes < mostBytesInBatch) {
+        while (number < plan.series.count && jobs.size() < seriesBatchSize && bytes < maxBytesInBatch) {
             jobs.append(plan.series.numbered(++number));
             jobs.last().due = Moment(RawScore{dueOf(number)});
             bytes += jobs.last().payload.size();
@@ -51,11 +51,11 @@ struct SeriesRun {
 NewJob JobSeries::numbered(qint64 number) const
 {
     NewJob job = model;
-    if (!job.id.contains(numberMark) && !job.id.isEmpty()) {
-        job.id.append(':').append(numberMark);
+    if (!job.id.contains(numberPlaceholder) && !job.id.isEmpty()) {
+        job.id.append(':').append(numberPlaceholder);
     }
     for (QByteArray* part : {&job.id, &job.payload, &job.idempotencyKey}) {
-        part->replace(numberMark, QByteArray::number(number));
+        part->replace(numberPlaceholder, QByteArray::number(number));
     }
     return job;
 }
@@ -65,7 +65,7 @@ QString SeriesPlan::text(ScoreCodec codec) const
     const QString when = due.width() == 0
                              ? tr("at %1").arg(codec.pointText(due.from))
                              : tr("from %1 to %2").arg(codec.pointText(due.from), codec.pointText(due.to));
-    return tr("Adds %1, %2 to %3, due %4. A known id adds nothing.")
+    return tr("Adds %1, %2 to %3, due %4. Ids that already exist are skipped.")
         .arg(countText(series.count, tr("%1 job"), tr("%1 jobs")), previewText(series.numbered(1).id, 60),
              previewText(series.numbered(series.count).id, 60), when);
 }
@@ -74,13 +74,13 @@ Result<SeriesPlan> planSeries(const JobSeries& series, const Clock& clock, Score
 {
     if (series.count < 1 || series.count > maxJobsInSeries) {
         return fail(ErrorKind::BadInput, tr("The number of jobs is out of range."),
-                    tr("Give 1 to %1.").arg(countText(maxJobsInSeries)));
+                    tr("Use a number from 1 to %1.").arg(countText(maxJobsInSeries)));
     }
     const QByteArray& key = series.model.idempotencyKey;
-    if (series.count > 1 && !key.isEmpty() && !key.contains(numberMark)) {
+    if (series.count > 1 && !key.isEmpty() && !key.contains(numberPlaceholder)) {
         return fail(ErrorKind::BadInput,
-                    tr("With one idempotency key for all, only the first job would be added."),
-                    tr("Put {n} into it, or leave it empty."));
+                    tr("All jobs would share one idempotency key, so only the first would be added."),
+                    tr("Include {n} in the key, or leave it empty."));
     }
     const Result<QByteArray> first = series.numbered(series.count).validate().and_then([&](Done) {
         return dueArgument(series.model.due, clock, codec, force);
@@ -102,15 +102,15 @@ QString SeriesReport::text() const
     if (known == 0) {
         return done;
     }
-    return done + u' ' + countText(known, tr("%1 was known already."), tr("%1 were known already."));
+    return done + u' ' + countText(known, tr("%1 already existed."), tr("%1 already existed."));
 }
 
 Task<SeriesReport> enqueueSeries(Session& session, KeyFacts queue, SeriesPlan plan, Force force,
-                                 Steering steering)
+                                 ProgressControl control)
 {
     SeriesRun run{session, queue, plan, force, {}};
     const NextBatch next = [&run] { return run.next(); };
-    run.report.ending = co_await runBatches(plan.series.count, steering, next);
+    run.report.ending = co_await runBatches(plan.series.count, control, next);
     co_return run.report;
 }
 

@@ -7,14 +7,14 @@ namespace scoreline::queues {
 
 inline constexpr qint64 maxJobsInSeries = 1'000'000;
 
-/// Many jobs from one model. `{n}` in its id, payload and idempotency key stands for a job's number, from 1.
-/// An id without it gets `:{n}` at its end.
+/// Many jobs from one template. `{n}` in its id, payload and idempotency key is replaced by the job's number,
+/// from 1. An id without `{n}` gets `:{n}` appended.
 struct JobSeries {
     [[nodiscard]] NewJob numbered(qint64 number) const;
 
     NewJob model;
     qint64 count = 1;
-    /// The due times lie evenly over this long, from the model's.
+    /// Due times are spread evenly over this span, starting at the template's.
     std::optional<Span> spread;
 };
 
@@ -26,19 +26,19 @@ struct SeriesPlan {
     ScoreRange due;
 };
 
-/// Checks the series and fixes its due times. It sends nothing.
+/// Validates the series and computes its due times, without contacting the server.
 Result<SeriesPlan> planSeries(const JobSeries& series, const Clock& clock, ScoreCodec codec, Force force);
 
 struct SeriesReport {
     [[nodiscard]] QString text() const;
 
     qint64 added = 0;
-    /// Their id or idempotency key was known.
+    /// Jobs whose id or idempotency key already existed.
     qint64 known = 0;
-    Ending ending;
+    BatchOutcome ending;
 };
 
 Task<SeriesReport> enqueueSeries(Session& session, KeyFacts queue, SeriesPlan plan, Force force,
-                                 Steering steering = {});
+                                 ProgressControl control = {});
 
 } // namespace scoreline::queues

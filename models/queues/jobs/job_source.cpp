@@ -28,24 +28,24 @@ JobSource::JobSource(Session& session, ScoreCodec codec, QList<JobLane> lanes)
 Task<RunNowPlan> JobSource::planRunNow(QByteArray /*id*/)
 {
     co_return fail(ErrorKind::ServerRefused,
-                   tr("Scoreline does not know how to run a job of this queue (%1).").arg(libraryTitle()),
+                   tr("Scoreline does not support Run now for this queue (%1).").arg(libraryTitle()),
                    tr("Use the library's own tools."));
 }
 
-Task<Density> JobSource::readPicture(qsizetype lane, DensityRequest request)
+Task<Density> JobSource::readLaneDensity(qsizetype lane, DensityRequest request)
 {
     request.key = m_lanes[lane].key.value_or(QByteArray());
     request.codec = m_lanes[lane].codec;
     request.range = {scoreOf(lane, request.range.from), scoreOf(lane, request.range.to)};
-    const std::pair kind(lane, request.mostMarks);
-    request.previous = m_pictures.value(kind);
+    const std::pair kind(lane, request.maxMarks);
+    request.previous = m_densities.value(kind);
     const Density own = co_await readDensity(m_session, request);
-    m_pictures[kind] = own;
-    Density picture = dividedBy(factorOf(lane), own);
-    for (Member& mark : picture.marks) {
+    m_densities[kind] = own;
+    Density converted = dividedBy(factorOf(lane), own);
+    for (Member& mark : converted.marks) {
         mark.name = idOf(mark.name);
     }
-    co_return picture;
+    co_return converted;
 }
 
 std::optional<qint64> JobSource::countIn(JobState state, const QueueStatus& status) const
@@ -73,10 +73,10 @@ Task<MemberPage> JobSource::readMembers(qsizetype lane, PageRequest request)
 
 Task<std::optional<qint64>> JobSource::countFinished(QList<qsizetype> finishedLanes)
 {
-    if (!m_codec.isTime() || m_session.clock.source() == Clock::Source::Hand) {
+    if (!m_codec.isTime() || m_session.clock.source() == Clock::Source::Manual) {
         co_return std::optional<qint64>();
     }
-    // Counting lags a little, so that a job which finishes in this very moment is not passed over.
+    // Counting lags slightly, so that a job finishing right now is not missed.
     const double upTo = co_await m_session.clock.scoreOf(FromNow{std::chrono::milliseconds(-50)}, m_codec);
     QList<Command> counts;
     for (const qsizetype lane : finishedLanes) {
@@ -84,7 +84,7 @@ Task<std::optional<qint64>> JobSource::countFinished(QList<qsizetype> finishedLa
                               exclusiveBound(scoreOf(lane, m_countedUpTo.value_or(upTo))),
                               scoreOf(lane, upTo)));
     }
-    const QList<Result<Reply>> replies = co_await m_session.permissions.lookEach(counts);
+    const QList<Result<Reply>> replies = co_await m_session.permissions.readEach(counts);
     for (const Result<Reply>& reply : replies) {
         if (!reply) {
             co_return std::optional<qint64>();
@@ -102,18 +102,18 @@ double JobSource::factorOf(qsizetype lane) const
 
 Task<Done> runNow(Session& session, RunNowPlan plan, Force force)
 {
-    if (session.clock.source() == Clock::Source::Hand) {
-        const QStringList doubts{tr("The clock is set by hand, and this queue runs on real time.")};
-        co_await stopIfDoubtful(doubts, force);
+    if (session.clock.source() == Clock::Source::Manual) {
+        const QStringList warnings{tr("The clock is set manually, but this queue runs on real time.")};
+        co_await stopOnWarnings(warnings, force);
     }
     Result<Reply> reply = co_await attempt(session.client.call(plan.call));
     if (!reply && reply.error().kind == ErrorKind::UnknownOutcome) {
-        reply.error().remedy = tr("Look the job up again. If it still waits, nothing was written.");
+        reply.error().remedy = tr("Look the job up again. If it has not moved, nothing was written.");
     }
     const Reply answer = co_await reply;
     if (answer.integer != 1) {
         co_return fail(ErrorKind::Conflict,
-                       tr("The job or its queue has changed meanwhile, so nothing was written."),
+                       tr("The job or its queue has changed since it was read, so nothing was written."),
                        tr("Look the job up again."));
     }
     co_return Done{};

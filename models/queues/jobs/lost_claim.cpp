@@ -6,8 +6,8 @@
 namespace scoreline::queues {
 namespace {
 
-constexpr qint64 mostLeasesRead = 5000;
-/// How far this program's idea of the server's time may be off.
+constexpr qint64 maxLeasesRead = 5000;
+/// The possible error in this program's estimate of the server's time.
 constexpr std::chrono::seconds clockError(1);
 
 } // namespace
@@ -19,7 +19,7 @@ Task<QList<ClaimedJob>> findLostClaim(Session& session, KeyFacts queue, SentClai
     const double margin = queue.codec.isTime() ? queue.codec.lengthOf(Duration(clockError)) : 0;
     const double now = co_await session.clock.now(queue.codec);
     const Command readLeases("ZRANGE", keys.leases, claim.at + claim.lease - margin,
-                             now + claim.lease + margin, "BYSCORE", "LIMIT", 0, mostLeasesRead, "WITHSCORES");
+                             now + claim.lease + margin, "BYSCORE", "LIMIT", 0, maxLeasesRead, "WITHSCORES");
     const QList<Member> leases = membersOf(co_await session.client.call(readLeases));
 
     QList<Command> reads;

@@ -6,13 +6,13 @@ namespace scoreline::queues {
 
 struct SentClaim {
     QByteArray tokenPrefix;
-    /// As scores: the lease's length, and now when the claim was sent.
+    /// As scores: the lease's length, and the time at which the claim was sent.
     double lease = 0;
     double at = 0;
 };
 
-/// The jobs that a claim took although its reply was lost. It only reads, and only the leases that end about
-/// when this claim's would. Finding none proves nothing: the claim may still be on its way.
+/// Finds the jobs taken by a claim whose reply was lost. It only reads the leases that end at about the same
+/// time as this claim's. An empty result proves nothing: the claim may still be in transit.
 Task<QList<ClaimedJob>> findLostClaim(Session& session, KeyFacts queue, SentClaim claim);
 
 } // namespace scoreline::queues

@@ -12,8 +12,8 @@ QList<JobLane> lanesOf(const QueueKeys& keys, ScoreCodec codec)
 {
     return {{JobState::Scheduled, tr("Scheduled"), tr("Due"), keys.scheduled, codec},
             {JobState::Claimed, tr("Claimed"), tr("Lease ends"), keys.leases, codec},
-            {JobState::Done, tr("Done"), tr("Done"), keys.done, codec},
-            {JobState::Dead, tr("Dead"), tr("Died"), keys.dead, codec}};
+            {JobState::Done, tr("Done"), tr("Finished"), keys.done, codec},
+            {JobState::Dead, tr("Dead"), tr("Failed"), keys.dead, codec}};
 }
 
 } // namespace
@@ -34,7 +34,7 @@ Task<QueueStatus> OwnQueue::readStatus()
     reads << Command("ZCOUNT", m_keys.scheduled, "-inf", upTo)
           << Command("ZCOUNT", m_keys.leases, "-inf", upTo)
           << Command("ZRANGE", m_keys.scheduled, 0, 0, "WITHSCORES");
-    const QList<Reply> replies = co_await session().sizes.lookAll(reads);
+    const QList<Reply> replies = co_await session().sizes.readAll(reads);
 
     for (qsizetype lane = 0; lane < lanes().size(); ++lane) {
         status.laneSizes.append(replies[lane].integer);
@@ -60,7 +60,7 @@ Task<JobPage> OwnQueue::readJobs(qsizetype lane, PageRequest request)
     for (const MemberRow& row : members.rows) {
         read.add(QByteArray("job:" + row.member.name));
     }
-    const Reply records = co_await session().permissions.look(read);
+    const Reply records = co_await session().permissions.read(read);
     for (const MemberRow& row : members.rows) {
         Job job{.id = row.member.name, .state = lanes()[lane].state, .lane = lane, .time = row.member.score};
         if (const std::optional<JobRecord> record =
@@ -74,7 +74,7 @@ Task<JobPage> OwnQueue::readJobs(qsizetype lane, PageRequest request)
 
 Task<Job> OwnQueue::readJob(QByteArray id)
 {
-    // A transition can run between two of these reads. The lanes are read twice, so that it is not missed.
+    // The job can change lanes between these reads. Two lanes are read twice so that it is not missed.
     const QList<JobState> order{JobState::Claimed, JobState::Scheduled, JobState::Claimed,
                                 JobState::Done,    JobState::Dead,      JobState::Scheduled};
     QList<Command> reads{Command("HMGET", m_keys.jobs, "job:" + id, "payload:" + id, "idempotency:" + id),
@@ -85,7 +85,7 @@ Task<Job> OwnQueue::readJob(QByteArray id)
         reads << Command("ZSCORE", laneKey(m_keys, state), id)
               << Command("ZRANK", laneKey(m_keys, state), id);
     }
-    const QList<Result<Reply>> replies = co_await session().permissions.lookEach(reads);
+    const QList<Result<Reply>> replies = co_await session().permissions.readEach(reads);
 
     Job job{.id = id};
     for (qsizetype index = 0; index < order.size() && !job.lane; ++index) {

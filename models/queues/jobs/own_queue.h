@@ -6,8 +6,8 @@
 
 namespace scoreline::queues {
 
-/// A queue in Scoreline's layout, or a plain set that its scripts could work on. A lane's number is its
-/// state.
+/// A queue in Scoreline's layout, or a plain sorted set that its scripts could work on. A lane's index equals
+/// its JobState.
 class OwnQueue : public JobSource {
 public:
     OwnQueue(Session& session, const KeyFacts& queue);

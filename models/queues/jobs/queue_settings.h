@@ -15,10 +15,10 @@ struct QueueSetting {
     /// "Done jobs kept"
     QString label;
     double fallback = 0;
-    /// It is a length in seconds, and not a count.
-    bool isLength = false;
-    double least = 0;
-    double most = 0;
+    /// The value is a duration in seconds, not a count.
+    bool isDuration = false;
+    double minimum = 0;
+    double maximum = 0;
 };
 
 QList<QueueSetting> queueSettings();
@@ -29,7 +29,7 @@ using SettingValues = QMap<QByteArray, double>;
 /// Every setting, with its default where the queue has none.
 Task<SettingValues> readQueueSettings(Session& session, KeyFacts queue);
 
-/// A retention under which jobs that are now kept would be forgotten is a safety stop.
+/// Lowering a retention limit below the number of jobs now kept is a safety stop.
 Task<Done> configureQueue(Session& session, KeyFacts queue, SettingValues values, Force force);
 
 } // namespace scoreline::queues

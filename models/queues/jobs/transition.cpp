@@ -10,8 +10,8 @@ namespace scoreline::queues {
 namespace {
 
 constexpr int defaultLease = 30;
-constexpr int mostRepeats = 3;
-constexpr int mostReconnects = 3;
+constexpr int maxRepeats = 3;
+constexpr int maxReconnects = 3;
 constexpr std::chrono::milliseconds reconnectPause(300);
 
 bool isLost(const Result<Reply>& reply)
@@ -23,7 +23,7 @@ bool isLost(const Result<Reply>& reply)
 
 Error Transition::unknownOutcome(const Error& loss) const
 {
-    return {ErrorKind::UnknownOutcome, loss.cause, ifReplyIsLost};
+    return {ErrorKind::UnknownOutcome, loss.cause, lostReplyAdvice};
 }
 
 Task<TransitionReply> runTransition(const Transition& transition, Session& session, KeyFacts queue,
@@ -35,7 +35,7 @@ Task<TransitionReply> runTransition(const Transition& transition, Session& sessi
     if (queue.codec.unit() == Unit::MillisecondsWithSequence || queue.codec.unit() == Unit::NegatedSeconds) {
         co_return fail(
             ErrorKind::BadInput,
-            tr("The job scripts cannot work on scores that are %1.").arg(unitWords(queue.codec.unit())),
+            tr("The job scripts cannot work on scores that are %1.").arg(unitText(queue.codec.unit())),
             tr("Use the library that owns this key."));
     }
 
@@ -45,14 +45,14 @@ Task<TransitionReply> runTransition(const Transition& transition, Session& sessi
         co_return reply.map([](const Reply& answer) { return TransitionReply{answer}; });
     }
     const Error loss = reply.error();
-    for (int left = transition.repeat == Transition::Repeat::Never ? 0 : mostRepeats;
+    for (int left = transition.repeat == Transition::Repeat::Never ? 0 : maxRepeats;
          left > 0 && isLost(reply); --left) {
         if (!co_await attempt(reconnect(session))) {
             break;
         }
         reply = co_await attempt(session.client.call(command));
     }
-    // A refusal of the repeat says nothing about the first call.
+    // An error from the resent call says nothing about the first call.
     if (!reply) {
         co_return fail(transition.unknownOutcome(loss));
     }
@@ -62,7 +62,7 @@ Task<TransitionReply> runTransition(const Transition& transition, Session& sessi
 Task<Done> reconnect(Session& session)
 {
     Result<Done> opened = co_await attempt(session.client.open());
-    for (int tries = 1; tries < mostReconnects && !opened && opened.error().kind == ErrorKind::Unreachable;
+    for (int tries = 1; tries < maxReconnects && !opened && opened.error().kind == ErrorKind::Unreachable;
          ++tries) {
         co_await sleepFor(reconnectPause * tries);
         opened = co_await attempt(session.client.open());
@@ -74,7 +74,7 @@ Result<Done> checkJobCount(qint64 count, const QString& subject)
 {
     if (count < 1 || count > maxJobBatch) {
         return fail(ErrorKind::BadInput, tr("%1 is out of range.").arg(subject),
-                    tr("Give 1 to %1.").arg(countText(maxJobBatch)));
+                    tr("Use a number from 1 to %1.").arg(countText(maxJobBatch)));
     }
     return Done{};
 }
@@ -92,10 +92,10 @@ Result<QByteArray> dueArgument(const DueTime& due, const Clock& clock, ScoreCode
     }
     if (!std::isfinite(*value) || (moment == nullptr && *value < 0)) {
         return fail(ErrorKind::BadInput, tr("The due time is infinite, or the delay is negative."),
-                    tr("Give a time, or a delay of zero or more."));
+                    tr("Use a time, or a delay of zero or more."));
     }
     const bool isRaw = std::get_if<RawScore>(moment) != nullptr;
-    return stopIfDoubtful(isRaw ? doubtsAboutScore(*value, codec) : QStringList(), force).map([&](Done) {
+    return stopOnWarnings(isRaw ? warningsAboutScore(*value, codec) : QStringList(), force).map([&](Done) {
         return moment != nullptr ? scoreText(*value) : '+' + scoreText(*value);
     });
 }
@@ -105,8 +105,8 @@ Result<double> leaseLength(const std::optional<Span>& lease, ScoreCodec codec)
     const Span usual = codec.isTime() ? Span(std::chrono::seconds(defaultLease)) : RawScore{defaultLease};
     Result<double> length = codec.lengthOf(lease.value_or(usual));
     if (length && *length <= 0) {
-        return fail(ErrorKind::BadInput, tr("The lease has no length."),
-                    tr("Give more than zero, such as 30s."));
+        return fail(ErrorKind::BadInput, tr("The lease must be longer than zero."),
+                    tr("Use a duration such as 30s."));
     }
     return length;
 }

@@ -12,22 +12,22 @@ namespace {
 
 enum BeeLane { Delayed, Waiting, Active, Succeeded, Failed };
 
-/// A record holds its payload, so a row leaves a long one unread.
-constexpr qint64 mostRowBytes = qint64{16} * 1024;
-constexpr std::chrono::milliseconds longestPauseBetweenJobs{250};
+/// A record includes its payload, so large records are not read for table rows.
+constexpr qint64 maxRowBytes = qint64{16} * 1024;
+constexpr std::chrono::milliseconds maxPauseBetweenJobs{250};
 
 QList<LibraryLane> beeLanes(const QByteArray& stem)
 {
     return {LibraryLane::timed(JobState::Scheduled, Meaning::Due, stem + "delayed", Unit::Milliseconds),
-            LibraryLane::ready({{Shelf::Kind::ListTakenFromRight, stem + "waiting"}}),
-            LibraryLane::listed(JobState::Claimed, {{Shelf::Kind::ListTakenFromRight, stem + "active"}}),
-            LibraryLane::listed(JobState::Done, {{Shelf::Kind::Set, stem + "succeeded"}}),
-            LibraryLane::listed(JobState::Dead, {{Shelf::Kind::Set, stem + "failed"}})};
+            LibraryLane::ready({{BackingKey::Kind::ListTakenFromRight, stem + "waiting"}}),
+            LibraryLane::listed(JobState::Claimed, {{BackingKey::Kind::ListTakenFromRight, stem + "active"}}),
+            LibraryLane::listed(JobState::Done, {{BackingKey::Kind::Set, stem + "succeeded"}}),
+            LibraryLane::listed(JobState::Dead, {{BackingKey::Kind::Set, stem + "failed"}})};
 }
 
-void fill(Sighting& sighting, const RawJson& record, bool isWhole)
+void fill(JobSnapshot& snapshot, const RawJson& record, bool isFull)
 {
-    Job& job = sighting.job;
+    Job& job = snapshot.job;
     const RawJson options(record.raw("options"));
     const QJsonArray errors = QJsonDocument::fromJson(options.raw("stacktraces")).array();
     job.attempt = errors.size() + (job.state == JobState::Claimed || job.state == JobState::Done ? 1 : 0);
@@ -37,10 +37,10 @@ void fill(Sighting& sighting, const RawJson& record, bool isWhole)
     if (job.lane == Waiting && errors.isEmpty() && !options.number("delay")) {
         job.time = options.number("timestamp");
     }
-    if (isWhole) {
-        sighting.setPayload(record.raw("data"));
+    if (isFull) {
+        snapshot.setPayload(record.raw("data"));
         job.lastError = job.state == JobState::Done ? QByteArray() : errors.at(0).toString().toUtf8();
-        sighting.tell(options.number("timestamp"), tr("added"));
+        snapshot.addEvent(options.number("timestamp"), tr("added"));
     }
 }
 
@@ -56,108 +56,106 @@ QString BeeSource::libraryTitle() const
     return tr("bee-queue queue %1").arg(previewText(m_stem.chopped(1).mid(m_stem.startsWith("bq:") ? 3 : 0)));
 }
 
-void BeeSource::askAboutQueue(Questions& questions) const
+void BeeSource::addQueueReads(QueueReads& batch) const
 {
-    questions.ask("timers", Command("PUBSUB", "NUMSUB", m_stem + "earlierDelayed"));
-    questions.ask("next", Command("LRANGE", m_stem + "waiting", -1, -1));
+    batch.request("timers", Command("PUBSUB", "NUMSUB", m_stem + "earlierDelayed"));
+    batch.request("next", Command("LRANGE", m_stem + "waiting", -1, -1));
 }
 
-Task<Outlook> BeeSource::survey(Answers answers, Concern concern)
+Task<QueueHealth> BeeSource::checkHealth(QueueReplies results, HealthScope scope)
 {
-    Outlook outlook;
-    if (concern.hasTimedJobs) {
-        outlook.cannotTell(tr("whether a process activates delayed jobs"), answers.failure("timers"));
-        if (!answers.failure("timers") && answers.at("timers").at(1).integer == 0) {
-            outlook.obstacles << tr(
-                "No process with activateDelayedJobs is connected, so nothing moves a delayed "
-                "job on when it falls due.");
+    QueueHealth health;
+    if (scope.hasTimedJobs) {
+        health.cannotTell(tr("whether a process activates delayed jobs"), results.failure("timers"));
+        if (!results.failure("timers") && results.at("timers").at(1).integer == 0) {
+            health.obstacles << tr("No process with activateDelayedJobs is connected, so delayed jobs are "
+                                   "not activated when they become due.");
         }
     }
-    const Result<qint64> waiting = sizeOf(Waiting, answers);
-    const Result<qint64> active = sizeOf(Active, answers);
-    if (answers.failure("next")) {
-        outlook.cannotTell(tr("whether a worker is connected"), answers.failure("next"));
+    const Result<qint64> waiting = sizeOf(Waiting, results);
+    const Result<qint64> active = sizeOf(Active, results);
+    if (results.failure("next")) {
+        health.cannotTell(tr("whether a worker is connected"), results.failure("next"));
     } else if (!waiting || !active) {
-        outlook.cannotTell(tr("whether a worker is connected"), waiting ? active.error() : waiting.error());
+        health.cannotTell(tr("whether a worker is connected"), waiting ? active.error() : waiting.error());
     } else if (*active == 0 && *waiting > 0) {
-        const bool isStill = co_await standsStill(answers.at("next").at(0).bytes);
-        if (isStill) {
-            outlook.obstacles << tr("No worker seen: jobs are ready, and none is being taken.");
+        const bool isStuck = co_await isNotConsumed(results.at("next").at(0).bytes);
+        if (isStuck) {
+            health.obstacles << tr("No worker seen: jobs are waiting, and none is being taken.");
         }
     } else if (*active == 0) {
-        outlook.signs << tr("Cannot tell whether a worker is connected: an idle one leaves no trace.");
+        health.observations << tr(
+            "Cannot tell whether a worker is connected: idle workers leave no trace in Redis.");
     }
-    co_return outlook;
+    co_return health;
 }
 
-Task<bool> BeeSource::standsStill(QByteArray nextJob)
+Task<bool> BeeSource::isNotConsumed(QByteArray nextJob)
 {
-    if (m_untaken == nextJob) {
+    if (m_stuckJob == nextJob) {
         co_return true;
     }
-    // Between two jobs a live worker has none either, so it takes a second look.
-    co_await sleepFor(longestPauseBetweenJobs);
+    // A live worker also has no active job between two jobs, so read again after a pause.
+    co_await sleepFor(maxPauseBetweenJobs);
     const Reply next = co_await reader().readOne(Command("LRANGE", m_stem + "waiting", -1, -1));
     if (next.size() == 0 || next.at(0).bytes != nextJob) {
         co_return false;
     }
-    m_untaken = nextJob;
+    m_stuckJob = nextJob;
     co_return true;
 }
 
-Task<QList<Sighting>> BeeSource::describe(QList<Sighting> sightings, Depth depth)
+Task<QList<JobSnapshot>> BeeSource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)
 {
-    const bool isWhole = depth == Depth::Whole;
-    Questions questions;
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        questions.askField("record", {m_stem + "jobs", sightings[index].job.id}, index,
-                           isWhole ? mostShownBytes : mostRowBytes);
+    const bool isFull = depth == Depth::Full;
+    QueueReads batch;
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        batch.requestField("record", {m_stem + "jobs", snapshots[index].job.id}, index,
+                           isFull ? maxShownBytes : maxRowBytes);
     }
-    const Answers answers = co_await reader().read(questions);
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        Sighting& sighting = sightings[index];
-        const Reply& stored = answers.at("record", index);
-        sighting.setRecord(!stored.isNil() || answers.oversize("record", index),
-                           answers.failure("record", index));
+    const QueueReplies results = co_await reader().read(batch);
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        JobSnapshot& snapshot = snapshots[index];
+        const Reply& stored = results.at("record", index);
+        snapshot.setRecord(!stored.isNil() || results.oversize("record", index),
+                           results.failure("record", index));
         if (const RawJson record(stored.bytes); record.isObject()) {
-            fill(sighting, record, isWhole);
-        } else if (isWhole) {
-            sighting.setPayload(answers, "record");
+            fill(snapshot, record, isFull);
+        } else if (isFull) {
+            snapshot.setPayload(results, "record");
         }
-        sighting.job.canRunNow =
-            isWhole && sighting.job.lane == Delayed && sighting.record == Presence::Present;
-        if (sighting.job.lane == Active) {
-            sighting.notes << tr(
-                "bee-queue keeps no lock. If that worker has died, the job returns only when a "
-                "process checks for stalled jobs.");
+        snapshot.job.canRunNow =
+            isFull && snapshot.job.lane == Delayed && snapshot.record == Presence::Present;
+        if (snapshot.job.lane == Active) {
+            snapshot.notes << tr("bee-queue keeps no lock. If that worker has died, the job is requeued only "
+                                 "when a process checks for stalled jobs.");
         }
     }
-    co_return sightings;
+    co_return snapshots;
 }
 
-Task<RunNowPlan> BeeSource::planFor(Sighting sighting, Answers /*answers*/)
+Task<RunNowPlan> BeeSource::planFor(JobSnapshot snapshot, QueueReplies /*results*/)
 {
     static const Script script("libraries/bee_raise", "libraries/library");
-    const QByteArray id = sighting.job.id;
+    const QByteArray id = snapshot.job.id;
     const QList<Command> writes{Command("LPUSH", m_stem + "waiting", id),
                                 Command("ZREM", m_stem + "delayed", id)};
     const Command call(script, {m_stem + "delayed", m_stem + "jobs", m_stem + "waiting"},
-                       {id, scoreText(*sighting.item.score)});
-    co_return RunNowPlan{
-        tr("The job %1 moves to the ready jobs, as when bee-queue raises a due job. That wakes a "
-           "waiting worker.")
-            .arg(previewText(id)),
-        linesOf(writes), QStringList(), call};
+                       {id, scoreText(*snapshot.item.score)});
+    co_return RunNowPlan{tr("The job %1 moves to the waiting list, as when bee-queue activates a delayed "
+                            "job. That wakes an idle worker.")
+                             .arg(previewText(id)),
+                         linesOf(writes), QStringList(), call};
 }
 
-Task<std::optional<qint64>> BeeSource::readFinished(Answers answers)
+Task<std::optional<qint64>> BeeSource::readFinished(QueueReplies results)
 {
-    const Result<qint64> succeeded = sizeOf(Succeeded, answers);
-    const Result<qint64> failed = sizeOf(Failed, answers);
+    const Result<qint64> succeeded = sizeOf(Succeeded, results);
+    const Result<qint64> failed = sizeOf(Failed, results);
     if (!succeeded || !failed) {
         co_return std::optional<qint64>();
     }
-    // No time of finishing is stored, so the growth of the two sets has to do.
+    // No finish time is stored, so use the growth of the two sets instead.
     const qint64 size = *succeeded + *failed;
     m_finishedGrowth += std::max<qint64>(size - m_finishedSize.value_or(size), 0);
     m_finishedSize = size;

@@ -6,24 +6,24 @@ namespace scoreline::queues {
 
 class BeeSource : public LibrarySource {
 public:
-    /// `stem` is what the queue's keys start with: `bq:thumbnails:`.
+    /// `stem` is the prefix of the queue's keys: `bq:thumbnails:`.
     BeeSource(Session& session, const QByteArray& stem);
 
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    void askAboutQueue(Questions& questions) const override;
-    Task<Outlook> survey(Answers answers, Concern concern) override;
-    Task<QList<Sighting>> describe(QList<Sighting> sightings, Depth depth) override;
-    Task<RunNowPlan> planFor(Sighting sighting, Answers answers) override;
-    Task<std::optional<qint64>> readFinished(Answers answers) override;
+    void addQueueReads(QueueReads& batch) const override;
+    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
+    Task<std::optional<qint64>> readFinished(QueueReplies results) override;
 
 private:
-    Task<bool> standsStill(QByteArray nextJob);
+    Task<bool> isNotConsumed(QByteArray nextJob);
 
     QByteArray m_stem;
-    /// The job that was next when the queue was last found to stand still.
-    std::optional<QByteArray> m_untaken;
+    /// The job that was next when the queue was last found idle with jobs waiting.
+    std::optional<QByteArray> m_stuckJob;
     std::optional<qint64> m_finishedSize;
     qint64 m_finishedGrowth = 0;
 };

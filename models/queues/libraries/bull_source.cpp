@@ -9,7 +9,7 @@
 namespace scoreline::queues {
 namespace {
 
-constexpr qint64 mostCheckedLocks = 500;
+constexpr qint64 maxCheckedLocks = 500;
 
 enum BullField { Name, Options, Added, Started, Finished, Failures, Starts, Ends, Worker, Stalls };
 
@@ -19,7 +19,7 @@ Command readBullFields(const QByteArray& record)
                    "ats", "atm", "pb", "stc");
 }
 
-/// A worker names its connection `prefix:` and the queue's name in Base64. Either may hold colons.
+/// A worker's connection name is `prefix:` plus the queue's name in Base64. Both may contain colons.
 qint64 countWorkers(const QByteArray& clientList, const QByteArray& stem, int database)
 {
     QList<QByteArray> names;
@@ -37,35 +37,36 @@ qint64 countWorkers(const QByteArray& clientList, const QByteArray& stem, int da
     });
 }
 
-void fillBullJob(Sighting& sighting, const Answers& answers)
+void fillBullJob(JobSnapshot& snapshot, const QueueReplies& results)
 {
-    Job& job = sighting.job;
-    const Reply& fields = answers.at("record");
-    sighting.setPayload(answers, "payload");
+    Job& job = snapshot.job;
+    const Reply& fields = results.at("record");
+    snapshot.setPayload(results, "payload");
     if (job.state != JobState::Done) {
-        job.lastError = answers.oversize("error") ? tr("an error that is too long to show").toUtf8()
-                                                  : answers.at("error").bytes;
+        job.lastError = results.oversize("error") ? tr("an error that is too long to show").toUtf8()
+                                                  : results.at("error").bytes;
     }
-    sighting.tell(fields.at(Added).score(), tr("added"));
-    sighting.tell(fields.at(Started).score(),
-                  job.owner.isEmpty() ? tr("claimed") : tr("claimed by %1").arg(job.owner));
+    snapshot.addEvent(fields.at(Added).score(), tr("added"));
+    snapshot.addEvent(fields.at(Started).score(),
+                      job.owner.isEmpty() ? tr("claimed") : tr("claimed by %1").arg(job.owner));
     const bool isDead = job.state == JobState::Dead;
-    sighting.tell(fields.at(Finished).score(), isDead ? tr("failed for good") : tr("done"), isDead);
+    snapshot.addEvent(fields.at(Finished).score(), isDead ? tr("failed for good") : tr("done"), isDead);
 
     if (const qint64 stalls = wholeNumber(fields.at(Stalls).score()); stalls > 0) {
-        sighting.notes << countText(stalls, tr("It has stalled %1 time."), tr("It has stalled %1 times."));
+        snapshot.notes << countText(stalls, tr("It has stalled %1 time."), tr("It has stalled %1 times."));
     }
-    if (answers.count("limited") == 1) {
-        sighting.notes << tr("It is rate limited: the queue's limiter put it back.");
+    if (results.count("limited") == 1) {
+        snapshot.notes << tr("It is rate limited: the queue's limiter has delayed it.");
     }
-    if (const qint64 children = answers.count("children").value_or(0); children > 0) {
-        sighting.notes << countText(children, tr("%1 of its children has not finished."),
+    if (const qint64 children = results.count("children").value_or(0); children > 0) {
+        snapshot.notes << countText(children, tr("%1 of its children has not finished."),
                                     tr("%1 of its children have not finished."));
     }
-    if (!job.lane && sighting.record == Presence::Present) {
-        sighting.notes << tr("Its record exists, but no worker will find it.");
-    } else if (!job.lane && sighting.record == Presence::Missing) {
-        sighting.notes << tr("It has no record either. A job may be set to be removed when it has finished.");
+    if (!job.lane && snapshot.record == Presence::Present) {
+        snapshot.notes << tr("Its record exists, but no worker will find it.");
+    } else if (!job.lane && snapshot.record == Presence::Missing) {
+        snapshot.notes << tr(
+            "It has no record either. Jobs can be configured to be removed when they finish.");
     }
 }
 
@@ -80,7 +81,7 @@ BullSource::BullSource(Session& session, QByteArray stem, QList<LibraryLane> lan
 
 QList<LibraryLane> BullSource::lanesOf(const QByteArray& stem)
 {
-    constexpr Shelf::Kind list = Shelf::Kind::ListTakenFromRight;
+    constexpr BackingKey::Kind list = BackingKey::Kind::ListTakenFromRight;
     return {LibraryLane::timed(JobState::Scheduled, Meaning::Due, stem + "delayed",
                                Unit::MillisecondsWithSequence),
             LibraryLane::ready({{list, stem + "paused"}, {list, stem + "wait"}}),
@@ -96,43 +97,43 @@ QString BullSource::libraryTitle() const
 
 QString BullSource::queueName() const
 {
-    // Nothing marks where a prefix of the user's own ends, so such a prefix is shown too.
+    // The end of a custom prefix cannot be detected, so it is shown as part of the name.
     return previewText(m_stem.chopped(1).mid(m_stem.startsWith("bull:") ? 5 : 0));
 }
 
-QString BullSource::placeCaution()
+QString BullSource::priorityCaution()
 {
-    return tr("Its place among the prioritized jobs is worked out again when the script runs.");
+    return tr("Its position among the prioritized jobs is recalculated when the script runs.");
 }
 
-void BullSource::askAboutQueue(Questions& questions) const
+void BullSource::addQueueReads(QueueReads& batch) const
 {
-    questions.ask("paused", Command("EXISTS", key("meta-paused")));
-    questions.ask("checked", Command("GET", key("stalled-check")));
-    questions.ask("clients", Command("CLIENT", "LIST").near(key("wait")));
-    questions.ask("active", Command("LRANGE", key("active"), 0, mostCheckedLocks));
+    batch.request("paused", Command("EXISTS", key("meta-paused")));
+    batch.request("checked", Command("GET", key("stalled-check")));
+    batch.request("clients", Command("CLIENT", "LIST").routedBy(key("wait")));
+    batch.request("active", Command("LRANGE", key("active"), 0, maxCheckedLocks));
 }
 
-Task<Outlook> BullSource::survey(Answers answers, Concern /*concern*/)
+Task<QueueHealth> BullSource::checkHealth(QueueReplies results, HealthScope /*scope*/)
 {
-    Outlook outlook;
-    if (answers.count("paused") == 1) {
-        outlook.obstacles << tr("The queue is paused.");
+    QueueHealth health;
+    if (results.count("paused") == 1) {
+        health.obstacles << tr("The queue is paused.");
     }
-    outlook.cannotTell(tr("whether the queue is paused"), answers.failure("paused"));
+    health.cannotTell(tr("whether the queue is paused"), results.failure("paused"));
 
-    const Reply& active = answers.at("active");
-    Questions questions;
+    const Reply& active = results.at("active");
+    QueueReads batch;
     for (qsizetype index = 0; index < active.size(); ++index) {
-        questions.ask("lock", Command("PTTL", key(active.at(index).bytes + ":lock")), index);
+        batch.request("lock", Command("PTTL", key(active.at(index).bytes + ":lock")), index);
     }
     // A job that has finished since the list was read has no lock either.
     if (active.size() > 0) {
-        questions.ask("active", Command("LRANGE", key("active"), 0, mostCheckedLocks));
+        batch.request("active", Command("LRANGE", key("active"), 0, maxCheckedLocks));
     }
-    const Answers locks = co_await reader().read(questions);
+    const QueueReplies locks = co_await reader().read(batch);
     const std::vector<Reply>& stillActive = locks.at("active").items;
-    bool isKnown = !answers.failure("active") && active.size() <= mostCheckedLocks;
+    bool isKnown = !results.failure("active") && active.size() <= maxCheckedLocks;
     qint64 held = 0;
     qint64 lost = 0;
     for (qsizetype index = 0; index < active.size(); ++index) {
@@ -142,87 +143,90 @@ Task<Outlook> BullSource::survey(Answers answers, Concern /*concern*/)
         held += left > 0 ? 1 : 0;
         lost += left == -2 && std::any_of(stillActive.begin(), stillActive.end(), isThisJob) ? 1 : 0;
     }
-    outlook.expiredLeases = isKnown ? std::optional(lost) : std::nullopt;
-    surveyWorkers(outlook, answers, held > 0);
-    co_return outlook;
+    health.expiredLeases = isKnown ? std::optional(lost) : std::nullopt;
+    checkWorkers(health, results, held > 0);
+    co_return health;
 }
 
-void BullSource::surveyWorkers(Outlook& outlook, const Answers& answers, bool isAnyLockHeld) const
+void BullSource::checkWorkers(QueueHealth& health, const QueueReplies& results, bool isAnyLockHeld) const
 {
     const qint64 connected =
-        countWorkers(answers.at("clients").bytes, m_stem, session().client.endpoint().database);
+        countWorkers(results.at("clients").bytes, m_stem, session().client.endpoint().database);
     if (connected > 0) {
-        outlook.signs << countText(connected, tr("%1 worker is connected."), tr("%1 workers are connected."));
+        health.observations << countText(connected, tr("%1 worker is connected."),
+                                         tr("%1 workers are connected."));
         return;
     }
-    const std::optional<double> checked = answers.at("checked").score();
+    const std::optional<double> checked = results.at("checked").score();
     if (checked) {
-        outlook.signs << tr("A worker checked for stalled jobs %1.").arg(relativeTime(*checked, realNow()));
+        health.observations
+            << tr("A worker checked for stalled jobs %1.").arg(relativeTime(*checked, realNow()));
     } else if (isAnyLockHeld) {
-        outlook.signs << tr("A worker holds a job's lock.");
+        health.observations << tr("A worker holds a job's lock.");
     }
-    // Those traces outlast their worker, and lapse between a live worker's checks, so they prove nothing.
+    // Those signs outlast a dead worker and lapse between a live worker's checks, so they prove nothing.
     const QString question = tr("whether a worker is connected");
-    if (answers.failure("clients")) {
-        outlook.cannotTell(question, answers.failure("clients"));
+    if (results.failure("clients")) {
+        health.cannotTell(question, results.failure("clients"));
     } else if (m_stem.first(std::max<qsizetype>(m_stem.chopped(1).lastIndexOf(':'), 0)).contains(' ')) {
-        outlook.blindSpots
-            << tr("Cannot tell %1: a connection cannot be named after a prefix with a space.").arg(question);
+        health.unknowns
+            << tr("Cannot tell %1: the queue's prefix contains a space, which connection names do not allow.")
+                   .arg(question);
     } else {
-        outlook.obstacles << tr("No worker seen: no connection has this queue's name.");
+        health.obstacles << tr("No worker seen: no connection has this queue's name.");
     }
 }
 
-Task<QList<Sighting>> BullSource::describe(QList<Sighting> sightings, Depth depth)
+Task<QList<JobSnapshot>> BullSource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)
 {
-    Questions questions;
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        askAboutJob(questions, sightings[index], index, depth);
+    QueueReads batch;
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        addJobReads(batch, snapshots[index], index, depth);
     }
-    const Answers answers = co_await reader().read(questions);
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        fillRow(sightings[index], answers, index);
+    const QueueReplies results = co_await reader().read(batch);
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        fillRow(snapshots[index], results, index);
     }
-    if (depth == Depth::Whole) {
-        Sighting& sighting = sightings.first();
-        fillBullJob(sighting, answers);
-        sighting.job.canRunNow = sighting.job.lane == 0 && sighting.record == Presence::Present;
-        if (answers.failure("lock") && !sighting.recordFailure) {
-            sighting.notes << cannotTellText(tr("whether its lock is held"), *answers.failure("lock"));
+    if (depth == Depth::Full) {
+        JobSnapshot& snapshot = snapshots.first();
+        fillBullJob(snapshot, results);
+        snapshot.job.canRunNow = snapshot.job.lane == 0 && snapshot.record == Presence::Present;
+        if (results.failure("lock") && !snapshot.recordFailure) {
+            snapshot.notes << cannotTellText(tr("whether its lock is held"), *results.failure("lock"));
         }
     }
-    co_return sightings;
+    co_return snapshots;
 }
 
-void BullSource::askAboutJob(Questions& questions, const Sighting& sighting, qsizetype index, Depth depth)
+void BullSource::addJobReads(QueueReads& batch, const JobSnapshot& snapshot, qsizetype index, Depth depth)
 {
-    const Job& job = sighting.job;
+    const Job& job = snapshot.job;
     const QByteArray record = key(job.id);
-    // The lock comes first, so that the record shows if the job has finished meanwhile.
+    // Read the lock first, so that the record shows whether the job has finished since.
     if (job.state == JobState::Claimed) {
-        questions.ask("lock", Command("PTTL", record + ":lock"), index);
+        batch.request("lock", Command("PTTL", record + ":lock"), index);
     } else if (job.lane && laneAt(*job.lane).isReady) {
-        questions.ask("had children", Command("EXISTS", record + ":processed"), index);
+        batch.request("had children", Command("EXISTS", record + ":processed"), index);
     }
-    questions.ask("record", readBullFields(record), index);
-    if (depth == Depth::Whole) {
-        questions.askField("payload", {record, "data"});
-        questions.askField("error", {record, "failedReason"});
-        questions.ask("limited", Command("SISMEMBER", key("limiter:limited"), job.id));
-        questions.ask("children", Command("SCARD", record + ":dependencies"));
+    batch.request("record", readBullFields(record), index);
+    if (depth == Depth::Full) {
+        batch.requestField("payload", {record, "data"});
+        batch.requestField("error", {record, "failedReason"});
+        batch.request("limited", Command("SISMEMBER", key("limiter:limited"), job.id));
+        batch.request("children", Command("SCARD", record + ":dependencies"));
     }
 }
 
-void BullSource::fillRow(Sighting& sighting, const Answers& answers, qsizetype index)
+void BullSource::fillRow(JobSnapshot& snapshot, const QueueReplies& results, qsizetype index)
 {
-    Job& job = sighting.job;
-    const Reply& fields = answers.at("record", index);
-    sighting.setRecord(!fields.at(Added).isNil() || !fields.at(Options).isNil(),
-                       answers.failure("record", index));
+    Job& job = snapshot.job;
+    const Reply& fields = results.at("record", index);
+    snapshot.setRecord(!fields.at(Added).isNil() || !fields.at(Options).isNil(),
+                       results.failure("record", index));
     const RawJson options(fields.at(Options).bytes);
     job.name = fields.at(Name).bytes == "__default__" ? QByteArray() : fields.at(Name).bytes;
     job.owner = previewText(fields.at(Worker).bytes);
-    if (sighting.record == Presence::Present) {
+    if (snapshot.record == Presence::Present) {
         job.maxAttempts = std::max<qint64>(wholeNumber(options.number("attempts")), 1);
     }
     // Bull counts an attempt when it ends, and BullMQ also when it starts.
@@ -234,27 +238,27 @@ void BullSource::fillRow(Sighting& sighting, const Answers& answers, qsizetype i
 
     if (job.state == JobState::Claimed) {
         job.claimedAt = fields.at(Started).score();
-        const std::optional<qint64> left = answers.count("lock", index);
-        sighting.hasLostLock = left == -2 && fields.at(Finished).isNil();
+        const std::optional<qint64> left = results.count("lock", index);
+        snapshot.hasLostLock = left == -2 && fields.at(Finished).isNil();
         if (left >= 0) {
             job.time = realNow() + static_cast<double>(*left);
         }
     }
-    // When a job became ready is stored only if it has been ready from the start.
+    // The time at which a job became ready is known only if it was ready as soon as it was added.
     const bool wasHeldBack = job.attempt > 0 || options.number("delay").value_or(0) > 0;
-    if (answers.count("had children", index) == 0 && !wasHeldBack) {
+    if (results.count("had children", index) == 0 && !wasHeldBack) {
         job.time = fields.at(Added).score();
     }
 }
 
-Task<RunNowPlan> BullSource::planFor(Sighting sighting, Answers answers)
+Task<RunNowPlan> BullSource::planFor(JobSnapshot snapshot, QueueReplies results)
 {
     static const Script script("libraries/bull_promote", "libraries/library");
-    if (const std::optional<Error> failure = answers.failure("paused")) {
+    if (const std::optional<Error> failure = results.failure("paused")) {
         co_return fail(*failure);
     }
-    const QByteArray id = sighting.job.id;
-    const bool isPaused = answers.count("paused") == 1;
+    const QByteArray id = snapshot.job.id;
+    const bool isPaused = results.count("paused") == 1;
     const QByteArray target = key(isPaused ? "paused" : "wait");
     const Reply priority = co_await session().client.call(Command("HGET", key(id), "priority"));
     QList<Command> writes;
@@ -270,16 +274,16 @@ Task<RunNowPlan> BullSource::planFor(Sighting sighting, Answers answers)
         writes << Command("ZADD", key("priority"), priority.bytes, id)
                << (next.isNil() ? Command("RPUSH", target, id)
                                 : Command("LINSERT", target, "BEFORE", next.bytes, id));
-        cautions << placeCaution();
+        cautions << priorityCaution();
     }
     const QByteArray channel = key("waiting@scoreline");
     writes << Command("HSET", key(id), "delay", 0) << Command("ZREM", key("delayed"), id)
            << Command("PUBLISH", channel, id);
     const Command call(script,
                        {key("delayed"), key(id), target, key("priority"), key("meta-paused"), key("meta")},
-                       {id, scoreText(*sighting.item.score), priority.bytes, isPaused ? "1" : "0", channel});
-    co_return RunNowPlan{tr("The job %1 moves to the ready jobs, as with Bull's promote(). The event for "
-                            "listeners is left out if this user may not publish.")
+                       {id, scoreText(*snapshot.item.score), priority.bytes, isPaused ? "1" : "0", channel});
+    co_return RunNowPlan{tr("The job %1 moves to the waiting jobs, as with Bull's promote(). No event is "
+                            "sent to listeners if this user is not allowed to PUBLISH.")
                              .arg(previewText(id)),
                          linesOf(writes), cautions, call};
 }

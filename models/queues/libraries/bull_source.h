@@ -4,10 +4,10 @@
 
 namespace scoreline::queues {
 
-/// A queue of Bull, and all that BullMQ has kept of it.
+/// A Bull queue. Also the base for BullMQ, which keeps most of Bull's layout.
 class BullSource : public LibrarySource {
 public:
-    /// `stem` is what the queue's keys start with: `bull:emails:`.
+    /// `stem` is the prefix of the queue's keys: `bull:emails:`.
     BullSource(Session& session, const QByteArray& stem);
 
     [[nodiscard]] QString libraryTitle() const override;
@@ -18,19 +18,19 @@ protected:
     /// Without the lanes that only BullMQ has.
     static QList<LibraryLane> lanesOf(const QByteArray& stem);
 
-    void askAboutQueue(Questions& questions) const override;
-    Task<Outlook> survey(Answers answers, Concern concern) override;
-    Task<QList<Sighting>> describe(QList<Sighting> sightings, Depth depth) override;
-    Task<RunNowPlan> planFor(Sighting sighting, Answers answers) override;
+    void addQueueReads(QueueReads& batch) const override;
+    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
 
     [[nodiscard]] QByteArray key(const QByteArray& ending) const { return m_stem + ending; }
     [[nodiscard]] QString queueName() const;
-    [[nodiscard]] static QString placeCaution();
+    [[nodiscard]] static QString priorityCaution();
 
 private:
-    void askAboutJob(Questions& questions, const Sighting& sighting, qsizetype index, Depth depth);
-    void fillRow(Sighting& sighting, const Answers& answers, qsizetype index);
-    void surveyWorkers(Outlook& outlook, const Answers& answers, bool isAnyLockHeld) const;
+    void addJobReads(QueueReads& batch, const JobSnapshot& snapshot, qsizetype index, Depth depth);
+    void fillRow(JobSnapshot& snapshot, const QueueReplies& results, qsizetype index);
+    void checkWorkers(QueueHealth& health, const QueueReplies& results, bool isAnyLockHeld) const;
 
     QByteArray m_stem;
 };

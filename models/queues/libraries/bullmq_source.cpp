@@ -13,10 +13,10 @@ enum Setting { Paused, Concurrency, RateLimit, Version };
 constexpr qsizetype readyLane = 1;
 constexpr double priorityStep = 4'294'967'296;
 /// What Worker.rateLimit() sets the counter to.
-constexpr double limitedByHand = 9'007'199'254'740'991;
+constexpr double manualRateLimit = 9'007'199'254'740'991;
 
 /// Before version 6 a paused queue's jobs wait in `paused`, which replaces `wait` when it resumes. Version 6
-/// merges the two, so `paused` is the safe place whenever the version is in doubt.
+/// merges the two, so `paused` is the safe choice when the version is unknown.
 bool pausesInPlace(const QByteArray& version)
 {
     return version.startsWith("bullmq:") && version.mid(7).split('.').first().toInt() >= 6;
@@ -32,7 +32,7 @@ BullMqSource::BullMqSource(Session& session, const QByteArray& stem)
 QList<LibraryLane> BullMqSource::allLanesOf(const QByteArray& stem)
 {
     QList<LibraryLane> all = lanesOf(stem);
-    all[readyLane].shelves.append({Shelf::Kind::SortedSet, stem + "prioritized"});
+    all[readyLane].backingKeys.append({BackingKey::Kind::SortedSet, stem + "prioritized"});
     all.insert(readyLane + 1, LibraryLane::blocked(stem + "waiting-children"));
     return all;
 }
@@ -42,80 +42,80 @@ QString BullMqSource::libraryTitle() const
     return m_isBull ? BullSource::libraryTitle() : tr("BullMQ queue %1").arg(queueName());
 }
 
-void BullMqSource::askAboutQueue(Questions& questions) const
+void BullMqSource::addQueueReads(QueueReads& batch) const
 {
-    BullSource::askAboutQueue(questions);
-    questions.ask("meta", Command("HMGET", key("meta"), "paused", "concurrency", "max", "version"));
-    questions.ask("started", Command("GET", key("limiter")));
-    questions.ask("window", Command("PTTL", key("limiter")));
+    BullSource::addQueueReads(batch);
+    batch.request("meta", Command("HMGET", key("meta"), "paused", "concurrency", "max", "version"));
+    batch.request("started", Command("GET", key("limiter")));
+    batch.request("window", Command("PTTL", key("limiter")));
 }
 
-void BullMqSource::learnWhoseItIs(const Answers& answers)
+void BullMqSource::detectBull(const QueueReplies& results)
 {
-    m_isBull = m_isBull || answers.count("paused") == 1;
+    m_isBull = m_isBull || results.count("paused") == 1;
 }
 
-Task<Outlook> BullMqSource::survey(Answers answers, Concern concern)
+Task<QueueHealth> BullMqSource::checkHealth(QueueReplies results, HealthScope scope)
 {
-    learnWhoseItIs(answers);
-    Outlook outlook = co_await BullSource::survey(answers, concern);
+    detectBull(results);
+    QueueHealth health = co_await BullSource::checkHealth(results, scope);
     if (m_isBull) {
-        co_return outlook;
+        co_return health;
     }
     // Whether Bull's own flag can be read does not matter here.
-    if (answers.failure("paused")) {
-        outlook.blindSpots.removeFirst();
+    if (results.failure("paused")) {
+        health.unknowns.removeFirst();
     }
-    if (!answers.at("meta").at(Paused).isNil()) {
-        outlook.obstacles.prepend(tr("The queue is paused."));
+    if (!results.at("meta").at(Paused).isNil()) {
+        health.obstacles.prepend(tr("The queue is paused."));
     }
-    outlook.cannotTell(tr("whether the queue is paused"), answers.failure("meta"));
-    surveyLimits(outlook, answers);
-    co_return outlook;
+    health.cannotTell(tr("whether the queue is paused"), results.failure("meta"));
+    checkLimits(health, results);
+    co_return health;
 }
 
-void BullMqSource::surveyLimits(Outlook& outlook, const Answers& answers) const
+void BullMqSource::checkLimits(QueueHealth& health, const QueueReplies& results) const
 {
-    const Reply& meta = answers.at("meta");
+    const Reply& meta = results.at("meta");
     const std::optional<double> concurrency = meta.at(Concurrency).score();
-    const qint64 active = sizeOf(Shelf{.key = key("active")}, answers);
+    const qint64 active = sizeOf(BackingKey{.key = key("active")}, results);
     if (concurrency && active >= wholeNumber(concurrency)) {
-        outlook.obstacles
+        health.obstacles
             << tr("The queue is at its concurrency limit of %1.").arg(countText(wholeNumber(concurrency)));
     }
-    outlook.cannotTell(tr("whether the queue is rate limited"), answers.failure("started"));
-    const std::optional<double> started = answers.at("started").score();
-    const qint64 left = answers.count("window").value_or(0);
+    health.cannotTell(tr("whether the queue is rate limited"), results.failure("started"));
+    const std::optional<double> started = results.at("started").score();
+    const qint64 left = results.count("window").value_or(0);
     if (!started || left <= 0) {
         return;
     }
     const QString leftText = codec().lengthText(static_cast<double>(left));
     const std::optional<double> limit = meta.at(RateLimit).score();
-    if (*started >= limit.value_or(limitedByHand)) {
-        outlook.obstacles << tr("The queue is rate limited for another %1.").arg(leftText);
+    if (*started >= limit.value_or(manualRateLimit)) {
+        health.obstacles << tr("The queue is rate limited for another %1.").arg(leftText);
     } else if (!limit) {
-        outlook.signs
-            << tr("It may be rate limited: a limiter has counted %1 in a window that ends in %2, and "
-                  "only the workers know its limit.")
-                   .arg(countText(wholeNumber(started), tr("%1 job"), tr("%1 jobs")), leftText);
+        health.observations << tr("It may be rate limited: a limiter has counted %1 in a window that ends in "
+                                  "%2, and only the workers know the limit.")
+                                   .arg(countText(wholeNumber(started), tr("%1 job"), tr("%1 jobs")),
+                                        leftText);
     }
 }
 
-Task<RunNowPlan> BullMqSource::planFor(Sighting sighting, Answers answers)
+Task<RunNowPlan> BullMqSource::planFor(JobSnapshot snapshot, QueueReplies results)
 {
     static const Script script("libraries/bullmq_promote", "libraries/library");
-    learnWhoseItIs(answers);
+    detectBull(results);
     if (m_isBull) {
-        co_return co_await BullSource::planFor(sighting, answers);
+        co_return co_await BullSource::planFor(snapshot, results);
     }
-    if (const std::optional<Error> failure = answers.failure("meta")) {
+    if (const std::optional<Error> failure = results.failure("meta")) {
         co_return fail(*failure);
     }
-    const QByteArray id = sighting.job.id;
-    const Reply& meta = answers.at("meta");
+    const QByteArray id = snapshot.job.id;
+    const Reply& meta = results.at("meta");
     const bool isPaused = !meta.at(Paused).isNil();
     const bool usesPausedList =
-        !pausesInPlace(meta.at(Version).bytes) || sizeOf(Shelf{.key = key("paused")}, answers) > 0;
+        !pausesInPlace(meta.at(Version).bytes) || sizeOf(BackingKey{.key = key("paused")}, results) > 0;
     const QByteArray target = key(isPaused && usesPausedList ? "paused" : "wait");
     const QList<Command> reads{Command("HGET", key(id), "priority"), Command("GET", key("pc"))};
     const QList<Reply> stored = co_await session().client.callAll(reads);
@@ -128,7 +128,7 @@ Task<RunNowPlan> BullMqSource::planFor(Sighting sighting, Answers answers)
         const double counter = std::fmod(stored[1].score().value_or(0) + 1, priorityStep);
         writes << Command("INCR", key("pc"))
                << Command("ZADD", key("prioritized"), priority * priorityStep + counter, id);
-        cautions << placeCaution();
+        cautions << priorityCaution();
     }
     if (!isPaused) {
         writes << Command("ZADD", key("marker"), 0, 0);
@@ -138,9 +138,9 @@ Task<RunNowPlan> BullMqSource::planFor(Sighting sighting, Answers answers)
     const Command call(script,
                        {key("delayed"), key(id), target, key("prioritized"), key("pc"), key("marker"),
                         key("events"), key("meta"), key("meta-paused")},
-                       {id, scoreText(*sighting.item.score), stored[0].bytes, isPaused ? "1" : "0"});
+                       {id, scoreText(*snapshot.item.score), stored[0].bytes, isPaused ? "1" : "0"});
     co_return RunNowPlan{
-        tr("The job %1 moves to the ready jobs, as with BullMQ's promote().").arg(previewText(id)),
+        tr("The job %1 moves to the waiting jobs, as with BullMQ's promote().").arg(previewText(id)),
         linesOf(writes), cautions, call};
 }
 

@@ -4,7 +4,8 @@
 
 namespace scoreline::queues {
 
-/// A paused Bull queue has BullMQ's `meta` too, and so may come here. It is then treated as Bull's.
+/// A paused Bull queue also has BullMQ's `meta` key, so it may be recognised as BullMQ. It is then read as
+/// Bull.
 class BullMqSource : public BullSource {
 public:
     BullMqSource(Session& session, const QByteArray& stem);
@@ -12,14 +13,14 @@ public:
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    void askAboutQueue(Questions& questions) const override;
-    Task<Outlook> survey(Answers answers, Concern concern) override;
-    Task<RunNowPlan> planFor(Sighting sighting, Answers answers) override;
+    void addQueueReads(QueueReads& batch) const override;
+    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
 
 private:
     static QList<LibraryLane> allLanesOf(const QByteArray& stem);
-    void learnWhoseItIs(const Answers& answers);
-    void surveyLimits(Outlook& outlook, const Answers& answers) const;
+    void detectBull(const QueueReplies& results);
+    void checkLimits(QueueHealth& health, const QueueReplies& results) const;
 
     bool m_isBull = false;
 };

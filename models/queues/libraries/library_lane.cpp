@@ -14,14 +14,14 @@ JobLane usualLane(JobState state)
     if (state == JobState::Done) {
         return {.state = state, .title = tr("Done"), .timeHeading = tr("Finished")};
     }
-    return {.state = state, .title = tr("Dead"), .timeHeading = tr("Died")};
+    return {.state = state, .title = tr("Dead"), .timeHeading = tr("Failed")};
 }
 
 } // namespace
 
 LibraryLane LibraryLane::timed(JobState state, Meaning meaning, const QByteArray& key, Unit unit)
 {
-    LibraryLane lane = listed(state, {{Shelf::Kind::SortedSet, key}});
+    LibraryLane lane = listed(state, {{BackingKey::Kind::SortedSet, key}});
     lane.shown.key = key;
     lane.shown.codec = ScoreCodec(unit);
     lane.meaning = meaning;
@@ -31,21 +31,21 @@ LibraryLane LibraryLane::timed(JobState state, Meaning meaning, const QByteArray
     return lane;
 }
 
-LibraryLane LibraryLane::listed(JobState state, QList<Shelf> shelves)
+LibraryLane LibraryLane::listed(JobState state, QList<BackingKey> backingKeys)
 {
-    return {.shown = usualLane(state), .shelves = std::move(shelves)};
+    return {.shown = usualLane(state), .backingKeys = std::move(backingKeys)};
 }
 
-LibraryLane LibraryLane::ready(QList<Shelf> shelves)
+LibraryLane LibraryLane::ready(QList<BackingKey> backingKeys)
 {
-    LibraryLane lane = listed(JobState::Scheduled, std::move(shelves)).titled(tr("Ready"));
+    LibraryLane lane = listed(JobState::Scheduled, std::move(backingKeys)).titled(tr("Ready"));
     lane.isReady = true;
     return lane;
 }
 
 LibraryLane LibraryLane::blocked(const QByteArray& sortedSet)
 {
-    return listed(JobState::Scheduled, {{Shelf::Kind::SortedSet, sortedSet}}).titled(tr("Blocked"));
+    return listed(JobState::Scheduled, {{BackingKey::Kind::SortedSet, sortedSet}}).titled(tr("Blocked"));
 }
 
 LibraryLane LibraryLane::titled(const QString& title) const

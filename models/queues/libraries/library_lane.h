@@ -2,7 +2,7 @@
 
 #include "models/keys/patterns/pattern.h"
 #include "models/queues/jobs/job.h"
-#include "models/queues/libraries/shelf.h"
+#include "models/queues/libraries/backing_key.h"
 
 namespace scoreline::queues {
 
@@ -10,23 +10,23 @@ namespace scoreline::queues {
 struct LibraryLane {
     /// A sorted set of times.
     static LibraryLane timed(JobState state, Meaning meaning, const QByteArray& key, Unit unit);
-    static LibraryLane listed(JobState state, QList<Shelf> shelves);
-    /// Jobs that a worker can take at once.
-    static LibraryLane ready(QList<Shelf> shelves);
+    static LibraryLane listed(JobState state, QList<BackingKey> backingKeys);
+    /// Jobs that a worker can take immediately.
+    static LibraryLane ready(QList<BackingKey> backingKeys);
     /// Jobs that wait for other jobs.
     static LibraryLane blocked(const QByteArray& sortedSet);
 
     [[nodiscard]] LibraryLane titled(const QString& title) const;
-    /// Its members are not always the jobs' ids.
+    /// Marks a lane whose members are not always job ids, so that finding a job needs a search.
     [[nodiscard]] LibraryLane searched() const;
 
     JobLane shown;
-    QList<Shelf> shelves;
-    /// Of the scores, in a lane that has a key.
+    QList<BackingKey> backingKeys;
+    /// What the scores mean, in a lane that has a key.
     std::optional<Meaning> meaning;
     bool isReady = false;
     bool isSearched = false;
-    /// Why some of its shelves are not known.
+    /// Why some of its backing keys are unknown.
     std::optional<Error> failure;
 };
 

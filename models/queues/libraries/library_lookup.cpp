@@ -9,41 +9,41 @@
 namespace scoreline::queues {
 namespace {
 
-constexpr qint64 mostScannedForAnId = qint64{640} * 1024 * 1024;
-/// Nobody has asked for this search: the chosen job has just left its place.
-constexpr qint64 mostScannedAfterDeparture = qint64{32} * 1024 * 1024;
-/// After a long search has failed, only shelves so small are searched again.
-constexpr qint64 membersOfASmallShelf = 200;
-constexpr qint64 bytesOfASmallShelf = qint64{256} * 1024;
+constexpr qint64 maxScannedForAnId = qint64{640} * 1024 * 1024;
+/// A lower limit for the automatic search that runs when the selected job leaves its lane.
+constexpr qint64 maxScannedAfterDeparture = qint64{32} * 1024 * 1024;
+/// After a long search has failed, only keys this small are searched again.
+constexpr qint64 smallKeyMaxMembers = 200;
+constexpr qint64 smallKeyMaxBytes = qint64{256} * 1024;
 
-void askWhere(Questions& questions, const Shelf& shelf, const QByteArray& member)
+void addPositionReads(QueueReads& batch, const BackingKey& backingKey, const QByteArray& member)
 {
-    const QByteArray name = "where " + shelf.key;
-    if (shelf.kind == Shelf::Kind::SortedSet) {
-        questions.ask(name, Command("ZSCORE", shelf.key, member));
-        questions.ask("rank " + shelf.key, Command("ZRANK", shelf.key, member));
-    } else if (shelf.kind == Shelf::Kind::Set) {
-        questions.ask(name, Command("SISMEMBER", shelf.key, member));
-    } else if (shelf.isList()) {
-        const int direction = shelf.kind == Shelf::Kind::ListTakenFromLeft ? 1 : -1;
-        questions.ask(name,
-                      Command("LPOS", shelf.key, member, "RANK", direction, "MAXLEN", deepestListPlace));
+    const QByteArray name = "where " + backingKey.key;
+    if (backingKey.kind == BackingKey::Kind::SortedSet) {
+        batch.request(name, Command("ZSCORE", backingKey.key, member));
+        batch.request("rank " + backingKey.key, Command("ZRANK", backingKey.key, member));
+    } else if (backingKey.kind == BackingKey::Kind::Set) {
+        batch.request(name, Command("SISMEMBER", backingKey.key, member));
+    } else if (backingKey.isList()) {
+        const int direction = backingKey.kind == BackingKey::Kind::ListTakenFromLeft ? 1 : -1;
+        batch.request(
+            name, Command("LPOS", backingKey.key, member, "RANK", direction, "MAXLEN", maxListSearchDepth));
     }
 }
 
-std::optional<ShelfItem> itemOn(const Shelf& shelf, qint64 size, const QByteArray& member,
-                                const Answers& answers)
+std::optional<BackingKeyItem> itemIn(const BackingKey& backingKey, qint64 size, const QByteArray& member,
+                                     const QueueReplies& results)
 {
-    const Reply& where = answers.at("where " + shelf.key);
-    if (where.isNil() || (shelf.kind == Shelf::Kind::Set && where.integer == 0)) {
+    const Reply& where = results.at("where " + backingKey.key);
+    if (where.isNil() || (backingKey.kind == BackingKey::Kind::Set && where.integer == 0)) {
         return std::nullopt;
     }
-    ShelfItem item{.key = shelf.key, .member = member};
-    if (shelf.kind == Shelf::Kind::SortedSet) {
+    BackingKeyItem item{.key = backingKey.key, .member = member};
+    if (backingKey.kind == BackingKey::Kind::SortedSet) {
         item.score = where.score();
-        item.place = answers.count("rank " + shelf.key);
-    } else if (shelf.isList()) {
-        item.place = shelf.kind == Shelf::Kind::ListTakenFromLeft
+        item.place = results.count("rank " + backingKey.key);
+    } else if (backingKey.isList()) {
+        item.place = backingKey.kind == BackingKey::Kind::ListTakenFromLeft
                          ? where.integer
                          : std::max<qint64>(size - 1 - where.integer, 0);
     }
@@ -54,127 +54,131 @@ std::optional<ShelfItem> itemOn(const Shelf& shelf, qint64 size, const QByteArra
 
 Task<Job> LibrarySource::readJob(QByteArray id)
 {
-    Lookup lookup = co_await examine(id);
-    Job& job = lookup.sighting.job;
-    Outlook outlook;
-    if (job.state == JobState::Scheduled || lookup.sighting.hasLostLock) {
-        const Concern concern{lookup.sighting, m_layout[*job.lane].meaning == Meaning::Due};
-        outlook = co_await survey(lookup.answers, concern);
+    Lookup lookup = co_await lookUpJob(id);
+    Job& job = lookup.snapshot.job;
+    QueueHealth health;
+    if (job.state == JobState::Scheduled || lookup.snapshot.hasLostLock) {
+        const HealthScope scope{lookup.snapshot, m_layout[*job.lane].meaning == Meaning::Due};
+        health = co_await checkHealth(lookup.results, scope);
     }
-    job.why = explain(lookup.sighting, job.lane ? &m_layout[*job.lane] : nullptr, outlook, shownNow());
+    job.why = explain(lookup.snapshot, job.lane ? &m_layout[*job.lane] : nullptr, health, shownNow());
     co_return job;
 }
 
 Task<RunNowPlan> LibrarySource::planRunNow(QByteArray id)
 {
-    const Lookup lookup = co_await examine(id);
-    const Sighting& sighting = lookup.sighting;
-    if (sighting.recordFailure) {
-        co_return fail(*sighting.recordFailure);
+    const Lookup lookup = co_await lookUpJob(id);
+    const JobSnapshot& snapshot = lookup.snapshot;
+    if (snapshot.recordFailure) {
+        co_return fail(*snapshot.recordFailure);
     }
-    if (!sighting.job.canRunNow) {
-        const LibraryLane* lane = sighting.job.lane ? &m_layout[*sighting.job.lane] : nullptr;
+    if (!snapshot.job.canRunNow) {
+        const LibraryLane* lane = snapshot.job.lane ? &m_layout[*snapshot.job.lane] : nullptr;
         co_return fail(ErrorKind::BadInput,
                        tr("Scoreline cannot make the job %1 run now. %2")
-                           .arg(previewText(id), explain(sighting, lane, Outlook(), shownNow())));
+                           .arg(previewText(id), explain(snapshot, lane, QueueHealth(), shownNow())));
     }
-    RunNowPlan plan = co_await planFor(sighting, lookup.answers);
-    const Concern onceReady{.job = sighting};
-    const Outlook outlook = co_await survey(lookup.answers, onceReady);
-    plan.cautions = outlook.obstacles + plan.cautions + outlook.blindSpots;
+    RunNowPlan plan = co_await planFor(snapshot, lookup.results);
+    const HealthScope onceReady{.job = snapshot};
+    const QueueHealth health = co_await checkHealth(lookup.results, onceReady);
+    plan.cautions = health.obstacles + plan.cautions + health.unknowns;
     co_return plan;
 }
 
-Task<RunNowPlan> LibrarySource::planFor(Sighting sighting, Answers /*answers*/)
+Task<RunNowPlan> LibrarySource::planFor(JobSnapshot snapshot, QueueReplies /*results*/)
 {
-    co_return co_await JobSource::planRunNow(sighting.job.id);
+    co_return co_await JobSource::planRunNow(snapshot.job.id);
 }
 
-bool LibrarySource::standsFor(const QByteArray& member, const QByteArray& id) const
+bool LibrarySource::memberMatches(const QByteArray& member, const QByteArray& id) const
 {
     return idIn(member) == id;
 }
 
-Task<LibrarySource::Lookup> LibrarySource::examine(QByteArray id)
+Task<LibrarySource::Lookup> LibrarySource::lookUpJob(QByteArray id)
 {
     if (id.isEmpty()) {
-        co_return fail(ErrorKind::BadInput, tr("The job's id is empty."), tr("Give the id of a job."));
+        co_return fail(ErrorKind::BadInput, tr("The job's id is empty."), tr("Enter a job id."));
     }
     if (const Origin origin = co_await currentOrigin(); origin == Origin::User) {
-        m_fruitless.outcome = ShelfSearch();
+        m_failedSearch.outcome = BackingKeySearch();
     }
-    co_await findShelves();
+    co_await discoverBackingKeys();
     Lookup lookup = co_await locate(id);
-    if (!lookup.sighting.job.lane && !lookup.doubt && !lookup.longLane) {
-        // The lanes are not read at one instant, so a job that moves can slip between them.
+    if (!lookup.snapshot.job.lane && !lookup.lookupError && !lookup.longLane) {
+        // The lanes are not read atomically, so a job that moves between them can be missed.
         lookup = co_await locate(id);
     }
-    Job& job = lookup.sighting.job;
-    if (job.lane && m_fruitless.id == id) {
-        m_fruitless = FruitlessSearch();
+    Job& job = lookup.snapshot.job;
+    if (job.lane && m_failedSearch.id == id) {
+        m_failedSearch = FailedSearch();
     }
-    const QString departure = m_fruitless.id == id ? m_fruitless.departure : QString();
-    if (!job.lane && lookup.doubt) {
-        const QString doubt = cannotTellText(tr("where the job %1 is").arg(previewText(id)), *lookup.doubt);
-        co_return fail(lookup.doubt->kind, (departure + u' ' + doubt).trimmed(), lookup.doubt->remedy);
+    const QString departure = m_failedSearch.id == id ? m_failedSearch.departure : QString();
+    if (!job.lane && lookup.lookupError) {
+        const QString lookupError =
+            cannotTellText(tr("where the job %1 is").arg(previewText(id)), *lookup.lookupError);
+        co_return fail(lookup.lookupError->kind, (departure + u' ' + lookupError).trimmed(),
+                       lookup.lookupError->remedy);
     }
     if (!departure.isEmpty()) {
-        lookup.sighting.notes << departure;
+        lookup.snapshot.notes << departure;
     }
     const bool isPresumed = !job.lane && lookup.longLane;
     if (isPresumed) {
         job.lane = lookup.longLane;
         job.state = m_layout[*job.lane].shown.state;
-        lookup.sighting.notes << tr("That is a guess from its record: it is in no other lane, and the search "
-                                    "gave up after the first %1 jobs of this one.")
-                                     .arg(countText(deepestListPlace));
+        lookup.snapshot.notes << tr("That is a guess from its record: it is in no other lane, and the search "
+                                    "stopped after the first %1 jobs of this one.")
+                                     .arg(countText(maxListSearchDepth));
     }
-    const QList<Sighting> alone{lookup.sighting};
-    const QList<Sighting> described = co_await describe(alone, Depth::Whole);
-    lookup.sighting = described.first();
-    if (isPresumed && lookup.sighting.record != Presence::Present) {
-        co_return fail(ErrorKind::BadInput,
-                       tr("Cannot tell where the job %1 is: no record of it was read, and the search gave up "
-                          "after the first %2 jobs of a list.")
-                           .arg(previewText(id), countText(deepestListPlace)));
+    const QList<JobSnapshot> alone{lookup.snapshot};
+    const QList<JobSnapshot> described = co_await loadDetails(alone, Depth::Full);
+    lookup.snapshot = described.first();
+    if (isPresumed && lookup.snapshot.record != Presence::Present) {
+        co_return fail(ErrorKind::BadInput, tr("Cannot tell where the job %1 is: no record of it was read, "
+                                               "and the search stopped after the first %2 jobs of a list.")
+                                                .arg(previewText(id), countText(maxListSearchDepth)));
     }
     co_return lookup;
 }
 
 Task<LibrarySource::Lookup> LibrarySource::locate(QByteArray id)
 {
-    const ShelfItem* remembered = m_members.object(id);
-    const ShelfItem wanted = remembered != nullptr ? *remembered : ShelfItem{.member = id};
-    Questions questions = queueQuestions();
+    const BackingKeyItem* remembered = m_members.object(id);
+    const BackingKeyItem wanted = remembered != nullptr ? *remembered : BackingKeyItem{.member = id};
+    QueueReads batch = queueReads();
     for (const LibraryLane& lane : std::as_const(m_layout)) {
-        for (const Shelf& shelf : lane.shelves) {
-            if (!lane.isSearched || shelf.kind == Shelf::Kind::SortedSet || shelf.key == wanted.key) {
-                askWhere(questions, shelf, wanted.member);
+        for (const BackingKey& backingKey : lane.backingKeys) {
+            if (!lane.isSearched || backingKey.kind == BackingKey::Kind::SortedSet ||
+                backingKey.key == wanted.key) {
+                addPositionReads(batch, backingKey, wanted.member);
             }
         }
     }
-    Lookup lookup{.sighting = {.job = {.id = id}}};
-    lookup.answers = co_await m_reader.read(questions);
-    pickOut(lookup, wanted);
-    if (lookup.sighting.job.lane) {
+    Lookup lookup{.snapshot = {.job = {.id = id}}};
+    lookup.results = co_await m_reader.read(batch);
+    findInReplies(lookup, wanted);
+    if (lookup.snapshot.job.lane) {
         co_return lookup;
     }
     co_return co_await search(lookup);
 }
 
-void LibrarySource::pickOut(Lookup& lookup, const ShelfItem& wanted)
+void LibrarySource::findInReplies(Lookup& lookup, const BackingKeyItem& wanted)
 {
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
         const LibraryLane& layout = m_layout[lane];
-        lookup.doubt = lookup.doubt ? lookup.doubt : layout.failure;
-        for (const Shelf& shelf : layout.shelves) {
-            const qint64 size = sizeOf(shelf, lookup.answers);
-            if (const std::optional<ShelfItem> item = itemOn(shelf, size, wanted.member, lookup.answers)) {
+        lookup.lookupError = lookup.lookupError ? lookup.lookupError : layout.failure;
+        for (const BackingKey& backingKey : layout.backingKeys) {
+            const qint64 size = sizeOf(backingKey, lookup.results);
+            if (const std::optional<BackingKeyItem> item =
+                    itemIn(backingKey, size, wanted.member, lookup.results)) {
                 place(lookup, *item);
                 return;
             }
-            lookup.doubt = lookup.doubt ? lookup.doubt : lookup.answers.failure("where " + shelf.key);
-            if (shelf.isList() && !layout.isSearched && size > deepestListPlace) {
+            lookup.lookupError =
+                lookup.lookupError ? lookup.lookupError : lookup.results.failure("where " + backingKey.key);
+            if (backingKey.isList() && !layout.isSearched && size > maxListSearchDepth) {
                 lookup.longLane = lane;
             }
         }
@@ -183,94 +187,93 @@ void LibrarySource::pickOut(Lookup& lookup, const ShelfItem& wanted)
 
 QString LibrarySource::noteDeparture(const QByteArray& id)
 {
-    const std::unique_ptr<ShelfItem> last(m_members.take(id));
+    const std::unique_ptr<BackingKeyItem> last(m_members.take(id));
     if (!last) {
         return {};
     }
     for (const LibraryLane& lane : std::as_const(m_layout)) {
-        if (std::ranges::find(lane.shelves, last->key, &Shelf::key) != lane.shelves.end()) {
-            return tr("It has left %1.").arg(lane.shown.title);
+        if (std::ranges::find(lane.backingKeys, last->key, &BackingKey::key) != lane.backingKeys.end()) {
+            return tr("It has left the %1 lane.").arg(lane.shown.title);
         }
     }
     return tr("It has left its lane.");
 }
 
-Task<ShelfSearch> LibrarySource::searchLanes(QByteArray id, Answers answers)
+Task<BackingKeySearch> LibrarySource::searchLanes(QByteArray id, QueueReplies results)
 {
-    const bool isRepeat = m_fruitless.id == id && m_fruitless.outcome.wasLong;
-    QList<Shelf> shelves;
+    const bool isRepeat = m_failedSearch.id == id && m_failedSearch.outcome.wasLong;
+    QList<BackingKey> backingKeys;
     for (const LibraryLane& lane : std::as_const(m_layout)) {
-        for (const Shelf& shelf : lane.shelves) {
-            const std::optional<qint64> size = answers.count("size " + shelf.key);
-            const bool isSmall = size && *size <= membersOfASmallShelf &&
-                                 m_reader.sizes().bytesOf(shelf.key, *size) <= bytesOfASmallShelf;
+        for (const BackingKey& backingKey : lane.backingKeys) {
+            const std::optional<qint64> size = results.count("size " + backingKey.key);
+            const bool isSmall = size && *size <= smallKeyMaxMembers &&
+                                 m_reader.sizes().bytesOf(backingKey.key, *size) <= smallKeyMaxBytes;
             if (lane.isSearched && size != 0 && (isSmall || !isRepeat)) {
-                shelves.append(shelf);
+                backingKeys.append(backingKey);
             }
         }
     }
     const std::function<bool(const QByteArray&)> fits = [this, id](const QByteArray& member) {
-        return standsFor(member, id);
+        return memberMatches(member, id);
     };
-    const qint64 mostScanned = m_members.contains(id) ? mostScannedAfterDeparture : mostScannedForAnId;
-    const ShelfSearch outcome = co_await searchShelves(m_reader, shelves, id, fits, mostScanned);
+    const qint64 maxScanned = m_members.contains(id) ? maxScannedAfterDeparture : maxScannedForAnId;
+    const BackingKeySearch outcome = co_await searchBackingKeys(m_reader, backingKeys, id, fits, maxScanned);
     if (outcome.found) {
         co_return outcome;
     }
-    if (m_fruitless.id != id) {
-        m_fruitless = FruitlessSearch{.id = id};
+    if (m_failedSearch.id != id) {
+        m_failedSearch = FailedSearch{.id = id};
     }
     if (const QString departure = noteDeparture(id); !departure.isEmpty()) {
-        m_fruitless.departure = departure;
+        m_failedSearch.departure = departure;
     }
     if (!isRepeat) {
-        m_fruitless.outcome = outcome;
+        m_failedSearch.outcome = outcome;
     }
-    co_return m_fruitless.outcome;
+    co_return m_failedSearch.outcome;
 }
 
 Task<LibrarySource::Lookup> LibrarySource::search(Lookup lookup)
 {
-    ShelfSearch outcome = co_await searchLanes(lookup.sighting.job.id, lookup.answers);
+    BackingKeySearch outcome = co_await searchLanes(lookup.snapshot.job.id, lookup.results);
     if (outcome.found && outcome.found->score && !outcome.found->place) {
-        // A scan of a sorted set does not tell the rank.
-        const Command ask("ZRANK", outcome.found->key, outcome.found->member);
-        const Result<Reply> rank = co_await attempt(m_reader.readOne(ask));
+        // ZSCAN does not return the rank.
+        const Command request("ZRANK", outcome.found->key, outcome.found->member);
+        const Result<Reply> rank = co_await attempt(m_reader.readOne(request));
         outcome.found->place = rank && !rank->isNil() ? std::optional(rank->integer) : std::nullopt;
     }
     if (outcome.found) {
         place(lookup, *outcome.found);
     } else if (outcome.failure) {
-        lookup.doubt = outcome.failure;
+        lookup.lookupError = outcome.failure;
     } else if (outcome.gaveUp) {
-        lookup.doubt =
-            Error(ErrorKind::BadInput, tr("the lanes are too long to search, so the search gave up."),
-                  tr("Pick the job from its lane's list."));
+        lookup.lookupError = Error(ErrorKind::BadInput, tr("the lanes are too long to search completely."),
+                                   tr("Select the job in its lane's list."));
     }
     co_return lookup;
 }
 
-void LibrarySource::place(Lookup& lookup, const ShelfItem& item)
+void LibrarySource::place(Lookup& lookup, const BackingKeyItem& item)
 {
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
         // A due job will join the back of the ready ones.
         const auto ready = std::ranges::find_if(m_layout, &LibraryLane::isReady);
         const qint64 inOtherLanes = m_layout[lane].meaning == Meaning::Due && ready != m_layout.end()
-                                        ? sizeOf(ready - m_layout.begin(), lookup.answers).value_or(0)
+                                        ? sizeOf(ready - m_layout.begin(), lookup.results).value_or(0)
                                         : 0;
         qint64 before = 0;
-        for (const Shelf& shelf : std::as_const(m_layout[lane].shelves)) {
-            if (shelf.key == item.key) {
-                lookup.sighting = sightingOf(lane, item);
+        for (const BackingKey& backingKey : std::as_const(m_layout[lane].backingKeys)) {
+            if (backingKey.key == item.key) {
+                lookup.snapshot = snapshotOf(lane, item);
                 if (item.place) {
-                    lookup.sighting.job.rank = *item.place + before;
-                    // The shelves of a searched lane are separate queues, not parts of one.
-                    lookup.sighting.ahead =
+                    lookup.snapshot.job.rank = *item.place + before;
+                    // The keys of a searched lane are separate queues, not parts of one.
+                    lookup.snapshot.ahead =
                         *item.place + (m_layout[lane].isSearched ? 0 : inOtherLanes + before);
                 }
                 return;
             }
-            before += sizeOf(shelf, lookup.answers);
+            before += sizeOf(backingKey, lookup.results);
         }
     }
 }

@@ -11,7 +11,7 @@
 namespace scoreline::queues {
 namespace {
 
-/// Null unless the library has a source of its own, and the key has a name that this library gives.
+/// nullptr unless the library has a dedicated source and the key follows that library's naming.
 std::unique_ptr<JobSource> ownSourceOf(Session& session, const QString& library, const QByteArray& key)
 {
     const QByteArray stem = key.first(key.lastIndexOf(':') + 1);

@@ -5,7 +5,8 @@
 
 namespace scoreline::queues {
 
-/// The queue that this sorted set is a part of. Null if the key is no queue library's. Nothing is read yet.
+/// The queue that this sorted set belongs to, or nullptr if it is not a queue library's key. Sends no
+/// commands.
 std::unique_ptr<JobSource> libraryQueueOf(Session& session, const KeyFacts& facts);
 
 } // namespace scoreline::queues

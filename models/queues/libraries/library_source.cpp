@@ -11,7 +11,7 @@ namespace {
 
 constexpr qsizetype rememberedBytes = qsizetype{32} * 1024 * 1024;
 constexpr qsizetype bytesPerRememberedMember = 200;
-constexpr qsizetype longestShownArgument = qsizetype{16} * 1024;
+constexpr qsizetype maxShownArgumentBytes = qsizetype{16} * 1024;
 
 QList<JobLane> shownLanes(const QList<LibraryLane>& lanes)
 {
@@ -37,88 +37,89 @@ LibrarySource::LibrarySource(Session& session, QList<LibraryLane> lanes)
 
 Task<QueueStatus> LibrarySource::readStatus()
 {
-    co_await findShelves();
+    co_await discoverBackingKeys();
     QueueStatus status{.now = shownNow(), .due = 0};
-    Questions questions = queueQuestions();
+    QueueReads batch = queueReads();
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
-        askAboutTimes(questions, lane);
+        addTimeReads(batch, lane);
     }
-    const Answers answers = co_await m_reader.read(questions);
+    const QueueReplies results = co_await m_reader.read(batch);
 
-    Concern concern;
-    Outlook counting;
+    HealthScope scope;
+    QueueHealth counting;
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
-        countLane(status, counting, lane, answers);
-        concern.hasTimedJobs |= m_layout[lane].meaning == Meaning::Due && status.laneSizes.last() != 0;
+        countLane(status, counting, lane, results);
+        scope.hasTimedJobs |= m_layout[lane].meaning == Meaning::Due && status.laneSizes.last() != 0;
     }
-    const Outlook outlook = co_await survey(answers, concern);
-    status.obstacles = outlook.obstacles;
-    status.blindSpots = outlook.blindSpots + counting.blindSpots;
-    status.expiredLeases = sum(outlook.expiredLeases, counting.expiredLeases);
-    status.firstDue = co_await readFirstDue(answers);
-    status.finishedSoFar = co_await readFinished(answers);
+    const QueueHealth health = co_await checkHealth(results, scope);
+    status.obstacles = health.obstacles;
+    status.unknowns = health.unknowns + counting.unknowns;
+    status.expiredLeases = sum(health.expiredLeases, counting.expiredLeases);
+    status.firstDue = co_await readFirstDue(results);
+    status.finishedSoFar = co_await readFinished(results);
     co_return status;
 }
 
-Questions LibrarySource::queueQuestions() const
+QueueReads LibrarySource::queueReads() const
 {
-    Questions questions;
+    QueueReads batch;
     for (const LibraryLane& lane : m_layout) {
-        for (const Shelf& shelf : lane.shelves) {
-            questions.ask("size " + shelf.key, shelf.readSize());
+        for (const BackingKey& backingKey : lane.backingKeys) {
+            batch.request("size " + backingKey.key, backingKey.readSize());
         }
     }
-    askAboutQueue(questions);
-    return questions;
+    addQueueReads(batch);
+    return batch;
 }
 
-void LibrarySource::askAboutTimes(Questions& questions, qsizetype lane) const
+void LibrarySource::addTimeReads(QueueReads& batch, qsizetype lane) const
 {
     const LibraryLane& layout = m_layout[lane];
     if (layout.meaning == Meaning::Due || layout.meaning == Meaning::LeaseDeadline) {
-        const double upTo = layout.shown.codec.lastScoreLike(scoreOf(lane, shownNow()));
-        questions.ask("past", Command("ZCOUNT", *layout.shown.key, "-inf", upTo), lane);
+        const double upTo = layout.shown.codec.maxScoreAtSameTime(scoreOf(lane, shownNow()));
+        batch.request("past", Command("ZCOUNT", *layout.shown.key, "-inf", upTo), lane);
     }
     if (layout.meaning == Meaning::Due || layout.isReady) {
-        for (const Shelf& shelf : layout.shelves) {
-            questions.ask("head " + shelf.key, shelf.readRange(0, 1));
+        for (const BackingKey& backingKey : layout.backingKeys) {
+            batch.request("head " + backingKey.key, backingKey.readRange(0, 1));
         }
     }
 }
 
-void LibrarySource::countLane(QueueStatus& status, Outlook& outlook, qsizetype lane,
-                              const Answers& answers) const
+void LibrarySource::countLane(QueueStatus& status, QueueHealth& health, qsizetype lane,
+                              const QueueReplies& results) const
 {
     const LibraryLane& layout = m_layout[lane];
-    const Result<qint64> size = sizeOf(lane, answers);
+    const Result<qint64> size = sizeOf(lane, results);
     status.laneSizes.append(valueOf(size));
     if (!size) {
-        outlook.cannotTell(tr("what is in the lane %1").arg(layout.shown.title), size.error());
+        health.cannotTell(tr("what is in the %1 lane").arg(layout.shown.title), size.error());
     }
     if (layout.isReady) {
         status.due = sum(status.due, valueOf(size));
     } else if (layout.meaning == Meaning::Due) {
-        status.due = sum(status.due, answers.count("past", lane));
+        status.due = sum(status.due, results.count("past", lane));
     } else if (layout.meaning == Meaning::LeaseDeadline) {
-        outlook.expiredLeases = answers.count("past", lane);
+        health.expiredLeases = results.count("past", lane);
     }
 }
 
-Task<std::optional<double>> LibrarySource::readFirstDue(Answers answers)
+Task<std::optional<double>> LibrarySource::readFirstDue(QueueReplies results)
 {
-    QList<Sighting> timed;
-    QList<Sighting> ready;
+    QList<JobSnapshot> timed;
+    QList<JobSnapshot> ready;
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
-        for (const Shelf& shelf : std::as_const(m_layout[lane].shelves)) {
-            for (const ShelfItem& item : itemsOfRange(shelf, 0, answers.at("head " + shelf.key))) {
-                (m_layout[lane].isReady ? ready : timed).append(sightingOf(lane, item));
+        for (const BackingKey& backingKey : std::as_const(m_layout[lane].backingKeys)) {
+            for (const BackingKeyItem& item :
+                 itemsOfRange(backingKey, 0, results.at("head " + backingKey.key))) {
+                (m_layout[lane].isReady ? ready : timed).append(snapshotOf(lane, item));
             }
         }
     }
-    ready = co_await describe(ready, Depth::Row);
+    ready = co_await loadDetails(ready, Depth::Row);
     timed += ready;
     std::optional<double> first;
-    for (const Sighting& head : std::as_const(timed)) {
+    for (const JobSnapshot& head : std::as_const(timed)) {
         if (head.job.time && (!first || *head.job.time < *first)) {
             first = head.job.time;
         }
@@ -126,19 +127,19 @@ Task<std::optional<double>> LibrarySource::readFirstDue(Answers answers)
     co_return first;
 }
 
-Task<std::optional<qint64>> LibrarySource::readFinished(Answers answers)
+Task<std::optional<qint64>> LibrarySource::readFinished(QueueReplies results)
 {
     QList<qsizetype> finished;
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
         const JobState state = m_layout[lane].shown.state;
         if (state == JobState::Done || state == JobState::Dead) {
-            if (m_layout[lane].meaning != Meaning::Finished || !sizeOf(lane, answers)) {
+            if (m_layout[lane].meaning != Meaning::Finished || !sizeOf(lane, results)) {
                 co_return std::optional<qint64>();
             }
             finished.append(lane);
         }
     }
-    const std::optional<Error> counting = answers.failure("past");
+    const std::optional<Error> counting = results.failure("past");
     if (finished.isEmpty() || (counting && counting->kind == ErrorKind::CommandDenied)) {
         co_return std::optional<qint64>();
     }
@@ -151,9 +152,9 @@ Task<JobPage> LibrarySource::readJobs(qsizetype lane, PageRequest request)
         co_return fail(ErrorKind::BadInput, tr("This queue has no such lane."));
     }
     JobPage page;
-    QList<ShelfItem> items;
+    QList<BackingKeyItem> items;
     if (const std::optional<QByteArray> key = m_layout[lane].shown.key) {
-        // The page's own reads would be denied anew each time. This one is not repeated.
+        // A permission probe: its denial is cached, whereas the page's own reads would be denied every time.
         co_await m_reader.readOne(Command("ZCOUNT", *key, 0, 0));
         const MemberPage members = co_await readMembers(lane, request);
         page = {.total = members.inRange, .offset = members.offset};
@@ -163,31 +164,31 @@ Task<JobPage> LibrarySource::readJobs(qsizetype lane, PageRequest request)
     } else {
         items = co_await readListed(lane, request, page);
     }
-    QList<Sighting> sightings;
-    for (const ShelfItem& item : std::as_const(items)) {
-        sightings.append(sightingOf(lane, item));
+    QList<JobSnapshot> snapshots;
+    for (const BackingKeyItem& item : std::as_const(items)) {
+        snapshots.append(snapshotOf(lane, item));
     }
-    sightings = co_await describe(sightings, Depth::Row);
-    for (const Sighting& sighting : std::as_const(sightings)) {
-        page.jobs.append(sighting.job);
+    snapshots = co_await loadDetails(snapshots, Depth::Row);
+    for (const JobSnapshot& snapshot : std::as_const(snapshots)) {
+        page.jobs.append(snapshot.job);
     }
     co_return page;
 }
 
-Task<QList<ShelfItem>> LibrarySource::readListed(qsizetype lane, PageRequest request, JobPage& page)
+Task<QList<BackingKeyItem>> LibrarySource::readListed(qsizetype lane, PageRequest request, JobPage& page)
 {
     if (request.startRank.value_or(request.offset) < 0 || request.count < 1 || request.count > maxPageRows) {
-        co_return fail(ErrorKind::BadInput, tr("The rows asked for are out of range."),
-                       tr("Ask for 1 to %1 rows, from row 0 on.").arg(countText(maxPageRows)));
+        co_return fail(ErrorKind::BadInput, tr("The requested rows are out of range."),
+                       tr("Request 1 to %1 rows, starting at row 0 or later.").arg(countText(maxPageRows)));
     }
-    co_await findShelves();
-    const QList<Shelf> shelves = m_layout[lane].shelves;
-    Questions questions;
-    for (const Shelf& shelf : shelves) {
-        questions.ask("size " + shelf.key, shelf.readSize());
+    co_await discoverBackingKeys();
+    const QList<BackingKey> backingKeys = m_layout[lane].backingKeys;
+    QueueReads batch;
+    for (const BackingKey& backingKey : backingKeys) {
+        batch.request("size " + backingKey.key, backingKey.readSize());
     }
-    const Answers answers = co_await m_reader.read(questions);
-    page.total = co_await sizeOf(lane, answers);
+    const QueueReplies results = co_await m_reader.read(batch);
+    page.total = co_await sizeOf(lane, results);
     page.offset = request.offset;
     if (request.startRank) {
         page.offset =
@@ -196,36 +197,36 @@ Task<QList<ShelfItem>> LibrarySource::readListed(qsizetype lane, PageRequest req
     const qint64 count = std::clamp<qint64>(page.total - page.offset, 0, request.count);
     qint64 first = request.reversed ? page.total - page.offset - count : page.offset;
 
-    QList<ShelfSlice> slices;
-    for (const Shelf& shelf : shelves) {
+    QList<BackingKeySlice> slices;
+    for (const BackingKey& backingKey : backingKeys) {
         const qint64 from = std::max<qint64>(first, 0);
-        const qint64 to = std::min(first + count, sizeOf(shelf, answers));
+        const qint64 to = std::min(first + count, sizeOf(backingKey, results));
         if (from < to) {
-            slices.append({shelf, from, to - from});
+            slices.append({backingKey, from, to - from});
         }
-        first -= sizeOf(shelf, answers);
+        first -= sizeOf(backingKey, results);
     }
-    QList<ShelfItem> items = co_await readSlices(m_reader, slices);
+    QList<BackingKeyItem> items = co_await readSlices(m_reader, slices);
     if (request.reversed) {
         std::reverse(items.begin(), items.end());
     }
     co_return items;
 }
 
-Sighting LibrarySource::sightingOf(qsizetype lane, const ShelfItem& item)
+JobSnapshot LibrarySource::snapshotOf(qsizetype lane, const BackingKeyItem& item)
 {
     const LibraryLane& layout = m_layout[lane];
-    Sighting sighting{.job = {.id = idOf(item.member), .state = layout.shown.state, .lane = lane},
-                      .item = item};
-    if (ShelfItem* remembered = m_members.object(sighting.job.id)) {
+    JobSnapshot snapshot{.job = {.id = idOf(item.member), .state = layout.shown.state, .lane = lane},
+                         .item = item};
+    if (BackingKeyItem* remembered = m_members.object(snapshot.job.id)) {
         remembered->key = item.key;
     }
-    // Outside the due times, infinity and -1 stand for "never".
+    // Except as due times, infinity and -1 mean "never".
     if (layout.shown.key && item.score &&
         (layout.meaning == Meaning::Due || (std::isfinite(*item.score) && *item.score > 0))) {
-        sighting.job.time = timeIn(lane, *item.score);
+        snapshot.job.time = timeIn(lane, *item.score);
     }
-    return sighting;
+    return snapshot;
 }
 
 double LibrarySource::timeIn(qsizetype lane, double score) const
@@ -237,34 +238,34 @@ double LibrarySource::timeIn(qsizetype lane, double score) const
 QByteArray LibrarySource::idOf(const QByteArray& member)
 {
     QByteArray id = idIn(member);
-    const ShelfItem* known = id != member ? m_members.object(id) : nullptr;
+    const BackingKeyItem* known = id != member ? m_members.object(id) : nullptr;
     if (id != member && (known == nullptr || known->member != member)) {
-        m_members.insert(id, new ShelfItem{.member = member}, member.size() + bytesPerRememberedMember);
+        m_members.insert(id, new BackingKeyItem{.member = member}, member.size() + bytesPerRememberedMember);
     }
     return id;
 }
 
-Result<qint64> LibrarySource::sizeOf(qsizetype lane, const Answers& answers) const
+Result<qint64> LibrarySource::sizeOf(qsizetype lane, const QueueReplies& results) const
 {
     if (m_layout[lane].failure) {
         return fail(*m_layout[lane].failure);
     }
     qint64 size = 0;
-    for (const Shelf& shelf : m_layout[lane].shelves) {
-        if (const std::optional<Error> failure = answers.failure("size " + shelf.key)) {
+    for (const BackingKey& backingKey : m_layout[lane].backingKeys) {
+        if (const std::optional<Error> failure = results.failure("size " + backingKey.key)) {
             return fail(*failure);
         }
-        size += sizeOf(shelf, answers);
+        size += sizeOf(backingKey, results);
     }
     return size;
 }
 
-qint64 LibrarySource::sizeOf(const Shelf& shelf, const Answers& answers)
+qint64 LibrarySource::sizeOf(const BackingKey& backingKey, const QueueReplies& results)
 {
-    return answers.count("size " + shelf.key).value_or(0);
+    return results.count("size " + backingKey.key).value_or(0);
 }
 
-Task<Done> LibrarySource::findShelves()
+Task<Done> LibrarySource::discoverBackingKeys()
 {
     co_return Done{};
 }
@@ -280,9 +281,9 @@ QStringList LibrarySource::linesOf(const QList<Command>& commands)
     for (const Command& command : commands) {
         QStringList words;
         for (const QByteArray& argument : command.arguments()) {
-            words.append(quotedArgument(argument.left(longestShownArgument)));
-            if (argument.size() > longestShownArgument) {
-                words.last() += tr("… (%1 in all)").arg(byteSizeText(argument.size()));
+            words.append(quotedArgument(argument.left(maxShownArgumentBytes)));
+            if (argument.size() > maxShownArgumentBytes) {
+                words.last() += tr("… (%1 in total)").arg(byteSizeText(argument.size()));
             }
         }
         lines.append(words.join(u' '));

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "models/queues/jobs/job_source.h"
-#include "models/queues/libraries/sighting.h"
+#include "models/queues/libraries/job_snapshot.h"
 
 #include <QCache>
 
 namespace scoreline::queues {
 
-/// What every library's queue shares: counting and listing its lanes, and finding a job in them.
-/// library_source.cpp has the first two, and library_lookup.cpp the last.
+/// The base for all library queues. library_source.cpp counts and lists the lanes; library_lookup.cpp finds a
+/// job.
 class LibrarySource : public JobSource {
 public:
     LibrarySource(Session& session, QList<LibraryLane> lanes);
@@ -19,79 +19,80 @@ public:
     Task<RunNowPlan> planRunNow(QByteArray id) override;
 
 protected:
-    enum class Depth { Row, Whole };
+    enum class Depth { Row, Full };
 
-    /// Whose outlook is asked for.
-    struct Concern {
-        /// Nothing for the whole queue.
-        std::optional<Sighting> job;
-        /// Something has to move jobs on when they fall due.
+    /// What a health check is about.
+    struct HealthScope {
+        /// nullopt for the whole queue.
+        std::optional<JobSnapshot> job;
+        /// There are delayed jobs, which some process must move when they become due.
         bool hasTimedJobs = false;
     };
 
-    /// For a library whose shelves come and go.
-    virtual Task<Done> findShelves();
-    /// Adds the reads that survey() and planFor() need. They travel with the lanes' sizes.
-    virtual void askAboutQueue(Questions& /*questions*/) const {}
-    virtual Task<Outlook> survey(Answers answers, Concern concern) = 0;
-    /// Fills in the jobs from their records. A whole job comes alone, and may be in no lane.
-    virtual Task<QList<Sighting>> describe(QList<Sighting> sightings, Depth depth) = 0;
-    /// For a job that describe() said can run now.
-    virtual Task<RunNowPlan> planFor(Sighting sighting, Answers answers);
-    virtual Task<std::optional<qint64>> readFinished(Answers answers);
+    /// For a library whose backing keys change over time.
+    virtual Task<Done> discoverBackingKeys();
+    /// Adds the reads that checkHealth() and planFor() need. They are pipelined with the lane sizes.
+    virtual void addQueueReads(QueueReads& /*batch*/) const {}
+    virtual Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) = 0;
+    /// Fills in the jobs from their records. At full depth there is exactly one job, which may be in no lane.
+    virtual Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) = 0;
+    /// Only called for a job that loadDetails() marked with `canRunNow`.
+    virtual Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results);
+    virtual Task<std::optional<qint64>> readFinished(QueueReplies results);
     [[nodiscard]] virtual QByteArray idIn(const QByteArray& member) const { return member; }
-    [[nodiscard]] virtual bool standsFor(const QByteArray& member, const QByteArray& id) const;
+    [[nodiscard]] virtual bool memberMatches(const QByteArray& member, const QByteArray& id) const;
 
     [[nodiscard]] QByteArray idOf(const QByteArray& member) final;
     [[nodiscard]] QueueReader& reader() { return m_reader; }
     [[nodiscard]] LibraryLane& laneAt(qsizetype lane) { return m_layout[lane]; }
-    [[nodiscard]] Result<qint64> sizeOf(qsizetype lane, const Answers& answers) const;
-    [[nodiscard]] static qint64 sizeOf(const Shelf& shelf, const Answers& answers);
-    /// By the running clock, which locks and heartbeats follow even while now is set by hand.
+    [[nodiscard]] Result<qint64> sizeOf(qsizetype lane, const QueueReplies& results) const;
+    [[nodiscard]] static qint64 sizeOf(const BackingKey& backingKey, const QueueReplies& results);
+    /// The real time, which locks and heartbeats follow even when the clock is manual.
     [[nodiscard]] double realNow() const;
     [[nodiscard]] double shownNow() const { return now().value_or(realNow()); }
-    /// Commands as redis-cli takes them.
+    /// The commands in redis-cli syntax.
     [[nodiscard]] static QStringList linesOf(const QList<Command>& commands);
 
 private:
     struct Lookup {
-        Sighting sighting;
-        Answers answers;
-        /// Why it may be in a lane all the same.
-        std::optional<Error> doubt;
-        /// A list of ids that is too long to look through.
+        JobSnapshot snapshot;
+        QueueReplies results;
+        /// Set if a lane could not be checked, so the job may still be in one.
+        std::optional<Error> lookupError;
+        /// A lane whose list of ids is too long to search.
         std::optional<qsizetype> longLane;
     };
     /// The last job that a search did not find.
-    struct FruitlessSearch {
+    struct FailedSearch {
         QByteArray id;
-        ShelfSearch outcome;
-        /// "It has left Retry." Empty if it was never seen.
+        BackingKeySearch outcome;
+        /// "It has left the Retry lane." Empty if the job was never seen.
         QString departure;
     };
 
-    [[nodiscard]] Questions queueQuestions() const;
-    [[nodiscard]] Sighting sightingOf(qsizetype lane, const ShelfItem& item);
+    [[nodiscard]] QueueReads queueReads() const;
+    [[nodiscard]] JobSnapshot snapshotOf(qsizetype lane, const BackingKeyItem& item);
     [[nodiscard]] double timeIn(qsizetype lane, double score) const;
-    void askAboutTimes(Questions& questions, qsizetype lane) const;
-    void countLane(QueueStatus& status, Outlook& outlook, qsizetype lane, const Answers& answers) const;
-    Task<std::optional<double>> readFirstDue(Answers answers);
-    Task<QList<ShelfItem>> readListed(qsizetype lane, PageRequest request, JobPage& page);
+    void addTimeReads(QueueReads& batch, qsizetype lane) const;
+    void countLane(QueueStatus& status, QueueHealth& health, qsizetype lane,
+                   const QueueReplies& results) const;
+    Task<std::optional<double>> readFirstDue(QueueReplies results);
+    Task<QList<BackingKeyItem>> readListed(qsizetype lane, PageRequest request, JobPage& page);
 
-    Task<Lookup> examine(QByteArray id);
+    Task<Lookup> lookUpJob(QByteArray id);
     Task<Lookup> locate(QByteArray id);
-    void pickOut(Lookup& lookup, const ShelfItem& wanted);
+    void findInReplies(Lookup& lookup, const BackingKeyItem& wanted);
     Task<Lookup> search(Lookup lookup);
-    Task<ShelfSearch> searchLanes(QByteArray id, Answers answers);
-    /// Forgets the job's member, and says where it was.
+    Task<BackingKeySearch> searchLanes(QByteArray id, QueueReplies results);
+    /// Drops the job's cached member, and returns a sentence that names the lane it left.
     QString noteDeparture(const QByteArray& id);
-    void place(Lookup& lookup, const ShelfItem& item);
+    void place(Lookup& lookup, const BackingKeyItem& item);
 
     QList<LibraryLane> m_layout;
     QueueReader m_reader;
-    /// The members last seen for the ids that are not their own members. The cost is in bytes.
-    QCache<QByteArray, ShelfItem> m_members;
-    FruitlessSearch m_fruitless;
+    /// The member last seen for each id that differs from its member. The cache cost is in bytes.
+    QCache<QByteArray, BackingKeyItem> m_members;
+    FailedSearch m_failedSearch;
 };
 
 } // namespace scoreline::queues

@@ -2,7 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/keys/patterns/library_forms.h"
+#include "models/keys/patterns/library_formats.h"
 #include "models/queues/libraries/raw_json.h"
 
 #include <QRegularExpression>
@@ -12,9 +12,9 @@
 namespace scoreline::queues {
 namespace {
 
-constexpr qsizetype mostLanes = 6;
-constexpr qint64 mostFields = 64;
-constexpr qint64 mostFieldBytes = qint64{16} * 1024;
+constexpr qsizetype maxLanes = 6;
+constexpr qint64 maxFields = 64;
+constexpr qint64 maxFieldBytes = qint64{16} * 1024;
 
 bool endsIn(const QByteArray& key, const char* words)
 {
@@ -37,8 +37,8 @@ std::optional<LibraryLane> laneFor(const QByteArray& key, const Pattern& pattern
         return LibraryLane::timed(JobState::Claimed, meaning, key, unit);
     }
     if (meaning == Meaning::Delivered) {
-        // Its scores are no deadlines, so it has no picture.
-        LibraryLane lane = LibraryLane::listed(JobState::Claimed, {{Shelf::Kind::SortedSet, key}});
+        // Its scores are not deadlines, so it gets no key to draw.
+        LibraryLane lane = LibraryLane::listed(JobState::Claimed, {{BackingKey::Kind::SortedSet, key}});
         lane.shown.codec = ScoreCodec(unit);
         return lane;
     }
@@ -67,13 +67,12 @@ QList<LibraryLane> PatternSource::lanesOf(const Session& session, const KeyFacts
         const std::optional<LibraryLane> lane =
             pattern != candidates.end() ? laneFor(key, *pattern) : std::nullopt;
         const auto isClaimed = [](const LibraryLane& one) { return one.shown.state == JobState::Claimed; };
-        if (lane && lanes.size() < mostLanes &&
-            !(isClaimed(*lane) && std::ranges::any_of(lanes, isClaimed))) {
+        if (lane && lanes.size() < maxLanes && !(isClaimed(*lane) && std::ranges::any_of(lanes, isClaimed))) {
             lanes.append(*lane);
         }
     }
     std::ranges::sort(lanes, {}, [](const LibraryLane& lane) {
-        return std::tuple(lane.shown.state, lane.shown.title == tr("Retry"), lane.shelves.first().key);
+        return std::tuple(lane.shown.state, lane.shown.title == tr("Retry"), lane.backingKeys.first().key);
     });
     for (LibraryLane& lane : lanes) {
         lane.isSearched = !facts.pattern.records;
@@ -83,7 +82,7 @@ QList<LibraryLane> PatternSource::lanesOf(const Session& session, const KeyFacts
 
 PatternSource::PatternSource(Session& session, const KeyFacts& facts, QList<LibraryLane> lanes)
     : LibrarySource(session, std::move(lanes)), m_library(displayText(facts.pattern.library->name.toUtf8())),
-      m_records(facts.pattern.records), m_firstKey(laneAt(0).shelves.first().key)
+      m_records(facts.pattern.records), m_firstKey(laneAt(0).backingKeys.first().key)
 {
 }
 
@@ -105,112 +104,111 @@ QByteArray PatternSource::idIn(const QByteArray& member) const
     return member;
 }
 
-std::optional<RecordPlace> PatternSource::recordOf(const Sighting& sighting) const
+std::optional<RecordLocation> PatternSource::recordOf(const JobSnapshot& snapshot) const
 {
     const Pattern pattern{.records = m_records, .library = Library{.name = m_library}};
-    return m_records ? m_records->recordOf(recordIdIn(sighting.job.id, pattern)) : std::nullopt;
+    return m_records ? m_records->recordOf(recordIdIn(snapshot.job.id, pattern)) : std::nullopt;
 }
 
-Task<Outlook> PatternSource::survey(Answers /*answers*/, Concern /*concern*/)
+Task<QueueHealth> PatternSource::checkHealth(QueueReplies /*results*/, HealthScope /*scope*/)
 {
-    Outlook outlook;
-    outlook.blindSpots
-        << tr("Cannot tell whether a worker is running or the queue is paused: Scoreline knows "
-              "only the sorted sets of %1.")
-               .arg(m_library);
-    co_return outlook;
+    QueueHealth health;
+    health.unknowns << tr("Cannot tell whether a worker is running or the queue is paused: Scoreline knows "
+                          "only the sorted sets of %1.")
+                           .arg(m_library);
+    co_return health;
 }
 
-Task<QList<Sighting>> PatternSource::describe(QList<Sighting> sightings, Depth depth)
+Task<QList<JobSnapshot>> PatternSource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)
 {
-    Questions questions;
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        if (const std::optional<RecordPlace> place = recordOf(sightings[index])) {
-            questions.ask("record",
+    QueueReads batch;
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        if (const std::optional<RecordLocation> place = recordOf(snapshots[index])) {
+            batch.request("record",
                           place->field ? Command("HEXISTS", place->key, *place->field)
                                        : Command("TYPE", place->key),
                           index);
         }
     }
-    const Answers answers = co_await reader().read(questions);
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        Sighting& sighting = sightings[index];
+    const QueueReplies results = co_await reader().read(batch);
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        JobSnapshot& snapshot = snapshots[index];
         const bool isGone =
-            answers.count("record", index) == 0 || answers.at("record", index).bytes == "none";
-        sighting.setRecord(!isGone, answers.failure("record", index));
-        if (sighting.job.state == JobState::Claimed && !laneAt(*sighting.job.lane).shown.key) {
-            const double perSecond = laneAt(*sighting.job.lane).shown.codec.unitsPerSecond();
-            sighting.job.claimedAt = sighting.item.score.value_or(0) * 1000 / perSecond;
+            results.count("record", index) == 0 || results.at("record", index).bytes == "none";
+        snapshot.setRecord(!isGone, results.failure("record", index));
+        if (snapshot.job.state == JobState::Claimed && !laneAt(*snapshot.job.lane).shown.key) {
+            const double perSecond = laneAt(*snapshot.job.lane).shown.codec.unitsPerSecond();
+            snapshot.job.claimedAt = snapshot.item.score.value_or(0) * 1000 / perSecond;
         }
     }
-    if (depth == Depth::Whole) {
-        const Sighting whole = co_await readPayload(sightings.first(), answers.at("record").bytes);
-        sightings.first() = whole;
+    if (depth == Depth::Full) {
+        const JobSnapshot whole = co_await readPayload(snapshots.first(), results.at("record").bytes);
+        snapshots.first() = whole;
     }
-    co_return sightings;
+    co_return snapshots;
 }
 
-Task<Sighting> PatternSource::readPayload(Sighting sighting, QByteArray recordType)
+Task<JobSnapshot> PatternSource::readPayload(JobSnapshot snapshot, QByteArray recordType)
 {
-    const std::optional<RecordPlace> place = recordOf(sighting);
-    if (!sighting.job.lane) {
-        sighting.notes
+    const std::optional<RecordLocation> place = recordOf(snapshot);
+    if (!snapshot.job.lane) {
+        snapshot.notes
             << tr("Scoreline reads only the sorted sets of %1, so it may be ready or running elsewhere.")
                    .arg(m_library);
     }
-    if (!place && sighting.job.lane) {
-        sighting.setPayload(sighting.item.member);
+    if (!place && snapshot.job.lane) {
+        snapshot.setPayload(snapshot.item.member);
     }
-    if (!place || sighting.record != Presence::Present) {
-        co_return sighting;
+    if (!place || snapshot.record != Presence::Present) {
+        co_return snapshot;
     }
     if (place->field) {
-        Questions questions;
-        questions.askField("payload", *place);
-        const Answers answers = co_await reader().read(questions);
-        sighting.setPayload(answers, "payload");
-        co_return sighting;
+        QueueReads batch;
+        batch.requestField("payload", *place);
+        const QueueReplies results = co_await reader().read(batch);
+        snapshot.setPayload(results, "payload");
+        co_return snapshot;
     }
     Result<QByteArray> payload;
     if (recordType == "string") {
         const Result<Reply> start =
-            co_await attempt(reader().readOne(Command("GETRANGE", place->key, 0, mostShownBytes)));
+            co_await attempt(reader().readOne(Command("GETRANGE", place->key, 0, maxShownBytes)));
         payload = start.map([](const Reply& reply) { return reply.bytes; });
     } else if (recordType == "hash") {
         payload = co_await attempt(readFields(place->key));
     } else {
-        sighting.notes << tr("Its record is the %1 %2.").arg(previewText(recordType), place->text());
-        co_return sighting;
+        snapshot.notes << tr("Its record is the %1 %2.").arg(previewText(recordType), place->text());
+        co_return snapshot;
     }
     if (payload) {
-        sighting.setPayload(*payload);
+        snapshot.setPayload(*payload);
     } else {
-        sighting.notes << cannotTellText(tr("what its payload is"), payload.error());
+        snapshot.notes << cannotTellText(tr("what its payload is"), payload.error());
     }
-    co_return sighting;
+    co_return snapshot;
 }
 
 Task<QByteArray> PatternSource::readFields(QByteArray hash)
 {
     const Reply count = co_await reader().readOne(Command("HLEN", hash));
-    if (count.integer > mostFields) {
-        co_return fail(ErrorKind::BadInput, tr("its record has more than %1 fields.").arg(mostFields));
+    if (count.integer > maxFields) {
+        co_return fail(ErrorKind::BadInput, tr("its record has more than %1 fields.").arg(maxFields));
     }
     const Reply names = co_await reader().readOne(Command("HKEYS", hash));
-    Questions questions;
+    QueueReads batch;
     for (const Reply& name : names.items) {
-        questions.askField(name.bytes, {hash, name.bytes}, 0, mostFieldBytes);
+        batch.requestField(name.bytes, {hash, name.bytes}, 0, maxFieldBytes);
     }
-    const Answers answers = co_await reader().read(questions);
+    const QueueReplies results = co_await reader().read(batch);
     QStringList lines;
     for (const Reply& name : names.items) {
-        if (const std::optional<Error> failure = answers.failure(name.bytes)) {
+        if (const std::optional<Error> failure = results.failure(name.bytes)) {
             co_return fail(*failure);
         }
-        const std::optional<qint64> size = answers.oversize(name.bytes);
+        const std::optional<qint64> size = results.oversize(name.bytes);
         lines << previewText(name.bytes) + ": " +
                      (size ? tr("(%1, too large to show)").arg(byteSizeText(*size))
-                           : displayText(answers.at(name.bytes).bytes));
+                           : displayText(results.at(name.bytes).bytes));
     }
     lines.sort();
     co_return lines.join(u'\n').toUtf8();

@@ -5,7 +5,7 @@
 
 namespace scoreline::queues {
 
-/// The queue of a library of which only a pattern is known: its sorted sets, and where its records are.
+/// The queue of a library known only from its pattern, which names its sorted sets and its records.
 class PatternSource : public LibrarySource {
 public:
     /// Empty if none of the library's sets holds jobs.
@@ -16,13 +16,13 @@ public:
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    Task<Outlook> survey(Answers answers, Concern concern) override;
-    Task<QList<Sighting>> describe(QList<Sighting> sightings, Depth depth) override;
+    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
     [[nodiscard]] QByteArray idIn(const QByteArray& member) const override;
 
 private:
-    [[nodiscard]] std::optional<RecordPlace> recordOf(const Sighting& sighting) const;
-    Task<Sighting> readPayload(Sighting sighting, QByteArray recordType);
+    [[nodiscard]] std::optional<RecordLocation> recordOf(const JobSnapshot& snapshot) const;
+    Task<JobSnapshot> readPayload(JobSnapshot snapshot, QByteArray recordType);
     Task<QByteArray> readFields(QByteArray hash);
 
     QString m_library;

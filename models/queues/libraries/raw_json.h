@@ -16,7 +16,7 @@ public:
     [[nodiscard]] bool isObject() const { return m_end > 0; }
     /// Empty if there is no such field.
     [[nodiscard]] QByteArray raw(const QByteArray& name) const;
-    /// A string's content, or any other value as it was written. Empty for null.
+    /// A string's content, or any other value's raw text. Empty for null.
     [[nodiscard]] QByteArray text(const QByteArray& name) const;
     [[nodiscard]] std::optional<double> number(const QByteArray& name) const;
     /// The whole object with one field replaced or added, and every other byte as it was.

@@ -30,17 +30,17 @@ enum RqField {
     RateLimitKey
 };
 
-constexpr qint64 mostWorkers = 200;
-constexpr qint64 mostNameBytes = 4096;
-/// zlib packs at most about a thousand to one, so this bounds the unpacked text too.
-constexpr qint64 mostPackedBytes = qint64{16} * 1024;
+constexpr qint64 maxWorkers = 200;
+constexpr qint64 maxNameBytes = 4096;
+/// zlib compresses at most about 1000:1, so this also bounds the decompressed size.
+constexpr qint64 maxPackedBytes = qint64{16} * 1024;
 
 QList<LibraryLane> rqLanes(const QByteArray& prefix, const QByteArray& queue)
 {
     const auto key = [&](const char* kind) { return prefix + "rq:" + kind + ':' + queue; };
     return {
         LibraryLane::timed(JobState::Scheduled, Meaning::Due, key("scheduled"), Unit::Seconds),
-        LibraryLane::ready({{Shelf::Kind::ListTakenFromLeft, key("queue")}}),
+        LibraryLane::ready({{BackingKey::Kind::ListTakenFromLeft, key("queue")}}),
         LibraryLane::blocked(key("deferred")),
         LibraryLane::timed(JobState::Claimed, Meaning::LeaseDeadline, key("wip"), Unit::Seconds).searched(),
         LibraryLane::timed(JobState::Done, Meaning::Purge, key("finished"), Unit::Seconds),
@@ -67,29 +67,29 @@ std::optional<double> timeAt(const Reply& field)
     return time.isValid() ? std::optional(static_cast<double>(time.toMSecsSinceEpoch())) : std::nullopt;
 }
 
-/// The traceback, after its last line, which names the error.
+/// The traceback's last line, which names the error, followed by the whole traceback.
 QByteArray errorFrom(const QByteArray& packed)
 {
     if (packed.isEmpty()) {
         return {};
     }
-    if (packed.size() > mostPackedBytes) {
+    if (packed.size() > maxPackedBytes) {
         return tr("an error that is too long to show").toUtf8();
     }
-    // Qt wants a first guess at the length in front.
+    // qUncompress() expects a four-byte size estimate before the data.
     const QByteArray text = packed.startsWith('x')
                                 ? qUncompress(QByteArray("\0\0\x10\0", 4) + packed).trimmed()
                                 : packed.trimmed();
     const qsizetype lastBreak = text.lastIndexOf('\n');
-    return (lastBreak < 0 ? text : text.sliced(lastBreak + 1) + "\n\n" + text).left(mostShownBytes);
+    return (lastBreak < 0 ? text : text.sliced(lastBreak + 1) + "\n\n" + text).left(maxShownBytes);
 }
 
-void fillRow(Sighting& sighting, const Answers& answers, qsizetype index)
+void fillRow(JobSnapshot& snapshot, const QueueReplies& results, qsizetype index)
 {
-    Job& job = sighting.job;
-    const Reply& fields = answers.at("record", index);
-    sighting.setRecord(!fields.at(Created).isNil(), answers.failure("record", index));
-    const QByteArray& description = answers.at("description", index).bytes;
+    Job& job = snapshot.job;
+    const Reply& fields = results.at("record", index);
+    snapshot.setRecord(!fields.at(Created).isNil(), results.failure("record", index));
+    const QByteArray& description = results.at("description", index).bytes;
     job.name = description.contains('(') ? description.first(description.indexOf('(')) : description;
     job.owner = previewText(fields.at(WorkerName).bytes);
     job.attempt =
@@ -102,43 +102,43 @@ void fillRow(Sighting& sighting, const Answers& answers, qsizetype index)
     }
 }
 
-void fillRqJob(Sighting& sighting, const Answers& answers)
+void fillRqJob(JobSnapshot& snapshot, const QueueReplies& results)
 {
-    Job& job = sighting.job;
-    const Reply& fields = answers.at("record");
+    Job& job = snapshot.job;
+    const Reply& fields = results.at("record");
     // The arguments are a pickle, and loading one runs code.
-    sighting.setPayload(answers, "description");
+    snapshot.setPayload(results, "description");
     const QByteArray result =
-        QByteArray::fromBase64(answers.at("result").at(0).at(1).field("exc_string").bytes);
+        QByteArray::fromBase64(results.at("result").at(0).at(1).field("exc_string").bytes);
     if (job.lane != FinishedRegistry) {
-        job.lastError = errorFrom(result.isEmpty() ? answers.at("error").bytes : result);
+        job.lastError = errorFrom(result.isEmpty() ? results.at("error").bytes : result);
     }
-    if (job.lastError.isEmpty() && answers.failure("result")) {
-        sighting.notes << cannotTellText(tr("what its last error was"), *answers.failure("result"));
+    if (job.lastError.isEmpty() && results.failure("result")) {
+        snapshot.notes << cannotTellText(tr("what its last error was"), *results.failure("result"));
     }
-    sighting.tell(timeAt(fields.at(Created)), tr("added"));
-    sighting.tell(timeAt(fields.at(Enqueued)), tr("put in the queue"));
-    sighting.tell(timeAt(fields.at(Begun)),
-                  job.owner.isEmpty() ? tr("claimed") : tr("claimed by %1").arg(job.owner));
-    sighting.tell(timeAt(fields.at(Ended)), job.lane == FinishedRegistry ? tr("done") : tr("failed"),
-                  job.lane != FinishedRegistry);
+    snapshot.addEvent(timeAt(fields.at(Created)), tr("added"));
+    snapshot.addEvent(timeAt(fields.at(Enqueued)), tr("put in the queue"));
+    snapshot.addEvent(timeAt(fields.at(Begun)),
+                      job.owner.isEmpty() ? tr("claimed") : tr("claimed by %1").arg(job.owner));
+    snapshot.addEvent(timeAt(fields.at(Ended)), job.lane == FinishedRegistry ? tr("done") : tr("failed"),
+                      job.lane != FinishedRegistry);
 
     if (const qint64 left = wholeNumber(fields.at(RetriesLeft).score());
         left > 0 && job.lane != FinishedRegistry) {
-        sighting.notes << countText(left, tr("It has %1 retry left."), tr("It has %1 retries left."));
+        snapshot.notes << countText(left, tr("It has %1 retry left."), tr("It has %1 retries left."));
     }
     const bool isLimited = !fields.at(RateLimitKey).bytes.isEmpty();
     if (isLimited) {
-        sighting.notes
-            << tr("It is under the rate limit %1.").arg(previewText(fields.at(RateLimitKey).bytes));
+        snapshot.notes
+            << tr("It is subject to the rate limit %1.").arg(previewText(fields.at(RateLimitKey).bytes));
     }
     if (!job.lane && fields.at(Status).bytes == "canceled") {
         job.state = JobState::Cancelled;
-    } else if (!job.lane && sighting.record == Presence::Present) {
-        sighting.notes << tr("Its record has the status %1 and the queue %2.")
+    } else if (!job.lane && snapshot.record == Presence::Present) {
+        snapshot.notes << tr("Its record has the status %1 and the queue %2.")
                               .arg(previewText(fields.at(Status).bytes), previewText(fields.at(Queue).bytes));
     }
-    job.canRunNow = job.lane == ScheduledRegistry && sighting.record == Presence::Present && !isLimited;
+    job.canRunNow = job.lane == ScheduledRegistry && snapshot.record == Presence::Present && !isLimited;
 }
 
 } // namespace
@@ -153,48 +153,47 @@ QString RqSource::libraryTitle() const
     return tr("RQ queue %1").arg(previewText(m_queue));
 }
 
-bool RqSource::standsFor(const QByteArray& member, const QByteArray& id) const
+bool RqSource::memberMatches(const QByteArray& member, const QByteArray& id) const
 {
     return jobOfExecution(member) == id;
 }
 
-void RqSource::askAboutQueue(Questions& questions) const
+void RqSource::addQueueReads(QueueReads& batch) const
 {
-    questions.ask("suspended", Command("EXISTS", key("suspended")));
-    questions.ask("scheduler", Command("EXISTS", key("scheduler-lock:" + m_queue)));
-    questions.ask("workers", Command("SSCAN", key("workers:" + m_queue), 0, "COUNT", mostWorkers));
+    batch.request("suspended", Command("EXISTS", key("suspended")));
+    batch.request("scheduler", Command("EXISTS", key("scheduler-lock:" + m_queue)));
+    batch.request("workers", Command("SSCAN", key("workers:" + m_queue), 0, "COUNT", maxWorkers));
 }
 
-Task<Outlook> RqSource::survey(Answers answers, Concern concern)
+Task<QueueHealth> RqSource::checkHealth(QueueReplies results, HealthScope scope)
 {
-    Outlook outlook = co_await surveyWorkers(answers);
-    if (answers.count("suspended") == 1) {
-        outlook.obstacles.prepend(tr("The queue is paused: all RQ workers are suspended."));
+    QueueHealth health = co_await checkWorkers(results);
+    if (results.count("suspended") == 1) {
+        health.obstacles.prepend(tr("The queue is paused: all RQ workers are suspended."));
     }
-    outlook.cannotTell(tr("whether the workers are suspended"), answers.failure("suspended"));
-    if (concern.hasTimedJobs) {
-        if (answers.count("scheduler") == 0) {
-            outlook.obstacles << tr(
-                "No scheduler is running, so nothing moves a scheduled job on when it falls "
-                "due. Start a worker with --with-scheduler.");
+    health.cannotTell(tr("whether the workers are suspended"), results.failure("suspended"));
+    if (scope.hasTimedJobs) {
+        if (results.count("scheduler") == 0) {
+            health.obstacles << tr("No scheduler is running, so scheduled jobs are not enqueued when they "
+                                   "become due. Start a worker with --with-scheduler.");
         }
-        outlook.cannotTell(tr("whether a scheduler is running"), answers.failure("scheduler"));
+        health.cannotTell(tr("whether a scheduler is running"), results.failure("scheduler"));
     }
-    co_return outlook;
+    co_return health;
 }
 
-Task<Outlook> RqSource::surveyWorkers(Answers answers)
+Task<QueueHealth> RqSource::checkWorkers(QueueReplies results)
 {
-    const Reply& listed = answers.at("workers").at(1);
-    const qsizetype count = std::min<qsizetype>(listed.size(), mostWorkers);
-    Questions questions;
+    const Reply& listed = results.at("workers").at(1);
+    const qsizetype count = std::min<qsizetype>(listed.size(), maxWorkers);
+    QueueReads batch;
     for (qsizetype index = 0; index < count; ++index) {
         const QByteArray& name = listed.at(index).bytes;
         const QByteArray hash = name.startsWith(key("worker:")) ? name : m_prefix + name;
-        questions.ask("worker", Command("HMGET", hash, "last_heartbeat", "death", "state"), index);
+        batch.request("worker", Command("HMGET", hash, "last_heartbeat", "death", "state"), index);
     }
-    const Answers workers = co_await reader().read(questions);
-    std::optional<Error> failure = answers.failure("workers");
+    const QueueReplies workers = co_await reader().read(batch);
+    std::optional<Error> failure = results.failure("workers");
     qint64 alive = 0;
     qint64 busy = 0;
     double latest = 0;
@@ -207,75 +206,76 @@ Task<Outlook> RqSource::surveyWorkers(Answers answers)
             latest = std::max(latest, *heartbeat);
         }
     }
-    Outlook outlook;
+    QueueHealth health;
     if (alive > 0) {
-        outlook.signs
+        health.observations
             << countText(alive, tr("%1 worker is registered."), tr("%1 workers are registered."))
             << tr("The last heartbeat was %1.").arg(relativeTime(std::min(latest, realNow()), realNow()));
         if (busy == alive) {
-            outlook.signs << tr("Every worker is busy.");
+            health.observations << tr("Every worker is busy.");
         }
     } else if (failure) {
-        outlook.cannotTell(tr("whether a worker is running"), failure);
-    } else if (answers.at("workers").at(0).bytes != "0" || count < listed.size()) {
-        outlook.blindSpots << tr("Cannot tell whether a worker is running: too many dead ones are listed.");
+        health.cannotTell(tr("whether a worker is running"), failure);
+    } else if (results.at("workers").at(0).bytes != "0" || count < listed.size()) {
+        health.unknowns << tr(
+            "Cannot tell whether a worker is running: too many dead workers are still registered.");
     } else {
-        outlook.obstacles << tr("No worker seen: none is registered for this queue.");
+        health.obstacles << tr("No worker seen: none is registered for this queue.");
     }
-    co_return outlook;
+    co_return health;
 }
 
-Task<QList<Sighting>> RqSource::nameExecutions(QList<Sighting> sightings)
+Task<QList<JobSnapshot>> RqSource::resolveExecutionIds(QList<JobSnapshot> snapshots)
 {
-    // In RQ 1 a job's own id may have that form.
-    Questions questions;
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        const Job& job = sightings[index].job;
+    // In RQ 1, a job's own id can look like `ID:execution`.
+    QueueReads batch;
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        const Job& job = snapshots[index].job;
         if (job.lane == StartedRegistry && jobOfExecution(job.id)) {
-            questions.ask("is a job", Command("EXISTS", key("job:" + job.id)), index);
+            batch.request("is a job", Command("EXISTS", key("job:" + job.id)), index);
         }
     }
-    const Answers answers = co_await reader().read(questions);
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        if (answers.count("is a job", index) == 0) {
-            sightings[index].job.id = *jobOfExecution(sightings[index].job.id);
+    const QueueReplies results = co_await reader().read(batch);
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        if (results.count("is a job", index) == 0) {
+            snapshots[index].job.id = *jobOfExecution(snapshots[index].job.id);
         }
     }
-    co_return sightings;
+    co_return snapshots;
 }
 
-Task<QList<Sighting>> RqSource::describe(QList<Sighting> sightings, Depth depth)
+Task<QList<JobSnapshot>> RqSource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)
 {
-    sightings = co_await nameExecutions(sightings);
-    const bool isWhole = depth == Depth::Whole;
-    Questions questions;
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        const Job& job = sightings[index].job;
+    snapshots = co_await resolveExecutionIds(snapshots);
+    const bool isFull = depth == Depth::Full;
+    QueueReads batch;
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        const Job& job = snapshots[index].job;
         const QByteArray record = key("job:" + job.id);
-        questions.ask("record", readRqFields(record), index);
-        questions.askField("description", {record, "description"}, index,
-                           isWhole ? mostShownBytes : mostNameBytes);
-        if (isWhole) {
-            questions.askField("error", {record, "exc_info"});
+        batch.request("record", readRqFields(record), index);
+        batch.requestField("description", {record, "description"}, index,
+                           isFull ? maxShownBytes : maxNameBytes);
+        if (isFull) {
+            batch.requestField("error", {record, "exc_info"});
         }
-        if (isWhole && job.lane == FailedRegistry) {
-            questions.ask("result", Command("XREVRANGE", key("results:" + job.id), "+", "-", "COUNT", 1));
+        if (isFull && job.lane == FailedRegistry) {
+            batch.request("result", Command("XREVRANGE", key("results:" + job.id), "+", "-", "COUNT", 1));
         }
     }
-    const Answers answers = co_await reader().read(questions);
-    for (qsizetype index = 0; index < sightings.size(); ++index) {
-        fillRow(sightings[index], answers, index);
+    const QueueReplies results = co_await reader().read(batch);
+    for (qsizetype index = 0; index < snapshots.size(); ++index) {
+        fillRow(snapshots[index], results, index);
     }
-    if (isWhole) {
-        fillRqJob(sightings.first(), answers);
+    if (isFull) {
+        fillRqJob(snapshots.first(), results);
     }
-    co_return sightings;
+    co_return snapshots;
 }
 
-Task<RunNowPlan> RqSource::planFor(Sighting sighting, Answers /*answers*/)
+Task<RunNowPlan> RqSource::planFor(JobSnapshot snapshot, QueueReplies /*results*/)
 {
     static const Script script("libraries/rq_enqueue", "libraries/library");
-    const QByteArray id = sighting.job.id;
+    const QByteArray id = snapshot.job.id;
     const QByteArray record = key("job:" + id);
     const QByteArray list = key("queue:" + m_queue);
     const Reply stored = co_await session().client.call(
@@ -291,12 +291,12 @@ Task<RunNowPlan> RqSource::planFor(Sighting sighting, Answers /*answers*/)
     if (lifetime > 0) {
         writes << Command("EXPIRE", record, lifetime);
     }
-    writes << Command(push, list, id) << Command("ZREM", sighting.item.key, id);
+    writes << Command(push, list, id) << Command("ZREM", snapshot.item.key, id);
     const Command call(
-        script, {sighting.item.key, record, list, key("queues")},
-        {id, scoreText(*sighting.item.score), m_queue, time, QByteArray::number(lifetime), push});
-    co_return RunNowPlan{tr("The job %1 moves to the ready jobs, as when RQ's scheduler enqueues it. No "
-                            "scheduler has to be running.")
+        script, {snapshot.item.key, record, list, key("queues")},
+        {id, scoreText(*snapshot.item.score), m_queue, time, QByteArray::number(lifetime), push});
+    co_return RunNowPlan{tr("The job %1 moves to its queue, as when RQ's scheduler enqueues it. This works "
+                            "without a running scheduler.")
                              .arg(previewText(id)),
                          linesOf(writes), QStringList(), call};
 }

@@ -6,22 +6,22 @@ namespace scoreline::queues {
 
 class RqSource : public LibrarySource {
 public:
-    /// `prefix` is whatever stands before `rq:`.
+    /// `prefix` is whatever precedes `rq:` in the key names.
     RqSource(Session& session, const QByteArray& prefix, const QByteArray& queue);
 
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    void askAboutQueue(Questions& questions) const override;
-    Task<Outlook> survey(Answers answers, Concern concern) override;
-    Task<QList<Sighting>> describe(QList<Sighting> sightings, Depth depth) override;
-    Task<RunNowPlan> planFor(Sighting sighting, Answers answers) override;
-    [[nodiscard]] bool standsFor(const QByteArray& member, const QByteArray& id) const override;
+    void addQueueReads(QueueReads& batch) const override;
+    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
+    [[nodiscard]] bool memberMatches(const QByteArray& member, const QByteArray& id) const override;
 
 private:
     [[nodiscard]] QByteArray key(const QByteArray& ending) const { return m_prefix + "rq:" + ending; }
-    Task<QList<Sighting>> nameExecutions(QList<Sighting> sightings);
-    Task<Outlook> surveyWorkers(Answers answers);
+    Task<QList<JobSnapshot>> resolveExecutionIds(QList<JobSnapshot> snapshots);
+    Task<QueueHealth> checkWorkers(QueueReplies results);
 
     QByteArray m_prefix;
     QByteArray m_queue;

@@ -14,19 +14,19 @@ namespace {
 
 using Process = SidekiqProcesses::Process;
 
-constexpr qint64 mostNames = 500;
-constexpr qsizetype mostNamedQueues = 5;
+constexpr qint64 maxNames = 500;
+constexpr qsizetype maxNamedQueues = 5;
 
-Result<QList<QByteArray>> namesIn(const Answers& answers, const QByteArray& set)
+Result<QList<QByteArray>> namesIn(const QueueReplies& results, const QByteArray& set)
 {
-    if (const std::optional<Error> failure = answers.failure(set)) {
+    if (const std::optional<Error> failure = results.failure(set)) {
         return fail(*failure);
     }
-    const Reply& reply = answers.at(set);
-    if (reply.at(0).bytes != "0" || reply.at(1).size() > mostNames) {
+    const Reply& reply = results.at(set);
+    if (reply.at(0).bytes != "0" || reply.at(1).size() > maxNames) {
         return fail(ErrorKind::BadInput,
-                    tr("Sidekiq's set “%1” has more than %2 names, which is too many to follow.")
-                        .arg(displayText(set), countText(mostNames)));
+                    tr("Sidekiq's set “%1” has more than %2 names, which is too many to track.")
+                        .arg(displayText(set), countText(maxNames)));
     }
     QList<QByteArray> names;
     for (const Reply& name : reply.at(1).items) {
@@ -58,26 +58,26 @@ Process processFrom(const QByteArray& identity, const Reply& fields)
     return process;
 }
 
-/// `one` and `many` hold `%1` for the names.
+/// `one` and `many` contain `%1` for the names.
 void nameQueues(QStringList& sentences, const QList<QByteArray>& queues, const QString& one,
                 const QString& many)
 {
     QStringList names;
-    for (const QByteArray& queue : queues.mid(0, mostNamedQueues)) {
+    for (const QByteArray& queue : queues.mid(0, maxNamedQueues)) {
         names.append(previewText(queue));
     }
-    if (queues.size() > mostNamedQueues) {
-        names.append(tr("and %1 more").arg(countText(queues.size() - mostNamedQueues)));
+    if (queues.size() > maxNamedQueues) {
+        names.append(tr("and %1 more").arg(countText(queues.size() - maxNamedQueues)));
     }
     if (!names.isEmpty()) {
         sentences.append((names.size() == 1 ? one : many).arg(names.join(", ")));
     }
 }
 
-void surveyListeners(Outlook& outlook, const QList<Process>& processes, const QList<QByteArray>& queues,
-                     double now)
+void checkListeners(QueueHealth& health, const QList<Process>& processes, const QList<QByteArray>& queues,
+                    double now)
 {
-    QList<QByteArray> unheard;
+    QList<QByteArray> withoutProcess;
     QList<QByteArray> quiet;
     for (const QByteArray& queue : queues) {
         QList<Process> listeners = processes;
@@ -85,63 +85,63 @@ void surveyListeners(Outlook& outlook, const QList<Process>& processes, const QL
         const qsizetype quietOnes =
             listeners.removeIf([](const Process& process) { return process.isQuiet; });
         if (listeners.isEmpty()) {
-            (quietOnes > 0 ? quiet : unheard).append(queue);
+            (quietOnes > 0 ? quiet : withoutProcess).append(queue);
             continue;
         }
         const Process& latest = *std::ranges::max_element(listeners, {}, &Process::heartbeat);
-        outlook.signs
+        health.observations
             << countText(listeners.size(), tr("%1 process listens to its queue."),
                          tr("%1 processes listen to its queue."))
             << tr("The last heartbeat was %1.").arg(relativeTime(std::min(latest.heartbeat, now), now));
         if (std::ranges::all_of(listeners, &Process::isFull)) {
-            outlook.signs << tr("Every thread was busy then.");
+            health.observations << tr("All threads were busy at that time.");
         }
     }
-    nameQueues(outlook.obstacles, unheard, tr("No Sidekiq process listens to the queue %1."),
+    nameQueues(health.obstacles, withoutProcess, tr("No Sidekiq process listens to the queue %1."),
                tr("No Sidekiq process listens to the queues %1."));
-    nameQueues(outlook.obstacles, quiet, tr("Every process of the queue %1 is quiet, and takes no new jobs."),
-               tr("Every process of the queues %1 is quiet, and takes no new jobs."));
+    nameQueues(health.obstacles, quiet, tr("Every process for the queue %1 is quiet and takes no new jobs."),
+               tr("Every process for the queues %1 is quiet and takes no new jobs."));
 }
 
 } // namespace
 
-void SidekiqProcesses::survey(Outlook& outlook, const QList<QByteArray>& concerned, double now) const
+void SidekiqProcesses::checkHealth(QueueHealth& health, const QList<QByteArray>& relevantQueues,
+                                   double now) const
 {
     if (paused) {
-        QList<QByteArray> held = concerned;
+        QList<QByteArray> held = relevantQueues;
         held.removeIf([this](const QByteArray& queue) { return !paused->contains(queue); });
-        nameQueues(outlook.obstacles, held, tr("The queue %1 is paused."), tr("The queues %1 are paused."));
+        nameQueues(health.obstacles, held, tr("The queue %1 is paused."), tr("The queues %1 are paused."));
     } else {
-        outlook.cannotTell(tr("whether a queue is paused"), paused.error());
+        health.cannotTell(tr("whether a queue is paused"), paused.error());
     }
     if (!processes) {
-        outlook.cannotTell(tr("whether a Sidekiq process is running"), processes.error());
+        health.cannotTell(tr("whether a Sidekiq process is running"), processes.error());
     } else if (processes->isEmpty()) {
-        outlook.obstacles << tr(
-            "No worker seen: no Sidekiq process has sent a heartbeat in the last minute.");
+        health.obstacles << tr("No worker seen: no Sidekiq process has sent a heartbeat in the last minute.");
     } else {
-        surveyListeners(outlook, *processes, concerned, now);
+        checkListeners(health, *processes, relevantQueues, now);
     }
 }
 
 Task<SidekiqProcesses> readSidekiqProcesses(QueueReader& reader, QByteArray prefix)
 {
-    Questions sets;
+    QueueReads sets;
     for (const char* set : {"queues", "paused", "processes"}) {
-        sets.ask(set, Command("SSCAN", prefix + set, 0, "COUNT", 4 * mostNames));
+        sets.request(set, Command("SSCAN", prefix + set, 0, "COUNT", 4 * maxNames));
     }
-    const Answers listed = co_await reader.read(sets);
+    const QueueReplies listed = co_await reader.read(sets);
     SidekiqProcesses found{.queues = namesIn(listed, "queues"), .paused = namesIn(listed, "paused")};
     const Result<QList<QByteArray>> identities = namesIn(listed, "processes");
     if (!identities) {
         found.processes = fail(identities.error());
         co_return found;
     }
-    Questions hashes;
+    QueueReads hashes;
     for (const QByteArray& identity : *identities) {
-        hashes.ask(identity, Command("HMGET", prefix + identity, "info", "beat", "quiet", "busy"));
+        hashes.request(identity, Command("HMGET", prefix + identity, "info", "beat", "quiet", "busy"));
     }
-    const Answers described = co_await reader.read(hashes);
+    const QueueReplies described = co_await reader.read(hashes);
     for (const QByteArray& identity : *identities) {
         if (const std::optional<Error> failure = described.failure(identity)) {
             found.processes = fail(*failure);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/queues/libraries/sighting.h"
+#include "models/queues/libraries/job_snapshot.h"
 
 namespace scoreline::queues {
 
@@ -14,8 +14,8 @@ struct SidekiqProcesses {
         bool isFull = false;
     };
 
-    /// Adds what bears on the jobs of these queues. `now` is in milliseconds.
-    void survey(Outlook& outlook, const QList<QByteArray>& concerned, double now) const;
+    /// Adds the findings that affect these queues. `now` is in milliseconds.
+    void checkHealth(QueueHealth& health, const QList<QByteArray>& relevantQueues, double now) const;
 
     Result<QList<QByteArray>> queues;
     /// Only Sidekiq Pro pauses queues.

@@ -5,7 +5,8 @@
 
 namespace scoreline::queues {
 
-/// All of one Sidekiq's queues, which share its sorted sets. A member is the whole job, and the id its `jid`.
+/// All queues of one Sidekiq installation, which share its sorted sets. A member is the whole job; its id is
+/// the `jid`.
 class SidekiqSource : public LibrarySource {
 public:
     SidekiqSource(Session& session, const QByteArray& prefix);
@@ -13,16 +14,16 @@ public:
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    Task<Done> findShelves() override;
-    void askAboutQueue(Questions& questions) const override;
-    Task<Outlook> survey(Answers answers, Concern concern) override;
-    Task<QList<Sighting>> describe(QList<Sighting> sightings, Depth depth) override;
-    Task<RunNowPlan> planFor(Sighting sighting, Answers answers) override;
-    Task<std::optional<qint64>> readFinished(Answers answers) override;
+    Task<Done> discoverBackingKeys() override;
+    void addQueueReads(QueueReads& batch) const override;
+    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
+    Task<std::optional<qint64>> readFinished(QueueReplies results) override;
     [[nodiscard]] QByteArray idIn(const QByteArray& member) const override;
 
 private:
-    [[nodiscard]] Shelf shelfOf(const QByteArray& queue) const;
+    [[nodiscard]] BackingKey backingKeyOf(const QByteArray& queue) const;
 
     QByteArray m_prefix;
     SidekiqProcesses m_running;

@@ -12,10 +12,10 @@
 namespace scoreline::queues {
 namespace {
 
-constexpr std::chrono::seconds timeToEnd(2);
-constexpr qsizetype longestError = 2000;
-/// More than is stored, so that a password is still seen with what stands before it.
-constexpr qsizetype keptErrorBytes = 8 * longestError;
+constexpr std::chrono::seconds killDelay(2);
+constexpr qsizetype maxErrorLength = 2000;
+/// More than is stored, so that masking still sees the text before a password.
+constexpr qsizetype keptErrorBytes = 8 * maxErrorLength;
 
 /// One run of the program. Destroying it kills the program.
 class ProgramRun {
@@ -32,8 +32,8 @@ public:
         m_process->setProcessEnvironment(environment);
         m_process->setProcessChannelMode(program.divertsOutput ? QProcess::SeparateChannels
                                                                : QProcess::ForwardedOutputChannel);
-        endWithThisProgram(*m_process);
-        giveOwnGroup(*m_process);
+        killWithParent(*m_process);
+        useOwnProcessGroup(*m_process);
 
         QObject::connect(m_process, &QProcess::readyReadStandardOutput,
                          [this] { m_program.onErrorOutput(m_process->readAllStandardOutput()); });
@@ -48,7 +48,7 @@ public:
             if (error == QProcess::FailedToStart) {
                 Completion<Done>(m_ended).resolve(fail(
                     ErrorKind::Storage, tr("The program did not start: %1.").arg(m_process->errorString()),
-                    tr("Its job was given back. If it is a script, check its first line.")));
+                    tr("Its job was released. If the program is a script, check its #! line.")));
             }
         });
         m_process->start(program.path, program.arguments);
@@ -61,17 +61,17 @@ public:
     ~ProgramRun()
     {
         m_process->disconnect();
-        endGroupOf(*m_process, Firmness::Kill);
+        signalProcessGroup(*m_process, StopSignal::Kill);
         // This may run inside one of the process's own signals.
         m_process->deleteLater();
     }
 
-    void askToEnd()
+    void requestStop()
     {
-        m_wasAskedToEnd = true;
-        endGroupOf(*m_process, Firmness::Ask);
-        QTimer::singleShot(timeToEnd, m_process,
-                           [process = m_process] { endGroupOf(*process, Firmness::Kill); });
+        m_stopRequested = true;
+        signalProcessGroup(*m_process, StopSignal::Terminate);
+        QTimer::singleShot(killDelay, m_process,
+                           [process = m_process] { signalProcessGroup(*process, StopSignal::Kill); });
     }
 
     [[nodiscard]] Completion<Done> ended() const { return m_ended; }
@@ -79,8 +79,8 @@ public:
 private:
     [[nodiscard]] Result<Done> outcome() const
     {
-        // Many programs answer SIGTERM with status 0, although their work was cut short.
-        if (m_wasAskedToEnd) {
+        // Many programs exit with status 0 on SIGTERM, although their work is unfinished.
+        if (m_stopRequested) {
             return fail(ErrorKind::Stopped, {});
         }
         const bool hasExited = m_process->exitStatus() == QProcess::NormalExit;
@@ -91,22 +91,22 @@ private:
             (hasExited ? tr("exit status %1") : tr("killed by signal %1")).arg(m_process->exitCode());
         const QString lastLine =
             withPasswordsMasked(QString::fromUtf8(m_lastErrors.trimmed().split('\n').last()))
-                .right(longestError);
+                .right(maxErrorLength);
         return fail(ErrorKind::BadInput, lastLine.isEmpty() ? how : how + ": " + lastLine);
     }
 
     QProcess* m_process;
     JobProgram m_program;
     QByteArray m_lastErrors;
-    bool m_wasAskedToEnd = false;
+    bool m_stopRequested = false;
     Completion<Done> m_ended;
 };
 
 Task<Done> runProgram(JobProgram program, QByteArray queue, ClaimedJob job, std::stop_token stop)
 {
     ProgramRun run(program, queue, job);
-    const std::function<void()> askToEnd = [&run] { run.askToEnd(); };
-    const std::stop_callback onStop(stop, askToEnd);
+    const std::function<void()> requestStop = [&run] { run.requestStop(); };
+    const std::stop_callback onStop(stop, requestStop);
     const Completion<Done> ended = run.ended();
     co_return co_await ended;
 }
@@ -121,11 +121,13 @@ Result<JobProgram> JobProgram::find(const QStringList& words)
             ? name
             : QStandardPaths::findExecutable(name.contains(u'/') ? QFileInfo(name).absoluteFilePath() : name);
     if (path.isEmpty()) {
-        return fail(ErrorKind::BadInput,
-                    name.isEmpty()
-                        ? tr("No program was given.")
-                        : tr("There is no program %1 that can be run.").arg(previewText(name.toUtf8())),
-                    tr("Write it after --, with each argument as a word of its own. No shell reads it."));
+        return fail(
+            ErrorKind::BadInput,
+            name.isEmpty()
+                ? tr("No program was given.")
+                : tr("The program %1 was not found, or is not executable.").arg(previewText(name.toUtf8())),
+            tr("Put the program after --, followed by its arguments as separate words. It is not run through "
+               "a shell."));
     }
     return JobProgram{path, words.mid(1), [](const QByteArray&) {}};
 }

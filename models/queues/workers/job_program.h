@@ -4,21 +4,21 @@
 
 namespace scoreline::queues {
 
-/// A program that is run once for each job, without a shell, with the payload on its input.
+/// A program that is run once per job, without a shell, with the payload on its standard input.
 struct JobProgram {
-    /// Looks the program up on PATH, so that a mistyped name claims no job.
+    /// Resolves the program on PATH up front, so that no job is claimed for a mistyped name.
     static Result<JobProgram> find(const QStringList& words);
 
-    /// Exit status 0 is success. Asked to stop, it sends SIGTERM to the program's group, and SIGKILL 2 s
-    /// later. The job then counts as not done, whatever the status.
+    /// Exit status 0 is success. On a stop request, the handler sends SIGTERM to the program's process group,
+    /// and SIGKILL 2 s later. The job then counts as not done, whatever the exit status.
     [[nodiscard]] JobHandler handlerFor(const QByteArray& queue) const;
 
     QString path;
     QStringList arguments;
-    /// Gets what the program writes to its standard error, whose last line also becomes the job's error,
-    /// with passwords masked.
+    /// Receives the program's standard error. Its last line, with passwords masked, also becomes the job's
+    /// error.
     std::function<void(const QByteArray&)> onErrorOutput;
-    /// The program's standard output goes there too, and not to this program's own.
+    /// Sends the program's standard output to `onErrorOutput` too, instead of to our own standard output.
     bool divertsOutput = false;
 };
 

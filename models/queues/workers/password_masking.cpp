@@ -9,7 +9,8 @@ namespace scoreline::queues {
 QString withPasswordsMasked(QString text)
 {
     constexpr auto anyCase = QRegularExpression::CaseInsensitiveOption;
-    // Each matches the secret alone. A login runs to the last @, as passwords are seldom encoded.
+    // Each pattern matches only the secret. URL credentials extend to the last @, as passwords are rarely
+    // encoded.
     static const QList<QRegularExpression> secrets{
         QRegularExpression(R"(://[^\s:/]*:\K(?!\d+/)\S+(?=@))"), QRegularExpression(R"(://\K[^\s:/@]+(?=@))"),
         QRegularExpression(R"(\w:\K[^\s/]\S*(?=@(?:tcp|unix)\())"),
@@ -19,7 +20,7 @@ QString withPasswordsMasked(QString text)
             anyCase),
         QRegularExpression(R"((?:\bpassword: |--password |\bBearer |Authorization: Basic )\K\S+)", anyCase)};
     for (const QRegularExpression& secret : secrets) {
-        text.replace(secret, redactedWord);
+        text.replace(secret, redactedText);
     }
     return text;
 }

@@ -4,8 +4,8 @@
 
 namespace scoreline::queues {
 
-/// Masks the passwords in a program's message: in URLs and DSNs, after `password=`, `"token":` and their
-/// like, and after `Bearer`.
+/// Masks the passwords in a program's message: in URLs and DSNs, after `password=`, `"token":` and similar
+/// keys, and after `Bearer`.
 QString withPasswordsMasked(QString text);
 
 } // namespace scoreline::queues

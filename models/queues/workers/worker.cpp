@@ -10,29 +10,29 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 
-/// Nothing announces a new job, so even a worker that waits for a later one looks this often.
-constexpr milliseconds longestSleep = 1s;
-constexpr milliseconds shortestSleep = 25ms;
-constexpr milliseconds sleepInTrouble = 250ms;
+/// New jobs are not announced, so a worker polls this often even while it waits for a later job.
+constexpr milliseconds maxSleep = 1s;
+constexpr milliseconds minSleep = 25ms;
+constexpr milliseconds sleepAfterError = 250ms;
 constexpr milliseconds clockInterval = 30s;
-/// How long a worker that is meant to end waits for a server that is away.
-constexpr milliseconds patience = 30s;
+/// How long a worker with `untilEmpty` waits for an unreachable server.
+constexpr milliseconds giveUpAfter = 30s;
 constexpr double renewalsPerLease = 3;
 
-/// A lease among plain numbers does not run out by itself.
+/// With plain scores a lease does not expire in real time, so this returns `longest`.
 milliseconds realTimeOf(double length, ScoreCodec codec, milliseconds longest)
 {
     const double millis = codec.isTime() ? std::ceil(length / codec.unitsPerSecond() * 1000) : infiniteScore;
     return milliseconds(std::llround(std::clamp(millis, 0.0, static_cast<double>(longest.count()))));
 }
 
-bool passesByItself(const Error& error)
+bool isTransient(const Error& error)
 {
     return error.kind == ErrorKind::Unreachable || error.kind == ErrorKind::UnknownOutcome ||
            error.kind == ErrorKind::OutOfMemory;
 }
 
-/// Keeps an idle worker's reads out of the way in the command log.
+/// Marks an idle worker's reads as routine in the command log.
 Task<QList<Reply>> callAsRoutine(Client& client, QList<Command> commands)
 {
     const Completion<QList<Reply>> answered;
@@ -49,9 +49,9 @@ Worker::Worker(Session& session, KeyFacts queue, WorkerSettings settings, JobHan
     : m_session(session), m_queue(std::move(queue)), m_settings(std::move(settings)),
       m_handler(std::move(handler)), m_nextClockReading(clockInterval)
 {
-    m_alarm.setSingleShot(true);
-    m_alarm.setTimerType(Qt::PreciseTimer);
-    m_alarm.callOnTimeout([this] { m_wakeUp.resolve(Done{}); });
+    m_wakeTimer.setSingleShot(true);
+    m_wakeTimer.setTimerType(Qt::PreciseTimer);
+    m_wakeTimer.callOnTimeout([this] { m_wakeUp.resolve(Done{}); });
 }
 
 Task<Done> Worker::run()
@@ -60,21 +60,21 @@ Task<Done> Worker::run()
     const double lease = co_await leaseLength(m_settings.lease, m_queue.codec);
     co_await m_session.clock.now(m_queue.codec);
     co_await checkWriteAs(Role::Queue, m_session, m_queue, m_settings.force);
-    m_renewalInterval = std::max(realTimeOf(lease / renewalsPerLease, m_queue.codec, 1min), shortestSleep);
+    m_renewalInterval = std::max(realTimeOf(lease / renewalsPerLease, m_queue.codec, 1min), minSleep);
 
     while (true) {
-        const Result<Done> turn = co_await attempt(takeTurn());
-        if (turn) {
-            m_patience.reset();
+        const Result<Done> iteration = co_await attempt(runIteration());
+        if (iteration) {
+            m_giveUpDeadline.reset();
         } else {
-            meetTrouble(turn.error());
+            handleError(iteration.error());
         }
-        m_held.remove_if([](const Held& held) { return held.isReported && held.outcome; });
-        if (m_isStopping && m_held.empty()) {
+        m_activeJobs.remove_if([](const ActiveJob& active) { return active.isReported && active.outcome; });
+        if (m_isStopping && m_activeJobs.empty()) {
             co_return m_endingError ? Result<Done>(fail(*m_endingError)) : Done{};
         }
-        if (const milliseconds pause = turn ? timeToNextTurn() : sleepInTrouble; pause > 0ms) {
-            co_await rest(pause);
+        if (const milliseconds pause = iteration ? timeToNextIteration() : sleepAfterError; pause > 0ms) {
+            co_await sleepUpTo(pause);
         }
     }
 }
@@ -82,10 +82,10 @@ Task<Done> Worker::run()
 void Worker::stop(milliseconds grace)
 {
     m_isStopping = true;
-    m_alarm.start(0ms);
+    m_wakeTimer.start(0ms);
     QTimer::singleShot(grace, this, [this] {
-        for (Held& held : m_held) {
-            held.stop.request_stop();
+        for (ActiveJob& active : m_activeJobs) {
+            active.stop.request_stop();
         }
     });
 }
@@ -93,22 +93,22 @@ void Worker::stop(milliseconds grace)
 QList<Lease> Worker::leases() const
 {
     QList<Lease> leases;
-    for (const Held& held : m_held) {
-        if (!held.isReported) {
-            leases.append(held.job.lease());
+    for (const ActiveJob& active : m_activeJobs) {
+        if (!active.isReported) {
+            leases.append(active.job.lease());
         }
     }
     return leases;
 }
 
-Task<Done> Worker::takeTurn()
+Task<Done> Worker::runIteration()
 {
-    // Renewing comes before recovering, so that a worker that was held up does not take its own jobs away.
+    // Renew before recovering, so that a delayed worker does not recover its own jobs.
     co_await reportEndedJobs();
     co_await renewLeases();
-    m_held.remove_if([](const Held& held) { return held.isReported && held.outcome; });
-    if (!m_isStopping && m_nextLook.hasExpired()) {
-        co_await lookAtQueue();
+    m_activeJobs.remove_if([](const ActiveJob& active) { return active.isReported && active.outcome; });
+    if (!m_isStopping && m_nextPoll.hasExpired()) {
+        co_await pollQueue();
     }
     if (!m_isStopping && m_mayBeDue && freeSlots() > 0) {
         co_await claim();
@@ -118,25 +118,25 @@ Task<Done> Worker::takeTurn()
 
 Task<Done> Worker::reportEndedJobs()
 {
-    QList<Held*> succeeded;
+    QList<ActiveJob*> succeeded;
     QList<Lease> leases;
-    for (Held& held : m_held) {
-        if (!held.outcome || held.isReported) {
+    for (ActiveJob& active : m_activeJobs) {
+        if (!active.outcome || active.isReported) {
             continue;
         }
-        const Lease lease = held.job.lease();
-        if (*held.outcome) {
-            succeeded.append(&held);
+        const Lease lease = active.job.lease();
+        if (*active.outcome) {
+            succeeded.append(&active);
             leases.append(lease);
-        } else if (held.outcome->error().kind == ErrorKind::Stopped) {
-            count(held, co_await releaseJob(m_session, m_queue, lease, m_settings.force));
-        } else if (held.outcome->error().kind == ErrorKind::Storage) {
-            m_endingError = held.outcome->error();
+        } else if (active.outcome->error().kind == ErrorKind::Stopped) {
+            count(active, co_await releaseJob(m_session, m_queue, lease, m_settings.force));
+        } else if (active.outcome->error().kind == ErrorKind::Storage) {
+            m_endingError = active.outcome->error();
             m_isStopping = true;
-            count(held, co_await releaseJob(m_session, m_queue, lease, m_settings.force));
+            count(active, co_await releaseJob(m_session, m_queue, lease, m_settings.force));
         } else {
-            const JobFailure failure{held.outcome->error().cause.toUtf8()};
-            count(held, co_await failJob(m_session, m_queue, lease, failure, m_settings.force));
+            const JobFailure failure{active.outcome->error().cause.toUtf8()};
+            count(active, co_await failJob(m_session, m_queue, lease, failure, m_settings.force));
         }
     }
     if (!leases.isEmpty()) {
@@ -151,17 +151,17 @@ Task<Done> Worker::reportEndedJobs()
 
 Task<Done> Worker::renewLeases()
 {
-    for (Held& held : m_held) {
-        if (held.isReported || !held.renewal.hasExpired()) {
+    for (ActiveJob& active : m_activeJobs) {
+        if (active.isReported || !active.renewal.hasExpired()) {
             continue;
         }
-        const Lease lease = held.job.lease();
+        const Lease lease = active.job.lease();
         const Acknowledgement answer =
             co_await extendLease(m_session, m_queue, lease, m_settings.lease, m_settings.force);
-        held.renewal.setRemainingTime(m_renewalInterval, Qt::PreciseTimer);
+        active.renewal.setRemainingTime(m_renewalInterval, Qt::PreciseTimer);
         if (!answer.accepted) {
-            count(held, answer);
-            held.stop.request_stop();
+            count(active, answer);
+            active.stop.request_stop();
         }
     }
     co_return Done{};
@@ -173,7 +173,7 @@ Task<Done> Worker::claim()
     const QList<ClaimedJob> jobs = co_await claimJobs(m_session, m_queue, request, m_settings.force);
     if (jobs.size() < request.count) {
         m_mayBeDue = false;
-        m_nextLook.setRemainingTime(jobs.isEmpty() ? shortestSleep : 0ms, Qt::PreciseTimer);
+        m_nextPoll.setRemainingTime(jobs.isEmpty() ? minSleep : 0ms, Qt::PreciseTimer);
     }
     for (const ClaimedJob& job : jobs) {
         begin(job);
@@ -184,13 +184,13 @@ Task<Done> Worker::claim()
     co_return Done{};
 }
 
-Task<Done> Worker::lookAtQueue()
+Task<Done> Worker::pollQueue()
 {
     if (m_nextClockReading.hasExpired()) {
         co_await m_session.clock.synchronize();
         m_nextClockReading.setRemainingTime(clockInterval);
     }
-    // The leases are read on both sides, so that a job which changes lanes meanwhile is seen in one.
+    // The leases are read before and after, so that a job which changes lanes in between is not missed.
     const QueueKeys keys(m_queue.key);
     const Command firstLease("ZRANGE", keys.leases, 0, 0, "WITHSCORES");
     const QList<Command> reads{firstLease, Command("ZRANGE", keys.scheduled, 0, 0, "WITHSCORES"), firstLease};
@@ -206,44 +206,45 @@ Task<Done> Worker::lookAtQueue()
         const Recovery recovery = co_await recoverJobs(m_session, m_queue, m_settings.force, now - delay);
         m_tally.recovered += recovery.recovered;
     }
-    if (m_settings.untilEmpty && !m_mayBeDue && m_held.empty() && firsts[0].size() + firsts[2].size() == 0) {
+    if (m_settings.untilEmpty && !m_mayBeDue && m_activeJobs.empty() &&
+        firsts[0].size() + firsts[2].size() == 0) {
         m_isStopping = true;
     }
     const double nextEvent = std::min(firstDue > now ? firstDue : infiniteScore, firstRecovery);
-    m_nextLook.setRemainingTime(std::max(realTimeOf(nextEvent - now, codec, longestSleep), shortestSleep),
+    m_nextPoll.setRemainingTime(std::max(realTimeOf(nextEvent - now, codec, maxSleep), minSleep),
                                 Qt::PreciseTimer);
     co_return Done{};
 }
 
-Task<Done> Worker::rest(milliseconds longest)
+Task<Done> Worker::sleepUpTo(milliseconds longest)
 {
     m_wakeUp = Completion<Done>();
-    m_alarm.start(longest);
+    m_wakeTimer.start(longest);
     const Completion<Done> woken = m_wakeUp;
     co_return co_await woken;
 }
 
 void Worker::begin(const ClaimedJob& job)
 {
-    Held& held = m_held.emplace_back();
-    held.job = job;
-    held.renewal.setRemainingTime(m_renewalInterval, Qt::PreciseTimer);
+    ActiveJob& active = m_activeJobs.emplace_back();
+    active.job = job;
+    active.renewal.setRemainingTime(m_renewalInterval, Qt::PreciseTimer);
     if (m_isStopping) {
-        held.outcome = fail(ErrorKind::Stopped, {});
+        active.outcome = fail(ErrorKind::Stopped, {});
         return;
     }
-    held.work.start(m_handler(job, held.stop.get_token()), [this, &held](const Result<Done>& outcome) {
-        held.outcome = outcome;
-        // Through the event loop, so that jobs which end together are reported together.
-        if (!m_alarm.isActive() || m_alarm.interval() > 0) {
-            m_alarm.start(0ms);
+    active.work.start(m_handler(job, active.stop.get_token()), [this, &active](const Result<Done>& outcome) {
+        active.outcome = outcome;
+        // Wake up through the event loop, so that jobs which end together are reported together.
+        if (!m_wakeTimer.isActive() || m_wakeTimer.interval() > 0) {
+            m_wakeTimer.start(0ms);
         }
     });
 }
 
-void Worker::count(Held& held, const Acknowledgement& answer)
+void Worker::count(ActiveJob& active, const Acknowledgement& answer)
 {
-    held.isReported = true;
+    active.isReported = true;
     const bool hasFailed = answer.ending == "failed";
     if (answer.ending == "done") {
         ++m_tally.done;
@@ -252,30 +253,31 @@ void Worker::count(Held& held, const Acknowledgement& answer)
     } else {
         ++(answer.ending == "released" ? m_tally.released : m_tally.lost);
     }
-    // The job may be due again, or have been the last.
+    // Poll again: the job may be due again, or may have been the last one.
     if (!m_mayBeDue) {
-        m_nextLook = QDeadlineTimer();
+        m_nextPoll = QDeadlineTimer();
     }
-    emit jobEnded(held.job, answer,
-                  hasFailed && held.outcome && !*held.outcome ? held.outcome->error().cause : QString());
+    emit jobEnded(active.job, answer,
+                  hasFailed && active.outcome && !*active.outcome ? active.outcome->error().cause
+                                                                  : QString());
 }
 
-void Worker::meetTrouble(const Error& error)
+void Worker::handleError(const Error& error)
 {
-    const bool isNew = !m_patience;
+    const bool isNew = !m_giveUpDeadline;
     if (isNew) {
-        m_patience =
-            QDeadlineTimer(m_settings.untilEmpty ? QDeadlineTimer(patience) : QDeadlineTimer::Forever);
+        m_giveUpDeadline =
+            QDeadlineTimer(m_settings.untilEmpty ? QDeadlineTimer(giveUpAfter) : QDeadlineTimer::Forever);
     }
-    if (passesByItself(error) && !m_patience->hasExpired() && (!m_isStopping || isNew)) {
+    if (isTransient(error) && !m_giveUpDeadline->hasExpired() && (!m_isStopping || isNew)) {
         if (isNew) {
-            emit troubled(error);
+            emit retrying(error);
         }
         return;
     }
-    // What cannot be reported now is left to run out.
-    for (Held& held : m_held) {
-        held.isReported = held.isReported || (m_isStopping && held.outcome);
+    // Jobs whose outcome cannot be reported now are left for their leases to expire.
+    for (ActiveJob& active : m_activeJobs) {
+        active.isReported = active.isReported || (m_isStopping && active.outcome);
     }
     m_endingError = m_endingError.value_or(error);
     if (!m_isStopping) {
@@ -283,15 +285,15 @@ void Worker::meetTrouble(const Error& error)
     }
 }
 
-milliseconds Worker::timeToNextTurn() const
+milliseconds Worker::timeToNextIteration() const
 {
     if (!m_isStopping && m_mayBeDue && freeSlots() > 0) {
         return 0ms;
     }
-    qint64 millis = m_isStopping ? longestSleep.count() : m_nextLook.remainingTime();
-    for (const Held& held : m_held) {
-        if (!held.isReported) {
-            millis = std::min(millis, held.outcome ? 0 : held.renewal.remainingTime());
+    qint64 millis = m_isStopping ? maxSleep.count() : m_nextPoll.remainingTime();
+    for (const ActiveJob& active : m_activeJobs) {
+        if (!active.isReported) {
+            millis = std::min(millis, active.outcome ? 0 : active.renewal.remainingTime());
         }
     }
     return milliseconds(millis);

@@ -11,8 +11,8 @@
 
 namespace scoreline::queues {
 
-/// Does one job. An error fails the attempt, except for two that give the job back untried: Stopped, and
-/// Storage, which means that no job can be done and ends the worker. `stop` asks it to end early.
+/// Runs one job. An error fails the attempt, except that two kinds release the job instead: Stopped, and
+/// Storage, which means that no job can run and also ends the worker. `stop` asks the handler to end early.
 using JobHandler = std::function<Task<Done>(ClaimedJob job, std::stop_token stop)>;
 
 struct WorkerSettings {
@@ -21,7 +21,7 @@ struct WorkerSettings {
     std::optional<Span> lease;
     /// End when nothing is due or claimed.
     bool untilEmpty = false;
-    /// How long a lease that ran out is left before this worker recovers it.
+    /// How long this worker waits before it recovers an expired lease.
     Duration recoveryDelay{};
     Force force = Force::No;
 };
@@ -36,17 +36,18 @@ struct WorkerTally {
     qint64 recovered = 0;
 };
 
-/// Claims due jobs, renews their leases while a handler runs, reports how each ended, and recovers the leases
-/// of workers that went silent. It outlasts lost connections. Destroying it is a crash: its leases run out.
+/// Claims due jobs, renews their leases while a handler runs, reports each outcome, and recovers expired
+/// leases. It survives lost connections. Destroying it acts like a crash: its leases are left to expire.
 class Worker : public QObject {
     Q_OBJECT
 
 public:
     Worker(Session& session, KeyFacts queue, WorkerSettings settings, JobHandler handler);
 
-    /// Ends after stop(), or when the queue is empty if so set. A refusal ends it with that error.
+    /// Ends after stop(), or on an empty queue with `untilEmpty`. A permanent error, such as a denial, ends
+    /// it too.
     Task<Done> run();
-    /// Claims no more. Handlers still running after `grace` are asked to end.
+    /// Stops claiming. Handlers still running after `grace` are asked to end.
     void stop(std::chrono::milliseconds grace);
 
     [[nodiscard]] const WorkerTally& tally() const { return m_tally; }
@@ -58,11 +59,11 @@ signals:
     /// `cause` is empty unless the attempt failed.
     void jobEnded(const scoreline::queues::ClaimedJob& job, const scoreline::queues::Acknowledgement& answer,
                   const QString& cause);
-    /// At the start of trouble that it waits out.
-    void troubled(const scoreline::Error& error);
+    /// Emitted once when a transient error begins. The worker keeps retrying.
+    void retrying(const scoreline::Error& error);
 
 private:
-    struct Held {
+    struct ActiveJob {
         ClaimedJob job;
         QDeadlineTimer renewal;
         std::stop_source stop;
@@ -71,17 +72,17 @@ private:
         TaskSlot work;
     };
 
-    Task<Done> takeTurn();
+    Task<Done> runIteration();
     Task<Done> reportEndedJobs();
     Task<Done> renewLeases();
     Task<Done> claim();
-    Task<Done> lookAtQueue();
-    Task<Done> rest(std::chrono::milliseconds longest);
+    Task<Done> pollQueue();
+    Task<Done> sleepUpTo(std::chrono::milliseconds longest);
     void begin(const ClaimedJob& job);
-    void count(Held& held, const Acknowledgement& answer);
-    void meetTrouble(const Error& error);
-    [[nodiscard]] std::chrono::milliseconds timeToNextTurn() const;
-    [[nodiscard]] qint64 freeSlots() const { return m_settings.concurrency - std::ssize(m_held); }
+    void count(ActiveJob& active, const Acknowledgement& answer);
+    void handleError(const Error& error);
+    [[nodiscard]] std::chrono::milliseconds timeToNextIteration() const;
+    [[nodiscard]] qint64 freeSlots() const { return m_settings.concurrency - std::ssize(m_activeJobs); }
 
     Session& m_session;
     KeyFacts m_queue;
@@ -89,17 +90,17 @@ private:
     JobHandler m_handler;
     WorkerTally m_tally;
     std::chrono::milliseconds m_renewalInterval{};
-    QDeadlineTimer m_nextLook;
+    QDeadlineTimer m_nextPoll;
     QDeadlineTimer m_nextClockReading;
-    /// Runs while turns keep failing.
-    std::optional<QDeadlineTimer> m_patience;
+    /// The deadline for giving up. Set while iterations keep failing.
+    std::optional<QDeadlineTimer> m_giveUpDeadline;
     std::optional<Error> m_endingError;
     bool m_mayBeDue = false;
     bool m_isStopping = false;
-    QTimer m_alarm;
+    QTimer m_wakeTimer;
     Completion<Done> m_wakeUp;
-    /// Last, so that the handlers end before what they call.
-    std::list<Held> m_held;
+    /// Declared last, so that the handlers are destroyed before the members they use.
+    std::list<ActiveJob> m_activeJobs;
 };
 
 } // namespace scoreline::queues

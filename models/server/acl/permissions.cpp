@@ -2,7 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
-#include "models/server/acl/least_rules.h"
+#include "models/server/acl/minimal_rules.h"
 
 #include <QRegularExpression>
 #include <QTimer>
@@ -12,15 +12,15 @@
 namespace scoreline::inline server {
 namespace {
 
-constexpr std::chrono::seconds refusalStands(60);
-constexpr qsizetype mostRefusedReads = 100'000;
-constexpr qsizetype mostRefusedKeyLists = 64;
+constexpr std::chrono::seconds denialLifetime(60);
+constexpr qsizetype maxDeniedReads = 100'000;
+constexpr qsizetype maxDeniedKeyLists = 64;
 /// A longer list is a batch of records, and no action depends on all of those.
-constexpr qsizetype longestKeyList = 8;
+constexpr qsizetype maxKeyListSize = 8;
 
-/// The rule that a refusal asks for. A script's refusal may be about a command inside it. Empty if the server
-/// did not say, or lacks the command.
-QByteArray ruleAskedFor(const Error& reason)
+/// The rule that a denial's remedy names. A script's denial may be about a command inside it. Empty if the
+/// server did not say, or lacks the command.
+QByteArray ruleInRemedy(const Error& reason)
 {
     static const QRegularExpression rule(R"( \+([a-z_|.-]*[a-z]))");
     return rule.match(reason.remedy).captured(1).toLatin1();
@@ -47,7 +47,7 @@ bool isOptional(const Command& command)
 Permissions::Permissions(Client& client)
     : m_client(client), m_wasConnected(client.state() == Client::State::Connected)
 {
-    connect(&client, &Client::forbidden, this, &Permissions::learn);
+    connect(&client, &Client::denied, this, &Permissions::learn);
     connect(&client, &Client::policyChanged, this, &Permissions::changed);
     connect(&client, &Client::stateChanged, this, [this] {
         const bool isConnected = m_client.state() == Client::State::Connected;
@@ -59,9 +59,9 @@ Permissions::Permissions(Client& client)
 
 void Permissions::forget()
 {
-    m_refusedCommands.clear();
-    m_refusedKeys.clear();
-    m_refusedReads.clear();
+    m_deniedCommands.clear();
+    m_deniedKeys.clear();
+    m_deniedReads.clear();
     m_deniedOnAskedKey.clear();
     m_optionalToSend.clear();
     m_answersScripts = true;
@@ -70,10 +70,10 @@ void Permissions::forget()
     emit forgotten();
 }
 
-QString Permissions::memoryObstacle() const
+QString Permissions::memoryUnknownReason() const
 {
-    const auto refusal = m_refusedReads.constFind("+memory|usage");
-    return refusal != m_refusedReads.constEnd() && ruleAskedFor(refusal->reason).isEmpty()
+    const auto denial = m_deniedReads.constFind("+memory|usage");
+    return denial != m_deniedReads.constEnd() && ruleInRemedy(denial->reason).isEmpty()
                ? tr("the server has no MEMORY command")
                : tr("needs +memory|usage");
 }
@@ -82,36 +82,36 @@ void Permissions::learn(const Command& command, const Error& reason)
 {
     const bool isAboutKey = reason.kind == ErrorKind::KeyDenied;
     if (!command.isWrite()) {
-        hold(isAboutKey ? keySubject(command) : commandSubject(command), reason);
+        cacheDenial(isAboutKey ? keySubject(command) : commandSubject(command), reason);
         return;
     }
     if (isAboutKey) {
         const QList<QByteArray> keys = command.keys().value_or(QList<QByteArray>());
-        if (keys.isEmpty() || keys.size() > longestKeyList || m_refusedKeys.contains(keys)) {
+        if (keys.isEmpty() || keys.size() > maxKeyListSize || m_deniedKeys.contains(keys)) {
             return;
         }
-        m_refusedKeys.prepend(keys);
-        m_refusedKeys.resize(std::min(m_refusedKeys.size(), mostRefusedKeyLists));
+        m_deniedKeys.prepend(keys);
+        m_deniedKeys.resize(std::min(m_deniedKeys.size(), maxDeniedKeyLists));
     } else {
-        m_refusedCommands.insert(
-            command.script() != nullptr ? ruleAskedFor(reason) : ruleNameOf(command.name()), reason);
+        m_deniedCommands.insert(
+            command.script() != nullptr ? ruleInRemedy(reason) : ruleNameOf(command.name()), reason);
     }
     emit changed();
 }
 
-void Permissions::hold(const QByteArray& subject, const Error& reason)
+void Permissions::cacheDenial(const QByteArray& subject, const Error& reason)
 {
-    if (m_refusedReads.size() >= mostRefusedReads) {
-        m_refusedReads.clear();
+    if (m_deniedReads.size() >= maxDeniedReads) {
+        m_deniedReads.clear();
     }
-    m_refusedReads.insert(subject, {reason, QDeadlineTimer(refusalStands)});
+    m_deniedReads.insert(subject, {reason, QDeadlineTimer(denialLifetime)});
 }
 
-QStringList Permissions::lackingRules(const Needs& needs) const
+QStringList Permissions::missingRules(const AclRequirements& needs) const
 {
     QStringList rules;
     for (const QByteArray& command : needs.commands) {
-        if (m_refusedCommands.contains(command)) {
+        if (m_deniedCommands.contains(command)) {
             rules.append(u'+' + QString::fromLatin1(command));
         }
     }
@@ -119,13 +119,13 @@ QStringList Permissions::lackingRules(const Needs& needs) const
         rules.prepend("+eval");
     }
     const auto isNeeded = [&](const QByteArray& key) { return needs.keys.contains(key); };
-    const bool lacksKey = std::any_of(m_refusedKeys.begin(), m_refusedKeys.end(), [&](const auto& keys) {
+    const bool lacksKey = std::any_of(m_deniedKeys.begin(), m_deniedKeys.end(), [&](const auto& keys) {
         return std::all_of(keys.begin(), keys.end(), isNeeded);
     });
     return lacksKey ? rules << "~" : rules;
 }
 
-Result<Done> Permissions::check(const QList<Needs>& actions, const QByteArray& key) const
+Result<Done> Permissions::check(const QList<AclRequirements>& actions, const QByteArray& key) const
 {
     if (m_client.policy().isReplica && !actions.isEmpty()) {
         return m_client.policy().checkWritable();
@@ -133,8 +133,8 @@ Result<Done> Permissions::check(const QList<Needs>& actions, const QByteArray& k
     QStringList rules;
     bool lacksKey = false;
     bool needsCompanions = false;
-    for (const Needs& needs : actions) {
-        rules += lackingRules(needs);
+    for (const AclRequirements& needs : actions) {
+        rules += missingRules(needs);
         if (rules.removeAll("~") > 0) {
             lacksKey = true;
             needsCompanions = needsCompanions || needs.keys != QList<QByteArray>{key};
@@ -158,7 +158,7 @@ Result<Done> Permissions::check(const QList<Needs>& actions, const QByteArray& k
                 cause.arg(m_client.endpoint().userName(), rules.join(u' ')));
 }
 
-Task<Done> Permissions::ask(QByteArray key, Needs all)
+Task<Done> Permissions::ask(QByteArray key, AclRequirements all)
 {
     if (!m_answersScripts || !m_client.policy().allowsWrites()) {
         co_return Done{};
@@ -168,51 +168,51 @@ Task<Done> Permissions::ask(QByteArray key, Needs all)
     const Command question(script, {}, arguments);
     const Result<Reply> answer = co_await attempt(m_client.call(question));
     if (!answer || answer->isNil()) {
-        m_answersScripts = !answer && !answer.error().isForbidden();
-        if (!answer && answer.error().isForbidden()) {
-            QTimer::singleShot(refusalStands, this, [this] { m_answersScripts = true; });
+        m_answersScripts = !answer && !answer.error().isDenied();
+        if (!answer && answer.error().isDenied()) {
+            QTimer::singleShot(denialLifetime, this, [this] { m_answersScripts = true; });
         }
         co_return Done{};
     }
-    m_refusedKeys.removeIf([&](const QList<QByteArray>& keys) { return all.keys.contains(keys.first()); });
+    m_deniedKeys.removeIf([&](const QList<QByteArray>& keys) { return all.keys.contains(keys.first()); });
     for (const Reply& denied : answer->at(1).items) {
-        m_refusedKeys.prepend({denied.bytes});
+        m_deniedKeys.prepend({denied.bytes});
     }
-    m_refusedKeys.resize(std::min(m_refusedKeys.size(), mostRefusedKeyLists));
+    m_deniedKeys.resize(std::min(m_deniedKeys.size(), maxDeniedKeyLists));
     m_askedKey = key;
     m_deniedOnAskedKey.clear();
     for (const Reply& denied : answer->at(0).items) {
         m_deniedOnAskedKey.insert(denied.bytes);
     }
     for (const QByteArray& command : all.commands + QList<QByteArray>{"eval", "evalsha"}) {
-        m_refusedCommands.remove(command);
+        m_deniedCommands.remove(command);
     }
     emit changed();
     co_return Done{};
 }
 
-std::optional<Error> Permissions::standingRefusal(const Command& command, Origin origin)
+std::optional<Error> Permissions::cachedDenial(const Command& command, Origin origin)
 {
-    if (m_refusedReads.isEmpty()) {
+    if (m_deniedReads.isEmpty()) {
         return std::nullopt;
     }
     for (const QByteArray& subject : {commandSubject(command), keySubject(command)}) {
-        const auto refusal = m_refusedReads.constFind(subject);
-        if (refusal == m_refusedReads.constEnd()) {
+        const auto denial = m_deniedReads.constFind(subject);
+        if (denial == m_deniedReads.constEnd()) {
             continue;
         }
-        if (origin == Origin::Routine && !refusal->stands.hasExpired()) {
-            return refusal->reason;
+        if (origin == Origin::Routine && !denial->expiry.hasExpired()) {
+            return denial->reason;
         }
-        m_refusedReads.remove(subject);
+        m_deniedReads.remove(subject);
     }
     return std::nullopt;
 }
 
-Task<Done> Permissions::askAboutOptional(Command command, Origin origin)
+Task<Done> Permissions::checkOptional(Command command, Origin origin)
 {
-    if (const std::optional<Error> refusal = standingRefusal(command, origin)) {
-        co_return fail(*refusal);
+    if (const std::optional<Error> denial = cachedDenial(command, origin)) {
+        co_return fail(*denial);
     }
     co_await m_client.open();
     const QByteArray subject = commandSubject(command);
@@ -224,20 +224,20 @@ Task<Done> Permissions::askAboutOptional(Command command, Origin origin)
     const Result<Reply> answer = co_await attempt(m_client.call(question));
     if (answer && answer->bytes != "OK") {
         const Error reason(ErrorKind::CommandDenied,
-                           tr("%1 may not run %2.").arg(user, QString::fromLatin1(command.name())),
+                           tr("%1 is not allowed to run %2.").arg(user, QString::fromLatin1(command.name())),
                            tr("Ask for the ACL rule %1.").arg(QString::fromLatin1(subject)));
-        hold(subject, reason);
+        cacheDenial(subject, reason);
         co_return fail(reason);
     }
-    // Where the server does not tell, only the command itself can.
-    m_answersDryRuns = answer || !answer.error().isForbidden();
+    // If ACL DRYRUN is unavailable, the only way to find out is to send the command.
+    m_answersDryRuns = answer || !answer.error().isDenied();
     m_optionalToSend.insert(subject);
     co_return Done{};
 }
 
-Task<QList<Result<Reply>>> Permissions::lookEach(QList<Command> commands)
+Task<QList<Result<Reply>>> Permissions::readEach(QList<Command> commands)
 {
-    if (m_refusedReads.isEmpty() && std::none_of(commands.cbegin(), commands.cend(), isOptional)) {
+    if (m_deniedReads.isEmpty() && std::none_of(commands.cbegin(), commands.cend(), isOptional)) {
         co_return co_await m_client.callEach(std::move(commands));
     }
     const Origin origin = co_await currentOrigin();
@@ -245,19 +245,19 @@ Task<QList<Result<Reply>>> Permissions::lookEach(QList<Command> commands)
     QList<Command> sent;
     Origin optionalOrigin = origin;
     for (const Command& command : std::as_const(commands)) {
-        std::optional<Error> refusal;
+        std::optional<Error> denial;
         if (isOptional(command)) {
-            // One answer does for the whole batch.
+            // One check serves the whole batch.
             const Origin asker = std::exchange(optionalOrigin, Origin::Routine);
-            const Result<Done> allowed = co_await attempt(askAboutOptional(command, asker));
-            if (!allowed && allowed.error().isForbidden()) {
-                refusal = allowed.error();
+            const Result<Done> allowed = co_await attempt(checkOptional(command, asker));
+            if (!allowed && allowed.error().isDenied()) {
+                denial = allowed.error();
             }
         } else {
-            refusal = standingRefusal(command, origin);
+            denial = cachedDenial(command, origin);
         }
-        outcomes.append(refusal ? Result<Reply>(fail(*refusal)) : Reply());
-        if (!refusal) {
+        outcomes.append(denial ? Result<Reply>(fail(*denial)) : Reply());
+        if (!denial) {
             sent.append(command);
         }
     }
@@ -270,40 +270,40 @@ Task<QList<Result<Reply>>> Permissions::lookEach(QList<Command> commands)
     co_return outcomes;
 }
 
-Task<QList<Reply>> Permissions::lookAll(QList<Command> commands)
+Task<QList<Reply>> Permissions::readAll(QList<Command> commands)
 {
     const Origin origin = co_await currentOrigin();
     for (const Command& command : std::as_const(commands)) {
-        if (const std::optional<Error> refusal = standingRefusal(command, origin)) {
-            co_return fail(*refusal);
+        if (const std::optional<Error> denial = cachedDenial(command, origin)) {
+            co_return fail(*denial);
         }
     }
     co_return co_await m_client.callAll(std::move(commands));
 }
 
-Task<Reply> Permissions::look(Command command)
+Task<Reply> Permissions::read(Command command)
 {
     QList<Command> commands{std::move(command)};
-    QList<Result<Reply>> outcomes = co_await lookEach(std::move(commands));
+    QList<Result<Reply>> outcomes = co_await readEach(std::move(commands));
     co_return outcomes.takeFirst();
 }
 
-Task<QList<NodeReply>> Permissions::lookAtEveryPrimary(Command command)
+Task<QList<NodeReply>> Permissions::readEveryPrimary(Command command)
 {
     const Origin origin = co_await currentOrigin();
-    std::optional<Error> refusal = standingRefusal(command, origin);
-    if (!refusal && isOptional(command)) {
-        const Result<Done> allowed = co_await attempt(askAboutOptional(command, origin));
-        if (!allowed && allowed.error().isForbidden()) {
-            refusal = allowed.error();
+    std::optional<Error> denial = cachedDenial(command, origin);
+    if (!denial && isOptional(command)) {
+        const Result<Done> allowed = co_await attempt(checkOptional(command, origin));
+        if (!allowed && allowed.error().isDenied()) {
+            denial = allowed.error();
         }
     }
-    if (!refusal) {
+    if (!denial) {
         co_return co_await m_client.callEveryPrimary(std::move(command));
     }
     QList<NodeReply> replies;
     for (const NodeAddress& node : m_client.server().primaries) {
-        replies.append({node, fail(*refusal)});
+        replies.append({node, fail(*denial)});
     }
     co_return replies;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/server/acl/acl_rules.h"
+#include "models/server/acl/acl_requirements.h"
 #include "models/server/redis/client.h"
 
 #include <QDeadlineTimer>
@@ -8,58 +8,58 @@
 
 namespace scoreline::inline server {
 
-/// What a connection's user is known not to be allowed. It learns from refusals, and asks where the server
-/// tells. It never writes to find out, and forgets all at a reconnect.
+/// What a connection's user is known to be denied. It learns from denials, and queries the server where that
+/// is supported. It never writes to find out, and forgets everything at a reconnect.
 class Permissions : public QObject {
     Q_OBJECT
 
 public:
     explicit Permissions(Client& client);
 
-    /// Fails if one of these is known to be refused on this key, and names all that is missing.
-    /// Read-only mode is no refusal, because the user can leave it.
-    [[nodiscard]] Result<Done> check(const QList<Needs>& actions, const QByteArray& key) const;
-    /// Asks about every deed on this key. It sends nothing while writes are off, or if the server would not
-    /// tell the last time.
-    Task<Done> ask(QByteArray key, Needs all);
+    /// Fails if one of these actions is known to be denied on this key, and names all the missing rules.
+    /// Read-only mode is not a denial, because the user can switch it off.
+    [[nodiscard]] Result<Done> check(const QList<AclRequirements>& actions, const QByteArray& key) const;
+    /// Queries the permissions for every action on this key. It sends nothing while writes are off, or if the
+    /// server could not answer the last time.
+    Task<Done> ask(QByteArray key, AclRequirements all);
     void forget();
-    /// Why a key's size could not be read, to follow "unknown: ". No rule helps where the command was
+    /// Why a key's size could not be read, to follow "unknown: ". It names no rule if the command was
     /// removed.
-    [[nodiscard]] QString memoryObstacle() const;
+    [[nodiscard]] QString memoryUnknownReason() const;
 
-    // For reads that are repeated. They work as the client's calls do, but keep the ACL log quiet: routine
-    // work is given a recent refusal again, and an optional command is asked about before it is sent.
-    Task<Reply> look(Command command);
-    Task<QList<Reply>> lookAll(QList<Command> commands);
-    Task<QList<Result<Reply>>> lookEach(QList<Command> commands);
-    Task<QList<NodeReply>> lookAtEveryPrimary(Command command);
+    // For repeated reads. They work like the client's calls, but keep the ACL log quiet: routine work gets a
+    // recent denial from the cache, and an optional command is checked with ACL DRYRUN before it is sent.
+    Task<Reply> read(Command command);
+    Task<QList<Reply>> readAll(QList<Command> commands);
+    Task<QList<Result<Reply>>> readEach(QList<Command> commands);
+    Task<QList<NodeReply>> readEveryPrimary(Command command);
 
 signals:
-    /// What check() says may be different now.
+    /// The result of check() may have changed.
     void changed();
-    /// It is time to ask again.
+    /// The known denials were cleared, so call ask() again.
     void forgotten();
 
 private:
-    struct Refusal {
+    struct Denial {
         Error reason;
-        QDeadlineTimer stands;
+        QDeadlineTimer expiry;
     };
 
     void learn(const Command& command, const Error& reason);
-    void hold(const QByteArray& subject, const Error& reason);
-    std::optional<Error> standingRefusal(const Command& command, Origin origin);
-    Task<Done> askAboutOptional(Command command, Origin origin);
-    [[nodiscard]] QStringList lackingRules(const Needs& needs) const;
+    void cacheDenial(const QByteArray& subject, const Error& reason);
+    std::optional<Error> cachedDenial(const Command& command, Origin origin);
+    Task<Done> checkOptional(Command command, Origin origin);
+    [[nodiscard]] QStringList missingRules(const AclRequirements& needs) const;
 
     Client& m_client;
     /// By rule name.
-    QHash<QByteArray, Error> m_refusedCommands;
-    /// In each list, at least one key may not be written.
-    QList<QList<QByteArray>> m_refusedKeys;
+    QHash<QByteArray, Error> m_deniedCommands;
+    /// In each list, writing to at least one key is denied.
+    QList<QList<QByteArray>> m_deniedKeys;
     /// By `+command` or `~key`.
-    QHash<QByteArray, Refusal> m_refusedReads;
-    /// The server's last answer holds for this key alone, because a selector can tie commands to keys.
+    QHash<QByteArray, Denial> m_deniedReads;
+    /// The server's last answer applies only to this key, because a selector can tie commands to keys.
     QByteArray m_askedKey;
     QSet<QByteArray> m_deniedOnAskedKey;
     QSet<QByteArray> m_optionalToSend;

@@ -17,7 +17,7 @@ namespace scoreline::inline server {
 namespace {
 
 constexpr qint64 maxYamlBytes = qint64{1024} * 1024;
-constexpr qsizetype longestName = 200;
+constexpr qsizetype maxNameLength = 200;
 
 Failure overLimit(qint64 limit)
 {
@@ -27,7 +27,7 @@ Failure overLimit(qint64 limit)
 
 Failure notRecognised()
 {
-    return fail(ErrorKind::BadInput, tr("It holds no connections in a form that is known."),
+    return fail(ErrorKind::BadInput, tr("It contains no connections in a known format."),
                 tr("Give an export of Redis Insight, Another Redis Desktop Manager, Tiny RDM, RESP.app or "
                    "Scoreline, or a .env file with REDIS_URL or REDIS_HOST."));
 }
@@ -36,17 +36,17 @@ Result<ConnectionFile> readOwnExport(const QJsonObject& content)
 {
     const int format = content["format"].toInt();
     if (format < 1 || format > newestProfileFormat) {
-        return fail(ErrorKind::BadInput, tr("Its format is not one that this Scoreline knows."),
+        return fail(ErrorKind::BadInput, tr("This version of Scoreline does not support its format."),
                     tr("Upgrade to use it."));
     }
     ConnectionFile file{"Scoreline"};
     for (const QJsonValueConstRef entry : content["profiles"].toArray()) {
         const Result<Profile> profile = profileFromJson(entry.toObject(), format);
-        file.newcomers.append(profile
-                                  ? Newcomer{*profile}
-                                  : Newcomer{.profile = {.name = entry.toObject().value("name").toString()},
-                                             .obstacle = profile.error().cause});
-        if (file.newcomers.size() > mostConnectionsInAFile) {
+        file.candidates.append(
+            profile ? ImportedConnection{*profile}
+                    : ImportedConnection{.profile = {.name = entry.toObject().value("name").toString()},
+                                         .skipReason = profile.error().cause});
+        if (file.candidates.size() > maxConnectionsInAFile) {
             break;
         }
     }
@@ -60,7 +60,7 @@ Result<ConnectionFile> readJson(const QByteArray& text, bool wasBase64)
     if (problem.error != QJsonParseError::NoError) {
         return fail(
             ErrorKind::BadInput,
-            tr("Line %1 is not JSON (%2).")
+            tr("Line %1 is not valid JSON (%2).")
                 .arg(QString::number(text.left(problem.offset - 1).count('\n') + 1), problem.errorString()),
             tr("Export it again."));
     }
@@ -102,50 +102,50 @@ Result<ConnectionFile> readAnyFormat(const QByteArray& content, const QString& l
     return lines.contains(listedName) ? readYaml(text) : readEnvFile(lines, label, folder);
 }
 
-void noteMissingFiles(Newcomer& newcomer)
+void noteMissingFiles(ImportedConnection& candidate)
 {
-    const TlsSettings tls = newcomer.profile.endpoint.tls.value_or(TlsSettings());
+    const TlsSettings tls = candidate.profile.endpoint.tls.value_or(TlsSettings());
     for (const QString& path : {tls.caFile, tls.certificateFile, tls.keyFile}) {
-        if (!path.isEmpty() && !newcomer.certificates.contains(path) &&
+        if (!path.isEmpty() && !candidate.certificates.contains(path) &&
             (path.contains(QChar::Null) || !QFileInfo::exists(path))) {
-            newcomer.notes.append(tr("%1 is not on this machine.").arg(previewText(path.toUtf8())));
+            candidate.notes.append(tr("%1 is not on this machine.").arg(previewText(path.toUtf8())));
         }
     }
     if (!tls.verifies) {
-        newcomer.notes.append(tr("The server's certificate is not verified, as before."));
+        candidate.notes.append(tr("Certificate verification is off in the file, and stays off."));
     }
 }
 
-void settle(Newcomer& newcomer)
+void normalise(ImportedConnection& candidate)
 {
-    Profile& profile = newcomer.profile;
+    Profile& profile = candidate.profile;
     profile.id = Profile::blank().id;
     profile.policy.readOnly = true;
     profile.name = (profile.name.trimmed().isEmpty() ? profile.endpoint.address() : profile.name.trimmed())
-                       .left(longestName);
-    if (const Result<Done> valid = profile.endpoint.validate(); !valid && !newcomer.obstacle) {
-        newcomer.obstacle = valid.error().cause;
+                       .left(maxNameLength);
+    if (const Result<Done> valid = profile.endpoint.validate(); !valid && !candidate.skipReason) {
+        candidate.skipReason = valid.error().cause;
     }
-    if (newcomer.obstacle) {
+    if (candidate.skipReason) {
         // What could not be read as a host may be a URL with its password.
-        newcomer = {.profile = {.id = profile.id,
-                                .name = profile.name.contains(u'@') ? tr("(unnamed)") : profile.name},
-                    .obstacle = newcomer.obstacle};
+        candidate = {.profile = {.id = profile.id,
+                                 .name = profile.name.contains(u'@') ? tr("(unnamed)") : profile.name},
+                     .skipReason = candidate.skipReason};
         return;
     }
-    newcomer.secrets.removeIf([](const Secrets::iterator& secret) { return secret.value().isEmpty(); });
-    profile.noteNeeds(newcomer.secrets);
+    candidate.secrets.removeIf([](const Secrets::iterator& secret) { return secret.value().isEmpty(); });
+    profile.updateNeededSecrets(candidate.secrets);
     for (const Secret secret : profile.needs) {
-        if (!newcomer.secrets.contains(secret)) {
-            newcomer.notes.append(
-                tr("Its %1 is not in the file, and will be asked for.").arg(secretName(secret)));
+        if (!candidate.secrets.contains(secret)) {
+            candidate.notes.append(
+                tr("Its %1 is not in the file. You will be asked for it.").arg(secretName(secret)));
         }
     }
     if (!profile.endpoint.user.isEmpty() && !profile.needs.contains(Secret::Password)) {
-        newcomer.notes.append(
+        candidate.notes.append(
             tr("The file has no password for %1.").arg(previewText(profile.endpoint.user.toUtf8())));
     }
-    noteMissingFiles(newcomer);
+    noteMissingFiles(candidate);
 }
 
 } // namespace
@@ -157,15 +157,15 @@ Result<ConnectionFile> parseConnectionFile(const QByteArray& content, const QStr
         return overLimit(maxJsonFileBytes);
     }
     return readAnyFormat(content, label, folder).and_then([](ConnectionFile file) -> Result<ConnectionFile> {
-        if (file.newcomers.isEmpty()) {
+        if (file.candidates.isEmpty()) {
             return notRecognised();
         }
-        if (file.newcomers.size() > mostConnectionsInAFile) {
+        if (file.candidates.size() > maxConnectionsInAFile) {
             return fail(ErrorKind::BadInput,
-                        tr("It holds more than %1 connections.").arg(countText(mostConnectionsInAFile)),
+                        tr("It holds more than %1 connections.").arg(countText(maxConnectionsInAFile)),
                         tr("Export fewer at a time."));
         }
-        std::for_each(file.newcomers.begin(), file.newcomers.end(), settle);
+        std::for_each(file.candidates.begin(), file.candidates.end(), normalise);
         return file;
     });
 }
@@ -174,10 +174,10 @@ Result<ConnectionFile> readConnectionFile(const QString& path)
 {
     const QString name = displayText(path.toUtf8());
     QFile file(path);
-    // A pipe or a device could keep the reader waiting for ever.
+    // Reading a pipe or a device could block forever.
     if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
         return fail(ErrorKind::BadInput, tr("%1 cannot be read.").arg(name),
-                    tr("Check that it is a file, and that you may read it."));
+                    tr("Check that it is a file, and that you have permission to read it."));
     }
     const QDir folder = QFileInfo(path).absoluteDir();
     return parseConnectionFile(file.read(maxJsonFileBytes + 1), folder.dirName(), folder.path())

@@ -10,7 +10,7 @@
 namespace scoreline::inline server {
 namespace {
 
-/// For the name of the variable that holds a connection's address: the start that its other variables share.
+/// Maps the variable that holds a connection's address to the prefix that its other variables share.
 using Prefixes = QMap<QString, QString>;
 
 QString shown(const QString& name)
@@ -28,7 +28,7 @@ Prefixes addressVariables(const EnvVariables& variables)
     Prefixes urls;
     Prefixes hosts;
     for (const auto [name, value] : variables.asKeyValueRange()) {
-        if (!value.isSet() || urls.size() + hosts.size() > 2 * mostConnectionsInAFile) {
+        if (!value.isSet() || urls.size() + hosts.size() > 2 * maxConnectionsInAFile) {
             continue;
         }
         if (const QRegularExpressionMatch host = namedHost.match(name); host.hasMatch()) {
@@ -74,13 +74,13 @@ public:
     {
     }
 
-    /// With `onlyTls`, the others are left alone: a password could otherwise go to another server.
+    /// With `onlyTls`, other variables are ignored: a password could otherwise go to another server.
     Result<Done> take(const QString& prefix, bool onlyTls)
     {
         for (auto variable = m_variables.lowerBound(prefix);
              variable != m_variables.cend() && variable.key().startsWith(prefix); ++variable) {
             const QString& name = variable.key();
-            if (!variable->isSet() || isAnothers(name, prefix)) {
+            if (!variable->isSet() || belongsToAnother(name, prefix)) {
                 continue;
             }
             const QString option = name.mid(prefix.size());
@@ -99,7 +99,7 @@ public:
 
     [[nodiscard]] const UrlParts& parts() const { return m_parts; }
 
-    [[nodiscard]] Newcomer newcomer(const QString& folder) const
+    [[nodiscard]] ImportedConnection candidate(const QString& folder) const
     {
         UrlParts parts = m_parts;
         for (const UrlPart file : {UrlPart::CaFile, UrlPart::CertificateFile, UrlPart::KeyFile}) {
@@ -108,9 +108,9 @@ public:
             }
         }
         const Login login = loginFromParts(parts);
-        Newcomer result{.profile = {.endpoint = login.endpoint, .needs = m_needs},
-                        .secrets = secretsOf(login),
-                        .notes = m_notes};
+        ImportedConnection result{.profile = {.endpoint = login.endpoint, .needs = m_needs},
+                                  .secrets = secretsOf(login),
+                                  .notes = m_notes};
         if (login.password.isEmpty() && !m_needs.contains(Secret::Password) &&
             m_variables.value("REDIS_PASSWORD").isSet()) {
             result.notes.append(tr("REDIS_PASSWORD was not used, because it may be for another server."));
@@ -120,7 +120,7 @@ public:
 
 private:
     /// REDIS_CACHE_TLS is not about REDIS_URL if there is a REDIS_CACHE_URL.
-    [[nodiscard]] bool isAnothers(const QString& name, const QString& prefix) const
+    [[nodiscard]] bool belongsToAnother(const QString& name, const QString& prefix) const
     {
         return m_prefixes.contains(name) ||
                (!partNamed(name.mid(prefix.size())) &&
@@ -154,7 +154,7 @@ private:
         }
         const Result<QByteArray> value = readOptionValue(option, variable.text.toUtf8());
         const QByteArray before = m_parts.value(part);
-        // Where two settings disagree, the more secure one holds. Otherwise the URL does.
+        // If two settings disagree, the more secure one wins. Otherwise the URL does.
         const bool isSwitch = part == UrlPart::UsesTls || part == UrlPart::Verifies;
         if (!before.isEmpty() && (!isSwitch || before == "1")) {
             if (value != before) {
@@ -170,7 +170,7 @@ private:
         }
         m_parts[part] = *value;
         if (part == UrlPart::Password) {
-            m_notes.append(tr("The password is that of %1.").arg(shown(name)));
+            m_notes.append(tr("The password was taken from %1.").arg(shown(name)));
         }
         return Done{};
     }
@@ -178,10 +178,10 @@ private:
     [[nodiscard]] QString unusedNote(UrlPart part) const
     {
         if (!m_address.contains(part)) {
-            return tr("%1 was not used, because another variable says otherwise.");
+            return tr("%1 was not used, because it conflicts with another variable.");
         }
         return part == UrlPart::Password ? tr("%1 was not used, because the URL has a password of its own.")
-                                         : tr("%1 was not used, because the URL says otherwise.");
+                                         : tr("%1 was not used, because it conflicts with the URL.");
     }
 
     const EnvVariables& m_variables;
@@ -192,8 +192,8 @@ private:
     QStringList m_notes;
 };
 
-/// REDIS_TLS and its like hold for every connection, but for one that is known to be on another host than
-/// the main one, or has a switch of its own.
+/// REDIS_TLS and the like apply to every connection, except one that is known to be on a different host from
+/// the main one, or has its own TLS switch.
 bool followsMainTls(const QString& prefix, const UrlParts& parts, const std::optional<QByteArray>& mainHost)
 {
     const bool isElsewhere =
@@ -217,7 +217,7 @@ ConnectionFile readEnvFile(const QString& text, const QString& label, const QStr
     ConnectionFile file{tr("a .env file")};
     for (const QString& name : prefixes.keys()) {
         const QString prefix = prefixes[name];
-        const Result<Newcomer> read =
+        const Result<ImportedConnection> read =
             readAddressValue(variables[name]).and_then([&](const UrlParts& address) {
                 EnvConnection connection(variables, prefixes, address);
                 return (prefix.isEmpty() ? Done{} : connection.take(prefix, false))
@@ -226,10 +226,10 @@ ConnectionFile readEnvFile(const QString& text, const QString& label, const QStr
                                    ? connection.take("REDIS", true)
                                    : Done{};
                     })
-                    .map([&](Done) { return connection.newcomer(folder); });
+                    .map([&](Done) { return connection.candidate(folder); });
             });
-        file.newcomers.append(read ? *read : Newcomer{.obstacle = read.error().cause});
-        file.newcomers.last().profile.name = label + u' ' + name;
+        file.candidates.append(read ? *read : ImportedConnection{.skipReason = read.error().cause});
+        file.candidates.last().profile.name = label + u' ' + name;
     }
     return file;
 }

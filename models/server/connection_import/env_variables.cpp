@@ -5,18 +5,18 @@
 namespace scoreline::inline server {
 namespace {
 
-constexpr qsizetype longestValue = 8192;
-constexpr qsizetype mostVariables = 10'000;
+constexpr qsizetype maxValueLength = 8192;
+constexpr qsizetype maxVariables = 10'000;
 
 EnvValue expanded(const QString& text, const EnvVariables& known)
 {
     static const QRegularExpression reference(R"(\$\{(\w+)(?::?-([^}]*))?\}|\$(\w+))");
     EnvValue value;
     qsizetype copied = 0;
-    for (auto found = reference.globalMatch(text); found.hasNext() && value.text.size() <= longestValue;) {
+    for (auto found = reference.globalMatch(text); found.hasNext() && value.text.size() <= maxValueLength;) {
         const QRegularExpressionMatch match = found.next();
         const QString name = match.captured(1) + match.captured(3);
-        // A bare $ that names nothing is taken for a part of a password, unless it looks like a variable.
+        // A bare $NAME that is not set is treated as part of a password, unless it looks like a variable.
         const bool isLiteral = match.hasCaptured(3) && (name != name.toUpper() || !name.contains(u'_'));
         const EnvValue inner =
             known.value(name, isLiteral ? EnvValue{match.captured()}
@@ -25,7 +25,7 @@ EnvValue expanded(const QString& text, const EnvVariables& known)
         value.isIncomplete = value.isIncomplete || inner.isIncomplete;
         copied = match.capturedEnd();
     }
-    value.text = (value.text + text.mid(copied)).left(longestValue + 1);
+    value.text = (value.text + text.mid(copied)).left(maxValueLength + 1);
     return value;
 }
 
@@ -33,7 +33,7 @@ EnvValue valueIn(const QString& written, const EnvVariables& known)
 {
     static const QRegularExpression form(R"re(\A(?:'([^']*)'|"((?:[^"\\]|\\.)*+)"|(.*?)(?:\s+#|\s*\z)))re");
     static const QRegularExpression escape(R"(\\(["\\]))");
-    const QRegularExpressionMatch parts = form.match(written.left(2 * longestValue));
+    const QRegularExpressionMatch parts = form.match(written.left(2 * maxValueLength));
     return parts.hasCaptured(1)
                ? EnvValue{parts.captured(1)}
                : expanded(parts.captured(2).replace(escape, "\\1") + parts.captured(3), known);
@@ -50,7 +50,7 @@ bool EnvValue::isSet() const
 
 bool EnvValue::isWhole() const
 {
-    return !isIncomplete && text.size() <= longestValue && !text.contains(QChar::ReplacementCharacter);
+    return !isIncomplete && text.size() <= maxValueLength && !text.contains(QChar::ReplacementCharacter);
 }
 
 EnvVariables readEnvVariables(const QString& text)
@@ -60,7 +60,7 @@ EnvVariables readEnvVariables(const QString& text)
         QRegularExpression::MultilineOption);
     EnvVariables asWritten;
     EnvVariables inCapitals;
-    for (auto lines = assignment.globalMatch(text); lines.hasNext() && asWritten.size() < mostVariables;) {
+    for (auto lines = assignment.globalMatch(text); lines.hasNext() && asWritten.size() < maxVariables;) {
         const QRegularExpressionMatch line = lines.next();
         const QString written = line.captured(2);
         const bool isOnlyComment = written.trimmed().startsWith(u'#') && !written.startsWith(u'#');

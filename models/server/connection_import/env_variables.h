@@ -8,7 +8,7 @@ namespace scoreline::inline server {
 struct EnvValue {
     /// Laravel writes `null` for a variable without a value.
     [[nodiscard]] bool isSet() const;
-    /// Not cut short, and all of it UTF-8.
+    /// True if the value is complete, not truncated, and valid UTF-8.
     [[nodiscard]] bool isWhole() const;
 
     QString text;

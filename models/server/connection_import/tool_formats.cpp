@@ -21,7 +21,7 @@ QString textOf(const QJsonValue& value)
     return value.isDouble() ? value.toVariant().toString() : value.toString();
 }
 
-/// The tools write numbers as text too. -1 for what is neither.
+/// The tools also write numbers as strings. -1 if the value is not a number.
 int numberOf(const QJsonValue& value, int usual)
 {
     const QString text = textOf(value).trimmed();
@@ -38,7 +38,7 @@ bool isOn(const QJsonValue& value)
     return value.toBool() || QStringList{"true", "yes", "on", "1"}.contains(textOf(value).toLower());
 }
 
-/// The nearest of ours to `#rrggbb`, by hue.
+/// The profile colour nearest to `#rrggbb`, by hue.
 ProfileColour colourNear(const QJsonValue& value)
 {
     const QByteArray parts = QByteArray::fromHex(value.toString().toLatin1());
@@ -58,30 +58,30 @@ ProfileColour colourNear(const QJsonValue& value)
     return static_cast<ProfileColour>(band % std::ssize(ends) + 1);
 }
 
-Newcomer newcomerAt(const QJsonValue& name, const QJsonValue& host, const QJsonValue& port,
-                    const QJsonValue& database)
+ImportedConnection importedConnectionAt(const QJsonValue& name, const QJsonValue& host,
+                                        const QJsonValue& port, const QJsonValue& database)
 {
-    Newcomer newcomer{.profile = {.name = textOf(name)}};
-    Endpoint& endpoint = newcomer.profile.endpoint;
+    ImportedConnection candidate{.profile = {.name = textOf(name)}};
+    Endpoint& endpoint = candidate.profile.endpoint;
     endpoint.host = textOf(host).trimmed().isEmpty() ? endpoint.host : textOf(host).trimmed();
     endpoint.port = numberOf(port, endpoint.port);
     endpoint.database = numberOf(database, 0);
-    return newcomer;
+    return candidate;
 }
 
-void setLogin(Newcomer& newcomer, const QJsonValue& user, const QJsonValue& password)
+void setLogin(ImportedConnection& candidate, const QJsonValue& user, const QJsonValue& password)
 {
-    newcomer.profile.endpoint.user = textOf(user);
-    newcomer.secrets[Secret::Password] = textOf(password).toUtf8();
+    candidate.profile.endpoint.user = textOf(user);
+    candidate.secrets[Secret::Password] = textOf(password).toUtf8();
 }
 
-/// In all these tools the main login is then the Sentinel's, and the primary's stands apart.
-void goThroughSentinel(Newcomer& newcomer, const QJsonValue& primaryName, const QJsonValue& primaryUser,
-                       const QJsonValue& primaryPassword)
+/// In all these tools the main login is then the Sentinel's, and the primary's is stored separately.
+void goThroughSentinel(ImportedConnection& candidate, const QJsonValue& primaryName,
+                       const QJsonValue& primaryUser, const QJsonValue& primaryPassword)
 {
-    newcomer.profile.endpoint.sentinel = {textOf(primaryName), newcomer.profile.endpoint.user};
-    newcomer.secrets[Secret::SentinelPassword] = newcomer.secrets.value(Secret::Password);
-    setLogin(newcomer, primaryUser, primaryPassword);
+    candidate.profile.endpoint.sentinel = {textOf(primaryName), candidate.profile.endpoint.user};
+    candidate.secrets[Secret::SentinelPassword] = candidate.secrets.value(Secret::Password);
+    setLogin(candidate, primaryUser, primaryPassword);
 }
 
 struct SshLogin {
@@ -93,29 +93,28 @@ struct SshLogin {
     QJsonValue key;
 };
 
-void goThroughSsh(Newcomer& newcomer, const SshLogin& ssh)
+void goThroughSsh(ImportedConnection& candidate, const SshLogin& ssh)
 {
     const QString host = textOf(ssh.host).trimmed();
     const QString user = textOf(ssh.user).isEmpty() ? QString() : textOf(ssh.user) + u'@';
     const int port = numberOf(ssh.port, usualSshPort);
     if (host.isEmpty() || port < 1) {
-        newcomer.obstacle = tr("Its SSH host or port cannot be read.");
+        candidate.skipReason = tr("Its SSH host or port cannot be read.");
     }
-    newcomer.profile.endpoint.sshDestination =
+    candidate.profile.endpoint.sshDestination =
         port == usualSshPort ? user + host : "ssh://" + user + NodeAddress{host, port}.text();
     if (!textOf(ssh.password).isEmpty()) {
-        newcomer.notes.append(tr("The SSH password is not carried over: ssh has to get in with a key."));
+        candidate.notes.append(tr("The SSH password is not imported: ssh must log in with a key."));
     }
     if (const QString key = textOf(ssh.key); !key.isEmpty()) {
         const bool isPath = !key.contains("-----") && !key.contains(u'\n');
-        newcomer.notes.append(
-            tr("The SSH key %1 is not carried over: add it to your agent or your SSH config.")
-                .arg(isPath ? previewText(key.toUtf8()) : tr("in the file")));
+        candidate.notes.append(tr("The SSH key %1 is not imported: add it to your agent or your SSH config.")
+                                   .arg(isPath ? previewText(key.toUtf8()) : tr("in the file")));
     }
 }
 
-/// The path that the certificates will have. Nothing else in the text is kept, as it may hold a key.
-QString keepCertificates(Newcomer& newcomer, const QJsonValue& pem)
+/// Returns the path that the certificates will have. The rest of the text is dropped, as it may hold a key.
+QString keepCertificates(ImportedConnection& candidate, const QJsonValue& pem)
 {
     static const QRegularExpression block(
         R"(-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]++-----END CERTIFICATE-----)");
@@ -125,33 +124,34 @@ QString keepCertificates(Newcomer& newcomer, const QJsonValue& pem)
     }
     if (certificates.isEmpty()) {
         if (!pem.toString().isEmpty()) {
-            newcomer.notes.append(tr("A certificate in the file cannot be read: choose its file under TLS."));
+            candidate.notes.append(
+                tr("A certificate in the file cannot be read: choose its file under TLS."));
         }
         return {};
     }
     const QByteArray digest = QCryptographicHash::hash(certificates, QCryptographicHash::Sha256);
     const QString path = dataPath("certificates/" + QString::fromLatin1(digest.left(12).toHex()) + ".pem");
-    newcomer.certificates.insert(path, certificates);
+    candidate.certificates.insert(path, certificates);
     return path;
 }
 
 /// A certificate or key that was pasted where its path belongs must not reach the profiles file.
-QString pathOf(Newcomer& newcomer, const QJsonValue& value)
+QString pathOf(ImportedConnection& candidate, const QJsonValue& value)
 {
     if (value.toString().contains("-----BEGIN")) {
-        newcomer.notes.append(
-            tr("A key or certificate stands in place of its path: choose its file under TLS."));
+        candidate.notes.append(
+            tr("The file has a key or certificate where its path should be: choose its file under TLS."));
         return {};
     }
     return value.toString();
 }
 
-void useTls(Newcomer& newcomer, TlsSettings tls)
+void useTls(ImportedConnection& candidate, TlsSettings tls)
 {
     if (tls.certificateFile.isEmpty() && !std::exchange(tls.keyFile, {}).isEmpty()) {
-        newcomer.notes.append(tr("The TLS key has no certificate, and was left out."));
+        candidate.notes.append(tr("The TLS key has no certificate, and was left out."));
     }
-    newcomer.profile.endpoint.tls = tls;
+    candidate.profile.endpoint.tls = tls;
 }
 
 QString nowVerifiedNote()
@@ -159,115 +159,118 @@ QString nowVerifiedNote()
     return tr("The server's certificate was not verified before, and will be now.");
 }
 
-Newcomer fromRedisInsight(const QJsonValue& entry)
+ImportedConnection fromRedisInsight(const QJsonValue& entry)
 {
-    Newcomer newcomer = newcomerAt(entry["name"], entry["host"], entry["port"], entry["db"]);
-    setLogin(newcomer, entry["username"], entry["password"]);
+    ImportedConnection candidate =
+        importedConnectionAt(entry["name"], entry["host"], entry["port"], entry["db"]);
+    setLogin(candidate, entry["username"], entry["password"]);
     if (const QJsonValue primary = entry["sentinelMaster"]; primary.isObject()) {
-        goThroughSentinel(newcomer, primary["name"], primary["username"], primary["password"]);
+        goThroughSentinel(candidate, primary["name"], primary["username"], primary["password"]);
     }
     if (isOn(entry["tls"])) {
         const QJsonValue verifies = entry["verifyServerCert"];
-        useTls(newcomer, {keepCertificates(newcomer, entry["caCert"]["certificate"]),
-                          keepCertificates(newcomer, entry["clientCert"]["certificate"]),
-                          {},
-                          textOf(entry["tlsServername"]),
-                          verifies.toBool(true)});
+        useTls(candidate, {keepCertificates(candidate, entry["caCert"]["certificate"]),
+                           keepCertificates(candidate, entry["clientCert"]["certificate"]),
+                           {},
+                           textOf(entry["tlsServername"]),
+                           verifies.toBool(true)});
         if (!verifies.isBool()) {
-            newcomer.notes.append(nowVerifiedNote());
+            candidate.notes.append(nowVerifiedNote());
         }
         if (entry["clientCert"].isObject()) {
-            newcomer.notes.append(
-                tr("The client certificate's private key is not carried over: choose its file under TLS."));
+            candidate.notes.append(
+                tr("The client certificate's private key is not imported: choose its file under TLS."));
         }
     }
     if (const QJsonValue ssh = entry["sshOptions"]; isOn(entry["ssh"])) {
-        goThroughSsh(newcomer,
+        goThroughSsh(candidate,
                      {ssh["host"], ssh["port"], ssh["username"], ssh["password"], ssh["privateKey"]});
     }
-    return newcomer;
+    return candidate;
 }
 
-Newcomer fromAnotherManager(const QJsonValue& entry)
+ImportedConnection fromAnotherManager(const QJsonValue& entry)
 {
-    Newcomer newcomer = newcomerAt(entry["name"], entry["host"], entry["port"], entry["db"]);
-    newcomer.profile.colour = colourNear(entry["color"]);
-    setLogin(newcomer, entry["username"], entry["auth"]);
+    ImportedConnection candidate =
+        importedConnectionAt(entry["name"], entry["host"], entry["port"], entry["db"]);
+    candidate.profile.colour = colourNear(entry["color"]);
+    setLogin(candidate, entry["username"], entry["auth"]);
     if (const QJsonValue sentinel = entry["sentinelOptions"]; sentinel.isObject()) {
         // Its one user name is for the primary.
-        newcomer.profile.endpoint.user.clear();
-        goThroughSentinel(newcomer, sentinel["masterName"], entry["username"], sentinel["nodePassword"]);
+        candidate.profile.endpoint.user.clear();
+        goThroughSentinel(candidate, sentinel["masterName"], entry["username"], sentinel["nodePassword"]);
     }
     if (const QJsonValue tls = entry["sslOptions"]; tls.isObject()) {
-        useTls(newcomer, {pathOf(newcomer, tls["ca"]), pathOf(newcomer, tls["cert"]),
-                          pathOf(newcomer, tls["key"]), textOf(tls["servername"])});
-        newcomer.notes.append(nowVerifiedNote());
+        useTls(candidate, {pathOf(candidate, tls["ca"]), pathOf(candidate, tls["cert"]),
+                           pathOf(candidate, tls["key"]), textOf(tls["servername"])});
+        candidate.notes.append(nowVerifiedNote());
     }
     if (const QJsonValue ssh = entry["sshOptions"]; ssh.isObject()) {
-        goThroughSsh(newcomer,
+        goThroughSsh(candidate,
                      {ssh["host"], ssh["port"], ssh["username"], ssh["password"], ssh["privatekey"]});
     }
-    return newcomer;
+    return candidate;
 }
 
-Newcomer fromTinyRdm(const QJsonValue& entry)
+ImportedConnection fromTinyRdm(const QJsonValue& entry)
 {
-    Newcomer newcomer = newcomerAt(entry["name"], entry["addr"], entry["port"], entry["last_db"]);
-    newcomer.profile.colour = colourNear(entry["mark_color"]);
-    setLogin(newcomer, entry["username"], entry["password"]);
+    ImportedConnection candidate =
+        importedConnectionAt(entry["name"], entry["addr"], entry["port"], entry["last_db"]);
+    candidate.profile.colour = colourNear(entry["mark_color"]);
+    setLogin(candidate, entry["username"], entry["password"]);
     if (entry["network"] == "unix") {
-        newcomer.profile.endpoint.socketPath = entry["sock"].toString("/tmp/redis.sock");
+        candidate.profile.endpoint.socketPath = entry["sock"].toString("/tmp/redis.sock");
     } else if (entry["network"].toString("tcp") != "tcp") {
-        newcomer.obstacle = tr("Its network is neither tcp nor unix.");
+        candidate.skipReason = tr("Its network is neither tcp nor unix.");
     }
     if (const QJsonValue sentinel = entry["sentinel"]; isOn(sentinel["enable"])) {
-        goThroughSentinel(newcomer, sentinel["master"], sentinel["username"], sentinel["password"]);
+        goThroughSentinel(candidate, sentinel["master"], sentinel["username"], sentinel["password"]);
     }
     if (const QJsonValue tls = entry["ssl"]; isOn(tls["enable"])) {
-        useTls(newcomer, {pathOf(newcomer, tls["cafile"]), pathOf(newcomer, tls["certfile"]),
-                          pathOf(newcomer, tls["keyfile"]), textOf(tls["sni"]).trimmed(),
-                          !isOn(tls["allow_insecure"])});
+        useTls(candidate, {pathOf(candidate, tls["cafile"]), pathOf(candidate, tls["certfile"]),
+                           pathOf(candidate, tls["keyfile"]), textOf(tls["sni"]).trimmed(),
+                           !isOn(tls["allow_insecure"])});
     }
     if (const QJsonValue ssh = entry["ssh"]; isOn(ssh["enable"])) {
-        goThroughSsh(newcomer, {ssh["addr"], ssh["port"], ssh["username"], ssh["password"], ssh["pk_file"]});
+        goThroughSsh(candidate, {ssh["addr"], ssh["port"], ssh["username"], ssh["password"], ssh["pk_file"]});
     }
     if (numberOf(entry["proxy"]["type"], 0) != 0) {
-        newcomer.notes.append(tr("The proxy is not carried over: the connection is direct, or through SSH."));
+        candidate.notes.append(tr("The proxy is not imported: the connection is direct, or through SSH."));
     }
-    return newcomer;
+    return candidate;
 }
 
-Newcomer fromRespApp(const QJsonValue& entry)
+ImportedConnection fromRespApp(const QJsonValue& entry)
 {
-    Newcomer newcomer = newcomerAt(entry["name"], entry["host"], entry["port"], {});
-    newcomer.profile.colour = colourNear(entry["icon_color"]);
-    setLogin(newcomer, entry["username"], entry["auth"]);
-    // Early versions had no switch, and used TLS if there was an authority.
+    ImportedConnection candidate = importedConnectionAt(entry["name"], entry["host"], entry["port"], {});
+    candidate.profile.colour = colourNear(entry["icon_color"]);
+    setLogin(candidate, entry["username"], entry["auth"]);
+    // Early versions had no TLS switch, and used TLS if there was a CA certificate.
     if (entry["ssl"].isUndefined() ? !textOf(entry["ssl_ca_cert_path"]).isEmpty() : isOn(entry["ssl"])) {
-        useTls(newcomer, {pathOf(newcomer, entry["ssl_ca_cert_path"]),
-                          pathOf(newcomer, entry["ssl_local_cert_path"]),
-                          pathOf(newcomer, entry["ssl_private_key_path"]),
-                          {},
-                          !isOn(entry["ssl_ignore_all_errors"])});
+        useTls(candidate, {pathOf(candidate, entry["ssl_ca_cert_path"]),
+                           pathOf(candidate, entry["ssl_local_cert_path"]),
+                           pathOf(candidate, entry["ssl_private_key_path"]),
+                           {},
+                           !isOn(entry["ssl_ignore_all_errors"])});
     }
     if (!textOf(entry["ssh_host"]).isEmpty()) {
-        goThroughSsh(newcomer, {entry["ssh_host"], entry["ssh_port"], entry["ssh_user"],
-                                entry["ssh_password"], entry["ssh_private_key_path"]});
+        goThroughSsh(candidate, {entry["ssh_host"], entry["ssh_port"], entry["ssh_user"],
+                                 entry["ssh_password"], entry["ssh_private_key_path"]});
     }
-    return newcomer;
+    return candidate;
 }
 
 /// People paste a whole URL where a tool asks for the host. The entry's other fields fill in what it lacks.
-Newcomer withUrlInHostRead(Newcomer newcomer)
+ImportedConnection expandUrlInHost(ImportedConnection candidate)
 {
-    Endpoint& endpoint = newcomer.profile.endpoint;
+    Endpoint& endpoint = candidate.profile.endpoint;
     if (!endpoint.host.contains("://")) {
-        return newcomer;
+        return candidate;
     }
     const Result<UrlParts> parts = readRedisUrl(endpoint.host);
     if (!parts) {
-        newcomer.obstacle = parts.error().cause;
-        return newcomer;
+        candidate.skipReason = parts.error().cause;
+        return candidate;
     }
     const Login login = loginFromParts(*parts);
     const Endpoint& stated = login.endpoint;
@@ -278,23 +281,24 @@ Newcomer withUrlInHostRead(Newcomer newcomer)
     endpoint.user = stated.user.isEmpty() ? endpoint.user : stated.user;
     endpoint.tls = endpoint.tls ? endpoint.tls : stated.tls;
     endpoint.sentinel = endpoint.sentinel ? endpoint.sentinel : stated.sentinel;
-    newcomer.secrets.insert(givenSecretsOf(login));
-    return newcomer;
+    candidate.secrets.insert(givenSecretsOf(login));
+    return candidate;
 }
 
-void collect(const QJsonArray& entries, Newcomer (*read)(const QJsonValue&), QList<Newcomer>& newcomers)
+void collect(const QJsonArray& entries, ImportedConnection (*read)(const QJsonValue&),
+             QList<ImportedConnection>& candidates)
 {
     for (const QJsonValue entry : entries) {
-        if (newcomers.size() > mostConnectionsInAFile) {
+        if (candidates.size() > maxConnectionsInAFile) {
             return;
         }
         if (entry["type"] == "group" || entry["connections"].isArray()) {
-            collect(entry["connections"].toArray(), read, newcomers);
+            collect(entry["connections"].toArray(), read, candidates);
         } else if (entry["host"].isString() || entry["addr"].isString() || entry["network"].isString()) {
-            newcomers.append(withUrlInHostRead(read(entry)));
+            candidates.append(expandUrlInHost(read(entry)));
         } else {
-            newcomers.append({.profile = {.name = entry["name"].toString(tr("(unnamed)"))},
-                              .obstacle = tr("It has no address.")});
+            candidates.append({.profile = {.name = entry["name"].toString(tr("(unnamed)"))},
+                               .skipReason = tr("It has no address.")});
         }
     }
 }
@@ -327,7 +331,7 @@ ConnectionFile readToolExport(Tool tool, const QJsonArray& entries)
                                  std::pair{"Tiny RDM", &fromTinyRdm}, std::pair{"RESP.app", &fromRespApp}};
     const auto& [name, read] = readers.at(static_cast<std::size_t>(tool));
     ConnectionFile file{name};
-    collect(entries, read, file.newcomers);
+    collect(entries, read, file.candidates);
     return file;
 }
 

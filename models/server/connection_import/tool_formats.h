@@ -8,7 +8,7 @@ namespace scoreline::inline server {
 
 enum class Tool { RedisInsight, AnotherManager, TinyRdm, RespApp };
 
-/// For a plain JSON list, by the fields that only one tool writes.
+/// Identifies the tool behind a plain JSON list, by the fields that only one tool writes.
 std::optional<Tool> toolThatWrote(const QJsonArray& entries);
 
 /// Groups are flattened. It stops just past the limit on connections.

@@ -12,15 +12,15 @@
 namespace scoreline::inline server {
 namespace {
 
-constexpr int deepestNesting = 16;
+constexpr int maxNesting = 16;
 constexpr qint64 bytesPerNode = 32;
-constexpr qint64 mostExpandedBytes = qint64{8} * 1024 * 1024;
+constexpr qint64 maxExpandedBytes = qint64{8} * 1024 * 1024;
 
-/// Aliases can make a small text expand without end, so each node is paid for out of `budget`.
+/// Aliases can make a small text expand without limit, so each node's size is deducted from `budget`.
 QJsonValue converted(const YAML::Node& node, int depth, qint64& budget)
 {
     budget -= bytesPerNode + (node.IsScalar() ? std::ssize(node.Scalar()) : 0);
-    if (depth > deepestNesting || budget < 0) {
+    if (depth > maxNesting || budget < 0) {
         budget = -1;
         return {};
     }
@@ -82,7 +82,7 @@ Result<QByteArray> unzip(const QByteArray& archive, const char* name, qint64 max
 Result<QJsonValue> yamlAsJson(const QByteArray& text)
 {
     try {
-        qint64 budget = mostExpandedBytes;
+        qint64 budget = maxExpandedBytes;
         const QJsonValue value = converted(YAML::Load(text.toStdString()), 0, budget);
         if (budget < 0) {
             return fail(ErrorKind::BadInput, tr("The YAML is nested too deeply, or expands too far."),
@@ -90,7 +90,7 @@ Result<QJsonValue> yamlAsJson(const QByteArray& text)
         }
         return value;
     } catch (const YAML::Exception& problem) {
-        return fail(ErrorKind::BadInput, tr("Line %1 is not YAML.").arg(problem.mark.line + 1),
+        return fail(ErrorKind::BadInput, tr("Line %1 is not valid YAML.").arg(problem.mark.line + 1),
                     tr("Export it again."));
     }
 }

@@ -5,7 +5,7 @@
 namespace scoreline::inline server {
 namespace {
 
-QStringList whatWasReached(const Endpoint& endpoint, const ServerIdentity& server)
+QStringList serverDetails(const Endpoint& endpoint, const ServerIdentity& server)
 {
     QStringList facts;
     if (server.isCluster) {
@@ -17,7 +17,7 @@ QStringList whatWasReached(const Endpoint& endpoint, const ServerIdentity& serve
         facts.append(tr("The Sentinel's current primary is %1.").arg(server.primaries.first().text()));
     }
     if (server.isReplica) {
-        facts.append(tr("It is a replica, so writes are locked."));
+        facts.append(tr("It is a replica, so writes are disabled."));
     }
     if (!endpoint.sshDestination.isEmpty()) {
         facts.append(tr("Through SSH to %1.").arg(previewText(endpoint.sshDestination.toUtf8())));
@@ -29,13 +29,14 @@ QStringList whatWasReached(const Endpoint& endpoint, const ServerIdentity& serve
     return facts;
 }
 
-Task<QStringList> whatIsLacking(Client& client)
+Task<QStringList> missingPermissions(Client& client)
 {
     const QList<Command> reads{Command("TIME"), Command("SCAN", 0, "COUNT", 1)};
-    const QStringList effects{tr("Your own clock will stand in."), tr("Keys will open by name only.")};
+    const QStringList effects{tr("This machine's clock will be used instead."),
+                              tr("Keys will open by name only.")};
     const Result<QList<Result<Reply>>> replies = co_await attempt(client.callEach(reads));
     QStringList lacks;
-    // A cluster is of use without one of its nodes, which the report names.
+    // A cluster is usable with one of its nodes down. The report names that node.
     if (!replies && (!client.server().isCluster || replies.error().kind != ErrorKind::Unreachable)) {
         co_return fail(replies.error());
     }
@@ -50,13 +51,13 @@ Task<QStringList> whatIsLacking(Client& client)
     co_return lacks;
 }
 
-std::optional<Error> firstSilenceIn(const Result<QList<NodeReply>>& answers)
+std::optional<Error> firstUnreachableIn(const Result<QList<NodeReply>>& answers)
 {
     if (!answers) {
         return answers.error();
     }
     for (const NodeReply& answer : *answers) {
-        if (!answer.outcome && !answer.outcome.error().isForbidden()) {
+        if (!answer.outcome && !answer.outcome.error().isDenied()) {
             return answer.outcome.error();
         }
     }
@@ -69,18 +70,18 @@ Task<ConnectionReport> testConnection(Login login)
 {
     Client client(std::move(login), Policy());
     co_await client.open();
-    const QStringList lacks = co_await whatIsLacking(client);
+    const QStringList lacks = co_await missingPermissions(client);
     const Endpoint& endpoint = client.endpoint();
     ConnectionReport report{tr("Connected to %1 as %2.").arg(client.server().text(), endpoint.userName()),
-                            whatWasReached(endpoint, client.server()) + lacks,
+                            serverDetails(endpoint, client.server()) + lacks,
                             !client.server().knowsAllPrimaries || (endpoint.tls && !endpoint.tls->verifies)};
     if (client.server().isCluster) {
         // The first node answers even where the others announce addresses that cannot be reached from here.
         const Command ping("PING");
         const Result<QList<NodeReply>> answers = co_await attempt(client.callEveryPrimary(ping));
-        if (const std::optional<Error> silence = firstSilenceIn(answers)) {
+        if (const std::optional<Error> silence = firstUnreachableIn(answers)) {
             report.details.append(silence->message());
-            report.callsForCare = true;
+            report.hasWarning = true;
         }
     }
     co_return report;

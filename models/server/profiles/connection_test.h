@@ -7,10 +7,10 @@ namespace scoreline::inline server {
 struct ConnectionReport {
     /// "Connected to Redis 7.0.15 as app."
     QString headline;
-    /// How it was reached and what it is part of; then what this user may not do, and what follows from it.
+    /// The route and the topology; then the permissions that this user lacks, and their effects.
     QStringList details;
-    /// The server is not verified, or not all of it can be seen.
-    bool callsForCare = false;
+    /// The server is not verified, or some of its nodes cannot be reached or listed.
+    bool hasWarning = false;
 };
 
 /// Logs in on a connection of its own and tries the basic reads. It never writes.

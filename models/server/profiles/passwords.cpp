@@ -21,8 +21,8 @@ QString entryOf(const QString& profileId, Secret secret)
     return profileId;
 }
 
-/// While this empty file exists, the keychain's entry is older than the profile, which may have a new address
-/// by now. A keychain that refuses a write may refuse to erase as well, so it cannot keep this fact itself.
+/// While this empty file exists, the keychain's entry is older than the profile, whose address may have
+/// changed. A keychain that refuses a write may refuse to erase as well, so the flag cannot be stored there.
 QString outdatedFlagOf(const QString& entry)
 {
     const QByteArray name = QCryptographicHash::hash(entry.toUtf8(), QCryptographicHash::Sha256).toHex();
@@ -32,7 +32,7 @@ QString outdatedFlagOf(const QString& entry)
 void flagAsOutdated(const QString& entry)
 {
     QFile flag(outdatedFlagOf(entry));
-    // The profile has just been saved beside it. If this fails even so, erasing the entry is what is left.
+    // The profile was just saved in the same folder. If this still fails, the fallback is to erase the entry.
     if (makePrivateFolderFor(flag.fileName())) {
         flag.open(QIODevice::WriteOnly);
     }
@@ -57,17 +57,17 @@ Task<QByteArray> Passwords::find(QString profileId, Secret secret)
     co_return **stored;
 }
 
-Task<Login> Passwords::loginFor(Profile profile, Secrets typed, Secrets standIns,
+Task<Login> Passwords::loginFor(Profile profile, Secrets typed, Secrets fallbackSecrets,
                                 QString (*howToGive)(Secret))
 {
     for (const Secret secret : profile.needs) {
         if (!typed.contains(secret)) {
             const Result<QByteArray> saved = co_await attempt(find(profile.id, secret));
-            if (!saved && !standIns.contains(secret)) {
+            if (!saved && !fallbackSecrets.contains(secret)) {
                 co_return fail(saved.error().kind, saved.error().cause,
                                howToGive != nullptr ? howToGive(secret) : saved.error().remedy);
             }
-            typed.insert(secret, saved.value_or(standIns.value(secret)));
+            typed.insert(secret, saved.value_or(fallbackSecrets.value(secret)));
         }
     }
     co_return loginWith(profile.endpoint, typed);
@@ -77,7 +77,7 @@ Task<Done> Passwords::keep(QString profileId, Secrets secrets)
 {
     keepInMemory(profileId, secrets);
     const QList<Secret> given = secrets.keys();
-    // All of them first, because the work may fail or be dropped at any of them.
+    // Flag all of them first, because the task may fail or be cancelled at any of them.
     for (const Secret secret : given) {
         if (!secrets[secret].isEmpty()) {
             flagAsOutdated(entryOf(profileId, secret));
@@ -86,16 +86,17 @@ Task<Done> Passwords::keep(QString profileId, Secrets secrets)
     for (const Secret secret : given) {
         const QString entry = entryOf(profileId, secret);
         if (secrets[secret].isEmpty()) {
-            // There may never have been one, so a keychain that is not there does not matter.
+            // The entry may never have existed, so an unavailable keychain is not an error.
             co_await attempt(m_keychain.erase(entry));
             continue;
         }
         const Result<Done> written = co_await attempt(m_keychain.write(entry, secrets[secret]));
         if (!written) {
             co_await attempt(m_keychain.erase(entry));
-            co_return fail(ErrorKind::Storage, written.error().cause,
-                           tr("The %1 stays in memory until you quit, and is asked for at the next start.")
-                               .arg(secretName(secret)));
+            co_return fail(
+                ErrorKind::Storage, written.error().cause,
+                tr("The %1 stays in memory until you quit. You will be asked for it at the next start.")
+                    .arg(secretName(secret)));
         }
         QFile::remove(outdatedFlagOf(entry));
     }

@@ -9,14 +9,14 @@
 
 namespace scoreline::inline server {
 
-/// A place that keeps secrets safely between runs. An entry's name starts with a profile's id.
+/// Secure storage for secrets between runs. An entry's name starts with a profile's id.
 class Keychain {
 public:
     Keychain() = default;
     Q_DISABLE_COPY_MOVE(Keychain)
     virtual ~Keychain() = default;
 
-    /// Nothing if there is no such entry.
+    /// nullopt if there is no such entry.
     virtual Task<std::optional<QByteArray>> read(QString entry) = 0;
     virtual Task<Done> write(QString entry, QByteArray secret) = 0;
     virtual Task<Done> erase(QString entry) = 0;
@@ -30,11 +30,11 @@ public:
 
     /// Fails with LoginRefused when the user has to type it again.
     Task<QByteArray> find(QString profileId, Secret secret = Secret::Password);
-    /// The profile's login, with the `typed` secrets, else with the saved ones, else with the stand-ins.
-    /// `howToGive` words the remedy for a secret that is none of these.
-    Task<Login> loginFor(Profile profile, Secrets typed, Secrets standIns = Secrets(),
+    /// The profile's login, with the `typed` secrets, else the saved ones, else the fallbacks. `howToGive`
+    /// returns the remedy for a secret that is missing from all three.
+    Task<Login> loginFor(Profile profile, Secrets typed, Secrets fallbackSecrets = Secrets(),
                          QString (*howToGive)(Secret) = nullptr);
-    /// An empty secret is forgotten. If this fails, the secrets still last until the program ends.
+    /// An empty secret is erased. If this fails, the secrets stay in memory until the program ends.
     Task<Done> keep(QString profileId, Secrets secrets);
     void keepInMemory(const QString& profileId, const Secrets& secrets);
     Task<Done> forget(Profile profile);

@@ -15,7 +15,7 @@
 namespace scoreline::inline server {
 namespace {
 
-const QStringList& colourWords()
+const QStringList& colourIds()
 {
     static const QStringList words{"none", "red", "orange", "yellow", "green", "blue", "purple"};
     return words;
@@ -59,11 +59,11 @@ Result<ProfileList> readProfiles(const QString& path)
     for (const QJsonValueConstRef entry : content->value("profiles").toArray()) {
         Result<Profile> profile = profileFromJson(entry.toObject(), content->value("format").toInt());
         if (profile && profile->id.isEmpty()) {
-            profile = fail(ErrorKind::BadInput, tr("It lacks its id."),
+            profile = fail(ErrorKind::BadInput, tr("It has no id."),
                            tr("If this file is an export, move it away and import it."));
         }
         if (!profile) {
-            return faultInFile(path, tr("profile %1").arg(list.profiles.size() + 1), profile.error());
+            return errorInFile(path, tr("profile %1").arg(list.profiles.size() + 1), profile.error());
         }
         list.profiles.append(*profile);
     }
@@ -72,22 +72,22 @@ Result<ProfileList> readProfiles(const QString& path)
 
 } // namespace
 
-QString colourWord(ProfileColour colour)
+QString colourId(ProfileColour colour)
 {
-    return colourWords().at(static_cast<qsizetype>(colour));
+    return colourIds().at(static_cast<qsizetype>(colour));
 }
 
 Result<ProfileColour> parseColour(const QString& word)
 {
-    const qsizetype index = colourWords().indexOf(word.toLower());
+    const qsizetype index = colourIds().indexOf(word.toLower());
     if (index < 0) {
         return fail(ErrorKind::BadInput, tr("\"%1\" is not a colour.").arg(previewText(word.toUtf8())),
-                    tr("Use one of %1.").arg(colourWords().join(", ")));
+                    tr("Use one of %1.").arg(colourIds().join(", ")));
     }
     return static_cast<ProfileColour>(index);
 }
 
-void Profile::noteNeeds(const Secrets& given)
+void Profile::updateNeededSecrets(const Secrets& given)
 {
     for (const Secret secret : allSecrets) {
         const bool isThere = given.contains(secret) ? !given[secret].isEmpty() : needs.contains(secret);

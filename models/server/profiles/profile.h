@@ -10,18 +10,18 @@ namespace scoreline::inline server {
 enum class ProfileColour { None, Red, Orange, Yellow, Green, Blue, Purple };
 
 /// As files and the command line spell it.
-QString colourWord(ProfileColour colour);
+QString colourId(ProfileColour colour);
 Result<ProfileColour> parseColour(const QString& word);
 
 /// A saved connection. It never holds a secret.
 struct Profile {
     /// The course's Docker container on this machine.
     static Profile forCourse();
-    /// Gives the profile an identity of its own.
+    /// An empty profile with a new id.
     static Profile blank();
 
-    /// Brings `needs` in line with the secrets that were given, and with what the endpoint has a use for.
-    void noteNeeds(const Secrets& given);
+    /// Updates `needs` from the secrets that were given, and drops those that the endpoint does not use.
+    void updateNeededSecrets(const Secrets& given);
 
     bool operator==(const Profile&) const = default;
 

@@ -29,7 +29,7 @@ const Types& secondFormatFields()
 
 Failure damaged(const QString& cause)
 {
-    return fail(ErrorKind::BadInput, cause, tr("Repair the file, or move it away to start anew."));
+    return fail(ErrorKind::BadInput, cause, tr("Repair the file, or move it away to start a new one."));
 }
 
 /// A "tls" that is misspelt or damaged must not turn into a plain connection.
@@ -38,7 +38,7 @@ Result<Done> checkFields(const QJsonObject& object, const Types& types)
     for (auto field = object.begin(); field != object.end(); ++field) {
         const QString name = previewText(field.key().toUtf8(), 40);
         if (!types.contains(field.key())) {
-            return damaged(tr("A profile has no field \"%1\".").arg(name));
+            return damaged(tr("\"%1\" is not a known profile field.").arg(name));
         }
         if (field.value().type() != types[field.key()]) {
             return damaged(tr("\"%1\" has the wrong kind of value.").arg(name));
@@ -51,7 +51,7 @@ Result<Done> checkShape(QJsonObject object, int format)
 {
     Types types = secondFormatFields();
     if (format == 1) {
-        // Format 1 has always let its own fields, and unknown ones, pass.
+        // Format 1 never validated its own fields or unknown ones.
         for (const QString& name : object.keys()) {
             if (!types.contains(name)) {
                 object.remove(name);
@@ -147,7 +147,7 @@ QJsonObject profileJson(const Profile& profile)
         object["id"] = profile.id;
     }
     if (profile.colour != ProfileColour::None) {
-        object["colour"] = colourWord(profile.colour);
+        object["colour"] = colourId(profile.colour);
     }
     writeRoute(profile, object);
     return object;
@@ -180,7 +180,7 @@ Result<Profile> profileFromJson(const QJsonObject& object, int format)
                     .policy = {.readOnly = !object["allow_writes"].toBool()}};
     // A scope that cannot be read must not turn into "every key".
     if (profile.name.isEmpty() || !object["scope"].isArray()) {
-        return damaged(tr("It lacks its name or its scope list."));
+        return damaged(tr("Its name or its scope list is missing."));
     }
     for (const QJsonValueConstRef glob : object["scope"].toArray()) {
         profile.policy.scope.append(unescapeBytes(glob.toString().toUtf8()));

@@ -1,6 +1,6 @@
 #pragma once
 
-// Profiles as they stand in profiles.json and in an export.
+// Profiles as they are stored in profiles.json and in an export.
 
 #include "models/server/profiles/profile.h"
 

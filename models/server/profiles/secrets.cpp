@@ -3,7 +3,7 @@
 namespace scoreline::inline server {
 namespace {
 
-bool isProtectedNoLess(const std::optional<TlsSettings>& before, const std::optional<TlsSettings>& after)
+bool isAtLeastAsSecure(const std::optional<TlsSettings>& before, const std::optional<TlsSettings>& after)
 {
     if (!before || !after) {
         return !before;
@@ -74,7 +74,7 @@ bool maySend(Secret secret, const Endpoint& savedFor, const Endpoint& wanted)
            (savedFor.host == wanted.host && savedFor.port == wanted.port &&
             savedFor.socketPath == wanted.socketPath && savedFor.sshDestination == wanted.sshDestination &&
             savedFor.addressMap == wanted.addressMap && primaryNameOf(savedFor) == primaryNameOf(wanted) &&
-            isProtectedNoLess(savedFor.tls, wanted.tls));
+            isAtLeastAsSecure(savedFor.tls, wanted.tls));
 }
 
 } // namespace scoreline::inline server

@@ -17,16 +17,16 @@ using Secrets = QMap<Secret, QByteArray>;
 
 /// All three, also the empty ones.
 Secrets secretsOf(const Login& login);
-/// Those that are not empty.
+/// Only the secrets that are not empty.
 Secrets givenSecretsOf(const Login& login);
 Login loginWith(const Endpoint& endpoint, const Secrets& secrets);
 
 /// "password", "Sentinel password", "key passphrase"
 QString secretName(Secret secret);
-/// Whether a connection to this endpoint has any use for it.
+/// Whether a connection to this endpoint uses the secret.
 bool appliesTo(Secret secret, const Endpoint& endpoint);
-/// Whether a secret that was saved for one endpoint may go to the other without being typed again: it must
-/// lead to the same place, and be protected no less.
+/// Whether a secret saved for one endpoint may be sent to the other without being typed again. Both must lead
+/// to the same server, and the new one must be at least as secure.
 bool maySend(Secret secret, const Endpoint& savedFor, const Endpoint& wanted);
 
 } // namespace scoreline::inline server

@@ -12,8 +12,8 @@ namespace scoreline::inline server {
 
 namespace {
 
-/// For a task whose client a receiver of a signal has destroyed. It never goes on, just as if the client had
-/// gone while it waited for a reply.
+/// Suspends forever a task whose client was destroyed by a signal's receiver, just as if the client had been
+/// destroyed while the task waited for a reply.
 Task<Done> neverResume()
 {
     const Completion<Done> never;
@@ -31,11 +31,12 @@ Client::Client(Login login, Policy policy, QObject* parent)
     : QObject(parent), m_login(std::move(login)), m_policy(std::move(policy)),
       m_router(std::make_unique<Router>(m_login, m_log))
 {
-    // The server says so at the login.
+    // The server reports its role at login.
     m_policy.isReplica = false;
     const Topology* topology = &m_router->topology();
-    connect(topology, &Topology::lost, this, [this](const Error& reason) { settle(fail(reason)); });
-    connect(topology, &Topology::changed, this, &Client::followServer);
+    connect(topology, &Topology::lost, this,
+            [this](const Error& reason) { setConnectOutcome(fail(reason)); });
+    connect(topology, &Topology::changed, this, &Client::onServerChanged);
     connect(topology, &Topology::messageReceived, this, &Client::messageReceived);
 }
 
@@ -55,10 +56,10 @@ Task<Done> Client::open()
         m_state = State::Connecting;
         const QPointer<Client> alive(this);
         emit stateChanged();
-        // A receiver may have hung up, or destroyed this.
+        // A receiver may have closed the connection or destroyed this client.
         if (alive && m_state == State::Connecting) {
             m_loggingIn.start(m_router->topology().discover(),
-                              [this](const Result<Done>& outcome) { settle(outcome); });
+                              [this](const Result<Done>& outcome) { setConnectOutcome(outcome); });
         }
     }
     co_return co_await loggedIn;
@@ -101,7 +102,7 @@ Task<QList<Result<Reply>>> Client::callEach(QList<Command> commands)
         co_return outcomes;
     }
     if (m_state != State::Connected) {
-        // From the start, because the server may turn out to be a replica.
+        // Check the policy again, because the server may turn out to be a replica.
         co_await open();
         co_return co_await callEach(std::move(commands));
     }
@@ -117,7 +118,7 @@ Task<QList<Result<Reply>>> Client::callEach(QList<Command> commands)
             co_await neverResume();
         }
     }
-    co_await noteDownload(received);
+    co_await addBytesReceived(received);
     co_return outcomes;
 }
 
@@ -151,11 +152,11 @@ Task<QList<NodeReply>> Client::callEveryPrimary(Command command)
 
 Task<Done> Client::checkHealth()
 {
-    Task<Done> check = m_state == State::Connected ? m_router->topology().review() : open();
+    Task<Done> check = m_state == State::Connected ? m_router->topology().refresh() : open();
     co_return co_await std::move(check);
 }
 
-void Client::hangUp()
+void Client::closeConnection()
 {
     const Error reason(ErrorKind::Stopped, tr("The connection was closed."));
     const QPointer<Client> alive(this);
@@ -163,7 +164,7 @@ void Client::hangUp()
     m_loggingIn.cancel();
     m_router->topology().closeAll(reason);
     if (alive && wasConnecting) {
-        settle(fail(reason));
+        setConnectOutcome(fail(reason));
     }
 }
 
@@ -191,7 +192,7 @@ std::optional<NodeAddress> Client::nodeOf(const QByteArray& key) const
     return server().isCluster ? topology.nodeOf(key) : topology.home();
 }
 
-void Client::settle(const Result<Done>& outcome)
+void Client::setConnectOutcome(const Result<Done>& outcome)
 {
     if (outcome) {
         m_state = State::Connected;
@@ -215,7 +216,7 @@ void Client::settle(const Result<Done>& outcome)
     }
 }
 
-void Client::followServer()
+void Client::onServerChanged()
 {
     const QPointer<Client> alive(this);
     if (std::exchange(m_policy.isReplica, server().isReplica) != server().isReplica) {
@@ -231,28 +232,28 @@ Result<Reply> Client::outcomeOf(Reply reply, const Command& command)
     if (!reply.isError()) {
         // A server that is loading or busy still answers some commands that have no key.
         if (m_failure && (command.routingKey() || command.name() == "SCAN")) {
-            setHindrance(std::nullopt);
+            setTemporaryFailure(std::nullopt);
         }
         return reply;
     }
     noteIfCrossSlot(*this, reply);
     const Error error = explainErrorReply(reply.bytes, command, endpoint());
-    if (error.isForbidden()) {
-        emit forbidden(command, error);
+    if (error.isDenied()) {
+        emit denied(command, error);
     } else if (error.kind == ErrorKind::ReadOnly) {
-        m_router->topology().reviewSoon();
+        m_router->topology().refreshSoon();
     } else if (error.kind == ErrorKind::Unreachable && !server().isCluster) {
-        // In a cluster, the other nodes may be well.
-        setHindrance(error);
+        // In a cluster, the other nodes may be healthy.
+        setTemporaryFailure(error);
     }
     return fail(error);
 }
 
-void Client::setHindrance(std::optional<Error> hindrance)
+void Client::setTemporaryFailure(std::optional<Error> temporaryFailure)
 {
-    if (m_state == State::Connected && m_failure.has_value() != hindrance.has_value()) {
-        m_failure = std::move(hindrance);
-        // Later, because a receiver may drop the task that is reading these replies.
+    if (m_state == State::Connected && m_failure.has_value() != temporaryFailure.has_value()) {
+        m_failure = std::move(temporaryFailure);
+        // Queued, because a receiver may cancel the task that is reading these replies.
         QMetaObject::invokeMethod(this, &Client::stateChanged, Qt::QueuedConnection);
     }
 }

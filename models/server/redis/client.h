@@ -20,12 +20,13 @@ struct ServerIdentity {
 
     QString product;
     QString version;
-    /// If so, the keys of one command or script must share a slot.
+    /// In a cluster, the keys of one command or script must share a slot.
     bool isCluster = false;
     bool isReplica = false;
     /// The nodes that hold the keys, as they are announced: one, unless this is a cluster.
     QList<NodeAddress> primaries;
-    /// False if a cluster does not let this user list its nodes. SCAN then covers only those met so far.
+    /// False if this user is not allowed to list the cluster's nodes. SCAN then covers only those seen so
+    /// far.
     bool knowsAllPrimaries = true;
 };
 
@@ -34,8 +35,9 @@ struct NodeReply {
     Result<Reply> outcome;
 };
 
-/// The only door to Redis. It applies the policy, logs in, logs what it sends, and connects again when the
-/// next command needs it. It never sends a write a second time unless the server said that it did not run.
+/// All Redis commands go through this class. It applies the policy, logs in, logs what it sends, and
+/// reconnects when the next command needs it. It never resends a write unless the server said that it did not
+/// run.
 ///
 /// On a cluster each command goes to the node of its first key, and SCAN walks all primaries in turn.
 class Client : public QObject {
@@ -48,7 +50,7 @@ public:
     Q_DISABLE_COPY_MOVE(Client)
     ~Client() override;
 
-    /// Logs in, unless it has already.
+    /// Connects and logs in, unless already connected.
     Task<Done> open();
     /// An error reply fails the task.
     Task<Reply> call(Command command);
@@ -56,24 +58,24 @@ public:
     Task<QList<Reply>> callAll(QList<Command> commands);
     /// One round trip. Each command has its own outcome; the task fails only with the connection.
     Task<QList<Result<Reply>>> callEach(QList<Command> commands);
-    /// An error reply is handed back in the server's own words.
+    /// Returns an error reply unchanged, instead of failing.
     Task<Reply> callVerbatim(Command command);
-    /// For what each node has for itself: INFO, CONFIG, CLIENT, keyspace events.
+    /// For per-node state: INFO, CONFIG, CLIENT, keyspace events.
     Task<QList<NodeReply>> callEveryPrimary(Command command);
-    /// Finds a dead connection, a changed role and a changed cluster. It needs no permission.
+    /// Detects a dead connection, a changed role and a changed cluster. It needs no permission.
     Task<Done> checkHealth();
 
-    /// Ends the connection and fails what waits on it. The next command connects anew.
-    void hangUp();
+    /// Closes the connection and fails pending commands. The next command reconnects.
+    void closeConnection();
     /// Lets the next command connect at once, even after a refused login.
     void retryNow();
     void setReadOnly(bool readOnly);
-    /// From the next connection on.
+    /// Takes effect from the next connection.
     void setTimeout(std::chrono::milliseconds timeout) { m_login.timeout = timeout; }
 
     [[nodiscard]] State state() const { return m_state; }
-    /// Why the last connection ended or could not be made. While connected it is nothing, unless the server
-    /// turns commands away for now: it is loading, busy, or a cluster that is down.
+    /// Why the last connection ended or could not be made. While connected it is nullopt, unless the server
+    /// temporarily rejects commands: it is loading, busy, or a cluster that is down.
     [[nodiscard]] const std::optional<Error>& failure() const { return m_failure; }
     [[nodiscard]] const Login& login() const { return m_login; }
     [[nodiscard]] const Endpoint& endpoint() const { return m_login.endpoint; }
@@ -84,21 +86,21 @@ public:
     [[nodiscard]] CommandLog& log() { return m_log; }
 
 signals:
-    /// The state or the failure.
+    /// state() or failure() changed.
     void stateChanged();
     void policyChanged();
-    /// What server() reports: after a failover, for one.
+    /// server() changed, for example after a failover.
     void serverChanged();
-    /// The server's ACL turned this command away.
-    void forbidden(const scoreline::Command& command, const scoreline::Error& reason);
+    /// The server's ACL denied this command.
+    void denied(const scoreline::Command& command, const scoreline::Error& reason);
     /// Something was published on a channel that this connection has subscribed to.
     void messageReceived(const QByteArray& channel, const QByteArray& message);
 
 private:
-    void settle(const Result<Done>& outcome);
-    void followServer();
+    void setConnectOutcome(const Result<Done>& outcome);
+    void onServerChanged();
     Result<Reply> outcomeOf(Reply reply, const Command& command);
-    void setHindrance(std::optional<Error> hindrance);
+    void setTemporaryFailure(std::optional<Error> temporaryFailure);
 
     Login m_login;
     Policy m_policy;

@@ -9,9 +9,8 @@ namespace {
 
 Failure timeOnPlainKey()
 {
-    return fail(ErrorKind::BadInput,
-                tr("This key's scores are plain numbers, so a time has no place among them."),
-                tr("Give a bare number, or set the key's unit."));
+    return fail(ErrorKind::BadInput, tr("This key's scores are plain numbers, so a time cannot be used."),
+                tr("Give a number without a unit, or set the key's unit."));
 }
 
 } // namespace
@@ -31,11 +30,11 @@ Task<Done> Clock::synchronize()
                              Duration(reply->at(1).bytes.toUInt()));
         // The server read its clock between these two moments. An estimate that still fits is kept, so that
         // one slow reply does not make "now" jump.
-        m_serverLead =
-            std::min(std::max(m_serverLead.value_or(Duration()), server - answered), server - asked);
+        m_serverOffset =
+            std::min(std::max(m_serverOffset.value_or(Duration()), server - answered), server - asked);
     } else if (reply.error().kind == ErrorKind::CommandDenied) {
         m_timeDenied = true;
-        m_serverLead.reset();
+        m_serverOffset.reset();
     } else {
         co_return fail(reply.error());
     }
@@ -45,65 +44,67 @@ Task<Done> Clock::synchronize()
     co_return Done{};
 }
 
-Result<Done> Clock::setByHand(const Moment& moment)
+Result<Done> Clock::setManually(const Moment& moment)
 {
     if (const auto* raw = std::get_if<RawScore>(&moment); raw != nullptr && !std::isfinite(raw->value)) {
-        return fail(ErrorKind::BadInput, tr("Now cannot be infinite."),
+        return fail(ErrorKind::BadInput, tr("The clock cannot be set to infinity."),
                     tr("Give a time or a finite number."));
     }
     const auto* relative = std::get_if<FromNow>(&moment);
-    m_hand = relative != nullptr ? Moment(runningTime() + relative->offset) : moment;
+    m_manualTime = relative != nullptr ? Moment(runningTime() + relative->offset) : moment;
     emit changed();
     return Done{};
 }
 
 void Clock::release()
 {
-    m_hand.reset();
+    m_manualTime.reset();
     emit changed();
 }
 
 void Clock::copyFrom(const Clock& other)
 {
-    m_serverLead = other.m_serverLead;
-    m_hand = other.m_hand;
+    m_serverOffset = other.m_serverOffset;
+    m_manualTime = other.m_manualTime;
     m_timeDenied = other.m_timeDenied;
     emit changed();
 }
 
 Clock::Source Clock::source() const
 {
-    if (m_hand) {
-        return Source::Hand;
+    if (m_manualTime) {
+        return Source::Manual;
     }
-    return m_serverLead ? Source::Server : Source::Local;
+    return m_serverOffset ? Source::Server : Source::Local;
 }
 
-QString Clock::handSettingText() const
+QString Clock::manualTimeText() const
 {
-    if (!m_hand) {
+    if (!m_manualTime) {
         return {};
     }
-    const auto* raw = std::get_if<RawScore>(&*m_hand);
-    return raw != nullptr ? QString::fromLatin1(scoreText(raw->value)) : isoText(std::get<Instant>(*m_hand));
+    const auto* raw = std::get_if<RawScore>(&*m_manualTime);
+    return raw != nullptr ? QString::fromLatin1(scoreText(raw->value))
+                          : isoText(std::get<Instant>(*m_manualTime));
 }
 
-QString Clock::shownHandSetting() const
+QString Clock::manualTimeDisplayText() const
 {
-    const Instant* time = m_hand ? std::get_if<Instant>(&*m_hand) : nullptr;
+    const Instant* time = m_manualTime ? std::get_if<Instant>(&*m_manualTime) : nullptr;
     return time != nullptr ? toDateTime(*time).date().toString(Qt::ISODate) + u' ' + zonedTimeText(*time)
-                           : handSettingText();
+                           : manualTimeText();
 }
 
 Result<double> Clock::now(ScoreCodec codec) const
 {
-    if (!codec.isTime() && !(m_hand && std::holds_alternative<RawScore>(*m_hand))) {
-        return fail(ErrorKind::BadInput,
-                    tr("This key's scores are plain numbers, so no clock says what now is."),
-                    tr("Set now by hand to a number, or set the key's unit."));
+    if (!codec.isTime() && !(m_manualTime && std::holds_alternative<RawScore>(*m_manualTime))) {
+        return fail(
+            ErrorKind::BadInput,
+            tr("This key's scores are plain numbers, so they cannot be compared with the current time."),
+            tr("Set the clock manually to a number, or set the key's unit."));
     }
-    if (m_hand) {
-        return scoreOf(*m_hand, codec);
+    if (m_manualTime) {
+        return scoreOf(*m_manualTime, codec);
     }
     // As in the scripts: seconds and milliseconds are kept to whole milliseconds.
     const Instant running = runningTime();
@@ -140,7 +141,7 @@ Result<ScoreRange> Clock::rangeOf(std::optional<Moment> from, std::optional<Mome
     }
     return scoreOf(from.value_or(RawScore{-infiniteScore}), codec).and_then([&](double lowest) {
         return scoreOf(to.value_or(RawScore{infiniteScore}), codec).map([&](double highest) {
-            return ScoreRange{lowest, isDate(to) ? codec.lastScoreLike(highest) : highest};
+            return ScoreRange{lowest, isDate(to) ? codec.maxScoreAtSameTime(highest) : highest};
         });
     });
 }

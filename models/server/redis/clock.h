@@ -5,7 +5,7 @@
 
 namespace scoreline::inline server {
 
-/// Knows what "now" is, and whose clock says so.
+/// Provides the current time, from the server's clock, the local clock or a manual setting.
 class Clock : public QObject {
     Q_OBJECT
 
@@ -13,49 +13,51 @@ public:
     enum class Source {
         Server,
         Local, ///< The server's TIME is denied, or has not been read yet.
-        Hand,
+        Manual,
     };
 
     explicit Clock(Client& client) : m_client(client) {}
 
-    /// Reads the server's TIME. A denial is no error: the clock falls back to local time and stops asking.
+    /// Reads the server's TIME. A denial is not an error: the clock falls back to local time and stops
+    /// asking.
     Task<Done> synchronize();
 
-    /// Stops the clock at this moment. `now-5m` is fixed against the running clock.
-    Result<Done> setByHand(const Moment& moment);
+    /// Freezes the clock at this moment. `now-5m` is resolved against the running clock.
+    Result<Done> setManually(const Moment& moment);
     void release();
     /// For a second connection to the same server.
     void copyFrom(const Clock& other);
 
     [[nodiscard]] Source source() const;
     [[nodiscard]] bool isTimeDenied() const { return m_timeDenied; }
-    /// As parseMoment() reads it. Empty unless the clock is set by hand.
-    [[nodiscard]] QString handSettingText() const;
-    /// The same for people to read, in the display zone.
-    [[nodiscard]] QString shownHandSetting() const;
-    /// The server's time, or else local time. A hand setting does not change it.
-    [[nodiscard]] Instant runningTime() const { return localNow() + m_serverLead.value_or(Duration()); }
+    /// In the syntax of parseMoment(). Empty unless the clock is set manually.
+    [[nodiscard]] QString manualTimeText() const;
+    /// The same for display, in the display zone.
+    [[nodiscard]] QString manualTimeDisplayText() const;
+    /// The server's time, or else local time. A manual setting does not change it.
+    [[nodiscard]] Instant runningTime() const { return localNow() + m_serverOffset.value_or(Duration()); }
     /// How far the server's clock is ahead of this machine's.
-    [[nodiscard]] std::optional<Duration> serverLead() const { return m_serverLead; }
+    [[nodiscard]] std::optional<Duration> serverOffset() const { return m_serverOffset; }
 
-    /// Now as a score. Plain numbers have a now only when a bare number was set by hand.
+    /// The current time as a score. For plain numbers, it fails unless the clock was set manually to a
+    /// number.
     [[nodiscard]] Result<double> now(ScoreCodec codec) const;
     [[nodiscard]] Result<double> scoreOf(const Moment& moment, ScoreCodec codec) const;
-    /// The scores from one moment to another, both included. An end that is left out is open.
+    /// The scores from one moment to another, both included. A missing end is unbounded.
     [[nodiscard]] Result<ScoreRange> rangeOf(std::optional<Moment> from, std::optional<Moment> to,
                                              ScoreCodec codec) const;
-    /// A script's "now" argument: empty where the script can ask TIME itself.
+    /// A script's "now" argument: empty if the script can call TIME itself.
     [[nodiscard]] Result<QByteArray> nowForScript(ScoreCodec codec) const;
 
 signals:
-    /// The source or the hand setting changed.
+    /// The source or the manual setting changed.
     void changed();
 
 private:
     Client& m_client;
-    std::optional<Duration> m_serverLead;
+    std::optional<Duration> m_serverOffset;
     /// An Instant or a RawScore.
-    std::optional<Moment> m_hand;
+    std::optional<Moment> m_manualTime;
     bool m_timeDenied = false;
 };
 

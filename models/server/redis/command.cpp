@@ -9,7 +9,7 @@ namespace {
 
 using Words = QList<QByteArray>;
 
-/// Null if the command is unknown.
+/// nullptr if the command is unknown.
 const CommandTraits* traitsNamed(const QByteArray& name)
 {
     const QHash<QByteArray, CommandTraits>& table = commandTable();
@@ -23,11 +23,11 @@ const CommandTraits* traitsNamed(const QByteArray& name)
 const CommandTraits* traitsOf(const Words& words)
 {
     const CommandTraits* traits = traitsNamed(words.first());
-    const bool hasSubcommand = traits != nullptr && traits->keys == KeyPlace::Family && words.size() > 1;
+    const bool hasSubcommand = traits != nullptr && traits->keys == KeyPosition::Family && words.size() > 1;
     return hasSubcommand ? traitsNamed(words[0] + ' ' + words[1]) : traits;
 }
 
-/// As the server compares an option: in any case, and only up to a zero byte.
+/// Compares as the server does: case-insensitively, and only up to a zero byte.
 bool isOneOf(const QByteArray& word, std::initializer_list<const char*> options)
 {
     return std::any_of(options.begin(), options.end(),
@@ -49,7 +49,7 @@ Words everyOther(const Words& pairs)
     return keys;
 }
 
-/// The options are walked, because a group or a consumer may itself be called STREAMS.
+/// Parses the options in order, because a group or a consumer may itself be called STREAMS.
 std::optional<Words> streamsIn(const Words& words)
 {
     qsizetype at = 1;
@@ -77,10 +77,10 @@ Command::Command(const Script& script, const QList<QByteArray>& keys, const QLis
     m_script = &script;
 }
 
-Command Command::near(const QByteArray& key) const
+Command Command::routedBy(const QByteArray& key) const
 {
     Command command = *this;
-    command.m_near = key;
+    command.m_routingKey = key;
     return command;
 }
 
@@ -97,7 +97,7 @@ QByteArray Command::name() const
     const CommandTraits* traits = traitsNamed(m_arguments.first());
     const QByteArray first = m_arguments.first().toUpper();
     const bool hasSubcommand =
-        traits != nullptr && traits->keys == KeyPlace::Family && m_arguments.size() > 1;
+        traits != nullptr && traits->keys == KeyPosition::Family && m_arguments.size() > 1;
     return hasSubcommand ? first + ' ' + m_arguments[1].toUpper() : first;
 }
 
@@ -110,41 +110,41 @@ bool Command::isWrite() const
 std::optional<QList<QByteArray>> Command::keys() const
 {
     const CommandTraits* traits = traitsOf(m_arguments);
-    switch (traits != nullptr ? traits->keys : KeyPlace::Anywhere) {
-    case KeyPlace::Anywhere:
+    switch (traits != nullptr ? traits->keys : KeyPosition::Anywhere) {
+    case KeyPosition::Anywhere:
         return std::nullopt;
-    case KeyPlace::First:
+    case KeyPosition::First:
         return m_arguments.mid(1, 1);
-    case KeyPlace::FirstTwo:
+    case KeyPosition::FirstTwo:
         return m_arguments.mid(1, 2);
-    case KeyPlace::CountedAtOnce:
+    case KeyPosition::CountFirst:
         return m_arguments.mid(2, m_arguments.value(1).toLongLong());
-    case KeyPlace::FirstAndCounted:
+    case KeyPosition::FirstAndCounted:
         return m_arguments.mid(1, 1) + m_arguments.mid(3, m_arguments.value(2).toLongLong());
-    case KeyPlace::Second:
+    case KeyPosition::Second:
         return m_arguments.mid(2, 1);
-    case KeyPlace::All:
+    case KeyPosition::All:
         return m_arguments.mid(1);
-    case KeyPlace::Counted:
+    case KeyPosition::Counted:
         return m_arguments.mid(3, m_arguments.value(2).toLongLong());
-    case KeyPlace::AllButFirst:
+    case KeyPosition::AllButFirst:
         return m_arguments.mid(2);
-    case KeyPlace::AllButLast:
+    case KeyPosition::AllButLast:
         return m_arguments.mid(1, std::max<qsizetype>(m_arguments.size() - 2, 1));
-    case KeyPlace::Pairs:
+    case KeyPosition::Pairs:
         return everyOther(m_arguments.mid(1));
-    case KeyPlace::CountedPairs:
+    case KeyPosition::CountedPairs:
         return everyOther(m_arguments.mid(2)).mid(0, m_arguments.value(1).toLongLong());
-    case KeyPlace::Streams:
+    case KeyPosition::Streams:
         return streamsIn(m_arguments);
-    case KeyPlace::FirstUnlessIndirect:
+    case KeyPosition::FirstUnlessIndirect:
         return hasOption(m_arguments.mid(2), {"BY", "GET", "STORE", "STOREDIST"})
                    ? std::nullopt
                    : std::optional(m_arguments.mid(1, 1));
-    case KeyPlace::FirstTwoUnlessDb:
+    case KeyPosition::FirstTwoUnlessDb:
         return hasOption(m_arguments.mid(3), {"DB"}) ? std::nullopt : std::optional(m_arguments.mid(1, 2));
-    case KeyPlace::Family:
-    case KeyPlace::None:
+    case KeyPosition::Family:
+    case KeyPosition::None:
         break;
     }
     return QList<QByteArray>();
@@ -153,7 +153,7 @@ std::optional<QList<QByteArray>> Command::keys() const
 std::optional<QByteArray> Command::routingKey() const
 {
     const QList<QByteArray> named =
-        m_near ? QList<QByteArray>{*m_near} : keys().value_or(QList<QByteArray>());
+        m_routingKey ? QList<QByteArray>{*m_routingKey} : keys().value_or(QList<QByteArray>());
     return named.isEmpty() ? std::nullopt : std::optional(named.first());
 }
 

@@ -18,7 +18,7 @@ public:
     {
     }
 
-    /// The name first. There must be at least that.
+    /// The command's name comes first, and is required.
     explicit Command(QList<QByteArray> words) : m_arguments(std::move(words)) {}
 
     /// EVALSHA. The script must outlive the command and the log.
@@ -32,7 +32,7 @@ public:
     }
 
     /// The same command, sent to the cluster node that holds `key`. For commands without a key: INFO, MULTI.
-    [[nodiscard]] Command near(const QByteArray& key) const;
+    [[nodiscard]] Command routedBy(const QByteArray& key) const;
     /// The same script call as EVAL, for a server that does not have the script yet.
     [[nodiscard]] Command withScriptSource() const;
 
@@ -42,9 +42,9 @@ public:
     [[nodiscard]] QByteArray name() const;
     /// A command that is not known to be a read counts as a write.
     [[nodiscard]] bool isWrite() const;
-    /// Nothing if the command is unknown, and so could touch any key.
+    /// nullopt if the command is unknown, and so could touch any key.
     [[nodiscard]] std::optional<QList<QByteArray>> keys() const;
-    /// The key whose node runs this command. Nothing if any node will do.
+    /// The key whose node runs this command, or nullopt if any node will do.
     [[nodiscard]] std::optional<QByteArray> routingKey() const;
 
 private:
@@ -59,7 +59,7 @@ private:
 
     QList<QByteArray> m_arguments;
     const Script* m_script = nullptr;
-    std::optional<QByteArray> m_near;
+    std::optional<QByteArray> m_routingKey;
 };
 
 } // namespace scoreline::inline server

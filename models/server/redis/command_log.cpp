@@ -45,7 +45,7 @@ LoggedCommand logged(const Command& command, const Reply* reply)
         return {command, tr("NOSCRIPT, so it is sent again with its source")};
     }
     if (reply->type == Reply::Type::Bytes && command.name() == "ACL GENPASS") {
-        return {command, redactedWord};
+        return {command, redactedText};
     }
     const std::optional<Reply> redacted = redactedReply(command, *reply);
     return {withoutSecrets(command), replySummary(redacted ? *redacted : *reply), reply->isError()};

@@ -12,7 +12,7 @@ namespace scoreline::inline server {
 struct LoggedCommand {
     /// As it was sent, except that a password is replaced.
     Command command;
-    /// The reply in a few words.
+    /// A short summary of the reply.
     QString outcome;
     bool failed = false;
 };
@@ -26,7 +26,7 @@ struct LoggedBatch {
     QList<LoggedCommand> commands;
 };
 
-/// Announces everything that a client sent, in the order in which it was sent. Listeners keep what they need.
+/// Emits everything that a client sent, in order. It stores nothing; listeners keep what they need.
 class CommandLog : public QObject {
     Q_OBJECT
 
@@ -38,7 +38,7 @@ signals:
     void recorded(const scoreline::LoggedBatch& batch);
 };
 
-/// A short line for reading. A script is shown by its name.
+/// A short line for display. A script is shown by its name.
 QString commandSummary(const Command& command);
 /// The whole command as redis-cli's prompt takes it. A script is given as EVAL with its source.
 QString commandForRedisCli(const Command& command);

@@ -5,7 +5,7 @@
 namespace scoreline::inline server {
 namespace {
 
-/// The server cuts a long argument when it echoes it, so only the start is looked for.
+/// The server truncates a long argument when it echoes it, so only the start is matched.
 constexpr qsizetype echoedBytes = 3;
 
 bool isWord(const QByteArray& word, const char* expected)
@@ -49,7 +49,7 @@ bool hideSettings(Reply& settings)
     bool found = false;
     for (std::size_t index = 1; index < settings.items.size(); index += 2) {
         if (isSecretSetting(settings.items[index - 1].bytes) && !settings.items[index].bytes.isEmpty()) {
-            settings.items[index].bytes = redactedWord;
+            settings.items[index].bytes = redactedText;
             found = true;
         }
     }
@@ -64,13 +64,14 @@ bool holdsSecretSetting(const Reply& settings)
 
 } // namespace
 
-QList<qsizetype> secretPlaces(const Command& command)
+QList<qsizetype> secretIndexes(const Command& command)
 {
-    static const QList<QByteArray> bearers{"ACL", "AUTH", "CONFIG", "HELLO", "MIGRATE", "SENTINEL"};
+    static const QList<QByteArray> commandsWithSecrets{"ACL",   "AUTH",    "CONFIG",
+                                                       "HELLO", "MIGRATE", "SENTINEL"};
     const QList<QByteArray>& words = command.arguments();
     const QByteArray name = words.first().toUpper();
     QList<qsizetype> places;
-    if (bearers.contains(name)) {
+    if (commandsWithSecrets.contains(name)) {
         for (qsizetype place = 1; place < words.size(); ++place) {
             if (isSecretAt(name, words, place)) {
                 places.append(place);
@@ -82,13 +83,13 @@ QList<qsizetype> secretPlaces(const Command& command)
 
 Command withoutSecrets(const Command& command)
 {
-    const QList<qsizetype> places = secretPlaces(command);
+    const QList<qsizetype> places = secretIndexes(command);
     if (places.isEmpty()) {
         return command;
     }
     QList<QByteArray> words = command.arguments();
     for (const qsizetype place : places) {
-        words[place] = redactedWord;
+        words[place] = redactedText;
     }
     return Command(words);
 }
@@ -96,7 +97,7 @@ Command withoutSecrets(const Command& command)
 std::optional<Reply> redactedReply(const Command& command, const Reply& reply)
 {
     if (reply.isError()) {
-        const QList<qsizetype> places = secretPlaces(command);
+        const QList<qsizetype> places = secretIndexes(command);
         const bool echoes = std::any_of(places.begin(), places.end(), [&](qsizetype place) {
             return reply.bytes.contains(command.arguments()[place].left(echoedBytes));
         });
@@ -104,7 +105,7 @@ std::optional<Reply> redactedReply(const Command& command, const Reply& reply)
             return std::nullopt;
         }
         Reply safe = reply;
-        safe.bytes = reply.bytes.left(reply.bytes.indexOf(' ')) + ' ' + redactedWord;
+        safe.bytes = reply.bytes.left(reply.bytes.indexOf(' ')) + ' ' + redactedText;
         return safe;
     }
     const QByteArray& name = command.arguments().first();

@@ -8,25 +8,25 @@ namespace {
 class TableBuilder {
 public:
     /// `names` are separated by spaces. With a family, they are its subcommands.
-    void add(Effect effect, KeyPlace keys, const QByteArray& names, const QByteArray& family = {})
+    void add(Effect effect, KeyPosition keys, const QByteArray& names, const QByteArray& family = {})
     {
         for (const QByteArray& name : names.split(' ')) {
             m_table.insert(family.isEmpty() ? name : family + ' ' + name, {effect, keys});
         }
     }
 
-    /// Subcommands without keys: those that look, those that change the server, and those whose change can
+    /// Subcommands without keys: those that read, those that change the server, and those whose change can
     /// lose or expose any key.
     void addFamily(const QByteArray& family, const QByteArray& reads, const QByteArray& writes = {},
-                   const QByteArray& sweeping = {})
+                   const QByteArray& globalWrites = {})
     {
-        add(Effect::Read, KeyPlace::Family, family);
-        add(Effect::Read, KeyPlace::None, reads, family);
+        add(Effect::Read, KeyPosition::Family, family);
+        add(Effect::Read, KeyPosition::None, reads, family);
         if (!writes.isEmpty()) {
-            add(Effect::Write, KeyPlace::None, writes, family);
+            add(Effect::Write, KeyPosition::None, writes, family);
         }
-        if (!sweeping.isEmpty()) {
-            add(Effect::Write, KeyPlace::Anywhere, sweeping, family);
+        if (!globalWrites.isEmpty()) {
+            add(Effect::Write, KeyPosition::Anywhere, globalWrites, family);
         }
     }
 
@@ -38,63 +38,66 @@ private:
 
 void addReads(TableBuilder& table)
 {
-    const auto add = [&](KeyPlace keys, const char* names) { table.add(Effect::Read, keys, names); };
+    const auto add = [&](KeyPosition keys, const char* names) { table.add(Effect::Read, keys, names); };
     // Whoever shows the reply of KEYS or SCAN filters it by the scope.
-    add(KeyPlace::None, "ASKING AUTH DBSIZE ECHO HELLO INFO KEYS LASTSAVE LOLWUT PING PSUBSCRIBE "
-                        "PUNSUBSCRIBE QUIT READONLY READWRITE RESET ROLE SCAN SELECT SSUBSCRIBE SUBSCRIBE "
-                        "SUNSUBSCRIBE TIME UNSUBSCRIBE UNWATCH WAIT WAITAOF");
-    add(KeyPlace::Anywhere, "CLUSTERSCAN MONITOR RANDOMKEY");
-    add(KeyPlace::First, "DUMP EXPIRETIME PEXPIRETIME PTTL TTL TYPE");
-    add(KeyPlace::First, "BITCOUNT BITFIELD_RO BITPOS DIGEST GET GETBIT GETRANGE STRLEN SUBSTR");
-    add(KeyPlace::First, "HEXISTS HEXPIRETIME HGET HGETALL HKEYS HLEN HMGET HPEXPIRETIME HPTTL HRANDFIELD "
-                         "HSCAN HSTRLEN HTTL HVALS");
-    add(KeyPlace::First, "LINDEX LLEN LPOS LRANGE SCARD SISMEMBER SMEMBERS SMISMEMBER SRANDMEMBER SSCAN");
-    add(KeyPlace::First, "ZCARD ZCOUNT ZLEXCOUNT ZMSCORE ZRANDMEMBER ZRANGE ZRANGEBYLEX ZRANGEBYSCORE ZRANK "
-                         "ZREVRANGE ZREVRANGEBYLEX ZREVRANGEBYSCORE ZREVRANK ZSCAN ZSCORE");
-    add(KeyPlace::First, "GEODIST GEOHASH GEOPOS GEORADIUSBYMEMBER_RO GEORADIUS_RO GEOSEARCH");
-    add(KeyPlace::First, "XLEN XPENDING XRANGE XREVRANGE");
-    add(KeyPlace::First,
+    add(KeyPosition::None, "ASKING AUTH DBSIZE ECHO HELLO INFO KEYS LASTSAVE LOLWUT PING PSUBSCRIBE "
+                           "PUNSUBSCRIBE QUIT READONLY READWRITE RESET ROLE SCAN SELECT SSUBSCRIBE SUBSCRIBE "
+                           "SUNSUBSCRIBE TIME UNSUBSCRIBE UNWATCH WAIT WAITAOF");
+    add(KeyPosition::Anywhere, "CLUSTERSCAN MONITOR RANDOMKEY");
+    add(KeyPosition::First, "DUMP EXPIRETIME PEXPIRETIME PTTL TTL TYPE");
+    add(KeyPosition::First, "BITCOUNT BITFIELD_RO BITPOS DIGEST GET GETBIT GETRANGE STRLEN SUBSTR");
+    add(KeyPosition::First, "HEXISTS HEXPIRETIME HGET HGETALL HKEYS HLEN HMGET HPEXPIRETIME HPTTL HRANDFIELD "
+                            "HSCAN HSTRLEN HTTL HVALS");
+    add(KeyPosition::First, "LINDEX LLEN LPOS LRANGE SCARD SISMEMBER SMEMBERS SMISMEMBER SRANDMEMBER SSCAN");
+    add(KeyPosition::First,
+        "ZCARD ZCOUNT ZLEXCOUNT ZMSCORE ZRANDMEMBER ZRANGE ZRANGEBYLEX ZRANGEBYSCORE ZRANK "
+        "ZREVRANGE ZREVRANGEBYLEX ZREVRANGEBYSCORE ZREVRANK ZSCAN ZSCORE");
+    add(KeyPosition::First, "GEODIST GEOHASH GEOPOS GEORADIUSBYMEMBER_RO GEORADIUS_RO GEOSEARCH");
+    add(KeyPosition::First, "XLEN XPENDING XRANGE XREVRANGE");
+    add(KeyPosition::First,
         "ARCOUNT ARGET ARGETRANGE ARGREP ARINFO ARLASTITEMS ARLEN ARMGET ARNEXT AROP ARSCAN");
-    add(KeyPlace::First, "VCARD VDIM VEMB VGETATTR VINFO VISMEMBER VLINKS VRANDMEMBER VRANGE VSIM");
-    add(KeyPlace::FirstTwo, "LCS");
-    add(KeyPlace::All, "EXISTS MGET PFCOUNT SDIFF SINTER SUNION TOUCH WATCH");
-    add(KeyPlace::Counted, "EVALSHA_RO EVAL_RO FCALL_RO");
-    add(KeyPlace::CountedAtOnce, "SINTERCARD ZDIFF ZINTER ZINTERCARD ZUNION");
-    add(KeyPlace::Streams, "XREAD");
-    add(KeyPlace::FirstUnlessIndirect, "SORT_RO");
-    add(KeyPlace::Anywhere, "STRALGO");
+    add(KeyPosition::First, "VCARD VDIM VEMB VGETATTR VINFO VISMEMBER VLINKS VRANDMEMBER VRANGE VSIM");
+    add(KeyPosition::FirstTwo, "LCS");
+    add(KeyPosition::All, "EXISTS MGET PFCOUNT SDIFF SINTER SUNION TOUCH WATCH");
+    add(KeyPosition::Counted, "EVALSHA_RO EVAL_RO FCALL_RO");
+    add(KeyPosition::CountFirst, "SINTERCARD ZDIFF ZINTER ZINTERCARD ZUNION");
+    add(KeyPosition::Streams, "XREAD");
+    add(KeyPosition::FirstUnlessIndirect, "SORT_RO");
+    add(KeyPosition::Anywhere, "STRALGO");
 }
 
 void addWrites(TableBuilder& table)
 {
-    const auto add = [&](KeyPlace keys, const char* names) { table.add(Effect::Write, keys, names); };
-    add(KeyPlace::None, "BGREWRITEAOF BGSAVE DISCARD EXEC MULTI PUBLISH SAVE SPUBLISH");
-    add(KeyPlace::Anywhere, "DEBUG FAILOVER FLUSHALL FLUSHDB MIGRATE MOVE PFDEBUG PFSELFTEST PSYNC REPLCONF "
-                            "REPLICAOF SHUTDOWN SLAVEOF SWAPDB SYNC TRIMSLOTS");
-    add(KeyPlace::First, "DELEX DELIFEQ EXPIRE EXPIREAT PERSIST PEXPIRE PEXPIREAT RESTORE RESTORE-ASKING");
-    add(KeyPlace::First, "APPEND BITFIELD DECR DECRBY GETDEL GETEX GETSET INCR INCRBY INCRBYFLOAT INCREX "
-                         "PFADD PSETEX SET SETBIT SETEX SETNX SETRANGE");
-    add(KeyPlace::First, "HDEL HEXPIRE HEXPIREAT HGETDEL HGETEX HINCRBY HINCRBYFLOAT HMSET HPERSIST HPEXPIRE "
-                         "HPEXPIREAT HSET HSETEX HSETNX");
-    add(KeyPlace::First, "LINSERT LPOP LPUSH LPUSHX LREM LSET LTRIM RPOP RPUSH RPUSHX SADD SPOP SREM");
-    add(KeyPlace::First,
+    const auto add = [&](KeyPosition keys, const char* names) { table.add(Effect::Write, keys, names); };
+    add(KeyPosition::None, "BGREWRITEAOF BGSAVE DISCARD EXEC MULTI PUBLISH SAVE SPUBLISH");
+    add(KeyPosition::Anywhere,
+        "DEBUG FAILOVER FLUSHALL FLUSHDB MIGRATE MOVE PFDEBUG PFSELFTEST PSYNC REPLCONF "
+        "REPLICAOF SHUTDOWN SLAVEOF SWAPDB SYNC TRIMSLOTS");
+    add(KeyPosition::First, "DELEX DELIFEQ EXPIRE EXPIREAT PERSIST PEXPIRE PEXPIREAT RESTORE RESTORE-ASKING");
+    add(KeyPosition::First, "APPEND BITFIELD DECR DECRBY GETDEL GETEX GETSET INCR INCRBY INCRBYFLOAT INCREX "
+                            "PFADD PSETEX SET SETBIT SETEX SETNX SETRANGE");
+    add(KeyPosition::First,
+        "HDEL HEXPIRE HEXPIREAT HGETDEL HGETEX HINCRBY HINCRBYFLOAT HMSET HPERSIST HPEXPIRE "
+        "HPEXPIREAT HSET HSETEX HSETNX");
+    add(KeyPosition::First, "LINSERT LPOP LPUSH LPUSHX LREM LSET LTRIM RPOP RPUSH RPUSHX SADD SPOP SREM");
+    add(KeyPosition::First,
         "GEOADD ZADD ZINCRBY ZPOPMAX ZPOPMIN ZREM ZREMRANGEBYLEX ZREMRANGEBYRANK ZREMRANGEBYSCORE");
-    add(KeyPlace::First,
+    add(KeyPosition::First,
         "XACK XACKDEL XADD XAUTOCLAIM XCFGSET XCLAIM XDEL XDELEX XIDMPRECORD XNACK XSETID XTRIM");
-    add(KeyPlace::First, "ARDEL ARDELRANGE ARINSERT ARMSET ARRING ARSEEK ARSET VADD VREM VSETATTR");
-    add(KeyPlace::FirstTwo,
+    add(KeyPosition::First, "ARDEL ARDELRANGE ARINSERT ARMSET ARRING ARSEEK ARSET VADD VREM VSETATTR");
+    add(KeyPosition::FirstTwo,
         "BLMOVE BRPOPLPUSH GEOSEARCHSTORE LMOVE RENAME RENAMENX RPOPLPUSH SMOVE ZRANGESTORE");
-    add(KeyPlace::All, "DEL PFMERGE SDIFFSTORE SINTERSTORE SUNIONSTORE UNLINK");
-    add(KeyPlace::AllButFirst, "BITOP");
-    add(KeyPlace::AllButLast, "BLPOP BRPOP BZPOPMAX BZPOPMIN");
-    add(KeyPlace::Pairs, "MSET MSETNX");
-    add(KeyPlace::Counted, "BLMPOP BZMPOP EVAL EVALSHA FCALL");
-    add(KeyPlace::CountedAtOnce, "LMPOP ZMPOP");
-    add(KeyPlace::CountedPairs, "MSETEX");
-    add(KeyPlace::FirstAndCounted, "ZDIFFSTORE ZINTERSTORE ZUNIONSTORE");
-    add(KeyPlace::Streams, "XREADGROUP");
-    add(KeyPlace::FirstUnlessIndirect, "GEORADIUS GEORADIUSBYMEMBER SORT");
-    add(KeyPlace::FirstTwoUnlessDb, "COPY");
+    add(KeyPosition::All, "DEL PFMERGE SDIFFSTORE SINTERSTORE SUNIONSTORE UNLINK");
+    add(KeyPosition::AllButFirst, "BITOP");
+    add(KeyPosition::AllButLast, "BLPOP BRPOP BZPOPMAX BZPOPMIN");
+    add(KeyPosition::Pairs, "MSET MSETNX");
+    add(KeyPosition::Counted, "BLMPOP BZMPOP EVAL EVALSHA FCALL");
+    add(KeyPosition::CountFirst, "LMPOP ZMPOP");
+    add(KeyPosition::CountedPairs, "MSETEX");
+    add(KeyPosition::FirstAndCounted, "ZDIFFSTORE ZINTERSTORE ZUNIONSTORE");
+    add(KeyPosition::Streams, "XREADGROUP");
+    add(KeyPosition::FirstUnlessIndirect, "GEORADIUS GEORADIUSBYMEMBER SORT");
+    add(KeyPosition::FirstTwoUnlessDb, "COPY");
 }
 
 void addFamilies(TableBuilder& table)
@@ -128,31 +131,32 @@ void addFamilies(TableBuilder& table)
     table.addFamily("XGROUP", "HELP");
     table.addFamily("XINFO", "HELP");
 
-    table.add(Effect::Read, KeyPlace::Second, "USAGE", "MEMORY");
-    table.add(Effect::Read, KeyPlace::Second, "ENCODING FREQ IDLETIME REFCOUNT", "OBJECT");
-    table.add(Effect::Read, KeyPlace::Second, "CONSUMERS GROUPS STREAM", "XINFO");
-    table.add(Effect::Write, KeyPlace::Second, "CREATE CREATECONSUMER DELCONSUMER DESTROY SETID", "XGROUP");
-    // These tell of keys that they do not name. ACL LOG also takes RESET.
-    table.add(Effect::Read, KeyPlace::Anywhere, "TRACKING", "CLIENT");
-    table.add(Effect::Read, KeyPlace::Anywhere, "GETKEYSINSLOT", "CLUSTER");
-    table.add(Effect::Write, KeyPlace::Anywhere, "LOG", "ACL");
+    table.add(Effect::Read, KeyPosition::Second, "USAGE", "MEMORY");
+    table.add(Effect::Read, KeyPosition::Second, "ENCODING FREQ IDLETIME REFCOUNT", "OBJECT");
+    table.add(Effect::Read, KeyPosition::Second, "CONSUMERS GROUPS STREAM", "XINFO");
+    table.add(Effect::Write, KeyPosition::Second, "CREATE CREATECONSUMER DELCONSUMER DESTROY SETID",
+              "XGROUP");
+    // These reveal keys that they do not name. ACL LOG also takes RESET.
+    table.add(Effect::Read, KeyPosition::Anywhere, "TRACKING", "CLIENT");
+    table.add(Effect::Read, KeyPosition::Anywhere, "GETKEYSINSLOT", "CLUSTER");
+    table.add(Effect::Write, KeyPosition::Anywhere, "LOG", "ACL");
     for (const char* family : {"COMMANDLOG", "HOTKEYS", "SLOWLOG"}) {
-        table.add(Effect::Read, KeyPlace::Anywhere, "GET", family);
+        table.add(Effect::Read, KeyPosition::Anywhere, "GET", family);
     }
 }
 
-/// Of the modules that come with Redis 8. The rest of their commands stay unknown.
+/// The modules that come with Redis 8. Their other commands stay unknown.
 void addModules(TableBuilder& table)
 {
-    table.add(Effect::Read, KeyPlace::First,
+    table.add(Effect::Read, KeyPosition::First,
               "JSON.ARRINDEX JSON.ARRLEN JSON.GET JSON.OBJKEYS JSON.OBJLEN JSON.RESP JSON.STRLEN JSON.TYPE "
               "TS.GET TS.INFO TS.RANGE TS.REVRANGE BF.CARD BF.EXISTS BF.INFO BF.MEXISTS CF.COUNT CF.EXISTS "
               "CF.INFO CF.MEXISTS CMS.INFO CMS.QUERY TOPK.INFO TOPK.LIST TOPK.QUERY");
-    table.add(Effect::Read, KeyPlace::AllButLast, "JSON.MGET");
-    table.add(Effect::Read, KeyPlace::Anywhere,
+    table.add(Effect::Read, KeyPosition::AllButLast, "JSON.MGET");
+    table.add(Effect::Read, KeyPosition::Anywhere,
               "FT.AGGREGATE FT.EXPLAIN FT.INFO FT.SEARCH FT._LIST TS.MGET TS.MRANGE TS.MREVRANGE "
               "TS.QUERYINDEX");
-    table.add(Effect::Write, KeyPlace::First,
+    table.add(Effect::Write, KeyPosition::First,
               "JSON.ARRAPPEND JSON.ARRINSERT JSON.ARRPOP JSON.ARRTRIM JSON.CLEAR JSON.DEL JSON.FORGET "
               "JSON.MERGE JSON.NUMINCRBY JSON.SET JSON.STRAPPEND JSON.TOGGLE TS.ADD TS.CREATE TS.DEL BF.ADD "
               "BF.MADD BF.RESERVE CF.ADD CF.ADDNX CF.DEL CF.RESERVE CMS.INCRBY TOPK.ADD TOPK.RESERVE");

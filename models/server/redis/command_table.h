@@ -8,7 +8,7 @@ namespace scoreline::inline server {
 enum class Effect { Read, Write };
 
 /// Where a command names its keys, counted after its name.
-enum class KeyPlace {
+enum class KeyPosition {
     None,
     Anywhere, ///< It can reach keys that it does not name.
     Family,   ///< The subcommand decides.
@@ -19,8 +19,8 @@ enum class KeyPlace {
     AllButFirst,
     AllButLast,
     Pairs,               ///< key value key value…
-    Counted,             ///< something, then a count and that many keys
-    CountedAtOnce,       ///< a count and that many keys
+    Counted,             ///< one argument, then a count and that many keys
+    CountFirst,          ///< a count and that many keys
     CountedPairs,        ///< a count and that many pairs
     FirstAndCounted,     ///< a destination, then a count and that many keys
     Streams,             ///< The first half of what follows STREAMS.
@@ -30,7 +30,7 @@ enum class KeyPlace {
 
 struct CommandTraits {
     Effect effect;
-    KeyPlace keys;
+    KeyPosition keys;
 };
 
 /// The commands of Redis 6.2 to 8 and of Valkey, by the names that Command::name() gives. Whatever changes

@@ -10,8 +10,8 @@ namespace {
 
 /// A flood of messages is read in pieces, with the event loop running between them. The rest waits at the
 /// server, which has a limit of its own.
-constexpr qint64 mostMessageBytesAtOnce = qint64{64} * 1024;
-/// A reply that trickles in never counts as silence, so it has a limit of its own.
+constexpr qint64 maxMessageBytesAtOnce = qint64{64} * 1024;
+/// A reply that trickles in never triggers the idle timeout, so it has a limit of its own.
 constexpr int timeoutsForOneReply = 12;
 
 bool isMessage(const Reply& reply)
@@ -25,23 +25,23 @@ bool isMessage(const Reply& reply)
 Connection::Connection(const Login& login, QObject* parent)
     : QObject(parent), m_address(login.endpoint.address()), m_transport(new Transport(login, this))
 {
-    m_silence.setSingleShot(true);
-    m_silence.setInterval(login.timeout);
-    connect(&m_silence, &QTimer::timeout, this, [this, timeout = login.timeout] {
+    m_idleTimeout.setSingleShot(true);
+    m_idleTimeout.setInterval(login.timeout);
+    connect(&m_idleTimeout, &QTimer::timeout, this, [this, timeout = login.timeout] {
         close(Error(ErrorKind::Unreachable,
                     tr("%1 did not answer within %2.").arg(m_address, durationText(timeout)),
-                    m_transport->remedyForSilence()));
+                    m_transport->timeoutRemedy()));
     });
     connect(m_transport, &Transport::opened, this, [this] {
         if (!m_closed) {
-            m_silence.stop();
+            m_idleTimeout.stop();
             emit opened();
         }
     });
     connect(m_transport, &Transport::readable, this, &Connection::readReplies);
     connect(m_transport, &Transport::advanced, this, [this] {
-        if (m_silence.isActive()) {
-            m_silence.start();
+        if (m_idleTimeout.isActive()) {
+            m_idleTimeout.start();
             m_waitForReply.start();
         }
     });
@@ -50,7 +50,7 @@ Connection::Connection(const Login& login, QObject* parent)
 
 void Connection::open()
 {
-    m_silence.start();
+    m_idleTimeout.start();
     m_transport->open();
 }
 
@@ -63,8 +63,8 @@ void Connection::send(const QList<Command>& commands, Callback callback)
         bytes += encodeCommand(command.arguments());
     }
     m_waiting.push_back({commands.size(), {}, std::move(callback), subscribes});
-    if (!m_silence.isActive()) {
-        m_silence.start();
+    if (!m_idleTimeout.isActive()) {
+        m_idleTimeout.start();
         m_waitForReply.start();
     }
     m_transport->write(bytes);
@@ -75,7 +75,7 @@ void Connection::close(const Error& reason)
     if (std::exchange(m_closed, true)) {
         return;
     }
-    m_silence.stop();
+    m_idleTimeout.stop();
     m_transport->abort();
     std::deque<Batch> unanswered = std::exchange(m_waiting, {});
     const QPointer<Connection> alive(this);
@@ -98,16 +98,16 @@ void Connection::readReplies()
         close(replies.error());
         return;
     }
-    const std::chrono::milliseconds longest = m_silence.intervalAsDuration() * timeoutsForOneReply;
+    const std::chrono::milliseconds longest = m_idleTimeout.intervalAsDuration() * timeoutsForOneReply;
     if (!replies->isEmpty()) {
         m_waitForReply.start();
     } else if (!m_waiting.empty() && m_waitForReply.hasExpired(longest.count())) {
         close(Error(ErrorKind::Unreachable,
                     tr("%1 did not finish a reply within %2.").arg(m_address, durationText(longest)),
-                    tr("Check the network, or allow more time.")));
+                    tr("Check the network, or increase the timeout.")));
         return;
     }
-    m_silence.start();
+    m_idleTimeout.start();
     const QPointer<Connection> alive(this);
     for (Reply& reply : *replies) {
         take(std::move(reply));
@@ -116,7 +116,7 @@ void Connection::readReplies()
         }
     }
     if (m_waiting.empty()) {
-        m_silence.stop();
+        m_idleTimeout.stop();
     }
 }
 
@@ -127,13 +127,13 @@ void Connection::take(Reply reply)
         return;
     }
     if (m_waiting.empty()) {
-        close(Error(ErrorKind::Unreachable, tr("%1 sent a reply to no command.").arg(m_address),
+        close(Error(ErrorKind::Unreachable, tr("%1 sent a reply when no command was pending.").arg(m_address),
                     tr("Check the host and the port.")));
         return;
     }
     if (m_waiting.front().subscribes && reply.at(0).bytes.endsWith("subscribe")) {
         m_isSubscribed = true;
-        m_transport->limitReadAhead(mostMessageBytesAtOnce);
+        m_transport->limitReadAhead(maxMessageBytesAtOnce);
     }
     m_waiting.front().replies.append(std::move(reply));
     if (m_waiting.front().replies.size() == m_waiting.front().expected) {

@@ -15,21 +15,20 @@ namespace scoreline::inline server {
 
 class Transport;
 
-/// Commands and replies over one stream. It pipelines batches and matches the replies to them. Once lost, it
-/// stays lost.
+/// Pipelines batches of commands over one stream and matches the replies to them. It never reconnects.
 class Connection : public QObject {
     Q_OBJECT
 
 public:
-    /// Gets the replies that arrived. There is an error exactly when some are missing.
+    /// Receives the replies that arrived. `loss` is set if and only if some are missing.
     using Callback = std::function<void(QList<Reply> replies, std::optional<Error> loss)>;
 
     Connection(const Login& login, QObject* parent);
 
     void open();
-    /// Only between opened() and lost().
+    /// Call it only between opened() and lost().
     void send(const QList<Command>& commands, Callback callback);
-    /// Ends the stream and fails every batch that still waits.
+    /// Closes the stream and fails every pending batch.
     void close(const Error& reason);
 
     [[nodiscard]] bool isSubscribed() const { return m_isSubscribed; }
@@ -37,7 +36,7 @@ public:
 signals:
     void opened();
     void lost(const scoreline::Error& reason);
-    /// Only after a subscription, which must name one channel or pattern in each command.
+    /// Emitted only after a subscription, which must name one channel or pattern in each command.
     void messageReceived(const QByteArray& channel, const QByteArray& message);
 
 private:
@@ -49,13 +48,13 @@ private:
     };
 
     void readReplies();
-    /// This connection may be closed or gone afterwards.
+    /// This connection may be closed or destroyed afterwards.
     void take(Reply reply);
 
     QString m_address;
     Transport* m_transport;
-    QTimer m_silence;
-    /// Since the last whole reply, or since one has been owed.
+    QTimer m_idleTimeout;
+    /// Time since the last complete reply, or since the wait for one began.
     QElapsedTimer m_waitForReply;
     ReplyReader m_reader;
     std::deque<Batch> m_waiting;

@@ -28,7 +28,7 @@ bool areInDifferentSlots(const Client& client, const QByteArray& one, const QByt
     if (client.server().isCluster) {
         return slotOf(one) != slotOf(other);
     }
-    // A service may hash in a way of its own, so only a shared hash tag is sure to keep keys together.
+    // A service may use its own hash function, so only a shared hash tag is sure to keep keys together.
     return hasSlots(client) && one != other &&
            (hashTagOf(one).isEmpty() || hashTagOf(one) != hashTagOf(other));
 }

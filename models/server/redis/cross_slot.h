@@ -1,18 +1,19 @@
 #pragma once
 
-// Which keys one command may hold. A sharded service can call itself standalone and still answer CROSSSLOT.
+// Which keys can share a command. A sharded service can report itself as standalone and still answer
+// CROSSSLOT.
 
 #include "models/server/redis/client.h"
 
 namespace scoreline::inline server {
 
-/// The client's own part: it remembers a CROSSSLOT for as long as it lives.
+/// Called by the client, which then remembers the CROSSSLOT for its lifetime.
 void noteIfCrossSlot(Client& client, const Reply& errorReply);
 
 /// True for a cluster, and for any other server once it has answered CROSSSLOT.
 bool hasSlots(const Client& client);
 
-/// True if one command or script cannot hold both keys, as far as is known by now.
+/// True if the two keys cannot share a command or script, as far as is known.
 bool areInDifferentSlots(const Client& client, const QByteArray& one, const QByteArray& other);
 
 } // namespace scoreline::inline server

@@ -7,8 +7,8 @@
 namespace scoreline::inline server {
 namespace {
 
-constexpr qsizetype longestMapping = 8192;
-constexpr int highestPort = 65535;
+constexpr qsizetype maxMappingLength = 8192;
+constexpr int maxPort = 65535;
 
 bool isHost(const QString& host)
 {
@@ -21,13 +21,13 @@ Result<Done> validateRoute(const Endpoint& endpoint)
     static const QRegularExpression destination(R"(\A[^\s\x00-\x1f-][^\s\x00-\x1f]*\z)");
     if (!endpoint.sshDestination.isEmpty() && !destination.match(endpoint.sshDestination).hasMatch()) {
         return fail(
-            ErrorKind::BadInput, tr("The SSH destination is not a host."),
+            ErrorKind::BadInput, tr("The SSH destination is not a valid host."),
             tr("Give user@host, ssh://user@host:port, or a Host from your SSH config. Options belong in "
                "that config."));
     }
     if (!endpoint.socketPath.isEmpty() &&
         (endpoint.tls || endpoint.sentinel || !endpoint.sshDestination.isEmpty())) {
-        return fail(ErrorKind::BadInput, tr("A Unix socket does not go with TLS, SSH or a Sentinel."),
+        return fail(ErrorKind::BadInput, tr("A Unix socket cannot be used with TLS, SSH or a Sentinel."),
                     tr("Give a host and a port for those."));
     }
     if (endpoint.sentinel && endpoint.sentinel->primaryName.isEmpty()) {
@@ -46,7 +46,7 @@ std::optional<NodeAddress> nodeIn(const QString& text)
     static const QRegularExpression form(R"(\A(?:\[([^\]]+)\]|([^:/?#]+))(?::(\d{1,9}))?\z)");
     const QRegularExpressionMatch parts = form.match(text);
     const NodeAddress node{parts.captured(1) + parts.captured(2), parts.captured(3).toInt()};
-    return isHost(node.host) && node.port <= highestPort ? std::optional(node) : std::nullopt;
+    return isHost(node.host) && node.port <= maxPort ? std::optional(node) : std::nullopt;
 }
 
 } // namespace
@@ -86,9 +86,9 @@ Result<Done> Endpoint::validate() const
 {
     if (!isHost(host)) {
         return fail(ErrorKind::BadInput, tr("The host is not a name or an IP address."),
-                    tr("Give it alone, such as 127.0.0.1, and the port apart."));
+                    tr("Give only the host, such as 127.0.0.1, and give the port separately."));
     }
-    if (port < 1 || port > highestPort) {
+    if (port < 1 || port > maxPort) {
         return fail(ErrorKind::BadInput, tr("The port is out of range."), tr("Give 1 to 65535."));
     }
     if (database < 0) {
@@ -99,7 +99,7 @@ Result<Done> Endpoint::validate() const
 
 Result<AddressMapping> parseAddressMapping(const QString& text)
 {
-    const QStringList sides = text.left(longestMapping).split(u'=');
+    const QStringList sides = text.left(maxMappingLength).split(u'=');
     const std::optional<NodeAddress> announced = nodeIn(sides.first().trimmed());
     const std::optional<NodeAddress> reachable = nodeIn(sides.last().trimmed());
     if (sides.size() != 2 || !announced || !reachable) {

@@ -31,7 +31,7 @@ struct AddressMapping {
 
     bool operator==(const AddressMapping&) const = default;
 
-    /// A port of 0 stands for every port of the host, and is then kept.
+    /// Port 0 matches every port of the host, and leaves the port unchanged.
     NodeAddress announced;
     NodeAddress reachable;
 };
@@ -39,10 +39,10 @@ struct AddressMapping {
 struct TlsSettings {
     bool operator==(const TlsSettings&) const = default;
 
-    /// Trusted in place of the system's store.
+    /// Trusted instead of the system's store.
     QString caFile;
     QString certificateFile;
-    /// If empty, the key is looked for in the certificate's file.
+    /// If empty, the key is read from the certificate's file.
     QString keyFile;
     /// Sent as SNI and expected in the certificate, in place of the host.
     QString serverName;
@@ -56,10 +56,10 @@ struct SentinelSettings {
     QString user;
 };
 
-/// Where a server is and who logs in. Secrets travel apart, so that this can be stored and shown.
+/// Where a server is and who logs in. It holds no secrets, so it can be stored and shown.
 struct Endpoint {
-    /// Names the data, in messages and in stored files: `host:port`, with `/database` unless it is 0. A
-    /// socket, a Sentinel's primary and an SSH host are part of it. It does not change with a failover.
+    /// Identifies the data set in messages and stored files: `host:port`, with `/database` unless it is 0. It
+    /// includes any socket, Sentinel primary name and SSH host, and does not change with a failover.
     [[nodiscard]] QString address() const;
     /// `default` when no user is named.
     [[nodiscard]] QString userName() const;
@@ -67,7 +67,7 @@ struct Endpoint {
 
     bool operator==(const Endpoint&) const = default;
 
-    /// With `sentinel`, these two are the Sentinel's.
+    /// With `sentinel`, the host and the port are the Sentinel's.
     QString host = QStringLiteral("127.0.0.1");
     int port = 6379;
     int database = 0;
@@ -75,7 +75,7 @@ struct Endpoint {
     /// A Unix socket, in place of the host and the port.
     QString socketPath;
     std::optional<TlsSettings> tls;
-    /// As `ssh` takes it. The host is then the one that the destination sees.
+    /// In the syntax of `ssh`. The host is then resolved on the destination.
     QString sshDestination;
     std::optional<SentinelSettings> sentinel;
     QList<AddressMapping> addressMap;
@@ -84,7 +84,7 @@ struct Endpoint {
 struct Login {
     Endpoint endpoint;
     QByteArray password;
-    /// How long the server may stay silent while a reply is owed.
+    /// How long the server may stay silent while a reply is pending.
     std::chrono::milliseconds timeout = std::chrono::seconds(5);
     QByteArray sentinelPassword;
     /// For the TLS key file.

@@ -10,10 +10,10 @@
 namespace scoreline::inline server {
 namespace {
 
-constexpr qsizetype mostKeysNamed = 3;
+constexpr qsizetype maxKeysNamed = 3;
 
-/// The shortest of the keys if the others start with it, or else the folders that they all share.
-QByteArray sharedStart(const QList<QByteArray>& keys)
+/// The shortest key if the others start with it, or else their common prefix up to the last colon.
+QByteArray commonPrefix(const QList<QByteArray>& keys)
 {
     QByteArray start = keys.first();
     for (const QByteArray& key : keys) {
@@ -23,32 +23,32 @@ QByteArray sharedStart(const QList<QByteArray>& keys)
     return keys.contains(start) ? start : start.left(start.lastIndexOf(':') + 1);
 }
 
-/// The server does not say which key it refused, so none is blamed alone.
+/// The server does not say which key it denied, so the message does not single one out.
 Error deniedKey(const Command& command, const QString& user)
 {
     const QList<QByteArray> keys = command.keys().value_or(QList<QByteArray>());
     if (keys.isEmpty()) {
         return {ErrorKind::KeyDenied,
-                tr("%1 may not use a key or a channel that %2 needs.")
+                tr("%1 is not allowed to access a key or a channel that %2 needs.")
                     .arg(user, QString::fromLatin1(command.name())),
                 tr("Ask for an ACL pattern that covers it.")};
     }
     if (keys.count(keys.first()) == keys.size()) {
         const QString key = previewText(keys.first());
-        return {ErrorKind::KeyDenied, tr("%1 may not use the key %2.").arg(user, key),
+        return {ErrorKind::KeyDenied, tr("%1 is not allowed to access the key %2.").arg(user, key),
                 tr("Ask for the ACL rule ~%1.").arg(key)};
     }
     QStringList names;
-    for (const QByteArray& key : keys.mid(0, mostKeysNamed)) {
+    for (const QByteArray& key : keys.mid(0, maxKeysNamed)) {
         names.append(previewText(key));
     }
-    const QString last = keys.size() > mostKeysNamed
-                             ? tr("%1 more").arg(countText(keys.size() - mostKeysNamed))
-                             : names.takeLast();
-    const QByteArray start = sharedStart(keys);
+    const QString last = keys.size() > maxKeysNamed ? tr("%1 more").arg(countText(keys.size() - maxKeysNamed))
+                                                    : names.takeLast();
+    const QByteArray start = commonPrefix(keys);
     return {
         ErrorKind::KeyDenied,
-        tr("%1 may not use at least one of the keys %2 and %3.").arg(user, names.join(", "), last),
+        tr("%1 is not allowed to access at least one of the keys %2 and %3.")
+            .arg(user, names.join(", "), last),
         start.isEmpty()
             ? tr("Ask for ACL key patterns that cover them all.")
             : tr("Ask for an ACL key pattern that covers them all, such as ~%1*.").arg(previewText(start))};
@@ -63,10 +63,12 @@ Error deniedCommand(const QString& text, const Command& command, const QString& 
                              : inText.toLower();
     if (inText.isEmpty() && command.script() != nullptr) {
         return {ErrorKind::CommandDenied,
-                tr("%1 may not run a command inside the script %2.").arg(user, command.script()->name()),
+                tr("%1 is not allowed to run a command inside the script %2.")
+                    .arg(user, command.script()->name()),
                 tr("Ask for the ACL rules that the script's header lists.")};
     }
-    return {ErrorKind::CommandDenied, tr("%1 may not run %2.").arg(user, rule.toUpper().replace(u'|', u' ')),
+    return {ErrorKind::CommandDenied,
+            tr("%1 is not allowed to run %2.").arg(user, rule.toUpper().replace(u'|', u' ')),
             tr("Ask for the ACL rule +%1.").arg(rule)};
 }
 
@@ -75,7 +77,7 @@ std::optional<Error> explainLogin(const QString& text, const Endpoint& endpoint)
     if (text.startsWith("WRONGPASS")) {
         return Error(ErrorKind::LoginRefused,
                      tr("%1 refused the password for %2.").arg(endpoint.address(), endpoint.userName()),
-                     tr("Check the user name and the password, and that the user is switched on."));
+                     tr("Check the user name and the password, and that the user is enabled."));
     }
     if (text.startsWith("NOAUTH")) {
         return Error(ErrorKind::LoginRefused, tr("%1 needs a login.").arg(endpoint.address()),
@@ -88,7 +90,7 @@ std::optional<Error> explainServerState(const QString& text, const QString& addr
 {
     if (text.contains("OOM command not allowed")) {
         return Error(ErrorKind::OutOfMemory,
-                     tr("%1 is at its memory limit and takes no new data.").arg(address),
+                     tr("%1 is at its memory limit and accepts no new data.").arg(address),
                      tr("Free some memory, or raise maxmemory."));
     }
     if (text.contains("READONLY ")) {
@@ -108,8 +110,8 @@ std::optional<Error> explainServerState(const QString& text, const QString& addr
                      tr("Wait for the primary, or connect to the new one."));
     }
     if (text.startsWith("ERR max number of clients")) {
-        return Error(ErrorKind::Unreachable, tr("%1 has as many clients as it allows.").arg(address),
-                     tr("Close some, or raise maxclients."));
+        return Error(ErrorKind::Unreachable, tr("%1 has reached its client limit.").arg(address),
+                     tr("Close some connections, or raise maxclients."));
     }
     return std::nullopt;
 }
@@ -135,7 +137,7 @@ std::optional<Error> explainCluster(const QString& text, const QString& address)
     return std::nullopt;
 }
 
-/// Never quotes the reply, which echoes the arguments. Those of HELLO and AUTH hold the password.
+/// Never quotes the reply, which echoes the arguments. For HELLO and AUTH, they include the password.
 Error missingCommand(const Command& command, const Endpoint& endpoint)
 {
     static const QList<QByteArray> oftenRemoved =
@@ -145,8 +147,8 @@ Error missingCommand(const Command& command, const Endpoint& endpoint)
         ErrorKind::CommandDenied,
         tr("%1 does not have the command %2.").arg(endpoint.address(), QString::fromLatin1(command.name())),
         oftenRemoved.contains(command.arguments().first().toUpper())
-            ? tr("Whoever runs the server has removed or renamed it, as hosted services do.")
-            : tr("Scoreline needs Redis 6.2 or newer, with that command not renamed.")};
+            ? tr("The server's operator has removed or renamed it, as hosted services often do.")
+            : tr("Scoreline needs Redis 6.2 or newer, and that command must not be renamed.")};
 }
 
 } // namespace
@@ -167,37 +169,36 @@ Error explainErrorReply(const QByteArray& text, const Command& command, const En
         "(permissions to access|can't access at least one of the keys)");
     static const QRegularExpression commandDenial("(^NOPERM|permissions to run|can't run this command)");
 
-    const QString said = previewText(text, 400);
-    if (const QRegularExpressionMatch own = ownError.match(said); own.hasMatch()) {
+    const QString serverText = previewText(text, 400);
+    if (const QRegularExpressionMatch own = ownError.match(serverText); own.hasMatch()) {
         return {own.captured(1) == "INPUT" ? ErrorKind::BadInput : ErrorKind::ServerRefused, own.captured(2)};
     }
-    if (std::optional<Error> error = explainLogin(said, endpoint)) {
+    if (std::optional<Error> error = explainLogin(serverText, endpoint)) {
         return *error;
     }
-    if (said.contains(keyDenial)) {
+    if (serverText.contains(keyDenial)) {
         return deniedKey(command, endpoint.userName());
     }
-    if (said.contains(commandDenial)) {
-        return deniedCommand(said, command, endpoint.userName());
+    if (serverText.contains(commandDenial)) {
+        return deniedCommand(serverText, command, endpoint.userName());
     }
-    if (said.contains("WRONGTYPE")) {
+    if (serverText.contains("WRONGTYPE")) {
         const QList<QByteArray> keys = command.keys().value_or(QList<QByteArray>());
-        const QString cause = keys.size() > 1
-                                  ? tr("%1, or a key that goes with it, holds another type of value.")
-                                  : tr("%1 holds another type of value.");
+        const QString cause = keys.size() > 1 ? tr("%1, or a related key, holds another type of value.")
+                                              : tr("%1 holds another type of value.");
         return {ErrorKind::WrongType, cause.arg(previewText(keys.value(0))), tr("Choose another key.")};
     }
-    if (std::optional<Error> error = explainServerState(said, endpoint.address())) {
+    if (std::optional<Error> error = explainServerState(serverText, endpoint.address())) {
         return *error;
     }
-    if (std::optional<Error> error = explainCluster(said, endpoint.address())) {
+    if (std::optional<Error> error = explainCluster(serverText, endpoint.address())) {
         return *error;
     }
     if (isUnknownCommand(text)) {
         return missingCommand(command, endpoint);
     }
     return {ErrorKind::ServerRefused,
-            tr("The server refused %1: %2").arg(QString::fromLatin1(command.name()), said)};
+            tr("The server refused %1: %2").arg(QString::fromLatin1(command.name()), serverText)};
 }
 
 } // namespace scoreline::inline server

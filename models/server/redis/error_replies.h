@@ -6,7 +6,7 @@
 
 namespace scoreline::inline server {
 
-/// Says what an error reply means and what to do, whichever way this server version words it.
+/// Explains an error reply and suggests a remedy, whichever wording this server version uses.
 /// A script reports its own errors as `SCORELINE-INPUT text` or `SCORELINE-REFUSED text`.
 Error explainErrorReply(const QByteArray& text, const Command& command, const Endpoint& endpoint);
 

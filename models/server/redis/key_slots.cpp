@@ -39,7 +39,7 @@ QByteArray companionKey(const QByteArray& owner, const QByteArray& purpose)
     if (!owner.isEmpty() && !owner.contains('{') && !owner.contains('}')) {
         return stem + ":{" + owner + '}';
     }
-    // Stray braces cannot go inside a tag, so count up until the whole name lands in the slot.
+    // Stray braces cannot go inside a tag, so try suffixes until the whole name hashes to the slot.
     const unsigned slot = crc16(owner) % unsigned{slotCount};
     const unsigned stemCrc = crc16(stem + ':');
     qint64 suffix = 0;

@@ -33,33 +33,33 @@ bool isLoopback(const QString& host)
     return host.compare("localhost", Qt::CaseInsensitive) == 0 || QHostAddress(host).isLoopback();
 }
 
-Greeting::Mode modeNamed(const QByteArray& name)
+NodeInfo::Mode modeNamed(const QByteArray& name)
 {
-    const Greeting::Mode ofOthers =
-        name == "sentinel" ? Greeting::Mode::Sentinel : Greeting::Mode::Standalone;
-    return name == "cluster" ? Greeting::Mode::Cluster : ofOthers;
+    const NodeInfo::Mode ofOthers =
+        name == "sentinel" ? NodeInfo::Mode::Sentinel : NodeInfo::Mode::Standalone;
+    return name == "cluster" ? NodeInfo::Mode::Cluster : ofOthers;
 }
 
-std::optional<Greeting> greetingInInfo(const QByteArray& text)
+std::optional<NodeInfo> parseInfoReply(const QByteArray& text)
 {
     const InfoFields info = infoFieldsOf(text);
     if (!info.contains("redis_version")) {
         return std::nullopt;
     }
-    // Valkey also claims a version of Redis.
-    return Greeting{previewText(info.value("server_name", "redis"), 20),
+    // Valkey also reports a redis_version.
+    return NodeInfo{previewText(info.value("server_name", "redis"), 20),
                     previewText(info.value("valkey_version", info["redis_version"]), 20),
                     modeNamed(info.value("server_mode", info["redis_mode"])), info["role"] == "slave"};
 }
 
 } // namespace
 
-std::optional<Greeting> Greeting::in(const Reply& reply)
+std::optional<NodeInfo> NodeInfo::in(const Reply& reply)
 {
     if (reply.field("server").isNil()) {
-        return reply.type == Reply::Type::Bytes ? greetingInInfo(reply.bytes) : std::nullopt;
+        return reply.type == Reply::Type::Bytes ? parseInfoReply(reply.bytes) : std::nullopt;
     }
-    return Greeting{previewText(reply.field("server").bytes, 20),
+    return NodeInfo{previewText(reply.field("server").bytes, 20),
                     previewText(reply.field("version").bytes, 20), modeNamed(reply.field("mode").bytes),
                     reply.field("role").bytes == "replica"};
 }
@@ -68,7 +68,7 @@ Login loginForNode(Login given, const NodeAddress& announced)
 {
     Endpoint& endpoint = given.endpoint;
     const NodeAddress node = reachableAddress(announced, endpoint.addressMap);
-    // Nodes announce themselves by number, and carry the certificate of the name that the user gave.
+    // Nodes announce IP addresses, but their certificates are for the host name that the user gave.
     if (endpoint.tls && endpoint.tls->serverName.isEmpty() && QHostAddress(endpoint.host).isNull() &&
         !QHostAddress(node.host).isNull()) {
         endpoint.tls->serverName = endpoint.host;
@@ -103,7 +103,7 @@ Error lossAfterSending(const QList<Command>& commands, const Error& reason)
     }
     return {ErrorKind::UnknownOutcome,
             tr("The reply to a write was lost, so it may or may not have happened. %1").arg(reason.cause),
-            tr("Look at the key before you send it again.")};
+            tr("Check the key before you send it again.")};
 }
 
 Link::Link(Login login, CommandLog& log, QObject* parent, QString note)
@@ -113,22 +113,22 @@ Link::Link(Login login, CommandLog& log, QObject* parent, QString note)
     connect(m_connection, &Connection::lost, this, &Link::end);
     connect(m_connection, &Connection::messageReceived, this, &Link::messageReceived);
     connect(m_connection, &Connection::opened, this, [this] {
-        m_loggingIn.start(logIn(), [this](const Result<Greeting>& greeting) {
-            greeting ? begin(*greeting) : close(greeting.error());
+        m_loggingIn.start(logIn(), [this](const Result<NodeInfo>& nodeInfo) {
+            nodeInfo ? begin(*nodeInfo) : close(nodeInfo.error());
         });
     });
     m_connection->open();
 }
 
-Completion<Greeting> Link::greeting()
+Completion<NodeInfo> Link::nodeInfo()
 {
-    m_greeted = {};
+    m_loginDone = {};
     if (m_loss) {
-        m_greeted.resolve(fail(*m_loss));
-    } else if (m_greeting) {
-        m_greeted.resolve(*m_greeting);
+        m_loginDone.resolve(fail(*m_loss));
+    } else if (m_nodeInfo) {
+        m_loginDone.resolve(*m_nodeInfo);
     }
-    return m_greeted;
+    return m_loginDone;
 }
 
 Completion<QList<Reply>> Link::send(const QList<Command>& commands, Origin origin)
@@ -136,7 +136,7 @@ Completion<QList<Reply>> Link::send(const QList<Command>& commands, Origin origi
     const Request request{commands, origin, {}};
     if (m_loss) {
         request.answered.resolve(fail(*m_loss));
-    } else if (m_greeting) {
+    } else if (m_nodeInfo) {
         transmit(request);
     } else {
         m_unsent.push_back(request);
@@ -154,10 +154,10 @@ bool Link::isSubscribed() const
     return m_connection->isSubscribed();
 }
 
-Task<Greeting> Link::logIn()
+Task<NodeInfo> Link::logIn()
 {
     const Endpoint& endpoint = m_login.endpoint;
-    // HELLO needs no permission, and names the server more truthfully than INFO.
+    // HELLO needs no permission, and identifies the server more accurately than INFO.
     QList<Command> steps{Command("HELLO", 2)};
     const bool hasLogin = !m_login.password.isEmpty() || !endpoint.user.isEmpty();
     if (hasLogin) {
@@ -169,7 +169,7 @@ Task<Greeting> Link::logIn()
         steps.append(Command("SELECT", endpoint.database));
     }
     const QList<Reply> replies = co_await sendLoginSteps(steps);
-    // A proxy may ask for AUTH before it looks at any other command.
+    // A proxy may require AUTH before any other command.
     if (const Reply& hello = replies.first();
         hello.isError() && (isUnknownCommand(hello.bytes) || hello.bytes.startsWith("NOPROTO") ||
                             (hasLogin && hello.bytes.startsWith("NOAUTH")))) {
@@ -177,17 +177,18 @@ Task<Greeting> Link::logIn()
     }
     for (qsizetype index = 0; index < steps.size(); ++index) {
         if (replies[index].isError()) {
-            co_return fail(refusalOf(steps[index], replies[index]));
+            co_return fail(loginError(steps[index], replies[index]));
         }
     }
-    if (const std::optional<Greeting> greeting = Greeting::in(replies.first())) {
-        co_return *greeting;
+    if (const std::optional<NodeInfo> nodeInfo = NodeInfo::in(replies.first())) {
+        co_return *nodeInfo;
     }
-    co_return fail(ErrorKind::Unreachable, tr("%1 does not answer as Redis does.").arg(endpoint.address()),
+    co_return fail(ErrorKind::Unreachable,
+                   tr("%1 does not answer like a Redis server.").arg(endpoint.address()),
                    tr("Check the host and the port."));
 }
 
-Task<Greeting> Link::logInWithoutHello()
+Task<NodeInfo> Link::logInWithoutHello()
 {
     const Endpoint& endpoint = m_login.endpoint;
     QList<Command> steps;
@@ -203,24 +204,24 @@ Task<Greeting> Link::logInWithoutHello()
     for (const Command& step : std::as_const(steps)) {
         const QList<Command> alone{step};
         const QList<Reply> replies = co_await sendLoginSteps(alone);
-        // HELLO too takes any password for a default user who has none.
+        // Like HELLO, accept any password for a default user that has none.
         if (replies.first().isError() && !replies.first().bytes.contains("without any password configured")) {
-            co_return fail(refusalOf(step, replies.first()));
+            co_return fail(loginError(step, replies.first()));
         }
     }
     const QList<Command> questions{Command("PING"), Command("INFO")};
     const QList<Reply> answers = co_await sendLoginSteps(questions);
     if (answers.first().isError() && answers.first().bytes.startsWith("NOAUTH")) {
-        co_return fail(refusalOf(questions.first(), answers.first()));
+        co_return fail(loginError(questions.first(), answers.first()));
     }
-    const std::optional<Greeting> greeting = Greeting::in(answers.last());
-    if (greeting && QVersionNumber::fromString(greeting->version).majorVersion() < 6) {
+    const std::optional<NodeInfo> nodeInfo = NodeInfo::in(answers.last());
+    if (nodeInfo && QVersionNumber::fromString(nodeInfo->version).majorVersion() < 6) {
         co_return fail(ErrorKind::ServerRefused,
-                       tr("%1 is Redis %2.").arg(endpoint.address(), greeting->version),
+                       tr("%1 is Redis %2.").arg(endpoint.address(), nodeInfo->version),
                        tr("Scoreline needs Redis 6.2 or newer."));
     }
-    m_healthCheck = greeting ? questions.last() : questions.first();
-    co_return greeting.value_or(Greeting{.product = "redis"});
+    m_healthCheck = nodeInfo ? questions.last() : questions.first();
+    co_return nodeInfo.value_or(NodeInfo{.product = "redis"});
 }
 
 Task<QList<Reply>> Link::sendLoginSteps(QList<Command> steps)
@@ -231,16 +232,17 @@ Task<QList<Reply>> Link::sendLoginSteps(QList<Command> steps)
     co_return answer;
 }
 
-Error Link::refusalOf(const Command& step, const Reply& reply) const
+Error Link::loginError(const Command& step, const Reply& reply) const
 {
-    QByteArray said = reply.bytes;
-    if (step.name() == "AUTH" && said.startsWith("ERR invalid password")) {
-        said = "WRONGPASS";
+    QByteArray serverText = reply.bytes;
+    if (step.name() == "AUTH" && serverText.startsWith("ERR invalid password")) {
+        serverText = "WRONGPASS";
     }
-    if (!m_login.password.isEmpty() && !said.startsWith("WRONGPASS") && !said.startsWith("NOAUTH")) {
-        said.replace(m_login.password, "(redacted)");
+    if (!m_login.password.isEmpty() && !serverText.startsWith("WRONGPASS") &&
+        !serverText.startsWith("NOAUTH")) {
+        serverText.replace(m_login.password, "(redacted)");
     }
-    return explainErrorReply(said, step, m_login.endpoint);
+    return explainErrorReply(serverText, step, m_login.endpoint);
 }
 
 void Link::transmit(const Request& request)
@@ -248,7 +250,7 @@ void Link::transmit(const Request& request)
     LoggedBatch batch{.sentAt = localNow(), .origin = request.origin};
     QElapsedTimer timer;
     timer.start();
-    // The callback logs, so that a command is on record even when its task has been dropped.
+    // The callback logs, so that a command is logged even if its task has been cancelled.
     m_connection->send(request.commands, [this, request, batch, timer](
                                              QList<Reply> replies, const std::optional<Error>& loss) mutable {
         batch.took = Duration(timer.nsecsElapsed() / 1000);
@@ -261,30 +263,30 @@ void Link::transmit(const Request& request)
     });
 }
 
-void Link::begin(const Greeting& greeting)
+void Link::begin(const NodeInfo& nodeInfo)
 {
-    m_greeting = greeting;
+    m_nodeInfo = nodeInfo;
     for (const Request& request : std::exchange(m_unsent, {})) {
         transmit(request);
     }
     emit loggedIn();
-    m_greeted.resolve(greeting);
+    m_loginDone.resolve(nodeInfo);
 }
 
 void Link::end(Error reason)
 {
-    if (!m_greeting && !m_note.isEmpty() && reason.kind == ErrorKind::Unreachable) {
+    if (!m_nodeInfo && !m_note.isEmpty() && reason.kind == ErrorKind::Unreachable) {
         reason.remedy = m_note + u' ' + reason.remedy;
     }
     m_loss = reason;
     m_loggingIn.cancel();
     deleteLater();
     const std::deque<Request> unsent = std::exchange(m_unsent, {});
-    const Completion<Greeting> greeted = m_greeted;
+    const Completion<NodeInfo> loginDone = m_loginDone;
     const QPointer<Link> alive(this);
     emit lost(reason);
     if (alive) {
-        greeted.resolve(fail(reason));
+        loginDone.resolve(fail(reason));
     }
     for (const Request& request : unsent) {
         if (alive) {

@@ -12,12 +12,12 @@ namespace scoreline::inline server {
 
 class Connection;
 
-/// How a node introduces itself in its reply to HELLO, or to INFO where it has no HELLO.
-struct Greeting {
+/// What a node reports about itself in its reply to HELLO, or to INFO if it has no HELLO.
+struct NodeInfo {
     enum class Mode { Standalone, Cluster, Sentinel };
 
-    /// Nothing if this is no such reply.
-    static std::optional<Greeting> in(const Reply& reply);
+    /// nullopt for any other reply.
+    static std::optional<NodeInfo> in(const Reply& reply);
 
     QString product;
     QString version;
@@ -28,28 +28,28 @@ struct Greeting {
 /// How to reach a node that was announced by the server of `given`, with the same secrets and transport.
 Login loginForNode(Login given, const NodeAddress& announced);
 
-/// Refuses a loopback address from a server that is not on this machine: it would lead the login elsewhere.
+/// Rejects a loopback address announced by a remote server: the credentials would go to another machine.
 Result<Done> checkAnnounced(const Endpoint& given, const NodeAddress& announced);
 
-/// The loss of a connection, as it is for a caller who has sent these commands.
+/// The error for a lost connection after sending these commands: UnknownOutcome if one is a write.
 Error lossAfterSending(const QList<Command>& commands, const Error& reason);
 
-/// A logged-in connection to one node. Once lost, it stays lost, and deletes itself. It answers through
-/// completions, so that no task has to hold on to it.
+/// A logged-in connection to one node. It never reconnects, and deletes itself when lost. It answers through
+/// completions, so that no task has to keep a reference to it.
 class Link : public QObject {
     Q_OBJECT
 
 public:
-    /// `note` is put behind the cause of a failure to get in.
+    /// `note` is added after the cause of a failure to connect.
     Link(Login login, CommandLog& log, QObject* parent, QString note = {});
 
-    /// Ends with the login.
-    Completion<Greeting> greeting();
-    /// Commands wait for the login. If that fails they were never sent, and no write is in doubt.
+    /// Completes when the login ends.
+    Completion<NodeInfo> nodeInfo();
+    /// Commands wait for the login. If that fails they were never sent, so no write has an unknown outcome.
     Completion<QList<Reply>> send(const QList<Command>& commands, Origin origin);
     void close(const Error& reason);
 
-    /// What to send for a new Greeting. PING if this server gives none.
+    /// The command that returns a fresh NodeInfo, or PING if this server provides none.
     [[nodiscard]] const Command& healthCheck() const { return m_healthCheck; }
     [[nodiscard]] bool isSubscribed() const;
     [[nodiscard]] bool isLost() const { return m_loss.has_value(); }
@@ -66,12 +66,12 @@ private:
         Completion<QList<Reply>> answered;
     };
 
-    Task<Greeting> logIn();
-    Task<Greeting> logInWithoutHello();
+    Task<NodeInfo> logIn();
+    Task<NodeInfo> logInWithoutHello();
     Task<QList<Reply>> sendLoginSteps(QList<Command> steps);
-    [[nodiscard]] Error refusalOf(const Command& step, const Reply& reply) const;
+    [[nodiscard]] Error loginError(const Command& step, const Reply& reply) const;
     void transmit(const Request& request);
-    void begin(const Greeting& greeting);
+    void begin(const NodeInfo& nodeInfo);
     void end(Error reason);
 
     Login m_login;
@@ -79,10 +79,10 @@ private:
     QString m_note;
     Connection* m_connection;
     Command m_healthCheck{"HELLO", 2};
-    /// Once logged in.
-    std::optional<Greeting> m_greeting;
-    /// A completion serves one wait, so only the latest caller of greeting() is answered.
-    Completion<Greeting> m_greeted;
+    /// Set once logged in.
+    std::optional<NodeInfo> m_nodeInfo;
+    /// A completion can be awaited only once, so only the latest caller of nodeInfo() is answered.
+    Completion<NodeInfo> m_loginDone;
     std::deque<Request> m_unsent;
     std::optional<Error> m_loss;
     TaskSlot m_loggingIn;

@@ -38,7 +38,7 @@ Result<Done> Policy::check(const Command& command) const
     if (!keys) {
         return fail(
             ErrorKind::OutOfScope,
-            tr("%1 could reach keys outside the scope %2.").arg(previewText(command.name()), scopeText()),
+            tr("%1 could access keys outside the scope %2.").arg(previewText(command.name()), scopeText()),
             tr("Use a connection without a key scope."));
     }
     for (const QByteArray& key : *keys) {
@@ -55,9 +55,10 @@ Result<Policy> Policy::narrowedBy(const Policy& other) const
 {
     for (const QByteArray& glob : other.scope) {
         if (!scope.contains(glob) && !covers(glob)) {
-            return fail(ErrorKind::OutOfScope,
-                        tr("%1 reaches outside the profile's scope, %2.").arg(previewText(glob), scopeText()),
-                        tr("Give a glob within it, or edit the profile."));
+            return fail(
+                ErrorKind::OutOfScope,
+                tr("%1 matches keys outside the profile's scope, %2.").arg(previewText(glob), scopeText()),
+                tr("Give a glob within it, or edit the profile."));
         }
     }
     return Policy{readOnly || other.readOnly, other.scope.isEmpty() ? scope : other.scope};

@@ -5,14 +5,13 @@
 
 namespace scoreline::inline server {
 
-/// What this client lets itself do, decided before a byte is sent.
+/// Client-side restrictions, checked before a command is sent.
 struct Policy {
     [[nodiscard]] bool covers(const QByteArray& key) const;
     [[nodiscard]] bool allowsWrites() const { return !readOnly && !isReplica; }
     [[nodiscard]] Result<Done> checkWritable() const;
     [[nodiscard]] Result<Done> check(const Command& command) const;
-    /// This policy with the restrictions of `other` too. A scope that is not clearly within this one is
-    /// refused.
+    /// This policy plus the restrictions of `other`. Fails for a scope that is not clearly within this one.
     [[nodiscard]] Result<Policy> narrowedBy(const Policy& other) const;
     /// The globs as one line, `*` when there are none.
     [[nodiscard]] QString scopeText() const;

@@ -5,7 +5,7 @@
 namespace scoreline::inline server {
 namespace {
 
-constexpr qsizetype longestUrl = 8192;
+constexpr qsizetype maxUrlLength = 8192;
 constexpr auto anyCase = QRegularExpression::CaseInsensitiveOption;
 
 struct UrlScheme {
@@ -40,7 +40,7 @@ std::optional<UrlScheme> schemeNamed(const QString& name)
                             : std::nullopt;
 }
 
-/// Takes off what stands around a URL in a .env file, a YAML file or a provider's console.
+/// Strips the text around a URL copied from a .env file, a YAML file or a provider's console.
 QString unwrapped(const QString& pasted, UrlParts& parts)
 {
     static const QRegularExpression lead(
@@ -107,7 +107,7 @@ Result<Done> readOption(const QString& option, UrlParts& parts)
     static const QRegularExpression form(R"(\A([\w.\[\]-]{1,40})=(.*)\z)");
     const QRegularExpressionMatch match = form.match(option);
     if (!match.hasMatch()) {
-        return badUrl(tr("What follows the URL's ? is not a list of name=value."));
+        return badUrl(tr("The part of the URL after ? is not a list of name=value pairs."));
     }
     const QString name = match.captured(1);
     const std::optional<UrlPart> part = partNamed(name);
@@ -116,7 +116,7 @@ Result<Done> readOption(const QString& option, UrlParts& parts)
                     tr("The URL's option %1 is not known, and could change the database or the connection's "
                        "security.")
                         .arg(name),
-                    tr("Take it out if it does neither."));
+                    tr("Remove it if it does neither."));
     }
     if (!part || match.capturedLength(2) == 0) {
         return Done{};
@@ -133,7 +133,7 @@ Result<Done> readOption(const QString& option, UrlParts& parts)
     return Done{};
 }
 
-/// Where the login ends: at the last @, so that a password may hold / : @ ? and # as typed. -1 for none.
+/// The end of the credentials, or -1. It is the last @, so a password may contain unescaped / : @ ? and #.
 Result<qsizetype> endOfLogin(const QString& rest, bool isSocket)
 {
     static const QRegularExpression atInOptions(R"((?:\A|@)[\w.\[\]-]+(?::\d+)?(?:/\d*)?\?\w+=.*@)");
@@ -143,7 +143,7 @@ Result<qsizetype> endOfLogin(const QString& rest, bool isSocket)
     }
     if (rest.contains(atInOptions)) {
         return fail(ErrorKind::BadInput,
-                    tr("The URL has an @ after a ?, so its host cannot be told from its password."),
+                    tr("The URL has an @ after a ?, so it is not clear where its password ends."),
                     tr("Write an @ in an option as %40, and a ? in a password as %3F."));
     }
     return rest.lastIndexOf(u'@');
@@ -167,8 +167,8 @@ Result<Done> readAfterScheme(const QString& rest, UrlScheme scheme, UrlParts& pa
 
 Result<UrlParts> readRedisUrl(const QString& url)
 {
-    if (url.size() > longestUrl) {
-        return badUrl(tr("The URL is longer than %1 characters.").arg(longestUrl));
+    if (url.size() > maxUrlLength) {
+        return badUrl(tr("The URL is longer than %1 characters.").arg(maxUrlLength));
     }
     // Celery lists a URL for each Sentinel, and Predis writes unix:/path.
     static const QRegularExpression form(R"(\A(?|([a-z+-]+)://|(unix):(?=/))(.*?)(?:;sentinel://.*)?\z)",

@@ -10,10 +10,10 @@ namespace scoreline::inline server {
 ///     unix://[[user]:password@]/path[?options]                        also redis+socket://
 ///     redis+sentinel://[[user]:password@]host[:port][,…]/primary[/database][?options]
 ///
-/// An option that is not known is refused by name. No error quotes anything else of the URL.
+/// An unknown option is rejected by name. No error quotes any other part of the URL.
 Result<UrlParts> readRedisUrl(const QString& url);
 
-/// The same as a login with a valid endpoint.
+/// The same, but returns a login with a validated endpoint.
 Result<Login> parseRedisUrl(const QString& url);
 
 /// Whether the text starts with a scheme that only Redis and Valkey use.

@@ -21,7 +21,7 @@ struct Reply {
     [[nodiscard]] const Reply& field(QByteArrayView name) const;
     [[nodiscard]] std::optional<double> score() const;
 
-    /// Of all the strings in it.
+    /// The total size of all its strings.
     [[nodiscard]] qint64 byteCount() const;
 
     Type type = Type::Nil;

@@ -11,11 +11,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Enough for a stale map, a slot on the move and a missing script. After them, the cluster needs time.
-constexpr int promptRounds = 4;
+/// Enough for a stale map, a migrating slot and a missing script. Later rounds wait for the cluster.
+constexpr int immediateRounds = 4;
 constexpr std::chrono::milliseconds pauseBetweenRounds = 20ms;
 
-constexpr std::chrono::milliseconds longestWaitForSlot = 30s;
+constexpr std::chrono::milliseconds maxWaitForSlot = 30s;
 
 bool isNamed(const Command& command, const char* name)
 {
@@ -38,7 +38,7 @@ Task<QList<Reply>> Router::exchange(QList<Command> commands)
     if (isQueued && (*m_transaction == nullptr || (*m_transaction)->isLost())) {
         setTransaction(std::nullopt);
         co_return fail(ErrorKind::Unreachable,
-                       tr("The connection was lost inside MULTI, and nothing of it ran."),
+                       tr("The connection was lost inside MULTI, and none of the queued commands ran."),
                        tr("Start the transaction again."));
     }
     if (m_topology.server().isCluster && !isQueued) {
@@ -56,13 +56,13 @@ Task<QList<Reply>> Router::exchange(QList<Command> commands)
     if (isQueued || std::none_of(answer->cbegin(), answer->cend(), std::mem_fn(&Reply::isError))) {
         co_return answer;
     }
-    QList<Errand> errands;
+    QList<RoutedCommand> routedCommands;
     for (const Command& command : std::as_const(commands)) {
-        errands.append({errands.size(), command, node});
+        routedCommands.append({routedCommands.size(), command, node});
     }
-    QList<Errand> repeats = repeatsOf(errands, *answer);
+    QList<RoutedCommand> retries = retriesOf(routedCommands, *answer);
     const QList<Reply> firstReplies = *answer;
-    answer = co_await attempt(complete(std::move(repeats), firstReplies));
+    answer = co_await attempt(complete(std::move(retries), firstReplies));
     for (qsizetype index = 0; !answer && index < commands.size(); ++index) {
         if (!firstReplies[index].isError()) {
             answer = fail(lossAfterSending({commands[index]}, answer.error()));
@@ -74,23 +74,23 @@ Task<QList<Reply>> Router::exchange(QList<Command> commands)
 Task<QList<Reply>> Router::exchangeInCluster(QList<Command> commands)
 {
     const QList<NodeAddress> primaries = m_topology.server().primaries;
-    QList<Errand> errands;
+    QList<RoutedCommand> routedCommands;
     std::map<qsizetype, ScanCursor> scans;
     for (const Command& command : std::as_const(commands)) {
-        Errand errand{errands.size(), command, nodeFor(command)};
+        RoutedCommand routed{routedCommands.size(), command, nodeFor(command)};
         const std::optional<ScanCursor> scan = isNamed(command, "SCAN") && command.arguments().size() > 1
                                                    ? ScanCursor::read(command.arguments()[1], primaries)
                                                    : std::nullopt;
         if (scan) {
             QList<QByteArray> words = command.arguments();
             words[1] = scan->cursor;
-            errand = {errand.position, Command(words), scan->node};
-            scans.emplace(errand.position, *scan);
+            routed = {routed.position, Command(words), scan->node};
+            scans.emplace(routed.position, *scan);
         }
-        errands.append(errand);
+        routedCommands.append(routed);
     }
     const QList<Reply> none(commands.size());
-    QList<Reply> replies = co_await complete(errands, none);
+    QList<Reply> replies = co_await complete(routedCommands, none);
     for (const auto& [position, scan] : scans) {
         if (replies[position].size() == 2) {
             QByteArray& cursor = replies[position].items.front().bytes;
@@ -103,62 +103,62 @@ Task<QList<Reply>> Router::exchangeInCluster(QList<Command> commands)
 
 Task<QList<Reply>> Router::broadcast(Command command, QList<NodeAddress> nodes)
 {
-    QList<Errand> errands;
+    QList<RoutedCommand> routedCommands;
     for (const NodeAddress& node : std::as_const(nodes)) {
-        errands.append({errands.size(), command, node});
+        routedCommands.append({routedCommands.size(), command, node});
     }
-    co_return co_await deliver(errands);
+    co_return co_await deliver(routedCommands);
 }
 
-Task<QList<Reply>> Router::complete(QList<Errand> errands, QList<Reply> replies)
+Task<QList<Reply>> Router::complete(QList<RoutedCommand> routedCommands, QList<Reply> replies)
 {
-    const QDeadlineTimer deadline(std::min(m_login.timeout, longestWaitForSlot));
+    const QDeadlineTimer deadline(std::min(m_login.timeout, maxWaitForSlot));
     QList<Command> done;
-    for (int round = 0; !errands.isEmpty(); ++round) {
-        if (round >= promptRounds) {
+    for (int round = 0; !routedCommands.isEmpty(); ++round) {
+        if (round >= immediateRounds) {
             if (deadline.hasExpired()) {
                 break;
             }
             co_await sleepFor(pauseBetweenRounds);
         }
-        const Result<QList<Reply>> answers = co_await attempt(deliver(errands));
+        const Result<QList<Reply>> answers = co_await attempt(deliver(routedCommands));
         if (!answers) {
             co_return fail(lossAfterSending(done, answers.error()));
         }
-        for (qsizetype index = 0; index < errands.size(); ++index) {
-            replies[errands.at(index).position] = answers->at(index);
+        for (qsizetype index = 0; index < routedCommands.size(); ++index) {
+            replies[routedCommands.at(index).position] = answers->at(index);
             if (!answers->at(index).isError()) {
-                done.append(errands.at(index).command);
+                done.append(routedCommands.at(index).command);
             }
         }
-        errands = repeatsOf(errands, *answers);
+        routedCommands = retriesOf(routedCommands, *answers);
     }
     co_return replies;
 }
 
-Task<QList<Reply>> Router::deliver(QList<Errand> errands)
+Task<QList<Reply>> Router::deliver(QList<RoutedCommand> routedCommands)
 {
     struct Delivery {
         QList<Command> commands;
-        /// For each command, its errand. ASKING has none.
-        QList<qsizetype> errands;
+        /// For each command, the index of its routed command, or -1 for ASKING.
+        QList<qsizetype> routedCommands;
         Completion<QList<Reply>> answered;
     };
     std::map<NodeAddress, Delivery> deliveries;
-    for (qsizetype index = 0; index < errands.size(); ++index) {
-        Delivery& delivery = deliveries[errands.at(index).node];
-        if (errands.at(index).isAsking) {
+    for (qsizetype index = 0; index < routedCommands.size(); ++index) {
+        Delivery& delivery = deliveries[routedCommands.at(index).node];
+        if (routedCommands.at(index).isAsking) {
             delivery.commands.append(Command("ASKING"));
-            delivery.errands.append(-1);
+            delivery.routedCommands.append(-1);
         }
-        delivery.commands.append(errands.at(index).command);
-        delivery.errands.append(index);
+        delivery.commands.append(routedCommands.at(index).command);
+        delivery.routedCommands.append(index);
     }
     const Origin origin = co_await currentOrigin();
     for (auto& [node, delivery] : deliveries) {
         delivery.answered = m_topology.send(node, delivery.commands, origin);
     }
-    QList<Reply> answers(errands.size());
+    QList<Reply> answers(routedCommands.size());
     QList<Command> done;
     std::optional<Error> loss;
     for (const auto& entry : deliveries) {
@@ -170,52 +170,53 @@ Task<QList<Reply>> Router::deliver(QList<Errand> errands)
         }
         done += delivery.commands;
         for (qsizetype index = 0; index < replies->size(); ++index) {
-            if (delivery.errands[index] >= 0) {
-                answers[delivery.errands[index]] = std::move((*replies)[index]);
+            if (delivery.routedCommands[index] >= 0) {
+                answers[delivery.routedCommands[index]] = std::move((*replies)[index]);
             }
         }
     }
     if (loss) {
-        // The caller gets no reply at all, so a write that ran on another node is unknown to it too.
+        // The caller gets no reply at all, so a write that ran on another node has an unknown outcome too.
         co_return fail(lossAfterSending(done, *loss));
     }
     co_return answers;
 }
 
-QList<Router::Errand> Router::repeatsOf(const QList<Errand>& errands, const QList<Reply>& answers)
+QList<Router::RoutedCommand> Router::retriesOf(const QList<RoutedCommand>& routedCommands,
+                                               const QList<Reply>& answers)
 {
-    QList<Errand> repeats;
+    QList<RoutedCommand> retries;
     QList<std::pair<const Script*, NodeAddress>> loaded;
-    for (qsizetype index = 0; index < errands.size(); ++index) {
+    for (qsizetype index = 0; index < routedCommands.size(); ++index) {
         const Reply& answer = answers[index];
         if (!answer.isError()) {
             continue;
         }
-        Errand errand = errands[index];
-        const Script* script = errand.command.script();
+        RoutedCommand routed = routedCommands[index];
+        const Script* script = routed.command.script();
         const std::optional<Redirect> redirect =
-            m_topology.server().isCluster ? Redirect::in(answer, errand.node) : std::nullopt;
-        // A script can write and then answer with any error, so only the server's own words count.
-        const std::optional<QByteArray> key = errand.command.routingKey();
-        if (redirect && (key ? slotOf(*key) == redirect->slot : !errand.command.keys())) {
-            errand.node = redirect->node;
-            errand.isAsking = redirect->isForOnce;
-            if (!redirect->isForOnce) {
+            m_topology.server().isCluster ? Redirect::in(answer, routed.node) : std::nullopt;
+        // A script can write and then return any error, so only errors from the server itself are retried.
+        const std::optional<QByteArray> key = routed.command.routingKey();
+        if (redirect && (key ? slotOf(*key) == redirect->slot : !routed.command.keys())) {
+            routed.node = redirect->node;
+            routed.isAsking = redirect->isAsk;
+            if (!redirect->isAsk) {
                 m_topology.follow(*redirect);
             }
         } else if (m_topology.server().isCluster &&
                    answer.bytes == "TRYAGAIN Multiple keys request during rehashing of slot") {
-            errand.node = nodeFor(errand.command);
-            errand.isAsking = false;
+            routed.node = nodeFor(routed.command);
+            routed.isAsking = false;
         } else if (script == nullptr || !isErrorOf(answer, "NOSCRIPT")) {
             continue;
-        } else if (!loaded.contains(std::pair(script, errand.node))) {
-            loaded.append({script, errand.node});
-            errand.command = errand.command.withScriptSource();
+        } else if (!loaded.contains(std::pair(script, routed.node))) {
+            loaded.append({script, routed.node});
+            routed.command = routed.command.withScriptSource();
         }
-        repeats.append(errand);
+        retries.append(routed);
     }
-    return repeats;
+    return retries;
 }
 
 NodeAddress Router::nodeFor(const Command& command) const

@@ -6,13 +6,13 @@
 
 namespace scoreline::inline server {
 
-/// Gets each command to the node that can run it. It sends one again only when a node has said that it did
-/// not run: NOSCRIPT, MOVED, ASK or TRYAGAIN.
+/// Routes each command to the node that can run it. It resends one only when a node has said that it did not
+/// run: NOSCRIPT, MOVED, ASK or TRYAGAIN.
 class Router {
 public:
     Router(const Login& login, CommandLog& log);
 
-    /// The replies, errors among them, in the order of the commands.
+    /// The replies, including errors, in the order of the commands.
     Task<QList<Reply>> exchange(QList<Command> commands);
     /// One reply for each of these nodes.
     Task<QList<Reply>> broadcast(Command command, QList<NodeAddress> nodes);
@@ -20,18 +20,17 @@ public:
     [[nodiscard]] Topology& topology() { return m_topology; }
 
 private:
-    /// One command on its way to one node.
-    struct Errand {
+    struct RoutedCommand {
         qsizetype position = 0;
         Command command;
         NodeAddress node;
-        /// The node is taking the slot over, and has to be told that the client was sent there.
+        /// The node is importing the slot, so ASKING must be sent first.
         bool isAsking = false;
     };
 
-    Task<QList<Reply>> complete(QList<Errand> errands, QList<Reply> replies);
-    Task<QList<Reply>> deliver(QList<Errand> errands);
-    QList<Errand> repeatsOf(const QList<Errand>& errands, const QList<Reply>& answers);
+    Task<QList<Reply>> complete(QList<RoutedCommand> routedCommands, QList<Reply> replies);
+    Task<QList<Reply>> deliver(QList<RoutedCommand> routedCommands);
+    QList<RoutedCommand> retriesOf(const QList<RoutedCommand>& routedCommands, const QList<Reply>& answers);
     Task<QList<Reply>> exchangeInCluster(QList<Command> commands);
     [[nodiscard]] NodeAddress nodeFor(const Command& command) const;
     void setTransaction(std::optional<QPointer<Link>> link);
@@ -39,7 +38,7 @@ private:
 
     const Login& m_login;
     Topology m_topology;
-    /// Where MULTI was accepted. Until EXEC or DISCARD, everything goes there and nothing is sent twice.
+    /// The link that accepted MULTI. Until EXEC or DISCARD, everything goes there and nothing is resent.
     std::optional<QPointer<Link>> m_transaction;
 };
 

@@ -15,7 +15,7 @@ std::optional<ScanCursor> ScanCursor::read(const QByteArray& text, const QList<N
     if (primaries.contains(named)) {
         return ScanCursor{named, text.left(at)};
     }
-    // Its keys have gone to other nodes, which may have been walked already. SCAN may repeat keys, not skip
+    // Its keys moved to other nodes, which may have been scanned already. SCAN may repeat keys, not skip
     // them.
     return read("0", primaries);
 }

@@ -6,7 +6,7 @@
 namespace scoreline::inline server {
 namespace {
 
-constexpr qsizetype mostSentinels = 16;
+constexpr qsizetype maxSentinels = 16;
 
 std::optional<NodeAddress> addressOf(const Reply& host, const Reply& port)
 {
@@ -21,7 +21,7 @@ Sentinel::Sentinel(const Login& login, CommandLog& log)
 {
     m_relisten.setSingleShot(true);
     m_relisten.setInterval(std::chrono::seconds(1));
-    m_relisten.callOnTimeout(this, &Sentinel::worthAsking);
+    m_relisten.callOnTimeout(this, &Sentinel::primaryMayHaveChanged);
 }
 
 Task<NodeAddress> Sentinel::findPrimary()
@@ -47,9 +47,9 @@ Task<NodeAddress> Sentinel::ask(qsizetype position)
                                    Command("SENTINEL", "SENTINELS", name)};
     if (m_asking == nullptr || m_asking->isLost() || position != m_current) {
         if (Link* earlier = m_asking) {
-            // Later, because closing resumes whoever else is asking.
+            // Deferred, because closing resumes other tasks that wait on this link.
             QTimer::singleShot(0, earlier, [earlier] {
-                earlier->close(Error(ErrorKind::Unreachable, tr("Another Sentinel is being asked.")));
+                earlier->close(Error(ErrorKind::Unreachable, tr("Switching to another Sentinel.")));
             });
         }
         m_current = position;
@@ -58,7 +58,7 @@ Task<NodeAddress> Sentinel::ask(qsizetype position)
     const Origin origin = co_await currentOrigin();
     const Result<QList<Reply>> replies = co_await m_asking->send(questions, origin);
     if (!replies) {
-        co_return fail(blamed(replies.error(), position));
+        co_return fail(withSentinelContext(replies.error(), position));
     }
     const Reply& answer = replies->first();
     const QString sentinel = m_known[position].text();
@@ -70,11 +70,12 @@ Task<NodeAddress> Sentinel::ask(qsizetype position)
         const Endpoint asked{.host = m_known[position].host,
                              .port = m_known[position].port,
                              .user = m_login.endpoint.sentinel->user};
-        co_return fail(blamed(explainErrorReply(answer.bytes, questions.first(), asked), position));
+        co_return fail(
+            withSentinelContext(explainErrorReply(answer.bytes, questions.first(), asked), position));
     }
     const std::optional<NodeAddress> primary = addressOf(answer.at(0), answer.at(1));
     if (!primary) {
-        // A name that has worked is no typing mistake, and may come back.
+        // A name that has worked before is not a typo, and may come back.
         co_return fail(m_hasFoundPrimary ? ErrorKind::Unreachable : ErrorKind::BadInput,
                        tr("The Sentinel %1 knows no primary named %2.").arg(sentinel, previewText(name)),
                        tr("Give the name from its \"sentinel monitor\" line."));
@@ -89,7 +90,7 @@ Link* Sentinel::linkTo(qsizetype position)
 {
     Login login = loginForNode(m_login, m_known[position]);
     if (position == 0) {
-        // The user gave this address, so no mapping is meant for it.
+        // The user gave this address, so the address map does not apply.
         login.endpoint.host = m_known.first().host;
         login.endpoint.port = m_known.first().port;
     }
@@ -105,7 +106,7 @@ void Sentinel::listen()
         return;
     }
     m_listening = linkTo(m_current);
-    connect(m_listening, &Link::messageReceived, this, &Sentinel::worthAsking);
+    connect(m_listening, &Link::messageReceived, this, &Sentinel::primaryMayHaveChanged);
     connect(m_listening, &Link::lost, this, [this] {
         m_listening = nullptr;
         m_relisten.start();
@@ -121,22 +122,22 @@ void Sentinel::learnPeers(const Reply& reply)
     for (const Reply& peer : reply.items) {
         const std::optional<NodeAddress> address = addressOf(peer.field("ip"), peer.field("port"));
         if (address && checkAnnounced(m_login.endpoint, *address) && !m_known.contains(*address) &&
-            m_known.size() < mostSentinels) {
+            m_known.size() < maxSentinels) {
             m_known.append(*address);
         }
     }
 }
 
-Error Sentinel::blamed(const Error& error, qsizetype position) const
+Error Sentinel::withSentinelContext(const Error& error, qsizetype position) const
 {
     const QString sentinel = m_known[position].text();
     if (error.kind == ErrorKind::LoginRefused && !error.cause.contains("SSH") &&
         !error.cause.contains("passphrase")) {
-        return {error.kind, tr("The Sentinel refused its login. %1").arg(error.cause),
-                tr("A Sentinel has users of its own, apart from the primary's. Check the Sentinel's user and "
+        return {error.kind, tr("The Sentinel refused the login. %1").arg(error.cause),
+                tr("A Sentinel has its own users, separate from the primary's. Check the Sentinel's user and "
                    "password.")};
     }
-    return {error.kind, tr("The Sentinel %1 could not be asked. %2").arg(sentinel, error.cause),
+    return {error.kind, tr("The Sentinel %1 could not be queried. %2").arg(sentinel, error.cause),
             error.remedy};
 }
 

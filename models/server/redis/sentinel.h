@@ -7,8 +7,8 @@
 
 namespace scoreline::inline server {
 
-/// Asks a Sentinel where the primary is, and listens for its failovers. It learns of the other Sentinels, and
-/// turns to them when the given one is down.
+/// Asks a Sentinel where the primary is, and listens for failovers. It discovers the other Sentinels, and
+/// falls back to them when the configured one is down.
 class Sentinel : public QObject {
     Q_OBJECT
 
@@ -19,19 +19,19 @@ public:
     Task<NodeAddress> findPrimary();
 
 signals:
-    /// The primary may have changed: a failover was announced, or could have been missed.
-    void worthAsking();
+    /// A failover was announced, or could have been missed.
+    void primaryMayHaveChanged();
 
 private:
     Task<NodeAddress> ask(qsizetype position);
     Link* linkTo(qsizetype position);
     void listen();
     void learnPeers(const Reply& reply);
-    [[nodiscard]] Error blamed(const Error& error, qsizetype position) const;
+    [[nodiscard]] Error withSentinelContext(const Error& error, qsizetype position) const;
 
     const Login& m_login;
     CommandLog& m_log;
-    /// The given one first.
+    /// The configured one comes first.
     QList<NodeAddress> m_known;
     qsizetype m_current = 0;
     bool m_hasFoundPrimary = false;

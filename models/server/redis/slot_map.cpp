@@ -8,7 +8,7 @@ namespace scoreline::inline server {
 namespace {
 
 /// More than Redis supports in one cluster.
-constexpr qsizetype mostNodes = 2000;
+constexpr qsizetype maxNodes = 2000;
 
 std::optional<NodeAddress> announced(const QByteArray& host, qint64 port, const NodeAddress& asked)
 {
@@ -40,7 +40,7 @@ std::optional<Redirect> Redirect::in(const Reply& reply, const NodeAddress& aske
 SlotMap SlotMap::fromReply(const Reply& reply, const NodeAddress& asked)
 {
     SlotMap map;
-    // Ranges do not overlap, so a reply that goes on past all the slots is not believed any further.
+    // Ranges do not overlap, so anything beyond the total number of slots is ignored.
     qint64 slotsLeft = slotCount;
     for (const Reply& range : reply.items) {
         const qint64 first = std::clamp<qint64>(range.at(0).integer, 0, slotCount);
@@ -60,7 +60,7 @@ void SlotMap::assign(int slot, const NodeAddress& node)
         m_owners.fill(-1, slotCount);
     }
     qsizetype position = m_nodes.lastIndexOf(node);
-    if (position < 0 && m_nodes.size() < mostNodes) {
+    if (position < 0 && m_nodes.size() < maxNodes) {
         position = m_nodes.size();
         m_nodes.append(node);
     }

@@ -5,15 +5,15 @@
 
 namespace scoreline::inline server {
 
-/// A node's answer that a key lives elsewhere. The command did not run.
+/// A MOVED or ASK reply: the key is on another node, and the command did not run.
 struct Redirect {
-    /// Nothing for any other reply. `asked` supplies the host where the reply leaves it out.
+    /// nullopt for any other reply. `asked` supplies the host if the reply omits it.
     static std::optional<Redirect> in(const Reply& reply, const NodeAddress& asked);
 
     int slot = 0;
     NodeAddress node;
     /// ASK: the slot is being moved, and only this one command should follow.
-    bool isForOnce = false;
+    bool isAsk = false;
 };
 
 /// Which primary serves which slot of a cluster, as far as that is known.
@@ -25,7 +25,7 @@ public:
     void assign(int slot, const NodeAddress& node);
 
     [[nodiscard]] std::optional<NodeAddress> nodeOf(const QByteArray& key) const;
-    /// Those that serve a slot, sorted.
+    /// The nodes that serve at least one slot, sorted.
     [[nodiscard]] QList<NodeAddress> primaries() const;
 
 private:

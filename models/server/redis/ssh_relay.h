@@ -6,8 +6,8 @@
 
 namespace scoreline::inline server {
 
-/// The system's OpenSSH client, relaying one stream. The user's config, agent and known hosts apply, and it
-/// never asks for anything. SCORELINE_SSH names another program to run in its place.
+/// Relays one stream through the system's OpenSSH client. The user's config, agent and known hosts apply, and
+/// it never prompts. SCORELINE_SSH names another program to run instead.
 class SshRelay : public QObject {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
 
     /// The descriptor of a socket that leads to the endpoint's host and port.
     Result<qintptr> start();
-    /// Why ssh gave up. Nothing if it runs, or if only the far end closed the stream.
+    /// Why ssh failed. nullopt if it is running, or if the remote end just closed the stream.
     [[nodiscard]] std::optional<Error> problem() const;
     [[nodiscard]] bool isRunning() const { return m_process.state() != QProcess::NotRunning; }
 
@@ -29,7 +29,7 @@ private:
     QString m_destination;
     QString m_target;
     QProcess m_process;
-    QByteArray m_said;
+    QByteArray m_errorOutput;
 };
 
 } // namespace scoreline::inline server

@@ -14,7 +14,7 @@
 namespace scoreline::inline server {
 namespace {
 
-constexpr qint64 largestTlsFile = qint64{4} * 1024 * 1024;
+constexpr qint64 maxTlsFileBytes = qint64{4} * 1024 * 1024;
 
 QString shown(const QString& path)
 {
@@ -24,14 +24,14 @@ QString shown(const QString& path)
 Result<QByteArray> contentOf(const QString& path)
 {
     QFile file(path);
-    // A pipe or a device could keep the reader waiting for ever.
+    // Reading a pipe or a device could block forever.
     if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
         return fail(ErrorKind::BadInput, tr("%1 cannot be read.").arg(shown(path)),
-                    tr("Check that the file is there, and that you may read it."));
+                    tr("Check that the file exists, and that you have permission to read it."));
     }
-    if (file.size() > largestTlsFile) {
+    if (file.size() > maxTlsFileBytes) {
         return fail(ErrorKind::BadInput,
-                    tr("%1 is larger than %2.").arg(shown(path), byteSizeText(largestTlsFile)),
+                    tr("%1 is larger than %2.").arg(shown(path), byteSizeText(maxTlsFileBytes)),
                     tr("Choose a certificate or a key."));
     }
     const QByteArray content = file.readAll();
@@ -55,7 +55,7 @@ Result<QList<QSslCertificate>> certificatesIn(const QString& path)
     });
 }
 
-/// A file, or a folder in which other files may lie too.
+/// `path` is a file, or a folder that may contain other files too.
 Result<QList<QSslCertificate>> authoritiesIn(const QString& path)
 {
     if (!QFileInfo(path).isDir()) {
@@ -67,13 +67,12 @@ Result<QList<QSslCertificate>> authoritiesIn(const QString& path)
     }
     if (found.isEmpty()) {
         return fail(ErrorKind::BadInput, tr("The folder %1 holds no certificate.").arg(shown(path)),
-                    tr("Choose the folder with the authorities' certificates."));
+                    tr("Choose the folder with the CA certificates."));
     }
     return found;
 }
 
-/// The system's authorities with those of OpenSSL's variables, which Qt does not read. Empty if they add
-/// none.
+/// The system's CAs plus those from OpenSSL's variables, which Qt does not read. Empty if they add none.
 QList<QSslCertificate> authoritiesWithEnvironment()
 {
     QStringList paths = qEnvironmentVariable("SSL_CERT_DIR").split(QDir::listSeparator(), Qt::SkipEmptyParts);
@@ -91,7 +90,7 @@ QList<QSslCertificate> authoritiesWithEnvironment()
 Result<QSslKey> keyIn(const QString& path, const QSslCertificate& certificate, const QByteArray& passphrase)
 {
     return contentOf(path).and_then([&](const QByteArray& content) -> Result<QSslKey> {
-        // Qt gives a null key for the wrong algorithm, and says nothing. The certificate names the right one.
+        // Qt silently returns a null key for the wrong algorithm. The certificate names the right one.
         const QSslKey key(content, certificate.publicKey().algorithm(), encodingOf(content), QSsl::PrivateKey,
                           passphrase.isEmpty() ? QByteArray(" ") : passphrase);
         if (!key.isNull()) {
@@ -100,7 +99,7 @@ Result<QSslKey> keyIn(const QString& path, const QSslCertificate& certificate, c
         if (content.contains("ENCRYPTED")) {
             return fail(ErrorKind::LoginRefused,
                         passphrase.isEmpty() ? tr("The key in %1 needs a passphrase.").arg(shown(path))
-                                             : tr("The passphrase does not open %1.").arg(shown(path)),
+                                             : tr("The passphrase does not decrypt %1.").arg(shown(path)),
                         tr("Give the key's passphrase."));
         }
         return fail(ErrorKind::BadInput, tr("%1 holds no key for the client certificate.").arg(shown(path)),
@@ -168,7 +167,7 @@ Error explainCertificate(const QSslError& problem, const QString& address, const
                 tr("Have it renewed, or check this machine's clock.")};
     default:
         return {ErrorKind::Unreachable, cause.arg(address, problem.errorString()),
-                tr("Give the certificate of the authority that signed it.")};
+                tr("Give the certificate of the CA that signed it.")};
     }
 }
 

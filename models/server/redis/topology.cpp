@@ -9,17 +9,16 @@ namespace scoreline::inline server {
 namespace {
 
 /// How many other nodes of a cluster are tried when the usual one is down.
-constexpr qsizetype mostFallbacks = 3;
+constexpr qsizetype maxFallbacks = 3;
 
 constexpr std::chrono::milliseconds firstRetryDelay{250};
-constexpr std::chrono::milliseconds longestRetryDelay{4000};
+constexpr std::chrono::milliseconds maxRetryDelay{4000};
 
 } // namespace
 
 QDeadlineTimer backOff(std::chrono::milliseconds& delay, const Error& failure)
 {
-    const QDeadlineTimer wait(
-        std::exchange(delay, std::clamp(delay * 2, firstRetryDelay, longestRetryDelay)));
+    const QDeadlineTimer wait(std::exchange(delay, std::clamp(delay * 2, firstRetryDelay, maxRetryDelay)));
     return failure.kind == ErrorKind::Unreachable ? wait : QDeadlineTimer(QDeadlineTimer::Forever);
 }
 
@@ -28,7 +27,7 @@ Topology::Topology(const Login& login, CommandLog& log)
 {
     if (login.endpoint.sentinel) {
         m_sentinel = std::make_unique<Sentinel>(login, log);
-        connect(m_sentinel.get(), &Sentinel::worthAsking, this, &Topology::reviewSoon);
+        connect(m_sentinel.get(), &Sentinel::primaryMayHaveChanged, this, &Topology::refreshSoon);
     }
 }
 
@@ -37,42 +36,42 @@ Topology::~Topology() = default;
 Task<Done> Topology::discover()
 {
     m_isDiscovered = false;
-    m_reviewing.cancel();
-    Task<Greeting> greeted = m_sentinel ? greetPrimaryOfSentinel() : greet();
-    const Greeting greeting = co_await std::move(greeted);
-    if (greeting.mode == Greeting::Mode::Sentinel) {
+    m_refreshing.cancel();
+    Task<NodeInfo> loginDone = m_sentinel ? connectThroughSentinel() : connectToAnyNode();
+    const NodeInfo nodeInfo = co_await std::move(loginDone);
+    if (nodeInfo.mode == NodeInfo::Mode::Sentinel) {
         co_return fail(ErrorKind::BadInput, tr("%1 is a Sentinel, which holds no keys.").arg(m_home.text()),
                        tr("Connect through it, with the name of its primary."));
     }
-    if (greeting.mode == Greeting::Mode::Cluster && !m_isQuiet && !linkTo(m_home).isSubscribed()) {
+    if (nodeInfo.mode == NodeInfo::Mode::Cluster && !m_isQuiet && !linkTo(m_home).isSubscribed()) {
         co_await readSlots();
     }
     m_isDiscovered = true;
-    describe(greeting);
+    describe(nodeInfo);
     co_return Done{};
 }
 
-Task<Greeting> Topology::greet()
+Task<NodeInfo> Topology::connectToAnyNode()
 {
     QList<NodeAddress> candidates{m_home};
     for (const NodeAddress& node : m_server.isCluster ? m_server.primaries : QList<NodeAddress>()) {
-        if (node != m_home && candidates.size() <= mostFallbacks && checkAnnounced(m_login.endpoint, node)) {
+        if (node != m_home && candidates.size() <= maxFallbacks && checkAnnounced(m_login.endpoint, node)) {
             candidates.append(node);
         }
     }
     std::optional<Error> first;
     for (const NodeAddress& node : std::as_const(candidates)) {
-        const Result<Greeting> greeting = co_await linkTo(node).greeting();
-        if (greeting || greeting.error().kind != ErrorKind::Unreachable) {
+        const Result<NodeInfo> nodeInfo = co_await linkTo(node).nodeInfo();
+        if (nodeInfo || nodeInfo.error().kind != ErrorKind::Unreachable) {
             m_home = node;
-            co_return greeting;
+            co_return nodeInfo;
         }
-        first = first.value_or(greeting.error());
+        first = first.value_or(nodeInfo.error());
     }
     co_return fail(*first);
 }
 
-Task<Greeting> Topology::greetPrimaryOfSentinel()
+Task<NodeInfo> Topology::connectThroughSentinel()
 {
     const NodeAddress primary = co_await m_sentinel->findPrimary();
     co_await checkAnnounced(m_login.endpoint, primary);
@@ -80,14 +79,14 @@ Task<Greeting> Topology::greetPrimaryOfSentinel()
         closeAll(Error(ErrorKind::Unreachable, tr("The primary has changed.")));
         m_home = primary;
     }
-    const Result<Greeting> greeting = co_await linkTo(primary).greeting();
-    if (!greeting && greeting.error().kind == ErrorKind::LoginRefused) {
+    const Result<NodeInfo> nodeInfo = co_await linkTo(primary).nodeInfo();
+    if (!nodeInfo && nodeInfo.error().kind == ErrorKind::LoginRefused) {
         co_return fail(
             ErrorKind::LoginRefused,
-            tr("The Sentinel answered, but the primary refused its login. %1").arg(greeting.error().cause),
-            greeting.error().remedy);
+            tr("The Sentinel answered, but the primary refused the login. %1").arg(nodeInfo.error().cause),
+            nodeInfo.error().remedy);
     }
-    if (greeting && greeting->isReplica) {
+    if (nodeInfo && nodeInfo->isReplica) {
         const Error early(
             ErrorKind::Unreachable,
             tr("The Sentinel names %1 as the primary, but it is a replica.").arg(primary.text()),
@@ -95,7 +94,7 @@ Task<Greeting> Topology::greetPrimaryOfSentinel()
         closeAll(early);
         co_return fail(early);
     }
-    co_return greeting;
+    co_return nodeInfo;
 }
 
 Task<Done> Topology::readSlots()
@@ -105,11 +104,11 @@ Task<Done> Topology::readSlots()
     const Result<QList<Reply>> answer = co_await linkTo(m_home).send(question, origin);
     const Reply reply = (co_await answer).first();
     const bool isDenied =
-        reply.isError() && explainErrorReply(reply.bytes, question.first(), m_login.endpoint).isForbidden();
+        reply.isError() && explainErrorReply(reply.bytes, question.first(), m_login.endpoint).isDenied();
     if (!reply.isError()) {
         m_slots = SlotMap::fromReply(reply, m_home);
     } else if (isDenied && !m_isDiscovered) {
-        // What redirects taught before the connection was lost may lead to a node that is gone.
+        // Slots learned from redirects before the connection was lost may point to a node that is gone.
         m_slots = {};
     }
     ServerIdentity server = m_server;
@@ -118,10 +117,11 @@ Task<Done> Topology::readSlots()
     co_return Done{};
 }
 
-Task<Done> Topology::review()
+Task<Done> Topology::refresh()
 {
     if (m_sentinel) {
-        // A primary that works is of use even while no Sentinel answers. A refusal would not pass by itself.
+        // A working primary stays usable while no Sentinel answers. Other errors would not resolve
+        // themselves.
         const Result<NodeAddress> primary = co_await attempt(m_sentinel->findPrimary());
         if (!primary && primary.error().kind != ErrorKind::Unreachable) {
             closeAll(primary.error());
@@ -141,26 +141,26 @@ Task<Done> Topology::review()
     const Origin origin = co_await currentOrigin();
     const QList<Command> question{linkTo(m_home).healthCheck()};
     const Result<QList<Reply>> answer = co_await linkTo(m_home).send(question, origin);
-    const std::optional<Greeting> greeting = Greeting::in((co_await answer).first());
-    if (greeting && m_server.isCluster && m_server.knowsAllPrimaries && !m_isQuiet) {
+    const std::optional<NodeInfo> nodeInfo = NodeInfo::in((co_await answer).first());
+    if (nodeInfo && m_server.isCluster && m_server.knowsAllPrimaries && !m_isQuiet) {
         co_await readSlots();
     }
-    if (greeting) {
-        describe(*greeting);
+    if (nodeInfo) {
+        describe(*nodeInfo);
     }
     co_return Done{};
 }
 
-void Topology::reviewSoon()
+void Topology::refreshSoon()
 {
-    // The answer to a review that is under way may be older than the news that calls for this one.
-    m_reviewsAgain = m_reviewing.isBusy();
-    if (!m_reviewsAgain && m_isDiscovered) {
-        m_reviewing.start(
-            review(),
+    // A refresh that is already running may predate the event that triggered this one.
+    m_refreshesAgain = m_refreshing.isBusy();
+    if (!m_refreshesAgain && m_isDiscovered) {
+        m_refreshing.start(
+            refresh(),
             [this](const Result<Done>&) {
-                if (m_reviewsAgain) {
-                    reviewSoon();
+                if (m_refreshesAgain) {
+                    refreshSoon();
                 }
             },
             Origin::Routine);
@@ -172,7 +172,7 @@ void Topology::follow(const Redirect& redirect)
     const bool isNewNode = !m_server.primaries.contains(redirect.node);
     m_slots.assign(redirect.slot, redirect.node);
     if (m_server.knowsAllPrimaries) {
-        reviewSoon();
+        refreshSoon();
     } else if (isNewNode) {
         publish(m_server);
     }
@@ -212,10 +212,9 @@ Link& Topology::linkTo(const NodeAddress& node)
     if (const auto found = m_links.find(node); found != m_links.end()) {
         return *found->second;
     }
-    const QString note =
-        tr("%1 announces it as %2. If it goes by another address from here, map the one to the "
-           "other in the connection's settings.")
-            .arg(m_sentinel ? tr("The Sentinel") : tr("The cluster"), node.text());
+    const QString note = tr("%1 announces it as %2. If it has a different address from this machine, add a "
+                            "mapping in the connection's settings.")
+                             .arg(m_sentinel ? tr("The Sentinel") : tr("The cluster"), node.text());
     Link* link = node == m_given && !m_sentinel ? new Link(m_login, m_log, this)
                                                 : new Link(loginForNode(m_login, node), m_log, this, note);
     m_links[node] = link;
@@ -233,23 +232,23 @@ void Topology::noteLoss(const NodeAddress& node, const Link& link, const Error& 
         Outage& outage = m_outages[node];
         outage.reason = reason;
         outage.nextAttempt = backOff(outage.delay, reason);
-        // Whoever has set something up on that connection has to do so again.
+        // Anything that was set up on that connection has to be set up again.
         QMetaObject::invokeMethod(this, &Topology::changed, Qt::QueuedConnection);
         // A replica may have taken its place.
-        QMetaObject::invokeMethod(this, &Topology::reviewSoon, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(this, &Topology::refreshSoon, Qt::QueuedConnection);
     } else if (std::exchange(m_isDiscovered, false)) {
         emit lost(reason);
     }
 }
 
-void Topology::describe(const Greeting& greeting)
+void Topology::describe(const NodeInfo& nodeInfo)
 {
     ServerIdentity server = m_server;
-    server.product = greeting.product;
-    server.version = greeting.version;
-    server.isCluster = greeting.mode == Greeting::Mode::Cluster;
-    // A cluster's replica sends every command on to a primary.
-    server.isReplica = greeting.isReplica && !server.isCluster;
+    server.product = nodeInfo.product;
+    server.version = nodeInfo.version;
+    server.isCluster = nodeInfo.mode == NodeInfo::Mode::Cluster;
+    // A cluster's replica redirects every command to a primary.
+    server.isReplica = nodeInfo.isReplica && !server.isCluster;
     publish(server);
 }
 

@@ -10,12 +10,12 @@ namespace scoreline::inline server {
 
 class Sentinel;
 
-/// How long to wait before the next attempt to connect. `delay` starts at 0 and grows with each failure. A
-/// refused login is not repeated unasked: it would only fill the server's ACL log.
+/// How long to wait before the next connection attempt. `delay` starts at 0 and grows with each failure. A
+/// refused login is not retried automatically: that would only fill the server's ACL log.
 QDeadlineTimer backOff(std::chrono::milliseconds& delay, const Error& failure);
 
-/// Which nodes stand behind one login, with a link to each that is in use: a single server, the primary that
-/// a Sentinel names, or the primaries of a cluster.
+/// The nodes behind one login, with a link to each that is in use: a single server, the primary that a
+/// Sentinel names, or the primaries of a cluster.
 class Topology : public QObject {
     Q_OBJECT
 
@@ -26,10 +26,10 @@ public:
 
     /// Finds the nodes and logs in to one. Links that are still good are kept.
     Task<Done> discover();
-    /// Asks again what discover() found.
-    Task<Done> review();
-    void reviewSoon();
-    /// While quiet, it sends no question of its own: inside MULTI, that would join the transaction.
+    /// Checks what discover() found for changes.
+    Task<Done> refresh();
+    void refreshSoon();
+    /// While quiet, it sends no command of its own: inside MULTI, that would join the transaction.
     void setQuiet(bool isQuiet) { m_isQuiet = isQuiet; }
     void follow(const Redirect& redirect);
     void closeAll(const Error& reason);
@@ -37,9 +37,9 @@ public:
     /// Lets the nodes that are down be tried again at once.
     void forgetOutages() { m_outages.clear(); }
 
-    /// Fails at once, with nothing sent, while that node of a cluster is being left alone.
+    /// Fails at once, with nothing sent, while backing off from that cluster node.
     Completion<QList<Reply>> send(const NodeAddress& node, const QList<Command>& commands, Origin origin);
-    /// Connects if there is no link yet. Do not keep it across a wait.
+    /// Connects if there is no link yet. Do not keep the reference across a co_await.
     Link& linkTo(const NodeAddress& node);
 
     [[nodiscard]] const ServerIdentity& server() const { return m_server; }
@@ -52,8 +52,8 @@ public:
 
 signals:
     void changed();
-    /// Not while discover() runs, which reports its own failure, and not for a cluster's other nodes, which
-    /// fail only their own commands.
+    /// Not emitted while discover() runs, which reports its own failure, nor for a cluster's other nodes,
+    /// which fail only their own commands.
     void lost(const scoreline::Error& reason);
     void messageReceived(const QByteArray& channel, const QByteArray& message);
 
@@ -65,10 +65,10 @@ private:
     };
 
     void noteLoss(const NodeAddress& node, const Link& link, const Error& reason);
-    Task<Greeting> greet();
-    Task<Greeting> greetPrimaryOfSentinel();
+    Task<NodeInfo> connectToAnyNode();
+    Task<NodeInfo> connectThroughSentinel();
     Task<Done> readSlots();
-    void describe(const Greeting& greeting);
+    void describe(const NodeInfo& nodeInfo);
     void publish(ServerIdentity server);
 
     const Login& m_login;
@@ -82,8 +82,8 @@ private:
     std::unique_ptr<Sentinel> m_sentinel;
     bool m_isDiscovered = false;
     bool m_isQuiet = false;
-    bool m_reviewsAgain = false;
-    TaskSlot m_reviewing;
+    bool m_refreshesAgain = false;
+    TaskSlot m_refreshing;
 };
 
 } // namespace scoreline::inline server

@@ -15,10 +15,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A plain server waits for the rest of what it takes for a command, so a handshake with it never fails.
-constexpr std::chrono::milliseconds handshakePatience = 700ms;
+/// A server without TLS takes the handshake for an incomplete command and waits, so the handshake never
+/// fails.
+constexpr std::chrono::milliseconds plainProbeDelay = 700ms;
 /// ssh closes the stream a moment before it says why.
-constexpr std::chrono::milliseconds sshLastWords = 500ms;
+constexpr std::chrono::milliseconds sshErrorDelay = 500ms;
 
 } // namespace
 
@@ -51,7 +52,7 @@ void Transport::open()
 
 void Transport::write(const QByteArray& bytes)
 {
-    // The failure is then on its way to the owner.
+    // The failure signal is already queued.
     if (m_hasEnded) {
         return;
     }
@@ -63,7 +64,7 @@ void Transport::write(const QByteArray& bytes)
 QByteArray Transport::readAll()
 {
     const QByteArray bytes = m_device->bytesAvailable() > 0 ? m_device->readAll() : QByteArray();
-    m_hasHeard = m_hasHeard || !bytes.isEmpty();
+    m_hasReceivedData = m_hasReceivedData || !bytes.isEmpty();
     return bytes;
 }
 
@@ -81,13 +82,13 @@ void Transport::abort()
     }
 }
 
-QString Transport::remedyForSilence() const
+QString Transport::timeoutRemedy() const
 {
-    if (m_hasHeard) {
+    if (m_hasReceivedData) {
         return tr("Check the network, and that the server is not paused or overloaded.");
     }
     if (m_ssh != nullptr) {
-        return tr("Check that ssh gets through without a question, or allow more time.");
+        return tr("Check that ssh connects without a prompt, or increase the timeout.");
     }
     return m_tls != nullptr
                ? tr("Check that it is a Redis server with TLS, and that it is not paused or overloaded.")
@@ -104,7 +105,8 @@ void Transport::openSocketFile()
             report({ErrorKind::Unreachable, tr("%1 closed the connection.").arg(address),
                     tr("Check that the server is running.")});
         } else if (error == QLocalSocket::SocketAccessError) {
-            report({ErrorKind::Unreachable, tr("You may not use the socket %1.").arg(address),
+            report({ErrorKind::Unreachable,
+                    tr("You do not have permission to use the socket %1.").arg(address),
                     tr("Check the server's unixsocketperm, and your groups.")});
         } else {
             report({ErrorKind::Unreachable, tr("Nothing is listening at %1.").arg(address),
@@ -172,10 +174,10 @@ void Transport::reachServer()
     }
     m_tls->setPeerVerifyName(expectedName());
     m_tls->startClientEncryption();
-    QTimer::singleShot(handshakePatience, this, &Transport::lookForPlainServer);
+    QTimer::singleShot(plainProbeDelay, this, &Transport::probeForPlainServer);
 }
 
-void Transport::lookForPlainServer()
+void Transport::probeForPlainServer()
 {
     if (m_hasEnded || m_tls->isEncrypted()) {
         return;
@@ -208,7 +210,7 @@ void Transport::report(const Error& reason)
 void Transport::reportSocketError()
 {
     if (m_ssh != nullptr && m_ssh->isRunning()) {
-        QTimer::singleShot(sshLastWords, this, [this, reason = socketError()] { report(reason); });
+        QTimer::singleShot(sshErrorDelay, this, [this, reason = socketError()] { report(reason); });
     } else {
         report(socketError());
     }
@@ -226,24 +228,24 @@ Error Transport::socketError() const
         return {ErrorKind::Unreachable, tr("The host of %1 was not found.").arg(address),
                 tr("Check its spelling and your network.")};
     }
-    // Under TLS 1.3 the handshake ends before the server has judged the client.
-    if (m_tls != nullptr && !m_hasHeard &&
+    // Under TLS 1.3 the handshake ends before the server has verified the client.
+    if (m_tls != nullptr && !m_hasReceivedData &&
         (m_tls->sessionProtocol() == QSsl::TlsV1_3 || m_tls->errorString().contains("alert"))) {
         const bool hasCertificate = !m_login.endpoint.tls->certificateFile.isEmpty();
         return {ErrorKind::Unreachable,
                 tr("%1 ended the TLS connection before its first reply.").arg(address),
-                hasCertificate ? tr("Check that the server trusts the authority of your client certificate.")
+                hasCertificate ? tr("Check that the server trusts the CA of your client certificate.")
                                : tr("It may need a client certificate and key.")};
     }
     if (error == QAbstractSocket::RemoteHostClosedError) {
         return {ErrorKind::Unreachable, tr("%1 closed the connection.").arg(address),
-                m_hasHeard || m_tls != nullptr
+                m_hasReceivedData || m_tls != nullptr
                     ? tr("Check that the server is running.")
                     : tr("Check that the server is running, and that this port does not need TLS.")};
     }
     if (error == QAbstractSocket::SslHandshakeFailedError) {
         return {ErrorKind::Unreachable, tr("TLS with %1 failed: %2.").arg(address, m_network->errorString()),
-                tr("If this port is a plain one, switch TLS off for this connection.")};
+                tr("If this port does not use TLS, switch TLS off for this connection.")};
     }
     return {ErrorKind::Unreachable,
             tr("The connection to %1 failed: %2.").arg(address, m_network->errorString()),

@@ -25,12 +25,12 @@ public:
     void open();
     void write(const QByteArray& bytes);
     QByteArray readAll();
-    /// Leaves what goes beyond this with the server until the rest has been read.
+    /// Limits the read buffer, so that further data waits at the server.
     void limitReadAhead(qint64 bytes);
     void abort();
 
-    /// What to suspect when the other end says nothing.
-    [[nodiscard]] QString remedyForSilence() const;
+    /// The remedy to suggest when the other end does not answer.
+    [[nodiscard]] QString timeoutRemedy() const;
 
 signals:
     void opened();
@@ -44,7 +44,7 @@ private:
     Result<Done> openNetwork();
     Result<Done> prepareTls();
     void reachServer();
-    void lookForPlainServer();
+    void probeForPlainServer();
     void report(const Error& reason);
     void reportSocketError();
     [[nodiscard]] Error socketError() const;
@@ -52,12 +52,12 @@ private:
 
     Login m_login;
     QIODevice* m_device = nullptr;
-    /// Each is null unless it is in use. `m_tls` is then `m_network`.
+    /// Each is nullptr unless it is in use. With TLS, `m_tls` and `m_network` are the same socket.
     QLocalSocket* m_local = nullptr;
     QTcpSocket* m_network = nullptr;
     QSslSocket* m_tls = nullptr;
     SshRelay* m_ssh = nullptr;
-    bool m_hasHeard = false;
+    bool m_hasReceivedData = false;
     bool m_hasEnded = false;
 };
 

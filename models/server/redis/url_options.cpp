@@ -69,7 +69,7 @@ std::optional<UrlPart> partNamed(const QString& name)
 
 bool isClientTuning(const QString& name)
 {
-    // The host name is checked whenever the certificate is, which is never less than was asked for.
+    // The host name is checked whenever the certificate is, which is at least as strict as was requested.
     static const QRegularExpression tuning(
         "timeout|retry|retries|backoff|pool|keepalive|healthcheck|idle|lifetime|buffersize|"
         R"(\A(family|protocol|(client|connection|lib|library)?name|(lib|library)version|(key)?prefix|)"
@@ -99,7 +99,7 @@ Result<QByteArray> readOptionValue(const QString& name, const QByteArray& value)
     case UrlPart::KeyFile:
         // The second is how a PEM file starts in Base64. A key must not reach the profiles file.
         if (value.contains("-----BEGIN") || value.startsWith("LS0tLS1")) {
-            return fail(ErrorKind::BadInput, tr("holds a key or a certificate in place of its file's path."));
+            return fail(ErrorKind::BadInput, tr("holds a key or a certificate instead of a file path."));
         }
         return value;
     default:

@@ -27,7 +27,7 @@ enum class UrlPart {
     SentinelPassword,
 };
 
-/// Only what was stated. Numbers are digits, and switches are `0` or `1`.
+/// Only the parts that were given. Numbers are digits, and booleans are `0` or `1`.
 using UrlParts = QMap<UrlPart, QByteArray>;
 
 /// The part that `db`, `ssl_cert_reqs` or `TLS_ENABLED` stands for, in any case and with any separators.
@@ -43,7 +43,7 @@ Result<QByteArray> readOptionValue(const QString& name, const QByteArray& value)
 
 bool isAboutTls(UrlPart part);
 
-/// Any TLS setting means TLS, unless that is switched off in so many words. The endpoint is not validated.
+/// Any TLS setting implies TLS, unless TLS is explicitly switched off. The endpoint is not validated.
 Login loginFromParts(const UrlParts& parts);
 
 } // namespace scoreline::inline server

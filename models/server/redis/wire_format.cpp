@@ -51,25 +51,25 @@ int depthOf(const redisReadTask* task)
 
 constexpr int maxReplyDepth = 8;
 
-constexpr std::size_t longestLine = std::size_t{1024} * 1024;
+constexpr std::size_t maxLineLength = std::size_t{1024} * 1024;
 
-/// Whether the part of a reply that hiredis is waiting on can only end past the limits.
-bool announcesTooMuch(const redisReader& reader)
+/// Whether the incomplete reply in hiredis's buffer is certain to exceed the limits.
+bool willExceedLimits(const redisReader& reader)
 {
-    // hiredis has taken the type's sign. A whole line that is still there is a string's length.
+    // hiredis has consumed the type byte. A complete line that is still buffered is a string's length.
     const QByteArrayView waiting(reader.buf + reader.pos, // NOLINT(*-pointer-arithmetic)
-                                 static_cast<qsizetype>(std::min(reader.len - reader.pos, longestLine)));
+                                 static_cast<qsizetype>(std::min(reader.len - reader.pos, maxLineLength)));
     const qsizetype lineEnd = waiting.indexOf("\r\n");
-    return lineEnd < 0 ? std::cmp_equal(waiting.size(), longestLine)
+    return lineEnd < 0 ? std::cmp_equal(waiting.size(), maxLineLength)
                        : waiting.first(lineEnd).toLongLong() > maxReplyBytes;
 }
 
-constexpr qsizetype longestHeader = 24;
+constexpr qsizetype maxHeaderLength = 24;
 
 /// hiredis does this with sprintf, which was an eighth of a client's time in a pipeline.
 void appendHeader(QByteArray& bytes, char sign, qsizetype count)
 {
-    std::array<char, longestHeader> header{sign};
+    std::array<char, maxHeaderLength> header{sign};
     char* end = std::to_chars(std::next(header.begin()), header.end(), count).ptr;
     bytes.append(header.data(), std::distance(header.data(), end)).append("\r\n", 2);
 }
@@ -78,9 +78,9 @@ void appendHeader(QByteArray& bytes, char sign, qsizetype count)
 
 QByteArray encodeCommand(const QList<QByteArray>& arguments)
 {
-    qsizetype size = longestHeader;
+    qsizetype size = maxHeaderLength;
     for (const QByteArray& argument : arguments) {
-        size += longestHeader + argument.size() + 2;
+        size += maxHeaderLength + argument.size() + 2;
     }
     QByteArray bytes;
     bytes.reserve(size);
@@ -104,7 +104,7 @@ struct ReplyReader::State {
 Error replyOverLimit()
 {
     return {ErrorKind::Unreachable,
-            tr("A reply was over the limit of %1, %2 items or %3 levels.")
+            tr("A reply was over the limit of %1, %2 items or %3 levels of nesting.")
                 .arg(byteSizeText(maxReplyBytes), countText(maxReplyItems), countText(maxReplyDepth)),
             tr("Ask for fewer members at a time.")};
 }
@@ -140,7 +140,7 @@ Result<QList<Reply>> ReplyReader::feed(const QByteArray& bytes)
     redisReaderFeed(reader, bytes.constData(), static_cast<std::size_t>(bytes.size()));
     while (redisReaderGetReply(reader, &parsed) == REDIS_OK) {
         if (parsed == nullptr) {
-            return announcesTooMuch(*reader) ? Result<QList<Reply>>(fail(replyOverLimit()))
+            return willExceedLimits(*reader) ? Result<QList<Reply>>(fail(replyOverLimit()))
                                              : std::move(replies);
         }
         replies.append(convert(*static_cast<redisReply*>(parsed)));

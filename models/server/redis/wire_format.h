@@ -10,7 +10,7 @@ namespace scoreline::inline server {
 inline constexpr qint64 maxReplyBytes = qint64{256} * 1024 * 1024;
 inline constexpr qint64 maxReplyItems = 1'000'000;
 
-/// What ends a connection on which a reply passes these limits.
+/// The error that closes a connection when a reply exceeds these limits.
 Error replyOverLimit();
 
 QByteArray encodeCommand(const QList<QByteArray>& arguments);

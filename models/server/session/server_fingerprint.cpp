@@ -1,6 +1,6 @@
 #include "models/server/session/server_fingerprint.h"
 
-#include "models/base/async/alongside.h"
+#include "models/base/async/concurrent_task.h"
 #include "models/server/acl/permissions.h"
 #include "models/server/redis/info_fields.h"
 
@@ -41,7 +41,7 @@ std::optional<Node> nodeIn(const InfoFields& info)
     node.settings = digestOf(info.value("tcp_port") + ' ' + info.value("config_file"), settingsDigits);
     const qint64 serverTime = info.value("server_time_usec").toLongLong() / 1000;
     node.seenAt = serverTime > 0 ? serverTime : QDateTime::currentMSecsSinceEpoch();
-    // The uptime is the difference of two times in whole seconds. Another clock's seconds begin elsewhere.
+    // The uptime is the difference of two times in whole seconds. The local clock's seconds are not aligned.
     const qint64 uptime =
         std::clamp<qint64>(info.value("uptime_in_seconds").toLongLong(), 0, node.seenAt / 1000);
     node.startedBy = std::min((node.seenAt / 1000 - uptime + (serverTime > 0 ? 1 : 2)) * 1000, node.seenAt);
@@ -95,9 +95,9 @@ Task<ServerFingerprint> readFingerprint(ServerSession& session)
     if (!session.client.server().knowsAllPrimaries) {
         co_return ServerFingerprint();
     }
-    // As routine work, because that is given a recent refusal again.
-    Alongside<QList<NodeReply>> asking(session.permissions.lookAtEveryPrimary(Command("INFO")),
-                                       Origin::Routine);
+    // Run as routine work, so that a recent denial is answered from the cache.
+    ConcurrentTask<QList<NodeReply>> asking(session.permissions.readEveryPrimary(Command("INFO")),
+                                            Origin::Routine);
     const Result<QList<NodeReply>> replies = co_await attempt(asking.join());
     if (!replies && !session.client.server().isCluster && replies.error().kind == ErrorKind::Unreachable) {
         co_return fail(replies.error());

@@ -1,6 +1,6 @@
 #pragma once
 
-// Tells which server stands behind an address. A forwarded port can lead to another one tomorrow.
+// Identifies the server behind an address. A forwarded port can lead to another one tomorrow.
 
 #include "models/server/session/server_session.h"
 
@@ -20,13 +20,13 @@ struct ServerFingerprint {
         qint64 seenAt = 0;
     };
 
-    /// Empty for any text that text() did not give.
+    /// Empty for any text that did not come from text().
     static ServerFingerprint fromText(const QString& text);
 
-    /// One line to store, or "" if it is empty. It differs from one look to the next, so compare fingerprints
+    /// One line to store, or "" if it is empty. It differs from one read to the next, so compare fingerprints
     /// only with the functions below.
     [[nodiscard]] QString text() const;
-    /// True if the server did not tell.
+    /// True if the server did not report its identity.
     [[nodiscard]] bool isEmpty() const { return nodes.isEmpty(); }
 
     bool operator==(const ServerFingerprint&) const = default;
@@ -35,15 +35,15 @@ struct ServerFingerprint {
     int database = 0;
 };
 
-/// One INFO on each primary. Empty if one of them does not tell, and a refusal is not provoked again for a
-/// minute. It fails only if the server cannot be reached.
+/// Sends INFO to each primary. Empty if one of them does not report its identity; after a denial, INFO is not
+/// sent again for a minute. It fails only if the server cannot be reached.
 Task<ServerFingerprint> readFingerprint(ServerSession& session);
 
 /// True if both are of one database in one process, or in processes of which one has replicated the other.
 bool isSurelySameServer(const ServerFingerprint& one, const ServerFingerprint& other);
 
-/// True if `now` is neither the earlier server, nor its successor after a restart or a failover. False where
-/// that cannot be told, as when either is empty.
+/// True if `now` is neither the earlier server, nor its successor after a restart or a failover. False if
+/// that cannot be determined, as when either is empty.
 bool isAnotherServer(const ServerFingerprint& earlier, const ServerFingerprint& now);
 
 } // namespace scoreline::inline server

@@ -21,9 +21,9 @@ namespace {
 
 using Kind = LabParameter::Kind;
 
-// The keys are the lab's own, so the safety stops that guard other people's data are passed.
+// These operations pass Force::Yes: the keys belong to the lab, and safety stops protect other data.
 
-Result<Done> checkComplete(const Ending& ending)
+Result<Done> checkComplete(const BatchOutcome& ending)
 {
     const std::optional<Error> problem = ending.problem();
     return problem ? Result<Done>(fail(*problem)) : Done{};
@@ -40,28 +40,28 @@ Task<Done> sweep(LabCall call)
 {
     const KeyFacts facts = co_await call.facts();
     const SweepAction action =
-        call.action.values["action"] == "delete" ? SweepAction::Delete : SweepAction::Unlist;
+        call.action.values["action"] == "delete" ? SweepAction::Delete : SweepAction::RemoveFromIndex;
     const Moment now = FromNow();
     const SweepPlan plan = co_await previewSweep(call.session(), facts, action, now);
-    const Steering steering{.mostPerSecond = [rate = call.count("rate")] { return rate; }};
-    const SweepReport report = co_await runSweep(call.session(), plan, Force::Yes, steering);
-    call.say(report.summary());
-    call.give("unlisted", report.unlisted);
-    call.give("deleted", report.recordsDeleted);
+    const ProgressControl control{.maxPerSecond = [rate = call.count("rate")] { return rate; }};
+    const SweepReport report = co_await runSweep(call.session(), plan, Force::Yes, control);
+    call.addOutput(report.summary());
+    call.saveResult("unlisted", report.removed);
+    call.saveResult("deleted", report.recordsDeleted);
     co_return checkComplete(report.ending);
 }
 
 Task<IndexSurvey> surveyOf(LabCall call)
 {
     const IndexRecords records = co_await recordsOf(call);
-    const Steering steering;
-    const IndexSurvey survey = co_await surveyIndex(call.session(), records, steering);
+    const ProgressControl control;
+    const IndexSurvey survey = co_await surveyIndex(call.session(), records, control);
     co_await checkComplete(survey.ending);
-    call.say(survey.summary());
-    call.give("orphans", survey.of(DifferenceKind::Orphan).count);
-    call.give("missing", survey.of(DifferenceKind::Missing).count);
-    call.give("wrong_score", survey.of(DifferenceKind::WrongScore).count);
-    call.give("differences", survey.differences());
+    call.addOutput(survey.summary());
+    call.saveResult("orphans", survey.of(DifferenceKind::Orphan).count);
+    call.saveResult("missing", survey.of(DifferenceKind::Missing).count);
+    call.saveResult("wrong_score", survey.of(DifferenceKind::WrongScore).count);
+    call.saveResult("differences", survey.differences());
     co_return survey;
 }
 
@@ -76,9 +76,9 @@ Task<Done> repair(LabCall call)
     const IndexSurvey survey = co_await surveyOf(call);
     UndoJournal journal(Database::inMemory, call.session().client.endpoint().address());
     const RepairPlan plan = planRepair(call.session(), survey, repairableKinds());
-    const Steering steering;
-    const RepairReport report = co_await runRepair(call.session(), journal, plan, Force::Yes, steering);
-    call.say(report.summary());
+    const ProgressControl control;
+    const RepairReport report = co_await runRepair(call.session(), journal, plan, Force::Yes, control);
+    call.addOutput(report.summary());
     co_return checkComplete(report.ending);
 }
 
@@ -88,11 +88,11 @@ Task<Done> backfill(LabCall call)
     MigrationStore store(Database::inMemory, call.session().client.endpoint().address());
     UndoJournal journal(Database::inMemory, call.session().client.endpoint().address());
     const BackfillPlan plan = co_await planBackfill(call.session(), store, journal, records);
-    const Steering steering;
+    const ProgressControl control;
     const BackfillReport report =
-        co_await runBackfill(call.session(), store, journal, plan, Force::Yes, steering);
-    call.say(report.summary());
-    call.give("added", report.added);
+        co_await runBackfill(call.session(), store, journal, plan, Force::Yes, control);
+    call.addOutput(report.summary());
+    call.saveResult("added", report.added);
     co_return checkComplete(report.ending);
 }
 
@@ -100,24 +100,24 @@ Task<Done> compare(LabCall call)
 {
     const KeyFacts first = co_await call.facts();
     const KeyFacts second = co_await call.facts("with");
-    const Steering steering;
-    const Comparison comparison = co_await compareKeys(call.session(), first, second, steering);
-    call.say(comparison.summary(tr("the first key"), tr("the second key")));
-    call.give("same", comparison.same);
-    call.give("only_first", comparison.onlyFirst);
-    call.give("only_second", comparison.onlySecond);
-    call.give("differences", comparison.differences());
+    const ProgressControl control;
+    const Comparison comparison = co_await compareKeys(call.session(), first, second, control);
+    call.addOutput(comparison.summary(tr("the first key"), tr("the second key")));
+    call.saveResult("same", comparison.same);
+    call.saveResult("only_first", comparison.onlyFirst);
+    call.saveResult("only_second", comparison.onlySecond);
+    call.saveResult("differences", comparison.differences());
     co_return checkComplete(comparison.ending);
 }
 
 Task<Done> swapSets(LabCall call, SwapPlan plan)
 {
     const std::optional<QByteArray> kept = co_await runSwap(call.session(), plan, Force::Yes);
-    call.say(tr("%1 is now %2.").arg(previewText(plan.incoming), previewText(plan.key)));
+    call.addOutput(tr("%1 is now %2.").arg(previewText(plan.incoming), previewText(plan.key)));
     if (kept) {
-        call.say(tr("The set that was there is kept as %1.").arg(previewText(*kept)));
+        call.addOutput(tr("The previous set is kept as %1.").arg(previewText(*kept)));
     }
-    call.give("kept", kept.value_or(QByteArray()));
+    call.saveResult("kept", kept.value_or(QByteArray()));
     co_return Done{};
 }
 
@@ -125,16 +125,16 @@ Task<Done> cutOver(LabCall call)
 {
     const KeyFacts live = co_await call.facts();
     const KeyFacts incoming = co_await call.facts("to");
-    const Steering steering;
-    const SwapPlan plan = co_await planCutover(call.session(), live, incoming, steering);
+    const ProgressControl control;
+    const SwapPlan plan = co_await planCutover(call.session(), live, incoming, control);
     co_return co_await swapSets(call, plan);
 }
 
 Task<Done> rollBack(LabCall call)
 {
     const KeyFacts live = co_await call.facts();
-    const Steering steering;
-    const SwapPlan plan = co_await planRollback(call.session(), live, steering);
+    const ProgressControl control;
+    const SwapPlan plan = co_await planRollback(call.session(), live, control);
     co_return co_await swapSets(call, plan);
 }
 
@@ -144,49 +144,50 @@ Task<Done> partition(LabCall call)
     PartitionRule rule{.parts = call.count("parts")};
     rule.by = co_await parsePartitionBy(QString::fromUtf8(call.action.values["by"]));
     const Partition preview = co_await previewPartition(call.session(), facts, rule);
-    call.say(preview.summary());
-    call.give("parts", preview.parts.size());
-    call.give("slots", preview.slotCount());
+    call.addOutput(preview.summary());
+    call.saveResult("parts", preview.parts.size());
+    call.saveResult("slots", preview.slotCount());
     co_return Done{};
 }
 
 Task<Done> locate(LabCall call)
 {
-    constexpr qsizetype mostListed = 4;
+    constexpr qsizetype maxListed = 4;
     const QByteArray glob = co_await call.text("keys");
-    const Words globs{glob};
-    const Words keys = co_await findKeysMatching(call.session(), globs);
+    const ByteStrings globs{glob};
+    const ByteStrings keys = co_await findKeysMatching(call.session(), globs);
     std::set<int> usedSlots;
     std::set<NodeAddress> nodes;
     for (qsizetype index = 0; index < keys.size(); ++index) {
         const NodeAddress node = call.session().client.nodeOf(keys[index]).value_or(NodeAddress());
         usedSlots.insert(slotOf(keys[index]));
         nodes.insert(node);
-        if (index < mostListed) {
-            call.say(tr("%1: slot %2 on %3")
-                         .arg(previewText(keys[index]), QString::number(slotOf(keys[index])), node.text()));
+        if (index < maxListed) {
+            call.addOutput(
+                tr("%1: slot %2 on %3")
+                    .arg(previewText(keys[index]), QString::number(slotOf(keys[index])), node.text()));
         }
     }
-    call.say(
+    call.addOutput(
         tr("Keys: %1. Slots: %2. Nodes: %3.")
             .arg(countText(keys.size()), countText(std::ssize(usedSlots)), countText(std::ssize(nodes))));
-    call.give("keys", keys.size());
-    call.give("slots", std::ssize(usedSlots));
-    call.give("nodes", std::ssize(nodes));
+    call.saveResult("keys", keys.size());
+    call.saveResult("slots", std::ssize(usedSlots));
+    call.saveResult("nodes", std::ssize(nodes));
     co_return Done{};
 }
 
 Task<Done> checklist(LabCall call)
 {
     const QByteArray key = co_await call.text("key");
-    const LocalKnowledge nothingKnown;
+    const LocalData nothingKnown;
     const KeyReport report = co_await gatherReport(call.session(), key, nothingKnown);
     QStringList titles;
     for (const Concern& concern : report.concerns) {
         titles.append(concern.title);
     }
-    call.say(titles.join(", ") + u'\n' + report.headline());
-    call.give("concerns", report.concerns.size());
+    call.addOutput(titles.join(", ") + u'\n' + report.headline());
+    call.saveResult("concerns", report.concerns.size());
     co_return Done{};
 }
 
@@ -196,7 +197,7 @@ QList<LabOperation> indexOperations()
 {
     const LabParameter key{"key", Kind::Key};
     const LabParameter field{"field", Kind::Text, ""};
-    const Words differences{"orphans", "missing", "wrong_score", "differences"};
+    const ByteStrings differences{"orphans", "missing", "wrong_score", "differences"};
     return {
         {"sweep",
          tr("Sweep %key% up to now, with the action \"%action%\""),
@@ -204,7 +205,7 @@ QList<LabOperation> indexOperations()
          {"unlisted", "deleted"},
          sweep},
         {"reconcile", tr("Compare %key% with its records"), {key, field}, differences, reconcile},
-        {"repair", tr("Make %key% agree with its records"), {key, field}, differences, repair},
+        {"repair", tr("Repair %key% to match its records"), {key, field}, differences, repair},
         {"backfill", tr("Fill %key% from the records' field %field%"), {key, {"field"}}, {"added"}, backfill},
         {"compare",
          tr("Compare %key% with %with%"),
@@ -212,16 +213,16 @@ QList<LabOperation> indexOperations()
          {"same", "only_first", "only_second", "differences"},
          compare},
         {"cutover",
-         tr("Put %to% in the place of %key%, and keep the old set"),
+         tr("Replace %key% with %to%, and keep the old set"),
          {key, {"to", Kind::Key}},
          {"kept"},
          cutOver},
-        {"rollback", tr("Take back the cutover of %key%"), {key}, {"kept"}, rollBack},
+        {"rollback", tr("Undo the cutover of %key%"), {key}, {"kept"}, rollBack},
         {"partition",
          tr("Preview splitting %key% by %by%"),
          {key,
           {"by", Kind::Choice, {}, 0, {"prefix", "time", "hash"}},
-          {"parts", Kind::Count, "8", mostParts}},
+          {"parts", Kind::Count, "8", maxParts}},
          {"parts", "slots"},
          partition},
         {"locate",

@@ -8,45 +8,45 @@
 
 namespace scoreline::training {
 
-// A lab as its file describes it. Key names are whole here; `${…}` is filled in when a step runs.
+// A parsed lab file. Key names already include the prefix; `${…}` is expanded when a step runs.
 
-using Words = QList<QByteArray>;
+using ByteStrings = QList<QByteArray>;
 
 struct LabOperation;
 
 struct LabAction {
     const LabOperation* operation = nullptr;
     QHash<QString, QByteArray> values;
-    QHash<QString, QList<Words>> commands;
+    QHash<QString, QList<ByteStrings>> commands;
     /// The name under which later steps find its results.
     QByteArray savedAs;
 };
 
-/// Where a check gets what it judges: from a read of the server, or else from saved results.
+/// The source of the value that a check tests: a read command, or else saved results.
 struct LabProbe {
     [[nodiscard]] bool isEmpty() const { return read.isEmpty() && value.isEmpty(); }
 
-    Words read;
+    ByteStrings read;
     QByteArray value;
 };
 
 struct LabCheck {
     LabProbe probe;
-    /// What is being looked at, in words. Without it, the read is named.
+    /// Describes the tested value. If empty, the read command is shown instead.
     QString about;
     std::optional<QByteArray> is;
     std::optional<QByteArray> contains;
     std::optional<QByteArray> atLeast;
     std::optional<QByteArray> atMost;
-    /// Said when the check fails.
+    /// Shown when the check fails.
     QString advice;
 };
 
 struct LabQuestion {
     QString text;
-    /// With none, the answer is typed.
+    /// If empty, the student types the answer.
     QStringList choices;
-    /// The author's. Where there is a probe, the server has the last word.
+    /// The author's answer. If there is a probe, its result is the correct answer instead.
     QString answer;
     LabProbe probe;
     /// A wrong prediction is pointed out, and does not fail the step.
@@ -58,27 +58,27 @@ struct LabScript {
     QString solution;
 };
 
-/// What the window shows during a step. It holds until a later step says otherwise.
+/// What the window shows during a step. It applies until a later step changes it.
 struct LabScene {
-    /// Scores, or so long before and after now.
+    /// A score range, or a duration before and after now.
     using Range = std::variant<ScoreRange, Duration>;
 
     QByteArray key;
     QString view;
-    /// Nothing leaves it to the view.
+    /// nullopt lets the view choose.
     std::optional<Range> range;
-    /// Set by hand as the step begins. Nothing leaves the clock as it is.
+    /// Sets the manual clock when the step begins. nullopt leaves the clock unchanged.
     std::optional<double> now;
     bool releasesClock = false;
-    /// Whether the panel of expiry events listens. Nothing leaves it alone.
-    std::optional<bool> listens;
+    /// Whether the expiry events panel is subscribed. nullopt leaves it unchanged.
+    std::optional<bool> listensForExpiry;
 };
 
 struct LabStep {
     QString title;
     QStringList paragraphs;
     QStringList hints;
-    /// Said once the step has passed.
+    /// Shown once the step has passed.
     QString lesson;
     LabScene scene;
     std::optional<LabQuestion> question;
@@ -90,14 +90,14 @@ struct LabStep {
 enum class LabServerKind { Any, Own, Cluster };
 
 struct Lab {
-    /// Tells an instructor's lab from a built-in one of the same name.
+    /// Distinguishes a lab file from a built-in lab of the same name.
     [[nodiscard]] QString id() const { return isBuiltIn ? name : "file:" + name; }
 
     QString name;
     QString title;
     QString summary;
     QByteArray prefix;
-    /// Globs under the prefix: all that the lab may touch, and all that it removes.
+    /// Globs under the prefix. The lab may touch only these keys, and removes all of them.
     QList<QByteArray> keys;
     LabServerKind server = LabServerKind::Any;
     QList<Pattern> patterns;

@@ -17,9 +17,9 @@ namespace scoreline::training {
 namespace {
 
 constexpr int labFormat = 1;
-constexpr qsizetype mostSteps = 60;
-constexpr qsizetype mostInAList = 30;
-constexpr qsizetype mostScriptLines = 200;
+constexpr qsizetype maxSteps = 60;
+constexpr qsizetype maxListItems = 30;
+constexpr qsizetype maxScriptLines = 200;
 constexpr const char* builtInFolder = ":/resources/labs/";
 
 QString readName(LabFields& fields, const QString& field)
@@ -27,7 +27,8 @@ QString readName(LabFields& fields, const QString& field)
     static const QRegularExpression form("^[a-z][a-z0-9_-]{0,39}$");
     QString name = fields.text(field);
     if (fields.has(field) && !form.match(name).hasMatch()) {
-        fields.report(field, tr("It must be at most 40 small letters, digits and hyphens."));
+        fields.report(field, tr("It must be at most 40 lowercase letters, digits, hyphens and underscores, "
+                                "starting with a letter."));
     }
     return name;
 }
@@ -36,15 +37,14 @@ QByteArray readBounded(LabFields& fields, const LabParameter& parameter)
 {
     const QString text = fields.text(parameter.name);
     if (parameter.kind == LabParameter::Kind::Count) {
-        if (text.toLongLong() < 1 || text.toLongLong() > parameter.most) {
+        if (text.toLongLong() < 1 || text.toLongLong() > parameter.maximum) {
             fields.report(parameter.name,
-                          tr("It must be a whole number from 1 to %1.").arg(countText(parameter.most)));
+                          tr("It must be a whole number from 1 to %1.").arg(countText(parameter.maximum)));
         }
     } else if (const Result<Duration> length = parseDuration(text);
-               !length || *length > std::chrono::seconds(parameter.most)) {
-        fields.report(
-            parameter.name,
-            tr("It must be a duration such as 500ms, of at most %1 seconds.").arg(countText(parameter.most)));
+               !length || *length > std::chrono::seconds(parameter.maximum)) {
+        fields.report(parameter.name, tr("It must be a duration such as 500ms, of at most %1 seconds.")
+                                          .arg(countText(parameter.maximum)));
     }
     return text.toUtf8();
 }
@@ -53,8 +53,8 @@ void readParameter(LabFields& fields, const LabParameter& parameter, LabAction& 
 {
     const QString& name = parameter.name;
     if (fields.take(name).isUndefined()) {
-        fields.require(parameter.fallback ? QStringList() : QStringList{name});
-        action.values[name] = parameter.fallback.value_or(QByteArray());
+        fields.require(parameter.defaultValue ? QStringList() : QStringList{name});
+        action.values[name] = parameter.defaultValue.value_or(QByteArray());
         return;
     }
     switch (parameter.kind) {
@@ -89,16 +89,16 @@ LabAction readAction(LabFields fields)
         names.append(operation.name);
     }
     LabAction action{.operation = &labOperations().at(fields.choice("op", names))};
-    if (action.operation->needsOwnServer && fields.reading().lab.server != LabServerKind::Own) {
-        fields.report("op", tr("%1 needs a server of the lab's own.").arg(action.operation->name),
+    if (action.operation->needsOwnServer && fields.parseState().lab.server != LabServerKind::Own) {
+        fields.report("op", tr("%1 requires the lab to have its own server.").arg(action.operation->name),
                       tr("Give the lab \"server\": \"own\"."));
     }
     for (const LabParameter& parameter : action.operation->parameters) {
         readParameter(fields, parameter, action);
     }
     action.savedAs = readName(fields, "as").toUtf8();
-    for (const QByteArray& result : action.savedAs.isEmpty() ? Words() : action.operation->results) {
-        fields.reading().names.insert(action.savedAs + '.' + result);
+    for (const QByteArray& result : action.savedAs.isEmpty() ? ByteStrings() : action.operation->results) {
+        fields.parseState().names.insert(action.savedAs + '.' + result);
     }
     fields.finish();
     return action;
@@ -106,12 +106,12 @@ LabAction readAction(LabFields fields)
 
 LabProbe readProbe(LabFields& fields)
 {
-    const QList<Words> reads = fields.commands("read");
+    const QList<ByteStrings> reads = fields.commands("read");
     if (reads.size() > 1 || (!reads.isEmpty() && Command(reads.first()).isWrite())) {
-        fields.report("read", tr("It must be one command that only reads."));
+        fields.report("read", tr("It must be a single read-only command."));
     }
     if (fields.has("read") && fields.has("value")) {
-        fields.report("value", tr("It cannot go with \"read\"."));
+        fields.report("value", tr("It cannot be used together with \"read\"."));
     }
     return {reads.value(0), fields.value("value").value_or(QByteArray())};
 }
@@ -124,7 +124,7 @@ LabCheck readCheck(LabFields fields)
     fields.finish();
     fields.require(fields.has("value") ? QStringList{"value", "about"} : QStringList{"read"});
     if (!check.is && !check.contains && !check.atLeast && !check.atMost) {
-        fields.report({}, tr("It expects nothing."), tr("Give is, contains, at_least or at_most."));
+        fields.report({}, tr("It has no expected value."), tr("Give is, contains, at_least or at_most."));
     }
     for (const auto& [name, bound] :
          {std::pair("at_least", check.atLeast), std::pair("at_most", check.atMost)}) {
@@ -149,8 +149,8 @@ LabQuestion readQuestion(LabFields fields)
 
 LabScript readScript(LabFields fields)
 {
-    LabScript script{fields.texts("start", mostScriptLines).join(u'\n'),
-                     fields.texts("solution", mostScriptLines).join(u'\n')};
+    LabScript script{fields.texts("start", maxScriptLines).join(u'\n'),
+                     fields.texts("solution", maxScriptLines).join(u'\n')};
     fields.finish();
     fields.require({"solution"});
     return script;
@@ -187,8 +187,8 @@ LabScene readScene(LabFields fields, LabScene scene)
     if (fields.has("now") && !scene.releasesClock && !std::isfinite(scene.now.value_or(infiniteScore))) {
         fields.report("now", tr("It must be a number, or \"clock\" for the running clock."));
     }
-    if (const bool listens = fields.flag("events"); fields.has("events")) {
-        scene.listens = listens;
+    if (const bool listensForExpiry = fields.flag("events"); fields.has("events")) {
+        scene.listensForExpiry = listensForExpiry;
     }
     fields.finish();
     return scene;
@@ -197,25 +197,25 @@ LabScene readScene(LabFields fields, LabScene scene)
 LabStep readStep(LabFields fields, const LabScene& before)
 {
     LabStep step{.title = fields.text("title"),
-                 .paragraphs = fields.texts("text", mostInAList),
-                 .hints = fields.texts("hints", mostInAList),
+                 .paragraphs = fields.texts("text", maxListItems),
+                 .hints = fields.texts("hints", maxListItems),
                  .scene = {.key = before.key, .view = before.view, .range = before.range}};
     if (const QJsonValue scene = fields.take("show"); !scene.isUndefined()) {
-        step.scene = readScene(fields.inside("\"show\"", scene), step.scene);
+        step.scene = readScene(fields.nested("\"show\"", scene), step.scene);
     }
     if (const QJsonValue script = fields.take("script"); !script.isUndefined()) {
-        step.script = readScript(fields.inside("\"script\"", script));
-        fields.reading().names.insert("script");
+        step.script = readScript(fields.nested("\"script\"", script));
+        fields.parseState().names.insert("script");
     }
-    for (const QJsonValue& entry : fields.list("do", mostInAList)) {
+    for (const QJsonValue& entry : fields.list("do", maxListItems)) {
         const QJsonValue action = entry.isString() ? QJsonObject{{"send", entry}} : entry;
-        step.actions.append(readAction(fields.inside(tr("action %1").arg(step.actions.size() + 1), action)));
+        step.actions.append(readAction(fields.nested(tr("action %1").arg(step.actions.size() + 1), action)));
     }
     if (const QJsonValue question = fields.take("question"); !question.isUndefined()) {
-        step.question = readQuestion(fields.inside("\"question\"", question));
+        step.question = readQuestion(fields.nested("\"question\"", question));
     }
-    for (const QJsonValue& entry : fields.list("checks", mostInAList)) {
-        step.checks.append(readCheck(fields.inside(tr("check %1").arg(step.checks.size() + 1), entry)));
+    for (const QJsonValue& entry : fields.list("checks", maxListItems)) {
+        step.checks.append(readCheck(fields.nested(tr("check %1").arg(step.checks.size() + 1), entry)));
     }
     step.lesson = QString::fromUtf8(fields.value("lesson").value_or(QByteArray()));
     fields.finish();
@@ -225,8 +225,8 @@ LabStep readStep(LabFields fields, const LabScene& before)
 
 void readPatterns(LabFields& fields, Lab& lab)
 {
-    for (const QJsonValue& entry : fields.list("patterns", mostInAList)) {
-        LabFields inner = fields.inside(tr("pattern %1").arg(lab.patterns.size() + 1), entry);
+    for (const QJsonValue& entry : fields.list("patterns", maxListItems)) {
+        LabFields inner = fields.nested(tr("pattern %1").arg(lab.patterns.size() + 1), entry);
         QJsonObject object = entry.toObject();
         for (const char* name : {"key", "record", "record_hash"}) {
             const bool namesField = name == QByteArray("record") && inner.has("record_hash");
@@ -245,7 +245,7 @@ void readPatterns(LabFields& fields, Lab& lab)
 void readLab(LabFields fields)
 {
     static const QRegularExpression prefixForm("^[A-Za-z0-9][A-Za-z0-9_.:-]{1,98}:$");
-    Lab& lab = fields.reading().lab;
+    Lab& lab = fields.parseState().lab;
     fields.take("format");
     fields.require({"name", "title", "prefix", "steps"});
     lab.name = readName(fields, "name");
@@ -253,23 +253,22 @@ void readLab(LabFields fields)
     lab.summary = fields.text("summary");
     lab.prefix = fields.text("prefix").toUtf8();
     if (!prefixForm.match(QString::fromUtf8(lab.prefix)).hasMatch()) {
-        fields.report(
-            "prefix",
-            tr("It must be 3 to 100 letters, digits, dots, hyphens and colons, and end in a colon."));
+        fields.report("prefix", tr("It must be 3 to 100 letters, digits, dots, hyphens, underscores and "
+                                   "colons, start with a letter or digit, and end in a colon."));
     }
-    const QStringList keys = fields.texts("keys", mostInAList);
+    const QStringList keys = fields.texts("keys", maxListItems);
     for (const QString& glob : keys.isEmpty() ? QStringList{"*"} : keys) {
         lab.keys.append(lab.prefix + glob.mid(glob.startsWith(u'~') ? 1 : 0).toUtf8());
     }
     lab.server = static_cast<LabServerKind>(fields.choice("server", {"any", "own", "cluster"}));
     readPatterns(fields, lab);
-    for (const QJsonValue& entry : fields.list("steps", mostSteps)) {
+    for (const QJsonValue& entry : fields.list("steps", maxSteps)) {
         const LabScene before = lab.steps.isEmpty() ? LabScene() : lab.steps.last().scene;
-        lab.steps.append(readStep(fields.inside(tr("step %1").arg(lab.steps.size() + 1), entry), before));
+        lab.steps.append(readStep(fields.nested(tr("step %1").arg(lab.steps.size() + 1), entry), before));
     }
     fields.finish();
-    // The client cannot see which keys a script touches. On a server of the lab's own, the ACL can.
-    if (fields.reading().holdsLua && lab.server == LabServerKind::Any) {
+    // The client cannot see which keys a script touches. On the lab's own server, the ACL restricts them.
+    if (fields.parseState().usesLua && lab.server == LabServerKind::Any) {
         lab.server = LabServerKind::Own;
     }
 }
@@ -278,21 +277,21 @@ void readLab(LabFields fields)
 
 Result<Lab> readLabFile(const QString& path)
 {
-    if (QFileInfo(path).size() > mostLabFileBytes) {
+    if (QFileInfo(path).size() > maxLabFileBytes) {
         return fail(
             ErrorKind::BadInput,
-            tr("%1 is over the limit of %2.").arg(displayText(path.toUtf8()), byteSizeText(mostLabFileBytes)),
+            tr("%1 is over the limit of %2.").arg(displayText(path.toUtf8()), byteSizeText(maxLabFileBytes)),
             tr("Check that it is a lab file."));
     }
     return readJsonFile(path, labFormat).and_then([&](const QJsonObject& content) {
         return refuseRepeatedFields(path).and_then([&](Done) -> Result<Lab> {
-            LabReading reading;
-            reading.lab.isBuiltIn = path.startsWith(builtInFolder);
-            readLab(LabFields(reading, {}, content));
-            if (reading.fault) {
-                return faultInFile(path, reading.fault->place, reading.fault->error);
+            LabParseState parseState;
+            parseState.lab.isBuiltIn = path.startsWith(builtInFolder);
+            readLab(LabFields(parseState, {}, content));
+            if (parseState.firstError) {
+                return errorInFile(path, parseState.firstError->location, parseState.firstError->error);
             }
-            return reading.lab;
+            return parseState.lab;
         });
     });
 }

@@ -4,11 +4,11 @@
 
 namespace scoreline::training {
 
-inline constexpr qint64 mostLabFileBytes = qint64{256} * 1024;
+inline constexpr qint64 maxLabFileBytes = qint64{256} * 1024;
 
-/// A mistake is reported with the file, the step and the field.
+/// An error names the file, the step and the field.
 Result<Lab> readLabFile(const QString& path);
-/// In the order of the course.
+/// In course order.
 const QList<Lab>& builtInLabs();
 /// A built-in lab by its name, or a file by a name that ends in `.json`.
 Result<Lab> findLab(const QString& name);

@@ -10,7 +10,7 @@ namespace scoreline::training {
 
 namespace {
 
-constexpr qint64 mostKeys = 100'000;
+constexpr qint64 maxKeys = 100'000;
 constexpr qsizetype keysPerRoundTrip = 500;
 
 Task<Done> scanInto(Session& session, QByteArray glob, std::set<QByteArray>* found)
@@ -25,9 +25,9 @@ Task<Done> scanInto(Session& session, QByteArray glob, std::set<QByteArray>* fou
                 found->insert(key.bytes);
             }
         }
-        if (std::ssize(*found) > mostKeys) {
+        if (std::ssize(*found) > maxKeys) {
             co_return fail(ErrorKind::BadInput, tr("Over %1 keys match %2, which is too many for a lab.")
-                                                    .arg(countText(mostKeys), previewText(glob)));
+                                                    .arg(countText(maxKeys), previewText(glob)));
         }
     } while (cursor != "0" && !cursor.isEmpty());
     co_return Done{};
@@ -35,7 +35,7 @@ Task<Done> scanInto(Session& session, QByteArray glob, std::set<QByteArray>* fou
 
 } // namespace
 
-Task<Words> findKeysMatching(Session& session, Words globs)
+Task<ByteStrings> findKeysMatching(Session& session, ByteStrings globs)
 {
     std::set<QByteArray> found;
     for (const QByteArray& glob : std::as_const(globs)) {
@@ -48,10 +48,10 @@ Task<Words> findKeysMatching(Session& session, Words globs)
             found.insert(glob);
         }
     }
-    co_return Words(found.begin(), found.end());
+    co_return ByteStrings(found.begin(), found.end());
 }
 
-Task<Done> unlinkKeys(Session& session, Words keys)
+Task<Done> unlinkKeys(Session& session, ByteStrings keys)
 {
     for (qsizetype start = 0; start < keys.size(); start += keysPerRoundTrip) {
         QList<Command> removals;

@@ -5,9 +5,9 @@
 
 namespace scoreline::training {
 
-/// The keys of any type that match a glob and lie in the session's scope, sorted. Fails past 100,000.
-Task<Words> findKeysMatching(Session& session, Words globs);
-/// One command for each key, so that they may lie in any slots.
-Task<Done> unlinkKeys(Session& session, Words keys);
+/// The keys of any type that match a glob and are in the session's scope, sorted. Fails above 100,000.
+Task<ByteStrings> findKeysMatching(Session& session, ByteStrings globs);
+/// Sends one command per key, so that the keys may be in different slots.
+Task<Done> unlinkKeys(Session& session, ByteStrings keys);
 
 } // namespace scoreline::training

@@ -8,7 +8,7 @@ namespace scoreline::training {
 
 namespace {
 
-/// How a client of `requests` decides. Empty for an action without bounds.
+/// Describes the condition that each client of `requests` tests. Empty for an action without bounds.
 QString decisionLine(const LabAction& action)
 {
     QStringList bounds;
@@ -21,8 +21,9 @@ QString decisionLine(const LabAction& action)
     const QString reply = action.values["reply"].isEmpty()
                               ? tr("the last reply")
                               : tr("reply %1").arg(previewText(action.values["reply"]));
-    return bounds.isEmpty() ? QString()
-                            : tr("# It goes ahead if %1 is %2").arg(reply, bounds.join(tr(" and ")));
+    return bounds.isEmpty()
+               ? QString()
+               : tr("# The request is admitted if %1 is %2").arg(reply, bounds.join(tr(" and ")));
 }
 
 } // namespace
@@ -32,9 +33,9 @@ Session& LabCall::session() const
     return run.session();
 }
 
-Result<QByteArray> LabCall::text(const char* name, LabTurn turn) const
+Result<QByteArray> LabCall::text(const char* name, LabIteration iteration) const
 {
-    return fillIn(action.values[name], run.values(), session().clock, turn);
+    return expandPlaceholders(action.values[name], run.values(), session().clock, iteration);
 }
 
 std::chrono::milliseconds LabCall::length(const char* name) const
@@ -43,11 +44,11 @@ std::chrono::milliseconds LabCall::length(const char* name) const
         parseDuration(QString::fromUtf8(action.values[name])).value_or(Duration()));
 }
 
-Result<QList<Command>> LabCall::commands(const char* name, LabTurn turn) const
+Result<QList<Command>> LabCall::commands(const char* name, LabIteration iteration) const
 {
     QList<Command> filled;
-    for (const Words& words : action.commands[name]) {
-        const Result<Command> command = run.commandFrom(words, turn);
+    for (const ByteStrings& words : action.commands[name]) {
+        const Result<Command> command = run.commandFrom(words, iteration);
         if (!command) {
             return fail(command.error());
         }
@@ -62,15 +63,15 @@ Task<KeyFacts> LabCall::facts(const char* name) const
     co_return co_await describeKey(session(), key);
 }
 
-void LabCall::say(const QString& line) const
+void LabCall::addOutput(const QString& line) const
 {
-    emit run.said(line);
+    emit run.outputAdded(line);
 }
 
-void LabCall::give(const char* result, const QByteArray& value) const
+void LabCall::saveResult(const char* result, const QByteArray& value) const
 {
     if (!action.savedAs.isEmpty()) {
-        run.save(action.savedAs + '.' + result, value.left(mostLabWordBytes));
+        run.save(action.savedAs + '.' + result, value.left(maxLabWordBytes));
     }
 }
 
@@ -81,7 +82,7 @@ const QList<LabOperation>& labOperations()
     return operations;
 }
 
-bool isTypable(const LabAction& action)
+bool isPlainCommands(const LabAction& action)
 {
     return action.operation == &labOperations().first() && action.values["repeat"] == "1";
 }
@@ -92,14 +93,14 @@ QStringList describeAction(const LabAction& action)
     QStringList lines;
     for (const LabParameter& parameter : action.operation->parameters) {
         description.replace(u'%' + parameter.name + u'%', previewText(action.values[parameter.name]));
-        const QList<Words> commands = action.commands[parameter.name];
+        const QList<ByteStrings> commands = action.commands[parameter.name];
         if (parameter.name == "then" && !decisionLine(action).isEmpty()) {
             lines.append(decisionLine(action) + (commands.isEmpty() ? "" : ":"));
         } else if (parameter.name == "then" && !commands.isEmpty()) {
             lines.append(tr("# and then, once:"));
         }
-        for (const Words& words : commands) {
-            lines.append(lineOf(words));
+        for (const ByteStrings& words : commands) {
+            lines.append(commandLineText(words));
         }
     }
     if (!action.values["transaction"].isEmpty()) {
@@ -107,7 +108,7 @@ QStringList describeAction(const LabAction& action)
         lines.prepend("MULTI");
     }
     description.replace("%how%", action.values["together"].isEmpty() ? tr("in turn") : tr("at once"));
-    return isTypable(action) ? lines : QStringList{"# " + description} + lines;
+    return isPlainCommands(action) ? lines : QStringList{"# " + description} + lines;
 }
 
 } // namespace scoreline::training

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/keys/facts/key_facts.h"
-#include "models/training/labs/lab_words.h"
+#include "models/training/labs/lab_values.h"
 
 namespace scoreline::training {
 
@@ -16,62 +16,62 @@ struct LabParameter {
         Count,
         Length,
         Commands,
-        AnyCommands, ///< Left for the server's ACL to refuse.
+        AnyCommands, ///< Not checked by the client. The server's ACL decides.
     };
 
     QString name;
     Kind kind = Kind::Text;
-    /// Nothing if the parameter must be given.
-    std::optional<QByteArray> fallback;
-    /// Of a count, or of a length in seconds.
-    qint64 most = 0;
+    /// The default value. nullopt if the parameter is required.
+    std::optional<QByteArray> defaultValue;
+    /// The upper limit of a count, or of a length in seconds.
+    qint64 maximum = 0;
     QStringList choices;
 };
 
-/// One action as it runs. Its parameters were checked when the file was read.
+/// One running action. Its parameters were validated when the file was read.
 struct LabCall {
     [[nodiscard]] Session& session() const;
-    /// With `${…}` filled in.
-    [[nodiscard]] Result<QByteArray> text(const char* name, LabTurn turn = {}) const;
+    /// With `${…}` expanded.
+    [[nodiscard]] Result<QByteArray> text(const char* name, LabIteration iteration = {}) const;
     [[nodiscard]] qint64 count(const char* name) const { return action.values[name].toLongLong(); }
     [[nodiscard]] bool flag(const char* name) const { return !action.values[name].isEmpty(); }
     [[nodiscard]] std::chrono::milliseconds length(const char* name) const;
-    /// Filled in, and checked again.
-    [[nodiscard]] Result<QList<Command>> commands(const char* name, LabTurn turn = {}) const;
+    /// Expanded, then validated again.
+    [[nodiscard]] Result<QList<Command>> commands(const char* name, LabIteration iteration = {}) const;
     [[nodiscard]] Task<KeyFacts> facts(const char* name = "key") const;
 
-    /// Adds a line to what the student sees of the step's work.
-    void say(const QString& line) const;
-    void give(const char* result, const QByteArray& value) const;
-    void give(const char* result, qint64 value) const { give(result, QByteArray::number(value)); }
+    /// Adds a line to the step's output.
+    void addOutput(const QString& line) const;
+    void saveResult(const char* result, const QByteArray& value) const;
+    void saveResult(const char* result, qint64 value) const { saveResult(result, QByteArray::number(value)); }
 
     LabRun& run;
     const LabAction& action;
 };
 
-/// Something that a lab file can ask for by name.
+/// An operation that a lab file can name in "op".
 struct LabOperation {
     QString name;
-    /// What it does, for the student. `%name%` stands for a parameter, and `%how%` for `together`.
+    /// Shown to the student. `%name%` stands for a parameter, and `%how%` for `together`.
     QString description;
     QList<LabParameter> parameters;
-    /// What it gives to an action that has `as`.
-    Words results;
+    /// The names of the results that it saves when the action has `as`.
+    ByteStrings results;
     Task<Done> (*perform)(LabCall) = nullptr;
     bool needsOwnServer = false;
-    /// It says each command itself, with the reply.
+    /// Whether it prints each command and reply itself.
     bool echoes = false;
 };
 
-/// The first sends commands, and is meant where an action names none.
+/// The first is `send`, the default for an action without "op".
 const QList<LabOperation>& labOperations();
 QList<LabOperation> trafficOperations();
 QList<LabOperation> queueOperations();
 QList<LabOperation> indexOperations();
 QList<LabOperation> serverOperations();
 
-/// True if the action is only commands that a student could type.
-bool isTypable(const LabAction& action);
+/// True if the action consists only of commands that a student could type.
+bool isPlainCommands(const LabAction& action);
 /// A line for each command, and a line that starts with `#` for anything else.
 QStringList describeAction(const LabAction& action);
 

@@ -19,19 +19,19 @@ LabProgress progressIn(const QJsonObject& content)
     LabProgress progress;
     const QJsonObject labs = content["labs"].toObject();
     for (const QString& id : labs.keys()) {
-        const QJsonValue mark = labs[id];
-        progress.marks[id] = {std::max(mark["step"].toInt(), 0), mark["finished"].toBool(),
-                              mark["script"].toString()};
+        const QJsonValue labState = labs[id];
+        progress.labStates[id] = {std::max(labState["step"].toInt(), 0), labState["finished"].toBool(),
+                                  labState["script"].toString()};
     }
     for (const QJsonValueConstRef entry : content["loans"].toArray()) {
         const QJsonObject fields = entry.toObject();
-        LabLoan loan{.server = fields["server"].toString()};
+        LabKeyReservation reservation{.server = fields["server"].toString()};
         for (const QJsonValueConstRef glob : fields["keys"].toArray()) {
-            loan.keys.append(glob.toString().toUtf8());
+            reservation.keys.append(glob.toString().toUtf8());
         }
-        // No globs at all would be a scope without limits.
-        if (!loan.keys.isEmpty()) {
-            progress.loans.append(loan);
+        // An empty glob list would mean an unlimited scope.
+        if (!reservation.keys.isEmpty()) {
+            progress.reservations.append(reservation);
         }
     }
     return progress;
@@ -40,18 +40,19 @@ LabProgress progressIn(const QJsonObject& content)
 QJsonObject jsonOf(const LabProgress& progress)
 {
     QJsonObject labs;
-    for (const auto& [id, mark] : progress.marks.asKeyValueRange()) {
-        labs[id] = QJsonObject{{"step", mark.step}, {"finished", mark.isFinished}, {"script", mark.script}};
+    for (const auto& [id, labState] : progress.labStates.asKeyValueRange()) {
+        labs[id] = QJsonObject{
+            {"step", labState.step}, {"finished", labState.isFinished}, {"script", labState.script}};
     }
-    QJsonArray loans;
-    for (const LabLoan& loan : progress.loans) {
+    QJsonArray reservations;
+    for (const LabKeyReservation& reservation : progress.reservations) {
         QJsonArray keys;
-        for (const QByteArray& glob : loan.keys) {
+        for (const QByteArray& glob : reservation.keys) {
             keys.append(QString::fromUtf8(glob));
         }
-        loans.append(QJsonObject{{"server", loan.server}, {"keys", keys}});
+        reservations.append(QJsonObject{{"server", reservation.server}, {"keys", keys}});
     }
-    return {{"format", progressFormat}, {"labs", labs}, {"loans", loans}};
+    return {{"format", progressFormat}, {"labs", labs}, {"loans", reservations}};
 }
 
 Result<LabProgress> read(const QString& path)

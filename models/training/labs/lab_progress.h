@@ -7,32 +7,32 @@
 
 namespace scoreline::training {
 
-struct LabMark {
-    /// From 0.
+struct LabState {
+    /// Zero-based.
     qsizetype step = 0;
     bool isFinished = false;
     /// What the student has written in the editor.
     QString script;
 };
 
-/// Keys that a lab has taken on the user's own server. It outlasts the lab only after a crash.
-struct LabLoan {
-    bool operator==(const LabLoan&) const = default;
+/// The key patterns that a lab is using on the user's own server. It outlasts the lab only after a crash.
+struct LabKeyReservation {
+    bool operator==(const LabKeyReservation&) const = default;
 
     QString server;
-    Words keys;
+    ByteStrings keys;
 };
 
 struct LabProgress {
     /// By Lab::id().
-    QMap<QString, LabMark> marks;
-    QList<LabLoan> loans;
+    QMap<QString, LabState> labStates;
+    QList<LabKeyReservation> reservations;
 };
 
 QString labProgressPath();
-// Both work on another thread.
+// Both run on a background thread.
 Task<LabProgress> loadLabProgress();
-/// Reads the file again first, and never replaces one that it cannot read. `change` must capture by value.
+/// Rereads the file first, and never overwrites one that it cannot read. `change` must capture by value.
 Task<LabProgress> updateLabProgress(std::function<void(LabProgress&)> change);
 
 } // namespace scoreline::training

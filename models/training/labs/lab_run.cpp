@@ -17,28 +17,29 @@ namespace scoreline::training {
 
 namespace {
 
-/// More than this are hardly what an exercise has left.
-constexpr qsizetype mostKeysReplaced = 1000;
-constexpr qsizetype keysNamed = 5;
+/// More keys than this are unlikely to be left over from an exercise.
+constexpr qsizetype maxKeysReplaced = 1000;
+constexpr qsizetype maxKeysListed = 5;
 
-/// Patterns whose choices are forgotten with the lab.
-std::shared_ptr<PatternBook> temporaryPatterns()
+/// A pattern store that is discarded with the lab.
+std::shared_ptr<PatternStore> temporaryPatterns()
 {
     struct Holder {
         QTemporaryDir folder;
-        PatternBook book{folder.filePath("patterns.json")};
+        PatternStore book{folder.filePath("patterns.json")};
     };
     const auto holder = std::make_shared<Holder>();
     return {holder, &holder->book};
 }
 
-Failure keysAreTaken(const Words& keys)
+Failure keysExistError(const ByteStrings& keys)
 {
     const QString cause =
         tr("The lab would delete %1: %2%3.")
-            .arg(countText(keys.size(), tr("%1 key that exists already"), tr("%1 keys that exist already")),
-                 previewText(keys.mid(0, keysNamed).join(", "), 400), keys.size() > keysNamed ? ", …" : "");
-    return fail(keys.size() > mostKeysReplaced ? ErrorKind::BadInput : ErrorKind::SafetyStop, cause,
+            .arg(countText(keys.size(), tr("%1 key that already exists"), tr("%1 keys that already exist")),
+                 previewText(keys.mid(0, maxKeysListed).join(", "), 400),
+                 keys.size() > maxKeysListed ? ", …" : "");
+    return fail(keys.size() > maxKeysReplaced ? ErrorKind::BadInput : ErrorKind::SafetyStop, cause,
                 tr("Nothing was written."));
 }
 
@@ -46,7 +47,7 @@ Failure keysAreTaken(const Words& keys)
 
 LabRun::LabRun(Lab lab) : m_lab(std::move(lab)), m_patterns(temporaryPatterns())
 {
-    describeKeys();
+    applyPatterns();
 }
 
 LabRun::~LabRun() = default;
@@ -65,10 +66,10 @@ Task<Done> LabRun::begin(std::optional<LabHost> host, Force force)
     co_await m_session->clock.synchronize();
     co_await m_session->client.policy().checkWritable();
     if (!m_server) {
-        co_await borrowKeys(host->isDisposable, force);
+        co_await reserveKeys(host->isDisposable, force);
     }
     m_hasKeys = true;
-    noteWritesIn(m_session->client.log());
+    trackWritesIn(m_session->client.log());
     co_return co_await rewindTo(0);
 }
 
@@ -80,10 +81,12 @@ Task<Done> LabRun::end()
         co_await removeKeys();
     }
     m_hasKeys = false;
-    if (hasLoan()) {
-        const auto forget = [ended = loan()](LabProgress& progress) { progress.loans.removeAll(ended); };
+    if (hasKeyReservation()) {
+        const auto forget = [ended = reservation()](LabProgress& progress) {
+            progress.reservations.removeAll(ended);
+        };
         co_await updateLabProgress(forget);
-        m_loanLock.reset();
+        m_reservationLock.reset();
     }
     co_return Done{};
 }
@@ -96,7 +99,7 @@ Task<Done> LabRun::rewindTo(qsizetype step)
     m_written.clear();
     m_nextNumber = 1;
     m_session->clock.release();
-    describeKeys();
+    applyPatterns();
     for (qsizetype earlier = 0; earlier < step; ++earlier) {
         enter(earlier);
         const QString solution = m_lab.steps.at(earlier).script.value_or(LabScript()).solution;
@@ -110,7 +113,7 @@ void LabRun::enter(qsizetype step)
 {
     const LabScene scene = m_lab.steps.value(step).scene;
     if (scene.now) {
-        static_cast<void>(m_session->clock.setByHand(RawScore{*scene.now}));
+        static_cast<void>(m_session->clock.setManually(RawScore{*scene.now}));
     } else if (scene.releasesClock) {
         m_session->clock.release();
     }
@@ -125,8 +128,8 @@ Task<Done> LabRun::perform(qsizetype step, QString script)
     co_await m_session->clock.synchronize();
     for (const LabAction& action : current.actions) {
         for (const QString& line :
-             isTypable(action) || action.operation->echoes ? QStringList() : describeAction(action)) {
-            emit said(line.startsWith(u'#') ? line : "> " + line);
+             isPlainCommands(action) || action.operation->echoes ? QStringList() : describeAction(action)) {
+            emit outputAdded(line.startsWith(u'#') ? line : "> " + line);
         }
         const LabCall call{*this, action};
         const Result<Done> outcome = co_await attempt(action.operation->perform(call));
@@ -134,12 +137,12 @@ Task<Done> LabRun::perform(qsizetype step, QString script)
             continue;
         }
         const ErrorKind kind = outcome.error().kind;
-        // A script that never ends blocks its server for good.
+        // A script that never ends blocks its server permanently.
         if (current.script && m_server && !m_server->isCluster() &&
             (kind == ErrorKind::UnknownOutcome || kind == ErrorKind::Unreachable)) {
             co_await restartServer();
             co_return fail(ErrorKind::BadInput,
-                           tr("The script did not end, so the lab's server was restarted."),
+                           tr("The script did not finish, so the lab's server was restarted."),
                            tr("Redis does nothing else while a script runs. Look for an endless loop."));
         }
         co_return outcome;
@@ -147,11 +150,11 @@ Task<Done> LabRun::perform(qsizetype step, QString script)
     co_return Done{};
 }
 
-Result<Command> LabRun::commandFrom(const Words& words, LabTurn turn) const
+Result<Command> LabRun::commandFrom(const ByteStrings& words, LabIteration iteration) const
 {
-    Words filled;
+    ByteStrings filled;
     for (const QByteArray& word : words) {
-        const Result<QByteArray> text = fillIn(word, m_values, m_session->clock, turn);
+        const Result<QByteArray> text = expandPlaceholders(word, m_values, m_session->clock, iteration);
         if (!text) {
             return fail(text.error());
         }
@@ -161,17 +164,18 @@ Result<Command> LabRun::commandFrom(const Words& words, LabTurn turn) const
     return checkLabCommand(command, m_session->client.policy()).map([&](Done) { return command; });
 }
 
-void LabRun::noteWritesIn(CommandLog& log)
+void LabRun::trackWritesIn(CommandLog& log)
 {
     connect(&log, &CommandLog::recorded, this, [this](const LoggedBatch& batch) {
         const std::size_t known = m_written.size();
         for (const LoggedCommand& sent : batch.commands) {
-            const Words keys =
-                sent.command.isWrite() && !sent.failed ? sent.command.keys().value_or(Words()) : Words();
+            const ByteStrings keys = sent.command.isWrite() && !sent.failed
+                                         ? sent.command.keys().value_or(ByteStrings())
+                                         : ByteStrings();
             m_written.insert(keys.begin(), keys.end());
         }
         if (m_written.size() != known) {
-            save("written", Words(m_written.begin(), m_written.end()).join(' '));
+            save("written", ByteStrings(m_written.begin(), m_written.end()).join(' '));
         }
     });
 }
@@ -186,15 +190,15 @@ ExpiryFeed& LabRun::feed()
 
 Task<Done> LabRun::restartServer()
 {
-    m_session->client.hangUp();
+    m_session->client.closeConnection();
     co_await m_server->restart();
     m_session->client.retryNow();
     co_return co_await m_session->client.open();
 }
 
-Task<Done> LabRun::borrowKeys(bool isDisposable, Force force)
+Task<Done> LabRun::reserveKeys(bool isDisposable, Force force)
 {
-    const LabLoan wanted = loan();
+    const LabKeyReservation wanted = reservation();
     std::unique_ptr<QLockFile> lock;
     bool isLeftOver = false;
     if (!isDisposable) {
@@ -205,20 +209,20 @@ Task<Done> LabRun::borrowKeys(bool isDisposable, Force force)
         lock = std::make_unique<QLockFile>(path);
         lock->setStaleLockTime(0);
         if (!lock->tryLock() && lock->error() == QLockFile::LockFailedError) {
-            co_return fail(ErrorKind::Conflict, tr("This lab is running on this server already."),
-                           tr("Leave it there first."));
+            co_return fail(ErrorKind::Conflict, tr("This lab is already running on this server."),
+                           tr("Leave the lab in the other window or terminal first."));
         }
         const LabProgress progress = co_await loadLabProgress();
-        isLeftOver = progress.loans.contains(wanted);
+        isLeftOver = progress.reservations.contains(wanted);
     }
-    const Words existing = co_await findKeysMatching(*m_session, m_lab.keys);
-    // Also after a crash: the student may have made keys of these names since.
-    if (!existing.isEmpty() && (force == Force::No || existing.size() > mostKeysReplaced)) {
-        co_return keysAreTaken(existing);
+    const ByteStrings existing = co_await findKeysMatching(*m_session, m_lab.keys);
+    // This applies after a crash too: the student may have created keys with these names since.
+    if (!existing.isEmpty() && (force == Force::No || existing.size() > maxKeysReplaced)) {
+        co_return keysExistError(existing);
     }
-    m_loanLock = std::move(lock);
-    if (hasLoan() && !isLeftOver) {
-        const auto record = [wanted](LabProgress& progress) { progress.loans.append(wanted); };
+    m_reservationLock = std::move(lock);
+    if (hasKeyReservation() && !isLeftOver) {
+        const auto record = [wanted](LabProgress& progress) { progress.reservations.append(wanted); };
         co_await updateLabProgress(record);
     }
     co_return Done{};
@@ -226,18 +230,18 @@ Task<Done> LabRun::borrowKeys(bool isDisposable, Force force)
 
 Task<Done> LabRun::removeKeys()
 {
-    const Words keys = co_await findKeysMatching(*m_session, m_lab.keys);
+    const ByteStrings keys = co_await findKeysMatching(*m_session, m_lab.keys);
     co_return co_await unlinkKeys(*m_session, keys);
 }
 
-LabLoan LabRun::loan() const
+LabKeyReservation LabRun::reservation() const
 {
     return {m_session->client.endpoint().address(), m_lab.keys};
 }
 
-void LabRun::describeKeys()
+void LabRun::applyPatterns()
 {
-    // The latest choice wins. Each holds even if the temporary file cannot be written.
+    // Reversed, because the latest choice wins. Each applies even if the temporary file cannot be written.
     for (const Pattern& pattern : QList<Pattern>(m_lab.patterns.crbegin(), m_lab.patterns.crend())) {
         static_cast<void>(m_patterns->choose(pattern.key, [&](Pattern& chosen) {
             chosen = pattern;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/keys/facts/safety.h"
-#include "models/training/labs/lab_words.h"
+#include "models/training/labs/lab_values.h"
 
 #include <set>
 
@@ -14,13 +14,13 @@ class ExpiryFeed;
 namespace scoreline::training {
 
 class LabServer;
-struct LabLoan;
+struct LabKeyReservation;
 
-/// A server that a lab may borrow.
+/// An existing server that a lab may run on.
 struct LabHost {
     Login login;
     Policy policy;
-    /// It ends with this program, so that nothing can be left behind on it.
+    /// The server exits with this program, so no keys can be left behind on it.
     bool isDisposable = false;
 };
 
@@ -33,35 +33,35 @@ public:
     Q_DISABLE_COPY_MOVE(LabRun)
     ~LabRun() override;
 
-    /// Starts a server if the lab needs its own, or if there is no host. On a host, keys of the lab that
-    /// exist already are a safety stop, unless a run that crashed has left them; otherwise they are removed.
+    /// Starts a server if the lab needs its own, or if there is no host. On a host, existing keys that match
+    /// the lab's are a safety stop, even after a crash. With `force` they are removed.
     Task<Done> begin(std::optional<LabHost> host, Force force);
-    /// Removes the lab's keys, if begin() has taken them.
+    /// Removes the lab's keys, if begin() reserved them.
     Task<Done> end();
 
-    /// Removes the lab's keys, and does the steps before this one again.
+    /// Removes the lab's keys, and replays the steps before this one.
     Task<Done> rewindTo(qsizetype step);
-    /// Sets the clock as the step says.
+    /// Applies the step's clock setting.
     void enter(qsizetype step);
-    /// `script` is the student's, where the step has one.
+    /// `script` is the student's script, if the step has one.
     Task<Done> perform(qsizetype step, QString script);
 
     [[nodiscard]] const Lab& lab() const { return m_lab; }
-    /// Only after begin().
+    /// Valid only after begin().
     [[nodiscard]] Session& session() const { return *m_session; }
-    [[nodiscard]] const std::shared_ptr<PatternBook>& patterns() const { return m_patterns; }
-    /// Null on a host.
+    [[nodiscard]] const std::shared_ptr<PatternStore>& patterns() const { return m_patterns; }
+    /// nullptr when the lab runs on a host.
     [[nodiscard]] LabServer* ownServer() const { return m_server.get(); }
     /// True while the lab has keys on a server that outlives it.
-    [[nodiscard]] bool hasLoan() const { return m_loanLock != nullptr; }
+    [[nodiscard]] bool hasKeyReservation() const { return m_reservationLock != nullptr; }
     [[nodiscard]] const LabValues& values() const { return m_values; }
-    [[nodiscard]] Result<Command> commandFrom(const Words& words, LabTurn turn = {}) const;
-    /// Counts the writes in this log among the lab's.
-    void noteWritesIn(CommandLog& log);
+    [[nodiscard]] Result<Command> commandFrom(const ByteStrings& words, LabIteration iteration = {}) const;
+    /// Adds the keys written through this log to `${written}`.
+    void trackWritesIn(CommandLog& log);
 
     // For the operations.
     void save(const QByteArray& name, const QByteArray& value) { m_values[name] = value; }
-    /// The first of `count` numbers that this run has not used.
+    /// Reserves `count` numbers that this run has not used, and returns the first.
     qint64 takeNumbers(qint64 count) { return std::exchange(m_nextNumber, m_nextNumber + count); }
 
     ExpiryFeed& feed();
@@ -69,20 +69,20 @@ public:
 
 signals:
     /// A command, its reply, or what an operation did. It may have several lines.
-    void said(const QString& text);
+    void outputAdded(const QString& text);
 
 private:
-    Task<Done> borrowKeys(bool isDisposable, Force force);
+    Task<Done> reserveKeys(bool isDisposable, Force force);
     Task<Done> removeKeys();
-    [[nodiscard]] LabLoan loan() const;
-    void describeKeys();
+    [[nodiscard]] LabKeyReservation reservation() const;
+    void applyPatterns();
 
     Lab m_lab;
-    std::shared_ptr<PatternBook> m_patterns;
+    std::shared_ptr<PatternStore> m_patterns;
     std::unique_ptr<LabServer> m_server;
     std::unique_ptr<Session> m_session;
     std::unique_ptr<ExpiryFeed> m_feed;
-    std::unique_ptr<QLockFile> m_loanLock;
+    std::unique_ptr<QLockFile> m_reservationLock;
     bool m_hasKeys = false;
     LabValues m_values;
     std::set<QByteArray> m_written;

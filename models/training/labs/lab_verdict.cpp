@@ -8,7 +8,7 @@ namespace {
 
 Result<QByteArray> filled(const LabRun& run, const QByteArray& text)
 {
-    return fillIn(text, run.values(), run.session().clock);
+    return expandPlaceholders(text, run.values(), run.session().clock);
 }
 
 QString shown(const QByteArray& value)
@@ -16,7 +16,7 @@ QString shown(const QByteArray& value)
     return value.isEmpty() ? tr("nothing") : u'`' + previewText(value, 200) + u'`';
 }
 
-Task<QByteArray> look(LabRun& run, LabProbe probe)
+Task<QByteArray> readProbeValue(LabRun& run, LabProbe probe)
 {
     if (probe.read.isEmpty()) {
         co_return filled(run, probe.value);
@@ -26,64 +26,66 @@ Task<QByteArray> look(LabRun& run, LabProbe probe)
     co_return flatText(reply);
 }
 
-/// What the check wants and does not find. Empty if it finds all of it.
-Task<QString> unmetPart(LabRun& run, LabCheck check, QByteArray found)
+/// The first expectation that `found` does not meet, as text. Empty if it meets them all.
+Task<QString> unmetExpectation(LabRun& run, LabCheck check, QByteArray found)
 {
     const QByteArray is = co_await filled(run, check.is.value_or(""));
     const QByteArray part = co_await filled(run, check.contains.value_or(""));
-    const QByteArray least = co_await filled(run, check.atLeast.value_or(""));
-    const QByteArray most = co_await filled(run, check.atMost.value_or(""));
+    const QByteArray minimum = co_await filled(run, check.atLeast.value_or(""));
+    const QByteArray maximum = co_await filled(run, check.atMost.value_or(""));
     const double number = parseScore(found).value_or(std::nan(""));
-    const bool reachesLeast = number >= parseScore(least).value_or(infiniteScore);
-    const bool keepsMost = number <= parseScore(most).value_or(-infiniteScore);
-    if (check.is && !saysTheSame(found, is)) {
+    const bool reachesMinimum = number >= parseScore(minimum).value_or(infiniteScore);
+    const bool withinMaximum = number <= parseScore(maximum).value_or(-infiniteScore);
+    if (check.is && !looselyEqual(found, is)) {
         co_return shown(is);
     }
     if (!found.contains(part)) {
-        co_return tr("something with %1").arg(shown(part));
+        co_return tr("a value containing %1").arg(shown(part));
     }
-    if (check.atLeast && !reachesLeast) {
-        co_return tr("at least %1").arg(shown(least));
+    if (check.atLeast && !reachesMinimum) {
+        co_return tr("at least %1").arg(shown(minimum));
     }
-    co_return check.atMost && !keepsMost ? tr("at most %1").arg(shown(most)) : QString();
+    co_return check.atMost && !withinMaximum ? tr("at most %1").arg(shown(maximum)) : QString();
 }
 
 Task<QString> differenceIn(LabRun& run, LabCheck check)
 {
-    const QByteArray found = co_await look(run, check.probe);
-    const QString wanted = co_await unmetPart(run, check, found);
+    const QByteArray found = co_await readProbeValue(run, check.probe);
+    const QString wanted = co_await unmetExpectation(run, check, found);
     if (wanted.isEmpty()) {
         co_return QString();
     }
-    const QString subject = check.about.isEmpty() ? u'`' + lineOf(check.probe.read) + u'`' : check.about;
+    const QString subject =
+        check.about.isEmpty() ? u'`' + commandLineText(check.probe.read) + u'`' : check.about;
     co_return tr("%1: found %2, expected %3. %4").arg(subject, shown(found), wanted, check.advice).trimmed();
 }
 
-Task<Done> judgeAnswer(LabRun& run, LabQuestion question, QString answer, LabVerdict* verdict)
+Task<Done> evaluateAnswer(LabRun& run, LabQuestion question, QString answer, LabVerdict* verdict)
 {
     if (answer.trimmed().isEmpty()) {
         verdict->needsAnswer = !question.isPrediction;
         co_return Done{};
     }
-    QByteArray truth = question.answer.toUtf8();
+    QByteArray correctAnswer = question.answer.toUtf8();
     if (!question.probe.isEmpty()) {
-        truth = co_await look(run, question.probe);
+        correctAnswer = co_await readProbeValue(run, question.probe);
     }
     const QByteArray given = answer.trimmed().toUtf8();
-    const bool isRight = saysTheSame(given, truth);
+    const bool isRight = looselyEqual(given, correctAnswer);
     if (question.isPrediction) {
-        verdict->remark = isRight ? tr("You predicted it.")
-                                  : tr("You predicted %1, and it was %2.").arg(shown(given), shown(truth));
+        verdict->remark =
+            isRight ? tr("Your prediction was correct.")
+                    : tr("You predicted %1, and it was %2.").arg(shown(given), shown(correctAnswer));
     } else if (!isRight) {
         verdict->differences.append(
             question.probe.isEmpty()
-                ? tr("That is not the answer. Try again.")
-                : tr("You answered %1, but the server says otherwise. Look again.").arg(shown(given)));
+                ? tr("That answer is not correct. Try again.")
+                : tr("You answered %1, but the server's result is different. Try again.").arg(shown(given)));
     }
     co_return Done{};
 }
 
-/// A result that is not there yet, or a key of the wrong type, is a difference. The rest is trouble.
+/// A missing result, a key of the wrong type or an error reply fails the check. Other errors abort it.
 bool isDifference(const Error& error)
 {
     return error.kind == ErrorKind::BadInput || error.kind == ErrorKind::WrongType ||
@@ -114,14 +116,15 @@ Task<LabVerdict> checkStep(LabRun& run, qsizetype step, QString answer)
         }
     }
     if (current.question && verdict.differences.isEmpty()) {
-        const Result<Done> judged = co_await attempt(judgeAnswer(run, *current.question, answer, &verdict));
-        if (!judged) {
-            co_await noteProblem(verdict, judged.error());
+        const Result<Done> evaluated =
+            co_await attempt(evaluateAnswer(run, *current.question, answer, &verdict));
+        if (!evaluated) {
+            co_await noteProblem(verdict, evaluated.error());
         }
     }
     verdict.differences.removeDuplicates();
 
-    // A step that was done by hand has no results for its lesson to quote.
+    // A step that was done manually has no results for its lesson to quote.
     QString lesson = current.lesson;
     for (const QByteArray& name : placeholdersIn(lesson.toUtf8())) {
         const QByteArray placeholder = "${" + name + '}';

@@ -7,14 +7,14 @@ namespace scoreline::training {
 struct LabVerdict {
     [[nodiscard]] bool isPassed() const { return differences.isEmpty() && !needsAnswer; }
 
-    /// What is not as the step wants it, a sentence or two each.
+    /// The failed expectations, a sentence or two each.
     QStringList differences;
     bool needsAnswer = false;
-    /// How a prediction turned out, and the step's lesson. Empty unless it is passed.
+    /// How a prediction turned out, and the step's lesson. Empty unless the step passed.
     QString remark;
 };
 
-/// Only reads. `answer` is the student's, where the step has a question.
+/// Never writes. `answer` is the student's answer, if the step has a question.
 Task<LabVerdict> checkStep(LabRun& run, qsizetype step, QString answer);
 
 } // namespace scoreline::training

@@ -16,9 +16,9 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = LabParameter::Kind;
 
-constexpr std::chrono::seconds patience = 5s;
+constexpr std::chrono::seconds eventTimeout = 5s;
 
-/// Carries one connection to a server on loopback, and once told to, cuts it in place of the next reply.
+/// Proxies one connection to a loopback server. After cutNextReply(), the next reply drops the connection.
 class CuttingRelay {
 public:
     explicit CuttingRelay(int serverPort)
@@ -63,25 +63,27 @@ Task<Done> cutReply(LabCall call)
 
     const Result<QList<Reply>> replies = co_await attempt(client.callAll(commands));
     const bool isUnknown = !replies && replies.error().kind == ErrorKind::UnknownOutcome;
-    call.say(isUnknown ? tr("The connection was cut before the reply. The client cannot know whether it ran.")
+    call.addOutput(isUnknown
+                       ? tr("The connection was cut before the reply. The client cannot know whether it ran.")
                        : tr("The connection was cut."));
-    call.give("outcome", isUnknown ? "unknown" : "known");
+    call.saveResult("outcome", isUnknown ? "unknown" : "known");
     co_return Done{};
 }
 
-Task<Done> askAcl(LabCall call)
+Task<Done> sendUnscoped(LabCall call)
 {
-    qint64 refused = 0;
-    for (const Words& words : call.action.commands["send"]) {
-        // Without a scope, so that the server is the one to say no. Its ACL allows only the lab's prefix.
+    qint64 denied = 0;
+    for (const ByteStrings& words : call.action.commands["send"]) {
+        // No client-side scope, so that the denial comes from the server. Its ACL allows only the lab's
+        // prefix.
         const Policy unscoped{.readOnly = false};
         Client client(call.session().client.login(), unscoped);
-        call.say("> " + lineOf(words));
+        call.addOutput("> " + commandLineText(words));
         const Reply reply = co_await client.callVerbatim(Command(words));
-        call.say(replyText(reply).trimmed());
-        refused += reply.isError() && reply.bytes.startsWith("NOPERM") ? 1 : 0;
+        call.addOutput(replyText(reply).trimmed());
+        denied += reply.isError() && reply.bytes.startsWith("NOPERM") ? 1 : 0;
     }
-    call.give("refused", refused);
+    call.saveResult("refused", denied);
     co_return Done{};
 }
 
@@ -91,15 +93,15 @@ Task<Done> setPersistence(LabCall call)
     const Command setting = mode == "off" ? Command("CONFIG", "SET", "appendonly", "no")
                                           : Command("CONFIG", "SET", "appendfsync", mode);
     co_await call.run.ownServer()->administer(setting);
-    call.say(tr("As academy-admin: %1").arg(lineOf(setting.arguments())));
+    call.addOutput(tr("As academy-admin: %1").arg(commandLineText(setting.arguments())));
     co_return Done{};
 }
 
 Task<Done> restart(LabCall call)
 {
-    call.say(tr("Killing the server…"));
+    call.addOutput(tr("Killing the server…"));
     co_await call.run.restartServer();
-    call.say(tr("It has started again, from its files."));
+    call.addOutput(tr("The server restarted from its data files."));
     co_return Done{};
 }
 
@@ -107,41 +109,41 @@ Task<Done> listen(LabCall call)
 {
     ExpiryFeed& feed = call.run.feed();
     feed.start();
-    for (const QDeadlineTimer end(patience); feed.state() != ExpiryFeed::State::Listening;) {
+    for (const QDeadlineTimer end(eventTimeout); feed.state() != ExpiryFeed::State::Listening;) {
         if (end.hasExpired()) {
             co_return fail(feed.problem().value_or(
                 Error(ErrorKind::Unreachable, tr("The subscription did not start."))));
         }
         co_await sleepFor(20ms);
     }
-    call.say(tr("Listening on %1").arg(previewText(feed.subscription().names().join(", "))));
+    call.addOutput(tr("Listening on %1").arg(previewText(feed.subscription().names().join(", "))));
     co_return Done{};
 }
 
 Task<Done> stopListening(LabCall call)
 {
     call.run.feed().stop();
-    call.say(tr("Nobody listens now."));
+    call.addOutput(tr("The subscription is closed."));
     co_return Done{};
 }
 
-Task<Done> listHeard(LabCall call)
+Task<Done> listReceivedEvents(LabCall call)
 {
     const EventLog& log = call.run.feed().log();
-    for (const QDeadlineTimer end(patience);
+    for (const QDeadlineTimer end(eventTimeout);
          log.totals().expiries < call.count("wait_for") && !end.hasExpired();) {
         co_await sleepFor(20ms);
     }
-    Words keys;
+    ByteStrings keys;
     for (const FeedEntry& entry : log.entries()) {
         if (const auto* expiry = std::get_if<Expiry>(&entry)) {
             keys.append(expiry->key);
         }
     }
-    call.say(keys.isEmpty() ? tr("Heard nothing.")
-                            : tr("Heard so far: %1").arg(previewText(keys.join(", "), 1000)));
-    call.give("keys", keys.join(' '));
-    call.give("count", keys.size());
+    call.addOutput(keys.isEmpty() ? tr("No events received.")
+                                  : tr("Events received so far: %1").arg(previewText(keys.join(", "), 1000)));
+    call.saveResult("keys", keys.join(' '));
+    call.saveResult("count", keys.size());
     co_return Done{};
 }
 
@@ -156,10 +158,10 @@ QList<LabOperation> serverOperations()
              cutReply,
              true},
             {"ask-acl",
-             tr("Leave it to the server to allow or refuse:"),
+             tr("Let the server's ACL allow or deny each command:"),
              {{"send", Kind::AnyCommands}},
              {"refused"},
-             askAcl,
+             sendUnscoped,
              true,
              true},
             {"persistence",
@@ -172,10 +174,10 @@ QList<LabOperation> serverOperations()
             {"listen", tr("Subscribe to expiry events"), {}, {}, listen, true},
             {"stop-listening", tr("Close the subscription"), {}, {}, stopListening, true},
             {"heard",
-             tr("List the events that were heard"),
+             tr("List the events received"),
              {{"wait_for", Kind::Count, "0", 1000}},
              {"keys", "count"},
-             listHeard,
+             listReceivedEvents,
              true}};
 }
 

@@ -2,8 +2,8 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/keys/console/reply_text.h"
-#include "models/limiters/rate_window.h"
-#include "models/limiters/side_by_side.h"
+#include "models/limiters/concurrent_clients.h"
+#include "models/limiters/limiter.h"
 #include "models/training/labs/lab_operation.h"
 #include "models/training/labs/lab_run.h"
 
@@ -15,18 +15,18 @@ namespace {
 
 using Kind = LabParameter::Kind;
 
-constexpr qint64 mostRepeats = 10'000;
-constexpr qint64 mostClients = 100;
+constexpr qint64 maxRepeats = 10'000;
+constexpr qint64 maxClients = 100;
 constexpr qsizetype commandsPerRoundTrip = 500;
 
-/// The commands of `count` turns, numbered from `first`.
+/// Sends the commands for `count` iterations, numbered from `first`.
 Task<Done> sendRepeated(LabCall call, qint64 first, qint64 count, Duration spacing)
 {
     QList<Command> batch;
-    for (qint64 turn = 0; turn < count; ++turn) {
-        const LabTurn place{first + turn, spacing * turn};
+    for (qint64 iteration = 0; iteration < count; ++iteration) {
+        const LabIteration place{first + iteration, spacing * iteration};
         batch += co_await call.commands("send", place);
-        if (batch.size() >= commandsPerRoundTrip || turn + 1 == count) {
+        if (batch.size() >= commandsPerRoundTrip || iteration + 1 == count) {
             co_await call.session().client.callAll(std::exchange(batch, {}));
         }
     }
@@ -37,28 +37,28 @@ Task<Done> send(LabCall call)
 {
     if (const qint64 repeat = call.count("repeat"); repeat > 1) {
         co_await sendRepeated(call, 1, repeat, call.length("spacing"));
-        call.say(tr("Sent %1 commands.").arg(countText(repeat * call.action.commands["send"].size())));
+        call.addOutput(tr("Sent %1 commands.").arg(countText(repeat * call.action.commands["send"].size())));
         co_return Done{};
     }
     const QList<Command> commands = co_await call.commands("send");
     for (const Command& command : commands) {
-        call.say("> " + lineOf(command.arguments()));
+        call.addOutput("> " + commandLineText(command.arguments()));
         Task<Reply> sending = call.flag("may_fail") ? call.session().client.callVerbatim(command)
                                                     : call.session().client.call(command);
         const Reply reply = co_await std::move(sending);
-        call.say(replyText(reply).trimmed());
-        call.give("reply", flatText(reply));
+        call.addOutput(replyText(reply).trimmed());
+        call.saveResult("reply", flatText(reply));
     }
     co_return Done{};
 }
 
-/// Looks, decides by one of the replies, and acts: the shape of every race.
-Task<bool> askThenAct(LabCall call, Session& caller, qint64 number)
+/// Reads, tests one of the replies, and then writes: the check-then-act race.
+Task<bool> checkThenAct(LabCall call, Session& caller, qint64 number)
 {
-    const LabTurn turn{number};
-    QList<Command> asking = co_await call.commands("ask", turn);
+    const LabIteration iteration{number};
+    QList<Command> asking = co_await call.commands("ask", iteration);
     if (call.flag("transaction")) {
-        // Alone, because commands that are pipelined behind a refused MULTI run one by one.
+        // Sent on its own, because commands pipelined after a denied MULTI would run outside a transaction.
         co_await caller.client.call(Command("MULTI"));
         asking.append(Command("EXEC"));
     }
@@ -70,13 +70,13 @@ Task<bool> askThenAct(LabCall call, Session& caller, qint64 number)
     const Reply deciding =
         call.flag("reply") ? replies.value(call.count("reply") - 1) : replies.value(replies.size() - 1);
     const double value = parseScore(flatText(deciding).split(' ').first()).value_or(0);
-    const QByteArray least = co_await call.text("at_least");
-    const QByteArray most = co_await call.text("at_most");
-    if (value < parseScore(least).value_or(-infiniteScore) ||
-        value > parseScore(most).value_or(infiniteScore)) {
+    const QByteArray minimum = co_await call.text("at_least");
+    const QByteArray maximum = co_await call.text("at_most");
+    if (value < parseScore(minimum).value_or(-infiniteScore) ||
+        value > parseScore(maximum).value_or(infiniteScore)) {
         co_return false;
     }
-    const QList<Command> acting = co_await call.commands("then", turn);
+    const QList<Command> acting = co_await call.commands("then", iteration);
     co_await caller.client.callAll(acting);
     co_return true;
 }
@@ -87,20 +87,20 @@ Task<bool> hitOnce(LabCall call, Session& caller, qint64 /*number*/)
     const KeyFacts facts = co_await describeKey(caller, key);
     if (!facts.pattern.limit || !facts.pattern.window) {
         co_return fail(ErrorKind::BadInput,
-                       tr("The lab's patterns give %1 no limit and window.").arg(previewText(key)));
+                       tr("The lab's patterns set no limit and window for %1.").arg(previewText(key)));
     }
-    const WindowRule rule =
-        co_await WindowRule::make(*facts.pattern.limit, *facts.pattern.window, facts.codec);
-    const WindowDecision decision = co_await sendRequest(caller, facts, rule, QByteArray(), Force::Yes);
+    const LimiterRule rule =
+        co_await LimiterRule::make(*facts.pattern.limit, *facts.pattern.window, facts.codec);
+    const LimiterDecision decision = co_await sendRequest(caller, facts, rule, QByteArray(), Force::Yes);
     co_return decision.allowed;
 }
 
-/// Each request on a connection of its own if they come together, and otherwise one after the other.
+/// With `together`, sends the requests concurrently, each on its own connection. Otherwise one at a time.
 Task<Done> sendRequests(LabCall call, Task<bool> (*request)(LabCall, Session&, qint64))
 {
     const qint64 count = call.count("count");
     const int atOnce = call.flag("together") ? static_cast<int>(count) : 1;
-    Callers callers(call.session(), atOnce);
+    SimulatedClients callers(call.session(), atOnce);
     co_await callers.open();
     qint64 admitted = 0;
     for (qint64 sent = 0; sent < count; sent += atOnce) {
@@ -109,15 +109,15 @@ Task<Done> sendRequests(LabCall call, Task<bool> (*request)(LabCall, Session&, q
         for (int caller = 0; caller < atOnce; ++caller) {
             tasks.push_back(request(call, callers.at(caller), sent + caller + 1));
         }
-        const QList<Result<bool>> outcomes = co_await runSideBySide(std::move(tasks));
+        const QList<Result<bool>> outcomes = co_await runConcurrently(std::move(tasks));
         for (const Result<bool>& outcome : outcomes) {
-            const bool wentAhead = co_await outcome;
-            admitted += wentAhead ? 1 : 0;
+            const bool wasAdmitted = co_await outcome;
+            admitted += wasAdmitted ? 1 : 0;
         }
     }
-    call.say(tr("%1 of %2 went ahead.").arg(countText(admitted), countText(count)));
-    call.give("admitted", admitted);
-    call.give("denied", count - admitted);
+    call.addOutput(tr("Requests admitted: %1 of %2.").arg(countText(admitted), countText(count)));
+    call.saveResult("admitted", admitted);
+    call.saveResult("denied", count - admitted);
     co_return Done{};
 }
 
@@ -129,7 +129,7 @@ Task<Done> load(LabCall call)
         const QList<Command> afterwards = co_await call.commands("then");
         co_await call.session().client.callAll(afterwards);
         const KeyFacts facts = co_await call.facts();
-        call.say(tr("Round %1: %2").arg(countText(round + 1), membersText(facts.members)));
+        call.addOutput(tr("Round %1: %2").arg(countText(round + 1), membersText(facts.members)));
         co_await sleepFor(call.length("every"));
     }
     co_return Done{};
@@ -144,8 +144,8 @@ Task<Done> setNow(LabCall call)
 {
     const QByteArray text = co_await call.text("to");
     const Moment now = RawScore{parseScore(text).value_or(infiniteScore)};
-    co_await call.session().clock.setByHand(now);
-    call.say(tr("Now is %1.").arg(previewText(text)));
+    co_await call.session().clock.setManually(now);
+    call.addOutput(tr("The manual clock is set to %1.").arg(previewText(text)));
     co_return Done{};
 }
 
@@ -153,12 +153,12 @@ Task<Done> setNow(LabCall call)
 
 QList<LabOperation> trafficOperations()
 {
-    const LabParameter clients{"count", Kind::Count, "1", mostClients};
+    const LabParameter clients{"count", Kind::Count, "1", maxClients};
     const LabParameter together{"together", Kind::Flag, ""};
     return {{"send",
              tr("%repeat% times:"),
              {{"send", Kind::Commands},
-              {"repeat", Kind::Count, "1", mostRepeats},
+              {"repeat", Kind::Count, "1", maxRepeats},
               {"spacing", Kind::Length, "0s", 86'400},
               {"may_fail", Kind::Flag, ""}},
              {"reply"},
@@ -174,7 +174,7 @@ QList<LabOperation> trafficOperations()
               {"at_most", Kind::Text, ""},
               {"then", Kind::Commands, ""}},
              {"admitted", "denied"},
-             [](LabCall call) { return sendRequests(call, askThenAct); }},
+             [](LabCall call) { return sendRequests(call, checkThenAct); }},
             {"hit",
              tr("%count% requests, %how%, to Scoreline's sliding-window limiter"),
              {{"key", Kind::Key}, clients, together},
@@ -191,7 +191,7 @@ QList<LabOperation> trafficOperations()
              {},
              load},
             {"wait", tr("Wait for %for%"), {{"for", Kind::Length, {}, 60}}, {}, wait},
-            {"set-now", tr("Set now to %to%"), {{"to"}}, {}, setNow}};
+            {"set-now", tr("Set the manual clock to %to%"), {{"to"}}, {}, setNow}};
 }
 
 } // namespace scoreline::training

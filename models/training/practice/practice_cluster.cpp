@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr std::chrono::seconds formingTimeout = 20s;
 
-Command claimOf(int node)
+Command addSlotsCommand(int node)
 {
     Command claim("CLUSTER", "ADDSLOTS");
     for (int slot = slotCount * node / PracticeCluster::primaryCount;
@@ -22,7 +22,7 @@ Command claimOf(int node)
     return claim;
 }
 
-/// Where full coverage is not required, a node is "ok" before it has heard of the others' slots.
+/// If full coverage is not required, a node is "ok" before it has learned of the other nodes' slots.
 bool isFormed(const Reply& clusterInfo)
 {
     return clusterInfo.bytes.contains("cluster_state:ok") &&
@@ -45,7 +45,7 @@ Task<Done> PracticeCluster::start()
     std::deque<Client> admins;
     for (int node = 0; node < primaryCount; ++node) {
         co_await process(node).start();
-        QList<Command> steps{Command("CLUSTER", "SET-CONFIG-EPOCH", node + 1), claimOf(node)};
+        QList<Command> steps{Command("CLUSTER", "SET-CONFIG-EPOCH", node + 1), addSlotsCommand(node)};
         for (int earlier = 0; earlier < node; ++earlier) {
             steps.append(Command("CLUSTER", "MEET", "127.0.0.1", process(earlier).port()));
         }

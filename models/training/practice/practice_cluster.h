@@ -12,11 +12,11 @@ class PracticeCluster {
 public:
     static constexpr int primaryCount = 3;
 
-    /// `settings` are further lines of redis.conf for every node. Folders are made under `parentFolder`, or
+    /// `settings` are extra lines of redis.conf for every node. Folders are created under `parentFolder`, or
     /// else in the data folder.
     explicit PracticeCluster(const QStringList& settings = {}, const QString& parentFolder = {});
 
-    /// Ends when every node serves its slots.
+    /// Completes when every node serves its slots.
     Task<Done> start();
 
     [[nodiscard]] Login appLogin(int node = 0) const { return m_users.appLogin(process(node).port()); }

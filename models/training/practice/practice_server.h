@@ -5,13 +5,13 @@
 
 namespace scoreline::training {
 
-/// A server set up like the course's.
+/// A local server with the same configuration and users as the course's server.
 class PracticeServer {
 public:
     PracticeServer();
 
     Task<Done> start() { return m_process.start(); }
-    /// Kills it. start() brings it back with what it had saved.
+    /// Kills the server. start() restarts it with the data that it had saved.
     void stop() { m_process.stop(); }
 
     [[nodiscard]] Login appLogin() const { return m_users.appLogin(m_process.port()); }

@@ -15,7 +15,7 @@ public:
     [[nodiscard]] QStringList settings() const;
     /// `atlasmart-app`, limited to `atlasmart:*`.
     [[nodiscard]] Login appLogin(int port) const;
-    /// `academy-admin`, who may do anything.
+    /// `academy-admin`, with all permissions.
     [[nodiscard]] Login adminLogin(int port) const;
 
 private:

@@ -18,7 +18,7 @@ constexpr qsizetype keptOutputBytes = 4096;
 constexpr std::chrono::seconds startTimeout{20};
 constexpr const char* lockName = "owner.lock";
 
-/// A cluster node also listens 10,000 higher, and Redis 6.2 cannot be told another port for that.
+/// A cluster node also listens on its port + 10,000, and Redis 6.2 cannot configure that bus port.
 int freePort(bool isClusterNode)
 {
     constexpr int busOffset = 10'000;
@@ -70,9 +70,9 @@ Result<QString> findServerProgram()
         }
     }
     return fail(ErrorKind::Unreachable,
-                chosen.isEmpty()
-                    ? tr("Neither redis-server nor valkey-server is installed.")
-                    : tr("SCORELINE_SERVER names %1, which is no program.").arg(displayText(chosen.toUtf8())),
+                chosen.isEmpty() ? tr("Neither redis-server nor valkey-server is installed.")
+                                 : tr("SCORELINE_SERVER is set to %1, which is not an executable program.")
+                                       .arg(displayText(chosen.toUtf8())),
                 howToInstallServer() + u' ' + tr("You can still connect to a server of your own."));
 }
 
@@ -80,7 +80,7 @@ ServerProcess::ServerProcess(QStringList settings, QString parentFolder)
     : m_settings(std::move(settings)), m_parentFolder(std::move(parentFolder))
 {
     m_process.setProcessChannelMode(QProcess::MergedChannels);
-    endWithThisProgram(m_process);
+    killWithParent(m_process);
     QObject::connect(&m_process, &QProcess::readyRead, &m_process,
                      [this] { m_output = m_output.right(keptOutputBytes) + m_process.readAll(); });
     // Queued, because whoever waits for the start may destroy this object.
@@ -152,7 +152,7 @@ Result<Done> ServerProcess::writeSettings()
 
 Task<Done> ServerProcess::launch(QString program)
 {
-    // The program acts by the name that it is called under.
+    // redis-check-rdb is the server binary, and chooses its mode by the name it is run under.
     if (program.endsWith("-check-rdb")) {
         const QString link = m_folder->filePath("redis-server");
         QFile::link(program, link);
@@ -164,7 +164,7 @@ Task<Done> ServerProcess::launch(QString program)
     m_process.setWorkingDirectory(m_folder->path());
     m_process.start(program, {m_folder->filePath("server.conf")});
     QTimer::singleShot(startTimeout, &m_process,
-                       [ready] { ready.resolve(couldNotStart(tr("it stayed silent."))); });
+                       [ready] { ready.resolve(couldNotStart(tr("it did not become ready in time."))); });
     co_return co_await ready;
 }
 

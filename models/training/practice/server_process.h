@@ -12,8 +12,8 @@ namespace scoreline::training {
 /// and the copies of them that Debian's tools packages hold.
 Result<QString> findServerProgram();
 
-/// A real server on a free loopback port, with a private folder. Both end with this object, and the server
-/// also ends if the program is killed.
+/// A real server on a free loopback port, with a private folder. The destructor removes both, and the server
+/// also exits if this program is killed.
 class ServerProcess {
 public:
     /// `settings` are lines of redis.conf. Folders are made under `parentFolder`.
@@ -21,7 +21,7 @@ public:
     Q_DISABLE_COPY_MOVE(ServerProcess)
     ~ServerProcess();
 
-    /// Ends when the server takes connections. After stop(), it starts again on the same port and data.
+    /// Completes when the server accepts connections. After stop(), it restarts with the same port and data.
     Task<Done> start();
     void stop();
 

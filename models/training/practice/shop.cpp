@@ -16,7 +16,7 @@ constexpr std::chrono::seconds replayStep = 1s;
 constexpr std::chrono::minutes scheduledAhead = 6min;
 /// The quick worker lags by about this much, so that there is always something to claim.
 constexpr std::chrono::seconds usualLag = 10s;
-/// A lease that ran out stays visible this long before the shop recovers it.
+/// An expired lease stays visible this long before the shop recovers it.
 constexpr std::chrono::seconds recoveryDelay = 20s;
 constexpr int crashEvery = 7;
 constexpr int customerCount = 9000;
@@ -42,7 +42,7 @@ Task<Done> Shop::reset()
     m_traffic.setActive(false);
     co_await m_session.clock.synchronize();
     co_await removeKeys();
-    m_goods = ShopGoods();
+    m_generator = ShopDataGenerator();
     m_workers = {{.name = "worker-2"}, {.name = "worker-3"}, {.name = "worker-4"}};
     m_slowClaims = 0;
     m_orderMigration = OrderMigration();
@@ -92,27 +92,28 @@ Task<Done> Shop::buildIndexes(Instant now)
     constexpr Duration orderedSince = 7 * 24h;
     QList<Instant> orderTimes(orderCount);
     std::generate(orderTimes.begin(), orderTimes.end(),
-                  [&] { return m_goods.duringOpeningHours(now - orderedSince, orderedSince); });
+                  [&] { return m_generator.duringOpeningHours(now - orderedSince, orderedSince); });
     std::sort(orderTimes.begin(), orderTimes.end());
     QList<Command> commands;
     for (int made = 0; made < std::max(customerCount, orderCount); ++made) {
-        commands += m_goods.customerExpiring(m_goods.duringOpeningHours(now - 3 * 24h, 5 * 24h + 12h));
-        commands += m_goods.orderPlaced(orderTimes[made]);
+        commands +=
+            m_generator.customerExpiring(m_generator.duringOpeningHours(now - 3 * 24h, 5 * 24h + 12h));
+        commands += m_generator.orderPlaced(orderTimes[made]);
         if (commands.size() >= commandsPerBatch) {
             co_await m_session.client.callAll(std::exchange(commands, {}));
         }
     }
-    co_await m_session.client.callAll(commands + m_goods.driftAmongOrders(orderTimes));
+    co_await m_session.client.callAll(commands + m_generator.driftAmongOrders(orderTimes));
     co_return Done{};
 }
 
-/// Runs the ordinary traffic under a hand-set clock, so that the first screen has a true past.
+/// Runs the usual traffic under a manual clock, so that the first screen has real history.
 Task<Done> Shop::replayRecentPast(Instant now)
 {
     const Instant start = std::chrono::floor<std::chrono::milliseconds>(now - replayedPast);
     m_scheduledUntil = start - usualLag;
     for (Instant time = start; time < now; time += replayStep) {
-        co_await m_session.clock.setByHand(time);
+        co_await m_session.clock.setManually(time);
         co_await simulate(time, replayStep);
     }
     m_session.clock.release();
@@ -124,9 +125,9 @@ Task<Done> Shop::tick()
     const Instant now = m_session.clock.runningTime();
     const std::optional<IndexCopy> copy =
         m_orderMigration.dualWrites ? m_orderMigration.newKey : std::nullopt;
-    QList<Command> commands = m_goods.chance(0.3) ? m_goods.orderPlaced(now, copy) : QList<Command>();
-    if (m_goods.chance(0.15)) {
-        commands += m_goods.customerExpiring(now + m_goods.within(60h));
+    QList<Command> commands = m_generator.chance(0.3) ? m_generator.orderPlaced(now, copy) : QList<Command>();
+    if (m_generator.chance(0.15)) {
+        commands += m_generator.customerExpiring(now + m_generator.within(60h));
     }
     co_await m_session.client.callEach(commands);
     co_await readLatestOrders();
@@ -138,7 +139,7 @@ Task<Done> Shop::readLatestOrders()
     const OrderMigration migration = m_orderMigration;
     QList<Command> reads;
     for (int count = 0; count < orderReadsPerTick; ++count) {
-        const bool usesNew = migration.newKey && m_goods.chance(migration.percentOfReads / 100.0);
+        const bool usesNew = migration.newKey && m_generator.chance(migration.percentOfReads / 100.0);
         reads.append(
             Command("ZRANGE", usesNew ? migration.newKey->key : QByteArray(shop::orderIndex), 0, 9, "REV"));
     }
@@ -170,7 +171,7 @@ Task<Done> Shop::scheduleAhead(Instant now)
     while (m_scheduledUntil < now + scheduledAhead) {
         QList<NewJob> jobs;
         while (m_scheduledUntil < now + scheduledAhead && jobs.size() < maxJobBatch / 2) {
-            jobs += m_goods.jobsDue(m_scheduledUntil, tickLength);
+            jobs += m_generator.jobsDue(m_scheduledUntil, tickLength);
             m_scheduledUntil += tickLength;
         }
         if (!jobs.isEmpty()) {
@@ -216,17 +217,17 @@ Task<Done> Shop::workSlowly(SlowWorker& worker, Instant now)
     if (!jobs.isEmpty() && !crashes) {
         worker.job = jobs.first();
     }
-    worker.busyUntil = now + 6s + m_goods.within(10s);
+    worker.busyUntil = now + 6s + m_generator.within(10s);
     co_return Done{};
 }
 
 Task<Done> Shop::sendRequests(Duration elapsed)
 {
     for (int user = 1; user <= shop::userCount; ++user) {
-        if (m_goods.chance(ShopGoods::requestRate(user) * secondsOf(elapsed))) {
-            const KeyFacts window = factsOf(shop::windowKey(user));
-            const WindowRule rule =
-                co_await WindowRule::make(*window.pattern.limit, *window.pattern.window, window.codec);
+        if (m_generator.chance(ShopDataGenerator::requestRate(user) * secondsOf(elapsed))) {
+            const KeyFacts window = factsOf(shop::limiterKey(user));
+            const LimiterRule rule =
+                co_await LimiterRule::make(*window.pattern.limit, *window.pattern.window, window.codec);
             co_await sendRequest(m_session, window, rule, QByteArray(), Force::Yes);
         }
     }

@@ -1,24 +1,24 @@
 #pragma once
 
 #include "models/base/async/poller.h"
-#include "models/training/practice/shop_goods.h"
+#include "models/training/practice/shop_data_generator.h"
 
 namespace scoreline::training {
 
-/// The demonstration shop: builds its keys with a past, and keeps real traffic running on them.
+/// The demo shop: fills its keys with historical data, and keeps real traffic running on them.
 /// It has a connection of its own, scoped to its prefix, and uses the same operations as the user.
 class Shop : public QObject {
     Q_OBJECT
 
 public:
-    /// What the shop, as the application, does for a migration of its order index.
+    /// How the shop, acting as the application, takes part in a migration of its order index.
     struct OrderMigration {
         std::optional<IndexCopy> newKey;
         bool dualWrites = false;
         int percentOfReads = 0;
     };
 
-    /// Reads of the latest orders that the server has answered, since the new key was named.
+    /// Successful reads of the latest orders since the new key was set.
     struct OrderReads {
         qint64 fromOld = 0;
         qint64 fromNew = 0;
@@ -26,7 +26,7 @@ public:
 
     explicit Shop(const Login& login);
 
-    /// Removes every key of the shop and builds it anew. Traffic follows unless it is paused.
+    /// Deletes and rebuilds all of the shop's keys. Traffic then starts unless it is paused.
     Task<Done> reset();
     void setPaused(bool paused);
     [[nodiscard]] bool isPaused() const { return m_paused; }
@@ -58,9 +58,9 @@ private:
     Task<Done> sendRequests(Duration elapsed);
     [[nodiscard]] KeyFacts factsOf(const QByteArray& key) const;
 
-    PatternBook m_patterns;
+    PatternStore m_patterns;
     Session m_session;
-    ShopGoods m_goods;
+    ShopDataGenerator m_generator;
     Instant m_scheduledUntil;
     QList<SlowWorker> m_workers;
     qint64 m_slowClaims = 0;

@@ -60,9 +60,9 @@ private slots:
     {
         QCOMPARE(companionKey("shop:mail", "leases"), "shop:mail:leases:{shop:mail}");
         QCOMPARE(companionKey("{shop}:mail", "leases"), "{shop}:mail:leases");
-        QCOMPARE(queueOwning("shop:mail:done:{shop:mail}"), "shop:mail");
-        QVERIFY(!queueOwning("{shop}:mail:done"));
-        QVERIFY(!queueOwning("shop:mail"));
+        QCOMPARE(ownerQueue("shop:mail:done:{shop:mail}"), "shop:mail");
+        QVERIFY(!ownerQueue("{shop}:mail:done"));
+        QVERIFY(!ownerQueue("shop:mail"));
     }
 
     void membersLeadToRecords()

@@ -45,7 +45,7 @@ private slots:
 
     void shownBytesReadBack()
     {
-        QVERIFY(holds([] {
+        QVERIFY(propertyHolds([] {
             const QByteArray bytes = anyBytes();
             return unescapeBytes(displayText(bytes).toUtf8()) == bytes;
         }));
@@ -53,7 +53,7 @@ private slots:
 
     void literalGlobMatchesOnlyItself()
     {
-        QVERIFY(holds([] {
+        QVERIFY(propertyHolds([] {
             const QByteArray bytes = anyBytes();
             const QByteArray glob = globForLiteral(bytes);
             return globMatches(glob, bytes) && !globMatches(glob, QByteArray(bytes + 'x'));
@@ -62,7 +62,7 @@ private slots:
 
     void scoresReadBackExactly()
     {
-        QVERIFY(holds([] {
+        QVERIFY(propertyHolds([] {
             const double score = anyFiniteScore();
             return parseScore(scoreText(score)) == score;
         }));
@@ -70,7 +70,7 @@ private slots:
 
     void spansReadBackExactly()
     {
-        QVERIFY(holds([] {
+        QVERIFY(propertyHolds([] {
             const Span span = std::chrono::milliseconds(anyBetween(0, 1'000'000'000));
             return parseSpan(spanText(span)) == span;
         }));
@@ -78,7 +78,7 @@ private slots:
 
     void millisecondsSurviveEveryUnit()
     {
-        QVERIFY(holds([] {
+        QVERIFY(propertyHolds([] {
             const Instant instant(std::chrono::milliseconds(anyBetween(0, 4'102'444'800'000)));
             const ScoreCodec codec(allUnits().at(anyBetween(0, 4)));
             return codec.instantOf(codec.scoreOf(instant)) == instant &&
@@ -88,7 +88,7 @@ private slots:
 
     void edgesAreOrderedAndEndOnTheRange()
     {
-        QVERIFY(holds([] {
+        QVERIFY(propertyHolds([] {
             const auto [from, to] = std::minmax({anyFiniteScore(), anyFiniteScore()});
             const auto bins = static_cast<int>(anyBetween(1, 200));
             const QList<double> edges = evenEdges({from, to}, bins);
@@ -99,7 +99,7 @@ private slots:
 
     void companionsShareSlotAndPrefix()
     {
-        QVERIFY(holds([] {
+        QVERIFY(propertyHolds([] {
             const QByteArray owner = anyBytes();
             const QByteArray companion = companionKey(owner, "leases");
             return slotOf(companion) == slotOf(owner) && companion.startsWith(owner) &&
@@ -109,7 +109,7 @@ private slots:
 
     void repliesMayArriveInAnyPieces()
     {
-        QVERIFY(holds([] {
+        QVERIFY(propertyHolds([] {
             const QByteArray bytes = anyBytes();
             const QByteArray stream = encodeCommand({"ECHO", bytes});
             const qsizetype cut = anyBetween(0, stream.size());

@@ -1,6 +1,6 @@
 #include "app/options/shared_options.h"
-#include "models/keys/patterns/pattern_book.h"
 #include "models/keys/patterns/pattern_file.h"
+#include "models/keys/patterns/pattern_store.h"
 #include "models/server/profiles/profile.h"
 #include "tests/support/checks.h"
 
@@ -57,7 +57,7 @@ private slots:
 
     void firstMatchingPatternWins()
     {
-        PatternBook book(path("choices.json"));
+        PatternStore book(path("choices.json"));
         must(book.loadTeamFile(writeFile(path("team.json"), teamPatterns)));
         const Pattern window = book.lookUp("shop:ratelimit:7");
         QCOMPARE(window.role, Role::Window);
@@ -70,14 +70,14 @@ private slots:
 
     void choiceBeatsOptionBeatsTeamFile()
     {
-        PatternBook book(path("choices.json"));
+        PatternStore book(path("choices.json"));
         must(book.loadTeamFile(writeFile(path("team.json"), teamPatterns)));
         book.setOptions({.unit = Unit::Plain});
         QCOMPARE(book.lookUp("shop:a").unit, Unit::Plain);
         must(book.choose("shop:a", setMicroseconds));
         QCOMPARE(book.lookUp("shop:a").unit, Unit::Microseconds);
 
-        PatternBook nextStart(path("choices.json"));
+        PatternStore nextStart(path("choices.json"));
         must(nextStart.loadChoices());
         QCOMPARE(nextStart.lookUp("shop:a").unit, Unit::Microseconds);
     }
@@ -102,7 +102,7 @@ private slots:
         QTest::addColumn<QString>("words");
         QTest::newRow("syntax") << QByteArray("{\n\"format\": 1,\n}") << "line 3: This is not JSON";
         QTest::newRow("no format") << QByteArray("[]") << "which format";
-        QTest::newRow("no key") << fileWithPattern("") << "pattern 2, \"key\": It is missing.";
+        QTest::newRow("no key") << fileWithPattern("") << "pattern 2, \"key\": This field is missing.";
         QTest::newRow("misspelt") << fileWithPattern("\"key\": \"k\", \"unti\": \"s\"")
                                   << "\"unti\": A pattern has no such field";
         QTest::newRow("unit") << fileWithPattern("\"key\": \"k\", \"unit\": \"days\"")
@@ -127,7 +127,7 @@ private slots:
         for (const QByteArray content :
              {"{\"format\": 3, \"patterns\": [], \"profiles\": []}", "{\"format\": 1"}) {
             const QString file = writeFile(path("settings.json"), content);
-            PatternBook book(file);
+            PatternStore book(file);
             QVERIFY(!book.choose("k", setMicroseconds));
             QCOMPARE(book.lookUp("k").unit, Unit::Microseconds);
             QVERIFY(!ProfileStore(file).save(Profile::forCourse()));

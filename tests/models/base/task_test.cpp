@@ -155,8 +155,8 @@ private slots:
     {
         ManualPoller manual(1h);
         manual.poller.setActive(true);
-        manual.poller.hurry();
-        manual.poller.hurry();
+        manual.poller.readSoon();
+        manual.poller.readSoon();
         QCOMPARE(manual.reads.size(), 1);
         manual.reads[0].resolve(1);
         QVERIFY(manual.poller.isBehind());

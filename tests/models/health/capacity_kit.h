@@ -18,7 +18,7 @@ inline void fill(TestServer& server, const QByteArray& key, qint64 from, qint64 
 }
 
 /// Stores an hour of history in which the key rose steadily to `members`.
-inline void recordRise(const Login& login, const QByteArray& key, qint64 members, qint64 perSecond)
+inline void recordGrowth(const Login& login, const QByteArray& key, qint64 members, qint64 perSecond)
 {
     using namespace std::chrono_literals;
     SampleStore store(SampleStore::defaultPath(), login.endpoint.address());

@@ -1,5 +1,5 @@
 #include "models/health/capacity/outage.h"
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "tests/models/health/capacity_kit.h"
 #include "tests/support/cli_runner.h"
 
@@ -78,7 +78,7 @@ private slots:
         QVERIFY(isNear(forecast.growth.value().membersPerSecond, 1000.0 / 60, 0.001));
         QVERIFY(isNear(secondsOf(forecast.untilPlan.value()), 30 * 60, 0.001));
         VERIFY_CONTAINS(forecast.headline, "reaches its planned 50,000 members in about 30 min");
-        VERIFY_CONTAINS(forecastOf(samples, 500'000, memory()).headline, "fills the maxmemory");
+        VERIFY_CONTAINS(forecastOf(samples, 500'000, memory()).headline, "will fill maxmemory");
 
         m_server.run("CONFIG", "SET", "maxmemory", 0);
         fill(m_server, "k", 20'001,
@@ -162,7 +162,7 @@ private slots:
         const Outage outage = must(outageOf(assess(plan, sawtooth(), {}), 6h));
         QCOMPARE(outage.members, 1000 + 108'000);
         QCOMPARE(outage.addedBytes, 108'000 * 80);
-        QVERIFY(outage.passesPlan && !outage.passesMaxmemory.has_value());
+        QVERIFY(outage.exceedsPlan && !outage.exceedsMaxmemory.has_value());
         QCOMPARE(sourcesOf(outage), "planned measured planned measured");
         Duration taken{};
         for (qint64 backlog = 108'000; backlog > 0; backlog += (5 * 600) - 10'000) {
@@ -176,7 +176,7 @@ private slots:
         VERIFY_CONTAINS(must(outageOf(assess({{Figure::LargestDelete, 1200}}, sawtooth(), {}), 6h)).text,
                         "never catches up");
         VERIFY_CONTAINS(errorOf(outageOf(assess({}, sawtooth().first(1), {}), 6h)).remedy,
-                        "Plan an insert rate");
+                        "Add an insert rate");
     }
 
     void aSlightNetRiseDoesNotHideTheInsertsOfAnOutage()
@@ -222,7 +222,7 @@ private slots:
     void commandForecastsFromTheHistoryAndATeamsPlan()
     {
         fill(m_server, "shop:k", 1, 10'000);
-        capacity::recordRise(reader(), "shop:k", 10'000, 2);
+        capacity::recordGrowth(reader(), "shop:k", 10'000, 2);
         const QString plans = writeFile(m_files.filePath("team.json"), R"({"format": 1, "plans": [
             {"key": "shop:k", "cleanup_every": "1m"},
             {"key": "shop:*", "insert_rate": "600/min", "cleanup_every": "1h", "largest_delete": 9}]})");
@@ -264,7 +264,7 @@ private slots:
         };
         VERIFY_CONTAINS(fault(R"({"key": "b", "insert_rate": "fast"})"), R"(plan 2: "insert_rate": "fast")");
         VERIFY_CONTAINS(fault(R"({"key": "b", "cleanup": "5m"})"), "no such field");
-        VERIFY_CONTAINS(fault(R"({"key": "b", "max_members": 0})"), "not above zero");
+        VERIFY_CONTAINS(fault(R"({"key": "b", "max_members": 0})"), "be above zero");
         VERIFY_CONTAINS(fault(R"({"largest_delete": 5})"), "It is missing");
         VERIFY_CONTAINS(fault("\n{,"), "line 2");
     }
@@ -272,8 +272,8 @@ private slots:
     void twoBooksKeepEachOthersPlansAndSpareANewerFile()
     {
         const QString path = m_files.filePath("plans.json");
-        PlanBook first(path);
-        PlanBook second(path);
+        PlanStore first(path);
+        PlanStore second(path);
         first.set("shop:*", Figure::InsertRate, 5);
         first.set("shop:*", Figure::LargestDelete, 7);
         QTRY_VERIFY(!first.isBusy());
@@ -284,7 +284,7 @@ private slots:
 
         const QByteArray newer = R"({"format": 2})";
         writeFile(path, newer);
-        QSignalSpy failures(&first, &PlanBook::fileFailed);
+        QSignalSpy failures(&first, &PlanStore::fileFailed);
         first.set("shop:*", Figure::InsertRate, 6);
         QVERIFY(failures.wait());
         QCOMPARE(contentOf(path), newer);

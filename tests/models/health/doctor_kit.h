@@ -12,7 +12,7 @@ namespace scoreline {
 using namespace history;
 using namespace health;
 
-/// A real server on which to plant faults, and a read-only session that looks for them.
+/// A real server on which to create problems, and a read-only session that diagnoses them.
 class DoctorKit {
 protected:
     void startOver()
@@ -60,10 +60,10 @@ protected:
         fill(key, membersAt(29), ago(-std::chrono::hours(1)));
     }
 
-    /// Each as "id key".
-    QStringList found(qint64 mostKeys = 1000)
+    /// The findings, each as "id key".
+    QStringList found(qint64 maxKeys = 1000)
     {
-        m_last = must(diagnoseMatching(**m_session, "*", mostKeys, {&*m_store, m_plans}));
+        m_last = must(diagnoseMatching(**m_session, "*", maxKeys, {&*m_store, m_plans}));
         QStringList lines;
         for (const Finding& finding : std::as_const(m_last.findings)) {
             lines.append(finding.id + u' ' + finding.key);
@@ -71,7 +71,7 @@ protected:
         return lines;
     }
 
-    [[nodiscard]] QString whyNot(const QString& id) const
+    [[nodiscard]] QString uncheckedReason(const QString& id) const
     {
         QString reasons;
         for (const Unchecked& check : m_last.unchecked) {

@@ -15,7 +15,7 @@ private slots:
 
     void whatIsDeniedIsNotChecked()
     {
-        logIn(QString("~rate:* ~shop:* %1 -pttl").arg(usualAppRules));
+        logIn(QString("~rate:* ~shop:* %1 -pttl").arg(typicalAppRules));
         describe(R"({"key": "shop:queue", "role": "queue", "record": "hidden:*"})");
         m_server.run("CONFIG", "SET", "save", "");
         m_server.run("ZADD", "rate:kept", ago(1s), "a");
@@ -23,12 +23,13 @@ private slots:
         fill("other:1", 1, 1);
         fill("other:2", 1, 1);
         QCOMPARE(found(), QStringList());
-        VERIFY_CONTAINS(whyNot("no-ttl"), "+pttl");
-        VERIFY_CONTAINS(whyNot("orphans"), "~hidden:a");
-        VERIFY_CONTAINS(whyNot("clock-skew"), "+time");
-        VERIFY_CONTAINS(whyNot("evictable"), "+info");
-        VERIFY_CONTAINS(whyNot("no-persistence"), "+config|get");
-        QCOMPARE(whyNot(everyCheck), "app may not use the key other:1. Ask for the ACL rule ~other:1.");
+        VERIFY_CONTAINS(uncheckedReason("no-ttl"), "+pttl");
+        VERIFY_CONTAINS(uncheckedReason("orphans"), "~hidden:a");
+        VERIFY_CONTAINS(uncheckedReason("clock-skew"), "+time");
+        VERIFY_CONTAINS(uncheckedReason("evictable"), "+info");
+        VERIFY_CONTAINS(uncheckedReason("no-persistence"), "+config|get");
+        QCOMPARE(uncheckedReason(everyCheck),
+                 "app is not allowed to access the key other:1. Ask for the ACL rule ~other:1.");
         QCOMPARE(m_last.keysChecked, 2);
     }
 
@@ -39,7 +40,7 @@ private slots:
         m_server.run("ZADD", "shop:queue", ago(10min), "a");
         QCOMPARE(found(100).size(), 100);
         QCOMPARE(m_last.headline(), "2 findings in 100 keys.");
-        QCOMPARE(m_last.caveat(), "A cap cut the check short: there are at least 3,001 keys.");
+        QCOMPARE(m_last.caveat(), "The check stopped at its key limit: there are at least 3,001 keys.");
         QCOMPARE(m_last.groups().last().first().id, "overdue");
     }
 

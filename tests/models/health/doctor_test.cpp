@@ -26,7 +26,7 @@ private slots:
         m_server.run("ZADD", "limit:left-by-a-library", ago(48h) * 1000, ago(48h) * 1000);
         QCOMPARE(found(), QStringList({"no-ttl limit:left-by-a-library", "no-ttl rate:kept",
                                        "no-ttl shop:ratelimit:guessed"}));
-        QCOMPARE(m_last.findings.last().evidence.last().text, "Rate window, by its name only");
+        QCOMPARE(m_last.findings.last().evidence.last().text, "Rate window, guessed from its name");
     }
 
     void ttlShorterThanWindow()
@@ -35,7 +35,7 @@ private slots:
         request("rate:idle", 30s, 30'000);
         request("shop:ratelimit:unknown", 0s, 30'000);
         QCOMPARE(found(), QStringList{"ttl-shorter-than-window rate:short"});
-        VERIFY_CONTAINS(whyNot("ttl-shorter-than-window"), "window is not known");
+        VERIFY_CONTAINS(uncheckedReason("ttl-shorter-than-window"), "window is not known");
     }
 
     void neverPruned()
@@ -115,7 +115,7 @@ private slots:
     {
         QFETCH(QString, library);
         m_server.loadFixture(library + ".resp");
-        must((*m_session)->clock.setByHand(Instant(1'797'757'200s)));
+        must((*m_session)->clock.setManually(Instant(1'797'757'200s)));
         const QByteArray delayed = m_server.run("KEYS", "*:delayed").at(0).bytes;
         const QByteArray queue = delayed.chopped(7);
         m_server.run("LPUSH", queue + "active", "71", "72");
@@ -125,9 +125,9 @@ private slots:
         QCOMPARE(found(), QStringList{"lease-expired " + delayed});
         QCOMPARE(m_last.findings.first().evidence.last().text, "job 72");
         logIn("~* +@all -lrange");
-        must((*m_session)->clock.setByHand(Instant(1'797'757'200s)));
+        must((*m_session)->clock.setManually(Instant(1'797'757'200s)));
         QCOMPARE(found(), QStringList());
-        VERIFY_CONTAINS(whyNot("lease-expired"), "+lrange");
+        VERIFY_CONTAINS(uncheckedReason("lease-expired"), "+lrange");
     }
 
     void orphans()
@@ -146,7 +146,7 @@ private slots:
     {
         m_server.loadFixture("bullmq.resp");
         m_server.run("DEL", "bull:emails:13");
-        must((*m_session)->clock.setByHand(Instant(1'797'757'200s)));
+        must((*m_session)->clock.setManually(Instant(1'797'757'200s)));
         QCOMPARE(found(), QStringList{"orphans bull:emails:delayed"});
     }
 
@@ -167,7 +167,7 @@ private slots:
         fill("unwatched:queue", 3, ago(-1h));
         QCOMPARE(found(), QStringList{"growing leaking:queue"});
         QCOMPARE(m_last.findings.first().evidence.first().text, "3,000 members an hour");
-        VERIFY_CONTAINS(whyNot("growing"), "too little history");
+        VERIFY_CONTAINS(uncheckedReason("growing"), "too little history");
     }
 
     void overPlan()
@@ -177,7 +177,7 @@ private slots:
         fill("planned:full", 100, 7);
         record("planned:peaked", [](int minute) { return minute == 9 ? 300 : 50; });
         QCOMPARE(found(), QStringList({"over-plan planned:over", "over-plan planned:peaked"}));
-        QCOMPARE(message(), "It holds 101 members, over its plan of 100.");
+        QCOMPARE(message(), "It holds 101 members, more than the planned maximum of 100.");
         QCOMPARE(m_last.findings.last().severity, Severity::Note);
     }
 
@@ -207,7 +207,7 @@ private slots:
         QCOMPARE(found(), QStringList({"over-plan fast:index", "over-plan size:over", "over-plan swept:much",
                                        "over-plan swept:seldom"}));
         QCOMPARE(m_last.findings.last().message, "Its cleanup cadence is 20 min, over its plan of 5 min.");
-        VERIFY_CONTAINS(whyNot("over-plan"), "not seen in the last day: cleanup cadence");
+        VERIFY_CONTAINS(uncheckedReason("over-plan"), "not seen in the last day: cleanup cadence");
     }
 
     void hotKey()
@@ -241,7 +241,7 @@ private slots:
     void skewOfThisMachine()
     {
         m_server.run("ZADD", "later:queue", ago(-10min), "a");
-        Census census;
+        KeySummary census;
         census.add(must(must(gatherEvidence(**m_session, {"later:queue"}, {})).first()));
         m_last = {};
         examineScope(census, 1s, false, m_last);
@@ -304,7 +304,7 @@ private slots:
     {
         QFETCH(QString, library);
         m_server.loadFixture(library + ".resp");
-        must((*m_session)->clock.setByHand(Instant(1'797'757'200s)));
+        must((*m_session)->clock.setManually(Instant(1'797'757'200s)));
         QCOMPARE(found(), QStringList());
         QVERIFY(m_last.keysChecked > 0);
     }

@@ -35,11 +35,11 @@ private slots:
         for (const char* key : {"{b}:queue", "{c}:queue", "{a}:queue"}) {
             must(session->client.call(Command("ZADD", key, soon(), "job")));
         }
-        QCOMPARE(must(diagnoseMatching(*session, "*", 100, {})).headline(), "Nothing found in 3 keys.");
+        QCOMPARE(must(diagnoseMatching(*session, "*", 100, {})).headline(), "No problems found in 3 keys.");
 
         for (const auto& [name, value] :
              {std::pair{"maxmemory", "1gb"}, {"maxmemory-policy", "allkeys-lru"}}) {
-            must(session->client.call(Command("CONFIG", "SET", name, value).near("{a}")));
+            must(session->client.call(Command("CONFIG", "SET", name, value).routedBy("{a}")));
         }
         const QString node = QStringLiteral("127.0.0.1:%1").arg(cluster.process(2).port());
         const CliRun doctor = runCli(login, "--json doctor");
@@ -81,7 +81,7 @@ private slots:
         const TlsFiles files;
         const int port = unusedPort();
         const TestServer server(files.serverSettings(port));
-        TestSession session(files.secured(server.adminLogin(), port));
+        TestSession session(files.withTls(server.adminLogin(), port));
         VERIFY_CONTAINS(textOf(measures::security(must(gatherReport(*session, "k", {})).evidence)),
                         QStringLiteral("certificate verified\nServer's TLS: on port %1").arg(port));
     }
@@ -95,8 +95,8 @@ private slots:
         VERIFY_CONTAINS(said({}), "connection: plain TCP, not encrypted");
 
         VERIFY_CONTAINS(said({.tls = TlsSettings{.verifies = false}}), "certificate is not verified");
-        VERIFY_CONTAINS(said({.socketPath = "redis.sock"}), "a Unix socket");
-        VERIFY_CONTAINS(said({.sshDestination = "jump"}), "SSH as far as jump, and from there plain TCP");
+        VERIFY_CONTAINS(said({.socketPath = "redis.sock"}), "a local Unix socket");
+        VERIFY_CONTAINS(said({.sshDestination = "jump"}), "an SSH tunnel to jump, then plain TCP");
         VERIFY_CONTAINS(said({.sentinel = SentinelSettings{.primaryName = "shop"}}),
                         "the primary shop, found through Sentinel");
     }

@@ -96,17 +96,17 @@ private slots:
     {
         TestSession session(reader(), {});
         const auto matesOf = [&](const QByteArray& key) {
-            return slotMatesOf(must(describeKey(*session, key)));
+            return relatedKeysOf(must(describeKey(*session, key)));
         };
         QCOMPARE(runCli(m_server.adminLogin(), "job add shop:mail a").status, 0);
         QCOMPARE(matesOf("shop:mail").size(), 5);
-        VERIFY_CONTAINS(slotMatesText(matesOf("shop:mail")), "must share its slot does");
+        VERIFY_CONTAINS(relatedKeysText(matesOf("shop:mail")), "keys are in the same slot");
         for (const QByteArray& queue : Names{"shop:q", "shop:{q}"}) {
             m_server.run("HSET", queue + ":meta", "a", "b");
             fill(m_server, queue + ":delayed", 1, 1, 7e15);
         }
-        VERIFY_CONTAINS(slotMatesText(matesOf("shop:q:delayed")), "Outside its slot: 4 of 4");
-        VERIFY_CONTAINS(slotMatesText(matesOf("shop:{q}:delayed")), "must share its slot does");
+        VERIFY_CONTAINS(relatedKeysText(matesOf("shop:q:delayed")), "Outside its slot: 4 of 4");
+        VERIFY_CONTAINS(relatedKeysText(matesOf("shop:{q}:delayed")), "keys are in the same slot");
 
         fill(m_server, "shop:{a}:index", 1, 1);
         const QString line = "hot-keys --match *:index --record * --record-hash ";
@@ -128,7 +128,7 @@ private slots:
         // The check value of CRC-32 is 0xCBF43926, which leaves 2 when divided by 4.
         m_server.run("ZADD", "shop:{t}", 1, "123456789");
         QCOMPARE(cli("partition shop:{t} --by hash --parts 4").column("parts", "members"), "[0,0,1,0]");
-        VERIFY_CONTAINS(runCli(reader(), "partition shop:{t} --by hash").output, "all in one slot");
+        VERIFY_CONTAINS(runCli(reader(), "partition shop:{t} --by hash").output, "parts in one slot");
         QCOMPARE(cli("partition shop:none --by hash").fields({"members", "parts"}), "[0,[]]");
     }
 
@@ -145,7 +145,7 @@ private slots:
         VERIFY_CONTAINS(byPrefix.summary(), "Estimated from 2,000 members");
         VERIFY_CONTAINS(must(previewPartition(*session, facts, {})).summary(), "Even");
         VERIFY_CONTAINS(must(previewPartition(*session, facts, {.parts = 200})).summary(),
-                        "as the sample can tell");
+                        "is within sampling error");
     }
 
     void timeBucketsAreExact()

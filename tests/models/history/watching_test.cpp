@@ -126,7 +126,7 @@ private slots:
     {
         fill(m_server, "k", 1000);
         TestSession session(m_server.adminLogin());
-        Sampler sampler(*session, {.closeLookEvery = 1h});
+        Sampler sampler(*session, {.detailInterval = 1h});
         const Sample measured = sampleOf(sampler, "k");
         QVERIFY(!measured.bytesAreEstimate());
         fill(m_server, "k", 1500);
@@ -143,9 +143,9 @@ private slots:
     {
         m_server.run("ZADD", "jobs:due", localNow().time_since_epoch() / 1ms, "a");
         TestSession session(
-            m_server.addUser("app", QString("~jobs:* ") + usualAppRules + " -memory -zcount"));
+            m_server.addUser("app", QString("~jobs:* ") + typicalAppRules + " -memory -zcount"));
         session->patterns.setOptions({.role = Role::Queue});
-        Sampler sampler(*session, {.closeLookEvery = 0s});
+        Sampler sampler(*session, {.detailInterval = 0s});
         QCOMPARE(must(sampler.takeRound({"jobs:due", "hidden"})).problems.size(), 1);
         const Tally tally(*session);
         const Round round = must(sampler.takeRound({"jobs:due", "hidden"}));
@@ -174,7 +174,7 @@ private slots:
 
     void busyServerIsNoRestart()
     {
-        TestSession session(m_server.addUser("app", QString("~* ") + usualAppRules));
+        TestSession session(m_server.addUser("app", QString("~* ") + typicalAppRules));
         Sampler sampler(*session, {});
         sampleOf(sampler, "k");
         // As when a script holds the server: the connection stays, and only its failure changes.
@@ -198,7 +198,7 @@ private slots:
         for (int number = 0; number < 12; ++number) {
             const QByteArray key = "k:" + QByteArray::number(number);
             must(admin->client.callAll({Command("ZADD", key, 1, "a"),
-                                        Command("CONFIG", "SET", "maxmemory", limitOf(key)).near(key)}));
+                                        Command("CONFIG", "SET", "maxmemory", limitOf(key)).routedBy(key)}));
         }
         TestSession session(cluster.adminLogin(), {.readOnly = true});
         WatchedKeys watched(*session);
@@ -239,7 +239,7 @@ private slots:
         Sampler sampler(*session, {});
         sampleOf(sampler, "k");
         const bool exists = hasNoTouch(*session);
-        QCOMPARE(sampler.probe().leavesNoTouch(), exists);
+        QCOMPARE(sampler.probe().preservesIdleTime(), exists);
         QCOMPARE(m_server.run("CLIENT", "LIST").bytes.contains("flags=T"), exists);
     }
 
@@ -248,7 +248,7 @@ private slots:
         QTest::addColumn<QString>("rules");
         QTest::addColumn<int>("samplers");
         QTest::newRow("with INFO") << "+@all" << 2;
-        QTest::newRow("without INFO") << usualAppRules << 1;
+        QTest::newRow("without INFO") << typicalAppRules << 1;
     }
 
     void encodingChangeAndRestartAreMarkedOnce()
@@ -264,7 +264,7 @@ private slots:
         SampleStore store(Database::inMemory, "one");
         std::list<Sampler> all;
         while (std::ssize(all) < samplers) {
-            all.emplace_back(*session, Sampler::Manner());
+            all.emplace_back(*session, Sampler::Options());
         }
         const auto kindsAfterARound = [&] {
             for (Sampler& sampler : all) {
@@ -302,7 +302,7 @@ private slots:
         must(watched.scan(1));
         QVERIFY(watched.isScanning());
         must(watched.scan(10));
-        QCOMPARE(watched.keys().size(), mostWatchedKeys);
+        QCOMPARE(watched.keys().size(), maxWatchedKeys);
         QVERIFY(watched.isCapped() && watched.keys().contains("b:1"));
     }
 
@@ -318,13 +318,13 @@ private slots:
         QTRY_COMPARE(watcher.keys(), Names{"a:1"});
         QCOMPARE(must(history.store().read("a:1", Instant())).value(0).members, 3);
 
-        QCOMPARE(watcher.rest(), usualRestFor(1));
+        QCOMPARE(watcher.roundInterval(), defaultIntervalFor(1));
         m_server.run("CLIENT", "PAUSE", 1500);
         must(watcher.setWatched({"other", false}, true));
         QTRY_COMPARE_WITH_TIMEOUT(watcher.keys().size(), 2, 20'000);
-        QVERIFY(watcher.rest() > 4s);
+        QVERIFY(watcher.roundInterval() > 4s);
         VERIFY_CONTAINS(watcher.caveats().join(' '), "slow");
-        QVERIFY(must(history.store().read("other", Instant())).value(0).interval >= watcher.rest());
+        QVERIFY(must(history.store().read("other", Instant())).value(0).interval >= watcher.roundInterval());
     }
 };
 

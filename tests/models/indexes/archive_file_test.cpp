@@ -201,7 +201,7 @@ private slots:
             QCOMPARE(contentOf(path()), content);
             QCOMPARE(QFile::permissions(path()), before);
         }
-        VERIFY_CONTAINS(errorOf(add(QProcess::nullDevice(), {})).cause, "not an ordinary file");
+        VERIFY_CONTAINS(errorOf(add(QProcess::nullDevice(), {})).cause, "not a regular file");
         VERIFY_CONTAINS(errorOf(add(m_folder->filePath("no/archive"), {})).cause, "does not exist");
     }
 

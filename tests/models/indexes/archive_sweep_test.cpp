@@ -1,4 +1,4 @@
-#include "models/indexes/retention/cadence.h"
+#include "models/indexes/retention/sweep_repeat.h"
 #include "tests/models/indexes/retention_kit.h"
 #include "tests/support/fake_server.h"
 
@@ -44,7 +44,7 @@ private slots:
         m_server.run("ZADD", "shop:c:zset", infiniteScore, "last");
         const QByteArray before = digestOf(m_server);
 
-        Archivist user(m_server.addUser("app", QString("~shop:* ") + usualAppRules));
+        ArchiveKit user(m_server.addUser("app", QString("~shop:* ") + typicalAppRules));
         QCOMPARE(user.sweep().summary(), "1,107 of 1,107 unlisted, 1,106 records archived and deleted.");
         QCOMPARE(m_server.run("DBSIZE").integer, 0);
         QCOMPARE(user.restore().summary(), "1,107 of 1,107 restored: 1,106 records and 1,107 members.");
@@ -62,7 +62,7 @@ private slots:
         m_server.run("HSET", "shop:all", "1", "", "2", "two");
         m_server.run("EXPIRE", "shop:all", 3600);
         const QByteArray before = digestOf(m_server);
-        Archivist user(m_server.addUser("operator", operateRules));
+        ArchiveKit user(m_server.addUser("operator", operateRules));
         QCOMPARE(user.preview().rulesNeeded(),
                  "+eval +evalsha +zcount +zrange +zscore +zrem +type +unlink +pttl +hscan +lrange");
         QCOMPARE(user.sweep().summary(),
@@ -82,7 +82,7 @@ private slots:
     void serverTellsWhichRulesAreLacking()
     {
         fillExpired(m_server, 1);
-        Archivist user(m_server.addUser("app", "~* +@all -get -unlink"));
+        ArchiveKit user(m_server.addUser("app", "~* +@all -get -unlink"));
         const std::optional<QStringList> denied = must(findDeniedRules(*user.session, user.preview()));
         QCOMPARE(denied.has_value(), !user.session->client.server().version.startsWith("6."));
         QVERIFY(!denied || *denied == (QStringList{"+unlink", "+get"}));
@@ -95,11 +95,11 @@ private slots:
         if (!runToEnd(m_server.admin().call(Command("HEXPIRE", "shop:c:1", 3600, "FIELDS", 1, "1")))) {
             QSKIP("This server's hash fields cannot expire.");
         }
-        Archivist blind(m_server.addUser("blind", QString(operateRules) + " -hpttl"));
+        ArchiveKit blind(m_server.addUser("blind", QString(operateRules) + " -hpttl"));
         static_cast<void>(runToEnd(runSweep(*blind.session, blind.preview(), Force::Yes)));
         QCOMPARE(m_server.run("HLEN", "shop:c:1").integer, 2);
 
-        Archivist user(m_server.addUser("operator", operateRules));
+        ArchiveKit user(m_server.addUser("operator", operateRules));
         QCOMPARE(user.sweep().unsupportedType, "hash with expiring fields");
         user.mapTo("*", "shop:c:1");
         QCOMPARE(user.sweep().recordsDeleted, 1);
@@ -114,8 +114,8 @@ private slots:
         m_server.run("HSET", "shop:c:7", "a", "bc");
         m_server.run("EXPIRE", "shop:c:4", 100);
         m_server.run("EXPIRE", "shop:c:5", 100);
-        Archivist user(m_server.adminLogin());
-        const SweepReport report = user.sweepDisturbed(
+        ArchiveKit user(m_server.adminLogin());
+        const SweepReport report = user.sweepWithConcurrentWrites(
             SweepAction::Archive, "retention/read",
             {Command("SET", "shop:c:1", "value 0"), Command("UNLINK", "shop:c:2"),
              Command("RPUSH", "shop:c:2", "value 2"), Command("EXPIRE", "shop:c:3", 100),
@@ -124,10 +124,10 @@ private slots:
              Command("HDEL", "shop:c:7", "a"), Command("ZADD", "shop:expiry", deadline + 60, "c:8")});
         QCOMPARE(report.changed, 7);
         QCOMPARE(report.skipped, 8);
-        QCOMPARE(report.unlisted, 1);
+        QCOMPARE(report.removed, 1);
         QCOMPARE(m_server.run("KEYS", "shop:c:*").size(), 8);
         QCOMPARE(listed(), 8);
-        QCOMPARE(user.sweep().unlisted, 7);
+        QCOMPARE(user.sweep().removed, 7);
         QCOMPARE(user.restore().summary(), "8 of 8 restored: 8 records and 8 members.");
         QCOMPARE(m_server.run("GET", "shop:c:1").bytes, "value 0");
     }
@@ -136,10 +136,10 @@ private slots:
     {
         fillExpired(m_server, 600);
         m_server.run("ZADD", "shop:expiry", deadline - 9000, "stranger");
-        Archivist user(m_server.adminLogin());
-        const SweepReport report = user.sweepDisturbed(SweepAction::Archive, "retention/discard",
-                                                       {Command("ZREM", "shop:expiry", "stranger")});
-        QCOMPARE(report.unlisted, 600);
+        ArchiveKit user(m_server.adminLogin());
+        const SweepReport report = user.sweepWithConcurrentWrites(
+            SweepAction::Archive, "retention/discard", {Command("ZREM", "shop:expiry", "stranger")});
+        QCOMPARE(report.removed, 600);
     }
 
     void keptMembersWithOneScoreAreEachSeenOnce()
@@ -148,8 +148,8 @@ private slots:
             "EVAL",
             "for n = 1, 900 do redis.call('ZADD', KEYS[1], 5, 'b:' .. n, 5, 'c:' .. n, 5, 'd:' .. n) end", 1,
             "shop:expiry");
-        const SweepReport report = Archivist(m_server.adminLogin()).sweep();
-        QCOMPARE(report.unlisted, 900);
+        const SweepReport report = ArchiveKit(m_server.adminLogin()).sweep();
+        QCOMPARE(report.removed, 900);
         QCOMPARE(listed(), 1800);
     }
 
@@ -162,9 +162,9 @@ private slots:
         m_server.run("XADD", "shop:c:3", "*", "a", "b");
         addLongRecord("SADD", "c:many", 10'001, false);
         const QByteArray before = digestOf(m_server);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         const SweepPlan plan = user.preview();
-        QCOMPARE(plan.fateOf(plan.sample[2]), "keep: cannot be archived");
+        QCOMPARE(plan.outcomeTextOf(plan.sample[2]), "keep: cannot be archived");
         QCOMPARE(
             user.sweep().summary(),
             "2 of 5 unlisted, 2 records archived and deleted. 2 kept, because the record is too large to "
@@ -181,7 +181,7 @@ private slots:
             m_server.run("SET", QByteArray("shop:c:" + QByteArray::number(number)), QByteArray(300'000, 'x'));
         }
         QList<qint64> done{0};
-        Archivist(m_server.adminLogin()).sweep({.onProgress = [&](const Progress& soFar) {
+        ArchiveKit(m_server.adminLogin()).sweep({.onProgress = [&](const Progress& soFar) {
             QVERIFY(soFar.done - done.last() <= 3);
             done.append(soFar.done);
         }});
@@ -192,9 +192,9 @@ private slots:
     void forbiddenRecordsStayWithoutLooping()
     {
         fillExpired(m_server, 1200);
-        Archivist user(m_server.addUser("app", "~shop:expiry ~shop:c:1??? +@all"));
+        ArchiveKit user(m_server.addUser("app", "~shop:expiry ~shop:c:1??? +@all"));
         const SweepReport report = user.sweep();
-        QCOMPARE(report.unlisted, 201);
+        QCOMPARE(report.removed, 201);
         QCOMPARE(report.unknown, 999);
         QCOMPARE(user.survey().entries, 201);
     }
@@ -205,9 +205,9 @@ private slots:
         QList<qint64> done;
         QElapsedTimer timer;
         timer.start();
-        Archivist(m_server.adminLogin())
+        ArchiveKit(m_server.adminLogin())
             .sweep({.onProgress = [&](const Progress& soFar) { done.append(soFar.done); },
-                    .mostPerSecond = [&] { return done.size() < 3 ? 200 : 0; }});
+                    .maxPerSecond = [&] { return done.size() < 3 ? 200 : 0; }});
         QCOMPARE(done.first(4), (QList<qint64>{50, 100, 150, 250}));
         QVERIFY(timer.elapsed() >= 490);
     }
@@ -217,7 +217,7 @@ private slots:
         fillExpired(m_server, 700);
         const QByteArray before = digestOf(m_server);
         LossyProxy proxy(m_server.adminLogin());
-        Archivist user(proxy.login());
+        ArchiveKit user(proxy.login());
         const SweepReport report = user.sweep({.onProgress = [&](const Progress& soFar) {
             if (soFar.done == 500) {
                 proxy.loseReplyTo(Script("retention/discard", "retention/record").sha1());
@@ -232,7 +232,7 @@ private slots:
     {
         const double now = ScoreCodec(Unit::Seconds).scoreOf(localNow());
         fillExpired(m_server, 2);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         const SweepPlan agreed =
             must(previewSweep(*user.session, must(describeKey(*user.session, "shop:expiry")),
                               SweepAction::Delete, RawScore{now - 3600}));
@@ -242,17 +242,17 @@ private slots:
         m_server.run("ZADD", "shop:expiry", 0, "c:forever");
         const Error halt = errorOf(previewRepeat(*user.session, agreed));
         VERIFY_CONTAINS(halt.cause, "never expire");
-        QVERIFY(!cadenceOutlives(halt));
+        QVERIFY(!canRepeatAfter(halt));
     }
 
     void repeatGoesPastADoubtThatTheUserHasSeen()
     {
         fillExpired(m_server, 2);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.mapTo("elsewhere:*");
         const SweepPlan agreed = user.preview();
         fillExpired(m_server, 30);
-        VERIFY_CONTAINS(must(previewRepeat(*user.session, agreed)).doubts.join(u' '), "0 of 30");
+        VERIFY_CONTAINS(must(previewRepeat(*user.session, agreed)).warnings.join(u' '), "0 of 30");
     }
 };
 

@@ -70,7 +70,7 @@ private slots:
         QCOMPARE(rest.records + *rest.resumedAfter, 3000);
         QCOMPARE(first.added + rest.added, 3000);
         const Migration done = must(user.store.find(newKey));
-        QVERIFY(done.filledAt && !done.place);
+        QVERIFY(done.filledAt && !done.position);
         QCOMPARE(done.key, indexKey);
     }
 
@@ -100,7 +100,7 @@ private slots:
         LossyProxy proxy(appUser());
         Migrator user(proxy.login());
         const auto revoking = [&](const char* rule) {
-            return Steering{.onProgress = [this, rule](const Progress& progress) {
+            return ProgressControl{.onProgress = [this, rule](const Progress& progress) {
                 m_server.run("ACL", "SETUSER", "app", progress.done > 900 ? rule : "on");
             }};
         };

@@ -47,8 +47,8 @@ private slots:
     {
         fillExpired(250);
         const Names before = digests();
-        Archivist user(m_cluster.addUser("app", QString("~shop:* ") + usualAppRules));
-        VERIFY_CONTAINS(user.preview().slotsText(), "is then put back from the copy");
+        ArchiveKit user(m_cluster.addUser("app", QString("~shop:* ") + typicalAppRules));
+        VERIFY_CONTAINS(user.preview().slotsText(), "is then restored from the copy");
         QCOMPARE(user.preview(SweepAction::Delete).rulesNeeded(),
                  "+eval +evalsha +zcount +zrange +zscore +zrem +type +unlink +pttl +pexpire +get +set");
         QCOMPARE(user.sweep().summary(), "250 of 250 unlisted, 250 records archived and deleted.");
@@ -60,12 +60,12 @@ private slots:
     void recordsInTheSlotOfTheIndexAreSweptAtomically()
     {
         fillExpired(3, "{shop}:expiry", "{shop}:");
-        Archivist user(m_cluster.adminLogin());
+        ArchiveKit user(m_cluster.adminLogin());
         user.index = "{shop}:expiry";
         user.mapTo("{shop}:c:*");
         QCOMPARE(user.preview().slotsText(), "");
-        const SweepReport report = user.sweepDisturbed(SweepAction::Delete, "ZRANGE",
-                                                       {Command("ZADD", user.index, deadline + 60, "c:2")});
+        const SweepReport report = user.sweepWithConcurrentWrites(
+            SweepAction::Delete, "ZRANGE", {Command("ZADD", user.index, deadline + 60, "c:2")});
         QCOMPARE(report.recordsDeleted, 2);
         QCOMPARE(m_cluster.run(0, Command("GET", "{shop}:c:2")).bytes, "2");
     }
@@ -73,9 +73,9 @@ private slots:
     void scoreIsCheckedAgainJustBeforeActing()
     {
         fillExpired(3);
-        Archivist user(m_cluster.adminLogin());
-        const SweepReport report = user.sweepDisturbed(SweepAction::Delete, "ZRANGE",
-                                                       {Command("ZADD", user.index, deadline + 60, "c:2")});
+        ArchiveKit user(m_cluster.adminLogin());
+        const SweepReport report = user.sweepWithConcurrentWrites(
+            SweepAction::Delete, "ZRANGE", {Command("ZADD", user.index, deadline + 60, "c:2")});
         QCOMPARE(report.recordsDeleted, 2);
         QCOMPARE(report.raced, 0);
         QCOMPARE(m_cluster.run(0, Command("GET", "shop:c:2")).bytes, "2");
@@ -84,8 +84,8 @@ private slots:
     void expiryThatMovesInTheWindowGetsItsRecordBack()
     {
         fillExpired(3);
-        Archivist user(m_cluster.adminLogin());
-        const SweepReport report = user.sweepDisturbed(
+        ArchiveKit user(m_cluster.adminLogin());
+        const SweepReport report = user.sweepWithConcurrentWrites(
             SweepAction::Archive, "ZSCORE",
             {Command("ZADD", user.index, deadline + 60, "c:2"), Command("SET", "shop:c:3", "newer")});
         QCOMPARE(report.putBack, 1);
@@ -102,7 +102,7 @@ private slots:
     {
         fillExpired(3);
         for (const QString command : {"zrem", "unlink", "type"}) {
-            Archivist user(m_cluster.addUser("app", "~* +@all -" + command));
+            ArchiveKit user(m_cluster.addUser("app", "~* +@all -" + command));
             QCOMPARE(errorOf(runSweep(*user.session, user.preview(SweepAction::Delete), Force::Yes)).remedy,
                      "Ask for the ACL rule +" + command + u'.');
             QCOMPARE(keyCount(), 4);

@@ -86,13 +86,13 @@ private slots:
         QVERIFY(slot.bytesReceived() < 100'000);
         QCOMPARE(plan->members, std::nullopt);
         QCOMPARE(plan->moves.first().before, 99'996);
-        QCOMPARE(plan->summary(), "In its top 100: 99 with another rank, 1 new, 1 gone.");
+        QCOMPARE(plan->summary(), "In its top 100: 99 changed rank, 1 new, 1 dropped out.");
         VERIFY_CONTAINS(plan->remarks.join(u' '), "different slots");
         VERIFY_CONTAINS(errorOf(runCombine(*session, *plan, Force::No)).cause, "100,002 members");
 
         m_server.run("ZADD", newKey, 1, "came meanwhile");
         QCOMPARE(errorKindOf(runCombine(*session, *plan, Force::Yes)), ErrorKind::Conflict);
-        VERIFY_CONTAINS(must(planCombine(*session, request)).doubts.join(u' '), "would be replaced");
+        VERIFY_CONTAINS(must(planCombine(*session, request)).warnings.join(u' '), "would be replaced");
     }
 };
 

@@ -18,11 +18,11 @@ struct Migrator {
 
     KeyFacts facts(const QByteArray& key) { return must(describeKey(*session, key)); }
 
-    Task<BackfillReport> backfill(const Steering& steering = {})
+    Task<BackfillReport> backfill(const ProgressControl& control = {})
     {
         return runBackfill(*session, store, journal,
                            must(planBackfill(*session, store, journal, recordsOf(*session, newKey))),
-                           Force::No, steering);
+                           Force::No, control);
     }
 
     BackfillReport backfillSomeSteps()
@@ -56,7 +56,7 @@ class OrdersServer {
 protected:
     Login appUser(const QString& more = {})
     {
-        return m_server.addUser("app", QString("~shop:* ") + usualAppRules + more);
+        return m_server.addUser("app", QString("~shop:* ") + typicalAppRules + more);
     }
 
     qint64 size(const QByteArray& key) { return m_server.run("ZCARD", key).integer; }

@@ -27,7 +27,7 @@ private slots:
         for (const QByteArray& key :
              Names{"shop:orders", "{shop}:orders", "shop:}odd{", "orders:v1", QByteArray("a\xfe\0b", 4)}) {
             for (const QByteArray& name :
-                 {versionedKey(key, 2), keptKey(key, 12), rolledBackKey(key, 1), swapNoteKey(key)}) {
+                 {versionedKey(key, 2), keptKey(key, 12), rolledBackKey(key, 1), swapMarkerKey(key)}) {
                 QCOMPARE(slotOf(name), slotOf(key));
                 QVERIFY(name.startsWith(key));
                 QCOMPARE(originalOf(name), key);

@@ -11,7 +11,7 @@ namespace scoreline::orders {
 using namespace indexes;
 
 /// Of 20 orders, 1 and 2 lose their record, 3 and 4 their member, and 5 and 6 their score.
-inline void plantDrift(TestServer& server)
+inline void createDrift(TestServer& server)
 {
     fill(server, 20);
     server.run("UNLINK", "shop:o:1");
@@ -38,7 +38,7 @@ struct Reconciler {
 
     IndexSurvey survey(const IndexRecords& records)
     {
-        return must(surveyIndex(*session, records, Steering()));
+        return must(surveyIndex(*session, records, ProgressControl()));
     }
     IndexSurvey survey() { return survey(recordsOf(*session)); }
     RepairPlan plan(const IndexRecords& records)
@@ -47,9 +47,9 @@ struct Reconciler {
     }
     RepairPlan plan() { return plan(recordsOf(*session)); }
 
-    Task<RepairReport> run(const RepairPlan& plan, const Steering& steering = {})
+    Task<RepairReport> run(const RepairPlan& plan, const ProgressControl& control = {})
     {
-        return runRepair(*session, journal, plan, Force::No, steering);
+        return runRepair(*session, journal, plan, Force::No, control);
     }
 
     void undo()

@@ -18,7 +18,7 @@ class ReconcileTest : public QObject {
 
     TestServer m_server;
 
-    Login appUser() { return m_server.addUser("app", QString("~shop:* ") + usualAppRules); }
+    Login appUser() { return m_server.addUser("app", QString("~shop:* ") + typicalAppRules); }
 
 private slots:
     void init() { m_server.run("FLUSHALL"); }
@@ -68,10 +68,10 @@ private slots:
             bins.add(odd);
         }
         QVERIFY(bins.binCount() <= 2048 && bins.binCount() > 900);
-        const Histogram picture = bins.picture({noon - 1e7, noon + 1e9}, 200).histogram;
-        QCOMPARE(std::accumulate(picture.counts.begin(), picture.counts.end(), qint64{0}), 50'000);
-        QCOMPARE(picture.below, 2);
-        QCOMPARE(picture.above, 2);
+        const Histogram toDensity = bins.toDensity({noon - 1e7, noon + 1e9}, 200).histogram;
+        QCOMPARE(std::accumulate(toDensity.counts.begin(), toDensity.counts.end(), qint64{0}), 50'000);
+        QCOMPARE(toDensity.below, 2);
+        QCOMPARE(toDensity.above, 2);
     }
 
     void theIndexAndItsCopiesAreNoRecords()
@@ -79,7 +79,7 @@ private slots:
         const QByteArray odd("\x80\x00\x01", 3);
         for (const QByteArray& key :
              {QByteArray(indexKey), QByteArray("shop:orders:v2"), versionedKey(indexKey, 3),
-              keptKey(indexKey, 1), rolledBackKey(indexKey, 1), swapNoteKey(indexKey)}) {
+              keptKey(indexKey, 1), rolledBackKey(indexKey, 1), swapMarkerKey(indexKey)}) {
             m_server.run("ZADD", key, noon, "a");
         }
         m_server.run("SET", "shop:a", "x");
@@ -95,17 +95,17 @@ private slots:
 
     void whatIsHiddenIsUnknownAndStays()
     {
-        plantDrift(m_server);
-        Reconciler byRule(m_server.addUser("narrow", QString("~shop:orders* ~shop:o:?? ") + usualAppRules));
+        createDrift(m_server);
+        Reconciler byRule(m_server.addUser("narrow", QString("~shop:orders* ~shop:o:?? ") + typicalAppRules));
         Reconciler byScope(appUser(), {.readOnly = false, .scope = {"shop:orders*", "shop:o:??"}});
         for (Reconciler* user : {&byRule, &byScope}) {
             QCOMPARE(countsOf(user->survey()), "0 0 0 9 0 0");
             QCOMPARE(must(user->run(user->plan())).counts.changed(), 0);
         }
         const IndexSurvey blind =
-            Reconciler(m_server.addUser("blind", QString("~shop:* ") + usualAppRules + " -scan")).survey();
+            Reconciler(m_server.addUser("blind", QString("~shop:* ") + typicalAppRules + " -scan")).survey();
         QCOMPARE(countsOf(blind), "2 0 2 0 0 0");
-        VERIFY_CONTAINS(blind.caveats().join(u' '), "unknown whether the index lacks any record");
+        VERIFY_CONTAINS(blind.caveats().join(u' '), "unknown whether any records are missing from the index");
     }
 
     void aShrinkingTableRepeatsNoMember()
@@ -174,11 +174,12 @@ private slots:
 
     void theMembersAloneShowOrphansAndWrongScores()
     {
-        plantDrift(m_server);
+        createDrift(m_server);
         TestSession session(appUser());
         m_server.run("CONFIG", "RESETSTAT");
         const Error reason(ErrorKind::BadInput, "Not asked for.");
-        const IndexSurvey survey = must(surveyIndex(*session, recordsOf(*session), Steering(), reason));
+        const IndexSurvey survey =
+            must(surveyIndex(*session, recordsOf(*session), ProgressControl(), reason));
         QCOMPARE(countsOf(survey), "2 0 2 0 0 0");
         VERIFY_CONTAINS(survey.caveats().join(u' '), "lacks any record. Not asked for.");
         QVERIFY(!m_server.run("INFO", "commandstats").bytes.contains("cmdstat_scan"));

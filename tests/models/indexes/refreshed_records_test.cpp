@@ -48,11 +48,11 @@ private slots:
     {
         fillExpired(4);
         m_server->run("EXPIRE", "shop:c:1", 3600);
-        Archivist user(m_server->addUser("app", QString("~shop:* ") + usualAppRules));
+        ArchiveKit user(m_server->addUser("app", QString("~shop:* ") + typicalAppRules));
         const SweepReport report =
-            user.sweepDisturbed(action(), "ZSCORE",
-                                {refresh("c:1"), refresh("c:2"), Command("SET", "shop:c:2", "old"),
-                                 refresh("c:3"), Command("SET", "shop:c:3", "new")});
+            user.sweepWithConcurrentWrites(action(), "ZSCORE",
+                                           {refresh("c:1"), refresh("c:2"), Command("SET", "shop:c:2", "old"),
+                                            refresh("c:3"), Command("SET", "shop:c:3", "new")});
         QCOMPARE(report.putBack, 2);
         QCOMPARE(report.changed, 1);
         QCOMPARE(report.recordsDeleted, 1);
@@ -75,13 +75,13 @@ private slots:
         m_server->run("HSET", "shop:c:hash", "name", "Ada", "seen", "then");
         m_server->run("ZADD", "shop:c:zset", 1, "a", 2, "b");
         m_server->run("RPUSH", "shop:c:list", "first");
-        Archivist user(m_server->adminLogin());
+        ArchiveKit user(m_server->adminLogin());
         const SweepReport report =
-            user.sweepDisturbed(action(), "retention/discard",
-                                {refresh("c:1"), Command("SET", "shop:c:1", "new"), refresh("c:hash"),
-                                 Command("HSET", "shop:c:hash", "seen", "now"), refresh("c:zset"),
-                                 Command("ZADD", "shop:c:zset", 3, "a"), refresh("c:list"),
-                                 Command("RPUSH", "shop:c:list", "second")});
+            user.sweepWithConcurrentWrites(action(), "retention/discard",
+                                           {refresh("c:1"), Command("SET", "shop:c:1", "new"),
+                                            refresh("c:hash"), Command("HSET", "shop:c:hash", "seen", "now"),
+                                            refresh("c:zset"), Command("ZADD", "shop:c:zset", 3, "a"),
+                                            refresh("c:list"), Command("RPUSH", "shop:c:list", "second")});
         QCOMPARE(report.putBack, 3);
         QCOMPARE(report.raced, 1);
         QVERIFY(report.needsAttention());
@@ -95,9 +95,9 @@ private slots:
     {
         m_server->run("ZADD", "shop:expiry", deadline, "c:1", deadline, "c:2");
         m_server->run("HSET", "shop:all", "1", "one", "2", "two");
-        Archivist user(m_server->adminLogin());
+        ArchiveKit user(m_server->adminLogin());
         user.mapTo("*", "shop:all");
-        QCOMPARE(user.sweepDisturbed(SweepAction::Delete, "ZSCORE", {refresh("c:2")}).putBack, 1);
+        QCOMPARE(user.sweepWithConcurrentWrites(SweepAction::Delete, "ZSCORE", {refresh("c:2")}).putBack, 1);
         QCOMPARE(m_server->run("HLEN", "shop:all").integer, 1);
         QCOMPARE(m_server->run("HGET", "shop:all", "2").bytes, "two");
     }
@@ -105,8 +105,8 @@ private slots:
     void fullServerIsSweptAndTakesTheRecordBack()
     {
         fillExpired(2);
-        Archivist user(m_server->adminLogin());
-        const SweepReport report = user.sweepDisturbed(
+        ArchiveKit user(m_server->adminLogin());
+        const SweepReport report = user.sweepWithConcurrentWrites(
             SweepAction::Delete, "ZSCORE", {refresh("c:1"), Command("CONFIG", "SET", "maxmemory", 1)});
         const SweepReport onFullServer = [&] {
             m_server->run("CONFIG", "SET", "maxmemory", 0);
@@ -117,8 +117,7 @@ private slots:
         }();
         m_server->run("CONFIG", "SET", "maxmemory", 0);
         QCOMPARE(report.summary(),
-                 "1 of 2 unlisted, 1 record deleted. 1 put back, because the expiry moved as "
-                 "the record was deleted.");
+                 "1 of 2 removed from the index, 1 record deleted. 1 put back, because the expiry moved as the record was deleted.");
         QCOMPARE(onFullServer.recordsDeleted, 1);
         QCOMPARE(m_server->run("GET", "shop:c:1").bytes, "old");
     }
@@ -126,10 +125,10 @@ private slots:
     void failureBeforeTheUnlistingLosesNoRefreshedRecord()
     {
         fillExpired(2);
-        Archivist user(m_server->addUser("app", "~* +@all"));
+        ArchiveKit user(m_server->addUser("app", "~* +@all"));
         const SweepReport report =
-            user.sweepDisturbed(SweepAction::Delete, "retention/discard",
-                                {refresh("c:1"), Command("ACL", "SETUSER", "app", "-zrem")});
+            user.sweepWithConcurrentWrites(SweepAction::Delete, "retention/discard",
+                                           {refresh("c:1"), Command("ACL", "SETUSER", "app", "-zrem")});
         QCOMPARE(report.ending.interruption.value().remedy, "Ask for the ACL rule +zrem.");
         QCOMPARE(m_server->run("GET", "shop:c:1").bytes, "old");
     }
@@ -140,12 +139,10 @@ private slots:
         m_server->run("ZADD", "shop:expiry", deadline, "c:hash", deadline, "c:stream");
         m_server->run("HSET", "shop:c:hash", "a", "b");
         m_server->run("XADD", "shop:c:stream", "*", "a", "b");
-        Archivist user(m_server->addUser("app", "~* +@all -set"));
+        ArchiveKit user(m_server->addUser("app", "~* +@all -set"));
         QCOMPARE(
             must(runSweep(*user.session, user.preview(SweepAction::Delete), Force::Yes)).summary(),
-            "1 of 3 unlisted, 1 record deleted. 1 kept, because the record is in another slot and its type "
-            "cannot be copied (stream). 1 still listed, because this user may not touch the record. Across "
-            "slots, a sweep must be able to put a record back. Ask for the ACL rule +set.");
+            "1 of 3 removed from the index, 1 record deleted. 1 kept, because the record is in another slot and its type cannot be copied (stream). 1 still listed, because this user may not touch the record. A cross-slot sweep needs permission to restore a record. Ask for the ACL rule +set.");
         QCOMPARE(m_server->members("shop:expiry"), (Names{"c:1", "c:stream"}));
         QCOMPARE(m_server->run("GET", "shop:c:1").bytes, "old");
     }

@@ -17,7 +17,7 @@ class RepairTest : public QObject {
 
     TestServer m_server;
 
-    Login appUser() { return m_server.addUser("app", QString("~shop:* ") + usualAppRules); }
+    Login appUser() { return m_server.addUser("app", QString("~shop:* ") + typicalAppRules); }
 
     static void changeHalfOfTheDrift(TestServer& server)
     {
@@ -31,7 +31,7 @@ private slots:
 
     void findsRepairsAndUndoesEachKindAsAnOrdinaryUser()
     {
-        plantDrift(m_server);
+        createDrift(m_server);
         m_server.run("HDEL", "shop:o:7", "at");
         m_server.run("HSET", "shop:o:99", "at", "soon");
         m_server.run("ZADD", indexKey, noon, "stranger");
@@ -42,7 +42,7 @@ private slots:
         Reconciler user(appUser());
         const IndexSurvey survey = user.survey();
         QCOMPARE(planRepair(*user.session, survey, {Kind::Missing}).counts.plannedText(), "2 to add.");
-        QCOMPARE(must(user.run(user.plan())).summary(), "2 unlisted, 2 added, 2 scores corrected.");
+        QCOMPARE(must(user.run(user.plan())).summary(), "2 removed from the index, 2 added, 2 scores corrected.");
         QCOMPARE(countsOf(user.survey()), "0 0 0 0 2 1");
         QCOMPARE(m_server.run("ZSCORE", indexKey, "o:5").score(), placed(5));
         QCOMPARE(m_server.run("DBSIZE").integer, keys);
@@ -75,14 +75,14 @@ private slots:
 
     void whatChangedSinceThePreviewIsSkipped()
     {
-        plantDrift(m_server);
+        createDrift(m_server);
         Reconciler user(appUser());
         const RepairPlan plan = user.plan();
         changeHalfOfTheDrift(m_server);
         m_server.run("ZADD", indexKey, noon, "o:6");
         m_server.run("UNLINK", "shop:o:10");
         QCOMPARE(must(user.run(plan)).summary(),
-                 "1 unlisted, 1 added, 0 scores corrected. 4 skipped as changed meanwhile.");
+                 "1 removed from the index, 1 added, 0 scores corrected. 4 skipped as changed meanwhile.");
         QCOMPARE(m_server.members(indexKey).first(3), (Names{"o:6", "o:1", "o:4"}));
         QCOMPARE(m_server.run("ZSCORE", indexKey, "o:10").score(), placed(10));
         QCOMPARE(must(user.journal.editsOf(1)).size(), 2);
@@ -97,17 +97,17 @@ private slots:
         Reconciler user(appUser());
         const RepairPlan plan = user.plan();
         QCOMPARE(countsOf(plan.survey), "1200 1200 1100 0 0 0");
-        QCOMPARE(plan.survey.of(Kind::Orphan).cases.size(), mostCasesKept);
+        QCOMPARE(plan.survey.of(Kind::Orphan).cases.size(), maxCasesKept);
         addMembers(m_server, 5001, 5050);
         addRecords(m_server, 6001, 6030);
-        QCOMPARE(must(user.run(plan)).summary(), "1,200 unlisted, 1,200 added, 1,100 scores corrected.");
+        QCOMPARE(must(user.run(plan)).summary(), "1,200 removed from the index, 1,200 added, 1,100 scores corrected.");
         QCOMPARE(countsOf(user.survey()), "50 30 0 0 0 0");
         QVERIFY(m_server.run("PTTL", indexKey).integer > 0);
     }
 
     void stopsAtSignsOfAMistake()
     {
-        plantDrift(m_server);
+        createDrift(m_server);
         Reconciler user(appUser());
         const auto stopFor = [&](const IndexRecords& records) {
             return errorOf(user.run(user.plan(records))).cause;
@@ -116,7 +116,7 @@ private slots:
         VERIFY_CONTAINS(stopFor(recordsOf(*user.session, indexKey, "at", "shop:typo:*")),
                         "0 of 18 members have a record");
         VERIFY_CONTAINS(stopFor(recordsOf(*user.session, indexKey, "cents")), "may be the wrong field");
-        VERIFY_CONTAINS(stopFor(recordsOf(*user.session, indexKey, "cents")), "no date of this century");
+        VERIFY_CONTAINS(stopFor(recordsOf(*user.session, indexKey, "cents")), "not look like a timestamp");
         user.session->patterns.setOptions({.unit = Unit::Seconds});
         VERIFY_CONTAINS(stopFor(recordsOf(*user.session)), "look like milliseconds");
         user.session->patterns.setOptions({.role = Role::Queue});
@@ -130,12 +130,12 @@ private slots:
 
     void aRepairWithNoWayBackNeedsForce()
     {
-        plantDrift(m_server);
+        createDrift(m_server);
         Reconciler user(appUser());
         IndexSurvey huge = user.survey();
         huge.tallies.front().journalBytes = maxChangeBytes;
         VERIFY_CONTAINS(errorOf(user.run(planRepair(*user.session, huge, repairableKinds()))).cause,
-                        "no way back");
+                        "be undone");
     }
 
     void whatNeverExpiresIsNotMadeDueUnasked()
@@ -144,7 +144,7 @@ private slots:
         Reconciler user(appUser());
         for (const int never : {0, -1}) {
             m_server.run("HSET", "shop:o:99", "at", never);
-            VERIFY_CONTAINS(errorOf(user.run(user.plan())).cause, "no date of this century");
+            VERIFY_CONTAINS(errorOf(user.run(user.plan())).cause, "not look like a timestamp");
         }
         m_server.run("HSET", "shop:o:99", "at", "inf");
         QCOMPARE(must(user.run(user.plan())).counts.added, 1);
@@ -159,7 +159,7 @@ private slots:
         const QList<Member> before = contentsOf(m_server);
         for (const char* rule : {"-zrem", "-type"}) {
             Reconciler user(appUser());
-            const Steering revoke{
+            const ProgressControl revoke{
                 .onProgress = [&](const Progress&) { m_server.run("ACL", "SETUSER", "app", rule); }};
             const RepairReport report = must(user.run(user.plan(), revoke));
             QCOMPARE(report.counts.removed, 500);
@@ -173,7 +173,7 @@ private slots:
 
     void aLostReplyIsUnknownAndCanBeUndone()
     {
-        plantDrift(m_server);
+        createDrift(m_server);
         const QList<Member> before = contentsOf(m_server);
         LossyProxy proxy(appUser());
         Reconciler user(proxy.login());
@@ -192,7 +192,7 @@ private slots:
         Reconciler user(appUser());
         QRandomGenerator random(6);
         QSet<int> revived;
-        const Steering meddle{.onProgress = [&](const Progress&) {
+        const ProgressControl meddle{.onProgress = [&](const Progress&) {
             for (int count = 0; count < 40; ++count) {
                 const int number = random.bounded(1501, 4000);
                 addRecords(m_server, number, number);
@@ -223,12 +223,12 @@ private slots:
         VERIFY_CONTAINS(recheckNote(*user.session, plan.survey.records), "just before the write");
         VERIFY_CONTAINS(
             recheckNote(*user.session, recordsOf(*user.session, indexKey, "at", "{shop:orders}:*")),
-            "within the write");
+            "atomically with the write");
         cluster->run("HSET", "shop:o:1", "at", placed(1));
         cluster->run("UNLINK", "shop:o:3");
         cluster->run("HSET", "shop:o:5", "at", placed(65));
         QCOMPARE(must(user.run(plan)).summary(),
-                 "1 unlisted, 1 added, 1 score corrected. 3 skipped as changed meanwhile.");
+                 "1 removed from the index, 1 added, 1 score corrected. 3 skipped as changed meanwhile.");
         QCOMPARE(countsOf(user.survey()), "0 0 0 0 0 0");
     }
 };

@@ -13,7 +13,7 @@ private:
     {
         QStringList fates;
         for (const RestoreRow& row : plan.sample) {
-            fates.append(row.fate);
+            fates.append(row.outcomeText);
         }
         return fates;
     }
@@ -47,7 +47,7 @@ private slots:
     void newerDataIsNeverOverwritten()
     {
         fillExpired(m_server, 3);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         m_server.run("HSET", "shop:c:1", "newer", "record");
         m_server.run("ZADD", "shop:expiry", deadline + 60, "c:2");
@@ -63,7 +63,7 @@ private slots:
 
     void lastEntryWinsAcrossBatches()
     {
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         fillExpired(m_server, 700);
         user.sweep();
         m_server.run("ZADD", "shop:expiry", deadline - 5, "c:1");
@@ -78,49 +78,49 @@ private slots:
 
     void expiredRecordStaysGoneAndSoDoesItsOlderCopy()
     {
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         write(user.path, {entryOf("shop:expiry", 1, RecordContent{"string", {"old"}}),
                           entryOf("shop:expiry", 2, RecordContent{"string", {"new"}, 1000})});
-        VERIFY_CONTAINS(user.survey().contentText(), "1 record is past its expiry");
-        VERIFY_CONTAINS(user.restore().summary(), "1 skipped, because the record's expiry has passed.");
+        VERIFY_CONTAINS(user.survey().contentText(), "1 record has expired");
+        VERIFY_CONTAINS(user.restore().summary(), "1 skipped, because the record has expired.");
         QCOMPARE(keyCount(), 0);
     }
 
     void recordOfTwoIndexesIsListedInBoth()
     {
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         write(user.path, {entryOf("shop:a", 1, RecordContent{"string", {"old"}}),
                           entryOf("shop:b", 2, RecordContent{"string", {"new"}}),
                           entryOf("shop:c", 3, std::nullopt), entryOf("shop:b", 4, std::nullopt)});
-        QCOMPARE(user.restore().membersListed, 3);
+        QCOMPARE(user.restore().membersAdded, 3);
         QCOMPARE(m_server.run("GET", "shop:c:1").bytes, "new");
         QCOMPARE(m_server.run("ZSCORE", "shop:b", "c:1").score(), 4);
     }
 
     void entryWithoutTheRecordDoesNotListANewerOne()
     {
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         write(user.path,
               {entryOf("shop:a", 1, RecordContent{"string", {"old"}}),
                entryOf("shop:b", 2, RecordContent{"string", {"last"}}), entryOf("shop:b", 3, std::nullopt)});
         // The throttle gives each entry a batch of its own.
         for (const qint64 rate : {0, 7}) {
-            const Steering steering{.mostPerSecond = [rate] { return rate; }};
+            const ProgressControl control{.maxPerSecond = [rate] { return rate; }};
             m_server.run("FLUSHALL");
             m_server.run("SET", "shop:c:1", "live");
-            QCOMPARE(user.restore(steering, RestoreAgain::Yes).newer, 3);
+            QCOMPARE(user.restore(control, RestoreAgain::Yes).newer, 3);
             QCOMPARE(keyCount(), 1);
 
             // As a restore leaves it that was stopped between the record and its member.
             m_server.run("SET", "shop:c:1", "last");
-            user.restore(steering, RestoreAgain::Yes);
+            user.restore(control, RestoreAgain::Yes);
             QCOMPARE(m_server.run("ZSCORE", "shop:b", "c:1").score(), 3);
         }
     }
 
     void memberOfALaterSweepIsNotListedOverANewerRecord()
     {
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         write(user.path, {entryOf("shop:a", 1, RecordContent{"string", {"old"}})});
         user.restore();
         m_server.run("FLUSHALL");
@@ -133,12 +133,13 @@ private slots:
     void archiveOfSeveralServersNeedsForce()
     {
         fillExpired(m_server, 1);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         ArchiveEntry foreign = entryOf("shop:expiry", 1, RecordContent{"string", {"from staging"}});
         foreign.server = "elsewhere:1";
         write(user.path, {foreign});
-        QCOMPARE(user.survey().doubts.first(), "Part of this archive came from another server, elsewhere:1.");
+        QCOMPARE(user.survey().warnings.first(),
+                 "Part of this archive came from another server, elsewhere:1.");
         VERIFY_CONTAINS(errorOf(runRestore(*user.session, user.survey(), Force::No)).cause,
                         "several servers");
         QCOMPARE(keyCount(), 0);
@@ -148,7 +149,7 @@ private slots:
     void obeysReadOnlyAndTheScope()
     {
         fillExpired(m_server, 3);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         const auto restoreAs = [&](const Policy& policy) {
             TestSession session(m_server.adminLogin(), policy);
@@ -168,7 +169,7 @@ private slots:
     {
         fillExpired(m_server, 1);
         m_server.run("EXPIRE", "shop:c:1", 3600);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         for (const QString command : {"zadd", "pexpire", "set"}) {
             TestSession session(m_server.addUser("app", "~* +@all -" + command));
@@ -185,7 +186,7 @@ private slots:
         fillExpired(m_server, 2);
         m_server.run("EXPIRE", "shop:c:1", 3600);
         const QByteArray before = digestOf(m_server);
-        Archivist admin(m_server.adminLogin());
+        ArchiveKit admin(m_server.adminLogin());
         const SweepPlan plan = admin.preview();
         TestSession sweeper(m_server.addUser("sweeper", "~shop:* " + plan.rulesNeeded()));
         QCOMPARE(must(runSweep(*sweeper, plan, Force::No)).recordsDeleted, 2);
@@ -197,7 +198,7 @@ private slots:
     void fullServerTakesNothing()
     {
         fillExpired(m_server, 1);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         m_server.run("CONFIG", "SET", "maxmemory", 1);
         const std::optional<ErrorKind> kind =
@@ -211,7 +212,7 @@ private slots:
     {
         fillExpired(m_server, 700);
         const QByteArray before = digestOf(m_server);
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         user.sweep();
         std::stop_source stop;
         const RestoreReport first =
@@ -225,7 +226,7 @@ private slots:
 
     void archiveThatIsRewrittenAfterThePreviewIsRefused()
     {
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         write(user.path, {entryOf("shop:a", 1, std::nullopt)});
         const RestorePlan plan = user.survey();
         writeFile(user.path, archiveHeader() + archiveLine(entryOf("shop:b", 1, std::nullopt)));
@@ -236,7 +237,7 @@ private slots:
     void librarysIndexNeedsForce()
     {
         m_server.loadFixture("sidekiq.resp");
-        Archivist user(m_server.adminLogin());
+        ArchiveKit user(m_server.adminLogin());
         write(user.path, {entryOf("dead", deadline, std::nullopt)});
         VERIFY_CONTAINS(errorOf(runRestore(*user.session, user.survey(), Force::No)).cause,
                         "belongs to sidekiq");

@@ -14,7 +14,7 @@ using namespace training;
 /// Seconds since 1970, in the past.
 inline constexpr double deadline = 1'700'000'000;
 
-/// What is enough to operate, without HGETALL, DEL, MULTI or SET.
+/// ACL rules that are enough to operate, without HGETALL, DEL, MULTI or SET.
 inline constexpr const char* operateRules =
     "~shop:* -@all +ping +select +info +time +scan +type +exists +pttl +zcard +zcount +zrange +zscore +zscan "
     "+memory|usage +object|encoding +get +hget +hscan +zrank +eval +evalsha +script|load +zadd +zrem "
@@ -35,7 +35,7 @@ inline QByteArray digestOf(TestServer& server)
     return server.run("DEBUG", "DIGEST").bytes;
 }
 
-/// Settings for digestOf(). Redis 6.2 allows DEBUG unasked, and would not start with the setting.
+/// Settings for digestOf(). Redis 6.2 allows DEBUG by default, and would not start with the setting.
 inline QStringList allowingDebug()
 {
     QProcess server;
@@ -45,8 +45,8 @@ inline QStringList allowingDebug()
 }
 
 /// Archives and restores `shop:expiry`, whose member `c:1` stands for the record `shop:c:1`.
-struct Archivist {
-    explicit Archivist(const Login& login, const Policy& policy = {.readOnly = false})
+struct ArchiveKit {
+    explicit ArchiveKit(const Login& login, const Policy& policy = {.readOnly = false})
         : session(login, policy)
     {
         mapTo("shop:c:*");
@@ -65,29 +65,30 @@ struct Archivist {
         return plan;
     }
 
-    SweepReport sweep(const Steering& steering = {})
+    SweepReport sweep(const ProgressControl& control = {})
     {
-        return must(runSweep(*session, preview(), Force::Yes, steering));
+        return must(runSweep(*session, preview(), Force::Yes, control));
     }
 
     RestorePlan survey(RestoreAgain again = RestoreAgain::No)
     {
         return must(previewRestore(*session, path, {}, again));
     }
-    RestoreReport restore(const Steering& steering = {}, RestoreAgain again = RestoreAgain::No)
+    RestoreReport restore(const ProgressControl& control = {}, RestoreAgain again = RestoreAgain::No)
     {
-        return must(runRestore(*session, survey(again), Force::No, steering));
+        return must(runRestore(*session, survey(again), Force::No, control));
     }
 
-    /// Sweeps, and sends `writes` right behind the first batch of commands that ends with `after`, a command
-    /// or a script.
-    SweepReport sweepDisturbed(SweepAction action, const QByteArray& after, const QList<Command>& writes)
+    /// Sweeps, and sends `writes` right after the first batch that ends with the command or script named
+    /// `after`.
+    SweepReport sweepWithConcurrentWrites(SweepAction action, const QByteArray& after,
+                                          const QList<Command>& writes)
     {
         const SweepPlan plan = preview(action);
         TaskSlot writing;
         QObject context;
         bool hasWritten = false;
-        // The log hears of a reply before the sweep does, so the writes go out ahead of its next command.
+        // The log gets a reply before the sweep does, so the writes are sent ahead of its next command.
         QObject::connect(
             &session->client.log(), &CommandLog::recorded, &context, [&](const LoggedBatch& batch) {
                 const LoggedCommand& last = batch.commands.last();

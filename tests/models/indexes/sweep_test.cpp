@@ -16,7 +16,7 @@ constexpr double noonInSeconds = 1'797'768'000;
 QString countsOf(const SweepReport& report)
 {
     return QString("%1 %2 %3 %4")
-        .arg(report.unlisted)
+        .arg(report.removed)
         .arg(report.recordsDeleted)
         .arg(report.skipped)
         .arg(report.unknown);
@@ -79,7 +79,7 @@ private slots:
         Sweeper sweeper(m_server.adminLogin(), {.readOnly = true});
         const SweepPlan plan = sweeper.preview();
         QCOMPARE(plan.selected, 3);
-        QCOMPARE(plan.fateOf(plan.sample[0]), "delete, then unlist");
+        QCOMPARE(plan.outcomeTextOf(plan.sample[0]), "delete, then unlist");
         QCOMPARE(plan.recordText(plan.sample[1]), "already gone");
         QCOMPARE(errorKindOf(sweeper.run(plan)), ErrorKind::ReadOnly);
         QCOMPARE(listed(), 4);
@@ -94,15 +94,15 @@ private slots:
         QCOMPARE(plan.sample[19].member.name, "c:20");
         QCOMPARE(plan.sample.last().member.name, "c:3000");
         QVERIFY(plan.sampledWith(Presence::Present) > 150);
-        QCOMPARE(plan.doubts, QStringList());
+        QCOMPARE(plan.warnings, QStringList());
     }
 
     void deletesInBoundedBatches()
     {
         fill(1200);
-        Sweeper sweeper(m_server.addUser("app", QString("~shop:* ") + usualAppRules));
+        Sweeper sweeper(m_server.addUser("app", QString("~shop:* ") + typicalAppRules));
         QList<qint64> progress;
-        const Steering note{.onProgress = [&](const Progress& soFar) { progress.append(soFar.done); }};
+        const ProgressControl note{.onProgress = [&](const Progress& soFar) { progress.append(soFar.done); }};
         QCOMPARE(countsOf(must(runSweep(*sweeper.session, sweeper.preview(), Force::No, note))),
                  "1200 1200 0 0");
         QCOMPARE(progress, (QList<qint64>{500, 1000, 1200}));
@@ -114,7 +114,7 @@ private slots:
     {
         fill(3);
         Sweeper sweeper(m_server.adminLogin());
-        QCOMPARE(countsOf(must(sweeper.run(sweeper.preview(SweepAction::Unlist)))), "3 0 0 0");
+        QCOMPARE(countsOf(must(sweeper.run(sweeper.preview(SweepAction::RemoveFromIndex)))), "3 0 0 0");
         QCOMPARE(records(), 4);
     }
 
@@ -179,7 +179,7 @@ private slots:
         fill(1200);
         Sweeper sweeper(m_server.adminLogin());
         std::stop_source stop;
-        const Steering stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
+        const ProgressControl stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
         const SweepReport report = must(runSweep(*sweeper.session, sweeper.preview(), Force::No, stopAtOnce));
         QVERIFY(report.ending.stopped);
         QCOMPARE(countsOf(report), "500 500 0 0");
@@ -195,7 +195,7 @@ private slots:
         proxy.loseReplyTo("EVAL", 1);
         const SweepReport report = must(sweeper.run(sweeper.preview()));
         QCOMPARE(report.ending.interruption.value().kind, ErrorKind::UnknownOutcome);
-        QCOMPARE(report.unlisted, 500);
+        QCOMPARE(report.removed, 500);
         QCOMPARE(listed(), 201);
         QCOMPARE(records(), 201);
     }
@@ -205,8 +205,7 @@ private slots:
         fill(3);
         Sweeper sweeper(m_server.adminLogin());
         QCOMPARE(errorOf(sweeper.run(sweeper.preview(SweepAction::Delete, noonInSeconds * 1000))).cause,
-                 "The cutoff lies after now, so this may take members that have not expired yet. "
-                 "The cutoff is in milliseconds, but the scores look like seconds.");
+                 "The cutoff is in the future, so this may take members that have not expired yet. The cutoff is in milliseconds, but the scores look like seconds.");
         sweeper.mapTo("shop:customer:*");
         VERIFY_CONTAINS(errorOf(sweeper.run(sweeper.preview())).cause, "the mapping may be wrong");
         QCOMPARE(listed(), 4);

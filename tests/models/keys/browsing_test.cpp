@@ -1,7 +1,7 @@
 #include "models/base/values/time_text.h"
 #include "models/keys/catalog/key_scan.h"
 #include "models/keys/facts/key_facts.h"
-#include "models/keys/facts/record_lens.h"
+#include "models/keys/facts/record_reader.h"
 #include "models/keys/timeline/density.h"
 #include "models/keys/timeline/member_page.h"
 #include "tests/support/checks.h"
@@ -160,7 +160,7 @@ private slots:
     {
         m_server.run("SET", "shop:big", QByteArray(100'000, 'x'));
         m_server.run("HSET", "shop:hash", "plan", "trial");
-        TestSession session(m_server.addUser("app", QString("~shop:* ") + usualAppRules));
+        TestSession session(m_server.addUser("app", QString("~shop:* ") + typicalAppRules));
         QCOMPARE(must(readRecord(*session, {"shop:gone"})).summary.presence, Presence::Missing);
         QCOMPARE(must(readRecord(*session, {"secret"})).summary.presence, Presence::Unknown);
         QCOMPARE(must(readRecord(*session, {"shop:hash"})).fields.value(0).second, "trial");

@@ -62,13 +62,13 @@ private slots:
     {
         const Endpoint here{.port = 7000, .database = 2};
         for (const QString options : {"", "-h localhost -p 7000 -n 2", "-u redis://:pw@127.0.0.1:7000/2"}) {
-            QVERIFY(!must(readPaste("redis-cli " + options + " DEL k")).isMeantForAnother(here));
+            QVERIFY(!must(readPaste("redis-cli " + options + " DEL k")).targetsAnotherServer(here));
         }
         for (const QString options : {"-n 0", "-h db.example.test", "-p 7001", "-s /s", "-u $REDIS_URL"}) {
-            QVERIFY(must(readPaste("redis-cli " + options + " DEL k")).isMeantForAnother(here));
+            QVERIFY(must(readPaste("redis-cli " + options + " DEL k")).targetsAnotherServer(here));
         }
-        QVERIFY(!must(readPaste("docker exec box redis-cli -p 6379 DEL k")).isMeantForAnother(here));
-        QVERIFY(must(readPaste("docker exec box redis-cli -n 3 DEL k")).isMeantForAnother(here));
+        QVERIFY(!must(readPaste("docker exec box redis-cli -p 6379 DEL k")).targetsAnotherServer(here));
+        QVERIFY(must(readPaste("docker exec box redis-cli -n 3 DEL k")).targetsAnotherServer(here));
     }
 
     void aSlipFindsItsCommand()

@@ -1,5 +1,5 @@
 #include "models/keys/console/command_help.h"
-#include "models/keys/console/command_words.h"
+#include "models/keys/console/command_splitting.h"
 #include "models/keys/console/paste_reader.h"
 #include "models/keys/console/reply_text.h"
 #include "tests/support/checks.h"

@@ -1,5 +1,5 @@
 #include "models/base/values/time_text.h"
-#include "models/keys/expiry_events/feed_words.h"
+#include "models/keys/expiry_events/feed_text.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {
@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 using State = ExpiryFeed::State;
 
-constexpr const char* leastRules =
+constexpr const char* minimalRules =
     "resetchannels ~shop:* &__keyevent@0__:expired -@all +ping +select +info +time "
     "+scan +type +exists +pttl +zcard +zcount +zrange +zscore +zscan +subscribe";
 
@@ -81,20 +81,20 @@ private slots:
         expire({"shop:a", "shop:a", "other", binary});
         AWAIT_HEARD(listener, "shop:a shop:a " + binary);
         QCOMPARE(listener.feed.droppedOutsideScope(), 0);
-        QVERIFY(!channelWords(listener.feed, listener.session->client).contains("ACL"));
+        QVERIFY(!channelText(listener.feed, listener.session->client).contains("ACL"));
     }
 
     void theLeastRulesAreEnough()
     {
         setFlags("Ex");
-        Listener listener(m_server->addUser("least", leastRules), {"shop:*"}, true);
+        Listener listener(m_server->addUser("least", minimalRules), {"shop:*"}, true);
         VERIFY_CONTAINS(listener.answer(),
                         "cannot tell whether notifications are on. They need the flags Ex.");
         VERIFY_CONTAINS(listener.answer(), "+config|get");
         expire({"other:secret", "shop:a"});
         AWAIT_HEARD(listener, "shop:a");
         QCOMPARE(listener.answer().trimmed(), "1 key has expired.");
-        VERIFY_CONTAINS(channelWords(listener.feed, listener.session->client),
+        VERIFY_CONTAINS(channelText(listener.feed, listener.session->client),
                         "outside the scope and the user's ACL key pattern. They are dropped: 1 so far.");
     }
 
@@ -128,9 +128,8 @@ private slots:
 
     void aRefusalNamesTheMissingRules()
     {
-        const Listener usual(m_server->addUser("app", QString("resetchannels ~shop:* ") + usualAppRules));
-        QCOMPARE(usual.answer(), "app may not listen for expiry events. Ask for the ACL rules +psubscribe "
-                                 "&__keyspace@0__:shop:*, or else for +subscribe &__keyevent@0__:expired.");
+        const Listener usual(m_server->addUser("app", QString("resetchannels ~shop:* ") + typicalAppRules));
+        QCOMPARE(usual.answer(), "app does not have permission to subscribe to expiry events. Ask for the ACL rules +psubscribe &__keyspace@0__:shop:*, or else for +subscribe &__keyevent@0__:expired.");
         Listener noChannel(m_server->addUser("deaf", "resetchannels ~* +@all"));
         VERIFY_CONTAINS(noChannel.answer(),
                         "rules &__keyspace@0__:shop:*, or else for &__keyevent@0__:expired.");
@@ -245,7 +244,7 @@ private slots:
 
     void aShortenedTtlHasNoLateness()
     {
-        DeadlineBook book;
+        DeadlineStore book;
         const Instant now = localNow();
         book.note("k", now + 10s);
         QVERIFY(!book.take("k", now));
@@ -258,7 +257,7 @@ private slots:
     {
         EventLog log;
         for (int count = 0; count < 10; ++count) {
-            log.add({.key = QByteArray(EventLog::mostKeyBytes / 4, 'k')});
+            log.add({.key = QByteArray(EventLog::maxKeyBytes / 4, 'k')});
         }
         QCOMPARE(log.entries().size(), 4U);
         QCOMPARE(log.totals().expiries, 10);

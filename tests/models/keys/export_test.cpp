@@ -37,9 +37,9 @@ private:
     {
         TestSession session(m_server.adminLogin());
         int step = 0;
-        const Steering steering{.onProgress = [&](const Progress&) { meanwhile(++step); }};
+        const ProgressControl control{.onProgress = [&](const Progress&) { meanwhile(++step); }};
         return runToEnd(exportToFile(*session, {must(describeKey(*session, key)), range},
-                                     writeFile(path(), "old"), steering));
+                                     writeFile(path(), "old"), control));
     }
 
     /// As the file has them, which must be plain names.
@@ -241,13 +241,12 @@ private slots:
         const QString path = writeFile(m_folder.filePath("stopped"), "old");
         const std::stop_source stop;
         Progress last;
-        const Steering steering{stop.get_token(), [&](const Progress& progress) {
-                                    last = progress;
-                                    stop.request_stop();
-                                }};
-        QCOMPARE(
-            errorKindOf(exportToFile(*session, {must(describeKey(*session, "stopped"))}, path, steering)),
-            ErrorKind::Stopped);
+        const ProgressControl control{stop.get_token(), [&](const Progress& progress) {
+                                          last = progress;
+                                          stop.request_stop();
+                                      }};
+        QCOMPARE(errorKindOf(exportToFile(*session, {must(describeKey(*session, "stopped"))}, path, control)),
+                 ErrorKind::Stopped);
         QCOMPARE(last.total, 50'000);
         QVERIFY(last.done > 0 && last.done < 50'000);
         QCOMPARE(contentOf(path), "old");

@@ -1,4 +1,4 @@
-#include "models/keys/facts/record_lens.h"
+#include "models/keys/facts/record_reader.h"
 #include "models/server/redis/wire_format.h"
 #include "tests/support/checks.h"
 

@@ -119,8 +119,8 @@ private slots:
         addCase("member,time\na,2027-02-30", "Line 2: The time \"2027-02-30\" is not a date");
         addCase("member,time\na,2027-03-04 09:00 CST", "a zone that is unknown");
         addCase("member,time\na,2027-03-28 02:30", "the clocks skip it");
-        addCase("member,time\na,2027-10-31 02:30", "the clocks pass it twice");
-        addCase("member,time\na,46450.5", "is a bare number");
+        addCase("member,time\na,2027-10-31 02:30", "a clock change repeats it");
+        addCase("member,time\na,46450.5", "is only a number");
         addCase("member,score\n\"a\nb\",1\nc,1.7988E+12", "Line 4: The score \"1.7988E+12\" looks rounded");
         addCase("member;score\na;1,7988E+12", "looks rounded");
         addCase("member;score\na;1.234", "Line 2: The score \"1.234\" is ambiguous");
@@ -137,7 +137,7 @@ private slots:
                 "Line 2: The member is \"b\", but member_hex says \"a\".");
         addCase("member,score\né,1\n\xe9,2", "Line 3: This line is not UTF-8");
         addCase("member,score,Score\na,1,2", "Line 1: Two columns");
-        addCase("[\n{}\n]", "one JSON list");
+        addCase("[\n{}\n]", "a JSON array");
         addCase("a,1\nb,2", "No header was found");
         addCase("{\"member\":\"a\",\"score\":1}\n{\"member\":", "Line 2: ");
     }

@@ -73,7 +73,7 @@ private slots:
         VERIFY_CONTAINS(errorOf(read(header + manyRows() + '7' + QByteArray(300, 'x') + ";2\n")).cause,
                         "has the score 2 here, and 1 on line 8.");
         QCOMPARE(must(read(header + manyRows() + manyRows())).notes,
-                 QStringList{"5,000 repeated rows were left out."});
+                 QStringList{"5,000 duplicate rows were skipped."});
         QCOMPARE(must(read(header + manyRows() + "caf\xe9;2\n")).members.last().name, "café");
         VERIFY_CONTAINS(errorOf(read(header + "\xe9;1\n" + manyRows() + "é;2\n")).cause,
                         "Line 2: This line is not UTF-8, though others are.");

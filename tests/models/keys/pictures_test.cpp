@@ -4,7 +4,7 @@
 #include "models/history/value_axis.h"
 #include "models/keys/catalog/key_tree.h"
 #include "models/keys/timeline/viewport.h"
-#include "models/limiters/window_trace.h"
+#include "models/limiters/limiter_trace.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {
@@ -35,7 +35,7 @@ class PicturesTest : public QObject {
         return parts.join(u' ');
     }
 
-    static WindowStatus statusAt(double now, const QList<Member>& requests)
+    static LimiterStatus statusAt(double now, const QList<Member>& requests)
     {
         return {.usage = {.now = now, .used = requests.size()}, .requests = requests};
     }
@@ -70,7 +70,7 @@ private slots:
         QCOMPARE(labelsOf(days), "Mar 28|Mar 29|Mar 30");
         QCOMPARE(days[1].score - days[0].score, 23 * 3600);
         QCOMPARE(seconds.pointText(change), "2027-03-28 03:00:00 CEST");
-        VERIFY_CONTAINS(errorOf(parseMoment("2027-10-31 02:30")).cause, "comes twice");
+        VERIFY_CONTAINS(errorOf(parseMoment("2027-10-31 02:30")).cause, "occurs twice");
     }
 
     void valueTicksReachAboveThePeak()
@@ -112,8 +112,8 @@ private slots:
 
     void traceKeepsPrunedRequestsAndKnowsWhenItIsExact()
     {
-        WindowTrace trace;
-        trace.restart(must(WindowRule::make(5, RawScore{60}, ScoreCodec(Unit::Plain))));
+        LimiterTrace trace;
+        trace.restart(must(LimiterRule::make(5, RawScore{60}, ScoreCodec(Unit::Plain))));
         trace.observe(statusAt(130, {{"a", 100}, {"b", 120}}));
         trace.observe(statusAt(170, {{"b", 120}, {"c", 170}}));
         QCOMPARE(trace.steps(),

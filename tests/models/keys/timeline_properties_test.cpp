@@ -76,10 +76,10 @@ private slots:
             RC_ASSERT(codec.scoreOf(time) == first);
             RC_ASSERT(codec.instantOf(score) == time);
             // An inclusive bound takes in the whole millisecond, and no more.
-            RC_ASSERT(codec.lastScoreLike(score) == first + 4095);
+            RC_ASSERT(codec.maxScoreAtSameTime(score) == first + 4095);
             RC_ASSERT(codec.instantOf(first + 4096) == time + milliseconds(1));
         };
-        QVERIFY(holds(property));
+        QVERIFY(propertyHolds(property));
     }
 
     void negatedSecondsReadBackAndRunBackwards()
@@ -92,7 +92,7 @@ private slots:
             RC_ASSERT(codec.instantOf(codec.scoreOf(time)) == time);
             RC_ASSERT(codec.scoreOf(later) < codec.scoreOf(time));
         };
-        QVERIFY(holds(property));
+        QVERIFY(propertyHolds(property));
     }
 
     void aRangeOfTimesHoldsExactlyItsScores()
@@ -106,7 +106,7 @@ private slots:
             const ScoreRange range = must(m_session->clock.rangeOf(from, to, codec));
             RC_ASSERT(range.contains(codec.scoreOf(time) + sequence) == (time >= from && time <= to));
         };
-        QVERIFY(holds(property));
+        QVERIFY(propertyHolds(property));
     }
 
     void reusedCountsAgreeWithFreshOnes()
@@ -127,7 +127,7 @@ private slots:
                 RC_ASSERT(agreesWithAFreshRead(cached(request), request));
             }
         };
-        QVERIFY(holds(property));
+        QVERIFY(propertyHolds(property));
     }
 
     void movesWithinABlockShowWithinOneRound()
@@ -144,7 +144,7 @@ private slots:
             }
             RC_ASSERT(agreesWithAFreshRead(request.previous, request));
         };
-        QVERIFY(holds(property));
+        QVERIFY(propertyHolds(property));
     }
 };
 

@@ -15,20 +15,20 @@ class LimiterComparisonTest : public QObject {
 
     TestServer m_server;
 
-    static WindowRule fivePer(Duration window) { return must(WindowRule::make(5, window, ScoreCodec())); }
+    static LimiterRule fivePer(Duration window) { return must(LimiterRule::make(5, window, ScoreCodec())); }
 
-    static Task<LimiterComparison> compare(Session& session, const TrafficWish& wish, Duration window = 60s,
-                                           const Steering& steering = {})
+    static Task<LimiterComparison> compare(Session& session, const TrafficOptions& wish,
+                                           Duration window = 60s, const ProgressControl& control = {})
     {
         const TrafficPlan plan = must(TrafficPlan::make(wish, fivePer(window), TrafficClock::Simulated));
-        return compareLimiters(session, key, fivePer(window), plan, {}, steering);
+        return compareLimiters(session, key, fivePer(window), plan, {}, control);
     }
 
-    static Task<TrafficReport> send(Session& session, const TrafficWish& wish, Duration window = 60s,
-                                    const Steering& steering = {})
+    static Task<TrafficReport> send(Session& session, const TrafficOptions& wish, Duration window = 60s,
+                                    const ProgressControl& control = {})
     {
         const TrafficPlan plan = must(TrafficPlan::make(wish, fivePer(window), TrafficClock::Real));
-        return sendTraffic(session, {{.key = key}, fivePer(window)}, plan, Force::No, steering);
+        return sendTraffic(session, {{.key = key}, fivePer(window)}, plan, Force::No, control);
     }
 
     static qint64 worstOf(const LimiterComparison& comparison, LimiterKind kind)
@@ -101,15 +101,15 @@ private slots:
 
     void deniedMultiLeavesOnlyThatLimiterOut()
     {
-        TestSession session(m_server.addUser("app", QString("~shop:* ") + usualAppRules));
+        TestSession session(m_server.addUser("app", QString("~shop:* ") + typicalAppRules));
         Names sent;
         connect(&session->client.log(), &CommandLog::recorded, this,
                 [&](const LoggedBatch& batch) { sent.append(batch.commands.last().command.name()); });
         const LimiterComparison comparison = must(compare(*session, {.shape = TrafficShape::Boundary}));
         for (const LimiterRun& run : comparison.runs) {
-            QCOMPARE(run.refusal.has_value(), run.kind == LimiterKind::CountBeforeAdd);
+            QCOMPARE(run.denial.has_value(), run.kind == LimiterKind::CountBeforeAdd);
         }
-        VERIFY_CONTAINS(comparison.explanation(comparison.runs.at(3)), "Not run: app may not run MULTI.");
+        VERIFY_CONTAINS(comparison.explanation(comparison.runs.at(3)), "Not run: app is not allowed to run MULTI.");
         QCOMPARE(worstOf(comparison, LimiterKind::FixedWindow), 10);
         QVERIFY(sent.contains("MULTI") && !sent.contains("EXEC"));
     }
@@ -177,7 +177,7 @@ private slots:
 
     void trafficComesFromSeveralConnections()
     {
-        TestSession session(m_server.addUser("app", QString("~shop:* ") + usualAppRules));
+        TestSession session(m_server.addUser("app", QString("~shop:* ") + typicalAppRules));
         for (const TrafficShape shape : {TrafficShape::Steady, TrafficShape::Bursty, TrafficShape::Random}) {
             m_server.run("FLUSHALL");
             const qint64 loginsBefore = callsOf("hello");

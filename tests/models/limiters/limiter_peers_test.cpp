@@ -19,16 +19,16 @@ class LimiterPeersTest : public QObject {
         return QString("%1@%2").arg(subject).arg(noon + afterNoonMs);
     }
 
-    static RuledKey ruled(Session& session, const QByteArray& key)
+    static LimiterKey ruled(Session& session, const QByteArray& key)
     {
         const KeyFacts facts = must(describeKey(session, key));
-        return {facts, must(WindowRule::make(5, 60s, facts.codec))};
+        return {facts, must(LimiterRule::make(5, 60s, facts.codec))};
     }
 
-    static WindowUsage usageAt(Session& session, const RuledKey& target, qint64 afterNoonMs)
+    static LimiterUsage usageAt(Session& session, const LimiterKey& target, qint64 afterNoonMs)
     {
-        must(session.clock.setByHand(Instant(std::chrono::milliseconds(noon + afterNoonMs))));
-        return must(readWindow(session, target.facts, target.rule)).usage;
+        must(session.clock.setManually(Instant(std::chrono::milliseconds(noon + afterNoonMs))));
+        return must(readLimiter(session, target.facts, target.rule)).usage;
     }
 
     static void addLibraries()
@@ -39,7 +39,7 @@ class LimiterPeersTest : public QObject {
         QTest::addColumn<qint64>("slotAfterRetry");
         QTest::addColumn<QString>("notes");
         QTest::newRow("rolling-rate-limiter")
-            << "rolling-rate-limiter" << 7LL << 62'000LL << 63'000LL << "records denied requests too";
+            << "rolling-rate-limiter" << 7LL << 62'000LL << 63'000LL << "records denied requests";
         QTest::newRow("ratelimiter") << "ratelimiter" << 5LL << 62'000LL << 63'000LL
                                      << "keeps only as many requests as its limit";
         QTest::newRow("async-ratelimiter") << "async-ratelimiter" << 5LL << 60'000LL << 60'000LL << "";
@@ -62,9 +62,9 @@ private slots:
                  QStringList(10, "admitted") + QStringList(4, "denied"));
 
         TestSession reader(m_server.addUser("reader", "~limit:* +@read"), {});
-        const RuledKey early = ruled(*reader, "limit:early");
+        const LimiterKey early = ruled(*reader, "limit:early");
         QCOMPARE(early.facts.pattern.library.value_or(Library()).name, library);
-        const WindowUsage usage = usageAt(*reader, early, 10'000);
+        const LimiterUsage usage = usageAt(*reader, early, 10'000);
         const qint64 slot = 10'000 + std::llround(usage.retryAfter);
         QTEST(usage.used, "used");
         QTEST(slot, "slot");
@@ -87,9 +87,9 @@ private slots:
         QCOMPARE(sendThroughLimiter(m_server, library, QStringList(3, "ann@now")),
                  QStringList(3, "admitted"));
         TestSession reader(m_server.addUser("reader", "~limit:* +@read"), {});
-        const RuledKey ann = ruled(*reader, "limit:ann");
+        const LimiterKey ann = ruled(*reader, "limit:ann");
         QVERIFY(must(suggestWindow(*reader, ann.facts)) == 60s);
-        QCOMPARE(must(readWindow(*reader, ann.facts, ann.rule)).usage.remaining, 2);
+        QCOMPARE(must(readLimiter(*reader, ann.facts, ann.rule)).usage.remaining, 2);
         QCOMPARE(sendThroughLimiter(m_server, library, QStringList(3, "ann@now")),
                  (QStringList{"admitted", "admitted", "denied"}));
     }

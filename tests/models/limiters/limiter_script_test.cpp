@@ -1,5 +1,5 @@
+#include "models/limiters/concurrent_clients.h"
 #include "models/limiters/request_replay.h"
-#include "models/limiters/side_by_side.h"
 #include "tests/support/checks.h"
 
 #include <QRandomGenerator>
@@ -58,7 +58,7 @@ struct ReferenceLimiter {
     QList<Request> admitted;
 };
 
-QList<qint64> figuresOf(const WindowUsage& usage)
+QList<qint64> figuresOf(const LimiterUsage& usage)
 {
     return {usage.used, usage.remaining, std::llround(usage.retryAfter)};
 }
@@ -115,21 +115,21 @@ private slots:
     void fiftyRacingClientsGetFiveThroughInEveryRound()
     {
         QFETCH(QString, rules);
-        TestSession session(m_server.addUser("app", QString("~round:* ") + usualAppRules + u' ' + rules));
+        TestSession session(m_server.addUser("app", QString("~round:* ") + typicalAppRules + u' ' + rules));
         must(session->clock.synchronize());
         QCOMPARE(session->clock.isTimeDenied(), rules.isEmpty());
-        Callers callers(*session, 50);
+        SimulatedClients callers(*session, 50);
         must(callers.open());
-        const WindowRule rule = must(WindowRule::make(5, 60s, ScoreCodec()));
+        const LimiterRule rule = must(LimiterRule::make(5, 60s, ScoreCodec()));
         for (int round = 0; round < 200; ++round) {
             const KeyFacts facts{.key = "round:" + QByteArray::number(round)};
-            std::vector<Task<WindowDecision>> requests;
+            std::vector<Task<LimiterDecision>> requests;
             requests.reserve(50);
             for (int client = 0; client < 50; ++client) {
                 requests.push_back(sendRequest(callers.at(client), facts, rule, {}, Force::No));
             }
             int admitted = 0;
-            for (const Result<WindowDecision>& decision : must(runSideBySide(std::move(requests)))) {
+            for (const Result<LimiterDecision>& decision : must(runConcurrently(std::move(requests)))) {
                 admitted += must(decision).allowed ? 1 : 0;
             }
             QCOMPARE(admitted, 5);
@@ -159,17 +159,17 @@ private slots:
             const KeyFacts facts{.key = QByteArray::number(seed), .codec = ScoreCodec(must(parseUnit(unit)))};
             const Span window = facts.codec.isTime() ? Span(std::chrono::milliseconds(reference.window))
                                                      : RawScore{static_cast<double>(reference.window)};
-            const WindowRule rule = must(WindowRule::make(reference.limit, window, facts.codec));
+            const LimiterRule rule = must(LimiterRule::make(reference.limit, window, facts.codec));
             qint64 now = noon;
             for (int step = 0; step < 50; ++step) {
                 now = nextMoment(now, reference, random);
                 const QByteArray id =
                     QByteArray::number(step - (random.bounded(4) == 0 ? random.bounded(5) : 0));
                 const QByteArray place = "seed " + facts.key + ", step " + QByteArray::number(step);
-                must(session->clock.setByHand(RawScore{static_cast<double>(now) * perMs}));
-                QVERIFY2(figuresOf(must(readWindow(*session, facts, rule)).usage) == reference.usageAt(now),
+                must(session->clock.setManually(RawScore{static_cast<double>(now) * perMs}));
+                QVERIFY2(figuresOf(must(readLimiter(*session, facts, rule)).usage) == reference.usageAt(now),
                          place);
-                const WindowDecision decision = must(sendRequest(*session, facts, rule, id, Force::Yes));
+                const LimiterDecision decision = must(sendRequest(*session, facts, rule, id, Force::Yes));
                 QVERIFY2(decision.allowed == reference.admits(now, id), place);
                 QVERIFY2(figuresOf(decision.usage) == reference.usageAt(now), place);
             }
@@ -245,8 +245,8 @@ private slots:
         QCOMPARE(reply.at(4).integer, 1000);
 
         TestSession session(m_server.adminLogin());
-        must(session->clock.setByHand(RawScore{static_cast<double>(noon)}));
-        const WindowRule rule = must(WindowRule::make(1, 60s, ScoreCodec()));
+        must(session->clock.setManually(RawScore{static_cast<double>(noon)}));
+        const LimiterRule rule = must(LimiterRule::make(1, 60s, ScoreCodec()));
         QCOMPARE(must(sendRequest(*session, {.key = "window"}, rule, {}, Force::Yes)).pruned, 1500);
     }
 
@@ -256,7 +256,7 @@ private slots:
         m_server.run("ZADD", "window", noon - 1, "live", noon + 3'600'000, "ahead");
         m_server.run("PEXPIRE", "window", 500'000);
         const qint64 freedBefore = lazilyFreed();
-        const Reply denied = admit(m_server.addUser("app", QString("~window ") + usualAppRules),
+        const Reply denied = admit(m_server.addUser("app", QString("~window ") + typicalAppRules),
                                    {"1", "60000", "new", "ms", QByteArray::number(noon), "unlink"});
         QCOMPARE((QList<qint64>{denied.at(0).integer, denied.at(1).integer, denied.at(4).integer}),
                  (QList<qint64>{0, 1, 20'000}));

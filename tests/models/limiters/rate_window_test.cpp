@@ -1,4 +1,4 @@
-#include "models/limiters/rate_window.h"
+#include "models/limiters/limiter.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {
@@ -15,27 +15,27 @@ constexpr double noonScore = 1'797'768'000'000;
 struct Limiter {
     explicit Limiter(const Login& login, Unit unitIfEmpty = Unit::Milliseconds)
         : session(login), facts(must(describeKey(*session, "window", unitIfEmpty))),
-          rule(must(WindowRule::make(5, facts.codec.isTime() ? Span(60s) : RawScore{60}, facts.codec)))
+          rule(must(LimiterRule::make(5, facts.codec.isTime() ? Span(60s) : RawScore{60}, facts.codec)))
     {
     }
 
-    WindowDecision hitAt(double now, const QByteArray& id = {})
+    LimiterDecision hitAt(double now, const QByteArray& id = {})
     {
-        must(session->clock.setByHand(RawScore{now}));
+        must(session->clock.setManually(RawScore{now}));
         return must(sendRequest(*session, facts, rule, id, Force::Yes));
     }
 
-    WindowStatus statusAt(double now)
+    LimiterStatus statusAt(double now)
     {
-        must(session->clock.setByHand(RawScore{now}));
-        return must(readWindow(*session, facts, rule, 10));
+        must(session->clock.setManually(RawScore{now}));
+        return must(readLimiter(*session, facts, rule, 10));
     }
 
-    Task<WindowDecision> hit() { return sendRequest(*session, facts, rule, {}, Force::No); }
+    Task<LimiterDecision> hit() { return sendRequest(*session, facts, rule, {}, Force::No); }
 
     TestSession session;
     KeyFacts facts;
-    WindowRule rule;
+    LimiterRule rule;
 };
 
 } // namespace
@@ -71,12 +71,12 @@ private slots:
         }
         QVERIFY(m_server.run("ZRANGE", "window", 0, 0, "WITHSCORES").at(1).score() == start);
         QCOMPARE(limiter.statusAt(start + 59 * second).usage.retryAfter, 1000.0);
-        const WindowDecision early = limiter.hitAt(start + 59 * second);
+        const LimiterDecision early = limiter.hitAt(start + 59 * second);
         QVERIFY(!early.allowed);
         QCOMPARE(early.usage.retryAfter, 1000.0);
 
         QCOMPARE(limiter.statusAt(start + 60 * second).usage.remaining, 1);
-        const WindowDecision onTime = limiter.hitAt(start + 60 * second);
+        const LimiterDecision onTime = limiter.hitAt(start + 60 * second);
         QVERIFY(onTime.allowed);
         QCOMPARE(onTime.pruned, 1);
     }
@@ -97,7 +97,7 @@ private slots:
         for (const char* id : {"a", "b", "c", "d", "e"}) {
             limiter.hitAt(noonScore, id);
         }
-        const WindowDecision again = limiter.hitAt(noonScore + 1, "a");
+        const LimiterDecision again = limiter.hitAt(noonScore + 1, "a");
         QVERIFY(again.allowed && again.repeated);
         QCOMPARE(again.usage.used, 5);
         QVERIFY(!limiter.hitAt(noonScore + 1, "f").allowed);
@@ -109,7 +109,7 @@ private slots:
             m_server.run("ZADD", "window", noonScore + second * 1000, second);
         }
         Limiter limiter(m_server.adminLogin());
-        const WindowUsage usage = limiter.statusAt(noonScore + 10'000).usage;
+        const LimiterUsage usage = limiter.statusAt(noonScore + 10'000).usage;
         QCOMPARE(usage.used, 7);
         QCOMPARE(usage.remaining, 0);
         QCOMPARE(usage.retryAfter, 52'000.0);
@@ -130,7 +130,7 @@ private slots:
         m_server.run("ZADD", "window", noonScore - 90'000, "stale", noonScore, "live", noonScore + 90'000,
                      "ahead");
         Limiter limiter(m_server.addUser("reader", "~window +zcard +zcount +zrange +pttl"));
-        const WindowStatus status = limiter.statusAt(noonScore);
+        const LimiterStatus status = limiter.statusAt(noonScore);
         QCOMPARE((QList<qint64>{status.stale, status.usage.used, status.ahead}), (QList<qint64>{1, 1, 1}));
         QVERIFY(status.neverExpires);
         QCOMPARE(m_server.members("window"), (Names{"stale", "live", "ahead"}));
@@ -147,7 +147,7 @@ private slots:
     void handSetClockStopsAWriteToRealTimes()
     {
         Limiter limiter(m_server.adminLogin());
-        must(limiter.session->clock.setByHand(RawScore{noonScore}));
+        must(limiter.session->clock.setManually(RawScore{noonScore}));
         QCOMPARE(errorKindOf(limiter.hit()), ErrorKind::SafetyStop);
         QCOMPARE(m_server.members("window"), Names());
     }

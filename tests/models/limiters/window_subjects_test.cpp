@@ -1,8 +1,8 @@
 #include "models/keys/edits/change_runner.h"
+#include "models/limiters/limiter_reset.h"
+#include "models/limiters/limiter_trace.h"
 #include "models/limiters/rule_hints.h"
 #include "models/limiters/subject_scan.h"
-#include "models/limiters/window_reset.h"
-#include "models/limiters/window_trace.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {
@@ -19,15 +19,15 @@ class WindowSubjectsTest : public QObject {
 
     static SubjectQuery query()
     {
-        return {"limit:*", must(WindowRule::make(5, 60s, ScoreCodec())), ScoreCodec()};
+        return {"limit:*", must(LimiterRule::make(5, 60s, ScoreCodec())), ScoreCodec()};
     }
 
     static void setNoon(Session& session)
     {
-        must(session.clock.setByHand(ScoreCodec().instantOf(noon).value_or(Instant())));
+        must(session.clock.setManually(ScoreCodec().instantOf(noon).value_or(Instant())));
     }
 
-    static SubjectCensus censusOf(Session& session)
+    static SubjectTotals censusOf(Session& session)
     {
         setNoon(session);
         SubjectScan scan(session, query());
@@ -59,7 +59,7 @@ private slots:
         m_server.run("SET", "limit:a:text", "no set");
         m_server.run("PEXPIRE", "limit:a:low", 3'600'999);
         TestSession reader(m_server.addUser("reader", "~limit:a:* +@read"), {});
-        const SubjectCensus census = censusOf(*reader);
+        const SubjectTotals census = censusOf(*reader);
         QStringList lines;
         qint64 bytes = 0;
         for (const SubjectRow& row : must(readSubjects(*reader, query(), census.page(0, 10)))) {
@@ -95,7 +95,7 @@ private slots:
         TestSession session(m_server.adminLogin());
         setNoon(*session);
         SubjectScan scan(*session, query());
-        const SubjectCensus& census = scan.census();
+        const SubjectTotals& census = scan.census();
         int steps = 0;
         for (; !census.isComplete(); ++steps) {
             must(scan.step());
@@ -112,7 +112,7 @@ private slots:
 
     void censusKeepsTheFullestWhenItIsFull()
     {
-        SubjectCensus census(5, 2);
+        SubjectTotals census(5, 2);
         for (const qint64 used : {1, 6, 0, 6, 3}) {
             census.add({QByteArray::number(used), ScoreCodec(), used});
         }
@@ -124,13 +124,13 @@ private slots:
 
     void equallyFullSubjectsAreInNameOrderDuringAPassToo()
     {
-        SubjectCensus census(5);
+        SubjectTotals census(5);
         for (const char* key : {"c2", "b1", "a2", "c1", "b2", "a1"}) {
             QVERIFY(census.add({key, ScoreCodec(), QByteArray(key).right(1).toLongLong()}));
         }
         QVERIFY(!census.add({"b1", ScoreCodec(), 4}));
         Names keys;
-        for (const WindowSubject& subject : census.page(1, 3) + census.page(4, 9)) {
+        for (const LimiterSubject& subject : census.page(1, 3) + census.page(4, 9)) {
             keys.append(subject.key);
         }
         QCOMPARE(keys, (Names{"b2", "c2", "a1", "b1", "c1"}));
@@ -163,10 +163,10 @@ private slots:
                      "limit:many", noon);
         TestSession session(m_server.adminLogin());
         setNoon(*session);
-        WindowTrace trace;
+        LimiterTrace trace;
         const auto observe = [&](const QByteArray& key) {
             trace.restart(query().rule);
-            trace.observe(must(readWindow(*session, {.key = key}, query().rule, WindowTrace::mostRequests)));
+            trace.observe(must(readLimiter(*session, {.key = key}, query().rule, LimiterTrace::maxRequests)));
         };
         observe("limit:few");
         QVERIFY(trace.knownFrom() == noon - 2000);
@@ -182,7 +182,7 @@ private slots:
         m_server.run("PEXPIRE", "limit:ann", 100'000);
         TestSession session(m_server.adminLogin());
         UndoJournal journal(Database::inMemory, "server");
-        const ChangePlan plan = must(planWindowReset(*session, must(describeKey(*session, "limit:ann"))));
+        const ChangePlan plan = must(planLimiterReset(*session, must(describeKey(*session, "limit:ann"))));
         m_server.run("PEXPIRE", "limit:ann", 900'000);
         QCOMPARE(must(runChange(*session, journal, plan, Force::No)).counts.removed, 1200);
         QCOMPARE(m_server.run("EXISTS", "limit:ann").integer, 0);

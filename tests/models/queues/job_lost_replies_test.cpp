@@ -57,7 +57,7 @@ private slots:
     {
         const Error error = errorOf(losingAReply().claim());
         QCOMPARE(error.kind, ErrorKind::UnknownOutcome);
-        VERIFY_CONTAINS(error.remedy, "No lease with its token was found");
+        VERIFY_CONTAINS(error.remedy, "No lease with this claim's token was found");
     }
 
     void eachAnswerToAClaimHappensOnce()
@@ -91,7 +91,7 @@ private slots:
         whenTheReplyIsLost([this] { m_server.run("ACL", "SETUSER", "worker", "off"); });
         const Error error = errorOf(losingAReply().enqueue({{.id = "a"}}));
         QCOMPARE(error.kind, ErrorKind::UnknownOutcome);
-        VERIFY_CONTAINS(error.remedy, "Enqueue the same id again");
+        VERIFY_CONTAINS(error.remedy, "It is safe to enqueue the same id again");
         QCOMPARE(m_server.members("shop:mail"), Names{"a"});
     }
 };

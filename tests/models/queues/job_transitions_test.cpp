@@ -74,8 +74,8 @@ private slots:
 
         queue.setNow(noon + 59'000);
         must(queue.recover());
-        QCOMPARE(must(queue.extend(job)).refusalText(),
-                 "The token is stale, so nothing changed. Its lease ran out, and the job was recovered.");
+        QCOMPARE(must(queue.extend(job)).staleTokenText(),
+                 "The token is stale, so nothing changed. Its lease expired, and the job was recovered.");
         QCOMPARE(queue.lanes(), "1 0 0 0");
     }
 
@@ -207,10 +207,9 @@ private slots:
         TestQueue& queue = *m_queue;
         must(queue.enqueue({{.id = "a"}, {.id = "b"}}));
         queue.setNow(noon + 60'000);
-        QCOMPARE(queue.read("b").why, "It fell due 60 s ago and waits for a claim. 1 job is ahead of it. "
-                                      "No worker is seen: no job is claimed, and none is done.");
+        QCOMPARE(queue.read("b").why, "It became due 60 s ago and is waiting for a worker. 1 job is ahead of it. No worker seen: no job is claimed, and none is done.");
         queue.claimOne();
-        QCOMPARE(queue.read("b").why, "It fell due 60 s ago and waits for a claim. It is next.");
+        QCOMPARE(queue.read("b").why, "It became due 60 s ago and is waiting for a worker. It is next.");
     }
 
     void seriesIsSpreadAndCanBeRunAgain()
@@ -219,7 +218,7 @@ private slots:
         const JobSeries series{{.id = "mail", .due = Span(1s), .payload = "to {n}"}, 1201, Span(12s)};
         const SeriesPlan plan = must(planSeries(series, queue.session->clock, queue.facts.codec, Force::No));
         std::stop_source stop;
-        const Steering stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
+        const ProgressControl stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
         const SeriesReport first =
             must(enqueueSeries(*queue.session, queue.facts, plan, Force::Yes, stopAtOnce));
         QVERIFY(first.ending.stopped);
@@ -269,13 +268,13 @@ private slots:
     {
         FlowMeter meter;
         const Instant start = localNow();
-        meter.note(start, 100, 7);
-        meter.note(start + 1s, 123, 26);
+        meter.addSample(start, 100, 7);
+        meter.addSample(start + 1s, 123, 26);
         QVERIFY(!meter.flow());
-        meter.note(start + 2s, 146, 45);
-        QCOMPARE(meter.flow().value().fallingDue, 42);
+        meter.addSample(start + 2s, 146, 45);
+        QCOMPARE(meter.flow().value().becomingDue, 42);
         QCOMPARE(meter.flow().value().finishing, 19);
-        meter.note(start + 3s, std::nullopt, 50);
+        meter.addSample(start + 3s, std::nullopt, 50);
         QVERIFY(!meter.flow());
     }
 };

@@ -82,7 +82,7 @@ private slots:
         QVERIFY(must(queue.complete(job)).accepted);
         QVERIFY(must(queue.complete(job)).accepted);
         QCOMPARE(queue.lanes(), "0 0 1 0");
-        QCOMPARE(queue.read(job.id).story.size(), 3);
+        QCOMPARE(queue.read(job.id).events.size(), 3);
     }
 
     void expiredLeaseComesBackAndItsTokenGoesStale()
@@ -205,7 +205,7 @@ private slots:
         TestQueue queue(worker());
         queue.add({.id = "a"});
         m_server.run("ZADD", "shop:mail", noon + 60'000, "a");
-        QCOMPARE(queue.read("a").why, "It is not due yet. It falls due in 60 s, at 2026-12-20 12:01:00 UTC.");
+        QCOMPARE(queue.read("a").why, "It is not due yet. It will be due in 60 s, at 2026-12-20 12:01:00 UTC.");
     }
 
     void refusalHalfwayChangesNothing_data()

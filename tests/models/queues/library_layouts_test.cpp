@@ -1,6 +1,6 @@
 #include "models/queues/libraries/raw_json.h"
 #include "tests/models/queues/library_support.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -110,7 +110,7 @@ private slots:
         QCOMPARE(late.time, 1700000000000.0);
         QCOMPARE(late.payload, "msg: \\x01\\x02\nstate: retry");
         VERIFY_CONTAINS(late.why, "Cannot tell whether a worker is running");
-        VERIFY_CONTAINS(queue.why("held"), "Its lease ended");
+        VERIFY_CONTAINS(queue.why("held"), "Its lease expired");
         QVERIFY(queue.job("orphan").isOrphan && !late.canRunNow);
         QVERIFY(errorKindOf(queue.source->planRunNow("late")));
     }
@@ -149,7 +149,7 @@ private slots:
         m_server->run("HSET", "host:1:x:work", "t1",
                       "{\"payload\":\"{\\\"jid\\\":\\\"b\\\",\\\"args\\\":[]}\",\"run_at\":1700000005}");
         SeenQueue queue(m_server->adminLogin(), "schedule");
-        QCOMPARE(queue.job("a").story.first().at, 1700000000000.0);
+        QCOMPARE(queue.job("a").events.first().at, 1700000000000.0);
         VERIFY_CONTAINS(queue.why("a"), "1 process listens");
         QCOMPARE(queue.job("b").owner, "host:1:x");
         QCOMPARE(queue.job("b").claimedAt, 1700000005000.0);
@@ -223,7 +223,7 @@ private slots:
         m_server->loadFixture("sidekiq.resp");
         const SeenQueue queue = seen("dead");
         const Density picture =
-            must(queue.source->readPicture(0, {.range = {1.7e12, 1.9e12}, .mostMarks = 50}));
+            must(queue.source->readLaneDensity(0, {.range = {1.7e12, 1.9e12}, .maxMarks = 50}));
         QCOMPARE(picture.marks.size(), 7);
         m_server->run("CONFIG", "RESETSTAT");
         QCOMPARE(queue.job(picture.marks.last().name).time, picture.marks.last().score);

@@ -22,7 +22,7 @@ protected:
 
     explicit LibraryPeerCases(Ways ways) : m_ways(std::move(ways)) {}
 
-    virtual void pause() { peer().order("pause"); }
+    virtual void pause() { peer().sendToPeer("pause"); }
     virtual void removeRecord(const QByteArray& id) { server().run("DEL", stem() + id); }
     virtual QByteArray readyKey() { return stem() + "wait"; }
 
@@ -53,14 +53,14 @@ private slots:
     {
         const QByteArray id = peer().add(anHour);
         const QByteArray other = peer().add(2 * anHour, "{}");
-        peer().order("work");
-        SeenQueue queue = seenBy(QString("~* ") + usualAppRules);
+        peer().sendToPeer("work");
+        SeenQueue queue = seenBy(QString("~* ") + typicalAppRules);
         const Job job = queue.job(id);
         QCOMPARE(job.state, JobState::Scheduled);
         VERIFY_CONTAINS(job.why, "It is not due yet: it falls due in ");
         QVERIFY(std::abs(*job.time - *queue.source->now() - anHour) < 60'000);
         VERIFY_CONTAINS(QString(*job.payload), "9007199254740991");
-        QCOMPARE(job.story.first().text, "added");
+        QCOMPARE(job.events.first().text, "added");
         QCOMPARE(job.attempt, 0);
         QVERIFY(job.canRunNow);
         QCOMPARE(queue.status().due, 0);
@@ -84,7 +84,7 @@ private slots:
         const RunNowPlan plan = admin.plan(id);
         const QMap<QByteArray, QByteArray> before = everythingIn(server());
         for (const QString& denied : {m_ways.push, QString("ZREM")}) {
-            SeenQueue limited = seenBy(QString("~* %1 -%2").arg(usualAppRules, denied));
+            SeenQueue limited = seenBy(QString("~* %1 -%2").arg(typicalAppRules, denied));
             const Error error = errorOf(limited.run(plan));
             QCOMPARE(error.kind, ErrorKind::CommandDenied);
             VERIFY_CONTAINS(error.cause, denied);
@@ -114,7 +114,7 @@ private slots:
         QCOMPARE(status.due, 3);
         QVERIFY(std::abs(*status.firstDue - *status.now) < 60'000);
         VERIFY_CONTAINS(status.obstacles.join(u' '), "No worker seen");
-        QCOMPARE(status.blindSpots, QStringList());
+        QCOMPARE(status.unknowns, QStringList());
         VERIFY_CONTAINS(queue.why(ids[0]), "It is next.");
         VERIFY_CONTAINS(queue.why(ids[2]), "2 jobs are ahead of it. No worker seen");
         QCOMPARE(queue.ids("Ready"), ids);
@@ -136,18 +136,18 @@ private slots:
         const QByteArray failing = peer().add(0, R"({"fail":true})");
         const QByteArray hanging = peer().add(0, R"({"hang":true})");
         const SeenQueue queue = seenBy(QString("~* ") + readerRules);
-        peer().order("work");
+        peer().sendToPeer("work");
         TRY_EQUAL(peer().ran().size(), 2);
         if (m_ways.library == "sidekiq") {
-            peer().order("beat");
+            peer().sendToPeer("beat");
         }
         TRY_EQUAL(queue.job(failing).state, JobState::Dead);
         const Job dead = queue.job(failing);
-        VERIFY_CONTAINS(dead.why, "It failed for good");
+        VERIFY_CONTAINS(dead.why, "It failed permanently");
         VERIFY_CONTAINS(dead.why, "upstream 503”");
         VERIFY_CONTAINS(QString(dead.lastError), "upstream 503");
         QCOMPARE(dead.attempt, 1);
-        QVERIFY(std::ranges::is_sorted(dead.story, {}, &StoryEvent::at));
+        QVERIFY(std::ranges::is_sorted(dead.events, {}, &JobEvent::at));
         QCOMPARE(queue.ids("Dead"), Names{failing});
 
         TRY_EQUAL(queue.ids("Claimed"), Names{hanging});
@@ -204,11 +204,11 @@ private slots:
         const QueueStatus status = queue.status();
         QCOMPARE(status.due, std::nullopt);
         QCOMPARE(status.obstacles, QStringList());
-        VERIFY_CONTAINS(status.blindSpots.join(u' '), "Cannot tell what is in the lane Ready");
-        QVERIFY(errorOf(queue.source->readJob("no-such-job")).isForbidden());
+        VERIFY_CONTAINS(status.unknowns.join(u' '), "Cannot tell what is in the lane Ready");
+        QVERIFY(errorOf(queue.source->readJob("no-such-job")).isDenied());
 
         server().run("ACL", "LOG", "RESET");
-        QCOMPARE(queue.status().blindSpots, status.blindSpots);
+        QCOMPARE(queue.status().unknowns, status.unknowns);
         QVERIFY(!queue.job(id).isOrphan);
         QCOMPARE(server().run("ACL", "LOG").size(), 0);
     }

@@ -28,8 +28,8 @@ private slots:
         const QByteArray last = peer.add(0, R"({"n":3})", R"("priority":9)");
         const QByteArray id = peer.add(anHour, R"({"n":2})", R"("priority":5)");
         const RunNowPlan beforePause = SeenQueue(server.adminLogin(), peer.scheduledKey()).plan(id);
-        peer.order("pause");
-        peer.order("work");
+        peer.sendToPeer("pause");
+        peer.sendToPeer("work");
 
         SeenQueue queue(server.adminLogin(), peer.scheduledKey());
         QCOMPARE(errorOf(queue.run(beforePause)).kind, ErrorKind::Conflict);
@@ -43,7 +43,7 @@ private slots:
         QCOMPARE(peer.ran(), Names());
 
         const std::optional<qint64> finished = queue.status().finishedSoFar;
-        peer.order("resume");
+        peer.sendToPeer("resume");
         TRY_EQUAL(peer.ran(), Names({R"({"n":1})", R"({"n":2})", R"({"n":3})"}));
         TRY_EQUAL(queue.status().finishedSoFar, *finished + 3);
     }
@@ -55,10 +55,10 @@ private slots:
         QFETCH(QString, library);
         TestServer server;
         LibraryPeer peer(server, library);
-        peer.order("limit");
+        peer.sendToPeer("limit");
         peer.add(0, "{}");
         const QByteArray limited = peer.add(0, "{}");
-        peer.order("work");
+        peer.sendToPeer("work");
         const SeenQueue queue(server.adminLogin(), peer.scheduledKey());
         TRY_CONTAINS(queue.why(limited), " is rate limited");
 
@@ -66,7 +66,7 @@ private slots:
         const QByteArray stem = peer.scheduledKey().chopped(7);
         server.run("DEL", stem + "delayed", stem + "wait");
         server.run("LPUSH", stem + "active", limited);
-        VERIFY_CONTAINS(queue.why(limited), "Its lock is lost");
+        VERIFY_CONTAINS(queue.why(limited), "Its lock is missing");
         TRY_EQUAL(queue.status().expiredLeases, 1);
     }
 
@@ -74,15 +74,14 @@ private slots:
     {
         TestServer server;
         LibraryPeer peer(server, "bullmq");
-        peer.order("limitConcurrency");
-        const QByteArray parent = peer.order("addParent", R"("data":{"hang":true})");
-        peer.order("work");
+        peer.sendToPeer("limitConcurrency");
+        const QByteArray parent = peer.sendToPeer("addParent", R"("data":{"hang":true})");
+        peer.sendToPeer("work");
         const SeenQueue queue(server.addUser("reader", QString("~* ") + readerRules), peer.scheduledKey());
         TRY_EQUAL(queue.lanes(), "Scheduled 0, Ready 0, Blocked 1, Claimed 1, Done 0, Dead 0");
         QCOMPARE(queue.status().due, 0);
         VERIFY_CONTAINS(queue.why(parent),
-                        "It waits for other jobs. 1 of its children has not finished. The queue "
-                        "is at its concurrency limit of 1.");
+                        "It is waiting for other jobs. 1 of its children has not finished. The queue is at its concurrency limit of 1.");
         TRY_CONTAINS(queue.why(parent), "A worker checked for stalled jobs");
         VERIFY_CONTAINS(queue.why(parent),
                         "Cannot tell whether a worker is connected: reader may not run CLIENT");
@@ -120,7 +119,7 @@ private slots:
         peer.add(0);
         VERIFY_CONTAINS(queue.why(late), "late. 1 job is ahead of it.");
         QVERIFY(!queue.plan(id).cautions.join(u' ').contains(lack));
-        peer.order("schedule");
+        peer.sendToPeer("schedule");
         QVERIFY(!queue.why(id).contains(lack));
     }
 
@@ -130,13 +129,13 @@ private slots:
         LibraryPeer peer(server, "sidekiq");
         const QByteArray heard = peer.add(anHour);
         const QByteArray unheard = peer.add(0, "{}", R"("queue":"low")");
-        peer.order("work");
+        peer.sendToPeer("work");
         const SeenQueue queue(server.addUser("reader", QString("~* ") + readerRules), "schedule");
         VERIFY_CONTAINS(queue.why(unheard), "No Sidekiq process listens to the queue low.");
         QCOMPARE(queue.status().obstacles, QStringList{"No Sidekiq process listens to the queue low."});
         VERIFY_CONTAINS(queue.why(heard), "1 process listens to its queue.");
-        peer.order("quiet");
-        VERIFY_CONTAINS(queue.why(heard), "is quiet, and takes no new jobs");
+        peer.sendToPeer("quiet");
+        VERIFY_CONTAINS(queue.why(heard), "is quiet and takes no new jobs");
     }
 
     void sidekiqRunsARetryAndADeadJobNow()
@@ -144,7 +143,7 @@ private slots:
         TestServer server;
         LibraryPeer peer(server, "sidekiq");
         const QByteArray id = peer.add(0, R"({"fail":true})", R"("retries":1)");
-        peer.order("work");
+        peer.sendToPeer("work");
         TRY_EQUAL(server.members("retry").size(), 1);
         SeenQueue queue(server.adminLogin(), "retry");
         const Job retrying = queue.job(id);
@@ -171,14 +170,14 @@ private slots:
         const QByteArray urgent = peer.add(anHour, "{}", R"("front":true,"ttl":600)");
         const QByteArray blocked = peer.add(0, "{}", "\"after\":\"" + waiting + '"');
         const QByteArray cancelled = peer.add(0);
-        peer.order("cancel", "\"id\":\"" + cancelled + '"');
+        peer.sendToPeer("cancel", "\"id\":\"" + cancelled + '"');
         SeenQueue queue(server.adminLogin(), peer.scheduledKey());
         const RunNowPlan plan = queue.plan(urgent);
         QCOMPARE(writesOfRunning(server, queue, plan), plan.commands);
         QCOMPARE(queue.ids("Ready"), Names({urgent, waiting}));
         QVERIFY(server.run("TTL", "rq:job:" + urgent).integer > 0);
         QCOMPARE(queue.job(urgent).payload, "rq_peer.handle({})");
-        VERIFY_CONTAINS(queue.why(blocked), "It waits for other jobs.");
+        VERIFY_CONTAINS(queue.why(blocked), "It is waiting for other jobs.");
         QCOMPARE(queue.job(cancelled).state, JobState::Cancelled);
     }
 };

@@ -21,10 +21,10 @@ struct TestQueue {
     /// An ordinary application user, who has no TIME.
     static Login workerOn(TestServer& server, const QString& extraRules = {})
     {
-        return server.addUser("worker", QString("~shop:* ") + usualAppRules + u' ' + extraRules);
+        return server.addUser("worker", QString("~shop:* ") + typicalAppRules + u' ' + extraRules);
     }
 
-    void setNow(double now) { must(session->clock.setByHand(RawScore{now})); }
+    void setNow(double now) { must(session->clock.setManually(RawScore{now})); }
 
     Task<QList<Enqueued>> enqueue(const QList<NewJob>& jobs)
     {
@@ -67,7 +67,7 @@ struct TestQueue {
     QString storyOf(const QByteArray& id)
     {
         QStringList events;
-        for (const StoryEvent& event : read(id).story) {
+        for (const JobEvent& event : read(id).events) {
             events.append(event.text);
         }
         return events.join(" | ");

@@ -109,9 +109,9 @@ private slots:
             must(client.callEach({Command("MEMORY", "USAGE", "shop:a"), Command("ZCARD", "other"),
                                   Command("ZCARD", "shop:text"), Command("ZCARD", "shop:a")}));
         QCOMPARE(errorOf(replies[0]).message(),
-                 "app may not run MEMORY USAGE. Ask for the ACL rule +memory|usage.");
+                 "app is not allowed to run MEMORY USAGE. Ask for the ACL rule +memory|usage.");
         QCOMPARE(errorOf(replies[1]).message(),
-                 "app may not use the key other. Ask for the ACL rule ~other.");
+                 "app is not allowed to access the key other. Ask for the ACL rule ~other.");
         QCOMPARE(errorOf(replies[2]).kind, ErrorKind::WrongType);
         QCOMPARE(must(replies[3]).integer, 0);
     }
@@ -120,16 +120,14 @@ private slots:
     {
         Client client(m_server->addUser("app", "~shop:a resetchannels +@all"), writable);
         QCOMPARE(errorOf(client.call(Command("EXISTS", "shop:a", "other"))).message(),
-                 "app may not use at least one of the keys shop:a and other. "
-                 "Ask for ACL key patterns that cover them all.");
+                 "app is not allowed to access at least one of the keys shop:a and other. Ask for ACL key patterns that cover them all.");
         QCOMPARE(errorOf(client.call(Command("EXISTS", "shop:a", "shop:b", "shop:c", "shop:d", "shop:e")))
                      .message(),
-                 "app may not use at least one of the keys shop:a, shop:b, shop:c and 2 more. "
-                 "Ask for an ACL key pattern that covers them all, such as ~shop:*.");
+                 "app is not allowed to access at least one of the keys shop:a, shop:b, shop:c and 2 more. Ask for an ACL key pattern that covers them all, such as ~shop:*.");
         VERIFY_CONTAINS(errorOf(client.call(Command("EXISTS", "shop:a:leases", "shop:a"))).remedy,
                         "~shop:a*.");
         QCOMPARE(errorOf(client.call(Command("PUBLISH", "news", "x"))).cause,
-                 "app may not use a key or a channel that PUBLISH needs.");
+                 "app is not allowed to access a key or a channel that PUBLISH needs.");
     }
 
     void aReceiverMayDestroyTheClient_data()
@@ -145,7 +143,7 @@ private slots:
         auto client = std::make_unique<Client>(m_server->addUser("app", "~shop:* +zcard"), writable);
         const auto destroy = [&] { client.reset(); };
         if (atRefusal) {
-            connect(client.get(), &Client::forbidden, this, destroy);
+            connect(client.get(), &Client::denied, this, destroy);
         } else {
             connect(client.get(), &Client::stateChanged, this, destroy);
         }
@@ -160,7 +158,7 @@ private slots:
     void aReceiverMayHangUpAsTheClientConnects()
     {
         Client client(m_server->adminLogin(), writable);
-        connect(&client, &Client::stateChanged, &client, &Client::hangUp, Qt::SingleShotConnection);
+        connect(&client, &Client::stateChanged, &client, &Client::closeConnection, Qt::SingleShotConnection);
         QCOMPARE(errorKindOf(client.open()), ErrorKind::Stopped);
         QCOMPARE(client.state(), Client::State::Idle);
         QCOMPARE(must(client.call(Command("PING"))).bytes, "PONG");

@@ -1,6 +1,6 @@
 #include "models/keys/catalog/key_scan.h"
 #include "models/keys/session/cursor_walk.h"
-#include "models/limiters/rate_window.h"
+#include "models/limiters/limiter.h"
 #include "models/server/profiles/connection_test.h"
 #include "models/server/redis/key_slots.h"
 #include "models/server/redis/slot_map.h"
@@ -49,7 +49,7 @@ private slots:
     void movedKeyIsFoundAtEveryStage()
     {
         TestCluster cluster;
-        Client client(cluster.addUser("app", QString("~* +asking ") + usualAppRules), writesAllowed);
+        Client client(cluster.addUser("app", QString("~* +asking ") + typicalAppRules), writesAllowed);
         QCOMPARE(must(client.call(Command("INCR", "count"))).integer, 1);
         const std::optional<NodeAddress> before = client.nodeOf("count");
         cluster.beginMove("count");
@@ -100,7 +100,7 @@ private slots:
     void jobsAndSweepsRunThroughALiveResharding()
     {
         TestCluster cluster;
-        const Login user = cluster.addUser("app", QString("~shop:* ") + usualAppRules);
+        const Login user = cluster.addUser("app", QString("~shop:* ") + typicalAppRules);
         TestQueue queue(user);
         bool stops = false;
         Names claimed;
@@ -127,19 +127,19 @@ private slots:
                    << Command("SET", QByteArray("shop:" + member), number);
         }
         must(queue.session->client.callAll(writes));
-        retention::Archivist archivist(user);
+        retention::ArchiveKit archivist(user);
         std::optional<SweepReport> report;
         bool hasBegun = false;
-        const Steering steering{.onProgress = [&](const Progress&) { hasBegun = true; }};
+        const ProgressControl control{.onProgress = [&](const Progress&) { hasBegun = true; }};
         working.start(
-            runSweep(*archivist.session, archivist.preview(SweepAction::Delete), Force::Yes, steering),
+            runSweep(*archivist.session, archivist.preview(SweepAction::Delete), Force::Yes, control),
             [&](const Result<SweepReport>& outcome) { report = must(outcome); });
         QTRY_VERIFY(hasBegun);
         for (int move = 0; move == 0 || !report; ++move) {
             cluster.beginMove(move == 0 ? "shop:expiry" : "shop:c:" + QByteArray::number(move));
             cluster.finishMove();
         }
-        QCOMPARE(report->unlisted, 3000);
+        QCOMPARE(report->removed, 3000);
         QCOMPARE(report->recordsDeleted, 3000);
     }
 
@@ -148,7 +148,7 @@ private slots:
     void recordInAMovingSlotIsSwept()
     {
         TestCluster cluster;
-        retention::Archivist archivist(cluster.adminLogin());
+        retention::ArchiveKit archivist(cluster.adminLogin());
         Client& client = archivist.session->client;
         must(client.callAll(
             {Command("ZADD", "shop:expiry", retention::deadline, "c:1"), Command("SET", "shop:c:1", 1)}));
@@ -164,11 +164,11 @@ private slots:
         TestCluster cluster;
         TestSession session(cluster.adminLogin());
         const ScoreCodec codec(Unit::Milliseconds);
-        const WindowRule rule = must(WindowRule::make(2, std::chrono::seconds(60), codec));
+        const LimiterRule rule = must(LimiterRule::make(2, std::chrono::seconds(60), codec));
         const auto request = [&](const QByteArray& key) {
             return must(sendRequest(*session, must(describeKey(*session, key)), rule, {}, Force::Yes));
         };
-        must(session->clock.setByHand(RawScore{TestQueue::noon}));
+        must(session->clock.setManually(RawScore{TestQueue::noon}));
         Command backlog("ZADD", "{rl}:busy", TestQueue::noon - 1, "live");
         for (int number = 0; number < 1500; ++number) {
             backlog.add(TestQueue::noon - 70'000 - number, number);
@@ -245,7 +245,7 @@ private slots:
             login.endpoint.port = cluster.process((dead + 1) % 3).port();
             cluster.process(dead).stop();
             const ConnectionReport report = must(testConnection(login));
-            QVERIFY(report.callsForCare);
+            QVERIFY(report.hasWarning);
             VERIFY_CONTAINS(report.details.last(), QString::number(cluster.process(dead).port()));
             must(cluster.process(dead).start());
         }

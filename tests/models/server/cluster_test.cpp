@@ -25,7 +25,7 @@ private:
         must(Client(m_cluster.adminLogin(), writable).callAll(writes));
     }
 
-    Login usualUser() { return m_cluster.addUser("app", QString("~shop:* ") + usualAppRules); }
+    Login usualUser() { return m_cluster.addUser("app", QString("~shop:* ") + typicalAppRules); }
 
     TestCluster m_cluster;
 
@@ -109,7 +109,7 @@ private slots:
     {
         Client client(m_cluster.adminLogin(), writable);
         for (const QByteArray key : {"shop:a", "shop:b", "shop:c"}) {
-            must(client.call(Command("MULTI").near(key)));
+            must(client.call(Command("MULTI").routedBy(key)));
             QCOMPARE(must(client.callAll({Command("INCR", key), Command("INCR", key), Command("EXEC")}))
                          .last()
                          .at(1)

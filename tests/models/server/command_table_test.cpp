@@ -1,4 +1,4 @@
-#include "models/keys/console/command_words.h"
+#include "models/keys/console/command_splitting.h"
 #include "models/server/redis/command_secrets.h"
 #include "models/server/redis/command_table.h"
 #include "tests/support/checks.h"
@@ -57,7 +57,7 @@ private slots:
                 continue;
             }
             QVERIFY2(commandTable().contains(name), name);
-            if (commandTable().value(name).keys == KeyPlace::Family) {
+            if (commandTable().value(name).keys == KeyPosition::Family) {
                 continue;
             }
             const Command sample = sampleOf(described);
@@ -178,7 +178,7 @@ private slots:
               "config set masterauth hunter2", "MIGRATE h 1 k 0 5 AUTH hunter2",
               "MIGRATE h 1 k 0 5 auth2 me hunter2"}) {
             log.record({}, {typed(line)}, {echo});
-            VERIFY_CONTAINS(written, redactedWord);
+            VERIFY_CONTAINS(written, redactedText);
             QVERIFY2(!written.contains("hunter2"), qPrintable(written));
         }
         m_server.run("CONFIG", "SET", "masterauth", "hunter2");

@@ -1,5 +1,5 @@
 #include "models/server/connection_import/connection_file.h"
-#include "models/server/profiles/endpoint_words.h"
+#include "models/server/profiles/endpoint_text.h"
 #include "models/server/redis/redis_url.h"
 #include "tests/support/checks.h"
 
@@ -16,16 +16,16 @@ QString described(const Endpoint& endpoint, const Secrets& secrets)
     return words.join(u' ');
 }
 
-QList<Newcomer> connectionsIn(const QByteArray& file)
+QList<ImportedConnection> connectionsIn(const QByteArray& file)
 {
-    return must(parseConnectionFile(file, "shop", "/srv/shop")).newcomers;
+    return must(parseConnectionFile(file, "shop", "/srv/shop")).candidates;
 }
 
 QString imported(const QByteArray& file)
 {
     QStringList lines;
-    for (const Newcomer& each : connectionsIn(file)) {
-        lines.append(each.obstacle.value_or(described(each.profile.endpoint, each.secrets)));
+    for (const ImportedConnection& each : connectionsIn(file)) {
+        lines.append(each.skipReason.value_or(described(each.profile.endpoint, each.secrets)));
     }
     return lines.join(" | ");
 }
@@ -114,7 +114,7 @@ private slots:
             QCOMPARE(imported(file), meaning);
         }
         QCOMPARE(connectionsIn("REDIS_URL=redis://h/1\nREDIS_DB=2").first().notes,
-                 QStringList{"REDIS_DB was not used, because the URL says otherwise."});
+                 QStringList{"REDIS_DB was not used, because it conflicts with the URL."});
     }
 
     void aFileNeverGivesAWeakerConnection()
@@ -131,13 +131,13 @@ private slots:
         const Cases refused{{"REDIS_TLS=${FROM_THE_VAULT}", "REDIS_TLS refers to a variable"},
                             {"REDIS_TLS=maybe", "REDIS_TLS is neither true nor false."},
                             {"REDIS_DB=cache", "REDIS_DB is not a number."},
-                            {"REDIS_TLS_KEY=\"-----BEGIN PRIVATE KEY-----\nAA==\n\"", "in place of its file"},
+                            {"REDIS_TLS_KEY=\"-----BEGIN PRIVATE KEY-----\nAA==\n\"", "instead of a file"},
                             {"REDIS_TRANSIT_ENCRYPTION=true", "REDIS_TRANSIT_ENCRYPTION is not known"},
                             {"REDIS_SSH_HOST=bastion", "REDIS_SSH_HOST is not known"}};
         for (const auto& [line, words] : refused) {
-            const QList<Newcomer> read = connectionsIn("REDIS_URL=redis://:pw@h\n" + line);
+            const QList<ImportedConnection> read = connectionsIn("REDIS_URL=redis://:pw@h\n" + line);
             QCOMPARE(read.size(), 1);
-            VERIFY_CONTAINS(read.first().obstacle.value_or("imported"), words);
+            VERIFY_CONTAINS(read.first().skipReason.value_or("imported"), words);
         }
     }
 };

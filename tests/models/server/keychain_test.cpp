@@ -124,7 +124,7 @@ private slots:
             return;
         }
         QProcess keyring;
-        endWithThisProgram(keyring);
+        killWithParent(keyring);
         keyring.start("gnome-keyring-daemon", {"--foreground", "--unlock", "--components=secrets"});
         const auto stop = qScopeGuard([&] {
             keyring.terminate();

@@ -1,9 +1,9 @@
 #include "models/base/store/json_file.h"
-#include "models/server/connection_import/moving_in.h"
-#include "models/server/profiles/endpoint_words.h"
+#include "models/server/connection_import/connection_import.h"
+#include "models/server/profiles/endpoint_text.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
 #include "tests/support/properties.h"
+#include "tests/support/test_paths.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -24,18 +24,18 @@ QByteArray sample(const QString& name)
 QStringList described(const QByteArray& content)
 {
     QStringList lines;
-    for (const Newcomer& each : must(parseConnectionFile(content, "shop")).newcomers) {
-        const QStringList parts{colourWord(each.profile.colour), optionsFor(each.profile.endpoint).join(u' '),
+    for (const ImportedConnection& each : must(parseConnectionFile(content, "shop")).candidates) {
+        const QStringList parts{colourId(each.profile.colour), optionsFor(each.profile.endpoint).join(u' '),
                                 each.secrets.value(Secret::Password) + ',' +
                                     each.secrets.value(Secret::SentinelPassword)};
-        lines.append(each.profile.name + u'|' + each.obstacle.value_or(parts.join(u'|')));
+        lines.append(each.profile.name + u'|' + each.skipReason.value_or(parts.join(u'|')));
     }
     return lines;
 }
 
 QString notesOf(const QByteArray& content, qsizetype index)
 {
-    return must(parseConnectionFile(content, "shop")).newcomers.at(index).notes.join(u' ');
+    return must(parseConnectionFile(content, "shop")).candidates.at(index).notes.join(u' ');
 }
 
 QString anyText()
@@ -60,7 +60,7 @@ Profile anyProfile()
         endpoint.socketPath = anyText();
     }
     for (const Secret secret : allSecrets) {
-        profile.noteNeeds({{secret, QByteArray(anyBetween(0, 2), 'x')}});
+        profile.updateNeededSecrets({{secret, QByteArray(anyBetween(0, 2), 'x')}});
     }
     return profile;
 }
@@ -147,7 +147,7 @@ private slots:
     void readsRedisInsight()
     {
         const QByteArray content = sample("insight.json");
-        const Newcomer orders = must(parseConnectionFile(content, {})).newcomers.first();
+        const ImportedConnection orders = must(parseConnectionFile(content, {})).candidates.first();
         const TlsSettings tls = orders.profile.endpoint.tls.value();
         QCOMPARE(orders.certificates[tls.certificateFile],
                  "-----BEGIN CERTIFICATE-----\nTUU=\n-----END CERTIFICATE-----\n");
@@ -159,7 +159,7 @@ private slots:
                  "Küche|none|-h 10.0.0.9 -p 26379 --user app --ssh ssh://ann@bastion.example.test:2222 "
                  "--sentinel shop --sentinel-user watcher|secret-of-the-primary,secret-of-the-sentinel",
                  "Broken|The port is out of range."}));
-        VERIFY_CONTAINS(notesOf(content, 0), "private key is not carried over");
+        VERIFY_CONTAINS(notesOf(content, 0), "private key is not imported");
         VERIFY_CONTAINS(notesOf(content, 1), "SSH key in the file is not carried over");
     }
 
@@ -173,7 +173,7 @@ private slots:
                       "Queue|none|-h 10.0.0.9 -p 26379 --user app --ssh ann@bastion.example.test --sentinel "
                       "shop|secret-of-the-primary,secret-of-the-sentinel"}));
         VERIFY_CONTAINS(notesOf(content, 0), "will be now. /nowhere/me.crt is not on this machine.");
-        VERIFY_CONTAINS(notesOf(content, 1), "SSH password is not carried over");
+        VERIFY_CONTAINS(notesOf(content, 1), "SSH password is not imported");
         const QJsonDocument bareList(
             QJsonDocument::fromJson(sample("another.json"))["connections"].toArray());
         QCOMPARE(described(bareList.toJson(QJsonDocument::Compact).toBase64()), described(content));
@@ -227,7 +227,7 @@ private slots:
         QCOMPARE(described(apart), (QStringList{"shop BROKER_URL|none|-h b -p 2|,",
                                                 "shop REDIS_URL|none|-h h -p 1 --user app|p w,"}));
         VERIFY_CONTAINS(notesOf(apart, 0), "REDIS_PASSWORD was not used");
-        QCOMPARE(notesOf(apart, 1), "The password is that of REDIS_PASSWORD.");
+        QCOMPARE(notesOf(apart, 1), "The password was taken from REDIS_PASSWORD.");
 
         const QByteArray twice = "REDIS_URL=redis://:own@h:1\nREDIS_PASSWORD=other";
         QCOMPARE(described(twice), QStringList{"shop REDIS_URL|none|-h h -p 1|own,"});
@@ -236,7 +236,7 @@ private slots:
         const QByteArray elsewhere = "REDIS_URL=redis://h:1\nREDIS_PASSWORD=${VAULT}";
         VERIFY_CONTAINS(notesOf(elsewhere, 0), "REDIS_PASSWORD could not be read");
         QVERIFY(must(parseConnectionFile(elsewhere, {}))
-                    .newcomers.at(0)
+                    .candidates.at(0)
                     .profile.needs.contains(Secret::Password));
         QCOMPARE(notesOf("REDIS_URL=redis://h:1\nREDIS_PASSWORD=null", 0), "");
     }
@@ -255,7 +255,7 @@ private slots:
             {'[' + QByteArray(R"({"host":"h","auth":""},)").repeated(1000) + "{}]", "more than 1,000"},
             {bomb, "expands too far"},
             {"- name: &a [*a]", "nested too deeply"},
-            {"- name: " + QByteArray(100'000, '['), "not YAML"},
+            {"- name: " + QByteArray(100'000, '['), "not valid YAML"},
             {QByteArray(100'000, '['), "not JSON"},
             {R"({"format": 3, "profiles": []})", "format"},
             {"[1, 2]", "no connections"},
@@ -272,7 +272,8 @@ private slots:
             Profile profile = anyProfile();
             must(store.save(profile));
             RC_ASSERT(bool(must(store.load()).profiles == QList<Profile>{profile}));
-            const Profile back = must(parseConnectionFile(exportText({profile}), {})).newcomers.at(0).profile;
+            const Profile back =
+                must(parseConnectionFile(exportText({profile}), {})).candidates.at(0).profile;
             RC_ASSERT(bool(std::exchange(profile.id, back.id) != back.id));
             RC_ASSERT(bool(back == profile));
         }));
@@ -295,7 +296,7 @@ private slots:
                 }
                 const Result<ConnectionFile> file = parseConnectionFile(content, "shop");
                 RC_ASSERT(bool(file || !file.error().message().contains("secret-of")));
-                for (const Newcomer& each : importable(file.value_or(ConnectionFile()))) {
+                for (const ImportedConnection& each : importable(file.value_or(ConnectionFile()))) {
                     RC_ASSERT(bool(each.profile.policy.readOnly && each.profile.endpoint.validate()));
                     RC_ASSERT(
                         bool(!each.profile.name.isEmpty() && !each.notes.join(u' ').contains("secret-of")));

@@ -22,12 +22,12 @@ private slots:
         Login login = set.login();
         login.sentinelPassword = "wrong";
         QCOMPARE(refusalOf(login).kind, ErrorKind::LoginRefused);
-        VERIFY_CONTAINS(refusalOf(login).cause, "The Sentinel refused its login");
+        VERIFY_CONTAINS(refusalOf(login).cause, "The Sentinel refused the login");
         VERIFY_CONTAINS(refusalOf(login).cause, "password for watcher");
 
         login = set.login();
         login.password = "wrong";
-        VERIFY_CONTAINS(refusalOf(login).cause, "the primary refused its login");
+        VERIFY_CONTAINS(refusalOf(login).cause, "the primary refused the login");
         VERIFY_CONTAINS(refusalOf(login).cause, "password for admin");
 
         login = set.login();
@@ -75,14 +75,14 @@ private slots:
         must(client.open());
         set.killSentinel(0);
         must(client.checkHealth());
-        client.hangUp();
+        client.closeConnection();
         QCOMPARE(must(client.call(Command("PING"))).bytes, "PONG");
 
         // A primary that is connected stays of use without any Sentinel.
         set.killSentinel(1);
         must(client.checkHealth());
-        client.hangUp();
-        VERIFY_CONTAINS(errorOf(client.open()).cause, "could not be asked");
+        client.closeConnection();
+        VERIFY_CONTAINS(errorOf(client.open()).cause, "could not be queried");
     }
 };
 

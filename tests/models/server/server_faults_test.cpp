@@ -154,7 +154,7 @@ private slots:
         QTest::newRow("huge string") << QByteArray("$9999999999\r\nab") << "over the limit";
         QTest::newRow("huge string inside") << QByteArray("*2\r\n:1\r\n$300000000\r\n") << "over the limit";
         QTest::newRow("endless line") << '+' + QByteArray(2'000'000, 'a') << "over the limit";
-        QTest::newRow("another server") << QByteArray("+OK\r\n") << "does not answer as Redis does";
+        QTest::newRow("another server") << QByteArray("+OK\r\n") << "does not answer like a Redis server";
         QTest::newRow("ssh") << QByteArray("SSH-2.0-OpenSSH_9.2\r\n") << "does not speak Redis";
     }
 

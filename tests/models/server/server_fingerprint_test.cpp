@@ -74,7 +74,7 @@ private slots:
     void serverThatDoesNotTellIsNeverAnother()
     {
         TestServer server;
-        TestSession app(server.addUser("app", QString("~* ") + usualAppRules));
+        TestSession app(server.addUser("app", QString("~* ") + typicalAppRules));
         server.run("ACL", "LOG", "RESET");
         for (int look = 0; look < 3; ++look) {
             QCOMPARE(must(readFingerprint(*app)).text(), "");

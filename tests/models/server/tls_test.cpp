@@ -17,10 +17,10 @@ private:
         return runToEnd(client.call(Command("PING")));
     }
 
-    [[nodiscard]] Login login() const { return m_files.secured(m_server.adminLogin(), m_port); }
+    [[nodiscard]] Login login() const { return m_files.withTls(m_server.adminLogin(), m_port); }
     [[nodiscard]] Login mutualLogin(const QString& client) const
     {
-        return m_files.secured(m_mutualServer.adminLogin(), m_mutualPort, client);
+        return m_files.withTls(m_mutualServer.adminLogin(), m_mutualPort, client);
     }
 
     TlsFiles m_files;
@@ -43,7 +43,7 @@ private slots:
         Login bare = login();
         bare.endpoint.tls = TlsSettings();
         VERIFY_CONTAINS(errorOf(ping(bare)).message(), "was refused");
-        VERIFY_CONTAINS(errorOf(ping(bare)).message(), "Give the certificate of the authority");
+        VERIFY_CONTAINS(errorOf(ping(bare)).message(), "Give the certificate of the CA");
 
         // Qt keeps the system's authorities in its default configuration.
         const QSslConfiguration usual = QSslConfiguration::defaultConfiguration();
@@ -82,8 +82,8 @@ private slots:
     {
         const int port = unusedPort();
         const TestServer server(m_files.serverSettings(port, false, "expired"));
-        QTRY_VERIFY(!ping(m_files.secured(server.adminLogin(), port)));
-        VERIFY_CONTAINS(errorOf(ping(m_files.secured(server.adminLogin(), port))).cause, "has expired");
+        QTRY_VERIFY(!ping(m_files.withTls(server.adminLogin(), port)));
+        VERIFY_CONTAINS(errorOf(ping(m_files.withTls(server.adminLogin(), port))).cause, "has expired");
     }
 
     void serverNameIsSent_data()
@@ -100,7 +100,7 @@ private slots:
         QFETCH(QByteArray, sent);
         QTcpServer listener;
         QVERIFY(listener.listen(QHostAddress::LocalHost));
-        Login named = m_files.secured(m_server.adminLogin(), listener.serverPort());
+        Login named = m_files.withTls(m_server.adminLogin(), listener.serverPort());
         named.endpoint.host = "localhost";
         named.endpoint.tls->serverName = given;
         Client client(named, {});
@@ -127,7 +127,7 @@ private slots:
     void missingOrForeignClientCertificateIsNamed()
     {
         VERIFY_CONTAINS(errorOf(ping(mutualLogin({}))).message(), "may need a client certificate");
-        VERIFY_CONTAINS(errorOf(ping(mutualLogin("stranger"))).message(), "trusts the authority");
+        VERIFY_CONTAINS(errorOf(ping(mutualLogin("stranger"))).message(), "trusts the CA");
     }
 
     void lockedKeyNeedsItsPassphrase()
@@ -136,7 +136,7 @@ private slots:
         locked.endpoint.tls->keyFile = m_files.path("locked.key");
         VERIFY_CONTAINS(errorOf(ping(locked)).cause, "needs a passphrase");
         locked.keyPassphrase = "wrong";
-        VERIFY_CONTAINS(errorOf(ping(locked)).cause, "The passphrase does not open");
+        VERIFY_CONTAINS(errorOf(ping(locked)).cause, "The passphrase does not decrypt");
         locked.keyPassphrase = TlsFiles::passphrase;
         QCOMPARE(must(ping(locked)).bytes, "PONG");
     }
@@ -157,7 +157,7 @@ private slots:
     void eachKindOfPortSuggestsTheOther()
     {
         // With this patience, only a real answer ends the wait before the test's own limit.
-        Login secure = m_files.secured(m_server.adminLogin(), m_server.process().port());
+        Login secure = m_files.withTls(m_server.adminLogin(), m_server.process().port());
         secure.timeout = std::chrono::hours(1);
         VERIFY_CONTAINS(errorOf(ping(secure)).remedy.toLower(), "switch tls off");
 

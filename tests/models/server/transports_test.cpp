@@ -67,7 +67,7 @@ private slots:
         const int tlsPort = unusedPort();
         TestServer server(files.serverSettings(tlsPort, true));
         const QByteArray value = QByteArray("\x00\xff\r\n~.", 6).repeated(500'000);
-        for (const Login& direct : {server.adminLogin(), files.secured(server.adminLogin(), tlsPort, "ec")}) {
+        for (const Login& direct : {server.adminLogin(), files.withTls(server.adminLogin(), tlsPort, "ec")}) {
             Client client(through(direct, "bastion"), {.readOnly = false});
             must(client.call(Command("SET", "large", value)));
             QVERIFY(must(client.call(Command("GET", "large"))).bytes == value);

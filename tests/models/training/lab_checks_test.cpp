@@ -38,7 +38,7 @@ void checkLabOfRow()
         must(run.perform(index, step.script.value_or(LabScript()).solution));
         const LabVerdict verdict = must(checkStep(run, index, question.answer));
         QVERIFY2(verdict.isPassed(), qPrintable(step.title + ": " + verdict.differences.join(u' ')));
-        QCOMPARE(verdict.remark.startsWith("You predicted it."), step.question && question.isPrediction);
+        QCOMPARE(verdict.remark.startsWith("Your prediction was correct."), step.question && question.isPrediction);
         for (const QString& wrong : wrongAnswersTo(question)) {
             QCOMPARE(must(checkStep(run, index, wrong)).isPassed(), question.isPrediction);
         }
@@ -96,7 +96,7 @@ private slots:
         QTest::newRow("no TTL") << "redis.call('PEXPIRE', key, window)"
                                 << ""
                                 << "found `-1`";
-        QTest::newRow("records denials") << "return 0"
+        QTest::newRow("records denied requests") << "return 0"
                                          << "redis.call('ZADD', key, now, id) return 0"
                                          << "Requests recorded: found `40`";
     }
@@ -118,7 +118,7 @@ private slots:
         LabRun run(must(findLab("atomic-limiter")));
         must(run.begin(std::nullopt, Force::No));
         VERIFY_CONTAINS(errorOf(run.perform(scriptStep, "if then")).cause, "near 'then'");
-        VERIFY_CONTAINS(errorOf(run.perform(scriptStep, "while true do end")).cause, "did not end");
+        VERIFY_CONTAINS(errorOf(run.perform(scriptStep, "while true do end")).cause, "did not finish");
         must(run.perform(scriptStep, run.lab().steps[scriptStep].script->solution));
         QCOMPARE(differencesAt(run, scriptStep), QString());
     }

@@ -3,7 +3,7 @@
 #include "models/training/labs/lab_operation.h"
 #include "models/training/labs/lab_progress.h"
 #include "tests/support/checks.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/test_registry.h"
 #include "tests/support/test_server.h"
 
@@ -79,7 +79,7 @@ private slots:
         add("field twice", labWith("'hints': []", "'prefix': 'a:b:', 'prefix': 'c:d:'"), "prefix");
         add("not JSON", "{\n\n oops", "line 3");
         add("newer", labWith("'hints': []").replace(": 1,", ": 2,"), "newer Scoreline");
-        add("too large", labWith("'hints': []") + QByteArray(mostLabFileBytes, ' '), "over the limit");
+        add("too large", labWith("'hints': []") + QByteArray(maxLabFileBytes, ' '), "over the limit");
     }
 
     void mistakeIsReportedWithItsPlace()
@@ -122,18 +122,18 @@ private slots:
 
     void answersAreComparedLeniently()
     {
-        QVERIFY(saysTheSame(" Job:A,  job:b", "job:a job:b"));
-        QVERIFY(saysTheSame("2.0", "2"));
-        QVERIFY(!saysTheSame("job:a", "job:a job:b"));
-        QVERIFY(!saysTheSame("", "0"));
+        QVERIFY(looselyEqual(" Job:A,  job:b", "job:a job:b"));
+        QVERIFY(looselyEqual("2.0", "2"));
+        QVERIFY(!looselyEqual("job:a", "job:a job:b"));
+        QVERIFY(!looselyEqual("", "0"));
     }
 
     void progressFromANewerVersionIsLeftAlone()
     {
-        const auto finish = [](LabProgress& progress) { progress.marks["x"] = {3, true, "return 1"}; };
+        const auto finish = [](LabProgress& progress) { progress.labStates["x"] = {3, true, "return 1"}; };
         must(updateLabProgress(finish));
-        const LabMark mark = must(loadLabProgress()).marks.value("x");
-        QVERIFY(mark.step == 3 && mark.isFinished && mark.script == "return 1");
+        const LabState labState = must(loadLabProgress()).labStates.value("x");
+        QVERIFY(labState.step == 3 && labState.isFinished && labState.script == "return 1");
 
         const QByteArray newer = "{\"format\": 2}";
         writeFile(labProgressPath(), newer);

@@ -29,7 +29,7 @@ class AccessWindowTest : public QObject {
         for (const ViewKind& kind : viewKinds()) {
             QVERIFY2(visit(*m_user, kind.name), qPrintable(kind.name));
             const QString answer = m_user->text("banner");
-            QVERIFY2(!answer.isEmpty() && !answer.contains("may not run") && !m_user->shows("statePanel"),
+            QVERIFY2(!answer.isEmpty() && !answer.contains("is not allowed to run") && !m_user->shows("statePanel"),
                      qPrintable(kind.name + ": " + answer));
         }
     }
@@ -56,8 +56,8 @@ private slots:
         m_user->clickKey("mail");
         QVERIFY(visit(*m_user, "jobs"));
         AWAIT_EQUAL(m_user->column("jobs", 0), QStringList{"first"});
-        QVERIFY(!refusalsOn(*m_server).contains("evalsha"));
-        m_user->choose("login", "Least ACL rules");
+        QVERIFY(!aclDenialsOn(*m_server).contains("evalsha"));
+        m_user->choose("login", "Minimal ACL rules");
         AWAIT_TEXT(m_user->find("rules")->property("plainText").toString(), "-@all +scan");
     }
 
@@ -159,7 +159,7 @@ private slots:
         VERIFY_CONTAINS(m_user->find("claim")->accessibleDescription(), "+zadd +hdel");
         m_user->clickRow("jobs", 0);
         AWAIT(m_user->shows("cancelJob") && !isEnabled("cancelJob"));
-        QCOMPARE(refusalsOn(*m_server).keys(), QStringList());
+        QCOMPARE(aclDenialsOn(*m_server).keys(), QStringList());
 
         m_server->run("ACL", "SETUSER", "app", "+zadd", "+hdel");
         m_user->click("askAgain");
@@ -197,8 +197,8 @@ private slots:
         TestSession session(m_server->addUser("app", "~* +@all -zrem"));
         const Permissions& permissions = session->permissions;
         QVERIFY(!runToEnd(session->openAnother()->client.call(Command("ZREM", "a", "b"))));
-        QVERIFY(!checkActions(permissions, {Deed::RemoveMembers}, "a"));
-        QVERIFY(checkActions(permissions, {Deed::AddMembers}, "a"));
+        QVERIFY(!checkActions(permissions, {AclAction::RemoveMembers}, "a"));
+        QVERIFY(checkActions(permissions, {AclAction::AddMembers}, "a"));
     }
 
     void aReaderWhoAllowsWritesFindsEveryWriteOff()
@@ -238,7 +238,7 @@ private slots:
     void aRefusedPollIsNotRepeated()
     {
         m_user->open(m_server->addUser("app", "~* +@all -zcount"), {}, orders::indexKey);
-        AWAIT_TEXT(m_user->text("banner"), "app may not run ZCOUNT.");
+        AWAIT_TEXT(m_user->text("banner"), "app is not allowed to run ZCOUNT.");
         const auto awaitPolls = [this](int rounds) {
             OpenKey key(*m_user->connections().session());
             int reads = 0;
@@ -247,10 +247,10 @@ private slots:
             AWAIT(reads > rounds);
         };
         awaitPolls(2);
-        const qint64 refused = refusalsOn(*m_server).value("zcount");
+        const qint64 refused = aclDenialsOn(*m_server).value("zcount");
         QVERIFY(refused > 0);
         awaitPolls(4);
-        QCOMPARE(refusalsOn(*m_server).value("zcount"), refused);
+        QCOMPARE(aclDenialsOn(*m_server).value("zcount"), refused);
         m_user->click("bannerAction");
         m_user->click("copyRules");
 

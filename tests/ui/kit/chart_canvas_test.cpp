@@ -24,7 +24,7 @@ class ChartCanvasTest : public QObject {
             {.from = Instant(), .to = Instant(100s), .lines = lines, .ticks = {{0, "0"}, {100, "100"}}});
         QCoreApplication::processEvents();
         m_image = QImage(canvas.size(), QImage::Format_RGB32);
-        m_image.fill(ink(Ink::Panel));
+        m_image.fill(themeColour(Colour::Panel));
         canvas.QWidget::render(&m_image);
         m_plot = canvas.chart()->plotArea();
     }
@@ -37,9 +37,9 @@ class ChartCanvasTest : public QObject {
     }
 
     /// Within two pixels above or below, because a line's edges are smoothed.
-    [[nodiscard]] bool isInked(double second, double value, Ink colour) const
+    [[nodiscard]] bool isInked(double second, double value, Colour colour) const
     {
-        const QColor wanted = ink(colour);
+        const QColor wanted = themeColour(colour);
         return std::ranges::any_of(std::array{-2, -1, 0, 1, 2}, [&](int offset) {
             const QColor seen = m_image.pixelColor(placeOf(second, value) + QPoint(0, offset));
             return std::abs(seen.red() - wanted.red()) + std::abs(seen.green() - wanted.green()) +
@@ -54,36 +54,36 @@ class ChartCanvasTest : public QObject {
 private slots:
     void aLineRunsThroughItsSamples()
     {
-        paint({{Ink::Accent, {{{Instant(0s), 20}, {Instant(50s), 70}, {Instant(100s), 20}}}}});
-        QVERIFY(isInked(25, 45, Ink::Accent));
-        QVERIFY(isInked(75, 45, Ink::Accent));
-        QVERIFY(!isInked(50, 45, Ink::Accent));
+        paint({{Colour::Accent, {{{Instant(0s), 20}, {Instant(50s), 70}, {Instant(100s), 20}}}}});
+        QVERIFY(isInked(25, 45, Colour::Accent));
+        QVERIFY(isInked(75, 45, Colour::Accent));
+        QVERIFY(!isInked(50, 45, Colour::Accent));
     }
 
     void aGapIsShadedAndNotBridged()
     {
-        paint({{Ink::Accent, {level(50, 0s, 30s), level(50, 60s, 100s)}}});
-        QVERIFY(isInked(15, 50, Ink::Accent));
-        QVERIFY(isInked(80, 50, Ink::Accent));
-        QVERIFY(!isInked(45, 50, Ink::Accent));
+        paint({{Colour::Accent, {level(50, 0s, 30s), level(50, 60s, 100s)}}});
+        QVERIFY(isInked(15, 50, Colour::Accent));
+        QVERIFY(isInked(80, 50, Colour::Accent));
+        QVERIFY(!isInked(45, 50, Colour::Accent));
         QVERIFY(m_image.pixel(placeOf(45, 70)) != m_image.pixel(placeOf(15, 70)));
     }
 
     void aLoneSampleIsADot()
     {
-        paint({{Ink::Accent, {{{Instant(40s), 60}}}}});
-        QVERIFY(isInked(40, 60, Ink::Accent));
-        QVERIFY(!isInked(42, 60, Ink::Accent));
+        paint({{Colour::Accent, {{{Instant(40s), 60}}}}});
+        QVERIFY(isInked(40, 60, Colour::Accent));
+        QVERIFY(!isInked(42, 60, Colour::Accent));
     }
 
     void aSecondLineIsDashed()
     {
-        paint({{Ink::Accent, {level(20, 0s, 100s)}}, {Ink::Danger, {level(70, 0s, 100s)}}});
+        paint({{Colour::Accent, {level(20, 0s, 100s)}}, {Colour::Danger, {level(70, 0s, 100s)}}});
         int solid = 0;
         int dashed = 0;
         for (int second = 1; second < 100; ++second) {
-            solid += isInked(second, 20, Ink::Accent) ? 1 : 0;
-            dashed += isInked(second, 70, Ink::Danger) ? 1 : 0;
+            solid += isInked(second, 20, Colour::Accent) ? 1 : 0;
+            dashed += isInked(second, 70, Colour::Danger) ? 1 : 0;
         }
         QCOMPARE(solid, 99);
         QVERIFY2(dashed > 40 && dashed < 95, qPrintable(QString::number(dashed)));

@@ -44,8 +44,8 @@ private slots:
 
     void holdsInBothThemes_data()
     {
-        using enum Ink;
-        using Inks = QList<Ink>;
+        using enum Colour;
+        using Inks = QList<Colour>;
         QTest::addColumn<Inks>("inks");
         QTest::addColumn<Inks>("grounds");
         QTest::addColumn<double>("least");
@@ -61,17 +61,18 @@ private slots:
 
     void holdsInBothThemes()
     {
-        QFETCH(const QList<Ink>, inks);
-        QFETCH(const QList<Ink>, grounds);
+        QFETCH(const QList<Colour>, inks);
+        QFETCH(const QList<Colour>, grounds);
         QFETCH(const double, least);
         for (const ThemeChoice theme : {ThemeChoice::Light, ThemeChoice::Dark}) {
             applyTheme(theme);
-            for (const Ink front : inks) {
-                for (const Ink ground : grounds) {
-                    const double ratio = contrast(ink(front), ink(ground));
-                    QVERIFY2(ratio >= least, qPrintable(QStringLiteral("%1 on %2: %3")
-                                                            .arg(ink(front).name(), ink(ground).name())
-                                                            .arg(ratio)));
+            for (const Colour front : inks) {
+                for (const Colour ground : grounds) {
+                    const double ratio = contrast(themeColour(front), themeColour(ground));
+                    QVERIFY2(ratio >= least,
+                             qPrintable(QStringLiteral("%1 on %2: %3")
+                                            .arg(themeColour(front).name(), themeColour(ground).name())
+                                            .arg(ratio)));
                 }
             }
         }

@@ -1,4 +1,4 @@
-#include "models/server/acl/least_rules.h"
+#include "models/server/acl/minimal_rules.h"
 #include "tests/models/indexes/orders_fixture.h"
 #include "tests/ui/support/access_kit.h"
 
@@ -96,7 +96,7 @@ class LeastRulesTest : public QObject {
     {
         open(key, "jobs");
         id.isEmpty() ? m_user->clickRow("jobs", 0) : m_user->enter("findJob", id);
-        AWAIT(!m_user->text("inspector").contains("Choose a job") && m_user->window().isSettled());
+        AWAIT(!m_user->text("inspector").contains("Select a job") && m_user->window().isSettled());
     }
 
     void lookAtLibraries()
@@ -139,7 +139,7 @@ class LeastRulesTest : public QObject {
         m_user->clickTab("windowPanes", "Compare");
         m_user->type("trafficConnections", "2");
         m_user->click("compare");
-        AWAIT_TEXT(m_user->text("banner"), "limiters broke");
+        AWAIT_TEXT(m_user->text("banner"), "limiters exceeded");
 
         open("shop:mail", "jobs");
         m_user->click("enqueue");
@@ -212,7 +212,7 @@ class LeastRulesTest : public QObject {
         }
     }
 
-    QStringList unusedOf(const LeastRules& least)
+    QStringList unusedOf(const MinimalRules& least)
     {
         const QString stats = QString::fromLatin1(m_server->run("INFO", "commandstats").bytes);
         // Redis 6.2 does not count subcommands apart.
@@ -228,9 +228,9 @@ class LeastRulesTest : public QObject {
         return unused;
     }
 
-    void checkBothWays(const LeastRules& least)
+    void checkBothWays(const MinimalRules& least)
     {
-        QStringList refused = refusalsOn(*m_server).keys();
+        QStringList refused = aclDenialsOn(*m_server).keys();
         if (m_server->admin().server().version.startsWith("6.")) {
             // It has no ACL DRYRUN, so the optional commands are tried.
             refused.removeIf([](const QString& name) {
@@ -242,7 +242,7 @@ class LeastRulesTest : public QObject {
     }
 
     /// From here on, only the admin's INFO and ZRANGE count besides the window's commands.
-    void start(const LeastRules& least, bool writes)
+    void start(const MinimalRules& least, bool writes)
     {
         m_writes = writes;
         arrange(least.line());
@@ -250,33 +250,33 @@ class LeastRulesTest : public QObject {
         m_server->run("CONFIG", "RESETSTAT");
     }
 
-    void widenTo(Use use) { m_login = m_server->addUser("least", leastRules({.use = use}).line()); }
+    void widenTo(AccessLevel use) { m_login = m_server->addUser("least", minimalRules({.use = use}).line()); }
 
 private slots:
     void cleanup() { m_user.reset(); }
 
     void inspect()
     {
-        const LeastRules least = leastRules({.use = Use::Inspect, .scope = {"shop:*"}});
+        const MinimalRules least = minimalRules({.use = AccessLevel::Inspect, .scope = {"shop:*"}});
         start(least, false);
         lookAtEverything();
         m_user.reset();
-        widenTo(Use::Inspect);
+        widenTo(AccessLevel::Inspect);
         lookAtLibraries();
         checkBothWays(least);
     }
 
     void operate()
     {
-        LeastRules least = leastRules({.use = Use::Operate, .scope = {"shop:*"}});
+        MinimalRules least = minimalRules({.use = AccessLevel::Operate, .scope = {"shop:*"}});
         start(least, true);
         useWindowsJobsAndSweeps();
         editAndRepair();
         migrate();
         m_user.reset();
-        widenTo(Use::Operate);
+        widenTo(AccessLevel::Operate);
         runLibraryJobs();
-        const QStringList forLooking = leastRules({.use = Use::Inspect}).rules;
+        const QStringList forLooking = minimalRules({.use = AccessLevel::Inspect}).rules;
         least.rules.removeIf([&](const QString& rule) { return forLooking.contains(rule); });
         checkBothWays(least);
     }
@@ -284,7 +284,7 @@ private slots:
     void windowsJobsAndSweepsWorkForTheUsualUser()
     {
         m_writes = true;
-        arrange(QString("~shop:* ") + usualAppRules);
+        arrange(QString("~shop:* ") + typicalAppRules);
         useWindowsJobsAndSweeps();
         QVERIFY(!m_user->shows("refusal"));
     }

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int mostActions = 3;
+constexpr int maxActions = 3;
 
 /// A user who has just connected, and whose actions are counted: a click, a shortcut, or one text and Enter.
 /// Text goes where the focus is, so reaching a field is an action too.
@@ -23,7 +23,7 @@ public:
     }
 
     /// What "Describe this key…" stores. The questions start after that.
-    void describe(const QByteArray& glob, const PatternBook::Change& change)
+    void describe(const QByteArray& glob, const PatternStore::Change& change)
     {
         must(m_driver.connections().session()->patterns.choose(glob, change));
     }
@@ -119,7 +119,7 @@ private slots:
     {
         const int actions = m_user ? m_user->actions() : 0;
         m_user.reset();
-        QVERIFY2(actions > 0 && actions <= mostActions, qPrintable(QString::number(actions)));
+        QVERIFY2(actions > 0 && actions <= maxActions, qPrintable(QString::number(actions)));
     }
 
     void whyHasThisJobNotRun_data()
@@ -133,10 +133,10 @@ private slots:
     {
         QFETCH(QString, library);
         LibraryPeer peer(*m_server, library);
-        QCOMPARE(peer.order("addMany", R"("count":3000,"delay":3600000,"data":{})"), "3000");
+        QCOMPARE(peer.sendToPeer("addMany", R"("count":3000,"delay":3600000,"data":{})"), "3000");
         const QByteArray id = peer.add(2 * anHour + 600'000, R"({"to":"ann"})");
-        QCOMPARE(peer.order("addMany", R"("count":1000,"delay":86400000,"data":{})"), "1000");
-        peer.order("work");
+        QCOMPARE(peer.sendToPeer("addMany", R"("count":1000,"delay":86400000,"data":{})"), "1000");
+        peer.sendToPeer("work");
         CountedUser& user = connectUser();
 
         user.enter(peer.scheduledKey());
@@ -149,12 +149,12 @@ private slots:
     void whyHasThisJobNotRunWithoutADelayedSet()
     {
         LibraryPeer peer(*m_server, "bullmq");
-        peer.order("work");
+        peer.sendToPeer("work");
         peer.add(0);
         peer.add(0, R"({"fail":true})");
         AWAIT_EQUAL(m_server->run("ZCARD", "{shop}:app:mail west:failed").integer, 1);
-        peer.order("pause");
-        peer.order("addMany", R"("count":2000,"delay":0,"data":{})");
+        peer.sendToPeer("pause");
+        peer.sendToPeer("addMany", R"("count":2000,"delay":0,"data":{})");
         const QByteArray id = peer.add(0);
         CountedUser& user = connectUser();
 
@@ -192,7 +192,7 @@ private slots:
         });
 
         user.enter("limit:cy");
-        AWAIT_TEXT(user.answer(), "cy has 0 of 5 used, 5 remaining. The next request is admitted at once.");
+        AWAIT_TEXT(user.answer(), "cy has 0 of 5 used, 5 remaining. The next request will be admitted immediately.");
     }
 
     void isThisKeyLeaking()
@@ -213,8 +213,8 @@ private slots:
     void areBullMqsFinishedJobsLeaking()
     {
         LibraryPeer peer(*m_server, "bullmq");
-        peer.order("addMany", R"("count":20,"delay":0,"data":{})");
-        peer.order("work");
+        peer.sendToPeer("addMany", R"("count":20,"delay":0,"data":{})");
+        peer.sendToPeer("work");
         const QByteArray completed = "{shop}:app:mail west:completed";
         AWAIT_EQUAL(m_server->run("ZCARD", completed).integer, 20);
         CountedUser& user = connectUser();
@@ -225,15 +225,15 @@ private slots:
         AWAIT_TEXT(user.answer(), "so the key is either trimmed or new.");
         peer.add(0);
         AWAIT_TEXT(user.answer(), "This key leaks unless something trims it.");
-        AWAIT_TEXT(user.answer(), "It has gained 1 since you opened it, and the oldest stays.");
+        AWAIT_TEXT(user.answer(), "It has grown by 1 since you opened it, and the oldest member is still there.");
         m_server->run("ZREMRANGEBYRANK", completed, 0, 10);
-        AWAIT_TEXT(user.answer(), "No sign of a leak. Members have been seen to leave it.");
+        AWAIT_TEXT(user.answer(), "No sign of a leak. Members are being removed from it.");
     }
 
     void whichMembersAreOrphans()
     {
         LibraryPeer peer(*m_server, "bullmq");
-        peer.order("addMany", R"("count":500,"delay":3600000,"data":{})");
+        peer.sendToPeer("addMany", R"("count":500,"delay":3600000,"data":{})");
         m_server->run("UNLINK", "{shop}:app:mail west:77", "{shop}:app:mail west:401");
         CountedUser& user = connectUser();
 

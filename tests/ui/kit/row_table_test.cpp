@@ -15,7 +15,7 @@ struct NumberTable {
             ids.append(QByteArray::number(number));
         }
         if (manyRows) {
-            table.allowManyRows();
+            table.enableMultiSelection();
         }
         QObject::connect(&table, &RowTable::pageWanted, [this] { refresh(); });
         QObject::connect(&table, &RowTable::rowPicked, [this](const QByteArray& id) { table.select(id); });

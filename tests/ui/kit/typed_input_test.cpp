@@ -1,7 +1,7 @@
 #include "models/base/platform/platform.h"
-#include "models/server/profiles/endpoint_words.h"
-#include "tests/support/places.h"
+#include "models/server/profiles/endpoint_text.h"
 #include "tests/support/sentinel_set.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/tls_files.h"
 #include "tests/ui/support/window_driver.h"
 #include "ui/shell/workspace/workspace.h"
@@ -124,7 +124,7 @@ private slots:
     void aPasswordLeavesTheProcessList()
     {
         QProcess program;
-        endWithThisProgram(program);
+        killWithParent(program);
         program.start(programPath("scoreline"), {"-u", "redis://" + place(m_server->process().port())});
         AWAIT(m_server->run("CLIENT", "LIST").bytes.count('\n') > 1);
         const QByteArray listed = contentOf(QStringLiteral("/proc/%1/cmdline").arg(program.processId()));

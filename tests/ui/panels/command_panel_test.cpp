@@ -28,13 +28,13 @@ private slots:
         const CommandPanel panel(log);
         const std::unique_ptr<QWidget> controls(panel.controls());
         auto* list = panel.findChild<QTreeWidget*>();
-        const QByteArray value(CommandPanel::mostBatchBytes, 'x');
+        const QByteArray value(CommandPanel::maxBatchBytes, 'x');
         log.record({}, {Command("SET", "big", value), Command("GET", "small")}, {});
         QVERIFY(value.isDetached());
         QTRY_COMPARE(list->topLevelItemCount(), 1);
         QTreeWidgetItem* batch = list->topLevelItem(0);
         VERIFY_CONTAINS(batch->text(2), "2 commands, 1 cut: SET big xxx");
-        QCOMPARE(copied(list, 0), "# This command was cut, because it was too large to keep.\nGET small");
+        QCOMPARE(copied(list, 0), "# This command was omitted because it was too large to keep in the log.\nGET small");
         batch->setExpanded(true);
         VERIFY_CONTAINS(batch->child(0)->text(2), "(cut) SET big xxx");
     }
@@ -50,12 +50,12 @@ private slots:
         log.record({}, {Command("SET", "key", first)}, {});
         QTRY_COMPARE(list->topLevelItemCount(), 1);
         QCOMPARE(copied(list, 0), "SET key " + QString::fromLatin1(first));
-        for (qint64 bytes = 0; bytes < CommandPanel::mostKeptBytes; bytes += later.size()) {
+        for (qint64 bytes = 0; bytes < CommandPanel::maxKeptBytes; bytes += later.size()) {
             log.record({}, {Command("SET", "key", later)}, {});
         }
         QVERIFY(first.isDetached());
         QVERIFY(!later.isDetached());
-        QCOMPARE(copied(list, 0), "# These commands are no longer kept.");
+        QCOMPARE(copied(list, 0), "# These commands are no longer in the log.");
     }
 };
 

@@ -78,7 +78,7 @@ private slots:
     {
         open(m_server->adminLogin(), {.readOnly = false, .scope = {"shop:*"}});
         run("SCAN 0\nMULTI\nKEYS *\nEXEC\nEVAL \"return 7\" 0\nGET other\nPING");
-        AWAIT_TEXT(m_driver->text("consoleQuestion"), "KEYS holds up");
+        AWAIT_TEXT(m_driver->text("consoleQuestion"), "KEYS blocks");
         m_driver->click("consoleConfirm");
         AWAIT_TEXT(m_driver->text("consoleQuestion"), "A script can reach");
         m_driver->click("consoleConfirm");
@@ -213,7 +213,7 @@ private slots:
         TestSession session(m_server->adminLogin());
         KeyCatalog catalog(*session);
         catalog.add("shop:a");
-        catalog.setKeysInSight({"shop:a"});
+        catalog.setVisibleKeys({"shop:a"});
         AWAIT(catalog.entries()["shop:a"].members == 1 && !catalog.isCounting());
         m_server->run("ZADD", "shop:a", 2, "two");
         catalog.rescan(Origin::Routine);
@@ -223,7 +223,7 @@ private slots:
 
     void completesAndHintsForTheUsualUser()
     {
-        open(m_server->addUser("app", QString("~shop:* ") + usualAppRules), {.scope = {"shop:*"}});
+        open(m_server->addUser("app", QString("~shop:* ") + typicalAppRules), {.scope = {"shop:*"}});
         m_driver->type("consoleInput", "zcou");
         QTest::keyClick(input(), Qt::Key_Tab);
         QTest::keyClicks(input(), "sh");

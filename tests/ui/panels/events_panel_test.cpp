@@ -68,7 +68,7 @@ private slots:
 
     void theUsualUserIsToldWhatToAskFor()
     {
-        open(m_server->addUser("app", QString("resetchannels ~shop:* ") + usualAppRules));
+        open(m_server->addUser("app", QString("resetchannels ~shop:* ") + typicalAppRules));
         AWAIT_TEXT(answer(), "+subscribe &__keyevent@0__:expired");
         m_server->run("ACL", "SETUSER", "app", "+subscribe", "&__keyevent@0__:expired");
         m_user->click("eventsAction");
@@ -82,13 +82,13 @@ private slots:
         open(m_server->adminLogin());
         AWAIT_TEXT(answer(), "Listening.");
         m_server->run("CLIENT", "KILL", "TYPE", "pubsub");
-        AWAIT_TEXT(m_user->column("events", 1).value(0), "whose events are lost");
+        AWAIT_TEXT(m_user->column("events", 1).value(0), "its events are lost");
         m_user->clickTab("bottomTabs", "Commands");
         m_server->run("SET", "shop:<b>a</b>", 1, "PX", 1);
         AWAIT(m_server->run("EXISTS", "shop:<b>a</b>").integer == 0);
         m_user->clickTab("bottomTabs", "Expiry events");
         AWAIT_EQUAL(m_user->column("events", 1).value(0), "shop:<b>a</b>");
-        VERIFY_CONTAINS(answer(), "Others may be lost in 1 gap.");
+        VERIFY_CONTAINS(answer(), "Other events may have been missed during 1 gap.");
 
         m_user->click("listen");
         AWAIT(!hasSubscriber());
@@ -136,7 +136,7 @@ private slots:
         AWAIT_EQUAL(answer(), "60,000 keys have expired.");
         auto* table = m_user->find<RowTable>("events");
         table->scrollToRow(60'000);
-        QCOMPARE(table->firstRow() + table->pageSize(), static_cast<qint64>(EventLog::mostEntries));
+        QCOMPARE(table->firstRow() + table->pageSize(), static_cast<qint64>(EventLog::maxEntries));
 
         table->scrollToRow(100);
         const QStringList inSight = m_user->column("events", 1);

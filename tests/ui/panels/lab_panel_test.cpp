@@ -29,7 +29,7 @@ class LabPanelTest : public QObject {
 
     void connectAsStudent()
     {
-        const Login student = m_server->addUser("student", QString("~atlasmart:* ") + usualAppRules);
+        const Login student = m_server->addUser("student", QString("~atlasmart:* ") + typicalAppRules);
         m_user->open(student, {.readOnly = true}, "atlasmart:mine");
         m_user->click("labs");
     }
@@ -112,12 +112,12 @@ private slots:
         QCOMPARE(m_user->text("keyName"), "atlasmart:ch06:cap:window");
         doSteps(5);
         m_user->click("labChoice2");
-        AWAIT_TEXT(m_user->text("labVerdict"), "not the answer");
+        AWAIT_TEXT(m_user->text("labVerdict"), "not correct");
         doSteps(5);
 
         AWAIT_EQUAL(m_user->text("labMark:capstone"), "✓ Done");
         AWAIT_EQUAL(m_user->text("keyName"), "atlasmart:demo:scheduler");
-        AWAIT(must(loadLabProgress()).marks.value("capstone").isFinished);
+        AWAIT(must(loadLabProgress()).labStates.value("capstone").isFinished);
         TestSession admin(m_user->connections().practiceServer()->adminLogin());
         QCOMPARE(must(admin->client.call(Command("KEYS", "atlasmart:ch06:*"))).size(), 0);
         QCOMPARE(m_user->window().size(), QSize(1024, 640));
@@ -183,7 +183,7 @@ private slots:
         doSteps(1);
         m_server->run("ZREMRANGEBYSCORE", "atlasmart:ch06:cap:window", "-inf", 20);
         m_user->click("labCheck");
-        AWAIT_TEXT(m_user->text("labVerdict"), "Run puts the keys back");
+        AWAIT_TEXT(m_user->text("labVerdict"), "Run to reset the keys");
         m_user->click("labRun");
         AWAIT_TEXT(m_user->text("labVerdict"), "Passed.");
         QCOMPARE(m_server->members("atlasmart:ch06:cap:window"), (Names{"r:2", "r:3"}));
@@ -278,8 +278,10 @@ private slots:
     void offersToRemoveWhatACrashLeft()
     {
         m_server->run("MSET", "atlasmart:ch06:cap:left", 1, "atlasmart:mine", 2);
-        const LabLoan loan{m_server->adminLogin().endpoint.address(), {"atlasmart:ch06:cap:*"}};
-        must(updateLabProgress([loan](LabProgress& progress) { progress.loans.append(loan); }));
+        const LabKeyReservation reservation{m_server->adminLogin().endpoint.address(),
+                                            {"atlasmart:ch06:cap:*"}};
+        must(updateLabProgress(
+            [reservation](LabProgress& progress) { progress.reservations.append(reservation); }));
         connectAsStudent();
         m_user->click("labSettle");
         AWAIT_TEXT(m_user->text("labNews"), "0 of 15");
@@ -291,7 +293,7 @@ private slots:
         connectAsStudent();
         const QString path = m_user->home() + "/lab.json";
         guide().chooseFile(writeFile(path, R"({"format": 1, "name": "x"})"));
-        AWAIT_TEXT(m_user->text("labNews"), "\"title\": It is missing.");
+        AWAIT_TEXT(m_user->text("labNews"), "\"title\": This field is missing.");
         guide().chooseFile(
             writeFile(path, R"({"format": 1, "name": "x", "title": "X", "prefix": "atlasmart:x:",
                                               "steps": [{"title": "T", "text": "<b>Bold</b> and `code`"}]})"));

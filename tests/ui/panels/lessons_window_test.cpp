@@ -15,7 +15,7 @@ class LessonsWindowTest : public QObject {
     void open(const QByteArray& key, const QString& view)
     {
         const Login student =
-            m_server->addUser("atlasmart-app", QString("~atlasmart:ch06:* ") + usualAppRules);
+            m_server->addUser("atlasmart-app", QString("~atlasmart:ch06:* ") + typicalAppRules);
         m_user->open(student, {.readOnly = false, .scope = {"atlasmart:ch06:*"}}, "atlasmart:ch06:" + key,
                      view);
     }
@@ -42,7 +42,7 @@ private slots:
         open("ratelimit:user7", "window");
         AWAIT_TEXT(m_user->text("banner"), "no clock says what now is");
         VERIFY_CONTAINS(m_user->text("clock"), "TIME is denied");
-        m_user->setNowByHand("170");
+        m_user->setNowManually("170");
         m_user->type("limit", "5");
         m_user->enter("window", "60");
         AWAIT_TEXT(m_user->text("banner"), "user7 has 2 of 5 used, 3 remaining.");
@@ -62,7 +62,7 @@ private slots:
     {
         m_server->run("ZADD", "atlasmart:ch06:scheduler", 1000, "job:a", 2000, "job:b", 3000, "job:c");
         open("scheduler", "jobs");
-        m_user->setNowByHand("2100");
+        m_user->setNowManually("2100");
         AWAIT_TEXT(m_user->text("banner"), "2 jobs are overdue, the oldest by 1100.");
         AWAIT_EQUAL(m_user->column("jobs", 1), QStringList{"● overdue", "● overdue", "○ waiting"});
         QCOMPARE(m_user->column("jobs", 0), (QStringList{"job:a", "job:b", "job:c"}));
@@ -80,7 +80,7 @@ private slots:
         QCOMPARE(m_user->column("preview", 0), (QStringList{"customer:temp1", "customer:temp2"}));
         m_user->click("sweep");
         m_user->click("confirmSweep");
-        AWAIT_TEXT(m_user->text("notice"), "2 of 2 unlisted, 0 records deleted.");
+        AWAIT_TEXT(m_user->text("notice"), "2 of 2 removed from the index, 0 records deleted.");
         QCOMPARE(m_server->members("atlasmart:ch06:expiry-index"), Names{"customer:temp3"});
         QCOMPARE(
             m_server->run("EXISTS", "atlasmart:ch06:customer:temp1", "atlasmart:ch06:customer:temp2").integer,

@@ -1,6 +1,6 @@
 #include "models/training/labs/lab_file.h"
 #include "models/training/practice/shop.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/ui/support/access_kit.h"
 #include "tests/ui/support/window_audit.h"
 #include "ui/kit/widgets/banner.h"
@@ -150,7 +150,7 @@ private slots:
 
     void everyView()
     {
-        const QHash<QString, QByteArray> keys{{"window", shop::windowKey(shop::greedyUser)},
+        const QHash<QString, QByteArray> keys{{"window", shop::limiterKey(shop::greedyUser)},
                                               {"jobs", shop::scheduler},
                                               {"sweep", shop::expiryIndex}};
         openShop(shop::orderIndex, "timeline");
@@ -229,8 +229,8 @@ private slots:
         auditDialog("import", "importChosen");
         m_user->click("cancel");
 
-        const QList<std::array<const char*, 3>> opened{{"login", "Least ACL rules", "copyRules"},
-                                                       {"clock", "Set now by hand", "setNow"},
+        const QList<std::array<const char*, 3>> opened{{"login", "Minimal ACL rules", "copyRules"},
+                                                       {"clock", "Set the clock manually", "setNow"},
                                                        {"keyMeaning", "Describe", "describe"},
                                                        {"edit", "Add a member", "saveMember"},
                                                        {"edit", "Set the TTL", "saveTtl"}};
@@ -273,7 +273,7 @@ private slots:
         QCOMPARE(m_user->canvas().scene().lanes.first()->subtitle(), "unknown");
         audit("denied-command");
         m_user->window().findChild<Workspace*>()->openKey("other:secret");
-        AWAIT_TEXT(m_user->text("statePanel"), "Not allowed to look");
+        AWAIT_TEXT(m_user->text("statePanel"), "Access denied");
         audit("denied-key");
         server.run("ACL", "SETUSER", "app", "+zcount");
         m_user->click("firstWayOn");
@@ -319,16 +319,16 @@ private slots:
         // Qt itself announces a notice that appears, and sends no events unless a screen reader runs.
         QStringList announced;
         for (const Banner* banner : {answer, notice}) {
-            connect(banner, &Banner::newsReplaced, this,
+            connect(banner, &Banner::messageReplaced, this,
                     [&, banner] { announced.append(banner->accessibleName()); });
         }
-        answer->say(Tone::Calm, "Two members.");
-        notice->say(Tone::Calm, "At 1.", {}, Action::stop([] {}));
-        notice->say(Tone::Calm, "At 2.", {}, Action::stop([] {}));
-        notice->say(Tone::Good, "Exported.");
-        notice->say(Tone::Good, "Exported.");
-        notice->say(Tone::Good, "Removed a.", {}, Action::undo([] {}));
-        notice->say(Tone::Good, "Removed b.", {}, Action::undo([] {}));
+        answer->showMessage(Tone::Neutral, "Two members.");
+        notice->showMessage(Tone::Neutral, "At 1.", {}, Action::stop([] {}));
+        notice->showMessage(Tone::Neutral, "At 2.", {}, Action::stop([] {}));
+        notice->showMessage(Tone::Good, "Exported.");
+        notice->showMessage(Tone::Good, "Exported.");
+        notice->showMessage(Tone::Good, "Removed a.", {}, Action::undo([] {}));
+        notice->showMessage(Tone::Good, "Removed b.", {}, Action::undo([] {}));
         QCOMPARE(announced, (QStringList{"Exported.", "Removed a.", "Removed b."}));
     }
 

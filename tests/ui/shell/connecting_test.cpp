@@ -1,8 +1,8 @@
-#include "tests/support/places.h"
 #include "tests/support/program_runner.h"
 #include "tests/support/sentinel_set.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/test_cluster.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/tls_files.h"
 #include "tests/ui/support/window_driver.h"
 #include "ui/shell/connect/profile_colours.h"
@@ -61,7 +61,7 @@ private slots:
         AWAIT_TEXT(user.text("notice"), "needs a passphrase");
         user.type("passphrase", TlsFiles::passphrase);
         user.click("test");
-        AWAIT_TEXT(user.text("notice"), "Give the certificate of the authority");
+        AWAIT_TEXT(user.text("notice"), "Give the certificate of the CA");
         user.type("caFile", files.path("ca.crt"));
         user.click("test");
         AWAIT_TEXT(user.text("notice"), "certificate verified");
@@ -161,7 +161,7 @@ private slots:
         user.choose("server", "Connections");
         chooseFile(user, "importProfiles", sourcePath("tests/fixtures/connections/tiny.zip"));
         AWAIT_TEXT(user.text("banner"), "2 of 2 connections from Tiny RDM");
-        AWAIT_TEXT(user.text("notes2"), "is not carried over");
+        AWAIT_TEXT(user.text("notes2"), "is not imported");
         QVERIFY(must(ProfileStore().load()).profiles.isEmpty());
         user.click("newcomer1");
         user.click("importChosen");
@@ -175,14 +175,14 @@ private slots:
         chooseFile(user, "exportProfiles", user.home() + "/out.json");
         AWAIT_TEXT(user.text("notice"), "Exported");
         VERIFY_CONTAINS(contentOf(user.home() + "/out.json"), "Sessions");
-        QVERIFY(!everythingUnder(user.home()).contains("secret-of"));
+        QVERIFY(!allFileContents(user.home()).contains("secret-of"));
     }
 
     void eachWindowHasItsOwnConnection()
     {
         TestServer server;
         const WindowDriver home;
-        PatternBook patterns({});
+        PatternStore patterns({});
         WindowSet windows(patterns, home.connections().passwords());
         WindowSet::Member& first = windows.add();
         first.window.show();

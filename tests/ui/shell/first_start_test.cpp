@@ -1,5 +1,5 @@
-#include "models/training/practice/shop_goods.h"
-#include "tests/support/places.h"
+#include "models/training/practice/shop_data_generator.h"
+#include "tests/support/test_paths.h"
 #include "tests/ui/support/window_driver.h"
 
 #include <QImage>
@@ -45,7 +45,7 @@ private slots:
         AWAIT(user.window().isSettled());
         user.choose("workers", "2 practice workers");
         user.click("resetShop");
-        AWAIT_TEXT(user.text("warning"), "The shop was not reset. 2 practice workers");
+        AWAIT_TEXT(user.text("warning"), "The practice shop was not reset. 2 practice workers");
     }
 
     void withoutAServerProgramItSaysHowToGetOneAndConnectsElsewhere()

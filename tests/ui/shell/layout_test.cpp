@@ -80,7 +80,7 @@ private slots:
             const QString shown = user.text("clock");
             AWAIT(user.text("clock") != shown);
         }
-        user.setNowByHand("2026-12-20T10:00+01:00");
+        user.setNowManually("2026-12-20T10:00+01:00");
         QCOMPARE(user.text("clock"), "Now is set by hand to 2026-12-20 09:00:00 UTC");
     }
 

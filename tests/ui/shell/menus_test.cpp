@@ -48,7 +48,7 @@ private slots:
         WindowDriver user;
         openSmallShop(user, server, {.readOnly = false});
         // The palette has seen Undo disabled, which must not outlast it.
-        QVERIFY(askPalette(user, "undo the last").first().endsWith("open a key of this name"));
+        QVERIFY(searchPalette(user, "undo the last").first().endsWith("open a key with this name"));
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Escape);
         user.clickRow("members", 0);
         press(user, QKeySequence::Delete);
@@ -71,7 +71,7 @@ private slots:
         user.click("removeMember");
         AWAIT_EQUAL(user.text("noticeAction"), "Undo");
         user.click("closeNotice");
-        AWAIT(user.window().findChild<Workspace*>()->offeredUndo() != nullptr);
+        AWAIT(user.window().findChild<Workspace*>()->availableUndo() != nullptr);
         user.clickRow("members", 0);
         press(user, QKeySequence::Undo);
         user.click("applyChange");

@@ -25,7 +25,8 @@ private slots:
         TestServer server;
         WindowDriver user;
         openSmallShop(user, server);
-        QCOMPARE(askPalette(user, "mail hist").first(), "shop:mail:queue in History, Is this key leaking?");
+        QCOMPARE(searchPalette(user, "mail hist").first(),
+                 "shop:mail:queue in History, Is this key leaking?");
         runByPalette(user, "mail orphans");
         AWAIT_EQUAL(user.text("keyName"), "shop:mail:queue");
         QCOMPARE(user.window().state().view, "reconcile");
@@ -47,10 +48,10 @@ private slots:
         server.run("ZADD", QByteArray("<b>\xff&x"), 1, "a");
         WindowDriver user;
         openSmallShop(user, server);
-        QVERIFY(askPalette(user, "dark").first().startsWith("dark, sorted set"));
+        QVERIFY(searchPalette(user, "dark").first().startsWith("dark, sorted set"));
         runByPalette(user, "\\xff");
         AWAIT_EQUAL(user.window().state().key, QByteArray("<b>\xff&x"));
-        QCOMPARE(askPalette(user, "shop:new"), QStringList{"shop:new, open a key of this name"});
+        QCOMPARE(searchPalette(user, "shop:new"), QStringList{"shop:new, open a key of this name"});
         runByPalette(user, "shop:new");
         AWAIT_EQUAL(user.text("keyName"), "shop:new");
     }
@@ -80,7 +81,7 @@ private slots:
         TestServer server;
         WindowDriver user;
         openSmallShop(user, server);
-        QCOMPARE(askPalette(user, "allo").first(), "Allow writes, Server");
+        QCOMPARE(searchPalette(user, "allo").first(), "Allow writes, Server");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Return);
         QCOMPARE(user.text("mode"), "Read-only in all keys");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Down);
@@ -89,7 +90,7 @@ private slots:
 
         user.clickRow("members", 0);
         AWAIT_TEXT(user.text("inspector"), "Remove");
-        VERIFY_CONTAINS(askPalette(user, "rem").first(), "Remove");
+        VERIFY_CONTAINS(searchPalette(user, "rem").first(), "Remove");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Return);
         QVERIFY(user.shows("palette"));
         runByPalette(user, "no such command");
@@ -115,7 +116,7 @@ private slots:
         WindowDriver user;
         openSmallShop(user, server);
         user.find("keyTree")->setFocus();
-        QCOMPARE(askPalette(user, "").first(), "Timeline, What is in this set, and when?");
+        QCOMPARE(searchPalette(user, "").first(), "Timeline, What is in this set, and when?");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Escape);
         QVERIFY(!user.shows("palette"));
         QVERIFY(user.find("keyTree")->hasFocus());
@@ -131,13 +132,13 @@ private slots:
     void itClosesWithItsSessionAndWorksWithoutOne()
     {
         WindowDriver user;
-        QCOMPARE(askPalette(user, "orders"), QStringList());
-        QCOMPARE(askPalette(user, "connections").first(), "Connections…, File");
+        QCOMPARE(searchPalette(user, "orders"), QStringList());
+        QCOMPARE(searchPalette(user, "connections").first(), "Connections…, File");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Escape);
 
         TestServer server;
         openSmallShop(user, server);
-        QVERIFY(askPalette(user, "orders").first().startsWith("shop:orders, sorted set"));
+        QVERIFY(searchPalette(user, "orders").first().startsWith("shop:orders, sorted set"));
         user.open(server.adminLogin(), {}, "shop:orders");
         QVERIFY(!user.shows("palette"));
     }

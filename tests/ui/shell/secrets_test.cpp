@@ -1,4 +1,4 @@
-#include "models/server/profiles/endpoint_words.h"
+#include "models/server/profiles/endpoint_text.h"
 #include "tests/support/program_runner.h"
 #include "tests/support/sentinel_set.h"
 #include "tests/support/ssh_server.h"
@@ -91,15 +91,15 @@ private slots:
         const TlsFiles files;
         const int port = unusedPort();
         const TestServer server(files.serverSettings(port, true));
-        Login secured = files.secured(server.adminLogin(), port, "ec");
-        secured.endpoint.tls->keyFile = files.path("locked.key");
-        secured.keyPassphrase = TlsFiles::passphrase;
+        Login withTls = files.withTls(server.adminLogin(), port, "ec");
+        withTls.endpoint.tls->keyFile = files.path("locked.key");
+        withTls.keyPassphrase = TlsFiles::passphrase;
         const SshServer ssh;
         const SentinelSet set;
         Login watched = set.login();
         watched.endpoint.sshDestination = "bastion";
         watched.keyPassphrase = TlsFiles::passphrase;
-        QVERIFY(secured.password.startsWith(planted) && secured.keyPassphrase.startsWith(planted) &&
+        QVERIFY(withTls.password.startsWith(planted) && withTls.keyPassphrase.startsWith(planted) &&
                 watched.sentinelPassword.startsWith(planted));
 
         WindowDriver user;
@@ -107,15 +107,15 @@ private slots:
             connect(&user.connections().session()->client.log(), &CommandLog::recorded, this,
                     &SecretsTest::readTheLog);
         });
-        for (const auto& [name, login] : {std::pair{"secured", secured}, std::pair{"watched", watched}}) {
+        for (const auto& [name, login] : {std::pair{"secured", withTls}, std::pair{"watched", watched}}) {
             useThePrograms(login, name, user.home());
             QVERIFY2(!QTest::currentTestFailed(), m_seen.right(600).constData());
             useTheWindow(user, login, name);
         }
         QCOMPARE(run("scoreline-cli", {"profile", "export"}, watched), 0);
 
-        m_seen += ssh.invocations() + everythingUnder(user.home()) +
-                  everythingUnder(qEnvironmentVariable("XDG_RUNTIME_DIR"));
+        m_seen += ssh.invocations() + allFileContents(user.home()) +
+                  allFileContents(qEnvironmentVariable("XDG_RUNTIME_DIR"));
         for (const char* proof :
              {"SCORELINE_JOB_ID=watched", "-- bastion", "(redacted)", "report.html", "profiles.json"}) {
             QVERIFY2(m_seen.contains(proof), proof);

@@ -1,6 +1,6 @@
 #include "tests/models/indexes/orders_fixture.h"
 #include "tests/models/indexes/retention_kit.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 #include "tests/ui/support/window_driver.h"
 #include "ui/kit/charts/history_chart.h"
 
@@ -31,7 +31,7 @@ private:
     QSet<double> chartedMembers()
     {
         QSet<double> values;
-        for (const auto& line : m_user->find<HistoryChart>("membersChart")->picture().lines) {
+        for (const auto& line : m_user->find<HistoryChart>("membersChart")->chartData().lines) {
             for (const auto& stretch : line.stretches) {
                 for (const auto& point : stretch) {
                     values.insert(static_cast<double>(point.value));
@@ -59,7 +59,7 @@ private slots:
     {
         fillExpired(m_one, 3);
         fillExpired(m_other, 8);
-        FrontPort port(m_one.addUser("app", "~* +@all"));
+        PortForwarder port(m_one.addUser("app", "~* +@all"));
         m_user->open(port.login(), {}, "shop:expiry", "history");
         AWAIT_EQUAL(chartedMembers(), QSet<double>{3});
         port.pointAt(m_other.addUser("app", "~* +@all"));
@@ -69,7 +69,7 @@ private slots:
     void secondRestoreNeedsTheTick()
     {
         fillExpired(m_one, 3);
-        Archivist archivist(m_one.adminLogin());
+        ArchiveKit archivist(m_one.adminLogin());
         archivist.sweep();
         archivist.restore();
         m_one.run("DEL", "shop:c:1");
@@ -88,13 +88,13 @@ private slots:
     {
         fillExpired(m_one, 3);
         fillExpired(m_other, 1);
-        FrontPort port(m_one.adminLogin());
-        Archivist archivist(port.login());
+        PortForwarder port(m_one.adminLogin());
+        ArchiveKit archivist(port.login());
         archivist.sweep();
         port.pointAt(m_other.adminLogin());
         openSweep(port.login());
         previewRestore(archivist.path);
-        VERIFY_CONTAINS(m_user->text("archiveWarnings"), "That address led to another server");
+        VERIFY_CONTAINS(m_user->text("archiveWarnings"), "That address pointed to a different server");
         QVERIFY(!m_user->find("confirmRestore")->isEnabled());
         m_user->click("sure");
         QVERIFY(m_user->find("confirmRestore")->isEnabled());
@@ -107,7 +107,7 @@ private slots:
             shards->run("ZADD", "shop:expiry", deadline, member);
             shards->run("SET", QByteArray("shop:" + member), "value");
         }
-        const FrontPort port(shards->adminLogin());
+        const PortForwarder port(shards->adminLogin());
         openSweep(port.login());
         AWAIT_TEXT(m_user->column("preview", 3).value(0), "delete");
         m_user->click("sweep");

@@ -1,7 +1,7 @@
 #include "models/base/store/locations.h"
 #include "models/base/store/translation.h"
 #include "models/health/doctor/finding.h"
-#include "tests/support/places.h"
+#include "tests/support/test_paths.h"
 #include "tests/ui/support/window_driver.h"
 
 #include <QLocale>
@@ -40,7 +40,7 @@ private slots:
         // From a QObject, from a class that is none, and from a table.
         AWAIT_TEXT(user.text("mode"), "«Read-only»");
         VERIFY_CONTAINS(Policy{.readOnly = true}.checkWritable().error().cause, "«");
-        QCOMPARE(soughtBy("orphans"), "«Members whose record is gone.»");
+        QCOMPARE(checkDescription("orphans"), "«Members whose record is gone.»");
     }
 };
 

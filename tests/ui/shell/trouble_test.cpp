@@ -41,7 +41,7 @@ private slots:
     void deniedCommand()
     {
         m_user->open(m_server->addUser("app", "~* +@all -zcount"), {}, "times");
-        AWAIT_TEXT(m_user->text("banner"), "app may not run ZCOUNT. Ask for the ACL rule +zcount.");
+        AWAIT_TEXT(m_user->text("banner"), "app is not allowed to run ZCOUNT. Ask for the ACL rule +zcount.");
     }
 
     void deniedKeyIsUnknownNotMissing()
@@ -66,7 +66,7 @@ private slots:
         m_user->type("payload", "keep me");
         m_server->run("ACL", "SETUSER", "app", "-zadd");
         m_user->click("submitJob");
-        AWAIT_TEXT(m_user->text("notice"), "app may not run ZADD. Ask for the ACL rule +zadd.");
+        AWAIT_TEXT(m_user->text("notice"), "app is not allowed to run ZADD. Ask for the ACL rule +zadd.");
         QCOMPARE(m_user->find("payload")->property("plainText"), "keep me");
         QCOMPARE(m_server->run("DBSIZE").integer, 1);
     }
@@ -84,7 +84,7 @@ private slots:
         m_user->open(m_server->adminLogin(), {}, "times");
         AWAIT_TEXT(m_user->text("banner"), "2 members");
         m_server->run("DEL", "times");
-        AWAIT_TEXT(m_user->text("banner"), "This key vanished at");
+        AWAIT_TEXT(m_user->text("banner"), "This key disappeared at");
         AWAIT(m_user->column("members", 1).isEmpty());
         m_server->run("ZADD", "times", 1'797'757'200'000, "c");
         AWAIT_EQUAL(m_user->column("members", 1), QStringList{"c"});
@@ -96,7 +96,7 @@ private slots:
         m_user->open(m_server->adminLogin(), {}, "times");
         AWAIT_EQUAL(m_user->column("members", 1), QStringList{"a", "b"});
         m_server->process().stop();
-        AWAIT_TEXT(m_user->text("caveat"), "Disconnected: this picture is");
+        AWAIT_TEXT(m_user->text("caveat"), "Disconnected: the data shown is");
         AWAIT_TEXT(m_user->text("caveat"), "Start the server");
         QCOMPARE(m_user->column("members", 1), (QStringList{"a", "b"}));
         must(m_server->process().start());
@@ -134,7 +134,7 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), "\"2026-02-30\" is not a time. Write 2026-12-20T09:00:00Z");
         QVERIFY(!m_user->find("sweep")->isEnabled());
 
-        m_user->setNowByHand("soon");
+        m_user->setNowManually("soon");
         VERIFY_CONTAINS(m_user->text("notice"), "\"soon\" is not a time.");
         m_user->click("cancel");
 
@@ -167,7 +167,7 @@ private slots:
         QVERIFY(!m_user->find("confirmSweep")->isEnabled());
         m_user->click("sure");
         m_user->click("confirmSweep");
-        AWAIT_TEXT(m_user->text("notice"), "2 of 2 unlisted, 0 records deleted.");
+        AWAIT_TEXT(m_user->text("notice"), "2 of 2 removed from the index, 0 records deleted.");
     }
 
     void stalePreviewSweepsNothing()
@@ -193,7 +193,7 @@ private slots:
         }
         m_user->open(m_server->adminLogin(), writable, "many", "sweep");
         m_user->enter("cutoff", "now-1d");
-        AWAIT_TEXT(m_user->text("bannerAction"), "Only unlist");
+        AWAIT_TEXT(m_user->text("bannerAction"), "Only remove from index");
         m_user->click("bannerAction");
         m_user->click("sweep");
         m_user->click("confirmSweep");

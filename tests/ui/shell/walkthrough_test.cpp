@@ -31,7 +31,7 @@ private slots:
     void initTestCase()
     {
         m_server = std::make_unique<TestServer>();
-        m_server->addUser("shop-app", QString("~shop:* +time ") + usualAppRules, password);
+        m_server->addUser("shop-app", QString("~shop:* +time ") + typicalAppRules, password);
         m_start = m_server->run("TIME").at(0).bytes.toLongLong();
         QList<Command> commands{Command("ZADD", "other:secret", 1, "x"),
                                 Command("SET", "shop:name", "AtlasMart"),
@@ -102,7 +102,7 @@ private slots:
 
         m_user->choose("keyMeaning", "microseconds");
         AWAIT_TEXT(m_user->text("banner"), "from 1970-01-21 19:22:37 UTC");
-        m_user->choose("keyMeaning", "as recognised");
+        m_user->choose("keyMeaning", "detect automatically");
         AWAIT_TEXT(m_user->text("keyMeaning"), "scores look like milliseconds");
     }
 
@@ -149,7 +149,7 @@ private slots:
         m_user->type("lease", "200ms");
         m_user->click("claim");
         AWAIT_EQUAL(focusedLane(), "Claimed");
-        AWAIT_TEXT(m_user->text("banner"), "holds a lease that has run out.");
+        AWAIT_TEXT(m_user->text("banner"), "holds an expired lease.");
         m_user->click("recover");
         AWAIT_EQUAL(focusedLane(), "Scheduled");
         m_user->click("complete");
@@ -167,7 +167,7 @@ private slots:
     void sweepsInBatchesThatCanBeStopped()
     {
         m_user->clickKey("expiry");
-        AWAIT_TEXT(m_user->text("banner"), "Nothing says where this index's records are.");
+        AWAIT_TEXT(m_user->text("banner"), "No record key pattern is set for this index.");
         m_user->type("member", "customer:*");
         m_user->enter("record", "shop:customer:*");
         AWAIT_TEXT(m_user->text("banner"), "3,000 members have expired");
@@ -185,7 +185,7 @@ private slots:
             m_user->find<QProgressBar>("progress"), &QProgressBar::valueChanged, this,
             [this] { m_user->click("stop"); }, Qt::SingleShotConnection);
         AWAIT_TEXT(m_user->text("notice"),
-                   "Stopped the sweep of shop:expiry. 500 of 3,000 unlisted, 500 records deleted.");
+                   "Stopped the sweep of shop:expiry. 500 of 3,000 removed from the index, 500 records deleted.");
         QCOMPARE(m_server->run("EXISTS", "shop:customer:499", "shop:customer:500").integer, 1);
 
         AWAIT_TEXT(m_user->text("banner"), "2,500 members have expired");
@@ -202,7 +202,7 @@ private slots:
         m_user->clickTab("views", "History");
         AWAIT_EQUAL(m_user->text("membersChart"), "Members: 5");
         const auto lineOf = [this](const QString& name) {
-            return m_user->find<HistoryChart>(name)->picture().lines.first().stretches;
+            return m_user->find<HistoryChart>(name)->chartData().lines.first().stretches;
         };
         QCOMPARE(lineOf("membersChart").first().first().value, 3005);
         QCOMPARE(lineOf("membersChart").last().last().value, 5);

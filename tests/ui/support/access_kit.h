@@ -10,8 +10,8 @@ using namespace shell;
 
 inline constexpr const char* readerRules = "+@read +@connection -@dangerous";
 
-/// How often each command, key or channel was refused.
-inline QMap<QString, qint64> refusalsOn(TestServer& server)
+/// How often the ACL denied each command, key or channel.
+inline QMap<QString, qint64> aclDenialsOn(TestServer& server)
 {
     QMap<QString, qint64> counts;
     for (const Reply& entry : server.run("ACL", "LOG", 128).items) {
@@ -20,7 +20,7 @@ inline QMap<QString, qint64> refusalsOn(TestServer& server)
     return counts;
 }
 
-/// Shows the view, and waits until it has read all.
+/// Shows the view, and waits until it has finished reading.
 inline bool visit(WindowDriver& user, const QString& view)
 {
     if (!waitUntil([&] { return user.shows("views"); })) {

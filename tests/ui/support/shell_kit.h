@@ -13,8 +13,8 @@ inline void press(WindowDriver& user, const QKeySequence& keys)
     QTest::keySequence(&user.window(), keys);
 }
 
-/// Opens the palette and types into it. Gives its rows, each as "label, hint".
-inline QStringList askPalette(WindowDriver& user, const QString& text)
+/// Opens the palette and types into it. Returns its rows, each as "label, hint".
+inline QStringList searchPalette(WindowDriver& user, const QString& text)
 {
     if (!user.shows("paletteInput")) {
         press(user, Qt::CTRL | Qt::Key_K);
@@ -30,11 +30,11 @@ inline QStringList askPalette(WindowDriver& user, const QString& text)
 
 inline void runByPalette(WindowDriver& user, const QString& text)
 {
-    askPalette(user, text);
+    searchPalette(user, text);
     QTest::keyClick(user.find("paletteInput"), Qt::Key_Return);
 }
 
-/// A time index, a queue and a rate window, with the first of them open.
+/// Creates a time index, a queue and a rate limiter, and opens the index.
 inline void openSmallShop(WindowDriver& user, TestServer& server, const Policy& policy = {})
 {
     for (const char* key : {"shop:orders", "shop:mail:queue", "shop:ratelimit:ann"}) {

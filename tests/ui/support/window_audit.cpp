@@ -20,7 +20,7 @@
 namespace scoreline {
 namespace {
 
-constexpr qsizetype fewestLettersOfAClearLabel = 4;
+constexpr qsizetype minLettersOfAClearLabel = 4;
 
 template <typename... Kinds>
 bool isA(const QWidget* widget)
@@ -85,7 +85,7 @@ bool isTerse(QWidget* widget)
     const auto* button = qobject_cast<QAbstractButton*>(widget);
     // A dialog's title says what its main button does.
     return button != nullptr && isControl(button) && widget->property("look") != "primary" &&
-           (letters.size() < fewestLettersOfAClearLabel ||
+           (letters.size() < minLettersOfAClearLabel ||
             (button->text().isEmpty() && !button->icon().isNull()));
 }
 

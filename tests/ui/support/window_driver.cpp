@@ -26,7 +26,7 @@ void require(const std::function<bool()>& condition, const QString& what)
     }
 }
 
-QModelIndexList rowsInSight(const QTreeView& tree)
+QModelIndexList visibleRows(const QTreeView& tree)
 {
     QModelIndexList rows;
     for (QModelIndex index = tree.model()->index(0, 0); index.isValid(); index = tree.indexBelow(index)) {
@@ -39,9 +39,9 @@ QModelIndexList rowsInSight(const QTreeView& tree)
 
 bool waitUntil(const std::function<bool()>& condition)
 {
-    const QDeadlineTimer patience(std::chrono::seconds(20));
+    const QDeadlineTimer timeout(std::chrono::seconds(20));
     while (!condition()) {
-        if (patience.hasExpired()) {
+        if (timeout.hasExpired()) {
             return false;
         }
         must(sleepFor(std::chrono::milliseconds(10)));
@@ -53,7 +53,7 @@ WindowDriver::WindowDriver()
 {
     qputenv("XDG_CONFIG_HOME", m_home.filePath("config").toUtf8());
     qputenv("XDG_DATA_HOME", m_home.filePath("data").toUtf8());
-    m_patterns = std::make_unique<PatternBook>(settingsPath("patterns.json"));
+    m_patterns = std::make_unique<PatternStore>(settingsPath("patterns.json"));
     m_connections = std::make_unique<ConnectionManager>(*m_patterns, m_keychain);
     m_window = std::make_unique<MainWindow>(*m_connections);
     m_window->show();
@@ -120,7 +120,7 @@ void WindowDriver::clickKey(const QString& label)
     QModelIndex found;
     require(
         [&] {
-            for (const QModelIndex& index : rowsInSight(*tree)) {
+            for (const QModelIndex& index : visibleRows(*tree)) {
                 found = index.data() == label ? index : found;
             }
             return found.isValid();
@@ -138,9 +138,9 @@ void WindowDriver::clickRow(const QString& table, int row)
                       view->visualRect(view->model()->index(row, 0)).center());
 }
 
-void WindowDriver::setNowByHand(const QString& value)
+void WindowDriver::setNowManually(const QString& value)
 {
-    choose("clock", "Set now by hand");
+    choose("clock", "Set the clock manually");
     type("now", value);
     click("setNow");
 }
@@ -172,7 +172,7 @@ QStringList WindowDriver::column(const QString& table, int column) const
 QStringList WindowDriver::keyRows() const
 {
     QStringList rows;
-    for (const QModelIndex& index : rowsInSight(*qobject_cast<QTreeView*>(awaitWidget("keyTree")))) {
+    for (const QModelIndex& index : visibleRows(*qobject_cast<QTreeView*>(awaitWidget("keyTree")))) {
         rows.append(index.data().toString() + u' ' + index.data(KeyTreeModel::CountTextRole).toString());
     }
     return rows;
@@ -186,7 +186,7 @@ QPoint WindowDriver::pointAt(double score, qsizetype lane)
 
 QWidget* WindowDriver::visibleWidget(const QString& name) const
 {
-    // An open dialog hides the rest from the user, but its notice has the same name as theirs.
+    // Search only an open modal dialog: its notice has the same object name as those behind it.
     const QWidget* dialog = QApplication::activeModalWidget();
     for (QWidget* widget : (dialog != nullptr ? dialog : m_window.get())->findChildren<QWidget*>(name)) {
         if (widget->isVisible()) {

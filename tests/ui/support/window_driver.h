@@ -11,8 +11,8 @@ using namespace workspace;
 using namespace shell;
 using namespace app;
 
-/// The real window, with settings of its own, worked by mouse and keyboard. Controls are found by their
-/// object names among those that are visible; one that never appears ends the test program.
+/// Drives the real window by mouse and keyboard, with isolated settings. Visible controls are found by object
+/// name; one that never appears aborts the test program.
 class WindowDriver {
 public:
     WindowDriver();
@@ -37,12 +37,12 @@ public:
     void clickTab(const QString& tabBar, const QString& title);
     void clickKey(const QString& label);
     void clickRow(const QString& table, int row);
-    void setNowByHand(const QString& value);
+    void setNowManually(const QString& value);
 
-    /// What a banner, a notice, a state panel, a chip or the inspector says. Empty while it is hidden.
+    /// The text of a banner, a notice, a state panel, a chip or the inspector. Empty while it is hidden.
     [[nodiscard]] QString text(const QString& name) const;
     [[nodiscard]] QStringList column(const QString& table, int column) const;
-    /// The rows of the key tree that are in sight, each as "label count".
+    /// The visible rows of the key tree, each as "label count".
     [[nodiscard]] QStringList keyRows() const;
     TimelineCanvas& canvas() { return *find<TimelineCanvas>("canvas"); }
     /// The point of the canvas at this score, half way up a lane.
@@ -50,7 +50,7 @@ public:
 
     [[nodiscard]] MainWindow& window() const { return *m_window; }
     [[nodiscard]] ConnectionManager& connections() const { return *m_connections; }
-    /// Holds every file that the window has written.
+    /// The folder that contains every file that the window has written.
     [[nodiscard]] QString home() const { return m_home.path(); }
 
 private:
@@ -59,13 +59,13 @@ private:
 
     QTemporaryDir m_home;
     SystemKeychain m_keychain;
-    std::unique_ptr<PatternBook> m_patterns;
+    std::unique_ptr<PatternStore> m_patterns;
     std::unique_ptr<ConnectionManager> m_connections;
     std::unique_ptr<MainWindow> m_window;
 };
 
-/// Runs the event loop until the condition holds, or for 20 s. Qt Test's own waits sleep between looks, which
-/// makes every round trip to Redis take 10 ms.
+/// Runs the event loop until the condition is true, or for 20 s. Qt Test's own waits sleep between polls,
+/// which makes every round trip to Redis take 10 ms.
 bool waitUntil(const std::function<bool()>& condition);
 
 } // namespace scoreline

@@ -1,5 +1,5 @@
 #include "models/base/store/locations.h"
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "tests/models/health/capacity_kit.h"
 #include "tests/support/cli_runner.h"
 #include "tests/support/test_cluster.h"
@@ -51,7 +51,7 @@ private slots:
     void forecastsWhenThePlanIsReached()
     {
         fill(m_server, "shop:k", 1, 10'000);
-        capacity::recordRise(reader(), "shop:k", 10'000, 2);
+        capacity::recordGrowth(reader(), "shop:k", 10'000, 2);
         m_user->open(reader(), {}, "shop:k", "capacity");
         AWAIT_TEXT(m_user->text("banner"), "grown by 2/s, net");
         VERIFY_CONTAINS(m_user->text("inspector"), "maxmemory: unknown: needs +info");
@@ -101,12 +101,12 @@ private slots:
         AWAIT_TEXT(m_user->text("planNotice"), "does not match this key");
         m_user->enter("planGlob", "shop:*");
         const QList<GlobPlan> expected{{"shop:*", {{Figure::InsertRate, 5}}}};
-        AWAIT(readPlanFile(PlanBook::defaultPath()) == expected);
+        AWAIT(readPlanFile(PlanStore::defaultPath()) == expected);
         VERIFY_CONTAINS(contentOf(settingsPath("patterns.json")), "\"max_members\": 70");
 
         const QString team = m_user->home() + "/team.json";
         pickFile("savePlans", team);
-        AWAIT_TEXT(m_user->text("notice"), "The plans are in");
+        AWAIT_TEXT(m_user->text("notice"), "The plans were saved to");
         QCOMPARE(must(readPlanFile(team)),
                  QList<GlobPlan>({{"shop:*", {{Figure::MaxMembers, 70}, {Figure::InsertRate, 5}}}}));
         m_user->open(reader(), {}, "shop:b", "capacity");
@@ -115,7 +115,7 @@ private slots:
         QCOMPARE(m_user->text("max_members"), "70");
         QCOMPARE(m_user->text("planGlob"), "shop:*");
         m_user->enter("insert_rate", "");
-        AWAIT_TEXT(m_user->text("outageAnswer"), "Plan an insert rate");
+        AWAIT_TEXT(m_user->text("outageAnswer"), "Add an insert rate");
         pickFile("loadPlans", team);
         AWAIT_EQUAL(m_user->text("insert_rate"), "5/s");
     }
@@ -126,10 +126,10 @@ private slots:
         fill(m_server, "shop:big", 1, 100, 0, 1, "us:");
         fill(m_server, "shop:{foo}:small", 1, 5);
         m_user->open(reader(), {}, "shop:{foo}:small", "hot-keys");
-        AWAIT_TEXT(m_user->text("banner"), "shop:big is the largest: 1,000 members, 99% of all.");
+        AWAIT_TEXT(m_user->text("banner"), "shop:big is the largest: 1,000 members, 99% of the total.");
         AWAIT_EQUAL(m_user->column("hotKeys", 5), QStringList{"", "foo"});
         VERIFY_CONTAINS(m_user->text("inspector"), "Slot: 12182");
-        AWAIT_TEXT(m_user->text("partitionSummary"), "all in one slot");
+        AWAIT_TEXT(m_user->text("partitionSummary"), "parts in one slot");
 
         m_user->clickRow("hotKeys", 0);
         AWAIT_TEXT(m_user->text("partitionSummary"), "Even: the largest of 8 parts");

@@ -136,7 +136,7 @@ private slots:
         openChecklist("shop:queue");
         VERIFY_CONTAINS(m_user->text("notice"), cause);
         m_user->type("orderingAnswer", "x");
-        AWAIT_EQUAL(m_user->text("answerStatus"), "Not kept");
+        AWAIT_EQUAL(m_user->text("answerStatus"), "Not saved");
         VERIFY_CONTAINS(report(m_server.adminLogin(), "shop:queue", "r.md"), cause);
         QCOMPARE(contentOf(AnswerStore::defaultPath()), content);
     }
@@ -144,7 +144,7 @@ private slots:
     void badInputIsRefused()
     {
         AnswerStore store(AnswerStore::defaultPath(), address());
-        const Answers tooLong{{"ordering", QString(longestAnswer + 1, u'x')}};
+        const Answers tooLong{{"ordering", QString(maxAnswerLength + 1, u'x')}};
         VERIFY_CONTAINS(errorOf(store.write("k", tooLong)).cause, "10,000 characters");
         VERIFY_CONTAINS(report(m_server.adminLogin(), "shop:queue", "r.pdf"), ".html or .md");
         VERIFY_CONTAINS(report(m_server.adminLogin(), "shop:queue", "none/r.md"), "could not be saved");
@@ -221,7 +221,7 @@ private slots:
     void evidenceIsMeasuredOrSaidToBeDenied()
     {
         const QString app =
-            report(m_server.addUser("app", QString("~shop:* ") + usualAppRules), "shop:queue", "r.md");
+            report(m_server.addUser("app", QString("~shop:* ") + typicalAppRules), "shop:queue", "r.md");
         VERIFY_CONTAINS(app, "Replication: could not be read. app may not run INFO.");
         VERIFY_CONTAINS(app, "Its ACL: could not be read.");
         VERIFY_CONTAINS(app, "Not checked, no-persistence");

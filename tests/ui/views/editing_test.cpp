@@ -100,7 +100,7 @@ private slots:
         auto* rows = m_user->find("members")->findChild<QTreeView*>();
         QTest::mouseClick(rows->viewport(), Qt::LeftButton, Qt::ControlModifier, {40, 5});
         AWAIT_TEXT(m_user->text("inspector"), "2 members selected\nc\na");
-        VERIFY_CONTAINS(m_user->text("inspector"), "only rows that have been in sight");
+        VERIFY_CONTAINS(m_user->text("inspector"), "only rows that have been on screen");
         m_server->run("ZADD", "k", 5, "first");
         AWAIT_EQUAL(m_user->column("members", 1).value(0), "first");
         QTest::keyClick(rows, Qt::Key_Delete);

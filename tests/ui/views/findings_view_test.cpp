@@ -1,4 +1,4 @@
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "tests/ui/support/window_driver.h"
 #include "ui/views/findings/finding_list.h"
 
@@ -68,7 +68,7 @@ private slots:
         QCOMPARE(m_user->text("check-growing"), "? growing");
         QCOMPARE(m_user->text("check-mixed-units"), "✓ mixed-units");
         m_user->click("check-mixed-units");
-        VERIFY_CONTAINS(m_user->text("inspector"), "Times in two units");
+        VERIFY_CONTAINS(m_user->text("inspector"), "Timestamps in different units");
         clickRow(1);
         VERIFY_CONTAINS(m_user->text("inspector"), "Oldest: <i>job</i> at ");
         VERIFY_CONTAINS(m_user->text("inspector"), "Check that workers are running");
@@ -80,13 +80,13 @@ private slots:
     void checkingAgainSeesNewKeysAndCures()
     {
         m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
-        AWAIT_EQUAL(m_user->text("banner"), "Nothing found in 1 key.");
+        AWAIT_EQUAL(m_user->text("banner"), "No problems found in 1 key.");
         m_server.run("ZADD", "shop:ratelimit:a", QDateTime::currentMSecsSinceEpoch(), "a");
         m_user->click("checkAgain");
         AWAIT_EQUAL(m_user->text("findingsBadge"), "Findings 1");
         m_server.run("PEXPIRE", "shop:ratelimit:a", 600'000);
         m_user->click("checkAgain");
-        AWAIT_EQUAL(m_user->text("banner"), "Nothing found in 2 keys.");
+        AWAIT_EQUAL(m_user->text("banner"), "No problems found in 2 keys.");
         QCOMPARE(m_user->text("findingsBadge"), "Findings 0");
     }
 
@@ -103,10 +103,10 @@ private slots:
     void usesTheWindowsPlansAndSaysIfTheyCannotBeRead()
     {
         m_server.run("ZADD", "shop:plain", 2, "b");
-        must(writePlanFile(PlanBook::defaultPath(), {{"shop:*", {{Figure::MaxMembers, 1}}}}));
+        must(writePlanFile(PlanStore::defaultPath(), {{"shop:*", {{Figure::MaxMembers, 1}}}}));
         m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
-        AWAIT_TEXT(m_user->text("inspector"), "It holds 2 members, over its plan of 1.");
-        writeFile(PlanBook::defaultPath(), "{");
+        AWAIT_TEXT(m_user->text("inspector"), "It holds 2 members, more than the planned maximum of 1.");
+        writeFile(PlanStore::defaultPath(), "{");
         m_user->click("checkAgain");
         AWAIT_EQUAL(m_user->text("check-over-plan"), "? over-plan");
     }
@@ -115,9 +115,9 @@ private slots:
     {
         m_server.run("ZADD", "other:secret", 1, "a");
         m_server.run("ZADD", "shop:queue", QDateTime::currentMSecsSinceEpoch() + 600'000, "a");
-        m_user->open(m_server.addUser("app", QString("~shop:* ") + usualAppRules), {}, "other:secret");
+        m_user->open(m_server.addUser("app", QString("~shop:* ") + typicalAppRules), {}, "other:secret");
         m_user->click("findingsBadge");
-        AWAIT_TEXT(m_user->text("banner"), "Nothing found in 2 keys. 4 checks were not allowed.");
+        AWAIT_TEXT(m_user->text("banner"), "No problems found in 2 keys. 4 checks were not allowed.");
         AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 3),
                     QStringList{"every check", "no-persistence", "evictable"});
         QCOMPARE(m_user->text("findingsBadge"), "Findings 0+");

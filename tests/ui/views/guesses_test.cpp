@@ -1,7 +1,7 @@
 #include "models/base/store/locations.h"
 #include "models/indexes/reconcile/reconciled.h"
 #include "tests/support/checks.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 #include "tests/support/program_runner.h"
 #include "tests/ui/support/window_driver.h"
 
@@ -37,7 +37,7 @@ class GuessesTest : public QObject {
 
     QString record() { return m_user->find<QLineEdit>("record")->text(); }
     QString banner() { return m_user->text("banner"); }
-    PatternBook& patterns() { return m_user->connections().session()->patterns; }
+    PatternStore& patterns() { return m_user->connections().session()->patterns; }
 
     void expectATick(const QString& confirm)
     {
@@ -61,14 +61,14 @@ private slots:
     {
         m_server.run("UNLINK", "user:30");
         open("ban:expiry", "reconcile");
-        AWAIT_TEXT(banner(), "A guess: the records may be user:*.");
+        AWAIT_TEXT(banner(), "Suggestion: the records may be user:*.");
         VERIFY_CONTAINS(banner(), "1 member has no record");
         AWAIT_EQUAL(m_user->text("match"), "29 of 30 sampled have a record.");
         QVERIFY(reconciliationsOf(*m_user->connections().session()).keys().isEmpty());
         m_user->click("repair");
         expectATick("confirm");
         m_user->clickTab("viewsWithin", "Sweep");
-        AWAIT_TEXT(banner(), "Nothing says where this index's records are.");
+        AWAIT_TEXT(banner(), "No record key pattern is set for this index.");
         QCOMPARE(record(), "");
         QVERIFY(!m_user->find("sweep")->isEnabled());
         QVERIFY(!QFile::exists(settingsPath("patterns.json")));
@@ -100,7 +100,7 @@ private slots:
     {
         TestServer other;
         stock(other);
-        FrontPort port(m_server.addUser("app", "~* +@all"));
+        PortForwarder port(m_server.addUser("app", "~* +@all"));
         m_user->open(port.login(), {.readOnly = false}, "ban:expiry", "sweep");
         AWAIT(m_user->shows("record") && m_user->window().isSettled());
         m_user->enter("record", "user:*");
@@ -150,7 +150,7 @@ private slots:
     {
         open("users:signup", "sweep");
         QCOMPARE(m_user->text("keyMeaning"), "Sorted set · scores look like seconds");
-        VERIFY_CONTAINS(banner(), "Nothing says that these scores are deadlines.");
+        VERIFY_CONTAINS(banner(), "These scores are not known to be expiry times.");
         m_user->type("record", "user:*");
         m_user->enter("cutoff", "now");
         AWAIT_TEXT(banner(), "--role expiry");

@@ -58,7 +58,7 @@ private slots:
     {
         m_user->open(m_server.adminLogin(), {.readOnly = false}, shop::orderIndex, "findings");
         AWAIT(isQuiet());
-        const QHash<QString, QByteArray> keys{{"window", shop::windowKey(shop::greedyUser)},
+        const QHash<QString, QByteArray> keys{{"window", shop::limiterKey(shop::greedyUser)},
                                               {"jobs", shop::scheduler},
                                               {"sweep", shop::expiryIndex}};
         for (const ViewKind& kind : viewKinds()) {

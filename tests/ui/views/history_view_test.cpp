@@ -1,7 +1,7 @@
 #include "models/base/store/locations.h"
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "models/history/sample_store.h"
-#include "models/training/practice/shop_goods.h"
+#include "models/training/practice/shop_data_generator.h"
 #include "tests/ui/support/window_driver.h"
 #include "ui/kit/charts/history_chart.h"
 #include "ui/panels/keys/sparklines.h"
@@ -79,7 +79,7 @@ private:
     }
 
     TestServer m_server;
-    Login m_app = m_server.addUser("app", QString("~shop:* ") + usualAppRules);
+    Login m_app = m_server.addUser("app", QString("~shop:* ") + typicalAppRules);
     std::optional<WindowDriver> m_user;
 
 private slots:
@@ -100,12 +100,12 @@ private slots:
         AWAIT_EQUAL(m_user->text("serverChart"), "Server memory: only for a watched key");
         m_user->choose("watch", "Watch shop:*");
         AWAIT_EQUAL(m_user->text("serverChart"), "Server memory: unknown: needs +info");
-        m_user->choose("measures", "As suits");
+        m_user->choose("measures", "Choose automatically");
         AWAIT_EQUAL(m_user->text("overdueChart"), "Overdue: 1");
 
         m_user->choose("overlay", "shop:other");
-        AWAIT_EQUAL(chart("members").picture().lines.size(), 2);
-        QCOMPARE(chart("members").picture().lines.last().stretches.last().last().value, 3);
+        AWAIT_EQUAL(chart("members").chartData().lines.size(), 2);
+        QCOMPARE(chart("members").chartData().lines.last().stretches.last().last().value, 3);
         AWAIT(!m_user->window().findChild<Sparklines*>()->of("shop:other").isEmpty());
         VERIFY_CONTAINS(contentOf(exported("Samples", "both.csv")), "\n\"shop:other\",");
         QVERIFY(QImage(exported("Charts", "both.png")).width() > chart("members").width() * 2);
@@ -120,11 +120,11 @@ private slots:
         open("history");
         VERIFY_CONTAINS(m_user->text("banner"), "Up to 300 were overdue.");
         const auto shown = [&](const QString& name) {
-            return chart(name).picture().to - chart(name).picture().from;
+            return chart(name).chartData().to - chart(name).chartData().from;
         };
         drag("members", 0.4, 0.6);
         QVERIFY(shown("members") > 4min && shown("members") < 10min);
-        QCOMPARE(chart("overdue").picture().from, chart("members").picture().from);
+        QCOMPARE(chart("overdue").chartData().from, chart("members").chartData().from);
         QCOMPARE(shown("overdue"), shown("members"));
         m_user->click("span5m");
         m_user->click("span1h");
@@ -154,7 +154,7 @@ private slots:
     void unwatchedKeyHasNoPast()
     {
         open("look-back");
-        AWAIT_TEXT(m_user->text("banner"), "nothing to look back at");
+        AWAIT_TEXT(m_user->text("banner"), "has no snapshots to show");
         QVERIFY(!shapeInLane(0));
         m_user->choose("watch", "Watch this key");
         AWAIT_TEXT(m_user->text("banner"), "it held 2 members, 1 overdue.");
@@ -170,15 +170,15 @@ private slots:
 
     void aMaximumFromThePlansIsDrawnUnlessThePatternHasOne()
     {
-        must(writePlanFile(PlanBook::defaultPath(), {{"shop:*", {{Figure::MaxMembers, 12}}}}));
+        must(writePlanFile(PlanStore::defaultPath(), {{"shop:*", {{Figure::MaxMembers, 12}}}}));
         m_user->window().resize(1440, 900);
         for (const char* view : {"history", "look-back", "sweep"}) {
             open(view);
-            AWAIT_EQUAL(chart("members").picture().plannedMaximum, std::optional<qint64>(12));
+            AWAIT_EQUAL(chart("members").chartData().plannedMaximum, std::optional<qint64>(12));
         }
         must(m_user->connections().session()->patterns.choose(
             "shop:scheduler", [](Pattern& pattern) { pattern.maxMembers = 9; }));
-        AWAIT_EQUAL(chart("members").picture().plannedMaximum, std::optional<qint64>(9));
+        AWAIT_EQUAL(chart("members").chartData().plannedMaximum, std::optional<qint64>(9));
     }
 
     void chartsLineUpAndCutNoWordsOff()

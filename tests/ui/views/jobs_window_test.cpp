@@ -60,7 +60,7 @@ private slots:
         QTest::newRow("own") << QByteArray("mail") << QByteArray("'ZADD', 'mail', 1797768000000, id");
         QTest::newRow("newest first")
             << QByteArray("bull:mail:delayed") << QByteArray("'ZADD', 'bull:mail:failed', 1797768000000, id");
-        QTest::newRow("a list") << QByteArray("bull:mail:delayed")
+        QTest::newRow("it is an array") << QByteArray("bull:mail:delayed")
                                 << QByteArray("'LPUSH', 'bull:mail:wait', id");
         QTest::newRow("ids inside the members")
             << QByteArray("schedule")
@@ -254,7 +254,7 @@ private slots:
         m_user->click("quit");
         m_user->click("cancel");
         m_server.run("CLIENT", "UNPAUSE");
-        AWAIT_TEXT(m_user->text("notice"), "holds no lease any more");
+        AWAIT_TEXT(m_user->text("notice"), "no longer holds any leases");
         QCOMPARE(sizeOf(m_keys.leases), 0);
         QVERIFY(m_user->window().isVisible() && !m_user->shows("complete"));
     }
@@ -288,7 +288,7 @@ private slots:
         open();
         m_user->click("queueSettings");
         m_user->enter("keep_done", "-1");
-        AWAIT_TEXT(m_user->text("notice"), "Done jobs kept: \"-1\" will not do.");
+        AWAIT_TEXT(m_user->text("notice"), "Done jobs kept: \"-1\" is not valid.");
         m_user->enter("keep_done", "250");
         AWAIT_TEXT(m_user->text("notice"), "settings are saved");
         QCOMPARE(m_server.run("ZSCORE", m_keys.meta, "keep_done").bytes, "250");

@@ -1,5 +1,5 @@
 #include "tests/ui/support/window_driver.h"
-#include "ui/views/rate_window/window_marks.h"
+#include "ui/views/rate_window/limiter_marks.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -35,7 +35,7 @@ class RateWindowViewTest : public QObject {
         AWAIT_TEXT(m_user->text("banner"), "ann has 3 of 5 used");
     }
 
-    Login appUser() { return m_server->addUser("app", QString("~shop:* ") + usualAppRules); }
+    Login appUser() { return m_server->addUser("app", QString("~shop:* ") + typicalAppRules); }
 
     /// Painting must get through whatever is shown.
     void paint() { QVERIFY(!m_user->window().grab().isNull()); }
@@ -60,7 +60,7 @@ private slots:
         QCOMPARE(m_user->column("subjects", 1), (QStringList{"7 of 5", "3 of 5", "unknown"}));
         QCOMPARE(m_user->column("subjects", 4).first(), "▲ never expires");
         VERIFY_CONTAINS(m_user->text("subjectSummary"), "3 subjects, 1 throttled, 1 unknown (no access), ");
-        VERIFY_CONTAINS(m_user->text("subjectSummary"), "Whole keyspace");
+        VERIFY_CONTAINS(m_user->text("subjectSummary"), "Scanned the whole keyspace");
 
         m_user->clickRow("subjects", 0);
         AWAIT_TEXT(m_user->text("banner"), "bob is throttled: 7 of 5 used.");
@@ -101,7 +101,7 @@ private slots:
     {
         openAnn(m_server->addUser("reader", "~* +@read -scan"), {});
         AWAIT_TEXT(m_user->find("subjects")->findChild<QLabel*>()->text(),
-                   "unknown. reader may not run SCAN.");
+                   "unknown. reader is not allowed to run SCAN.");
     }
 
     void resetHasAnUndo()
@@ -154,10 +154,10 @@ private slots:
         m_user->click("compare");
         AWAIT_TEXT(
             m_user->text("banner"),
-            "1 of 4 limiters broke 5 per 10m. The worst, \"Fixed window\", let 10 through in one window.");
+            "1 of 4 limiters exceeded 5 per 10m. The worst, \"Fixed window\", let 10 through in one window.");
         QCOMPARE(m_user->column("limiters", 2).mid(0, 2), (QStringList{"5", "▲ 10"}));
         VERIFY_CONTAINS(m_user->find("comparePicture")->accessibleDescription(), "Fixed window: 10 in ");
-        VERIFY_CONTAINS(m_user->text("inspector"), "Not run: app may not run MULTI.");
+        VERIFY_CONTAINS(m_user->text("inspector"), "Not run: app is not allowed to run MULTI.");
         VERIFY_CONTAINS(m_user->text("inspector"), "simulated clock");
         QCOMPARE(m_server->run("DBSIZE").integer, 1);
         paint();
@@ -179,7 +179,7 @@ private slots:
         VERIFY_CONTAINS(m_user->text("inspector"), "Denied requests are missing");
         paint();
         m_user->enter("whatIfWindow", "0s");
-        AWAIT_TEXT(m_user->text("banner"), "The window has no length.");
+        AWAIT_TEXT(m_user->text("banner"), "The window must be longer than zero.");
         QCOMPARE(m_user->find<QLineEdit>("limit")->text(), "5");
     }
 };

@@ -23,7 +23,7 @@ class ReconcileWindowTest : public QObject {
     void open(const QString& view, const QByteArray& key = indexKey,
               const Policy& policy = {.readOnly = false})
     {
-        m_user->open(m_server->addUser("app", QString("~shop:* ") + usualAppRules), policy, key, view);
+        m_user->open(m_server->addUser("app", QString("~shop:* ") + typicalAppRules), policy, key, view);
     }
 
     QString banner() { return m_user->text("banner"); }
@@ -61,7 +61,7 @@ private slots:
         QCOMPARE(m_user->text("repair"), "Repair 2…");
         m_user->click("repair");
         m_user->click("confirm");
-        AWAIT_TEXT(m_user->text("notice"), "0 unlisted, 1 added, 1 score corrected.");
+        AWAIT_TEXT(m_user->text("notice"), "0 removed from the index, 1 added, 1 score corrected.");
         AWAIT(banner().startsWith("1 member has no record."));
         m_user->click("noticeAction");
         m_user->click("applyChange");
@@ -173,7 +173,7 @@ private slots:
     {
         fill(*m_server, 5);
         const Login login =
-            m_server->addUser("app", QString("%R~shop:* ~shop:o:* ~shop:next ") + usualAppRules);
+            m_server->addUser("app", QString("%R~shop:* ~shop:o:* ~shop:next ") + typicalAppRules);
         m_user->open(login, {.readOnly = false}, indexKey, "migrate");
         AWAIT_TEXT(m_user->text("refusal"), "~shop:orders:v2");
         m_user->enter("newKey", "shop:next");

@@ -42,9 +42,9 @@ private slots:
     void archivesMarksTheChartsAndRestores()
     {
         fillExpired(m_server, 3);
-        open(m_server.addUser("app", QString("~shop:* ") + usualAppRules));
+        open(m_server.addUser("app", QString("~shop:* ") + typicalAppRules));
         AWAIT_EQUAL(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
-        VERIFY_CONTAINS(m_user->text("inspector"), "Restore puts it back.");
+        VERIFY_CONTAINS(m_user->text("inspector"), "Restore to get it back.");
         m_user->click("sweep");
         const QString path = m_user->text("archiveFile");
         m_user->click("confirmSweep");
@@ -91,7 +91,7 @@ private slots:
     {
         fillExpired(m_server, 3);
         open(m_server.addUser("app", "~* +@all -unlink"), true);
-        AWAIT_TEXT(m_user->text("inspector"), "Checked once writes are allowed.");
+        AWAIT_TEXT(m_user->text("inspector"), "Permissions are checked once writes are allowed.");
         m_user->click("restore");
         VERIFY_CONTAINS(m_user->text("notice"), "read-only");
         m_user->click("noticeAction");
@@ -155,7 +155,7 @@ private slots:
         m_user->enter("cutoff", "now+30d");
         m_user->clickKey("other");
         m_user->clickTab("views", "Retention");
-        AWAIT_TEXT(m_user->text("banner"), "Nothing says that these scores are deadlines.");
+        AWAIT_TEXT(m_user->text("banner"), "These scores are not known to be expiry times.");
         m_user->clickKey("expiry");
         AWAIT_TEXT(m_user->text("banner"), "3 members would be swept");
         QCOMPARE(m_user->column("preview", 3).value(0), "unlist; the record stays");

@@ -122,10 +122,10 @@ private slots:
     void nowIsDraggedOnAPlainKey()
     {
         openCounting(101);
-        m_user->setNowByHand("20");
+        m_user->setNowManually("20");
         const int axisY = 14;
         drag({m_user->pointAt(20).x(), axisY}, {m_user->pointAt(70.5).x(), axisY});
-        AWAIT_TEXT(m_user->text("banner"), "71 up to now, 30 after.");
+        AWAIT_TEXT(m_user->text("banner"), "71 up to now, 30 in the future.");
     }
 
     void followsNowUntilPanned()

@@ -1,5 +1,5 @@
 #include "models/training/practice/shop.h"
-#include "models/training/practice/shop_goods.h"
+#include "models/training/practice/shop_data_generator.h"
 #include "tests/support/server_load.h"
 #include "tests/ui/support/window_driver.h"
 #include "ui/shell/workspace/workspace.h"
@@ -70,10 +70,10 @@ private slots:
         m_server.run("EVAL", "for n = 1, 49 do redis.call('ZADD', 'points', n, n) end", 0);
         m_user->open(m_server.adminLogin(), {}, "points", "findings");
         AWAIT_EQUAL(m_user->text("check-composite-members"), "≈ composite-members");
-        QCOMPARE(m_user->text("banner"), "Nothing found in 1 key. 1 check saw only a sample.");
+        QCOMPARE(m_user->text("banner"), "No problems found in 1 key. 1 check saw only a sample.");
         QCOMPARE(m_user->text("check-orphans"), "– orphans");
         m_user->click("check-composite-members");
-        VERIFY_CONTAINS(m_user->text("inspector"), "Nothing in a sample of 48 of 49 members.");
+        VERIFY_CONTAINS(m_user->text("inspector"), "No problems in a sample of 48 of 49 members.");
         m_server.run("ZREM", "points", 49);
         m_user->click("checkAgain");
         AWAIT_EQUAL(m_user->text("check-composite-members"), "✓ composite-members");
@@ -98,7 +98,7 @@ private slots:
             "EVAL",
             "for n = 1, 12000 do redis.call('ZADD', 'a:' .. n, 1, 'a') redis.call('ZADD', 'z', n, n) end", 0);
         m_user->open(m_server.adminLogin(), {}, "a:1", "hot-keys");
-        AWAIT_TEXT(m_user->text("banner"), "z is the largest: 12,000 members, 50% of all.");
+        AWAIT_TEXT(m_user->text("banner"), "z is the largest: 12,000 members, 50% of the total.");
     }
 
     void aJobThatLeavesIsSearchedForOnce()

@@ -2,7 +2,7 @@
 #include "tests/models/indexes/orders_fixture.h"
 #include "tests/support/bulk_data.h"
 #include "tests/support/cli_runner.h"
-#include "tests/support/front_port.h"
+#include "tests/support/port_forwarder.h"
 #include "tests/ui/support/shell_kit.h"
 
 #include <QApplication>
@@ -109,7 +109,7 @@ private slots:
         m_user->click("sure");
         m_user->click("applyChange");
         AWAIT_TEXT(notice(), "1,201 removed. It cannot be undone.");
-        AWAIT((pressUndo(), notice().contains("is not in the journal")));
+        AWAIT((pressUndo(), notice().contains("is not in the undo journal")));
     }
 
     void aJournalFullOfRunningChangesAsksAgain()
@@ -139,7 +139,7 @@ private slots:
     {
         TestServer other;
         other.run("ZADD", "k", 1, "z");
-        FrontPort tunnel(m_server->addUser("app", "~* +@all"));
+        PortForwarder tunnel(m_server->addUser("app", "~* +@all"));
         QCOMPARE(runCli(tunnel.login(), "remove k a --apply").status, 0);
         tunnel.pointAt(other.addUser("app", "~* +@all"));
         open("k", tunnel.login());

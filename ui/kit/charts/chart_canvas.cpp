@@ -20,20 +20,20 @@ namespace {
 
 constexpr int tickSpacing = 95;
 constexpr QMargins plotMargins{2, 14, 14, 0};
-/// Charts below each other leave the same room for their values, so that one time is at one place in all.
+/// Stacked charts reserve the same width for value labels, so that their time axes line up.
 constexpr double roomForValues = 54;
 /// How many pixels from the crosshair a sample may be, and still be read out.
 constexpr double pointerReach = 30;
 
-Ink inkOfMark(const QString& kind)
+Colour inkOfMark(const QString& kind)
 {
     if (kind == Mark::restart) {
-        return Ink::Danger;
+        return Colour::Danger;
     }
     if (kind == Mark::encoding) {
-        return Ink::Lease;
+        return Colour::Lease;
     }
-    return kind == Mark::sweep ? Ink::Warning : Ink::Good;
+    return kind == Mark::sweep ? Colour::Warning : Colour::Good;
 }
 
 double millisecondsOf(Instant time)
@@ -49,14 +49,14 @@ void setTicks(QCategoryAxis& axis, ScoreRange range, const QList<Tick>& ticks)
     axis.setRange(range.from, range.to);
     axis.setStartValue(range.from - range.width());
     for (Tick tick : ticks) {
-        // The axis tells its categories apart by their labels, and a time of day can come twice.
+        // The axis needs unique labels, and a time of day can occur twice.
         while (axis.categoriesLabels().contains(tick.label)) {
             tick.label += QChar(0x200B);
         }
         axis.append(tick.label, tick.score);
     }
-    axis.setLabelsColor(ink(Ink::Muted));
-    axis.setGridLineColor(ink(Ink::Line));
+    axis.setLabelsColor(themeColour(Colour::Muted));
+    axis.setGridLineColor(themeColour(Colour::Line));
 }
 
 void drawStretch(QPainter& painter, const QPolygonF& places, const QPen& pen)
@@ -97,17 +97,17 @@ ChartCanvas::ChartCanvas(Measure measure)
     chart()->addAxis(m_value, Qt::AlignLeft);
     for (QCategoryAxis* axis : {m_time, m_value}) {
         axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-        axis->setLabelsFont(face(Face::Small));
+        axis->setLabelsFont(themeFont(Font::Small));
         axis->setTruncateLabels(false);
         axis->setLineVisible(false);
     }
     m_time->setGridLineVisible(false);
 }
 
-void ChartCanvas::plot(const ChartPicture& picture)
+void ChartCanvas::plot(const ChartData& chartData)
 {
-    m_picture = picture;
-    const ScoreRange span{millisecondsOf(picture.from), millisecondsOf(picture.to)};
+    m_chartData = chartData;
+    const ScoreRange span{millisecondsOf(chartData.from), millisecondsOf(chartData.to)};
     const int plotWidth = std::max(width() - 60, 0);
     QList<Tick> times = axisTicks(span, ScoreCodec(), plotWidth / tickSpacing + 1);
     // Qt Charts would cut off a label that reaches past the right edge.
@@ -116,10 +116,10 @@ void ChartCanvas::plot(const ChartPicture& picture)
                labelWidth(tick.label) / 2;
     });
     setTicks(*m_time, span, times);
-    setTicks(*m_value, {picture.ticks.first().score, picture.ticks.last().score}, picture.ticks);
+    setTicks(*m_value, {chartData.ticks.first().score, chartData.ticks.last().score}, chartData.ticks);
     double widest = 0;
-    for (const Tick& tick : picture.ticks) {
-        widest = std::max(widest, labelWidth(tick.label, Face::Small));
+    for (const Tick& tick : chartData.ticks) {
+        widest = std::max(widest, labelWidth(tick.label, Font::Small));
     }
     chart()->setMargins(plotMargins + QMargins(qRound(std::max(roomForValues - widest, 0.0)), 0, 0, 0));
     viewport()->update();
@@ -135,38 +135,39 @@ Instant ChartCanvas::timeAt(double x) const
 {
     const QRectF plot = chart()->plotArea();
     const double share = std::clamp((x - plot.left()) / std::max(plot.width(), 1.0), 0.0, 1.0);
-    return m_picture.from + std::chrono::duration_cast<Duration>((m_picture.to - m_picture.from) * share);
+    return m_chartData.from +
+           std::chrono::duration_cast<Duration>((m_chartData.to - m_chartData.from) * share);
 }
 
 QString ChartCanvas::readOut() const
 {
     QStringList parts;
     std::optional<Instant> time;
-    for (const ChartLine& line : m_picture.lines) {
+    for (const ChartLine& line : m_chartData.lines) {
         if (const std::optional<SeriesPoint> point = pointAtCrosshair(line)) {
             parts.append(measureText(m_measure, point->value));
             time = time.value_or(point->time);
         }
     }
-    const bool spansDays = m_picture.to - m_picture.from > std::chrono::hours(20);
+    const bool spansDays = m_chartData.to - m_chartData.from > std::chrono::hours(20);
     return time ? parts.join(" / ") + " · " + (spansDays ? toDateTime(*time).toString("MMM d ") : QString()) +
                       zonedTimeText(*time)
                 : QString();
 }
 
-/// Tints the area under the first line. Its points are one to a pixel, because filling a jagged edge is slow.
+/// Tints the area under the first line, with one point per pixel because filling a jagged edge is slow.
 void ChartCanvas::drawBackground(QPainter* painter, const QRectF& /*exposed*/)
 {
-    if (m_picture.lines.isEmpty()) {
+    if (m_chartData.lines.isEmpty()) {
         return;
     }
     const QRectF plot = chart()->plotArea();
-    const ChartLine& line = m_picture.lines.constFirst();
+    const ChartLine& line = m_chartData.lines.constFirst();
     painter->save();
     painter->setClipRect(plot);
     painter->setRenderHint(QPainter::Antialiasing, false);
     painter->setPen(Qt::NoPen);
-    painter->setBrush(ink(line.colour, 0.12));
+    painter->setBrush(themeColour(line.colour, 0.12));
     for (const Stretch& stretch : line.stretches) {
         QPolygonF area{{placeOf(stretch.first()).x(), plot.bottom()}};
         for (const SeriesPoint& point : stretch) {
@@ -184,7 +185,7 @@ void ChartCanvas::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
 {
     painter->save();
     painter->setClipRect(chart()->plotArea().adjusted(-3, -3, 3, 3));
-    for (qsizetype line = 0; line < m_picture.lines.size(); ++line) {
+    for (qsizetype line = 0; line < m_chartData.lines.size(); ++line) {
         paintLine(*painter, line);
     }
     painter->restore();
@@ -210,12 +211,12 @@ QPointF ChartCanvas::placeOf(const SeriesPoint& point) const
             plot.bottom() - plot.height() * static_cast<double>(point.value) / m_value->max()};
 }
 
-/// By hand, because Qt Charts would need a series, of some 20 KB, for every stretch between two gaps.
+/// Painted manually, because Qt Charts would need a series of about 20 KB for every segment between gaps.
 void ChartCanvas::paintLine(QPainter& painter, qsizetype index) const
 {
-    const ChartLine& line = m_picture.lines.at(index);
+    const ChartLine& line = m_chartData.lines.at(index);
     const bool isMain = index == 0;
-    const QPen pen(ink(line.colour), isMain ? 2 : 1.4, strokeOf(index).style);
+    const QPen pen(themeColour(line.colour), isMain ? 2 : 1.4, strokeOf(index).style);
     std::optional<double> lastEnd;
     for (const Stretch& stretch : line.stretches) {
         QPolygonF places;
@@ -239,38 +240,38 @@ void ChartCanvas::paintPointers(QPainter& painter) const
     if (m_pointers.dragStart && m_pointers.crosshair) {
         const QRectF band(QPointF(xOf(*m_pointers.dragStart), plot.top()),
                           QPointF(xOf(*m_pointers.crosshair), plot.bottom()));
-        painter.fillRect(band.normalized(), ink(Ink::Accent, 0.14));
+        painter.fillRect(band.normalized(), themeColour(Colour::Accent, 0.14));
     }
-    if (m_pointers.moment && *m_pointers.moment >= m_picture.from && *m_pointers.moment <= m_picture.to) {
+    if (m_pointers.moment && *m_pointers.moment >= m_chartData.from && *m_pointers.moment <= m_chartData.to) {
         const double x = xOf(*m_pointers.moment);
-        painter.fillRect(QRectF(x - 1, plot.top(), 2, plot.height()), ink(Ink::Lease));
-        drawPill(painter, {x, plot.top()}, tr("then"), Ink::Lease, whole);
+        painter.fillRect(QRectF(x - 1, plot.top(), 2, plot.height()), themeColour(Colour::Lease));
+        drawPill(painter, {x, plot.top()}, tr("then"), Colour::Lease, whole);
     }
     if (m_pointers.crosshair) {
         const double x = xOf(*m_pointers.crosshair);
-        painter.fillRect(QRectF(x - 0.5, plot.top(), 1, plot.height()), ink(Ink::Muted, 0.7));
-        for (const ChartLine& line : m_picture.lines) {
+        painter.fillRect(QRectF(x - 0.5, plot.top(), 1, plot.height()), themeColour(Colour::Muted, 0.7));
+        for (const ChartLine& line : m_chartData.lines) {
             if (const std::optional<SeriesPoint> point = pointAtCrosshair(line)) {
-                drawDot(painter, placeOf(*point), 4, ink(line.colour));
+                drawDot(painter, placeOf(*point), 4, themeColour(line.colour));
             }
         }
         if (const QString text = readOut(); !text.isEmpty()) {
-            drawPill(painter, {x, plot.top()}, text, Ink::Muted, whole);
+            drawPill(painter, {x, plot.top()}, text, Colour::Muted, whole);
         }
     }
 }
 
-/// The last mark of each kind is named. Earlier ones are short, so that many do not hide the line.
+/// Labels the last mark of each kind. Earlier ones are short ticks, so that they do not hide the line.
 void ChartCanvas::paintMarks(QPainter& painter) const
 {
     const QRectF plot = chart()->plotArea();
     QSet<QString> named;
-    for (const Mark& mark : QList<Mark>(m_picture.marks.rbegin(), m_picture.marks.rend())) {
-        const Ink colour = inkOfMark(mark.kind);
+    for (const Mark& mark : QList<Mark>(m_chartData.marks.rbegin(), m_chartData.marks.rend())) {
+        const Colour colour = inkOfMark(mark.kind);
         const bool isLast = !named.contains(mark.kind);
         const double x = placeOf({mark.time, 0}).x();
         const double height = isLast ? plot.height() : 7;
-        painter.fillRect(QRectF(x - 0.6, plot.bottom() - height, 1.2, height), ink(colour));
+        painter.fillRect(QRectF(x - 0.6, plot.bottom() - height, 1.2, height), themeColour(colour));
         if (isLast) {
             const QString label = tr("last %1").arg(mark.kind);
             const bool fitsLeft = x - plot.left() > labelWidth(label) + 8;
@@ -284,12 +285,12 @@ void ChartCanvas::paintMarks(QPainter& painter) const
 
 void ChartCanvas::paintPlannedMaximum(QPainter& painter) const
 {
-    if (m_picture.plannedMaximum) {
+    if (m_chartData.plannedMaximum) {
         const QRectF plot = chart()->plotArea();
-        const double y = placeOf({m_picture.from, *m_picture.plannedMaximum}).y();
-        painter.setPen(QPen(ink(Ink::Danger), 1, Qt::DashLine));
+        const double y = placeOf({m_chartData.from, *m_chartData.plannedMaximum}).y();
+        painter.setPen(QPen(themeColour(Colour::Danger), 1, Qt::DashLine));
         painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y));
-        drawLabel(painter, {plot.left() + 4, y - 8}, Qt::AlignLeft, tr("planned maximum"), Ink::Danger);
+        drawLabel(painter, {plot.left() + 4, y - 8}, Qt::AlignLeft, tr("planned maximum"), Colour::Danger);
     }
 }
 
@@ -297,7 +298,7 @@ QString ChartCanvas::markTextAt(double x) const
 {
     QString text;
     double distance = 6;
-    for (const Mark& mark : m_picture.marks) {
+    for (const Mark& mark : m_chartData.marks) {
         if (const double away = std::abs(placeOf({mark.time, 0}).x() - x); away < distance) {
             distance = away;
             text = tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text);
@@ -311,11 +312,11 @@ void ChartCanvas::paintGap(QPainter& painter, double left, double right) const
     QRectF gap = chart()->plotArea();
     gap.setLeft(left);
     gap.setRight(right);
-    painter.fillRect(gap, ink(Ink::Faint, 0.16));
+    painter.fillRect(gap, themeColour(Colour::Faint, 0.16));
     const QString label = tr("no samples");
     if (gap.width() > labelWidth(label) + 6) {
         // At the top, because the mark of a restart usually lies in a gap, and is named at the bottom.
-        drawLabel(painter, {gap.center().x(), gap.top() + 16}, Qt::AlignHCenter, label, Ink::Muted);
+        drawLabel(painter, {gap.center().x(), gap.top() + 16}, Qt::AlignHCenter, label, Colour::Muted);
     }
 }
 
@@ -323,11 +324,11 @@ std::optional<SeriesPoint> ChartCanvas::pointAtCrosshair(const ChartLine& line) 
 {
     std::optional<SeriesPoint> nearest;
     auto distance = std::chrono::duration_cast<Duration>(
-        (m_picture.to - m_picture.from) * (pointerReach / std::max(chart()->plotArea().width(), 1.0)));
+        (m_chartData.to - m_chartData.from) * (pointerReach / std::max(chart()->plotArea().width(), 1.0)));
     for (const Stretch& stretch : m_pointers.crosshair ? line.stretches : QList<Stretch>()) {
         for (const SeriesPoint& point : stretch) {
             const Duration away = std::chrono::abs(point.time - *m_pointers.crosshair);
-            if (away < distance && point.time >= m_picture.from && point.time <= m_picture.to) {
+            if (away < distance && point.time >= m_chartData.from && point.time <= m_chartData.to) {
                 distance = away;
                 nearest = point;
             }

@@ -2,7 +2,7 @@
 
 // The only place that knows Qt Charts, so that it can be replaced.
 
-#include "ui/kit/charts/chart_picture.h"
+#include "ui/kit/charts/chart_data.h"
 
 #include <QChartView>
 
@@ -17,11 +17,11 @@ class ChartCanvas : public QChartView {
 public:
     explicit ChartCanvas(history::Measure measure);
 
-    void plot(const ChartPicture& picture);
+    void plot(const ChartData& chartData);
     void setPointers(const ChartPointers& pointers);
 
-    [[nodiscard]] const ChartPicture& picture() const { return m_picture; }
-    /// Kept within the time that is shown.
+    [[nodiscard]] const ChartData& chartData() const { return m_chartData; }
+    /// Clamped to the visible time range.
     [[nodiscard]] Instant timeAt(double x) const;
     /// The values at the crosshair. Empty if no sample is near.
     [[nodiscard]] QString readOut() const;
@@ -44,7 +44,7 @@ private:
     history::Measure m_measure;
     QCategoryAxis* m_time;
     QCategoryAxis* m_value;
-    ChartPicture m_picture;
+    ChartData m_chartData;
     ChartPointers m_pointers;
 };
 

@@ -2,8 +2,8 @@
 
 #include "models/history/value_axis.h"
 #include "ui/kit/charts/chart_canvas.h"
-#include "ui/kit/charts/chart_words.h"
-#include "ui/kit/widgets/accessible_picture.h"
+#include "ui/kit/charts/chart_text.h"
+#include "ui/kit/widgets/accessible_chart.h"
 #include "ui/kit/widgets/controls.h"
 
 #include <QMouseEvent>
@@ -14,10 +14,10 @@ using namespace history;
 
 namespace {
 
-constexpr int fewestPoints = 300;
-constexpr int mostPoints = 2000;
+constexpr int minPoints = 300;
+constexpr int maxPoints = 2000;
 /// A maximum far above the samples would flatten their line.
-constexpr qint64 farthestMaximum = 10;
+constexpr qint64 maxLimitToPeakRatio = 10;
 constexpr double wheelNotch = 120;
 /// The margins of the card and its heading, and the gap between title and value.
 constexpr int headingPadding = 34;
@@ -39,7 +39,7 @@ std::optional<qint64> latestOf(const QList<Period>& periods, Measure measure)
 bool comesNear(const QList<Period>& periods, Measure measure, std::optional<qint64> maximum)
 {
     return maximum && std::any_of(periods.begin(), periods.end(), [&](const Period& period) {
-               return period[measure] && period[measure]->high * farthestMaximum >= *maximum;
+               return period[measure] && period[measure]->high * maxLimitToPeakRatio >= *maximum;
            });
 }
 
@@ -55,12 +55,12 @@ QString chartTitle(Measure measure)
     case Measure::Overdue:
         return tr("Overdue");
     case Measure::Lateness:
-        return tr("Oldest lateness");
+        return tr("Maximum lateness");
     case Measure::LatencyMedian:
     case Measure::LatencyP99:
-        return tr("Latency from here");
+        return tr("Round-trip latency");
     case Measure::ReplyBytes:
-        return tr("Reply of 100 members");
+        return tr("Reply size, 100 members");
     case Measure::ServerUsed:
     case Measure::ServerMax:
         break;
@@ -74,10 +74,11 @@ HistoryChart::HistoryChart(Measure measure)
 {
     setObjectName(chartName(measure));
     setProperty("surface", "card");
-    presentAsPicture(*this, [this] { return lineWords(picture().lines.value(0).stretches, m_measure); });
+    presentAsChart(*this,
+                   [this] { return lineDescription(chartData().lines.value(0).stretches, m_measure); });
     setAccessibleName(chartTitle(measure));
-    m_title->setFont(face(Face::SmallStrong));
-    m_latest->setFont(face(Face::SmallStrong));
+    m_title->setFont(themeFont(Font::SmallStrong));
+    m_latest->setFont(themeFont(Font::SmallStrong));
     m_latest->setAlignment(Qt::AlignRight);
     m_latest->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QHBoxLayout* heading = row({m_title, m_latest});
@@ -111,31 +112,31 @@ void HistoryChart::plot(const QList<QList<Period>>& keys, const QList<Mark>& mar
     m_latest->setToolTip(m_latest->text() == latest ? QString() : plainToolTip(latest));
     setAccessibleName(m_title->text() + ": " + latest);
 
-    ChartPicture picture{.from = from, .to = to, .lines = linesOf(keys), .marks = marks};
+    ChartData chartData{.from = from, .to = to, .lines = linesOf(keys), .marks = marks};
     QList<Stretch> toFit;
-    for (const ChartLine& line : std::as_const(picture.lines)) {
+    for (const ChartLine& line : std::as_const(chartData.lines)) {
         toFit += line.stretches;
     }
     if (comesNear(own, m_measure, m_plannedMaximum)) {
-        picture.plannedMaximum = m_plannedMaximum;
+        chartData.plannedMaximum = m_plannedMaximum;
         toFit.append(Stretch{{from, *m_plannedMaximum}});
     }
-    picture.ticks = valueTicks(toFit, m_measure, height() > 220 ? 4 : 2);
-    m_canvas->plot(picture);
+    chartData.ticks = valueTicks(toFit, m_measure, height() > 220 ? 4 : 2);
+    m_canvas->plot(chartData);
 }
 
 QList<ChartLine> HistoryChart::linesOf(const QList<QList<Period>>& keys) const
 {
     const QList<Period> own = keys.value(0);
     // More points than pixels only make the line thick and slow to paint.
-    const int points = std::clamp(width(), fewestPoints, mostPoints);
+    const int points = std::clamp(width(), minPoints, maxPoints);
     QList<ChartLine> lines{{keyInks.front(), seriesOf(own, m_measure, points)}};
     if (m_measure == Measure::LatencyMedian) {
-        return lines << ChartLine{Ink::Muted, seriesOf(own, Measure::LatencyP99, points)};
+        return lines << ChartLine{Colour::Muted, seriesOf(own, Measure::LatencyP99, points)};
     }
     if (m_measure == Measure::ServerUsed) {
         return comesNear(own, m_measure, latestOf(own, Measure::ServerMax))
-                   ? lines << ChartLine{Ink::Muted, seriesOf(own, Measure::ServerMax, points)}
+                   ? lines << ChartLine{Colour::Muted, seriesOf(own, Measure::ServerMax, points)}
                    : lines;
     }
     for (qsizetype key = 1; key < keys.size() && key < std::ssize(keyInks); ++key) {
@@ -147,11 +148,11 @@ QList<ChartLine> HistoryChart::linesOf(const QList<QList<Period>>& keys) const
 QString HistoryChart::latestText(const QList<Period>& periods) const
 {
     if (m_measure == Measure::Bytes && !periods.isEmpty() && !periods.last()[m_measure]) {
-        return tr("unknown: %1").arg(m_memoryObstacle);
+        return tr("unknown: %1").arg(m_memoryUnknownReason);
     }
     const std::optional<qint64> latest = latestOf(periods, m_measure);
     if (!latest) {
-        return m_excuse.isEmpty() ? tr("no samples") : m_excuse;
+        return m_emptyText.isEmpty() ? tr("no samples") : m_emptyText;
     }
     QString text = measureText(m_measure, *latest);
     if (m_measure == Measure::LatencyMedian) {
@@ -163,7 +164,7 @@ QString HistoryChart::latestText(const QList<Period>& periods) const
         most && m_measure == Measure::ServerUsed) {
         text = tr("%1 of %2").arg(text, measureText(m_measure, *most));
     }
-    // What a thinned period keeps is not its last value.
+    // A thinned period stores its extremes, not its last value.
     const std::optional<Extremes>& last = periods.last()[m_measure];
     return last && last->low != last->high ? tr("up to %1").arg(text) : text;
 }
@@ -173,9 +174,9 @@ void HistoryChart::setPointers(const ChartPointers& pointers)
     m_canvas->setPointers(pointers);
 }
 
-const ChartPicture& HistoryChart::picture() const
+const ChartData& HistoryChart::chartData() const
 {
-    return m_canvas->picture();
+    return m_canvas->chartData();
 }
 
 QString HistoryChart::readOut() const

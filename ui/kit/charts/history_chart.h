@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/kit/charts/chart_picture.h"
+#include "ui/kit/charts/chart_data.h"
 
 #include <QFrame>
 
@@ -10,10 +10,11 @@ namespace scoreline::inline kit {
 
 class ChartCanvas;
 
-/// The colours of the open key and of the keys that are laid over it.
-inline constexpr std::array keyInks{Ink::Accent, Ink::Good, Ink::Warning, Ink::Lease, Ink::Danger};
+/// The colours of the open key and its overlays.
+inline constexpr std::array keyInks{Colour::Accent, Colour::Good, Colour::Warning, Colour::Lease,
+                                    Colour::Danger};
 
-/// The measures that have a chart. The p99 shares the median's, and maxmemory that of the used memory.
+/// The measures that have a chart. The p99 is drawn with the median, and maxmemory with the used memory.
 inline constexpr std::array chartedMeasures{history::Measure::Members,       history::Measure::Bytes,
                                             history::Measure::Overdue,       history::Measure::Lateness,
                                             history::Measure::LatencyMedian, history::Measure::ReplyBytes,
@@ -21,7 +22,7 @@ inline constexpr std::array chartedMeasures{history::Measure::Members,       his
 
 QString chartTitle(history::Measure measure);
 
-/// One measure over time, on a card. A missed sample is a gap. It reports gestures, and moves nothing itself.
+/// One measure over time, on a card. A missed sample is a gap. It only reports gestures; its owner zooms.
 class HistoryChart : public QFrame {
     Q_OBJECT
 
@@ -36,25 +37,25 @@ public:
               Instant to);
     /// Drawn from the next plot() on, once the samples have reached a tenth of it.
     void setPlannedMaximum(std::optional<qint64> value) { m_plannedMaximum = value; }
-    /// Stands in for the latest value when there is none.
-    void setExcuse(const QString& excuse) { m_excuse = excuse; }
+    /// Shown in place of the latest value when there is none.
+    void setEmptyText(const QString& emptyText) { m_emptyText = emptyText; }
     /// Why a sample has no size.
-    void setMemoryObstacle(const QString& obstacle) { m_memoryObstacle = obstacle; }
+    void setMemoryUnknownReason(const QString& obstacle) { m_memoryUnknownReason = obstacle; }
     void setPointers(const ChartPointers& pointers);
-    /// Otherwise the wheel scrolls the page.
+    /// If false, the wheel scrolls the page.
     void setTakesWheel(bool takes) { m_takesWheel = takes; }
 
     [[nodiscard]] history::Measure measure() const { return m_measure; }
-    [[nodiscard]] const ChartPicture& picture() const;
+    [[nodiscard]] const ChartData& chartData() const;
     /// The marks that are drawn.
-    [[nodiscard]] const QList<history::Mark>& marks() const { return picture().marks; }
+    [[nodiscard]] const QList<history::Mark>& marks() const { return chartData().marks; }
     /// The values at the crosshair.
     [[nodiscard]] QString readOut() const;
-    /// The widget that takes the pointer.
+    /// The widget that receives mouse events.
     [[nodiscard]] QWidget* plotWidget() const;
 
 signals:
-    /// Nothing when the pointer has left.
+    /// `nullopt` when the pointer has left.
     void pointed(std::optional<scoreline::Instant> time);
     void pressed(scoreline::Instant time);
     void released(scoreline::Instant time);
@@ -71,8 +72,8 @@ private:
 
     history::Measure m_measure;
     std::optional<qint64> m_plannedMaximum;
-    QString m_excuse;
-    QString m_memoryObstacle;
+    QString m_emptyText;
+    QString m_memoryUnknownReason;
     bool m_takesWheel = false;
     QLabel* m_title;
     QLabel* m_latest;

@@ -7,7 +7,7 @@
 
 namespace scoreline::inline kit {
 
-/// What tells a chart's lines apart where their colours do not.
+/// Line styles that distinguish a chart's lines without relying on colour.
 struct Stroke {
     Qt::PenStyle style;
     /// For a legend.

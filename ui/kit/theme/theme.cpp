@@ -52,14 +52,14 @@ QByteArray resource(const QString& path)
 
 QPalette themePalette()
 {
-    QPalette palette(ink(Ink::Panel), ink(Ink::Window));
-    const std::initializer_list<std::pair<QPalette::ColorRole, Ink>> roles = {
-        {QPalette::WindowText, Ink::Text},       {QPalette::Text, Ink::Text},
-        {QPalette::ButtonText, Ink::Text},       {QPalette::Base, Ink::Panel},
-        {QPalette::PlaceholderText, Ink::Muted}, {QPalette::Highlight, Ink::Selection},
-        {QPalette::HighlightedText, Ink::Text},  {QPalette::Link, Ink::Accent}};
+    QPalette palette(themeColour(Colour::Panel), themeColour(Colour::Window));
+    const std::initializer_list<std::pair<QPalette::ColorRole, Colour>> roles = {
+        {QPalette::WindowText, Colour::Text},       {QPalette::Text, Colour::Text},
+        {QPalette::ButtonText, Colour::Text},       {QPalette::Base, Colour::Panel},
+        {QPalette::PlaceholderText, Colour::Muted}, {QPalette::Highlight, Colour::Selection},
+        {QPalette::HighlightedText, Colour::Text},  {QPalette::Link, Colour::Accent}};
     for (const auto& [role, name] : roles) {
-        palette.setColor(role, ink(name));
+        palette.setColor(role, themeColour(name));
     }
     return palette;
 }
@@ -69,7 +69,7 @@ QString themeStyleSheet()
     QString sheet = QString::fromUtf8(resource("themes/style.qss"));
     for (std::size_t index = 0; index < swatches.size(); ++index) {
         sheet.replace(QRegularExpression(QStringLiteral("@%1\\b").arg(swatches.at(index).name)),
-                      ink(static_cast<Ink>(index)).name());
+                      themeColour(static_cast<Colour>(index)).name());
     }
     return sheet.replace("@theme", state().isDark ? "dark" : "light");
 }
@@ -82,7 +82,7 @@ void applyTheme(ThemeChoice choice)
     if (!theme.systemIsDark) {
         theme.systemIsDark = QApplication::palette().window().color().lightness() < 128;
         QApplication::setStyle("Fusion");
-        QApplication::setFont(face(Face::Body));
+        QApplication::setFont(themeFont(Font::Body));
     }
     theme.choice = choice;
     theme.isDark = choice == ThemeChoice::System ? *theme.systemIsDark : choice == ThemeChoice::Dark;
@@ -95,7 +95,7 @@ ThemeChoice themeChoice()
     return state().choice;
 }
 
-QColor ink(Ink name, double opacity)
+QColor themeColour(Colour name, double opacity)
 {
     const Swatch& swatch = swatches.at(static_cast<std::size_t>(name));
     QColor colour(state().isDark ? swatch.dark : swatch.light);
@@ -103,26 +103,27 @@ QColor ink(Ink name, double opacity)
     return colour;
 }
 
-QFont face(Face name)
+QFont themeFont(Font name)
 {
     QFont font;
-    // All of these have tabular digits without a font feature, which Qt 6.4 cannot switch on.
-    font.setFamilies(name == Face::Code
+    // All of these have tabular digits by default; Qt 6.4 cannot switch on font features.
+    font.setFamilies(name == Font::Code
                          ? QStringList{"DejaVu Sans Mono", "Menlo", "monospace"}
                          : QStringList{"Roboto", "Noto Sans", "Helvetica Neue", "DejaVu Sans"});
     font.setHintingPreference(QFont::PreferVerticalHinting);
-    const bool isSmall = name == Face::Small || name == Face::SmallStrong || name == Face::Code;
+    const bool isSmall = name == Font::Small || name == Font::SmallStrong || name == Font::Code;
     const int bodySize = isSmall ? 12 : 14;
-    font.setPixelSize(name == Face::Title ? 17 : bodySize);
-    if (name == Face::Strong || name == Face::SmallStrong || name == Face::Title) {
+    font.setPixelSize(name == Font::Title ? 17 : bodySize);
+    if (name == Font::Strong || name == Font::SmallStrong || name == Font::Title) {
         font.setWeight(QFont::DemiBold);
     }
     return font;
 }
 
-QPixmap iconPixmap(const QString& name, Ink colour, int size)
+QPixmap iconPixmap(const QString& name, Colour colour, int size)
 {
-    const QString cacheKey = QStringLiteral("%1 %2 %3").arg(name, ink(colour).name(), QString::number(size));
+    const QString cacheKey =
+        QStringLiteral("%1 %2 %3").arg(name, themeColour(colour).name(), QString::number(size));
     QPixmap pixmap;
     if (!QPixmapCache::find(cacheKey, &pixmap)) {
         const double ratio = qApp->devicePixelRatio();
@@ -130,8 +131,8 @@ QPixmap iconPixmap(const QString& name, Ink colour, int size)
         pixmap.fill(Qt::transparent);
         {
             QPainter painter(&pixmap);
-            QSvgRenderer(
-                resource("icons/" + name + ".svg").replace("currentColor", ink(colour).name().toUtf8()))
+            QSvgRenderer(resource("icons/" + name + ".svg")
+                             .replace("currentColor", themeColour(colour).name().toUtf8()))
                 .render(&painter);
         }
         pixmap.setDevicePixelRatio(ratio);

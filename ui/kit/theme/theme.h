@@ -9,7 +9,7 @@ namespace scoreline::inline kit {
 enum class ThemeChoice { System, Light, Dark };
 
 /// The named colours. Each has a light and a dark value.
-enum class Ink {
+enum class Colour {
     Window,
     Panel,
     Hover,
@@ -35,12 +35,12 @@ enum class Ink {
 void applyTheme(ThemeChoice choice);
 ThemeChoice themeChoice();
 
-QColor ink(Ink name, double opacity = 1);
+QColor themeColour(Colour name, double opacity = 1);
 
-enum class Face { Body, Strong, Title, Small, SmallStrong, Code };
-QFont face(Face name);
+enum class Font { Body, Strong, Title, Small, SmallStrong, Code };
+QFont themeFont(Font name);
 
 /// An icon from resources/icons, in one colour.
-QPixmap iconPixmap(const QString& name, Ink colour, int size = 16);
+QPixmap iconPixmap(const QString& name, Colour colour, int size = 16);
 
 } // namespace scoreline::inline kit

@@ -6,7 +6,7 @@
 
 namespace scoreline::inline kit {
 
-/// What differs between a lane's last two pictures, for the short time in which it is shown.
+/// The differences between a lane's last two densities, which are highlighted briefly.
 struct DensityChanges {
     struct Column {
         ScoreRange range;
@@ -14,7 +14,7 @@ struct DensityChanges {
         qint64 after = 0;
     };
 
-    /// Only what both pictures cover counts, so that a pan is not taken for arrivals.
+    /// Compares only the range that both cover, so that panning is not mistaken for new members.
     static DensityChanges between(const Density& before, const Density& after);
 
     [[nodiscard]] bool isEmpty() const;
@@ -24,7 +24,7 @@ struct DensityChanges {
     QList<Member> arrived;
     QList<Member> departed;
     QList<Column> columns;
-    /// The earlier picture, if one is made of columns and the other of marks. It fades into the later one.
+    /// The earlier density, if one is drawn as columns and the other as marks. It fades into the later one.
     std::optional<Density> outgoing;
     QElapsedTimer age;
 };

@@ -2,45 +2,45 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/keys/timeline/telling_label.h"
+#include "models/keys/timeline/job_label.h"
 #include "ui/kit/timeline/flat_fill.h"
 
 namespace scoreline::inline kit {
 namespace {
 
 constexpr double captionHeight = 24;
-constexpr double leastHeightForCaptions = 16;
-/// Room for the count of a heap of dots, to its left.
-constexpr double heapCountWidth = 30;
+constexpr double minHeightForCaptions = 16;
+/// Room for the count to the left of a cluster of dots.
+constexpr double clusterCountWidth = 30;
 constexpr double markRowHeight = 22;
 constexpr double markRadius = 4.5;
 constexpr double labelGap = 9;
 constexpr double pickRadius = 9;
 constexpr double cutoffTint = 0.08;
-constexpr double widestLabel = 170;
+constexpr double maxLabelWidth = 170;
 /// Keeps a lone member from looking like a peak.
-constexpr qint64 leastScaleCount = 3;
+constexpr qint64 minScaleCount = 3;
 
 QString markLabel(const QByteArray& name)
 {
-    const QFontMetricsF metrics(face(Face::Small));
-    if (const std::optional<QString> label = tellingLabel(name)) {
-        return metrics.elidedText(*label, Qt::ElideMiddle, widestLabel);
+    const QFontMetricsF metrics(themeFont(Font::Small));
+    if (const std::optional<QString> label = jsonJobLabel(name)) {
+        return metrics.elidedText(*label, Qt::ElideMiddle, maxLabelWidth);
     }
     const QString text = name.isEmpty() ? QStringLiteral("\"\"") : displayText(name.left(80));
-    return metrics.elidedText(text, Qt::ElideRight, widestLabel);
+    return metrics.elidedText(text, Qt::ElideRight, maxLabelWidth);
 }
 
-/// To the left of the heap's first dot, or else to the right of its last.
-void drawHeapCount(QPainter& painter, qint64 count, QPointF firstDot, double lastX, const QRectF& area)
+/// Draws to the left of the cluster's first dot, or else to the right of its last.
+void drawClusterCount(QPainter& painter, qint64 count, QPointF firstDot, double lastX, const QRectF& area)
 {
     const QString text = tr("%1×").arg(count);
-    const bool fitsLeft = firstDot.x() - labelGap - labelWidth(text, Face::SmallStrong) >= area.left();
+    const bool fitsLeft = firstDot.x() - labelGap - labelWidth(text, Font::SmallStrong) >= area.left();
     drawLabel(painter, {fitsLeft ? firstDot.x() - labelGap : lastX + labelGap, firstDot.y() - 2},
-              fitsLeft ? Qt::AlignRight : Qt::AlignLeft, text, Ink::Muted, Face::SmallStrong);
+              fitsLeft ? Qt::AlignRight : Qt::AlignLeft, text, Colour::Muted, Font::SmallStrong);
 }
 
-QString offSideText(const QString& form, qint64 count, const QString& infiniteForm, qint64 infinite)
+QString offScreenText(const QString& form, qint64 count, const QString& infiniteForm, qint64 infinite)
 {
     QStringList parts;
     if (count > infinite) {
@@ -64,7 +64,7 @@ void DensityLane::clear()
 void DensityLane::setDensity(Density density)
 {
     DensityChanges changes = DensityChanges::between(m_density, density);
-    // A read that finds nothing new lets the last changes fade out in peace.
+    // A read that finds no changes does not interrupt the fade-out of the previous ones.
     if (!changes.isEmpty() || density.step != m_density.step) {
         m_changes = std::move(changes);
     }
@@ -77,19 +77,19 @@ void DensityLane::paint(QPainter& painter, const LaneFrame& frame) const
         QRectF tinted = frame.area;
         tinted.setRight(std::max(frame.scale.xOf(*m_cutoff), tinted.left()));
         painter.setRenderHint(QPainter::Antialiasing, false);
-        painter.fillRect(tinted, ink(m_style.before, cutoffTint));
+        painter.fillRect(tinted, themeColour(m_style.before, cutoffTint));
         painter.setRenderHint(QPainter::Antialiasing);
     }
     const double fading = m_changes.outgoing ? m_changes.strength() : 0;
-    const auto paintPicture = [&](const Density& density, double opacity) {
+    const auto paintDensity = [&](const Density& density, double opacity) {
         painter.setOpacity(opacity);
         paintColumns(painter, density, frame);
         paintMarks(painter, density, frame);
     };
     if (fading > 0) {
-        paintPicture(*m_changes.outgoing, fading);
+        paintDensity(*m_changes.outgoing, fading);
     }
-    paintPicture(m_density, 1 - fading);
+    paintDensity(m_density, 1 - fading);
     painter.setOpacity(1);
     paintPulses(painter, frame);
 }
@@ -162,7 +162,7 @@ QList<DensityLane::PlacedMark> DensityLane::placeMarks(const Density& density, c
     return placed;
 }
 
-Ink DensityLane::inkAt(double score, const LaneFrame& frame) const
+Colour DensityLane::colourAt(double score, const LaneFrame& frame) const
 {
     const std::optional<double> split = m_cutoff ? m_cutoff : frame.now;
     return split && score <= *split ? m_style.before : m_style.after;
@@ -171,13 +171,13 @@ Ink DensityLane::inkAt(double score, const LaneFrame& frame) const
 void DensityLane::paintColumns(QPainter& painter, const Density& density, const LaneFrame& frame) const
 {
     const Histogram& histogram = density.histogram;
-    const auto isInSight = [&](ScoreRange column) {
+    const auto isInView = [&](ScoreRange column) {
         return column.to > frame.scale.range.from && column.from < frame.scale.range.to;
     };
-    qint64 tallest = leastScaleCount;
+    qint64 tallest = minScaleCount;
     for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
         tallest = std::max(
-            tallest, isInSight({histogram.edges[bin], histogram.edges[bin + 1]}) ? histogram.counts[bin] : 0);
+            tallest, isInView({histogram.edges[bin], histogram.edges[bin + 1]}) ? histogram.counts[bin] : 0);
     }
     const auto scaled = [this](qint64 count) {
         return m_isLogarithmic ? std::log1p(static_cast<double>(count)) : static_cast<double>(count);
@@ -187,8 +187,8 @@ void DensityLane::paintColumns(QPainter& painter, const Density& density, const 
         return frame.area.bottom() - (count == 0 ? 0 : std::max(room * scaled(count) / scaled(tallest), 2.0));
     };
     const auto fill = [&](ScoreRange column, qint64 low, qint64 high, const QColor& colour) {
-        if (high > low && isInSight(column)) {
-            // Cut by hand, because an SVG file ignores the painter's clip.
+        if (high > low && isInView(column)) {
+            // Clipped manually, because SVG output ignores the painter's clip.
             const double left = std::max(frame.scale.xOf(column.from), frame.area.left());
             const double width = frame.scale.xOf(column.to) - left;
             fillColumn(painter,
@@ -199,17 +199,20 @@ void DensityLane::paintColumns(QPainter& painter, const Density& density, const 
     };
     for (qsizetype bin = 0; bin < histogram.counts.size(); ++bin) {
         const ScoreRange column{histogram.edges[bin], histogram.edges[bin + 1]};
-        fill(column, 0, histogram.counts[bin], ink(inkAt(std::midpoint(column.from, column.to), frame)));
+        fill(column, 0, histogram.counts[bin],
+             themeColour(colourAt(std::midpoint(column.from, column.to), frame)));
     }
-    // What a column has gained lights up, and what it has lost lingers as a shadow.
+    // A column's gain is highlighted, and its loss fades out as a shadow.
     const double strength = m_changes.strength();
     for (const DensityChanges::Column& column :
          strength > 0 ? m_changes.columns : QList<DensityChanges::Column>()) {
         const double middle = std::midpoint(column.range.from, column.range.to);
-        const QColor ground = mixed(ink(m_style.before), m_cutoff && middle <= *m_cutoff ? cutoffTint : 0);
+        const QColor ground =
+            blended(themeColour(m_style.before), m_cutoff && middle <= *m_cutoff ? cutoffTint : 0);
         fill(column.range, column.before, column.after,
-             mixed(ink(Ink::Text), strength * 0.8, ink(inkAt(middle, frame))));
-        fill(column.range, column.after, column.before, mixed(ink(Ink::Faint), strength, ground));
+             blended(themeColour(Colour::Text), strength * 0.8, themeColour(colourAt(middle, frame))));
+        fill(column.range, column.after, column.before,
+             blended(themeColour(Colour::Faint), strength, ground));
     }
 }
 
@@ -220,8 +223,8 @@ void DensityLane::paintPulses(QPainter& painter, const LaneFrame& frame) const
     for (const Member& member : strength > 0 ? m_changes.arrived + m_changes.departed : QList<Member>()) {
         const bool arrives = m_changes.arrived.contains(member);
         const double radius = markRadius + 10 * (arrives ? strength : 1 - strength);
-        painter.setPen(
-            QPen(ink(arrives ? Ink::Good : Ink::Muted, strength), 2, arrives ? Qt::SolidLine : Qt::DotLine));
+        painter.setPen(QPen(themeColour(arrives ? Colour::Good : Colour::Muted, strength), 2,
+                            arrives ? Qt::SolidLine : Qt::DotLine));
         painter.drawEllipse(placeOf(member, frame), radius, radius);
     }
 }
@@ -236,28 +239,28 @@ void DensityLane::paintMarks(QPainter& painter, const Density& density, const La
         return;
     }
     for (const PlacedMark& mark : marks) {
-        painter.setPen(ink(inkAt(mark.member.score, frame), 0.35));
+        painter.setPen(themeColour(colourAt(mark.member.score, frame), 0.35));
         painter.drawLine(mark.point, QPointF(mark.point.x(), frame.area.bottom()));
     }
     for (const PlacedMark& mark : marks) {
-        drawDot(painter, mark.point, markRadius, ink(inkAt(mark.member.score, frame)));
+        drawDot(painter, mark.point, markRadius, themeColour(colourAt(mark.member.score, frame)));
         drawLabel(painter, mark.point + QPointF(mark.labelOnLeft ? -labelGap : labelGap, 0),
-                  mark.labelOnLeft ? Qt::AlignRight : Qt::AlignLeft, mark.label, Ink::Text);
+                  mark.labelOnLeft ? Qt::AlignRight : Qt::AlignLeft, mark.label, Colour::Text);
     }
-    // Dots that hide each other say how many they are.
+    // Overlapping dots are labelled with their count.
     for (qsizetype first = 0; first < marks.size();) {
         qsizetype end = first + 1;
         qint64 count = marks[first].isCrowdedOut ? 1 : 0;
-        // A heap takes in its near neighbours, whose own count would be written over it.
+        // A cluster absorbs its near neighbours, whose own count would be drawn over it.
         const auto isNear = [&] {
             return marks[end].point.x() - marks[first].point.x() <
-                   (count > 1 ? heapCountWidth : 2 * markRadius);
+                   (count > 1 ? clusterCountWidth : 2 * markRadius);
         };
         for (; count > 0 && end < marks.size() && isNear(); ++end) {
             count += marks[end].isCrowdedOut ? 1 : 0;
         }
         if (count > 1) {
-            drawHeapCount(painter, count, marks[first].point, marks[end - 1].point.x(), frame.area);
+            drawClusterCount(painter, count, marks[first].point, marks[end - 1].point.x(), frame.area);
         }
         first = end;
     }
@@ -265,35 +268,35 @@ void DensityLane::paintMarks(QPainter& painter, const Density& density, const La
 
 void DensityLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
 {
-    if (frame.area.height() < leastHeightForCaptions) {
+    if (frame.area.height() < minHeightForCaptions) {
         return;
     }
-    // A low lane's captions move up, to stay clear of its marks.
+    // A short lane's captions move up, to stay clear of its marks.
     const double y = frame.area.top() + std::clamp(frame.area.height() / 3.6, 8.0, captionHeight / 2);
-    const QString earlier = offSideText(tr("%1 earlier"), m_density.countBefore(frame.scale.range.from),
-                                        tr("%1 at −∞"), m_density.atMinusInfinity);
+    const QString earlier = offScreenText(tr("%1 earlier"), m_density.countBefore(frame.scale.range.from),
+                                          tr("%1 at −∞"), m_density.atMinusInfinity);
     const QString later =
-        offSideText(tr("%1 later"), m_density.total - m_density.countBefore(frame.scale.range.to),
-                    tr("%1 at +∞"), m_density.atInfinity);
+        offScreenText(tr("%1 later"), m_density.total - m_density.countBefore(frame.scale.range.to),
+                      tr("%1 at +∞"), m_density.atInfinity);
     double freeFrom = frame.area.left() + 8;
     double freeTo = frame.area.right() - 8;
-    // On a plate, because a low lane's columns reach up to here.
-    const auto drawOffSide = [&](double left, const QString& text) {
-        painter.fillRect(QRectF(left - 3, y - 7, labelWidth(text) + 6, 14), ink(Ink::Panel, 0.85));
-        drawLabel(painter, {left, y}, Qt::AlignLeft, text, Ink::Muted);
+    // Drawn on a background, because a short lane's columns reach this high.
+    const auto drawOffScreenCount = [&](double left, const QString& text) {
+        painter.fillRect(QRectF(left - 3, y - 7, labelWidth(text) + 6, 14), themeColour(Colour::Panel, 0.85));
+        drawLabel(painter, {left, y}, Qt::AlignLeft, text, Colour::Muted);
     };
     if (!earlier.isEmpty()) {
-        drawOffSide(freeFrom, "← " + earlier);
+        drawOffScreenCount(freeFrom, "← " + earlier);
         freeFrom += labelWidth(earlier) + 30;
     }
     if (!later.isEmpty()) {
-        drawOffSide(freeTo - labelWidth(later + " →"), later + " →");
+        drawOffScreenCount(freeTo - labelWidth(later + " →"), later + " →");
         freeTo -= labelWidth(later) + 30;
     }
     const std::optional<double> split = m_cutoff ? m_cutoff : frame.now;
     const double right = split ? std::min(frame.scale.xOf(*split) - 8, freeTo) : 0;
-    if (right - labelWidth(m_caption, Face::SmallStrong) >= freeFrom) {
-        drawLabel(painter, {right, y}, Qt::AlignRight, m_caption, m_style.before, Face::SmallStrong);
+    if (right - labelWidth(m_caption, Font::SmallStrong) >= freeFrom) {
+        drawLabel(painter, {right, y}, Qt::AlignRight, m_caption, m_style.before, Font::SmallStrong);
     }
 }
 

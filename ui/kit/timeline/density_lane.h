@@ -5,30 +5,30 @@
 
 namespace scoreline::inline kit {
 
-/// A set as columns of counts, or as labelled marks where few members are in sight.
+/// Draws a set as a histogram, or as labelled marks when few members are visible.
 class DensityLane : public Lane {
 public:
-    /// The most members that are drawn one by one.
-    static constexpr qint64 mostMarks = 40;
+    /// The maximum number of members that are drawn individually.
+    static constexpr qint64 maxMarks = 40;
 
     struct Style {
-        Ink before = Ink::Accent;
-        Ink after = Ink::Accent;
+        Colour before = Colour::Accent;
+        Colour after = Colour::Accent;
         /// Marks are crosses, and have no labels.
         bool crosses = false;
     };
 
     DensityLane(const QString& title, int weight, Style style) : Lane(title, weight), m_style(style) {}
 
-    /// What differs from the last one is shown for a moment.
+    /// Differences from the previous density are highlighted briefly.
     void setDensity(Density density);
-    /// Forgets all that was read, so that no figure of one key is shown for the next.
+    /// Clears all data, so that one key's figures are never shown for the next.
     void clear();
     void setStyle(Style style) { m_style = style; }
     void setLogarithmic(bool logarithmic) { m_isLogarithmic = logarithmic; }
-    /// Colours change at this score and not at now, and the part before it is tinted.
+    /// Colours change at this score instead of at the current time, and the part before it is tinted.
     void setCutoff(std::optional<double> cutoff) { m_cutoff = cutoff; }
-    /// Names the part before now or the cutoff: "1,204 overdue".
+    /// Labels the part before the current time or the cutoff: "1,204 overdue".
     void setCaption(const QString& caption) { m_caption = caption; }
     [[nodiscard]] const Density& density() const { return m_density; }
 
@@ -47,12 +47,12 @@ private:
         /// Empty where there is no room.
         QString label;
         bool labelOnLeft = false;
-        /// It found no free row, and lies on the lane's floor.
+        /// No row was free, so the mark is drawn at the bottom of the lane.
         bool isCrowdedOut = false;
     };
 
     [[nodiscard]] QList<PlacedMark> placeMarks(const Density& density, const LaneFrame& frame) const;
-    [[nodiscard]] Ink inkAt(double score, const LaneFrame& frame) const;
+    [[nodiscard]] Colour colourAt(double score, const LaneFrame& frame) const;
     void paintColumns(QPainter& painter, const Density& density, const LaneFrame& frame) const;
     void paintMarks(QPainter& painter, const Density& density, const LaneFrame& frame) const;
     void paintPulses(QPainter& painter, const LaneFrame& frame) const;

@@ -6,7 +6,7 @@
 
 namespace scoreline::inline kit {
 
-QColor mixed(const QColor& colour, double coverage, const QColor& behind)
+QColor blended(const QColor& colour, double coverage, const QColor& behind)
 {
     const auto between = [&](int own, int other) { return other + qRound((own - other) * coverage); };
     return {between(colour.red(), behind.red()), between(colour.green(), behind.green()),
@@ -23,7 +23,7 @@ void fillColumn(QPainter& painter, const QRectF& column, const QColor& colour)
     const auto fill = [&](double from, double to, double coverage) {
         if (to > from && coverage > 0.1) {
             painter.fillRect(QRectF(from / ratio, column.top(), (to - from) / ratio, column.height()),
-                             coverage < 1 ? mixed(colour, coverage) : colour);
+                             coverage < 1 ? blended(colour, coverage) : colour);
         }
     };
     painter.setRenderHint(QPainter::Antialiasing, false);

@@ -9,7 +9,7 @@
 
 namespace scoreline::inline kit {
 
-/// Where a lane is drawn, and when.
+/// The area, scale and current time for painting a lane.
 struct LaneFrame {
     QRectF area;
     Scale scale;
@@ -33,12 +33,12 @@ public:
     virtual ~Lane() = default;
 
     virtual void paint(QPainter& painter, const LaneFrame& frame) const = 0;
-    /// Words that a selection does not dim.
+    /// Paints text that a selection does not dim.
     virtual void paintCaptions(QPainter& /*painter*/, const LaneFrame& /*frame*/) const {}
     [[nodiscard]] virtual std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const = 0;
-    /// True while the lane wants to be painted again soon.
+    /// True while the lane needs repainting soon.
     [[nodiscard]] virtual bool isAnimating() const { return false; }
-    /// Where to point at this member.
+    /// The position of this member's mark.
     [[nodiscard]] virtual QPointF placeOf(const Member& member, const LaneFrame& frame) const;
 
     [[nodiscard]] const QString& title() const { return m_title; }
@@ -55,13 +55,14 @@ private:
 // Drawing that the lanes and the canvas share.
 
 /// Text beside a point: to its right for Qt::AlignLeft, to its left for Qt::AlignRight, or centred on it.
-void drawLabel(QPainter& painter, QPointF point, Qt::AlignmentFlag side, const QString& text, Ink colour,
-               Face font = Face::Small);
-/// Text on a rounded plate that is kept inside `bounds`. Returns the plate.
-QRectF drawPill(QPainter& painter, QPointF centre, const QString& text, Ink plate, const QRectF& bounds);
+void drawLabel(QPainter& painter, QPointF point, Qt::AlignmentFlag side, const QString& text, Colour colour,
+               Font font = Font::Small);
+/// Text on a rounded background that is kept inside `bounds`. Returns the background's rectangle.
+QRectF drawPill(QPainter& painter, QPointF centre, const QString& text, Colour background,
+                const QRectF& bounds);
 void drawDot(QPainter& painter, QPointF centre, double radius, const QColor& colour);
-void drawCross(QPainter& painter, QPointF centre, Ink colour);
-double labelWidth(const QString& text, Face font = Face::Small);
+void drawCross(QPainter& painter, QPointF centre, Colour colour);
+double labelWidth(const QString& text, Font font = Font::Small);
 
 /// A score in full: its time to the millisecond with the zone, or the number.
 QString exactText(double score, ScoreCodec codec);

@@ -1,7 +1,7 @@
 #include "ui/kit/timeline/timeline_canvas.h"
 
-#include "ui/kit/timeline/scene_words.h"
-#include "ui/kit/widgets/accessible_picture.h"
+#include "ui/kit/timeline/scene_text.h"
+#include "ui/kit/widgets/accessible_chart.h"
 #include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/controls.h"
 
@@ -10,12 +10,12 @@
 namespace scoreline::inline kit {
 namespace {
 
-constexpr double leastColumnPixels = 3.4;
+constexpr double minColumnPixels = 3.4;
 constexpr double readMargin = 0.04;
 constexpr double fastestFrameMs = 33;
-/// Longer than the rest between two readings, so that those make the frames of a slow picture.
+/// Longer than the interval between reads, so that the reads drive the frames of a slow-moving timeline.
 constexpr double slowestFrameMs = 1200;
-/// How far a frame moves the whole picture, or else only what marks now in a picture that stands still.
+/// How far one frame moves the whole timeline when following, or only the now marker when not.
 constexpr double followingStepPixels = 1.0 / 3;
 constexpr double stillStepPixels = 8;
 constexpr int focusTravelMs = 450;
@@ -25,9 +25,10 @@ constexpr int focusTravelMs = 450;
 TimelineCanvas::TimelineCanvas(Session& session, const QList<Lane*>& lanes) : m_session(session)
 {
     setObjectName("canvas");
-    presentAsPicture(*this, [this] {
-        return sceneWords(m_scene) + u' ' +
-               tr("W and S zoom, A and D pan, F fits all, N follows now, Escape clears the selection.");
+    presentAsChart(*this, [this] {
+        return sceneText(m_scene) + u' ' +
+               tr("W and S zoom, A and D pan, F fits all, N follows the current time, Escape clears the "
+                  "selection.");
     });
     setAccessibleName(tr("Timeline"));
     setMouseTracking(true);
@@ -37,8 +38,8 @@ TimelineCanvas::TimelineCanvas(Session& session, const QList<Lane*>& lanes) : m_
     m_frameTimer.setSingleShot(true);
     m_frameTimer.callOnTimeout(this, &TimelineCanvas::advance);
     connect(&session.clock, &Clock::changed, this, [this] {
-        // A now that is set by hand moves over the picture, not with it.
-        if (m_session.clock.source() == Clock::Source::Hand) {
+        // A manual clock moves the now marker, not the viewport.
+        if (m_session.clock.source() == Clock::Source::Manual) {
             m_viewport.stopFollowing();
         }
         moved();
@@ -70,7 +71,7 @@ void TimelineCanvas::reset(ScoreCodec codec)
     m_scene.cutoff.reset();
 }
 
-void TimelineCanvas::showStill(ScoreCodec codec, std::optional<ScoreRange> extent)
+void TimelineCanvas::showStatic(ScoreCodec codec, std::optional<ScoreRange> extent)
 {
     reset(codec);
     setExtent(extent);
@@ -97,7 +98,7 @@ void TimelineCanvas::showRange(ScoreRange range)
 void TimelineCanvas::fitAll()
 {
     m_viewport.show(fittedRange());
-    const bool isLive = m_session.clock.source() != Clock::Source::Hand;
+    const bool isLive = m_session.clock.source() != Clock::Source::Manual;
     setFollowing(isLive && m_scene.now && m_viewport.range().contains(*m_scene.now));
 }
 
@@ -167,14 +168,14 @@ DensityRequest TimelineCanvas::requestFor(const QByteArray& key, const DensityLa
 {
     const ScoreRange view = m_viewport.range();
     const double margin = view.width() * readMargin;
-    const int columns = static_cast<int>(m_scene.plot().width() * (1 + 2 * readMargin) / leastColumnPixels);
-    return {key,     m_scene.codec,          {view.from - margin, view.to + margin},
-            columns, DensityLane::mostMarks, lane.density()};
+    const int columns = static_cast<int>(m_scene.plot().width() * (1 + 2 * readMargin) / minColumnPixels);
+    return {key,     m_scene.codec,         {view.from - margin, view.to + margin},
+            columns, DensityLane::maxMarks, lane.density()};
 }
 
 DensityRequest TimelineCanvas::overviewRequestFor(const QByteArray& key) const
 {
-    const int columns = static_cast<int>(m_scene.plot().width() / leastColumnPixels);
+    const int columns = static_cast<int>(m_scene.plot().width() / minColumnPixels);
     return {key, m_scene.codec, fittedRange(), columns, 0, m_scene.overview.value_or(Density())};
 }
 
@@ -183,10 +184,10 @@ ScoreRange TimelineCanvas::fittedRange() const
     const double usualWidth = m_scene.codec.isTime() ? 120 * m_scene.codec.unitsPerSecond() : 100;
     const double anchor = m_scene.now.value_or(0);
     ScoreRange content = m_extent.value_or(ScoreRange{anchor, anchor});
-    // Now joins the picture when it is near enough not to squeeze the members into a corner.
+    // Include the current time if it is near enough not to squeeze the members into a corner.
     const double reach = std::max(2 * content.width(), usualWidth);
     if (m_scene.now && anchor > content.from - reach && anchor < content.to + reach) {
-        // A running now would leave a narrow picture at once.
+        // Leave room, or the running clock would exit a narrow range at once.
         const double room = m_scene.codec.isTime() ? usualWidth / 8 : 0;
         content = {std::min(content.from, anchor - room), std::max(content.to, anchor + room)};
     }
@@ -207,14 +208,14 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/)
 
 void TimelineCanvas::resizeEvent(QResizeEvent* /*event*/)
 {
-    // What is read depends on the width alone.
+    // Only a change of width needs a new read.
     const bool isAsWide = std::exchange(m_scene.size, size()).width() == width();
     isAsWide ? advance() : moved();
 }
 
 void TimelineCanvas::advance()
 {
-    // Without a connection the picture stands still, so that old data does not pass for new.
+    // Without a connection the timeline freezes, so that stale data does not look current.
     if (!m_session.client.failure()) {
         m_scene.now = valueOf(m_session.clock.now(m_scene.codec));
     }
@@ -245,7 +246,7 @@ QWidget* makeViewButtons(TimelineCanvas& canvas)
     QPushButton* fit = button("fit", TimelineCanvas::tr("Fit"));
     fit->setToolTip(TimelineCanvas::tr("Show the whole set (F)"));
     auto* follow = new Chip("follow");
-    follow->setToolTip(TimelineCanvas::tr("Move the picture along with now (N)"));
+    follow->setToolTip(TimelineCanvas::tr("Scroll the timeline with the current time (N)"));
     QObject::connect(fit, &QPushButton::clicked, &canvas, &TimelineCanvas::fitAll);
     QObject::connect(follow, &QPushButton::clicked, &canvas,
                      [&canvas] { canvas.setFollowing(!canvas.isFollowing()); });
@@ -253,7 +254,7 @@ QWidget* makeViewButtons(TimelineCanvas& canvas)
         follow->setEnabled(canvas.scene().now.has_value());
         follow->setParts(
             {{canvas.isFollowing() ? TimelineCanvas::tr("Following now") : TimelineCanvas::tr("Follow now")}},
-            canvas.isFollowing() ? Ink::Good : Ink::Faint);
+            canvas.isFollowing() ? Colour::Good : Colour::Faint);
     });
     auto* holder = new QWidget;
     holder->setLayout(row({fit, follow}));

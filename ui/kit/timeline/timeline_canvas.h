@@ -10,8 +10,8 @@
 
 namespace scoreline::inline kit {
 
-/// A zoomable time axis with lanes. It turns gestures into a viewport and a selection, and reads nothing
-/// itself: its view fills the lanes when viewChanged() asks for it.
+/// A zoomable time axis with lanes. It turns gestures into a viewport and a selection, and reads nothing from
+/// Redis: its view fills the lanes on viewChanged().
 class TimelineCanvas : public QWidget {
     Q_OBJECT
 
@@ -22,19 +22,19 @@ public:
     void setLanes(const QList<Lane*>& lanes);
     /// Clears the selection and the minimap, for another key or unit.
     void reset(ScoreCodec codec);
-    /// Resets, and shows the whole extent without following now.
-    void showStill(ScoreCodec codec, std::optional<ScoreRange> extent);
+    /// Resets, and shows the whole extent without following the current time.
+    void showStatic(ScoreCodec codec, std::optional<ScoreRange> extent);
     /// What "Fit" shows.
     void setExtent(std::optional<ScoreRange> extent) { m_extent = extent; }
-    /// Shows this much before and after now, and follows it. Fits the extent where there is no now.
+    /// Shows this much before and after the current time, and follows it. Fits the extent if there is no
+    /// current time.
     void showAroundNow(double before, double after);
     void showRange(ScoreRange range);
     void fitAll();
     void setFollowing(bool following);
-    /// Pans to the score if it is out of sight.
+    /// Pans to the score if it is not visible.
     void reveal(double score);
-    /// Makes the next frame now. A view that polls calls it with each reading, which then costs no extra
-    /// frame.
+    /// Updates the frame now. A polling view calls it with each read, which then costs no extra frame.
     void advance();
 
     /// A failed read leaves the minimap as it is.
@@ -42,23 +42,23 @@ public:
     void showMinimap(bool shown) { m_scene.hasMinimap = shown; }
     void setCutoff(std::optional<double> cutoff);
     void setFocusMark(const std::optional<FocusMark>& mark);
-    /// Also brings the range into sight.
+    /// Also brings the range into view.
     void select(ScoreRange range);
     void clearSelection();
     void allowDraggingFocusMark() { m_focusMarkMoves = true; }
-    /// Ticks count from now.
+    /// Labels the ticks relative to the current time.
     void useRelativeAxis() { m_scene.relativeAxis = true; }
 
     [[nodiscard]] const TimelineScene& scene() const { return m_scene; }
     [[nodiscard]] bool isFollowing() const { return m_viewport.isFollowing(); }
-    /// The read that fills a lane for the current view, with some margin to move into.
+    /// The read that fills a lane for the current view, with some margin for panning.
     [[nodiscard]] DensityRequest requestFor(const QByteArray& key, const DensityLane& lane) const;
     /// The read for the minimap.
     [[nodiscard]] DensityRequest overviewRequestFor(const QByteArray& key) const;
     [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
 
 signals:
-    /// The user or the view moved the viewport. Following now does not count.
+    /// The user or the view moved the viewport. Not emitted for following the current time.
     void viewChanged();
     void memberPicked(qsizetype lane, const scoreline::Member& member);
     void rangeSelected(qsizetype lane, std::optional<scoreline::ScoreRange> range);

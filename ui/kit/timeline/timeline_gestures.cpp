@@ -1,4 +1,4 @@
-// The part of TimelineCanvas that reads the mouse and the keyboard.
+// TimelineCanvas's mouse and keyboard handling.
 
 #include "models/keys/timeline/axis.h"
 #include "ui/kit/timeline/timeline_canvas.h"
@@ -63,10 +63,10 @@ void TimelineCanvas::mousePressEvent(QMouseEvent* event)
 void TimelineCanvas::mouseMoveEvent(QMouseEvent* event)
 {
     m_scene.pointer = event->position();
-    const bool hasLeftThePress = std::abs(event->position().x() - m_pressPoint.x()) > dragThreshold;
-    if (m_drag == Drag::Click && hasLeftThePress) {
+    const bool isDragging = std::abs(event->position().x() - m_pressPoint.x()) > dragThreshold;
+    if (m_drag == Drag::Click && isDragging) {
         m_drag = Drag::Select;
-    } else if (m_drag == Drag::Grip && hasLeftThePress && m_scene.focus) {
+    } else if (m_drag == Drag::Grip && isDragging && m_scene.focus) {
         m_drag = Drag::Mark;
         m_dragged = m_scene.focus->member;
     }
@@ -163,7 +163,7 @@ void TimelineCanvas::dragTo(QPointF point)
     } else if (m_drag == Drag::Cutoff) {
         m_scene.cutoff = roundScoreAt(point.x());
     } else if (m_drag == Drag::Now) {
-        static_cast<void>(m_session.clock.setByHand(RawScore{roundScoreAt(point.x())}));
+        static_cast<void>(m_session.clock.setManually(RawScore{roundScoreAt(point.x())}));
     }
     m_lastPoint = point;
 }

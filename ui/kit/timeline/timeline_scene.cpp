@@ -3,7 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_text.h"
 #include "models/keys/timeline/axis.h"
-#include "models/keys/timeline/telling_label.h"
+#include "models/keys/timeline/job_label.h"
 #include "ui/kit/timeline/flat_fill.h"
 
 #include <QPainterPath>
@@ -20,7 +20,7 @@ constexpr double cornerRadius = 8;
 
 void drawRule(QPainter& painter, double y, double width)
 {
-    painter.fillRect(QRectF(0, std::round(y), width, 1), ink(Ink::Line));
+    painter.fillRect(QRectF(0, std::round(y), width, 1), themeColour(Colour::Line));
 }
 
 /// The date that the ticks leave out.
@@ -35,8 +35,8 @@ QString axisCaption(const TimelineScene& scene)
     return toDateTime(*start).toString(ticksAreDays ? "yyyy " : "MMM d ") + zoneText(*start);
 }
 
-/// The name of now moves aside where it would lie under that of the cutoff.
-double nowNameX(const TimelineScene& scene, double now)
+/// The "now" label moves aside where it would overlap the "cutoff" label.
+double nowLabelX(const TimelineScene& scene, double now)
 {
     const double x = scene.scale().xOf(now);
     if (!scene.cutoff) {
@@ -44,7 +44,7 @@ double nowNameX(const TimelineScene& scene, double now)
     }
     const double cutoffX = scene.scale().xOf(*scene.cutoff);
     const double apart =
-        (labelWidth(tr("now"), Face::SmallStrong) + labelWidth(tr("cutoff"), Face::SmallStrong)) / 2 + 20;
+        (labelWidth(tr("now"), Font::SmallStrong) + labelWidth(tr("cutoff"), Font::SmallStrong)) / 2 + 20;
     return x >= cutoffX ? std::max(x, cutoffX + apart) : std::min(x, cutoffX - apart);
 }
 
@@ -53,21 +53,22 @@ void paintAxis(QPainter& painter, const TimelineScene& scene)
     const QRectF plot = scene.plot();
     const Scale scale = scene.scale();
     const bool relative = scene.relativeAxis && scene.now;
-    const int most = static_cast<int>(plot.width() / (relative ? relativeTickSpacing : tickSpacing));
+    const int maxTicks = static_cast<int>(plot.width() / (relative ? relativeTickSpacing : tickSpacing));
     drawLabel(painter, {12, axisHeight / 2}, Qt::AlignLeft, relative ? tr("from now") : axisCaption(scene),
-              Ink::Muted);
-    const auto isUnderAName = [&](double x, double half) {
+              Colour::Muted);
+    const auto isUnderMarkerLabel = [&](double x, double half) {
         const double reach = half + 30;
-        return (scene.now && std::abs(nowNameX(scene, *scene.now) - x) < reach) ||
+        return (scene.now && std::abs(nowLabelX(scene, *scene.now) - x) < reach) ||
                (scene.cutoff && std::abs(scale.xOf(*scene.cutoff) - x) < reach);
     };
-    for (const Tick& tick : relative ? relativeTicks(scene.view, *scene.now, scene.codec, most)
-                                     : axisTicks(scene.view, scene.codec, most)) {
+    for (const Tick& tick : relative ? relativeTicks(scene.view, *scene.now, scene.codec, maxTicks)
+                                     : axisTicks(scene.view, scene.codec, maxTicks)) {
         const double x = scale.xOf(tick.score);
         const double half = labelWidth(tick.label) / 2;
-        fillColumn(painter, QRectF(x - 0.5, plot.top(), 1, plot.height()), mixed(ink(Ink::Line), 0.6));
-        if (x - half > plot.left() - 4 && x + half < plot.right() - 4 && !isUnderAName(x, half)) {
-            drawLabel(painter, {x, axisHeight / 2}, Qt::AlignHCenter, tick.label, Ink::Muted);
+        fillColumn(painter, QRectF(x - 0.5, plot.top(), 1, plot.height()),
+                   blended(themeColour(Colour::Line), 0.6));
+        if (x - half > plot.left() - 4 && x + half < plot.right() - 4 && !isUnderMarkerLabel(x, half)) {
+            drawLabel(painter, {x, axisHeight / 2}, Qt::AlignHCenter, tick.label, Colour::Muted);
         }
     }
 }
@@ -81,10 +82,10 @@ void paintLanes(QPainter& painter, const TimelineScene& scene)
         const double titleY =
             frame.area.top() + std::min(17.0, frame.area.height() / 2 - (hasTwoLines ? 7 : 0));
         drawRule(painter, frame.area.top(), scene.size.width());
-        drawLabel(painter, {12, titleY}, Qt::AlignLeft, lane.title(), Ink::Text, Face::SmallStrong);
-        const QPointF beside(17 + labelWidth(lane.title(), Face::SmallStrong), titleY);
+        drawLabel(painter, {12, titleY}, Qt::AlignLeft, lane.title(), Colour::Text, Font::SmallStrong);
+        const QPointF beside(17 + labelWidth(lane.title(), Font::SmallStrong), titleY);
         drawLabel(painter, hasTwoLines ? QPointF(12, titleY + 15) : beside, Qt::AlignLeft, lane.subtitle(),
-                  Ink::Muted);
+                  Colour::Muted);
         painter.save();
         painter.setClipRect(frame.area, Qt::IntersectClip);
         lane.paint(painter, frame);
@@ -96,7 +97,7 @@ void paintMinimap(QPainter& painter, const TimelineScene& scene)
 {
     const QRectF area = scene.minimapArea();
     drawRule(painter, area.top(), scene.size.width());
-    drawLabel(painter, {12, area.center().y()}, Qt::AlignLeft, tr("Whole set"), Ink::Muted);
+    drawLabel(painter, {12, area.center().y()}, Qt::AlignLeft, tr("Whole set"), Colour::Muted);
     const Scale scale = scene.minimapScale();
     const Histogram histogram = scene.overview ? scene.overview->histogram : Histogram();
     const auto tallest = std::max_element(histogram.counts.begin(), histogram.counts.end());
@@ -110,14 +111,14 @@ void paintMinimap(QPainter& painter, const TimelineScene& scene)
             const double left = scale.xOf(histogram.edges[bin]);
             const double width = std::max((scale.xOf(histogram.edges[bin + 1]) - left) * 0.6, 1.5);
             painter.fillRect(QRectF(left, area.bottom() - 5 - height, std::round(width), height),
-                             ink(Ink::Faint));
+                             themeColour(Colour::Faint));
         }
     }
     const double left = std::clamp(scale.xOf(scene.view.from), area.left(), area.right() - 7);
     const double right = std::clamp(scale.xOf(scene.view.to), left + 4, area.right() - 3);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(ink(Ink::Accent, 0.2));
+    painter.setBrush(themeColour(Colour::Accent, 0.2));
     painter.drawRoundedRect(QRectF(QPointF(left, area.top() + 3), QPointF(right, area.bottom() - 3)), 4, 4);
     painter.restore();
 }
@@ -129,21 +130,23 @@ void paintSelection(QPainter& painter, const TimelineScene& scene)
     const QRectF band(left, plot.top(), std::max(scene.scale().xOf(scene.selection->to) - left, 2.0),
                       plot.height());
     // Dimming the rest shows the range even over solid columns.
-    painter.fillRect(QRectF(plot.topLeft(), band.bottomLeft()).intersected(plot), ink(Ink::Panel, 0.55));
-    painter.fillRect(QRectF(band.topRight(), plot.bottomRight()).intersected(plot), ink(Ink::Panel, 0.55));
-    painter.setPen(ink(Ink::Accent));
-    painter.setBrush(ink(Ink::Accent, 0.14));
+    painter.fillRect(QRectF(plot.topLeft(), band.bottomLeft()).intersected(plot),
+                     themeColour(Colour::Panel, 0.55));
+    painter.fillRect(QRectF(band.topRight(), plot.bottomRight()).intersected(plot),
+                     themeColour(Colour::Panel, 0.55));
+    painter.setPen(themeColour(Colour::Accent));
+    painter.setBrush(themeColour(Colour::Accent, 0.14));
     painter.drawRect(band.intersected(plot));
 }
 
-void paintMarker(QPainter& painter, const TimelineScene& scene, double score, const QString& name, Ink colour,
-                 double nameX)
+void paintMarker(QPainter& painter, const TimelineScene& scene, double score, const QString& name,
+                 Colour colour, double labelX)
 {
     const QRectF plot = scene.plot();
     const double x = scene.scale().xOf(score);
     if (scene.view.contains(score)) {
-        painter.fillRect(QRectF(x - 0.75, axisHeight - 6, 1.5, plot.height() + 6), ink(colour));
-        drawPill(painter, {nameX, axisHeight / 2}, name, colour,
+        painter.fillRect(QRectF(x - 0.75, axisHeight - 6, 1.5, plot.height() + 6), themeColour(colour));
+        drawPill(painter, {labelX, axisHeight / 2}, name, colour,
                  QRectF(plot.left(), 0, plot.width() - 3, axisHeight));
     }
 }
@@ -154,18 +157,18 @@ void paintFocus(QPainter& painter, const TimelineScene& scene)
     const QPointF point = scene.focusOrigin + (target - scene.focusOrigin) * scene.focusProgress;
     const QRectF plot = scene.plot();
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(ink(Ink::Panel), 5));
+    painter.setPen(QPen(themeColour(Colour::Panel), 5));
     painter.drawEllipse(point, 7, 7);
-    painter.setPen(QPen(ink(Ink::Text), 2));
+    painter.setPen(QPen(themeColour(Colour::Text), 2));
     painter.drawEllipse(point, 7, 7);
     QString label =
-        tellingLabel(scene.focus->member.name).value_or(previewText(scene.focus->member.name, 28));
+        jsonJobLabel(scene.focus->member.name).value_or(previewText(scene.focus->member.name, 28));
     if (scene.focus->member.score < scene.view.from && target.x() <= plot.left() + 9) {
         label.prepend("← ");
     } else if (scene.focus->member.score > scene.view.to && target.x() >= plot.right() - 9) {
         label.append(" →");
     }
-    drawPill(painter, point - QPointF(0, 20), label, Ink::Text, plot);
+    drawPill(painter, point - QPointF(0, 20), label, Colour::Text, plot);
 }
 
 void paintPointer(QPainter& painter, const TimelineScene& scene)
@@ -177,9 +180,9 @@ void paintPointer(QPainter& painter, const TimelineScene& scene)
     const QRectF plot = scene.plot();
     const double x = scene.pointer->x();
     const std::optional<Pick> pick = scene.lanes[*lane]->pickAt(*scene.pointer, scene.frameOf(*lane));
-    painter.fillRect(QRectF(x - 0.5, plot.top(), 1, plot.height()), ink(Ink::Muted, 0.7));
+    painter.fillRect(QRectF(x - 0.5, plot.top(), 1, plot.height()), themeColour(Colour::Muted, 0.7));
     drawPill(painter, {x, axisHeight / 2},
-             pick ? pick->description : exactText(scene.scale().scoreAt(x), scene.codec), Ink::Muted,
+             pick ? pick->description : exactText(scene.scale().scoreAt(x), scene.codec), Colour::Muted,
              QRectF(3, 0, scene.size.width() - 6, axisHeight));
 }
 
@@ -189,9 +192,9 @@ void TimelineScene::paint(QPainter& painter) const
 {
     QPainterPath card;
     card.addRoundedRect(QRectF(QPointF(), size).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
-    // Smoothing so large a shape is slow, and the border covers its edge.
+    // Antialiasing so large a shape is slow, and the border covers its edge.
     painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.fillPath(card, ink(Ink::Panel));
+    painter.fillPath(card, themeColour(Colour::Panel));
     painter.setRenderHint(QPainter::Antialiasing);
     paintAxis(painter, *this);
     paintLanes(painter, *this);
@@ -209,10 +212,11 @@ void TimelineScene::paint(QPainter& painter) const
         painter.restore();
     }
     if (now) {
-        paintMarker(painter, *this, *now, tr("now"), cutoff ? Ink::Muted : Ink::Text, nowNameX(*this, *now));
+        paintMarker(painter, *this, *now, tr("now"), cutoff ? Colour::Muted : Colour::Text,
+                    nowLabelX(*this, *now));
     }
     if (cutoff) {
-        paintMarker(painter, *this, *cutoff, tr("cutoff"), Ink::Text, scale().xOf(*cutoff));
+        paintMarker(painter, *this, *cutoff, tr("cutoff"), Colour::Text, scale().xOf(*cutoff));
     }
     if (focus) {
         paintFocus(painter, *this);
@@ -221,7 +225,7 @@ void TimelineScene::paint(QPainter& painter) const
         paintPointer(painter, *this);
     }
     drawBorder(painter, QRectF(QPointF(), size), cornerRadius,
-               ink(hasKeyboardFocus ? Ink::Accent : Ink::Line));
+               themeColour(hasKeyboardFocus ? Colour::Accent : Colour::Line));
 }
 
 QRectF TimelineScene::plot() const

@@ -5,7 +5,7 @@
 
 namespace scoreline::inline kit {
 
-/// The member that the user has chosen.
+/// The member that the user has selected.
 struct FocusMark {
     qsizetype lane = 0;
     Member member;
@@ -33,14 +33,14 @@ struct TimelineScene {
     ScoreRange view;
     std::optional<double> now;
     std::optional<double> cutoff;
-    /// The ticks count from now.
+    /// The ticks are relative to the current time.
     bool relativeAxis = false;
     bool hasMinimap = true;
     /// The whole set, for the minimap.
     std::optional<Density> overview;
     std::optional<ScoreRange> selection;
     std::optional<FocusMark> focus;
-    /// While the focus mark travels to its new place: where from, and how far it has come.
+    /// While the focus mark animates to a new position: its start point and its progress.
     QPointF focusOrigin;
     double focusProgress = 1;
     std::optional<QPointF> pointer;

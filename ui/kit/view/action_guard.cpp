@@ -8,31 +8,31 @@
 namespace scoreline::inline kit {
 namespace {
 
-constexpr std::chrono::seconds questionInterval(30);
+constexpr std::chrono::seconds recheckInterval(30);
 constexpr const char* notReadyProperty = "isNotReady";
-constexpr const char* refusalProperty = "refusal";
+constexpr const char* denialProperty = "refusal";
 constexpr const char* ownTipProperty = "ownToolTip";
 
-void enableIfFit(QWidget* control)
+void updateEnabled(QWidget* control)
 {
     control->setEnabled(!control->property(notReadyProperty).toBool() &&
-                        control->property(refusalProperty).toString().isEmpty());
+                        control->property(denialProperty).toString().isEmpty());
 }
 
-void setRefusal(QWidget* control, const QString& reason)
+void setDenial(QWidget* control, const QString& reason)
 {
-    const QString before = control->property(refusalProperty).toString();
+    const QString before = control->property(denialProperty).toString();
     if (before == reason) {
         return;
     }
     if (before.isEmpty()) {
         control->setProperty(ownTipProperty, control->toolTip());
     }
-    control->setProperty(refusalProperty, reason);
+    control->setProperty(denialProperty, reason);
     control->setToolTip(reason.isEmpty() ? control->property(ownTipProperty).toString()
                                          : plainToolTip(reason));
     control->setAccessibleDescription(reason);
-    enableIfFit(control);
+    updateEnabled(control);
 }
 
 } // namespace
@@ -51,49 +51,50 @@ ActionGuard::ActionGuard(KeyView& view, const ViewContext& context)
 
     view.installEventFilter(this);
     view.inspector().widget()->installEventFilter(this);
-    m_nextQuestion.setSingleShot(true);
-    m_nextQuestion.callOnTimeout(this, &ActionGuard::ask);
-    const auto askSoon = [this] { m_nextQuestion.start(0); };
+    m_recheckTimer.setSingleShot(true);
+    m_recheckTimer.callOnTimeout(this, &ActionGuard::ask);
+    const auto askSoon = [this] { m_recheckTimer.start(0); };
     connect(&m_permissions, &Permissions::changed, this, &ActionGuard::apply);
     connect(&m_permissions, &Permissions::forgotten, this, askSoon);
     connect(&context.session.client, &Client::policyChanged, this, askSoon);
     connect(&context.key, &OpenKey::changed, this, &ActionGuard::follow);
     follow();
     connect(m_again, &QPushButton::clicked, &m_permissions, &Permissions::forget);
-    connect(m_rules, &QPushButton::clicked, this,
-            [this, &client = context.session.client] { showLeastRules(&m_view, client, Use::Operate); });
+    connect(m_rules, &QPushButton::clicked, this, [this, &client = context.session.client] {
+        showMinimalRules(&m_view, client, AccessLevel::Operate);
+    });
 }
 
-void ActionGuard::assign(const QString& names, const QList<Deed>& deeds)
+void ActionGuard::assign(const QString& names, const QList<AclAction>& aclActions)
 {
     const QStringList each = names.split(u' ');
     for (const QString& name : each) {
-        m_deeds.insert(name, deeds);
+        m_aclActions.insert(name, aclActions);
     }
     apply();
 }
 
-void ActionGuard::aimAt(const std::optional<QByteArray>& key)
+void ActionGuard::setTargetKey(const std::optional<QByteArray>& key)
 {
-    m_aim = key;
+    m_targetKey = key;
     follow();
 }
 
 void ActionGuard::follow()
 {
-    const QByteArray name = m_aim.value_or(m_openKey.name().value_or(QByteArray()));
+    const QByteArray name = m_targetKey.value_or(m_openKey.name().value_or(QByteArray()));
     if (std::exchange(m_key, name) != name) {
         apply();
-        m_nextQuestion.start(0);
+        m_recheckTimer.start(0);
     }
 }
 
 bool ActionGuard::eventFilter(QObject* watched, QEvent* event)
 {
     if (watched == &m_view && event->type() == QEvent::Show) {
-        m_nextQuestion.start(0);
+        m_recheckTimer.start(0);
     }
-    // A button has come, gone or been renamed.
+    // A button was added, removed or renamed.
     if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Show) {
         apply();
     }
@@ -105,28 +106,28 @@ void ActionGuard::ask()
     if (m_view.isVisible() && !m_view.window()->isMinimized()) {
         m_asking.start(
             askAboutActions(m_permissions, m_key), [](const Result<Done>&) {}, Origin::Routine);
-        m_nextQuestion.start(questionInterval);
+        m_recheckTimer.start(recheckInterval);
     }
 }
 
 void ActionGuard::apply()
 {
-    QList<Deed> inSight;
+    QList<AclAction> visibleActions;
     const QList<QPushButton*> controls =
         m_view.findChildren<QPushButton*>() + m_view.inspector().findChildren<QPushButton*>();
     for (QPushButton* control : controls) {
-        const QList<Deed> deeds = m_deeds.value(control->objectName());
-        const Result<Done> verdict = checkActions(m_permissions, deeds, m_key);
-        setRefusal(control, verdict ? QString() : verdict.error().message());
+        const QList<AclAction> aclActions = m_aclActions.value(control->objectName());
+        const Result<Done> verdict = checkActions(m_permissions, aclActions, m_key);
+        setDenial(control, verdict ? QString() : verdict.error().message());
         if (!verdict && control->isVisible()) {
-            inSight += deeds;
+            visibleActions += aclActions;
         }
     }
-    const Result<Done> verdict = checkActions(m_permissions, inSight, m_key);
+    const Result<Done> verdict = checkActions(m_permissions, visibleActions, m_key);
     if (!verdict) {
-        m_reason->setText(tr("Some actions are off. %1").arg(verdict.error().message()));
-        m_rules->setVisible(verdict.error().isForbidden());
-        m_again->setVisible(verdict.error().isForbidden());
+        m_reason->setText(tr("Some actions are disabled. %1").arg(verdict.error().message()));
+        m_rules->setVisible(verdict.error().isDenied());
+        m_again->setVisible(verdict.error().isDenied());
     }
     setVisible(!verdict);
 }
@@ -134,7 +135,7 @@ void ActionGuard::apply()
 void setReady(QWidget* control, bool isReady)
 {
     control->setProperty(notReadyProperty, !isReady);
-    enableIfFit(control);
+    updateEnabled(control);
 }
 
 void guardEntry(QAction* entry, const Result<Done>& verdict)

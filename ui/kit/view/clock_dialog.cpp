@@ -8,23 +8,24 @@ namespace scoreline::inline kit {
 
 void showClockDialog(QWidget* parent, Clock& clock)
 {
-    auto* dialog = new FormDialog(parent, tr("Set now by hand"), button("setNow", tr("Set now"), "primary"));
-    QLineEdit* value = lineEdit("now", tr("Now"), tr("170, now-5m or 2026-12-20T09:00Z"));
-    value->setText(clock.handSettingText());
+    auto* dialog =
+        new FormDialog(parent, tr("Set the clock manually"), button("setNow", tr("Set clock"), "primary"));
+    QLineEdit* value = lineEdit("now", tr("Current time"), tr("170, now-5m or 2026-12-20T09:00Z"));
+    value->setText(clock.manualTimeText());
     value->selectAll();
-    dialog->addField(tr("Now is"), value);
-    dialog->addWidget(
-        paragraphLabel(tr("A bare number is a score, for keys whose scores are no times. A time without "
-                          "a zone is your local time. The clock stands still until you release it."),
-                       "muted"));
+    dialog->addField(tr("Current time"), value);
+    dialog->addWidget(paragraphLabel(
+        tr("A plain number is read as a score, for keys whose scores are not timestamps. A time without a "
+           "time zone is read as local time. The clock stays frozen until you switch back to real time."),
+        "muted"));
     QObject::connect(dialog, &FormDialog::submitted, &clock, [dialog, value, &clock] {
         const Result<Done> set = parseMoment(value->text()).and_then([&](const Moment& moment) {
-            return clock.setByHand(moment);
+            return clock.setManually(moment);
         });
         if (set) {
             dialog->accept();
         } else {
-            dialog->notice().say(set.error());
+            dialog->notice().showMessage(set.error());
         }
     });
     dialog->open();

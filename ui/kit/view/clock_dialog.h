@@ -8,7 +8,7 @@ class Clock;
 
 namespace scoreline::inline kit {
 
-/// Asks for a time or a bare number, and stops the clock there. `parent` must not outlive the clock.
+/// Asks for a time or a plain number, and freezes the clock there. `parent` must not outlive the clock.
 void showClockDialog(QWidget* parent, Clock& clock);
 
 } // namespace scoreline::inline kit

@@ -19,7 +19,7 @@ KeyView::KeyView(ViewContext context)
     m_content->setContentsMargins(0, 0, 0, 0);
     m_content->setSpacing(10);
     m_content->addWidget(m_banner);
-    connect(&m_context.key, &OpenKey::changed, this, &KeyView::follow);
+    connect(&m_context.key, &OpenKey::changed, this, &KeyView::syncWithKey);
     connect(&session().clock, &Clock::changed, this, &KeyView::refresh);
     connect(&session().client, &Client::policyChanged, m_notice, &QWidget::hide);
 }
@@ -29,9 +29,9 @@ bool KeyView::isSettled() const
     return std::none_of(m_pollers.begin(), m_pollers.end(), std::mem_fn(&Poller::isBehind));
 }
 
-void KeyView::acceptPartingOffer(Banner& place, const std::function<void(bool)>& onEnd)
+void KeyView::acceptCleanupOffer(Banner& place, const std::function<void(bool)>& onEnd)
 {
-    newWriteSlot().start(part(), [this, wanted = QPointer(&place), onEnd](const Result<Done>& outcome) {
+    newWriteSlot().start(cleanUp(), [this, wanted = QPointer(&place), onEnd](const Result<Done>& outcome) {
         if (!outcome) {
             showWriteProblem(wanted ? *wanted : notice(), outcome.error());
         }
@@ -39,7 +39,7 @@ void KeyView::acceptPartingOffer(Banner& place, const std::function<void(bool)>&
     });
 }
 
-Task<Done> KeyView::part()
+Task<Done> KeyView::cleanUp()
 {
     co_return Done{};
 }
@@ -55,21 +55,22 @@ void KeyView::refresh()
 {
     m_context.key.refresh();
     for (Poller* poller : std::as_const(m_pollers)) {
-        poller->hurry();
+        poller->readSoon();
     }
 }
 
 void KeyView::showReadProblem(const Error& error)
 {
     if (error.kind == ErrorKind::CommandDenied || error.kind == ErrorKind::KeyDenied) {
-        m_banner->say(error,
-                      {tr("Rules…"), [this] { showLeastRules(this, session().client, Use::Inspect); }});
+        m_banner->showMessage(error, {tr("ACL rules…"), [this] {
+                                          showMinimalRules(this, session().client, AccessLevel::Inspect);
+                                      }});
         offerSecondAction(*m_banner, {tr("Try again"), [this] {
                                           session().permissions.forget();
                                           refresh();
                                       }});
     } else if (error.kind != ErrorKind::Unreachable && !session().client.failure()) {
-        m_banner->say(error);
+        m_banner->showMessage(error);
     }
 }
 
@@ -77,39 +78,44 @@ void KeyView::showWriteProblem(Banner& place, const Error& error, const std::fun
 {
     if (error.kind == ErrorKind::ReadOnly && session().client.policy().readOnly &&
         !session().client.policy().isReplica) {
-        place.say(Tone::Warning, error.cause, {},
-                  {tr("Allow writes"), [this, &place] {
-                       session().client.setReadOnly(false);
-                       place.say(Tone::Calm, tr("Writes are allowed until you leave this connection."),
-                                 tr("Try it again."));
-                   }});
+        place.showMessage(Tone::Warning, error.cause, {},
+                          {tr("Allow writes"), [this, &place] {
+                               session().client.setReadOnly(false);
+                               place.showMessage(Tone::Neutral,
+                                                 tr("Writes are allowed until you leave this connection."),
+                                                 tr("Try it again."));
+                           }});
     } else if (error.kind == ErrorKind::SafetyStop && force) {
-        place.say(error, {tr("Write anyway"), force});
+        place.showMessage(error, {tr("Write anyway"), force});
     } else {
-        place.say(error);
+        place.showMessage(error);
     }
 }
 
-void KeyView::askForNow()
+void KeyView::promptForManualClock()
 {
-    m_banner->say(Tone::Calm, tr("These scores are plain numbers, so no clock says what now is."), {},
-                  setNowAction());
+    m_banner->showMessage(
+        Tone::Neutral,
+        tr("These scores are plain numbers, so there is no current time to compare them with."), {},
+        setClockAction());
 }
 
-Action KeyView::setNowAction()
+Action KeyView::setClockAction()
 {
-    return {tr("Set now by hand…"), [this] { showClockDialog(this, session().clock); }};
+    return {tr("Set the clock manually…"), [this] { showClockDialog(this, session().clock); }};
 }
 
 void KeyView::showLateProblem(const QByteArray& key, const Error& error)
 {
-    m_notice->say(Tone::Warning, tr("About your write to %1:").arg(previewText(key, 60)), error.message());
+    m_notice->showMessage(Tone::Warning, tr("About your write to %1:").arg(previewText(key, 60)),
+                          error.message());
 }
 
-void KeyView::remember(const QByteArray& key, const PatternBook::Change& change)
+void KeyView::saveKeySetting(const QByteArray& key, const PatternStore::Change& change)
 {
     if (const Result<Done> saved = session().patterns.choose(globForLiteral(key), change); !saved) {
-        m_notice->say(Tone::Warning, tr("This setting lasts until you quit."), saved.error().message());
+        m_notice->showMessage(Tone::Warning, tr("This setting applies only until you quit."),
+                              saved.error().message());
     }
 }
 
@@ -118,50 +124,51 @@ void KeyView::describeKeyIn(Details& details) const
     details.heading(tr("Key")).fact(tr("Members"), countText(m_facts.members));
     if (m_context.history.latest()) {
         const Sample& latest = *m_context.history.latest();
-        const QString size = latest.bytes ? byteSizeText(*latest.bytes)
-                                          : tr("unknown: %1").arg(session().permissions.memoryObstacle());
+        const QString size = latest.bytes
+                                 ? byteSizeText(*latest.bytes)
+                                 : tr("unknown: %1").arg(session().permissions.memoryUnknownReason());
         details.fact(tr("Memory"),
                      latest.bytes && latest.bytesAreEstimate() ? tr("about %1").arg(size) : size);
     }
     details.fact(tr("Scores"),
-                 m_facts.isTooLargeToSample ? tr("not sampled") : unitWords(m_facts.codec.unit()));
+                 m_facts.isTooLargeToSample ? tr("not sampled") : unitText(m_facts.codec.unit()));
 }
 
 void KeyView::showEvent(QShowEvent* /*event*/)
 {
-    m_inSight = true;
-    follow();
+    m_isShown = true;
+    syncWithKey();
 }
 
 void KeyView::hideEvent(QHideEvent* /*event*/)
 {
-    m_inSight = false;
-    follow();
+    m_isShown = false;
+    syncWithKey();
 }
 
-void KeyView::follow()
+void KeyView::syncWithKey()
 {
-    const std::optional<KeyFacts> latest = m_inSight ? m_context.key.facts() : std::nullopt;
-    const bool isAnother =
+    const std::optional<KeyFacts> latest = m_isShown ? m_context.key.facts() : std::nullopt;
+    const bool isDifferentKey =
         latest && (m_context.key.openCount() != m_openCount || latest->codec != m_facts.codec);
     const auto setActive = [this](bool active) {
         for (Poller* poller : std::as_const(m_pollers)) {
             poller->setActive(active);
         }
     };
-    if (!latest || isAnother) {
+    if (!latest || isDifferentKey) {
         setActive(false);
     }
     if (!latest) {
         return;
     }
     const KeyFacts before = std::exchange(m_facts, *latest);
-    if (isAnother) {
-        // A write can change a key's unit, and its result must stay.
+    if (isDifferentKey) {
+        // A write can change a key's unit, and its result must stay visible.
         if (std::exchange(m_openCount, m_context.key.openCount()) != m_context.key.openCount()) {
             m_notice->hide();
         }
-        m_banner->say(Tone::Calm, {}, tr("Reading…"));
+        m_banner->showMessage(Tone::Neutral, {}, tr("Reading…"));
         keyOpened();
     } else {
         factsUpdated(before);
@@ -174,19 +181,20 @@ KeyFacts KeyView::declareRole(Role role)
     KeyFacts declared = m_facts;
     declared.role = declared.pattern.role = role;
     declared.roleSource = FactSource::Declared;
-    remember(declared.key, [role](Pattern& pattern) { pattern.role = role; });
+    saveKeySetting(declared.key, [role](Pattern& pattern) { pattern.role = role; });
     return declared;
 }
 
 void KeyView::askForRole(Role role, const Error& stop, Banner& place,
                          const std::function<void(const KeyFacts&)>& proceed)
 {
-    place.say(Tone::Warning, tr("Use %1 as \"%2\"?").arg(previewText(m_facts.key, 60), roleWords(role)),
-              stop.message(), {tr("Yes, remember that and go on"), [this, role, proceed, key = m_facts.key] {
-                                   if (key == m_facts.key) {
-                                       proceed(declareRole(role));
-                                   }
-                               }});
+    place.showMessage(
+        Tone::Warning, tr("Use %1 as \"%2\"?").arg(previewText(m_facts.key, 60), roleText(role)),
+        stop.message(), {tr("Save role and continue"), [this, role, proceed, key = m_facts.key] {
+                             if (key == m_facts.key) {
+                                 proceed(declareRole(role));
+                             }
+                         }});
 }
 
 TaskSlot& KeyView::newWriteSlot()

@@ -21,15 +21,15 @@ struct ViewContext;
 
 struct ViewKind {
     [[nodiscard]] QString tabTitle() const { return group.isEmpty() ? title : group; }
-    /// As --view takes it.
+    /// The value of --view.
     QString name;
     QString title;
-    /// What it answers. The palette finds the view by these words too.
+    /// The question that the view answers. The palette searches this text too.
     QString question;
-    /// The kind of key that the view is for. Nothing if it suits every key.
+    /// The kind of key that the view is for, or nullopt if it suits every key.
     std::optional<Role> role;
     std::function<KeyView*(const ViewContext&)> make;
-    /// Neighbours with the same group share one tab of that name.
+    /// Adjacent views with the same group share one tab of that name.
     QString group;
 };
 
@@ -42,8 +42,8 @@ struct ViewContext {
     const QList<ViewKind>& views;
 };
 
-/// One tab for the open key: an answer in a sentence, a place for news, its own content, and an inspector.
-/// Its pollers run only while it is in sight.
+/// Base class of the views of the open key: a summary banner, a notice, the content and an inspector. Its
+/// pollers run only while it is visible.
 class KeyView : public QWidget {
     Q_OBJECT
 
@@ -52,38 +52,39 @@ public:
     explicit KeyView(ViewContext context);
 
     [[nodiscard]] DetailsPanel& inspector() const { return *m_inspector; }
-    /// False while a read is under way that will change the picture.
+    /// False while a pending read will change what is shown.
     [[nodiscard]] virtual bool isSettled() const;
 
-    /// What closing the view now would cut short. Empty if nothing.
+    /// Describes the operation that closing the view now would interrupt. Empty if there is none.
     [[nodiscard]] virtual QString unfinishedWork() const { return {}; }
 
     virtual void stopWork() {}
-    /// Offers to take back the key's last change. Empty if this view has none to offer.
+    /// Offers to undo the key's last change. Empty if this view has no undo to offer.
     [[nodiscard]] virtual std::function<void()> lastUndo() { return {}; }
-    /// What the view offers to put right before the window closes, in a sentence. Empty if nothing.
-    [[nodiscard]] virtual QString partingOffer() const { return {}; }
-    /// Runs to the end, like any write, also if the user then stays. A problem is shown in `place`.
-    void acceptPartingOffer(Banner& place, const std::function<void(bool succeeded)>& onEnd);
-    /// Reads everything again soon, after a change to the key.
+    /// A sentence describing the cleanup that the view offers before the window closes. Empty if there is
+    /// none.
+    [[nodiscard]] virtual QString cleanupOffer() const { return {}; }
+    /// Runs to completion, like any write, even if the user then stays. Errors are shown in `place`.
+    void acceptCleanupOffer(Banner& place, const std::function<void(bool succeeded)>& onEnd);
+    /// Schedules a reread of everything, after a change to the key.
     void refresh();
-    /// Once long work has ended, this holds its result.
+    /// Shows the result of a long operation once it has ended.
     [[nodiscard]] Banner& notice() const { return *m_notice; }
 
 signals:
-    /// Long work has advanced or ended.
+    /// A long operation has made progress or ended.
     void workChanged();
     void keyWanted(const QByteArray& key);
-    /// By its name in the view registry.
+    /// `name` is the view's name in the view registry.
     void viewWanted(const QString& name);
 
 protected:
-    /// Another key, or the same key in another unit. The pollers start afterwards.
+    /// Called for a different key, or the same key with a different unit. The pollers start afterwards.
     virtual void keyOpened() = 0;
-    /// Newer facts about the same key.
+    /// Called with newer facts about the same key.
     virtual void factsUpdated(const KeyFacts& before) = 0;
-    /// Does what partingOffer() says.
-    virtual Task<Done> part();
+    /// Performs the cleanup that cleanupOffer() describes.
+    virtual Task<Done> cleanUp();
 
     [[nodiscard]] const KeyFacts& facts() const { return m_facts; }
     [[nodiscard]] Session& session() const { return m_context.session; }
@@ -94,26 +95,26 @@ protected:
     [[nodiscard]] QVBoxLayout& content() const { return *m_content; }
 
     void addPoller(Poller& poller) { m_pollers.append(&poller); }
-    /// A paused view reads only when the user moves it.
+    /// A paused view reads only when the user navigates in it.
     void setPaused(bool paused);
 
-    /// A read that failed. A lost connection leaves the picture alone, because the shell reports it.
+    /// Shows a failed read. A lost connection is ignored here, because the shell reports it.
     void showReadProblem(const Error& error);
-    /// A write that failed, with the way on if there is one.
+    /// Shows a failed write, with an action to proceed if there is one.
     void showWriteProblem(Banner& place, const Error& error, const std::function<void()>& force = {});
-    [[nodiscard]] Action setNowAction();
-    /// The answer for a plain key whose view needs a now.
-    void askForNow();
-    /// Stores a choice for a key, and reports if it cannot be saved.
-    void remember(const QByteArray& key, const PatternBook::Change& change);
-    /// Describes the open key as having this role. Gives its facts as they will be from now on.
+    [[nodiscard]] Action setClockAction();
+    /// Prompts for a manual clock, when the view needs a current time and the scores are plain numbers.
+    void promptForManualClock();
+    /// Stores a setting for a key, and warns if it cannot be saved.
+    void saveKeySetting(const QByteArray& key, const PatternStore::Change& change);
+    /// Declares the open key's role, and returns the updated facts.
     KeyFacts declareRole(Role role);
 
     /// Adds the key's size, memory and unit.
     void describeKeyIn(Details& details) const;
 
-    /// Runs a write to the end, even if the user moves on to another key. `start` takes KeyFacts and Force,
-    /// and makes a Task<T>; `onDone` takes the T. Problems and safety stops are shown in `place`.
+    /// Runs a write to completion, even if the user switches to another key. `start` takes KeyFacts and
+    /// Force, and returns a Task<T>; `onDone` takes the T. Errors and safety stops are shown in `place`.
     template <typename Start, typename OnDone>
     void write(Role role, Banner& place, Start start, OnDone onDone)
     {
@@ -141,7 +142,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    void follow();
+    void syncWithKey();
     void showLateProblem(const QByteArray& key, const Error& error);
     void askForRole(Role role, const Error& stop, Banner& place,
                     const std::function<void(const KeyFacts&)>& proceed);
@@ -150,7 +151,7 @@ private:
     ViewContext m_context;
     KeyFacts m_facts;
     qint64 m_openCount = 0;
-    bool m_inSight = false;
+    bool m_isShown = false;
     QVBoxLayout* m_content;
     Banner* m_banner;
     Banner* m_notice;

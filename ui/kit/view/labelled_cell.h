@@ -4,7 +4,7 @@
 
 namespace scoreline::inline kit {
 
-/// Like memberCell(), but a job as JSON starts with its class and id, which tell it from the others.
+/// Like memberCell(), but a JSON job is prefixed with its class and id, which distinguish it from the others.
 TableCell labelledCell(const QByteArray& member);
 
 } // namespace scoreline::inline kit

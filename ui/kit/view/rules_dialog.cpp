@@ -1,6 +1,6 @@
 #include "ui/kit/view/rules_dialog.h"
 
-#include "models/server/acl/least_rules.h"
+#include "models/server/acl/minimal_rules.h"
 #include "models/server/redis/client.h"
 #include "ui/kit/widgets/form_dialog.h"
 
@@ -25,18 +25,19 @@ QPlainTextEdit* textBox(const QString& name, const QString& title)
 
 } // namespace
 
-void showLeastRules(QWidget* parent, const Client& client, Use use)
+void showMinimalRules(QWidget* parent, const Client& client, AccessLevel use)
 {
-    auto* dialog = new FormDialog(parent, tr("Least ACL rules"), button("copyRules", tr("Copy"), "primary"));
+    auto* dialog =
+        new FormDialog(parent, tr("Minimal ACL rules"), button("copyRules", tr("Copy"), "primary"));
     auto* uses = new QComboBox;
     uses->setObjectName("ruleUse");
-    uses->setAccessibleName(tr("Use"));
-    uses->addItems({tr("Inspect: look, and never write"), tr("Operate: look and write")});
+    uses->setAccessibleName(tr("Access level"));
+    uses->addItems({tr("Inspect: read only"), tr("Operate: read and write")});
     uses->setCurrentIndex(static_cast<int>(use));
     QPlainTextEdit* command = textBox("rules", tr("The command that sets the rules"));
-    command->setFont(face(Face::Code));
+    command->setFont(themeFont(Font::Code));
     QPlainTextEdit* reasons = textBox("ruleReasons", tr("What the rules are for"));
-    dialog->addField(tr("To"), uses);
+    dialog->addField(tr("Access level"), uses);
     dialog->addWidget(paragraphLabel(
         tr("For an administrator to run. It replaces the user's keys, channels and commands, so give "
            "Scoreline a user of its own."),
@@ -49,11 +50,11 @@ void showLeastRules(QWidget* parent, const Client& client, Use use)
                               .isCluster = client.server().isCluster};
     const auto show = [=] {
         RuleRequest chosen = request;
-        chosen.use = static_cast<Use>(uses->currentIndex());
-        const LeastRules least = leastRules(chosen);
-        // Not the present user's name: an application may share that user, and would lose its rights.
-        command->setPlainText(least.command("scoreline"));
-        reasons->setPlainText(least.explanation());
+        chosen.use = static_cast<AccessLevel>(uses->currentIndex());
+        const MinimalRules minimal = minimalRules(chosen);
+        // Not the current user's name: an application may share that user, and would lose its permissions.
+        command->setPlainText(minimal.command("scoreline"));
+        reasons->setPlainText(minimal.explanation());
     };
     show();
     QObject::connect(uses, &QComboBox::currentIndexChanged, dialog, show);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/server/acl/acl_rules.h"
+#include "models/server/acl/acl_requirements.h"
 
 class QWidget;
 
@@ -10,7 +10,7 @@ class Client;
 
 namespace scoreline::inline kit {
 
-/// Shows the least ACL rules for this connection's scope, to copy.
-void showLeastRules(QWidget* parent, const Client& client, Use use);
+/// Shows the minimal ACL rules for this connection's scope, ready to copy.
+void showMinimalRules(QWidget* parent, const Client& client, AccessLevel use);
 
 } // namespace scoreline::inline kit

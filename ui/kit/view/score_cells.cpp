@@ -8,14 +8,14 @@ namespace {
 
 TableCell dash()
 {
-    return {QStringLiteral("–"), Ink::Muted};
+    return {QStringLiteral("–"), Colour::Muted};
 }
 
 } // namespace
 
 TableCell memberCell(const QByteArray& member)
 {
-    return member.isEmpty() ? TableCell{tr("(empty)"), Ink::Muted} : TableCell{previewText(member, 200)};
+    return member.isEmpty() ? TableCell{tr("(empty)"), Colour::Muted} : TableCell{previewText(member, 200)};
 }
 
 TableCell timeCell(const KeyFacts& facts, double score)
@@ -24,14 +24,14 @@ TableCell timeCell(const KeyFacts& facts, double score)
     if (!time) {
         return dash();
     }
-    // A local hour can come twice.
+    // Local times carry their zone, because an hour repeats when daylight saving ends.
     return {displayZone() == Zone::Utc ? dateTimeText(*time) : dateTimeText(*time) + u' ' + zoneText(*time)};
 }
 
 TableCell relativeCell(const KeyFacts& facts, double score, std::optional<double> now)
 {
     const bool isPlaceable = now && (!facts.codec.isTime() || facts.timeOf(score));
-    return isPlaceable ? TableCell{facts.codec.relativeText(score, *now), Ink::Muted} : dash();
+    return isPlaceable ? TableCell{facts.codec.relativeText(score, *now), Colour::Muted} : dash();
 }
 
 TableCell scoreCell(double score)

@@ -10,14 +10,14 @@ namespace scoreline::inline kit {
 TableCell memberCell(const QByteArray& member);
 /// The date to the millisecond, or a dash.
 TableCell timeCell(const KeyFacts& facts, double score);
-/// "44 s ago", or a dash where there is no now.
+/// "44 s ago", or a dash if there is no current time.
 TableCell relativeCell(const KeyFacts& facts, double score, std::optional<double> now);
 TableCell scoreCell(double score);
 
 inline constexpr int timeColumnWidth = 182;
 inline constexpr int relativeColumnWidth = 128;
 inline constexpr int scoreColumnWidth = 160;
-/// Below this width a table leaves out the raw score of a time.
-inline constexpr int roomyTableWidth = 700;
+/// Below this width, a table omits the raw score of a timestamp.
+inline constexpr int wideTableWidth = 700;
 
 } // namespace scoreline::inline kit

@@ -19,13 +19,13 @@ QAccessibleInterface* makeNoticeInterface(const QString& /*className*/, QObject*
 
 void presentAsNotice(QWidget& widget)
 {
-    QAccessible::installFactory(makeNoticeInterface); // Qt ignores a repeat.
+    QAccessible::installFactory(makeNoticeInterface); // Qt ignores duplicates.
     widget.setProperty(noticeProperty, true);
 }
 
 void announceAgain(QWidget& notice)
 {
-    // Qt passes no Alert event on to Linux's screen readers.
+    // Qt does not forward Alert events to screen readers on Linux.
     QAccessibleEvent shown(&notice, QAccessible::ObjectShow);
     QAccessible::updateAccessibility(&shown);
 }

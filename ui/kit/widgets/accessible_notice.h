@@ -4,9 +4,9 @@ class QWidget;
 
 namespace scoreline::inline kit {
 
-/// Screen readers then read the widget's accessible name when it is shown. Call this before it gets one.
+/// Makes screen readers announce the widget's accessible name when it is shown. Call before setting the name.
 void presentAsNotice(QWidget& widget);
-/// For a notice that is in sight already.
+/// For a notice that is already visible.
 void announceAgain(QWidget& notice);
 
 } // namespace scoreline::inline kit

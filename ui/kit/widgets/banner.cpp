@@ -2,7 +2,7 @@
 
 #include "ui/kit/widgets/accessible_notice.h"
 #include "ui/kit/widgets/breakable_text.h"
-#include "ui/kit/widgets/steady_label.h"
+#include "ui/kit/widgets/stable_label.h"
 
 namespace scoreline::inline kit {
 
@@ -13,7 +13,7 @@ Banner::Banner(Kind kind, QWidget* parent)
     setObjectName(kind == Kind::Answer ? "banner" : "notice");
     m_label->setTextFormat(Qt::RichText);
     m_link->hide();
-    QHBoxLayout* layout = row({kind == Kind::Answer ? holdSteady(m_label) : m_label, m_link});
+    QHBoxLayout* layout = row({kind == Kind::Answer ? withStableLayout(m_label) : m_label, m_link});
     layout->setStretch(0, 1);
     layout->setContentsMargins(13, 7, 9, 7);
     m_label->setMinimumHeight(m_link->sizeHint().height());
@@ -25,9 +25,9 @@ Banner::Banner(Kind kind, QWidget* parent)
     });
     if (kind == Kind::Notice) {
         presentAsNotice(*this);
-        connect(this, &Banner::newsReplaced, this, [this] { announceAgain(*this); });
+        connect(this, &Banner::messageReplaced, this, [this] { announceAgain(*this); });
         QPushButton* close = button("closeNotice", {}, "quiet");
-        close->setIcon(iconPixmap("close", Ink::Faint));
+        close->setIcon(iconPixmap("close", Colour::Faint));
         close->setAccessibleName(tr("Dismiss"));
         close->setToolTip(close->accessibleName());
         connect(close, &QPushButton::clicked, this, &QWidget::hide);
@@ -36,33 +36,35 @@ Banner::Banner(Kind kind, QWidget* parent)
     }
 }
 
-void Banner::say(Tone tone, const QString& headline, const QString& detail, const Action& action)
+void Banner::showMessage(Tone tone, const QString& headline, const QString& detail, const Action& action)
 {
     const QString text = (headline + u' ' + detail).trimmed();
-    const bool onlyAdvances = action.purpose == Action::Purpose::Stop && m_action.purpose == action.purpose;
-    const bool replacesNews =
-        m_kind == Kind::Notice && isVisible() && text != accessibleName() && !onlyAdvances;
+    const bool isProgressUpdate =
+        action.purpose == Action::Purpose::Stop && m_action.purpose == action.purpose;
+    const bool replacesMessage =
+        m_kind == Kind::Notice && isVisible() && text != accessibleName() && !isProgressUpdate;
     setTone(this, tone);
-    m_label->setText(withUnitsHeld("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped()));
+    m_label->setText(
+        withNonBreakingUnits("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped()));
     setAccessibleName(text);
     m_action = action;
     m_link->setText(withoutMnemonic(action.label));
     m_link->setVisible(static_cast<bool>(action.run));
-    if (replacesNews) {
-        emit newsReplaced();
+    if (replacesMessage) {
+        emit messageReplaced();
     } else if (parentWidget() != nullptr) {
         show();
     }
 }
 
-void Banner::say(const Error& error, const Action& action)
+void Banner::showMessage(const Error& error, const Action& action)
 {
     const bool isCaution = error.kind == ErrorKind::SafetyStop || error.kind == ErrorKind::ReadOnly ||
-                           error.kind == ErrorKind::UnknownOutcome || error.isForbidden();
-    say(isCaution ? Tone::Warning : Tone::Danger, error.cause, error.remedy, action);
+                           error.kind == ErrorKind::UnknownOutcome || error.isDenied();
+    showMessage(isCaution ? Tone::Warning : Tone::Danger, error.cause, error.remedy, action);
 }
 
-QPushButton* Banner::offeredUndo() const
+QPushButton* Banner::availableUndo() const
 {
     return m_action.purpose == Action::Purpose::Undo && m_link->isVisible() ? m_link : nullptr;
 }

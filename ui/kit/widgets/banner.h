@@ -10,9 +10,9 @@ namespace scoreline::inline kit {
 struct Action {
     enum class Purpose { Other, Undo, Stop };
 
-    /// What Ctrl+Z presses.
+    /// The action that Ctrl+Z triggers.
     static Action undo(const std::function<void()>& run) { return {tr("Undo"), run, Purpose::Undo}; }
-    /// Beside running figures, of which only the first are announced to a screen reader.
+    /// Accompanies progress messages, of which only the first is announced to a screen reader.
     static Action stop(const std::function<void()>& run) { return {tr("Stop"), run, Purpose::Stop}; }
 
     QString label;
@@ -20,26 +20,27 @@ struct Action {
     Purpose purpose = Purpose::Other;
 };
 
-/// A sentence on a tinted strip: a view's answer, or the result of an action. All text is shown as typed.
+/// A message on a tinted strip: a view's summary, or the result of an action. Text is never read as markup.
 class Banner : public QFrame {
     Q_OBJECT
 
 public:
     enum class Kind {
-        Answer, ///< Always there.
-        Notice, ///< Hidden until there is news, and closable.
+        Answer, ///< Always visible.
+        Notice, ///< Hidden until there is a message, and closable.
     };
 
     explicit Banner(Kind kind, QWidget* parent = nullptr);
 
-    void say(Tone tone, const QString& headline, const QString& detail = {}, const Action& action = {});
-    void say(const Error& error, const Action& action = {});
-    /// Null unless the banner is in sight, and its action undoes.
-    [[nodiscard]] QPushButton* offeredUndo() const;
+    void showMessage(Tone tone, const QString& headline, const QString& detail = {},
+                     const Action& action = {});
+    void showMessage(const Error& error, const Action& action = {});
+    /// nullptr unless the banner is visible and its action is an undo.
+    [[nodiscard]] QPushButton* availableUndo() const;
 
 signals:
-    /// A notice in sight now says something else, which is more than its next running figure.
-    void newsReplaced();
+    /// The text of a visible notice changed, other than by a progress update.
+    void messageReplaced();
 
 private:
     Kind m_kind;

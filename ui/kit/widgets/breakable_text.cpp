@@ -12,10 +12,10 @@ QString breakable(QString text, int run)
         const QString pattern = QStringLiteral(R"((?=\S{%1}\S{5})(\S{4,%1}(?<=[:/_])|\S{%1}))").arg(run);
         longRuns.insert(run, QRegularExpression(pattern));
     }
-    return withUnitsHeld(text.replace(longRuns[run], QStringLiteral("\\1\u200B")));
+    return withNonBreakingUnits(text.replace(longRuns[run], QStringLiteral("\\1\u200B")));
 }
 
-QString withUnitsHeld(QString text)
+QString withNonBreakingUnits(QString text)
 {
     static const QRegularExpression beforeUnit(
         QStringLiteral(R"((?<=\d) (?=(?:[µm]?s|min|h|d|(?:[KMG]i)?B)\b))"));

@@ -4,11 +4,11 @@
 
 namespace scoreline::inline kit {
 
-/// A label breaks lines only between words, and would cut off a long key. This lets it break after every
-/// `run` characters of a word, or before that at a separator.
+/// QLabel wraps only between words, and would cut off a long key. This inserts a break opportunity after
+/// every `run` characters of a word, or earlier at a separator.
 QString breakable(QString text, int run);
 
-/// So that no line ends between a number and its unit. `breakable()` does this too.
-QString withUnitsHeld(QString text);
+/// Prevents line breaks between a number and its unit. `breakable()` does this too.
+QString withNonBreakingUnits(QString text);
 
 } // namespace scoreline::inline kit

@@ -16,7 +16,7 @@ constexpr int partGap = 5;
 
 int widthOf(const Chip::Part& part)
 {
-    return QFontMetrics(face(part.font)).horizontalAdvance(part.text) + 1;
+    return QFontMetrics(themeFont(part.font)).horizontalAdvance(part.text) + 1;
 }
 
 } // namespace
@@ -30,7 +30,7 @@ Chip::Chip(const QString& name, const char* look)
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
 }
 
-void Chip::setParts(const QList<Part>& parts, std::optional<Ink> dot)
+void Chip::setParts(const QList<Part>& parts, std::optional<Colour> dot)
 {
     if (parts == m_parts && dot == m_dot) {
         return;
@@ -43,7 +43,7 @@ void Chip::setParts(const QList<Part>& parts, std::optional<Ink> dot)
         texts.append(part.text);
     }
     setAccessibleName(texts.join(u' '));
-    // The clock changes each second, and would have the whole window laid out each time.
+    // The clock's text changes every second, and must not trigger a layout of the whole window each time.
     if (sizeHint() != before) {
         updateGeometry();
     }
@@ -67,7 +67,8 @@ QSize Chip::sizeHint() const
     for (const Part& part : m_parts) {
         wanted += widthOf(part) + partGap;
     }
-    return {wanted, std::max(QPushButton::sizeHint().height(), QFontMetrics(face(Face::Title)).height() + 4)};
+    return {wanted,
+            std::max(QPushButton::sizeHint().height(), QFontMetrics(themeFont(Font::Title)).height() + 4)};
 }
 
 QSize Chip::minimumSizeHint() const
@@ -96,22 +97,22 @@ void Chip::paintEvent(QPaintEvent* event)
     QPushButton::paintEvent(event);
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    const auto shown = [this](Ink colour) { return isEnabled() ? colour : Ink::Faint; };
+    const auto shown = [this](Colour colour) { return isEnabled() ? colour : Colour::Faint; };
     QRect free = rect().adjusted(padding(), 0, -padding(), 0);
     if (menu() != nullptr) {
         free.setRight(free.right() - arrowWidth);
         painter.drawPixmap(free.right() + 3, (height() - 14) / 2,
-                           iconPixmap("chevron-down", shown(Ink::Muted), 14));
+                           iconPixmap("chevron-down", shown(Colour::Muted), 14));
     }
     if (m_dot) {
         painter.setPen(Qt::NoPen);
-        painter.setBrush(ink(shown(*m_dot)));
+        painter.setBrush(themeColour(shown(*m_dot)));
         painter.drawEllipse(QPointF(free.left() + 5, height() / 2.0), 4.5, 4.5);
         free.setLeft(free.left() + dotWidth);
     }
     for (const Part& part : std::as_const(m_parts)) {
-        painter.setFont(face(part.font));
-        painter.setPen(ink(shown(part.colour)));
+        painter.setFont(themeFont(part.font));
+        painter.setPen(themeColour(shown(part.colour)));
         painter.drawText(free, Qt::AlignVCenter,
                          painter.fontMetrics().elidedText(part.text, Qt::ElideMiddle, free.width()));
         free.setLeft(free.left() + widthOf(part) + partGap);

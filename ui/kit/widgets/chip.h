@@ -8,23 +8,23 @@
 
 namespace scoreline::inline kit {
 
-/// A button whose text has parts in different colours, and which shortens itself when room runs out. Its tool
-/// tip then has the whole text.
+/// A button whose text has parts in different colours, and is elided when space runs out. Its tool tip then
+/// shows the full text.
 class Chip : public QPushButton {
     Q_OBJECT
 
 public:
     struct Part {
         QString text;
-        Ink colour = Ink::Text;
-        Face font = Face::Body;
+        Colour colour = Colour::Text;
+        Font font = Font::Body;
         bool operator==(const Part&) const = default;
     };
 
     Chip(const QString& name, const char* look = "");
 
-    void setParts(const QList<Part>& parts, std::optional<Ink> dot = {});
-    /// Gives the chip a menu, which `fill` builds anew each time it opens.
+    void setParts(const QList<Part>& parts, std::optional<Colour> dot = {});
+    /// Gives the chip a menu, which `fill` rebuilds each time it opens.
     void setMenuBuilder(const std::function<void(QMenu&)>& fill);
 
     [[nodiscard]] QSize sizeHint() const override;
@@ -38,7 +38,7 @@ private:
     [[nodiscard]] int padding() const;
 
     QList<Part> m_parts;
-    std::optional<Ink> m_dot;
+    std::optional<Colour> m_dot;
 };
 
 } // namespace scoreline::inline kit

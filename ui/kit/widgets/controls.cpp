@@ -8,9 +8,9 @@
 
 namespace scoreline::inline kit {
 
-Ink inkOf(Tone tone)
+Colour toneColour(Tone tone)
 {
-    constexpr std::array<Ink, 4> inks = {Ink::Text, Ink::Good, Ink::Warning, Ink::Danger};
+    constexpr std::array<Colour, 4> inks = {Colour::Text, Colour::Good, Colour::Warning, Colour::Danger};
     return inks.at(static_cast<std::size_t>(tone));
 }
 

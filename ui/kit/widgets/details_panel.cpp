@@ -3,7 +3,7 @@
 #include "models/base/values/content_text.h"
 #include "ui/kit/widgets/breakable_text.h"
 #include "ui/kit/widgets/flow_layout.h"
-#include "ui/kit/widgets/steady_label.h"
+#include "ui/kit/widgets/stable_label.h"
 
 #include <QPlainTextEdit>
 #include <QRegularExpression>
@@ -16,15 +16,15 @@ namespace {
 
 constexpr int labelWidth = 82;
 constexpr int labelGap = 8;
-constexpr int mostCodeLines = 14;
-constexpr int longestRun = 18;
+constexpr int maxCodeLines = 14;
+constexpr int maxUnbrokenLength = 18;
 
 /// A name and its value. A value with a word too wide for its column moves below the name, because a label
-/// would cut it off, and a break inside it would be copied with it.
+/// would cut it off, and an inserted break character would be copied with the text.
 class FactRow : public QWidget {
 public:
     FactRow(QLabel* name, QLabel* value)
-        : m_name(name), m_value(value), m_layout(row({name, holdSteady(value)}))
+        : m_name(name), m_value(value), m_layout(row({name, withStableLayout(value)}))
     {
         setLayout(m_layout);
         name->setFixedWidth(labelWidth);
@@ -65,13 +65,13 @@ private:
     QBoxLayout* m_layout;
 };
 
-/// As high as its text at its present width, up to a limit.
+/// As tall as its text at the current width, up to a limit.
 class CodeBox : public QPlainTextEdit {
 public:
     CodeBox()
     {
         setReadOnly(true);
-        setFont(face(Face::Code));
+        setFont(themeFont(Font::Code));
         setAccessibleName(DetailsPanel::tr("Content"));
         connect(this, &QPlainTextEdit::textChanged, this, &CodeBox::fitHeight);
     }
@@ -87,12 +87,12 @@ private:
     void fitHeight()
     {
         int lines = 0;
-        for (QTextBlock block = document()->begin(); block.isValid() && lines < mostCodeLines;
+        for (QTextBlock block = document()->begin(); block.isValid() && lines < maxCodeLines;
              block = block.next()) {
-            blockBoundingRect(block); // Lays it out.
+            blockBoundingRect(block); // Forces its layout.
             lines += block.layout()->lineCount();
         }
-        setFixedHeight(std::min(lines, mostCodeLines) * (fontMetrics().lineSpacing() + 1) + 20);
+        setFixedHeight(std::min(lines, maxCodeLines) * (fontMetrics().lineSpacing() + 1) + 20);
     }
 };
 
@@ -106,14 +106,15 @@ void fill(QWidget* widget, const Details::Item& item)
         control->setObjectName(item.label);
         control->setText(withoutMnemonic(item.text));
     } else if (auto* fact = dynamic_cast<FactRow*>(widget)) {
-        fact->setTexts(breakable(item.label, longestRun), breakable(item.text, longestRun), item.tone);
+        fact->setTexts(breakable(item.label, maxUnbrokenLength), breakable(item.text, maxUnbrokenLength),
+                       item.tone);
     } else if (auto* label = qobject_cast<QLabel*>(widget)) {
-        label->setText(breakable(item.text, longestRun));
+        label->setText(breakable(item.text, maxUnbrokenLength));
         setTone(label, item.tone);
     }
 }
 
-QWidget* holding(QLayout* layout)
+QWidget* widgetWithLayout(QLayout* layout)
 {
     auto* holder = new QWidget;
     holder->setLayout(layout);
@@ -124,10 +125,10 @@ QWidget* asLink(QPushButton* control)
 {
     control->setProperty("look", "link");
     control->setStyleSheet("padding-left: 0;");
-    return holding(row({control, nullptr}));
+    return widgetWithLayout(row({control, nullptr}));
 }
 
-/// Buttons that follow each other share a row, and the first is the primary one.
+/// Consecutive buttons share a row, and the first is the primary one.
 QWidget* placeButton(QPushButton* control, QWidget* before)
 {
     const QWidget* holder = qobject_cast<QPushButton*>(before) != nullptr ? before->parentWidget() : before;
@@ -138,7 +139,7 @@ QWidget* placeButton(QPushButton* control, QWidget* before)
     control->setProperty("look", "primary");
     auto* layout = new FlowLayout({control});
     layout->setContentsMargins(0, 4, 0, 0);
-    return holding(layout);
+    return widgetWithLayout(layout);
 }
 
 } // namespace
@@ -243,7 +244,7 @@ QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)
         return new FactRow(paragraphLabel({}, "muted"), label);
     }
     if (kind != Kind::Paragraph) {
-        label->setFont(face(kind == Kind::Title ? Face::Title : Face::SmallStrong));
+        label->setFont(themeFont(kind == Kind::Title ? Font::Title : Font::SmallStrong));
     }
     return label;
 }

@@ -15,21 +15,20 @@ public:
         Kind kind = Kind::Paragraph;
         QString label;
         QString text;
-        Tone tone = Tone::Calm;
+        Tone tone = Tone::Neutral;
         std::function<void()> run;
     };
 
     explicit Details(const QString& title) : m_items{{.kind = Kind::Title, .text = title}} {}
 
     Details& heading(const QString& text) { return add({.kind = Kind::Heading, .text = text}); }
-    Details& paragraph(const QString& text, Tone tone = Tone::Calm)
+    Details& paragraph(const QString& text, Tone tone = Tone::Neutral)
     {
         return add({.text = text, .tone = tone});
     }
-    Details& fact(const QString& label, const QString& text, Tone tone = Tone::Calm);
+    Details& fact(const QString& label, const QString& text, Tone tone = Tone::Neutral);
     Details& code(const QString& text) { return add({.kind = Kind::Code, .text = text}); }
-    /// A heading that names the form (JSON, text or bytes), and the content in that form. Long content is
-    /// cut.
+    /// Adds a heading that names the format (JSON, text or bytes), then the content, truncated if it is long.
     Details& content(const QString& title, const QByteArray& bytes);
     /// `name` is the button's object name.
     Details& button(const QString& name, const Action& action);
@@ -43,8 +42,8 @@ private:
     QList<Item> m_items;
 };
 
-/// The inspector. Showing new details keeps the widgets that still fit, so that a live update does not take
-/// away a text selection or a button under the pointer.
+/// The inspector. It reuses widgets where it can, so that a live update does not remove a text selection or a
+/// button under the pointer.
 class DetailsPanel : public QScrollArea {
     Q_OBJECT
 
@@ -52,7 +51,7 @@ public:
     DetailsPanel();
 
     void present(const Details& details);
-    /// Everything shown, a line for each item.
+    /// All the text shown, one line for each item.
     [[nodiscard]] QString text() const;
 
 private:

@@ -8,16 +8,16 @@
 namespace scoreline::inline kit {
 namespace {
 
-constexpr qsizetype mostKeyBytesInAName = 60;
+constexpr qsizetype maxKeyBytesInAName = 60;
 
-QFileDialog* makeChooser(QWidget* parent, const FileWish& wish, const OnFileChosen& onChosen)
+QFileDialog* makeChooser(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen)
 {
-    auto* dialog = new QFileDialog(parent, wish.title, wish.start, wish.filter);
+    auto* dialog = new QFileDialog(parent, options.title, options.start, options.filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    if (wish.showsHidden) {
+    if (options.showsHidden) {
         dialog->setFilter(dialog->filter() | QDir::Hidden);
     }
-    // Only where the desktop has no chooser of its own.
+    // Applies only where the desktop has no native file dialog.
     if (const auto* files = dialog->findChild<QTreeView*>()) {
         files->header()->setStretchLastSection(false);
         files->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -30,27 +30,27 @@ QFileDialog* makeChooser(QWidget* parent, const FileWish& wish, const OnFileChos
 
 } // namespace
 
-void askWhichFile(QWidget* parent, const FileWish& wish, const OnFileChosen& onChosen)
+void chooseFileToOpen(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen)
 {
-    QFileDialog* dialog = makeChooser(parent, wish, onChosen);
+    QFileDialog* dialog = makeChooser(parent, options, onChosen);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->open();
 }
 
-void askWhereToSave(QWidget* parent, const FileWish& wish, const OnFileChosen& onChosen)
+void chooseFileToSave(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen)
 {
-    QFileDialog* dialog = makeChooser(parent, wish, onChosen);
+    QFileDialog* dialog = makeChooser(parent, options, onChosen);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setOption(QFileDialog::DontConfirmOverwrite, wish.addsToFile);
-    dialog->setDefaultSuffix(QFileInfo(wish.start).suffix());
+    dialog->setOption(QFileDialog::DontConfirmOverwrite, options.appends);
+    dialog->setDefaultSuffix(QFileInfo(options.start).suffix());
     dialog->open();
 }
 
-QString fileNameFor(const QString& content, const QByteArray& key, const QString& ending)
+QString fileNameFor(const QString& content, const QByteArray& key, const QString& extension)
 {
     static const QRegularExpression unsafe("[^A-Za-z0-9]+");
-    QString name = content + u'-' + QString::fromLatin1(key.left(mostKeyBytesInAName));
-    return name.replace(unsafe, "-") + u'.' + ending;
+    QString name = content + u'-' + QString::fromLatin1(key.left(maxKeyBytesInAName));
+    return name.replace(unsafe, "-") + u'.' + extension;
 }
 
 } // namespace scoreline::inline kit

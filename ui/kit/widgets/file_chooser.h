@@ -6,27 +6,27 @@
 
 class QWidget;
 
-// Asking for a file's name, without waiting for the answer.
+// Non-blocking file dialogs.
 
 namespace scoreline::inline kit {
 
-struct FileWish {
+struct FileDialogOptions {
     QString title;
     QString filter;
     /// The folder to start in, or the name to suggest.
     QString start;
     bool showsHidden = false;
-    /// A file that exists is added to, so there is no question about replacing it.
-    bool addsToFile = false;
+    /// An existing file is appended to, so the dialog does not ask about overwriting it.
+    bool appends = false;
 };
 
 using OnFileChosen = std::function<void(const QString& path)>;
 
-void askWhichFile(QWidget* parent, const FileWish& wish, const OnFileChosen& onChosen);
-/// A name typed without an ending gets that of the suggestion.
-void askWhereToSave(QWidget* parent, const FileWish& wish, const OnFileChosen& onChosen);
+void chooseFileToOpen(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen);
+/// A name typed without an extension gets that of the suggested name.
+void chooseFileToSave(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen);
 
 /// A name that is safe in any folder: "history-shop-orders.csv".
-QString fileNameFor(const QString& content, const QByteArray& key, const QString& ending);
+QString fileNameFor(const QString& content, const QByteArray& key, const QString& extension);
 
 } // namespace scoreline::inline kit

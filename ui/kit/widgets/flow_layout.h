@@ -4,10 +4,10 @@
 
 namespace scoreline::inline kit {
 
-/// Widgets side by side, going on in a further line where the width runs out.
+/// Widgets side by side, wrapping to a new line when the width runs out.
 class FlowLayout : public QLayout {
 public:
-    /// What follows a null pointer stands at the right end, while it all fits into one line.
+    /// Widgets after a nullptr are right-aligned, as long as everything fits on one line.
     explicit FlowLayout(const QList<QWidget*>& widgets);
     Q_DISABLE_COPY_MOVE(FlowLayout)
     ~FlowLayout() override;
@@ -25,7 +25,7 @@ public:
     void setGeometry(const QRect& area) override;
 
 private:
-    /// Each item's place within the margins.
+    /// Each item's geometry, relative to the margins.
     [[nodiscard]] QList<QRect> placesIn(int width) const;
 
     QList<QLayoutItem*> m_items;

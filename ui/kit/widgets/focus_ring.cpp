@@ -26,7 +26,7 @@ protected:
         if (event->type() == QEvent::Resize) {
             resize(parentWidget()->size());
         } else if (event->type() == QEvent::FocusOut && window()->focusWidget() != parentWidget()) {
-            // A menu or another window only borrows the focus.
+            // A menu or another window takes the focus only temporarily, and does not count.
             hide();
             deleteLater();
         }
@@ -37,7 +37,7 @@ protected:
     {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(ink(Ink::Accent), 2));
+        painter.setPen(QPen(themeColour(Colour::Accent), 2));
         painter.drawRoundedRect(rect().adjusted(1, 1, -1, -1), 6, 6);
     }
 };

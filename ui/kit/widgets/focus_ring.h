@@ -4,7 +4,7 @@ class QWidget;
 
 namespace scoreline::inline kit {
 
-/// Outlines a widget until it loses the focus. Buttons and tabs have no room for that, and the style sheet
+/// Outlines a widget until it loses the focus. Buttons and tabs have no room for a ring, so the style sheet
 /// marks them instead.
 void showFocusRing(QWidget& widget);
 

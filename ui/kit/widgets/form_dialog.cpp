@@ -13,9 +13,9 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submi
       m_submit(submit), m_cancel(button("cancel", tr("Cancel"))), m_buttons(row({nullptr, m_cancel, submit}))
 {
     QLabel* heading = paragraphLabel(title);
-    heading->setFont(face(Face::Title));
+    heading->setFont(themeFont(Font::Title));
 
-    // Something destructive is never the default.
+    // A destructive action is never the default.
     (submit->property("look") == "danger" ? m_cancel : submit)->setDefault(true);
     m_form->setSpacing(10);
 
@@ -52,14 +52,14 @@ void FormDialog::addAlternative(QPushButton* answer)
     m_buttons->insertWidget(0, answer);
 }
 
-void FormDialog::requireTickFor(const QStringList& doubts)
+void FormDialog::requireAcknowledgement(const QStringList& warnings)
 {
-    if (doubts.isEmpty()) {
+    if (warnings.isEmpty()) {
         return;
     }
-    QLabel* text = paragraphLabel(doubts.join(u' '));
+    QLabel* text = paragraphLabel(warnings.join(u' '));
     setTone(text, Tone::Danger);
-    auto* sure = new QCheckBox(tr("I have checked this, and it is what I mean"));
+    auto* sure = new QCheckBox(tr("I have checked this and want to continue"));
     sure->setObjectName("sure");
     addWidget(text);
     addWidget(sure);
@@ -79,7 +79,7 @@ void showSource(QWidget* parent, const QString& title, const QString& source)
     auto* text = new QPlainTextEdit(source);
     text->setAccessibleName(title);
     text->setReadOnly(true);
-    text->setFont(face(Face::Code));
+    text->setFont(themeFont(Font::Code));
     text->setLineWrapMode(QPlainTextEdit::NoWrap);
     dialog->addWidget(text);
     dialog->resize(920, 600);

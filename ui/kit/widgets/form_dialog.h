@@ -8,7 +8,7 @@ class QFormLayout;
 namespace scoreline::inline kit {
 
 /// A dialog for one decision: a title, some fields, a place for errors, and two buttons.
-/// It stays open on `submitted`, so that bad input can be corrected; accept() it when the work is done.
+/// It stays open on `submitted`, so that bad input can be corrected; accept() it on success.
 class FormDialog : public GrowingDialog {
     Q_OBJECT
 
@@ -17,11 +17,11 @@ public:
 
     void addField(const QString& label, QWidget* field);
     void addWidget(QWidget* widget);
-    /// A third answer, beside the two buttons.
+    /// Adds a third button beside the other two.
     void addAlternative(QPushButton* answer);
-    /// Shows the doubts, if there are any, and lets the form be submitted only once the user has ticked them.
-    void requireTickFor(const QStringList& doubts);
-    /// Hides both buttons, for while the form's work runs under a Stop of its own.
+    /// Shows the safety warnings, if any, and disables the submit button until the user acknowledges them.
+    void requireAcknowledgement(const QStringList& warnings);
+    /// Hides both buttons while the form's operation runs with its own Stop button.
     void setWorking(bool working);
     [[nodiscard]] Banner& notice() const { return *m_notice; }
 

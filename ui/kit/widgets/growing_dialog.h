@@ -4,8 +4,8 @@
 
 namespace scoreline::inline kit {
 
-/// A dialog that grows when a message appears in it, and deletes itself when it is closed. Tab goes in
-/// reading order, and Enter presses the button that has the focus.
+/// A dialog that grows when a message appears in it, and deletes itself when closed. Tab follows reading
+/// order, and Enter presses the focused button.
 class GrowingDialog : public QDialog {
     Q_OBJECT
 

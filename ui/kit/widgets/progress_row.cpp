@@ -1,7 +1,7 @@
 #include "ui/kit/widgets/progress_row.h"
 
 #include "ui/kit/widgets/controls.h"
-#include "ui/kit/widgets/steady_label.h"
+#include "ui/kit/widgets/stable_label.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -15,20 +15,21 @@ namespace scoreline::inline kit {
 namespace {
 
 constexpr int barSteps = 1000;
-/// Showing a figure takes longer than a quick batch. At the command log's pace, both would hold up one frame.
-constexpr std::chrono::milliseconds figuresStand{250};
+/// Updating the counts takes longer than a fast batch. At the command log's interval, both would delay the
+/// same frame.
+constexpr std::chrono::milliseconds updateInterval{250};
 
 } // namespace
 
 ProgressRow::ProgressRow(const QString& accessibleName)
-    : m_bar(new QProgressBar), m_figures(plainLabel({}, "muted"))
+    : m_bar(new QProgressBar), m_counts(plainLabel({}, "muted"))
 {
     QPushButton* stopButton = button("stop", tr("Stop"));
     m_bar->setObjectName("progress");
     m_bar->setAccessibleName(accessibleName);
     m_bar->setTextVisible(false);
-    m_figures->setObjectName("progressFigures");
-    QHBoxLayout* layout = row({stopButton, m_bar, m_figures});
+    m_counts->setObjectName("progressFigures");
+    QHBoxLayout* layout = row({stopButton, m_bar, m_counts});
     layout->setStretchFactor(m_bar, 1);
     setLayout(layout);
     setFocusProxy(stopButton);
@@ -36,10 +37,10 @@ ProgressRow::ProgressRow(const QString& accessibleName)
     hide();
 }
 
-Steering ProgressRow::begin()
+ProgressControl ProgressRow::begin()
 {
     m_stop = std::stop_source();
-    showCounter(*m_figures, {});
+    showCounter(*m_counts, {});
     showProgress({});
     show();
     const auto announce = [this] {
@@ -55,7 +56,7 @@ Steering ProgressRow::begin()
                 if (std::exchange(m_progress, progress).done == 0) {
                     announce();
                 } else if (!due->isActive()) {
-                    due->start(figuresStand);
+                    due->start(updateInterval);
                 }
             }};
 }
@@ -74,10 +75,10 @@ void ProgressRow::showProgress(const Progress& progress)
 {
     m_progress = progress;
     const qint64 total = progress.total.value_or(0);
-    // A range of nothing makes the bar show only that work is going on.
+    // An empty range makes the bar a busy indicator.
     m_bar->setRange(0, total > 0 ? barSteps : 0);
     m_bar->setValue(total > 0 ? static_cast<int>(std::min(progress.done, total) * barSteps / total) : 0);
-    showCounter(*m_figures, progress.done > 0 || progress.total ? progress.text() : tr("Starting…"));
+    showCounter(*m_counts, progress.done > 0 || progress.total ? progress.text() : tr("Starting…"));
 }
 
 } // namespace scoreline::inline kit

@@ -9,15 +9,15 @@ class QProgressBar;
 
 namespace scoreline::inline kit {
 
-/// Stop, a bar and the figures of long work. It is hidden while no work runs.
+/// A Stop button, a progress bar and counts for a long operation. Hidden while none is running.
 class ProgressRow : public QWidget {
     Q_OBJECT
 
 public:
     explicit ProgressRow(const QString& accessibleName);
 
-    /// Shows the row. Hand the result to the work, which must not outlive the row.
-    [[nodiscard]] Steering begin();
+    /// Shows the row. Pass the result to the operation, which must not outlive the row.
+    [[nodiscard]] ProgressControl begin();
     void end();
     void stop();
 
@@ -30,7 +30,7 @@ private:
     void showProgress(const Progress& progress);
 
     QProgressBar* m_bar;
-    QLabel* m_figures;
+    QLabel* m_counts;
     std::stop_source m_stop;
     Progress m_progress;
 };

@@ -45,7 +45,7 @@ QList<QWidget*> placedBy(const QLayout& layout)
     return widgets;
 }
 
-/// Those that no layout holds, such as a splitter's, come last, by their position.
+/// Children that are in no layout, such as a splitter's, come last, sorted by position.
 QList<QWidget*> childrenInOrder(const QWidget& parent)
 {
     const QList<QWidget*> placed =
@@ -68,9 +68,9 @@ void addWithDescendants(QWidget* widget, QList<QWidget*>& order)
 
 bool takesTab(const QWidget& widget)
 {
-    // The focus is of use to a scroll area only for scrolling.
+    // A scroll area needs the focus only if it can scroll.
     const auto* area = qobject_cast<const QScrollArea*>(&widget);
-    // Qt leaves Tab to one button of a group, as for radio buttons, but ours look like any others.
+    // Qt tabs to only one button of a group, as for radio buttons, but ours look like ordinary buttons.
     const auto* button = qobject_cast<const QAbstractButton*>(&widget);
     const bool isStop =
         (widget.focusPolicy() & Qt::TabFocus) != 0 || (button != nullptr && button->group() != nullptr);
@@ -88,7 +88,7 @@ bool stepInReadingOrder(QWidget& root, bool forwards)
         std::ranges::reverse(order);
     }
     const QWidget* current = root.window()->focusWidget();
-    // Inside something that was hidden, the place of that counts.
+    // If the focus is inside a hidden widget, start from that widget.
     while (current != nullptr && !order.contains(current)) {
         current = current->parentWidget();
     }

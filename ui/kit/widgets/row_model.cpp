@@ -68,7 +68,7 @@ QVariant RowModel::data(const QModelIndex& index, int role) const
     case Qt::ToolTipRole:
         return m_columns.value(index.column()).width == 0 ? plainToolTip(cell.text) : QVariant();
     case Qt::ForegroundRole:
-        return ink(cell.colour);
+        return themeColour(cell.colour);
     case Qt::TextAlignmentRole:
         return alignmentOf(index.column());
     default:
@@ -86,7 +86,7 @@ QVariant RowModel::headerData(int section, Qt::Orientation /*orientation*/, int 
 
 QVariant RowModel::alignmentOf(int column) const
 {
-    return (Qt::AlignVCenter | (m_columns.value(column).flushRight ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    return (Qt::AlignVCenter | (m_columns.value(column).alignRight ? Qt::AlignRight : Qt::AlignLeft)).toInt();
 }
 
 } // namespace scoreline::inline kit

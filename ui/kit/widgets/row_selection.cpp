@@ -3,17 +3,17 @@
 namespace scoreline::inline kit {
 namespace {
 
-constexpr qsizetype mostRowsRemembered = 5000;
+constexpr qsizetype maxRowsRemembered = 5000;
 
 } // namespace
 
-void RowSelection::see(const QList<QByteArray>& page, qint64 firstRow)
+void RowSelection::setVisibleRows(const QList<QByteArray>& page, qint64 firstRow)
 {
     bool rowsHaveMoved = false;
     for (qsizetype index = 0; index < page.size(); ++index) {
         rowsHaveMoved = rowsHaveMoved || m_seen.value(firstRow + index, page[index]) != page[index];
     }
-    if (rowsHaveMoved || m_ids.isEmpty() || m_seen.size() > mostRowsRemembered) {
+    if (rowsHaveMoved || m_ids.isEmpty() || m_seen.size() > maxRowsRemembered) {
         m_seen.clear();
     }
     for (qsizetype index = 0; index < page.size(); ++index) {
@@ -23,7 +23,7 @@ void RowSelection::see(const QList<QByteArray>& page, qint64 firstRow)
     m_firstRow = firstRow;
 }
 
-void RowSelection::pickOnly(const std::optional<QByteArray>& id)
+void RowSelection::selectOnly(const std::optional<QByteArray>& id)
 {
     m_ids.clear();
     m_lookup.clear();
@@ -50,7 +50,7 @@ void RowSelection::extendTo(const QByteArray& id)
     if (!m_anchor) {
         anchorAt(id);
     } else if (rowOf(m_anchor) < 0) {
-        // The rows have moved since: keep what is picked, and go on from the nearest known place.
+        // The rows have moved since: keep the selection, and continue from the nearest known row.
         const QByteArray edge = m_anchorRow <= rowOf(id) ? m_page.first() : m_page.last();
         anchorAt(rowOf(m_current) >= 0 ? m_current : edge);
     }
@@ -69,7 +69,7 @@ void RowSelection::extendTo(const QByteArray& id)
     m_current = id;
 }
 
-void RowSelection::addRowsInSight()
+void RowSelection::addVisibleRows()
 {
     for (const QByteArray& id : m_page) {
         add(id);
@@ -77,12 +77,12 @@ void RowSelection::addRowsInSight()
     m_beforeSpan = m_ids.size();
 }
 
-void RowSelection::follow(const std::optional<QByteArray>& id)
+void RowSelection::setCurrent(const std::optional<QByteArray>& id)
 {
     if (id && (contains(*id) || id == m_current)) {
         m_current = id;
     } else {
-        pickOnly(id);
+        selectOnly(id);
     }
 }
 
@@ -106,8 +106,8 @@ qint64 RowSelection::rowOf(const std::optional<QByteArray>& id) const
     if (!id) {
         return -1;
     }
-    const qsizetype inSight = m_page.indexOf(*id);
-    return inSight >= 0 ? m_firstRow + inSight : m_seen.key(*id, -1);
+    const qsizetype onPage = m_page.indexOf(*id);
+    return onPage >= 0 ? m_firstRow + onPage : m_seen.key(*id, -1);
 }
 
 } // namespace scoreline::inline kit

@@ -9,19 +9,19 @@
 
 namespace scoreline::inline kit {
 
-/// Which rows of a paged table are picked, by id, so that paging and refreshing do not change it.
+/// The selected rows of a paged table, stored by id, so that paging and refreshing do not change them.
 class RowSelection {
 public:
-    /// Tells it the rows in sight. A span can hold only rows that have been in sight.
-    void see(const QList<QByteArray>& page, qint64 firstRow);
+    /// Sets the visible rows. A range selection can include only rows that have been visible.
+    void setVisibleRows(const QList<QByteArray>& page, qint64 firstRow);
 
-    void pickOnly(const std::optional<QByteArray>& id);
+    void selectOnly(const std::optional<QByteArray>& id);
     void toggle(const QByteArray& id);
-    /// Picks the span from the row that was last picked by itself. `id` is in sight.
+    /// Selects the range from the last individually selected row to `id`, which must be visible.
     void extendTo(const QByteArray& id);
-    void addRowsInSight();
-    /// Like pickOnly(), but keeps a selection that the row belongs to or was just taken out of.
-    void follow(const std::optional<QByteArray>& id);
+    void addVisibleRows();
+    /// Like selectOnly(), but keeps the selection if the row is in it or was just removed from it.
+    void setCurrent(const std::optional<QByteArray>& id);
 
     [[nodiscard]] const QList<QByteArray>& ids() const { return m_ids; }
     [[nodiscard]] bool contains(const QByteArray& id) const { return m_lookup.contains(id); }
@@ -38,7 +38,7 @@ private:
     std::optional<QByteArray> m_current;
     std::optional<QByteArray> m_anchor;
     qint64 m_anchorRow = 0;
-    /// How many of the ids were picked before the span.
+    /// How many of the ids were selected before the current range.
     qsizetype m_beforeSpan = 0;
     QList<QByteArray> m_page;
     qint64 m_firstRow = 0;

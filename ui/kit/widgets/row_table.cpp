@@ -25,9 +25,9 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, ink(Ink::Selection));
+            painter->fillRect(option.rect, themeColour(Colour::Selection));
         }
-        painter->fillRect(option.rect.adjusted(0, rowHeight - 1, 0, 0), ink(Ink::Line, 0.7));
+        painter->fillRect(option.rect.adjusted(0, rowHeight - 1, 0, 0), themeColour(Colour::Line, 0.7));
         const QRect textRect = option.rect.adjusted(10, 0, -10, 0);
         painter->setFont(option.font);
         painter->setPen(index.data(Qt::ForegroundRole).value<QColor>());
@@ -101,7 +101,7 @@ void RowTable::setPage(const QList<TableRow>& rows, qint64 total)
     for (const TableRow& entry : rows) {
         ids.append(entry.id);
     }
-    m_selection.see(ids, m_shownFirstRow);
+    m_selection.setVisibleRows(ids, m_shownFirstRow);
     for (int column = 0; column < m_model->columnCount({}); ++column) {
         int needed = m_view->columnWidth(column);
         for (const TableRow& entry : rows) {
@@ -138,14 +138,14 @@ void RowTable::setEmptyText(const QString& text)
     m_empty->setText(text);
 }
 
-void RowTable::allowManyRows()
+void RowTable::enableMultiSelection()
 {
-    m_allowsManyRows = true;
+    m_isMultiSelection = true;
 }
 
 void RowTable::select(const std::optional<QByteArray>& id)
 {
-    m_selection.follow(id);
+    m_selection.setCurrent(id);
     showSelection();
 }
 
@@ -212,12 +212,12 @@ bool RowTable::handleKey(const QKeyEvent& key)
         QApplication::clipboard()->setText(lines.join(u'\n'));
         return true;
     }
-    if (m_allowsManyRows && key.matches(QKeySequence::SelectAll)) {
-        m_selection.addRowsInSight();
+    if (m_isMultiSelection && key.matches(QKeySequence::SelectAll)) {
+        m_selection.addVisibleRows();
         showSelection();
         return true;
     }
-    if (m_allowsManyRows && key.key() == Qt::Key_Escape && !m_selection.ids().isEmpty()) {
+    if (m_isMultiSelection && key.key() == Qt::Key_Escape && !m_selection.ids().isEmpty()) {
         clearSelection();
         return true;
     }
@@ -226,11 +226,11 @@ bool RowTable::handleKey(const QKeyEvent& key)
 
 bool RowTable::moveByKey(const QKeyEvent& key)
 {
-    const auto inSight = std::find_if(rows().begin(), rows().end(), [this](const TableRow& entry) {
+    const auto onPage = std::find_if(rows().begin(), rows().end(), [this](const TableRow& entry) {
         return entry.id == m_selection.current();
     });
     const qint64 current =
-        m_awaitedRow.value_or(m_shownFirstRow + (inSight == rows().end() ? -1 : inSight - rows().begin()));
+        m_awaitedRow.value_or(m_shownFirstRow + (onPage == rows().end() ? -1 : onPage - rows().begin()));
     const QHash<int, qint64> targets = {{Qt::Key_Up, current - 1},
                                         {Qt::Key_Down, current + 1},
                                         {Qt::Key_PageUp, current - pageSize()},
@@ -275,12 +275,12 @@ void RowTable::pick(qsizetype index)
 {
     if (index >= 0 && index < rows().size()) {
         const QByteArray id = rows()[index].id;
-        if (m_allowsManyRows && m_modifiers.testFlag(Qt::ShiftModifier)) {
+        if (m_isMultiSelection && m_modifiers.testFlag(Qt::ShiftModifier)) {
             m_selection.extendTo(id);
-        } else if (m_allowsManyRows && m_modifiers.testFlag(Qt::ControlModifier)) {
+        } else if (m_isMultiSelection && m_modifiers.testFlag(Qt::ControlModifier)) {
             m_selection.toggle(id);
         } else {
-            m_selection.pickOnly(id);
+            m_selection.selectOnly(id);
         }
         showSelection();
         emit rowPicked(id);

@@ -17,12 +17,12 @@ struct TableColumn {
     QString title;
     /// In pixels; 0 takes a share of the rest.
     int width = 0;
-    bool flushRight = false;
+    bool alignRight = false;
 };
 
 struct TableCell {
     QString text;
-    Ink colour = Ink::Text;
+    Colour colour = Colour::Text;
 };
 
 struct TableRow {
@@ -32,8 +32,8 @@ struct TableRow {
 
 class RowModel;
 
-/// A table that holds only the rows in sight, so that its size does not matter. It has a scroll bar of its
-/// own, asks for a page when that moves, and keeps its selection by id.
+/// A table that stores only the visible rows, so that the total does not matter. It has its own scroll bar,
+/// requests a page when that moves, and keeps its selection by id.
 class RowTable : public QFrame {
     Q_OBJECT
 
@@ -46,9 +46,9 @@ public:
     void setColumnShown(int column, bool shown);
     /// Shown when there are no rows.
     void setEmptyText(const QString& text);
-    /// Lets the user pick several rows: Ctrl+click, Shift+click, Shift+arrows, Ctrl+A. Esc clears them.
-    void allowManyRows();
-    /// Keeps a selection of several rows that holds `id`.
+    /// Lets the user select several rows: Ctrl+click, Shift+click, Shift+arrows, Ctrl+A. Esc clears them.
+    void enableMultiSelection();
+    /// Keeps a multi-row selection that already contains `id`.
     void select(const std::optional<QByteArray>& id);
     void clearSelection();
     void scrollToRow(qint64 rowNumber);
@@ -56,13 +56,14 @@ public:
     [[nodiscard]] qint64 firstRow() const;
     [[nodiscard]] qint64 pageSize() const;
     [[nodiscard]] const QList<TableRow>& rows() const;
-    /// In the order picked. A row stays in it when it is out of sight, and so also when it is gone.
+    /// In selection order. A row stays selected when it is not visible, and therefore also when it is
+    /// deleted.
     [[nodiscard]] QList<QByteArray> selection() const;
     [[nodiscard]] QSize sizeHint() const override;
 
 signals:
     void pageWanted();
-    /// Only for the user's own choice.
+    /// Emitted only when the user selects a row.
     void rowPicked(const QByteArray& id);
     void selectionChanged();
 
@@ -81,10 +82,10 @@ private:
     QLabel* m_empty;
     RowSelection m_selection;
     QList<QByteArray> m_announced;
-    bool m_allowsManyRows = false;
-    /// Of the click or key press that picks the next row.
+    bool m_isMultiSelection = false;
+    /// The modifiers of the click or key press that selects the next row.
     Qt::KeyboardModifiers m_modifiers;
-    /// The row to pick when its page arrives.
+    /// The row to select when its page arrives.
     std::optional<qint64> m_awaitedRow;
     qint64 m_shownFirstRow = 0;
     qint64 m_total = 0;

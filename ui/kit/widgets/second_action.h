@@ -4,7 +4,7 @@
 
 namespace scoreline::inline kit {
 
-/// Puts a further link on a banner, for as long as the banner says what it says now.
+/// Adds a second link to a banner, until the banner's text changes.
 void offerSecondAction(Banner& banner, const Action& action);
 
 } // namespace scoreline::inline kit

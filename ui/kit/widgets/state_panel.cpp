@@ -15,8 +15,7 @@ QString titleOf(const Error& error)
     case ErrorKind::WrongType:
         return StatePanel::tr("Not a sorted set");
     default:
-        return error.isForbidden() ? StatePanel::tr("Not allowed to look")
-                                   : StatePanel::tr("That did not work");
+        return error.isDenied() ? StatePanel::tr("Access denied") : StatePanel::tr("Something went wrong");
     }
 }
 
@@ -28,7 +27,7 @@ StatePanel::StatePanel()
                                                        button("secondWayOn", {})}
 {
     setObjectName("statePanel");
-    m_title->setFont(face(Face::Title));
+    m_title->setFont(themeFont(Font::Title));
     auto* layout = new QVBoxLayout(this);
     layout->setSpacing(10);
     layout->addStretch(2);
@@ -46,10 +45,11 @@ StatePanel::StatePanel()
     }
 }
 
-void StatePanel::say(Tone tone, const QString& title, const QString& detail, const QList<Action>& actions)
+void StatePanel::showMessage(Tone tone, const QString& title, const QString& detail,
+                             const QList<Action>& actions)
 {
-    m_icon->setPixmap(tone == Tone::Calm ? iconPixmap("set", Ink::Faint, 36)
-                                         : iconPixmap("warning", inkOf(tone), 36));
+    m_icon->setPixmap(tone == Tone::Neutral ? iconPixmap("set", Colour::Faint, 36)
+                                            : iconPixmap("warning", toneColour(tone), 36));
     m_title->setText(title);
     m_detail->setText(detail);
     setAccessibleName(title + u' ' + detail);
@@ -60,9 +60,9 @@ void StatePanel::say(Tone tone, const QString& title, const QString& detail, con
     }
 }
 
-void StatePanel::say(const Error& error, const QList<Action>& actions)
+void StatePanel::showMessage(const Error& error, const QList<Action>& actions)
 {
-    say(error.isForbidden() ? Tone::Warning : Tone::Danger, titleOf(error), error.message(), actions);
+    showMessage(error.isDenied() ? Tone::Warning : Tone::Danger, titleOf(error), error.message(), actions);
 }
 
 } // namespace scoreline::inline kit

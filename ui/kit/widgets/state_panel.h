@@ -4,16 +4,17 @@
 
 namespace scoreline::inline kit {
 
-/// Fills the place of a view that has nothing to show: says why, and offers the ways on.
+/// Replaces a view that has nothing to show: explains why, and offers up to two actions.
 class StatePanel : public QWidget {
     Q_OBJECT
 
 public:
     StatePanel();
 
-    void say(Tone tone, const QString& title, const QString& detail = {}, const QList<Action>& actions = {});
-    /// The title says what kind of trouble it is.
-    void say(const Error& error, const QList<Action>& actions = {});
+    void showMessage(Tone tone, const QString& title, const QString& detail = {},
+                     const QList<Action>& actions = {});
+    /// The title is derived from the kind of error.
+    void showMessage(const Error& error, const QList<Action>& actions = {});
 
 private:
     QLabel* m_icon;

@@ -3,7 +3,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "ui/kit/widgets/controls.h"
-#include "ui/kit/widgets/steady_label.h"
+#include "ui/kit/widgets/stable_label.h"
 
 #include <QAction>
 #include <QApplication>
@@ -38,13 +38,13 @@ qint64 memoryOf(const Command& command)
 
 QString CommandPanel::KeptCommand::summary() const
 {
-    return whole ? commandSummary(*whole) : summaryIfCut;
+    return whole ? commandSummary(*whole) : truncatedSummary;
 }
 
 QString CommandPanel::KeptCommand::line() const
 {
-    // In front, where a long line cannot push it out of sight.
-    return (whole ? QString() : tr("(cut) ")) + summary() + (failed ? "  ✕ " : "  → ") + outcome;
+    // A prefix, so that a long line cannot push it out of view.
+    return (whole ? QString() : tr("(truncated) ")) + summary() + (failed ? "  ✕ " : "  → ") + outcome;
 }
 
 CommandPanel::Entry::Entry(qint64 itsNumber, const LoggedBatch& batch)
@@ -53,13 +53,13 @@ CommandPanel::Entry::Entry(qint64 itsNumber, const LoggedBatch& batch)
     commands.reserve(batch.commands.size());
     for (const LoggedCommand& logged : batch.commands) {
         KeptCommand kept{.outcome = logged.outcome, .failed = logged.failed};
-        if (const qint64 size = memoryOf(logged.command); bytes + size <= mostBatchBytes) {
+        if (const qint64 size = memoryOf(logged.command); bytes + size <= maxBatchBytes) {
             kept.whole = logged.command;
             bytes += size;
         } else {
-            kept.summaryIfCut = commandSummary(logged.command);
+            kept.truncatedSummary = commandSummary(logged.command);
         }
-        bytes += qint64{sizeof(KeptCommand)} + 2 * (kept.summaryIfCut.size() + kept.outcome.size());
+        bytes += qint64{sizeof(KeptCommand)} + 2 * (kept.truncatedSummary.size() + kept.outcome.size());
         commands.append(kept);
     }
     line = summary();
@@ -75,8 +75,9 @@ QString CommandPanel::Entry::summary() const
         std::count_if(commands.begin(), commands.end(), std::mem_fn(&KeptCommand::failed));
     const qint64 cut =
         std::count_if(commands.begin(), commands.end(), [](const KeptCommand& kept) { return !kept.whole; });
-    const QString count = cut > 0 ? tr("%1 commands, %2 cut").arg(countText(commands.size()), countText(cut))
-                                  : tr("%1 commands").arg(countText(commands.size()));
+    const QString count =
+        cut > 0 ? tr("%1 commands, %2 truncated").arg(countText(commands.size()), countText(cut))
+                : tr("%1 commands").arg(countText(commands.size()));
     const QString text = tr("%1: %2 …").arg(count, commands.first().summary());
     return failures > 0 ? text + tr("  ✕ %1 failed").arg(countText(failures)) : text;
 }
@@ -88,9 +89,9 @@ CommandPanel::CommandPanel(CommandLog& log)
     setObjectName("commands");
     m_totals->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_showRefreshes->setObjectName("showRefreshes");
-    m_showRefreshes->setToolTip(tr("The reads that keep the pictures live"));
+    m_showRefreshes->setToolTip(tr("Include the background reads that keep the views up to date"));
     m_list->setAccessibleName(tr("Commands sent"));
-    m_list->setFont(face(Face::Code));
+    m_list->setFont(themeFont(Font::Code));
     m_list->setHeaderHidden(true);
     m_list->setColumnCount(3);
     m_list->setColumnWidth(TimeColumn, 160);
@@ -117,7 +118,7 @@ CommandPanel::CommandPanel(CommandLog& log)
 
 QSize CommandPanel::sizeHint() const
 {
-    // One row in a low window, where the picture needs the room more; otherwise three.
+    // One row in a short window, where the view needs the room more; otherwise three.
     return {600, window()->height() < 720 ? 18 : 56};
 }
 
@@ -130,8 +131,8 @@ void CommandPanel::record(const LoggedBatch& batch)
     for (const Entry& entry : entries) {
         bytes += entry.bytes;
     }
-    while (entries.size() > (isRefresh ? mostRefreshBatches : mostUserBatches) ||
-           (bytes > mostKeptBytes && entries.size() > 1)) {
+    while (entries.size() > (isRefresh ? maxRefreshBatches : maxUserBatches) ||
+           (bytes > maxKeptBytes && entries.size() > 1)) {
         bytes -= entries.front().bytes;
         entries.pop_front();
     }
@@ -148,7 +149,7 @@ void CommandPanel::showNewRows()
         *m_totals,
         tr("%1 sent, %2 of them refreshes").arg(countText(m_commandCount), countText(m_refreshCount)));
     const QScrollBar* bar = m_list->verticalScrollBar();
-    // The list holds still while the user reads further up.
+    // Do not update the list while the user reads further up.
     if (bar->value() < bar->maximum() - 1 && m_list->underMouse()) {
         return;
     }
@@ -166,7 +167,7 @@ void CommandPanel::showNewRows()
                                                                 : QTreeWidgetItem::DontShowIndicator);
     }
     m_list->addTopLevelItems(rows);
-    if (const int surplus = m_list->topLevelItemCount() - int{mostUserBatches}; surplus > 0) {
+    if (const int surplus = m_list->topLevelItemCount() - int{maxUserBatches}; surplus > 0) {
         m_list->model()->removeRows(0, surplus);
     }
     if (!entries.isEmpty()) {
@@ -188,7 +189,8 @@ void CommandPanel::addChildren(QTreeWidgetItem* item)
     }
     const Entry* batch = batchOf(item);
     if (batch == nullptr) {
-        item->addChild(new QTreeWidgetItem({QString(), QString(), tr("Its commands are no longer kept.")}));
+        item->addChild(
+            new QTreeWidgetItem({QString(), QString(), tr("These commands are no longer in the log.")}));
         return;
     }
     for (const KeptCommand& kept : batch->commands) {
@@ -203,14 +205,15 @@ void CommandPanel::copySelection()
         const QTreeWidgetItem* parent = item->parent();
         const Entry* batch = batchOf(parent != nullptr ? parent : item);
         if (batch == nullptr) {
-            lines.append(tr("# These commands are no longer kept."));
+            lines.append(tr("# These commands are no longer in the log."));
             continue;
         }
         for (const KeptCommand& kept :
              parent != nullptr ? batch->commands.mid(parent->indexOfChild(item), 1) : batch->commands) {
-            // Never a part of a command, which would write something else when it is pasted.
-            lines.append(kept.whole ? commandForRedisCli(*kept.whole)
-                                    : tr("# This command was cut, because it was too large to keep."));
+            // Never copy part of a command, which would write something else when pasted.
+            lines.append(kept.whole
+                             ? commandForRedisCli(*kept.whole)
+                             : tr("# This command was omitted because it was too large to keep in the log."));
         }
     }
     QApplication::clipboard()->setText(lines.join(u'\n'));

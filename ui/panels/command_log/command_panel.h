@@ -15,18 +15,18 @@ class QTreeWidgetItem;
 
 namespace scoreline::panels {
 
-/// Lists what was sent, with its timing. A pipeline is one row that opens into its commands.
+/// Lists the commands sent, with their timing. A pipeline is one row that expands into its commands.
 class CommandPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// Kept apart, so that refreshes do not push out what the user did.
-    static constexpr std::size_t mostUserBatches = 500;
-    static constexpr std::size_t mostRefreshBatches = 200;
-    /// Of each kind. Beyond it, the oldest batches go.
-    static constexpr qint64 mostKeptBytes = qint64{6} * 1024 * 1024;
-    /// The commands of a batch that do not fit in this are cut to their line.
-    static constexpr qint64 mostBatchBytes = qint64{2} * 1024 * 1024;
+    /// Separate limits, so that refreshes do not push out the user's commands.
+    static constexpr std::size_t maxUserBatches = 500;
+    static constexpr std::size_t maxRefreshBatches = 200;
+    /// For each kind of batch. Beyond it, the oldest batches are dropped.
+    static constexpr qint64 maxKeptBytes = qint64{6} * 1024 * 1024;
+    /// A batch's commands beyond this size are truncated to their summary line.
+    static constexpr qint64 maxBatchBytes = qint64{2} * 1024 * 1024;
 
     explicit CommandPanel(CommandLog& log);
 
@@ -39,9 +39,9 @@ private:
         [[nodiscard]] QString summary() const;
         [[nodiscard]] QString line() const;
 
-        /// Nothing if it was cut.
+        /// nullopt if the command was truncated.
         std::optional<Command> whole;
-        QString summaryIfCut;
+        QString truncatedSummary;
         QString outcome;
         bool failed = false;
     };
@@ -54,9 +54,9 @@ private:
         Instant sentAt;
         Duration took;
         QList<KeptCommand> commands;
-        /// Made on arrival: for all the rows of one update at once, it would hold up a frame.
+        /// Built on arrival, because building all the rows of one update at once would delay a frame.
         QString line;
-        /// About how much memory it holds.
+        /// Approximate memory use.
         qint64 bytes = 0;
     };
 

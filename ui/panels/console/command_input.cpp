@@ -13,8 +13,8 @@
 namespace scoreline::panels {
 namespace {
 
-constexpr int mostLinesInSight = 4;
-constexpr qsizetype mostChoicesInSight = 12;
+constexpr int maxVisibleLines = 4;
+constexpr qsizetype maxVisibleSuggestions = 12;
 
 QString sharedStart(const QStringList& words)
 {
@@ -26,15 +26,15 @@ QString sharedStart(const QStringList& words)
     return shared;
 }
 
-QString choicesText(const Choices& choices, qsizetype from)
+QString choicesText(const Suggestions& choices, qsizetype from)
 {
     if (choices.words.isEmpty()) {
         return choices.isPartial ? tr("No match in the keys that could be searched.") : tr("No match.");
     }
     const QString count = countText(choices.words.size(), tr("%1 match"), tr("%1 matches"));
     return (choices.isPartial ? tr("At least %1").arg(count) : count) + ":  " +
-           choices.words.mid(from, mostChoicesInSight).join("  ") +
-           (choices.words.size() > from + mostChoicesInSight ? "  …" : "");
+           choices.words.mid(from, maxVisibleSuggestions).join("  ") +
+           (choices.words.size() > from + maxVisibleSuggestions ? "  …" : "");
 }
 
 } // namespace
@@ -43,7 +43,7 @@ CommandInput::CommandInput(Console& console) : m_console(console)
 {
     setObjectName("consoleInput");
     setAccessibleName(tr("Redis command"));
-    setFont(face(Face::Code));
+    setFont(themeFont(Font::Code));
     setTabChangesFocus(true);
     setWordWrapMode(QTextOption::WrapAnywhere);
     document()->setDocumentMargin(2);
@@ -97,7 +97,7 @@ void CommandInput::paintEvent(QPaintEvent* event)
     room.setRight(viewport()->width());
     QPainter painter(viewport());
     painter.setFont(font());
-    painter.setPen(ink(Ink::Muted, 0.85));
+    painter.setPen(themeColour(Colour::Muted, 0.85));
     painter.drawText(room, Qt::AlignVCenter, fontMetrics().elidedText(m_hint, Qt::ElideRight, room.width()));
 }
 
@@ -110,7 +110,7 @@ void CommandInput::resizeEvent(QResizeEvent* event)
 void CommandInput::insertFromMimeData(const QMimeData* source)
 {
     // Laying out such a text would stall the window.
-    if (const QString text = source->text(); text.size() > mostPasteCharacters) {
+    if (const QString text = source->text(); text.size() > maxPasteCharacters) {
         emit choicesChanged(readPaste(text).error().message());
     } else {
         insertPlainText(text.endsWith(u'\n') ? text.chopped(text.endsWith("\r\n") ? 2 : 1) : text);
@@ -138,8 +138,8 @@ void CommandInput::fitHeight()
 {
     // This layout measures its height in lines.
     const int lines = static_cast<int>(document()->size().height());
-    setVerticalScrollBarPolicy(lines > mostLinesInSight ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
-    setFixedHeight(std::clamp(lines, 1, mostLinesInSight) * (fontMetrics().lineSpacing() + 1) + 13);
+    setVerticalScrollBarPolicy(lines > maxVisibleLines ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
+    setFixedHeight(std::clamp(lines, 1, maxVisibleLines) * (fontMetrics().lineSpacing() + 1) + 13);
 }
 
 bool CommandInput::recall(int step)
@@ -163,21 +163,21 @@ void CommandInput::complete()
         const QTextCursor cursor = textCursor();
         m_completing.start(
             m_console.assistant().complete(cursor.block().text().left(cursor.positionInBlock())),
-            [this, position = cursor.position()](const Result<Choices>& choices) {
+            [this, position = cursor.position()](const Result<Suggestions>& choices) {
                 if (choices && textCursor().position() == position) {
                     offer(*choices);
                 }
             });
         return;
     }
-    const Choices choices = m_choices;
+    const Suggestions choices = m_choices;
     m_chosen = (m_chosen + 1) % choices.words.size();
     putWord(choices.start, choices.words[m_chosen]);
     m_choices = choices;
     emit choicesChanged(choicesText(choices, m_chosen));
 }
 
-void CommandInput::offer(const Choices& choices)
+void CommandInput::offer(const Suggestions& choices)
 {
     if (choices.words.size() == 1 && !choices.isPartial) {
         putWord(choices.start, choices.words.first() + u' ');

@@ -6,14 +6,14 @@
 
 namespace scoreline::panels {
 
-/// The console's input, with history, completion and the syntax still to come. It grows with a paste.
+/// The console's input, with history, completion and syntax hints. It grows with a paste.
 class CommandInput : public QPlainTextEdit {
     Q_OBJECT
 
 public:
     explicit CommandInput(Console& console);
 
-    /// With the cursor at its end.
+    /// Puts the cursor at the end.
     void setLine(const QString& line);
 
 signals:
@@ -34,7 +34,7 @@ private:
     void fitHeight();
     bool recall(int step);
     void complete();
-    void offer(const Choices& choices);
+    void offer(const Suggestions& choices);
     void putWord(qsizetype start, const QString& word);
 
     Console& m_console;
@@ -42,7 +42,7 @@ private:
     /// How far back the history has been walked, and what was typed before that.
     qsizetype m_stepsBack = 0;
     QString m_draft;
-    Choices m_choices;
+    Suggestions m_choices;
     qsizetype m_chosen = -1;
     TaskSlot m_completing;
 };

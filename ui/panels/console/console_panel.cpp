@@ -7,7 +7,7 @@
 namespace scoreline::panels {
 namespace {
 
-constexpr int announcementMs = 50;
+constexpr int signalDelayMs = 50;
 constexpr int widestPrompt = 280;
 
 } // namespace
@@ -16,7 +16,7 @@ ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGua
     : m_console(session, guard), m_transcript(new Transcript), m_question(new Banner(Banner::Kind::Answer)),
       m_problem(new Banner(Banner::Kind::Notice)), m_choices(plainLabel({}, "muted")),
       m_prompt(plainLabel({}, "muted")), m_input(new CommandInput(m_console)), m_activity(plainLabel({})),
-      m_confirm(button("consoleConfirm", tr("Send it"))), m_decline(button("consoleDecline", tr("Cancel"))),
+      m_confirm(button("consoleConfirm", tr("Send"))), m_decline(button("consoleDecline", tr("Cancel"))),
       m_stop(button("consoleStop", tr("Stop"))), m_controls(new QWidget)
 {
     m_console.assistant().offerKeysOf(catalog);
@@ -26,9 +26,9 @@ ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGua
     m_problem->setObjectName("consoleProblem");
     m_activity->setObjectName("consoleActivity");
     m_prompt->setObjectName("consolePrompt");
-    m_prompt->setFont(face(Face::Code));
+    m_prompt->setFont(themeFont(Font::Code));
     m_choices->setObjectName("consoleChoices");
-    m_choices->setFont(face(Face::Code));
+    m_choices->setFont(themeFont(Font::Code));
     m_choices->setMinimumWidth(1);
     m_choices->setIndent(4);
     m_choices->hide();
@@ -49,14 +49,14 @@ ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGua
     layout->addLayout(entry);
     setFocusProxy(m_input);
 
-    m_announcement.setSingleShot(true);
-    m_announcement.callOnTimeout(this, &ConsolePanel::wrote);
+    m_signalTimer.setSingleShot(true);
+    m_signalTimer.callOnTimeout(this, &ConsolePanel::wrote);
     connect(&m_console, &Console::wrote, this, [this] {
-        if (!m_announcement.isActive()) {
-            m_announcement.start(announcementMs);
+        if (!m_signalTimer.isActive()) {
+            m_signalTimer.start(signalDelayMs);
         }
     });
-    connect(&m_console, &Console::said, m_transcript, &Transcript::add);
+    connect(&m_console, &Console::printed, m_transcript, &Transcript::add);
     connect(&m_console, &Console::clearWanted, m_transcript, &Transcript::clear);
     connect(&m_console, &Console::reviewWanted, m_input, &CommandInput::setLine);
     connect(&m_console, &Console::changed, this, &ConsolePanel::showState);
@@ -78,7 +78,7 @@ ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGua
 
 ConsolePanel::~ConsolePanel()
 {
-    // It refers to the console, so it has to go first.
+    // The input refers to the console, so it must be deleted first.
     delete m_input;
 }
 
@@ -101,7 +101,7 @@ void ConsolePanel::submit()
     if (const Result<Done> taken = m_console.submit(m_input->toPlainText())) {
         m_input->clear();
     } else {
-        m_problem->say(taken.error());
+        m_problem->showMessage(taken.error());
     }
 }
 
@@ -120,9 +120,9 @@ void ConsolePanel::showState()
         m_question->hide();
         return;
     }
-    const Question& question = m_console.question();
+    const Confirmation& question = m_console.question();
     const Tone tone = question.isDestructive ? Tone::Danger : Tone::Warning;
-    m_question->say(tone, question.headline, question.detail);
+    m_question->showMessage(tone, question.headline, question.detail);
 }
 
 } // namespace scoreline::panels

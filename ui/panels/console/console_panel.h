@@ -32,7 +32,7 @@ public:
     [[nodiscard]] QSize sizeHint() const override;
 
 signals:
-    /// Once for a burst of writes.
+    /// Emitted once per burst of writes.
     void wrote();
 
 private:
@@ -51,7 +51,7 @@ private:
     QPushButton* m_decline;
     QPushButton* m_stop;
     QWidget* m_controls;
-    QTimer m_announcement;
+    QTimer m_signalTimer;
 };
 
 } // namespace scoreline::panels

@@ -10,47 +10,48 @@
 namespace scoreline::panels {
 namespace {
 
-constexpr int voiceProperty = QTextFormat::UserProperty;
+constexpr int lineKindProperty = QTextFormat::UserProperty;
 
 /// Colours are not stored in the text, so that they follow the theme.
-class VoiceColours : public QSyntaxHighlighter {
+class LineKindColours : public QSyntaxHighlighter {
 public:
     using QSyntaxHighlighter::QSyntaxHighlighter;
 
 protected:
     void highlightBlock(const QString& text) override
     {
-        constexpr std::array<Ink, 5> inks = {Ink::Accent, Ink::Text, Ink::Danger, Ink::Muted, Ink::Warning};
-        const int voice = currentBlock().blockFormat().intProperty(voiceProperty);
-        setFormat(0, static_cast<int>(text.size()), ink(inks.at(static_cast<std::size_t>(voice))));
-        if (static_cast<Console::Voice>(voice) == Console::Voice::Command) {
-            setFormat(0, static_cast<int>(text.indexOf("> ")) + 1, ink(Ink::Muted));
+        constexpr std::array<Colour, 5> inks = {Colour::Accent, Colour::Text, Colour::Danger, Colour::Muted,
+                                                Colour::Warning};
+        const int lineKind = currentBlock().blockFormat().intProperty(lineKindProperty);
+        setFormat(0, static_cast<int>(text.size()), themeColour(inks.at(static_cast<std::size_t>(lineKind))));
+        if (static_cast<Console::LineKind>(lineKind) == Console::LineKind::Command) {
+            setFormat(0, static_cast<int>(text.indexOf("> ")) + 1, themeColour(Colour::Muted));
         }
     }
 };
 
 } // namespace
 
-Transcript::Transcript() : m_colours(new VoiceColours(document()))
+Transcript::Transcript() : m_colours(new LineKindColours(document()))
 {
     setObjectName("transcript");
     setAccessibleName(tr("Console transcript"));
-    setPlaceholderText(tr("Type a Redis command, or paste lines with redis-cli or docker exec in front. "
-                          "HELP lists the keys."));
+    setPlaceholderText(tr("Type a Redis command, or paste lines with redis-cli or docker exec in front. HELP "
+                          "lists the keyboard shortcuts."));
     setReadOnly(true);
     setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-    setFont(face(Face::Code));
+    setFont(themeFont(Font::Code));
     setStyleSheet("QPlainTextEdit { border: none; padding: 0; }");
-    setMaximumBlockCount(mostLines);
+    setMaximumBlockCount(maxLines);
     setMinimumHeight(20);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
 }
 
-void Transcript::add(Console::Voice voice, const QString& text)
+void Transcript::add(Console::LineKind lineKind, const QString& text)
 {
     const bool follows = isAtEnd();
     QTextBlockFormat format;
-    format.setProperty(voiceProperty, static_cast<int>(voice));
+    format.setProperty(lineKindProperty, static_cast<int>(lineKind));
     QTextCursor cursor(document());
     cursor.movePosition(QTextCursor::End);
     cursor.beginEditBlock();
@@ -60,7 +61,7 @@ void Transcript::add(Console::Voice voice, const QString& text)
     cursor.setBlockFormat(format);
     cursor.insertText(text);
     cursor.endEditBlock();
-    if (const int excess = document()->characterCount() - mostCharacters; excess > 0) {
+    if (const int excess = document()->characterCount() - maxCharacters; excess > 0) {
         cursor.setPosition(0);
         cursor.setPosition(excess, QTextCursor::KeepAnchor);
         cursor.movePosition(QTextCursor::NextBlock, QTextCursor::KeepAnchor);

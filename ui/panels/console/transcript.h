@@ -8,15 +8,15 @@ class QSyntaxHighlighter;
 
 namespace scoreline::panels {
 
-/// What was sent and what came back. The oldest lines go when it is full.
+/// Commands and their replies. The oldest lines are dropped when it is full.
 class Transcript : public QPlainTextEdit {
 public:
-    static constexpr int mostLines = 5000;
-    static constexpr int mostCharacters = 1'000'000;
+    static constexpr int maxLines = 5000;
+    static constexpr int maxCharacters = 1'000'000;
 
     Transcript();
 
-    void add(Console::Voice voice, const QString& text);
+    void add(Console::LineKind lineKind, const QString& text);
     void scrollToEnd();
 
 protected:

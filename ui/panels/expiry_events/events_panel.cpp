@@ -3,7 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/keys/expiry_events/feed_words.h"
+#include "models/keys/expiry_events/feed_text.h"
 #include "ui/kit/widgets/row_table.h"
 
 #include <QScrollArea>
@@ -17,28 +17,29 @@ namespace {
 enum Column { TimeColumn, KeyColumn, LateColumn };
 
 constexpr std::chrono::milliseconds updatePause = 150ms;
-/// The server looks for expired keys ten times a second, so this much is no ordinary delay.
+/// The server checks for expired keys ten times a second, so a delay this long is unusual.
 constexpr Duration notableLateness = 1s;
 
 /// By the same clock as the rest of the window.
 QString clockText(Instant local, const Clock& clock)
 {
-    return toDateTime(local + clock.serverLead().value_or(Duration())).toString("HH:mm:ss.zzz");
+    return toDateTime(local + clock.serverOffset().value_or(Duration())).toString("HH:mm:ss.zzz");
 }
 
 TableRow rowOf(const FeedEntry& entry, const Clock& clock)
 {
     if (const auto* gap = std::get_if<Gap>(&entry)) {
         return {isoText(gap->from).toLatin1(),
-                {{clockText(gap->from, clock), Ink::Warning}, {gapWords(*gap), Ink::Warning}, {}}};
+                {{clockText(gap->from, clock), Colour::Warning}, {gapText(*gap), Colour::Warning}, {}}};
     }
     const auto& expiry = std::get<Expiry>(entry);
-    TableCell late{tr("unknown"), Ink::Muted};
+    TableCell late{tr("unknown"), Colour::Muted};
     if (const std::optional<Duration> lateness = expiry.lateness()) {
         late = {durationText(std::chrono::round<std::chrono::milliseconds>(*lateness)),
-                *lateness >= notableLateness ? Ink::Warning : Ink::Text};
+                *lateness >= notableLateness ? Colour::Warning : Colour::Text};
     }
-    return {expiry.key, {{clockText(expiry.time, clock), Ink::Muted}, {previewText(expiry.key, 200)}, late}};
+    return {expiry.key,
+            {{clockText(expiry.time, clock), Colour::Muted}, {previewText(expiry.key, 200)}, late}};
 }
 
 } // namespace
@@ -58,20 +59,20 @@ EventsPanel::EventsPanel(Session& session, const OpenKey& key, bool isPractice)
     m_controls->setLayout(row({m_try, m_listen}));
     m_try->setVisible(isPractice);
 
-    QFrame* words = surface("panel");
-    auto* column = new QVBoxLayout(words);
+    QFrame* textPanel = surface("panel");
+    auto* column = new QVBoxLayout(textPanel);
     column->setContentsMargins(0, 0, 0, 0);
     column->addWidget(m_answer);
     column->addWidget(m_note);
     column->addStretch(1);
-    auto* wordsArea = new QScrollArea;
-    wordsArea->setWidgetResizable(true);
-    wordsArea->setFocusPolicy(Qt::NoFocus);
-    wordsArea->setWidget(words);
+    auto* textArea = new QScrollArea;
+    textArea->setWidgetResizable(true);
+    textArea->setFocusPolicy(Qt::NoFocus);
+    textArea->setWidget(textPanel);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 2, 6, 6);
     layout->setSpacing(12);
-    layout->addWidget(wordsArea, 1);
+    layout->addWidget(textArea, 1);
     layout->addWidget(m_table, 1);
 
     m_update.setSingleShot(true);
@@ -98,7 +99,7 @@ EventsPanel::EventsPanel(Session& session, const OpenKey& key, bool isPractice)
 
 QSize EventsPanel::sizeHint() const
 {
-    // Three rows in a low window, and otherwise five.
+    // Three rows in a short window, and otherwise five.
     return {600, window()->height() < 720 ? 130 : 184};
 }
 
@@ -138,9 +139,9 @@ void EventsPanel::showFeed()
     m_listen->setVisible(state != ExpiryFeed::State::Refused);
     m_try->setEnabled(state == ExpiryFeed::State::Listening);
     showAnswer();
-    m_note->setText((channelWords(m_feed, m_session.client) + u' ' + deadlineWords()).trimmed());
+    m_note->setText((channelText(m_feed, m_session.client) + u' ' + deadlineText()).trimmed());
 
-    // Someone who has scrolled down keeps the same rows in sight.
+    // If the user has scrolled down, keep the same rows visible.
     const qint64 entries = m_feed.log().totals().expiries + m_feed.log().totals().gaps;
     const qint64 added = entries - std::exchange(m_entriesShown, entries);
     if (m_table->firstRow() > 0) {
@@ -152,7 +153,7 @@ void EventsPanel::showFeed()
 
 void EventsPanel::showAnswer()
 {
-    FeedAnswer answer = answerOf(m_feed);
+    FeedStatus answer = answerOf(m_feed);
     Action action;
     if (m_feed.state() == ExpiryFeed::State::Refused) {
         action = {tr("Try again"), [this] { m_feed.start(); }};
@@ -162,16 +163,16 @@ void EventsPanel::showAnswer()
             answer.detail += u' ' + tr("This is a replica, whose settings Scoreline does not change.");
         } else if (!m_session.client.policy().allowsWrites()) {
             answer.detail += u' ' + tr("Allow writes to add %1 from here.").arg(missing);
-        } else if (!m_actionProblem || !m_actionProblem->isForbidden()) {
-            answer.detail += u' ' + tr("A change holds for the whole server, until it restarts.");
+        } else if (!m_actionProblem || !m_actionProblem->isDenied()) {
+            answer.detail += u' ' + tr("The change applies to the whole server until it restarts.");
             action = {tr("Add %1").arg(missing), [this] { enable(); }};
         }
     }
     if (m_actionProblem) {
         answer.detail += u' ' + m_actionProblem->message();
     }
-    m_answer->say(answer.isTrouble || m_actionProblem ? Tone::Warning : Tone::Calm, answer.headline,
-                  answer.detail.trimmed(), action);
+    m_answer->showMessage(answer.isTrouble || m_actionProblem ? Tone::Warning : Tone::Neutral,
+                          answer.headline, answer.detail.trimmed(), action);
 }
 
 void EventsPanel::showRows()
@@ -183,7 +184,7 @@ void EventsPanel::showRows()
          place < std::min(m_table->firstRow() + m_table->pageSize(), total); ++place) {
         rows.append(rowOf(entries[static_cast<std::size_t>(total - 1 - place)], m_session.clock));
     }
-    m_table->setColumnTitle(TimeColumn, withZone(tr("Heard")));
+    m_table->setColumnTitle(TimeColumn, withZone(tr("Received")));
     const Policy& policy = m_session.client.policy();
     m_table->setEmptyText(policy.scope.isEmpty()
                               ? tr("Keys show here as Redis deletes them at the end of their TTL.")
@@ -209,7 +210,7 @@ void EventsPanel::tryIt()
                    });
 }
 
-QString EventsPanel::deadlineWords() const
+QString EventsPanel::deadlineText() const
 {
     if (m_feed.state() != ExpiryFeed::State::Listening || !m_feed.missingFlags().isEmpty()) {
         return {};
@@ -217,7 +218,8 @@ QString EventsPanel::deadlineWords() const
     if (const std::optional<Error>& problem = m_feed.deadlineProblem()) {
         return tr("Lateness is unknown: %1").arg(problem->message());
     }
-    return tr("Lateness is measured for the open key and its records near now: %1 with a TTL.")
+    return tr("Lateness is measured for the open key and its records nearest the current time (%1 with a "
+              "TTL).")
         .arg(m_feed.knownDeadlines() == 0 ? tr("none") : countText(m_feed.knownDeadlines()));
 }
 

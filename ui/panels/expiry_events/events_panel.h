@@ -34,7 +34,7 @@ private:
     void showRows();
     void enable();
     void tryIt();
-    [[nodiscard]] QString deadlineWords() const;
+    [[nodiscard]] QString deadlineText() const;
 
     Session& m_session;
     ExpiryFeed m_feed;

@@ -25,9 +25,9 @@ constexpr int indentPerLevel = 13;
 constexpr int narrowestSparkline = 20;
 constexpr int widestSparkline = 44;
 /// A sparkline may shorten a name, but not to less than this.
-constexpr int leastRoomForAName = 72;
+constexpr int minNameWidth = 72;
 /// A folder with more rows than this starts closed.
-constexpr int mostRowsOpened = 40;
+constexpr int maxRowsOpened = 40;
 
 /// Draws the indentation and the arrows too, so that a row's highlight is one shape.
 class KeyDelegate : public QStyledItemDelegate {
@@ -42,10 +42,10 @@ public:
         const bool selected = option.state.testFlag(QStyle::State_Selected);
         const bool isFolder = index.data(KeyTreeModel::IsFolderRole).toBool();
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->fillRect(option.rect, ink(Ink::Window));
+        painter->fillRect(option.rect, themeColour(Colour::Window));
         if (selected || option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus)) {
             painter->setPen(Qt::NoPen);
-            painter->setBrush(selected ? ink(Ink::Selection) : ink(Ink::Faint, 0.15));
+            painter->setBrush(selected ? themeColour(Colour::Selection) : themeColour(Colour::Faint, 0.15));
             painter->drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), 6, 6);
         }
         QRect free = option.rect.adjusted(4, 0, -7, 0);
@@ -55,23 +55,23 @@ public:
         const QString arrow = m_tree->isExpanded(index) ? "chevron-down" : "chevron-right";
         painter->drawPixmap(free.left(), free.top() + (rowHeight - 16) / 2,
                             iconPixmap(isFolder ? arrow : index.data(KeyTreeModel::IconNameRole).toString(),
-                                       selected ? Ink::Accent : Ink::Muted));
-        painter->setFont(face(Face::Body));
+                                       selected ? Colour::Accent : Colour::Muted));
+        painter->setFont(themeFont(Font::Body));
         QString count = index.data(KeyTreeModel::CountTextRole).toString();
         // In a narrow panel, a folder's name matters more than its size.
         if (isFolder &&
             painter->fontMetrics().horizontalAdvance(index.data().toString() + count) + 30 > free.width()) {
             count.clear();
         }
-        painter->setPen(ink(Ink::Muted));
+        painter->setPen(themeColour(Colour::Muted));
         painter->drawText(free, Qt::AlignRight | Qt::AlignVCenter, count);
         free.adjust(22, 0, -painter->fontMetrics().horizontalAdvance(count) - 8, 0);
-        painter->setFont(face(selected ? Face::Strong : Face::Body));
+        painter->setFont(themeFont(selected ? Font::Strong : Font::Body));
         if (m_sparklines != nullptr && !isFolder) {
-            painter->setPen(QPen(ink(selected ? Ink::Accent : Ink::Muted), 1.2));
+            painter->setPen(QPen(themeColour(selected ? Colour::Accent : Colour::Muted), 1.2));
             free.setRight(free.right() - addSparkline(*painter, free, index));
         }
-        painter->setPen(ink(Ink::Text));
+        painter->setPen(themeColour(Colour::Text));
         painter->drawText(
             free, Qt::AlignVCenter,
             painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle, free.width()));
@@ -84,13 +84,13 @@ public:
     }
 
 private:
-    /// At the right end of `free`. Gives the width that it took.
+    /// Draws at the right end of `free`. Returns the width used.
     int addSparkline(QPainter& painter, const QRect& free, const QModelIndex& index) const
     {
         const QList<Stretch> line = m_sparklines->of(index.data(KeyTreeModel::PathRole).toByteArray());
         const int name = painter.fontMetrics().horizontalAdvance(index.data().toString());
         const int width = std::clamp(free.width() - name - 8, narrowestSparkline, widestSparkline);
-        if (line.isEmpty() || free.width() - width - 6 < std::min(name, leastRoomForAName)) {
+        if (line.isEmpty() || free.width() - width - 6 < std::min(name, minNameWidth)) {
             return 0;
         }
         paintSparkline(painter, {free.right() - width, free.top() + 9, width, rowHeight - 17}, line);
@@ -113,7 +113,7 @@ bool isKey(const QModelIndex& index)
 
 } // namespace
 
-KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
+KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternStore& patterns)
     : m_catalog(catalog), m_model(new KeyTreeModel(catalog, patterns, this)),
       m_filter(lineEdit("keyFilter", tr("Filter or key name"), tr("Filter, or type a key name"))),
       m_tree(new QTreeView), m_note(paragraphLabel({}, "muted"))
@@ -146,7 +146,7 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
     connect(m_filter, &QLineEdit::returnPressed, this, &KeyPanel::openTypedKey);
     connect(m_model, &QAbstractItemModel::layoutChanged, this, &KeyPanel::treeChanged);
     connect(&catalog, &KeyCatalog::countsChanged, m_tree->viewport(), qOverload<>(&QWidget::update));
-    connect(m_tree->verticalScrollBar(), &QScrollBar::valueChanged, this, &KeyPanel::reportKeysInSight);
+    connect(m_tree->verticalScrollBar(), &QScrollBar::valueChanged, this, &KeyPanel::reportVisibleKeys);
     connect(m_tree, &QTreeView::clicked, this,
             [this](const QModelIndex& index) { m_tree->setExpanded(index, !m_tree->isExpanded(index)); });
     for (const auto toggled : {&QTreeView::expanded, &QTreeView::collapsed}) {
@@ -156,7 +156,7 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternBook& patterns)
                 (isOpen ? m_openedByUser : m_closedByUser).insert(pathAt(folder));
                 (isOpen ? m_closedByUser : m_openedByUser).remove(pathAt(folder));
             }
-            reportKeysInSight();
+            reportVisibleKeys();
         });
     }
     connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -174,7 +174,7 @@ void KeyPanel::showSparklinesFrom(KeyHistory& history)
     m_sparklines = new Sparklines(history.store(), history.clock(), this);
     m_tree->setItemDelegate(new KeyDelegate(m_tree, m_sparklines));
     connect(m_sparklines, &Sparklines::changed, m_tree->viewport(), qOverload<>(&QWidget::update));
-    reportKeysInSight();
+    reportVisibleKeys();
 }
 
 void KeyPanel::markOpen(const QByteArray& key)
@@ -205,7 +205,7 @@ bool KeyPanel::eventFilter(QObject* watched, QEvent* event)
     } else if (key != nullptr && key->key() == Qt::Key_Escape) {
         m_filter->clear();
     } else if (event->type() == QEvent::Resize) {
-        reportKeysInSight();
+        reportVisibleKeys();
     }
     return false;
 }
@@ -217,7 +217,7 @@ void KeyPanel::treeChanged()
         arrangeFolders({});
         m_isFilling = m_catalog.isLoading() || m_model->isBuilding();
         const QModelIndex open = m_open ? m_model->indexOfKey(*m_open) : QModelIndex();
-        // A rescan must not take the row from a user who is moving through the folders.
+        // A rescan must not move the current row while the user is navigating the tree.
         if (!m_tree->selectionModel()->isSelected(open) && (m_mustRevealOpen || !m_tree->hasFocus())) {
             m_tree->setAutoScroll(false);
             m_tree->setCurrentIndex(open);
@@ -228,7 +228,7 @@ void KeyPanel::treeChanged()
         }
     }
     QString note;
-    if (const std::optional<Error>& problem = m_catalog.problem(); problem && problem->isForbidden()) {
+    if (const std::optional<Error>& problem = m_catalog.problem(); problem && problem->isDenied()) {
         note = tr("Keys cannot be listed. %1 Type a key's name and press Enter to open it.")
                    .arg(problem->message());
     } else if (problem) {
@@ -241,32 +241,33 @@ void KeyPanel::treeChanged()
         note = tr("Scanning…");
     } else if (m_catalog.isFull()) {
         note = tr("Only the first %1 keys are listed. Narrow the scope, or open a key by name.")
-                   .arg(countText(KeyCatalog::mostKeys));
+                   .arg(countText(KeyCatalog::maxKeys));
     }
     m_note->setText(note);
     m_note->setVisible(!note.isEmpty());
-    reportKeysInSight();
+    reportVisibleKeys();
 }
 
 void KeyPanel::arrangeFolders(const QModelIndex& parent)
 {
     const int rows = m_model->rowCount(parent);
-    for (int row = 0; row < rows && rows <= mostRowsOpened; ++row) {
+    for (int row = 0; row < rows && rows <= maxRowsOpened; ++row) {
         const QModelIndex child = m_model->index(row, 0, parent);
         const int below = m_model->rowCount(child);
-        const bool isSought = !m_filter->text().isEmpty();
-        if (below > 0 && (isSought || (below <= mostRowsOpened && !m_closedByUser.contains(pathAt(child))))) {
+        const bool isFiltered = !m_filter->text().isEmpty();
+        if (below > 0 &&
+            (isFiltered || (below <= maxRowsOpened && !m_closedByUser.contains(pathAt(child))))) {
             m_tree->expand(child);
             arrangeFolders(child);
         } else if (below > 0 && m_isFilling && !m_openedByUser.contains(pathAt(child)) &&
                    !m_open.value_or(QByteArray()).startsWith(pathAt(child))) {
-            // A crowd of limiter keys would push every other key out of sight.
+            // A large folder of limiter keys would push every other key out of view.
             m_tree->collapse(child);
         }
     }
 }
 
-void KeyPanel::reportKeysInSight()
+void KeyPanel::reportVisibleKeys()
 {
     QList<QByteArray> keys;
     QModelIndex index = m_tree->indexAt({1, 1});
@@ -276,9 +277,9 @@ void KeyPanel::reportKeysInSight()
         }
         index = m_tree->indexBelow(index);
     }
-    m_catalog.setKeysInSight(keys);
+    m_catalog.setVisibleKeys(keys);
     if (m_sparklines != nullptr) {
-        m_sparklines->setKeysInSight(keys);
+        m_sparklines->setVisibleKeys(keys);
     }
 }
 
@@ -289,7 +290,7 @@ void KeyPanel::openTypedKey()
     if (typed.isEmpty()) {
         return;
     }
-    // A word stands for the one key that it leaves, or that ends in it. A text with a colon is a whole name.
+    // A word opens the only key that matches it, or that ends in it. Text with a colon is a full key name.
     QList<QByteArray> meant = typed.contains(':') || matches.contains(typed) ? QList<QByteArray>() : matches;
     if (meant.size() > 1) {
         meant.removeIf([&](const QByteArray& key) { return !key.endsWith(':' + typed); });

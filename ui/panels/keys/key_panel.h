@@ -23,7 +23,7 @@ class KeyPanel : public QWidget {
     Q_OBJECT
 
 public:
-    KeyPanel(KeyCatalog& catalog, const PatternBook& patterns);
+    KeyPanel(KeyCatalog& catalog, const PatternStore& patterns);
 
     /// Gives a sparkline to each key that has a history.
     void showSparklinesFrom(history::KeyHistory& history);
@@ -41,7 +41,7 @@ protected:
 private:
     void treeChanged();
     void arrangeFolders(const QModelIndex& parent);
-    void reportKeysInSight();
+    void reportVisibleKeys();
     void openTypedKey();
 
     KeyCatalog& m_catalog;

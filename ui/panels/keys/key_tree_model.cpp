@@ -10,8 +10,8 @@
 namespace scoreline::panels {
 namespace {
 
-/// More are arranged on another thread.
-constexpr qsizetype mostKeysArrangedAtOnce = 2000;
+/// A larger tree is built on another thread.
+constexpr qsizetype maxKeysArrangedAtOnce = 2000;
 
 QList<QByteArray> narrowed(QList<QByteArray> keys, const QByteArray& filter)
 {
@@ -27,7 +27,7 @@ QList<QByteArray> narrowed(QList<QByteArray> keys, const QByteArray& filter)
 
 } // namespace
 
-KeyTreeModel::KeyTreeModel(const KeyCatalog& catalog, const PatternBook& patterns, QObject* parent)
+KeyTreeModel::KeyTreeModel(const KeyCatalog& catalog, const PatternStore& patterns, QObject* parent)
     : QAbstractItemModel(parent), m_catalog(catalog), m_patterns(patterns), m_tree(treeOf({}, {}))
 {
     connect(&catalog, &KeyCatalog::keysChanged, this, [this] {
@@ -119,7 +119,7 @@ void KeyTreeModel::rebuild()
     if (m_isOutdated) {
         return;
     }
-    if (m_keys.size() <= mostKeysArrangedAtOnce) {
+    if (m_keys.size() <= maxKeysArrangedAtOnce) {
         adopt(treeOf(m_keys, m_filter));
         return;
     }
@@ -146,7 +146,7 @@ void KeyTreeModel::adopt(TreePointer tree)
     }
     changePersistentIndexList(held, moved);
     emit layoutChanged();
-    if (before->nodes.size() > mostKeysArrangedAtOnce) {
+    if (before->nodes.size() > maxKeysArrangedAtOnce) {
         // Freeing a large tree takes longer than a frame.
         backgroundThreads().start([before = std::move(before)]() mutable { before.reset(); });
     }
@@ -168,7 +168,7 @@ QString KeyTreeModel::countTextOf(const KeyNode& node) const
         return (node.keyCount == 1 ? tr("%1 key") : tr("%1 keys")).arg(compactCountText(node.keyCount));
     }
     const CatalogEntry entry = m_catalog.entries().value(node.path);
-    if (entry.isForbidden) {
+    if (entry.isDenied) {
         return tr("no access");
     }
     return entry.members ? compactCountText(*entry.members) : QString();

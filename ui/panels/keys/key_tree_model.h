@@ -14,12 +14,12 @@ class KeyTreeModel : public QAbstractItemModel {
 public:
     enum DataRole { PathRole = Qt::UserRole, IsFolderRole, CountTextRole, IconNameRole };
 
-    KeyTreeModel(const KeyCatalog& catalog, const PatternBook& patterns, QObject* parent);
+    KeyTreeModel(const KeyCatalog& catalog, const PatternStore& patterns, QObject* parent);
 
-    /// A glob if it holds `*` or `?`; otherwise any part of the name, in any case.
+    /// A glob if it contains `*` or `?`; otherwise a case-insensitive substring.
     void setFilter(const QByteArray& filter);
     [[nodiscard]] QModelIndex indexOfKey(const QByteArray& key) const;
-    /// By the present filter, which a large tree may not show yet.
+    /// Uses the current filter, which a large tree may not show yet.
     [[nodiscard]] QList<QByteArray> matchingKeys() const;
     [[nodiscard]] bool isBuilding() const { return m_building.isBusy(); }
 
@@ -46,12 +46,12 @@ private:
     [[nodiscard]] QString countTextOf(const KeyNode& node) const;
 
     const KeyCatalog& m_catalog;
-    const PatternBook& m_patterns;
+    const PatternStore& m_patterns;
     QByteArray m_filter;
-    /// The catalog's, so that typing a filter does not walk it again.
+    /// A copy of the catalog's keys, so that typing a filter does not walk the catalog again.
     QList<QByteArray> m_keys;
     TreePointer m_tree;
-    /// The keys or the filter have changed since the tree that is being built was begun.
+    /// The keys or the filter changed after the current build started.
     bool m_isOutdated = false;
     TaskSlot m_building;
 };

@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr qsizetype mostPoints = 40;
+constexpr qsizetype maxPoints = 40;
 
 /// A line that is mostly gaps looks like stray dots and dashes, so then only its last stretch is drawn.
 QList<Stretch> readablePartOf(const QList<Stretch>& stretches)
@@ -41,10 +41,10 @@ Sparklines::Sparklines(SampleStore& store, const Clock& clock, QObject* parent)
 {
 }
 
-void Sparklines::setKeysInSight(const QList<QByteArray>& keys)
+void Sparklines::setVisibleKeys(const QList<QByteArray>& keys)
 {
     if (std::exchange(m_keys, keys) != keys) {
-        m_poller.hurry();
+        m_poller.readSoon();
         m_poller.setActive(!keys.isEmpty());
     }
 }
@@ -55,7 +55,7 @@ Task<QHash<QByteArray, QList<Stretch>>> Sparklines::read()
     const QList<QList<Sample>> samples = co_await m_store.readLatest(keys, m_clock.runningTime() - 1h);
     QHash<QByteArray, QList<Stretch>> lines;
     for (qsizetype index = 0; index < keys.size(); ++index) {
-        const QList<Stretch> line = readablePartOf(seriesOf(samples[index], Measure::Members, mostPoints));
+        const QList<Stretch> line = readablePartOf(seriesOf(samples[index], Measure::Members, maxPoints));
         if (!line.isEmpty()) {
             lines.insert(keys[index], line);
         }

@@ -14,14 +14,14 @@ class SampleStore;
 
 namespace scoreline::panels {
 
-/// The latest course of the members of each key in sight that has a history.
+/// The recent member counts of each visible key that has a history.
 class Sparklines : public QObject {
     Q_OBJECT
 
 public:
     Sparklines(history::SampleStore& store, const Clock& clock, QObject* parent);
 
-    void setKeysInSight(const QList<QByteArray>& keys);
+    void setVisibleKeys(const QList<QByteArray>& keys);
 
     /// Empty for a key with fewer than two samples in the last hour.
     [[nodiscard]] QList<history::Stretch> of(const QByteArray& key) const { return m_lines.value(key); }
@@ -40,7 +40,7 @@ private:
     Poller m_poller;
 };
 
-/// From its lowest to its highest value, in the painter's pen. A gap stays a gap.
+/// Scaled from the lowest to the highest value, in the painter's pen. Gaps are not bridged.
 void paintSparkline(QPainter& painter, const QRect& area, const QList<history::Stretch>& stretches);
 
 } // namespace scoreline::panels

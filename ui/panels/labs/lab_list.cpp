@@ -31,7 +31,7 @@ QVBoxLayout* fillWithColumn(QScrollArea& area)
     return column;
 }
 
-QStringList serverWords(const Lab& lab, const std::optional<QString>& asked)
+QStringList serverText(const Lab& lab, const std::optional<QString>& asked)
 {
     if (asked) {
         return {
@@ -41,28 +41,29 @@ QStringList serverWords(const Lab& lab, const std::optional<QString>& asked)
     if (lab.server == LabServerKind::Any) {
         return {tr("It uses only the keys below, and removes them when you leave it.")};
     }
-    return {tr("This lab starts a server of its own. The window shows that one until you leave the lab.")};
+    return {tr("This lab starts its own server. The window shows that server until you leave the lab.")};
 }
 
 } // namespace
 
 LabList::LabList(LabGuide& guide)
-    : m_guide(guide), m_news(new LabText("labNews", LabText::Kind::Prose, "note"))
+    : m_guide(guide), m_status(new LabText("labNews", LabText::Kind::Prose, "note"))
 {
     setAccessibleName(tr("Labs"));
     QVBoxLayout* column = fillWithColumn(*this);
-    QPushButton* settle = button("labSettle", tr("Remove those keys"));
-    m_settle = settle;
-    column->addWidget(m_news);
-    column->addWidget(m_settle);
+    QPushButton* removeLeftovers = button("labSettle", tr("Remove those keys"));
+    m_removeLeftovers = removeLeftovers;
+    column->addWidget(m_status);
+    column->addWidget(m_removeLeftovers);
     for (const Lab& lab : builtInLabs()) {
         QPushButton* open =
-            button("lab:" + lab.name, QStringLiteral("%1. %2").arg(m_marks.size() + 1).arg(lab.title), "lab");
-        QLabel* mark = m_marks.emplaceBack(plainLabel({}, "muted"));
-        mark->setObjectName("labMark:" + lab.name);
+            button("lab:" + lab.name,
+                   QStringLiteral("%1. %2").arg(m_progressLabels.size() + 1).arg(lab.title), "lab");
+        QLabel* labState = m_progressLabels.emplaceBack(plainLabel({}, "muted"));
+        labState->setObjectName("labMark:" + lab.name);
         auto* entry = new QVBoxLayout;
         entry->setSpacing(0);
-        entry->addLayout(row({open, nullptr, mark}));
+        entry->addLayout(row({open, nullptr, labState}));
         entry->addWidget(paragraphLabel(lab.summary, "muted"));
         column->addLayout(entry);
         connect(open, &QPushButton::clicked, this, [this, &lab] { m_guide.choose(lab); });
@@ -72,12 +73,12 @@ LabList::LabList(LabGuide& guide)
     column->addStretch(1);
 
     connect(openFile, &QPushButton::clicked, this, [this] {
-        askWhichFile(this, {tr("Open a lab file"), tr("Labs (*.json)")},
-                     [this](const QString& path) { m_guide.chooseFile(path); });
+        chooseFileToOpen(this, {tr("Open a lab file"), tr("Labs (*.json)")},
+                         [this](const QString& path) { m_guide.chooseFile(path); });
     });
-    connect(settle, &QPushButton::clicked, this, [this] {
-        if (const std::optional<LabLoan> loan = m_guide.leftOverLoan()) {
-            m_guide.settle(*loan);
+    connect(removeLeftovers, &QPushButton::clicked, this, [this] {
+        if (const std::optional<LabKeyReservation> reservation = m_guide.leftoverReservation()) {
+            m_guide.removeLeftovers(*reservation);
         }
     });
     connect(&guide, &LabGuide::changed, this, &LabList::showState);
@@ -90,40 +91,42 @@ void LabList::showState()
         return;
     }
     qsizetype finished = 0;
-    for (qsizetype index = 0; index < m_marks.size(); ++index) {
+    for (qsizetype index = 0; index < m_progressLabels.size(); ++index) {
         const Lab& lab = builtInLabs()[index];
-        const LabMark mark = m_guide.progress().marks.value(lab.id());
+        const LabState labState = m_guide.progress().labStates.value(lab.id());
         const QString place =
-            mark.step > 0 ? tr("%1 of %2").arg(mark.step + 1).arg(lab.steps.size()) : QString();
-        m_marks[index]->setText(mark.isFinished ? tr("✓ Done") : place);
-        setTone(m_marks[index], mark.isFinished ? Tone::Good : Tone::Calm);
-        finished += mark.isFinished ? 1 : 0;
+            labState.step > 0 ? tr("%1 of %2").arg(labState.step + 1).arg(lab.steps.size()) : QString();
+        m_progressLabels[index]->setText(labState.isFinished ? tr("✓ Done") : place);
+        setTone(m_progressLabels[index], labState.isFinished ? Tone::Good : Tone::Neutral);
+        finished += labState.isFinished ? 1 : 0;
     }
-    const std::optional<LabLoan> loan = m_guide.activity().isEmpty() ? m_guide.leftOverLoan() : std::nullopt;
-    QString news = tr("%1 of %2 labs are done. Each takes a few minutes, on a real Redis server.")
-                       .arg(finished)
-                       .arg(m_marks.size());
-    Tone tone = Tone::Calm;
+    const std::optional<LabKeyReservation> reservation =
+        m_guide.activity().isEmpty() ? m_guide.leftoverReservation() : std::nullopt;
+    QString status = tr("%1 of %2 labs are done. Each takes a few minutes, on a real Redis server.")
+                         .arg(finished)
+                         .arg(m_progressLabels.size());
+    Tone tone = Tone::Neutral;
     if (!m_guide.activity().isEmpty()) {
-        news = m_guide.activity();
+        status = m_guide.activity();
     } else if (m_guide.problem()) {
-        news = m_guide.problem()->message();
+        status = m_guide.problem()->message();
         tone = Tone::Danger;
-    } else if (loan) {
-        news = tr("A lab did not get to remove its keys from this server: `%1`")
-                   .arg(displayText(loan->keys.join(", ")));
+    } else if (reservation) {
+        status = tr("An earlier lab did not remove its keys from this server: `%1`")
+                     .arg(displayText(reservation->keys.join(", ")));
         tone = Tone::Warning;
     } else if (!m_guide.finishedTitle().isEmpty()) {
-        news = tr("You finished \"%1\", and its keys are removed. %2 of %3 labs are done.")
-                   .arg(m_guide.finishedTitle(), QString::number(finished), QString::number(m_marks.size()));
+        status = tr("You finished \"%1\", and its keys were removed. %2 of %3 labs are done.")
+                     .arg(m_guide.finishedTitle(), QString::number(finished),
+                          QString::number(m_progressLabels.size()));
         tone = Tone::Good;
     }
-    if (tone != Tone::Calm) {
+    if (tone != Tone::Neutral) {
         verticalScrollBar()->setValue(0);
     }
-    setTone(m_news, tone);
-    m_news->present({news});
-    m_settle->setVisible(loan.has_value());
+    setTone(m_status, tone);
+    m_status->setParagraphs({status});
+    m_removeLeftovers->setVisible(reservation.has_value());
     widget()->setEnabled(m_guide.activity().isEmpty());
 }
 
@@ -133,8 +136,8 @@ StartPage::StartPage(LabGuide& guide)
       m_state(new LabText("labStarting", LabText::Kind::Prose, "note"))
 {
     setAccessibleName(tr("Before the lab starts"));
-    QPushButton* start = button("labStart", tr("Allow these writes, and start"), "primary");
-    QPushButton* replace = button("labReplace", tr("Delete those keys, and start"), "danger");
+    QPushButton* start = button("labStart", tr("Allow writes and start"), "primary");
+    QPushButton* replace = button("labReplace", tr("Delete those keys and start"), "danger");
     m_start = start;
     m_replace = replace;
     QVBoxLayout* column = fillWithColumn(*this);
@@ -145,7 +148,7 @@ StartPage::StartPage(LabGuide& guide)
     connect(start, &QPushButton::clicked, this, [this] { m_guide.start(Force::No); });
     connect(replace, &QPushButton::clicked, this, [this] { m_guide.start(Force::Yes); });
     connect(&guide, &LabGuide::changed, this, [this, start] {
-        start->setText(m_guide.problem() ? tr("Try again") : tr("Allow these writes, and start"));
+        start->setText(m_guide.problem() ? tr("Try again") : tr("Allow writes and start"));
         showState();
     });
 }
@@ -157,14 +160,14 @@ void StartPage::showState()
     const bool isIdle = m_guide.activity().isEmpty();
     const bool isStopped = problem && problem->kind == ErrorKind::SafetyStop;
     QStringList keys;
-    for (const QByteArray& glob : lab.server == LabServerKind::Any ? lab.keys : Words()) {
+    for (const QByteArray& glob : lab.server == LabServerKind::Any ? lab.keys : ByteStrings()) {
         keys.append(displayText(glob));
     }
-    m_text->present(QStringList{lab.summary} + serverWords(lab, m_guide.serverToAskAbout()));
-    m_keys->present(keys);
+    m_text->setParagraphs(QStringList{lab.summary} + serverText(lab, m_guide.serverNeedingConsent()));
+    m_keys->setParagraphs(keys);
     const QString state = problem ? problem->message() : m_guide.activity();
-    setTone(m_state, problem ? Tone::Warning : Tone::Calm);
-    m_state->present(state.isEmpty() ? QStringList() : QStringList{state});
+    setTone(m_state, problem ? Tone::Warning : Tone::Neutral);
+    m_state->setParagraphs(state.isEmpty() ? QStringList() : QStringList{state});
     m_start->setVisible(isIdle && !isStopped);
     m_replace->setVisible(isIdle && isStopped);
 }

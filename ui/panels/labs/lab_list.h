@@ -16,7 +16,7 @@ namespace scoreline::panels {
 
 class LabText;
 
-/// The built-in labs with the student's progress, and the way to a lab file.
+/// The built-in labs with the student's progress, and a button to open a lab file.
 class LabList : public QScrollArea {
     Q_OBJECT
 
@@ -27,13 +27,13 @@ private:
     void showState();
 
     workspace::LabGuide& m_guide;
-    LabText* m_news;
-    QWidget* m_settle;
+    LabText* m_status;
+    QWidget* m_removeLeftovers;
     /// For each built-in lab.
-    QList<QLabel*> m_marks;
+    QList<QLabel*> m_progressLabels;
 };
 
-/// What a lab is about to do, and the student's yes to it.
+/// Explains what a lab is about to do, and asks the student to confirm.
 class StartPage : public QScrollArea {
     Q_OBJECT
 

@@ -24,10 +24,10 @@ LabPanel::LabPanel(ConnectionManager& connections, QWidget* parent)
     m_title->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_leave->setToolTip(tr("Leave this lab, and remove its keys. Your progress is kept"));
     m_presenter->setCheckable(true);
-    m_presenter->setToolTip(tr("Presenter mode: large type"));
+    m_presenter->setToolTip(tr("Presenter mode: large text"));
     m_presenter->setAccessibleName(m_presenter->toolTip());
     QPushButton* close = button("labClose", {}, "quiet");
-    close->setIcon(iconPixmap("close", Ink::Faint));
+    close->setIcon(iconPixmap("close", Colour::Faint));
     close->setAccessibleName(tr("Close the labs"));
     close->setToolTip(close->accessibleName());
 
@@ -44,7 +44,7 @@ LabPanel::LabPanel(ConnectionManager& connections, QWidget* parent)
     connect(m_leave, &QPushButton::clicked, &m_guide, &LabGuide::leave);
     connect(m_presenter, &QPushButton::toggled, this, [this](bool presents) {
         m_pages->setStyleSheet(presents ? "* { font-size: 21px; } QPlainTextEdit { font-size: 17px; }" : "");
-        shareWidth();
+        updateWidths();
     });
     connect(&m_guide, &LabGuide::changed, this, &LabPanel::showState);
     parent->installEventFilter(this);
@@ -61,7 +61,7 @@ void LabPanel::setOpen(bool open)
         m_guide.leave();
     }
     setVisible(open);
-    shareWidth();
+    updateWidths();
 }
 
 void LabPanel::takeFocus()
@@ -77,7 +77,7 @@ void LabPanel::takeFocus()
 bool LabPanel::eventFilter(QObject* /*watched*/, QEvent* event)
 {
     if (event->type() == QEvent::Resize) {
-        shareWidth();
+        updateWidths();
     }
     return false;
 }
@@ -98,12 +98,12 @@ void LabPanel::buildPages()
 void LabPanel::showState()
 {
     const bool isChoosing = m_guide.stage() == LabGuide::Stage::Choosing;
-    m_title->setParts({{isChoosing ? tr("Labs") : m_guide.lab().title, Ink::Text, Face::Strong}});
+    m_title->setParts({{isChoosing ? tr("Labs") : m_guide.lab().title, Colour::Text, Font::Strong}});
     m_leave->setVisible(!isChoosing);
     m_pages->setCurrentIndex(static_cast<int>(m_guide.stage()));
 }
 
-void LabPanel::shareWidth()
+void LabPanel::updateWidths()
 {
     const int whole = parentWidget()->width();
     setFixedWidth(m_presenter->isChecked() ? std::clamp(whole * 2 / 5, 430, 640)

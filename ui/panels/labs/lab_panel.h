@@ -22,7 +22,7 @@ public:
 
     /// Shows the panel, or leaves the lab and hides it.
     void setOpen(bool open);
-    /// Focuses the first button of the page in sight, if there is one.
+    /// Focuses the first button of the visible page, if there is one.
     void takeFocus();
     [[nodiscard]] workspace::LabGuide& guide() { return m_guide; }
 
@@ -37,7 +37,7 @@ protected:
 private:
     void buildPages();
     void showState();
-    void shareWidth();
+    void updateWidths();
 
     workspace::LabGuide m_guide;
     Chip* m_title;

@@ -25,7 +25,7 @@ LabText::LabText(const QString& name, Kind kind, const char* look) : m_kind(kind
     hide();
 }
 
-void LabText::present(const QStringList& paragraphs)
+void LabText::setParagraphs(const QStringList& paragraphs)
 {
     if (std::exchange(m_paragraphs, paragraphs) != paragraphs) {
         build();
@@ -43,16 +43,16 @@ void LabText::changeEvent(QEvent* event)
 
 void LabText::wheelEvent(QWheelEvent* event)
 {
-    // The page scrolls.
+    // Let the enclosing page scroll.
     event->ignore();
 }
 
 void LabText::build()
 {
     const int size = fontInfo().pixelSize();
-    QFont proseFont = face(m_kind == Kind::Heading ? Face::Title : Face::Body);
+    QFont proseFont = themeFont(m_kind == Kind::Heading ? Font::Title : Font::Body);
     proseFont.setPixelSize(m_kind == Kind::Heading ? size * 5 / 4 : size);
-    QFont codeFont = face(Face::Code);
+    QFont codeFont = themeFont(Font::Code);
     codeFont.setPixelSize(proseFont.pixelSize() * 7 / 8);
     QTextCharFormat prose;
     prose.setFont(proseFont);
@@ -70,8 +70,8 @@ void LabText::build()
         QTextCharFormat code;
         code.setFont(codeFont);
         if (m_kind == Kind::Commands) {
-            code.setForeground(
-                ink(paragraph.startsWith(u'#') || paragraph.startsWith(u'>') ? Ink::Muted : Ink::Text));
+            code.setForeground(themeColour(
+                paragraph.startsWith(u'#') || paragraph.startsWith(u'>') ? Colour::Muted : Colour::Text));
             cursor.insertText(QString(paragraph).replace(u'\n', QChar::LineSeparator), code);
             continue;
         }

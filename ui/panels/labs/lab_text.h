@@ -4,8 +4,8 @@
 
 namespace scoreline::panels {
 
-/// Text that is as high as it needs, and breaks a long key where it must. It never reads markup: in prose,
-/// what stands between backticks is set as code, and that is all.
+/// Read-only text that grows to fit its content and wraps long keys anywhere. It parses no markup, except
+/// that text between backticks in prose is shown as code.
 class LabText : public QTextEdit {
     Q_OBJECT
 
@@ -15,7 +15,7 @@ public:
     LabText(const QString& name, Kind kind, const char* look = "");
 
     /// It is hidden while there are no paragraphs.
-    void present(const QStringList& paragraphs);
+    void setParagraphs(const QStringList& paragraphs);
 
 protected:
     void changeEvent(QEvent* event) override;

@@ -34,7 +34,7 @@ void QuestionBox::ask(const std::optional<LabQuestion>& question)
     if (!question) {
         return;
     }
-    m_text->present({question->isPrediction ? tr("Predict: %1").arg(question->text) : question->text});
+    m_text->setParagraphs({question->isPrediction ? tr("Predict: %1").arg(question->text) : question->text});
     m_typed->setVisible(m_choices.isEmpty());
     for (int index = 0; index < m_choices.size(); ++index) {
         QPushButton* choice =

@@ -19,7 +19,7 @@ class QuestionBox : public QWidget {
 public:
     QuestionBox();
 
-    /// Forgets the earlier answer. It is hidden while there is no question.
+    /// Clears the previous answer. The box is hidden while there is no question.
     void ask(const std::optional<training::LabQuestion>& question);
     [[nodiscard]] QString answer() const;
 

@@ -47,25 +47,26 @@ QStringList plannedLines(const LabStep& step)
 } // namespace
 
 StepPage::StepPage(LabGuide& guide)
-    : m_guide(guide), m_scroll(new QScrollArea), m_column(new QVBoxLayout), m_place(plainLabel({}, "muted")),
-      m_title(new LabText("labStepTitle", LabText::Kind::Heading)),
+    : m_guide(guide), m_scroll(new QScrollArea), m_column(new QVBoxLayout),
+      m_stepNumber(plainLabel({}, "muted")), m_title(new LabText("labStepTitle", LabText::Kind::Heading)),
       m_text(new LabText("labText", LabText::Kind::Prose)), m_question(new QuestionBox),
       m_editor(new QPlainTextEdit), m_commands(new LabText("labCommands", LabText::Kind::Commands, "code")),
       m_hints(new LabText("labHints", LabText::Kind::Prose, "note")),
       m_verdict(new LabText("labVerdict", LabText::Kind::Prose, "note")),
-      m_hint(button("labHint", {}, "link")), m_byHand(button("labByHand", tr("Do it by hand"), "link")),
+      m_hint(button("labHint", {}, "link")),
+      m_openConsole(button("labByHand", tr("Open in console"), "link")),
       m_reset(button("labReset", tr("Reset"), "link")), m_back(button("labBack", tr("Back"))),
       m_run(button("labRun", {})), m_check(button("labCheck", tr("Check"))), m_next(button("labNext", {}))
 {
-    m_place->setObjectName("labPlace");
+    m_stepNumber->setObjectName("labPlace");
     m_editor->setObjectName("labScript");
     m_editor->setAccessibleName(tr("Your Lua script"));
-    m_editor->setFont(face(Face::Code));
+    m_editor->setFont(themeFont(Font::Code));
     m_editor->setTabChangesFocus(true);
     m_editor->setFixedHeight(editorHeight);
     m_reset->setToolTip(tr("Remove the lab's keys, and start at the first step"));
     m_back->setToolTip(tr("Put the keys back as they were before the previous step"));
-    m_byHand->setToolTip(tr("Open the console with these commands. Press Check afterwards"));
+    m_openConsole->setToolTip(tr("Open the console with these commands. Press Check afterwards"));
 
     for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_text, m_editor, m_commands, m_question,
                                                          m_hints, m_verdict}) {
@@ -82,9 +83,9 @@ StepPage::StepPage(LabGuide& guide)
     m_scroll->setWidgetResizable(true);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
-    QHBoxLayout* top = row({m_place, nullptr, m_reset});
+    QHBoxLayout* top = row({m_stepNumber, nullptr, m_reset});
     top->setContentsMargins(14, 0, 10, 0);
-    QHBoxLayout* help = row({m_hint, m_byHand, nullptr});
+    QHBoxLayout* help = row({m_hint, m_openConsole, nullptr});
     help->setContentsMargins(10, 0, 10, 0);
     QHBoxLayout* moves = row({m_back, nullptr, m_run, m_check, m_next});
     moves->setContentsMargins(14, 0, 14, 10);
@@ -110,7 +111,8 @@ void StepPage::connectButtons()
     connect(m_back, &QPushButton::clicked, this, [this] { m_guide.goTo(m_guide.stepIndex() - 1); });
     connect(m_reset, &QPushButton::clicked, this, [this] { m_guide.goTo(0); });
     connect(m_hint, &QPushButton::clicked, this, &StepPage::showNextHint);
-    connect(m_byHand, &QPushButton::clicked, this, [this] { emit consoleWanted(m_guide.typableLines()); });
+    connect(m_openConsole, &QPushButton::clicked, this,
+            [this] { emit consoleWanted(m_guide.consoleCommands()); });
     connect(m_editor, &QPlainTextEdit::textChanged, this,
             [this] { m_guide.setScript(m_editor->toPlainText()); });
     connect(m_question, &QuestionBox::answered, this, [this] {
@@ -123,12 +125,12 @@ void StepPage::connectButtons()
 void StepPage::showStep()
 {
     const LabStep& step = m_guide.step();
-    m_place->setText(tr("Step %1 of %2").arg(m_guide.stepIndex() + 1).arg(m_guide.lab().steps.size()));
-    m_title->present({step.title});
-    m_text->present(step.paragraphs);
+    m_stepNumber->setText(tr("Step %1 of %2").arg(m_guide.stepIndex() + 1).arg(m_guide.lab().steps.size()));
+    m_title->setParagraphs({step.title});
+    m_text->setParagraphs(step.paragraphs);
     m_question->ask(step.question);
     m_editor->setVisible(step.script.has_value());
-    // What is wrong with a script stands right below it.
+    // In a script step, the verdict goes directly below the editor.
     m_column->removeWidget(m_commands);
     m_column->insertWidget(m_column->indexOf(step.script ? static_cast<QWidget*>(m_verdict) : m_editor) + 1,
                            m_commands);
@@ -137,7 +139,7 @@ void StepPage::showStep()
         m_editor->setPlainText(m_guide.script());
     }
     m_hintsShown = 0;
-    m_hints->present({});
+    m_hints->setParagraphs({});
     m_run->setVisible(!step.actions.isEmpty());
     disconnect(m_scroll->verticalScrollBar(), &QScrollBar::rangeChanged, this, nullptr);
     m_scroll->verticalScrollBar()->setValue(0);
@@ -152,13 +154,13 @@ void StepPage::showState()
         return;
     }
     const LabStep& step = m_guide.step();
-    // The commands give way to what they did.
-    m_commands->present(m_guide.transcript().isEmpty() ? plannedLines(step) : m_guide.transcript());
+    // The planned commands are replaced by their output.
+    m_commands->setParagraphs(m_guide.transcript().isEmpty() ? plannedLines(step) : m_guide.transcript());
     m_question->setEnabled(!step.question || !step.question->isPrediction ||
-                           !(m_guide.hasRun() || m_guide.mayGoOn()));
+                           !(m_guide.hasRun() || m_guide.canAdvance()));
     m_hint->setVisible(m_hintsShown < step.hints.size() + (step.script ? 1 : 0));
     m_hint->setText(m_hintsShown < step.hints.size() ? tr("Hint") : tr("Show the solution"));
-    m_byHand->setVisible(!m_guide.typableLines().isEmpty());
+    m_openConsole->setVisible(!m_guide.consoleCommands().isEmpty());
     showButtons();
     showVerdict();
 }
@@ -167,10 +169,10 @@ void StepPage::showButtons()
 {
     const LabStep& step = m_guide.step();
     const bool isIdle = m_guide.activity().isEmpty();
-    const bool mayGoOn = isIdle && m_guide.mayGoOn();
-    // A button that is disabled hands the focus to the next one, which may be Back or Reset.
+    const bool canAdvance = isIdle && m_guide.canAdvance();
+    // Disabling a focused button moves the focus to the next one, which may be Back or Reset.
     if (m_run->hasFocus() || m_check->hasFocus() || m_next->hasFocus()) {
-        m_owesFocus = true;
+        m_restoresFocus = true;
         m_scroll->setFocus();
     }
     m_back->setEnabled(m_guide.stepIndex() > 0);
@@ -179,12 +181,12 @@ void StepPage::showButtons()
     m_check->setEnabled(isIdle);
     m_check->setVisible(!step.script);
     m_next->setText(m_guide.stepIndex() + 1 < m_guide.lab().steps.size() ? tr("Next") : tr("Finish"));
-    m_next->setEnabled(mayGoOn);
-    setPrimary(m_run, !mayGoOn && (!m_guide.hasRun() || step.script));
-    setPrimary(m_next, mayGoOn);
-    if (isIdle && std::exchange(m_owesFocus, false) && m_scroll->hasFocus()) {
+    m_next->setEnabled(canAdvance);
+    setPrimary(m_run, !canAdvance && (!m_guide.hasRun() || step.script));
+    setPrimary(m_next, canAdvance);
+    if (isIdle && std::exchange(m_restoresFocus, false) && m_scroll->hasFocus()) {
         QPushButton* untilPassed = m_run->isVisible() ? m_run : m_check;
-        (mayGoOn ? m_next : untilPassed)->setFocus();
+        (canAdvance ? m_next : untilPassed)->setFocus();
     }
 }
 
@@ -192,7 +194,7 @@ void StepPage::showVerdict()
 {
     const std::optional<LabVerdict>& verdict = m_guide.verdict();
     QStringList lines;
-    Tone tone = Tone::Calm;
+    Tone tone = Tone::Neutral;
     if (!m_guide.activity().isEmpty()) {
         lines = {m_guide.activity()};
     } else if (m_guide.problem()) {
@@ -204,15 +206,15 @@ void StepPage::showVerdict()
     } else if (verdict && verdict->differences.isEmpty()) {
         lines = {tr("Now answer the question.")};
     } else if (verdict) {
-        lines = QStringList{tr("Not yet.")} + verdict->differences;
+        lines = QStringList{tr("Not passed yet.")} + verdict->differences;
         const LabStep& step = m_guide.step();
         if (!m_guide.hasRun() && !step.actions.isEmpty() && !step.checks.isEmpty()) {
-            lines.append(tr("Run puts the keys back, and does the step for you."));
+            lines.append(tr("Press Run to reset the keys and have the step done for you."));
         }
         tone = Tone::Warning;
     }
     setTone(m_verdict, tone);
-    m_verdict->present(lines);
+    m_verdict->setParagraphs(lines);
     if (!lines.isEmpty() && (m_guide.hasRun() || verdict || m_guide.problem())) {
         reveal(m_verdict);
     }
@@ -222,11 +224,11 @@ void StepPage::showNextHint()
 {
     const LabStep& step = m_guide.step();
     if (++m_hintsShown > step.hints.size()) {
-        // Through the cursor, so that Ctrl+Z brings the student's own script back.
+        // Inserted as an edit, so that Ctrl+Z restores the student's own script.
         m_editor->selectAll();
         m_editor->insertPlainText(step.script->solution);
     }
-    m_hints->present(step.hints.mid(0, m_hintsShown));
+    m_hints->setParagraphs(step.hints.mid(0, m_hintsShown));
     showState();
     reveal(m_hintsShown > step.hints.size() ? static_cast<QWidget*>(m_editor) : m_hints);
 }
@@ -239,7 +241,7 @@ void StepPage::reveal(QWidget* part)
             m_scroll->ensureVisible(0, part->geometry().top(), 0, 8);
         }
     };
-    // The page takes several rounds to find its height, because its scroll bar makes the text wrap anew.
+    // The page needs several layout passes to settle, because its scroll bar makes the text rewrap.
     const QScrollBar* bar = m_scroll->verticalScrollBar();
     disconnect(bar, &QScrollBar::rangeChanged, this, nullptr);
     connect(bar, &QScrollBar::rangeChanged, this, scrollThere, Qt::QueuedConnection);

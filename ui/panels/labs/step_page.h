@@ -17,7 +17,7 @@ namespace scoreline::panels {
 class LabText;
 class QuestionBox;
 
-/// One step of the running lab, and the buttons that work it.
+/// One step of the running lab, with its buttons.
 class StepPage : public QWidget {
     Q_OBJECT
 
@@ -34,13 +34,13 @@ private:
     void showButtons();
     void showVerdict();
     void showNextHint();
-    /// Once the page has been laid out anew.
+    /// Scrolls to `part` once the page has been laid out again.
     void reveal(QWidget* part);
 
     workspace::LabGuide& m_guide;
     QScrollArea* m_scroll;
     QVBoxLayout* m_column;
-    QLabel* m_place;
+    QLabel* m_stepNumber;
     LabText* m_title;
     LabText* m_text;
     QuestionBox* m_question;
@@ -49,14 +49,14 @@ private:
     LabText* m_hints;
     LabText* m_verdict;
     QPushButton* m_hint;
-    QPushButton* m_byHand;
+    QPushButton* m_openConsole;
     QPushButton* m_reset;
     QPushButton* m_back;
     QPushButton* m_run;
     QPushButton* m_check;
     QPushButton* m_next;
     qsizetype m_hintsShown = 0;
-    bool m_owesFocus = false;
+    bool m_restoresFocus = false;
 };
 
 } // namespace scoreline::panels

@@ -19,14 +19,14 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
       m_remove(button("removeProfile", tr("Remove")))
 {
     QLabel* title = plainLabel(windowTitle());
-    title->setFont(face(Face::Title));
+    title->setFont(themeFont(Font::Title));
     QPushButton* add = button("newProfile", tr("New"));
     add->setToolTip(tr("Start a new profile"));
-    QPushButton* course = button("coursePreset", tr("New for the course's container"));
-    QPushButton* bringIn = button("importProfiles", tr("Import…"));
-    bringIn->setToolTip(tr(
+    QPushButton* course = button("coursePreset", tr("New from the course preset"));
+    QPushButton* importButton = button("importProfiles", tr("Import…"));
+    importButton->setToolTip(tr(
         "From Redis Insight, Another Redis Desktop Manager, Tiny RDM, RESP.app, a .env file or Scoreline"));
-    QPushButton* takeOut = button("exportProfiles", tr("Export…"));
+    QPushButton* exportButton = button("exportProfiles", tr("Export…"));
     QPushButton* check = button("test", tr("Test connection"));
     QPushButton* close = button("cancel", tr("Close"));
     QPushButton* keep = button("save", tr("Save"));
@@ -48,7 +48,7 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     left->addWidget(m_list, 1);
     left->addLayout(row({add, m_remove}));
     left->addWidget(course);
-    left->addLayout(row({bringIn, takeOut}));
+    left->addLayout(row({importButton, exportButton}));
     auto* right = new QVBoxLayout;
     right->setSpacing(12);
     right->addWidget(m_form);
@@ -71,17 +71,17 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
         m_form->focusPassword();
     });
     connect(m_remove, &QPushButton::clicked, this, &ConnectionDialog::remove);
-    connect(bringIn, &QPushButton::clicked, this, [this] {
+    connect(importButton, &QPushButton::clicked, this, [this] {
         // A .env file is a hidden one.
-        askWhichFile(this,
-                     {.title = tr("Import connections"), .filter = tr("All files (*)"), .showsHidden = true},
-                     [this](const QString& path) {
-                         // Once the file dialog has gone.
-                         QTimer::singleShot(0, this, [this, path] { importFrom(path); });
-                     });
+        chooseFileToOpen(
+            this, {.title = tr("Import connections"), .filter = tr("All files (*)"), .showsHidden = true},
+            [this](const QString& path) {
+                // Deferred until the file dialog has closed.
+                QTimer::singleShot(0, this, [this, path] { importFrom(path); });
+            });
     });
-    connect(takeOut, &QPushButton::clicked, this, [this] {
-        askWhereToSave(
+    connect(exportButton, &QPushButton::clicked, this, [this] {
+        chooseFileToSave(
             this,
             {tr("Export the connections, without secrets"), tr("JSON (*.json)"), "scoreline-profiles.json"},
             [this](const QString& path) { exportTo(path); });
@@ -98,9 +98,10 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
             m_list->clearSelection();
             m_remove->setEnabled(false);
         }
-        m_notice->say(Tone::Calm, tr("The fields were filled from the URL."));
+        m_notice->showMessage(Tone::Neutral, tr("The fields were filled from the URL."));
     });
-    connect(m_form, &ProfileForm::urlRefused, this, [this](const Error& error) { m_notice->say(error); });
+    connect(m_form, &ProfileForm::urlRefused, this,
+            [this](const Error& error) { m_notice->showMessage(error); });
     connect(m_list, &QListWidget::itemSelectionChanged, this, [this] {
         if (!m_list->selectedItems().isEmpty()) {
             m_form->edit(m_profiles.at(m_list->row(m_list->selectedItems().first())));
@@ -128,7 +129,7 @@ void ConnectionDialog::listProfiles(const QString& currentId)
 {
     const Result<ProfileList> stored = m_connections.profiles().load();
     if (!stored) {
-        m_notice->say(stored.error());
+        m_notice->showMessage(stored.error());
         return;
     }
     m_list->clear();
@@ -155,17 +156,17 @@ void ConnectionDialog::test()
 {
     const Result<Profile> profile = m_form->profile();
     if (!profile) {
-        m_notice->say(profile.error());
+        m_notice->showMessage(profile.error());
         return;
     }
-    m_notice->say(Tone::Calm, tr("Testing %1…").arg(profile->endpoint.address()));
+    m_notice->showMessage(Tone::Neutral, tr("Testing %1…").arg(profile->endpoint.address()));
     m_testing.start(runTest(*profile, m_form->typedSecrets(*profile)),
                     [this](const Result<ConnectionReport>& report) {
                         if (report) {
-                            m_notice->say(report->callsForCare ? Tone::Warning : Tone::Good, report->headline,
-                                          report->details.join(u' '));
+                            m_notice->showMessage(report->hasWarning ? Tone::Warning : Tone::Good,
+                                                  report->headline, report->details.join(u' '));
                         } else {
-                            m_notice->say(report.error());
+                            m_notice->showMessage(report.error());
                         }
                     });
 }
@@ -175,34 +176,36 @@ void ConnectionDialog::save(Then then)
     m_testing.cancel();
     const Result<Profile> profile = m_form->profile();
     if (!profile) {
-        m_notice->say(profile.error());
+        m_notice->showMessage(profile.error());
         return;
     }
     const Secrets secrets = m_form->typedSecrets(*profile);
     if (const Result<Done> saved = m_connections.profiles().save(*profile); !saved) {
-        m_notice->say(saved.error(), {tr("Connect without saving"),
-                                      [this, profile, secrets] { connectUnsaved(*profile, secrets); }});
+        m_notice->showMessage(saved.error(), {tr("Connect without saving"), [this, profile, secrets] {
+                                                  connectUnsaved(*profile, secrets);
+                                              }});
         return;
     }
-    m_work.start(m_connections.passwords().keep(profile->id, secrets), [this, profile,
-                                                                        then](const Result<Done>& stored) {
-        listProfiles(profile->id);
-        if (then == Then::Stay) {
-            stored ? m_notice->say(Tone::Good, tr("Saved."))
-                   : m_notice->say(Tone::Warning, tr("Saved without its secrets."), stored.error().message());
-            return;
-        }
-        if (then == Then::Connect) {
-            switchTo(*profile, {});
-        }
-        if (!stored) {
-            emit warned(stored.error());
-        }
-        accept();
-        if (then == Then::OpenNewWindow) {
-            emit newWindowWanted(*profile);
-        }
-    });
+    m_work.start(m_connections.passwords().keep(profile->id, secrets),
+                 [this, profile, then](const Result<Done>& stored) {
+                     listProfiles(profile->id);
+                     if (then == Then::Stay) {
+                         stored ? m_notice->showMessage(Tone::Good, tr("Saved."))
+                                : m_notice->showMessage(Tone::Warning, tr("Saved without its secrets."),
+                                                        stored.error().message());
+                         return;
+                     }
+                     if (then == Then::Connect) {
+                         switchTo(*profile, {});
+                     }
+                     if (!stored) {
+                         emit warned(stored.error());
+                     }
+                     accept();
+                     if (then == Then::OpenNewWindow) {
+                         emit newWindowRequested(*profile);
+                     }
+                 });
 }
 
 void ConnectionDialog::connectUnsaved(const Profile& profile, const Secrets& typed)
@@ -210,7 +213,7 @@ void ConnectionDialog::connectUnsaved(const Profile& profile, const Secrets& typ
     m_work.start(m_connections.passwords().loginFor(profile, typed),
                  [this, profile](const Result<Login>& login) {
                      if (!login) {
-                         m_notice->say(login.error());
+                         m_notice->showMessage(login.error());
                          return;
                      }
                      switchTo({.name = profile.name,
@@ -224,7 +227,7 @@ void ConnectionDialog::connectUnsaved(const Profile& profile, const Secrets& typ
 
 void ConnectionDialog::switchTo(const Profile& profile, const ConnectionManager::Overrides& overrides)
 {
-    emit leavingWanted(
+    emit leaveRequested(
         [&connections = m_connections, profile, overrides] { connections.openProfile(profile, overrides); });
 }
 
@@ -233,7 +236,7 @@ void ConnectionDialog::remove()
     const Profile profile = m_profiles.at(m_list->row(m_list->selectedItems().first()));
     const auto removeNow = [this, profile] {
         if (const Result<Done> removed = m_connections.profiles().remove(profile.id); !removed) {
-            m_notice->say(removed.error());
+            m_notice->showMessage(removed.error());
             return;
         }
         startNew(Profile::blank());
@@ -241,14 +244,15 @@ void ConnectionDialog::remove()
         m_work.start(
             m_connections.passwords().forget(profile), [this, profile](const Result<Done>& forgotten) {
                 if (!forgotten) {
-                    m_notice->say(Tone::Warning, tr("Removed, but its secrets may still be in the keychain."),
-                                  forgotten.error().cause);
+                    m_notice->showMessage(Tone::Warning,
+                                          tr("Removed, but its secrets may still be in the keychain."),
+                                          forgotten.error().cause);
                 }
             });
     };
-    m_notice->say(Tone::Warning,
-                  tr("Remove %1 and its saved secrets?").arg(previewText(profile.name.toUtf8())), {},
-                  {tr("Remove it"), removeNow});
+    m_notice->showMessage(Tone::Warning,
+                          tr("Remove %1 and its saved secrets?").arg(previewText(profile.name.toUtf8())), {},
+                          {tr("Remove it"), removeNow});
 }
 
 void ConnectionDialog::importFrom(const QString& path)
@@ -256,14 +260,14 @@ void ConnectionDialog::importFrom(const QString& path)
     auto* dialog = new ImportDialog(path, m_connections.profiles(), m_connections.passwords(), this);
     connect(dialog, &ImportDialog::imported, this, [this](const ImportOutcome& outcome) {
         listProfiles(outcome.profiles.first().id);
-        const QString headline = tr("Imported %1, read-only.").arg(outcome.profiles.size());
+        const QString headline = tr("Connections imported as read-only: %1.").arg(outcome.profiles.size());
         if (outcome.keychainProblem) {
-            m_notice->say(
-                Tone::Warning, headline,
-                outcome.keychainProblem->cause + u' ' +
-                    tr("The passwords stay in memory until you quit, and are asked for at the next start."));
+            m_notice->showMessage(Tone::Warning, headline,
+                                  outcome.keychainProblem->cause + u' ' +
+                                      tr("The passwords stay in memory until you quit. You will be asked for "
+                                         "them at the next start."));
         } else {
-            m_notice->say(Tone::Good, headline);
+            m_notice->showMessage(Tone::Good, headline);
         }
     });
     dialog->open();
@@ -272,8 +276,8 @@ void ConnectionDialog::importFrom(const QString& path)
 void ConnectionDialog::exportTo(const QString& path)
 {
     const Result<QList<Profile>> written = exportProfiles(m_connections.profiles(), path);
-    written ? m_notice->say(Tone::Good, tr("Exported, without secrets."), displayText(path.toUtf8()))
-            : m_notice->say(written.error());
+    written ? m_notice->showMessage(Tone::Good, tr("Exported, without secrets."), displayText(path.toUtf8()))
+            : m_notice->showMessage(written.error());
 }
 
 Task<ConnectionReport> ConnectionDialog::runTest(Profile profile, Secrets typed)

@@ -20,16 +20,16 @@ class ConnectionDialog : public GrowingDialog {
     Q_OBJECT
 
 public:
-    /// Starts with the open connection in the form, unless that is the practice server.
+    /// The form starts with the current connection, unless that is the practice server.
     ConnectionDialog(workspace::ConnectionManager& connections, QWidget* parent);
 
 signals:
-    /// The profile was opened, but something that the user should know went wrong on the way.
+    /// The profile was opened, but with a problem that the user should know about.
     void warned(const scoreline::Error& warning);
 
-    void newWindowWanted(const scoreline::Profile& profile);
-    /// The window runs `leave`, after a question if that would stop some work.
-    void leavingWanted(const std::function<void()>& leave);
+    void newWindowRequested(const scoreline::Profile& profile);
+    /// The window calls `leave`, after a confirmation if that would stop running work.
+    void leaveRequested(const std::function<void()>& leave);
 
 private:
     enum class Then { Stay, Connect, OpenNewWindow };

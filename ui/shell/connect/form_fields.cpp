@@ -22,7 +22,7 @@ void SecretField::reset(bool isSaved)
 {
     setText({});
     m_typed.reset();
-    setPlaceholderText(isSaved ? tr("as saved; type to replace it") : tr("kept in the system's keychain"));
+    setPlaceholderText(isSaved ? tr("saved; type to replace it") : tr("kept in the system's keychain"));
 }
 
 void SecretField::setSecret(const QByteArray& secret)
@@ -65,10 +65,10 @@ void addFileField(QFormLayout* form, QLineEdit* field)
     QPushButton* browse = button(field->objectName() + "Browse", tr("Browse…"));
     browse->setAccessibleName(tr("Browse: %1").arg(field->accessibleName()));
     QObject::connect(browse, &QPushButton::clicked, field, [field] {
-        askWhichFile(field,
-                     {field->accessibleName(),
-                      tr("Certificates and keys (*.pem *.crt *.cer *.der *.key);;All files (*)")},
-                     [field](const QString& path) { field->setText(path); });
+        chooseFileToOpen(field,
+                         {field->accessibleName(),
+                          tr("Certificates and keys (*.pem *.crt *.cer *.der *.key);;All files (*)")},
+                         [field](const QString& path) { field->setText(path); });
     });
     form->addRow(fieldLabel(field->accessibleName()), row({field, browse}));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the pages of the profile form are made of.
+// Widgets and helpers for the pages of the profile form.
 
 #include <QLineEdit>
 
@@ -11,7 +11,7 @@ class QFormLayout;
 
 namespace scoreline::shell {
 
-/// A field that never shows a saved secret, and knows whether it was touched.
+/// A field that never shows a saved secret, and tracks whether it was edited.
 class SecretField : public QLineEdit {
     Q_OBJECT
 
@@ -19,9 +19,9 @@ public:
     SecretField(const QString& name, const QString& accessibleName);
 
     void reset(bool isSaved);
-    /// From a URL, where it need not be text.
+    /// For a secret from a URL, which may be binary.
     void setSecret(const QByteArray& secret);
-    /// Nothing if the saved one is to stay.
+    /// nullopt if the saved secret is to be kept.
     [[nodiscard]] const std::optional<QByteArray>& typed() const { return m_typed; }
 
 private:
@@ -31,7 +31,7 @@ private:
 QCheckBox* checkBox(const QString& name, const QString& text);
 
 QFormLayout* formOn(QWidget* page);
-/// A label of the width that keeps the fields of all pages in one line.
+/// A label with a minimum width, so that the fields of all pages align.
 QWidget* fieldLabel(const QString& text);
 /// Labelled with the field's accessible name.
 void addField(QFormLayout* form, QWidget* field);

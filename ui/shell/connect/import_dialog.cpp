@@ -17,11 +17,11 @@ ImportDialog::ImportDialog(const QString& path, ProfileStore store, Passwords pa
 {
     resize(720, height());
     m_import->setEnabled(false);
-    notice().say(Tone::Calm, tr("Reading %1…").arg(displayText(path.toUtf8())));
+    notice().showMessage(Tone::Neutral, tr("Reading %1…").arg(displayText(path.toUtf8())));
     connect(this, &FormDialog::submitted, this, &ImportDialog::importChosen);
     const auto read = [path, saved = m_store] { return previewImport(path, saved); };
     m_reading.start(runInBackground<ConnectionFile>(read), [this](const Result<ConnectionFile>& file) {
-        file ? showPreview(*file) : notice().say(file.error());
+        file ? showPreview(*file) : notice().showMessage(file.error());
     });
 }
 
@@ -37,15 +37,15 @@ void ImportDialog::showPreview(const ConnectionFile& file)
     notice().hide();
     auto* headline = new Banner(Banner::Kind::Answer, this);
     const bool hasAny = !importable(file).isEmpty();
-    headline->say(hasAny ? Tone::Calm : Tone::Warning, previewHeadline(file),
-                  hasAny ? tr("Profiles start read-only, and passwords go to the system's keychain.")
-                         : QString());
+    headline->showMessage(hasAny ? Tone::Neutral : Tone::Warning, previewHeadline(file),
+                          hasAny ? tr("Profiles start read-only, and passwords go to the system's keychain.")
+                                 : QString());
     addWidget(headline);
     auto* list = new QWidget;
     auto* entries = new QVBoxLayout(list);
     entries->setContentsMargins(0, 0, 8, 0);
-    for (const Newcomer& newcomer : file.newcomers) {
-        entries->addWidget(entryFor(newcomer));
+    for (const ImportedConnection& candidate : file.candidates) {
+        entries->addWidget(entryFor(candidate));
     }
     entries->addStretch(1);
     auto* area = new QScrollArea;
@@ -55,35 +55,35 @@ void ImportDialog::showPreview(const ConnectionFile& file)
     area->setWidget(list);
     area->setFixedHeight(std::min(entries->totalHeightForWidth(width() - 60), 380));
     addWidget(area);
-    // It grows downwards, from where it was centred while it was small.
+    // The dialog was centred while it was small, and grows downwards, so move it up.
     move(x(), std::max(parentWidget()->y(), y() - area->height() / 2));
     showChoice();
 }
 
-QWidget* ImportDialog::entryFor(const Newcomer& newcomer)
+QWidget* ImportDialog::entryFor(const ImportedConnection& candidate)
 {
     const QString number = QString::number(m_entries.size() + 1);
     QCheckBox* box =
-        checkBox("newcomer" + number, withoutMnemonic(previewText(newcomer.profile.name.toUtf8(), 60)));
-    box->setFont(face(Face::Strong));
-    box->setChecked(!newcomer.obstacle);
-    box->setEnabled(!newcomer.obstacle);
-    if (newcomer.profile.colour != ProfileColour::None) {
-        box->setIcon(colourDot(newcomer.profile.colour));
+        checkBox("newcomer" + number, withoutMnemonic(previewText(candidate.profile.name.toUtf8(), 60)));
+    box->setFont(themeFont(Font::Strong));
+    box->setChecked(!candidate.skipReason);
+    box->setEnabled(!candidate.skipReason);
+    if (candidate.profile.colour != ProfileColour::None) {
+        box->setIcon(colourDot(candidate.profile.colour));
     }
     connect(box, &QCheckBox::toggled, this, &ImportDialog::showChoice);
-    m_entries.append({box, newcomer});
+    m_entries.append({box, candidate});
 
     QFrame* card = surface("card");
     auto* lines = new QVBoxLayout(card);
     lines->setContentsMargins(12, 8, 12, 8);
     lines->setSpacing(3);
     lines->addWidget(box);
-    QLabel* summary = paragraphLabel(summaryOf(newcomer), "muted");
+    QLabel* summary = paragraphLabel(summaryOf(candidate), "muted");
     summary->setObjectName("summary" + number);
     lines->addWidget(summary);
-    if (!newcomer.notes.isEmpty()) {
-        QLabel* notes = paragraphLabel(newcomer.notes.join(u'\n'));
+    if (!candidate.notes.isEmpty()) {
+        QLabel* notes = paragraphLabel(candidate.notes.join(u'\n'));
         notes->setObjectName("notes" + number);
         setTone(notes, Tone::Warning);
         lines->addWidget(notes);
@@ -91,12 +91,12 @@ QWidget* ImportDialog::entryFor(const Newcomer& newcomer)
     return card;
 }
 
-QList<Newcomer> ImportDialog::chosen() const
+QList<ImportedConnection> ImportDialog::chosen() const
 {
-    QList<Newcomer> ticked;
-    for (const auto& [box, newcomer] : m_entries) {
+    QList<ImportedConnection> ticked;
+    for (const auto& [box, candidate] : m_entries) {
         if (box->isChecked()) {
-            ticked.append(newcomer);
+            ticked.append(candidate);
         }
     }
     return ticked;
@@ -112,14 +112,14 @@ void ImportDialog::showChoice()
 void ImportDialog::importChosen()
 {
     m_import->setEnabled(false);
-    notice().say(Tone::Calm, tr("Importing…"));
+    notice().showMessage(Tone::Neutral, tr("Importing…"));
     m_importing.start(importProfiles(chosen(), m_store, m_passwords),
                       [this](const Result<ImportOutcome>& outcome) {
                           if (outcome) {
                               accept();
                               emit imported(*outcome);
                           } else {
-                              notice().say(outcome.error());
+                              notice().showMessage(outcome.error());
                               showChoice();
                           }
                       });

@@ -1,21 +1,21 @@
 #pragma once
 
 #include "models/base/async/task_slot.h"
-#include "models/server/connection_import/moving_in.h"
+#include "models/server/connection_import/connection_import.h"
 #include "ui/kit/widgets/form_dialog.h"
 
 class QCheckBox;
 
 namespace scoreline::shell {
 
-/// Shows what a file of connections holds and what would be lost, and imports those that stay ticked.
+/// Previews the connections in a file and what would be lost, and imports the checked ones.
 class ImportDialog : public FormDialog {
     Q_OBJECT
 
 public:
     ImportDialog(const QString& path, ProfileStore store, Passwords passwords, QWidget* parent);
 
-    /// Not while the secrets are on their way to the keychain.
+    /// Ignored while the secrets are being written to the keychain.
     void reject() override;
 
 signals:
@@ -23,15 +23,15 @@ signals:
 
 private:
     void showPreview(const ConnectionFile& file);
-    QWidget* entryFor(const Newcomer& newcomer);
-    [[nodiscard]] QList<Newcomer> chosen() const;
+    QWidget* entryFor(const ImportedConnection& candidate);
+    [[nodiscard]] QList<ImportedConnection> chosen() const;
     void showChoice();
     void importChosen();
 
     ProfileStore m_store;
     Passwords m_passwords;
     QPushButton* m_import;
-    QList<std::pair<const QCheckBox*, Newcomer>> m_entries;
+    QList<std::pair<const QCheckBox*, ImportedConnection>> m_entries;
     TaskSlot m_reading;
     TaskSlot m_importing;
 };

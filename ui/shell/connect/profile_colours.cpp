@@ -22,17 +22,17 @@ QString colourName(ProfileColour colour)
 
 QIcon colourDot(ProfileColour colour)
 {
-    QPixmap picture(32, 32);
-    picture.fill(Qt::transparent);
-    QPainter painter(&picture);
+    QPixmap pixmap(32, 32);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(colour == ProfileColour::None ? ink(Ink::Border) : colourOf(colour), 2));
+    painter.setPen(QPen(colour == ProfileColour::None ? themeColour(Colour::Border) : colourOf(colour), 2));
     painter.setBrush(colourOf(colour));
     painter.drawEllipse(QPointF(16, 16), 10, 10);
     painter.end();
-    QIcon icon(picture);
+    QIcon icon(pixmap);
     // Qt would tint it in a selected row.
-    icon.addPixmap(picture, QIcon::Selected);
+    icon.addPixmap(pixmap, QIcon::Selected);
     return icon;
 }
 

@@ -75,12 +75,12 @@ ProfileForm::ProfileForm()
 QWidget* ProfileForm::serverPage()
 {
     m_kind->setObjectName("addressKind");
-    m_kind->setAccessibleName(tr("Kind of address"));
+    m_kind->setAccessibleName(tr("Address type"));
     m_kind->addItems({tr("Host"), tr("Socket")});
     m_port->setFixedWidth(64);
     m_database->setFixedWidth(64);
     m_scope->setToolTip(
-        tr("Scoreline reads and writes no key outside these globs. Put spaces between them."));
+        tr("Scoreline reads and writes only keys that match these globs. Separate them with spaces."));
     QLabel* portLabel = plainLabel(tr("Port"), "muted");
     auto* page = new QWidget;
     QFormLayout* form = formOn(page);
@@ -107,7 +107,7 @@ void ProfileForm::addPages(QFormLayout* form)
                  {Secret::SentinelPassword, m_sentinel->password()},
                  {Secret::KeyPassphrase, m_tls->passphrase()}};
     m_tabs->setObjectName("connectionPages");
-    m_tabs->setAccessibleName(tr("Parts of the connection"));
+    m_tabs->setAccessibleName(tr("Connection settings"));
     m_tabs->setUsesScrollButtons(false);
     m_tabs->addTab(tr("Server"));
     auto* tabRow = new QFrame;
@@ -166,7 +166,7 @@ Result<Profile> ProfileForm::profile()
             glob.chop(glob.endsWith(u',') ? 1 : 0);
             result.policy.scope.append(unescapeBytes(glob.toUtf8()));
         }
-        result.noteNeeds(typedSecrets(result));
+        result.updateNeededSecrets(typedSecrets(result));
         return checkSavedSecrets(result).map([&](Done) { return result; });
     });
 }
@@ -181,7 +181,7 @@ Result<Endpoint> ProfileForm::endpoint()
     } else if (result.socketPath = pathIn(m_socket); result.socketPath.isEmpty()) {
         read = fail(ErrorKind::BadInput, tr("The socket's path is missing."), tr("Give it, or choose Host."));
     }
-    // Checked page by page, so that the fault can be shown.
+    // Checked page by page, so that the page with the error can be shown.
     int tab = 0;
     read = read.and_then([&](Done) { return result.validate(); });
     while (read && tab < m_routePages.size()) {
@@ -242,7 +242,7 @@ Result<Done> ProfileForm::takeUrl()
     const Result<Login> read = readRedisUrl(m_url->text()).map(loginFromParts);
     return read.and_then(validApartFromPrimaryName).map([this](const Login& login) {
         const Endpoint& stated = login.endpoint;
-        // Another server gets a profile of its own, and neither this one's name nor its permission to write.
+        // A different server gets a new profile, without this one's name or its permission to write.
         if (!m_edited.name.isEmpty() && stated.address() != m_edited.endpoint.address()) {
             edit(Profile::blank());
         }

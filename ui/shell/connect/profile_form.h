@@ -25,9 +25,9 @@ public:
     ProfileForm();
 
     void edit(const Profile& profile);
-    /// Reads a URL that is still in its field first. After an error, the page that it is about is in front.
+    /// First applies a URL that is still in its field. On an error, it shows the page that has the problem.
     Result<Profile> profile();
-    /// For the profile that profile() gave. A saved secret that it has no more use for is empty.
+    /// For the profile that profile() returned. A saved secret that it no longer needs is returned empty.
     [[nodiscard]] Secrets typedSecrets(const Profile& profile) const;
     void focusPassword();
 
@@ -60,9 +60,9 @@ private:
     QCheckBox* m_allowWrites;
     TlsPage* m_tls;
     SentinelPage* m_sentinel;
-    /// If so, the next URL replaces it. What was typed there stays.
+    /// If true, the next URL replaces the Sentinel settings. Typed settings are kept.
     bool m_sentinelIsFromUrl = false;
-    /// In the order of their tabs, which follow the server's.
+    /// In the order of their tabs, which follow the Server tab.
     QList<RoutePage*> m_routePages;
     QMap<Secret, SecretField*> m_secrets;
     qsizetype m_urlLength = 0;

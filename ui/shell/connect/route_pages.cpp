@@ -24,14 +24,15 @@ bool isFilled(const QLineEdit* field)
 
 TlsPage::TlsPage()
     : m_use(checkBox("useTls", tr("Use TLS"))),
-      m_authority(lineEdit("caFile", tr("Authority"), tr("the system's trust store, if left empty"))),
-      m_certificate(lineEdit("certificateFile", tr("Certificate"), tr("yours, if the server asks for one"))),
+      m_authority(lineEdit("caFile", tr("CA certificate"), tr("the system's trust store, if left empty"))),
+      m_certificate(lineEdit("certificateFile", tr("Certificate"),
+                             tr("your client certificate, if the server needs one"))),
       m_key(lineEdit("keyFile", tr("Private key"), tr("in the certificate's file, if left empty"))),
       m_passphrase(new SecretField("passphrase", tr("Passphrase"))),
       m_serverName(lineEdit("serverName", tr("Server name"), tr("the host, if left empty"))),
       m_skipVerification(checkBox("skipVerification", tr("Do not verify the server")))
 {
-    QLabel* risk = plainLabel(tr("Anyone on the way could pose as it."));
+    QLabel* risk = plainLabel(tr("An attacker could impersonate it."));
     setTone(risk, Tone::Warning);
     auto* details = new QWidget;
     QFormLayout* fields = formOn(details);
@@ -100,12 +101,11 @@ SshPage::SshPage()
 {
     QFormLayout* form = formOn(this);
     addField(form, m_destination);
-    form->addRow(
-        fieldLabel({}),
-        paragraphLabel(tr("Scoreline runs your ssh, so your config, agent and known hosts apply. It has "
-                          "to get in without a question: add your key to the agent first.\n\nUnder "
-                          "Server, give the host and the port as the destination sees them."),
-                       "muted"));
+    form->addRow(fieldLabel({}),
+                 paragraphLabel(tr("Scoreline runs your ssh, so your config, agent and known hosts apply. It "
+                                   "must log in without a prompt: add your key to the agent first.\n\nUnder "
+                                   "Server, give the host and the port as the destination sees them."),
+                                "muted"));
     connect(m_destination, &QLineEdit::textChanged, this, &RoutePage::titleChanged);
 }
 
@@ -156,7 +156,7 @@ void SentinelPage::load(const Endpoint& endpoint)
 
 Result<Done> SentinelPage::readInto(Endpoint& endpoint) const
 {
-    // A login without the primary's name is then refused, where it would otherwise be dropped unnoticed.
+    // This way a login without a primary name is rejected instead of silently dropped.
     if (isFilled(m_primary) || isFilled(m_user) || isFilled(m_password)) {
         endpoint.sentinel = {m_primary->text().trimmed(), m_user->text().trimmed()};
     }
@@ -172,12 +172,11 @@ AddressMapPage::AddressMapPage() : m_lines(new QPlainTextEdit)
     m_lines->setFixedHeight(120);
     QFormLayout* form = formOn(this);
     addField(form, m_lines);
-    form->addRow(
-        fieldLabel({}),
-        paragraphLabel(tr("A cluster is recognised by itself. If it, or a Sentinel, names an address that "
-                          "cannot be reached from here, add a line: announced=reachable. Without ports, "
-                          "a line maps every port of the host."),
-                       "muted"));
+    form->addRow(fieldLabel({}),
+                 paragraphLabel(tr("A cluster is detected automatically. If it, or a Sentinel, announces an "
+                                   "address that cannot be reached from here, add a line: "
+                                   "announced=reachable. Without ports, a line maps every port of the host."),
+                                "muted"));
     connect(m_lines, &QPlainTextEdit::textChanged, this, &RoutePage::titleChanged);
 }
 

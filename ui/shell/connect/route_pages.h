@@ -19,7 +19,7 @@ class RoutePage : public QWidget {
     Q_OBJECT
 
 public:
-    /// For its tab. It says whether the page is in use, as its fields are mostly out of sight.
+    /// The tab's title. It shows whether the page is in use, as its fields are usually hidden.
     [[nodiscard]] virtual QString title() const = 0;
     virtual void load(const Endpoint& endpoint) = 0;
     virtual Result<Done> readInto(Endpoint& endpoint) const = 0;
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] QString title() const override;
     void load(const Endpoint& endpoint) override;
     Result<Done> readInto(Endpoint& endpoint) const override;
-    /// Takes what a URL says. The files and the name that it leaves out stay as they are.
+    /// Applies a URL's TLS settings. Files and a server name that the URL omits stay as they are.
     void adopt(const std::optional<TlsSettings>& stated);
     [[nodiscard]] SecretField* passphrase() const { return m_passphrase; }
 

@@ -10,10 +10,10 @@ void showAbout(QWidget* parent)
 {
     auto* dialog = new GrowingDialog(parent, tr("About Scoreline"));
     auto* icon = new QLabel;
-    icon->setPixmap(iconPixmap("scoreline", Ink::Text, 48));
+    icon->setPixmap(iconPixmap("scoreline", Colour::Text, 48));
     QLabel* name = plainLabel(tr("Scoreline %1").arg(SCORELINE_VERSION));
     name->setObjectName("version");
-    name->setFont(face(Face::Title));
+    name->setFont(themeFont(Font::Title));
     QPushButton* close = button("closeAbout", tr("Close"), "primary");
     close->setDefault(true);
     QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
@@ -23,12 +23,12 @@ void showAbout(QWidget* parent)
     layout->setSpacing(12);
     layout->addLayout(row({icon, name, nullptr}));
     layout->addWidget(paragraphLabel(tr("Makes time in Redis visible.")));
-    layout->addWidget(paragraphLabel(
-        tr("It is free software under the GNU General Public License, version 3 or later, and comes with no "
-           "warranty. Its Lua scripts are under MIT-0, so you may take them into your own programs. "
-           "It runs on Qt %1.")
-            .arg(qVersion()),
-        "muted"));
+    layout->addWidget(
+        paragraphLabel(tr("Scoreline is free software under the GNU General Public License, version 3 or "
+                          "later, and comes with no warranty. Its Lua scripts are under MIT-0, so you may "
+                          "copy them into your own programs. It runs on Qt %1.")
+                           .arg(qVersion()),
+                       "muted"));
     layout->addStretch();
     layout->addLayout(row({nullptr, close}));
     dialog->setMinimumWidth(420);

@@ -9,7 +9,7 @@
 namespace scoreline::shell {
 namespace {
 
-constexpr int pictureWidth = 760;
+constexpr int imageWidth = 760;
 
 void styleTables(const QTextDocument& document)
 {
@@ -19,7 +19,7 @@ void styleTables(const QTextDocument& document)
             format.setBorderCollapse(true);
             format.setBorder(1);
             format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
-            format.setBorderBrush(ink(Ink::Line));
+            format.setBorderBrush(themeColour(Colour::Line));
             format.setCellSpacing(0);
             format.setCellPadding(6);
             format.setTopMargin(8);
@@ -41,11 +41,11 @@ void styleText(const QTextBlock& block)
     for (const QTextLayout::FormatRange& range : block.textFormats()) {
         QTextCharFormat format = range.format;
         if (format.isImageFormat()) {
-            format.setProperty(QTextFormat::ImageWidth, pictureWidth);
+            format.setProperty(QTextFormat::ImageWidth, imageWidth);
         } else if (format.isAnchor()) {
-            format.setForeground(ink(Ink::Accent));
+            format.setForeground(themeColour(Colour::Accent));
         } else if (format.fontFixedPitch() || spacing.hasProperty(QTextFormat::BlockCodeLanguage)) {
-            format.setFont(face(Face::Code));
+            format.setFont(themeFont(Font::Code));
         }
         cursor.setPosition(block.position() + range.start);
         cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);

@@ -4,7 +4,7 @@ class QTextDocument;
 
 namespace scoreline::shell {
 
-/// Qt's Markdown knows neither the theme nor the room that there is.
+/// Applies the theme and the image width, which Qt's Markdown import knows nothing about.
 void styleAsManual(const QTextDocument& document);
 
 } // namespace scoreline::shell

@@ -13,7 +13,7 @@ namespace scoreline::shell {
 namespace {
 
 constexpr int rowHeight = 32;
-constexpr int rowsInSight = 11;
+constexpr int visibleRows = 11;
 constexpr int cardWidth = 680;
 constexpr int cardTop = 56;
 
@@ -30,20 +30,21 @@ public:
         const bool isCurrent = option.state.testFlag(QStyle::State_Selected);
         if (isCurrent || option.state.testFlag(QStyle::State_MouseOver)) {
             painter->setRenderHint(QPainter::Antialiasing);
-            painter->setPen(isCurrent ? QPen(ink(Ink::Accent)) : QPen(Qt::NoPen));
-            painter->setBrush(ink(isCurrent ? Ink::Selection : Ink::Hover));
+            painter->setPen(isCurrent ? QPen(themeColour(Colour::Accent)) : QPen(Qt::NoPen));
+            painter->setBrush(themeColour(isCurrent ? Colour::Selection : Colour::Hover));
             painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -1.5), 6, 6);
         }
         QRect free = option.rect.adjusted(10, 0, -10, 0);
-        painter->setFont(face(Face::Small));
-        painter->setPen(ink(Ink::Muted));
+        painter->setFont(themeFont(Font::Small));
+        painter->setPen(themeColour(Colour::Muted));
         painter->drawText(free, Qt::AlignRight | Qt::AlignVCenter, entry.shortcut);
         free.setRight(free.right() - painter->fontMetrics().horizontalAdvance(entry.shortcut) - 10);
-        painter->setFont(face(Face::Body));
-        for (const auto& [text, colour] : {std::pair(entry.label, Ink::Text), {entry.hint, Ink::Muted}}) {
+        painter->setFont(themeFont(Font::Body));
+        for (const auto& [text, colour] :
+             {std::pair(entry.label, Colour::Text), {entry.hint, Colour::Muted}}) {
             const QString shown = painter->fontMetrics().elidedText(
-                text, colour == Ink::Text ? Qt::ElideMiddle : Qt::ElideRight, free.width());
-            painter->setPen(ink(colour));
+                text, colour == Colour::Text ? Qt::ElideMiddle : Qt::ElideRight, free.width());
+            painter->setPen(themeColour(colour));
             painter->drawText(free, Qt::AlignVCenter, shown);
             free.setLeft(free.left() + painter->fontMetrics().horizontalAdvance(shown) + 12);
         }
@@ -61,11 +62,11 @@ private:
 
 } // namespace
 
-Palette::Palette(QWidget* parent, PaletteStock stock)
-    : QWidget(parent), m_stock(std::move(stock)), m_formerFocus(QApplication::focusWidget()),
+Palette::Palette(QWidget* parent, PaletteSources sources)
+    : QWidget(parent), m_sources(std::move(sources)), m_formerFocus(QApplication::focusWidget()),
       m_card(surface("card")),
       m_input(lineEdit("paletteInput", tr("Key or command"),
-                       tr("A key, a command, or a key and then a view: orders reconcile"))),
+                       tr("Type a key, a command, or a key and a view (orders reconcile)"))),
       m_list(new QListWidget), m_note(plainLabel({}, "muted"))
 {
     setObjectName("palette");
@@ -88,12 +89,13 @@ Palette::Palette(QWidget* parent, PaletteStock stock)
 
     connect(m_input, &QLineEdit::textChanged, this, [this] { showMatches(); });
     connect(m_list, &QListWidget::clicked, this, [this](const QModelIndex& index) { run(index.row()); });
-    // The focus stays in the field, so that is where a screen reader hears of the chosen row.
+    // The focus stays in the field, so the field announces the selected row to screen readers.
     connect(m_list, &QListWidget::currentTextChanged, m_input, &QWidget::setAccessibleDescription);
-    if (m_stock.catalog != nullptr && m_stock.catalog->isLoading()) {
-        connect(m_stock.catalog, &KeyCatalog::keysChanged, this, [this] {
-            // Not once the user has picked a row, which must not change under the Enter key.
-            if (m_list->currentRow() < 0 || (m_list->currentRow() == 0 && !m_matches.first().actsAtOnce)) {
+    if (m_sources.catalog != nullptr && m_sources.catalog->isLoading()) {
+        connect(m_sources.catalog, &KeyCatalog::keysChanged, this, [this] {
+            // Skip once the user has selected a row, which must not change just before Enter is pressed.
+            if (m_list->currentRow() < 0 ||
+                (m_list->currentRow() == 0 && !m_matches.first().runsImmediately)) {
                 showMatches();
             }
         });
@@ -115,7 +117,7 @@ void Palette::dismiss()
         m_formerFocus->setFocus();
     }
     hide();
-    m_stock = {};
+    m_sources = {};
     deleteLater();
 }
 
@@ -126,7 +128,7 @@ bool Palette::eventFilter(QObject* watched, QEvent* event)
             place();
         }
     } else if (const auto* key = dynamic_cast<QKeyEvent*>(event)) {
-        return key->type() == QEvent::KeyPress && takeKey(*key);
+        return key->type() == QEvent::KeyPress && handleKey(*key);
     } else if (event->type() == QEvent::FocusOut && window()->focusWidget() != m_input) {
         dismiss();
     }
@@ -145,22 +147,22 @@ void Palette::paintEvent(QPaintEvent* /*event*/)
 
 void Palette::showMatches()
 {
-    m_matches = searchPalette(m_stock, m_input->text());
+    m_matches = searchPalette(m_sources, m_input->text());
     m_list->clear();
     for (const PaletteEntry& entry : std::as_const(m_matches)) {
         m_list->addItem(entry.label + ", " + entry.hint);
     }
     const PaletteEntry best = m_matches.value(0);
-    // A key's name as typed is no proof that it was meant as one.
-    const bool isNamedWhole =
+    // The typed text is also offered as a key name, so check that the exact match is a command.
+    const bool isExactCommand =
         best.label.compare(m_input->text().simplified(), Qt::CaseInsensitive) == 0 &&
-        std::any_of(m_stock.commands.begin(), m_stock.commands.end(),
+        std::any_of(m_sources.commands.begin(), m_sources.commands.end(),
                     [&](const PaletteEntry& command) { return command.label == best.label; });
-    m_list->setCurrentRow(best.actsAtOnce && !isNamedWhole ? -1 : 0);
-    m_list->setFixedHeight(std::min(m_list->count(), rowsInSight) * rowHeight);
+    m_list->setCurrentRow(best.runsImmediately && !isExactCommand ? -1 : 0);
+    m_list->setFixedHeight(std::min(m_list->count(), visibleRows) * rowHeight);
     m_list->setVisible(!m_matches.isEmpty());
-    m_note->setText(m_matches.isEmpty() ? tr("No command has these words.")
-                                        : tr("This acts at once. Choose it with ↓, or click it."));
+    m_note->setText(m_matches.isEmpty() ? tr("No matching commands.")
+                                        : tr("This runs immediately. Select it with ↓, or click it."));
     m_note->setVisible(m_list->currentRow() < 0);
     place();
 }
@@ -172,14 +174,14 @@ void Palette::place()
     m_card->setGeometry((width() - cardWidth) / 2, cardTop, cardWidth, m_card->sizeHint().height());
 }
 
-bool Palette::takeKey(const QKeyEvent& key)
+bool Palette::handleKey(const QKeyEvent& key)
 {
     static const QHash<int, int> steps = {{Qt::Key_Down, 1},
                                           {Qt::Key_Up, -1},
                                           {Qt::Key_Tab, 1},
                                           {Qt::Key_Backtab, -1},
-                                          {Qt::Key_PageDown, rowsInSight},
-                                          {Qt::Key_PageUp, -rowsInSight}};
+                                          {Qt::Key_PageDown, visibleRows},
+                                          {Qt::Key_PageUp, -visibleRows}};
     if (steps.contains(key.key())) {
         const int last = std::max(m_list->count() - 1, 0);
         m_list->setCurrentRow(std::clamp(m_list->currentRow() + steps.value(key.key()), 0, last));
@@ -196,7 +198,7 @@ bool Palette::takeKey(const QKeyEvent& key)
 void Palette::run(int row)
 {
     if (const std::function<void()> chosen = m_matches.value(row).run) {
-        // First, so that Copy and its like find the focus where it was.
+        // Dismiss first, so that commands such as Copy find the focus where it was.
         dismiss();
         chosen();
     }

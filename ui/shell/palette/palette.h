@@ -11,12 +11,12 @@ class QListWidget;
 
 namespace scoreline::shell {
 
-/// Opens a key or runs a command by name. It lies over its parent, and deletes itself when it closes.
+/// Opens a key or runs a command by name. It overlays its parent, and deletes itself when it closes.
 class Palette : public QWidget {
     Q_OBJECT
 
 public:
-    Palette(QWidget* parent, PaletteStock stock);
+    Palette(QWidget* parent, PaletteSources sources);
 
     /// Closes it without running anything.
     void dismiss();
@@ -29,10 +29,10 @@ protected:
 private:
     void showMatches();
     void place();
-    bool takeKey(const QKeyEvent& key);
+    bool handleKey(const QKeyEvent& key);
     void run(int row);
 
-    PaletteStock m_stock;
+    PaletteSources m_sources;
     QList<PaletteEntry> m_matches;
     QPointer<QWidget> m_formerFocus;
     QWidget* m_card;

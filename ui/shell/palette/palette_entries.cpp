@@ -50,22 +50,22 @@ void addEntriesOf(QMenu& menu, const QString& path, QList<PaletteEntry>& entries
     emit menu.aboutToHide();
 }
 
-/// An ellipsis promises a question first.
+/// A label that ends in an ellipsis opens a dialog first.
 QList<PaletteEntry> withChangesMarked(QList<PaletteEntry> entries)
 {
     for (PaletteEntry& entry : entries) {
-        entry.actsAtOnce = !entry.label.endsWith(u'…');
+        entry.runsImmediately = !entry.label.endsWith(u'…');
     }
     return entries;
 }
 
 } // namespace
 
-QList<PaletteEntry> entriesOf(QMenu& menu, Reach reach)
+QList<PaletteEntry> entriesOf(QMenu& menu, MenuEffect effect)
 {
     QList<PaletteEntry> entries;
     addEntriesOf(menu, plainText(menu.title()), entries);
-    return reach == Reach::OnlyLooks ? entries : withChangesMarked(entries);
+    return effect == MenuEffect::ReadOnly ? entries : withChangesMarked(entries);
 }
 
 QList<PaletteEntry> entriesOfButtons(const QWidget& place, const QString& hint)
@@ -79,7 +79,7 @@ QList<PaletteEntry> entriesOfButtons(const QWidget& place, const QString& hint)
         if (control->menu() != nullptr) {
             addEntriesOf(*control->menu(), text.isEmpty() ? control->accessibleName() : text, entries);
         } else if (!text.isEmpty()) {
-            // A live view may have given the button another meaning by the time that it is chosen.
+            // A live view may have reused the button for another action by the time the entry is run.
             entries.append({.label = text, .hint = hint, .run = [alive = QPointer(control), text] {
                                 if (alive && alive->isVisible() && labelOf(*alive) == text) {
                                     alive->click();

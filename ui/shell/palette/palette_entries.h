@@ -13,19 +13,19 @@ namespace scoreline::shell {
 /// One row of the palette.
 struct PaletteEntry {
     QString label;
-    /// Stands muted beside the label, and is searched too.
+    /// Shown muted beside the label, and searched too.
     QString hint;
     QString shortcut;
     std::function<void()> run;
-    /// It may write or lose something with no further question, so a few letters and Enter must not run it.
-    bool actsAtOnce = false;
+    /// It may write or discard something without confirmation, so a few letters and Enter must not run it.
+    bool runsImmediately = false;
 };
 
-enum class Reach { OnlyLooks, MayChangeThings };
+enum class MenuEffect { ReadOnly, MayWrite };
 
-/// What the menu can do now. An entry's status tip becomes its hint.
-QList<PaletteEntry> entriesOf(QMenu& menu, Reach reach);
-/// What the buttons in sight within `place` can do now, with their menus.
+/// The menu's enabled entries. An entry's status tip becomes its hint.
+QList<PaletteEntry> entriesOf(QMenu& menu, MenuEffect effect);
+/// The visible, enabled buttons within `place`, and the entries of their menus.
 QList<PaletteEntry> entriesOfButtons(const QWidget& place, const QString& hint);
 
 } // namespace scoreline::shell

@@ -11,27 +11,27 @@ using namespace views;
 
 namespace {
 
-constexpr qsizetype mostKeysOffered = 30;
-/// Opening a key changes nothing, so this many go before the commands whose name was typed in part.
+constexpr qsizetype maxKeysOffered = 30;
+/// Opening a key changes nothing, so this many keys rank above partly matched commands.
 constexpr qsizetype leadingKeys = 5;
 
-/// Better fits come first.
-enum class Fit { Whole, Start, Inside, InHint, None };
+/// Better matches come first.
+enum class MatchRank { Whole, Start, Inside, InHint, None };
 
-Fit fitOf(QLatin1String key, const QList<QByteArray>& words)
+MatchRank matchRank(QLatin1String key, const QList<QByteArray>& words)
 {
-    const bool holdsAll = std::all_of(words.begin(), words.end(), [key](const QByteArray& word) {
+    const bool containsAll = std::all_of(words.begin(), words.end(), [key](const QByteArray& word) {
         return key.contains(QLatin1String(word), Qt::CaseInsensitive);
     });
-    if (!holdsAll) {
-        return Fit::None;
+    if (!containsAll) {
+        return MatchRank::None;
     }
     const QLatin1String word(words.last());
     const QLatin1String ending = key.sliced(key.lastIndexOf(u':') + 1);
     if (key == word || ending.compare(word, Qt::CaseInsensitive) == 0) {
-        return Fit::Whole;
+        return MatchRank::Whole;
     }
-    return ending.startsWith(word, Qt::CaseInsensitive) ? Fit::Start : Fit::Inside;
+    return ending.startsWith(word, Qt::CaseInsensitive) ? MatchRank::Start : MatchRank::Inside;
 }
 
 bool hasWordStarting(const QString& text, const QString& start)
@@ -39,33 +39,33 @@ bool hasWordStarting(const QString& text, const QString& start)
     return QString(u' ' + text).contains(u' ' + start, Qt::CaseInsensitive);
 }
 
-Fit fitOf(const PaletteEntry& command, const QString& typed)
+MatchRank matchRank(const PaletteEntry& command, const QString& typed)
 {
     const QString name = QString(command.label).remove(u'…');
     if (name.startsWith(typed, Qt::CaseInsensitive)) {
-        return name.size() == typed.size() ? Fit::Whole : Fit::Start;
+        return name.size() == typed.size() ? MatchRank::Whole : MatchRank::Start;
     }
     const QStringList words = typed.split(u' ');
-    const auto holdsAll = [&words](const QString& text) {
+    const auto containsAll = [&words](const QString& text) {
         return std::all_of(words.begin(), words.end(),
                            [&](const QString& word) { return hasWordStarting(text, word); });
     };
-    if (holdsAll(name)) {
-        return Fit::Inside;
+    if (containsAll(name)) {
+        return MatchRank::Inside;
     }
-    return holdsAll(name + u' ' + command.hint) ? Fit::InHint : Fit::None;
+    return containsAll(name + u' ' + command.hint) ? MatchRank::InHint : MatchRank::None;
 }
 
-/// The best fits, and among those the shortest names.
+/// The best matches, and among those the shortest names.
 QList<QByteArray> closestKeys(const KeyCatalog& catalog, const QList<QByteArray>& words)
 {
-    QList<std::tuple<Fit, qsizetype, QByteArray>> found;
+    QList<std::tuple<MatchRank, qsizetype, QByteArray>> found;
     for (auto key = catalog.entries().keyBegin(); key != catalog.entries().keyEnd(); ++key) {
-        if (const Fit fit = fitOf(QLatin1String(*key), words); fit != Fit::None) {
-            found.emplaceBack(fit, key->size(), *key);
+        if (const MatchRank rank = matchRank(QLatin1String(*key), words); rank != MatchRank::None) {
+            found.emplaceBack(rank, key->size(), *key);
         }
     }
-    const qsizetype offered = std::min(found.size(), mostKeysOffered);
+    const qsizetype offered = std::min(found.size(), maxKeysOffered);
     std::partial_sort(found.begin(), found.begin() + offered, found.end());
     QList<QByteArray> keys;
     for (qsizetype place = 0; place < offered; ++place) {
@@ -97,63 +97,65 @@ QList<PaletteEntry> keysInNamedViews(const KeyCatalog& catalog, QList<QByteArray
             }
         }
     }
-    return entries.mid(0, mostKeysOffered);
+    return entries.mid(0, maxKeysOffered);
 }
 
 PaletteEntry listedKey(const KeyCatalog& catalog, const QByteArray& key, const KeyOpener& open)
 {
     const std::optional<qint64> members = catalog.entries().value(key).members;
     return {.label = previewText(key),
-            .hint = members ? tr("sorted set of %1").arg(countText(*members)) : tr("sorted set"),
+            .hint = members ? tr("sorted set, size %1").arg(countText(*members)) : tr("sorted set"),
             .run = [open, key] { open(key, {}); }};
 }
 
-QList<PaletteEntry> commandsThatFit(Fit fit, QList<PaletteEntry> commands, const QString& typed)
+QList<PaletteEntry> commandsWithRank(MatchRank rank, QList<PaletteEntry> commands, const QString& typed)
 {
-    commands.removeIf([&](const PaletteEntry& command) { return fitOf(command, typed.simplified()) != fit; });
+    commands.removeIf(
+        [&](const PaletteEntry& command) { return matchRank(command, typed.simplified()) != rank; });
     return commands;
 }
 
 } // namespace
 
-QList<PaletteEntry> searchPalette(const PaletteStock& stock, const QString& typed)
+QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& typed)
 {
     const QByteArray name = unescapeBytes(typed.toUtf8());
     QList<QByteArray> words = name.split(' ');
     words.removeAll(QByteArray());
     if (words.isEmpty()) {
-        return stock.commands;
+        return sources.commands;
     }
-    const auto commands = [&](Fit fit) { return commandsThatFit(fit, stock.commands, typed); };
-    const QList<PaletteEntry> looser = commands(Fit::Start) + commands(Fit::Inside) + commands(Fit::InHint);
-    if (stock.catalog == nullptr) {
-        return commands(Fit::Whole) + looser;
+    const auto commands = [&](MatchRank rank) { return commandsWithRank(rank, sources.commands, typed); };
+    const QList<PaletteEntry> looser =
+        commands(MatchRank::Start) + commands(MatchRank::Inside) + commands(MatchRank::InHint);
+    if (sources.catalog == nullptr) {
+        return commands(MatchRank::Whole) + looser;
     }
 
-    const KeyCatalog& catalog = *stock.catalog;
+    const KeyCatalog& catalog = *sources.catalog;
     const QList<QByteArray> keys = closestKeys(catalog, words);
     QList<PaletteEntry> others;
     for (const QByteArray& key : keys) {
         if (key != name) {
-            others.append(listedKey(catalog, key, stock.open));
+            others.append(listedKey(catalog, key, sources.open));
         }
     }
-    others += keysInNamedViews(catalog, words, stock.open);
+    others += keysInNamedViews(catalog, words, sources.open);
     QList<PaletteEntry> found =
-        commands(Fit::Whole) + others.mid(0, leadingKeys) + looser + others.mid(leadingKeys);
+        commands(MatchRank::Whole) + others.mid(0, leadingKeys) + looser + others.mid(leadingKeys);
     if (keys.size() == 1) {
         for (const ViewKind& view : viewKinds()) {
-            found.append(keyInView(keys.first(), view, stock.open));
+            found.append(keyInView(keys.first(), view, sources.open));
         }
     }
     if (catalog.entries().contains(name)) {
-        found.prepend(listedKey(catalog, name, stock.open));
+        found.prepend(listedKey(catalog, name, sources.open));
     } else {
         found.append({.label = previewText(name),
-                      .hint = tr("open a key of this name"),
-                      .run = [open = stock.open, name] { open(name, {}); },
-                      // Several words are more likely a command that is not on offer.
-                      .actsAtOnce = words.size() > 1});
+                      .hint = tr("open a key with this name"),
+                      .run = [open = sources.open, name] { open(name, {}); },
+                      // Several words are more likely a command that is not available.
+                      .runsImmediately = words.size() > 1});
     }
     return found;
 }

@@ -8,19 +8,19 @@ class KeyCatalog;
 
 namespace scoreline::shell {
 
-/// With no view named, the key chooses its own.
+/// With no view named, the key opens in the view for its role.
 using KeyOpener = std::function<void(const QByteArray& key, const QString& viewName)>;
 
-/// All that the palette can offer.
-struct PaletteStock {
+/// Everything that the palette searches.
+struct PaletteSources {
     QList<PaletteEntry> commands;
-    /// Null while there is no session.
+    /// nullptr while there is no session.
     const KeyCatalog* catalog = nullptr;
     KeyOpener open;
 };
 
-/// The commands and keys that hold every typed word, with the closest first. A last word may name a view for
-/// the keys, and the text itself is offered as a key's name.
-QList<PaletteEntry> searchPalette(const PaletteStock& stock, const QString& typed);
+/// The commands and keys that contain every typed word, best match first. The last word may name a view for
+/// the keys, and the text itself is offered as a key name.
+QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& typed);
 
 } // namespace scoreline::shell

@@ -11,15 +11,15 @@ using namespace workspace;
 
 namespace {
 
-constexpr qsizetype listedPrimaries = 12;
+constexpr qsizetype maxListedPrimaries = 12;
 
 QString primariesText(const ServerIdentity& server)
 {
     QStringList nodes;
-    for (const NodeAddress& node : server.primaries.mid(0, listedPrimaries)) {
+    for (const NodeAddress& node : server.primaries.mid(0, maxListedPrimaries)) {
         nodes.append(node.text());
     }
-    return nodes.join(", ") + (server.primaries.size() > listedPrimaries ? ", …" : "");
+    return nodes.join(", ") + (server.primaries.size() > maxListedPrimaries ? ", …" : "");
 }
 
 } // namespace
@@ -30,8 +30,8 @@ ConnectionBadges::ConnectionBadges()
 {
     setLayout(row({m_tls, m_ssh, m_topology, m_replica}));
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
-    m_replica->setParts({{tr("Replica"), Ink::Warning, Face::Strong}});
-    m_replica->setToolTip(tr("It may lag behind its primary, and takes no writes."));
+    m_replica->setParts({{tr("Replica"), Colour::Warning, Font::Strong}});
+    m_replica->setToolTip(tr("A replica may lag behind its primary and does not accept writes."));
     for (const Chip* chip : {m_tls, m_ssh, m_topology, m_replica}) {
         connect(chip, &QPushButton::clicked, this, &ConnectionBadges::clicked);
     }
@@ -52,15 +52,15 @@ void ConnectionBadges::showRoute(const Endpoint& endpoint)
 {
     m_tls->setVisible(endpoint.tls.has_value());
     if (endpoint.tls && endpoint.tls->verifies) {
-        m_tls->setParts({{tr("TLS"), Ink::Good}});
+        m_tls->setParts({{tr("TLS"), Colour::Good}});
         m_tls->setToolTip(tr("Encrypted, and the server's certificate is verified."));
     } else {
-        m_tls->setParts({{tr("TLS not verified"), Ink::Warning, Face::Strong}}, Ink::Warning);
-        m_tls->setToolTip(tr("Encrypted, but anyone on the way could pose as the server."));
+        m_tls->setParts({{tr("TLS not verified"), Colour::Warning, Font::Strong}}, Colour::Warning);
+        m_tls->setToolTip(tr("Encrypted, but anyone on the network path could impersonate the server."));
     }
     const QString destination = previewText(endpoint.sshDestination.toUtf8(), 40);
     m_ssh->setVisible(!destination.isEmpty());
-    m_ssh->setParts({{tr("SSH")}, {destination, Ink::Muted}});
+    m_ssh->setParts({{tr("SSH")}, {destination, Colour::Muted}});
 }
 
 void ConnectionBadges::showTopology(const Endpoint& endpoint, const ServerIdentity& server)
@@ -72,12 +72,12 @@ void ConnectionBadges::showTopology(const Endpoint& endpoint, const ServerIdenti
         m_topology->setParts(
             {{tr("Sentinel")},
              {server.primaries.isEmpty() ? name : tr("%1 is at %2").arg(name, primariesText(server)),
-              Ink::Muted}});
+              Colour::Muted}});
     } else if (server.knowsAllPrimaries) {
         m_topology->setParts({{clusterText(server)}});
     } else {
         m_topology->setParts(
-            {{tr("Cluster")}, {tr("· the key list is partial without +cluster|slots"), Ink::Warning}});
+            {{tr("Cluster")}, {tr("· key list is incomplete without +cluster|slots"), Colour::Warning}});
     }
 }
 

@@ -10,7 +10,7 @@ class Chip;
 
 namespace scoreline::shell {
 
-/// How the server is reached, and what it is part of. Hidden for a plain connection to a single primary.
+/// Badges for TLS, SSH, topology and replica. Hidden for a plain connection to a single primary.
 class ConnectionBadges : public QWidget {
     Q_OBJECT
 

@@ -23,21 +23,21 @@ ConnectionMenus::ConnectionMenus(ConnectionManager& connections, QObject* parent
 void ConnectionMenus::addServers(QMenu& menu)
 {
     addChoiceAction(menu, tr("Practice server"), m_connections.isPractice(),
-                    [this] { emit leavingWanted([this] { m_connections.openPractice(); }); });
+                    [this] { emit leaveRequested([this] { m_connections.openPractice(); }); });
     for (const Profile& profile : savedProfiles()) {
         addChoiceAction(menu, previewText(profile.name.toUtf8(), 60),
                         profile.id == m_connections.profile().id, [this, profile] {
-                            emit leavingWanted([this, profile] { m_connections.openProfile(profile, {}); });
+                            emit leaveRequested([this, profile] { m_connections.openProfile(profile, {}); });
                         });
     }
 }
 
 void ConnectionMenus::addServersForNewWindow(QMenu& menu)
 {
-    menu.addAction(tr("Practice server"), this, [this] { emit newWindowWanted({}); });
+    menu.addAction(tr("Practice server"), this, [this] { emit newWindowRequested({}); });
     for (const Profile& profile : savedProfiles()) {
         menu.addAction(colourDot(profile.colour), withoutMnemonic(previewText(profile.name.toUtf8(), 60)),
-                       this, [this, profile] { emit newWindowWanted(profile); });
+                       this, [this, profile] { emit newWindowRequested(profile); });
     }
 }
 
@@ -46,19 +46,19 @@ void ConnectionMenus::addUser(QMenu& menu)
     const Endpoint endpoint = m_connections.profile().endpoint;
     menu.addAction(withoutMnemonic(tr("%1 at %2").arg(endpoint.userName(), endpoint.address())))
         ->setEnabled(false);
-    menu.addAction(tr("Least ACL rules…"), this, [this] {
+    menu.addAction(tr("Minimal ACL rules…"), this, [this] {
         if (const Session* session = m_connections.session()) {
-            showLeastRules(qobject_cast<QWidget*>(parent()), session->client,
-                           session->client.policy().readOnly ? Use::Inspect : Use::Operate);
+            showMinimalRules(qobject_cast<QWidget*>(parent()), session->client,
+                             session->client.policy().readOnly ? AccessLevel::Inspect : AccessLevel::Operate);
         }
     });
     const PracticeServer* practice = m_connections.practiceServer();
     if (practice == nullptr) {
-        menu.addAction(tr("Edit the connection…"), this, &ConnectionMenus::editConnectionWanted);
+        menu.addAction(tr("Edit connection…"), this, &ConnectionMenus::editConnectionWanted);
         return;
     }
     for (const Login& login : {practice->appLogin(), practice->adminLogin()}) {
-        menu.addAction(tr("Copy the URL for %1, with its password").arg(login.endpoint.user), [login] {
+        menu.addAction(tr("Copy URL for %1 (includes password)").arg(login.endpoint.user), [login] {
             QApplication::clipboard()->setText(
                 QStringLiteral("redis://%1:%2@%3")
                     .arg(login.endpoint.user, QString::fromLatin1(login.password), login.endpoint.address()));
@@ -86,17 +86,17 @@ void ConnectionMenus::addModes(QMenu& menu)
 void ConnectionMenus::addClocks(QMenu& menu)
 {
     const Clock& clock = m_connections.session()->clock;
-    const bool isByHand = clock.source() == Clock::Source::Hand;
+    const bool isManual = clock.source() == Clock::Source::Manual;
     const auto release = [this] {
         if (Session* session = m_connections.session()) {
             session->clock.release();
         }
     };
-    addChoiceAction(
-        menu, clock.isTimeDenied() ? tr("Your clock (the server's needs +time)") : tr("The server's clock"),
-        !isByHand, release);
-    addChoiceAction(menu, tr("Set now by hand…"), isByHand, [this] { emit setClockWanted(); });
-    menu.actions().constLast()->setStatusTip(tr("Stop the clock at a time or a score"));
+    addChoiceAction(menu,
+                    clock.isTimeDenied() ? tr("Local clock (server time needs +time)") : tr("Server clock"),
+                    !isManual, release);
+    addChoiceAction(menu, tr("Set the clock manually…"), isManual, [this] { emit setClockWanted(); });
+    menu.actions().constLast()->setStatusTip(tr("Freeze the clock at a time or a score"));
 }
 
 void ConnectionMenus::addZones(QMenu& menu)

@@ -6,8 +6,8 @@ class QMenu;
 
 namespace scoreline::shell {
 
-/// The menu entries about the connection, which the top bar and the menu bar share. Each function adds what
-/// holds now, so call it when the menu opens.
+/// The connection's menu entries, shared by the top bar and the menu bar. Each function adds entries for the
+/// current state, so call it when the menu opens.
 class ConnectionMenus : public QObject {
     Q_OBJECT
 
@@ -25,10 +25,10 @@ public:
 
 signals:
     void editConnectionWanted();
-    /// A profile without an id stands for the practice server.
-    void newWindowWanted(const scoreline::Profile& profile);
+    /// A profile without an id means the practice server.
+    void newWindowRequested(const scoreline::Profile& profile);
     /// `leave` opens the other connection, which stops the work on this one.
-    void leavingWanted(const std::function<void()>& leave);
+    void leaveRequested(const std::function<void()>& leave);
     void resetShopWanted();
     void setClockWanted();
     void zoneChanged();

@@ -8,8 +8,8 @@
 #include "ui/shell/connect/connection_dialog.h"
 #include "ui/shell/palette/palette.h"
 #include "ui/shell/window/connection_menus.h"
+#include "ui/shell/window/leave_dialog.h"
 #include "ui/shell/window/menu_bar.h"
-#include "ui/shell/window/parting_dialogs.h"
 #include "ui/shell/window/top_bar.h"
 #include "ui/shell/workspace/lab_scenes.h"
 #include "ui/shell/workspace/workspace.h"
@@ -31,7 +31,7 @@ MainWindow::MainWindow(ConnectionManager& connections)
       m_warning(new Banner(Banner::Kind::Notice, this)), m_pages(new QStackedWidget), m_state(new StatePanel),
       m_labs(new LabPanel(connections, this))
 {
-    setWindowIcon(QIcon(iconPixmap("scoreline", Ink::Text, 128)));
+    setWindowIcon(QIcon(iconPixmap("scoreline", Colour::Text, 128)));
     setMinimumSize(1000, 620);
     resize(1440, 900);
     m_warning->setObjectName("warning");
@@ -58,8 +58,8 @@ MainWindow::MainWindow(ConnectionManager& connections)
     connect(m_menuBar, &MenuBar::paletteWanted, this, &MainWindow::showPalette);
     connect(&m_labs->guide(), &LabGuide::warned, this, &MainWindow::warn);
     connect(m_menus, &ConnectionMenus::editConnectionWanted, this, &MainWindow::editConnection);
-    connect(m_menus, &ConnectionMenus::newWindowWanted, this, &MainWindow::newWindowWanted);
-    connect(m_menus, &ConnectionMenus::leavingWanted, this, &MainWindow::leaveWhenConfirmed);
+    connect(m_menus, &ConnectionMenus::newWindowRequested, this, &MainWindow::newWindowRequested);
+    connect(m_menus, &ConnectionMenus::leaveRequested, this, &MainWindow::leaveWhenConfirmed);
     connect(m_menus, &ConnectionMenus::resetShopWanted, this, &MainWindow::resetShop);
     connect(m_menus, &ConnectionMenus::zoneChanged, this, [this] {
         if (m_workspace != nullptr) {
@@ -110,7 +110,7 @@ void MainWindow::openLab(const Lab& lab)
 
 void MainWindow::warn(const Error& warning)
 {
-    m_warning->say(Tone::Warning, warning.cause, warning.remedy);
+    m_warning->showMessage(Tone::Warning, warning.cause, warning.remedy);
 }
 
 bool MainWindow::isSettled() const
@@ -124,13 +124,13 @@ bool MainWindow::isSettled() const
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!m_quitIsConfirmed && m_workspace != nullptr && needsAskingBeforeParting(*m_workspace)) {
+    if (!m_quitIsConfirmed && m_workspace != nullptr && needsLeaveConfirmation(*m_workspace)) {
         event->ignore();
-        askBeforeParting(*m_workspace, Parting::CloseWindow, [this] {
+        confirmLeaving(*m_workspace, LeaveKind::CloseWindow, [this] {
             m_quitIsConfirmed = true;
             close();
         });
-    } else if (m_labs->guide().hasLoan()) {
+    } else if (m_labs->guide().hasKeyReservation()) {
         event->ignore();
         connect(&m_labs->guide(), &LabGuide::left, this, &QWidget::close, Qt::SingleShotConnection);
         m_labs->guide().leave();
@@ -139,10 +139,10 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 void MainWindow::leaveWhenConfirmed(const std::function<void()>& leave)
 {
-    if (m_workspace == nullptr || !needsAskingBeforeParting(*m_workspace)) {
+    if (m_workspace == nullptr || !needsLeaveConfirmation(*m_workspace)) {
         leave();
     } else {
-        askBeforeParting(*m_workspace, Parting::LeaveConnection, leave);
+        confirmLeaving(*m_workspace, LeaveKind::LeaveConnection, leave);
     }
 }
 
@@ -154,20 +154,20 @@ void MainWindow::startWorkspace()
     connect(m_workspace, &Workspace::warned, this, &MainWindow::warn);
     connect(m_bar, &TopBar::findingsWanted, m_workspace, [this] { m_workspace->showView("findings"); });
     m_bar->countFindingsOf(m_workspace->checkup());
-    m_menuBar->serve(m_workspace);
+    m_menuBar->setWorkspace(m_workspace);
     m_workspace->arrange(m_resumed.arrangement);
     new LabScenes(*m_labs, m_workspace);
     if (!m_connections.isInLab()) {
-        openFirstPlace();
+        openInitialKey();
     }
 }
 
-void MainWindow::openFirstPlace()
+void MainWindow::openInitialKey()
 {
     const std::optional<QByteArray> key = std::exchange(m_firstKey, std::nullopt);
     const QString view = std::exchange(m_firstView, {});
     const QByteArray lastKey = std::exchange(m_resumed.key, {});
-    // The practice server starts anew, with only the shop's keys.
+    // The practice server starts fresh, with only the shop's keys.
     const bool resumes = view.isEmpty() && !lastKey.isEmpty() && m_resumed.connection == connectionName() &&
                          (!m_connections.isPractice() || lastKey.startsWith(shop::prefix));
     if (key) {
@@ -175,14 +175,14 @@ void MainWindow::openFirstPlace()
     } else if (resumes) {
         m_workspace->openKey(lastKey, m_resumed.view);
     } else if (m_connections.isPractice()) {
-        const QHash<QString, QByteArray> showpieces = {{"window", shop::windowKey(shop::greedyUser)},
+        const QHash<QString, QByteArray> sampleKeys = {{"window", shop::limiterKey(shop::greedyUser)},
                                                        {"sweep", shop::expiryIndex}};
-        m_workspace->openKey(showpieces.value(view, shop::scheduler), view.isEmpty() ? "jobs" : view);
+        m_workspace->openKey(sampleKeys.value(view, shop::scheduler), view.isEmpty() ? "jobs" : view);
     } else {
         m_workspace->openFirstKey(view);
     }
     if (view.isEmpty()) {
-        m_workspace->letKeysChooseTheView();
+        m_workspace->chooseViewAutomatically();
     }
     if (!key && m_workspace->shows(Workspace::Side::Keys)) {
         m_workspace->focusKeyFilter();
@@ -195,13 +195,13 @@ void MainWindow::endWorkspace()
     if (m_palette) {
         m_palette->dismiss();
     }
-    m_menuBar->serve(nullptr);
+    m_menuBar->setWorkspace(nullptr);
     if (m_workspace != nullptr) {
         m_resumed.arrangement = m_workspace->arrangement();
         m_warning->hide();
         if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {
-            m_warning->say(Tone::Warning, tr("Leaving the connection stopped some work."),
-                           work + u' ' + tr("Run it again to finish."));
+            m_warning->showMessage(Tone::Warning, tr("Leaving the connection interrupted an operation."),
+                                   work + u' ' + tr("Run it again to finish."));
         }
         delete std::exchange(m_workspace, nullptr);
     }
@@ -215,21 +215,21 @@ void MainWindow::showConnectionState()
     const Action retry{tr("Try again"), [this] { m_connections.retry(); }};
     const auto edit = [this] { editConnection(); };
     if (!problem) {
-        m_state->say(Tone::Calm, m_connections.isPractice() ? tr("Starting the practice server…")
-                                                            : tr("Opening %1…").arg(name));
+        m_state->showMessage(Tone::Neutral, m_connections.isPractice() ? tr("Starting the practice server…")
+                                                                       : tr("Opening %1…").arg(name));
     } else if (m_connections.isPractice()) {
-        m_state->say(Tone::Warning, tr("No practice server"), problem->message(),
-                     {{tr("Connect to a server…"), edit}, retry});
+        m_state->showMessage(Tone::Warning, tr("Practice server unavailable"), problem->message(),
+                             {{tr("Connect to a server…"), edit}, retry});
     } else {
-        m_state->say(*problem, {{tr("Enter the password…"), edit}, retry});
+        m_state->showMessage(*problem, {{tr("Enter password…"), edit}, retry});
     }
 }
 
 void MainWindow::editConnection()
 {
     auto* dialog = new ConnectionDialog(m_connections, this);
-    connect(dialog, &ConnectionDialog::newWindowWanted, this, &MainWindow::newWindowWanted);
-    connect(dialog, &ConnectionDialog::leavingWanted, this, &MainWindow::leaveWhenConfirmed);
+    connect(dialog, &ConnectionDialog::newWindowRequested, this, &MainWindow::newWindowRequested);
+    connect(dialog, &ConnectionDialog::leaveRequested, this, &MainWindow::leaveWhenConfirmed);
     connect(dialog, &ConnectionDialog::warned, this, &MainWindow::warn);
     dialog->open();
 }
@@ -239,16 +239,17 @@ void MainWindow::resetShop()
     if (m_connections.shop() == nullptr) {
         return;
     }
-    // A sweep, for one, would go on in the new shop.
+    // A running sweep, for example, would continue on the new data.
     if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {
-        m_warning->say(Tone::Warning, tr("The shop was not reset."), work + u' ' + tr("Stop that first."));
+        m_warning->showMessage(Tone::Warning, tr("The practice shop was not reset."),
+                               work + u' ' + tr("Stop it first."));
         return;
     }
     m_resetting.start(m_connections.shop()->reset(), [this](const Result<Done>& outcome) {
         if (outcome) {
             m_workspace->reload();
-            m_warning->say(Tone::Good, tr("The practice shop was built anew."),
-                           tr("Only keys under %1 were replaced.").arg(shop::prefix));
+            m_warning->showMessage(Tone::Good, tr("The practice shop was reset."),
+                                   tr("Only keys under %1 were replaced.").arg(shop::prefix));
         } else {
             warn(outcome.error());
         }
@@ -261,10 +262,10 @@ void MainWindow::showPalette()
         m_palette->dismiss();
         return;
     }
-    PaletteStock stock = m_workspace != nullptr ? m_workspace->paletteStock() : PaletteStock();
-    stock.commands =
-        m_menuBar->paletteEntriesAround(stock.commands + entriesOfButtons(*m_labs, tr("in Labs")));
-    m_palette = new Palette(centralWidget(), stock);
+    PaletteSources sources = m_workspace != nullptr ? m_workspace->paletteSources() : PaletteSources();
+    sources.commands =
+        m_menuBar->paletteEntriesAround(sources.commands + entriesOfButtons(*m_labs, tr("in Labs")));
+    m_palette = new Palette(centralWidget(), sources);
 }
 
 QString MainWindow::connectionName() const

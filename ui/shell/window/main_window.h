@@ -29,30 +29,29 @@ class Palette;
 class TopBar;
 class Workspace;
 
-/// The menus and the top bar, and below them the current session's workspace, or the reason why there is
-/// none.
+/// The menus, the top bar, and the current session's workspace or the reason why there is none.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
     explicit MainWindow(workspace::ConnectionManager& connections);
 
-    /// What the next session opens with. Either may be left out.
+    /// The key and the view that the next session opens with. Both are optional.
     void openWith(const std::optional<QByteArray>& key, const QString& viewName);
-    /// Takes up the layout. Unless openWith() names others, the next session also opens the key and the view,
-    /// if it is on the same connection.
+    /// Restores the layout. If the next session is on the same connection, it also reopens the key and the
+    /// view, unless openWith() names others.
     void resume(const WindowState& state);
     [[nodiscard]] WindowState state() const;
     /// Opens the lab panel, and starts this lab.
     void openLab(const training::Lab& lab);
-    /// For trouble that belongs to no view, such as a setting that cannot be saved.
+    /// For problems that belong to no view, such as a setting that cannot be saved.
     void warn(const Error& warning);
-    /// True when the window shows all that it is going to show without the user.
+    /// True when nothing is pending that would change the window without user input.
     [[nodiscard]] bool isSettled() const;
 
 signals:
-    /// A profile without an id stands for the practice server.
-    void newWindowWanted(const scoreline::Profile& profile);
+    /// A profile without an id means the practice server.
+    void newWindowRequested(const scoreline::Profile& profile);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -64,7 +63,7 @@ private:
     void showConnectionState();
     void editConnection();
     void resetShop();
-    void openFirstPlace();
+    void openInitialKey();
     void showPalette();
     [[nodiscard]] QString connectionName() const;
 

@@ -28,7 +28,7 @@ QString withKeysShown(const QString& label, const QKeySequence& keys)
     return label + u'\t' + keys.toString(QKeySequence::NativeText);
 }
 
-/// Fields, tables and the log each have these keys already, so the entry only presses them.
+/// Fields, tables and the log already handle these shortcuts, so the entry only sends the key press.
 void addKeyPress(QMenu& menu, const QString& label, const QKeySequence& keys)
 {
     menu.addAction(withKeysShown(label, keys), [pressed = keys[0]] {
@@ -43,7 +43,7 @@ void addKeyPress(QMenu& menu, const QString& label, const QKeySequence& keys)
 
 void addThemes(QMenu& menu)
 {
-    const QList<std::pair<QString, ThemeChoice>> themes = {{tr("As the system's"), ThemeChoice::System},
+    const QList<std::pair<QString, ThemeChoice>> themes = {{tr("System"), ThemeChoice::System},
                                                            {tr("Light"), ThemeChoice::Light},
                                                            {tr("Dark"), ThemeChoice::Dark}};
     for (const auto& [label, theme] : themes) {
@@ -62,7 +62,7 @@ void fillOnOpening(QMenu* menu, const std::function<void(QMenu&)>& fill)
     });
 }
 
-/// A menu bar does not notice by itself that its corner needs another width.
+/// QMenuBar does not notice when its corner widget needs a different width.
 class Corner : public ReadingOrderPage {
 public:
     explicit Corner(QMenuBar& bar) : m_bar(bar) {}
@@ -92,10 +92,10 @@ MenuBar::MenuBar(ConnectionMenus& connection) : m_connection(connection)
     addServerMenu();
     addHelpMenu();
     addPaletteHint();
-    serve(nullptr);
+    setWorkspace(nullptr);
 }
 
-void MenuBar::serve(Workspace* workspace)
+void MenuBar::setWorkspace(Workspace* workspace)
 {
     m_workspace = workspace;
     for (QAction* action : std::as_const(m_needWorkspace)) {
@@ -106,11 +106,11 @@ void MenuBar::serve(Workspace* workspace)
 QList<PaletteEntry> MenuBar::paletteEntriesAround(const QList<PaletteEntry>& ofTheView) const
 {
     // The first entry of Go is the palette itself.
-    QList<PaletteEntry> entries = entriesOf(*m_go, Reach::OnlyLooks).mid(1) + ofTheView;
+    QList<PaletteEntry> entries = entriesOf(*m_go, MenuEffect::ReadOnly).mid(1) + ofTheView;
     for (const QAction* title : actions()) {
         if (auto* menu = title->menu<QMenu*>(); menu != m_go) {
-            entries +=
-                entriesOf(*menu, m_onlyLooking.contains(menu) ? Reach::OnlyLooks : Reach::MayChangeThings);
+            entries += entriesOf(*menu, m_readOnlyMenus.contains(menu) ? MenuEffect::ReadOnly
+                                                                       : MenuEffect::MayWrite);
         }
     }
     return entries;
@@ -124,13 +124,13 @@ void MenuBar::addFileMenu()
     fillOnOpening(menu->addMenu(tr("Connect &to")), [this](QMenu& list) { m_connection.addServers(list); });
     menu->addSeparator();
     menu->addAction(tr("&New window"), Qt::CTRL | Qt::Key_N, this,
-                    [this] { emit m_connection.newWindowWanted(m_connection.connections().profile()); });
+                    [this] { emit m_connection.newWindowRequested(m_connection.connections().profile()); });
     fillOnOpening(menu->addMenu(tr("Open in a new &window")),
                   [this](QMenu& list) { m_connection.addServersForNewWindow(list); });
     menu->addSeparator();
     const auto addForSet = [this, menu](const QString& label, const std::function<void(EditingView&)>& run) {
         QAction* entry = addForWorkspace(menu, label, {}, [run](Workspace& shown) {
-            shown.visitView("timeline");
+            shown.showViewTemporarily("timeline");
             if (auto* view = qobject_cast<EditingView*>(shown.currentView())) {
                 run(*view);
             }
@@ -150,12 +150,11 @@ void MenuBar::addFileMenu()
 void MenuBar::addEditMenu()
 {
     QMenu* menu = addMenu(tr("&Edit"));
-    QAction* undo =
-        addForWorkspace(menu, tr("&Undo the last change"), QKeySequence::Undo, [](Workspace& shown) {
-            if (const std::function<void()> offer = shown.offeredUndo()) {
-                offer();
-            }
-        });
+    QAction* undo = addForWorkspace(menu, tr("&Undo last change"), QKeySequence::Undo, [](Workspace& shown) {
+        if (const std::function<void()> offer = shown.availableUndo()) {
+            offer();
+        }
+    });
     menu->addSeparator();
     addKeyPress(*menu, tr("Cu&t"), QKeySequence::Cut);
     addKeyPress(*menu, tr("&Copy"), QKeySequence::Copy);
@@ -163,24 +162,24 @@ void MenuBar::addEditMenu()
     addKeyPress(*menu, tr("Select &all"), QKeySequence::SelectAll);
     menu->addSeparator();
     addForWorkspace(menu, tr("&Find"), QKeySequence::Find, &Workspace::focusSearch);
-    addForWorkspace(menu, tr("Filter the &keys"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
-                    &Workspace::focusKeyFilter);
+    addForWorkspace(menu, tr("Filter &keys"), Qt::CTRL | Qt::SHIFT | Qt::Key_F, &Workspace::focusKeyFilter);
     QAction* describe =
         addForWorkspace(menu, tr("&Describe this key…"), Qt::CTRL | Qt::Key_I, &Workspace::describeKey);
-    QAction* copyName = addForWorkspace(menu, tr("Copy the key's &name"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+    QAction* copyName = addForWorkspace(menu, tr("Copy key &name"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
                                         &Workspace::copyKeyName);
     connect(menu, &QMenu::aboutToShow, this, [=, this] {
-        undo->setEnabled(m_workspace && m_workspace->offeredUndo() != nullptr);
+        undo->setEnabled(m_workspace && m_workspace->availableUndo() != nullptr);
         describe->setEnabled(m_workspace && m_workspace->keyName());
         copyName->setEnabled(describe->isEnabled());
     });
-    // A disabled entry would also disable its shortcut, which must work as soon as there is something to do.
-    connect(menu, &QMenu::aboutToHide, this, [this] { serve(m_workspace); });
+    // Re-enable the entries: a disabled one also disables its shortcut, which must work as soon as it
+    // applies.
+    connect(menu, &QMenu::aboutToHide, this, [this] { setWorkspace(m_workspace); });
 }
 
 void MenuBar::addViewMenu()
 {
-    QMenu* menu = m_onlyLooking.emplaceBack(addMenu(tr("&View")));
+    QMenu* menu = m_readOnlyMenus.emplaceBack(addMenu(tr("&View")));
     addForWorkspace(menu, tr("&Refresh"), Qt::Key_F5, &Workspace::refresh)
         ->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_R});
     menu->addSeparator();
@@ -206,7 +205,7 @@ void MenuBar::addViewMenu()
     fillOnOpening(menu->addMenu(tr("Time &zone")), [this](QMenu& list) { m_connection.addZones(list); });
     menu->addAction(tr("&Full screen"), Qt::Key_F11, this,
                     [this] { window()->setWindowState(window()->windowState() ^ Qt::WindowFullScreen); });
-    addForWorkspace(menu, tr("Reset the l&ayout"), {}, [](Workspace& shown) { shown.arrange({}); });
+    addForWorkspace(menu, tr("Reset l&ayout"), {}, [](Workspace& shown) { shown.arrange({}); });
 }
 
 void MenuBar::addGoMenu()
@@ -253,15 +252,14 @@ void MenuBar::addServerMenu()
             menu.addSeparator();
             menu.addAction(shop->isPaused() ? tr("Resume traffic") : tr("Pause traffic"), shop,
                            [shop] { shop->setPaused(!shop->isPaused()); });
-            menu.addAction(tr("Build the practice shop anew"), &m_connection,
-                           &ConnectionMenus::resetShopWanted);
+            menu.addAction(tr("Reset practice shop"), &m_connection, &ConnectionMenus::resetShopWanted);
         }
     });
 }
 
 void MenuBar::addHelpMenu()
 {
-    QMenu* menu = m_onlyLooking.emplaceBack(addMenu(tr("&Help")));
+    QMenu* menu = m_readOnlyMenus.emplaceBack(addMenu(tr("&Help")));
     const auto addPage = [this, menu](const QString& label, const QKeySequence& keys, const QString& page) {
         menu->addAction(label, keys, this, [this, page] { showManual(window(), page); });
     };
@@ -276,9 +274,9 @@ void MenuBar::addHelpMenu()
 void MenuBar::addPaletteHint()
 {
     auto* hint = new Chip("openPalette", "quiet");
-    hint->setParts({{tr("Go to a key or command"), Ink::Muted, Face::Small},
-                    {QKeySequence(Qt::CTRL | Qt::Key_K).toString(QKeySequence::NativeText), Ink::Text,
-                     Face::SmallStrong}});
+    hint->setParts({{tr("Go to a key or command"), Colour::Muted, Font::Small},
+                    {QKeySequence(Qt::CTRL | Qt::Key_K).toString(QKeySequence::NativeText), Colour::Text,
+                     Font::SmallStrong}});
     hint->setCursor(Qt::PointingHandCursor);
     connect(hint, &QPushButton::clicked, this, &MenuBar::paletteWanted);
     auto* corner = new Corner(*this);

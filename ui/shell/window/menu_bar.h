@@ -12,7 +12,7 @@ namespace scoreline::shell {
 class ConnectionMenus;
 class Workspace;
 
-/// The window's menus, which also hold its shortcuts and stock its palette.
+/// The window's menus, which also define its shortcuts and supply the palette's commands.
 class MenuBar : public QMenuBar {
     Q_OBJECT
 
@@ -20,11 +20,12 @@ public:
     explicit MenuBar(ConnectionMenus& connection);
 
     /// Entries that need a workspace are disabled while there is none.
-    void serve(Workspace* workspace);
-    /// The views come first, so that an empty palette is a map of them. The other menus come last.
+    void setWorkspace(Workspace* workspace);
+    /// The views come first, so that the palette lists them before anything is typed. The other menus come
+    /// last.
     [[nodiscard]] QList<PaletteEntry> paletteEntriesAround(const QList<PaletteEntry>& ofTheView) const;
 
-    /// The free end of the bar.
+    /// The unused space at the end of the bar.
     [[nodiscard]] QBoxLayout& spareRoom() const { return *m_spareRoom; }
 
 signals:
@@ -46,7 +47,7 @@ private:
     QPointer<Workspace> m_workspace;
     QList<QAction*> m_needWorkspace;
     QMenu* m_go = nullptr;
-    QList<QMenu*> m_onlyLooking;
+    QList<QMenu*> m_readOnlyMenus;
     QBoxLayout* m_spareRoom = nullptr;
 };
 

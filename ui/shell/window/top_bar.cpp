@@ -9,7 +9,7 @@
 #include "ui/shell/connect/profile_colours.h"
 #include "ui/shell/window/connection_badges.h"
 #include "ui/shell/window/connection_menus.h"
-#include "ui/views/findings/finding_words.h"
+#include "ui/views/findings/finding_text.h"
 
 #include <QMenu>
 #include <QPainter>
@@ -24,26 +24,26 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr std::chrono::milliseconds skewWorthMentioning = 100ms;
+constexpr std::chrono::milliseconds minReportedSkew = 100ms;
 constexpr int sideMargin = 12;
 
 QList<Chip::Part> clockParts(const Clock& clock)
 {
     const QString time = zonedTimeText(clock.runningTime());
-    if (clock.source() == Clock::Source::Hand) {
-        return {{tr("Now is set by hand to"), Ink::Warning},
-                {clock.shownHandSetting(), Ink::Warning, Face::Strong}};
+    if (clock.source() == Clock::Source::Manual) {
+        return {{tr("Clock set manually to"), Colour::Warning},
+                {clock.manualTimeDisplayText(), Colour::Warning, Font::Strong}};
     }
-    if (!clock.serverLead()) {
-        return {{tr("Your clock %1").arg(time), Ink::Muted},
-                {clock.isTimeDenied() ? tr("· TIME is denied") : QString(), Ink::Warning}};
+    if (!clock.serverOffset()) {
+        return {{tr("Local clock %1").arg(time), Colour::Muted},
+                {clock.isTimeDenied() ? tr("· TIME is denied") : QString(), Colour::Warning}};
     }
-    const Duration lead = *clock.serverLead();
-    QList<Chip::Part> parts{{tr("Server time %1").arg(time), Ink::Muted}};
-    if (std::chrono::abs(lead) >= skewWorthMentioning) {
+    const Duration lead = *clock.serverOffset();
+    QList<Chip::Part> parts{{tr("Server time %1").arg(time), Colour::Muted}};
+    if (std::chrono::abs(lead) >= minReportedSkew) {
         parts.append(
             {(lead < 0us ? tr("· yours is %1 ahead") : tr("· yours is %1 behind")).arg(durationText(lead)),
-             Ink::Muted});
+             Colour::Muted});
     }
     return parts;
 }
@@ -67,11 +67,11 @@ TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
         menu.addSeparator();
         m_menus.addZones(menu);
     });
-    m_reset->setToolTip(tr("Build the practice shop under atlasmart:demo: anew"));
+    m_reset->setToolTip(tr("Reset the practice shop's keys under atlasmart:demo:"));
     QPushButton* labs = button("labs", tr("Labs"));
-    labs->setToolTip(tr("Guided lessons that you watch happen in these views (Ctrl+L)"));
+    labs->setToolTip(tr("Guided lessons that run live in these views (Ctrl+L)"));
     m_user->setToolTip(tr("The ACL user that this connection logs in as"));
-    m_clock->setToolTip(tr("Whose clock decides what is overdue, expired or inside a window"));
+    m_clock->setToolTip(tr("The clock that decides what is overdue, expired or inside a window"));
     connect(labs, &QPushButton::clicked, this, &TopBar::labsWanted);
     m_buttons->setLayout(row({labs, m_pause, m_reset}));
     auto* rows = new QVBoxLayout(this);
@@ -113,20 +113,20 @@ void TopBar::paintEvent(QPaintEvent* event)
 bool TopBar::event(QEvent* event)
 {
     if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
-        shareRoom();
+        fitToWidth();
     }
     return QFrame::event(event);
 }
 
-/// Before anything is cut short, the buttons leave the row, and then the badges get a line of their own.
-void TopBar::shareRoom()
+/// To avoid truncation, the buttons leave the row first, and then the badges move to a line of their own.
+void TopBar::fitToWidth()
 {
     int free = contentsRect().width() - 2 * sideMargin;
     for (const Chip* chip : {m_server, m_user, m_mode, m_clock, m_findings}) {
         free -= chip->isHidden() ? 0 : chip->sizeHint().width() + m_firstRow->spacing();
     }
     const auto place = [&](QWidget* part, int index, QLayout& elsewhere) {
-        // The slack keeps a clock whose text changes from moving a part to and fro.
+        // The slack stops a widget from jumping back and forth as the clock's text changes width.
         constexpr int slack = 40;
         const bool isInRow = m_firstRow->indexOf(part) >= 0;
         const bool isShown = !part->isHidden();
@@ -140,13 +140,13 @@ void TopBar::shareRoom()
             m_firstRow->removeWidget(part);
             elsewhere.addWidget(part);
         }
-        // A new parent hides the part for a moment, in which it would seem to fit and be moved back.
+        // Reparenting briefly hides the widget, which would then seem to fit and be moved back.
         if (isShown && part->isHidden()) {
             part->show();
         }
     };
     place(m_badges, 1, *layout());
-    // The system's own menu bar has no room to lend.
+    // A native menu bar has no space for the buttons.
     if (!m_spareRoom.parentWidget()->isHidden()) {
         place(m_buttons, -1, m_spareRoom);
     }
@@ -156,12 +156,12 @@ void TopBar::showFindings(const Checkup& checkup)
 {
     const std::optional<Diagnosis>& diagnosis = checkup.diagnosis();
     const QList<FindingGroup>& groups = checkup.groups();
-    Chip::Part count{checkup.isChecking() ? "…" : "?", Ink::Muted};
+    Chip::Part count{checkup.isChecking() ? "…" : "?", Colour::Muted};
     if (diagnosis && (diagnosis->keysChecked > 0 || diagnosis->unchecked.isEmpty())) {
         count.text = countText(groups.size()) + (diagnosis->caveat().isEmpty() ? "" : "+");
     }
     if (!groups.isEmpty() && groups.first().first().severity != Severity::Note) {
-        count.colour = inkOf(toneOf(groups.first().first().severity));
+        count.colour = toneColour(toneOf(groups.first().first().severity));
     }
     m_findings->setParts({{tr("Findings")}, count});
     m_findings->setToolTip(diagnosis ? plainToolTip(diagnosis->headline() + u' ' + diagnosis->caveat())
@@ -176,9 +176,9 @@ void TopBar::showConnection()
     const bool isUp = session != nullptr && session->client.state() == Client::State::Connected;
     const QString pending = isDown ? tr("not connected") : tr("connecting…");
     m_server->setParts(
-        {{previewText(profile.name.toUtf8(), 60), Ink::Text, Face::Strong},
-         {isUp ? session->client.server().text() : pending, isDown ? Ink::Danger : Ink::Muted}},
-        isUp ? Ink::Good : (isDown ? Ink::Danger : Ink::Faint));
+        {{previewText(profile.name.toUtf8(), 60), Colour::Text, Font::Strong},
+         {isUp ? session->client.server().text() : pending, isDown ? Colour::Danger : Colour::Muted}},
+        isUp ? Colour::Good : (isDown ? Colour::Danger : Colour::Faint));
     m_server->setToolTip(session != nullptr ? plainToolTip(profile.endpoint.address()) : QString());
     m_user->setParts({{profile.endpoint.userName()}});
     m_badges->describe(m_connections);
@@ -203,9 +203,9 @@ void TopBar::showMode()
         scope = tr("the lab's keys");
     }
     const QString locked = policy.isReplica ? tr("Writes locked") : tr("Read-only");
-    m_mode->setParts({policy.allowsWrites() ? Chip::Part{tr("Writes allowed"), Ink::Warning}
-                                            : Chip::Part{locked, Ink::Good},
-                      {tr("in %1").arg(scope), Ink::Muted}});
+    m_mode->setParts({policy.allowsWrites() ? Chip::Part{tr("Writes allowed"), Colour::Warning}
+                                            : Chip::Part{locked, Colour::Good},
+                      {tr("in %1").arg(scope), Colour::Muted}});
 }
 
 void TopBar::showClock()
@@ -214,9 +214,9 @@ void TopBar::showClock()
         const Duration intoSecond = session->clock.runningTime().time_since_epoch() % 1s;
         m_tick.start(std::chrono::ceil<std::chrono::milliseconds>(1s - intoSecond) + 1ms);
         m_clock->setParts(clockParts(session->clock));
-        // A hand setting comes last in the chip, and must not be what is cut off.
-        const bool isByHand = session->clock.source() == Clock::Source::Hand;
-        m_clock->setMinimumWidth(isByHand ? std::min(m_clock->sizeHint().width(), 350) : 0);
+        // The manual time comes last in the chip, and must not be cut off.
+        const bool isManual = session->clock.source() == Clock::Source::Manual;
+        m_clock->setMinimumWidth(isManual ? std::min(m_clock->sizeHint().width(), 350) : 0);
     }
 }
 
@@ -224,7 +224,7 @@ void TopBar::fillServerMenu(QMenu& menu)
 {
     m_menus.addServers(menu);
     menu.addSeparator();
-    // Clearing a menu leaves its submenus alive.
+    // QMenu::clear() does not delete submenus.
     delete menu.findChild<QMenu*>("newWindowMenu");
     QMenu* beside = menu.addMenu(tr("Open in a new window"));
     beside->setObjectName("newWindowMenu");

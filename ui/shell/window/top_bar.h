@@ -21,13 +21,13 @@ namespace scoreline::shell {
 class ConnectionBadges;
 class ConnectionMenus;
 
-/// Always in sight: the server and the way to it, the user, the scope, whether writes are allowed, and whose
-/// clock "now" is.
+/// Always visible: the server and the route to it, the user, the scope, whether writes are allowed, and which
+/// clock is in use.
 class TopBar : public QFrame {
     Q_OBJECT
 
 public:
-    /// The buttons move to `spareRoom` where the rest would otherwise be cut short.
+    /// The buttons move to `spareRoom` when the rest of the bar would otherwise be truncated.
     TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom);
 
     /// Keeps the badge up to date for as long as the checkup lives.
@@ -44,7 +44,7 @@ protected:
 private:
     void showConnection();
     void showMode();
-    void shareRoom();
+    void fitToWidth();
     void showClock();
     void showFindings(const health::Checkup& checkup);
     void fillServerMenu(QMenu& menu);

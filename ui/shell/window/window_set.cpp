@@ -4,7 +4,7 @@
 
 namespace scoreline::shell {
 
-WindowSet::WindowSet(PatternBook& patterns, Passwords passwords)
+WindowSet::WindowSet(PatternStore& patterns, Passwords passwords)
     : m_patterns(patterns), m_passwords(std::move(passwords))
 {
 }
@@ -20,7 +20,7 @@ WindowSet::Member& WindowSet::add()
 {
     Member& member = m_members.emplace_back(m_patterns, m_passwords);
     member.window.installEventFilter(this);
-    connect(&member.window, &MainWindow::newWindowWanted, this,
+    connect(&member.window, &MainWindow::newWindowRequested, this,
             [this, &member](const Profile& profile) { openBeside(member.window, profile); });
     emit added(member);
     return member;
@@ -29,7 +29,7 @@ WindowSet::Member& WindowSet::add()
 bool WindowSet::eventFilter(QObject* watched, QEvent* event)
 {
     if (event->type() == QEvent::Close) {
-        // Later, because the window may yet refuse.
+        // Queued, because the window may still ignore the event.
         QMetaObject::invokeMethod(
             this, [this, watched] { dropIfClosed(watched); }, Qt::QueuedConnection);
     }

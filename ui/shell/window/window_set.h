@@ -6,14 +6,13 @@
 
 namespace scoreline::shell {
 
-/// The program's windows, each with a connection of its own. Closing a window ends its connection and its
-/// work.
+/// The application's windows, each with its own connection. Closing one ends its connection and operations.
 class WindowSet : public QObject {
     Q_OBJECT
 
 public:
     struct Member {
-        Member(PatternBook& patterns, const Passwords& passwords)
+        Member(PatternStore& patterns, const Passwords& passwords)
             : connections(patterns, passwords), window(connections)
         {
         }
@@ -22,7 +21,7 @@ public:
         MainWindow window;
     };
 
-    WindowSet(PatternBook& patterns, Passwords passwords);
+    WindowSet(PatternStore& patterns, Passwords passwords);
     Q_DISABLE_COPY_MOVE(WindowSet)
     ~WindowSet() override;
 
@@ -42,7 +41,7 @@ private:
     void openBeside(const MainWindow& neighbour, const Profile& profile);
     void dropIfClosed(const QObject* window);
 
-    PatternBook& m_patterns;
+    PatternStore& m_patterns;
     Passwords m_passwords;
     std::list<Member> m_members;
 };

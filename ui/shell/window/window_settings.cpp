@@ -13,7 +13,7 @@ QStringList themeNames()
     return {"system", "light", "dark"};
 }
 
-/// The file may have been edited.
+/// Clamped, because the file may have been edited.
 int pixelsIn(const QVariant& value)
 {
     return std::clamp(value.toInt(), 0, 10'000);
@@ -63,7 +63,7 @@ void WindowSettings::setState(const WindowState& state)
     store("layout/inspector", state.arrangement.showsInspector);
     store("layout/bottom_page", state.arrangement.bottomPage);
     store("layout/bottom_heights", heights);
-    // A look at an address that is not saved leaves the place of the connection that the next start opens.
+    // A connection that is not saved must not overwrite the key and view that the next start restores.
     if (!state.connection.isEmpty()) {
         store("place/connection", state.connection);
         store("place/key_hex", QString::fromLatin1(state.key.toHex()));

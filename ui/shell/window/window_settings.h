@@ -8,7 +8,7 @@
 
 namespace scoreline::shell {
 
-/// How the user left the window.
+/// The window's saved theme, time zone and layout.
 class WindowSettings {
 public:
     WindowSettings();
@@ -26,7 +26,7 @@ private:
     QSettings m_file;
 };
 
-/// Nothing unless the name is system, light or dark.
+/// nullopt unless the name is system, light or dark.
 std::optional<ThemeChoice> themeNamed(const QString& name);
 
 } // namespace scoreline::shell

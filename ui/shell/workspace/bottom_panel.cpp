@@ -18,9 +18,9 @@ BottomPanel::BottomPanel()
     m_layout->addLayout(m_heading);
     connect(m_tabs, &QTabBar::currentChanged, this, &BottomPanel::showPage);
     connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int tab) {
-        // A page with an input is ready for typing.
+        // Focus the page's input field, if it has one.
         if (QWidget* page = m_pages.value(tab).first; page != nullptr && page->focusProxy() != nullptr) {
-            turnTo(page);
+            switchToPage(page);
             page->setFocus();
         }
     });
@@ -35,7 +35,7 @@ void BottomPanel::addPage(const QString& title, QWidget* page, QWidget* controls
     showPage(m_tabs->currentIndex());
 }
 
-void BottomPanel::turnTo(const QWidget* page)
+void BottomPanel::switchToPage(const QWidget* page)
 {
     for (int tab = 0; tab < m_pages.size(); ++tab) {
         if (m_pages[tab].first == page) {
@@ -49,7 +49,7 @@ void BottomPanel::setCurrentPage(int page)
     m_tabs->setCurrentIndex(page);
 }
 
-int BottomPanel::wantedHeight()
+int BottomPanel::preferredHeight()
 {
     m_pages[currentPage()].first->updateGeometry();
     return sizeHint().height();
@@ -62,7 +62,7 @@ int BottomPanel::currentPage() const
 
 void BottomPanel::showPage(int shown)
 {
-    // Hiding comes first, so that the panel never has to hold two pages.
+    // Hide first, so that the layout never has to fit two pages.
     for (const auto& [page, controls] : std::as_const(m_pages)) {
         page->hide();
         controls->hide();

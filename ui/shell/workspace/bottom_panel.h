@@ -8,7 +8,7 @@ class QVBoxLayout;
 
 namespace scoreline::shell {
 
-/// The tabs below the views. Each has a page, and controls that stand beside the tabs while it is shown.
+/// The tabs below the views. Each has a page, and controls that appear beside the tabs while it is shown.
 class BottomPanel : public QFrame {
     Q_OBJECT
 
@@ -16,18 +16,18 @@ public:
     BottomPanel();
 
     void addPage(const QString& title, QWidget* page, QWidget* controls);
-    void turnTo(const QWidget* page);
-    /// A number that no page has changes nothing.
+    void switchToPage(const QWidget* page);
+    /// Ignores an index that is out of range.
     void setCurrentPage(int page);
 
-    /// Asks the page anew, because what it wants depends on the window's height.
-    int wantedHeight();
+    /// Recomputed on each call, because the page's size hint depends on the window's height.
+    int preferredHeight();
 
     [[nodiscard]] int currentPage() const;
     [[nodiscard]] qsizetype pageCount() const { return m_pages.size(); }
 
 signals:
-    /// The pages want different heights.
+    /// The preferred height differs from page to page.
     void pageChanged();
 
 private:

@@ -13,17 +13,17 @@ namespace scoreline::shell {
 namespace {
 
 template <typename T>
-QList<std::pair<QString, QString>> choicesOf(const QList<T>& values, QString (*name)(T), QString (*words)(T))
+QList<std::pair<QString, QString>> choicesOf(const QList<T>& values, QString (*name)(T), QString (*text)(T))
 {
     QList<std::pair<QString, QString>> choices;
     for (const T value : values) {
-        choices.append({name(value), words(value)});
+        choices.append({name(value), text(value)});
     }
     return choices;
 }
 
-/// The key's description on this server, or else one that may be about it.
-Pattern startingPoint(const PatternBook& patterns, const QByteArray& key)
+/// The key's description on this server, or else a suggested one.
+Pattern startingPoint(const PatternStore& patterns, const QByteArray& key)
 {
     const Pattern own = patterns.latestChoiceFor(key);
     std::optional<Pattern> suggestion = own.role || own.records ? std::nullopt : patterns.suggestionFor(key);
@@ -35,42 +35,42 @@ Pattern startingPoint(const PatternBook& patterns, const QByteArray& key)
 
 } // namespace
 
-DescribeDialog::DescribeDialog(QWidget* parent, PatternBook& patterns, const QByteArray& key)
-    : FormDialog(parent, tr("Describe this key"), button("describe", tr("Remember"), "primary")),
+DescribeDialog::DescribeDialog(QWidget* parent, PatternStore& patterns, const QByteArray& key)
+    : FormDialog(parent, tr("Describe this key"), button("describe", tr("Save"), "primary")),
       m_patterns(patterns), m_key(key), m_before(startingPoint(patterns, key))
 {
     const bool isSuggested = m_before != patterns.latestChoiceFor(key);
-    addWidget(paragraphLabel(isSuggested ? tr("This is a suggestion: it may have been saved for another "
-                                              "server. Check it before you remember it for this one.")
-                                         : tr("A description holds on this server only."),
+    addWidget(paragraphLabel(isSuggested ? tr("This is a suggestion, and may have been saved for another "
+                                              "server. Check it before you save it for this one.")
+                                         : tr("A description applies to this server only."),
                              "muted"));
     addText("key", tr("Key or glob"), "shop:ratelimit:*");
-    addChoice("role", tr("Used as"), choicesOf(allRoles(), roleName, roleWords));
-    addChoice("unit", tr("Scores are"), choicesOf(allUnits(), unitName, unitWords));
-    addChoice("meaning", tr("A score is"), choicesOf(allMeanings(), meaningName, meaningWords));
+    addChoice("role", tr("Role"), choicesOf(allRoles(), roleName, roleText));
+    addChoice("unit", tr("Score unit"), choicesOf(allUnits(), unitName, unitText));
+    addChoice("meaning", tr("Score meaning"), choicesOf(allMeanings(), meaningName, meaningText));
     addChoice("writes", tr("If a library owns it"),
-              {{"allowed", tr("write to it without stopping")}, {"stopped", tr("stop before each write")}});
-    addText("member", tr("Member"), "*");
-    addText("record", tr("Its record"), tr("optional, such as shop:order:*"));
-    addText("record_hash", tr("Records' hash"), tr("optional: if the records are its fields"));
+              {{"allowed", tr("write without a safety stop")}, {"stopped", tr("stop before each write")}});
+    addText("member", tr("Member pattern"), "*");
+    addText("record", tr("Record key pattern"), tr("optional, such as shop:order:*"));
+    addText("record_hash", tr("Hash key"), tr("optional: if the records are fields of one hash"));
     addText("limit", tr("Limit"), tr("for a rate window, such as 5"));
     addText("window", tr("Window"), "60s");
-    QPushButton* share = button("savePatterns", tr("Save all descriptions for your team…"), "link");
-    share->setToolTip(tr("As a pattern file, for --patterns"));
-    QPushButton* forgetting = button("forget", tr("Forget this one"), "link");
+    QPushButton* share = button("savePatterns", tr("Export all descriptions…"), "link");
+    share->setToolTip(tr("Save a pattern file that your team can load with --patterns"));
+    QPushButton* deleteButton = button("forget", tr("Delete this description"), "link");
     auto* holder = new QWidget;
-    holder->setLayout(row({share, nullptr, forgetting}));
+    holder->setLayout(row({share, nullptr, deleteButton}));
     addWidget(holder);
-    forgetting->setVisible(m_before != Pattern{.key = m_before.key});
+    deleteButton->setVisible(m_before != Pattern{.key = m_before.key});
 
-    connect(forgetting, &QPushButton::clicked, this, &DescribeDialog::forget);
+    connect(deleteButton, &QPushButton::clicked, this, &DescribeDialog::forget);
 
     connect(share, &QPushButton::clicked, this, &DescribeDialog::saveFile);
     connect(this, &FormDialog::submitted, this, [this] {
-        if (const Result<Done> kept = remember()) {
+        if (const Result<Done> kept = save()) {
             accept();
         } else {
-            notice().say(kept.error());
+            notice().showMessage(kept.error());
         }
     });
 }
@@ -89,16 +89,16 @@ void DescribeDialog::addChoice(const QString& field, const QString& label,
     auto* box = new QComboBox;
     box->setObjectName(field);
     box->setAccessibleName(label);
-    box->addItem(tr("as recognised"), QString());
-    for (const auto& [name, words] : choices) {
-        box->addItem(words, name);
+    box->addItem(tr("detect automatically"), QString());
+    for (const auto& [name, text] : choices) {
+        box->addItem(text, name);
     }
     box->setCurrentIndex(std::max(box->findData(patternToJson(m_before).value(field).toString()), 0));
     addField(label, box);
     m_fields.insert(field, [box] { return box->currentData().toString(); });
 }
 
-Result<Done> DescribeDialog::remember()
+Result<Done> DescribeDialog::save()
 {
     QJsonObject fields;
     for (const auto& [name, read] : m_fields.asKeyValueRange()) {
@@ -109,9 +109,9 @@ Result<Done> DescribeDialog::remember()
     return patternFromJson(fields).and_then([this](const Pattern& described) -> Result<Done> {
         if (!globMatches(described.key, m_key)) {
             return fail(ErrorKind::BadInput, tr("The glob does not match %1.").arg(previewText(m_key)),
-                        tr("Put * where the keys' names differ."));
+                        tr("Use * for the parts of the key names that differ."));
         }
-        // The description moves to the new glob, so that nothing of the old one shows through.
+        // Move the description to the new glob, so that no field of the old one still applies.
         if (std::exchange(m_before, described).key == globForLiteral(m_key) &&
             described.key != globForLiteral(m_key)) {
             static_cast<void>(m_patterns.forget(globForLiteral(m_key)));
@@ -125,26 +125,26 @@ void DescribeDialog::forget()
     if (const Result<Done> saved = m_patterns.forget(m_before.key)) {
         accept();
     } else {
-        notice().say(saved.error());
+        notice().showMessage(saved.error());
     }
 }
 
 void DescribeDialog::saveFile()
 {
-    if (const Result<Done> kept = remember(); !kept) {
-        notice().say(kept.error());
+    if (const Result<Done> kept = save(); !kept) {
+        notice().showMessage(kept.error());
         return;
     }
-    askWhereToSave(
-        this, {tr("Save the descriptions"), tr("Pattern files (*.json)"), "scoreline-patterns.json"},
+    chooseFileToSave(
+        this, {tr("Export descriptions"), tr("Pattern files (*.json)"), "scoreline-patterns.json"},
         [this](const QString& path) {
-            const QList<Pattern> patterns = m_patterns.choicesForATeam();
+            const QList<Pattern> patterns = m_patterns.choicesForTeamFile();
             if (const Result<Done> saved = writePatternFile(path, patterns)) {
-                notice().say(Tone::Good,
-                             countText(patterns.size(), tr("Saved %1 pattern"), tr("Saved %1 patterns")),
-                             tr("to %1.").arg(displayText(path.toUtf8())));
+                notice().showMessage(
+                    Tone::Good, countText(patterns.size(), tr("Saved %1 pattern"), tr("Saved %1 patterns")),
+                    tr("to %1.").arg(displayText(path.toUtf8())));
             } else {
-                notice().say(saved.error());
+                notice().showMessage(saved.error());
             }
         });
 }

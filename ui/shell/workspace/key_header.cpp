@@ -12,11 +12,11 @@
 
 namespace scoreline::shell {
 
-KeyHeader::KeyHeader(const OpenKey& key, PatternBook& patterns)
+KeyHeader::KeyHeader(const OpenKey& key, PatternStore& patterns)
     : m_key(key), m_patterns(patterns), m_name(new Chip("keyName", "quiet")),
       m_meaning(new Chip("keyMeaning", "quiet"))
 {
-    m_name->setToolTip(tr("Click to copy the key's name"));
+    m_name->setToolTip(tr("Click to copy the key name"));
     m_meaning->setMenuBuilder([this](QMenu& menu) { fillMenu(menu); });
     setLayout(row({m_name, m_meaning, nullptr}));
     connect(m_name, &QPushButton::clicked, this, &KeyHeader::copyName);
@@ -39,21 +39,21 @@ void KeyHeader::copyName()
 
 void KeyHeader::showKey()
 {
-    m_name->setParts({{m_key.name()->isEmpty() ? tr("(empty)") : previewText(*m_key.name(), 200), Ink::Text,
-                       Face::Title}});
+    m_name->setParts({{m_key.name()->isEmpty() ? tr("(empty)") : previewText(*m_key.name(), 200),
+                       Colour::Text, Font::Title}});
     const std::optional<KeyFacts>& facts = m_key.facts();
     m_meaning->setVisible(facts.has_value());
     if (facts) {
-        QString role = facts->role ? roleWords(*facts->role) : tr("Sorted set");
+        QString role = facts->role ? roleText(*facts->role) : tr("Sorted set");
         if (facts->role && facts->roleIsGuess()) {
-            role = tr("%1, by its name").arg(role);
+            role = tr("%1 (guessed from the name)").arg(role);
         }
         if (facts->pattern.library) {
             role = facts->pattern.library->name + " · " + role;
         } else if (!facts->suspectedLibrary.isEmpty()) {
-            role = tr("perhaps %1").arg(facts->suspectedLibrary) + " · " + role;
+            role = tr("possibly %1").arg(facts->suspectedLibrary) + " · " + role;
         }
-        const QString unit = unitWords(facts->codec.unit());
+        const QString unit = unitText(facts->codec.unit());
         QString scores =
             (facts->unitSource == FactSource::Guessed ? tr("scores look like %1") : tr("scores are %1"))
                 .arg(unit);
@@ -64,7 +64,7 @@ void KeyHeader::showKey()
         if (facts->isTooLargeToSample) {
             scores = tr("too large to sample");
         }
-        m_meaning->setParts({{role + " · " + scores, Ink::Muted}});
+        m_meaning->setParts({{role + " · " + scores, Colour::Muted}});
         m_meaning->setToolTip(plainToolTip(facts->unitReason));
     }
 }
@@ -85,10 +85,10 @@ void KeyHeader::fillMenu(QMenu& menu)
 {
     menu.addAction(tr("Describe this key…"), this, &KeyHeader::describeKey);
     menu.addSeparator();
-    menu.addAction(tr("Its scores are"))->setEnabled(false);
-    addUnit(menu, tr("as recognised"), std::nullopt);
+    menu.addAction(tr("Score unit"))->setEnabled(false);
+    addUnit(menu, tr("detect automatically"), std::nullopt);
     for (const Unit unit : allUnits()) {
-        addUnit(menu, unitWords(unit), unit);
+        addUnit(menu, unitText(unit), unit);
     }
 }
 

@@ -12,12 +12,12 @@ class Chip;
 
 namespace scoreline::shell {
 
-/// The open key's name, and what it is taken to be, with a menu to say otherwise.
+/// The open key's name, role and score unit, with a menu to override them.
 class KeyHeader : public QWidget {
     Q_OBJECT
 
 public:
-    KeyHeader(const OpenKey& key, PatternBook& patterns);
+    KeyHeader(const OpenKey& key, PatternStore& patterns);
 
     /// These two do nothing while no key is open.
     void describeKey();
@@ -32,7 +32,7 @@ private:
     void addUnit(QMenu& menu, const QString& label, std::optional<Unit> unit);
 
     const OpenKey& m_key;
-    PatternBook& m_patterns;
+    PatternStore& m_patterns;
     Chip* m_name;
     Chip* m_meaning;
 };

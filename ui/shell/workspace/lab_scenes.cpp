@@ -15,30 +15,30 @@ LabScenes::LabScenes(LabPanel& panel, Workspace* workspace)
     connect(&m_guide, &LabGuide::stepEntered, this, &LabScenes::showScene);
     // Some views read only when a key is opened, and the others then fit their timeline to the new members.
     connect(&m_guide, &LabGuide::performed, this, &LabScenes::showScene);
-    connect(workspace, &Workspace::keyShown, this, &LabScenes::frameScene);
+    connect(workspace, &Workspace::keyShown, this, &LabScenes::applySceneRange);
     connect(&panel, &LabPanel::consoleWanted, workspace, &Workspace::showConsole);
-    connect(&panel, &LabPanel::widthChanged, this, &LabScenes::shareWidth);
-    shareWidth();
+    connect(&panel, &LabPanel::widthChanged, this, &LabScenes::updateWidths);
+    updateWidths();
 }
 
 void LabScenes::showScene()
 {
     const LabScene& scene = m_guide.step().scene;
-    // Opened again, this view would start another migration, because the first one's new key is taken.
+    // Reopening this view would start another migration, because the first one's new key already exists.
     const bool keepsItsState = scene.view == "migrate" && m_workspace->isShowing(scene.key, scene.view);
     if (!scene.key.isEmpty() && !keepsItsState) {
-        m_wantsFraming = true;
+        m_isRangePending = true;
         m_workspace->openKey(scene.key, scene.view);
     }
     m_workspace->refresh();
-    if (scene.listens) {
-        m_workspace->showExpiryEvents(*scene.listens);
+    if (scene.listensForExpiry) {
+        m_workspace->showExpiryEvents(*scene.listensForExpiry);
     }
 }
 
-void LabScenes::frameScene()
+void LabScenes::applySceneRange()
 {
-    if (!std::exchange(m_wantsFraming, false) || m_guide.stage() != LabGuide::Stage::Stepping) {
+    if (!std::exchange(m_isRangePending, false) || m_guide.stage() != LabGuide::Stage::Stepping) {
         return;
     }
     const std::optional<LabScene::Range>& range = m_guide.step().scene.range;
@@ -56,7 +56,7 @@ void LabScenes::frameScene()
     }
 }
 
-void LabScenes::shareWidth()
+void LabScenes::updateWidths()
 {
     // What the workspace needs for its side panels, in pixels.
     constexpr int widthForKeys = 1150;

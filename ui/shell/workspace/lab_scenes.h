@@ -14,13 +14,13 @@ public:
 
 private:
     void showScene();
-    void frameScene();
-    void shareWidth();
+    void applySceneRange();
+    void updateWidths();
 
     panels::LabPanel& m_panel;
     workspace::LabGuide& m_guide;
     Workspace* m_workspace;
-    bool m_wantsFraming = false;
+    bool m_isRangePending = false;
 };
 
 } // namespace scoreline::shell

@@ -6,15 +6,15 @@
 
 namespace scoreline::shell {
 
-/// Stands in the views' place until a key has been read, and says what is in the way.
+/// Shown in place of the views until a key has been read, with the reason why none has.
 class NoViewPanel : public StatePanel {
     Q_OBJECT
 
 public:
     NoViewPanel(Session& session, const KeyCatalog& catalog, const OpenKey& key);
 
-    /// After a change to the connection, the key list or the key.
-    void review();
+    /// Call it after the connection, the key list or the key changes.
+    void updateState();
 
 signals:
     void retryWanted();

@@ -50,7 +50,7 @@ void Panes::fill(QWidget* keys, QWidget* centre, QWidget* inspector, BottomPanel
     });
 }
 
-void Panes::arrange(const Arrangement& arrangement)
+void Panes::arrange(const PaneLayout& arrangement)
 {
     m_arrangement = arrangement;
     m_bottom->setCurrentPage(arrangement.bottomPage);
@@ -91,7 +91,7 @@ void Panes::placeColumns()
     const auto widthOf = [this](int column, Side side, int chosen, int percent) {
         QWidget* pane = m_columns->widget(column);
         pane->setVisible(shows(side));
-        // A width from a larger window must not squeeze the view.
+        // A width saved in a larger window must not squeeze the view.
         const int wanted = chosen > 0 ? std::min(chosen, width() * 2 / 5) : width() * percent / 100;
         return shows(side) ? std::max(wanted, pane->minimumWidth()) : 0;
     };
@@ -105,7 +105,7 @@ void Panes::placeColumns()
 void Panes::placeBottom()
 {
     const int chosen = m_arrangement.bottomHeights.value(m_bottom->currentPage());
-    const int wanted = chosen > 0 ? std::min(chosen, height() * 2 / 3) : m_bottom->wantedHeight();
+    const int wanted = chosen > 0 ? std::min(chosen, height() * 2 / 3) : m_bottom->preferredHeight();
     setSizes({height() - handleWidth() - wanted, wanted});
 }
 

@@ -17,12 +17,13 @@ public:
 
     Panes();
 
-    void arrange(const Arrangement& arrangement);
+    void arrange(const PaneLayout& arrangement);
     void toggle(Side side);
-    /// For a neighbour that needs the room of the key list or the inspector. The user's choice is kept.
+    /// Hides the key list or the inspector to make room for an adjacent panel. The user's own setting is
+    /// kept.
     void showSides(bool keys, bool inspector);
 
-    [[nodiscard]] const Arrangement& arrangement() const { return m_arrangement; }
+    [[nodiscard]] const PaneLayout& arrangement() const { return m_arrangement; }
     [[nodiscard]] bool shows(Side side) const;
 
 protected:
@@ -34,7 +35,7 @@ private:
     void placeColumns();
     void placeBottom();
 
-    Arrangement m_arrangement;
+    PaneLayout m_arrangement;
     bool m_hasRoomForKeys = true;
     bool m_hasRoomForInspector = true;
     QSplitter* m_columns;

@@ -8,15 +8,15 @@
 namespace scoreline::shell {
 
 ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
-    : m_kinds(kinds), m_tabs(new QTabBar), m_within(new QTabBar), m_menu(new Chip("viewMenu"))
+    : m_kinds(kinds), m_tabs(new QTabBar), m_subTabs(new QTabBar), m_menu(new Chip("viewMenu"))
 {
     setObjectName("tabRow");
     setFrameShape(QFrame::StyledPanel);
     m_tabs->setObjectName("views");
     m_tabs->setAccessibleName(tr("Views"));
-    m_within->setObjectName("viewsWithin");
-    m_within->setAccessibleName(tr("Views of this tab"));
-    m_within->setUsesScrollButtons(false);
+    m_subTabs->setObjectName("viewsWithin");
+    m_subTabs->setAccessibleName(tr("Views in this tab"));
+    m_subTabs->setUsesScrollButtons(false);
     for (int view = 0; view < kinds.size(); ++view) {
         if (m_tabs->tabText(m_tabs->count() - 1) != kinds[view].tabTitle()) {
             m_groups.append(Group{.lastShown = view});
@@ -26,8 +26,8 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
         const int tab = m_tabs->count() - 1;
         m_tabs->setTabToolTip(tab, m_tabs->tabToolTip(tab) + u'\n' + kinds[view].question);
     }
-    QHBoxLayout* layout = row({m_tabs, nullptr, m_within, m_menu});
-    // The row must be able to shrink to where the menu takes over.
+    QHBoxLayout* layout = row({m_tabs, nullptr, m_subTabs, m_menu});
+    // The row must be able to shrink far enough for the menu to take over.
     layout->setSizeConstraint(QLayout::SetNoConstraint);
     setLayout(layout);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -39,9 +39,9 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
         }
     });
     connect(m_tabs, &QTabBar::currentChanged, this, &ViewTabs::showTab);
-    connect(m_within, &QTabBar::currentChanged, this,
+    connect(m_subTabs, &QTabBar::currentChanged, this,
             [this](int place) { setCurrentIndex(m_groups[m_tabs->currentIndex()].views[place]); });
-    showGroupsViews();
+    showViewsOfGroup();
 }
 
 void ViewTabs::setCurrentIndex(int view)
@@ -56,12 +56,12 @@ void ViewTabs::setCurrentIndex(int view)
     m_shownTab = static_cast<int>(group - m_groups.begin());
     {
         const QSignalBlocker quietTabs(m_tabs);
-        const QSignalBlocker quietWithin(m_within);
+        const QSignalBlocker quietSubTabs(m_subTabs);
         m_tabs->setCurrentIndex(m_shownTab);
         if (!isSameGroup) {
-            showGroupsViews();
+            showViewsOfGroup();
         }
-        m_within->setCurrentIndex(static_cast<int>(group->views.indexOf(view)));
+        m_subTabs->setCurrentIndex(static_cast<int>(group->views.indexOf(view)));
     }
     m_menu->setParts({{m_kinds[view].title}});
     emit currentChanged();
@@ -81,27 +81,27 @@ void ViewTabs::showTab(int tab)
 
 void ViewTabs::resizeEvent(QResizeEvent* /*event*/)
 {
-    fitIn();
+    fitToWidth();
 }
 
-void ViewTabs::showGroupsViews()
+void ViewTabs::showViewsOfGroup()
 {
-    const QSignalBlocker quiet(m_within);
-    while (m_within->count() > 0) {
-        m_within->removeTab(0);
+    const QSignalBlocker quiet(m_subTabs);
+    while (m_subTabs->count() > 0) {
+        m_subTabs->removeTab(0);
     }
     for (const int view : std::as_const(m_groups[m_shownTab].views)) {
-        m_within->setTabToolTip(m_within->addTab(m_kinds[view].title), m_kinds[view].question);
+        m_subTabs->setTabToolTip(m_subTabs->addTab(m_kinds[view].title), m_kinds[view].question);
     }
-    fitIn();
+    fitToWidth();
 }
 
-void ViewTabs::fitIn()
+void ViewTabs::fitToWidth()
 {
-    const bool hasSeveral = m_within->count() > 1;
+    const bool hasSeveral = m_subTabs->count() > 1;
     const bool fits =
-        m_tabs->sizeHint().width() + m_within->sizeHint().width() + 2 * layout()->spacing() <= width();
-    m_within->setVisible(hasSeveral && fits);
+        m_tabs->sizeHint().width() + m_subTabs->sizeHint().width() + 2 * layout()->spacing() <= width();
+    m_subTabs->setVisible(hasSeveral && fits);
     m_menu->setVisible(hasSeveral && !fits);
 }
 

@@ -12,16 +12,16 @@ class Chip;
 
 namespace scoreline::shell {
 
-/// The row that chooses the view: a tab for each group, and at its right the views within that group.
+/// The view selector: a tab for each group and, on the right, the views in the current group.
 class ViewTabs : public QFrame {
     Q_OBJECT
 
 public:
     explicit ViewTabs(const QList<ViewKind>& kinds);
 
-    /// By its place among the kinds.
+    /// `view` is an index into the kinds.
     void setCurrentIndex(int view);
-    /// Turns to that tab's view that was shown last, or to its next view if the tab is shown already.
+    /// Switches to the tab's most recently shown view, or to its next view if the tab is already current.
     void stepToTab(int tab);
 
     [[nodiscard]] int currentIndex() const { return m_current; }
@@ -39,16 +39,16 @@ private:
     };
 
     void showTab(int tab);
-    void showGroupsViews();
-    void fitIn();
+    void showViewsOfGroup();
+    void fitToWidth();
 
     QList<ViewKind> m_kinds;
     QList<Group> m_groups;
     int m_current = 0;
     int m_shownTab = 0;
     QTabBar* m_tabs;
-    QTabBar* m_within;
-    /// Stands in for `m_within` where there is no room for it.
+    QTabBar* m_subTabs;
+    /// Replaces `m_subTabs` when that does not fit.
     Chip* m_menu;
 };
 

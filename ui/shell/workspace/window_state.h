@@ -5,23 +5,23 @@
 
 namespace scoreline::shell {
 
-/// How the user has shared out the window.
-struct Arrangement {
-    /// In pixels; 0 leaves it to the window's width.
+/// The sizes and visibility of the panes, as the user set them.
+struct PaneLayout {
+    /// In pixels; 0 derives the width from the window's.
     int keysWidth = 0;
     int inspectorWidth = 0;
     bool showsKeys = true;
     bool showsInspector = true;
     int bottomPage = 0;
-    /// By page; 0 is the height that the page asks for.
+    /// One for each page; 0 means the page's preferred height.
     QList<int> bottomHeights;
 };
 
-/// What the next start takes up again.
+/// What the next start restores.
 struct WindowState {
     QByteArray geometry;
-    Arrangement arrangement;
-    /// Whose key and view these are: a profile's id, or "practice". Empty for an address that is not saved.
+    PaneLayout arrangement;
+    /// The connection that `key` and `view` belong to: a profile id, or "practice". Empty if it is not saved.
     QString connection;
     QByteArray key;
     QString view;

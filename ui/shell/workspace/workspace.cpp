@@ -1,15 +1,15 @@
 #include "ui/shell/workspace/workspace.h"
 
 #include "models/keys/catalog/opened_keys.h"
-#include "ui/kit/widgets/page_turn.h"
+#include "ui/kit/widgets/page_switch.h"
 #include "ui/panels/command_log/command_panel.h"
 #include "ui/panels/console/console_panel.h"
 #include "ui/panels/expiry_events/events_panel.h"
 #include "ui/panels/keys/key_panel.h"
 #include "ui/shell/workspace/bottom_panel.h"
-#include "ui/shell/workspace/caveat.h"
 #include "ui/shell/workspace/key_header.h"
 #include "ui/shell/workspace/no_view_panel.h"
+#include "ui/shell/workspace/stale_data_banner.h"
 #include "ui/shell/workspace/view_tabs.h"
 #include "ui/views/findings/findings_view.h"
 
@@ -32,7 +32,7 @@ Workspace::Workspace(ConnectionManager& connections)
       m_checkup(m_session, m_catalog, m_history.store()), m_kinds(viewKinds()), m_views(m_kinds.size()),
       m_keyPanel(new KeyPanel(m_catalog, m_session.patterns)), m_heading(new QWidget),
       m_header(new KeyHeader(m_key, m_session.patterns)), m_tabs(new ViewTabs(m_kinds)),
-      m_caveat(new Caveat(m_session, m_key)), m_work(new Banner(Banner::Kind::Notice)),
+      m_staleBanner(new StaleDataBanner(m_session, m_key)), m_work(new Banner(Banner::Kind::Notice)),
       m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
       m_state(new NoViewPanel(m_session, m_catalog, m_key))
 {
@@ -42,7 +42,7 @@ Workspace::Workspace(ConnectionManager& connections)
     fill(m_keyPanel, centre, m_inspectors, makeBottom());
 
     connect(m_keyPanel, &KeyPanel::keyChosen, this, [this](const QByteArray& key) {
-        // In the tree, the arrow keys must go on to the next key.
+        // The tree keeps the focus, so that the arrow keys move on to the next key.
         qobject_cast<QLineEdit*>(focusWidget()) != nullptr ? openTypedKey(key, {}) : openKey(key);
     });
     connect(m_tabs, &ViewTabs::currentChanged, this, [this] {
@@ -52,8 +52,8 @@ Workspace::Workspace(ConnectionManager& connections)
     connect(&m_key, &OpenKey::changed, this, &Workspace::keyChanged);
     connect(&m_catalog, &KeyCatalog::keysChanged, this, &Workspace::showState);
     connect(&m_session.client, &Client::stateChanged, this, &Workspace::showState);
-    connect(m_caveat, &Caveat::retryWanted, this, &Workspace::retry);
-    connect(m_caveat, &Caveat::editConnectionWanted, this, &Workspace::editConnectionWanted);
+    connect(m_staleBanner, &StaleDataBanner::retryWanted, this, &Workspace::retry);
+    connect(m_staleBanner, &StaleDataBanner::editConnectionWanted, this, &Workspace::editConnectionWanted);
     connect(m_state, &NoViewPanel::retryWanted, this, &Workspace::retry);
     connect(m_state, &NoViewPanel::editConnectionWanted, this, &Workspace::editConnectionWanted);
     connect(new OpenedKeys(m_session, m_catalog, m_key, this), &OpenedKeys::failed, this, &Workspace::warned);
@@ -63,7 +63,7 @@ Workspace::Workspace(ConnectionManager& connections)
 
 Workspace::~Workspace()
 {
-    // The widgets refer to the members, so they have to go first.
+    // The widgets refer to the members, so they must be deleted first.
     m_tabs->disconnect(this);
     while (count() > 0) {
         delete widget(0);
@@ -108,7 +108,7 @@ void Workspace::showView(const QString& name)
     }
 }
 
-void Workspace::visitView(const QString& name)
+void Workspace::showViewTemporarily(const QString& name)
 {
     const bool wasChosen = m_viewWasChosen;
     showView(name);
@@ -177,36 +177,36 @@ QString Workspace::viewName() const
     return m_kinds[m_tabs->currentIndex()].name;
 }
 
-std::function<void()> Workspace::offeredUndo() const
+std::function<void()> Workspace::availableUndo() const
 {
     for (const Banner* banner : m_pages->currentWidget()->findChildren<Banner*>()) {
-        if (QPushButton* offer = banner->offeredUndo()) {
+        if (QPushButton* offer = banner->availableUndo()) {
             return [offer] { offer->click(); };
         }
     }
     return currentView() != nullptr ? currentView()->lastUndo() : nullptr;
 }
 
-PaletteStock Workspace::paletteStock()
+PaletteSources Workspace::paletteSources()
 {
     const QString view = tr("in %1").arg(m_kinds[m_tabs->currentIndex()].title);
     return {.commands =
                 entriesOfButtons(*m_pages, view) + entriesOfButtons(*m_inspectors, tr("in the inspector")),
             .catalog = &m_catalog,
             .open = [this](const QByteArray& key, const QString& name) {
-                letKeysChooseTheView();
+                chooseViewAutomatically();
                 openTypedKey(key, name);
             }};
 }
 
 void Workspace::showCommandLog()
 {
-    bottom().turnTo(m_commands);
+    bottom().switchToPage(m_commands);
 }
 
 void Workspace::showExpiryEvents(std::optional<bool> listens)
 {
-    bottom().turnTo(m_events);
+    bottom().switchToPage(m_events);
     if (listens) {
         m_events->setListening(*listens);
     }
@@ -214,7 +214,7 @@ void Workspace::showExpiryEvents(std::optional<bool> listens)
 
 void Workspace::showConsole(const QString& line)
 {
-    bottom().turnTo(m_console);
+    bottom().switchToPage(m_console);
     m_console->prepare(line);
 }
 
@@ -234,10 +234,10 @@ QString Workspace::unfinishedWork() const
     return sentences.join(u' ').simplified();
 }
 
-KeyView* Workspace::viewWithPartingOffer() const
+KeyView* Workspace::viewWithCleanupOffer() const
 {
     const auto found = std::find_if(m_views.begin(), m_views.end(), [](const KeyView* view) {
-        return view != nullptr && !view->partingOffer().isEmpty();
+        return view != nullptr && !view->cleanupOffer().isEmpty();
     });
     return found != m_views.end() ? *found : nullptr;
 }
@@ -272,7 +272,7 @@ QWidget* Workspace::makeCentre()
     layout->setContentsMargins(16, 9, 16, 12);
     layout->setSpacing(10);
     layout->addWidget(m_heading);
-    layout->addWidget(m_caveat);
+    layout->addWidget(m_staleBanner);
     layout->addWidget(m_work);
     layout->addWidget(m_pages, 1);
     return centre;
@@ -303,7 +303,7 @@ void Workspace::showTab(int tab)
             findings->present(m_checkup);
             connect(findings, &FindingsView::placeWanted, this, &Workspace::openKey);
         }
-        // A view that cannot shrink any further scrolls, where it would otherwise overlap itself.
+        // A view that cannot shrink any further scrolls instead of overlapping itself.
         auto* page = new QScrollArea;
         page->setWidgetResizable(true);
         page->setFocusPolicy(Qt::NoFocus);
@@ -311,8 +311,8 @@ void Workspace::showTab(int tab)
         m_pages->addWidget(page);
         m_inspectors->addWidget(&m_views[tab]->inspector());
     }
-    turnTo(*m_pages, m_views[tab]->parentWidget()->parentWidget());
-    turnTo(*m_inspectors, &m_views[tab]->inspector());
+    switchToPage(*m_pages, m_views[tab]->parentWidget()->parentWidget());
+    switchToPage(*m_inspectors, &m_views[tab]->inspector());
 }
 
 void Workspace::keyChanged()
@@ -329,11 +329,12 @@ void Workspace::keyChanged()
             viewThatSuits(m_session, *facts, m_kinds[m_tabs->currentIndex()], m_viewWasChosen);
         if (opening->mayChangeTab && suited) {
             showView(*suited);
-            letKeysChooseTheView();
+            chooseViewAutomatically();
         }
     }
     showState();
-    // A job's id can be typed right after its queue's name, unless the next key's name is being typed.
+    // Focus the view so that a job id can be typed right after its queue's name, unless another key name is
+    // being typed.
     const auto* typing = qobject_cast<QLineEdit*>(focusWidget());
     if (opening && opening->passesFocus && currentView()->focusProxy() != nullptr &&
         (typing == nullptr || typing->text().isEmpty())) {
@@ -344,16 +345,16 @@ void Workspace::keyChanged()
 void Workspace::showState()
 {
     m_heading->setVisible(m_key.name().has_value());
-    m_caveat->review();
+    m_staleBanner->updateState();
     // Findings are about the whole scope, so they need no key.
     const bool needsNoKey = viewName() == "findings" && !m_session.client.failure();
     if (m_key.facts() || needsNoKey) {
         showTab(m_tabs->currentIndex());
         return;
     }
-    turnTo(*m_pages, m_state);
-    turnTo(*m_inspectors, m_inspectors->widget(0));
-    m_state->review();
+    switchToPage(*m_pages, m_state);
+    switchToPage(*m_inspectors, m_inspectors->widget(0));
+    m_state->updateState();
 }
 
 void Workspace::showWorkOf(KeyView& view)
@@ -362,9 +363,9 @@ void Workspace::showWorkOf(KeyView& view)
     if (&view == currentView()) {
         m_work->hide();
     } else if (work.isEmpty()) {
-        m_work->say(Tone::Calm, {}, view.notice().accessibleName());
+        m_work->showMessage(Tone::Neutral, {}, view.notice().accessibleName());
     } else {
-        m_work->say(Tone::Warning, work, {}, Action::stop([&view] { view.stopWork(); }));
+        m_work->showMessage(Tone::Warning, work, {}, Action::stop([&view] { view.stopWork(); }));
     }
 }
 
@@ -375,7 +376,7 @@ void Workspace::retry()
     if (!m_key.facts()) {
         reload();
     }
-    // Queued, because a new practice server replaces this workspace, with the button that was clicked.
+    // Queued, because a new practice server deletes this workspace, including the button that was clicked.
     QMetaObject::invokeMethod(&m_connections, &ConnectionManager::retry, Qt::QueuedConnection);
 }
 

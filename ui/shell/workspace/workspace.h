@@ -18,7 +18,7 @@ class KeyPanel;
 
 namespace scoreline::shell {
 
-class Caveat;
+class StaleDataBanner;
 class KeyHeader;
 class NoViewPanel;
 class ViewTabs;
@@ -33,61 +33,61 @@ public:
 
     /// With no view named, the tab changes only if it does not suit the key.
     void openKey(const QByteArray& key, const QString& viewName = {});
-    /// Scans again, and starts the views afresh.
+    /// Rescans the keys and resets the views.
     void reload();
     void showView(const QString& name);
-    /// The same, but it does not count as the user's choice of a view.
-    void visitView(const QString& name);
-    /// From 0, as the tabs stand. If that tab is shown already, it turns to its next view.
+    /// Like showView(), but does not count as the user's choice of a view.
+    void showViewTemporarily(const QString& name);
+    /// `tab` counts from 0. If that tab is already current, switches to its next view.
     void stepToTab(int tab);
-    /// Until the user next chooses a view, each key that is opened turns to the view for its kind.
-    void letKeysChooseTheView() { m_viewWasChosen = false; }
-    /// Turns to this view, and opens the first key that the scan finds unless the user has opened one.
+    /// Until the user next chooses a view, each key opens in the view for its role.
+    void chooseViewAutomatically() { m_viewWasChosen = false; }
+    /// Switches to this view, and opens the first key that the scan finds unless the user has opened one.
     void openFirstKey(const QString& viewName);
     void focusKeyFilter();
-    /// The view's search field, or the key filter if it has none.
+    /// Focuses the view's search field, or the key filter if it has none.
     void focusSearch();
     void describeKey();
     void copyKeyName();
-    /// Scans and reads again, because keys are known to have changed. The view keeps its state.
+    /// Rescans and rereads after keys have changed. The view keeps its state.
     void refresh();
     [[nodiscard]] bool isShowing(const QByteArray& key, const QString& viewName) const;
     [[nodiscard]] std::optional<QByteArray> keyName() const { return m_key.name(); }
     [[nodiscard]] QString viewName() const;
-    /// Null while there is no key to show.
+    /// nullptr while there is no key to show.
     [[nodiscard]] KeyView* currentView() const;
-    /// The Undo button beside the result of the last change, or null.
-    [[nodiscard]] std::function<void()> offeredUndo() const;
-    /// The keys, and what the view's and the inspector's buttons can do now.
-    [[nodiscard]] PaletteStock paletteStock();
+    /// Undoes the last change. Empty if no undo is available.
+    [[nodiscard]] std::function<void()> availableUndo() const;
+    /// The keys, and the commands currently offered by the buttons of the view and the inspector.
+    [[nodiscard]] PaletteSources paletteSources();
 
     void showCommandLog();
-    /// With nothing given, the feed stays as it is.
+    /// nullopt leaves the subscription as it is.
     void showExpiryEvents(std::optional<bool> listens);
-    /// Opens the console with this line ready to run. An empty line leaves what is typed there.
+    /// Opens the console with this line ready to run. An empty line keeps the current input.
     void showConsole(const QString& line);
     [[nodiscard]] const health::Checkup& checkup() const { return m_checkup; }
-    /// True when nothing is being read that would change the picture.
+    /// True when no pending read would change what is shown.
     [[nodiscard]] bool isSettled() const;
 
-    /// What ending the session now would cut short. Empty if nothing.
+    /// Describes the operations that ending the session now would interrupt. Empty if there are none.
     [[nodiscard]] QString unfinishedWork() const;
-    /// A view that offers to put something right before the window closes, or null.
-    [[nodiscard]] KeyView* viewWithPartingOffer() const;
+    /// A view that offers to clean up before the window closes, or nullptr.
+    [[nodiscard]] KeyView* viewWithCleanupOffer() const;
 
 signals:
-    /// The view has taken up the key that openKey() named.
+    /// The view now shows the key that was passed to openKey().
     void keyShown();
     void editConnectionWanted();
     void warned(const scoreline::Error& warning);
 
 protected:
-    /// These also come when the window is restored or minimised.
+    /// These are also sent when the window is restored or minimised.
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
-    /// What is still to be done when an opened key's first facts arrive.
+    /// What remains to be done when an opened key's first facts arrive.
     struct Opening {
         bool mayChangeTab = false;
         bool passesFocus = false;
@@ -111,14 +111,14 @@ private:
     UndoJournal m_journal;
     health::Checkup m_checkup;
     QList<ViewKind> m_kinds;
-    /// Null until its tab is first shown.
+    /// Each is nullptr until its tab is first shown.
     QList<KeyView*> m_views;
     panels::KeyPanel* m_keyPanel;
     QWidget* m_heading;
     KeyHeader* m_header;
     ViewTabs* m_tabs;
-    Caveat* m_caveat;
-    /// Long work in a view that is out of sight.
+    StaleDataBanner* m_staleBanner;
+    /// Reports a long operation in a hidden view.
     Banner* m_work;
     QStackedWidget* m_pages;
     QStackedWidget* m_inspectors;

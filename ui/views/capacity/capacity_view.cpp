@@ -19,7 +19,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-QByteArray globOfPlan(const QByteArray& key, const QList<GlobPlan>& plans, const PatternBook& patterns)
+QByteArray globOfPlan(const QByteArray& key, const QList<GlobPlan>& plans, const PatternStore& patterns)
 {
     const auto found =
         std::ranges::find_if(plans, [&](const GlobPlan& entry) { return globMatches(entry.glob, key); });
@@ -31,7 +31,7 @@ Tone toneOf(const Forecast& forecast, const std::optional<ServerMemory>& memory)
     if (forecast.verdict == Forecast::Verdict::OverPlan || (memory && memory->isFull())) {
         return Tone::Danger;
     }
-    return forecast.untilPlan || forecast.untilMaxmemory ? Tone::Warning : Tone::Calm;
+    return forecast.untilPlan || forecast.untilMaxmemory ? Tone::Warning : Tone::Neutral;
 }
 
 void describeTrend(Details& details, const std::optional<Growth>& growth)
@@ -58,8 +58,9 @@ void describeServer(Details& details, const CapacityReading& reading)
 } // namespace
 
 CapacityView::CapacityView(const ViewContext& context)
-    : KeyView(context), m_book(PlanBook::defaultPath()), m_chart(new ForecastChart), m_card(new PlanCard),
-      m_outageLength(lineEdit("outage", tr("How long cleanup stops"), spanText(Duration(usualOutage)))),
+    : KeyView(context), m_planStore(PlanStore::defaultPath()), m_chart(new ForecastChart),
+      m_card(new PlanCard),
+      m_outageLength(lineEdit("outage", tr("How long cleanup stops"), spanText(Duration(defaultOutage)))),
       m_outageAnswer(paragraphLabel({})), m_poller(
                                               5s, [this] { return read(); },
                                               [this](const Result<CapacityReading>& reading) {
@@ -78,7 +79,7 @@ CapacityView::CapacityView(const ViewContext& context)
     m_outageAnswer->setObjectName("outageAnswer");
     QFrame* outage = surface("card");
     QLabel* question = plainLabel(tr("If cleanup stops for"));
-    question->setFont(face(Face::Strong));
+    question->setFont(themeFont(Font::Strong));
     auto* outageLines = new QVBoxLayout(outage);
     outageLines->setContentsMargins(12, 8, 12, 10);
     outageLines->setSpacing(4);
@@ -108,27 +109,28 @@ CapacityView::CapacityView(const ViewContext& context)
     connect(m_card, &PlanCard::loadWanted, this, [this] { chooseFile(false); });
     connect(m_card, &PlanCard::saveWanted, this, [this] { chooseFile(true); });
     connect(&context.history, &KeyHistory::changed, this, &CapacityView::describe);
-    connect(&m_book, &PlanBook::changed, this, [this] {
+    connect(&m_planStore, &PlanStore::changed, this, [this] {
         if (std::exchange(m_awaitsPlans, false)) {
-            m_card->startOver(facts().key, globOfPlan(facts().key, m_book.plans(), session().patterns));
+            m_card->startOver(facts().key, globOfPlan(facts().key, m_planStore.plans(), session().patterns));
         }
         describe();
     });
-    connect(&m_book, &PlanBook::fileFailed, this, [this](const QString& message) {
+    connect(&m_planStore, &PlanStore::fileFailed, this, [this](const QString& message) {
         m_awaitsPlans = false;
-        notice().say(Tone::Warning, tr("Changes to the plan last until you leave this connection."), message);
+        notice().showMessage(Tone::Warning, tr("Changes to the plan last until you leave this connection."),
+                             message);
     });
 }
 
 CapacityView::~CapacityView()
 {
-    // A field that loses the focus as it dies would report an edit.
+    // A field that loses focus during destruction would report an edit.
     m_card->disconnect(this);
 }
 
 bool CapacityView::isSettled() const
 {
-    return KeyView::isSettled() && !m_book.isBusy();
+    return KeyView::isSettled() && !m_planStore.isBusy();
 }
 
 void CapacityView::keyOpened()
@@ -139,15 +141,15 @@ void CapacityView::keyOpened()
     m_chart->clear();
     m_outageAnswer->clear();
     inspector().present(Details(tr("Capacity")));
-    m_card->startOver(facts().key, globOfPlan(facts().key, m_book.plans(), session().patterns));
+    m_card->startOver(facts().key, globOfPlan(facts().key, m_planStore.plans(), session().patterns));
     m_awaitsPlans = true;
-    m_book.load();
+    m_planStore.load();
 }
 
 void CapacityView::factsUpdated(const KeyFacts& before)
 {
     if (before.pattern != facts().pattern || before.role != facts().role) {
-        m_poller.hurry();
+        m_poller.readSoon();
     }
 }
 
@@ -164,25 +166,26 @@ Task<CapacityReading> CapacityView::read()
 
 Plan CapacityView::plan() const
 {
-    return planFor(facts().key, session().patterns.lookUp(facts().key), m_book.plans());
+    return planFor(facts().key, session().patterns.lookUp(facts().key), m_planStore.plans());
 }
 
 void CapacityView::store(const QByteArray& glob, Figure figure, std::optional<double> value)
 {
     m_awaitsPlans = false;
     if (figure != Figure::MaxMembers) {
-        m_book.set(glob, figure, value);
+        m_planStore.set(glob, figure, value);
         return;
     }
     // The maximum goes into the key's pattern, where the other views' charts find it.
-    if (planFor(facts().key, {}, m_book.plans()).contains(figure)) {
-        m_book.set(glob, figure, std::nullopt);
+    if (planFor(facts().key, {}, m_planStore.plans()).contains(figure)) {
+        m_planStore.set(glob, figure, std::nullopt);
     }
     const Result<Done> saved = session().patterns.choose(glob, [value](Pattern& pattern) {
         pattern.maxMembers = value ? std::optional<qint64>(std::llround(*value)) : std::nullopt;
     });
     if (!saved) {
-        notice().say(Tone::Warning, tr("This setting lasts until you quit."), saved.error().message());
+        notice().showMessage(Tone::Warning, tr("This setting lasts until you quit."),
+                             saved.error().message());
     }
 }
 
@@ -190,9 +193,9 @@ void CapacityView::editFigure(Figure figure, std::optional<double> value)
 {
     store(m_card->glob(), figure, value);
     if (plan().value(figure) != value.value_or(0)) {
-        m_card->notice().say(Tone::Warning,
-                             tr("%1 comes from another pattern for this key.").arg(figureTitle(figure)),
-                             tr("Change it there."));
+        m_card->notice().showMessage(
+            Tone::Warning, tr("%1 is set by another pattern that matches this key.").arg(figureTitle(figure)),
+            tr("Change it there."));
     }
     describe();
 }
@@ -201,7 +204,7 @@ void CapacityView::movePlan(const QByteArray& from)
 {
     const Plan figures = plan();
     for (const auto [figure, value] : figures.asKeyValueRange()) {
-        // A wider plan stays for its other keys. A narrower one would hide the new one.
+        // Keep a broader plan for its other keys. Clear a narrower one, which would override the new one.
         if (globMatches(m_card->glob(), from)) {
             store(from, figure, std::nullopt);
         }
@@ -214,36 +217,37 @@ void CapacityView::chooseFile(bool saves)
 {
     const QString filter = tr("Plans (*.json);;All files (*)");
     if (saves) {
-        askWhereToSave(this, {tr("Save the plans for a team"), filter, "plans.json"},
-                       [this](const QString& path) { savePlans(path); });
+        chooseFileToSave(this, {tr("Save the plans for a team"), filter, "plans.json"},
+                         [this](const QString& path) { savePlans(path); });
     } else {
-        askWhichFile(this, {tr("Load a team's plans"), filter},
-                     [this](const QString& path) { loadPlans(path); });
+        chooseFileToOpen(this, {tr("Load a team's plans"), filter},
+                         [this](const QString& path) { loadPlans(path); });
     }
 }
 
 void CapacityView::loadPlans(const QString& path)
 {
-    m_fileWork.start(m_book.adopt(path), [this](const Result<qsizetype>& count) {
+    m_fileWork.start(m_planStore.importFile(path), [this](const Result<qsizetype>& count) {
         if (!count) {
-            notice().say(count.error());
+            notice().showMessage(count.error());
             return;
         }
-        m_card->startOver(facts().key, globOfPlan(facts().key, m_book.plans(), session().patterns));
-        notice().say(Tone::Good, countText(*count, tr("%1 plan was loaded."), tr("%1 plans were loaded.")));
+        m_card->startOver(facts().key, globOfPlan(facts().key, m_planStore.plans(), session().patterns));
+        notice().showMessage(Tone::Good,
+                             countText(*count, tr("%1 plan was loaded."), tr("%1 plans were loaded.")));
         describe();
     });
 }
 
 void CapacityView::savePlans(const QString& path)
 {
-    m_fileWork.start(m_book.saveAs(path, session().patterns), [this, path](const Result<Done>& saved) {
+    m_fileWork.start(m_planStore.saveAs(path, session().patterns), [this, path](const Result<Done>& saved) {
         if (!saved) {
-            notice().say(saved.error());
+            notice().showMessage(saved.error());
             return;
         }
-        notice().say(Tone::Good, tr("The plans are in %1.").arg(displayText(path.toUtf8())),
-                     tr("Give it to scoreline-cli capacity, doctor or report with --plans."));
+        notice().showMessage(Tone::Good, tr("The plans were saved to %1.").arg(displayText(path.toUtf8())),
+                             tr("Pass the file to scoreline-cli capacity, doctor or report with --plans."));
     });
 }
 
@@ -259,8 +263,8 @@ void CapacityView::describe()
     QList<Sample> samples = context().history.samples();
     samples.last().replyBytes = m_replyBytes;
     const Assessment assessment = assess(plan(), samples, *m_reading, context().history.marks());
-    banner().say(toneOf(assessment.forecast, m_reading->memory), assessment.forecast.headline,
-                 assessment.forecast.detail);
+    banner().showMessage(toneOf(assessment.forecast, m_reading->memory), assessment.forecast.headline,
+                         assessment.forecast.detail);
     const std::optional<Mark> sweep = context().history.lastMark(Mark::sweep);
     m_chart->plot(samples, assessment, sweep ? std::optional(sweep->time) : std::nullopt);
     m_card->showMeasured(assessment.measured);
@@ -275,17 +279,18 @@ void CapacityView::describe()
 void CapacityView::describeOutage(const Assessment& assessment, Details& details)
 {
     const QString typed = m_outageLength->text().trimmed();
-    const Result<Duration> length = typed.isEmpty() ? Duration(usualOutage) : parseOutage(typed);
+    const Result<Duration> length = typed.isEmpty() ? Duration(defaultOutage) : parseOutage(typed);
     const Result<Outage> outage = length.and_then([&](Duration time) { return outageOf(assessment, time); });
     if (!outage) {
         m_outageAnswer->setText(outage.error().message());
-        setTone(m_outageAnswer, length ? Tone::Calm : Tone::Danger);
+        setTone(m_outageAnswer, length ? Tone::Neutral : Tone::Danger);
         return;
     }
     m_outageAnswer->setText(outage->text);
-    const bool isTrouble = outage->passesPlan || outage->passesMaxmemory.value_or(false) || !outage->catchUp;
-    setTone(m_outageAnswer, isTrouble ? Tone::Warning : Tone::Calm);
-    details.heading(tr("The outage is worked out from"));
+    const bool isTrouble =
+        outage->exceedsPlan || outage->exceedsMaxmemory.value_or(false) || !outage->catchUp;
+    setTone(m_outageAnswer, isTrouble ? Tone::Warning : Tone::Neutral);
+    details.heading(tr("Outage estimate is based on"));
     for (const OutageInput& input : outage->inputs) {
         details.fact(input.title, input.text());
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/health/capacity/outage.h"
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "ui/kit/view/key_view.h"
 
 namespace scoreline::views {
@@ -36,7 +36,7 @@ private:
     void describe();
     void describeOutage(const health::Assessment& assessment, Details& details);
 
-    health::PlanBook m_book;
+    health::PlanStore m_planStore;
     ForecastChart* m_chart;
     PlanCard* m_card;
     QLineEdit* m_outageLength;
@@ -45,7 +45,7 @@ private:
     bool m_awaitsPlans = false;
     bool m_isInfoDenied = false;
     std::optional<health::CapacityReading> m_reading;
-    /// The largest that the watch list has sampled since the key was opened.
+    /// The largest reply size sampled by the watcher since the key was opened.
     std::optional<qint64> m_replyBytes;
     TaskSlot m_fileWork;
     Poller m_poller;

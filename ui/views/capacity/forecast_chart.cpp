@@ -3,9 +3,9 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/history/value_axis.h"
-#include "ui/kit/charts/chart_words.h"
+#include "ui/kit/charts/chart_text.h"
 #include "ui/kit/timeline/lane.h"
-#include "ui/kit/widgets/accessible_picture.h"
+#include "ui/kit/widgets/accessible_chart.h"
 
 #include <QPainter>
 
@@ -21,9 +21,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr qsizetype mostPoints = 1200;
-/// Beyond this, the plan would flatten the samples to nothing.
-constexpr double farthestPlanShown = 10;
+constexpr qsizetype maxPoints = 1200;
+/// A planned maximum above this multiple of the samples would flatten their line.
+constexpr double maxPlanToPeakRatio = 10;
 
 } // namespace
 
@@ -31,7 +31,7 @@ ForecastChart::ForecastChart()
 {
     setObjectName("forecastChart");
     setProperty("surface", "card");
-    presentAsPicture(*this, [this] { return words(); });
+    presentAsChart(*this, [this] { return accessibleText(); });
     setAccessibleName(tr("Members over time, with the plan and the forecast"));
     setMinimumHeight(150);
 }
@@ -47,13 +47,13 @@ void ForecastChart::plot(const QList<Sample>& samples, const Assessment& assessm
                          std::optional<Instant> lastSweep)
 {
     m_lastSweep = lastSweep;
-    m_isCollecting = samples.size() < fewestSamplesForGrowth;
+    m_isCollecting = samples.size() < minSamplesForGrowth;
     const Forecast& forecast = assessment.forecast;
     const SeriesPoint now{assessment.latest.time, assessment.latest.members};
     const Duration lookBack = std::max<Duration>(forecast.growth ? 3 * forecast.growth->observed : 0s, 1h);
     const QList<Sample> shown(std::ranges::lower_bound(samples, now.time - lookBack, {}, &Sample::time),
                               samples.end());
-    m_stretches = seriesOf(shown, Measure::Members, mostPoints);
+    m_stretches = seriesOf(shown, Measure::Members, maxPoints);
     m_from = std::min(shown.first().time, now.time - 1min);
     m_to = now.time;
     m_planned = assessment.plan.contains(Figure::MaxMembers)
@@ -73,7 +73,7 @@ void ForecastChart::plot(const QList<Sample>& samples, const Assessment& assessm
     }
     Stretch extremes = m_forecast;
     const qint64 highest = std::ranges::max_element(shown, {}, &Sample::members)->members;
-    if (m_planned && *m_planned <= farthestPlanShown * static_cast<double>(highest)) {
+    if (m_planned && *m_planned <= maxPlanToPeakRatio * static_cast<double>(highest)) {
         extremes.append({now.time, std::llround(*m_planned)});
     }
     m_levels.clear();
@@ -83,9 +83,9 @@ void ForecastChart::plot(const QList<Sample>& samples, const Assessment& assessm
     update();
 }
 
-QString ForecastChart::words() const
+QString ForecastChart::accessibleText() const
 {
-    QStringList sentences{lineWords(m_stretches, Measure::Members)};
+    QStringList sentences{lineDescription(m_stretches, Measure::Members)};
     if (!m_forecast.isEmpty()) {
         sentences.append(tr("The forecast is %1 in %2.")
                              .arg(countText(m_forecast.last().value),
@@ -114,21 +114,21 @@ void ForecastChart::paintEvent(QPaintEvent* event)
     QFrame::paintEvent(event);
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    drawLabel(painter, {12, 17}, Qt::AlignLeft, withZone(tr("Members over time")), Ink::Text,
-              Face::SmallStrong);
+    drawLabel(painter, {12, 17}, Qt::AlignLeft, withZone(tr("Members over time")), Colour::Text,
+              Font::SmallStrong);
     if (m_stretches.isEmpty()) {
-        drawLabel(painter, QRectF(rect()).center(), Qt::AlignHCenter, tr("No sample yet"), Ink::Muted);
+        drawLabel(painter, QRectF(rect()).center(), Qt::AlignHCenter, tr("No sample yet"), Colour::Muted);
         return;
     }
     drawLabel(painter, {width() - 12.0, 17}, Qt::AlignRight, countText(m_stretches.last().last().value),
-              Ink::Text, Face::SmallStrong);
+              Colour::Text, Font::SmallStrong);
     drawAxes(painter);
     drawSamples(painter);
     drawLastSweep(painter);
     drawPlanAndForecast(painter);
     if (m_isCollecting) {
         drawLabel(painter, {plotArea().center().x(), plotArea().bottom() - 14}, Qt::AlignHCenter,
-                  tr("Sampling while the key is open. A forecast needs a minute."), Ink::Muted);
+                  tr("Sampling while the key is open. A forecast needs a minute."), Colour::Muted);
     }
 }
 
@@ -140,9 +140,10 @@ void ForecastChart::drawLastSweep(QPainter& painter) const
     const QRectF area = plotArea();
     const double x = placeOf(*m_lastSweep, 0).x();
     const bool isLeft = x > area.center().x();
-    painter.fillRect(QRectF(std::round(x), area.center().y(), 1, area.height() / 2), ink(Ink::Warning));
+    painter.fillRect(QRectF(std::round(x), area.center().y(), 1, area.height() / 2),
+                     themeColour(Colour::Warning));
     drawLabel(painter, {x + (isLeft ? -5 : 6), area.center().y() + 9},
-              isLeft ? Qt::AlignRight : Qt::AlignLeft, tr("last sweep"), Ink::Warning);
+              isLeft ? Qt::AlignRight : Qt::AlignLeft, tr("last sweep"), Colour::Warning);
 }
 
 void ForecastChart::drawAxes(QPainter& painter) const
@@ -150,15 +151,15 @@ void ForecastChart::drawAxes(QPainter& painter) const
     const QRectF area = plotArea();
     for (const auto& [members, label] : m_levels) {
         const double y = placeOf(m_from, members).y();
-        painter.fillRect(QRectF(area.left(), std::round(y), area.width(), 1), ink(Ink::Line));
-        drawLabel(painter, {area.left() - 8, y}, Qt::AlignRight, label, Ink::Muted);
+        painter.fillRect(QRectF(area.left(), std::round(y), area.width(), 1), themeColour(Colour::Line));
+        drawLabel(painter, {area.left() - 8, y}, Qt::AlignRight, label, Colour::Muted);
     }
     const ScoreCodec codec(Unit::Seconds);
     const ScoreRange range{codec.scoreOf(m_from), codec.scoreOf(m_to)};
     for (const Tick& tick : axisTicks(range, codec, std::max(static_cast<int>(area.width() / 110), 2))) {
         const double x = area.left() + (area.width() * (tick.score - range.from) / range.width());
         if (x >= area.left() && x + (labelWidth(tick.label) / 2) < width() - 4) {
-            drawLabel(painter, {x, area.bottom() + 13}, Qt::AlignHCenter, tick.label, Ink::Muted);
+            drawLabel(painter, {x, area.bottom() + 13}, Qt::AlignHCenter, tick.label, Colour::Muted);
         }
     }
 }
@@ -174,17 +175,17 @@ void ForecastChart::drawSamples(QPainter& painter) const
         }
         if (lastX) {
             const QRectF gap(QPointF(*lastX, area.top()), QPointF(line.first().x(), area.bottom()));
-            painter.fillRect(gap, ink(Ink::Faint, 0.16));
+            painter.fillRect(gap, themeColour(Colour::Faint, 0.16));
             if (const QString label = tr("no samples"); labelWidth(label) < gap.width()) {
                 drawLabel(painter, {gap.center().x(), gap.bottom() - 11}, Qt::AlignHCenter, label,
-                          Ink::Muted);
+                          Colour::Muted);
             }
         }
         lastX = line.last().x();
-        painter.setPen(QPen(ink(Ink::Accent), 2));
+        painter.setPen(QPen(themeColour(Colour::Accent), 2));
         painter.drawPolyline(line);
         if (line.size() == 1) {
-            drawDot(painter, line.first(), 2.5, ink(Ink::Accent));
+            drawDot(painter, line.first(), 2.5, themeColour(Colour::Accent));
         }
     }
 }
@@ -194,9 +195,10 @@ void ForecastChart::drawPlanAndForecast(QPainter& painter) const
     const QRectF area = plotArea();
     if (!m_forecast.isEmpty()) {
         const QPointF start = placeOf(m_forecast.first().time, static_cast<double>(m_forecast.first().value));
-        painter.fillRect(QRectF(QPointF(start.x(), area.top()), area.bottomRight()), ink(Ink::Accent, 0.06));
-        drawLabel(painter, {start.x() + 6, area.bottom() - 11}, Qt::AlignLeft, tr("forecast"), Ink::Muted);
-        painter.setPen(QPen(ink(Ink::Accent), 2, Qt::DashLine, Qt::FlatCap));
+        painter.fillRect(QRectF(QPointF(start.x(), area.top()), area.bottomRight()),
+                         themeColour(Colour::Accent, 0.06));
+        drawLabel(painter, {start.x() + 6, area.bottom() - 11}, Qt::AlignLeft, tr("forecast"), Colour::Muted);
+        painter.setPen(QPen(themeColour(Colour::Accent), 2, Qt::DashLine, Qt::FlatCap));
         painter.drawLine(start,
                          placeOf(m_forecast.last().time, static_cast<double>(m_forecast.last().value)));
     }
@@ -206,16 +208,16 @@ void ForecastChart::drawPlanAndForecast(QPainter& painter) const
     const QString planned = figureText(Figure::MaxMembers, *m_planned);
     if (*m_planned > m_levels.last().first) {
         drawLabel(painter, {area.left() + 4, area.top() + 10}, Qt::AlignLeft,
-                  tr("planned maximum %1, above the chart").arg(planned), Ink::Muted);
+                  tr("planned maximum %1, above the chart").arg(planned), Colour::Muted);
         return;
     }
     const double y = placeOf(m_from, *m_planned).y();
-    painter.setPen(QPen(ink(Ink::Danger), 1, Qt::DashLine));
+    painter.setPen(QPen(themeColour(Colour::Danger), 1, Qt::DashLine));
     painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y));
     drawLabel(painter, {area.left() + 4, y - 8}, Qt::AlignLeft, tr("planned maximum %1").arg(planned),
-              Ink::Danger);
+              Colour::Danger);
     if (m_planReachedAt && *m_planReachedAt <= m_to) {
-        drawDot(painter, placeOf(*m_planReachedAt, *m_planned), 4, ink(Ink::Danger));
+        drawDot(painter, placeOf(*m_planReachedAt, *m_planned), 4, themeColour(Colour::Danger));
     }
 }
 

@@ -25,7 +25,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    [[nodiscard]] QString words() const;
+    [[nodiscard]] QString accessibleText() const;
     [[nodiscard]] QRectF plotArea() const;
     [[nodiscard]] QPointF placeOf(Instant time, double members) const;
     void drawAxes(QPainter& painter) const;

@@ -21,7 +21,7 @@ PlanCard::PlanCard()
     connect(load, &QPushButton::clicked, this, &PlanCard::loadWanted);
     connect(save, &QPushButton::clicked, this, &PlanCard::saveWanted);
     connect(m_globField, &QLineEdit::editingFinished, this, &PlanCard::takeGlob);
-    m_globField->setFont(face(Face::Code));
+    m_globField->setFont(themeFont(Font::Code));
     m_globField->setMinimumHeight(load->sizeHint().height());
 
     auto* grid = new QGridLayout(this);
@@ -30,7 +30,7 @@ PlanCard::PlanCard()
     grid->setVerticalSpacing(4);
     grid->setColumnStretch(3, 1);
     QLabel* title = plainLabel(tr("Plan for"));
-    title->setFont(face(Face::Strong));
+    title->setFont(themeFont(Font::Strong));
     grid->addLayout(row({title, m_globField, load, save}), 0, 0, 1, 4);
     grid->addWidget(m_notice, 1, 0, 1, 4);
     grid->addWidget(plainLabel(tr("Planned"), "muted"), 2, 1);
@@ -42,7 +42,7 @@ PlanCard::PlanCard()
             plainLabel({}), paragraphLabel({}, "muted")};
         cells.planned->setFixedWidth(104);
         cells.measured->setObjectName("measured_" + figureName(figure));
-        cells.how->setFont(face(Face::Small));
+        cells.how->setFont(themeFont(Font::Small));
         connect(cells.planned, &QLineEdit::editingFinished, this, [this, figure] { takeFigure(figure); });
         const int line = grid->rowCount();
         grid->addWidget(plainLabel(figureTitle(figure)), line, 0);
@@ -82,7 +82,7 @@ void PlanCard::showMeasured(const QMap<Figure, Measurement>& measured)
         const Row& cells = m_rows[figure];
         cells.measured->setText(measurement.isOverPlan ? tr("▲ %1").arg(measurement.text) : measurement.text);
         cells.measured->setToolTip(measurement.isOverPlan ? tr("Over the plan") : QString());
-        setTone(cells.measured, measurement.isOverPlan ? Tone::Warning : Tone::Calm);
+        setTone(cells.measured, measurement.isOverPlan ? Tone::Warning : Tone::Neutral);
         cells.how->setText(measurement.how);
     }
 }
@@ -95,8 +95,8 @@ void PlanCard::takeFigure(Figure figure)
     }
     const Result<double> value = parseFigure(figure, field.text());
     if (!value && !field.text().trimmed().isEmpty()) {
-        m_notice->say(Tone::Danger, tr("%1: %2").arg(figureTitle(figure), value.error().cause),
-                      value.error().remedy);
+        m_notice->showMessage(Tone::Danger, tr("%1: %2").arg(figureTitle(figure), value.error().cause),
+                              value.error().remedy);
         return;
     }
     field.setModified(false);
@@ -111,8 +111,8 @@ void PlanCard::takeGlob()
         return;
     }
     if (!globMatches(glob, m_key)) {
-        m_notice->say(Tone::Danger, tr("\"%1\" does not match this key.").arg(previewText(glob, 60)),
-                      tr("The plan is still for %1.").arg(previewText(m_glob, 60)));
+        m_notice->showMessage(Tone::Danger, tr("\"%1\" does not match this key.").arg(previewText(glob, 60)),
+                              tr("The plan is still for %1.").arg(previewText(m_glob, 60)));
         return;
     }
     m_notice->hide();

@@ -22,11 +22,11 @@ public:
 
     /// Drops what was typed for the key before.
     void startOver(const QByteArray& key, const QByteArray& glob);
-    /// Leaves a field alone while it holds something that has not been accepted.
+    /// Does not overwrite a field that has an unsubmitted edit.
     void showPlan(const health::Plan& plan);
     void showMeasured(const QMap<health::Figure, health::Measurement>& measured);
 
-    /// The keys that an edit is for. It matches the open key.
+    /// The glob that edits apply to. It matches the open key.
     [[nodiscard]] const QByteArray& glob() const { return m_glob; }
     [[nodiscard]] Banner& notice() const { return *m_notice; }
 

@@ -2,13 +2,13 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_text.h"
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "models/health/report/report_file.h"
 #include "models/workspace/connection_manager.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/checklist/concern_card.h"
-#include "ui/views/findings/finding_words.h"
+#include "ui/views/findings/finding_text.h"
 
 #include <QScrollBar>
 
@@ -42,8 +42,8 @@ ChecklistView::ChecklistView(const ViewContext& context)
     content().addWidget(makeCards(), 1);
     addPoller(m_poller);
     m_pause.setSingleShot(true);
-    m_pause.callOnTimeout(this, &ChecklistView::keepAnswers);
-    connect(&reconciliationsOf(session()), &Reconciliations::changed, this, [this] { m_poller.hurry(); });
+    m_pause.callOnTimeout(this, &ChecklistView::saveAnswers);
+    connect(&reconciliationsOf(session()), &Reconciliations::changed, this, [this] { m_poller.readSoon(); });
     connect(again, &QPushButton::clicked, this, [this] { m_poller.restart(); });
     connect(m_saveButtons[0], &QPushButton::clicked, this, [this] { chooseFile("html"); });
     connect(m_saveButtons[1], &QPushButton::clicked, this, [this] { chooseFile("md"); });
@@ -51,7 +51,7 @@ ChecklistView::ChecklistView(const ViewContext& context)
 
 ChecklistView::~ChecklistView()
 {
-    keepAnswers();
+    saveAnswers();
 }
 
 bool ChecklistView::isSettled() const
@@ -72,7 +72,7 @@ QWidget* ChecklistView::makeCards()
         connect(card, &ConcernCard::viewWanted, this, &KeyView::viewWanted);
         connect(card, &ConcernCard::answerEdited, this, [this, card, id = concern.id] {
             m_unsaved[m_key].insert(id, card->answer());
-            m_status->setText(m_store ? tr("Keeping…") : tr("Kept until you leave the practice server"));
+            m_status->setText(m_store ? tr("Saving…") : tr("Kept until you leave the practice server"));
             m_pause.start(typingPause);
             describe();
         });
@@ -100,7 +100,7 @@ void ChecklistView::goToOpenQuestion()
 
 void ChecklistView::keyOpened()
 {
-    keepAnswers();
+    saveAnswers();
     m_key = facts().key;
     m_report.reset();
     m_status->clear();
@@ -118,15 +118,15 @@ void ChecklistView::keyOpened()
 void ChecklistView::factsUpdated(const KeyFacts& before)
 {
     if (before.pattern != facts().pattern) {
-        m_poller.hurry();
+        m_poller.readSoon();
     }
 }
 
 Task<KeyReport> ChecklistView::measure()
 {
     // The Capacity view and the findings report a plan file that cannot be read.
-    const Result<QList<GlobPlan>> plans = co_await attempt(PlanBook::readRemembered());
-    const LocalKnowledge known{&context().history.store(), plans.value_or(QList<GlobPlan>())};
+    const Result<QList<GlobPlan>> plans = co_await attempt(PlanStore::readSaved());
+    const LocalData known{&context().history.store(), plans.value_or(QList<GlobPlan>())};
     co_return co_await gatherReport(session(), facts().key, known);
 }
 
@@ -152,30 +152,32 @@ void ChecklistView::loadAnswers()
             card.value()->setAnswer(known.value(card.key()));
         }
         if (!stored) {
-            notice().say(Tone::Warning, tr("Your earlier answers cannot be read."), stored.error().message());
+            notice().showMessage(Tone::Warning, tr("Your earlier answers cannot be read."),
+                                 stored.error().message());
         }
         describe();
     });
 }
 
-void ChecklistView::keepAnswers()
+void ChecklistView::saveAnswers()
 {
     m_pause.stop();
     const Answers typed = m_unsaved.value(m_key);
     if (!m_store || typed.isEmpty()) {
         return;
     }
-    m_keeping.remove_if([](const TaskSlot& slot) { return !slot.isBusy(); });
-    m_keeping.emplace_back().start(
+    m_answerSaves.remove_if([](const TaskSlot& slot) { return !slot.isBusy(); });
+    m_answerSaves.emplace_back().start(
         m_store->write(m_key, typed), [this, key = m_key, typed](const Result<Done>& kept) {
             if (!kept) {
-                m_status->setText(tr("Not kept"));
-                notice().say(Tone::Warning,
-                             tr("Your answers on %1 last only until you quit.").arg(previewText(key, 60)),
-                             kept.error().message());
+                m_status->setText(tr("Not saved"));
+                notice().showMessage(Tone::Warning,
+                                     tr("Your answers for %1 were not saved, and last only until you quit.")
+                                         .arg(previewText(key, 60)),
+                                     kept.error().message());
             } else if (m_unsaved.value(key) == typed) {
                 m_unsaved.remove(key);
-                m_status->setText(tr("Answers are kept"));
+                m_status->setText(tr("Answers saved"));
             }
         });
 }
@@ -198,8 +200,8 @@ void ChecklistView::describe()
     if (m_report) {
         const Answers given = answers();
         const std::optional<Severity> worst = m_report->worst();
-        banner().say(worst ? toneOf(*worst) : Tone::Calm, m_report->headline(),
-                     m_report->progressText(given));
+        banner().showMessage(worst ? toneOf(*worst) : Tone::Neutral, m_report->headline(),
+                             m_report->progressText(given));
         for (const Concern& concern : std::as_const(m_report->concerns)) {
             const QString state = given.value(concern.id).trimmed().isEmpty() ? tr("open") : tr("answered");
             QStringList ids;
@@ -215,26 +217,26 @@ void ChecklistView::describe()
             details.link("nextQuestion", {tr("First open question"), [this] { goToOpenQuestion(); }});
         }
         details.heading(tr("Evidence"))
-            .paragraph(tr("Measured at %1. Looking wrote nothing to Redis.")
+            .paragraph(tr("Measured at %1. Nothing was written to Redis.")
                            .arg(zonedTimeText(m_report->evidence.key.runningTime)));
     }
     details.heading(tr("The saved file"))
-        .paragraph(
-            tr("It holds the evidence and your answers, and as HTML also charts. A finding may quote a "
-               "member. The connection's password is never in it."));
+        .paragraph(tr("It contains the evidence and your answers, plus charts in the HTML version. A finding "
+                      "may quote a member. The connection's password is never included."));
     inspector().present(details);
 }
 
 void ChecklistView::chooseFile(const QString& ending)
 {
-    askWhereToSave(
+    chooseFileToSave(
         this,
         {tr("Save the checklist"), ending == "md" ? tr("Markdown (*.md)") : tr("Web page (*.html)"),
          fileNameFor("checklist", m_key, ending)},
         [this, report = *m_report, given = answers()](const QString& path) {
             m_saving.start(saveReport(report, given, path), [this, path](const Result<Done>& saved) {
-                saved ? notice().say(Tone::Good, tr("The checklist was saved."), displayText(path.toUtf8()))
-                      : notice().say(saved.error());
+                saved ? notice().showMessage(Tone::Good, tr("The checklist was saved."),
+                                             displayText(path.toUtf8()))
+                      : notice().showMessage(saved.error());
             });
         });
 }

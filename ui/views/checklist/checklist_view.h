@@ -27,18 +27,18 @@ private:
     Task<health::KeyReport> measure();
     void take(const Result<health::KeyReport>& report);
     void loadAnswers();
-    void keepAnswers();
+    void saveAnswers();
     void describe();
     void goToOpenQuestion();
     void chooseFile(const QString& ending);
     [[nodiscard]] health::Answers answers() const;
 
-    /// Null on the practice server, whose answers stay in memory.
+    /// `nullptr` on the practice server and in labs, where answers stay in memory.
     std::unique_ptr<health::AnswerStore> m_store;
     std::optional<health::KeyReport> m_report;
     /// The key whose answers the fields hold.
     QByteArray m_key;
-    /// What is typed and not in the file.
+    /// Answers that have been typed but not saved.
     QHash<QByteArray, health::Answers> m_unsaved;
     QMap<QString, ConcernCard*> m_cards;
     QList<QPushButton*> m_saveButtons;
@@ -46,7 +46,7 @@ private:
     QScrollArea* m_scroller;
     QTimer m_pause;
     TaskSlot m_loading;
-    std::list<TaskSlot> m_keeping;
+    std::list<TaskSlot> m_answerSaves;
     TaskSlot m_saving;
     Poller m_poller;
 };

@@ -3,7 +3,7 @@
 #include "models/health/report/key_report.h"
 #include "ui/kit/widgets/banner.h"
 #include "ui/kit/widgets/breakable_text.h"
-#include "ui/views/findings/finding_words.h"
+#include "ui/views/findings/finding_text.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QEvent>
@@ -16,7 +16,7 @@ using namespace health;
 namespace {
 
 constexpr int answerLines = 2;
-constexpr int mostAnswerLines = 12;
+constexpr int maxAnswerLines = 12;
 constexpr int longestRun = 32;
 
 } // namespace
@@ -28,8 +28,8 @@ ConcernCard::ConcernCard(int number, const Concern& concern, const QList<ViewKin
     setProperty("surface", "card");
     QLabel* title = plainLabel(QStringLiteral("%1. %2").arg(number).arg(concern.title));
     QLabel* question = paragraphLabel(concern.question);
-    title->setFont(face(Face::Strong));
-    question->setFont(face(Face::SmallStrong));
+    title->setFont(themeFont(Font::Strong));
+    question->setFont(themeFont(Font::SmallStrong));
     m_evidence->setObjectName(concern.id + "Evidence");
     m_unchecked->setObjectName(concern.id + "Gaps");
     m_evidence->setTextFormat(Qt::RichText);
@@ -46,7 +46,7 @@ ConcernCard::ConcernCard(int number, const Concern& concern, const QList<ViewKin
     }
     layout->insertLayout(layout->indexOf(m_unchecked), m_findings);
     const auto fit = [this] {
-        const int lines = std::clamp(m_answer->document()->lineCount(), answerLines, mostAnswerLines);
+        const int lines = std::clamp(m_answer->document()->lineCount(), answerLines, maxAnswerLines);
         m_answer->setFixedHeight(lines * (m_answer->fontMetrics().lineSpacing() + 1) + 22);
     };
     fit();
@@ -74,7 +74,7 @@ void ConcernCard::showEvidence()
     QString rows;
     for (const Fact& fact : std::as_const(m_facts)) {
         rows += QStringLiteral(R"(<tr><td width="165" style="color: %1">%2</td><td>%3</td></tr>)")
-                    .arg(ink(Ink::Muted).name(), fact.label.toHtmlEscaped(),
+                    .arg(themeColour(Colour::Muted).name(), fact.label.toHtmlEscaped(),
                          breakable(fact.text, longestRun).toHtmlEscaped());
     }
     m_evidence->setText(R"(<table cellspacing="0" cellpadding="1">)" + rows + "</table>");
@@ -90,9 +90,10 @@ void ConcernCard::present(const Concern& concern)
         strip->setObjectName("finding-" + finding.id);
         const Action show{showLabel(finding, m_views),
                           [this, view = finding.view] { emit viewWanted(view); }};
-        strip->say(toneOf(finding.severity), tr("%1, %2.").arg(severityLabel(finding.severity), finding.id),
-                   breakable(finding.message + u' ' + finding.remedy, longestRun),
-                   finding.view == "checklist" ? Action() : show);
+        strip->showMessage(toneOf(finding.severity),
+                           tr("%1, %2.").arg(severityLabel(finding.severity), finding.id),
+                           breakable(finding.message + u' ' + finding.remedy, longestRun),
+                           finding.view == "checklist" ? Action() : show);
         m_findings->addWidget(strip);
     }
     QStringList lines;

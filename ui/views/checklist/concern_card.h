@@ -25,12 +25,12 @@ public:
     ConcernCard(int number, const health::Concern& concern, const QList<ViewKind>& views);
 
     void present(const health::Concern& concern);
-    /// Nothing locks the field until the stored answer is known.
+    /// Pass `nullopt` to lock the field until the stored answer is known.
     void setAnswer(const std::optional<QString>& answer);
     [[nodiscard]] QString answer() const;
 
 signals:
-    /// Only for the user's own typing.
+    /// Emitted only when the user types.
     void answerEdited();
     void viewWanted(const QString& name);
 

@@ -13,12 +13,12 @@ constexpr qsizetype previewRows = 100;
 RowTable* previewTable(const QList<MemberEdit>& edits, ScoreCodec codec)
 {
     auto* table =
-        new RowTable("changes", tr("The first members that change"),
+        new RowTable("changes", tr("Preview of the first changes"),
                      {{tr("Member")}, {tr("Before"), timeColumnWidth}, {tr("After"), timeColumnWidth}});
     table->setMinimumSize(620, 176);
     const auto cell = [codec](std::optional<double> score) {
         return score ? TableCell{isSentinel(*score) ? scoreCell(*score).text : codec.pointText(*score)}
-                     : TableCell{tr("absent"), Ink::Muted};
+                     : TableCell{tr("absent"), Colour::Muted};
     };
     QList<TableRow> rows;
     for (const MemberEdit& edit : edits.mid(0, previewRows)) {
@@ -30,7 +30,7 @@ RowTable* previewTable(const QList<MemberEdit>& edits, ScoreCodec codec)
     return table;
 }
 
-bool hasWayBack(const ChangePlan& plan)
+bool isUndoableOrUndo(const ChangePlan& plan)
 {
     return plan.isUndoable() || plan.undoes;
 }
@@ -40,7 +40,7 @@ QPushButton* applyButton(const ChangePlan& plan)
     const ChangeCounts& counts = plan.counts;
     const bool onlyRemoves = counts.removed > 0 && counts.removed == counts.changed();
     return button("applyChange", onlyRemoves ? tr("Remove %1").arg(countText(counts.removed)) : tr("Apply"),
-                  counts.removed > 0 || !hasWayBack(plan) ? "danger" : "primary");
+                  counts.removed > 0 || !isUndoableOrUndo(plan) ? "danger" : "primary");
 }
 
 } // namespace
@@ -58,13 +58,13 @@ ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journ
         addWidget(previewTable(m_plan.edits, codec));
     }
     const QString undoNote = m_plan.undoNote();
-    const QStringList remarks = m_plan.doubts.contains(undoNote) ? notes : notes + QStringList{undoNote};
-    QLabel* wayBack = paragraphLabel(remarks.join(u' '));
-    setTone(wayBack, hasWayBack(m_plan) ? Tone::Calm : Tone::Warning);
-    addWidget(wayBack);
-    requireTickFor(m_plan.doubts);
-    // The tick answers these doubts, and no stop that comes later.
-    m_plan.doubts.clear();
+    const QStringList remarks = m_plan.warnings.contains(undoNote) ? notes : notes + QStringList{undoNote};
+    QLabel* notesLabel = paragraphLabel(remarks.join(u' '));
+    setTone(notesLabel, isUndoableOrUndo(m_plan) ? Tone::Neutral : Tone::Warning);
+    addWidget(notesLabel);
+    requireAcknowledgement(m_plan.warnings);
+    // The checkbox confirms only these warnings, not a later safety stop.
+    m_plan.warnings.clear();
     addWidget(m_progress);
     connect(this, &FormDialog::submitted, this, [this] { run(Force::No); });
 }
@@ -81,22 +81,22 @@ void ChangeDialog::reject()
 void ChangeDialog::run(Force force)
 {
     notice().hide();
-    const Steering steering = m_progress->begin();
+    const ProgressControl control = m_progress->begin();
     m_progress->setFocus();
     setWorking(true);
-    m_running.start(runChange(m_session, m_journal, m_plan, force, steering),
-                    [this](const Result<ChangeReport>& report) {
-                        m_progress->end();
-                        setWorking(false);
-                        if (report) {
-                            emit changed(m_plan.summary, *report);
-                            accept();
-                        } else if (report.error().kind == ErrorKind::SafetyStop) {
-                            notice().say(report.error(), {tr("Write anyway"), [this] { run(Force::Yes); }});
-                        } else {
-                            notice().say(report.error());
-                        }
-                    });
+    m_running.start(
+        runChange(m_session, m_journal, m_plan, force, control), [this](const Result<ChangeReport>& report) {
+            m_progress->end();
+            setWorking(false);
+            if (report) {
+                emit changed(m_plan.summary, *report);
+                accept();
+            } else if (report.error().kind == ErrorKind::SafetyStop) {
+                notice().showMessage(report.error(), {tr("Write anyway"), [this] { run(Force::Yes); }});
+            } else {
+                notice().showMessage(report.error());
+            }
+        });
 }
 
 } // namespace scoreline::views

@@ -17,10 +17,10 @@ using namespace indexes;
 
 namespace {
 
-constexpr qsizetype scoresJudged = 100;
+constexpr qsizetype scoresSampled = 100;
 constexpr qsizetype listedChanges = 8;
 /// A line edit cuts longer text, which would rename the member.
-constexpr qsizetype longestEditedName = 4096;
+constexpr qsizetype maxEditableNameLength = 4096;
 
 struct Applied {
     QString summary;
@@ -30,9 +30,9 @@ struct Applied {
 Task<Applied> planAndRun(Session& session, UndoJournal& journal, Task<ChangePlan> planning, Force force)
 {
     ChangePlan plan = co_await std::move(planning);
-    // The offer to go on can outlast the selection, so it names what it would do.
-    if (!plan.doubts.isEmpty()) {
-        plan.doubts.prepend(plan.summary + u'?');
+    // "Write anyway" may still show after the selection changes, so the warning names the change.
+    if (!plan.warnings.isEmpty()) {
+        plan.warnings.prepend(plan.summary + u'?');
     }
     const ChangeReport report = co_await runChange(session, journal, plan, force);
     co_return Applied{plan.summary, report};
@@ -69,7 +69,7 @@ ScoreCodec codecFor(const ChangePlan& plan, const KeyFacts& facts)
         return ScoreCodec(Unit::Plain);
     }
     QList<double> scores;
-    for (const MemberEdit& edit : plan.edits.mid(0, scoresJudged)) {
+    for (const MemberEdit& edit : plan.edits.mid(0, scoresSampled)) {
         if (edit.after) {
             scores.append(*edit.after);
         }
@@ -77,10 +77,10 @@ ScoreCodec codecFor(const ChangePlan& plan, const KeyFacts& facts)
     return facts.codecWith(scores);
 }
 
-QString removalWords(qsizetype names, bool isRange)
+QString removalText(qsizetype names, bool isRange)
 {
     if (names > 0) {
-        return tr("Remove the %1 selected…").arg(countText(names));
+        return tr("Remove %1 selected…").arg(countText(names));
     }
     return isRange ? tr("Remove the selected range…") : tr("Remove the member");
 }
@@ -102,28 +102,28 @@ void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
 {
     const bool exists = facts().members > 0;
     const Permissions& permissions = session().permissions;
-    const auto addWrite = [&](const QString& label, Deed deed, bool isReady,
+    const auto addWrite = [&](const QString& label, AclAction aclAction, bool isReady,
                               const std::function<void()>& run) {
         QAction* entry = menu.addAction(label, this, run);
         entry->setEnabled(isReady);
-        guardEntry(entry, checkActions(permissions, {deed}, facts().key));
+        guardEntry(entry, checkActions(permissions, {aclAction}, facts().key));
     };
     menu.setToolTipsVisible(true);
-    if (const Result<Done> all =
-            checkActions(permissions, {Deed::AddMembers, Deed::RemoveMembers, Deed::SetTtl}, facts().key);
+    if (const Result<Done> all = checkActions(
+            permissions, {AclAction::AddMembers, AclAction::RemoveMembers, AclAction::SetTtl}, facts().key);
         !all) {
         menu.addAction(withoutMnemonic(all.error().cause))->setEnabled(false);
         menu.addSeparator();
     }
-    addWrite(tr("Add a member…"), Deed::AddMembers, true, [this] { editMember(std::nullopt); });
-    addWrite(tr("Rename or rescore the member…"), Deed::AddMembers, selection.member.has_value(),
+    addWrite(tr("Add a member…"), AclAction::AddMembers, true, [this] { editMember(std::nullopt); });
+    addWrite(tr("Rename or rescore the member…"), AclAction::AddMembers, selection.member.has_value(),
              [this, selection] { editMember(selection.member); });
-    addWrite(removalWords(selection.names.size(), selection.range && !selection.member), Deed::RemoveMembers,
-             selection.member || selection.range || !selection.names.isEmpty(),
+    addWrite(removalText(selection.names.size(), selection.range && !selection.member),
+             AclAction::RemoveMembers, selection.member || selection.range || !selection.names.isEmpty(),
              [this, selection] { remove(selection); });
-    addWrite(tr("Set the TTL…"), Deed::SetTtl, exists, [this] { editExpiry(); });
+    addWrite(tr("Set the TTL…"), AclAction::SetTtl, exists, [this] { editExpiry(); });
     menu.addSeparator();
-    addWrite(tr("Import members…"), Deed::AddMembers, true, [this] { importFile(); });
+    addWrite(tr("Import members…"), AclAction::AddMembers, true, [this] { importFile(); });
     menu.addAction(selection.range ? tr("Export the selected range…") : tr("Export members…"), this,
                    [this, selection] { exportFile(selection.range.value_or(ScoreRange())); })
         ->setEnabled(exists && !m_exporting.isBusy());
@@ -151,8 +151,8 @@ void EditingView::editMember(const std::optional<Member>& seen)
                  facts().codec.hasDates() ? tr("now+5m, 2026-12-20T09:00Z or a score") : tr("a number"));
     if (seen) {
         const std::optional<Instant> time = facts().timeOf(seen->score);
-        name->setText(previewText(seen->name, longestEditedName));
-        name->setReadOnly(seen->name.size() > longestEditedName);
+        name->setText(previewText(seen->name, maxEditableNameLength));
+        name->setReadOnly(seen->name.size() > maxEditableNameLength);
         score->setText(time ? editableTimeText(*time) : QString::fromLatin1(scoreText(seen->score)));
     }
     dialog->addField(tr("Member"), name);
@@ -167,10 +167,10 @@ void EditingView::editMember(const std::optional<Member>& seen)
                         ? TypedScore{seen->score}
                         : TypedScore::read(score->text(), session().clock, target);
                 if (!typed) {
-                    dialog->notice().say(typed.error());
+                    dialog->notice().showMessage(typed.error());
                     return;
                 }
-                if (seen == Member{newName, typed->score} && typed->doubts.isEmpty()) {
+                if (seen == Member{newName, typed->score} && typed->warnings.isEmpty()) {
                     dialog->accept();
                     return;
                 }
@@ -188,7 +188,7 @@ void EditingView::editMember(const std::optional<Member>& seen)
 
 void EditingView::rescore(const Member& seen, double score)
 {
-    if (!isPermitted(Deed::AddMembers)) {
+    if (!isPermitted(AclAction::AddMembers)) {
         return;
     }
     applyNow(
@@ -198,7 +198,7 @@ void EditingView::rescore(const Member& seen, double score)
 
 void EditingView::remove(const Selection& selection)
 {
-    if (!isPermitted(Deed::RemoveMembers)) {
+    if (!isPermitted(AclAction::RemoveMembers)) {
         return;
     }
     if (!selection.names.isEmpty()) {
@@ -227,7 +227,7 @@ void EditingView::editExpiry()
     connect(dialog, &FormDialog::submitted, this, [this, dialog, length, target = facts()] {
         const Result<Duration> typed = parseDuration(length->text());
         if (!typed && length->text().trimmed() != "none") {
-            dialog->notice().say(typed.error());
+            dialog->notice().showMessage(typed.error());
             return;
         }
         applyNow([=, this] { return planExpiry(session(), target, valueOf(typed)); }, dialog->notice(),
@@ -251,8 +251,8 @@ void EditingView::applyNow(const Planner& plan, Banner& place, const std::functi
                            Force force)
 {
     if (m_applying.isBusy()) {
-        place.say(Tone::Warning, tr("The last change has not been answered yet."),
-                  tr("Try again in a moment."));
+        place.showMessage(Tone::Warning, tr("The previous change is still waiting for a reply."),
+                          tr("Try again in a moment."));
         return;
     }
     m_applying.start(planAndRun(session(), context().journal, plan(), force),
@@ -275,7 +275,7 @@ void EditingView::preview(Task<ChangePlan> planning)
         if (plan) {
             showPreview(*plan, {});
         } else {
-            notice().say(plan.error());
+            notice().showMessage(plan.error());
         }
     });
 }
@@ -296,16 +296,18 @@ void EditingView::showPreview(const ChangePlan& plan, const QStringList& notes)
 
 void EditingView::showChange(const QString& summary, const ChangeReport& report)
 {
-    const Action takeBack = report.undoId ? Action::undo([this, id = report.undoId] { undo(id); }) : Action();
+    const Action undoAction =
+        report.undoId ? Action::undo([this, id = report.undoId] { undo(id); }) : Action();
     QString detail = report.text();
     if (!report.isComplete()) {
-        detail += u' ' + (report.interruption ? report.interruption->message() : tr("It was stopped there."));
+        detail += u' ' + (report.interruption ? report.interruption->message()
+                                              : tr("It was stopped before it finished."));
     }
-    notice().say(report.isComplete() && report.counts.changed() > 0 ? Tone::Good : Tone::Warning,
-                 summary + u':', detail, takeBack);
-    // A field would take Ctrl+Z for its own text.
-    if (notice().offeredUndo() != nullptr && qobject_cast<QLineEdit*>(window()->focusWidget()) != nullptr) {
-        notice().offeredUndo()->setFocus();
+    notice().showMessage(report.isComplete() && report.counts.changed() > 0 ? Tone::Good : Tone::Warning,
+                         summary + u':', detail, undoAction);
+    // A focused text field would handle Ctrl+Z itself.
+    if (notice().availableUndo() != nullptr && qobject_cast<QLineEdit*>(window()->focusWidget()) != nullptr) {
+        notice().availableUndo()->setFocus();
     }
     context().history.sampleSoon();
     refresh();
@@ -314,7 +316,7 @@ void EditingView::showChange(const QString& summary, const ChangeReport& report)
 
 void EditingView::readJournal()
 {
-    // A journal that cannot be read says so when something is to be written to it.
+    // An unreadable journal is reported later, on the next write to it.
     m_reading.start(context().journal.changes(), [this](const Result<QList<RecordedChange>>& changes) {
         m_recent = changes.value_or(QList<RecordedChange>());
         m_recent.removeIf(std::mem_fn(&RecordedChange::isUndone));
@@ -331,11 +333,11 @@ bool EditingView::mayWrite()
     return writable.has_value();
 }
 
-bool EditingView::isPermitted(Deed deed)
+bool EditingView::isPermitted(AclAction aclAction)
 {
-    const Result<Done> allowed = checkActions(session().permissions, {deed}, facts().key);
+    const Result<Done> allowed = checkActions(session().permissions, {aclAction}, facts().key);
     if (!allowed) {
-        notice().say(allowed.error());
+        notice().showMessage(allowed.error());
     }
     return allowed.has_value();
 }

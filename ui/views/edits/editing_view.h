@@ -2,7 +2,7 @@
 
 #include "models/keys/edits/change_runner.h"
 #include "models/keys/session/acl_actions.h"
-#include "models/server/acl/acl_rules.h"
+#include "models/server/acl/acl_requirements.h"
 #include "ui/kit/view/key_view.h"
 
 class QMenu;
@@ -29,17 +29,17 @@ protected:
     struct Selection {
         std::optional<Member> member;
         std::optional<ScoreRange> range;
-        /// Rows picked together, in place of the one member.
+        /// Several selected rows, used instead of `member`.
         QList<QByteArray> names;
     };
 
     void fillEditMenu(QMenu& menu, const Selection& selection);
-    /// Nothing adds a member.
+    /// nullopt adds a member.
     void editMember(const std::optional<Member>& seen);
     void rescore(const Member& seen, double score);
-    /// One member goes at once, with Undo beside the news. A range or a list of names is previewed.
+    /// One member is removed at once, with Undo in the notice. A range or a list of names is previewed.
     void remove(const Selection& selection);
-    /// A member that has been added, moved or renamed.
+    /// Called after a member is added, rescored or renamed.
     virtual void memberEdited(const QByteArray& name) = 0;
     virtual void bulkChangeEnded() = 0;
 
@@ -56,10 +56,10 @@ private:
     void showChange(const QString& summary, const ChangeReport& report);
     void showExportProgress(Tone tone);
     void readJournal();
-    /// Says so in the notice if the connection is read-only.
+    /// False, with a notice, if the connection is read-only.
     bool mayWrite();
-    /// Says so in the notice if the ACL is known to refuse it.
-    bool isPermitted(Deed deed);
+    /// False, with a notice, if the ACL is known to deny it.
+    bool isPermitted(AclAction aclAction);
 
     QList<RecordedChange> m_recent;
     QString m_exportProgress;

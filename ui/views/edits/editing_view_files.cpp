@@ -41,30 +41,31 @@ QString EditingView::unfinishedWork() const
 void EditingView::stopWork()
 {
     m_exporting.cancel();
-    notice().say(Tone::Calm, tr("Stopped the export."), tr("No file was written."));
+    notice().showMessage(Tone::Neutral, tr("Stopped the export."), tr("No file was written."));
     emit workChanged();
 }
 
 void EditingView::importFile()
 {
-    if (!mayWrite() || !isPermitted(Deed::AddMembers)) {
+    if (!mayWrite() || !isPermitted(AclAction::AddMembers)) {
         return;
     }
-    askWhichFile(
+    chooseFileToOpen(
         this, {tr("Import members"), tr("Tables (*.csv *.tsv *.txt *.jsonl *.ndjson);;All files (*)")},
         [this](const QString& path) {
-            notice().say(Tone::Calm, tr("Reading %1…").arg(displayText(path.toUtf8())), {},
-                         Action::stop([this] {
-                             m_planning.cancel();
-                             notice().hide();
-                         }));
+            notice().showMessage(Tone::Neutral, tr("Reading %1…").arg(displayText(path.toUtf8())), {},
+                                 Action::stop([this] {
+                                     m_planning.cancel();
+                                     notice().hide();
+                                 }));
             m_planning.start(readImport(session(), facts(), path), [this](const Result<Import>& read) {
                 if (!read) {
-                    notice().say(read.error());
+                    notice().showMessage(read.error());
                 } else if (read->plan.key != context().key.name()) {
-                    notice().say(Tone::Warning,
-                                 tr("Nothing was imported into %1,").arg(previewText(read->plan.key, 60)),
-                                 tr("because you opened another key before the preview."));
+                    notice().showMessage(
+                        Tone::Warning,
+                        tr("Nothing was imported into %1,").arg(previewText(read->plan.key, 60)),
+                        tr("because you opened another key before the preview."));
                 } else {
                     showPreview(read->plan, read->notes);
                 }
@@ -74,7 +75,7 @@ void EditingView::importFile()
 
 void EditingView::showExportProgress(Tone tone)
 {
-    notice().say(tone, m_exportProgress, {}, Action::stop([this] { stopWork(); }));
+    notice().showMessage(tone, m_exportProgress, {}, Action::stop([this] { stopWork(); }));
 }
 
 void EditingView::exportFile(ScoreRange range)
@@ -85,10 +86,10 @@ void EditingView::exportFile(ScoreRange range)
         return;
     }
     if (facts().members == 0) {
-        notice().say(Tone::Warning, tr("There is nothing to export."), tr("The key does not exist."));
+        notice().showMessage(Tone::Warning, tr("There is nothing to export."), tr("The key does not exist."));
         return;
     }
-    askWhereToSave(
+    chooseFileToSave(
         this,
         {tr("Export members"), tr("CSV or JSON Lines (*.csv *.jsonl)"),
          fileNameFor("members", facts().key, "csv")},
@@ -97,18 +98,19 @@ void EditingView::exportFile(ScoreRange range)
                 path.endsWith(".jsonl", Qt::CaseInsensitive) ? ExportFormat::JsonLines : ExportFormat::Csv;
             const auto showProgress = [this, name = previewText(facts().key, 60)](const Progress& progress) {
                 m_exportProgress = tr("The export of %1 is at %2.").arg(name, progress.text());
-                showExportProgress(Tone::Calm);
+                showExportProgress(Tone::Neutral);
                 emit workChanged();
             };
             m_exporting.start(
                 exportToFile(session(), {facts(), range, format}, path, {.onProgress = showProgress}),
                 [this, path](const Result<qint64>& count) {
                     if (count) {
-                        notice().say(Tone::Good,
-                                     countText(*count, tr("Exported %1 member"), tr("Exported %1 members")),
-                                     tr("to %1.").arg(displayText(path.toUtf8())));
+                        notice().showMessage(
+                            Tone::Good,
+                            countText(*count, tr("Exported %1 member"), tr("Exported %1 members")),
+                            tr("to %1.").arg(displayText(path.toUtf8())));
                     } else {
-                        notice().say(count.error());
+                        notice().showMessage(count.error());
                     }
                     emit workChanged();
                 });

@@ -16,7 +16,7 @@ constexpr int lineGap = 2;
 
 int stateWidth()
 {
-    return QFontMetrics(face(Face::SmallStrong)).horizontalAdvance(tr("? not checked")) + margin;
+    return QFontMetrics(themeFont(Font::SmallStrong)).horizontalAdvance(tr("? not checked")) + margin;
 }
 
 class RowDelegate : public QStyledItemDelegate {
@@ -27,39 +27,41 @@ public:
     {
         const FindingRow row = m_list->rows().value(index.row());
         if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, ink(Ink::Selection));
+            painter->fillRect(option.rect, themeColour(Colour::Selection));
         }
-        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), ink(Ink::Line, 0.7));
+        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0),
+                          themeColour(Colour::Line, 0.7));
         QRect line = option.rect.adjusted(margin, padding, -margin, 0);
-        line.setHeight(QFontMetrics(face(Face::Strong)).height());
-        const auto write = [&](const QString& text, Face font, Ink colour) {
-            painter->setFont(face(font));
-            painter->setPen(ink(colour));
+        line.setHeight(QFontMetrics(themeFont(Font::Strong)).height());
+        const auto write = [&](const QString& text, Font font, Colour colour) {
+            painter->setFont(themeFont(font));
+            painter->setPen(themeColour(colour));
             painter->drawText(line, Qt::AlignVCenter,
                               painter->fontMetrics().elidedText(text, Qt::ElideMiddle, line.width()));
             return painter->fontMetrics().horizontalAdvance(text);
         };
-        write(row.state, Face::SmallStrong, row.colour);
+        write(row.state, Font::SmallStrong, row.colour);
         line.setLeft(line.left() + stateWidth());
         const QRect rest(line.bottomLeft() + QPoint(0, lineGap + 1),
                          QPoint(line.right(), option.rect.bottom()));
-        line.setLeft(line.left() + write(row.check, Face::Strong, row.isQuiet ? Ink::Muted : Ink::Text) + 9);
-        write(row.keys, Face::Body, Ink::Muted);
-        painter->setPen(ink(row.isQuiet ? Ink::Muted : Ink::Text));
+        line.setLeft(line.left() +
+                     write(row.check, Font::Strong, row.isQuiet ? Colour::Muted : Colour::Text) + 9);
+        write(row.keys, Font::Body, Colour::Muted);
+        painter->setPen(themeColour(row.isQuiet ? Colour::Muted : Colour::Text));
         painter->drawText(rest, Qt::TextWordWrap, row.sentence);
     }
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
                                  const QModelIndex& index) const override
     {
-        // Room for the scroll bar is always kept, so that its coming does not change the heights.
+        // Always reserve room for the scroll bar, so that row heights do not change when it appears.
         const int width = m_list->maximumViewportSize().width() -
                           m_list->verticalScrollBar()->sizeHint().width() - (2 * margin) - stateWidth();
         const QRect sentence =
-            QFontMetrics(face(Face::Body))
+            QFontMetrics(themeFont(Font::Body))
                 .boundingRect(0, 0, width, 0, Qt::TextWordWrap, m_list->rows().value(index.row()).sentence);
-        return {0,
-                QFontMetrics(face(Face::Strong)).height() + lineGap + sentence.height() + (2 * padding) + 1};
+        return {0, QFontMetrics(themeFont(Font::Strong)).height() + lineGap + sentence.height() +
+                       (2 * padding) + 1};
     }
 
 private:
@@ -122,7 +124,7 @@ void FindingList::paintEvent(QPaintEvent* event)
     QListWidget::paintEvent(event);
     if (m_rows.isEmpty()) {
         QPainter painter(viewport());
-        painter.setPen(ink(Ink::Muted));
+        painter.setPen(themeColour(Colour::Muted));
         painter.drawText(viewport()->rect(), Qt::AlignCenter, m_emptyText);
     }
 }

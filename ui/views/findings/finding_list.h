@@ -12,15 +12,15 @@ struct FindingRow {
     QByteArray id;
     /// "▲ critical"
     QString state;
-    Ink colour = Ink::Muted;
+    Colour colour = Colour::Muted;
     QString check;
     QString keys;
     QString sentence;
-    /// A check that was not made stands back.
+    /// Dims the row of a check that was skipped or only sampled.
     bool isQuiet = false;
 };
 
-/// Findings, and checks that could not be made, each with its whole sentence.
+/// Lists findings and checks that could not run, each with its full message.
 class FindingList : public QListWidget {
     Q_OBJECT
 
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] const QList<FindingRow>& rows() const { return m_rows; }
 
 signals:
-    /// Only for the user's own choice.
+    /// Emitted only when the user selects a row.
     void rowPicked(const QByteArray& id);
 
 protected:

@@ -5,9 +5,9 @@
 #include "models/base/values/time_text.h"
 #include "models/health/doctor/checkup.h"
 #include "models/health/doctor/evidence.h"
-#include "ui/views/findings/check_board.h"
+#include "ui/views/findings/check_overview.h"
 #include "ui/views/findings/finding_list.h"
-#include "ui/views/findings/finding_words.h"
+#include "ui/views/findings/finding_text.h"
 
 namespace scoreline::views {
 
@@ -37,11 +37,11 @@ Details detailsOfUnchecked(const Unchecked& check)
 {
     Details details(check.id == everyCheck ? tr("Every check") : check.id);
     if (check.id != everyCheck) {
-        details.paragraph(soughtBy(check.id));
+        details.paragraph(checkDescription(check.id));
     }
     details.paragraph(tr("Not checked on %1.").arg(keysText(check.key, check.keyCount)))
         .heading(tr("Why"))
-        .paragraph(check.reason.cause, check.reason.isForbidden() ? Tone::Warning : Tone::Calm);
+        .paragraph(check.reason.cause, check.reason.isDenied() ? Tone::Warning : Tone::Neutral);
     if (!check.reason.remedy.isEmpty()) {
         details.heading(tr("To check it")).paragraph(check.reason.remedy);
     }
@@ -52,7 +52,7 @@ Details detailsOfUnchecked(const Unchecked& check)
 
 FindingsView::FindingsView(const ViewContext& context)
     : KeyView(context), m_again(button("checkAgain", tr("Check again"))),
-      m_status(paragraphLabel({}, "muted")), m_board(new CheckBoard), m_list(new FindingList)
+      m_status(paragraphLabel({}, "muted")), m_overview(new CheckOverview), m_list(new FindingList)
 {
     m_status->setObjectName("checkedAt");
     QHBoxLayout* tools = row({m_again, m_status});
@@ -61,7 +61,7 @@ FindingsView::FindingsView(const ViewContext& context)
     content().addWidget(&notice());
     m_list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     content().addWidget(m_list, 1);
-    content().addWidget(m_board);
+    content().addWidget(m_overview);
 }
 
 void FindingsView::present(Checkup& checkup)
@@ -69,9 +69,9 @@ void FindingsView::present(Checkup& checkup)
     m_checkup = &checkup;
     connect(&checkup, &Checkup::changed, this, &FindingsView::describe);
     connect(m_again, &QPushButton::clicked, &checkup, &Checkup::checkAgain);
-    connect(&session().patterns, &PatternBook::changed, this, &FindingsView::checkIfStale);
+    connect(&session().patterns, &PatternStore::changed, this, &FindingsView::checkIfStale);
     connect(&session().clock, &Clock::changed, this, &FindingsView::checkIfStale);
-    connect(m_board, &CheckBoard::checkPicked, this, &FindingsView::pickCheck);
+    connect(m_overview, &CheckOverview::checkPicked, this, &FindingsView::pickCheck);
     connect(m_list, &FindingList::rowPicked, this, [this](const QByteArray& id) {
         m_picked = id;
         showDetails();
@@ -102,7 +102,7 @@ void FindingsView::describe()
     if (m_checkup != nullptr) {
         showAnswer();
         showFindings();
-        m_board->present(m_checkup->diagnosis());
+        m_overview->present(m_checkup->diagnosis());
         showDetails();
     }
 }
@@ -120,17 +120,19 @@ void FindingsView::showAnswer()
                 : QString());
     }
     if (m_checkup->problem()) {
-        banner().say(*m_checkup->problem());
+        banner().showMessage(*m_checkup->problem());
     } else if (!diagnosis) {
-        banner().say(Tone::Calm, {}, tr("Checking…"));
+        banner().showMessage(Tone::Neutral, {}, tr("Checking…"));
     } else if (const QList<FindingGroup>& groups = m_checkup->groups(); groups.isEmpty()) {
         const bool isWhole = diagnosis->keysChecked > 0 && diagnosis->caveat().isEmpty();
-        banner().say(isWhole ? Tone::Good : Tone::Calm, diagnosis->headline(), diagnosis->caveat());
+        banner().showMessage(isWhole ? Tone::Good : Tone::Neutral, diagnosis->headline(),
+                             diagnosis->caveat());
     } else {
         const Finding& worst = groups.first().first();
-        banner().say(toneOf(worst.severity), diagnosis->headline(),
-                     tr("Start with %1 on %2. %3")
-                         .arg(worst.id, keysText(worst.key, groups.first().size()), diagnosis->caveat()));
+        banner().showMessage(
+            toneOf(worst.severity), diagnosis->headline(),
+            tr("Start with %1 on %2. %3")
+                .arg(worst.id, keysText(worst.key, groups.first().size()), diagnosis->caveat()));
     }
 }
 
@@ -139,16 +141,16 @@ void FindingsView::showFindings()
     QList<FindingRow> rows;
     for (const FindingGroup& group : m_checkup->groups()) {
         const Finding& first = group.first();
-        rows.append({rowIdOf(group), severityLabel(first.severity), inkOf(first.severity), first.id,
+        rows.append({rowIdOf(group), severityLabel(first.severity), toneColour(first.severity), first.id,
                      keysText(first.key, group.size()), first.message});
     }
     const Diagnosis diagnosis = m_checkup->diagnosis().value_or(Diagnosis());
     for (const Sampled& check : diagnosis.sampled) {
-        rows.append({rowIdOf(check), tr("≈ sampled"), Ink::Muted, check.id,
+        rows.append({rowIdOf(check), tr("≈ sampled"), Colour::Muted, check.id,
                      keysText(check.key, check.keyCount), check.text(), true});
     }
     for (const Unchecked& check : diagnosis.unchecked) {
-        rows.append({rowIdOf(check), tr("? not checked"), Ink::Muted,
+        rows.append({rowIdOf(check), tr("? not checked"), Colour::Muted,
                      check.id == everyCheck ? tr("every check") : check.id,
                      keysText(check.key, check.keyCount), check.reason.message(), true});
     }
@@ -188,14 +190,13 @@ void FindingsView::showDetails()
     Details details = shown.isEmpty() ? Details(tr("Findings")) : detailsOf(shown);
     if (const QString id = QString::fromUtf8(m_picked); findingIds().contains(id)) {
         shown.clear();
-        details = Details(id).heading(tr("It looks for")).paragraph(soughtBy(id));
+        details = Details(id).heading(tr("What it looks for")).paragraph(checkDescription(id));
     }
     details.heading(tr("How it is checked"))
-        .paragraph(
-            tr("It only reads: up to %1 keys, with a sample of %2 members and a few counts for each, every "
-               "%3. scoreline-cli doctor checks more keys.")
-                .arg(countText(Checkup::mostKeys), countText(membersSampledForFindings),
-                     durationText(Checkup::interval)));
+        .paragraph(tr("The checks only read. They cover up to %1 keys, with a sample of %2 members and a few "
+                      "counts for each, every %3. Use scoreline-cli doctor to check more keys.")
+                       .arg(countText(Checkup::maxKeys), countText(membersSampledForFindings),
+                            durationText(Checkup::interval)));
     m_list->select(shown.isEmpty() ? QByteArray() : rowIdOf(shown));
     inspector().present(details);
 }
@@ -203,7 +204,7 @@ void FindingsView::showDetails()
 Details FindingsView::detailsOf(const Sampled& check)
 {
     Details details(check.id);
-    details.paragraph(soughtBy(check.id))
+    details.paragraph(checkDescription(check.id))
         .heading(tr("Only a sample"))
         .paragraph(keysText(check.key, check.keyCount))
         .paragraph(check.text());
@@ -234,7 +235,7 @@ Details FindingsView::detailsOf(const FindingGroup& group)
         details.heading(tr("Also on %1 more").arg(countText(group.size() - 1)));
     }
     for (const Finding& other : group.mid(1, linkedKeys)) {
-        // A link cannot wrap, and it is the end of a name that tells it from the others.
+        // A link cannot wrap, so keep the end of the name, which is what distinguishes it.
         const QString name = previewText(other.key);
         details.link("showOther", {name.size() > 24 ? u'…' + name.right(23) : name, open(other)});
     }

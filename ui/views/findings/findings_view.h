@@ -10,7 +10,7 @@ struct Sampled;
 
 namespace scoreline::views {
 
-class CheckBoard;
+class CheckOverview;
 class FindingList;
 
 /// What is wrong in the whole scope, whichever key is open, and what could not be checked.
@@ -20,7 +20,7 @@ class FindingsView : public KeyView {
 public:
     explicit FindingsView(const ViewContext& context);
 
-    /// The checkup that the badge counts too. It must outlive the view.
+    /// The top bar's badge shares `checkup`, which must outlive the view.
     void present(health::Checkup& checkup);
     [[nodiscard]] bool isSettled() const override;
 
@@ -45,7 +45,7 @@ private:
     health::Checkup* m_checkup = nullptr;
     QPushButton* m_again;
     QLabel* m_status;
-    CheckBoard* m_board;
+    CheckOverview* m_overview;
     FindingList* m_list;
     /// The id of a row, or of a check that has no row.
     QByteArray m_picked;

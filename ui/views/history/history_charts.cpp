@@ -1,6 +1,6 @@
 #include "ui/views/history/history_charts.h"
 
-#include "models/health/capacity/plan_book.h"
+#include "models/health/capacity/plan_store.h"
 #include "ui/kit/charts/history_chart.h"
 
 #include <QGridLayout>
@@ -20,9 +20,9 @@ using namespace std::chrono_literals;
 constexpr Duration shortestSpan = 30s;
 constexpr Duration shortestZoom = 5s;
 constexpr double zoomPerNotch = 0.7;
-/// A drag over less than this part of the width is a click.
-constexpr int partsOfTheWidth = 100;
-constexpr qsizetype mostChartsInAColumn = 3;
+/// A drag over less than 1/N of the width counts as a click.
+constexpr int clickWidthDivisor = 100;
+constexpr qsizetype maxChartsInAColumn = 3;
 constexpr int stepsPerPage = 10;
 constexpr int stepsToTheEnd = 1'000'000;
 
@@ -35,7 +35,7 @@ Duration times(Duration duration, double factor)
 
 HistoryCharts::HistoryCharts(KeyHistory& history, Session& session, QBoxLayout::Direction direction)
     : m_history(history), m_session(session), m_direction(direction), m_grid(new QGridLayout(this)),
-      // It is hurried with each sample. Its own pace keeps the time moving while none comes.
+      // Each sample triggers a poll. The timer keeps the time axis moving when no samples arrive.
       m_poller(
           2 * KeyHistory::interval, [this] { return read(); },
           [this](const Result<QList<QList<Period>>>& stored) {
@@ -52,7 +52,7 @@ HistoryCharts::HistoryCharts(KeyHistory& history, Session& session, QBoxLayout::
     setMeasures({Measure::Members, Measure::Bytes});
     connect(&history, &KeyHistory::changed, this, [this] {
         if (std::exchange(m_key, m_history.key()) == m_history.key()) {
-            m_poller.hurry();
+            m_poller.readSoon();
             return;
         }
         m_overlays.removeAll(m_key);
@@ -111,7 +111,7 @@ void HistoryCharts::setSpan(Duration span)
 
 void HistoryCharts::readPlans()
 {
-    m_readingPlans.start(PlanBook::readRemembered(), [this](const Result<QList<GlobPlan>>& plans) {
+    m_readingPlans.start(PlanStore::readSaved(), [this](const Result<QList<GlobPlan>>& plans) {
         // The Capacity view and the findings report a plan file that cannot be read.
         m_plans = plans.value_or(QList<GlobPlan>());
         plot();
@@ -135,7 +135,7 @@ void HistoryCharts::setMeasures(const QList<Measure>& measures)
         chart->setVisible(measures.contains(chart->measure()));
     }
     const int count = static_cast<int>(measures.size());
-    const int downwardColumns = count > mostChartsInAColumn ? 2 : 1;
+    const int downwardColumns = count > maxChartsInAColumn ? 2 : 1;
     const int columns = m_direction == QBoxLayout::LeftToRight ? count : downwardColumns;
     for (int index = 0; index < count; ++index) {
         HistoryChart& chart = chartOf(measures[index]);
@@ -158,9 +158,9 @@ void HistoryCharts::setOverlays(const QList<QByteArray>& keys)
     m_poller.restart();
 }
 
-void HistoryCharts::setExcuse(Measure measure, const QString& excuse)
+void HistoryCharts::setEmptyText(Measure measure, const QString& emptyText)
 {
-    m_excuses[measure] = excuse;
+    m_emptyTexts[measure] = emptyText;
 }
 
 void HistoryCharts::allow(Gesture gesture)
@@ -268,8 +268,8 @@ void HistoryCharts::plot()
     for (const Measure measure : std::as_const(m_measures)) {
         chartOf(measure).setPlannedMaximum(measure == Measure::Members ? plannedMaximum() : std::nullopt);
         chartOf(measure).setTakesWheel(m_gesture.has_value());
-        chartOf(measure).setExcuse(m_excuses.value(measure));
-        chartOf(measure).setMemoryObstacle(m_session.permissions.memoryObstacle());
+        chartOf(measure).setEmptyText(m_emptyTexts.value(measure));
+        chartOf(measure).setMemoryUnknownReason(m_session.permissions.memoryUnknownReason());
         chartOf(measure).plot(m_periods, marks, m_drawn.first, m_drawn.second);
     }
     showPointers();
@@ -296,7 +296,7 @@ void HistoryCharts::endDrag(Instant time)
 {
     m_isDragging = false;
     const std::optional<Instant> start = std::exchange(m_pointers.dragStart, std::nullopt);
-    if (start && std::chrono::abs(time - *start) * partsOfTheWidth > m_drawn.second - m_drawn.first) {
+    if (start && std::chrono::abs(time - *start) * clickWidthDivisor > m_drawn.second - m_drawn.first) {
         zoomTo(std::min(*start, time), std::max(*start, time));
     }
     showPointers();

@@ -2,7 +2,7 @@
 
 #include "models/health/capacity/plan.h"
 #include "models/history/key_history.h"
-#include "ui/kit/charts/chart_picture.h"
+#include "ui/kit/charts/chart_data.h"
 
 #include <QBoxLayout>
 #include <QWidget>
@@ -15,8 +15,8 @@ class HistoryChart;
 
 namespace scoreline::views {
 
-/// The open key's charts, which share their time, their zoom and their crosshair. At first they are members
-/// and memory. They follow the history while they are in sight.
+/// The open key's charts, with a shared time axis, zoom and crosshair. They show members and memory by
+/// default, and update while they are visible.
 class HistoryCharts : public QWidget {
     Q_OBJECT
 
@@ -26,15 +26,15 @@ public:
 
     HistoryCharts(history::KeyHistory& history, Session& session, QBoxLayout::Direction direction);
 
-    /// The charts reach back at most this far. It ends a zoom.
+    /// Sets how far back the charts reach, and resets the zoom.
     void setSpan(Duration span);
-    /// A line across the chart of members. Without one from the key's pattern, the remembered plans give it.
+    /// Drawn as a line across the members chart. With `nullopt`, the saved plans supply it.
     void setPlannedMaximum(std::optional<qint64> members) { m_patternsMaximum = members; }
     void setMeasures(const QList<history::Measure>& measures);
     /// Other keys to draw over the open one.
     void setOverlays(const QList<QByteArray>& keys);
     /// What a chart says while it has no value.
-    void setExcuse(history::Measure measure, const QString& excuse);
+    void setEmptyText(history::Measure measure, const QString& emptyText);
     void allow(Gesture gesture);
     void setMoment(std::optional<Instant> moment);
     void zoomOut() { setSpan(m_span); }
@@ -43,9 +43,9 @@ public:
     [[nodiscard]] const QList<QByteArray>& overlays() const { return m_overlays; }
     [[nodiscard]] bool isZoomed() const { return m_zoom.has_value(); }
     [[nodiscard]] bool isLoading() const { return m_poller.isBehind() || m_readingPlans.isBusy(); }
-    /// The time that was asked for: the zoom, or else the span up to now.
+    /// The requested time range: the zoom, or else the span up to now.
     [[nodiscard]] std::pair<Instant, Instant> range() const;
-    /// The open key's, in that time.
+    /// The open key's periods in range().
     [[nodiscard]] QList<history::Period> shownPeriods() const { return m_periods.value(0); }
     [[nodiscard]] bool hasValuesOf(history::Measure measure) const;
     /// The marks within the span.
@@ -81,19 +81,19 @@ private:
     QGridLayout* m_grid;
     Duration m_span = std::chrono::hours(1);
     std::optional<std::pair<Instant, Instant>> m_zoom;
-    /// The time that is drawn, which leaves out what lies before the first sample.
+    /// The time range that is drawn, which starts no earlier than the first sample.
     std::pair<Instant, Instant> m_drawn;
     QList<history::Measure> m_measures;
     QByteArray m_key;
     QList<QByteArray> m_overlays;
-    /// The open key's, then each overlay's.
+    /// The open key's periods, then each overlay's.
     QList<QList<history::Period>> m_periods;
     std::optional<Gesture> m_gesture;
     bool m_isDragging = false;
     ChartPointers m_pointers;
     /// Each is made when it is first needed.
     QMap<history::Measure, HistoryChart*> m_charts;
-    QMap<history::Measure, QString> m_excuses;
+    QMap<history::Measure, QString> m_emptyTexts;
     std::optional<qint64> m_patternsMaximum;
     QList<health::GlobPlan> m_plans;
     TaskSlot m_readingPlans;

@@ -14,7 +14,7 @@ namespace scoreline::views {
 using namespace history;
 
 namespace {
-constexpr int sharpness = 2;
+constexpr int pixelRatio = 2;
 constexpr int margin = 12;
 constexpr int lineHeight = 20;
 } // namespace
@@ -37,20 +37,20 @@ Task<Done> saveHistoryCsv(SampleStore& store, QList<QByteArray> keys, std::pair<
     co_return co_await runInBackground<Done>(write);
 }
 
-Task<Done> saveChartsPicture(QWidget& charts, const QList<QByteArray>& keys, const QString& caption,
-                             const QString& path)
+Task<Done> saveChartsImage(QWidget& charts, const QList<QByteArray>& keys, const QString& caption,
+                           const QString& path)
 {
     const int top = margin + lineHeight * static_cast<int>(keys.size() + 1);
-    QImage image((charts.size() + QSize(2 * margin, top + margin)) * sharpness, QImage::Format_RGB32);
-    image.setDevicePixelRatio(sharpness);
-    image.fill(ink(Ink::Window));
+    QImage image((charts.size() + QSize(2 * margin, top + margin)) * pixelRatio, QImage::Format_RGB32);
+    image.setDevicePixelRatio(pixelRatio);
+    image.fill(themeColour(Colour::Window));
     QPainter painter(&image);
     QPointF place(margin, margin + 4);
     for (qsizetype index = 0; index < keys.size(); ++index, place.ry() += lineHeight) {
         drawLabel(painter, place, Qt::AlignLeft, previewText(keys[index], 80),
-                  keyInks.at(static_cast<std::size_t>(index)), Face::Strong);
+                  keyInks.at(static_cast<std::size_t>(index)), Font::Strong);
     }
-    drawLabel(painter, place, Qt::AlignLeft, caption, Ink::Muted);
+    drawLabel(painter, place, Qt::AlignLeft, caption, Colour::Muted);
     charts.render(&painter, {margin, top}, {}, QWidget::DrawChildren);
     painter.end();
     return runInBackground<Done>([path, image] {

@@ -6,13 +6,13 @@
 
 namespace scoreline::views {
 
-/// All that is kept of these keys in this time, as CSV.
+/// Saves all stored samples of these keys in `range` as CSV.
 Task<Done> saveHistoryCsv(history::SampleStore& store, QList<QByteArray> keys,
                           std::pair<Instant, Instant> range, QString path);
 
 /// The charts as PNG, under the names of their keys, each in its line's colour. They are drawn before this
 /// returns.
-Task<Done> saveChartsPicture(QWidget& charts, const QList<QByteArray>& keys, const QString& caption,
-                             const QString& path);
+Task<Done> saveChartsImage(QWidget& charts, const QList<QByteArray>& keys, const QString& caption,
+                           const QString& path);
 
 } // namespace scoreline::views

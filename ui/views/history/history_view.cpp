@@ -26,20 +26,20 @@ namespace {
 
 constexpr std::chrono::seconds leakCheckInterval{3};
 constexpr qsizetype listedMarks = 5;
-constexpr qsizetype mostKeysInAMenu = 30;
+constexpr qsizetype maxKeysInAMenu = 30;
 
 QString changeText(const QList<Sample>& samples)
 {
     if (samples.size() < 2 || (samples.last().members == samples.first().members &&
                                samples.last().time - samples.first().time < std::chrono::minutes(1))) {
-        return tr("The charts grow as samples come in.");
+        return tr("The charts fill in as samples arrive.");
     }
     const qint64 change = samples.last().members - samples.first().members;
     const QString period = durationText(samples.last().time - samples.first().time);
     if (change == 0) {
-        return tr("That is as many as %1 before.").arg(period);
+        return tr("The count is the same as %1 earlier.").arg(period);
     }
-    return (change > 0 ? tr("That is %1 more than %2 before.") : tr("That is %1 fewer than %2 before."))
+    return (change > 0 ? tr("That is %1 more than %2 earlier.") : tr("That is %1 fewer than %2 earlier."))
         .arg(countText(std::abs(change)), period);
 }
 
@@ -65,14 +65,14 @@ QString shortTitle(Measure measure)
 }
 
 /// Why a chart has no value.
-QString excuseFor(Measure measure, const KeyFacts& facts, const Watcher& watcher)
+QString emptyTextFor(Measure measure, const KeyFacts& facts, const Watcher& watcher)
 {
     const bool isAboutDeadlines = measure == Measure::Overdue || measure == Measure::Lateness;
     if (measure == Measure::Members || measure == Measure::Bytes) {
         return {};
     }
     if (isAboutDeadlines && !hasDeadlines(facts)) {
-        return tr("scores are no deadlines");
+        return tr("scores are not deadlines");
     }
     if (!watcher.covers(facts.key)) {
         return tr("only for a watched key");
@@ -97,7 +97,7 @@ HistoryView::HistoryView(const ViewContext& context)
     : KeyView(context), m_charts(new HistoryCharts(context.history, session(), QBoxLayout::TopToBottom)),
       m_watch(new WatchControl(context.history, notice())), m_legend(new Chip("legend")),
       m_leakCheck(
-          leakCheckInterval, [this] { return readLeakEvidence(session(), facts(), m_lastLook); },
+          leakCheckInterval, [this] { return readLeakEvidence(session(), facts(), m_leakEvidence); },
           [this](const Result<LeakEvidence>& evidence) { judge(evidence); })
 {
     addPoller(m_leakCheck);
@@ -123,21 +123,21 @@ bool HistoryView::isSettled() const
 
 void HistoryView::keyOpened()
 {
-    m_lastLook.reset();
+    m_leakEvidence.reset();
     m_leak.reset();
     describe();
 }
 
 void HistoryView::judge(const Result<LeakEvidence>& evidence)
 {
-    // Without a connection the last answer stays, under the shell's notice of its age.
+    // While disconnected, keep the last answer. The shell's notice shows its age.
     if (evidence) {
-        m_lastLook = *evidence;
-        KeyEvidence& key = m_lastLook->key;
+        m_leakEvidence = *evidence;
+        KeyEvidence& key = m_leakEvidence->key;
         key.history = context().history.samples();
         key.history->removeIf(
             [&](const Sample& sample) { return sample.time < key.runningTime - historyForFindings; });
-        m_leak = judgeLeak(*m_lastLook);
+        m_leak = judgeLeak(*m_leakEvidence);
         describe();
     }
 }
@@ -162,7 +162,7 @@ void HistoryView::fillMeasureMenu(QMenu& menu)
         });
     }
     menu.addSeparator();
-    addCheckedAction(menu, tr("As suits the key"), !m_chosenMeasures, [this] {
+    addCheckedAction(menu, tr("Choose automatically"), !m_chosenMeasures, [this] {
         m_chosenMeasures.reset();
         describe();
     });
@@ -173,13 +173,13 @@ void HistoryView::fillOverlayMenu(QMenu& menu)
     const QList<QByteArray> overlays = m_charts->overlays();
     QList<QByteArray> others = context().history.watcher().keys();
     others.removeIf([&](const QByteArray& key) { return key == facts().key || overlays.contains(key); });
-    // Of many, the keys whose names start like the open one's come first.
+    // List the keys that share the longest prefix with the open key first.
     const auto likeness = [&own = facts().key](const QByteArray& key) {
         return std::mismatch(own.begin(), own.end(), key.begin(), key.end()).first - own.begin();
     };
     std::stable_sort(others.begin(), others.end(),
                      [&](const QByteArray& a, const QByteArray& b) { return likeness(a) > likeness(b); });
-    for (const QByteArray& key : overlays + others.mid(0, mostKeysInAMenu)) {
+    for (const QByteArray& key : overlays + others.mid(0, maxKeysInAMenu)) {
         addCheckedAction(menu, previewText(key, 60), overlays.contains(key), [this, key] {
             QList<QByteArray> keys = m_charts->overlays();
             if (keys.removeAll(key) == 0) {
@@ -191,26 +191,26 @@ void HistoryView::fillOverlayMenu(QMenu& menu)
                                                overlays.size() + 1 < std::ssize(keyInks));
     }
     if (menu.isEmpty()) {
-        menu.addAction(tr("Watch other keys to lay them over this one"))->setEnabled(false);
+        menu.addAction(tr("Watch other keys to overlay them here"))->setEnabled(false);
     }
 }
 
 void HistoryView::fillExportMenu(QMenu& menu)
 {
     menu.addAction(tr("Samples as CSV…"), this, [this] {
-        askWhereToSave(
+        chooseFileToSave(
             this, {tr("Export the samples"), tr("CSV (*.csv)"), fileNameFor("history", facts().key, "csv")},
             [this](const QString& path) {
                 save(saveHistoryCsv(context().history.store(), shownKeys(), m_charts->range(), path), path);
             });
     });
     menu.addAction(tr("Charts as PNG…"), this, [this] {
-        askWhereToSave(
+        chooseFileToSave(
             this, {tr("Save the charts"), tr("PNG (*.png)"), fileNameFor("history", facts().key, "png")},
             [this](const QString& path) {
                 const Instant end = m_charts->range().second;
                 const QString caption = tr("Up to %1 %2").arg(dateTimeText(end).chopped(4), zoneText(end));
-                save(saveChartsPicture(*m_charts, shownKeys(), caption, path), path);
+                save(saveChartsImage(*m_charts, shownKeys(), caption, path), path);
             });
     });
 }
@@ -219,9 +219,9 @@ void HistoryView::save(Task<Done> saving, const QString& path)
 {
     m_saving.start(std::move(saving), [this, path](const Result<Done>& saved) {
         if (saved) {
-            notice().say(Tone::Good, tr("Saved."), displayText(path.toUtf8()));
+            notice().showMessage(Tone::Good, tr("Saved."), displayText(path.toUtf8()));
         } else {
-            notice().say(saved.error());
+            notice().showMessage(saved.error());
         }
     });
 }
@@ -234,8 +234,8 @@ void HistoryView::describe()
     const KeyHistory& history = context().history;
     arrangeCharts();
     showAnswer();
-    if (std::exchange(m_toldDamage, history.damageNotice()) != history.damageNotice()) {
-        notice().say(Tone::Warning, {}, m_toldDamage);
+    if (std::exchange(m_shownDamageNotice, history.damageNotice()) != history.damageNotice()) {
+        notice().showMessage(Tone::Warning, {}, m_shownDamageNotice);
     }
     Details details(tr("History"));
     if (const std::optional<Error>& problem = history.storageProblem()) {
@@ -255,7 +255,7 @@ void HistoryView::describe()
 void HistoryView::arrangeCharts()
 {
     for (const Measure measure : chartedMeasures) {
-        m_charts->setExcuse(measure, excuseFor(measure, facts(), context().history.watcher()));
+        m_charts->setEmptyText(measure, emptyTextFor(measure, facts(), context().history.watcher()));
     }
     QList<Measure> suited{Measure::Members, Measure::Bytes};
     for (const Measure measure : chartedMeasures) {
@@ -280,8 +280,9 @@ void HistoryView::showAnswer()
 {
     const QList<Sample> samples = m_charts->shownSamples();
     if (samples.isEmpty()) {
-        banner().say(Tone::Calm, m_charts->isZoomed() ? tr("No sample is kept for this time.")
-                                                      : tr("There is no sample yet."));
+        banner().showMessage(Tone::Neutral, m_charts->isZoomed()
+                                                ? tr("There are no samples in this time range.")
+                                                : tr("There is no sample yet."));
         return;
     }
     const Sample& latest = samples.last();
@@ -299,7 +300,7 @@ void HistoryView::showAnswer()
         detail += u' ' + tr("Up to %1 were overdue.").arg(countText(overdue->high));
     }
     headline += u'.';
-    Tone tone = Tone::Calm;
+    Tone tone = Tone::Neutral;
     if (m_leak && !m_charts->isZoomed()) {
         const QString size = latest.members > 0 ? tr("It holds %1").arg(headline) : QString();
         detail = QStringList{m_leak->reason, size, detail}.join(u' ').simplified();
@@ -307,12 +308,12 @@ void HistoryView::showAnswer()
         tone = m_leak->verdict == LeakAnswer::Verdict::Leaking ||
                        m_leak->verdict == LeakAnswer::Verdict::Possible
                    ? Tone::Warning
-                   : Tone::Calm;
+                   : Tone::Neutral;
     }
     if (context().history.storageProblem()) {
-        banner().say(Tone::Warning, headline, detail + u' ' + tr("The samples are not being saved."));
+        banner().showMessage(Tone::Warning, headline, detail + u' ' + tr("The samples are not being saved."));
     } else {
-        banner().say(tone, headline, detail);
+        banner().showMessage(tone, headline, detail);
     }
 }
 
@@ -330,7 +331,7 @@ void HistoryView::describeShown(Details& details) const
         }
     }
     if (const QList<Mark> marks = m_charts->shownMarks(); !marks.isEmpty()) {
-        details.heading(tr("Latest marks"));
+        details.heading(tr("Recent events"));
         std::for_each_n(marks.rbegin(), std::min(marks.size(), listedMarks), [&](const Mark& mark) {
             details.paragraph(tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text));
         });
@@ -344,29 +345,30 @@ void HistoryView::describeSampling(Details& details) const
     if (!watcher.covers(facts().key)) {
         details
             .paragraph(tr("This key is sampled only while it is open. A watched key is sampled all the time, "
-                          "with its lateness, latency and shape."))
+                          "including its lateness, latency and score distribution."))
             .button("watchKey", {tr("Watch this key"), [this] { m_watch->setWatched({facts().key}, true); }});
     }
     if (!watcher.keys().isEmpty()) {
         details.fact(tr("Keys"), countText(watcher.keys().size()))
-            .fact(tr("Every"), durationText(watcher.rest()))
-            .fact(tr("Idle times"), watcher.leavesNoTouch() ? tr("left alone") : tr("reset by sampling"));
+            .fact(tr("Every"), durationText(watcher.roundInterval()))
+            .fact(tr("Idle times"),
+                  watcher.preservesIdleTime() ? tr("not affected") : tr("reset by sampling"));
     }
     if (const Client& client = session().client; client.server().isCluster) {
         const std::optional<NodeAddress> node = client.nodeOf(facts().key);
         details.fact(tr("Node"), node ? node->text() : tr("unknown"))
-            .paragraph(
-                tr("Latency and server memory are this node's. The restart of any primary is marked."));
+            .paragraph(tr("Latency and server memory are for this node. A restart of any primary is marked "
+                          "on the charts."));
     }
     for (const QString& caveat : context().history.storageProblem() ? QStringList() : watcher.caveats()) {
         details.paragraph(caveat, Tone::Warning);
     }
     details.heading(tr("How it is measured"))
         .paragraph(
-            tr("Counts show only the net change. Past %1 members, memory is an estimate. Latency is the "
-               "median and p99 of this client's last %2 round trips, not the server's own time.")
+            tr("Counts show only the net change. Above %1 members, memory is an estimate. Latency is the "
+               "median and p99 of this client's last %2 round trips, not the server's execution time.")
                 .arg(countText(membersSampledForMemory), countText(ServerProbe::latenciesKept)))
-        .paragraph(tr("Times are %1. Drag or turn the wheel to zoom.").arg(zoneText(localNow())));
+        .paragraph(tr("Times are in %1. Drag or scroll to zoom.").arg(zoneText(localNow())));
 }
 
 } // namespace scoreline::views

@@ -41,10 +41,10 @@ private:
     HistoryCharts* m_charts;
     WatchControl* m_watch;
     Chip* m_legend;
-    /// Nothing until the user chooses. The charts then suit the key.
+    /// `nullopt` until the user chooses. Until then, the measures are picked automatically.
     std::optional<QList<history::Measure>> m_chosenMeasures;
-    QString m_toldDamage;
-    std::optional<health::LeakEvidence> m_lastLook;
+    QString m_shownDamageNotice;
+    std::optional<health::LeakEvidence> m_leakEvidence;
     std::optional<health::LeakAnswer> m_leak;
     TaskSlot m_saving;
     Poller m_leakCheck;

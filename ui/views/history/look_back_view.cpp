@@ -18,7 +18,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double fitMargin = 0.04;
-constexpr double mostSlack = 4;
+constexpr double maxSlack = 4;
 
 void widen(std::optional<ScoreRange>& range, ScoreRange part)
 {
@@ -64,7 +64,7 @@ LookBackView::LookBackView(const ViewContext& context)
         m_fitted.reset();
         fit();
     });
-    connect(m_charts, &HistoryCharts::plotted, this, [this] { m_pastPoller.hurry(); });
+    connect(m_charts, &HistoryCharts::plotted, this, [this] { m_pastPoller.readSoon(); });
     connect(m_charts, &HistoryCharts::stepped, this, &LookBackView::step);
     connect(m_charts, &HistoryCharts::momentPicked, this, [this](Instant time) {
         m_moment = time;
@@ -83,7 +83,7 @@ void LookBackView::keyOpened()
     m_moment.reset();
     m_problem.reset();
     m_fitted.reset();
-    m_canvas->showStill(facts().codec, facts().extent);
+    m_canvas->showStatic(facts().codec, facts().extent);
     m_then.show(std::nullopt, tr("Reading…"));
     m_now.show(std::nullopt, tr("Reading…"));
 }
@@ -95,7 +95,7 @@ void LookBackView::takeShapes(const Result<QList<Shape>>& stored)
     const Instant end = m_charts->range().second;
     m_shapes.removeIf([&](const Shape& shape) { return m_charts->isZoomed() && shape.time > end; });
     for (Shape& shape : m_shapes) {
-        // The scores are what they were, even if their unit has been corrected since.
+        // Use the current unit: correcting it does not change the stored scores.
         shape.codec = facts().codec;
     }
     m_charts->setPlannedMaximum(facts().pattern.maxMembers);
@@ -136,7 +136,7 @@ void LookBackView::showShapes()
 {
     const std::optional<Shape> then =
         m_shapes.isEmpty() ? std::nullopt : std::optional(m_shapes.at(chosenIndex()));
-    m_then.show(then, tr("No shape is kept for this time."));
+    m_then.show(then, tr("No snapshot in this time range."));
     m_charts->setMoment(then ? std::optional(then->time) : std::nullopt);
     const double fullest = std::max(m_then.highestDensity(), m_now.highestDensity());
     for (ShapeLane* lane : {&m_then, &m_now}) {
@@ -150,7 +150,7 @@ void LookBackView::showShapes()
 
 void LookBackView::fit()
 {
-    // Both moments and both sets, so that a backlog is seen against the time that has passed.
+    // Include both moments and both sets, so that a backlog can be compared with the elapsed time.
     std::optional<ScoreRange> extent;
     for (const std::optional<Shape>& shape : {m_then.shape(), m_now.shape()}) {
         if (shape && !shape->counts.isEmpty()) {
@@ -165,10 +165,10 @@ void LookBackView::fit()
         return;
     }
     const double margin = std::max(extent->width() * fitMargin, 10 * facts().codec.unitsPerSecond());
-    // The axis stands still during a drag for as long as it will do.
-    const bool willDo = m_fitted && m_fitted->contains(extent->from) && m_fitted->contains(extent->to) &&
-                        m_fitted->width() < mostSlack * (extent->width() + 2 * margin);
-    if (!willDo) {
+    // Keep the axis still during a drag, as long as it still fits.
+    const bool stillFits = m_fitted && m_fitted->contains(extent->from) && m_fitted->contains(extent->to) &&
+                           m_fitted->width() < maxSlack * (extent->width() + 2 * margin);
+    if (!stillFits) {
         m_canvas->showRange({extent->from - margin, extent->to + margin});
         m_fitted = m_canvas->scene().view;
     }
@@ -187,10 +187,9 @@ void LookBackView::describe()
     details.heading(tr("How to use it"))
         .paragraph(
             tr("Drag along a chart, or click it and use the arrow keys. Both lanes have the same scale."))
-        .paragraph(
-            tr("A watched key's shape is kept as counts, never as members. Older shapes are thinned to "
-               "the fullest of their time."))
-        .fact(tr("Shapes"), countText(m_shapes.size()));
+        .paragraph(tr("Snapshots of a watched key store counts by score, never members. Older ones are "
+                      "thinned, keeping the largest in each interval."))
+        .fact(tr("Snapshots"), countText(m_shapes.size()));
     inspector().present(details);
 }
 
@@ -205,23 +204,25 @@ void LookBackView::showAnswer()
                    : membersText(shape.members());
     };
     if (m_problem) {
-        banner().say(*m_problem);
+        banner().showMessage(*m_problem);
     } else if (then) {
         const Instant now = session().clock.runningTime();
-        banner().say(Tone::Calm,
-                     tr("At %1, %2 ago, it held %3.")
-                         .arg(momentText(then->time, now),
-                              durationText(std::chrono::ceil<std::chrono::seconds>(now - then->time)),
-                              sizeText(*then)),
-                     present ? tr("Now it holds %1.").arg(sizeText(*present)) : QString());
+        banner().showMessage(Tone::Neutral,
+                             tr("At %1, %2 ago, it held %3.")
+                                 .arg(momentText(then->time, now),
+                                      durationText(std::chrono::ceil<std::chrono::seconds>(now - then->time)),
+                                      sizeText(*then)),
+                             present ? tr("Now it holds %1.").arg(sizeText(*present)) : QString());
     } else if (!watcher.covers(facts().key)) {
-        banner().say(Tone::Calm, tr("There is nothing to look back at."),
-                     tr("Only a watched key's shape is kept."),
-                     {tr("Watch this key"), [this] { m_watch->setWatched({facts().key}, true); }});
+        banner().showMessage(Tone::Neutral, tr("This key has no snapshots to show."),
+                             tr("Score snapshots are saved only for watched keys."),
+                             {tr("Watch this key"), [this] { m_watch->setWatched({facts().key}, true); }});
     } else if (!watcher.isAllowed("ZCOUNT")) {
-        banner().say(Tone::Warning, tr("This key's shape is unknown."), tr("Counting it needs +zcount."));
+        banner().showMessage(Tone::Warning, tr("This key's score distribution is unknown."),
+                             tr("Counting it needs the ACL rule +zcount."));
     } else {
-        banner().say(Tone::Calm, tr("No shape is kept for this time yet."), watcher.caveats().join(u' '));
+        banner().showMessage(Tone::Neutral, tr("There are no snapshots in this time range yet."),
+                             watcher.caveats().join(u' '));
     }
 }
 
@@ -234,7 +235,7 @@ void LookBackView::describeShape(Details& details, const QString& heading, const
         details.fact(hasDeadlines(facts()) ? tr("Overdue") : tr("In the past"), countText(shape.past));
     }
     if (!shape.counts.isEmpty()) {
-        details.fact(tr("One column"), shape.codec.lengthText(shape.step));
+        details.fact(tr("Bar width"), shape.codec.lengthText(shape.step));
     }
 }
 

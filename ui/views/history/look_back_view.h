@@ -28,7 +28,7 @@ protected:
 private:
     void takeShapes(const Result<QList<history::Shape>>& stored);
     void takePresent(const Result<history::Shape>& shape);
-    /// The index of the stored shape that is shown. There must be one.
+    /// The index of the displayed shape. `m_shapes` must not be empty.
     [[nodiscard]] qsizetype chosenIndex() const;
     void step(int steps);
     void showShapes();
@@ -42,9 +42,9 @@ private:
     TimelineCanvas* m_canvas;
     HistoryCharts* m_charts;
     WatchControl* m_watch;
-    /// Within the charts' time, oldest first.
+    /// Those in the charts' time range, oldest first.
     QList<history::Shape> m_shapes;
-    /// Nothing until the user picks one. The earliest shape is shown till then.
+    /// `nullopt` until the user picks one. Until then, the earliest shape is shown.
     std::optional<Instant> m_moment;
     std::optional<Error> m_problem;
     /// What the canvas was last fitted to. A view that the user has moved is left alone.

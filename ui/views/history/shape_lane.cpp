@@ -14,10 +14,10 @@ constexpr double headroom = 26;
 constexpr double floorGap = 4;
 constexpr double leastPixels = 2;
 
-/// Where a text that would be centred on `x` stands clear of the now line.
+/// Shifts text centred on `x` so that it does not overlap the now line.
 double clearOfNow(double x, const QString& text, const LaneFrame& frame)
 {
-    const double reach = labelWidth(text, Face::SmallStrong) / 2 + 12;
+    const double reach = labelWidth(text, Font::SmallStrong) / 2 + 12;
     const double nowX = frame.now ? frame.scale.xOf(*frame.now) : x + reach;
     if (std::abs(nowX - x) >= reach) {
         return x;
@@ -54,7 +54,7 @@ void ShapeLane::paint(QPainter& painter, const LaneFrame& frame) const
     if (!m_shape || m_shape->members() == 0) {
         const QString text = m_shape ? tr("no members") : m_emptyText;
         drawLabel(painter, {clearOfNow(area.center().x(), text, frame), area.center().y()}, Qt::AlignHCenter,
-                  text, Ink::Muted);
+                  text, Colour::Muted);
     }
     if (!m_shape) {
         return;
@@ -69,29 +69,29 @@ void ShapeLane::paint(QPainter& painter, const LaneFrame& frame) const
             const double left = frame.scale.xOf(m_shape->edge(column));
             const double width = std::max(frame.scale.xOf(m_shape->edge(column + 1)) - left - 1, leastPixels);
             QRectF bar(left, area.bottom() - floorGap - height, width, height);
-            painter.fillRect(bar, ink(Ink::Accent));
+            painter.fillRect(bar, themeColour(Colour::Accent));
             if (momentX > left) {
                 bar.setRight(std::min(bar.right(), momentX));
-                painter.fillRect(bar, ink(m_pastInk));
+                painter.fillRect(bar, themeColour(m_pastInk));
             }
         }
     }
     if (m_shape->outside > 0) {
         drawLabel(painter, area.topRight() + QPointF(-8, 13), Qt::AlignRight,
-                  tr("%1 more off the axis").arg(countText(m_shape->outside)), Ink::Muted);
+                  tr("%1 more out of range").arg(countText(m_shape->outside)), Colour::Muted);
     }
     QRectF name(momentX, 0, 0, 0);
     if (moment && !m_momentName.isEmpty() && frame.scale.range.contains(*moment)) {
-        painter.fillRect(QRectF(momentX - 1, area.top(), 2, area.height()), ink(Ink::Lease));
+        painter.fillRect(QRectF(momentX - 1, area.top(), 2, area.height()), themeColour(Colour::Lease));
         name = drawPill(painter, {clearOfNow(momentX, m_momentName, frame), area.top() + 13}, m_momentName,
-                        Ink::Lease, area);
+                        Colour::Lease, area);
     }
-    if (m_pastInk == Ink::Warning && m_shape->past > 0 && moment && frame.scale.range.contains(*moment)) {
+    if (m_pastInk == Colour::Warning && m_shape->past > 0 && moment && frame.scale.range.contains(*moment)) {
         const QString label = tr("%1 overdue").arg(countText(m_shape->past));
         constexpr double gap = 8;
-        const bool fitsLeft = name.left() - gap - labelWidth(label, Face::SmallStrong) > area.left();
+        const bool fitsLeft = name.left() - gap - labelWidth(label, Font::SmallStrong) > area.left();
         drawLabel(painter, {fitsLeft ? name.left() - gap : name.right() + gap, area.top() + 13},
-                  fitsLeft ? Qt::AlignRight : Qt::AlignLeft, label, Ink::Warning, Face::SmallStrong);
+                  fitsLeft ? Qt::AlignRight : Qt::AlignLeft, label, Colour::Warning, Font::SmallStrong);
     }
 }
 

@@ -5,20 +5,20 @@
 
 namespace scoreline::views {
 
-/// A shape's columns, parted at its own now.
+/// Draws a shape's columns, split at the time it was taken.
 class ShapeLane : public Lane {
 public:
     /// A lane with a `momentName` draws its own now line under that name.
     ShapeLane(QString title, QString momentName);
 
-    /// `emptyText` stands in for a shape that is missing.
+    /// `emptyText` is shown if there is no shape.
     void show(const std::optional<history::Shape>& shape, const QString& emptyText);
-    /// The members per unit of score that fill the lane. Lanes that share it can be compared.
+    /// The density (members per score unit) drawn at full height. Lanes that share it can be compared.
     void setFullDensity(double density) { m_fullDensity = density; }
-    void setPastIsOverdue(bool overdue) { m_pastInk = overdue ? Ink::Warning : Ink::Faint; }
+    void setPastIsOverdue(bool overdue) { m_pastInk = overdue ? Colour::Warning : Colour::Faint; }
 
     [[nodiscard]] const std::optional<history::Shape>& shape() const { return m_shape; }
-    /// Of its fullest column.
+    /// The density of its tallest column.
     [[nodiscard]] double highestDensity() const;
 
     void paint(QPainter& painter, const LaneFrame& frame) const override;
@@ -29,7 +29,7 @@ private:
     std::optional<history::Shape> m_shape;
     QString m_emptyText;
     double m_fullDensity = 1;
-    Ink m_pastInk = Ink::Faint;
+    Colour m_pastInk = Colour::Faint;
 };
 
 } // namespace scoreline::views

@@ -14,9 +14,9 @@ using namespace history;
 
 namespace {
 
-constexpr qsizetype mostWatchesInAMenu = 30;
+constexpr qsizetype maxWatchesInAMenu = 30;
 
-/// The key's folder, or all that starts like it.
+/// A glob for the key's prefix up to its last colon, or for its whole name if it has no colon.
 QByteArray globAround(const QByteArray& key)
 {
     const qsizetype colon = key.lastIndexOf(':');
@@ -34,7 +34,7 @@ void WatchControl::setWatched(const Watch& watch, bool watched)
 {
     m_changing.start(m_history.watcher().setWatched(watch, watched), [this](const Result<Done>& changed) {
         if (!changed) {
-            m_notice.say(changed.error());
+            m_notice.showMessage(changed.error());
         }
     });
 }
@@ -45,7 +45,7 @@ QWidget* WatchControl::makeChip()
     chip->setMenuBuilder([this](QMenu& menu) { fillMenu(menu); });
     const auto relabel = [this, chip] {
         const bool isWatched = m_history.watcher().covers(m_history.key());
-        chip->setParts({{isWatched ? tr("Watched") : tr("Watch")}}, isWatched ? Ink::Good : Ink::Faint);
+        chip->setParts({{isWatched ? tr("Watched") : tr("Watch")}}, isWatched ? Colour::Good : Colour::Faint);
     };
     connect(&m_history, &KeyHistory::changed, chip, relabel);
     connect(&m_history.watcher(), &Watcher::changed, chip, relabel);
@@ -57,8 +57,8 @@ void WatchControl::fillMenu(QMenu& menu)
 {
     const Watch own{m_history.key(), false};
     const Watch around{globAround(own.text), true};
-    const auto named = [](const QString& words, const Watch& watch) {
-        return withoutMnemonic(words.arg(previewText(watch.text, 60)));
+    const auto named = [](const QString& form, const Watch& watch) {
+        return withoutMnemonic(form.arg(previewText(watch.text, 60)));
     };
     QList<Watch> watches = m_history.watcher().watches();
     if (!watches.contains(own)) {
@@ -71,12 +71,12 @@ void WatchControl::fillMenu(QMenu& menu)
     menu.addSeparator();
     std::stable_partition(watches.begin(), watches.end(),
                           [&](const Watch& watch) { return watch.covers(own.text); });
-    for (const Watch& watch : watches.mid(0, mostWatchesInAMenu)) {
+    for (const Watch& watch : watches.mid(0, maxWatchesInAMenu)) {
         menu.addAction(watch == own ? tr("Unwatch this key") : named(tr("Unwatch %1"), watch), this,
                        [this, watch] { setWatched(watch, false); });
     }
-    if (watches.size() > mostWatchesInAMenu) {
-        menu.addAction(tr("and %1 more").arg(countText(watches.size() - mostWatchesInAMenu)))
+    if (watches.size() > maxWatchesInAMenu) {
+        menu.addAction(tr("and %1 more").arg(countText(watches.size() - maxWatchesInAMenu)))
             ->setEnabled(false);
     }
 }
@@ -89,12 +89,13 @@ void WatchControl::askForGlob(const QByteArray& suggestion)
     glob->setText(displayText(suggestion));
     dialog->addField(tr("Keys that match"), glob);
     dialog->addWidget(
-        paragraphLabel(tr("* stands for anything. New keys join by themselves, up to %1 in all.")
-                           .arg(countText(mostWatchedKeys)),
+        paragraphLabel(tr("* matches any text. New matching keys are added automatically, up to %1 in total.")
+                           .arg(countText(maxWatchedKeys)),
                        "muted"));
     connect(dialog, &FormDialog::submitted, this, [this, dialog, glob] {
         if (glob->text().isEmpty()) {
-            dialog->notice().say(Tone::Warning, tr("The pattern is empty."), tr("Type one, such as shop:*."));
+            dialog->notice().showMessage(Tone::Warning, tr("The pattern is empty."),
+                                         tr("Type one, such as shop:*."));
             return;
         }
         setWatched({unescapeBytes(glob->text().toUtf8()), true}, true);

@@ -5,7 +5,7 @@
 
 namespace scoreline::views {
 
-/// Changes the watch list for a view, and reports in its notice what goes wrong.
+/// Changes the watch list for a view, and reports errors in the view's notice.
 class WatchControl : public QObject {
     Q_OBJECT
 

@@ -18,7 +18,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr qsizetype listedSlots = 3;
-constexpr qsizetype longestLabel = 9;
+constexpr qsizetype maxLabelLength = 9;
 constexpr int tagColumn = 5;
 constexpr int nodeColumn = 6;
 constexpr int widthForAllColumns = 760;
@@ -34,7 +34,7 @@ QList<TableColumn> columns()
             {tr("Node"), 130}};
 }
 
-/// It is the end of a name that tells it from others.
+/// Keeps the end of the name, which is what distinguishes it.
 QString endOf(const QByteArray& name, qsizetype most)
 {
     const QString text = previewText(name.right(4 * most), 16 * most);
@@ -48,10 +48,10 @@ TableRow rowOf(const KeyLoad& load)
             {{previewText(load.key)},
              {countText(load.members)},
              {load.bytes ? u'~' + byteSizeText(*load.bytes) : tr("unknown")},
-             {changeText(load.change), moves ? Ink::Text : Ink::Muted},
-             {QString::number(slotOf(load.key)), Ink::Muted},
-             {endOf(hashTagOf(load.key), 11), Ink::Muted},
-             {load.node, Ink::Muted}}};
+             {changeText(load.change), moves ? Colour::Text : Colour::Muted},
+             {QString::number(slotOf(load.key)), Colour::Muted},
+             {endOf(hashTagOf(load.key), 11), Colour::Muted},
+             {load.node, Colour::Muted}}};
 }
 
 void describeLoads(Details& details, const QString& heading, const QList<SlotLoad>& loads)
@@ -63,7 +63,7 @@ void describeLoads(Details& details, const QString& heading, const QList<SlotLoa
         const QString name = previewText(load.name, 60);
         const QString size =
             tr("%1 in %2").arg(countText(load.members), countText(load.keys, tr("%1 key"), tr("%1 keys")));
-        if (name.size() <= longestLabel) {
+        if (name.size() <= maxLabelLength) {
             details.fact(name, size);
         } else {
             details.paragraph(tr("%1: %2").arg(name, size));
@@ -71,14 +71,14 @@ void describeLoads(Details& details, const QString& heading, const QList<SlotLoa
     }
 }
 
-QString mateText(const SlotMate& mate)
+QString relatedKeyText(const RelatedKey& related)
 {
-    const QString name = previewText(mate.name, 80);
-    if (mate.sharesSlot) {
-        return tr("✓ %1 (%2)").arg(name, mate.relation);
+    const QString name = previewText(related.name, 80);
+    if (related.sharesSlot) {
+        return tr("✓ %1 (%2)").arg(name, related.relation);
     }
     return tr("▲ %1 (%2): %3")
-        .arg(name, mate.relation, mate.slot ? tr("slot %1").arg(*mate.slot) : tr("many slots"));
+        .arg(name, related.relation, related.slot ? tr("slot %1").arg(*related.slot) : tr("many slots"));
 }
 
 } // namespace
@@ -129,12 +129,12 @@ HotKeysView::HotKeysView(const ViewContext& context)
 
     connect(m_table, &RowTable::pageWanted, this, &HotKeysView::showPage);
     connect(m_table, &RowTable::rowPicked, this, &HotKeysView::choose);
-    connect(m_partition, &PartitionCard::ruleChanged, this, [this] { m_chosenPoller.hurry(); });
+    connect(m_partition, &PartitionCard::ruleChanged, this, [this] { m_chosenPoller.readSoon(); });
 }
 
 void HotKeysView::keyOpened()
 {
-    // A key that the last scan did not meet is a sign that the scan is out of date.
+    // If the last scan did not find this key, the scan is out of date.
     if (m_survey && m_survey->isComplete && !m_survey->names.contains(facts().key)) {
         m_survey->scannedAt = Instant();
     }
@@ -146,7 +146,7 @@ void HotKeysView::keyOpened()
 void HotKeysView::factsUpdated(const KeyFacts& before)
 {
     if (m_chosenKey == facts().key && before.pattern != facts().pattern) {
-        m_chosenPoller.hurry();
+        m_chosenPoller.readSoon();
     }
 }
 
@@ -185,13 +185,13 @@ void HotKeysView::rank()
 {
     m_ranked = m_survey ? ranked(m_survey->keys, m_ranking) : QList<KeyLoad>();
     if (m_survey) {
-        banner().say(m_survey->isScanWhole ? Tone::Calm : Tone::Warning,
-                     leaderText(*m_survey, m_ranked, m_ranking), m_survey->coverageText());
+        banner().showMessage(m_survey->isScanComplete ? Tone::Neutral : Tone::Warning,
+                             leaderText(*m_survey, m_ranked, m_ranking), m_survey->coverageText());
     } else {
-        banner().say(Tone::Calm, {}, tr("Scanning…"));
+        banner().showMessage(Tone::Neutral, {}, tr("Scanning…"));
     }
     m_table->setEmptyText(m_survey ? tr("No sorted set matches.") : tr("Scanning…"));
-    // The key's name holds the tag too, so that column is the one to go where both would crowd out the name.
+    // The key name includes the tag, so hide the tag column when space is short.
     const bool isCluster = session().client.server().isCluster;
     const bool hasRoom = !isCluster || width() >= widthForAllColumns;
     m_table->setColumnShown(tagColumn, hasRoom && std::ranges::any_of(m_ranked, [](const KeyLoad& load) {
@@ -223,17 +223,17 @@ void HotKeysView::describeChosen(Details& details)
     if (m_chosenKey != facts().key) {
         details.link("openHotKey", {tr("Open this key"), [this, key = m_chosenKey] { emit keyWanted(key); }});
     }
-    details.heading(tr("Must share its slot"));
+    details.heading(tr("Keys that must share its slot"));
     if (!m_chosenFacts || !*m_chosenFacts) {
         details.paragraph(m_chosenFacts ? tr("Unknown. %1").arg(m_chosenFacts->error().cause)
                                         : tr("Reading…"));
         return;
     }
-    const QList<SlotMate> mates = slotMatesOf(**m_chosenFacts);
-    const Tone apart = session().client.server().isCluster ? Tone::Warning : Tone::Calm;
-    details.paragraph(slotMatesText(mates));
-    for (const SlotMate& mate : mates) {
-        details.paragraph(mateText(mate), mate.sharesSlot ? Tone::Good : apart);
+    const QList<RelatedKey> relatedKeys = relatedKeysOf(**m_chosenFacts);
+    const Tone apart = session().client.server().isCluster ? Tone::Warning : Tone::Neutral;
+    details.paragraph(relatedKeysText(relatedKeys));
+    for (const RelatedKey& related : relatedKeys) {
+        details.paragraph(relatedKeyText(related), related.sharesSlot ? Tone::Good : apart);
     }
 }
 
@@ -245,16 +245,16 @@ void HotKeysView::describe()
         details.heading(tr("Among the ranked sets"))
             .paragraph(tr("The figures below leave the other sets out."));
     }
-    describeLoads(details, tr("Fullest nodes, in members"), fullestNodes(m_ranked, listedSlots));
-    describeLoads(details, tr("Fullest slots, in members"), fullestSlots(m_ranked, listedSlots));
-    describeLoads(details, tr("Fullest hash tags"), fullestTags(m_ranked, listedSlots));
+    describeLoads(details, tr("Top nodes by members"), fullestNodes(m_ranked, listedSlots));
+    describeLoads(details, tr("Top slots by members"), fullestSlots(m_ranked, listedSlots));
+    describeLoads(details, tr("Top hash tags by members"), fullestTags(m_ranked, listedSlots));
     details.heading(tr("How it is measured"))
         .paragraph(
             tr("The largest %1 sorted sets are ranked. Memory is an estimate. Change is the net difference "
-               "between two rounds, so reads and balanced traffic do not show.")
-                .arg(countText(mostKeysSurveyed)));
+               "between two measurements, so it does not show reads, or writes that cancel out.")
+                .arg(countText(maxKeysSurveyed)));
     if (!session().client.server().isCluster) {
-        details.paragraph(tr("This server is no cluster. The slots show where the keys would go in one."));
+        details.paragraph(tr("This server is not a cluster. The slots show where the keys would go in one."));
     }
     inspector().present(details);
 }

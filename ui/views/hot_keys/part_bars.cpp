@@ -3,7 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "ui/kit/timeline/lane.h"
-#include "ui/kit/widgets/accessible_picture.h"
+#include "ui/kit/widgets/accessible_chart.h"
 
 #include <QPaintEvent>
 #include <QPainter>
@@ -17,10 +17,10 @@ using namespace health;
 namespace {
 
 constexpr int rowHeight = 21;
-constexpr qsizetype longestName = 400;
+constexpr qsizetype maxNameLength = 400;
 constexpr double unevenAbove = 1.25;
 
-QString partsWords(const Partition& partition)
+QString partsText(const Partition& partition)
 {
     if (partition.parts.isEmpty()) {
         return tr("There are no parts.");
@@ -36,7 +36,7 @@ QString partsWords(const Partition& partition)
 PartBars::PartBars()
 {
     setObjectName("partBars");
-    presentAsPicture(*this, [this] { return partsWords(m_partition); });
+    presentAsChart(*this, [this] { return partsText(m_partition); });
     setAccessibleName(tr("The parts, with their slots and sizes"));
 }
 
@@ -44,10 +44,10 @@ void PartBars::plot(const Partition& partition)
 {
     m_partition = partition;
     m_longestName = 0;
-    const QFontMetrics metrics(face(Face::Small));
+    const QFontMetrics metrics(themeFont(Font::Small));
     for (const Part& part : partition.parts) {
         m_longestName =
-            std::max(m_longestName, metrics.horizontalAdvance(previewText(part.key, longestName)));
+            std::max(m_longestName, metrics.horizontalAdvance(previewText(part.key, maxNameLength)));
     }
     setMinimumHeight(static_cast<int>(partition.parts.size()) * rowHeight);
     update();
@@ -66,7 +66,7 @@ void PartBars::paintEvent(QPaintEvent* event)
     const double barLeft = nameWidth + labelWidth(tr("slot %1").arg(16383)) + 26;
     const double perMember = std::max(width() - barLeft - labelWidth(about + countText(largest)) - 18, 1.0) /
                              static_cast<double>(largest);
-    const QFontMetrics metrics(face(Face::Small));
+    const QFontMetrics metrics(themeFont(Font::Small));
 
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -77,17 +77,17 @@ void PartBars::paintEvent(QPaintEvent* event)
         const double y = (static_cast<double>(index) + 0.5) * rowHeight;
         // The end of a name tells the parts apart.
         drawLabel(painter, {0, y}, Qt::AlignLeft,
-                  metrics.elidedText(previewText(part.key, longestName), Qt::ElideLeft, nameWidth),
-                  Ink::Text);
-        drawLabel(painter, {nameWidth + 14.0, y}, Qt::AlignLeft, tr("slot %1").arg(part.slot), Ink::Muted);
+                  metrics.elidedText(previewText(part.key, maxNameLength), Qt::ElideLeft, nameWidth),
+                  Colour::Text);
+        drawLabel(painter, {nameWidth + 14.0, y}, Qt::AlignLeft, tr("slot %1").arg(part.slot), Colour::Muted);
         painter.setPen(Qt::NoPen);
-        painter.setBrush(ink(members > unevenAbove * average ? Ink::Warning : Ink::Accent));
+        painter.setBrush(themeColour(members > unevenAbove * average ? Colour::Warning : Colour::Accent));
         painter.drawRoundedRect(
             QRectF(barLeft, y - 6, std::max(members * perMember, std::min(members, 1.5)), 12), 2, 2);
-        drawLabel(painter, {width() - 8.0, y}, Qt::AlignRight, about + countText(part.members), Ink::Text);
+        drawLabel(painter, {width() - 8.0, y}, Qt::AlignRight, about + countText(part.members), Colour::Text);
     }
     const double averageX = barLeft + (average * perMember);
-    painter.setPen(QPen(ink(Ink::Muted), 1, Qt::DashLine));
+    painter.setPen(QPen(themeColour(Colour::Muted), 1, Qt::DashLine));
     painter.drawLine(QPointF(averageX, 0), QPointF(averageX, static_cast<double>(all.size()) * rowHeight));
 }
 

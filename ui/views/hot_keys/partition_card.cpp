@@ -35,8 +35,8 @@ PartitionCard::PartitionCard()
         emit ruleChanged();
     });
     QLabel* title = plainLabel(tr("If the chosen key were split"));
-    title->setFont(face(Face::Strong));
-    m_summary->setFont(face(Face::Small));
+    title->setFont(themeFont(Font::Strong));
+    m_summary->setFont(themeFont(Font::Small));
     QHBoxLayout* controls = row({title, m_by, nullptr, m_unit});
     for (QLineEdit* field : std::as_const(m_fields)) {
         field->setFixedWidth(64);
@@ -90,14 +90,14 @@ Result<PartitionRule> PartitionCard::rule() const
 void PartitionCard::showLoading()
 {
     m_summary->setText(tr("Reading…"));
-    setTone(m_summary, Tone::Calm);
+    setTone(m_summary, Tone::Neutral);
     m_bars->plot({});
 }
 
 void PartitionCard::showPartition(const Result<Partition>& partition)
 {
     m_summary->setText(partition ? partition->summary() : partition.error().message());
-    setTone(m_summary, partition ? Tone::Calm : Tone::Warning);
+    setTone(m_summary, partition ? Tone::Neutral : Tone::Warning);
     m_bars->plot(partition.value_or(Partition()));
     if (QLineEdit* bucket = m_fields[static_cast<qsizetype>(By::Time)];
         partition && partition->bucket && bucket->text().isEmpty()) {

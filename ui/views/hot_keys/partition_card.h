@@ -31,7 +31,7 @@ private:
 
     QComboBox* m_by;
     QLabel* m_unit;
-    /// One for each way, in the order of PartitionRule::By.
+    /// One field per method, in the order of PartitionRule::By.
     QList<QLineEdit*> m_fields;
     QLabel* m_summary;
     PartBars* m_bars;

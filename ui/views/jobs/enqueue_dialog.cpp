@@ -3,7 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_parsing.h"
 #include "models/base/values/time_parsing.h"
-#include "ui/views/jobs/job_desk.h"
+#include "ui/views/jobs/jobs_view_base.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -15,7 +15,7 @@ using namespace queues;
 
 namespace {
 
-/// An empty field or a 0 is no length at all, in any unit.
+/// An empty field or a 0 gives nullopt, whatever the key's unit.
 Result<std::optional<Span>> lengthIn(const QLineEdit& field)
 {
     const QString text = field.text().trimmed();
@@ -27,26 +27,26 @@ Result<std::optional<Span>> lengthIn(const QLineEdit& field)
 
 } // namespace
 
-EnqueueDialog::EnqueueDialog(JobDesk& desk)
-    : FormDialog(&desk, tr("Enqueue"), button("submitJob", tr("Enqueue"), "primary")), m_desk(desk),
+EnqueueDialog::EnqueueDialog(JobsViewBase& view)
+    : FormDialog(&view, tr("Enqueue"), button("submitJob", tr("Enqueue"), "primary")), m_view(view),
       m_id(lineEdit("jobId", tr("Id"))),
       m_delay(lineEdit("delay", tr("Delay"),
-                       desk.facts().codec.isTime() ? tr("0s, 10s, 1h30m") : tr("a number"))),
+                       view.facts().codec.isTime() ? tr("0s, 10s, 1h30m") : tr("a number"))),
       m_payload(new QPlainTextEdit),
-      m_attempts(lineEdit("attempts", tr("Attempts"), tr("5, unless the queue says otherwise"))),
-      m_idempotencyKey(lineEdit("idempotencyKey", tr("Idempotency key"),
-                                tr("optional: a second job with it adds nothing"))),
-      m_count(lineEdit("count", tr("How many"))),
-      m_spread(lineEdit("spread", tr("Spread over"), tr("optional: due times lie evenly over this long"))),
+      m_attempts(lineEdit("attempts", tr("Attempts"), tr("the queue's setting (5 by default)"))),
+      m_idempotencyKey(
+          lineEdit("idempotencyKey", tr("Idempotency key"), tr("optional: prevents duplicate jobs"))),
+      m_count(lineEdit("count", tr("Number of jobs"))),
+      m_spread(lineEdit("spread", tr("Spread over"), tr("optional: spreads the due times evenly"))),
       m_preview(paragraphLabel({}, "muted"))
 {
     m_id->setText("job:" + QString::fromLatin1(randomHex(3)));
     m_id->selectAll();
-    m_delay->setText(desk.facts().codec.isTime() ? "10s" : "10");
+    m_delay->setText(view.facts().codec.isTime() ? "10s" : "10");
     m_count->setText("1");
     m_payload->setObjectName("payload");
     m_payload->setAccessibleName(tr("Payload"));
-    m_payload->setFont(face(Face::Code));
+    m_payload->setFont(themeFont(Font::Code));
     m_payload->setTabChangesFocus(true);
     m_payload->setMaximumHeight(90);
     m_preview->setObjectName("seriesPreview");
@@ -56,7 +56,7 @@ EnqueueDialog::EnqueueDialog(JobDesk& desk)
     addField(tr("Payload"), m_payload);
     addField(tr("Attempts"), m_attempts);
     addField(tr("Idempotency key"), m_idempotencyKey);
-    addField(tr("How many"), m_count);
+    addField(tr("Number of jobs"), m_count);
     addField(tr("Spread over"), m_spread);
     addWidget(m_preview);
 
@@ -97,7 +97,7 @@ Result<JobSeries> EnqueueDialog::series() const
 
 Result<SeriesPlan> EnqueueDialog::plan(const JobSeries& series) const
 {
-    return planSeries(series, m_desk.session().clock, m_desk.facts().codec, Force::No);
+    return planSeries(series, m_view.session().clock, m_view.facts().codec, Force::No);
 }
 
 void EnqueueDialog::showPreview()
@@ -106,9 +106,9 @@ void EnqueueDialog::showPreview()
     const Result<SeriesPlan> planned =
         series().and_then([this](const JobSeries& wanted) { return plan(wanted); });
     m_spread->setEnabled(isMany);
-    m_preview->setText(isMany && planned
-                           ? planned->text(m_desk.facts().codec)
-                           : tr("For many jobs, {n} in the id or the payload is each job's number."));
+    m_preview->setText(isMany && planned ? planned->text(m_view.facts().codec)
+                                         : tr("When you add several jobs, {n} in the id or the payload is "
+                                              "replaced by each job's number."));
 }
 
 void EnqueueDialog::submit()
@@ -119,28 +119,28 @@ void EnqueueDialog::submit()
         return;
     }
     const Result<SeriesPlan> planned = wanted.and_then([this](const JobSeries& many) { return plan(many); });
-    planned ? enqueueMany(*planned) : notice().say(planned.error());
+    planned ? enqueueMany(*planned) : notice().showMessage(planned.error());
 }
 
 void EnqueueDialog::enqueueOne(const NewJob& job)
 {
-    m_desk.write(
+    m_view.write(
         Role::Queue, notice(),
-        [&desk = m_desk, job](const KeyFacts& queue, Force force) {
-            return enqueueJobs(desk.session(), queue, {job}, force);
+        [&view = m_view, job](const KeyFacts& queue, Force force) {
+            return enqueueJobs(view.session(), queue, {job}, force);
         },
-        [&desk = m_desk, open = QPointer(this), queue = m_desk.facts()](const QList<Enqueued>& outcomes) {
+        [&view = m_view, open = QPointer(this), queue = m_view.facts()](const QList<Enqueued>& outcomes) {
             const Enqueued& outcome = outcomes.first();
             const QString name = previewText(outcome.id, 60);
-            desk.choose(queue.key, outcome.id);
+            view.choose(queue.key, outcome.id);
             if (!outcome.due) {
-                (open ? open->notice() : desk.notice())
-                    .say(Tone::Warning, tr("Nothing was added."),
-                         tr("The queue already has this job, as %1.").arg(name));
+                (open ? open->notice() : view.notice())
+                    .showMessage(Tone::Warning, tr("Nothing was added."),
+                                 tr("The queue already has this job, as %1.").arg(name));
                 return;
             }
-            desk.notice().say(Tone::Good, tr("Enqueued %1.").arg(name),
-                              tr("It is due at %1.").arg(queue.codec.pointText(*outcome.due)));
+            view.notice().showMessage(Tone::Good, tr("Enqueued %1.").arg(name),
+                                      tr("It is due at %1.").arg(queue.codec.pointText(*outcome.due)));
             if (open) {
                 open->accept();
             }
@@ -149,23 +149,23 @@ void EnqueueDialog::enqueueOne(const NewJob& job)
 
 void EnqueueDialog::enqueueMany(const SeriesPlan& plan)
 {
-    m_desk.write(
+    m_view.write(
         Role::Queue, notice(),
-        [&desk = m_desk, open = QPointer(this), plan](const KeyFacts& queue, Force force) {
-            // The form stays, with what was typed, until the first batch is in.
-            return desk.withProgress<SeriesReport>(
+        [&view = m_view, open = QPointer(this), plan](const KeyFacts& queue, Force force) {
+            // The form stays open, with its input, until the first batch succeeds.
+            return view.withProgress<SeriesReport>(
                 tr("Jobs are being enqueued to %1.").arg(previewText(queue.key, 60)),
-                [&desk, open, queue, plan, force](Steering steering) {
-                    steering.onProgress = [open, show = steering.onProgress](const Progress& progress) {
+                [&view, open, queue, plan, force](ProgressControl control) {
+                    control.onProgress = [open, show = control.onProgress](const Progress& progress) {
                         show(progress);
                         if (open && progress.done > 0) {
                             open->accept();
                         }
                     };
-                    return enqueueSeries(desk.session(), queue, plan, force, steering);
+                    return enqueueSeries(view.session(), queue, plan, force, control);
                 });
         },
-        [&desk = m_desk](const SeriesReport& report) { desk.report(report.text(), report.ending); });
+        [&view = m_view](const SeriesReport& report) { view.report(report.text(), report.ending); });
 }
 
 } // namespace scoreline::views

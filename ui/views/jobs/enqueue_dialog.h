@@ -7,14 +7,14 @@ class QPlainTextEdit;
 
 namespace scoreline::views {
 
-class JobDesk;
+class JobsViewBase;
 
 /// Enqueues one job, or previews and enqueues many.
 class EnqueueDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    explicit EnqueueDialog(JobDesk& desk);
+    explicit EnqueueDialog(JobsViewBase& view);
 
 private:
     [[nodiscard]] Result<queues::JobSeries> series() const;
@@ -24,7 +24,7 @@ private:
     void enqueueOne(const queues::NewJob& job);
     void enqueueMany(const queues::SeriesPlan& plan);
 
-    JobDesk& m_desk;
+    JobsViewBase& m_view;
     QLineEdit* m_id;
     QLineEdit* m_delay;
     QPlainTextEdit* m_payload;

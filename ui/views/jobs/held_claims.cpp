@@ -3,7 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
-#include "ui/views/jobs/job_desk.h"
+#include "ui/views/jobs/jobs_view_base.h"
 
 #include <QCoreApplication>
 #include <QLineEdit>
@@ -19,21 +19,22 @@ void HeldClaims::claimNext()
     if (!request.lease) {
         return;
     }
-    m_desk.write(
-        Role::Queue, m_desk.notice(),
+    m_view.write(
+        Role::Queue, m_view.notice(),
         [this, request](const KeyFacts& queue, Force force) {
-            return claimJobs(m_desk.session(), queue, request, force);
+            return claimJobs(m_view.session(), queue, request, force);
         },
-        [this, queue = m_desk.facts()](const QList<ClaimedJob>& jobs) {
+        [this, queue = m_view.facts()](const QList<ClaimedJob>& jobs) {
             if (jobs.isEmpty()) {
-                m_desk.notice().say(Tone::Calm, tr("No job is due,"), tr("so nothing was claimed."));
+                m_view.notice().showMessage(Tone::Neutral, tr("No job is due,"),
+                                            tr("so nothing was claimed."));
                 return;
             }
             const ClaimedJob& job = jobs.first();
             adopt(queue, {job.lease()});
-            m_desk.choose(queue.key, job.id);
-            m_desk.notice().say(Tone::Good, tr("Claimed %1.").arg(previewText(job.id, 60)),
-                                tr("Its lease ends at %1.").arg(queue.codec.pointText(job.deadline)));
+            m_view.choose(queue.key, job.id);
+            m_view.notice().showMessage(Tone::Good, tr("Claimed %1.").arg(previewText(job.id, 60)),
+                                        tr("Its lease ends at %1.").arg(queue.codec.pointText(job.deadline)));
         });
 }
 
@@ -41,7 +42,7 @@ void HeldClaims::complete(const std::optional<QByteArray>& preferredId)
 {
     std::optional<Claim> best;
     for (const Claim& claim : std::as_const(m_claims)) {
-        if (claim.queue.key == m_desk.facts().key && (!best || claim.lease.id == preferredId)) {
+        if (claim.queue.key == m_view.facts().key && (!best || claim.lease.id == preferredId)) {
             best = claim;
         }
     }
@@ -52,28 +53,29 @@ void HeldClaims::complete(const std::optional<QByteArray>& preferredId)
 
 void HeldClaims::recoverExpired()
 {
-    m_desk.write(
-        Role::Queue, m_desk.notice(),
-        [this](const KeyFacts& queue, Force force) { return recoverJobs(m_desk.session(), queue, force); },
+    m_view.write(
+        Role::Queue, m_view.notice(),
+        [this](const KeyFacts& queue, Force force) { return recoverJobs(m_view.session(), queue, force); },
         [this](const Recovery& recovery) {
             if (recovery.recovered + recovery.dead == 0) {
-                m_desk.notice().say(Tone::Calm, tr("No lease has run out,"), tr("so nothing was recovered."));
+                m_view.notice().showMessage(Tone::Neutral, tr("No lease has expired,"),
+                                            tr("so nothing was recovered."));
                 return;
             }
-            m_desk.notice().say(
+            m_view.notice().showMessage(
                 Tone::Good,
                 countText(recovery.recovered, tr("%1 job is due again."), tr("%1 jobs are due again.")),
                 recovery.dead > 0
-                    ? tr("%1 had no attempt left and went to the dead lane.").arg(countText(recovery.dead))
+                    ? tr("%1 had no attempts left and moved to the Dead lane.").arg(countText(recovery.dead))
                     : QString(),
                 recovery.hasMore ? Action{tr("Recover more"), [this] { recoverExpired(); }} : Action());
         });
 }
 
-bool HeldClaims::offerIn(Details& details, const Job& job)
+bool HeldClaims::addActionsTo(Details& details, const Job& job)
 {
     const auto found = std::find_if(m_claims.cbegin(), m_claims.cend(), [&](const Claim& claim) {
-        return claim.queue.key == m_desk.facts().key && claim.lease.token == job.token &&
+        return claim.queue.key == m_view.facts().key && claim.lease.token == job.token &&
                claim.lease.id == job.id;
     });
     if (job.state != JobState::Claimed || found == m_claims.cend()) {
@@ -103,11 +105,11 @@ Task<Done> HeldClaims::releaseAll()
 {
     while (!m_claims.isEmpty()) {
         const Claim claim = m_claims.first();
-        // Whatever spoke against writing to this queue was settled when the job was claimed.
-        co_await releaseJob(m_desk.session(), claim.queue, claim.lease, Force::Yes);
+        // Any safety warnings for this queue were accepted when the job was claimed.
+        co_await releaseJob(m_view.session(), claim.queue, claim.lease, Force::Yes);
         forget(claim.lease);
     }
-    m_desk.notice().say(Tone::Good, tr("This window holds no lease any more."));
+    m_view.notice().showMessage(Tone::Good, tr("This window no longer holds any leases."));
     co_return Done{};
 }
 
@@ -123,9 +125,9 @@ void HeldClaims::answer(const Claim& claim, Answer kind)
     if (kind == Answer::Extend && !length) {
         return;
     }
-    m_desk.write(
-        Role::Queue, m_desk.notice(),
-        [&session = m_desk.session(), lease = claim.lease, kind, length](const KeyFacts& queue, Force force) {
+    m_view.write(
+        Role::Queue, m_view.notice(),
+        [&session = m_view.session(), lease = claim.lease, kind, length](const KeyFacts& queue, Force force) {
             switch (kind) {
             case Answer::Fail:
                 return failJob(session, queue, lease, {.cause = "failed by hand"}, force);
@@ -149,22 +151,23 @@ void HeldClaims::showAnswer(const Claim& claim, const Acknowledgement& answer)
     if (!isStillHeld) {
         forget(claim.lease);
     }
-    m_desk.choose(claim.queue.key, claim.lease.id);
-    Banner& notice = m_desk.notice();
+    m_view.choose(claim.queue.key, claim.lease.id);
+    Banner& notice = m_view.notice();
     if (!answer.accepted) {
-        notice.say(Tone::Warning, tr("Too late: your claim on %1 no longer holds.").arg(name),
-                   answer.refusalText() + u' ' + tr("The job is %1.").arg(jobStateName(answer.state)));
+        notice.showMessage(Tone::Warning, tr("Your claim on %1 is no longer valid.").arg(name),
+                           answer.staleTokenText() + u' ' +
+                               tr("The job is %1.").arg(jobStateName(answer.state)));
     } else if (isStillHeld) {
-        notice.say(Tone::Good, tr("The lease on %1 now ends at %2.").arg(name, time));
+        notice.showMessage(Tone::Good, tr("The lease on %1 now ends at %2.").arg(name, time));
     } else if (answer.ending == "released") {
-        notice.say(Tone::Good, tr("Released %1.").arg(name),
-                   tr("It is due again, and the attempt does not count."));
+        notice.showMessage(Tone::Good, tr("Released %1.").arg(name),
+                           tr("It is due again, and the attempt does not count."));
     } else if (answer.ending == "failed" && answer.time) {
-        notice.say(Tone::Calm, tr("%1 has failed.").arg(name),
-                   tr("After its backoff it is due again, at %1.").arg(time));
+        notice.showMessage(Tone::Neutral, tr("%1 has failed.").arg(name),
+                           tr("It will be retried after its backoff, at %1.").arg(time));
     } else {
-        notice.say(answer.state == JobState::Done ? Tone::Good : Tone::Calm,
-                   tr("%1 is %2.").arg(name, jobStateName(answer.state)));
+        notice.showMessage(answer.state == JobState::Done ? Tone::Good : Tone::Neutral,
+                           tr("%1 is %2.").arg(name, jobStateName(answer.state)));
     }
 }
 
@@ -178,7 +181,7 @@ std::optional<Span> HeldClaims::typedLease() const
 {
     const Result<Span> lease = parseSpan(m_leaseField.text());
     if (!lease) {
-        m_desk.notice().say(lease.error());
+        m_view.notice().showMessage(lease.error());
     }
     return valueOf(lease);
 }

@@ -5,24 +5,24 @@
 
 namespace scoreline::views {
 
-class JobDesk;
+class JobsViewBase;
 
-/// The jobs that the user has claimed by hand, and what a worker can do with them.
+/// The jobs that the user has claimed manually, and the worker actions on them.
 class HeldClaims : public QObject {
     Q_OBJECT
 
 public:
     /// `leaseField` says how long a claim or an extension lasts.
-    HeldClaims(JobDesk& desk, const QLineEdit& leaseField) : m_desk(desk), m_leaseField(leaseField) {}
+    HeldClaims(JobsViewBase& view, const QLineEdit& leaseField) : m_view(view), m_leaseField(leaseField) {}
 
     void claimNext();
-    /// The claim on this job of the open queue, or else the oldest claim on that queue.
+    /// Completes this job if it is claimed here, or else the oldest claim on the open queue.
     void complete(const std::optional<QByteArray>& preferredId);
     void recoverExpired();
-    /// Adds a worker's buttons if this job is held here, and returns whether it is.
-    bool offerIn(Details& details, const queues::Job& job);
+    /// If this job is claimed here, adds the worker actions' buttons and returns true.
+    bool addActionsTo(Details& details, const queues::Job& job);
 
-    /// Takes over leases that someone else in this window held.
+    /// Takes over leases that another part of this window held, such as the practice workers.
     void adopt(const KeyFacts& queue, const QList<queues::Lease>& leases);
     Task<Done> releaseAll();
 
@@ -44,7 +44,7 @@ private:
     void forget(const queues::Lease& lease);
     [[nodiscard]] std::optional<Span> typedLease() const;
 
-    JobDesk& m_desk;
+    JobsViewBase& m_view;
     const QLineEdit& m_leaseField;
     QList<Claim> m_claims;
 };

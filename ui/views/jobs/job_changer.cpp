@@ -5,7 +5,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
 #include "ui/kit/widgets/form_dialog.h"
-#include "ui/views/jobs/job_desk.h"
+#include "ui/views/jobs/jobs_view_base.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -28,7 +28,7 @@ QString buttonName(Kind kind)
     return QStringList{"promote", "reschedule", "cancelJob", "retry", "uncancel"}.at(static_cast<int>(kind));
 }
 
-/// A length counts from now. Anything else is a time, or a bare score.
+/// A duration counts from now. Anything else is parsed as a time or a raw score.
 Result<DueTime> parseDueTime(const QString& text)
 {
     if (const Result<Duration> delay = parseDuration(text); delay || isAmbiguous(delay.error())) {
@@ -47,7 +47,7 @@ QString listText(const QList<QByteArray>& ids)
     return more > 0 ? tr("%1 and %2 more").arg(names.join(", "), countText(more)) : names.join(", ");
 }
 
-/// The source stays alive while it is read, even if the user opens another key.
+/// The shared_ptr keeps the source alive during the read, even if the user opens another key.
 Task<RunNowPlan> planWith(std::shared_ptr<JobSource> library, QByteArray id)
 {
     co_return co_await library->planRunNow(id);
@@ -55,16 +55,16 @@ Task<RunNowPlan> planWith(std::shared_ptr<JobSource> library, QByteArray id)
 
 } // namespace
 
-void JobChanger::offerIn(Details& details, const Job& job, std::optional<double> now)
+void JobChanger::addActionsTo(Details& details, const Job& job, std::optional<double> now)
 {
     const bool isPast = now && job.time <= now;
     for (const Kind kind : kinds) {
         const JobChange change{kind};
         const bool isPointless = (kind == Kind::Promote && isPast) ||
                                  (kind == Kind::Reschedule && job.state == JobState::Claimed && !isPast);
-        // Undo takes a cancellation back, but cannot give a worker its claim again.
+        // Undo reverses a cancellation, but cannot restore a worker's claim.
         const bool asks = kind == Kind::Reschedule || job.state == JobState::Claimed;
-        if (change.suits(job.state) && !isPointless) {
+        if (change.appliesTo(job.state) && !isPointless) {
             details.button(buttonName(kind),
                            {change.title() + (asks ? "…" : ""), [this, change, asks, id = job.id] {
                                 asks ? confirm(change.kind, {id}) : apply(change, {id});
@@ -73,17 +73,17 @@ void JobChanger::offerIn(Details& details, const Job& job, std::optional<double>
     }
 }
 
-void JobChanger::offerIn(Details& details, const JobSelection& selection)
+void JobChanger::addActionsTo(Details& details, const JobSelection& selection)
 {
     for (const Kind kind : kinds) {
-        if (const JobChange change{kind}; change.suits(selection.state) && selection.count > 0) {
+        if (const JobChange change{kind}; change.appliesTo(selection.state) && selection.count > 0) {
             details.button(buttonName(kind),
                            {change.title() + "…", [this, kind, selection] { begin(kind, selection); }});
         }
     }
 }
 
-void JobChanger::offerRunNowIn(Details& details, const Job& job, const std::shared_ptr<JobSource>& library)
+void JobChanger::addRunNowTo(Details& details, const Job& job, const std::shared_ptr<JobSource>& library)
 {
     if (!job.canRunNow) {
         return;
@@ -91,7 +91,7 @@ void JobChanger::offerRunNowIn(Details& details, const Job& job, const std::shar
     details.button("runNow",
                    {tr("Run now…"), [this, library, id = job.id] {
                         m_preparing.start(planWith(library, id), [this, id](const Result<RunNowPlan>& plan) {
-                            plan ? confirmRunNow(id, *plan) : m_desk.notice().say(plan.error());
+                            plan ? confirmRunNow(id, *plan) : m_view.notice().showMessage(plan.error());
                         });
                     }});
 }
@@ -102,14 +102,15 @@ void JobChanger::begin(Kind kind, const JobSelection& selection)
         confirm(kind, selection.ids);
         return;
     }
-    // The preview fixes the jobs by id, so that one which enters the range later is not taken.
-    m_preparing.start(readJobIds(m_desk.session(), m_desk.facts(), selection.state, selection.range),
-                      [this, kind, queue = m_desk.facts().key](const Result<QList<QByteArray>>& ids) {
+    // The preview selects the jobs by id, so a job that enters the range later is not affected.
+    m_preparing.start(readJobIds(m_view.session(), m_view.facts(), selection.state, selection.range),
+                      [this, kind, queue = m_view.facts().key](const Result<QList<QByteArray>>& ids) {
                           if (!ids) {
-                              m_desk.notice().say(ids.error());
+                              m_view.notice().showMessage(ids.error());
                           } else if (ids->isEmpty()) {
-                              m_desk.notice().say(Tone::Calm, tr("No job is in that range any more."));
-                          } else if (queue == m_desk.facts().key) {
+                              m_view.notice().showMessage(Tone::Neutral,
+                                                          tr("That range no longer has any jobs."));
+                          } else if (queue == m_view.facts().key) {
                               confirm(kind, *ids);
                           }
                       });
@@ -122,31 +123,31 @@ void JobChanger::confirm(Kind kind, const QList<QByteArray>& ids)
     const QString title =
         QStringList{tr("Run %1 now?"), tr("Reschedule %1?"), tr("Cancel %1?"), tr("Retry %1?")}.at(
             static_cast<int>(kind));
-    const QString label = kind == Kind::Cancel ? tr("Take out of the queue") : change.title();
+    const QString label = kind == Kind::Cancel ? tr("Remove from queue") : change.title();
     auto* dialog =
-        new FormDialog(&m_desk, title.arg(jobs),
+        new FormDialog(&m_view, title.arg(jobs),
                        button("confirmChange", label, kind == Kind::Cancel ? "danger" : "primary"));
     QLineEdit* due = nullptr;
     if (kind == Kind::Reschedule) {
         due = lineEdit("due", tr("Due"),
-                       m_desk.facts().codec.isTime() ? tr("10m, now or 2026-12-20T09:00Z") : tr("a score"));
-        dialog->addField(tr("Due in, or at"), due);
+                       m_view.facts().codec.isTime() ? tr("10m, now or 2026-12-20T09:00Z") : tr("a score"));
+        dialog->addField(tr("Delay or due time"), due);
     }
     dialog->addWidget(paragraphLabel(listText(ids)));
     dialog->addWidget(paragraphLabel(change.effect(), "muted"));
     if (kind == Kind::Cancel) {
-        dialog->addWidget(paragraphLabel(tr("Undo can put back as many jobs as the queue keeps dead ones: "
-                                            "10,000, unless it is set otherwise. Any more are forgotten."),
+        dialog->addWidget(paragraphLabel(tr("The queue keeps as many cancelled jobs for Undo as it keeps "
+                                            "dead jobs (10,000 by default). Any beyond that are deleted."),
                                          "muted"));
-        dialog->findChild<QPushButton*>("cancel")->setText(tr("Leave as is"));
+        dialog->findChild<QPushButton*>("cancel")->setText(tr("Keep in queue"));
     }
     connect(dialog, &FormDialog::submitted, this, [this, dialog, due, change, ids] {
         const Result<DueTime> time = due != nullptr ? parseDueTime(due->text()) : change.due;
         const Result<QByteArray> fits = time.and_then([this](const DueTime& typed) {
-            return dueArgument(typed, m_desk.session().clock, m_desk.facts().codec, Force::Yes);
+            return dueArgument(typed, m_view.session().clock, m_view.facts().codec, Force::Yes);
         });
         if (!fits) {
-            dialog->notice().say(fits.error());
+            dialog->notice().showMessage(fits.error());
             return;
         }
         dialog->accept();
@@ -157,50 +158,50 @@ void JobChanger::confirm(Kind kind, const QList<QByteArray>& ids)
 
 void JobChanger::apply(const JobChange& change, const QList<QByteArray>& ids)
 {
-    m_desk.write(
-        Role::Queue, m_desk.notice(),
-        [&desk = m_desk, change, ids](const KeyFacts& queue, Force force) {
+    m_view.write(
+        Role::Queue, m_view.notice(),
+        [&view = m_view, change, ids](const KeyFacts& queue, Force force) {
             if (ids.size() == 1) {
-                return changeManyJobs(desk.session(), queue, change, ids, force);
+                return changeManyJobs(view.session(), queue, change, ids, force);
             }
-            return desk.withProgress<JobChangeReport>(
+            return view.withProgress<JobChangeReport>(
                 tr("Jobs of %1 are being changed.").arg(previewText(queue.key, 60)),
-                [&desk, queue, change, ids, force](const Steering& steering) {
-                    return changeManyJobs(desk.session(), queue, change, ids, force, steering);
+                [&view, queue, change, ids, force](const ProgressControl& control) {
+                    return changeManyJobs(view.session(), queue, change, ids, force, control);
                 });
         },
-        [this, queue = m_desk.facts().key](const JobChangeReport& report) { showReport(queue, report); });
+        [this, queue = m_view.facts().key](const JobChangeReport& report) { showReport(queue, report); });
 }
 
 void JobChanger::showReport(const QByteArray& queue, const JobChangeReport& report)
 {
     if (report.changed.isEmpty() && report.ending.isComplete()) {
-        m_desk.notice().say(Tone::Warning, report.text());
+        m_view.notice().showMessage(Tone::Warning, report.text());
         return;
     }
     const auto undo = [this, queue, ids = report.changed] {
-        if (queue == m_desk.facts().key) {
+        if (queue == m_view.facts().key) {
             apply({Kind::Uncancel}, ids);
         }
     };
-    m_desk.report(report.text(), report.ending, report.kind == Kind::Cancel ? Action::undo(undo) : Action());
-    m_desk.choose(queue, report.changed.size() == 1 ? std::optional(report.changed.first()) : std::nullopt);
+    m_view.report(report.text(), report.ending, report.kind == Kind::Cancel ? Action::undo(undo) : Action());
+    m_view.choose(queue, report.changed.size() == 1 ? std::optional(report.changed.first()) : std::nullopt);
 }
 
 void JobChanger::confirmRunNow(const QByteArray& id, const RunNowPlan& plan)
 {
-    auto* dialog = new FormDialog(&m_desk, tr("Run %1 now?").arg(previewText(id, 60)),
+    auto* dialog = new FormDialog(&m_view, tr("Run %1 now?").arg(previewText(id, 60)),
                                   button("confirmRunNow", tr("Run now"), "primary"));
     auto* commands = new QPlainTextEdit(plan.commands.join(u'\n'));
     commands->setObjectName("runNowCommands");
     commands->setAccessibleName(tr("Commands"));
     commands->setReadOnly(true);
-    commands->setFont(face(Face::Code));
+    commands->setFont(themeFont(Font::Code));
     commands->setMinimumWidth(560);
     commands->setMaximumHeight(170);
     dialog->addWidget(paragraphLabel(plan.effect));
-    dialog->addWidget(
-        paragraphLabel(tr("One script sends these, if the job has not moved meanwhile:"), "muted"));
+    dialog->addWidget(paragraphLabel(
+        tr("One script runs these commands, unless the job has moved in the meantime:"), "muted"));
     dialog->addWidget(commands);
     if (!plan.cautions.isEmpty()) {
         QLabel* cautions = paragraphLabel(plan.cautions.join(u' '));
@@ -211,16 +212,17 @@ void JobChanger::confirmRunNow(const QByteArray& id, const RunNowPlan& plan)
         if (m_runningNow.isBusy()) {
             return;
         }
-        m_runningNow.start(runNow(m_desk.session(), plan), [this, open, id, plan, queue = m_desk.facts().key](
+        m_runningNow.start(runNow(m_view.session(), plan), [this, open, id, plan, queue = m_view.facts().key](
                                                                const Result<Done>& outcome) {
-            m_desk.refresh();
+            m_view.refresh();
             if (!outcome) {
-                m_desk.showWriteProblem(open ? open->notice() : m_desk.notice(), outcome.error());
+                m_view.showWriteProblem(open ? open->notice() : m_view.notice(), outcome.error());
                 return;
             }
-            m_desk.choose(queue, id);
-            m_desk.notice().say(Tone::Good, tr("%1 was handed to the workers.").arg(previewText(id, 60)),
-                                plan.cautions.join(u' '));
+            m_view.choose(queue, id);
+            m_view.notice().showMessage(Tone::Good,
+                                        tr("%1 was handed to the workers.").arg(previewText(id, 60)),
+                                        plan.cautions.join(u' '));
             if (open) {
                 open->accept();
             }

@@ -7,7 +7,7 @@
 
 namespace scoreline::views {
 
-class JobDesk;
+class JobsViewBase;
 
 /// Several jobs of one lane: those picked in the table, or else all in a range of time.
 struct JobSelection {
@@ -22,13 +22,13 @@ class JobChanger : public QObject {
     Q_OBJECT
 
 public:
-    explicit JobChanger(JobDesk& desk) : m_desk(desk) {}
+    explicit JobChanger(JobsViewBase& view) : m_view(view) {}
 
-    /// These add the buttons that suit.
-    void offerIn(Details& details, const queues::Job& job, std::optional<double> now);
-    void offerIn(Details& details, const JobSelection& selection);
-    void offerRunNowIn(Details& details, const queues::Job& job,
-                       const std::shared_ptr<queues::JobSource>& library);
+    /// These add the buttons for the actions that apply.
+    void addActionsTo(Details& details, const queues::Job& job, std::optional<double> now);
+    void addActionsTo(Details& details, const JobSelection& selection);
+    void addRunNowTo(Details& details, const queues::Job& job,
+                     const std::shared_ptr<queues::JobSource>& library);
 
 private:
     using Kind = queues::JobChange::Kind;
@@ -39,7 +39,7 @@ private:
     void showReport(const QByteArray& queue, const queues::JobChangeReport& report);
     void confirmRunNow(const QByteArray& id, const queues::RunNowPlan& plan);
 
-    JobDesk& m_desk;
+    JobsViewBase& m_view;
     TaskSlot m_preparing;
     TaskSlot m_runningNow;
 };

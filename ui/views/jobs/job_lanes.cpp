@@ -1,6 +1,6 @@
 #include "ui/views/jobs/job_lanes.h"
 
-#include "models/base/async/alongside.h"
+#include "models/base/async/concurrent_task.h"
 #include "models/base/values/number_text.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 
@@ -14,15 +14,15 @@ namespace {
 
 std::unique_ptr<Lane> laneFor(const JobLane& lane, bool isFirst)
 {
-    DensityLane::Style style{.before = Ink::Warning};
+    DensityLane::Style style{.before = Colour::Warning};
     int weight = isFirst ? 8 : 4;
     if (lane.state == JobState::Claimed) {
         return std::make_unique<LeaseLane>(lane.title);
     }
     if (lane.state == JobState::Done) {
-        style = {.before = Ink::Good, .after = Ink::Good};
+        style = {.before = Colour::Good, .after = Colour::Good};
     } else if (lane.state == JobState::Dead) {
-        style = {.before = Ink::Danger, .after = Ink::Danger, .crosses = true};
+        style = {.before = Colour::Danger, .after = Colour::Danger, .crosses = true};
         weight = 3;
     }
     return std::make_unique<DensityLane>(lane.title, weight, style);
@@ -38,12 +38,12 @@ JobLanes::JobLanes(std::shared_ptr<JobSource> source) : m_source(std::move(sourc
     }
 }
 
-Task<JobLanes::Picture> JobLanes::read(const TimelineCanvas& canvas)
+Task<JobLanes::Snapshot> JobLanes::read(const TimelineCanvas& canvas)
 {
     const Origin origin = co_await currentOrigin();
-    Alongside<QueueStatus> counting(m_source->readStatus(), origin);
-    // The lanes that had jobs last time are read beside the status, and any others after it.
-    std::map<qsizetype, Alongside<LaneContent>> readings;
+    ConcurrentTask<QueueStatus> counting(m_source->readStatus(), origin);
+    // Lanes that had jobs last time are read concurrently with the status; any others are read after it.
+    std::map<qsizetype, ConcurrentTask<LaneContent>> readings;
     const auto startReading = [&] {
         for (qsizetype lane = 0; lane < std::ssize(m_lanes); ++lane) {
             if (m_sizes.value(lane).value_or(0) > 0 && !readings.contains(lane)) {
@@ -52,19 +52,19 @@ Task<JobLanes::Picture> JobLanes::read(const TimelineCanvas& canvas)
         }
     };
     startReading();
-    Picture picture;
-    picture.status = co_await counting.join();
-    m_sizes = picture.status.laneSizes;
+    Snapshot snapshot;
+    snapshot.status = co_await counting.join();
+    m_sizes = snapshot.status.laneSizes;
     startReading();
-    picture.densities.resize(std::ssize(m_lanes));
+    snapshot.densities.resize(std::ssize(m_lanes));
     for (auto& reading : readings) {
         if (m_sizes.value(reading.first).value_or(0) > 0) {
             const LaneContent content = co_await reading.second.join();
-            picture.densities[reading.first] = content.density;
-            picture.leases += content.leases;
+            snapshot.densities[reading.first] = content.density;
+            snapshot.leases += content.leases;
         }
     }
-    co_return picture;
+    co_return snapshot;
 }
 
 Task<JobLanes::LaneContent> JobLanes::readLane(qsizetype lane, const TimelineCanvas& canvas)
@@ -72,35 +72,35 @@ Task<JobLanes::LaneContent> JobLanes::readLane(qsizetype lane, const TimelineCan
     LaneContent content;
     const auto* drawn = dynamic_cast<const DensityLane*>(all()[lane]);
     if (drawn == nullptr) {
-        const PageRequest soonestToEnd{.count = LeaseLane::mostLeases};
+        const PageRequest soonestToEnd{.count = LeaseLane::maxLeases};
         content.leases = (co_await m_source->readJobs(lane, soonestToEnd)).jobs;
     } else if (m_source->lanes()[lane].key) {
-        content.density = co_await m_source->readPicture(lane, canvas.requestFor({}, *drawn));
+        content.density = co_await m_source->readLaneDensity(lane, canvas.requestFor({}, *drawn));
     } else {
         content.density = co_await readList(lane, canvas.requestFor({}, *drawn).range);
     }
     co_return content;
 }
 
-void JobLanes::show(const Picture& picture)
+void JobLanes::show(const Snapshot& snapshot)
 {
-    const QueueStatus& status = picture.status;
-    for (qsizetype index = 0; index < picture.densities.size(); ++index) {
+    const QueueStatus& status = snapshot.status;
+    for (qsizetype index = 0; index < snapshot.densities.size(); ++index) {
         Lane* lane = all()[index];
         const std::optional<qint64> size = status.laneSizes.value(index);
         lane->setSubtitle(size ? countText(*size) : tr("unknown"));
         auto* drawn = dynamic_cast<DensityLane*>(lane);
         if (drawn == nullptr) {
-            dynamic_cast<LeaseLane&>(*lane).setLeases(picture.leases, size.value_or(0));
+            dynamic_cast<LeaseLane&>(*lane).setLeases(snapshot.leases, size.value_or(0));
             continue;
         }
-        const Density& density = picture.densities[index];
+        const Density& density = snapshot.densities[index];
         drawn->setDensity(density);
         if (index == 0 && m_source->libraryTitle().isEmpty()) {
             drawn->setCaption(status.due > 0 ? tr("%1 overdue").arg(countText(*status.due)) : QString());
         } else if (!m_source->lanes()[index].key) {
             const bool isPart = density.total > 0 && size > density.total;
-            drawn->setCaption(isPart ? tr("%1 of %2 drawn").arg(countText(density.total), countText(*size))
+            drawn->setCaption(isPart ? tr("%1 of %2 shown").arg(countText(density.total), countText(*size))
                                      : QString());
         }
     }
@@ -127,7 +127,7 @@ QList<Lane*> JobLanes::all() const
 /// A list cannot be counted by time, so only its first jobs are drawn.
 Task<Density> JobLanes::readList(qsizetype lane, ScoreRange range)
 {
-    const PageRequest first{.count = DensityLane::mostMarks};
+    const PageRequest first{.count = DensityLane::maxMarks};
     const JobPage page = co_await m_source->readJobs(lane, first);
     Density density{.range = range};
     for (const Job& job : page.jobs) {

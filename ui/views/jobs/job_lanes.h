@@ -10,21 +10,21 @@ class TimelineCanvas;
 
 namespace scoreline::views {
 
-/// The drawn lanes of one queue, in its source's order, and the reads that fill them.
+/// The timeline lanes of one queue, in its source's order, and the reads that fill them.
 class JobLanes {
 public:
-    struct Picture {
+    struct Snapshot {
         queues::QueueStatus status;
-        /// By lane. The claimed lane has its leases instead.
+        /// One per lane. The claimed lane uses `leases` instead.
         QList<Density> densities;
         QList<queues::Job> leases;
     };
 
     explicit JobLanes(std::shared_ptr<queues::JobSource> source);
 
-    Task<Picture> read(const TimelineCanvas& canvas);
-    void show(const Picture& picture);
-    /// If it is claimed, it gets a bar however many there are.
+    Task<Snapshot> read(const TimelineCanvas& canvas);
+    void show(const Snapshot& snapshot);
+    /// A selected job that is claimed always gets a bar, however many leases there are.
     void setChosen(const std::optional<queues::Job>& job) const;
 
     [[nodiscard]] QList<Lane*> all() const;
@@ -40,7 +40,8 @@ private:
 
     std::shared_ptr<queues::JobSource> m_source;
     std::vector<std::unique_ptr<Lane>> m_lanes;
-    /// At the last read. Before the first, each lane that has a key is taken to hold a job.
+    /// The lane sizes at the last read. Before the first read, each lane with a key is assumed to be
+    /// non-empty.
     QList<std::optional<qint64>> m_sizes;
 };
 

@@ -2,12 +2,12 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/queues/queue_choice.h"
+#include "models/queues/job_source_factory.h"
 #include "ui/kit/view/action_guard.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/jobs/enqueue_dialog.h"
-#include "ui/views/jobs/job_board.h"
-#include "ui/views/jobs/job_words.h"
+#include "ui/views/jobs/job_lanes_panel.h"
+#include "ui/views/jobs/job_text.h"
 #include "ui/views/jobs/queue_settings_dialog.h"
 
 #include <QLabel>
@@ -25,77 +25,80 @@ constexpr int widthForAllTools = 740;
 } // namespace
 
 JobsView::JobsView(const ViewContext& context)
-    : JobDesk(context), m_board(new JobBoard(session())), m_complete(button("complete", tr("Complete"))),
-      m_recover(button("recover", tr("Recover expired"))), m_lease(lineEdit("lease", tr("Lease"))),
-      m_claims(*this, *m_lease), m_changer(*this), m_workers(*this), m_tools(makeTools()),
-      m_chosen(
-          std::chrono::milliseconds(500), [this] { return readChosen(); },
-          [this](const Result<std::optional<Job>>& job) { showChosen(job); })
+    : JobsViewBase(context), m_panel(new JobLanesPanel(session())),
+      m_complete(button("complete", tr("Complete"))), m_recover(button("recover", tr("Recover expired"))),
+      m_lease(lineEdit("lease", tr("Lease"))), m_claims(*this, *m_lease), m_changer(*this), m_workers(*this),
+      m_tools(makeTools()), m_chosen(
+                                std::chrono::milliseconds(500), [this] { return readChosen(); },
+                                [this](const Result<std::optional<Job>>& job) { showChosen(job); })
 {
     addPoller(m_chosen);
-    for (Poller* poller : m_board->pollers()) {
+    for (Poller* poller : m_panel->pollers()) {
         addPoller(*poller);
     }
     content().addWidget(m_tools);
     auto* guard = new ActionGuard(*this, context);
-    guard->assign("enqueue claim complete recover workers saveSettings", {Deed::ChangeJobs});
-    guard->assign("completeChosen failChosen extendChosen releaseChosen recoverChosen", {Deed::ChangeJobs});
-    guard->assign("promote reschedule cancelJob retry uncancel", {Deed::ChangeJobs});
-    guard->assign("runNow", {Deed::RunLibraryJob});
+    guard->assign("enqueue claim complete recover workers saveSettings", {AclAction::ChangeJobs});
+    guard->assign("completeChosen failChosen extendChosen releaseChosen recoverChosen",
+                  {AclAction::ChangeJobs});
+    guard->assign("promote reschedule cancelJob retry uncancel", {AclAction::ChangeJobs});
+    guard->assign("runNow", {AclAction::RunLibraryJob});
     content().addWidget(guard);
     content().addWidget(progressRow());
     content().addWidget(&notice());
-    content().addWidget(m_board, 1);
-    setFocusProxy(m_board);
+    content().addWidget(m_panel, 1);
+    setFocusProxy(m_panel);
 
-    connect(m_board, &JobBoard::pictureRead, this, &JobsView::showAnswer);
-    connect(m_board, &JobBoard::readFailed, this, &JobsView::showReadProblem);
-    connect(m_board, &JobBoard::jobChosen, this, &JobsView::select);
+    connect(m_panel, &JobLanesPanel::snapshotRead, this, &JobsView::showAnswer);
+    connect(m_panel, &JobLanesPanel::readFailed, this, &JobsView::showReadProblem);
+    connect(m_panel, &JobLanesPanel::jobChosen, this, &JobsView::select);
     connect(&m_claims, &HeldClaims::changed, this, &JobsView::showTools);
-    connect(&m_workers.crew(), &PracticeCrew::sizeChanged, this, &KeyView::workChanged);
+    connect(&m_workers.practiceWorkers(), &PracticeWorkers::sizeChanged, this, &KeyView::workChanged);
 }
 
 void JobsView::choose(const QByteArray& queue, const std::optional<QByteArray>& id)
 {
     if (queue == facts().key) {
-        m_board->clearSelection();
+        m_panel->clearSelection();
         select(id);
     }
 }
 
 QString JobsView::unfinishedWork() const
 {
-    const PracticeCrew& crew = m_workers.crew();
-    const QString workers = countText(crew.size(), tr("%1 practice worker is claiming the jobs of %2."),
-                                      tr("%1 practice workers are claiming the jobs of %2."))
-                                .arg(previewText(crew.queue().key, 60));
-    return (JobDesk::unfinishedWork() + u' ' + (crew.size() > 0 ? workers : QString())).trimmed();
+    const PracticeWorkers& practiceWorkers = m_workers.practiceWorkers();
+    const QString workers =
+        countText(practiceWorkers.size(), tr("%1 practice worker is claiming the jobs of %2."),
+                  tr("%1 practice workers are claiming the jobs of %2."))
+            .arg(previewText(practiceWorkers.queue().key, 60));
+    return (JobsViewBase::unfinishedWork() + u' ' + (practiceWorkers.size() > 0 ? workers : QString()))
+        .trimmed();
 }
 
 void JobsView::stopWork()
 {
-    JobDesk::stopWork();
-    notice().say(Tone::Calm, tr("Stopped."));
-    m_workers.crew().resize(0);
+    JobsViewBase::stopWork();
+    notice().showMessage(Tone::Neutral, tr("Stopped."));
+    m_workers.practiceWorkers().resize(0);
 }
 
-QString JobsView::partingOffer() const
+QString JobsView::cleanupOffer() const
 {
-    const qsizetype leases = m_claims.count() + m_workers.crew().leaseCount();
+    const qsizetype leases = m_claims.count() + m_workers.practiceWorkers().leaseCount();
     if (leases == 0) {
         return {};
     }
-    // Not "holds": another worker may have recovered a lease that ran out.
+    // The text avoids "holds", because another worker may have recovered an expired lease.
     return countText(leases, tr("This window has claimed %1 job and not finished it."),
                      tr("This window has claimed %1 jobs and not finished them.")) +
            u' ' +
-           tr("A job that is released can be claimed at once. Otherwise it waits until its lease has "
-              "run out, and loses an attempt.");
+           tr("A released job can be claimed again immediately. Otherwise it waits until its lease expires, "
+              "and loses an attempt.");
 }
 
-Task<Done> JobsView::part()
+Task<Done> JobsView::cleanUp()
 {
-    m_claims.adopt(m_workers.crew().queue(), m_workers.crew().dismiss());
+    m_claims.adopt(m_workers.practiceWorkers().queue(), m_workers.practiceWorkers().stopAll());
     return m_claims.releaseAll();
 }
 
@@ -103,24 +106,24 @@ void JobsView::keyOpened()
 {
     m_source = jobSourceFor(session(), facts());
     m_flow = FlowMeter();
-    m_blindSpots.clear();
-    m_tools->setVisible(!isLibrarys());
+    m_unknowns.clear();
+    m_tools->setVisible(!isThirdParty());
     m_lease->setText(facts().codec.isTime() ? "30s" : "30");
     showTools();
     m_workers.showState();
-    m_board->reset(m_source, facts());
+    m_panel->reset(m_source, facts());
     select(std::nullopt);
 }
 
 void JobsView::factsUpdated(const KeyFacts& before)
 {
-    m_board->factsUpdated(facts());
-    // A library's set that runs empty is gone, and with it the evidence. Its queue is still the same.
+    m_panel->factsUpdated(facts());
+    // Redis deletes an empty set, so the library is no longer recognised, but the queue is still the same.
     const bool isAnother = facts().pattern.library ? facts().pattern.library != before.pattern.library
                                                    : facts().members > 0 && before.pattern.library;
     if (isAnother && jobSourceFor(session(), facts())->libraryTitle() != m_source->libraryTitle()) {
         m_chosen.setActive(false);
-        for (Poller* poller : m_board->pollers()) {
+        for (Poller* poller : m_panel->pollers()) {
             poller->setActive(false);
         }
         keyOpened();
@@ -129,7 +132,7 @@ void JobsView::factsUpdated(const KeyFacts& before)
 
 void JobsView::hideEvent(QHideEvent* event)
 {
-    JobDesk::hideEvent(event);
+    JobsViewBase::hideEvent(event);
     if (!unfinishedWork().isEmpty()) {
         QMetaObject::invokeMethod(this, &KeyView::workChanged, Qt::QueuedConnection);
     }
@@ -142,7 +145,7 @@ void JobsView::resizeEvent(QResizeEvent* /*event*/)
 
 void JobsView::showTools()
 {
-    // The inspector and the opening sentence offer these two as well.
+    // These two can be hidden, because the inspector and the banner offer them too.
     const bool isRoomy = width() >= widthForAllTools;
     m_complete->setVisible(isRoomy && m_claims.holdsAnyIn(facts().key));
     m_recover->setVisible(isRoomy);
@@ -153,11 +156,11 @@ QWidget* JobsView::makeTools()
     QPushButton* add = button("enqueue", tr("Enqueue…"), "primary");
     QPushButton* claim = button("claim", tr("Claim next"));
 
-    add->setToolTip(tr("Add one job, or many"));
-    claim->setToolTip(tr("Take the job that has been due longest, as a worker would"));
-    m_recover->setToolTip(tr("Make every job whose lease has run out due again"));
+    add->setToolTip(tr("Add one or more jobs"));
+    claim->setToolTip(tr("Claim the job that has been due longest, as a worker would"));
+    m_recover->setToolTip(tr("Make all jobs with expired leases due again"));
     m_complete->setToolTip(tr("Complete a job that was claimed in this window"));
-    m_lease->setToolTip(tr("How long a claim by hand, or its extension, lasts"));
+    m_lease->setToolTip(tr("The lease length for jobs that you claim or extend manually"));
     m_lease->setFixedWidth(54);
     m_lease->setAlignment(Qt::AlignCenter);
     connect(add, &QPushButton::clicked, this, [this] { (new EnqueueDialog(*this))->open(); });
@@ -176,7 +179,8 @@ void JobsView::editSettings()
     m_readingSettings.start(readQueueSettings(session(), facts()),
                             [this, queue = facts().key](const Result<SettingValues>& values) {
                                 if (queue == facts().key) {
-                                    values ? showQueueSettings(*this, *values) : notice().say(values.error());
+                                    values ? showQueueSettings(*this, *values)
+                                           : notice().showMessage(values.error());
                                 }
                             });
 }
@@ -207,49 +211,49 @@ void JobsView::showChosen(const Result<std::optional<Job>>& job)
         }
         return;
     }
-    m_board->mark(*job, std::exchange(m_chosenIsNew, false));
+    m_panel->mark(*job, std::exchange(m_chosenIsNew, false));
     if (*job) {
         inspector().present(detailsOf(**job));
     } else {
-        const std::optional<JobSelection> selection = m_board->selection();
+        const std::optional<JobSelection> selection = m_panel->selection();
         inspector().present(selection ? detailsOf(*selection) : queueDetails());
     }
 }
 
 void JobsView::showAnswer(const QueueStatus& status, const QList<Job>& leases)
 {
-    m_blindSpots = status.blindSpots;
+    m_unknowns = status.unknowns;
     if (!status.now) {
-        askForNow();
+        promptForManualClock();
         return;
     }
     const std::optional<qint64> claimed = m_source->countIn(JobState::Claimed, status);
-    m_flow.note(localNow(), status.due && claimed ? std::optional(*status.due + *claimed) : std::nullopt,
-                status.finishedSoFar);
-    QueueAnswer answer =
-        answerFor({status, claimed, leases, m_flow.flow(), harmlessLatenessOf(facts())}, m_source->codec());
-    if (facts().members == 0 && !facts().hasQueueLayout && !isLibrarys() && answer.detail.isEmpty()) {
-        answer.detail = tr("This key does not exist yet. The first job makes it a queue.");
+    m_flow.addSample(localNow(), status.due && claimed ? std::optional(*status.due + *claimed) : std::nullopt,
+                     status.finishedSoFar);
+    QueueSummary answer = summarizeQueue(
+        {status, claimed, leases, m_flow.flow(), toleratedLatenessOf(facts())}, m_source->codec());
+    if (facts().members == 0 && !facts().hasQueueLayout && !isThirdParty() && answer.detail.isEmpty()) {
+        answer.detail = tr("This key does not exist yet. Enqueue a job to create the queue.");
     }
     const Action recover{status.expiredLeases == 1 ? tr("Recover it") : tr("Recover them"),
                          [this] { m_claims.recoverExpired(); }};
     const bool mayRecover =
-        !isLibrarys() && checkActions(session().permissions, {Deed::ChangeJobs}, facts().key);
-    banner().say(answer.tone, answer.headline, answer.detail,
-                 status.expiredLeases > 0 && mayRecover ? recover : Action());
+        !isThirdParty() && checkActions(session().permissions, {AclAction::ChangeJobs}, facts().key);
+    banner().showMessage(answer.tone, answer.headline, answer.detail,
+                         status.expiredLeases > 0 && mayRecover ? recover : Action());
 }
 
 Details JobsView::detailsOf(const Job& job)
 {
     const std::optional<double> time = m_source->now();
     Details details = whyDetails(job);
-    if (isLibrarys()) {
-        m_changer.offerRunNowIn(details, job, m_source);
-    } else if (!m_claims.offerIn(details, job)) {
+    if (isThirdParty()) {
+        m_changer.addRunNowTo(details, job, m_source);
+    } else if (!m_claims.addActionsTo(details, job)) {
         if (job.state == JobState::Claimed && time && job.time <= time) {
             details.button("recoverChosen", {tr("Recover expired"), [this] { m_claims.recoverExpired(); }});
         }
-        m_changer.offerIn(details, job, time);
+        m_changer.addActionsTo(details, job, time);
     }
     addJobDetails(details, job, m_source->codec(), time);
     return details;
@@ -263,33 +267,32 @@ Details JobsView::detailsOf(const JobSelection& selection)
         details.fact(tr("From"), m_source->codec().pointText(selection.range.from))
             .fact(tr("To"), m_source->codec().pointText(selection.range.to));
     }
-    if (isLibrarys()) {
-        details.paragraph(tr("A library's jobs are run one at a time. Choose one."));
+    if (isThirdParty()) {
+        details.paragraph(tr("A library's jobs can only be run one at a time. Select a single job."));
     } else {
-        m_changer.offerIn(details, selection);
+        m_changer.addActionsTo(details, selection);
     }
     return details;
 }
 
 Details JobsView::queueDetails()
 {
-    Details details(isLibrarys() ? m_source->libraryTitle() : tr("How a job moves"));
-    if (isLibrarys()) {
-        details.paragraph(
-            tr("Choose a job, or find one by its id, to see why it has not run. Enqueueing and claiming "
-               "are left to the library."));
+    Details details(isThirdParty() ? m_source->libraryTitle() : tr("Job lifecycle"));
+    if (isThirdParty()) {
+        details.paragraph(tr("Select a job, or find one by its id, to see why it has not run. Use the "
+                             "library itself to enqueue and claim jobs."));
     } else {
-        details.paragraph(tr("Enqueue lists it at its due time."))
-            .paragraph(tr("Claim takes it under a lease, for one worker only."))
+        details.paragraph(tr("Enqueue schedules a job for its due time."))
+            .paragraph(tr("Claim leases it to a single worker."))
             .paragraph(tr("Complete ends the lease, and the job is done."))
-            .paragraph(tr("Fail makes it wait for a backoff, or dead after its last attempt."))
-            .paragraph(tr("Recover makes it due again if the lease ran out."))
-            .paragraph(tr("Each step is one Lua script. Choose a job to see its story, or drag over a lane "
+            .paragraph(tr("Fail retries it after a backoff, or marks it dead after its last attempt."))
+            .paragraph(tr("Recover makes it due again if its lease has expired."))
+            .paragraph(tr("Each step is one Lua script. Select a job to see its history, or drag over a lane "
                           "to act on many."))
             .link("queueSettings", {tr("Retention and retries…"), [this] { editSettings(); }});
     }
-    for (const QString& blindSpot : std::as_const(m_blindSpots)) {
-        details.paragraph(blindSpot, Tone::Warning);
+    for (const QString& unknown : std::as_const(m_unknowns)) {
+        details.paragraph(unknown, Tone::Warning);
     }
     describeKeyIn(details);
     return details;

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "models/queues/jobs/flow_meter.h"
-#include "ui/views/jobs/crew_controls.h"
 #include "ui/views/jobs/held_claims.h"
 #include "ui/views/jobs/job_changer.h"
-#include "ui/views/jobs/job_desk.h"
+#include "ui/views/jobs/jobs_view_base.h"
+#include "ui/views/jobs/practice_worker_controls.h"
 
 namespace scoreline::views {
 
-class JobBoard;
+class JobLanesPanel;
 
-/// The Jobs tab: what is late, why a job has not run, and every step that moves one.
-class JobsView : public JobDesk {
+/// The Jobs tab: what is overdue, why a job has not run, and all the actions on jobs.
+class JobsView : public JobsViewBase {
     Q_OBJECT
 
 public:
@@ -21,10 +21,10 @@ public:
 
     [[nodiscard]] QString unfinishedWork() const override;
     void stopWork() override;
-    [[nodiscard]] QString partingOffer() const override;
+    [[nodiscard]] QString cleanupOffer() const override;
 
 protected:
-    Task<Done> part() override;
+    Task<Done> cleanUp() override;
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
     void hideEvent(QHideEvent* event) override;
@@ -41,19 +41,19 @@ private:
     [[nodiscard]] Details detailsOf(const queues::Job& job);
     [[nodiscard]] Details detailsOf(const JobSelection& selection);
     [[nodiscard]] Details queueDetails();
-    [[nodiscard]] bool isLibrarys() const { return !m_source->libraryTitle().isEmpty(); }
+    [[nodiscard]] bool isThirdParty() const { return !m_source->libraryTitle().isEmpty(); }
 
     std::shared_ptr<queues::JobSource> m_source;
-    JobBoard* m_board;
+    JobLanesPanel* m_panel;
     QPushButton* m_complete;
     QPushButton* m_recover;
     QLineEdit* m_lease;
     HeldClaims m_claims;
     JobChanger m_changer;
-    CrewControls m_workers;
+    PracticeWorkerControls m_workers;
     QWidget* m_tools;
     queues::FlowMeter m_flow;
-    QStringList m_blindSpots;
+    QStringList m_unknowns;
     std::optional<QByteArray> m_chosenId;
     bool m_chosenIsNew = false;
     TaskSlot m_readingSettings;

@@ -9,17 +9,17 @@ using namespace queues;
 
 namespace {
 
-constexpr double roomiestRow = 17;
-constexpr double tightestRow = 13;
+constexpr double maxRowHeight = 17;
+constexpr double minRowHeight = 13;
 constexpr double margin = 5;
 
-/// A library that keeps no deadline gets a bar up to now.
+/// If the library stores no deadline, the bar ends at the current time.
 double endOf(const Job& job, const LaneFrame& frame)
 {
     return job.time.value_or(frame.now.value_or(job.claimedAt.value_or(0)));
 }
 
-bool hasRunOut(const Job& job, const LaneFrame& frame)
+bool hasExpired(const Job& job, const LaneFrame& frame)
 {
     return frame.now && job.time && job.time <= frame.now;
 }
@@ -36,7 +36,7 @@ void LeaseLane::paint(QPainter& painter, const LaneFrame& frame) const
 {
     painter.setPen(Qt::NoPen);
     for (const auto& [job, bar] : barsIn(frame)) {
-        painter.setBrush(ink(hasRunOut(job, frame) ? Ink::Danger : Ink::Lease));
+        painter.setBrush(themeColour(hasExpired(job, frame) ? Colour::Danger : Colour::Lease));
         painter.drawRoundedRect(bar, bar.height() / 2, bar.height() / 2);
     }
 }
@@ -48,23 +48,23 @@ void LeaseLane::paintCaptions(QPainter& painter, const LaneFrame& frame) const
         m_total > bars.size() ? tr("%1 more").arg(countText(m_total - bars.size())) : QString();
     const QPointF moreAt = frame.area.bottomRight() - QPointF(8, 11);
     for (const auto& [job, bar] : bars) {
-        const bool ranOut = hasRunOut(job, frame);
+        const bool isExpired = hasExpired(job, frame);
         QString label = job.owner.isEmpty() ? previewText(job.id, 30) : job.owner;
-        if (ranOut) {
-            label = tr("%1 · lease ran out %2").arg(label, frame.codec.relativeText(*job.time, *frame.now));
+        if (isExpired) {
+            label = tr("%1 · lease expired %2").arg(label, frame.codec.relativeText(*job.time, *frame.now));
         }
-        const bool isBesideMore = !more.isEmpty() && bar.center().y() > moreAt.y() - tightestRow;
+        const bool isBesideMore = !more.isEmpty() && bar.center().y() > moreAt.y() - minRowHeight;
         const double edge = isBesideMore ? moreAt.x() - labelWidth(more) - margin : frame.area.right();
         const double reach = labelWidth(label) + 16;
         const bool fitsLeft = bar.left() - reach > frame.area.left();
-        const bool onLeft = fitsLeft && (ranOut || bar.right() + reach > edge);
+        const bool onLeft = fitsLeft && (isExpired || bar.right() + reach > edge);
         const double x =
             onLeft ? std::min(bar.left(), edge) - 7 : std::max(bar.right(), frame.area.left()) + 11;
         drawLabel(painter, {x, bar.center().y()}, onLeft ? Qt::AlignRight : Qt::AlignLeft, label,
-                  ranOut ? Ink::Danger : Ink::Muted);
+                  isExpired ? Colour::Danger : Colour::Muted);
     }
     if (!more.isEmpty()) {
-        drawLabel(painter, moreAt, Qt::AlignRight, more, Ink::Muted);
+        drawLabel(painter, moreAt, Qt::AlignRight, more, Colour::Muted);
     }
 }
 
@@ -91,7 +91,7 @@ QPointF LeaseLane::placeOf(const Member& member, const LaneFrame& frame) const
 QList<std::pair<Job, QRectF>> LeaseLane::barsIn(const LaneFrame& frame) const
 {
     const double room = frame.area.height() - 2 * margin;
-    const double pitch = std::clamp(room / static_cast<double>(m_leases.size()), tightestRow, roomiestRow);
+    const double pitch = std::clamp(room / static_cast<double>(m_leases.size()), minRowHeight, maxRowHeight);
     QList<Job> shown = m_leases.mid(0, std::max(static_cast<qsizetype>((room + 1) / pitch), qsizetype{0}));
     const auto isChosen = [this](const Job& job) { return job.id == m_chosen->id; };
     if (m_chosen && m_total > shown.size() && !shown.isEmpty() &&

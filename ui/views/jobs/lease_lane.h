@@ -8,14 +8,14 @@ namespace scoreline::views {
 /// Claimed jobs as bars from their claim to their lease's deadline.
 class LeaseLane : public Lane {
 public:
-    static constexpr qint64 mostLeases = 12;
+    static constexpr qint64 maxLeases = 12;
 
     explicit LeaseLane(const QString& title) : Lane(title, 5) {}
 
     /// `total` may be more than the leases given.
     void setLeases(const QList<queues::Job>& leases, qint64 total);
 
-    /// It takes the last row if it would have none.
+    /// The selected job takes the last row if it would otherwise not be drawn.
     void setChosen(const std::optional<queues::Job>& job) { m_chosen = job; }
 
     void paint(QPainter& painter, const LaneFrame& frame) const override;
@@ -24,7 +24,7 @@ public:
     [[nodiscard]] QPointF placeOf(const Member& member, const LaneFrame& frame) const override;
 
 private:
-    /// As many as there is room for.
+    /// As many bars as fit in the lane.
     [[nodiscard]] QList<std::pair<queues::Job, QRectF>> barsIn(const LaneFrame& frame) const;
 
     QList<queues::Job> m_leases;

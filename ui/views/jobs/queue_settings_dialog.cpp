@@ -1,7 +1,7 @@
 #include "ui/views/jobs/queue_settings_dialog.h"
 
 #include "ui/kit/widgets/form_dialog.h"
-#include "ui/views/jobs/job_desk.h"
+#include "ui/views/jobs/jobs_view_base.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -30,33 +30,33 @@ Result<SettingValues> changesIn(const FormDialog& dialog, const SettingValues& c
 
 } // namespace
 
-void showQueueSettings(JobDesk& desk, const SettingValues& current)
+void showQueueSettings(JobsViewBase& view, const SettingValues& current)
 {
     auto* dialog =
-        new FormDialog(&desk, tr("Retention and retries"), button("saveSettings", tr("Save"), "primary"));
+        new FormDialog(&view, tr("Retention and retries"), button("saveSettings", tr("Save"), "primary"));
     for (const QueueSetting& setting : queueSettings()) {
         QLineEdit* field = lineEdit(setting.name, setting.label);
         field->setText(setting.text(current[setting.name]));
         dialog->addField(setting.label, field);
     }
-    dialog->addWidget(paragraphLabel(tr("These are stored with the queue, and hold for all its workers. The "
-                                        "backoff doubles with each attempt. "
-                                        "Cancelled jobs are kept like dead ones. A job that is no longer "
-                                        "kept is forgotten, and its id is free again."),
-                                     "muted"));
-    QObject::connect(dialog, &FormDialog::submitted, &desk, [&desk, dialog, current] {
+    dialog->addWidget(
+        paragraphLabel(tr("These settings are stored with the queue and apply to all its workers. The "
+                          "backoff doubles with each attempt. Cancelled jobs are kept like dead ones. Jobs "
+                          "beyond these limits are deleted, and their ids can be used again."),
+                       "muted"));
+    QObject::connect(dialog, &FormDialog::submitted, &view, [&view, dialog, current] {
         const Result<SettingValues> changes = changesIn(*dialog, current);
         if (!changes || changes->isEmpty()) {
-            changes ? dialog->accept() : dialog->notice().say(changes.error());
+            changes ? dialog->accept() : dialog->notice().showMessage(changes.error());
             return;
         }
-        desk.write(
+        view.write(
             Role::Queue, dialog->notice(),
-            [&desk, changes](const KeyFacts& queue, Force force) {
-                return configureQueue(desk.session(), queue, *changes, force);
+            [&view, changes](const KeyFacts& queue, Force force) {
+                return configureQueue(view.session(), queue, *changes, force);
             },
-            [&desk, open = QPointer(dialog)](Done) {
-                desk.notice().say(Tone::Good, tr("The queue's settings are saved."));
+            [&view, open = QPointer(dialog)](Done) {
+                view.notice().showMessage(Tone::Good, tr("The queue's settings are saved."));
                 if (open) {
                     open->accept();
                 }

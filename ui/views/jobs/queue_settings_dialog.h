@@ -4,9 +4,9 @@
 
 namespace scoreline::views {
 
-class JobDesk;
+class JobsViewBase;
 
 /// Lets the user change the open queue's retention, attempts and backoff, starting from `current`.
-void showQueueSettings(JobDesk& desk, const queues::SettingValues& current);
+void showQueueSettings(JobsViewBase& view, const queues::SettingValues& current);
 
 } // namespace scoreline::views

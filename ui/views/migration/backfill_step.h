@@ -14,13 +14,13 @@ class BackfillStep : public MigrationStep {
     Q_OBJECT
 
 public:
-    explicit BackfillStep(MigrationDesk& migrationDesk);
+    explicit BackfillStep(MigrationController& migrationController);
 
     [[nodiscard]] std::optional<Instant> doneAt() const override;
-    [[nodiscard]] QString openState() const override;
-    [[nodiscard]] StepAnswer answer() const override;
+    [[nodiscard]] QString pendingLabel() const override;
+    [[nodiscard]] StepMessage message() const override;
     [[nodiscard]] Details details() const override;
-    [[nodiscard]] QStringList commandWords() const override;
+    [[nodiscard]] QStringList commandArguments() const override;
     [[nodiscard]] bool isSettled() const override;
     void restart() override;
     void showState() override;
@@ -31,7 +31,7 @@ public:
     };
 
 private:
-    /// With the new key as their index.
+    /// The records, with the new key as their index.
     [[nodiscard]] Result<indexes::IndexRecords> records() const;
     void setPreview(const std::optional<Preview>& preview);
     void preview();

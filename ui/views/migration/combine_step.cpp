@@ -5,8 +5,8 @@
 #include "models/base/values/time_text.h"
 #include "models/indexes/migration/shell_line.h"
 #include "ui/kit/view/action_guard.h"
-#include "ui/kit/view/question.h"
 #include "ui/kit/view/score_cells.h"
+#include "ui/kit/view/write_confirmation.h"
 #include "ui/views/reconcile/list_table.h"
 
 #include <QComboBox>
@@ -29,16 +29,16 @@ QComboBox* comboBox(const QString& name, const QString& accessibleName, const QS
 TableCell moveCell(const RankMove& move)
 {
     if (!move.before) {
-        return {tr("new"), Ink::Accent};
+        return {tr("new"), Colour::Accent};
     }
     if (!move.after) {
-        return {move.score ? tr("▼ off the top") : tr("gone"), Ink::Danger};
+        return {move.score ? tr("▼ out of top") : tr("dropped out"), Colour::Danger};
     }
     const qint64 gain = *move.before - *move.after;
     if (gain == 0) {
-        return {tr("stays"), Ink::Muted};
+        return {tr("unchanged"), Colour::Muted};
     }
-    return {(gain > 0 ? "▲ " : "▼ ") + countText(std::abs(gain)), gain > 0 ? Ink::Good : Ink::Danger};
+    return {(gain > 0 ? "▲ " : "▼ ") + countText(std::abs(gain)), gain > 0 ? Colour::Good : Colour::Danger};
 }
 
 Task<qint64> combineAndNote(Session& session, MigrationStore& store, CombinePlan plan, Force force)
@@ -53,28 +53,27 @@ Task<qint64> combineAndNote(Session& session, MigrationStore& store, CombinePlan
 
 } // namespace
 
-CombineStep::CombineStep(MigrationDesk& migrationDesk)
-    : MigrationStep(migrationDesk, tr("Combine")),
+CombineStep::CombineStep(MigrationController& migrationController)
+    : MigrationStep(migrationController, tr("Combine")),
       m_combination(comboBox("combination", tr("Combination"),
-                             {tr("united with"), tr("intersected with"), tr("without")})),
-      m_aggregate(comboBox("aggregate", tr("How scores are joined"),
-                           {tr("the sum"), tr("the lowest"), tr("the highest")})),
-      m_others(lineEdit("otherKeys", tr("The other keys"), tr("other keys, with spaces between"))),
+                             {tr("Union with"), tr("Intersect with"), tr("Exclude")})),
+      m_aggregate(comboBox("aggregate", tr("Aggregate"), {tr("Sum"), tr("Min"), tr("Max")})),
+      m_others(lineEdit("otherKeys", tr("The other keys"), tr("other keys, separated by spaces"))),
       m_weights(lineEdit("weights", tr("Weights"), tr("one for each key, such as 1 0.5"))),
-      m_table(new ListTable("moves", tr("Who moves in rank"),
+      m_table(new ListTable("moves", tr("Rank changes"),
                             {{tr("Rank"), 64, true},
                              {tr("Member")},
-                             {tr("Moves"), 110},
+                             {tr("Change"), 110},
                              {tr("Before"), 76, true},
                              {tr("Score"), 110, true}})),
       m_combine(button("combine", tr("Combine…"), "primary"))
 {
-    QPushButton* look = button("previewCombine", tr("Preview"));
-    content().addLayout(row({plainLabel(tr("This key"), "muted"), m_combination, m_others}));
+    QPushButton* previewButton = button("previewCombine", tr("Preview"));
+    content().addLayout(row({plainLabel(tr("Operation"), "muted"), m_combination, m_others}));
     content().addLayout(row(
-        {plainLabel(tr("Weights"), "muted"), m_weights, plainLabel(tr("and take"), "muted"), m_aggregate}));
+        {plainLabel(tr("Weights"), "muted"), m_weights, plainLabel(tr("Aggregate"), "muted"), m_aggregate}));
     content().addWidget(m_table, 1);
-    content().addLayout(row({m_combine, look, nullptr}));
+    content().addLayout(row({m_combine, previewButton, nullptr}));
 
     const auto outdate = [this] { setPlan(std::nullopt); };
     for (QLineEdit* field : {m_others, m_weights}) {
@@ -83,28 +82,28 @@ CombineStep::CombineStep(MigrationDesk& migrationDesk)
     }
     connect(m_combination, &QComboBox::activated, this, outdate);
     connect(m_aggregate, &QComboBox::activated, this, outdate);
-    connect(look, &QPushButton::clicked, this, &CombineStep::preview);
+    connect(previewButton, &QPushButton::clicked, this, &CombineStep::preview);
     connect(m_combine, &QPushButton::clicked, this, &CombineStep::askToCombine);
 }
 
 std::optional<Instant> CombineStep::doneAt() const
 {
-    return status().standing(status().migration.filledAt);
+    return status().ifCurrentAttempt(status().migration.filledAt);
 }
 
-StepAnswer CombineStep::answer() const
+StepMessage CombineStep::message() const
 {
     if (status().isCutOver()) {
-        return *obstacle();
+        return *blockingMessage();
     }
     if (m_plan) {
-        const QStringList warnings = m_plan->doubts + m_plan->remarks;
-        return {warnings.isEmpty() ? Tone::Calm : Tone::Warning, m_plan->summary(), warnings.join(u' ')};
+        const QStringList warnings = m_plan->warnings + m_plan->remarks;
+        return {warnings.isEmpty() ? Tone::Neutral : Tone::Warning, m_plan->summary(), warnings.join(u' ')};
     }
-    const qint64 members = desk().newKey().members;
-    return {doneAt() ? Tone::Good : Tone::Calm,
+    const qint64 members = controller().newKey().members;
+    return {doneAt() ? Tone::Good : Tone::Neutral,
             members == 0 ? tr("The new key is empty.") : tr("The new key has %1.").arg(membersText(members)),
-            tr("Combine this ranking with others, and see who would move before anything is written.")};
+            tr("Combine this ranking with others, and preview the rank changes before anything is written.")};
 }
 
 Details CombineStep::details() const
@@ -114,21 +113,20 @@ Details CombineStep::details() const
         .heading(tr("Preview"))
         .paragraph(
             tr("It writes nothing, and is exact for keys of up to %1. Of a larger key it reads only the top.")
-                .arg(membersText(mostPreviewedMembers)))
+                .arg(membersText(maxPreviewedMembers)))
         .heading(tr("Cost"))
-        .paragraph(tr("Redis combines the keys in one command and serves no one else meanwhile. Above %1 in "
-                      "all, you "
-                      "are asked first.")
-                       .arg(membersText(mostMembersWithoutForce)))
+        .paragraph(tr("Combining is one command, which blocks Redis until it finishes. Above %1 in total, "
+                      "you get a safety warning first.")
+                       .arg(membersText(maxMembersWithoutForce)))
         .heading(tr("Slots"))
         .paragraph(tr("On a cluster, all the keys must be in one slot."))
-        .heading(tr("Needs"))
+        .heading(tr("Required permissions"))
         .code("+zunionstore +zinterstore +zdiffstore +zcard +type +rename +eval +evalsha");
 }
 
-QStringList CombineStep::commandWords() const
+QStringList CombineStep::commandArguments() const
 {
-    const CombineRequest typed = request().value_or(CombineRequest{.destination = desk().newKey().key});
+    const CombineRequest typed = request().value_or(CombineRequest{.destination = controller().newKey().key});
     QStringList words{"combine", combinationNames()[static_cast<qsizetype>(typed.combination)],
                       argumentFor(typed.destination)};
     for (const QByteArray& key : typed.sources) {
@@ -165,8 +163,8 @@ void CombineStep::showState()
 Result<CombineRequest> CombineStep::request() const
 {
     CombineRequest typed{.combination = static_cast<Combination>(m_combination->currentIndex()),
-                         .destination = desk().newKey().key,
-                         .sources = {desk().oldKey().key}};
+                         .destination = controller().newKey().key,
+                         .sources = {controller().oldKey().key}};
     for (const QString& name : m_others->text().split(u' ', Qt::SkipEmptyParts)) {
         typed.sources.append(unescapeBytes(name.toUtf8()));
     }
@@ -184,7 +182,7 @@ void CombineStep::setPlan(const std::optional<CombinePlan>& plan)
 {
     m_plan = plan;
     const auto rank = [](std::optional<qint64> value) {
-        return value ? TableCell{countText(*value)} : TableCell{"–", Ink::Muted};
+        return value ? TableCell{countText(*value)} : TableCell{"–", Colour::Muted};
     };
     QList<TableRow> rows;
     for (const RankMove& move : plan ? plan->moves : QList<RankMove>()) {
@@ -193,32 +191,32 @@ void CombineStep::setPlan(const std::optional<CombinePlan>& plan)
                       move.score ? scoreCell(*move.score) : rank(std::nullopt)}});
     }
     m_table->setRows(rows, plan ? tr("The result is empty.") : tr("No preview yet."));
-    emit desk().changed();
+    emit controller().changed();
 }
 
 void CombineStep::preview()
 {
     const Result<CombineRequest> typed = request();
     if (!typed) {
-        emit desk().failed(typed.error());
+        emit controller().failed(typed.error());
         return;
     }
     setPlan(std::nullopt);
-    desk().read([&](const Steering&) { return planCombine(desk().session(), *typed); },
-                [this](const CombinePlan& plan) { setPlan(plan); });
+    controller().read([&](const ProgressControl&) { return planCombine(controller().session(), *typed); },
+                      [this](const CombinePlan& plan) { setPlan(plan); });
 }
 
 void CombineStep::askToCombine()
 {
-    if (m_plan && desk().mayWrite()) {
-        ask(this,
-            {tr("Store the new ranking?"),
-             tr("Combine"),
-             {{tr("Into"), previewText(m_plan->request.destination)},
-              {tr("From"), previewText(m_plan->request.sources.join(", "), 400)}},
-             QStringList{m_plan->summary()} + m_plan->remarks,
-             m_plan->doubts},
-            [this, plan = *m_plan](Force force) { combine(plan, force); });
+    if (m_plan && controller().mayWrite()) {
+        confirmWrite(this,
+                     {tr("Store the new ranking?"),
+                      tr("Combine"),
+                      {{tr("Into"), previewText(m_plan->request.destination)},
+                       {tr("From"), previewText(m_plan->request.sources.join(", "), 400)}},
+                      QStringList{m_plan->summary()} + m_plan->remarks,
+                      m_plan->warnings},
+                     [this, plan = *m_plan](Force force) { combine(plan, force); });
     }
 }
 
@@ -226,12 +224,14 @@ void CombineStep::combine(const CombinePlan& plan, Force force)
 {
     const QString name = previewText(plan.request.destination, 90);
     setPlan(std::nullopt);
-    desk().write(
+    controller().write(
         tr("The new ranking %1").arg(name),
-        [&](const Steering&) { return combineAndNote(desk().session(), desk().store(), plan, force); },
+        [&](const ProgressControl&) {
+            return combineAndNote(controller().session(), controller().store(), plan, force);
+        },
         [this, name](qint64 members) {
-            emit desk().reported(Tone::Good, tr("Combined."),
-                                 tr("%1 now has %2.").arg(name, membersText(members)));
+            emit controller().reported(Tone::Good, tr("Combined."),
+                                       tr("%1 now has %2.").arg(name, membersText(members)));
         });
 }
 

@@ -12,12 +12,12 @@ class CombineStep : public MigrationStep {
     Q_OBJECT
 
 public:
-    explicit CombineStep(MigrationDesk& migrationDesk);
+    explicit CombineStep(MigrationController& migrationController);
 
     [[nodiscard]] std::optional<Instant> doneAt() const override;
-    [[nodiscard]] StepAnswer answer() const override;
+    [[nodiscard]] StepMessage message() const override;
     [[nodiscard]] Details details() const override;
-    [[nodiscard]] QStringList commandWords() const override;
+    [[nodiscard]] QStringList commandArguments() const override;
     void restart() override;
     void showState() override;
 

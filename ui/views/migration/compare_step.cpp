@@ -8,8 +8,8 @@ namespace scoreline::views {
 
 using namespace indexes;
 
-CompareStep::CompareStep(MigrationDesk& migrationDesk)
-    : MigrationStep(migrationDesk, tr("Compare")),
+CompareStep::CompareStep(MigrationController& migrationController)
+    : MigrationStep(migrationController, tr("Compare")),
       m_table(makePairTable(tr("In the old key"), tr("In the new key"))),
       m_compare(button("compare", tr("Compare"), "primary"))
 {
@@ -20,12 +20,12 @@ CompareStep::CompareStep(MigrationDesk& migrationDesk)
 
 std::optional<Instant> CompareStep::doneAt() const
 {
-    return status().standing(status().migration.comparedAt);
+    return status().ifCurrentAttempt(status().migration.comparedAt);
 }
 
-StepAnswer CompareStep::answer() const
+StepMessage CompareStep::message() const
 {
-    if (const std::optional<StepAnswer> blocked = obstacle()) {
+    if (const std::optional<StepMessage> blocked = blockingMessage()) {
         return *blocked;
     }
     const QString counts =
@@ -34,32 +34,34 @@ StepAnswer CompareStep::answer() const
         return {Tone::Warning, tr("The comparison was stopped."), tr("So far: %1").arg(counts)};
     }
     if (!m_comparison && !doneAt()) {
-        return {Tone::Calm,
-                tr("The old key has %1 and the new key %2.")
-                    .arg(membersText(desk().oldKey().members), countText(desk().newKey().members)),
-                tr("Equal counts can hide differences, so compare every member and score.")};
+        return {
+            Tone::Neutral,
+            tr("The old key has %1 and the new key %2.")
+                .arg(membersText(controller().oldKey().members), countText(controller().newKey().members)),
+            tr("Equal counts can hide differences, so compare every member and score.")};
     }
     const qint64 differences = m_comparison ? m_comparison->differences() : status().migration.differences;
     return {differences == 0 ? Tone::Good : Tone::Warning,
-            differences == 0 ? tr("The keys hold the same.")
+            differences == 0 ? tr("The keys match.")
                              : tr("The keys differ in %1.").arg(membersText(differences)),
-            m_comparison ? counts : tr("That was at %1.").arg(zonedTimeText(*doneAt()))};
+            m_comparison ? counts : tr("Compared at %1.").arg(zonedTimeText(*doneAt()))};
 }
 
 Details CompareStep::details() const
 {
     Details details(tr("Compare the keys"));
-    details.paragraph(tr("Both keys are read whole, in small steps. Nothing is written."));
+    details.paragraph(tr("Both keys are read in full, in small steps. Nothing is written."));
     if (m_comparison) {
         addCounts(details, *m_comparison, tr("old"), tr("new"));
     }
     return details.heading(tr("Only in the old key"))
-        .paragraph(tr("Members that came after the backfill, or that have no record."))
+        .paragraph(tr("Members that were added after the backfill, or that have no record."))
         .heading(tr("Only in the new key"))
-        .paragraph(tr("Records that the old key never listed, or members that have left it since."));
+        .paragraph(
+            tr("Records that were never in the old key, or members that have since been removed from it."));
 }
 
-QStringList CompareStep::commandWords() const
+QStringList CompareStep::commandArguments() const
 {
     return QStringList{"compare"} + bothKeys();
 }
@@ -72,23 +74,23 @@ void CompareStep::restart()
 
 void CompareStep::showState()
 {
-    m_compare->setEnabled(!obstacle());
-    if (m_comparison && (obstacle() || !desk().writeInHand().isEmpty())) {
+    m_compare->setEnabled(!blockingMessage());
+    if (m_comparison && (blockingMessage() || !controller().currentWriteName().isEmpty())) {
         restart();
     }
 }
 
 void CompareStep::compare()
 {
-    desk().read(
-        [this](const Steering& steering) {
-            return compareKeys(desk().session(), desk().oldKey(), desk().newKey(), steering);
+    controller().read(
+        [this](const ProgressControl& control) {
+            return compareKeys(controller().session(), controller().oldKey(), controller().newKey(), control);
         },
         [this](const Comparison& comparison) {
             m_comparison = comparison;
             showPairs(*m_table, m_comparison, {});
             if (comparison.ending.isComplete()) {
-                desk().keep(noteComparison(desk().store(), comparison));
+                controller().saveProgress(saveComparison(controller().store(), comparison));
             }
         });
 }

@@ -4,17 +4,17 @@
 
 namespace scoreline::views {
 
-/// Compares the two keys whole.
+/// Compares the two keys in full.
 class CompareStep : public MigrationStep {
     Q_OBJECT
 
 public:
-    explicit CompareStep(MigrationDesk& migrationDesk);
+    explicit CompareStep(MigrationController& migrationController);
 
     [[nodiscard]] std::optional<Instant> doneAt() const override;
-    [[nodiscard]] StepAnswer answer() const override;
+    [[nodiscard]] StepMessage message() const override;
     [[nodiscard]] Details details() const override;
-    [[nodiscard]] QStringList commandWords() const override;
+    [[nodiscard]] QStringList commandArguments() const override;
     void restart() override;
     void showState() override;
 

@@ -24,34 +24,34 @@ namespace {
 
 enum Source { FromRecords, FromRankings, SourceCount };
 
-constexpr int heightForPicture = 560;
+constexpr int heightForTimeline = 560;
 constexpr qsizetype cutoverStep = 3;
 
 } // namespace
 
 MigrateView::MigrateView(const ViewContext& context)
     : KeyView(context), m_liveLane(tr("Live key"), 1, {}),
-      m_newLane(tr("New key"), 1, {Ink::Lease, Ink::Lease}),
-      m_keptLane(tr("Kept key"), 1, {Ink::Faint, Ink::Faint}),
-      m_progress(new ProgressRow(tr("Progress of the step"))), m_desk(context, *m_progress),
+      m_newLane(tr("New key"), 1, {Colour::Lease, Colour::Lease}),
+      m_keptLane(tr("Kept key"), 1, {Colour::Faint, Colour::Faint}),
+      m_progress(new ProgressRow(tr("Progress of the step"))), m_controller(context, *m_progress),
       m_newKey(lineEdit("newKey", tr("New key"))), m_source(new QComboBox),
       m_canvas(new TimelineCanvas(session(), {&m_liveLane, &m_newLane})), m_pages(new QWidget),
       m_command(lineEdit("commandLine", tr("This step on the command line"))),
-      m_guard(new ActionGuard(*this, context)), m_allSteps{new BackfillStep(m_desk),
-                                                           new CombineStep(m_desk),
-                                                           new CompareStep(m_desk),
-                                                           new WatchStep(m_desk),
-                                                           new SwapStep(m_desk, SwapKind::Cutover),
-                                                           new SwapStep(m_desk, SwapKind::Rollback)},
+      m_guard(new ActionGuard(*this, context)), m_allSteps{new BackfillStep(m_controller),
+                                                           new CombineStep(m_controller),
+                                                           new CompareStep(m_controller),
+                                                           new WatchStep(m_controller),
+                                                           new SwapStep(m_controller, SwapKind::Cutover),
+                                                           new SwapStep(m_controller, SwapKind::Rollback)},
       m_status(
           std::chrono::seconds(1), [this] { return readStatus(); },
           [this](const Result<MigrationStatus>& status) { takeStatus(status); }),
-      m_picture(
-          std::chrono::seconds(1), [this] { return readPictures(); },
-          [this](const Result<Pictures>& pictures) { showPictures(pictures); })
+      m_densityPoller(
+          std::chrono::seconds(1), [this] { return readDensities(); },
+          [this](const Result<LaneDensities>& densities) { showDensities(densities); })
 {
     addPoller(m_status);
-    addPoller(m_picture);
+    addPoller(m_densityPoller);
     m_canvas->showMinimap(false);
     auto* pages = new QVBoxLayout(m_pages);
     pages->setContentsMargins(0, 0, 0, 0);
@@ -60,17 +60,17 @@ MigrateView::MigrateView(const ViewContext& context)
         step->hide();
     }
     m_command->setReadOnly(true);
-    m_command->setFont(face(Face::Code));
-    m_command->setToolTip(tr("A command that writes only previews until you add --apply."));
+    m_command->setFont(themeFont(Font::Code));
+    m_command->setToolTip(tr("Commands that write show only a preview unless you add --apply."));
     QPushButton* copy = button("copyCommand", tr("Copy"));
     copy->setAccessibleName(tr("Copy the command line"));
     content().addLayout(makeHeading());
     content().addLayout(makeStrip());
     content().addWidget(m_canvas, 1);
     content().addWidget(m_pages, 2);
-    m_guard->assign("backfill", {Deed::AddMembers});
-    m_guard->assign("combine", {Deed::Combine});
-    m_guard->assign("swap", {Deed::Swap});
+    m_guard->assign("backfill", {AclAction::AddMembers});
+    m_guard->assign("combine", {AclAction::Combine});
+    m_guard->assign("swap", {AclAction::Swap});
     content().addWidget(m_guard);
     content().addWidget(m_progress);
     content().addWidget(&notice());
@@ -78,27 +78,27 @@ MigrateView::MigrateView(const ViewContext& context)
 
     connect(copy, &QPushButton::clicked, this,
             [this] { QApplication::clipboard()->setText(m_command->text()); });
-    connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_picture.hurry(); });
-    connectDesk();
+    connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_densityPoller.readSoon(); });
+    connectController();
 }
 
-void MigrateView::connectDesk()
+void MigrateView::connectController()
 {
-    connect(&m_desk, &MigrationDesk::changed, this, &MigrateView::showState);
-    connect(&m_desk, &MigrationDesk::workStarted, &notice(), &QWidget::hide);
-    connect(&m_desk, &MigrationDesk::outdated, this, &MigrateView::refresh);
-    connect(&m_desk, &MigrationDesk::failed, this, [this](const Error& error) {
+    connect(&m_controller, &MigrationController::changed, this, &MigrateView::showState);
+    connect(&m_controller, &MigrationController::workStarted, &notice(), &QWidget::hide);
+    connect(&m_controller, &MigrationController::outdated, this, &MigrateView::refresh);
+    connect(&m_controller, &MigrationController::failed, this, [this](const Error& error) {
         showWriteProblem(notice(), error);
         emit workChanged();
     });
-    connect(&m_desk, &MigrationDesk::reported, this,
+    connect(&m_controller, &MigrationController::reported, this,
             [this](Tone tone, const QString& headline, const QString& detail, const Action& action) {
-                notice().say(tone, headline, detail, action);
+                notice().showMessage(tone, headline, detail, action);
                 context().history.sampleSoon();
                 emit workChanged();
             });
     connect(m_progress, &ProgressRow::advanced, this, [this] {
-        if (!m_desk.writeInHand().isEmpty()) {
+        if (!m_controller.currentWriteName().isEmpty()) {
             emit workChanged();
         }
     });
@@ -107,10 +107,11 @@ void MigrateView::connectDesk()
 QLayout* MigrateView::makeHeading()
 {
     m_source->setObjectName("source");
-    m_source->setAccessibleName(tr("What the new key is made from"));
-    m_source->addItems({tr("from records"), tr("from rankings")});
+    m_source->setAccessibleName(tr("Source of the new key"));
+    m_source->addItems({tr("From records"), tr("From rankings")});
     QPushButton* another = button("suggestKey", tr("Suggest"), "link");
-    another->setToolTip(tr("The next free version, in the old key's cluster slot and under its ACL prefix"));
+    another->setToolTip(
+        tr("Use the next unused version name, with the old key's cluster slot and ACL prefix"));
     connect(another, &QPushButton::clicked, this, [this] { useNewKey(std::nullopt, true); });
     connect(m_source, &QComboBox::activated, this, [this] {
         m_current = 0;
@@ -147,12 +148,12 @@ QLayout* MigrateView::makeStrip()
 
 bool MigrateView::isSettled() const
 {
-    return KeyView::isSettled() && !m_desk.isReading() && steps()[m_current]->isSettled();
+    return KeyView::isSettled() && !m_controller.isReading() && steps()[m_current]->isSettled();
 }
 
 QString MigrateView::unfinishedWork() const
 {
-    const QString write = m_desk.writeInHand();
+    const QString write = m_controller.currentWriteName();
     return write.isEmpty() ? write : tr("%1 is at %2.").arg(write, m_progress->progress().text());
 }
 
@@ -163,21 +164,21 @@ void MigrateView::stopWork()
 
 void MigrateView::keyOpened()
 {
-    m_desk.setOldKey(facts());
+    m_controller.setOldKey(facts());
     m_liveLane.clear();
-    m_canvas->showStill(facts().codec, facts().extent);
+    m_canvas->showStatic(facts().codec, facts().extent);
     useNewKey(std::nullopt, false);
 }
 
 void MigrateView::factsUpdated(const KeyFacts& /*before*/)
 {
-    m_desk.setOldKey(facts());
+    m_controller.setOldKey(facts());
     m_canvas->setExtent(facts().extent);
 }
 
 void MigrateView::resizeEvent(QResizeEvent* /*event*/)
 {
-    m_canvas->setVisible(parentWidget()->height() >= heightForPicture);
+    m_canvas->setVisible(parentWidget()->height() >= heightForTimeline);
 }
 
 void MigrateView::useNewKey(const std::optional<QByteArray>& name, bool wantsAnother)
@@ -188,7 +189,7 @@ void MigrateView::useNewKey(const std::optional<QByteArray>& name, bool wantsAno
     m_status.setPaused(false);
     m_newLane.setDensity({});
     m_keptLane.setDensity({});
-    m_desk.clear();
+    m_controller.clear();
     m_status.restart();
 }
 
@@ -198,22 +199,22 @@ Task<MigrationStatus> MigrateView::readStatus()
     if (!m_newKeyName && m_wantsAnother) {
         m_newKeyName = co_await suggestNewKey(session(), key);
     } else if (!m_newKeyName) {
-        m_newKeyName = co_await findNewKey(session(), m_desk.store(), key);
+        m_newKeyName = co_await findNewKey(session(), m_controller.store(), key);
     }
     if (!m_newKey->isModified() && m_newKey->text() != displayText(*m_newKeyName)) {
         m_newKey->setText(displayText(*m_newKeyName));
         m_newKey->setCursorPosition(0);
     }
-    co_return co_await readMigrationStatus(session(), m_desk.store(), key, *m_newKeyName,
-                                           m_desk.chosenUnit());
+    co_return co_await readMigrationStatus(session(), m_controller.store(), key, *m_newKeyName,
+                                           m_controller.chosenUnit());
 }
 
 void MigrateView::takeStatus(const Result<MigrationStatus>& status)
 {
-    // Asking again every second would fill the server's ACL log.
-    if (const bool isForbidden = !status && status.error().isForbidden();
-        isForbidden != (m_problem && m_problem->isForbidden())) {
-        m_status.setPaused(isForbidden);
+    // Retrying every second would fill the server's ACL log.
+    if (const bool isDenied = !status && status.error().isDenied();
+        isDenied != (m_problem && m_problem->isDenied())) {
+        m_status.setPaused(isDenied);
     }
     m_problem = status || status.error().kind == ErrorKind::Unreachable ? std::nullopt
                                                                         : std::optional(status.error());
@@ -221,8 +222,8 @@ void MigrateView::takeStatus(const Result<MigrationStatus>& status)
         showState();
         return;
     }
-    const bool isFirst = !m_desk.isReady();
-    m_desk.setStatus(*status);
+    const bool isFirst = !m_controller.isReady();
+    m_controller.setStatus(*status);
     if (!isFirst) {
         return;
     }
@@ -237,35 +238,36 @@ void MigrateView::takeStatus(const Result<MigrationStatus>& status)
     while (m_current < cutoverStep && shown[m_current]->doneAt()) {
         ++m_current;
     }
-    m_picture.hurry();
+    m_densityPoller.readSoon();
     showState();
 }
 
-Task<MigrateView::Pictures> MigrateView::readPictures()
+Task<MigrateView::LaneDensities> MigrateView::readDensities()
 {
-    Pictures pictures;
-    pictures.live = co_await readDensity(session(), m_canvas->requestFor(facts().key, m_liveLane));
-    if (const KeyFacts other = m_desk.status().kept.value_or(m_desk.newKey()); other.members > 0) {
-        pictures.other =
+    LaneDensities densities;
+    densities.live = co_await readDensity(session(), m_canvas->requestFor(facts().key, m_liveLane));
+    if (const KeyFacts other = m_controller.status().kept.value_or(m_controller.newKey());
+        other.members > 0) {
+        densities.other =
             co_await readDensityOnAxis(session(), m_canvas->requestFor(other.key, otherLane()), other);
     }
-    co_return pictures;
+    co_return densities;
 }
 
-void MigrateView::showPictures(const Result<Pictures>& pictures)
+void MigrateView::showDensities(const Result<LaneDensities>& densities)
 {
-    if (pictures) {
-        m_liveLane.setDensity(pictures->live);
-        m_liveLane.setSubtitle(countText(pictures->live.total));
-        otherLane().setDensity(pictures->other);
-        otherLane().setSubtitle(countText(pictures->other.total));
+    if (densities) {
+        m_liveLane.setDensity(densities->live);
+        m_liveLane.setSubtitle(countText(densities->live.total));
+        otherLane().setDensity(densities->other);
+        otherLane().setSubtitle(countText(densities->other.total));
         m_canvas->setLanes({&m_liveLane, &otherLane()});
     }
 }
 
 DensityLane& MigrateView::otherLane()
 {
-    return m_desk.status().kept ? m_keptLane : m_newLane;
+    return m_controller.status().kept ? m_keptLane : m_newLane;
 }
 
 QList<MigrationStep*> MigrateView::steps() const
@@ -278,7 +280,7 @@ void MigrateView::showState()
 {
     const QList<MigrationStep*> shown = steps();
     MigrationStep& current = *shown[m_current];
-    const bool isUsable = m_desk.isReady() && !m_problem;
+    const bool isUsable = m_controller.isReady() && !m_problem;
     for (MigrationStep* step : std::as_const(m_allSteps)) {
         step->showState();
         if (step != &current) {
@@ -287,33 +289,35 @@ void MigrateView::showState()
     }
     current.show();
     // The first step writes only to the new key.
-    m_guard->aimAt(m_current == 0 ? m_newKeyName : std::nullopt);
-    m_pages->setEnabled(isUsable && !m_desk.isBusy());
-    m_newKey->setEnabled(!m_desk.isBusy());
+    m_guard->setTargetKey(m_current == 0 ? m_newKeyName : std::nullopt);
+    m_pages->setEnabled(isUsable && !m_controller.isBusy());
+    m_newKey->setEnabled(!m_controller.isBusy());
     for (qsizetype index = 0; index < shown.size(); ++index) {
         const std::optional<Instant> doneAt = shown[index]->doneAt();
-        const QString openState = m_desk.isReady() ? shown[index]->openState() : QStringLiteral("…");
+        const QString pendingLabel =
+            m_controller.isReady() ? shown[index]->pendingLabel() : QStringLiteral("…");
         m_stepButtons[index]->setChecked(index == m_current);
         m_stepButtons[index]->setText(
             QStringLiteral("%1 %2\n%3")
                 .arg(QString::number(index + 1), shown[index]->title(),
                      doneAt ? "✓ " + toDateTime(*doneAt).toString(
                                          localNow() - *doneAt < std::chrono::hours(12) ? "HH:mm" : "MMM d")
-                            : openState));
+                            : pendingLabel));
     }
     inspector().present(current.details());
-    if (const QString line = isUsable ? shellLine(session(), current.commandWords()) : QString();
+    if (const QString line = isUsable ? shellLine(session(), current.commandArguments()) : QString();
         line != m_command->text()) {
         m_command->setText(line);
         m_command->setCursorPosition(0);
     }
-    if (m_problem && m_problem->isForbidden()) {
+    if (m_problem && m_problem->isDenied()) {
         showReadProblem(*m_problem);
-    } else if (const std::optional<Error>& problem = m_problem ? m_problem : m_desk.status().fileProblem) {
-        banner().say(*problem);
+    } else if (const std::optional<Error>& problem =
+                   m_problem ? m_problem : m_controller.status().fileProblem) {
+        banner().showMessage(*problem);
     } else if (isUsable) {
-        const StepAnswer answer = current.answer();
-        banner().say(answer.tone, answer.headline, answer.detail);
+        const StepMessage message = current.message();
+        banner().showMessage(message.tone, message.headline, message.detail);
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/kit/timeline/density_lane.h"
-#include "ui/views/migration/migration_desk.h"
+#include "ui/views/migration/migration_controller.h"
 
 class QComboBox;
 
@@ -31,21 +31,21 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    struct Pictures {
+    struct LaneDensities {
         Density live;
         Density other;
     };
 
-    void connectDesk();
+    void connectController();
     QLayout* makeHeading();
     QLayout* makeStrip();
     void useNewKey(const std::optional<QByteArray>& name, bool wantsAnother);
     Task<indexes::MigrationStatus> readStatus();
     void takeStatus(const Result<indexes::MigrationStatus>& status);
-    Task<Pictures> readPictures();
-    void showPictures(const Result<Pictures>& pictures);
+    Task<LaneDensities> readDensities();
+    void showDensities(const Result<LaneDensities>& densities);
     DensityLane& otherLane();
-    /// With the first step as the user chose it.
+    /// The visible steps. The first is Backfill or Combine, as the user chose.
     [[nodiscard]] QList<MigrationStep*> steps() const;
     void showState();
 
@@ -53,7 +53,7 @@ private:
     DensityLane m_newLane;
     DensityLane m_keptLane;
     ProgressRow* m_progress;
-    MigrationDesk m_desk;
+    MigrationController m_controller;
     QLineEdit* m_newKey;
     QComboBox* m_source;
     TimelineCanvas* m_canvas;
@@ -64,12 +64,12 @@ private:
     QList<MigrationStep*> m_allSteps;
     QList<QPushButton*> m_stepButtons;
     qsizetype m_current = 0;
-    /// Nothing until one has been found or suggested.
+    /// nullopt until a name has been found or suggested.
     std::optional<QByteArray> m_newKeyName;
     bool m_wantsAnother = false;
     std::optional<Error> m_problem;
     Poller m_status;
-    Poller m_picture;
+    Poller m_densityPoller;
 };
 
 } // namespace scoreline::views

@@ -5,39 +5,39 @@
 #include "models/indexes/migration/shell_line.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/views/reconcile/list_table.h"
-#include "ui/views/reconcile/reconcile_words.h"
+#include "ui/views/reconcile/reconcile_text.h"
 
 namespace scoreline::views {
 
 using namespace indexes;
 
-MigrationStep::MigrationStep(MigrationDesk& desk, QString title)
-    : m_desk(desk), m_title(std::move(title)), m_content(new QVBoxLayout(this))
+MigrationStep::MigrationStep(MigrationController& controller, QString title)
+    : m_controller(controller), m_title(std::move(title)), m_content(new QVBoxLayout(this))
 {
     m_content->setContentsMargins(0, 0, 0, 0);
     m_content->setSpacing(10);
 }
 
-QString MigrationStep::openState() const
+QString MigrationStep::pendingLabel() const
 {
     return scoreline::tr("to do");
 }
 
 QStringList MigrationStep::bothKeys() const
 {
-    return {argumentFor(m_desk.oldKey().key), argumentFor(m_desk.newKey().key)};
+    return {argumentFor(m_controller.oldKey().key), argumentFor(m_controller.newKey().key)};
 }
 
-std::optional<StepAnswer> MigrationStep::obstacle() const
+std::optional<StepMessage> MigrationStep::blockingMessage() const
 {
     if (status().isCutOver()) {
-        return StepAnswer{
+        return StepMessage{
             Tone::Good, scoreline::tr("This key was cut over at %1.").arg(zonedTimeText(status().note->time)),
-            scoreline::tr("To migrate it again, suggest another new key.")};
+            scoreline::tr("To migrate it again, click Suggest to get another new key.")};
     }
     if (status().newKey.members == 0) {
-        return StepAnswer{Tone::Calm, scoreline::tr("The new key is empty."),
-                          scoreline::tr("Fill it in step 1.")};
+        return StepMessage{Tone::Neutral, scoreline::tr("The new key is empty."),
+                           scoreline::tr("Fill it in step 1.")};
     }
     return std::nullopt;
 }
@@ -68,12 +68,12 @@ void addCounts(Details& details, const Comparison& comparison, const QString& fi
                const QString& secondName)
 {
     const auto add = [&](const QString& label, qint64 count) {
-        details.fact(label, countText(count), count > 0 ? Tone::Warning : Tone::Calm);
+        details.fact(label, countText(count), count > 0 ? Tone::Warning : Tone::Neutral);
     };
     details.heading(tr("Members")).fact(tr("The same"), countText(comparison.same));
-    add(tr("Only %1").arg(firstName), comparison.onlyFirst);
-    add(tr("Only %1").arg(secondName), comparison.onlySecond);
-    add(tr("Other score"), comparison.differentScore);
+    add(tr("Only in %1").arg(firstName), comparison.onlyFirst);
+    add(tr("Only in %1").arg(secondName), comparison.onlySecond);
+    add(tr("Score differs"), comparison.differentScore);
     details.paragraph(comparison.rule());
 }
 

@@ -1,49 +1,49 @@
 #pragma once
 
-#include "ui/views/migration/migration_desk.h"
+#include "ui/views/migration/migration_controller.h"
 
 namespace scoreline::views {
 
 class ListTable;
 
-struct StepAnswer {
-    Tone tone = Tone::Calm;
+struct StepMessage {
+    Tone tone = Tone::Neutral;
     QString headline;
     QString detail;
 };
 
-/// One step of the Migrate tab: its own controls and table, and what the frame says about it.
+/// One step of the Migrate tab: its controls and table, and its text for the banner and the inspector.
 class MigrationStep : public QWidget {
 public:
-    MigrationStep(MigrationDesk& desk, QString title);
+    MigrationStep(MigrationController& controller, QString title);
 
     [[nodiscard]] const QString& title() const { return m_title; }
     /// When the step was done, if it is.
     [[nodiscard]] virtual std::optional<Instant> doneAt() const = 0;
-    /// A word or two for a step that is not done.
-    [[nodiscard]] virtual QString openState() const;
-    [[nodiscard]] virtual StepAnswer answer() const = 0;
+    /// A short status for a step that is not done.
+    [[nodiscard]] virtual QString pendingLabel() const;
+    [[nodiscard]] virtual StepMessage message() const = 0;
     [[nodiscard]] virtual Details details() const = 0;
-    /// What follows `scoreline-cli`.
-    [[nodiscard]] virtual QStringList commandWords() const = 0;
+    /// The arguments after `scoreline-cli`.
+    [[nodiscard]] virtual QStringList commandArguments() const = 0;
     [[nodiscard]] virtual bool isSettled() const { return true; }
 
-    /// The desk has another pair of keys.
+    /// Called when the controller has a different pair of keys.
     virtual void restart() = 0;
-    /// Brings the controls in line with the desk.
+    /// Updates the controls from the controller's state.
     virtual void showState() = 0;
 
 protected:
-    [[nodiscard]] MigrationDesk& desk() const { return m_desk; }
-    [[nodiscard]] const indexes::MigrationStatus& status() const { return m_desk.status(); }
+    [[nodiscard]] MigrationController& controller() const { return m_controller; }
+    [[nodiscard]] const indexes::MigrationStatus& status() const { return m_controller.status(); }
     [[nodiscard]] QVBoxLayout& content() const { return *m_content; }
-    /// The old key and the new, as arguments.
+    /// The old key and the new key, as command-line arguments.
     [[nodiscard]] QStringList bothKeys() const;
-    /// The answer of a step that needs a filled new key, while there is none.
-    [[nodiscard]] std::optional<StepAnswer> obstacle() const;
+    /// The message for a step that needs a filled new key, while there is none.
+    [[nodiscard]] std::optional<StepMessage> blockingMessage() const;
 
 private:
-    MigrationDesk& m_desk;
+    MigrationController& m_controller;
     QString m_title;
     QVBoxLayout* m_content;
 };

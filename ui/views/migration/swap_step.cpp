@@ -5,7 +5,7 @@
 #include "models/base/values/time_text.h"
 #include "models/training/practice/shop.h"
 #include "ui/kit/view/action_guard.h"
-#include "ui/kit/view/question.h"
+#include "ui/kit/view/write_confirmation.h"
 #include "ui/views/reconcile/list_table.h"
 
 namespace scoreline::views {
@@ -29,8 +29,8 @@ QString lossText(const SwapPlan& plan)
 
 } // namespace
 
-SwapStep::SwapStep(MigrationDesk& migrationDesk, SwapKind kind)
-    : MigrationStep(migrationDesk, kind == SwapKind::Cutover ? tr("Cut over") : tr("Roll back")),
+SwapStep::SwapStep(MigrationController& migrationController, SwapKind kind)
+    : MigrationStep(migrationController, kind == SwapKind::Cutover ? tr("Cut over") : tr("Roll back")),
       m_cutsOver(kind == SwapKind::Cutover),
       m_table(m_cutsOver ? makePairTable(tr("In the old key"), tr("In the new key"))
                          : makePairTable(tr("In the live set"), tr("In the kept set"))),
@@ -48,20 +48,20 @@ std::optional<Instant> SwapStep::doneAt() const
                                                                          : std::nullopt;
 }
 
-QString SwapStep::openState() const
+QString SwapStep::pendingLabel() const
 {
-    return m_cutsOver ? MigrationStep::openState() : tr("if need be");
+    return m_cutsOver ? MigrationStep::pendingLabel() : tr("optional");
 }
 
-StepAnswer SwapStep::answer() const
+StepMessage SwapStep::message() const
 {
-    return m_cutsOver ? cutoverAnswer() : rollbackAnswer();
+    return m_cutsOver ? cutoverMessage() : rollbackMessage();
 }
 
-StepAnswer SwapStep::cutoverAnswer() const
+StepMessage SwapStep::cutoverMessage() const
 {
     if (doneAt()) {
-        const bool isBack = desk().newKey().members > 0;
+        const bool isBack = controller().newKey().members > 0;
         return {
             isBack ? Tone::Warning : Tone::Good,
             tr("The new key went live at %1.").arg(zonedTimeText(*doneAt())),
@@ -71,48 +71,48 @@ StepAnswer SwapStep::cutoverAnswer() const
                      : tr("Dual-writes can end now."))};
     }
     if (!m_plan) {
-        return obstacle().value_or(StepAnswer{Tone::Calm, tr("The old key is still live."),
-                                              tr("The preview compares both keys once more.")});
+        return blockingMessage().value_or(StepMessage{Tone::Neutral, tr("The old key is still live."),
+                                                      tr("The preview compares both keys once more.")});
     }
     const QString counts = m_plan->comparison->summary(tr("the old key"), tr("the new key"));
-    if (const QString loss = lossText(*m_plan); !loss.isEmpty() && m_plan->doubts.isEmpty()) {
+    if (const QString loss = lossText(*m_plan); !loss.isEmpty() && m_plan->warnings.isEmpty()) {
         return {Tone::Warning, loss,
                 (QStringList{tr("If they have records, backfill again first."), counts} + m_plan->remarks)
                     .join(u' ')};
     }
-    return m_plan->doubts.isEmpty() ? StepAnswer{Tone::Good, tr("Ready to cut over."),
-                                                 (QStringList{counts} + m_plan->remarks).join(u' ')}
-                                    : StepAnswer{Tone::Danger, m_plan->doubts.join(u' '), counts};
+    return m_plan->warnings.isEmpty() ? StepMessage{Tone::Good, tr("Ready to cut over."),
+                                                    (QStringList{counts} + m_plan->remarks).join(u' ')}
+                                      : StepMessage{Tone::Danger, m_plan->warnings.join(u' '), counts};
 }
 
-StepAnswer SwapStep::rollbackAnswer() const
+StepMessage SwapStep::rollbackMessage() const
 {
     if (doneAt()) {
-        return {Tone::Calm, tr("The cutover was rolled back at %1.").arg(zonedTimeText(*doneAt())),
+        return {Tone::Neutral, tr("The cutover was rolled back at %1.").arg(zonedTimeText(*doneAt())),
                 keptText(status().note->keptAs) + u' ' +
-                    tr("Reconcile this key to bring in what was written meanwhile.")};
+                    tr("Reconcile this key to recover what was written after the cutover.")};
     }
     if (!isPossible()) {
-        return {Tone::Calm, tr("There is no cutover to roll back."), {}};
+        return {Tone::Neutral, tr("There is no cutover to roll back."), {}};
     }
     if (!m_plan) {
-        return {Tone::Calm,
-                tr("The cutover at %1 can be taken back.").arg(zonedTimeText(status().note->time)),
+        return {Tone::Neutral,
+                tr("The cutover at %1 can be rolled back.").arg(zonedTimeText(status().note->time)),
                 tr("The preview shows what has been written since.")};
     }
     const bool isClean =
-        m_plan->comparison && m_plan->comparison->differences() == 0 && m_plan->doubts.isEmpty();
+        m_plan->comparison && m_plan->comparison->differences() == 0 && m_plan->warnings.isEmpty();
     return {isClean ? Tone::Good : Tone::Warning, tr("Ready to roll back."),
-            (m_plan->remarks + m_plan->doubts).join(u' ')};
+            (m_plan->remarks + m_plan->warnings).join(u' ')};
 }
 
 Details SwapStep::details() const
 {
     Details details(title());
-    details.paragraph(
-        m_cutsOver ? tr("One script gives the new key the old key's name. Readers see one set or the "
-                        "other, and never none.")
-                   : tr("One script gives the kept set its name back. It needs only what is on the server."));
+    details.paragraph(m_cutsOver ? tr("One script renames the new key to the old key's name. Readers see the "
+                                      "old set or the new one, never a missing key.")
+                                 : tr("One script renames the kept set back to its old name. It needs only "
+                                      "what is on the server."));
     if (m_plan && m_plan->comparison) {
         addCounts(details, *m_plan->comparison, m_cutsOver ? tr("old") : tr("live"),
                   m_cutsOver ? tr("new") : tr("kept"));
@@ -122,18 +122,16 @@ Details SwapStep::details() const
                        ? tr("The live set is kept as %1, until you delete it.")
                              .arg(previewText(*m_plan->keptAs, 200))
                        : tr("The live set is kept under another name, until you delete it."));
-    details.heading(tr("TTL")).paragraph(tr("The name keeps its TTL. The kept set has none."));
+    details.heading(tr("TTL")).paragraph(tr("The live key keeps its TTL. The kept set has none."));
     details.heading(tr("Your application"))
-        .paragraph(
-            m_cutsOver
-                ? tr("Before: read from the old name again, and go on writing to both. Afterwards: write "
-                     "to the old name only.")
-                : tr("What it wrote since the cutover is only in the set that goes aside. Reconcile "
-                     "brings it back from the records."));
-    return details.heading(tr("Needs")).code(swapRules);
+        .paragraph(m_cutsOver ? tr("Before: read from the old name again, and keep writing to both keys. "
+                                   "Afterwards: write to the old name only.")
+                              : tr("Its writes since the cutover exist only in the set that is being "
+                                   "replaced. Reconcile recovers them from the records."));
+    return details.heading(tr("Required permissions")).code(swapRules);
 }
 
-QStringList SwapStep::commandWords() const
+QStringList SwapStep::commandArguments() const
 {
     return m_cutsOver ? QStringList{"cutover"} + bothKeys() : QStringList{"rollback", bothKeys().first()};
 }
@@ -145,7 +143,7 @@ void SwapStep::restart()
 
 void SwapStep::showState()
 {
-    if (m_plan && (!isPossible() || !desk().writeInHand().isEmpty())) {
+    if (m_plan && (!isPossible() || !controller().currentWriteName().isEmpty())) {
         setPlan(std::nullopt);
     }
     m_preview->setEnabled(isPossible());
@@ -154,7 +152,7 @@ void SwapStep::showState()
 
 bool SwapStep::isPossible() const
 {
-    return m_cutsOver ? !obstacle() : status().note && status().note->kind == SwapKind::Cutover;
+    return m_cutsOver ? !blockingMessage() : status().note && status().note->kind == SwapKind::Cutover;
 }
 
 void SwapStep::setPlan(const std::optional<SwapPlan>& plan)
@@ -166,25 +164,26 @@ void SwapStep::setPlan(const std::optional<SwapPlan>& plan)
 void SwapStep::preview()
 {
     setPlan(std::nullopt);
-    desk().read(
-        [this](const Steering& steering) {
-            return m_cutsOver ? planCutover(desk().session(), desk().oldKey(), desk().newKey(), steering)
-                              : planRollback(desk().session(), desk().oldKey(), steering);
+    controller().read(
+        [this](const ProgressControl& control) {
+            return m_cutsOver ? planCutover(controller().session(), controller().oldKey(),
+                                            controller().newKey(), control)
+                              : planRollback(controller().session(), controller().oldKey(), control);
         },
         [this](const SwapPlan& plan) { setPlan(plan.isDone ? std::nullopt : std::optional(plan)); });
 }
 
 void SwapStep::askToSwap()
 {
-    if (!m_plan || !desk().mayWrite()) {
+    if (!m_plan || !controller().mayWrite()) {
         return;
     }
-    WriteQuestion question{
+    WriteConfirmation question{
         title() + u'?',
         title(),
-        {{tr("Live name"), previewText(m_plan->key)}, {tr("Goes live"), previewText(m_plan->incoming)}},
+        {{tr("Live key"), previewText(m_plan->key)}, {tr("Replaced by"), previewText(m_plan->incoming)}},
         m_plan->remarks,
-        m_plan->doubts};
+        m_plan->warnings};
     if (m_plan->keptAs) {
         question.facts.append({tr("Live set kept as"), previewText(*m_plan->keptAs)});
     }
@@ -193,29 +192,30 @@ void SwapStep::askToSwap()
     }
     if (m_cutsOver) {
         question.remarks.append(
-            tr("The new key's own name goes away, so no reader may still use it. You can roll back."));
+            tr("The new key is renamed, so no reader should still use its current name. You can roll back."));
     }
-    ask(this, question, [this, plan = *m_plan](Force force) { swap(plan, force); });
+    confirmWrite(this, question, [this, plan = *m_plan](Force force) { swap(plan, force); });
 }
 
 void SwapStep::swap(const SwapPlan& plan, Force force)
 {
-    if (Shop* shop = desk().shop()) {
+    if (Shop* shop = controller().shop()) {
         Shop::OrderMigration migration = shop->orderMigration();
         migration.percentOfReads = 0;
         shop->setOrderMigration(migration);
     }
     const QString name = previewText(plan.key, 60);
     setPlan(std::nullopt);
-    desk().write((m_cutsOver ? tr("The cutover of %1") : tr("The rollback of %1")).arg(name),
-                 [&](const Steering&) { return runSwap(desk().session(), plan, force); },
-                 [this, name](const std::optional<QByteArray>& /*keptAs*/) {
-                     if (Shop* shop = desk().shop()) {
-                         shop->setOrderMigration({.newKey = shop->orderMigration().newKey});
-                     }
-                     emit desk().reported(
-                         Tone::Good, (m_cutsOver ? tr("Cut over %1.") : tr("Rolled back %1.")).arg(name), {});
-                 });
+    controller().write((m_cutsOver ? tr("The cutover of %1") : tr("The rollback of %1")).arg(name),
+                       [&](const ProgressControl&) { return runSwap(controller().session(), plan, force); },
+                       [this, name](const std::optional<QByteArray>& /*keptAs*/) {
+                           if (Shop* shop = controller().shop()) {
+                               shop->setOrderMigration({.newKey = shop->orderMigration().newKey});
+                           }
+                           emit controller().reported(
+                               Tone::Good,
+                               (m_cutsOver ? tr("Cut over %1.") : tr("Rolled back %1.")).arg(name), {});
+                       });
 }
 
 } // namespace scoreline::views

@@ -9,20 +9,20 @@ class SwapStep : public MigrationStep {
     Q_OBJECT
 
 public:
-    SwapStep(MigrationDesk& migrationDesk, indexes::SwapKind kind);
+    SwapStep(MigrationController& migrationController, indexes::SwapKind kind);
 
     [[nodiscard]] std::optional<Instant> doneAt() const override;
-    [[nodiscard]] QString openState() const override;
-    [[nodiscard]] StepAnswer answer() const override;
+    [[nodiscard]] QString pendingLabel() const override;
+    [[nodiscard]] StepMessage message() const override;
     [[nodiscard]] Details details() const override;
-    [[nodiscard]] QStringList commandWords() const override;
+    [[nodiscard]] QStringList commandArguments() const override;
     void restart() override;
     void showState() override;
 
 private:
     [[nodiscard]] bool isPossible() const;
-    [[nodiscard]] StepAnswer cutoverAnswer() const;
-    [[nodiscard]] StepAnswer rollbackAnswer() const;
+    [[nodiscard]] StepMessage cutoverMessage() const;
+    [[nodiscard]] StepMessage rollbackMessage() const;
     void setPlan(const std::optional<indexes::SwapPlan>& plan);
     void preview();
     void askToSwap();

@@ -17,8 +17,8 @@ using namespace training;
 
 namespace {
 
-constexpr qsizetype mostLooks = 120;
-constexpr qsizetype looksForATrend = 6;
+constexpr qsizetype maxSamples = 120;
+constexpr qsizetype samplesPerTrend = 6;
 constexpr std::array<int, 4> readShares = {0, 10, 50, 100};
 
 QString signedText(qint64 count)
@@ -28,18 +28,21 @@ QString signedText(qint64 count)
 
 } // namespace
 
-WatchStep::WatchStep(MigrationDesk& migrationDesk)
-    : MigrationStep(migrationDesk, tr("Dual-write")), m_table(new ListTable("drift", tr("Drift"),
-                                                                            {{tr("Seen at")},
-                                                                             {tr("Old key"), 90, true},
-                                                                             {tr("New key"), 90, true},
-                                                                             {tr("Gap"), 70, true},
-                                                                             {tr("Highest members"), 140}})),
+WatchStep::WatchStep(MigrationController& migrationController)
+    : MigrationStep(migrationController, tr("Dual-write")),
+      m_table(new ListTable("drift", tr("Drift"),
+                            {{tr("Seen at")},
+                             {tr("Old key"), 90, true},
+                             {tr("New key"), 90, true},
+                             {tr("Gap"), 70, true},
+                             {tr("Highest members"), 140}})),
       m_shopControls(new QWidget), m_dualWrites(new QCheckBox(tr("The shop writes each order to both keys"))),
       m_readShare(new QComboBox), m_reads(paragraphLabel({}, "muted")),
       m_watching(
           std::chrono::seconds(1),
-          [this] { return sampleDrift(desk().session(), desk().oldKey(), desk().newKey()); },
+          [this] {
+              return sampleDrift(controller().session(), controller().oldKey(), controller().newKey());
+          },
           [this](const Result<Comparison>& drift) { take(drift); })
 {
     m_dualWrites->setObjectName("dualWrites");
@@ -57,43 +60,45 @@ WatchStep::WatchStep(MigrationDesk& migrationDesk)
     controls->addLayout(reads);
     content().addWidget(m_table, 1);
     content().addWidget(m_shopControls);
-    connect(m_dualWrites, &QCheckBox::clicked, this, &WatchStep::steerShop);
-    connect(m_readShare, &QComboBox::activated, this, &WatchStep::steerShop);
+    connect(m_dualWrites, &QCheckBox::clicked, this, &WatchStep::configureShop);
+    connect(m_readShare, &QComboBox::activated, this, &WatchStep::configureShop);
 }
 
 std::optional<Instant> WatchStep::doneAt() const
 {
-    return status().standing(status().migration.inStepAt);
+    return status().ifCurrentAttempt(status().migration.inSyncAt);
 }
 
-StepAnswer WatchStep::answer() const
+StepMessage WatchStep::message() const
 {
-    if (const std::optional<StepAnswer> blocked = obstacle()) {
+    if (const std::optional<StepMessage> blocked = blockingMessage()) {
         return *blocked;
     }
-    if (m_problem || m_looks.isEmpty()) {
-        return m_problem ? StepAnswer{Tone::Danger, m_problem->cause, m_problem->remedy}
-                         : StepAnswer{Tone::Calm, {}, tr("Reading…")};
+    if (m_problem || m_samples.isEmpty()) {
+        return m_problem ? StepMessage{Tone::Danger, m_problem->cause, m_problem->remedy}
+                         : StepMessage{Tone::Neutral, {}, tr("Reading…")};
     }
-    const Look& latest = m_looks.first();
-    const qint64 oldGain = latest.oldMembers - earlierLook().oldMembers;
-    const qint64 newGain = latest.newMembers - earlierLook().newMembers;
+    const DriftSample& latest = m_samples.first();
+    const qint64 oldGain = latest.oldMembers - earlierSample().oldMembers;
+    const qint64 newGain = latest.newMembers - earlierSample().newMembers;
     const bool hasMoved = oldGain != 0 || newGain != 0;
-    const QString trend = hasMoved ? tr("In %1 the old key went %2 and the new key %3.")
-                                         .arg(durationText(std::chrono::round<std::chrono::seconds>(
-                                                  latest.time - earlierLook().time)),
-                                              signedText(oldGain), signedText(newGain))
-                                   : tr("Neither key has changed in size lately.");
+    const QString trend =
+        hasMoved ? tr("In the last %1, the old key's size changed by %2 and the new key's by %3.")
+                       .arg(durationText(
+                                std::chrono::round<std::chrono::seconds>(latest.time - earlierSample().time)),
+                            signedText(oldGain), signedText(newGain))
+                 : tr("Neither key has changed in size lately.");
     if (latest.differences == 0) {
-        return {hasMoved ? Tone::Good : Tone::Calm, tr("The highest %1 agree.").arg(membersText(latest.same)),
-                trend};
+        return {hasMoved ? Tone::Good : Tone::Neutral,
+                tr("The highest %1 agree.").arg(membersText(latest.same)), trend};
     }
     if (oldGain != newGain) {
         return {Tone::Warning, tr("The keys are drifting apart."),
                 trend + u' ' + tr("Does the application write to both?")};
     }
     return {Tone::Warning, tr("%1 of the highest members differ.").arg(countText(latest.differences)),
-            trend + u' ' + tr("Once dual-writes are on, backfill again to add what came before them.")};
+            trend + u' ' +
+                tr("Once dual-writes are on, backfill again to add the members from before that.")};
 }
 
 Details WatchStep::details() const
@@ -110,14 +115,15 @@ Details WatchStep::details() const
         .paragraph(
             tr("To try the new key, send a growing share of reads to it. Send them back to the old name just "
                "before the cutover, which renames the new key."));
-    if (desk().shop() != nullptr) {
-        details.heading(tr("Here"))
-            .paragraph(tr("The practice shop is the application, and really does both."));
+    if (controller().shop() != nullptr) {
+        details.heading(tr("On the practice server"))
+            .paragraph(
+                tr("The practice shop acts as the application, and really sends these writes and reads."));
     }
     return details;
 }
 
-QStringList WatchStep::commandWords() const
+QStringList WatchStep::commandArguments() const
 {
     return QStringList{"compare"} + bothKeys() << "--every"
                                                << "1s"
@@ -128,20 +134,21 @@ QStringList WatchStep::commandWords() const
 void WatchStep::restart()
 {
     m_watching.setActive(false);
-    m_looks.clear();
+    m_samples.clear();
     m_problem.reset();
     m_table->setRows({}, tr("Nothing to watch."));
 }
 
 void WatchStep::showState()
 {
-    m_watching.setActive(isVisible() && !window()->isMinimized() && desk().isReady() && !obstacle());
-    const Shop* shop = desk().shop();
+    m_watching.setActive(isVisible() && !window()->isMinimized() && controller().isReady() &&
+                         !blockingMessage());
+    const Shop* shop = controller().shop();
     m_shopControls->setVisible(shop != nullptr);
     m_shopControls->setEnabled(!status().isCutOver());
     if (shop != nullptr) {
         const Shop::OrderMigration& migration = shop->orderMigration();
-        const bool isThisKey = migration.newKey && migration.newKey->key == desk().newKey().key;
+        const bool isThisKey = migration.newKey && migration.newKey->key == controller().newKey().key;
         m_dualWrites->setChecked(isThisKey && migration.dualWrites);
         m_readShare->setCurrentIndex(m_readShare->findData(isThisKey ? migration.percentOfReads : 0));
         m_reads->setText(
@@ -152,7 +159,7 @@ void WatchStep::showState()
 
 void WatchStep::showEvent(QShowEvent* /*event*/)
 {
-    // A trend must not span the time in which nobody looked.
+    // A trend must not span the time during which the step was hidden.
     restart();
     showState();
 }
@@ -166,45 +173,45 @@ void WatchStep::take(const Result<Comparison>& drift)
 {
     m_problem = drift ? std::nullopt : std::optional(drift.error());
     if (drift) {
-        m_looks.prepend({desk().session().clock.runningTime(), drift->first.members, drift->second.members,
-                         drift->same, drift->differences()});
-        m_looks.resize(std::min(m_looks.size(), mostLooks));
+        m_samples.prepend({controller().session().clock.runningTime(), drift->first.members,
+                           drift->second.members, drift->same, drift->differences()});
+        m_samples.resize(std::min(m_samples.size(), maxSamples));
         QList<TableRow> rows;
-        for (const Look& look : std::as_const(m_looks)) {
-            const qint64 gap = look.newMembers - look.oldMembers;
+        for (const DriftSample& sample : std::as_const(m_samples)) {
+            const qint64 gap = sample.newMembers - sample.oldMembers;
             rows.append(
-                {isoText(look.time).toLatin1(),
-                 {{zonedTimeText(look.time)},
-                  {countText(look.oldMembers)},
-                  {countText(look.newMembers)},
+                {isoText(sample.time).toLatin1(),
+                 {{zonedTimeText(sample.time)},
+                  {countText(sample.oldMembers)},
+                  {countText(sample.newMembers)},
                   {gap == 0 ? QStringLiteral("0") : signedText(gap)},
-                  look.differences == 0
-                      ? TableCell{tr("✓ agree"), Ink::Good}
-                      : TableCell{tr("▲ %1 differ").arg(countText(look.differences)), Ink::Warning}}});
+                  sample.differences == 0
+                      ? TableCell{tr("✓ agree"), Colour::Good}
+                      : TableCell{tr("▲ %1 differ").arg(countText(sample.differences)), Colour::Warning}}});
         }
         m_table->setRows(rows, {});
-        if (!doneAt() && drift->differences() == 0 && drift->first.members != earlierLook().oldMembers) {
-            desk().keep(
-                desk().store().update(desk().newKey().key, [key = desk().oldKey().key](Migration& migration) {
+        if (!doneAt() && drift->differences() == 0 && drift->first.members != earlierSample().oldMembers) {
+            controller().saveProgress(controller().store().update(
+                controller().newKey().key, [key = controller().oldKey().key](Migration& migration) {
                     migration.key = key;
-                    migration.inStepAt = localNow();
+                    migration.inSyncAt = localNow();
                 }));
         }
     }
-    emit desk().changed();
+    emit controller().changed();
 }
 
-const WatchStep::Look& WatchStep::earlierLook() const
+const WatchStep::DriftSample& WatchStep::earlierSample() const
 {
-    return m_looks[std::min(m_looks.size(), looksForATrend) - 1];
+    return m_samples[std::min(m_samples.size(), samplesPerTrend) - 1];
 }
 
-void WatchStep::steerShop()
+void WatchStep::configureShop()
 {
-    if (Shop* shop = desk().shop()) {
-        shop->setOrderMigration({IndexCopy{desk().newKey().key, desk().newKey().codec},
+    if (Shop* shop = controller().shop()) {
+        shop->setOrderMigration({IndexCopy{controller().newKey().key, controller().newKey().codec},
                                  m_dualWrites->isChecked(), m_readShare->currentData().toInt()});
-        emit desk().changed();
+        emit controller().changed();
     }
 }
 

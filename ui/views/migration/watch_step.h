@@ -7,18 +7,18 @@ class QComboBox;
 
 namespace scoreline::views {
 
-/// Watches the keys drift, or not, while the application writes to both. On the practice server it also
-/// steers the shop, which is that application.
+/// Watches for drift between the keys while the application writes to both. On the practice server it also
+/// controls the shop, which acts as that application.
 class WatchStep : public MigrationStep {
     Q_OBJECT
 
 public:
-    explicit WatchStep(MigrationDesk& migrationDesk);
+    explicit WatchStep(MigrationController& migrationController);
 
     [[nodiscard]] std::optional<Instant> doneAt() const override;
-    [[nodiscard]] StepAnswer answer() const override;
+    [[nodiscard]] StepMessage message() const override;
     [[nodiscard]] Details details() const override;
-    [[nodiscard]] QStringList commandWords() const override;
+    [[nodiscard]] QStringList commandArguments() const override;
     [[nodiscard]] bool isSettled() const override { return !m_watching.isBehind(); }
     void restart() override;
     void showState() override;
@@ -28,7 +28,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    struct Look {
+    struct DriftSample {
         Instant time;
         qint64 oldMembers = 0;
         qint64 newMembers = 0;
@@ -37,9 +37,9 @@ private:
     };
 
     void take(const Result<indexes::Comparison>& drift);
-    /// The look that the latest is held against.
-    [[nodiscard]] const Look& earlierLook() const;
-    void steerShop();
+    /// The sample that the latest one is compared with.
+    [[nodiscard]] const DriftSample& earlierSample() const;
+    void configureShop();
 
     ListTable* m_table;
     QWidget* m_shopControls;
@@ -47,7 +47,7 @@ private:
     QComboBox* m_readShare;
     QLabel* m_reads;
     /// The latest first.
-    QList<Look> m_looks;
+    QList<DriftSample> m_samples;
     std::optional<Error> m_problem;
     Poller m_watching;
 };

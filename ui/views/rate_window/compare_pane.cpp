@@ -2,7 +2,7 @@
 
 #include "models/base/values/number_text.h"
 #include "ui/kit/widgets/row_table.h"
-#include "ui/views/rate_window/replay_picture.h"
+#include "ui/views/rate_window/replay_chart.h"
 #include "ui/views/rate_window/rule_bar.h"
 
 #include <QLineEdit>
@@ -23,7 +23,7 @@ ReplayScene sceneOf(const LimiterComparison& comparison)
     for (const LimiterRun& run : comparison.runs) {
         scene.rows.append({.title = limiterTitle(run.kind),
                            .replay = run.replay,
-                           .absence = run.refusal ? tr("Not run: %1").arg(run.refusal->cause) : QString(),
+                           .placeholder = run.denial ? tr("Not run: %1").arg(run.denial->cause) : QString(),
                            .showsResets = run.kind == LimiterKind::FixedWindow});
     }
     return scene;
@@ -31,17 +31,17 @@ ReplayScene sceneOf(const LimiterComparison& comparison)
 
 TableRow rowOf(const LimiterComparison& comparison, const LimiterRun& run)
 {
-    const TableCell dash{"–", Ink::Muted};
+    const TableCell dash{"–", Colour::Muted};
     const TableCell admitted{
         tr("%1 of %2").arg(countText(run.replay.admitted()), countText(run.replay.verdicts.size()))};
     const TableCell worst = comparison.exceeds(run)
-                                ? TableCell{"▲ " + countText(run.worst.count), Ink::Warning}
+                                ? TableCell{"▲ " + countText(run.worst.count), Colour::Warning}
                                 : TableCell{countText(run.worst.count)};
     return {limiterName(run.kind).toUtf8(),
             {{limiterTitle(run.kind)},
-             run.refusal ? dash : admitted,
-             run.refusal ? dash : worst,
-             {comparison.explanation(run), Ink::Muted}}};
+             run.denial ? dash : admitted,
+             run.denial ? dash : worst,
+             {comparison.explanation(run), Colour::Muted}}};
 }
 
 } // namespace
@@ -49,47 +49,47 @@ TableRow rowOf(const LimiterComparison& comparison, const LimiterRun& run)
 ComparePane::ComparePane()
     : m_form(new TrafficForm(TrafficClock::Simulated, TrafficShape::Boundary,
                              button("compare", tr("Compare"), "primary"))),
-      m_skew(figureField("skew", tr("Clock skew"))),
-      m_picture(new ReplayPicture("comparePicture", tr("What each limiter let through"))),
+      m_skew(numberField("skew", tr("Clock skew"))),
+      m_chart(new ReplayChart("comparePicture", tr("What each limiter let through"))),
       m_table(new RowTable(
           "limiters", tr("Limiters"),
           {{tr("Limiter"), 150}, {tr("Admitted"), 84, true}, {tr("Worst"), 64, true}, {tr("Why")}}))
 {
-    m_skew->setToolTip(tr("How far the fastest and the slowest of the skewed clocks are apart."));
+    m_skew->setToolTip(tr("The difference between the fastest and the slowest of the skewed clocks."));
     m_form->addField(tr("Skew"), m_skew);
-    m_table->setEmptyText(tr("The figures show here after a comparison."));
+    m_table->setEmptyText(tr("Run a comparison to see the results."));
     QVBoxLayout* layout = paneLayout(this);
     layout->addWidget(m_form);
     layout->addWidget(m_table, 1);
-    connect(m_table, &RowTable::pageWanted, this, &ComparePane::showFigures);
+    connect(m_table, &RowTable::pageWanted, this, &ComparePane::showResults);
 }
 
 void ComparePane::present(const std::optional<LimiterComparison>& comparison)
 {
     m_comparison = comparison;
     if (comparison) {
-        m_picture->present(sceneOf(*comparison));
+        m_chart->present(sceneOf(*comparison));
     } else {
-        m_picture->say(
-            tr("Compare runs the same traffic through five limiters on this server. It takes a moment, "
-               "because time is simulated. It writes only scratch keys, and removes them."));
+        m_chart->showMessage(
+            tr("Compare runs the same traffic through five limiters on this server. It is quick, because "
+               "time is simulated. It writes only scratch keys, and removes them afterwards."));
     }
-    showFigures();
+    showResults();
     emit changed();
 }
 
-QWidget* ComparePane::picture() const
+QWidget* ComparePane::chart() const
 {
-    return m_picture;
+    return m_chart;
 }
 
-std::optional<PaneAnswer> ComparePane::answer() const
+std::optional<PaneSummary> ComparePane::answer() const
 {
     if (!m_comparison) {
         return std::nullopt;
     }
-    return PaneAnswer{
-        Tone::Calm, m_comparison->summary(),
+    return PaneSummary{
+        Tone::Neutral, m_comparison->summary(),
         m_comparison->ending.isComplete()
             ? QString()
             : tr("It ended after %1 of %2 requests.")
@@ -105,7 +105,7 @@ std::optional<Details> ComparePane::details() const
     details.paragraph(m_comparison->method());
     for (const LimiterRun& run : m_comparison->runs) {
         const QString title = limiterTitle(run.kind);
-        details.heading(run.refusal ? title : tr("%1: %2").arg(title, countText(run.worst.count)))
+        details.heading(run.denial ? title : tr("%1: %2").arg(title, countText(run.worst.count)))
             .paragraph(m_comparison->explanation(run));
     }
     return details;
@@ -113,17 +113,17 @@ std::optional<Details> ComparePane::details() const
 
 void ComparePane::targetChanged()
 {
-    const std::optional<WindowRule> rule = target() ? std::optional(target()->rule) : std::nullopt;
+    const std::optional<LimiterRule> rule = target() ? std::optional(target()->rule) : std::nullopt;
     m_form->setRule(rule);
-    m_skew->setPlaceholderText(rule ? typedLength(rule->length() * usualSkewInWindows, target()->facts.codec)
-                                    : QString());
-    // The result depends on the rule alone, so it holds for the other subjects too.
+    m_skew->setPlaceholderText(
+        rule ? typedLength(rule->length() * defaultSkewInWindows, target()->facts.codec) : QString());
+    // The result depends only on the rule, so it applies to the other subjects too.
     if (!m_comparison || !rule || rule->text() != m_comparison->rule.text()) {
         present(std::nullopt);
     }
 }
 
-void ComparePane::showFigures()
+void ComparePane::showResults()
 {
     QList<TableRow> rows;
     for (const LimiterRun& run : m_comparison ? m_comparison->runs : QList<LimiterRun>()) {

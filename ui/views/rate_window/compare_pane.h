@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/limiters/limiter_comparison.h"
+#include "ui/views/rate_window/limiter_pane.h"
 #include "ui/views/rate_window/traffic_form.h"
-#include "ui/views/rate_window/window_pane.h"
 
 namespace scoreline::inline kit {
 class RowTable;
@@ -10,33 +10,33 @@ class RowTable;
 
 namespace scoreline::views {
 
-class ReplayPicture;
+class ReplayChart;
 
-/// Describes traffic for the five limiters, and shows what each made of it. The view runs them.
-class ComparePane : public WindowPane {
+/// The traffic form and the results for the five limiters. The view runs the comparison.
+class ComparePane : public LimiterPane {
     Q_OBJECT
 
 public:
-    /// The picture has no parent until the view places it.
+    /// The chart has no parent until the view places it.
     ComparePane();
 
     [[nodiscard]] const TrafficForm& form() const { return *m_form; }
     [[nodiscard]] Result<std::optional<Span>> skew() const { return optionalSpan(*m_skew); }
     void present(const std::optional<limiters::LimiterComparison>& comparison);
 
-    [[nodiscard]] QWidget* picture() const override;
-    [[nodiscard]] std::optional<PaneAnswer> answer() const override;
+    [[nodiscard]] QWidget* chart() const override;
+    [[nodiscard]] std::optional<PaneSummary> answer() const override;
     [[nodiscard]] std::optional<Details> details() const override;
 
 protected:
     void targetChanged() override;
 
 private:
-    void showFigures();
+    void showResults();
 
     TrafficForm* m_form;
     QLineEdit* m_skew;
-    ReplayPicture* m_picture;
+    ReplayChart* m_chart;
     RowTable* m_table;
     std::optional<limiters::LimiterComparison> m_comparison;
 };

@@ -12,11 +12,11 @@ namespace scoreline::views {
 
 using namespace limiters;
 
-RequestPane::RequestPane(Session& session, TimelineCanvas& canvas, const WindowTrace& trace)
+RequestPane::RequestPane(Session& session, TimelineCanvas& canvas, const LimiterTrace& trace)
     : m_session(session), m_canvas(canvas), m_trace(trace),
       m_table(new RowTable(
           "requests", tr("Requests in the window"),
-          {{tr("Request in the window")}, {{}, timeColumnWidth}, {tr("Leaves"), relativeColumnWidth}})),
+          {{tr("Request in the window")}, {{}, timeColumnWidth}, {tr("Expires"), relativeColumnWidth}})),
       m_poller(
           std::chrono::milliseconds(500), [this] { return read(); },
           [this](const Result<MemberPage>& page) { showPage(page); })
@@ -37,13 +37,14 @@ void RequestPane::targetChanged()
 {
     const bool isTime = !target() || target()->facts.codec.isTime();
     m_table->setColumnTitle(1, isTime ? withZone(tr("Time")) : tr("Score"));
-    m_table->setEmptyText(target() ? tr("Reading…") : tr("The requests show here once the window is known."));
+    m_table->setEmptyText(target() ? tr("Reading…")
+                                   : tr("Enter the limit and the window to see the requests."));
     m_table->setPage({}, 0);
 }
 
 Task<MemberPage> RequestPane::read()
 {
-    const RuledKey key = *target();
+    const LimiterKey key = *target();
     const double now = co_await m_session.clock.now(key.facts.codec);
     const ScoreRange window{std::nextafter(now - key.rule.width, now),
                             now + clockLagTolerance(m_session.clock, key.rule, key.facts.codec)};
@@ -73,8 +74,8 @@ void RequestPane::showPage(const Result<MemberPage>& page)
     const bool isSelection = m_canvas.scene().selection.has_value();
     m_table->setColumnTitle(0,
                             isSelection ? tr("Request in the selected range") : tr("Request in the window"));
-    m_table->setEmptyText(isSelection ? tr("No request is in the selected range.")
-                                      : tr("No request is in the window."));
+    m_table->setEmptyText(isSelection ? tr("There are no requests in the selected range.")
+                                      : tr("There are no requests in the window."));
     m_table->setPage(rows, page->inRange);
 }
 

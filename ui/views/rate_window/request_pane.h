@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/keys/timeline/member_page.h"
-#include "models/limiters/window_trace.h"
-#include "ui/views/rate_window/window_pane.h"
+#include "models/limiters/limiter_trace.h"
+#include "ui/views/rate_window/limiter_pane.h"
 
 namespace scoreline::inline kit {
 class RowTable;
@@ -11,12 +11,12 @@ class TimelineCanvas;
 
 namespace scoreline::views {
 
-/// The requests in the window, or in the range that is selected in the picture.
-class RequestPane : public WindowPane {
+/// The requests in the window, or in the range selected on the timeline.
+class RequestPane : public LimiterPane {
     Q_OBJECT
 
 public:
-    RequestPane(Session& session, TimelineCanvas& canvas, const limiters::WindowTrace& trace);
+    RequestPane(Session& session, TimelineCanvas& canvas, const limiters::LimiterTrace& trace);
 
 protected:
     void targetChanged() override;
@@ -28,7 +28,7 @@ private:
 
     Session& m_session;
     TimelineCanvas& m_canvas;
-    const limiters::WindowTrace& m_trace;
+    const limiters::LimiterTrace& m_trace;
     RowTable* m_table;
     Poller m_poller;
 };

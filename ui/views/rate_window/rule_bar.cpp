@@ -22,15 +22,15 @@ Result<qint64> parseWholeNumber(const QString& text, const QString& what)
         [&](const Error& error) { return Error(error.kind, what + u' ' + error.cause, error.remedy); });
 }
 
-Result<WindowRule> parseRule(const QString& limit, const QString& window, ScoreCodec codec)
+Result<LimiterRule> parseRule(const QString& limit, const QString& window, ScoreCodec codec)
 {
     return parseWholeNumber(limit, tr("The limit")).and_then([&](qint64 most) {
         return parseSpan(window).and_then(
-            [&](const Span& span) { return WindowRule::make(most, span, codec); });
+            [&](const Span& span) { return LimiterRule::make(most, span, codec); });
     });
 }
 
-QLineEdit* figureField(const QString& name, const QString& accessibleName)
+QLineEdit* numberField(const QString& name, const QString& accessibleName)
 {
     QLineEdit* field = lineEdit(name, accessibleName);
     field->setFixedWidth(58);
@@ -39,7 +39,7 @@ QLineEdit* figureField(const QString& name, const QString& accessibleName)
 }
 
 RuleBar::RuleBar()
-    : m_limit(figureField("limit", tr("Limit"))), m_window(figureField("window", tr("Window"))),
+    : m_limit(numberField("limit", tr("Limit"))), m_window(numberField("window", tr("Window"))),
       m_glob(lineEdit("subjectGlob", tr("Key pattern")))
 {
     m_glob->setToolTip(
@@ -84,26 +84,26 @@ Result<RuleBar::Choice> RuleBar::read(const KeyFacts& facts) const
 {
     if (m_limit->text().isEmpty() || m_window->text().isEmpty()) {
         return fail(ErrorKind::BadInput, tr("The limit and the window are not known yet."),
-                    tr("Enter them above the picture."));
+                    tr("Enter them above the chart."));
     }
     const QByteArray glob = unescapeBytes(m_glob->text().toUtf8());
     if (!globMatches(glob, facts.key)) {
         return fail(ErrorKind::BadInput,
                     tr("The pattern \"%1\" does not match this key.").arg(previewText(glob, 60)),
-                    tr("Give the key's name, with * for the part that differs between subjects."));
+                    tr("Use the key's name, with * for the part that differs between subjects."));
     }
-    return parseRule(m_limit->text(), m_window->text(), facts.codec).map([&](const WindowRule& rule) {
+    return parseRule(m_limit->text(), m_window->text(), facts.codec).map([&](const LimiterRule& rule) {
         return Choice{rule, glob};
     });
 }
 
-bool RuleBar::hasNewChoice() const
+bool RuleBar::hasEdits() const
 {
     return (m_limit->isModified() || m_window->isModified() || m_glob->isModified()) &&
            !m_limit->text().isEmpty() && !m_window->text().isEmpty();
 }
 
-void RuleBar::markTaken()
+void RuleBar::markSaved()
 {
     for (QLineEdit* field : {m_limit, m_window, m_glob}) {
         field->setModified(false);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/rate_window.h"
+#include "models/limiters/limiter.h"
 
 #include <QWidget>
 
@@ -10,10 +10,10 @@ namespace scoreline::views {
 
 /// `what` names the field in the error: "The limit".
 Result<qint64> parseWholeNumber(const QString& text, const QString& what);
-Result<limiters::WindowRule> parseRule(const QString& limit, const QString& window, ScoreCodec codec);
+Result<limiters::LimiterRule> parseRule(const QString& limit, const QString& window, ScoreCodec codec);
 
 /// A short centred field, for a number or a length.
-QLineEdit* figureField(const QString& name, const QString& accessibleName);
+QLineEdit* numberField(const QString& name, const QString& accessibleName);
 
 /// "Limit 5 per 60s for shop:ratelimit:*"
 class RuleBar : public QWidget {
@@ -21,7 +21,7 @@ class RuleBar : public QWidget {
 
 public:
     struct Choice {
-        limiters::WindowRule rule;
+        limiters::LimiterRule rule;
         QByteArray glob;
     };
 
@@ -33,11 +33,11 @@ public:
     /// The glob must match the key.
     [[nodiscard]] Result<Choice> read(const KeyFacts& facts) const;
     /// True if the user has changed a field, and none is empty.
-    [[nodiscard]] bool hasNewChoice() const;
-    void markTaken();
+    [[nodiscard]] bool hasEdits() const;
+    void markSaved();
 
 signals:
-    /// By Enter, or by leaving the bar. Moving between its fields does not count.
+    /// Emitted on Enter, or when focus leaves the bar, but not when it moves between the bar's fields.
     void finished();
 
 private:

@@ -22,9 +22,9 @@ using namespace std::chrono_literals;
 
 enum Column { Name, Used, Bar, NextSlot, TimeToLive };
 
-/// Passes are so far apart that they take about a tenth of the time.
-constexpr qint64 restPerScanWork = 9;
-/// During the first pass, the rows follow it this often.
+/// The pause between scans, as a multiple of a scan's duration: scanning takes about a tenth of the time.
+constexpr qint64 pausePerScanTime = 9;
+/// How often the rows are refreshed during the first scan.
 constexpr qint64 firstPassRefreshMs = 250;
 
 /// Paints a cell that holds a percentage as a bar. The text stays, for screen readers.
@@ -35,9 +35,10 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, ink(Ink::Selection));
+            painter->fillRect(option.rect, themeColour(Colour::Selection));
         }
-        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), ink(Ink::Line, 0.7));
+        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0),
+                          themeColour(Colour::Line, 0.7));
         QString percent = index.data().toString();
         if (percent.isEmpty()) {
             return;
@@ -46,7 +47,7 @@ public:
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(Qt::NoPen);
-        painter->setBrush(ink(Ink::Line));
+        painter->setBrush(themeColour(Colour::Line));
         painter->drawRoundedRect(bar, 3.5, 3.5);
         bar.setWidth(bar.width() * std::min(percent.remove(u'%').toDouble() / 100, 1.0));
         painter->setBrush(index.data(Qt::ForegroundRole).value<QColor>());
@@ -59,7 +60,7 @@ TableRow tableRow(const SubjectRow& row, const SubjectQuery& query)
 {
     const TableCell name{previewText(subjectName(row.subject.key, query.glob))};
     if (!row.status) {
-        const TableCell unknown{tr("unknown"), Ink::Muted};
+        const TableCell unknown{tr("unknown"), Colour::Muted};
         return {row.subject.key, {name, unknown, {}, unknown, unknown}};
     }
     const qint64 used = row.status->usage.used;
@@ -68,9 +69,9 @@ TableRow tableRow(const SubjectRow& row, const SubjectQuery& query)
     return {row.subject.key,
             {name,
              {tr("%1 of %2").arg(countText(used), countText(limit))},
-             {QString::number(used * 100 / limit) + u'%', used >= limit ? Ink::Danger : Ink::Accent},
+             {QString::number(used * 100 / limit) + u'%', used >= limit ? Colour::Danger : Colour::Accent},
              {row.nextSlotText()},
-             leaks ? TableCell{tr("▲ never expires"), Ink::Warning}
+             leaks ? TableCell{tr("▲ never expires"), Colour::Warning}
                    : TableCell{row.status->neverExpires ? tr("none") : row.timeToLiveText()}}};
 }
 
@@ -99,7 +100,7 @@ SubjectPane::SubjectPane(Session& session)
     QVBoxLayout* layout = paneLayout(this);
     layout->addWidget(m_table, 1);
     layout->addWidget(m_summary);
-    connect(m_table, &RowTable::pageWanted, this, [this] { m_pagePoller.hurry(); });
+    connect(m_table, &RowTable::pageWanted, this, [this] { m_pagePoller.readSoon(); });
     connect(m_table, &RowTable::rowPicked, this, &SubjectPane::subjectPicked);
 }
 
@@ -118,14 +119,14 @@ void SubjectPane::targetChanged()
         query = {m_glob, target()->rule, facts.codec};
         m_table->select(facts.key);
     }
-    // Going from one subject to another keeps what has been found.
+    // Switching between subjects keeps the scan results.
     if (std::exchange(m_query, query) == query && query) {
         return;
     }
     m_scan.reset();
     m_census.reset();
     m_scanProblem.reset();
-    m_rest = QDeadlineTimer();
+    m_nextScan = QDeadlineTimer();
     m_table->scrollToRow(0);
     m_table->setPage({}, 0);
     showSummary();
@@ -133,12 +134,13 @@ void SubjectPane::targetChanged()
 
 Task<Done> SubjectPane::scan()
 {
-    if (!m_scan && !m_rest.hasExpired()) {
+    if (!m_scan && !m_nextScan.hasExpired()) {
         co_return Done{};
     }
-    // A pass is a refresh. Logged as the user's own, it would push their commands out of the log.
+    // Rerun the scan as a routine refresh. Logged as a user action, it would push the user's commands out of
+    // the log.
     if (const Origin origin = co_await currentOrigin(); origin == Origin::User) {
-        m_scanPoller.hurry();
+        m_scanPoller.readSoon();
         co_return Done{};
     }
     if (!m_scan) {
@@ -154,14 +156,14 @@ Task<Done> SubjectPane::scan()
         m_scanWorkMs += sinceStepBegan.elapsed();
         if (!m_census && nextRefresh.hasExpired()) {
             nextRefresh.setRemainingTime(firstPassRefreshMs);
-            m_pagePoller.hurry();
+            m_pagePoller.readSoon();
         }
     }
     m_census = m_scan->census();
     m_sinceCensusBegan = m_sinceScanBegan;
     m_scan.reset();
-    m_rest.setRemainingTime(m_scanWorkMs * restPerScanWork);
-    m_pagePoller.hurry();
+    m_nextScan.setRemainingTime(m_scanWorkMs * pausePerScanTime);
+    m_pagePoller.readSoon();
     co_return Done{};
 }
 
@@ -170,9 +172,9 @@ Task<QList<SubjectRow>> SubjectPane::readPage()
     return readSubjects(m_session, *m_query, census().page(m_table->firstRow(), m_table->pageSize()));
 }
 
-const SubjectCensus& SubjectPane::census() const
+const SubjectTotals& SubjectPane::census() const
 {
-    static const SubjectCensus nothing;
+    static const SubjectTotals nothing;
     if (m_census) {
         return *m_census;
     }
@@ -194,11 +196,11 @@ void SubjectPane::showPage(const Result<QList<SubjectRow>>& rows)
 QString SubjectPane::coverageText() const
 {
     if (!m_census) {
-        return tr("So far %1% of the keyspace is scanned.").arg(static_cast<int>(census().covered() * 100));
+        return tr("Scanned %1% of the keyspace so far.").arg(static_cast<int>(census().covered() * 100));
     }
     const std::chrono::seconds age(m_sinceCensusBegan.elapsed() / 1000);
-    return age < 3s ? tr("Whole keyspace, just now.")
-                    : tr("Whole keyspace, as of %1 ago.").arg(durationText(age));
+    return age < 3s ? tr("Scanned the whole keyspace just now.")
+                    : tr("Scanned the whole keyspace %1 ago.").arg(durationText(age));
 }
 
 void SubjectPane::showSummary()
@@ -206,7 +208,7 @@ void SubjectPane::showSummary()
     const bool hasFigures = m_census || census().subjects() > 0;
     const QString figures = hasFigures ? census().text() + ". " + coverageText() : coverageText();
     if (!m_query) {
-        m_table->setEmptyText(tr("The subjects show here once the limit and the window are known."));
+        m_table->setEmptyText(tr("Enter the limit and the window to see the subjects."));
         m_summary->clear();
     } else if (m_scanProblem) {
         m_table->setEmptyText(tr("The subjects are unknown. %1").arg(m_scanProblem->message()));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/limiters/subject_scan.h"
-#include "ui/views/rate_window/window_pane.h"
+#include "ui/views/rate_window/limiter_pane.h"
 
 #include <QElapsedTimer>
 
@@ -11,9 +11,9 @@ class RowTable;
 
 namespace scoreline::views {
 
-/// Every subject under the pattern, fullest first. Passes over the keyspace give the order, and the rows in
-/// sight are read again each second.
-class SubjectPane : public WindowPane {
+/// Every subject that matches the pattern, highest usage first. Keyspace scans determine the order, and the
+/// visible rows are refreshed every second.
+class SubjectPane : public LimiterPane {
     Q_OBJECT
 
 public:
@@ -31,7 +31,7 @@ protected:
 private:
     Task<Done> scan();
     Task<QList<limiters::SubjectRow>> readPage();
-    [[nodiscard]] const limiters::SubjectCensus& census() const;
+    [[nodiscard]] const limiters::SubjectTotals& census() const;
     [[nodiscard]] QString coverageText() const;
     void showPage(const Result<QList<limiters::SubjectRow>>& rows);
     void showSummary();
@@ -41,14 +41,14 @@ private:
     QLabel* m_summary;
     QByteArray m_glob;
     std::optional<limiters::SubjectQuery> m_query;
-    /// The pass under way.
+    /// The scan in progress.
     std::optional<limiters::SubjectScan> m_scan;
     QElapsedTimer m_sinceScanBegan;
     qint64 m_scanWorkMs = 0;
-    /// The last whole pass.
-    std::optional<limiters::SubjectCensus> m_census;
+    /// The last complete scan.
+    std::optional<limiters::SubjectTotals> m_census;
     QElapsedTimer m_sinceCensusBegan;
-    QDeadlineTimer m_rest;
+    QDeadlineTimer m_nextScan;
     std::optional<Error> m_scanProblem;
     Poller m_pagePoller;
     Poller m_scanPoller;

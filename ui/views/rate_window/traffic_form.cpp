@@ -44,33 +44,33 @@ QString typedLength(double length, ScoreCodec codec)
 
 TrafficForm::TrafficForm(TrafficClock clock, TrafficShape shape, QPushButton* start)
     : m_clock(clock), m_grid(new QGridLayout(this)), m_shape(new QComboBox),
-      m_requests(figureField("trafficRequests", tr("Requests"))),
-      m_length(figureField("trafficLength", tr("Spread over"))),
-      m_connections(figureField("trafficConnections", tr("Connections"))),
-      m_seed(figureField("trafficSeed", tr("Seed")))
+      m_requests(numberField("trafficRequests", tr("Requests"))),
+      m_length(numberField("trafficLength", tr("Duration"))),
+      m_connections(numberField("trafficConnections", tr("Connections"))),
+      m_seed(numberField("trafficSeed", tr("Seed")))
 {
     m_shape->setObjectName("trafficShape");
     m_shape->setAccessibleName(tr("Shape"));
     for (const TrafficShape choice : allTrafficShapes()) {
         m_shape->addItem(trafficShapeTitle(choice));
-        m_shape->setItemData(m_shape->count() - 1, trafficShapeWords(choice), Qt::ToolTipRole);
+        m_shape->setItemData(m_shape->count() - 1, trafficShapeDescription(choice), Qt::ToolTipRole);
     }
     m_shape->setCurrentIndex(static_cast<int>(allTrafficShapes().indexOf(shape)));
-    m_connections->setPlaceholderText(QString::number(TrafficWish().connections));
-    m_seed->setPlaceholderText(QString::number(TrafficWish().seed));
+    m_connections->setPlaceholderText(QString::number(TrafficOptions().connections));
+    m_seed->setPlaceholderText(QString::number(TrafficOptions().seed));
 
     m_grid->setContentsMargins(0, 0, 0, 0);
     m_grid->setHorizontalSpacing(6);
     m_grid->setVerticalSpacing(1);
     addField(tr("Shape"), m_shape);
     addField(tr("Requests"), m_requests);
-    addField(tr("Over"), m_length);
+    addField(tr("Duration"), m_length);
     addField(tr("Clients"), m_connections);
     addField(tr("Seed"), m_seed);
     m_shape->setToolTip(tr("How the requests are spread over time."));
     m_length->setToolTip(tr("How long the traffic lasts."));
     m_seed->setToolTip(tr("The same seed gives the same traffic."));
-    m_connections->setToolTip(tr("Each client has a connection of its own."));
+    m_connections->setToolTip(tr("Each client uses its own connection."));
     m_grid->addWidget(start, 1, buttonColumn, Qt::AlignLeft);
     m_grid->setColumnStretch(buttonColumn, 1);
 
@@ -81,7 +81,7 @@ TrafficForm::TrafficForm(TrafficClock clock, TrafficShape shape, QPushButton* st
 void TrafficForm::addField(const QString& label, QWidget* field)
 {
     QLabel* caption = plainLabel(label, "muted");
-    caption->setFont(face(Face::Small));
+    caption->setFont(themeFont(Font::Small));
     m_grid->addWidget(caption, 0, m_fieldCount);
     m_grid->addWidget(field, 1, m_fieldCount);
     ++m_fieldCount;
@@ -91,7 +91,7 @@ void TrafficForm::addField(const QString& label, QWidget* field)
     }
 }
 
-void TrafficForm::setRule(const std::optional<WindowRule>& rule)
+void TrafficForm::setRule(const std::optional<LimiterRule>& rule)
 {
     m_rule = rule;
     showDefaults();
@@ -101,7 +101,7 @@ Result<TrafficPlan> TrafficForm::plan() const
 {
     if (!m_rule) {
         return fail(ErrorKind::BadInput, tr("The limit and the window are not known yet."),
-                    tr("Enter them above the picture."));
+                    tr("Enter them above the chart."));
     }
     const Result<qint64> requests = numberIn(*m_requests, tr("The number of requests"));
     const Result<qint64> connections = numberIn(*m_connections, tr("The number of clients"));

@@ -11,7 +11,7 @@ class QPushButton;
 
 namespace scoreline::views {
 
-/// The fields that describe traffic, and the button that starts it. An empty field shows what it stands for.
+/// The traffic options and the start button. An empty field shows its default as a placeholder.
 class TrafficForm : public QWidget {
     Q_OBJECT
 
@@ -19,7 +19,7 @@ public:
     TrafficForm(limiters::TrafficClock clock, limiters::TrafficShape shape, QPushButton* start);
 
     void addField(const QString& label, QWidget* field);
-    void setRule(const std::optional<limiters::WindowRule>& rule);
+    void setRule(const std::optional<limiters::LimiterRule>& rule);
     [[nodiscard]] Result<limiters::TrafficPlan> plan() const;
 
 signals:
@@ -31,7 +31,7 @@ private:
     void showDefaults();
 
     limiters::TrafficClock m_clock;
-    std::optional<limiters::WindowRule> m_rule;
+    std::optional<limiters::LimiterRule> m_rule;
     QGridLayout* m_grid;
     int m_fieldCount = 0;
     QComboBox* m_shape;
@@ -41,9 +41,9 @@ private:
     QLineEdit* m_seed;
 };
 
-/// Nothing for an empty field.
+/// nullopt for an empty field.
 Result<std::optional<Span>> optionalSpan(const QLineEdit& field);
-/// A length in the unit of a plan, as it would be typed.
+/// Formats a length in a plan's unit as the user would type it.
 QString typedLength(double length, ScoreCodec codec);
 
 } // namespace scoreline::views

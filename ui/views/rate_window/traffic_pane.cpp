@@ -30,18 +30,17 @@ void TrafficPane::targetChanged()
 void TrafficPane::describe()
 {
     const Result<TrafficPlan> plan = m_form->plan();
-    setTone(m_description, plan || !target() ? Tone::Calm : Tone::Warning);
+    setTone(m_description, plan || !target() ? Tone::Neutral : Tone::Warning);
     if (!plan) {
         m_description->setText(plan.error().message());
         return;
     }
-    QStringList words{trafficShapeWords(plan->shape)};
+    QStringList words{trafficShapeDescription(plan->shape)};
     if (plan->boundary) {
-        words.append(tr("The wait for that moment takes up to %1.").arg(spanText(target()->rule.window)));
+        words.append(tr("Waiting for that reset can take up to %1.").arg(spanText(target()->rule.window)));
     }
-    words.append(
-        tr("They go through the limiter to this key, in real time, and use up its limit. The same seed "
-           "gives the same traffic."));
+    words.append(tr("The requests go through the limiter to this key, in real time, and use up its limit. "
+                    "The same seed gives the same traffic."));
     m_description->setText(words.join(u' '));
 }
 

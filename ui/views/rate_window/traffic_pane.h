@@ -1,12 +1,12 @@
 #pragma once
 
+#include "ui/views/rate_window/limiter_pane.h"
 #include "ui/views/rate_window/traffic_form.h"
-#include "ui/views/rate_window/window_pane.h"
 
 namespace scoreline::views {
 
-/// Describes traffic for the open key. The view sends it.
-class TrafficPane : public WindowPane {
+/// The traffic form for the open key. The view sends the traffic.
+class TrafficPane : public LimiterPane {
     Q_OBJECT
 
 public:

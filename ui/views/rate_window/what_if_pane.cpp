@@ -3,7 +3,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/views/rate_window/replay_picture.h"
+#include "ui/views/rate_window/replay_chart.h"
 #include "ui/views/rate_window/rule_bar.h"
 
 #include <QLabel>
@@ -23,7 +23,7 @@ QString textOrPlaceholder(const QLineEdit& field)
 
 TableCell verdictCell(const RequestVerdict& verdict)
 {
-    return verdict.admitted ? TableCell{tr("admitted")} : TableCell{tr("✕ denied"), Ink::Danger};
+    return verdict.admitted ? TableCell{tr("admitted")} : TableCell{tr("✕ denied"), Colour::Danger};
 }
 
 ReplayScene sceneOf(const WhatIf& replay)
@@ -41,14 +41,14 @@ ReplayScene sceneOf(const WhatIf& replay)
 } // namespace
 
 WhatIfPane::WhatIfPane(Session& session)
-    : m_session(session), m_limit(figureField("whatIfLimit", tr("Another limit"))),
-      m_window(figureField("whatIfWindow", tr("Another window"))),
+    : m_session(session), m_limit(numberField("whatIfLimit", tr("Limit to try"))),
+      m_window(numberField("whatIfWindow", tr("Window to try"))),
       m_table(new RowTable("replayed", tr("Replayed requests"),
                            {{tr("Request")},
-                            {tr("Came"), relativeColumnWidth},
+                            {tr("Arrived"), relativeColumnWidth},
                             {tr("Sliding window"), 120},
                             {tr("Fixed window"), 110}})),
-      m_picture(new ReplayPicture("whatIfPicture", tr("The recorded requests under another rule"))),
+      m_chart(new ReplayChart("whatIfPicture", tr("The recorded requests under another rule"))),
       m_poller(
           std::chrono::seconds(2), [this] { return read(); },
           [this](const Result<WhatIf>& replay) { showReplay(replay); })
@@ -64,22 +64,23 @@ WhatIfPane::WhatIfPane(Session& session)
     connect(m_table, &RowTable::pageWanted, this, &WhatIfPane::showRequests);
 }
 
-QWidget* WhatIfPane::picture() const
+QWidget* WhatIfPane::chart() const
 {
-    return m_picture;
+    return m_chart;
 }
 
-std::optional<PaneAnswer> WhatIfPane::answer() const
+std::optional<PaneSummary> WhatIfPane::answer() const
 {
     if (m_problem) {
-        return PaneAnswer{Tone::Warning, m_problem->cause, m_problem->remedy};
+        return PaneSummary{Tone::Warning, m_problem->cause, m_problem->remedy};
     }
     if (!m_replay) {
         return std::nullopt;
     }
     const qint64 busiest = m_replay->recorded.worstWindow(m_replay->target.rule.width).count;
-    return PaneAnswer{Tone::Calm, m_replay->summary(),
-                      busiest > 0 ? tr("A limit of %1 admits them all.").arg(countText(busiest)) : QString()};
+    return PaneSummary{Tone::Neutral, m_replay->summary(),
+                       busiest > 0 ? tr("A limit of %1 admits them all.").arg(countText(busiest))
+                                   : QString()};
 }
 
 std::optional<Details> WhatIfPane::details() const
@@ -88,8 +89,8 @@ std::optional<Details> WhatIfPane::details() const
         return std::nullopt;
     }
     Details details(tr("What if"));
-    details.paragraph(tr("The requests that the key holds now are decided again, oldest first."))
-        .heading(tr("What it cannot know"));
+    details.paragraph(tr("The key's recorded requests are replayed under this rule, oldest first."))
+        .heading(tr("Limitations"));
     for (const QString& caveat : m_replay->caveats()) {
         details.paragraph(caveat);
     }
@@ -100,8 +101,7 @@ void WhatIfPane::targetChanged()
 {
     m_limit->setPlaceholderText(target() ? QString::number(target()->rule.limit) : QString());
     m_window->setPlaceholderText(target() ? spanText(target()->rule.window) : QString());
-    m_picture->say(target() ? tr("Reading…")
-                            : tr("The replay shows here once the limit and the window are known."));
+    m_chart->showMessage(target() ? tr("Reading…") : tr("Enter the limit and the window to see the replay."));
     m_replay.reset();
     m_problem.reset();
     showRequests();
@@ -109,7 +109,7 @@ void WhatIfPane::targetChanged()
 
 Task<WhatIf> WhatIfPane::read()
 {
-    RuledKey tried = *target();
+    LimiterKey tried = *target();
     tried.rule =
         co_await parseRule(textOrPlaceholder(*m_limit), textOrPlaceholder(*m_window), tried.facts.codec);
     co_return co_await replayRecorded(m_session, tried);
@@ -124,9 +124,10 @@ void WhatIfPane::showReplay(const Result<WhatIf>& replay)
     m_replay = valueOf(replay);
     m_problem = replay ? std::nullopt : std::optional(replay.error());
     if (replay && !replay->requests.isEmpty()) {
-        m_picture->present(sceneOf(*replay));
+        m_chart->present(sceneOf(*replay));
     } else {
-        m_picture->say(replay ? tr("No request is recorded.") : tr("There is no replay."));
+        m_chart->showMessage(replay ? tr("No requests are recorded.")
+                                    : tr("The requests could not be replayed."));
     }
     showRequests();
     emit changed();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/limiters/request_replay.h"
-#include "ui/views/rate_window/window_pane.h"
+#include "ui/views/rate_window/limiter_pane.h"
 
 namespace scoreline::inline kit {
 class RowTable;
@@ -9,18 +9,18 @@ class RowTable;
 
 namespace scoreline::views {
 
-class ReplayPicture;
+class ReplayChart;
 
 /// Replays the key's recorded requests under a rule that the user tries out. It only reads.
-class WhatIfPane : public WindowPane {
+class WhatIfPane : public LimiterPane {
     Q_OBJECT
 
 public:
-    /// The picture has no parent until the view places it.
+    /// The chart has no parent until the view places it.
     explicit WhatIfPane(Session& session);
 
-    [[nodiscard]] QWidget* picture() const override;
-    [[nodiscard]] std::optional<PaneAnswer> answer() const override;
+    [[nodiscard]] QWidget* chart() const override;
+    [[nodiscard]] std::optional<PaneSummary> answer() const override;
     [[nodiscard]] std::optional<Details> details() const override;
 
 protected:
@@ -35,7 +35,7 @@ private:
     QLineEdit* m_limit;
     QLineEdit* m_window;
     RowTable* m_table;
-    ReplayPicture* m_picture;
+    ReplayChart* m_chart;
     std::optional<limiters::WhatIf> m_replay;
     std::optional<Error> m_problem;
     Poller m_poller;

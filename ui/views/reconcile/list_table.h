@@ -4,7 +4,7 @@
 
 namespace scoreline::views {
 
-/// A RowTable whose rows are all at hand.
+/// A RowTable whose rows are all in memory.
 class ListTable : public RowTable {
 public:
     ListTable(const QString& name, const QString& accessibleName, const QList<TableColumn>& columns)

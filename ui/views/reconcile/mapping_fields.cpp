@@ -10,7 +10,7 @@ std::optional<QByteArray> bytesIn(const QLineEdit* field)
     return field->text().isEmpty() ? std::nullopt : std::optional(unescapeBytes(field->text().toUtf8()));
 }
 
-QLabel* leadLabel(const QString& text)
+QLabel* rowLabel(const QString& text)
 {
     QLabel* label = plainLabel(text, "muted");
     label->setMinimumWidth(54);
@@ -19,16 +19,17 @@ QLabel* leadLabel(const QString& text)
 
 MappingFields::MappingFields(const QString& exampleRecord)
     : m_member(lineEdit("member", tr("Member pattern"), "*")),
-      m_record(lineEdit("record", tr("Record pattern"), exampleRecord)),
-      m_hash(lineEdit("recordHash", tr("Hash that holds the records"), tr("optional")))
+      m_record(lineEdit("record", tr("Record key pattern"), exampleRecord)),
+      m_hash(lineEdit("recordHash", tr("Hash key"), tr("optional")))
 {
     m_member->setToolTip(tr("What the members look like, with * for the id."));
     m_record->setToolTip(tr("The key of a member's record, with * for the same id."));
-    m_hash->setToolTip(
-        tr("If the records are fields of one hash, its key. The record pattern then names the field."));
+    m_hash->setToolTip(tr("If the records are fields of one hash, enter its key. The record key pattern then "
+                          "names the field."));
     m_hash->setMinimumWidth(78);
-    QHBoxLayout* layout = row({leadLabel(tr("Member")), m_member, plainLabel(tr("is record"), "muted"),
-                               m_record, plainLabel(tr("in hash"), "muted"), m_hash});
+    QHBoxLayout* layout =
+        row({rowLabel(tr("Member pattern")), m_member, plainLabel(tr("Record key pattern"), "muted"),
+             m_record, plainLabel(tr("Hash key"), "muted"), m_hash});
     layout->setStretchFactor(m_member, 3);
     layout->setStretchFactor(m_record, 6);
     layout->setStretchFactor(m_hash, 2);

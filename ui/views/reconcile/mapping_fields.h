@@ -9,12 +9,12 @@ class QLineEdit;
 
 namespace scoreline::views {
 
-/// What is typed, with its `\xNN` escapes resolved. Nothing for an empty field.
+/// The field's text, with `\xNN` escapes resolved. nullopt if it is empty.
 std::optional<QByteArray> bytesIn(const QLineEdit* field);
-/// The first word of a row, as wide as that of the mapping's row.
-QLabel* leadLabel(const QString& text);
+/// The first label of a row, with a minimum width that aligns the rows.
+QLabel* rowLabel(const QString& text);
 
-/// "Member … is record … in hash …"
+/// The fields for the member pattern, the record key pattern and the hash key.
 class MappingFields : public QWidget {
     Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
     explicit MappingFields(const QString& exampleRecord);
 
     void setMapping(const std::optional<RecordMapping>& mapping);
-    /// Nothing while neither a record nor a hash is named.
+    /// nullopt while both the record key pattern and the hash key are empty.
     [[nodiscard]] Result<std::optional<RecordMapping>> mapping() const;
     [[nodiscard]] QList<QLineEdit*> fields() const { return {m_member, m_record, m_hash}; }
 

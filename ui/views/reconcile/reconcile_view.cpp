@@ -4,11 +4,11 @@
 #include "models/base/values/time_text.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/action_guard.h"
-#include "ui/kit/view/giving_way.h"
+#include "ui/kit/view/auto_hider.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/kit/widgets/progress_row.h"
 #include "ui/views/reconcile/list_table.h"
-#include "ui/views/reconcile/reconcile_words.h"
+#include "ui/views/reconcile/reconcile_text.h"
 #include "ui/views/reconcile/records_form.h"
 #include "ui/views/reconcile/repair_bar.h"
 
@@ -24,26 +24,26 @@ using Kind = DifferenceKind;
 
 enum Column { MemberColumn, KindColumn, IndexColumn, RecordColumn };
 
-/// A larger index is read whole only when the user asks.
-constexpr qint64 mostMembersCheckedUnasked = 20'000;
+/// A larger index is read in full only when the user asks.
+constexpr qint64 maxMembersCheckedUnasked = 20'000;
 constexpr int heightForMembersLane = 520;
-constexpr int leastCanvasHeight = 136;
+constexpr int minCanvasHeight = 136;
 
 DensityLane laneFor(Kind kind)
 {
-    return {titleOf(kind), 2, {inkOf(kind), inkOf(kind), true}};
+    return {titleOf(kind), 2, {toneColour(kind), toneColour(kind), true}};
 }
 
-QList<Deed> deedsOf(const ChangeCounts& counts)
+QList<AclAction> aclActionsOf(const ChangeCounts& counts)
 {
-    QList<Deed> deeds;
+    QList<AclAction> aclActions;
     if (counts.added + counts.updated > 0) {
-        deeds.append(Deed::AddMembers);
+        aclActions.append(AclAction::AddMembers);
     }
     if (counts.removed > 0) {
-        deeds.append(Deed::RemoveMembers);
+        aclActions.append(AclAction::RemoveMembers);
     }
-    return deeds;
+    return aclActions;
 }
 
 } // namespace
@@ -59,7 +59,7 @@ ReconcileView::ReconcileView(const ViewContext& context)
       m_check(button("check", tr("Check"))),
       m_progress(new ProgressRow(tr("Progress of the reconciliation"))),
       m_repair(new RepairBar(context, notice(), *m_progress)),
-      m_picture(
+      m_densityPoller(
           std::chrono::seconds(2),
           [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_members)); },
           [this](const Result<Density>& density) {
@@ -70,7 +70,7 @@ ReconcileView::ReconcileView(const ViewContext& context)
               }
           })
 {
-    addPoller(m_picture);
+    addPoller(m_densityPoller);
     m_canvas->showMinimap(false);
     m_canvas->setAccessibleName(tr("The index and its differences over time"));
     m_check->setToolTip(tr("Read every member and every record. Nothing is written."));
@@ -84,9 +84,9 @@ ReconcileView::ReconcileView(const ViewContext& context)
     content().addLayout(controls);
     content().addWidget(new ActionGuard(*this, context));
     content().addWidget(&notice());
-    new GivingWay(*this, *m_canvas);
+    new AutoHider(*this, *m_canvas);
 
-    connect(m_form, &RecordsForm::edited, this, &ReconcileView::invite);
+    connect(m_form, &RecordsForm::edited, this, &ReconcileView::promptForCheck);
     connect(m_form, &RecordsForm::chosen, this, &ReconcileView::checkAll);
     connect(m_form, &RecordsForm::suggested, this, &ReconcileView::takeSuggestion);
     connect(m_check, &QPushButton::clicked, this, &ReconcileView::checkAll);
@@ -96,24 +96,24 @@ ReconcileView::ReconcileView(const ViewContext& context)
         pick(std::nullopt);
     });
     connect(m_repair, &RepairBar::started, this, &ReconcileView::showControls);
-    connect(m_repair, &RepairBar::refused, this,
+    connect(m_repair, &RepairBar::failed, this,
             [this](const Error& error) { showWriteProblem(notice(), error); });
-    connect(m_repair, &RepairBar::ended, this, &ReconcileView::showAftermath);
+    connect(m_repair, &RepairBar::ended, this, &ReconcileView::refreshAfterWrite);
     connect(m_progress, &ProgressRow::advanced, this, [this] {
         if (m_repair->isRunning()) {
             emit workChanged();
         }
     });
-    connectPicture();
+    connectTimeline();
 }
 
-void ReconcileView::connectPicture()
+void ReconcileView::connectTimeline()
 {
     connect(m_table, &RowTable::rowPicked, this, [this](const QByteArray& member) { pick(member); });
     connect(m_canvas, &TimelineCanvas::memberPicked, this,
             [this](qsizetype /*lane*/, const Member& member) { pick(member.name); });
     connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] {
-        m_picture.hurry();
+        m_densityPoller.readSoon();
         showLanes();
     });
     connect(m_canvas, &TimelineCanvas::rangeSelected, this,
@@ -127,7 +127,7 @@ void ReconcileView::connectPicture()
 void ReconcileView::checkSoon()
 {
     if (m_form->isSuggesting()) {
-        m_checkIsOwed = true;
+        m_isCheckRequested = true;
     } else if (!m_checking.isBusy()) {
         checkAll();
     }
@@ -151,15 +151,15 @@ void ReconcileView::stopWork()
 void ReconcileView::keyOpened()
 {
     m_checking.cancel();
-    m_checkIsOwed = false;
+    m_isCheckRequested = false;
     m_members.clear();
     m_selection.reset();
-    m_canvas->showStill(facts().codec, facts().extent);
+    m_canvas->showStatic(facts().codec, facts().extent);
     const auto heading = [this](const QString& text) {
         return facts().codec.hasDates() ? withZone(text) : text;
     };
-    m_table->setColumnTitle(IndexColumn, heading(tr("Index says")));
-    m_table->setColumnTitle(RecordColumn, heading(tr("Record says")));
+    m_table->setColumnTitle(IndexColumn, heading(tr("Index score")));
+    m_table->setColumnTitle(RecordColumn, heading(tr("Record score")));
     setSurvey(std::nullopt);
     m_form->open(facts());
 }
@@ -176,7 +176,7 @@ void ReconcileView::factsUpdated(const KeyFacts& before)
                                    : !m_form->isAncestorOf(focusWidget());
     if (isUntouched && facts().pattern.records != before.pattern.records) {
         m_form->open(facts());
-        invite();
+        promptForCheck();
     }
     m_canvas->setExtent(facts().extent);
 }
@@ -193,74 +193,76 @@ void ReconcileView::resizeEvent(QResizeEvent* /*event*/)
     if (lanes != m_canvas->scene().lanes) {
         m_canvas->setFocusMark(std::nullopt);
         m_canvas->setLanes(lanes);
-        m_canvas->setMinimumHeight(leastCanvasHeight);
+        m_canvas->setMinimumHeight(minCanvasHeight);
     }
-    m_table->setColumnShown(RecordColumn, width() >= roomyTableWidth);
+    m_table->setColumnShown(RecordColumn, width() >= wideTableWidth);
 }
 
 void ReconcileView::takeSuggestion(bool sawEveryKey)
 {
-    const bool wasAsked = std::exchange(m_checkIsOwed, false);
-    const bool isSmall = facts().members > 0 && facts().members <= mostMembersCheckedUnasked;
-    // A guess from part of the keys is too weak even for a picture.
+    const bool wasAsked = std::exchange(m_isCheckRequested, false);
+    const bool isSmall = facts().members > 0 && facts().members <= maxMembersCheckedUnasked;
+    // A guess from only some of the keys is too unreliable even to display results.
     const Result<IndexRecords> records = m_form->records();
     const bool isTrusted = records && (sawEveryKey || records->mapping() == facts().pattern.records);
     if (isTrusted && (wasAsked || isSmall)) {
-        check(wasAsked || sawEveryKey ? Reach::Everything : Reach::Members);
+        check(wasAsked || sawEveryKey ? CheckDepth::Everything : CheckDepth::Members);
     } else {
-        invite();
+        promptForCheck();
     }
 }
 
-void ReconcileView::invite()
+void ReconcileView::promptForCheck()
 {
     m_checking.cancel();
     setSurvey(std::nullopt);
     if (const Result<IndexRecords> records = m_form->records()) {
-        banner().say(Tone::Calm, tr("This index has not been checked against its records."),
-                     tr("A check reads its %1 and every record, and writes nothing.")
-                         .arg(membersText(facts().members)),
-                     {tr("Check now"), [this] { checkAll(); }});
+        banner().showMessage(Tone::Neutral, tr("This index has not been checked against its records."),
+                             tr("A check reads its %1 and every record, and writes nothing.")
+                                 .arg(membersText(facts().members)),
+                             {tr("Check now"), [this] { checkAll(); }});
     } else {
-        banner().say(Tone::Calm, records.error().cause, records.error().remedy);
+        banner().showMessage(Tone::Neutral, records.error().cause, records.error().remedy);
     }
 }
 
 Task<IndexSurvey> ReconcileView::startSurvey(const IndexRecords& records)
 {
     std::optional<Error> skipsRecords =
-        records.mapping() == facts().pattern.records ? whyListedElsewhere(facts()) : std::nullopt;
-    if (!skipsRecords && m_reach == Reach::Members) {
-        skipsRecords =
-            Error(ErrorKind::BadInput, tr("The server has many keys."), tr("Check again to search them."));
+        records.mapping() == facts().pattern.records ? reasonToSkipRecords(facts()) : std::nullopt;
+    if (!skipsRecords && m_depth == CheckDepth::Members) {
+        skipsRecords = Error(ErrorKind::BadInput, tr("The server has many keys, so they were not scanned."),
+                             tr("Check again to scan them."));
     }
     return surveyIndex(session(), records, m_progress->begin(), skipsRecords);
 }
 
-void ReconcileView::check(Reach reach)
+void ReconcileView::check(CheckDepth depth)
 {
     const Result<IndexRecords> records = m_form->records();
     if (!records || m_repair->isRunning()) {
-        invite();
+        promptForCheck();
         return;
     }
-    m_reach = reach;
+    m_depth = depth;
     setSurvey(std::nullopt);
-    banner().say(Tone::Calm, tr("Checking %1 against their records…").arg(membersText(facts().members)));
+    banner().showMessage(Tone::Neutral,
+                         tr("Checking %1 against their records…").arg(membersText(facts().members)));
     m_checking.start(startSurvey(*records), [this](const Result<IndexSurvey>& survey) {
         m_surveyedAt = session().clock.runningTime();
         setSurvey(valueOf(survey));
         if (!survey) {
-            survey.error().isForbidden() ? showReadProblem(survey.error()) : banner().say(survey.error());
+            survey.error().isDenied() ? showReadProblem(survey.error())
+                                      : banner().showMessage(survey.error());
             return;
         }
-        // A sweep deletes by the mapping, so it is kept only once the user has chosen it and it has led to
+        // A sweep deletes by this mapping, so save it only after the user has chosen it and it has matched
         // records.
         const RecordMapping mapping = survey->records.mapping();
         const bool isChosen = survey->records.facts().recordsSource == FactSource::Declared;
         if (isChosen && mapping != facts().pattern.records &&
             2 * survey->matches.present > survey->matches.members) {
-            remember(survey->records.index(), [&](Pattern& pattern) { pattern.records = mapping; });
+            saveKeySetting(survey->records.index(), [&](Pattern& pattern) { pattern.records = mapping; });
         }
     });
     showControls();
@@ -283,35 +285,36 @@ void ReconcileView::showAnswer()
         return;
     }
     if (!m_survey->ending.isComplete()) {
-        banner().say(Tone::Warning, tr("The check was stopped."),
-                     tr("So far: %1 A repair needs a whole check.").arg(m_survey->summary()));
+        banner().showMessage(Tone::Warning, tr("The check was stopped."),
+                             tr("So far: %1 A repair needs a complete check.").arg(m_survey->summary()));
         return;
     }
     if (m_survey->records.facts().recordsSource == FactSource::Guessed) {
-        const QStringList sentences{
-            tr("Adopt it only if they should go when their members go, because a sweep deletes them."),
-            tr("Checked by this guess: %1").arg(m_survey->summary())};
-        banner().say(Tone::Calm,
-                     tr("A guess: the records may be %1.").arg(m_survey->records.mapping().recordsText()),
-                     sentences.join(u' '));
+        const QStringList sentences{tr("Use this suggestion only if these records should be deleted with "
+                                       "their members, because a sweep will delete them."),
+                                    tr("Result with this suggestion: %1").arg(m_survey->summary())};
+        banner().showMessage(
+            Tone::Neutral,
+            tr("Suggestion: the records may be %1.").arg(m_survey->records.mapping().recordsText()),
+            sentences.join(u' '));
         return;
     }
-    const QStringList doubts = m_repair->plan()->doubts;
-    const bool isBlind = (m_survey->listingProblem && m_survey->listingProblem->isForbidden()) ||
-                         m_survey->of(Kind::Unknown).count > 0;
-    const Tone tone = m_survey->differences() > 0 || isBlind ? Tone::Warning : Tone::Good;
-    banner().say(
-        doubts.isEmpty() ? tone : Tone::Danger, m_survey->summary(),
-        (doubts + m_survey->caveats() << tr("Checked at %1.").arg(zonedTimeText(m_surveyedAt))).join(u' '));
+    const QStringList warnings = m_repair->plan()->warnings;
+    const bool hasDeniedReads =
+        (m_survey->scanError && m_survey->scanError->isDenied()) || m_survey->of(Kind::Unknown).count > 0;
+    const Tone tone = m_survey->differences() > 0 || hasDeniedReads ? Tone::Warning : Tone::Good;
+    banner().showMessage(
+        warnings.isEmpty() ? tone : Tone::Danger, m_survey->summary(),
+        (warnings + m_survey->caveats() << tr("Checked at %1.").arg(zonedTimeText(m_surveyedAt))).join(u' '));
 }
 
 void ReconcileView::showLanes()
 {
     for (const Kind kind : repairableKinds()) {
         DensityLane& lane = m_lanes.at(static_cast<std::size_t>(kind));
-        const bool isKnown = m_survey && (kind != Kind::Missing || !m_survey->listingProblem) &&
+        const bool isKnown = m_survey && (kind != Kind::Missing || !m_survey->scanError) &&
                              (kind != Kind::WrongScore || m_survey->records.scoreField());
-        lane.setDensity(isKnown ? m_survey->of(kind).picture(m_canvas->requestFor(facts().key, lane))
+        lane.setDensity(isKnown ? m_survey->of(kind).toDensity(m_canvas->requestFor(facts().key, lane))
                                 : Density());
         const QString form =
             isKnown && !m_survey->ending.isComplete() ? tr("%1 so far") : QStringLiteral("%1");
@@ -328,8 +331,8 @@ void ReconcileView::showRows()
             rows.append(differenceRow(m_survey->records, difference));
         }
     }
-    const QString none =
-        m_selection ? tr("None is listed for the selected range.") : tr("No difference was found.");
+    const QString none = m_selection ? tr("No differences are listed for the selected range.")
+                                     : tr("No difference was found.");
     m_table->setRows(rows, m_survey ? none : tr("Not checked yet."));
 }
 
@@ -338,7 +341,7 @@ void ReconcileView::showControls()
     const bool isBusy = m_checking.isBusy() || m_repair->isRunning();
     const std::optional<RepairPlan> plan = m_repair->plan();
     m_form->setEnabled(!m_repair->isRunning());
-    findChild<ActionGuard*>()->assign("repair", deedsOf(plan ? plan->counts : ChangeCounts()));
+    findChild<ActionGuard*>()->assign("repair", aclActionsOf(plan ? plan->counts : ChangeCounts()));
     m_repair->setVisible(!isBusy);
     m_check->setVisible(!isBusy);
     m_check->setText(m_survey ? tr("Check again") : tr("Check"));
@@ -376,21 +379,21 @@ void ReconcileView::pick(const std::optional<QByteArray>& member)
                 .link("backToRepair", {tr("Back to the repair"), [this] { pick(std::nullopt); }}));
     };
     show(std::nullopt);
-    if (const std::optional<RecordPlace> place = m_survey->records.recordOf(*member)) {
+    if (const std::optional<RecordLocation> place = m_survey->records.recordOf(*member)) {
         m_readingRecord.start(readRecord(session(), *place),
                               [show](const Result<Record>& record) { show(valueOf(record)); });
     }
 }
 
-void ReconcileView::showAftermath(const QByteArray& index, bool isComplete)
+void ReconcileView::refreshAfterWrite(const QByteArray& index, bool isComplete)
 {
     emit workChanged();
     context().history.sampleSoon();
     refresh();
     if (index == facts().key && isComplete) {
-        check(m_reach);
+        check(m_depth);
     } else {
-        invite();
+        promptForCheck();
     }
 }
 

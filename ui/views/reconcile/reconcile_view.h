@@ -15,14 +15,14 @@ class ListTable;
 class RecordsForm;
 class RepairBar;
 
-/// The Reconcile tab: finds where an index and its records differ, and draws that. Its RepairBar writes.
+/// The Reconcile tab: finds and draws the differences between an index and its records. RepairBar fixes them.
 class ReconcileView : public KeyView {
     Q_OBJECT
 
 public:
     explicit ReconcileView(const ViewContext& context);
 
-    /// For a user who has asked elsewhere: checks all of the open key, once its records are known.
+    /// Starts a full check of the open key once its mapping is known. Called from other tabs.
     void checkSoon();
 
     [[nodiscard]] bool isSettled() const override;
@@ -35,22 +35,22 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    /// The members alone show orphans and wrong scores. Finding unlisted records takes a scan of all keys.
-    enum class Reach { Members, Everything };
+    /// Scanning the members finds orphans and wrong scores. Finding missing members takes a scan of all keys.
+    enum class CheckDepth { Members, Everything };
 
-    void connectPicture();
-    void checkAll() { check(Reach::Everything); }
-    void check(Reach reach);
+    void connectTimeline();
+    void checkAll() { check(CheckDepth::Everything); }
+    void check(CheckDepth depth);
     Task<indexes::IndexSurvey> startSurvey(const indexes::IndexRecords& records);
     void setSurvey(const std::optional<indexes::IndexSurvey>& survey);
     void takeSuggestion(bool sawEveryKey);
-    void invite();
+    void promptForCheck();
     void showAnswer();
     void showLanes();
     void showRows();
     void showControls();
     void pick(const std::optional<QByteArray>& member);
-    void showAftermath(const QByteArray& index, bool isComplete);
+    void refreshAfterWrite(const QByteArray& index, bool isComplete);
 
     DensityLane m_members;
     /// In the order of repairableKinds().
@@ -64,9 +64,9 @@ private:
     std::optional<indexes::IndexSurvey> m_survey;
     Instant m_surveyedAt;
     std::optional<ScoreRange> m_selection;
-    Reach m_reach = Reach::Everything;
-    bool m_checkIsOwed = false;
-    Poller m_picture;
+    CheckDepth m_depth = CheckDepth::Everything;
+    bool m_isCheckRequested = false;
+    Poller m_densityPoller;
     TaskSlot m_checking;
     TaskSlot m_readingRecord;
 };

@@ -16,11 +16,12 @@ constexpr std::chrono::milliseconds pauseInTyping{200};
 
 RecordsForm::RecordsForm(Session& session)
     : m_session(session), m_mapping(new MappingFields("shop:order:*")),
-      m_scoreField(lineEdit("scoreField", tr("Field that holds the score"), tr("a field"))),
-      m_match(paragraphLabel({})), m_adopt(button("adoptMapping", tr("Use this suggestion")))
+      m_scoreField(lineEdit("scoreField", tr("Score field"), tr("field name"))), m_match(paragraphLabel({})),
+      m_adopt(button("adoptMapping", tr("Use this suggestion")))
 {
     m_match->setObjectName("match");
-    m_scoreField->setToolTip(tr("A hash's field or a field of a JSON string, with a number or an ISO date."));
+    m_scoreField->setToolTip(
+        tr("The field of a hash or a JSON string that holds the score, as a number or an ISO date."));
     QPushButton* again = button("suggest", tr("Suggest"), "link");
     again->setToolTip(tr("Look for the records in a sample of the keys"));
     for (QLineEdit* field : m_mapping->fields() + QList{m_scoreField}) {
@@ -31,9 +32,8 @@ RecordsForm::RecordsForm(Session& session)
             emit edited();
         });
     }
-    m_adopt->setToolTip(
-        tr("These patterns are a guess from a sample. Nothing is saved or changed by them until "
-           "you say that they are right."));
+    m_adopt->setToolTip(tr("These patterns were guessed from a sample. They are not saved or used for "
+                           "changes until you confirm them."));
     m_adopt->hide();
     for (QLineEdit* field : m_mapping->fields()) {
         connect(field, &QLineEdit::textEdited, this, [this] { setIsGuess(false); });
@@ -55,7 +55,7 @@ RecordsForm::RecordsForm(Session& session)
     m_pause.callOnTimeout(this, &RecordsForm::match);
 
     m_scoreField->setFixedWidth(110);
-    QHBoxLayout* score = row({leadLabel(tr("Score in")), m_scoreField, m_match, m_adopt, again});
+    QHBoxLayout* score = row({rowLabel(tr("Score field")), m_scoreField, m_match, m_adopt, again});
     score->setStretchFactor(m_match, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -92,20 +92,21 @@ void RecordsForm::suggest(const KeyFacts& facts)
 {
     m_pause.stop();
     m_match->setText(tr("Looking for the records…"));
-    setTone(m_match, Tone::Calm);
+    setTone(m_match, Tone::Neutral);
     m_isSuggesting = true;
-    m_reading.start(guessMapping(m_session, facts), [this, known = facts.pattern.records](
-                                                        const Result<MappingGuess>& guess) {
-        m_isSuggesting = false;
-        if (guess && guess->mapping) {
-            fill(guess->mapping, guess->scoreField);
-            setIsGuess(guess->mapping != known && guess->mapping != m_facts.pattern.records);
-            match();
-        } else {
-            m_match->setText(guess ? tr("No key in a sample fits the members.") : guess.error().cause);
-        }
-        emit suggested(guess && guess->sawEveryKey);
-    });
+    m_reading.start(guessMapping(m_session, facts),
+                    [this, known = facts.pattern.records](const Result<MappingGuess>& guess) {
+                        m_isSuggesting = false;
+                        if (guess && guess->mapping) {
+                            fill(guess->mapping, guess->scoreField);
+                            setIsGuess(guess->mapping != known && guess->mapping != m_facts.pattern.records);
+                            match();
+                        } else {
+                            m_match->setText(guess ? tr("None of the sampled keys matches the members.")
+                                                   : guess.error().cause);
+                        }
+                        emit suggested(guess && guess->sawEveryKey);
+                    });
 }
 
 void RecordsForm::fill(const std::optional<RecordMapping>& mapping,
@@ -127,9 +128,9 @@ void RecordsForm::match()
         const bool hasField = bytesIn(m_scoreField).has_value();
         const bool fits = counts && 2 * (hasField ? counts->agreeing : counts->present) > counts->members;
         if (fits && m_isGuess) {
-            // Ids of another kind of record can fit just as well.
+            // Not shown as confirmed, because ids of another kind of record can match just as well.
             m_match->setText(matchText(*counts, hasField));
-            setTone(m_match, Tone::Calm);
+            setTone(m_match, Tone::Neutral);
             return;
         }
         m_match->setText(counts ? (fits ? "✓ " : "▲ ") + matchText(*counts, hasField)

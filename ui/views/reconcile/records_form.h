@@ -13,20 +13,20 @@ namespace scoreline::views {
 
 class MappingFields;
 
-/// The fields that say where an index's records are, and where they have their score. It suggests both, and
-/// tries what is typed on a sample of the members.
+/// The fields for an index's record mapping and score field. It suggests both, and tests the input on a
+/// sample of the members.
 class RecordsForm : public QWidget {
     Q_OBJECT
 
 public:
     explicit RecordsForm(Session& session);
 
-    /// Starts with the key's mapping, and suggests what is left open.
+    /// Starts with the key's mapping, and suggests whatever is not set.
     void open(const KeyFacts& facts, const std::optional<QByteArray>& scoreField = {});
     /// Newer facts about the same key.
     void setFacts(const KeyFacts& facts) { m_facts = facts; }
 
-    /// Their facts say whether the mapping is still only a suggestion.
+    /// The result's facts say whether the mapping is still only a suggestion.
     [[nodiscard]] Result<indexes::IndexRecords> records() const;
     /// True until `suggested` has been emitted for the key that was opened.
     [[nodiscard]] bool isSuggesting() const { return m_isSuggesting && m_reading.isBusy(); }
@@ -37,7 +37,7 @@ signals:
     void edited();
     /// The user pressed Enter, or adopted the suggestion.
     void chosen();
-    /// The suggestion is in the fields, if there was one. `isCheap` if the server has few keys.
+    /// The suggestion, if any, has been filled in. `isCheap` is true if the server has few keys.
     void suggested(bool isCheap);
 
 private:

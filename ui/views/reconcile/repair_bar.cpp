@@ -5,7 +5,7 @@
 #include "ui/kit/view/action_guard.h"
 #include "ui/kit/widgets/progress_row.h"
 #include "ui/views/edits/change_dialog.h"
-#include "ui/views/reconcile/reconcile_words.h"
+#include "ui/views/reconcile/reconcile_text.h"
 
 #include <QCheckBox>
 
@@ -16,15 +16,15 @@ using namespace indexes;
 RepairBar::RepairBar(const ViewContext& context, Banner& notice, ProgressRow& progress)
     : m_context(context), m_notice(notice), m_progress(progress), m_repair(button("repair", {}, "primary"))
 {
-    m_repair->setToolTip(tr("Make the index agree with its records. You are asked first."));
+    m_repair->setToolTip(tr("Make the index match its records. Asks for confirmation first."));
     QHBoxLayout* layout = row({m_repair});
     for (const DifferenceKind kind : repairableKinds()) {
-        auto* tick = new QCheckBox(titleOf(kind));
-        tick->setObjectName(repairName(kind));
-        tick->setToolTip(tr("Include these in the repair"));
-        tick->setChecked(true);
-        layout->addWidget(m_ticks.emplaceBack(tick));
-        connect(tick, &QCheckBox::toggled, this, [this] {
+        auto* checkBox = new QCheckBox(titleOf(kind));
+        checkBox->setObjectName(repairName(kind));
+        checkBox->setToolTip(tr("Include these in the repair"));
+        checkBox->setChecked(true);
+        layout->addWidget(m_checkBoxes.emplaceBack(checkBox));
+        connect(checkBox, &QCheckBox::toggled, this, [this] {
             showPlan();
             emit planChanged();
         });
@@ -36,8 +36,8 @@ RepairBar::RepairBar(const ViewContext& context, Banner& notice, ProgressRow& pr
 void RepairBar::offer(const std::optional<IndexSurvey>& survey)
 {
     m_survey = survey && survey->ending.isComplete() ? survey : std::nullopt;
-    for (qsizetype index = 0; index < m_ticks.size(); ++index) {
-        m_ticks[index]->setVisible(
+    for (qsizetype index = 0; index < m_checkBoxes.size(); ++index) {
+        m_checkBoxes[index]->setVisible(
             m_survey &&
             !planRepair(m_context.session, *m_survey, {repairableKinds()[index]}).kinds.isEmpty());
     }
@@ -47,8 +47,8 @@ void RepairBar::offer(const std::optional<IndexSurvey>& survey)
 std::optional<RepairPlan> RepairBar::plan() const
 {
     QList<DifferenceKind> chosen;
-    for (qsizetype index = 0; index < m_ticks.size(); ++index) {
-        if (m_ticks[index]->isChecked()) {
+    for (qsizetype index = 0; index < m_checkBoxes.size(); ++index) {
+        if (m_checkBoxes[index]->isChecked()) {
             chosen.append(repairableKinds()[index]);
         }
     }
@@ -72,17 +72,17 @@ void RepairBar::showPlan()
 void RepairBar::askToRepair()
 {
     if (const Result<Done> writable = m_context.session.client.policy().checkWritable(); !writable) {
-        emit refused(writable.error());
+        emit failed(writable.error());
     } else if (const std::optional<RepairPlan> chosen = plan()) {
-        ask(parentWidget(), repairQuestion(m_context.session, *chosen),
-            [this, chosen](Force /*force*/) { repair(*chosen); });
+        confirmWrite(parentWidget(), repairQuestion(m_context.session, *chosen),
+                     [this, chosen](Force /*force*/) { repair(*chosen); });
     }
 }
 
 void RepairBar::repair(RepairPlan confirmed)
 {
-    // The user has ticked these doubts, and has not agreed to do without an undo that was promised.
-    confirmed.doubts.clear();
+    // The user acknowledged these warnings. Do not force, which could drop an undo that was promised.
+    confirmed.warnings.clear();
     const Force force = confirmed.isUndoable() ? Force::No : Force::Yes;
     m_repairedName = previewText(confirmed.survey.records.index(), 60);
     m_notice.hide();
@@ -91,7 +91,7 @@ void RepairBar::repair(RepairPlan confirmed)
                           if (report) {
                               showReport(records, *report);
                           } else {
-                              emit refused(report.error());
+                              emit failed(report.error());
                           }
                           emit ended(records.index(), report && report->ending.isComplete());
                       });
@@ -103,23 +103,25 @@ void RepairBar::showReport(const IndexRecords& records, const RepairReport& repo
     const std::optional<Error> problem = report.ending.problem();
     const Action undoing =
         Action::undo([this, id = report.undoId, index = records.facts()] { undo(*id, index); });
-    m_notice.say(problem ? Tone::Warning : Tone::Good,
-                 (problem ? tr("The repair of %1 ended partway.") : tr("Repaired %1.")).arg(m_repairedName),
-                 report.summary() + (problem ? u' ' + problem->message() : QString()),
-                 report.undoId ? undoing : Action());
+    m_notice.showMessage(
+        problem ? Tone::Warning : Tone::Good,
+        (problem ? tr("The repair of %1 ended partway.") : tr("Repaired %1.")).arg(m_repairedName),
+        report.summary() + (problem ? u' ' + problem->message() : QString()),
+        report.undoId ? undoing : Action());
 }
 
 void RepairBar::undo(qint64 id, const KeyFacts& index)
 {
     const auto showUndone = [this, key = index.key](const QString& summary, const ChangeReport& report) {
-        m_notice.say(report.isComplete() ? Tone::Good : Tone::Warning, summary + u':',
-                     report.text() + (report.isComplete() ? QString() : u' ' + tr("It ended partway.")));
+        m_notice.showMessage(report.isComplete() ? Tone::Good : Tone::Warning, summary + u':',
+                             report.text() +
+                                 (report.isComplete() ? QString() : u' ' + tr("It ended partway.")));
         emit ended(key, report.isComplete());
     };
     m_planningUndo.start(planUndo(m_context.session, m_context.journal, id),
                          [this, showUndone, codec = index.codec](const Result<ChangePlan>& change) {
                              if (!change) {
-                                 emit refused(change.error());
+                                 emit failed(change.error());
                                  return;
                              }
                              auto* dialog = new ChangeDialog(parentWidget(), m_context.session,

@@ -11,17 +11,17 @@ class ProgressRow;
 
 namespace scoreline::views {
 
-/// The Repair button with a tick for each kind of difference. It asks, runs the repair, and offers Undo.
+/// The Repair button, with a checkbox for each kind of difference. It confirms, repairs, and offers Undo.
 class RepairBar : public QWidget {
     Q_OBJECT
 
 public:
-    /// Results go to `notice`. A repair outlasts the open key.
+    /// Results go to `notice`. A repair continues if another key is opened.
     RepairBar(const ViewContext& context, Banner& notice, ProgressRow& progress);
 
     void offer(const std::optional<indexes::IndexSurvey>& survey);
 
-    /// For the ticked kinds. Nothing without a whole check.
+    /// The plan for the checked kinds. nullopt without a complete check.
     [[nodiscard]] std::optional<indexes::RepairPlan> plan() const;
     [[nodiscard]] bool isRunning() const { return m_repairing.isBusy(); }
     /// "The repair of shop:orders is at 500 of 3,000." Empty unless one runs.
@@ -30,7 +30,7 @@ public:
 signals:
     void planChanged();
     void started();
-    void refused(const scoreline::Error& error);
+    void failed(const scoreline::Error& error);
     /// A repair, or its undoing, has ended.
     void ended(const QByteArray& index, bool isComplete);
 
@@ -46,7 +46,7 @@ private:
     ProgressRow& m_progress;
     QPushButton* m_repair;
     /// In the order of repairableKinds().
-    QList<QCheckBox*> m_ticks;
+    QList<QCheckBox*> m_checkBoxes;
     std::optional<indexes::IndexSurvey> m_survey;
     QString m_repairedName;
     TaskSlot m_repairing;

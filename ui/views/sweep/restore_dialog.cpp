@@ -15,13 +15,13 @@ using namespace indexes;
 RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& path)
     : FormDialog(parent, tr("Restore from an archive"), button("confirmRestore", tr("Restore"), "primary")),
       m_session(session),
-      m_file(lineEdit("archiveFile", tr("Archive file"), tr("a file that a sweep wrote"))),
+      m_file(lineEdit("archiveFile", tr("Archive file"), tr("a file written by a sweep"))),
       m_content(paragraphLabel({})),
       m_table(new RowTable("restorePreview", tr("Preview"),
                            {{tr("Preview: member")}, {tr("Record"), 90}, {tr("What will happen"), 220}})),
-      m_warnings(paragraphLabel({})), m_needs(paragraphLabel({}, "muted")),
-      m_again(new QCheckBox(tr("Also restore what was restored before, as after a flush"))),
-      m_sure(new QCheckBox(tr("I have checked this, and it is what I mean")))
+      m_warnings(paragraphLabel({})), m_permissions(paragraphLabel({}, "muted")),
+      m_again(new QCheckBox(tr("Include entries that were restored before (after a flush, for example)"))),
+      m_acknowledge(new QCheckBox(tr("I have checked this and want to continue")))
 {
     QPushButton* choose = button("chooseArchive", tr("Choose…"));
     auto* field = new QWidget;
@@ -30,17 +30,18 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
     m_content->setObjectName("archiveContent");
     m_warnings->setObjectName("archiveWarnings");
     m_again->setObjectName("restoreAgain");
-    m_sure->setObjectName("sure");
+    m_acknowledge->setObjectName("sure");
     m_table->setMinimumSize(560, 170);
     setTone(m_warnings, Tone::Warning);
     addField(tr("Archive"), field);
-    for (QWidget* widget : QList<QWidget*>{m_content, m_again, m_table, m_warnings, m_sure, m_needs}) {
+    for (QWidget* widget :
+         QList<QWidget*>{m_content, m_again, m_table, m_warnings, m_acknowledge, m_permissions}) {
         addWidget(widget);
     }
 
     connect(choose, &QPushButton::clicked, this, [this] {
-        askWhichFile(
-            this, {tr("Archive to restore"), tr("Archives (*.jsonl);;All files (*)"), usualArchiveFolder()},
+        chooseFileToOpen(
+            this, {tr("Archive to restore"), tr("Archives (*.jsonl);;All files (*)"), defaultArchiveFolder()},
             [this](const QString& chosen) {
                 m_file->setText(chosen);
                 m_again->setChecked(false);
@@ -59,7 +60,7 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
         }
     });
     connect(m_table, &RowTable::pageWanted, this, &RestoreDialog::showRows);
-    connect(m_sure, &QCheckBox::toggled, this, &RestoreDialog::allowSubmit);
+    connect(m_acknowledge, &QCheckBox::toggled, this, &RestoreDialog::updateSubmitButton);
     connect(this, &FormDialog::submitted, this, [this] {
         const RestorePlan plan = m_plan.value();
         accept();
@@ -75,12 +76,12 @@ void RestoreDialog::dropPlan()
     m_previewing.cancel();
     m_plan.reset();
     m_content->setText(tr("Choose the file, or type its name and press Enter."));
-    m_sure->setChecked(false);
-    for (QWidget* widget : QList<QWidget*>{m_warnings, m_sure, m_needs, &notice()}) {
+    m_acknowledge->setChecked(false);
+    for (QWidget* widget : QList<QWidget*>{m_warnings, m_acknowledge, m_permissions, &notice()}) {
         widget->hide();
     }
     showRows();
-    allowSubmit();
+    updateSubmitButton();
 }
 
 void RestoreDialog::preview()
@@ -91,11 +92,11 @@ void RestoreDialog::preview()
         return;
     }
     m_content->setText(tr("Reading…"));
-    const Steering steering{.onProgress = [this](const Progress& progress) {
+    const ProgressControl control{.onProgress = [this](const Progress& progress) {
         m_content->setText(tr("Reading… %1 entries so far.").arg(countText(progress.done)));
     }};
     const RestoreAgain again = m_again->isChecked() ? RestoreAgain::Yes : RestoreAgain::No;
-    m_previewing.start(previewRestore(m_session, typedPath(m_file->text()), steering, again),
+    m_previewing.start(previewRestore(m_session, resolveTypedPath(m_file->text()), control, again),
                        [this](const Result<RestorePlan>& plan) { showPlan(plan); });
 }
 
@@ -104,21 +105,21 @@ void RestoreDialog::showPlan(const Result<RestorePlan>& plan)
     m_again->setVisible(plan && plan->restoredBefore > 0);
     if (!plan) {
         m_content->setText(tr("Nothing can be restored from this file."));
-        notice().say(plan.error());
+        notice().showMessage(plan.error());
         return;
     }
     m_plan = *plan;
     m_content->setText(plan->contentText());
-    m_warnings->setText((plan->warnings() + plan->doubts).join(u' '));
+    m_warnings->setText((plan->damageNotes() + plan->warnings).join(u' '));
     m_warnings->setVisible(!m_warnings->text().isEmpty());
-    m_sure->setVisible(!plan->doubts.isEmpty());
-    m_needs->setText(tr("Nothing is overwritten. Members come back with their old scores, so the next sweep "
-                        "takes them again. Needs %1")
-                         .arg(plan->rulesNeeded()));
-    m_needs->setVisible(plan->entries > 0);
+    m_acknowledge->setVisible(!plan->warnings.isEmpty());
+    m_permissions->setText(tr("Nothing is overwritten. Members are restored with their old scores, so the "
+                              "next sweep removes them again. Required permissions: %1")
+                               .arg(plan->rulesNeeded()));
+    m_permissions->setVisible(plan->entries > 0);
     m_table->scrollToRow(0);
     showRows();
-    allowSubmit();
+    updateSubmitButton();
 }
 
 void RestoreDialog::showRows()
@@ -128,18 +129,18 @@ void RestoreDialog::showRows()
     for (const RestoreRow& entry : sample.mid(m_table->firstRow(), m_table->pageSize())) {
         rows.append({QByteArray::number(m_table->firstRow() + rows.size()),
                      {memberCell(entry.member.name),
-                      {entry.recordText(), entry.type.isEmpty() ? Ink::Muted : Ink::Text},
-                      {entry.fate}}});
+                      {entry.recordText(), entry.type.isEmpty() ? Colour::Muted : Colour::Text},
+                      {entry.outcomeText}}});
     }
     m_table->setEmptyText(m_plan ? tr("Nothing to restore.") : tr("No preview."));
     m_table->setPage(rows, sample.size());
 }
 
-void RestoreDialog::allowSubmit()
+void RestoreDialog::updateSubmitButton()
 {
     const bool hasWork = m_plan && m_plan->entries > (m_again->isChecked() ? 0 : m_plan->restoredBefore);
     findChild<QPushButton*>("confirmRestore")
-        ->setEnabled(hasWork && (m_plan->doubts.isEmpty() || m_sure->isChecked()));
+        ->setEnabled(hasWork && (m_plan->warnings.isEmpty() || m_acknowledge->isChecked()));
 }
 
 } // namespace scoreline::views

@@ -11,7 +11,7 @@ class RowTable;
 
 namespace scoreline::views {
 
-/// Reads an archive, shows what restoring it would do, and asks for the decision.
+/// Reads an archive, previews the restore, and asks for confirmation.
 class RestoreDialog : public FormDialog {
     Q_OBJECT
 
@@ -27,16 +27,16 @@ private:
     void preview();
     void showPlan(const Result<indexes::RestorePlan>& plan);
     void showRows();
-    void allowSubmit();
+    void updateSubmitButton();
 
     Session& m_session;
     QLineEdit* m_file;
     QLabel* m_content;
     RowTable* m_table;
     QLabel* m_warnings;
-    QLabel* m_needs;
+    QLabel* m_permissions;
     QCheckBox* m_again;
-    QCheckBox* m_sure;
+    QCheckBox* m_acknowledge;
     std::optional<indexes::RestorePlan> m_plan;
     TaskSlot m_previewing;
 };

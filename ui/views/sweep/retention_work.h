@@ -16,21 +16,21 @@ class ProgressRow;
 
 namespace scoreline::views {
 
-/// The choice of a throttle. Its current data is the most members a second, or 0.
+/// A combo box for the throttle. Its current data is the maximum members per second, or 0 for no limit.
 QComboBox* throttleBox();
 
-/// What a run has to tell when it ends.
-struct WorkNews {
+/// What to show when a run ends.
+struct RunResult {
     Tone tone = Tone::Good;
     QString headline;
     QString detail;
-    /// The archive from which the run can be taken back. Empty if there is none.
+    /// The archive from which the run can be undone. Empty if there is none.
     QString archivePath;
-    /// Set, in place of the rest, if nothing was changed.
-    std::optional<Error> refusal;
+    /// Set instead of the other fields if the run failed without changing anything.
+    std::optional<Error> error;
 };
 
-/// A sweep or a restore, as a row with Stop, its progress and the throttle. It ends with this widget.
+/// A sweep or a restore, shown as a row with Stop, progress and throttle. Destroying the widget cancels it.
 class RetentionWork : public QWidget {
     Q_OBJECT
 
@@ -40,26 +40,26 @@ public:
     /// "The sweep of shop:expiry is at 500 of 3,000."
     [[nodiscard]] virtual QString stateText() const = 0;
     [[nodiscard]] virtual bool writesTo(const QByteArray& index) const = 0;
-    /// False between the runs of a cadence.
+    /// False between the runs of a repeating sweep.
     [[nodiscard]] bool isRunning() const { return m_task.isBusy(); }
-    /// True once nothing more will come of it.
+    /// True once it has ended and will not repeat.
     [[nodiscard]] bool isOver() const { return m_isOver; }
 
 signals:
     void advanced();
-    void runEnded(const scoreline::views::WorkNews& news);
-    /// The work is over, and one of its controls had the keyboard's focus. It follows runEnded().
+    void runEnded(const scoreline::views::RunResult& result);
+    /// Emitted after runEnded() if the work is over and one of its controls had keyboard focus.
     void focusLeft();
 
 protected:
-    RetentionWork(Session& session, history::KeyHistory& history, const QString& name, qint64 mostPerSecond);
+    RetentionWork(Session& session, history::KeyHistory& history, const QString& name, qint64 maxPerSecond);
 
     /// Shows the progress row.
-    [[nodiscard]] Steering begin();
-    /// Hides it again, and tells the news.
-    void endRun(const WorkNews& news, bool isOver);
+    [[nodiscard]] ProgressControl begin();
+    /// Hides the progress row, and emits runEnded().
+    void endRun(const RunResult& result, bool isOver);
     [[nodiscard]] QString progressText() const;
-    /// True also if Stop came during the last batch, so that the run is complete.
+    /// Also true if Stop was pressed during the last batch and the run completed.
     [[nodiscard]] bool wasStopped() const { return m_stop.stop_requested(); }
 
     Session& m_session;
@@ -74,10 +74,10 @@ private:
     bool m_isOver = false;
 };
 
-/// What the user has agreed to.
-struct SweepOrder {
+/// The sweep that the user confirmed.
+struct SweepRunRequest {
     indexes::SweepPlan plan;
-    qint64 mostPerSecond = 0;
+    qint64 maxPerSecond = 0;
     std::optional<Duration> every;
 };
 
@@ -85,7 +85,7 @@ class SweepWork : public RetentionWork {
     Q_OBJECT
 
 public:
-    SweepWork(Session& session, history::KeyHistory& history, const SweepOrder& order);
+    SweepWork(Session& session, history::KeyHistory& history, const SweepRunRequest& request);
 
     void start() override;
     void stop() override;
@@ -94,11 +94,11 @@ public:
 
 private:
     void tick();
-    void conclude(const Result<indexes::SweepReport>& report);
-    [[nodiscard]] WorkNews newsOf(const indexes::SweepReport& report) const;
+    void onRunFinished(const Result<indexes::SweepReport>& report);
+    [[nodiscard]] RunResult resultOf(const indexes::SweepReport& report) const;
 
-    SweepOrder m_order;
-    /// Of all the runs so far.
+    SweepRunRequest m_request;
+    /// Totals of all runs so far.
     indexes::SweepReport m_total;
     QString m_name;
     QWidget* m_waitingRow;
@@ -118,7 +118,7 @@ public:
     [[nodiscard]] bool writesTo(const QByteArray& index) const override;
 
 private:
-    void conclude(const Result<indexes::RestoreReport>& report);
+    void onRunFinished(const Result<indexes::RestoreReport>& report);
 
     indexes::RestorePlan m_plan;
 };

@@ -5,7 +5,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/indexes/archive/archive_file.h"
-#include "models/indexes/retention/cadence.h"
+#include "models/indexes/retention/sweep_repeat.h"
 #include "ui/kit/widgets/file_chooser.h"
 
 #include <QComboBox>
@@ -21,34 +21,35 @@ namespace {
 
 QPushButton* confirmButton(SweepAction action)
 {
-    const QString deleting =
-        action == SweepAction::Archive ? tr("Archive, delete and unlist") : tr("Delete and unlist");
-    return button("confirmSweep", action == SweepAction::Unlist ? tr("Unlist") : deleting, "danger");
+    const QString deleting = action == SweepAction::Archive ? tr("Archive, delete and remove from index")
+                                                            : tr("Delete records and remove from index");
+    return button("confirmSweep", action == SweepAction::RemoveFromIndex ? tr("Remove from index") : deleting,
+                  "danger");
 }
 
-QString recordsFate(const SweepPlan& plan)
+QString recordsOutcomeText(const SweepPlan& plan)
 {
     if (!plan.deletes()) {
-        return tr("left as they are");
+        return tr("not changed");
     }
     return (plan.action == SweepAction::Archive ? tr("archived, then deleted: %1") : tr("deleted: %1"))
         .arg(plan.facts.pattern.records->recordsText());
 }
 
-/// With the time, so that restoring it takes back this sweep and no other.
+/// Includes the time, so that restoring the file undoes only this sweep.
 QString suggestedArchive(const QByteArray& key)
 {
     static const QRegularExpression unsafe("[^A-Za-z0-9_]+");
     return QStringLiteral("%1/%2-%3.jsonl")
-        .arg(usualArchiveFolder(), QString::fromLatin1(key.right(60)).replace(unsafe, "-"),
+        .arg(defaultArchiveFolder(), QString::fromLatin1(key.right(60)).replace(unsafe, "-"),
              QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss"));
 }
 
 Task<Done> prepareArchive(const QString& path)
 {
-    return runInBackground<Done>([path, folder = usualArchiveFolder()] {
+    return runInBackground<Done>([path, folder = defaultArchiveFolder()] {
         if (QFileInfo(path).absolutePath() == folder) {
-            // The data folder first, which would otherwise be made on the way, for all to read.
+            // Create the data folder first. As an implicit parent it would be world-readable.
             makePrivateFolderFor(folder);
             makePrivateFolderFor(path);
         }
@@ -58,12 +59,12 @@ Task<Done> prepareArchive(const QString& path)
 
 } // namespace
 
-QString usualArchiveFolder()
+QString defaultArchiveFolder()
 {
     return dataPath("archives");
 }
 
-QString typedPath(const QString& typed)
+QString resolveTypedPath(const QString& typed)
 {
     return QDir::home().absoluteFilePath(typed.startsWith("~/") ? typed.mid(2) : typed);
 }
@@ -71,13 +72,14 @@ QString typedPath(const QString& typed)
 SweepDialog::SweepDialog(QWidget* parent, const SweepPlan& plan)
     : FormDialog(parent, tr("Sweep %1?").arg(membersText(plan.selected)), confirmButton(plan.action)),
       m_plan(plan), m_throttle(throttleBox()),
-      m_every(lineEdit("repeatEvery", tr("Repeat every"), tr("only once; or 30s, 5m, 1h")))
+      m_every(lineEdit("repeatEvery", tr("Repeat every"), tr("30s, 5m, 1h; empty to run once")))
 {
     const bool archives = plan.action == SweepAction::Archive;
     addField(tr("Index"), paragraphLabel(previewText(plan.facts.key)));
-    addField(tr("Up to"), paragraphLabel(plan.facts.codec.pointText(plan.cutoff) +
-                                         (plan.isAheadOfNow ? tr(", which lies after now") : QString())));
-    addField(tr("Records"), paragraphLabel(recordsFate(plan)));
+    addField(tr("Up to"),
+             paragraphLabel(plan.facts.codec.pointText(plan.cutoff) +
+                            (plan.isCutoffInFuture ? tr(", which is in the future") : QString())));
+    addField(tr("Records"), paragraphLabel(recordsOutcomeText(plan)));
     if (archives) {
         addField(tr("Archive"), makeArchiveField());
     }
@@ -85,7 +87,7 @@ SweepDialog::SweepDialog(QWidget* parent, const SweepPlan& plan)
     addField(tr("Repeat every"), m_every);
     if (const Result<Done> repeatable = checkCanRepeat(plan); !repeatable) {
         m_every->setEnabled(false);
-        m_every->setPlaceholderText(tr("not without times and a running clock"));
+        m_every->setPlaceholderText(tr("needs timestamps and a running clock"));
     }
     QLabel* repeating = paragraphLabel(repeatedCutoffText(plan) + u' ' +
                                        tr("It repeats until you stop it, quit or leave this connection."));
@@ -99,7 +101,7 @@ SweepDialog::SweepDialog(QWidget* parent, const SweepPlan& plan)
     addWidget(paragraphLabel((archives ? tr("The archive can be restored.") : tr("This cannot be undone.")) +
                                  u' ' + tr("You can stop between any two batches."),
                              "muted"));
-    requireTickFor(plan.doubts);
+    requireAcknowledgement(plan.warnings);
     connect(this, &FormDialog::submitted, this, &SweepDialog::submit);
     connect(this, &QDialog::rejected, this, [this] { m_checking.cancel(); });
 }
@@ -110,12 +112,12 @@ QWidget* SweepDialog::makeArchiveField()
     m_archive->setText(suggestedArchive(m_plan.facts.key));
     QPushButton* choose = button("chooseArchive", tr("Choose…"));
     connect(choose, &QPushButton::clicked, this, [this] {
-        askWhereToSave(this,
-                       {.title = tr("Archive to make or add to"),
-                        .filter = tr("Archives (*.jsonl);;All files (*)"),
-                        .start = m_archive->text(),
-                        .addsToFile = true},
-                       [this](const QString& path) { m_archive->setText(path); });
+        chooseFileToSave(this,
+                         {.title = tr("Create or append to an archive"),
+                          .filter = tr("Archives (*.jsonl);;All files (*)"),
+                          .start = m_archive->text(),
+                          .appends = true},
+                         [this](const QString& path) { m_archive->setText(path); });
     });
     auto* field = new QWidget;
     field->setLayout(row({m_archive, choose}));
@@ -124,32 +126,32 @@ QWidget* SweepDialog::makeArchiveField()
 
 void SweepDialog::submit()
 {
-    SweepOrder order{m_plan, m_throttle->currentData().toLongLong()};
+    SweepRunRequest request{m_plan, m_throttle->currentData().toLongLong()};
     if (const QString text = m_every->text().trimmed(); !text.isEmpty()) {
-        const Result<Duration> every = parseCadence(text);
+        const Result<Duration> every = parseRepeatInterval(text);
         if (!every) {
-            notice().say(every.error());
+            notice().showMessage(every.error());
             return;
         }
-        order.every = *every;
+        request.every = *every;
     } else if (m_plan.selected == 0) {
-        notice().say(Tone::Warning, tr("Nothing has expired yet."),
-                     tr("Say how often to repeat, or cancel."));
+        notice().showMessage(Tone::Warning, tr("Nothing has expired yet."),
+                             tr("Enter a repeat interval, or cancel."));
         return;
     }
     if (m_archive != nullptr && !m_archive->text().isEmpty()) {
-        order.plan.archivePath = typedPath(m_archive->text());
+        request.plan.archivePath = resolveTypedPath(m_archive->text());
     }
-    const auto proceed = [this, order](const Result<Done>& ready) {
+    const auto proceed = [this, request](const Result<Done>& ready) {
         if (!ready) {
-            notice().say(ready.error());
+            notice().showMessage(ready.error());
             return;
         }
         accept();
-        emit confirmed(order);
+        emit confirmed(request);
     };
     if (m_archive != nullptr) {
-        m_checking.start(prepareArchive(order.plan.archivePath), proceed);
+        m_checking.start(prepareArchive(request.plan.archivePath), proceed);
     } else {
         proceed(Done{});
     }

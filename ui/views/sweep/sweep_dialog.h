@@ -6,12 +6,12 @@
 namespace scoreline::views {
 
 /// Where archives go unless the user chooses another place.
-QString usualArchiveFolder();
-/// A name with no folder, or with `~`, is in the home folder.
-QString typedPath(const QString& typed);
+QString defaultArchiveFolder();
+/// Resolves a relative path, or one that starts with `~/`, against the home folder.
+QString resolveTypedPath(const QString& typed);
 
-/// Asks for the decision, with the archive's file, the throttle and the cadence. With doubts, the user has to
-/// tick that they were read.
+/// Confirms a sweep, and asks for the archive file, the throttle and the repeat interval. The user must
+/// acknowledge any safety warnings.
 class SweepDialog : public FormDialog {
     Q_OBJECT
 
@@ -19,7 +19,7 @@ public:
     SweepDialog(QWidget* parent, const indexes::SweepPlan& plan);
 
 signals:
-    void confirmed(const scoreline::views::SweepOrder& order);
+    void confirmed(const scoreline::views::SweepRunRequest& request);
 
 private:
     QWidget* makeArchiveField();

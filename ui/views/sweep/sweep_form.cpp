@@ -4,7 +4,7 @@
 #include "models/base/values/time_text.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/views/reconcile/mapping_fields.h"
-#include "ui/views/sweep/sweep_words.h"
+#include "ui/views/sweep/sweep_text.h"
 
 #include <QComboBox>
 
@@ -20,11 +20,12 @@ SweepForm::SweepForm()
 {
     m_action->setObjectName("action");
     m_action->setAccessibleName(tr("Action"));
-    m_action->addItem(tr("archive, then delete and unlist"), static_cast<int>(SweepAction::Archive));
-    m_action->addItem(tr("delete the records, and unlist"), static_cast<int>(SweepAction::Delete));
-    m_action->addItem(tr("only unlist, and leave the records"), static_cast<int>(SweepAction::Unlist));
+    m_action->addItem(tr("Archive, delete and remove from index"), static_cast<int>(SweepAction::Archive));
+    m_action->addItem(tr("Delete records and remove from index"), static_cast<int>(SweepAction::Delete));
+    m_action->addItem(tr("Remove from index, keep records"), static_cast<int>(SweepAction::RemoveFromIndex));
     m_action->setToolTip(tr("What happens to each member and its record. Only an archive can be restored."));
-    m_cutoff->setToolTip(tr("Members up to this time are swept. You can also drag it in the picture."));
+    m_cutoff->setToolTip(
+        tr("Members up to this time are swept. You can also drag the cutoff in the timeline."));
     for (QLineEdit* field : m_mapping->fields() + QList{m_cutoff}) {
         connect(field, &QLineEdit::textEdited, this, &SweepForm::edited);
         connect(field, &QLineEdit::editingFinished, this, [this, field] {
@@ -40,7 +41,7 @@ SweepForm::SweepForm()
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(8);
     layout->addWidget(m_mapping);
-    layout->addLayout(row({leadLabel(tr("Action")), m_action, plainLabel(tr("up to"), "muted"), m_cutoff}));
+    layout->addLayout(row({rowLabel(tr("Action")), m_action, plainLabel(tr("Cutoff"), "muted"), m_cutoff}));
 }
 
 void SweepForm::reset(const KeyFacts& facts)
@@ -50,7 +51,7 @@ void SweepForm::reset(const KeyFacts& facts)
         m_earlier[*m_key] = {m_action->currentIndex(), m_cutoff->text()};
     }
     m_key = facts.key;
-    // Where nothing expires, now would take every member.
+    // If members do not expire, a cutoff of "now" would remove them all.
     const auto [action, cutoff] =
         m_earlier.value(facts.key, {m_action->findData(static_cast<int>(SweepAction::Archive)),
                                     membersExpire(facts) ? "now" : ""});
@@ -70,9 +71,9 @@ void SweepForm::follow(const KeyFacts& before, const KeyFacts& facts)
     }
 }
 
-void SweepForm::chooseUnlist()
+void SweepForm::chooseRemoveOnly()
 {
-    m_action->setCurrentIndex(m_action->findData(static_cast<int>(SweepAction::Unlist)));
+    m_action->setCurrentIndex(m_action->findData(static_cast<int>(SweepAction::RemoveFromIndex)));
     emit chosen();
 }
 
@@ -93,11 +94,11 @@ bool SweepForm::hasCutoff() const
     return !m_cutoff->text().trimmed().isEmpty();
 }
 
-Result<SweepChoice> SweepForm::choice() const
+Result<SweepOptions> SweepForm::options() const
 {
     return m_mapping->mapping().and_then([this](const std::optional<RecordMapping>& records) {
         return parseMoment(m_cutoff->text()).map([&](const Moment& cutoff) {
-            return SweepChoice{static_cast<SweepAction>(m_action->currentData().toInt()), records, cutoff};
+            return SweepOptions{static_cast<SweepAction>(m_action->currentData().toInt()), records, cutoff};
         });
     });
 }

@@ -12,13 +12,13 @@ namespace scoreline::views {
 
 class MappingFields;
 
-struct SweepChoice {
-    indexes::SweepAction action = indexes::SweepAction::Unlist;
+struct SweepOptions {
+    indexes::SweepAction action = indexes::SweepAction::RemoveFromIndex;
     std::optional<RecordMapping> records;
     Moment cutoff;
 };
 
-/// The fields that say what a sweep does.
+/// The fields for a sweep's options.
 class SweepForm : public QWidget {
     Q_OBJECT
 
@@ -26,11 +26,11 @@ public:
     SweepForm();
 
     void reset(const KeyFacts& facts);
-    /// Takes over a new description of the same key, where the user has typed nothing else.
+    /// Applies newer facts about the same key to the fields that the user has not edited.
     void follow(const KeyFacts& before, const KeyFacts& facts);
-    void chooseUnlist();
+    void chooseRemoveOnly();
     void setCutoff(double score, ScoreCodec codec);
-    [[nodiscard]] Result<SweepChoice> choice() const;
+    [[nodiscard]] Result<SweepOptions> options() const;
 
     [[nodiscard]] bool isBeingEdited() const;
     [[nodiscard]] bool hasCutoff() const;
@@ -44,7 +44,7 @@ private:
     MappingFields* m_mapping;
     QComboBox* m_action;
     QLineEdit* m_cutoff;
-    /// Each key's action and cutoff, so that coming back never turns an archive sweep into a plain delete.
+    /// Each key's last action and cutoff, so that reopening a key never turns an archive sweep into a delete.
     QMap<QByteArray, std::pair<int, QString>> m_earlier;
     std::optional<QByteArray> m_key;
 };

@@ -2,17 +2,17 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/indexes/retention/cadence.h"
+#include "models/indexes/retention/sweep_repeat.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/action_guard.h"
-#include "ui/kit/view/giving_way.h"
+#include "ui/kit/view/auto_hider.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/views/history/history_charts.h"
 #include "ui/views/reconcile/reconcile_view.h"
 #include "ui/views/sweep/restore_dialog.h"
 #include "ui/views/sweep/sweep_dialog.h"
 #include "ui/views/sweep/sweep_form.h"
-#include "ui/views/sweep/sweep_words.h"
+#include "ui/views/sweep/sweep_text.h"
 #include "ui/views/sweep/work_list.h"
 
 namespace scoreline::views {
@@ -22,23 +22,23 @@ using namespace indexes;
 
 namespace {
 
-enum Column { MemberColumn, ExpiredColumn, RecordColumn, FateColumn };
+enum Column { MemberColumn, ExpiredColumn, RecordColumn, OutcomeColumn };
 
 constexpr int heightForCharts = 620;
 constexpr int widthForNote = 780;
 
-Deed deedOf(const SweepPlan& plan)
+AclAction aclActionOf(const SweepPlan& plan)
 {
     if (!plan.deletes()) {
-        return Deed::Unlist;
+        return AclAction::RemoveFromIndex;
     }
-    return plan.rulesNeeded().contains("+hdel") ? Deed::DeleteFields : Deed::DeleteKeys;
+    return plan.rulesNeeded().contains("+hdel") ? AclAction::DeleteFields : AclAction::DeleteKeys;
 }
 
 } // namespace
 
 SweepView::SweepView(const ViewContext& context)
-    : KeyView(context), m_lane(tr("Members"), 1, {.before = Ink::Warning}), m_form(new SweepForm),
+    : KeyView(context), m_lane(tr("Members"), 1, {.before = Colour::Warning}), m_form(new SweepForm),
       m_canvas(new TimelineCanvas(session(), {&m_lane})),
       m_table(new RowTable("preview", tr("Preview"),
                            {{tr("Preview: member")},
@@ -48,7 +48,7 @@ SweepView::SweepView(const ViewContext& context)
       m_sweep(button("sweep", {}, "primary")), m_previewAgain(button("previewAgain", tr("Preview again"))),
       m_works(new WorkList), m_note(paragraphLabel({}, "muted")),
       m_charts(new HistoryCharts(context.history, session(), QBoxLayout::LeftToRight)),
-      m_picture(
+      m_densityPoller(
           std::chrono::seconds(1),
           [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_lane)); },
           [this](const Result<Density>& density) {
@@ -59,17 +59,17 @@ SweepView::SweepView(const ViewContext& context)
               }
           })
 {
-    addPoller(m_picture);
+    addPoller(m_densityPoller);
     m_canvas->showMinimap(false);
     m_note->setObjectName("sweepNote");
     m_charts->setFixedHeight(160);
     m_canvas->setAccessibleName(tr("The members over time, and the cutoff"));
     QPushButton* reconcile = button("reconcile", tr("Find orphans"));
     QPushButton* restore = button("restore", tr("Restore…"));
-    m_sweep->setToolTip(tr("Remove what the preview shows, in batches. You are asked first."));
-    m_previewAgain->setToolTip(tr("Count and sample again, up to the cutoff as it is now"));
+    m_sweep->setToolTip(tr("Remove what the preview shows, in batches. Asks for confirmation first."));
+    m_previewAgain->setToolTip(tr("Count and sample again, up to the current cutoff"));
     reconcile->setToolTip(tr("Check every member against its record, in Reconcile. Nothing is written."));
-    restore->setToolTip(tr("Put back what an archive holds"));
+    restore->setToolTip(tr("Restore members and records from an archive"));
     QHBoxLayout* controls = row({m_sweep, m_previewAgain, reconcile, m_note, restore});
     controls->setStretchFactor(m_note, 1);
     content().addWidget(m_form);
@@ -77,36 +77,36 @@ SweepView::SweepView(const ViewContext& context)
     content().addWidget(m_table, 1);
     content().addLayout(controls);
     auto* guard = new ActionGuard(*this, context);
-    guard->assign("sweep", {Deed::Unlist});
-    guard->assign("restore", {Deed::Restore});
+    guard->assign("sweep", {AclAction::RemoveFromIndex});
+    guard->assign("restore", {AclAction::Restore});
     content().addWidget(guard);
     content().addWidget(m_works);
     content().addWidget(&notice());
     content().addWidget(m_charts);
     m_charts->hide();
-    new GivingWay(*this, *m_canvas);
+    new AutoHider(*this, *m_canvas);
 
     connect(m_form, &SweepForm::edited, this, [this] {
         dropPlan();
-        banner().say(Tone::Calm, tr("Press Enter to preview."));
+        banner().showMessage(Tone::Neutral, tr("Press Enter to preview."));
     });
     connect(m_form, &SweepForm::chosen, this, &SweepView::preview);
     connect(m_previewAgain, &QPushButton::clicked, this, &SweepView::preview);
     connect(m_sweep, &QPushButton::clicked, this, &SweepView::askToSweep);
     connect(reconcile, &QPushButton::clicked, this, &SweepView::findOrphans);
     connect(m_works, &WorkList::advanced, this, &SweepView::workChanged);
-    connect(m_works, &WorkList::runEnded, this, [this](const RetentionWork& work, const WorkNews& news) {
-        showNews(news);
+    connect(m_works, &WorkList::runEnded, this, [this](const RetentionWork& work, const RunResult& result) {
+        showResult(result);
         if (work.writesTo(facts().key)) {
-            showAftermath();
+            refreshAfterWrite();
         }
         emit workChanged();
     });
     connect(restore, &QPushButton::clicked, this, [this] { askToRestore({}); });
-    connect(&session().client, &Client::policyChanged, this, &SweepView::checkRights);
+    connect(&session().client, &Client::policyChanged, this, &SweepView::checkPermissions);
     connect(&context.history, &KeyHistory::changed, this, &SweepView::showAnswer);
     connect(m_table, &RowTable::pageWanted, this, &SweepView::showRows);
-    connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_picture.hurry(); });
+    connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_densityPoller.readSoon(); });
     connect(m_canvas, &TimelineCanvas::cutoffDragged, this,
             [this](double score) { m_form->setCutoff(score, facts().codec); });
     // A sweep always starts at the lowest score, so a selected range can only mean its end.
@@ -121,14 +121,14 @@ SweepView::SweepView(const ViewContext& context)
         if (isVisible()) {
             preview();
         } else {
-            m_previewIsOwed = true;
+            m_needsPreview = true;
         }
     });
 }
 
 bool SweepView::isSettled() const
 {
-    return KeyView::isSettled() && !m_previewing.isBusy() && !m_checkingRights.isBusy();
+    return KeyView::isSettled() && !m_previewing.isBusy() && !m_checkingPermissions.isBusy();
 }
 
 QString SweepView::unfinishedWork() const
@@ -147,7 +147,7 @@ void SweepView::keyOpened()
     m_form->reset(facts());
     m_table->setColumnTitle(ExpiredColumn, membersExpire(facts()) ? tr("Expired") : tr("From now"));
     m_charts->setPlannedMaximum(facts().pattern.maxMembers);
-    m_canvas->showStill(facts().codec, facts().extent);
+    m_canvas->showStatic(facts().codec, facts().extent);
     offerSuggestion();
     preview();
 }
@@ -161,10 +161,10 @@ void SweepView::factsUpdated(const KeyFacts& before)
         offerSuggestion();
     }
     m_table->setColumnTitle(ExpiredColumn, membersExpire(facts()) ? tr("Expired") : tr("From now"));
-    // A mapping that was typed here comes back as the key's own, and its preview still holds.
+    // A mapping typed here is saved and returns in the key's facts. The preview is then still valid.
     const bool hasOtherRecords = before.pattern.records != facts().pattern.records &&
                                  (!m_plan || m_plan->facts.pattern.records != facts().pattern.records);
-    const bool isOutdated = m_previewIsOwed || hasOtherRecords || before.role != facts().role ||
+    const bool isOutdated = m_needsPreview || hasOtherRecords || before.role != facts().role ||
                             before.roleSource != facts().roleSource ||
                             (before.members == 0) != (facts().members == 0);
     if (isOutdated && !m_form->isBeingEdited()) {
@@ -175,33 +175,34 @@ void SweepView::factsUpdated(const KeyFacts& before)
 void SweepView::resizeEvent(QResizeEvent* /*event*/)
 {
     m_charts->setVisible(height() >= heightForCharts);
-    m_table->setColumnShown(ExpiredColumn, width() >= roomyTableWidth);
+    m_table->setColumnShown(ExpiredColumn, width() >= wideTableWidth);
     showControls();
 }
 
 void SweepView::preview()
 {
     dropPlan();
-    m_previewIsOwed = false;
+    m_needsPreview = false;
     if (const RetentionWork* work = m_works->workOn(facts().key); work != nullptr && work->isRunning()) {
         const bool sweeps = qobject_cast<const SweepWork*>(work) != nullptr;
-        banner().say(Tone::Calm,
-                     (sweeps ? tr("Sweeping %1…") : tr("Restoring %1…")).arg(previewText(facts().key, 60)));
+        banner().showMessage(
+            Tone::Neutral,
+            (sweeps ? tr("Sweeping %1…") : tr("Restoring %1…")).arg(previewText(facts().key, 60)));
         return;
     }
     if (!m_form->hasCutoff()) {
         askForCutoff();
         return;
     }
-    const Result<SweepChoice> choice = m_form->choice();
-    if (!choice) {
-        showPlan(fail(choice.error()));
+    const Result<SweepOptions> options = m_form->options();
+    if (!options) {
+        showPlan(fail(options.error()));
         return;
     }
     KeyFacts target = facts();
-    target.pattern.records = choice->records;
+    target.pattern.records = options->records;
 
-    m_previewing.start(previewSweep(session(), target, choice->action, choice->cutoff),
+    m_previewing.start(previewSweep(session(), target, options->action, options->cutoff),
                        [this](const Result<SweepPlan>& plan) { showPlan(plan); });
 }
 
@@ -213,11 +214,12 @@ void SweepView::offerSuggestion()
     }
     const auto adopt = [this, key = facts().key, records = earlier->records] {
         notice().hide();
-        remember(key, [&](Pattern& pattern) { pattern.records = records; });
+        saveKeySetting(key, [&](Pattern& pattern) { pattern.records = records; });
     };
-    notice().say(Tone::Calm, tr("Suggestion: the records may be %1.").arg(earlier->records->recordsText()),
-                 tr("That was saved for a key of this name, perhaps on another server."),
-                 {tr("Use it on this server"), adopt});
+    notice().showMessage(Tone::Neutral,
+                         tr("Suggestion: the records may be %1.").arg(earlier->records->recordsText()),
+                         tr("That was saved for a key of this name, perhaps on another server."),
+                         {tr("Use it on this server"), adopt});
 }
 
 void SweepView::askForCutoff()
@@ -226,16 +228,16 @@ void SweepView::askForCutoff()
     m_canvas->setCutoff(std::nullopt);
     const bool couldHoldDeadlines =
         facts().codec.isTime() && !facts().role && needsDeclaring(Role::Expiry, facts());
-    const Action declare{tr("They are deadlines"), [this] { declareRole(Role::Expiry); }};
-    banner().say(Tone::Calm, noCutoffHeadline(facts()), noCutoffAdvice(facts()),
-                 couldHoldDeadlines ? declare : Action());
+    const Action declare{tr("Treat as expiry times"), [this] { declareRole(Role::Expiry); }};
+    banner().showMessage(Tone::Neutral, noCutoffHeadline(facts()), noCutoffAdvice(facts()),
+                         couldHoldDeadlines ? declare : Action());
     inspector().present(noPreviewDetails());
 }
 
 void SweepView::dropPlan()
 {
     m_previewing.cancel();
-    m_checkingRights.cancel();
+    m_checkingPermissions.cancel();
     m_plan.reset();
     m_lane.setCaption({});
     showRows();
@@ -244,18 +246,18 @@ void SweepView::dropPlan()
 
 void SweepView::showPreviewProblem(const Error& error)
 {
-    m_previewIsOwed = error.kind == ErrorKind::Unreachable;
-    const Result<SweepChoice> choice = m_form->choice();
+    m_needsPreview = error.kind == ErrorKind::Unreachable;
+    const Result<SweepOptions> options = m_form->options();
     const Tone tone = error.kind == ErrorKind::BadInput ? Tone::Warning : Tone::Danger;
-    if (choice && !choice->records && choice->action != SweepAction::Unlist) {
-        banner().say(tone, error.cause, error.remedy,
-                     {tr("Only unlist"), [this] { m_form->chooseUnlist(); }});
+    if (options && !options->records && options->action != SweepAction::RemoveFromIndex) {
+        banner().showMessage(tone, error.cause, error.remedy,
+                             {tr("Only remove from index"), [this] { m_form->chooseRemoveOnly(); }});
     } else if (!now() && error.cause == session().clock.now(facts().codec).error().cause) {
-        banner().say(tone, error.cause, tr("Enter a number as the cutoff."), setNowAction());
+        banner().showMessage(tone, error.cause, tr("Enter a number as the cutoff."), setClockAction());
     } else {
-        banner().say(tone, error.cause, error.remedy);
+        banner().showMessage(tone, error.cause, error.remedy);
     }
-    if (error.isForbidden()) {
+    if (error.isDenied()) {
         showReadProblem(error);
     }
     inspector().present(noPreviewDetails());
@@ -274,33 +276,33 @@ void SweepView::showPlan(const Result<SweepPlan>& plan)
         showPreviewProblem(plan.error());
         return;
     }
-    // A mapping is kept only once it has led to records.
+    // Save a mapping only after it has matched some records.
     const std::optional<RecordMapping> records = plan->facts.pattern.records;
     if (records != facts().pattern.records && plan->sampledWith(Presence::Present) > 0) {
-        remember(facts().key, [&](Pattern& pattern) { pattern.records = records; });
+        saveKeySetting(facts().key, [&](Pattern& pattern) { pattern.records = records; });
     }
     const QString caption = membersExpire(facts()) ? tr("%1 expired") : tr("%1 to sweep");
     m_lane.setCaption(plan->selected > 0 ? caption.arg(countText(plan->selected)) : QString());
     inspector().present(sweepDetails(*plan, {}));
     showAnswer();
-    checkRights();
+    checkPermissions();
 }
 
 void SweepView::showAnswer()
 {
     if (m_plan) {
-        const Tone warning = m_plan->doubts.isEmpty() ? Tone::Warning : Tone::Danger;
-        banner().say(m_plan->selected == 0 ? Tone::Calm : warning, sweepHeadline(*m_plan),
-                     sweepDetail(*m_plan, context().history));
+        const Tone warning = m_plan->warnings.isEmpty() ? Tone::Warning : Tone::Danger;
+        banner().showMessage(m_plan->selected == 0 ? Tone::Neutral : warning, sweepHeadline(*m_plan),
+                             sweepDetail(*m_plan, context().history));
     }
 }
 
-void SweepView::checkRights()
+void SweepView::checkPermissions()
 {
     if (m_plan) {
-        m_checkingRights.start(findDeniedRules(session(), *m_plan), [this](const auto& denied) {
+        m_checkingPermissions.start(findDeniedRules(session(), *m_plan), [this](const auto& denied) {
             inspector().present(
-                sweepDetails(*m_plan, rightsOf(session().client.endpoint().userName(), denied)));
+                sweepDetails(*m_plan, permissionStatusOf(session().client.endpoint().userName(), denied)));
         });
     }
 }
@@ -322,11 +324,11 @@ void SweepView::showControls()
     const bool isRunning = work != nullptr && work->isRunning();
     const qint64 selected = m_plan ? m_plan->selected : 0;
     m_form->setEnabled(!isRunning);
-    // There is no preview meanwhile, and in a small window Stop needs the room.
+    // There is no preview while running, and in a small window Stop needs the space.
     m_table->setVisible(!isRunning);
     m_previewAgain->setEnabled(!isRunning);
-    findChild<ActionGuard*>()->assign("sweep", {m_plan ? deedOf(*m_plan) : Deed::Unlist});
-    // With nothing expired yet, a cadence can still be set.
+    findChild<ActionGuard*>()->assign("sweep", {m_plan ? aclActionOf(*m_plan) : AclAction::RemoveFromIndex});
+    // A repeating sweep can be started even if nothing has expired yet.
     setReady(m_sweep,
              work == nullptr && m_plan && (selected > 0 || (facts().members > 0 && checkCanRepeat(*m_plan))));
     m_sweep->setText(selected > 0 ? tr("Sweep %1…").arg(countText(selected)) : tr("Sweep…"));
@@ -342,17 +344,18 @@ void SweepView::askToSweep()
 {
     const Policy& policy = session().client.policy();
     if (const Result<Done> writable = policy.checkWritable(); !writable && !policy.isReplica) {
-        // Allowing writes is a step of its own. The confirmation still follows.
-        notice().say(Tone::Warning, writable.error().cause, {}, {tr("Allow writes and go on…"), [this] {
-                                                                     session().client.setReadOnly(false);
-                                                                     askToSweep();
-                                                                 }});
+        // Allowing writes is a separate step. The confirmation still follows.
+        notice().showMessage(Tone::Warning, writable.error().cause, {},
+                             {tr("Allow writes and continue…"), [this] {
+                                  session().client.setReadOnly(false);
+                                  askToSweep();
+                              }});
     } else if (!writable) {
         showWriteProblem(notice(), writable.error());
     } else if (m_plan) {
         auto* dialog = new SweepDialog(this, *m_plan);
-        connect(dialog, &SweepDialog::confirmed, this, [this](const SweepOrder& order) {
-            adopt(new SweepWork(session(), context().history, order));
+        connect(dialog, &SweepDialog::confirmed, this, [this](const SweepRunRequest& request) {
+            adopt(new SweepWork(session(), context().history, request));
         });
         dialog->open();
     }
@@ -366,11 +369,11 @@ void SweepView::askToRestore(const QString& path)
     }
     auto* dialog = new RestoreDialog(this, session(), path);
     connect(dialog, &RestoreDialog::confirmed, this, [this](const RestorePlan& plan) {
-        // A sweep of the same index would take the members again as they come back.
+        // A sweep of the same index would remove the members again as they are restored.
         for (const QByteArray& index : plan.indexes) {
             if (const RetentionWork* work = m_works->workOn(index)) {
-                notice().say(Tone::Warning, tr("Nothing was restored."),
-                             work->stateText() + u' ' + tr("Stop that first."));
+                notice().showMessage(Tone::Warning, tr("Nothing was restored."),
+                                     work->stateText() + u' ' + tr("Stop that first."));
                 return;
             }
         }
@@ -391,25 +394,26 @@ void SweepView::adopt(RetentionWork* work)
     }
 }
 
-void SweepView::showNews(const WorkNews& news)
+void SweepView::showResult(const RunResult& result)
 {
-    if (news.refusal) {
-        showWriteProblem(notice(), *news.refusal);
+    if (result.error) {
+        showWriteProblem(notice(), *result.error);
         return;
     }
-    const Action restore{tr("Restore…"), [this, path = news.archivePath] { askToRestore(path); }};
-    notice().say(news.tone, news.headline, news.detail, news.archivePath.isEmpty() ? Action() : restore);
+    const Action restore{tr("Restore…"), [this, path = result.archivePath] { askToRestore(path); }};
+    notice().showMessage(result.tone, result.headline, result.detail,
+                         result.archivePath.isEmpty() ? Action() : restore);
 }
 
-void SweepView::showAftermath()
+void SweepView::refreshAfterWrite()
 {
     context().history.sampleSoon();
     refresh();
-    // A run on a cadence may end while the user types.
+    // A repeating run may end while the user is typing.
     if (isVisible() && !(m_form->isBeingEdited() && m_form->isAncestorOf(focusWidget()))) {
         preview();
     } else {
-        m_previewIsOwed = true;
+        m_needsPreview = true;
         showControls();
     }
 }
@@ -417,7 +421,7 @@ void SweepView::showAftermath()
 void SweepView::findOrphans()
 {
     emit viewWanted("reconcile");
-    // The user has asked for the check, so it need not wait for another click however large the index is.
+    // The user asked for the check, so start it without another click, even for a large index.
     if (auto* reconcile = window()->findChild<ReconcileView*>()) {
         reconcile->checkSoon();
     }

@@ -15,9 +15,10 @@ class HistoryCharts;
 class RetentionWork;
 class SweepForm;
 class WorkList;
-struct WorkNews;
+struct RunResult;
 
-/// The Sweep tab: previews what has expired, and starts the sweeps and restores, which outlast the open key.
+/// The Sweep tab: previews expired members, and starts sweeps and restores, which continue if the key
+/// changes.
 class SweepView : public KeyView {
     Q_OBJECT
 
@@ -46,10 +47,10 @@ private:
     void askToSweep();
     void askToRestore(const QString& path);
     void adopt(RetentionWork* work);
-    void showNews(const WorkNews& news);
-    void showAftermath();
+    void showResult(const RunResult& result);
+    void refreshAfterWrite();
     void findOrphans();
-    void checkRights();
+    void checkPermissions();
 
     DensityLane m_lane;
     SweepForm* m_form;
@@ -61,11 +62,11 @@ private:
     QLabel* m_note;
     HistoryCharts* m_charts;
     std::optional<indexes::SweepPlan> m_plan;
-    /// The clock changed while the view was hidden, or the last preview met no connection.
-    bool m_previewIsOwed = false;
-    Poller m_picture;
+    /// The clock changed while the view was hidden, or the last preview could not connect.
+    bool m_needsPreview = false;
+    Poller m_densityPoller;
     TaskSlot m_previewing;
-    TaskSlot m_checkingRights;
+    TaskSlot m_checkingPermissions;
 };
 
 } // namespace scoreline::views

@@ -16,21 +16,21 @@ void WorkList::start(RetentionWork* work)
     work->show();
     show();
     connect(work, &RetentionWork::advanced, this, &WorkList::advanced);
-    connect(work, &RetentionWork::runEnded, this, [this, work](const WorkNews& news) {
+    connect(work, &RetentionWork::runEnded, this, [this, work](const RunResult& result) {
         if (work->isOver()) {
             m_works.removeOne(work);
             work->hide();
             work->deleteLater();
             setHidden(m_works.isEmpty());
         }
-        emit runEnded(*work, news);
+        emit runEnded(*work, result);
     });
     work->start();
 }
 
 void WorkList::stopAll()
 {
-    // A copy, because work that is only waiting leaves the list at once.
+    // Iterate over a copy, because stopping idle work removes it from the list at once.
     const QList<RetentionWork*> works = m_works;
     for (RetentionWork* work : works) {
         work->stop();

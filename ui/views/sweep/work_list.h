@@ -4,8 +4,7 @@
 
 namespace scoreline::views {
 
-/// The sweeps and restores under way, a row for each, whichever key is open. It is hidden while there is
-/// none.
+/// One row for each sweep or restore in progress, whichever key is open. Hidden while it is empty.
 class WorkList : public QWidget {
     Q_OBJECT
 
@@ -16,15 +15,15 @@ public:
     void start(RetentionWork* work);
     void stopAll();
 
-    /// The work that writes to this index, now or on a cadence. Null if there is none.
+    /// The running or repeating work that writes to this index, or nullptr.
     [[nodiscard]] const RetentionWork* workOn(const QByteArray& index) const;
-    /// A sentence for each.
+    /// One sentence per row.
     [[nodiscard]] QString stateText() const;
 
 signals:
     void advanced();
-    /// Work that is over has left the list by then.
-    void runEnded(const scoreline::views::RetentionWork& work, const scoreline::views::WorkNews& news);
+    /// Finished work has already been removed from the list.
+    void runEnded(const scoreline::views::RetentionWork& work, const scoreline::views::RunResult& result);
 
 private:
     QList<RetentionWork*> m_works;

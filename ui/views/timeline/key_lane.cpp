@@ -7,13 +7,13 @@ namespace {
 
 constexpr double titleRoom = 78;
 
-/// The parts of the name that tell the key from the one that it stands beside.
+/// The parts of the key's name that differ from `other`.
 QString distinctPart(const QByteArray& key, const QByteArray& other)
 {
     QList<QByteArray> parts = key.split(':');
     const QList<QByteArray> shared = other.split(':');
     parts.removeIf([&](const QByteArray& part) { return shared.contains(part); });
-    return QFontMetricsF(face(Face::SmallStrong))
+    return QFontMetricsF(themeFont(Font::SmallStrong))
         .elidedText(previewText(parts.isEmpty() ? key : parts.join(':')), Qt::ElideMiddle, titleRoom);
 }
 
@@ -64,7 +64,7 @@ DensityLane::Style styleFor(const KeyFacts& facts)
 {
     const bool pastIsLate =
         facts.role == Role::Queue || facts.role == Role::Expiry || facts.meaning() == Meaning::LeaseDeadline;
-    return {.before = pastIsLate ? Ink::Warning : Ink::Accent};
+    return {.before = pastIsLate ? Colour::Warning : Colour::Accent};
 }
 
 } // namespace scoreline::views

@@ -27,7 +27,7 @@ private:
 
     QByteArray m_key;
     ScoreCodec m_codec;
-    /// This key's score units in one of the axis's.
+    /// This key's score units per unit of the axis.
     double m_factor;
     DensityLane m_content;
 };

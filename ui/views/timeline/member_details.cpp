@@ -3,22 +3,22 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/keys/patterns/library_forms.h"
-#include "models/keys/timeline/telling_label.h"
+#include "models/keys/patterns/library_formats.h"
+#include "models/keys/timeline/job_label.h"
 #include "ui/kit/view/score_cells.h"
 
 namespace scoreline::views {
 namespace {
 
-constexpr qsizetype longestTitle = 48;
-constexpr qsizetype longestScoreBesideLabel = 11;
-constexpr qsizetype mostFields = 30;
-constexpr qsizetype longestFieldInALine = 200;
-constexpr qsizetype mostFieldsByThemselves = 6;
-constexpr qsizetype mostListedMembers = 10;
-constexpr qsizetype mostHexBytes = 4096;
+constexpr qsizetype maxTitleLength = 48;
+constexpr qsizetype maxInlineScoreLength = 11;
+constexpr qsizetype maxFields = 30;
+constexpr qsizetype maxInlineFieldLength = 200;
+constexpr qsizetype maxSeparateFields = 6;
+constexpr qsizetype maxListedMembers = 10;
+constexpr qsizetype maxHexBytes = 4096;
 constexpr qsizetype hexBytesPerLine = 8;
-/// A score in seconds and a TTL that was set in the same breath differ by about this much.
+/// A score in seconds and a TTL that were set together can differ by about this much.
 constexpr std::chrono::seconds sameTime{2};
 
 void addContent(Details& details, const QString& title, const QByteArray& bytes, ContentForm form)
@@ -28,13 +28,13 @@ void addContent(Details& details, const QString& title, const QByteArray& bytes,
         return;
     }
     QStringList lines;
-    for (qsizetype at = 0; at < std::min(bytes.size(), mostHexBytes); at += hexBytesPerLine) {
+    for (qsizetype at = 0; at < std::min(bytes.size(), maxHexBytes); at += hexBytesPerLine) {
         lines.append(QString::fromLatin1(bytes.mid(at, hexBytesPerLine).toHex(' ')));
     }
     details
-        .heading(bytes.size() > mostHexBytes
+        .heading(bytes.size() > maxHexBytes
                      ? tr("%1 · hex, first %2 of %3")
-                           .arg(title, byteSizeText(mostHexBytes), byteSizeText(bytes.size()))
+                           .arg(title, byteSizeText(maxHexBytes), byteSizeText(bytes.size()))
                      : tr("%1 · hex").arg(title))
         .code(lines.join(u'\n'));
 }
@@ -44,13 +44,13 @@ void addFields(Details& details, const Record& record, ContentForm form)
 {
     QStringList lines;
     QList<std::pair<QByteArray, QByteArray>> payloads;
-    for (const auto& [name, value] : record.fields.mid(0, mostFields)) {
-        const bool isPayload = value.size() > longestFieldInALine || value.startsWith("{\"");
-        if (isPayload && payloads.size() < mostFieldsByThemselves) {
+    for (const auto& [name, value] : record.fields.mid(0, maxFields)) {
+        const bool isPayload = value.size() > maxInlineFieldLength || value.startsWith("{\"");
+        if (isPayload && payloads.size() < maxSeparateFields) {
             payloads.append({name, value});
         } else {
             lines.append(previewText(name, 60) + ": " +
-                         previewText(form == ContentForm::Hex ? value.toHex() : value, longestFieldInALine));
+                         previewText(form == ContentForm::Hex ? value.toHex() : value, maxInlineFieldLength));
         }
     }
     if (!lines.isEmpty()) {
@@ -61,7 +61,7 @@ void addFields(Details& details, const Record& record, ContentForm form)
     }
 }
 
-void addRecord(Details& details, const RecordPlace& place, const Record& record, ContentForm form,
+void addRecord(Details& details, const RecordLocation& place, const Record& record, ContentForm form,
                bool isListed)
 {
     details.heading(tr("Record")).paragraph(place.text());
@@ -83,15 +83,15 @@ void addRecord(Details& details, const RecordPlace& place, const Record& record,
         addContent(details, tr("Value"), *record.value, form);
     }
     addFields(details, record, form);
-    if (record.isCut || record.fields.size() > mostFields) {
-        details.paragraph(tr("It is too large to be shown whole."));
+    if (record.isCut || record.fields.size() > maxFields) {
+        details.paragraph(tr("It is too large to show in full."));
     }
 }
 
-void addPlace(Details& details, const KeyFacts& facts, const MemberRow& row, std::optional<double> now)
+void addPosition(Details& details, const KeyFacts& facts, const MemberRow& row, std::optional<double> now)
 {
     const double score = row.member.score;
-    details.heading(tr("Place"));
+    details.heading(tr("Position"));
     if (const std::optional<Instant> time = facts.timeOf(score)) {
         details.fact(facts.meaning() ? meaningHeading(*facts.meaning()) : tr("Time"),
                      dateTimeText(*time) + u' ' + zoneText(*time));
@@ -104,7 +104,7 @@ void addPlace(Details& details, const KeyFacts& facts, const MemberRow& row, std
         details.fact(tr("From now"), relativeCell(facts, score, now).text);
     }
     // A long number cannot wrap, and would be cut off beside its label.
-    if (const QString digits = scoreCell(score).text; digits.size() > longestScoreBesideLabel) {
+    if (const QString digits = scoreCell(score).text; digits.size() > maxInlineScoreLength) {
         details.paragraph(tr("Score: %1").arg(digits));
     } else {
         details.fact(tr("Score"), digits);
@@ -112,7 +112,7 @@ void addPlace(Details& details, const KeyFacts& facts, const MemberRow& row, std
     details.fact(tr("Rank"), countText(row.rank));
 }
 
-/// `listedFor` is how far the index time lies ahead, where the score is a planned expiry.
+/// `listedFor` is the time left until the index time, for a score that is a planned expiry.
 QString mismatchText(Duration timeToLive, Duration listedFor)
 {
     if (std::chrono::abs(timeToLive - listedFor) <= sameTime) {
@@ -123,7 +123,7 @@ QString mismatchText(Duration timeToLive, Duration listedFor)
         .arg(durationText(timeToLive - listedFor));
 }
 
-/// The score and the record's TTL side by side, because each is often taken for the other.
+/// The score and the record's TTL side by side, because they are often confused.
 void addExpiry(Details& details, const KeyFacts& facts, const MemberReading& reading, bool isField,
                std::optional<double> now)
 {
@@ -134,16 +134,15 @@ void addExpiry(Details& details, const KeyFacts& facts, const MemberReading& rea
     const Duration timeToLive = hasTtl ? **expiry - localNow() : Duration();
     QString ttlText = hasTtl ? tr("in %1").arg(durationText(timeToLive)) : tr("none");
     if (!expiry) {
-        ttlText = expiry.error().isForbidden() ? tr("unknown: needs +pttl") : tr("unknown");
+        ttlText = expiry.error().isDenied() ? tr("unknown: needs +pttl") : tr("unknown");
     }
     details.heading(tr("Index time and TTL"))
         .fact(tr("Index"), now ? relativeCell(facts, score, now).text : facts.codec.pointText(score))
-        .fact(isField ? tr("Hash's TTL") : tr("TTL"), ttlText)
-        .paragraph(isField
-                       ? tr("The index time deletes nothing. A TTL makes Redis delete the whole hash, and "
-                            "leaves the member listed.")
-                       : tr("The index time deletes nothing. A TTL makes Redis delete the record, and "
-                            "leaves the member listed."));
+        .fact(isField ? tr("Hash TTL") : tr("TTL"), ttlText)
+        .paragraph(isField ? tr("The index time deletes nothing. A TTL makes Redis delete the whole hash, "
+                                "and leaves the member in the index.")
+                           : tr("The index time deletes nothing. A TTL makes Redis delete the record, and "
+                                "leaves the member in the index."));
     const std::optional<Instant> listed = facts.timeOf(score);
     const std::optional<Instant> present = now ? facts.timeOf(*now) : std::nullopt;
     const QString mismatch =
@@ -162,14 +161,14 @@ void addExpiry(Details& details, const KeyFacts& facts, const MemberReading& rea
 Details memberDetails(const KeyFacts& facts, const QByteArray& member, const MemberReading& reading,
                       std::optional<double> now, ContentForm form)
 {
-    const bool fitsTitle = !member.isEmpty() && member.size() <= longestTitle;
-    Details details(fitsTitle ? displayText(member) : tellingLabel(member).value_or(tr("Member")));
+    const bool fitsTitle = !member.isEmpty() && member.size() <= maxTitleLength;
+    Details details(fitsTitle ? displayText(member) : jsonJobLabel(member).value_or(tr("Member")));
     if (reading.row) {
-        addPlace(details, facts, *reading.row, now);
+        addPosition(details, facts, *reading.row, now);
     } else {
         details.paragraph(tr("It is no longer in the set."), Tone::Warning);
     }
-    const std::optional<RecordPlace> place = reading.record ? facts.recordOf(member) : std::nullopt;
+    const std::optional<RecordLocation> place = reading.record ? facts.recordOf(member) : std::nullopt;
     if (place && reading.row && facts.codec.hasDates() &&
         reading.record->summary.presence == Presence::Present) {
         addExpiry(details, facts, reading, place->field.has_value(), now);
@@ -186,16 +185,16 @@ Details memberDetails(const KeyFacts& facts, const QByteArray& member, const Mem
 Details selectionDetails(const QList<QByteArray>& members)
 {
     QStringList lines;
-    for (const QByteArray& member : members.mid(0, mostListedMembers)) {
-        lines.append(tellingLabel(member).value_or(memberCell(member.left(longestTitle)).text));
+    for (const QByteArray& member : members.mid(0, maxListedMembers)) {
+        lines.append(jsonJobLabel(member).value_or(memberCell(member.left(maxTitleLength)).text));
     }
-    if (members.size() > mostListedMembers) {
-        lines.append(tr("and %1 more").arg(countText(members.size() - mostListedMembers)));
+    if (members.size() > maxListedMembers) {
+        lines.append(tr("and %1 more").arg(countText(members.size() - maxListedMembers)));
     }
     return Details(tr("%1 selected").arg(membersText(members.size())))
         .paragraph(lines.join(u'\n'))
-        .paragraph(tr("Shift picks only rows that have been in sight. To take a long stretch, drag over it "
-                      "in the picture."));
+        .paragraph(tr("Shift+click selects only rows that have been on screen. To select a long range, drag "
+                      "over it in the timeline."));
 }
 
 } // namespace scoreline::views

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/keys/facts/key_facts.h"
-#include "models/keys/facts/record_lens.h"
+#include "models/keys/facts/record_reader.h"
 #include "models/keys/timeline/member_page.h"
 #include "ui/kit/widgets/details_panel.h"
 
@@ -9,11 +9,11 @@ namespace scoreline::views {
 
 /// What has been read about one member.
 struct MemberReading {
-    /// Nothing if the member has left the set.
+    /// nullopt if the member has left the set.
     std::optional<MemberRow> row;
-    /// Nothing if no mapping leads to one.
+    /// nullopt if the member maps to no record.
     std::optional<Record> record;
-    /// When Redis will delete the record's key, by this machine's clock; nothing if it has no TTL.
+    /// When Redis will delete the record's key, by this machine's clock; nullopt if it has no TTL.
     Result<std::optional<Instant>> recordExpiry;
 };
 

@@ -22,7 +22,8 @@ MemberList::MemberList(Session& session, const KeyFacts& facts)
                                                                 {tr("From now"), relativeColumnWidth},
                                                                 {tr("Score"), scoreColumnWidth, true}})),
       m_noteRow(new QWidget), m_note(plainLabel({}, "muted")),
-      m_stop(button("stopSearch", tr("Stop"), "link")), m_goOn(button("searchOn", tr("Search on"), "link")),
+      m_stop(button("stopSearch", tr("Stop"), "link")),
+      m_continueSearch(button("searchOn", tr("Continue search"), "link")),
       m_page(
           std::chrono::seconds(1), [this] { return readRows(); },
           [this](const Result<Done>& outcome) {
@@ -31,9 +32,9 @@ MemberList::MemberList(Session& session, const KeyFacts& facts)
               }
           })
 {
-    QPushButton* showAll = button("showAll", tr("Back to the whole set"), "link");
+    QPushButton* showAll = button("showAll", tr("Show all members"), "link");
     m_note->setObjectName("listNote");
-    m_noteRow->setLayout(row({m_note, m_stop, m_goOn, showAll, nullptr}));
+    m_noteRow->setLayout(row({m_note, m_stop, m_continueSearch, showAll, nullptr}));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(6);
@@ -46,9 +47,9 @@ MemberList::MemberList(Session& session, const KeyFacts& facts)
         m_searching.cancel();
         showMatches();
     });
-    connect(m_table, &RowTable::pageWanted, this, [this] { m_page.hurry(); });
-    connect(m_goOn, &QPushButton::clicked, this, &MemberList::searchOn);
-    m_table->allowManyRows();
+    connect(m_table, &RowTable::pageWanted, this, [this] { m_page.readSoon(); });
+    connect(m_continueSearch, &QPushButton::clicked, this, &MemberList::continueSearch);
+    m_table->enableMultiSelection();
     connect(m_table, &RowTable::selectionChanged, this, &MemberList::selectionChanged);
     auto* removal = new QShortcut(QKeySequence::Delete, m_table);
     removal->setContext(Qt::WidgetWithChildrenShortcut);
@@ -69,7 +70,7 @@ void MemberList::showRange(ScoreRange range)
     if (m_search || range != m_range) {
         m_search.reset();
         m_stop->hide();
-        m_goOn->hide();
+        m_continueSearch->hide();
         m_range = range;
         m_table->scrollToRow(0);
         m_page.restart();
@@ -84,11 +85,11 @@ void MemberList::search(const QByteArray& glob)
     m_page.setActive(false);
     m_search.emplace(m_facts.key, glob);
     m_table->scrollToRow(0);
-    searchOn();
+    continueSearch();
     m_page.setActive(wasActive);
 }
 
-void MemberList::searchOn()
+void MemberList::continueSearch()
 {
     m_searching.start(
         m_search->run(m_session, [this] { showMatches(); }),
@@ -140,7 +141,7 @@ void MemberList::hideEvent(QHideEvent* /*event*/)
 Task<Done> MemberList::readRows()
 {
     if (m_search) {
-        // The matches in sight may have been changed since they were found.
+        // The visible matches may have changed since they were found.
         const qint64 count = m_search->matches().size();
         const qint64 first =
             m_highestFirst ? count - m_table->firstRow() - m_table->pageSize() : m_table->firstRow();
@@ -156,7 +157,7 @@ Task<Done> MemberList::readRows()
     const MemberPage page = co_await readPage(m_session, request);
     if (page.offset == m_table->firstRow()) {
         m_table->setEmptyText(page.members == 0 ? tr("No members.")
-                                                : tr("No member lies in the selected range."));
+                                                : tr("No members in the selected range."));
         QStringList notes;
         if (m_range != ScoreRange()) {
             notes << tr("%1 in the selected range.").arg(countText(page.inRange));
@@ -190,7 +191,7 @@ void MemberList::showRows(const QList<MemberRow>& members, qint64 total, const Q
     QList<TableRow> rows;
     for (const auto& [rank, member] : members) {
         rows.append({member.name,
-                     {{countText(rank), Ink::Muted},
+                     {{countText(rank), Colour::Muted},
                       labelledCell(member.name),
                       timeCell(m_facts, member.score),
                       relativeCell(m_facts, member.score, now),
@@ -200,14 +201,14 @@ void MemberList::showRows(const QList<MemberRow>& members, qint64 total, const Q
     m_note->setText(note);
     m_noteRow->setVisible(!note.isEmpty());
     m_stop->setVisible(m_searching.isBusy());
-    m_goOn->setVisible(m_search && !m_search->isExhausted() && !m_searching.isBusy());
+    m_continueSearch->setVisible(m_search && !m_search->isExhausted() && !m_searching.isBusy());
     showColumns();
 }
 
 void MemberList::showColumns()
 {
     const bool hasDates = m_facts.codec.hasDates();
-    const bool isRoomy = width() >= roomyTableWidth;
+    const bool isRoomy = width() >= wideTableWidth;
     m_table->setColumnTitle(TimeColumn,
                             withZone(m_facts.meaning() ? meaningHeading(*m_facts.meaning()) : tr("Time")));
     m_table->setColumnShown(RankColumn, !m_search);

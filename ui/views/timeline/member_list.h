@@ -29,11 +29,11 @@ public:
     void showRange(ScoreRange range);
     void search(const QByteArray& glob);
     void setHighestFirst(bool highestFirst);
-    /// Scrolls to the rank, if it is out of sight. For the whole set.
+    /// Scrolls to the rank if it is not visible. Only for the whole set.
     void reveal(qint64 rank);
     void select(const std::optional<QByteArray>& member);
 
-    /// In the order picked.
+    /// In the order selected.
     [[nodiscard]] QList<QByteArray> selection() const;
     [[nodiscard]] Poller& poller() { return m_page; }
 
@@ -50,7 +50,7 @@ protected:
 
 private:
     Task<Done> readRows();
-    void searchOn();
+    void continueSearch();
     void showMatches();
     void showRows(const QList<MemberRow>& members, qint64 total, const QString& note);
     void showColumns();
@@ -61,7 +61,7 @@ private:
     QWidget* m_noteRow;
     QLabel* m_note;
     QPushButton* m_stop;
-    QPushButton* m_goOn;
+    QPushButton* m_continueSearch;
     ScoreRange m_range;
     bool m_highestFirst = false;
     std::optional<MemberSearch> m_search;

@@ -3,11 +3,11 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/keys/timeline/place_finder.h"
+#include "models/keys/timeline/go_to.h"
 #include "ui/kit/view/action_guard.h"
 #include "ui/kit/widgets/chip.h"
 #include "ui/views/timeline/member_list.h"
-#include "ui/views/timeline/timeline_picture.h"
+#include "ui/views/timeline/member_timeline.h"
 
 #include <QEvent>
 #include <QShortcut>
@@ -15,79 +15,83 @@
 namespace scoreline::views {
 
 TimelineView::TimelineView(const ViewContext& context)
-    : EditingView(context), m_picture(new TimelinePicture(session(), facts())),
-      m_list(new MemberList(session(), facts())), m_place(lineEdit("goTo", tr("Go to or search"))),
+    : EditingView(context), m_timeline(new MemberTimeline(session(), facts())),
+      m_list(new MemberList(session(), facts())), m_goToField(lineEdit("goTo", tr("Go to or search"))),
       m_resume(button("resume", tr("Updates are paused. Resume"), "link")),
       m_chosen(
           std::chrono::seconds(1), [this] { return readChosen(); },
           [this](const Result<Chosen>& chosen) { showChosen(chosen); })
 {
-    for (Poller* poller : m_picture->pollers() + QList<Poller*>{&m_list->poller(), &m_chosen}) {
+    for (Poller* poller : m_timeline->pollers() + QList<Poller*>{&m_list->poller(), &m_chosen}) {
         addPoller(*poller);
     }
     QPushButton* highestFirst = button("highestFirst", tr("Highest first"));
     highestFirst->setCheckable(true);
     auto* options = new Chip("picture");
-    options->setParts({{tr("Picture")}});
+    options->setParts({{tr("Display")}});
     options->setMenuBuilder([this](QMenu& menu) {
         addCheckedAction(menu, tr("Pause updates"), m_resume->isVisible(),
                          [this] { pause(!m_resume->isVisible()); });
-        m_picture->fillMenu(menu);
+        m_timeline->fillMenu(menu);
     });
     auto* edits = new Chip("edit");
     edits->setParts({{tr("Edit")}});
     edits->setMenuBuilder([this](QMenu& menu) { fillEditMenu(menu, selection()); });
-    m_picture->allowDraggingFocusMark();
-    setFocusProxy(m_place);
-    m_place->setMaximumWidth(240);
-    m_place->setToolTip(tr("Go to a member, a time or a #rank, select \"from … to …\", or search by glob*"));
-    m_place->installEventFilter(this);
-    QHBoxLayout* tools = row({m_place, highestFirst, edits, nullptr, options, makeViewButtons(*m_picture)});
+    m_timeline->allowDraggingFocusMark();
+    setFocusProxy(m_goToField);
+    m_goToField->setMaximumWidth(240);
+    m_goToField->setToolTip(
+        tr("Go to a member, a time or a #rank, select \"from … to …\", or search by glob*"));
+    m_goToField->installEventFilter(this);
+    QHBoxLayout* tools =
+        row({m_goToField, highestFirst, edits, nullptr, options, makeViewButtons(*m_timeline)});
     tools->setStretch(0, 8);
     content().addLayout(tools);
     auto* guard = new ActionGuard(*this, context);
-    guard->assign("editMember", {Deed::AddMembers});
-    guard->assign("removeMember removeSelection", {Deed::RemoveMembers});
+    guard->assign("editMember", {AclAction::AddMembers});
+    guard->assign("removeMember removeSelection", {AclAction::RemoveMembers});
     content().addWidget(guard);
     content().addWidget(&notice());
     content().addWidget(m_resume, 0, Qt::AlignLeft);
-    content().addWidget(m_picture, 5);
+    content().addWidget(m_timeline, 5);
     content().addWidget(m_list, 4);
 
-    connect(m_place, &QLineEdit::returnPressed, this, [this] { goTo(m_place->text()); });
+    connect(m_goToField, &QLineEdit::returnPressed, this, [this] { goTo(m_goToField->text()); });
     connect(m_resume, &QPushButton::clicked, this, [this] { pause(false); });
     connect(highestFirst, &QPushButton::toggled, m_list, &MemberList::setHighestFirst);
-    connect(m_list, &MemberList::wholeSetWanted, m_picture, &TimelineCanvas::clearSelection);
+    connect(m_list, &MemberList::wholeSetWanted, m_timeline, &TimelineCanvas::clearSelection);
     connect(m_list, &MemberList::selectionChanged, this, [this] {
         const QList<QByteArray> picked = m_list->selection();
         choose(picked.isEmpty() ? std::nullopt : std::optional(picked.last()));
     });
-    // A key is pressed by mistake more easily than a link, so even one member is previewed.
+    // Delete is pressed by mistake more easily than a link is clicked, so even one member is previewed.
     const auto previewRemoval = [this] {
         remove({.range = selection().range, .names = m_list->selection()});
     };
     connect(m_list, &MemberList::removalWanted, this, previewRemoval);
-    new QShortcut(QKeySequence::Delete, m_picture, this, previewRemoval, Qt::WidgetShortcut);
+    new QShortcut(QKeySequence::Delete, m_timeline, this, previewRemoval, Qt::WidgetShortcut);
     connect(m_list, &MemberList::readFailed, this, &TimelineView::showReadProblem);
-    connect(m_list, &MemberList::searchFailed, this, [this](const Error& error) { notice().say(error); });
-    connect(m_picture, &TimelinePicture::readFailed, this, &TimelineView::showReadProblem);
-    connect(m_picture, &TimelineCanvas::focusMarkDragged, this, &TimelineView::rescore);
-    connect(m_picture, &TimelinePicture::counted, this, &TimelineView::showAnswer);
-    connect(m_picture, &TimelinePicture::saveFailed, this,
-            [this](const Error& error) { notice().say(error); });
-    connect(m_picture, &TimelinePicture::saved, this, [this](const QString& path) {
-        notice().say(Tone::Good, tr("Saved"), displayText(path.toUtf8()));
+    connect(m_list, &MemberList::searchFailed, this,
+            [this](const Error& error) { notice().showMessage(error); });
+    connect(m_timeline, &MemberTimeline::readFailed, this, &TimelineView::showReadProblem);
+    connect(m_timeline, &TimelineCanvas::focusMarkDragged, this, &TimelineView::rescore);
+    connect(m_timeline, &MemberTimeline::counted, this, &TimelineView::showAnswer);
+    connect(m_timeline, &MemberTimeline::saveFailed, this,
+            [this](const Error& error) { notice().showMessage(error); });
+    connect(m_timeline, &MemberTimeline::saved, this, [this](const QString& path) {
+        notice().showMessage(Tone::Good, tr("Saved"), displayText(path.toUtf8()));
     });
-    connect(m_picture, &TimelineCanvas::memberPicked, this, [this](qsizetype lane, const Member& member) {
+    connect(m_timeline, &TimelineCanvas::memberPicked, this, [this](qsizetype lane, const Member& member) {
         if (lane == 0) {
             goToMember(member.name);
         } else {
-            const QByteArray key = m_picture->keyOfLane(lane);
-            notice().say(Tone::Calm, previewText(member.name, 60), tr("is in %1.").arg(previewText(key, 60)),
-                         {tr("Open that key"), [this, key] { emit keyWanted(key); }});
+            const QByteArray key = m_timeline->keyOfLane(lane);
+            notice().showMessage(Tone::Neutral, previewText(member.name, 60),
+                                 tr("is in %1.").arg(previewText(key, 60)),
+                                 {tr("Open that key"), [this, key] { emit keyWanted(key); }});
         }
     });
-    connect(m_picture, &TimelineCanvas::rangeSelected, this,
+    connect(m_timeline, &TimelineCanvas::rangeSelected, this,
             [this](qsizetype /*lane*/, std::optional<ScoreRange> range) {
                 m_list->showRange(range.value_or(ScoreRange()));
                 choose(std::nullopt);
@@ -97,16 +101,16 @@ TimelineView::TimelineView(const ViewContext& context)
 void TimelineView::keyOpened()
 {
     m_jump.cancel();
-    m_place->clear();
+    m_goToField->clear();
     pause(false);
-    m_picture->keyOpened();
+    m_timeline->keyOpened();
     m_list->keyOpened();
     choose(std::nullopt);
 }
 
 void TimelineView::factsUpdated(const KeyFacts& before)
 {
-    m_picture->factsUpdated(before);
+    m_timeline->factsUpdated(before);
 }
 
 void TimelineView::bulkChangeEnded()
@@ -118,18 +122,19 @@ void TimelineView::bulkChangeEnded()
 
 bool TimelineView::eventFilter(QObject* watched, QEvent* event)
 {
-    if (watched == m_place && event->type() == QEvent::Resize) {
+    if (watched == m_goToField && event->type() == QEvent::Resize) {
         constexpr int padding = 20;
         const QString hint = tr("Member, time, #rank or glob*");
-        const bool fits = m_place->fontMetrics().horizontalAdvance(hint) + padding <= m_place->width();
-        m_place->setPlaceholderText(fits ? hint : tr("Go to, find"));
+        const bool fits =
+            m_goToField->fontMetrics().horizontalAdvance(hint) + padding <= m_goToField->width();
+        m_goToField->setPlaceholderText(fits ? hint : tr("Go to or find"));
     }
     return false;
 }
 
 TimelineView::Selection TimelineView::selection() const
 {
-    const TimelineScene& scene = m_picture->scene();
+    const TimelineScene& scene = m_timeline->scene();
     if (const QList<QByteArray> names = m_list->selection(); names.size() > 1) {
         return {.range = scene.selection, .names = names};
     }
@@ -143,7 +148,7 @@ Task<TimelineView::Chosen> TimelineView::readChosen()
     if (m_member && m_list->selection().size() <= 1) {
         const QByteArray member = *m_member;
         chosen.member.row = co_await findMember(session(), facts().key, member);
-        if (const std::optional<RecordPlace> place = facts().recordOf(member)) {
+        if (const std::optional<RecordLocation> place = facts().recordOf(member)) {
             chosen.member.record = co_await readRecord(session(), *place);
             chosen.member.recordExpiry = co_await attempt(readExpiry(session(), place->key));
         }
@@ -151,7 +156,7 @@ Task<TimelineView::Chosen> TimelineView::readChosen()
     if (!m_member && facts().members > 0 && m_mayReadExpiry) {
         const Result<std::optional<Instant>> expiry = co_await attempt(readExpiry(session(), facts().key));
         chosen.expiry = expiry.value_or(std::optional<Instant>());
-        m_mayReadExpiry = expiry || !expiry.error().isForbidden();
+        m_mayReadExpiry = expiry || !expiry.error().isDenied();
     }
     co_return chosen;
 }
@@ -161,21 +166,23 @@ void TimelineView::showAnswer(const Density& density, std::optional<qint64> upTo
     const qint64 total = density.total;
     if (total == 0) {
         const std::optional<Instant> vanished = context().key.vanishedAt();
-        banner().say(vanished ? Tone::Warning : Tone::Calm,
-                     vanished ? tr("This key vanished at %1.").arg(zonedTimeText(*vanished))
-                              : tr("This key does not exist."),
-                     tr("Redis deletes a sorted set when its last member goes or its TTL ends. It shows here "
-                        "as soon as it has a member."));
+        banner().showMessage(vanished ? Tone::Warning : Tone::Neutral,
+                             vanished ? tr("This key disappeared at %1.").arg(zonedTimeText(*vanished))
+                                      : tr("This key does not exist."),
+                             tr("Redis deletes a sorted set when its last member is removed or its TTL ends. "
+                                "It shows here as soon as it has a member."));
         return;
     }
     if (facts().isTooLargeToSample) {
-        banner().say(tooLargeToSample());
+        banner().showMessage(tooLargeToSample());
         return;
     }
     const ScoreCodec codec = facts().codec;
     if (facts().finiteRange && !facts().extent) {
-        banner().say(Tone::Warning, tr("Read as %1, these scores are no dates.").arg(unitWords(codec.unit())),
-                     tr("Choose another unit beside the key's name."));
+        banner().showMessage(
+            Tone::Warning,
+            tr("These scores are not valid dates when read as %1.").arg(unitText(codec.unit())),
+            tr("Choose another unit beside the key's name."));
         return;
     }
     const qint64 infinite = density.atMinusInfinity + density.atInfinity;
@@ -192,13 +199,13 @@ void TimelineView::showAnswer(const Density& density, std::optional<qint64> upTo
     QString detail = codec.hasDates() ? tr("The lowest score is the latest time.")
                                       : tr("The scores are plain numbers, not times.");
     if (upToNow && (*upToNow == 0 || *upToNow >= total)) {
-        detail = *upToNow == 0 ? tr("All lie after now.") : tr("None lies after now.");
+        detail = *upToNow == 0 ? tr("All are in the future.") : tr("None is in the future.");
     } else if (upToNow) {
-        detail = tr("%1 up to now, %2 after.").arg(countText(*upToNow), countText(total - *upToNow));
+        detail = tr("%1 up to now, %2 in the future.").arg(countText(*upToNow), countText(total - *upToNow));
     }
-    banner().say(Tone::Calm, headline + u'.', detail,
-                 upToNow || codec.hasDates() || facts().meaning() == Meaning::Priority ? Action()
-                                                                                       : setNowAction());
+    banner().showMessage(
+        Tone::Neutral, headline + u'.', detail,
+        upToNow || codec.hasDates() || facts().meaning() == Meaning::Priority ? Action() : setClockAction());
 }
 
 void TimelineView::showChosen(const Result<Chosen>& chosen)
@@ -220,7 +227,7 @@ void TimelineView::showChosen(const Result<Chosen>& chosen)
 
 void TimelineView::showMember(const MemberReading& reading)
 {
-    m_picture->setFocusMark(reading.row ? std::optional(FocusMark{0, reading.row->member}) : std::nullopt);
+    m_timeline->setFocusMark(reading.row ? std::optional(FocusMark{0, reading.row->member}) : std::nullopt);
     Details details = memberDetails(facts(), *m_member, reading, now(), m_form);
     const bool isHex = m_form == ContentForm::Hex;
     details.link("contentForm", {isHex ? tr("Show as text") : tr("Show as hex"), [this, isHex] {
@@ -229,7 +236,7 @@ void TimelineView::showMember(const MemberReading& reading)
                                  }});
     if (reading.row) {
         const Member member = reading.row->member;
-        details.heading(tr("Change"))
+        details.heading(tr("Edit"))
             .link("editMember", {tr("Rename or rescore…"), [this, member] { editMember(member); }})
             .link("removeMember", {tr("Remove"), [this, member] { remove({.member = member}); }});
     }
@@ -239,10 +246,10 @@ void TimelineView::showMember(const MemberReading& reading)
 void TimelineView::showSelection()
 {
     const QList<QByteArray> names = m_list->selection();
-    m_picture->setFocusMark(std::nullopt);
+    m_timeline->setFocusMark(std::nullopt);
     inspector().present(
         selectionDetails(names)
-            .heading(tr("Change"))
+            .heading(tr("Edit"))
             .link("removeSelection", {tr("Remove them…"), [this, names] { remove({.names = names}); }})
             .link("clearSelection", {tr("Clear the selection"), [this] { choose(std::nullopt); }}));
 }
@@ -254,19 +261,19 @@ void TimelineView::showKey(std::optional<Instant> expiry)
     const QString noExpiry = m_mayReadExpiry ? tr("none") : tr("unknown: needs +pttl");
     details.fact(tr("TTL"), expiry ? durationText(*expiry - localNow()) : noExpiry);
     if (const std::optional<Meaning> meaning = facts().meaning()) {
-        details.fact(tr("A score is"), meaningWords(*meaning));
+        details.fact(tr("A score is"), meaningText(*meaning));
     }
     if (facts().pattern.records) {
         details.fact(tr("Records"), facts().pattern.records->recordsText());
     }
     details.heading(tr("Why this unit")).paragraph(facts().unitReason);
-    details.heading(tr("Looking around"))
+    details.heading(tr("Navigation"))
         .paragraph(
             facts().hasOneScore()
                 ? tr("All scores are equal, so the members are in the order of their names. Type the start "
                      "of a name to go there.")
                 : tr("Scroll to zoom and Ctrl+drag to pan. Drag to select a range, or click a member. "
-                     "Ctrl+click and Shift+click pick several rows."));
+                     "Ctrl+click and Shift+click select several rows."));
     inspector().present(details);
 }
 
@@ -275,13 +282,13 @@ void TimelineView::pause(bool paused)
     m_resume->setVisible(paused);
     setPaused(paused);
     if (paused) {
-        m_picture->setFollowing(false);
+        m_timeline->setFollowing(false);
     }
 }
 
 void TimelineView::choose(const std::optional<QByteArray>& member)
 {
-    // The last choice's Remove link must not outlast it.
+    // The previous member's Remove link must not stay visible after the selection changes.
     const bool isAnother = std::exchange(m_member, member) != member;
     const bool wasMany = std::exchange(m_showsMany, m_list->selection().size() > 1);
     if (member && (isAnother || wasMany) && !m_showsMany) {
@@ -289,7 +296,7 @@ void TimelineView::choose(const std::optional<QByteArray>& member)
     }
     m_list->select(member);
     if (!member) {
-        m_picture->setFocusMark(std::nullopt);
+        m_timeline->setFocusMark(std::nullopt);
     }
     m_chosen.restart();
 }
@@ -299,20 +306,20 @@ void TimelineView::goTo(const QString& place)
     notice().hide();
     if (place.contains(u'*') || place.contains(u'?')) {
         m_jump.cancel();
-        m_picture->clearSelection();
+        m_timeline->clearSelection();
         m_list->search(unescapeBytes(place.toUtf8()));
         return;
     }
     if (const std::optional<ScoreRange> range = parseRange(place, session().clock, facts().codec)) {
         m_jump.cancel();
-        m_picture->select(*range);
+        m_timeline->select(*range);
         return;
     }
-    m_jump.start(findPlace(session(), facts(), place), [this](const Result<MemberRow>& found) {
+    m_jump.start(findGoToTarget(session(), facts(), place), [this](const Result<MemberRow>& found) {
         if (found) {
             showFound(*found);
         } else {
-            notice().say(found.error());
+            notice().showMessage(found.error());
         }
     });
 }
@@ -331,8 +338,8 @@ void TimelineView::goToMember(const QByteArray& name)
 
 void TimelineView::showFound(const MemberRow& found)
 {
-    m_picture->clearSelection();
-    m_picture->reveal(found.member.score);
+    m_timeline->clearSelection();
+    m_timeline->reveal(found.member.score);
     m_list->reveal(found.rank);
     choose(found.member.name);
 }

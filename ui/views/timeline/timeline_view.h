@@ -7,9 +7,9 @@
 namespace scoreline::views {
 
 class MemberList;
-class TimelinePicture;
+class MemberTimeline;
 
-/// The Timeline tab: any sorted set as a picture, a table of its members, and the chosen member.
+/// The Timeline tab: any sorted set as a timeline, a table of its members, and the selected member.
 class TimelineView : public EditingView {
     Q_OBJECT
 
@@ -26,7 +26,7 @@ protected:
 private:
     struct Chosen {
         MemberReading member;
-        /// The key's, when no member is chosen. Nothing if it has none, or that may not be read.
+        /// The key's expiry, when no member is selected. nullopt if it has no TTL, or PTTL is denied.
         std::optional<Instant> expiry;
     };
 
@@ -39,14 +39,14 @@ private:
     void pause(bool paused);
     [[nodiscard]] Selection selection() const;
     void choose(const std::optional<QByteArray>& member);
-    /// A text that holds `*` or `?` starts a search.
+    /// Text that contains `*` or `?` starts a search.
     void goTo(const QString& place);
     void goToMember(const QByteArray& name);
     void showFound(const MemberRow& found);
 
-    TimelinePicture* m_picture;
+    MemberTimeline* m_timeline;
     MemberList* m_list;
-    QLineEdit* m_place;
+    QLineEdit* m_goToField;
     QPushButton* m_resume;
     std::optional<QByteArray> m_member;
     ContentForm m_form = ContentForm::Readable;

@@ -1,0 +1,104 @@
+#include "models/health/capacity/plan_store.h"
+
+#include "models/base/async/background.h"
+#include "models/base/store/file_lock.h"
+#include "models/base/store/locations.h"
+#include "models/keys/patterns/pattern_store.h"
+
+#include <QFile>
+
+namespace scoreline::health {
+
+using Plans = QList<GlobPlan>;
+
+namespace {
+
+Result<Plans> readIfThere(const QString& path)
+{
+    return QFile::exists(path) ? readPlanFile(path) : Plans();
+}
+
+} // namespace
+
+PlanStore::PlanStore(QString path) : m_path(std::move(path)) {}
+
+QString PlanStore::defaultPath()
+{
+    return settingsPath("plans.json");
+}
+
+Task<Plans> PlanStore::readSaved()
+{
+    return runInBackground<Plans>([path = defaultPath()] { return readIfThere(path); });
+}
+
+void PlanStore::set(const QByteArray& glob, Figure figure, std::optional<double> value)
+{
+    apply([=](Plans& plans) { setFigure(plans, glob, figure, value); });
+}
+
+Task<qsizetype> PlanStore::importFile(QString path)
+{
+    const std::function<Result<Plans>()> read = [path] { return readPlanFile(path); };
+    const Plans team = co_await runInBackground(read);
+    apply([team](Plans& plans) {
+        plans.removeIf([&](const GlobPlan& own) {
+            return std::ranges::find(team, own.glob, &GlobPlan::glob) != team.end();
+        });
+        plans = team + plans;
+    });
+    co_return team.size();
+}
+
+Task<Done> PlanStore::saveAs(QString path, const PatternStore& patterns) const
+{
+    Plans plans = m_plans;
+    for (const Pattern& choice : patterns.choicesForTeamFile()) {
+        if (const std::optional<qint64> most = patterns.choiceFor(choice.key).maxMembers) {
+            setFigure(plans, choice.key, Figure::MaxMembers, static_cast<double>(*most));
+        }
+    }
+    return runInBackground<Done>([target = std::move(path), plans] { return writePlanFile(target, plans); });
+}
+
+void PlanStore::apply(const Edit& edit)
+{
+    edit(m_plans);
+    m_unsaved.append(edit);
+    synchronize();
+    emit changed();
+}
+
+void PlanStore::synchronize()
+{
+    if (m_work.isBusy()) {
+        return;
+    }
+    const auto update = [path = m_path, edits = m_unsaved]() -> Result<Plans> {
+        if (edits.isEmpty()) {
+            return readIfThere(path);
+        }
+        return changeFile(path, readIfThere, [&](Plans stored) {
+            for (const Edit& edit : edits) {
+                edit(stored);
+            }
+            return writePlanFile(path, stored).map([&](Done) { return stored; });
+        });
+    };
+    m_work.start(runInBackground<Plans>(update),
+                 [this, saved = m_unsaved.size()](const Result<Plans>& stored) {
+                     if (!stored) {
+                         emit fileFailed(stored.error().message());
+                         return;
+                     }
+                     m_unsaved.remove(0, saved);
+                     if (m_unsaved.isEmpty()) {
+                         m_plans = *stored;
+                         emit changed();
+                     } else {
+                         synchronize();
+                     }
+                 });
+}
+
+} // namespace scoreline::health

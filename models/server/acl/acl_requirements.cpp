@@ -1,0 +1,58 @@
+#include "models/server/acl/acl_requirements.h"
+
+#include "models/base/error.h"
+#include "models/server/redis/key_slots.h"
+
+namespace scoreline::inline server {
+QList<RuleGroup> neededRules(AccessLevel use, bool isCluster)
+{
+    QList<RuleGroup> groups{
+        {"+scan", tr("the key list; it reveals the names of keys outside the scope")},
+        {"+type +pttl +zcard +zcount +zlexcount +zrange +zrank +zscan +zscore", tr("reading sorted sets")},
+        {"+get +getrange +hget +hmget +hscan +hstrlen", tr("reading records and jobs")},
+        {"+exists +hexists +hkeys +hlen +llen +lpos +lrange +scard +sismember +sscan +xrevrange "
+         "+pubsub|numsub",
+         tr("reading job libraries' queues")},
+        {"+memory|usage +object|encoding", tr("the size of a key")},
+        {"+time", tr("the server's clock")},
+        {"+info", tr("the server's memory, persistence and restarts")},
+        {"+subscribe +psubscribe +ping", tr("expiry events")},
+        {"+acl|dryrun",
+         tr("checking permissions, so that a denied optional command is not sent; it can check any user's")}};
+    if (use == AccessLevel::Operate) {
+        groups += {{"+eval +evalsha", tr("the scripts that write")},
+                   {"+@hash", tr("the TTLs of hash fields in an archive; before Redis 7.4, +hpttl and "
+                                 "+hpexpire cannot be named")},
+                   {"+zadd +zrem +pexpire +persist", tr("edits, repairs and rate limiters")},
+                   {"+hset +hdel +unlink", tr("jobs and sweeps")},
+                   {"+set +rpush +sadd", tr("restoring records, and sweeps across slots")},
+                   {"+incr +zremrangebyscore +multi +exec", tr("comparing limiters")},
+                   {"+rename +zunionstore +zinterstore +zdiffstore", tr("migrations")},
+                   {"+expire +lindex +linsert +lpush +xadd", tr("running a library's job immediately")}};
+    }
+    if (isCluster) {
+        groups.append({"+cluster|slots +asking", tr("finding a cluster's nodes, and keys that are moving")});
+    }
+    return groups;
+}
+
+QList<RuleGroup> optionalRules(AccessLevel use)
+{
+    QList<RuleGroup> groups{
+        {"+config|get", tr("snapshot settings and event flags; it also reveals requirepass and masterauth")},
+        {"+client|list", tr("the workers of Bull and BullMQ; it reveals every client")},
+        {"+client|no-touch", tr("sampling without resetting idle times; from Redis 7.2")},
+        {"+json.get", tr("JSON records; only where the server has that type")}};
+    if (use == AccessLevel::Operate) {
+        groups += {{"+publish", tr("waking Bull's workers; it needs their channel too")},
+                   {"+config|set", tr("switching expiry events on; it allows changing any setting")}};
+    }
+    return groups;
+}
+
+QByteArray ruleNameOf(const QByteArray& commandName)
+{
+    return commandName.toLower().replace(' ', '|');
+}
+
+} // namespace scoreline::inline server

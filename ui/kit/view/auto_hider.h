@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QObject>
+
+namespace scoreline::inline kit {
+
+/// Hides one part of a view while the view would otherwise scroll, so that its buttons and its notice stay
+/// visible in a small window. Nothing else may show or hide that part.
+class AutoHider : public QObject {
+public:
+    AutoHider(QWidget& view, QWidget& part);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    QWidget& m_view;
+    QWidget& m_part;
+};
+
+} // namespace scoreline::inline kit

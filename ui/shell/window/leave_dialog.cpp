@@ -1,0 +1,112 @@
+#include "ui/shell/window/leave_dialog.h"
+
+#include "ui/kit/widgets/form_dialog.h"
+#include "ui/shell/workspace/workspace.h"
+
+#include <QPointer>
+
+namespace scoreline::shell {
+namespace {
+
+struct DialogText {
+    QString name;
+    QString question;
+    QString go;
+    QString stopAndGo;
+    QString releaseAndGo;
+    QString stopReleaseAndGo;
+    QString goWithoutReleasing;
+};
+
+DialogText textFor(LeaveKind kind)
+{
+    if (kind == LeaveKind::CloseWindow) {
+        return {"quit",
+                tr("Close this window now?"),
+                tr("Close"),
+                tr("Stop and close"),
+                tr("Release and close"),
+                tr("Stop, release and close"),
+                tr("Close without releasing")};
+    }
+    return {"leave",
+            tr("Leave this connection now?"),
+            tr("Leave"),
+            tr("Stop and leave"),
+            tr("Release and leave"),
+            tr("Stop, release and leave"),
+            tr("Leave without releasing")};
+}
+
+QString warningText(const Workspace& workspace)
+{
+    const KeyView* offering = workspace.viewWithCleanupOffer();
+    return (workspace.unfinishedWork() + u' ' + (offering != nullptr ? offering->cleanupOffer() : QString()))
+        .trimmed();
+}
+
+void release(KeyView& view, FormDialog& dialog, const std::function<void()>& finish)
+{
+    dialog.notice().showMessage(Tone::Neutral, {}, tr("Releasing…"));
+    view.acceptCleanupOffer(dialog.notice(), [asking = QPointer(&dialog), finish](bool succeeded) {
+        if (succeeded && asking && asking->isVisible()) {
+            finish();
+        }
+    });
+}
+
+QPushButton* submitButton(const DialogText& labels, bool stops, bool releases)
+{
+    if (!stops) {
+        return button(labels.name, labels.releaseAndGo, "primary");
+    }
+    return button(labels.name, releases ? labels.stopReleaseAndGo : labels.stopAndGo, "danger");
+}
+
+} // namespace
+
+bool needsLeaveConfirmation(const Workspace& workspace)
+{
+    return !warningText(workspace).isEmpty();
+}
+
+void confirmLeaving(Workspace& workspace, LeaveKind kind, const std::function<void()>& go)
+{
+    const DialogText labels = textFor(kind);
+    KeyView* offering = workspace.viewWithCleanupOffer();
+    const bool stops = !workspace.unfinishedWork().isEmpty();
+    QPushButton* submit = submitButton(labels, stops, offering != nullptr);
+    auto* dialog = new FormDialog(&workspace, labels.question, submit);
+    QLabel* warningLabel = paragraphLabel(warningText(workspace));
+    warningLabel->setObjectName("stakes");
+    dialog->addWidget(warningLabel);
+    const auto updateState = [&workspace, warningLabel, submit, labels] {
+        const QString text = warningText(workspace);
+        warningLabel->setText(text.isEmpty() ? tr("The operation has ended.") : text);
+        if (text.isEmpty()) {
+            submit->setText(labels.go);
+        }
+    };
+    for (const KeyView* view : workspace.findChildren<KeyView*>()) {
+        QObject::connect(view, &KeyView::workChanged, warningLabel, updateState, Qt::QueuedConnection);
+    }
+
+    const auto finish = [dialog, window = workspace.window(), go] {
+        dialog->accept();
+        // Queued, because the dialog is deleted along with the workspace.
+        QMetaObject::invokeMethod(window, go, Qt::QueuedConnection);
+    };
+    if (offering == nullptr) {
+        QObject::connect(dialog, &FormDialog::submitted, dialog, finish);
+    } else {
+        QPushButton* anyway =
+            button(labels.name + "Anyway", stops ? labels.stopAndGo : labels.goWithoutReleasing);
+        dialog->addAlternative(anyway);
+        QObject::connect(anyway, &QPushButton::clicked, dialog, finish);
+        QObject::connect(dialog, &FormDialog::submitted, offering,
+                         [dialog, offering, finish] { release(*offering, *dialog, finish); });
+    }
+    dialog->open();
+}
+
+} // namespace scoreline::shell

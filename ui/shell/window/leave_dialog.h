@@ -1,0 +1,18 @@
+#pragma once
+
+// The confirmation shown before a session ends while an operation is running.
+
+#include <functional>
+
+namespace scoreline::shell {
+
+class Workspace;
+
+enum class LeaveKind { LeaveConnection, CloseWindow };
+
+/// True if an operation would be interrupted, or a view offers to clean up first.
+[[nodiscard]] bool needsLeaveConfirmation(const Workspace& workspace);
+/// `go` may delete the workspace.
+void confirmLeaving(Workspace& workspace, LeaveKind kind, const std::function<void()>& go);
+
+} // namespace scoreline::shell

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "models/base/async/poller.h"
+#include "ui/views/jobs/job_changer.h"
+#include "ui/views/jobs/job_lanes.h"
+
+#include <QWidget>
+
+class QLineEdit;
+class QTabBar;
+
+namespace scoreline::inline kit {
+class Chip;
+class RowTable;
+} // namespace scoreline::inline kit
+
+namespace scoreline::views {
+
+/// A queue's timeline of lanes, and a table of one lane's jobs. It only reads.
+class JobLanesPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit JobLanesPanel(Session& session);
+
+    /// Resets the panel for another queue or unit. The pollers must be inactive.
+    void reset(const std::shared_ptr<queues::JobSource>& source, const KeyFacts& opened);
+    void factsUpdated(const KeyFacts& opened);
+    /// Highlights the job in its lane and in the table. With `scrollTo`, also switches to its lane and row.
+    void mark(const std::optional<queues::Job>& job, bool scrollTo);
+    void clearSelection();
+
+    /// nullopt unless a range, or more than one row, is selected.
+    [[nodiscard]] std::optional<JobSelection> selection() const;
+    [[nodiscard]] QList<Poller*> pollers() { return {&m_snapshot, &m_page, &m_overview}; }
+    [[nodiscard]] TimelineCanvas& canvas() const { return *m_canvas; }
+
+signals:
+    void snapshotRead(const scoreline::queues::QueueStatus& status,
+                      const QList<scoreline::queues::Job>& leases);
+    void readFailed(const scoreline::Error& error);
+    /// `id` is nullopt when the user clears the selection or selects several jobs.
+    void jobChosen(const std::optional<QByteArray>& id);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    Task<queues::JobPage> readPage();
+    Task<Density> readOverview();
+    void showSnapshot(const Result<JobLanes::Snapshot>& snapshot);
+    void showNowAnd(double time);
+    void showPage(const Result<queues::JobPage>& page);
+    void showLane(qsizetype lane, ScoreRange range);
+    void fitLaneChoice();
+    [[nodiscard]] const queues::JobLane& shownLane() const;
+
+    std::shared_ptr<queues::JobSource> m_source;
+    std::unique_ptr<JobLanes> m_lanes;
+    TimelineCanvas* m_canvas;
+    QTabBar* m_laneTabs;
+    /// Replaces the tabs when they do not fit.
+    Chip* m_laneMenu;
+    QLineEdit* m_find;
+    RowTable* m_table;
+    ScoreRange m_range;
+    qint64 m_jobsInRange = 0;
+    /// The rank at which the next page should start.
+    std::optional<qint64> m_targetRank;
+    /// A library's timeline is positioned once its first due time is known.
+    bool m_awaitsFirstDue = false;
+    Poller m_snapshot;
+    Poller m_page;
+    Poller m_overview;
+};
+
+} // namespace scoreline::views

@@ -1,0 +1,190 @@
+#include "ui/views/jobs/job_text.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
+#include "models/keys/patterns/unit_guess.h"
+#include "ui/kit/view/score_cells.h"
+
+#include <cmath>
+
+namespace scoreline::views {
+
+using namespace queues;
+
+namespace {
+
+constexpr qsizetype maxTitleLength = 48;
+
+QueueSummary latenessSummary(const QueueStatus& status, ScoreCodec codec, Duration harmless)
+{
+    const double now = status.now.value_or(0);
+    if (!status.due) {
+        return {Tone::Neutral, tr("Cannot tell how many jobs are overdue.")};
+    }
+    if (*status.due == 0) {
+        return status.firstDue && std::isfinite(*status.firstDue)
+                   ? QueueSummary{Tone::Neutral, tr("No job is overdue."),
+                                  tr("The next is due %1.").arg(codec.relativeText(*status.firstDue, now))}
+                   : QueueSummary{Tone::Neutral,
+                                  status.firstDue ? tr("No job is overdue.") : tr("No job is waiting.")};
+    }
+    QueueSummary answer{Tone::Warning,
+                        countText(*status.due, tr("%1 job is overdue"), tr("%1 jobs are overdue"))};
+    const double oldest = status.firstDue.value_or(now);
+    if (oldest < now && std::isfinite(oldest) && !(codec.isTime() && isSentinel(oldest))) {
+        answer.headline +=
+            (status.due == 1 ? tr(", by %1") : tr(", the oldest by %1")).arg(codec.lengthText(now - oldest));
+    }
+    if (codec.isTime() && status.firstDue && now - oldest < codec.lengthOf(harmless)) {
+        answer.tone = Tone::Neutral;
+    }
+    answer.headline += u'.';
+    return answer;
+}
+
+QString flowText(const QueueReading& reading)
+{
+    const Flow flow = reading.flow.value_or(Flow());
+    if (flow.becomingDue > 0 || flow.finishing > 0) {
+        return tr("Jobs become due at %1 and finish at %2.")
+            .arg(rateText(flow.becomingDue), rateText(flow.finishing));
+    }
+    const qint64 held = reading.claimed.value_or(0) - reading.status.expiredLeases.value_or(0);
+    if (held > 0) {
+        return countText(held, tr("%1 is being worked on."), tr("%1 are being worked on."));
+    }
+    return reading.flow && reading.status.due > 0 ? tr("None is being worked on.") : QString();
+}
+
+QString leasesText(const QueueReading& reading)
+{
+    const qint64 expired = reading.status.expiredLeases.value_or(0);
+    const Job first = reading.leases.value(0);
+    if (expired == 1 && !first.owner.isEmpty() && first.time && first.time <= reading.status.now) {
+        return tr("%1 holds an expired lease.").arg(first.owner);
+    }
+    return expired > 0 ? countText(expired, tr("%1 lease has expired."), tr("%1 leases have expired."))
+                       : QString();
+}
+
+} // namespace
+
+Duration toleratedLatenessOf(const KeyFacts& queue)
+{
+    // Sidekiq polls for due jobs only every 5 to 15 seconds.
+    const bool isSidekiq = queue.pattern.library && queue.pattern.library->name == "sidekiq";
+    return std::chrono::seconds(isSidekiq ? 15 : 3);
+}
+
+QueueSummary summarizeQueue(const QueueReading& reading, ScoreCodec codec)
+{
+    const QueueStatus& status = reading.status;
+    QueueSummary answer = latenessSummary(status, codec, reading.toleratedLateness);
+    QStringList details = status.obstacles;
+    details << answer.detail << flowText(reading) << leasesText(reading) << status.unknowns.value(0);
+    details.removeAll(QString());
+    answer.detail = details.join(u' ');
+    if (status.expiredLeases > 0 || !status.obstacles.isEmpty()) {
+        answer.tone = Tone::Warning;
+    }
+    return answer;
+}
+
+TableCell nameCell(const Job& job)
+{
+    TableCell cell = memberCell(job.id);
+    cell.text += job.name.isEmpty() ? QString() : " · " + previewText(job.name, 60);
+    return cell;
+}
+
+TableCell stateCell(const Job& job, std::optional<double> now)
+{
+    const bool isPast = now && job.time && job.time <= now;
+    if (job.isOrphan) {
+        return {tr("▲ record missing"), Colour::Danger};
+    }
+    switch (job.state) {
+    case JobState::Scheduled:
+        return isPast ? TableCell{tr("● overdue"), Colour::Warning}
+                      : TableCell{tr("○ waiting"), Colour::Accent};
+    case JobState::Claimed:
+        return isPast ? TableCell{tr("▲ lease expired"), Colour::Danger}
+                      : TableCell{tr("■ claimed"), Colour::Lease};
+    case JobState::Done:
+        return {tr("✓ done"), Colour::Good};
+    case JobState::Dead:
+        return {tr("✕ dead"), Colour::Danger};
+    case JobState::Cancelled:
+        return {tr("cancelled"), Colour::Muted};
+    case JobState::Missing:
+        break;
+    }
+    return {tr("not in the queue"), Colour::Muted};
+}
+
+TableCell unknownCell()
+{
+    return {QStringLiteral("–"), Colour::Muted};
+}
+
+QString attemptText(const Job& job)
+{
+    if (job.attempt == 0) {
+        return unknownCell().text;
+    }
+    return job.maxAttempts ? tr("%1 of %2").arg(countText(job.attempt), countText(*job.maxAttempts))
+                           : countText(job.attempt);
+}
+
+Details whyDetails(const Job& job)
+{
+    QString question = tr("What happened to it?");
+    if (job.state == JobState::Scheduled || job.state == JobState::Claimed) {
+        question =
+            job.state == JobState::Scheduled ? tr("Why has it not run?") : tr("Why has it not finished?");
+    }
+    Details details(previewText(job.id, maxTitleLength));
+    details.heading(question).paragraph(job.why);
+    return details;
+}
+
+void addJobDetails(Details& details, const Job& job, ScoreCodec codec, std::optional<double> now)
+{
+    if (job.state == JobState::Missing) {
+        return;
+    }
+    details.heading(tr("Job"))
+        .fact(tr("State"), stateCell(job, now).text)
+        .fact(tr("Attempt"), attemptText(job));
+    const QList<std::pair<QString, QString>> facts{
+        {tr("Name"), previewText(job.name)},
+        {job.state == JobState::Claimed ? tr("Owner") : tr("Last owner"), job.owner},
+        {tr("Idempotency"), previewText(job.idempotencyKey)}};
+    for (const auto& [label, text] : facts) {
+        if (!text.isEmpty()) {
+            details.fact(label, text);
+        }
+    }
+    if (!job.lastError.isEmpty()) {
+        details.content(tr("Last error"), job.lastError);
+    }
+    if (job.payload && !job.payload->isEmpty()) {
+        details.content(tr("Payload"), *job.payload);
+    } else if (!job.payload && job.id.size() > maxTitleLength) {
+        details.content(tr("Member"), job.id);
+    }
+    if (!job.events.isEmpty()) {
+        details.heading(codec.isTime() ? withZone(tr("History")) : tr("History"));
+    }
+    const std::optional<Instant> today = now ? codec.instantOf(*now) : std::nullopt;
+    for (const JobEvent& event : job.events) {
+        const std::optional<Instant> time = codec.instantOf(event.at);
+        const bool isToday = time && today && toDateTime(*time).date() == toDateTime(*today).date();
+        const QString when = time ? dateTimeText(*time).chopped(4) : codec.pointText(event.at);
+        details.fact(isToday ? timeOfDayText(*time) : when, event.text,
+                     event.isError ? Tone::Danger : Tone::Neutral);
+    }
+}
+
+} // namespace scoreline::views

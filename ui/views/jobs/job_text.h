@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/keys/facts/key_facts.h"
+#include "models/queues/jobs/flow_meter.h"
+#include "ui/kit/widgets/details_panel.h"
+#include "ui/kit/widgets/row_table.h"
+
+// The Jobs tab's text about a queue and about one job.
+
+namespace scoreline::views {
+
+struct QueueSummary {
+    Tone tone = Tone::Neutral;
+    QString headline;
+    QString detail;
+};
+
+struct QueueReading {
+    /// Its `now` must be set.
+    queues::QueueStatus status;
+    std::optional<qint64> claimed;
+    /// The leases that end soonest.
+    QList<queues::Job> leases;
+    std::optional<queues::Flow> flow;
+    /// Lateness up to this is normal, as a healthy queue is always slightly behind.
+    Duration toleratedLateness;
+};
+
+Duration toleratedLatenessOf(const KeyFacts& queue);
+QueueSummary summarizeQueue(const QueueReading& reading, ScoreCodec codec);
+
+/// The id, and the library's name for the job if it has one.
+TableCell nameCell(const queues::Job& job);
+/// "● overdue", "▲ lease expired"
+TableCell stateCell(const queues::Job& job, std::optional<double> now);
+TableCell unknownCell();
+/// "2 of 5", or a dash before the first claim.
+QString attemptText(const queues::Job& job);
+
+/// The top of the inspector: the job's id and the explanation of its state.
+Details whyDetails(const queues::Job& job);
+/// The rest of the inspector: facts, last error, payload and history.
+void addJobDetails(Details& details, const queues::Job& job, ScoreCodec codec, std::optional<double> now);
+
+} // namespace scoreline::views

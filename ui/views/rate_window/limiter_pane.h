@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/base/async/poller.h"
+#include "models/limiters/limiter.h"
+#include "ui/kit/widgets/details_panel.h"
+
+namespace scoreline::views {
+
+struct PaneSummary {
+    Tone tone = Tone::Neutral;
+    QString headline;
+    QString detail;
+};
+
+/// One of the tabs below the Rate window's timeline. While selected, it may replace the view's timeline,
+/// banner and inspector with its own. Its pollers run only while it is visible and the key's rule is known.
+class LimiterPane : public QWidget {
+    Q_OBJECT
+
+public:
+    /// nullopt while the limit and the window are unknown.
+    void setTarget(const std::optional<limiters::LimiterKey>& target);
+    /// Reads again soon.
+    void refresh();
+
+    [[nodiscard]] bool isSettled() const;
+    [[nodiscard]] virtual QWidget* chart() const { return nullptr; }
+    [[nodiscard]] virtual std::optional<PaneSummary> answer() const { return std::nullopt; }
+    [[nodiscard]] virtual std::optional<Details> details() const { return std::nullopt; }
+
+signals:
+    /// The banner text or the details have changed.
+    void changed();
+
+protected:
+    /// Called when the key, its unit or its rule changes.
+    virtual void targetChanged() = 0;
+
+    [[nodiscard]] const std::optional<limiters::LimiterKey>& target() const { return m_target; }
+    void addPoller(Poller& poller) { m_pollers.append(&poller); }
+
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void setReading(bool reading);
+
+    std::optional<limiters::LimiterKey> m_target;
+    QList<Poller*> m_pollers;
+    bool m_isShown = false;
+};
+
+/// A vertical layout without margins.
+QVBoxLayout* paneLayout(QWidget* pane);
+
+} // namespace scoreline::views
