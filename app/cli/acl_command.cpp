@@ -45,7 +45,7 @@ Task<Outcome> acl(Invocation& call)
 QList<CliCommand> aclCommands()
 {
     return {{{"acl",
-              tr("Print the minimum ACL rules for the keys in --scope, without connecting"),
+              tr("Print the minimal ACL rules for the keys in --scope, without connecting"),
               {{"--for", "USE", tr("inspect or operate"), Parameter::Kind::Required},
                {"--cluster", {}, tr("Add the rules that Redis Cluster needs"), Parameter::Kind::Flag}}},
              acl}};

@@ -129,7 +129,7 @@ Task<Outcome> capacity(Invocation& call)
     const Plan given = co_await planFrom(call.arguments);
     QList<GlobPlan> plans;
     if (call.arguments.has("--plans")) {
-        plans = co_await readPlanFile(call.arguments.text("--plans"));
+        plans = co_await readJsonFile(call.arguments.text("--plans"), planFormat);
     }
     const KeyFacts facts = co_await call.openKey();
     Plan plan = planFor(facts.key, facts.pattern, plans);
@@ -144,7 +144,7 @@ Task<Outcome> capacity(Invocation& call)
     Outcome outcome{{{"members", assessment.latest.members},
                      {"bytes", orNull(assessment.latest.bytes)},
                      {"used_memory", reading.memory ? QJsonValue(reading.memory->used) : QJsonValue()},
-                     {"maxmemory", reading.memory ? QJsonValue(reading.memory->most) : QJsonValue()},
+                     {"maxmemory", reading.memory ? QJsonValue(reading.memory->maximum) : QJsonValue()},
                      {"forecast", forecastJson(assessment)}},
                     assessment.forecast.headline + u' ' + assessment.forecast.detail + "\n\n"};
     putBytes(outcome.json, "key", facts.key);

@@ -37,7 +37,7 @@ Parameter plansParameter()
 
 Result<QList<GlobPlan>> givenPlans(const Arguments& arguments)
 {
-    return arguments.has("--plans") ? readPlanFile(arguments.text("--plans")) : QList<GlobPlan>();
+    return arguments.has("--plans") ? readJsonFile(arguments.text("--plans"), planFormat) : QList<GlobPlan>();
 }
 
 QJsonArray factsJson(const QList<Fact>& facts)
@@ -54,6 +54,7 @@ QJsonArray findingsJson(const QList<Finding>& findings)
     QJsonArray entries;
     for (const Finding& finding : findings) {
         QJsonObject entry{{"id", finding.id},
+                          {"title", findingTitle(finding.id)},
                           {"severity", severityName(finding.severity)},
                           {"message", finding.message},
                           {"remedy", finding.remedy},
@@ -109,8 +110,8 @@ QString diagnosisText(const Diagnosis& diagnosis)
     for (const FindingGroup& group : diagnosis.groups()) {
         const Finding& first = group.first();
         text += QStringLiteral("\n%1  %2  %3\n  %4\n")
-                    .arg(severityName(first.severity), first.id, keysText(first.key, group.size()),
-                         first.message);
+                    .arg(severityName(first.severity), findingLabel(first.id),
+                         keysText(first.key, group.size()), first.message);
         for (const Fact& fact : first.evidence) {
             text += QStringLiteral("    %1: %2\n").arg(fact.label, fact.text);
         }
@@ -121,14 +122,14 @@ QString diagnosisText(const Diagnosis& diagnosis)
     }
     for (const Sampled& check : diagnosis.sampled) {
         text += QStringLiteral("  %1  %2\n    %3\n")
-                    .arg(check.id, keysText(check.key, check.keyCount), check.text());
+                    .arg(findingLabel(check.id), keysText(check.key, check.keyCount), check.text());
     }
     if (!diagnosis.unchecked.isEmpty()) {
         text += tr("\nNot checked:\n");
     }
     for (const Unchecked& check : diagnosis.unchecked) {
         text += QStringLiteral("  %1  %2\n    %3\n")
-                    .arg(check.id, keysText(check.key, check.keyCount), check.reason.message());
+                    .arg(findingLabel(check.id), keysText(check.key, check.keyCount), check.reason.message());
     }
     return text;
 }

@@ -181,7 +181,8 @@ Task<Outcome> importFile(Invocation& call)
     const ChangePlan plan = co_await planImport(call.session, facts, file.members);
     Outcome outcome = co_await previewOrApply(call, plan);
     outcome.json["notes"] = QJsonArray::fromStringList(file.notes);
-    outcome.text.prepend(file.notes.isEmpty() ? QString() : file.notes.join(u' ') + u'\n');
+    outcome.json["encoding"] = file.encoding;
+    outcome.text.prepend(file.previewNotes().join(u' ') + u'\n');
     co_return outcome;
 }
 

@@ -7,6 +7,7 @@
 #include "app/options/shared_options.h"
 #include "app/secrets/system_keychain.h"
 #include "models/base/async/waiting.h"
+#include "models/base/platform/logging.h"
 
 #include <QCoreApplication>
 
@@ -104,6 +105,9 @@ int run(std::span<char* const> words)
         return finalStatus(ExitStatus::Done);
     }
     hidePasswordsIn(words, line->arguments);
+    if (line->arguments.has("--verbose")) {
+        enableVerboseLogging();
+    }
     // Otherwise `job work KEY sh -c LINE` would lose its -c to our parser, and fail every job.
     if (line->arguments.has("PROGRAM") && line->arguments.has("-c") &&
         std::find(words.begin(), words.end(), std::string_view("--")) == words.end()) {

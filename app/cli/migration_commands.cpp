@@ -1,7 +1,7 @@
 #include "app/cli/cli_command.h"
-#include "app/cli/interruptible_wait.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
+#include "models/base/async/waiting.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"

@@ -39,6 +39,16 @@ QString adviceOn(const RestoreReport& report)
                : QString();
 }
 
+/// The value of `fate` in JSON.
+QString fateName(RestoreOutcome outcome)
+{
+    const QStringList names{
+        "skip: a later entry replaces it", "skip: restored before", "skip: not allowed",
+        "leave the record that is there",  "list the member",       "skip: already listed",
+        "skip: its expiry has passed",     "restore, then list",    "restore; the score stays"};
+    return names.at(static_cast<int>(outcome));
+}
+
 Outcome previewOutcome(const RestorePlan& plan)
 {
     const RestoreReport expected{.expired = plan.expired,
@@ -47,10 +57,10 @@ Outcome previewOutcome(const RestorePlan& plan)
     QJsonArray sample;
     QList<QStringList> rows;
     for (const RestoreRow& row : plan.sample.mid(0, previewRows)) {
-        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", row.outcomeText}};
+        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", fateName(row.outcome)}};
         putBytes(entry, "member", row.member.name);
         sample.append(entry);
-        rows.append({previewText(row.member.name, 60), row.recordText(), row.outcomeText});
+        rows.append({previewText(row.member.name, 60), row.recordText(), row.outcomeText()});
     }
     outcome.json["sample"] = sample;
     outcome.json["needs"] = plan.rulesNeeded();

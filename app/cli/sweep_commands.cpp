@@ -1,7 +1,7 @@
-#include "app/cli/interruptible_wait.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/retention_commands.h"
+#include "models/base/async/waiting.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
@@ -22,8 +22,7 @@ struct SweepRequest {
     SweepAction action = SweepAction::RemoveFromIndex;
     Moment cutoff;
     qint64 rate = 0;
-    std::optional<Duration> every;
-    qint64 runs = 1;
+    SweepSchedule schedule;
 };
 
 Result<SweepAction> parseAction(const QString& name)
@@ -57,10 +56,9 @@ Task<SweepRequest> readRequest(Arguments arguments)
     request.action = *co_await arguments.parsed("--action", parseAction);
     request.cutoff = co_await arguments.moment("--cutoff", request.cutoff);
     request.rate = co_await rateFrom(arguments);
-    request.every = co_await arguments.parsed("--every", parseRepeatInterval);
-    request.runs =
-        co_await arguments.number("--count", request.every ? std::numeric_limits<qint64>::max() : 1);
-    if (request.runs < 1 || (arguments.has("--count") && !request.every)) {
+    request.schedule.every = co_await arguments.parsed("--every", parseRepeatInterval);
+    request.schedule.maxRuns = co_await arguments.number("--count", request.schedule.maxRuns);
+    if (request.schedule.maxRuns < 1 || (arguments.has("--count") && !request.schedule.every)) {
         co_return fail(ErrorKind::BadInput, tr("--count is the number of runs with --every."),
                        tr("Give both, with a count of 1 or more."));
     }
@@ -86,6 +84,20 @@ QJsonObject reportJson(const SweepPlan& plan, const SweepReport& report, bool ap
             {"unknown", report.unknown},
             {"atomic", !plan.crossesSlots && !report.crossedSlots},
             {"warnings", QJsonArray::fromStringList(plan.warnings)}};
+}
+
+/// The value of "fate" in JSON.
+QString fateName(SweepOutcome outcome)
+{
+    return QStringList{"unlist",
+                       "unlist; the record stays",
+                       "delete, then unlist",
+                       "archive, delete, verify, unlist",
+                       "keep",
+                       "keep: cannot be archived",
+                       "keep: cannot be copied",
+                       "keep, if over " + byteSizeText(maxArchivedRecordBytes)}
+        .at(static_cast<qsizetype>(outcome));
 }
 
 QString warningsText(const SweepPlan& plan)
@@ -128,7 +140,7 @@ Outcome previewOutcome(const SweepPlan& plan)
     QJsonArray sample;
     QList<QStringList> rows;
     for (const SweepRow& row : plan.sample.mid(0, previewRows)) {
-        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", plan.outcomeTextOf(row)}};
+        QJsonObject entry{{"score", scoreJson(row.member.score)}, {"fate", fateName(plan.outcomeOf(row))}};
         putBytes(entry, "member", row.member.name);
         sample.append(entry);
         rows.append({previewText(row.member.name, 60), plan.facts.codec.pointText(row.member.score),
@@ -144,55 +156,25 @@ Outcome previewOutcome(const SweepPlan& plan)
     return outcome;
 }
 
-Task<SweepReport> sweepAndMark(Invocation& call, SweepPlan plan, Force force, ProgressControl control)
+Task<Done> reportRun(Invocation& call, bool isScheduled, ScheduledRun run)
 {
-    Session& session = call.session;
-    const SweepReport report = co_await runSweep(session, plan, force, control);
-    const Mark mark = markOf(session, report);
-    co_await markHistory(session, plan.facts.key, mark);
-    if (report.removed + report.recordsDeleted > 0) {
-        co_await call.logWithoutUndo(plan.facts.key, tr("Sweep"));
+    if (!run.report && run.number == 1) {
+        co_return fail(run.report.error());
     }
-    co_return report;
-}
-
-Task<Outcome> sweepRepeatedly(Invocation& call, SweepRequest request, SweepPlan agreed,
-                              ProgressControl control)
-{
-    SweepPlan plan = agreed;
-    SweepReport total;
-    qint64 runs = 0;
-    Result<SweepReport> report = co_await sweepAndMark(call, plan, call.force(), control);
-    while (true) {
-        total.add(report ? *report : SweepReport{.ending = {.interruption = report.error()}});
-        if (report && !call.wantsJson()) {
-            print(isoText(call.session.clock.runningTime()) + "  " + report->summary() + u'\n');
+    if (run.report) {
+        const Mark mark = markOf(call.session, *run.report);
+        co_await markHistory(call.session, run.plan.facts.key, mark);
+        if (run.report->removed + run.report->recordsDeleted > 0) {
+            co_await call.logWithoutUndo(run.plan.facts.key, tr("Sweep"));
         }
-        const std::optional<Error> problem = total.ending.problem();
-        if (++runs == request.runs || (problem && !canRepeatAfter(*problem))) {
-            break;
-        }
-        if (problem) {
-            printProblem(tr("This run did not finish. The next will try again. %1").arg(problem->cause));
-        }
-        if (const bool proceeds = co_await waitUnlessStopped(*request.every, control.stop); !proceeds) {
-            break;
-        }
-        const Result<SweepPlan> next = co_await attempt(previewRepeat(call.session, agreed));
-        if (next) {
-            plan = *next;
-            report = co_await attempt(sweepAndMark(call, plan, Force::Yes, control));
-        } else {
-            report = fail(next.error());
+        if (isScheduled && !call.wantsJson()) {
+            print(isoText(call.session.clock.runningTime()) + "  " + run.report->summary() + u'\n');
         }
     }
-    Outcome outcome{reportJson(plan, total, true)};
-    outcome.json["runs"] = runs;
-    outcome.applyEnding(total.ending);
-    if (!report) {
-        outcome.status = exitStatusOf(report.error());
+    if (const std::optional<Error> problem = run.total.ending.problem(); problem && run.repeats) {
+        printProblem(tr("This run did not finish. The next will try again. %1").arg(problem->cause));
     }
-    co_return outcome;
+    co_return Done{};
 }
 
 Task<Outcome> sweep(Invocation& call)
@@ -201,23 +183,31 @@ Task<Outcome> sweep(Invocation& call)
     const KeyFacts facts = co_await call.openKey();
     SweepPlan plan = co_await previewSweep(call.session, facts, request.action, request.cutoff);
     plan.archivePath = call.arguments.text("--archive");
-    if (request.every) {
+    if (request.schedule.every) {
         co_await checkCanRepeat(plan);
     }
     if (!call.arguments.has("--apply")) {
         Outcome preview = previewOutcome(plan);
-        preview.text += request.every ? repeatedCutoffText(plan) + u'\n' : QString();
+        preview.text += request.schedule.every ? repeatedCutoffText(plan) + u'\n' : QString();
         co_return preview;
     }
 
     ProgressLine progress;
     const ProgressControl control = throttled(progress.control(), request.rate);
-    if (request.every) {
-        co_return co_await sweepRepeatedly(call, request, plan, control);
+    const bool isScheduled = request.schedule.every.has_value();
+    const std::function<Task<Done>(ScheduledRun)> afterRun =
+        std::bind_front(reportRun, std::ref(call), isScheduled);
+    const ScheduledRun last =
+        co_await runScheduledSweep(call.session, plan, call.force(), request.schedule, control, afterRun);
+    Outcome outcome{reportJson(last.plan, last.total, true),
+                    isScheduled ? QString() : last.total.summary() + u'\n'};
+    if (isScheduled) {
+        outcome.json["runs"] = last.number;
     }
-    const SweepReport report = co_await sweepAndMark(call, plan, call.force(), control);
-    Outcome outcome{reportJson(plan, report, true), report.summary() + u'\n'};
-    outcome.applyEnding(report.ending);
+    outcome.applyEnding(last.total.ending);
+    if (!last.report) {
+        outcome.status = exitStatusOf(last.report.error());
+    }
     co_return outcome;
 }
 

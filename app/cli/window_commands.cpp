@@ -125,17 +125,17 @@ Task<Outcome> subjects(Invocation& call)
 
     const SubjectQuery query{glob, rule, codec};
     SubjectScan scan(call.session, query);
-    while (!scan.census().isComplete()) {
+    while (!scan.totals().isComplete()) {
         co_await scan.step();
     }
-    const QList<LimiterSubject> fullest = scan.census().page(0, count);
+    const QList<LimiterSubject> fullest = scan.totals().page(0, count);
     QList<SubjectRow> rows;
     for (qsizetype first = 0; first < fullest.size(); first += subjectsPerRead) {
         const QList<SubjectRow> part =
             co_await readSubjects(call.session, query, fullest.mid(first, subjectsPerRead));
         rows += part;
     }
-    co_return subjectsOutcome(scan.census(), rows, rule.limit);
+    co_return subjectsOutcome(scan.totals(), rows, rule.limit);
 }
 
 Task<Outcome> whatIf(Invocation& call)

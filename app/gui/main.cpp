@@ -3,9 +3,10 @@
 #include "app/options/exit_status.h"
 #include "app/secrets/system_keychain.h"
 #include "models/base/async/waiting.h"
+#include "models/base/platform/logging.h"
 #include "models/base/platform/platform.h"
-#include "models/base/store/json_file.h"
 #include "models/base/store/locations.h"
+#include "models/base/store/output_file.h"
 #include "models/base/store/translation.h"
 #include "models/base/values/glob.h"
 #include "ui/shell/window/window_set.h"
@@ -51,7 +52,7 @@ void rememberForNextStart(WindowSet& windows)
         const ConnectionManager& connections = member.connections;
         QObject::connect(&connections, &ConnectionManager::sessionStarted, &member.window, [&connections] {
             // If this fails, the next start just opens another connection.
-            if (connections.isPractice() || !connections.profile().id.isEmpty()) {
+            if (!connections.source().id.isEmpty()) {
                 static_cast<void>(connections.profiles().setLastUsed(connections.profile().id));
             }
         });
@@ -84,7 +85,8 @@ int showWindow(const Launch& launch, PatternStore& patterns)
             window.warn(step.error());
         }
     }
-    patterns.limitOptionsTo(launch.key ? globForLiteral(*launch.key) : "*", connections.serverName());
+    patterns.limitOptionsTo(launch.key ? globForLiteral(*launch.key) : "*",
+                            connections.source().serverName());
     if (launch.lab) {
         window.openLab(*launch.lab);
     }
@@ -113,6 +115,9 @@ int run(std::span<char*> words)
     }
     if (line) {
         hidePasswordsIn(words, line->arguments);
+        if (line->arguments.has("--verbose")) {
+            enableVerboseLogging();
+        }
     }
     const Result<Launch> launch =
         line.and_then([](const CommandLine& given) { return readLaunch(given.arguments); });

@@ -175,7 +175,7 @@ private:
         if (place == "--lab" || place == "lab run") {
             return labsOrFiles(typed);
         }
-        if (value.startsWith("FILE") || value == "SOCKET") {
+        if (value.startsWith("FILE") || value == "SOCKET" || value == "FOLDER") {
             return {CompletionList::Source::Files};
         }
         if (value == "PROGRAM") {

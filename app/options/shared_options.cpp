@@ -103,6 +103,10 @@ QList<Parameter> sharedParameters()
         {"--record-hash", "KEY", tr("The records are fields of this hash")},
         {"--patterns", "FILE", tr("The same settings, for many keys, from a file")},
         {"--force", {}, tr("Override a safety stop"), Kind::Flag},
+        {"--verbose",
+         {},
+         tr("Log connections, command names, files and long operations to standard error"),
+         Kind::Flag},
     };
     return addressParameters() + others;
 }

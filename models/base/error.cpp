@@ -24,6 +24,20 @@ bool Error::isDenied() const
     return kind == ErrorKind::CommandDenied || kind == ErrorKind::KeyDenied || kind == ErrorKind::OutOfScope;
 }
 
+Error Error::withCause(QString text) const
+{
+    Error changed = *this;
+    changed.cause = std::move(text);
+    return changed;
+}
+
+Error Error::withDetail(ErrorDetail newDetail) const
+{
+    Error changed = *this;
+    changed.detail = newDetail;
+    return changed;
+}
+
 Failure fail(ErrorKind kind, QString cause, QString remedy)
 {
     return Failure(Error(kind, std::move(cause), std::move(remedy)));

@@ -28,6 +28,18 @@ enum class ErrorKind {
     Stopped,        ///< The user stopped the work partway.
 };
 
+/// Tells apart the errors of one kind that some caller handles differently.
+enum class ErrorDetail {
+    None,
+    AmbiguousInput,   ///< It can be read in two ways.
+    NoCurrentTime,    ///< The scores are plain numbers, and the clock is not set manually.
+    WrongCredentials, ///< Redis itself refused the login, and not SSH or TLS.
+    ReplyTooLarge,
+    DatabaseLocked,
+    DatabaseDamaged,
+};
+
+/// Code acts on `kind`, `detail` and `missingRule`. The cause and the remedy are only ever shown.
 struct Error {
     Error(ErrorKind errorKind, QString causeText, QString remedyText = {});
 
@@ -36,9 +48,17 @@ struct Error {
     /// True if the ACL or the scope denied access, so the answer is unknown and not "missing".
     [[nodiscard]] bool isDenied() const;
 
+    /// The same error in other words, for adding context.
+    [[nodiscard]] Error withCause(QString text) const;
+    [[nodiscard]] Error withDetail(ErrorDetail newDetail) const;
+
     ErrorKind kind;
+    ErrorDetail detail = ErrorDetail::None;
     QString cause;
     QString remedy;
+    /// For CommandDenied, the command as an ACL rule names it: `memory|usage`. Empty if the server did not
+    /// say, or lacks the command.
+    QByteArray missingRule;
 };
 
 template <typename T>
@@ -56,6 +76,12 @@ template <typename T>
 std::optional<T> valueOf(const Result<T>& result)
 {
     return result ? std::optional<T>(*result) : std::nullopt;
+}
+
+template <typename T>
+Result<Done> withoutValue(const Result<T>& result)
+{
+    return result.map([](const T&) { return Done{}; });
 }
 
 } // namespace scoreline::inline base

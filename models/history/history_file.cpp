@@ -26,16 +26,16 @@ Result<Done> HistoryFile::open()
 {
     // Another process may have renamed the file, or the user may have deleted it.
     const QFileInfo named(m_path);
-    if (m_sql && (m_path == Database::inMemory || (named.exists() && named.birthTime() == m_birth))) {
+    if (m_sql && (m_path == inMemory || (named.exists() && named.birthTime() == m_birth))) {
         return Done{};
     }
     close();
-    auto sql = std::make_unique<Sql>(m_path, historyMigrations());
+    auto sql = std::make_unique<Sql>(m_path, historyMigrations(), firstHistoryVersion);
     // SQLite does not wait for locks while switching a new file to WAL, so two first starts can collide.
     const QDeadlineTimer deadline(1s);
     const QString waitForLocks = QStringLiteral("PRAGMA busy_timeout = %1").arg(lockWaitMilliseconds);
     Result<Done> opened = sql->run(waitForLocks);
-    while (!opened && opened.error().cause.contains("database is locked") && !deadline.hasExpired()) {
+    while (!opened && opened.error().detail == ErrorDetail::DatabaseLocked && !deadline.hasExpired()) {
         QThread::msleep(10);
         opened = sql->run(waitForLocks);
     }
@@ -49,27 +49,16 @@ Result<Done> HistoryFile::open()
         });
 }
 
-bool HistoryFile::indicatesDamage(const Error& error) const
-{
-    const QString reason = QString(error.cause).remove(displayText(m_path.toUtf8()));
-    const QStringList signs{"not a database", "malformed",        "unsupported file format",
-                            "no such table",  "no such column",   "has no column",
-                            "already exists", "duplicate column", "columns but"};
-    return error.kind == ErrorKind::Storage &&
-           std::any_of(signs.begin(), signs.end(),
-                       [&](const QString& sign) { return reason.contains(sign); });
-}
-
 bool HistoryFile::isDamaged() const
 {
-    Sql sql(m_path, historyMigrations());
+    Sql sql(m_path, historyMigrations(), firstHistoryVersion);
     bool isIntact = true;
     Result<Done> checked = sql.run("PRAGMA integrity_check(1)", {},
                                    [&](const QVariantList& row) { isIntact = row.first() == "ok"; });
     for (const QString& probe : historyProbes()) {
         checked = checked.and_then([&](Done) { return sql.run(probe); });
     }
-    return !isIntact || (!checked && indicatesDamage(checked.error()));
+    return !isIntact || (!checked && checked.error().detail == ErrorDetail::DatabaseDamaged);
 }
 
 Result<Done> HistoryFile::recover()

@@ -19,7 +19,7 @@ public:
     {
         const auto attempt = [&] { return open().and_then([&](Done) { return work(*m_sql); }); };
         Result<T> result = attempt();
-        if (result || !indicatesDamage(result.error())) {
+        if (result || result.error().detail != ErrorDetail::DatabaseDamaged) {
             return result;
         }
         return recover().and_then([&](Done) { return attempt(); });
@@ -30,8 +30,6 @@ public:
 
 private:
     Result<Done> open();
-    /// A file that is locked, full, inaccessible or from a newer version is not damaged.
-    [[nodiscard]] bool indicatesDamage(const Error& error) const;
     [[nodiscard]] bool isDamaged() const;
     Result<Done> recover();
 

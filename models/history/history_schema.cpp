@@ -6,8 +6,8 @@
 namespace scoreline::history {
 namespace {
 
-/// Adds the sample `new` to its bucket. Outside a trigger, `source` is the FROM clause that supplies it.
-QString bucketUpdate(qint64 width, const QString& source = {})
+/// Adds the sample `new` to its bucket.
+QString bucketUpdate(qint64 width)
 {
     const QString opensLongerGap =
         "excluded.first_ms > due_ms AND excluded.first_ms - last_ms > coalesce(gap_to_ms - gap_from_ms, 0)";
@@ -15,24 +15,39 @@ QString bucketUpdate(qint64 width, const QString& source = {})
     return QStringLiteral(
                "INSERT INTO buckets SELECT new.series, %1, new.time_ms / %1 * %1, new.time_ms, new.time_ms,"
                " new.time_ms + new.interval_ms * 3 / 2 + 500, NULL, NULL, new.scaled OR new.members > %2,"
-               " %3, new.members, new.bytes %4 ON CONFLICT (series, width_ms, start_ms) DO UPDATE SET"
+               " %3, new.members, new.bytes WHERE 1 ON CONFLICT (series, width_ms, start_ms) DO UPDATE SET"
                " first_ms = min(first_ms, excluded.first_ms), last_ms = max(last_ms, excluded.last_ms),"
                " due_ms = max(due_ms, excluded.due_ms), estimated = max(estimated, excluded.estimated),"
-               " gap_from_ms = CASE WHEN %5 THEN last_ms ELSE gap_from_ms END,"
-               " gap_to_ms = CASE WHEN %5 THEN excluded.first_ms ELSE gap_to_ms END,"
-               " last_members = CASE WHEN %6 THEN excluded.last_members ELSE last_members END,"
-               " last_bytes = CASE WHEN %6 THEN excluded.last_bytes ELSE last_bytes END, %7")
+               " gap_from_ms = CASE WHEN %4 THEN last_ms ELSE gap_from_ms END,"
+               " gap_to_ms = CASE WHEN %4 THEN excluded.first_ms ELSE gap_to_ms END,"
+               " last_members = CASE WHEN %5 THEN excluded.last_members ELSE last_members END,"
+               " last_bytes = CASE WHEN %5 THEN excluded.last_bytes ELSE last_bytes END, %6")
         .arg(
             QString::number(width), QString::number(membersSampledForMemory),
-            forEachMeasure("new.%1, new.%1"), source.isEmpty() ? QStringLiteral("WHERE 1") : source,
-            opensLongerGap, isLatest,
+            forEachMeasure("new.%1, new.%1"), opensLongerGap, isLatest,
             forEachMeasure("%1_low = coalesce(min(%1_low, excluded.%1_low), %1_low, excluded.%1_low),"
                            " %1_high = coalesce(max(%1_high, excluded.%1_high), %1_high, excluded.%1_high)"));
 }
 
-QStringList thirdVersion()
+QStringList firstSchema()
 {
-    QStringList statements{
+    QString otherMeasures;
+    for (const Measure measure : allMeasures) {
+        if (measure != Measure::Members && measure != Measure::Bytes) {
+            otherMeasures += measureName(measure) + " INTEGER, ";
+        }
+    }
+    return {
+        // `state` is a key's encoding, or a server's run id, as it was last seen.
+        "CREATE TABLE series (id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hex TEXT NOT NULL,"
+        " state TEXT, UNIQUE (server, key_hex))",
+        "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
+        " members INTEGER NOT NULL, bytes INTEGER, interval_ms INTEGER NOT NULL,"
+        " scaled INTEGER NOT NULL DEFAULT 0, " +
+            otherMeasures + "PRIMARY KEY (series, time_ms)) WITHOUT ROWID",
+        "CREATE TABLE marks (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
+        " kind TEXT NOT NULL, text TEXT NOT NULL)",
+        "CREATE INDEX marks_by_time ON marks (series, time_ms)",
         QStringLiteral("CREATE TABLE watches (server TEXT NOT NULL, text_hex TEXT NOT NULL,"
                        " is_glob INTEGER NOT NULL, PRIMARY KEY (server, text_hex, is_glob)) WITHOUT ROWID"),
         QStringLiteral(
@@ -46,42 +61,34 @@ QStringList thirdVersion()
             forEachMeasure("%1_low INTEGER, %1_high INTEGER") +
             ", last_members INTEGER NOT NULL, last_bytes INTEGER,"
             " PRIMARY KEY (series, width_ms, start_ms)) WITHOUT ROWID",
-        // A key's encoding, or a server's run id, as it was last seen.
-        "ALTER TABLE series ADD COLUMN state TEXT",
-        "ALTER TABLE samples ADD COLUMN scaled INTEGER NOT NULL DEFAULT 0"};
-    for (const Measure measure : allMeasures) {
-        if (measure != Measure::Members && measure != Measure::Bytes) {
-            statements << "ALTER TABLE samples ADD COLUMN " + measureName(measure) + " INTEGER";
-        }
+        "CREATE TRIGGER fill_buckets AFTER INSERT ON samples BEGIN " + bucketUpdate(minuteWidth) + "; " +
+            bucketUpdate(hourWidth) + "; END"};
+}
+
+/// Earlier versions stored a sweep's count only as the first number in its text.
+QStringList addMarkCounts()
+{
+    QString nonDigits = "text";
+    for (int digit = 0; digit < 10; ++digit) {
+        nonDigits = QStringLiteral("replace(%1, '%2', '')").arg(nonDigits).arg(digit);
     }
-    const QString earlierSamples = "FROM samples AS new WHERE 1 ORDER BY new.series, new.time_ms";
-    return statements << bucketUpdate(minuteWidth, earlierSamples) << bucketUpdate(hourWidth, earlierSamples)
-                      << "CREATE TRIGGER fill_buckets AFTER INSERT ON samples BEGIN " +
-                             bucketUpdate(minuteWidth) + "; " + bucketUpdate(hourWidth) + "; END";
+    return {"ALTER TABLE marks ADD COLUMN members INTEGER NOT NULL DEFAULT 0",
+            "UPDATE marks SET members = CAST(replace(ltrim(text, " + nonDigits +
+                "), ',', '') AS INTEGER) WHERE kind = 'sweep'"};
 }
 
 } // namespace
 
 const QList<QStringList>& historyMigrations()
 {
-    static const QList<QStringList> steps = {
-        {"CREATE TABLE series (id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hex TEXT NOT NULL,"
-         " UNIQUE (server, key_hex))",
-         "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
-         " members INTEGER NOT NULL, bytes INTEGER, interval_ms INTEGER NOT NULL,"
-         " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"},
-        {"CREATE TABLE marks (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
-         " kind TEXT NOT NULL, text TEXT NOT NULL)",
-         "CREATE INDEX marks_by_time ON marks (series, time_ms)"},
-        thirdVersion(),
-        {knownServersTable()}};
+    static const QList<QStringList> steps{firstSchema(), {knownServersTable()}, addMarkCounts()};
     return steps;
 }
 
 QStringList historyProbes()
 {
     return {"SELECT id, server, key_hex, state FROM series LIMIT 1",
-            "SELECT series, time_ms, kind, text FROM marks LIMIT 1",
+            "SELECT series, time_ms, kind, text, members FROM marks LIMIT 1",
             "SELECT server, text_hex, is_glob FROM watches LIMIT 1",
             "SELECT address, name, fingerprint, turn FROM servers LIMIT 1",
             "EXPLAIN INSERT INTO samples (series) VALUES (0)",

@@ -13,6 +13,8 @@ inline constexpr qint64 hourWidth = 3'600'000;
 inline constexpr qint64 samplesKept = 2000;
 inline constexpr qint64 minutesKept = 1500;
 
+inline constexpr qsizetype firstHistoryVersion = 3;
+
 /// Never change a migration that has been released.
 const QList<QStringList>& historyMigrations();
 /// Queries that fail unless every table and column is there.

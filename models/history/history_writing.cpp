@@ -49,8 +49,8 @@ void addMark(SqlSteps& steps, const QVariantList& series, const Mark& mark)
                   " ORDER BY time_ms DESC LIMIT 1 OFFSET ?), 0))",
               kind + QVariantList{storedTime(clampedToNow(mark.time) - sampleRetention)} + kind +
                   QVariantList{marksKept - 2});
-    steps.run("INSERT INTO marks VALUES (" + seriesId() + ", ?, ?, coalesce(?, ''))",
-              series + QVariantList{storedTime(mark.time), mark.kind, mark.text});
+    steps.run("INSERT INTO marks VALUES (" + seriesId() + ", ?, ?, coalesce(?, ''), ?)",
+              series + QVariantList{storedTime(mark.time), mark.kind, mark.text, mark.members});
 }
 
 /// Returns the previous state if it differs. The state is stored so that two samplers add only one mark.

@@ -19,6 +19,8 @@ struct Mark {
     /// A lower-case word. An unknown kind is displayed unchanged.
     QString kind;
     QString text;
+    /// How many members a sweep removed.
+    qint64 members = 0;
 };
 
 } // namespace scoreline::history

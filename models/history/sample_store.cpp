@@ -24,15 +24,15 @@ class SeriesReader {
 public:
     SeriesReader(Sql& sql, QVariantList series) : m_sql(sql), m_series(std::move(series)) {}
 
-    /// The time of the oldest sample in the latest `most` rows. `nullopt` if there are no rows.
-    std::optional<qint64> oldest(qint64 width, qint64 most = -1)
+    /// The time of the oldest sample in the latest `maximum` rows. `nullopt` if there are no rows.
+    std::optional<qint64> oldest(qint64 width, qint64 maximum = -1)
     {
         const QString time = width == 0 ? "time_ms" : "first_ms";
         const QString query = "SELECT " + time + rowsOf(width) + " ORDER BY " + orderOf(width);
         std::optional<qint64> found;
         const auto take = [&](const QVariantList& row) { found = row.first().toLongLong(); };
-        if (most > 0) {
-            select(query + " DESC LIMIT 1 OFFSET ?", {most - 1}, take);
+        if (maximum > 0) {
+            select(query + " DESC LIMIT 1 OFFSET ?", {maximum - 1}, take);
         }
         if (!found) {
             select(query + " LIMIT 1", {}, take);
@@ -129,7 +129,7 @@ SampleStore::SampleStore(const QString& path, QString address, qint64 maxBytes)
     : m_server{.address = std::move(address)}, m_maxBytes(maxBytes),
       // Start at random, so that a process that takes only one round does not always thin the same keys.
       m_turn(QRandomGenerator::global()->generate()), m_file(std::make_shared<HistoryFile>(path)),
-      m_worker(Database::inMemory, {})
+      m_worker(inMemory, {})
 {
 }
 
@@ -305,11 +305,12 @@ Task<QList<Mark>> SampleStore::readMarks(const QByteArray& key)
     return readSeries<QList<Mark>>([key](Sql& sql, const QString& server) {
         SeriesReader reader(sql, {server, hexOf(key)});
         QList<Mark> marks;
-        reader.select("SELECT time_ms, kind, text FROM marks WHERE series IN (" + seriesId() + ", " +
-                          seriesId() + ") ORDER BY time_ms DESC LIMIT 1000",
-                      {server, wholeServer()}, [&](const QVariantList& row) {
-                          marks.prepend({timeFrom(row[0]), row[1].toString(), row[2].toString()});
-                      });
+        reader.select(
+            "SELECT time_ms, kind, text, members FROM marks WHERE series IN (" + seriesId() + ", " +
+                seriesId() + ") ORDER BY time_ms DESC LIMIT 1000",
+            {server, wholeServer()}, [&](const QVariantList& row) {
+                marks.prepend({timeFrom(row[0]), row[1].toString(), row[2].toString(), row[3].toLongLong()});
+            });
         return reader.result(marks);
     });
 }

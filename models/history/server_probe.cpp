@@ -45,14 +45,6 @@ QString ServerProbe::nameOf(const NodeAddress& node) const
     return m_session.client.server().isCluster ? node.text() : QString();
 }
 
-void ServerProbe::noteOutcome(const QByteArray& name, const Error& error)
-{
-    // Without ZCARD there is no sample at all, so its denial is reported for each key.
-    if (error.kind == ErrorKind::CommandDenied && name != "ZCARD") {
-        m_denied.insert(name);
-    }
-}
-
 Task<Done> ServerProbe::prepare()
 {
     Client& client = m_session.client;
@@ -92,13 +84,7 @@ void ServerProbe::noteConnections(const QList<NodeReply>& helloReplies)
 Task<QList<Result<Reply>>> ServerProbe::ask(QList<Command> commands)
 {
     co_await prepare();
-    QList<Result<Reply>> replies = co_await m_session.client.callEach(commands);
-    for (qsizetype index = 0; index < replies.size(); ++index) {
-        if (!replies[index]) {
-            noteOutcome(commands.at(index).name(), replies[index].error());
-        }
-    }
-    co_return replies;
+    co_return co_await m_session.permissions.readEach(std::move(commands));
 }
 
 Task<Sample> ServerProbe::timeRoundTrips(QString node, QByteArray key)
@@ -132,9 +118,7 @@ Task<Done> ServerProbe::readRuns()
     NodeRuns runs;
     Instant latestStart;
     for (const auto& [node, info] : infos) {
-        if (!info) {
-            noteOutcome("INFO", info.error());
-        }
+
         const QByteArray id = infoField(info, "run_id");
         // If one run id is missing now, that node would later look restarted.
         if (id.isEmpty()) {

@@ -4,11 +4,10 @@
 #include "models/history/round.h"
 
 #include <QDeadlineTimer>
-#include <QSet>
 
 namespace scoreline::history {
 
-/// The sampler's access to the server. It sets CLIENT NO-TOUCH, remembers denied commands, and takes the
+/// The sampler's access to the server. It sets CLIENT NO-TOUCH and takes the
 /// per-node measures.
 class ServerProbe : public QObject {
 public:
@@ -28,7 +27,10 @@ public:
     [[nodiscard]] const ServerFingerprint& fingerprint() const { return m_fingerprint; }
 
     /// `name` is in the form of Command::name().
-    [[nodiscard]] bool allows(const QByteArray& name) const { return !m_denied.contains(name); }
+    [[nodiscard]] bool allows(const QByteArray& name) const
+    {
+        return !m_session.permissions.isReadDenied(name);
+    }
     /// True if reads do not reset a key's idle time.
     [[nodiscard]] bool preservesIdleTime() const { return m_preservesIdleTime; }
     /// Sets up any new connections.
@@ -37,13 +39,13 @@ public:
 private:
     /// Empty outside a cluster, so that a failover behind one address counts as the same server.
     [[nodiscard]] QString nameOf(const NodeAddress& node) const;
-    void noteOutcome(const QByteArray& name, const Error& error);
+
     void noteConnections(const QList<NodeReply>& helloReplies);
     Task<Sample> timeRoundTrips(QString node, QByteArray key);
     Task<Done> readRuns();
 
     Session& m_session;
-    QSet<QByteArray> m_denied;
+
     bool m_isPrepared = false;
     bool m_wasDisconnected = false;
     bool m_preservesIdleTime = false;

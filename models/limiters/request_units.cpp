@@ -55,17 +55,17 @@ double convertScore(double score, ScoreCodec from, ScoreCodec to)
 }
 
 Task<RecordedRequests> readRequests(Session& session, QByteArray key, ScoreCodec codec, double end,
-                                    qint64 most)
+                                    qint64 maximum)
 {
     MemberSizes& sizes = session.sizes;
     const QList<QByteArray> keys{key};
     co_await sizes.measure(keys);
-    most = sizes.fitting(key, most);
+    maximum = sizes.fitting(key, maximum);
     const QList<UnitRange> ranges = rangesUpTo(end, codec);
     QList<Command> reads;
     for (const auto& [unit, scores] : ranges) {
         reads << Command("ZCOUNT", key, scores.from, scores.to)
-              << Command("ZRANGE", key, scores.to, scores.from, "BYSCORE", "REV", "LIMIT", 0, most,
+              << Command("ZRANGE", key, scores.to, scores.from, "BYSCORE", "REV", "LIMIT", 0, maximum,
                          "WITHSCORES");
     }
     const QList<Reply> replies = co_await sizes.readAll(reads);
@@ -78,7 +78,7 @@ Task<RecordedRequests> readRequests(Session& session, QByteArray key, ScoreCodec
     }
     std::stable_sort(requests.newest.begin(), requests.newest.end(),
                      [](const Member& a, const Member& b) { return a.score < b.score; });
-    requests.newest.remove(0, std::max<qint64>(requests.newest.size() - most, 0));
+    requests.newest.remove(0, std::max<qint64>(requests.newest.size() - maximum, 0));
     co_return requests;
 }
 

@@ -19,8 +19,8 @@ struct RecordedRequests {
     qint64 total = 0;
 };
 
-/// The requests up to `end`, in any unit. Reads fewer than `most` if the members are very large.
+/// The requests up to `end`, in any unit. Reads fewer than `maximum` if the members are very large.
 Task<RecordedRequests> readRequests(Session& session, QByteArray key, ScoreCodec codec, double end,
-                                    qint64 most);
+                                    qint64 maximum);
 
 } // namespace scoreline::limiters

@@ -70,15 +70,14 @@ ScoreCodec commonestUnit(const QList<LimiterSubject>& subjects, ScoreCodec ifNon
 } // namespace
 
 SubjectScan::SubjectScan(Session& session, SubjectQuery query)
-    : m_session(&session), m_query(std::move(query)), m_census(m_query.rule.limit),
-      m_commonCodec(m_query.codec)
+    : m_session(&session), m_query(std::move(query)), m_totals(m_query.rule.limit),
+      m_walk(CursorWalk::overKeys(m_query.glob, "zset")), m_commonCodec(m_query.codec)
 {
 }
 
 Task<Done> SubjectScan::step()
 {
-    const Reply reply = co_await m_session->permissions.read(
-        Command("SCAN", m_cursor, "MATCH", m_query.glob, "COUNT", keysPerStep, "TYPE", "zset"));
+    const Reply reply = co_await m_session->permissions.read(m_walk.nextCommand(keysPerStep));
     QList<QByteArray> keys;
     keys.reserve(reply.at(1).size());
     for (const Reply& item : reply.at(1).items) {
@@ -87,9 +86,9 @@ Task<Done> SubjectScan::step()
         }
     }
     co_await count(std::move(keys));
-    m_cursor = reply.at(0).bytes;
-    m_census.setMemoryUnknownReason(m_session->permissions.memoryUnknownReason());
-    m_census.advanceTo(shareWalked(m_cursor, m_session->client.server().primaries));
+    co_await m_walk.advance(reply);
+    m_totals.setMemoryUnknownReason(m_session->permissions.memoryUnknownReason());
+    m_totals.advanceTo(shareWalked(m_walk.cursor(), m_session->client.server().primaries));
     co_return Done{};
 }
 
@@ -160,9 +159,9 @@ Task<Done> SubjectScan::count(QList<QByteArray> keys)
     m_sampled += sampled;
     for (qsizetype at = 0; at < subjects.size(); ++at) {
         const qsizetype index = places[at];
-        if (m_census.add(subjects[at]) && index < sampled && replies[(2 * keys.size()) + index]) {
+        if (m_totals.add(subjects[at]) && index < sampled && replies[(2 * keys.size()) + index]) {
             const Result<Reply>& size = replies[(2 * index) + 1];
-            m_census.addMemory(replies[(2 * keys.size()) + index]->integer,
+            m_totals.addMemory(replies[(2 * keys.size()) + index]->integer,
                                size && size->integer <= membersMeasured);
         }
     }

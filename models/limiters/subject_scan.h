@@ -2,6 +2,7 @@
 
 #include "models/limiters/limiter.h"
 #include "models/limiters/subject_totals.h"
+#include "models/server/redis/cursor_walk.h"
 
 namespace scoreline::limiters {
 
@@ -23,7 +24,7 @@ public:
 
     /// A step that fails or is cancelled can be retried.
     Task<Done> step();
-    [[nodiscard]] const SubjectTotals& census() const { return m_census; }
+    [[nodiscard]] const SubjectTotals& totals() const { return m_totals; }
 
 private:
     Task<QList<LimiterSubject>> addOtherUnits(QList<LimiterSubject> subjects, QList<qsizetype> unclear);
@@ -31,8 +32,8 @@ private:
 
     Session* m_session;
     SubjectQuery m_query;
-    SubjectTotals m_census;
-    QByteArray m_cursor = "0";
+    SubjectTotals m_totals;
+    CursorWalk m_walk;
     /// The most common unit in the last step, which is tried first.
     ScoreCodec m_commonCodec;
     qint64 m_sampled = 0;

@@ -31,7 +31,7 @@ public:
     bool add(const LimiterSubject& subject);
     void addMemory(qint64 bytes, bool isExact);
     /// The reason to show if no memory usage could be measured.
-    void setMemoryUnknownReason(const QString& obstacle) { m_memoryUnknownReason = obstacle; }
+    void setMemoryUnknownReason(const QString& unknownReason) { m_memoryUnknownReason = unknownReason; }
     /// `share` is the fraction of the keyspace scanned. 1 completes the scan.
     void advanceTo(double share);
 

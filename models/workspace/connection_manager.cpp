@@ -4,19 +4,12 @@
 
 namespace scoreline::workspace {
 
-using namespace training;
-
 namespace {
 
 Task<Done> checkHealthAndClock(Session& session)
 {
     co_await session.client.checkHealth();
     co_return co_await session.clock.synchronize();
-}
-
-Task<Login> knownLogin(Login login)
-{
-    co_return login;
 }
 
 } // namespace
@@ -27,7 +20,7 @@ ConnectionManager::ConnectionManager(PatternStore& patterns, Keychain& keychain)
 }
 
 ConnectionManager::ConnectionManager(PatternStore& patterns, Passwords passwords)
-    : m_patterns(patterns), m_passwords(std::move(passwords)),
+    : m_patterns(patterns), m_passwords(std::move(passwords)), m_source(serverSource({}, m_passwords)),
       // The client reports a failure through its state.
       m_heartbeat(
           std::chrono::seconds(3), [this] { return checkHealthAndClock(*m_session); },
@@ -37,12 +30,14 @@ ConnectionManager::ConnectionManager(PatternStore& patterns, Passwords passwords
 
 void ConnectionManager::openPractice(const Policy& policy, const Overrides& overrides)
 {
-    m_isPractice = true;
-    m_profile = {.name = tr("Practice server"), .policy = policy};
-    if (m_profile.policy.scope.isEmpty()) {
-        m_profile.policy.scope = {"atlasmart:*"};
+    const std::shared_ptr<ConnectionSource> source =
+        m_practice.expired() ? practiceSource([this] { emit changed(); }) : m_practice.lock();
+    m_practice = source;
+    source->profile = {.name = tr("Practice server"), .policy = policy};
+    if (policy.scope.isEmpty()) {
+        source->profile.policy.scope = {"atlasmart:*"};
     }
-    begin(startPractice(), overrides);
+    begin(source, overrides);
 }
 
 void ConnectionManager::openPractice()
@@ -52,60 +47,34 @@ void ConnectionManager::openPractice()
 
 void ConnectionManager::openProfile(const Profile& profile, const Overrides& overrides)
 {
-    m_isPractice = false;
-    m_profile = profile;
-    begin(m_passwords.loginFor(profile, overrides.secrets, overrides.fallbackSecrets), overrides);
+    begin(serverSource(profile, m_passwords, overrides.secrets, overrides.fallbackSecrets), overrides);
 }
 
 void ConnectionManager::openLab(const LabConnection& place)
 {
-    if (!isInLab()) {
-        m_profileBeforeLab = m_profile;
-    }
-    m_profile = {.name = place.name, .policy = place.policy};
-    begin(knownLogin(place.login), m_overrides, place.patterns);
+    const std::shared_ptr<ConnectionSource> source = labSource(m_source, place.login);
+    source->profile = {.name = place.name, .policy = place.policy};
+    source->patterns = place.patterns;
+    begin(source, m_overrides);
 }
 
 void ConnectionManager::closeLab()
 {
-    if (isInLab()) {
+    if (m_source->previous) {
         reopen();
     }
 }
 
-const PracticeServer* ConnectionManager::practiceServer() const
-{
-    const bool isElsewhere =
-        isInLab() && m_practice && m_profile.endpoint.port != m_practice->process().port();
-    return isElsewhere ? nullptr : m_practice.get();
-}
-
-QString ConnectionManager::serverName() const
-{
-    return m_isPractice ? QStringLiteral("practice") : m_profile.endpoint.address();
-}
-
 void ConnectionManager::reopen()
 {
-    if (isInLab()) {
-        m_profile = m_profileBeforeLab;
-    }
-    // The saved secrets belong to the profile's current address.
-    const std::optional<Profile> saved = m_profiles.load().value_or(ProfileList()).withId(m_profile.id);
-    if (saved && saved->endpoint != m_profile.endpoint) {
-        m_profile = *saved;
-        m_overrides.secrets.clear();
-        m_overrides.fallbackSecrets.clear();
-    }
-    begin(m_isPractice ? startPractice()
-                       : m_passwords.loginFor(m_profile, m_overrides.secrets, m_overrides.fallbackSecrets),
-          m_overrides);
+    const std::shared_ptr<ConnectionSource> source = m_source->previous ? m_source->previous : m_source;
+    source->reload();
+    begin(source, m_overrides);
 }
 
 void ConnectionManager::retry()
 {
-    const bool practiceHasEnded = m_isPractice && (!m_practice || m_practice->process().processId() == 0);
-    if (m_session && !practiceHasEnded) {
+    if (m_session && !m_source->hasEnded()) {
         m_session->client.retryNow();
         m_heartbeat.restart();
     } else {
@@ -113,33 +82,29 @@ void ConnectionManager::retry()
     }
 }
 
-void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
-                              std::shared_ptr<PatternStore> labPatterns)
+void ConnectionManager::begin(std::shared_ptr<ConnectionSource> source, const Overrides& overrides)
 {
     m_opening.cancel();
     m_identifying.cancel();
     m_heartbeat.setActive(false);
     emit sessionEnding();
     m_session.reset();
-    m_labPatterns = std::move(labPatterns);
+    m_source = std::move(source);
     m_problem.reset();
     m_overrides = overrides;
-    if (!m_isPractice) {
-        m_shop.reset();
-        m_practice.reset();
-    }
+
     emit changed();
-    m_opening.start(std::move(findLogin), [this](Result<Login> login) {
+    m_opening.start(m_source->open(), [this](Result<Login> login) {
         if (!login) {
             m_problem = login.error();
             emit changed();
             return;
         }
         login->timeout = m_overrides.timeout;
-        m_profile.endpoint = login->endpoint;
-        m_session =
-            std::make_unique<Session>(*login, m_profile.policy, isInLab() ? *m_labPatterns : m_patterns);
-        m_session->patterns.setServer(serverName());
+        m_source->profile.endpoint = login->endpoint;
+        m_session = std::make_unique<Session>(*login, m_source->profile.policy,
+                                              m_source->patterns ? *m_source->patterns : m_patterns);
+        m_session->patterns.setServer(m_source->serverName());
         if (m_overrides.manualTime) {
             static_cast<void>(m_session->clock.setManually(*m_overrides.manualTime));
         }
@@ -147,7 +112,7 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
         connect(&m_session->client, &Client::stateChanged, this, &ConnectionManager::identifyServer);
         connect(&m_session->client, &Client::serverChanged, this, &ConnectionManager::changed);
         connect(&m_session->client, &Client::policyChanged, this, [this] {
-            m_profile.policy = m_session->client.policy();
+            m_source->profile.policy = m_session->client.policy();
             emit changed();
         });
         connect(&m_session->clock, &Clock::changed, this, &ConnectionManager::changed);
@@ -160,7 +125,7 @@ void ConnectionManager::begin(Task<Login> findLogin, const Overrides& overrides,
 /// Each new connection can lead to another server, as through a forwarded port.
 void ConnectionManager::identifyServer()
 {
-    if (m_isPractice || isInLab() || m_session->client.state() != Client::State::Connected) {
+    if (m_source->isTemporary || m_session->client.state() != Client::State::Connected) {
         return;
     }
     const auto updatePatterns = [this](const Result<ServerFingerprint>& now) {
@@ -171,19 +136,6 @@ void ConnectionManager::identifyServer()
         }
     };
     m_identifying.start(readFingerprint(*m_session), updatePatterns, Origin::Routine);
-}
-
-Task<Login> ConnectionManager::startPractice()
-{
-    if (!m_shop || !m_shop->isBuilt() || m_practice->process().processId() == 0) {
-        m_shop.reset();
-        m_practice = std::make_unique<PracticeServer>();
-        co_await m_practice->start();
-        m_shop = std::make_unique<Shop>(m_practice->appLogin());
-        connect(m_shop.get(), &Shop::pausedChanged, this, &ConnectionManager::changed);
-        co_await m_shop->reset();
-    }
-    co_return m_practice->appLogin();
 }
 
 } // namespace scoreline::workspace

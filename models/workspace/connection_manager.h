@@ -1,15 +1,11 @@
 #pragma once
 
 #include "models/base/async/poller.h"
-#include "models/base/store/database.h"
-#include "models/server/profiles/passwords.h"
-#include "models/server/profiles/profile.h"
-#include "models/training/practice/practice_server.h"
-#include "models/training/practice/shop.h"
+#include "models/workspace/connection_source.h"
 
 namespace scoreline::workspace {
 
-/// The window's one connection: to the practice server, a saved profile, or an address that was typed.
+/// The window's one connection, and its source.
 class ConnectionManager : public QObject {
     Q_OBJECT
 
@@ -49,24 +45,8 @@ public:
     /// nullptr while opening, and if that failed before there was a server to connect to.
     [[nodiscard]] Session* session() const { return m_session.get(); }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
-    [[nodiscard]] const Profile& profile() const { return m_profile; }
-    /// The name that key descriptions are saved under: the address, unless that differs at each start.
-    [[nodiscard]] QString serverName() const;
-    [[nodiscard]] bool isPractice() const { return m_isPractice; }
-    [[nodiscard]] bool isInLab() const { return m_labPatterns != nullptr; }
-    /// nullptr unless the session is on the practice server, outside a lab.
-    [[nodiscard]] training::Shop* shop() const
-    {
-        return m_isPractice && m_session && !isInLab() ? m_shop.get() : nullptr;
-    }
-    /// nullptr while the session is on another server, such as a lab's own.
-    [[nodiscard]] const training::PracticeServer* practiceServer() const;
-    /// The data of the practice server and of a lab is new at each start, so what is stored about it stays in
-    /// memory.
-    [[nodiscard]] QString storePath(const QString& usualPath) const
-    {
-        return m_isPractice || isInLab() ? Database::inMemory : usualPath;
-    }
+    [[nodiscard]] const ConnectionSource& source() const { return *m_source; }
+    [[nodiscard]] const Profile& profile() const { return m_source->profile; }
     [[nodiscard]] Passwords& passwords() { return m_passwords; }
     [[nodiscard]] const ProfileStore& profiles() const { return m_profiles; }
 
@@ -78,23 +58,20 @@ signals:
     void changed();
 
 private:
-    void begin(Task<Login> findLogin, const Overrides& overrides,
-               std::shared_ptr<PatternStore> labPatterns = {});
+    void begin(std::shared_ptr<ConnectionSource> source, const Overrides& overrides);
     void reopen();
     void identifyServer();
-    Task<Login> startPractice();
 
     PatternStore& m_patterns;
     Passwords m_passwords;
     ProfileStore m_profiles;
-    std::unique_ptr<training::PracticeServer> m_practice;
-    std::unique_ptr<training::Shop> m_shop;
-    std::shared_ptr<PatternStore> m_labPatterns;
-    Profile m_profileBeforeLab;
+    std::shared_ptr<ConnectionSource> m_source;
+    /// Reused while it is still the source, or the one before a lab.
+    std::weak_ptr<ConnectionSource> m_practice;
     std::unique_ptr<Session> m_session;
-    Profile m_profile;
+
     Overrides m_overrides;
-    bool m_isPractice = false;
+
     std::optional<Error> m_problem;
     TaskSlot m_opening;
     TaskSlot m_identifying;

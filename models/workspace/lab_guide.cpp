@@ -194,7 +194,7 @@ std::optional<QString> LabGuide::serverNeedingConsent() const
 {
     const Session* session = m_connections.session();
     const bool asks = session != nullptr && m_lab.server == LabServerKind::Any &&
-                      (!m_connections.isPractice() || session->client.policy().readOnly);
+                      (!m_connections.source().isSandbox || session->client.policy().readOnly);
     return asks ? std::optional(session->client.endpoint().address()) : std::nullopt;
 }
 
@@ -218,7 +218,7 @@ std::optional<LabHost> LabGuide::host() const
     // By now the student has agreed to the lab's writes.
     Policy policy = session->client.policy();
     policy.readOnly = false;
-    return LabHost{session->client.login(), policy, m_connections.isPractice()};
+    return LabHost{session->client.login(), policy, m_connections.source().isSandbox};
 }
 
 void LabGuide::startIfReady()

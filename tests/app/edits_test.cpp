@@ -107,7 +107,7 @@ private slots:
             "for n = 1, 400 do redis.call('ZADD', KEYS[1], 1000 + n, n .. string.rep('x', 10000)) end", 1,
             "uneven");
         TestSession session(m_server->adminLogin());
-        UndoJournal journal(Database::inMemory, "test", {.bytes = 6'000'000});
+        UndoJournal journal(inMemory, "test", {.bytes = 6'000'000});
         const ChangePlan plan = must(planRangeRemoval(*session, must(describeKey(*session, "uneven")), {}));
         QCOMPARE(must(runChange(*session, journal, plan, Force::No)).interruption->kind, ErrorKind::Stopped);
         QVERIFY(m_server->run("ZCARD", "uneven").integer > 0);
@@ -190,7 +190,7 @@ private slots:
     {
         fill("many", 1200);
         TestSession session(m_server->adminLogin());
-        UndoJournal journal(Database::inMemory, "test");
+        UndoJournal journal(inMemory, "test");
         const ChangePlan plan = must(planRangeRemoval(*session, must(describeKey(*session, "many")), {}));
         std::stop_source stop;
         const ProgressControl stopAtOnce{stop.get_token(), [&](const Progress&) { stop.request_stop(); }};
@@ -206,7 +206,7 @@ private slots:
     void aMemberThatSomeoneElseRemovedIsNotBroughtBack()
     {
         TestSession session(m_server->adminLogin());
-        UndoJournal journal(Database::inMemory, "test");
+        UndoJournal journal(inMemory, "test");
         const ChangePlan plan = must(planRemoval(*session, must(describeKey(*session, "k")), {"a", "b"}));
         m_server->run("ZREM", "k", "a");
         QCOMPARE(must(runChange(*session, journal, plan, Force::No)).counts.skipped, 1);
@@ -224,7 +224,7 @@ private slots:
         VERIFY_CONTAINS(runCli(m_server->adminLogin(), "remove heavy --from 1").output,
                         "It cannot be undone");
 
-        UndoJournal journal(Database::inMemory, "test", {.bytes = 64'000, .keptFor = {}});
+        UndoJournal journal(inMemory, "test", {.bytes = 64'000, .keptFor = {}});
         for (int change = 0; change < 3; ++change) {
             must(journal.add(must(journal.begin({.summary = "large"}, 0)).id, 0,
                              {{QByteArray(25'000, 'x'), 1, 2}}, 25'000));

@@ -1,4 +1,4 @@
-#include "models/queues/libraries/raw_json.h"
+#include "models/base/values/raw_json.h"
 #include "tests/models/queues/library_support.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"

@@ -52,7 +52,7 @@ private slots:
     void aJournalFullOfRecentChangesStopsTheNext()
     {
         TestSession session(m_server->adminLogin());
-        UndoJournal journal(Database::inMemory, "test", {.bytes = 100'000});
+        UndoJournal journal(inMemory, "test", {.bytes = 100'000});
         const auto remove = [&](const QByteArray& key, Force force) {
             addNumbered(*m_server, key, 1, 600);
             const ChangePlan plan = must(planRangeRemoval(*session, must(describeKey(*session, key)), {}));

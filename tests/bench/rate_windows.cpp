@@ -118,10 +118,10 @@ Task<Done> listSubjects(Session& session, bool wholePass)
     const SubjectQuery query{"limit:*", perHour(5), ScoreCodec()};
     SubjectScan scan(session, query);
     co_await scan.step();
-    while (wholePass && !scan.census().isComplete()) {
+    while (wholePass && !scan.totals().isComplete()) {
         co_await scan.step();
     }
-    co_await readSubjects(session, query, scan.census().page(0, 20));
+    co_await readSubjects(session, query, scan.totals().page(0, 20));
     co_return Done{};
 }
 
@@ -197,7 +197,7 @@ void measureBacklog(TestServer& server, Session& session, BareClient& bare, qint
     const double rangeDelete =
         longestCommandMs(server, [&] { bare.run({Command("ZREMRANGEBYSCORE", "limit:b", "-inf", newest)}); });
     const double reset = longestCommandMs(server, [&] {
-        UndoJournal journal(Database::inMemory, "bench");
+        UndoJournal journal(inMemory, "bench");
         const ChangePlan plan = must(planLimiterReset(session, must(describeKey(session, "limit:c"))));
         must(runChange(session, journal, plan, Force::No));
     });

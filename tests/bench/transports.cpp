@@ -6,7 +6,7 @@
 #include "models/queues/jobs/job_operations.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/support/tls_files.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 #include <QCoreApplication>
 #include <QTcpServer>
@@ -66,7 +66,7 @@ void spinUntil(const std::function<bool()>& condition)
     }
 }
 
-bool hasOwnPicture(const Workspace& workspace)
+bool hasOwnPicture(const WorkspaceWidget& workspace)
 {
     const QList<KeyView*> views = workspace.findChildren<KeyView*>();
     return std::any_of(views.begin(), views.end(),
@@ -113,7 +113,7 @@ void measureRoundTrips(TestServer& server)
     login.endpoint.port = proxy.port();
     connections.openProfile({.endpoint = login.endpoint}, {.secrets = secretsOf(login)});
     spinUntil([&] { return connections.session() != nullptr; });
-    Workspace workspace(connections);
+    WorkspaceWidget workspace(connections);
     workspace.resize(1440, 860);
     workspace.show();
 

@@ -129,9 +129,10 @@ Result<Done> readTable(const QByteArray& input)
 Result<Done> readPatterns(const QByteArray& input)
 {
     const QString path = fileWith(input);
-    return readPatternFile(path).map([&](const QList<Pattern>& patterns) {
-        const Result<QList<Pattern>> again =
-            writePatternFile(path, patterns).and_then([&](Done) { return readPatternFile(path); });
+    return readJsonFile(path, patternFormat).map([&](const QList<Pattern>& patterns) {
+        const Result<QList<Pattern>> again = writeJsonFile(path, patternFormat, patterns).and_then([&](Done) {
+            return readJsonFile(path, patternFormat);
+        });
         require(again && again->size() == patterns.size(), "saved patterns read back");
         return Done{};
     });

@@ -20,10 +20,10 @@ using namespace queues;
 
 namespace {
 
-template <typename View>
-KeyView* make(const ViewContext& context)
+template <typename Concrete>
+View* make(ViewContext& context)
 {
-    return new View(context);
+    return new Concrete(context);
 }
 
 } // namespace
@@ -46,7 +46,7 @@ QList<ViewKind> viewKinds()
         {"look-back", tr("Look back"), tr("What did this set look like earlier?"), std::nullopt,
          make<LookBackView>, tr("History")},
         {"findings", tr("Findings"), tr("What is wrong on this server?"), std::nullopt, make<FindingsView>,
-         tr("Health")},
+         tr("Health"), false},
         {"hot-keys", tr("Hot keys"), tr("Which keys and slots carry the load?"), std::nullopt,
          make<HotKeysView>, tr("Health")},
         {"capacity", tr("Capacity"), tr("When will the planned size or maxmemory be reached?"), std::nullopt,

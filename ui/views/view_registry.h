@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/kit/view/key_view.h"
+#include "ui/kit/view/view.h"
 
 namespace scoreline::views {
 

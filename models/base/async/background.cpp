@@ -15,4 +15,15 @@ QThreadPool& backgroundThreads()
     return *threads;
 }
 
+QThreadPool& jsonStoreThread()
+{
+    static QPointer<QThreadPool> thread;
+    if (thread.isNull()) {
+        thread = new QThreadPool(QCoreApplication::instance());
+        thread->setMaxThreadCount(1);
+        qAddPostRoutine([] { thread->waitForDone(); });
+    }
+    return *thread;
+}
+
 } // namespace scoreline::inline base

@@ -1,6 +1,7 @@
 #include "models/base/async/batch_work.h"
 
 #include "models/base/async/waiting.h"
+#include "models/base/platform/logging.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 
@@ -82,8 +83,10 @@ Task<BatchOutcome> runBatches(std::optional<qint64> total, ProgressControl contr
         const Result<Batch> outcome = co_await attempt(next());
         const Batch batch = outcome ? *outcome : Batch{.failure = outcome.error()};
         changedData = changedData || batch.changedData;
+        Q_ASSERT(batch.handled >= 0);
         progress.done += batch.handled;
         progress.elapsed = Duration(sinceStart.nsecsElapsed() / 1000);
+        qCInfo(operationLog).noquote() << "batch done:" << progress.text();
         if (control.onProgress) {
             control.onProgress(progress);
         }

@@ -216,6 +216,7 @@ template <typename T>
 class [[nodiscard]] Task {
 public:
     using promise_type = detail::Promise<T>; // NOLINT(readability-identifier-naming)
+    using Value = T;
 
     explicit Task(std::coroutine_handle<promise_type> handle) : m_handle(handle) {}
     Task(Task&& other) noexcept : m_handle(std::exchange(other.m_handle, {})) {}

@@ -1,14 +1,19 @@
 #pragma once
 
 #include "models/base/async/task_slot.h"
+#include "models/base/values/time.h"
 
 #include <QEventLoop>
 
 #include <chrono>
+#include <stop_token>
 
 namespace scoreline::inline base {
 
 Task<Done> sleepFor(std::chrono::milliseconds time);
+
+/// Returns false, at once, if the user asks to stop.
+Task<bool> waitUnlessStopped(Duration time, std::stop_token stop);
 
 /// Spins an event loop until the task ends. For the command line and tests; the window never waits.
 template <typename T>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/base/async/task.h"
+#include "models/base/store/locations.h"
 
 #include <QObject>
 #include <QThread>
@@ -8,6 +9,7 @@
 
 #include <map>
 
+class QSqlError;
 class QSqlQuery;
 
 namespace scoreline::inline base {
@@ -17,8 +19,9 @@ class Sql {
 public:
     using RowReader = std::function<void(const QVariantList& row)>;
 
-    /// Each entry of `migrations` holds the statements that lead to the next schema version.
-    Sql(QString path, QList<QStringList> migrations);
+    /// The first entry of `migrations` creates the schema `firstVersion`, and each later one leads to the
+    /// next version.
+    Sql(QString path, QList<QStringList> migrations, qsizetype firstVersion = 1);
     Q_DISABLE_COPY_MOVE(Sql)
     ~Sql();
 
@@ -31,13 +34,14 @@ public:
 private:
     Result<Done> open();
     Result<Done> migrate();
-    Result<qsizetype> version();
+    Result<qsizetype> migrationsApplied();
     Result<Done> switchToWal();
-    [[nodiscard]] Failure failure(const QString& reason) const;
+    [[nodiscard]] Failure failure(const QSqlError& error) const;
 
     QString m_path;
     QString m_connectionName;
     QList<QStringList> m_migrations;
+    qsizetype m_firstVersion;
     bool m_open = false;
     /// Statements with bound values are repeated often, and preparing one costs more than running it.
     std::map<QString, std::unique_ptr<QSqlQuery>> m_prepared;
@@ -46,8 +50,6 @@ private:
 /// Runs SQL on a thread of its own, because a disk can stall.
 class Database {
 public:
-    static inline const QString inMemory = QStringLiteral(":memory:");
-
     Database(const QString& path, const QList<QStringList>& migrations);
     Q_DISABLE_COPY_MOVE(Database)
     /// Waits for the queued work to finish.

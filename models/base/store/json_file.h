@@ -1,22 +1,42 @@
 #pragma once
 
-#include "models/base/error.h"
-
-#include <QJsonObject>
+#include "models/base/store/json_fields.h"
 
 namespace scoreline::inline base {
 
 inline constexpr qint64 maxJsonFileBytes = qint64{4} * 1024 * 1024;
 
-/// Reads a JSON object whose `format` is at most `newestFormat`, in any Unicode encoding.
-Result<QJsonObject> readJsonFile(const QString& path, int newestFormat);
+/// How a value is stored in a file. `version` goes into its "format" field, and a file with a higher one is
+/// refused.
+template <typename T>
+struct JsonFormat {
+    int version;
+    T (*read)(JsonFields& file);
+    QJsonObject (*write)(const T& value);
+};
 
-/// Atomic, so that a crash leaves the old content or the new.
-Result<Done> replaceFile(const QString& path, const QByteArray& content);
-/// The same, and makes the folder if need be.
-Result<Done> writeJsonFile(const QString& path, const QJsonObject& content);
+/// Accepts any Unicode encoding, and refuses a field that is given twice.
+Result<QJsonObject> readJsonObject(const QString& path, int newestFormat);
+/// Makes the folder if need be. Refuses content that would be too large to read back.
+Result<Done> writeJsonObject(const QString& path, QJsonObject content, int format);
+/// "FILE, CAUSE"
+Error errorInFile(const QString& path, const Error& error);
 
-/// "FILE, PLACE: CAUSE"
-Failure errorInFile(const QString& path, const QString& place, const Error& fault);
+template <typename T>
+Result<T> readJsonFile(const QString& path, const JsonFormat<T>& format)
+{
+    return readJsonObject(path, format.version).and_then([&](const QJsonObject& content) {
+        JsonFields file(content);
+        return file.result(format.read(file)).map_error([&](const Error& error) {
+            return errorInFile(path, error);
+        });
+    });
+}
+
+template <typename T>
+Result<Done> writeJsonFile(const QString& path, const JsonFormat<T>& format, const T& value)
+{
+    return writeJsonObject(path, format.write(value), format.version);
+}
 
 } // namespace scoreline::inline base

@@ -4,6 +4,9 @@
 
 namespace scoreline::inline base {
 
+/// In place of a path, makes a store keep nothing on disk.
+inline constexpr const char* inMemory = ":memory:";
+
 /// A file among the user's settings: under XDG_CONFIG_HOME on Linux.
 QString settingsPath(const QString& name);
 /// A file among the user's data: under XDG_DATA_HOME on Linux.

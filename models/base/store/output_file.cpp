@@ -1,5 +1,6 @@
 #include "models/base/store/output_file.h"
 
+#include "models/base/platform/logging.h"
 #include "models/base/values/bytes.h"
 
 #include <QFileInfo>
@@ -30,6 +31,7 @@ Result<Done> checkIsReplaceable(const QString& path)
 
 Result<Done> OutputFile::open()
 {
+    qCInfo(storeLog) << "writing" << m_file.fileName();
     return checkIsReplaceable(m_file.fileName())
         .and_then([this](Done) { return outcome(m_file.open(QIODevice::WriteOnly)); })
         .map([this](Done) {
@@ -58,6 +60,14 @@ Result<Done> OutputFile::outcome(bool succeeded) const
         ErrorKind::Storage,
         tr("%1 could not be saved: %2.").arg(displayText(m_file.fileName().toUtf8()), m_file.errorString()),
         tr("Check the folder's permissions and free space."));
+}
+
+Result<Done> replaceFile(const QString& path, const QByteArray& content)
+{
+    OutputFile file(path);
+    return file.open().and_then([&](Done) { return file.write(content); }).and_then([&](Done) {
+        return file.commit();
+    });
 }
 
 } // namespace scoreline::inline base

@@ -22,4 +22,7 @@ private:
     QSaveFile m_file;
 };
 
+/// Atomic, so that a crash leaves the old content or the new.
+Result<Done> replaceFile(const QString& path, const QByteArray& content);
+
 } // namespace scoreline::inline base

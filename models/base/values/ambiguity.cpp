@@ -3,23 +3,11 @@
 #include "models/base/values/bytes.h"
 
 namespace scoreline::inline base {
-namespace {
-
-QString marker()
-{
-    return tr("\" is ambiguous: ");
-}
-
-} // namespace
 
 Failure failAsAmbiguous(const QString& text, const QString& why, const QString& remedy)
 {
-    return fail(ErrorKind::BadInput, u'"' + previewText(text.toUtf8(), 60) + marker() + why, remedy);
-}
-
-bool isAmbiguous(const Error& refusal)
-{
-    return refusal.cause.contains(marker());
+    const QString cause = tr("\"%1\" is ambiguous: %2").arg(previewText(text.toUtf8(), 60), why);
+    return fail(Error(ErrorKind::BadInput, cause, remedy).withDetail(ErrorDetail::AmbiguousInput));
 }
 
 } // namespace scoreline::inline base

@@ -7,7 +7,4 @@ namespace scoreline::inline base {
 /// Rejects input that can be read in two ways. `why` continues the sentence.
 Failure failAsAmbiguous(const QString& text, const QString& why, const QString& remedy);
 
-/// For a field that tries several parsers: this error is more useful than "not understood".
-bool isAmbiguous(const Error& refusal);
-
 } // namespace scoreline::inline base

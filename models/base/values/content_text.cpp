@@ -3,46 +3,12 @@
 #include "models/base/error.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-
-#include <QJsonDocument>
+#include "models/base/values/raw_json.h"
 
 namespace scoreline::inline base {
 namespace {
 
 constexpr qsizetype maxShownBytes = qsizetype{16} * 1024;
-
-/// Works on the text, because a parsed document would sort the fields and round large numbers.
-QByteArray indented(const QByteArray& json)
-{
-    QByteArray out;
-    qsizetype depth = 0;
-    bool inString = false;
-    const auto newLine = [&] { out += '\n' + QByteArray(2 * depth, ' '); };
-    for (qsizetype at = 0; at < json.size(); ++at) {
-        const char byte = json[at];
-        if (inString || byte == '"') {
-            out += byte;
-            if (byte == '\\') {
-                out += json[++at];
-            }
-            inString = inString != (byte == '"');
-        } else if (byte == '{' || byte == '[' || byte == ',') {
-            out += byte;
-            depth += byte == ',' ? 0 : 1;
-            newLine();
-        } else if (byte == '}' || byte == ']') {
-            --depth;
-            out = out.trimmed();
-            if (!out.endsWith('{') && !out.endsWith('[')) {
-                newLine();
-            }
-            out += byte;
-        } else if (byte > ' ') {
-            out += byte == ':' ? QByteArray(": ") : QByteArray(1, byte);
-        }
-    }
-    return out;
-}
 
 /// For display only, so backslashes are not escaped.
 QString linesText(const QByteArray& bytes)
@@ -59,8 +25,9 @@ QString linesText(const QByteArray& bytes)
 ContentText contentText(const QByteArray& bytes)
 {
     const bool isCut = bytes.size() > maxShownBytes;
-    if (!isCut && !QJsonDocument::fromJson(bytes).isNull()) {
-        return {QStringLiteral("JSON"), linesText(indented(bytes))};
+    if (const std::optional<QByteArray> json =
+            isCut || !bytes.isValidUtf8() ? std::nullopt : indentedJson(bytes)) {
+        return {QStringLiteral("JSON"), linesText(*json)};
     }
     const QByteArray shown = bytes.left(maxShownBytes);
     const bool isText = !bytes.contains('\0') && bytes.isValidUtf8();

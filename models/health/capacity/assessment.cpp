@@ -29,8 +29,8 @@ Measurement unmeasured(const QString& why)
 
 Measurement peakMembers(const QList<Sample>& samples)
 {
-    const qint64 most = std::ranges::max_element(samples, {}, &Sample::members)->members;
-    return measured(Figure::MaxMembers, static_cast<double>(most),
+    const qint64 maximum = std::ranges::max_element(samples, {}, &Sample::members)->members;
+    return measured(Figure::MaxMembers, static_cast<double>(maximum),
                     samples.size() == 1 ? tr("The current member count.")
                                         : tr("The highest count over %1. The current count is %2.")
                                               .arg(durationText(samples.last().time - samples.first().time),
@@ -150,10 +150,10 @@ Measurement largestReply(const Assessment& known, const QList<Sample>& samples)
 Assessment assess(const Plan& plan, const QList<Sample>& samples, const CapacityReading& reading,
                   const QList<Mark>& marks)
 {
-    const std::optional<double> most =
+    const std::optional<double> maximum =
         plan.contains(Figure::MaxMembers) ? std::optional(plan[Figure::MaxMembers]) : std::nullopt;
     Assessment result{.plan = plan,
-                      .forecast = forecastOf(samples, most, reading.memory),
+                      .forecast = forecastOf(samples, maximum, reading.memory),
                       .reading = reading,
                       .latest = samples.last()};
     const QList<CleanupRun> runs = cleanupRunsIn(samples, marks);

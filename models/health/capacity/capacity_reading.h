@@ -7,11 +7,11 @@ namespace scoreline::health {
 
 struct ServerMemory {
     /// A server that evicts hovers just under its limit.
-    [[nodiscard]] bool isFull() const { return most > 0 && used >= most - (most / 100); }
+    [[nodiscard]] bool isFull() const { return maximum > 0 && used >= maximum - (maximum / 100); }
 
     qint64 used = 0;
     /// 0 if the server has no limit.
-    qint64 most = 0;
+    qint64 maximum = 0;
     QString policy;
 };
 

@@ -1,30 +1,17 @@
 #include "models/health/capacity/cleanup_runs.h"
 
-#include <QRegularExpression>
-
 #include <algorithm>
 
 namespace scoreline::health {
 
 using namespace history;
 
-namespace {
-
-/// In any language, the first number in a sweep's mark is the count of members removed.
-qint64 membersRemovedBy(const Mark& sweep)
-{
-    static const QRegularExpression number(QStringLiteral("[0-9][0-9,]*"));
-    return number.match(sweep.text).captured().remove(u',').toLongLong();
-}
-
-} // namespace
-
 QList<CleanupRun> cleanupRunsIn(const QList<Sample>& samples, const QList<Mark>& marks)
 {
     QList<CleanupRun> sweeps;
     for (const Mark& mark : marks) {
         if (mark.kind == Mark::sweep) {
-            sweeps.append({.time = mark.time, .removed = membersRemovedBy(mark), .isSweep = true});
+            sweeps.append({.time = mark.time, .removed = mark.members, .isSweep = true});
         }
     }
     QList<CleanupRun> runs = sweeps;

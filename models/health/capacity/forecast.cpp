@@ -30,15 +30,15 @@ QString memoryText(const Forecast& forecast, const std::optional<ServerMemory>& 
     if (!memory) {
         return tr("The server's maxmemory is unknown.");
     }
-    if (memory->most == 0) {
+    if (memory->maximum == 0) {
         return tr("The server has no maxmemory limit.");
     }
     if (memory->isFull()) {
-        return tr("The server is at its maxmemory of %1.").arg(byteSizeText(memory->most));
+        return tr("The server is at its maxmemory of %1.").arg(byteSizeText(memory->maximum));
     }
     if (forecast.untilMaxmemory) {
         return tr("This key's growth alone will fill maxmemory (%1) %2.")
-            .arg(byteSizeText(memory->most), whenText(now, *forecast.untilMaxmemory));
+            .arg(byteSizeText(memory->maximum), whenText(now, *forecast.untilMaxmemory));
     }
     return forecast.growth->bytesPerSecond
                ? tr("Its growth will not fill maxmemory within %1.")
@@ -55,9 +55,9 @@ void forecastRise(Forecast& forecast, const Sample& latest, std::optional<double
         forecast.untilPlan =
             timeToFill(*maxMembers - static_cast<double>(latest.members), growth.membersPerSecond, growth);
     }
-    if (memory && memory->most > 0) {
+    if (memory && memory->maximum > 0) {
         forecast.untilMaxmemory =
-            timeToFill(static_cast<double>(memory->most - memory->used), growth.bytesPerSecond, growth);
+            timeToFill(static_cast<double>(memory->maximum - memory->used), growth.bytesPerSecond, growth);
     }
     QStringList sentences{tr("It has grown at a net rate of %1 for %2.")
                               .arg(flowText(growth.membersPerSecond), durationText(growth.observed))};
@@ -98,8 +98,7 @@ Forecast forecastOf(const QList<Sample>& samples, std::optional<double> maxMembe
                     const std::optional<ServerMemory>& memory)
 {
     const Result<Growth> growth = growthOf(samples);
-    const QString noLimitText = tr("No limit is in sight.");
-    Forecast forecast{.growth = valueOf(growth), .headline = noLimitText};
+    Forecast forecast{.growth = valueOf(growth)};
     if (!growth) {
         forecast.headline = tr("There is too little data for a forecast.");
         forecast.detail = growth.error().message();
@@ -125,13 +124,16 @@ Forecast forecastOf(const QList<Sample>& samples, std::optional<double> maxMembe
         forecast.headline = memoryText(forecast, memory, {});
     }
     if (maxMembers && !samples.isEmpty() && static_cast<double>(samples.last().members) > *maxMembers) {
-        if (forecast.headline != noLimitText) {
+        if (!forecast.headline.isEmpty()) {
             forecast.detail.prepend(forecast.headline + u' ');
         }
         forecast.verdict = Forecast::Verdict::OverPlan;
         forecast.headline =
             tr("It has %1, more than the planned maximum of %2.")
                 .arg(membersText(samples.last().members), figureText(Figure::MaxMembers, *maxMembers));
+    }
+    if (forecast.headline.isEmpty()) {
+        forecast.headline = tr("It is not forecast to reach a limit.");
     }
     return forecast;
 }

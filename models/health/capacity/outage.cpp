@@ -66,7 +66,7 @@ OutageInput deleteOf(const Assessment& known, double arrivingPerRun)
         return inputOf(Figure::LargestDelete, seen, Source::Measured);
     }
     OutageInput input = inputOf(Figure::LargestDelete, std::ceil(2 * arrivingPerRun), Source::Assumed);
-    input.valueText = tr("%1, twice a routine run").arg(input.valueText);
+    input.valueText = tr("%1, twice the inserts per cleanup interval").arg(input.valueText);
     return input;
 }
 
@@ -155,7 +155,7 @@ Result<Outage> outageOf(const Assessment& assessment, Duration length)
     outage.exceedsPlan = assessment.plan.contains(Figure::MaxMembers) &&
                          static_cast<double>(outage.members) > assessment.plan[Figure::MaxMembers];
     if (const std::optional<ServerMemory>& memory = assessment.reading.memory) {
-        outage.exceedsMaxmemory = memory->most > 0 && memory->used + outage.addedBytes > memory->most;
+        outage.exceedsMaxmemory = memory->maximum > 0 && memory->used + outage.addedBytes > memory->maximum;
     }
     outage.text =
         answerOf(outage, rate->source == Source::Measured && assessment.measured[Figure::InsertRate].isNet);

@@ -1,7 +1,5 @@
 #include "models/health/capacity/plan.h"
 
-#include "models/base/store/json_file.h"
-#include "models/base/store/list_file.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
 #include "models/base/values/number_text.h"
@@ -18,7 +16,6 @@
 namespace scoreline::health {
 namespace {
 
-constexpr int planFormat = 1;
 constexpr double maxFigure = 1e12;
 
 /// Unit suffixes and their multipliers. Output uses the first that gives a whole number.
@@ -56,38 +53,35 @@ std::optional<double> numberIn(Figure figure, const QString& text)
     return std::nullopt;
 }
 
-Failure faultIn(const QString& field, const QString& cause, const QString& remedy = {})
+QList<GlobPlan> readPlans(JsonFields& file)
 {
-    return fail(ErrorKind::BadInput, QStringLiteral("\"%1\": %2").arg(previewText(field.toUtf8()), cause),
-                remedy);
+    QList<GlobPlan> plans;
+    for (JsonFields& fields : file.entries("plans", tr("plan %1"))) {
+        fields.require({"key"});
+        GlobPlan& entry = plans.emplaceBack(GlobPlan{.glob = fields.bytes("key").value_or(QByteArray())});
+        for (const Figure figure : allFigures()) {
+            if (const std::optional<double> value =
+                    fields.parsed<double>(figureName(figure), std::bind_front(parseFigure, figure))) {
+                entry.plan.insert(figure, *value);
+            }
+        }
+        fields.take("note");
+        fields.refuseOtherFields();
+    }
+    return plans;
 }
 
-Result<GlobPlan> planFromJson(QJsonObject fields)
+QJsonObject plansJson(const QList<GlobPlan>& plans)
 {
-    GlobPlan entry{.glob = unescapeBytes(fields.take("key").toString().toUtf8())};
-    if (entry.glob.isEmpty()) {
-        return faultIn("key", tr("This field is missing."), tr("Enter a key name or a glob as a string."));
-    }
-
-    for (const Figure figure : allFigures()) {
-        const QJsonValue value = fields.take(figureName(figure));
-        if (value.isUndefined() || value.isNull()) {
-            continue;
+    QJsonArray entries;
+    for (const GlobPlan& entry : plans) {
+        QJsonObject fields{{"key", displayText(entry.glob)}};
+        for (const auto [figure, value] : entry.plan.asKeyValueRange()) {
+            fields.insert(figureName(figure), figureEntry(figure, value));
         }
-        const Result<double> parsed = parseFigure(
-            figure, value.isDouble() ? QString::fromLatin1(scoreText(value.toDouble())) : value.toString());
-        if (!parsed) {
-            return faultIn(figureName(figure), parsed.error().cause, parsed.error().remedy);
-        }
-        entry.plan.insert(figure, *parsed);
+        entries.append(fields);
     }
-    fields.remove("note");
-    if (!fields.isEmpty()) {
-        return faultIn(fields.keys().first(), tr("A plan has no such field."),
-                       tr("Its fields are key, max_members, insert_rate, cleanup_every, largest_delete, "
-                          "largest_reply and note."));
-    }
-    return entry;
+    return {{"plans", entries}};
 }
 
 } // namespace
@@ -211,34 +205,6 @@ void setFigure(QList<GlobPlan>& plans, const QByteArray& glob, Figure figure, st
     }
 }
 
-Result<QList<GlobPlan>> readPlanFile(const QString& path)
-{
-    const Result<QJsonObject> content = readListFile(path, planFormat, "plans");
-    if (!content) {
-        return fail(content.error());
-    }
-    QList<GlobPlan> plans;
-    for (const QJsonValueConstRef entry : content->value("plans").toArray()) {
-        const Result<GlobPlan> plan = planFromJson(entry.toObject());
-        if (!plan) {
-            return errorInFile(path, tr("plan %1").arg(plans.size() + 1), plan.error());
-        }
-        plans.append(*plan);
-    }
-    return plans;
-}
-
-Result<Done> writePlanFile(const QString& path, const QList<GlobPlan>& plans)
-{
-    QJsonArray entries;
-    for (const GlobPlan& entry : plans) {
-        QJsonObject fields{{"key", displayText(entry.glob)}};
-        for (const auto [figure, value] : entry.plan.asKeyValueRange()) {
-            fields.insert(figureName(figure), figureEntry(figure, value));
-        }
-        entries.append(fields);
-    }
-    return writeJsonFile(path, {{"format", planFormat}, {"plans", entries}});
-}
+const JsonFormat<QList<GlobPlan>> planFormat{1, readPlans, plansJson};
 
 } // namespace scoreline::health

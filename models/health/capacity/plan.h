@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/store/json_file.h"
 #include "models/keys/patterns/pattern.h"
 
 #include <QMap>
@@ -49,7 +50,6 @@ Plan planFor(const QByteArray& key, const Pattern& pattern, const QList<GlobPlan
 /// Sets or clears a figure. A new glob is inserted before shorter ones, which are assumed to be broader.
 void setFigure(QList<GlobPlan>& plans, const QByteArray& glob, Figure figure, std::optional<double> value);
 
-Result<QList<GlobPlan>> readPlanFile(const QString& path);
-Result<Done> writePlanFile(const QString& path, const QList<GlobPlan>& plans);
+extern const JsonFormat<QList<GlobPlan>> planFormat;
 
 } // namespace scoreline::health

@@ -1,24 +1,11 @@
 #include "models/health/capacity/plan_store.h"
 
-#include "models/base/async/background.h"
-#include "models/base/store/file_lock.h"
-#include "models/base/store/locations.h"
+#include "models/base/store/json_store.h"
 #include "models/keys/patterns/pattern_store.h"
-
-#include <QFile>
 
 namespace scoreline::health {
 
 using Plans = QList<GlobPlan>;
-
-namespace {
-
-Result<Plans> readIfThere(const QString& path)
-{
-    return QFile::exists(path) ? readPlanFile(path) : Plans();
-}
-
-} // namespace
 
 PlanStore::PlanStore(QString path) : m_path(std::move(path)) {}
 
@@ -29,7 +16,7 @@ QString PlanStore::defaultPath()
 
 Task<Plans> PlanStore::readSaved()
 {
-    return runInBackground<Plans>([path = defaultPath()] { return readIfThere(path); });
+    return JsonStore(defaultPath(), planFormat).readInBackground();
 }
 
 void PlanStore::set(const QByteArray& glob, Figure figure, std::optional<double> value)
@@ -39,7 +26,7 @@ void PlanStore::set(const QByteArray& glob, Figure figure, std::optional<double>
 
 Task<qsizetype> PlanStore::importFile(QString path)
 {
-    const std::function<Result<Plans>()> read = [path] { return readPlanFile(path); };
+    const std::function<Result<Plans>()> read = [path] { return readJsonFile(path, planFormat); };
     const Plans team = co_await runInBackground(read);
     apply([team](Plans& plans) {
         plans.removeIf([&](const GlobPlan& own) {
@@ -54,11 +41,12 @@ Task<Done> PlanStore::saveAs(QString path, const PatternStore& patterns) const
 {
     Plans plans = m_plans;
     for (const Pattern& choice : patterns.choicesForTeamFile()) {
-        if (const std::optional<qint64> most = patterns.choiceFor(choice.key).maxMembers) {
-            setFigure(plans, choice.key, Figure::MaxMembers, static_cast<double>(*most));
+        if (const std::optional<qint64> maximum = patterns.choiceFor(choice.key).maxMembers) {
+            setFigure(plans, choice.key, Figure::MaxMembers, static_cast<double>(*maximum));
         }
     }
-    return runInBackground<Done>([target = std::move(path), plans] { return writePlanFile(target, plans); });
+    return runInBackground<Done>(
+        [target = std::move(path), plans] { return writeJsonFile(target, planFormat, plans); });
 }
 
 void PlanStore::apply(const Edit& edit)
@@ -74,18 +62,13 @@ void PlanStore::synchronize()
     if (m_work.isBusy()) {
         return;
     }
-    const auto update = [path = m_path, edits = m_unsaved]() -> Result<Plans> {
-        if (edits.isEmpty()) {
-            return readIfThere(path);
+    const JsonStore store(m_path, planFormat);
+    const auto applyEdits = [edits = m_unsaved](Plans& stored) {
+        for (const Edit& edit : edits) {
+            edit(stored);
         }
-        return changeFile(path, readIfThere, [&](Plans stored) {
-            for (const Edit& edit : edits) {
-                edit(stored);
-            }
-            return writePlanFile(path, stored).map([&](Done) { return stored; });
-        });
     };
-    m_work.start(runInBackground<Plans>(update),
+    m_work.start(m_unsaved.isEmpty() ? store.readInBackground() : store.changeInBackground(applyEdits),
                  [this, saved = m_unsaved.size()](const Result<Plans>& stored) {
                      if (!stored) {
                          emit fileFailed(stored.error().message());

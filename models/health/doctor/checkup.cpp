@@ -17,8 +17,8 @@ constexpr std::chrono::seconds freshFor = 10s;
 
 } // namespace
 
-Checkup::Checkup(Session& session, KeyCatalog& catalog, SampleStore& store)
-    : m_session(session), m_catalog(catalog), m_store(store)
+Checkup::Checkup(Session& session, KeyCatalog& catalog, SampleStore& store, Reconciliations& reconciliations)
+    : m_session(session), m_catalog(catalog), m_store(store), m_reconciliations(reconciliations)
 {
     m_next.setSingleShot(true);
     m_next.callOnTimeout(this, [this] {
@@ -32,7 +32,7 @@ Checkup::Checkup(Session& session, KeyCatalog& catalog, SampleStore& store)
     });
     m_next.start(scanPollInterval);
     connect(&session.patterns, &PatternStore::changed, this, [this] { m_settingsChanged = true; });
-    connect(&reconciliationsOf(session), &Reconciliations::changed, this, [this] {
+    connect(&reconciliations, &Reconciliations::changed, this, [this] {
         m_settingsChanged = true;
         m_wanted = m_wanted.value_or(Origin::Routine);
         m_checking.cancel();
@@ -72,7 +72,7 @@ void Checkup::startIfWanted()
 Task<Diagnosis> Checkup::check()
 {
     const Result<QList<GlobPlan>> plans = co_await attempt(PlanStore::readSaved());
-    const LocalData known{&m_store, plans.value_or(QList<GlobPlan>())};
+    const LocalData known{&m_store, plans.value_or(QList<GlobPlan>()), &m_reconciliations};
     Diagnosis diagnosis = co_await diagnose(m_session, m_catalog.entries().keys(), maxKeys, known);
     noteUnlistedNodes(m_session, diagnosis);
     if (!plans) {

@@ -2,6 +2,7 @@
 
 #include "models/health/doctor/finding.h"
 #include "models/history/sample_store.h"
+#include "models/indexes/reconcile/reconciled.h"
 #include "models/keys/catalog/key_catalog.h"
 
 namespace scoreline::health {
@@ -14,7 +15,8 @@ public:
     static constexpr qint64 maxKeys = 2000;
     static constexpr std::chrono::minutes interval{5};
 
-    Checkup(Session& session, KeyCatalog& catalog, history::SampleStore& store);
+    Checkup(Session& session, KeyCatalog& catalog, history::SampleStore& store,
+            indexes::Reconciliations& reconciliations);
 
     /// Scans for new keys first.
     void checkAgain();
@@ -39,6 +41,7 @@ private:
     Session& m_session;
     KeyCatalog& m_catalog;
     history::SampleStore& m_store;
+    indexes::Reconciliations& m_reconciliations;
     std::optional<Diagnosis> m_diagnosis;
     QList<FindingGroup> m_groups;
     std::optional<Error> m_problem;

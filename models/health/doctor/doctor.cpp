@@ -165,7 +165,8 @@ Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 maxKey
         diagnosis.notApplicable.append(check.id);
     }
     if (diagnosis.isTruncated) {
-        QList<QByteArray> reconciled = reconciliationsOf(session).keys();
+        QList<QByteArray> reconciled =
+            known.reconciliations != nullptr ? known.reconciliations->keys() : QList<QByteArray>();
         reconciled.removeIf([&keys](const QByteArray& key) { return !keys.contains(key); });
         const std::function<Result<QList<QByteArray>>()> choose = [keys, maxKeys] {
             return pickEvenly(keys, maxKeys);

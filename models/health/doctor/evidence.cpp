@@ -1,11 +1,11 @@
 #include "models/health/doctor/evidence.h"
 
 #include "models/health/doctor/checks.h"
-#include "models/health/doctor/evidence_batch.h"
 #include "models/health/doctor/stalled_jobs.h"
 #include "models/history/sample_store.h"
 #include "models/keys/facts/record_reader.h"
 #include "models/keys/patterns/queue_layout.h"
+#include "models/keys/session/read_batch.h"
 
 namespace scoreline::health {
 
@@ -16,7 +16,7 @@ namespace {
 
 using AllEvidence = QList<Result<KeyEvidence>>;
 
-void askForTally(EvidenceBatch& batch, KeyEvidence& key, Probe probe, ScoreRange range)
+void askForTally(ReadBatch& batch, KeyEvidence& key, Probe probe, ScoreRange range)
 {
     const KeyFacts& facts = key.facts;
     const bool isBeside = probe == Probe::ExpiredLease && facts.hasQueueLayout;
@@ -26,16 +26,16 @@ void askForTally(EvidenceBatch& batch, KeyEvidence& key, Probe probe, ScoreRange
     }
     const QByteArray name = isBeside ? QueueKeys(facts.key).leases : facts.key;
     Result<Tally>& place = key.tallies[probe];
-    batch.ask(Command("ZCOUNT", name, range.from, range.to), place,
-              [](Tally& tally, const Reply& count) { tally.count = count.integer; });
-    batch.ask(Command("ZRANGE", name, range.from, range.to, "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"), place,
-              [](Tally& tally, const Reply& first) {
-                  // The members may have been removed between the two commands.
-                  tally = first.size() == 0 ? Tally() : Tally{tally.count, membersOf(first).value(0)};
-              });
+    batch.requestInto(Command("ZCOUNT", name, range.from, range.to), place,
+                      [](Tally& tally, const Reply& count) { tally.count = count.integer; });
+    batch.requestInto(Command("ZRANGE", name, range.from, range.to, "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"),
+                      place, [](Tally& tally, const Reply& first) {
+                          // The members may have been removed between the two commands.
+                          tally = first.size() == 0 ? Tally() : Tally{tally.count, membersOf(first).value(0)};
+                      });
 }
 
-void askForSample(EvidenceBatch& batch, KeyEvidence& key, qint64 count)
+void askForSample(ReadBatch& batch, KeyEvidence& key, qint64 count)
 {
     const qint64 members = key.facts.members;
     const bool isSmall = members <= count || count < 3;
@@ -43,15 +43,16 @@ void askForSample(EvidenceBatch& batch, KeyEvidence& key, qint64 count)
     const QList<qint64> starts =
         isSmall ? QList<qint64>{0} : QList<qint64>{0, (members - length) / 2, members - length};
     for (const qint64 start : starts) {
-        batch.ask(Command("ZRANGE", key.facts.key, start, start + length - 1, "WITHSCORES"), key.sample,
-                  [](QList<Member>& sample, const Reply& page) { sample += membersOf(page); });
+        batch.requestInto(Command("ZRANGE", key.facts.key, start, start + length - 1, "WITHSCORES"),
+                          key.sample,
+                          [](QList<Member>& sample, const Reply& page) { sample += membersOf(page); });
     }
 }
 
-void askAbout(EvidenceBatch& batch, KeyEvidence& key, const MemberSizes& sizes)
+void askAbout(ReadBatch& batch, KeyEvidence& key, const MemberSizes& sizes)
 {
-    batch.ask(Command("PTTL", key.facts.key), key.ttl,
-              [](qint64& ttl, const Reply& left) { ttl = left.integer; });
+    batch.requestInto(Command("PTTL", key.facts.key), key.ttl,
+                      [](qint64& ttl, const Reply& left) { ttl = left.integer; });
     // Some libraries keep whole jobs as members, and no check needs those.
     if (!key.isThirdParty() || key.is(Role::Window) || key.facts.pattern.records) {
         askForSample(batch, key, sizes.fitting(key.facts.key, membersSampledForFindings, maxBatchBytes));
@@ -95,7 +96,7 @@ Task<QList<OrphanCandidate>> keepThoseWithoutRecord(Session& session, QList<Orph
         if (records[index].presence == Presence::Missing) {
             kept.append(suspects[index]);
         } else if (records[index].presence == Presence::Unknown && orphans) {
-            orphans = fail(ErrorKind::KeyDenied, records[index].obstacle);
+            orphans = fail(ErrorKind::KeyDenied, records[index].unknownReason);
         }
     }
     co_return kept;
@@ -106,16 +107,18 @@ Task<Done> findOrphans(Session& session, QList<OrphanCandidate> suspects)
 {
     const QList<OrphanCandidate> once = co_await keepThoseWithoutRecord(session, suspects);
     const QList<OrphanCandidate> twice = co_await keepThoseWithoutRecord(session, once);
-    EvidenceBatch stillListed;
+    ReadBatch stillListed;
     for (const OrphanCandidate& suspect : twice) {
-        stillListed.ask(Command("ZSCORE", suspect.key->facts.key, suspect.member.name), suspect.key->orphans,
-                        [member = suspect.member](Orphans& orphans, const Reply& score) {
-                            if (score.score() == member.score) {
-                                orphans.members.append(member);
-                            }
-                        });
+        stillListed.requestInto(Command("ZSCORE", suspect.key->facts.key, suspect.member.name),
+                                suspect.key->orphans,
+                                [member = suspect.member](Orphans& orphans, const Reply& score) {
+                                    if (score.score() == member.score) {
+                                        orphans.members.append(member);
+                                    }
+                                });
     }
-    co_return co_await send(session, stillListed);
+    co_await stillListed.send(session.sizes);
+    co_return Done{};
 }
 
 Task<Done> loadHistory(SampleStore* store, KeyEvidence* key)
@@ -184,14 +187,14 @@ Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, Local
         }));
     }
     QList<KeyEvidence*> readable;
-    EvidenceBatch batch;
+    ReadBatch batch;
     for (Result<KeyEvidence>& key : all) {
         if (key) {
             readable.append(&*key);
             askAbout(batch, *key, session.sizes);
         }
     }
-    co_await send(session, batch);
+    co_await batch.send(session.sizes);
     QList<OrphanCandidate> suspects;
     for (KeyEvidence* key : std::as_const(readable)) {
         key->runningTime = session.clock.runningTime();
@@ -203,8 +206,8 @@ Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, Local
     co_await findStalledJobs(session, readable);
     co_await readPlannedFigures(session, readable);
     for (KeyEvidence* key : std::as_const(readable)) {
-        if (reconciliationsOf(session).contains(key->facts.key)) {
-            key->reconciled = co_await reconciliationsOf(session).recall(session, key->facts.key);
+        if (known.reconciliations != nullptr && known.reconciliations->contains(key->facts.key)) {
+            key->reconciled = co_await known.reconciliations->recall(session, key->facts.key);
         }
         if (known.store != nullptr) {
             co_await loadHistory(known.store, key);

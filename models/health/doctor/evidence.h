@@ -21,11 +21,13 @@ inline constexpr std::chrono::hours historyForFindings{24};
 /// Per Bull or BullMQ queue, starting with the jobs that have been active longest.
 inline constexpr qint64 activeJobsChecked = 100;
 
-/// What is known about keys from local files rather than from the server.
+/// What is known about keys locally rather than from the server.
 struct LocalData {
     /// `nullptr` if nothing was ever sampled.
     history::SampleStore* store = nullptr;
     QList<GlobPlan> plans;
+    /// `nullptr` on the command line.
+    indexes::Reconciliations* reconciliations = nullptr;
 };
 
 /// A range of scores that a check wants counted.

@@ -13,37 +13,74 @@ namespace {
 
 constexpr qsizetype maxUngroupedFindings = 3;
 
-constexpr std::array<std::pair<const char*, const char*>, 17> checks{{
-    {"no-ttl",
+struct CheckTexts {
+    const char* id;
+    const char* title;
+    const char* passedTitle;
+    const char* description;
+};
+
+constexpr std::array<CheckTexts, 17> checks{{
+    {"no-ttl", QT_TRANSLATE_NOOP("scoreline", "Rate-limit key never expires"),
+     QT_TRANSLATE_NOOP("scoreline", "Rate-limit keys expire"),
      QT_TRANSLATE_NOOP("scoreline",
                        "A rate-limit key with no TTL, which stays in memory after its last request.")},
-    {"ttl-shorter-than-window",
+    {"ttl-shorter-than-window", QT_TRANSLATE_NOOP("scoreline", "TTL shorter than the window"),
+     QT_TRANSLATE_NOOP("scoreline", "TTLs cover the window"),
      QT_TRANSLATE_NOOP("scoreline", "A rate-limit key that expires too soon, which resets its limit early.")},
-    {"never-pruned",
+    {"never-pruned", QT_TRANSLATE_NOOP("scoreline", "Old requests not pruned"),
+     QT_TRANSLATE_NOOP("scoreline", "Old requests are pruned"),
      QT_TRANSLATE_NOOP("scoreline",
                        "A rate-limit key that still holds requests from long before its window.")},
-    {"member-is-score", QT_TRANSLATE_NOOP("scoreline", "A rate-limit key that uses timestamps as members.")},
-    {"mixed-units", QT_TRANSLATE_NOOP("scoreline", "Timestamps in different units within one set.")},
-    {"precision-lost", QT_TRANSLATE_NOOP("scoreline", "Scores so large that Redis rounds them.")},
-    {"overdue", QT_TRANSLATE_NOOP("scoreline",
-                                  "Jobs that no worker picks up, and expired members that are not removed.")},
-    {"lease-expired", QT_TRANSLATE_NOOP("scoreline", "Jobs whose lease or lock has expired.")},
-    {"orphans", QT_TRANSLATE_NOOP("scoreline", "Members whose record is gone.")},
-    {"growing", QT_TRANSLATE_NOOP("scoreline", "A set that has grown steadily in the last day's samples.")},
-    {"over-plan", QT_TRANSLATE_NOOP("scoreline", "A set that exceeds its capacity plan.")},
-    {"hot-key",
+    {"member-is-score", QT_TRANSLATE_NOOP("scoreline", "Timestamps used as members"),
+     QT_TRANSLATE_NOOP("scoreline", "Requests have unique members"),
+     QT_TRANSLATE_NOOP("scoreline", "A rate-limit key that uses timestamps as members.")},
+    {"mixed-units", QT_TRANSLATE_NOOP("scoreline", "Mixed time units"),
+     QT_TRANSLATE_NOOP("scoreline", "Scores use one unit"),
+     QT_TRANSLATE_NOOP("scoreline", "Timestamps in different units within one set.")},
+    {"precision-lost", QT_TRANSLATE_NOOP("scoreline", "Scores lose precision"),
+     QT_TRANSLATE_NOOP("scoreline", "Scores are exact"),
+     QT_TRANSLATE_NOOP("scoreline", "Scores so large that Redis rounds them.")},
+    {"overdue", QT_TRANSLATE_NOOP("scoreline", "Overdue members"),
+     QT_TRANSLATE_NOOP("scoreline", "Nothing is overdue"),
+     QT_TRANSLATE_NOOP("scoreline",
+                       "Jobs that no worker picks up, and expired members that are not removed.")},
+    {"lease-expired", QT_TRANSLATE_NOOP("scoreline", "Expired leases"),
+     QT_TRANSLATE_NOOP("scoreline", "Leases are current"),
+     QT_TRANSLATE_NOOP("scoreline", "Jobs whose lease or lock has expired.")},
+    {"orphans", QT_TRANSLATE_NOOP("scoreline", "Members without a record"),
+     QT_TRANSLATE_NOOP("scoreline", "Members have records"),
+     QT_TRANSLATE_NOOP("scoreline", "Members whose record is gone.")},
+    {"growing", QT_TRANSLATE_NOOP("scoreline", "Steady growth"),
+     QT_TRANSLATE_NOOP("scoreline", "Sets are not growing"),
+     QT_TRANSLATE_NOOP("scoreline", "A set that has grown steadily in the last day's samples.")},
+    {"over-plan", QT_TRANSLATE_NOOP("scoreline", "Over the capacity plan"),
+     QT_TRANSLATE_NOOP("scoreline", "Sets are within their plan"),
+     QT_TRANSLATE_NOOP("scoreline", "A set that exceeds its capacity plan.")},
+    {"hot-key", QT_TRANSLATE_NOOP("scoreline", "Hot key"), QT_TRANSLATE_NOOP("scoreline", "No hot key"),
      QT_TRANSLATE_NOOP("scoreline", "One key with more inserts or members than one node should handle.")},
-    {"hot-slot", QT_TRANSLATE_NOOP("scoreline", "One hash tag that puts most keys into one slot.")},
-    {"clock-skew",
+    {"hot-slot", QT_TRANSLATE_NOOP("scoreline", "Hot slot"), QT_TRANSLATE_NOOP("scoreline", "No hot slot"),
+     QT_TRANSLATE_NOOP("scoreline", "One hash tag that puts most keys into one slot.")},
+    {"clock-skew", QT_TRANSLATE_NOOP("scoreline", "Clock skew"),
+     QT_TRANSLATE_NOOP("scoreline", "Clocks agree"),
      QT_TRANSLATE_NOOP("scoreline", "A writer's clock, or this machine's, that differs from the server's.")},
-    {"evictable",
+    {"evictable", QT_TRANSLATE_NOOP("scoreline", "May be evicted"),
+     QT_TRANSLATE_NOOP("scoreline", "Keys are safe from eviction"),
      QT_TRANSLATE_NOOP("scoreline", "A queue or an expiration index that the server may evict.")},
-    {"no-persistence",
+    {"no-persistence", QT_TRANSLATE_NOOP("scoreline", "No persistence"),
+     QT_TRANSLATE_NOOP("scoreline", "Data survives a restart"),
      QT_TRANSLATE_NOOP("scoreline", "A queue or an expiration index that a restart would lose.")},
-    {"composite-members",
+    {"composite-members", QT_TRANSLATE_NOOP("scoreline", "Composite members"),
+     QT_TRANSLATE_NOOP("scoreline", "Members are simple"),
      QT_TRANSLATE_NOOP("scoreline",
                        "Members that combine several filter fields, which Redis Search handles better.")},
 }};
+
+QString textOfCheck(const QString& id, const char* CheckTexts::*text)
+{
+    const auto found = std::ranges::find(checks, id, &CheckTexts::id);
+    return found != checks.end() ? tr(found->*text) : QString();
+}
 
 /// These errors name their key, so comparing their text would give one row per key.
 bool isSameReason(const Error& one, const Error& other)
@@ -74,20 +111,30 @@ Result<Severity> parseSeverity(const QString& name)
 QStringList findingIds()
 {
     QStringList ids;
-    for (const auto& [id, description] : checks) {
-        ids.append(id);
+    for (const CheckTexts& check : checks) {
+        ids.append(check.id);
     }
     return ids;
 }
 
+QString findingTitle(const QString& id)
+{
+    return id == everyCheck ? tr("Every check") : textOfCheck(id, &CheckTexts::title);
+}
+
+QString findingLabel(const QString& id)
+{
+    return id == everyCheck ? findingTitle(id) : tr("%1 (%2)").arg(findingTitle(id), id);
+}
+
+QString passedCheckTitle(const QString& id)
+{
+    return textOfCheck(id, &CheckTexts::passedTitle);
+}
+
 QString checkDescription(const QString& id)
 {
-    for (const auto& [known, description] : checks) {
-        if (id == known) {
-            return tr(description);
-        }
-    }
-    return {};
+    return textOfCheck(id, &CheckTexts::description);
 }
 
 void Diagnosis::add(const QString& id, const QByteArray& key, const Verdict& verdict)

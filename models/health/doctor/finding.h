@@ -14,6 +14,12 @@ Result<Severity> parseSeverity(const QString& name);
 
 /// Every finding's id. Users' scripts depend on them.
 QStringList findingIds();
+/// "Rate-limit key never expires"
+QString findingTitle(const QString& id);
+/// "Rate-limit key never expires (no-ttl)"
+QString findingLabel(const QString& id);
+/// "Rate-limit keys expire"
+QString passedCheckTitle(const QString& id);
 /// What the check with this id looks for, in a sentence.
 QString checkDescription(const QString& id);
 /// Used as the id when a key could not be read at all.

@@ -70,9 +70,9 @@ Verdict checkLocks(const KeyEvidence& key)
         .remedy = tr("A running worker recovers stalled jobs at its next check. If they stay stalled, start "
                      "a worker. Find out why the previous one stopped or was too busy to renew its lock."),
         .evidence = {{tr("Stalled"), countText(key.stalled->size())},
-                     {tr("Looked at"), tr("%1 of %2 active jobs")
-                                           .arg(countText(std::min(key.activeJobs, activeJobsChecked)),
-                                                countText(key.activeJobs))},
+                     {tr("Checked"), tr("%1 of %2 active jobs")
+                                         .arg(countText(std::min(key.activeJobs, activeJobsChecked)),
+                                              countText(key.activeJobs))},
                      {tr("Longest active"), tr("job %1").arg(previewText(key.stalled->last(), 60))}},
         .view = "jobs"};
 }
@@ -194,7 +194,7 @@ Verdict checkLeases(const KeyEvidence& key)
                                                        "stopped, or give slow jobs a longer lease.")
                                                   : tr("Start one of the library's workers to handle them. "
                                                        "Find out why the previous one stopped."),
-                   .evidence = {{tr("Run out"), countText(expired->count)},
+                   .evidence = {{tr("Expired"), countText(expired->count)},
                                 {tr("Oldest"), memberText(facts, expired->first)}},
                    .view = "jobs"};
 }

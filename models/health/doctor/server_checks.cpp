@@ -16,7 +16,7 @@ constexpr qint64 minForHotSlot = 20;
 
 Fact atStake(const KeySummary::Keys& keys)
 {
-    return {tr("At stake"), keysText(keys.largest, keys.count)};
+    return {tr("Affected keys"), keysText(keys.largest, keys.count)};
 }
 
 QList<Fact> withNode(const ServerEvidence& server, QList<Fact> evidence)

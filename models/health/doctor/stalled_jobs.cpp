@@ -1,7 +1,7 @@
 #include "models/health/doctor/stalled_jobs.h"
 
 #include "models/base/async/waiting.h"
-#include "models/health/doctor/evidence_batch.h"
+#include "models/keys/session/read_batch.h"
 
 namespace scoreline::health {
 namespace {
@@ -25,28 +25,28 @@ QList<QByteArray> idsIn(const Reply& list)
 }
 
 /// Drops the candidates that hold a lock, and then those that have finished meanwhile.
-void askAboutLocks(EvidenceBatch& batch, KeyEvidence& key)
+void askAboutLocks(ReadBatch& batch, KeyEvidence& key)
 {
     const QList<QByteArray> suspects = key.stalled.value_or(QList<QByteArray>());
     for (const QByteArray& id : suspects) {
-        batch.ask(Command("EXISTS", bullQueuePrefix(key.facts) + id + ":lock"), key.stalled,
-                  [id](QList<QByteArray>& stalled, const Reply& exists) {
-                      if (exists.integer == 1) {
-                          stalled.removeAll(id);
-                      }
-                  });
+        batch.requestInto(Command("EXISTS", bullQueuePrefix(key.facts) + id + ":lock"), key.stalled,
+                          [id](QList<QByteArray>& stalled, const Reply& exists) {
+                              if (exists.integer == 1) {
+                                  stalled.removeAll(id);
+                              }
+                          });
     }
     if (!suspects.isEmpty()) {
-        batch.ask(readActive(key), key.stalled, [](QList<QByteArray>& stalled, const Reply& active) {
+        batch.requestInto(readActive(key), key.stalled, [](QList<QByteArray>& stalled, const Reply& active) {
             const QList<QByteArray> ids = idsIn(active);
             stalled.removeIf([&ids](const QByteArray& id) { return !ids.contains(id); });
         });
     }
 }
 
-EvidenceBatch aboutLocks(const QMap<QByteArray, KeyEvidence*>& queues)
+ReadBatch aboutLocks(const QMap<QByteArray, KeyEvidence*>& queues)
 {
-    EvidenceBatch batch;
+    ReadBatch batch;
     for (KeyEvidence* key : queues) {
         askAboutLocks(batch, *key);
     }
@@ -71,21 +71,23 @@ Task<Done> findStalledJobs(Session& session, QList<KeyEvidence*> keys)
             queues.insert(queue, key);
         }
     }
-    EvidenceBatch active;
+    ReadBatch active;
     for (KeyEvidence* key : std::as_const(queues)) {
-        active.ask(readActive(*key), key->stalled,
-                   [](QList<QByteArray>& stalled, const Reply& list) { stalled = idsIn(list); });
-        active.ask(
+        active.requestInto(readActive(*key), key->stalled,
+                           [](QList<QByteArray>& stalled, const Reply& list) { stalled = idsIn(list); });
+        active.requestInto(
             Command("LLEN", bullQueuePrefix(key->facts) + "active"), key->stalled,
             [key](QList<QByteArray>& /*stalled*/, const Reply& length) { key->activeJobs = length.integer; });
     }
-    co_await send(session, active);
-    co_await send(session, aboutLocks(queues));
-    const EvidenceBatch again = aboutLocks(queues);
-    if (!again.commands.isEmpty()) {
+    co_await active.send(session.sizes);
+    ReadBatch locks = aboutLocks(queues);
+    co_await locks.send(session.sizes);
+    locks = aboutLocks(queues);
+    if (!locks.isEmpty()) {
         co_await sleepFor(lockingTime);
+        co_await locks.send(session.sizes);
     }
-    co_return co_await send(session, again);
+    co_return Done{};
 }
 
 } // namespace scoreline::health

@@ -12,7 +12,7 @@ namespace scoreline::health {
 namespace {
 
 /// Skips a key for which `nameOf` returns an empty name.
-QList<SlotLoad> fullest(const QList<KeyLoad>& keys, qsizetype most, QByteArray (*nameOf)(const KeyLoad&))
+QList<SlotLoad> fullest(const QList<KeyLoad>& keys, qsizetype maximum, QByteArray (*nameOf)(const KeyLoad&))
 {
     QMap<QByteArray, SlotLoad> groups;
     for (const KeyLoad& load : keys) {
@@ -24,24 +24,24 @@ QList<SlotLoad> fullest(const QList<KeyLoad>& keys, qsizetype most, QByteArray (
     QList<SlotLoad> loads = groups.values();
     std::stable_sort(loads.begin(), loads.end(),
                      [](const SlotLoad& a, const SlotLoad& b) { return a.members > b.members; });
-    return loads.mid(0, most);
+    return loads.mid(0, maximum);
 }
 
 } // namespace
 
-QList<SlotLoad> fullestNodes(const QList<KeyLoad>& keys, qsizetype most)
+QList<SlotLoad> fullestNodes(const QList<KeyLoad>& keys, qsizetype maximum)
 {
-    return fullest(keys, most, [](const KeyLoad& load) { return load.node.toUtf8(); });
+    return fullest(keys, maximum, [](const KeyLoad& load) { return load.node.toUtf8(); });
 }
 
-QList<SlotLoad> fullestSlots(const QList<KeyLoad>& keys, qsizetype most)
+QList<SlotLoad> fullestSlots(const QList<KeyLoad>& keys, qsizetype maximum)
 {
-    return fullest(keys, most, [](const KeyLoad& load) { return QByteArray::number(slotOf(load.key)); });
+    return fullest(keys, maximum, [](const KeyLoad& load) { return QByteArray::number(slotOf(load.key)); });
 }
 
-QList<SlotLoad> fullestTags(const QList<KeyLoad>& keys, qsizetype most)
+QList<SlotLoad> fullestTags(const QList<KeyLoad>& keys, qsizetype maximum)
 {
-    return fullest(keys, most, [](const KeyLoad& load) { return hashTagOf(load.key); });
+    return fullest(keys, maximum, [](const KeyLoad& load) { return hashTagOf(load.key); });
 }
 
 QList<RelatedKey> relatedKeysOf(const KeyFacts& facts)

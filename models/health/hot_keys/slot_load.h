@@ -15,11 +15,11 @@ struct SlotLoad {
 };
 
 /// Those with the most members first.
-QList<SlotLoad> fullestSlots(const QList<KeyLoad>& keys, qsizetype most);
-QList<SlotLoad> fullestTags(const QList<KeyLoad>& keys, qsizetype most);
+QList<SlotLoad> fullestSlots(const QList<KeyLoad>& keys, qsizetype maximum);
+QList<SlotLoad> fullestTags(const QList<KeyLoad>& keys, qsizetype maximum);
 
 /// Empty unless the server is a cluster.
-QList<SlotLoad> fullestNodes(const QList<KeyLoad>& keys, qsizetype most);
+QList<SlotLoad> fullestNodes(const QList<KeyLoad>& keys, qsizetype maximum);
 
 /// A key used atomically with another key, which a cluster allows only within one slot.
 struct RelatedKey {

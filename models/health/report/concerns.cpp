@@ -75,10 +75,10 @@ QList<Fact> Concern::gaps() const
 {
     QList<Fact> facts;
     for (const Unchecked& check : unchecked) {
-        facts.append({tr("Not checked (%1)").arg(check.id), check.reason.message()});
+        facts.append({tr("Not checked: %1").arg(findingLabel(check.id)), check.reason.message()});
     }
     for (const Sampled& check : sampled) {
-        facts.append({tr("Only sampled (%1)").arg(check.id), check.text()});
+        facts.append({tr("Only sampled: %1").arg(findingLabel(check.id)), check.text()});
     }
     return facts;
 }

@@ -18,10 +18,10 @@ QString recordsText(const KeyFacts& facts)
     return facts.pattern.records ? facts.pattern.records->recordsText() : tr("no mapping is known");
 }
 
-QString memoryText(const Sample& sample, const QString& obstacle)
+QString memoryText(const Sample& sample, const QString& unknownReason)
 {
     if (!sample.bytes) {
-        return tr("could not be read: %1.").arg(obstacle);
+        return tr("could not be read: %1.").arg(unknownReason);
     }
     return sample.bytesAreEstimate() ? tr("about %1, an estimate").arg(byteSizeText(*sample.bytes))
                                      : byteSizeText(*sample.bytes);
@@ -31,8 +31,8 @@ QString serverMemoryText(const ServerEvidence& server)
 {
     return valueOrErrorText(server.memory(), [](const ServerMemory& memory) {
         const QString used = byteSizeText(memory.used);
-        return memory.most > 0 ? tr("%1 of %2").arg(used, byteSizeText(memory.most))
-                               : tr("%1, with no limit").arg(used);
+        return memory.maximum > 0 ? tr("%1 of %2").arg(used, byteSizeText(memory.maximum))
+                                  : tr("%1, with no limit").arg(used);
     });
 }
 

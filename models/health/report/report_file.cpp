@@ -1,7 +1,7 @@
 #include "models/health/report/report_file.h"
 
 #include "models/base/async/background.h"
-#include "models/base/store/json_file.h"
+#include "models/base/store/output_file.h"
 #include "models/base/values/bytes.h"
 
 #include <QFileInfo>
@@ -48,8 +48,8 @@ QString sectionOf(const Concern& concern, const QString& answer)
 {
     QString text = bullets(concern.evidence);
     for (const Finding& finding : concern.findings) {
-        text += QStringLiteral("- **%1 (%2):** %3\n")
-                    .arg(finding.id, severityName(finding.severity), literal(finding.message)) +
+        text += QStringLiteral("- **%1, %2:** %3\n")
+                    .arg(findingLabel(finding.id), severityName(finding.severity), literal(finding.message)) +
                 bullets(finding.evidence + QList<Fact>{{tr("Remedy"), finding.remedy}}, "  ");
     }
     text += bullets(concern.gaps());

@@ -88,9 +88,9 @@ QString findingsOf(const Concern& concern)
     for (const Finding& finding : concern.findings) {
         const QString severity = severityName(finding.severity);
         html += "<div class=\"finding " + severity + "\"><p>" +
-                element("b", finding.id + " (" + severity + "):") + u' ' + finding.message.toHtmlEscaped() +
-                "</p>\n" + tableOf(finding.evidence + QList<Fact>{{tr("Remedy"), finding.remedy}}) +
-                "</div>\n";
+                element("b", findingLabel(finding.id) + ", " + severity + ":") + u' ' +
+                finding.message.toHtmlEscaped() + "</p>\n" +
+                tableOf(finding.evidence + QList<Fact>{{tr("Remedy"), finding.remedy}}) + "</div>\n";
     }
     for (const Fact& gap : concern.gaps()) {
         html += element("p", gap.label + ": " + gap.text, "muted") + u'\n';

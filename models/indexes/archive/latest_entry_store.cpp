@@ -65,7 +65,7 @@ Result<QList<RankedEntry>> rankIn(Sql& sql, const ArchivePart& part)
 } // namespace
 
 LatestEntryStore::LatestEntryStore()
-    : m_database(Database::inMemory,
+    : m_database(inMemory,
                  {{"CREATE TEMP TABLE latest (id BLOB PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID",
                    "CREATE TEMP TABLE unrestored (id BLOB PRIMARY KEY) WITHOUT ROWID"}})
 {

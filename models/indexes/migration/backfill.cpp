@@ -2,7 +2,7 @@
 
 #include "models/base/values/number_text.h"
 #include "models/indexes/reconcile/recorded_write.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 
 #include <QDeadlineTimer>
 
@@ -69,7 +69,7 @@ private:
             saved.scoreField != m_records.scoreField()) {
             co_return Done{};
         }
-        CursorWalk trial = m_records.walk();
+        FullScan trial = m_records.walk();
         trial.moveTo(saved.position->cursor);
         QList<QByteArray> names;
         for (int step = 0;
@@ -223,7 +223,7 @@ private:
     RunningChange* m_change;
     Force m_force;
     IndexRecords m_records;
-    CursorWalk m_walk;
+    FullScan m_walk;
     /// The scan failed at its very end, so the next run has to start from the beginning.
     bool m_hasMissedRecords = false;
     WrittenMembers m_written;

@@ -88,7 +88,7 @@ Task<BackfillPlan> planBackfill(Session& session, MigrationStore& store, UndoJou
     if (records.facts().members < minMembersToJudge) {
         sample.matches.compared = 0;
     }
-    CursorWalk walk = records.walk();
+    FullScan walk = records.walk();
     for (int step = 0; step < maxSampleSteps && sample.recordsSeen < sampledRecords && !walk.isFinished();
          ++step) {
         const QList<Member> names = co_await walk.step(session);

@@ -6,7 +6,7 @@
 #include "models/indexes/migration/free_name.h"
 #include "models/indexes/migration/swap.h"
 #include "models/indexes/reconcile/repair.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "models/indexes/migration/comparison.h"
 
 #include "models/base/values/number_text.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 
 #include <cmath>
 
@@ -103,10 +103,10 @@ Task<Done> takeFromSecond(Session& session, Comparison& comparison, QList<Member
     co_return Done{};
 }
 
-Task<Batch> compareStep(Session& session, Comparison& comparison, CursorWalk& first, CursorWalk& second)
+Task<Batch> compareStep(Session& session, Comparison& comparison, FullScan& first, FullScan& second)
 {
     const bool isInFirst = !first.isFinished();
-    CursorWalk& walk = isInFirst ? first : second;
+    FullScan& walk = isInFirst ? first : second;
     const QList<Member> members = co_await walk.step(session);
     const auto take = isInFirst ? takeFromFirst : takeFromSecond;
     co_await take(session, comparison, members);
@@ -149,8 +149,8 @@ QString Comparison::rule() const
 Task<Comparison> compareKeys(Session& session, KeyFacts first, KeyFacts second, ProgressControl control)
 {
     Comparison comparison{first, second};
-    CursorWalk firstWalk = CursorWalk::overMembers(first.key, first.members);
-    CursorWalk secondWalk = CursorWalk::overMembers(second.key, second.members);
+    FullScan firstWalk = FullScan::overMembers(first.key, first.members);
+    FullScan secondWalk = FullScan::overMembers(second.key, second.members);
     const NextBatch next = [&] { return compareStep(session, comparison, firstWalk, secondWalk); };
     comparison.ending =
         co_await runBatches(first.members + second.members, withEstimatedTotal(control), next);

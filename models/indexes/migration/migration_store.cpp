@@ -1,111 +1,57 @@
 #include "models/indexes/migration/migration_store.h"
 
-#include "models/base/async/background.h"
-#include "models/base/store/database.h"
-#include "models/base/store/file_lock.h"
-#include "models/base/store/json_file.h"
-#include "models/base/store/locations.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
 #include "models/indexes/key_versions.h"
 
-#include <QFile>
 #include <QJsonArray>
 #include <QRegularExpression>
 
 namespace scoreline::indexes {
 namespace {
 
-constexpr int fileFormat = 1;
 constexpr qsizetype maxMigrations = 100;
 
-struct Entry {
-    QString server;
-    Migration migration;
-};
-
-/// Reads one entry's fields, and remembers the first invalid one.
-class Fields {
-public:
-    explicit Fields(QJsonObject object) : m_object(std::move(object)) {}
-
-    void require(const QString& name, bool isRight)
-    {
-        if (!isRight && m_faulty.isEmpty()) {
-            m_faulty = name;
-        }
-    }
-
-    std::optional<QByteArray> bytes(const QString& name)
-    {
-        const QJsonValue value = m_object.value(name);
-        require(name, value.isString() || value.isUndefined() || value.isNull());
-        return value.isString() ? std::optional(unescapeBytes(value.toString().toUtf8())) : std::nullopt;
-    }
-
-    qint64 count(const QString& name)
-    {
-        const qint64 value = m_object.contains(name) ? m_object.value(name).toInteger(-1) : 0;
-        require(name, value >= 0);
-        return value;
-    }
-
-    std::optional<Instant> time(const QString& name)
-    {
-        const std::optional<QByteArray> text = bytes(name);
-        const Moment moment = parseMoment(QString::fromUtf8(text.value_or("now"))).value_or(FromNow());
-        const auto* instant = std::get_if<Instant>(&moment);
-        require(name, !text || instant != nullptr);
-        return instant != nullptr ? std::optional(*instant) : std::nullopt;
-    }
-
-    [[nodiscard]] const QString& faulty() const { return m_faulty; }
-
-private:
-    QJsonObject m_object;
-    QString m_faulty;
-};
-
-Result<Entry> entryFrom(const QJsonObject& object)
+Result<Instant> parseInstant(const QString& text)
 {
-    static const QRegularExpression digits(R"(\A\d{1,20}\z)");
-    Fields fields(object);
-    fields.require("server", object.value("server").isString());
-    fields.require("new_key", object.value("new_key").isString());
-    Migration migration{.newKey = fields.bytes("new_key").value_or(QByteArray()),
-                        .key = fields.bytes("key").value_or(QByteArray()),
-                        .scoreField = fields.bytes("score_field"),
-                        .filledAt = fields.time("filled_at"),
-                        .comparedAt = fields.time("compared_at"),
-                        .differences = fields.count("differences"),
-                        .inSyncAt = fields.time("in_step_at")};
-    if (const std::optional<QByteArray> record = fields.bytes("record")) {
-        migration.records = valueOf(
-            RecordMapping::make(fields.bytes("member").value_or("*"), *record, fields.bytes("record_hash")));
-        fields.require("record", migration.records.has_value());
-    }
-    if (const std::optional<QByteArray> unit = fields.bytes("unit")) {
-        migration.unit = valueOf(parseUnit(QString::fromUtf8(*unit)));
-        fields.require("unit", migration.unit.has_value());
-    }
-    if (const std::optional<QByteArray> cursor = fields.bytes("cursor")) {
-        fields.require("cursor", QString::fromLatin1(*cursor).contains(digits));
-        migration.position = {*cursor, {}, fields.count("records_before"), fields.count("members")};
-        for (const QJsonValueConstRef name : object.value("landmarks").toArray()) {
-            migration.position->expectedNames.append(unescapeBytes(name.toString().toUtf8()));
-        }
-    }
-    if (!fields.faulty().isEmpty()) {
-        return fail(ErrorKind::BadInput, tr("\"%1\" is missing or invalid.").arg(fields.faulty()));
-    }
-    return Entry{object.value("server").toString(), migration};
+    const Moment moment = parseMoment(text).value_or(FromNow());
+    const auto* instant = std::get_if<Instant>(&moment);
+    return instant != nullptr ? Result<Instant>(*instant)
+                              : fail(ErrorKind::BadInput, tr("It must be a date and time."));
 }
 
-QJsonObject jsonOf(const Entry& entry)
+Migration readMigration(JsonFields& fields)
 {
-    const Migration& migration = entry.migration;
-    QJsonObject object{{"server", entry.server}, {"differences", migration.differences}};
+    static const QRegularExpression digits(R"(\A\d{1,20}\z)");
+    fields.require({"server", "new_key"});
+    Migration migration{.server = fields.text("server"),
+                        .newKey = fields.bytes("new_key").value_or(QByteArray()),
+                        .key = fields.bytes("key").value_or(QByteArray()),
+                        .scoreField = fields.bytes("score_field"),
+                        .unit = fields.parsed<Unit>("unit", parseUnit),
+                        .filledAt = fields.parsed<Instant>("filled_at", parseInstant),
+                        .comparedAt = fields.parsed<Instant>("compared_at", parseInstant),
+                        .differences = fields.count("differences"),
+                        .inSyncAt = fields.parsed<Instant>("in_step_at", parseInstant)};
+    if (const std::optional<QByteArray> record = fields.bytes("record")) {
+        migration.records =
+            fields.checked("record", RecordMapping::make(fields.bytes("member").value_or("*"), *record,
+                                                         fields.bytes("record_hash")));
+    }
+    if (const std::optional<QByteArray> cursor = fields.bytes("cursor")) {
+        if (!QString::fromLatin1(*cursor).contains(digits)) {
+            fields.report("cursor", tr("It must be a whole number."));
+        }
+        migration.position = {*cursor, fields.bytesList("landmarks"), fields.count("records_before"),
+                              fields.count("members")};
+    }
+    return migration;
+}
+
+QJsonObject jsonOf(const Migration& migration)
+{
+    QJsonObject object{{"server", migration.server}, {"differences", migration.differences}};
     const auto put = [&](const char* name, const std::optional<QByteArray>& bytes) {
         if (bytes) {
             object[name] = displayText(*bytes);
@@ -130,65 +76,42 @@ QJsonObject jsonOf(const Entry& entry)
         object["unit"] = unitName(*migration.unit);
     }
     if (migration.position) {
-        QJsonArray expectedNames;
-        for (const QByteArray& name : migration.position->expectedNames) {
-            expectedNames.append(displayText(name));
-        }
+
         put("cursor", migration.position->cursor);
-        object["landmarks"] = expectedNames;
+        object["landmarks"] = bytesListJson(migration.position->expectedNames);
         object["records_before"] = migration.position->recordsBefore;
         object["members"] = migration.position->members;
     }
     return object;
 }
 
-Result<QList<Entry>> readEntries(const QString& path)
+QList<Migration> readMigrations(JsonFields& file)
 {
-    QList<Entry> entries;
-    if (!QFile::exists(path)) {
-        return entries;
+    QList<Migration> migrations;
+    for (JsonFields& entry : file.entries("migrations", tr("migration %1"))) {
+        migrations.append(readMigration(entry));
     }
-    const Result<QJsonObject> file = readJsonFile(path, fileFormat);
-    if (!file) {
-        return fail(file.error());
-    }
-    const QString remedy = tr("Correct it, or delete the file: a backfill then starts from the beginning.");
-    if (!file->value("migrations").isArray()) {
-        return errorInFile(path, "migrations", {ErrorKind::BadInput, tr("This must be a list."), remedy});
-    }
-    for (const QJsonValueConstRef value : file->value("migrations").toArray()) {
-        const Result<Entry> entry = entryFrom(value.toObject());
-        if (!entry) {
-            return errorInFile(path, tr("migration %1").arg(entries.size() + 1),
-                               {ErrorKind::BadInput, entry.error().cause, remedy});
-        }
-        entries.append(*entry);
-    }
-    return entries;
+    return migrations;
 }
 
-Migration blankFor(const QByteArray& newKey)
+QJsonObject migrationsJson(const QList<Migration>& migrations)
 {
-    return {.newKey = newKey, .key = originalOf(newKey)};
+    QJsonArray entries;
+    for (const Migration& migration : migrations.mid(0, maxMigrations)) {
+        entries.append(jsonOf(migration));
+    }
+    return {{"migrations", entries}};
 }
 
-Result<Done> updateFile(const QString& path, const QString& server, const QByteArray& newKey,
-                        const MigrationStore::Change& change)
+/// Removes the migration from the list, or makes a blank one.
+Migration takeMigration(QList<Migration>& migrations, const QString& server, const QByteArray& newKey)
 {
-    return changeFile(path, readEntries, [&](const QList<Entry>& entries) {
-        Entry changed{server, blankFor(newKey)};
-        QJsonArray list;
-        for (const Entry& entry : entries) {
-            if (entry.server == server && entry.migration.newKey == newKey) {
-                changed = entry;
-            } else if (list.size() + 1 < maxMigrations) {
-                list.append(jsonOf(entry));
-            }
-        }
-        change(changed.migration);
-        list.prepend(jsonOf(changed));
-        return writeJsonFile(path, {{"format", fileFormat}, {"migrations", list}});
+    const auto found = std::ranges::find_if(migrations, [&](const Migration& migration) {
+        return migration.server == server && migration.newKey == newKey;
     });
+    return found != migrations.end()
+               ? migrations.takeAt(found - migrations.begin())
+               : Migration{.server = server, .newKey = newKey, .key = originalOf(newKey)};
 }
 
 } // namespace
@@ -198,43 +121,35 @@ QString MigrationStore::defaultPath()
     return dataPath("migrations.json");
 }
 
+MigrationStore::MigrationStore(QString path, QString server)
+    : m_store(std::move(path), {1, readMigrations, migrationsJson}), m_server(std::move(server))
+{
+}
+
 Task<QList<Migration>> MigrationStore::load()
 {
-    if (m_path == Database::inMemory) {
-        co_return m_inMemory;
-    }
-    const std::function<Result<QList<Entry>>()> read = [path = m_path] { return readEntries(path); };
-    const QList<Entry> entries = co_await runInBackground(read);
-    QList<Migration> migrations;
-    for (const Entry& entry : entries) {
-        if (entry.server == m_server) {
-            migrations.append(entry.migration);
-        }
-    }
+    QList<Migration> migrations = co_await m_store.readInBackground();
+    migrations.removeIf([this](const Migration& migration) { return migration.server != m_server; });
     co_return migrations;
 }
 
 Task<Migration> MigrationStore::find(QByteArray newKey)
 {
-    const QList<Migration> migrations = co_await load();
-    const auto found = std::find_if(migrations.begin(), migrations.end(),
-                                    [&](const Migration& migration) { return migration.newKey == newKey; });
-    co_return found != migrations.end() ? *found : blankFor(newKey);
+    QList<Migration> migrations = co_await m_store.readInBackground();
+    co_return takeMigration(migrations, m_server, newKey);
 }
 
 Task<Done> MigrationStore::update(QByteArray newKey, Change change)
 {
-    if (m_path == Database::inMemory) {
-        Migration migration = co_await find(newKey);
+    const std::function<void(QList<Migration>&)> edit = [server = m_server, newKey,
+                                                         change](QList<Migration>& all) {
+        Migration migration = takeMigration(all, server, newKey);
         change(migration);
-        m_inMemory.removeIf([&](const Migration& other) { return other.newKey == newKey; });
-        m_inMemory.prepend(migration);
-        co_return Done{};
-    }
-    const std::function<Result<Done>()> write = [path = m_path, server = m_server, newKey, change] {
-        return updateFile(path, server, newKey, change);
+        migration.server = server;
+        all.prepend(migration);
     };
-    co_return co_await runInBackground(write);
+    co_await m_store.changeInBackground(edit);
+    co_return Done{};
 }
 
 } // namespace scoreline::indexes

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/base/async/task.h"
+#include "models/base/store/json_store.h"
 #include "models/base/values/score_codec.h"
 #include "models/keys/patterns/record_mapping.h"
 
@@ -19,6 +20,8 @@ struct BackfillPosition {
 
 /// The progress of a migration to one new key. Its cutover is recorded on the server.
 struct Migration {
+    /// The address of its server.
+    QString server;
     QByteArray newKey;
     /// The key that it is to replace.
     QByteArray key;
@@ -34,15 +37,13 @@ struct Migration {
     std::optional<Instant> inSyncAt;
 };
 
-/// One server's migrations in the progress file, which the GUI and the CLI share. Every update rereads the
-/// file first, on another thread, and never replaces a file that it cannot read.
+/// One server's migrations in the progress file, which the GUI and the CLI share.
 class MigrationStore {
 public:
     /// It runs on another thread, so it must capture by value.
     using Change = std::function<void(Migration&)>;
 
-    /// `Database::inMemory` keeps nothing on disk.
-    MigrationStore(QString path, QString server) : m_path(std::move(path)), m_server(std::move(server)) {}
+    MigrationStore(QString path, QString server);
 
     static QString defaultPath();
 
@@ -53,9 +54,8 @@ public:
     Task<Done> update(QByteArray newKey, Change change);
 
 private:
-    QString m_path;
+    JsonStore<QList<Migration>> m_store;
     QString m_server;
-    QList<Migration> m_inMemory;
 };
 
 } // namespace scoreline::indexes

@@ -19,7 +19,7 @@ Difference differenceOf(Kind kind, const QByteArray& member, std::optional<doubl
             indexScore,
             state.score ? std::optional(state.score->score) : std::nullopt,
             RecordDigest::of(state),
-            state.fieldText ? previewText(*state.fieldText, 60) : state.obstacle};
+            state.fieldText ? previewText(*state.fieldText, 60) : state.unknownReason};
 }
 
 std::optional<Kind> classifyMember(double indexScore, const RecordState& state, bool hasScoreField)

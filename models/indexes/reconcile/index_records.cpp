@@ -38,7 +38,7 @@ void takeSource(RecordState& state, const IndexRecords& records, const QByteArra
 RecordState stateOf(const Result<Reply>& reply, const RecordLocation& place, const IndexRecords& records)
 {
     if (!reply) {
-        return {.obstacle = reply.error().message()};
+        return {.unknownReason = reply.error().message()};
     }
     if (place.field ? reply->isNil() : reply->bytes == "none") {
         return {.presence = Presence::Missing};
@@ -143,10 +143,10 @@ std::optional<QByteArray> IndexRecords::memberOf(const QByteArray& recordName) c
     return back && recordOf(back->key) ? std::optional(back->key) : std::nullopt;
 }
 
-CursorWalk IndexRecords::walk() const
+FullScan IndexRecords::walk() const
 {
     const std::optional<QByteArray>& hash = mapping().hash();
-    return hash ? CursorWalk::overFields(*hash, recordGlob()) : CursorWalk::overKeys(recordGlob());
+    return hash ? FullScan::overFields(*hash, recordGlob()) : FullScan::overKeys(recordGlob());
 }
 
 QByteArray IndexRecords::recordGlob() const
@@ -196,7 +196,7 @@ Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records
     for (qsizetype index = 0; index < values.size(); ++index) {
         RecordState& state = states[withValue[index]];
         if (!values[index]) {
-            state = RecordState{.obstacle = values[index].error().message()};
+            state = RecordState{.unknownReason = values[index].error().message()};
         } else if (!values[index]->isNil()) {
             takeSource(state, records, values[index]->bytes, state.isString);
         }

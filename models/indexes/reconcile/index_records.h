@@ -3,7 +3,7 @@
 #include "models/indexes/reconcile/field_score.h"
 #include "models/keys/facts/key_facts.h"
 #include "models/keys/facts/record_reader.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 
 namespace scoreline::indexes {
 
@@ -22,7 +22,7 @@ public:
     /// Matches the records' keys, or their fields in the hash.
     [[nodiscard]] QByteArray recordGlob() const;
     /// Gives the records' keys or fields.
-    [[nodiscard]] CursorWalk walk() const;
+    [[nodiscard]] FullScan walk() const;
     [[nodiscard]] std::optional<FieldScore> scoreIn(const QByteArray& fieldText) const;
 
     [[nodiscard]] const KeyFacts& facts() const { return m_facts; }
@@ -49,7 +49,7 @@ struct RecordState {
     std::optional<QByteArray> fieldText;
     std::optional<FieldScore> score;
     /// Why the presence is unknown.
-    QString obstacle;
+    QString unknownReason;
 };
 
 /// Takes a few round trips. An unreadable record is unknown; only a connection error fails the task.

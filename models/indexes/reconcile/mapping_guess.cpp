@@ -1,7 +1,7 @@
 #include "models/indexes/reconcile/mapping_guess.h"
 
 #include "models/base/values/number_text.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 
 #include <QMap>
 #include <QRegularExpression>
@@ -32,7 +32,7 @@ struct KeySample {
 Task<KeySample> sampleKeys(Session& session)
 {
     const Policy policy = session.client.policy();
-    CursorWalk walk = CursorWalk::overKeys(policy.scope.size() == 1 ? policy.scope.first() : "*");
+    FullScan walk = FullScan::overKeys(policy.scope.size() == 1 ? policy.scope.first() : "*");
     KeySample sample;
     for (int step = 0; step < maxScanSteps && !walk.isFinished(); ++step) {
         const Result<QList<Member>> found = co_await attempt(walk.step(session));
@@ -62,12 +62,12 @@ QSet<QByteArray> keyPatternsOf(const QByteArray& key)
 }
 
 /// The most frequent first.
-QList<QByteArray> ranked(const QMap<QByteArray, qint64>& counts, qsizetype most)
+QList<QByteArray> ranked(const QMap<QByteArray, qint64>& counts, qsizetype maximum)
 {
     QList<QByteArray> names = counts.keys();
     std::stable_sort(names.begin(), names.end(),
                      [&](const QByteArray& a, const QByteArray& b) { return counts[a] > counts[b]; });
-    return names.mid(0, most);
+    return names.mid(0, maximum);
 }
 
 /// The members' common prefix as a pattern such as `order:*`, if they have one, and `*`.

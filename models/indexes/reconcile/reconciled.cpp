@@ -30,7 +30,7 @@ void Reconciliations::keep(const IndexSurvey& survey, Instant time)
     // An unsaved mapping that found few records says nothing about the index.
     const bool fits = survey.records.mapping() == survey.records.facts().pattern.records ||
                       2 * survey.matches.present > survey.matches.members;
-    if (!fits) {
+    if (!fits || survey.records.facts().recordsSource == FactSource::Guessed) {
         return;
     }
     const bool isWhole = survey.ending.isComplete();
@@ -65,12 +65,6 @@ Task<std::optional<Reconciled>> Reconciliations::recall(Session& session, QByteA
         }
     }
     co_return result;
-}
-
-Reconciliations& reconciliationsOf(Session& session)
-{
-    auto* known = session.client.findChild<Reconciliations*>(QString(), Qt::FindDirectChildrenOnly);
-    return known != nullptr ? *known : *new Reconciliations(&session.client);
 }
 
 } // namespace scoreline::indexes

@@ -40,7 +40,4 @@ private:
     QMap<QByteArray, std::optional<Reconciled>> m_results;
 };
 
-/// Created on first use. It lives as long as the session's client.
-Reconciliations& reconciliationsOf(Session& session);
-
 } // namespace scoreline::indexes

@@ -24,9 +24,9 @@ QList<MemberEdit> editsOf(const QList<Difference>& cases)
     return edits;
 }
 
-QList<Difference> takeCases(QList<Difference>& cases, qsizetype most)
+QList<Difference> takeCases(QList<Difference>& cases, qsizetype maximum)
 {
-    return takeBatch(cases, std::min(most, repairBatchSize), [](const Difference& difference) {
+    return takeBatch(cases, std::min(maximum, repairBatchSize), [](const Difference& difference) {
         return difference.member.size() + difference.recordDigest.bytes;
     });
 }

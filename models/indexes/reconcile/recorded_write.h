@@ -12,7 +12,7 @@ QList<MemberEdit> editsOf(const QList<Difference>& cases);
 
 /// Takes one batch, up to the given size, from the front. The records that the script reads count towards
 /// the batch's byte limit.
-QList<Difference> takeCases(QList<Difference>& cases, qsizetype most = repairBatchSize);
+QList<Difference> takeCases(QList<Difference>& cases, qsizetype maximum = repairBatchSize);
 
 /// writeIfUnchanged() for cases that `change` has just recorded.
 Task<CheckedWrite> writeAndSettle(Session& session, RunningChange& change, IndexRecords records,

@@ -2,7 +2,6 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/indexes/reconcile/reconciled.h"
 #include "models/keys/edits/undo_journal.h"
 
 namespace scoreline::indexes {
@@ -141,7 +140,7 @@ QStringList IndexSurvey::caveats() const
 SurveyWalk::SurveyWalk(const IndexRecords& records, Sides sides) : m_records(records)
 {
     if (sides != Sides::Records) {
-        m_members = CursorWalk::overMembers(records.index(), records.facts().members);
+        m_members = FullScan::overMembers(records.index(), records.facts().members);
     }
     if (sides != Sides::Members) {
         m_names = records.walk();
@@ -189,9 +188,7 @@ Task<IndexSurvey> surveyIndex(Session& session, IndexRecords records, ProgressCo
     const qint64 total = (skipsRecords ? 1 : 2) * records.facts().members;
     survey.ending = co_await runBatches(total, withEstimatedTotal(control), next);
     survey.scanError = skipsRecords ? skipsRecords : walk.scanError();
-    if (records.facts().recordsSource != FactSource::Guessed) {
-        reconciliationsOf(session).keep(survey, session.clock.runningTime());
-    }
+
     co_return survey;
 }
 

@@ -2,7 +2,7 @@
 
 #include "models/indexes/reconcile/difference.h"
 #include "models/indexes/reconcile/score_bins.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 
 #include <array>
 
@@ -65,8 +65,8 @@ public:
 
 private:
     IndexRecords m_records;
-    std::optional<CursorWalk> m_members;
-    std::optional<CursorWalk> m_names;
+    std::optional<FullScan> m_members;
+    std::optional<FullScan> m_names;
     std::optional<Error> m_scanError;
 };
 

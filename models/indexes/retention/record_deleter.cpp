@@ -138,7 +138,7 @@ Task<RecordDeleter::Deletions> RecordDeleter::withUndoPermission(Deletions cross
             safe.append(deletion);
         } else {
             deletion->outcome = Outcome::Denied;
-            deletion->obstacle =
+            deletion->unknownReason =
                 tr("A cross-slot sweep needs permission to restore a record. Ask for the ACL rule +%1.")
                     .arg(QString::fromLatin1(lacking.join(" +")));
         }
@@ -260,7 +260,7 @@ bool RecordDeleter::isRecordGone(Deletion& deletion, const Result<Reply>& reply)
 {
     if (isKeyDenied(reply)) {
         deletion.outcome = Outcome::Denied;
-        deletion.obstacle = reply.error().message();
+        deletion.unknownReason = reply.error().message();
     } else if (!reply) {
         m_failure = reply.error();
         deletion.isOutcomeUnknown = mayHaveRun(*m_failure);

@@ -26,7 +26,7 @@ struct Deletion {
     /// A write was sent, and it is not known whether it ran.
     bool isOutcomeUnknown = false;
     /// Why it was denied.
-    QString obstacle;
+    QString unknownReason;
 };
 
 /// Deletes copied records and removes their members. A record in the index's slot takes one script. For a

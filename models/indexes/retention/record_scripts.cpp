@@ -43,7 +43,7 @@ Result<RecordCopy> copyOf(const Result<Reply>& reply, qint64 now)
 {
     using State = RecordCopy::State;
     if (isKeyDenied(reply)) {
-        return RecordCopy{.obstacle = reply.error().message()};
+        return RecordCopy{.unknownReason = reply.error().message()};
     }
     if (!reply) {
         return fail(reply.error());
@@ -59,8 +59,8 @@ Result<RecordCopy> copyOf(const Result<Reply>& reply, qint64 now)
         return RecordCopy{.state = State::TooLarge, .size = reply->at(1).integer};
     }
     const QString detail = previewText(reply->at(1).bytes);
-    return kind == "other" ? RecordCopy{.state = State::Unsupported, .obstacle = detail}
-                           : RecordCopy{.obstacle = tr("Ask for the ACL rule +%1.").arg(detail)};
+    return kind == "other" ? RecordCopy{.state = State::Unsupported, .unknownReason = detail}
+                           : RecordCopy{.unknownReason = tr("Ask for the ACL rule +%1.").arg(detail)};
 }
 
 Task<QList<RecordCopy>> copyEach(Session& session, QList<Command> reads)
@@ -76,10 +76,10 @@ Task<QList<RecordCopy>> copyEach(Session& session, QList<Command> reads)
 
 } // namespace
 
-qint64 throttledSize(qint64 most, const ProgressControl& control)
+qint64 throttledSize(qint64 maximum, const ProgressControl& control)
 {
     const qint64 limit = control.maxPerSecond ? control.maxPerSecond() : 0;
-    return limit > 0 ? std::min(most, std::max<qint64>(limit / throttledBatchesPerSecond, 1)) : most;
+    return limit > 0 ? std::min(maximum, std::max<qint64>(limit / throttledBatchesPerSecond, 1)) : maximum;
 }
 
 bool areInDifferentSlots(const Session& session, const QByteArray& one, const QByteArray& other)

@@ -12,7 +12,7 @@
 namespace scoreline::indexes {
 
 /// The given batch size, reduced if the throttle is so low that full batches would come in bursts.
-qint64 throttledSize(qint64 most, const ProgressControl& control);
+qint64 throttledSize(qint64 maximum, const ProgressControl& control);
 
 /// True if one script cannot access both keys.
 bool areInDifferentSlots(const Session& session, const QByteArray& one, const QByteArray& other);
@@ -49,7 +49,7 @@ struct RecordCopy {
     qint64 ttl = -1;
     QElapsedTimer age;
     /// The unsupported type, or why the state is unknown.
-    QString obstacle;
+    QString unknownReason;
 };
 
 /// Copies the first of these records: as many as fit in a batch, and at least one.

@@ -22,9 +22,9 @@ bool hasExpired(const ArchiveEntry& entry, qint64 now)
 }
 
 template <typename T>
-void addOnce(QList<T>& list, const T& value, qsizetype most)
+void addOnce(QList<T>& list, const T& value, qsizetype maximum)
 {
-    if (list.size() < most && !list.contains(value)) {
+    if (list.size() < maximum && !list.contains(value)) {
         list.append(value);
     }
 }
@@ -94,27 +94,27 @@ Task<QStringList> warningsAboutIndexes(Session& session, QList<QByteArray> index
     co_return warnings;
 }
 
-QString outcomeTextOf(const RankedEntry& ranked, Presence record, const Result<Reply>& score, qint64 now)
+RestoreOutcome outcomeOf(const RankedEntry& ranked, Presence record, const Result<Reply>& score, qint64 now)
 {
     if (!ranked.hasLatestRecord && !ranked.hasLatestScore) {
-        return tr("skip: a later entry replaces it");
+        return RestoreOutcome::Superseded;
     }
     if (ranked.wasRestored) {
-        return tr("skip: restored before");
+        return RestoreOutcome::RestoredBefore;
     }
     if (record == Presence::Unknown || !score) {
-        return tr("skip: not allowed");
+        return RestoreOutcome::Denied;
     }
     if (record == Presence::Present) {
-        return tr("leave the record that is there");
+        return RestoreOutcome::RecordExists;
     }
     if (!ranked.hasLatestRecord) {
-        return score->isNil() ? tr("list the member") : tr("skip: already listed");
+        return score->isNil() ? RestoreOutcome::AddToIndex : RestoreOutcome::AlreadyInIndex;
     }
     if (hasExpired(ranked.entry, now)) {
-        return tr("skip: its expiry has passed");
+        return RestoreOutcome::Expired;
     }
-    return score->isNil() ? tr("restore, then list") : tr("restore; the score stays");
+    return score->isNil() ? RestoreOutcome::RestoreAndAdd : RestoreOutcome::RestoreKeepingScore;
 }
 
 QStringList warningsAboutOrigin(const RestorePlan& plan, const QString& address)
@@ -153,7 +153,7 @@ Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
     for (qsizetype at = 0; at < entries.size(); ++at) {
         const ArchiveEntry& entry = entries[at].entry;
         rows.append({entry.member, entry.record ? entry.record->type : QByteArray(),
-                     outcomeTextOf(entries[at], records[at].presence, scores[at], millisecondsNow(session))});
+                     outcomeOf(entries[at], records[at].presence, scores[at], millisecondsNow(session))});
     }
     co_return rows;
 }
@@ -163,6 +163,20 @@ Task<QList<RestoreRow>> sampleRows(Session& session, RestorePlan plan)
 QString RestoreRow::recordText() const
 {
     return type.isEmpty() ? tr("no record") : QString::fromLatin1(type);
+}
+
+QString RestoreRow::outcomeText() const
+{
+    const QStringList texts{tr("skip: a later entry replaces it"),
+                            tr("skip: restored before"),
+                            tr("skip: permission denied"),
+                            tr("keep the existing record"),
+                            tr("add to index"),
+                            tr("skip: already in the index"),
+                            tr("skip: its TTL has run out"),
+                            tr("restore and add to index"),
+                            tr("restore, keeping the score")};
+    return texts.at(static_cast<int>(outcome));
 }
 
 QString RestorePlan::contentText() const

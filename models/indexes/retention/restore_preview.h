@@ -12,14 +12,26 @@ inline constexpr qint64 restoreBatchSize = 500;
 /// Whether to restore entries that an earlier restore already wrote, for example after a flush.
 enum class RestoreAgain { No, Yes };
 
+enum class RestoreOutcome {
+    Superseded,
+    RestoredBefore,
+    Denied,
+    RecordExists,
+    AddToIndex,
+    AlreadyInIndex,
+    Expired,
+    RestoreAndAdd,
+    RestoreKeepingScore,
+};
+
 struct RestoreRow {
     /// "hash", "none"
     [[nodiscard]] QString recordText() const;
+    [[nodiscard]] QString outcomeText() const;
 
     Member member;
     QByteArray type;
-    /// "restore", "leave: the record exists"
-    QString outcomeText;
+    RestoreOutcome outcome = RestoreOutcome::RestoreAndAdd;
 };
 
 /// What an archive contains. The file stays open, and runRestore() reads no further than the preview did.

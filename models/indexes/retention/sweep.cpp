@@ -298,11 +298,11 @@ private:
         const qint64 nameBytes = m_plan.facts.key.size() + deletion.member.name.size() +
                                  deletion.place.key.size() + deletion.place.field.value_or("").size();
         if (copy.state == State::Unknown) {
-            leaveUnknown(deletion.member, copy.obstacle);
+            leaveUnknown(deletion.member, copy.unknownReason);
         } else if (copy.state == State::Unsupported) {
             skip(deletion.member);
             ++m_report.unsupported;
-            m_report.unsupportedType = copy.obstacle;
+            m_report.unsupportedType = copy.unknownReason;
         } else if (copy.state == State::TooLarge || (m_archive && nameBytes > maxArchivedNameBytes)) {
             skip(deletion.member);
             ++m_report.tooLarge;
@@ -332,7 +332,7 @@ private:
         if (deletion.outcome == Deletion::Outcome::Removed) {
             ++m_report.removed;
         } else if (deletion.outcome == Deletion::Outcome::Denied) {
-            leaveUnknown(deletion.member, deletion.obstacle);
+            leaveUnknown(deletion.member, deletion.unknownReason);
         } else if (deletion.outcome == Deletion::Outcome::Changed) {
             skip(deletion.member);
             ++m_report.changed;
@@ -352,10 +352,10 @@ private:
         m_pages.keep(member);
     }
 
-    void leaveUnknown(const Member& member, const QString& obstacle)
+    void leaveUnknown(const Member& member, const QString& unknownReason)
     {
         ++m_report.unknown;
-        m_report.obstacle = obstacle;
+        m_report.unknownReason = unknownReason;
         m_pages.keep(member);
     }
 

@@ -37,7 +37,7 @@ struct SweepReport {
     /// One of the unsupported types.
     QString unsupportedType;
     /// Why one of those records could not be accessed.
-    QString obstacle;
+    QString unknownReason;
     bool archives = false;
     /// True if records were in other slots than the index, which the preview cannot always detect.
     bool crossedSlots = false;

@@ -107,7 +107,7 @@ std::optional<qint64> estimateRecordBytes(const SweepPlan& plan)
 
 /// Includes the newest members: if their records exist, the mapping is right and the old members are
 /// orphans.
-QStringList warningsAboutMapping(const QList<SweepRow>& rows)
+std::optional<QString> warningAboutMapping(const QList<SweepRow>& rows)
 {
     qint64 judged = 0;
     qint64 present = 0;
@@ -119,8 +119,8 @@ QStringList warningsAboutMapping(const QList<SweepRow>& rows)
     if (present * 100 >= judged * minPercentPresent || 2 * judged < rows.size()) {
         return {};
     }
-    return {tr("Under this mapping, %1 of %2 sampled members have a record, so the mapping may be wrong.")
-                .arg(countText(present), countText(judged))};
+    return tr("Under this mapping, %1 of %2 sampled members have a record, so the mapping may be wrong.")
+        .arg(countText(present), countText(judged));
 }
 
 QStringList warningsAboutKey(const Session& session, const SweepPlan& plan)
@@ -164,24 +164,37 @@ QString SweepPlan::recordText(const SweepRow& row) const
     return row.record.text();
 }
 
-QString SweepPlan::outcomeTextOf(const SweepRow& row) const
+SweepOutcome SweepPlan::outcomeOf(const SweepRow& row) const
 {
+    using enum SweepOutcome;
     if (action == SweepAction::RemoveFromIndex) {
-        return row.record.presence == Presence::Missing ? tr("unlist") : tr("unlist; the record stays");
+        return row.record.presence == Presence::Missing ? Remove : RemoveButKeepRecord;
     }
     if (keeps(row)) {
-        const QString unsupported =
-            action == SweepAction::Archive ? tr("keep: cannot be archived") : tr("keep: cannot be copied");
-        return isUnsupported(*this, row) ? unsupported : tr("keep");
+        const SweepOutcome unsupported = action == SweepAction::Archive ? KeepNotArchivable : KeepNotCopyable;
+        return isUnsupported(*this, row) ? unsupported : Keep;
     }
     if (row.record.presence != Presence::Present) {
-        return tr("unlist");
+        return Remove;
     }
     // Memory usage only approximates the size of the values.
     if (copiesRecords(*this) && row.record.bytes.value_or(0) > maxArchivedRecordBytes) {
-        return tr("keep, if over %1").arg(byteSizeText(maxArchivedRecordBytes));
+        return KeepIfTooLarge;
     }
-    return action == SweepAction::Delete ? tr("delete, then unlist") : tr("archive, delete, verify, unlist");
+    return action == SweepAction::Delete ? DeleteAndRemove : ArchiveAndRemove;
+}
+
+QString SweepPlan::outcomeTextOf(const SweepRow& row) const
+{
+    return QStringList{tr("remove from index"),
+                       tr("remove from index, keep record"),
+                       tr("delete record and member"),
+                       tr("archive, then delete"),
+                       tr("keep"),
+                       tr("keep: cannot be archived"),
+                       tr("keep: cannot be copied"),
+                       tr("keep, if over %1").arg(byteSizeText(maxArchivedRecordBytes))}
+        .at(static_cast<qsizetype>(outcomeOf(row)));
 }
 
 bool SweepPlan::keeps(const SweepRow& row) const
@@ -332,7 +345,10 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
             return row.place && areInDifferentSlots(session, facts.key, row.place->key);
         });
         plan.recordBytes = estimateRecordBytes(plan);
-        plan.warnings += warningsAboutMapping(rows);
+        plan.mappingWarning = warningAboutMapping(rows);
+        if (plan.mappingWarning) {
+            plan.warnings.append(*plan.mappingWarning);
+        }
     }
     co_return plan;
 }

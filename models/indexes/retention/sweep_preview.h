@@ -14,6 +14,18 @@ enum class SweepAction {
     Archive,         ///< Write each record to a file, then delete it and remove its member.
 };
 
+/// What a sweep would do with one member.
+enum class SweepOutcome {
+    Remove,
+    RemoveButKeepRecord,
+    DeleteAndRemove,
+    ArchiveAndRemove,
+    Keep,
+    KeepNotArchivable,
+    KeepNotCopyable,
+    KeepIfTooLarge
+};
+
 struct SweepRow {
     Member member;
     /// nullopt if there is no mapping, or the member does not match it.
@@ -25,7 +37,7 @@ struct SweepRow {
 struct SweepPlan {
     /// "hash, 412 B", "already gone"
     [[nodiscard]] QString recordText(const SweepRow& row) const;
-    /// "delete, then unlist", "keep". The CLI also prints this as the JSON value of "fate".
+    [[nodiscard]] SweepOutcome outcomeOf(const SweepRow& row) const;
     [[nodiscard]] QString outcomeTextOf(const SweepRow& row) const;
     /// The record that the sweep would delete for this member. Never the index itself.
     [[nodiscard]] std::optional<RecordLocation> recordOf(const QByteArray& member) const;
@@ -67,6 +79,8 @@ struct SweepPlan {
     bool crossesSlots = false;
     /// If there are any, the sweep runs only when forced.
     QStringList warnings;
+    /// The one of them that says that few members have a record. Its counts differ from run to run.
+    std::optional<QString> mappingWarning;
 };
 
 /// Fails if the address now points to a different server than the one previewed.

@@ -1,26 +1,13 @@
 #include "models/indexes/retention/sweep_repeat.h"
 
+#include "models/base/async/waiting.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
-
-#include <QRegularExpression>
 
 namespace scoreline::indexes {
 
 using namespace history;
-
-namespace {
-
 using namespace std::chrono_literals;
-
-/// Two safety warnings count as the same if only their numbers differ.
-QString withoutNumbers(QString warning)
-{
-    static const QRegularExpression figures("[0-9][0-9,]*");
-    return warning.remove(figures);
-}
-
-} // namespace
 
 Result<Duration> parseRepeatInterval(const QString& text)
 {
@@ -72,24 +59,48 @@ Task<SweepPlan> previewRepeat(Session& session, SweepPlan confirmed)
     co_await checkSameServer(confirmed, plan.server);
     plan.archivePath = confirmed.archivePath;
     QStringList unseen = plan.warnings;
-    for (const QString& seen : std::as_const(confirmed.warnings)) {
-        unseen.removeIf(
-            [&](const QString& warning) { return withoutNumbers(warning) == withoutNumbers(seen); });
-    }
+    unseen.removeIf([&](const QString& warning) {
+        return confirmed.warnings.contains(warning) ||
+               (confirmed.mappingWarning && warning == plan.mappingWarning);
+    });
     if (!unseen.isEmpty()) {
         co_return fail(ErrorKind::SafetyStop, unseen.join(u' '), remedy);
     }
     co_return plan;
 }
 
-bool canRepeatAfter(const Error& error)
+Task<ScheduledRun> runScheduledSweep(Session& session, SweepPlan confirmed, Force force,
+                                     SweepSchedule schedule, ProgressControl control,
+                                     std::function<Task<Done>(ScheduledRun)> afterRun)
 {
-    return error.kind == ErrorKind::Unreachable || error.kind == ErrorKind::UnknownOutcome;
+    ScheduledRun run{.plan = confirmed};
+    run.report = co_await attempt(runSweep(session, run.plan, force, control));
+    while (true) {
+        run.total.add(run.report ? *run.report : SweepReport{.ending = {.interruption = run.report.error()}});
+        const std::optional<Error> problem = run.total.ending.problem();
+        const bool canGoOn =
+            !problem || problem->kind == ErrorKind::Unreachable || problem->kind == ErrorKind::UnknownOutcome;
+        run.repeats =
+            ++run.number < schedule.maxRuns && schedule.every && canGoOn && !control.stop.stop_requested();
+        co_await afterRun(run);
+        if (!run.repeats) {
+            co_return run;
+        }
+        if (const bool proceeds = co_await waitUnlessStopped(*schedule.every, control.stop); !proceeds) {
+            co_return run;
+        }
+        if (const Result<SweepPlan> next = co_await attempt(previewRepeat(session, confirmed))) {
+            run.plan = *next;
+            run.report = co_await attempt(runSweep(session, run.plan, Force::Yes, control));
+        } else {
+            run.report = fail(next.error());
+        }
+    }
 }
 
 Mark markOf(const Session& session, const SweepReport& report)
 {
-    return {session.clock.runningTime(), Mark::sweep, report.summary()};
+    return {session.clock.runningTime(), Mark::sweep, report.summary(), report.removed};
 }
 
 } // namespace scoreline::indexes

@@ -20,8 +20,27 @@ QString repeatedCutoffText(const SweepPlan& plan);
 /// that the user has not seen, so the returned plan may be run with Force::Yes.
 Task<SweepPlan> previewRepeat(Session& session, SweepPlan confirmed);
 
-/// True for a lost connection, after which the next run may succeed.
-bool canRepeatAfter(const Error& error);
+struct SweepSchedule {
+    /// The pause between runs. nullopt for a single run.
+    std::optional<Duration> every;
+    qint64 maxRuns = std::numeric_limits<qint64>::max();
+};
+
+/// The state after one run.
+struct ScheduledRun {
+    qint64 number = 0;
+    SweepPlan plan;
+    Result<SweepReport> report;
+    /// Of all runs so far, with the ending of this one.
+    SweepReport total;
+    /// True if another run follows. One does after a lost connection, but not after other problems.
+    bool repeats = false;
+};
+
+/// Runs a confirmed sweep on its schedule, and returns the last run. An error from `afterRun` ends it.
+Task<ScheduledRun> runScheduledSweep(Session& session, SweepPlan confirmed, Force force,
+                                     SweepSchedule schedule, ProgressControl control,
+                                     std::function<Task<Done>(ScheduledRun)> afterRun);
 
 /// For the history charts.
 history::Mark markOf(const Session& session, const SweepReport& report);

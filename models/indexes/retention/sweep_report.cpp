@@ -9,7 +9,6 @@ QString SweepReport::summary() const
         archived > 0 ? countText(recordsDeleted, tr("%1 record archived and deleted"),
                                  tr("%1 records archived and deleted"))
                      : countText(recordsDeleted, tr("%1 record deleted"), tr("%1 records deleted"));
-    //: Keep %1 before the other numbers: the capacity plan reads it from the history.
     QStringList sentences{
         tr("%1 of %2 removed from the index, %3.").arg(countText(removed), countText(selected), records)};
     const auto addSentence = [&](qint64 count, const QString& sentence, const QString& addition = {}) {
@@ -32,7 +31,7 @@ QString SweepReport::summary() const
     addSentence(raced, tr("%1 still in the index with a missing or incomplete record: the expiry changed "
                           "during the deletion, and the record could not be restored."));
     addSentence(unknown, tr("%1 still in the index, because this user has no permission for the record."),
-                u' ' + obstacle);
+                u' ' + unknownReason);
     return sentences.join(u' ').trimmed();
 }
 
@@ -47,6 +46,8 @@ void SweepReport::add(const SweepReport& later)
     archives = archives || later.archives;
     crossedSlots = crossedSlots || later.crossedSlots;
     ending = later.ending;
+    unsupportedType = later.unsupportedType.isEmpty() ? unsupportedType : later.unsupportedType;
+    unknownReason = later.unknownReason.isEmpty() ? unknownReason : later.unknownReason;
 }
 
 } // namespace scoreline::indexes

@@ -94,15 +94,15 @@ Task<Done> KeyCatalog::scan()
 
 Task<Done> KeyCatalog::count()
 {
-    QList<QByteArray> keys = m_visibleKeys;
-    keys.removeIf([this](const QByteArray& key) { return m_entries.value(key).isDenied; });
+    const QList<QByteArray> keys = m_visibleKeys;
     const QList<Result<qint64>> counts = co_await countMembers(m_session, keys);
     bool hasChanged = false;
     for (qsizetype index = 0; index < keys.size(); ++index) {
         if (const auto entry = m_entries.find(keys[index]); entry != m_entries.end()) {
             const std::optional<qint64> before = std::exchange(entry->members, valueOf(counts[index]));
-            entry->isDenied = !counts[index] && counts[index].error().isDenied();
-            hasChanged = hasChanged || entry->members != before || entry->isDenied;
+            const bool wasDenied =
+                std::exchange(entry->isDenied, !counts[index] && counts[index].error().isDenied());
+            hasChanged = hasChanged || entry->members != before || entry->isDenied != wasDenied;
         }
     }
     if (hasChanged) {

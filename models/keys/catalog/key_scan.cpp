@@ -6,29 +6,34 @@
 namespace scoreline::inline keys {
 namespace {
 constexpr int keysPerStep = 1000;
+
+QByteArray globToScan(const QByteArray& match, const Policy& policy)
+{
+    const QByteArray narrowest = match == "*" && policy.scope.size() == 1 ? policy.scope.first() : match;
+    // The trailing * also matches the companion keys of a matching queue.
+    return narrowest.endsWith('*') ? narrowest : narrowest + '*';
+}
 } // namespace
 
-KeyScan::KeyScan(Session& session, QByteArray match) : m_session(&session), m_match(std::move(match)) {}
+KeyScan::KeyScan(Session& session, QByteArray match)
+    : m_session(&session), m_match(std::move(match)),
+      m_walk(CursorWalk::overKeys(globToScan(m_match, session.client.policy()), "zset"))
+{
+}
 
 Task<QList<FoundKey>> KeyScan::step()
 {
     const Policy policy = m_session->client.policy();
-    const QByteArray narrowest = m_match == "*" && policy.scope.size() == 1 ? policy.scope.first() : m_match;
-    // The trailing * also matches the companion keys of a matching queue.
-    const QByteArray asked = narrowest.endsWith('*') ? narrowest : narrowest + '*';
-    if (m_cursor == "0") {
+    if (m_walk.isAtStart()) {
         co_await m_resharding.read(m_session->client);
     }
-    const Reply reply = co_await m_session->client.call(
-        Command("SCAN", m_cursor, "MATCH", asked, "COUNT", keysPerStep, "TYPE", "zset"));
-    m_cursor = reply.at(0).bytes;
-    m_finished = m_cursor == "0" || m_cursor.isEmpty();
-    if (m_finished) {
+    const Reply keys = co_await m_walk.step(m_session->client, keysPerStep);
+    if (m_walk.isFinished()) {
         co_await m_resharding.read(m_session->client);
     }
 
     QList<FoundKey> found;
-    for (const Reply& item : reply.at(1).items) {
+    for (const Reply& item : keys.items) {
         const std::optional<QByteArray> queue = ownerQueue(item.bytes);
         const QByteArray key = queue.value_or(item.bytes);
         if (policy.covers(key) && globMatches(m_match, key)) {
@@ -44,7 +49,7 @@ Task<QList<Result<qint64>>> countMembers(Session& session, QList<QByteArray> key
     for (const QByteArray& key : keys) {
         reads.append(Command("ZCARD", key));
     }
-    const QList<Result<Reply>> replies = co_await session.client.callEach(reads);
+    const QList<Result<Reply>> replies = co_await session.permissions.readEach(reads);
     QList<Result<qint64>> counts;
     for (const Result<Reply>& reply : replies) {
         counts.append(reply.map([](const Reply& count) { return count.integer; }));

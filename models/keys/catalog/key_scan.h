@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/keys/session/session.h"
+#include "models/server/redis/cursor_walk.h"
 #include "models/server/redis/resharding_detector.h"
 
 namespace scoreline::inline keys {
@@ -18,15 +19,14 @@ public:
     explicit KeyScan(Session& session, QByteArray match = "*");
 
     Task<QList<FoundKey>> step();
-    [[nodiscard]] bool isFinished() const { return m_finished; }
+    [[nodiscard]] bool isFinished() const { return m_walk.isFinished(); }
     /// True if cluster slots moved during the scan, so keys may have been missed.
     [[nodiscard]] bool haveSlotsMoved() const { return m_resharding.haveSlotsMoved(); }
 
 private:
     Session* m_session;
     QByteArray m_match;
-    QByteArray m_cursor = "0";
-    bool m_finished = false;
+    CursorWalk m_walk;
     ReshardingDetector m_resharding;
 };
 

@@ -1,63 +1,36 @@
 #include "models/keys/catalog/opened_keys.h"
 
-#include "models/base/async/background.h"
-#include "models/base/store/file_lock.h"
-#include "models/base/store/json_file.h"
-#include "models/base/store/locations.h"
-
 #include <QCryptographicHash>
-#include <QFile>
 #include <QJsonArray>
 
 namespace scoreline::inline keys {
 namespace {
 
-constexpr int fileFormat = 1;
 using Keys = QList<QByteArray>;
 
-Result<Keys> readKeys(const QString& path)
+Keys readKeys(JsonFields& file)
 {
-    if (!QFile::exists(path)) {
-        return Keys();
+    Keys keys;
+    for (const QJsonValue& name : file.list("keys_hex")) {
+        keys.append(file.fromHex("keys_hex", name));
     }
-    return readJsonFile(path, fileFormat).and_then([&](const QJsonObject& content) -> Result<Keys> {
-        const Error fault(ErrorKind::Storage, tr("This must be a list of names in hex."),
-                          tr("Delete the file to start a new list."));
-        if (!content["keys_hex"].isArray()) {
-            return errorInFile(path, "keys_hex", fault);
-        }
-        Keys keys;
-        const QJsonArray names = content["keys_hex"].toArray();
-        for (const auto& name : names) {
-            const QByteArray hex = name.toString().toLatin1().toLower();
-            keys.append(QByteArray::fromHex(hex));
-            if (!name.isString() || keys.last().toHex() != hex) {
-                return errorInFile(path, "keys_hex", fault);
-            }
-        }
-        return keys.mid(0, OpenedKeys::maxKeys);
-    });
+    return keys.mid(0, OpenedKeys::maxKeys);
 }
 
-/// The file is read again, because another window may have added to it.
-Result<Done> addKey(const QString& path, const QByteArray& key)
+QJsonObject keysJson(const Keys& keys)
 {
-    return changeFile(path, readKeys, [&](Keys keys) {
-        keys.removeAll(key);
-        keys.prepend(key);
-        QJsonArray names;
-        for (const QByteArray& name : keys.mid(0, OpenedKeys::maxKeys)) {
-            names.append(QString::fromLatin1(name.toHex()));
-        }
-        return writeJsonFile(path, {{"format", fileFormat}, {"keys_hex", names}});
-    });
+    QJsonArray names;
+    for (const QByteArray& name : keys.mid(0, OpenedKeys::maxKeys)) {
+        names.append(QString::fromLatin1(name.toHex()));
+    }
+    return {{"keys_hex", names}};
 }
 
 } // namespace
 
-OpenedKeys::OpenedKeys(Session& session, KeyCatalog& catalog, const OpenKey& key, QObject* parent)
-    : QObject(parent), m_session(session), m_catalog(catalog), m_key(key),
-      m_path(pathFor(session.client.endpoint()))
+OpenedKeys::OpenedKeys(Session& session, KeyCatalog& catalog, const OpenKey& key)
+    : m_session(session), m_catalog(catalog), m_key(key),
+      m_store(pathFor(session.client.endpoint()), {1, readKeys, keysJson})
 {
     connect(&catalog, &KeyCatalog::keysChanged, this, &OpenedKeys::update);
     connect(&key, &OpenKey::changed, this, &OpenedKeys::update);
@@ -87,34 +60,36 @@ void OpenedKeys::update()
 
 void OpenedKeys::load()
 {
-    m_file.start(runInBackground<Keys>([path = m_path] { return readKeys(path); }),
-                 [this](const Result<Keys>& keys) {
-                     if (!keys) {
-                         emit failed(keys.error());
-                         return;
-                     }
-                     m_keys = *keys;
-                     for (const QByteArray& key : *keys) {
-                         if (m_session.client.policy().covers(key)) {
-                             m_catalog.add(key);
-                         }
-                     }
-                     update();
-                 });
+    m_file.start(m_store.readInBackground(), [this](const Result<Keys>& keys) {
+        if (!keys) {
+            emit failed(keys.error());
+            return;
+        }
+        m_keys = *keys;
+        for (const QByteArray& key : *keys) {
+            if (m_session.client.policy().covers(key)) {
+                m_catalog.add(key);
+            }
+        }
+        update();
+    });
 }
 
 void OpenedKeys::save()
 {
     const QByteArray key = m_key.facts()->key;
     m_keys->prepend(key);
-    m_file.start(runInBackground<Done>([path = m_path, key] { return addKey(path, key); }),
-                 [this](const Result<Done>& saved) {
-                     if (saved) {
-                         update();
-                     } else {
-                         emit failed(saved.error());
-                     }
-                 });
+    const auto putFirst = [key](Keys& keys) {
+        keys.removeAll(key);
+        keys.prepend(key);
+    };
+    m_file.start(m_store.changeInBackground(putFirst), [this](const Result<Keys>& saved) {
+        if (saved) {
+            update();
+        } else {
+            emit failed(saved.error());
+        }
+    });
 }
 
 } // namespace scoreline::inline keys

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/store/json_store.h"
 #include "models/keys/catalog/key_catalog.h"
 #include "models/keys/catalog/open_key.h"
 
@@ -13,7 +14,7 @@ public:
     static constexpr qsizetype maxKeys = 500;
     static constexpr qsizetype maxKeyLength = 2048;
 
-    OpenedKeys(Session& session, KeyCatalog& catalog, const OpenKey& key, QObject* parent);
+    OpenedKeys(Session& session, KeyCatalog& catalog, const OpenKey& key);
 
     /// One file for each server, database and user.
     static QString pathFor(const Endpoint& endpoint);
@@ -29,7 +30,7 @@ private:
     Session& m_session;
     KeyCatalog& m_catalog;
     const OpenKey& m_key;
-    QString m_path;
+    JsonStore<QList<QByteArray>> m_store;
     bool m_loadStarted = false;
     /// Newest first. nullopt until the file has been read, so that an unreadable file is not replaced.
     std::optional<QList<QByteArray>> m_keys;

@@ -5,6 +5,7 @@
 #include "models/keys/catalog/key_catalog.h"
 #include "models/keys/console/command_splitting.h"
 #include "models/server/redis/command_table.h"
+#include "models/server/redis/cursor_walk.h"
 
 #include <set>
 
@@ -168,24 +169,18 @@ Task<Suggestions> ConsoleAssistant::keysStartingWith(QByteArray start, bool only
     }
     Suggestions choices;
     choices.isPartial = true;
-    const QByteArray glob = globForLiteral(start) + '*';
-    QByteArray cursor = "0";
+    CursorWalk walk = CursorWalk::overKeys(globForLiteral(start) + '*', onlySortedSets ? "zset" : "");
     for (int step = 0; step < maxScanSteps && choices.isPartial && hasRoom(); ++step) {
-        Command scan("SCAN", cursor, "MATCH", glob, "COUNT", keysPerScanStep);
-        if (onlySortedSets) {
-            scan.add("TYPE", "zset");
-        }
-        const Result<Reply> page = co_await attempt(session().client.call(scan));
+        const Result<Reply> page = co_await attempt(walk.step(session().client, keysPerScanStep));
         if (!page) {
             break;
         }
-        for (const Reply& key : page->at(1).items) {
+        for (const Reply& key : page->items) {
             if (hasRoom() && m_views.client.policy().covers(key.bytes)) {
                 keys.insert(key.bytes);
             }
         }
-        cursor = page->at(0).bytes;
-        choices.isPartial = cursor != "0" || !hasRoom();
+        choices.isPartial = !walk.isFinished() || !hasRoom();
     }
     for (const QByteArray& key : keys) {
         choices.words.append(quotedArgument(key));

@@ -102,13 +102,13 @@ struct RangeStart {
 };
 
 /// Each page starts at the last score read, so that concurrent removals do not shift it.
-Task<RangeStart> readRangeStart(Session& session, QByteArray key, ScoreRange range, qsizetype most)
+Task<RangeStart> readRangeStart(Session& session, QByteArray key, ScoreRange range, qsizetype maximum)
 {
     RangeStart start;
     QSet<QByteArray> seen;
     AdaptiveCount page(1, maxRangePageSize);
     qint64 ties = 0;
-    for (qint64 read = 0, bytes = 0; read <= most && bytes <= maxPlannedBytes && !start.isWholeRange;) {
+    for (qint64 read = 0, bytes = 0; read <= maximum && bytes <= maxPlannedBytes && !start.isWholeRange;) {
         const Command next("ZRANGE", key, range.from, range.to, "BYSCORE", "LIMIT", ties, page.count(),
                            "WITHSCORES");
         const QList<Member> members = membersOf(co_await session.client.call(next));

@@ -31,12 +31,12 @@ Command editCommand(const ChangePlan& plan, const QList<MemberEdit>& edits)
     return {script, {plan.key}, arguments};
 }
 
-Task<QList<MemberEdit>> nextOfRange(Session& session, const ChangePlan& plan, qint64 most)
+Task<QList<MemberEdit>> nextOfRange(Session& session, const ChangePlan& plan, qint64 maximum)
 {
     static const Script script("edit/range");
     const Command read(script, {plan.key},
                        {scoreText(plan.removedRange->from), scoreText(plan.removedRange->to),
-                        QByteArray::number(most), QByteArray::number(maxBatchBytes)});
+                        QByteArray::number(maximum), QByteArray::number(maxBatchBytes)});
     const Result<Reply> members = co_await attempt(session.client.call(read));
     // The client treats every script as a write.
     if (!members && members.error().kind == ErrorKind::UnknownOutcome) {

@@ -20,9 +20,9 @@ std::optional<double> scoreUnlessAbsent(double stored)
 
 } // namespace
 
-QList<MemberEdit> takeEdits(QList<MemberEdit>& edits, qsizetype most)
+QList<MemberEdit> takeEdits(QList<MemberEdit>& edits, qsizetype maximum)
 {
-    return takeBatch(edits, most, [](const MemberEdit& edit) { return edit.member.size(); });
+    return takeBatch(edits, maximum, [](const MemberEdit& edit) { return edit.member.size(); });
 }
 
 EditBatches::EditBatches() : m_spool(std::make_shared<Spool>()) {}

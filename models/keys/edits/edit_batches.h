@@ -12,8 +12,8 @@ namespace scoreline::inline keys {
 /// How many edits are read from the disk, or looked up on the server, at once.
 inline constexpr qsizetype editsReadAtOnce = 1000;
 
-/// Takes up to `most` edits off the front, and no more than fit into a batch by their bytes.
-QList<MemberEdit> takeEdits(QList<MemberEdit>& edits, qsizetype most);
+/// Takes up to `maximum` edits off the front, and no more than fit into a batch by their bytes.
+QList<MemberEdit> takeEdits(QList<MemberEdit>& edits, qsizetype maximum);
 
 /// Any number of edits in bounded memory. Copies share their content.
 class EditBatches {

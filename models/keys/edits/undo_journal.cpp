@@ -137,7 +137,7 @@ void reserve(SqlSteps& steps, ChangeLocks& locks, JournalLimits limits, qint64 i
 
 UndoJournal::UndoJournal(const QString& path, QString server, JournalLimits limits)
     : m_server(std::move(server)), m_limits(limits),
-      m_locks(std::make_shared<ChangeLocks>(path == Database::inMemory ? QString() : path)),
+      m_locks(std::make_shared<ChangeLocks>(path == inMemory ? QString() : path)),
       m_database(path, migrations())
 {
 }

@@ -5,6 +5,7 @@
 #include "models/keys/patterns/library_formats.h"
 #include "models/keys/patterns/queue_layout.h"
 #include "models/keys/patterns/recognition.h"
+#include <deque>
 
 namespace scoreline::inline keys {
 namespace {
@@ -15,8 +16,6 @@ constexpr qint64 membersSampled = (2 * sampledAtEachEnd) + 1;
 /// The timestamps in one set rarely span more than this, but the geohashes of one country often do.
 constexpr double maxTimeSpanMicroseconds = 5 * 365 * 86'400e6;
 
-enum Read { Count, Lowest, Highest, LowestPastSentinels, QueueMeta, ReadsPerKey };
-
 /// The reads for one key, and later their replies.
 struct KeyReads {
     KeyReads(const QByteArray& name, const PatternStore& patterns)
@@ -24,34 +23,32 @@ struct KeyReads {
     {
     }
 
-    [[nodiscard]] QList<Command> reads(qint64 atEachEnd) const
+    void addTo(ReadBatch& batch, qint64 atEachEnd)
     {
-        return {
-            Command("ZCARD", key),
-            Command("ZRANGE", key, "(-inf", "(+inf", "BYSCORE", "LIMIT", 0, atEachEnd, "WITHSCORES"),
+        batch.requestInto(Command("ZCARD", key), count);
+        batch.requestInto(
+            Command("ZRANGE", key, "(-inf", "(+inf", "BYSCORE", "LIMIT", 0, atEachEnd, "WITHSCORES"), lowest);
+        batch.requestInto(
             Command("ZRANGE", key, "(+inf", "(-inf", "BYSCORE", "REV", "LIMIT", 0, atEachEnd, "WITHSCORES"),
-            Command("ZRANGE", key, "(1", "(+inf", "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"),
-            QueueKeys(key).readMeta()};
-    }
-
-    void answer(const QList<Result<Reply>>& received, bool fits)
-    {
-        replies = received;
-        isTooLarge = !fits;
-        if (isTooLarge) {
-            replies[Lowest] = replies[Highest] = replies[LowestPastSentinels] = Reply();
-        }
+            highest);
+        batch.requestInto(Command("ZRANGE", key, "(1", "(+inf", "BYSCORE", "LIMIT", 0, 1, "WITHSCORES"),
+                          lowestPastSentinels);
+        batch.requestInto(QueueKeys(key).readMeta(), queueMeta);
     }
 
     [[nodiscard]] QList<Member> sample() const
     {
-        return membersOf(replies[Lowest].value_or(Reply())) + membersOf(replies[Highest].value_or(Reply()));
+        return membersOf(lowest.value_or(Reply())) + membersOf(highest.value_or(Reply()));
     }
 
     QByteArray key;
     Pattern described;
     QList<Pattern> candidates;
-    QList<Result<Reply>> replies;
+    Result<Reply> count;
+    Result<Reply> lowest;
+    Result<Reply> highest;
+    Result<Reply> lowestPastSentinels;
+    Result<Reply> queueMeta;
     bool isTooLarge = false;
 };
 
@@ -110,13 +107,13 @@ FactSource sourceOf(bool isDeclared, bool isRecognised)
 
 Result<KeyFacts> factsFrom(const KeyReads& keyReads, const LibraryEvidence& libraries, Unit unitIfEmpty)
 {
-    const QList<Result<Reply>>& replies = keyReads.replies;
-    for (const Read needed : {Count, Lowest, Highest, LowestPastSentinels}) {
-        if (!replies[needed]) {
-            return fail(replies[needed].error());
+    for (const Result<Reply>* needed :
+         {&keyReads.count, &keyReads.lowest, &keyReads.highest, &keyReads.lowestPastSentinels}) {
+        if (!*needed) {
+            return fail(needed->error());
         }
     }
-    KeyFacts facts{.key = keyReads.key, .members = replies[Count]->integer, .pattern = keyReads.described};
+    KeyFacts facts{.key = keyReads.key, .members = keyReads.count->integer, .pattern = keyReads.described};
     const QList<Member> sample = keyReads.sample();
     QList<double> scores;
     for (const Member& member : sample) {
@@ -126,7 +123,7 @@ Result<KeyFacts> factsFrom(const KeyReads& keyReads, const LibraryEvidence& libr
     facts.finiteRange = rangeOf(scores);
 
     const std::optional<Unit> queueUnit =
-        replies[QueueMeta] ? unitInQueueMeta(*replies[QueueMeta]) : std::nullopt;
+        keyReads.queueMeta ? unitInQueueMeta(*keyReads.queueMeta) : std::nullopt;
     facts.hasQueueLayout = queueUnit.has_value();
     facts.owningQueue = owningQueueOf(facts.key, libraries);
     const QString evidence = libraries.recognize(facts, keyReads.candidates, sample, queueUnit);
@@ -143,7 +140,7 @@ Result<KeyFacts> factsFrom(const KeyReads& keyReads, const LibraryEvidence& libr
         facts.unitReason = (tooLargeToSample().cause + u' ' + evidence).trimmed();
     }
     // The lowest few may all be sentinels, which hide where the real times start.
-    for (const Member& member : membersOf(*replies[LowestPastSentinels])) {
+    for (const Member& member : membersOf(*keyReads.lowestPastSentinels)) {
         scores.append(member.score);
     }
     scores.removeIf([&](double score) { return facts.codec.hasDates() && !facts.timeOf(score); });
@@ -162,29 +159,33 @@ Task<QList<Result<KeyFacts>>> describeByPatterns(Session& session, QList<QByteAr
 {
     MemberSizes& sizes = session.sizes;
     co_await sizes.measure(keys);
-    QList<KeyReads> allKeyReads;
-    QList<Command> reads;
+    // The batch refers to these, so they must not move.
+    std::deque<KeyReads> allKeyReads;
+    ReadBatch batch;
     for (const QByteArray& key : std::as_const(keys)) {
-        const KeyReads& keyReads = allKeyReads.emplaceBack(key, session.patterns);
-        reads += keyReads.reads(std::max<qint64>(sizes.fitting(key, membersSampled) / 2, 1));
+        KeyReads& keyReads = allKeyReads.emplace_back(key, session.patterns);
+        keyReads.addTo(batch, std::max<qint64>(sizes.fitting(key, membersSampled) / 2, 1));
         evidence.askAbout(keyReads.candidates);
         if (const std::optional<QByteArray> queue =
                 key.endsWith('}') ? std::nullopt : possibleOwnerQueue(key)) {
             evidence.askTypeOf(QueueKeys(*queue).meta);
         }
     }
-    const QList<Result<Reply>> replies = co_await sizes.readEachMeasured(reads + evidence.reads());
-    evidence.answer(replies.mid(reads.size()));
-    for (qsizetype index = 0; index < allKeyReads.size(); ++index) {
-        KeyReads& keyReads = allKeyReads[index];
-        keyReads.answer(replies.mid(index * ReadsPerKey, ReadsPerKey), sizes.check(keyReads.key).has_value());
+    evidence.moveReadsTo(batch);
+    const ReadBatch::Sender sender = std::bind_front(&MemberSizes::readEachMeasured, &sizes);
+    co_await batch.send(sender);
+
+    for (KeyReads& keyReads : allKeyReads) {
+        keyReads.isTooLarge = !sizes.check(keyReads.key);
+        if (keyReads.isTooLarge) {
+            keyReads.lowest = keyReads.highest = keyReads.lowestPastSentinels = Reply();
+        }
         if (!keyReads.candidates.isEmpty()) {
             evidence.askAboutRecords(keyReads.candidates, keyReads.sample());
         }
     }
-    if (!evidence.reads().isEmpty()) {
-        evidence.answer(co_await session.permissions.readEach(evidence.reads()));
-    }
+    evidence.moveReadsTo(batch);
+    co_await batch.send(sender);
     QList<Result<KeyFacts>> described;
     for (const KeyReads& keyReads : std::as_const(allKeyReads)) {
         described.append(factsFrom(keyReads, evidence, unitIfEmpty));

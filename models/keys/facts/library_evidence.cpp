@@ -59,14 +59,14 @@ void LibraryEvidence::askTypeOf(const QByteArray& key)
     ask(Command("TYPE", key));
 }
 
-void LibraryEvidence::answer(const QList<Result<Reply>>& replies)
+void LibraryEvidence::moveReadsTo(ReadBatch& batch)
 {
-    for (qsizetype index = 0; index < m_reads.size(); ++index) {
-        const Result<Reply>& reply = replies[index];
-        const bool isNotHash = !reply && reply.error().kind == ErrorKind::WrongType;
-        m_answers[m_reads[index].arguments()] = isNotHash ? Reply() : valueOf(reply);
+    for (const Command& read : std::exchange(m_reads, {})) {
+        batch.request(read, [this, words = read.arguments()](const Result<Reply>& reply) {
+            const bool isNotHash = !reply && reply.error().kind == ErrorKind::WrongType;
+            m_answers[words] = isNotHash ? Reply() : valueOf(reply);
+        });
     }
-    m_reads.clear();
 }
 
 std::optional<QByteArray> LibraryEvidence::typeOf(const QByteArray& key) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/keys/facts/key_facts.h"
+#include "models/keys/session/read_batch.h"
 
 namespace scoreline::inline keys {
 
@@ -14,9 +15,8 @@ public:
     void askAboutRecords(const QList<Pattern>& candidates, const QList<Member>& sample);
     void askTypeOf(const QByteArray& key);
 
-    /// The reads queued since the last answer().
-    [[nodiscard]] const QList<Command>& reads() const { return m_reads; }
-    void answer(const QList<Result<Reply>>& replies);
+    /// The replies come back here when the batch is sent.
+    void moveReadsTo(ReadBatch& batch);
 
     /// nullopt if the read was denied.
     [[nodiscard]] std::optional<QByteArray> typeOf(const QByteArray& key) const;

@@ -15,7 +15,7 @@ constexpr const char* documentType = "ReJSON-RL";
 RecordSummary summaryOfField(const Result<Reply>& value)
 {
     if (!value) {
-        return {.obstacle = value.error().message()};
+        return {.unknownReason = value.error().message()};
     }
     if (value->isNil()) {
         return {.presence = Presence::Missing};
@@ -26,7 +26,7 @@ RecordSummary summaryOfField(const Result<Reply>& value)
 RecordSummary summaryOfKey(const Result<Reply>& type, const Result<Reply>& memory)
 {
     if (!type) {
-        return {.obstacle = type.error().message()};
+        return {.unknownReason = type.error().message()};
     }
     if (type->bytes == "none") {
         return {.presence = Presence::Missing};
@@ -166,7 +166,7 @@ Task<Record> readRecord(Session& session, RecordLocation place)
     record.summary = summaries.first();
     const Result<Record> whole = co_await attempt(readContent(session, place.key, record));
     if (!whole && whole.error().isDenied()) {
-        record.summary.obstacle = whole.error().message();
+        record.summary.unknownReason = whole.error().message();
         co_return record;
     }
     co_return whole;

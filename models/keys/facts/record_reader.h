@@ -19,7 +19,7 @@ struct RecordSummary {
     QByteArray type;
     std::optional<qint64> bytes;
     /// Why the presence is unknown.
-    QString obstacle;
+    QString unknownReason;
 };
 
 struct Record {

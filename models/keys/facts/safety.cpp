@@ -38,8 +38,8 @@ QString undeclaredText(Role role, const KeyFacts& facts)
     const QString key = previewText(facts.key);
     const QStringList dangers{
         tr("%1 is not known to be a rate limiter, whose members may be pruned and expire."),
-        tr("%1 is not known to be a job queue, whose members may be taken and rescored."),
-        tr("The scores of %1 are not known to be deadlines, and the cutoff is not in the past.")};
+        tr("%1 is not known to be a job queue, whose members may be claimed and rescheduled."),
+        tr("The scores of %1 are not known to be expiry times, and the cutoff is not in the past.")};
     QStringList sentences{dangers.at(static_cast<qsizetype>(role)).arg(key)};
     if (facts.role && facts.role != role) {
         sentences.append(tr("Its name suggests \"%1\".").arg(roleText(*facts.role)));
@@ -52,7 +52,7 @@ QString undeclaredText(Role role, const KeyFacts& facts)
 QStringList warningsAboutRole(Role role, const KeyFacts& facts)
 {
     if (facts.role && !facts.roleIsGuess() && facts.role != role && !hasOtherOwner(facts)) {
-        return {tr("%1 is known as \"%2\", and this would write to it as \"%3\".")
+        return {tr("%1 has the role \"%2\", but this write treats it as \"%3\".")
                     .arg(previewText(facts.key), roleText(*facts.role), roleText(role))};
     }
     return needsDeclaring(role, facts) ? QStringList{undeclaredText(role, facts)} : QStringList();
@@ -75,9 +75,9 @@ QStringList warningsAboutCutoff(const Session& session, const KeyFacts& facts, d
                                                                  : QStringList();
     }
     if (std::isinf(cutoff)) {
-        return {tr("The cutoff is infinite, so this takes every member.")};
+        return {tr("The cutoff is infinite, so this removes every member.")};
     }
-    return {tr("The cutoff is in the future, so this may take members that have not expired yet.")};
+    return {tr("The cutoff is in the future, so this may remove members that have not expired yet.")};
 }
 
 } // namespace
@@ -149,7 +149,7 @@ QStringList warningsAboutWriting(const Session& session, const KeyFacts& facts)
                             .arg(previewText(*facts.owningQueue)));
     }
     if (facts.pattern.records && facts.recordsSource == FactSource::Guessed) {
-        warnings.append(tr("The record pattern %1 is only a suggestion, and you have not adopted it.")
+        warnings.append(tr("The record pattern %1 is only a suggestion, and you have not accepted it.")
                             .arg(facts.pattern.records->recordsText()));
     }
     if (facts.codec.isTime() && session.clock.source() == Clock::Source::Manual) {

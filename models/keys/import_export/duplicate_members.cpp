@@ -29,7 +29,7 @@ DuplicateMembers::DuplicateMembers(qint64 fileBytes)
     : m_seen(fileBytes > 0 ? std::clamp(fileBytes * bitsPerFileByte, minBits, maxBits) : maxBits),
       m_seenAgain(m_seen.size()),
       // SQLite keeps a temporary table on disk, even where the database is in memory.
-      m_sql(Database::inMemory,
+      m_sql(inMemory,
             {{"CREATE TEMP TABLE uses (name BLOB PRIMARY KEY, line INTEGER, score TEXT) WITHOUT ROWID"}})
 {
 }

@@ -1,5 +1,6 @@
 #include "models/keys/import_export/file_text.h"
 
+#include "models/base/store/text_encoding.h"
 #include "models/keys/import_export/file_row.h"
 
 #include <algorithm>
@@ -9,23 +10,6 @@ namespace scoreline::inline keys {
 namespace {
 
 constexpr qint64 chunkBytes = 256LL * 1024;
-
-QStringConverter::Encoding encodingOf(const QByteArray& bytes)
-{
-    if (const auto marked = QStringConverter::encodingForData(bytes)) {
-        return *marked;
-    }
-    // UTF-16 without a byte order mark is recognised by the zero byte in each ASCII character.
-    const qsizetype pairs = std::min<qsizetype>(bytes.size(), 400) / 2;
-    qsizetype balance = 0;
-    for (qsizetype pair = 0; pair < pairs; ++pair) {
-        balance += (bytes[2 * pair + 1] == 0 ? 1 : 0) - (bytes[2 * pair] == 0 ? 1 : 0);
-    }
-    if (std::abs(balance) * 3 <= pairs) {
-        return QStringConverter::Utf8;
-    }
-    return balance > 0 ? QStringConverter::Utf16LE : QStringConverter::Utf16BE;
-}
 
 /// For valid UTF-8.
 bool isAscii(QByteArrayView bytes)
@@ -72,9 +56,9 @@ void FileText::skipLineEnd()
     }
 }
 
-void FileText::appendUntil(const char* ends, QByteArray& text, qint64 most)
+void FileText::appendUntil(const char* ends, QByteArray& text, qint64 maximum)
 {
-    for (QByteArrayView piece = ahead(); !piece.isEmpty() && text.size() <= most; piece = ahead()) {
+    for (QByteArrayView piece = ahead(); !piece.isEmpty() && text.size() <= maximum; piece = ahead()) {
         // This also stops at a zero byte: one of the text's own, or the one that follows every QByteArray.
         auto length = static_cast<qsizetype>(std::strcspn(piece.data(), ends));
         while (length < piece.size() && piece[length] == 0) {
@@ -135,7 +119,8 @@ Result<QByteArray> FileText::readChunk()
         text.chop(1);
     }
     if (m_decoder->hasError() || !text.isValidUtf16() || (m_hasEnded && m_bytesRead % 2 != 0)) {
-        return fail(ErrorKind::BadInput, tr("The file starts as UTF-16, but is damaged or cut off."),
+        return fail(ErrorKind::BadInput,
+                    tr("The file starts as %1, but is damaged or cut off.").arg(encodingName()),
                     tr("Save it again as UTF-8."));
     }
     return text.toUtf8();
@@ -148,7 +133,8 @@ Result<Done> FileText::chooseEncoding(const QByteArray& start)
         return fail(ErrorKind::BadInput, tr("The file is a workbook or an archive, not text."),
                     tr("Save it as CSV, or extract it."));
     }
-    if (const QStringConverter::Encoding encoding = encodingOf(start); encoding != QStringConverter::Utf8) {
+    if (const QStringConverter::Encoding encoding = unicodeEncodingOf(start);
+        encoding != QStringConverter::Utf8) {
         m_decoder.emplace(encoding);
     }
     return Done{};
@@ -179,6 +165,11 @@ Result<Done> FileText::appendLines(QByteArrayView lines)
     }
     m_text.append(QString(windows(lines)).toUtf8());
     return Done{};
+}
+
+QString FileText::encodingName() const
+{
+    return m_decoder ? m_decoder->name() : (isWindows1252() ? "Windows-1252" : "UTF-8");
 }
 
 QByteArrayView takeLine(QByteArrayView text, qsizetype& at)

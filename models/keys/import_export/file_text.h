@@ -29,12 +29,14 @@ public:
     void skip(qsizetype bytes) { m_at += bytes; }
     /// LF, CRLF or CR, if one comes next.
     void skipLineEnd();
-    /// Adds what comes before the first of these bytes to `text`. It ends early once that is over `most`
+    /// Adds what comes before the first of these bytes to `text`. It ends early once that is over `maximum`
     /// bytes.
-    void appendUntil(const char* ends, QByteArray& text, qint64 most);
+    void appendUntil(const char* ends, QByteArray& text, qint64 maximum);
 
     [[nodiscard]] const std::optional<Error>& failure() const { return m_failure; }
     [[nodiscard]] bool isWindows1252() const { return m_firstLineNotUtf8.has_value(); }
+    /// Known once the whole file has been read.
+    [[nodiscard]] QString encodingName() const;
     /// 0 for a pipe.
     [[nodiscard]] qint64 fileSize() const { return m_file.size(); }
 

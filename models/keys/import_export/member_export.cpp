@@ -7,7 +7,7 @@
 #include "models/keys/import_export/member_lines.h"
 #include "models/keys/import_export/member_sorter.h"
 #include "models/keys/import_export/rank_walk.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 
 #include <algorithm>
 
@@ -93,7 +93,7 @@ private:
     /// key is deleted.
     Task<Done> scanSet(Counts before)
     {
-        CursorWalk walk = CursorWalk::overMembers(m_key, before.members);
+        FullScan walk = FullScan::overMembers(m_key, before.members);
         const NextBatch next = [&] { return nextStep(walk); };
         co_await collect(before.inRange, next);
         QList<Command> reads{Command("ZCARD", m_key)};
@@ -115,7 +115,7 @@ private:
         co_return Done{};
     }
 
-    Task<Batch> nextStep(CursorWalk& walk)
+    Task<Batch> nextStep(FullScan& walk)
     {
         QList<Member> members = co_await walk.step(m_session);
         m_scanned += members.size();

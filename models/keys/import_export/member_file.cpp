@@ -196,15 +196,19 @@ Result<MemberFile> readMembers(const QString& path, ScoreCodec codec, const std:
     FileText text(path, stop);
     MemberReader reader(codec, text.fileSize());
     return readRows(text, [&](const FileRow& row) { return reader.take(row); })
-        .and_then([&](FileTraits form) {
-            if (text.isWindows1252()) {
-                form.notes.prepend(tr("The file is not UTF-8, and was read as Windows-1252."));
-            }
-            return reader.members(form, stop);
+        .and_then([&](const FileTraits& form) { return reader.members(form, stop); })
+        .map([&](MemberFile file) {
+            file.encoding = text.encodingName();
+            return file;
         });
 }
 
 } // namespace
+
+QStringList MemberFile::previewNotes() const
+{
+    return QStringList{tr("The file was read as %1.").arg(encoding)} + notes;
+}
 
 Result<MemberFile> readMemberFile(const QString& path, ScoreCodec codec, const std::stop_token& stop)
 {

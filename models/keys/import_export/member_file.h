@@ -10,10 +10,15 @@
 namespace scoreline::inline keys {
 
 struct MemberFile {
+    /// The encoding, followed by the notes.
+    [[nodiscard]] QStringList previewNotes() const;
+
     /// In file order, no name twice. Each has its score in `after`.
     EditBatches members;
     /// Assumptions made, such as "Times without a zone were read as local time."
     QStringList notes;
+    /// "UTF-8", "Windows-1252"
+    QString encoding;
 };
 
 /// Reads CSV, TSV or JSON Lines, told apart by content, in bounded memory. Blocking and thread-safe.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/store/json_file.h"
 #include "models/keys/patterns/pattern.h"
 
 #include <QJsonObject>
@@ -11,8 +12,6 @@ Result<Pattern> patternFromJson(const QJsonObject& object);
 /// Omits the library, which is only ever read from files.
 QJsonObject patternToJson(const Pattern& pattern);
 
-/// A mistake is reported with the file, the pattern's number and the field.
-Result<QList<Pattern>> readPatternFile(const QString& path);
-Result<Done> writePatternFile(const QString& path, const QList<Pattern>& patterns);
+extern const JsonFormat<QList<Pattern>> patternFormat;
 
 } // namespace scoreline::inline keys

@@ -1,12 +1,11 @@
 #include "models/keys/patterns/pattern_store.h"
 
-#include "models/base/store/file_lock.h"
+#include "models/base/store/json_store.h"
 #include "models/base/values/glob.h"
 #include "models/keys/patterns/pattern_file.h"
 #include "models/keys/patterns/recognition.h"
 
 #include <QDir>
-#include <QFile>
 
 namespace scoreline::inline keys {
 
@@ -82,7 +81,7 @@ PatternStore::PatternStore(QString choicesPath) : m_sources(std::make_shared<Pat
 {
     m_sources->choicesPath = std::move(choicesPath);
     for (const QFileInfo& file : QDir(":/resources/patterns").entryInfoList(QDir::Files, QDir::Name)) {
-        m_sources->builtIn += readPatternFile(file.filePath()).value();
+        m_sources->builtIn += readJsonFile(file.filePath(), patternFormat).value();
     }
     connect(m_sources.get(), &PatternSources::changed, this, &PatternStore::changed);
 }
@@ -122,7 +121,7 @@ void PatternStore::limitOptionsTo(const QByteArray& glob, const QString& server)
 
 Result<Done> PatternStore::loadTeamFile(const QString& path)
 {
-    return readPatternFile(path).map([this](const QList<Pattern>& patterns) {
+    return readJsonFile(path, patternFormat).map([this](const QList<Pattern>& patterns) {
         m_sources->team = patterns;
         return Done{};
     });
@@ -130,13 +129,12 @@ Result<Done> PatternStore::loadTeamFile(const QString& path)
 
 Result<Done> PatternStore::loadChoices()
 {
-    if (!QFile::exists(m_sources->choicesPath)) {
-        return Done{};
-    }
-    return readPatternFile(m_sources->choicesPath).map([this](const QList<Pattern>& patterns) {
-        m_sources->remembered = patterns;
-        return Done{};
-    });
+    return JsonStore(m_sources->choicesPath, patternFormat)
+        .read()
+        .map([this](const QList<Pattern>& patterns) {
+            m_sources->remembered = patterns;
+            return Done{};
+        });
 }
 
 Pattern PatternStore::lookUp(const QByteArray& key) const
@@ -276,14 +274,17 @@ QList<Pattern> PatternStore::rememberedHere() const
 
 Result<Done> PatternStore::changeChoices(const std::function<void()>& change)
 {
-    Result<Done> saved;
-    {
-        // Read again first, because another program may have saved choices of its own.
-        const Result<FileLock> lock = lockForChange(m_sources->choicesPath);
-        const Result<Done> loaded = lock ? loadChoices() : fail(lock.error());
+    bool isApplied = false;
+    const auto applyToFile = [&](QList<Pattern>& stored) {
+        // Another program may have saved choices of its own.
+        m_sources->remembered = stored;
         change();
-        saved = loaded.and_then(
-            [this](Done) { return writePatternFile(m_sources->choicesPath, m_sources->remembered); });
+        stored = m_sources->remembered;
+        isApplied = true;
+    };
+    Result<Done> saved = withoutValue(JsonStore(m_sources->choicesPath, patternFormat).change(applyToFile));
+    if (!isApplied) {
+        change();
     }
     emit m_sources->changed();
     return saved;

@@ -22,7 +22,6 @@ constexpr auto sizeLifetime = 30s;
 /// MEMORY USAGE is cheap to repeat, so a key is readable again soon after its large members are removed.
 constexpr auto tooLargeLifetime = 1s;
 constexpr auto largeReplyLifetime = 1min;
-constexpr auto retryAfterDenial = 5min;
 
 /// The command that counts the members that this one reads, or nullptr if it reads none.
 const char* counterFor(const Command& command)
@@ -64,7 +63,7 @@ qint64 membersIn(const Reply& reply, const Command& read)
 
 bool isOverLimit(const Result<QList<Result<Reply>>>& replies)
 {
-    return !replies && replies.error().cause.contains(replyOverLimit().cause);
+    return !replies && replies.error().detail == ErrorDetail::ReplyTooLarge;
 }
 
 qint64 countThatFits(qint64 wanted, std::optional<qint64> total, qint64 each, qint64 maxBytes)
@@ -100,7 +99,7 @@ Task<Done> MemberSizes::measureFor(QList<Command> reads)
     QSet<QByteArray> seen;
     QList<Command> unmeasured;
     QList<Command> probes;
-    const bool asksMemory = m_withoutMemory.hasExpired();
+    const bool asksMemory = !m_session.permissions.isReadDenied("MEMORY USAGE");
     for (const Command& read : std::as_const(reads)) {
         if (counterFor(read) == nullptr || !sizeOf(keyOf(read)).validUntil.hasExpired() ||
             seen.contains(keyOf(read))) {
@@ -122,9 +121,7 @@ Task<Done> MemberSizes::measureFor(QList<Command> reads)
     for (const Command& read : std::as_const(unmeasured)) {
         const Result<Reply> count = replies.takeFirst();
         const Result<Reply> memory = asksMemory ? replies.takeFirst() : notAsked;
-        if (asksMemory && count && !memory && memory.error().kind != ErrorKind::Unreachable) {
-            m_withoutMemory.setRemainingTime(retryAfterDenial);
-        }
+
         if (noteMeasured(keyOf(read), count, memory, unmeasured.size() > 1) && !isScan(read)) {
             unclear.append(read);
         }

@@ -67,8 +67,6 @@ private:
 
     ServerSession& m_session;
     QCache<QByteArray, Size> m_sizes;
-    /// Until this expires, MEMORY USAGE is assumed to be denied.
-    QDeadlineTimer m_withoutMemory;
 };
 
 } // namespace scoreline::inline keys

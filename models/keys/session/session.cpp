@@ -12,6 +12,7 @@ std::unique_ptr<Session> Session::openAnother()
                      [this, &twin] { twin.client.setReadOnly(client.policy().readOnly); });
     QObject::connect(&twin.client.log(), &CommandLog::recorded, &client.log(), &CommandLog::recorded);
     QObject::connect(&twin.client, &Client::denied, &client, &Client::denied);
+    QObject::connect(&permissions, &Permissions::forgotten, &twin.permissions, &Permissions::forget);
     return other;
 }
 

@@ -107,9 +107,9 @@ double roundStep(double least, ScoreCodec codec)
            codec.unitsPerSecond();
 }
 
-QList<Tick> axisTicks(ScoreRange range, ScoreCodec codec, int most)
+QList<Tick> axisTicks(ScoreRange range, ScoreCodec codec, int maximum)
 {
-    const double least = range.width() / std::max(most, 1);
+    const double least = range.width() / std::max(maximum, 1);
     const std::optional<Instant> from = codec.instantOf(range.from);
     const std::optional<Instant> to = codec.instantOf(range.to);
     if (!from || !to) {
@@ -117,7 +117,7 @@ QList<Tick> axisTicks(ScoreRange range, ScoreCodec codec, int most)
         return ticksEvery(decimalStep(isLong ? least * 1.5 : least), range, 0, numberLabel);
     }
     if (!codec.isTime()) {
-        QList<Tick> ticks = axisTicks({-range.to, -range.from}, ScoreCodec(Unit::Seconds), most);
+        QList<Tick> ticks = axisTicks({-range.to, -range.from}, ScoreCodec(Unit::Seconds), maximum);
         for (Tick& tick : ticks) {
             tick.score = -tick.score;
         }
@@ -138,13 +138,14 @@ QList<Tick> axisTicks(ScoreRange range, ScoreCodec codec, int most)
     });
 }
 
-QList<Tick> relativeTicks(ScoreRange range, double origin, ScoreCodec codec, int most)
+QList<Tick> relativeTicks(ScoreRange range, double origin, ScoreCodec codec, int maximum)
 {
-    return ticksEvery(roundStep(range.width() / std::max(most, 1), codec), range, origin, [&](double offset) {
-        return offset == 0
-                   ? QString()
-                   : (offset < 0 ? QStringLiteral("−") : QStringLiteral("+")) + codec.lengthText(offset);
-    });
+    return ticksEvery(
+        roundStep(range.width() / std::max(maximum, 1), codec), range, origin, [&](double offset) {
+            return offset == 0
+                       ? QString()
+                       : (offset < 0 ? QStringLiteral("−") : QStringLiteral("+")) + codec.lengthText(offset);
+        });
 }
 
 } // namespace scoreline::inline keys

@@ -14,10 +14,10 @@ struct Tick {
     QString label;
 };
 
-/// Round times in the display zone, or round numbers; no more than about `most`.
-QList<Tick> axisTicks(ScoreRange range, ScoreCodec codec, int most);
+/// Round times in the display zone, or round numbers; no more than about `maximum`.
+QList<Tick> axisTicks(ScoreRange range, ScoreCodec codec, int maximum);
 
 /// The same, counted from `origin`: −30 s, +15 s.
-QList<Tick> relativeTicks(ScoreRange range, double origin, ScoreCodec codec, int most);
+QList<Tick> relativeTicks(ScoreRange range, double origin, ScoreCodec codec, int maximum);
 
 } // namespace scoreline::inline keys

@@ -37,7 +37,8 @@ std::optional<Moment> momentIn(const QString& text, QDate today, QDate usualDay,
 std::optional<Error> ambiguityIn(const QString& place)
 {
     for (const QString& end : place.split(" to ", Qt::SkipEmptyParts, Qt::CaseInsensitive)) {
-        if (const Result<Moment> moment = parseMoment(end); !moment && isAmbiguous(moment.error())) {
+        if (const Result<Moment> moment = parseMoment(end);
+            !moment && moment.error().detail == ErrorDetail::AmbiguousInput) {
             return moment.error();
         }
     }

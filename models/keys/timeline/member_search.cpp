@@ -17,13 +17,11 @@ Task<Done> MemberSearch::run(Session& session, std::function<void()> onProgress)
     const qsizetype enough = std::max(firstMatches, 2 * m_matches.size());
     const QList<QByteArray> keys{m_key};
     MemberSizes& sizes = session.sizes;
-    for (qint64 bytes = 0; !m_isExhausted && m_matches.size() < enough && bytes < maxBytesPerRead;) {
+    for (qint64 bytes = 0; !isExhausted() && m_matches.size() < enough && bytes < maxBytesPerRead;) {
         co_await sizes.measure(keys);
-        const Reply reply = co_await sizes.read(
-            Command("ZSCAN", m_key, m_cursor, "MATCH", m_glob, "COUNT", sizes.stepOf(m_key, membersPerStep)));
+        const Reply reply = co_await sizes.read(m_walk.nextCommand(sizes.stepOf(m_key, membersPerStep)));
         bytes += reply.byteCount();
-        m_cursor = reply.at(0).bytes;
-        m_isExhausted = m_cursor == "0" || m_cursor.isEmpty();
+        co_await m_walk.advance(reply);
         if (reply.at(1).size() > 0) {
             add(membersOf(reply.at(1)));
             onProgress();

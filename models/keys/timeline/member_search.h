@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/keys/session/session.h"
+#include "models/server/redis/cursor_walk.h"
 
 #include <QHash>
 
@@ -13,7 +14,10 @@ public:
     /// A run ends sooner if its matches total maxBytesPerRead.
     static constexpr qsizetype firstMatches = 1000;
 
-    MemberSearch(QByteArray key, QByteArray glob) : m_key(std::move(key)), m_glob(std::move(glob)) {}
+    MemberSearch(QByteArray key, QByteArray glob)
+        : m_key(std::move(key)), m_walk(Command("ZSCAN", m_key), std::move(glob))
+    {
+    }
 
     /// Continues from the last run, until the next pause or the end of the set. To stop, drop the task.
     Task<Done> run(Session& session, std::function<void()> onProgress);
@@ -24,18 +28,16 @@ public:
     /// Sorted by score.
     [[nodiscard]] const QList<Member>& matches() const { return m_matches; }
     /// True if the whole set has been scanned.
-    [[nodiscard]] bool isExhausted() const { return m_isExhausted; }
+    [[nodiscard]] bool isExhausted() const { return m_walk.isFinished(); }
 
 private:
     void add(QList<Member> found);
     void drop(const QByteArray& name);
 
     QByteArray m_key;
-    QByteArray m_glob;
-    QByteArray m_cursor = "0";
+    CursorWalk m_walk;
     QList<Member> m_matches;
     QHash<QByteArray, double> m_scores;
-    bool m_isExhausted = false;
 };
 
 } // namespace scoreline::inline keys

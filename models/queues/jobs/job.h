@@ -42,6 +42,8 @@ struct Job {
     /// The library's name for this kind of job, if it has one.
     QByteArray name;
     JobState state = JobState::Missing;
+    /// The title of its lane, in a library's queue.
+    QString libraryState;
     /// An index into the source's lanes, or nullopt if the job is in none.
     std::optional<qsizetype> lane;
     /// The time that the lane's `timeHeading` describes, or nullopt if it is not stored.

@@ -1,5 +1,6 @@
 #include "models/queues/jobs/own_queue.h"
 
+#include "models/keys/session/read_batch.h"
 #include "models/queues/jobs/job_explanation.h"
 
 namespace scoreline::queues {
@@ -26,24 +27,24 @@ OwnQueue::OwnQueue(Session& session, const KeyFacts& queue)
 Task<QueueStatus> OwnQueue::readStatus()
 {
     QueueStatus status{.now = now()};
-    QList<Command> reads;
-    for (const JobLane& lane : lanes()) {
-        reads.append(Command("ZCARD", laneKey(m_keys, lane.state)));
-    }
-    const double upTo = status.now.value_or(0);
-    reads << Command("ZCOUNT", m_keys.scheduled, "-inf", upTo)
-          << Command("ZCOUNT", m_keys.leases, "-inf", upTo)
-          << Command("ZRANGE", m_keys.scheduled, 0, 0, "WITHSCORES");
-    const QList<Reply> replies = co_await session().sizes.readAll(reads);
-
+    ReadBatch batch;
     for (qsizetype lane = 0; lane < lanes().size(); ++lane) {
-        status.laneSizes.append(replies[lane].integer);
+        batch.request("size", Command("ZCARD", laneKey(m_keys, lanes()[lane].state)), lane);
     }
     if (status.now) {
-        status.due = replies[4].integer;
-        status.expiredLeases = replies[5].integer;
+        batch.request("due", Command("ZCOUNT", m_keys.scheduled, "-inf", *status.now));
+        batch.request("expired", Command("ZCOUNT", m_keys.leases, "-inf", *status.now));
     }
-    status.firstDue = replies[6].at(1).score();
+    batch.request("first", Command("ZRANGE", m_keys.scheduled, 0, 0, "WITHSCORES"));
+    const BatchReplies replies = co_await batch.send(session().sizes);
+    co_await replies.checkAll();
+
+    for (qsizetype lane = 0; lane < lanes().size(); ++lane) {
+        status.laneSizes.append(replies.count("size", lane));
+    }
+    status.due = replies.count("due");
+    status.expiredLeases = replies.count("expired");
+    status.firstDue = replies.at("first").at(1).score();
     const QList<qsizetype> finished{doneLane, deadLane};
     status.finishedSoFar = co_await countFinished(finished);
     co_return status;
@@ -77,28 +78,32 @@ Task<Job> OwnQueue::readJob(QByteArray id)
     // The job can change lanes between these reads. Two lanes are read twice so that it is not missed.
     const QList<JobState> order{JobState::Claimed, JobState::Scheduled, JobState::Claimed,
                                 JobState::Done,    JobState::Dead,      JobState::Scheduled};
-    QList<Command> reads{Command("HMGET", m_keys.jobs, "job:" + id, "payload:" + id, "idempotency:" + id),
-                         Command("ZCARD", m_keys.leases),
-                         Command("ZRANGE", m_keys.done, -1, -1, "WITHSCORES")};
-    const qsizetype firstLaneRead = reads.size();
-    for (const JobState state : order) {
-        reads << Command("ZSCORE", laneKey(m_keys, state), id)
-              << Command("ZRANK", laneKey(m_keys, state), id);
+    ReadBatch batch;
+    Result<Reply> fields;
+    batch.requestInto(Command("HMGET", m_keys.jobs, "job:" + id, "payload:" + id, "idempotency:" + id),
+                      fields);
+    batch.request("leases", Command("ZCARD", m_keys.leases));
+    batch.request("last done", Command("ZRANGE", m_keys.done, -1, -1, "WITHSCORES"));
+    for (qsizetype index = 0; index < order.size(); ++index) {
+        batch.request("score", Command("ZSCORE", laneKey(m_keys, order[index]), id), index);
+        batch.request("rank", Command("ZRANK", laneKey(m_keys, order[index]), id), index);
     }
-    const QList<Result<Reply>> replies = co_await session().permissions.readEach(reads);
+    const BatchReplies replies = co_await batch.send(session().sizes);
 
     Job job{.id = id};
     for (qsizetype index = 0; index < order.size() && !job.lane; ++index) {
-        const Reply score = co_await replies[firstLaneRead + 2 * index];
-        if (!score.isNil()) {
+        if (const std::optional<Error> failure = replies.failure("score", index)) {
+            co_return fail(*failure);
+        }
+        if (const Reply& score = replies.at("score", index); !score.isNil()) {
             job.state = order[index];
             job.lane = static_cast<qsizetype>(job.state);
             job.time = score.score();
-            const Result<Reply>& rank = replies[firstLaneRead + 2 * index + 1];
-            job.rank = rank && !rank->isNil() ? std::optional(rank->integer) : std::nullopt;
+            job.rank = replies.count("rank", index);
         }
     }
-    const Reply stored = co_await replies[0];
+
+    const Reply stored = co_await fields;
     job.payload = stored.at(1).isNil() ? std::nullopt : std::optional(stored.at(1).bytes);
     job.idempotencyKey = stored.at(2).bytes;
 
@@ -108,9 +113,9 @@ Task<Job> OwnQueue::readJob(QByteArray id)
         job.state =
             !job.lane && evidence.record->state == JobState::Cancelled ? JobState::Cancelled : job.state;
     }
-    if (replies[1] && replies[2]) {
-        evidence.leases = replies[1]->integer;
-        evidence.lastDoneAt = replies[2]->at(1).score();
+    if (!replies.failure("last done")) {
+        evidence.leases = replies.count("leases");
+        evidence.lastDoneAt = replies.at("last done").at(1).score();
     }
     job.why = explainJob(job, evidence, codec());
     co_return job;

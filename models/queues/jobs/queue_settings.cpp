@@ -46,7 +46,7 @@ Result<double> QueueSetting::parse(const QString& typed) const
     const Result<double> value =
         isDuration ? parseDuration(typed).map(secondsOf)
                    : parseInteger(typed).map([](qint64 count) { return static_cast<double>(count); });
-    if (!value && isAmbiguous(value.error())) {
+    if (!value && value.error().detail == ErrorDetail::AmbiguousInput) {
         return fail(ErrorKind::BadInput, label + ": " + value.error().cause, value.error().remedy);
     }
     if (!value || *value < minimum || *value > maximum) {

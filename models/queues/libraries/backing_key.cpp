@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
 #include "models/base/values/number_text.h"
+#include "models/server/redis/cursor_walk.h"
 
 #include <algorithm>
 
@@ -20,6 +21,21 @@ constexpr qint64 maxSearchedBytes = qint64{16} * 1024 * 1024;
 
 /// Iterates over one backing key from its start.
 struct KeyCursor {
+    /// `glob` applies only where isMatchedByServer().
+    explicit KeyCursor(BackingKey key, const QByteArray& glob = "*")
+        : backingKey(std::move(key)),
+          scan(Command(scanName(), backingKey.key), isMatchedByServer() ? glob : "*")
+    {
+    }
+
+    [[nodiscard]] const char* scanName() const
+    {
+        if (backingKey.kind == BackingKey::Kind::HashValues) {
+            return "HSCAN";
+        }
+        return backingKey.kind == BackingKey::Kind::Set ? "SSCAN" : "ZSCAN";
+    }
+
     /// Only sets and sorted sets can be filtered with MATCH. Other types return every item.
     [[nodiscard]] bool isMatchedByServer() const
     {
@@ -27,17 +43,10 @@ struct KeyCursor {
     }
 
     /// A step is bounded by the bytes that the server scans, not only by the bytes that it returns.
-    Command nextStep(const QByteArray& glob, const MemberSizes& sizes)
+    Command nextStep(const MemberSizes& sizes)
     {
         step = sizes.stepOf(backingKey.key, isMatchedByServer() ? scanStep : listStep);
-        if (backingKey.isList()) {
-            return backingKey.readRange(passed, step);
-        }
-        if (backingKey.kind == BackingKey::Kind::HashValues) {
-            return Command("HSCAN", backingKey.key, cursor, "COUNT", step);
-        }
-        return Command(backingKey.kind == BackingKey::Kind::Set ? "SSCAN" : "ZSCAN", backingKey.key, cursor,
-                       "MATCH", glob, "COUNT", step);
+        return backingKey.isList() ? backingKey.readRange(passed, step) : scan.nextCommand(step);
     }
 
     [[nodiscard]] bool isAtBound() const
@@ -45,7 +54,7 @@ struct KeyCursor {
         return passed >= (isMatchedByServer() ? maxScannedMembers : maxListedMembers);
     }
 
-    QList<BackingKeyItem> take(const Reply& reply)
+    Result<QList<BackingKeyItem>> take(const Reply& reply)
     {
         QList<BackingKeyItem> items;
         passed += step;
@@ -54,8 +63,8 @@ struct KeyCursor {
             hasEnded = reply.size() < step;
             return items;
         }
-        cursor = reply.at(0).bytes;
-        hasEnded = cursor == "0" || cursor.isEmpty();
+        const Result<Done> advanced = scan.advance(reply);
+        hasEnded = !advanced || scan.isFinished();
         const Reply& found = reply.at(1);
         for (qsizetype index = 0; index < found.size();
              index += backingKey.kind == BackingKey::Kind::Set ? 1 : 2) {
@@ -67,11 +76,11 @@ struct KeyCursor {
             }
             items.append(item);
         }
-        return items;
+        return advanced.map([&](Done) { return items; });
     }
 
     BackingKey backingKey;
-    QByteArray cursor = "0";
+    CursorWalk scan;
     qint64 passed = 0;
     qint64 step = 0;
     bool hasEnded = false;
@@ -85,7 +94,7 @@ bool hasOrder(const BackingKey& backingKey)
 Command firstReadOf(const BackingKeySlice& slice, const MemberSizes& sizes)
 {
     return hasOrder(slice.backingKey) ? slice.backingKey.readRange(slice.first, slice.count)
-                                      : KeyCursor{slice.backingKey}.nextStep("*", sizes);
+                                      : KeyCursor(slice.backingKey).nextStep(sizes);
 }
 
 Task<Done> measureBackingKeys(MemberSizes& sizes, const QList<BackingKey>& backingKeys)
@@ -115,8 +124,8 @@ QList<BackingKeySlice> slicesThatFit(const QList<BackingKeySlice>& slices, const
 
 Task<QList<BackingKeyItem>> finishUnordered(QueueReader& reader, BackingKeySlice slice, Reply firstReply)
 {
-    KeyCursor walk{slice.backingKey};
-    QList<BackingKeyItem> items = walk.take(firstReply);
+    KeyCursor walk(slice.backingKey);
+    QList<BackingKeyItem> items = co_await walk.take(firstReply);
     for (int step = 1; !walk.hasEnded && items.size() < slice.first + slice.count; ++step) {
         if (slice.first >= maxUnorderedRows || step == maxSearchSteps) {
             co_return fail(ErrorKind::BadInput,
@@ -124,8 +133,9 @@ Task<QList<BackingKeyItem>> finishUnordered(QueueReader& reader, BackingKeySlice
                                .arg(previewText(slice.backingKey.key), countText(maxUnorderedRows)),
                            tr("Find a job by its id."));
         }
-        const Reply reply = co_await reader.readOne(walk.nextStep("*", reader.sizes()));
-        items += walk.take(reply);
+        const Reply reply = co_await reader.readOne(walk.nextStep(reader.sizes()));
+        const QList<BackingKeyItem> more = co_await walk.take(reply);
+        items += more;
     }
     co_return items.mid(slice.first, slice.count);
 }
@@ -177,11 +187,11 @@ Task<QList<BackingKeyItem>> readSlices(QueueReader& reader, QList<BackingKeySlic
     }
     co_await measureBackingKeys(reader.sizes(), backingKeys);
     slices = slicesThatFit(slices, reader.sizes());
-    QueueReads batch;
+    ReadBatch batch;
     for (qsizetype index = 0; index < slices.size(); ++index) {
         batch.request("slice", firstReadOf(slices[index], reader.sizes()), index);
     }
-    const QueueReplies results = co_await reader.read(batch);
+    const BatchReplies results = co_await reader.read(batch);
     QList<BackingKeyItem> items;
     for (qsizetype index = 0; index < slices.size(); ++index) {
         if (const std::optional<Error> failure = results.failure("slice", index)) {
@@ -210,23 +220,28 @@ Task<BackingKeySearch> searchBackingKeys(QueueReader& reader, QList<BackingKey> 
     co_await measureBackingKeys(sizes, backingKeys);
     QList<KeyCursor> walks;
     for (const BackingKey& backingKey : std::as_const(backingKeys)) {
-        walks.append(KeyCursor{backingKey});
+        walks.emplaceBack(backingKey, glob);
     }
     BackingKeySearch search;
     qint64 received = 0;
     qint64 scanned = 0;
     for (int step = 1; !walks.isEmpty() && received < maxSearchedBytes && scanned < maxScannedBytes; ++step) {
-        QueueReads batch;
+        ReadBatch batch;
         for (qsizetype index = 0; index < walks.size(); ++index) {
-            batch.request("step", walks[index].nextStep(glob, sizes), index);
+            batch.request("step", walks[index].nextStep(sizes), index);
             scanned += sizes.bytesOf(walks[index].backingKey.key, walks[index].step);
         }
-        const QueueReplies results = co_await reader.read(batch);
+        const BatchReplies results = co_await reader.read(batch);
         search.wasLong = step > shortSearchSteps || scanned > maxBatchBytes;
         for (qsizetype index = 0; index < walks.size(); ++index) {
-            search.failure = search.failure ? search.failure : results.failure("step", index);
+
             received += results.at("step", index).byteCount();
-            const QList<BackingKeyItem> items = walks[index].take(results.at("step", index));
+            const Result<QList<BackingKeyItem>> taken = walks[index].take(results.at("step", index));
+            if (const std::optional<Error> failure = results.failure("step", index);
+                !search.failure && (failure || !taken)) {
+                search.failure = failure ? *failure : taken.error();
+            }
+            const QList<BackingKeyItem> items = taken.value_or(QList<BackingKeyItem>());
             if (const auto found = std::find_if(items.begin(), items.end(), isWanted); found != items.end()) {
                 search.found = *found;
                 co_return search;

@@ -2,7 +2,7 @@
 
 #include "models/base/async/waiting.h"
 #include "models/base/values/bytes.h"
-#include "models/queues/libraries/raw_json.h"
+#include "models/base/values/raw_json.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -18,11 +18,13 @@ constexpr std::chrono::milliseconds maxPauseBetweenJobs{250};
 
 QList<LibraryLane> beeLanes(const QByteArray& stem)
 {
-    return {LibraryLane::timed(JobState::Scheduled, Meaning::Due, stem + "delayed", Unit::Milliseconds),
-            LibraryLane::ready({{BackingKey::Kind::ListTakenFromRight, stem + "waiting"}}),
-            LibraryLane::listed(JobState::Claimed, {{BackingKey::Kind::ListTakenFromRight, stem + "active"}}),
-            LibraryLane::listed(JobState::Done, {{BackingKey::Kind::Set, stem + "succeeded"}}),
-            LibraryLane::listed(JobState::Dead, {{BackingKey::Kind::Set, stem + "failed"}})};
+    return {LibraryLane::timed("Delayed", JobState::Scheduled, Meaning::Due, stem + "delayed",
+                               Unit::Milliseconds),
+            LibraryLane::ready("Waiting", {{BackingKey::Kind::ListTakenFromRight, stem + "waiting"}}),
+            LibraryLane::listed("Active", JobState::Claimed,
+                                {{BackingKey::Kind::ListTakenFromRight, stem + "active"}}),
+            LibraryLane::listed("Succeeded", JobState::Done, {{BackingKey::Kind::Set, stem + "succeeded"}}),
+            LibraryLane::listed("Failed", JobState::Dead, {{BackingKey::Kind::Set, stem + "failed"}})};
 }
 
 void fill(JobSnapshot& snapshot, const RawJson& record, bool isFull)
@@ -56,13 +58,13 @@ QString BeeSource::libraryTitle() const
     return tr("bee-queue queue %1").arg(previewText(m_stem.chopped(1).mid(m_stem.startsWith("bq:") ? 3 : 0)));
 }
 
-void BeeSource::addQueueReads(QueueReads& batch) const
+void BeeSource::addQueueReads(ReadBatch& batch) const
 {
     batch.request("timers", Command("PUBSUB", "NUMSUB", m_stem + "earlierDelayed"));
     batch.request("next", Command("LRANGE", m_stem + "waiting", -1, -1));
 }
 
-Task<QueueHealth> BeeSource::checkHealth(QueueReplies results, HealthScope scope)
+Task<QueueHealth> BeeSource::checkHealth(BatchReplies results, HealthScope scope)
 {
     QueueHealth health;
     if (scope.hasTimedJobs) {
@@ -108,12 +110,12 @@ Task<bool> BeeSource::isNotConsumed(QByteArray nextJob)
 Task<QList<JobSnapshot>> BeeSource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)
 {
     const bool isFull = depth == Depth::Full;
-    QueueReads batch;
+    ReadBatch batch;
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
-        batch.requestField("record", {m_stem + "jobs", snapshots[index].job.id}, index,
-                           isFull ? maxShownBytes : maxRowBytes);
+        batch.requestField("record", m_stem + "jobs", snapshots[index].job.id,
+                           isFull ? maxShownBytes : maxRowBytes, index);
     }
-    const QueueReplies results = co_await reader().read(batch);
+    const BatchReplies results = co_await reader().read(batch);
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         JobSnapshot& snapshot = snapshots[index];
         const Reply& stored = results.at("record", index);
@@ -134,7 +136,7 @@ Task<QList<JobSnapshot>> BeeSource::loadDetails(QList<JobSnapshot> snapshots, De
     co_return snapshots;
 }
 
-Task<RunNowPlan> BeeSource::planFor(JobSnapshot snapshot, QueueReplies /*results*/)
+Task<RunNowPlan> BeeSource::planFor(JobSnapshot snapshot, BatchReplies /*results*/)
 {
     static const Script script("libraries/bee_raise", "libraries/library");
     const QByteArray id = snapshot.job.id;
@@ -148,7 +150,7 @@ Task<RunNowPlan> BeeSource::planFor(JobSnapshot snapshot, QueueReplies /*results
                          linesOf(writes), QStringList(), call};
 }
 
-Task<std::optional<qint64>> BeeSource::readFinished(QueueReplies results)
+Task<std::optional<qint64>> BeeSource::readFinished(BatchReplies results)
 {
     const Result<qint64> succeeded = sizeOf(Succeeded, results);
     const Result<qint64> failed = sizeOf(Failed, results);

@@ -12,11 +12,11 @@ public:
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    void addQueueReads(QueueReads& batch) const override;
-    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    void addQueueReads(ReadBatch& batch) const override;
+    Task<QueueHealth> checkHealth(BatchReplies results, HealthScope scope) override;
     Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
-    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
-    Task<std::optional<qint64>> readFinished(QueueReplies results) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, BatchReplies results) override;
+    Task<std::optional<qint64>> readFinished(BatchReplies results) override;
 
 private:
     Task<bool> isNotConsumed(QByteArray nextJob);

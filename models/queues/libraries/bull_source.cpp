@@ -2,7 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/queues/libraries/raw_json.h"
+#include "models/base/values/raw_json.h"
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ qint64 countWorkers(const QByteArray& clientList, const QByteArray& stem, int da
     });
 }
 
-void fillBullJob(JobSnapshot& snapshot, const QueueReplies& results)
+void fillBullJob(JobSnapshot& snapshot, const BatchReplies& results)
 {
     Job& job = snapshot.job;
     const Reply& fields = results.at("record");
@@ -48,9 +48,9 @@ void fillBullJob(JobSnapshot& snapshot, const QueueReplies& results)
     }
     snapshot.addEvent(fields.at(Added).score(), tr("added"));
     snapshot.addEvent(fields.at(Started).score(),
-                      job.owner.isEmpty() ? tr("claimed") : tr("claimed by %1").arg(job.owner));
+                      job.owner.isEmpty() ? tr("became active") : tr("became active on %1").arg(job.owner));
     const bool isDead = job.state == JobState::Dead;
-    snapshot.addEvent(fields.at(Finished).score(), isDead ? tr("failed for good") : tr("done"), isDead);
+    snapshot.addEvent(fields.at(Finished).score(), isDead ? tr("failed") : tr("completed"), isDead);
 
     if (const qint64 stalls = wholeNumber(fields.at(Stalls).score()); stalls > 0) {
         snapshot.notes << countText(stalls, tr("It has stalled %1 time."), tr("It has stalled %1 times."));
@@ -82,12 +82,14 @@ BullSource::BullSource(Session& session, QByteArray stem, QList<LibraryLane> lan
 QList<LibraryLane> BullSource::lanesOf(const QByteArray& stem)
 {
     constexpr BackingKey::Kind list = BackingKey::Kind::ListTakenFromRight;
-    return {LibraryLane::timed(JobState::Scheduled, Meaning::Due, stem + "delayed",
-                               Unit::MillisecondsWithSequence),
-            LibraryLane::ready({{list, stem + "paused"}, {list, stem + "wait"}}),
-            LibraryLane::listed(JobState::Claimed, {{list, stem + "active"}}),
-            LibraryLane::timed(JobState::Done, Meaning::Finished, stem + "completed", Unit::Milliseconds),
-            LibraryLane::timed(JobState::Dead, Meaning::Finished, stem + "failed", Unit::Milliseconds)};
+    return {
+        LibraryLane::timed("Delayed", JobState::Scheduled, Meaning::Due, stem + "delayed",
+                           Unit::MillisecondsWithSequence),
+        LibraryLane::ready("Waiting", {{list, stem + "paused"}, {list, stem + "wait"}}),
+        LibraryLane::listed("Active", JobState::Claimed, {{list, stem + "active"}}),
+        LibraryLane::timed("Completed", JobState::Done, Meaning::Finished, stem + "completed",
+                           Unit::Milliseconds),
+        LibraryLane::timed("Failed", JobState::Dead, Meaning::Finished, stem + "failed", Unit::Milliseconds)};
 }
 
 QString BullSource::libraryTitle() const
@@ -106,7 +108,7 @@ QString BullSource::priorityCaution()
     return tr("Its position among the prioritized jobs is recalculated when the script runs.");
 }
 
-void BullSource::addQueueReads(QueueReads& batch) const
+void BullSource::addQueueReads(ReadBatch& batch) const
 {
     batch.request("paused", Command("EXISTS", key("meta-paused")));
     batch.request("checked", Command("GET", key("stalled-check")));
@@ -114,7 +116,7 @@ void BullSource::addQueueReads(QueueReads& batch) const
     batch.request("active", Command("LRANGE", key("active"), 0, maxCheckedLocks));
 }
 
-Task<QueueHealth> BullSource::checkHealth(QueueReplies results, HealthScope /*scope*/)
+Task<QueueHealth> BullSource::checkHealth(BatchReplies results, HealthScope /*scope*/)
 {
     QueueHealth health;
     if (results.count("paused") == 1) {
@@ -123,7 +125,7 @@ Task<QueueHealth> BullSource::checkHealth(QueueReplies results, HealthScope /*sc
     health.cannotTell(tr("whether the queue is paused"), results.failure("paused"));
 
     const Reply& active = results.at("active");
-    QueueReads batch;
+    ReadBatch batch;
     for (qsizetype index = 0; index < active.size(); ++index) {
         batch.request("lock", Command("PTTL", key(active.at(index).bytes + ":lock")), index);
     }
@@ -131,7 +133,7 @@ Task<QueueHealth> BullSource::checkHealth(QueueReplies results, HealthScope /*sc
     if (active.size() > 0) {
         batch.request("active", Command("LRANGE", key("active"), 0, maxCheckedLocks));
     }
-    const QueueReplies locks = co_await reader().read(batch);
+    const BatchReplies locks = co_await reader().read(batch);
     const std::vector<Reply>& stillActive = locks.at("active").items;
     bool isKnown = !results.failure("active") && active.size() <= maxCheckedLocks;
     qint64 held = 0;
@@ -148,7 +150,7 @@ Task<QueueHealth> BullSource::checkHealth(QueueReplies results, HealthScope /*sc
     co_return health;
 }
 
-void BullSource::checkWorkers(QueueHealth& health, const QueueReplies& results, bool isAnyLockHeld) const
+void BullSource::checkWorkers(QueueHealth& health, const BatchReplies& results, bool isAnyLockHeld) const
 {
     const qint64 connected =
         countWorkers(results.at("clients").bytes, m_stem, session().client.endpoint().database);
@@ -179,11 +181,11 @@ void BullSource::checkWorkers(QueueHealth& health, const QueueReplies& results, 
 
 Task<QList<JobSnapshot>> BullSource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)
 {
-    QueueReads batch;
+    ReadBatch batch;
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         addJobReads(batch, snapshots[index], index, depth);
     }
-    const QueueReplies results = co_await reader().read(batch);
+    const BatchReplies results = co_await reader().read(batch);
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         fillRow(snapshots[index], results, index);
     }
@@ -198,7 +200,7 @@ Task<QList<JobSnapshot>> BullSource::loadDetails(QList<JobSnapshot> snapshots, D
     co_return snapshots;
 }
 
-void BullSource::addJobReads(QueueReads& batch, const JobSnapshot& snapshot, qsizetype index, Depth depth)
+void BullSource::addJobReads(ReadBatch& batch, const JobSnapshot& snapshot, qsizetype index, Depth depth)
 {
     const Job& job = snapshot.job;
     const QByteArray record = key(job.id);
@@ -210,14 +212,14 @@ void BullSource::addJobReads(QueueReads& batch, const JobSnapshot& snapshot, qsi
     }
     batch.request("record", readBullFields(record), index);
     if (depth == Depth::Full) {
-        batch.requestField("payload", {record, "data"});
-        batch.requestField("error", {record, "failedReason"});
+        batch.requestField("payload", record, "data", maxShownBytes);
+        batch.requestField("error", record, "failedReason", maxShownBytes);
         batch.request("limited", Command("SISMEMBER", key("limiter:limited"), job.id));
         batch.request("children", Command("SCARD", record + ":dependencies"));
     }
 }
 
-void BullSource::fillRow(JobSnapshot& snapshot, const QueueReplies& results, qsizetype index)
+void BullSource::fillRow(JobSnapshot& snapshot, const BatchReplies& results, qsizetype index)
 {
     Job& job = snapshot.job;
     const Reply& fields = results.at("record", index);
@@ -251,7 +253,7 @@ void BullSource::fillRow(JobSnapshot& snapshot, const QueueReplies& results, qsi
     }
 }
 
-Task<RunNowPlan> BullSource::planFor(JobSnapshot snapshot, QueueReplies results)
+Task<RunNowPlan> BullSource::planFor(JobSnapshot snapshot, BatchReplies results)
 {
     static const Script script("libraries/bull_promote", "libraries/library");
     if (const std::optional<Error> failure = results.failure("paused")) {

@@ -18,19 +18,19 @@ protected:
     /// Without the lanes that only BullMQ has.
     static QList<LibraryLane> lanesOf(const QByteArray& stem);
 
-    void addQueueReads(QueueReads& batch) const override;
-    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    void addQueueReads(ReadBatch& batch) const override;
+    Task<QueueHealth> checkHealth(BatchReplies results, HealthScope scope) override;
     Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
-    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, BatchReplies results) override;
 
     [[nodiscard]] QByteArray key(const QByteArray& ending) const { return m_stem + ending; }
     [[nodiscard]] QString queueName() const;
     [[nodiscard]] static QString priorityCaution();
 
 private:
-    void addJobReads(QueueReads& batch, const JobSnapshot& snapshot, qsizetype index, Depth depth);
-    void fillRow(JobSnapshot& snapshot, const QueueReplies& results, qsizetype index);
-    void checkWorkers(QueueHealth& health, const QueueReplies& results, bool isAnyLockHeld) const;
+    void addJobReads(ReadBatch& batch, const JobSnapshot& snapshot, qsizetype index, Depth depth);
+    void fillRow(JobSnapshot& snapshot, const BatchReplies& results, qsizetype index);
+    void checkWorkers(QueueHealth& health, const BatchReplies& results, bool isAnyLockHeld) const;
 
     QByteArray m_stem;
 };

@@ -33,7 +33,7 @@ QList<LibraryLane> BullMqSource::allLanesOf(const QByteArray& stem)
 {
     QList<LibraryLane> all = lanesOf(stem);
     all[readyLane].backingKeys.append({BackingKey::Kind::SortedSet, stem + "prioritized"});
-    all.insert(readyLane + 1, LibraryLane::blocked(stem + "waiting-children"));
+    all.insert(readyLane + 1, LibraryLane::blocked("Waiting children", stem + "waiting-children"));
     return all;
 }
 
@@ -42,7 +42,7 @@ QString BullMqSource::libraryTitle() const
     return m_isBull ? BullSource::libraryTitle() : tr("BullMQ queue %1").arg(queueName());
 }
 
-void BullMqSource::addQueueReads(QueueReads& batch) const
+void BullMqSource::addQueueReads(ReadBatch& batch) const
 {
     BullSource::addQueueReads(batch);
     batch.request("meta", Command("HMGET", key("meta"), "paused", "concurrency", "max", "version"));
@@ -50,12 +50,12 @@ void BullMqSource::addQueueReads(QueueReads& batch) const
     batch.request("window", Command("PTTL", key("limiter")));
 }
 
-void BullMqSource::detectBull(const QueueReplies& results)
+void BullMqSource::detectBull(const BatchReplies& results)
 {
     m_isBull = m_isBull || results.count("paused") == 1;
 }
 
-Task<QueueHealth> BullMqSource::checkHealth(QueueReplies results, HealthScope scope)
+Task<QueueHealth> BullMqSource::checkHealth(BatchReplies results, HealthScope scope)
 {
     detectBull(results);
     QueueHealth health = co_await BullSource::checkHealth(results, scope);
@@ -74,7 +74,7 @@ Task<QueueHealth> BullMqSource::checkHealth(QueueReplies results, HealthScope sc
     co_return health;
 }
 
-void BullMqSource::checkLimits(QueueHealth& health, const QueueReplies& results) const
+void BullMqSource::checkLimits(QueueHealth& health, const BatchReplies& results) const
 {
     const Reply& meta = results.at("meta");
     const std::optional<double> concurrency = meta.at(Concurrency).score();
@@ -101,7 +101,7 @@ void BullMqSource::checkLimits(QueueHealth& health, const QueueReplies& results)
     }
 }
 
-Task<RunNowPlan> BullMqSource::planFor(JobSnapshot snapshot, QueueReplies results)
+Task<RunNowPlan> BullMqSource::planFor(JobSnapshot snapshot, BatchReplies results)
 {
     static const Script script("libraries/bullmq_promote", "libraries/library");
     detectBull(results);

@@ -13,14 +13,14 @@ public:
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    void addQueueReads(QueueReads& batch) const override;
-    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
-    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
+    void addQueueReads(ReadBatch& batch) const override;
+    Task<QueueHealth> checkHealth(BatchReplies results, HealthScope scope) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, BatchReplies results) override;
 
 private:
     static QList<LibraryLane> allLanesOf(const QByteArray& stem);
-    void detectBull(const QueueReplies& results);
-    void checkLimits(QueueHealth& health, const QueueReplies& results) const;
+    void detectBull(const BatchReplies& results);
+    void checkLimits(QueueHealth& health, const BatchReplies& results) const;
 
     bool m_isBull = false;
 };

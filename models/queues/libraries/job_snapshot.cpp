@@ -119,7 +119,7 @@ void JobSnapshot::setPayload(const QByteArray& payload)
     }
 }
 
-void JobSnapshot::setPayload(const QueueReplies& results, const QByteArray& name)
+void JobSnapshot::setPayload(const BatchReplies& results, const QByteArray& name)
 {
     if (const std::optional<qint64> bytes = results.oversize(name)) {
         notes << tr("Its payload (%1) is too large to show.").arg(byteSizeText(*bytes));

@@ -12,7 +12,7 @@ struct JobSnapshot {
     /// Truncates a payload that is too long, and adds a note about it.
     void setPayload(const QByteArray& payload);
     /// From a field that was requested with requestField().
-    void setPayload(const QueueReplies& results, const QByteArray& name);
+    void setPayload(const BatchReplies& results, const QByteArray& name);
     /// Adds an event to the job's history, if the time is known.
     void addEvent(std::optional<double> at, const QString& text, bool isError = false);
 

@@ -3,25 +3,18 @@
 namespace scoreline::queues {
 namespace {
 
-JobLane usualLane(JobState state)
+QString timeHeadingOf(JobState state)
 {
-    if (state == JobState::Scheduled) {
-        return {.state = state, .title = tr("Scheduled"), .timeHeading = tr("Due")};
-    }
-    if (state == JobState::Claimed) {
-        return {.state = state, .title = tr("Claimed"), .timeHeading = tr("Lease ends")};
-    }
-    if (state == JobState::Done) {
-        return {.state = state, .title = tr("Done"), .timeHeading = tr("Finished")};
-    }
-    return {.state = state, .title = tr("Dead"), .timeHeading = tr("Failed")};
+    return QStringList{tr("Due"), tr("Lease ends"), tr("Finished")}.value(static_cast<qsizetype>(state),
+                                                                          tr("Failed"));
 }
 
 } // namespace
 
-LibraryLane LibraryLane::timed(JobState state, Meaning meaning, const QByteArray& key, Unit unit)
+LibraryLane LibraryLane::timed(const QString& title, JobState state, Meaning meaning, const QByteArray& key,
+                               Unit unit)
 {
-    LibraryLane lane = listed(state, {{BackingKey::Kind::SortedSet, key}});
+    LibraryLane lane = listed(title, state, {{BackingKey::Kind::SortedSet, key}});
     lane.shown.key = key;
     lane.shown.codec = ScoreCodec(unit);
     lane.meaning = meaning;
@@ -31,28 +24,22 @@ LibraryLane LibraryLane::timed(JobState state, Meaning meaning, const QByteArray
     return lane;
 }
 
-LibraryLane LibraryLane::listed(JobState state, QList<BackingKey> backingKeys)
+LibraryLane LibraryLane::listed(const QString& title, JobState state, QList<BackingKey> backingKeys)
 {
-    return {.shown = usualLane(state), .backingKeys = std::move(backingKeys)};
+    return {.shown = {.state = state, .title = title, .timeHeading = timeHeadingOf(state)},
+            .backingKeys = std::move(backingKeys)};
 }
 
-LibraryLane LibraryLane::ready(QList<BackingKey> backingKeys)
+LibraryLane LibraryLane::ready(const QString& title, QList<BackingKey> backingKeys)
 {
-    LibraryLane lane = listed(JobState::Scheduled, std::move(backingKeys)).titled(tr("Ready"));
+    LibraryLane lane = listed(title, JobState::Scheduled, std::move(backingKeys));
     lane.isReady = true;
     return lane;
 }
 
-LibraryLane LibraryLane::blocked(const QByteArray& sortedSet)
+LibraryLane LibraryLane::blocked(const QString& title, const QByteArray& sortedSet)
 {
-    return listed(JobState::Scheduled, {{BackingKey::Kind::SortedSet, sortedSet}}).titled(tr("Blocked"));
-}
-
-LibraryLane LibraryLane::titled(const QString& title) const
-{
-    LibraryLane lane = *this;
-    lane.shown.title = title;
-    return lane;
+    return listed(title, JobState::Scheduled, {{BackingKey::Kind::SortedSet, sortedSet}});
 }
 
 LibraryLane LibraryLane::searched() const

@@ -6,17 +6,18 @@
 
 namespace scoreline::queues {
 
-/// A lane, and where the library keeps its jobs.
+/// A lane, and where the library keeps its jobs. Its title is the library's own name for that state, and is
+/// not translated.
 struct LibraryLane {
     /// A sorted set of times.
-    static LibraryLane timed(JobState state, Meaning meaning, const QByteArray& key, Unit unit);
-    static LibraryLane listed(JobState state, QList<BackingKey> backingKeys);
+    static LibraryLane timed(const QString& title, JobState state, Meaning meaning, const QByteArray& key,
+                             Unit unit);
+    static LibraryLane listed(const QString& title, JobState state, QList<BackingKey> backingKeys);
     /// Jobs that a worker can take immediately.
-    static LibraryLane ready(QList<BackingKey> backingKeys);
+    static LibraryLane ready(const QString& title, QList<BackingKey> backingKeys);
     /// Jobs that wait for other jobs.
-    static LibraryLane blocked(const QByteArray& sortedSet);
+    static LibraryLane blocked(const QString& title, const QByteArray& sortedSet);
 
-    [[nodiscard]] LibraryLane titled(const QString& title) const;
     /// Marks a lane whose members are not always job ids, so that finding a job needs a search.
     [[nodiscard]] LibraryLane searched() const;
 

@@ -16,7 +16,7 @@ constexpr qint64 maxScannedAfterDeparture = qint64{32} * 1024 * 1024;
 constexpr qint64 smallKeyMaxMembers = 200;
 constexpr qint64 smallKeyMaxBytes = qint64{256} * 1024;
 
-void addPositionReads(QueueReads& batch, const BackingKey& backingKey, const QByteArray& member)
+void addPositionReads(ReadBatch& batch, const BackingKey& backingKey, const QByteArray& member)
 {
     const QByteArray name = "where " + backingKey.key;
     if (backingKey.kind == BackingKey::Kind::SortedSet) {
@@ -32,7 +32,7 @@ void addPositionReads(QueueReads& batch, const BackingKey& backingKey, const QBy
 }
 
 std::optional<BackingKeyItem> itemIn(const BackingKey& backingKey, qint64 size, const QByteArray& member,
-                                     const QueueReplies& results)
+                                     const BatchReplies& results)
 {
     const Reply& where = results.at("where " + backingKey.key);
     if (where.isNil() || (backingKey.kind == BackingKey::Kind::Set && where.integer == 0)) {
@@ -85,7 +85,7 @@ Task<RunNowPlan> LibrarySource::planRunNow(QByteArray id)
     co_return plan;
 }
 
-Task<RunNowPlan> LibrarySource::planFor(JobSnapshot snapshot, QueueReplies /*results*/)
+Task<RunNowPlan> LibrarySource::planFor(JobSnapshot snapshot, BatchReplies /*results*/)
 {
     co_return co_await JobSource::planRunNow(snapshot.job.id);
 }
@@ -127,6 +127,7 @@ Task<LibrarySource::Lookup> LibrarySource::lookUpJob(QByteArray id)
     if (isPresumed) {
         job.lane = lookup.longLane;
         job.state = m_layout[*job.lane].shown.state;
+        job.libraryState = m_layout[*job.lane].shown.title;
         lookup.snapshot.notes << tr("That is a guess from its record: it is in no other lane, and the search "
                                     "stopped after the first %1 jobs of this one.")
                                      .arg(countText(maxListSearchDepth));
@@ -146,7 +147,7 @@ Task<LibrarySource::Lookup> LibrarySource::locate(QByteArray id)
 {
     const BackingKeyItem* remembered = m_members.object(id);
     const BackingKeyItem wanted = remembered != nullptr ? *remembered : BackingKeyItem{.member = id};
-    QueueReads batch = queueReads();
+    ReadBatch batch = queueReads();
     for (const LibraryLane& lane : std::as_const(m_layout)) {
         for (const BackingKey& backingKey : lane.backingKeys) {
             if (!lane.isSearched || backingKey.kind == BackingKey::Kind::SortedSet ||
@@ -199,7 +200,7 @@ QString LibrarySource::noteDeparture(const QByteArray& id)
     return tr("It has left its lane.");
 }
 
-Task<BackingKeySearch> LibrarySource::searchLanes(QByteArray id, QueueReplies results)
+Task<BackingKeySearch> LibrarySource::searchLanes(QByteArray id, BatchReplies results)
 {
     const bool isRepeat = m_failedSearch.id == id && m_failedSearch.outcome.wasLong;
     QList<BackingKey> backingKeys;

@@ -39,11 +39,11 @@ Task<QueueStatus> LibrarySource::readStatus()
 {
     co_await discoverBackingKeys();
     QueueStatus status{.now = shownNow(), .due = 0};
-    QueueReads batch = queueReads();
+    ReadBatch batch = queueReads();
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
         addTimeReads(batch, lane);
     }
-    const QueueReplies results = co_await m_reader.read(batch);
+    const BatchReplies results = co_await m_reader.read(batch);
 
     HealthScope scope;
     QueueHealth counting;
@@ -60,9 +60,9 @@ Task<QueueStatus> LibrarySource::readStatus()
     co_return status;
 }
 
-QueueReads LibrarySource::queueReads() const
+ReadBatch LibrarySource::queueReads() const
 {
-    QueueReads batch;
+    ReadBatch batch;
     for (const LibraryLane& lane : m_layout) {
         for (const BackingKey& backingKey : lane.backingKeys) {
             batch.request("size " + backingKey.key, backingKey.readSize());
@@ -72,7 +72,7 @@ QueueReads LibrarySource::queueReads() const
     return batch;
 }
 
-void LibrarySource::addTimeReads(QueueReads& batch, qsizetype lane) const
+void LibrarySource::addTimeReads(ReadBatch& batch, qsizetype lane) const
 {
     const LibraryLane& layout = m_layout[lane];
     if (layout.meaning == Meaning::Due || layout.meaning == Meaning::LeaseDeadline) {
@@ -87,7 +87,7 @@ void LibrarySource::addTimeReads(QueueReads& batch, qsizetype lane) const
 }
 
 void LibrarySource::countLane(QueueStatus& status, QueueHealth& health, qsizetype lane,
-                              const QueueReplies& results) const
+                              const BatchReplies& results) const
 {
     const LibraryLane& layout = m_layout[lane];
     const Result<qint64> size = sizeOf(lane, results);
@@ -104,7 +104,7 @@ void LibrarySource::countLane(QueueStatus& status, QueueHealth& health, qsizetyp
     }
 }
 
-Task<std::optional<double>> LibrarySource::readFirstDue(QueueReplies results)
+Task<std::optional<double>> LibrarySource::readFirstDue(BatchReplies results)
 {
     QList<JobSnapshot> timed;
     QList<JobSnapshot> ready;
@@ -127,7 +127,7 @@ Task<std::optional<double>> LibrarySource::readFirstDue(QueueReplies results)
     co_return first;
 }
 
-Task<std::optional<qint64>> LibrarySource::readFinished(QueueReplies results)
+Task<std::optional<qint64>> LibrarySource::readFinished(BatchReplies results)
 {
     QList<qsizetype> finished;
     for (qsizetype lane = 0; lane < m_layout.size(); ++lane) {
@@ -183,11 +183,11 @@ Task<QList<BackingKeyItem>> LibrarySource::readListed(qsizetype lane, PageReques
     }
     co_await discoverBackingKeys();
     const QList<BackingKey> backingKeys = m_layout[lane].backingKeys;
-    QueueReads batch;
+    ReadBatch batch;
     for (const BackingKey& backingKey : backingKeys) {
         batch.request("size " + backingKey.key, backingKey.readSize());
     }
-    const QueueReplies results = co_await m_reader.read(batch);
+    const BatchReplies results = co_await m_reader.read(batch);
     page.total = co_await sizeOf(lane, results);
     page.offset = request.offset;
     if (request.startRank) {
@@ -216,7 +216,10 @@ Task<QList<BackingKeyItem>> LibrarySource::readListed(qsizetype lane, PageReques
 JobSnapshot LibrarySource::snapshotOf(qsizetype lane, const BackingKeyItem& item)
 {
     const LibraryLane& layout = m_layout[lane];
-    JobSnapshot snapshot{.job = {.id = idOf(item.member), .state = layout.shown.state, .lane = lane},
+    JobSnapshot snapshot{.job = {.id = idOf(item.member),
+                                 .state = layout.shown.state,
+                                 .libraryState = layout.shown.title,
+                                 .lane = lane},
                          .item = item};
     if (BackingKeyItem* remembered = m_members.object(snapshot.job.id)) {
         remembered->key = item.key;
@@ -245,7 +248,7 @@ QByteArray LibrarySource::idOf(const QByteArray& member)
     return id;
 }
 
-Result<qint64> LibrarySource::sizeOf(qsizetype lane, const QueueReplies& results) const
+Result<qint64> LibrarySource::sizeOf(qsizetype lane, const BatchReplies& results) const
 {
     if (m_layout[lane].failure) {
         return fail(*m_layout[lane].failure);
@@ -260,7 +263,7 @@ Result<qint64> LibrarySource::sizeOf(qsizetype lane, const QueueReplies& results
     return size;
 }
 
-qint64 LibrarySource::sizeOf(const BackingKey& backingKey, const QueueReplies& results)
+qint64 LibrarySource::sizeOf(const BackingKey& backingKey, const BatchReplies& results)
 {
     return results.count("size " + backingKey.key).value_or(0);
 }

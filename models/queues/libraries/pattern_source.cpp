@@ -2,8 +2,8 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "models/base/values/raw_json.h"
 #include "models/keys/patterns/library_formats.h"
-#include "models/queues/libraries/raw_json.h"
 
 #include <QRegularExpression>
 
@@ -22,6 +22,15 @@ bool endsIn(const QByteArray& key, const char* words)
         QRegularExpression(QString("(%1)[^:]*$").arg(words), QRegularExpression::CaseInsensitiveOption));
 }
 
+/// Libraries name a key after its state: `queues:mail:reserved`.
+QString titleFor(const QByteArray& key, const QString& otherwise)
+{
+    static const QRegularExpression state("(scheduled|delayed|retry|reserved|unacked|processing|completed|"
+                                          "succeeded|archived|failed|dead)[^:]*$");
+    const QString word = state.match(QString::fromLatin1(key)).captured(1);
+    return word.isEmpty() ? otherwise : word.left(1).toUpper() + word.mid(1);
+}
+
 std::optional<LibraryLane> laneFor(const QByteArray& key, const Pattern& pattern)
 {
     const Unit unit = pattern.unit.value_or(Unit::Plain);
@@ -30,22 +39,23 @@ std::optional<LibraryLane> laneFor(const QByteArray& key, const Pattern& pattern
     }
     const Meaning meaning = *pattern.meaning;
     if (meaning == Meaning::Due) {
-        const LibraryLane lane = LibraryLane::timed(JobState::Scheduled, meaning, key, unit);
-        return endsIn(key, "retry") ? lane.titled(tr("Retry")) : lane;
+        return LibraryLane::timed(titleFor(key, tr("Scheduled")), JobState::Scheduled, meaning, key, unit);
     }
     if (meaning == Meaning::LeaseDeadline) {
-        return LibraryLane::timed(JobState::Claimed, meaning, key, unit);
+        return LibraryLane::timed(titleFor(key, tr("Active")), JobState::Claimed, meaning, key, unit);
     }
     if (meaning == Meaning::Delivered) {
         // Its scores are not deadlines, so it gets no key to draw.
-        LibraryLane lane = LibraryLane::listed(JobState::Claimed, {{BackingKey::Kind::SortedSet, key}});
+        LibraryLane lane = LibraryLane::listed(titleFor(key, tr("Active")), JobState::Claimed,
+                                               {{BackingKey::Kind::SortedSet, key}});
         lane.shown.codec = ScoreCodec(unit);
         return lane;
     }
     if (meaning == Meaning::Finished || meaning == Meaning::Purge) {
         // A pattern does not say how the jobs ended, but the key's name does.
         const bool isDead = endsIn(key, "dead|failed|archived|\\.XQ");
-        return LibraryLane::timed(isDead ? JobState::Dead : JobState::Done, meaning, key, unit);
+        return LibraryLane::timed(titleFor(key, isDead ? tr("Failed") : tr("Completed")),
+                                  isDead ? JobState::Dead : JobState::Done, meaning, key, unit);
     }
     return std::nullopt;
 }
@@ -72,7 +82,8 @@ QList<LibraryLane> PatternSource::lanesOf(const Session& session, const KeyFacts
         }
     }
     std::ranges::sort(lanes, {}, [](const LibraryLane& lane) {
-        return std::tuple(lane.shown.state, lane.shown.title == tr("Retry"), lane.backingKeys.first().key);
+        const QByteArray& key = lane.backingKeys.first().key;
+        return std::tuple(lane.shown.state, endsIn(key, "retry"), key);
     });
     for (LibraryLane& lane : lanes) {
         lane.isSearched = !facts.pattern.records;
@@ -110,7 +121,7 @@ std::optional<RecordLocation> PatternSource::recordOf(const JobSnapshot& snapsho
     return m_records ? m_records->recordOf(recordIdIn(snapshot.job.id, pattern)) : std::nullopt;
 }
 
-Task<QueueHealth> PatternSource::checkHealth(QueueReplies /*results*/, HealthScope /*scope*/)
+Task<QueueHealth> PatternSource::checkHealth(BatchReplies /*results*/, HealthScope /*scope*/)
 {
     QueueHealth health;
     health.unknowns << tr("Cannot tell whether a worker is running or the queue is paused: Scoreline knows "
@@ -121,7 +132,7 @@ Task<QueueHealth> PatternSource::checkHealth(QueueReplies /*results*/, HealthSco
 
 Task<QList<JobSnapshot>> PatternSource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)
 {
-    QueueReads batch;
+    ReadBatch batch;
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         if (const std::optional<RecordLocation> place = recordOf(snapshots[index])) {
             batch.request("record",
@@ -130,7 +141,7 @@ Task<QList<JobSnapshot>> PatternSource::loadDetails(QList<JobSnapshot> snapshots
                           index);
         }
     }
-    const QueueReplies results = co_await reader().read(batch);
+    const BatchReplies results = co_await reader().read(batch);
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         JobSnapshot& snapshot = snapshots[index];
         const bool isGone =
@@ -163,9 +174,9 @@ Task<JobSnapshot> PatternSource::readPayload(JobSnapshot snapshot, QByteArray re
         co_return snapshot;
     }
     if (place->field) {
-        QueueReads batch;
-        batch.requestField("payload", *place);
-        const QueueReplies results = co_await reader().read(batch);
+        ReadBatch batch;
+        batch.requestField("payload", place->key, *place->field, maxShownBytes);
+        const BatchReplies results = co_await reader().read(batch);
         snapshot.setPayload(results, "payload");
         co_return snapshot;
     }
@@ -195,11 +206,11 @@ Task<QByteArray> PatternSource::readFields(QByteArray hash)
         co_return fail(ErrorKind::BadInput, tr("its record has more than %1 fields.").arg(maxFields));
     }
     const Reply names = co_await reader().readOne(Command("HKEYS", hash));
-    QueueReads batch;
+    ReadBatch batch;
     for (const Reply& name : names.items) {
-        batch.requestField(name.bytes, {hash, name.bytes}, 0, maxFieldBytes);
+        batch.requestField(name.bytes, hash, name.bytes, maxFieldBytes);
     }
-    const QueueReplies results = co_await reader().read(batch);
+    const BatchReplies results = co_await reader().read(batch);
     QStringList lines;
     for (const Reply& name : names.items) {
         if (const std::optional<Error> failure = results.failure(name.bytes)) {

@@ -16,7 +16,7 @@ public:
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    Task<QueueHealth> checkHealth(BatchReplies results, HealthScope scope) override;
     Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
     [[nodiscard]] QByteArray idIn(const QByteArray& member) const override;
 

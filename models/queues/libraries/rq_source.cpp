@@ -39,12 +39,13 @@ QList<LibraryLane> rqLanes(const QByteArray& prefix, const QByteArray& queue)
 {
     const auto key = [&](const char* kind) { return prefix + "rq:" + kind + ':' + queue; };
     return {
-        LibraryLane::timed(JobState::Scheduled, Meaning::Due, key("scheduled"), Unit::Seconds),
-        LibraryLane::ready({{BackingKey::Kind::ListTakenFromLeft, key("queue")}}),
-        LibraryLane::blocked(key("deferred")),
-        LibraryLane::timed(JobState::Claimed, Meaning::LeaseDeadline, key("wip"), Unit::Seconds).searched(),
-        LibraryLane::timed(JobState::Done, Meaning::Purge, key("finished"), Unit::Seconds),
-        LibraryLane::timed(JobState::Dead, Meaning::Purge, key("failed"), Unit::Seconds)};
+        LibraryLane::timed("Scheduled", JobState::Scheduled, Meaning::Due, key("scheduled"), Unit::Seconds),
+        LibraryLane::ready("Queued", {{BackingKey::Kind::ListTakenFromLeft, key("queue")}}),
+        LibraryLane::blocked("Deferred", key("deferred")),
+        LibraryLane::timed("Started", JobState::Claimed, Meaning::LeaseDeadline, key("wip"), Unit::Seconds)
+            .searched(),
+        LibraryLane::timed("Finished", JobState::Done, Meaning::Purge, key("finished"), Unit::Seconds),
+        LibraryLane::timed("Failed", JobState::Dead, Meaning::Purge, key("failed"), Unit::Seconds)};
 }
 
 Command readRqFields(const QByteArray& record)
@@ -84,7 +85,7 @@ QByteArray errorFrom(const QByteArray& packed)
     return (lastBreak < 0 ? text : text.sliced(lastBreak + 1) + "\n\n" + text).left(maxShownBytes);
 }
 
-void fillRow(JobSnapshot& snapshot, const QueueReplies& results, qsizetype index)
+void fillRow(JobSnapshot& snapshot, const BatchReplies& results, qsizetype index)
 {
     Job& job = snapshot.job;
     const Reply& fields = results.at("record", index);
@@ -102,7 +103,7 @@ void fillRow(JobSnapshot& snapshot, const QueueReplies& results, qsizetype index
     }
 }
 
-void fillRqJob(JobSnapshot& snapshot, const QueueReplies& results)
+void fillRqJob(JobSnapshot& snapshot, const BatchReplies& results)
 {
     Job& job = snapshot.job;
     const Reply& fields = results.at("record");
@@ -117,10 +118,10 @@ void fillRqJob(JobSnapshot& snapshot, const QueueReplies& results)
         snapshot.notes << cannotTellText(tr("what its last error was"), *results.failure("result"));
     }
     snapshot.addEvent(timeAt(fields.at(Created)), tr("added"));
-    snapshot.addEvent(timeAt(fields.at(Enqueued)), tr("put in the queue"));
+    snapshot.addEvent(timeAt(fields.at(Enqueued)), tr("enqueued"));
     snapshot.addEvent(timeAt(fields.at(Begun)),
-                      job.owner.isEmpty() ? tr("claimed") : tr("claimed by %1").arg(job.owner));
-    snapshot.addEvent(timeAt(fields.at(Ended)), job.lane == FinishedRegistry ? tr("done") : tr("failed"),
+                      job.owner.isEmpty() ? tr("started") : tr("started by %1").arg(job.owner));
+    snapshot.addEvent(timeAt(fields.at(Ended)), job.lane == FinishedRegistry ? tr("finished") : tr("failed"),
                       job.lane != FinishedRegistry);
 
     if (const qint64 left = wholeNumber(fields.at(RetriesLeft).score());
@@ -158,14 +159,14 @@ bool RqSource::memberMatches(const QByteArray& member, const QByteArray& id) con
     return jobOfExecution(member) == id;
 }
 
-void RqSource::addQueueReads(QueueReads& batch) const
+void RqSource::addQueueReads(ReadBatch& batch) const
 {
     batch.request("suspended", Command("EXISTS", key("suspended")));
     batch.request("scheduler", Command("EXISTS", key("scheduler-lock:" + m_queue)));
     batch.request("workers", Command("SSCAN", key("workers:" + m_queue), 0, "COUNT", maxWorkers));
 }
 
-Task<QueueHealth> RqSource::checkHealth(QueueReplies results, HealthScope scope)
+Task<QueueHealth> RqSource::checkHealth(BatchReplies results, HealthScope scope)
 {
     QueueHealth health = co_await checkWorkers(results);
     if (results.count("suspended") == 1) {
@@ -182,17 +183,17 @@ Task<QueueHealth> RqSource::checkHealth(QueueReplies results, HealthScope scope)
     co_return health;
 }
 
-Task<QueueHealth> RqSource::checkWorkers(QueueReplies results)
+Task<QueueHealth> RqSource::checkWorkers(BatchReplies results)
 {
     const Reply& listed = results.at("workers").at(1);
     const qsizetype count = std::min<qsizetype>(listed.size(), maxWorkers);
-    QueueReads batch;
+    ReadBatch batch;
     for (qsizetype index = 0; index < count; ++index) {
         const QByteArray& name = listed.at(index).bytes;
         const QByteArray hash = name.startsWith(key("worker:")) ? name : m_prefix + name;
         batch.request("worker", Command("HMGET", hash, "last_heartbeat", "death", "state"), index);
     }
-    const QueueReplies workers = co_await reader().read(batch);
+    const BatchReplies workers = co_await reader().read(batch);
     std::optional<Error> failure = results.failure("workers");
     qint64 alive = 0;
     qint64 busy = 0;
@@ -228,14 +229,14 @@ Task<QueueHealth> RqSource::checkWorkers(QueueReplies results)
 Task<QList<JobSnapshot>> RqSource::resolveExecutionIds(QList<JobSnapshot> snapshots)
 {
     // In RQ 1, a job's own id can look like `ID:execution`.
-    QueueReads batch;
+    ReadBatch batch;
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         const Job& job = snapshots[index].job;
         if (job.lane == StartedRegistry && jobOfExecution(job.id)) {
             batch.request("is a job", Command("EXISTS", key("job:" + job.id)), index);
         }
     }
-    const QueueReplies results = co_await reader().read(batch);
+    const BatchReplies results = co_await reader().read(batch);
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         if (results.count("is a job", index) == 0) {
             snapshots[index].job.id = *jobOfExecution(snapshots[index].job.id);
@@ -248,21 +249,21 @@ Task<QList<JobSnapshot>> RqSource::loadDetails(QList<JobSnapshot> snapshots, Dep
 {
     snapshots = co_await resolveExecutionIds(snapshots);
     const bool isFull = depth == Depth::Full;
-    QueueReads batch;
+    ReadBatch batch;
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         const Job& job = snapshots[index].job;
         const QByteArray record = key("job:" + job.id);
         batch.request("record", readRqFields(record), index);
-        batch.requestField("description", {record, "description"}, index,
-                           isFull ? maxShownBytes : maxNameBytes);
+        batch.requestField("description", record, "description", isFull ? maxShownBytes : maxNameBytes,
+                           index);
         if (isFull) {
-            batch.requestField("error", {record, "exc_info"});
+            batch.requestField("error", record, "exc_info", maxShownBytes);
         }
         if (isFull && job.lane == FailedRegistry) {
             batch.request("result", Command("XREVRANGE", key("results:" + job.id), "+", "-", "COUNT", 1));
         }
     }
-    const QueueReplies results = co_await reader().read(batch);
+    const BatchReplies results = co_await reader().read(batch);
     for (qsizetype index = 0; index < snapshots.size(); ++index) {
         fillRow(snapshots[index], results, index);
     }
@@ -272,7 +273,7 @@ Task<QList<JobSnapshot>> RqSource::loadDetails(QList<JobSnapshot> snapshots, Dep
     co_return snapshots;
 }
 
-Task<RunNowPlan> RqSource::planFor(JobSnapshot snapshot, QueueReplies /*results*/)
+Task<RunNowPlan> RqSource::planFor(JobSnapshot snapshot, BatchReplies /*results*/)
 {
     static const Script script("libraries/rq_enqueue", "libraries/library");
     const QByteArray id = snapshot.job.id;

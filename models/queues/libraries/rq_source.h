@@ -12,16 +12,16 @@ public:
     [[nodiscard]] QString libraryTitle() const override;
 
 protected:
-    void addQueueReads(QueueReads& batch) const override;
-    Task<QueueHealth> checkHealth(QueueReplies results, HealthScope scope) override;
+    void addQueueReads(ReadBatch& batch) const override;
+    Task<QueueHealth> checkHealth(BatchReplies results, HealthScope scope) override;
     Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
-    Task<RunNowPlan> planFor(JobSnapshot snapshot, QueueReplies results) override;
+    Task<RunNowPlan> planFor(JobSnapshot snapshot, BatchReplies results) override;
     [[nodiscard]] bool memberMatches(const QByteArray& member, const QByteArray& id) const override;
 
 private:
     [[nodiscard]] QByteArray key(const QByteArray& ending) const { return m_prefix + "rq:" + ending; }
     Task<QList<JobSnapshot>> resolveExecutionIds(QList<JobSnapshot> snapshots);
-    Task<QueueHealth> checkWorkers(QueueReplies results);
+    Task<QueueHealth> checkWorkers(BatchReplies results);
 
     QByteArray m_prefix;
     QByteArray m_queue;

@@ -17,7 +17,7 @@ using Process = SidekiqProcesses::Process;
 constexpr qint64 maxNames = 500;
 constexpr qsizetype maxNamedQueues = 5;
 
-Result<QList<QByteArray>> namesIn(const QueueReplies& results, const QByteArray& set)
+Result<QList<QByteArray>> namesIn(const BatchReplies& results, const QByteArray& set)
 {
     if (const std::optional<Error> failure = results.failure(set)) {
         return fail(*failure);
@@ -126,22 +126,22 @@ void SidekiqProcesses::checkHealth(QueueHealth& health, const QList<QByteArray>&
 
 Task<SidekiqProcesses> readSidekiqProcesses(QueueReader& reader, QByteArray prefix)
 {
-    QueueReads sets;
+    ReadBatch sets;
     for (const char* set : {"queues", "paused", "processes"}) {
         sets.request(set, Command("SSCAN", prefix + set, 0, "COUNT", 4 * maxNames));
     }
-    const QueueReplies listed = co_await reader.read(sets);
+    const BatchReplies listed = co_await reader.read(sets);
     SidekiqProcesses found{.queues = namesIn(listed, "queues"), .paused = namesIn(listed, "paused")};
     const Result<QList<QByteArray>> identities = namesIn(listed, "processes");
     if (!identities) {
         found.processes = fail(identities.error());
         co_return found;
     }
-    QueueReads hashes;
+    ReadBatch hashes;
     for (const QByteArray& identity : *identities) {
         hashes.request(identity, Command("HMGET", prefix + identity, "info", "beat", "quiet", "busy"));
     }
-    const QueueReplies described = co_await reader.read(hashes);
+    const BatchReplies described = co_await reader.read(hashes);
     for (const QByteArray& identity : *identities) {
         if (const std::optional<Error> failure = described.failure(identity)) {
             found.processes = fail(*failure);

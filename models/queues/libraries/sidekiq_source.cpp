@@ -1,7 +1,7 @@
 #include "models/queues/libraries/sidekiq_source.h"
 
 #include "models/base/values/bytes.h"
-#include "models/queues/libraries/raw_json.h"
+#include "models/base/values/raw_json.h"
 
 namespace scoreline::queues {
 namespace {
@@ -14,12 +14,15 @@ constexpr double minMillisecondTimestamp = 1e11;
 QList<LibraryLane> sidekiqLanes(const QByteArray& prefix)
 {
     return {
-        LibraryLane::timed(JobState::Scheduled, Meaning::Due, prefix + "schedule", Unit::Seconds).searched(),
-        LibraryLane::timed(JobState::Scheduled, Meaning::Due, prefix + "retry", Unit::Seconds)
-            .titled(tr("Retry"))
+        LibraryLane::timed("Scheduled", JobState::Scheduled, Meaning::Due, prefix + "schedule", Unit::Seconds)
             .searched(),
-        LibraryLane::ready({}).searched(), LibraryLane::listed(JobState::Claimed, {}).searched(),
-        LibraryLane::timed(JobState::Dead, Meaning::Finished, prefix + "dead", Unit::Seconds).searched()};
+        LibraryLane::timed("Retries", JobState::Scheduled, Meaning::Due, prefix + "retry", Unit::Seconds)
+
+            .searched(),
+        LibraryLane::ready("Enqueued", {}).searched(),
+        LibraryLane::listed("Busy", JobState::Claimed, {}).searched(),
+        LibraryLane::timed("Dead", JobState::Dead, Meaning::Finished, prefix + "dead", Unit::Seconds)
+            .searched()};
 }
 
 /// A busy thread's entry wraps the job in its `payload` field.
@@ -72,9 +75,9 @@ void fillDetails(JobSnapshot& snapshot, const RawJson& json)
                       tr("put in the queue %1").arg(previewText(json.text("queue"))));
     snapshot.addEvent(timeAt(json, "failed_at"), tr("failed for the first time"), true);
     snapshot.addEvent(timeAt(json, "retried_at"), tr("failed again"), true);
-    snapshot.addEvent(job.claimedAt, tr("claimed by %1").arg(job.owner));
+    snapshot.addEvent(job.claimedAt, tr("started by %1").arg(job.owner));
     if (job.lane == Dead) {
-        snapshot.addEvent(job.time, tr("failed for good"), true);
+        snapshot.addEvent(job.time, tr("moved to the dead set"), true);
     }
     job.canRunNow = snapshot.item.score && !json.text("queue").isEmpty();
 }
@@ -125,13 +128,13 @@ Task<Done> SidekiqSource::discoverBackingKeys()
     co_return Done{};
 }
 
-void SidekiqSource::addQueueReads(QueueReads& batch) const
+void SidekiqSource::addQueueReads(ReadBatch& batch) const
 {
     batch.request("processed", Command("GET", m_prefix + "stat:processed"));
     batch.request("failed", Command("GET", m_prefix + "stat:failed"));
 }
 
-Task<QueueHealth> SidekiqSource::checkHealth(QueueReplies results, HealthScope scope)
+Task<QueueHealth> SidekiqSource::checkHealth(BatchReplies results, HealthScope scope)
 {
     QList<QByteArray> queues;
     if (scope.job) {
@@ -167,7 +170,7 @@ Task<QList<JobSnapshot>> SidekiqSource::loadDetails(QList<JobSnapshot> snapshots
     co_return snapshots;
 }
 
-Task<RunNowPlan> SidekiqSource::planFor(JobSnapshot snapshot, QueueReplies /*results*/)
+Task<RunNowPlan> SidekiqSource::planFor(JobSnapshot snapshot, BatchReplies /*results*/)
 {
     static const Script script("libraries/sidekiq_enqueue", "libraries/library");
     const BackingKeyItem& item = snapshot.item;
@@ -199,7 +202,7 @@ Task<RunNowPlan> SidekiqSource::planFor(JobSnapshot snapshot, QueueReplies /*res
                          linesOf(writes), cautions, call};
 }
 
-Task<std::optional<qint64>> SidekiqSource::readFinished(QueueReplies results)
+Task<std::optional<qint64>> SidekiqSource::readFinished(BatchReplies results)
 {
     const std::optional<qint64> died = co_await LibrarySource::readFinished(results);
     if (!died || results.failure("processed") || results.failure("failed")) {

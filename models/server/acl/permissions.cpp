@@ -3,8 +3,8 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
 #include "models/server/acl/minimal_rules.h"
+#include "models/server/redis/error_replies.h"
 
-#include <QRegularExpression>
 #include <QTimer>
 
 #include <algorithm>
@@ -17,14 +17,6 @@ constexpr qsizetype maxDeniedReads = 100'000;
 constexpr qsizetype maxDeniedKeyLists = 64;
 /// A longer list is a batch of records, and no action depends on all of those.
 constexpr qsizetype maxKeyListSize = 8;
-
-/// The rule that a denial's remedy names. A script's denial may be about a command inside it. Empty if the
-/// server did not say, or lacks the command.
-QByteArray ruleInRemedy(const Error& reason)
-{
-    static const QRegularExpression rule(R"( \+([a-z_|.-]*[a-z]))");
-    return rule.match(reason.remedy).captured(1).toLatin1();
-}
 
 QByteArray commandSubject(const Command& command)
 {
@@ -70,10 +62,15 @@ void Permissions::forget()
     emit forgotten();
 }
 
+bool Permissions::isReadDenied(const QByteArray& commandName) const
+{
+    return m_deniedReads.contains('+' + ruleNameOf(commandName));
+}
+
 QString Permissions::memoryUnknownReason() const
 {
     const auto denial = m_deniedReads.constFind("+memory|usage");
-    return denial != m_deniedReads.constEnd() && ruleInRemedy(denial->reason).isEmpty()
+    return denial != m_deniedReads.constEnd() && denial->reason.missingRule.isEmpty()
                ? tr("the server has no MEMORY command")
                : tr("needs +memory|usage");
 }
@@ -93,8 +90,8 @@ void Permissions::learn(const Command& command, const Error& reason)
         m_deniedKeys.prepend(keys);
         m_deniedKeys.resize(std::min(m_deniedKeys.size(), maxDeniedKeyLists));
     } else {
-        m_deniedCommands.insert(
-            command.script() != nullptr ? ruleInRemedy(reason) : ruleNameOf(command.name()), reason);
+        m_deniedCommands.insert(command.script() != nullptr ? reason.missingRule : ruleNameOf(command.name()),
+                                reason);
     }
     emit changed();
 }
@@ -219,13 +216,11 @@ Task<Done> Permissions::checkOptional(Command command, Origin origin)
     if (!m_answersDryRuns || m_optionalToSend.contains(subject)) {
         co_return Done{};
     }
-    const QString user = m_client.endpoint().userName();
+    const QString user = m_client.endpoint().user.isEmpty() ? "default" : m_client.endpoint().user;
     const Command question(QList<QByteArray>{"ACL", "DRYRUN", user.toUtf8()} + command.arguments());
     const Result<Reply> answer = co_await attempt(m_client.call(question));
     if (answer && answer->bytes != "OK") {
-        const Error reason(ErrorKind::CommandDenied,
-                           tr("%1 is not allowed to run %2.").arg(user, QString::fromLatin1(command.name())),
-                           tr("Ask for the ACL rule %1.").arg(QString::fromLatin1(subject)));
+        const Error reason = commandDenied(ruleNameOf(command.name()), m_client.endpoint().userName());
         cacheDenial(subject, reason);
         co_return fail(reason);
     }

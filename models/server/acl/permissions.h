@@ -23,6 +23,8 @@ public:
     /// server could not answer the last time.
     Task<Done> ask(QByteArray key, AclRequirements all);
     void forget();
+    /// True if this read was denied when it was last sent. The name is in the form of Command::name().
+    [[nodiscard]] bool isReadDenied(const QByteArray& commandName) const;
     /// Why a key's size could not be read, to follow "unknown: ". It names no rule if the command was
     /// removed.
     [[nodiscard]] QString memoryUnknownReason() const;

@@ -1,6 +1,7 @@
 #include "models/server/connection_import/connection_file.h"
 
 #include "models/base/store/json_file.h"
+#include "models/base/store/text_encoding.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/server/connection_import/env_file.h"
@@ -11,7 +12,6 @@
 #include <QDir>
 #include <QJsonDocument>
 #include <QRegularExpression>
-#include <QStringDecoder>
 
 namespace scoreline::inline server {
 namespace {
@@ -41,7 +41,8 @@ Result<ConnectionFile> readOwnExport(const QJsonObject& content)
     }
     ConnectionFile file{"Scoreline"};
     for (const QJsonValueConstRef entry : content["profiles"].toArray()) {
-        const Result<Profile> profile = profileFromJson(entry.toObject(), format);
+        JsonFields fields(entry);
+        const Result<Profile> profile = fields.result(readProfile(fields, format));
         file.candidates.append(
             profile ? ImportedConnection{*profile}
                     : ImportedConnection{.profile = {.name = entry.toObject().value("name").toString()},
@@ -87,8 +88,7 @@ Result<ConnectionFile> readAnyFormat(const QByteArray& content, const QString& l
     if (content.startsWith("PK\x03\x04")) {
         return unzip(content, "connections.yaml", maxYamlBytes).and_then(readYaml);
     }
-    const auto encoding = QStringConverter::encodingForData(content);
-    const QByteArray text = encoding ? QString(QStringDecoder(*encoding).decode(content)).toUtf8() : content;
+    const QByteArray text = fileAsUtf8(content);
     const QByteArray start = text.trimmed().left(3);
     if (start.startsWith('[') || start.startsWith('{')) {
         return readJson(text, false);
@@ -181,8 +181,7 @@ Result<ConnectionFile> readConnectionFile(const QString& path)
     }
     const QDir folder = QFileInfo(path).absoluteDir();
     return parseConnectionFile(file.read(maxJsonFileBytes + 1), folder.dirName(), folder.path())
-        .map_error(
-            [&](const Error& error) { return Error(error.kind, name + ": " + error.cause, error.remedy); });
+        .map_error([&](const Error& error) { return error.withCause(name + ": " + error.cause); });
 }
 
 } // namespace scoreline::inline server

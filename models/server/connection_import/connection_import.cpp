@@ -1,7 +1,7 @@
 #include "models/server/connection_import/connection_import.h"
 
-#include "models/base/store/json_file.h"
 #include "models/base/store/locations.h"
+#include "models/base/store/output_file.h"
 #include "models/base/values/number_text.h"
 #include "models/server/profiles/endpoint_text.h"
 #include "models/server/profiles/profile_json.h"

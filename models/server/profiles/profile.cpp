@@ -1,16 +1,8 @@
 #include "models/server/profiles/profile.h"
 
-#include "models/base/store/file_lock.h"
-#include "models/base/store/json_file.h"
-#include "models/base/store/list_file.h"
-#include "models/base/store/locations.h"
+#include "models/base/store/json_store.h"
 #include "models/base/values/bytes.h"
-#include "models/base/values/number_text.h"
 #include "models/server/profiles/profile_json.h"
-
-#include <QFile>
-#include <QJsonArray>
-#include <QJsonDocument>
 
 namespace scoreline::inline server {
 namespace {
@@ -46,28 +38,28 @@ std::optional<Profile> find(const QList<Profile>& profiles, QString Profile::*fi
     return found == profiles.end() ? std::nullopt : std::optional(*found);
 }
 
-Result<ProfileList> readProfiles(const QString& path)
+ProfileList readProfileList(JsonFields& file)
 {
-    if (!QFile::exists(path)) {
-        return ProfileList();
-    }
-    const Result<QJsonObject> content = readListFile(path, newestProfileFormat, "profiles");
-    if (!content) {
-        return fail(content.error());
-    }
-    ProfileList list{.lastUsedId = content->value("last_used").toString()};
-    for (const QJsonValueConstRef entry : content->value("profiles").toArray()) {
-        Result<Profile> profile = profileFromJson(entry.toObject(), content->value("format").toInt());
-        if (profile && profile->id.isEmpty()) {
-            profile = fail(ErrorKind::BadInput, tr("It has no id."),
-                           tr("If this file is an export, move it away and import it."));
+    ProfileList list{.lastUsedId = file.text("last_used")};
+    for (JsonFields& entry : file.entries("profiles", tr("profile %1"))) {
+        if (list.profiles.emplaceBack(readProfile(entry, file.take("format").toInt())).id.isEmpty()) {
+            entry.report({}, tr("It has no id."),
+                         tr("If this file is an export, move it away and import it."));
         }
-        if (!profile) {
-            return errorInFile(path, tr("profile %1").arg(list.profiles.size() + 1), profile.error());
-        }
-        list.profiles.append(*profile);
     }
     return list;
+}
+
+QJsonObject profileListJson(const ProfileList& list)
+{
+    QJsonObject content = profileFileJson(list.profiles);
+    content["last_used"] = list.lastUsedId;
+    return content;
+}
+
+JsonStore<ProfileList> profileFile(const QString& path)
+{
+    return {path, {newestProfileFormat, readProfileList, profileListJson}};
 }
 
 } // namespace
@@ -130,7 +122,7 @@ QString ProfileStore::defaultPath()
 
 Result<ProfileList> ProfileStore::load() const
 {
-    return readProfiles(m_path);
+    return profileFile(m_path).read();
 }
 
 Result<Done> ProfileStore::save(const Profile& profile) const
@@ -140,22 +132,21 @@ Result<Done> ProfileStore::save(const Profile& profile) const
 
 Result<Done> ProfileStore::saveAll(const QList<Profile>& profiles) const
 {
-    return changeFile(m_path, readProfiles, [&](ProfileList list) -> Result<Done> {
+    const auto putAll = [&](ProfileList& list) {
+        Result<Done> added = Done{};
         for (const Profile& profile : profiles) {
-            if (Result<Done> added = put(list, profile); !added) {
-                return added;
-            }
+            added = added.and_then([&](Done) { return put(list, profile); });
         }
-        return write(list);
-    });
+        return added;
+    };
+    return withoutValue(profileFile(m_path).tryChange(putAll));
 }
 
 Result<Done> ProfileStore::remove(const QString& id) const
 {
-    return changeFile(m_path, readProfiles, [&](ProfileList list) {
+    return withoutValue(profileFile(m_path).change([&](ProfileList& list) {
         list.profiles.removeIf([&](const Profile& profile) { return profile.id == id; });
-        return write(list);
-    });
+    }));
 }
 
 Result<Done> ProfileStore::setLastUsed(const QString& id) const
@@ -163,22 +154,7 @@ Result<Done> ProfileStore::setLastUsed(const QString& id) const
     if (const Result<ProfileList> saved = load(); saved && saved->lastUsedId == id) {
         return Done{};
     }
-    return changeFile(m_path, readProfiles, [&](ProfileList list) {
-        list.lastUsedId = id;
-        return write(list);
-    });
-}
-
-Result<Done> ProfileStore::write(const ProfileList& list) const
-{
-    QJsonObject content = profileFileJson(list.profiles);
-    content["last_used"] = list.lastUsedId;
-    if (QJsonDocument(content).toJson().size() > maxJsonFileBytes) {
-        return fail(ErrorKind::BadInput,
-                    tr("The profiles would be over the limit of %1.").arg(byteSizeText(maxJsonFileBytes)),
-                    tr("Remove some first."));
-    }
-    return writeJsonFile(m_path, content);
+    return withoutValue(profileFile(m_path).change([&](ProfileList& list) { list.lastUsedId = id; }));
 }
 
 } // namespace scoreline::inline server

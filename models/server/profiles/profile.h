@@ -60,8 +60,6 @@ public:
     [[nodiscard]] Result<Done> setLastUsed(const QString& id) const;
 
 private:
-    [[nodiscard]] Result<Done> write(const ProfileList& list) const;
-
     QString m_path;
 };
 

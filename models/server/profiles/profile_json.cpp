@@ -7,94 +7,31 @@
 namespace scoreline::inline server {
 namespace {
 
-using Types = QMap<QString, QJsonValue::Type>;
-
-const Types& firstFormatFields()
+/// A "tls" that is misspelt or damaged is an error, and must not turn into a plain connection.
+void readRoute(JsonFields& fields, Profile& profile)
 {
-    static const Types fields{{"id", QJsonValue::String},         {"name", QJsonValue::String},
-                              {"host", QJsonValue::String},       {"port", QJsonValue::Double},
-                              {"database", QJsonValue::Double},   {"user", QJsonValue::String},
-                              {"has_password", QJsonValue::Bool}, {"scope", QJsonValue::Array},
-                              {"allow_writes", QJsonValue::Bool}};
-    return fields;
-}
-
-const Types& secondFormatFields()
-{
-    static const Types fields{{"socket", QJsonValue::String},     {"tls", QJsonValue::Object},
-                              {"ssh", QJsonValue::String},        {"sentinel", QJsonValue::Object},
-                              {"address_map", QJsonValue::Array}, {"colour", QJsonValue::String}};
-    return fields;
-}
-
-Failure damaged(const QString& cause)
-{
-    return fail(ErrorKind::BadInput, cause, tr("Repair the file, or move it away to start a new one."));
-}
-
-/// A "tls" that is misspelt or damaged must not turn into a plain connection.
-Result<Done> checkFields(const QJsonObject& object, const Types& types)
-{
-    for (auto field = object.begin(); field != object.end(); ++field) {
-        const QString name = previewText(field.key().toUtf8(), 40);
-        if (!types.contains(field.key())) {
-            return damaged(tr("\"%1\" is not a known profile field.").arg(name));
+    Endpoint& endpoint = profile.endpoint;
+    endpoint.socketPath = fields.text("socket");
+    endpoint.sshDestination = fields.text("ssh");
+    if (JsonFields tls = fields.object("tls"); fields.has("tls")) {
+        endpoint.tls = {tls.text("ca_file"), tls.text("certificate_file"), tls.text("key_file"),
+                        tls.text("server_name"), tls.flag("verify", true)};
+        if (tls.flag("has_passphrase")) {
+            profile.needs.insert(Secret::KeyPassphrase);
         }
-        if (field.value().type() != types[field.key()]) {
-            return damaged(tr("\"%1\" has the wrong kind of value.").arg(name));
+        tls.refuseOtherFields();
+    }
+    if (JsonFields sentinel = fields.object("sentinel"); fields.has("sentinel")) {
+        endpoint.sentinel = {sentinel.text("primary"), sentinel.text("user")};
+        if (sentinel.flag("has_password")) {
+            profile.needs.insert(Secret::SentinelPassword);
         }
+        sentinel.refuseOtherFields();
     }
-    return Done{};
-}
-
-Result<Done> checkShape(QJsonObject object, int format)
-{
-    Types types = secondFormatFields();
-    if (format == 1) {
-        // Format 1 never validated its own fields or unknown ones.
-        for (const QString& name : object.keys()) {
-            if (!types.contains(name)) {
-                object.remove(name);
-            }
-        }
+    for (const QJsonValue& entry : fields.list("address_map")) {
+        endpoint.addressMap.append(
+            fields.checked("address_map", parseAddressMapping(entry.toString())).value_or(AddressMapping()));
     }
-    types.insert(firstFormatFields());
-    return checkFields(object, types)
-        .and_then([&](Done) {
-            return checkFields(object.value("tls").toObject(), {{"ca_file", QJsonValue::String},
-                                                                {"certificate_file", QJsonValue::String},
-                                                                {"key_file", QJsonValue::String},
-                                                                {"server_name", QJsonValue::String},
-                                                                {"verify", QJsonValue::Bool},
-                                                                {"has_passphrase", QJsonValue::Bool}});
-        })
-        .and_then([&](Done) {
-            return checkFields(object.value("sentinel").toObject(), {{"primary", QJsonValue::String},
-                                                                     {"user", QJsonValue::String},
-                                                                     {"has_password", QJsonValue::Bool}});
-        });
-}
-
-Result<Done> readRoute(const QJsonObject& object, Endpoint& endpoint)
-{
-    endpoint.socketPath = object["socket"].toString();
-    endpoint.sshDestination = object["ssh"].toString();
-    if (const QJsonValue tls = object["tls"]; tls.isObject()) {
-        endpoint.tls = {tls["ca_file"].toString(), tls["certificate_file"].toString(),
-                        tls["key_file"].toString(), tls["server_name"].toString(),
-                        tls["verify"].toBool(true)};
-    }
-    if (const QJsonValue sentinel = object["sentinel"]; sentinel.isObject()) {
-        endpoint.sentinel = {sentinel["primary"].toString(), sentinel["user"].toString()};
-    }
-    for (const QJsonValueConstRef entry : object["address_map"].toArray()) {
-        const Result<AddressMapping> mapping = parseAddressMapping(entry.toString());
-        if (!mapping) {
-            return fail(mapping.error());
-        }
-        endpoint.addressMap.append(*mapping);
-    }
-    return endpoint.validate();
 }
 
 void writeRoute(const Profile& profile, QJsonObject& object)
@@ -128,20 +65,16 @@ void writeRoute(const Profile& profile, QJsonObject& object)
     }
 }
 
-/// Holds only those fields of format 2 that the profile uses.
 QJsonObject profileJson(const Profile& profile)
 {
-    QJsonArray scope;
-    for (const QByteArray& glob : profile.policy.scope) {
-        scope.append(displayText(glob));
-    }
+
     QJsonObject object{{"name", profile.name},
                        {"host", profile.endpoint.host},
                        {"port", profile.endpoint.port},
                        {"database", profile.endpoint.database},
                        {"user", profile.endpoint.user},
                        {"has_password", profile.needs.contains(Secret::Password)},
-                       {"scope", scope},
+                       {"scope", bytesListJson(profile.policy.scope)},
                        {"allow_writes", !profile.policy.readOnly}};
     if (!profile.id.isEmpty()) {
         object["id"] = profile.id;
@@ -157,49 +90,39 @@ QJsonObject profileJson(const Profile& profile)
 
 QJsonObject profileFileJson(const QList<Profile>& profiles)
 {
-    int format = 1;
     QJsonArray entries;
     for (const Profile& profile : profiles) {
-        const QJsonObject entry = profileJson(profile);
-        for (const QString& name : entry.keys()) {
-            format = secondFormatFields().contains(name) ? newestProfileFormat : format;
-        }
-        entries.append(entry);
+        entries.append(profileJson(profile));
     }
-    return {{"format", format}, {"profiles", entries}};
+    return {{"format", newestProfileFormat}, {"profiles", entries}};
 }
 
-Result<Profile> profileFromJson(const QJsonObject& object, int format)
+Profile readProfile(JsonFields& fields, int format)
 {
-    Profile profile{.id = object["id"].toString(),
-                    .name = object["name"].toString(),
-                    .endpoint = {.host = object["host"].toString(),
-                                 .port = object["port"].toInt(),
-                                 .database = object["database"].toInt(-1),
-                                 .user = object["user"].toString()},
-                    .policy = {.readOnly = !object["allow_writes"].toBool()}};
+    fields.require({"name"});
     // A scope that cannot be read must not turn into "every key".
-    if (profile.name.isEmpty() || !object["scope"].isArray()) {
-        return damaged(tr("Its name or its scope list is missing."));
+    if (!fields.has("scope")) {
+        fields.report("scope", tr("It is missing."));
     }
-    for (const QJsonValueConstRef glob : object["scope"].toArray()) {
-        profile.policy.scope.append(unescapeBytes(glob.toString().toUtf8()));
+    Profile profile{.id = fields.text("id"),
+                    .name = fields.text("name"),
+                    .endpoint = {.host = fields.text("host"),
+                                 .port = fields.take("port").toInt(),
+                                 .database = fields.take("database").toInt(-1),
+                                 .user = fields.text("user")},
+                    .policy = {.readOnly = !fields.flag("allow_writes"), .scope = fields.bytesList("scope")},
+                    .colour =
+                        fields.parsed<ProfileColour>("colour", parseColour).value_or(ProfileColour::None)};
+    if (fields.flag("has_password")) {
+        profile.needs.insert(Secret::Password);
     }
-    for (const auto& [secret, flag] :
-         {std::pair{Secret::Password, object["has_password"]},
-          std::pair{Secret::SentinelPassword, object["sentinel"]["has_password"]},
-          std::pair{Secret::KeyPassphrase, object["tls"]["has_passphrase"]}}) {
-        if (flag.toBool()) {
-            profile.needs.insert(secret);
-        }
+    readRoute(fields, profile);
+    // Format 1 allows unknown fields.
+    if (format > 1) {
+        fields.refuseOtherFields();
     }
-    return checkShape(object, format)
-        .and_then([&](Done) { return readRoute(object, profile.endpoint); })
-        .and_then([&](Done) { return parseColour(object["colour"].toString("none")); })
-        .map([&](ProfileColour colour) {
-            profile.colour = colour;
-            return profile;
-        });
+    fields.checked({}, profile.endpoint.validate());
+    return profile;
 }
 
 } // namespace scoreline::inline server

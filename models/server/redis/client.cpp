@@ -1,5 +1,6 @@
 #include "models/server/redis/client.h"
 
+#include "models/base/platform/logging.h"
 #include "models/server/redis/cross_slot.h"
 #include "models/server/redis/error_replies.h"
 #include "models/server/redis/router.h"
@@ -194,6 +195,8 @@ std::optional<NodeAddress> Client::nodeOf(const QByteArray& key) const
 
 void Client::setConnectOutcome(const Result<Done>& outcome)
 {
+    qCInfo(connectionLog).noquote() << endpoint().userName() << "at" << endpoint().address() + u':'
+                                    << (outcome ? "connected" : outcome.error().cause);
     if (outcome) {
         m_state = State::Connected;
         m_retryDelay = {};

@@ -99,9 +99,11 @@ Result<double> Clock::now(ScoreCodec codec) const
 {
     if (!codec.isTime() && !(m_manualTime && std::holds_alternative<RawScore>(*m_manualTime))) {
         return fail(
-            ErrorKind::BadInput,
-            tr("This key's scores are plain numbers, so they cannot be compared with the current time."),
-            tr("Set the clock manually to a number, or set the key's unit."));
+            Error(
+                ErrorKind::BadInput,
+                tr("This key's scores are plain numbers, so they cannot be compared with the current time."),
+                tr("Set the clock manually to a number, or set the key's unit."))
+                .withDetail(ErrorDetail::NoCurrentTime));
     }
     if (m_manualTime) {
         return scoreOf(*m_manualTime, codec);

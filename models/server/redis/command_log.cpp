@@ -1,8 +1,11 @@
 #include "models/server/redis/command_log.h"
 
+#include "models/base/platform/logging.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "models/base/values/time_text.h"
 #include "models/server/redis/command_secrets.h"
+#include "models/server/redis/command_table.h"
 
 #include <QMetaMethod>
 
@@ -51,10 +54,26 @@ LoggedCommand logged(const Command& command, const Reply* reply)
     return {withoutSecrets(command), replySummary(redacted ? *redacted : *reply), reply->isError()};
 }
 
+/// "ZCARD, ZCOUNT ×120". An unknown command is not named, because it may be a password typed in the console.
+QString commandNames(const QList<Command>& commands)
+{
+    QMap<QString, qsizetype> counts;
+    for (const Command& command : commands) {
+        ++counts[traitsOf(command.arguments()) != nullptr ? QString::fromLatin1(command.name()) : "(other)"];
+    }
+    QStringList names;
+    for (const auto [name, count] : counts.asKeyValueRange()) {
+        names.append(count > 1 ? name + " ×" + QString::number(count) : name);
+    }
+    return names.join(", ");
+}
+
 } // namespace
 
 void CommandLog::record(LoggedBatch batch, const QList<Command>& commands, const QList<Reply>& replies)
 {
+    qCInfo(commandLog).noquote() << commandNames(commands) << "-" << replies.size() << "replies in"
+                                 << durationText(batch.took);
     if (!isSignalConnected(QMetaMethod::fromSignal(&CommandLog::recorded))) {
         return;
     }

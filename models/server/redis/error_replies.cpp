@@ -67,9 +67,7 @@ Error deniedCommand(const QString& text, const Command& command, const QString& 
                     .arg(user, command.script()->name()),
                 tr("Ask for the ACL rules that the script's header lists.")};
     }
-    return {ErrorKind::CommandDenied,
-            tr("%1 is not allowed to run %2.").arg(user, rule.toUpper().replace(u'|', u' ')),
-            tr("Ask for the ACL rule +%1.").arg(rule)};
+    return commandDenied(rule.toLatin1(), user);
 }
 
 std::optional<Error> explainLogin(const QString& text, const Endpoint& endpoint)
@@ -128,7 +126,7 @@ std::optional<Error> explainCluster(const QString& text, const QString& address)
                      tr("The cluster is moving this key's slot, and did not run the command."),
                      tr("Try again when the move has ended. The server said: %1").arg(text));
     }
-    if (text.startsWith("CROSSSLOT ")) {
+    if (text.startsWith("CROSSSLOT ") || text.startsWith("ERR CROSSSLOT ")) {
         return Error(
             ErrorKind::ServerRefused,
             tr("CROSSSLOT: these keys are in different slots, and a cluster cannot use them together."),
@@ -161,6 +159,16 @@ bool isUnknownCommand(const QByteArray& text)
     return QString::fromLatin1(text.left(200)).contains(wording);
 }
 
+Error commandDenied(const QByteArray& rule, const QString& user)
+{
+    Error error(
+        ErrorKind::CommandDenied,
+        tr("%1 is not allowed to run %2.").arg(user, QString::fromLatin1(rule.toUpper().replace('|', ' '))),
+        tr("Ask for the ACL rule +%1.").arg(QString::fromLatin1(rule)));
+    error.missingRule = rule;
+    return error;
+}
+
 Error explainErrorReply(const QByteArray& text, const Command& command, const Endpoint& endpoint)
 {
     static const QRegularExpression ownError(
@@ -173,8 +181,8 @@ Error explainErrorReply(const QByteArray& text, const Command& command, const En
     if (const QRegularExpressionMatch own = ownError.match(serverText); own.hasMatch()) {
         return {own.captured(1) == "INPUT" ? ErrorKind::BadInput : ErrorKind::ServerRefused, own.captured(2)};
     }
-    if (std::optional<Error> error = explainLogin(serverText, endpoint)) {
-        return *error;
+    if (const std::optional<Error> error = explainLogin(serverText, endpoint)) {
+        return error->withDetail(ErrorDetail::WrongCredentials);
     }
     if (serverText.contains(keyDenial)) {
         return deniedKey(command, endpoint.userName());

@@ -13,4 +13,7 @@ Error explainErrorReply(const QByteArray& text, const Command& command, const En
 /// Whether the error says that the server, or a proxy or service in front of it, does not have the command.
 bool isUnknownCommand(const QByteArray& text);
 
+/// `rule` is the command as an ACL rule names it: `memory|usage`.
+Error commandDenied(const QByteArray& rule, const QString& user);
+
 } // namespace scoreline::inline server

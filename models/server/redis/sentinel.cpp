@@ -131,14 +131,12 @@ void Sentinel::learnPeers(const Reply& reply)
 Error Sentinel::withSentinelContext(const Error& error, qsizetype position) const
 {
     const QString sentinel = m_known[position].text();
-    if (error.kind == ErrorKind::LoginRefused && !error.cause.contains("SSH") &&
-        !error.cause.contains("passphrase")) {
+    if (error.detail == ErrorDetail::WrongCredentials) {
         return {error.kind, tr("The Sentinel refused the login. %1").arg(error.cause),
                 tr("A Sentinel has its own users, separate from the primary's. Check the Sentinel's user and "
                    "password.")};
     }
-    return {error.kind, tr("The Sentinel %1 could not be queried. %2").arg(sentinel, error.cause),
-            error.remedy};
+    return error.withCause(tr("The Sentinel %1 could not be queried. %2").arg(sentinel, error.cause));
 }
 
 } // namespace scoreline::inline server

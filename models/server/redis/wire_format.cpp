@@ -103,10 +103,11 @@ struct ReplyReader::State {
 
 Error replyOverLimit()
 {
-    return {ErrorKind::Unreachable,
-            tr("A reply was over the limit of %1, %2 items or %3 levels of nesting.")
-                .arg(byteSizeText(maxReplyBytes), countText(maxReplyItems), countText(maxReplyDepth)),
-            tr("Ask for fewer members at a time.")};
+    return Error(ErrorKind::Unreachable,
+                 tr("A reply was over the limit of %1, %2 items or %3 levels of nesting.")
+                     .arg(byteSizeText(maxReplyBytes), countText(maxReplyItems), countText(maxReplyDepth)),
+                 tr("Ask for fewer members at a time."))
+        .withDetail(ErrorDetail::ReplyTooLarge);
 }
 
 ReplyReader::ReplyReader() : m_state(std::make_unique<State>())

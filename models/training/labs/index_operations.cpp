@@ -74,7 +74,7 @@ Task<Done> reconcile(LabCall call)
 Task<Done> repair(LabCall call)
 {
     const IndexSurvey survey = co_await surveyOf(call);
-    UndoJournal journal(Database::inMemory, call.session().client.endpoint().address());
+    UndoJournal journal(inMemory, call.session().client.endpoint().address());
     const RepairPlan plan = planRepair(call.session(), survey, repairableKinds());
     const ProgressControl control;
     const RepairReport report = co_await runRepair(call.session(), journal, plan, Force::Yes, control);
@@ -85,8 +85,8 @@ Task<Done> repair(LabCall call)
 Task<Done> backfill(LabCall call)
 {
     const IndexRecords records = co_await recordsOf(call);
-    MigrationStore store(Database::inMemory, call.session().client.endpoint().address());
-    UndoJournal journal(Database::inMemory, call.session().client.endpoint().address());
+    MigrationStore store(inMemory, call.session().client.endpoint().address());
+    UndoJournal journal(inMemory, call.session().client.endpoint().address());
     const BackfillPlan plan = co_await planBackfill(call.session(), store, journal, records);
     const ProgressControl control;
     const BackfillReport report =

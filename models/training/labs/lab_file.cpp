@@ -1,7 +1,6 @@
 #include "models/training/labs/lab_file.h"
 
 #include "models/base/store/json_file.h"
-#include "models/base/store/repeated_field.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
@@ -16,7 +15,6 @@ namespace scoreline::training {
 
 namespace {
 
-constexpr int labFormat = 1;
 constexpr qsizetype maxSteps = 60;
 constexpr qsizetype maxListItems = 30;
 constexpr qsizetype maxScriptLines = 200;
@@ -25,7 +23,7 @@ constexpr const char* builtInFolder = ":/resources/labs/";
 QString readName(LabFields& fields, const QString& field)
 {
     static const QRegularExpression form("^[a-z][a-z0-9_-]{0,39}$");
-    QString name = fields.text(field);
+    QString name = fields.line(field);
     if (fields.has(field) && !form.match(name).hasMatch()) {
         fields.report(field, tr("It must be at most 40 lowercase letters, digits, hyphens and underscores, "
                                 "starting with a letter."));
@@ -35,7 +33,7 @@ QString readName(LabFields& fields, const QString& field)
 
 QByteArray readBounded(LabFields& fields, const LabParameter& parameter)
 {
-    const QString text = fields.text(parameter.name);
+    const QString text = fields.line(parameter.name);
     if (parameter.kind == LabParameter::Kind::Count) {
         if (text.toLongLong() < 1 || text.toLongLong() > parameter.maximum) {
             fields.report(parameter.name,
@@ -100,7 +98,7 @@ LabAction readAction(LabFields fields)
     for (const QByteArray& result : action.savedAs.isEmpty() ? ByteStrings() : action.operation->results) {
         fields.parseState().names.insert(action.savedAs + '.' + result);
     }
-    fields.finish();
+    fields.refuseOtherFields();
     return action;
 }
 
@@ -118,10 +116,10 @@ LabProbe readProbe(LabFields& fields)
 
 LabCheck readCheck(LabFields fields)
 {
-    LabCheck check{readProbe(fields),        fields.text("about"),     fields.value("is"),
+    LabCheck check{readProbe(fields),        fields.line("about"),     fields.value("is"),
                    fields.value("contains"), fields.value("at_least"), fields.value("at_most"),
-                   fields.text("advice")};
-    fields.finish();
+                   fields.line("advice")};
+    fields.refuseOtherFields();
     fields.require(fields.has("value") ? QStringList{"value", "about"} : QStringList{"read"});
     if (!check.is && !check.contains && !check.atLeast && !check.atMost) {
         fields.report({}, tr("It has no expected value."), tr("Give is, contains, at_least or at_most."));
@@ -137,9 +135,9 @@ LabCheck readCheck(LabFields fields)
 
 LabQuestion readQuestion(LabFields fields)
 {
-    LabQuestion question{fields.text("text"), fields.texts("choices", 8), fields.text("answer"),
+    LabQuestion question{fields.line("text"), fields.lines("choices", 8), fields.line("answer"),
                          readProbe(fields), fields.flag("prediction")};
-    fields.finish();
+    fields.refuseOtherFields();
     fields.require({"text", "answer"});
     if (!question.choices.isEmpty() && !question.choices.contains(question.answer)) {
         fields.report("answer", tr("It is not among the choices."));
@@ -149,16 +147,16 @@ LabQuestion readQuestion(LabFields fields)
 
 LabScript readScript(LabFields fields)
 {
-    LabScript script{fields.texts("start", maxScriptLines).join(u'\n'),
-                     fields.texts("solution", maxScriptLines).join(u'\n')};
-    fields.finish();
+    LabScript script{fields.lines("start", maxScriptLines).join(u'\n'),
+                     fields.lines("solution", maxScriptLines).join(u'\n')};
+    fields.refuseOtherFields();
     fields.require({"solution"});
     return script;
 }
 
 LabScene::Range readRange(LabFields& fields)
 {
-    const QStringList ends = fields.texts("range", 2);
+    const QStringList ends = fields.lines("range", 2);
     const ScoreRange scores{parseScore(ends.value(0).toUtf8()).value_or(infiniteScore),
                             parseScore(ends.value(1).toUtf8()).value_or(infiniteScore)};
     const Duration reach = ends.size() == 1 ? parseDuration(ends.first()).value_or(Duration()) : Duration();
@@ -182,43 +180,43 @@ LabScene readScene(LabFields fields, LabScene scene)
     if (!fields.take("range").isUndefined()) {
         scene.range = readRange(fields);
     }
-    scene.now = parseScore(fields.text("now").toUtf8());
-    scene.releasesClock = fields.text("now") == "clock";
+    scene.now = parseScore(fields.line("now").toUtf8());
+    scene.releasesClock = fields.line("now") == "clock";
     if (fields.has("now") && !scene.releasesClock && !std::isfinite(scene.now.value_or(infiniteScore))) {
         fields.report("now", tr("It must be a number, or \"clock\" for the running clock."));
     }
     if (const bool listensForExpiry = fields.flag("events"); fields.has("events")) {
         scene.listensForExpiry = listensForExpiry;
     }
-    fields.finish();
+    fields.refuseOtherFields();
     return scene;
 }
 
 LabStep readStep(LabFields fields, const LabScene& before)
 {
-    LabStep step{.title = fields.text("title"),
-                 .paragraphs = fields.texts("text", maxListItems),
-                 .hints = fields.texts("hints", maxListItems),
+    LabStep step{.title = fields.line("title"),
+                 .paragraphs = fields.lines("text", maxListItems),
+                 .hints = fields.lines("hints", maxListItems),
                  .scene = {.key = before.key, .view = before.view, .range = before.range}};
     if (const QJsonValue scene = fields.take("show"); !scene.isUndefined()) {
-        step.scene = readScene(fields.nested("\"show\"", scene), step.scene);
+        step.scene = readScene(fields.inner("\"show\"", scene), step.scene);
     }
     if (const QJsonValue script = fields.take("script"); !script.isUndefined()) {
-        step.script = readScript(fields.nested("\"script\"", script));
+        step.script = readScript(fields.inner("\"script\"", script));
         fields.parseState().names.insert("script");
     }
     for (const QJsonValue& entry : fields.list("do", maxListItems)) {
         const QJsonValue action = entry.isString() ? QJsonObject{{"send", entry}} : entry;
-        step.actions.append(readAction(fields.nested(tr("action %1").arg(step.actions.size() + 1), action)));
+        step.actions.append(readAction(fields.inner(tr("action %1").arg(step.actions.size() + 1), action)));
     }
     if (const QJsonValue question = fields.take("question"); !question.isUndefined()) {
-        step.question = readQuestion(fields.nested("\"question\"", question));
+        step.question = readQuestion(fields.inner("\"question\"", question));
     }
     for (const QJsonValue& entry : fields.list("checks", maxListItems)) {
-        step.checks.append(readCheck(fields.nested(tr("check %1").arg(step.checks.size() + 1), entry)));
+        step.checks.append(readCheck(fields.inner(tr("check %1").arg(step.checks.size() + 1), entry)));
     }
     step.lesson = QString::fromUtf8(fields.value("lesson").value_or(QByteArray()));
-    fields.finish();
+    fields.refuseOtherFields();
     fields.require({"title", "text"});
     return step;
 }
@@ -226,7 +224,7 @@ LabStep readStep(LabFields fields, const LabScene& before)
 void readPatterns(LabFields& fields, Lab& lab)
 {
     for (const QJsonValue& entry : fields.list("patterns", maxListItems)) {
-        LabFields inner = fields.nested(tr("pattern %1").arg(lab.patterns.size() + 1), entry);
+        LabFields inner = fields.inner(tr("pattern %1").arg(lab.patterns.size() + 1), entry);
         QJsonObject object = entry.toObject();
         for (const char* name : {"key", "record", "record_hash"}) {
             const bool namesField = name == QByteArray("record") && inner.has("record_hash");
@@ -234,29 +232,27 @@ void readPatterns(LabFields& fields, Lab& lab)
                 object[name] = displayText(inner.key(name));
             }
         }
-        const Result<Pattern> pattern = patternFromJson(object);
-        if (!pattern) {
-            inner.report({}, pattern.error().cause, pattern.error().remedy);
-        }
-        lab.patterns.append(pattern.value_or(Pattern()));
+        lab.patterns.append(inner.checked({}, patternFromJson(object)).value_or(Pattern()));
     }
 }
 
-void readLab(LabFields fields)
+Lab readLab(JsonFields& file)
 {
     static const QRegularExpression prefixForm("^[A-Za-z0-9][A-Za-z0-9_.:-]{1,98}:$");
-    Lab& lab = fields.parseState().lab;
+    LabParseState parseState;
+    LabFields fields(parseState, file);
+    Lab& lab = parseState.lab;
     fields.take("format");
     fields.require({"name", "title", "prefix", "steps"});
     lab.name = readName(fields, "name");
-    lab.title = fields.text("title");
-    lab.summary = fields.text("summary");
-    lab.prefix = fields.text("prefix").toUtf8();
+    lab.title = fields.line("title");
+    lab.summary = fields.line("summary");
+    lab.prefix = fields.line("prefix").toUtf8();
     if (!prefixForm.match(QString::fromUtf8(lab.prefix)).hasMatch()) {
         fields.report("prefix", tr("It must be 3 to 100 letters, digits, dots, hyphens, underscores and "
                                    "colons, start with a letter or digit, and end in a colon."));
     }
-    const QStringList keys = fields.texts("keys", maxListItems);
+    const QStringList keys = fields.lines("keys", maxListItems);
     for (const QString& glob : keys.isEmpty() ? QStringList{"*"} : keys) {
         lab.keys.append(lab.prefix + glob.mid(glob.startsWith(u'~') ? 1 : 0).toUtf8());
     }
@@ -264,13 +260,14 @@ void readLab(LabFields fields)
     readPatterns(fields, lab);
     for (const QJsonValue& entry : fields.list("steps", maxSteps)) {
         const LabScene before = lab.steps.isEmpty() ? LabScene() : lab.steps.last().scene;
-        lab.steps.append(readStep(fields.nested(tr("step %1").arg(lab.steps.size() + 1), entry), before));
+        lab.steps.append(readStep(fields.inner(tr("step %1").arg(lab.steps.size() + 1), entry), before));
     }
-    fields.finish();
+    fields.refuseOtherFields();
     // The client cannot see which keys a script touches. On the lab's own server, the ACL restricts them.
-    if (fields.parseState().usesLua && lab.server == LabServerKind::Any) {
+    if (parseState.usesLua && lab.server == LabServerKind::Any) {
         lab.server = LabServerKind::Own;
     }
+    return lab;
 }
 
 } // namespace
@@ -283,16 +280,9 @@ Result<Lab> readLabFile(const QString& path)
             tr("%1 is over the limit of %2.").arg(displayText(path.toUtf8()), byteSizeText(maxLabFileBytes)),
             tr("Check that it is a lab file."));
     }
-    return readJsonFile(path, labFormat).and_then([&](const QJsonObject& content) {
-        return refuseRepeatedFields(path).and_then([&](Done) -> Result<Lab> {
-            LabParseState parseState;
-            parseState.lab.isBuiltIn = path.startsWith(builtInFolder);
-            readLab(LabFields(parseState, {}, content));
-            if (parseState.firstError) {
-                return errorInFile(path, parseState.firstError->location, parseState.firstError->error);
-            }
-            return parseState.lab;
-        });
+    return readJsonFile<Lab>(path, {.version = 1, .read = readLab}).map([&](Lab lab) {
+        lab.isBuiltIn = path.startsWith(builtInFolder);
+        return lab;
     });
 }
 

@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
 #include "models/base/values/number_text.h"
+#include "models/server/redis/cursor_walk.h"
 
 #include <set>
 
@@ -15,12 +16,9 @@ constexpr qsizetype keysPerRoundTrip = 500;
 
 Task<Done> scanInto(Session& session, QByteArray glob, std::set<QByteArray>* found)
 {
-    QByteArray cursor = "0";
-    do {
-        const Reply page =
-            co_await session.client.call(Command("SCAN", cursor, "MATCH", glob, "COUNT", 1000));
-        cursor = page.at(0).bytes;
-        for (const Reply& key : page.at(1).items) {
+    for (CursorWalk walk = CursorWalk::overKeys(glob); !walk.isFinished();) {
+        const Reply page = co_await walk.step(session.client, 1000);
+        for (const Reply& key : page.items) {
             if (session.client.policy().covers(key.bytes)) {
                 found->insert(key.bytes);
             }
@@ -29,7 +27,7 @@ Task<Done> scanInto(Session& session, QByteArray glob, std::set<QByteArray>* fou
             co_return fail(ErrorKind::BadInput, tr("Over %1 keys match %2, which is too many for a lab.")
                                                     .arg(countText(maxKeys), previewText(glob)));
         }
-    } while (cursor != "0" && !cursor.isEmpty());
+    }
     co_return Done{};
 }
 

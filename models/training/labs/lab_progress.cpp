@@ -1,32 +1,24 @@
 #include "models/training/labs/lab_progress.h"
+#include "models/base/store/json_store.h"
 
-#include "models/base/async/background.h"
-#include "models/base/store/file_lock.h"
-#include "models/base/store/json_file.h"
-#include "models/base/store/locations.h"
-
-#include <QFile>
 #include <QJsonArray>
 
 namespace scoreline::training {
 
 namespace {
 
-constexpr int progressFormat = 1;
-
-LabProgress progressIn(const QJsonObject& content)
+LabProgress readProgress(JsonFields& file)
 {
     LabProgress progress;
-    const QJsonObject labs = content["labs"].toObject();
-    for (const QString& id : labs.keys()) {
-        const QJsonValue labState = labs[id];
-        progress.labStates[id] = {std::max(labState["step"].toInt(), 0), labState["finished"].toBool(),
-                                  labState["script"].toString()};
+    JsonFields labs = file.object("labs");
+    for (const QString& id : labs.names()) {
+        JsonFields lab = labs.object(id);
+        progress.labStates[id] = {lab.count("step"), lab.flag("finished"), lab.text("script")};
     }
-    for (const QJsonValueConstRef entry : content["loans"].toArray()) {
-        const QJsonObject fields = entry.toObject();
-        LabKeyReservation reservation{.server = fields["server"].toString()};
-        for (const QJsonValueConstRef glob : fields["keys"].toArray()) {
+    for (const QJsonValue& loan : file.list("loans")) {
+        JsonFields fields = file.nested("\"loans\"", loan);
+        LabKeyReservation reservation{.server = fields.text("server")};
+        for (const QJsonValue& glob : fields.list("keys")) {
             reservation.keys.append(glob.toString().toUtf8());
         }
         // An empty glob list would mean an unlimited scope.
@@ -52,12 +44,12 @@ QJsonObject jsonOf(const LabProgress& progress)
         }
         reservations.append(QJsonObject{{"server", reservation.server}, {"keys", keys}});
     }
-    return {{"format", progressFormat}, {"labs", labs}, {"loans", reservations}};
+    return {{"labs", labs}, {"loans", reservations}};
 }
 
-Result<LabProgress> read(const QString& path)
+JsonStore<LabProgress> progressFile()
 {
-    return QFile::exists(path) ? readJsonFile(path, progressFormat).map(progressIn) : LabProgress();
+    return {labProgressPath(), {1, readProgress, jsonOf}};
 }
 
 } // namespace
@@ -69,18 +61,12 @@ QString labProgressPath()
 
 Task<LabProgress> loadLabProgress()
 {
-    return runInBackground<LabProgress>([path = labProgressPath()] { return read(path); });
+    return progressFile().readInBackground();
 }
 
-Task<LabProgress> updateLabProgress(std::function<void(LabProgress&)> change)
+Task<LabProgress> updateLabProgress(const std::function<void(LabProgress&)>& change)
 {
-    return runInBackground<LabProgress>(
-        [path = labProgressPath(), change = std::move(change)]() -> Result<LabProgress> {
-            return changeFile(path, read, [&](LabProgress progress) {
-                change(progress);
-                return writeJsonFile(path, jsonOf(progress)).map([&](Done) { return progress; });
-            });
-        });
+    return progressFile().changeInBackground(change);
 }
 
 } // namespace scoreline::training

@@ -33,6 +33,6 @@ QString labProgressPath();
 // Both run on a background thread.
 Task<LabProgress> loadLabProgress();
 /// Rereads the file first, and never overwrites one that it cannot read. `change` must capture by value.
-Task<LabProgress> updateLabProgress(std::function<void(LabProgress&)> change);
+Task<LabProgress> updateLabProgress(const std::function<void(LabProgress&)>& change);
 
 } // namespace scoreline::training

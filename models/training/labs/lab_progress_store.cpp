@@ -12,23 +12,11 @@ void LabProgressStore::adopt(const LabProgress& saved)
 
 void LabProgressStore::save(const QString& labId)
 {
-    m_unsavedStates[labId] = labState(labId);
-    writeUnsaved();
-}
-
-void LabProgressStore::writeUnsaved()
-{
-    // One write at a time, so that an older one cannot overtake a newer.
-    if (m_saving.isBusy() || m_unsavedStates.isEmpty()) {
-        return;
-    }
-    const auto change = [labStates = std::exchange(m_unsavedStates, {})](LabProgress& progress) {
-        progress.labStates.insert(labStates);
+    const auto change = [labId, state = labState(labId)](LabProgress& progress) {
+        progress.labStates[labId] = state;
     };
     m_saving.start(updateLabProgress(change), [this](const Result<LabProgress>& saved) {
-        if (saved) {
-            writeUnsaved();
-        } else {
+        if (!saved) {
             m_onSaveError(
                 Error(saved.error().kind, tr("Your progress was not saved."), saved.error().message()));
         }

@@ -22,11 +22,9 @@ public:
     [[nodiscard]] const LabProgress& progress() const { return m_progress; }
 
 private:
-    void writeUnsaved();
-
     std::function<void(const Error&)> m_onSaveError;
     LabProgress m_progress;
-    QMap<QString, LabState> m_unsavedStates;
+
     TaskSlot m_saving;
 };
 

@@ -1,6 +1,7 @@
 #include "models/training/practice/shop.h"
 
 #include "models/base/values/glob.h"
+#include "models/server/redis/cursor_walk.h"
 
 namespace scoreline::training {
 
@@ -71,16 +72,13 @@ void Shop::setOrderMigration(const OrderMigration& migration)
 Task<Done> Shop::removeKeys()
 {
     const QByteArray everything = m_session.client.policy().scope.first();
-    for (QByteArray cursor; cursor != "0";) {
-        const Command scan("SCAN", cursor.isEmpty() ? "0" : cursor, "MATCH", everything, "COUNT",
-                           commandsPerBatch);
-        const Reply found = co_await m_session.client.call(scan);
-        cursor = found.at(0).bytes;
+    for (CursorWalk walk = CursorWalk::overKeys(everything); !walk.isFinished();) {
+        const Reply found = co_await walk.step(m_session.client, commandsPerBatch);
         Command unlink("UNLINK");
-        for (const Reply& key : found.at(1).items) {
+        for (const Reply& key : found.items) {
             unlink.add(key.bytes);
         }
-        if (found.at(1).size() > 0) {
+        if (found.size() > 0) {
             co_await m_session.client.call(unlink);
         }
     }

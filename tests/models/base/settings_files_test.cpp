@@ -48,7 +48,7 @@ private slots:
         const QByteArray twice =
             fileWithPattern("\"key\": \"unit\", \"unit\": \"s\",\r\n\"note\": \"\\\":\",\r\n"
                             "\"u\\u006eit\": \"ms\"");
-        VERIFY_CONTAINS(errorOf(readPatternFile(writeFile(path("twice.json"), twice))).cause,
+        VERIFY_CONTAINS(errorOf(readJsonFile(writeFile(path("twice.json"), twice), patternFormat)).cause,
                         "twice.json, line 3: \"unit\" is given twice, first on line 1.");
         const QString profiles =
             writeFile(path("profiles.json"), "{\"format\":1,\"profiles\":[],\"profiles\":[]}");
@@ -84,16 +84,17 @@ private slots:
 
     void patternsSurviveSavingAndOtherEncodings()
     {
-        QList<Pattern> patterns = must(readPatternFile(writeFile(path("team.json"), teamPatterns)));
+        QList<Pattern> patterns =
+            must(readJsonFile(writeFile(path("team.json"), teamPatterns), patternFormat));
         const QByteArray utf16 = QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)
                                      .encode(QString(teamPatterns));
-        QVERIFY(must(readPatternFile(writeFile(path("utf16.json"), utf16))) == patterns);
-        QVERIFY(must(readPatternFile(
-                    writeFile(path("bom.json"), QByteArray("\xef\xbb\xbf") + teamPatterns))) == patterns);
+        QVERIFY(must(readJsonFile(writeFile(path("utf16.json"), utf16), patternFormat)) == patterns);
+        QVERIFY(must(readJsonFile(writeFile(path("bom.json"), QByteArray("\xef\xbb\xbf") + teamPatterns),
+                                  patternFormat)) == patterns);
 
         patterns.first().key = QByteArray("a\xfe\0\\*", 5);
-        must(writePatternFile(path("saved.json"), patterns));
-        QVERIFY(must(readPatternFile(path("saved.json"))) == patterns);
+        must(writeJsonFile(path("saved.json"), patternFormat, patterns));
+        QVERIFY(must(readJsonFile(path("saved.json"), patternFormat)) == patterns);
     }
 
     void mistakesAreNamed_data()
@@ -117,7 +118,7 @@ private slots:
     {
         QFETCH(QByteArray, content);
         QFETCH(QString, words);
-        const Error error = errorOf(readPatternFile(writeFile(path("bad.json"), content)));
+        const Error error = errorOf(readJsonFile(writeFile(path("bad.json"), content), patternFormat));
         VERIFY_CONTAINS(error.message(), "bad.json");
         VERIFY_CONTAINS(error.message(), words);
     }

@@ -151,7 +151,7 @@ private slots:
         const Forecast early = forecastOf(sawtooth().first(100), 5000, std::nullopt);
         QCOMPARE(early.verdictName(), "declined");
         VERIFY_CONTAINS(early.detail, "grown by 2/s, net, since the only cleanup");
-        VERIFY_CONTAINS(forecastOf(sawtooth(), 5000, ServerMemory{.used = 999, .most = 1000}).headline,
+        VERIFY_CONTAINS(forecastOf(sawtooth(), 5000, ServerMemory{.used = 999, .maximum = 1000}).headline,
                         "is at its maxmemory");
     }
 
@@ -260,7 +260,7 @@ private slots:
     {
         const auto fault = [this](const QByteArray& plan) {
             const QByteArray content = R"({"format": 1, "plans": [{"key": "a"}, )" + plan + "]}";
-            return errorOf(readPlanFile(writeFile(m_files.filePath("bad.json"), content))).cause;
+            return errorOf(readJsonFile(writeFile(m_files.filePath("bad.json"), content), planFormat)).cause;
         };
         VERIFY_CONTAINS(fault(R"({"key": "b", "insert_rate": "fast"})"), R"(plan 2: "insert_rate": "fast")");
         VERIFY_CONTAINS(fault(R"({"key": "b", "cleanup": "5m"})"), "no such field");
@@ -279,7 +279,7 @@ private slots:
         QTRY_VERIFY(!first.isBusy());
         second.set("shop:k", Figure::InsertRate, 9);
         QTRY_VERIFY(!second.isBusy());
-        QCOMPARE(planFor("shop:k", {}, must(readPlanFile(path))),
+        QCOMPARE(planFor("shop:k", {}, must(readJsonFile(path, planFormat))),
                  Plan({{Figure::InsertRate, 9}, {Figure::LargestDelete, 7}}));
 
         const QByteArray newer = R"({"format": 2})";

@@ -21,7 +21,7 @@ protected:
         m_server.run("FLUSHALL");
         m_server.run("CONFIG", "SET", "save", "86400 1000000000");
         m_server.run("CONFIG", "SET", "maxmemory", 0);
-        m_store.emplace(Database::inMemory, "test");
+        m_store.emplace(inMemory, "test");
         m_plans.clear();
         logIn("~* +@all");
     }

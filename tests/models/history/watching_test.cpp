@@ -162,7 +162,7 @@ private slots:
         TestSession session(m_server.addUser("reader", "~* +@read +@connection -@dangerous"),
                             {.readOnly = true});
         session->patterns.setOptions({.role = Role::Queue});
-        KeyHistory history(*session, Database::inMemory);
+        KeyHistory history(*session, inMemory);
         must(history.watcher().setWatched({"jobs:*", true}, true));
         QTRY_COMPARE(history.watcher().keys(), Names{"jobs:due"});
         const Sample sample = must(history.store().read("jobs:due", Instant())).value(0);
@@ -205,7 +205,7 @@ private slots:
         watched.setWatches({{"k:*", true}});
         must(watched.scan(10));
         Sampler sampler(*session, {});
-        SampleStore store(Database::inMemory, "cluster");
+        SampleStore store(inMemory, "cluster");
         const Round round = must(sampler.takeRound(watched.keys()));
         must(store.record(round));
         QCOMPARE(round.readings.size(), 12);
@@ -261,7 +261,7 @@ private slots:
         login.password = "secret";
         fill(server, "k", 5);
         TestSession session(login);
-        SampleStore store(Database::inMemory, "one");
+        SampleStore store(inMemory, "one");
         std::list<Sampler> all;
         while (std::ssize(all) < samplers) {
             all.emplace_back(*session, Sampler::Options());

@@ -48,7 +48,7 @@ struct Migrator {
     TestSession session;
     QTemporaryDir folder;
     MigrationStore store{folder.filePath("migrations.json"), "test"};
-    UndoJournal journal{Database::inMemory, "test"};
+    UndoJournal journal{inMemory, "test"};
 };
 
 /// A server for a test class, with an application's user.

@@ -58,7 +58,7 @@ struct Reconciler {
     }
 
     TestSession session;
-    UndoJournal journal{Database::inMemory, "test"};
+    UndoJournal journal{inMemory, "test"};
 };
 
 } // namespace scoreline::orders

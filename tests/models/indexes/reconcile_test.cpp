@@ -112,7 +112,7 @@ private slots:
     {
         addMembers(m_server, 1, 40'000);
         TestSession session(appUser());
-        CursorWalk walk = CursorWalk::overMembers(indexKey, 40'000);
+        FullScan walk = FullScan::overMembers(indexKey, 40'000);
         Names seen = namesOf(must(walk.step(*session)));
         // All but one step's worth go, so the table shrinks far below the cursor's precision.
         Command keep("ZADD", "shop:few");

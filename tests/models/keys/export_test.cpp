@@ -1,6 +1,6 @@
 #include "models/keys/import_export/member_export.h"
 #include "models/keys/import_export/member_sorter.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
 #include "tests/support/whole_file.h"

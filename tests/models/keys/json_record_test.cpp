@@ -72,7 +72,7 @@ private slots:
         server.answers["MEMORY"] =
             "-NOPERM this user has no permissions to run the 'memory|usage' command\r\n";
         const Record record = server.read();
-        VERIFY_CONTAINS(record.summary.obstacle, "+memory|usage");
+        VERIFY_CONTAINS(record.summary.unknownReason, "+memory|usage");
         QVERIFY(!record.isCut && !server.heard.contains("JSON.GET"));
     }
 
@@ -82,7 +82,7 @@ private slots:
         server.answers["JSON.GET"] = "-NOPERM this user has no permissions to run the 'JSON.GET' command\r\n";
         const Record record = server.read();
         QCOMPARE(record.summary.presence, Presence::Present);
-        VERIFY_CONTAINS(record.summary.obstacle, "+json.get");
+        VERIFY_CONTAINS(record.summary.unknownReason, "+json.get");
     }
 
     void aDocumentThatGoesMeanwhileIsMissing()

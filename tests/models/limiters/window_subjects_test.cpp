@@ -31,10 +31,10 @@ class WindowSubjectsTest : public QObject {
     {
         setNoon(session);
         SubjectScan scan(session, query());
-        while (!scan.census().isComplete()) {
+        while (!scan.totals().isComplete()) {
             must(scan.step());
         }
-        return scan.census();
+        return scan.totals();
     }
 
     /// One request a second, up to noon.
@@ -95,7 +95,7 @@ private slots:
         TestSession session(m_server.adminLogin());
         setNoon(*session);
         SubjectScan scan(*session, query());
-        const SubjectTotals& census = scan.census();
+        const SubjectTotals& census = scan.totals();
         int steps = 0;
         for (; !census.isComplete(); ++steps) {
             must(scan.step());
@@ -181,7 +181,7 @@ private slots:
         addSubject("limit:ann", 1200);
         m_server.run("PEXPIRE", "limit:ann", 100'000);
         TestSession session(m_server.adminLogin());
-        UndoJournal journal(Database::inMemory, "server");
+        UndoJournal journal(inMemory, "server");
         const ChangePlan plan = must(planLimiterReset(*session, must(describeKey(*session, "limit:ann"))));
         m_server.run("PEXPIRE", "limit:ann", 900'000);
         QCOMPARE(must(runChange(*session, journal, plan, Force::No)).counts.removed, 1200);
@@ -198,7 +198,7 @@ private slots:
         addSubject("limit:ann", 2);
         m_server.run("PEXPIRE", "limit:ann", 100'000);
         TestSession session(m_server.adminLogin());
-        UndoJournal journal(Database::inMemory, "server");
+        UndoJournal journal(inMemory, "server");
         const KeyFacts facts = must(describeKey(*session, "limit:ann"));
         must(runChange(*session, journal, must(planRemoval(*session, facts, {"1", "2"})), Force::No));
 

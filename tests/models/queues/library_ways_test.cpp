@@ -1,4 +1,4 @@
-#include "models/queues/libraries/raw_json.h"
+#include "models/base/values/raw_json.h"
 #include "tests/models/queues/library_support.h"
 
 namespace scoreline {
@@ -80,8 +80,8 @@ private slots:
         const SeenQueue queue(server.addUser("reader", QString("~* ") + readerRules), peer.scheduledKey());
         TRY_EQUAL(queue.lanes(), "Scheduled 0, Ready 0, Blocked 1, Claimed 1, Done 0, Dead 0");
         QCOMPARE(queue.status().due, 0);
-        VERIFY_CONTAINS(queue.why(parent),
-                        "It is waiting for other jobs. 1 of its children has not finished. The queue is at its concurrency limit of 1.");
+        VERIFY_CONTAINS(queue.why(parent), "It is waiting for other jobs. 1 of its children has not "
+                                           "finished. The queue is at its concurrency limit of 1.");
         TRY_CONTAINS(queue.why(parent), "A worker checked for stalled jobs");
         VERIFY_CONTAINS(queue.why(parent),
                         "Cannot tell whether a worker is connected: reader may not run CLIENT");

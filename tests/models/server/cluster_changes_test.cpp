@@ -1,5 +1,5 @@
 #include "models/keys/catalog/key_scan.h"
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 #include "models/limiters/limiter.h"
 #include "models/server/profiles/connection_test.h"
 #include "models/server/redis/key_slots.h"
@@ -79,7 +79,7 @@ private slots:
         cluster.run(0, Command("ZADD", "moving", 1, "a"));
         TestSession session(cluster.adminLogin());
         KeyScan scan(*session);
-        CursorWalk walk = CursorWalk::overKeys("*");
+        FullScan walk = FullScan::overKeys("*");
         must(scan.step());
         must(walk.step(*session));
         cluster.beginMove("moving");

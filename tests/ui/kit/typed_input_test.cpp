@@ -4,7 +4,7 @@
 #include "tests/support/test_paths.h"
 #include "tests/support/tls_files.h"
 #include "tests/ui/support/window_driver.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -37,7 +37,7 @@ class TypedInputTest : public QObject {
     void runInConsole(const QString& lines)
     {
         AWAIT(m_user->shows("bottomTabs"));
-        m_user->window().findChild<Workspace*>()->showConsole(lines);
+        m_user->window().findChild<WorkspaceWidget*>()->showConsole(lines);
         QTest::keyClick(m_user->find("consoleInput"), Qt::Key_Return);
     }
 

@@ -1,7 +1,7 @@
 #include "models/keys/catalog/key_catalog.h"
 #include "models/training/practice/practice_cluster.h"
 #include "tests/ui/support/window_driver.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -26,7 +26,7 @@ private:
     QString label(const char* name) { return m_driver->find<QLabel>(name)->text(); }
     void run(const QString& lines)
     {
-        m_driver->window().findChild<Workspace*>()->showConsole(lines);
+        m_driver->window().findChild<WorkspaceWidget*>()->showConsole(lines);
         QTest::keyClick(input(), Qt::Key_Return);
     }
 

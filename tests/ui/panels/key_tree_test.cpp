@@ -1,5 +1,5 @@
 #include "tests/ui/support/window_driver.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 #include <QTreeView>
 
@@ -22,7 +22,7 @@ private slots:
         auto* tree = user.find<QTreeView>("keyTree");
         tree->setFocus();
         AWAIT(tree->hasFocus());
-        user.window().findChild<Workspace*>()->openKey("second");
+        user.window().findChild<WorkspaceWidget*>()->openKey("second");
         AWAIT_EQUAL(tree->currentIndex().data().toString(), "second");
     }
 

@@ -118,7 +118,7 @@ private slots:
         AWAIT_EQUAL(m_user->text("labMark:capstone"), "✓ Done");
         AWAIT_EQUAL(m_user->text("keyName"), "atlasmart:demo:scheduler");
         AWAIT(must(loadLabProgress()).labStates.value("capstone").isFinished);
-        TestSession admin(m_user->connections().practiceServer()->adminLogin());
+        TestSession admin(m_user->connections().source().publicLogins().constLast());
         QCOMPARE(must(admin->client.call(Command("KEYS", "atlasmart:ch06:*"))).size(), 0);
         QCOMPARE(m_user->window().size(), QSize(1024, 640));
     }

@@ -84,8 +84,8 @@ class AccessibilityTest : public QObject {
 
     void show(const QByteArray& key, const QString& view)
     {
-        AWAIT(m_user->window().findChild<Workspace*>() != nullptr);
-        m_user->window().findChild<Workspace*>()->openKey(key, view);
+        AWAIT(m_user->window().findChild<WorkspaceWidget*>() != nullptr);
+        m_user->window().findChild<WorkspaceWidget*>()->openKey(key, view);
         QVERIFY(access::visit(*m_user, view));
     }
 
@@ -93,7 +93,7 @@ class AccessibilityTest : public QObject {
     {
         m_user->connections().openPractice();
         AWAIT(m_user->shows("views"));
-        m_user->connections().shop()->setPaused(true);
+        m_user->connections().source().shop()->setPaused(true);
         show(key, view);
     }
 
@@ -272,7 +272,7 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), "may not run ZCOUNT");
         QCOMPARE(m_user->canvas().scene().lanes.first()->subtitle(), "unknown");
         audit("denied-command");
-        m_user->window().findChild<Workspace*>()->openKey("other:secret");
+        m_user->window().findChild<WorkspaceWidget*>()->openKey("other:secret");
         AWAIT_TEXT(m_user->text("statePanel"), "Access denied");
         audit("denied-key");
         server.run("ACL", "SETUSER", "app", "+zcount");
@@ -283,7 +283,7 @@ private slots:
         QCOMPARE(QAccessible::queryAccessibleInterface(m_user->find("caveat"))->role(),
                  QAccessible::Notification);
         audit("disconnected");
-        m_user->window().findChild<Workspace*>()->openKey("shop:other");
+        m_user->window().findChild<WorkspaceWidget*>()->openKey("shop:other");
         AWAIT_TEXT(m_user->text("statePanel"), "No connection");
         audit("no-connection");
     }
@@ -300,10 +300,10 @@ private slots:
             freeze.reset();
             show("shop:orders", kind.name == "timeline" ? "history" : "timeline");
             freeze.emplace(server);
-            m_user->window().findChild<Workspace*>()->showView(kind.name);
+            m_user->window().findChild<WorkspaceWidget*>()->showView(kind.name);
             audit("loading-" + kind.name, When::AtOnce);
         }
-        m_user->window().findChild<Workspace*>()->openKey("shop:other");
+        m_user->window().findChild<WorkspaceWidget*>()->openKey("shop:other");
         AWAIT_TEXT(m_user->text("statePanel"), "Reading…");
         audit("loading-key", When::AtOnce);
     }

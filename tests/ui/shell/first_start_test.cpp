@@ -37,7 +37,7 @@ private slots:
 
         user.click("pauseTraffic");
         QCOMPARE(user.text("pauseTraffic"), "Resume traffic");
-        Client admin(user.connections().practiceServer()->adminLogin(), {.readOnly = false});
+        Client admin(user.connections().source().publicLogins().constLast(), {.readOnly = false});
         must(admin.call(Command("UNLINK", shop::expiryIndex)));
         user.click("resetShop");
         AWAIT_EQUAL(must(admin.call(Command("ZCARD", shop::expiryIndex))).integer, 9000);

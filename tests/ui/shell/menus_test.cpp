@@ -1,5 +1,5 @@
 #include "tests/ui/support/shell_kit.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 #include <QClipboard>
 #include <QMenuBar>
@@ -71,7 +71,7 @@ private slots:
         user.click("removeMember");
         AWAIT_EQUAL(user.text("noticeAction"), "Undo");
         user.click("closeNotice");
-        AWAIT(user.window().findChild<Workspace*>()->availableUndo() != nullptr);
+        AWAIT(user.window().findChild<WorkspaceWidget*>()->availableUndo() != nullptr);
         user.clickRow("members", 0);
         press(user, QKeySequence::Undo);
         user.click("applyChange");

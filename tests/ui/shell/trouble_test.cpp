@@ -202,7 +202,7 @@ private slots:
         m_user->choose("server", "Practice server");
         QVERIFY(m_user->shows("leave"));
         m_user->click("cancel");
-        QVERIFY(!m_user->connections().isPractice());
+        QVERIFY(!m_user->connections().source().isSandbox);
 
         m_user->choose("server", "Connections");
         m_user->click("connect");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/ui/support/window_driver.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 #include "ui/views/view_registry.h"
 
 namespace scoreline::access {
@@ -26,7 +26,7 @@ inline bool visit(WindowDriver& user, const QString& view)
     if (!waitUntil([&] { return user.shows("views"); })) {
         return false;
     }
-    user.window().findChild<Workspace*>()->showView(view);
+    user.window().findChild<WorkspaceWidget*>()->showView(view);
     return waitUntil([&] { return user.window().isSettled() && !user.text("banner").startsWith("Reading"); });
 }
 

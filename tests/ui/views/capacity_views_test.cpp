@@ -101,13 +101,13 @@ private slots:
         AWAIT_TEXT(m_user->text("planNotice"), "does not match this key");
         m_user->enter("planGlob", "shop:*");
         const QList<GlobPlan> expected{{"shop:*", {{Figure::InsertRate, 5}}}};
-        AWAIT(readPlanFile(PlanStore::defaultPath()) == expected);
+        AWAIT(readJsonFile(PlanStore::defaultPath(), planFormat) == expected);
         VERIFY_CONTAINS(contentOf(settingsPath("patterns.json")), "\"max_members\": 70");
 
         const QString team = m_user->home() + "/team.json";
         pickFile("savePlans", team);
         AWAIT_TEXT(m_user->text("notice"), "The plans were saved to");
-        QCOMPARE(must(readPlanFile(team)),
+        QCOMPARE(must(readJsonFile(team, planFormat)),
                  QList<GlobPlan>({{"shop:*", {{Figure::MaxMembers, 70}, {Figure::InsertRate, 5}}}}));
         m_user->open(reader(), {}, "shop:b", "capacity");
         AWAIT_EQUAL(m_user->text("measured_max_members"), "4");

@@ -2,7 +2,7 @@
 #include "models/keys/patterns/pattern_file.h"
 #include "tests/support/checks.h"
 #include "tests/ui/support/shell_kit.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 #include "ui/views/edits/change_dialog.h"
 
 #include <QImage>
@@ -298,7 +298,7 @@ private slots:
         AWAIT_TEXT(m_user->column("members", 2).value(0), "2026-12-20");
         VERIFY_CONTAINS(m_user->text("notice"), "1 added");
 
-        m_user->window().findChild<Workspace*>()->openKey("leaderboard", "timeline");
+        m_user->window().findChild<WorkspaceWidget*>()->openKey("leaderboard", "timeline");
         AWAIT(m_user->window().isSettled() && m_user->shows("edit"));
         m_user->choose("edit", "Import");
         chooseFile("seconds.csv");
@@ -313,7 +313,7 @@ private slots:
         open("k");
         m_user->choose("edit", "Import");
         chooseFile("late.csv");
-        m_user->window().findChild<Workspace*>()->openKey("other", "timeline");
+        m_user->window().findChild<WorkspaceWidget*>()->openKey("other", "timeline");
         AWAIT_TEXT(m_user->text("notice"), "Nothing was imported into k");
         QVERIFY(!m_user->shows("applyChange"));
     }
@@ -322,7 +322,7 @@ private slots:
     {
         open("k");
         Session& session = *m_user->connections().session();
-        UndoJournal journal(Database::inMemory, "server");
+        UndoJournal journal(inMemory, "server");
         for (const qint64 bytes : {maxChangeBytes, maxChangeBytes + 1}) {
             const ChangePlan plan{.key = "k", .counts = {.updated = 3}, .journalBytes = bytes};
             const ChangeDialog dialog(nullptr, session, journal, plan, ScoreCodec(Unit::Plain), {});
@@ -412,7 +412,7 @@ private slots:
         m_user->click("savePatterns");
         const QString file = chooseFile("team.json");
         AWAIT_TEXT(m_user->text("notice"), "Saved 1 pattern");
-        QCOMPARE(must(readPatternFile(file)).first().records.value().recordsText(), "orders:*");
+        QCOMPARE(must(readJsonFile(file, patternFormat)).first().records.value().recordsText(), "orders:*");
         m_user->click("describe");
         m_user->clickKey("b");
         m_user->clickRow("members", 0);
@@ -420,7 +420,8 @@ private slots:
         m_user->choose("keyMeaning", "Describe");
         m_user->click("forget");
         AWAIT(!m_user->text("inspector").contains("orders:2"));
-        QCOMPARE(must(readPatternFile(m_user->home() + "/config/scoreline/patterns.json")).size(), 0);
+        QCOMPARE(must(readJsonFile(m_user->home() + "/config/scoreline/patterns.json", patternFormat)).size(),
+                 0);
         m_user->choose("keyMeaning", "Describe");
         QVERIFY(m_user->shows("describe") && !m_user->shows("forget"));
     }

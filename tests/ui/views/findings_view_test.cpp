@@ -103,7 +103,7 @@ private slots:
     void usesTheWindowsPlansAndSaysIfTheyCannotBeRead()
     {
         m_server.run("ZADD", "shop:plain", 2, "b");
-        must(writePlanFile(PlanStore::defaultPath(), {{"shop:*", {{Figure::MaxMembers, 1}}}}));
+        must(writeJsonFile(PlanStore::defaultPath(), planFormat, {{"shop:*", {{Figure::MaxMembers, 1}}}}));
         m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
         AWAIT_TEXT(m_user->text("inspector"), "It holds 2 members, more than the planned maximum of 1.");
         writeFile(PlanStore::defaultPath(), "{");

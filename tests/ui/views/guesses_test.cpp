@@ -133,7 +133,7 @@ private slots:
         m_server.run("ZADD", "trial:expiry", m_now - 60, "1");
         open("ban:expiry", "sweep");
         patterns().setOptions({.role = Role::Expiry, .records = must(RecordMapping::make("*", "user:*"))});
-        patterns().limitOptionsTo("ban:expiry", m_user->connections().serverName());
+        patterns().limitOptionsTo("ban:expiry", m_user->connections().source().serverName());
         open("ban:expiry", "sweep");
         QCOMPARE(record(), "user:*");
         open("trial:expiry", "sweep");

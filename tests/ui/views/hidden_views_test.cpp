@@ -2,7 +2,7 @@
 #include "models/training/practice/shop.h"
 #include "tests/support/command_monitor.h"
 #include "tests/ui/support/window_driver.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 namespace scoreline {
 
@@ -15,7 +15,7 @@ using namespace shell;
 class HiddenViewsTest : public QObject {
     Q_OBJECT
 
-    Workspace& workspace() { return *m_user->window().findChild<Workspace*>(); }
+    WorkspaceWidget& workspace() { return *m_user->window().findChild<WorkspaceWidget*>(); }
 
     bool isQuiet()
     {

@@ -170,7 +170,7 @@ private slots:
 
     void aMaximumFromThePlansIsDrawnUnlessThePatternHasOne()
     {
-        must(writePlanFile(PlanStore::defaultPath(), {{"shop:*", {{Figure::MaxMembers, 12}}}}));
+        must(writeJsonFile(PlanStore::defaultPath(), planFormat, {{"shop:*", {{Figure::MaxMembers, 12}}}}));
         m_user->window().resize(1440, 900);
         for (const char* view : {"history", "look-back", "sweep"}) {
             open(view);

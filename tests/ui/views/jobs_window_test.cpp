@@ -60,8 +60,8 @@ private slots:
         QTest::newRow("own") << QByteArray("mail") << QByteArray("'ZADD', 'mail', 1797768000000, id");
         QTest::newRow("newest first")
             << QByteArray("bull:mail:delayed") << QByteArray("'ZADD', 'bull:mail:failed', 1797768000000, id");
-        QTest::newRow("it is an array") << QByteArray("bull:mail:delayed")
-                                << QByteArray("'LPUSH', 'bull:mail:wait', id");
+        QTest::newRow("it is an array")
+            << QByteArray("bull:mail:delayed") << QByteArray("'LPUSH', 'bull:mail:wait', id");
         QTest::newRow("ids inside the members")
             << QByteArray("schedule")
             << QByteArray("'ZADD', 'schedule', 1797768000, cjson.encode({class = 'Mail', queue = 'mail', "
@@ -221,7 +221,7 @@ private slots:
         AWAIT_TEXT(m_user->text("stakes"), "has claimed 1 job");
         m_user->find(answer)->setFocus();
         QTest::keyClick(m_user->find(answer), Qt::Key_Return);
-        AWAIT(m_user->connections().isPractice());
+        AWAIT(m_user->connections().source().isSandbox);
         QCOMPARE(sizeOf(m_keys.leases), leasesLeft);
     }
 

@@ -217,7 +217,7 @@ private slots:
         m_user->click("step3");
         m_user->click("dualWrites");
         QTest::keyClick(m_user->find("readShare"), Qt::Key_End);
-        AWAIT(m_user->connections().shop()->orderReads().fromNew > 0);
+        AWAIT(m_user->connections().source().shop()->orderReads().fromNew > 0);
         AWAIT(!m_user->text("shopReads").endsWith(" 0 from the new"));
         m_user->click("step1");
         m_user->click("previewBackfill");
@@ -233,7 +233,7 @@ private slots:
         m_user->click("swap");
         m_user->click("confirm");
         AWAIT_TEXT(banner(), "kept as atlasmart:demo:orders-by-time:kept-1");
-        QVERIFY(!m_user->connections().shop()->orderMigration().dualWrites);
+        QVERIFY(!m_user->connections().source().shop()->orderMigration().dualWrites);
         m_user->click("step5");
         m_user->click("previewSwap");
         AWAIT_TEXT(banner(), "Since the cutover");

@@ -2,7 +2,7 @@
 #include "models/training/practice/shop_data_generator.h"
 #include "tests/support/server_load.h"
 #include "tests/ui/support/window_driver.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 #include "ui/views/findings/finding_list.h"
 
 namespace scoreline {
@@ -26,7 +26,7 @@ class TrueReportsWindowTest : public QObject {
 
     void show(const QByteArray& key, const QString& view)
     {
-        m_user->window().findChild<Workspace*>()->openKey(key, view);
+        m_user->window().findChild<WorkspaceWidget*>()->openKey(key, view);
     }
 
     TestServer m_server;

@@ -2,7 +2,6 @@
 
 #include "models/base/values/time_text.h"
 #include "models/history/value_axis.h"
-#include "ui/kit/charts/line_strokes.h"
 #include "ui/kit/timeline/lane.h"
 #include "ui/kit/widgets/controls.h"
 
@@ -19,13 +18,14 @@ using namespace history;
 namespace {
 
 constexpr int tickSpacing = 95;
+constexpr int dotWidth = 2;
 constexpr QMargins plotMargins{2, 14, 14, 0};
 /// Stacked charts reserve the same width for value labels, so that their time axes line up.
 constexpr double roomForValues = 54;
 /// How many pixels from the crosshair a sample may be, and still be read out.
 constexpr double pointerReach = 30;
 
-Colour inkOfMark(const QString& kind)
+Colour colourOfMark(const QString& kind)
 {
     if (kind == Mark::restart) {
         return Colour::Danger;
@@ -59,27 +59,10 @@ void setTicks(QCategoryAxis& axis, ScoreRange range, const QList<Tick>& ticks)
     axis.setGridLineColor(themeColour(Colour::Line));
 }
 
-void drawStretch(QPainter& painter, const QPolygonF& places, const QPen& pen)
-{
-    painter.setPen(pen);
-    if (places.last().x() - places.first().x() <= 2) {
-        for (const QPointF& place : places) {
-            drawDot(painter, place, 2.5, pen.color());
-        }
-    } else if (pen.style() == Qt::SolidLine) {
-        // Much quicker than one jagged outline, which only dashes need.
-        for (qsizetype index = 1; index < places.size(); ++index) {
-            painter.drawLine(places[index - 1], places[index]);
-        }
-    } else {
-        painter.drawPolyline(places);
-    }
-}
-
 } // namespace
 
 ChartCanvas::ChartCanvas(Measure measure)
-    : m_measure(measure), m_time(new QCategoryAxis), m_value(new QCategoryAxis)
+    : m_measure(measure), m_time(new QCategoryAxis), m_value(new QCategoryAxis), m_series(*chart())
 {
     setRenderHint(QPainter::Antialiasing);
     setFrameShape(QFrame::NoFrame);
@@ -115,6 +98,8 @@ void ChartCanvas::plot(const ChartData& chartData)
         return (span.to - tick.score) / span.width() * plotWidth + plotMargins.right() <
                labelWidth(tick.label) / 2;
     });
+    // Before the axes are set, because a new series changes their ranges.
+    m_series.show(chartData.lines, (chartData.to - chartData.from) * dotWidth / std::max(plotWidth, 1));
     setTicks(*m_time, span, times);
     setTicks(*m_value, {chartData.ticks.first().score, chartData.ticks.last().score}, chartData.ticks);
     double widest = 0;
@@ -183,12 +168,10 @@ void ChartCanvas::drawBackground(QPainter* painter, const QRectF& /*exposed*/)
 
 void ChartCanvas::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
 {
-    painter->save();
-    painter->setClipRect(chart()->plotArea().adjusted(-3, -3, 3, 3));
-    for (qsizetype line = 0; line < m_chartData.lines.size(); ++line) {
-        paintLine(*painter, line);
+    const QList<Stretch> stretches = m_chartData.lines.value(0).stretches;
+    for (qsizetype next = 1; next < stretches.size(); ++next) {
+        paintGap(*painter, placeOf(stretches[next - 1].last()).x(), placeOf(stretches[next].first()).x());
     }
-    painter->restore();
     paintMarks(*painter);
     paintPlannedMaximum(*painter);
     paintPointers(*painter);
@@ -209,26 +192,6 @@ QPointF ChartCanvas::placeOf(const SeriesPoint& point) const
     return {plot.left() +
                 plot.width() * (millisecondsOf(point.time) - m_time->min()) / (m_time->max() - m_time->min()),
             plot.bottom() - plot.height() * static_cast<double>(point.value) / m_value->max()};
-}
-
-/// Painted manually, because Qt Charts would need a series of about 20 KB for every segment between gaps.
-void ChartCanvas::paintLine(QPainter& painter, qsizetype index) const
-{
-    const ChartLine& line = m_chartData.lines.at(index);
-    const bool isMain = index == 0;
-    const QPen pen(themeColour(line.colour), isMain ? 2 : 1.4, strokeOf(index).style);
-    std::optional<double> lastEnd;
-    for (const Stretch& stretch : line.stretches) {
-        QPolygonF places;
-        for (const SeriesPoint& point : stretch) {
-            places.append(placeOf(point));
-        }
-        if (isMain && lastEnd) {
-            paintGap(painter, *lastEnd, places.first().x());
-        }
-        lastEnd = places.last().x();
-        drawStretch(painter, places, pen);
-    }
 }
 
 void ChartCanvas::paintPointers(QPainter& painter) const
@@ -267,7 +230,7 @@ void ChartCanvas::paintMarks(QPainter& painter) const
     const QRectF plot = chart()->plotArea();
     QSet<QString> named;
     for (const Mark& mark : QList<Mark>(m_chartData.marks.rbegin(), m_chartData.marks.rend())) {
-        const Colour colour = inkOfMark(mark.kind);
+        const Colour colour = colourOfMark(mark.kind);
         const bool isLast = !named.contains(mark.kind);
         const double x = placeOf({mark.time, 0}).x();
         const double height = isLast ? plot.height() : 7;

@@ -1,9 +1,6 @@
 #pragma once
 
-// The only place that knows Qt Charts, so that it can be replaced.
-
-#include "ui/kit/charts/chart_data.h"
-
+#include "ui/kit/charts/chart_series.h"
 #include <QChartView>
 
 class QCategoryAxis;
@@ -33,7 +30,6 @@ protected:
 
 private:
     [[nodiscard]] QPointF placeOf(const history::SeriesPoint& point) const;
-    void paintLine(QPainter& painter, qsizetype index) const;
     void paintPointers(QPainter& painter) const;
     void paintMarks(QPainter& painter) const;
     void paintPlannedMaximum(QPainter& painter) const;
@@ -44,6 +40,7 @@ private:
     history::Measure m_measure;
     QCategoryAxis* m_time;
     QCategoryAxis* m_value;
+    ChartSeries m_series;
     ChartData m_chartData;
     ChartPointers m_pointers;
 };

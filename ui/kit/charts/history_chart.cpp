@@ -130,7 +130,7 @@ QList<ChartLine> HistoryChart::linesOf(const QList<QList<Period>>& keys) const
     const QList<Period> own = keys.value(0);
     // More points than pixels only make the line thick and slow to paint.
     const int points = std::clamp(width(), minPoints, maxPoints);
-    QList<ChartLine> lines{{keyInks.front(), seriesOf(own, m_measure, points)}};
+    QList<ChartLine> lines{{keyColours.front(), seriesOf(own, m_measure, points)}};
     if (m_measure == Measure::LatencyMedian) {
         return lines << ChartLine{Colour::Muted, seriesOf(own, Measure::LatencyP99, points)};
     }
@@ -139,8 +139,8 @@ QList<ChartLine> HistoryChart::linesOf(const QList<QList<Period>>& keys) const
                    ? lines << ChartLine{Colour::Muted, seriesOf(own, Measure::ServerMax, points)}
                    : lines;
     }
-    for (qsizetype key = 1; key < keys.size() && key < std::ssize(keyInks); ++key) {
-        lines.append({keyInks.at(static_cast<std::size_t>(key)), seriesOf(keys[key], m_measure, points)});
+    for (qsizetype key = 1; key < keys.size() && key < std::ssize(keyColours); ++key) {
+        lines.append({keyColours.at(static_cast<std::size_t>(key)), seriesOf(keys[key], m_measure, points)});
     }
     return lines;
 }
@@ -160,9 +160,9 @@ QString HistoryChart::latestText(const QList<Period>& periods) const
             tr("%1, p99 %2")
                 .arg(text, measureText(m_measure, latestOf(periods, Measure::LatencyP99).value_or(*latest)));
     }
-    if (const std::optional<qint64> most = latestOf(periods, Measure::ServerMax);
-        most && m_measure == Measure::ServerUsed) {
-        text = tr("%1 of %2").arg(text, measureText(m_measure, *most));
+    if (const std::optional<qint64> maximum = latestOf(periods, Measure::ServerMax);
+        maximum && m_measure == Measure::ServerUsed) {
+        text = tr("%1 of %2").arg(text, measureText(m_measure, *maximum));
     }
     // A thinned period stores its extremes, not its last value.
     const std::optional<Extremes>& last = periods.last()[m_measure];

@@ -11,8 +11,8 @@ namespace scoreline::inline kit {
 class ChartCanvas;
 
 /// The colours of the open key and its overlays.
-inline constexpr std::array keyInks{Colour::Accent, Colour::Good, Colour::Warning, Colour::Lease,
-                                    Colour::Danger};
+inline constexpr std::array keyColours{Colour::Accent, Colour::Good, Colour::Warning, Colour::Lease,
+                                       Colour::Danger};
 
 /// The measures that have a chart. The p99 is drawn with the median, and maxmemory with the used memory.
 inline constexpr std::array chartedMeasures{history::Measure::Members,       history::Measure::Bytes,
@@ -40,7 +40,7 @@ public:
     /// Shown in place of the latest value when there is none.
     void setEmptyText(const QString& emptyText) { m_emptyText = emptyText; }
     /// Why a sample has no size.
-    void setMemoryUnknownReason(const QString& obstacle) { m_memoryUnknownReason = obstacle; }
+    void setMemoryUnknownReason(const QString& unknownReason) { m_memoryUnknownReason = unknownReason; }
     void setPointers(const ChartPointers& pointers);
     /// If false, the wheel scrolls the page.
     void setTakesWheel(bool takes) { m_takesWheel = takes; }

@@ -1,7 +1,7 @@
 #include "ui/kit/timeline/image_export.h"
 
 #include "models/base/async/background.h"
-#include "models/base/store/json_file.h"
+#include "models/base/store/output_file.h"
 
 #include <QBuffer>
 #include <QSvgGenerator>

@@ -1,6 +1,7 @@
 #include "ui/kit/view/action_guard.h"
 
 #include "ui/kit/view/rules_dialog.h"
+#include "ui/kit/view/view.h"
 
 #include <QAction>
 #include <QEvent>
@@ -37,9 +38,9 @@ void setDenial(QWidget* control, const QString& reason)
 
 } // namespace
 
-ActionGuard::ActionGuard(KeyView& view, const ViewContext& context)
-    : QFrame(&view), m_view(view), m_permissions(context.session.permissions), m_openKey(context.key),
-      m_reason(paragraphLabel({})), m_rules(button("showRules", tr("Rules…"), "link")),
+ActionGuard::ActionGuard(View& view)
+    : QFrame(&view), m_view(view), m_permissions(view.session().permissions), m_openKey(view.context().key),
+      m_reason(paragraphLabel({})), m_rules(button("showRules", tr("ACL rules…"), "link")),
       m_again(button("askAgain", tr("Try again"), "link"))
 {
     m_reason->setObjectName("refusal");
@@ -56,22 +57,32 @@ ActionGuard::ActionGuard(KeyView& view, const ViewContext& context)
     const auto askSoon = [this] { m_recheckTimer.start(0); };
     connect(&m_permissions, &Permissions::changed, this, &ActionGuard::apply);
     connect(&m_permissions, &Permissions::forgotten, this, askSoon);
-    connect(&context.session.client, &Client::policyChanged, this, askSoon);
-    connect(&context.key, &OpenKey::changed, this, &ActionGuard::follow);
+    connect(&view.session().client, &Client::policyChanged, this, askSoon);
+    connect(&view.context().key, &OpenKey::changed, this, &ActionGuard::follow);
     follow();
     connect(m_again, &QPushButton::clicked, &m_permissions, &Permissions::forget);
-    connect(m_rules, &QPushButton::clicked, this, [this, &client = context.session.client] {
+    connect(m_rules, &QPushButton::clicked, this, [this, &client = view.session().client] {
         showMinimalRules(&m_view, client, AccessLevel::Operate);
     });
 }
 
-void ActionGuard::assign(const QString& names, const QList<AclAction>& aclActions)
+void ActionGuard::protect(const QList<QPushButton*>& buttons, const QList<AclAction>& aclActions)
 {
-    const QStringList each = names.split(u' ');
-    for (const QString& name : each) {
-        m_aclActions.insert(name, aclActions);
+    for (QPushButton* control : buttons) {
+        if (!m_buttons.contains(control)) {
+            connect(control, &QObject::destroyed, &m_recheckTimer,
+                    [this, control] { m_buttons.remove(control); });
+        }
+        m_buttons.insert(control, aclActions);
     }
     apply();
+}
+
+void ActionGuard::protectInInspector(const QStringList& names, AclAction aclAction)
+{
+    for (const QString& name : names) {
+        m_inspectorButtons.insert(name, {aclAction});
+    }
 }
 
 void ActionGuard::setTargetKey(const std::optional<QByteArray>& key)
@@ -113,10 +124,11 @@ void ActionGuard::ask()
 void ActionGuard::apply()
 {
     QList<AclAction> visibleActions;
-    const QList<QPushButton*> controls =
-        m_view.findChildren<QPushButton*>() + m_view.inspector().findChildren<QPushButton*>();
-    for (QPushButton* control : controls) {
-        const QList<AclAction> aclActions = m_aclActions.value(control->objectName());
+    QHash<QPushButton*, QList<AclAction>> controls = m_buttons;
+    for (QPushButton* control : m_view.inspector().buttons()) {
+        controls.insert(control, m_inspectorButtons.value(control->objectName()));
+    }
+    for (const auto [control, aclActions] : controls.asKeyValueRange()) {
         const Result<Done> verdict = checkActions(m_permissions, aclActions, m_key);
         setDenial(control, verdict ? QString() : verdict.error().message());
         if (!verdict && control->isVisible()) {

@@ -1,24 +1,30 @@
 #pragma once
 
+#include "models/keys/catalog/open_key.h"
 #include "models/keys/session/acl_actions.h"
 #include "models/keys/session/session.h"
-#include "ui/kit/view/key_view.h"
+#include "ui/kit/widgets/controls.h"
 
+#include <QFrame>
 #include <QTimer>
 
 namespace scoreline::inline kit {
 
-/// Disables a view's buttons whose action is known to be denied, and says why. It finds them by object name,
-/// also in the inspector. While the view is visible, it rechecks the permissions periodically.
+class View;
+
+/// Disables a view's buttons whose action is known to be denied, and says why. While the view is visible, it
+/// rechecks the permissions periodically.
 class ActionGuard : public QFrame {
     Q_OBJECT
 
 public:
     /// The guard is also the widget that shows the reason, hidden while there is none. Put it in a layout.
-    ActionGuard(KeyView& view, const ViewContext& context);
+    explicit ActionGuard(View& view);
 
-    /// `names` is a space-separated list of object names. A later call for a name replaces the earlier one.
-    void assign(const QString& names, const QList<AclAction>& aclActions);
+    /// A later call for a button replaces the earlier one.
+    void protect(const QList<QPushButton*>& buttons, const QList<AclAction>& aclActions);
+    /// The inspector's buttons come and go, so they are given by the names in its Details.
+    void protectInInspector(const QStringList& names, AclAction aclAction);
 
     /// For actions that write to a key other than the open one. nullopt means the open key.
     void setTargetKey(const std::optional<QByteArray>& key);
@@ -31,12 +37,13 @@ private:
     void ask();
     void apply();
 
-    KeyView& m_view;
+    View& m_view;
     Permissions& m_permissions;
     const OpenKey& m_openKey;
     std::optional<QByteArray> m_targetKey;
     QByteArray m_key;
-    QHash<QString, QList<AclAction>> m_aclActions;
+    QHash<QPushButton*, QList<AclAction>> m_buttons;
+    QHash<QString, QList<AclAction>> m_inspectorButtons;
     QLabel* m_reason;
     QPushButton* m_rules;
     QPushButton* m_again;

@@ -8,21 +8,22 @@ namespace scoreline::inline kit {
 
 Banner::Banner(Kind kind, QWidget* parent)
     : QFrame(parent), m_kind(kind), m_label(paragraphLabel({})),
-      m_link(button(kind == Kind::Answer ? "bannerAction" : "noticeAction", {}, "link"))
+      m_link(button(kind == Kind::Answer ? "bannerAction" : "noticeAction", {}, "link")),
+      m_secondLink(button("secondAction", {}, "link"))
 {
     setObjectName(kind == Kind::Answer ? "banner" : "notice");
     m_label->setTextFormat(Qt::RichText);
     m_link->hide();
-    QHBoxLayout* layout = row({kind == Kind::Answer ? withStableLayout(m_label) : m_label, m_link});
+    m_secondLink->hide();
+    QHBoxLayout* layout =
+        row({kind == Kind::Answer ? withStableLayout(m_label) : m_label, m_link, m_secondLink});
     layout->setStretch(0, 1);
     layout->setContentsMargins(13, 7, 9, 7);
     m_label->setMinimumHeight(m_link->sizeHint().height());
     setLayout(layout);
-    connect(m_link, &QPushButton::clicked, this, [this] {
-        // A copy, because the action may replace itself.
-        const std::function<void()> run = m_action.run;
-        run();
-    });
+    // A copy is called, because an action may replace itself.
+    connect(m_link, &QPushButton::clicked, this, [this] { Action(m_action).run(); });
+    connect(m_secondLink, &QPushButton::clicked, this, [this] { Action(m_secondAction).run(); });
     if (kind == Kind::Notice) {
         presentAsNotice(*this);
         connect(this, &Banner::messageReplaced, this, [this] { announceAgain(*this); });
@@ -43,6 +44,10 @@ void Banner::showMessage(Tone tone, const QString& headline, const QString& deta
         action.purpose == Action::Purpose::Stop && m_action.purpose == action.purpose;
     const bool replacesMessage =
         m_kind == Kind::Notice && isVisible() && text != accessibleName() && !isProgressUpdate;
+    // A message that is only repeated keeps its second link, and so the focus.
+    if (text != accessibleName()) {
+        m_secondLink->hide();
+    }
     setTone(this, tone);
     m_label->setText(
         withNonBreakingUnits("<b>" + headline.toHtmlEscaped() + "</b> " + detail.toHtmlEscaped()));
@@ -60,8 +65,16 @@ void Banner::showMessage(Tone tone, const QString& headline, const QString& deta
 void Banner::showMessage(const Error& error, const Action& action)
 {
     const bool isCaution = error.kind == ErrorKind::SafetyStop || error.kind == ErrorKind::ReadOnly ||
-                           error.kind == ErrorKind::UnknownOutcome || error.isDenied();
+                           error.kind == ErrorKind::UnknownOutcome || error.kind == ErrorKind::Stopped ||
+                           error.kind == ErrorKind::Conflict || error.isDenied();
     showMessage(isCaution ? Tone::Warning : Tone::Danger, error.cause, error.remedy, action);
+}
+
+void Banner::addSecondAction(const Action& action)
+{
+    m_secondAction = action;
+    m_secondLink->setText(withoutMnemonic(action.label));
+    m_secondLink->show();
 }
 
 QPushButton* Banner::availableUndo() const

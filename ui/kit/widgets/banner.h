@@ -35,6 +35,9 @@ public:
     void showMessage(Tone tone, const QString& headline, const QString& detail = {},
                      const Action& action = {});
     void showMessage(const Error& error, const Action& action = {});
+    /// Adds a second link, until the text changes.
+    void addSecondAction(const Action& action);
+    [[nodiscard]] QPushButton& actionButton() const { return *m_link; }
     /// nullptr unless the banner is visible and its action is an undo.
     [[nodiscard]] QPushButton* availableUndo() const;
 
@@ -46,7 +49,9 @@ private:
     Kind m_kind;
     QLabel* m_label;
     QPushButton* m_link;
+    QPushButton* m_secondLink;
     Action m_action;
+    Action m_secondAction;
 };
 
 } // namespace scoreline::inline kit

@@ -100,9 +100,7 @@ void fill(QWidget* widget, const Details::Item& item)
 {
     if (auto* box = qobject_cast<QPlainTextEdit*>(widget)) {
         box->setPlainText(item.text);
-    } else if (item.kind == Details::Kind::Button || item.kind == Details::Kind::Link) {
-        auto* control = qobject_cast<QPushButton*>(widget);
-        control = control != nullptr ? control : widget->findChild<QPushButton*>();
+    } else if (auto* control = qobject_cast<QPushButton*>(widget)) {
         control->setObjectName(item.label);
         control->setText(withoutMnemonic(item.text));
     } else if (auto* fact = dynamic_cast<FactRow*>(widget)) {
@@ -194,6 +192,7 @@ void DetailsPanel::present(const Details& details)
     }
     while (m_widgets.size() > kept) {
         QWidget* outdated = m_widgets.takeLast();
+        m_buttons.remove(m_widgets.size());
         m_layout->removeWidget(outdated);
         outdated->hide();
         outdated->deleteLater();
@@ -210,7 +209,7 @@ void DetailsPanel::present(const Details& details)
                    item.tone == m_items[index].tone) {
             continue;
         }
-        fill(m_widgets[index], item);
+        fill(m_buttons.contains(index) ? m_buttons[index] : m_widgets[index], item);
     }
     m_items = items;
 }
@@ -231,7 +230,7 @@ QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)
         return new CodeBox;
     }
     if (kind == Kind::Button || kind == Kind::Link) {
-        QPushButton* control = scoreline::button({}, {});
+        QPushButton* control = m_buttons[index] = scoreline::button({}, {});
         connect(control, &QPushButton::clicked, this, [this, index] {
             if (const std::function<void()> run = m_items.value(index).run) {
                 run();

@@ -53,6 +53,8 @@ public:
     void present(const Details& details);
     /// All the text shown, one line for each item.
     [[nodiscard]] QString text() const;
+    /// The buttons and links shown.
+    [[nodiscard]] QList<QPushButton*> buttons() const { return m_buttons.values(); }
 
 private:
     QWidget* makeWidget(Details::Kind kind, qsizetype index);
@@ -60,6 +62,8 @@ private:
     QVBoxLayout* m_layout;
     QList<Details::Item> m_items;
     QList<QWidget*> m_widgets;
+    /// By the index of their item.
+    QMap<qsizetype, QPushButton*> m_buttons;
 };
 
 } // namespace scoreline::inline kit

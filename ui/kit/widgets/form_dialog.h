@@ -24,6 +24,8 @@ public:
     /// Hides both buttons while the form's operation runs with its own Stop button.
     void setWorking(bool working);
     [[nodiscard]] Banner& notice() const { return *m_notice; }
+    [[nodiscard]] QPushButton& submitButton() const { return *m_submit; }
+    [[nodiscard]] QPushButton& cancelButton() const { return *m_cancel; }
 
 signals:
     void submitted();

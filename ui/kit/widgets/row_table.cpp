@@ -123,6 +123,11 @@ void RowTable::setPage(const QList<TableRow>& rows, qint64 total)
     m_scrollBar->setMaximum(asScrollValue(total - pageSize()));
 }
 
+void RowTable::setColumnDelegate(int column, QAbstractItemDelegate* delegate)
+{
+    m_view->setItemDelegateForColumn(column, delegate);
+}
+
 void RowTable::setColumnTitle(int column, const QString& title)
 {
     m_model->setColumnTitle(column, title);

@@ -9,6 +9,7 @@
 
 class QLabel;
 class QScrollBar;
+class QAbstractItemDelegate;
 class QTreeView;
 
 namespace scoreline::inline kit {
@@ -43,6 +44,7 @@ public:
     /// The page that starts at firstRow(), out of `total` rows.
     void setPage(const QList<TableRow>& rows, qint64 total);
     void setColumnTitle(int column, const QString& title);
+    void setColumnDelegate(int column, QAbstractItemDelegate* delegate);
     void setColumnShown(int column, bool shown);
     /// Shown when there are no rows.
     void setEmptyText(const QString& text);

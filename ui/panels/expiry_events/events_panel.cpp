@@ -44,7 +44,7 @@ TableRow rowOf(const FeedEntry& entry, const Clock& clock)
 
 } // namespace
 
-EventsPanel::EventsPanel(Session& session, const OpenKey& key, bool isPractice)
+EventsPanel::EventsPanel(Session& session, const OpenKey& key, bool offersDemo)
     : m_session(session), m_feed(session), m_answer(new Banner(Banner::Kind::Answer, this)),
       m_note(paragraphLabel({}, "muted")),
       m_table(new RowTable("events", tr("Expired keys, the latest first"),
@@ -53,11 +53,11 @@ EventsPanel::EventsPanel(Session& session, const OpenKey& key, bool isPractice)
       m_try(button("tryExpiry", tr("Try it: set a key that lives for 3 s"), "link"))
 {
     m_answer->setObjectName("eventsAnswer");
-    m_answer->findChild<QPushButton*>()->setObjectName("eventsAction");
+    m_answer->actionButton().setObjectName("eventsAction");
     m_note->setObjectName("eventsNote");
     m_note->setContentsMargins(4, 0, 4, 0);
     m_controls->setLayout(row({m_try, m_listen}));
-    m_try->setVisible(isPractice);
+    m_try->setVisible(offersDemo);
 
     QFrame* textPanel = surface("panel");
     auto* column = new QVBoxLayout(textPanel);

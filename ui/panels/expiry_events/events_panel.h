@@ -16,7 +16,7 @@ class EventsPanel : public QWidget {
 
 public:
     /// On the practice server it can write a short-lived key, to try the feed.
-    EventsPanel(Session& session, const OpenKey& key, bool isPractice);
+    EventsPanel(Session& session, const OpenKey& key, bool offersDemo);
 
     /// They have no parent until the shell places them.
     [[nodiscard]] QWidget* controls() const { return m_controls; }

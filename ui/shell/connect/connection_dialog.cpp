@@ -38,10 +38,10 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     m_list->setFixedWidth(course->sizeHint().width() + 12);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
-    QLabel* none = paragraphLabel(tr("The connections that you save are listed here."), "muted");
-    none->setObjectName("noProfiles");
-    none->setAlignment(Qt::AlignCenter);
-    m_list->viewport()->setLayout(row({none}));
+    m_noProfiles = paragraphLabel(tr("The connections that you save are listed here."), "muted");
+    m_noProfiles->setObjectName("noProfiles");
+    m_noProfiles->setAlignment(Qt::AlignCenter);
+    m_list->viewport()->setLayout(row({m_noProfiles}));
 
     auto* left = new QVBoxLayout;
     left->setSpacing(8);
@@ -112,14 +112,14 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     });
 
     Profile unsaved = Profile::blank();
-    if (!connections.isPractice()) {
+    if (!connections.source().isSandbox) {
         unsaved.endpoint = connections.profile().endpoint;
         unsaved.policy.scope = connections.profile().policy.scope;
     }
     startNew(unsaved);
     listProfiles(connections.profile().id);
-    if (connections.isPractice()) {
-        m_form->findChild<QLineEdit*>()->setFocus();
+    if (connections.source().isSandbox) {
+        m_form->setFocus();
     } else {
         m_form->focusPassword();
     }
@@ -134,7 +134,7 @@ void ConnectionDialog::listProfiles(const QString& currentId)
     }
     m_list->clear();
     m_profiles = stored->profiles;
-    m_list->findChild<QLabel*>("noProfiles")->setVisible(m_profiles.isEmpty());
+    m_noProfiles->setVisible(m_profiles.isEmpty());
     for (const Profile& profile : std::as_const(m_profiles)) {
         m_list->addItem(new QListWidgetItem(colourDot(profile.colour), displayText(profile.name.toUtf8())));
         if (profile.id == currentId) {

@@ -4,6 +4,7 @@
 #include "models/workspace/connection_manager.h"
 #include "ui/kit/widgets/growing_dialog.h"
 
+class QLabel;
 class QListWidget;
 class QPushButton;
 
@@ -48,6 +49,7 @@ private:
     workspace::ConnectionManager& m_connections;
     QList<Profile> m_profiles;
     QListWidget* m_list;
+    QLabel* m_noProfiles = nullptr;
     ProfileForm* m_form;
     Banner* m_notice;
     QPushButton* m_remove;

@@ -12,11 +12,10 @@ namespace scoreline::shell {
 
 ImportDialog::ImportDialog(const QString& path, ProfileStore store, Passwords passwords, QWidget* parent)
     : FormDialog(parent, tr("Import connections"), button("importChosen", tr("Import"), "primary")),
-      m_store(std::move(store)), m_passwords(std::move(passwords)),
-      m_import(findChild<QPushButton*>("importChosen"))
+      m_store(std::move(store)), m_passwords(std::move(passwords))
 {
     resize(720, height());
-    m_import->setEnabled(false);
+    submitButton().setEnabled(false);
     notice().showMessage(Tone::Neutral, tr("Reading %1…").arg(displayText(path.toUtf8())));
     connect(this, &FormDialog::submitted, this, &ImportDialog::importChosen);
     const auto read = [path, saved = m_store] { return previewImport(path, saved); };
@@ -105,13 +104,13 @@ QList<ImportedConnection> ImportDialog::chosen() const
 void ImportDialog::showChoice()
 {
     const qsizetype count = chosen().size();
-    m_import->setText(count > 0 ? tr("Import %1").arg(count) : tr("Import"));
-    m_import->setEnabled(count > 0 && !m_importing.isBusy());
+    submitButton().setText(count > 0 ? tr("Import %1").arg(count) : tr("Import"));
+    submitButton().setEnabled(count > 0 && !m_importing.isBusy());
 }
 
 void ImportDialog::importChosen()
 {
-    m_import->setEnabled(false);
+    submitButton().setEnabled(false);
     notice().showMessage(Tone::Neutral, tr("Importing…"));
     m_importing.start(importProfiles(chosen(), m_store, m_passwords),
                       [this](const Result<ImportOutcome>& outcome) {

@@ -30,7 +30,6 @@ private:
 
     ProfileStore m_store;
     Passwords m_passwords;
-    QPushButton* m_import;
     QList<std::pair<const QCheckBox*, ImportedConnection>> m_entries;
     TaskSlot m_reading;
     TaskSlot m_importing;

@@ -56,6 +56,7 @@ ProfileForm::ProfileForm()
     }
     QFormLayout* form = formOn(this);
     addField(form, m_url);
+    setFocusProxy(m_url);
     form->addRow(fieldLabel(tr("Name")), row({m_name, m_colour}));
     addPages(form);
 

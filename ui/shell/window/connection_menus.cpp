@@ -12,7 +12,6 @@
 
 namespace scoreline::shell {
 
-using namespace training;
 using namespace workspace;
 
 ConnectionMenus::ConnectionMenus(ConnectionManager& connections, QObject* parent)
@@ -22,7 +21,7 @@ ConnectionMenus::ConnectionMenus(ConnectionManager& connections, QObject* parent
 
 void ConnectionMenus::addServers(QMenu& menu)
 {
-    addChoiceAction(menu, tr("Practice server"), m_connections.isPractice(),
+    addChoiceAction(menu, tr("Practice server"), m_connections.source().isSandbox,
                     [this] { emit leaveRequested([this] { m_connections.openPractice(); }); });
     for (const Profile& profile : savedProfiles()) {
         addChoiceAction(menu, previewText(profile.name.toUtf8(), 60),
@@ -52,12 +51,12 @@ void ConnectionMenus::addUser(QMenu& menu)
                              session->client.policy().readOnly ? AccessLevel::Inspect : AccessLevel::Operate);
         }
     });
-    const PracticeServer* practice = m_connections.practiceServer();
-    if (practice == nullptr) {
+    const QList<Login> logins = m_connections.source().publicLogins();
+    if (logins.isEmpty()) {
         menu.addAction(tr("Edit connection…"), this, &ConnectionMenus::editConnectionWanted);
         return;
     }
-    for (const Login& login : {practice->appLogin(), practice->adminLogin()}) {
+    for (const Login& login : logins) {
         menu.addAction(tr("Copy URL for %1 (includes password)").arg(login.endpoint.user), [login] {
             QApplication::clipboard()->setText(
                 QStringLiteral("redis://%1:%2@%3")

@@ -1,7 +1,7 @@
 #include "ui/shell/window/leave_dialog.h"
 
 #include "ui/kit/widgets/form_dialog.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 #include <QPointer>
 
@@ -38,14 +38,14 @@ DialogText textFor(LeaveKind kind)
             tr("Leave without releasing")};
 }
 
-QString warningText(const Workspace& workspace)
+QString warningText(const WorkspaceWidget& workspace)
 {
-    const KeyView* offering = workspace.viewWithCleanupOffer();
+    const View* offering = workspace.viewWithCleanupOffer();
     return (workspace.unfinishedWork() + u' ' + (offering != nullptr ? offering->cleanupOffer() : QString()))
         .trimmed();
 }
 
-void release(KeyView& view, FormDialog& dialog, const std::function<void()>& finish)
+void release(View& view, FormDialog& dialog, const std::function<void()>& finish)
 {
     dialog.notice().showMessage(Tone::Neutral, {}, tr("Releasing…"));
     view.acceptCleanupOffer(dialog.notice(), [asking = QPointer(&dialog), finish](bool succeeded) {
@@ -65,15 +65,15 @@ QPushButton* submitButton(const DialogText& labels, bool stops, bool releases)
 
 } // namespace
 
-bool needsLeaveConfirmation(const Workspace& workspace)
+bool needsLeaveConfirmation(const WorkspaceWidget& workspace)
 {
     return !warningText(workspace).isEmpty();
 }
 
-void confirmLeaving(Workspace& workspace, LeaveKind kind, const std::function<void()>& go)
+void confirmLeaving(WorkspaceWidget& workspace, LeaveKind kind, const std::function<void()>& go)
 {
     const DialogText labels = textFor(kind);
-    KeyView* offering = workspace.viewWithCleanupOffer();
+    View* offering = workspace.viewWithCleanupOffer();
     const bool stops = !workspace.unfinishedWork().isEmpty();
     QPushButton* submit = submitButton(labels, stops, offering != nullptr);
     auto* dialog = new FormDialog(&workspace, labels.question, submit);
@@ -87,9 +87,8 @@ void confirmLeaving(Workspace& workspace, LeaveKind kind, const std::function<vo
             submit->setText(labels.go);
         }
     };
-    for (const KeyView* view : workspace.findChildren<KeyView*>()) {
-        QObject::connect(view, &KeyView::workChanged, warningLabel, updateState, Qt::QueuedConnection);
-    }
+    QObject::connect(&workspace, &WorkspaceWidget::workChanged, warningLabel, updateState,
+                     Qt::QueuedConnection);
 
     const auto finish = [dialog, window = workspace.window(), go] {
         dialog->accept();

@@ -6,13 +6,13 @@
 
 namespace scoreline::shell {
 
-class Workspace;
+class WorkspaceWidget;
 
 enum class LeaveKind { LeaveConnection, CloseWindow };
 
 /// True if an operation would be interrupted, or a view offers to clean up first.
-[[nodiscard]] bool needsLeaveConfirmation(const Workspace& workspace);
+[[nodiscard]] bool needsLeaveConfirmation(const WorkspaceWidget& workspace);
 /// `go` may delete the workspace.
-void confirmLeaving(Workspace& workspace, LeaveKind kind, const std::function<void()>& go);
+void confirmLeaving(WorkspaceWidget& workspace, LeaveKind kind, const std::function<void()>& go);
 
 } // namespace scoreline::shell

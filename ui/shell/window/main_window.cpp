@@ -1,6 +1,7 @@
 #include "ui/shell/window/main_window.h"
 
 #include "models/base/values/bytes.h"
+#include "models/training/practice/shop_data_generator.h"
 #include "ui/kit/view/clock_dialog.h"
 #include "ui/kit/widgets/reading_order.h"
 #include "ui/kit/widgets/state_panel.h"
@@ -12,7 +13,7 @@
 #include "ui/shell/window/menu_bar.h"
 #include "ui/shell/window/top_bar.h"
 #include "ui/shell/workspace/lab_scenes.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 #include <QCloseEvent>
 #include <QScreen>
@@ -97,7 +98,7 @@ WindowState MainWindow::state() const
     }
     return {.geometry = saveGeometry(),
             .arrangement = m_workspace->arrangement(),
-            .connection = connectionName(),
+            .connection = m_connections.source().id,
             .key = m_workspace->keyName().value_or(QByteArray()),
             .view = m_workspace->viewName()};
 }
@@ -148,16 +149,16 @@ void MainWindow::leaveWhenConfirmed(const std::function<void()>& leave)
 
 void MainWindow::startWorkspace()
 {
-    m_workspace = new Workspace(m_connections);
+    m_workspace = new WorkspaceWidget(m_connections);
     m_pages->setCurrentIndex(m_pages->addWidget(m_workspace));
-    connect(m_workspace, &Workspace::editConnectionWanted, this, &MainWindow::editConnection);
-    connect(m_workspace, &Workspace::warned, this, &MainWindow::warn);
+    connect(m_workspace, &WorkspaceWidget::editConnectionWanted, this, &MainWindow::editConnection);
+    connect(m_workspace, &WorkspaceWidget::warned, this, &MainWindow::warn);
     connect(m_bar, &TopBar::findingsWanted, m_workspace, [this] { m_workspace->showView("findings"); });
     m_bar->countFindingsOf(m_workspace->checkup());
     m_menuBar->setWorkspace(m_workspace);
     m_workspace->arrange(m_resumed.arrangement);
     new LabScenes(*m_labs, m_workspace);
-    if (!m_connections.isInLab()) {
+    if (!m_connections.source().isGuided) {
         openInitialKey();
     }
 }
@@ -167,24 +168,22 @@ void MainWindow::openInitialKey()
     const std::optional<QByteArray> key = std::exchange(m_firstKey, std::nullopt);
     const QString view = std::exchange(m_firstView, {});
     const QByteArray lastKey = std::exchange(m_resumed.key, {});
-    // The practice server starts fresh, with only the shop's keys.
-    const bool resumes = view.isEmpty() && !lastKey.isEmpty() && m_resumed.connection == connectionName() &&
-                         (!m_connections.isPractice() || lastKey.startsWith(shop::prefix));
+    const ConnectionSource& source = m_connections.source();
+    const bool resumes = view.isEmpty() && !lastKey.isEmpty() && m_resumed.connection == source.id &&
+                         source.mayStillHave(lastKey);
     if (key) {
         m_workspace->openKey(*key, view.isEmpty() ? viewKinds().first().name : view);
     } else if (resumes) {
         m_workspace->openKey(lastKey, m_resumed.view);
-    } else if (m_connections.isPractice()) {
-        const QHash<QString, QByteArray> sampleKeys = {{"window", shop::limiterKey(shop::greedyUser)},
-                                                       {"sweep", shop::expiryIndex}};
-        m_workspace->openKey(sampleKeys.value(view, shop::scheduler), view.isEmpty() ? "jobs" : view);
+    } else if (const std::optional<ConnectionSource::FirstView> suggested = source.suggestion(view)) {
+        m_workspace->openKey(suggested->key, suggested->view);
     } else {
         m_workspace->openFirstKey(view);
     }
     if (view.isEmpty()) {
         m_workspace->chooseViewAutomatically();
     }
-    if (!key && m_workspace->shows(Workspace::Side::Keys)) {
+    if (!key && m_workspace->shows(WorkspaceWidget::Side::Keys)) {
         m_workspace->focusKeyFilter();
     }
 }
@@ -215,9 +214,10 @@ void MainWindow::showConnectionState()
     const Action retry{tr("Try again"), [this] { m_connections.retry(); }};
     const auto edit = [this] { editConnection(); };
     if (!problem) {
-        m_state->showMessage(Tone::Neutral, m_connections.isPractice() ? tr("Starting the practice server…")
-                                                                       : tr("Opening %1…").arg(name));
-    } else if (m_connections.isPractice()) {
+        m_state->showMessage(Tone::Neutral, m_connections.source().isSandbox
+                                                ? tr("Starting the practice server…")
+                                                : tr("Opening %1…").arg(name));
+    } else if (m_connections.source().isSandbox) {
         m_state->showMessage(Tone::Warning, tr("Practice server unavailable"), problem->message(),
                              {{tr("Connect to a server…"), edit}, retry});
     } else {
@@ -236,7 +236,7 @@ void MainWindow::editConnection()
 
 void MainWindow::resetShop()
 {
-    if (m_connections.shop() == nullptr) {
+    if (m_connections.source().shop() == nullptr) {
         return;
     }
     // A running sweep, for example, would continue on the new data.
@@ -245,7 +245,7 @@ void MainWindow::resetShop()
                                work + u' ' + tr("Stop it first."));
         return;
     }
-    m_resetting.start(m_connections.shop()->reset(), [this](const Result<Done>& outcome) {
+    m_resetting.start(m_connections.source().shop()->reset(), [this](const Result<Done>& outcome) {
         if (outcome) {
             m_workspace->reload();
             m_warning->showMessage(Tone::Good, tr("The practice shop was reset."),
@@ -266,14 +266,6 @@ void MainWindow::showPalette()
     sources.commands =
         m_menuBar->paletteEntriesAround(sources.commands + entriesOfButtons(*m_labs, tr("in Labs")));
     m_palette = new Palette(centralWidget(), sources);
-}
-
-QString MainWindow::connectionName() const
-{
-    if (m_connections.isInLab()) {
-        return {};
-    }
-    return m_connections.isPractice() ? QStringLiteral("practice") : m_connections.profile().id;
 }
 
 } // namespace scoreline::shell

@@ -27,7 +27,7 @@ class ConnectionMenus;
 class MenuBar;
 class Palette;
 class TopBar;
-class Workspace;
+class WorkspaceWidget;
 
 /// The menus, the top bar, and the current session's workspace or the reason why there is none.
 class MainWindow : public QMainWindow {
@@ -65,7 +65,6 @@ private:
     void resetShop();
     void openInitialKey();
     void showPalette();
-    [[nodiscard]] QString connectionName() const;
 
     workspace::ConnectionManager& m_connections;
     ConnectionMenus* m_menus;
@@ -75,7 +74,7 @@ private:
     QStackedWidget* m_pages;
     StatePanel* m_state;
     panels::LabPanel* m_labs;
-    Workspace* m_workspace = nullptr;
+    WorkspaceWidget* m_workspace = nullptr;
     QPointer<Palette> m_palette;
     WindowState m_resumed;
     std::optional<QByteArray> m_firstKey;

@@ -6,7 +6,7 @@
 #include "ui/shell/help/manual_window.h"
 #include "ui/shell/window/connection_menus.h"
 #include "ui/shell/window/window_settings.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 #include "ui/views/edits/editing_view.h"
 
 #include <QApplication>
@@ -95,7 +95,7 @@ MenuBar::MenuBar(ConnectionMenus& connection) : m_connection(connection)
     setWorkspace(nullptr);
 }
 
-void MenuBar::setWorkspace(Workspace* workspace)
+void MenuBar::setWorkspace(WorkspaceWidget* workspace)
 {
     m_workspace = workspace;
     for (QAction* action : std::as_const(m_needWorkspace)) {
@@ -129,7 +129,7 @@ void MenuBar::addFileMenu()
                   [this](QMenu& list) { m_connection.addServersForNewWindow(list); });
     menu->addSeparator();
     const auto addForSet = [this, menu](const QString& label, const std::function<void(EditingView&)>& run) {
-        QAction* entry = addForWorkspace(menu, label, {}, [run](Workspace& shown) {
+        QAction* entry = addForWorkspace(menu, label, {}, [run](WorkspaceWidget& shown) {
             shown.showViewTemporarily("timeline");
             if (auto* view = qobject_cast<EditingView*>(shown.currentView())) {
                 run(*view);
@@ -150,23 +150,25 @@ void MenuBar::addFileMenu()
 void MenuBar::addEditMenu()
 {
     QMenu* menu = addMenu(tr("&Edit"));
-    QAction* undo = addForWorkspace(menu, tr("&Undo last change"), QKeySequence::Undo, [](Workspace& shown) {
-        if (const std::function<void()> offer = shown.availableUndo()) {
-            offer();
-        }
-    });
+    QAction* undo =
+        addForWorkspace(menu, tr("&Undo last change"), QKeySequence::Undo, [](WorkspaceWidget& shown) {
+            if (const std::function<void()> offer = shown.availableUndo()) {
+                offer();
+            }
+        });
     menu->addSeparator();
     addKeyPress(*menu, tr("Cu&t"), QKeySequence::Cut);
     addKeyPress(*menu, tr("&Copy"), QKeySequence::Copy);
     addKeyPress(*menu, tr("&Paste"), QKeySequence::Paste);
     addKeyPress(*menu, tr("Select &all"), QKeySequence::SelectAll);
     menu->addSeparator();
-    addForWorkspace(menu, tr("&Find"), QKeySequence::Find, &Workspace::focusSearch);
-    addForWorkspace(menu, tr("Filter &keys"), Qt::CTRL | Qt::SHIFT | Qt::Key_F, &Workspace::focusKeyFilter);
+    addForWorkspace(menu, tr("&Find"), QKeySequence::Find, &WorkspaceWidget::focusSearch);
+    addForWorkspace(menu, tr("Filter &keys"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
+                    &WorkspaceWidget::focusKeyFilter);
     QAction* describe =
-        addForWorkspace(menu, tr("&Describe this key…"), Qt::CTRL | Qt::Key_I, &Workspace::describeKey);
+        addForWorkspace(menu, tr("&Describe this key…"), Qt::CTRL | Qt::Key_I, &WorkspaceWidget::describeKey);
     QAction* copyName = addForWorkspace(menu, tr("Copy key &name"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
-                                        &Workspace::copyKeyName);
+                                        &WorkspaceWidget::copyKeyName);
     connect(menu, &QMenu::aboutToShow, this, [=, this] {
         undo->setEnabled(m_workspace && m_workspace->availableUndo() != nullptr);
         describe->setEnabled(m_workspace && m_workspace->keyName());
@@ -180,32 +182,35 @@ void MenuBar::addEditMenu()
 void MenuBar::addViewMenu()
 {
     QMenu* menu = m_readOnlyMenus.emplaceBack(addMenu(tr("&View")));
-    addForWorkspace(menu, tr("&Refresh"), Qt::Key_F5, &Workspace::refresh)
+    addForWorkspace(menu, tr("&Refresh"), Qt::Key_F5, &WorkspaceWidget::refresh)
         ->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_R});
     menu->addSeparator();
-    QAction* keys = addForWorkspace(menu, tr("&Key list"), Qt::CTRL | Qt::Key_B,
-                                    [](Workspace& shown) { shown.toggle(Workspace::Side::Keys); });
-    QAction* inspector = addForWorkspace(menu, tr("&Inspector"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
-                                         [](Workspace& shown) { shown.toggle(Workspace::Side::Inspector); });
+    QAction* keys = addForWorkspace(menu, tr("&Key list"), Qt::CTRL | Qt::Key_B, [](WorkspaceWidget& shown) {
+        shown.toggle(WorkspaceWidget::Side::Keys);
+    });
+    QAction* inspector =
+        addForWorkspace(menu, tr("&Inspector"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
+                        [](WorkspaceWidget& shown) { shown.toggle(WorkspaceWidget::Side::Inspector); });
     keys->setCheckable(true);
     inspector->setCheckable(true);
     connect(menu, &QMenu::aboutToShow, this, [=, this] {
-        keys->setChecked(m_workspace && m_workspace->shows(Workspace::Side::Keys));
-        inspector->setChecked(m_workspace && m_workspace->shows(Workspace::Side::Inspector));
+        keys->setChecked(m_workspace && m_workspace->shows(WorkspaceWidget::Side::Keys));
+        inspector->setChecked(m_workspace && m_workspace->shows(WorkspaceWidget::Side::Inspector));
     });
     menu->addAction(tr("&Labs"), Qt::CTRL | Qt::Key_L, this, &MenuBar::labsWanted)
         ->setStatusTip(tr("Guided lessons"));
     menu->addSeparator();
-    addForWorkspace(menu, tr("Command lo&g"), {}, &Workspace::showCommandLog);
-    addForWorkspace(menu, tr("&Expiry events"), {}, [](Workspace& shown) { shown.showExpiryEvents({}); });
+    addForWorkspace(menu, tr("Command lo&g"), {}, &WorkspaceWidget::showCommandLog);
+    addForWorkspace(menu, tr("&Expiry events"), {},
+                    [](WorkspaceWidget& shown) { shown.showExpiryEvents({}); });
     addForWorkspace(menu, tr("&Console"), Qt::CTRL | Qt::Key_J,
-                    [](Workspace& shown) { shown.showConsole({}); });
+                    [](WorkspaceWidget& shown) { shown.showConsole({}); });
     menu->addSeparator();
     fillOnOpening(menu->addMenu(tr("C&olour theme")), addThemes);
     fillOnOpening(menu->addMenu(tr("Time &zone")), [this](QMenu& list) { m_connection.addZones(list); });
     menu->addAction(tr("&Full screen"), Qt::Key_F11, this,
                     [this] { window()->setWindowState(window()->windowState() ^ Qt::WindowFullScreen); });
-    addForWorkspace(menu, tr("Reset l&ayout"), {}, [](Workspace& shown) { shown.arrange({}); });
+    addForWorkspace(menu, tr("Reset l&ayout"), {}, [](WorkspaceWidget& shown) { shown.arrange({}); });
 }
 
 void MenuBar::addGoMenu()
@@ -229,7 +234,7 @@ void MenuBar::addGoMenu()
             });
         }
         addForWorkspace(m_go, startsTab ? withKeysShown(view.title, keys) : view.title, {},
-                        [name = view.name](Workspace& shown) { shown.showView(name); })
+                        [name = view.name](WorkspaceWidget& shown) { shown.showView(name); })
             ->setStatusTip(view.question);
     }
 }
@@ -248,7 +253,7 @@ void MenuBar::addServerMenu()
         m_connection.addClocks(menu);
         menu.addSeparator();
         m_connection.addUser(menu);
-        if (Shop* shop = connections.shop()) {
+        if (Shop* shop = connections.source().shop()) {
             menu.addSeparator();
             menu.addAction(shop->isPaused() ? tr("Resume traffic") : tr("Pause traffic"), shop,
                            [shop] { shop->setPaused(!shop->isPaused()); });
@@ -290,7 +295,7 @@ void MenuBar::addPaletteHint()
 }
 
 QAction* MenuBar::addForWorkspace(QMenu* menu, const QString& label, const QKeySequence& keys,
-                                  const std::function<void(Workspace&)>& run)
+                                  const std::function<void(WorkspaceWidget&)>& run)
 {
     return m_needWorkspace.emplaceBack(
         menu->addAction(label, keys, this, [this, run] { run(*m_workspace); }));

@@ -10,7 +10,7 @@ class QBoxLayout;
 namespace scoreline::shell {
 
 class ConnectionMenus;
-class Workspace;
+class WorkspaceWidget;
 
 /// The window's menus, which also define its shortcuts and supply the palette's commands.
 class MenuBar : public QMenuBar {
@@ -20,7 +20,7 @@ public:
     explicit MenuBar(ConnectionMenus& connection);
 
     /// Entries that need a workspace are disabled while there is none.
-    void setWorkspace(Workspace* workspace);
+    void setWorkspace(WorkspaceWidget* workspace);
     /// The views come first, so that the palette lists them before anything is typed. The other menus come
     /// last.
     [[nodiscard]] QList<PaletteEntry> paletteEntriesAround(const QList<PaletteEntry>& ofTheView) const;
@@ -41,10 +41,10 @@ private:
     void addHelpMenu();
     void addPaletteHint();
     QAction* addForWorkspace(QMenu* menu, const QString& label, const QKeySequence& keys,
-                             const std::function<void(Workspace&)>& run);
+                             const std::function<void(WorkspaceWidget&)>& run);
 
     ConnectionMenus& m_connection;
-    QPointer<Workspace> m_workspace;
+    QPointer<WorkspaceWidget> m_workspace;
     QList<QAction*> m_needWorkspace;
     QMenu* m_go = nullptr;
     QList<QMenu*> m_readOnlyMenus;

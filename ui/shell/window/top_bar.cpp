@@ -81,7 +81,7 @@ TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
     m_badges->hide();
 
     connect(m_pause, &QPushButton::clicked, this,
-            [this] { m_connections.shop()->setPaused(!m_connections.shop()->isPaused()); });
+            [this] { m_connections.source().shop()->setPaused(!m_connections.source().shop()->isPaused()); });
     connect(m_badges, &ConnectionBadges::clicked, &menus, &ConnectionMenus::editConnectionWanted);
     connect(m_findings, &QPushButton::clicked, this, &TopBar::findingsWanted);
     connect(m_reset, &QPushButton::clicked, &menus, &ConnectionMenus::resetShopWanted);
@@ -186,7 +186,7 @@ void TopBar::showConnection()
     for (QWidget* chip : {m_user, m_mode, m_clock, m_findings}) {
         chip->setVisible(session != nullptr);
     }
-    const Shop* shop = m_connections.shop();
+    const Shop* shop = m_connections.source().shop();
     m_pause->setVisible(shop != nullptr);
     m_reset->setVisible(shop != nullptr);
     m_pause->setText(shop != nullptr && shop->isPaused() ? tr("Resume traffic") : tr("Pause traffic"));
@@ -199,7 +199,7 @@ void TopBar::showMode()
     const Policy& policy = m_connections.profile().policy;
     QString scope = policy.scope.isEmpty() ? tr("all keys") : policy.scopeText();
     m_mode->setToolTip(plainToolTip(scope));
-    if (m_connections.isInLab() && policy.scope.size() > 1) {
+    if (m_connections.source().isGuided && policy.scope.size() > 1) {
         scope = tr("the lab's keys");
     }
     const QString locked = policy.isReplica ? tr("Writes locked") : tr("Read-only");
@@ -225,10 +225,10 @@ void TopBar::fillServerMenu(QMenu& menu)
     m_menus.addServers(menu);
     menu.addSeparator();
     // QMenu::clear() does not delete submenus.
-    delete menu.findChild<QMenu*>("newWindowMenu");
-    QMenu* beside = menu.addMenu(tr("Open in a new window"));
-    beside->setObjectName("newWindowMenu");
-    m_menus.addServersForNewWindow(*beside);
+    delete m_newWindowMenu;
+    m_newWindowMenu = menu.addMenu(tr("Open in a new window"));
+    m_newWindowMenu->setObjectName("newWindowMenu");
+    m_menus.addServersForNewWindow(*m_newWindowMenu);
     menu.addAction(tr("Connections…") + "\tCtrl+O", &m_menus, &ConnectionMenus::editConnectionWanted);
 }
 

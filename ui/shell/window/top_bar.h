@@ -62,6 +62,7 @@ private:
     QWidget* m_buttons;
     QBoxLayout* m_firstRow;
     QBoxLayout& m_spareRoom;
+    QMenu* m_newWindowMenu = nullptr;
     QTimer m_tick;
 };
 

@@ -106,7 +106,9 @@ Result<Done> DescribeDialog::save()
             fields.insert(name, text);
         }
     }
-    return patternFromJson(fields).and_then([this](const Pattern& described) -> Result<Done> {
+    return patternFromJson(fields).and_then([this](Pattern described) -> Result<Done> {
+        // The dialog has no field for it.
+        described.maxMembers = m_before.maxMembers;
         if (!globMatches(described.key, m_key)) {
             return fail(ErrorKind::BadInput, tr("The glob does not match %1.").arg(previewText(m_key)),
                         tr("Use * for the parts of the key names that differ."));
@@ -139,7 +141,7 @@ void DescribeDialog::saveFile()
         this, {tr("Export descriptions"), tr("Pattern files (*.json)"), "scoreline-patterns.json"},
         [this](const QString& path) {
             const QList<Pattern> patterns = m_patterns.choicesForTeamFile();
-            if (const Result<Done> saved = writePatternFile(path, patterns)) {
+            if (const Result<Done> saved = writeJsonFile(path, patternFormat, patterns)) {
                 notice().showMessage(
                     Tone::Good, countText(patterns.size(), tr("Saved %1 pattern"), tr("Saved %1 patterns")),
                     tr("to %1.").arg(displayText(path.toUtf8())));

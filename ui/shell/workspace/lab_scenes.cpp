@@ -1,7 +1,7 @@
 #include "ui/shell/workspace/lab_scenes.h"
 
 #include "ui/kit/timeline/timeline_canvas.h"
-#include "ui/shell/workspace/workspace.h"
+#include "ui/shell/workspace/workspace_widget.h"
 
 namespace scoreline::shell {
 
@@ -9,14 +9,14 @@ using namespace training;
 using namespace workspace;
 using namespace panels;
 
-LabScenes::LabScenes(LabPanel& panel, Workspace* workspace)
+LabScenes::LabScenes(LabPanel& panel, WorkspaceWidget* workspace)
     : QObject(workspace), m_panel(panel), m_guide(panel.guide()), m_workspace(workspace)
 {
     connect(&m_guide, &LabGuide::stepEntered, this, &LabScenes::showScene);
     // Some views read only when a key is opened, and the others then fit their timeline to the new members.
     connect(&m_guide, &LabGuide::performed, this, &LabScenes::showScene);
-    connect(workspace, &Workspace::keyShown, this, &LabScenes::applySceneRange);
-    connect(&panel, &LabPanel::consoleWanted, workspace, &Workspace::showConsole);
+    connect(workspace, &WorkspaceWidget::keyShown, this, &LabScenes::applySceneRange);
+    connect(&panel, &LabPanel::consoleWanted, workspace, &WorkspaceWidget::showConsole);
     connect(&panel, &LabPanel::widthChanged, this, &LabScenes::updateWidths);
     updateWidths();
 }
@@ -42,17 +42,17 @@ void LabScenes::applySceneRange()
         return;
     }
     const std::optional<LabScene::Range>& range = m_guide.step().scene.range;
-    for (TimelineCanvas* canvas : m_workspace->findChildren<TimelineCanvas*>()) {
-        if (!range || !canvas->isVisible()) {
-            continue;
-        }
-        const ScoreCodec codec = canvas->scene().codec;
-        if (const auto* scores = std::get_if<ScoreRange>(&*range)) {
-            canvas->showRange(*scores);
-        } else if (codec.isTime()) {
-            const double reach = codec.lengthOf(std::get<Duration>(*range));
-            canvas->showAroundNow(reach, reach);
-        }
+    const View* view = m_workspace->currentView();
+    TimelineCanvas* canvas = view != nullptr ? view->timeline() : nullptr;
+    if (!range || canvas == nullptr) {
+        return;
+    }
+    const ScoreCodec codec = canvas->scene().codec;
+    if (const auto* scores = std::get_if<ScoreRange>(&*range)) {
+        canvas->showRange(*scores);
+    } else if (codec.isTime()) {
+        const double reach = codec.lengthOf(std::get<Duration>(*range));
+        canvas->showAroundNow(reach, reach);
     }
 }
 

@@ -4,13 +4,13 @@
 
 namespace scoreline::shell {
 
-class Workspace;
+class WorkspaceWidget;
 
 /// Shows the key and the view of each lab step in the workspace, and makes room there for the lab panel.
 class LabScenes : public QObject {
 public:
     /// Becomes a child of the workspace.
-    LabScenes(panels::LabPanel& panel, Workspace* workspace);
+    LabScenes(panels::LabPanel& panel, WorkspaceWidget* workspace);
 
 private:
     void showScene();
@@ -19,7 +19,7 @@ private:
 
     panels::LabPanel& m_panel;
     workspace::LabGuide& m_guide;
-    Workspace* m_workspace;
+    WorkspaceWidget* m_workspace;
     bool m_isRangePending = false;
 };
 

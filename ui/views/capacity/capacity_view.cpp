@@ -49,15 +49,15 @@ void describeServer(Details& details, const CapacityReading& reading)
     }
     const ServerMemory& memory = *reading.memory;
     details.fact(tr("Used"), byteSizeText(memory.used))
-        .fact(tr("maxmemory"), memory.most > 0 ? byteSizeText(memory.most) : tr("no limit"));
-    if (memory.most > 0) {
+        .fact(tr("maxmemory"), memory.maximum > 0 ? byteSizeText(memory.maximum) : tr("no limit"));
+    if (memory.maximum > 0) {
         details.fact(tr("When full"), memory.policy);
     }
 }
 
 } // namespace
 
-CapacityView::CapacityView(const ViewContext& context)
+CapacityView::CapacityView(ViewContext& context)
     : KeyView(context), m_planStore(PlanStore::defaultPath()), m_chart(new ForecastChart),
       m_card(new PlanCard),
       m_outageLength(lineEdit("outage", tr("How long cleanup stops"), spanText(Duration(defaultOutage)))),

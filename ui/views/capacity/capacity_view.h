@@ -14,7 +14,7 @@ class CapacityView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit CapacityView(const ViewContext& context);
+    explicit CapacityView(ViewContext& context);
     Q_DISABLE_COPY_MOVE(CapacityView)
     ~CapacityView() override;
 

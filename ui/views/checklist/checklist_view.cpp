@@ -24,13 +24,9 @@ constexpr std::chrono::milliseconds typingPause = 400ms;
 
 } // namespace
 
-ChecklistView::ChecklistView(const ViewContext& context)
-    : KeyView(context), m_store(context.connections.isPractice() || context.connections.isInLab()
-                                    ? nullptr
-                                    : std::make_unique<AnswerStore>(AnswerStore::defaultPath(),
-                                                                    session().client.endpoint().address())),
-      m_saveButtons{button("saveHtml", tr("Save as HTML…"), "primary"),
-                    button("saveMarkdown", tr("Save as Markdown…"))},
+ChecklistView::ChecklistView(ViewContext& context)
+    : KeyView(context), m_saveButtons{button("saveHtml", tr("Save as HTML…"), "primary"),
+                                      button("saveMarkdown", tr("Save as Markdown…"))},
       m_status(plainLabel({}, "muted")), m_scroller(new QScrollArea),
       m_poller(
           1min, [this] { return measure(); }, [this](const Result<KeyReport>& report) { take(report); })
@@ -43,7 +39,7 @@ ChecklistView::ChecklistView(const ViewContext& context)
     addPoller(m_poller);
     m_pause.setSingleShot(true);
     m_pause.callOnTimeout(this, &ChecklistView::saveAnswers);
-    connect(&reconciliationsOf(session()), &Reconciliations::changed, this, [this] { m_poller.readSoon(); });
+    connect(&context.reconciliations, &Reconciliations::changed, this, [this] { m_poller.readSoon(); });
     connect(again, &QPushButton::clicked, this, [this] { m_poller.restart(); });
     connect(m_saveButtons[0], &QPushButton::clicked, this, [this] { chooseFile("html"); });
     connect(m_saveButtons[1], &QPushButton::clicked, this, [this] { chooseFile("md"); });
@@ -72,7 +68,7 @@ QWidget* ChecklistView::makeCards()
         connect(card, &ConcernCard::viewWanted, this, &KeyView::viewWanted);
         connect(card, &ConcernCard::answerEdited, this, [this, card, id = concern.id] {
             m_unsaved[m_key].insert(id, card->answer());
-            m_status->setText(m_store ? tr("Saving…") : tr("Kept until you leave the practice server"));
+            m_status->setText(tr("Saving…"));
             m_pause.start(typingPause);
             describe();
         });
@@ -106,12 +102,9 @@ void ChecklistView::keyOpened()
     m_status->clear();
     for (const Concern& concern : blankConcerns()) {
         m_cards[concern.id]->present(concern);
-        m_cards[concern.id]->setAnswer(m_store ? std::nullopt
-                                               : std::optional(m_unsaved.value(m_key).value(concern.id)));
+        m_cards[concern.id]->setAnswer(std::nullopt);
     }
-    if (m_store) {
-        loadAnswers();
-    }
+    loadAnswers();
     describe();
 }
 
@@ -126,7 +119,8 @@ Task<KeyReport> ChecklistView::measure()
 {
     // The Capacity view and the findings report a plan file that cannot be read.
     const Result<QList<GlobPlan>> plans = co_await attempt(PlanStore::readSaved());
-    const LocalData known{&context().history.store(), plans.value_or(QList<GlobPlan>())};
+    const LocalData known{&context().history.store(), plans.value_or(QList<GlobPlan>()),
+                          &context().reconciliations};
     co_return co_await gatherReport(session(), facts().key, known);
 }
 
@@ -145,7 +139,7 @@ void ChecklistView::take(const Result<KeyReport>& report)
 
 void ChecklistView::loadAnswers()
 {
-    m_loading.start(m_store->read(m_key), [this](const Result<Answers>& stored) {
+    m_loading.start(context().answers.read(m_key), [this](const Result<Answers>& stored) {
         Answers known = stored.value_or(Answers());
         known.insert(m_unsaved.value(m_key));
         for (auto card = m_cards.cbegin(); card != m_cards.cend(); ++card) {
@@ -163,12 +157,12 @@ void ChecklistView::saveAnswers()
 {
     m_pause.stop();
     const Answers typed = m_unsaved.value(m_key);
-    if (!m_store || typed.isEmpty()) {
+    if (typed.isEmpty()) {
         return;
     }
     m_answerSaves.remove_if([](const TaskSlot& slot) { return !slot.isBusy(); });
     m_answerSaves.emplace_back().start(
-        m_store->write(m_key, typed), [this, key = m_key, typed](const Result<Done>& kept) {
+        context().answers.write(m_key, typed), [this, key = m_key, typed](const Result<Done>& kept) {
             if (!kept) {
                 m_status->setText(tr("Not saved"));
                 notice().showMessage(Tone::Warning,
@@ -177,7 +171,8 @@ void ChecklistView::saveAnswers()
                                      kept.error().message());
             } else if (m_unsaved.value(key) == typed) {
                 m_unsaved.remove(key);
-                m_status->setText(tr("Answers saved"));
+                m_status->setText(context().source.isTemporary ? tr("Kept until you leave this connection")
+                                                               : tr("Answers saved"));
             }
         });
 }
@@ -204,13 +199,13 @@ void ChecklistView::describe()
                              m_report->progressText(given));
         for (const Concern& concern : std::as_const(m_report->concerns)) {
             const QString state = given.value(concern.id).trimmed().isEmpty() ? tr("open") : tr("answered");
-            QStringList ids;
+            QStringList titles;
             Severity highest = Severity::Note;
             for (const Finding& finding : concern.findings) {
-                ids.append(finding.id);
+                titles.append(findingTitle(finding.id));
                 highest = std::max(highest, finding.severity);
             }
-            details.fact(concern.title, ids.isEmpty() ? state : state + " · " + ids.join(", "),
+            details.fact(concern.title, titles.isEmpty() ? state : state + " · " + titles.join(", "),
                          toneOf(highest));
         }
         if (std::ranges::any_of(given, [](const QString& answer) { return answer.trimmed().isEmpty(); })) {

@@ -12,7 +12,7 @@ class ChecklistView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit ChecklistView(const ViewContext& context);
+    explicit ChecklistView(ViewContext& context);
     Q_DISABLE_COPY_MOVE(ChecklistView)
     ~ChecklistView() override;
 
@@ -34,7 +34,6 @@ private:
     [[nodiscard]] health::Answers answers() const;
 
     /// `nullptr` on the practice server and in labs, where answers stay in memory.
-    std::unique_ptr<health::AnswerStore> m_store;
     std::optional<health::KeyReport> m_report;
     /// The key whose answers the fields hold.
     QByteArray m_key;

@@ -84,14 +84,14 @@ void ConcernCard::present(const Concern& concern)
 {
     m_facts = concern.evidence;
     showEvidence();
-    qDeleteAll(findChildren<Banner*>());
+    qDeleteAll(std::exchange(m_strips, {}));
     for (const Finding& finding : concern.findings) {
-        auto* strip = new Banner(Banner::Kind::Answer, this);
+        Banner* strip = m_strips.emplaceBack(new Banner(Banner::Kind::Answer, this));
         strip->setObjectName("finding-" + finding.id);
         const Action show{showLabel(finding, m_views),
                           [this, view = finding.view] { emit viewWanted(view); }};
         strip->showMessage(toneOf(finding.severity),
-                           tr("%1, %2.").arg(severityLabel(finding.severity), finding.id),
+                           tr("%1: %2.").arg(severityLabel(finding.severity), findingLabel(finding.id)),
                            breakable(finding.message + u' ' + finding.remedy, longestRun),
                            finding.view == "checklist" ? Action() : show);
         m_findings->addWidget(strip);

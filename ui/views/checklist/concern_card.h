@@ -44,6 +44,7 @@ private:
     QList<health::Fact> m_facts;
     QLabel* m_evidence;
     QBoxLayout* m_findings;
+    QList<Banner*> m_strips;
     QLabel* m_unchecked;
     QPlainTextEdit* m_answer;
 };

@@ -3,7 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "ui/kit/view/labelled_cell.h"
-#include "ui/kit/widgets/progress_row.h"
+#include "ui/kit/widgets/progress_strip.h"
 
 namespace scoreline::views {
 namespace {
@@ -48,7 +48,7 @@ QPushButton* applyButton(const ChangePlan& plan)
 ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journal, ChangePlan plan,
                            ScoreCodec codec, const QStringList& notes)
     : FormDialog(parent, plan.summary + u'?', applyButton(plan)), m_session(session), m_journal(journal),
-      m_plan(std::move(plan)), m_progress(new ProgressRow(tr("Progress of the change")))
+      m_plan(std::move(plan)), m_progress(new ProgressStrip(m_runner))
 {
     addField(tr("Key"), paragraphLabel(previewText(m_plan.key)));
     QLabel* counts = paragraphLabel(m_plan.effectText());
@@ -71,8 +71,8 @@ ChangeDialog::ChangeDialog(QWidget* parent, Session& session, UndoJournal& journ
 
 void ChangeDialog::reject()
 {
-    if (m_running.isBusy()) {
-        m_progress->stop();
+    if (m_runner.isRunning()) {
+        m_runner.stop();
     } else {
         FormDialog::reject();
     }
@@ -81,22 +81,22 @@ void ChangeDialog::reject()
 void ChangeDialog::run(Force force)
 {
     notice().hide();
-    const ProgressControl control = m_progress->begin();
-    m_progress->setFocus();
-    setWorking(true);
-    m_running.start(
-        runChange(m_session, m_journal, m_plan, force, control), [this](const Result<ChangeReport>& report) {
-            m_progress->end();
-            setWorking(false);
-            if (report) {
-                emit changed(m_plan.summary, *report);
-                accept();
-            } else if (report.error().kind == ErrorKind::SafetyStop) {
-                notice().showMessage(report.error(), {tr("Write anyway"), [this] { run(Force::Yes); }});
-            } else {
-                notice().showMessage(report.error());
-            }
-        });
+    const auto start = [&](const ProgressControl& control) {
+        m_progress->setFocus();
+        setWorking(true);
+        return runChange(m_session, m_journal, m_plan, force, control);
+    };
+    m_runner.start(m_plan.summary, start, [this](const Result<ChangeReport>& report) {
+        setWorking(false);
+        if (report) {
+            emit changed(m_plan.summary, *report);
+            accept();
+        } else if (report.error().kind == ErrorKind::SafetyStop) {
+            notice().showMessage(report.error(), {tr("Write anyway"), [this] { run(Force::Yes); }});
+        } else {
+            notice().showMessage(report.error());
+        }
+    });
 }
 
 } // namespace scoreline::views

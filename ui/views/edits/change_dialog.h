@@ -1,11 +1,8 @@
 #pragma once
 
+#include "models/base/async/operation_runner.h"
 #include "models/keys/edits/change_runner.h"
 #include "ui/kit/widgets/form_dialog.h"
-
-namespace scoreline::inline kit {
-class ProgressRow;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 
@@ -29,8 +26,8 @@ private:
     Session& m_session;
     UndoJournal& m_journal;
     ChangePlan m_plan;
-    ProgressRow* m_progress;
-    TaskSlot m_running;
+    OperationRunner m_runner;
+    QWidget* m_progress;
 };
 
 } // namespace scoreline::views

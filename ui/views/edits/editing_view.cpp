@@ -4,20 +4,14 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
-#include "models/indexes/migration/backfill.h"
-#include "models/workspace/connection_manager.h"
-#include "ui/kit/view/action_guard.h"
-#include "ui/views/edits/change_dialog.h"
+#include "ui/kit/widgets/form_dialog.h"
 
 #include <QMenu>
 
 namespace scoreline::views {
 
-using namespace indexes;
-
 namespace {
 
-constexpr qsizetype scoresSampled = 100;
 constexpr qsizetype listedChanges = 8;
 /// A line edit cuts longer text, which would rename the member.
 constexpr qsizetype maxEditableNameLength = 4096;
@@ -47,13 +41,6 @@ Task<ChangePlan> planRemovalInSetOrder(Session& session, KeyFacts facts, QList<Q
     co_return plan;
 }
 
-Task<Done> noteBackfillUndone(ViewContext context, QByteArray key)
-{
-    MigrationStore store(context.connections.storePath(MigrationStore::defaultPath()),
-                         context.session.client.endpoint().address());
-    co_return co_await forgetBackfill(store, key);
-}
-
 /// In the display zone, with its offset, so that it reads back as the same instant.
 QString editableTimeText(Instant time)
 {
@@ -61,20 +48,6 @@ QString editableTimeText(Instant time)
     return displayZone() == Zone::Utc
                ? isoText(time)
                : shown.toOffsetFromUtc(shown.offsetFromUtc()).toString(Qt::ISODateWithMs);
-}
-
-ScoreCodec codecFor(const ChangePlan& plan, const KeyFacts& facts)
-{
-    if (plan.key != facts.key) {
-        return ScoreCodec(Unit::Plain);
-    }
-    QList<double> scores;
-    for (const MemberEdit& edit : plan.edits.mid(0, scoresSampled)) {
-        if (edit.after) {
-            scores.append(*edit.after);
-        }
-    }
-    return facts.codecWith(scores);
 }
 
 QString removalText(qsizetype names, bool isRange)
@@ -87,15 +60,19 @@ QString removalText(qsizetype names, bool isRange)
 
 } // namespace
 
-EditingView::EditingView(const ViewContext& context) : KeyView(context)
+EditingView::EditingView(ViewContext& context) : KeyView(context), m_changes(*this)
 {
+    connect(&m_changes, &ChangePreviewer::ended, this, [this] {
+        readJournal();
+        bulkChangeEnded();
+    });
     readJournal();
 }
 
 std::function<void()> EditingView::lastUndo()
 {
     const auto last = std::ranges::find(m_recent, facts().key, &RecordedChange::key);
-    return last != m_recent.end() ? [this, id = last->id] { undo(id); } : std::function<void()>();
+    return last != m_recent.end() ? [this, id = last->id] { m_changes.undo(id); } : std::function<void()>();
 }
 
 void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
@@ -126,11 +103,11 @@ void EditingView::fillEditMenu(QMenu& menu, const Selection& selection)
     addWrite(tr("Import members…"), AclAction::AddMembers, true, [this] { importFile(); });
     menu.addAction(selection.range ? tr("Export the selected range…") : tr("Export members…"), this,
                    [this, selection] { exportFile(selection.range.value_or(ScoreRange())); })
-        ->setEnabled(exists && !m_exporting.isBusy());
+        ->setEnabled(exists && !runner().isRunning());
     menu.addSeparator();
     for (const RecordedChange& change : std::as_const(m_recent)) {
         const QString label = tr("Undo \"%1\" in %2").arg(change.summary, previewText(change.key, 40));
-        menu.addAction(withoutMnemonic(label), this, [this, id = change.id] { undo(id); })
+        menu.addAction(withoutMnemonic(label), this, [this, id = change.id] { m_changes.undo(id); })
             ->setEnabled(change.isUndoable);
     }
     if (m_recent.isEmpty()) {
@@ -203,14 +180,14 @@ void EditingView::remove(const Selection& selection)
     }
     if (!selection.names.isEmpty()) {
         if (mayWrite()) {
-            preview(planRemovalInSetOrder(session(), facts(), selection.names));
+            m_changes.preview(planRemovalInSetOrder(session(), facts(), selection.names));
         }
     } else if (selection.member) {
         applyNow([this, target = facts(),
                   seen = *selection.member] { return planMemberRemoval(session(), target, seen); },
                  notice(), [] {});
     } else if (selection.range && mayWrite()) {
-        preview(planRangeRemoval(session(), facts(), *selection.range));
+        m_changes.preview(planRangeRemoval(session(), facts(), *selection.range));
     }
 }
 
@@ -240,13 +217,6 @@ void EditingView::editExpiry()
     dialog->open();
 }
 
-void EditingView::undo(std::optional<qint64> id)
-{
-    if (mayWrite()) {
-        preview(planUndo(session(), context().journal, id));
-    }
-}
-
 void EditingView::applyNow(const Planner& plan, Banner& place, const std::function<void()>& onDone,
                            Force force)
 {
@@ -259,7 +229,8 @@ void EditingView::applyNow(const Planner& plan, Banner& place, const std::functi
                      [=, this, wanted = QPointer(&place)](const Result<Applied>& applied) {
                          if (applied) {
                              onDone();
-                             showChange(applied->summary, applied->report);
+                             m_changes.showResult(applied->summary, applied->report);
+                             readJournal();
                              return;
                          }
                          Banner* shown = wanted ? wanted.data() : &notice();
@@ -267,51 +238,6 @@ void EditingView::applyNow(const Planner& plan, Banner& place, const std::functi
                                           [=, this] { applyNow(plan, *shown, onDone, Force::Yes); });
                          readJournal();
                      });
-}
-
-void EditingView::preview(Task<ChangePlan> planning)
-{
-    m_planning.start(std::move(planning), [this](const Result<ChangePlan>& plan) {
-        if (plan) {
-            showPreview(*plan, {});
-        } else {
-            notice().showMessage(plan.error());
-        }
-    });
-}
-
-void EditingView::showPreview(const ChangePlan& plan, const QStringList& notes)
-{
-    notice().hide();
-    auto* dialog = new ChangeDialog(this, session(), context().journal, plan, codecFor(plan, facts()), notes);
-    connect(dialog, &ChangeDialog::changed, this, &EditingView::showChange);
-    connect(dialog, &ChangeDialog::changed, this, &EditingView::bulkChangeEnded);
-    if (plan.kind == RecordedChange::Kind::Backfill) {
-        connect(dialog, &ChangeDialog::changed, this, [this, key = plan.key] {
-            m_noting.start(noteBackfillUndone(context(), key), [](const Result<Done>&) {});
-        });
-    }
-    dialog->open();
-}
-
-void EditingView::showChange(const QString& summary, const ChangeReport& report)
-{
-    const Action undoAction =
-        report.undoId ? Action::undo([this, id = report.undoId] { undo(id); }) : Action();
-    QString detail = report.text();
-    if (!report.isComplete()) {
-        detail += u' ' + (report.interruption ? report.interruption->message()
-                                              : tr("It was stopped before it finished."));
-    }
-    notice().showMessage(report.isComplete() && report.counts.changed() > 0 ? Tone::Good : Tone::Warning,
-                         summary + u':', detail, undoAction);
-    // A focused text field would handle Ctrl+Z itself.
-    if (notice().availableUndo() != nullptr && qobject_cast<QLineEdit*>(window()->focusWidget()) != nullptr) {
-        notice().availableUndo()->setFocus();
-    }
-    context().history.sampleSoon();
-    refresh();
-    readJournal();
 }
 
 void EditingView::readJournal()
@@ -322,15 +248,6 @@ void EditingView::readJournal()
         m_recent.removeIf(std::mem_fn(&RecordedChange::isUndone));
         m_recent.resize(std::min(m_recent.size(), listedChanges));
     });
-}
-
-bool EditingView::mayWrite()
-{
-    const Result<Done> writable = session().client.policy().checkWritable();
-    if (!writable) {
-        showWriteProblem(notice(), writable.error());
-    }
-    return writable.has_value();
 }
 
 bool EditingView::isPermitted(AclAction aclAction)

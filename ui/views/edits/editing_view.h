@@ -1,9 +1,8 @@
 #pragma once
 
-#include "models/keys/edits/change_runner.h"
 #include "models/keys/session/acl_actions.h"
 #include "models/server/acl/acl_requirements.h"
-#include "ui/kit/view/key_view.h"
+#include "ui/views/edits/change_previewer.h"
 
 class QMenu;
 
@@ -14,10 +13,8 @@ class EditingView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit EditingView(const ViewContext& context);
+    explicit EditingView(ViewContext& context);
 
-    [[nodiscard]] QString unfinishedWork() const override;
-    void stopWork() override;
     [[nodiscard]] std::function<void()> lastUndo() override;
 
     /// Both ask for the file.
@@ -47,27 +44,18 @@ private:
     using Planner = std::function<Task<ChangePlan>()>;
 
     void editExpiry();
-    void undo(std::optional<qint64> id);
     /// Carries a plan out without a preview. Problems show in `place`.
     void applyNow(const Planner& plan, Banner& place, const std::function<void()>& onDone,
                   Force force = Force::No);
-    void preview(Task<ChangePlan> planning);
-    void showPreview(const ChangePlan& plan, const QStringList& notes);
-    void showChange(const QString& summary, const ChangeReport& report);
-    void showExportProgress(Tone tone);
     void readJournal();
-    /// False, with a notice, if the connection is read-only.
-    bool mayWrite();
     /// False, with a notice, if the ACL is known to deny it.
     bool isPermitted(AclAction aclAction);
 
+    ChangePreviewer m_changes;
     QList<RecordedChange> m_recent;
-    QString m_exportProgress;
     TaskSlot m_reading;
-    TaskSlot m_planning;
+    TaskSlot m_readingFile;
     TaskSlot m_applying;
-    TaskSlot m_exporting;
-    TaskSlot m_noting;
 };
 
 } // namespace scoreline::views

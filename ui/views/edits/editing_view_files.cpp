@@ -28,22 +28,10 @@ Task<Import> readImport(Session& session, KeyFacts facts, QString path)
     };
     const MemberFile file = co_await runInBackground(read);
     const ChangePlan plan = co_await planImport(session, facts, file.members);
-    co_return Import{plan, file.notes};
+    co_return Import{plan, file.previewNotes()};
 }
 
 } // namespace
-
-QString EditingView::unfinishedWork() const
-{
-    return m_exporting.isBusy() ? m_exportProgress : QString();
-}
-
-void EditingView::stopWork()
-{
-    m_exporting.cancel();
-    notice().showMessage(Tone::Neutral, tr("Stopped the export."), tr("No file was written."));
-    emit workChanged();
-}
 
 void EditingView::importFile()
 {
@@ -55,10 +43,10 @@ void EditingView::importFile()
         [this](const QString& path) {
             notice().showMessage(Tone::Neutral, tr("Reading %1…").arg(displayText(path.toUtf8())), {},
                                  Action::stop([this] {
-                                     m_planning.cancel();
+                                     m_readingFile.cancel();
                                      notice().hide();
                                  }));
-            m_planning.start(readImport(session(), facts(), path), [this](const Result<Import>& read) {
+            m_readingFile.start(readImport(session(), facts(), path), [this](const Result<Import>& read) {
                 if (!read) {
                     notice().showMessage(read.error());
                 } else if (read->plan.key != context().key.name()) {
@@ -67,54 +55,45 @@ void EditingView::importFile()
                         tr("Nothing was imported into %1,").arg(previewText(read->plan.key, 60)),
                         tr("because you opened another key before the preview."));
                 } else {
-                    showPreview(read->plan, read->notes);
+                    m_changes.preview(read->plan, read->notes);
                 }
             });
         });
 }
 
-void EditingView::showExportProgress(Tone tone)
-{
-    notice().showMessage(tone, m_exportProgress, {}, Action::stop([this] { stopWork(); }));
-}
-
 void EditingView::exportFile(ScoreRange range)
 {
-    // Another export would cut this one short.
-    if (m_exporting.isBusy()) {
-        showExportProgress(Tone::Warning);
+    if (const Result<Done> idle = runner().checkIdle(); !idle) {
+        notice().showMessage(idle.error());
         return;
     }
     if (facts().members == 0) {
         notice().showMessage(Tone::Warning, tr("There is nothing to export."), tr("The key does not exist."));
         return;
     }
-    chooseFileToSave(
-        this,
-        {tr("Export members"), tr("CSV or JSON Lines (*.csv *.jsonl)"),
-         fileNameFor("members", facts().key, "csv")},
-        [this, range](const QString& path) {
-            const ExportFormat format =
-                path.endsWith(".jsonl", Qt::CaseInsensitive) ? ExportFormat::JsonLines : ExportFormat::Csv;
-            const auto showProgress = [this, name = previewText(facts().key, 60)](const Progress& progress) {
-                m_exportProgress = tr("The export of %1 is at %2.").arg(name, progress.text());
-                showExportProgress(Tone::Neutral);
-                emit workChanged();
-            };
-            m_exporting.start(
-                exportToFile(session(), {facts(), range, format}, path, {.onProgress = showProgress}),
-                [this, path](const Result<qint64>& count) {
-                    if (count) {
-                        notice().showMessage(
-                            Tone::Good,
-                            countText(*count, tr("Exported %1 member"), tr("Exported %1 members")),
-                            tr("to %1.").arg(displayText(path.toUtf8())));
-                    } else {
-                        notice().showMessage(count.error());
-                    }
-                    emit workChanged();
-                });
-        });
+    chooseFileToSave(this,
+                     {tr("Export members"), tr("CSV or JSON Lines (*.csv *.jsonl)"),
+                      fileNameFor("members", facts().key, "csv")},
+                     [this, range](const QString& path) {
+                         const ExportFormat format = path.endsWith(".jsonl", Qt::CaseInsensitive)
+                                                         ? ExportFormat::JsonLines
+                                                         : ExportFormat::Csv;
+                         runner().start(
+                             tr("The export of %1").arg(previewText(facts().key, 60)),
+                             [&](const ProgressControl& control) {
+                                 return exportToFile(session(), {facts(), range, format}, path, control);
+                             },
+                             [this, path](const Result<qint64>& count) {
+                                 if (count) {
+                                     notice().showMessage(Tone::Good,
+                                                          countText(*count, tr("Exported %1 member"),
+                                                                    tr("Exported %1 members")),
+                                                          tr("to %1.").arg(displayText(path.toUtf8())));
+                                 } else {
+                                     notice().showMessage(count.error());
+                                 }
+                             });
+                     });
 }
 
 } // namespace scoreline::views

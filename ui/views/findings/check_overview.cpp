@@ -29,14 +29,14 @@ CheckStatus statusOf(const QString& id, const Diagnosis& diagnosis)
     }
     if (count > 0) {
         return {{{severityLabel(worst).left(1), toneColour(worst), Font::Small},
-                 {id, Colour::Text, Font::SmallStrong},
+                 {findingTitle(id), Colour::Text, Font::SmallStrong},
                  {countText(count), toneColour(worst), Font::SmallStrong}},
                 tr("Found: %1.").arg(countText(count))};
     }
     const bool isOpen = std::ranges::any_of(diagnosis.unchecked, [&](const Unchecked& check) {
         return check.id == id || check.id == everyCheck;
     });
-    const Chip::Part name{id, Colour::Muted, Font::Small};
+    const Chip::Part name{passedCheckTitle(id), Colour::Muted, Font::Small};
     if (isOpen) {
         return {{{"?", Colour::Muted, Font::SmallStrong}, name}, tr("Some keys could not be checked.")};
     }
@@ -81,7 +81,7 @@ void CheckOverview::present(const std::optional<Diagnosis>& diagnosis)
     for (const auto [id, chip] : m_chips.asKeyValueRange()) {
         const CheckStatus status = statusOf(id, known);
         const QString meaning =
-            checkDescription(id) + u' ' + (diagnosis ? status.text : tr("Not checked yet."));
+            id + ": " + checkDescription(id) + u' ' + (diagnosis ? status.text : tr("Not checked yet."));
         chip->setParts(status.parts);
         chip->setToolTip(plainToolTip(meaning));
         chip->setAccessibleDescription(meaning);

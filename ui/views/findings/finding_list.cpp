@@ -1,6 +1,5 @@
 #include "ui/views/findings/finding_list.h"
-
-#include "models/base/error.h"
+#include "models/health/doctor/finding.h"
 
 #include <QPainter>
 #include <QScopedValueRollback>
@@ -8,6 +7,8 @@
 #include <QStyledItemDelegate>
 
 namespace scoreline::views {
+
+using namespace health;
 namespace {
 
 constexpr int margin = 12;
@@ -44,9 +45,13 @@ public:
         line.setLeft(line.left() + stateWidth());
         const QRect rest(line.bottomLeft() + QPoint(0, lineGap + 1),
                          QPoint(line.right(), option.rect.bottom()));
-        line.setLeft(line.left() +
-                     write(row.check, Font::Strong, row.isQuiet ? Colour::Muted : Colour::Text) + 9);
-        write(row.keys, Font::Body, Colour::Muted);
+        line.setLeft(
+            line.left() +
+            write(findingTitle(row.check), Font::Strong, row.isQuiet ? Colour::Muted : Colour::Text) + 9);
+        line.setLeft(line.left() + write(row.keys, Font::Body, Colour::Muted) + 9);
+        if (row.check != everyCheck && line.width() > 0) {
+            write(row.check, Font::Small, Colour::Muted);
+        }
         painter->setPen(themeColour(row.isQuiet ? Colour::Muted : Colour::Text));
         painter->drawText(rest, Qt::TextWordWrap, row.sentence);
     }
@@ -102,7 +107,8 @@ void FindingList::present(const QList<FindingRow>& rows, const QString& emptyTex
         }
         // For screen readers.
         const FindingRow& entry = rows[index];
-        item(index)->setText(QStringList{entry.state, entry.check, entry.keys, entry.sentence}.join(u' '));
+        item(index)->setText(
+            QStringList{entry.state, findingLabel(entry.check), entry.keys, entry.sentence}.join(u' '));
     }
     doItemsLayout();
     viewport()->update();

@@ -35,7 +35,7 @@ QByteArray rowIdOf(const Sampled& check)
 
 Details detailsOfUnchecked(const Unchecked& check)
 {
-    Details details(check.id == everyCheck ? tr("Every check") : check.id);
+    Details details(findingLabel(check.id));
     if (check.id != everyCheck) {
         details.paragraph(checkDescription(check.id));
     }
@@ -43,15 +43,15 @@ Details detailsOfUnchecked(const Unchecked& check)
         .heading(tr("Why"))
         .paragraph(check.reason.cause, check.reason.isDenied() ? Tone::Warning : Tone::Neutral);
     if (!check.reason.remedy.isEmpty()) {
-        details.heading(tr("To check it")).paragraph(check.reason.remedy);
+        details.heading(tr("How to enable this check")).paragraph(check.reason.remedy);
     }
     return details;
 }
 
 } // namespace
 
-FindingsView::FindingsView(const ViewContext& context)
-    : KeyView(context), m_again(button("checkAgain", tr("Check again"))),
+FindingsView::FindingsView(ViewContext& context)
+    : View(context), m_checkup(context.checkup), m_again(button("checkAgain", tr("Check again"))),
       m_status(paragraphLabel({}, "muted")), m_overview(new CheckOverview), m_list(new FindingList)
 {
     m_status->setObjectName("checkedAt");
@@ -62,13 +62,9 @@ FindingsView::FindingsView(const ViewContext& context)
     m_list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     content().addWidget(m_list, 1);
     content().addWidget(m_overview);
-}
 
-void FindingsView::present(Checkup& checkup)
-{
-    m_checkup = &checkup;
-    connect(&checkup, &Checkup::changed, this, &FindingsView::describe);
-    connect(m_again, &QPushButton::clicked, &checkup, &Checkup::checkAgain);
+    connect(&m_checkup, &Checkup::changed, this, &FindingsView::describe);
+    connect(m_again, &QPushButton::clicked, &m_checkup, &Checkup::checkAgain);
     connect(&session().patterns, &PatternStore::changed, this, &FindingsView::checkIfStale);
     connect(&session().clock, &Clock::changed, this, &FindingsView::checkIfStale);
     connect(m_overview, &CheckOverview::checkPicked, this, &FindingsView::pickCheck);
@@ -81,80 +77,75 @@ void FindingsView::present(Checkup& checkup)
 
 bool FindingsView::isSettled() const
 {
-    return m_checkup == nullptr || !m_checkup->isChecking();
+    return !m_checkup.isChecking();
 }
 
-void FindingsView::showEvent(QShowEvent* event)
+void FindingsView::showEvent(QShowEvent* /*event*/)
 {
-    KeyView::showEvent(event);
     checkIfStale();
 }
 
 void FindingsView::checkIfStale()
 {
-    if (m_checkup != nullptr && isVisible() && m_checkup->isStale()) {
-        m_checkup->checkAgain();
+    if (isVisible() && m_checkup.isStale()) {
+        m_checkup.checkAgain();
     }
 }
 
 void FindingsView::describe()
 {
-    if (m_checkup != nullptr) {
-        showAnswer();
-        showFindings();
-        m_overview->present(m_checkup->diagnosis());
-        showDetails();
-    }
+    showAnswer();
+    showFindings();
+    m_overview->present(m_checkup.diagnosis());
+    showDetails();
 }
 
 void FindingsView::showAnswer()
 {
-    const std::optional<Diagnosis>& diagnosis = m_checkup->diagnosis();
+    const std::optional<Diagnosis>& diagnosis = m_checkup.diagnosis();
     const QString scope = session().client.policy().scopeText();
-    if (m_checkup->isChecking()) {
+    if (m_checkup.isChecking()) {
         m_status->setText(tr("Checking the sorted sets in %1…").arg(scope));
     } else {
         m_status->setText(
-            diagnosis
-                ? tr("The sorted sets in %1, as of %2").arg(scope, zonedTimeText(m_checkup->checkedAt()))
-                : QString());
+            diagnosis ? tr("The sorted sets in %1, as of %2").arg(scope, zonedTimeText(m_checkup.checkedAt()))
+                      : QString());
     }
-    if (m_checkup->problem()) {
-        banner().showMessage(*m_checkup->problem());
+    if (m_checkup.problem()) {
+        banner().showMessage(*m_checkup.problem());
     } else if (!diagnosis) {
         banner().showMessage(Tone::Neutral, {}, tr("Checking…"));
-    } else if (const QList<FindingGroup>& groups = m_checkup->groups(); groups.isEmpty()) {
+    } else if (const QList<FindingGroup>& groups = m_checkup.groups(); groups.isEmpty()) {
         const bool isWhole = diagnosis->keysChecked > 0 && diagnosis->caveat().isEmpty();
         banner().showMessage(isWhole ? Tone::Good : Tone::Neutral, diagnosis->headline(),
                              diagnosis->caveat());
     } else {
         const Finding& worst = groups.first().first();
-        banner().showMessage(
-            toneOf(worst.severity), diagnosis->headline(),
-            tr("Start with %1 on %2. %3")
-                .arg(worst.id, keysText(worst.key, groups.first().size()), diagnosis->caveat()));
+        banner().showMessage(toneOf(worst.severity), diagnosis->headline(),
+                             tr("Start with \"%1\" on %2. %3")
+                                 .arg(findingTitle(worst.id), keysText(worst.key, groups.first().size()),
+                                      diagnosis->caveat()));
     }
 }
 
 void FindingsView::showFindings()
 {
     QList<FindingRow> rows;
-    for (const FindingGroup& group : m_checkup->groups()) {
+    for (const FindingGroup& group : m_checkup.groups()) {
         const Finding& first = group.first();
         rows.append({rowIdOf(group), severityLabel(first.severity), toneColour(first.severity), first.id,
                      keysText(first.key, group.size()), first.message});
     }
-    const Diagnosis diagnosis = m_checkup->diagnosis().value_or(Diagnosis());
+    const Diagnosis diagnosis = m_checkup.diagnosis().value_or(Diagnosis());
     for (const Sampled& check : diagnosis.sampled) {
         rows.append({rowIdOf(check), tr("≈ sampled"), Colour::Muted, check.id,
                      keysText(check.key, check.keyCount), check.text(), true});
     }
     for (const Unchecked& check : diagnosis.unchecked) {
-        rows.append({rowIdOf(check), tr("? not checked"), Colour::Muted,
-                     check.id == everyCheck ? tr("every check") : check.id,
+        rows.append({rowIdOf(check), tr("? not checked"), Colour::Muted, check.id,
                      keysText(check.key, check.keyCount), check.reason.message(), true});
     }
-    m_list->present(rows, m_checkup->diagnosis() ? tr("No findings.") : tr("Nothing has been checked yet."));
+    m_list->present(rows, m_checkup.diagnosis() ? tr("No findings.") : tr("Nothing has been checked yet."));
 }
 
 void FindingsView::pickCheck(const QString& id)
@@ -167,7 +158,7 @@ void FindingsView::pickCheck(const QString& id)
 
 void FindingsView::showDetails()
 {
-    const Diagnosis diagnosis = m_checkup->diagnosis().value_or(Diagnosis());
+    const Diagnosis diagnosis = m_checkup.diagnosis().value_or(Diagnosis());
     for (const Unchecked& check : diagnosis.unchecked) {
         if (rowIdOf(check) == m_picked) {
             m_list->select(m_picked);
@@ -182,7 +173,7 @@ void FindingsView::showDetails()
             return;
         }
     }
-    const QList<FindingGroup>& groups = m_checkup->groups();
+    const QList<FindingGroup>& groups = m_checkup.groups();
     const auto picked = std::find_if(groups.begin(), groups.end(), [this](const FindingGroup& group) {
         return rowIdOf(group) == m_picked;
     });
@@ -190,7 +181,7 @@ void FindingsView::showDetails()
     Details details = shown.isEmpty() ? Details(tr("Findings")) : detailsOf(shown);
     if (const QString id = QString::fromUtf8(m_picked); findingIds().contains(id)) {
         shown.clear();
-        details = Details(id).heading(tr("What it looks for")).paragraph(checkDescription(id));
+        details = Details(findingLabel(id)).heading(tr("What it looks for")).paragraph(checkDescription(id));
     }
     details.heading(tr("How it is checked"))
         .paragraph(tr("The checks only read. They cover up to %1 keys, with a sample of %2 members and a few "
@@ -203,14 +194,14 @@ void FindingsView::showDetails()
 
 Details FindingsView::detailsOf(const Sampled& check)
 {
-    Details details(check.id);
+    Details details(findingLabel(check.id));
     details.paragraph(checkDescription(check.id))
         .heading(tr("Only a sample"))
         .paragraph(keysText(check.key, check.keyCount))
         .paragraph(check.text());
     if (check.id == "orphans") {
         details.button("showFinding", {tr("Show in Reconcile"),
-                                       [this, key = check.key] { emit placeWanted(key, "reconcile"); }});
+                                       [this, key = check.key] { emit keyWanted(key, "reconcile"); }});
     }
     return details;
 }
@@ -218,10 +209,10 @@ Details FindingsView::detailsOf(const Sampled& check)
 Details FindingsView::detailsOf(const FindingGroup& group)
 {
     const auto open = [this](const Finding& finding) {
-        return [this, key = finding.key, view = finding.view] { emit placeWanted(key, view); };
+        return [this, key = finding.key, view = finding.view] { emit keyWanted(key, view); };
     };
     const Finding& first = group.first();
-    Details details(first.id);
+    Details details(findingLabel(first.id));
     details.paragraph(first.message, toneOf(first.severity))
         .heading(tr("Evidence"))
         .fact(tr("Key"), previewText(first.key));

@@ -1,12 +1,6 @@
 #pragma once
 
-#include "ui/kit/view/key_view.h"
-
-namespace scoreline::health {
-class Checkup;
-struct Finding;
-struct Sampled;
-} // namespace scoreline::health
+#include "ui/kit/view/view.h"
 
 namespace scoreline::views {
 
@@ -14,22 +8,15 @@ class CheckOverview;
 class FindingList;
 
 /// What is wrong in the whole scope, whichever key is open, and what could not be checked.
-class FindingsView : public KeyView {
+class FindingsView : public View {
     Q_OBJECT
 
 public:
-    explicit FindingsView(const ViewContext& context);
+    explicit FindingsView(ViewContext& context);
 
-    /// The top bar's badge shares `checkup`, which must outlive the view.
-    void present(health::Checkup& checkup);
     [[nodiscard]] bool isSettled() const override;
 
-signals:
-    void placeWanted(const QByteArray& key, const QString& viewName);
-
 protected:
-    void keyOpened() override { describe(); }
-    void factsUpdated(const KeyFacts& /*before*/) override {}
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -42,7 +29,7 @@ private:
     [[nodiscard]] Details detailsOf(const QList<health::Finding>& group);
     [[nodiscard]] Details detailsOf(const health::Sampled& check);
 
-    health::Checkup* m_checkup = nullptr;
+    health::Checkup& m_checkup;
     QPushButton* m_again;
     QLabel* m_status;
     CheckOverview* m_overview;

@@ -1,7 +1,7 @@
 #include "ui/views/history/history_export.h"
 
 #include "models/base/async/background.h"
-#include "models/base/store/json_file.h"
+#include "models/base/store/output_file.h"
 #include "models/base/values/bytes.h"
 #include "models/history/history_csv.h"
 #include "ui/kit/charts/history_chart.h"
@@ -48,7 +48,7 @@ Task<Done> saveChartsImage(QWidget& charts, const QList<QByteArray>& keys, const
     QPointF place(margin, margin + 4);
     for (qsizetype index = 0; index < keys.size(); ++index, place.ry() += lineHeight) {
         drawLabel(painter, place, Qt::AlignLeft, previewText(keys[index], 80),
-                  keyInks.at(static_cast<std::size_t>(index)), Font::Strong);
+                  keyColours.at(static_cast<std::size_t>(index)), Font::Strong);
     }
     drawLabel(painter, place, Qt::AlignLeft, caption, Colour::Muted);
     charts.render(&painter, {margin, top}, {}, QWidget::DrawChildren);

@@ -93,7 +93,7 @@ Chip* menuChip(const QString& name, const QString& label, const std::function<vo
 
 } // namespace
 
-HistoryView::HistoryView(const ViewContext& context)
+HistoryView::HistoryView(ViewContext& context)
     : KeyView(context), m_charts(new HistoryCharts(context.history, session(), QBoxLayout::TopToBottom)),
       m_watch(new WatchControl(context.history, notice())), m_legend(new Chip("legend")),
       m_leakCheck(
@@ -105,7 +105,7 @@ HistoryView::HistoryView(const ViewContext& context)
     m_legend->setMenuBuilder([this](QMenu& menu) { fillOverlayMenu(menu); });
     QList<QWidget*> tools = spanButtons(*m_charts);
     tools << nullptr << m_watch->makeChip()
-          << menuChip("measures", tr("Measures"), [this](QMenu& menu) { fillMeasureMenu(menu); })
+          << menuChip("measures", tr("Metrics"), [this](QMenu& menu) { fillMeasureMenu(menu); })
           << menuChip("overlay", tr("Overlay"), [this](QMenu& menu) { fillOverlayMenu(menu); })
           << menuChip("exportHistory", tr("Export"), [this](QMenu& menu) { fillExportMenu(menu); });
     content().addLayout(new FlowLayout(tools));
@@ -188,7 +188,7 @@ void HistoryView::fillOverlayMenu(QMenu& menu)
             m_charts->setOverlays(keys);
         });
         menu.actions().constLast()->setEnabled(overlays.contains(key) ||
-                                               overlays.size() + 1 < std::ssize(keyInks));
+                                               overlays.size() + 1 < std::ssize(keyColours));
     }
     if (menu.isEmpty()) {
         menu.addAction(tr("Watch other keys to overlay them here"))->setEnabled(false);
@@ -270,7 +270,7 @@ void HistoryView::arrangeCharts()
     for (const QByteArray& key : shownKeys()) {
         legend.append({QString(legend.isEmpty() ? "" : "   ") + strokeOf(legend.size()).sample + u' ' +
                            previewText(key, 60),
-                       keyInks.at(static_cast<std::size_t>(legend.size()))});
+                       keyColours.at(static_cast<std::size_t>(legend.size()))});
     }
     m_legend->setParts(legend);
     m_legend->setVisible(legend.size() > 1);

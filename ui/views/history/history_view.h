@@ -17,7 +17,7 @@ class HistoryView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit HistoryView(const ViewContext& context);
+    explicit HistoryView(ViewContext& context);
 
     [[nodiscard]] bool isSettled() const override;
 

@@ -33,7 +33,7 @@ QString momentText(Instant time, Instant now)
 
 } // namespace
 
-LookBackView::LookBackView(const ViewContext& context)
+LookBackView::LookBackView(ViewContext& context)
     : KeyView(context), m_then(tr("Then"), tr("then")), m_now(tr("Now"), {}),
       m_canvas(new TimelineCanvas(session(), {&m_then, &m_now})),
       m_charts(new HistoryCharts(context.history, session(), QBoxLayout::LeftToRight)),
@@ -55,6 +55,7 @@ LookBackView::LookBackView(const ViewContext& context)
     fitButton->setToolTip(tr("Show the whole set (F)"));
     QList<QWidget*> tools = spanButtons(*m_charts);
     content().addWidget(&notice());
+    setTimeline(m_canvas);
     content().addWidget(m_canvas, 3);
     content().addLayout(new FlowLayout(tools << nullptr << fitButton << m_watch->makeChip()));
     content().addWidget(m_charts, 2);

@@ -17,7 +17,7 @@ class LookBackView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit LookBackView(const ViewContext& context);
+    explicit LookBackView(ViewContext& context);
 
     [[nodiscard]] bool isSettled() const override;
 

@@ -35,10 +35,10 @@ QList<TableColumn> columns()
 }
 
 /// Keeps the end of the name, which is what distinguishes it.
-QString endOf(const QByteArray& name, qsizetype most)
+QString endOf(const QByteArray& name, qsizetype maximum)
 {
-    const QString text = previewText(name.right(4 * most), 16 * most);
-    return text.size() > most ? u'…' + text.right(most - 1) : text;
+    const QString text = previewText(name.right(4 * maximum), 16 * maximum);
+    return text.size() > maximum ? u'…' + text.right(maximum - 1) : text;
 }
 
 TableRow rowOf(const KeyLoad& load)
@@ -83,7 +83,7 @@ QString relatedKeyText(const RelatedKey& related)
 
 } // namespace
 
-HotKeysView::HotKeysView(const ViewContext& context)
+HotKeysView::HotKeysView(ViewContext& context)
     : KeyView(context), m_table(new RowTable("hotKeys", tr("Sorted sets by rank"), columns())),
       m_partition(new PartitionCard), m_surveyPoller(
                                           3s, [this] { return surveyKeys(session(), m_match, m_survey); },

@@ -17,7 +17,7 @@ class HotKeysView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit HotKeysView(const ViewContext& context);
+    explicit HotKeysView(ViewContext& context);
 
 protected:
     void keyOpened() override;

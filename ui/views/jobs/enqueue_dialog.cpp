@@ -107,8 +107,8 @@ void EnqueueDialog::showPreview()
         series().and_then([this](const JobSeries& wanted) { return plan(wanted); });
     m_spread->setEnabled(isMany);
     m_preview->setText(isMany && planned ? planned->text(m_view.facts().codec)
-                                         : tr("When you add several jobs, {n} in the id or the payload is "
-                                              "replaced by each job's number."));
+                                         : tr("When you add several jobs, {n} in the id, the idempotency key "
+                                              "or the payload is replaced by each job's number."));
 }
 
 void EnqueueDialog::submit()
@@ -153,8 +153,8 @@ void EnqueueDialog::enqueueMany(const SeriesPlan& plan)
         Role::Queue, notice(),
         [&view = m_view, open = QPointer(this), plan](const KeyFacts& queue, Force force) {
             // The form stays open, with its input, until the first batch succeeds.
-            return view.withProgress<SeriesReport>(
-                tr("Jobs are being enqueued to %1.").arg(previewText(queue.key, 60)),
+            return view.runner().run<SeriesReport>(
+                tr("Enqueuing to %1").arg(previewText(queue.key, 60)),
                 [&view, open, queue, plan, force](ProgressControl control) {
                     control.onProgress = [open, show = control.onProgress](const Progress& progress) {
                         show(progress);

@@ -130,7 +130,7 @@ void HeldClaims::answer(const Claim& claim, Answer kind)
         [&session = m_view.session(), lease = claim.lease, kind, length](const KeyFacts& queue, Force force) {
             switch (kind) {
             case Answer::Fail:
-                return failJob(session, queue, lease, {.cause = "failed by hand"}, force);
+                return failJob(session, queue, lease, {.cause = "marked as failed in Scoreline"}, force);
             case Answer::Extend:
                 return extendLease(session, queue, lease, length, force);
             case Answer::Release:

@@ -31,7 +31,8 @@ QString buttonName(Kind kind)
 /// A duration counts from now. Anything else is parsed as a time or a raw score.
 Result<DueTime> parseDueTime(const QString& text)
 {
-    if (const Result<Duration> delay = parseDuration(text); delay || isAmbiguous(delay.error())) {
+    if (const Result<Duration> delay = parseDuration(text);
+        delay || delay.error().detail == ErrorDetail::AmbiguousInput) {
         return delay.map([](Duration length) { return DueTime(Span(length)); });
     }
     return parseMoment(text).map([](const Moment& moment) { return DueTime(moment); });
@@ -54,6 +55,14 @@ Task<RunNowPlan> planWith(std::shared_ptr<JobSource> library, QByteArray id)
 }
 
 } // namespace
+
+JobChanger::JobChanger(JobsViewBase& view) : m_view(view)
+{
+    for (const Kind kind : kinds) {
+        view.guard().protectInInspector({buttonName(kind)}, AclAction::ChangeJobs);
+    }
+    view.guard().protectInInspector({"runNow"}, AclAction::RunLibraryJob);
+}
 
 void JobChanger::addActionsTo(Details& details, const Job& job, std::optional<double> now)
 {
@@ -139,7 +148,7 @@ void JobChanger::confirm(Kind kind, const QList<QByteArray>& ids)
         dialog->addWidget(paragraphLabel(tr("The queue keeps as many cancelled jobs for Undo as it keeps "
                                             "dead jobs (10,000 by default). Any beyond that are deleted."),
                                          "muted"));
-        dialog->findChild<QPushButton*>("cancel")->setText(tr("Keep in queue"));
+        dialog->cancelButton().setText(tr("Keep in queue"));
     }
     connect(dialog, &FormDialog::submitted, this, [this, dialog, due, change, ids] {
         const Result<DueTime> time = due != nullptr ? parseDueTime(due->text()) : change.due;
@@ -164,8 +173,8 @@ void JobChanger::apply(const JobChange& change, const QList<QByteArray>& ids)
             if (ids.size() == 1) {
                 return changeManyJobs(view.session(), queue, change, ids, force);
             }
-            return view.withProgress<JobChangeReport>(
-                tr("Jobs of %1 are being changed.").arg(previewText(queue.key, 60)),
+            return view.runner().run<JobChangeReport>(
+                tr("The change to the jobs of %1").arg(previewText(queue.key, 60)),
                 [&view, queue, change, ids, force](const ProgressControl& control) {
                     return changeManyJobs(view.session(), queue, change, ids, force, control);
                 });

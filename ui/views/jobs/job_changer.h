@@ -22,7 +22,7 @@ class JobChanger : public QObject {
     Q_OBJECT
 
 public:
-    explicit JobChanger(JobsViewBase& view) : m_view(view) {}
+    explicit JobChanger(JobsViewBase& view);
 
     /// These add the buttons for the actions that apply.
     void addActionsTo(Details& details, const queues::Job& job, std::optional<double> now);

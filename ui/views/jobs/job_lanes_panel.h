@@ -33,6 +33,7 @@ public:
     /// nullopt unless a range, or more than one row, is selected.
     [[nodiscard]] std::optional<JobSelection> selection() const;
     [[nodiscard]] QList<Poller*> pollers() { return {&m_snapshot, &m_page, &m_overview}; }
+    [[nodiscard]] const queues::JobLane& shownLane() const;
     [[nodiscard]] TimelineCanvas& canvas() const { return *m_canvas; }
 
 signals:
@@ -53,7 +54,6 @@ private:
     void showPage(const Result<queues::JobPage>& page);
     void showLane(qsizetype lane, ScoreRange range);
     void fitLaneChoice();
-    [[nodiscard]] const queues::JobLane& shownLane() const;
 
     std::shared_ptr<queues::JobSource> m_source;
     std::unique_ptr<JobLanes> m_lanes;

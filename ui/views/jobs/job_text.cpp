@@ -104,17 +104,20 @@ TableCell stateCell(const Job& job, std::optional<double> now)
     if (job.isOrphan) {
         return {tr("▲ record missing"), Colour::Danger};
     }
+    const auto named = [&](const QString& own) {
+        return job.libraryState.isEmpty() ? own : job.libraryState.toLower();
+    };
     switch (job.state) {
     case JobState::Scheduled:
         return isPast ? TableCell{tr("● overdue"), Colour::Warning}
-                      : TableCell{tr("○ waiting"), Colour::Accent};
+                      : TableCell{"○ " + named(tr("waiting")), Colour::Accent};
     case JobState::Claimed:
         return isPast ? TableCell{tr("▲ lease expired"), Colour::Danger}
-                      : TableCell{tr("■ claimed"), Colour::Lease};
+                      : TableCell{"■ " + named(tr("claimed")), Colour::Lease};
     case JobState::Done:
-        return {tr("✓ done"), Colour::Good};
+        return {"✓ " + named(tr("done")), Colour::Good};
     case JobState::Dead:
-        return {tr("✕ dead"), Colour::Danger};
+        return {"✕ " + named(tr("dead")), Colour::Danger};
     case JobState::Cancelled:
         return {tr("cancelled"), Colour::Muted};
     case JobState::Missing:

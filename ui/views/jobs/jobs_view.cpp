@@ -3,8 +3,8 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/queues/job_source_factory.h"
-#include "ui/kit/view/action_guard.h"
 #include "ui/kit/widgets/flow_layout.h"
+#include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/jobs/enqueue_dialog.h"
 #include "ui/views/jobs/job_lanes_panel.h"
 #include "ui/views/jobs/job_text.h"
@@ -24,7 +24,7 @@ constexpr int widthForAllTools = 740;
 
 } // namespace
 
-JobsView::JobsView(const ViewContext& context)
+JobsView::JobsView(ViewContext& context)
     : JobsViewBase(context), m_panel(new JobLanesPanel(session())),
       m_complete(button("complete", tr("Complete"))), m_recover(button("recover", tr("Recover expired"))),
       m_lease(lineEdit("lease", tr("Lease"))), m_claims(*this, *m_lease), m_changer(*this), m_workers(*this),
@@ -37,14 +37,12 @@ JobsView::JobsView(const ViewContext& context)
         addPoller(*poller);
     }
     content().addWidget(m_tools);
-    auto* guard = new ActionGuard(*this, context);
-    guard->assign("enqueue claim complete recover workers saveSettings", {AclAction::ChangeJobs});
-    guard->assign("completeChosen failChosen extendChosen releaseChosen recoverChosen",
-                  {AclAction::ChangeJobs});
-    guard->assign("promote reschedule cancelJob retry uncancel", {AclAction::ChangeJobs});
-    guard->assign("runNow", {AclAction::RunLibraryJob});
-    content().addWidget(guard);
-    content().addWidget(progressRow());
+    guard().protectInInspector(
+        {"completeChosen", "failChosen", "extendChosen", "releaseChosen", "recoverChosen"},
+        AclAction::ChangeJobs);
+    setTimeline(&m_panel->canvas());
+    content().addWidget(&guard());
+    content().addWidget(new ProgressStrip(runner()));
     content().addWidget(&notice());
     content().addWidget(m_panel, 1);
     setFocusProxy(m_panel);
@@ -155,6 +153,7 @@ QWidget* JobsView::makeTools()
 {
     QPushButton* add = button("enqueue", tr("Enqueue…"), "primary");
     QPushButton* claim = button("claim", tr("Claim next"));
+    guard().protect({add, claim, m_complete, m_recover}, {AclAction::ChangeJobs});
 
     add->setToolTip(tr("Add one or more jobs"));
     claim->setToolTip(tr("Claim the job that has been due longest, as a worker would"));
@@ -262,7 +261,7 @@ Details JobsView::detailsOf(const Job& job)
 Details JobsView::detailsOf(const JobSelection& selection)
 {
     Details details(countText(selection.count, tr("%1 job selected"), tr("%1 jobs selected")));
-    details.fact(tr("State"), jobStateName(selection.state));
+    details.fact(tr("State"), isThirdParty() ? m_panel->shownLane().title : jobStateName(selection.state));
     if (selection.ids.isEmpty()) {
         details.fact(tr("From"), m_source->codec().pointText(selection.range.from))
             .fact(tr("To"), m_source->codec().pointText(selection.range.to));

@@ -15,7 +15,7 @@ class JobsView : public JobsViewBase {
     Q_OBJECT
 
 public:
-    explicit JobsView(const ViewContext& context);
+    explicit JobsView(ViewContext& context);
 
     void choose(const QByteArray& queue, const std::optional<QByteArray>& id) override;
 

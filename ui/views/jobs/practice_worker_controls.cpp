@@ -4,7 +4,6 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
-#include "models/workspace/connection_manager.h"
 #include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/form_dialog.h"
 #include "ui/views/jobs/jobs_view_base.h"
@@ -45,6 +44,7 @@ PracticeWorkerControls::PracticeWorkerControls(JobsViewBase& view)
       m_crash(button("crash", tr("Crash one")))
 {
     m_chip->setToolTip(tr("Practice workers really claim the jobs, but only simulate the work"));
+    view.guard().protect({m_chip}, {AclAction::ChangeJobs});
     m_chip->setMenuBuilder([this](QMenu& menu) { fillMenu(menu); });
     m_crash->setToolTip(
         tr("Crash a worker in the middle of a job, then watch its lease expire and the job return"));
@@ -105,7 +105,7 @@ void PracticeWorkerControls::fillMenu(QMenu& menu)
 
 void PracticeWorkerControls::askFor(qsizetype size)
 {
-    if (m_view.context().connections.isPractice() || sizeHere() > 0) {
+    if (m_view.context().source.isSandbox || sizeHere() > 0) {
         start(size);
         return;
     }

@@ -13,11 +13,11 @@ using namespace queues;
 namespace {
 
 /// Only what the user changed, so that someone else's newer setting is not overwritten.
-Result<SettingValues> changesIn(const FormDialog& dialog, const SettingValues& current)
+Result<SettingValues> changesIn(const QHash<QString, QLineEdit*>& fields, const SettingValues& current)
 {
     SettingValues changes;
     for (const QueueSetting& setting : queueSettings()) {
-        const Result<double> value = setting.parse(dialog.findChild<QLineEdit*>(setting.name)->text());
+        const Result<double> value = setting.parse(fields[setting.name]->text());
         if (!value) {
             return fail(value.error());
         }
@@ -34,8 +34,10 @@ void showQueueSettings(JobsViewBase& view, const SettingValues& current)
 {
     auto* dialog =
         new FormDialog(&view, tr("Retention and retries"), button("saveSettings", tr("Save"), "primary"));
+    view.guard().protect({&dialog->submitButton()}, {AclAction::ChangeJobs});
+    QHash<QString, QLineEdit*> fields;
     for (const QueueSetting& setting : queueSettings()) {
-        QLineEdit* field = lineEdit(setting.name, setting.label);
+        QLineEdit* field = fields[setting.name] = lineEdit(setting.name, setting.label);
         field->setText(setting.text(current[setting.name]));
         dialog->addField(setting.label, field);
     }
@@ -44,8 +46,8 @@ void showQueueSettings(JobsViewBase& view, const SettingValues& current)
                           "backoff doubles with each attempt. Cancelled jobs are kept like dead ones. Jobs "
                           "beyond these limits are deleted, and their ids can be used again."),
                        "muted"));
-    QObject::connect(dialog, &FormDialog::submitted, &view, [&view, dialog, current] {
-        const Result<SettingValues> changes = changesIn(*dialog, current);
+    QObject::connect(dialog, &FormDialog::submitted, &view, [&view, dialog, fields, current] {
+        const Result<SettingValues> changes = changesIn(fields, current);
         if (!changes || changes->isEmpty()) {
             changes ? dialog->accept() : dialog->notice().showMessage(changes.error());
             return;

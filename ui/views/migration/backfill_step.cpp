@@ -8,7 +8,6 @@
 #include "models/keys/edits/running_change.h"
 #include "ui/kit/view/action_guard.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/views/edits/change_dialog.h"
 #include "ui/views/reconcile/list_table.h"
 #include "ui/views/reconcile/reconcile_text.h"
 #include "ui/views/reconcile/records_form.h"
@@ -68,6 +67,7 @@ BackfillStep::BackfillStep(MigrationController& migrationController)
     connect(m_form, &RecordsForm::suggested, this, outdate);
     connect(m_form, &RecordsForm::chosen, this, &BackfillStep::preview);
     connect(previewButton, &QPushButton::clicked, this, &BackfillStep::preview);
+    controller().view().guard().protect({m_backfill}, {AclAction::AddMembers});
     connect(m_backfill, &QPushButton::clicked, this, &BackfillStep::askToBackfill);
     connect(m_unit, &QComboBox::activated, this, [this](int index) {
         controller().chooseUnit(allUnits()[index]);
@@ -197,7 +197,7 @@ void BackfillStep::preview()
 {
     const Result<IndexRecords> typed = records();
     if (!typed) {
-        emit controller().failed(typed.error());
+        controller().showProblem(typed.error());
         return;
     }
     setPreview(std::nullopt);
@@ -213,7 +213,7 @@ void BackfillStep::preview()
 
 void BackfillStep::askToBackfill()
 {
-    if (!m_preview || !controller().mayWrite()) {
+    if (!m_preview || !controller().view().mayWrite()) {
         return;
     }
     const BackfillPlan plan = m_preview->plan;
@@ -249,36 +249,13 @@ void BackfillStep::backfill(const BackfillPlan& plan)
         },
         [this](const BackfillReport& report) {
             const std::optional<Error> problem = report.ending.problem();
-            emit controller().reported(
-                problem || report.unknown + report.skipped > 0 ? Tone::Warning : Tone::Good,
-                problem ? tr("The backfill ended partway.") : tr("Backfilled."),
-                report.summary() + (problem ? u' ' + problem->message() : QString()),
-                report.undoId ? Action::undo([this, id = *report.undoId] { undo(id); }) : Action());
-        });
-}
-
-void BackfillStep::undo(qint64 id)
-{
-    if (!controller().mayWrite()) {
-        return;
-    }
-    m_planningUndo.start(
-        planUndo(controller().session(), controller().journal(), id), [this](const Result<ChangePlan>& plan) {
-            if (!plan) {
-                emit controller().failed(plan.error());
-                return;
-            }
-            auto* dialog = new ChangeDialog(this, controller().session(), controller().journal(), *plan,
-                                            controller().newKey().codec, {});
-            connect(dialog, &ChangeDialog::changed, this,
-                    [this, key = plan->key](const QString& summary, const ChangeReport& report) {
-                        const std::optional<Error> problem = report.problem();
-                        emit controller().reported(problem ? Tone::Warning : Tone::Good, summary + u':',
-                                                   report.text() +
-                                                       (problem ? u' ' + problem->message() : QString()));
-                        controller().saveProgress(forgetBackfill(controller().store(), key));
-                    });
-            dialog->open();
+            controller().report(problem || report.unknown + report.skipped > 0 ? Tone::Warning : Tone::Good,
+                                problem ? tr("The backfill ended partway.") : tr("Backfilled."),
+                                report.summary() + (problem ? u' ' + problem->message() : QString()),
+                                report.undoId ? Action::undo([this, id = *report.undoId] {
+                                    m_changes.undo(id, controller().newKey().codec);
+                                })
+                                              : Action());
         });
 }
 

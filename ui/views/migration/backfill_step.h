@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/indexes/migration/backfill.h"
+#include "ui/views/edits/change_previewer.h"
 #include "ui/views/migration/migration_step.h"
 
 class QComboBox;
@@ -37,14 +38,13 @@ private:
     void preview();
     void askToBackfill();
     void backfill(const indexes::BackfillPlan& plan);
-    void undo(qint64 id);
 
     RecordsForm* m_form;
     QComboBox* m_unit;
     ListTable* m_table;
     QPushButton* m_backfill;
     std::optional<Preview> m_preview;
-    TaskSlot m_planningUndo;
+    ChangePreviewer m_changes{controller().view()};
 };
 
 } // namespace scoreline::views

@@ -83,6 +83,7 @@ CombineStep::CombineStep(MigrationController& migrationController)
     connect(m_combination, &QComboBox::activated, this, outdate);
     connect(m_aggregate, &QComboBox::activated, this, outdate);
     connect(previewButton, &QPushButton::clicked, this, &CombineStep::preview);
+    controller().view().guard().protect({m_combine}, {AclAction::Combine});
     connect(m_combine, &QPushButton::clicked, this, &CombineStep::askToCombine);
 }
 
@@ -198,7 +199,7 @@ void CombineStep::preview()
 {
     const Result<CombineRequest> typed = request();
     if (!typed) {
-        emit controller().failed(typed.error());
+        controller().showProblem(typed.error());
         return;
     }
     setPlan(std::nullopt);
@@ -208,7 +209,7 @@ void CombineStep::preview()
 
 void CombineStep::askToCombine()
 {
-    if (m_plan && controller().mayWrite()) {
+    if (m_plan && controller().view().mayWrite()) {
         confirmWrite(this,
                      {tr("Store the new ranking?"),
                       tr("Combine"),
@@ -230,8 +231,8 @@ void CombineStep::combine(const CombinePlan& plan, Force force)
             return combineAndNote(controller().session(), controller().store(), plan, force);
         },
         [this, name](qint64 members) {
-            emit controller().reported(Tone::Good, tr("Combined."),
-                                       tr("%1 now has %2.").arg(name, membersText(members)));
+            controller().report(Tone::Good, tr("Combined."),
+                                tr("%1 now has %2.").arg(name, membersText(members)));
         });
 }
 

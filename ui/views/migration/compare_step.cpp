@@ -75,7 +75,7 @@ void CompareStep::restart()
 void CompareStep::showState()
 {
     m_compare->setEnabled(!blockingMessage());
-    if (m_comparison && (blockingMessage() || !controller().currentWriteName().isEmpty())) {
+    if (m_comparison && (blockingMessage() || controller().isWriting())) {
         restart();
     }
 }

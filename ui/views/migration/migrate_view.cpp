@@ -5,7 +5,7 @@
 #include "models/base/values/time_text.h"
 #include "models/indexes/migration/shell_line.h"
 #include "ui/kit/timeline/timeline_canvas.h"
-#include "ui/kit/view/action_guard.h"
+#include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/migration/backfill_step.h"
 #include "ui/views/migration/combine_step.h"
 #include "ui/views/migration/compare_step.h"
@@ -29,20 +29,19 @@ constexpr qsizetype cutoverStep = 3;
 
 } // namespace
 
-MigrateView::MigrateView(const ViewContext& context)
+MigrateView::MigrateView(ViewContext& context)
     : KeyView(context), m_liveLane(tr("Live key"), 1, {}),
       m_newLane(tr("New key"), 1, {Colour::Lease, Colour::Lease}),
-      m_keptLane(tr("Kept key"), 1, {Colour::Faint, Colour::Faint}),
-      m_progress(new ProgressRow(tr("Progress of the step"))), m_controller(context, *m_progress),
+      m_keptLane(tr("Kept key"), 1, {Colour::Faint, Colour::Faint}), m_controller(*this),
       m_newKey(lineEdit("newKey", tr("New key"))), m_source(new QComboBox),
       m_canvas(new TimelineCanvas(session(), {&m_liveLane, &m_newLane})), m_pages(new QWidget),
       m_command(lineEdit("commandLine", tr("This step on the command line"))),
-      m_guard(new ActionGuard(*this, context)), m_allSteps{new BackfillStep(m_controller),
-                                                           new CombineStep(m_controller),
-                                                           new CompareStep(m_controller),
-                                                           new WatchStep(m_controller),
-                                                           new SwapStep(m_controller, SwapKind::Cutover),
-                                                           new SwapStep(m_controller, SwapKind::Rollback)},
+      m_allSteps{new BackfillStep(m_controller),
+                 new CombineStep(m_controller),
+                 new CompareStep(m_controller),
+                 new WatchStep(m_controller),
+                 new SwapStep(m_controller, SwapKind::Cutover),
+                 new SwapStep(m_controller, SwapKind::Rollback)},
       m_status(
           std::chrono::seconds(1), [this] { return readStatus(); },
           [this](const Result<MigrationStatus>& status) { takeStatus(status); }),
@@ -68,38 +67,19 @@ MigrateView::MigrateView(const ViewContext& context)
     content().addLayout(makeStrip());
     content().addWidget(m_canvas, 1);
     content().addWidget(m_pages, 2);
-    m_guard->assign("backfill", {AclAction::AddMembers});
-    m_guard->assign("combine", {AclAction::Combine});
-    m_guard->assign("swap", {AclAction::Swap});
-    content().addWidget(m_guard);
-    content().addWidget(m_progress);
+    setTimeline(m_canvas);
+    content().addWidget(&guard());
+    content().addWidget(new ProgressStrip(runner()));
     content().addWidget(&notice());
     content().addLayout(row({m_command, copy}));
 
     connect(copy, &QPushButton::clicked, this,
             [this] { QApplication::clipboard()->setText(m_command->text()); });
     connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_densityPoller.readSoon(); });
-    connectController();
-}
-
-void MigrateView::connectController()
-{
     connect(&m_controller, &MigrationController::changed, this, &MigrateView::showState);
-    connect(&m_controller, &MigrationController::workStarted, &notice(), &QWidget::hide);
-    connect(&m_controller, &MigrationController::outdated, this, &MigrateView::refresh);
-    connect(&m_controller, &MigrationController::failed, this, [this](const Error& error) {
-        showWriteProblem(notice(), error);
-        emit workChanged();
-    });
-    connect(&m_controller, &MigrationController::reported, this,
-            [this](Tone tone, const QString& headline, const QString& detail, const Action& action) {
-                notice().showMessage(tone, headline, detail, action);
-                context().history.sampleSoon();
-                emit workChanged();
-            });
-    connect(m_progress, &ProgressRow::advanced, this, [this] {
-        if (!m_controller.currentWriteName().isEmpty()) {
-            emit workChanged();
+    connect(&runner(), &OperationRunner::runningChanged, this, [this](bool isRunning) {
+        if (isRunning) {
+            showState();
         }
     });
 }
@@ -148,18 +128,7 @@ QLayout* MigrateView::makeStrip()
 
 bool MigrateView::isSettled() const
 {
-    return KeyView::isSettled() && !m_controller.isReading() && steps()[m_current]->isSettled();
-}
-
-QString MigrateView::unfinishedWork() const
-{
-    const QString write = m_controller.currentWriteName();
-    return write.isEmpty() ? write : tr("%1 is at %2.").arg(write, m_progress->progress().text());
-}
-
-void MigrateView::stopWork()
-{
-    m_progress->stop();
+    return KeyView::isSettled() && !runner().isReading() && steps()[m_current]->isSettled();
 }
 
 void MigrateView::keyOpened()
@@ -289,9 +258,9 @@ void MigrateView::showState()
     }
     current.show();
     // The first step writes only to the new key.
-    m_guard->setTargetKey(m_current == 0 ? m_newKeyName : std::nullopt);
-    m_pages->setEnabled(isUsable && !m_controller.isBusy());
-    m_newKey->setEnabled(!m_controller.isBusy());
+    guard().setTargetKey(m_current == 0 ? m_newKeyName : std::nullopt);
+    m_pages->setEnabled(isUsable && !runner().isRunning());
+    m_newKey->setEnabled(!runner().isRunning());
     for (qsizetype index = 0; index < shown.size(); ++index) {
         const std::optional<Instant> doneAt = shown[index]->doneAt();
         const QString pendingLabel =

@@ -6,7 +6,6 @@
 class QComboBox;
 
 namespace scoreline::inline kit {
-class ActionGuard;
 class TimelineCanvas;
 } // namespace scoreline::inline kit
 
@@ -19,11 +18,9 @@ class MigrateView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit MigrateView(const ViewContext& context);
+    explicit MigrateView(ViewContext& context);
 
     [[nodiscard]] bool isSettled() const override;
-    [[nodiscard]] QString unfinishedWork() const override;
-    void stopWork() override;
 
 protected:
     void keyOpened() override;
@@ -36,7 +33,6 @@ private:
         Density other;
     };
 
-    void connectController();
     QLayout* makeHeading();
     QLayout* makeStrip();
     void useNewKey(const std::optional<QByteArray>& name, bool wantsAnother);
@@ -52,14 +48,12 @@ private:
     DensityLane m_liveLane;
     DensityLane m_newLane;
     DensityLane m_keptLane;
-    ProgressRow* m_progress;
     MigrationController m_controller;
     QLineEdit* m_newKey;
     QComboBox* m_source;
     TimelineCanvas* m_canvas;
     QWidget* m_pages;
     QLineEdit* m_command;
-    ActionGuard* m_guard;
     /// Backfill and Combine, and then the later steps.
     QList<MigrationStep*> m_allSteps;
     QList<QPushButton*> m_stepButtons;

@@ -1,25 +1,14 @@
 #include "ui/views/migration/migration_controller.h"
-
-#include "models/workspace/connection_manager.h"
+#include "models/training/practice/shop_data_generator.h"
 
 namespace scoreline::views {
 
 using namespace indexes;
 using namespace training;
 
-MigrationController::MigrationController(const ViewContext& context, ProgressRow& progress)
-    : m_context(context), m_progress(progress),
-      m_store(context.connections.storePath(MigrationStore::defaultPath()),
-              context.session.client.endpoint().address())
-{
-}
-
 void MigrationController::clear()
 {
-    m_reading.cancel();
-    if (!isBusy()) {
-        m_progress.end();
-    }
+    m_view.runner().cancelRead();
     m_status = MigrationStatus();
     m_isReady = false;
     m_unit.reset();
@@ -41,31 +30,29 @@ void MigrationController::chooseUnit(Unit unit)
 {
     m_unit = unit;
     m_status.newKey.codec = ScoreCodec(unit);
-    emit outdated();
+    m_view.refresh();
     emit changed();
 }
 
 Shop* MigrationController::shop() const
 {
-    return m_oldKey.key == shop::orderIndex ? m_context.connections.shop() : nullptr;
+    return m_oldKey.key == shop::orderIndex ? m_view.context().source.shop() : nullptr;
 }
 
-bool MigrationController::mayWrite()
+void MigrationController::report(Tone tone, const QString& headline, const QString& detail,
+                                 const Action& action) const
 {
-    const Result<Done> writable = session().client.policy().checkWritable();
-    if (!writable) {
-        emit failed(writable.error());
-    }
-    return writable.has_value();
+    m_view.notice().showMessage(tone, headline, detail, action);
+    m_view.context().history.sampleSoon();
 }
 
 void MigrationController::saveProgress(Task<Done> update)
 {
     m_savingProgress.start(std::move(update), [this](const Result<Done>& kept) {
         if (!kept) {
-            emit reported(Tone::Warning, tr("The progress could not be saved."), kept.error().message());
+            report(Tone::Warning, tr("The progress could not be saved."), kept.error().message());
         }
-        emit outdated();
+        m_view.refresh();
     });
 }
 

@@ -39,6 +39,7 @@ SwapStep::SwapStep(MigrationController& migrationController, SwapKind kind)
     content().addWidget(m_table, 1);
     content().addLayout(row({m_swap, m_preview, nullptr}));
     connect(m_preview, &QPushButton::clicked, this, &SwapStep::preview);
+    controller().view().guard().protect({m_swap}, {AclAction::Swap});
     connect(m_swap, &QPushButton::clicked, this, &SwapStep::askToSwap);
 }
 
@@ -143,7 +144,7 @@ void SwapStep::restart()
 
 void SwapStep::showState()
 {
-    if (m_plan && (!isPossible() || !controller().currentWriteName().isEmpty())) {
+    if (m_plan && (!isPossible() || controller().isWriting())) {
         setPlan(std::nullopt);
     }
     m_preview->setEnabled(isPossible());
@@ -175,7 +176,7 @@ void SwapStep::preview()
 
 void SwapStep::askToSwap()
 {
-    if (!m_plan || !controller().mayWrite()) {
+    if (!m_plan || !controller().view().mayWrite()) {
         return;
     }
     WriteConfirmation question{
@@ -212,7 +213,7 @@ void SwapStep::swap(const SwapPlan& plan, Force force)
                            if (Shop* shop = controller().shop()) {
                                shop->setOrderMigration({.newKey = shop->orderMigration().newKey});
                            }
-                           emit controller().reported(
+                           controller().report(
                                Tone::Good,
                                (m_cutsOver ? tr("Cut over %1.") : tr("Rolled back %1.")).arg(name), {});
                        });

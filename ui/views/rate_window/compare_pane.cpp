@@ -53,7 +53,7 @@ ComparePane::ComparePane()
       m_chart(new ReplayChart("comparePicture", tr("What each limiter let through"))),
       m_table(new RowTable(
           "limiters", tr("Limiters"),
-          {{tr("Limiter"), 150}, {tr("Admitted"), 84, true}, {tr("Worst"), 64, true}, {tr("Why")}}))
+          {{tr("Limiter"), 150}, {tr("Admitted"), 84, true}, {tr("Max per window"), 124, true}, {tr("Why")}}))
 {
     m_skew->setToolTip(tr("The difference between the fastest and the slowest of the skewed clocks."));
     m_form->addField(tr("Skew"), m_skew);

@@ -3,9 +3,8 @@
 #include "models/base/values/number_text.h"
 #include "models/limiters/rule_hints.h"
 #include "ui/kit/timeline/timeline_canvas.h"
-#include "ui/kit/view/action_guard.h"
 #include "ui/kit/widgets/form_dialog.h"
-#include "ui/kit/widgets/progress_row.h"
+#include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/rate_window/compare_pane.h"
 #include "ui/views/rate_window/limiter_text.h"
 #include "ui/views/rate_window/request_pane.h"
@@ -37,15 +36,15 @@ constexpr int roomyHeight = 560;
 
 } // namespace
 
-LimiterView::LimiterView(const ViewContext& context)
+LimiterView::LimiterView(ViewContext& context)
     : KeyView(context), m_requestLane(m_trace), m_countLane(m_trace), m_fixedLane(m_trace),
       m_canvas(new TimelineCanvas(session(), {&m_requestLane, &m_countLane})),
-      m_viewButtons(makeViewButtons(*m_canvas)), m_ruleBar(new RuleBar),
-      m_progress(new ProgressRow(tr("Requests sent"))), m_charts(new QStackedWidget), m_tabs(new QTabBar),
-      m_pages(new QStackedWidget), m_subjects(new SubjectPane(session())), m_traffic(new TrafficPane),
-      m_compare(new ComparePane), m_poller(
-                                      fastPollInterval, [this] { return read(); },
-                                      [this](const Result<Reading>& reading) { showReading(reading); })
+      m_viewButtons(makeViewButtons(*m_canvas)), m_ruleBar(new RuleBar), m_charts(new QStackedWidget),
+      m_tabs(new QTabBar), m_pages(new QStackedWidget), m_subjects(new SubjectPane(session())),
+      m_traffic(new TrafficPane), m_compare(new ComparePane), m_changes(*this),
+      m_poller(
+          fastPollInterval, [this] { return read(); },
+          [this](const Result<Reading>& reading) { showReading(reading); })
 {
     addPoller(m_poller);
     m_canvas->useRelativeAxis();
@@ -74,13 +73,13 @@ LimiterView::LimiterView(const ViewContext& context)
     m_pages->setMinimumHeight(m_pages->minimumSizeHint().height());
     content().setSpacing(6);
     content().addLayout(toolbar);
-    auto* guard = new ActionGuard(*this, context);
-    guard->assign("send sendTraffic", {AclAction::SendRequests});
-    guard->assign("reset", {AclAction::RemoveMembers});
-    guard->assign("compare", {AclAction::CompareLimiters});
-    content().addWidget(guard);
+    guard().protect({sendButton, &m_traffic->form().startButton()}, {AclAction::SendRequests});
+    guard().protect({resetButton}, {AclAction::RemoveMembers});
+    guard().protect({&m_compare->form().startButton()}, {AclAction::CompareLimiters});
+    setTimeline(m_canvas);
+    content().addWidget(&guard());
     content().addWidget(&notice());
-    content().addWidget(m_progress);
+    content().addWidget(new ProgressStrip(runner()));
     // Wrapped in rows; otherwise Qt omits their minimum heights from the view's once the banner wraps.
     content().addLayout(row({m_charts}), 4);
     content().addLayout(row({m_tabs, nullptr, m_viewButtons}));
@@ -101,7 +100,11 @@ LimiterView::LimiterView(const ViewContext& context)
     });
     connect(&m_traffic->form(), &TrafficForm::submitted, this, &LimiterView::askToSendTraffic);
     connect(&m_compare->form(), &TrafficForm::submitted, this, &LimiterView::compare);
-    connect(m_progress, &ProgressRow::advanced, this, &KeyView::workChanged);
+    connect(&m_changes, &ChangePreviewer::ended, this, [this] {
+        // Clear the trace, because its requests were removed, not pruned.
+        useRule(std::optional(m_trace.rule()));
+        currentPane().refresh();
+    });
     connect(&session().clock, &Clock::changed, this, [this] {
         currentPane().refresh();
         // Reframe only if now is out of view: the timeline must not move while the user drags the now marker.
@@ -120,7 +123,7 @@ void LimiterView::keyOpened()
 {
     m_trace.restart(std::nullopt);
     m_suggestedWindow.reset();
-    m_planning.cancel();
+    m_planningReset.cancel();
     adoptStoredRule();
 }
 

@@ -1,19 +1,14 @@
 #pragma once
 
 #include "models/limiters/traffic_run.h"
-#include "ui/kit/view/key_view.h"
+#include "ui/views/edits/change_previewer.h"
 #include "ui/views/rate_window/limiter_lanes.h"
 #include "ui/views/rate_window/limiter_pane.h"
 
 class QStackedWidget;
 class QTabBar;
 
-namespace scoreline::inline keys {
-struct ChangePlan;
-} // namespace scoreline::inline keys
-
 namespace scoreline::inline kit {
-class ProgressRow;
 class TimelineCanvas;
 } // namespace scoreline::inline kit
 
@@ -26,16 +21,14 @@ class TrafficPane;
 
 /// The Rate window tab: how much of the limit is used and when the next request gets in, above panes for the
 /// other subjects, the requests, traffic, the comparison and "what if". Its writes are in
-/// rate_window_writes.cpp.
+/// limiter_view_writes.cpp.
 class LimiterView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit LimiterView(const ViewContext& context);
+    explicit LimiterView(ViewContext& context);
 
     [[nodiscard]] bool isSettled() const override;
-    [[nodiscard]] QString unfinishedWork() const override;
-    void stopWork() override;
 
 protected:
     void keyOpened() override;
@@ -65,18 +58,14 @@ private:
 
     void send();
     void noteDecision(const limiters::LimiterKey& sentTo, const limiters::LimiterDecision& decision);
-    /// When these return false, they show the reason in the notice.
-    bool mayWrite();
+    /// If it returns false, it shows the reason in the notice.
     bool mayStartWork();
     void askToSendTraffic();
     void startTraffic(const limiters::TrafficPlan& plan);
     Task<limiters::TrafficReport> runTraffic(limiters::LimiterKey sentTo, limiters::TrafficPlan plan,
-                                             Force force);
+                                             Force force, ProgressControl control);
     void compare();
-    ProgressControl beginWork(const QString& what);
-    void endWork();
     void reset();
-    void preview(Task<ChangePlan> planning);
 
     limiters::LimiterTrace m_trace;
     RequestLane m_requestLane;
@@ -85,7 +74,6 @@ private:
     TimelineCanvas* m_canvas;
     QWidget* m_viewButtons;
     RuleBar* m_ruleBar;
-    ProgressRow* m_progress;
     QStackedWidget* m_charts;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
@@ -98,10 +86,8 @@ private:
     std::optional<Error> m_ruleProblem;
     std::optional<Duration> m_suggestedWindow;
     std::optional<limiters::LimiterDecision> m_decision;
-    /// "Traffic to KEY", while it runs.
-    QString m_work;
-    TaskSlot m_comparing;
-    TaskSlot m_planning;
+    ChangePreviewer m_changes;
+    TaskSlot m_planningReset;
     Poller m_poller;
 };
 

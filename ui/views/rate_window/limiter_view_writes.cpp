@@ -1,9 +1,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_text.h"
 #include "models/limiters/limiter_reset.h"
-#include "models/workspace/connection_manager.h"
-#include "ui/kit/widgets/progress_row.h"
-#include "ui/views/edits/change_dialog.h"
+#include "ui/kit/widgets/form_dialog.h"
 #include "ui/views/rate_window/compare_pane.h"
 #include "ui/views/rate_window/limiter_view.h"
 #include "ui/views/rate_window/traffic_pane.h"
@@ -11,16 +9,6 @@
 namespace scoreline::views {
 
 using namespace limiters;
-
-QString LimiterView::unfinishedWork() const
-{
-    return m_work.isEmpty() ? QString() : tr("%1 is at %2.").arg(m_work, m_progress->progress().text());
-}
-
-void LimiterView::stopWork()
-{
-    m_progress->stop();
-}
 
 void LimiterView::send()
 {
@@ -54,19 +42,10 @@ void LimiterView::noteDecision(const LimiterKey& sentTo, const LimiterDecision& 
     }
 }
 
-bool LimiterView::mayWrite()
-{
-    const Result<Done> writable = session().client.policy().checkWritable();
-    if (!writable) {
-        showWriteProblem(notice(), writable.error());
-    }
-    return writable.has_value();
-}
-
 bool LimiterView::mayStartWork()
 {
-    if (!m_work.isEmpty()) {
-        notice().showMessage(Tone::Warning, tr("%1 is still running.").arg(m_work), tr("Stop it first."));
+    if (const Result<Done> idle = runner().checkIdle(); !idle) {
+        notice().showMessage(idle.error());
         return false;
     }
     return saveTypedRule() && mayWrite();
@@ -82,7 +61,7 @@ void LimiterView::askToSendTraffic()
         notice().showMessage(plan.error());
         return;
     }
-    if (context().connections.isPractice()) {
+    if (context().source.isSandbox) {
         startTraffic(*plan);
         return;
     }
@@ -110,7 +89,9 @@ void LimiterView::startTraffic(const TrafficPlan& plan)
     write(
         Role::Window, notice(),
         [this, rule, plan](const KeyFacts& key, Force force) {
-            return runTraffic({key, rule}, plan, force);
+            return runner().run<TrafficReport>(
+                tr("Traffic to %1").arg(previewText(key.key, 60)),
+                std::bind_front(&LimiterView::runTraffic, this, LimiterKey{key, rule}, plan, force));
         },
         [this, rule, name = previewText(facts().key, 60)](const TrafficReport& report) {
             const std::optional<Error>& cut = report.ending.interruption;
@@ -118,17 +99,12 @@ void LimiterView::startTraffic(const TrafficPlan& plan)
                 report.ending.stopped ? tr("Stopped the traffic to %1:") : tr("Traffic to %1:");
             notice().showMessage(cut ? Tone::Warning : Tone::Neutral, headline.arg(name),
                                  cut ? report.text(rule) + u' ' + cut->message() : report.text(rule));
-            emit workChanged();
         });
 }
 
-Task<TrafficReport> LimiterView::runTraffic(LimiterKey sentTo, TrafficPlan plan, Force force)
+Task<TrafficReport> LimiterView::runTraffic(LimiterKey sentTo, TrafficPlan plan, Force force,
+                                            ProgressControl control)
 {
-    // The user may confirm a safety stop after another operation has started.
-    if (!m_work.isEmpty()) {
-        co_return fail(ErrorKind::Conflict, tr("%1 is still running.").arg(m_work), tr("Stop it first."));
-    }
-    const ProgressControl control = beginWork(tr("Traffic to %1").arg(previewText(sentTo.facts.key, 60)));
     if (plan.boundary) {
         const Instant start =
             session().clock.runningTime() + waitBeforeTraffic(session().clock, sentTo.rule, plan);
@@ -138,14 +114,7 @@ Task<TrafficReport> LimiterView::runTraffic(LimiterKey sentTo, TrafficPlan plan,
     const DecisionWatcher watch = [this, sentTo](const LimiterDecision& decision) {
         noteDecision(sentTo, decision);
     };
-    const Result<TrafficReport> report =
-        co_await attempt(sendTraffic(session(), sentTo, plan, force, control, watch));
-    if (!report) {
-        // For the shell, which repeats the notice if the user is in another tab.
-        notice().showMessage(report.error());
-    }
-    endWork();
-    co_return report;
+    co_return co_await sendTraffic(session(), sentTo, plan, force, control, watch);
 }
 
 void LimiterView::compare()
@@ -159,72 +128,36 @@ void LimiterView::compare()
         notice().showMessage(plan ? skew.error() : plan.error());
         return;
     }
-    const ProgressControl control = beginWork(tr("The limiter comparison"));
-    m_comparing.start(compareLimiters(session(), facts().key, *m_trace.rule(), *plan, *skew, control),
-                      [this](const Result<LimiterComparison>& comparison) {
-                          m_compare->present(valueOf(comparison));
-                          if (!comparison) {
-                              showWriteProblem(notice(), comparison.error());
-                          } else if (comparison->ending.interruption) {
-                              notice().showMessage(*comparison->ending.interruption);
-                          } else if (!m_compare->isVisible()) {
-                              notice().showMessage(Tone::Neutral, tr("The comparison has ended."),
-                                                   comparison->summary());
-                          }
-                          endWork();
-                      });
-}
-
-ProgressControl LimiterView::beginWork(const QString& what)
-{
-    notice().hide();
-    m_work = what;
-    return m_progress->begin();
-}
-
-void LimiterView::endWork()
-{
-    m_work.clear();
-    m_progress->end();
-    emit workChanged();
+    runner().start(
+        tr("The limiter comparison"),
+        [&](const ProgressControl& control) {
+            return compareLimiters(session(), facts().key, *m_trace.rule(), *plan, *skew, control);
+        },
+        [this](const Result<LimiterComparison>& comparison) {
+            m_compare->present(valueOf(comparison));
+            if (!comparison) {
+                showWriteProblem(notice(), comparison.error());
+            } else if (comparison->ending.interruption) {
+                notice().showMessage(*comparison->ending.interruption);
+            } else if (!m_compare->isVisible()) {
+                notice().showMessage(Tone::Neutral, tr("The comparison has ended."), comparison->summary());
+            }
+        });
 }
 
 void LimiterView::reset()
 {
-    if (mayWrite()) {
-        preview(planLimiterReset(session(), facts()));
+    if (!mayWrite()) {
+        return;
     }
-}
-
-void LimiterView::preview(Task<ChangePlan> planning)
-{
-    const auto showChange = [this](const QString& summary, const ChangeReport& report) {
-        const auto undo = [this, id = report.undoId] {
-            if (mayWrite()) {
-                preview(planUndo(session(), context().journal, id));
-            }
-        };
-        const std::optional<Error> problem = report.problem();
-        notice().showMessage(problem || report.counts.changed() == 0 ? Tone::Warning : Tone::Good,
-                             summary + u':',
-                             problem ? report.text() + u' ' + problem->message() : report.text(),
-                             report.undoId ? Action::undo(undo) : Action());
-        // Clear the trace, because its requests were removed, not pruned.
-        useRule(std::optional(m_trace.rule()));
-        refresh();
-        currentPane().refresh();
-    };
-    m_planning.start(std::move(planning), [this, showChange](const Result<ChangePlan>& plan) {
+    m_planningReset.start(planLimiterReset(session(), facts()), [this](const Result<ChangePlan>& plan) {
         if (!plan) {
             notice().showMessage(plan.error());
-        } else if (!plan->undoes && plan->counts.changed() == 0) {
+        } else if (plan->counts.changed() == 0) {
             notice().showMessage(Tone::Neutral, tr("There is nothing to reset."),
                                  tr("The key has no requests."));
         } else {
-            notice().hide();
-            auto* dialog = new ChangeDialog(this, session(), context().journal, *plan, facts().codec, {});
-            connect(dialog, &ChangeDialog::changed, this, showChange);
-            dialog->open();
+            m_changes.preview(*plan);
         }
     });
 }

@@ -24,9 +24,9 @@ Result<qint64> parseWholeNumber(const QString& text, const QString& what)
 
 Result<LimiterRule> parseRule(const QString& limit, const QString& window, ScoreCodec codec)
 {
-    return parseWholeNumber(limit, tr("The limit")).and_then([&](qint64 most) {
+    return parseWholeNumber(limit, tr("The limit")).and_then([&](qint64 maximum) {
         return parseSpan(window).and_then(
-            [&](const Span& span) { return LimiterRule::make(most, span, codec); });
+            [&](const Span& span) { return LimiterRule::make(maximum, span, codec); });
     });
 }
 

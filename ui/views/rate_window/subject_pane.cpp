@@ -96,7 +96,7 @@ SubjectPane::SubjectPane(Session& session)
     addPoller(m_scanPoller);
     addPoller(m_pagePoller);
     m_summary->setObjectName("subjectSummary");
-    m_table->findChild<QTreeView*>()->setItemDelegateForColumn(Bar, new UsageBar(this));
+    m_table->setColumnDelegate(Bar, new UsageBar(this));
     QVBoxLayout* layout = paneLayout(this);
     layout->addWidget(m_table, 1);
     layout->addWidget(m_summary);
@@ -124,7 +124,7 @@ void SubjectPane::targetChanged()
         return;
     }
     m_scan.reset();
-    m_census.reset();
+    m_totals.reset();
     m_scanProblem.reset();
     m_nextScan = QDeadlineTimer();
     m_table->scrollToRow(0);
@@ -149,17 +149,17 @@ Task<Done> SubjectPane::scan()
         m_scanWorkMs = 0;
     }
     QDeadlineTimer nextRefresh;
-    while (!m_scan->census().isComplete()) {
+    while (!m_scan->totals().isComplete()) {
         QElapsedTimer sinceStepBegan;
         sinceStepBegan.start();
         co_await m_scan->step();
         m_scanWorkMs += sinceStepBegan.elapsed();
-        if (!m_census && nextRefresh.hasExpired()) {
+        if (!m_totals && nextRefresh.hasExpired()) {
             nextRefresh.setRemainingTime(firstPassRefreshMs);
             m_pagePoller.readSoon();
         }
     }
-    m_census = m_scan->census();
+    m_totals = m_scan->totals();
     m_sinceCensusBegan = m_sinceScanBegan;
     m_scan.reset();
     m_nextScan.setRemainingTime(m_scanWorkMs * pausePerScanTime);
@@ -169,16 +169,16 @@ Task<Done> SubjectPane::scan()
 
 Task<QList<SubjectRow>> SubjectPane::readPage()
 {
-    return readSubjects(m_session, *m_query, census().page(m_table->firstRow(), m_table->pageSize()));
+    return readSubjects(m_session, *m_query, totals().page(m_table->firstRow(), m_table->pageSize()));
 }
 
-const SubjectTotals& SubjectPane::census() const
+const SubjectTotals& SubjectPane::totals() const
 {
     static const SubjectTotals nothing;
-    if (m_census) {
-        return *m_census;
+    if (m_totals) {
+        return *m_totals;
     }
-    return m_scan ? m_scan->census() : nothing;
+    return m_scan ? m_scan->totals() : nothing;
 }
 
 void SubjectPane::showPage(const Result<QList<SubjectRow>>& rows)
@@ -188,15 +188,15 @@ void SubjectPane::showPage(const Result<QList<SubjectRow>>& rows)
         for (const SubjectRow& row : *rows) {
             shown.append(tableRow(row, *m_query));
         }
-        m_table->setPage(shown, census().listed());
+        m_table->setPage(shown, totals().listed());
     }
     showSummary();
 }
 
 QString SubjectPane::coverageText() const
 {
-    if (!m_census) {
-        return tr("Scanned %1% of the keyspace so far.").arg(static_cast<int>(census().covered() * 100));
+    if (!m_totals) {
+        return tr("Scanned %1% of the keyspace so far.").arg(static_cast<int>(totals().covered() * 100));
     }
     const std::chrono::seconds age(m_sinceCensusBegan.elapsed() / 1000);
     return age < 3s ? tr("Scanned the whole keyspace just now.")
@@ -205,8 +205,8 @@ QString SubjectPane::coverageText() const
 
 void SubjectPane::showSummary()
 {
-    const bool hasFigures = m_census || census().subjects() > 0;
-    const QString figures = hasFigures ? census().text() + ". " + coverageText() : coverageText();
+    const bool hasFigures = m_totals || totals().subjects() > 0;
+    const QString figures = hasFigures ? totals().text() + ". " + coverageText() : coverageText();
     if (!m_query) {
         m_table->setEmptyText(tr("Enter the limit and the window to see the subjects."));
         m_summary->clear();
@@ -214,7 +214,7 @@ void SubjectPane::showSummary()
         m_table->setEmptyText(tr("The subjects are unknown. %1").arg(m_scanProblem->message()));
         m_summary->setText(hasFigures ? figures + u' ' + m_scanProblem->cause : QString());
     } else {
-        m_table->setEmptyText(m_census && m_census->subjects() == 0
+        m_table->setEmptyText(m_totals && m_totals->subjects() == 0
                                   ? tr("No sorted set matches %1.").arg(previewText(m_glob, 60))
                                   : tr("Looking for subjects…"));
         m_summary->setText(figures);

@@ -31,7 +31,7 @@ protected:
 private:
     Task<Done> scan();
     Task<QList<limiters::SubjectRow>> readPage();
-    [[nodiscard]] const limiters::SubjectTotals& census() const;
+    [[nodiscard]] const limiters::SubjectTotals& totals() const;
     [[nodiscard]] QString coverageText() const;
     void showPage(const Result<QList<limiters::SubjectRow>>& rows);
     void showSummary();
@@ -46,7 +46,7 @@ private:
     QElapsedTimer m_sinceScanBegan;
     qint64 m_scanWorkMs = 0;
     /// The last complete scan.
-    std::optional<limiters::SubjectTotals> m_census;
+    std::optional<limiters::SubjectTotals> m_totals;
     QElapsedTimer m_sinceCensusBegan;
     QDeadlineTimer m_nextScan;
     std::optional<Error> m_scanProblem;

@@ -43,7 +43,7 @@ QString typedLength(double length, ScoreCodec codec)
 }
 
 TrafficForm::TrafficForm(TrafficClock clock, TrafficShape shape, QPushButton* start)
-    : m_clock(clock), m_grid(new QGridLayout(this)), m_shape(new QComboBox),
+    : m_start(start), m_clock(clock), m_grid(new QGridLayout(this)), m_shape(new QComboBox),
       m_requests(numberField("trafficRequests", tr("Requests"))),
       m_length(numberField("trafficLength", tr("Duration"))),
       m_connections(numberField("trafficConnections", tr("Connections"))),

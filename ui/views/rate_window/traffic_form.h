@@ -22,6 +22,8 @@ public:
     void setRule(const std::optional<limiters::LimiterRule>& rule);
     [[nodiscard]] Result<limiters::TrafficPlan> plan() const;
 
+    [[nodiscard]] QPushButton& startButton() const { return *m_start; }
+
 signals:
     void edited();
     void submitted();
@@ -30,6 +32,7 @@ private:
     [[nodiscard]] limiters::TrafficShape shape() const;
     void showDefaults();
 
+    QPushButton* m_start;
     limiters::TrafficClock m_clock;
     std::optional<limiters::LimiterRule> m_rule;
     QGridLayout* m_grid;

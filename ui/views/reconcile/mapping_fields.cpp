@@ -13,7 +13,7 @@ std::optional<QByteArray> bytesIn(const QLineEdit* field)
 QLabel* rowLabel(const QString& text)
 {
     QLabel* label = plainLabel(text, "muted");
-    label->setMinimumWidth(54);
+    label->setMinimumWidth(100);
     return label;
 }
 

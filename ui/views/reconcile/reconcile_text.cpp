@@ -40,7 +40,7 @@ void addContent(Details& details, const Record& record)
     if (record.summary.presence != Presence::Present) {
         details.paragraph(record.summary.presence == Presence::Missing
                               ? tr("It does not exist.")
-                              : tr("Unknown. %1").arg(record.summary.obstacle),
+                              : tr("Unknown. %1").arg(record.summary.unknownReason),
                           Tone::Warning);
         return;
     }

@@ -3,10 +3,9 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "ui/kit/timeline/timeline_canvas.h"
-#include "ui/kit/view/action_guard.h"
 #include "ui/kit/view/auto_hider.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/kit/widgets/progress_row.h"
+#include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/reconcile/list_table.h"
 #include "ui/views/reconcile/reconcile_text.h"
 #include "ui/views/reconcile/records_form.h"
@@ -34,21 +33,9 @@ DensityLane laneFor(Kind kind)
     return {titleOf(kind), 2, {toneColour(kind), toneColour(kind), true}};
 }
 
-QList<AclAction> aclActionsOf(const ChangeCounts& counts)
-{
-    QList<AclAction> aclActions;
-    if (counts.added + counts.updated > 0) {
-        aclActions.append(AclAction::AddMembers);
-    }
-    if (counts.removed > 0) {
-        aclActions.append(AclAction::RemoveMembers);
-    }
-    return aclActions;
-}
-
 } // namespace
 
-ReconcileView::ReconcileView(const ViewContext& context)
+ReconcileView::ReconcileView(ViewContext& context)
     : KeyView(context),
       m_members(tr("Members"), 3, {}), m_lanes{laneFor(Kind::Orphan), laneFor(Kind::Missing),
                                                laneFor(Kind::WrongScore)},
@@ -56,9 +43,7 @@ ReconcileView::ReconcileView(const ViewContext& context)
       m_table(new ListTable(
           "differences", tr("Differences"),
           {{tr("Member")}, {tr("Difference"), 156}, {{}, timeColumnWidth}, {{}, timeColumnWidth}})),
-      m_check(button("check", tr("Check"))),
-      m_progress(new ProgressRow(tr("Progress of the reconciliation"))),
-      m_repair(new RepairBar(context, notice(), *m_progress)),
+      m_check(button("check", tr("Check"))), m_repair(new RepairBar(*this)),
       m_densityPoller(
           std::chrono::seconds(2),
           [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_members)); },
@@ -77,12 +62,13 @@ ReconcileView::ReconcileView(const ViewContext& context)
     QHBoxLayout* controls = row({m_repair});
     controls->addStretch();
     controls->addWidget(m_check);
-    controls->addWidget(m_progress, 1);
+    controls->addWidget(new ProgressStrip(runner()), 1);
     content().addWidget(m_form);
     content().addWidget(m_canvas, 1);
     content().addWidget(m_table, 1);
     content().addLayout(controls);
-    content().addWidget(new ActionGuard(*this, context));
+    content().addWidget(&guard());
+    setTimeline(m_canvas);
     content().addWidget(&notice());
     new AutoHider(*this, *m_canvas);
 
@@ -95,15 +81,8 @@ ReconcileView::ReconcileView(const ViewContext& context)
         showControls();
         pick(std::nullopt);
     });
-    connect(m_repair, &RepairBar::started, this, &ReconcileView::showControls);
-    connect(m_repair, &RepairBar::failed, this,
-            [this](const Error& error) { showWriteProblem(notice(), error); });
+    connect(&runner(), &OperationRunner::runningChanged, this, &ReconcileView::showControls);
     connect(m_repair, &RepairBar::ended, this, &ReconcileView::refreshAfterWrite);
-    connect(m_progress, &ProgressRow::advanced, this, [this] {
-        if (m_repair->isRunning()) {
-            emit workChanged();
-        }
-    });
     connectTimeline();
 }
 
@@ -124,33 +103,23 @@ void ReconcileView::connectTimeline()
             });
 }
 
-void ReconcileView::checkSoon()
+void ReconcileView::start()
 {
     if (m_form->isSuggesting()) {
         m_isCheckRequested = true;
-    } else if (!m_checking.isBusy()) {
+    } else if (!runner().isReading()) {
         checkAll();
     }
 }
 
 bool ReconcileView::isSettled() const
 {
-    return KeyView::isSettled() && m_form->isSettled() && !m_checking.isBusy() && !m_readingRecord.isBusy();
-}
-
-QString ReconcileView::unfinishedWork() const
-{
-    return m_repair->stateText();
-}
-
-void ReconcileView::stopWork()
-{
-    m_progress->stop();
+    return KeyView::isSettled() && m_form->isSettled() && !runner().isReading() && !m_readingRecord.isBusy();
 }
 
 void ReconcileView::keyOpened()
 {
-    m_checking.cancel();
+    runner().cancelRead();
     m_isCheckRequested = false;
     m_members.clear();
     m_selection.reset();
@@ -170,8 +139,7 @@ void ReconcileView::factsUpdated(const KeyFacts& before)
     // A mapping from another tab, or from the key's description, never replaces what the user has typed.
     const Result<IndexRecords> typed = m_form->records();
     const bool isOnlySuggested =
-        typed && typed->mapping() != facts().pattern.records &&
-        std::ranges::none_of(m_form->findChildren<QLineEdit*>(), &QLineEdit::isModified);
+        typed && typed->mapping() != facts().pattern.records && !m_form->isModified();
     const bool isUntouched = typed ? isOnlySuggested || typed->mapping() == before.pattern.records
                                    : !m_form->isAncestorOf(focusWidget());
     if (isUntouched && facts().pattern.records != before.pattern.records) {
@@ -214,7 +182,7 @@ void ReconcileView::takeSuggestion(bool sawEveryKey)
 
 void ReconcileView::promptForCheck()
 {
-    m_checking.cancel();
+    runner().cancelRead();
     setSurvey(std::nullopt);
     if (const Result<IndexRecords> records = m_form->records()) {
         banner().showMessage(Tone::Neutral, tr("This index has not been checked against its records."),
@@ -226,7 +194,7 @@ void ReconcileView::promptForCheck()
     }
 }
 
-Task<IndexSurvey> ReconcileView::startSurvey(const IndexRecords& records)
+Task<IndexSurvey> ReconcileView::startSurvey(const IndexRecords& records, const ProgressControl& control)
 {
     std::optional<Error> skipsRecords =
         records.mapping() == facts().pattern.records ? reasonToSkipRecords(facts()) : std::nullopt;
@@ -234,13 +202,13 @@ Task<IndexSurvey> ReconcileView::startSurvey(const IndexRecords& records)
         skipsRecords = Error(ErrorKind::BadInput, tr("The server has many keys, so they were not scanned."),
                              tr("Check again to scan them."));
     }
-    return surveyIndex(session(), records, m_progress->begin(), skipsRecords);
+    return surveyIndex(session(), records, control, skipsRecords);
 }
 
 void ReconcileView::check(CheckDepth depth)
 {
     const Result<IndexRecords> records = m_form->records();
-    if (!records || m_repair->isRunning()) {
+    if (!records || isRepairing()) {
         promptForCheck();
         return;
     }
@@ -248,24 +216,26 @@ void ReconcileView::check(CheckDepth depth)
     setSurvey(std::nullopt);
     banner().showMessage(Tone::Neutral,
                          tr("Checking %1 against their records…").arg(membersText(facts().members)));
-    m_checking.start(startSurvey(*records), [this](const Result<IndexSurvey>& survey) {
-        m_surveyedAt = session().clock.runningTime();
-        setSurvey(valueOf(survey));
-        if (!survey) {
-            survey.error().isDenied() ? showReadProblem(survey.error())
-                                      : banner().showMessage(survey.error());
-            return;
-        }
-        // A sweep deletes by this mapping, so save it only after the user has chosen it and it has matched
-        // records.
-        const RecordMapping mapping = survey->records.mapping();
-        const bool isChosen = survey->records.facts().recordsSource == FactSource::Declared;
-        if (isChosen && mapping != facts().pattern.records &&
-            2 * survey->matches.present > survey->matches.members) {
-            saveKeySetting(survey->records.index(), [&](Pattern& pattern) { pattern.records = mapping; });
-        }
-    });
-    showControls();
+    runner().start(
+        {}, [&](const ProgressControl& control) { return startSurvey(*records, control); },
+        [this](const Result<IndexSurvey>& survey) {
+            m_surveyedAt = session().clock.runningTime();
+            setSurvey(valueOf(survey));
+            if (!survey) {
+                survey.error().isDenied() ? showReadProblem(survey.error())
+                                          : banner().showMessage(survey.error());
+                return;
+            }
+            context().reconciliations.keep(*survey, m_surveyedAt);
+            // A sweep deletes by this mapping, so save it only after the user has chosen it and it has
+            // matched records.
+            const RecordMapping mapping = survey->records.mapping();
+            const bool isChosen = survey->records.facts().recordsSource == FactSource::Declared;
+            if (isChosen && mapping != facts().pattern.records &&
+                2 * survey->matches.present > survey->matches.members) {
+                saveKeySetting(survey->records.index(), [&](Pattern& pattern) { pattern.records = mapping; });
+            }
+        });
 }
 
 void ReconcileView::setSurvey(const std::optional<IndexSurvey>& survey)
@@ -338,16 +308,11 @@ void ReconcileView::showRows()
 
 void ReconcileView::showControls()
 {
-    const bool isBusy = m_checking.isBusy() || m_repair->isRunning();
-    const std::optional<RepairPlan> plan = m_repair->plan();
-    m_form->setEnabled(!m_repair->isRunning());
-    findChild<ActionGuard*>()->assign("repair", aclActionsOf(plan ? plan->counts : ChangeCounts()));
+    const bool isBusy = runner().isRunning();
+    m_form->setEnabled(!isRepairing());
     m_repair->setVisible(!isBusy);
     m_check->setVisible(!isBusy);
     m_check->setText(m_survey ? tr("Check again") : tr("Check"));
-    if (!isBusy && !m_progress->isHidden()) {
-        m_progress->end();
-    }
 }
 
 void ReconcileView::pick(const std::optional<QByteArray>& member)
@@ -387,7 +352,6 @@ void ReconcileView::pick(const std::optional<QByteArray>& member)
 
 void ReconcileView::refreshAfterWrite(const QByteArray& index, bool isComplete)
 {
-    emit workChanged();
     context().history.sampleSoon();
     refresh();
     if (index == facts().key && isComplete) {

@@ -5,7 +5,6 @@
 #include "ui/kit/view/key_view.h"
 
 namespace scoreline::inline kit {
-class ProgressRow;
 class TimelineCanvas;
 } // namespace scoreline::inline kit
 
@@ -20,14 +19,12 @@ class ReconcileView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit ReconcileView(const ViewContext& context);
+    explicit ReconcileView(ViewContext& context);
 
-    /// Starts a full check of the open key once its mapping is known. Called from other tabs.
-    void checkSoon();
+    /// Starts a full check of the open key once its mapping is known.
+    void start() override;
 
     [[nodiscard]] bool isSettled() const override;
-    [[nodiscard]] QString unfinishedWork() const override;
-    void stopWork() override;
 
 protected:
     void keyOpened() override;
@@ -39,9 +36,11 @@ private:
     enum class CheckDepth { Members, Everything };
 
     void connectTimeline();
+    [[nodiscard]] bool isRepairing() const { return runner().isRunning() && !runner().isReading(); }
     void checkAll() { check(CheckDepth::Everything); }
     void check(CheckDepth depth);
-    Task<indexes::IndexSurvey> startSurvey(const indexes::IndexRecords& records);
+    Task<indexes::IndexSurvey> startSurvey(const indexes::IndexRecords& records,
+                                           const ProgressControl& control);
     void setSurvey(const std::optional<indexes::IndexSurvey>& survey);
     void takeSuggestion(bool sawEveryKey);
     void promptForCheck();
@@ -59,7 +58,6 @@ private:
     TimelineCanvas* m_canvas;
     ListTable* m_table;
     QPushButton* m_check;
-    ProgressRow* m_progress;
     RepairBar* m_repair;
     std::optional<indexes::IndexSurvey> m_survey;
     Instant m_surveyedAt;
@@ -67,7 +65,6 @@ private:
     CheckDepth m_depth = CheckDepth::Everything;
     bool m_isCheckRequested = false;
     Poller m_densityPoller;
-    TaskSlot m_checking;
     TaskSlot m_readingRecord;
 };
 

@@ -64,6 +64,11 @@ RecordsForm::RecordsForm(Session& session)
     layout->addLayout(score);
 }
 
+bool RecordsForm::isModified() const
+{
+    return m_scoreField->isModified() || std::ranges::any_of(m_mapping->fields(), &QLineEdit::isModified);
+}
+
 void RecordsForm::open(const KeyFacts& facts, const std::optional<QByteArray>& scoreField)
 {
     m_facts = facts;

@@ -28,6 +28,8 @@ public:
 
     /// The result's facts say whether the mapping is still only a suggestion.
     [[nodiscard]] Result<indexes::IndexRecords> records() const;
+    /// True if the user has typed in a field.
+    [[nodiscard]] bool isModified() const;
     /// True until `suggested` has been emitted for the key that was opened.
     [[nodiscard]] bool isSuggesting() const { return m_isSuggesting && m_reading.isBusy(); }
     [[nodiscard]] bool isSettled() const { return !m_reading.isBusy() && !m_pause.isActive(); }

@@ -2,9 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "ui/kit/view/action_guard.h"
-#include "ui/kit/widgets/progress_row.h"
-#include "ui/views/edits/change_dialog.h"
+#include "ui/kit/view/write_confirmation.h"
 #include "ui/views/reconcile/reconcile_text.h"
 
 #include <QCheckBox>
@@ -13,8 +11,23 @@ namespace scoreline::views {
 
 using namespace indexes;
 
-RepairBar::RepairBar(const ViewContext& context, Banner& notice, ProgressRow& progress)
-    : m_context(context), m_notice(notice), m_progress(progress), m_repair(button("repair", {}, "primary"))
+namespace {
+
+QList<AclAction> aclActionsOf(const ChangeCounts& counts)
+{
+    QList<AclAction> aclActions;
+    if (counts.added + counts.updated > 0) {
+        aclActions.append(AclAction::AddMembers);
+    }
+    if (counts.removed > 0) {
+        aclActions.append(AclAction::RemoveMembers);
+    }
+    return aclActions;
+}
+
+} // namespace
+
+RepairBar::RepairBar(KeyView& view) : m_view(view), m_changes(view), m_repair(button("repair", {}, "primary"))
 {
     m_repair->setToolTip(tr("Make the index match its records. Asks for confirmation first."));
     QHBoxLayout* layout = row({m_repair});
@@ -31,6 +44,7 @@ RepairBar::RepairBar(const ViewContext& context, Banner& notice, ProgressRow& pr
     }
     setLayout(layout);
     connect(m_repair, &QPushButton::clicked, this, &RepairBar::askToRepair);
+    connect(&m_changes, &ChangePreviewer::ended, this, &RepairBar::ended);
 }
 
 void RepairBar::offer(const std::optional<IndexSurvey>& survey)
@@ -38,8 +52,7 @@ void RepairBar::offer(const std::optional<IndexSurvey>& survey)
     m_survey = survey && survey->ending.isComplete() ? survey : std::nullopt;
     for (qsizetype index = 0; index < m_checkBoxes.size(); ++index) {
         m_checkBoxes[index]->setVisible(
-            m_survey &&
-            !planRepair(m_context.session, *m_survey, {repairableKinds()[index]}).kinds.isEmpty());
+            m_survey && !planRepair(m_view.session(), *m_survey, {repairableKinds()[index]}).kinds.isEmpty());
     }
     showPlan();
 }
@@ -52,29 +65,22 @@ std::optional<RepairPlan> RepairBar::plan() const
             chosen.append(repairableKinds()[index]);
         }
     }
-    return m_survey ? std::optional(planRepair(m_context.session, *m_survey, chosen)) : std::nullopt;
-}
-
-QString RepairBar::stateText() const
-{
-    return isRunning() ? tr("The repair of %1 is at %2.").arg(m_repairedName, m_progress.progress().text())
-                       : QString();
+    return m_survey ? std::optional(planRepair(m_view.session(), *m_survey, chosen)) : std::nullopt;
 }
 
 void RepairBar::showPlan()
 {
     const std::optional<RepairPlan> chosen = plan();
     const qint64 count = chosen ? chosen->counts.changed() : 0;
+    m_view.guard().protect({m_repair}, aclActionsOf(chosen ? chosen->counts : ChangeCounts()));
     setReady(m_repair, count > 0);
     m_repair->setText(count > 0 ? tr("Repair %1…").arg(countText(count)) : tr("Repair…"));
 }
 
 void RepairBar::askToRepair()
 {
-    if (const Result<Done> writable = m_context.session.client.policy().checkWritable(); !writable) {
-        emit failed(writable.error());
-    } else if (const std::optional<RepairPlan> chosen = plan()) {
-        confirmWrite(parentWidget(), repairQuestion(m_context.session, *chosen),
+    if (const std::optional<RepairPlan> chosen = plan(); m_view.mayWrite() && chosen) {
+        confirmWrite(parentWidget(), repairQuestion(m_view.session(), *chosen),
                      [this, chosen](Force /*force*/) { repair(*chosen); });
     }
 }
@@ -84,51 +90,31 @@ void RepairBar::repair(RepairPlan confirmed)
     // The user acknowledged these warnings. Do not force, which could drop an undo that was promised.
     confirmed.warnings.clear();
     const Force force = confirmed.isUndoable() ? Force::No : Force::Yes;
-    m_repairedName = previewText(confirmed.survey.records.index(), 60);
-    m_notice.hide();
-    m_repairing.start(runRepair(m_context.session, m_context.journal, confirmed, force, m_progress.begin()),
-                      [this, records = confirmed.survey.records](const Result<RepairReport>& report) {
-                          if (report) {
-                              showReport(records, *report);
-                          } else {
-                              emit failed(report.error());
-                          }
-                          emit ended(records.index(), report && report->ending.isComplete());
-                      });
-    emit started();
+    m_view.runner().start(
+        tr("The repair of %1").arg(previewText(confirmed.survey.records.index(), 60)),
+        [&](const ProgressControl& control) {
+            return runRepair(m_view.session(), m_view.context().journal, confirmed, force, control);
+        },
+        [this, records = confirmed.survey.records](const Result<RepairReport>& report) {
+            if (report) {
+                showReport(records, *report);
+            } else {
+                m_view.showWriteProblem(m_view.notice(), report.error());
+            }
+            emit ended(records.index(), report && report->ending.isComplete());
+        });
 }
 
 void RepairBar::showReport(const IndexRecords& records, const RepairReport& report)
 {
     const std::optional<Error> problem = report.ending.problem();
-    const Action undoing =
-        Action::undo([this, id = report.undoId, index = records.facts()] { undo(*id, index); });
-    m_notice.showMessage(
-        problem ? Tone::Warning : Tone::Good,
-        (problem ? tr("The repair of %1 ended partway.") : tr("Repaired %1.")).arg(m_repairedName),
-        report.summary() + (problem ? u' ' + problem->message() : QString()),
-        report.undoId ? undoing : Action());
-}
-
-void RepairBar::undo(qint64 id, const KeyFacts& index)
-{
-    const auto showUndone = [this, key = index.key](const QString& summary, const ChangeReport& report) {
-        m_notice.showMessage(report.isComplete() ? Tone::Good : Tone::Warning, summary + u':',
-                             report.text() +
-                                 (report.isComplete() ? QString() : u' ' + tr("It ended partway.")));
-        emit ended(key, report.isComplete());
-    };
-    m_planningUndo.start(planUndo(m_context.session, m_context.journal, id),
-                         [this, showUndone, codec = index.codec](const Result<ChangePlan>& change) {
-                             if (!change) {
-                                 emit failed(change.error());
-                                 return;
-                             }
-                             auto* dialog = new ChangeDialog(parentWidget(), m_context.session,
-                                                             m_context.journal, *change, codec, {});
-                             connect(dialog, &ChangeDialog::changed, this, showUndone);
-                             dialog->open();
-                         });
+    const Action undoing = Action::undo(
+        [this, id = report.undoId, codec = records.facts().codec] { m_changes.undo(id, codec); });
+    m_view.notice().showMessage(problem ? Tone::Warning : Tone::Good,
+                                (problem ? tr("The repair of %1 ended partway.") : tr("Repaired %1."))
+                                    .arg(previewText(records.index(), 60)),
+                                report.summary() + (problem ? u' ' + problem->message() : QString()),
+                                report.undoId ? undoing : Action());
 }
 
 } // namespace scoreline::views

@@ -130,7 +130,7 @@ void RestoreDialog::showRows()
         rows.append({QByteArray::number(m_table->firstRow() + rows.size()),
                      {memberCell(entry.member.name),
                       {entry.recordText(), entry.type.isEmpty() ? Colour::Muted : Colour::Text},
-                      {entry.outcomeText}}});
+                      {entry.outcomeText()}}});
     }
     m_table->setEmptyText(m_plan ? tr("Nothing to restore.") : tr("No preview."));
     m_table->setPage(rows, sample.size());
@@ -139,8 +139,7 @@ void RestoreDialog::showRows()
 void RestoreDialog::updateSubmitButton()
 {
     const bool hasWork = m_plan && m_plan->entries > (m_again->isChecked() ? 0 : m_plan->restoredBefore);
-    findChild<QPushButton*>("confirmRestore")
-        ->setEnabled(hasWork && (m_plan->warnings.isEmpty() || m_acknowledge->isChecked()));
+    submitButton().setEnabled(hasWork && (m_plan->warnings.isEmpty() || m_acknowledge->isChecked()));
 }
 
 } // namespace scoreline::views

@@ -3,8 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/indexes/retention/sweep_repeat.h"
-#include "ui/kit/widgets/progress_row.h"
+#include "ui/kit/widgets/progress_strip.h"
 
 #include <QComboBox>
 #include <QFileInfo>
@@ -17,20 +16,6 @@ using namespace indexes;
 namespace {
 
 using namespace std::chrono_literals;
-
-/// The preview may have been on screen for a long time.
-Task<SweepReport> sweepIfCurrent(Session& session, SweepPlan plan, ProgressControl control)
-{
-    co_await checkStillCurrent(session, plan);
-    // The user had to acknowledge the plan's safety warnings in the dialog.
-    co_return co_await runSweep(session, plan, Force::Yes, control);
-}
-
-Task<SweepReport> sweepAgain(Session& session, SweepPlan confirmed, ProgressControl control)
-{
-    const SweepPlan plan = co_await previewRepeat(session, confirmed);
-    co_return co_await runSweep(session, plan, Force::Yes, control);
-}
 
 QString fileNameOf(const QString& path)
 {
@@ -51,51 +36,28 @@ QComboBox* throttleBox()
     return box;
 }
 
-RetentionWork::RetentionWork(Session& session, KeyHistory& history, const QString& name, qint64 maxPerSecond)
-    : m_session(session), m_history(history), m_progress(new ProgressRow(name)), m_throttle(throttleBox())
+RetentionWork::RetentionWork(Session& session, KeyHistory& history, QString name, QList<QByteArray> indexes,
+                             qint64 maxPerSecond)
+    : m_session(session), m_history(history), m_name(std::move(name)),
+      m_progress(new ProgressStrip(m_runner)), m_row(row({m_progress})), m_indexes(std::move(indexes))
 {
-    m_throttle->setCurrentIndex(m_throttle->findData(maxPerSecond));
-    m_row = row({m_progress, m_throttle});
+    QComboBox* throttle = throttleBox();
+    throttle->setCurrentIndex(throttle->findData(maxPerSecond));
+    m_runner.setThrottle(maxPerSecond);
+    m_row->addWidget(throttle);
     m_row->setStretchFactor(m_progress, 1);
     setLayout(m_row);
     setFocusProxy(m_progress);
-    setToolTip(plainToolTip(name));
-    connect(m_progress, &ProgressRow::advanced, this, &RetentionWork::advanced);
-}
-
-void RetentionWork::stop()
-{
-    m_progress->stop();
-}
-
-ProgressControl RetentionWork::begin()
-{
-    ProgressControl control = m_progress->begin();
-    control.maxPerSecond = [this] { return m_throttle->currentData().toLongLong(); };
-    m_stop = control.stop;
-    return control;
-}
-
-void RetentionWork::endRun(const RunResult& result, bool isOver)
-{
-    const bool hadFocus = isAncestorOf(window()->focusWidget());
-    m_progress->end();
-    m_isOver = isOver;
-    emit runEnded(result);
-    if (isOver && hadFocus) {
-        emit focusLeft();
-    }
-}
-
-QString RetentionWork::progressText() const
-{
-    return m_progress->progress().total ? m_progress->progress().text() : tr("its start");
+    setToolTip(plainToolTip(m_name));
+    connect(throttle, &QComboBox::currentIndexChanged, this,
+            [this, throttle] { m_runner.setThrottle(throttle->currentData().toLongLong()); });
+    connect(&m_runner, &OperationRunner::advanced, this, &RetentionWork::advanced);
 }
 
 SweepWork::SweepWork(Session& session, KeyHistory& history, const SweepRunRequest& request)
     : RetentionWork(session, history, tr("The sweep of %1").arg(previewText(request.plan.facts.key, 60)),
-                    request.maxPerSecond),
-      m_request(request), m_name(previewText(request.plan.facts.key, 60)), m_waitingRow(new QWidget),
+                    {request.plan.facts.key}, request.maxPerSecond),
+      m_request(request), m_keyName(previewText(request.plan.facts.key, 60)), m_waitingRow(new QWidget),
       m_waitingText(paragraphLabel({}, "muted"))
 {
     QPushButton* stopRepeating = button("stopRepeating", tr("Stop repeating"));
@@ -112,35 +74,37 @@ SweepWork::SweepWork(Session& session, KeyHistory& history, const SweepRunReques
 
 void SweepWork::start()
 {
-    m_task.start(sweepIfCurrent(m_session, m_request.plan, begin()),
-                 [this](const Result<SweepReport>& report) { onRunFinished(report); });
+    m_runner.start(m_name, std::bind_front(&SweepWork::sweep, this),
+                   [this](const Result<ScheduledRun>& last) {
+                       m_ticker.stop();
+                       RunResult result = last ? resultOf(*last) : RunResult{.error = last.error()};
+                       // It was stopped between two runs.
+                       if (last && last->repeats) {
+                           result.tone = Tone::Neutral;
+                           result.headline = tr("The sweep of %1 no longer repeats.").arg(m_keyName);
+                       }
+                       emit runEnded(result);
+                   });
 }
 
-void SweepWork::stop()
+Task<ScheduledRun> SweepWork::sweep(ProgressControl control)
 {
-    RetentionWork::stop();
-    if (m_ticker.isActive()) {
-        m_ticker.stop();
-        const RunResult soFar = resultOf(m_total);
-        endRun({Tone::Neutral, tr("The sweep of %1 no longer repeats.").arg(m_name), soFar.detail,
-                soFar.archivePath},
-               true);
-    }
+    // The preview may have been on screen for a long time.
+    co_await checkStillCurrent(m_session, m_request.plan);
+    const SweepSchedule schedule{m_request.every};
+    const std::function<Task<Done>(ScheduledRun)> after = std::bind_front(&SweepWork::afterRun, this);
+    // The user had to acknowledge the plan's safety warnings in the dialog.
+    co_return co_await runScheduledSweep(m_session, m_request.plan, Force::Yes, schedule, control, after);
 }
 
 QString SweepWork::stateText() const
 {
     if (!m_ticker.isActive()) {
-        return tr("The sweep of %1 is at %2.").arg(m_name, progressText());
+        return m_runner.stateText();
     }
     const auto left = std::chrono::ceil<std::chrono::seconds>(m_nextRun.remainingTimeAsDuration());
-    return tr("The sweep of %1 repeats every %2; the next is in %3.")
+    return tr("%1 repeats every %2; the next is in %3.")
         .arg(m_name, durationText(*m_request.every), durationText(std::max<Duration>(left, 1s)));
-}
-
-bool SweepWork::writesTo(const QByteArray& index) const
-{
-    return index == m_request.plan.facts.key;
 }
 
 void SweepWork::tick()
@@ -148,53 +112,49 @@ void SweepWork::tick()
     if (m_nextRun.hasExpired()) {
         m_ticker.stop();
         m_waitingRow->hide();
-        m_task.start(sweepAgain(m_session, m_request.plan, begin()),
-                     [this](const Result<SweepReport>& report) { onRunFinished(report); });
+        m_progress->show();
     }
     m_waitingText->setText(stateText());
     emit advanced();
 }
 
-void SweepWork::onRunFinished(const Result<SweepReport>& report)
+Task<Done> SweepWork::afterRun(ScheduledRun run)
 {
-    if (report) {
-        m_history.mark(m_request.plan.facts.key, markOf(m_session, *report));
-        const SweepReport earlier = std::exchange(m_total, *report);
-        m_total.add(earlier);
-        m_total.ending = report->ending;
+    if (run.report) {
+        m_history.mark(m_request.plan.facts.key, markOf(m_session, *run.report));
     }
-    const std::optional<Error> problem = report ? report->ending.problem() : report.error();
-    const bool wasToRepeat = m_request.every && !wasStopped();
-    const bool repeats = wasToRepeat && (!problem || canRepeatAfter(*problem));
-    RunResult result = report ? resultOf(m_total) : RunResult{.error = problem};
-    if (wasToRepeat && problem) {
-        result = {repeats ? Tone::Warning : Tone::Danger,
-                  (repeats ? tr("The sweep of %1 did not finish, and will try again.")
-                           : tr("The sweep of %1 no longer repeats."))
-                      .arg(m_name),
-                  report ? result.detail : problem->message(), result.archivePath};
-    }
-    if (repeats) {
+    if (run.repeats) {
         m_nextRun = QDeadlineTimer(*m_request.every);
         m_ticker.start();
         m_waitingText->setText(stateText());
         m_waitingRow->show();
+        m_progress->hide();
+        emit runEnded(resultOf(run));
     }
-    endRun(result, !repeats);
+    co_return Done{};
 }
 
-RunResult SweepWork::resultOf(const SweepReport& report) const
+RunResult SweepWork::resultOf(const ScheduledRun& run) const
 {
-    RunResult result{report.needsAttention() ? Tone::Warning : Tone::Good, tr("Swept %1.").arg(m_name),
-                     report.summary()};
-    if (report.ending.interruption) {
-        result = {Tone::Danger, tr("The sweep of %1 ended partway.").arg(m_name),
-                  report.summary() + u' ' + report.ending.interruption->message()};
-    } else if (report.ending.stopped) {
-        result = {Tone::Warning, tr("Stopped the sweep of %1.").arg(m_name),
-                  report.summary() + u' ' + tr("Sweep again to finish.")};
+    const SweepReport& total = run.total;
+    const bool wasToRepeat = m_request.every && (run.repeats || !m_runner.wasStopped());
+    if (!run.report && !wasToRepeat) {
+        return {.error = run.report.error()};
     }
-    if (m_request.plan.action == SweepAction::Archive && report.removed + report.archived > 0) {
+    RunResult result{total.needsAttention() ? Tone::Warning : Tone::Good, tr("Swept %1.").arg(m_keyName),
+                     total.summary()};
+    if (total.ending.interruption) {
+        const QString last =
+            wasToRepeat ? tr("The sweep of %1 no longer repeats.") : tr("The sweep of %1 ended partway.");
+        result = {
+            run.repeats ? Tone::Warning : Tone::Danger,
+            (run.repeats ? tr("The sweep of %1 did not finish, and will try again.") : last).arg(m_keyName),
+            (run.report ? total.summary() + u' ' : QString()) + total.ending.interruption->message()};
+    } else if (total.ending.stopped) {
+        result = {Tone::Warning, tr("Stopped the sweep of %1.").arg(m_keyName),
+                  total.summary() + u' ' + tr("Sweep again to finish.")};
+    }
+    if (m_request.plan.action == SweepAction::Archive && total.removed + total.archived > 0) {
         result.archivePath = m_request.plan.archivePath;
         result.detail += u' ' + tr("The archive is %1.").arg(fileNameOf(result.archivePath));
     }
@@ -202,31 +162,24 @@ RunResult SweepWork::resultOf(const SweepReport& report) const
 }
 
 RestoreWork::RestoreWork(Session& session, KeyHistory& history, const RestorePlan& plan)
-    : RetentionWork(session, history, tr("The restore from %1").arg(fileNameOf(plan.path)), 0), m_plan(plan)
+    : RetentionWork(session, history, tr("The restore from %1").arg(fileNameOf(plan.path)), plan.indexes, 0),
+      m_plan(plan)
 {
 }
 
 void RestoreWork::start()
 {
     // The user had to acknowledge the plan's safety warnings in the dialog.
-    m_task.start(runRestore(m_session, m_plan, Force::Yes, begin()),
-                 [this](const Result<RestoreReport>& report) { onRunFinished(report); });
-}
-
-QString RestoreWork::stateText() const
-{
-    return tr("The restore from %1 is at %2.").arg(fileNameOf(m_plan.path), progressText());
-}
-
-bool RestoreWork::writesTo(const QByteArray& index) const
-{
-    return m_plan.indexes.contains(index);
+    m_runner.start(
+        m_name,
+        [this](const ProgressControl& control) { return runRestore(m_session, m_plan, Force::Yes, control); },
+        [this](const Result<RestoreReport>& report) { onRunFinished(report); });
 }
 
 void RestoreWork::onRunFinished(const Result<RestoreReport>& report)
 {
     if (!report) {
-        endRun({.error = report.error()}, true);
+        emit runEnded({.error = report.error()});
         return;
     }
     for (const QByteArray& index : std::as_const(m_plan.indexes)) {
@@ -243,7 +196,7 @@ void RestoreWork::onRunFinished(const Result<RestoreReport>& report)
         result = {Tone::Warning, tr("Stopped the restore from %1.").arg(name),
                   report->summary() + u' ' + tr("Restore again to finish.")};
     }
-    endRun(result, true);
+    emit runEnded(result);
 }
 
 } // namespace scoreline::views

@@ -1,18 +1,14 @@
 #pragma once
 
-#include "models/base/async/task_slot.h"
+#include "models/base/async/operation_runner.h"
 #include "models/history/key_history.h"
 #include "models/indexes/retention/restore.h"
-#include "models/indexes/retention/sweep.h"
+#include "models/indexes/retention/sweep_repeat.h"
 #include "ui/kit/widgets/controls.h"
 
 #include <QTimer>
 
 class QComboBox;
-
-namespace scoreline::inline kit {
-class ProgressRow;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 
@@ -36,42 +32,32 @@ class RetentionWork : public QWidget {
 
 public:
     virtual void start() = 0;
-    virtual void stop();
+    void stop() { m_runner.stop(); }
     /// "The sweep of shop:expiry is at 500 of 3,000."
-    [[nodiscard]] virtual QString stateText() const = 0;
-    [[nodiscard]] virtual bool writesTo(const QByteArray& index) const = 0;
+    [[nodiscard]] virtual QString stateText() const { return m_runner.stateText(); }
+    [[nodiscard]] bool writesTo(const QByteArray& index) const { return m_indexes.contains(index); }
     /// False between the runs of a repeating sweep.
-    [[nodiscard]] bool isRunning() const { return m_task.isBusy(); }
+    [[nodiscard]] bool isRunning() const { return !m_progress->isHidden(); }
     /// True once it has ended and will not repeat.
-    [[nodiscard]] bool isOver() const { return m_isOver; }
+    [[nodiscard]] bool isOver() const { return !m_runner.isRunning(); }
 
 signals:
     void advanced();
     void runEnded(const scoreline::views::RunResult& result);
-    /// Emitted after runEnded() if the work is over and one of its controls had keyboard focus.
-    void focusLeft();
 
 protected:
-    RetentionWork(Session& session, history::KeyHistory& history, const QString& name, qint64 maxPerSecond);
-
-    /// Shows the progress row.
-    [[nodiscard]] ProgressControl begin();
-    /// Hides the progress row, and emits runEnded().
-    void endRun(const RunResult& result, bool isOver);
-    [[nodiscard]] QString progressText() const;
-    /// Also true if Stop was pressed during the last batch and the run completed.
-    [[nodiscard]] bool wasStopped() const { return m_stop.stop_requested(); }
+    RetentionWork(Session& session, history::KeyHistory& history, QString name, QList<QByteArray> indexes,
+                  qint64 maxPerSecond);
 
     Session& m_session;
     history::KeyHistory& m_history;
+    QString m_name;
+    OperationRunner m_runner;
+    QWidget* m_progress;
     QHBoxLayout* m_row;
-    TaskSlot m_task;
 
 private:
-    ProgressRow* m_progress;
-    QComboBox* m_throttle;
-    std::stop_token m_stop;
-    bool m_isOver = false;
+    QList<QByteArray> m_indexes;
 };
 
 /// The sweep that the user confirmed.
@@ -88,19 +74,16 @@ public:
     SweepWork(Session& session, history::KeyHistory& history, const SweepRunRequest& request);
 
     void start() override;
-    void stop() override;
     [[nodiscard]] QString stateText() const override;
-    [[nodiscard]] bool writesTo(const QByteArray& index) const override;
 
 private:
+    Task<indexes::ScheduledRun> sweep(ProgressControl control);
+    Task<Done> afterRun(indexes::ScheduledRun run);
     void tick();
-    void onRunFinished(const Result<indexes::SweepReport>& report);
-    [[nodiscard]] RunResult resultOf(const indexes::SweepReport& report) const;
+    [[nodiscard]] RunResult resultOf(const indexes::ScheduledRun& run) const;
 
     SweepRunRequest m_request;
-    /// Totals of all runs so far.
-    indexes::SweepReport m_total;
-    QString m_name;
+    QString m_keyName;
     QWidget* m_waitingRow;
     QLabel* m_waitingText;
     QTimer m_ticker;
@@ -114,8 +97,6 @@ public:
     RestoreWork(Session& session, history::KeyHistory& history, const indexes::RestorePlan& plan);
 
     void start() override;
-    [[nodiscard]] QString stateText() const override;
-    [[nodiscard]] bool writesTo(const QByteArray& index) const override;
 
 private:
     void onRunFinished(const Result<indexes::RestoreReport>& report);

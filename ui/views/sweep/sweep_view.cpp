@@ -4,11 +4,9 @@
 #include "models/base/values/number_text.h"
 #include "models/indexes/retention/sweep_repeat.h"
 #include "ui/kit/timeline/timeline_canvas.h"
-#include "ui/kit/view/action_guard.h"
 #include "ui/kit/view/auto_hider.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/views/history/history_charts.h"
-#include "ui/views/reconcile/reconcile_view.h"
 #include "ui/views/sweep/restore_dialog.h"
 #include "ui/views/sweep/sweep_dialog.h"
 #include "ui/views/sweep/sweep_form.h"
@@ -37,7 +35,7 @@ AclAction aclActionOf(const SweepPlan& plan)
 
 } // namespace
 
-SweepView::SweepView(const ViewContext& context)
+SweepView::SweepView(ViewContext& context)
     : KeyView(context), m_lane(tr("Members"), 1, {.before = Colour::Warning}), m_form(new SweepForm),
       m_canvas(new TimelineCanvas(session(), {&m_lane})),
       m_table(new RowTable("preview", tr("Preview"),
@@ -76,10 +74,9 @@ SweepView::SweepView(const ViewContext& context)
     content().addWidget(m_canvas, 1);
     content().addWidget(m_table, 1);
     content().addLayout(controls);
-    auto* guard = new ActionGuard(*this, context);
-    guard->assign("sweep", {AclAction::RemoveFromIndex});
-    guard->assign("restore", {AclAction::Restore});
-    content().addWidget(guard);
+    guard().protect({restore}, {AclAction::Restore});
+    setTimeline(m_canvas);
+    content().addWidget(&guard());
     content().addWidget(m_works);
     content().addWidget(&notice());
     content().addWidget(m_charts);
@@ -93,7 +90,8 @@ SweepView::SweepView(const ViewContext& context)
     connect(m_form, &SweepForm::chosen, this, &SweepView::preview);
     connect(m_previewAgain, &QPushButton::clicked, this, &SweepView::preview);
     connect(m_sweep, &QPushButton::clicked, this, &SweepView::askToSweep);
-    connect(reconcile, &QPushButton::clicked, this, &SweepView::findOrphans);
+    connect(reconcile, &QPushButton::clicked, this, [this] { emit startWanted("reconcile"); });
+    connect(m_works, &WorkList::focusLeft, m_previewAgain, qOverload<>(&QWidget::setFocus));
     connect(m_works, &WorkList::advanced, this, &SweepView::workChanged);
     connect(m_works, &WorkList::runEnded, this, [this](const RetentionWork& work, const RunResult& result) {
         showResult(result);
@@ -218,7 +216,7 @@ void SweepView::offerSuggestion()
     };
     notice().showMessage(Tone::Neutral,
                          tr("Suggestion: the records may be %1.").arg(earlier->records->recordsText()),
-                         tr("That was saved for a key of this name, perhaps on another server."),
+                         tr("This mapping was saved for a key with this name, possibly on another server."),
                          {tr("Use it on this server"), adopt});
 }
 
@@ -252,7 +250,7 @@ void SweepView::showPreviewProblem(const Error& error)
     if (options && !options->records && options->action != SweepAction::RemoveFromIndex) {
         banner().showMessage(tone, error.cause, error.remedy,
                              {tr("Only remove from index"), [this] { m_form->chooseRemoveOnly(); }});
-    } else if (!now() && error.cause == session().clock.now(facts().codec).error().cause) {
+    } else if (error.detail == ErrorDetail::NoCurrentTime) {
         banner().showMessage(tone, error.cause, tr("Enter a number as the cutoff."), setClockAction());
     } else {
         banner().showMessage(tone, error.cause, error.remedy);
@@ -327,7 +325,7 @@ void SweepView::showControls()
     // There is no preview while running, and in a small window Stop needs the space.
     m_table->setVisible(!isRunning);
     m_previewAgain->setEnabled(!isRunning);
-    findChild<ActionGuard*>()->assign("sweep", {m_plan ? aclActionOf(*m_plan) : AclAction::RemoveFromIndex});
+    guard().protect({m_sweep}, {m_plan ? aclActionOf(*m_plan) : AclAction::RemoveFromIndex});
     // A repeating sweep can be started even if nothing has expired yet.
     setReady(m_sweep,
              work == nullptr && m_plan && (selected > 0 || (facts().members > 0 && checkCanRepeat(*m_plan))));
@@ -385,7 +383,6 @@ void SweepView::askToRestore(const QString& path)
 void SweepView::adopt(RetentionWork* work)
 {
     notice().hide();
-    connect(work, &RetentionWork::focusLeft, m_previewAgain, qOverload<>(&QWidget::setFocus));
     m_works->start(work);
     if (work->isRunning()) {
         preview();
@@ -415,15 +412,6 @@ void SweepView::refreshAfterWrite()
     } else {
         m_needsPreview = true;
         showControls();
-    }
-}
-
-void SweepView::findOrphans()
-{
-    emit viewWanted("reconcile");
-    // The user asked for the check, so start it without another click, even for a large index.
-    if (auto* reconcile = window()->findChild<ReconcileView*>()) {
-        reconcile->checkSoon();
     }
 }
 

@@ -23,7 +23,7 @@ class SweepView : public KeyView {
     Q_OBJECT
 
 public:
-    explicit SweepView(const ViewContext& context);
+    explicit SweepView(ViewContext& context);
 
     [[nodiscard]] bool isSettled() const override;
     [[nodiscard]] QString unfinishedWork() const override;
@@ -49,7 +49,6 @@ private:
     void adopt(RetentionWork* work);
     void showResult(const RunResult& result);
     void refreshAfterWrite();
-    void findOrphans();
     void checkPermissions();
 
     DensityLane m_lane;

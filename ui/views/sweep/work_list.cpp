@@ -17,6 +17,7 @@ void WorkList::start(RetentionWork* work)
     show();
     connect(work, &RetentionWork::advanced, this, &WorkList::advanced);
     connect(work, &RetentionWork::runEnded, this, [this, work](const RunResult& result) {
+        const bool losesFocus = work->isOver() && work->isAncestorOf(window()->focusWidget());
         if (work->isOver()) {
             m_works.removeOne(work);
             work->hide();
@@ -24,15 +25,16 @@ void WorkList::start(RetentionWork* work)
             setHidden(m_works.isEmpty());
         }
         emit runEnded(*work, result);
+        if (losesFocus) {
+            emit focusLeft();
+        }
     });
     work->start();
 }
 
 void WorkList::stopAll()
 {
-    // Iterate over a copy, because stopping idle work removes it from the list at once.
-    const QList<RetentionWork*> works = m_works;
-    for (RetentionWork* work : works) {
+    for (RetentionWork* work : std::as_const(m_works)) {
         work->stop();
     }
 }

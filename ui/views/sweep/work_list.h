@@ -22,6 +22,8 @@ public:
 
 signals:
     void advanced();
+    /// Emitted after runEnded() if the work is over and one of its controls had the keyboard focus.
+    void focusLeft();
     /// Finished work has already been removed from the list.
     void runEnded(const scoreline::views::RetentionWork& work, const scoreline::views::RunResult& result);
 

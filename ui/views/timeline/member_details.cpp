@@ -66,7 +66,7 @@ void addRecord(Details& details, const RecordLocation& place, const Record& reco
 {
     details.heading(tr("Record")).paragraph(place.text());
     if (record.summary.presence == Presence::Unknown) {
-        details.paragraph(tr("Unknown. %1").arg(record.summary.obstacle), Tone::Warning);
+        details.paragraph(tr("Unknown. %1").arg(record.summary.unknownReason), Tone::Warning);
         return;
     }
     if (record.summary.presence == Presence::Missing) {
@@ -76,8 +76,8 @@ void addRecord(Details& details, const RecordLocation& place, const Record& reco
         return;
     }
     details.fact(tr("Type"), record.summary.text());
-    if (!record.summary.obstacle.isEmpty()) {
-        details.paragraph(tr("Its content is unknown. %1").arg(record.summary.obstacle), Tone::Warning);
+    if (!record.summary.unknownReason.isEmpty()) {
+        details.paragraph(tr("Its content is unknown. %1").arg(record.summary.unknownReason), Tone::Warning);
     }
     if (record.value) {
         addContent(details, tr("Value"), *record.value, form);

@@ -4,8 +4,8 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/keys/timeline/go_to.h"
-#include "ui/kit/view/action_guard.h"
 #include "ui/kit/widgets/chip.h"
+#include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/timeline/member_list.h"
 #include "ui/views/timeline/member_timeline.h"
 
@@ -14,7 +14,7 @@
 
 namespace scoreline::views {
 
-TimelineView::TimelineView(const ViewContext& context)
+TimelineView::TimelineView(ViewContext& context)
     : EditingView(context), m_timeline(new MemberTimeline(session(), facts())),
       m_list(new MemberList(session(), facts())), m_goToField(lineEdit("goTo", tr("Go to or search"))),
       m_resume(button("resume", tr("Updates are paused. Resume"), "link")),
@@ -47,10 +47,11 @@ TimelineView::TimelineView(const ViewContext& context)
         row({m_goToField, highestFirst, edits, nullptr, options, makeViewButtons(*m_timeline)});
     tools->setStretch(0, 8);
     content().addLayout(tools);
-    auto* guard = new ActionGuard(*this, context);
-    guard->assign("editMember", {AclAction::AddMembers});
-    guard->assign("removeMember removeSelection", {AclAction::RemoveMembers});
-    content().addWidget(guard);
+    guard().protectInInspector({"editMember"}, AclAction::AddMembers);
+    guard().protectInInspector({"removeMember", "removeSelection"}, AclAction::RemoveMembers);
+    setTimeline(m_timeline);
+    content().addWidget(&guard());
+    content().addWidget(new ProgressStrip(runner()));
     content().addWidget(&notice());
     content().addWidget(m_resume, 0, Qt::AlignLeft);
     content().addWidget(m_timeline, 5);
@@ -153,10 +154,8 @@ Task<TimelineView::Chosen> TimelineView::readChosen()
             chosen.member.recordExpiry = co_await attempt(readExpiry(session(), place->key));
         }
     }
-    if (!m_member && facts().members > 0 && m_mayReadExpiry) {
-        const Result<std::optional<Instant>> expiry = co_await attempt(readExpiry(session(), facts().key));
-        chosen.expiry = expiry.value_or(std::optional<Instant>());
-        m_mayReadExpiry = expiry || !expiry.error().isDenied();
+    if (!m_member && facts().members > 0) {
+        chosen.expiry = co_await attempt(readExpiry(session(), facts().key));
     }
     co_return chosen;
 }
@@ -214,7 +213,7 @@ void TimelineView::showChosen(const Result<Chosen>& chosen)
         return;
     }
     if (!m_member) {
-        showKey(chosen.value_or(Chosen()).expiry);
+        showKey(chosen.and_then([](const Chosen& read) { return read.expiry; }));
     } else if (m_list->selection().size() > 1) {
         showSelection();
     } else if (!chosen) {
@@ -254,12 +253,15 @@ void TimelineView::showSelection()
             .link("clearSelection", {tr("Clear the selection"), [this] { choose(std::nullopt); }}));
 }
 
-void TimelineView::showKey(std::optional<Instant> expiry)
+void TimelineView::showKey(const Result<std::optional<Instant>>& expiry)
 {
     Details details(tr("About this key"));
     describeKeyIn(details);
-    const QString noExpiry = m_mayReadExpiry ? tr("none") : tr("unknown: needs +pttl");
-    details.fact(tr("TTL"), expiry ? durationText(*expiry - localNow()) : noExpiry);
+    if (expiry) {
+        details.fact(tr("TTL"), *expiry ? durationText(**expiry - localNow()) : tr("none"));
+    } else {
+        details.fact(tr("TTL"), expiry.error().isDenied() ? tr("unknown: needs +pttl") : tr("unknown"));
+    }
     if (const std::optional<Meaning> meaning = facts().meaning()) {
         details.fact(tr("A score is"), meaningText(*meaning));
     }

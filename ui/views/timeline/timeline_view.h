@@ -14,7 +14,7 @@ class TimelineView : public EditingView {
     Q_OBJECT
 
 public:
-    explicit TimelineView(const ViewContext& context);
+    explicit TimelineView(ViewContext& context);
 
 protected:
     void keyOpened() override;
@@ -26,8 +26,8 @@ protected:
 private:
     struct Chosen {
         MemberReading member;
-        /// The key's expiry, when no member is selected. nullopt if it has no TTL, or PTTL is denied.
-        std::optional<Instant> expiry;
+        /// The key's expiry, when no member is selected. nullopt if it has no TTL.
+        Result<std::optional<Instant>> expiry;
     };
 
     Task<Chosen> readChosen();
@@ -35,7 +35,7 @@ private:
     void showChosen(const Result<Chosen>& chosen);
     void showMember(const MemberReading& reading);
     void showSelection();
-    void showKey(std::optional<Instant> expiry);
+    void showKey(const Result<std::optional<Instant>>& expiry);
     void pause(bool paused);
     [[nodiscard]] Selection selection() const;
     void choose(const std::optional<QByteArray>& member);
@@ -51,7 +51,6 @@ private:
     std::optional<QByteArray> m_member;
     ContentForm m_form = ContentForm::Readable;
     bool m_showsMany = false;
-    bool m_mayReadExpiry = true;
     Poller m_chosen;
     TaskSlot m_jump;
 };

@@ -3,40 +3,40 @@
 #include "models/base/async/batch_size.h"
 #include "models/base/async/batch_work.h"
 #include "models/keys/session/session.h"
+#include "models/server/redis/cursor_walk.h"
 #include "models/server/redis/resharding_detector.h"
 
 #include <QSet>
 
 namespace scoreline::inline keys {
 
-/// Iterates with ZSCAN, HSCAN or SCAN, one bounded step at a time. It returns every element that exists for
-/// the whole scan, however the others change.
-class CursorWalk {
+/// A CursorWalk for work that must see everything. It returns every element that exists for the whole scan,
+/// drops repeats, and fails where elements could have been missed. Its steps are bounded by bytes.
+class FullScan {
 public:
     /// `size` is the set's current size. The scan fails if the set grows to many times that.
-    static CursorWalk overMembers(const QByteArray& key, qint64 size);
+    static FullScan overMembers(const QByteArray& key, qint64 size);
     /// Gives the fields' names, without scores.
-    static CursorWalk overFields(const QByteArray& hash, const QByteArray& glob);
-    static CursorWalk overKeys(const QByteArray& glob);
+    static FullScan overFields(const QByteArray& hash, const QByteArray& glob);
+    static FullScan overKeys(const QByteArray& glob);
 
     Task<QList<Member>> step(Session& session);
 
-    [[nodiscard]] bool isFinished() const { return m_isFinished; }
+    [[nodiscard]] bool isFinished() const { return m_walk.isFinished(); }
     /// Where the next step starts.
-    [[nodiscard]] const QByteArray& cursor() const { return m_cursor; }
-    void moveTo(const QByteArray& cursor) { m_cursor = cursor; }
+    [[nodiscard]] const QByteArray& cursor() const { return m_walk.cursor(); }
+    void moveTo(const QByteArray& cursor) { m_walk.moveTo(cursor); }
 
 private:
-    CursorWalk(Command start, QByteArray glob);
+    explicit FullScan(CursorWalk walk);
+
+    [[nodiscard]] bool isOverKeys() const { return m_walk.scan().name() == "SCAN"; }
 
     Task<Done> checkSlotsStayed(Session& session);
     bool isNew(const QByteArray& name);
 
-    Command m_start;
-    QByteArray m_glob;
+    CursorWalk m_walk;
     AdaptiveCount m_perStep;
-    QByteArray m_cursor = "0";
-    bool m_isFinished = false;
     ReshardingDetector m_resharding;
     std::optional<qint64> m_namesLeft;
     /// Redis repeats names when a table shrinks, and only those just before the cursor.

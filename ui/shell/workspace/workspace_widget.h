@@ -1,7 +1,5 @@
 #pragma once
 
-#include "models/health/doctor/checkup.h"
-#include "models/keys/catalog/key_catalog.h"
 #include "models/workspace/connection_manager.h"
 #include "ui/shell/palette/palette_search.h"
 #include "ui/shell/workspace/panes.h"
@@ -24,12 +22,12 @@ class NoViewPanel;
 class ViewTabs;
 
 /// Everything in the window that belongs to one session: keys, views, inspector and command log.
-class Workspace : public Panes {
+class WorkspaceWidget : public Panes {
     Q_OBJECT
 
 public:
-    explicit Workspace(workspace::ConnectionManager& connections);
-    ~Workspace() override;
+    explicit WorkspaceWidget(workspace::ConnectionManager& connections);
+    ~WorkspaceWidget() override;
 
     /// With no view named, the tab changes only if it does not suit the key.
     void openKey(const QByteArray& key, const QString& viewName = {});
@@ -52,10 +50,10 @@ public:
     /// Rescans and rereads after keys have changed. The view keeps its state.
     void refresh();
     [[nodiscard]] bool isShowing(const QByteArray& key, const QString& viewName) const;
-    [[nodiscard]] std::optional<QByteArray> keyName() const { return m_key.name(); }
+    [[nodiscard]] std::optional<QByteArray> keyName() const { return m_context.key.name(); }
     [[nodiscard]] QString viewName() const;
     /// nullptr while there is no key to show.
-    [[nodiscard]] KeyView* currentView() const;
+    [[nodiscard]] View* currentView() const { return m_currentView; }
     /// Undoes the last change. Empty if no undo is available.
     [[nodiscard]] std::function<void()> availableUndo() const;
     /// The keys, and the commands currently offered by the buttons of the view and the inspector.
@@ -66,18 +64,20 @@ public:
     void showExpiryEvents(std::optional<bool> listens);
     /// Opens the console with this line ready to run. An empty line keeps the current input.
     void showConsole(const QString& line);
-    [[nodiscard]] const health::Checkup& checkup() const { return m_checkup; }
+    [[nodiscard]] const health::Checkup& checkup() const { return m_context.checkup; }
     /// True when no pending read would change what is shown.
     [[nodiscard]] bool isSettled() const;
 
     /// Describes the operations that ending the session now would interrupt. Empty if there are none.
     [[nodiscard]] QString unfinishedWork() const;
     /// A view that offers to clean up before the window closes, or nullptr.
-    [[nodiscard]] KeyView* viewWithCleanupOffer() const;
+    [[nodiscard]] View* viewWithCleanupOffer() const;
 
 signals:
     /// The view now shows the key that was passed to openKey().
     void keyShown();
+    /// A view's long operation has made progress or ended.
+    void workChanged();
     void editConnectionWanted();
     void warned(const scoreline::Error& warning);
 
@@ -100,19 +100,14 @@ private:
     void showTab(int tab);
     void keyChanged();
     void showState();
-    void showWorkOf(KeyView& view);
+    void showWorkOf(View& view);
     void retry();
 
     workspace::ConnectionManager& m_connections;
-    Session& m_session;
-    KeyCatalog m_catalog;
-    OpenKey m_key;
-    history::KeyHistory m_history;
-    UndoJournal m_journal;
-    health::Checkup m_checkup;
-    QList<ViewKind> m_kinds;
+    ViewContext m_context;
     /// Each is nullptr until its tab is first shown.
-    QList<KeyView*> m_views;
+    QList<View*> m_views;
+    View* m_currentView = nullptr;
     panels::KeyPanel* m_keyPanel;
     QWidget* m_heading;
     KeyHeader* m_header;

@@ -1,4 +1,4 @@
-#include "models/keys/session/cursor_walk.h"
+#include "models/keys/session/full_scan.h"
 
 #include <QCryptographicHash>
 
@@ -17,60 +17,49 @@ constexpr qint64 sampledRuns = 10;
 
 } // namespace
 
-CursorWalk::CursorWalk(Command start, QByteArray glob)
-    : m_start(std::move(start)), m_glob(std::move(glob)),
-      m_perStep(m_start.name() == "SCAN" ? namesPerStep : initialCountWithinKey, namesPerStep)
+FullScan::FullScan(CursorWalk walk)
+    : m_walk(std::move(walk)), m_perStep(isOverKeys() ? namesPerStep : initialCountWithinKey, namesPerStep)
 {
 }
 
-CursorWalk CursorWalk::overMembers(const QByteArray& key, qint64 size)
+FullScan FullScan::overMembers(const QByteArray& key, qint64 size)
 {
-    CursorWalk walk(Command("ZSCAN", key), "*");
+    FullScan walk(CursorWalk(Command("ZSCAN", key)));
     walk.m_namesLeft = size * maxGrowth + growthAlwaysAllowed;
     return walk;
 }
 
-CursorWalk CursorWalk::overFields(const QByteArray& hash, const QByteArray& glob)
+FullScan FullScan::overFields(const QByteArray& hash, const QByteArray& glob)
 {
-    return {Command("HSCAN", hash), glob};
+    return FullScan(CursorWalk(Command("HSCAN", hash), glob));
 }
 
-CursorWalk CursorWalk::overKeys(const QByteArray& glob)
+FullScan FullScan::overKeys(const QByteArray& glob)
 {
-    return {Command("SCAN"), glob};
+    return FullScan(CursorWalk::overKeys(glob));
 }
 
-Task<QList<Member>> CursorWalk::step(Session& session)
+Task<QList<Member>> FullScan::step(Session& session)
 {
-    if (m_cursor == "0") {
+    if (m_walk.isAtStart()) {
         co_await checkSlotsStayed(session);
     }
     MemberSizes& sizes = session.sizes;
-    const QList<Command> walked{m_start};
+    const QList<Command> walked{m_walk.scan()};
     co_await sizes.measureFor(walked);
-    Command read = m_start;
-    const qint64 count = m_perStep.count();
-    read.add(m_cursor, "COUNT",
-             m_start.name() == "SCAN" ? count : sizes.stepOf(m_start.arguments().at(1), count));
-    if (m_glob != "*") {
-        read.add("MATCH", m_glob);
-    }
-    const Reply reply = co_await sizes.read(read);
-    if (m_start.name() == "SCAN" && !session.client.server().knowsAllPrimaries) {
+    const qint64 count =
+        isOverKeys() ? m_perStep.count() : sizes.stepOf(m_walk.scan().arguments().at(1), m_perStep.count());
+    const Reply reply = co_await sizes.read(m_walk.nextCommand(count));
+    if (isOverKeys() && !session.client.server().knowsAllPrimaries) {
         co_return fail(ErrorKind::CommandDenied,
                        tr("%1 has no permission to list the cluster's nodes, so some keys cannot be found.")
                            .arg(session.client.endpoint().userName()),
                        tr("Ask for the ACL rule +cluster|slots."));
     }
-    const QByteArray before = std::exchange(m_cursor, reply.at(0).bytes);
-    m_isFinished = m_cursor == "0";
-    if (!m_isFinished && (m_cursor == before || m_cursor.isEmpty())) {
-        co_return fail(ErrorKind::ServerRefused, tr("The server's scan cursor does not advance."),
-                       tr("Connect to the server itself, not through a proxy."));
-    }
+    co_await m_walk.advance(reply);
     const Reply& items = reply.at(1);
-    const bool hasScores = m_start.name() == "ZSCAN";
-    const qsizetype stride = m_start.name() == "SCAN" ? 1 : 2;
+    const bool hasScores = m_walk.scan().name() == "ZSCAN";
+    const qsizetype stride = isOverKeys() ? 1 : 2;
     m_perStep.adaptTo(items.byteCount() * stride / std::max<qsizetype>(items.size(), 1));
     QList<Member> found;
     for (qsizetype index = 0; index < items.size(); index += stride) {
@@ -78,19 +67,19 @@ Task<QList<Member>> CursorWalk::step(Session& session)
             found.append({items.at(index).bytes, hasScores ? items.at(index + 1).score().value_or(0) : 0});
         }
     }
-    if (m_namesLeft && (*m_namesLeft -= items.size() / stride) < 0 && !m_isFinished) {
+    if (m_namesLeft && (*m_namesLeft -= items.size() / stride) < 0 && !isFinished()) {
         co_return fail(ErrorKind::Conflict, tr("The set is growing faster than it can be read."),
                        tr("Try again when there are fewer writes to it."));
     }
-    if (m_isFinished) {
+    if (isFinished()) {
         co_await checkSlotsStayed(session);
     }
     co_return found;
 }
 
-Task<Done> CursorWalk::checkSlotsStayed(Session& session)
+Task<Done> FullScan::checkSlotsStayed(Session& session)
 {
-    if (m_start.name() == "SCAN") {
+    if (isOverKeys()) {
         co_await m_resharding.read(session.client);
     }
     if (m_resharding.haveSlotsMoved()) {
@@ -101,7 +90,7 @@ Task<Done> CursorWalk::checkSlotsStayed(Session& session)
     co_return Done{};
 }
 
-bool CursorWalk::isNew(const QByteArray& whole)
+bool FullScan::isNew(const QByteArray& whole)
 {
     const QByteArray name = whole.size() > maxNameLengthRemembered
                                 ? QCryptographicHash::hash(whole, QCryptographicHash::Sha1)

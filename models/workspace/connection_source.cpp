@@ -1,0 +1,134 @@
+#include "models/workspace/connection_source.h"
+
+#include "models/training/practice/shop_data_generator.h"
+
+namespace scoreline::workspace {
+
+using namespace training;
+
+namespace {
+
+class ServerSource : public ConnectionSource {
+public:
+    ServerSource(Passwords passwords, Secrets secrets, Secrets fallbackSecrets)
+        : m_passwords(std::move(passwords)), m_secrets(std::move(secrets)),
+          m_fallbackSecrets(std::move(fallbackSecrets))
+    {
+    }
+
+    Task<Login> open() override { return m_passwords.loginFor(profile, m_secrets, m_fallbackSecrets); }
+
+    void reload() override
+    {
+        // The saved secrets belong to the profile's current address.
+        const std::optional<Profile> saved = ProfileStore().load().value_or(ProfileList()).withId(profile.id);
+        if (saved && saved->endpoint != profile.endpoint) {
+            profile = *saved;
+            m_secrets.clear();
+            m_fallbackSecrets.clear();
+        }
+    }
+
+private:
+    Passwords m_passwords;
+    Secrets m_secrets;
+    Secrets m_fallbackSecrets;
+};
+
+class PracticeSource : public ConnectionSource {
+public:
+    explicit PracticeSource(std::function<void()> onShopChanged) : m_onShopChanged(std::move(onShopChanged))
+    {
+    }
+
+    Task<Login> open() override
+    {
+        if (shop() == nullptr || !m_shop->isBuilt() || hasEnded()) {
+            m_shop.reset();
+            m_server = std::make_unique<PracticeServer>();
+            co_await m_server->start();
+            m_shop = std::make_unique<Shop>(m_server->appLogin());
+            QObject::connect(m_shop.get(), &Shop::pausedChanged, m_shop.get(), m_onShopChanged);
+            co_await m_shop->reset();
+        }
+        co_return m_server->appLogin();
+    }
+
+    [[nodiscard]] bool hasEnded() const override { return !m_server || m_server->process().processId() == 0; }
+    /// Its address differs at each start.
+    [[nodiscard]] QString serverName() const override { return id; }
+    [[nodiscard]] Shop* shop() const override { return m_shop.get(); }
+    [[nodiscard]] bool mayStillHave(const QByteArray& key) const override
+    {
+        return key.startsWith(shop::prefix);
+    }
+
+    [[nodiscard]] QList<Login> publicLogins() const override
+    {
+        return m_server ? QList<Login>{m_server->appLogin(), m_server->adminLogin()} : QList<Login>();
+    }
+
+    [[nodiscard]] std::optional<FirstView> suggestion(const QString& view) const override
+    {
+        const QHash<QString, QByteArray> keys{{"window", shop::limiterKey(shop::greedyUser)},
+                                              {"sweep", shop::expiryIndex}};
+        return FirstView{keys.value(view, shop::scheduler), view.isEmpty() ? "jobs" : view};
+    }
+
+private:
+    std::function<void()> m_onShopChanged;
+    std::unique_ptr<PracticeServer> m_server;
+    std::unique_ptr<Shop> m_shop;
+};
+
+class LabSource : public ConnectionSource {
+public:
+    explicit LabSource(Login login) : m_login(std::move(login)) {}
+
+    Task<Login> open() override { co_return m_login; }
+    [[nodiscard]] bool hasEnded() const override { return previous->hasEnded(); }
+    [[nodiscard]] QString serverName() const override
+    {
+        return isSandbox ? previous->serverName() : ConnectionSource::serverName();
+    }
+
+    [[nodiscard]] QList<Login> publicLogins() const override
+    {
+        return m_login.endpoint.port == previous->profile.endpoint.port ? previous->publicLogins()
+                                                                        : QList<Login>();
+    }
+
+private:
+    Login m_login;
+};
+
+} // namespace
+
+std::shared_ptr<ConnectionSource> serverSource(const Profile& profile, const Passwords& passwords,
+                                               const Secrets& secrets, const Secrets& fallbackSecrets)
+{
+    auto source = std::make_shared<ServerSource>(passwords, secrets, fallbackSecrets);
+    source->profile = profile;
+    source->id = profile.id;
+    return source;
+}
+
+std::shared_ptr<ConnectionSource> practiceSource(const std::function<void()>& onShopChanged)
+{
+    auto source = std::make_shared<PracticeSource>(onShopChanged);
+    source->id = QStringLiteral("practice");
+    source->isTemporary = source->isSandbox = true;
+    return source;
+}
+
+std::shared_ptr<ConnectionSource> labSource(const std::shared_ptr<ConnectionSource>& previous,
+                                            const Login& login)
+{
+    auto source = std::make_shared<LabSource>(login);
+    source->previous = previous->previous ? previous->previous : previous;
+    source->isTemporary = source->isGuided = true;
+    source->isSandbox = previous->isSandbox;
+    return source;
+}
+
+} // namespace scoreline::workspace

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "models/base/async/operation_runner.h"
+#include "models/workspace/connection_source.h"
+#include "models/workspace/workspace.h"
+#include "ui/kit/widgets/details_panel.h"
+#include <list>
+
+class QVBoxLayout;
+
+namespace scoreline::inline kit {
+
+class TimelineCanvas;
+class View;
+struct ViewContext;
+
+struct ViewKind {
+    [[nodiscard]] QString tabTitle() const { return group.isEmpty() ? title : group; }
+
+    /// The value of --view.
+    QString name;
+    QString title;
+    /// The question that the view answers. The palette searches this text too.
+    QString question;
+    /// The kind of key that the view is for, or nullopt if it suits every key.
+    std::optional<Role> role;
+    std::function<View*(ViewContext&)> make;
+    /// Adjacent views with the same group share one tab of that name.
+    QString group;
+    bool needsKey = true;
+};
+
+/// What a view is handed. It outlives the view.
+struct ViewContext : workspace::Workspace {
+    ViewContext(Session& opened, const workspace::ConnectionSource& from, QList<ViewKind> kinds)
+        : Workspace(opened, from), views(std::move(kinds))
+    {
+    }
+
+    QList<ViewKind> views;
+};
+
+/// Base class of the views: a summary banner, a notice, the content, an inspector, and one long operation at
+/// a time.
+class View : public QWidget {
+    Q_OBJECT
+
+public:
+    /// The inspector has no parent until the shell places it.
+    explicit View(ViewContext& context);
+
+    [[nodiscard]] ViewContext& context() const { return m_context; }
+    [[nodiscard]] Session& session() const { return m_context.session; }
+    [[nodiscard]] DetailsPanel& inspector() const { return *m_inspector; }
+    /// Shows the result of a write or of a long operation.
+    [[nodiscard]] Banner& notice() const { return *m_notice; }
+    /// Show its progress with a ProgressStrip.
+    [[nodiscard]] OperationRunner& runner() { return m_runner; }
+    [[nodiscard]] const OperationRunner& runner() const { return m_runner; }
+    /// nullptr if the view has none.
+    [[nodiscard]] TimelineCanvas* timeline() const { return m_timeline; }
+
+    /// False while a pending read will change what is shown.
+    [[nodiscard]] virtual bool isSettled() const;
+    /// Starts the view's main task, when the user has asked for it in another view.
+    virtual void start() {}
+    /// Describes the operation that closing the view now would interrupt. Empty if there is none.
+    [[nodiscard]] virtual QString unfinishedWork() const { return m_runner.stateText(); }
+    virtual void stopWork() { m_runner.stop(); }
+    /// Offers to undo the last change. Empty if this view has no undo to offer.
+    [[nodiscard]] virtual std::function<void()> lastUndo() { return {}; }
+    /// A sentence describing the cleanup that the view offers before the window closes. Empty if there is
+    /// none.
+    [[nodiscard]] virtual QString cleanupOffer() const { return {}; }
+    /// Runs to completion, like any write, even if the user then stays. Errors are shown in `place`.
+    void acceptCleanupOffer(Banner& place, const std::function<void(bool succeeded)>& onEnd);
+    /// Schedules a reread of everything, after a change.
+    void refresh();
+
+    /// False, with a notice, if the connection is read-only.
+    bool mayWrite();
+    /// Shows a failed write, with an action to proceed if there is one.
+    void showWriteProblem(Banner& place, const Error& error, const std::function<void()>& force = {});
+
+signals:
+    /// A long operation has made progress or ended.
+    void workChanged();
+    /// `view` is a name in the view registry, or empty to let the shell choose.
+    void keyWanted(const QByteArray& key, const QString& view = {});
+    void viewWanted(const QString& name);
+    /// Asks the shell to show that view and call its start().
+    void startWanted(const QString& name);
+
+protected:
+    /// Performs the cleanup that cleanupOffer() describes.
+    virtual Task<Done> cleanUp();
+
+    [[nodiscard]] Banner& banner() const { return *m_banner; }
+    /// Starts with the banner. Add the notice where it belongs.
+    [[nodiscard]] QVBoxLayout& content() const { return *m_content; }
+    void setTimeline(TimelineCanvas* canvas) { m_timeline = canvas; }
+
+    void addPoller(Poller& poller) { m_pollers.append(&poller); }
+    void setPollersActive(bool active);
+    /// A paused view reads only when the user navigates in it.
+    void setPaused(bool paused);
+    /// Shows a failed read. A lost connection is ignored here, because the shell reports it.
+    void showReadProblem(const Error& error);
+    /// A write in it is not cancelled by a later one.
+    TaskSlot& newWriteSlot();
+
+private:
+    ViewContext& m_context;
+    QVBoxLayout* m_content;
+    Banner* m_banner;
+    Banner* m_notice;
+    DetailsPanel* m_inspector;
+    TimelineCanvas* m_timeline = nullptr;
+    QList<Poller*> m_pollers;
+    OperationRunner m_runner;
+    std::list<TaskSlot> m_writes;
+};
+
+} // namespace scoreline::inline kit

@@ -1,0 +1,379 @@
+#include "ui/shell/workspace/workspace_widget.h"
+
+#include "ui/kit/widgets/page_switch.h"
+#include "ui/panels/command_log/command_panel.h"
+#include "ui/panels/console/console_panel.h"
+#include "ui/panels/expiry_events/events_panel.h"
+#include "ui/panels/keys/key_panel.h"
+#include "ui/shell/workspace/bottom_panel.h"
+#include "ui/shell/workspace/key_header.h"
+#include "ui/shell/workspace/no_view_panel.h"
+#include "ui/shell/workspace/stale_data_banner.h"
+#include "ui/shell/workspace/view_tabs.h"
+
+#include <QStackedWidget>
+
+namespace scoreline::shell {
+
+using namespace workspace;
+using namespace views;
+using namespace panels;
+
+WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
+    : m_connections(connections), m_context(*connections.session(), connections.source(), viewKinds()),
+      m_views(m_context.views.size()),
+      m_keyPanel(new KeyPanel(m_context.catalog, m_context.session.patterns)), m_heading(new QWidget),
+      m_header(new KeyHeader(m_context.key, m_context.session.patterns)),
+      m_tabs(new ViewTabs(m_context.views)),
+      m_staleBanner(new StaleDataBanner(m_context.session, m_context.key)),
+      m_work(new Banner(Banner::Kind::Notice)), m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
+      m_state(new NoViewPanel(m_context.session, m_context.catalog, m_context.key))
+{
+    m_keyPanel->showSparklinesFrom(m_context.history);
+    m_inspectors->addWidget(surface("panel"));
+    QWidget* centre = makeCentre();
+    fill(m_keyPanel, centre, m_inspectors, makeBottom());
+
+    connect(m_keyPanel, &KeyPanel::keyChosen, this, [this](const QByteArray& key) {
+        // The tree keeps the focus, so that the arrow keys move on to the next key.
+        qobject_cast<QLineEdit*>(focusWidget()) != nullptr ? openTypedKey(key, {}) : openKey(key);
+    });
+    connect(m_tabs, &ViewTabs::currentChanged, this, [this] {
+        m_viewWasChosen = true;
+        showState();
+    });
+    connect(&m_context.key, &OpenKey::changed, this, &WorkspaceWidget::keyChanged);
+    connect(&m_context.catalog, &KeyCatalog::keysChanged, this, &WorkspaceWidget::showState);
+    connect(&m_context.session.client, &Client::stateChanged, this, &WorkspaceWidget::showState);
+    connect(m_staleBanner, &StaleDataBanner::retryWanted, this, &WorkspaceWidget::retry);
+    connect(m_staleBanner, &StaleDataBanner::editConnectionWanted, this,
+            &WorkspaceWidget::editConnectionWanted);
+    connect(m_state, &NoViewPanel::retryWanted, this, &WorkspaceWidget::retry);
+    connect(m_state, &NoViewPanel::editConnectionWanted, this, &WorkspaceWidget::editConnectionWanted);
+    connect(&m_context.openedKeys, &OpenedKeys::failed, this, &WorkspaceWidget::warned);
+    m_context.catalog.rescan();
+    showState();
+}
+
+WorkspaceWidget::~WorkspaceWidget()
+{
+    // The widgets refer to the members, so they must be deleted first.
+    m_tabs->disconnect(this);
+    while (count() > 0) {
+        delete widget(0);
+    }
+}
+
+void WorkspaceWidget::openKey(const QByteArray& key, const QString& viewName)
+{
+    open(key, {.mayChangeTab = viewName.isEmpty()});
+    showView(viewName);
+}
+
+void WorkspaceWidget::open(const QByteArray& key, const Opening& opening)
+{
+    m_opening = opening;
+    m_context.history.stop();
+    m_context.key.open(key);
+    m_keyPanel->markOpen(key);
+}
+
+void WorkspaceWidget::openTypedKey(const QByteArray& key, const QString& viewName)
+{
+    open(key, {.mayChangeTab = viewName.isEmpty(), .passesFocus = true});
+    showView(viewName);
+}
+
+void WorkspaceWidget::reload()
+{
+    m_context.catalog.rescan();
+    if (const std::optional<QByteArray> key = m_context.key.name()) {
+        open(*key, {});
+    }
+}
+
+void WorkspaceWidget::showView(const QString& name)
+{
+    for (int tab = 0; tab < m_context.views.size(); ++tab) {
+        if (m_context.views[tab].name == name) {
+            m_viewWasChosen = true;
+            m_tabs->setCurrentIndex(tab);
+        }
+    }
+}
+
+void WorkspaceWidget::showViewTemporarily(const QString& name)
+{
+    const bool wasChosen = m_viewWasChosen;
+    showView(name);
+    m_viewWasChosen = wasChosen;
+}
+
+void WorkspaceWidget::stepToTab(int tab)
+{
+    m_viewWasChosen = true;
+    m_tabs->stepToTab(tab);
+}
+
+void WorkspaceWidget::openFirstKey(const QString& viewName)
+{
+    showView(viewName);
+    connect(&m_context.catalog, &KeyCatalog::keysChanged, this, [this] {
+        if (!m_context.key.name() && !m_context.catalog.entries().isEmpty()) {
+            open(m_context.catalog.entries().firstKey(), {});
+        }
+    });
+}
+
+void WorkspaceWidget::focusKeyFilter()
+{
+    if (!shows(Side::Keys)) {
+        toggle(Side::Keys);
+    }
+    m_keyPanel->focusFilter();
+}
+
+void WorkspaceWidget::focusSearch()
+{
+    View* view = currentView();
+    if (view != nullptr && view->focusProxy() != nullptr && view->focusProxy()->isVisible()) {
+        view->setFocus(Qt::ShortcutFocusReason);
+    } else {
+        focusKeyFilter();
+    }
+}
+
+void WorkspaceWidget::describeKey()
+{
+    m_header->describeKey();
+}
+
+void WorkspaceWidget::copyKeyName()
+{
+    m_header->copyName();
+}
+
+void WorkspaceWidget::refresh()
+{
+    m_context.catalog.rescan(Origin::Routine);
+    if (View* view = currentView()) {
+        view->refresh();
+    }
+}
+
+bool WorkspaceWidget::isShowing(const QByteArray& key, const QString& viewName) const
+{
+    return m_context.key.name() == key && this->viewName() == viewName;
+}
+
+QString WorkspaceWidget::viewName() const
+{
+    return m_context.views[m_tabs->currentIndex()].name;
+}
+
+std::function<void()> WorkspaceWidget::availableUndo() const
+{
+    if (m_currentView == nullptr) {
+        return {};
+    }
+    QPushButton* offer = m_currentView->notice().availableUndo();
+    return offer != nullptr ? [offer] { offer->click(); } : m_currentView->lastUndo();
+}
+
+PaletteSources WorkspaceWidget::paletteSources()
+{
+    const QString view = tr("in %1").arg(m_context.views[m_tabs->currentIndex()].title);
+    return {.commands =
+                entriesOfButtons(*m_pages, view) + entriesOfButtons(*m_inspectors, tr("in the inspector")),
+            .catalog = &m_context.catalog,
+            .open = [this](const QByteArray& key, const QString& name) {
+                chooseViewAutomatically();
+                openTypedKey(key, name);
+            }};
+}
+
+void WorkspaceWidget::showCommandLog()
+{
+    bottom().switchToPage(m_commands);
+}
+
+void WorkspaceWidget::showExpiryEvents(std::optional<bool> listens)
+{
+    bottom().switchToPage(m_events);
+    if (listens) {
+        m_events->setListening(*listens);
+    }
+}
+
+void WorkspaceWidget::showConsole(const QString& line)
+{
+    bottom().switchToPage(m_console);
+    m_console->prepare(line);
+}
+
+bool WorkspaceWidget::isSettled() const
+{
+    const View* view = currentView();
+    return m_keyPanel->isSettled() && !m_context.key.isLoading() && !m_context.history.isLoading() &&
+           (view == nullptr || view->isSettled());
+}
+
+QString WorkspaceWidget::unfinishedWork() const
+{
+    QStringList sentences;
+    for (const View* view : m_views) {
+        sentences.append(view != nullptr ? view->unfinishedWork() : QString());
+    }
+    return sentences.join(u' ').simplified();
+}
+
+View* WorkspaceWidget::viewWithCleanupOffer() const
+{
+    const auto found = std::find_if(m_views.begin(), m_views.end(), [](const View* view) {
+        return view != nullptr && !view->cleanupOffer().isEmpty();
+    });
+    return found != m_views.end() ? *found : nullptr;
+}
+
+void WorkspaceWidget::showEvent(QShowEvent* /*event*/)
+{
+    m_context.key.setPaused(false);
+    m_context.catalog.setPaused(false);
+}
+
+void WorkspaceWidget::hideEvent(QHideEvent* /*event*/)
+{
+    m_context.key.setPaused(true);
+    m_context.catalog.setPaused(true);
+}
+
+QWidget* WorkspaceWidget::makeCentre()
+{
+    connect(m_header, &KeyHeader::choiceNotSaved, this, &WorkspaceWidget::warned);
+
+    auto* heading = new QVBoxLayout(m_heading);
+    heading->setContentsMargins(0, 0, 0, 0);
+    heading->setSpacing(2);
+    heading->addWidget(m_header);
+    heading->addWidget(m_tabs);
+
+    m_work->setObjectName("work");
+    m_pages->addWidget(m_state);
+
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins(16, 9, 16, 12);
+    layout->setSpacing(10);
+    layout->addWidget(m_heading);
+    layout->addWidget(m_staleBanner);
+    layout->addWidget(m_work);
+    layout->addWidget(m_pages, 1);
+    return centre;
+}
+
+BottomPanel* WorkspaceWidget::makeBottom()
+{
+    m_commands = new CommandPanel(m_context.session.client.log());
+    m_events = new EventsPanel(m_context.session, m_context.key, m_context.source.shop() != nullptr);
+    m_console = new ConsolePanel(m_context.session, m_context.catalog,
+                                 m_context.source.isSandbox ? ScopeGuard::ServerAcl : ScopeGuard::Client);
+    connect(m_console, &ConsolePanel::wrote, this, &WorkspaceWidget::refresh);
+    auto* panel = new BottomPanel;
+    panel->addPage(tr("Commands"), m_commands, m_commands->controls());
+    panel->addPage(tr("Expiry events"), m_events, m_events->controls());
+    panel->addPage(tr("Console"), m_console, m_console->controls());
+    return panel;
+}
+
+void WorkspaceWidget::showTab(int tab)
+{
+    if (m_views[tab] == nullptr) {
+        m_views[tab] = m_context.views[tab].make(m_context);
+        connect(m_views[tab], &View::viewWanted, this, &WorkspaceWidget::showView);
+        connect(m_views[tab], &View::workChanged, this, [this, tab] { showWorkOf(*m_views[tab]); });
+        connect(m_views[tab], &View::keyWanted, this, &WorkspaceWidget::openKey);
+        connect(m_views[tab], &View::startWanted, this, [this](const QString& name) {
+            showView(name);
+            m_currentView->start();
+        });
+        // A view that cannot shrink any further scrolls instead of overlapping itself.
+        auto* page = new QScrollArea;
+        page->setWidgetResizable(true);
+        page->setFocusPolicy(Qt::NoFocus);
+        page->setWidget(m_views[tab]);
+        m_pages->addWidget(page);
+        m_inspectors->addWidget(&m_views[tab]->inspector());
+    }
+    m_currentView = m_views[tab];
+    switchToPage(*m_pages, m_views[tab]->parentWidget()->parentWidget());
+    switchToPage(*m_inspectors, &m_views[tab]->inspector());
+}
+
+void WorkspaceWidget::keyChanged()
+{
+    const std::optional<KeyFacts>& facts = m_context.key.facts();
+    if (facts && facts->members > 0) {
+        m_context.catalog.add(facts->key);
+    }
+    const std::optional<Opening> opening = facts ? std::exchange(m_opening, std::nullopt) : std::nullopt;
+    if (opening) {
+        m_context.history.watch(facts->key);
+        QMetaObject::invokeMethod(this, &WorkspaceWidget::keyShown, Qt::QueuedConnection);
+        const std::optional<QString> suited = viewThatSuits(
+            m_context.session, *facts, m_context.views[m_tabs->currentIndex()], m_viewWasChosen);
+        if (opening->mayChangeTab && suited) {
+            showView(*suited);
+            chooseViewAutomatically();
+        }
+    }
+    showState();
+    // Focus the view so that a job id can be typed right after its queue's name, unless another key name is
+    // being typed.
+    const auto* typing = qobject_cast<QLineEdit*>(focusWidget());
+    if (opening && opening->passesFocus && currentView()->focusProxy() != nullptr &&
+        (typing == nullptr || typing->text().isEmpty())) {
+        currentView()->setFocus();
+    }
+}
+
+void WorkspaceWidget::showState()
+{
+    m_heading->setVisible(m_context.key.name().has_value());
+    m_staleBanner->updateState();
+    const bool needsNoKey =
+        !m_context.views[m_tabs->currentIndex()].needsKey && !m_context.session.client.failure();
+    if (m_context.key.facts() || needsNoKey) {
+        showTab(m_tabs->currentIndex());
+        return;
+    }
+    m_currentView = nullptr;
+    switchToPage(*m_pages, m_state);
+    switchToPage(*m_inspectors, m_inspectors->widget(0));
+    m_state->updateState();
+}
+
+void WorkspaceWidget::showWorkOf(View& view)
+{
+    emit workChanged();
+    const QString work = view.unfinishedWork();
+    if (&view == currentView()) {
+        m_work->hide();
+    } else if (work.isEmpty()) {
+        m_work->showMessage(Tone::Neutral, {}, view.notice().accessibleName());
+    } else {
+        m_work->showMessage(Tone::Warning, work, {}, Action::stop([&view] { view.stopWork(); }));
+    }
+}
+
+void WorkspaceWidget::retry()
+{
+    m_context.session.client.retryNow();
+    m_context.session.permissions.forget();
+    if (!m_context.key.facts()) {
+        reload();
+    }
+    // Queued, because a new practice server deletes this workspace, including the button that was clicked.
+    QMetaObject::invokeMethod(&m_connections, &ConnectionManager::retry, Qt::QueuedConnection);
+}
+
+} // namespace scoreline::shell

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/keys/edits/change_runner.h"
+#include "ui/kit/view/key_view.h"
+
+namespace scoreline::views {
+
+/// Previews and runs a view's bulk changes, and shows each result in its notice, with Undo.
+class ChangePreviewer : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ChangePreviewer(KeyView& view) : m_view(view) {}
+
+    /// `codec` is for showing the scores of a key other than the open one.
+    void preview(Task<ChangePlan> planning, std::optional<ScoreCodec> codec = {});
+    void preview(const ChangePlan& plan, const QStringList& notes = {}, std::optional<ScoreCodec> codec = {});
+    /// nullopt undoes the latest change.
+    void undo(std::optional<qint64> id, std::optional<ScoreCodec> codec = {});
+    /// Also for a change that needed no preview.
+    void showResult(const QString& summary, const ChangeReport& report);
+
+signals:
+    /// A previewed change has ended.
+    void ended(const QByteArray& key, bool isComplete);
+
+private:
+    KeyView& m_view;
+    TaskSlot m_planning;
+    TaskSlot m_forgettingBackfill;
+};
+
+} // namespace scoreline::views
