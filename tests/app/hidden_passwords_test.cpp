@@ -35,6 +35,25 @@ private slots:
         }
     }
 
+    void verboseLogsNoSecretAndNoArgument()
+    {
+        const CliRun run = runCli(m_server.adminLogin(), "--verbose add private-key private-member 5");
+        QCOMPARE(run.status, 0);
+        for (const char* expected :
+             {"scoreline.connection: admin at", "scoreline.command: ", "EVAL", "scoreline.store: opening"}) {
+            VERIFY_CONTAINS(run.errors, expected);
+        }
+        QVERIFY2(!run.errors.contains("secret-of") && !run.errors.contains("private-"),
+                 qPrintable(run.errors));
+
+        Login mistaken = m_server.adminLogin();
+        mistaken.password = "secret-of-nobody";
+        const CliRun rejected = runCli(mistaken, "--verbose keys");
+        VERIFY_CONTAINS(rejected.errors, "scoreline.connection: ");
+        QVERIFY2(!rejected.errors.contains("secret-of"), qPrintable(rejected.errors));
+        QCOMPARE(runCli(m_server.adminLogin(), "keys").errors, QString());
+    }
+
     void aJobsErrorHoldsNoPassword()
     {
         const auto job = [&](const QString& line) {

@@ -60,7 +60,7 @@ private slots:
         TestServer other;
         PortForwarder port(one.adminLogin());
         {
-            Sql released(SampleStore::defaultPath(), historyMigrations().first(3));
+            Sql released(SampleStore::defaultPath(), historyMigrations().first(1), firstHistoryVersion);
             const QString address = port.login().endpoint.address();
             must(released.run("INSERT INTO series VALUES (1, ?, '6b', NULL)", {address}));
             must(released.run(

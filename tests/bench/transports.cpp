@@ -68,9 +68,9 @@ void spinUntil(const std::function<bool()>& condition)
 
 bool hasOwnPicture(const WorkspaceWidget& workspace)
 {
-    const QList<KeyView*> views = workspace.findChildren<KeyView*>();
+    const QList<View*> views = workspace.findChildren<View*>();
     return std::any_of(views.begin(), views.end(),
-                       [](const KeyView* view) { return view->isVisible() && view->KeyView::isSettled(); });
+                       [](const View* view) { return view->isVisible() && view->View::isSettled(); });
 }
 
 void fill(TestServer& server, qint64 members)

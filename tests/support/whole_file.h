@@ -8,6 +8,7 @@ namespace scoreline {
 struct WholeFile {
     QList<Member> members;
     QStringList notes;
+    QString encoding;
 };
 
 /// The result of readMemberFile(), loaded fully into memory.
@@ -15,7 +16,7 @@ inline Result<WholeFile> readWholeFile(const QString& path, ScoreCodec codec,
                                        const std::stop_token& stop = {})
 {
     return readMemberFile(path, codec, stop).map([](const MemberFile& file) {
-        WholeFile whole{.notes = file.notes};
+        WholeFile whole{.notes = file.notes, .encoding = file.encoding};
         for (qsizetype number = 0; number < file.members.size(); ++number) {
             const QList<MemberEdit> batch = file.members.at(number).value();
             for (const MemberEdit& edit : batch) {

@@ -42,7 +42,7 @@ private:
     [[nodiscard]] qint64 rowsIn(const QString& table) const
     {
         qint64 rows = 0;
-        must(Sql(path(), historyMigrations())
+        must(Sql(path(), historyMigrations(), firstHistoryVersion)
                  .run("SELECT count(*) FROM " + table, {},
                       [&](const QVariantList& row) { rows = row.first().toLongLong(); }));
         return rows;
@@ -78,45 +78,26 @@ private slots:
         QCOMPARE(membersIn(must(store.read("k", Instant()))), (QList<qint64>{2, 3}));
     }
 
-    void releasedFileOpensWhole_data()
-    {
-        QTest::addColumn<int>("version");
-        QTest::newRow("version 1") << 1;
-        QTest::newRow("version 2") << 2;
-    }
-
     void releasedFileOpensWhole()
     {
-        QFETCH(int, version);
-        const QList<QStringList> releasedSteps{
-            {"CREATE TABLE series (id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hex TEXT NOT NULL,"
-             " UNIQUE (server, key_hex))",
-             "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
-             " members INTEGER NOT NULL, bytes INTEGER, interval_ms INTEGER NOT NULL,"
-             " PRIMARY KEY (series, time_ms)) WITHOUT ROWID"},
-            {"CREATE TABLE marks (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"
-             " kind TEXT NOT NULL, text TEXT NOT NULL)",
-             "CREATE INDEX marks_by_time ON marks (series, time_ms)"}};
-        QCOMPARE(historyMigrations().first(2), releasedSteps);
-        QList<Mark> marks;
         const qint64 time = sampleAt(0s, 0).time.time_since_epoch() / 1ms;
+        QList<Mark> marks{{sampleAt(0s, 0).time, Mark::restore, "3 restored"}};
         {
-            Sql released(path(), releasedSteps.first(version));
-            must(released.run("INSERT INTO series VALUES (7, 'one', '6b'), (8, 'one', '6c')"));
+            Sql released(path(), historyMigrations().first(1), firstHistoryVersion);
+            const QString insert = "INSERT INTO samples (series, time_ms, members, bytes, interval_ms) ";
+            must(released.run(
+                "INSERT INTO series (id, server, key_hex) VALUES (7, 'one', '6b'), (8, 'one', '6c')"));
             // More than thinning leaves, with a peak among the oldest.
             must(released.run(
-                "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3000)"
-                " INSERT INTO samples SELECT 8, ? - i * 2000, 1 + 99 * (i = 2900), 5, 2000 FROM n",
+                "WITH RECURSIVE n(i) AS (SELECT 3000 UNION ALL SELECT i - 1 FROM n WHERE i > 1) " + insert +
+                    "SELECT 8, ? - i * 2000, 1 + 99 * (i = 2900), 5, 2000 FROM n",
                 {time}));
-            if (version > 1) {
-                must(released.run("INSERT INTO marks VALUES (7, ?, 'restore', '3 restored')", {time}));
-                marks.append({sampleAt(0s, 0).time, Mark::restore, "3 restored"});
-            }
-            must(released.run("INSERT INTO samples VALUES (7, ?, 10, 100, 2000), (7, ?, 20, NULL, 2000)",
+            must(released.run("INSERT INTO marks VALUES (7, ?, 'restore', '3 restored')", {time}));
+            must(released.run(insert + "VALUES (7, ?, 10, 100, 2000), (7, ?, 20, NULL, 2000)",
                               {time, time + 2000}));
         }
         SampleStore store(path(), "one");
-        marks.append({sampleAt(1s, 0).time, Mark::sweep, "5 unlisted"});
+        marks.append({sampleAt(1s, 0).time, Mark::sweep, "5 removed", 5});
         must(store.addMark("k", marks.last()));
         QCOMPARE(must(store.readMarks("k")), marks);
         const QList<Sample> samples = must(store.read("k", Instant()));
@@ -205,7 +186,7 @@ private slots:
             return file.run<Done>([&](Sql& sql) { return sql.run(statement); });
         };
         must(run("PRAGMA busy_timeout = 1"));
-        Sql other(path(), historyMigrations());
+        Sql other(path(), historyMigrations(), firstHistoryVersion);
         must(other.run("BEGIN IMMEDIATE"));
         VERIFY_CONTAINS(errorOf(run("DELETE FROM marks")).cause, "locked");
         must(other.run("ROLLBACK"));

@@ -242,7 +242,7 @@ private slots:
         m_server.run("ZADD", "shop:expiry", 0, "c:forever");
         const Error halt = errorOf(previewRepeat(*user.session, agreed));
         VERIFY_CONTAINS(halt.cause, "never expire");
-        QVERIFY(!canRepeatAfter(halt));
+        QCOMPARE(halt.kind, ErrorKind::SafetyStop);
     }
 
     void repeatGoesPastADoubtThatTheUserHasSeen()

@@ -9,13 +9,13 @@ class RestoreTest : public QObject {
     Q_OBJECT
 
 private:
-    static QStringList fatesIn(const RestorePlan& plan)
+    static QList<RestoreOutcome> outcomesIn(const RestorePlan& plan)
     {
-        QStringList fates;
+        QList<RestoreOutcome> outcomes;
         for (const RestoreRow& row : plan.sample) {
-            fates.append(row.outcomeText);
+            outcomes.append(row.outcome);
         }
-        return fates;
+        return outcomes;
     }
 
     /// An entry for `c:1` that no other test has restored.
@@ -51,8 +51,9 @@ private slots:
         user.sweep();
         m_server.run("HSET", "shop:c:1", "newer", "record");
         m_server.run("ZADD", "shop:expiry", deadline + 60, "c:2");
-        QCOMPARE(fatesIn(user.survey()), (QStringList{"leave the record that is there",
-                                                      "restore; the score stays", "restore, then list"}));
+        QCOMPARE(outcomesIn(user.survey()),
+                 (QList{RestoreOutcome::RecordExists, RestoreOutcome::RestoreKeepingScore,
+                        RestoreOutcome::RestoreAndAdd}));
         QCOMPARE(keyCount(), 2);
         QCOMPARE(user.restore().summary(),
                  "2 of 3 restored: 2 records and 1 member. 1 skipped, because a newer record is there.");

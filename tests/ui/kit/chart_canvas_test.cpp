@@ -76,6 +76,23 @@ private slots:
         QVERIFY(!isInked(42, 60, Colour::Accent));
     }
 
+    void seriesAreReusedAndReleased()
+    {
+        ChartCanvas canvas(Measure::Members);
+        canvas.resize(700, 300);
+        const auto plot = [&](const QList<Stretch>& stretches) {
+            canvas.plot({.to = Instant(100s),
+                         .lines = {{Colour::Accent, stretches}},
+                         .ticks = {{0, "0"}, {100, "100"}}});
+            return canvas.chart()->series();
+        };
+        const QList<QAbstractSeries*> first = plot({level(1, 0s, 30s), level(1, 60s, 90s)});
+        // One for each stretch, and one for the dots.
+        QCOMPARE(first.size(), 3);
+        QCOMPARE(plot({level(2, 5s, 35s), level(3, 65s, 95s)}), first);
+        QCOMPARE(plot({level(2, 5s, 35s)}).size(), 2);
+    }
+
     void aSecondLineIsDashed()
     {
         paint({{Colour::Accent, {level(20, 0s, 100s)}}, {Colour::Danger, {level(70, 0s, 100s)}}});

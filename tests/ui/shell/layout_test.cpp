@@ -40,6 +40,22 @@ class LayoutTest : public QObject {
     }
 
 private slots:
+    void releasedSettingsOpenWhole()
+    {
+        const QString path = settingsPath("window.ini");
+        makePrivateFolderFor(path);
+        writeFile(path, contentOf(sourcePath("tests/fixtures/released/window.ini")));
+        const QScopeGuard removal([&] { QFile::remove(path); });
+        QCOMPARE(WindowSettings().theme(), ThemeChoice::Dark);
+        QCOMPARE(WindowSettings().zone(), Zone::Local);
+        const WindowState state = WindowSettings().state();
+        QCOMPARE(state.connection + u' ' + state.view, "62fa79fe5448bc93 history");
+        QCOMPARE(state.key, QByteArray("shop:\xff\0:bin", 11));
+        QCOMPARE(state.arrangement.bottomHeights, (QList<int>{180, 0, 240}));
+        QCOMPARE(state.arrangement.keysWidth, 260);
+        QVERIFY(!state.arrangement.showsInspector && !state.geometry.isEmpty());
+    }
+
     void theCommandLogGivesWayWhenTheWindowIsMadeLow()
     {
         TestServer server;
@@ -168,3 +184,4 @@ SCORELINE_TEST(LayoutTest);
 } // namespace scoreline
 
 #include "layout_test.moc"
+#include "tests/support/test_paths.h"

@@ -1,9 +1,9 @@
 #include "models/base/store/locations.h"
-#include "models/indexes/reconcile/reconciled.h"
 #include "tests/support/checks.h"
 #include "tests/support/port_forwarder.h"
 #include "tests/support/program_runner.h"
 #include "tests/ui/support/window_driver.h"
+#include "ui/views/reconcile/reconcile_view.h"
 
 #include <QDir>
 
@@ -64,7 +64,8 @@ private slots:
         AWAIT_TEXT(banner(), "Suggestion: the records may be user:*.");
         VERIFY_CONTAINS(banner(), "1 member has no record");
         AWAIT_EQUAL(m_user->text("match"), "29 of 30 sampled have a record.");
-        QVERIFY(reconciliationsOf(*m_user->connections().session()).keys().isEmpty());
+        QVERIFY(
+            m_user->window().findChild<views::ReconcileView*>()->context().reconciliations.keys().isEmpty());
         m_user->click("repair");
         expectATick("confirm");
         m_user->clickTab("viewsWithin", "Sweep");
@@ -259,3 +260,4 @@ SCORELINE_TEST(GuessesTest);
 } // namespace scoreline
 
 #include "guesses_test.moc"
+#include "ui/views/reconcile/reconcile_view.h"

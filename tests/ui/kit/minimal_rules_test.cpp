@@ -8,7 +8,7 @@ using namespace views;
 using namespace access;
 
 /// Works the window under exactly the printed rules. Nothing may be refused, and no rule may go unused.
-class LeastRulesTest : public QObject {
+class MinimalRulesTest : public QObject {
     Q_OBJECT
 
     std::unique_ptr<TestServer> m_server;
@@ -290,8 +290,8 @@ private slots:
     }
 };
 
-SCORELINE_TEST(LeastRulesTest);
+SCORELINE_TEST(MinimalRulesTest);
 
 } // namespace scoreline
 
-#include "least_rules_test.moc"
+#include "minimal_rules_test.moc"

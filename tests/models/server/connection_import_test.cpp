@@ -72,7 +72,7 @@ const char* const releasedFile = R"({"format": 1, "last_used": "a1", "profiles":
 
 } // namespace
 
-class MovingInTest : public QObject {
+class ConnectionImportTest : public QObject {
     Q_OBJECT
 
     [[nodiscard]] QString path(const char* name) const { return m_folder->filePath(name); }
@@ -89,7 +89,7 @@ private slots:
 
     void init() { m_folder.emplace(); }
 
-    void releasedProfilesOpenWholeAndStayAtTheirFormat()
+    void releasedProfilesAreSavedInTheCurrentFormat()
     {
         const ProfileStore store(writeFile(path("profiles.json"), releasedFile));
         const Profile shop{
@@ -97,21 +97,7 @@ private slots:
         QVERIFY(must(store.load()).profiles == QList<Profile>{shop});
         must(store.save(shop));
         QCOMPARE(QJsonDocument::fromJson(contentOf(path("profiles.json"))),
-                 QJsonDocument::fromJson(releasedFile));
-    }
-
-    void anOlderReleaseRefusesProfilesThatItWouldMisread()
-    {
-        const ProfileStore store(writeFile(path("profiles.json"), releasedFile));
-        for (const Endpoint& endpoint : QList<Endpoint>{{.tls = TlsSettings()},
-                                                        {.sshDestination = "bastion"},
-                                                        {.socketPath = "/s"},
-                                                        {.sentinel = SentinelSettings{"shop"}}}) {
-            must(store.save({.id = "b2", .name = "New", .endpoint = endpoint}));
-            VERIFY_CONTAINS(errorOf(readJsonFile(path("profiles.json"), 1)).cause, "from a newer Scoreline");
-            must(store.remove("b2"));
-            QVERIFY(readJsonFile(path("profiles.json"), 1));
-        }
+                 QJsonDocument::fromJson(QByteArray(releasedFile).replace("\"format\": 1", "\"format\": 2")));
     }
 
     void damagedTlsDoesNotMeanPlain()
@@ -306,8 +292,8 @@ private slots:
     }
 };
 
-SCORELINE_TEST(MovingInTest);
+SCORELINE_TEST(ConnectionImportTest);
 
 } // namespace scoreline
 
-#include "moving_in_test.moc"
+#include "connection_import_test.moc"
