@@ -20,10 +20,14 @@ Task<Outcome> thirdPartyOutcome(JobSource& source, QByteArray id, bool isAccepte
     const QString effect = isAccepted
                                ? tr("The key was changed directly, not the way its library would change it.")
                                : tr("Nothing changed: this command is for Scoreline's own queues.");
-    const QString state =
-        job ? tr("%1 is %2 in the %3. %4")
-                  .arg(previewText(id), jobStateName(job->state), source.libraryTitle(), job->why)
-            : job.error().message();
+    QString state = job ? job->why : job.error().message();
+    if (job && !job->libraryState.isEmpty()) {
+        state = tr("%1 is in the %2 lane of the %3. %4")
+                    .arg(previewText(id), job->libraryState, source.libraryTitle(), job->why);
+    } else if (job) {
+        state = tr("%1 is %2 in the %3. %4")
+                    .arg(previewText(id), jobStateName(job->state), source.libraryTitle(), job->why);
+    }
     co_return Outcome{
         {{"state", job ? QJsonValue(jobStateName(job->state)) : QJsonValue()}, {"accepted", isAccepted}},
         effect + u' ' + state + u'\n',

@@ -74,7 +74,7 @@ void ServerProbe::noteConnections(const QList<NodeReply>& helloReplies)
         const qint64 id = hello.outcome ? hello.outcome->field("id").integer : 0;
         if (id > 0) {
             const qint64 before = std::exchange(m_connectionIds[nameOf(hello.node)], id);
-            if ((id < before || (id == before && areAllNew)) && !allows("INFO")) {
+            if ((id < before || (id == before && areAllNew)) && m_wasInfoDenied) {
                 m_newRun = ServerRun{.startedAt = m_session.clock.runningTime()};
             }
         }
@@ -149,6 +149,7 @@ Task<QList<Sample>> ServerProbe::measure(QList<QByteArray> keys)
     if (allows("INFO")) {
         co_await readRuns();
     }
+    m_wasInfoDenied = !allows("INFO");
     const bool isCluster = m_session.client.server().isCluster;
     QMap<QString, Sample> byNode;
     QList<Sample> samples;

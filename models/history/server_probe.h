@@ -48,6 +48,8 @@ private:
 
     bool m_isPrepared = false;
     bool m_wasDisconnected = false;
+    /// Outlasts a reconnect, at which the session forgets its denials.
+    bool m_wasInfoDenied = false;
     bool m_preservesIdleTime = false;
     QMap<QString, qint64> m_connectionIds;
     NodeRuns m_runs;

@@ -63,7 +63,7 @@ private slots:
         QCOMPARE(keysIn(cli(trusting + QStringList{"--sni", "redis.test"}, passphrase)), theKey);
         VERIFY_CONTAINS(cli(trusting + QStringList{"--sni", "other.test"}, passphrase).errors,
                         "not for other.test");
-        VERIFY_CONTAINS(cli(trusting).errors, "goes in SCORELINE_KEY_PASSPHRASE");
+        VERIFY_CONTAINS(cli(trusting).errors, "set SCORELINE_KEY_PASSPHRASE");
         QCOMPARE(cli(url, passphrase).failure(), "4 connection");
         VERIFY_CONTAINS(keysIn(cli(url + QStringList{"--insecure"}, passphrase)),
                         theKey + QString("scoreline-cli: The server's certificate is not verified"));

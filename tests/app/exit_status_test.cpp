@@ -34,13 +34,13 @@ private slots:
         row("show k --count many", "2 bad-input", "not a whole number");
         row("show k --unit days", "2 bad-input", "Use s, ms, us, ns or plain");
         row("show k --patterns no-such-file", "2 bad-input", "cannot be read");
-        row("histogram k --bins 0", "2 bad-input", "Give 1 to 10,000");
+        row("histogram k --bins 0", "2 bad-input", "from 1 to 10,000");
         row("window hit k", "2 bad-input", "Give --limit and --window");
         row("window hit k --limit 0 --window 1s", "2 bad-input", "out of range");
         row("window hit k --limit 5 --window 60", "2 bad-input", "60s or 60ms");
         row("job add k a --in 1s --at now", "2 bad-input", "Give one of them");
-        row("job claim k --lease 0s", "2 bad-input", "no length");
-        row("sweep k --action delete --apply", "2 bad-input", "give the record pattern");
+        row("job claim k --lease 0s", "2 bad-input", "longer than zero");
+        row("sweep k --action delete --apply", "2 bad-input", "enter a record key pattern");
         row("sample k --every 1ms", "2 bad-input", "10ms to 24h");
         row("job add text a", "3 wrong-type", "text holds a string");
         row("job add k a --read-only", "3 read-only", "Allow writes");
@@ -111,7 +111,7 @@ private slots:
         proxy.loseReplyTo("EVAL");
         const CliRun run = runCli(proxy.login(), "--json window hit w --limit 5 --window 60s --id mine");
         QCOMPARE(run.failure(), "5 unknown-outcome");
-        VERIFY_CONTAINS(run.errors, "Look for the member mine");
+        VERIFY_CONTAINS(run.errors, "Check whether the member mine exists");
         QCOMPARE(m_server.members("w"), Names{"mine"});
     }
 

@@ -37,7 +37,7 @@ private slots:
 
     void verboseLogsNoSecretAndNoArgument()
     {
-        const CliRun run = runCli(m_server.adminLogin(), "--verbose add private-key private-member 5");
+        const CliRun run = runCli(m_server.adminLogin(), "--verbose member add private-key private-member 5");
         QCOMPARE(run.status, 0);
         for (const char* expected :
              {"scoreline.connection: admin at", "scoreline.command: ", "EVAL", "scoreline.store: opening"}) {

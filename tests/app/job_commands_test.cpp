@@ -69,7 +69,7 @@ private slots:
         QTest::newRow("no program") << "work q"
                                     << "No program";
         QTest::newRow("wrong program") << "work q -- no-such-program"
-                                       << "There is no program";
+                                       << "no-such-program was not found";
         QTest::newRow("no concurrency") << "work q --concurrency 0 -- true"
                                         << "out of range";
     }

@@ -62,15 +62,15 @@ private slots:
         row("sweep users:last_login --record user:* --action delete --apply", "--role expiry");
         row("sweep users:last_login --record user:* --action delete --cutoff now --apply", "--role expiry");
         row("sweep logins --role index --record user:* --action delete --apply",
-            "is known as \"Time index\"");
+            "has the role \"Time index\"");
         row("sweep stores --action unlist --cutoff 1.7e15 --apply", "may be geohashes");
         row("sweep vans --action unlist --apply", "may be geohashes");
         row("sweep vans --action unlist --cutoff now-1d --apply", "may be geohashes");
         row("sweep shop:expiry --record user:* --action delete --cutoff now+2d --apply", "is in the future");
-        row("sweep shop:expiry --record user:* --action delete --cutoff inf --apply", "takes every member");
+        row("sweep shop:expiry --record user:* --action delete --cutoff inf --apply", "removes every member");
         row("sweep balances --cutoff 20270101 --record user:* --action delete --apply", "--role expiry");
         row("sweep shop:scheduler --role queue --cutoff now-1s --action unlist --apply",
-            "is known as \"Job queue\"");
+            "has the role \"Job queue\"");
         row("ttl users:signup 1s", "Undo cannot bring them back");
         row("member add logins m 20270101", "write 2027-01-01");
         row("member add clicks m 202701011200", "write 2027-01-01T12:00:00");
@@ -141,7 +141,8 @@ private slots:
         const QTemporaryDir folder;
         m_server.run("EXPIRE", "logins", 300);
         const QString rows = writeFile(folder.filePath("rows.csv"), "member,score\nu1,1700000000\n");
-        VERIFY_CONTAINS(cli("import logins --apply " + rows).errors, "the imported members will expire with it");
+        VERIFY_CONTAINS(cli("import logins --apply " + rows).errors,
+                        "the imported members will expire with it");
         QCOMPARE(m_server.members("logins"), (Names{"1", "2"}));
     }
 
@@ -163,7 +164,7 @@ private slots:
     {
         const qint64 id = cli("member add logins x now").json()["undo_id"].toInteger();
         QCOMPARE(cli("sweep shop:expiry --action unlist --apply").fields({"unlisted"}), "[2]");
-        VERIFY_CONTAINS(cli("undo --apply").errors, "\"Sweep\" in shop:expiry, is not in the journal");
+        VERIFY_CONTAINS(cli("undo --apply").errors, "\"Sweep\" in shop:expiry, is not in the undo journal");
         QVERIFY(m_server.members("logins").contains("x"));
         QCOMPARE(cli(QStringLiteral("undo %1 --apply").arg(id)).fields({"removed"}), "[1]");
     }
@@ -192,8 +193,8 @@ private slots:
         session->client.closeConnection();
         port.pointAt(other.addUser("app", "~* +@all"));
         session->client.retryNow();
-        VERIFY_CONTAINS(errorOf(previewRepeat(*session, agreed)).cause, "another server");
-        VERIFY_CONTAINS(errorOf(checkStillCurrent(*session, agreed)).cause, "another server");
+        VERIFY_CONTAINS(errorOf(previewRepeat(*session, agreed)).cause, "a different server");
+        VERIFY_CONTAINS(errorOf(checkStillCurrent(*session, agreed)).cause, "a different server");
     }
 
     void aKeyThatTheLimiterCouldHaveWrittenNeedsNoName()

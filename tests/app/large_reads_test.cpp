@@ -67,7 +67,7 @@ private slots:
         addOverdueQueue();
         const CliRun doctor = runCli(m_server.addUser("app", "~* +@all -memory"), "doctor");
         VERIFY_CONTAINS(doctor.output, "1 key is too large to sample.");
-        VERIFY_CONTAINS(doctor.output, "warning  overdue  mail:queue");
+        VERIFY_CONTAINS(doctor.output, "warning  Overdue members (overdue)  mail:queue");
         QVERIFY(bytesSentBy(m_server) < 69'000'000);
     }
 
@@ -89,8 +89,9 @@ private slots:
         addLargeMembers(m_server, "big", 12, 10'000'000);
         const CliRun page = runCli(m_server.adminLogin(), "show big");
         VERIFY_CONTAINS(page.output, "big: 12 members, scores look like milliseconds");
-        VERIFY_CONTAINS(page.output, "The members are large, so only 6 were read. Go on with --rank 6.");
-        VERIFY_CONTAINS(runCli(m_server.adminLogin(), "show big --reverse").output, "Go on with --rank 5.");
+        VERIFY_CONTAINS(page.output, "The members are large, so only 6 were read. Continue with --rank 6.");
+        VERIFY_CONTAINS(runCli(m_server.adminLogin(), "show big --reverse").output,
+                        "Continue with --rank 5.");
         VERIFY_CONTAINS(runCli(m_server.adminLogin(), "doctor").output,
                         "No problems in a sample of 1 of 12 members.");
     }

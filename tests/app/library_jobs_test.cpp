@@ -26,7 +26,8 @@ private slots:
         m_server.run("ZADD", "bull:emails:failed", 1'797'768'000'000, "712");
         const CliRun run = cli("job retry bull:emails:failed 712 --force");
         QCOMPARE(run.status, 1);
-        VERIFY_CONTAINS(run.output, "712 is dead in the BullMQ queue emails. It failed for good");
+        VERIFY_CONTAINS(run.output,
+                        "712 is in the Failed lane of the BullMQ queue emails. It failed permanently");
         QCOMPARE(cli("--json job uncancel bull:emails:failed 712 --force").fields({"state", "accepted"}),
                  R"(["dead",false])");
         QCOMPARE(cli("--json job reschedule bull:emails:failed 712 --in 1h --force").fields({"state"}),
@@ -105,7 +106,7 @@ private slots:
                 "LPUSH", "queue:mail",
                 QByteArray(R"({"jid":"r)" + QByteArray::number(number) + R"(","args":[")" + text + R"("]})"));
         }
-        QCOMPARE(SeenQueue(m_server.adminLogin(), "retry").ids("Ready"), (Names{"r1", "r2", "r3"}));
+        QCOMPARE(SeenQueue(m_server.adminLogin(), "retry").readyIds(), (Names{"r1", "r2", "r3"}));
     }
 };
 

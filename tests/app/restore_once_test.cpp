@@ -155,7 +155,7 @@ private slots:
         const CliRun stopped = restore(user.path);
         const CliRun forced = restore(user.path, " --force");
         qputenv("XDG_DATA_HOME", home);
-        VERIFY_CONTAINS(stopped.errors, "will not be remembered");
+        VERIFY_CONTAINS(stopped.errors, "cannot record this restore");
         QCOMPARE(forced.fields({"restored"}), "[1]");
     }
 };

@@ -136,7 +136,7 @@ private slots:
         QCOMPARE(listed(), 2);
         const QList<Mark> marks = must(history.readMarks("shop:expiry")).mid(marksBefore);
         QVERIFY(marks.size() >= 2);
-        QCOMPARE(marks.first().text, "3 of 3 unlisted, 3 records archived and deleted.");
+        QCOMPARE(marks.first().text, "3 of 3 removed from the index, 3 records archived and deleted.");
     }
 
     void ctrlCEndsACadenceAtOnce()

@@ -84,7 +84,7 @@ private slots:
         addMembers(*m_server, 298, 300, "orders:pending");
         const CliRun stopped = backfill("orders:pending --apply");
         QCOMPARE(stopped.failure(), "3 safety-stop");
-        VERIFY_CONTAINS(stopped.errors, "orders:pending has 3 members already");
+        VERIFY_CONTAINS(stopped.errors, "orders:pending already has 3 members");
         QCOMPARE(backfill("orders:pending --apply --force").fields({"added", "undo_id"}), "[297,1]");
         QCOMPARE(cli("undo --apply").fields({"removed"}), "[297]");
         QCOMPARE(m_server->members("orders:pending"), (Names{"o:298", "o:299", "o:300"}));

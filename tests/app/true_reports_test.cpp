@@ -56,9 +56,10 @@ private slots:
         QCOMPARE(run.column("sampled", "id"), R"(["orphans","composite-members"])");
         QCOMPARE(run.column("sampled", "looked_at"), "[48,48]");
         QCOMPARE(run.column("sampled", "total"), "[500,500]");
-        VERIFY_CONTAINS(
-            cli("doctor --match orders --record order:* --ignore composite-members").output,
-            "No problems found in 1 key. 1 check saw only a sample.\n\nOnly sampled:\n  orphans  orders\n    No problems in a sample of 48 of 500 members. Use Reconcile to check them all.");
+        VERIFY_CONTAINS(cli("doctor --match orders --record order:* --ignore composite-members").output,
+                        "No problems found in 1 key. 1 check covered only a sample.\n\nChecked on a sample "
+                        "only:\n  Members without a record (orphans)  orders\n    No problems in a sample of "
+                        "48 of 500 members. Use Reconcile to check them all.");
         const QTemporaryDir files;
         for (const char* name : {"orders.md", "orders.html"}) {
             VERIFY_CONTAINS(cli("report orders --record order:* --output " + files.filePath(name)).output,
@@ -90,12 +91,14 @@ private slots:
         TestSession session(m_server.adminLogin());
         const IndexRecords records(must(describeKey(*session, "orders")),
                                    must(RecordMapping::make("*", "order:*")), std::nullopt);
-        must(surveyIndex(*session, records, {}));
-        const Diagnosis diagnosis = must(diagnoseMatching(*session, "orders", 10, {}));
+        Reconciliations reconciled;
+        reconciled.keep(must(surveyIndex(*session, records, {})), localNow());
+        const LocalData known{.reconciliations = &reconciled};
+        const Diagnosis diagnosis = must(diagnoseMatching(*session, "orders", 10, known));
         QCOMPARE(diagnosis.findings.size(), 1);
         VERIFY_CONTAINS(diagnosis.findings.first().message, ": 1 member has no record.");
         m_server.run("SET", "order:100", "x");
-        QCOMPARE(must(diagnoseMatching(*session, "orders", 10, {})).findings.size(), 0);
+        QCOMPARE(must(diagnoseMatching(*session, "orders", 10, known)).findings.size(), 0);
     }
 
     void eachRequestCountsInItsOwnUnit()
@@ -108,7 +111,7 @@ private slots:
                      "[5,0,15000]");
         }
         VERIFY_CONTAINS(window("status rl:ann --limit 5 --unit s").output,
-                        "Requests in another unit than seconds: 2.");
+                        "Requests with timestamps that are not in seconds: 2.");
         QCOMPARE(window("status rl:ann --limit 4 --json").fields({"retry_after_ms"}), "[30000]");
         QCOMPARE(window("what-if rl:ann --limit 5 --json").fields({"replayed", "busiest_window"}), "[6,5]");
     }
@@ -140,7 +143,8 @@ private slots:
         const Survey survey = must(surveyKeys(*session, "*"));
         const QList<KeyLoad> keys = ranked(survey.keys, Ranking::Size);
         QCOMPARE((Names{keys[0].key, keys[1].key, keys[2].key}), (Names{"z2", "z1", "z0"}));
-        QCOMPARE(leaderText(survey, keys, Ranking::Size), "z2 is the largest: 50,002 members, 14% of the total.");
+        QCOMPARE(leaderText(survey, keys, Ranking::Size),
+                 "z2 is the largest: 50,002 members, 14% of the total.");
         VERIFY_CONTAINS(survey.coverageText(),
                         "200,003 sorted sets were measured. The largest 10,000 are ranked.");
     }

@@ -122,7 +122,7 @@ private slots:
         tunnel.pointAt(second);
         const CliRun run = runCli(tunnel.login(), "--json undo --apply");
         QCOMPARE(run.failure(), "3 safety-stop");
-        VERIFY_CONTAINS(run.errors, "another server");
+        VERIFY_CONTAINS(run.errors, "a different server");
         QCOMPARE(other.run("DBSIZE").integer, 0);
         tunnel.pointAt(first);
         QCOMPARE(runCli(tunnel.login(), "--json undo --apply").fields({"added"}), "[1]");

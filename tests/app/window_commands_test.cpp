@@ -111,9 +111,11 @@ private slots:
         add("compare rl:ann --limit 5 --window 1s --skew 3", "has no unit");
         add("compare rl:ann --limit 5 --window 1s --shape wavy", "not a traffic shape");
         add("traffic rl:ann --limit 5 --window 1s --apply --requests 10001",
-            "10,001 requests are out of range");
-        add("traffic rl:ann --limit 5 --window 1s --apply --connections 0", "0 connections are out of range");
-        add("traffic rl:ann --limit 5 --window 1s --apply --over 0s", "The traffic's duration must be longer than zero");
+            "requests, 10,001, is out of range");
+        add("traffic rl:ann --limit 5 --window 1s --apply --connections 0",
+            "connections, 0, is out of range");
+        add("traffic rl:ann --limit 5 --window 1s --apply --over 0s",
+            "The traffic's duration must be longer than zero");
         add("traffic rl:ann --limit 5 --window 1 --apply --unit plain", "Traffic runs in real time");
     }
 

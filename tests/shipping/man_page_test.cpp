@@ -55,7 +55,7 @@ private slots:
     {
         const QString page = render("scoreline-cli", 500).output;
         VERIFY_CONTAINS(page, "job done KEY ID --token TOKEN Complete a claimed job.");
-        VERIFY_CONTAINS(page, R"(\xNN stands for a byte)");
+        VERIFY_CONTAINS(page, R"(Write any byte as \xNN)");
         VERIFY_CONTAINS(page, "such as 'shop:ratelimit:*'");
         VERIFY_CONTAINS(page, "rediss://… or");
         VERIFY_CONTAINS(page, "EXIT STATUS 0 Done.");

@@ -101,11 +101,11 @@ private slots:
     {
         QTest::addColumn<QByteArray>("content");
         QTest::addColumn<QString>("words");
-        QTest::newRow("syntax") << QByteArray("{\n\"format\": 1,\n}") << "line 3: This is not JSON";
+        QTest::newRow("syntax") << QByteArray("{\n\"format\": 1,\n}") << "line 3: This is not valid JSON";
         QTest::newRow("no format") << QByteArray("[]") << "which format";
-        QTest::newRow("no key") << fileWithPattern("") << "pattern 2, \"key\": This field is missing.";
+        QTest::newRow("no key") << fileWithPattern("") << "pattern 2, \"key\": It is missing.";
         QTest::newRow("misspelt") << fileWithPattern("\"key\": \"k\", \"unti\": \"s\"")
-                                  << "\"unti\": A pattern has no such field";
+                                  << "\"unti\": There is no such field";
         QTest::newRow("unit") << fileWithPattern("\"key\": \"k\", \"unit\": \"days\"")
                               << "\"days\" is not a unit";
         QTest::newRow("limit") << fileWithPattern("\"key\": \"k\", \"limit\": 2.5") << "whole number";

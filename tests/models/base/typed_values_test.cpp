@@ -115,7 +115,7 @@ private slots:
         VERIFY_CONTAINS(errorOf(parseMoment("now-1 month")).cause, "differ in length");
         QCOMPARE(errorOf(parseMoment("1,5")).remedy, "Write 1.5 or 15.");
         QCOMPARE(errorOf(parseDuration("1,250s")).remedy, "Write 1.250 or 1250.");
-        VERIFY_CONTAINS(errorOf(parseInteger("10.000")).cause, "a fraction or separate thousands");
+        VERIFY_CONTAINS(errorOf(parseInteger("10.000")).cause, "a decimal mark or a thousands separator");
         VERIFY_CONTAINS(errorOf(queueSettings().first().parse("1,5")).cause, "is ambiguous");
     }
 

@@ -77,7 +77,8 @@ private slots:
         const Forecast forecast = forecastOf(samples, 50'000, memory());
         QVERIFY(isNear(forecast.growth.value().membersPerSecond, 1000.0 / 60, 0.001));
         QVERIFY(isNear(secondsOf(forecast.untilPlan.value()), 30 * 60, 0.001));
-        VERIFY_CONTAINS(forecast.headline, "reaches its planned 50,000 members in about 30 min");
+        VERIFY_CONTAINS(forecast.headline,
+                        "will reach its planned maximum of 50,000 members in about 30 min");
         VERIFY_CONTAINS(forecastOf(samples, 500'000, memory()).headline, "will fill maxmemory");
 
         m_server.run("CONFIG", "SET", "maxmemory", 0);
@@ -115,7 +116,7 @@ private slots:
         samples[7].replyBytes = 9000;
         samples.last().replyBytes = 3000;
         const Assessment seen = assess({{Figure::LargestReply, 8192}}, samples, {},
-                                       {{Instant(1195s), Mark::sweep, "Retirados 1,200 de 1,300"},
+                                       {{Instant(1195s), Mark::sweep, "Swept.", 1200},
                                         {Instant(1300s), Mark::restore, "5,000 of 5,000 restored"}});
         QCOMPARE(seen.measured[Figure::CleanupEvery].value, 600);
         QCOMPARE(seen.measured[Figure::LargestDelete].value, 1200);
@@ -150,7 +151,7 @@ private slots:
     {
         const Forecast early = forecastOf(sawtooth().first(100), 5000, std::nullopt);
         QCOMPARE(early.verdictName(), "declined");
-        VERIFY_CONTAINS(early.detail, "grown by 2/s, net, since the only cleanup");
+        VERIFY_CONTAINS(early.detail, "grown at a net rate of 2/s since the only cleanup");
         VERIFY_CONTAINS(forecastOf(sawtooth(), 5000, ServerMemory{.used = 999, .maximum = 1000}).headline,
                         "is at its maxmemory");
     }
@@ -234,7 +235,8 @@ private slots:
             QDateTime::fromString(answer["forecast"]["plan_reached_at"].toString(), Qt::ISODateWithMs);
         QVERIFY(isNear(static_cast<double>(QDateTime::currentDateTime().secsTo(reached)), 3600, 0.02));
         QCOMPARE(answer["outage"]["catch_up_ms"], 6 * 3'600'000);
-        VERIFY_CONTAINS(runCli(reader(), line).output, "If cleanup stops for 6 h: It gains 216,000 members");
+        VERIFY_CONTAINS(runCli(reader(), line).output,
+                        "If cleanup stops for 6 h: It would gain 216,000 members");
         for (const char* bad :
              {"--outage 0s", "--outage 6", "--insert-rate 5", "--max-members 0", "--plans no"}) {
             QCOMPARE(runCli(reader(), QString("capacity shop:k ") + bad).status, 2);
@@ -262,7 +264,7 @@ private slots:
             const QByteArray content = R"({"format": 1, "plans": [{"key": "a"}, )" + plan + "]}";
             return errorOf(readJsonFile(writeFile(m_files.filePath("bad.json"), content), planFormat)).cause;
         };
-        VERIFY_CONTAINS(fault(R"({"key": "b", "insert_rate": "fast"})"), R"(plan 2: "insert_rate": "fast")");
+        VERIFY_CONTAINS(fault(R"({"key": "b", "insert_rate": "fast"})"), R"(plan 2, "insert_rate": "fast")");
         VERIFY_CONTAINS(fault(R"({"key": "b", "cleanup": "5m"})"), "no such field");
         VERIFY_CONTAINS(fault(R"({"key": "b", "max_members": 0})"), "be above zero");
         VERIFY_CONTAINS(fault(R"({"largest_delete": 5})"), "It is missing");

@@ -75,7 +75,8 @@ private slots:
         QCOMPARE(all.column("findings", "severity"), R"(["warning","note"])");
         VERIFY_CONTAINS(all.column("findings", "key_hex"), "1bfe3a");
         VERIFY_CONTAINS(all.column("not_checked", "id"), "growing");
-        VERIFY_CONTAINS(doctor("").output, R"(warning  no-ttl  \x1b\xfe:ratelimit)");
+        VERIFY_CONTAINS(doctor("").output,
+                        R"(warning  Rate-limit key never expires (no-ttl)  \x1b\xfe:ratelimit)");
         QCOMPARE(doctor("--ignore no-ttl").status, 1);
         QCOMPARE(doctor("--ignore no-ttl --ignore no-persistence").status, 0);
         QCOMPARE(doctor("--match mail:* --min-severity warning").status, 0);

@@ -194,15 +194,15 @@ private slots:
         fill("slow:index", 90, ago(100s));
         fill("fast:index", 1, ago(101s));
         fill("slow:index", 1, ago(101s));
-        const auto sweep = [this](const QByteArray& key, Duration every, const QString& count) {
+        const auto sweep = [this](const QByteArray& key, Duration every, qint64 count) {
             fill(key, 5, 7);
             for (int run = 3; run > 0; --run) {
-                must(m_store->addMark(key, {localNow() - (run * every), Mark::sweep, count + " unlisted."}));
+                must(m_store->addMark(key, {localNow() - (run * every), Mark::sweep, "Swept.", count}));
             }
         };
-        sweep("swept:as-planned", 5min, "2,000 of 2,000");
-        sweep("swept:much", 5min, "2,001 of 2,001");
-        sweep("swept:seldom", 20min, "9 of 9");
+        sweep("swept:as-planned", 5min, 2000);
+        sweep("swept:much", 5min, 2001);
+        sweep("swept:seldom", 20min, 9);
         fill("swept:unseen", 5, 7);
         QCOMPARE(found(), QStringList({"over-plan fast:index", "over-plan size:over", "over-plan swept:much",
                                        "over-plan swept:seldom"}));

@@ -120,7 +120,7 @@ private slots:
             const auto members = [=](int second) { return second <= 3600 ? 2.0 * second : later; };
             QList<Sample> reopened = series(14'400, members);
             reopened.remove(361, reopened.size() - 363);
-            VERIFY_CONTAINS(errorOf(growthOf(reopened)).cause, "did not hold over a gap of 3 h");
+            VERIFY_CONTAINS(errorOf(growthOf(reopened)).cause, "did not continue across a gap of 3 h");
             QList<Sample> longer = series(14'400, members);
             longer.remove(361, longer.size() - 371);
             QVERIFY(!must(growthOf(longer)).isSteady);

@@ -69,7 +69,7 @@ private slots:
         server.run("REPLICAOF", "127.0.0.1", primary.process().port());
         const CliRun doctor = runCli(server.adminLogin(), "doctor");
         QCOMPARE(doctor.status, 0);
-        VERIFY_CONTAINS(doctor.output, "This is a replica");
+        VERIFY_CONTAINS(doctor.output, "This server is a replica");
         TestSession session(server.adminLogin(), {});
         const ReportEvidence evidence = must(gatherReport(*session, "mail:queue", {})).evidence;
         VERIFY_CONTAINS(textOf(measures::topology(evidence)), "Server: a replica");

@@ -105,7 +105,7 @@ private slots:
             m_server.run("HSET", queue + ":meta", "a", "b");
             fill(m_server, queue + ":delayed", 1, 1, 7e15);
         }
-        VERIFY_CONTAINS(relatedKeysText(matesOf("shop:q:delayed")), "Outside its slot: 4 of 4");
+        VERIFY_CONTAINS(relatedKeysText(matesOf("shop:q:delayed")), "in another slot: 4 of 4");
         VERIFY_CONTAINS(relatedKeysText(matesOf("shop:{q}:delayed")), "keys are in the same slot");
 
         fill(m_server, "shop:{a}:index", 1, 1);

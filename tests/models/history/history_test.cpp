@@ -191,7 +191,8 @@ private slots:
         VERIFY_CONTAINS(errorOf(run("DELETE FROM marks")).cause, "locked");
         must(other.run("ROLLBACK"));
         must(run("PRAGMA max_page_count = 1"));
-        VERIFY_CONTAINS(errorOf(run("INSERT INTO marks VALUES (1, 1, 'k', zeroblob(100000))")).cause, "full");
+        VERIFY_CONTAINS(errorOf(run("INSERT INTO marks VALUES (1, 1, 'k', zeroblob(100000), 0)")).cause,
+                        "full");
         QVERIFY(setAside().isEmpty());
     }
 

@@ -196,7 +196,7 @@ private slots:
         for (const QByteArray& content : {QByteArray("notes\n"), QByteArray(R"({"format":1})"), newer}) {
             const QFile::Permissions before = QFile::permissions(writeFile(path(), content));
             VERIFY_CONTAINS(errorOf(add(path(), {entryFor(1)})).cause,
-                            content == newer ? "newer Scoreline" : "not a Scoreline archive");
+                            content == newer ? "newer version of Scoreline" : "not a Scoreline archive");
             QCOMPARE(errorOf(ArchiveReader(path()).rewind()).kind, ErrorKind::BadInput);
             QCOMPARE(contentOf(path()), content);
             QCOMPARE(QFile::permissions(path()), before);

@@ -45,7 +45,8 @@ private slots:
         const QByteArray before = digestOf(m_server);
 
         ArchiveKit user(m_server.addUser("app", QString("~shop:* ") + typicalAppRules));
-        QCOMPARE(user.sweep().summary(), "1,107 of 1,107 unlisted, 1,106 records archived and deleted.");
+        QCOMPARE(user.sweep().summary(),
+                 "1,107 of 1,107 removed from the index, 1,106 records archived and deleted.");
         QCOMPARE(m_server.run("DBSIZE").integer, 0);
         QCOMPARE(user.restore().summary(), "1,107 of 1,107 restored: 1,106 records and 1,107 members.");
         QCOMPARE(digestOf(m_server), before);
@@ -65,9 +66,9 @@ private slots:
         ArchiveKit user(m_server.addUser("operator", operateRules));
         QCOMPARE(user.preview().rulesNeeded(),
                  "+eval +evalsha +zcount +zrange +zscore +zrem +type +unlink +pttl +hscan +lrange");
-        QCOMPARE(user.sweep().summary(),
-                 "2 of 3 unlisted, 1 record archived and deleted. 1 still listed, because this user may not "
-                 "touch the record. Ask for the ACL rule +lrange.");
+        QCOMPARE(user.sweep().summary(), "2 of 3 removed from the index, 1 record archived and deleted. 1 "
+                                         "still listed, because this user may not "
+                                         "touch the record. Ask for the ACL rule +lrange.");
         QCOMPARE(user.restore().restored, 2);
         QCOMPARE(digestOf(m_server), before);
 
@@ -165,10 +166,10 @@ private slots:
         ArchiveKit user(m_server.adminLogin());
         const SweepPlan plan = user.preview();
         QCOMPARE(plan.outcomeTextOf(plan.sample[2]), "keep: cannot be archived");
-        QCOMPARE(
-            user.sweep().summary(),
-            "2 of 5 unlisted, 2 records archived and deleted. 2 kept, because the record is too large to "
-            "archive. 1 kept, because an archive cannot hold the record's type (stream).");
+        QCOMPARE(user.sweep().summary(),
+                 "2 of 5 removed from the index, 2 records archived and deleted. 2 kept, because the record "
+                 "is too large to "
+                 "archive. 1 kept, because an archive cannot hold the record's type (stream).");
         QCOMPARE(m_server.members("shop:expiry"), (Names{"c:1", "c:3", "c:many"}));
         QCOMPARE(user.restore().restored, 2);
         QCOMPARE(digestOf(m_server), before);

@@ -143,7 +143,7 @@ private slots:
              {std::pair{R"({"format":2})", "newer Scoreline"},
               {R"({"format":1,"migrations":{}})", "must be a list"},
               {R"({"format":1,"migrations":[{"server":"x","new_key":"k","cursor":"abc"}]})",
-               "migration 1: \"cursor\""}}) {
+               "migration 1, \"cursor\""}}) {
             writeFile(path, content);
             VERIFY_CONTAINS(errorOf(user.backfill()).cause, cause);
             QCOMPARE(contentOf(path), content);

@@ -51,7 +51,8 @@ private slots:
         VERIFY_CONTAINS(user.preview().slotsText(), "is then restored from the copy");
         QCOMPARE(user.preview(SweepAction::Delete).rulesNeeded(),
                  "+eval +evalsha +zcount +zrange +zscore +zrem +type +unlink +pttl +pexpire +get +set");
-        QCOMPARE(user.sweep().summary(), "250 of 250 unlisted, 250 records archived and deleted.");
+        QCOMPARE(user.sweep().summary(),
+                 "250 of 250 removed from the index, 250 records archived and deleted.");
         QCOMPARE(keyCount(), 0);
         QCOMPARE(user.restore().restored, 250);
         QCOMPARE(digests(), before);

@@ -45,9 +45,9 @@ private slots:
             return must(compareKeys(*user.session, user.facts(indexKey), user.facts(newKey), {}));
         };
         QCOMPARE(compared().summary("A", "B"),
-                 "1,485 the same, 10 only in A, 20 only in B, 5 with another score.");
+                 "1,485 the same, 10 only in A, 20 only in B, 5 with a different score.");
         QCOMPARE(must(sampleDrift(*user.session, user.facts(indexKey), user.facts(newKey))).summary("A", "B"),
-                 "95 the same, 20 only in B, 5 with another score.");
+                 "95 the same, 20 only in B, 5 with a different score.");
         m_server.run("ZUNIONSTORE", newKey, 1, indexKey, "WEIGHTS", 1000);
         QCOMPARE(compared().summary("A", "B"), "1,500 the same.");
         VERIFY_CONTAINS(compared().rule(), "as times, to within 1 ms");

@@ -151,7 +151,7 @@ private slots:
         QCOMPARE(
             matchText(must(matchSample(*session, recordsOf(*session, indexKey, "at", "shop:customer:*"))),
                       true),
-            "50 of 50 sampled have a record; 0 agree.");
+            "50 of 50 sampled have a record; 0 scores match.");
     }
 
     void orphansDoNotMakeItSuggestAnotherKindOfRecord()
@@ -181,7 +181,7 @@ private slots:
         const IndexSurvey survey =
             must(surveyIndex(*session, recordsOf(*session), ProgressControl(), reason));
         QCOMPARE(countsOf(survey), "2 0 2 0 0 0");
-        VERIFY_CONTAINS(survey.caveats().join(u' '), "lacks any record. Not asked for.");
+        VERIFY_CONTAINS(survey.caveats().join(u' '), "missing from the index. Not asked for.");
         QVERIFY(!m_server.run("INFO", "commandstats").bytes.contains("cmdstat_scan"));
     }
 

@@ -116,8 +116,8 @@ private slots:
             return must(runSweep(*user.session, user.preview(SweepAction::Delete), Force::Yes));
         }();
         m_server->run("CONFIG", "SET", "maxmemory", 0);
-        QCOMPARE(report.summary(),
-                 "1 of 2 removed from the index, 1 record deleted. 1 put back, because the expiry moved as the record was deleted.");
+        QCOMPARE(report.summary(), "1 of 2 removed from the index, 1 record deleted. 1 restored, because the "
+                                   "expiry changed while the record was being deleted.");
         QCOMPARE(onFullServer.recordsDeleted, 1);
         QCOMPARE(m_server->run("GET", "shop:c:1").bytes, "old");
     }
@@ -140,9 +140,11 @@ private slots:
         m_server->run("HSET", "shop:c:hash", "a", "b");
         m_server->run("XADD", "shop:c:stream", "*", "a", "b");
         ArchiveKit user(m_server->addUser("app", "~* +@all -set"));
-        QCOMPARE(
-            must(runSweep(*user.session, user.preview(SweepAction::Delete), Force::Yes)).summary(),
-            "1 of 3 removed from the index, 1 record deleted. 1 kept, because the record is in another slot and its type cannot be copied (stream). 1 still listed, because this user may not touch the record. A cross-slot sweep needs permission to restore a record. Ask for the ACL rule +set.");
+        QCOMPARE(must(runSweep(*user.session, user.preview(SweepAction::Delete), Force::Yes)).summary(),
+                 "1 of 3 removed from the index, 1 record deleted. 1 kept, because the record is in another "
+                 "slot and its type cannot be copied (stream). 1 still in the index, because this user has "
+                 "no permission for the record. A cross-slot sweep needs permission to restore a record. Ask "
+                 "for the ACL rule +set.");
         QCOMPARE(m_server->members("shop:expiry"), (Names{"c:1", "c:stream"}));
         QCOMPARE(m_server->run("GET", "shop:c:1").bytes, "old");
     }

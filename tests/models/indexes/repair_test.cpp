@@ -42,7 +42,8 @@ private slots:
         Reconciler user(appUser());
         const IndexSurvey survey = user.survey();
         QCOMPARE(planRepair(*user.session, survey, {Kind::Missing}).counts.plannedText(), "2 to add.");
-        QCOMPARE(must(user.run(user.plan())).summary(), "2 removed from the index, 2 added, 2 scores corrected.");
+        QCOMPARE(must(user.run(user.plan())).summary(),
+                 "2 removed from the index, 2 added, 2 scores corrected.");
         QCOMPARE(countsOf(user.survey()), "0 0 0 0 2 1");
         QCOMPARE(m_server.run("ZSCORE", indexKey, "o:5").score(), placed(5));
         QCOMPARE(m_server.run("DBSIZE").integer, keys);
@@ -81,8 +82,8 @@ private slots:
         changeHalfOfTheDrift(m_server);
         m_server.run("ZADD", indexKey, noon, "o:6");
         m_server.run("UNLINK", "shop:o:10");
-        QCOMPARE(must(user.run(plan)).summary(),
-                 "1 removed from the index, 1 added, 0 scores corrected. 4 skipped as changed meanwhile.");
+        QCOMPARE(must(user.run(plan)).summary(), "1 removed from the index, 1 added, 0 scores corrected. 4 "
+                                                 "skipped, because they changed meanwhile.");
         QCOMPARE(m_server.members(indexKey).first(3), (Names{"o:6", "o:1", "o:4"}));
         QCOMPARE(m_server.run("ZSCORE", indexKey, "o:10").score(), placed(10));
         QCOMPARE(must(user.journal.editsOf(1)).size(), 2);
@@ -100,7 +101,8 @@ private slots:
         QCOMPARE(plan.survey.of(Kind::Orphan).cases.size(), maxCasesKept);
         addMembers(m_server, 5001, 5050);
         addRecords(m_server, 6001, 6030);
-        QCOMPARE(must(user.run(plan)).summary(), "1,200 removed from the index, 1,200 added, 1,100 scores corrected.");
+        QCOMPARE(must(user.run(plan)).summary(),
+                 "1,200 removed from the index, 1,200 added, 1,100 scores corrected.");
         QCOMPARE(countsOf(user.survey()), "50 30 0 0 0 0");
         QVERIFY(m_server.run("PTTL", indexKey).integer > 0);
     }
@@ -227,8 +229,8 @@ private slots:
         cluster->run("HSET", "shop:o:1", "at", placed(1));
         cluster->run("UNLINK", "shop:o:3");
         cluster->run("HSET", "shop:o:5", "at", placed(65));
-        QCOMPARE(must(user.run(plan)).summary(),
-                 "1 removed from the index, 1 added, 1 score corrected. 3 skipped as changed meanwhile.");
+        QCOMPARE(must(user.run(plan)).summary(), "1 removed from the index, 1 added, 1 score corrected. 3 "
+                                                 "skipped, because they changed meanwhile.");
         QCOMPARE(countsOf(user.survey()), "0 0 0 0 0 0");
     }
 };

@@ -56,7 +56,7 @@ private slots:
                         RestoreOutcome::RestoreAndAdd}));
         QCOMPARE(keyCount(), 2);
         QCOMPARE(user.restore().summary(),
-                 "2 of 3 restored: 2 records and 1 member. 1 skipped, because a newer record is there.");
+                 "2 of 3 restored: 2 records and 1 member. 1 skipped, because a newer record exists.");
         QCOMPARE(m_server.run("HGET", "shop:c:1", "newer").bytes, "record");
         // Listing c:1 with its old score would hand the newer record to the next sweep.
         QCOMPARE(m_server.members("shop:expiry"), (Names{"c:3", "c:2"}));

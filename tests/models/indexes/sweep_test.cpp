@@ -79,7 +79,7 @@ private slots:
         Sweeper sweeper(m_server.adminLogin(), {.readOnly = true});
         const SweepPlan plan = sweeper.preview();
         QCOMPARE(plan.selected, 3);
-        QCOMPARE(plan.outcomeTextOf(plan.sample[0]), "delete, then unlist");
+        QCOMPARE(plan.outcomeTextOf(plan.sample[0]), "delete record and member");
         QCOMPARE(plan.recordText(plan.sample[1]), "already gone");
         QCOMPARE(errorKindOf(sweeper.run(plan)), ErrorKind::ReadOnly);
         QCOMPARE(listed(), 4);
@@ -205,7 +205,8 @@ private slots:
         fill(3);
         Sweeper sweeper(m_server.adminLogin());
         QCOMPARE(errorOf(sweeper.run(sweeper.preview(SweepAction::Delete, noonInSeconds * 1000))).cause,
-                 "The cutoff is in the future, so this may take members that have not expired yet. The cutoff is in milliseconds, but the scores look like seconds.");
+                 "The cutoff is in the future, so this may remove members that have not expired yet. The "
+                 "cutoff is in milliseconds, but the scores look like seconds.");
         sweeper.mapTo("shop:customer:*");
         VERIFY_CONTAINS(errorOf(sweeper.run(sweeper.preview())).cause, "the mapping may be wrong");
         QCOMPARE(listed(), 4);

@@ -100,7 +100,7 @@ private slots:
         VERIFY_CONTAINS(errorOf(readPaste("redis-cli GET \"$(date)\"")).cause, "substitution");
         VERIFY_CONTAINS(errorOf(readPaste("redis-cli GET $KEY")).cause, "$VARIABLE");
         VERIFY_CONTAINS(errorOf(readPaste("redis-cli --scan")).cause, "option --scan");
-        VERIFY_CONTAINS(errorOf(readPaste("docker run redis")).cause, "for a shell");
+        VERIFY_CONTAINS(errorOf(readPaste("docker run redis")).cause, "a shell command");
         VERIFY_CONTAINS(errorOf(readPaste(QString("PING\n").repeated(1001))).cause, "at most 1,000");
     }
 
@@ -111,8 +111,8 @@ private slots:
                  "1) 1) \"a\\\"\\n\\x1b\"\n   2) (nil)\n2) (empty array)");
         const QString many = replyText({.type = Reply::Type::Array, .items = std::vector(5000, bulk("m"))});
         QVERIFY(many.startsWith("   1) \"m\"\n"));
-        QVERIFY(many.endsWith("1000) \"m\"\n… (cut: the first 1,000 of 5,000 lines)"));
-        VERIFY_CONTAINS(replyText(bulk(QByteArray(100'000, 'x'))), "(cut: the first 8");
+        QVERIFY(many.endsWith("1000) \"m\"\n… (truncated: first 1,000 of 5,000 lines)"));
+        VERIFY_CONTAINS(replyText(bulk(QByteArray(100'000, 'x'))), "(truncated: first 8");
         QCOMPARE(replyText(Command("info"), bulk("# A\r\nb:1\r\n")), "# A\nb:1");
     }
 

@@ -118,14 +118,14 @@ private slots:
         addCase("member,time\na,03/04/2027", "Line 2: The date \"03/04/2027\" is ambiguous");
         addCase("member,time\na,2027-02-30", "Line 2: The time \"2027-02-30\" is not a date");
         addCase("member,time\na,2027-03-04 09:00 CST", "a zone that is unknown");
-        addCase("member,time\na,2027-03-28 02:30", "the clocks skip it");
+        addCase("member,time\na,2027-03-28 02:30", "a clock change skips it");
         addCase("member,time\na,2027-10-31 02:30", "a clock change repeats it");
         addCase("member,time\na,46450.5", "is only a number");
         addCase("member,score\n\"a\nb\",1\nc,1.7988E+12", "Line 4: The score \"1.7988E+12\" looks rounded");
         addCase("member;score\na;1,7988E+12", "looks rounded");
         addCase("member;score\na;1.234", "Line 2: The score \"1.234\" is ambiguous");
         addCase("member,score\na,\"1,234\"", "Line 2: The score \"1,234\" is ambiguous");
-        addCase("member,score\na,1,5", "Line 2: \"5\" stands beyond");
+        addCase("member,score\na,1,5", "Line 2: \"5\" is beyond");
         addCase("member,score\na,9007199254740993", "Redis would store 9007199254740992.");
         addCase("{\"member\":\"a\",\"score\":9007199254740993}", "Redis would store 9007199254740992.");
         addCase("member,score\na,NaN", "Line 2: The score \"NaN\" is not a number");

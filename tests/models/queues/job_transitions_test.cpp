@@ -207,7 +207,8 @@ private slots:
         TestQueue& queue = *m_queue;
         must(queue.enqueue({{.id = "a"}, {.id = "b"}}));
         queue.setNow(noon + 60'000);
-        QCOMPARE(queue.read("b").why, "It became due 60 s ago and is waiting for a worker. 1 job is ahead of it. No worker seen: no job is claimed, and none is done.");
+        QCOMPARE(queue.read("b").why, "It became due 60 s ago and is waiting for a worker. 1 job is ahead of "
+                                      "it. No worker seen: no job is claimed, and none is done.");
         queue.claimOne();
         QCOMPARE(queue.read("b").why, "It became due 60 s ago and is waiting for a worker. It is next.");
     }
@@ -225,7 +226,7 @@ private slots:
         QCOMPARE(first.added, 500);
 
         QCOMPARE(must(enqueueSeries(*queue.session, queue.facts, plan, Force::Yes)).text(),
-                 "Enqueued 701 jobs. 500 were known already.");
+                 "Enqueued 701 jobs. 500 already existed.");
         QCOMPARE(queue.read("mail:1201").time.value() - noon, 13'000);
         QCOMPARE(queue.read("mail:2").time.value() - noon, 1010);
         QCOMPARE(queue.read("mail:2").payload, "to 2");
@@ -244,7 +245,7 @@ private slots:
         QCOMPARE(
             must(changeManyJobs(*queue.session, queue.facts, {Kind::Cancel}, ids + Names{"x"}, Force::Yes))
                 .text(),
-            "Cancelled 3,298 jobs. 1 job was in another state, and is left as it is.");
+            "Cancelled 3,298 jobs. 1 job was skipped because it was in another state.");
         QCOMPARE(m_server.members("shop:mail"), (Names{"3298", "3299"}));
     }
 

@@ -38,18 +38,19 @@ private slots:
     {
         QTest::addColumn<QString>("library");
         QTest::addColumn<QString>("lanes");
-        QTest::newRow("bullmq") << "bullmq"
-                                << "Scheduled 14, Ready 6, Blocked 0, Claimed 0, Done 6, Dead 6";
+        QTest::newRow("bullmq")
+            << "bullmq"
+            << "Delayed 14, Waiting 6, Waiting children 0, Active 0, Completed 6, Failed 6";
         QTest::newRow("bull") << "bull"
-                              << "Scheduled 13, Ready 5, Claimed 0, Done 6, Dead 6";
+                              << "Delayed 13, Waiting 5, Active 0, Completed 6, Failed 6";
         QTest::newRow("bee-queue") << "bee-queue"
-                                   << "Scheduled 8, Ready 1, Claimed 0, Done 0, Dead 0";
+                                   << "Delayed 8, Waiting 1, Active 0, Succeeded 0, Failed 0";
         QTest::newRow("sidekiq") << "sidekiq"
-                                 << "Scheduled 7, Retry 6, Ready 1, Claimed 0, Dead 5";
+                                 << "Scheduled 7, Retries 6, Enqueued 1, Busy 0, Dead 5";
         QTest::newRow("rq") << "rq"
-                            << "Scheduled 7, Ready 1, Blocked 0, Claimed 5, Done 7, Dead 6";
+                            << "Scheduled 7, Queued 1, Deferred 0, Started 5, Finished 7, Failed 6";
         QTest::newRow("celery") << "celery"
-                                << "Claimed 6";
+                                << "Unacked 6";
     }
 
     void theFixturesReadRightlyFromEverySet()
@@ -103,7 +104,7 @@ private slots:
         m_server->run("ZADD", "asynq:{a b}:archived", 1700000000, "dead");
         m_server->run("HSET", "asynq:{a b}:t:late", "state", "retry", "msg", "\x01\x02");
         const SeenQueue queue = seen("asynq:{a b}:lease");
-        QCOMPARE(queue.lanes(), "Scheduled 0, Retry 2, Claimed 1, Done 0, Dead 1");
+        QCOMPARE(queue.lanes(), "Scheduled 0, Retry 2, Active 1, Completed 0, Archived 1");
         QCOMPARE(queue.status().due, 2);
         QCOMPARE(queue.status().expiredLeases, 1);
         const Job late = queue.job("late");
@@ -120,7 +121,7 @@ private slots:
         const QByteArray laravel = R"({"uuid":"u-1","displayName":"Send"})";
         m_server->run("ZADD", "app_queues:mail:delayed", 1700000000, laravel);
         QCOMPARE(seen("app_queues:mail:delayed").job("u-1").payload, laravel);
-        QCOMPARE(seen("app_queues:mail:delayed").ids("Scheduled"), Names{"u-1"});
+        QCOMPARE(seen("app_queues:mail:delayed").ids(JobState::Scheduled), Names{"u-1"});
         m_server->run("ZADD", "arq:queue", 1700000000000, "a");
         m_server->run("SET", "arq:job:a", QByteArray(300'000, 'x'));
         QCOMPARE(seen("arq:queue").job("a").payload->size(), 256 * 1024);
@@ -134,8 +135,8 @@ private slots:
         m_server->loadFixture("bullmq.resp");
         const SeenQueue narrow(m_server->addUser("narrow", QString("~*:delayed ") + readerRules),
                                "bull:emails:delayed");
-        QCOMPARE(narrow.lanes(), "Scheduled 14");
-        VERIFY_CONTAINS(narrow.why("13"), "Cannot tell what its record holds");
+        QCOMPARE(narrow.lanes(), "Delayed 14");
+        VERIFY_CONTAINS(narrow.why("13"), "Cannot tell what its record contains");
     }
 
     void sidekiq8HasMillisecondsCapsulesAndWork()
@@ -169,7 +170,7 @@ private slots:
         }
         m_server->run("HSET", "rq:job:limited", "rate_limit_key", "api");
         const SeenQueue queue = seen("rq:wip:q");
-        QCOMPARE(queue.ids("Claimed"), Names({"new", "old" + ending}));
+        QCOMPARE(queue.ids(JobState::Claimed), Names({"new", "old" + ending}));
         QCOMPARE(queue.job("new").state, JobState::Claimed);
         QVERIFY(!queue.job("new").isOrphan && !queue.job("limited").canRunNow);
     }
@@ -213,8 +214,8 @@ private slots:
         m_server->run("ZADD", "schedule", 1700000000, R"({"jid":"s"})");
         const SeenQueue queue = seen("schedule");
         VERIFY_CONTAINS(queue.why("j900"), "899 jobs are ahead");
-        VERIFY_CONTAINS(errorOf(queue.source->readJob("j11000")).cause, "gave up");
-        QCOMPARE(queue.ids("Ready", {.offset = 10'999, .count = 1}), Names{"j11000"});
+        VERIFY_CONTAINS(errorOf(queue.source->readJob("j11000")).cause, "too long to search");
+        QCOMPARE(queue.readyIds({.offset = 10'999, .count = 1}), Names{"j11000"});
         VERIFY_CONTAINS(queue.why("j11000"), "10,999 jobs are ahead");
     }
 
@@ -257,8 +258,8 @@ private slots:
         m_server->run("HSET", "bq:thumbnails:jobs", "j100001", "{}");
         const SeenQueue queue = seen("bq:thumbnails:delayed");
         VERIFY_CONTAINS(queue.why("j100001"), "That is a guess");
-        VERIFY_CONTAINS(errorOf(queue.source->readJob("nobody")).cause, "gave up");
-        QCOMPARE(queue.ids("Done", {.offset = 4'950}).size(), 50);
+        VERIFY_CONTAINS(errorOf(queue.source->readJob("nobody")).cause, "too long to search");
+        QCOMPARE(queue.ids(JobState::Done, {.offset = 4'950}).size(), 50);
         QCOMPARE(errorKindOf(queue.source->readJobs(1, {.offset = -1})), ErrorKind::BadInput);
         QCOMPARE(errorKindOf(queue.source->readJob("")), ErrorKind::BadInput);
     }

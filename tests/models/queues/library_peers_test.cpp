@@ -57,7 +57,7 @@ private slots:
         SeenQueue queue = seenBy(QString("~* ") + typicalAppRules);
         const Job job = queue.job(id);
         QCOMPARE(job.state, JobState::Scheduled);
-        VERIFY_CONTAINS(job.why, "It is not due yet: it falls due in ");
+        VERIFY_CONTAINS(job.why, "It is not due yet. It will be due in ");
         QVERIFY(std::abs(*job.time - *queue.source->now() - anHour) < 60'000);
         VERIFY_CONTAINS(QString(*job.payload), "9007199254740991");
         QCOMPARE(job.events.first().text, "added");
@@ -65,7 +65,7 @@ private slots:
         QVERIFY(job.canRunNow);
         QCOMPARE(queue.status().due, 0);
         QCOMPARE(queue.status().firstDue, job.time);
-        QCOMPARE(queue.ids("Scheduled"), Names({id, other}));
+        QCOMPARE(queue.ids(JobState::Scheduled), Names({id, other}));
 
         const RunNowPlan plan = queue.plan(id);
         must(queue.run(plan));
@@ -73,7 +73,7 @@ private slots:
         QCOMPARE(errorOf(queue.run(plan)).kind, ErrorKind::Conflict);
         TRY_EQUAL(queue.job(id).state, m_ways.library == "sidekiq" ? JobState::Missing : JobState::Done);
         QCOMPARE(errorKindOf(queue.source->planRunNow(id)), ErrorKind::BadInput);
-        QCOMPARE(queue.ids("Scheduled"), Names{other});
+        QCOMPARE(queue.ids(JobState::Scheduled), Names{other});
         QCOMPARE(peer().ran().size(), 1);
     }
 
@@ -109,7 +109,7 @@ private slots:
         peer().add(anHour);
         const Names ids{peer().add(0), peer().add(0), peer().add(0)};
         const SeenQueue queue = seenByAdmin();
-        VERIFY_CONTAINS(queue.lanes(), "Ready 3");
+        QCOMPARE(queue.status().laneSizes[queue.readyLane()], 3);
         const QueueStatus status = queue.status();
         QCOMPARE(status.due, 3);
         QVERIFY(std::abs(*status.firstDue - *status.now) < 60'000);
@@ -117,8 +117,8 @@ private slots:
         QCOMPARE(status.unknowns, QStringList());
         VERIFY_CONTAINS(queue.why(ids[0]), "It is next.");
         VERIFY_CONTAINS(queue.why(ids[2]), "2 jobs are ahead of it. No worker seen");
-        QCOMPARE(queue.ids("Ready"), ids);
-        QCOMPARE(queue.ids("Ready", {.offset = 1, .reversed = true}), Names({ids[1], ids[0]}));
+        QCOMPARE(queue.readyIds(), ids);
+        QCOMPARE(queue.readyIds({.offset = 1, .reversed = true}), Names({ids[1], ids[0]}));
         QCOMPARE(queue.job("no-such-job").state, JobState::Missing);
 
         if (m_ways.library != "bee-queue") {
@@ -126,7 +126,7 @@ private slots:
             const SeenQueue paused = seenByAdmin();
             QCOMPARE(paused.why(ids[1]).count(" is paused"), 1);
             VERIFY_CONTAINS(paused.status().obstacles.join(u' '), " is paused");
-            QCOMPARE(paused.ids("Ready"), ids);
+            QCOMPARE(paused.readyIds(), ids);
         }
     }
 
@@ -148,9 +148,9 @@ private slots:
         VERIFY_CONTAINS(QString(dead.lastError), "upstream 503");
         QCOMPARE(dead.attempt, 1);
         QVERIFY(std::ranges::is_sorted(dead.events, {}, &JobEvent::at));
-        QCOMPARE(queue.ids("Dead"), Names{failing});
+        QCOMPARE(queue.ids(JobState::Dead), Names{failing});
 
-        TRY_EQUAL(queue.ids("Claimed"), Names{hanging});
+        TRY_EQUAL(queue.ids(JobState::Claimed), Names{hanging});
         const Job claimed = queue.job(hanging);
         QCOMPARE(claimed.state, JobState::Claimed);
         QCOMPARE(claimed.attempt, 1);
@@ -183,12 +183,12 @@ private slots:
         SeenQueue queue = seenByAdmin();
         const RunNowPlan plan = queue.plan(ids[0]);
         removeRecord(ids[0]);
-        const JobPage page = queue.page("Scheduled");
+        const JobPage page = queue.page(JobState::Scheduled);
         QVERIFY(page.jobs[0].isOrphan && !page.jobs[1].isOrphan);
         VERIFY_CONTAINS(queue.why(ids[0]), "Its record is missing");
         QVERIFY(!queue.job(ids[0]).canRunNow);
         QCOMPARE(errorOf(queue.run(plan)).kind, ErrorKind::Conflict);
-        QCOMPARE(queue.ids("Scheduled"), ids);
+        QCOMPARE(queue.ids(JobState::Scheduled), ids);
     }
 
     void aRestrictedUserCannotTell()
@@ -199,12 +199,13 @@ private slots:
         VERIFY_CONTAINS(job.why, "It is not due yet");
         VERIFY_CONTAINS(job.why, "Cannot tell whether");
         QVERIFY2(!job.why.contains("No worker") && !job.why.contains("missing"), qPrintable(job.why));
-        QVERIFY(!job.isOrphan && !queue.page("Scheduled").jobs[0].isOrphan);
-        VERIFY_CONTAINS(queue.lanes(), "Ready ?");
+        QVERIFY(!job.isOrphan && !queue.page(JobState::Scheduled).jobs[0].isOrphan);
+        QCOMPARE(queue.status().laneSizes[queue.readyLane()], std::nullopt);
         const QueueStatus status = queue.status();
         QCOMPARE(status.due, std::nullopt);
         QCOMPARE(status.obstacles, QStringList());
-        VERIFY_CONTAINS(status.unknowns.join(u' '), "Cannot tell what is in the lane Ready");
+        VERIFY_CONTAINS(status.unknowns.join(u' '),
+                        "Cannot tell what is in the " + queue.source->lanes()[queue.readyLane()].title);
         QVERIFY(errorOf(queue.source->readJob("no-such-job")).isDenied());
 
         server().run("ACL", "LOG", "RESET");

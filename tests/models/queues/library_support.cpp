@@ -23,6 +23,15 @@ QStringList wordsIn(const QByteArray& monitorLine)
     return words;
 }
 
+Names idsIn(const JobPage& page)
+{
+    Names names;
+    for (const Job& listed : page.jobs) {
+        names.append(listed.id);
+    }
+    return names;
+}
+
 } // namespace
 
 SeenQueue::SeenQueue(const Login& login, const QByteArray& key)
@@ -44,20 +53,26 @@ QString SeenQueue::lanes() const
     return parts.join(", ");
 }
 
-JobPage SeenQueue::page(const QString& title, const PageRequest& request) const
+qsizetype SeenQueue::readyLane() const
 {
-    const QList<JobLane>& all = source->lanes();
-    return must(source->readJobs(std::ranges::find(all, title, &JobLane::title) - all.begin(), request));
+    const auto isReady = [](const JobLane& lane) { return lane.state == JobState::Scheduled && !lane.key; };
+    return std::ranges::find_if(source->lanes(), isReady) - source->lanes().begin();
 }
 
-Names SeenQueue::ids(const QString& title, const PageRequest& request) const
+JobPage SeenQueue::page(JobState state, const PageRequest& request) const
 {
-    const JobPage read = page(title, request);
-    Names names;
-    for (const Job& listed : read.jobs) {
-        names.append(listed.id);
-    }
-    return names;
+    const QList<JobLane>& all = source->lanes();
+    return must(source->readJobs(std::ranges::find(all, state, &JobLane::state) - all.begin(), request));
+}
+
+Names SeenQueue::ids(JobState state, const PageRequest& request) const
+{
+    return idsIn(page(state, request));
+}
+
+Names SeenQueue::readyIds(const PageRequest& request) const
+{
+    return idsIn(must(source->readJobs(readyLane(), request)));
 }
 
 Result<Done> SeenQueue::run(const RunNowPlan& plan)
@@ -82,7 +97,7 @@ QStringList writesOfRunning(TestServer& server, SeenQueue& queue, const RunNowPl
     for (QByteArray line; !line.contains("end-of-script"); line = lineFrom(monitor)) {
         const QStringList words = wordsIn(line);
         if (!line.left(line.indexOf(']')).endsWith(" lua")) {
-            isInScript = line.contains(plan.call.script()->sha1()) || line.contains("What every");
+            isInScript = line.contains(plan.call.script()->sha1()) || line.contains(R"("EVAL")");
             continue;
         }
         // Redis 6.2 shows the script's harmless tries, too.

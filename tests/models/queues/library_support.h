@@ -16,10 +16,14 @@ struct SeenQueue {
     [[nodiscard]] Job job(const QByteArray& id) const { return must(source->readJob(id)); }
     [[nodiscard]] QString why(const QByteArray& id) const { return job(id).why; }
     [[nodiscard]] QueueStatus status() const { return must(source->readStatus()); }
-    /// "Scheduled 1, Ready ?"
+    /// "Delayed 1, Waiting ?"
     [[nodiscard]] QString lanes() const;
-    [[nodiscard]] JobPage page(const QString& title, const PageRequest& request = {}) const;
-    [[nodiscard]] Names ids(const QString& title, const PageRequest& request = {}) const;
+    /// The lane of the jobs that a worker can take at once.
+    [[nodiscard]] qsizetype readyLane() const;
+    /// From the first lane with this state.
+    [[nodiscard]] JobPage page(JobState state, const PageRequest& request = {}) const;
+    [[nodiscard]] Names ids(JobState state, const PageRequest& request = {}) const;
+    [[nodiscard]] Names readyIds(const PageRequest& request = {}) const;
     [[nodiscard]] RunNowPlan plan(const QByteArray& id) const { return must(source->planRunNow(id)); }
     Result<Done> run(const RunNowPlan& plan);
 

@@ -39,7 +39,7 @@ private slots:
         QCOMPARE(writesOfRunning(server, queue, plan), plan.commands);
         TRY_CONTAINS(queue.why(id), "1 job is ahead of it. The queue is paused. 1 worker is connected.");
         QCOMPARE(queue.job(id).time, std::nullopt);
-        QCOMPARE(queue.ids("Ready"), Names({first, id, last}));
+        QCOMPARE(queue.readyIds(), Names({first, id, last}));
         QCOMPARE(peer.ran(), Names());
 
         const std::optional<qint64> finished = queue.status().finishedSoFar;
@@ -78,13 +78,13 @@ private slots:
         const QByteArray parent = peer.sendToPeer("addParent", R"("data":{"hang":true})");
         peer.sendToPeer("work");
         const SeenQueue queue(server.addUser("reader", QString("~* ") + readerRules), peer.scheduledKey());
-        TRY_EQUAL(queue.lanes(), "Scheduled 0, Ready 0, Blocked 1, Claimed 1, Done 0, Dead 0");
+        TRY_EQUAL(queue.lanes(), "Delayed 0, Waiting 0, Waiting children 1, Active 1, Completed 0, Failed 0");
         QCOMPARE(queue.status().due, 0);
         VERIFY_CONTAINS(queue.why(parent), "It is waiting for other jobs. 1 of its children has not "
                                            "finished. The queue is at its concurrency limit of 1.");
         TRY_CONTAINS(queue.why(parent), "A worker checked for stalled jobs");
         VERIFY_CONTAINS(queue.why(parent),
-                        "Cannot tell whether a worker is connected: reader may not run CLIENT");
+                        "Cannot tell whether a worker is connected: reader is not allowed to run CLIENT");
     }
 };
 
@@ -174,7 +174,7 @@ private slots:
         SeenQueue queue(server.adminLogin(), peer.scheduledKey());
         const RunNowPlan plan = queue.plan(urgent);
         QCOMPARE(writesOfRunning(server, queue, plan), plan.commands);
-        QCOMPARE(queue.ids("Ready"), Names({urgent, waiting}));
+        QCOMPARE(queue.readyIds(), Names({urgent, waiting}));
         QVERIFY(server.run("TTL", "rq:job:" + urgent).integer > 0);
         QCOMPARE(queue.job(urgent).payload, "rq_peer.handle({})");
         VERIFY_CONTAINS(queue.why(blocked), "It is waiting for other jobs.");

@@ -146,7 +146,7 @@ private slots:
                  "--sentinel shop --sentinel-user watcher|secret-of-the-primary,secret-of-the-sentinel",
                  "Broken|The port is out of range."}));
         VERIFY_CONTAINS(notesOf(content, 0), "private key is not imported");
-        VERIFY_CONTAINS(notesOf(content, 1), "SSH key in the file is not carried over");
+        VERIFY_CONTAINS(notesOf(content, 1), "SSH key in the file is not imported");
     }
 
     void readsAnotherRedisDesktopManager()
@@ -177,7 +177,7 @@ private slots:
         QCOMPARE(described(sample("tiny.yaml")), described(sample("tiny.zip")));
         QCOMPARE(described(sample("tiny.yaml").replace("unix", "UNIX")).first(),
                  "Local|Its network is neither tcp nor unix.");
-        for (const char* loss : {"/home/ann/.ssh/work is not carried", "proxy", "not verified"}) {
+        for (const char* loss : {"/home/ann/.ssh/work is not imported", "proxy", "verification is off"}) {
             VERIFY_CONTAINS(notesOf(sample("tiny.zip"), 1), loss);
         }
     }
@@ -242,7 +242,7 @@ private slots:
             {bomb, "expands too far"},
             {"- name: &a [*a]", "nested too deeply"},
             {"- name: " + QByteArray(100'000, '['), "not valid YAML"},
-            {QByteArray(100'000, '['), "not JSON"},
+            {QByteArray(100'000, '['), "not valid JSON"},
             {R"({"format": 3, "profiles": []})", "format"},
             {"[1, 2]", "no connections"},
             {"", "no connections"}};

@@ -56,15 +56,16 @@ private slots:
              {"FLUSHALL", "CONFIG SET dir x", "ACL SETUSER x", "MODULE LOAD x", "SELECT 1", "MULTI", "SCAN 0",
               "MOVE ~a 1", "COPY ~a ~b DB 1", "SORT ~a BY other:*", "EVAL x 0", "NOSUCH ~a"}) {
             add(command, labWith("'do': ['" + QByteArray(command) + "']"),
-                action + "'send': A lab may not send");
+                action + "'send': A lab is not allowed to send");
         }
         add("program", labWith("'do': [{'op': 'exec', 'program': 'ls'}]"),
-            action + "'op': 'exec' is not known");
-        add("kill a host", labWith("'do': [{'op': 'restart'}]"), action + "'op': restart needs a server");
+            action + "'op': 'exec' is not a valid value");
+        add("kill a host", labWith("'do': [{'op': 'restart'}]"),
+            action + "'op': restart requires the lab to have its own server");
         add("check that writes", labWith("'checks': [{'read': 'INCR ~a', 'is': 1}]"),
             "step 2, check 1, 'read'");
         add("check without a wish", labWith("'checks': [{'read': 'GET ~a'}]"),
-            "step 2, check 1: It expects nothing");
+            "step 2, check 1: It has no expected value");
         add("misspelt field", labWith("'cheks': []"), "step 2, 'cheks': There is no such field");
         add("unknown result", labWith("'do': ['SET ~a ${x.reply}']"), "${x.reply} is not known");
         add("too many repeats", labWith("'do': [{'send': 'PING', 'repeat': 10001}]"), action + "'repeat'");

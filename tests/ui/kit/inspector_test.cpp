@@ -126,7 +126,7 @@ private slots:
         m_server->run("ZADD", "redisson__timeout__set:{cache}", "1797757200000", "a");
         m_server->run("HSET", "cache", "a", "one");
         inspect("redisson__timeout__set:{cache}", 0);
-        AWAIT_TEXT(inspector(), "Hash's TTL: none");
+        AWAIT_TEXT(inspector(), "Hash TTL: none");
         QVERIFY(!inspector().contains("the record stays"));
     }
 
@@ -136,7 +136,7 @@ private slots:
         inspect("atlasmart:demo:expiry-index", 1,
                 m_server->addUser("few", "~* +@read +@connection -pttl -get"));
         AWAIT_TEXT(inspector(), "TTL: unknown: needs +pttl");
-        VERIFY_CONTAINS(inspector(), "Its content is unknown. few may not run GET.");
+        VERIFY_CONTAINS(inspector(), "Its content is unknown. few is not allowed to run GET.");
         QVERIFY(!inspector().contains("the record stays"));
     }
 };

@@ -154,7 +154,7 @@ class MinimalRulesTest : public QObject {
         m_user->type("member", "c:*");
         m_user->enter("record", "shop:c:*");
         AWAIT_TEXT(m_user->text("banner"), "expired");
-        AWAIT_EQUAL(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
+        AWAIT_EQUAL(m_user->column("preview", 3).value(0), "archive, then delete");
         m_user->click("sweep");
         m_user->click("confirmSweep");
         AWAIT_TEXT(m_user->text("notice"), "4 records archived and deleted.");

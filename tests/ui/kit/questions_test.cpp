@@ -142,7 +142,7 @@ private slots:
         user.enter(peer.scheduledKey());
         AWAIT_TEXT(user.answer(), "No job is overdue.");
         user.enter(id);
-        AWAIT_TEXT(user->text("inspector"), "Why has it not run?\nIt is not due yet: it falls due in 2 h");
+        AWAIT_TEXT(user->text("inspector"), "Why has it not run?\nIt is not due yet. It will be due in 2 h");
         VERIFY_CONTAINS(user->text("inspector"), "ann");
     }
 
@@ -178,7 +178,7 @@ private slots:
         });
 
         user.enter("limit:ann");
-        AWAIT_TEXT(user.answer(), "ann is throttled: 5 of 5 used. The next request is admitted in 5");
+        AWAIT_TEXT(user.answer(), "ann is throttled: 5 of 5 used. The next request will be admitted in 5");
         VERIFY_CONTAINS(user.answer(), ", at ");
     }
 
@@ -192,7 +192,8 @@ private slots:
         });
 
         user.enter("limit:cy");
-        AWAIT_TEXT(user.answer(), "cy has 0 of 5 used, 5 remaining. The next request will be admitted immediately.");
+        AWAIT_TEXT(user.answer(),
+                   "cy has 0 of 5 used, 5 remaining. The next request will be admitted immediately.");
     }
 
     void isThisKeyLeaking()
@@ -205,7 +206,7 @@ private slots:
         user.clickKey("shop:expiry");
         user.clickTab("History");
         AWAIT_TEXT(user.answer(),
-                   "This key is leaking. It still lists 300 members long past expiry, the oldest by ");
+                   "This key is leaking. The index still holds 300 members long past expiry, the oldest by ");
         m_server->run("ZREMRANGEBYRANK", "shop:expiry", 0, 299);
         AWAIT_TEXT(user.answer(), "No sign of a leak. No member is long past its expiry.");
     }
@@ -225,7 +226,8 @@ private slots:
         AWAIT_TEXT(user.answer(), "so the key is either trimmed or new.");
         peer.add(0);
         AWAIT_TEXT(user.answer(), "This key leaks unless something trims it.");
-        AWAIT_TEXT(user.answer(), "It has grown by 1 since you opened it, and the oldest member is still there.");
+        AWAIT_TEXT(user.answer(),
+                   "It has grown by 1 since you opened it, and the oldest member is still there.");
         m_server->run("ZREMRANGEBYRANK", completed, 0, 10);
         AWAIT_TEXT(user.answer(), "No sign of a leak. Members are being removed from it.");
     }
@@ -272,8 +274,8 @@ private slots:
         describeCustomers(user);
 
         user.enter("shop:expiry");
-        AWAIT_TEXT(user.answer(), "100,000 members have expired up to");
-        QCOMPARE(user->column("preview", 3).value(0), "archive, delete, verify, unlist");
+        AWAIT_TEXT(user.answer(), "100,000 members have expired as of");
+        QCOMPARE(user->column("preview", 3).value(0), "archive, then delete");
         user.click("sweep");
         AWAIT(user->shows("confirmSweep"));
         QCOMPARE(m_server->run("ZCARD", "shop:expiry").integer, 100'010);
@@ -283,7 +285,7 @@ private slots:
             AWAIT(m_server->run("ZCARD", "shop:expiry").integer <= left);
         }
         AWAIT_TEXT(user->text("notice"),
-                   "100,000 of 100,000 unlisted, 100,000 records archived and deleted.");
+                   "100,000 of 100,000 removed from the index, 100,000 records archived and deleted.");
         QCOMPARE(m_server->run("DBSIZE").integer, 12);
     }
 };

@@ -116,7 +116,7 @@ private slots:
         m_user->find<QLineEdit>("fileNameEdit")->setText(file);
         QTest::keyClick(m_user->find("fileNameEdit"), Qt::Key_Return);
         m_user->click("importChosen");
-        AWAIT_TEXT(m_user->text("notice"), "Imported 1");
+        AWAIT_TEXT(m_user->text("notice"), "imported as read-only: 1");
         QCOMPARE(optionsFor(must(ProfileStore().load()).profiles.first().endpoint).join(u' '),
                  "-h cache.example.test -p 6379 -n 3 --tls");
     }

@@ -33,8 +33,9 @@ private slots:
         QVERIFY(value.isDetached());
         QTRY_COMPARE(list->topLevelItemCount(), 1);
         QTreeWidgetItem* batch = list->topLevelItem(0);
-        VERIFY_CONTAINS(batch->text(2), "2 commands, 1 cut: SET big xxx");
-        QCOMPARE(copied(list, 0), "# This command was omitted because it was too large to keep in the log.\nGET small");
+        VERIFY_CONTAINS(batch->text(2), "2 commands, 1 truncated: SET big xxx");
+        QCOMPARE(copied(list, 0),
+                 "# This command was omitted because it was too large to keep in the log.\nGET small");
         batch->setExpanded(true);
         VERIFY_CONTAINS(batch->child(0)->text(2), "(cut) SET big xxx");
     }

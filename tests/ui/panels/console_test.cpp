@@ -96,7 +96,7 @@ private slots:
         AWAIT_TEXT(m_driver->text("consoleQuestion"), "ZRANGE reads up to 12,000 items of big");
         m_driver->click("consoleConfirm");
         AWAIT_TEXT(m_driver->text("consoleQuestion"), "FLUSHALL deletes");
-        VERIFY_CONTAINS(transcript(), "the first 1,000 of 12,000 lines");
+        VERIFY_CONTAINS(transcript(), "first 1,000 of 12,000 lines");
         m_driver->click("consoleDecline");
         AWAIT_TEXT(transcript(), "Not sent.");
         QCOMPARE(m_server->run("DBSIZE").integer, 3);
@@ -133,7 +133,7 @@ private slots:
         run("DISCARD\nMULTI\nSET c 1\nMONITOR");
         AWAIT_TEXT(transcript(), "now incomplete");
         run("EXEC");
-        AWAIT_TEXT(transcript(), "nothing of it ran");
+        AWAIT_TEXT(transcript(), "none of the queued commands ran");
         QCOMPARE(m_server->run("EXISTS", "a", "b", "c").integer, 0);
     }
 

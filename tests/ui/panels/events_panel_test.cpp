@@ -46,7 +46,7 @@ private slots:
 
         m_server->run("PEXPIRE", "shop:index", 2500);
         AWAIT_EQUAL(m_user->column("events", 1), QStringList{"shop:index"});
-        VERIFY_CONTAINS(answer(), "1 key has expired. The 1 with a known deadline came");
+        VERIFY_CONTAINS(answer(), "1 key has expired. The 1 with a known expiry time was");
         QVERIFY(m_user->column("events", 2).first() != "unknown");
     }
 
@@ -92,7 +92,7 @@ private slots:
 
         m_user->click("listen");
         AWAIT(!hasSubscriber());
-        QCOMPARE(m_user->column("events", 1).value(0), "Gap, not over yet. Listening was stopped.");
+        QCOMPARE(m_user->column("events", 1).value(0), "Ongoing gap. Listening was stopped.");
         m_user->click("listen");
         AWAIT_TEXT(answer(), "2 gaps");
     }

@@ -140,7 +140,7 @@ private slots:
         AWAIT_EQUAL(m_user->text("labMark:limiter-mechanics"), "2 of 5");
         AWAIT_EQUAL(keyCount(), 0);
         AWAIT_TEXT(m_user->text("mode"), "Read-only");
-        QVERIFY(!m_user->text("clock").contains("by hand"));
+        QVERIFY(!m_user->text("clock").contains("set manually"));
 
         m_user->click("lab:limiter-mechanics");
         m_user->click("labStart");
@@ -293,7 +293,7 @@ private slots:
         connectAsStudent();
         const QString path = m_user->home() + "/lab.json";
         guide().chooseFile(writeFile(path, R"({"format": 1, "name": "x"})"));
-        AWAIT_TEXT(m_user->text("labNews"), "\"title\": This field is missing.");
+        AWAIT_TEXT(m_user->text("labNews"), "\"title\": It is missing.");
         guide().chooseFile(
             writeFile(path, R"({"format": 1, "name": "x", "title": "X", "prefix": "atlasmart:x:",
                                               "steps": [{"title": "T", "text": "<b>Bold</b> and `code`"}]})"));

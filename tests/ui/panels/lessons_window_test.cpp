@@ -40,7 +40,7 @@ private slots:
     {
         m_server->run("ZADD", "atlasmart:ch06:ratelimit:user7", 100, "req:a", 120, "req:b", 170, "req:c");
         open("ratelimit:user7", "window");
-        AWAIT_TEXT(m_user->text("banner"), "no clock says what now is");
+        AWAIT_TEXT(m_user->text("banner"), "there is no current time");
         VERIFY_CONTAINS(m_user->text("clock"), "TIME is denied");
         m_user->setNowManually("170");
         m_user->type("limit", "5");
@@ -48,13 +48,13 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), "user7 has 2 of 5 used, 3 remaining.");
         m_user->clickTab("windowPanes", "Requests");
         AWAIT_EQUAL(m_user->column("requests", 0), QStringList{"req:b", "req:c"});
-        QCOMPARE(m_user->text("clock"), "Now is set by hand to 170");
+        QCOMPARE(m_user->text("clock"), "Clock set manually to 170");
 
         m_user->clickTab("views", "Retention");
         unlistUpTo("110", "1 member would be swept up to 110.");
         m_user->click("sweep");
         m_user->click("confirmSweep");
-        AWAIT_TEXT(m_user->text("notice"), "1 of 1 unlisted");
+        AWAIT_TEXT(m_user->text("notice"), "1 of 1 removed from the index");
         QCOMPARE(m_server->members("atlasmart:ch06:ratelimit:user7"), (Names{"req:b", "req:c"}));
     }
 
@@ -76,7 +76,7 @@ private slots:
                       500, "customer:temp3");
         m_server->run("MSET", "atlasmart:ch06:customer:temp1", "a", "atlasmart:ch06:customer:temp2", "b");
         open("expiry-index", "sweep");
-        unlistUpTo("200", "2 members have expired up to 200.");
+        unlistUpTo("200", "2 members have expired as of 200.");
         QCOMPARE(m_user->column("preview", 0), (QStringList{"customer:temp1", "customer:temp2"}));
         m_user->click("sweep");
         m_user->click("confirmSweep");

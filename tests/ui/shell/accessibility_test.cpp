@@ -269,7 +269,7 @@ private slots:
         server.run("ACL", "SETUSER", "app", "-zcount");
         server.run("ZADD", "shop:orders", 1'797'757'200'000, "order:1");
         show("shop:orders", "timeline");
-        AWAIT_TEXT(m_user->text("banner"), "may not run ZCOUNT");
+        AWAIT_TEXT(m_user->text("banner"), "is not allowed to run ZCOUNT");
         QCOMPARE(m_user->canvas().scene().lanes.first()->subtitle(), "unknown");
         audit("denied-command");
         m_user->window().findChild<WorkspaceWidget*>()->openKey("other:secret");
@@ -337,9 +337,9 @@ private slots:
         TestServer server;
         server.run("ZADD", "shop:scores", 10, "ann", 20, "bob", 30, "cy");
         m_user->open(server.adminLogin(), {}, "shop:scores");
-        AWAIT_TEXT(description("canvas"), ": 3, 3 in sight.");
+        AWAIT_TEXT(description("canvas"), ": 3, 3 in view.");
         m_user->canvas().showRange({15, 25});
-        AWAIT_TEXT(description("canvas"), ": 3, 1 in sight.");
+        AWAIT_TEXT(description("canvas"), ": 3, 1 in view.");
         VERIFY_CONTAINS(description("canvas"), "From 15 to 25.");
         m_user->clickRow("members", 1);
         AWAIT_TEXT(description("canvas"), "Chosen: bob at 20.");

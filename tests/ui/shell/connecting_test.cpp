@@ -152,7 +152,7 @@ private slots:
         AWAIT_TEXT(user.text("notice"), "Cluster, 3 primaries.");
         user.click("cancel");
         user.open(cluster.addUser("narrow", "~* +@read +@connection -@dangerous"), {}, "orders");
-        AWAIT_TEXT(user.text("topologyBadge"), "partial without +cluster|slots");
+        AWAIT_TEXT(user.text("topologyBadge"), "incomplete without +cluster|slots");
     }
 
     void importsWhatStaysTickedAndExportsIt()

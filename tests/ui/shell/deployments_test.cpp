@@ -32,7 +32,7 @@ private slots:
         AWAIT_TEXT(user.text("keyNote"), "This list may be partial. Nothing is listening at");
         QVERIFY(!user.shows("caveat"));
         cluster.process(0).stop();
-        AWAIT_TEXT(user.text("caveat"), "this picture is");
+        AWAIT_TEXT(user.text("caveat"), "the data shown is");
     }
 
     void savedPasswordGoesOnlyToTheProfilesPresentAddress()
@@ -92,7 +92,7 @@ private slots:
         TaskSlot loop;
         loop.start(looping.call(Command("EVAL", "while true do end", 0)), [](const Result<Reply>&) {});
         AWAIT_TEXT(user.text("caveat"), "busy running a script");
-        VERIFY_CONTAINS(user.text("caveat"), "this picture is");
+        VERIFY_CONTAINS(user.text("caveat"), "the data shown is");
         QCOMPARE(user.column("members", 1), QStringList{"a"});
         server.run("SCRIPT", "KILL");
         AWAIT(!user.shows("caveat"));
@@ -116,7 +116,7 @@ private slots:
         server.addUser("app", "~* +@all", "another");
         server.run("CLIENT", "KILL", "USER", "app");
         AWAIT_TEXT(user.text("caveat") + user.text("statePanel"), "refused the password for app");
-        AWAIT_TEXT(user.text("caveat"), "this picture is");
+        AWAIT_TEXT(user.text("caveat"), "the data shown is");
         QCOMPARE(user.column("members", 1), QStringList{"a"});
     }
 };

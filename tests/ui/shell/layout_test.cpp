@@ -97,7 +97,7 @@ private slots:
             AWAIT(user.text("clock") != shown);
         }
         user.setNowManually("2026-12-20T10:00+01:00");
-        QCOMPARE(user.text("clock"), "Now is set by hand to 2026-12-20 09:00:00 UTC");
+        QCOMPARE(user.text("clock"), "Clock set manually to 2026-12-20 09:00:00 UTC");
     }
 
     void panelsComeBackAsTheyWereLeft()
@@ -136,7 +136,7 @@ private slots:
         openSmallShop(user, server);
         QCOMPARE(keysWidth(user), width);
 
-        runByPalette(user, "reset the layout");
+        runByPalette(user, "reset layout");
         QCOMPARE(keysWidth(user), usualWidth);
         QVERIFY(user.shows("inspector"));
     }

@@ -51,7 +51,7 @@ private slots:
         QVERIFY(searchPalette(user, "dark").first().startsWith("dark, sorted set"));
         runByPalette(user, "\\xff");
         AWAIT_EQUAL(user.window().state().key, QByteArray("<b>\xff&x"));
-        QCOMPARE(searchPalette(user, "shop:new"), QStringList{"shop:new, open a key of this name"});
+        QCOMPARE(searchPalette(user, "shop:new"), QStringList{"shop:new, open a key with this name"});
         runByPalette(user, "shop:new");
         AWAIT_EQUAL(user.text("keyName"), "shop:new");
     }

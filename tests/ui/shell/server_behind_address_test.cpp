@@ -79,7 +79,7 @@ private slots:
         QCOMPARE(m_user->column("restorePreview", 2).value(0), "skip: restored before");
         QVERIFY(!m_user->find("confirmRestore")->isEnabled());
         m_user->click("restoreAgain");
-        AWAIT_EQUAL(m_user->column("restorePreview", 2).value(0), "restore; the score stays");
+        AWAIT_EQUAL(m_user->column("restorePreview", 2).value(0), "restore, keeping the score");
         m_user->click("confirmRestore");
         AWAIT_TEXT(m_user->text("notice"), "1 of 3 restored");
     }
@@ -112,7 +112,7 @@ private slots:
         AWAIT_TEXT(m_user->column("preview", 3).value(0), "delete");
         m_user->click("sweep");
         m_user->click("confirmSweep");
-        AWAIT_TEXT(m_user->text("notice"), "3 of 3 unlisted, 3 records");
+        AWAIT_TEXT(m_user->text("notice"), "3 of 3 removed from the index, 3 records");
         QCOMPARE(shards->run("DBSIZE").integer, 0);
     }
 };

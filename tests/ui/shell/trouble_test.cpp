@@ -48,7 +48,7 @@ private slots:
     {
         m_user->open(m_server->addUser("app", "~shop:* +@all"), {}, "times");
         AWAIT_TEXT(m_user->text("statePanel"),
-                   "Not allowed to look app may not use the key times. Ask for the ACL rule ~times.");
+                   "Access denied app is not allowed to access the key times. Ask for the ACL rule ~times.");
         AWAIT_EQUAL(m_user->keyRows(), QStringList{"times no access"});
     }
 

@@ -124,7 +124,8 @@ private slots:
         m_user->click("send");
         AWAIT_TEXT(m_user->text("banner"), "ann has 1 of 2 used, 1 remaining.");
         m_user->click("send");
-        AWAIT_TEXT(m_user->text("banner"), "ann is throttled: 2 of 2 used. The next request is admitted in ");
+        AWAIT_TEXT(m_user->text("banner"),
+                   "ann is throttled: 2 of 2 used. The next request will be admitted in ");
         m_user->click("send");
         AWAIT_TEXT(m_user->text("inspector"), "3 Decide: 2 is not below 2");
         QCOMPARE(m_server->run("ZCARD", "shop:ratelimit:ann").integer, 2);
@@ -153,7 +154,7 @@ private slots:
         m_user->click("recover");
         AWAIT_EQUAL(focusedLane(), "Scheduled");
         m_user->click("complete");
-        AWAIT_TEXT(m_user->text("notice"), "your claim on email:1 no longer holds");
+        AWAIT_TEXT(m_user->text("notice"), "Your claim on email:1 is no longer valid");
 
         m_user->type("lease", "30s");
         m_user->click("claim");
@@ -172,9 +173,9 @@ private slots:
         m_user->enter("record", "shop:customer:*");
         AWAIT_TEXT(m_user->text("banner"), "3,000 members have expired");
         QCOMPARE(m_user->column("preview", 0).first(), "customer:0");
-        QCOMPARE(m_user->column("preview", 3).first(), "archive, delete, verify, unlist");
+        QCOMPARE(m_user->column("preview", 3).first(), "archive, then delete");
         QTest::keyClick(m_user->find("action"), Qt::Key_Down);
-        AWAIT_EQUAL(m_user->column("preview", 3).value(0), "delete, then unlist");
+        AWAIT_EQUAL(m_user->column("preview", 3).value(0), "delete record and member");
         QCOMPARE(m_server->run("ZCARD", "shop:expiry").integer, 3005);
 
         m_user->click("sweep");
@@ -184,15 +185,16 @@ private slots:
         connect(
             m_user->find<QProgressBar>("progress"), &QProgressBar::valueChanged, this,
             [this] { m_user->click("stop"); }, Qt::SingleShotConnection);
-        AWAIT_TEXT(m_user->text("notice"),
-                   "Stopped the sweep of shop:expiry. 500 of 3,000 removed from the index, 500 records deleted.");
+        AWAIT_TEXT(
+            m_user->text("notice"),
+            "Stopped the sweep of shop:expiry. 500 of 3,000 removed from the index, 500 records deleted.");
         QCOMPARE(m_server->run("EXISTS", "shop:customer:499", "shop:customer:500").integer, 1);
 
         AWAIT_TEXT(m_user->text("banner"), "2,500 members have expired");
         m_user->click("sweep");
         m_user->click("confirmSweep");
         AWAIT_TEXT(m_user->text("notice"),
-                   "Swept shop:expiry. 2,500 of 2,500 unlisted, 2,500 records deleted.");
+                   "Swept shop:expiry. 2,500 of 2,500 removed from the index, 2,500 records deleted.");
         QCOMPARE(m_server->run("ZCARD", "shop:expiry").integer, 5);
         QCOMPARE(m_server->run("EXISTS", "shop:customer:2999", "shop:customer:3000").integer, 1);
     }

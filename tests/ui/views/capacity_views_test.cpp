@@ -53,12 +53,12 @@ private slots:
         fill(m_server, "shop:k", 1, 10'000);
         capacity::recordGrowth(reader(), "shop:k", 10'000, 2);
         m_user->open(reader(), {}, "shop:k", "capacity");
-        AWAIT_TEXT(m_user->text("banner"), "grown by 2/s, net");
+        AWAIT_TEXT(m_user->text("banner"), "grown at a net rate of 2/s");
         VERIFY_CONTAINS(m_user->text("inspector"), "maxmemory: unknown: needs +info");
         QCOMPARE(m_user->text("measured_insert_rate"), "at least 2/s");
 
         m_user->enter("max_members", "15,000");
-        AWAIT_TEXT(m_user->text("banner"), "reaches its planned 15,000 members in about 4");
+        AWAIT_TEXT(m_user->text("banner"), "will reach its planned maximum of 15,000 members in about 4");
         QVERIFY(m_user->find<ForecastChart>("forecastChart")->forecastLine().last().value > 15'000);
         m_user->enter("insert_rate", "10/s");
         m_user->enter("cleanup_every", "1m");

@@ -122,7 +122,7 @@ private slots:
     {
         QTest::addColumn<QByteArray>("content");
         QTest::addColumn<QString>("cause");
-        QTest::addRow("cut") << QByteArray("{\"format\": 1, \"keys\": [") << "not JSON";
+        QTest::addRow("cut") << QByteArray("{\"format\": 1, \"keys\": [") << "not valid JSON";
         QTest::addRow("newer") << QByteArray("{\"format\": 2}") << "newer Scoreline";
         QTest::addRow("entry") << QByteArray("{\"format\": 1, \"keys\": [7]}") << "entry 1";
     }
@@ -148,7 +148,8 @@ private slots:
         VERIFY_CONTAINS(errorOf(store.write("k", tooLong)).cause, "10,000 characters");
         VERIFY_CONTAINS(report(m_server.adminLogin(), "shop:queue", "r.pdf"), ".html or .md");
         VERIFY_CONTAINS(report(m_server.adminLogin(), "shop:queue", "none/r.md"), "could not be saved");
-        VERIFY_CONTAINS(report(m_server.addUser("app", "~x +@all"), "shop:queue", "r.md"), "may not use");
+        VERIFY_CONTAINS(report(m_server.addUser("app", "~x +@all"), "shop:queue", "r.md"),
+                        "is not allowed to access");
         QVERIFY(!QFile::exists(path("r.md")));
     }
 
@@ -222,7 +223,7 @@ private slots:
     {
         const QString app =
             report(m_server.addUser("app", QString("~shop:* ") + typicalAppRules), "shop:queue", "r.md");
-        VERIFY_CONTAINS(app, "Replication: could not be read. app may not run INFO.");
+        VERIFY_CONTAINS(app, "Replication: could not be read. app is not allowed to run INFO.");
         VERIFY_CONTAINS(app, "Its ACL: could not be read.");
         VERIFY_CONTAINS(app, "Not checked, no-persistence");
         VERIFY_CONTAINS(app, "Members: 2\n");

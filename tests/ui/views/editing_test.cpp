@@ -7,6 +7,7 @@
 
 #include <QImage>
 #include <QLineEdit>
+#include <QProgressBar>
 #include <QTreeView>
 
 namespace scoreline {
@@ -248,7 +249,7 @@ private slots:
         open("k");
         m_user->choose("edit", "Export");
         const QString path = chooseFile("members.csv");
-        AWAIT_TEXT(m_user->text("notice"), "The export of k is at");
+        AWAIT(m_user->find<QProgressBar>("progress")->value() > 0);
         m_server->run("RENAME", "k", "elsewhere");
         AWAIT_TEXT(m_user->text("notice"), "was deleted, replaced or mostly emptied");
         QVERIFY(!QFile::exists(path));

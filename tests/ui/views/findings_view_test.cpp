@@ -64,9 +64,9 @@ private slots:
                  QStringList({"30 keys such as shop:ratelimit:0", "shop:<b>:queue"}));
         AWAIT_TEXT(m_user->text("banner"), "2 findings in 32 keys.");
         VERIFY_CONTAINS(m_user->text("inspector"), "Also on 29 more");
-        QCOMPARE(m_user->text("check-no-ttl"), "● no-ttl 30");
+        QCOMPARE(m_user->text("check-no-ttl"), "● Rate-limit key never expires 30");
         QCOMPARE(m_user->text("check-growing"), "? growing");
-        QCOMPARE(m_user->text("check-mixed-units"), "✓ mixed-units");
+        QCOMPARE(m_user->text("check-mixed-units"), "✓ Scores use one unit");
         m_user->click("check-mixed-units");
         VERIFY_CONTAINS(m_user->text("inspector"), "Timestamps in different units");
         clickRow(1);
@@ -93,7 +93,7 @@ private slots:
     void aCheckThatWasLeftOutGetsNoTick()
     {
         m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
-        AWAIT_EQUAL(m_user->text("check-mixed-units"), "✓ mixed-units");
+        AWAIT_EQUAL(m_user->text("check-mixed-units"), "✓ Scores use one unit");
         QCOMPARE(m_user->text("check-no-persistence"), "– no-persistence");
         m_server.run("ZADD", "shop:queue", QDateTime::currentMSecsSinceEpoch() + 600'000, "a");
         m_user->click("checkAgain");
@@ -108,7 +108,7 @@ private slots:
         AWAIT_TEXT(m_user->text("inspector"), "It holds 2 members, more than the planned maximum of 1.");
         writeFile(PlanStore::defaultPath(), "{");
         m_user->click("checkAgain");
-        AWAIT_EQUAL(m_user->text("check-over-plan"), "? over-plan");
+        AWAIT_EQUAL(m_user->text("check-over-plan"), "? Sets are within their plan");
     }
 
     void saysWhatWasNotAllowedEvenWithoutAReadableKey()
@@ -117,7 +117,8 @@ private slots:
         m_server.run("ZADD", "shop:queue", QDateTime::currentMSecsSinceEpoch() + 600'000, "a");
         m_user->open(m_server.addUser("app", QString("~shop:* ") + typicalAppRules), {}, "other:secret");
         m_user->click("findingsBadge");
-        AWAIT_TEXT(m_user->text("banner"), "No problems found in 2 keys. 4 checks were not allowed.");
+        AWAIT_TEXT(m_user->text("banner"),
+                   "No problems found in 2 keys. 4 checks could not run for lack of permission.");
         AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 3),
                     QStringList{"every check", "no-persistence", "evictable"});
         QCOMPARE(m_user->text("findingsBadge"), "Findings 0+");

@@ -79,7 +79,7 @@ private slots:
         AWAIT(contentOf(settingsPath("patterns.json")).contains("user:*"));
         m_user->clickTab("viewsWithin", "Sweep");
         AWAIT_TEXT(banner(), "15 members have expired");
-        QCOMPARE(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
+        QCOMPARE(m_user->column("preview", 3).value(0), "archive, then delete");
     }
 
     void aDescriptionIsItsServers()
@@ -122,7 +122,7 @@ private slots:
         open("users:signup", "timeline");
         must(patterns().loadChoices());
         open("ban:expiry", "sweep");
-        QCOMPARE(m_user->text("keyMeaning"), "Expiration index, by its name · scores are seconds");
+        QCOMPARE(m_user->text("keyMeaning"), "Expiration index (guessed from the name) · scores are seconds");
         QCOMPARE(record(), "");
         VERIFY_CONTAINS(m_user->text("notice"), "the records may be user:*");
         m_user->click("noticeAction");
@@ -260,4 +260,3 @@ SCORELINE_TEST(GuessesTest);
 } // namespace scoreline
 
 #include "guesses_test.moc"
-#include "ui/views/reconcile/reconcile_view.h"

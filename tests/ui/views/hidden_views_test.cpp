@@ -74,7 +74,7 @@ private slots:
         QByteArrayList heard = withoutHeartbeatAndSamples(listen(shop::orderIndex), shop::orderIndex);
         const QByteArray key = shop::orderIndex;
         heard.removeIf([&](const QByteArray& command) {
-            const bool listsKeys = command.startsWith("SCAN ") && command.contains("MATCH * ");
+            const bool listsKeys = command.startsWith("SCAN ") && !command.contains("MATCH");
             const bool describesOpenKey = command.startsWith("ZRANGE " + key + " (") ||
                                           command.startsWith("TYPE ") ||
                                           command == QueueKeys(key).readMeta().arguments().join(' ');

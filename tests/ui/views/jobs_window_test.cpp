@@ -47,7 +47,7 @@ private slots:
         m_server.run("ZADD", "bull:mail:failed", 1'797'768'000'000, "7");
         m_user->window().resize(1024, 640);
         m_user->open(m_server.adminLogin(), {}, "bull:mail:delayed", "jobs");
-        m_user->choose("laneMenu", "Dead");
+        m_user->choose("laneMenu", "Failed");
         AWAIT_EQUAL(m_user->column("jobs", 0), QStringList{"7"});
         const QWidget* table = m_user->find("jobs");
         QCOMPARE(table->visibleRegion().boundingRect(), table->rect());
@@ -96,7 +96,7 @@ private slots:
         m_user->click("extendChosen");
         AWAIT_TEXT(m_user->text("notice"), "The lease on email:7 now ends at");
         m_user->click("failChosen");
-        AWAIT_TEXT(m_user->text("inspector"), "Its last attempt failed (failed by hand).");
+        AWAIT_TEXT(m_user->text("inspector"), "Its last attempt failed (marked as failed in Scoreline).");
         AWAIT_EQUAL(m_user->column("jobs", 1), QStringList{"✕ dead"});
         m_user->click("retry");
 

@@ -45,7 +45,7 @@ private slots:
         m_server->run("ZADD", indexKey, placed(30), "o:3");
         const QList<Member> before = contentsOf(*m_server);
         open("reconcile", indexKey, {.readOnly = true});
-        AWAIT_TEXT(banner(), "1 member has no record, 1 record is not listed, and 1 score is wrong.");
+        AWAIT_TEXT(banner(), "1 member has no record, 1 record is not in the index, and 1 score is wrong.");
         QCOMPARE(m_user->text("record") + u' ' + m_user->text("scoreField"), "shop:o:* at");
         m_user->click("adoptMapping");
         AWAIT(banner().startsWith("1 member has no record"));
@@ -111,9 +111,10 @@ private slots:
         must(m_user->connections().session()->patterns.choose(indexKey, [](Pattern& pattern) {
             pattern.records = must(RecordMapping::make("o:*", "shop:o:*"));
         }));
-        AWAIT_TEXT(banner(), "1 member has no record. It is unknown whether the index lacks any record.");
+        AWAIT_TEXT(banner(),
+                   "1 member has no record. It is unknown whether any records are missing from the index.");
         m_user->click("check");
-        AWAIT_TEXT(banner(), "1 member has no record, and 1 record is not listed.");
+        AWAIT_TEXT(banner(), "1 member has no record, and 1 record is not in the index.");
     }
 
     void goesOnWithAMigrationFromTheCommandLine()
@@ -163,7 +164,7 @@ private slots:
         open("migrate");
         AWAIT(m_user->window().isSettled() && m_user->shows("previewBackfill"));
         m_user->enter("newKey", "elsewhere");
-        AWAIT_TEXT(banner(), "may not use the key elsewhere");
+        AWAIT_TEXT(banner(), "is not allowed to access the key elsewhere");
         QVERIFY(!m_user->find("previewBackfill")->isEnabled());
         m_user->click("suggestKey");
         AWAIT_TEXT(banner(), "The new key is empty.");
@@ -211,7 +212,8 @@ private slots:
     {
         m_user->window().openWith(QByteArray(shop::orderIndex), "reconcile");
         m_user->connections().openPractice();
-        AWAIT_TEXT(banner(), "12 members have no record, 7 records are not listed, and 5 scores are wrong.");
+        AWAIT_TEXT(banner(),
+                   "12 members have no record, 7 records are not in the index, and 5 scores are wrong.");
         m_user->clickTab("viewsWithin", "Migrate");
         AWAIT_TEXT(m_user->text("match"), "✓");
         m_user->click("step3");
@@ -229,7 +231,7 @@ private slots:
 
         m_user->click("step4");
         m_user->click("previewSwap");
-        AWAIT_TEXT(banner(), "12 only in the old key, 7 only in the new key, 5 with another score");
+        AWAIT_TEXT(banner(), "12 only in the old key, 7 only in the new key, 5 with a different score");
         m_user->click("swap");
         m_user->click("confirm");
         AWAIT_TEXT(banner(), "kept as atlasmart:demo:orders-by-time:kept-1");

@@ -43,12 +43,12 @@ private slots:
     {
         fillExpired(m_server, 3);
         open(m_server.addUser("app", QString("~shop:* ") + typicalAppRules));
-        AWAIT_EQUAL(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
+        AWAIT_EQUAL(m_user->column("preview", 3).value(0), "archive, then delete");
         VERIFY_CONTAINS(m_user->text("inspector"), "Restore to get it back.");
         m_user->click("sweep");
         const QString path = m_user->text("archiveFile");
         m_user->click("confirmSweep");
-        AWAIT_TEXT(m_user->text("notice"), "3 of 3 unlisted, 3 records archived and deleted.");
+        AWAIT_TEXT(m_user->text("notice"), "3 of 3 removed from the index, 3 records archived and deleted.");
         QCOMPARE(m_user->window().focusWidget(), m_user->find("previewAgain"));
         QVERIFY(path.startsWith(m_user->home()) && contentOf(path).contains("value 3"));
         AWAIT_TEXT(m_user->text("banner"), "The last sweep from here was under a minute ago.");
@@ -63,7 +63,7 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), "3 members have expired");
         QCOMPARE(m_server.run("GET", "shop:c:2").bytes, "value 2");
         m_user->clickTab("views", "History");
-        AWAIT_TEXT(m_user->text("inspector"), "sweep: 3 of 3 unlisted");
+        AWAIT_TEXT(m_user->text("inspector"), "sweep: 3 of 3 removed from the index");
     }
 
     void badFileOrIntervalIsRefusedInTheDialog()
@@ -98,7 +98,7 @@ private slots:
         const bool canTell = !m_server.admin().server().version.startsWith("6.");
         AWAIT_TEXT(m_user->text("inspector"), canTell ? "app lacks +unlink" : "cannot tell");
 
-        QSignalSpy wanted(m_user->window().findChild<SweepView*>(), &KeyView::viewWanted);
+        QSignalSpy wanted(m_user->window().findChild<SweepView*>(), &View::startWanted);
         m_user->click("reconcile");
         QCOMPARE(wanted.value(0).value(0), "reconcile");
     }
@@ -129,7 +129,7 @@ private slots:
         m_user->type("record", "shop:c:*");
         m_user->enter("cutoff", QString::number(deadline - 1, 'f', 0));
         AWAIT_TEXT(m_user->text("banner"), "2 members would be swept");
-        QCOMPARE(m_user->column("preview", 3).value(0), "archive, delete, verify, unlist");
+        QCOMPARE(m_user->column("preview", 3).value(0), "archive, then delete");
     }
 
     void throttleChangesWhileItRuns()
@@ -140,10 +140,10 @@ private slots:
         QTest::keyClick(m_user->find("throttle"), Qt::Key_End);
         m_user->click("confirmSweep");
         AWAIT_TEXT(m_user->text("progressFigures"), "left");
-        QCOMPARE(m_user->find<QComboBox>("throttle")->currentText(), "at most 100/s");
+        QCOMPARE(m_user->find<QComboBox>("throttle")->currentText(), "At most 100/s");
         QVERIFY(listed() > 18'000);
         QTest::keyClick(m_user->find("throttle"), Qt::Key_Home);
-        AWAIT_TEXT(m_user->text("notice"), "20,000 of 20,000 unlisted");
+        AWAIT_TEXT(m_user->text("notice"), "20,000 of 20,000 removed from the index");
     }
 
     void choicesOutliveAVisitToAnotherKeyAndAFutureCutoffNeedsATick()
@@ -158,7 +158,7 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), "These scores are not known to be expiry times.");
         m_user->clickKey("expiry");
         AWAIT_TEXT(m_user->text("banner"), "3 members would be swept");
-        QCOMPARE(m_user->column("preview", 3).value(0), "unlist; the record stays");
+        QCOMPARE(m_user->column("preview", 3).value(0), "remove from index, keep record");
         m_user->click("sweep");
         AWAIT(m_user->shows("sure"));
     }
@@ -178,7 +178,8 @@ private slots:
         AWAIT_EQUAL(listed(), 0);
         AWAIT_TEXT(m_user->text("work"), "repeats every 1 s");
         m_user->click("noticeAction");
-        AWAIT_TEXT(m_user->text("work"), "The sweep of shop:expiry no longer repeats. 5 of 5 unlisted");
+        AWAIT_TEXT(m_user->text("work"),
+                   "The sweep of shop:expiry no longer repeats. 5 of 5 removed from the index");
         QCOMPARE(m_server.members("shop:other"), Names{"untouched"});
     }
 

@@ -116,7 +116,7 @@ private slots:
         openCounting(5);
         const QPointF mark = m_user->canvas().scene().placeOf({0, {"m3", 3}});
         QTest::mouseClick(&m_user->canvas(), Qt::LeftButton, {}, mark.toPoint());
-        AWAIT_TEXT(m_user->text("inspector"), "m3\nPlace\nScore: 3\nRank: 3");
+        AWAIT_TEXT(m_user->text("inspector"), "m3\nPosition\nScore: 3\nRank: 3");
     }
 
     void nowIsDraggedOnAPlainKey()

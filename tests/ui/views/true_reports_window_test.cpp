@@ -53,9 +53,11 @@ private slots:
         AWAIT_TEXT(findings(), "≈ sampled|orphans|");
         QVERIFY(m_user->text("check-orphans") != "✓ orphans");
         show(shop::orderIndex, "checklist");
-        AWAIT_TEXT(m_user->text("correctnessGaps"), "Only sampled, orphans: Nothing in a sample of 48 of ");
+        AWAIT_TEXT(m_user->text("correctnessGaps"),
+                   "Only sampled: Members without a record (orphans): No problems in a sample of 48 of ");
 
-        const QString found = "12 members have no record, 7 records are not listed, and 5 scores are wrong.";
+        const QString found =
+            "12 members have no record, 7 records are not in the index, and 5 scores are wrong.";
         show(shop::orderIndex, "reconcile");
         AWAIT_TEXT(m_user->text("banner"), found);
         show(shop::orderIndex, "checklist");
@@ -69,8 +71,8 @@ private slots:
     {
         m_server.run("EVAL", "for n = 1, 49 do redis.call('ZADD', 'points', n, n) end", 0);
         m_user->open(m_server.adminLogin(), {}, "points", "findings");
-        AWAIT_EQUAL(m_user->text("check-composite-members"), "≈ composite-members");
-        QCOMPARE(m_user->text("banner"), "No problems found in 1 key. 1 check saw only a sample.");
+        AWAIT_EQUAL(m_user->text("check-composite-members"), "≈ Members are simple");
+        QCOMPARE(m_user->text("banner"), "No problems found in 1 key. 1 check covered only a sample.");
         QCOMPARE(m_user->text("check-orphans"), "– orphans");
         m_user->click("check-composite-members");
         VERIFY_CONTAINS(m_user->text("inspector"), "No problems in a sample of 48 of 49 members.");
@@ -88,7 +90,7 @@ private slots:
         m_user->type("limit", "5");
         m_user->enter("window", "10m");
         AWAIT_TEXT(m_user->text("banner"), "ann is throttled: 5 of 5 used.");
-        VERIFY_CONTAINS(m_user->text("banner"), "Requests in another unit than seconds: 2.");
+        VERIFY_CONTAINS(m_user->text("banner"), "Requests with timestamps that are not in seconds: 2.");
         AWAIT_TEXT(m_user->text("subjectSummary"), "1 subject, 1 throttled");
     }
 
@@ -109,13 +111,13 @@ private slots:
         AWAIT_TEXT(m_user->text("inspector"), "It is not due yet");
         m_server.run("CONFIG", "RESETSTAT");
         m_server.run("ZPOPMAX", "retry");
-        AWAIT_TEXT(m_user->text("inspector"), "It has left Retry.");
+        AWAIT_TEXT(m_user->text("inspector"), "It has left the Retries lane.");
         const qint64 steps = callsOf(m_server, "zscan");
         QVERIFY(steps > 0 && steps < 40);
         const qint64 looks = callsOf(m_server, "zrank");
         AWAIT(callsOf(m_server, "zrank") >= looks + 12);
         QCOMPARE(callsOf(m_server, "zscan"), steps);
-        VERIFY_CONTAINS(m_user->text("inspector"), "It has left Retry.");
+        VERIFY_CONTAINS(m_user->text("inspector"), "It has left the Retries lane.");
     }
 
     void noViewFetchesHugeMembers()
@@ -131,7 +133,7 @@ private slots:
             QVERIFY2(bytesSentBy(m_server) < 2'000'000, qPrintable(kind.name));
         }
         m_user->click("findingsBadge");
-        AWAIT_TEXT(findings(), "? not checked|every check|big|The key is too large to sample");
+        AWAIT_TEXT(findings(), "? not checked|all|big|The key is too large to sample");
         VERIFY_CONTAINS(findings(), "overdue|mail:queue");
     }
 

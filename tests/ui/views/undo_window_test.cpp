@@ -144,7 +144,7 @@ private slots:
         tunnel.pointAt(other.addUser("app", "~* +@all"));
         open("k", tunnel.login());
         m_user->choose("edit", "Undo \"Remove a\"");
-        AWAIT_TEXT(dialogText(), "Change 1 was made on another server");
+        AWAIT_TEXT(dialogText(), "Change 1 was made on a different server");
         QVERIFY(!m_user->find("applyChange")->isEnabled());
     }
 
@@ -185,7 +185,7 @@ private slots:
         fill(*m_server, 300);
         addMembers(*m_server, 298, 300, "orders:pending");
         previewBackfill("orders:pending");
-        AWAIT_TEXT(dialogText(), "orders:pending has 3 members already");
+        AWAIT_TEXT(dialogText(), "orders:pending already has 3 members");
         QVERIFY(!m_user->find("confirm")->isEnabled());
         m_user->click("sure");
         m_user->click("confirm");
