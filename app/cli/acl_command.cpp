@@ -9,11 +9,9 @@ namespace {
 
 QJsonArray jsonOf(const QList<RuleGroup>& groups)
 {
-    QJsonArray list;
-    for (const RuleGroup& group : groups) {
-        list.append(QJsonObject{{"rules", group.rules}, {"reason", group.reason}});
-    }
-    return list;
+    return mappedTo<QJsonArray>(groups, [](const RuleGroup& group) {
+        return QJsonObject{{"rules", group.rules}, {"reason", group.reason}};
+    });
 }
 
 Task<Outcome> acl(Invocation& call)

@@ -20,8 +20,6 @@ using namespace health;
 
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr qsizetype listedSlots = 5;
 
 QString optionOf(Figure figure)
@@ -245,10 +243,7 @@ Task<Outcome> hotKeys(Invocation& call)
         survey = co_await surveyKeys(call.session, match, survey);
     }
     const QList<KeyLoad> keys = ranked(survey.keys, by.value_or(Ranking::Size));
-    QList<QByteArray> listed;
-    for (const KeyLoad& load : keys.mid(0, count)) {
-        listed.append(load.key);
-    }
+    const QList<QByteArray> listed = mapped(keys.mid(0, count), &KeyLoad::key);
     const QList<Result<KeyFacts>> facts = co_await describeKeys(call.session, listed);
 
     Outcome outcome{{{"measured", keys.size() + survey.smaller.keys},

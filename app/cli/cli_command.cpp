@@ -1,6 +1,5 @@
 #include "app/cli/cli_command.h"
 
-#include "app/options/exit_status.h"
 #include "models/base/values/time_parsing.h"
 #include "models/keys/edits/running_change.h"
 

@@ -6,7 +6,6 @@
 #include "models/health/report/report_file.h"
 #include "models/history/sample_store.h"
 
-#include <QFile>
 #include <QJsonArray>
 
 namespace scoreline::app {
@@ -42,11 +41,9 @@ Result<QList<GlobPlan>> givenPlans(const Arguments& arguments)
 
 QJsonArray factsJson(const QList<Fact>& facts)
 {
-    QJsonArray entries;
-    for (const Fact& fact : facts) {
-        entries.append(QJsonObject{{"label", fact.label}, {"value", fact.text}});
-    }
-    return entries;
+    return mappedTo<QJsonArray>(facts, [](const Fact& fact) {
+        return QJsonObject{{"label", fact.label}, {"value", fact.text}};
+    });
 }
 
 QJsonArray findingsJson(const QList<Finding>& findings)

@@ -11,8 +11,6 @@
 namespace scoreline::app {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Converts local time to server time, if the offset is known.
 Instant shownTime(Instant local, const Clock& clock)
 {
@@ -50,10 +48,7 @@ QJsonObject jsonOf(const ExpiryFeed& feed, const Clock& clock)
             events.append(jsonOf(std::get<Expiry>(entry), clock));
         }
     }
-    QJsonArray channels;
-    for (const QByteArray& name : feed.subscription().names()) {
-        channels.append(displayText(name));
-    }
+    const QJsonArray channels = mappedTo<QJsonArray>(feed.subscription().names(), displayText);
     return {{"events", events},
             {"gaps", gaps},
             {"total", feed.log().totals().expiries},

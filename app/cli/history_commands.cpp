@@ -83,14 +83,11 @@ Task<Outcome> history(Invocation& call)
     }
     QList<Mark> marks = co_await store->readMarks(key);
     marks.removeIf([&](const Mark& mark) { return mark.time < from || mark.time > to; });
-    QJsonArray samples;
-    for (const Period& period : periods) {
-        samples.append(periodJson(key, period));
-    }
-    QJsonArray marked;
-    for (const Mark& mark : std::as_const(marks)) {
-        marked.append(QJsonObject{{"time", timeJson(mark.time)}, {"kind", mark.kind}, {"text", mark.text}});
-    }
+    const QJsonArray samples =
+        mappedTo<QJsonArray>(periods, [&](const Period& period) { return periodJson(key, period); });
+    const QJsonArray marked = mappedTo<QJsonArray>(marks, [](const Mark& mark) {
+        return QJsonObject{{"time", timeJson(mark.time)}, {"kind", mark.kind}, {"text", mark.text}};
+    });
     co_return Outcome{{{"samples", samples}, {"marks", marked}}, historyText(periods, marks)};
 }
 
@@ -147,10 +144,9 @@ Parameter matchParameter()
 
 QList<Watch> watchesFrom(const Arguments& arguments)
 {
-    QList<Watch> watches;
-    for (const QByteArray& key : arguments.allBytes("KEY")) {
-        watches.append({key, false});
-    }
+    QList<Watch> watches = mapped(arguments.allBytes("KEY"), [](const QByteArray& key) {
+        return Watch{key, false};
+    });
     for (const QByteArray& glob : arguments.allBytes("--match")) {
         watches.append({glob, true});
     }

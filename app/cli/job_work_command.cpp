@@ -20,10 +20,8 @@ constexpr std::chrono::seconds defaultGrace(3);
 
 Result<JobProgram> programFrom(const Invocation& call)
 {
-    QStringList words;
-    for (const QByteArray& word : call.arguments.allRaw("PROGRAM")) {
-        words.append(QString::fromUtf8(word));
-    }
+    const QStringList words = mapped(call.arguments.allRaw("PROGRAM"),
+                                     [](const QByteArray& word) { return QString::fromUtf8(word); });
     return JobProgram::find(words).map([&](JobProgram program) {
         program.divertsOutput = call.wantsJson();
         program.onErrorOutput = [](const QByteArray& bytes) {

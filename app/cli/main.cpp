@@ -85,10 +85,7 @@ int run(std::span<char* const> words)
                                  capacityCommands() + labCommands();
     commands += profileCommands();
     commands += aclCommands();
-    QList<Syntax> syntaxes;
-    for (const CliCommand& command : commands) {
-        syntaxes.append(command.syntax);
-    }
+    const QList<Syntax> syntaxes = mapped(commands, &CliCommand::syntax);
     Syntax program{
         "scoreline-cli",
         tr("Inspect and manage Redis sorted sets: timelines, rate limiters, job queues and sweeps."),

@@ -243,7 +243,7 @@ Result<CombineRequest> withWeights(CombineRequest request, const Arguments& argu
     if (const qsizetype surplus = given && !given->isEmpty() ? request.sources.size() - given->size() : 0;
         surplus > 0 && surplus % 2 == 0) {
         const QList<QByteArray> last = request.sources.last(surplus / 2);
-        if (std::all_of(last.begin(), last.end(), [](const QByteArray& word) { return parseScore(word); })) {
+        if (std::ranges::all_of(last, [](const QByteArray& word) { return parseScore(word).has_value(); })) {
             words += last;
             request.sources.resize(request.sources.size() - last.size());
         }

@@ -44,10 +44,7 @@ QJsonObject entryOf(const Profile& profile)
 
 Outcome listing(const QList<Profile>& profiles, const QString& text)
 {
-    QJsonArray entries;
-    for (const Profile& profile : profiles) {
-        entries.append(entryOf(profile));
-    }
+    const QJsonArray entries = mappedTo<QJsonArray>(profiles, entryOf);
     return {.json = {{"profiles", entries}}, .text = text};
 }
 

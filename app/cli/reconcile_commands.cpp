@@ -2,7 +2,6 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "models/base/values/bytes.h"
-#include "models/base/values/number_text.h"
 #include "models/indexes/migration/shell_line.h"
 #include "models/indexes/reconcile/checked_write.h"
 #include "models/indexes/reconcile/mapping_guess.h"
@@ -20,10 +19,7 @@ constexpr qsizetype examplesPerKind = 10;
 
 Result<QList<DifferenceKind>> parseKinds(const QString& text)
 {
-    QStringList names;
-    for (const DifferenceKind kind : repairableKinds()) {
-        names.append(repairName(kind));
-    }
+    const QStringList names = mapped(repairableKinds(), repairName);
     QList<DifferenceKind> kinds;
     for (const QString& name : text.split(u',')) {
         if (!names.contains(name)) {

@@ -2,7 +2,6 @@
 #include "app/cli/progress_line.h"
 #include "app/cli/retention_commands.h"
 #include "models/base/values/bytes.h"
-#include "models/base/values/number_text.h"
 #include "models/indexes/retention/restore.h"
 
 #include <QJsonArray>

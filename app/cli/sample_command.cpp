@@ -17,8 +17,6 @@ using namespace history;
 
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The first round may be the only one, so it scans further: about a million keys.
 constexpr int firstScanSteps = 1000;
 constexpr int laterScanSteps = 10;

@@ -1,7 +1,6 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/retention_commands.h"
-#include "models/base/async/waiting.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"

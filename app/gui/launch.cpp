@@ -25,11 +25,7 @@ Failure notOneOf(const QString& text, const QString& choices)
 
 QStringList viewNames()
 {
-    QStringList names;
-    for (const ViewKind& kind : viewKinds()) {
-        names.append(kind.name);
-    }
-    return names;
+    return mapped(viewKinds(), &ViewKind::name);
 }
 
 Result<QString> parseView(const QString& name)

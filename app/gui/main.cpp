@@ -14,7 +14,6 @@
 
 #include <QApplication>
 #include <QBuffer>
-#include <QDeadlineTimer>
 
 namespace scoreline::app {
 
@@ -22,8 +21,6 @@ using namespace workspace;
 using namespace shell;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 int report(const Error& error)
 {

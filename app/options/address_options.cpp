@@ -124,8 +124,7 @@ QList<Parameter> addressParameters()
 bool hasAddress(const Arguments& arguments)
 {
     const QList<Parameter> parts = addressParameters();
-    return std::any_of(parts.begin(), parts.end(),
-                       [&](const Parameter& part) { return arguments.has(part.name); });
+    return std::ranges::any_of(parts, [&](const Parameter& part) { return arguments.has(part.name); });
 }
 
 Result<Login> readAddress(const Arguments& arguments)

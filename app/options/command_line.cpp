@@ -121,12 +121,9 @@ Result<CommandLine> parseCommandLine(std::span<char* const> words, const Syntax&
     } catch (const CLI::ParseError& error) {
         return badUsage(previewText(error.what(), 200) + u'.', program.name);
     }
-    const auto chosen = std::find_if(leaves.begin(), leaves.end(), std::mem_fn(&CLI::App::parsed));
+    const auto chosen = std::ranges::find_if(leaves, std::mem_fn(&CLI::App::parsed));
     if (!commands.isEmpty() && chosen == leaves.end()) {
-        QStringList names;
-        for (const Syntax& command : commands) {
-            names.append(command.name);
-        }
+        const QStringList names = mapped(commands, &Syntax::name);
         return badUsage(tr("Give one of these commands: %1.").arg(names.join(", ")), program.name);
     }
     if (extras) {
@@ -134,10 +131,7 @@ Result<CommandLine> parseCommandLine(std::span<char* const> words, const Syntax&
     }
     line.command = chosen - leaves.begin();
     for (const auto& [name, option] : options) {
-        QList<QByteArray> values;
-        for (const std::string& value : option->results()) {
-            values.append(unshielded(value));
-        }
+        const QList<QByteArray> values = mapped(option->results(), unshielded);
         if (!values.isEmpty()) {
             line.arguments.set(name, values);
         }

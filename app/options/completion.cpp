@@ -4,7 +4,6 @@
 #include "models/server/profiles/profile.h"
 #include "models/training/labs/lab_file.h"
 
-#include <QMap>
 #include <QRegularExpression>
 
 namespace scoreline::app {
@@ -110,8 +109,8 @@ public:
 private:
     [[nodiscard]] std::optional<Parameter> option(const QString& name) const
     {
-        const auto found = std::find_if(m_parameters.begin(), m_parameters.end(),
-                                        [&](const Parameter& parameter) { return parameter.name == name; });
+        const auto found = std::ranges::find_if(
+            m_parameters, [&](const Parameter& parameter) { return parameter.name == name; });
         return found == m_parameters.end() ? std::nullopt : std::optional(*found);
     }
 

@@ -11,8 +11,6 @@
 namespace scoreline::app {
 namespace {
 
-using namespace std::chrono_literals;
-
 Result<ConnectionChoice> savedProfile(const Arguments& arguments, const Secrets& variables)
 {
     if (hasAddress(arguments)) {

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <QString>
+#include "models/base/common.h"
+
 #include <tl/expected.hpp>
 
 #include <optional>
 
 namespace scoreline::inline base {
-
-/// Translates user-facing text outside a QObject.
-QString tr(const char* text);
 
 enum class ErrorKind {
     BadInput,

@@ -10,8 +10,6 @@
 namespace scoreline::history {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr int lockWaitMilliseconds = 5000;
 
 } // namespace

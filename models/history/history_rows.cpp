@@ -21,11 +21,7 @@ qint64 numberFrom(const QVariant& stored)
 
 QString forEachMeasure(const QString& form)
 {
-    QStringList parts;
-    for (const Measure measure : allMeasures) {
-        parts.append(form.arg(measureName(measure)));
-    }
-    return parts.join(", ");
+    return mapped(allMeasures, [&](Measure measure) { return form.arg(measureName(measure)); }).join(", ");
 }
 
 QString seriesId()

@@ -8,8 +8,6 @@
 namespace scoreline::history {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Each key of a round is thinned once in this many rounds.
 constexpr qsizetype roundsPerThinning = 50;
 constexpr int maxRowsDeleted = 5000;

@@ -3,8 +3,6 @@
 namespace scoreline::history {
 namespace {
 
-using namespace std::chrono_literals;
-
 struct Field {
     const char* name;
     /// Null for the number of members, which is always known.

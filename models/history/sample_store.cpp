@@ -1,6 +1,5 @@
 #include "models/history/sample_store.h"
 
-#include "models/base/store/locations.h"
 #include "models/base/values/number_text.h"
 #include "models/history/history_file.h"
 #include "models/history/history_rows.h"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/base/async/task_slot.h"
 #include "models/history/mark.h"
 #include "models/history/measure.h"
 #include "models/history/round.h"

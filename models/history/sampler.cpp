@@ -5,8 +5,6 @@
 namespace scoreline::history {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Pipelines are kept short so that other clients are served in between.
 constexpr qsizetype keysPerPipeline = 250;
 /// Each round reads one key in this many in detail, subject to the minimum below.

@@ -55,11 +55,11 @@ Task<Done> ServerProbe::prepare()
     const QList<NodeReply> helloReplies = co_await client.callEveryPrimary(Command("HELLO", 2));
     noteConnections(helloReplies);
     m_preservesIdleTime = false;
-    if (std::any_of(helloReplies.begin(), helloReplies.end(), hasNoTouch)) {
+    if (std::ranges::any_of(helloReplies, hasNoTouch)) {
         const QList<NodeReply> replies =
             co_await m_session.permissions.readEveryPrimary(Command("CLIENT", "NO-TOUCH", "ON"));
-        m_preservesIdleTime = std::all_of(replies.begin(), replies.end(),
-                                          [](const NodeReply& reply) { return reply.outcome.has_value(); });
+        m_preservesIdleTime =
+            std::ranges::all_of(replies, [](const NodeReply& reply) { return reply.outcome.has_value(); });
     }
     m_isPrepared = true;
     co_return Done{};

@@ -37,8 +37,7 @@ QStringList WatchedKeys::caveats() const
 
 bool WatchedKeys::matches(const QByteArray& key) const
 {
-    return std::any_of(m_globs.begin(), m_globs.end(),
-                       [&](const QByteArray& glob) { return globMatches(glob, key); }) &&
+    return std::ranges::any_of(m_globs, [&](const QByteArray& glob) { return globMatches(glob, key); }) &&
            !m_named.contains(key);
 }
 

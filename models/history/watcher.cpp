@@ -9,8 +9,6 @@
 namespace scoreline::history {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr Duration minInterval = 2s;
 constexpr Duration intervalPerKey = 30ms;
 constexpr Duration maxInterval = 5min;
@@ -46,8 +44,7 @@ Watcher::Watcher(Session& session, SampleStore& store, const QList<Watch>& first
 
 bool Watcher::covers(const QByteArray& key) const
 {
-    return std::any_of(m_watches.begin(), m_watches.end(),
-                       [&](const Watch& watch) { return watch.covers(key); });
+    return std::ranges::any_of(m_watches, [&](const Watch& watch) { return watch.covers(key); });
 }
 
 bool Watcher::isAllowed(const QByteArray& command) const

@@ -44,8 +44,7 @@ void LimiterTrace::observe(const LimiterStatus& status)
     }
     m_status = status;
 
-    // The server is authoritative for the window and for all it still holds. Earlier reads supply older
-    // requests.
+    // The server is authoritative for the window and all it still holds. Earlier reads supply the rest.
     const double listedFrom = status.requests.isEmpty() ? infiniteScore : status.requests.first().score;
     m_requests.removeIf([&](const Member& request) {
         return request.score >= listedFrom || request.score > now - width ||
@@ -71,8 +70,7 @@ void LimiterTrace::observe(const LimiterStatus& status)
 
 double LimiterTrace::knownFrom() const
 {
-    const auto first =
-        std::find_if(m_steps.begin(), m_steps.end(), [](const CountStep& step) { return step.count > 0; });
+    const auto first = std::ranges::find_if(m_steps, [](const CountStep& step) { return step.count > 0; });
     return first == m_steps.end() ? m_exactFrom : std::min(first->at, m_exactFrom);
 }
 

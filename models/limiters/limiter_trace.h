@@ -24,8 +24,7 @@ public:
     [[nodiscard]] const QList<CountStep>& steps() const { return m_steps; }
     /// What a fixed-window counter would have decided for the known requests and denials.
     [[nodiscard]] const RequestReplay& underFixedWindow() const { return m_underFixedWindow; }
-    /// Before this time, counts are only lower bounds, because requests may have been pruned before they were
-    /// read.
+    /// Before this time, counts are lower bounds: requests may have been pruned before they were read.
     [[nodiscard]] double exactFrom() const { return m_exactFrom; }
     /// Before this, nothing is known.
     [[nodiscard]] double knownFrom() const;

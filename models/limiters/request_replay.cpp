@@ -60,7 +60,7 @@ RequestReplay RequestReplay::fixed(const QList<double>& times, qint64 limit, dou
 
 qint64 RequestReplay::admitted() const
 {
-    return std::count_if(verdicts.begin(), verdicts.end(), std::mem_fn(&RequestVerdict::admitted));
+    return std::ranges::count_if(verdicts, std::mem_fn(&RequestVerdict::admitted));
 }
 
 WorstWindow RequestReplay::worstWindow(double width) const

@@ -10,8 +10,7 @@ struct RequestVerdict {
     bool operator==(const RequestVerdict&) const = default;
 };
 
-/// The highest number of admitted requests in any (t - width, t], and the times of its first and last
-/// request.
+/// The most requests admitted in any (t - width, t], and the times of the first and last of them.
 struct WorstWindow {
     qint64 count = 0;
     ScoreRange span{0, 0};

@@ -8,8 +8,6 @@
 namespace scoreline::limiters {
 namespace {
 
-using namespace std::chrono_literals;
-
 QString libraryOf(const KeyFacts& facts)
 {
     return facts.pattern.library ? facts.pattern.library->name : QString();

@@ -18,8 +18,7 @@ constexpr qint64 sampledOneIn = 50;
 /// MEMORY USAGE is exact for sets up to this size.
 constexpr int membersMeasured = 128;
 
-/// SCAN increments its cursor from the highest bit down, so the reversed bits give the fraction of the table
-/// scanned.
+/// SCAN increments its cursor from the highest bit, so the reversed bits give the fraction scanned.
 double shareWalked(const QByteArray& cursor, const QList<NodeAddress>& primaries)
 {
     const std::optional<ScanCursor> place = ScanCursor::read(cursor, primaries);

@@ -16,8 +16,7 @@ struct LimiterSubject {
     std::optional<qint64> used;
 };
 
-/// The results so far of one keyspace scan. It lists the subjects with the highest usage, and counts them
-/// all.
+/// The results so far of one keyspace scan. It lists the busiest subjects, and counts them all.
 class SubjectTotals {
 public:
     static constexpr qint64 defaultMaxListed = 200'000;

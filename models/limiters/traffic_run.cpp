@@ -77,8 +77,7 @@ struct TrafficRun {
     TrafficPlan plan;
     DecisionWatcher onDecision;
     SimulatedClients callers;
-    /// Random, not seeded: otherwise the limiter would treat a second run's requests as retries of the
-    /// first's.
+    /// Not seeded, or the limiter would treat a second run's requests as retries of the first's.
     QByteArray idPrefix = "req:" + randomHex(4) + ':';
     QElapsedTimer sinceStart;
     double waitMs = 0;

@@ -1,7 +1,5 @@
 #include "models/workspace/connection_source.h"
 
-#include "models/training/practice/shop_data_generator.h"
-
 namespace scoreline::workspace {
 
 using namespace training;

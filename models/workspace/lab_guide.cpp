@@ -1,7 +1,6 @@
 #include "models/workspace/lab_guide.h"
 
 #include "models/base/async/background.h"
-#include "models/base/values/bytes.h"
 #include "models/training/labs/lab_file.h"
 #include "models/training/labs/lab_operation.h"
 #include "models/workspace/connection_manager.h"

@@ -67,8 +67,7 @@ std::optional<QString> viewThatSuits(Session& session, const KeyFacts& facts, co
         return std::nullopt;
     }
     const QList<ViewKind> kinds = viewKinds();
-    const auto suited =
-        std::find_if(kinds.begin(), kinds.end(), [&](const ViewKind& kind) { return kind.role == role; });
+    const auto suited = std::ranges::find_if(kinds, [&](const ViewKind& kind) { return kind.role == role; });
     if (suited == kinds.end() && !shown.role) {
         return std::nullopt;
     }

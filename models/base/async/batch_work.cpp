@@ -12,8 +12,6 @@
 namespace scoreline::inline base {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr Duration minTimeForRate = 300ms;
 /// How often Stop and a changed throttle are checked.
 constexpr std::chrono::milliseconds maxSleep = 50ms;

@@ -4,8 +4,6 @@
 
 namespace scoreline::inline base {
 
-using namespace std::chrono_literals;
-
 namespace {
 constexpr int delayPerReadTime = 4;
 /// Limits polling of a set with huge members to about 250 kB a second.

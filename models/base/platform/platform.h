@@ -14,8 +14,7 @@ class QProcess;
 
 namespace scoreline::inline base {
 
-/// Makes the system kill the child when this program exits for any reason. Linux only; call it before
-/// start().
+/// Makes the system kill the child when this program exits. Linux only; call it before start().
 void killWithParent(QProcess& child);
 
 /// Calls `handler` from the event loop at the first Ctrl+C or SIGTERM. A second one ends the program.

@@ -1,7 +1,6 @@
 #include "models/base/store/database.h"
 
 #include "models/base/platform/logging.h"
-#include "models/base/store/locations.h"
 #include "models/base/values/bytes.h"
 
 #include <QDeadlineTimer>
@@ -195,6 +194,7 @@ Database::~Database()
 
 void Database::post(const std::function<void()>& work)
 {
+    Q_ASSERT(QThread::currentThread() == m_caller.thread());
     QMetaObject::invokeMethod(&m_worker, work, Qt::QueuedConnection);
 }
 

@@ -19,8 +19,7 @@ class Sql {
 public:
     using RowReader = std::function<void(const QVariantList& row)>;
 
-    /// The first entry of `migrations` creates the schema `firstVersion`, and each later one leads to the
-    /// next version.
+    /// The first of `migrations` creates the schema `firstVersion`. Each later one adds a version.
     Sql(QString path, QList<QStringList> migrations, qsizetype firstVersion = 1);
     Q_DISABLE_COPY_MOVE(Sql)
     ~Sql();

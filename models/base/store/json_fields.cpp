@@ -156,11 +156,7 @@ void JsonFields::refuseOtherFields()
 
 QJsonArray bytesListJson(const QList<QByteArray>& items)
 {
-    QJsonArray texts;
-    for (const QByteArray& item : items) {
-        texts.append(displayText(item));
-    }
-    return texts;
+    return mappedTo<QJsonArray>(items, displayText);
 }
 
 } // namespace scoreline::inline base

@@ -36,8 +36,7 @@ public:
     /// `value` comes from the field `name`, or from a list in it.
     QByteArray fromHex(const QString& name, const QJsonValue& value);
 
-    /// `parse` turns the text of a string or a number into a Result<T>. nullopt if the field is missing or
-    /// null.
+    /// `parse` turns the text of a string or number into a Result<T>. nullopt if missing or null.
     template <typename T, typename Parse>
     std::optional<T> parsed(const QString& name, Parse parse)
     {

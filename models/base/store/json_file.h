@@ -6,8 +6,7 @@ namespace scoreline::inline base {
 
 inline constexpr qint64 maxJsonFileBytes = qint64{4} * 1024 * 1024;
 
-/// How a value is stored in a file. `version` goes into its "format" field, and a file with a higher one is
-/// refused.
+/// How a value is stored in a file. `version` is its "format" field; a higher one is refused.
 template <typename T>
 struct JsonFormat {
     int version;

@@ -23,8 +23,7 @@ Result<Done> Spool::append(const QByteArray& block)
         m_inMemory.append(block);
     } else {
         if (!m_file) {
-            // On Linux the file is unnamed unless fileName() is called, so a killed program leaves nothing
-            // behind.
+            // On Linux the file has no name until fileName() is called, so a crash leaves nothing.
             m_file = std::make_unique<QTemporaryFile>();
             m_file->open();
         }
@@ -41,6 +40,7 @@ Result<Done> Spool::append(const QByteArray& block)
 Result<QByteArray> Spool::at(qsizetype number) const
 {
     const QMutexLocker locked(&m_mutex);
+    Q_ASSERT(number >= 0 && number < m_size);
     if (number < m_inMemory.size()) {
         return m_inMemory.at(number);
     }

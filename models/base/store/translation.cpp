@@ -17,8 +17,7 @@ Translation::Translation()
 QString Translation::translate(const char* context, const char* text, const char* disambiguation,
                                int count) const
 {
-    // A QObject's context is its class name, and the free tr()'s is the namespace. The file has only the
-    // latter.
+    // A QObject's context is its class name, but the file has only the namespace.
     const bool isOurs = QByteArrayView(context).startsWith("scoreline");
     return QTranslator::translate(isOurs ? "scoreline" : context, text, disambiguation, count);
 }

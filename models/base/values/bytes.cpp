@@ -94,7 +94,7 @@ QString quotedArgument(const QByteArray& bytes)
     const auto isBare = [](char byte) {
         return byte > ' ' && byte <= '~' && byte != '"' && byte != '\'' && byte != '\\';
     };
-    if (!bytes.isEmpty() && std::all_of(bytes.begin(), bytes.end(), isBare)) {
+    if (!bytes.isEmpty() && std::ranges::all_of(bytes, isBare)) {
         return QString::fromLatin1(bytes);
     }
     return u'"' + displayText(bytes).replace(u'"', "\\\"") + u'"';

@@ -13,11 +13,9 @@ constexpr qsizetype maxShownBytes = qsizetype{16} * 1024;
 /// For display only, so backslashes are not escaped.
 QString linesText(const QByteArray& bytes)
 {
-    QStringList lines;
-    for (const QByteArray& line : bytes.split('\n')) {
-        lines.append(displayText(line).replace("\\\\", "\\"));
-    }
-    return lines.join(u'\n');
+    return mapped(bytes.split('\n'),
+                  [](const QByteArray& line) { return displayText(line).replace("\\\\", "\\"); })
+        .join(u'\n');
 }
 
 } // namespace

@@ -42,11 +42,7 @@ const UnitFacts& factsOf(Unit unit)
 
 QList<Unit> allUnits()
 {
-    QList<Unit> units;
-    for (const UnitFacts& facts : unitTable) {
-        units.append(facts.unit);
-    }
-    return units;
+    return mapped(unitTable, &UnitFacts::unit);
 }
 
 QString unitName(Unit unit)

@@ -142,22 +142,7 @@ Result<Instant> instantOn(QDate date, const WrittenTime& written, DayEdge edge, 
         return edge == DayEdge::Start ? startOf(date, written.offset)
                                       : startOf(date.addDays(1), written.offset) - Duration(1);
     }
-    const QTime time = written.time;
-    if (written.offset) {
-        return toInstant(QDateTime(date, time, QTimeZone::utc())) - *written.offset + written.fraction;
-    }
-    const QDateTime local(date, time);
-    if (!local.isValid() || local.time() != time) {
-        return fail(ErrorKind::BadInput,
-                    tr("%1 does not exist in local time, because the clocks skip it.").arg(quoted(text)),
-                    tr("Add a zone, such as Z or +01:00."));
-    }
-    if (local.addSecs(3600).time() == time || local.addSecs(-3600).time() == time) {
-        return fail(ErrorKind::BadInput,
-                    tr("%1 occurs twice in local time, because the clocks go back.").arg(quoted(text)),
-                    tr("Add a zone, such as Z or +01:00."));
-    }
-    return toInstant(local) + written.fraction;
+    return written.instantOn(date, quoted(text));
 }
 
 /// Replaces `today`, `yesterday` or `tomorrow` with the local date.

@@ -8,8 +8,6 @@
 
 namespace scoreline::inline base {
 
-using namespace std::chrono_literals;
-
 namespace {
 
 template <typename Large, typename Small>

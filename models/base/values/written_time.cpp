@@ -1,5 +1,6 @@
 #include "models/base/values/written_time.h"
 
+#include "models/base/values/time_text.h"
 #include <QHash>
 #include <QLocale>
 #include <QRegularExpression>
@@ -108,6 +109,26 @@ void readDate(QString text, WrittenTime& written)
 }
 
 } // namespace
+
+Result<Instant> WrittenTime::instantOn(QDate date, const QString& shown) const
+{
+    if (offset) {
+        return toInstant(QDateTime(date, time, Qt::UTC)) - *offset + fraction;
+    }
+    const QDateTime local(date, time);
+    const QString remedy = tr("Add a zone, such as Z or +01:00.");
+    if (!local.isValid() || local.time() != time) {
+        return fail(ErrorKind::BadInput,
+                    tr("%1 does not exist in local time, because a clock change skips it.").arg(shown),
+                    remedy);
+    }
+    if (local.addSecs(3600).time() == time || local.addSecs(-3600).time() == time) {
+        return fail(ErrorKind::BadInput,
+                    tr("%1 occurs twice in local time, because a clock change repeats it.").arg(shown),
+                    remedy);
+    }
+    return toInstant(local) + fraction;
+}
 
 std::optional<WrittenTime> parseWrittenTime(const QByteArray& cell)
 {

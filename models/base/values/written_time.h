@@ -4,12 +4,16 @@
 
 #include <QDateTime>
 
+#include "models/base/error.h"
 #include <optional>
 
 namespace scoreline::inline base {
 
 /// A date and time as a person or a spreadsheet writes it, before the day/month order is decided.
 struct WrittenTime {
+    /// Fails for a local time that a clock change skips or repeats. `shown` names the text in the error.
+    [[nodiscard]] Result<Instant> instantOn(QDate date, const QString& shown) const;
+
     /// The date in each order. The two are equal if the text is unambiguous.
     QDate dayFirst;
     QDate monthFirst;

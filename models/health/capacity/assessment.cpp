@@ -4,8 +4,6 @@
 #include "models/base/values/time_text.h"
 #include "models/health/capacity/cleanup_runs.h"
 
-#include <algorithm>
-
 namespace scoreline::health {
 
 using namespace history;

@@ -5,8 +5,6 @@
 namespace scoreline::health {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr qint64 placesSampled = 4;
 constexpr qint64 membersAtEachPlace = 10;
 

@@ -1,7 +1,5 @@
 #include "models/health/capacity/cleanup_runs.h"
 
-#include <algorithm>
-
 namespace scoreline::health {
 
 using namespace history;
@@ -31,10 +29,7 @@ QList<CleanupRun> cleanupRunsIn(const QList<Sample>& samples, const QList<Mark>&
 
 std::optional<Duration> cadenceOf(const QList<CleanupRun>& runs)
 {
-    QList<Instant> times;
-    for (const CleanupRun& run : runs) {
-        times.append(run.time);
-    }
+    const QList<Instant> times = mapped(runs, &CleanupRun::time);
     return medianIntervalBetween(times);
 }
 

@@ -4,7 +4,6 @@
 #include "models/base/values/time_text.h"
 #include "models/health/capacity/plan.h"
 
-#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -80,10 +79,8 @@ Line lineThrough(const QList<Point>& points)
             break;
         }
     }
-    QList<double> residuals;
-    for (const Point& point : points) {
-        residuals.append(point.value - (line.slope * point.seconds));
-    }
+    QList<double> residuals =
+        mapped(points, [&](const Point& point) { return point.value - (line.slope * point.seconds); });
     const double level = medianOf(residuals);
     for (double& residual : residuals) {
         residual = std::abs(residual - level);
@@ -199,19 +196,15 @@ double minCleanupSize(const QList<Sample>& samples)
 
 double usualSizeOf(const QList<Cleanup>& cleanups)
 {
-    QList<double> sizes;
-    for (const Cleanup& cleanup : cleanups) {
-        sizes.append(static_cast<double>(cleanup.removed));
-    }
+    const QList<double> sizes =
+        mapped(cleanups, [](const Cleanup& cleanup) { return static_cast<double>(cleanup.removed); });
     return medianOf(sizes);
 }
 
 Growth growthOfRemainders(const QList<Cleanup>& cleanups, const QList<Sample>& samples)
 {
-    QList<Sample> remainders;
-    for (const Cleanup& cleanup : cleanups) {
-        remainders.append(samples[cleanup.trough]);
-    }
+    const QList<Sample> remainders =
+        mapped(cleanups, [&](const Cleanup& cleanup) { return samples[cleanup.trough]; });
     Growth growth = growthAlong(remainders);
     // Samples come at any time after a cleanup, so the troughs vary by a fraction of a cleanup anyway.
     growth.isSteady =
@@ -295,10 +288,8 @@ Result<Growth> growthOf(const QList<Sample>& samples)
     }
     const QList<Cleanup> cleanups = all.last(std::min(all.size(), recentCleanups));
     const Samples since = Samples(samples).subspan(static_cast<std::size_t>(cleanups.last().trough));
-    QList<Instant> times;
-    for (const Cleanup& cleanup : cleanups) {
-        times.append(samples[cleanup.trough].time);
-    }
+    const QList<Instant> times =
+        mapped(cleanups, [&](const Cleanup& cleanup) { return samples[cleanup.trough].time; });
     const std::optional<Duration> cadence = medianIntervalBetween(times);
     if (cadence && (lengthOf(since) <= 2 * *cadence || !areEnough(since))) {
         return growthOfRemainders(cleanups, samples);

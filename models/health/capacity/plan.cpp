@@ -3,7 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
 #include "models/base/values/number_text.h"
-#include "models/base/values/score.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
 

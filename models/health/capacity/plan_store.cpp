@@ -1,7 +1,6 @@
 #include "models/health/capacity/plan_store.h"
 
 #include "models/base/store/json_store.h"
-#include "models/keys/patterns/pattern_store.h"
 
 namespace scoreline::health {
 

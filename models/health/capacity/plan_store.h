@@ -2,12 +2,9 @@
 
 #include "models/base/async/task_slot.h"
 #include "models/health/capacity/plan.h"
+#include "models/keys/patterns/pattern_store.h"
 
 #include <QObject>
-
-namespace scoreline::inline keys {
-class PatternStore;
-} // namespace scoreline::inline keys
 
 namespace scoreline::health {
 

@@ -7,7 +7,6 @@ namespace scoreline::health {
 
 using namespace history;
 using namespace indexes;
-using namespace std::chrono_literals;
 
 namespace {
 

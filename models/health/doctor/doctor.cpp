@@ -1,18 +1,13 @@
 #include "models/health/doctor/doctor.h"
 
 #include "models/base/async/background.h"
-#include "models/base/values/glob.h"
 #include "models/health/doctor/checks.h"
 #include "models/health/doctor/server_checks.h"
 #include "models/health/doctor/stalled_jobs.h"
 #include "models/keys/catalog/key_catalog.h"
 #include "models/server/redis/key_slots.h"
 
-#include <QSet>
-
 namespace scoreline::health {
-
-using namespace indexes;
 
 namespace {
 
@@ -75,7 +70,7 @@ QList<QByteArray> pickEvenly(const QList<QByteArray>& keys, qint64 room)
 bool isLaneOf(const QSet<QByteArray>& queues, const QByteArray& key)
 {
     const QList<QByteArray> lanes{"leases", "done", "dead"};
-    return std::any_of(lanes.begin(), lanes.end(), [&](const QByteArray& lane) {
+    return std::ranges::any_of(lanes, [&](const QByteArray& lane) {
         const std::optional<QByteArray> owner = ownerOfCompanion(key, lane);
         return owner && queues.contains(*owner);
     });

@@ -2,15 +2,12 @@
 
 #include "models/health/doctor/checks.h"
 #include "models/health/doctor/stalled_jobs.h"
-#include "models/history/sample_store.h"
-#include "models/keys/facts/record_reader.h"
 #include "models/keys/patterns/queue_layout.h"
 #include "models/keys/session/read_batch.h"
 
 namespace scoreline::health {
 
 using namespace history;
-using namespace indexes;
 
 namespace {
 
@@ -85,10 +82,7 @@ QList<OrphanCandidate> membersWithRecords(KeyEvidence& key)
 
 Task<QList<OrphanCandidate>> keepThoseWithoutRecord(Session& session, QList<OrphanCandidate> suspects)
 {
-    QList<RecordLocation> places;
-    for (const OrphanCandidate& suspect : std::as_const(suspects)) {
-        places.append(suspect.record);
-    }
+    const QList<RecordLocation> places = mapped(suspects, &OrphanCandidate::record);
     const QList<RecordSummary> records = co_await summarizeRecords(session, places);
     QList<OrphanCandidate> kept;
     for (qsizetype index = 0; index < records.size(); ++index) {

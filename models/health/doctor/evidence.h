@@ -4,13 +4,10 @@
 #include "models/health/capacity/plan.h"
 #include "models/history/mark.h"
 #include "models/history/sample.h"
+#include "models/history/sample_store.h"
 #include "models/indexes/reconcile/reconciled.h"
 
 #include <QMap>
-
-namespace scoreline::history {
-class SampleStore;
-} // namespace scoreline::history
 
 namespace scoreline::health {
 

@@ -110,11 +110,7 @@ Result<Severity> parseSeverity(const QString& name)
 
 QStringList findingIds()
 {
-    QStringList ids;
-    for (const CheckTexts& check : checks) {
-        ids.append(check.id);
-    }
-    return ids;
+    return mappedTo<QStringList>(checks, &CheckTexts::id);
 }
 
 QString findingTitle(const QString& id)
@@ -220,8 +216,8 @@ QString Diagnosis::caveat() const
         sentences.append(
             tr("The check stopped at its key limit: there are at least %1 keys.").arg(countText(keysFound)));
     }
-    const auto denied = std::count_if(unchecked.begin(), unchecked.end(),
-                                      [](const Unchecked& check) { return check.reason.isDenied(); });
+    const auto denied =
+        std::ranges::count_if(unchecked, [](const Unchecked& check) { return check.reason.isDenied(); });
     if (denied > 0) {
         sentences.append(countText(denied, tr("%1 check could not run for lack of permission."),
                                    tr("%1 checks could not run for lack of permission.")));

@@ -8,8 +8,6 @@
 
 namespace scoreline::health {
 
-using namespace std::chrono_literals;
-
 namespace {
 
 /// An idle key keeps its members until its TTL ends, so age alone has to be far beyond the window.
@@ -48,8 +46,7 @@ std::optional<double> timeInName(const Member& member, ScoreCodec codec)
 
 bool isFinerThanMilliseconds(const Member& member)
 {
-    return std::count_if(member.name.begin(), member.name.end(), [](char digit) { return digit != '.'; }) >
-           13;
+    return std::ranges::count_if(member.name, [](char digit) { return digit != '.'; }) > 13;
 }
 
 } // namespace
@@ -172,7 +169,7 @@ Verdict checkMemberIsScore(const KeyEvidence& key)
     }
     QList<Member> alike = *key.sample;
     alike.removeIf([&](const Member& member) { return !timeInName(member, key.facts.codec); });
-    const bool isFine = std::any_of(alike.begin(), alike.end(), isFinerThanMilliseconds);
+    const bool isFine = std::ranges::any_of(alike, isFinerThanMilliseconds);
     // Some libraries do this with a finer clock, whose readings are occasionally a whole millisecond.
     const bool isLibraryConvention = key.isThirdParty() && (isFine || alike.size() < 3);
     if (alike.size() * 2 <= key.sample->size() || isLibraryConvention) {

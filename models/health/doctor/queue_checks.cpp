@@ -9,7 +9,6 @@
 namespace scoreline::health {
 
 using namespace indexes;
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -217,7 +216,7 @@ Verdict checkOrphans(const KeyEvidence& key)
         return fail(key.sample ? key.orphans.error() : key.sample.error());
     }
     const auto fits = [&](const Member& member) { return facts.recordOf(member.name).has_value(); };
-    if (!key.sample->isEmpty() && std::none_of(key.sample->begin(), key.sample->end(), fits)) {
+    if (!key.sample->isEmpty() && std::ranges::none_of(*key.sample, fits)) {
         return fail(ErrorKind::BadInput, tr("No sampled member fits the member-to-record mapping."),
                     tr("Correct the mapping."));
     }

@@ -3,14 +3,11 @@
 #include "models/health/doctor/checks.h"
 
 #include <QRegularExpression>
-#include <QSet>
 
 #include <array>
 #include <cmath>
 
 namespace scoreline::health {
-
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -38,9 +35,8 @@ bool isFilter(const QList<QByteArray>& values)
     static const QRegularExpression named("^[A-Za-z_]+=[^=]");
     static const QRegularExpression word("^(?![0-9a-f]{3,}$)[A-Za-z]");
     const auto allMatch = [&](const QRegularExpression& form) {
-        return std::all_of(values.begin(), values.end(), [&](const QByteArray& value) {
-            return QString::fromLatin1(value).contains(form);
-        });
+        return std::ranges::all_of(
+            values, [&](const QByteArray& value) { return QString::fromLatin1(value).contains(form); });
     };
     const qsizetype distinct = QSet<QByteArray>(values.begin(), values.end()).size();
     return distinct * 2 <= values.size() && (allMatch(named) || (distinct > 1 && allMatch(word)));

@@ -7,8 +7,6 @@
 
 namespace scoreline::health {
 
-using namespace std::chrono_literals;
-
 namespace {
 
 constexpr Duration toleratedSkew = 2s;

@@ -8,7 +8,6 @@
 namespace scoreline::health {
 
 using namespace history;
-using namespace std::chrono_literals;
 
 namespace {
 

@@ -17,11 +17,7 @@ Command readActive(const KeyEvidence& key)
 
 QList<QByteArray> idsIn(const Reply& list)
 {
-    QList<QByteArray> ids;
-    for (const Reply& id : list.items) {
-        ids.append(id.bytes);
-    }
-    return ids;
+    return mapped(list.items, &Reply::bytes);
 }
 
 /// Drops the candidates that hold a lock, and then those that have finished meanwhile.

@@ -8,15 +8,11 @@
 
 #include <QDateTime>
 #include <QRandomGenerator>
-#include <QSet>
 
-#include <algorithm>
 #include <cmath>
 
 namespace scoreline::health {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr qint64 stretchesSampled = 250;
 constexpr qint64 passes = 10;

@@ -6,8 +6,6 @@
 
 #include <QMap>
 
-#include <algorithm>
-
 namespace scoreline::health {
 namespace {
 

@@ -7,9 +7,6 @@
 #include "models/keys/catalog/key_scan.h"
 #include "models/keys/patterns/queue_layout.h"
 
-#include <QSet>
-
-#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -18,8 +15,6 @@ namespace scoreline::health {
 using namespace history;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr qsizetype keysPerRoundTrip = 250;
 constexpr int memorySamples = 250;

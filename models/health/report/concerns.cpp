@@ -73,10 +73,9 @@ Concern blankOf(const Topic& topic)
 
 QList<Fact> Concern::gaps() const
 {
-    QList<Fact> facts;
-    for (const Unchecked& check : unchecked) {
-        facts.append({tr("Not checked: %1").arg(findingLabel(check.id)), check.reason.message()});
-    }
+    QList<Fact> facts = mapped(unchecked, [](const Unchecked& check) {
+        return Fact{tr("Not checked: %1").arg(findingLabel(check.id)), check.reason.message()};
+    });
     for (const Sampled& check : sampled) {
         facts.append({tr("Only sampled: %1").arg(findingLabel(check.id)), check.text()});
     }
@@ -85,11 +84,7 @@ QList<Fact> Concern::gaps() const
 
 QList<Concern> blankConcerns()
 {
-    QList<Concern> concerns;
-    for (const Topic& topic : topics()) {
-        concerns.append(blankOf(topic));
-    }
-    return concerns;
+    return mapped(topics(), blankOf);
 }
 
 QList<Concern> concernsOf(const ReportEvidence& evidence)

@@ -4,8 +4,6 @@
 #include "models/health/capacity/outage.h"
 #include "models/health/report/measures.h"
 
-#include <QSet>
-
 namespace scoreline::health::measures {
 
 using namespace history;

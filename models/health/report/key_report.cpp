@@ -2,7 +2,6 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/history/sample_store.h"
 
 namespace scoreline::health {
 
@@ -68,9 +67,8 @@ QString KeyReport::headline() const
 
 QString KeyReport::progressText(const Answers& answers) const
 {
-    const auto answered = std::count_if(concerns.begin(), concerns.end(), [&](const Concern& concern) {
-        return !answers.value(concern.id).trimmed().isEmpty();
-    });
+    const auto answered = std::ranges::count_if(
+        concerns, [&](const Concern& concern) { return !answers.value(concern.id).trimmed().isEmpty(); });
     return countText(answered, tr("%1 of the nine questions is answered."),
                      tr("%1 of the nine questions are answered."));
 }

@@ -74,9 +74,8 @@ QString historyFigure(const QList<Sample>& samples, Measure measure)
     }
     QString note = tr("From %1 %2. Gaps are periods without samples.")
                        .arg(dateTimeText(samples.first().time).left(19), zoneText(samples.first().time));
-    if (measure == Measure::Bytes && std::any_of(samples.begin(), samples.end(), [](const Sample& sample) {
-            return sample.bytesAreEstimate();
-        })) {
+    if (measure == Measure::Bytes &&
+        std::ranges::any_of(samples, [](const Sample& sample) { return sample.bytesAreEstimate(); })) {
         note += u' ' + tr("Memory is an estimate.");
     }
     return figureOf(title, note, svg);

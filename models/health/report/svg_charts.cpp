@@ -2,8 +2,6 @@
 
 #include "models/history/value_axis.h"
 
-#include <algorithm>
-
 namespace scoreline::health {
 
 using namespace history;

@@ -34,7 +34,7 @@ QByteArray checksumOf(QByteArrayView body)
 
 QJsonValue bytesJson(const QByteArray& bytes)
 {
-    const bool hasControlCodes = std::any_of(bytes.begin(), bytes.end(), [](char byte) {
+    const bool hasControlCodes = std::ranges::any_of(bytes, [](char byte) {
         return static_cast<unsigned char>(byte) < ' ' && byte != '\n' && byte != '\r' && byte != '\t';
     });
     const QString text = hasControlCodes ? QString() : QString::fromUtf8(bytes);

@@ -104,10 +104,8 @@ Task<QList<RankedEntry>> LatestEntryStore::rank(const ArchivePart& part)
 Task<Done> LatestEntryStore::markUnrestored(const QList<RecordLocation>& places)
 {
     return m_database.run<Done>([places](Sql& sql) -> Result<Done> {
-        QStringList rows;
-        for (const RecordLocation& place : places) {
-            rows.append(u'(' + blobLiteral(recordId(place)) + u')');
-        }
+        const QStringList rows = mapped(
+            places, [](const RecordLocation& place) { return u'(' + blobLiteral(recordId(place)) + u')'; });
         return rows.isEmpty() ? Done{}
                               : sql.run("INSERT OR IGNORE INTO unrestored VALUES " + rows.join(u','));
     });

@@ -1,6 +1,5 @@
 #include "models/indexes/archive/restore_log.h"
 
-#include "models/base/store/locations.h"
 #include "models/base/values/bytes.h"
 
 #include <QFileInfo>
@@ -16,8 +15,7 @@ QList<QStringList> migrations()
              " checksum INTEGER NOT NULL, PRIMARY KEY (server, archived_ms, checksum)) WITHOUT ROWID"}};
 }
 
-/// A table of each entry's time, checksum and position. Uses literals, because SQLite limits the number of
-/// bound values.
+/// A table of each entry's time, checksum and position, as literals: SQLite limits bound values.
 QString tableOf(const QList<EntryId>& entries)
 {
     QStringList rows;
@@ -95,6 +93,7 @@ Task<Done> RestoreLog::beginWriting()
 
 Task<Done> RestoreLog::note(const QList<EntryId>& entries)
 {
+    Q_ASSERT(!m_name.isEmpty() || entries.isEmpty());
     return m_database.run<Done>([entries, name = m_name](Sql& sql) {
         return entries.isEmpty() ? Done{}
                                  : sql.run("INSERT OR IGNORE INTO restored SELECT ?, column1, column2 FROM " +

@@ -2,9 +2,6 @@
 
 #include "models/base/values/number_text.h"
 #include "models/indexes/reconcile/recorded_write.h"
-#include "models/keys/session/full_scan.h"
-
-#include <QDeadlineTimer>
 
 namespace scoreline::indexes {
 namespace {
@@ -79,10 +76,9 @@ private:
             names += namesOf(found);
         }
         const QList<QByteArray>& expectedNames = saved.position->expectedNames;
-        const bool isCursorValid = expectedNames.size() >= expectedNameCount &&
-                                   m_sizeAtStart >= saved.position->members &&
-                                   std::all_of(expectedNames.begin(), expectedNames.end(),
-                                               [&](const QByteArray& name) { return names.contains(name); });
+        const bool isCursorValid =
+            expectedNames.size() >= expectedNameCount && m_sizeAtStart >= saved.position->members &&
+            std::ranges::all_of(expectedNames, [&](const QByteArray& name) { return names.contains(name); });
         if (isCursorValid) {
             m_walk.moveTo(saved.position->cursor);
             m_position = saved.position;

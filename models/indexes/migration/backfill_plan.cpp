@@ -57,7 +57,7 @@ Task<bool> isNewKeyOfMigration(MigrationStore& store, UndoJournal& journal, Inde
         co_return false;
     }
     const QList<RecordedChange> changes = co_await journal.changes();
-    const auto latest = std::find_if(changes.begin(), changes.end(), [&](const RecordedChange& change) {
+    const auto latest = std::ranges::find_if(changes, [&](const RecordedChange& change) {
         return change.kind == RecordedChange::Kind::Backfill && change.key == records.index();
     });
     co_return latest == changes.end() || !latest->isUndone;

@@ -96,10 +96,7 @@ QList<Migration> readMigrations(JsonFields& file)
 
 QJsonObject migrationsJson(const QList<Migration>& migrations)
 {
-    QJsonArray entries;
-    for (const Migration& migration : migrations.mid(0, maxMigrations)) {
-        entries.append(jsonOf(migration));
-    }
+    const QJsonArray entries = mappedTo<QJsonArray>(migrations.mid(0, maxMigrations), jsonOf);
     return {{"migrations", entries}};
 }
 

@@ -10,8 +10,7 @@ namespace scoreline::indexes {
 /// Where a backfill resumes.
 struct BackfillPosition {
     QByteArray cursor;
-    /// The first records returned at that cursor. A server restart invalidates cursors, and these names
-    /// detect that.
+    /// The first records returned at that cursor. They show if a server restart has invalidated it.
     QList<QByteArray> expectedNames;
     qint64 recordsBefore = 0;
     /// The new key's size at that point.

@@ -2,8 +2,6 @@
 
 #include "models/server/redis/cross_slot.h"
 
-#include <QSet>
-
 namespace scoreline::indexes {
 namespace {
 

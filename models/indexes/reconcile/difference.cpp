@@ -36,10 +36,7 @@ std::optional<Kind> classifyMember(double indexScore, const RecordState& state, 
 /// An application may write a record and its member separately, and a read can fall between the two.
 Task<QList<Difference>> dropChangedMembers(Session& session, QByteArray index, QList<Difference> differences)
 {
-    QList<QByteArray> names;
-    for (const Difference& difference : std::as_const(differences)) {
-        names.append(difference.member);
-    }
+    const QList<QByteArray> names = mapped(differences, &Difference::member);
     const QList<std::optional<double>> scores = co_await readScores(session, index, names);
     QList<Difference> unchanged;
     for (qsizetype number = 0; number < differences.size(); ++number) {

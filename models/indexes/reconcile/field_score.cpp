@@ -14,8 +14,6 @@
 namespace scoreline::indexes {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr qsizetype maxValueLength = 64;
 
 Duration resolutionOf(Unit unit)

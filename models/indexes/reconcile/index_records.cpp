@@ -1,6 +1,5 @@
 #include "models/indexes/reconcile/index_records.h"
 
-#include "models/base/async/batch_size.h"
 #include "models/base/values/glob.h"
 #include "models/indexes/key_versions.h"
 
@@ -99,10 +98,8 @@ Task<QList<RecordState>> withoutVanished(Session& session, QList<RecordState> st
                                          QList<RecordLocation> places, QList<qsizetype> opened)
 {
     opened.removeIf([&](qsizetype index) { return !states[index].source.value_or(QByteArray()).isEmpty(); });
-    QList<Command> reads;
-    for (const qsizetype index : std::as_const(opened)) {
-        reads.append(Command("TYPE", places[index].key));
-    }
+    const QList<Command> reads =
+        mapped(opened, [&](qsizetype index) { return Command("TYPE", places[index].key); });
     const QList<Result<Reply>> types = co_await session.client.callEach(reads);
     for (qsizetype index = 0; index < opened.size(); ++index) {
         if (types[index] && types[index]->bytes == "none") {
@@ -170,10 +167,9 @@ bool IndexRecords::isIndexOrCopy(const QByteArray& key) const
 Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records,
                                           QList<RecordLocation> places)
 {
-    QList<Command> reads;
-    for (const RecordLocation& place : std::as_const(places)) {
-        reads.append(place.field ? Command("HGET", place.key, *place.field) : Command("TYPE", place.key));
-    }
+    QList<Command> reads = mapped(places, [](const RecordLocation& place) {
+        return place.field ? Command("HGET", place.key, *place.field) : Command("TYPE", place.key);
+    });
     const QList<Result<Reply>> replies =
         co_await readEach(session, reads, records.mapping().hash().has_value());
     reads.clear();
@@ -206,16 +202,10 @@ Task<QList<RecordState>> readRecordStates(Session& session, IndexRecords records
 
 Task<QList<std::optional<double>>> readScores(Session& session, QByteArray key, QList<QByteArray> names)
 {
-    QList<Command> reads;
-    for (const QByteArray& name : std::as_const(names)) {
-        reads.append(Command("ZSCORE", key, name));
-    }
+    QList<Command> reads =
+        mapped(names, [&](const QByteArray& name) { return Command("ZSCORE", key, name); });
     const QList<Reply> replies = co_await session.client.callAll(std::move(reads));
-    QList<std::optional<double>> scores;
-    for (const Reply& reply : replies) {
-        scores.append(reply.score());
-    }
-    co_return scores;
+    co_return mapped(replies, &Reply::score);
 }
 
 } // namespace scoreline::indexes

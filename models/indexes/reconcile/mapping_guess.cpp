@@ -1,7 +1,6 @@
 #include "models/indexes/reconcile/mapping_guess.h"
 
 #include "models/base/values/number_text.h"
-#include "models/keys/session/full_scan.h"
 
 #include <QMap>
 #include <QRegularExpression>

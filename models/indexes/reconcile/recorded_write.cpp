@@ -5,10 +5,8 @@ namespace {
 
 Task<qint64> countWithRecords(Session& session, IndexRecords records, QList<QByteArray> members)
 {
-    QList<RecordLocation> places;
-    for (const QByteArray& member : std::as_const(members)) {
-        places.append(*records.recordOf(member));
-    }
+    const QList<RecordLocation> places =
+        mapped(members, [&](const QByteArray& member) { return *records.recordOf(member); });
     const QList<RecordState> states = co_await readRecordStates(session, records, places);
     co_return states.size() - std::ranges::count(states, Presence::Missing, &RecordState::presence);
 }
@@ -17,11 +15,9 @@ Task<qint64> countWithRecords(Session& session, IndexRecords records, QList<QByt
 
 QList<MemberEdit> editsOf(const QList<Difference>& cases)
 {
-    QList<MemberEdit> edits;
-    for (const Difference& difference : cases) {
-        edits.append({difference.member, difference.indexScore, difference.recordScore});
-    }
-    return edits;
+    return mapped(cases, [](const Difference& difference) {
+        return MemberEdit{difference.member, difference.indexScore, difference.recordScore};
+    });
 }
 
 QList<Difference> takeCases(QList<Difference>& cases, qsizetype maximum)

@@ -129,7 +129,7 @@ private:
                                        ? QList<Kind>{Kind::Missing}
                                        : QList<Kind>{Kind::Orphan, Kind::WrongScore};
         const auto isFound = [this](Kind kind) { return m_toFind.value(kind) == 0; };
-        if (m_walk->isFinished() || std::all_of(sought.begin(), sought.end(), isFound)) {
+        if (m_walk->isFinished() || std::ranges::all_of(sought, isFound)) {
             m_walk.reset();
             for (const Kind kind : sought) {
                 m_toFind.remove(kind);

@@ -59,8 +59,7 @@ void IndexSurvey::take(const CheckResult& checked)
         if (difference.place()) {
             tally.bins.add(*difference.place());
         }
-        // In a record, 0 or -1 often means "never". As a score it is in the past, so the record would be
-        // swept.
+        // In a record, 0 or -1 often means "never". As a score it is in the past, and would be swept.
         if (const std::optional<double>& recordScore = difference.recordScore;
             holdsDates && recordScore && *recordScore != infiniteScore &&
             !isDateOfThisCentury(*recordScore, facts.codec)) {

@@ -1,7 +1,5 @@
 #include "models/indexes/retention/expired_pages.h"
 
-#include "models/indexes/retention/record_scripts.h"
-
 namespace scoreline::indexes {
 namespace {
 

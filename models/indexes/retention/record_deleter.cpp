@@ -74,10 +74,9 @@ Task<Done> RecordDeleter::run(QList<Deletion>& batch)
 
 Task<Done> RecordDeleter::deleteInOneStep(Deletions sameSlot)
 {
-    QList<Command> commands;
-    for (const Deletion* deletion : std::as_const(sameSlot)) {
-        commands.append(discardCommand(*deletion, deletion->place, m_index));
-    }
+    const QList<Command> commands = mapped(sameSlot, [&](const Deletion* deletion) {
+        return discardCommand(*deletion, deletion->place, m_index);
+    });
     const QList<Result<Reply>> replies = co_await send(sameSlot, commands);
     for (qsizetype at = 0; at < replies.size(); ++at) {
         const bool isCrossSlot = isServerError(replies[at]) && isInOtherSlot(*sameSlot[at]);
@@ -149,10 +148,9 @@ Task<RecordDeleter::Deletions> RecordDeleter::withUndoPermission(Deletions cross
 /// Returns the deletions whose record is gone.
 Task<RecordDeleter::Deletions> RecordDeleter::deleteRecords(Deletions crossSlot)
 {
-    QList<Command> commands;
-    for (const Deletion* deletion : std::as_const(crossSlot)) {
-        commands.append(discardCommand(*deletion, deletion->place, std::nullopt));
-    }
+    const QList<Command> commands = mapped(crossSlot, [](const Deletion* deletion) {
+        return discardCommand(*deletion, deletion->place, std::nullopt);
+    });
     const QList<Result<Reply>> replies = co_await send(crossSlot, commands);
     Deletions gone;
     for (qsizetype at = 0; at < replies.size(); ++at) {
@@ -165,10 +163,8 @@ Task<RecordDeleter::Deletions> RecordDeleter::deleteRecords(Deletions crossSlot)
 
 Task<Done> RecordDeleter::removeFromIndex(Deletions gone)
 {
-    QList<Command> commands;
-    for (const Deletion* deletion : std::as_const(gone)) {
-        commands.append(discardCommand(*deletion, std::nullopt, m_index));
-    }
+    const QList<Command> commands = mapped(
+        gone, [&](const Deletion* deletion) { return discardCommand(*deletion, std::nullopt, m_index); });
     const QList<Result<Reply>> replies = co_await send(gone, commands);
     for (qsizetype at = 0; at < replies.size(); ++at) {
         if (!replies[at]) {
@@ -215,10 +211,9 @@ Task<RecordDeleter::Deletions> RecordDeleter::findRefreshed(Deletions crossSlot)
 
 Task<Done> RecordDeleter::putBack(Deletions refreshed)
 {
-    QList<Command> commands;
-    for (const Deletion* deletion : std::as_const(refreshed)) {
-        commands.append(putBackCommand(*deletion, millisecondsNow(m_session)));
-    }
+    const QList<Command> commands = mapped(refreshed, [&](const Deletion* deletion) {
+        return putBackCommand(*deletion, millisecondsNow(m_session));
+    });
     Result<QList<Result<Reply>>> replies = co_await attempt(m_session.client.callEach(commands));
     if (!replies) {
         // These may be the only copies, and the script overwrites nothing, so it is safe to send twice.

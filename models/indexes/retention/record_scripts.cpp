@@ -3,8 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/server/redis/cross_slot.h"
 
-#include <algorithm>
-
 namespace scoreline::indexes {
 namespace {
 
@@ -131,12 +129,10 @@ qint64 RecordCopy::ttlByNow() const
 
 Task<QList<RecordCopy>> copyRecords(Session& session, QList<RecordLocation> places)
 {
-    // Each record first gets an equal share of the batch's bytes. Larger ones report their size and are
-    // reread.
-    QList<Command> reads;
-    for (const RecordLocation& place : places) {
-        reads.append(readCommand(place, maxBatchBytes / places.size()));
-    }
+    // Each record gets an equal share of the batch's bytes. Larger ones report their size and are reread.
+    QList<Command> reads = mapped(places, [&](const RecordLocation& place) {
+        return readCommand(place, maxBatchBytes / places.size());
+    });
     QList<RecordCopy> copies = co_await copyEach(session, reads);
     reads.clear();
     QList<qsizetype> large;

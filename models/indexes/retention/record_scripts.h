@@ -2,7 +2,6 @@
 
 // Scripts that handle one record at a time, so that no single command blocks the server for long.
 
-#include "models/base/async/batch_size.h"
 #include "models/base/async/batch_work.h"
 #include "models/indexes/archive/archive_entry.h"
 #include "models/keys/session/session.h"

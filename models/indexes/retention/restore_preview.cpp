@@ -216,10 +216,7 @@ QStringList RestorePlan::damageNotes() const
 {
     QStringList sentences;
     if (damaged > 0) {
-        QStringList numbers;
-        for (const qint64 line : damagedLines) {
-            numbers.append(QString::number(line));
-        }
+        const QStringList numbers = mapped(damagedLines, [](qint64 line) { return QString::number(line); });
         sentences.append(countText(damaged, tr("%1 line is truncated or damaged, and is skipped"),
                                    tr("%1 lines are truncated or damaged, and are skipped")) +
                          tr(": line %1.").arg(numbers.join(", ") + (damaged > numbers.size() ? ", …" : "")));

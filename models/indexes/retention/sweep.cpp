@@ -5,9 +5,6 @@
 #include "models/indexes/retention/expired_pages.h"
 #include "models/indexes/retention/record_deleter.h"
 #include "models/server/redis/cross_slot.h"
-#include "models/server/session/server_fingerprint.h"
-
-#include <algorithm>
 
 namespace scoreline::indexes {
 namespace {
@@ -161,10 +158,9 @@ private:
     /// Drops the members that are no longer expired.
     Task<QList<Target>> withScores(QList<Target> targets)
     {
-        QList<Command> reads;
-        for (const Target& target : std::as_const(targets)) {
-            reads.append(Command("ZSCORE", m_plan.facts.key, target.member.name));
-        }
+        const QList<Command> reads = mapped(targets, [&](const Target& target) {
+            return Command("ZSCORE", m_plan.facts.key, target.member.name);
+        });
         const QList<Reply> replies = co_await m_session.client.callAll(reads);
         QList<Target> expired;
         for (qsizetype at = 0; at < targets.size(); ++at) {
@@ -203,7 +199,7 @@ private:
                 m_report.skipped += membersInEach - reply->at(0).integer;
             } else if (isKeyDenied(reply)) {
                 leaveUnknown(targets[at].member, {});
-            } else if (isServerError(reply) && std::any_of(sent.begin(), sent.end(), isInOtherSlot)) {
+            } else if (isServerError(reply) && std::ranges::any_of(sent, isInOtherSlot)) {
                 acrossSlots += sent;
             } else {
                 m_failure = reply.error();
@@ -266,8 +262,7 @@ private:
         co_return Done{};
     }
 
-    /// Takes as many targets from the front as fit in a batch, and returns those whose record could be
-    /// copied.
+    /// Takes a batch of targets from the front, and returns those whose record could be copied.
     Task<QList<Deletion>> takeCopies(QList<Target>& targets)
     {
         QList<RecordLocation> places;

@@ -105,8 +105,7 @@ std::optional<qint64> estimateRecordBytes(const SweepPlan& plan)
     return std::llround(bytes / sampled * static_cast<double>(plan.selected));
 }
 
-/// Includes the newest members: if their records exist, the mapping is right and the old members are
-/// orphans.
+/// Includes the newest members: if their records exist, the mapping is right and old ones are orphans.
 std::optional<QString> warningAboutMapping(const QList<SweepRow>& rows)
 {
     qint64 judged = 0;
@@ -141,7 +140,7 @@ QStringList warningsAboutKey(const Session& session, const SweepPlan& plan)
     const auto meansNever = [](const SweepRow& row) {
         return row.member.score == 0 || row.member.score == -1;
     };
-    if (facts.codec.isTime() && std::any_of(plan.sample.begin(), plan.sample.end(), meansNever)) {
+    if (facts.codec.isTime() && std::ranges::any_of(plan.sample, meansNever)) {
         warnings.append(tr("Some members have the score 0 or -1, which often means that they never expire."));
     }
     if (facts.hasQueueLayout) {
@@ -238,8 +237,8 @@ std::optional<RecordLocation> SweepPlan::recordOf(const QByteArray& member) cons
 
 qint64 SweepPlan::sampledWith(Presence presence) const
 {
-    return std::count_if(sample.begin(), sample.end(),
-                         [&](const SweepRow& row) { return row.place && row.record.presence == presence; });
+    return std::ranges::count_if(
+        sample, [&](const SweepRow& row) { return row.place && row.record.presence == presence; });
 }
 
 QString SweepPlan::rulesNeeded() const
@@ -270,10 +269,8 @@ Task<std::optional<QStringList>> findDeniedRules(Session& session, SweepPlan pla
     static const Script script("retention/denied");
     const Command ask(script, {plan.facts.key}, plan.rulesNeeded().remove(u'+').toLatin1().split(' '));
     const Reply reply = co_await session.client.call(ask);
-    QStringList denied;
-    for (const Reply& command : reply.items) {
-        denied.append(u'+' + QString::fromLatin1(command.bytes));
-    }
+    const QStringList denied =
+        mapped(reply.items, [](const Reply& command) { return u'+' + QString::fromLatin1(command.bytes); });
     co_return reply.isNil() ? std::nullopt : std::optional(denied);
 }
 
@@ -341,7 +338,7 @@ Task<SweepPlan> previewSweep(Session& session, KeyFacts facts, SweepAction actio
     plan.indexBytes = valueOf(co_await attempt(memorySample.join()));
     plan.memoryUnknownReason = session.permissions.memoryUnknownReason();
     if (plan.deletes()) {
-        plan.crossesSlots = std::any_of(rows.begin(), rows.end(), [&](const SweepRow& row) {
+        plan.crossesSlots = std::ranges::any_of(rows, [&](const SweepRow& row) {
             return row.place && areInDifferentSlots(session, facts.key, row.place->key);
         });
         plan.recordBytes = estimateRecordBytes(plan);

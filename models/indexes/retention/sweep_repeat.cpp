@@ -7,7 +7,6 @@
 namespace scoreline::indexes {
 
 using namespace history;
-using namespace std::chrono_literals;
 
 Result<Duration> parseRepeatInterval(const QString& text)
 {

@@ -2,8 +2,6 @@
 
 namespace scoreline::inline keys {
 
-using namespace std::chrono_literals;
-
 namespace {
 constexpr std::chrono::milliseconds minScanPause = 3s;
 /// The pause is this many times as long as the scan, so that a large keyspace is rarely being scanned.

@@ -45,16 +45,11 @@ Task<QList<FoundKey>> KeyScan::step()
 
 Task<QList<Result<qint64>>> countMembers(Session& session, QList<QByteArray> keys)
 {
-    QList<Command> reads;
-    for (const QByteArray& key : keys) {
-        reads.append(Command("ZCARD", key));
-    }
+    const QList<Command> reads = mapped(keys, [](const QByteArray& key) { return Command("ZCARD", key); });
     const QList<Result<Reply>> replies = co_await session.permissions.readEach(reads);
-    QList<Result<qint64>> counts;
-    for (const Result<Reply>& reply : replies) {
-        counts.append(reply.map([](const Reply& count) { return count.integer; }));
-    }
-    co_return counts;
+    co_return mapped(replies, [&](const Result<Reply>& reply) {
+        return reply.map([](const Reply& count) { return count.integer; });
+    });
 }
 
 } // namespace scoreline::inline keys

@@ -19,10 +19,9 @@ Keys readKeys(JsonFields& file)
 
 QJsonObject keysJson(const Keys& keys)
 {
-    QJsonArray names;
-    for (const QByteArray& name : keys.mid(0, OpenedKeys::maxKeys)) {
-        names.append(QString::fromLatin1(name.toHex()));
-    }
+    const QJsonArray names =
+        mappedTo<QJsonArray>(keys.mid(0, OpenedKeys::maxKeys),
+                             [](const QByteArray& name) { return QString::fromLatin1(name.toHex()); });
     return {{"keys_hex", names}};
 }
 

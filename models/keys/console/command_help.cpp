@@ -15,7 +15,7 @@ constexpr qsizetype maxSyntaxLength = 1000;
 bool hasFlag(const Reply& argument, const char* flag)
 {
     const std::vector<Reply>& flags = argument.field("flags").items;
-    return std::any_of(flags.begin(), flags.end(), [&](const Reply& item) { return item.bytes == flag; });
+    return std::ranges::any_of(flags, [&](const Reply& item) { return item.bytes == flag; });
 }
 
 QString syntaxOf(const Reply& arguments, QChar separator)

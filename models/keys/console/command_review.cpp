@@ -7,8 +7,6 @@
 #include "models/server/redis/command_secrets.h"
 #include "models/server/redis/command_table.h"
 
-#include <algorithm>
-
 namespace scoreline::inline keys {
 namespace {
 
@@ -58,8 +56,8 @@ Result<Done> checkIdentity(const Command& command, const QByteArray& name, const
                          tr("To use another, edit the connection (Ctrl+O)."));
     }
     const QList<qsizetype> places = secretIndexes(command);
-    const bool isCopy = std::any_of(places.begin(), places.end(),
-                                    [&](qsizetype place) { return words[place] == redactedText; });
+    const bool isCopy =
+        std::ranges::any_of(places, [&](qsizetype place) { return words[place] == redactedText; });
     if (isCopy) {
         return rejection(tr("%1 is only a placeholder for a hidden password.").arg(redactedText),
                          tr("Write the password in its place."));

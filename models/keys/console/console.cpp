@@ -11,7 +11,6 @@
 namespace scoreline::inline keys {
 namespace {
 
-using namespace std::chrono_literals;
 using Names = QList<QByteArray>;
 using Transaction = ConsoleConnection::Transaction;
 
@@ -88,10 +87,9 @@ Result<Done> Console::submit(const QString& text)
         emit printed(LineKind::Note, note);
     }
     if (const std::optional<Error> warning = reasonToReview(*paste, m_views.client.endpoint())) {
-        QStringList lines;
-        for (const Command& command : paste->commands) {
-            lines.append(commandForRedisCli(withoutSecrets(command)));
-        }
+        const QStringList lines = mapped(paste->commands, [](const Command& command) {
+            return commandForRedisCli(withoutSecrets(command));
+        });
         emit reviewWanted(lines.join(u'\n'));
         return fail(*warning);
     }

@@ -33,7 +33,7 @@ bool isRedisCommand(const QByteArray& word)
 bool isForShell(const Names& words)
 {
     const QByteArray& first = words.first();
-    const bool callsCli = std::any_of(words.begin(), words.end(), namesRedisCli);
+    const bool callsCli = std::ranges::any_of(words, namesRedisCli);
     if (isRedisCommand(first)) {
         // A shell has commands of these names too.
         return callsCli && Names{"command", "echo", "exec", "sort", "time", "watch"}.contains(first);
@@ -192,7 +192,7 @@ bool Paste::targetsAnotherServer(const Endpoint& endpoint) const
                         {UrlPart::Port, QByteArray::number(endpoint.port)},
                         {UrlPart::Socket, endpoint.socketPath.toUtf8()},
                         {UrlPart::Database, QByteArray::number(endpoint.database)}};
-    return std::any_of(targets.begin(), targets.end(), [&](const UrlParts& target) {
+    return std::ranges::any_of(targets, [&](const UrlParts& target) {
         return std::any_of(target.keyBegin(), target.keyEnd(),
                            [&](UrlPart part) { return canonical(target[part]) != canonical(here[part]); });
     });

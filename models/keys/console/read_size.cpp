@@ -2,9 +2,6 @@
 
 #include <QHash>
 
-#include <algorithm>
-#include <limits>
-
 namespace scoreline::inline keys {
 namespace {
 

@@ -8,7 +8,6 @@
 #include "models/keys/patterns/recognition.h"
 
 #include <QRegularExpression>
-#include <QSet>
 
 namespace scoreline::inline keys {
 namespace {
@@ -148,10 +147,8 @@ Task<QList<MemberEdit>> withCurrentScores(Session& session, QByteArray key, QLis
     QList<MemberEdit> filled;
     while (!edits.isEmpty()) {
         const QList<MemberEdit> batch = takeEdits(edits, editsReadAtOnce);
-        QList<Command> reads;
-        for (const MemberEdit& edit : batch) {
-            reads.append(Command("ZSCORE", key, edit.member));
-        }
+        const QList<Command> reads =
+            mapped(batch, [&](const MemberEdit& edit) { return Command("ZSCORE", key, edit.member); });
         const QList<Reply> replies = co_await session.client.callAll(reads);
         for (qsizetype index = 0; index < batch.size(); ++index) {
             filled.append({batch[index].member, replies[index].score(), batch[index].after});
@@ -266,10 +263,8 @@ Task<ChangePlan> planExpiry(Session& session, KeyFacts facts, std::optional<Dura
 
 Task<ChangePlan> planRemoval(Session& session, KeyFacts facts, QList<QByteArray> names)
 {
-    QList<MemberEdit> edits;
-    for (const QByteArray& name : QSet<QByteArray>(names.begin(), names.end())) {
-        edits.append({.member = name});
-    }
+    QList<MemberEdit> edits = mapped(QSet<QByteArray>(names.begin(), names.end()),
+                                     [](const QByteArray& name) { return MemberEdit{.member = name}; });
     const QString what = edits.size() == 1 ? previewText(names.first(), 60) : membersText(edits.size());
     ChangePlan plan = co_await newPlan(session, facts, tr("Remove %1").arg(what));
     edits = co_await withCurrentScores(session, facts.key, edits);
@@ -311,10 +306,7 @@ Task<ChangePlan> planImport(Session& session, KeyFacts facts, EditBatches member
             edits = co_await withCurrentScores(session, facts.key, edits);
         }
         if (warnings.isEmpty()) {
-            QList<double> scores;
-            for (const MemberEdit& edit : std::as_const(edits)) {
-                scores.append(*edit.after);
-            }
+            const QList<double> scores = mapped(edits, [](const MemberEdit& edit) { return *edit.after; });
             warnings = warningsAboutScores(facts, scores);
         }
         co_await plan.addBatch(edits);

@@ -26,8 +26,7 @@ struct ChangePlan {
     /// "Remove 12 members"
     QString summary;
     ChangeCounts counts;
-    /// With each member's score as the plan saw it. For a large range, an import or an undo, only the first
-    /// few.
+    /// With the scores that the plan saw. Only the first few for a large range, an import or an undo.
     QList<MemberEdit> edits;
     /// All the edits of an import or an undo.
     EditBatches batches;

@@ -44,11 +44,9 @@ Task<QList<MemberEdit>> nextOfRange(Session& session, const ChangePlan& plan, qi
                        tr("Run it again for the rest."));
     }
     co_await members;
-    QList<MemberEdit> edits;
-    for (const Member& member : membersOf(*members)) {
-        edits.append({member.name, member.score, std::nullopt});
-    }
-    co_return edits;
+    co_return mapped(membersOf(*members), [](const Member& member) {
+        return MemberEdit{member.name, member.score, std::nullopt};
+    });
 }
 
 /// A large range is read as it is removed, so members added after the preview could be removed in place of

@@ -1,7 +1,6 @@
 #include "models/keys/edits/edit_batches.h"
 
 #include "models/base/async/background.h"
-#include "models/base/store/spool.h"
 
 #include <QDataStream>
 

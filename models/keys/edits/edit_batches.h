@@ -1,11 +1,8 @@
 #pragma once
 
 #include "models/base/async/batch_size.h"
+#include "models/base/store/spool.h"
 #include "models/keys/edits/change.h"
-
-namespace scoreline::inline base {
-class Spool;
-} // namespace scoreline::inline base
 
 namespace scoreline::inline keys {
 

@@ -3,8 +3,6 @@
 #include "models/base/values/number_text.h"
 #include "models/server/session/server_fingerprint.h"
 
-#include <QSet>
-
 namespace scoreline::inline keys {
 
 QString undoNoteFor(qint64 journalBytes)

@@ -1,6 +1,5 @@
 #include "models/keys/edits/undo_journal.h"
 
-#include "models/base/store/locations.h"
 #include "models/base/store/sql_steps.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/score.h"
@@ -18,8 +17,7 @@ const char* const bytesOfChange = "255 + length(key)";
 
 const QList<QStringList>& migrations()
 {
-    // Names carry a leading byte, because Qt binds empty bytes as NULL. Scores are text, which keeps every
-    // digit.
+    // Names have a leading byte, as Qt binds empty bytes as NULL. Scores are text, to keep every digit.
     static const QString forgetEdits = "CREATE TRIGGER forget_edits AFTER DELETE ON changes"
                                        " BEGIN DELETE FROM edits WHERE change = old.id; END";
     static const QString changes =
@@ -238,8 +236,7 @@ Task<Done> UndoJournal::markUndone(qint64 id, bool wasSkipped)
 {
     return m_database.run<Done>([=](Sql& sql) {
         return inTransaction(sql, [&](SqlSteps& steps) {
-            // If two undos run at once, the second finds nothing left to do and must not overwrite the
-            // result.
+            // If two undos run at once, the second finds nothing to do and must not overwrite the result.
             steps.run("UPDATE changes SET undone = ? WHERE id = ? AND undone <> 1", {wasSkipped ? 2 : 1, id});
         });
     });
@@ -299,10 +296,7 @@ Task<QList<NumberedEdit>> UndoJournal::editsOf(qint64 id, qint64 below)
 
 Task<QBitArray> UndoJournal::editsSharedWith(qint64 id, const QList<qint64>& others)
 {
-    QStringList ids;
-    for (const qint64 other : others) {
-        ids.append(QString::number(other));
-    }
+    const QStringList ids = mapped(others, [](qint64 other) { return QString::number(other); });
     return m_database.run<QBitArray>([id, ids](Sql& sql) {
         SqlSteps steps(sql);
         QBitArray shared(numberFrom(steps, "SELECT max(number) + 1 FROM edits WHERE change = ?", {id}));

@@ -63,8 +63,7 @@ public:
 
     /// Newest first.
     Task<QList<RecordedChange>> changes();
-    /// One batch of the change's edits below this number, from the last one back. Empty when there are no
-    /// more.
+    /// One batch of the change's edits below this number, last first. Empty when there are no more.
     Task<QList<NumberedEdit>> editsOf(qint64 id, qint64 below = std::numeric_limits<qint64>::max());
     /// One bit per edit number: set if one of the other changes also touched that edit's member.
     Task<QBitArray> editsSharedWith(qint64 id, const QList<qint64>& others);

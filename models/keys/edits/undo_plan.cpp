@@ -7,7 +7,6 @@
 #include "models/server/session/server_fingerprint.h"
 
 #include <QBitArray>
-#include <QSet>
 
 namespace scoreline::inline keys {
 namespace {
@@ -24,9 +23,8 @@ QString otherChangesRemedy()
 
 Result<RecordedChange> changeToUndo(const QList<RecordedChange>& changes, std::optional<qint64> id)
 {
-    const auto found = std::find_if(changes.begin(), changes.end(), [&](const RecordedChange& change) {
-        return id ? change.id == *id : !change.isUndone;
-    });
+    const auto found = std::ranges::find_if(
+        changes, [&](const RecordedChange& change) { return id ? change.id == *id : !change.isUndone; });
     if (found == changes.end()) {
         return fail(
             ErrorKind::BadInput,

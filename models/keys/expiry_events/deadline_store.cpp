@@ -2,8 +2,6 @@
 
 namespace scoreline::inline keys {
 
-using namespace std::chrono_literals;
-
 namespace {
 
 constexpr int membersAhead = 50;
@@ -51,10 +49,7 @@ Task<Done> DeadlineStore::refresh(Session& session, std::optional<KeyFacts> watc
         openKey = watched->key;
     }
     const QList<QByteArray> keys = keysToRead(nearNow, openKey);
-    QList<Command> reads;
-    for (const QByteArray& key : keys) {
-        reads.append(Command("PTTL", key));
-    }
+    const QList<Command> reads = mapped(keys, [](const QByteArray& key) { return Command("PTTL", key); });
     const Instant asked = localNow();
     const QList<Result<Reply>> replies = co_await session.permissions.readEach(reads);
     const Instant read = asked + (localNow() - asked) / 2;

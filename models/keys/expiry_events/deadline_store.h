@@ -16,8 +16,7 @@ public:
     Task<Done> refresh(Session& session, std::optional<KeyFacts> watched);
 
     void note(const QByteArray& key, Instant deadline);
-    /// Removes and returns the deadline for an event at this time. nullopt if it is unknown, or clearly
-    /// changed.
+    /// Removes and returns the deadline for an event at this time. nullopt if unknown or clearly changed.
     std::optional<Instant> take(const QByteArray& key, Instant eventTime);
     void clear() { m_deadlines.clear(); }
 

@@ -2,8 +2,6 @@
 
 namespace scoreline::inline keys {
 
-using namespace std::chrono_literals;
-
 namespace {
 
 constexpr std::chrono::milliseconds firstRetryDelay = 250ms;

@@ -47,8 +47,8 @@ Task<QStringList> ask(Session& listener, ExpiryChannel channel, QList<QByteArray
     // One name for each command, because each name has a reply of its own.
     for (const QByteArray& name : names) {
         const QList<NodeReply> replies = co_await listener.client.callEveryPrimary(Command(command, name));
-        const auto failed = std::find_if(replies.begin(), replies.end(),
-                                         [](const NodeReply& reply) { return !reply.outcome; });
+        const auto failed =
+            std::ranges::find_if(replies, [](const NodeReply& reply) { return !reply.outcome; });
         if (failed == replies.end()) {
             granted->append(name);
             continue;
@@ -208,8 +208,8 @@ std::optional<QByteArray> ExpiryDecoder::keyIn(const Subscription& subscription,
     m_lastKey = key;
     m_keyeventIsRepeat = true;
     m_repeatsToCome =
-        std::count_if(subscription.patterns.begin(), subscription.patterns.end(),
-                      [&](const QByteArray& pattern) { return globMatches(pattern, channel); }) -
+        std::ranges::count_if(subscription.patterns,
+                              [&](const QByteArray& pattern) { return globMatches(pattern, channel); }) -
         1;
     return key;
 }

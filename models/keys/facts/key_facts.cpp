@@ -115,10 +115,7 @@ Result<KeyFacts> factsFrom(const KeyReads& keyReads, const LibraryEvidence& libr
     }
     KeyFacts facts{.key = keyReads.key, .members = keyReads.count->integer, .pattern = keyReads.described};
     const QList<Member> sample = keyReads.sample();
-    QList<double> scores;
-    for (const Member& member : sample) {
-        scores.append(member.score);
-    }
+    QList<double> scores = mapped(sample, &Member::score);
     facts.guess = guessUnit(scores);
     facts.finiteRange = rangeOf(scores);
 
@@ -186,11 +183,8 @@ Task<QList<Result<KeyFacts>>> describeByPatterns(Session& session, QList<QByteAr
     }
     evidence.moveReadsTo(batch);
     co_await batch.send(sender);
-    QList<Result<KeyFacts>> described;
-    for (const KeyReads& keyReads : std::as_const(allKeyReads)) {
-        described.append(factsFrom(keyReads, evidence, unitIfEmpty));
-    }
-    co_return described;
+    co_return mapped(allKeyReads,
+                     [&](const KeyReads& keyReads) { return factsFrom(keyReads, evidence, unitIfEmpty); });
 }
 
 void addNamespace(KeyFacts& facts, const QString& library, const QByteArray& prefix)

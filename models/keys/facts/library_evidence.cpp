@@ -2,8 +2,6 @@
 
 #include "models/keys/patterns/recognition.h"
 
-#include <algorithm>
-
 namespace scoreline::inline keys {
 namespace {
 

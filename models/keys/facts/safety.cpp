@@ -172,8 +172,7 @@ QStringList warningsAboutUse(Role role, const Session& session, const KeyFacts& 
 
 QStringList warningsAboutSweep(const Session& session, const KeyFacts& facts, double cutoff, bool isCutoffNow)
 {
-    // Plain numbers may have no current time. Any number is then a deliberate cutoff, unless it spells a
-    // date.
+    // Plain numbers may have no current time. Any cutoff is then deliberate, unless it spells a date.
     const Result<double> now = session.clock.now(facts.codec);
     const bool isPast = !isCutoffNow && !facts.isKnownAs(Role::Queue) &&
                         (now ? cutoff < *now : std::isfinite(cutoff) && !dateSpeltBy(cutoff));

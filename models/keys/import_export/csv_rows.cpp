@@ -141,8 +141,7 @@ QList<QByteArray> headingsIn(QByteArrayView text, char separator)
     return names;
 }
 
-/// Advances to the header's line. It reads by lines, not CSV records, so that a stray quote in a title is
-/// harmless.
+/// Advances to the header's line. It reads lines, not records, so a stray quote in a title is harmless.
 Result<Header> findHeader(FileText& file)
 {
     QByteArray separators = ",;\t|";

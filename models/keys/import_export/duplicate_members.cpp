@@ -36,6 +36,7 @@ DuplicateMembers::DuplicateMembers(qint64 fileBytes)
 
 void DuplicateMembers::note(const QByteArray& name)
 {
+    Q_ASSERT(!m_seen.isEmpty());
     const qsizetype bit = bitOf(name);
     (m_seen.testBit(bit) ? m_seenAgain : m_seen).setBit(bit);
 }

@@ -29,8 +29,7 @@ public:
     void skip(qsizetype bytes) { m_at += bytes; }
     /// LF, CRLF or CR, if one comes next.
     void skipLineEnd();
-    /// Adds what comes before the first of these bytes to `text`. It ends early once that is over `maximum`
-    /// bytes.
+    /// Adds what precedes the first of these bytes to `text`, and stops once that exceeds `maximum` bytes.
     void appendUntil(const char* ends, QByteArray& text, qint64 maximum);
 
     [[nodiscard]] const std::optional<Error>& failure() const { return m_failure; }

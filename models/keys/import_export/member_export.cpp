@@ -9,8 +9,6 @@
 #include "models/keys/import_export/rank_walk.h"
 #include "models/keys/session/full_scan.h"
 
-#include <algorithm>
-
 namespace scoreline::inline keys {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "models/keys/import_export/member_file.h"
 
-#include "models/base/store/spool.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/score.h"
 #include "models/keys/import_export/csv_rows.h"

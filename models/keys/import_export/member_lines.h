@@ -6,8 +6,7 @@
 namespace scoreline::inline keys {
 
 QByteArray csvHeader();
-/// Never starts a cell with a formula. Fills `member_hex` if the text is inexact or a spreadsheet may alter
-/// it.
+/// Never starts a cell with a formula. Fills `member_hex` if the text is inexact or may be altered.
 QByteArray csvLine(const Member& member, std::optional<Instant> time);
 QByteArray jsonLine(const Member& member, std::optional<Instant> time);
 

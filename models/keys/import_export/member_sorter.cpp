@@ -52,6 +52,7 @@ MemberSorter::~MemberSorter() = default;
 
 void MemberSorter::add(const QList<Member>& members)
 {
+    Q_ASSERT(!m_isSorted);
     for (const Member& member : members) {
         m_members.push_back(member);
         m_bytes += bytesOf(member);

@@ -1,30 +1,8 @@
 #include "models/keys/import_export/time_column.h"
 
 #include "models/base/values/score.h"
-#include "models/base/values/time_text.h"
 
 namespace scoreline::inline keys {
-namespace {
-
-Result<Instant> instantOf(const FileRow& row, QDate date, const WrittenTime& written)
-{
-    if (written.offset) {
-        return toInstant(QDateTime(date, written.time, Qt::UTC)) - *written.offset + written.fraction;
-    }
-    const QDateTime local(date, written.time);
-    if (!local.isValid() || local.time() != written.time) {
-        return valueError(row, tr("%1 does not exist in local time, because a clock change skips it."),
-                          tr("Add a zone, such as Z or +01:00."));
-    }
-    constexpr qint64 hour = 3600;
-    if (local.addSecs(hour).time() == written.time || local.addSecs(-hour).time() == written.time) {
-        return valueError(row, tr("%1 is ambiguous in local time, because a clock change repeats it."),
-                          tr("Add a zone, such as Z or +01:00."));
-    }
-    return toInstant(local) + written.fraction;
-}
-
-} // namespace
 
 void TimeColumn::note(const FileRow& row)
 {
@@ -78,7 +56,11 @@ Result<double> TimeColumn::read(const FileRow& row) const
             tr("Write it as 2027-03-04 09:00:00, with a zone such as Z or +01:00 if it is not local."));
     }
     return dateOf(row, *written)
-        .and_then([&](QDate date) { return instantOf(row, date, *written); })
+        .and_then([&](QDate date) {
+            return written->instantOn(date, quotedCell(row.value)).map_error([&](const Error& error) {
+                return lineError(row.line, error.cause, error.remedy).value();
+            });
+        })
         .map([&](Instant instant) { return m_codec.scoreOf(instant); });
 }
 

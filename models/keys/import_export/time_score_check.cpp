@@ -12,8 +12,6 @@
 namespace scoreline::inline keys {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// True if the score stands for a time between the two, in some unit.
 bool liesBetween(double score, Instant after, Instant before)
 {

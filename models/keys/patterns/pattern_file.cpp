@@ -2,7 +2,6 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_parsing.h"
-#include "models/base/values/score.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
 
@@ -120,10 +119,7 @@ QList<Pattern> readPatterns(JsonFields& file)
 
 QJsonObject patternsJson(const QList<Pattern>& patterns)
 {
-    QJsonArray entries;
-    for (const Pattern& pattern : patterns) {
-        entries.append(patternToJson(pattern));
-    }
+    const QJsonArray entries = mappedTo<QJsonArray>(patterns, patternToJson);
     return {{"patterns", entries}};
 }
 

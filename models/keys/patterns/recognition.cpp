@@ -59,10 +59,9 @@ std::optional<Pattern> expandPatternFor(const Pattern& rule, const QByteArray& k
         return std::nullopt;
     }
     // Latin-1 gives one character for each byte, whatever the bytes are.
-    QStringList literals;
-    for (const QByteArray& literal : rule.key.split('*')) {
-        literals.append(QRegularExpression::escape(QString::fromLatin1(literal)));
-    }
+    const QStringList literals = mapped(rule.key.split('*'), [](const QByteArray& literal) {
+        return QRegularExpression::escape(QString::fromLatin1(literal));
+    });
     const QRegularExpressionMatch stars =
         QRegularExpression("(?s)^" + literals.join("(.*)") + "\\z").match(QString::fromLatin1(key));
 

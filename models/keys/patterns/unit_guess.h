@@ -7,8 +7,7 @@ namespace scoreline::inline keys {
 /// From 2000 to 2099.
 bool isDateOfThisCentury(double score, ScoreCodec codec);
 
-/// Seconds, milliseconds, microseconds or nanoseconds, if that makes the score a date of this century; or
-/// Plain.
+/// The time unit that makes the score a date of this century, or else Plain.
 Unit unitBySize(double score);
 
 /// 0, 1, -1 and the infinities, which programs use for "at once" or "never" among real times.

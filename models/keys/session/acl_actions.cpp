@@ -1,6 +1,5 @@
 #include "models/keys/session/acl_actions.h"
 
-#include "models/base/error.h"
 #include "models/keys/patterns/queue_layout.h"
 #include "models/server/redis/key_slots.h"
 
@@ -74,10 +73,8 @@ AclRequirements aclRequirementsOfAll(const QByteArray& key)
 Result<Done> checkActions(const Permissions& permissions, const QList<AclAction>& aclActions,
                           const QByteArray& key)
 {
-    QList<AclRequirements> needs;
-    for (const AclAction aclAction : aclActions) {
-        needs.append(aclRequirementsOf(aclAction, key));
-    }
+    const QList<AclRequirements> needs =
+        mapped(aclActions, [&](AclAction aclAction) { return aclRequirementsOf(aclAction, key); });
     return permissions.check(needs, key);
 }
 

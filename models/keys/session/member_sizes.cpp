@@ -1,15 +1,10 @@
 #include "models/keys/session/member_sizes.h"
 
 #include "models/base/values/number_text.h"
-#include "models/server/acl/permissions.h"
 #include "models/server/redis/wire_format.h"
-
-#include <QSet>
 
 namespace scoreline::inline keys {
 namespace {
-
-using namespace std::chrono_literals;
 
 /// MEMORY USAGE is exact for a key with at most this many members.
 constexpr qint64 membersMeasured = 1000;
@@ -87,10 +82,8 @@ MemberSizes::MemberSizes(ServerSession& session) : m_session(session), m_sizes(m
 
 Task<Done> MemberSizes::measure(QList<QByteArray> sortedSets)
 {
-    QList<Command> reads;
-    for (const QByteArray& key : std::as_const(sortedSets)) {
-        reads.append(Command("ZRANGE", key, 0, 0));
-    }
+    QList<Command> reads =
+        mapped(sortedSets, [](const QByteArray& key) { return Command("ZRANGE", key, 0, 0); });
     return measureFor(std::move(reads));
 }
 

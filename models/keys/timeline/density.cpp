@@ -79,8 +79,7 @@ qint64 Density::countBefore(double score) const
         count +=
             std::midpoint(histogram.edges[bin], histogram.edges[bin + 1]) < score ? histogram.counts[bin] : 0;
     }
-    return count +
-           std::count_if(marks.begin(), marks.end(), [&](const Member& mark) { return mark.score < score; });
+    return count + std::ranges::count_if(marks, [&](const Member& mark) { return mark.score < score; });
 }
 
 Task<Density> readDensity(Session& session, DensityRequest request)

@@ -28,8 +28,7 @@ struct DensityRequest {
     QByteArray key;
     ScoreCodec codec;
     ScoreRange range;
-    /// At most about this many columns. Their edges are round numbers, so they stay fixed while the view
-    /// moves.
+    /// At most about this many columns. Their edges are round numbers, so they stay put during a pan.
     int columns = 200;
     /// If the range has at most this many members, they are read individually.
     qint64 maxMarks = 0;

@@ -1,6 +1,5 @@
 #include "models/keys/timeline/go_to.h"
 
-#include "models/base/values/ambiguity.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_parsing.h"
 #include "models/base/values/number_text.h"

@@ -8,6 +8,7 @@ namespace scoreline::inline keys {
 
 QList<double> evenEdges(ScoreRange range, int bins)
 {
+    Q_ASSERT(bins > 0 && range.from <= range.to);
     // Dividing first keeps the widest ranges from overflowing.
     const double width =
         std::isfinite(range.width()) ? range.width() / bins : range.to / bins - range.from / bins;
@@ -37,6 +38,7 @@ Task<Histogram> readHistogram(Session& session, QByteArray key, ScoreRange range
                              bin + 1 == bins ? scoreText(end) : exclusiveBound(end)));
     }
     const QList<Reply> replies = co_await session.permissions.readAll(std::move(reads));
+    Q_ASSERT(replies.size() == bins + 2);
     histogram.below = replies[0].integer;
     histogram.above = replies[1].integer;
     for (qsizetype index = 2; index < replies.size(); ++index) {

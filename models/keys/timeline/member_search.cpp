@@ -33,10 +33,8 @@ Task<Done> MemberSearch::run(Session& session, std::function<void()> onProgress)
 Task<Done> MemberSearch::recheck(Session& session, qsizetype first, qsizetype count)
 {
     const QList<Member> checked = m_matches.mid(first, count);
-    QList<Command> reads;
-    for (const Member& member : checked) {
-        reads.append(Command("ZSCORE", m_key, member.name));
-    }
+    const QList<Command> reads =
+        mapped(checked, [&](const Member& member) { return Command("ZSCORE", m_key, member.name); });
     const QList<Reply> scores = co_await session.client.callAll(reads);
     for (qsizetype index = 0; index < checked.size(); ++index) {
         if (const std::optional<double> score = scores[index].score(); !score) {

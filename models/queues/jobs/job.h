@@ -88,8 +88,7 @@ struct QueueStatus {
     std::optional<qint64> expiredLeases;
     /// The earliest due time among the waiting jobs.
     std::optional<double> firstDue;
-    /// Increases by one for each job that becomes done or dead. Only the difference between two reads is
-    /// meaningful.
+    /// Counts the jobs that became done or dead. Only the difference between two reads is meaningful.
     std::optional<qint64> finishedSoFar;
     /// Why jobs are not running, as sentences: "The queue is paused."
     QStringList obstacles;

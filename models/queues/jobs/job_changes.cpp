@@ -2,9 +2,6 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/keys/patterns/queue_layout.h"
-
-#include <QSet>
 
 namespace scoreline::queues {
 namespace {

@@ -1,7 +1,6 @@
 #include "models/queues/jobs/job_record.h"
 
 #include "models/base/values/bytes.h"
-#include "models/base/values/score.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

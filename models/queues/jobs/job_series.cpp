@@ -32,7 +32,7 @@ struct SeriesRun {
             bytes += jobs.last().payload.size();
         }
         const QList<Enqueued> outcomes = co_await enqueueJobs(session, queue, jobs, force);
-        const qint64 added = std::count_if(outcomes.begin(), outcomes.end(), std::mem_fn(&Enqueued::added));
+        const qint64 added = std::ranges::count_if(outcomes, std::mem_fn(&Enqueued::added));
         report.added += added;
         report.known += jobs.size() - added;
         co_return Batch{

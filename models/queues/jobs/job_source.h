@@ -66,8 +66,7 @@ private:
     Session& m_session;
     ScoreCodec m_codec;
     QList<JobLane> m_lanes;
-    /// The last densities in the lanes' own units, by lane and mark limit. The limit distinguishes the
-    /// minimap's.
+    /// The last densities in the lanes' own units, by lane and mark limit (the minimap has its own).
     QMap<std::pair<qsizetype, qint64>, Density> m_densities;
     std::optional<double> m_countedUpTo;
     qint64 m_finished = 0;

@@ -1,6 +1,5 @@
 #include "models/queues/jobs/lost_claim.h"
 
-#include "models/keys/patterns/queue_layout.h"
 #include "models/queues/jobs/job_record.h"
 
 namespace scoreline::queues {
@@ -22,10 +21,8 @@ Task<QList<ClaimedJob>> findLostClaim(Session& session, KeyFacts queue, SentClai
                              now + claim.lease + margin, "BYSCORE", "LIMIT", 0, maxLeasesRead, "WITHSCORES");
     const QList<Member> leases = membersOf(co_await session.client.call(readLeases));
 
-    QList<Command> reads;
-    for (const Member& lease : leases) {
-        reads.append(Command("HGET", keys.jobs, "job:" + lease.name));
-    }
+    QList<Command> reads =
+        mapped(leases, [&](const Member& lease) { return Command("HGET", keys.jobs, "job:" + lease.name); });
     const QList<Reply> records = co_await session.client.callAll(std::exchange(reads, {}));
 
     QList<ClaimedJob> jobs;

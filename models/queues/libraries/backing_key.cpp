@@ -5,8 +5,6 @@
 #include "models/base/values/number_text.h"
 #include "models/server/redis/cursor_walk.h"
 
-#include <algorithm>
-
 namespace scoreline::queues {
 namespace {
 
@@ -99,10 +97,9 @@ Command firstReadOf(const BackingKeySlice& slice, const MemberSizes& sizes)
 
 Task<Done> measureBackingKeys(MemberSizes& sizes, const QList<BackingKey>& backingKeys)
 {
-    QList<Command> reads;
-    for (const BackingKey& backingKey : backingKeys) {
-        reads.append(firstReadOf({backingKey, 0, 1}, sizes));
-    }
+    const QList<Command> reads = mapped(backingKeys, [&](const BackingKey& backingKey) {
+        return firstReadOf({backingKey, 0, 1}, sizes);
+    });
     return sizes.measureFor(reads);
 }
 
@@ -181,10 +178,7 @@ QList<BackingKeyItem> itemsOfRange(const BackingKey& backingKey, qint64 first, c
 
 Task<QList<BackingKeyItem>> readSlices(QueueReader& reader, QList<BackingKeySlice> slices)
 {
-    QList<BackingKey> backingKeys;
-    for (const BackingKeySlice& slice : std::as_const(slices)) {
-        backingKeys.append(slice.backingKey);
-    }
+    const QList<BackingKey> backingKeys = mapped(slices, &BackingKeySlice::backingKey);
     co_await measureBackingKeys(reader.sizes(), backingKeys);
     slices = slicesThatFit(slices, reader.sizes());
     ReadBatch batch;
@@ -242,7 +236,7 @@ Task<BackingKeySearch> searchBackingKeys(QueueReader& reader, QList<BackingKey> 
                 search.failure = failure ? *failure : taken.error();
             }
             const QList<BackingKeyItem> items = taken.value_or(QList<BackingKeyItem>());
-            if (const auto found = std::find_if(items.begin(), items.end(), isWanted); found != items.end()) {
+            if (const auto found = std::ranges::find_if(items, isWanted); found != items.end()) {
                 search.found = *found;
                 co_return search;
             }

@@ -4,8 +4,6 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/raw_json.h"
 
-#include <algorithm>
-
 namespace scoreline::queues {
 namespace {
 
@@ -30,10 +28,9 @@ qint64 countWorkers(const QByteArray& clientList, const QByteArray& stem, int da
     }
     const QByteArray inDatabase = " db=" + QByteArray::number(database) + ' ';
     const QList<QByteArray> clients = clientList.split('\n');
-    return std::count_if(clients.begin(), clients.end(), [&](const QByteArray& client) {
+    return std::ranges::count_if(clients, [&](const QByteArray& client) {
         return client.contains(inDatabase) &&
-               std::any_of(names.begin(), names.end(),
-                           [&](const QByteArray& name) { return client.contains(name); });
+               std::ranges::any_of(names, [&](const QByteArray& name) { return client.contains(name); });
     });
 }
 
@@ -143,7 +140,7 @@ Task<QueueHealth> BullSource::checkHealth(BatchReplies results, HealthScope /*sc
         const auto isThisJob = [&](const Reply& id) { return id.bytes == active.at(index).bytes; };
         isKnown = isKnown && left;
         held += left > 0 ? 1 : 0;
-        lost += left == -2 && std::any_of(stillActive.begin(), stillActive.end(), isThisJob) ? 1 : 0;
+        lost += left == -2 && std::ranges::any_of(stillActive, isThisJob) ? 1 : 0;
     }
     health.expiredLeases = isKnown ? std::optional(lost) : std::nullopt;
     checkWorkers(health, results, held > 0);

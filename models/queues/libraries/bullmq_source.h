@@ -4,8 +4,7 @@
 
 namespace scoreline::queues {
 
-/// A paused Bull queue also has BullMQ's `meta` key, so it may be recognised as BullMQ. It is then read as
-/// Bull.
+/// A paused Bull queue also has BullMQ's `meta` key. If recognised as BullMQ, it is still read as Bull.
 class BullMqSource : public BullSource {
 public:
     BullMqSource(Session& session, const QByteArray& stem);

@@ -3,8 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 
-#include <algorithm>
-
 namespace scoreline::queues {
 namespace {
 

@@ -5,8 +5,7 @@
 
 namespace scoreline::queues {
 
-/// The queue that this sorted set belongs to, or nullptr if it is not a queue library's key. Sends no
-/// commands.
+/// The library's queue that this sorted set belongs to, or nullptr. Sends no commands.
 std::unique_ptr<JobSource> libraryQueueOf(Session& session, const KeyFacts& facts);
 
 } // namespace scoreline::queues

@@ -3,7 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace scoreline::queues {
@@ -164,10 +163,8 @@ Task<JobPage> LibrarySource::readJobs(qsizetype lane, PageRequest request)
     } else {
         items = co_await readListed(lane, request, page);
     }
-    QList<JobSnapshot> snapshots;
-    for (const BackingKeyItem& item : std::as_const(items)) {
-        snapshots.append(snapshotOf(lane, item));
-    }
+    QList<JobSnapshot> snapshots =
+        mapped(items, [&](const BackingKeyItem& item) { return snapshotOf(lane, item); });
     snapshots = co_await loadDetails(snapshots, Depth::Row);
     for (const JobSnapshot& snapshot : std::as_const(snapshots)) {
         page.jobs.append(snapshot.job);

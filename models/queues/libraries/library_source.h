@@ -7,8 +7,7 @@
 
 namespace scoreline::queues {
 
-/// The base for all library queues. library_source.cpp counts and lists the lanes; library_lookup.cpp finds a
-/// job.
+/// The base of all library queues. library_source.cpp reads the lanes; library_lookup.cpp finds a job.
 class LibrarySource : public JobSource {
 public:
     LibrarySource(Session& session, QList<LibraryLane> lanes);

@@ -7,8 +7,6 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include <algorithm>
-
 namespace scoreline::queues {
 namespace {
 
@@ -28,10 +26,7 @@ Result<QList<QByteArray>> namesIn(const BatchReplies& results, const QByteArray&
                     tr("Sidekiq's set “%1” has more than %2 names, which is too many to track.")
                         .arg(displayText(set), countText(maxNames)));
     }
-    QList<QByteArray> names;
-    for (const Reply& name : reply.at(1).items) {
-        names.append(name.bytes);
-    }
+    QList<QByteArray> names = mapped(reply.at(1).items, &Reply::bytes);
     std::sort(names.begin(), names.end());
     return names;
 }
@@ -62,10 +57,8 @@ Process processFrom(const QByteArray& identity, const Reply& fields)
 void nameQueues(QStringList& sentences, const QList<QByteArray>& queues, const QString& one,
                 const QString& many)
 {
-    QStringList names;
-    for (const QByteArray& queue : queues.mid(0, maxNamedQueues)) {
-        names.append(previewText(queue));
-    }
+    QStringList names =
+        mapped(queues.mid(0, maxNamedQueues), [](const QByteArray& queue) { return previewText(queue); });
     if (queues.size() > maxNamedQueues) {
         names.append(tr("and %1 more").arg(countText(queues.size() - maxNamedQueues)));
     }

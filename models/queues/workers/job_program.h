@@ -15,8 +15,7 @@ struct JobProgram {
 
     QString path;
     QStringList arguments;
-    /// Receives the program's standard error. Its last line, with passwords masked, also becomes the job's
-    /// error.
+    /// Receives the program's standard error. Its last line, passwords masked, becomes the job's error.
     std::function<void(const QByteArray&)> onErrorOutput;
     /// Sends the program's standard output to `onErrorOutput` too, instead of to our own standard output.
     bool divertsOutput = false;

@@ -9,8 +9,7 @@ namespace scoreline::queues {
 QString withPasswordsMasked(QString text)
 {
     constexpr auto anyCase = QRegularExpression::CaseInsensitiveOption;
-    // Each pattern matches only the secret. URL credentials extend to the last @, as passwords are rarely
-    // encoded.
+    // Each pattern matches only the secret. In a URL it extends to the last @, as it is rarely encoded.
     static const QList<QRegularExpression> secrets{
         QRegularExpression(R"(://[^\s:/]*:\K(?!\d+/)\S+(?=@))"), QRegularExpression(R"(://\K[^\s:/@]+(?=@))"),
         QRegularExpression(R"(\w:\K[^\s/]\S*(?=@(?:tcp|unix)\())"),

@@ -6,8 +6,6 @@
 namespace scoreline::queues {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Long enough for the user to see that a lease has expired.
 constexpr Duration recoveryDelay = 3s;
 
@@ -82,8 +80,7 @@ QList<Lease> PracticeWorkers::stopAll()
 
 qsizetype PracticeWorkers::size() const
 {
-    return std::count_if(m_entries.begin(), m_entries.end(),
-                         [](const Entry& entry) { return !entry.isLeaving; });
+    return std::ranges::count_if(m_entries, [](const Entry& entry) { return !entry.isLeaving; });
 }
 
 qsizetype PracticeWorkers::leaseCount() const
@@ -122,9 +119,8 @@ void PracticeWorkers::addWorker()
 
 void PracticeWorkers::crashIfPending()
 {
-    const auto victim = std::find_if(m_entries.begin(), m_entries.end(), [](const Entry& entry) {
-        return !entry.isLeaving && !entry.worker->leases().isEmpty();
-    });
+    const auto victim = std::ranges::find_if(
+        m_entries, [](const Entry& entry) { return !entry.isLeaving && !entry.worker->leases().isEmpty(); });
     if (!m_crashPending || victim == m_entries.end()) {
         return;
     }

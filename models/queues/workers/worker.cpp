@@ -1,13 +1,10 @@
 #include "models/queues/workers/worker.h"
 
-#include "models/keys/patterns/queue_layout.h"
-
 #include <cmath>
 
 namespace scoreline::queues {
 namespace {
 
-using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 
 /// New jobs are not announced, so a worker polls this often even while it waits for a later job.

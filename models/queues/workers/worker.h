@@ -44,8 +44,7 @@ class Worker : public QObject {
 public:
     Worker(Session& session, KeyFacts queue, WorkerSettings settings, JobHandler handler);
 
-    /// Ends after stop(), or on an empty queue with `untilEmpty`. A permanent error, such as a denial, ends
-    /// it too.
+    /// Ends after stop(), on a permanent error such as a denial, or on an empty queue with `untilEmpty`.
     Task<Done> run();
     /// Stops claiming. Handlers still running after `grace` are asked to end.
     void stop(std::chrono::milliseconds grace);

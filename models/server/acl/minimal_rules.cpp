@@ -26,11 +26,7 @@ qsizetype endOfPart(const QByteArray& glob, qsizetype start)
 
 QStringList linesOf(const QList<RuleGroup>& groups)
 {
-    QStringList lines;
-    for (const RuleGroup& group : groups) {
-        lines.append("  " + group.rules + ": " + group.reason);
-    }
-    return lines;
+    return mapped(groups, [](const RuleGroup& group) { return "  " + group.rules + ": " + group.reason; });
 }
 
 } // namespace
@@ -48,7 +44,7 @@ QByteArray globForAcl(const QByteArray& glob)
     for (qsizetype at = 0; at < glob.size();) {
         const QByteArray part = glob.mid(at, endOfPart(glob, at) - at);
         at += part.size();
-        if (std::none_of(part.begin(), part.end(), isOdd)) {
+        if (std::ranges::none_of(part, isOdd)) {
             safe += part;
         } else {
             safe += part.startsWith('[') ? "?" : oddByte;

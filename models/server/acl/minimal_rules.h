@@ -32,8 +32,7 @@ struct MinimalRules {
 
 MinimalRules minimalRules(const RuleRequest& request);
 
-/// The glob in a form that an ACL rule accepts. A space or an unprintable byte becomes a class that covers
-/// it.
+/// The glob in a form that an ACL rule accepts. A space or unprintable byte becomes a character class.
 QByteArray globForAcl(const QByteArray& glob);
 
 } // namespace scoreline::inline server

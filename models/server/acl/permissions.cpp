@@ -116,9 +116,8 @@ QStringList Permissions::missingRules(const AclRequirements& needs) const
         rules.prepend("+eval");
     }
     const auto isNeeded = [&](const QByteArray& key) { return needs.keys.contains(key); };
-    const bool lacksKey = std::any_of(m_deniedKeys.begin(), m_deniedKeys.end(), [&](const auto& keys) {
-        return std::all_of(keys.begin(), keys.end(), isNeeded);
-    });
+    const bool lacksKey = std::ranges::any_of(
+        m_deniedKeys, [&](const auto& keys) { return std::ranges::all_of(keys, isNeeded); });
     return lacksKey ? rules << "~" : rules;
 }
 
@@ -262,6 +261,7 @@ Task<QList<Result<Reply>>> Permissions::readEach(QList<Command> commands)
             outcome = replies.takeFirst();
         }
     }
+    Q_ASSERT(replies.isEmpty());
     co_return outcomes;
 }
 
@@ -296,11 +296,9 @@ Task<QList<NodeReply>> Permissions::readEveryPrimary(Command command)
     if (!denial) {
         co_return co_await m_client.callEveryPrimary(std::move(command));
     }
-    QList<NodeReply> replies;
-    for (const NodeAddress& node : m_client.server().primaries) {
-        replies.append({node, fail(*denial)});
-    }
-    co_return replies;
+    co_return mapped(m_client.server().primaries, [&](const NodeAddress& node) {
+        return NodeReply{node, fail(*denial)};
+    });
 }
 
 } // namespace scoreline::inline server

@@ -25,8 +25,7 @@ public:
     void forget();
     /// True if this read was denied when it was last sent. The name is in the form of Command::name().
     [[nodiscard]] bool isReadDenied(const QByteArray& commandName) const;
-    /// Why a key's size could not be read, to follow "unknown: ". It names no rule if the command was
-    /// removed.
+    /// Why a key's size could not be read, to follow "unknown: ". A removed command has no rule.
     [[nodiscard]] QString memoryUnknownReason() const;
 
     // For repeated reads. They work like the client's calls, but keep the ACL log quiet: routine work gets a

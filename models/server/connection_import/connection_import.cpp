@@ -76,10 +76,7 @@ QString summaryOf(const ImportedConnection& candidate)
     }
     QStringList parts =
         QStringList{candidate.profile.endpoint.address()} + routeLabels(candidate.profile.endpoint);
-    QStringList secrets;
-    for (const Secret secret : candidate.secrets.keys()) {
-        secrets.append(secretName(secret));
-    }
+    const QStringList secrets = mapped(candidate.secrets.keys(), secretName);
     if (!secrets.isEmpty()) {
         parts.append(tr("with its %1").arg(secrets.join(tr(" and "))));
     }

@@ -124,7 +124,7 @@ private:
     {
         return m_prefixes.contains(name) ||
                (!partNamed(name.mid(prefix.size())) &&
-                std::any_of(m_prefixes.begin(), m_prefixes.end(), [&](const QString& other) {
+                std::ranges::any_of(m_prefixes, [&](const QString& other) {
                     return other.size() > prefix.size() && name.startsWith(other + u'_');
                 }));
     }

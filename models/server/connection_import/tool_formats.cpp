@@ -315,8 +315,8 @@ std::optional<Tool> toolThatWrote(const QJsonArray& entries)
         {Tool::RespApp, {"timeout_connect", "auth", "ssl", "ssh_host", "connections"}}};
     for (const auto& [tool, fields] : marks) {
         for (const QJsonValue entry : entries) {
-            if (std::any_of(fields.begin(), fields.end(),
-                            [&](const QString& name) { return !entry[name].isUndefined(); })) {
+            if (std::ranges::any_of(fields,
+                                    [&](const QString& name) { return !entry[name].isUndefined(); })) {
                 return tool;
             }
         }

@@ -33,8 +33,8 @@ Result<Done> put(ProfileList& list, const Profile& profile)
 
 std::optional<Profile> find(const QList<Profile>& profiles, QString Profile::*field, const QString& value)
 {
-    const auto found = std::find_if(profiles.begin(), profiles.end(),
-                                    [&](const Profile& profile) { return profile.*field == value; });
+    const auto found =
+        std::ranges::find_if(profiles, [&](const Profile& profile) { return profile.*field == value; });
     return found == profiles.end() ? std::nullopt : std::optional(*found);
 }
 

@@ -1,7 +1,5 @@
 #include "models/server/profiles/profile_json.h"
 
-#include "models/base/values/bytes.h"
-
 #include <QJsonArray>
 
 namespace scoreline::inline server {
@@ -56,10 +54,7 @@ void writeRoute(const Profile& profile, QJsonObject& object)
                                          {"user", endpoint.sentinel->user},
                                          {"has_password", profile.needs.contains(Secret::SentinelPassword)}};
     }
-    QJsonArray map;
-    for (const AddressMapping& mapping : endpoint.addressMap) {
-        map.append(mapping.text());
-    }
+    const QJsonArray map = mappedTo<QJsonArray>(endpoint.addressMap, &AddressMapping::text);
     if (!map.isEmpty()) {
         object["address_map"] = map;
     }
@@ -90,10 +85,7 @@ QJsonObject profileJson(const Profile& profile)
 
 QJsonObject profileFileJson(const QList<Profile>& profiles)
 {
-    QJsonArray entries;
-    for (const Profile& profile : profiles) {
-        entries.append(profileJson(profile));
-    }
+    const QJsonArray entries = mappedTo<QJsonArray>(profiles, profileJson);
     return {{"format", newestProfileFormat}, {"profiles", entries}};
 }
 

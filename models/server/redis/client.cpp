@@ -5,8 +5,6 @@
 #include "models/server/redis/error_replies.h"
 #include "models/server/redis/router.h"
 
-#include <QPointer>
-
 #include <algorithm>
 
 namespace scoreline::inline server {

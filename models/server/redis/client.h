@@ -25,8 +25,7 @@ struct ServerIdentity {
     bool isReplica = false;
     /// The nodes that hold the keys, as they are announced: one, unless this is a cluster.
     QList<NodeAddress> primaries;
-    /// False if this user is not allowed to list the cluster's nodes. SCAN then covers only those seen so
-    /// far.
+    /// False if this user may not list the cluster's nodes. SCAN then covers only those seen so far.
     bool knowsAllPrimaries = true;
 };
 

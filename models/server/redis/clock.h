@@ -18,8 +18,7 @@ public:
 
     explicit Clock(Client& client) : m_client(client) {}
 
-    /// Reads the server's TIME. A denial is not an error: the clock falls back to local time and stops
-    /// asking.
+    /// Reads the server's TIME. After a denial, the clock uses local time and stops asking.
     Task<Done> synchronize();
 
     /// Freezes the clock at this moment. `now-5m` is resolved against the running clock.
@@ -39,8 +38,7 @@ public:
     /// How far the server's clock is ahead of this machine's.
     [[nodiscard]] std::optional<Duration> serverOffset() const { return m_serverOffset; }
 
-    /// The current time as a score. For plain numbers, it fails unless the clock was set manually to a
-    /// number.
+    /// The current time as a score. For plain numbers, it needs a clock set manually to a number.
     [[nodiscard]] Result<double> now(ScoreCodec codec) const;
     [[nodiscard]] Result<double> scoreOf(const Moment& moment, ScoreCodec codec) const;
     /// The scores from one moment to another, both included. A missing end is unbounded.

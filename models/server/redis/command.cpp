@@ -30,14 +30,13 @@ const CommandTraits* traitsOf(const Words& words)
 /// Compares as the server does: case-insensitively, and only up to a zero byte.
 bool isOneOf(const QByteArray& word, std::initializer_list<const char*> options)
 {
-    return std::any_of(options.begin(), options.end(),
-                       [&](const char* option) { return qstricmp(word.constData(), option) == 0; });
+    return std::ranges::any_of(options,
+                               [&](const char* option) { return qstricmp(word.constData(), option) == 0; });
 }
 
 bool hasOption(const Words& words, std::initializer_list<const char*> options)
 {
-    return std::any_of(words.begin(), words.end(),
-                       [&](const QByteArray& word) { return isOneOf(word, options); });
+    return std::ranges::any_of(words, [&](const QByteArray& word) { return isOneOf(word, options); });
 }
 
 Words everyOther(const Words& pairs)

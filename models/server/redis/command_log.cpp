@@ -5,7 +5,6 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/server/redis/command_secrets.h"
-#include "models/server/redis/command_table.h"
 
 #include <QMetaMethod>
 
@@ -108,11 +107,7 @@ QString commandSummary(const Command& command)
 QString commandForRedisCli(const Command& command)
 {
     const Command complete = command.script() != nullptr ? command.withScriptSource() : command;
-    QStringList words;
-    for (const QByteArray& argument : complete.arguments()) {
-        words.append(quotedArgument(argument));
-    }
-    return words.join(u' ');
+    return mapped(complete.arguments(), quotedArgument).join(u' ');
 }
 
 } // namespace scoreline::inline server

@@ -18,8 +18,7 @@ bool isSecretSetting(const QByteArray& name)
     const auto settings = {
         "requirepass", "masterauth",   "primaryauth", "tls-key-file-pass", "tls-client-key-file-pass",
         "auth-pass",   "sentinel-pass"};
-    return std::any_of(settings.begin(), settings.end(),
-                       [&](const char* known) { return isWord(name, known); });
+    return std::ranges::any_of(settings, [&](const char* known) { return isWord(name, known); });
 }
 
 bool isSecretAt(const QByteArray& name, const QList<QByteArray>& words, qsizetype place)
@@ -58,8 +57,7 @@ bool hideSettings(Reply& settings)
 
 bool holdsSecretSetting(const Reply& settings)
 {
-    return std::any_of(settings.items.begin(), settings.items.end(),
-                       [](const Reply& item) { return isSecretSetting(item.bytes); });
+    return std::ranges::any_of(settings.items, [](const Reply& item) { return isSecretSetting(item.bytes); });
 }
 
 } // namespace
@@ -98,7 +96,7 @@ std::optional<Reply> redactedReply(const Command& command, const Reply& reply)
 {
     if (reply.isError()) {
         const QList<qsizetype> places = secretIndexes(command);
-        const bool echoes = std::any_of(places.begin(), places.end(), [&](qsizetype place) {
+        const bool echoes = std::ranges::any_of(places, [&](qsizetype place) {
             return reply.bytes.contains(command.arguments()[place].left(echoedBytes));
         });
         if (!echoes) {
@@ -113,7 +111,7 @@ std::optional<Reply> redactedReply(const Command& command, const Reply& reply)
         Reply safe = reply;
         return hideSettings(safe) ? std::optional(safe) : std::nullopt;
     }
-    if (isWord(name, "EXEC") && std::any_of(reply.items.begin(), reply.items.end(), holdsSecretSetting)) {
+    if (isWord(name, "EXEC") && std::ranges::any_of(reply.items, holdsSecretSetting)) {
         Reply safe = reply;
         std::for_each(safe.items.begin(), safe.items.end(), hideSettings);
         return safe;

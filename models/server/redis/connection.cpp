@@ -56,6 +56,7 @@ void Connection::open()
 
 void Connection::send(const QList<Command>& commands, Callback callback)
 {
+    Q_ASSERT(!commands.isEmpty());
     QByteArray bytes;
     bool subscribes = false;
     for (const Command& command : commands) {
@@ -135,6 +136,7 @@ void Connection::take(Reply reply)
         m_isSubscribed = true;
         m_transport->limitReadAhead(maxMessageBytesAtOnce);
     }
+    Q_ASSERT(m_waiting.front().replies.size() < m_waiting.front().expected);
     m_waiting.front().replies.append(std::move(reply));
     if (m_waiting.front().replies.size() == m_waiting.front().expected) {
         Batch batch = std::move(m_waiting.front());

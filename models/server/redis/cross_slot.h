@@ -1,7 +1,6 @@
 #pragma once
 
-// Which keys can share a command. A sharded service can report itself as standalone and still answer
-// CROSSSLOT.
+// Which keys can share a command. A sharded service may say standalone and still answer CROSSSLOT.
 
 #include "models/server/redis/client.h"
 

@@ -38,10 +38,8 @@ Error deniedKey(const Command& command, const QString& user)
         return {ErrorKind::KeyDenied, tr("%1 is not allowed to access the key %2.").arg(user, key),
                 tr("Ask for the ACL rule ~%1.").arg(key)};
     }
-    QStringList names;
-    for (const QByteArray& key : keys.mid(0, maxKeysNamed)) {
-        names.append(previewText(key));
-    }
+    QStringList names =
+        mapped(keys.mid(0, maxKeysNamed), [](const QByteArray& key) { return previewText(key); });
     const QString last = keys.size() > maxKeysNamed ? tr("%1 more").arg(countText(keys.size() - maxKeysNamed))
                                                     : names.takeLast();
     const QByteArray start = commonPrefix(keys);

@@ -5,7 +5,6 @@
 #include "models/server/redis/error_replies.h"
 #include "models/server/redis/info_fields.h"
 
-#include <QElapsedTimer>
 #include <QHostAddress>
 #include <QPointer>
 #include <QVersionNumber>
@@ -82,10 +81,9 @@ Login loginForNode(Login given, const NodeAddress& announced)
 
 Result<Done> checkAnnounced(const Endpoint& given, const NodeAddress& announced)
 {
-    const bool isMapped =
-        std::any_of(given.addressMap.begin(), given.addressMap.end(), [&](const AddressMapping& mapping) {
-            return mapping.announced == announced || mapping.announced == NodeAddress{announced.host};
-        });
+    const bool isMapped = std::ranges::any_of(given.addressMap, [&](const AddressMapping& mapping) {
+        return mapping.announced == announced || mapping.announced == NodeAddress{announced.host};
+    });
     if (isMapped || !isLoopback(announced.host) || isLoopback(given.host) || !given.socketPath.isEmpty()) {
         return Done{};
     }
@@ -98,7 +96,7 @@ Result<Done> checkAnnounced(const Endpoint& given, const NodeAddress& announced)
 Error lossAfterSending(const QList<Command>& commands, const Error& reason)
 {
     if (reason.kind == ErrorKind::UnknownOutcome ||
-        std::none_of(commands.begin(), commands.end(), std::mem_fn(&Command::isWrite))) {
+        std::ranges::none_of(commands, std::mem_fn(&Command::isWrite))) {
         return reason;
     }
     return {ErrorKind::UnknownOutcome,

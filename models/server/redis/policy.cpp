@@ -9,8 +9,8 @@ namespace scoreline::inline server {
 
 bool Policy::covers(const QByteArray& key) const
 {
-    return scope.isEmpty() || std::any_of(scope.begin(), scope.end(),
-                                          [&](const QByteArray& glob) { return globMatches(glob, key); });
+    return scope.isEmpty() ||
+           std::ranges::any_of(scope, [&](const QByteArray& glob) { return globMatches(glob, key); });
 }
 
 Result<Done> Policy::checkWritable() const

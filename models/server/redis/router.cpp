@@ -9,8 +9,6 @@
 namespace scoreline::inline server {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Enough for a stale map, a migrating slot and a missing script. Later rounds wait for the cluster.
 constexpr int immediateRounds = 4;
 constexpr std::chrono::milliseconds pauseBetweenRounds = 20ms;

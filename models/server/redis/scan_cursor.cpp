@@ -15,8 +15,7 @@ std::optional<ScanCursor> ScanCursor::read(const QByteArray& text, const QList<N
     if (primaries.contains(named)) {
         return ScanCursor{named, text.left(at)};
     }
-    // Its keys moved to other nodes, which may have been scanned already. SCAN may repeat keys, not skip
-    // them.
+    // Its keys moved to nodes that may have been scanned already. SCAN may repeat keys, not skip them.
     return read("0", primaries);
 }
 

@@ -3,8 +3,6 @@
 #include "models/server/redis/error_replies.h"
 #include "models/server/redis/sentinel.h"
 
-#include <QPointer>
-
 namespace scoreline::inline server {
 namespace {
 
@@ -120,8 +118,7 @@ Task<Done> Topology::readSlots()
 Task<Done> Topology::refresh()
 {
     if (m_sentinel) {
-        // A working primary stays usable while no Sentinel answers. Other errors would not resolve
-        // themselves.
+        // A working primary stays usable while no Sentinel answers. Other errors would not go away.
         const Result<NodeAddress> primary = co_await attempt(m_sentinel->findPrimary());
         if (!primary && primary.error().kind != ErrorKind::Unreachable) {
             closeAll(primary.error());

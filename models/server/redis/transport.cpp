@@ -13,10 +13,7 @@
 namespace scoreline::inline server {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// A server without TLS takes the handshake for an incomplete command and waits, so the handshake never
-/// fails.
+/// A server without TLS takes the handshake for an incomplete command, and waits without an error.
 constexpr std::chrono::milliseconds plainProbeDelay = 700ms;
 /// ssh closes the stream a moment before it says why.
 constexpr std::chrono::milliseconds sshErrorDelay = 500ms;

@@ -34,14 +34,14 @@ QString nameAmong(const QList<KnownServer>& known, const ServerAtAddress& server
     const auto mayBeIt = [&](const KnownServer& one) {
         return isHere(one) && !isAnotherServer(one.fingerprint, server.fingerprint);
     };
-    auto found = std::find_if(known.begin(), known.end(), isSurelyIt);
+    auto found = std::ranges::find_if(known, isSurelyIt);
     if (found == known.end()) {
-        found = std::find_if(known.begin(), known.end(), mayBeIt);
+        found = std::ranges::find_if(known, mayBeIt);
     }
     if (found != known.end()) {
         return found->name;
     }
-    const auto earlier = std::count_if(known.begin(), known.end(), isHere);
+    const auto earlier = std::ranges::count_if(known, isHere);
     return earlier == 0 ? server.address : server.address + " #" + QString::number(earlier + 1);
 }
 

@@ -1,7 +1,6 @@
 #include "models/server/session/server_fingerprint.h"
 
 #include "models/base/async/concurrent_task.h"
-#include "models/server/acl/permissions.h"
 #include "models/server/redis/info_fields.h"
 
 #include <QCryptographicHash>
@@ -51,9 +50,8 @@ std::optional<Node> nodeIn(const InfoFields& info)
 template <typename Test>
 bool holdsForAnyPair(const ServerFingerprint& one, const ServerFingerprint& other, Test test)
 {
-    return std::any_of(one.nodes.begin(), one.nodes.end(), [&](const Node& first) {
-        return std::any_of(other.nodes.begin(), other.nodes.end(),
-                           [&](const Node& second) { return test(first, second); });
+    return std::ranges::any_of(one.nodes, [&](const Node& first) {
+        return std::ranges::any_of(other.nodes, [&](const Node& second) { return test(first, second); });
     });
 }
 
@@ -118,8 +116,8 @@ bool isSurelySameServer(const ServerFingerprint& one, const ServerFingerprint& o
 {
     return one.database == other.database &&
            holdsForAnyPair(one, other, [](const Node& first, const Node& second) {
-               return std::any_of(first.ids.begin(), first.ids.end(),
-                                  [&](const QString& id) { return second.ids.contains(id); });
+               return std::ranges::any_of(first.ids,
+                                          [&](const QString& id) { return second.ids.contains(id); });
            });
 }
 

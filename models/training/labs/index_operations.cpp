@@ -182,10 +182,7 @@ Task<Done> checklist(LabCall call)
     const QByteArray key = co_await call.text("key");
     const LocalData nothingKnown;
     const KeyReport report = co_await gatherReport(call.session(), key, nothingKnown);
-    QStringList titles;
-    for (const Concern& concern : report.concerns) {
-        titles.append(concern.title);
-    }
+    const QStringList titles = mapped(report.concerns, &Concern::title);
     call.addOutput(titles.join(", ") + u'\n' + report.headline());
     call.saveResult("concerns", report.concerns.size());
     co_return Done{};

@@ -26,11 +26,7 @@ QStringList LabFields::lines(const QString& name, qsizetype maximum)
     if (!take(name).isArray()) {
         return has(name) ? QStringList{line(name)} : QStringList();
     }
-    QStringList all;
-    for (const QJsonValue& entry : list(name, maximum)) {
-        all.append(textOf(name, entry));
-    }
-    return all;
+    return mapped(list(name, maximum), [&](const QJsonValue& entry) { return textOf(name, entry); });
 }
 
 std::optional<QByteArray> LabFields::value(const QString& name)

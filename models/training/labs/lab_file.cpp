@@ -82,10 +82,7 @@ void readParameter(LabFields& fields, const LabParameter& parameter, LabAction& 
 
 LabAction readAction(LabFields fields)
 {
-    QStringList names;
-    for (const LabOperation& operation : labOperations()) {
-        names.append(operation.name);
-    }
+    QStringList names = mapped(labOperations(), &LabOperation::name);
     LabAction action{.operation = &labOperations().at(fields.choice("op", names))};
     if (action.operation->needsOwnServer && fields.parseState().lab.server != LabServerKind::Own) {
         fields.report("op", tr("%1 requires the lab to have its own server.").arg(action.operation->name),

@@ -52,10 +52,8 @@ Task<ByteStrings> findKeysMatching(Session& session, ByteStrings globs)
 Task<Done> unlinkKeys(Session& session, ByteStrings keys)
 {
     for (qsizetype start = 0; start < keys.size(); start += keysPerRoundTrip) {
-        QList<Command> removals;
-        for (const QByteArray& key : keys.mid(start, keysPerRoundTrip)) {
-            removals.append(Command("UNLINK", key));
-        }
+        const QList<Command> removals = mapped(keys.mid(start, keysPerRoundTrip),
+                                               [](const QByteArray& key) { return Command("UNLINK", key); });
         co_await session.client.callAll(removals);
     }
     co_return Done{};

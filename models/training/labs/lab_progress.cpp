@@ -38,10 +38,8 @@ QJsonObject jsonOf(const LabProgress& progress)
     }
     QJsonArray reservations;
     for (const LabKeyReservation& reservation : progress.reservations) {
-        QJsonArray keys;
-        for (const QByteArray& glob : reservation.keys) {
-            keys.append(QString::fromUtf8(glob));
-        }
+        const QJsonArray keys = mappedTo<QJsonArray>(
+            reservation.keys, [](const QByteArray& glob) { return QString::fromUtf8(glob); });
         reservations.append(QJsonObject{{"server", reservation.server}, {"keys", keys}});
     }
     return {{"labs", labs}, {"loans", reservations}};

@@ -3,15 +3,12 @@
 #include "models/base/store/locations.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/keys/expiry_events/expiry_feed.h"
 #include "models/training/labs/lab_keys.h"
 #include "models/training/labs/lab_operation.h"
 #include "models/training/labs/lab_progress.h"
 #include "models/training/labs/lab_server.h"
 
 #include <QCryptographicHash>
-#include <QLockFile>
-#include <QTemporaryDir>
 
 namespace scoreline::training {
 

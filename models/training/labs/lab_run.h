@@ -1,15 +1,12 @@
 #pragma once
 
+#include "models/keys/expiry_events/expiry_feed.h"
 #include "models/keys/facts/safety.h"
 #include "models/training/labs/lab_values.h"
 
 #include <set>
 
 class QLockFile;
-
-namespace scoreline::inline keys {
-class ExpiryFeed;
-} // namespace scoreline::inline keys
 
 namespace scoreline::training {
 

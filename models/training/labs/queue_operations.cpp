@@ -14,7 +14,6 @@ using namespace queues;
 
 namespace {
 
-using namespace std::chrono_literals;
 using Kind = LabParameter::Kind;
 
 /// Long enough to catch a second worker running the same job, if that could happen.

@@ -13,7 +13,6 @@ namespace scoreline::training {
 
 namespace {
 
-using namespace std::chrono_literals;
 using Kind = LabParameter::Kind;
 
 constexpr std::chrono::seconds eventTimeout = 5s;
@@ -74,8 +73,7 @@ Task<Done> sendUnscoped(LabCall call)
 {
     qint64 denied = 0;
     for (const ByteStrings& words : call.action.commands["send"]) {
-        // No client-side scope, so that the denial comes from the server. Its ACL allows only the lab's
-        // prefix.
+        // No client-side scope, so that the server denies it. Its ACL allows only the lab's prefix.
         const Policy unscoped{.readOnly = false};
         Client client(call.session().client.login(), unscoped);
         call.addOutput("> " + commandLineText(words));

@@ -8,8 +8,6 @@
 namespace scoreline::training {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::chrono::seconds formingTimeout = 20s;
 
 Command addSlotsCommand(int node)

@@ -1,13 +1,11 @@
 #include "models/training/practice/shop.h"
 
-#include "models/base/values/glob.h"
 #include "models/server/redis/cursor_walk.h"
 
 namespace scoreline::training {
 
 using namespace limiters;
 using namespace queues;
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -30,8 +28,7 @@ constexpr int orderReadsPerTick = 4;
 Shop::Shop(const Login& login)
     : m_patterns(QString()),
       m_session(login, {.readOnly = false, .scope = {QByteArray(shop::prefix) + '*'}}, m_patterns),
-      // The user may change or break any of the shop's keys. A tick that fails is simply followed by the
-      // next.
+      // The user may change or break any of the shop's keys. After a failed tick, the next one follows.
       m_traffic(
           tickLength, [this] { return tick(); }, [](const Result<Done>&) {})
 {
@@ -190,10 +187,7 @@ Task<Done> Shop::workQuickly(Duration elapsed)
         co_return Done{};
     }
     const QList<ClaimedJob> jobs = co_await claimJobs(m_session, queue, request, Force::Yes);
-    QList<Lease> leases;
-    for (const ClaimedJob& job : jobs) {
-        leases.append(job.lease());
-    }
+    const QList<Lease> leases = mapped(jobs, &ClaimedJob::lease);
     if (!leases.isEmpty()) {
         co_await completeJobs(m_session, queue, leases, Force::Yes);
     }

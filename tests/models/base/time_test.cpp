@@ -81,7 +81,7 @@ private slots:
     {
         QCOMPARE(typedAsUtc("2026-12-20 09:00"), "2026-12-20T08:00:00.000Z");
         QCOMPARE(typedAsUtc("2026-07-01"), "2026-06-30T22:00:00.000Z");
-        VERIFY_CONTAINS(errorOf(parseMoment("2026-03-29T02:30")).cause, "the clocks skip it");
+        VERIFY_CONTAINS(errorOf(parseMoment("2026-03-29T02:30")).cause, "a clock change skips it");
     }
 
     void malformedTimesAreRefused()

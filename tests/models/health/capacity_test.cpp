@@ -236,7 +236,7 @@ private slots:
         QVERIFY(isNear(static_cast<double>(QDateTime::currentDateTime().secsTo(reached)), 3600, 0.02));
         QCOMPARE(answer["outage"]["catch_up_ms"], 6 * 3'600'000);
         VERIFY_CONTAINS(runCli(reader(), line).output,
-                        "If cleanup stops for 6 h: It would gain 216,000 members");
+                        "If cleanup stops for 6 h: The key gains 216,000 members");
         for (const char* bad :
              {"--outage 0s", "--outage 6", "--insert-rate 5", "--max-members 0", "--plans no"}) {
             QCOMPARE(runCli(reader(), QString("capacity shop:k ") + bad).status, 2);

@@ -67,8 +67,8 @@ private slots:
         QCOMPARE(user.preview().rulesNeeded(),
                  "+eval +evalsha +zcount +zrange +zscore +zrem +type +unlink +pttl +hscan +lrange");
         QCOMPARE(user.sweep().summary(), "2 of 3 removed from the index, 1 record archived and deleted. 1 "
-                                         "still listed, because this user may not "
-                                         "touch the record. Ask for the ACL rule +lrange.");
+                                         "still in the index, because this user has no "
+                                         "permission for the record. Ask for the ACL rule +lrange.");
         QCOMPARE(user.restore().restored, 2);
         QCOMPARE(digestOf(m_server), before);
 

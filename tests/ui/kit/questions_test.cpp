@@ -274,7 +274,7 @@ private slots:
         describeCustomers(user);
 
         user.enter("shop:expiry");
-        AWAIT_TEXT(user.answer(), "100,000 members have expired as of");
+        AWAIT_TEXT(user.answer(), "100,000 members have expired up to");
         QCOMPARE(user->column("preview", 3).value(0), "archive, then delete");
         user.click("sweep");
         AWAIT(user->shows("confirmSweep"));

@@ -76,7 +76,7 @@ private slots:
                       500, "customer:temp3");
         m_server->run("MSET", "atlasmart:ch06:customer:temp1", "a", "atlasmart:ch06:customer:temp2", "b");
         open("expiry-index", "sweep");
-        unlistUpTo("200", "2 members have expired as of 200.");
+        unlistUpTo("200", "2 members have expired up to 200.");
         QCOMPARE(m_user->column("preview", 0), (QStringList{"customer:temp1", "customer:temp2"}));
         m_user->click("sweep");
         m_user->click("confirmSweep");

@@ -8,7 +8,6 @@
 #include <QCategoryAxis>
 #include <QGraphicsLayout>
 #include <QHelpEvent>
-#include <QSet>
 #include <QToolTip>
 
 namespace scoreline::inline kit {

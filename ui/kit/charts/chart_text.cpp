@@ -1,11 +1,8 @@
 #include "ui/kit/charts/chart_text.h"
 
-#include "models/base/error.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/history/value_axis.h"
-
-#include <algorithm>
 
 namespace scoreline::inline kit {
 

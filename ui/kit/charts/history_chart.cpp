@@ -38,7 +38,7 @@ std::optional<qint64> latestOf(const QList<Period>& periods, Measure measure)
 
 bool comesNear(const QList<Period>& periods, Measure measure, std::optional<qint64> maximum)
 {
-    return maximum && std::any_of(periods.begin(), periods.end(), [&](const Period& period) {
+    return maximum && std::ranges::any_of(periods, [&](const Period& period) {
                return period[measure] && period[measure]->high * maxLimitToPeakRatio >= *maximum;
            });
 }
@@ -81,14 +81,9 @@ HistoryChart::HistoryChart(Measure measure)
     m_latest->setFont(themeFont(Font::SmallStrong));
     m_latest->setAlignment(Qt::AlignRight);
     m_latest->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QHBoxLayout* heading = row({m_title, m_latest});
-    heading->setStretchFactor(m_latest, 1);
+    QHBoxLayout* heading = row({m_title, {m_latest, 1}});
     heading->setContentsMargins(8, 0, 8, 0);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 9, 4, 3);
-    layout->setSpacing(0);
-    layout->addLayout(heading);
-    layout->addWidget(m_canvas, 1);
+    setLayout(column({heading, {m_canvas, 1}}, 0, {4, 9, 4, 3}));
     m_canvas->viewport()->installEventFilter(this);
 }
 
@@ -101,10 +96,9 @@ void HistoryChart::plot(const QList<QList<Period>>& keys, const QList<Mark>& mar
 {
     const QList<Period> own = keys.value(0);
     const auto isEstimate = [](const QList<Period>& periods) {
-        return std::any_of(periods.begin(), periods.end(), std::mem_fn(&Period::bytesAreEstimate));
+        return std::ranges::any_of(periods, std::mem_fn(&Period::bytesAreEstimate));
     };
-    const bool hasEstimates =
-        m_measure == Measure::Bytes && std::any_of(keys.begin(), keys.end(), isEstimate);
+    const bool hasEstimates = m_measure == Measure::Bytes && std::ranges::any_of(keys, isEstimate);
     m_title->setText(hasEstimates ? tr("Memory (estimate)") : chartTitle(m_measure));
     const QString latest = latestText(own);
     const int room = width() - m_title->sizeHint().width() - headingPadding;

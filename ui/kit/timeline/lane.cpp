@@ -20,8 +20,7 @@ struct ShapedLabel {
     double height = 0;
 };
 
-/// Cached, because shaping labels would be a third of a frame's work. The result is valid until the next
-/// call.
+/// Cached, because shaping labels would be a third of a frame's work. Valid until the next call.
 const ShapedLabel& shaped(const QString& text, Font name)
 {
     static QCache<std::pair<QString, int>, ShapedLabel> labels(maxLabelsKept);

@@ -201,7 +201,7 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     m_scene.hasKeyboardFocus = hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange);
     m_scene.paint(painter);
-    if (std::any_of(m_scene.lanes.begin(), m_scene.lanes.end(), std::mem_fn(&Lane::isAnimating))) {
+    if (std::ranges::any_of(m_scene.lanes, std::mem_fn(&Lane::isAnimating))) {
         m_frameTimer.start(static_cast<int>(fastestFrameMs));
     }
 }

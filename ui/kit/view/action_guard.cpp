@@ -45,9 +45,7 @@ ActionGuard::ActionGuard(View& view)
 {
     m_reason->setObjectName("refusal");
     setTone(m_reason, Tone::Warning);
-    QHBoxLayout* layout = row({m_reason, m_rules, m_again});
-    layout->setStretch(0, 1);
-    setLayout(layout);
+    setLayout(row({{m_reason, 1}, m_rules, m_again}));
     hide();
 
     view.installEventFilter(this);

@@ -2,7 +2,6 @@
 
 #include "models/keys/catalog/open_key.h"
 #include "models/keys/session/acl_actions.h"
-#include "models/keys/session/session.h"
 #include "ui/kit/widgets/controls.h"
 
 #include <QFrame>

@@ -1,7 +1,6 @@
 #include "ui/kit/view/clock_dialog.h"
 
 #include "models/base/values/time_parsing.h"
-#include "models/server/redis/clock.h"
 #include "ui/kit/widgets/form_dialog.h"
 
 namespace scoreline::inline kit {

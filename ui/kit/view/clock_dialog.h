@@ -1,10 +1,8 @@
 #pragma once
 
-class QWidget;
+#include "models/server/redis/clock.h"
 
-namespace scoreline::inline server {
-class Clock;
-} // namespace scoreline::inline server
+class QWidget;
 
 namespace scoreline::inline kit {
 

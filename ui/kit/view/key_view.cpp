@@ -1,8 +1,8 @@
 #include "ui/kit/view/key_view.h"
 
 #include "models/base/values/bytes.h"
-#include "models/base/values/glob.h"
 #include "models/base/values/number_text.h"
+#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/clock_dialog.h"
 
 namespace scoreline::inline kit {
@@ -62,6 +62,18 @@ void KeyView::describeKeyIn(Details& details) const
     }
     details.fact(tr("Scores"),
                  m_facts.isTooLargeToSample ? tr("not sampled") : unitText(m_facts.codec.unit()));
+}
+
+Poller KeyView::densityPoller(std::chrono::seconds every, TimelineCanvas& canvas, DensityLane& lane)
+{
+    return {every, [&] { return readDensity(session(), canvas.requestFor(m_facts.key, lane)); },
+            [&](const Result<Density>& density) {
+                if (density) {
+                    lane.setDensity(*density);
+                    lane.setSubtitle(countText(density->total));
+                    canvas.advance();
+                }
+            }};
 }
 
 void KeyView::showEvent(QShowEvent* /*event*/)

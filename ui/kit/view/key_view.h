@@ -4,6 +4,7 @@
 #include "ui/kit/view/action_guard.h"
 #include "ui/kit/view/view.h"
 
+#include "ui/kit/timeline/density_lane.h"
 #include <QPointer>
 
 namespace scoreline::inline kit {
@@ -60,6 +61,8 @@ protected:
     KeyFacts declareRole(Role role);
     /// Adds the key's size, memory and unit.
     void describeKeyIn(Details& details) const;
+    /// Keeps a lane filled with the open key's members.
+    Poller densityPoller(std::chrono::seconds every, TimelineCanvas& canvas, DensityLane& lane);
 
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;

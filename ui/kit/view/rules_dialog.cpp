@@ -1,7 +1,6 @@
 #include "ui/kit/view/rules_dialog.h"
 
 #include "models/server/acl/minimal_rules.h"
-#include "models/server/redis/client.h"
 #include "ui/kit/widgets/form_dialog.h"
 
 #include <QApplication>
@@ -15,8 +14,7 @@ namespace {
 QPlainTextEdit* textBox(const QString& name, const QString& title)
 {
     auto* box = new QPlainTextEdit;
-    box->setObjectName(name);
-    box->setAccessibleName(title);
+    setNames(box, name, title);
     box->setReadOnly(true);
     box->setTabChangesFocus(true);
     box->setMinimumHeight(150);
@@ -30,8 +28,7 @@ void showMinimalRules(QWidget* parent, const Client& client, AccessLevel use)
     auto* dialog =
         new FormDialog(parent, tr("Minimal ACL rules"), button("copyRules", tr("Copy"), "primary"));
     auto* uses = new QComboBox;
-    uses->setObjectName("ruleUse");
-    uses->setAccessibleName(tr("Access level"));
+    setNames(uses, "ruleUse", tr("Access level"));
     uses->addItems({tr("Inspect: read only"), tr("Operate: read and write")});
     uses->setCurrentIndex(static_cast<int>(use));
     QPlainTextEdit* command = textBox("rules", tr("The command that sets the rules"));

@@ -1,12 +1,9 @@
 #pragma once
 
 #include "models/server/acl/acl_requirements.h"
+#include "models/server/redis/client.h"
 
 class QWidget;
-
-namespace scoreline::inline server {
-class Client;
-} // namespace scoreline::inline server
 
 namespace scoreline::inline kit {
 

@@ -8,11 +8,10 @@
 namespace scoreline::inline kit {
 
 View::View(ViewContext& context)
-    : m_context(context), m_content(new QVBoxLayout(this)), m_banner(new Banner(Banner::Kind::Answer, this)),
+    : m_context(context), m_content(column({}, 10)), m_banner(new Banner(Banner::Kind::Answer, this)),
       m_notice(new Banner(Banner::Kind::Notice, this)), m_inspector(new DetailsPanel)
 {
-    m_content->setContentsMargins(0, 0, 0, 0);
-    m_content->setSpacing(10);
+    setLayout(m_content);
     m_content->addWidget(m_banner);
     connect(&session().clock, &Clock::changed, this, &View::refresh);
     connect(&session().client, &Client::policyChanged, m_notice, &QWidget::hide);
@@ -56,7 +55,7 @@ bool View::mayWrite()
 
 bool View::isSettled() const
 {
-    return std::none_of(m_pollers.begin(), m_pollers.end(), std::mem_fn(&Poller::isBehind));
+    return std::ranges::none_of(m_pollers, std::mem_fn(&Poller::isBehind));
 }
 
 void View::acceptCleanupOffer(Banner& place, const std::function<void(bool)>& onEnd)

@@ -6,8 +6,6 @@
 #include "ui/kit/widgets/details_panel.h"
 #include <list>
 
-class QVBoxLayout;
-
 namespace scoreline::inline kit {
 
 class TimelineCanvas;
@@ -40,8 +38,7 @@ struct ViewContext : workspace::Workspace {
     QList<ViewKind> views;
 };
 
-/// Base class of the views: a summary banner, a notice, the content, an inspector, and one long operation at
-/// a time.
+/// Base class of the views: a banner, a notice, the content, an inspector, and an operation runner.
 class View : public QWidget {
     Q_OBJECT
 
@@ -69,8 +66,7 @@ public:
     virtual void stopWork() { m_runner.stop(); }
     /// Offers to undo the last change. Empty if this view has no undo to offer.
     [[nodiscard]] virtual std::function<void()> lastUndo() { return {}; }
-    /// A sentence describing the cleanup that the view offers before the window closes. Empty if there is
-    /// none.
+    /// Describes the cleanup that the view offers before the window closes. Empty if there is none.
     [[nodiscard]] virtual QString cleanupOffer() const { return {}; }
     /// Runs to completion, like any write, even if the user then stays. Errors are shown in `place`.
     void acceptCleanupOffer(Banner& place, const std::function<void(bool succeeded)>& onEnd);

@@ -16,8 +16,7 @@ Banner::Banner(Kind kind, QWidget* parent)
     m_link->hide();
     m_secondLink->hide();
     QHBoxLayout* layout =
-        row({kind == Kind::Answer ? withStableLayout(m_label) : m_label, m_link, m_secondLink});
-    layout->setStretch(0, 1);
+        row({{kind == Kind::Answer ? withStableLayout(m_label) : m_label, 1}, m_link, m_secondLink});
     layout->setContentsMargins(13, 7, 9, 7);
     m_label->setMinimumHeight(m_link->sizeHint().height());
     setLayout(layout);

@@ -38,10 +38,7 @@ void Chip::setParts(const QList<Part>& parts, std::optional<Colour> dot)
     const QSize before = sizeHint();
     m_parts = parts;
     m_dot = dot;
-    QStringList texts;
-    for (const Part& part : parts) {
-        texts.append(part.text);
-    }
+    const QStringList texts = mapped(parts, &Part::text);
     setAccessibleName(texts.join(u' '));
     // The clock's text changes every second, and must not trigger a layout of the whole window each time.
     if (sizeHint() != before) {

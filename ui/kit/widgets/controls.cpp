@@ -4,9 +4,23 @@
 #include <QMenu>
 #include <QStyle>
 
+#include <QPainter>
 #include <array>
 
 namespace scoreline::inline kit {
+namespace {
+
+template <typename Box>
+Box* boxOf(const QList<BoxItem>& items, int spacing, QMargins margins)
+{
+    auto* box = new Box;
+    box->setContentsMargins(margins);
+    box->setSpacing(spacing);
+    addItems(*box, items);
+    return box;
+}
+
+} // namespace
 
 Colour toneColour(Tone tone)
 {
@@ -60,8 +74,7 @@ QPushButton* button(const QString& name, const QString& text, const char* look)
 QLineEdit* lineEdit(const QString& name, const QString& accessibleName, const QString& placeholder)
 {
     auto* edit = new QLineEdit;
-    edit->setObjectName(name);
-    edit->setAccessibleName(accessibleName);
+    setNames(edit, name, accessibleName);
     edit->setPlaceholderText(placeholder);
     return edit;
 }
@@ -73,19 +86,51 @@ QFrame* surface(const char* kind)
     return frame;
 }
 
-QHBoxLayout* row(const QList<QWidget*>& widgets)
+QScrollArea* scrollArea(QWidget* content, const QString& accessibleName)
 {
-    auto* layout = new QHBoxLayout;
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(8);
-    for (QWidget* widget : widgets) {
-        if (widget != nullptr) {
-            layout->addWidget(widget);
+    auto* area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setAccessibleName(accessibleName);
+    area->setFocusPolicy(accessibleName.isEmpty() ? Qt::NoFocus : Qt::StrongFocus);
+    area->setWidget(content);
+    return area;
+}
+
+void setNames(QWidget* widget, const QString& name, const QString& accessibleName)
+{
+    widget->setObjectName(name);
+    widget->setAccessibleName(accessibleName);
+}
+
+void addItems(QBoxLayout& box, const QList<BoxItem>& items)
+{
+    for (const BoxItem& item : items) {
+        if (item.widget != nullptr) {
+            box.addWidget(item.widget, item.stretch);
+        } else if (item.layout != nullptr) {
+            box.addLayout(item.layout, item.stretch);
         } else {
-            layout->addStretch(1);
+            box.addStretch(item.stretch);
         }
     }
-    return layout;
+}
+
+QHBoxLayout* row(const QList<BoxItem>& items, int spacing, QMargins margins)
+{
+    return boxOf<QHBoxLayout>(items, spacing, margins);
+}
+
+QVBoxLayout* column(const QList<BoxItem>& items, int spacing, QMargins margins)
+{
+    return boxOf<QVBoxLayout>(items, spacing, margins);
+}
+
+void paintRowBackground(QPainter& painter, const QStyleOptionViewItem& option)
+{
+    if (option.state.testFlag(QStyle::State_Selected)) {
+        painter.fillRect(option.rect, themeColour(Colour::Selection));
+    }
+    painter.fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), themeColour(Colour::Line, 0.7));
 }
 
 void addCheckedAction(QMenu& menu, const QString& label, bool checked, const std::function<void()>& run)

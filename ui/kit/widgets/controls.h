@@ -8,6 +8,8 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollArea>
+#include <QStyleOption>
 
 namespace scoreline::inline kit {
 
@@ -26,8 +28,28 @@ QLineEdit* lineEdit(const QString& name, const QString& accessibleName, const QS
 /// `kind` is panel, bar or card.
 QFrame* surface(const char* kind);
 
-/// Widgets side by side. nullptr adds a stretch.
-QHBoxLayout* row(const QList<QWidget*>& widgets);
+/// Scrolls `content`, which it resizes to fit. It takes no focus unless it has an accessible name.
+QScrollArea* scrollArea(QWidget* content, const QString& accessibleName = {});
+void setNames(QWidget* widget, const QString& name, const QString& accessibleName);
+
+/// A widget or a layout, with its stretch factor. nullptr is an empty stretch.
+struct BoxItem {
+    BoxItem(QWidget* part, int factor = 0) : widget(part), stretch(factor) {}
+    BoxItem(QLayout* part, int factor = 0) : layout(part), stretch(factor) {}
+    BoxItem(std::nullptr_t) : stretch(1) {}
+
+    QWidget* widget = nullptr;
+    QLayout* layout = nullptr;
+    int stretch = 0;
+};
+
+void addItems(QBoxLayout& box, const QList<BoxItem>& items);
+QHBoxLayout* row(const QList<BoxItem>& items, int spacing = 8, QMargins margins = {});
+/// A spacing of -1 is that of the enclosing layout.
+QVBoxLayout* column(const QList<BoxItem>& items, int spacing = -1, QMargins margins = {});
+
+/// The selection and the line below a row, for an item delegate.
+void paintRowBackground(QPainter& painter, const QStyleOptionViewItem& option);
 
 /// A checkable menu entry. The menu is rebuilt each time it opens, so the check mark only displays state.
 void addCheckedAction(QMenu& menu, const QString& label, bool checked, const std::function<void()>& run);

@@ -169,15 +169,12 @@ Details& Details::add(Item item)
     return *this;
 }
 
-DetailsPanel::DetailsPanel() : m_layout(new QVBoxLayout)
+DetailsPanel::DetailsPanel() : m_layout(column({nullptr}, 6, {14, 14, 14, 14}))
 {
-    setObjectName("inspector");
-    setAccessibleName(tr("Inspector"));
+    setNames(this, "inspector", tr("Inspector"));
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_layout->setContentsMargins(14, 14, 14, 14);
-    m_layout->setSpacing(6);
-    m_layout->addStretch(1);
+
     QFrame* page = surface("panel");
     page->setLayout(m_layout);
     setWidget(page);
@@ -216,11 +213,11 @@ void DetailsPanel::present(const Details& details)
 
 QString DetailsPanel::text() const
 {
-    QStringList lines;
-    for (const Details::Item& item : m_items) {
-        lines.append(item.kind == Details::Kind::Fact ? item.label + ": " + item.text : item.text);
-    }
-    return lines.join(u'\n');
+    return mapped(m_items,
+                  [](const Details::Item& item) {
+                      return item.kind == Details::Kind::Fact ? item.label + ": " + item.text : item.text;
+                  })
+        .join(u'\n');
 }
 
 QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)

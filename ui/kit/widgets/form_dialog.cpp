@@ -19,13 +19,8 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, QPushButton* submi
     (submit->property("look") == "danger" ? m_cancel : submit)->setDefault(true);
     m_form->setSpacing(10);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(20, 18, 20, 18);
-    layout->setSpacing(14);
-    layout->addWidget(heading);
-    layout->addLayout(m_form, 1);
-    layout->addWidget(m_notice);
-    layout->addLayout(m_buttons);
+    QVBoxLayout* layout = column({heading, {m_form, 1}, m_notice, m_buttons}, 14, {20, 18, 20, 18});
+    setLayout(layout);
     layout->addStrut(460);
     connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(submit, &QPushButton::clicked, this, &FormDialog::submitted);

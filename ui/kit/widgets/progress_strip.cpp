@@ -3,9 +3,7 @@
 #include "ui/kit/widgets/controls.h"
 #include "ui/kit/widgets/stable_label.h"
 
-#include <QLabel>
 #include <QProgressBar>
-#include <QPushButton>
 
 namespace scoreline::inline kit {
 
@@ -14,13 +12,10 @@ ProgressStrip::ProgressStrip(OperationRunner& runner, QWidget* parent) : QWidget
     QPushButton* stopButton = button("stop", tr("Stop"));
     auto* bar = new QProgressBar;
     QLabel* counts = plainLabel({}, "muted");
-    bar->setObjectName("progress");
-    bar->setAccessibleName(tr("Progress"));
+    setNames(bar, "progress", tr("Progress"));
     bar->setTextVisible(false);
     counts->setObjectName("progressFigures");
-    QHBoxLayout* layout = row({stopButton, bar, counts});
-    layout->setStretchFactor(bar, 1);
-    setLayout(layout);
+    setLayout(row({stopButton, {bar, 1}, counts}));
     setFocusProxy(stopButton);
     hide();
 

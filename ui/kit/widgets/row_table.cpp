@@ -24,10 +24,7 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, themeColour(Colour::Selection));
-        }
-        painter->fillRect(option.rect.adjusted(0, rowHeight - 1, 0, 0), themeColour(Colour::Line, 0.7));
+        paintRowBackground(*painter, option);
         const QRect textRect = option.rect.adjusted(10, 0, -10, 0);
         painter->setFont(option.font);
         painter->setPen(index.data(Qt::ForegroundRole).value<QColor>());
@@ -84,10 +81,7 @@ RowTable::RowTable(const QString& name, const QString& accessibleName, const QLi
     m_scrollBar->setRange(0, 0);
     m_scrollBar->hide();
 
-    QHBoxLayout* layout = row({m_view, m_scrollBar});
-    layout->setSpacing(0);
-    layout->setContentsMargins(0, 1, 0, 3);
-    setLayout(layout);
+    setLayout(row({m_view, m_scrollBar}, 0, {0, 1, 0, 3}));
     connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::pageWanted);
     connect(m_view, &QTreeView::pressed, this, [this](const QModelIndex& index) { pick(index.row()); });
 }
@@ -97,10 +91,7 @@ void RowTable::setPage(const QList<TableRow>& rows, qint64 total)
     m_total = total;
     m_shownFirstRow = firstRow();
     m_model->setRows(rows);
-    QList<QByteArray> ids;
-    for (const TableRow& entry : rows) {
-        ids.append(entry.id);
-    }
+    const QList<QByteArray> ids = mapped(rows, &TableRow::id);
     m_selection.setVisibleRows(ids, m_shownFirstRow);
     for (int column = 0; column < m_model->columnCount({}); ++column) {
         int needed = m_view->columnWidth(column);
@@ -143,11 +134,6 @@ void RowTable::setEmptyText(const QString& text)
     m_empty->setText(text);
 }
 
-void RowTable::enableMultiSelection()
-{
-    m_isMultiSelection = true;
-}
-
 void RowTable::select(const std::optional<QByteArray>& id)
 {
     m_selection.setCurrent(id);
@@ -181,11 +167,6 @@ const QList<TableRow>& RowTable::rows() const
     return m_model->rows();
 }
 
-QList<QByteArray> RowTable::selection() const
-{
-    return m_selection.ids();
-}
-
 QSize RowTable::sizeHint() const
 {
     return minimumSizeHint();
@@ -210,10 +191,7 @@ bool RowTable::eventFilter(QObject* watched, QEvent* event)
 bool RowTable::handleKey(const QKeyEvent& key)
 {
     if (key.matches(QKeySequence::Copy) && !m_selection.ids().isEmpty()) {
-        QStringList lines;
-        for (const QByteArray& id : m_selection.ids()) {
-            lines.append(displayText(id));
-        }
+        const QStringList lines = mapped(m_selection.ids(), displayText);
         QApplication::clipboard()->setText(lines.join(u'\n'));
         return true;
     }

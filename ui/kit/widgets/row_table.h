@@ -49,7 +49,7 @@ public:
     /// Shown when there are no rows.
     void setEmptyText(const QString& text);
     /// Lets the user select several rows: Ctrl+click, Shift+click, Shift+arrows, Ctrl+A. Esc clears them.
-    void enableMultiSelection();
+    void enableMultiSelection() { m_isMultiSelection = true; }
     /// Keeps a multi-row selection that already contains `id`.
     void select(const std::optional<QByteArray>& id);
     void clearSelection();
@@ -58,9 +58,8 @@ public:
     [[nodiscard]] qint64 firstRow() const;
     [[nodiscard]] qint64 pageSize() const;
     [[nodiscard]] const QList<TableRow>& rows() const;
-    /// In selection order. A row stays selected when it is not visible, and therefore also when it is
-    /// deleted.
-    [[nodiscard]] QList<QByteArray> selection() const;
+    /// In selection order. A row stays selected when it is out of view, or even deleted.
+    [[nodiscard]] QList<QByteArray> selection() const { return m_selection.ids(); }
     [[nodiscard]] QSize sizeHint() const override;
 
 signals:

@@ -71,10 +71,8 @@ QString CommandPanel::Entry::summary() const
     if (commands.size() == 1) {
         return commands.first().line();
     }
-    const qint64 failures =
-        std::count_if(commands.begin(), commands.end(), std::mem_fn(&KeptCommand::failed));
-    const qint64 cut =
-        std::count_if(commands.begin(), commands.end(), [](const KeptCommand& kept) { return !kept.whole; });
+    const qint64 failures = std::ranges::count_if(commands, std::mem_fn(&KeptCommand::failed));
+    const qint64 cut = std::ranges::count_if(commands, [](const KeptCommand& kept) { return !kept.whole; });
     const QString count =
         cut > 0 ? tr("%1 commands, %2 truncated").arg(countText(commands.size()), countText(cut))
                 : tr("%1 commands").arg(countText(commands.size()));

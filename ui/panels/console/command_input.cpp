@@ -4,11 +4,10 @@
 #include "models/keys/console/paste_reader.h"
 #include "ui/kit/theme/theme.h"
 
+#include "ui/kit/widgets/controls.h"
 #include <QMimeData>
 #include <QPainter>
 #include <QTextBlock>
-
-#include <algorithm>
 
 namespace scoreline::panels {
 namespace {
@@ -41,8 +40,7 @@ QString choicesText(const Suggestions& choices, qsizetype from)
 
 CommandInput::CommandInput(Console& console) : m_console(console)
 {
-    setObjectName("consoleInput");
-    setAccessibleName(tr("Redis command"));
+    setNames(this, "consoleInput", tr("Redis command"));
     setFont(themeFont(Font::Code));
     setTabChangesFocus(true);
     setWordWrapMode(QTextOption::WrapAnywhere);

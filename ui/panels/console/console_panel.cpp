@@ -1,6 +1,5 @@
 #include "ui/panels/console/console_panel.h"
 
-#include "ui/kit/widgets/banner.h"
 #include "ui/panels/console/command_input.h"
 #include "ui/panels/console/transcript.h"
 
@@ -36,17 +35,9 @@ ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGua
     QPushButton* clear = button("consoleClear", tr("Clear"), "quiet");
     m_controls->setLayout(row({clear}));
 
-    QHBoxLayout* entry = row({m_prompt, m_input, m_activity, m_stop});
-    entry->setStretch(1, 1);
+    QHBoxLayout* entry = row({m_prompt, {m_input, 1}, m_activity, m_stop});
     entry->setContentsMargins(4, 0, 0, 0);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 0, 2, 6);
-    layout->setSpacing(4);
-    layout->addWidget(m_transcript, 1);
-    layout->addWidget(m_question);
-    layout->addWidget(m_problem);
-    layout->addWidget(m_choices);
-    layout->addLayout(entry);
+    setLayout(column({{m_transcript, 1}, m_question, m_problem, m_choices, entry}, 4, {2, 0, 2, 6}));
     setFocusProxy(m_input);
 
     m_signalTimer.setSingleShot(true);

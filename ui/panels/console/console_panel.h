@@ -1,15 +1,9 @@
 #pragma once
 
 #include "models/keys/console/console.h"
+#include "ui/kit/widgets/banner.h"
 
 #include <QWidget>
-
-class QLabel;
-class QPushButton;
-
-namespace scoreline::inline kit {
-class Banner;
-} // namespace scoreline::inline kit
 
 namespace scoreline::panels {
 

@@ -34,8 +34,7 @@ protected:
 
 Transcript::Transcript() : m_colours(new LineKindColours(document()))
 {
-    setObjectName("transcript");
-    setAccessibleName(tr("Console transcript"));
+    setNames(this, "transcript", tr("Console transcript"));
     setPlaceholderText(tr("Type a Redis command, or paste lines with redis-cli or docker exec in front. HELP "
                           "lists the keyboard shortcuts."));
     setReadOnly(true);

@@ -4,13 +4,8 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/keys/expiry_events/feed_text.h"
-#include "ui/kit/widgets/row_table.h"
-
-#include <QScrollArea>
 
 namespace scoreline::panels {
-
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -60,20 +55,8 @@ EventsPanel::EventsPanel(Session& session, const OpenKey& key, bool offersDemo)
     m_try->setVisible(offersDemo);
 
     QFrame* textPanel = surface("panel");
-    auto* column = new QVBoxLayout(textPanel);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->addWidget(m_answer);
-    column->addWidget(m_note);
-    column->addStretch(1);
-    auto* textArea = new QScrollArea;
-    textArea->setWidgetResizable(true);
-    textArea->setFocusPolicy(Qt::NoFocus);
-    textArea->setWidget(textPanel);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(6, 2, 6, 6);
-    layout->setSpacing(12);
-    layout->addWidget(textArea, 1);
-    layout->addWidget(m_table, 1);
+    textPanel->setLayout(column({m_answer, m_note, nullptr}));
+    setLayout(row({{scrollArea(textPanel), 1}, {m_table, 1}}, 12, {6, 2, 6, 6}));
 
     m_update.setSingleShot(true);
     m_update.callOnTimeout(this, &EventsPanel::showFeed);

@@ -3,10 +3,7 @@
 #include "models/keys/catalog/open_key.h"
 #include "models/keys/expiry_events/expiry_feed.h"
 #include "ui/kit/widgets/banner.h"
-
-namespace scoreline::inline kit {
-class RowTable;
-} // namespace scoreline::inline kit
+#include "ui/kit/widgets/row_table.h"
 
 namespace scoreline::panels {
 

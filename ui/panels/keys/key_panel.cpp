@@ -2,7 +2,6 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/history/key_history.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/panels/keys/key_tree_model.h"
 #include "ui/panels/keys/sparklines.h"
@@ -122,8 +121,7 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternStore& patterns)
     m_filter->installEventFilter(this);
     m_note->setObjectName("keyNote");
     m_note->setContentsMargins(6, 0, 6, 0);
-    m_tree->setObjectName("keyTree");
-    m_tree->setAccessibleName(tr("Sorted sets"));
+    setNames(m_tree, "keyTree", tr("Sorted sets"));
     m_tree->setModel(m_model);
     m_tree->setItemDelegate(new KeyDelegate(m_tree));
     m_tree->setHeaderHidden(true);
@@ -132,12 +130,7 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternStore& patterns)
     m_tree->setExpandsOnDoubleClick(false);
     m_tree->viewport()->setAttribute(Qt::WA_Hover);
     m_tree->viewport()->installEventFilter(this);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 10, 8, 6);
-    layout->setSpacing(8);
-    layout->addWidget(m_filter);
-    layout->addWidget(m_note);
-    layout->addWidget(m_tree, 1);
+    setLayout(column({m_filter, m_note, {m_tree, 1}}, 8, {8, 10, 8, 6}));
 
     connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_isFilling = true;

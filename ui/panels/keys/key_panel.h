@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/history/key_history.h"
 #include "models/keys/catalog/key_catalog.h"
 
 #include <QSet>
@@ -8,10 +9,6 @@
 class QLabel;
 class QLineEdit;
 class QTreeView;
-
-namespace scoreline::history {
-class KeyHistory;
-} // namespace scoreline::history
 
 namespace scoreline::panels {
 

@@ -1,7 +1,5 @@
 #include "ui/panels/keys/sparklines.h"
 
-#include "models/history/sample_store.h"
-
 #include <QPainter>
 
 namespace scoreline::panels {
@@ -9,8 +7,6 @@ namespace scoreline::panels {
 using namespace history;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr qsizetype maxPoints = 40;
 

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "models/base/async/poller.h"
+#include "models/history/sample_store.h"
 #include "models/history/series.h"
 
 #include <QHash>
 
 class QPainter;
 class QRect;
-
-namespace scoreline::history {
-class SampleStore;
-} // namespace scoreline::history
 
 namespace scoreline::panels {
 

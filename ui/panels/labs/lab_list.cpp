@@ -2,13 +2,9 @@
 
 #include "models/base/values/bytes.h"
 #include "models/training/labs/lab_file.h"
-#include "models/workspace/lab_guide.h"
-#include "ui/kit/widgets/controls.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/panels/labs/lab_text.h"
 
-#include <QLabel>
-#include <QPushButton>
 #include <QScrollBar>
 #include <QVBoxLayout>
 
@@ -22,13 +18,12 @@ namespace {
 QVBoxLayout* fillWithColumn(QScrollArea& area)
 {
     QFrame* content = surface("panel");
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins(14, 4, 14, 12);
-    column->setSpacing(10);
+    QVBoxLayout* layout = column({}, 10, {14, 4, 14, 12});
+    content->setLayout(layout);
     area.setWidget(content);
     area.setWidgetResizable(true);
     area.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return column;
+    return layout;
 }
 
 QStringList serverText(const Lab& lab, const std::optional<QString>& asked)
@@ -50,27 +45,23 @@ LabList::LabList(LabGuide& guide)
     : m_guide(guide), m_status(new LabText("labNews", LabText::Kind::Prose, "note"))
 {
     setAccessibleName(tr("Labs"));
-    QVBoxLayout* column = fillWithColumn(*this);
+    QVBoxLayout* layout = fillWithColumn(*this);
     QPushButton* removeLeftovers = button("labSettle", tr("Remove those keys"));
     m_removeLeftovers = removeLeftovers;
-    column->addWidget(m_status);
-    column->addWidget(m_removeLeftovers);
+    addItems(*layout, {m_status, m_removeLeftovers});
     for (const Lab& lab : builtInLabs()) {
         QPushButton* open =
             button("lab:" + lab.name,
                    QStringLiteral("%1. %2").arg(m_progressLabels.size() + 1).arg(lab.title), "lab");
         QLabel* labState = m_progressLabels.emplaceBack(plainLabel({}, "muted"));
         labState->setObjectName("labMark:" + lab.name);
-        auto* entry = new QVBoxLayout;
-        entry->setSpacing(0);
-        entry->addLayout(row({open, nullptr, labState}));
-        entry->addWidget(paragraphLabel(lab.summary, "muted"));
-        column->addLayout(entry);
+        QVBoxLayout* entry =
+            column({row({open, nullptr, labState}), paragraphLabel(lab.summary, "muted")}, 0);
+        layout->addLayout(entry);
         connect(open, &QPushButton::clicked, this, [this, &lab] { m_guide.choose(lab); });
     }
     QPushButton* openFile = button("labOpenFile", tr("Open a lab file…"));
-    column->addWidget(openFile);
-    column->addStretch(1);
+    addItems(*layout, {openFile, nullptr});
 
     connect(openFile, &QPushButton::clicked, this, [this] {
         chooseFileToOpen(this, {tr("Open a lab file"), tr("Labs (*.json)")},
@@ -140,11 +131,8 @@ StartPage::StartPage(LabGuide& guide)
     QPushButton* replace = button("labReplace", tr("Delete those keys and start"), "danger");
     m_start = start;
     m_replace = replace;
-    QVBoxLayout* column = fillWithColumn(*this);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_text, m_keys, m_state, m_start, m_replace}) {
-        column->addWidget(part);
-    }
-    column->addStretch(1);
+    QVBoxLayout* layout = fillWithColumn(*this);
+    addItems(*layout, {m_text, m_keys, m_state, m_start, m_replace, nullptr});
     connect(start, &QPushButton::clicked, this, [this] { m_guide.start(Force::No); });
     connect(replace, &QPushButton::clicked, this, [this] { m_guide.start(Force::Yes); });
     connect(&guide, &LabGuide::changed, this, [this, start] {
@@ -159,10 +147,7 @@ void StartPage::showState()
     const std::optional<Error>& problem = m_guide.problem();
     const bool isIdle = m_guide.activity().isEmpty();
     const bool isStopped = problem && problem->kind == ErrorKind::SafetyStop;
-    QStringList keys;
-    for (const QByteArray& glob : lab.server == LabServerKind::Any ? lab.keys : ByteStrings()) {
-        keys.append(displayText(glob));
-    }
+    const QStringList keys = mapped(lab.server == LabServerKind::Any ? lab.keys : ByteStrings(), displayText);
     m_text->setParagraphs(QStringList{lab.summary} + serverText(lab, m_guide.serverNeedingConsent()));
     m_keys->setParagraphs(keys);
     const QString state = problem ? problem->message() : m_guide.activity();

@@ -1,16 +1,9 @@
 #pragma once
 
+#include "models/workspace/lab_guide.h"
+#include "ui/kit/widgets/banner.h"
+
 #include <QScrollArea>
-
-class QLabel;
-
-namespace scoreline::workspace {
-class LabGuide;
-} // namespace scoreline::workspace
-
-namespace scoreline::inline kit {
-class Banner;
-} // namespace scoreline::inline kit
 
 namespace scoreline::panels {
 

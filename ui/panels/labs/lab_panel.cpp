@@ -1,6 +1,5 @@
 #include "ui/panels/labs/lab_panel.h"
 
-#include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/panels/labs/lab_list.h"
 #include "ui/panels/labs/step_page.h"
@@ -31,14 +30,8 @@ LabPanel::LabPanel(ConnectionManager& connections, QWidget* parent)
     close->setAccessibleName(tr("Close the labs"));
     close->setToolTip(close->accessibleName());
 
-    QHBoxLayout* heading = row({m_title, nullptr, m_leave, m_presenter, close});
-    heading->setContentsMargins(9, 9, 8, 0);
-    heading->setSpacing(2);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 1, 0);
-    layout->setSpacing(4);
-    layout->addLayout(heading);
-    layout->addWidget(m_pages, 1);
+    QHBoxLayout* heading = row({m_title, nullptr, m_leave, m_presenter, close}, 2, {9, 9, 8, 0});
+    setLayout(column({heading, {m_pages, 1}}, 4, {0, 0, 1, 0}));
 
     connect(close, &QPushButton::clicked, this, [this] { setOpen(false); });
     connect(m_leave, &QPushButton::clicked, &m_guide, &LabGuide::leave);

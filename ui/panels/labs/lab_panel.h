@@ -1,15 +1,11 @@
 #pragma once
 
 #include "models/workspace/lab_guide.h"
+#include "ui/kit/widgets/chip.h"
 
 #include <QFrame>
 
-class QPushButton;
 class QStackedWidget;
-
-namespace scoreline::inline kit {
-class Chip;
-} // namespace scoreline::inline kit
 
 namespace scoreline::panels {
 

@@ -4,8 +4,6 @@
 #include "ui/panels/labs/lab_text.h"
 
 #include <QButtonGroup>
-#include <QLineEdit>
-#include <QPushButton>
 #include <QVBoxLayout>
 
 namespace scoreline::panels {
@@ -13,14 +11,12 @@ namespace scoreline::panels {
 using namespace training;
 
 QuestionBox::QuestionBox()
-    : m_layout(new QVBoxLayout(this)), m_text(new LabText("labQuestion", LabText::Kind::Prose)),
+    : m_layout(column({}, 5)), m_text(new LabText("labQuestion", LabText::Kind::Prose)),
       m_typed(lineEdit("labAnswer", tr("Your answer"), tr("Type your answer, and press Enter"))),
       m_buttons(new QButtonGroup(this))
 {
-    m_layout->setContentsMargins(0, 0, 0, 0);
-    m_layout->setSpacing(5);
-    m_layout->addWidget(m_text);
-    m_layout->addWidget(m_typed);
+    setLayout(m_layout);
+    addItems(*m_layout, {m_text, m_typed});
     connect(m_typed, &QLineEdit::returnPressed, this, &QuestionBox::answered);
     connect(m_buttons, &QButtonGroup::idClicked, this, &QuestionBox::answered);
 }

@@ -1,19 +1,14 @@
 #include "ui/panels/labs/step_page.h"
 
 #include "models/training/labs/lab_operation.h"
-#include "models/workspace/lab_guide.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/panels/labs/lab_text.h"
 #include "ui/panels/labs/question_box.h"
 
-#include <QLabel>
 #include <QPlainTextEdit>
-#include <QPushButton>
-#include <QScrollArea>
 #include <QScrollBar>
 #include <QStyle>
-#include <QTimer>
 #include <QVBoxLayout>
 
 namespace scoreline::panels {
@@ -59,8 +54,7 @@ StepPage::StepPage(LabGuide& guide)
       m_run(button("labRun", {})), m_check(button("labCheck", tr("Check"))), m_next(button("labNext", {}))
 {
     m_stepNumber->setObjectName("labPlace");
-    m_editor->setObjectName("labScript");
-    m_editor->setAccessibleName(tr("Your Lua script"));
+    setNames(m_editor, "labScript", tr("Your Lua script"));
     m_editor->setFont(themeFont(Font::Code));
     m_editor->setTabChangesFocus(true);
     m_editor->setFixedHeight(editorHeight);
@@ -83,20 +77,10 @@ StepPage::StepPage(LabGuide& guide)
     m_scroll->setWidgetResizable(true);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
-    QHBoxLayout* top = row({m_stepNumber, nullptr, m_reset});
-    top->setContentsMargins(14, 0, 10, 0);
-    QHBoxLayout* help = row({m_hint, m_openConsole, nullptr});
-    help->setContentsMargins(10, 0, 10, 0);
-    QHBoxLayout* moves = row({m_back, nullptr, m_run, m_check, m_next});
-    moves->setContentsMargins(14, 0, 14, 10);
-    moves->setSpacing(6);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(4);
-    layout->addLayout(top);
-    layout->addWidget(m_scroll, 1);
-    layout->addLayout(help);
-    layout->addLayout(moves);
+    QHBoxLayout* top = row({m_stepNumber, nullptr, m_reset}, 8, {14, 0, 10, 0});
+    QHBoxLayout* help = row({m_hint, m_openConsole, nullptr}, 8, {10, 0, 10, 0});
+    QHBoxLayout* moves = row({m_back, nullptr, m_run, m_check, m_next}, 6, {14, 0, 14, 10});
+    setLayout(column({top, {m_scroll, 1}, help, moves}, 4));
 
     connectButtons();
     connect(&guide, &LabGuide::stepEntered, this, &StepPage::showStep);

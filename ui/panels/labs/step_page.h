@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/workspace/lab_guide.h"
+
 #include <QWidget>
 
 class QLabel;
@@ -7,10 +9,6 @@ class QPlainTextEdit;
 class QPushButton;
 class QScrollArea;
 class QVBoxLayout;
-
-namespace scoreline::workspace {
-class LabGuide;
-} // namespace scoreline::workspace
 
 namespace scoreline::panels {
 

@@ -1,7 +1,6 @@
 #include "ui/shell/connect/connection_dialog.h"
 
 #include "models/base/values/bytes.h"
-#include "ui/kit/widgets/banner.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/shell/connect/import_dialog.h"
 #include "ui/shell/connect/profile_colours.h"
@@ -33,8 +32,7 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     QPushButton* beside = button("openInNewWindow", tr("Open in a new window"));
     QPushButton* go = button("connect", tr("Connect"), "primary");
     go->setDefault(true);
-    m_list->setObjectName("profiles");
-    m_list->setAccessibleName(tr("Saved profiles"));
+    setNames(m_list, "profiles", tr("Saved profiles"));
     m_list->setFixedWidth(course->sizeHint().width() + 12);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
@@ -43,18 +41,10 @@ ConnectionDialog::ConnectionDialog(ConnectionManager& connections, QWidget* pare
     m_noProfiles->setAlignment(Qt::AlignCenter);
     m_list->viewport()->setLayout(row({m_noProfiles}));
 
-    auto* left = new QVBoxLayout;
-    left->setSpacing(8);
-    left->addWidget(m_list, 1);
-    left->addLayout(row({add, m_remove}));
-    left->addWidget(course);
-    left->addLayout(row({importButton, exportButton}));
-    auto* right = new QVBoxLayout;
-    right->setSpacing(12);
-    right->addWidget(m_form);
-    right->addWidget(m_notice);
-    right->addStretch(1);
-    right->addLayout(row({check, nullptr, close, keep, beside, go}));
+    QVBoxLayout* left =
+        column({{m_list, 1}, row({add, m_remove}), course, row({importButton, exportButton})}, 8);
+    QVBoxLayout* right =
+        column({m_form, m_notice, nullptr, row({check, nullptr, close, keep, beside, go})}, 12);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(20, 18, 20, 18);
     layout->setHorizontalSpacing(20);

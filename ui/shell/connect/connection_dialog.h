@@ -2,15 +2,10 @@
 
 #include "models/server/profiles/connection_test.h"
 #include "models/workspace/connection_manager.h"
+#include "ui/kit/widgets/banner.h"
 #include "ui/kit/widgets/growing_dialog.h"
 
-class QLabel;
 class QListWidget;
-class QPushButton;
-
-namespace scoreline::inline kit {
-class Banner;
-} // namespace scoreline::inline kit
 
 namespace scoreline::shell {
 

@@ -12,8 +12,7 @@ namespace scoreline::shell {
 
 SecretField::SecretField(const QString& name, const QString& accessibleName)
 {
-    setObjectName(name);
-    setAccessibleName(accessibleName);
+    setNames(this, name, accessibleName);
     setEchoMode(QLineEdit::Password);
     connect(this, &QLineEdit::textEdited, this, [this](const QString& text) { m_typed = text.toUtf8(); });
 }

@@ -6,7 +6,6 @@
 #include "ui/shell/connect/profile_colours.h"
 
 #include <QCheckBox>
-#include <QScrollArea>
 
 namespace scoreline::shell {
 
@@ -47,11 +46,8 @@ void ImportDialog::showPreview(const ConnectionFile& file)
         entries->addWidget(entryFor(candidate));
     }
     entries->addStretch(1);
-    auto* area = new QScrollArea;
-    area->setAccessibleName(tr("Connections in the file"));
-    area->setWidgetResizable(true);
+    QScrollArea* area = scrollArea(list, tr("Connections in the file"));
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    area->setWidget(list);
     area->setFixedHeight(std::min(entries->totalHeightForWidth(width() - 60), 380));
     addWidget(area);
     // The dialog was centred while it was small, and grows downwards, so move it up.
@@ -74,10 +70,8 @@ QWidget* ImportDialog::entryFor(const ImportedConnection& candidate)
     m_entries.append({box, candidate});
 
     QFrame* card = surface("card");
-    auto* lines = new QVBoxLayout(card);
-    lines->setContentsMargins(12, 8, 12, 8);
-    lines->setSpacing(3);
-    lines->addWidget(box);
+    QVBoxLayout* lines = column({box}, 3, {12, 8, 12, 8});
+    card->setLayout(lines);
     QLabel* summary = paragraphLabel(summaryOf(candidate), "muted");
     summary->setObjectName("summary" + number);
     lines->addWidget(summary);

@@ -48,8 +48,7 @@ ProfileForm::ProfileForm()
       m_allowWrites(checkBox("allowWrites", tr("Allow writes"))), m_tls(new TlsPage),
       m_sentinel(new SentinelPage)
 {
-    m_colour->setObjectName("colour");
-    m_colour->setAccessibleName(tr("Colour"));
+    setNames(m_colour, "colour", tr("Colour"));
     for (int index = 0; index <= static_cast<int>(ProfileColour::Purple); ++index) {
         const auto colour = static_cast<ProfileColour>(index);
         m_colour->addItem(colourDot(colour), colourName(colour));
@@ -75,8 +74,7 @@ ProfileForm::ProfileForm()
 
 QWidget* ProfileForm::serverPage()
 {
-    m_kind->setObjectName("addressKind");
-    m_kind->setAccessibleName(tr("Address type"));
+    setNames(m_kind, "addressKind", tr("Address type"));
     m_kind->addItems({tr("Host"), tr("Socket")});
     m_port->setFixedWidth(64);
     m_database->setFixedWidth(64);
@@ -107,8 +105,7 @@ void ProfileForm::addPages(QFormLayout* form)
     m_secrets = {{Secret::Password, new SecretField("password", tr("Password"))},
                  {Secret::SentinelPassword, m_sentinel->password()},
                  {Secret::KeyPassphrase, m_tls->passphrase()}};
-    m_tabs->setObjectName("connectionPages");
-    m_tabs->setAccessibleName(tr("Connection settings"));
+    setNames(m_tabs, "connectionPages", tr("Connection settings"));
     m_tabs->setUsesScrollButtons(false);
     m_tabs->addTab(tr("Server"));
     auto* tabRow = new QFrame;
@@ -143,10 +140,9 @@ void ProfileForm::edit(const Profile& profile)
     for (const Secret secret : allSecrets) {
         m_secrets[secret]->reset(profile.needs.contains(secret));
     }
-    QStringList globs;
-    for (const QByteArray& glob : profile.policy.scope) {
-        globs.append(displayText(glob).replace(u' ', "\\x20"));
-    }
+    const QStringList globs = mapped(profile.policy.scope, [](const QByteArray& glob) {
+        return displayText(glob).replace(u' ', "\\x20");
+    });
     m_scope->setText(globs.join(u' '));
     m_allowWrites->setChecked(!profile.policy.readOnly);
     m_tabs->setCurrentIndex(0);

@@ -165,8 +165,7 @@ Result<Done> SentinelPage::readInto(Endpoint& endpoint) const
 
 AddressMapPage::AddressMapPage() : m_lines(new QPlainTextEdit)
 {
-    m_lines->setObjectName("addressMap");
-    m_lines->setAccessibleName(tr("Addresses"));
+    setNames(m_lines, "addressMap", tr("Addresses"));
     m_lines->setPlaceholderText("10.0.0.5:6379=localhost:7001");
     m_lines->setTabChangesFocus(true);
     m_lines->setFixedHeight(120);
@@ -187,10 +186,7 @@ QString AddressMapPage::title() const
 
 void AddressMapPage::load(const Endpoint& endpoint)
 {
-    QStringList lines;
-    for (const AddressMapping& mapping : endpoint.addressMap) {
-        lines.append(mapping.text());
-    }
+    const QStringList lines = mapped(endpoint.addressMap, &AddressMapping::text);
     m_lines->setPlainText(lines.join(u'\n'));
 }
 

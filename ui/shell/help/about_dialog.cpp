@@ -18,17 +18,15 @@ void showAbout(QWidget* parent)
     close->setDefault(true);
     QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
 
-    auto* layout = new QVBoxLayout(dialog);
-    layout->setContentsMargins(20, 18, 20, 16);
-    layout->setSpacing(12);
-    layout->addLayout(row({icon, name, nullptr}));
-    layout->addWidget(paragraphLabel(tr("Makes time in Redis visible.")));
-    layout->addWidget(
-        paragraphLabel(tr("Scoreline is free software under the GNU General Public License, version 3 or "
-                          "later, and comes with no warranty. Its Lua scripts are under MIT-0, so you may "
-                          "copy them into your own programs. It runs on Qt %1.")
-                           .arg(qVersion()),
-                       "muted"));
+    QVBoxLayout* layout = column(
+        {row({icon, name, nullptr}), paragraphLabel(tr("Makes time in Redis visible.")),
+         paragraphLabel(tr("Scoreline is free software under the GNU General Public License, version 3 or "
+                           "later, and comes with no warranty. Its Lua scripts are under MIT-0, so you may "
+                           "copy them into your own programs. It runs on Qt %1.")
+                            .arg(qVersion()),
+                        "muted")},
+        12, {20, 18, 20, 16});
+    dialog->setLayout(layout);
     layout->addStretch();
     layout->addLayout(row({nullptr, close}));
     dialog->setMinimumWidth(420);

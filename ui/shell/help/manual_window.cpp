@@ -31,16 +31,14 @@ public:
         setWindowTitle(scoreline::tr("Scoreline manual"));
         setAttribute(Qt::WA_DeleteOnClose);
         resize(QSize(860, 760).boundedTo(parent->size()));
-        m_text->setObjectName("manualText");
-        m_text->setAccessibleName(windowTitle());
+        setNames(m_text, "manualText", windowTitle());
         m_text->setOpenLinks(false);
         m_text->document()->setDocumentMargin(20);
         QPushButton* contents = button("manualContents", scoreline::tr("Contents"));
         QLineEdit* search =
             lineEdit("manualSearch", scoreline::tr("Find in this page"), scoreline::tr("Find in this page"));
         auto* layout = new QVBoxLayout(this);
-        layout->addLayout(row({m_back, contents, nullptr, search}));
-        layout->addWidget(m_text);
+        addItems(*layout, {row({m_back, contents, nullptr, search}), m_text});
         m_text->setFocus();
 
         connect(m_text, &QTextBrowser::anchorClicked, this,

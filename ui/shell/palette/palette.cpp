@@ -1,6 +1,5 @@
 #include "ui/shell/palette/palette.h"
 
-#include "models/keys/catalog/key_catalog.h"
 #include "ui/kit/widgets/controls.h"
 
 #include <QApplication>
@@ -69,23 +68,17 @@ Palette::Palette(QWidget* parent, PaletteSources sources)
                        tr("Type a key, a command, or a key and a view (orders reconcile)"))),
       m_list(new QListWidget), m_note(plainLabel({}, "muted"))
 {
-    setObjectName("palette");
-    setAccessibleName(tr("Keys and commands"));
+    setNames(this, "palette", tr("Keys and commands"));
     m_card->setParent(this);
     m_card->setAttribute(Qt::WA_NoMousePropagation);
     m_input->setMaxLength(2048);
-    m_list->setObjectName("paletteList");
-    m_list->setAccessibleName(tr("Matches"));
+    setNames(m_list, "paletteList", tr("Matches"));
     m_list->setItemDelegate(new EntryDelegate(m_list, m_matches));
     m_list->setFocusPolicy(Qt::NoFocus);
     m_list->setUniformItemSizes(true);
     m_list->viewport()->setAttribute(Qt::WA_Hover);
     m_note->setContentsMargins(10, 4, 10, 4);
-    auto* layout = new QVBoxLayout(m_card);
-    layout->setContentsMargins(8, 8, 8, 8);
-    layout->addWidget(m_input);
-    layout->addWidget(m_list);
-    layout->addWidget(m_note);
+    m_card->setLayout(column({m_input, m_list, m_note}, -1, {8, 8, 8, 8}));
 
     connect(m_input, &QLineEdit::textChanged, this, [this] { showMatches(); });
     connect(m_list, &QListWidget::clicked, this, [this](const QModelIndex& index) { run(index.row()); });
@@ -154,10 +147,10 @@ void Palette::showMatches()
     }
     const PaletteEntry best = m_matches.value(0);
     // The typed text is also offered as a key name, so check that the exact match is a command.
-    const bool isExactCommand =
-        best.label.compare(m_input->text().simplified(), Qt::CaseInsensitive) == 0 &&
-        std::any_of(m_sources.commands.begin(), m_sources.commands.end(),
-                    [&](const PaletteEntry& command) { return command.label == best.label; });
+    const bool isExactCommand = best.label.compare(m_input->text().simplified(), Qt::CaseInsensitive) == 0 &&
+                                std::ranges::any_of(m_sources.commands, [&](const PaletteEntry& command) {
+                                    return command.label == best.label;
+                                });
     m_list->setCurrentRow(best.runsImmediately && !isExactCommand ? -1 : 0);
     m_list->setFixedHeight(std::min(m_list->count(), visibleRows) * rowHeight);
     m_list->setVisible(!m_matches.isEmpty());

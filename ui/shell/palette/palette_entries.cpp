@@ -4,7 +4,6 @@
 
 #include <QMenu>
 #include <QPointer>
-#include <QPushButton>
 #include <QRegularExpression>
 
 namespace scoreline::shell {

@@ -2,7 +2,6 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/keys/catalog/key_catalog.h"
 #include "ui/views/view_registry.h"
 
 namespace scoreline::shell {
@@ -20,7 +19,7 @@ enum class MatchRank { Whole, Start, Inside, InHint, None };
 
 MatchRank matchRank(QLatin1String key, const QList<QByteArray>& words)
 {
-    const bool containsAll = std::all_of(words.begin(), words.end(), [key](const QByteArray& word) {
+    const bool containsAll = std::ranges::all_of(words, [key](const QByteArray& word) {
         return key.contains(QLatin1String(word), Qt::CaseInsensitive);
     });
     if (!containsAll) {
@@ -47,8 +46,7 @@ MatchRank matchRank(const PaletteEntry& command, const QString& typed)
     }
     const QStringList words = typed.split(u' ');
     const auto containsAll = [&words](const QString& text) {
-        return std::all_of(words.begin(), words.end(),
-                           [&](const QString& word) { return hasWordStarting(text, word); });
+        return std::ranges::all_of(words, [&](const QString& word) { return hasWordStarting(text, word); });
     };
     if (containsAll(name)) {
         return MatchRank::Inside;

@@ -1,10 +1,7 @@
 #pragma once
 
+#include "models/keys/catalog/key_catalog.h"
 #include "ui/shell/palette/palette_entries.h"
-
-namespace scoreline::inline keys {
-class KeyCatalog;
-} // namespace scoreline::inline keys
 
 namespace scoreline::shell {
 

@@ -2,7 +2,6 @@
 
 #include "models/base/values/bytes.h"
 #include "models/server/profiles/connection_test.h"
-#include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/controls.h"
 
 namespace scoreline::shell {
@@ -15,10 +14,7 @@ constexpr qsizetype maxListedPrimaries = 12;
 
 QString primariesText(const ServerIdentity& server)
 {
-    QStringList nodes;
-    for (const NodeAddress& node : server.primaries.mid(0, maxListedPrimaries)) {
-        nodes.append(node.text());
-    }
+    const QStringList nodes = mapped(server.primaries.mid(0, maxListedPrimaries), &NodeAddress::text);
     return nodes.join(", ") + (server.primaries.size() > maxListedPrimaries ? ", …" : "");
 }
 

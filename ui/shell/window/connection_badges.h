@@ -1,12 +1,9 @@
 #pragma once
 
 #include "models/workspace/connection_manager.h"
+#include "ui/kit/widgets/chip.h"
 
 #include <QWidget>
-
-namespace scoreline::inline kit {
-class Chip;
-} // namespace scoreline::inline kit
 
 namespace scoreline::shell {
 

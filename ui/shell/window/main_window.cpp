@@ -1,11 +1,8 @@
 #include "ui/shell/window/main_window.h"
 
 #include "models/base/values/bytes.h"
-#include "models/training/practice/shop_data_generator.h"
 #include "ui/kit/view/clock_dialog.h"
 #include "ui/kit/widgets/reading_order.h"
-#include "ui/kit/widgets/state_panel.h"
-#include "ui/panels/labs/lab_panel.h"
 #include "ui/shell/connect/connection_dialog.h"
 #include "ui/shell/palette/palette.h"
 #include "ui/shell/window/connection_menus.h"
@@ -38,13 +35,9 @@ MainWindow::MainWindow(ConnectionManager& connections)
     m_warning->setObjectName("warning");
     m_pages->addWidget(m_state);
     setCentralWidget(new ReadingOrderPage);
-    auto* layout = new QVBoxLayout(centralWidget());
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
-    layout->addWidget(m_bar);
-    layout->addWidget(m_warning);
-    QHBoxLayout* body = row({m_labs, m_pages});
-    body->setSpacing(0);
+    QVBoxLayout* layout = column({m_bar, m_warning}, 0);
+    centralWidget()->setLayout(layout);
+    QHBoxLayout* body = row({m_labs, m_pages}, 0);
     layout->addLayout(body, 1);
     setMenuBar(m_menuBar);
     m_pages->setAccessibleName(tr("Workspace"));

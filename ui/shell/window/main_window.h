@@ -1,25 +1,16 @@
 #pragma once
 
+#include "models/training/labs/lab.h"
 #include "models/workspace/connection_manager.h"
+#include "ui/kit/widgets/banner.h"
+#include "ui/kit/widgets/state_panel.h"
+#include "ui/panels/labs/lab_panel.h"
 #include "ui/shell/workspace/window_state.h"
 
 #include <QMainWindow>
 #include <QPointer>
 
 class QStackedWidget;
-
-namespace scoreline::training {
-struct Lab;
-} // namespace scoreline::training
-
-namespace scoreline::inline kit {
-class Banner;
-class StatePanel;
-} // namespace scoreline::inline kit
-
-namespace scoreline::panels {
-class LabPanel;
-} // namespace scoreline::panels
 
 namespace scoreline::shell {
 

@@ -174,8 +174,7 @@ void MenuBar::addEditMenu()
         describe->setEnabled(m_workspace && m_workspace->keyName());
         copyName->setEnabled(describe->isEnabled());
     });
-    // Re-enable the entries: a disabled one also disables its shortcut, which must work as soon as it
-    // applies.
+    // Re-enable the entries: a disabled one has no shortcut, which must work as soon as it applies.
     connect(menu, &QMenu::aboutToHide, this, [this] { setWorkspace(m_workspace); });
 }
 

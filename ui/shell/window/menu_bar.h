@@ -21,8 +21,7 @@ public:
 
     /// Entries that need a workspace are disabled while there is none.
     void setWorkspace(WorkspaceWidget* workspace);
-    /// The views come first, so that the palette lists them before anything is typed. The other menus come
-    /// last.
+    /// The views come first, so that the palette lists them before anything is typed.
     [[nodiscard]] QList<PaletteEntry> paletteEntriesAround(const QList<PaletteEntry>& ofTheView) const;
 
     /// The unused space at the end of the bar.

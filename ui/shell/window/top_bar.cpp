@@ -3,8 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/health/doctor/checkup.h"
-#include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/shell/connect/profile_colours.h"
 #include "ui/shell/window/connection_badges.h"
@@ -12,7 +10,6 @@
 #include "ui/views/findings/finding_text.h"
 
 #include <QMenu>
-#include <QPainter>
 
 namespace scoreline::shell {
 
@@ -20,7 +17,6 @@ using namespace health;
 using namespace training;
 using namespace workspace;
 using namespace views;
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -74,10 +70,7 @@ TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
     m_clock->setToolTip(tr("The clock that decides what is overdue, expired or inside a window"));
     connect(labs, &QPushButton::clicked, this, &TopBar::labsWanted);
     m_buttons->setLayout(row({labs, m_pause, m_reset}));
-    auto* rows = new QVBoxLayout(this);
-    rows->setContentsMargins(sideMargin, 4, sideMargin, 8);
-    rows->setSpacing(6);
-    rows->addLayout(m_firstRow);
+    setLayout(column({m_firstRow}, 6, {sideMargin, 4, sideMargin, 8}));
     m_badges->hide();
 
     connect(m_pause, &QPushButton::clicked, this,

@@ -1,20 +1,13 @@
 #pragma once
 
+#include "models/health/doctor/checkup.h"
 #include "models/workspace/connection_manager.h"
+#include "ui/kit/widgets/chip.h"
 
 #include <QFrame>
 
 class QBoxLayout;
 class QMenu;
-class QPushButton;
-
-namespace scoreline::health {
-class Checkup;
-} // namespace scoreline::health
-
-namespace scoreline::inline kit {
-class Chip;
-} // namespace scoreline::inline kit
 
 namespace scoreline::shell {
 

@@ -52,8 +52,8 @@ void WindowSet::openBeside(const MainWindow& neighbour, const Profile& profile)
 
 void WindowSet::dropIfClosed(const QObject* window)
 {
-    const auto member = std::find_if(m_members.begin(), m_members.end(),
-                                     [window](const Member& each) { return &each.window == window; });
+    const auto member =
+        std::ranges::find_if(m_members, [window](const Member& each) { return &each.window == window; });
     if (member != m_members.end() && !member->window.isVisible()) {
         emit closed(member->window);
         m_members.erase(member);

@@ -52,10 +52,8 @@ WindowState WindowSettings::state() const
 
 void WindowSettings::setState(const WindowState& state)
 {
-    QStringList heights;
-    for (const int height : state.arrangement.bottomHeights) {
-        heights.append(QString::number(height));
-    }
+    const QStringList heights =
+        mapped(state.arrangement.bottomHeights, [](int height) { return QString::number(height); });
     store("geometry", state.geometry);
     store("layout/keys_width", state.arrangement.keysWidth);
     store("layout/inspector_width", state.arrangement.inspectorWidth);

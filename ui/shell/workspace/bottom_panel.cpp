@@ -7,15 +7,12 @@
 namespace scoreline::shell {
 
 BottomPanel::BottomPanel()
-    : m_tabs(new QTabBar), m_heading(row({m_tabs, nullptr})), m_layout(new QVBoxLayout(this))
+    : m_tabs(new QTabBar), m_heading(row({m_tabs, nullptr}, 8, {6, 0, 6, 0})),
+      m_layout(column({m_heading}, 2, {6, 0, 6, 1}))
 {
     setProperty("surface", "panel");
-    m_tabs->setObjectName("bottomTabs");
-    m_tabs->setAccessibleName(tr("Panels"));
-    m_heading->setContentsMargins(6, 0, 6, 0);
-    m_layout->setContentsMargins(6, 0, 6, 1);
-    m_layout->setSpacing(2);
-    m_layout->addLayout(m_heading);
+    setNames(m_tabs, "bottomTabs", tr("Panels"));
+    setLayout(m_layout);
     connect(m_tabs, &QTabBar::currentChanged, this, &BottomPanel::showPage);
     connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int tab) {
         // Focus the page's input field, if it has one.

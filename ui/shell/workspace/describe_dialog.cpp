@@ -7,7 +7,6 @@
 #include "ui/kit/widgets/file_chooser.h"
 
 #include <QComboBox>
-#include <QJsonObject>
 
 namespace scoreline::shell {
 namespace {
@@ -15,11 +14,7 @@ namespace {
 template <typename T>
 QList<std::pair<QString, QString>> choicesOf(const QList<T>& values, QString (*name)(T), QString (*text)(T))
 {
-    QList<std::pair<QString, QString>> choices;
-    for (const T value : values) {
-        choices.append({name(value), text(value)});
-    }
-    return choices;
+    return mapped(values, [&](T value) { return std::pair<QString, QString>{name(value), text(value)}; });
 }
 
 /// The key's description on this server, or else a suggested one.
@@ -87,8 +82,7 @@ void DescribeDialog::addChoice(const QString& field, const QString& label,
                                const QList<std::pair<QString, QString>>& choices)
 {
     auto* box = new QComboBox;
-    box->setObjectName(field);
-    box->setAccessibleName(label);
+    setNames(box, field, label);
     box->addItem(tr("detect automatically"), QString());
     for (const auto& [name, text] : choices) {
         box->addItem(text, name);

@@ -2,7 +2,6 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
-#include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/shell/workspace/describe_dialog.h"
 

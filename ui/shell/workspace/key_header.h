@@ -1,14 +1,11 @@
 #pragma once
 
 #include "models/keys/catalog/open_key.h"
+#include "ui/kit/widgets/chip.h"
 
 #include <QWidget>
 
 class QMenu;
-
-namespace scoreline::inline kit {
-class Chip;
-} // namespace scoreline::inline kit
 
 namespace scoreline::shell {
 

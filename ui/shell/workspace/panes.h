@@ -19,8 +19,7 @@ public:
 
     void arrange(const PaneLayout& arrangement);
     void toggle(Side side);
-    /// Hides the key list or the inspector to make room for an adjacent panel. The user's own setting is
-    /// kept.
+    /// Hides the key list or the inspector to make room for a panel. The user's own setting is kept.
     void showSides(bool keys, bool inspector);
 
     [[nodiscard]] const PaneLayout& arrangement() const { return m_arrangement; }

@@ -1,7 +1,5 @@
 #include "ui/shell/workspace/view_tabs.h"
 
-#include "ui/kit/widgets/chip.h"
-
 #include <QMenu>
 #include <QTabBar>
 
@@ -12,10 +10,8 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
 {
     setObjectName("tabRow");
     setFrameShape(QFrame::StyledPanel);
-    m_tabs->setObjectName("views");
-    m_tabs->setAccessibleName(tr("Views"));
-    m_subTabs->setObjectName("viewsWithin");
-    m_subTabs->setAccessibleName(tr("Views in this tab"));
+    setNames(m_tabs, "views", tr("Views"));
+    setNames(m_subTabs, "viewsWithin", tr("Views in this tab"));
     m_subTabs->setUsesScrollButtons(false);
     for (int view = 0; view < kinds.size(); ++view) {
         if (m_tabs->tabText(m_tabs->count() - 1) != kinds[view].tabTitle()) {
@@ -49,8 +45,8 @@ void ViewTabs::setCurrentIndex(int view)
     if (std::exchange(m_current, view) == view) {
         return;
     }
-    const auto group = std::find_if(m_groups.begin(), m_groups.end(),
-                                    [view](const Group& each) { return each.views.contains(view); });
+    const auto group =
+        std::ranges::find_if(m_groups, [view](const Group& each) { return each.views.contains(view); });
     const bool isSameGroup = group->views.contains(m_groups[m_shownTab].lastShown);
     group->lastShown = view;
     m_shownTab = static_cast<int>(group - m_groups.begin());

@@ -1,14 +1,11 @@
 #pragma once
 
+#include "ui/kit/widgets/chip.h"
 #include "ui/views/view_registry.h"
 
 #include <QFrame>
 
 class QTabBar;
-
-namespace scoreline::inline kit {
-class Chip;
-} // namespace scoreline::inline kit
 
 namespace scoreline::shell {
 

@@ -1,17 +1,11 @@
 #include "ui/shell/workspace/workspace_widget.h"
 
 #include "ui/kit/widgets/page_switch.h"
-#include "ui/panels/command_log/command_panel.h"
-#include "ui/panels/console/console_panel.h"
-#include "ui/panels/expiry_events/events_panel.h"
-#include "ui/panels/keys/key_panel.h"
 #include "ui/shell/workspace/bottom_panel.h"
 #include "ui/shell/workspace/key_header.h"
 #include "ui/shell/workspace/no_view_panel.h"
 #include "ui/shell/workspace/stale_data_banner.h"
 #include "ui/shell/workspace/view_tabs.h"
-
-#include <QStackedWidget>
 
 namespace scoreline::shell {
 
@@ -220,18 +214,15 @@ bool WorkspaceWidget::isSettled() const
 
 QString WorkspaceWidget::unfinishedWork() const
 {
-    QStringList sentences;
-    for (const View* view : m_views) {
-        sentences.append(view != nullptr ? view->unfinishedWork() : QString());
-    }
+    const QStringList sentences = mapped(
+        m_views, [&](const View* view) { return view != nullptr ? view->unfinishedWork() : QString(); });
     return sentences.join(u' ').simplified();
 }
 
 View* WorkspaceWidget::viewWithCleanupOffer() const
 {
-    const auto found = std::find_if(m_views.begin(), m_views.end(), [](const View* view) {
-        return view != nullptr && !view->cleanupOffer().isEmpty();
-    });
+    const auto found = std::ranges::find_if(
+        m_views, [](const View* view) { return view != nullptr && !view->cleanupOffer().isEmpty(); });
     return found != m_views.end() ? *found : nullptr;
 }
 
@@ -251,23 +242,13 @@ QWidget* WorkspaceWidget::makeCentre()
 {
     connect(m_header, &KeyHeader::choiceNotSaved, this, &WorkspaceWidget::warned);
 
-    auto* heading = new QVBoxLayout(m_heading);
-    heading->setContentsMargins(0, 0, 0, 0);
-    heading->setSpacing(2);
-    heading->addWidget(m_header);
-    heading->addWidget(m_tabs);
+    m_heading->setLayout(column({m_header, m_tabs}, 2));
 
     m_work->setObjectName("work");
     m_pages->addWidget(m_state);
 
     auto* centre = new QWidget;
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins(16, 9, 16, 12);
-    layout->setSpacing(10);
-    layout->addWidget(m_heading);
-    layout->addWidget(m_staleBanner);
-    layout->addWidget(m_work);
-    layout->addWidget(m_pages, 1);
+    centre->setLayout(column({m_heading, m_staleBanner, m_work, {m_pages, 1}}, 10, {16, 9, 16, 12}));
     return centre;
 }
 
@@ -297,11 +278,7 @@ void WorkspaceWidget::showTab(int tab)
             m_currentView->start();
         });
         // A view that cannot shrink any further scrolls instead of overlapping itself.
-        auto* page = new QScrollArea;
-        page->setWidgetResizable(true);
-        page->setFocusPolicy(Qt::NoFocus);
-        page->setWidget(m_views[tab]);
-        m_pages->addWidget(page);
+        m_pages->addWidget(scrollArea(m_views[tab]));
         m_inspectors->addWidget(&m_views[tab]->inspector());
     }
     m_currentView = m_views[tab];

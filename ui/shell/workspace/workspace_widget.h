@@ -1,18 +1,15 @@
 #pragma once
 
 #include "models/workspace/connection_manager.h"
+#include "ui/panels/command_log/command_panel.h"
+#include "ui/panels/console/console_panel.h"
+#include "ui/panels/expiry_events/events_panel.h"
+#include "ui/panels/keys/key_panel.h"
 #include "ui/shell/palette/palette_search.h"
 #include "ui/shell/workspace/panes.h"
 #include "ui/views/view_registry.h"
 
 class QStackedWidget;
-
-namespace scoreline::panels {
-class CommandPanel;
-class ConsolePanel;
-class EventsPanel;
-class KeyPanel;
-} // namespace scoreline::panels
 
 namespace scoreline::shell {
 

@@ -1,7 +1,6 @@
 #include "ui/views/capacity/capacity_view.h"
 
 #include "models/base/values/bytes.h"
-#include "models/base/values/glob.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "ui/kit/widgets/file_chooser.h"
@@ -16,8 +15,6 @@ using namespace history;
 using namespace health;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 QByteArray globOfPlan(const QByteArray& key, const QList<GlobPlan>& plans, const PatternStore& patterns)
 {
@@ -80,28 +77,15 @@ CapacityView::CapacityView(ViewContext& context)
     QFrame* outage = surface("card");
     QLabel* question = plainLabel(tr("If cleanup stops for"));
     question->setFont(themeFont(Font::Strong));
-    auto* outageLines = new QVBoxLayout(outage);
-    outageLines->setContentsMargins(12, 8, 12, 10);
-    outageLines->setSpacing(4);
-    outageLines->addLayout(row({question, m_outageLength, nullptr}));
-    outageLines->addWidget(m_outageAnswer);
+    outage->setLayout(column({row({question, m_outageLength, nullptr}), m_outageAnswer}, 4, {12, 8, 12, 10}));
 
     auto* page = new QWidget;
-    auto* cards = new QVBoxLayout(page);
-    cards->setContentsMargins(0, 0, 0, 0);
-    cards->setSpacing(10);
-    cards->addWidget(m_chart, 1);
-    cards->addWidget(outage);
-    cards->addWidget(m_card);
-    auto* scroller = new QScrollArea;
-    scroller->setWidgetResizable(true);
+    page->setLayout(column({{m_chart, 1}, outage, m_card}, 10));
+    QScrollArea* scroller = scrollArea(page);
     scroller->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidget(page);
     scroller->viewport()->setAutoFillBackground(false);
     page->setAutoFillBackground(false);
-    content().addWidget(&notice());
-    content().addWidget(scroller, 1);
+    addItems(content(), {&notice(), {scroller, 1}});
 
     connect(m_outageLength, &QLineEdit::textEdited, this, &CapacityView::describe);
     connect(m_card, &PlanCard::figureEdited, this, &CapacityView::editFigure);

@@ -7,9 +7,6 @@
 #include "ui/kit/timeline/lane.h"
 #include "ui/kit/widgets/accessible_chart.h"
 
-#include <QPainter>
-
-#include <algorithm>
 #include <cmath>
 
 namespace scoreline::views {
@@ -18,8 +15,6 @@ using namespace history;
 using namespace health;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr qsizetype maxPoints = 1200;
 /// A planned maximum above this multiple of the samples would flatten their line.

@@ -2,7 +2,6 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
-#include "ui/kit/widgets/banner.h"
 
 #include <QGridLayout>
 

@@ -1,15 +1,9 @@
 #pragma once
 
 #include "models/health/capacity/assessment.h"
+#include "ui/kit/widgets/banner.h"
 
 #include <QFrame>
-
-class QLabel;
-class QLineEdit;
-
-namespace scoreline::inline kit {
-class Banner;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

@@ -4,7 +4,6 @@
 #include "models/base/values/time_text.h"
 #include "models/health/capacity/plan_store.h"
 #include "models/health/report/report_file.h"
-#include "models/workspace/connection_manager.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/checklist/concern_card.h"
@@ -16,7 +15,6 @@ namespace scoreline::views {
 
 using namespace indexes;
 using namespace health;
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -33,9 +31,9 @@ ChecklistView::ChecklistView(ViewContext& context)
 {
     QPushButton* again = button("measureAgain", tr("Measure again"));
     m_status->setObjectName("answerStatus");
-    content().addLayout(new FlowLayout({m_saveButtons[0], m_saveButtons[1], again, nullptr, m_status}));
-    content().addWidget(&notice());
-    content().addWidget(makeCards(), 1);
+    addItems(content(), {new FlowLayout({m_saveButtons[0], m_saveButtons[1], again, nullptr, m_status}),
+                         &notice(),
+                         {makeCards(), 1}});
     addPoller(m_poller);
     m_pause.setSingleShot(true);
     m_pause.callOnTimeout(this, &ChecklistView::saveAnswers);
@@ -58,9 +56,8 @@ bool ChecklistView::isSettled() const
 QWidget* ChecklistView::makeCards()
 {
     auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(0, 0, 4, 0);
-    layout->setSpacing(10);
+    QVBoxLayout* layout = column({}, 10, {0, 0, 4, 0});
+    page->setLayout(layout);
     for (const Concern& concern : blankConcerns()) {
         auto* card = new ConcernCard(layout->count() + 1, concern, this->context().views);
         m_cards.insert(concern.id, card);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/health/report/answer_store.h"
 #include "ui/kit/view/key_view.h"
 
 namespace scoreline::views {

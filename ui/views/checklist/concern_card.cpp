@@ -1,7 +1,5 @@
 #include "ui/views/checklist/concern_card.h"
 
-#include "models/health/report/key_report.h"
-#include "ui/kit/widgets/banner.h"
 #include "ui/kit/widgets/breakable_text.h"
 #include "ui/views/findings/finding_text.h"
 
@@ -34,17 +32,10 @@ ConcernCard::ConcernCard(int number, const Concern& concern, const QList<ViewKin
     m_unchecked->setObjectName(concern.id + "Gaps");
     m_evidence->setTextFormat(Qt::RichText);
     setFocusProxy(m_answer);
-    m_answer->setObjectName(concern.id + "Answer");
-    m_answer->setAccessibleName(concern.question);
+    setNames(m_answer, concern.id + "Answer", concern.question);
     m_answer->setPlaceholderText(tr("Your answer"));
     m_answer->setTabChangesFocus(true);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(14, 11, 14, 13);
-    layout->setSpacing(7);
-    for (QWidget* part : QList<QWidget*>{title, m_evidence, m_unchecked, question, m_answer}) {
-        layout->addWidget(part);
-    }
-    layout->insertLayout(layout->indexOf(m_unchecked), m_findings);
+    setLayout(column({title, m_evidence, m_findings, m_unchecked, question, m_answer}, 7, {14, 11, 14, 13}));
     const auto fit = [this] {
         const int lines = std::clamp(m_answer->document()->lineCount(), answerLines, maxAnswerLines);
         m_answer->setFixedHeight(lines * (m_answer->fontMetrics().lineSpacing() + 1) + 22);
@@ -96,10 +87,8 @@ void ConcernCard::present(const Concern& concern)
                            finding.view == "checklist" ? Action() : show);
         m_findings->addWidget(strip);
     }
-    QStringList lines;
-    for (const Fact& gap : concern.gaps()) {
-        lines.append(gap.label + ": " + gap.text);
-    }
+    const QStringList lines =
+        mapped(concern.gaps(), [](const Fact& gap) { return gap.label + ": " + gap.text; });
     m_unchecked->setText(breakable(lines.join(u'\n'), longestRun));
     m_unchecked->setVisible(!lines.isEmpty());
 }

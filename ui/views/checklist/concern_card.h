@@ -7,13 +7,7 @@
 
 #include <optional>
 
-class QBoxLayout;
-class QLabel;
 class QPlainTextEdit;
-
-namespace scoreline::health {
-struct Concern;
-} // namespace scoreline::health
 
 namespace scoreline::views {
 

@@ -3,9 +3,6 @@
 #include "models/indexes/migration/backfill.h"
 #include "ui/views/edits/change_dialog.h"
 
-#include <QLineEdit>
-#include <QPushButton>
-
 namespace scoreline::views {
 
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/keys/session/acl_actions.h"
-#include "models/server/acl/acl_requirements.h"
 #include "ui/views/edits/change_previewer.h"
 
 class QMenu;

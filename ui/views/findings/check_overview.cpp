@@ -1,7 +1,6 @@
 #include "ui/views/findings/check_overview.h"
 
 #include "models/base/values/number_text.h"
-#include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/findings/finding_text.h"
 

@@ -1,13 +1,10 @@
 #pragma once
 
 #include "models/health/doctor/finding.h"
+#include "ui/kit/widgets/chip.h"
 
 #include <QFrame>
 #include <QMap>
-
-namespace scoreline::inline kit {
-class Chip;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

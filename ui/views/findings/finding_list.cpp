@@ -27,11 +27,7 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         const FindingRow row = m_list->rows().value(index.row());
-        if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, themeColour(Colour::Selection));
-        }
-        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0),
-                          themeColour(Colour::Line, 0.7));
+        paintRowBackground(*painter, option);
         QRect line = option.rect.adjusted(margin, padding, -margin, 0);
         line.setHeight(QFontMetrics(themeFont(Font::Strong)).height());
         const auto write = [&](const QString& text, Font font, Colour colour) {
@@ -77,8 +73,7 @@ private:
 
 FindingList::FindingList()
 {
-    setObjectName("findings");
-    setAccessibleName(tr("Findings"));
+    setNames(this, "findings", tr("Findings"));
     setProperty("surface", "card");
     setStyleSheet("padding: 3px 0;");
     setItemDelegate(new RowDelegate(this));

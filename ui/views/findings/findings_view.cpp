@@ -3,8 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/health/doctor/checkup.h"
-#include "models/health/doctor/evidence.h"
 #include "ui/views/findings/check_overview.h"
 #include "ui/views/findings/finding_list.h"
 #include "ui/views/findings/finding_text.h"
@@ -55,13 +53,10 @@ FindingsView::FindingsView(ViewContext& context)
       m_status(paragraphLabel({}, "muted")), m_overview(new CheckOverview), m_list(new FindingList)
 {
     m_status->setObjectName("checkedAt");
-    QHBoxLayout* tools = row({m_again, m_status});
-    tools->setStretch(1, 1);
-    content().addLayout(tools);
-    content().addWidget(&notice());
+    QHBoxLayout* tools = row({m_again, {m_status, 1}});
+    addItems(content(), {tools, &notice()});
     m_list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    content().addWidget(m_list, 1);
-    content().addWidget(m_overview);
+    addItems(content(), {{m_list, 1}, m_overview});
 
     connect(&m_checkup, &Checkup::changed, this, &FindingsView::describe);
     connect(m_again, &QPushButton::clicked, &m_checkup, &Checkup::checkAgain);
@@ -73,11 +68,6 @@ FindingsView::FindingsView(ViewContext& context)
         showDetails();
     });
     describe();
-}
-
-bool FindingsView::isSettled() const
-{
-    return !m_checkup.isChecking();
 }
 
 void FindingsView::showEvent(QShowEvent* /*event*/)
@@ -174,9 +164,8 @@ void FindingsView::showDetails()
         }
     }
     const QList<FindingGroup>& groups = m_checkup.groups();
-    const auto picked = std::find_if(groups.begin(), groups.end(), [this](const FindingGroup& group) {
-        return rowIdOf(group) == m_picked;
-    });
+    const auto picked = std::ranges::find_if(
+        groups, [this](const FindingGroup& group) { return rowIdOf(group) == m_picked; });
     FindingGroup shown = picked != groups.end() ? *picked : groups.value(0);
     Details details = shown.isEmpty() ? Details(tr("Findings")) : detailsOf(shown);
     if (const QString id = QString::fromUtf8(m_picked); findingIds().contains(id)) {

@@ -14,7 +14,7 @@ class FindingsView : public View {
 public:
     explicit FindingsView(ViewContext& context);
 
-    [[nodiscard]] bool isSettled() const override;
+    [[nodiscard]] bool isSettled() const override { return !m_checkup.isChecking(); }
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -1,7 +1,6 @@
 #include "ui/views/history/history_charts.h"
 
 #include "models/health/capacity/plan_store.h"
-#include "ui/kit/charts/history_chart.h"
 
 #include <QGridLayout>
 #include <QKeyEvent>
@@ -14,8 +13,6 @@ using namespace history;
 using namespace health;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr Duration shortestSpan = 30s;
 constexpr Duration shortestZoom = 5s;
@@ -188,8 +185,7 @@ std::pair<Instant, Instant> HistoryCharts::range() const
 bool HistoryCharts::hasValuesOf(Measure measure) const
 {
     const QList<Period> periods = shownPeriods();
-    return std::any_of(periods.begin(), periods.end(),
-                       [&](const Period& period) { return period[measure].has_value(); });
+    return std::ranges::any_of(periods, [&](const Period& period) { return period[measure].has_value(); });
 }
 
 QList<Sample> HistoryCharts::shownSamples() const

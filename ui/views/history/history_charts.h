@@ -3,15 +3,12 @@
 #include "models/health/capacity/plan.h"
 #include "models/history/key_history.h"
 #include "ui/kit/charts/chart_data.h"
+#include "ui/kit/charts/history_chart.h"
 
 #include <QBoxLayout>
 #include <QWidget>
 
 class QGridLayout;
-
-namespace scoreline::inline kit {
-class HistoryChart;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

@@ -10,8 +10,7 @@ namespace scoreline::views {
 Task<Done> saveHistoryCsv(history::SampleStore& store, QList<QByteArray> keys,
                           std::pair<Instant, Instant> range, QString path);
 
-/// The charts as PNG, under the names of their keys, each in its line's colour. They are drawn before this
-/// returns.
+/// The charts as PNG, under their keys' names in the lines' colours. Drawn before this returns.
 Task<Done> saveChartsImage(QWidget& charts, const QList<QByteArray>& keys, const QString& caption,
                            const QString& path);
 

@@ -7,7 +7,6 @@
 #include "models/history/watcher.h"
 #include "ui/kit/charts/history_chart.h"
 #include "ui/kit/charts/line_strokes.h"
-#include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/history/history_charts.h"

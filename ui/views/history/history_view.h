@@ -2,10 +2,7 @@
 
 #include "models/health/doctor/leak.h"
 #include "ui/kit/view/key_view.h"
-
-namespace scoreline::inline kit {
-class Chip;
-} // namespace scoreline::inline kit
+#include "ui/kit/widgets/chip.h"
 
 namespace scoreline::views {
 

@@ -3,7 +3,6 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/history/watcher.h"
-#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/history/history_charts.h"
 #include "ui/views/history/span_buttons.h"
@@ -14,8 +13,6 @@ namespace scoreline::views {
 using namespace history;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr double fitMargin = 0.04;
 constexpr double maxSlack = 4;
@@ -56,9 +53,9 @@ LookBackView::LookBackView(ViewContext& context)
     QList<QWidget*> tools = spanButtons(*m_charts);
     content().addWidget(&notice());
     setTimeline(m_canvas);
-    content().addWidget(m_canvas, 3);
-    content().addLayout(new FlowLayout(tools << nullptr << fitButton << m_watch->makeChip()));
-    content().addWidget(m_charts, 2);
+    addItems(
+        content(),
+        {{m_canvas, 3}, new FlowLayout(tools << nullptr << fitButton << m_watch->makeChip()), {m_charts, 2}});
     setFocusProxy(m_charts);
 
     connect(fitButton, &QPushButton::clicked, this, [this] {

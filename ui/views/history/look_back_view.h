@@ -1,11 +1,8 @@
 #pragma once
 
+#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/key_view.h"
 #include "ui/views/history/shape_lane.h"
-
-namespace scoreline::inline kit {
-class TimelineCanvas;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

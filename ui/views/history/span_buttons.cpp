@@ -9,7 +9,6 @@
 namespace scoreline::views {
 
 using namespace history;
-using namespace std::chrono_literals;
 
 QList<QWidget*> spanButtons(HistoryCharts& charts)
 {

@@ -4,7 +4,6 @@
 #include "models/base/values/number_text.h"
 #include "models/health/hot_keys/slot_load.h"
 #include "models/server/redis/key_slots.h"
-#include "ui/kit/widgets/row_table.h"
 #include "ui/views/hot_keys/partition_card.h"
 
 #include <QButtonGroup>
@@ -14,8 +13,6 @@ namespace scoreline::views {
 using namespace health;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr qsizetype listedSlots = 3;
 constexpr qsizetype maxLabelLength = 9;
@@ -102,7 +99,7 @@ HotKeysView::HotKeysView(ViewContext& context)
                                                                 {Ranking::Memory, "byMemory", tr("Memory")},
                                                                 {Ranking::Change, "byChange", tr("Change")}};
     auto* group = new QButtonGroup(this);
-    QList<QWidget*> tools{plainLabel(tr("Rank by"), "muted")};
+    QList<BoxItem> tools{plainLabel(tr("Rank by"), "muted")};
     for (const auto& [ranking, name, label] : rankings) {
         QPushButton* choice = button(name, label);
         choice->setCheckable(true);
@@ -122,10 +119,10 @@ HotKeysView::HotKeysView(ViewContext& context)
         rank();
         m_surveyPoller.restart();
     });
-    content().addLayout(row(tools << nullptr << plainLabel(tr("Keys"), "muted") << match));
-    content().addWidget(&notice());
-    content().addWidget(m_table, 1);
-    content().addWidget(m_partition, 1);
+    addItems(content(), {row(tools << nullptr << plainLabel(tr("Keys"), "muted") << match),
+                         &notice(),
+                         {m_table, 1},
+                         {m_partition, 1}});
 
     connect(m_table, &RowTable::pageWanted, this, &HotKeysView::showPage);
     connect(m_table, &RowTable::rowPicked, this, &HotKeysView::choose);
@@ -204,10 +201,8 @@ void HotKeysView::rank()
 
 void HotKeysView::showPage()
 {
-    QList<TableRow> rows;
-    for (const KeyLoad& load : m_ranked.mid(m_table->firstRow(), m_table->pageSize())) {
-        rows.append(rowOf(load));
-    }
+    const QList<TableRow> rows = mapped(m_ranked.mid(m_table->firstRow(), m_table->pageSize()),
+                                        [&](const KeyLoad& load) { return rowOf(load); });
     m_table->setPage(rows, m_ranked.size());
 }
 

@@ -3,10 +3,7 @@
 #include "models/health/hot_keys/partition.h"
 #include "models/health/hot_keys/survey.h"
 #include "ui/kit/view/key_view.h"
-
-namespace scoreline::inline kit {
-class RowTable;
-} // namespace scoreline::inline kit
+#include "ui/kit/widgets/row_table.h"
 
 namespace scoreline::views {
 

@@ -6,9 +6,6 @@
 #include "ui/kit/widgets/accessible_chart.h"
 
 #include <QPaintEvent>
-#include <QPainter>
-
-#include <algorithm>
 
 namespace scoreline::views {
 

@@ -7,7 +7,6 @@
 #include "ui/views/hot_keys/part_bars.h"
 
 #include <QComboBox>
-#include <QScrollArea>
 
 namespace scoreline::views {
 
@@ -26,8 +25,7 @@ PartitionCard::PartitionCard()
 {
     setProperty("surface", "card");
     m_summary->setObjectName("partitionSummary");
-    m_by->setObjectName("partitionBy");
-    m_by->setAccessibleName(tr("Partition by"));
+    setNames(m_by, "partitionBy", tr("Partition by"));
     m_by->addItems({tr("by member prefix"), tr("by time bucket"), tr("by hash")});
     m_by->setCurrentIndex(static_cast<int>(PartitionRule().by));
     connect(m_by, &QComboBox::activated, this, [this] {
@@ -43,20 +41,13 @@ PartitionCard::PartitionCard()
         controls->addWidget(field);
         connect(field, &QLineEdit::textEdited, this, &PartitionCard::ruleChanged);
     }
-    auto* scroller = new QScrollArea;
-    scroller->setWidgetResizable(true);
-    scroller->setAccessibleName(tr("Parts"));
-    scroller->setWidget(m_bars);
+    QScrollArea* scroller = scrollArea(m_bars, tr("Parts"));
     scroller->setMinimumHeight(42);
     scroller->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     scroller->viewport()->setAutoFillBackground(false);
     m_bars->setAutoFillBackground(false);
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(12, 8, 12, 8);
-    column->addLayout(controls);
-    column->addWidget(m_summary);
-    column->addWidget(scroller, 1);
+    setLayout(column({controls, m_summary, {scroller, 1}}, -1, {12, 8, 12, 8}));
     showField();
 }
 

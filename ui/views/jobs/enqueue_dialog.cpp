@@ -5,8 +5,6 @@
 #include "models/base/values/time_parsing.h"
 #include "ui/views/jobs/jobs_view_base.h"
 
-#include <QLabel>
-#include <QLineEdit>
 #include <QPlainTextEdit>
 
 namespace scoreline::views {
@@ -44,8 +42,7 @@ EnqueueDialog::EnqueueDialog(JobsViewBase& view)
     m_id->selectAll();
     m_delay->setText(view.facts().codec.isTime() ? "10s" : "10");
     m_count->setText("1");
-    m_payload->setObjectName("payload");
-    m_payload->setAccessibleName(tr("Payload"));
+    setNames(m_payload, "payload", tr("Payload"));
     m_payload->setFont(themeFont(Font::Code));
     m_payload->setTabChangesFocus(true);
     m_payload->setMaximumHeight(90);

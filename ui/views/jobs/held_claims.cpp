@@ -5,9 +5,6 @@
 #include "models/base/values/time_parsing.h"
 #include "ui/views/jobs/jobs_view_base.h"
 
-#include <QCoreApplication>
-#include <QLineEdit>
-
 namespace scoreline::views {
 
 using namespace queues;
@@ -115,8 +112,7 @@ Task<Done> HeldClaims::releaseAll()
 
 bool HeldClaims::holdsAnyIn(const QByteArray& queue) const
 {
-    return std::any_of(m_claims.begin(), m_claims.end(),
-                       [&](const Claim& claim) { return claim.queue.key == queue; });
+    return std::ranges::any_of(m_claims, [&](const Claim& claim) { return claim.queue.key == queue; });
 }
 
 void HeldClaims::answer(const Claim& claim, Answer kind)

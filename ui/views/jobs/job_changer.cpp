@@ -1,16 +1,12 @@
 #include "ui/views/jobs/job_changer.h"
 
-#include "models/base/values/ambiguity.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
 #include "ui/kit/widgets/form_dialog.h"
 #include "ui/views/jobs/jobs_view_base.h"
 
-#include <QLabel>
-#include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
 
 namespace scoreline::views {
 
@@ -40,10 +36,8 @@ Result<DueTime> parseDueTime(const QString& text)
 
 QString listText(const QList<QByteArray>& ids)
 {
-    QStringList names;
-    for (const QByteArray& id : ids.mid(0, namedIds)) {
-        names.append(previewText(id, 40));
-    }
+    const QStringList names =
+        mapped(ids.mid(0, namedIds), [](const QByteArray& id) { return previewText(id, 40); });
     const qsizetype more = ids.size() - names.size();
     return more > 0 ? tr("%1 and %2 more").arg(names.join(", "), countText(more)) : names.join(", ");
 }
@@ -202,8 +196,7 @@ void JobChanger::confirmRunNow(const QByteArray& id, const RunNowPlan& plan)
     auto* dialog = new FormDialog(&m_view, tr("Run %1 now?").arg(previewText(id, 60)),
                                   button("confirmRunNow", tr("Run now"), "primary"));
     auto* commands = new QPlainTextEdit(plan.commands.join(u'\n'));
-    commands->setObjectName("runNowCommands");
-    commands->setAccessibleName(tr("Commands"));
+    setNames(commands, "runNowCommands", tr("Commands"));
     commands->setReadOnly(true);
     commands->setFont(themeFont(Font::Code));
     commands->setMinimumWidth(560);

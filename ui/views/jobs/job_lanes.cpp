@@ -2,7 +2,6 @@
 
 #include "models/base/async/concurrent_task.h"
 #include "models/base/values/number_text.h"
-#include "ui/kit/timeline/timeline_canvas.h"
 
 #include <map>
 
@@ -117,11 +116,7 @@ void JobLanes::setChosen(const std::optional<Job>& job) const
 
 QList<Lane*> JobLanes::all() const
 {
-    QList<Lane*> lanes;
-    for (const std::unique_ptr<Lane>& lane : m_lanes) {
-        lanes.append(lane.get());
-    }
-    return lanes;
+    return mapped(m_lanes, [](const std::unique_ptr<Lane>& lane) { return lane.get(); });
 }
 
 /// A list cannot be counted by time, so only its first jobs are drawn.

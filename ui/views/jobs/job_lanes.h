@@ -1,12 +1,8 @@
 #pragma once
 
 #include "models/queues/jobs/job_source.h"
-#include "ui/kit/timeline/density_lane.h"
+#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/views/jobs/lease_lane.h"
-
-namespace scoreline::inline kit {
-class TimelineCanvas;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 
@@ -40,8 +36,7 @@ private:
 
     std::shared_ptr<queues::JobSource> m_source;
     std::vector<std::unique_ptr<Lane>> m_lanes;
-    /// The lane sizes at the last read. Before the first read, each lane with a key is assumed to be
-    /// non-empty.
+    /// The lane sizes at the last read. Before the first, each lane with a key counts as non-empty.
     QList<std::optional<qint64>> m_sizes;
 };
 

@@ -2,21 +2,15 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_text.h"
-#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/kit/widgets/chip.h"
-#include "ui/kit/widgets/controls.h"
 #include "ui/views/jobs/job_text.h"
 
-#include <QBoxLayout>
-#include <QLineEdit>
 #include <QMenu>
 #include <QTabBar>
 
 namespace scoreline::views {
 
 using namespace queues;
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -61,8 +55,7 @@ JobLanesPanel::JobLanesPanel(Session& session)
           5s, [this] { return readOverview(); },
           [this](const Result<Density>& overview) { m_canvas->setOverview(overview); })
 {
-    m_laneTabs->setObjectName("lanes");
-    m_laneTabs->setAccessibleName(tr("Lane shown in the table"));
+    setNames(m_laneTabs, "lanes", tr("Lane shown in the table"));
     m_laneTabs->setUsesScrollButtons(false);
     m_laneMenu->setToolTip(tr("Choose the lane to show in the table"));
     m_laneMenu->setMenuBuilder([this](QMenu& menu) {
@@ -78,18 +71,13 @@ JobLanesPanel::JobLanesPanel(Session& session)
     m_find->setToolTip(tr("Type a job's id and press Enter to see why it has not run (Ctrl+F)"));
     setFocusProxy(m_find);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(6);
-    layout->addWidget(m_canvas, 7);
+    QVBoxLayout* layout = column({{m_canvas, 7}}, 6);
+    setLayout(layout);
     auto* tools = new QWidget;
-    QHBoxLayout* toolRow = row({m_laneTabs, m_laneMenu, nullptr, m_find, makeViewButtons(*m_canvas)});
-    toolRow->setStretchFactor(m_find, 100);
-    tools->setLayout(toolRow);
+    tools->setLayout(row({m_laneTabs, m_laneMenu, nullptr, {m_find, 100}, makeViewButtons(*m_canvas)}));
     // The row must be able to shrink to the width at which the menu replaces the tabs.
     tools->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    layout->addWidget(tools);
-    layout->addWidget(m_table, 3);
+    addItems(*layout, {tools, {m_table, 3}});
 
     connect(m_find, &QLineEdit::returnPressed, this, [this] {
         clearSelection();

@@ -1,18 +1,14 @@
 #pragma once
 
 #include "models/base/async/poller.h"
+#include "ui/kit/widgets/chip.h"
+#include "ui/kit/widgets/row_table.h"
 #include "ui/views/jobs/job_changer.h"
 #include "ui/views/jobs/job_lanes.h"
 
 #include <QWidget>
 
-class QLineEdit;
 class QTabBar;
-
-namespace scoreline::inline kit {
-class Chip;
-class RowTable;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

@@ -3,7 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/keys/patterns/unit_guess.h"
 #include "ui/kit/view/score_cells.h"
 
 #include <cmath>

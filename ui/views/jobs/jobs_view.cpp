@@ -10,10 +10,6 @@
 #include "ui/views/jobs/job_text.h"
 #include "ui/views/jobs/queue_settings_dialog.h"
 
-#include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
-
 namespace scoreline::views {
 
 using namespace queues;
@@ -41,10 +37,7 @@ JobsView::JobsView(ViewContext& context)
         {"completeChosen", "failChosen", "extendChosen", "releaseChosen", "recoverChosen"},
         AclAction::ChangeJobs);
     setTimeline(&m_panel->canvas());
-    content().addWidget(&guard());
-    content().addWidget(new ProgressStrip(runner()));
-    content().addWidget(&notice());
-    content().addWidget(m_panel, 1);
+    addItems(content(), {&guard(), new ProgressStrip(runner()), &notice(), {m_panel, 1}});
     setFocusProxy(m_panel);
 
     connect(m_panel, &JobLanesPanel::snapshotRead, this, &JobsView::showAnswer);

@@ -94,8 +94,7 @@ QList<std::pair<Job, QRectF>> LeaseLane::barsIn(const LaneFrame& frame) const
     const double pitch = std::clamp(room / static_cast<double>(m_leases.size()), minRowHeight, maxRowHeight);
     QList<Job> shown = m_leases.mid(0, std::max(static_cast<qsizetype>((room + 1) / pitch), qsizetype{0}));
     const auto isChosen = [this](const Job& job) { return job.id == m_chosen->id; };
-    if (m_chosen && m_total > shown.size() && !shown.isEmpty() &&
-        std::none_of(shown.begin(), shown.end(), isChosen)) {
+    if (m_chosen && m_total > shown.size() && !shown.isEmpty() && std::ranges::none_of(shown, isChosen)) {
         shown.last() = *m_chosen;
     }
 

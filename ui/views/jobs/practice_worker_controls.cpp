@@ -4,12 +4,9 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
-#include "ui/kit/widgets/chip.h"
 #include "ui/kit/widgets/form_dialog.h"
 #include "ui/views/jobs/jobs_view_base.h"
 
-#include <QLabel>
-#include <QLineEdit>
 #include <QMenu>
 
 namespace scoreline::views {
@@ -77,16 +74,6 @@ void PracticeWorkerControls::showState()
                        isElsewhere ? Colour::Warning : Colour::Text}},
                      m_practiceWorkers.size() > 0 ? std::optional(Colour::Good) : std::nullopt);
     m_crash->setEnabled(sizeHere() > 0);
-}
-
-QWidget* PracticeWorkerControls::chip() const
-{
-    return m_chip;
-}
-
-QWidget* PracticeWorkerControls::crashButton() const
-{
-    return m_crash;
 }
 
 void PracticeWorkerControls::fillMenu(QMenu& menu)

@@ -1,13 +1,9 @@
 #pragma once
 
 #include "models/queues/workers/practice_workers.h"
+#include "ui/kit/widgets/chip.h"
 
 class QMenu;
-class QPushButton;
-
-namespace scoreline::inline kit {
-class Chip;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 
@@ -25,8 +21,8 @@ public:
 
     [[nodiscard]] queues::PracticeWorkers& practiceWorkers() { return m_practiceWorkers; }
     [[nodiscard]] const queues::PracticeWorkers& practiceWorkers() const { return m_practiceWorkers; }
-    [[nodiscard]] QWidget* chip() const;
-    [[nodiscard]] QWidget* crashButton() const;
+    [[nodiscard]] QWidget* chip() const { return m_chip; }
+    [[nodiscard]] QWidget* crashButton() const { return m_crash; }
 
 private:
     void fillMenu(QMenu& menu);

@@ -3,9 +3,6 @@
 #include "ui/kit/widgets/form_dialog.h"
 #include "ui/views/jobs/jobs_view_base.h"
 
-#include <QLabel>
-#include <QLineEdit>
-
 namespace scoreline::views {
 
 using namespace queues;

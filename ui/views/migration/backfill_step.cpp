@@ -6,7 +6,6 @@
 #include "models/indexes/migration/shell_line.h"
 #include "models/indexes/reconcile/checked_write.h"
 #include "models/keys/edits/running_change.h"
-#include "ui/kit/view/action_guard.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/views/reconcile/list_table.h"
 #include "ui/views/reconcile/reconcile_text.h"
@@ -51,16 +50,15 @@ BackfillStep::BackfillStep(MigrationController& migrationController)
                             {{tr("Preview: member")}, {tr("Score from its record"), timeColumnWidth}})),
       m_backfill(button("backfill", {}, "primary"))
 {
-    m_unit->setObjectName("newUnit");
-    m_unit->setAccessibleName(tr("Unit of the new key"));
+    setNames(m_unit, "newUnit", tr("Unit of the new key"));
     for (const Unit unit : allUnits()) {
         m_unit->addItem(unitText(unit));
     }
     QPushButton* previewButton = button("previewBackfill", tr("Preview"));
-    content().addWidget(m_form);
-    content().addWidget(m_table, 1);
-    content().addLayout(
-        row({m_backfill, previewButton, nullptr, plainLabel(tr("Score unit"), "muted"), m_unit}));
+    addItems(content(),
+             {m_form,
+              {m_table, 1},
+              row({m_backfill, previewButton, nullptr, plainLabel(tr("Score unit"), "muted"), m_unit})});
 
     const auto outdate = [this] { setPreview(std::nullopt); };
     connect(m_form, &RecordsForm::edited, this, outdate);

@@ -2,9 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/base/values/time_text.h"
 #include "models/indexes/migration/shell_line.h"
-#include "ui/kit/view/action_guard.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/kit/view/write_confirmation.h"
 #include "ui/views/reconcile/list_table.h"
@@ -20,8 +18,7 @@ namespace {
 QComboBox* comboBox(const QString& name, const QString& accessibleName, const QStringList& items)
 {
     auto* box = new QComboBox;
-    box->setObjectName(name);
-    box->setAccessibleName(accessibleName);
+    setNames(box, name, accessibleName);
     box->addItems(items);
     return box;
 }
@@ -69,11 +66,11 @@ CombineStep::CombineStep(MigrationController& migrationController)
       m_combine(button("combine", tr("Combine…"), "primary"))
 {
     QPushButton* previewButton = button("previewCombine", tr("Preview"));
-    content().addLayout(row({plainLabel(tr("Operation"), "muted"), m_combination, m_others}));
-    content().addLayout(row(
-        {plainLabel(tr("Weights"), "muted"), m_weights, plainLabel(tr("Aggregate"), "muted"), m_aggregate}));
-    content().addWidget(m_table, 1);
-    content().addLayout(row({m_combine, previewButton, nullptr}));
+    addItems(content(), {row({plainLabel(tr("Operation"), "muted"), m_combination, m_others}),
+                         row({plainLabel(tr("Weights"), "muted"), m_weights,
+                              plainLabel(tr("Aggregate"), "muted"), m_aggregate}),
+                         {m_table, 1},
+                         row({m_combine, previewButton, nullptr})});
 
     const auto outdate = [this] { setPlan(std::nullopt); };
     for (QLineEdit* field : {m_others, m_weights}) {
@@ -133,10 +130,7 @@ QStringList CombineStep::commandArguments() const
     for (const QByteArray& key : typed.sources) {
         words.append(argumentFor(key));
     }
-    QList<QByteArray> weights;
-    for (const double weight : typed.weights) {
-        weights.append(scoreText(weight));
-    }
+    const QList<QByteArray> weights = mapped(typed.weights, scoreText);
     if (!weights.isEmpty()) {
         words.append("--weights=" + QString::fromLatin1(weights.join(',')));
     }

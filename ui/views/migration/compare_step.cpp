@@ -13,8 +13,7 @@ CompareStep::CompareStep(MigrationController& migrationController)
       m_table(makePairTable(tr("In the old key"), tr("In the new key"))),
       m_compare(button("compare", tr("Compare"), "primary"))
 {
-    content().addWidget(m_table, 1);
-    content().addLayout(row({m_compare, nullptr}));
+    addItems(content(), {{m_table, 1}, row({m_compare, nullptr})});
     connect(m_compare, &QPushButton::clicked, this, &CompareStep::compare);
 }
 

@@ -4,7 +4,6 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/indexes/migration/shell_line.h"
-#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/migration/backfill_step.h"
 #include "ui/views/migration/combine_step.h"
@@ -52,10 +51,9 @@ MigrateView::MigrateView(ViewContext& context)
     addPoller(m_status);
     addPoller(m_densityPoller);
     m_canvas->showMinimap(false);
-    auto* pages = new QVBoxLayout(m_pages);
-    pages->setContentsMargins(0, 0, 0, 0);
+    m_pages->setLayout(column({}));
     for (MigrationStep* step : std::as_const(m_allSteps)) {
-        pages->addWidget(step);
+        m_pages->layout()->addWidget(step);
         step->hide();
     }
     m_command->setReadOnly(true);
@@ -63,15 +61,9 @@ MigrateView::MigrateView(ViewContext& context)
     m_command->setToolTip(tr("Commands that write show only a preview unless you add --apply."));
     QPushButton* copy = button("copyCommand", tr("Copy"));
     copy->setAccessibleName(tr("Copy the command line"));
-    content().addLayout(makeHeading());
-    content().addLayout(makeStrip());
-    content().addWidget(m_canvas, 1);
-    content().addWidget(m_pages, 2);
+    addItems(content(), {makeHeading(), makeStrip(), {m_canvas, 1}, {m_pages, 2}});
     setTimeline(m_canvas);
-    content().addWidget(&guard());
-    content().addWidget(new ProgressStrip(runner()));
-    content().addWidget(&notice());
-    content().addLayout(row({m_command, copy}));
+    addItems(content(), {&guard(), new ProgressStrip(runner()), &notice(), row({m_command, copy})});
 
     connect(copy, &QPushButton::clicked, this,
             [this] { QApplication::clipboard()->setText(m_command->text()); });
@@ -86,8 +78,7 @@ MigrateView::MigrateView(ViewContext& context)
 
 QLayout* MigrateView::makeHeading()
 {
-    m_source->setObjectName("source");
-    m_source->setAccessibleName(tr("Source of the new key"));
+    setNames(m_source, "source", tr("Source of the new key"));
     m_source->addItems({tr("From records"), tr("From rankings")});
     QPushButton* another = button("suggestKey", tr("Suggest"), "link");
     another->setToolTip(
@@ -110,8 +101,7 @@ QLayout* MigrateView::makeHeading()
 
 QLayout* MigrateView::makeStrip()
 {
-    QHBoxLayout* strip = row({});
-    strip->setSpacing(6);
+    QHBoxLayout* strip = row({}, 6);
     for (qsizetype index = 0; index < steps().size(); ++index) {
         QPushButton* step = m_stepButtons.emplaceBack(button(QStringLiteral("step%1").arg(index + 1), {}));
         step->setCheckable(true);

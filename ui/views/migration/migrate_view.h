@@ -1,13 +1,10 @@
 #pragma once
 
 #include "ui/kit/timeline/density_lane.h"
+#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/views/migration/migration_controller.h"
 
 class QComboBox;
-
-namespace scoreline::inline kit {
-class TimelineCanvas;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

@@ -1,5 +1,4 @@
 #include "ui/views/migration/migration_controller.h"
-#include "models/training/practice/shop_data_generator.h"
 
 namespace scoreline::views {
 

@@ -5,8 +5,7 @@
 
 namespace scoreline::views {
 
-/// State shared by the Migrate tab's steps: the two keys and their progress. It also runs the steps' long
-/// operations.
+/// What the Migrate tab's steps share: the two keys, their progress, and the running operation.
 class MigrationController : public QObject {
     Q_OBJECT
 
@@ -34,8 +33,7 @@ public:
 
     [[nodiscard]] bool isWriting() const { return !m_view.runner().checkIdle(); }
 
-    /// `start` takes a ProgressControl and returns a Task<T>. `onDone` takes the T; an error is shown in the
-    /// notice.
+    /// `start` takes a ProgressControl and returns a Task<T>. `onDone` takes the T. Errors are shown.
     template <typename Start, typename OnDone>
     void write(const QString& name, Start start, OnDone onDone)
     {

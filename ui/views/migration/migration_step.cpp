@@ -12,10 +12,9 @@ namespace scoreline::views {
 using namespace indexes;
 
 MigrationStep::MigrationStep(MigrationController& controller, QString title)
-    : m_controller(controller), m_title(std::move(title)), m_content(new QVBoxLayout(this))
+    : m_controller(controller), m_title(std::move(title)), m_content(column({}, 10))
 {
-    m_content->setContentsMargins(0, 0, 0, 0);
-    m_content->setSpacing(10);
+    setLayout(m_content);
 }
 
 QString MigrationStep::pendingLabel() const

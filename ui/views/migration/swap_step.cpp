@@ -3,8 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/training/practice/shop.h"
-#include "ui/kit/view/action_guard.h"
 #include "ui/kit/view/write_confirmation.h"
 #include "ui/views/reconcile/list_table.h"
 
@@ -36,8 +34,7 @@ SwapStep::SwapStep(MigrationController& migrationController, SwapKind kind)
                          : makePairTable(tr("In the live set"), tr("In the kept set"))),
       m_swap(button("swap", title() + u'…', "primary")), m_preview(button("previewSwap", tr("Preview")))
 {
-    content().addWidget(m_table, 1);
-    content().addLayout(row({m_swap, m_preview, nullptr}));
+    addItems(content(), {{m_table, 1}, row({m_swap, m_preview, nullptr})});
     connect(m_preview, &QPushButton::clicked, this, &SwapStep::preview);
     controller().view().guard().protect({m_swap}, {AclAction::Swap});
     connect(m_swap, &QPushButton::clicked, this, &SwapStep::askToSwap);

@@ -2,13 +2,10 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/training/practice/shop.h"
 #include "ui/views/reconcile/list_table.h"
 
 #include <QCheckBox>
 #include <QComboBox>
-
-#include <array>
 
 namespace scoreline::views {
 
@@ -46,20 +43,16 @@ WatchStep::WatchStep(MigrationController& migrationController)
           [this](const Result<Comparison>& drift) { take(drift); })
 {
     m_dualWrites->setObjectName("dualWrites");
-    m_readShare->setObjectName("readShare");
-    m_readShare->setAccessibleName(tr("Share of the shop's reads that go to the new key"));
+    setNames(m_readShare, "readShare", tr("Share of the shop's reads that go to the new key"));
     m_reads->setObjectName("shopReads");
     for (const int share : readShares) {
         m_readShare->addItem(tr("%1% of its reads from the new key").arg(share), share);
     }
-    auto* controls = new QVBoxLayout(m_shopControls);
-    controls->setContentsMargins(0, 0, 0, 0);
-    controls->addWidget(m_dualWrites);
-    QHBoxLayout* reads = row({m_readShare, m_reads});
-    reads->setStretchFactor(m_reads, 1);
+    QVBoxLayout* controls = column({m_dualWrites});
+    m_shopControls->setLayout(controls);
+    QHBoxLayout* reads = row({m_readShare, {m_reads, 1}});
     controls->addLayout(reads);
-    content().addWidget(m_table, 1);
-    content().addWidget(m_shopControls);
+    addItems(content(), {{m_table, 1}, m_shopControls});
     connect(m_dualWrites, &QCheckBox::clicked, this, &WatchStep::configureShop);
     connect(m_readShare, &QComboBox::activated, this, &WatchStep::configureShop);
 }

@@ -1,11 +1,8 @@
 #include "ui/views/rate_window/compare_pane.h"
 
 #include "models/base/values/number_text.h"
-#include "ui/kit/widgets/row_table.h"
-#include "ui/views/rate_window/replay_chart.h"
 #include "ui/views/rate_window/rule_bar.h"
 
-#include <QLineEdit>
 #include <QVBoxLayout>
 
 namespace scoreline::views {
@@ -59,8 +56,7 @@ ComparePane::ComparePane()
     m_form->addField(tr("Skew"), m_skew);
     m_table->setEmptyText(tr("Run a comparison to see the results."));
     QVBoxLayout* layout = paneLayout(this);
-    layout->addWidget(m_form);
-    layout->addWidget(m_table, 1);
+    addItems(*layout, {m_form, {m_table, 1}});
     connect(m_table, &RowTable::pageWanted, this, &ComparePane::showResults);
 }
 
@@ -76,11 +72,6 @@ void ComparePane::present(const std::optional<LimiterComparison>& comparison)
     }
     showResults();
     emit changed();
-}
-
-QWidget* ComparePane::chart() const
-{
-    return m_chart;
 }
 
 std::optional<PaneSummary> ComparePane::answer() const
@@ -125,10 +116,8 @@ void ComparePane::targetChanged()
 
 void ComparePane::showResults()
 {
-    QList<TableRow> rows;
-    for (const LimiterRun& run : m_comparison ? m_comparison->runs : QList<LimiterRun>()) {
-        rows.append(rowOf(*m_comparison, run));
-    }
+    const QList<TableRow> rows = mapped(m_comparison ? m_comparison->runs : QList<LimiterRun>(),
+                                        [&](const LimiterRun& run) { return rowOf(*m_comparison, run); });
     m_table->setPage(rows.mid(m_table->firstRow(), m_table->pageSize()), rows.size());
 }
 

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "models/limiters/limiter_comparison.h"
+#include "ui/kit/widgets/row_table.h"
 #include "ui/views/rate_window/limiter_pane.h"
+#include "ui/views/rate_window/replay_chart.h"
 #include "ui/views/rate_window/traffic_form.h"
 
-namespace scoreline::inline kit {
-class RowTable;
-} // namespace scoreline::inline kit
-
 namespace scoreline::views {
-
-class ReplayChart;
 
 /// The traffic form and the results for the five limiters. The view runs the comparison.
 class ComparePane : public LimiterPane {
@@ -24,7 +20,7 @@ public:
     [[nodiscard]] Result<std::optional<Span>> skew() const { return optionalSpan(*m_skew); }
     void present(const std::optional<limiters::LimiterComparison>& comparison);
 
-    [[nodiscard]] QWidget* chart() const override;
+    [[nodiscard]] QWidget* chart() const override { return m_chart; }
     [[nodiscard]] std::optional<PaneSummary> answer() const override;
     [[nodiscard]] std::optional<Details> details() const override;
 

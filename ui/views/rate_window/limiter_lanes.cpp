@@ -1,6 +1,5 @@
 #include "ui/views/rate_window/limiter_lanes.h"
 
-#include "models/base/values/number_text.h"
 #include "ui/views/rate_window/limiter_marks.h"
 
 #include <QPainterPath>
@@ -22,8 +21,7 @@ QRectF paintWindow(QPainter& painter, const LaneFrame& frame, double width)
     return band;
 }
 
-/// True if a mark at `x` would overlap the previous one. Skipping those bounds the painting cost by the
-/// width.
+/// True if a mark at `x` would overlap the previous one. Skipping those bounds the painting cost.
 bool isCovered(double x, double& lastX)
 {
     if (std::abs(x - lastX) < 1.5) {

@@ -27,7 +27,7 @@ void LimiterPane::refresh()
 
 bool LimiterPane::isSettled() const
 {
-    return std::none_of(m_pollers.begin(), m_pollers.end(), std::mem_fn(&Poller::isBehind));
+    return std::ranges::none_of(m_pollers, std::mem_fn(&Poller::isBehind));
 }
 
 void LimiterPane::showEvent(QShowEvent* /*event*/)
@@ -51,9 +51,8 @@ void LimiterPane::setReading(bool reading)
 
 QVBoxLayout* paneLayout(QWidget* pane)
 {
-    auto* layout = new QVBoxLayout(pane);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(6);
+    QVBoxLayout* layout = column({}, 6);
+    pane->setLayout(layout);
     return layout;
 }
 

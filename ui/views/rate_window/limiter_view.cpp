@@ -2,7 +2,6 @@
 
 #include "models/base/values/number_text.h"
 #include "models/limiters/rule_hints.h"
-#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/widgets/form_dialog.h"
 #include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/rate_window/compare_pane.h"
@@ -22,8 +21,6 @@ using namespace limiters;
 using namespace history;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr std::chrono::milliseconds fastPollInterval = 500ms;
 constexpr std::chrono::milliseconds slowPollInterval = 1s;
@@ -50,8 +47,7 @@ LimiterView::LimiterView(ViewContext& context)
     m_canvas->useRelativeAxis();
     m_canvas->showMinimap(false);
     m_charts->addWidget(m_canvas);
-    m_tabs->setObjectName("windowPanes");
-    m_tabs->setAccessibleName(tr("Rate limiter details"));
+    setNames(m_tabs, "windowPanes", tr("Rate limiter details"));
     addPane(tr("Subjects"), m_subjects);
     addPane(tr("Requests"), new RequestPane(session(), *m_canvas, m_trace));
     addPane(tr("Traffic"), m_traffic);
@@ -63,8 +59,7 @@ LimiterView::LimiterView(ViewContext& context)
     sendButton->setToolTip(tr("Send one request through the limiter. It counts against this subject."));
     m_canvas->setAccessibleName(tr("The requests over time, and how many are in the window"));
     resetButton->setToolTip(tr("Remove this subject's requests to restore its full limit."));
-    QHBoxLayout* toolbar = row({sendButton, resetButton, m_ruleBar});
-    toolbar->setStretchFactor(m_ruleBar, 1);
+    QHBoxLayout* toolbar = row({sendButton, resetButton, {m_ruleBar, 1}});
     QSizePolicy keepsItsRoom = m_viewButtons->sizePolicy();
     keepsItsRoom.setRetainSizeWhenHidden(true);
     m_viewButtons->setSizePolicy(keepsItsRoom);
@@ -77,13 +72,9 @@ LimiterView::LimiterView(ViewContext& context)
     guard().protect({resetButton}, {AclAction::RemoveMembers});
     guard().protect({&m_compare->form().startButton()}, {AclAction::CompareLimiters});
     setTimeline(m_canvas);
-    content().addWidget(&guard());
-    content().addWidget(&notice());
-    content().addWidget(new ProgressStrip(runner()));
+    addItems(content(), {&guard(), &notice(), new ProgressStrip(runner())});
     // Wrapped in rows; otherwise Qt omits their minimum heights from the view's once the banner wraps.
-    content().addLayout(row({m_charts}), 4);
-    content().addLayout(row({m_tabs, nullptr, m_viewButtons}));
-    content().addLayout(row({m_pages}), 3);
+    addItems(content(), {{row({m_charts}), 4}, row({m_tabs, nullptr, m_viewButtons}), {row({m_pages}), 3}});
 
     connect(sendButton, &QPushButton::clicked, this, &LimiterView::send);
     connect(resetButton, &QPushButton::clicked, this, &LimiterView::reset);

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "models/limiters/traffic_run.h"
+#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/views/edits/change_previewer.h"
 #include "ui/views/rate_window/limiter_lanes.h"
 #include "ui/views/rate_window/limiter_pane.h"
 
 class QStackedWidget;
 class QTabBar;
-
-namespace scoreline::inline kit {
-class TimelineCanvas;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

@@ -1,7 +1,6 @@
 #include "ui/views/rate_window/request_pane.h"
 
 #include "models/base/values/time_text.h"
-#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/score_cells.h"
 
 #include <QVBoxLayout>
@@ -82,8 +81,8 @@ void RequestPane::showPage(const Result<MemberPage>& page)
 void RequestPane::choose(const std::optional<QByteArray>& id)
 {
     const QList<Member>& requests = m_trace.requests();
-    const auto found = std::find_if(requests.begin(), requests.end(),
-                                    [&](const Member& request) { return request.name == id; });
+    const auto found =
+        std::ranges::find_if(requests, [&](const Member& request) { return request.name == id; });
     m_canvas.setFocusMark(found == requests.end() ? std::nullopt : std::optional(FocusMark{0, *found}));
     m_table->select(id);
 }

@@ -2,12 +2,9 @@
 
 #include "models/keys/timeline/member_page.h"
 #include "models/limiters/limiter_trace.h"
+#include "ui/kit/timeline/timeline_canvas.h"
+#include "ui/kit/widgets/row_table.h"
 #include "ui/views/rate_window/limiter_pane.h"
-
-namespace scoreline::inline kit {
-class RowTable;
-class TimelineCanvas;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

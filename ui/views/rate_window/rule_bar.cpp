@@ -9,8 +9,6 @@
 
 #include <QApplication>
 #include <QHBoxLayout>
-#include <QLabel>
-#include <QLineEdit>
 
 namespace scoreline::views {
 
@@ -50,8 +48,8 @@ RuleBar::RuleBar()
     m_glob->setMaximumWidth(260);
     QHBoxLayout* layout =
         row({nullptr, plainLabel(tr("Limit"), "muted"), m_limit, plainLabel(tr("per"), "muted"), m_window,
-             plainLabel(tr("for"), "muted"), m_glob});
-    layout->setSpacing(6);
+             plainLabel(tr("for"), "muted"), m_glob},
+            6);
     layout->setStretchFactor(m_glob, 20);
     setLayout(layout);
     for (const QLineEdit* field : {m_limit, m_window, m_glob}) {

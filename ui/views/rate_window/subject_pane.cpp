@@ -4,9 +4,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/limiters/rule_hints.h"
-#include "ui/kit/widgets/row_table.h"
 
-#include <QLabel>
 #include <QPainter>
 #include <QStyledItemDelegate>
 #include <QTreeView>
@@ -17,8 +15,6 @@ namespace scoreline::views {
 using namespace limiters;
 
 namespace {
-
-using namespace std::chrono_literals;
 
 enum Column { Name, Used, Bar, NextSlot, TimeToLive };
 
@@ -34,11 +30,7 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->fillRect(option.rect, themeColour(Colour::Selection));
-        }
-        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0),
-                          themeColour(Colour::Line, 0.7));
+        paintRowBackground(*painter, option);
         QString percent = index.data().toString();
         if (percent.isEmpty()) {
             return;
@@ -98,8 +90,7 @@ SubjectPane::SubjectPane(Session& session)
     m_summary->setObjectName("subjectSummary");
     m_table->setColumnDelegate(Bar, new UsageBar(this));
     QVBoxLayout* layout = paneLayout(this);
-    layout->addWidget(m_table, 1);
-    layout->addWidget(m_summary);
+    addItems(*layout, {{m_table, 1}, m_summary});
     connect(m_table, &RowTable::pageWanted, this, [this] { m_pagePoller.readSoon(); });
     connect(m_table, &RowTable::rowPicked, this, &SubjectPane::subjectPicked);
 }
@@ -137,8 +128,7 @@ Task<Done> SubjectPane::scan()
     if (!m_scan && !m_nextScan.hasExpired()) {
         co_return Done{};
     }
-    // Rerun the scan as a routine refresh. Logged as a user action, it would push the user's commands out of
-    // the log.
+    // Rerun the scan as a routine refresh, or it would push the user's commands out of the log.
     if (const Origin origin = co_await currentOrigin(); origin == Origin::User) {
         m_scanPoller.readSoon();
         co_return Done{};
@@ -184,10 +174,8 @@ const SubjectTotals& SubjectPane::totals() const
 void SubjectPane::showPage(const Result<QList<SubjectRow>>& rows)
 {
     if (rows) {
-        QList<TableRow> shown;
-        for (const SubjectRow& row : *rows) {
-            shown.append(tableRow(row, *m_query));
-        }
+        const QList<TableRow> shown =
+            mapped(*rows, [&](const SubjectRow& row) { return tableRow(row, *m_query); });
         m_table->setPage(shown, totals().listed());
     }
     showSummary();

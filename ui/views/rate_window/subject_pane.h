@@ -1,13 +1,10 @@
 #pragma once
 
 #include "models/limiters/subject_scan.h"
+#include "ui/kit/widgets/row_table.h"
 #include "ui/views/rate_window/limiter_pane.h"
 
 #include <QElapsedTimer>
-
-namespace scoreline::inline kit {
-class RowTable;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

@@ -7,9 +7,6 @@
 
 #include <QComboBox>
 #include <QGridLayout>
-#include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
 
 #include <cmath>
 
@@ -49,8 +46,7 @@ TrafficForm::TrafficForm(TrafficClock clock, TrafficShape shape, QPushButton* st
       m_connections(numberField("trafficConnections", tr("Connections"))),
       m_seed(numberField("trafficSeed", tr("Seed")))
 {
-    m_shape->setObjectName("trafficShape");
-    m_shape->setAccessibleName(tr("Shape"));
+    setNames(m_shape, "trafficShape", tr("Shape"));
     for (const TrafficShape choice : allTrafficShapes()) {
         m_shape->addItem(trafficShapeTitle(choice));
         m_shape->setItemData(m_shape->count() - 1, trafficShapeDescription(choice), Qt::ToolTipRole);

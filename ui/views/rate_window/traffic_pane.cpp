@@ -2,7 +2,6 @@
 
 #include "models/base/values/time_text.h"
 
-#include <QLabel>
 #include <QVBoxLayout>
 
 namespace scoreline::views {
@@ -16,9 +15,7 @@ TrafficPane::TrafficPane()
 {
     m_description->setObjectName("trafficDescription");
     QVBoxLayout* layout = paneLayout(this);
-    layout->addWidget(m_form);
-    layout->addWidget(m_description);
-    layout->addStretch(1);
+    addItems(*layout, {m_form, m_description, nullptr});
     connect(m_form, &TrafficForm::edited, this, &TrafficPane::describe);
 }
 

@@ -3,11 +3,8 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/views/rate_window/replay_chart.h"
 #include "ui/views/rate_window/rule_bar.h"
 
-#include <QLabel>
-#include <QLineEdit>
 #include <QVBoxLayout>
 
 namespace scoreline::views {
@@ -55,18 +52,13 @@ WhatIfPane::WhatIfPane(Session& session)
 {
     addPoller(m_poller);
     QVBoxLayout* layout = paneLayout(this);
-    layout->addLayout(row({plainLabel(tr("What if the limit were")), m_limit, plainLabel(tr("per")), m_window,
-                           nullptr, plainLabel(tr("Nothing is written."), "muted")}));
-    layout->addWidget(m_table, 1);
+    addItems(*layout, {row({plainLabel(tr("What if the limit were")), m_limit, plainLabel(tr("per")),
+                            m_window, nullptr, plainLabel(tr("Nothing is written."), "muted")}),
+                       {m_table, 1}});
     for (const QLineEdit* field : {m_limit, m_window}) {
         connect(field, &QLineEdit::editingFinished, this, [this] { m_poller.restart(); });
     }
     connect(m_table, &RowTable::pageWanted, this, &WhatIfPane::showRequests);
-}
-
-QWidget* WhatIfPane::chart() const
-{
-    return m_chart;
 }
 
 std::optional<PaneSummary> WhatIfPane::answer() const

@@ -1,15 +1,11 @@
 #pragma once
 
 #include "models/limiters/request_replay.h"
+#include "ui/kit/widgets/row_table.h"
 #include "ui/views/rate_window/limiter_pane.h"
-
-namespace scoreline::inline kit {
-class RowTable;
-} // namespace scoreline::inline kit
+#include "ui/views/rate_window/replay_chart.h"
 
 namespace scoreline::views {
-
-class ReplayChart;
 
 /// Replays the key's recorded requests under a rule that the user tries out. It only reads.
 class WhatIfPane : public LimiterPane {
@@ -19,7 +15,7 @@ public:
     /// The chart has no parent until the view places it.
     explicit WhatIfPane(Session& session);
 
-    [[nodiscard]] QWidget* chart() const override;
+    [[nodiscard]] QWidget* chart() const override { return m_chart; }
     [[nodiscard]] std::optional<PaneSummary> answer() const override;
     [[nodiscard]] std::optional<Details> details() const override;
 

@@ -27,8 +27,7 @@ public:
     void reveal(const QByteArray& id)
     {
         const qint64 place =
-            std::find_if(m_rows.begin(), m_rows.end(), [&](const TableRow& row) { return row.id == id; }) -
-            m_rows.begin();
+            std::ranges::find_if(m_rows, [&](const TableRow& row) { return row.id == id; }) - m_rows.begin();
         if (place < m_rows.size() && (place < firstRow() || place >= firstRow() + pageSize())) {
             scrollToRow(place);
         }

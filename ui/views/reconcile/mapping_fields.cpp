@@ -27,13 +27,12 @@ MappingFields::MappingFields(const QString& exampleRecord)
     m_hash->setToolTip(tr("If the records are fields of one hash, enter its key. The record key pattern then "
                           "names the field."));
     m_hash->setMinimumWidth(78);
-    QHBoxLayout* layout =
-        row({rowLabel(tr("Member pattern")), m_member, plainLabel(tr("Record key pattern"), "muted"),
-             m_record, plainLabel(tr("Hash key"), "muted"), m_hash});
-    layout->setStretchFactor(m_member, 3);
-    layout->setStretchFactor(m_record, 6);
-    layout->setStretchFactor(m_hash, 2);
-    setLayout(layout);
+    setLayout(row({rowLabel(tr("Member pattern")),
+                   {m_member, 3},
+                   plainLabel(tr("Record key pattern"), "muted"),
+                   {m_record, 6},
+                   plainLabel(tr("Hash key"), "muted"),
+                   {m_hash, 2}}));
 }
 
 void MappingFields::setMapping(const std::optional<RecordMapping>& mapping)

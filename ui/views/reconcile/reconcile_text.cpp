@@ -183,8 +183,7 @@ Details repairDetails(const Session& session, const RepairPlan& plan)
     if (survey.matches.compared > 0) {
         details.fact(tr("Scores"), toleranceText(survey.matches.tolerance, survey.records.facts().codec));
     }
-    if (std::any_of(survey.tallies.begin(), survey.tallies.end(),
-                    std::not_fn(&DifferenceTally::hasAllCases))) {
+    if (std::ranges::any_of(survey.tallies, std::not_fn(&DifferenceTally::hasAllCases))) {
         details.paragraph(tr("The table lists up to %1 of each kind.").arg(countText(maxCasesKept)));
     }
     if (repairs) {

@@ -2,7 +2,6 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/auto_hider.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/kit/widgets/progress_strip.h"
@@ -10,8 +9,6 @@
 #include "ui/views/reconcile/reconcile_text.h"
 #include "ui/views/reconcile/records_form.h"
 #include "ui/views/reconcile/repair_bar.h"
-
-#include <algorithm>
 
 namespace scoreline::views {
 
@@ -44,32 +41,16 @@ ReconcileView::ReconcileView(ViewContext& context)
           "differences", tr("Differences"),
           {{tr("Member")}, {tr("Difference"), 156}, {{}, timeColumnWidth}, {{}, timeColumnWidth}})),
       m_check(button("check", tr("Check"))), m_repair(new RepairBar(*this)),
-      m_densityPoller(
-          std::chrono::seconds(2),
-          [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_members)); },
-          [this](const Result<Density>& density) {
-              if (density) {
-                  m_members.setDensity(*density);
-                  m_members.setSubtitle(countText(density->total));
-                  m_canvas->advance();
-              }
-          })
+      m_densityPoller(densityPoller(std::chrono::seconds(2), *m_canvas, m_members))
 {
     addPoller(m_densityPoller);
     m_canvas->showMinimap(false);
     m_canvas->setAccessibleName(tr("The index and its differences over time"));
     m_check->setToolTip(tr("Read every member and every record. Nothing is written."));
-    QHBoxLayout* controls = row({m_repair});
-    controls->addStretch();
-    controls->addWidget(m_check);
-    controls->addWidget(new ProgressStrip(runner()), 1);
-    content().addWidget(m_form);
-    content().addWidget(m_canvas, 1);
-    content().addWidget(m_table, 1);
-    content().addLayout(controls);
-    content().addWidget(&guard());
+    QHBoxLayout* controls = row({m_repair, m_check, {new ProgressStrip(runner()), 1}});
+    controls->insertStretch(1);
+    addItems(content(), {m_form, {m_canvas, 1}, {m_table, 1}, controls, &guard(), &notice()});
     setTimeline(m_canvas);
-    content().addWidget(&notice());
     new AutoHider(*this, *m_canvas);
 
     connect(m_form, &RecordsForm::edited, this, &ReconcileView::promptForCheck);
@@ -227,8 +208,7 @@ void ReconcileView::check(CheckDepth depth)
                 return;
             }
             context().reconciliations.keep(*survey, m_surveyedAt);
-            // A sweep deletes by this mapping, so save it only after the user has chosen it and it has
-            // matched records.
+            // A sweep deletes by this mapping, so save it only once it is chosen and has matched records.
             const RecordMapping mapping = survey->records.mapping();
             const bool isChosen = survey->records.facts().recordsSource == FactSource::Declared;
             if (isChosen && mapping != facts().pattern.records &&

@@ -2,11 +2,8 @@
 
 #include "models/indexes/reconcile/survey.h"
 #include "ui/kit/timeline/density_lane.h"
+#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/key_view.h"
-
-namespace scoreline::inline kit {
-class TimelineCanvas;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

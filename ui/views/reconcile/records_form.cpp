@@ -55,13 +55,8 @@ RecordsForm::RecordsForm(Session& session)
     m_pause.callOnTimeout(this, &RecordsForm::match);
 
     m_scoreField->setFixedWidth(110);
-    QHBoxLayout* score = row({rowLabel(tr("Score field")), m_scoreField, m_match, m_adopt, again});
-    score->setStretchFactor(m_match, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(8);
-    layout->addWidget(m_mapping);
-    layout->addLayout(score);
+    QHBoxLayout* score = row({rowLabel(tr("Score field")), m_scoreField, {m_match, 1}, m_adopt, again});
+    setLayout(column({m_mapping, score}, 8));
 }
 
 bool RecordsForm::isModified() const

@@ -3,7 +3,6 @@
 #include "models/base/values/number_text.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/kit/widgets/file_chooser.h"
-#include "ui/kit/widgets/row_table.h"
 #include "ui/views/sweep/sweep_dialog.h"
 
 #include <QCheckBox>

@@ -2,12 +2,9 @@
 
 #include "models/indexes/retention/restore_preview.h"
 #include "ui/kit/widgets/form_dialog.h"
+#include "ui/kit/widgets/row_table.h"
 
 class QCheckBox;
-
-namespace scoreline::inline kit {
-class RowTable;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

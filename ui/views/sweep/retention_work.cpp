@@ -15,8 +15,6 @@ using namespace indexes;
 
 namespace {
 
-using namespace std::chrono_literals;
-
 QString fileNameOf(const QString& path)
 {
     return previewText(QFileInfo(path).fileName().toUtf8(), 60);
@@ -27,8 +25,7 @@ QString fileNameOf(const QString& path)
 QComboBox* throttleBox()
 {
     auto* box = new QComboBox;
-    box->setObjectName("throttle");
-    box->setAccessibleName(tr("Maximum members per second"));
+    setNames(box, "throttle", tr("Maximum members per second"));
     box->addItem(tr("Full speed"), 0);
     for (const int limit : {50'000, 10'000, 2000, 500, 100}) {
         box->addItem(tr("At most %1").arg(rateText(limit)), limit);
@@ -62,9 +59,7 @@ SweepWork::SweepWork(Session& session, KeyHistory& history, const SweepRunReques
 {
     QPushButton* stopRepeating = button("stopRepeating", tr("Stop repeating"));
     m_waitingText->setObjectName("cadence");
-    QHBoxLayout* waiting = row({stopRepeating, m_waitingText});
-    waiting->setStretchFactor(m_waitingText, 1);
-    m_waitingRow->setLayout(waiting);
+    m_waitingRow->setLayout(row({stopRepeating, {m_waitingText, 1}}));
     m_row->insertWidget(0, m_waitingRow, 1);
     m_waitingRow->hide();
     m_ticker.setInterval(250ms);

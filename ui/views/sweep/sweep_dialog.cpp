@@ -1,11 +1,8 @@
 #include "ui/views/sweep/sweep_dialog.h"
 
 #include "models/base/async/background.h"
-#include "models/base/store/locations.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/indexes/archive/archive_file.h"
-#include "models/indexes/retention/sweep_repeat.h"
 #include "ui/kit/widgets/file_chooser.h"
 
 #include <QComboBox>

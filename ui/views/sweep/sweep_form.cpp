@@ -8,8 +8,6 @@
 
 #include <QComboBox>
 
-#include <algorithm>
-
 namespace scoreline::views {
 
 using namespace indexes;
@@ -18,8 +16,7 @@ SweepForm::SweepForm()
     : m_mapping(new MappingFields("shop:customer:*")), m_action(new QComboBox),
       m_cutoff(lineEdit("cutoff", tr("Cutoff"), tr("now, now-1d, a time or a score")))
 {
-    m_action->setObjectName("action");
-    m_action->setAccessibleName(tr("Action"));
+    setNames(m_action, "action", tr("Action"));
     m_action->addItem(tr("Archive, delete and remove from index"), static_cast<int>(SweepAction::Archive));
     m_action->addItem(tr("Delete records and remove from index"), static_cast<int>(SweepAction::Delete));
     m_action->addItem(tr("Remove from index, keep records"), static_cast<int>(SweepAction::RemoveFromIndex));
@@ -37,11 +34,9 @@ SweepForm::SweepForm()
     }
     connect(m_action, &QComboBox::activated, this, &SweepForm::chosen);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(8);
-    layout->addWidget(m_mapping);
-    layout->addLayout(row({rowLabel(tr("Action")), m_action, plainLabel(tr("Cutoff"), "muted"), m_cutoff}));
+    setLayout(column(
+        {m_mapping, row({rowLabel(tr("Action")), m_action, plainLabel(tr("Cutoff"), "muted"), m_cutoff})},
+        8));
 }
 
 void SweepForm::reset(const KeyFacts& facts)

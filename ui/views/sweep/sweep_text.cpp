@@ -2,7 +2,6 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/history/key_history.h"
 #include "models/indexes/archive/archive_entry.h"
 #include "models/keys/patterns/recognition.h"
 #include "ui/kit/view/score_cells.h"
@@ -16,7 +15,7 @@ namespace {
 
 QString recordsText(const SweepPlan& plan)
 {
-    const qint64 present = std::count_if(plan.sample.begin(), plan.sample.end(), [&](const SweepRow& row) {
+    const qint64 present = std::ranges::count_if(plan.sample, [&](const SweepRow& row) {
         return row.record.presence == Presence::Present && !plan.keeps(row);
     });
     const QString outcomeText =

@@ -2,13 +2,10 @@
 
 // The Sweep tab's text about a plan.
 
+#include "models/history/key_history.h"
 #include "models/indexes/retention/sweep_preview.h"
 #include "ui/kit/widgets/details_panel.h"
 #include "ui/kit/widgets/row_table.h"
-
-namespace scoreline::history {
-class KeyHistory;
-} // namespace scoreline::history
 
 namespace scoreline::views {
 

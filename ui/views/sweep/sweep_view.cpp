@@ -3,7 +3,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/indexes/retention/sweep_repeat.h"
-#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/auto_hider.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/views/history/history_charts.h"
@@ -46,16 +45,7 @@ SweepView::SweepView(ViewContext& context)
       m_sweep(button("sweep", {}, "primary")), m_previewAgain(button("previewAgain", tr("Preview again"))),
       m_works(new WorkList), m_note(paragraphLabel({}, "muted")),
       m_charts(new HistoryCharts(context.history, session(), QBoxLayout::LeftToRight)),
-      m_densityPoller(
-          std::chrono::seconds(1),
-          [this] { return readDensity(session(), m_canvas->requestFor(facts().key, m_lane)); },
-          [this](const Result<Density>& density) {
-              if (density) {
-                  m_lane.setDensity(*density);
-                  m_lane.setSubtitle(countText(density->total));
-                  m_canvas->advance();
-              }
-          })
+      m_densityPoller(densityPoller(std::chrono::seconds(1), *m_canvas, m_lane))
 {
     addPoller(m_densityPoller);
     m_canvas->showMinimap(false);
@@ -68,18 +58,11 @@ SweepView::SweepView(ViewContext& context)
     m_previewAgain->setToolTip(tr("Count and sample again, up to the current cutoff"));
     reconcile->setToolTip(tr("Check every member against its record, in Reconcile. Nothing is written."));
     restore->setToolTip(tr("Restore members and records from an archive"));
-    QHBoxLayout* controls = row({m_sweep, m_previewAgain, reconcile, m_note, restore});
-    controls->setStretchFactor(m_note, 1);
-    content().addWidget(m_form);
-    content().addWidget(m_canvas, 1);
-    content().addWidget(m_table, 1);
-    content().addLayout(controls);
+    QHBoxLayout* controls = row({m_sweep, m_previewAgain, reconcile, {m_note, 1}, restore});
+    addItems(content(), {m_form, {m_canvas, 1}, {m_table, 1}, controls});
     guard().protect({restore}, {AclAction::Restore});
     setTimeline(m_canvas);
-    content().addWidget(&guard());
-    content().addWidget(m_works);
-    content().addWidget(&notice());
-    content().addWidget(m_charts);
+    addItems(content(), {&guard(), m_works, &notice(), m_charts});
     m_charts->hide();
     new AutoHider(*this, *m_canvas);
 
@@ -308,10 +291,9 @@ void SweepView::checkPermissions()
 void SweepView::showRows()
 {
     const QList<SweepRow> sample = m_plan ? m_plan->sample : QList<SweepRow>();
-    QList<TableRow> rows;
-    for (const SweepRow& entry : sample.mid(m_table->firstRow(), m_table->pageSize())) {
-        rows.append(previewRow(*m_plan, entry, now()));
-    }
+    const QList<TableRow> rows =
+        mapped(sample.mid(m_table->firstRow(), m_table->pageSize()),
+               [&](const SweepRow& entry) { return previewRow(*m_plan, entry, now()); });
     m_table->setEmptyText(m_plan ? tr("Nothing to sweep.") : tr("No preview."));
     m_table->setPage(rows, sample.size());
 }

@@ -2,12 +2,9 @@
 
 #include "models/indexes/retention/sweep_preview.h"
 #include "ui/kit/timeline/density_lane.h"
+#include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/key_view.h"
-
-namespace scoreline::inline kit {
-class RowTable;
-class TimelineCanvas;
-} // namespace scoreline::inline kit
+#include "ui/kit/widgets/row_table.h"
 
 namespace scoreline::views {
 
@@ -17,8 +14,7 @@ class SweepForm;
 class WorkList;
 struct RunResult;
 
-/// The Sweep tab: previews expired members, and starts sweeps and restores, which continue if the key
-/// changes.
+/// The Sweep tab: previews expired members, and starts sweeps and restores, which outlast the open key.
 class SweepView : public KeyView {
     Q_OBJECT
 

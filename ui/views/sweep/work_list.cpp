@@ -4,8 +4,7 @@ namespace scoreline::views {
 
 WorkList::WorkList()
 {
-    setLayout(new QVBoxLayout);
-    layout()->setContentsMargins(0, 0, 0, 0);
+    setLayout(column({}));
     hide();
 }
 
@@ -41,18 +40,14 @@ void WorkList::stopAll()
 
 const RetentionWork* WorkList::workOn(const QByteArray& index) const
 {
-    const auto found = std::find_if(m_works.begin(), m_works.end(),
-                                    [&](const RetentionWork* work) { return work->writesTo(index); });
+    const auto found =
+        std::ranges::find_if(m_works, [&](const RetentionWork* work) { return work->writesTo(index); });
     return found != m_works.end() ? *found : nullptr;
 }
 
 QString WorkList::stateText() const
 {
-    QStringList sentences;
-    for (const RetentionWork* work : m_works) {
-        sentences.append(work->stateText());
-    }
-    return sentences.join(u' ');
+    return mapped(m_works, &RetentionWork::stateText).join(u' ');
 }
 
 } // namespace scoreline::views

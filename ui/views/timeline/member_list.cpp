@@ -35,11 +35,7 @@ MemberList::MemberList(Session& session, const KeyFacts& facts)
     QPushButton* showAll = button("showAll", tr("Show all members"), "link");
     m_note->setObjectName("listNote");
     m_noteRow->setLayout(row({m_note, m_stop, m_continueSearch, showAll, nullptr}));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(6);
-    layout->addWidget(m_noteRow);
-    layout->addWidget(m_table, 1);
+    setLayout(column({m_noteRow, {m_table, 1}}, 6));
     m_noteRow->hide();
 
     connect(showAll, &QPushButton::clicked, this, &MemberList::wholeSetWanted);

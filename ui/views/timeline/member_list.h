@@ -4,15 +4,12 @@
 #include "models/keys/facts/key_facts.h"
 #include "models/keys/timeline/member_page.h"
 #include "models/keys/timeline/member_search.h"
+#include "ui/kit/widgets/row_table.h"
 
 #include <QWidget>
 
 class QLabel;
 class QPushButton;
-
-namespace scoreline::inline kit {
-class RowTable;
-} // namespace scoreline::inline kit
 
 namespace scoreline::views {
 

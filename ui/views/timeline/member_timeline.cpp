@@ -17,8 +17,6 @@
 
 namespace scoreline::views {
 
-using namespace std::chrono_literals;
-
 namespace {
 
 constexpr qsizetype maxOtherLanes = 6;

@@ -44,8 +44,7 @@ TimelineView::TimelineView(ViewContext& context)
         tr("Go to a member, a time or a #rank, select \"from … to …\", or search by glob*"));
     m_goToField->installEventFilter(this);
     QHBoxLayout* tools =
-        row({m_goToField, highestFirst, edits, nullptr, options, makeViewButtons(*m_timeline)});
-    tools->setStretch(0, 8);
+        row({{m_goToField, 8}, highestFirst, edits, nullptr, options, makeViewButtons(*m_timeline)});
     content().addLayout(tools);
     guard().protectInInspector({"editMember"}, AclAction::AddMembers);
     guard().protectInInspector({"removeMember", "removeSelection"}, AclAction::RemoveMembers);
