@@ -38,8 +38,9 @@ private slots:
         QCOMPARE(doctor.status, 1);
         QCOMPARE(doctor.column("findings", "id"), R"(["overdue"])");
         QCOMPARE(doctor.fields({"keys_checked"}), "[1]");
-        VERIFY_CONTAINS(runCli(m_server.adminLogin(), "doctor").output,
-                        "  all  big\n    The key is too large to sample: it has members of over 32.0 MiB");
+        VERIFY_CONTAINS(
+            runCli(m_server.adminLogin(), "doctor").output,
+            "  Every check  big\n    The key is too large to sample: it has members of over 32.0 MiB");
         const CliRun keys = cli("keys");
         QCOMPARE(keys.column("keys", "members"), "[6,1]");
         QCOMPARE(keys.column("keys", "unit"), R"([null,"ms"])");

@@ -121,7 +121,7 @@ private slots:
         QCOMPARE(must(store.readWatches()).size(), 3);
         const QList<Mark> marks = must(store.readMarks("shop:sessions"));
         QCOMPARE(marks.size(), 1);
-        QCOMPARE(marks[0].text, "1,234 of 1,234 removed from the index, 0 records deleted.");
+        QCOMPARE(marks[0].text, "1,234 of 1,234 unlisted, 0 records deleted.");
         QCOMPARE(marks[0].members, 1234);
         QCOMPARE(store.takeNotice(), QString());
     }

@@ -65,7 +65,8 @@ private slots:
             VERIFY_CONTAINS(cli("report orders --record order:* --output " + files.filePath(name)).output,
                             "2 checks covered only a sample.");
             VERIFY_CONTAINS(contentOf(files.filePath(name)),
-                            "Only sampled, orphans: No problems in a sample of 48 of 500 members.");
+                            "Only sampled: Members without a record (orphans): No problems in a sample of 48 "
+                            "of 500 members.");
         }
         m_server.run("ZREMRANGEBYRANK", "orders", 48, -1);
         QCOMPARE(cli("--json doctor --match orders --record order:*").fields({"sampled"}), "[[]]");

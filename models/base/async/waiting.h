@@ -17,15 +17,18 @@ Task<bool> waitUnlessStopped(Duration time, std::stop_token stop);
 
 /// Spins an event loop until the task ends. For the command line and tests; the window never waits.
 template <typename T>
-Result<T> runToEnd(Task<T> task)
+Result<T> runToEnd(Task<T> task, Origin origin = Origin::User)
 {
     std::optional<Result<T>> outcome;
     QEventLoop loop;
     TaskSlot slot;
-    slot.start(std::move(task), [&](Result<T> result) {
-        outcome = std::move(result);
-        loop.quit();
-    });
+    slot.start(
+        std::move(task),
+        [&](Result<T> result) {
+            outcome = std::move(result);
+            loop.quit();
+        },
+        origin);
     while (!outcome) {
         loop.exec();
     }

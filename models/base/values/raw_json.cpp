@@ -5,6 +5,7 @@
 
 #include <QHash>
 
+#include <QRegularExpression>
 #include <cmath>
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
@@ -83,6 +84,17 @@ struct JsonIndenter : rapidjson::PrettyWriter<rapidjson::StringBuffer> {
 
 using Token = JsonVisitor::Token;
 
+/// JavaScript and Python write half a surrogate pair as an escape, which RapidJSON refuses. It becomes as
+/// many bytes of invalid UTF-8, so that the other fields can be read.
+QByteArray withoutLoneSurrogates(const QByteArray& json)
+{
+    static const QRegularExpression lone(
+        R"((?:\\\\|\\ud[89ab]..\\ud[c-f])(*SKIP)(*FAIL)|\\ud[89a-f][\da-f]{2})",
+        QRegularExpression::CaseInsensitiveOption);
+    const bool mayHaveOne = json.contains("\\ud") || json.contains("\\uD");
+    return mayHaveOne ? QString::fromLatin1(json).replace(lone, QString(6, QChar(0xFF))).toLatin1() : json;
+}
+
 } // namespace
 
 RawJson::RawJson(QByteArray json) : m_json(std::move(json))
@@ -98,7 +110,8 @@ RawJson::RawJson(QByteArray json) : m_json(std::move(json))
             entry.text = token == Token::End ? raw(entry) : text.toByteArray();
         }
     };
-    if (const rapidjson::ParseErrorCode error = JsonVisitor(m_json, visit).parse()) {
+    const QByteArray parsed = withoutLoneSurrogates(m_json);
+    if (const rapidjson::ParseErrorCode error = JsonVisitor(parsed, visit).parse()) {
         m_problem = QString::fromLatin1(rapidjson::GetParseError_En(error));
         m_fields.clear();
     } else if (!QByteArrayView(m_json).trimmed().startsWith('{')) {

@@ -55,14 +55,19 @@ QString KeyReport::headline() const
     }
     qint64 troubled = 0;
     qint64 sampled = 0;
+    qint64 unchecked = 0;
     for (const Concern& concern : concerns) {
         troubled += concern.findings.isEmpty() ? 0 : 1;
         sampled += concern.sampled.size();
+        unchecked += concern.unchecked.size();
     }
     const QString found = troubled == 0 ? tr("The automatic checks found no problems.")
                                         : countText(troubled, tr("%1 of the nine concerns has findings."),
                                                     tr("%1 of the nine concerns have findings."));
-    return sampled == 0 ? found : found + u' ' + sampledChecksText(sampled);
+    const QString skipped =
+        countText(unchecked, tr("%1 check could not run."), tr("%1 checks could not run."));
+    return found + (sampled > 0 ? u' ' + sampledChecksText(sampled) : QString()) +
+           (unchecked > 0 ? u' ' + skipped : QString());
 }
 
 QString KeyReport::progressText(const Answers& answers) const

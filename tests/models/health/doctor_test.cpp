@@ -206,8 +206,8 @@ private slots:
         fill("swept:unseen", 5, 7);
         QCOMPARE(found(), QStringList({"over-plan fast:index", "over-plan size:over", "over-plan swept:much",
                                        "over-plan swept:seldom"}));
-        QCOMPARE(m_last.findings.last().message, "Its cleanup cadence is 20 min, over its plan of 5 min.");
-        VERIFY_CONTAINS(uncheckedReason("over-plan"), "not seen in the last day: cleanup cadence");
+        QCOMPARE(m_last.findings.last().message, "Its cleanup interval is 20 min, above the planned 5 min.");
+        VERIFY_CONTAINS(uncheckedReason("over-plan"), "no measurement in the last day: cleanup interval");
     }
 
     void hotKey()

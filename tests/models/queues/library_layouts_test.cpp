@@ -258,7 +258,7 @@ private slots:
         m_server->run("HSET", "bq:thumbnails:jobs", "j100001", "{}");
         const SeenQueue queue = seen("bq:thumbnails:delayed");
         VERIFY_CONTAINS(queue.why("j100001"), "That is a guess");
-        VERIFY_CONTAINS(errorOf(queue.source->readJob("nobody")).cause, "too long to search");
+        VERIFY_CONTAINS(errorOf(queue.source->readJob("nobody")).cause, "the search stopped");
         QCOMPARE(queue.ids(JobState::Done, {.offset = 4'950}).size(), 50);
         QCOMPARE(errorKindOf(queue.source->readJobs(1, {.offset = -1})), ErrorKind::BadInput);
         QCOMPARE(errorKindOf(queue.source->readJob("")), ErrorKind::BadInput);
@@ -271,6 +271,11 @@ private slots:
         QCOMPARE(RawJson(good).raw("a"), "[1, {\"jid\": \"}\"}]");
         QCOMPARE(RawJson(good).text("jid"), "x\"é\\");
         QCOMPARE(RawJson("{}").with("n", "2"), R"({"n":2})");
+        // JavaScript writes this for a string that was cut in the middle of an emoji.
+        const RawJson cut(R"({"a":"\ud83d","b":"\ud83d\ude00\\ud83d","n":1})");
+        QCOMPARE(cut.text("b"), "😀\\ud83d");
+        QCOMPARE(cut.with("n", "2"), R"({"a":"\ud83d","b":"\ud83d\ude00\\ud83d","n":2})");
+        QVERIFY(!cut.text("a").isValidUtf8());
         QRandomGenerator random(4);
         int compared = 0;
         for (int round = 0; round < 5000; ++round) {
@@ -278,7 +283,11 @@ private slots:
             text[random.bounded(text.size())] = good[random.bounded(good.size())];
             text.truncate(round % 4 == 0 ? random.bounded(text.size()) : text.size());
             const RawJson raw(text);
-            if (const QJsonDocument parsed = QJsonDocument::fromJson(text); parsed.isObject()) {
+            // Qt also takes `.5`, `1.` and unknown escapes, which are not JSON.
+            static const QRegularExpression notJson(
+                "[^\\d]\\.\\d|\\d\\.[^\\d]|\\\\[\"\\\\nu](*SKIP)(*FAIL)|\\\\");
+            if (const QJsonDocument parsed = QJsonDocument::fromJson(text);
+                parsed.isObject() && !QString(text).contains(notJson)) {
                 QJsonObject changed = parsed.object();
                 changed["n"] = 2;
                 QVERIFY2(raw.isObject(), text);

@@ -209,8 +209,8 @@ private slots:
         QVERIFY(errorOf(queue.source->readJob("no-such-job")).isDenied());
 
         server().run("ACL", "LOG", "RESET");
-        QCOMPARE(queue.status().unknowns, status.unknowns);
-        QVERIFY(!queue.job(id).isOrphan);
+        QCOMPARE(must(runToEnd(queue.source->readStatus(), Origin::Routine)).unknowns, status.unknowns);
+        QVERIFY(!must(runToEnd(queue.source->readJob(id), Origin::Routine)).isOrphan);
         QCOMPARE(server().run("ACL", "LOG").size(), 0);
     }
 };

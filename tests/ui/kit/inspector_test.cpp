@@ -1,6 +1,8 @@
 #include "tests/ui/support/window_driver.h"
 #include "ui/kit/widgets/details_panel.h"
 
+#include <QClipboard>
+
 namespace scoreline {
 
 /// What the Timeline tab's inspector says about a member and its record.
@@ -35,6 +37,23 @@ private slots:
     }
 
     void cleanup() { m_user.reset(); }
+
+    void aLongNameIsCopiedWithoutItsLineBreaks()
+    {
+        const QString member = "customer:0123456789012345678901234567890123456789012345678901234567890";
+        m_server->run("ZADD", "k", 1, member.toUtf8());
+        inspect("k", 0);
+        AWAIT_TEXT(inspector(), member);
+        const QList<QLabel*> labels = m_user->find("inspector")->findChildren<QLabel*>();
+        const auto title = std::ranges::find_if(labels, [](const QLabel* label) {
+            return label->isVisible() && label->text().contains(u'\u200B');
+        });
+        QVERIFY(title != labels.end());
+        (*title)->setFocus();
+        (*title)->setSelection(0, static_cast<int>((*title)->text().size()));
+        QTest::keySequence(*title, QKeySequence::Copy);
+        AWAIT_EQUAL(QApplication::clipboard()->text(), member);
+    }
 
     void aValueTooWideForItsColumnMovesBelowItsName()
     {

@@ -37,7 +37,7 @@ private slots:
         QCOMPARE(copied(list, 0),
                  "# This command was omitted because it was too large to keep in the log.\nGET small");
         batch->setExpanded(true);
-        VERIFY_CONTAINS(batch->child(0)->text(2), "(cut) SET big xxx");
+        VERIFY_CONTAINS(batch->child(0)->text(2), "(truncated) SET big xxx");
     }
 
     void oldestBatchesGoWhenTheBytesAddUp()

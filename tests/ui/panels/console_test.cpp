@@ -133,7 +133,7 @@ private slots:
         run("DISCARD\nMULTI\nSET c 1\nMONITOR");
         AWAIT_TEXT(transcript(), "now incomplete");
         run("EXEC");
-        AWAIT_TEXT(transcript(), "none of the queued commands ran");
+        AWAIT_TEXT(transcript(), "so none of it ran");
         QCOMPARE(m_server->run("EXISTS", "a", "b", "c").integer, 0);
     }
 

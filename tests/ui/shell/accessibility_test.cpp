@@ -342,7 +342,7 @@ private slots:
         AWAIT_TEXT(description("canvas"), ": 3, 1 in view.");
         VERIFY_CONTAINS(description("canvas"), "From 15 to 25.");
         m_user->clickRow("members", 1);
-        AWAIT_TEXT(description("canvas"), "Chosen: bob at 20.");
+        AWAIT_TEXT(description("canvas"), "Selected member: bob at 20.");
         server.run("ZADD", "shop:scores", 40, "di");
         m_user->clickTab("views", "History");
         AWAIT_TEXT(description("membersChart"), "highest 4.");

@@ -69,7 +69,7 @@ private slots:
         m_user->type("outage", "10m");
         AWAIT_TEXT(m_user->text("outageAnswer"), "gains 6,000 members");
         m_user->enter("max_members", "9000");
-        AWAIT_TEXT(m_user->text("banner"), "over its planned 9,000");
+        AWAIT_TEXT(m_user->text("banner"), "more than the planned maximum of 9,000");
         QCOMPARE(m_user->text("measured_max_members"), "▲ 10,000");
     }
 

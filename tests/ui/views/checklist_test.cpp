@@ -225,7 +225,7 @@ private slots:
             report(m_server.addUser("app", QString("~shop:* ") + typicalAppRules), "shop:queue", "r.md");
         VERIFY_CONTAINS(app, "Replication: could not be read. app is not allowed to run INFO.");
         VERIFY_CONTAINS(app, "Its ACL: could not be read.");
-        VERIFY_CONTAINS(app, "Not checked, no-persistence");
+        VERIFY_CONTAINS(app, "Not checked: No persistence (no-persistence)");
         VERIFY_CONTAINS(app, "Members: 2\n");
         const QString admin = report(m_server.adminLogin(), "shop:queue", "r.md");
         VERIFY_CONTAINS(admin, "Append-only file: off");

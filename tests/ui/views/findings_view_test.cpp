@@ -65,7 +65,7 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), "2 findings in 32 keys.");
         VERIFY_CONTAINS(m_user->text("inspector"), "Also on 29 more");
         QCOMPARE(m_user->text("check-no-ttl"), "● Rate-limit key never expires 30");
-        QCOMPARE(m_user->text("check-growing"), "? growing");
+        QCOMPARE(m_user->text("check-growing"), "? Sets are not growing");
         QCOMPARE(m_user->text("check-mixed-units"), "✓ Scores use one unit");
         m_user->click("check-mixed-units");
         VERIFY_CONTAINS(m_user->text("inspector"), "Timestamps in different units");
@@ -94,10 +94,10 @@ private slots:
     {
         m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
         AWAIT_EQUAL(m_user->text("check-mixed-units"), "✓ Scores use one unit");
-        QCOMPARE(m_user->text("check-no-persistence"), "– no-persistence");
+        QCOMPARE(m_user->text("check-no-persistence"), "– Data survives a restart");
         m_server.run("ZADD", "shop:queue", QDateTime::currentMSecsSinceEpoch() + 600'000, "a");
         m_user->click("checkAgain");
-        AWAIT_EQUAL(m_user->text("check-no-persistence"), "✓ no-persistence");
+        AWAIT_EQUAL(m_user->text("check-no-persistence"), "✓ Data survives a restart");
     }
 
     void usesTheWindowsPlansAndSaysIfTheyCannotBeRead()
@@ -120,7 +120,7 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"),
                    "No problems found in 2 keys. 4 checks could not run for lack of permission.");
         AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 3),
-                    QStringList{"every check", "no-persistence", "evictable"});
+                    QStringList{everyCheck, "no-persistence", "evictable"});
         QCOMPARE(m_user->text("findingsBadge"), "Findings 0+");
         m_user->click("check-evictable");
         VERIFY_CONTAINS(m_user->text("inspector"), "Ask for the ACL rule +info.");

@@ -91,7 +91,7 @@ private slots:
         m_user->enter("findJob", "email:7");
         AWAIT_TEXT(m_user->text("inspector"), "Why has it not run?\nIt is not due yet.");
         m_user->click("promote");
-        AWAIT_TEXT(m_user->text("inspector"), "waits for a claim. It is next.");
+        AWAIT_TEXT(m_user->text("inspector"), "is waiting for a worker. It is next.");
         m_user->click("claim");
         m_user->click("extendChosen");
         AWAIT_TEXT(m_user->text("notice"), "The lease on email:7 now ends at");
@@ -118,7 +118,7 @@ private slots:
         m_user->type("jobId", "mail:{n}");
         m_user->type("count", "2,000,000");
         m_user->click("submitJob");
-        AWAIT_TEXT(m_user->text("notice"), "Give 1 to 1,000,000.");
+        AWAIT_TEXT(m_user->text("notice"), "from 1 to 1,000,000.");
         m_user->type("count", "1200");
         m_user->type("spread", "1m");
         VERIFY_CONTAINS(m_user->text("seriesPreview"), "Adds 1,200 jobs, mail:1 to mail:1200, due from");
@@ -161,7 +161,7 @@ private slots:
         startWorkers("20ms", "50%", "10s");
         AWAIT(sizeOf(m_keys.done) > 0 && sizeOf(m_keys.dead) > 0);
         AWAIT_TEXT(m_user->text("banner"),
-                   QRegularExpression(R"(Jobs fall due at [1-9][\d.]*/s and finish at [1-9][\d.]*/s)"));
+                   QRegularExpression(R"(Jobs become due at [1-9][\d.]*/s and finish at [1-9][\d.]*/s)"));
 
         m_user->clickTab("views", "Timeline");
         AWAIT_TEXT(m_user->text("work"), "2 practice workers are claiming the jobs of mail.");
@@ -177,7 +177,7 @@ private slots:
         startWorkers("1h", "0", "1s");
         AWAIT_EQUAL(sizeOf(m_keys.leases), 1);
         m_user->click("crash");
-        AWAIT_TEXT(m_user->text("notice"), "crashed while it held only.");
+        AWAIT_TEXT(m_user->text("notice"), "crashed while running only.");
         AWAIT_TEXT(m_user->text("inspector"), "lease ran out; recovered");
         AWAIT_TEXT(m_user->text("inspector"), "Attempt: 2 of 5");
     }

@@ -56,7 +56,7 @@ private slots:
 
         m_user->click("noticeAction");
         AWAIT_TEXT(m_user->text("archiveContent"), "3 members of shop:expiry, with 3 records.");
-        QCOMPARE(m_user->column("restorePreview", 2).value(0), "restore, then list");
+        QCOMPARE(m_user->column("restorePreview", 2).value(0), "restore and add to index");
         QCOMPARE(listed(), 0);
         m_user->click("confirmRestore");
         AWAIT_TEXT(m_user->text("notice"), "3 of 3 restored: 3 records and 3 members.");

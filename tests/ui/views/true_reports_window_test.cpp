@@ -64,7 +64,7 @@ private slots:
         AWAIT_TEXT(m_user->text("finding-orphans"), found);
         m_user->click("findingsBadge");
         AWAIT_TEXT(findings(), found);
-        QCOMPARE(m_user->text("check-orphans"), "● orphans 1");
+        QCOMPARE(m_user->text("check-orphans"), "● Members without a record 1");
     }
 
     void theBoardTellsASampleFromAWholeCheckAndFromNone()
@@ -73,12 +73,12 @@ private slots:
         m_user->open(m_server.adminLogin(), {}, "points", "findings");
         AWAIT_EQUAL(m_user->text("check-composite-members"), "≈ Members are simple");
         QCOMPARE(m_user->text("banner"), "No problems found in 1 key. 1 check covered only a sample.");
-        QCOMPARE(m_user->text("check-orphans"), "– orphans");
+        QCOMPARE(m_user->text("check-orphans"), "– Members have records");
         m_user->click("check-composite-members");
         VERIFY_CONTAINS(m_user->text("inspector"), "No problems in a sample of 48 of 49 members.");
         m_server.run("ZREM", "points", 49);
         m_user->click("checkAgain");
-        AWAIT_EQUAL(m_user->text("check-composite-members"), "✓ composite-members");
+        AWAIT_EQUAL(m_user->text("check-composite-members"), "✓ Members are simple");
     }
 
     void requestsOfTwoUnitsAreAllCounted()

@@ -1,6 +1,9 @@
 #include "ui/kit/widgets/breakable_text.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QHash>
+#include <QLabel>
 #include <QRegularExpression>
 
 namespace scoreline::inline kit {
@@ -20,6 +23,23 @@ QString withNonBreakingUnits(QString text)
     static const QRegularExpression beforeUnit(
         QStringLiteral(R"((?<=\d) (?=(?:[µm]?s|min|h|d|(?:[KMG]i)?B)\b))"));
     return text.replace(beforeUnit, QChar(QChar::Nbsp));
+}
+
+void keepCopiedTextPlain(QObject* owner)
+{
+    QClipboard* clipboard = QApplication::clipboard();
+    QObject::connect(
+        clipboard, &QClipboard::changed, owner,
+        [clipboard](QClipboard::Mode mode) {
+            const auto* label = qobject_cast<QLabel*>(QApplication::focusWidget());
+            const QString copied =
+                label != nullptr && label->hasSelectedText() ? clipboard->text(mode) : QString();
+            if (const QString plain = QString(copied).remove(u'\u200B').replace(QChar::Nbsp, u' ');
+                plain != copied) {
+                clipboard->setText(plain, mode);
+            }
+        },
+        Qt::QueuedConnection);
 }
 
 } // namespace scoreline::inline kit

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QObject>
 
 namespace scoreline::inline kit {
 
@@ -10,5 +10,8 @@ QString breakable(QString text, int run);
 
 /// Prevents line breaks between a number and its unit. `breakable()` does this too.
 QString withNonBreakingUnits(QString text);
+
+/// While `owner` lives, text that is copied from a label is stripped of what these two have inserted.
+void keepCopiedTextPlain(QObject* owner);
 
 } // namespace scoreline::inline kit

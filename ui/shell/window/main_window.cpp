@@ -12,6 +12,7 @@
 #include "ui/shell/workspace/lab_scenes.h"
 #include "ui/shell/workspace/workspace_widget.h"
 
+#include "ui/kit/widgets/breakable_text.h"
 #include <QCloseEvent>
 #include <QScreen>
 #include <QStackedWidget>
@@ -35,10 +36,8 @@ MainWindow::MainWindow(ConnectionManager& connections)
     m_warning->setObjectName("warning");
     m_pages->addWidget(m_state);
     setCentralWidget(new ReadingOrderPage);
-    QVBoxLayout* layout = column({m_bar, m_warning}, 0);
-    centralWidget()->setLayout(layout);
-    QHBoxLayout* body = row({m_labs, m_pages}, 0);
-    layout->addLayout(body, 1);
+    centralWidget()->setLayout(column({m_bar, m_warning, {row({m_labs, m_pages}, 0), 1}}, 0));
+    keepCopiedTextPlain(this);
     setMenuBar(m_menuBar);
     m_pages->setAccessibleName(tr("Workspace"));
     m_pages->setFocus();
