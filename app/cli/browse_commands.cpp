@@ -78,11 +78,8 @@ Task<KeyList> findKeys(Session& session, KeyScan& scan)
 {
     KeyList found;
     while (!scan.isFinished()) {
-        QList<QByteArray> keys;
         const QList<FoundKey> step = co_await scan.step();
-        for (const FoundKey& entry : step) {
-            keys.append(entry.key);
-        }
+        QList<QByteArray> keys = mapped(step, &FoundKey::key);
         const QList<Result<KeyFacts>> described = co_await describeKeys(session, keys);
         for (qsizetype index = 0; index < keys.size(); ++index) {
             const Result<KeyFacts>& facts = described[index];

@@ -86,7 +86,7 @@ QJsonObject subjectJson(const SubjectRow& row)
     return entry;
 }
 
-Outcome subjectsOutcome(const SubjectTotals& census, const QList<SubjectRow>& rows, qint64 limit)
+Outcome subjectsOutcome(const SubjectTotals& totals, const QList<SubjectRow>& rows, qint64 limit)
 {
     QJsonArray entries;
     QList<QStringList> lines;
@@ -101,12 +101,12 @@ Outcome subjectsOutcome(const SubjectTotals& census, const QList<SubjectRow>& ro
                               ? QString()
                               : tableText({tr("Subject"), tr(">Used"), tr("Next slot"), tr("TTL")}, lines);
     return {{{"subjects", entries},
-             {"total", census.subjects()},
-             {"throttled", census.throttled()},
-             {"unknown", census.unknown()},
-             {"bytes", orNull(census.bytes())},
-             {"bytes_are_estimate", census.bytesAreEstimate()}},
-            table + census.text() + ".\n"};
+             {"total", totals.subjects()},
+             {"throttled", totals.throttled()},
+             {"unknown", totals.unknown()},
+             {"bytes", orNull(totals.bytes())},
+             {"bytes_are_estimate", totals.bytesAreEstimate()}},
+            table + totals.text() + ".\n"};
 }
 
 Task<Outcome> subjects(Invocation& call)

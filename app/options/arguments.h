@@ -5,8 +5,6 @@
 
 #include <QHash>
 
-#include <optional>
-
 namespace scoreline::app {
 
 /// What was given on the command line, by parameter name: `KEY`, `--count`.

@@ -14,7 +14,7 @@
 -- ACL      +zcard +type +pttl +hget +hset +rename, and +persist +pexpire if a key has a TTL
 
 local live, incoming, aside, note = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local id, seenId, mostLead = ARGV[1], ARGV[2], tonumber(ARGV[3] or '')
+local id, seenId, maxLead = ARGV[1], ARGV[2], tonumber(ARGV[3] or '')
 if #KEYS ~= 4 or #ARGV < 3 or #ARGV % 2 ~= 1 or id == '' or live == incoming or incoming == aside then
     return redis.error_reply('SCORELINE-INPUT Give four different keys, two ids, a lead, and fields with values.')
 end
@@ -42,7 +42,7 @@ if incomingSize == 0 then
     return { 'gone', 0 }
 elseif call('type', aside).ok ~= 'none' then
     return { 'taken', 0 }
-elseif mostLead and liveSize - incomingSize > mostLead then
+elseif maxLead and liveSize - incomingSize > maxLead then
     return { 'behind', 0 }
 end
 

@@ -8,12 +8,12 @@
 --          If allowed, it also uses MEMORY USAGE and HSTRLEN
 -- luacheck: read globals record
 
-local mostBytes = tonumber(ARGV[3])
-if not record.key or not mostBytes or mostBytes > record.MAX_BYTES then
+local maxBytes = tonumber(ARGV[3])
+if not record.key or not maxBytes or maxBytes > record.MAX_BYTES then
     return redis.error_reply('SCORELINE-INPUT Give a record and a size of at most 4 MiB.')
 end
 
-local kind, values = record.read(mostBytes)
+local kind, values = record.read(maxBytes)
 if not record.WIDTH[kind] then
     return { kind, values }
 end

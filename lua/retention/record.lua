@@ -75,20 +75,20 @@ do
             select(2, pcall(redis.acl_check_cmd, 'hpttl', record.key, 'fields', 1, '')) == false
     end
 
-    local function readField(mostBytes)
+    local function readField(maxBytes)
         local size = try('hstrlen', record.key, record.field) or 0
-        local value = size <= mostBytes and record.call('hget', record.key, record.field)
+        local value = size <= maxBytes and record.call('hget', record.key, record.field)
         size = value and #value or size
-        if size > mostBytes then
+        if size > maxBytes then
             return 'large', size
         end
         return value and 'field' or 'none', { value or nil }
     end
 
-    local function readKey(kind, mostBytes)
+    local function readKey(kind, maxBytes)
         -- Avoids even copying a huge value. Memory overhead stays well below this factor.
         local memory = try('memory', 'usage', record.key, 'samples', MAX_ITEMS)
-        if memory and memory > 4 * mostBytes then
+        if memory and memory > 4 * maxBytes then
             return 'large', memory
         end
         local values, bytes, cursor = {}, 0, '0'
@@ -102,7 +102,7 @@ do
                 values[#values + 1] = value
                 bytes = bytes + #value
             end
-            if bytes > mostBytes or #values > MAX_ITEMS * record.WIDTH[kind] then
+            if bytes > maxBytes or #values > MAX_ITEMS * record.WIDTH[kind] then
                 return 'large', math.max(memory or record.MAX_BYTES, bytes)
             end
         until cursor == '0'
@@ -116,9 +116,9 @@ do
 
     -- The type and the values; or "none"; "large" and about how large; "other" and the type; or "denied" and
     -- the command.
-    function record.read(mostBytes)
+    function record.read(maxBytes)
         if record.field then
-            return readField(mostBytes)
+            return readField(maxBytes)
         end
         local kind = record.call('type', record.key).ok
         if kind == 'none' then
@@ -126,7 +126,7 @@ do
         elseif not READERS[kind] then
             return 'other', kind
         end
-        return readKey(kind, mostBytes)
+        return readKey(kind, maxBytes)
     end
 
     function record.exists()

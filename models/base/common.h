@@ -19,6 +19,9 @@ template <typename List, typename Items, typename Function>
 List mappedTo(const Items& items, Function function)
 {
     List results;
+    if constexpr (requires { results.reserve(0); }) {
+        results.reserve(std::ssize(items));
+    }
     for (const auto& item : items) {
         results.append(std::invoke(function, item));
     }

@@ -37,7 +37,7 @@ enum class ErrorDetail {
     DatabaseDamaged,
 };
 
-/// Code acts on `kind`, `detail` and `missingRule`. The cause and the remedy are only ever shown.
+/// Code acts on `kind`, `detail` and `missingRule`. The cause and the remedy are never parsed.
 struct Error {
     Error(ErrorKind errorKind, QString causeText, QString remedyText = {});
 

@@ -39,6 +39,7 @@ QStringList firstSchema()
     }
     return {
         // `state` is a key's encoding, or a server's run id, as it was last seen.
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma)
         "CREATE TABLE series (id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hex TEXT NOT NULL,"
         " state TEXT, UNIQUE (server, key_hex))",
         "CREATE TABLE samples (series INTEGER NOT NULL REFERENCES series, time_ms INTEGER NOT NULL,"

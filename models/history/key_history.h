@@ -4,8 +4,6 @@
 #include "models/history/sample_store.h"
 #include "models/history/watch.h"
 
-#include <QDeadlineTimer>
-
 namespace scoreline::history {
 
 class Watcher;

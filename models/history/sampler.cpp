@@ -137,11 +137,7 @@ QList<Sampler::KeyRead> Sampler::plan(const QList<QByteArray>& keys, Round& roun
 
 Task<Done> Sampler::measureNodes(QList<KeyRead>& keyReads)
 {
-    QList<QByteArray> keys;
-    keys.reserve(keyReads.size());
-    for (const KeyRead& keyRead : std::as_const(keyReads)) {
-        keys.append(keyRead.reading.key);
-    }
+    const QList<QByteArray> keys = mapped(keyReads, [](const KeyRead& read) { return read.reading.key; });
     const QList<Sample> samples = co_await m_probe.measure(keys);
     for (qsizetype index = 0; index < keyReads.size(); ++index) {
         keyReads[index].reading.sample = samples[index];

@@ -3,8 +3,6 @@
 #include "models/history/node_runs.h"
 #include "models/history/round.h"
 
-#include <QDeadlineTimer>
-
 namespace scoreline::history {
 
 /// The sampler's access to the server. It sets CLIENT NO-TOUCH and takes the

@@ -2,8 +2,6 @@
 
 #include "models/base/values/glob.h"
 
-#include <QByteArray>
-
 namespace scoreline::history {
 
 /// Limits both the keys sampled in a round and the entries of a watch list.

@@ -3,8 +3,6 @@
 #include "models/history/watch.h"
 #include "models/keys/catalog/key_scan.h"
 
-#include <QDeadlineTimer>
-
 #include <set>
 
 namespace scoreline::history {

@@ -256,12 +256,7 @@ Task<QList<Result<LimiterDecision>>> decideEach(Session& session, LimiterKey tar
         requests.emplaceBack(start).add(id, unit, now, backlog);
     }
     const QList<Result<Reply>> replies = co_await session.client.callEach(std::move(requests));
-    QList<Result<LimiterDecision>> decisions;
-    decisions.reserve(replies.size());
-    for (const Result<Reply>& reply : replies) {
-        decisions.append(reply.map(decisionIn));
-    }
-    co_return decisions;
+    co_return mapped(replies, [](const Result<Reply>& reply) { return reply.map(decisionIn); });
 }
 
 Task<LimiterDecision> sendRequest(Session& session, KeyFacts facts, LimiterRule rule, QByteArray id,

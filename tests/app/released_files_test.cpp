@@ -7,12 +7,15 @@
 #include "models/keys/catalog/opened_keys.h"
 #include "models/keys/edits/undo_journal.h"
 #include "models/keys/patterns/pattern_file.h"
+#include "models/server/profiles/profile.h"
+#include "models/server/profiles/secrets.h"
 #include "models/training/labs/lab_file.h"
 #include "models/training/labs/lab_progress.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
 #include "tests/support/test_paths.h"
 
+#include <QJsonDocument>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 

@@ -3,7 +3,6 @@
 #include "models/base/async/task.h"
 #include "models/base/values/time.h"
 
-#include <functional>
 #include <stop_token>
 
 // Long operations run in bounded batches, with progress, a throttle and Stop between batches.

@@ -42,7 +42,8 @@ ProgressControl OperationRunner::begin(const QString& name)
 {
     Q_ASSERT(m_name.isEmpty());
     m_task.cancel();
-    qCInfo(operationLog).noquote() << "started:" << (name.isEmpty() ? "a read" : name);
+    // The name may hold a key or a member.
+    qCInfo(operationLog) << (name.isEmpty() ? "started a read" : "started an operation");
     m_name = name;
     m_isRunning = true;
     m_stop = std::stop_source();

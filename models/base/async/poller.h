@@ -5,8 +5,6 @@
 #include <QElapsedTimer>
 #include <QTimer>
 
-#include <chrono>
-
 namespace scoreline::inline base {
 
 /// Repeats a read while it is active. Reads never overlap, and slow or large ones are spaced further apart,

@@ -13,9 +13,7 @@
 #include "models/base/error.h"
 
 #include <coroutine>
-#include <functional>
 #include <memory>
-#include <optional>
 #include <utility>
 
 namespace scoreline::inline base {

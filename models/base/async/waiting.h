@@ -5,7 +5,6 @@
 
 #include <QEventLoop>
 
-#include <chrono>
 #include <stop_token>
 
 namespace scoreline::inline base {

@@ -6,8 +6,6 @@
 #include <QDeadlineTimer>
 #include <QThread>
 
-#include <chrono>
-
 namespace scoreline::inline base {
 
 Result<FileLock> lockForChange(const QString& path)

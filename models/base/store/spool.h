@@ -2,7 +2,6 @@
 
 #include "models/base/error.h"
 
-#include <QList>
 #include <QMutex>
 
 #include <memory>

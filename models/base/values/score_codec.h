@@ -3,10 +3,6 @@
 #include "models/base/error.h"
 #include "models/base/values/time.h"
 
-#include <QList>
-
-#include <optional>
-
 namespace scoreline::inline base {
 
 enum class Unit {

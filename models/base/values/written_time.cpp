@@ -1,6 +1,7 @@
 #include "models/base/values/written_time.h"
 
 #include "models/base/values/time_text.h"
+
 #include <QHash>
 #include <QLocale>
 #include <QRegularExpression>

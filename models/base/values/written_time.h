@@ -1,11 +1,9 @@
 #pragma once
 
+#include "models/base/error.h"
 #include "models/base/values/time.h"
 
 #include <QDateTime>
-
-#include "models/base/error.h"
-#include <optional>
 
 namespace scoreline::inline base {
 

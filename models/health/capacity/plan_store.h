@@ -4,8 +4,6 @@
 #include "models/health/capacity/plan.h"
 #include "models/keys/patterns/pattern_store.h"
 
-#include <QObject>
-
 namespace scoreline::health {
 
 /// The GUI's saved capacity plans. A change applies at once and is saved in the background.

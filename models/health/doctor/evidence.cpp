@@ -129,10 +129,7 @@ Task<Done> loadHistory(SampleStore* store, KeyEvidence* key)
 Task<Done> readPlannedFigures(Session& session, QList<KeyEvidence*> keys)
 {
     keys.removeIf([](const KeyEvidence* key) { return !key->plansMoreThanSize(); });
-    QList<KeyFacts> facts;
-    for (const KeyEvidence* key : std::as_const(keys)) {
-        facts.append(key->facts);
-    }
+    const QList<KeyFacts> facts = mapped(keys, &KeyEvidence::facts);
     const QList<CapacityReading> readings = co_await readCapacities(session, facts);
     for (qsizetype index = 0; index < readings.size(); ++index) {
         keys[index]->reading = readings[index];

@@ -7,8 +7,6 @@
 #include "models/history/sample_store.h"
 #include "models/indexes/reconcile/reconciled.h"
 
-#include <QMap>
-
 namespace scoreline::health {
 
 /// From the start, the middle and the end of a set, a third each.

@@ -2,8 +2,6 @@
 
 #include "models/base/error.h"
 
-#include <QList>
-
 namespace scoreline::health {
 
 enum class Severity { Note, Warning, Critical };

@@ -1,6 +1,8 @@
 #include "models/indexes/migration/comparison.h"
 
 #include "models/base/values/number_text.h"
+#include "models/indexes/reconcile/field_score.h"
+#include "models/indexes/reconcile/index_records.h"
 #include "models/keys/session/full_scan.h"
 
 #include <cmath>

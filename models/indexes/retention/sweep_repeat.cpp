@@ -73,7 +73,15 @@ Task<ScheduledRun> runScheduledSweep(Session& session, SweepPlan confirmed, Forc
                                      std::function<Task<Done>(ScheduledRun)> afterRun)
 {
     ScheduledRun run{.plan = confirmed};
-    run.report = co_await attempt(runSweep(session, run.plan, force, control));
+    Result<Done> isCurrent = Done{};
+    if (schedule.rechecksPreview) {
+        isCurrent = co_await attempt(checkStillCurrent(session, confirmed));
+    }
+    if (isCurrent) {
+        run.report = co_await attempt(runSweep(session, run.plan, force, control));
+    } else {
+        run.report = fail(isCurrent.error());
+    }
     while (true) {
         run.total.add(run.report ? *run.report : SweepReport{.ending = {.interruption = run.report.error()}});
         const std::optional<Error> problem = run.total.ending.problem();

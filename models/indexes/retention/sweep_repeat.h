@@ -24,6 +24,8 @@ struct SweepSchedule {
     /// The pause between runs. nullopt for a single run.
     std::optional<Duration> every;
     qint64 maxRuns = std::numeric_limits<qint64>::max();
+    /// For a preview that may have been on screen for a long time.
+    bool rechecksPreview = false;
 };
 
 /// The state after one run.

@@ -3,8 +3,6 @@
 #include "models/keys/console/shell_words.h"
 #include "models/server/redis/url_options.h"
 
-#include <QStringList>
-
 namespace scoreline::inline keys {
 
 /// A parsed shell line that calls redis-cli.

@@ -3,7 +3,6 @@
 #include "models/base/error.h"
 
 #include <QByteArray>
-#include <QList>
 
 namespace scoreline::inline keys {
 

@@ -2,8 +2,6 @@
 
 #include "models/server/redis/policy.h"
 
-#include <QStringList>
-
 namespace scoreline::inline keys {
 
 /// Holds the messages of a subscription until they are shown. A flood is counted, not kept.

@@ -4,8 +4,6 @@
 #include "models/server/redis/command.h"
 #include "models/server/redis/url_options.h"
 
-#include <QStringList>
-
 namespace scoreline::inline keys {
 
 inline constexpr qsizetype maxPasteCharacters = 1'000'000;

@@ -4,8 +4,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 
-#include <QStringList>
-
 namespace scoreline::inline keys {
 namespace {
 

@@ -3,8 +3,6 @@
 #include "models/server/redis/command.h"
 #include "models/server/redis/reply.h"
 
-#include <QString>
-
 namespace scoreline::inline keys {
 
 inline constexpr qsizetype maxReplyLines = 1000;

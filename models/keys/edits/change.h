@@ -3,7 +3,6 @@
 #include "models/base/async/batch_work.h"
 
 #include <QByteArray>
-#include <QList>
 
 namespace scoreline::inline keys {
 

@@ -3,7 +3,6 @@
 #include "models/keys/facts/key_facts.h"
 
 #include <QHash>
-#include <QSet>
 
 namespace scoreline::inline keys {
 

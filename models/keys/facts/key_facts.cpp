@@ -5,6 +5,7 @@
 #include "models/keys/patterns/library_formats.h"
 #include "models/keys/patterns/queue_layout.h"
 #include "models/keys/patterns/recognition.h"
+
 #include <deque>
 
 namespace scoreline::inline keys {

@@ -3,10 +3,6 @@
 #include "models/base/error.h"
 #include "models/server/redis/wire_format.h"
 
-#include <QStringList>
-
-#include <functional>
-
 namespace scoreline::inline keys {
 
 /// Larger than any exported row: a member fits in one reply, and each byte takes at most eight in a row.

@@ -3,8 +3,6 @@
 #include "models/base/values/score_codec.h"
 #include "models/keys/edits/edit_batches.h"
 
-#include <QStringList>
-
 #include <stop_token>
 
 namespace scoreline::inline keys {

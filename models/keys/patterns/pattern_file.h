@@ -3,8 +3,6 @@
 #include "models/base/store/json_file.h"
 #include "models/keys/patterns/pattern.h"
 
-#include <QJsonObject>
-
 namespace scoreline::inline keys {
 
 /// One entry of a pattern file. An error starts with the field's name.

@@ -4,8 +4,6 @@
 
 #include <QByteArray>
 
-#include <optional>
-
 namespace scoreline::inline keys {
 
 /// A key, or one field of a hash.

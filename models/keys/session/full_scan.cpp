@@ -107,12 +107,7 @@ bool FullScan::isNew(const QByteArray& whole)
 
 QList<QByteArray> namesOf(const QList<Member>& members)
 {
-    QList<QByteArray> names;
-    names.reserve(members.size());
-    for (const Member& member : members) {
-        names.append(member.name);
-    }
-    return names;
+    return mapped(members, &Member::name);
 }
 
 ProgressControl withEstimatedTotal(ProgressControl control)

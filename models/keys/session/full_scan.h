@@ -6,8 +6,6 @@
 #include "models/server/redis/cursor_walk.h"
 #include "models/server/redis/resharding_detector.h"
 
-#include <QSet>
-
 namespace scoreline::inline keys {
 
 /// A CursorWalk for work that must see everything. It returns every element that exists for the whole scan,

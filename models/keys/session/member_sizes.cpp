@@ -92,7 +92,7 @@ Task<Done> MemberSizes::measureFor(QList<Command> reads)
     QSet<QByteArray> seen;
     QList<Command> unmeasured;
     QList<Command> probes;
-    const bool asksMemory = !m_session.permissions.isReadDenied("MEMORY USAGE");
+    const bool asksMemory = !m_session.permissions.isReadDeniedRecently("MEMORY USAGE");
     for (const Command& read : std::as_const(reads)) {
         if (counterFor(read) == nullptr || !sizeOf(keyOf(read)).validUntil.hasExpired() ||
             seen.contains(keyOf(read))) {

@@ -3,8 +3,6 @@
 #include "models/base/values/score_codec.h"
 #include "models/keys/patterns/queue_layout.h"
 
-#include <QList>
-
 // The display model of a queue and its jobs, for any queue library. Times are scores in the JobSource's unit.
 
 namespace scoreline::queues {

@@ -172,7 +172,7 @@ void BullSource::checkWorkers(QueueHealth& health, const BatchReplies& results, 
             << tr("Cannot tell %1: the queue's prefix contains a space, which connection names do not allow.")
                    .arg(question);
     } else {
-        health.obstacles << tr("No worker seen: no connection has this queue's name.");
+        health.obstacles << tr("No worker seen: no client is connected under this queue's name.");
     }
 }
 

@@ -14,11 +14,7 @@ constexpr qsizetype maxShownArgumentBytes = qsizetype{16} * 1024;
 
 QList<JobLane> shownLanes(const QList<LibraryLane>& lanes)
 {
-    QList<JobLane> shown;
-    for (const LibraryLane& lane : lanes) {
-        shown.append(lane.shown);
-    }
-    return shown;
+    return mapped(lanes, &LibraryLane::shown);
 }
 
 std::optional<qint64> sum(std::optional<qint64> one, std::optional<qint64> other)

@@ -3,8 +3,6 @@
 #include "models/queues/jobs/job_source.h"
 #include "models/queues/libraries/job_snapshot.h"
 
-#include <QCache>
-
 namespace scoreline::queues {
 
 /// The base of all library queues. library_source.cpp reads the lanes; library_lookup.cpp finds a job.

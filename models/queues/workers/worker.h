@@ -3,7 +3,6 @@
 #include "models/base/async/task_slot.h"
 #include "models/queues/jobs/job_operations.h"
 
-#include <QDeadlineTimer>
 #include <QTimer>
 
 #include <list>

@@ -3,8 +3,6 @@
 #include "models/base/error.h"
 #include "models/server/acl/acl_requirements.h"
 
-#include <QStringList>
-
 namespace scoreline::inline server {
 
 struct RuleRequest {

@@ -67,6 +67,12 @@ bool Permissions::isReadDenied(const QByteArray& commandName) const
     return m_deniedReads.contains('+' + ruleNameOf(commandName));
 }
 
+bool Permissions::isReadDeniedRecently(const QByteArray& commandName) const
+{
+    const auto denial = m_deniedReads.constFind('+' + ruleNameOf(commandName));
+    return denial != m_deniedReads.constEnd() && !denial->expiry.hasExpired();
+}
+
 QString Permissions::memoryUnknownReason() const
 {
     const auto denial = m_deniedReads.constFind("+memory|usage");

@@ -3,7 +3,6 @@
 #include "models/server/acl/acl_requirements.h"
 #include "models/server/redis/client.h"
 
-#include <QDeadlineTimer>
 #include <QSet>
 
 namespace scoreline::inline server {
@@ -25,6 +24,8 @@ public:
     void forget();
     /// True if this read was denied when it was last sent. The name is in the form of Command::name().
     [[nodiscard]] bool isReadDenied(const QByteArray& commandName) const;
+    /// The same, until it is time to try again.
+    [[nodiscard]] bool isReadDeniedRecently(const QByteArray& commandName) const;
     /// Why a key's size could not be read, to follow "unknown: ". A removed command has no rule.
     [[nodiscard]] QString memoryUnknownReason() const;
 

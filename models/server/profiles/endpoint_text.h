@@ -2,8 +2,6 @@
 
 #include "models/server/redis/endpoint.h"
 
-#include <QStringList>
-
 namespace scoreline::inline server {
 
 /// The command-line options that connect either program to this endpoint.

@@ -6,7 +6,6 @@
 #include "models/server/redis/policy.h"
 
 #include <QDeadlineTimer>
-#include <QObject>
 
 namespace scoreline::inline server {
 

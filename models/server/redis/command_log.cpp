@@ -5,6 +5,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/server/redis/command_secrets.h"
+#include "models/server/redis/command_table.h"
 
 #include <QMetaMethod>
 

@@ -9,7 +9,6 @@
 #include <QTimer>
 
 #include <deque>
-#include <functional>
 
 namespace scoreline::inline server {
 

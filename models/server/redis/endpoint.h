@@ -3,9 +3,7 @@
 #include "models/base/error.h"
 
 #include <QByteArray>
-#include <QList>
 
-#include <chrono>
 #include <tuple>
 
 namespace scoreline::inline server {

@@ -4,8 +4,6 @@
 #include "models/server/redis/command_log.h"
 #include "models/server/redis/endpoint.h"
 
-#include <QObject>
-
 #include <deque>
 
 namespace scoreline::inline server {

@@ -4,7 +4,6 @@
 #include "models/keys/patterns/pattern.h"
 
 #include <QHash>
-#include <QStringList>
 
 namespace scoreline::training {
 

@@ -2,8 +2,6 @@
 
 #include "models/server/redis/endpoint.h"
 
-#include <QStringList>
-
 namespace scoreline::training {
 
 /// The course's users: the default user is off, and two ACL users have random passwords.

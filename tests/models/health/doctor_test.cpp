@@ -241,12 +241,12 @@ private slots:
     void skewOfThisMachine()
     {
         m_server.run("ZADD", "later:queue", ago(-10min), "a");
-        KeySummary census;
-        census.add(must(must(gatherEvidence(**m_session, {"later:queue"}, {})).first()));
+        KeySummary totals;
+        totals.add(must(must(gatherEvidence(**m_session, {"later:queue"}, {})).first()));
         m_last = {};
-        examineScope(census, 1s, false, m_last);
+        examineScope(totals, 1s, false, m_last);
         QVERIFY(m_last.findings.isEmpty());
-        examineScope(census, -9s, false, m_last);
+        examineScope(totals, -9s, false, m_last);
         QCOMPARE(message(), "The server's clock is 9 s behind this machine's.");
     }
 

@@ -27,7 +27,7 @@ class WindowSubjectsTest : public QObject {
         must(session.clock.setManually(ScoreCodec().instantOf(noon).value_or(Instant())));
     }
 
-    static SubjectTotals censusOf(Session& session)
+    static SubjectTotals totalsOf(Session& session)
     {
         setNoon(session);
         SubjectScan scan(session, query());
@@ -59,10 +59,10 @@ private slots:
         m_server.run("SET", "limit:a:text", "no set");
         m_server.run("PEXPIRE", "limit:a:low", 3'600'999);
         TestSession reader(m_server.addUser("reader", "~limit:a:* +@read"), {});
-        const SubjectTotals census = censusOf(*reader);
+        const SubjectTotals totals = totalsOf(*reader);
         QStringList lines;
         qint64 bytes = 0;
-        for (const SubjectRow& row : must(readSubjects(*reader, query(), census.page(0, 10)))) {
+        for (const SubjectRow& row : must(readSubjects(*reader, query(), totals.page(0, 10)))) {
             lines.append(QStringList{row.subject.key, QString::number(row.subject.used.value_or(-1)),
                                      row.nextSlotText(), row.timeToLiveText().left(4)}
                              .join(u'|'));
@@ -71,9 +71,9 @@ private slots:
         QCOMPARE(lines, (QStringList{"limit:a:over|7|in 56 s|none", "limit:a:micro|5|in 56 s|none",
                                      "limit:a:low|1|now|1 h", "limit:a:idle|0|now|none",
                                      "limit:b:hidden|-1|unknown|unkn"}));
-        VERIFY_CONTAINS(census.text(), "5 subjects, 2 throttled, 1 unknown (no access), ");
-        QCOMPARE(census.bytes(), bytes);
-        QVERIFY(!census.bytesAreEstimate());
+        VERIFY_CONTAINS(totals.text(), "5 subjects, 2 throttled, 1 unknown (no access), ");
+        QCOMPARE(totals.bytes(), bytes);
+        QVERIFY(!totals.bytesAreEstimate());
     }
 
     void keysOutsideTheScopeAreLeftOutAndDeniedMemoryIsUnknown()
@@ -81,7 +81,7 @@ private slots:
         addSubject("limit:a:in", 1);
         addSubject("limit:b:out", 1);
         TestSession reader(m_server.addUser("reader", "~* +@read -memory"), {true, {"limit:a:*"}});
-        QCOMPARE(censusOf(*reader).text(), "1 subject, 0 throttled, memory unknown (needs +memory|usage)");
+        QCOMPARE(totalsOf(*reader).text(), "1 subject, 0 throttled, memory unknown (needs +memory|usage)");
         TestSession blind(m_server.addUser("blind", "~* +@read -zcount"), {});
         SubjectScan scan(*blind, query());
         QCOMPARE(errorKindOf(scan.step()), ErrorKind::CommandDenied);
@@ -95,42 +95,42 @@ private slots:
         TestSession session(m_server.adminLogin());
         setNoon(*session);
         SubjectScan scan(*session, query());
-        const SubjectTotals& census = scan.totals();
+        const SubjectTotals& totals = scan.totals();
         int steps = 0;
-        for (; !census.isComplete(); ++steps) {
+        for (; !totals.isComplete(); ++steps) {
             must(scan.step());
-            QVERIFY(std::abs(census.covered() - static_cast<double>(census.subjects()) / 8001) < 0.05);
+            QVERIFY(std::abs(totals.covered() - static_cast<double>(totals.subjects()) / 8001) < 0.05);
         }
         QVERIFY(steps >= 7);
-        QCOMPARE(census.subjects(), 8001);
-        QCOMPARE(census.page(0, 1).first().key, "limit:full");
-        QCOMPARE(census.page(7990, 100).size(), 11);
-        QVERIFY(census.bytesAreEstimate() && census.measured() < 1000);
+        QCOMPARE(totals.subjects(), 8001);
+        QCOMPARE(totals.page(0, 1).first().key, "limit:full");
+        QCOMPARE(totals.page(7990, 100).size(), 11);
+        QVERIFY(totals.bytesAreEstimate() && totals.measured() < 1000);
         const qint64 exact = 8001 * m_server.run("MEMORY", "USAGE", "limit:10000").integer;
-        QVERIFY(std::abs(census.bytes().value_or(0) - exact) < exact / 50);
+        QVERIFY(std::abs(totals.bytes().value_or(0) - exact) < exact / 50);
     }
 
-    void censusKeepsTheFullestWhenItIsFull()
+    void totalsKeepTheFullestWhenTheyAreFull()
     {
-        SubjectTotals census(5, 2);
+        SubjectTotals totals(5, 2);
         for (const qint64 used : {1, 6, 0, 6, 3}) {
-            census.add({QByteArray::number(used), ScoreCodec(), used});
+            totals.add({QByteArray::number(used), ScoreCodec(), used});
         }
-        QCOMPARE((QList<qint64>{census.subjects(), census.listed(), census.throttled()}),
+        QCOMPARE((QList<qint64>{totals.subjects(), totals.listed(), totals.throttled()}),
                  (QList<qint64>{4, 2, 1}));
-        QCOMPARE(census.page(0, 9).size(), 2);
-        QCOMPARE(census.page(1, 9).first().key, "3");
+        QCOMPARE(totals.page(0, 9).size(), 2);
+        QCOMPARE(totals.page(1, 9).first().key, "3");
     }
 
     void equallyFullSubjectsAreInNameOrderDuringAPassToo()
     {
-        SubjectTotals census(5);
+        SubjectTotals totals(5);
         for (const char* key : {"c2", "b1", "a2", "c1", "b2", "a1"}) {
-            QVERIFY(census.add({key, ScoreCodec(), QByteArray(key).right(1).toLongLong()}));
+            QVERIFY(totals.add({key, ScoreCodec(), QByteArray(key).right(1).toLongLong()}));
         }
-        QVERIFY(!census.add({"b1", ScoreCodec(), 4}));
+        QVERIFY(!totals.add({"b1", ScoreCodec(), 4}));
         Names keys;
-        for (const LimiterSubject& subject : census.page(1, 3) + census.page(4, 9)) {
+        for (const LimiterSubject& subject : totals.page(1, 3) + totals.page(4, 9)) {
             keys.append(subject.key);
         }
         QCOMPARE(keys, (Names{"b2", "c2", "a1", "b1", "c1"}));

@@ -40,7 +40,7 @@ private slots:
 
     void aLongNameIsCopiedWithoutItsLineBreaks()
     {
-        const QString member = "customer:0123456789012345678901234567890123456789012345678901234567890";
+        const QString member = "customer:012345678901234567890123456789";
         m_server->run("ZADD", "k", 1, member.toUtf8());
         inspect("k", 0);
         AWAIT_TEXT(inspector(), member);

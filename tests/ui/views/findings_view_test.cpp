@@ -1,4 +1,5 @@
 #include "models/health/capacity/plan_store.h"
+#include "models/health/doctor/finding.h"
 #include "tests/ui/support/window_driver.h"
 #include "ui/views/findings/finding_list.h"
 
@@ -94,10 +95,10 @@ private slots:
     {
         m_user->open(m_server.adminLogin(), {}, "shop:plain", "findings");
         AWAIT_EQUAL(m_user->text("check-mixed-units"), "✓ Scores use one unit");
-        QCOMPARE(m_user->text("check-no-persistence"), "– Data survives a restart");
+        QCOMPARE(m_user->text("check-no-persistence"), "– Persistence is on");
         m_server.run("ZADD", "shop:queue", QDateTime::currentMSecsSinceEpoch() + 600'000, "a");
         m_user->click("checkAgain");
-        AWAIT_EQUAL(m_user->text("check-no-persistence"), "✓ Data survives a restart");
+        AWAIT_EQUAL(m_user->text("check-no-persistence"), "✓ Persistence is on");
     }
 
     void usesTheWindowsPlansAndSaysIfTheyCannotBeRead()

@@ -146,6 +146,25 @@ private slots:
         AWAIT_TEXT(m_user->text("notice"), "20,000 of 20,000 removed from the index");
     }
 
+    void aStoppedSweepIsFinishedInTheSameArchive()
+    {
+        fillExpired(m_server, 2000);
+        open(m_server.adminLogin());
+        m_user->click("sweep");
+        QTest::keyClick(m_user->find("throttle"), Qt::Key_End);
+        m_user->click("confirmSweep");
+        AWAIT(listed() < 2000);
+        m_user->click("stop");
+        AWAIT_TEXT(m_user->text("notice"), "Stopped the sweep");
+        AWAIT(m_user->window().isSettled());
+        m_user->click("sweep");
+        m_user->click("confirmSweep");
+        AWAIT_TEXT(m_user->text("notice"), "Swept shop:expiry");
+        m_user->click("noticeAction");
+        m_user->click("confirmRestore");
+        AWAIT_TEXT(m_user->text("notice"), "2,000 of 2,000 restored");
+    }
+
     void choicesOutliveAVisitToAnotherKeyAndAFutureCutoffNeedsATick()
     {
         fillExpired(m_server, 3);

@@ -71,14 +71,14 @@ private slots:
     {
         m_server.run("EVAL", "for n = 1, 49 do redis.call('ZADD', 'points', n, n) end", 0);
         m_user->open(m_server.adminLogin(), {}, "points", "findings");
-        AWAIT_EQUAL(m_user->text("check-composite-members"), "≈ Members are simple");
+        AWAIT_EQUAL(m_user->text("check-composite-members"), "≈ No data packed into members");
         QCOMPARE(m_user->text("banner"), "No problems found in 1 key. 1 check covered only a sample.");
         QCOMPARE(m_user->text("check-orphans"), "– Members have records");
         m_user->click("check-composite-members");
         VERIFY_CONTAINS(m_user->text("inspector"), "No problems in a sample of 48 of 49 members.");
         m_server.run("ZREM", "points", 49);
         m_user->click("checkAgain");
-        AWAIT_EQUAL(m_user->text("check-composite-members"), "✓ Members are simple");
+        AWAIT_EQUAL(m_user->text("check-composite-members"), "✓ No data packed into members");
     }
 
     void requestsOfTwoUnitsAreAllCounted()

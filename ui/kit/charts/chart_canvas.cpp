@@ -227,21 +227,25 @@ void ChartCanvas::paintPointers(QPainter& painter) const
 void ChartCanvas::paintMarks(QPainter& painter) const
 {
     const QRectF plot = chart()->plotArea();
-    QSet<QString> named;
+    QList<Mark> named;
     for (const Mark& mark : QList<Mark>(m_chartData.marks.rbegin(), m_chartData.marks.rend())) {
-        const Colour colour = colourOfMark(mark.kind);
-        const bool isLast = !named.contains(mark.kind);
-        const double x = placeOf({mark.time, 0}).x();
+        const bool isLast = std::ranges::count(named, mark.kind, &Mark::kind) == 0;
         const double height = isLast ? plot.height() : 7;
-        painter.fillRect(QRectF(x - 0.6, plot.bottom() - height, 1.2, height), themeColour(colour));
+        painter.fillRect(QRectF(placeOf({mark.time, 0}).x() - 0.6, plot.bottom() - height, 1.2, height),
+                         themeColour(colourOfMark(mark.kind)));
         if (isLast) {
-            const QString label = tr("last %1").arg(mark.kind);
-            const bool fitsLeft = x - plot.left() > labelWidth(label) + 8;
-            const double y = plot.bottom() - 15 - 13 * static_cast<double>(named.size());
-            drawLabel(painter, {x + (fitsLeft ? -4 : 4), y}, fitsLeft ? Qt::AlignRight : Qt::AlignLeft, label,
-                      colour);
-            named.insert(mark.kind);
+            named.append(mark);
         }
+    }
+    QRectF box(0, plot.bottom() - 22, 0, 14);
+    for (const Mark& mark : std::as_const(named)) {
+        const QString label = tr("last %1").arg(mark.kind);
+        const double x = placeOf({mark.time, 0}).x();
+        box.setWidth(labelWidth(label) + 4);
+        box.moveLeft(x - plot.left() > box.width() + 4 ? x - box.width() - 2 : x + 2);
+        painter.fillRect(box, themeColour(Colour::Panel, 0.8));
+        drawLabel(painter, box.center(), Qt::AlignHCenter, label, colourOfMark(mark.kind));
+        box.translate(0, -box.height());
     }
 }
 

@@ -40,10 +40,9 @@ void setDenial(QWidget* control, const QString& reason)
 
 ActionGuard::ActionGuard(View& view)
     : QFrame(&view), m_view(view), m_permissions(view.session().permissions), m_openKey(view.context().key),
-      m_reason(paragraphLabel({})), m_rules(button("showRules", tr("ACL rules…"), "link")),
+      m_reason(statusLabel("refusal")), m_rules(button("showRules", tr("ACL rules…"), "link")),
       m_again(button("askAgain", tr("Try again"), "link"))
 {
-    m_reason->setObjectName("refusal");
     setTone(m_reason, Tone::Warning);
     setLayout(row({{m_reason, 1}, m_rules, m_again}));
     hide();

@@ -5,7 +5,6 @@
 #include "ui/kit/widgets/controls.h"
 
 #include <QFrame>
-#include <QTimer>
 
 namespace scoreline::inline kit {
 

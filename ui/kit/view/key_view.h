@@ -1,10 +1,10 @@
 #pragma once
 
 #include "models/keys/facts/safety.h"
+#include "ui/kit/timeline/density_lane.h"
 #include "ui/kit/view/action_guard.h"
 #include "ui/kit/view/view.h"
 
-#include "ui/kit/timeline/density_lane.h"
 #include <QPointer>
 
 namespace scoreline::inline kit {

@@ -4,6 +4,7 @@
 #include "models/workspace/connection_source.h"
 #include "models/workspace/workspace.h"
 #include "ui/kit/widgets/details_panel.h"
+
 #include <list>
 
 namespace scoreline::inline kit {

@@ -2,8 +2,6 @@
 
 #include "models/keys/facts/safety.h"
 
-#include <functional>
-
 class QWidget;
 
 namespace scoreline::inline kit {

@@ -3,8 +3,6 @@
 #include "models/base/error.h"
 #include "ui/kit/widgets/controls.h"
 
-#include <functional>
-
 namespace scoreline::inline kit {
 
 struct Action {

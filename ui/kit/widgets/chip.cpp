@@ -1,5 +1,6 @@
 #include "ui/kit/widgets/chip.h"
 
+#include "models/base/common.h"
 #include "ui/kit/widgets/controls.h"
 
 #include <QHelpEvent>

@@ -60,6 +60,13 @@ QLabel* paragraphLabel(const QString& text, const char* look)
     return label;
 }
 
+QLabel* statusLabel(const QString& name, const char* look)
+{
+    QLabel* label = paragraphLabel({}, look);
+    label->setObjectName(name);
+    return label;
+}
+
 QPushButton* button(const QString& name, const QString& text, const char* look)
 {
     auto* control = new QPushButton(text);

@@ -23,6 +23,8 @@ void setTone(QWidget* widget, Tone tone);
 QLabel* plainLabel(const QString& text, const char* look = "");
 /// Like plainLabel(), but word-wrapped and selectable.
 QLabel* paragraphLabel(const QString& text, const char* look = "");
+/// An empty paragraphLabel() for a text that changes.
+QLabel* statusLabel(const QString& name, const char* look = "");
 QPushButton* button(const QString& name, const QString& text, const char* look = "");
 QLineEdit* lineEdit(const QString& name, const QString& accessibleName, const QString& placeholder = {});
 /// `kind` is panel, bar or card.

@@ -2,8 +2,6 @@
 
 #include "ui/kit/widgets/banner.h"
 
-#include <QScrollArea>
-
 namespace scoreline::inline kit {
 
 /// What an inspector shows, from top to bottom.

@@ -1,5 +1,6 @@
 #include "ui/kit/widgets/row_table.h"
 
+#include "models/base/common.h"
 #include "models/base/values/bytes.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/kit/widgets/row_model.h"

@@ -6,7 +6,6 @@
 #include <QWidget>
 
 #include <deque>
-#include <optional>
 
 class QCheckBox;
 class QLabel;

@@ -3,8 +3,8 @@
 #include "models/base/values/number_text.h"
 #include "models/keys/console/paste_reader.h"
 #include "ui/kit/theme/theme.h"
-
 #include "ui/kit/widgets/controls.h"
+
 #include <QMimeData>
 #include <QPainter>
 #include <QTextBlock>

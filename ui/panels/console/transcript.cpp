@@ -1,6 +1,7 @@
 #include "ui/panels/console/transcript.h"
 
 #include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/controls.h"
 
 #include <QScrollBar>
 #include <QSyntaxHighlighter>

@@ -41,7 +41,7 @@ TableRow rowOf(const FeedEntry& entry, const Clock& clock)
 
 EventsPanel::EventsPanel(Session& session, const OpenKey& key, bool offersDemo)
     : m_session(session), m_feed(session), m_answer(new Banner(Banner::Kind::Answer, this)),
-      m_note(paragraphLabel({}, "muted")),
+      m_note(statusLabel("eventsNote", "muted")),
       m_table(new RowTable("events", tr("Expired keys, the latest first"),
                            {{{}, 116}, {tr("Expired key")}, {tr("Late by"), 96, true}})),
       m_controls(new QWidget), m_listen(button("listen", {}, "link")),
@@ -49,7 +49,6 @@ EventsPanel::EventsPanel(Session& session, const OpenKey& key, bool offersDemo)
 {
     m_answer->setObjectName("eventsAnswer");
     m_answer->actionButton().setObjectName("eventsAction");
-    m_note->setObjectName("eventsNote");
     m_note->setContentsMargins(4, 0, 4, 0);
     m_controls->setLayout(row({m_try, m_listen}));
     m_try->setVisible(offersDemo);

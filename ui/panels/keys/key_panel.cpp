@@ -115,11 +115,10 @@ bool isKey(const QModelIndex& index)
 KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternStore& patterns)
     : m_catalog(catalog), m_model(new KeyTreeModel(catalog, patterns, this)),
       m_filter(lineEdit("keyFilter", tr("Filter or key name"), tr("Filter, or type a key name"))),
-      m_tree(new QTreeView), m_note(paragraphLabel({}, "muted"))
+      m_tree(new QTreeView), m_note(statusLabel("keyNote", "muted"))
 {
     m_filter->setToolTip(tr("Part of a name, or a glob. Enter opens the key with this name. (Ctrl+Shift+F)"));
     m_filter->installEventFilter(this);
-    m_note->setObjectName("keyNote");
     m_note->setContentsMargins(6, 0, 6, 0);
     setNames(m_tree, "keyTree", tr("Sorted sets"));
     m_tree->setModel(m_model);

@@ -3,7 +3,6 @@
 #include "models/history/key_history.h"
 #include "models/keys/catalog/key_catalog.h"
 
-#include <QSet>
 #include <QWidget>
 
 class QLabel;

@@ -3,8 +3,6 @@
 #include "models/workspace/lab_guide.h"
 #include "ui/kit/widgets/banner.h"
 
-#include <QScrollArea>
-
 namespace scoreline::panels {
 
 class LabText;

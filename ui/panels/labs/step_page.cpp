@@ -50,7 +50,7 @@ StepPage::StepPage(LabGuide& guide)
       m_verdict(new LabText("labVerdict", LabText::Kind::Prose, "note")),
       m_hint(button("labHint", {}, "link")),
       m_openConsole(button("labByHand", tr("Open in console"), "link")),
-      m_reset(button("labReset", tr("Reset"), "link")), m_back(button("labBack", tr("Back"))),
+      m_reset(button("labReset", tr("Restart lab"), "link")), m_back(button("labBack", tr("Back"))),
       m_run(button("labRun", {})), m_check(button("labCheck", tr("Check"))), m_next(button("labNext", {}))
 {
     m_stepNumber->setObjectName("labPlace");

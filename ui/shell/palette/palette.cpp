@@ -154,8 +154,10 @@ void Palette::showMatches()
     m_list->setCurrentRow(best.runsImmediately && !isExactCommand ? -1 : 0);
     m_list->setFixedHeight(std::min(m_list->count(), visibleRows) * rowHeight);
     m_list->setVisible(!m_matches.isEmpty());
-    m_note->setText(m_matches.isEmpty() ? tr("No matching commands.")
-                                        : tr("This runs immediately. Select it with ↓, or click it."));
+    m_note->setText(
+        m_matches.isEmpty()
+            ? tr("No matching commands.")
+            : tr("This command has no confirmation. Press ↓ and then Enter to run it, or click it."));
     m_note->setVisible(m_list->currentRow() < 0);
     place();
 }

@@ -2,6 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "ui/kit/view/clock_dialog.h"
+#include "ui/kit/widgets/breakable_text.h"
 #include "ui/kit/widgets/reading_order.h"
 #include "ui/shell/connect/connection_dialog.h"
 #include "ui/shell/palette/palette.h"
@@ -12,7 +13,6 @@
 #include "ui/shell/workspace/lab_scenes.h"
 #include "ui/shell/workspace/workspace_widget.h"
 
-#include "ui/kit/widgets/breakable_text.h"
 #include <QCloseEvent>
 #include <QScreen>
 #include <QStackedWidget>
@@ -228,7 +228,7 @@ void MainWindow::editConnection()
 
 void MainWindow::resetShop()
 {
-    if (m_connections.source().shop() == nullptr) {
+    if (m_workspace == nullptr || m_connections.source().shop() == nullptr) {
         return;
     }
     // A running sweep, for example, would continue on the new data.

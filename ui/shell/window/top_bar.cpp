@@ -179,7 +179,7 @@ void TopBar::showConnection()
     for (QWidget* chip : {m_user, m_mode, m_clock, m_findings}) {
         chip->setVisible(session != nullptr);
     }
-    const Shop* shop = m_connections.source().shop();
+    const Shop* shop = session != nullptr ? m_connections.source().shop() : nullptr;
     m_pause->setVisible(shop != nullptr);
     m_reset->setVisible(shop != nullptr);
     m_pause->setText(shop != nullptr && shop->isPaused() ? tr("Resume traffic") : tr("Pause traffic"));

@@ -1,5 +1,6 @@
 #include "ui/shell/window/window_settings.h"
 
+#include "models/base/common.h"
 #include "models/base/store/locations.h"
 
 namespace scoreline::shell {

@@ -58,22 +58,21 @@ CapacityView::CapacityView(ViewContext& context)
     : KeyView(context), m_planStore(PlanStore::defaultPath()), m_chart(new ForecastChart),
       m_card(new PlanCard),
       m_outageLength(lineEdit("outage", tr("How long cleanup stops"), spanText(Duration(defaultOutage)))),
-      m_outageAnswer(paragraphLabel({})), m_poller(
-                                              5s, [this] { return read(); },
-                                              [this](const Result<CapacityReading>& reading) {
-                                                  if (!reading) {
-                                                      showReadProblem(reading.error());
-                                                      return;
-                                                  }
-                                                  m_reading = *reading;
-                                                  m_isInfoDenied = reading->isInfoDenied;
-                                                  describe();
-                                              })
+      m_outageAnswer(statusLabel("outageAnswer")), m_poller(
+                                                       5s, [this] { return read(); },
+                                                       [this](const Result<CapacityReading>& reading) {
+                                                           if (!reading) {
+                                                               showReadProblem(reading.error());
+                                                               return;
+                                                           }
+                                                           m_reading = *reading;
+                                                           m_isInfoDenied = reading->isInfoDenied;
+                                                           describe();
+                                                       })
 {
     addPoller(m_poller);
     m_outageLength->setText(m_outageLength->placeholderText());
     m_outageLength->setFixedWidth(72);
-    m_outageAnswer->setObjectName("outageAnswer");
     QFrame* outage = surface("card");
     QLabel* question = plainLabel(tr("If cleanup stops for"));
     question->setFont(themeFont(Font::Strong));

@@ -3,10 +3,6 @@
 #include "models/health/doctor/finding.h"
 #include "ui/kit/view/key_view.h"
 
-#include <QFrame>
-
-#include <optional>
-
 class QPlainTextEdit;
 
 namespace scoreline::views {

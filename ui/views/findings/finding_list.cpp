@@ -1,5 +1,7 @@
 #include "ui/views/findings/finding_list.h"
+
 #include "models/health/doctor/finding.h"
+#include "ui/kit/widgets/controls.h"
 
 #include <QPainter>
 #include <QScopedValueRollback>

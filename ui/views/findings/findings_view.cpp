@@ -50,9 +50,8 @@ Details detailsOfUnchecked(const Unchecked& check)
 
 FindingsView::FindingsView(ViewContext& context)
     : View(context), m_checkup(context.checkup), m_again(button("checkAgain", tr("Check again"))),
-      m_status(paragraphLabel({}, "muted")), m_overview(new CheckOverview), m_list(new FindingList)
+      m_status(statusLabel("checkedAt", "muted")), m_overview(new CheckOverview), m_list(new FindingList)
 {
-    m_status->setObjectName("checkedAt");
     QHBoxLayout* tools = row({m_again, {m_status, 1}});
     addItems(content(), {tools, &notice()});
     m_list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
@@ -97,9 +96,9 @@ void FindingsView::showAnswer()
     if (m_checkup.isChecking()) {
         m_status->setText(tr("Checking the sorted sets in %1…").arg(scope));
     } else {
-        m_status->setText(
-            diagnosis ? tr("The sorted sets in %1, as of %2").arg(scope, zonedTimeText(m_checkup.checkedAt()))
-                      : QString());
+        m_status->setText(diagnosis ? tr("Sorted sets matching %1, checked at %2")
+                                          .arg(scope, zonedTimeText(m_checkup.checkedAt()))
+                                    : QString());
     }
     if (m_checkup.problem()) {
         banner().showMessage(*m_checkup.problem());

@@ -21,10 +21,9 @@ PartitionCard::PartitionCard()
                                                 lineEdit("bucket", tr("Length of a bucket")),
                                                 lineEdit("parts", tr("Number of parts"),
                                                          QString::number(PartitionRule().parts))},
-      m_summary(paragraphLabel({})), m_bars(new PartBars)
+      m_summary(statusLabel("partitionSummary")), m_bars(new PartBars)
 {
     setProperty("surface", "card");
-    m_summary->setObjectName("partitionSummary");
     setNames(m_by, "partitionBy", tr("Partition by"));
     m_by->addItems({tr("by member prefix"), tr("by time bucket"), tr("by hash")});
     m_by->setCurrentIndex(static_cast<int>(PartitionRule().by));

@@ -36,7 +36,7 @@ EnqueueDialog::EnqueueDialog(JobsViewBase& view)
           lineEdit("idempotencyKey", tr("Idempotency key"), tr("optional: prevents duplicate jobs"))),
       m_count(lineEdit("count", tr("Number of jobs"))),
       m_spread(lineEdit("spread", tr("Spread over"), tr("optional: spreads the due times evenly"))),
-      m_preview(paragraphLabel({}, "muted"))
+      m_preview(statusLabel("seriesPreview", "muted"))
 {
     m_id->setText("job:" + QString::fromLatin1(randomHex(3)));
     m_id->selectAll();
@@ -46,7 +46,6 @@ EnqueueDialog::EnqueueDialog(JobsViewBase& view)
     m_payload->setFont(themeFont(Font::Code));
     m_payload->setTabChangesFocus(true);
     m_payload->setMaximumHeight(90);
-    m_preview->setObjectName("seriesPreview");
 
     addField(tr("Id"), m_id);
     addField(tr("Delay"), m_delay);

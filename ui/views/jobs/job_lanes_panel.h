@@ -6,8 +6,6 @@
 #include "ui/views/jobs/job_changer.h"
 #include "ui/views/jobs/job_lanes.h"
 
-#include <QWidget>
-
 class QTabBar;
 
 namespace scoreline::views {

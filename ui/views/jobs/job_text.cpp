@@ -51,9 +51,9 @@ QString flowText(const QueueReading& reading)
     }
     const qint64 held = reading.claimed.value_or(0) - reading.status.expiredLeases.value_or(0);
     if (held > 0) {
-        return countText(held, tr("%1 is being worked on."), tr("%1 are being worked on."));
+        return countText(held, tr("%1 is running."), tr("%1 are running."));
     }
-    return reading.flow && reading.status.due > 0 ? tr("None is being worked on.") : QString();
+    return reading.flow && reading.status.due > 0 ? tr("No job is running.") : QString();
 }
 
 QString leasesText(const QueueReading& reading)

@@ -34,7 +34,7 @@ WatchStep::WatchStep(MigrationController& migrationController)
                              {tr("Gap"), 70, true},
                              {tr("Highest members"), 140}})),
       m_shopControls(new QWidget), m_dualWrites(new QCheckBox(tr("The shop writes each order to both keys"))),
-      m_readShare(new QComboBox), m_reads(paragraphLabel({}, "muted")),
+      m_readShare(new QComboBox), m_reads(statusLabel("shopReads", "muted")),
       m_watching(
           std::chrono::seconds(1),
           [this] {
@@ -44,7 +44,6 @@ WatchStep::WatchStep(MigrationController& migrationController)
 {
     m_dualWrites->setObjectName("dualWrites");
     setNames(m_readShare, "readShare", tr("Share of the shop's reads that go to the new key"));
-    m_reads->setObjectName("shopReads");
     for (const int share : readShares) {
         m_readShare->addItem(tr("%1% of its reads from the new key").arg(share), share);
     }

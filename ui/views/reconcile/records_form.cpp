@@ -16,10 +16,9 @@ constexpr std::chrono::milliseconds pauseInTyping{200};
 
 RecordsForm::RecordsForm(Session& session)
     : m_session(session), m_mapping(new MappingFields("shop:order:*")),
-      m_scoreField(lineEdit("scoreField", tr("Score field"), tr("field name"))), m_match(paragraphLabel({})),
-      m_adopt(button("adoptMapping", tr("Use this suggestion")))
+      m_scoreField(lineEdit("scoreField", tr("Score field"), tr("field name"))),
+      m_match(statusLabel("match")), m_adopt(button("adoptMapping", tr("Use this suggestion")))
 {
-    m_match->setObjectName("match");
     m_scoreField->setToolTip(
         tr("The field of a hash or a JSON string that holds the score, as a number or an ISO date."));
     QPushButton* again = button("suggest", tr("Suggest"), "link");

@@ -15,10 +15,10 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
     : FormDialog(parent, tr("Restore from an archive"), button("confirmRestore", tr("Restore"), "primary")),
       m_session(session),
       m_file(lineEdit("archiveFile", tr("Archive file"), tr("a file written by a sweep"))),
-      m_content(paragraphLabel({})),
+      m_content(statusLabel("archiveContent")),
       m_table(new RowTable("restorePreview", tr("Preview"),
                            {{tr("Preview: member")}, {tr("Record"), 90}, {tr("What will happen"), 220}})),
-      m_warnings(paragraphLabel({})), m_permissions(paragraphLabel({}, "muted")),
+      m_warnings(statusLabel("archiveWarnings")), m_permissions(paragraphLabel({}, "muted")),
       m_again(new QCheckBox(tr("Include entries that were restored before (after a flush, for example)"))),
       m_acknowledge(new QCheckBox(tr("I have checked this and want to continue")))
 {
@@ -26,8 +26,6 @@ RestoreDialog::RestoreDialog(QWidget* parent, Session& session, const QString& p
     auto* field = new QWidget;
     field->setLayout(row({m_file, choose}));
     field->setFocusProxy(m_file);
-    m_content->setObjectName("archiveContent");
-    m_warnings->setObjectName("archiveWarnings");
     m_again->setObjectName("restoreAgain");
     m_acknowledge->setObjectName("sure");
     m_table->setMinimumSize(560, 170);

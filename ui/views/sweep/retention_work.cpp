@@ -55,10 +55,9 @@ SweepWork::SweepWork(Session& session, KeyHistory& history, const SweepRunReques
     : RetentionWork(session, history, tr("The sweep of %1").arg(previewText(request.plan.facts.key, 60)),
                     {request.plan.facts.key}, request.maxPerSecond),
       m_request(request), m_keyName(previewText(request.plan.facts.key, 60)), m_waitingRow(new QWidget),
-      m_waitingText(paragraphLabel({}, "muted"))
+      m_waitingText(statusLabel("cadence", "muted"))
 {
     QPushButton* stopRepeating = button("stopRepeating", tr("Stop repeating"));
-    m_waitingText->setObjectName("cadence");
     m_waitingRow->setLayout(row({stopRepeating, {m_waitingText, 1}}));
     m_row->insertWidget(0, m_waitingRow, 1);
     m_waitingRow->hide();
@@ -84,9 +83,7 @@ void SweepWork::start()
 
 Task<ScheduledRun> SweepWork::sweep(ProgressControl control)
 {
-    // The preview may have been on screen for a long time.
-    co_await checkStillCurrent(m_session, m_request.plan);
-    const SweepSchedule schedule{m_request.every};
+    const SweepSchedule schedule{.every = m_request.every, .rechecksPreview = true};
     const std::function<Task<Done>(ScheduledRun)> after = std::bind_front(&SweepWork::afterRun, this);
     // The user had to acknowledge the plan's safety warnings in the dialog.
     co_return co_await runScheduledSweep(m_session, m_request.plan, Force::Yes, schedule, control, after);
@@ -151,6 +148,9 @@ RunResult SweepWork::resultOf(const ScheduledRun& run) const
     }
     if (m_request.plan.action == SweepAction::Archive && total.removed + total.archived > 0) {
         result.archivePath = m_request.plan.archivePath;
+        if (!total.ending.isComplete()) {
+            result.unfinishedIndex = m_request.plan.facts.key;
+        }
         result.detail += u' ' + tr("The archive is %1.").arg(fileNameOf(result.archivePath));
     }
     return result;

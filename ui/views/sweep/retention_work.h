@@ -6,8 +6,6 @@
 #include "models/indexes/retention/sweep_repeat.h"
 #include "ui/kit/widgets/controls.h"
 
-#include <QTimer>
-
 class QComboBox;
 
 namespace scoreline::views {
@@ -22,6 +20,8 @@ struct RunResult {
     QString detail;
     /// The archive from which the run can be undone. Empty if there is none.
     QString archivePath;
+    /// The index, if its sweep ended early. The rest should go to the same archive.
+    std::optional<QByteArray> unfinishedIndex;
     /// Set instead of the other fields if the run failed without changing anything.
     std::optional<Error> error;
 };

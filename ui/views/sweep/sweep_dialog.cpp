@@ -106,7 +106,8 @@ SweepDialog::SweepDialog(QWidget* parent, const SweepPlan& plan)
 QWidget* SweepDialog::makeArchiveField()
 {
     m_archive = lineEdit("archiveFile", tr("Archive file"));
-    m_archive->setText(suggestedArchive(m_plan.facts.key));
+    m_archive->setText(m_plan.archivePath.isEmpty() ? suggestedArchive(m_plan.facts.key)
+                                                    : m_plan.archivePath);
     QPushButton* choose = button("chooseArchive", tr("Choose…"));
     connect(choose, &QPushButton::clicked, this, [this] {
         chooseFileToSave(this,

@@ -23,7 +23,7 @@ QString recordsText(const SweepPlan& plan)
     if (plan.sample.size() >= plan.selected) {
         return countText(present, tr("%1 record is %2."), tr("%1 records are %2.")).arg(outcomeText);
     }
-    return tr("Their records are %1; %2 of %3 sampled exist.")
+    return tr("Their records are %1; %2 of %3 sampled members have one.")
         .arg(outcomeText, countText(plan.sampledWith(Presence::Present)), countText(plan.sample.size()));
 }
 

@@ -43,13 +43,12 @@ SweepView::SweepView(ViewContext& context)
                             {tr("Record"), 180},
                             {tr("What will happen"), 210}})),
       m_sweep(button("sweep", {}, "primary")), m_previewAgain(button("previewAgain", tr("Preview again"))),
-      m_works(new WorkList), m_note(paragraphLabel({}, "muted")),
+      m_works(new WorkList), m_note(statusLabel("sweepNote", "muted")),
       m_charts(new HistoryCharts(context.history, session(), QBoxLayout::LeftToRight)),
       m_densityPoller(densityPoller(std::chrono::seconds(1), *m_canvas, m_lane))
 {
     addPoller(m_densityPoller);
     m_canvas->showMinimap(false);
-    m_note->setObjectName("sweepNote");
     m_charts->setFixedHeight(160);
     m_canvas->setAccessibleName(tr("The members over time, and the cutoff"));
     QPushButton* reconcile = button("reconcile", tr("Find orphans"));
@@ -333,8 +332,11 @@ void SweepView::askToSweep()
     } else if (!writable) {
         showWriteProblem(notice(), writable.error());
     } else if (m_plan) {
-        auto* dialog = new SweepDialog(this, *m_plan);
+        SweepPlan plan = *m_plan;
+        plan.archivePath = m_unfinishedArchives.value(plan.facts.key);
+        auto* dialog = new SweepDialog(this, plan);
         connect(dialog, &SweepDialog::confirmed, this, [this](const SweepRunRequest& request) {
+            m_unfinishedArchives.remove(request.plan.facts.key);
             adopt(new SweepWork(session(), context().history, request));
         });
         dialog->open();
@@ -378,6 +380,9 @@ void SweepView::showResult(const RunResult& result)
     if (result.error) {
         showWriteProblem(notice(), *result.error);
         return;
+    }
+    if (result.unfinishedIndex) {
+        m_unfinishedArchives.insert(*result.unfinishedIndex, result.archivePath);
     }
     const Action restore{tr("Restore…"), [this, path = result.archivePath] { askToRestore(path); }};
     notice().showMessage(result.tone, result.headline, result.detail,

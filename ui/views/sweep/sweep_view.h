@@ -54,6 +54,7 @@ private:
     QPushButton* m_sweep;
     QPushButton* m_previewAgain;
     WorkList* m_works;
+    QHash<QByteArray, QString> m_unfinishedArchives;
     QLabel* m_note;
     HistoryCharts* m_charts;
     std::optional<indexes::SweepPlan> m_plan;

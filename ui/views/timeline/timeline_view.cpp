@@ -43,9 +43,8 @@ TimelineView::TimelineView(ViewContext& context)
     m_goToField->setToolTip(
         tr("Go to a member, a time or a #rank, select \"from … to …\", or search by glob*"));
     m_goToField->installEventFilter(this);
-    QHBoxLayout* tools =
-        row({{m_goToField, 8}, highestFirst, edits, nullptr, options, makeViewButtons(*m_timeline)});
-    content().addLayout(tools);
+    content().addLayout(
+        row({{m_goToField, 8}, highestFirst, edits, nullptr, options, makeViewButtons(*m_timeline)}));
     guard().protectInInspector({"editMember"}, AclAction::AddMembers);
     guard().protectInInspector({"removeMember", "removeSelection"}, AclAction::RemoveMembers);
     setTimeline(m_timeline);

@@ -2,8 +2,8 @@
 
 #include "models/limiters/request_replay.h"
 #include "ui/kit/widgets/row_table.h"
-#include "ui/views/rate_window/limiter_pane.h"
-#include "ui/views/rate_window/replay_chart.h"
+#include "ui/views/limiter/limiter_pane.h"
+#include "ui/views/limiter/replay_chart.h"
 
 namespace scoreline::views {
 

@@ -1,9 +1,9 @@
-#include "ui/views/rate_window/traffic_form.h"
+#include "ui/views/limiter/traffic_form.h"
 
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
 #include "ui/kit/widgets/controls.h"
-#include "ui/views/rate_window/rule_bar.h"
+#include "ui/views/limiter/rule_bar.h"
 
 #include <QComboBox>
 #include <QGridLayout>

@@ -1,4 +1,4 @@
-#include "ui/views/rate_window/limiter_text.h"
+#include "ui/views/limiter/limiter_text.h"
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
@@ -77,7 +77,7 @@ void addLimiterFacts(Details& details, const LimiterStatus& status, const Limite
                      target.facts.codec.isTime() ? Tone::Warning : Tone::Neutral);
     }
     if (status.stale > 0) {
-        details.fact(tr("Stale"), tr("%1 not pruned yet").arg(countText(status.stale)));
+        details.fact(tr("Old requests"), tr("%1 still stored").arg(countText(status.stale)));
     }
     if (status.ahead > 0) {
         details.fact(tr("Future"), tr("%1 dated after now").arg(countText(status.ahead)), Tone::Warning);

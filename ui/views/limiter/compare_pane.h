@@ -2,9 +2,9 @@
 
 #include "models/limiters/limiter_comparison.h"
 #include "ui/kit/widgets/row_table.h"
-#include "ui/views/rate_window/limiter_pane.h"
-#include "ui/views/rate_window/replay_chart.h"
-#include "ui/views/rate_window/traffic_form.h"
+#include "ui/views/limiter/limiter_pane.h"
+#include "ui/views/limiter/replay_chart.h"
+#include "ui/views/limiter/traffic_form.h"
 
 namespace scoreline::views {
 

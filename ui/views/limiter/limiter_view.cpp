@@ -1,16 +1,16 @@
-#include "ui/views/rate_window/limiter_view.h"
+#include "ui/views/limiter/limiter_view.h"
 
 #include "models/base/values/number_text.h"
 #include "models/limiters/rule_hints.h"
 #include "ui/kit/widgets/form_dialog.h"
 #include "ui/kit/widgets/progress_strip.h"
-#include "ui/views/rate_window/compare_pane.h"
-#include "ui/views/rate_window/limiter_text.h"
-#include "ui/views/rate_window/request_pane.h"
-#include "ui/views/rate_window/rule_bar.h"
-#include "ui/views/rate_window/subject_pane.h"
-#include "ui/views/rate_window/traffic_pane.h"
-#include "ui/views/rate_window/what_if_pane.h"
+#include "ui/views/limiter/compare_pane.h"
+#include "ui/views/limiter/limiter_text.h"
+#include "ui/views/limiter/request_pane.h"
+#include "ui/views/limiter/rule_bar.h"
+#include "ui/views/limiter/subject_pane.h"
+#include "ui/views/limiter/traffic_pane.h"
+#include "ui/views/limiter/what_if_pane.h"
 
 #include <QStackedWidget>
 #include <QTabBar>

@@ -3,8 +3,8 @@
 #include "models/limiters/traffic_run.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/views/edits/change_previewer.h"
-#include "ui/views/rate_window/limiter_lanes.h"
-#include "ui/views/rate_window/limiter_pane.h"
+#include "ui/views/limiter/limiter_lanes.h"
+#include "ui/views/limiter/limiter_pane.h"
 
 class QStackedWidget;
 class QTabBar;

@@ -1,6 +1,6 @@
-#include "ui/views/rate_window/limiter_lanes.h"
+#include "ui/views/limiter/limiter_lanes.h"
 
-#include "ui/views/rate_window/limiter_marks.h"
+#include "ui/views/limiter/limiter_marks.h"
 
 #include <QPainterPath>
 

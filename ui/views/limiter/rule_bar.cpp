@@ -1,4 +1,4 @@
-#include "ui/views/rate_window/rule_bar.h"
+#include "ui/views/limiter/rule_bar.h"
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/views/rate_window/limiter_pane.h"
+#include "ui/views/limiter/limiter_pane.h"
 
 namespace scoreline::views {
 

@@ -1,9 +1,9 @@
-#include "ui/views/rate_window/what_if_pane.h"
+#include "ui/views/limiter/what_if_pane.h"
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/views/rate_window/rule_bar.h"
+#include "ui/views/limiter/rule_bar.h"
 
 #include <QVBoxLayout>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/views/rate_window/limiter_pane.h"
-#include "ui/views/rate_window/traffic_form.h"
+#include "ui/views/limiter/limiter_pane.h"
+#include "ui/views/limiter/traffic_form.h"
 
 namespace scoreline::views {
 

@@ -4,7 +4,7 @@
 #include "models/limiters/limiter_trace.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/widgets/row_table.h"
-#include "ui/views/rate_window/limiter_pane.h"
+#include "ui/views/limiter/limiter_pane.h"
 
 namespace scoreline::views {
 

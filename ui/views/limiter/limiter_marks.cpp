@@ -1,4 +1,4 @@
-#include "ui/views/rate_window/limiter_marks.h"
+#include "ui/views/limiter/limiter_marks.h"
 
 #include "models/base/values/number_text.h"
 
@@ -25,7 +25,8 @@ void paintResets(QPainter& painter, const LaneFrame& frame, double width)
 
 QString lowerBoundCaption(double room)
 {
-    for (const QString& caption : {tr("at least: earlier requests may have been pruned"), tr("at least")}) {
+    for (const QString& caption :
+         {tr("minimum count: older requests may have been removed"), tr("minimum count")}) {
         if (labelWidth(caption) <= room) {
             return caption;
         }

@@ -1,4 +1,4 @@
-#include "ui/views/rate_window/subject_pane.h"
+#include "ui/views/limiter/subject_pane.h"
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
@@ -74,7 +74,7 @@ SubjectPane::SubjectPane(Session& session)
       m_table(new RowTable(
           "subjects", tr("Subjects"),
           {{tr("Subject")}, {tr("Used"), 84}, {{}, 130}, {tr("Next slot"), 100}, {tr("TTL"), 100}})),
-      m_summary(paragraphLabel({}, "muted")),
+      m_summary(statusLabel("subjectSummary", "muted")),
       m_pagePoller(
           1s, [this] { return readPage(); },
           [this](const Result<QList<SubjectRow>>& rows) { showPage(rows); }),
@@ -87,7 +87,6 @@ SubjectPane::SubjectPane(Session& session)
 {
     addPoller(m_scanPoller);
     addPoller(m_pagePoller);
-    m_summary->setObjectName("subjectSummary");
     m_table->setColumnDelegate(Bar, new UsageBar(this));
     QVBoxLayout* layout = paneLayout(this);
     addItems(*layout, {{m_table, 1}, m_summary});
@@ -150,7 +149,7 @@ Task<Done> SubjectPane::scan()
         }
     }
     m_totals = m_scan->totals();
-    m_sinceCensusBegan = m_sinceScanBegan;
+    m_sinceShownScanBegan = m_sinceScanBegan;
     m_scan.reset();
     m_nextScan.setRemainingTime(m_scanWorkMs * pausePerScanTime);
     m_pagePoller.readSoon();
@@ -186,7 +185,7 @@ QString SubjectPane::coverageText() const
     if (!m_totals) {
         return tr("Scanned %1% of the keyspace so far.").arg(static_cast<int>(totals().covered() * 100));
     }
-    const std::chrono::seconds age(m_sinceCensusBegan.elapsed() / 1000);
+    const std::chrono::seconds age(m_sinceShownScanBegan.elapsed() / 1000);
     return age < 3s ? tr("Scanned the whole keyspace just now.")
                     : tr("Scanned the whole keyspace %1 ago.").arg(durationText(age));
 }

@@ -2,9 +2,7 @@
 
 #include "models/limiters/subject_scan.h"
 #include "ui/kit/widgets/row_table.h"
-#include "ui/views/rate_window/limiter_pane.h"
-
-#include <QElapsedTimer>
+#include "ui/views/limiter/limiter_pane.h"
 
 namespace scoreline::views {
 
@@ -44,7 +42,7 @@ private:
     qint64 m_scanWorkMs = 0;
     /// The last complete scan.
     std::optional<limiters::SubjectTotals> m_totals;
-    QElapsedTimer m_sinceCensusBegan;
+    QElapsedTimer m_sinceShownScanBegan;
     QDeadlineTimer m_nextScan;
     std::optional<Error> m_scanProblem;
     Poller m_pagePoller;

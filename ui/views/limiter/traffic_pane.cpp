@@ -1,4 +1,4 @@
-#include "ui/views/rate_window/traffic_pane.h"
+#include "ui/views/limiter/traffic_pane.h"
 
 #include "models/base/values/time_text.h"
 
@@ -11,9 +11,8 @@ using namespace limiters;
 TrafficPane::TrafficPane()
     : m_form(new TrafficForm(TrafficClock::Real, TrafficShape::Bursty,
                              button("sendTraffic", tr("Send traffic"), "primary"))),
-      m_description(paragraphLabel({}, "muted"))
+      m_description(statusLabel("trafficDescription", "muted"))
 {
-    m_description->setObjectName("trafficDescription");
     QVBoxLayout* layout = paneLayout(this);
     addItems(*layout, {m_form, m_description, nullptr});
     connect(m_form, &TrafficForm::edited, this, &TrafficPane::describe);

@@ -1,4 +1,4 @@
-#include "ui/views/rate_window/limiter_pane.h"
+#include "ui/views/limiter/limiter_pane.h"
 
 #include <QVBoxLayout>
 

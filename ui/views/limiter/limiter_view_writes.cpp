@@ -2,9 +2,9 @@
 #include "models/base/values/time_text.h"
 #include "models/limiters/limiter_reset.h"
 #include "ui/kit/widgets/form_dialog.h"
-#include "ui/views/rate_window/compare_pane.h"
-#include "ui/views/rate_window/limiter_view.h"
-#include "ui/views/rate_window/traffic_pane.h"
+#include "ui/views/limiter/compare_pane.h"
+#include "ui/views/limiter/limiter_view.h"
+#include "ui/views/limiter/traffic_pane.h"
 
 namespace scoreline::views {
 

@@ -1,5 +1,5 @@
 #include "tests/ui/support/window_driver.h"
-#include "ui/views/rate_window/limiter_marks.h"
+#include "ui/views/limiter/limiter_marks.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -8,7 +8,7 @@ namespace scoreline {
 
 using namespace views;
 
-class RateWindowViewTest : public QObject {
+class LimiterViewTest : public QObject {
     Q_OBJECT
 
     static inline const Policy writable{.readOnly = false};
@@ -92,8 +92,8 @@ private slots:
     void captionIsShortenedAndNotClipped()
     {
         const QString whole = lowerBoundCaption(1000);
-        VERIFY_CONTAINS(whole, "may have been pruned");
-        QCOMPARE(lowerBoundCaption(labelWidth(whole) - 1), "at least");
+        VERIFY_CONTAINS(whole, "may have been removed");
+        QCOMPARE(lowerBoundCaption(labelWidth(whole) - 1), "minimum count");
         QCOMPARE(lowerBoundCaption(10), QString());
     }
 
@@ -184,8 +184,8 @@ private slots:
     }
 };
 
-SCORELINE_TEST(RateWindowViewTest);
+SCORELINE_TEST(LimiterViewTest);
 
 } // namespace scoreline
 
-#include "rate_window_view_test.moc"
+#include "limiter_view_test.moc"

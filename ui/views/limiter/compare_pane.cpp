@@ -1,7 +1,7 @@
-#include "ui/views/rate_window/compare_pane.h"
+#include "ui/views/limiter/compare_pane.h"
 
 #include "models/base/values/number_text.h"
-#include "ui/views/rate_window/rule_bar.h"
+#include "ui/views/limiter/rule_bar.h"
 
 #include <QVBoxLayout>
 
@@ -109,7 +109,7 @@ void ComparePane::targetChanged()
     m_skew->setPlaceholderText(
         rule ? typedLength(rule->length() * defaultSkewInWindows, target()->facts.codec) : QString());
     // The result depends only on the rule, so it applies to the other subjects too.
-    if (!m_comparison || !rule || rule->text() != m_comparison->rule.text()) {
+    if (!m_comparison || !rule || *rule != m_comparison->rule) {
         present(std::nullopt);
     }
 }

@@ -1,4 +1,4 @@
-#include "ui/views/rate_window/request_pane.h"
+#include "ui/views/limiter/request_pane.h"
 
 #include "models/base/values/time_text.h"
 #include "ui/kit/view/score_cells.h"

@@ -1,9 +1,9 @@
-#include "ui/views/rate_window/replay_chart.h"
+#include "ui/views/limiter/replay_chart.h"
 
 #include "models/base/values/number_text.h"
 #include "models/keys/timeline/axis.h"
 #include "ui/kit/widgets/accessible_chart.h"
-#include "ui/views/rate_window/limiter_marks.h"
+#include "ui/views/limiter/limiter_marks.h"
 
 #include <QPainterPath>
 
