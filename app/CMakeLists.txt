@@ -13,6 +13,8 @@ add_executable(scoreline ${gui_sources})
 target_link_libraries(scoreline PRIVATE scoreline_app scoreline_shell)
 scoreline_source_target(scoreline core_headers)
 
+scoreline_optimise_lightly(scoreline_app scoreline-cli scoreline)
+
 # Each program writes its own manual page, so that the page cannot fall behind the options.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 foreach(program IN ITEMS scoreline scoreline-cli)

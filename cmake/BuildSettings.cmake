@@ -8,6 +8,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_AUTOMOC ON)
 # A library is compiled without waiting for those that it links.
@@ -18,11 +20,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # hiredis asks for this, and a precompiled header is shared only between targets that agree on it.
 add_compile_definitions(_FILE_OFFSET_BITS=64)
 
+# GCC otherwise spends an eighth of its time on collecting garbage. This lets it use 512 MiB first.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Without the sloppiness, ccache skips every file that uses a precompiled header. The base lets checkouts share.
+    # The depend mode saves a run of the preprocessor for each file.
     set(CMAKE_CXX_COMPILER_LAUNCHER
-        env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+        env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1 CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
 if(SCORELINE_SANITIZE)
@@ -59,6 +65,13 @@ function(scoreline_source_target target precompiled)
         $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
         $<$<BOOL:${SCORELINE_WARNINGS_AS_ERRORS}>:-Werror>)
     target_precompile_headers(${target} REUSE_FROM ${precompiled})
+endfunction()
+
+# For targets that mostly call others: they compile a third faster.
+function(scoreline_optimise_lightly)
+    foreach(target IN LISTS ARGN)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endforeach()
 endfunction()
 
 # Lists the sources in the given folders, so that a new file needs no line in a CMakeLists.txt. Those of one folder

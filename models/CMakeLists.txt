@@ -24,3 +24,5 @@ scoreline_group(training USES health LIBRARIES Qt6::Network)
 scoreline_embed(scoreline_training labs resources/labs/*.json)
 
 scoreline_group(workspace USES training)
+
+scoreline_optimise_lightly(scoreline_health scoreline_training scoreline_workspace)

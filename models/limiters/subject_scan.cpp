@@ -8,6 +8,8 @@
 
 #include <QMap>
 
+#include <list>
+
 namespace scoreline::limiters {
 namespace {
 
@@ -200,10 +202,10 @@ Task<QList<SubjectRow>> readSubjects(Session& session, SubjectQuery query, QList
         row.status = valueOf(status);
         row.subject.used = status ? std::optional(status->usage.used) : std::nullopt;
     }
-    std::stable_sort(rows.begin(), rows.end(), [](const SubjectRow& a, const SubjectRow& b) {
-        return a.subject.used > b.subject.used;
-    });
-    co_return rows;
+    // std::stable_sort() gets a false -Wmaybe-uninitialized from GCC 12 here.
+    std::list<SubjectRow> sorted(rows.cbegin(), rows.cend());
+    sorted.sort([](const SubjectRow& a, const SubjectRow& b) { return a.subject.used > b.subject.used; });
+    co_return QList<SubjectRow>(sorted.cbegin(), sorted.cend());
 }
 
 QString SubjectRow::nextSlotText() const
