@@ -248,9 +248,12 @@ private slots:
         m_server->run("EVAL", "for n = 1, 100000 do redis.call('ZADD', 'k', n, n) end", 0);
         open("k");
         m_user->choose("edit", "Export");
+        // The key goes as the first batch ends.
+        connect(m_user->find<QProgressBar>("progress"), &QProgressBar::valueChanged, this, [this](int done) {
+            if (done > 0 && m_server->run("EXISTS", "k").integer == 1)
+                m_server->run("RENAME", "k", "elsewhere");
+        });
         const QString path = chooseFile("members.csv");
-        AWAIT(m_user->find<QProgressBar>("progress")->value() > 0);
-        m_server->run("RENAME", "k", "elsewhere");
         AWAIT_TEXT(m_user->text("notice"), "was deleted, replaced or mostly emptied");
         QVERIFY(!QFile::exists(path));
     }
