@@ -20,7 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # hiredis asks for this, and a precompiled header is shared only between targets that agree on it.
 add_compile_definitions(_FILE_OFFSET_BITS=64)
 
-# GCC otherwise spends an eighth of its time on collecting garbage. This lets it use 512 MiB first.
+# GCC may use 512 MiB before it collects garbage, which shortens the build.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
 
 find_program(CCACHE ccache)
@@ -67,7 +67,7 @@ function(scoreline_source_target target precompiled)
     target_precompile_headers(${target} REUSE_FROM ${precompiled})
 endfunction()
 
-# For targets that mostly call others: they compile a third faster.
+# For targets that mostly call others, where -O2 costs build time and gains little.
 function(scoreline_optimise_lightly)
     foreach(target IN LISTS ARGN)
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
