@@ -4,10 +4,10 @@
 #include "tests/ui/support/shell_kit.h"
 #include "ui/shell/workspace/workspace_widget.h"
 #include "ui/views/edits/change_dialog.h"
+#include "ui/views/timeline/timeline_view.h"
 
 #include <QImage>
 #include <QLineEdit>
-#include <QProgressBar>
 #include <QTreeView>
 
 namespace scoreline {
@@ -249,10 +249,9 @@ private slots:
         open("k");
         m_user->choose("edit", "Export");
         // The key goes as the first batch ends.
-        connect(m_user->find<QProgressBar>("progress"), &QProgressBar::valueChanged, this, [this](int done) {
-            if (done > 0 && m_server->run("EXISTS", "k").integer == 1)
-                m_server->run("RENAME", "k", "elsewhere");
-        });
+        connect(
+            &m_user->window().findChild<TimelineView*>()->runner(), &OperationRunner::advanced, this,
+            [this] { m_server->run("RENAME", "k", "elsewhere"); }, Qt::SingleShotConnection);
         const QString path = chooseFile("members.csv");
         AWAIT_TEXT(m_user->text("notice"), "was deleted, replaced or mostly emptied");
         QVERIFY(!QFile::exists(path));

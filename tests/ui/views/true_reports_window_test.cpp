@@ -46,6 +46,8 @@ private slots:
         Shop shop(m_server.adminLogin());
         shop.setPaused(true);
         must(shop.reset());
+        // Whether a sample of this index holds an orphan depends on the time of day.
+        m_server.run("DEL", shop::expiryIndex);
         m_user->open(m_server.adminLogin(), {}, shop::orderIndex, "findings");
         must(m_user->connections().session()->patterns.choose(shop::orderIndex, [](Pattern& pattern) {
             pattern.records = must(RecordMapping::make("order:*", QByteArray(shop::prefix) + "order:*"));
