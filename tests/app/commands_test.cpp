@@ -133,7 +133,8 @@ private slots:
         QCOMPARE(json("job recover q --now 109").fields({"recovered"}), "[0]");
         QCOMPARE(json("job recover q --now 110").fields({"recovered"}), "[1]");
         QCOMPARE(json("job status q a --now 110").fields({"state", "attempt", "why"}),
-                 "[\"scheduled\",1,\"Attempt 1 of 5 ended when its lease expired. It became due now and is waiting for a worker. It is next.\"]");
+                 "[\"scheduled\",1,\"Attempt 1 of 5 ended when its lease expired. It became due now and is "
+                 "waiting for a worker. It is next.\"]");
     }
 
     void sweepPreviewsUntilApplied()

@@ -53,10 +53,10 @@ private slots:
     {
         TestServer server(without({"CONFIG", "MEMORY"}));
         QCOMPARE(runCli(server.adminLogin(), "job add shop:scheduler a").status, 0);
-        QCOMPARE(
-            errorOf(server.admin().call(Command("CONFIG", "GET", "save"))).message(),
-            server.admin().endpoint().address() +
-                " does not have the command CONFIG GET. The server's operator has removed or renamed it, as hosted services often do.");
+        QCOMPARE(errorOf(server.admin().call(Command("CONFIG", "GET", "save"))).message(),
+                 server.admin().endpoint().address() +
+                     " does not have the command CONFIG GET. The server's operator has removed or renamed "
+                     "it, as hosted services often do.");
         for (const char* line : {"doctor", "events --enable --for 1s"}) {
             const CliRun run = runCli(server.adminLogin(), line);
             const QString said = run.output + run.errors;

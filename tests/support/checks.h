@@ -26,6 +26,15 @@ Error errorOf(Task<T> task)
     return errorOf(runToEnd(std::move(task)));
 }
 
+/// For fixtures, where QTRY_VERIFY cannot end the test. Aborts the test program after 30 s.
+template <typename Condition>
+void waitOrAbort(const char* what, Condition condition)
+{
+    if (!QTest::qWaitFor(condition, 30'000)) {
+        qFatal("Waited in vain for %s.", what);
+    }
+}
+
 inline QByteArray contentOf(const QString& path)
 {
     QFile file(path);

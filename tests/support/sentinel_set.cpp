@@ -19,14 +19,6 @@ const QStringList& replicationSettings()
     return settings;
 }
 
-template <typename Condition>
-void waitUntil(const char* what, Condition condition)
-{
-    if (!QTest::qWaitFor(condition, 30'000)) {
-        qFatal("Waited in vain for %s.", what);
-    }
-}
-
 } // namespace
 
 SentinelSet::SentinelSet(int sentinelCount)
@@ -34,14 +26,14 @@ SentinelSet::SentinelSet(int sentinelCount)
       m_second(replicationSettings() +
                QStringList{QStringLiteral("replicaof 127.0.0.1 %1").arg(m_first.process().port())})
 {
-    waitUntil("the replica",
-              [&] { return m_second.run("INFO", "replication").bytes.contains("link_status:up"); });
+    waitOrAbort("the replica",
+                [&] { return m_second.run("INFO", "replication").bytes.contains("link_status:up"); });
     for (int sentinel = 0; sentinel < sentinelCount; ++sentinel) {
         startSentinel();
     }
     const QByteArray others = "num-other-sentinels\r\n$1\r\n" + QByteArray::number(sentinelCount - 1);
     for (int sentinel = 0; sentinel < sentinelCount; ++sentinel) {
-        waitUntil("a Sentinel", [&] {
+        waitOrAbort("a Sentinel", [&] {
             return ask(sentinel, "SENTINEL REPLICAS shop").contains("master-link-status\r\n$2\r\nok") &&
                    ask(sentinel, "SENTINEL MASTER shop").contains(others);
         });
@@ -71,7 +63,7 @@ Login SentinelSet::sentinelLogin(int sentinel) const
 
 void SentinelSet::startFailover()
 {
-    waitUntil("a failover", [&] { return ask(0, "SENTINEL FAILOVER shop").startsWith("+OK"); });
+    waitOrAbort("a failover", [&] { return ask(0, "SENTINEL FAILOVER shop").startsWith("+OK"); });
 }
 
 void SentinelSet::killSentinel(int sentinel)

@@ -1,7 +1,9 @@
 #include "tests/support/test_cluster.h"
 
+#include "models/server/redis/info_fields.h"
 #include "models/server/redis/key_slots.h"
 #include "models/server/redis/slot_map.h"
+#include "tests/support/checks.h"
 
 namespace scoreline {
 
@@ -41,6 +43,12 @@ void TestCluster::removeAllKeys()
 
 void TestCluster::beginMove(const QByteArray& key)
 {
+    // A node that has not heard of the last move takes an epoch that is in use, and may lose the slot again.
+    const auto epochOf = [this](int node) {
+        return infoFieldsOf(run(node, Command("CLUSTER", "INFO")).bytes).value("cluster_current_epoch");
+    };
+    waitOrAbort("the nodes to agree on the epoch",
+                [&] { return epochOf(0) == epochOf(1) && epochOf(1) == epochOf(2); });
     m_slot = slotOf(key);
     m_source = ownerOf(key);
     m_target = (m_source + 1) % PracticeCluster::primaryCount;

@@ -59,7 +59,7 @@ QString commandNames(const QList<Command>& commands)
 {
     QMap<QString, qsizetype> counts;
     for (const Command& command : commands) {
-        ++counts[traitsOf(command.arguments()) != nullptr ? QString::fromLatin1(command.name()) : "(other)"];
+        ++counts[commandTable().contains(command.name()) ? QString::fromLatin1(command.name()) : "(other)"];
     }
     QStringList names;
     for (const auto [name, count] : counts.asKeyValueRange()) {

@@ -129,7 +129,9 @@ private slots:
     void aRefusalNamesTheMissingRules()
     {
         const Listener usual(m_server->addUser("app", QString("resetchannels ~shop:* ") + typicalAppRules));
-        QCOMPARE(usual.answer(), "app does not have permission to subscribe to expiry events. Ask for the ACL rules +psubscribe &__keyspace@0__:shop:*, or else for +subscribe &__keyevent@0__:expired.");
+        QCOMPARE(usual.answer(),
+                 "app does not have permission to subscribe to expiry events. Ask for the ACL rules "
+                 "+psubscribe &__keyspace@0__:shop:*, or else for +subscribe &__keyevent@0__:expired.");
         Listener noChannel(m_server->addUser("deaf", "resetchannels ~* +@all"));
         VERIFY_CONTAINS(noChannel.answer(),
                         "rules &__keyspace@0__:shop:*, or else for &__keyevent@0__:expired.");

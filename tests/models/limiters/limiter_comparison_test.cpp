@@ -109,7 +109,8 @@ private slots:
         for (const LimiterRun& run : comparison.runs) {
             QCOMPARE(run.denial.has_value(), run.kind == LimiterKind::CountBeforeAdd);
         }
-        VERIFY_CONTAINS(comparison.explanation(comparison.runs.at(3)), "Not run: app is not allowed to run MULTI.");
+        VERIFY_CONTAINS(comparison.explanation(comparison.runs.at(3)),
+                        "Not run: app is not allowed to run MULTI.");
         QCOMPARE(worstOf(comparison, LimiterKind::FixedWindow), 10);
         QVERIFY(sent.contains("MULTI") && !sent.contains("EXEC"));
     }

@@ -205,7 +205,8 @@ private slots:
         TestQueue queue(worker());
         queue.add({.id = "a"});
         m_server.run("ZADD", "shop:mail", noon + 60'000, "a");
-        QCOMPARE(queue.read("a").why, "It is not due yet. It will be due in 60 s, at 2026-12-20 12:01:00 UTC.");
+        QCOMPARE(queue.read("a").why,
+                 "It is not due yet. It will be due in 60 s, at 2026-12-20 12:01:00 UTC.");
     }
 
     void refusalHalfwayChangesNothing_data()

@@ -120,10 +120,12 @@ private slots:
     {
         Client client(m_server->addUser("app", "~shop:a resetchannels +@all"), writable);
         QCOMPARE(errorOf(client.call(Command("EXISTS", "shop:a", "other"))).message(),
-                 "app is not allowed to access at least one of the keys shop:a and other. Ask for ACL key patterns that cover them all.");
+                 "app is not allowed to access at least one of the keys shop:a and other. Ask for ACL key "
+                 "patterns that cover them all.");
         QCOMPARE(errorOf(client.call(Command("EXISTS", "shop:a", "shop:b", "shop:c", "shop:d", "shop:e")))
                      .message(),
-                 "app is not allowed to access at least one of the keys shop:a, shop:b, shop:c and 2 more. Ask for an ACL key pattern that covers them all, such as ~shop:*.");
+                 "app is not allowed to access at least one of the keys shop:a, shop:b, shop:c and 2 more. "
+                 "Ask for an ACL key pattern that covers them all, such as ~shop:*.");
         VERIFY_CONTAINS(errorOf(client.call(Command("EXISTS", "shop:a:leases", "shop:a"))).remedy,
                         "~shop:a*.");
         QCOMPARE(errorOf(client.call(Command("PUBLISH", "news", "x"))).cause,

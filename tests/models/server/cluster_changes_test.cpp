@@ -139,6 +139,7 @@ private slots:
             cluster.beginMove(move == 0 ? "shop:expiry" : "shop:c:" + QByteArray::number(move));
             cluster.finishMove();
         }
+        QCOMPARE(report->ending.interruption ? report->ending.interruption->message() : QString(), QString());
         QCOMPARE(report->removed, 3000);
         QCOMPARE(report->recordsDeleted, 3000);
     }

@@ -38,7 +38,8 @@ void checkLabOfRow()
         must(run.perform(index, step.script.value_or(LabScript()).solution));
         const LabVerdict verdict = must(checkStep(run, index, question.answer));
         QVERIFY2(verdict.isPassed(), qPrintable(step.title + ": " + verdict.differences.join(u' ')));
-        QCOMPARE(verdict.remark.startsWith("Your prediction was correct."), step.question && question.isPrediction);
+        QCOMPARE(verdict.remark.startsWith("Your prediction was correct."),
+                 step.question && question.isPrediction);
         for (const QString& wrong : wrongAnswersTo(question)) {
             QCOMPARE(must(checkStep(run, index, wrong)).isPassed(), question.isPrediction);
         }
@@ -97,8 +98,8 @@ private slots:
                                 << ""
                                 << "found `-1`";
         QTest::newRow("records denied requests") << "return 0"
-                                         << "redis.call('ZADD', key, now, id) return 0"
-                                         << "Requests recorded: found `40`";
+                                                 << "redis.call('ZADD', key, now, id) return 0"
+                                                 << "Requests recorded: found `40`";
     }
 
     void wrongScriptFails()

@@ -29,7 +29,8 @@ class AccessWindowTest : public QObject {
         for (const ViewKind& kind : viewKinds()) {
             QVERIFY2(visit(*m_user, kind.name), qPrintable(kind.name));
             const QString answer = m_user->text("banner");
-            QVERIFY2(!answer.isEmpty() && !answer.contains("is not allowed to run") && !m_user->shows("statePanel"),
+            QVERIFY2(!answer.isEmpty() && !answer.contains("is not allowed to run") &&
+                         !m_user->shows("statePanel"),
                      qPrintable(kind.name + ": " + answer));
         }
     }

@@ -1,4 +1,5 @@
 #include "models/base/store/locations.h"
+#include "tests/support/test_paths.h"
 #include "tests/ui/support/shell_kit.h"
 #include "ui/shell/window/window_settings.h"
 
