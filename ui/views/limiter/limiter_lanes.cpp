@@ -171,7 +171,7 @@ std::optional<Pick> CountLane::pickAt(QPointF /*point*/, const LaneFrame& /*fram
 
 FixedWindowLane::FixedWindowLane(const LimiterTrace& trace) : Lane(tr("Fixed window"), 2), m_trace(trace)
 {
-    setSubtitle(tr("for comparison"));
+    setSubtitle(tr("to compare"));
 }
 
 void FixedWindowLane::paint(QPainter& painter, const LaneFrame& frame) const

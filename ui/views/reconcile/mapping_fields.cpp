@@ -20,7 +20,7 @@ QLabel* rowLabel(const QString& text)
 MappingFields::MappingFields(const QString& exampleRecord)
     : m_member(lineEdit("member", tr("Member pattern"), "*")),
       m_record(lineEdit("record", tr("Record key pattern"), exampleRecord)),
-      m_hash(lineEdit("recordHash", tr("Hash key"), tr("if they are fields")))
+      m_hash(lineEdit("recordHash", tr("Hash key"), tr("optional")))
 {
     m_member->setToolTip(tr("What the members look like, with * for the id."));
     m_record->setToolTip(tr("The key of a member's record, with * for the same id."));
