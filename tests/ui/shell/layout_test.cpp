@@ -185,4 +185,3 @@ SCORELINE_TEST(LayoutTest);
 } // namespace scoreline
 
 #include "layout_test.moc"
-#include "tests/support/test_paths.h"
