@@ -39,6 +39,9 @@ endif()
 if(SCORELINE_FUZZ)
     # Clang 14 cannot check function types in coroutines.
     add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=function)
+    # RapidJSON 1.1.0 adds to a null pointer to find out that its stack is full.
+    file(CONFIGURE OUTPUT ubsan_ignorelist.txt CONTENT "[pointer-overflow]\nsrc:*/rapidjson/*\n")
+    add_compile_options(-fsanitize-ignorelist=${PROJECT_BINARY_DIR}/ubsan_ignorelist.txt)
 endif()
 
 # Makes a target that holds only a precompiled header, for others to share.

@@ -98,7 +98,7 @@ void idle(double scale)
     QByteArrayList strays = heard;
     strays.removeIf([&](const QByteArray& command) {
         // On a busy machine the key list's scan rests for longer than was listened at first.
-        const bool listsKeys = command.startsWith("SCAN ") && command.contains(" MATCH * ");
+        const bool listsKeys = command.startsWith("SCAN ") && !command.contains(" MATCH ");
         return listsKeys || ofTheShell.contains(command);
     });
     reportStrays("Commands from the hidden views", heard, strays);
