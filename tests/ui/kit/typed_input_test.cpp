@@ -113,8 +113,7 @@ private slots:
                                                 "REDIS_TLS=true\nREDIS_DB=3\nREDIS_PASSWORD=pw\n");
         m_user->choose("server", "Connections");
         m_user->click("importProfiles");
-        m_user->find<QLineEdit>("fileNameEdit")->setText(file);
-        QTest::keyClick(m_user->find("fileNameEdit"), Qt::Key_Return);
+        m_user->chooseFile(file);
         m_user->click("importChosen");
         AWAIT_TEXT(m_user->text("notice"), "imported as read-only: 1");
         QCOMPARE(optionsFor(must(ProfileStore().load()).profiles.first().endpoint).join(u' '),

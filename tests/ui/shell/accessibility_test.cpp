@@ -223,8 +223,7 @@ private slots:
         m_user->choose("server", "Connections");
         auditTabs("connection", "connectionPages");
         m_user->click("importProfiles");
-        m_user->find<QLineEdit>("fileNameEdit")->setText(sourcePath("tests/fixtures/connections/tiny.zip"));
-        QTest::keyClick(m_user->find("fileNameEdit"), Qt::Key_Return);
+        m_user->chooseFile(sourcePath("tests/fixtures/connections/tiny.zip"));
         AWAIT(m_user->shows("importChosen") && m_user->find("importChosen")->isEnabled());
         auditDialog("import", "importChosen");
         m_user->click("cancel");

@@ -29,9 +29,7 @@ void startProfile(WindowDriver& user, const QString& url)
 void chooseFile(WindowDriver& user, const QString& button, const QString& path)
 {
     user.click(button);
-    // Typing would open the completer, which takes the Enter.
-    user.find<QLineEdit>("fileNameEdit")->setText(path);
-    QTest::keyClick(user.find("fileNameEdit"), Qt::Key_Return);
+    user.chooseFile(path);
 }
 
 QString urlOf(const QString& scheme, int port)

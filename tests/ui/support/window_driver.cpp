@@ -7,6 +7,8 @@
 
 #include <QApplication>
 #include <QDialog>
+#include <QDir>
+#include <QLineEdit>
 #include <QMenu>
 #include <QTabBar>
 #include <QTreeView>
@@ -101,6 +103,16 @@ void WindowDriver::choose(const QString& chip, const QString& entry)
         }
     }
     qFatal("The menu of %s has no entry %s.", qPrintable(chip), qPrintable(entry));
+}
+
+QString WindowDriver::chooseFile(const QString& path)
+{
+    QString whole = QDir(home()).filePath(path);
+    // Typing would open the completer, which takes the Enter.
+    auto* field = find<QLineEdit>("fileNameEdit");
+    field->setText(whole);
+    QTest::keyClick(field, Qt::Key_Return);
+    return whole;
 }
 
 void WindowDriver::clickTab(const QString& tabBar, const QString& title)

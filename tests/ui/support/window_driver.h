@@ -34,6 +34,8 @@ public:
     void enter(const QString& name, const QString& text);
     /// Opens a chip's menu and clicks the entry that starts with `entry`.
     void choose(const QString& chip, const QString& entry);
+    /// Accepts the open file dialog with this path, which may be relative to home(). Returns the whole path.
+    QString chooseFile(const QString& path);
     void clickTab(const QString& tabBar, const QString& title);
     void clickKey(const QString& label);
     void clickRow(const QString& table, int row);

@@ -8,7 +8,6 @@
 #include "ui/views/hot_keys/part_bars.h"
 
 #include <QFileDialog>
-#include <QLineEdit>
 
 namespace scoreline {
 
@@ -29,10 +28,7 @@ private:
     void pickFile(const QString& button, const QString& path)
     {
         m_user->click(button);
-        // Typing would open the completer, which takes the Enter.
-        auto* field = m_user->find<QLineEdit>("fileNameEdit");
-        field->setText(path);
-        QTest::keyClick(field, Qt::Key_Return);
+        m_user->chooseFile(path);
         AWAIT(!m_user->shows("fileNameEdit"));
     }
 

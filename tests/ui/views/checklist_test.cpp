@@ -5,7 +5,6 @@
 #include "tests/ui/support/window_driver.h"
 
 #include <QFileDialog>
-#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -97,10 +96,7 @@ private slots:
 
         m_user->click("saveHtml");
         AWAIT(m_user->window().findChild<QFileDialog*>() != nullptr);
-        // Typing would open the completer, which takes the Enter.
-        auto* field = m_user->find<QLineEdit>("fileNameEdit");
-        field->setText(path("saved"));
-        QTest::keyClick(field, Qt::Key_Return);
+        m_user->chooseFile(path("saved"));
         AWAIT_TEXT(m_user->text("notice"), "The checklist was saved.");
         VERIFY_CONTAINS(contentOf(path("saved.html")), "The orders table.");
 

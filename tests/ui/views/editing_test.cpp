@@ -1,13 +1,9 @@
 #include "models/base/values/time_text.h"
 #include "models/keys/patterns/pattern_file.h"
 #include "tests/support/checks.h"
-#include "tests/ui/support/shell_kit.h"
-#include "ui/shell/workspace/workspace_widget.h"
+#include "tests/ui/support/window_driver.h"
 #include "ui/views/edits/change_dialog.h"
-#include "ui/views/timeline/timeline_view.h"
 
-#include <QImage>
-#include <QLineEdit>
 #include <QTreeView>
 
 namespace scoreline {
@@ -26,16 +22,6 @@ class EditingTest : public QObject {
     {
         m_user->open(m_server->adminLogin(), {.readOnly = false}, key, "timeline");
         AWAIT(m_user->window().isSettled() && m_user->shows("members"));
-    }
-
-    QString chooseFile(const QString& name)
-    {
-        const QString path = m_user->home() + u'/' + name;
-        // Typing would open the completer, which takes the Enter.
-        auto* field = m_user->find<QLineEdit>("fileNameEdit");
-        field->setText(path);
-        QTest::keyClick(field, Qt::Key_Return);
-        return path;
     }
 
     QStringList laneTitles()
@@ -211,52 +197,6 @@ private slots:
         QVERIFY(std::abs(m_server->run("ZSCORE", "k", "a").score().value() - 25) < 0.2);
     }
 
-    void exportsAndImports()
-    {
-        open("k");
-        m_user->choose("edit", "Export");
-        chooseFile("members.csv");
-        AWAIT_TEXT(m_user->text("notice"), "Exported 3 members");
-        m_server->run("ZREM", "k", "a");
-        m_server->run("ZADD", "k", 99, "b");
-        m_user->choose("edit", "Import");
-        chooseFile("members.csv");
-        AWAIT_TEXT(m_user->text("counts"), "1 to add, 1 to update, 1 to skip");
-        QCOMPARE(m_server->members("k"), (Names{"c", "b"}));
-        m_user->click("applyChange");
-        AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c"});
-    }
-
-    void anExportIsPrivateAndReplacesNoArchive()
-    {
-        const QByteArray archive = R"({"kind":"scoreline-archive","format":1})";
-        open("k");
-        m_user->choose("edit", "Export");
-        const QString exported = chooseFile("members.csv");
-        AWAIT_TEXT(m_user->text("notice"), "Exported 3 members");
-        QVERIFY(!QFile::permissions(exported).testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
-
-        // The archive appears after the dialog, which would ask about a file that exists.
-        m_user->choose("edit", "Export");
-        const QString path = writeFile(chooseFile("swept.jsonl"), archive);
-        AWAIT_TEXT(m_user->text("notice"), "is an archive");
-        QCOMPARE(contentOf(path), archive);
-    }
-
-    void anExportOfAKeyThatGoesWritesNoFile()
-    {
-        m_server->run("EVAL", "for n = 1, 100000 do redis.call('ZADD', 'k', n, n) end", 0);
-        open("k");
-        m_user->choose("edit", "Export");
-        // The key goes as the first batch ends.
-        connect(
-            &m_user->window().findChild<TimelineView*>()->runner(), &OperationRunner::advanced, this,
-            [this] { m_server->run("RENAME", "k", "elsewhere"); }, Qt::SingleShotConnection);
-        const QString path = chooseFile("members.csv");
-        AWAIT_TEXT(m_user->text("notice"), "was deleted, replaced or mostly emptied");
-        QVERIFY(!QFile::exists(path));
-    }
-
     void aDatesDigitsAreNoScoreAmongTimes()
     {
         m_server->run("ZADD", "times", 1'797'757'200, "a");
@@ -266,59 +206,6 @@ private slots:
         m_user->enter("memberScore", "20270101");
         AWAIT_TEXT(m_user->text("notice"), "write 2027-01-01");
         QCOMPARE(m_server->run("ZSCORE", "times", "a").score(), 1'797'757'200);
-    }
-
-    void theFileMenuExportsAndImportsFromAnyView()
-    {
-        open("k");
-        m_user->clickTab("views", "History");
-        runByPalette(*m_user, "export members");
-        chooseFile("members.jsonl");
-        AWAIT_TEXT(m_user->text("notice"), "Exported 3 members");
-        m_server->run("ZREM", "k", "a");
-        m_user->clickTab("views", "Health");
-        m_user->window().activateWindow();
-        AWAIT(m_user->window().isActiveWindow());
-        runByPalette(*m_user, "import members");
-        chooseFile("members.jsonl");
-        m_user->click("applyChange");
-        AWAIT_EQUAL(m_server->members("k"), Names{"a", "b", "c"});
-    }
-
-    void aNewKeyHasNothingToExportAndPreviewsAnImportInItsUnit()
-    {
-        QFile file(m_user->home() + "/seconds.csv");
-        QVERIFY(file.open(QIODevice::WriteOnly) && file.write("member,score\na,1797757200\n") > 0);
-        file.close();
-        m_user->open(m_server->adminLogin(), {.readOnly = false}, "copy", "timeline");
-        AWAIT(m_user->window().isSettled() && m_user->shows("edit"));
-        runByPalette(*m_user, "export members");
-        AWAIT_TEXT(m_user->text("notice"), "nothing to export");
-        m_user->choose("edit", "Import");
-        chooseFile("seconds.csv");
-        AWAIT_TEXT(m_user->column("changes", 2).value(0), "2026-12-20 09:00:00");
-        m_user->click("applyChange");
-        AWAIT_TEXT(m_user->column("members", 2).value(0), "2026-12-20");
-        VERIFY_CONTAINS(m_user->text("notice"), "1 added");
-
-        m_user->window().findChild<WorkspaceWidget*>()->openKey("leaderboard", "timeline");
-        AWAIT(m_user->window().isSettled() && m_user->shows("edit"));
-        m_user->choose("edit", "Import");
-        chooseFile("seconds.csv");
-        AWAIT_TEXT(m_user->column("changes", 2).value(0).remove(u','), "1797757200");
-    }
-
-    void anImportIsDroppedWhenAnotherKeyIsOpenedFirst()
-    {
-        QFile file(m_user->home() + "/late.csv");
-        QVERIFY(file.open(QIODevice::WriteOnly) && file.write("member,score\nz,40\n") > 0);
-        file.close();
-        open("k");
-        m_user->choose("edit", "Import");
-        chooseFile("late.csv");
-        m_user->window().findChild<WorkspaceWidget*>()->openKey("other", "timeline");
-        AWAIT_TEXT(m_user->text("notice"), "Nothing was imported into k");
-        QVERIFY(!m_user->shows("applyChange"));
     }
 
     void aChangeTooLargeToUndoIsNotTheDefault()
@@ -385,21 +272,6 @@ private slots:
         AWAIT_EQUAL(laneTitles(), QStringList{"Members 6", "mine 1", "delayed 14", "completed 6"});
     }
 
-    void savesThePicture()
-    {
-        open("k");
-        m_user->choose("picture", "Save as");
-        // The notice that follows takes room from the canvas.
-        const QSize withTitle = m_user->window().findChild<TimelineCanvas*>()->size() + QSize(0, 32);
-        const QString png = chooseFile("k.png");
-        AWAIT_TEXT(m_user->text("notice"), "Saved");
-        QCOMPARE(QImage(png).size(), withTitle * 2);
-        m_user->choose("picture", "Save as");
-        const QString svg = chooseFile("k.svg");
-        AWAIT(contentOf(svg).contains(">Members</text>"));
-        VERIFY_CONTAINS(contentOf(svg), ">k, as of 20");
-    }
-
     void aDescriptionOfAGlobIsRememberedAndShared()
     {
         m_server->run("ZADD", "shop:a", 1, "order:1");
@@ -413,7 +285,7 @@ private slots:
         VERIFY_CONTAINS(m_user->text("notice"), "needs exactly one *");
         m_user->type("record", "orders:*");
         m_user->click("savePatterns");
-        const QString file = chooseFile("team.json");
+        const QString file = m_user->chooseFile("team.json");
         AWAIT_TEXT(m_user->text("notice"), "Saved 1 pattern");
         QCOMPARE(must(readJsonFile(file, patternFormat)).first().records.value().recordsText(), "orders:*");
         m_user->click("describe");

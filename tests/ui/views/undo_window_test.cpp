@@ -7,7 +7,6 @@
 
 #include <QApplication>
 #include <QLabel>
-#include <QLineEdit>
 
 namespace scoreline {
 
@@ -29,9 +28,7 @@ class UndoWindowTest : public QObject {
     void import(const QString& path)
     {
         m_user->choose("edit", "Import");
-        auto* field = m_user->find<QLineEdit>("fileNameEdit");
-        field->setText(path);
-        QTest::keyClick(field, Qt::Key_Return);
+        m_user->chooseFile(path);
     }
 
     void previewRemovalOfAll()
