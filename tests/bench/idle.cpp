@@ -72,7 +72,8 @@ void idle(double scale)
     // Findings only shows the result of the top bar's check, so with it in sight no view has anything to ask.
     const QByteArray key = ShopFloor::keyFor("findings");
     ProbedProgram window(floor.server.appLogin(), key, "findings");
-    const auto listen = [&](std::chrono::milliseconds time) {
+    const std::chrono::milliseconds time(std::max<qint64>(scaled(listeningTime / 1ms, scale), 8000));
+    const auto listen = [&] {
         must(sleepFor(4s));
         const CommandMonitor monitor(floor.server.adminLogin());
         must(sleepFor(time));
@@ -84,20 +85,19 @@ void idle(double scale)
         must(sleepFor(100ms));
     }
     window.openKey(key);
-    const QByteArrayList ofTheShell = listen(8s);
+    const QByteArrayList ofTheShell = listen();
 
     for (const ViewKind& kind : viewKinds()) {
         measureView(window, kind, scale);
     }
 
-    const std::chrono::milliseconds time(std::max<qint64>(scaled(listeningTime / 1ms, scale), 4000));
     // This makes a fresh check for findings, so that the next, which is the top bar's, is minutes away.
     window.openKey(key);
     window.showView("findings");
-    const QByteArrayList heard = listen(time);
+    const QByteArrayList heard = listen();
     QByteArrayList strays = heard;
     strays.removeIf([&](const QByteArray& command) {
-        // On a busy machine the key list's scan rests for longer than was listened at first.
+        // The key list's scan has other cursors each time.
         const bool listsKeys = command.startsWith("SCAN ") && !command.contains(" MATCH ");
         return listsKeys || ofTheShell.contains(command);
     });
@@ -107,7 +107,7 @@ void idle(double scale)
     window.showView("jobs");
     must(sleepFor(1s));
     window.order("minimise");
-    const QByteArrayList whileMinimised = listen(time);
+    const QByteArrayList whileMinimised = listen();
     reportStrays("Commands while minimised, but for heartbeat and history", whileMinimised,
                  withoutHeartbeatAndSamples(whileMinimised, shop::scheduler));
     report("Minimised / 1% of a core", percentOfACore(window, scale), 1, "%", maxPercentOfACore);
