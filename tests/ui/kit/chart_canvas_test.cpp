@@ -18,10 +18,13 @@ class ChartCanvasTest : public QObject {
     void paint(const QList<ChartLine>& lines)
     {
         ChartCanvas canvas(Measure::Members);
-        canvas.resize(700, 300);
+        canvas.resize(400, 200);
         canvas.show();
         canvas.plot(
             {.from = Instant(), .to = Instant(100s), .lines = lines, .ticks = {{0, "0"}, {100, "100"}}});
+        QCoreApplication::processEvents();
+        // The gaps must follow a change of size without a new plot.
+        canvas.resize(700, 300);
         QCoreApplication::processEvents();
         m_image = QImage(canvas.size(), QImage::Format_RGB32);
         m_image.fill(themeColour(Colour::Panel));
@@ -46,6 +49,15 @@ class ChartCanvasTest : public QObject {
                        std::abs(seen.blue() - wanted.blue()) <
                    170;
         });
+    }
+
+    [[nodiscard]] int inkedSeconds(int first, int last, double value, Colour colour) const
+    {
+        int count = 0;
+        for (int second = first; second <= last; ++second) {
+            count += isInked(second, value, colour) ? 1 : 0;
+        }
+        return count;
     }
 
     QImage m_image;
@@ -76,33 +88,56 @@ private slots:
         QVERIFY(!isInked(42, 60, Colour::Accent));
     }
 
-    void seriesAreReusedAndReleased()
+    void aDotAtTheEdgeIsWhole()
+    {
+        paint({{Colour::Accent, {{{Instant(0s), 60}}}}});
+        QVERIFY(isInked(-0.3, 60, Colour::Accent));
+    }
+
+    void aJumpAcrossAShortGapLeavesNoTrace()
+    {
+        paint({{Colour::Accent, {level(10, 0s, 50s), level(90, 51s, 100s)}}});
+        for (int tenth = 490; tenth < 520; ++tenth) {
+            for (const double value : {16, 50, 84}) {
+                QVERIFY(!isInked(tenth / 10.0, value, Colour::Accent));
+            }
+        }
+    }
+
+    void eachLineHasGapsOfItsOwn()
+    {
+        paint({{Colour::Accent, {level(20, 0s, 30s), level(20, 60s, 100s)}},
+               {Colour::Danger, {level(70, 0s, 65s), level(70, 90s, 100s)}}});
+        QVERIFY(inkedSeconds(35, 55, 70, Colour::Danger) > 5);
+        QCOMPARE(inkedSeconds(66, 89, 70, Colour::Danger), 0);
+        QCOMPARE(inkedSeconds(66, 89, 20, Colour::Accent), 24);
+    }
+
+    void aLineIsOneSeriesWhateverItsGaps()
     {
         ChartCanvas canvas(Measure::Members);
         canvas.resize(700, 300);
-        const auto plot = [&](const QList<Stretch>& stretches) {
-            canvas.plot({.to = Instant(100s),
-                         .lines = {{Colour::Accent, stretches}},
-                         .ticks = {{0, "0"}, {100, "100"}}});
+        const auto plot = [&](const QList<ChartLine>& lines) {
+            canvas.plot({.to = Instant(100s), .lines = lines, .ticks = {{0, "0"}, {100, "100"}}});
             return canvas.chart()->series();
         };
-        const QList<QAbstractSeries*> first = plot({level(1, 0s, 30s), level(1, 60s, 90s)});
-        // One for each stretch, and one for the dots.
-        QCOMPARE(first.size(), 3);
-        QCOMPARE(plot({level(2, 5s, 35s), level(3, 65s, 95s)}), first);
-        QCOMPARE(plot({level(2, 5s, 35s)}).size(), 2);
+        const ChartLine whole{Colour::Accent, {level(1, 0s, 90s)}};
+        ChartLine broken;
+        for (Duration start = 0s; start < 100s; start += 2s) {
+            broken.stretches.append(level(2, start, start + 1s));
+        }
+        const QList<QAbstractSeries*> first = plot({whole});
+        QCOMPARE(first.size(), 1);
+        QCOMPARE(plot({broken}), first);
+        QCOMPARE(plot({broken, whole}).size(), 2);
+        QCOMPARE(plot({whole}), first);
     }
 
     void aSecondLineIsDashed()
     {
         paint({{Colour::Accent, {level(20, 0s, 100s)}}, {Colour::Danger, {level(70, 0s, 100s)}}});
-        int solid = 0;
-        int dashed = 0;
-        for (int second = 1; second < 100; ++second) {
-            solid += isInked(second, 20, Colour::Accent) ? 1 : 0;
-            dashed += isInked(second, 70, Colour::Danger) ? 1 : 0;
-        }
-        QCOMPARE(solid, 99);
+        QCOMPARE(inkedSeconds(1, 99, 20, Colour::Accent), 99);
+        const int dashed = inkedSeconds(1, 99, 70, Colour::Danger);
         QVERIFY2(dashed > 40 && dashed < 95, qPrintable(QString::number(dashed)));
     }
 };

@@ -17,7 +17,6 @@ using namespace history;
 namespace {
 
 constexpr int tickSpacing = 95;
-constexpr int dotWidth = 2;
 constexpr QMargins plotMargins{2, 14, 14, 0};
 /// Stacked charts reserve the same width for value labels, so that their time axes line up.
 constexpr double roomForValues = 54;
@@ -33,11 +32,6 @@ Colour colourOfMark(const QString& kind)
         return Colour::Lease;
     }
     return kind == Mark::sweep ? Colour::Warning : Colour::Good;
-}
-
-double millisecondsOf(Instant time)
-{
-    return ScoreCodec().scoreOf(time);
 }
 
 void setTicks(QCategoryAxis& axis, ScoreRange range, const QList<Tick>& ticks)
@@ -84,12 +78,13 @@ ChartCanvas::ChartCanvas(Measure measure)
         axis->setLineVisible(false);
     }
     m_time->setGridLineVisible(false);
+    connect(chart(), &QChart::plotAreaChanged, this, [this] { m_series.updatePens(); });
 }
 
 void ChartCanvas::plot(const ChartData& chartData)
 {
     m_chartData = chartData;
-    const ScoreRange span{millisecondsOf(chartData.from), millisecondsOf(chartData.to)};
+    const ScoreRange span{ScoreCodec().scoreOf(chartData.from), ScoreCodec().scoreOf(chartData.to)};
     const int plotWidth = std::max(width() - 60, 0);
     QList<Tick> times = axisTicks(span, ScoreCodec(), plotWidth / tickSpacing + 1);
     // Qt Charts would cut off a label that reaches past the right edge.
@@ -98,7 +93,7 @@ void ChartCanvas::plot(const ChartData& chartData)
                labelWidth(tick.label) / 2;
     });
     // Before the axes are set, because a new series changes their ranges.
-    m_series.show(chartData.lines, (chartData.to - chartData.from) * dotWidth / std::max(plotWidth, 1));
+    m_series.show(chartData.lines);
     setTicks(*m_time, span, times);
     setTicks(*m_value, {chartData.ticks.first().score, chartData.ticks.last().score}, chartData.ticks);
     double widest = 0;
@@ -106,6 +101,7 @@ void ChartCanvas::plot(const ChartData& chartData)
         widest = std::max(widest, labelWidth(tick.label, Font::Small));
     }
     chart()->setMargins(plotMargins + QMargins(qRound(std::max(roomForValues - widest, 0.0)), 0, 0, 0));
+    m_series.updatePens();
     viewport()->update();
 }
 
@@ -153,9 +149,10 @@ void ChartCanvas::drawBackground(QPainter* painter, const QRectF& /*exposed*/)
     painter->setPen(Qt::NoPen);
     painter->setBrush(themeColour(line.colour, 0.12));
     for (const Stretch& stretch : line.stretches) {
-        QPolygonF area{{placeOf(stretch.first()).x(), plot.bottom()}};
+        QPolygonF area{{m_series.placeOf(stretch.first()).x(), plot.bottom()}};
         for (const SeriesPoint& point : stretch) {
-            if (const QPointF place = placeOf(point); area.size() == 1 || place.x() >= area.last().x() + 1) {
+            if (const QPointF place = m_series.placeOf(point);
+                area.size() == 1 || place.x() >= area.last().x() + 1) {
                 area.append(place);
             }
         }
@@ -169,8 +166,10 @@ void ChartCanvas::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
 {
     const QList<Stretch> stretches = m_chartData.lines.value(0).stretches;
     for (qsizetype next = 1; next < stretches.size(); ++next) {
-        paintGap(*painter, placeOf(stretches[next - 1].last()).x(), placeOf(stretches[next].first()).x());
+        paintGap(*painter, m_series.placeOf(stretches[next - 1].last()).x(),
+                 m_series.placeOf(stretches[next].first()).x());
     }
+    m_series.paintDots(*painter);
     paintMarks(*painter);
     paintPlannedMaximum(*painter);
     paintPointers(*painter);
@@ -185,20 +184,12 @@ bool ChartCanvas::viewportEvent(QEvent* event)
     return QChartView::viewportEvent(event);
 }
 
-QPointF ChartCanvas::placeOf(const SeriesPoint& point) const
-{
-    const QRectF plot = chart()->plotArea();
-    return {plot.left() +
-                plot.width() * (millisecondsOf(point.time) - m_time->min()) / (m_time->max() - m_time->min()),
-            plot.bottom() - plot.height() * static_cast<double>(point.value) / m_value->max()};
-}
-
 void ChartCanvas::paintPointers(QPainter& painter) const
 {
     const QRectF plot = chart()->plotArea();
     // A pill stays clear of the value axis's labels.
     const QRectF whole = QRectF(viewport()->rect()).adjusted(plot.left() - 1, 0, 0, 0);
-    const auto xOf = [this](Instant time) { return placeOf({time, 0}).x(); };
+    const auto xOf = [this](Instant time) { return m_series.placeOf({time, 0}).x(); };
     if (m_pointers.dragStart && m_pointers.crosshair) {
         const QRectF band(QPointF(xOf(*m_pointers.dragStart), plot.top()),
                           QPointF(xOf(*m_pointers.crosshair), plot.bottom()));
@@ -214,7 +205,7 @@ void ChartCanvas::paintPointers(QPainter& painter) const
         painter.fillRect(QRectF(x - 0.5, plot.top(), 1, plot.height()), themeColour(Colour::Muted, 0.7));
         for (const ChartLine& line : m_chartData.lines) {
             if (const std::optional<SeriesPoint> point = pointAtCrosshair(line)) {
-                drawDot(painter, placeOf(*point), 4, themeColour(line.colour));
+                drawDot(painter, m_series.placeOf(*point), 4, themeColour(line.colour));
             }
         }
         if (const QString text = readOut(); !text.isEmpty()) {
@@ -231,8 +222,9 @@ void ChartCanvas::paintMarks(QPainter& painter) const
     for (const Mark& mark : QList<Mark>(m_chartData.marks.rbegin(), m_chartData.marks.rend())) {
         const bool isLast = std::ranges::count(named, mark.kind, &Mark::kind) == 0;
         const double height = isLast ? plot.height() : 7;
-        painter.fillRect(QRectF(placeOf({mark.time, 0}).x() - 0.6, plot.bottom() - height, 1.2, height),
-                         themeColour(colourOfMark(mark.kind)));
+        painter.fillRect(
+            QRectF(m_series.placeOf({mark.time, 0}).x() - 0.6, plot.bottom() - height, 1.2, height),
+            themeColour(colourOfMark(mark.kind)));
         if (isLast) {
             named.append(mark);
         }
@@ -240,7 +232,7 @@ void ChartCanvas::paintMarks(QPainter& painter) const
     QRectF box(0, plot.bottom() - 22, 0, 14);
     for (const Mark& mark : std::as_const(named)) {
         const QString label = tr("last %1").arg(mark.kind);
-        const double x = placeOf({mark.time, 0}).x();
+        const double x = m_series.placeOf({mark.time, 0}).x();
         box.setWidth(labelWidth(label) + 4);
         box.moveLeft(x - plot.left() > box.width() + 4 ? x - box.width() - 2 : x + 2);
         painter.fillRect(box, themeColour(Colour::Panel, 0.8));
@@ -253,7 +245,7 @@ void ChartCanvas::paintPlannedMaximum(QPainter& painter) const
 {
     if (m_chartData.plannedMaximum) {
         const QRectF plot = chart()->plotArea();
-        const double y = placeOf({m_chartData.from, *m_chartData.plannedMaximum}).y();
+        const double y = m_series.placeOf({m_chartData.from, *m_chartData.plannedMaximum}).y();
         painter.setPen(QPen(themeColour(Colour::Danger), 1, Qt::DashLine));
         painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y));
         drawLabel(painter, {plot.left() + 4, y - 8}, Qt::AlignLeft, tr("planned maximum"), Colour::Danger);
@@ -265,7 +257,7 @@ QString ChartCanvas::markTextAt(double x) const
     QString text;
     double distance = 6;
     for (const Mark& mark : m_chartData.marks) {
-        if (const double away = std::abs(placeOf({mark.time, 0}).x() - x); away < distance) {
+        if (const double away = std::abs(m_series.placeOf({mark.time, 0}).x() - x); away < distance) {
             distance = away;
             text = tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text);
         }

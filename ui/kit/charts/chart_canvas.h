@@ -29,7 +29,6 @@ protected:
     bool viewportEvent(QEvent* event) override;
 
 private:
-    [[nodiscard]] QPointF placeOf(const history::SeriesPoint& point) const;
     void paintPointers(QPainter& painter) const;
     void paintMarks(QPainter& painter) const;
     void paintPlannedMaximum(QPainter& painter) const;

@@ -4,25 +4,31 @@
 
 class QChart;
 class QLineSeries;
-class QScatterSeries;
 
 namespace scoreline::inline kit {
 
-/// Keeps a chart's series in step with its lines. A series cannot have a gap, so each stretch between gaps
-/// gets its own. The series are reused from one update to the next.
+/// Gives a chart one series for each of its lines, and reuses them from one update to the next.
+///
+/// A series cannot have a gap, and one for each stretch between gaps would take about 13 KB each. So a series
+/// runs on through its gaps, and its pen is transparent there.
 class ChartSeries {
 public:
     /// The chart must have its axes before the first show().
     explicit ChartSeries(QChart& chart) : m_chart(chart) {}
 
-    /// A stretch no longer than `dotLength` would be invisible as a line, so it is shown as dots.
-    void show(const QList<ChartLine>& lines, Duration dotLength);
+    void show(const QList<ChartLine>& lines);
+    /// Call it whenever the axes or the plot area have changed.
+    void updatePens();
+    /// Paints the stretches that are too short to be seen as lines.
+    void paintDots(QPainter& painter) const;
+    [[nodiscard]] QPointF placeOf(const history::SeriesPoint& point) const;
 
 private:
+    [[nodiscard]] bool isDot(const history::Stretch& stretch) const;
+
     QChart& m_chart;
-    QList<QLineSeries*> m_stretches;
-    /// One for each line.
-    QList<QScatterSeries*> m_dots;
+    QList<ChartLine> m_lines;
+    QList<QLineSeries*> m_series;
 };
 
 } // namespace scoreline::inline kit
