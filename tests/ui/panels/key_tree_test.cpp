@@ -1,10 +1,17 @@
+#include "tests/support/test_server.h"
 #include "tests/ui/support/window_driver.h"
+#include "ui/panels/keys/key_panel.h"
 #include "ui/shell/workspace/workspace_widget.h"
 
+#include <QLineEdit>
 #include <QTreeView>
+
+#include <malloc.h>
 
 namespace scoreline {
 
+using namespace keys;
+using namespace panels;
 using namespace shell;
 
 class KeyTreeTest : public QObject {
@@ -24,6 +31,33 @@ private slots:
         AWAIT(tree->hasFocus());
         user.window().findChild<WorkspaceWidget*>()->openKey("second");
         AWAIT_EQUAL(tree->currentIndex().data().toString(), "second");
+    }
+
+    void filteringDoesNotKeepTheFoldersThatItHides()
+    {
+        TestServer server;
+        server.run("EVAL",
+                   "for n = 1, 400 do redis.call('ZADD', n % 10 .. ':' .. n % 100 .. ':' .. n, 1, 'm') end",
+                   0);
+        TestSession session(server.adminLogin());
+        KeyCatalog catalog(*session);
+        KeyPanel panel(catalog, session->patterns);
+        catalog.rescan();
+        AWAIT(catalog.entries().size() == 400 && panel.isSettled());
+        catalog.setPaused(true);
+        auto* filter = panel.findChild<QLineEdit*>();
+        const auto heapAfter = [&](int rounds) {
+            for (int round = 0; round < rounds; ++round) {
+                filter->setText("nothing");
+                filter->clear();
+                QCoreApplication::processEvents();
+            }
+            return static_cast<qint64>(mallinfo2().uordblks);
+        };
+        const qint64 before = heapAfter(10);
+        // Each round hides 110 open folders, which would add up to 2 MB.
+        const qint64 growth = heapAfter(300) - before;
+        QVERIFY2(growth < 500'000, qPrintable(QString::number(growth)));
     }
 
     void aHundredThousandKeysAreListedAndFiltered()

@@ -100,6 +100,17 @@ private:
     const Sparklines* m_sparklines;
 };
 
+/// QTreeView releases the open folders that no longer exist only when it is told of removed rows.
+/// KeyTreeModel removes them in a layout change.
+class KeyTreeView : public QTreeView {
+public:
+    explicit KeyTreeView(KeyTreeModel* model)
+    {
+        QTreeView::setModel(model);
+        connect(model, &KeyTreeModel::layoutChanged, this, [this] { rowsRemoved({}, 0, -1); });
+    }
+};
+
 QByteArray pathAt(const QModelIndex& index)
 {
     return index.data(KeyTreeModel::PathRole).toByteArray();
@@ -115,13 +126,12 @@ bool isKey(const QModelIndex& index)
 KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternStore& patterns)
     : m_catalog(catalog), m_model(new KeyTreeModel(catalog, patterns, this)),
       m_filter(lineEdit("keyFilter", tr("Filter or key name"), tr("Filter, or type a key name"))),
-      m_tree(new QTreeView), m_note(statusLabel("keyNote", "muted"))
+      m_tree(new KeyTreeView(m_model)), m_note(statusLabel("keyNote", "muted"))
 {
     m_filter->setToolTip(tr("Part of a name, or a glob. Enter opens the key with this name. (Ctrl+Shift+F)"));
     m_filter->installEventFilter(this);
     m_note->setContentsMargins(6, 0, 6, 0);
     setNames(m_tree, "keyTree", tr("Sorted sets"));
-    m_tree->setModel(m_model);
     m_tree->setItemDelegate(new KeyDelegate(m_tree));
     m_tree->setHeaderHidden(true);
     m_tree->setIndentation(0);
