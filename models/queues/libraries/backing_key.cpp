@@ -66,6 +66,10 @@ struct KeyCursor {
         const Reply& found = reply.at(1);
         for (qsizetype index = 0; index < found.size();
              index += backingKey.kind == BackingKey::Kind::Set ? 1 : 2) {
+            if (seen.contains(found.at(index).bytes)) {
+                continue;
+            }
+            seen.insert(found.at(index).bytes);
             BackingKeyItem item{
                 .key = backingKey.key,
                 .member = found.at(index + (backingKey.kind == BackingKey::Kind::HashValues ? 1 : 0)).bytes};
@@ -79,6 +83,8 @@ struct KeyCursor {
 
     BackingKey backingKey;
     CursorWalk scan;
+    /// A scan may return a member or a field more than once.
+    QSet<QByteArray> seen;
     qint64 passed = 0;
     qint64 step = 0;
     bool hasEnded = false;
