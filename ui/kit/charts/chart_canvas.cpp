@@ -231,7 +231,7 @@ void ChartCanvas::paintMarks(QPainter& painter) const
     }
     QRectF box(0, plot.bottom() - 22, 0, 14);
     for (const Mark& mark : std::as_const(named)) {
-        const QString label = tr("last %1").arg(mark.kind);
+        const QString label = mark.kind == Mark::encoding ? tr("new encoding") : tr("last %1").arg(mark.kind);
         const double x = m_series.placeOf({mark.time, 0}).x();
         box.setWidth(labelWidth(label) + 4);
         box.moveLeft(x - plot.left() > box.width() + 4 ? x - box.width() - 2 : x + 2);
