@@ -1,6 +1,11 @@
 #include "tests/support/checks.h"
 #include "ui/kit/charts/chart_canvas.h"
 
+#include <QGraphicsTextItem>
+#include <QRandomGenerator>
+
+#include <cmath>
+
 namespace scoreline {
 
 using namespace history;
@@ -131,6 +136,29 @@ private slots:
         QCOMPARE(plot({broken}), first);
         QCOMPARE(plot({broken, whole}).size(), 2);
         QCOMPARE(plot({whole}), first);
+    }
+
+    void theTimeAxisAlwaysHasALabel()
+    {
+        ChartCanvas canvas(Measure::Members);
+        canvas.show();
+        QRandomGenerator random(17);
+        QStringList unlabelled;
+        for (int round = 0; round < 300; ++round) {
+            canvas.resize(random.bounded(160, 400), random.bounded(84, 200));
+            const Instant to(std::chrono::seconds(random.bounded(1'700'000'000, 1'800'000'000)));
+            const std::chrono::seconds span(std::llround(std::pow(10, 1 + random.bounded(6.5))));
+            canvas.plot({.from = to - span, .to = to, .ticks = {{0, "0"}, {100, "100"}}});
+            QCoreApplication::processEvents();
+            if (std::ranges::none_of(canvas.scene()->items(), [&](const QGraphicsItem* item) {
+                    return item->type() == QGraphicsTextItem::Type && item->isVisible() &&
+                           item->sceneBoundingRect().top() >= canvas.chart()->plotArea().bottom();
+                })) {
+                unlabelled.append(
+                    QString("%1 s in %2×%3").arg(span.count()).arg(canvas.width()).arg(canvas.height()));
+            }
+        }
+        QVERIFY2(unlabelled.isEmpty(), qPrintable(unlabelled.join(", ")));
     }
 
     void aSecondLineIsDashed()

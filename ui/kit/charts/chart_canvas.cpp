@@ -86,12 +86,16 @@ void ChartCanvas::plot(const ChartData& chartData)
     m_chartData = chartData;
     const ScoreRange span{ScoreCodec().scoreOf(chartData.from), ScoreCodec().scoreOf(chartData.to)};
     const int plotWidth = std::max(width() - 60, 0);
-    QList<Tick> times = axisTicks(span, ScoreCodec(), plotWidth / tickSpacing + 1);
-    // Qt Charts would cut off a label that reaches past the right edge.
-    times.removeIf([&](const Tick& tick) {
-        return (span.to - tick.score) / span.width() * plotWidth + plotMargins.right() <
-               labelWidth(tick.label) / 2;
-    });
+    QList<Tick> times;
+    // The round step for one or two ticks can miss the range altogether.
+    for (int more = 1; times.isEmpty() && more <= 4; ++more) {
+        times = axisTicks(span, ScoreCodec(), plotWidth / tickSpacing + more);
+        // Qt Charts would cut off a label that reaches past the right edge.
+        times.removeIf([&](const Tick& tick) {
+            return (span.to - tick.score) / span.width() * plotWidth + plotMargins.right() <
+                   labelWidth(tick.label) / 2;
+        });
+    }
     // Before the axes are set, because a new series changes their ranges.
     m_series.show(chartData.lines);
     setTicks(*m_time, span, times);
