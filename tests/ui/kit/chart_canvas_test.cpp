@@ -20,13 +20,16 @@ class ChartCanvasTest : public QObject {
         return {{Instant(from), value}, {Instant(to), value}};
     }
 
-    void paint(const QList<ChartLine>& lines)
+    void paint(const QList<ChartLine>& lines, const QList<Mark>& marks = {})
     {
         ChartCanvas canvas(Measure::Members);
         canvas.resize(400, 200);
         canvas.show();
-        canvas.plot(
-            {.from = Instant(), .to = Instant(100s), .lines = lines, .ticks = {{0, "0"}, {100, "100"}}});
+        canvas.plot({.from = Instant(),
+                     .to = Instant(100s),
+                     .lines = lines,
+                     .ticks = {{0, "0"}, {100, "100"}},
+                     .marks = marks});
         QCoreApplication::processEvents();
         // The gaps must follow a change of size without a new plot.
         canvas.resize(700, 300);
@@ -101,12 +104,28 @@ private slots:
 
     void aJumpAcrossAShortGapLeavesNoTrace()
     {
-        paint({{Colour::Accent, {level(10, 0s, 50s), level(90, 51s, 100s)}}});
-        for (int tenth = 490; tenth < 520; ++tenth) {
-            for (const double value : {16, 50, 84}) {
-                QVERIFY(!isInked(tenth / 10.0, value, Colour::Accent));
+        // From a tenth of a pixel to six pixels.
+        for (Duration gap = 15ms; gap < 1s; gap += 45ms) {
+            paint({{Colour::Accent, {level(10, 0s, 50s), level(90, 50s + gap, 100s)}}});
+            for (int tenth = 490; tenth < 520; ++tenth) {
+                for (const double value : {16, 50, 84}) {
+                    QVERIFY(!isInked(tenth / 10.0, value, Colour::Accent));
+                }
             }
         }
+    }
+
+    void aPeakBesideAShortGapIsShown()
+    {
+        paint({{Colour::Accent,
+                {level(10, 0s, 49900ms) << SeriesPoint{Instant(50s), 80}, level(10, 50100ms, 100s)}}});
+        QVERIFY(isInked(50, 80, Colour::Accent));
+    }
+
+    void aMarksLabelDoesNotHideTheLine()
+    {
+        paint({{Colour::Accent, {level(6, 0s, 100s)}}}, {{.time = Instant(50500ms), .kind = Mark::restart}});
+        QCOMPARE(inkedSeconds(1, 99, 6, Colour::Accent), 99);
     }
 
     void eachLineHasGapsOfItsOwn()

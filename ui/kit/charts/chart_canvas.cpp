@@ -87,9 +87,9 @@ void ChartCanvas::plot(const ChartData& chartData)
     const ScoreRange span{ScoreCodec().scoreOf(chartData.from), ScoreCodec().scoreOf(chartData.to)};
     const int plotWidth = std::max(width() - 60, 0);
     QList<Tick> times;
-    // The round step for one or two ticks can miss the range altogether.
-    for (int more = 1; times.isEmpty() && more <= 4; ++more) {
-        times = axisTicks(span, ScoreCodec(), plotWidth / tickSpacing + more);
+    // The round step for one or two ticks can miss the range altogether. That for four cannot.
+    for (int extraTicks = 1; times.isEmpty() && extraTicks <= 4; ++extraTicks) {
+        times = axisTicks(span, ScoreCodec(), plotWidth / tickSpacing + extraTicks);
         // Qt Charts would cut off a label that reaches past the right edge.
         times.removeIf([&](const Tick& tick) {
             return (span.to - tick.score) / span.width() * plotWidth + plotMargins.right() <
@@ -139,19 +139,17 @@ QString ChartCanvas::readOut() const
                 : QString();
 }
 
-/// Tints the area under the first line, with one point per pixel because filling a jagged edge is slow.
+/// Everything that has a label lies behind the lines, so that it cannot hide them.
 void ChartCanvas::drawBackground(QPainter* painter, const QRectF& /*exposed*/)
 {
-    if (m_chartData.lines.isEmpty()) {
-        return;
-    }
     const QRectF plot = chart()->plotArea();
-    const ChartLine& line = m_chartData.lines.constFirst();
+    const ChartLine line = m_chartData.lines.value(0);
     painter->save();
     painter->setClipRect(plot);
     painter->setRenderHint(QPainter::Antialiasing, false);
     painter->setPen(Qt::NoPen);
     painter->setBrush(themeColour(line.colour, 0.12));
+    // The tint under the first line has one point per pixel, because filling a jagged edge is slow.
     for (const Stretch& stretch : line.stretches) {
         QPolygonF area{{m_series.placeOf(stretch.first()).x(), plot.bottom()}};
         for (const SeriesPoint& point : stretch) {
@@ -164,18 +162,17 @@ void ChartCanvas::drawBackground(QPainter* painter, const QRectF& /*exposed*/)
         painter->drawPolygon(area);
     }
     painter->restore();
+    for (qsizetype next = 1; next < line.stretches.size(); ++next) {
+        paintGap(*painter, m_series.placeOf(line.stretches[next - 1].last()).x(),
+                 m_series.placeOf(line.stretches[next].first()).x());
+    }
+    paintMarks(*painter);
+    paintPlannedMaximum(*painter);
 }
 
 void ChartCanvas::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
 {
-    const QList<Stretch> stretches = m_chartData.lines.value(0).stretches;
-    for (qsizetype next = 1; next < stretches.size(); ++next) {
-        paintGap(*painter, m_series.placeOf(stretches[next - 1].last()).x(),
-                 m_series.placeOf(stretches[next].first()).x());
-    }
     m_series.paintDots(*painter);
-    paintMarks(*painter);
-    paintPlannedMaximum(*painter);
     paintPointers(*painter);
 }
 
@@ -239,9 +236,11 @@ void ChartCanvas::paintMarks(QPainter& painter) const
         const double x = m_series.placeOf({mark.time, 0}).x();
         box.setWidth(labelWidth(label) + 4);
         box.moveLeft(x - plot.left() > box.width() + 4 ? x - box.width() - 2 : x + 2);
-        painter.fillRect(box, themeColour(Colour::Panel, 0.8));
-        drawLabel(painter, box.center(), Qt::AlignHCenter, label, colourOfMark(mark.kind));
-        box.translate(0, -box.height());
+        if (box.right() <= width()) {
+            painter.fillRect(box, themeColour(Colour::Panel, 0.8));
+            drawLabel(painter, box.center(), Qt::AlignHCenter, label, colourOfMark(mark.kind));
+            box.translate(0, -box.height());
+        }
     }
 }
 

@@ -13,8 +13,10 @@ using namespace history;
 namespace {
 
 constexpr double dotRadius = 2.5;
+/// The pen is transparent for at least this many pixels on both sides of the step in a gap.
+constexpr double roomForStep = 2.5;
 
-QPointF valueOf(const SeriesPoint& point)
+QPointF coordinatesOf(const SeriesPoint& point)
 {
     return {ScoreCodec().scoreOf(point.time), static_cast<double>(point.value)};
 }
@@ -25,11 +27,11 @@ QList<QPointF> pointsOf(const ChartLine& line)
     for (const Stretch& stretch : line.stretches) {
         if (!points.isEmpty()) {
             // A step in the middle of the gap, because the ends of a steep slope would show at its edges.
-            const QPointF next = valueOf(stretch.first());
+            const QPointF next = coordinatesOf(stretch.first());
             const double middle = (points.last().x() + next.x()) / 2;
             points += {{middle, points.last().y()}, {middle, next.y()}};
         }
-        std::ranges::transform(stretch, std::back_inserter(points), valueOf);
+        std::ranges::transform(stretch, std::back_inserter(points), coordinatesOf);
     }
     return points;
 }
@@ -57,21 +59,15 @@ void ChartSeries::show(const QList<ChartLine>& lines)
 void ChartSeries::updatePens()
 {
     const QRectF plot = m_chart.plotArea();
-    const double width = std::max(plot.width(), 1.0);
-    const auto columnOf = [&](const SeriesPoint& point) {
-        return std::clamp(placeOf(point).x() - plot.left(), 0.0, width);
-    };
     for (qsizetype index = 0; index < m_series.size(); ++index) {
-        // One pixel for each column of the plot area.
-        QImage colours(qCeil(width), 1, QImage::Format_ARGB32_Premultiplied);
+        const ChartLine& line = m_lines.at(index);
+        // One pixel for each column. Qt Charts paints a series from the left edge of the plot area.
+        QImage colours(std::max(qCeil(plot.width()), 1), 1, QImage::Format_ARGB32_Premultiplied);
         colours.fill(Qt::transparent);
         QPainter painter(&colours);
-        for (const Stretch& stretch : m_lines.at(index).stretches) {
-            if (!isDot(stretch)) {
-                const double left = columnOf(stretch.first());
-                painter.fillRect(QRectF(left, 0, columnOf(stretch.last()) - left, 1).toAlignedRect(),
-                                 themeColour(m_lines.at(index).colour));
-            }
+        for (qsizetype stretch = 0; stretch < line.stretches.size(); ++stretch) {
+            const QRectF columns = strokedColumns(line, stretch).intersected({plot.x(), 0, plot.width(), 1});
+            painter.fillRect(columns.translated(-plot.left(), 0).toAlignedRect(), themeColour(line.colour));
         }
         painter.end();
         m_series[index]->setPen(QPen(colours, index == 0 ? 2 : 1.4, strokeOf(index).style));
@@ -82,10 +78,12 @@ void ChartSeries::paintDots(QPainter& painter) const
 {
     const QRectF plot = m_chart.plotArea().adjusted(-1, -1, 1, 1);
     for (const ChartLine& line : m_lines) {
-        for (const Stretch& stretch : line.stretches) {
-            for (const SeriesPoint& point : isDot(stretch) ? stretch : Stretch()) {
-                if (plot.contains(placeOf(point))) {
-                    drawDot(painter, placeOf(point), dotRadius, themeColour(line.colour));
+        for (qsizetype stretch = 0; stretch < line.stretches.size(); ++stretch) {
+            const QRectF columns = strokedColumns(line, stretch);
+            for (const SeriesPoint& point : line.stretches[stretch]) {
+                if (const QPointF place = placeOf(point);
+                    plot.contains(place) && !columns.contains(place.x(), 0)) {
+                    drawDot(painter, place, columns.isNull() ? dotRadius : 1, themeColour(line.colour));
                 }
             }
         }
@@ -94,12 +92,20 @@ void ChartSeries::paintDots(QPainter& painter) const
 
 QPointF ChartSeries::placeOf(const SeriesPoint& point) const
 {
-    return m_chart.mapToPosition(valueOf(point));
+    return m_chart.mapToPosition(coordinatesOf(point));
 }
 
-bool ChartSeries::isDot(const Stretch& stretch) const
+QRectF ChartSeries::strokedColumns(const ChartLine& line, qsizetype stretch) const
 {
-    return placeOf(stretch.last()).x() - placeOf(stretch.first()).x() <= dotRadius;
+    double left = placeOf(line.stretches[stretch].first()).x();
+    double right = placeOf(line.stretches[stretch].last()).x();
+    if (stretch > 0) {
+        left = std::max(left, (placeOf(line.stretches[stretch - 1].last()).x() + left) / 2 + roomForStep);
+    }
+    if (stretch + 1 < line.stretches.size()) {
+        right = std::min(right, (right + placeOf(line.stretches[stretch + 1].first()).x()) / 2 - roomForStep);
+    }
+    return right - left > dotRadius ? QRectF(left, 0, right - left, 1) : QRectF();
 }
 
 } // namespace scoreline::inline kit

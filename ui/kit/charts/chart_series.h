@@ -19,12 +19,13 @@ public:
     void show(const QList<ChartLine>& lines);
     /// Call it whenever the axes or the plot area have changed.
     void updatePens();
-    /// Paints the stretches that are too short to be seen as lines.
+    /// Paints the samples at which the pen is transparent.
     void paintDots(QPainter& painter) const;
     [[nodiscard]] QPointF placeOf(const history::SeriesPoint& point) const;
 
 private:
-    [[nodiscard]] bool isDot(const history::Stretch& stretch) const;
+    /// A rectangle one pixel high, or a null one if the stretch is too short to be seen as a line.
+    [[nodiscard]] QRectF strokedColumns(const ChartLine& line, qsizetype stretch) const;
 
     QChart& m_chart;
     QList<ChartLine> m_lines;
