@@ -45,10 +45,10 @@ QList<Tick> valueTicks(const QList<Stretch>& stretches, Measure measure, int ste
         }
     }
     const double least = std::max(static_cast<double>(highest) / (steps + 1), 1.0);
-    // Sizes are round in KiB and MiB, not in bytes.
-    const double unit = isSize(measure) ? std::pow(1024, std::floor(std::log2(least * 2) / 10)) : 1;
+    // Sizes are round in KiB and MiB, not in bytes. The only round fraction of either is a half.
+    const double unit = isSize(measure) ? std::pow(1024, std::floor((std::log2(highest) + 1) / 10)) : 1;
     const ScoreCodec codec(measure == Measure::Lateness ? Unit::Milliseconds : Unit::Plain);
-    const qint64 step = std::max(std::llround(roundStep(least / unit, codec) * unit), 1LL);
+    const qint64 step = std::max(std::llround(roundStep(std::max(least / unit, 0.5), codec) * unit), 1LL);
     QList<Tick> ticks;
     for (qint64 value = 0; value <= highest + step; value += step) {
         ticks.append({static_cast<double>(value), isCount(measure) && highest >= 1'000'000

@@ -78,6 +78,9 @@ private slots:
         QCOMPARE(labelsOf(valueTicks({{{Instant(), 3005}}}, Measure::Members, 2)), "0|2,000|4,000");
         QCOMPARE(labelsOf(valueTicks({{{Instant(), 2500}}}, Measure::Bytes, 2)),
                  "0 B|1.0 KiB|2.0 KiB|3.0 KiB");
+        QCOMPARE(labelsOf(valueTicks({{{Instant(), 2100}}}, Measure::Bytes, 4)),
+                 "0 B|512 B|1.0 KiB|1.5 KiB|2.0 KiB|2.5 KiB");
+        QCOMPARE(labelsOf(valueTicks({{{Instant(), 900}}}, Measure::Bytes, 4)), "0 B|512 B|1.0 KiB");
     }
 
     void viewportStaysUsableAtTheExtremes()
