@@ -97,7 +97,7 @@ void idle(double scale)
     const QByteArrayList heard = listen();
     QByteArrayList strays = heard;
     strays.removeIf([&](const QByteArray& command) {
-        // The key list's scan has other cursors each time.
+        // The key list's scan has different cursors each time.
         const bool listsKeys = command.startsWith("SCAN ") && !command.contains(" MATCH ");
         return listsKeys || ofTheShell.contains(command);
     });

@@ -6,7 +6,9 @@
 #include <QLineEdit>
 #include <QTreeView>
 
+#ifdef __GLIBC__
 #include <malloc.h>
+#endif
 
 namespace scoreline {
 
@@ -33,8 +35,37 @@ private slots:
         AWAIT_EQUAL(tree->currentIndex().data().toString(), "second");
     }
 
+    void aFolderThatWasClosedUnderAFilterStaysClosedUntilTheFilterChanges()
+    {
+        TestServer server;
+        server.run("ZADD", "jobs:mail", 1, "m");
+        server.run("ZADD", "jobs:sms", 1, "m");
+        TestSession session(server.adminLogin());
+        KeyCatalog catalog(*session);
+        KeyPanel panel(catalog, session->patterns);
+        catalog.rescan();
+        AWAIT(catalog.entries().size() == 2 && panel.isSettled());
+        auto* filter = panel.findChild<QLineEdit*>();
+        auto* tree = panel.findChild<QTreeView*>();
+        const auto folder = [&] { return tree->model()->index(0, 0); };
+        filter->setText("job");
+        AWAIT(panel.isSettled() && tree->isExpanded(folder()));
+
+        tree->collapse(folder());
+        server.run("ZADD", "jobs:push", 1, "m");
+        catalog.rescan();
+        AWAIT(tree->model()->rowCount(folder()) == 3 && panel.isSettled());
+        QVERIFY(!tree->isExpanded(folder()));
+
+        filter->setText("jobs");
+        AWAIT(tree->isExpanded(folder()));
+    }
+
     void filteringDoesNotKeepTheFoldersThatItHides()
     {
+#if !defined(__GLIBC__) || defined(__SANITIZE_ADDRESS__)
+        QSKIP("This needs glibc's count of the bytes in use.");
+#else
         TestServer server;
         server.run("EVAL",
                    "for n = 1, 400 do redis.call('ZADD', n % 10 .. ':' .. n % 100 .. ':' .. n, 1, 'm') end",
@@ -58,6 +89,9 @@ private slots:
         // Each round hides 110 open folders, which would add up to 2 MB.
         const qint64 growth = heapAfter(300) - before;
         QVERIFY2(growth < 500'000, qPrintable(QString::number(growth)));
+        const auto* tree = panel.findChild<QTreeView*>();
+        QVERIFY(tree->isExpanded(tree->model()->index(0, 0)));
+#endif
     }
 
     void aHundredThousandKeysAreListedAndFiltered()

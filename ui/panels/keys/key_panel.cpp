@@ -101,7 +101,7 @@ private:
 };
 
 /// QTreeView releases the open folders that no longer exist only when it is told of removed rows.
-/// KeyTreeModel removes them in a layout change.
+/// KeyTreeModel removes them in a layout change, so the view is told of an empty range then.
 class KeyTreeView : public QTreeView {
 public:
     explicit KeyTreeView(KeyTreeModel* model)
@@ -256,9 +256,9 @@ void KeyPanel::arrangeFolders(const QModelIndex& parent)
     for (int row = 0; row < rows && rows <= maxRowsOpened; ++row) {
         const QModelIndex child = m_model->index(row, 0, parent);
         const int below = m_model->rowCount(child);
-        const bool isFiltered = !m_filter->text().isEmpty();
+        const bool mayOpen = !m_closedByUser.contains(pathAt(child));
         if (below > 0 &&
-            (isFiltered || (below <= maxRowsOpened && !m_closedByUser.contains(pathAt(child))))) {
+            (m_filter->text().isEmpty() ? mayOpen && below <= maxRowsOpened : mayOpen || m_isFilling)) {
             m_tree->expand(child);
             arrangeFolders(child);
         } else if (below > 0 && m_isFilling && !m_openedByUser.contains(pathAt(child)) &&
