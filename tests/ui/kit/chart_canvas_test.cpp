@@ -20,7 +20,8 @@ class ChartCanvasTest : public QObject {
         return {{Instant(from), value}, {Instant(to), value}};
     }
 
-    void paint(const QList<ChartLine>& lines, const QList<Mark>& marks = {})
+    void paint(const QList<ChartLine>& lines, const QList<Mark>& marks = {},
+               std::optional<qint64> plannedMaximum = {})
     {
         ChartCanvas canvas(Measure::Members);
         canvas.resize(400, 200);
@@ -29,7 +30,8 @@ class ChartCanvasTest : public QObject {
                      .to = Instant(100s),
                      .lines = lines,
                      .ticks = {{0, "0"}, {100, "100"}},
-                     .marks = marks});
+                     .marks = marks,
+                     .plannedMaximum = plannedMaximum});
         QCoreApplication::processEvents();
         // The gaps must follow a change of size without a new plot.
         canvas.resize(700, 300);
@@ -126,6 +128,12 @@ private slots:
     {
         paint({{Colour::Accent, {level(6, 0s, 100s)}}}, {{.time = Instant(50500ms), .kind = Mark::restart}});
         QCOMPARE(inkedSeconds(1, 99, 6, Colour::Accent), 99);
+    }
+
+    void thePlannedMaximumShowsOnAGridLine()
+    {
+        paint({{Colour::Accent, {level(20, 0s, 100s)}}}, {}, 100);
+        QVERIFY(inkedSeconds(30, 99, 100, Colour::Danger) > 20);
     }
 
     void eachLineHasGapsOfItsOwn()

@@ -139,7 +139,7 @@ QString ChartCanvas::readOut() const
                 : QString();
 }
 
-/// Everything that has a label lies behind the lines, so that it cannot hide them.
+/// Gaps and marks lie behind the lines, so that their labels cannot hide them.
 void ChartCanvas::drawBackground(QPainter* painter, const QRectF& /*exposed*/)
 {
     const QRectF plot = chart()->plotArea();
@@ -167,12 +167,12 @@ void ChartCanvas::drawBackground(QPainter* painter, const QRectF& /*exposed*/)
                  m_series.placeOf(line.stretches[next].first()).x());
     }
     paintMarks(*painter);
-    paintPlannedMaximum(*painter);
 }
 
 void ChartCanvas::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
 {
     m_series.paintDots(*painter);
+    paintPlannedMaximum(*painter);
     paintPointers(*painter);
 }
 
