@@ -7,8 +7,6 @@
 #include "ui/views/capacity/forecast_chart.h"
 #include "ui/views/hot_keys/part_bars.h"
 
-#include <QFileDialog>
-
 namespace scoreline {
 
 using namespace health;

@@ -7,9 +7,7 @@
 #include "ui/panels/keys/sparklines.h"
 #include "ui/views/history/shape_lane.h"
 
-#include <QFileDialog>
 #include <QLabel>
-#include <QLineEdit>
 
 namespace scoreline {
 
@@ -64,11 +62,8 @@ private:
 
     QString exported(const QString& entry, const QString& name)
     {
-        QString path = m_user->home() + '/' + name;
         m_user->choose("exportHistory", entry);
-        auto* dialog = m_user->window().findChildren<QFileDialog*>().last();
-        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
-        static_cast<QDialog*>(dialog)->accept();
+        QString path = m_user->chooseFile(name);
         waitUntil([&] { return m_user->text("notice").contains(name); });
         return path;
     }
