@@ -81,7 +81,7 @@ void Watcher::start(const QList<Watch>& additions)
                               : std::chrono::ceil<std::chrono::milliseconds>(m_interval));
             emit changed();
         },
-        Origin::Routine);
+        m_sampled.isEmpty() ? Origin::Routine : Origin::Background);
 }
 
 Task<Done> Watcher::takeRound(QList<Watch> additions)

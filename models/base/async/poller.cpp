@@ -15,7 +15,7 @@ constexpr std::chrono::milliseconds readSoonDelay = 15ms;
 Poller::Poller(std::chrono::milliseconds interval) : m_interval(interval)
 {
     m_timer.setSingleShot(true);
-    m_timer.callOnTimeout([this] { read(Origin::Routine); });
+    m_timer.callOnTimeout([this] { read(m_readRequested ? Origin::Routine : Origin::Background); });
 }
 
 void Poller::setActive(bool active)

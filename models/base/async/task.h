@@ -18,8 +18,12 @@
 
 namespace scoreline::inline base {
 
-/// Whether the user or a timer started the work. The command log distinguishes the two.
-enum class Origin { User, Routine };
+/// What started the work. The command log lists only the user's commands.
+enum class Origin {
+    User,
+    Routine,    ///< A refresh that someone is waiting for.
+    Background, ///< A timer alone. Its reads are paced by the session's ReadBudget.
+};
 
 template <typename T>
 class Task;

@@ -66,7 +66,7 @@ void KeyCatalog::setPaused(bool paused)
 void KeyCatalog::scanIfDue()
 {
     if (m_scanIsDue && !m_isPaused) {
-        rescan(Origin::Routine);
+        rescan(Origin::Background);
     }
 }
 

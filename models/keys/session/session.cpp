@@ -6,6 +6,7 @@ std::unique_ptr<Session> Session::openAnother()
 {
     auto other = std::make_unique<Session>(client.login(), client.policy(), patterns);
     Session& twin = *other;
+    twin.client.shareBudgetWith(client);
     twin.clock.copyFrom(clock);
     QObject::connect(&clock, &Clock::changed, &twin.clock, [this, &twin] { twin.clock.copyFrom(clock); });
     QObject::connect(&client, &Client::policyChanged, &twin.client,

@@ -13,7 +13,7 @@ struct Session : ServerSession {
     {
     }
 
-    /// A second connection as the same user. It follows this one's policy and clock, and writes to its log.
+    /// A second connection as the same user. It shares this one's policy, clock, read budget and log.
     [[nodiscard]] std::unique_ptr<Session> openAnother();
 
     MemberSizes sizes;

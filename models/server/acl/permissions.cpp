@@ -203,7 +203,7 @@ std::optional<Error> Permissions::cachedDenial(const Command& command, Origin or
         if (denial == m_deniedReads.constEnd()) {
             continue;
         }
-        if (origin == Origin::Routine && !denial->expiry.hasExpired()) {
+        if (origin != Origin::User && !denial->expiry.hasExpired()) {
             return denial->reason;
         }
         m_deniedReads.remove(subject);

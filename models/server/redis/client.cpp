@@ -87,6 +87,15 @@ Task<QList<Reply>> Client::callAll(QList<Command> commands)
 
 Task<QList<Result<Reply>>> Client::callEach(QList<Command> commands)
 {
+    const QPointer<Client> alive(this);
+    const Origin origin = co_await currentOrigin();
+    const std::shared_ptr<ReadBudget> budget = origin == Origin::Background ? m_budget : nullptr;
+    if (budget && !commands.isEmpty()) {
+        co_await budget->waitForRoom(commands);
+        if (!alive) {
+            co_await neverResume();
+        }
+    }
     QList<Result<Reply>> outcomes;
     QList<Command> permitted;
     outcomes.reserve(commands.size());
@@ -105,8 +114,10 @@ Task<QList<Result<Reply>>> Client::callEach(QList<Command> commands)
         co_await open();
         co_return co_await callEach(std::move(commands));
     }
-    QList<Reply> replies = co_await m_router->exchange(std::move(permitted));
-    const QPointer<Client> alive(this);
+    QList<Reply> replies = co_await m_router->exchange(permitted);
+    if (budget) {
+        budget->spend(permitted, replies);
+    }
     qint64 received = 0;
     for (qsizetype index = 0, next = 0; index < outcomes.size(); ++index) {
         if (outcomes[index]) {

@@ -4,6 +4,7 @@
 #include "models/server/redis/command_log.h"
 #include "models/server/redis/endpoint.h"
 #include "models/server/redis/policy.h"
+#include "models/server/redis/read_budget.h"
 
 #include <QDeadlineTimer>
 
@@ -68,6 +69,7 @@ public:
     /// Lets the next command connect at once, even after a refused login.
     void retryNow();
     void setReadOnly(bool readOnly);
+    void shareBudgetWith(const Client& other) { m_budget = other.m_budget; }
     /// Takes effect from the next connection.
     void setTimeout(std::chrono::milliseconds timeout) { m_login.timeout = timeout; }
 
@@ -103,6 +105,7 @@ private:
     Login m_login;
     Policy m_policy;
     CommandLog m_log;
+    std::shared_ptr<ReadBudget> m_budget = std::make_shared<ReadBudget>();
     State m_state = State::Idle;
     std::optional<Error> m_failure;
     std::unique_ptr<Router> m_router;

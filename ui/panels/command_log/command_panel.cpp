@@ -122,7 +122,7 @@ QSize CommandPanel::sizeHint() const
 
 void CommandPanel::record(const LoggedBatch& batch)
 {
-    const bool isRefresh = batch.origin == Origin::Routine;
+    const bool isRefresh = batch.origin != Origin::User;
     std::deque<Entry>& entries = isRefresh ? m_refreshes : m_byUser;
     entries.emplace_back(++m_batchCount, batch);
     qint64 bytes = 0;
