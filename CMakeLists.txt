@@ -3,13 +3,16 @@ project(Scoreline VERSION 1.0.0 DESCRIPTION "Makes time in Redis visible" LANGUA
 
 include(cmake/BuildSettings.cmake)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Widgets Charts Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Sql Widgets Charts Svg)
 find_package(Qt6Keychain REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 pkg_check_modules(rapidjson REQUIRED IMPORTED_TARGET RapidJSON)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
+add_library(protozero INTERFACE)
+target_include_directories(protozero SYSTEM INTERFACE ${PROTOZERO_INCLUDE_DIR})
 pkg_check_modules(packed_formats REQUIRED IMPORTED_TARGET libzip yaml-cpp)
 
 add_subdirectory(models)

@@ -6,6 +6,8 @@
 #include "models/keys/catalog/key_scan.h"
 #include "models/keys/timeline/histogram.h"
 #include "models/keys/timeline/member_page.h"
+#include "models/queues/descriptions/queue_names.h"
+#include "models/queues/discovery/queue_finder.h"
 
 #include <QJsonArray>
 #include <QMap>
@@ -91,10 +93,27 @@ Task<KeyList> findKeys(Session& session, KeyScan& scan)
     co_return found;
 }
 
+/// Only those that a registry or one of the sorted sets points to, which needs no second scan.
+Task<QList<QueueAddress>> findQueues(Session& session, QByteArray glob, QList<QByteArray> sortedSets)
+{
+    queues::QueueReader reader(session);
+    queues::QueueFinder finder(reader, glob);
+    finder.noteUsualRegistries();
+    for (const QByteArray& key : std::as_const(sortedSets)) {
+        finder.noteKey(key);
+    }
+    co_await finder.confirm();
+    QList<QueueAddress> found = finder.queues();
+    found.removeIf([](const QueueAddress& queue) { return queue.isInstallation(); });
+    std::ranges::sort(found, {}, queues::keyOf);
+    co_return found;
+}
+
 Task<Outcome> listKeys(Invocation& call)
 {
     co_await call.connect();
-    KeyScan scan(call.session, call.arguments.has("--match") ? call.arguments.bytes("--match") : "*");
+    const QByteArray glob = call.arguments.has("--match") ? call.arguments.bytes("--match") : "*";
+    KeyScan scan(call.session, glob);
     const KeyList found = co_await findKeys(call.session, scan);
     QJsonArray entries;
     QList<QStringList> rows;
@@ -107,6 +126,22 @@ Task<Outcome> listKeys(Invocation& call)
         putBytes(entry, "key", key);
         entries.append(entry);
     }
+    QJsonArray queueEntries;
+    QString queueLines;
+    const QList<QueueAddress> queuesFound = co_await findQueues(call.session, glob, found.keys());
+    for (const QueueAddress& queue : queuesFound) {
+        QJsonObject entry{{"library", queue.library}};
+        putBytes(entry, "name", queues::nameOf(queue));
+        putBytes(entry, "key", queues::keyOf(queue));
+        queueEntries.append(entry);
+        if (!found.contains(queues::keyOf(queue))) {
+            queueLines +=
+                tr("%1 is at %2.\n").arg(queues::queueTitle(queue), displayText(queues::keyOf(queue)));
+        }
+    }
+    if (!queueLines.isEmpty() && !call.wantsJson()) {
+        printProblem(queueLines + tr("The command `overview` lists every queue."));
+    }
     const bool isComplete = call.session.client.server().knowsAllPrimaries && !scan.haveSlotsMoved();
     if (scan.haveSlotsMoved()) {
         printProblem(tr("The cluster moved slots during the scan, so some keys may be missing."));
@@ -115,7 +150,7 @@ Task<Outcome> listKeys(Invocation& call)
                         "ACL rule +cluster|slots."));
     }
     co_return Outcome{
-        {{"keys", entries}, {"complete", isComplete}},
+        {{"keys", entries}, {"queues", queueEntries}, {"complete", isComplete}},
         rows.isEmpty() ? tr("No sorted set was found.\n")
                        : tableText({tr(">Members"), tr("Unit"), tr("Role"), tr("Library"), tr("Key")}, rows)};
 }

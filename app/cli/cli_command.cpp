@@ -2,6 +2,7 @@
 
 #include "models/base/values/time_parsing.h"
 #include "models/keys/edits/running_change.h"
+#include "models/queues/discovery/queue_of_key.h"
 
 namespace scoreline::app {
 
@@ -29,6 +30,12 @@ Task<KeyFacts> Invocation::openKey()
     co_return co_await describeKey(session, arguments.bytes("KEY"));
 }
 
+Task<KeyFacts> Invocation::openQueue()
+{
+    co_await connect();
+    co_return co_await queues::describeQueueKey(session, arguments.bytes("KEY"), arguments.bytes("--group"));
+}
+
 Task<Done> Invocation::logWithoutUndo(QByteArray key, QString summary)
 {
     UndoJournal journal(UndoJournal::defaultPath(), session.client.endpoint().address());
@@ -52,6 +59,16 @@ Parameter toParameter()
 Parameter applyParameter()
 {
     return {"--apply", {}, tr("Make the changes instead of previewing them"), Parameter::Kind::Flag};
+}
+
+Parameter queueParameter()
+{
+    return {"KEY", {}, tr("Any key of the queue. Write any byte as \\xNN"), Parameter::Kind::Required};
+}
+
+Parameter groupParameter()
+{
+    return {"--group", "NAME", tr("The consumer group, if KEY is a stream with several")};
 }
 
 Parameter keyParameter()

@@ -32,6 +32,8 @@ struct Invocation {
     Task<Done> connect();
     /// Connects, and describes the key that the KEY argument names.
     Task<KeyFacts> openKey();
+    /// The same for the queue that KEY belongs to, whatever its type.
+    Task<KeyFacts> openQueue();
 
     /// Journals a bulk write that `undo` cannot reverse. A journal error only prints a warning.
     Task<Done> logWithoutUndo(QByteArray key, QString summary);
@@ -48,6 +50,8 @@ struct CliCommand {
 };
 
 Parameter keyParameter();
+Parameter queueParameter();
+Parameter groupParameter();
 Parameter fromParameter();
 Parameter toParameter();
 Parameter applyParameter();
@@ -60,6 +64,7 @@ QList<CliCommand> sweepCommands();
 QList<CliCommand> reconcileCommands();
 QList<CliCommand> migrationCommands();
 QList<CliCommand> historyCommands();
+QList<CliCommand> overviewCommands();
 QList<CliCommand> doctorCommands();
 QList<CliCommand> capacityCommands();
 QList<CliCommand> exportCommands();

@@ -1,10 +1,10 @@
 #include "app/cli/cli_command.h"
+#include "app/cli/findings_output.h"
 #include "app/cli/output.h"
 #include "models/base/values/bytes.h"
-#include "models/health/doctor/doctor.h"
+#include "models/health/overview/database_reading.h"
 #include "models/health/report/answer_store.h"
 #include "models/health/report/report_file.h"
-#include "models/history/sample_store.h"
 
 #include <QJsonArray>
 
@@ -17,18 +17,6 @@ namespace {
 
 constexpr qint64 defaultMaxKeys = 100'000;
 
-/// nullptr if there is no history file: a read-only command must not create one.
-Task<std::shared_ptr<SampleStore>> existingStore(Session& session)
-{
-    const QString path = SampleStore::defaultPath();
-    std::shared_ptr<SampleStore> store;
-    if (QFile::exists(path)) {
-        store = std::make_shared<SampleStore>(path, session.client.endpoint().address());
-        co_await store->identifyServer(session);
-    }
-    co_return store;
-}
-
 Parameter plansParameter()
 {
     return {"--plans", "FILE", tr("A file of capacity plans, by key pattern")};
@@ -37,30 +25,6 @@ Parameter plansParameter()
 Result<QList<GlobPlan>> givenPlans(const Arguments& arguments)
 {
     return arguments.has("--plans") ? readJsonFile(arguments.text("--plans"), planFormat) : QList<GlobPlan>();
-}
-
-QJsonArray factsJson(const QList<Fact>& facts)
-{
-    return mappedTo<QJsonArray>(facts, [](const Fact& fact) {
-        return QJsonObject{{"label", fact.label}, {"value", fact.text}};
-    });
-}
-
-QJsonArray findingsJson(const QList<Finding>& findings)
-{
-    QJsonArray entries;
-    for (const Finding& finding : findings) {
-        QJsonObject entry{{"id", finding.id},
-                          {"title", findingTitle(finding.id)},
-                          {"severity", severityName(finding.severity)},
-                          {"message", finding.message},
-                          {"remedy", finding.remedy},
-                          {"evidence", factsJson(finding.evidence)},
-                          {"view", finding.view}};
-        putBytes(entry, "key", finding.key);
-        entries.append(entry);
-    }
-    return entries;
 }
 
 QJsonArray uncheckedJson(const QList<Unchecked>& checks)
@@ -95,7 +59,7 @@ std::optional<Error> errorIfAllDenied(const Diagnosis& diagnosis)
     const auto denied = std::ranges::find_if(diagnosis.unchecked, [](const Unchecked& check) {
         return check.id == everyCheck && check.reason.isDenied();
     });
-    if (diagnosis.keysChecked > 0 || denied == diagnosis.unchecked.end()) {
+    if (diagnosis.keysChecked + diagnosis.queuesChecked > 0 || denied == diagnosis.unchecked.end()) {
         return std::nullopt;
     }
     return denied->reason;
@@ -105,14 +69,7 @@ QString diagnosisText(const Diagnosis& diagnosis)
 {
     QString text = (diagnosis.headline() + u' ' + diagnosis.caveat()).trimmed() + u'\n';
     for (const FindingGroup& group : diagnosis.groups()) {
-        const Finding& first = group.first();
-        text += QStringLiteral("\n%1  %2  %3\n  %4\n")
-                    .arg(severityName(first.severity), findingLabel(first.id),
-                         keysText(first.key, group.size()), first.message);
-        for (const Fact& fact : first.evidence) {
-            text += QStringLiteral("    %1: %2\n").arg(fact.label, fact.text);
-        }
-        text += "  " + first.remedy + u'\n';
+        text += findingText(group.first(), placeText(group));
     }
     if (!diagnosis.sampled.isEmpty()) {
         text += tr("\nChecked on a sample only:\n");
@@ -161,9 +118,15 @@ Task<Outcome> doctor(Invocation& call)
     const std::shared_ptr<SampleStore> store = co_await existingStore(call.session);
     const QByteArray glob = call.arguments.has("--match") ? call.arguments.bytes("--match") : QByteArray("*");
     const LocalData known{store.get(), plans};
-    Diagnosis diagnosis = co_await diagnoseMatching(call.session, glob, maxKeys, known);
+    DatabaseStatus database = co_await readDatabaseStatus(call.session, glob, maxKeys, known);
+    Diagnosis& diagnosis = database.diagnosis;
+    OtherDatabases elsewhere;
+    if (database.subjects.isEmpty()) {
+        elsewhere = co_await readOtherDatabases(call.session);
+    }
     diagnosis.findings.removeIf([&](const Finding& finding) {
-        return ignored.contains(finding.id) || finding.severity < minSeverity.value_or(Severity::Note);
+        return ignored.contains(finding.id) || ignored.contains(finding.cause) ||
+               finding.severity < minSeverity.value_or(Severity::Note);
     });
     diagnosis.unchecked.removeIf([&](const Unchecked& check) { return ignored.contains(check.id); });
     diagnosis.sampled.removeIf([&](const Sampled& check) { return ignored.contains(check.id); });
@@ -175,8 +138,9 @@ Task<Outcome> doctor(Invocation& call)
                              {"not_checked", uncheckedJson(diagnosis.unchecked)},
                              {"sampled", sampledJson(diagnosis.sampled)},
                              {"keys_checked", diagnosis.keysChecked},
+                             {"queues_checked", diagnosis.queuesChecked},
                              {"cut_short", diagnosis.isTruncated}},
-                    .text = diagnosisText(diagnosis),
+                    .text = diagnosisText(diagnosis) + elsewhere.text,
                     .status = ordered.isEmpty() ? ExitStatus::Done : ExitStatus::AnswerIsNo};
     outcome.problem = errorIfAllDenied(diagnosis);
     if (outcome.problem) {
@@ -209,10 +173,16 @@ Task<Outcome> report(Invocation& call)
     AnswerStore answerStore(AnswerStore::defaultPath(), call.session.client.endpoint().address());
     const Answers answers = co_await answerStore.read(key);
     const QList<GlobPlan> plans = co_await givenPlans(call.arguments);
-    co_await call.openKey();
+    co_await call.connect();
+    // A sorted set is reported as it is, even if it is only a part of a queue.
+    Result<KeyFacts> facts = co_await attempt(describeKey(call.session, key));
+    if (facts ? facts->members == 0 && !facts->owningQueue : facts.error().kind == ErrorKind::WrongType) {
+        facts = co_await attempt(call.openQueue());
+    }
+    const KeyFacts subject = co_await facts;
     const std::shared_ptr<SampleStore> store = co_await existingStore(call.session);
     const LocalData known{store.get(), plans};
-    const KeyReport made = co_await gatherReport(call.session, key, known);
+    const KeyReport made = co_await gatherReport(call.session, subject.key, known, subject.queue);
     if (!made.evidence.history) {
         printProblem(tr("The report has no history. %1").arg(made.evidence.history.error().message()));
     }
@@ -231,7 +201,7 @@ QList<CliCommand> doctorCommands()
 {
     return {
         {{"doctor",
-          tr("Check the sorted sets for problems. Exits with status 1 if it finds any"),
+          tr("Check the queues and sorted sets for problems. Exits with status 1 if it finds any"),
           {{"--match", "GLOB", tr("Only keys that match this pattern")},
            {"--ignore", "ID", tr("Ignore the finding with this id. Repeatable"), Parameter::Kind::Repeated},
            {"--min-severity", "LEVEL", tr("The lowest severity to report: note, warning or critical")},
@@ -241,6 +211,7 @@ QList<CliCommand> doctorCommands()
         {{"report",
           tr("Save the nine-point checklist for a key, with its evidence and your answers"),
           {keyParameter(),
+           groupParameter(),
            {"--output", "FILE", tr("The file to write, ending in .html or .md"), Parameter::Kind::Required},
            plansParameter()}},
          report}};

@@ -7,6 +7,8 @@
 #include "models/base/values/time_text.h"
 #include "models/history/history_csv.h"
 #include "models/history/value_axis.h"
+#include "models/queues/descriptions/queue_names.h"
+#include "models/queues/job_source_factory.h"
 
 #include <QJsonArray>
 
@@ -62,6 +64,38 @@ QString historyText(const QList<Period>& periods, const QList<Mark>& marks)
     return text;
 }
 
+Task<Outcome> queueHistory(Invocation& call, Instant from, Instant to)
+{
+    const KeyFacts facts = co_await call.openQueue();
+    const std::optional<QueueAddress> queue = queues::queueOf(call.session, facts);
+    if (!queue) {
+        co_return fail(ErrorKind::BadInput, tr("%1 is not a key of a queue.").arg(previewText(facts.key)),
+                       tr("Leave out --queue."));
+    }
+    const std::unique_ptr<SampleStore> store = openHistory(call);
+    co_await store->identifyServer(call.session);
+    const QList<Period> periods = co_await store->readAllPeriods(seriesNameOf(*queue), from, to);
+    const QByteArray key = queues::keyOf(*queue);
+    if (call.arguments.has("--csv")) {
+        co_return Outcome{.text = QString::fromUtf8(historyCsvHeader(queueSampleMeasures) +
+                                                    historyCsvLines(key, periods, queueSampleMeasures))};
+    }
+    QJsonArray samples;
+    QList<QStringList> rows;
+    for (const Period& period : periods) {
+        samples.append(periodJson(key, period, queueSampleMeasures));
+        rows.append({isoText(period.first)});
+        for (const Measure measure : queueSampleMeasures) {
+            rows.last().append(cellOf(period, measure));
+        }
+    }
+    const QStringList titles{tr("Time"),    tr(">Waiting"),  tr(">Oldest wait"), tr(">Active"),
+                             tr(">Failed"), tr(">All jobs"), tr(">Memory")};
+    co_return Outcome{{{"samples", samples}},
+                      rows.isEmpty() ? tr("No samples of this queue are stored for this time range.\n")
+                                     : tableText(titles, rows)};
+}
+
 Task<Outcome> history(Invocation& call)
 {
     const Instant from = co_await instantOf(call.arguments, "--from", Instant());
@@ -73,6 +107,9 @@ Task<Outcome> history(Invocation& call)
     if (call.arguments.has("--csv") && call.wantsJson()) {
         co_return fail(ErrorKind::BadInput, tr("--csv and --json cannot be used together."),
                        tr("Give one of them."));
+    }
+    if (call.arguments.has("--queue") || call.arguments.has("--group")) {
+        co_return co_await queueHistory(call, from, to);
     }
     const QByteArray key = call.arguments.bytes("KEY");
     co_await call.session.client.policy().check(Command("ZCARD", key));
@@ -153,11 +190,11 @@ QList<Watch> watchesFrom(const Arguments& arguments)
     return watches;
 }
 
-QJsonObject periodJson(const QByteArray& key, const Period& period)
+QJsonObject periodJson(const QByteArray& key, const Period& period, std::span<const Measure> measures)
 {
     QJsonObject entry{{"time", timeJson(period.first)}, {"bytes_estimated", period.bytesAreEstimate}};
     QJsonObject lowest;
-    for (const Measure measure : allMeasures) {
+    for (const Measure measure : measures) {
         const std::optional<Extremes>& value = period[measure];
         entry[measureName(measure)] = value ? QJsonValue(value->high) : QJsonValue();
         lowest[measureName(measure)] = value ? QJsonValue(value->low) : QJsonValue();
@@ -180,6 +217,11 @@ QList<CliCommand> historyCommands()
               {keyParameter(),
                {"--from", "T", tr("The earliest time, inclusive")},
                {"--to", "T", tr("The latest time, inclusive")},
+               {"--queue",
+                {},
+                tr("Print the samples of the whole queue that the key belongs to"),
+                Parameter::Kind::Flag},
+               groupParameter(),
                {"--csv", {}, tr("Print the samples as CSV"), Parameter::Kind::Flag}}},
              history},
             {{"watch add", tr("Add keys or globs to the watch list"), entries},

@@ -13,6 +13,7 @@ Parameter matchParameter();
 /// The KEY arguments, then the --match globs.
 QList<history::Watch> watchesFrom(const Arguments& arguments);
 /// An unknown measure is JSON null. A downsampled period reports its highest values.
-QJsonObject periodJson(const QByteArray& key, const history::Period& period);
+QJsonObject periodJson(const QByteArray& key, const history::Period& period,
+                       std::span<const history::Measure> measures = history::keyMeasures);
 
 } // namespace scoreline::app

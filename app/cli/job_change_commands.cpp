@@ -60,7 +60,7 @@ Task<Outcome> change(Invocation& call)
         co_return fail(ErrorKind::BadInput, tr("The new due time is missing."), tr("Give --at or --in."));
     }
     const JobChange wanted{kind, due.value_or(Moment(FromNow()))};
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     co_return co_await applyTo(call, queue, wanted);
 }
 
@@ -89,7 +89,7 @@ Task<Outcome> runLibraryJob(Invocation& call, JobSource& source)
 
 Task<Outcome> promote(Invocation& call)
 {
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const std::unique_ptr<JobSource> source = jobSourceFor(call.session, queue);
     if (!source->libraryTitle().isEmpty()) {
         co_return co_await runLibraryJob(call, *source);
@@ -116,7 +116,7 @@ Task<Outcome> settings(Invocation& call)
             wanted[setting.name] = co_await setting.parse(call.arguments.text(optionOf(setting)));
         }
     }
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     // Read first: if a read failed after the write, a saved change would look as if it had failed.
     SettingValues values = co_await readQueueSettings(call.session, queue);
     if (!wanted.isEmpty()) {
@@ -136,12 +136,12 @@ Task<Outcome> settings(Invocation& call)
 
 QList<CliCommand> jobChangeCommands()
 {
-    const QList<Parameter> job{keyParameter(), jobIdParameter()};
+    const QList<Parameter> job{queueParameter(), jobIdParameter()};
     const QList<Parameter> due{{"--at", "T", tr("Due at this time")},
                                {"--in", "D", tr("Due after this delay")}};
     const QList<Parameter> preview{
         {"--preview", {}, tr("Only show the commands (third-party queues only)"), Parameter::Kind::Flag}};
-    QList<Parameter> options{keyParameter()};
+    QList<Parameter> options{queueParameter()};
     for (const QueueSetting& setting : queueSettings()) {
         options.append({optionOf(setting), setting.isDuration ? "D" : "N", setting.label});
     }

@@ -19,7 +19,7 @@ Task<Outcome> claim(Invocation& call)
     ClaimRequest request{.owner = QStringLiteral("cli-%1").arg(QCoreApplication::applicationPid())};
     request.count = co_await call.arguments.number("--count", 1);
     request.lease = co_await call.arguments.parsed("--lease", parseSpan);
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const QList<ClaimedJob> jobs = co_await claimJobs(call.session, queue, request, call.force());
 
     QJsonArray entries;
@@ -64,7 +64,7 @@ Outcome outcomeOf(const Acknowledgement& answer, const Lease& lease, const KeyFa
 Task<Outcome> done(Invocation& call)
 {
     const Lease lease = leaseFrom(call.arguments);
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const Acknowledgement answer =
         co_await completeJob(call.session, queue, lease.id, lease.token, call.force());
     co_return outcomeOf(answer, lease, queue);
@@ -75,7 +75,7 @@ Task<Outcome> failAttempt(Invocation& call)
     const Lease lease = leaseFrom(call.arguments);
     JobFailure failure{.cause = call.arguments.raw("--error")};
     failure.delay = co_await call.arguments.parsed("--in", parseSpan);
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const Acknowledgement answer = co_await failJob(call.session, queue, lease, failure, call.force());
     co_return outcomeOf(answer, lease, queue);
 }
@@ -84,7 +84,7 @@ Task<Outcome> extend(Invocation& call)
 {
     const Lease lease = leaseFrom(call.arguments);
     const std::optional<Span> length = co_await call.arguments.parsed("--lease", parseSpan);
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const Acknowledgement answer = co_await extendLease(call.session, queue, lease, length, call.force());
     co_return outcomeOf(answer, lease, queue);
 }
@@ -92,7 +92,7 @@ Task<Outcome> extend(Invocation& call)
 Task<Outcome> release(Invocation& call)
 {
     const Lease lease = leaseFrom(call.arguments);
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const Acknowledgement answer = co_await releaseJob(call.session, queue, lease, call.force());
     co_return outcomeOf(answer, lease, queue);
 }
@@ -108,7 +108,7 @@ Task<Batch> recoverSome(Invocation& call, KeyFacts queue, double cutoff, Recover
 
 Task<Outcome> recover(Invocation& call)
 {
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     // A fixed cutoff ends the loop even if more leases keep expiring.
     const double cutoff = co_await call.session.clock.now(queue.codec);
     Recovery total;
@@ -128,23 +128,24 @@ Task<Outcome> recover(Invocation& call)
 QList<CliCommand> jobClaimCommands()
 {
     const QList<Parameter> held{
-        keyParameter(),
+        queueParameter(),
         jobIdParameter(),
         {"--token", "TOKEN", tr("The token from the claim"), Parameter::Kind::Required}};
     const QList<Parameter> failure{{"--error", "TEXT", tr("The error message to record")},
                                    {"--in", "D", tr("Retry after this delay instead of the backoff")}};
-    return {{{"job claim",
-              tr("Claim due jobs under a lease"),
-              {keyParameter(), {"--count", "N", tr("Maximum number of jobs (default 1)")}, leaseParameter()}},
-             claim},
-            {{"job done", tr("Complete a claimed job"), held}, done},
-            {{"job fail", tr("Fail a claimed job. It is retried after its backoff, or marked dead"),
-              held + failure},
-             failAttempt},
-            {{"job extend", tr("Extend a claimed job's lease"), held + QList<Parameter>{leaseParameter()}},
-             extend},
-            {{"job release", tr("Return a claimed job to the queue without attempting it"), held}, release},
-            {{"job recover", tr("Recover jobs whose lease has expired"), {keyParameter()}}, recover}};
+    return {
+        {{"job claim",
+          tr("Claim due jobs under a lease"),
+          {queueParameter(), {"--count", "N", tr("Maximum number of jobs (default 1)")}, leaseParameter()}},
+         claim},
+        {{"job done", tr("Complete a claimed job"), held}, done},
+        {{"job fail", tr("Fail a claimed job. It is retried after its backoff, or marked dead"),
+          held + failure},
+         failAttempt},
+        {{"job extend", tr("Extend a claimed job's lease"), held + QList<Parameter>{leaseParameter()}},
+         extend},
+        {{"job release", tr("Return a claimed job to the queue without attempting it"), held}, release},
+        {{"job recover", tr("Recover jobs whose lease has expired"), {queueParameter()}}, recover}};
 }
 
 } // namespace scoreline::app

@@ -51,7 +51,7 @@ Task<Outcome> addJob(Invocation& call)
 {
     QList<NewJob> jobs;
     jobs.append(co_await jobFrom(call.arguments));
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const QList<Enqueued> outcomes = co_await enqueueJobs(call.session, queue, jobs, call.force());
 
     const Enqueued& enqueued = outcomes.first();
@@ -71,7 +71,7 @@ Task<Outcome> fill(Invocation& call)
     series.model = co_await jobFrom(call.arguments);
     series.count = co_await call.arguments.number("--count", 1);
     series.spread = co_await call.arguments.parsed("--spread", parseSpan);
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const SeriesPlan plan = co_await planSeries(series, call.session.clock, queue.codec, call.force());
 
     const bool applies = call.arguments.has("--apply");
@@ -94,7 +94,7 @@ Task<Outcome> fill(Invocation& call)
 QList<CliCommand> jobProducerCommands()
 {
     const QList<Parameter> job{
-        keyParameter(),
+        queueParameter(),
         jobIdParameter(),
         {"--in", "D", tr("Due after this delay")},
         {"--at", "T", tr("Due at this time (default now)")},

@@ -1,3 +1,4 @@
+#include "app/cli/findings_output.h"
 #include "app/cli/job_commands.h"
 #include "app/cli/output.h"
 #include "models/base/values/bytes.h"
@@ -43,7 +44,11 @@ Task<Outcome> statusOfJob(JobSource& source, QByteArray id)
 
 Task<Outcome> statusOfQueue(JobSource& source)
 {
-    const QueueStatus status = co_await source.readStatus();
+    const QueueStatus status = co_await readSettledStatus(source);
+    if (status.laneFailure && source.libraryTitle().isEmpty()) {
+        co_return fail(*status.laneFailure);
+    }
+    const health::Subject subject = health::subjectOf({source.address(), status});
     const QList<std::pair<QString, std::optional<qint64>>> counts{
         {"scheduled", source.countIn(JobState::Scheduled, status)},
         {"due", status.due},
@@ -52,10 +57,14 @@ Task<Outcome> statusOfQueue(JobSource& source)
         {"dead", source.countIn(JobState::Dead, status)}};
     const QStringList notes = status.obstacles + status.unknowns;
     const QString title = source.libraryTitle();
-    QJsonObject json{{"lease_expired", orNull(status.expiredLeases)},
-                     {"first_due", timeJsonOf(source, status.firstDue)},
-                     {"queue", title.isEmpty() ? QJsonValue() : QJsonValue(title)},
-                     {"notes", QJsonArray::fromStringList(notes)}};
+    QJsonObject json = queueCountsJson(status);
+    json["lease_expired"] = orNull(status.expiredLeases);
+    json["first_due"] = timeJsonOf(source, status.firstDue);
+    json["queue"] = title.isEmpty() ? QJsonValue() : QJsonValue(title);
+    json["notes"] = QJsonArray::fromStringList(notes);
+    json["status"] = health::statusName(subject.status);
+    json["summary"] = subject.summary;
+    json["findings"] = findingsJson(subject.findings);
     QStringList cells;
     for (const auto& [name, count] : counts) {
         json[name] = orNull(count);
@@ -64,12 +73,16 @@ Task<Outcome> statusOfQueue(JobSource& source)
     QString text = title.isEmpty() ? QString() : title + u'\n';
     text +=
         tableText({tr(">Scheduled"), tr(">Of those due"), tr(">Claimed"), tr(">Done"), tr(">Dead")}, {cells});
-    co_return Outcome{json, notes.isEmpty() ? text : text + notes.join(u'\n') + u'\n'};
+    text += notes.isEmpty() ? QString() : notes.join(u'\n') + u'\n';
+    for (const health::Finding& finding : subject.findings) {
+        text += findingText(finding, previewText(finding.key));
+    }
+    co_return Outcome{json, text};
 }
 
 Task<Outcome> jobStatus(Invocation& call)
 {
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
     const std::unique_ptr<JobSource> source = jobSourceFor(call.session, queue);
     if (call.arguments.has("ID")) {
         co_return co_await statusOfJob(*source, call.arguments.bytes("ID"));
@@ -82,8 +95,8 @@ Task<Outcome> jobStatus(Invocation& call)
 CliCommand jobStatusCommand()
 {
     return {{"job status",
-             tr("Count the jobs in each state, or show one job's details"),
-             {keyParameter(), {"ID", {}, tr("A job's id")}}},
+             tr("Count a queue's jobs and say what is wrong with it, or show one job's details"),
+             {queueParameter(), {"ID", {}, tr("A job's id")}, groupParameter()}},
             jobStatus};
 }
 

@@ -73,7 +73,7 @@ Task<Outcome> work(Invocation& call)
     settings.concurrency = co_await call.arguments.number("--concurrency", 1);
     settings.lease = co_await call.arguments.parsed("--lease", parseSpan);
     const std::optional<Duration> grace = co_await call.arguments.parsed("--grace", parseDuration);
-    const KeyFacts queue = co_await call.openKey();
+    const KeyFacts queue = co_await call.openQueue();
 
     Worker worker(call.session, queue, settings, program.handlerFor(queue.key));
     printWorkerProblems(worker, queue.codec);
@@ -104,7 +104,7 @@ CliCommand jobWorkCommand()
     using Kind = Parameter::Kind;
     return {{"job work",
              tr("Run a program for each due job, with the payload on standard input"),
-             {keyParameter(),
+             {queueParameter(),
               {"PROGRAM",
                {},
                tr("After --: the program and its arguments. Exit status 0 means done"),

@@ -79,8 +79,8 @@ int finish(const Result<Outcome>& result, bool asJson)
 
 int run(std::span<char* const> words)
 {
-    QList<CliCommand> commands = browseCommands() + editCommands() + windowCommands() + jobCommands() +
-                                 sweepCommands() + reconcileCommands() + migrationCommands() +
+    QList<CliCommand> commands = overviewCommands() + browseCommands() + editCommands() + windowCommands() +
+                                 jobCommands() + sweepCommands() + reconcileCommands() + migrationCommands() +
                                  historyCommands() + exportCommands() + eventCommands() + doctorCommands() +
                                  capacityCommands() + labCommands();
     commands += profileCommands();

@@ -19,9 +19,9 @@ qint64 numberFrom(const QVariant& stored)
 
 } // namespace
 
-QString forEachMeasure(const QString& form)
+QString forEachMeasure(const QString& form, std::span<const Measure> measures)
 {
-    return mapped(allMeasures, [&](Measure measure) { return form.arg(measureName(measure)); }).join(", ");
+    return mapped(measures, [&](Measure measure) { return form.arg(measureName(measure)); }).join(", ");
 }
 
 QString seriesId()

@@ -10,7 +10,7 @@
 namespace scoreline::history {
 
 /// Repeats `form` for each measure, with the measure's name as `%1`.
-QString forEachMeasure(const QString& form);
+QString forEachMeasure(const QString& form, std::span<const Measure> measures = allMeasures);
 /// A subquery whose parameters are the server and the key.
 QString seriesId();
 /// Never a null string, which Qt would bind as NULL.

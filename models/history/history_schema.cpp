@@ -6,33 +6,42 @@
 namespace scoreline::history {
 namespace {
 
-/// Adds the sample `new` to its bucket.
-QString bucketUpdate(qint64 width)
+/// Adds the sample `new` to its bucket. The columns of `later` measures follow the bucket's last sample.
+QString bucketUpdate(qint64 width, std::span<const Measure> later)
 {
+    const QString extremes = "%1_low = coalesce(min(%1_low, excluded.%1_low), %1_low, excluded.%1_low),"
+                             " %1_high = coalesce(max(%1_high, excluded.%1_high), %1_high, excluded.%1_high)";
+    const auto forLater = [&](const QString& form) {
+        return later.empty() ? QString() : ", " + forEachMeasure(form, later);
+    };
     const QString opensLongerGap =
         "excluded.first_ms > due_ms AND excluded.first_ms - last_ms > coalesce(gap_to_ms - gap_from_ms, 0)";
     const QString isLatest = "excluded.last_ms >= last_ms";
     return QStringLiteral(
                "INSERT INTO buckets SELECT new.series, %1, new.time_ms / %1 * %1, new.time_ms, new.time_ms,"
                " new.time_ms + new.interval_ms * 3 / 2 + 500, NULL, NULL, new.scaled OR new.members > %2,"
-               " %3, new.members, new.bytes WHERE 1 ON CONFLICT (series, width_ms, start_ms) DO UPDATE SET"
+               " %3, new.members, new.bytes%7 WHERE 1 ON CONFLICT (series, width_ms, start_ms) DO UPDATE SET"
                " first_ms = min(first_ms, excluded.first_ms), last_ms = max(last_ms, excluded.last_ms),"
                " due_ms = max(due_ms, excluded.due_ms), estimated = max(estimated, excluded.estimated),"
                " gap_from_ms = CASE WHEN %4 THEN last_ms ELSE gap_from_ms END,"
                " gap_to_ms = CASE WHEN %4 THEN excluded.first_ms ELSE gap_to_ms END,"
                " last_members = CASE WHEN %5 THEN excluded.last_members ELSE last_members END,"
                " last_bytes = CASE WHEN %5 THEN excluded.last_bytes ELSE last_bytes END, %6")
-        .arg(
-            QString::number(width), QString::number(membersSampledForMemory),
-            forEachMeasure("new.%1, new.%1"), opensLongerGap, isLatest,
-            forEachMeasure("%1_low = coalesce(min(%1_low, excluded.%1_low), %1_low, excluded.%1_low),"
-                           " %1_high = coalesce(max(%1_high, excluded.%1_high), %1_high, excluded.%1_high)"));
+        .arg(QString::number(width), QString::number(membersSampledForMemory),
+             forEachMeasure("new.%1, new.%1", keyMeasures), opensLongerGap, isLatest,
+             forEachMeasure(extremes, keyMeasures) + forLater(extremes), forLater("new.%1, new.%1"));
+}
+
+QString bucketTrigger(std::span<const Measure> later)
+{
+    return "CREATE TRIGGER fill_buckets AFTER INSERT ON samples BEGIN " + bucketUpdate(minuteWidth, later) +
+           "; " + bucketUpdate(hourWidth, later) + "; END";
 }
 
 QStringList firstSchema()
 {
     QString otherMeasures;
-    for (const Measure measure : allMeasures) {
+    for (const Measure measure : keyMeasures) {
         if (measure != Measure::Members && measure != Measure::Bytes) {
             otherMeasures += measureName(measure) + " INTEGER, ";
         }
@@ -59,11 +68,10 @@ QStringList firstSchema()
         "CREATE TABLE buckets (series INTEGER NOT NULL REFERENCES series, width_ms INTEGER NOT NULL,"
         " start_ms INTEGER NOT NULL, first_ms INTEGER NOT NULL, last_ms INTEGER NOT NULL,"
         " due_ms INTEGER NOT NULL, gap_from_ms INTEGER, gap_to_ms INTEGER, estimated INTEGER NOT NULL, " +
-            forEachMeasure("%1_low INTEGER, %1_high INTEGER") +
+            forEachMeasure("%1_low INTEGER, %1_high INTEGER", keyMeasures) +
             ", last_members INTEGER NOT NULL, last_bytes INTEGER,"
             " PRIMARY KEY (series, width_ms, start_ms)) WITHOUT ROWID",
-        "CREATE TRIGGER fill_buckets AFTER INSERT ON samples BEGIN " + bucketUpdate(minuteWidth) + "; " +
-            bucketUpdate(hourWidth) + "; END"};
+        bucketTrigger({})};
 }
 
 /// Earlier versions stored a sweep's count only as the first number in its text.
@@ -78,11 +86,24 @@ QStringList addMarkCounts()
                 "), ',', '') AS INTEGER) WHERE kind = 'sweep'"};
 }
 
+QStringList addQueueMeasures()
+{
+    QStringList statements;
+    for (const Measure measure : queueMeasures) {
+        for (const char* form :
+             {"samples ADD COLUMN %1", "buckets ADD COLUMN %1_low", "buckets ADD COLUMN %1_high"}) {
+            statements << "ALTER TABLE " + QString(form).arg(measureName(measure)) + " INTEGER";
+        }
+    }
+    return statements << "DROP TRIGGER fill_buckets" << bucketTrigger(queueMeasures);
+}
+
 } // namespace
 
 const QList<QStringList>& historyMigrations()
 {
-    static const QList<QStringList> steps{firstSchema(), {knownServersTable()}, addMarkCounts()};
+    static const QList<QStringList> steps{
+        firstSchema(), {knownServersTable()}, addMarkCounts(), addQueueMeasures()};
     return steps;
 }
 

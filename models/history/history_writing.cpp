@@ -11,7 +11,7 @@ namespace scoreline::history {
 namespace {
 
 /// Older builds of SQLite allow only 999 parameters per statement.
-constexpr qsizetype rowsPerStatement = 64;
+constexpr qsizetype rowsPerStatement = 50;
 constexpr int marksKept = 1000;
 
 /// `start` ends in VALUES, and `form` is the placeholder list for one row.

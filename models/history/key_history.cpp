@@ -113,6 +113,11 @@ void KeyHistory::mark(const QByteArray& key, const Mark& mark)
     }
 }
 
+bool KeyHistory::isSampling(const QByteArray& key) const
+{
+    return (m_poller.isActive() && key == m_key) || m_watcher->covers(key);
+}
+
 std::optional<Mark> KeyHistory::lastMark(const QString& kind) const
 {
     const auto found =

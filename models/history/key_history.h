@@ -31,6 +31,8 @@ public:
     void mark(const QByteArray& key, const Mark& mark);
 
     [[nodiscard]] const QByteArray& key() const { return m_key; }
+    /// True if the key is open, or on the watch list.
+    [[nodiscard]] bool isSampling(const QByteArray& key) const;
     /// Oldest first.
     [[nodiscard]] const QList<Mark>& marks() const { return m_marks; }
     [[nodiscard]] std::optional<Mark> lastMark(const QString& kind) const;

@@ -21,6 +21,10 @@ const Field& fieldOf(Measure measure)
         {"reply_bytes", &Sample::replyBytes},
         {"server_used_bytes", &Sample::serverUsedBytes},
         {"server_max_bytes", &Sample::serverMaxBytes},
+        {"waiting", &Sample::waiting},
+        {"oldest_wait_ms", &Sample::oldestWaitMilliseconds},
+        {"active", &Sample::active},
+        {"failed", &Sample::failed},
     }};
     return fields.at(static_cast<std::size_t>(measure));
 }

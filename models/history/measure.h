@@ -2,7 +2,9 @@
 
 #include "models/history/sample.h"
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 namespace scoreline::history {
 
@@ -16,11 +18,25 @@ enum class Measure {
     ReplyBytes,
     ServerUsed,
     ServerMax,
+    Waiting,
+    OldestWait,
+    Active,
+    Failed,
 };
 
-inline constexpr std::array allMeasures{Measure::Members,    Measure::Bytes,         Measure::Overdue,
+inline constexpr std::array keyMeasures{Measure::Members,    Measure::Bytes,         Measure::Overdue,
                                         Measure::Lateness,   Measure::LatencyMedian, Measure::LatencyP99,
                                         Measure::ReplyBytes, Measure::ServerUsed,    Measure::ServerMax};
+inline constexpr std::array queueMeasures{Measure::Waiting, Measure::OldestWait, Measure::Active,
+                                          Measure::Failed};
+/// What a queue's samples hold. Its members are all its jobs.
+inline constexpr std::array queueSampleMeasures{Measure::Waiting, Measure::OldestWait, Measure::Active,
+                                                Measure::Failed,  Measure::Members,    Measure::Bytes};
+inline constexpr auto allMeasures = [] {
+    std::array<Measure, keyMeasures.size() + queueMeasures.size()> all{};
+    std::ranges::copy(queueMeasures, std::ranges::copy(keyMeasures, all.begin()).out);
+    return all;
+}();
 
 /// The name in the history file, in CSV and in JSON. It ends in the unit: `lateness_ms`.
 QString measureName(Measure measure);

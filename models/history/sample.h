@@ -35,6 +35,11 @@ struct Sample {
     std::optional<qint64> serverUsedBytes;
     /// Also `nullopt` if the server has no maxmemory.
     std::optional<qint64> serverMaxBytes;
+    /// Only in the samples of a whole queue, whose `members` are all its jobs.
+    std::optional<qint64> waiting;
+    std::optional<qint64> oldestWaitMilliseconds;
+    std::optional<qint64> active;
+    std::optional<qint64> failed;
 };
 
 /// withoutSkew() for the MEMORY USAGE replies with membersSampledForMemory and lowestMembersSampled.

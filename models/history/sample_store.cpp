@@ -124,6 +124,12 @@ Result<qint64> changeWatches(Sql& sql, const QString& server, const QList<Watch>
 
 } // namespace
 
+QByteArray seriesNameOf(const QueueAddress& queue)
+{
+    return QList<QByteArray>{{}, "queue", queue.library.toUtf8(), queue.prefix, queue.name, queue.group}.join(
+        '\0');
+}
+
 SampleStore::SampleStore(const QString& path, QString address, qint64 maxBytes)
     : m_server{.address = std::move(address)}, m_maxBytes(maxBytes),
       // Start at random, so that a process that takes only one round does not always thin the same keys.
@@ -257,18 +263,35 @@ Task<QList<Period>> SampleStore::readAllPeriods(const QByteArray& key, Instant f
     });
 }
 
+Task<QList<QList<Sample>>> SampleStore::readTrends(const QList<QByteArray>& keys, Measure measure,
+                                                   Instant since)
+{
+    const QString column = measureName(measure);
+    return readForEach(keys,
+                       "SELECT max(time_ms), max(interval_ms, 15000), scaled, " + column +
+                           SeriesReader::rowsOf(0) + " AND time_ms >= ? AND " + column +
+                           " IS NOT NULL GROUP BY time_ms / 10000 ORDER BY 1 DESC",
+                       {keptSince(since)});
+}
+
 Task<QList<QList<Sample>>> SampleStore::readLatest(const QList<QByteArray>& keys, Instant since)
 {
+    return readForEach(keys,
+                       "SELECT time_ms, interval_ms, scaled, members" + SeriesReader::rowsOf(0) +
+                           " AND time_ms >= ? ORDER BY time_ms DESC LIMIT ?",
+                       {keptSince(since), samplesInASparkline});
+}
+
+Task<QList<QList<Sample>>> SampleStore::readForEach(const QList<QByteArray>& keys, const QString& query,
+                                                    const QVariantList& values)
+{
     using Lists = QList<QList<Sample>>;
-    return readSeries<Lists>([keys, from = keptSince(since)](Sql& sql, const QString& server) {
+    return readSeries<Lists>([keys, query, values](Sql& sql, const QString& server) {
         Result<Lists> lists = Lists();
         for (qsizetype index = 0; lists && index < keys.size(); ++index) {
             SeriesReader reader(sql, {server, hexOf(keys[index])});
             QList<Sample> samples;
-            reader.select("SELECT time_ms, interval_ms, scaled, members" + SeriesReader::rowsOf(0) +
-                              " AND time_ms >= ? ORDER BY time_ms DESC LIMIT ?",
-                          {from, samplesInASparkline},
-                          [&](const QVariantList& row) { samples.prepend(sampleFrom(row)); });
+            reader.select(query, values, [&](const QVariantList& row) { samples.prepend(sampleFrom(row)); });
             lists->append(samples);
             lists = reader.result(*lists);
         }

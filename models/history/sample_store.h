@@ -4,6 +4,7 @@
 #include "models/history/measure.h"
 #include "models/history/round.h"
 #include "models/history/watch.h"
+#include "models/keys/patterns/queue_address.h"
 #include "models/server/session/known_servers.h"
 
 namespace scoreline::history {
@@ -13,6 +14,9 @@ class HistoryFile;
 inline constexpr std::chrono::days sampleRetention{30};
 /// Above this size, the least recently sampled keys are deleted.
 inline constexpr qint64 maxHistoryBytes = qint64{1} << 30;
+
+/// The name that the samples of a whole queue are stored under, in place of a key.
+QByteArray seriesNameOf(const QueueAddress& queue);
 
 /// One server's data in the history file, which the GUI and the command line share.
 class SampleStore {
@@ -41,6 +45,9 @@ public:
     Task<QList<Period>> readPeriods(const QByteArray& key, Instant from, Instant to);
     /// Everything stored, at the finest resolution available for each time. Oldest first.
     Task<QList<Period>> readAllPeriods(const QByteArray& key, Instant from, Instant to);
+    /// For trends: each key's values of one measure after `since`, at most one in ten seconds. They are given
+    /// as `members`.
+    Task<QList<QList<Sample>>> readTrends(const QList<QByteArray>& keys, Measure measure, Instant since);
     /// For sparklines: each key's latest few samples after `since`.
     Task<QList<QList<Sample>>> readLatest(const QList<QByteArray>& keys, Instant since);
     /// Oldest first.
@@ -64,6 +71,9 @@ private:
     /// `work` also receives the server's name in the file.
     template <typename T>
     Task<T> readSeries(std::function<Result<T>(Sql&, const QString&)> work);
+    /// `query` takes a series and then `values`, and gives the newest sample first.
+    Task<QList<QList<Sample>>> readForEach(const QList<QByteArray>& keys, const QString& query,
+                                           const QVariantList& values);
     Task<Done> writeSeries(const ServerAtAddress& server,
                            std::function<Result<Done>(Sql&, const QString&)> work);
 

@@ -17,14 +17,20 @@ bool isSize(Measure measure)
 
 bool isCount(Measure measure)
 {
-    return measure == Measure::Members || measure == Measure::Overdue;
+    return measure == Measure::Members || measure == Measure::Overdue || measure == Measure::Waiting ||
+           measure == Measure::Active || measure == Measure::Failed;
+}
+
+bool isMilliseconds(Measure measure)
+{
+    return measure == Measure::Lateness || measure == Measure::OldestWait;
 }
 
 } // namespace
 
 QString measureText(Measure measure, qint64 value)
 {
-    if (measure == Measure::Lateness) {
+    if (isMilliseconds(measure)) {
         return durationText(std::chrono::milliseconds(value));
     }
     if (measure == Measure::LatencyMedian || measure == Measure::LatencyP99) {
@@ -47,7 +53,7 @@ QList<Tick> valueTicks(const QList<Stretch>& stretches, Measure measure, int ste
     const double least = std::max(static_cast<double>(highest) / (steps + 1), 1.0);
     // Sizes are round in KiB and MiB, not in bytes. The only round fraction of either is a half.
     const double unit = isSize(measure) ? std::pow(1024, std::floor((std::log2(highest) + 1) / 10)) : 1;
-    const ScoreCodec codec(measure == Measure::Lateness ? Unit::Milliseconds : Unit::Plain);
+    const ScoreCodec codec(isMilliseconds(measure) ? Unit::Milliseconds : Unit::Plain);
     const qint64 step = std::max(std::llround(roundStep(std::max(least / unit, 0.5), codec) * unit), 1LL);
     QList<Tick> ticks;
     for (qint64 value = 0; value <= highest + step; value += step) {

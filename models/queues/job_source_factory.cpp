@@ -1,8 +1,12 @@
 #include "models/queues/job_source_factory.h"
 
 #include "models/base/values/bytes.h"
+#include "models/queues/discovery/queue_of_key.h"
 #include "models/queues/jobs/own_queue.h"
-#include "models/queues/libraries/library_queues.h"
+#include "models/queues/libraries/all_libraries.h"
+#include "models/queues/libraries/stream_group.h"
+#include "models/queues/sources/pattern_source.h"
+#include "models/queues/sources/stream_source.h"
 
 namespace scoreline::queues {
 namespace {
@@ -11,8 +15,9 @@ namespace {
 class UnsupportedLibraryKey : public JobSource {
 public:
     UnsupportedLibraryKey(Session& session, const KeyFacts& facts)
-        : JobSource(session, facts.codec, {{.title = tr("Members")}}), m_key(facts.key),
-          m_library(facts.pattern.library->name)
+        : JobSource(session, {.library = facts.pattern.library->name, .name = facts.key}, facts.codec,
+                    {{.title = tr("Members")}}),
+          m_key(facts.key), m_library(facts.pattern.library->name)
     {
     }
 
@@ -42,16 +47,56 @@ private:
     QString m_library;
 };
 
+bool usesOwnLayout(const KeyFacts& facts)
+{
+    const bool wasTakenOver = facts.hasQueueLayout && facts.pattern.allowsWrites.value_or(false);
+    return !facts.pattern.library || wasTakenOver;
+}
+
+std::optional<DescribedQueue> patternQueueOf(const Session& session, const KeyFacts& facts)
+{
+    return facts.pattern.library->isNamespaceOnly ? std::nullopt : PatternSource::queueOf(session, facts);
+}
+
 } // namespace
+
+std::optional<QueueAddress> queueOf(const Session& session, const KeyFacts& facts)
+{
+    if (usesOwnLayout(facts)) {
+        const bool isQueue = facts.role == Role::Queue && (!facts.roleIsGuess() || facts.codec.isTime()) &&
+                             facts.meaning().value_or(Meaning::Due) == Meaning::Due;
+        if (facts.owningQueue || isQueue) {
+            return QueueAddress{.library = ownLibrary, .name = facts.owningQueue.value_or(facts.key)};
+        }
+        return std::nullopt;
+    }
+    if (const std::optional<QueueAddress> described = describedQueueOf(facts)) {
+        return described;
+    }
+    const std::optional<DescribedQueue> queue = patternQueueOf(session, facts);
+    return queue ? std::optional(queue->address) : std::nullopt;
+}
 
 std::unique_ptr<JobSource> jobSourceFor(Session& session, const KeyFacts& facts)
 {
-    const bool wasTakenOver = facts.hasQueueLayout && facts.pattern.allowsWrites.value_or(false);
-    if (!facts.pattern.library || wasTakenOver) {
-        return std::make_unique<OwnQueue>(session, facts);
+    return jobSourceFor(std::make_shared<QueueReader>(session), facts);
+}
+
+std::unique_ptr<JobSource> jobSourceFor(const std::shared_ptr<QueueReader>& reader, const KeyFacts& facts)
+{
+    if (usesOwnLayout(facts)) {
+        return std::make_unique<OwnQueue>(reader, facts);
     }
-    std::unique_ptr<JobSource> library = libraryQueueOf(session, facts);
-    return library ? std::move(library) : std::make_unique<UnsupportedLibraryKey>(session, facts);
+    if (const std::optional<QueueAddress> described = describedQueueOf(facts)) {
+        if (described->library == streamsLibrary) {
+            return std::make_unique<StreamSource>(reader, describeQueue(*described));
+        }
+        return std::make_unique<LibrarySource>(reader, describeQueue(*described));
+    }
+    if (const std::optional<DescribedQueue> queue = patternQueueOf(reader->session(), facts)) {
+        return std::make_unique<PatternSource>(reader, *queue, facts);
+    }
+    return std::make_unique<UnsupportedLibraryKey>(reader->session(), facts);
 }
 
 } // namespace scoreline::queues

@@ -50,6 +50,19 @@ void ConnectionManager::openProfile(const Profile& profile, const Overrides& ove
     begin(serverSource(profile, m_passwords, overrides.secrets, overrides.fallbackSecrets), overrides);
 }
 
+void ConnectionManager::openDatabase(int database)
+{
+    m_source->profile.endpoint.database = database;
+    // The open key is not restored at the next start, which is in the profile's own database.
+    m_source->id.clear();
+    begin(m_source, m_overrides);
+}
+
+bool ConnectionManager::canSwitchDatabase() const
+{
+    return m_session && m_source->hasOtherDatabases() && !m_session->client.server().isCluster;
+}
+
 void ConnectionManager::openLab(const LabConnection& place)
 {
     const std::shared_ptr<ConnectionSource> source = labSource(m_source, place.login);

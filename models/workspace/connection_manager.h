@@ -36,6 +36,8 @@ public:
     void openPractice();
     /// A profile without an id is an address that is not saved.
     void openProfile(const Profile& profile, const Overrides& overrides);
+    /// The same server and login. A saved profile is not changed.
+    void openDatabase(int database);
     /// Shows a lab's keys in place of the connection, until closeLab() or until another one is opened.
     void openLab(const LabConnection& place);
     void closeLab();
@@ -45,6 +47,7 @@ public:
     /// nullptr while opening, and if that failed before there was a server to connect to.
     [[nodiscard]] Session* session() const { return m_session.get(); }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
+    [[nodiscard]] bool canSwitchDatabase() const;
     [[nodiscard]] const ConnectionSource& source() const { return *m_source; }
     [[nodiscard]] const Profile& profile() const { return m_source->profile; }
     [[nodiscard]] Passwords& passwords() { return m_passwords; }

@@ -16,11 +16,15 @@ public:
 
     Task<Login> open() override { return m_passwords.loginFor(profile, m_secrets, m_fallbackSecrets); }
 
+    [[nodiscard]] bool hasOtherDatabases() const override { return true; }
+
     void reload() override
     {
         // The saved secrets belong to the profile's current address.
         const std::optional<Profile> saved = ProfileStore().load().value_or(ProfileList()).withId(profile.id);
-        if (saved && saved->endpoint != profile.endpoint) {
+        Endpoint savedServer = saved ? saved->endpoint : profile.endpoint;
+        savedServer.database = profile.endpoint.database;
+        if (saved && savedServer != profile.endpoint) {
             profile = *saved;
             m_secrets.clear();
             m_fallbackSecrets.clear();

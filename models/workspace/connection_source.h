@@ -28,6 +28,9 @@ struct ConnectionSource {
     /// True if reconnecting cannot help, and it must be opened again.
     [[nodiscard]] virtual bool hasEnded() const { return false; }
 
+    /// False if it is tied to one database.
+    [[nodiscard]] virtual bool hasOtherDatabases() const { return false; }
+
     /// The name that key descriptions are saved under.
     [[nodiscard]] virtual QString serverName() const { return profile.endpoint.address(); }
     /// Logins that the user may copy, because Scoreline made them.

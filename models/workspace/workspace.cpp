@@ -1,12 +1,15 @@
 #include "models/workspace/workspace.h"
 
+#include "models/queues/discovery/queue_of_key.h"
 #include "models/training/practice/shop_data_generator.h"
 #include "models/workspace/connection_source.h"
 
 namespace scoreline::workspace {
 
 Workspace::Workspace(Session& opened, const ConnectionSource& from)
-    : session(opened), source(from), catalog(session), key(session), openedKeys(session, catalog, key),
+    : session(opened), source(from), catalog(session),
+      key(session, std::bind_front(queues::lookUpQueue, std::ref(session))),
+      openedKeys(session, catalog, key),
       history(session, source.storePath(history::SampleStore::defaultPath()),
               source.shop() != nullptr
                   ? QList<history::Watch>{{QByteArray(training::shop::prefix) + '*', true}}
@@ -15,7 +18,7 @@ Workspace::Workspace(Session& opened, const ConnectionSource& from)
       migrations(source.storePath(indexes::MigrationStore::defaultPath()),
                  session.client.endpoint().address()),
       answers(source.storePath(health::AnswerStore::defaultPath()), session.client.endpoint().address()),
-      checkup(session, catalog, history.store(), reconciliations)
+      overview(session, catalog, history, reconciliations)
 {
 }
 

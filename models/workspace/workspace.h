@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/health/doctor/checkup.h"
+#include "models/health/overview/overview.h"
 #include "models/health/report/answer_store.h"
 #include "models/history/key_history.h"
 #include "models/indexes/migration/migration_store.h"
@@ -27,7 +27,7 @@ struct Workspace {
     indexes::MigrationStore migrations;
     indexes::Reconciliations reconciliations;
     health::AnswerStore answers;
-    health::Checkup checkup;
+    health::Overview overview;
 };
 
 } // namespace scoreline::workspace

@@ -140,7 +140,7 @@ private slots:
     {
         m_server->loadFixture("bullmq.resp");
         const QString line = "--scope bull:emails:completed remove bull:emails:completed 1 --apply";
-        VERIFY_CONTAINS(cli(line).errors, "may belong to bullmq");
+        VERIFY_CONTAINS(cli(line).errors, "may belong to bull or bullmq");
         const QTemporaryDir folder;
         const QString file =
             writeFile(folder.filePath("p.json"),

@@ -40,8 +40,8 @@ private slots:
         m_server.run("SET", "bull:emails:id", 712);
         m_server.run("ZADD", "bull:emails:extra", 1'797'768'000'000, "712");
         const CliRun run = cli("job retry bull:emails:extra 712 --force");
-        VERIFY_CONTAINS(run.output, "is not a set of jobs that Scoreline can read.");
-        QCOMPARE(cli("--json job retry bull:emails:extra 712 --force").fields({"state"}), "[null]");
+        VERIFY_CONTAINS(run.output, "712 is missing in the BullMQ queue emails.");
+        QCOMPARE(cli("--json job retry bull:emails:extra 712 --force").fields({"state"}), R"(["missing"])");
     }
 
     void aRetryByHandCostsSidekiqNoAttempt_data()

@@ -1,5 +1,5 @@
-#include "models/health/doctor/doctor.h"
 #include "models/health/hot_keys/survey.h"
+#include "models/health/overview/database_reading.h"
 #include "models/indexes/reconcile/survey.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
@@ -82,8 +82,8 @@ private slots:
                      "redis.call('ZADD', 'shop:ratelimit:ann', ARGV[1] - n, 'r' .. n) end",
                      0, QDateTime::currentMSecsSinceEpoch());
         const CliRun run = cli("--json doctor");
-        QCOMPARE(run.column("sampled", "id"), R"(["lease-expired","member-is-score"])");
-        QCOMPARE(run.column("sampled", "looked_at"), "[100,48]");
+        QCOMPARE(run.column("sampled", "id"), R"(["member-is-score","lease-expired"])");
+        QCOMPARE(run.column("sampled", "looked_at"), "[48,100]");
     }
 
     void whatReconcileFoundIsAFindingUntilItIsPutRight()
@@ -95,11 +95,11 @@ private slots:
         Reconciliations reconciled;
         reconciled.keep(must(surveyIndex(*session, records, {})), localNow());
         const LocalData known{.reconciliations = &reconciled};
-        const Diagnosis diagnosis = must(diagnoseMatching(*session, "orders", 10, known));
+        const Diagnosis diagnosis = must(readDatabaseStatus(*session, "orders", 10, known)).diagnosis;
         QCOMPARE(diagnosis.findings.size(), 1);
         VERIFY_CONTAINS(diagnosis.findings.first().message, ": 1 member has no record.");
         m_server.run("SET", "order:100", "x");
-        QCOMPARE(must(diagnoseMatching(*session, "orders", 10, known)).findings.size(), 0);
+        QCOMPARE(must(readDatabaseStatus(*session, "orders", 10, known)).diagnosis.findings.size(), 0);
     }
 
     void eachRequestCountsInItsOwnUnit()

@@ -55,9 +55,7 @@ void frames(double scale)
         addExpired(bare, members);
         ProbedProgram window(floor.server.appLogin(), shop::expiryIndex, "sweep");
         // The first scan of the keys and the first check for findings are not idleness.
-        while (window.order("text findingsBadge").contains(u'…')) {
-            must(sleepFor(200ms));
-        }
+        must(sleepFor(5s));
         // Delete, without an archive.
         window.order("choose action 1");
         must(sleepFor(1s));

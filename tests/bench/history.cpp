@@ -21,7 +21,7 @@ Reading readingAt(const QByteArray& key, Instant time, Duration interval)
 {
     const qint64 step = time.time_since_epoch() / interval;
     Reading reading{.key = key, .sample = {.time = time, .interval = interval}};
-    for (const Measure measure : allMeasures) {
+    for (const Measure measure : keyMeasures) {
         setValueIn(reading.sample, measure, 50'000 + step % 1000);
     }
     if (step % 5 == 0) {

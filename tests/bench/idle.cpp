@@ -69,7 +69,8 @@ void idle(double scale)
 {
     ShopFloor floor;
     floor.shop->setPaused(true);
-    // Findings only shows the result of the top bar's check, so with it in sight no view has anything to ask.
+    // Findings only shows the result of the overview's check, so with it in sight no view has anything to
+    // ask.
     const QByteArray key = ShopFloor::keyFor("findings");
     ProbedProgram window(floor.server.appLogin(), key, "findings");
     const std::chrono::milliseconds time(std::max<qint64>(scaled(listeningTime / 1ms, scale), 8000));
@@ -91,7 +92,7 @@ void idle(double scale)
         measureView(window, kind, scale);
     }
 
-    // This makes a fresh check for findings, so that the next, which is the top bar's, is minutes away.
+    // This makes a fresh check for findings, so that the next, which is the overview's, is minutes away.
     window.openKey(key);
     window.showView("findings");
     const QByteArrayList heard = listen();
@@ -99,12 +100,12 @@ void idle(double scale)
     strays.removeIf([&](const QByteArray& command) {
         // The key list's scan has different cursors each time.
         const bool listsKeys = command.startsWith("SCAN ") && !command.contains(" MATCH ");
-        return listsKeys || ofTheShell.contains(command);
+        return listsKeys || command.contains(shop::scheduler) || ofTheShell.contains(command);
     });
     reportStrays("Commands from the hidden views", heard, strays);
 
-    window.openKey(shop::scheduler);
-    window.showView("jobs");
+    window.openKey(shop::orderIndex);
+    window.showView("timeline");
     must(sleepFor(1s));
     window.order("minimise");
     const QByteArrayList whileMinimised = listen();

@@ -25,11 +25,11 @@ CommandMonitor::CommandMonitor(const Login& admin)
     });
 }
 
-QByteArrayList withoutHeartbeatAndSamples(QByteArrayList commands, const QByteArray& openKey)
+QByteArrayList withoutHeartbeatAndSamples(QByteArrayList commands, const QByteArray& queue)
 {
     commands.removeIf([&](const QByteArray& command) {
-        return command == "TIME" || command == "HELLO 2" || command == "ZCARD " + openKey ||
-               command.startsWith("MEMORY USAGE " + openKey + ' ');
+        return command == "TIME" || command == "HELLO 2" || command.startsWith("ZCARD ") ||
+               command.startsWith("MEMORY USAGE ") || command.contains(queue);
     });
     return commands;
 }

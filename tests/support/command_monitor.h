@@ -20,8 +20,8 @@ private:
     QTcpSocket m_socket;
 };
 
-/// Drops the commands that a window sends even when hidden: its heartbeat, and the samples for the open key's
-/// history.
-QByteArrayList withoutHeartbeatAndSamples(QByteArrayList commands, const QByteArray& openKey);
+/// Drops the commands that a window sends even when hidden: its heartbeat, samples of sizes, and the reads
+/// of the one queue on the overview.
+QByteArrayList withoutHeartbeatAndSamples(QByteArrayList commands, const QByteArray& queue);
 
 } // namespace scoreline

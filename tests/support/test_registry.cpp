@@ -37,7 +37,7 @@ PrivateHome::PrivateHome()
     qputenv("XDG_DATA_HOME", m_folder.filePath("data").toUtf8());
     qputenv("XDG_RUNTIME_DIR", m_folder.path().toUtf8());
     qunsetenv("REDISCLI_AUTH");
-    // The keychain test starts this program again inside a session bus of its own.
+    // Tests of the keychain and of notifications start this program again inside a session bus of their own.
     if (!qEnvironmentVariableIsSet("SCORELINE_TEST_OWNS_BUS")) {
         qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + m_folder.filePath("no-bus").toUtf8());
     }

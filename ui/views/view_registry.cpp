@@ -1,6 +1,6 @@
 #include "ui/views/view_registry.h"
 
-#include "models/queues/libraries/library_queues.h"
+#include "models/queues/job_source_factory.h"
 #include "ui/views/capacity/capacity_view.h"
 #include "ui/views/checklist/checklist_view.h"
 #include "ui/views/findings/findings_view.h"
@@ -10,6 +10,7 @@
 #include "ui/views/jobs/jobs_view.h"
 #include "ui/views/limiter/limiter_view.h"
 #include "ui/views/migration/migrate_view.h"
+#include "ui/views/overview/overview_view.h"
 #include "ui/views/reconcile/reconcile_view.h"
 #include "ui/views/sweep/sweep_view.h"
 #include "ui/views/timeline/timeline_view.h"
@@ -26,44 +27,76 @@ View* make(ViewContext& context)
     return new Concrete(context);
 }
 
+std::optional<Role> roleFor(Session& session, const KeyFacts& facts)
+{
+    // A busy third-party queue may have no set of due jobs, so any of its sets opens the Jobs view.
+    return facts.role != Role::Window && facts.pattern.library && queueOf(session, facts) ? Role::Queue
+                                                                                          : facts.role;
+}
+
 } // namespace
 
 QList<ViewKind> viewKinds()
 {
+    using Needs = ViewKind::Needs;
     return {
         {"timeline", tr("Timeline"), tr("What is in this set, and when?"), std::nullopt, make<TimelineView>},
         {"window", tr("Rate window"), tr("Who is throttled, and until when?"), Role::Window,
          make<LimiterView>},
-        {"jobs", tr("Jobs"), tr("Why has this job not run?"), Role::Queue, make<JobsView>},
+        {"jobs", tr("Jobs"), tr("Why has this job not run?"), Role::Queue, make<JobsView>, {}, Needs::AnyKey},
         {"sweep", tr("Sweep"), tr("What has expired, and how do I drain it safely?"), Role::Expiry,
          make<SweepView>, tr("Retention")},
         {"reconcile", tr("Reconcile"), tr("Which members are orphans?"), std::nullopt, make<ReconcileView>,
          tr("Retention")},
         {"migrate", tr("Migrate"), tr("How do I move this index to a new version?"), std::nullopt,
          make<MigrateView>, tr("Retention")},
-        {"history", tr("History"), tr("Is this key leaking?"), std::nullopt, make<HistoryView>,
-         tr("History")},
+        {"history", tr("History"), tr("Is this key leaking?"), std::nullopt, make<HistoryView>, tr("History"),
+         Needs::AnyKey},
         {"look-back", tr("Look back"), tr("What did this set look like earlier?"), std::nullopt,
          make<LookBackView>, tr("History")},
         {"findings", tr("Findings"), tr("What is wrong on this server?"), std::nullopt, make<FindingsView>,
-         tr("Health"), false},
+         tr("Health"), Needs::Nothing},
         {"hot-keys", tr("Hot keys"), tr("Which keys and slots carry the load?"), std::nullopt,
          make<HotKeysView>, tr("Health")},
         {"capacity", tr("Capacity"), tr("When will the planned size or maxmemory be reached?"), std::nullopt,
          make<CapacityView>, tr("Health")},
         {"checklist", tr("Checklist"), tr("Is this key ready for production?"), std::nullopt,
-         make<ChecklistView>, tr("Health")}};
+         make<ChecklistView>, tr("Health"), Needs::AnyKey},
+        {overviewName,
+         tr("Overview"),
+         tr("What is wrong, and why?"),
+         std::nullopt,
+         make<OverviewView>,
+         {},
+         Needs::Nothing}};
+}
+
+bool canShow(const ViewKind& view, const KeyFacts& facts)
+{
+    return facts.isSortedSet || view.needs != ViewKind::Needs::SortedSet;
+}
+
+QList<bool> viewsSuitedTo(Session& session, const KeyFacts& facts)
+{
+    // A name alone is too weak a reason to hide a tab of a key that is still empty.
+    const std::optional<Role> known = roleFor(session, facts);
+    const bool isOpen = !known || (facts.members == 0 && facts.roleIsGuess());
+    const Role role = known.value_or(Role::Index);
+    return mapped(viewKinds(), [&](const ViewKind& view) {
+        const bool isForIndexes = view.group == tr("Retention");
+        const bool suitsRole =
+            isForIndexes ? role != Role::Queue && role != Role::Window : view.role.value_or(role) == role;
+        return canShow(view, facts) && (isOpen || suitsRole);
+    });
 }
 
 std::optional<QString> viewThatSuits(Session& session, const KeyFacts& facts, const ViewKind& shown,
                                      bool wasChosen)
 {
-    // A busy third-party queue may have no set of due jobs, so any of its sets opens the Jobs view.
-    const std::optional<Role> role =
-        facts.role != Role::Window && libraryQueueOf(session, facts) != nullptr ? Role::Queue : facts.role;
+    const std::optional<Role> role = roleFor(session, facts);
     // A new queue or limiter starts as an empty key, so stay on the current view.
     const bool isKnown = facts.members > 0 || (role && !facts.roleIsGuess());
-    if (!isKnown || shown.role == role || (wasChosen && !shown.role)) {
+    if (!isKnown || shown.role == role || (wasChosen && !shown.role && canShow(shown, facts))) {
         return std::nullopt;
     }
     const QList<ViewKind> kinds = viewKinds();

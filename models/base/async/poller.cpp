@@ -18,20 +18,21 @@ Poller::Poller(std::chrono::milliseconds interval) : m_interval(interval)
     m_timer.callOnTimeout([this] { read(m_readRequested ? Origin::Routine : Origin::Background); });
 }
 
-void Poller::setActive(bool active)
+void Poller::setActive(bool active, Origin origin)
 {
     if (std::exchange(m_active, active) == active) {
         return;
     }
     m_timer.stop();
     m_slot.cancel();
-    restart();
+    restart(origin);
 }
 
 void Poller::setPaused(bool paused)
 {
-    m_paused = paused;
-    readSoon();
+    if (std::exchange(m_paused, paused) != paused) {
+        readSoon();
+    }
 }
 
 void Poller::restart(Origin origin)

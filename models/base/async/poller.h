@@ -27,7 +27,7 @@ public:
     }
 
     /// Activating reads at once. An inactive poller sends nothing.
-    void setActive(bool active);
+    void setActive(bool active, Origin origin = Origin::User);
     /// While paused, it reads only when restart() or readSoon() ask it to.
     void setPaused(bool paused);
     /// Takes effect from the next wait.

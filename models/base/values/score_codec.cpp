@@ -18,7 +18,7 @@ struct UnitFacts {
     double perSecond;
 };
 
-constexpr std::array<UnitFacts, 7> unitTable = {{
+constexpr std::array<UnitFacts, 8> unitTable = {{
     {Unit::Seconds, "s", QT_TRANSLATE_NOOP("scoreline", "seconds"), 1},
     {Unit::Milliseconds, "ms", QT_TRANSLATE_NOOP("scoreline", "milliseconds"), 1e3},
     {Unit::Microseconds, "us", QT_TRANSLATE_NOOP("scoreline", "microseconds"), 1e6},
@@ -26,6 +26,7 @@ constexpr std::array<UnitFacts, 7> unitTable = {{
     {Unit::Plain, "plain", QT_TRANSLATE_NOOP("scoreline", "plain numbers"), 0},
     {Unit::MillisecondsWithSequence, "ms4096", QT_TRANSLATE_NOOP("scoreline", "milliseconds × 4096"), 4096e3},
     {Unit::NegatedSeconds, "neg-s", QT_TRANSLATE_NOOP("scoreline", "negated seconds"), -1},
+    {Unit::SnowflakeId, "ms65536", QT_TRANSLATE_NOOP("scoreline", "milliseconds × 65,536"), 65536e3},
 }};
 
 constexpr double sequenceSize = 4096;
@@ -63,7 +64,7 @@ Result<Unit> parseUnit(const QString& name)
         }
     }
     return fail(ErrorKind::BadInput, tr("\"%1\" is not a unit.").arg(previewText(name.toUtf8())),
-                tr("Use s, ms, us, ns or plain; or ms4096 for Bull's scores, or neg-s."));
+                tr("Use s, ms, us, ns or plain; or ms4096 for Bull's scores, ms65536 or neg-s."));
 }
 
 double ScoreCodec::unitsPerSecond() const
@@ -75,6 +76,9 @@ std::optional<Instant> ScoreCodec::instantOf(double score) const
 {
     if (m_unit == Unit::MillisecondsWithSequence) {
         return ScoreCodec(Unit::Milliseconds).instantOf(std::floor(score / sequenceSize));
+    }
+    if (m_unit == Unit::SnowflakeId) {
+        return ScoreCodec(Unit::Milliseconds).instantOf(std::floor(score / (unitsPerSecond() / 1000)));
     }
     if (m_unit == Unit::NegatedSeconds) {
         return ScoreCodec(Unit::Seconds).instantOf(-score);

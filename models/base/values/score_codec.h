@@ -15,10 +15,12 @@ enum class Unit {
     MillisecondsWithSequence,
     /// Horizon's: the latest time is the lowest score.
     NegatedSeconds,
+    /// Mastodon's status ids: milliseconds times 65,536, plus a sequence number.
+    SnowflakeId,
 };
 
 QList<Unit> allUnits();
-/// The name in options, files and JSON: s, ms, us, ns, plain, ms4096, neg-s.
+/// The name in options, files and JSON: s, ms, us, ns, plain, ms4096, neg-s, ms65536.
 QString unitName(Unit unit);
 /// The name in a sentence: "scores are milliseconds".
 QString unitText(Unit unit);

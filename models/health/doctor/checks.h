@@ -19,14 +19,15 @@ struct Coverage {
 std::optional<Coverage> coverageOfLimiter(const KeyEvidence& key);
 std::optional<Coverage> coverageOfMemberIsScore(const KeyEvidence& key);
 std::optional<Coverage> coverageOfOverdue(const KeyEvidence& key);
-std::optional<Coverage> coverageOfLeases(const KeyEvidence& key);
 std::optional<Coverage> coverageOfOrphans(const KeyEvidence& key);
 std::optional<Coverage> coverageOfCompositeMembers(const KeyEvidence& key);
+std::optional<Coverage> coverageOfTrimming(const KeyEvidence& key);
 std::optional<Coverage> coverageOfPlan(const KeyEvidence& key);
 
 Probes limiterProbes(const KeyEvidence& key);
 Verdict checkNoTtl(const KeyEvidence& key);
 Verdict checkShortTtl(const KeyEvidence& key);
+Verdict checkLongTtl(const KeyEvidence& key);
 Verdict checkNeverPruned(const KeyEvidence& key);
 Verdict checkMemberIsScore(const KeyEvidence& key);
 
@@ -34,7 +35,6 @@ Probes queueProbes(const KeyEvidence& key);
 /// False if it is normal for the record to be deleted before the member.
 bool needsRecord(const KeyEvidence& key, const Member& member);
 Verdict checkOverdue(const KeyEvidence& key);
-Verdict checkLeases(const KeyEvidence& key);
 Verdict checkOrphans(const KeyEvidence& key);
 
 Probes scoreProbes(const KeyEvidence& key);
@@ -44,16 +44,17 @@ Verdict checkWritersClocks(const KeyEvidence& key);
 Verdict checkCompositeMembers(const KeyEvidence& key);
 
 Probes sizeProbes(const KeyEvidence& key);
+/// False if no check would look at the key's history.
+bool needsHistory(const KeyEvidence& key);
 Verdict checkGrowing(const KeyEvidence& key);
 /// Expected growth is a finding only when the key nears its planned maximum.
 Verdict checkGrowth(const KeyEvidence& key, bool isExpected);
 Verdict checkOverPlan(const KeyEvidence& key);
+Verdict checkNeverTrimmed(const KeyEvidence& key);
 Verdict checkHotKey(const KeyEvidence& key);
 
 /// How much of the key its sample covers.
 Coverage sampleCoverage(const KeyEvidence& key);
-/// The scores that are dates from 2000 to 2099.
-ScoreRange thisCentury(ScoreCodec codec);
 /// The member with its time, or with its score if that is not a timestamp.
 QString memberText(const KeyFacts& facts, const Member& member);
 

@@ -1,10 +1,11 @@
 #include "models/health/doctor/doctor.h"
 
-#include "models/base/async/background.h"
 #include "models/health/doctor/checks.h"
+#include "models/health/doctor/queue_findings.h"
 #include "models/health/doctor/server_checks.h"
-#include "models/health/doctor/stalled_jobs.h"
-#include "models/keys/catalog/key_catalog.h"
+#include "models/queues/descriptions/queue_names.h"
+#include "models/queues/discovery/queue_finder.h"
+#include "models/queues/job_source_factory.h"
 #include "models/server/redis/key_slots.h"
 
 namespace scoreline::health {
@@ -25,45 +26,20 @@ const QList<KeyCheck>& keyChecks()
     static const QList<KeyCheck> checks{
         {"no-ttl", checkNoTtl, coverageOfLimiter},
         {"ttl-shorter-than-window", checkShortTtl, coverageOfLimiter},
+        {"ttl-longer-than-window", checkLongTtl, coverageOfLimiter},
         {"never-pruned", checkNeverPruned, coverageOfLimiter},
         {"member-is-score", checkMemberIsScore, coverageOfMemberIsScore},
         {"mixed-units", checkMixedUnits},
         {"precision-lost", checkPrecision},
         {"overdue", checkOverdue, coverageOfOverdue},
-        {"lease-expired", checkLeases, coverageOfLeases},
         {"orphans", checkOrphans, coverageOfOrphans},
         {"growing", checkGrowing},
+        {"never-trimmed", checkNeverTrimmed, coverageOfTrimming},
         {"over-plan", checkOverPlan, coverageOfPlan},
         {"hot-key", checkHotKey},
         {"clock-skew", checkWritersClocks},
         {"composite-members", checkCompositeMembers, coverageOfCompositeMembers}};
     return checks;
-}
-
-/// The name up to its last colon, without digits.
-QByteArray familyOf(const QByteArray& key)
-{
-    return key.left(std::max<qsizetype>(key.lastIndexOf(':'), 0)).removeIf([](char byte) {
-        return byte >= '0' && byte <= '9';
-    });
-}
-
-/// Picks up to `room` keys, an equal share from each family, starting with the smallest families.
-QList<QByteArray> pickEvenly(const QList<QByteArray>& keys, qint64 room)
-{
-    QMap<QByteArray, QList<QByteArray>> byFamily;
-    for (const QByteArray& key : keys) {
-        byFamily[familyOf(key)].append(key);
-    }
-    QList<QList<QByteArray>> families = byFamily.values();
-    std::stable_sort(families.begin(), families.end(),
-                     [](const auto& a, const auto& b) { return a.size() < b.size(); });
-    QList<QByteArray> chosen;
-    for (qsizetype index = 0; index < families.size() && chosen.size() < room; ++index) {
-        chosen +=
-            families[index].mid(0, std::max<qint64>((room - chosen.size()) / (families.size() - index), 1));
-    }
-    return chosen;
 }
 
 /// A scan cannot distinguish the lanes of a queue with a hash tag from other sets.
@@ -78,31 +54,65 @@ bool isLaneOf(const QSet<QByteArray>& queues, const QByteArray& key)
 
 /// Expects keys sorted by name, which puts a queue before its lanes.
 struct Examination {
-    void add(KeyEvidence key, const NodeAddress& node)
+    Examination(const Session& server, const KeyFamilies& allKeys)
+        : session(server), families(allKeys), grouping(allKeys)
+    {
+    }
+
+    /// The queue whose status covers the key. Thousands of keys that are only named like queues get none.
+    std::optional<QueueAddress> queueFor(const KeyFacts& facts)
+    {
+        std::optional<QueueAddress> queue = queues::queueOf(session, facts);
+        if (!queue || queueKeys.contains(*queue)) {
+            return queue;
+        }
+        const bool isOneOfMany = facts.roleIsGuess() && families.sizeOfFamily(facts.key) >= minKeysInAFamily;
+        if (isOneOfMany || facts.owningQueue || facts.isTooLargeToSample ||
+            queueKeys.size() >= queues::maxQueues) {
+            return std::nullopt;
+        }
+        queueKeys.insert(*queue, facts);
+        return queue;
+    }
+
+    void add(KeyEvidence key)
     {
         const QByteArray& name = key.facts.key;
         if (key.facts.hasQueueLayout) {
-            queues.insert(name);
-        } else if (key.facts.members == 0 || isLaneOf(queues, name)) {
+            ownQueues.insert(name);
+        } else if (key.facts.members == 0 || isLaneOf(ownQueues, name)) {
             return;
         }
-        // A queue's keys may come in two rounds.
-        if (const QByteArray queue = bullQueuePrefix(key.facts); stalledQueues.contains(queue)) {
-            key.stalled = {};
-            key.activeJobs = 0;
-        } else if (key.stalled != QList<QByteArray>() || key.activeJobs > 0) {
-            stalledQueues.insert(queue);
+        const std::optional<QueueAddress> queue = queueFor(key.facts);
+        key.isInCheckedQueue = queue.has_value();
+        const qsizetype first = diagnosis.findings.size();
+        const KeyGaps gaps = examineKey(key, diagnosis);
+        const QByteArray subject = queue ? subjectIdOf(*queue) : grouping.add(key, gaps);
+        for (qsizetype index = first; index < diagnosis.findings.size(); ++index) {
+            diagnosis.findings[index].subject = subject;
         }
-        examineKey(key, diagnosis);
         summary.add(key);
-        byNode[node].add(key);
+        summaryOfNode(name).add(key);
+        if (queue && key.is(Role::Queue)) {
+            durableQueues.insert(*queue);
+        }
     }
 
+    KeySummary& summaryOfNode(const QByteArray& key)
+    {
+        return byNode[session.client.nodeOf(key).value_or(NodeAddress())];
+    }
+
+    const Session& session;
+    const KeyFamilies& families;
+    KeyGrouping grouping;
     Diagnosis diagnosis;
     KeySummary summary;
     QMap<NodeAddress, KeySummary> byNode;
-    QSet<QByteArray> queues;
-    QSet<QByteArray> stalledQueues;
+    QSet<QByteArray> ownQueues;
+    QHash<QueueAddress, KeyFacts> queueKeys;
+    /// Those that the summaries already count.
+    QSet<QueueAddress> durableQueues;
 };
 
 Task<Done> examineRound(Session& session, QList<QByteArray> keys, LocalData known, Examination& examination)
@@ -113,9 +123,12 @@ Task<Done> examineRound(Session& session, QList<QByteArray> keys, LocalData know
         const QList<Result<KeyEvidence>> gathered = co_await gatherEvidence(session, names, known);
         for (qsizetype index = 0; index < gathered.size(); ++index) {
             if (const Result<KeyEvidence>& key = gathered[index]) {
-                examination.add(*key, session.client.nodeOf(names[index]).value_or(NodeAddress()));
+                examination.add(*key);
             } else {
                 examination.diagnosis.add(everyCheck, names[index], fail(key.error()));
+                if (key.error().isDenied()) {
+                    examination.grouping.add({.facts = {.key = names[index]}}, {key.error()});
+                }
             }
         }
     }
@@ -124,13 +137,14 @@ Task<Done> examineRound(Session& session, QList<QByteArray> keys, LocalData know
 
 } // namespace
 
-void examineKey(const KeyEvidence& key, Diagnosis& diagnosis)
+KeyGaps examineKey(const KeyEvidence& key, Diagnosis& diagnosis)
 {
     if (key.facts.isTooLargeToSample) {
         ++diagnosis.tooLarge;
         diagnosis.add(everyCheck, key.facts.key, fail(tooLargeToSample()));
-        return;
+        return {tooLargeToSample()};
     }
+    KeyGaps gaps;
     ++diagnosis.keysChecked;
     for (const auto& [id, check, coverageOf] : keyChecks()) {
         Verdict verdict = check(key);
@@ -145,51 +159,59 @@ void examineKey(const KeyEvidence& key, Diagnosis& diagnosis)
             diagnosis.notApplicable.removeOne(id);
         }
         if (isClean && coverage && coverage->checked < coverage->total) {
-            diagnosis.addSample(
-                {.id = id, .key = key.facts.key, .checked = coverage->checked, .total = coverage->total});
+            const Sampled sample{
+                .id = id, .key = key.facts.key, .checked = coverage->checked, .total = coverage->total};
+            diagnosis.addSample(sample);
+            gaps.orphansSample = id == "orphans" ? sample : gaps.orphansSample;
+        }
+        // A clock that cannot be read says nothing about this key.
+        if (!verdict && verdict.error().isDenied() && id != "clock-skew" && !gaps.denial) {
+            gaps.denial = verdict.error();
         }
     }
+    return gaps;
 }
 
-Task<Diagnosis> diagnose(Session& session, QList<QByteArray> keys, qint64 maxKeys, LocalData known)
+Task<KeyDiagnosis> diagnoseKeys(Session& session, KeyFamilies families, QList<QueueAddress> libraryQueues,
+                                LocalData known)
 {
     co_await session.clock.synchronize();
-    Examination examination{.diagnosis = {.keysFound = keys.size(), .isTruncated = keys.size() > maxKeys}};
+    QList<QByteArray> keys = families.keysToCheck();
+    Examination examination(session, families);
     Diagnosis& diagnosis = examination.diagnosis;
-    for (const KeyCheck& check : keyChecks()) {
-        diagnosis.notApplicable.append(check.id);
-    }
-    if (diagnosis.isTruncated) {
-        QList<QByteArray> reconciled =
-            known.reconciliations != nullptr ? known.reconciliations->keys() : QList<QByteArray>();
-        reconciled.removeIf([&keys](const QByteArray& key) { return !keys.contains(key); });
-        const std::function<Result<QList<QByteArray>>()> choose = [keys, maxKeys] {
-            return pickEvenly(keys, maxKeys);
-        };
-        keys = co_await runInBackground(choose);
-        keys += reconciled;
+    diagnosis = {.notApplicable = findingIds(),
+                 .keysFound = families.keyCount(),
+                 .isTruncated = keys.size() < families.keyCount()};
+    if (diagnosis.isTruncated && known.reconciliations != nullptr) {
+        keys += known.reconciliations->keys();
     }
     std::sort(keys.begin(), keys.end());
     keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
     for (qsizetype start = 0; start < keys.size(); start += keysPerRound) {
         co_await examineRound(session, keys.mid(start, keysPerRound), known, examination);
     }
-    for (const KeySummary& ofNode : std::as_const(examination.byNode)) {
-        if (ofNode.durable.count > 0) {
-            const ServerEvidence server = co_await readServerSettings(session, ofNode.durable.largest);
-            examineNode(server, ofNode, diagnosis);
+    for (const QueueAddress& queue : std::as_const(libraryQueues)) {
+        if (!examination.durableQueues.contains(queue)) {
+            examination.summary.addQueue(queues::keyOf(queue));
+            examination.summaryOfNode(queues::keyOf(queue)).addQueue(queues::keyOf(queue));
         }
     }
-    if (examination.summary.durable.count == 0) {
-        diagnosis.notApplicable << "no-persistence"
-                                << "evictable";
+    for (const KeySummary& ofNode : std::as_const(examination.byNode)) {
+        const ServerEvidence server = co_await readServerSettings(session, ofNode.all.largest);
+        examineNode(server, ofNode, diagnosis);
     }
-    if (examination.summary.timed.count == 0) {
+    const KeySummary& summary = examination.summary;
+    const QHash<QString, qint64> affectedKeys{{"near-maxmemory", summary.all.count},
+                                              {"hot-slot", summary.keyCount},
+                                              {"no-persistence", summary.durable.count},
+                                              {"evictable", summary.durable.count}};
+    diagnosis.notApplicable.removeIf([&](const QString& id) { return affectedKeys.value(id) > 0; });
+    if (summary.timed.count == 0) {
         diagnosis.notApplicable << "clock-skew";
     }
-    examineScope(examination.summary, session.clock.serverOffset(), session.client.server().isCluster,
-                 diagnosis);
-    co_return diagnosis;
+    examineScope(summary, session.clock.serverOffset(), session.client.server().isCluster, diagnosis);
+    co_return KeyDiagnosis{diagnosis, examination.grouping.groups(diagnosis.isTruncated),
+                           examination.queueKeys.values()};
 }
 
 void noteUnlistedNodes(const Session& session, Diagnosis& diagnosis)
@@ -200,32 +222,6 @@ void noteUnlistedNodes(const Session& session, Diagnosis& diagnosis)
                            tr("Only some of the cluster's nodes were scanned for keys."),
                            tr("Ask for the ACL rule +cluster|slots.")));
     }
-}
-
-Task<Diagnosis> diagnoseMatching(Session& session, QByteArray glob, qint64 maxKeys, LocalData known)
-{
-    QSet<QByteArray> found;
-    bool isWhole = true;
-    if (globForLiteral(glob) == glob) {
-        // Fail if the key cannot be read, rather than pass with nothing checked.
-        co_await describeKey(session, glob);
-        found.insert(glob);
-    } else {
-        KeyScan scan(session, glob);
-        while (!scan.isFinished() && found.size() <= std::max<qint64>(maxKeys, KeyCatalog::maxKeys)) {
-            const QList<FoundKey> keys = co_await scan.step();
-            for (const FoundKey& key : keys) {
-                found.insert(key.key);
-            }
-        }
-        isWhole = scan.isFinished() && !scan.haveSlotsMoved();
-    }
-    Diagnosis diagnosis = co_await diagnose(session, found.values(), maxKeys, known);
-    diagnosis.isTruncated = diagnosis.isTruncated || !isWhole;
-    if (globForLiteral(glob) != glob) {
-        noteUnlistedNodes(session, diagnosis);
-    }
-    co_return diagnosis;
 }
 
 } // namespace scoreline::health

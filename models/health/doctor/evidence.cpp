@@ -1,8 +1,6 @@
 #include "models/health/doctor/evidence.h"
 
 #include "models/health/doctor/checks.h"
-#include "models/health/doctor/stalled_jobs.h"
-#include "models/keys/patterns/queue_layout.h"
 #include "models/keys/session/read_batch.h"
 
 namespace scoreline::health {
@@ -16,12 +14,10 @@ using AllEvidence = QList<Result<KeyEvidence>>;
 void askForTally(ReadBatch& batch, KeyEvidence& key, Probe probe, ScoreRange range)
 {
     const KeyFacts& facts = key.facts;
-    const bool isBeside = probe == Probe::ExpiredLease && facts.hasQueueLayout;
-    if (!isBeside &&
-        (!facts.finiteRange || range.to < facts.finiteRange->from || range.from > facts.finiteRange->to)) {
+    if (!facts.finiteRange || range.to < facts.finiteRange->from || range.from > facts.finiteRange->to) {
         return;
     }
-    const QByteArray name = isBeside ? QueueKeys(facts.key).leases : facts.key;
+    const QByteArray& name = facts.key;
     Result<Tally>& place = key.tallies[probe];
     batch.requestInto(Command("ZCOUNT", name, range.from, range.to), place,
                       [](Tally& tally, const Reply& count) { tally.count = count.integer; });
@@ -115,6 +111,36 @@ Task<Done> findOrphans(Session& session, QList<OrphanCandidate> suspects)
     co_return Done{};
 }
 
+QString positionText(const Reply& position)
+{
+    const double longitude = position.at(0).score().value_or(0);
+    const double latitude = position.at(1).score().value_or(0);
+    return QStringLiteral("%1 %2, %3 %4")
+        .arg(QString::number(std::abs(latitude), 'f', 3), latitude < 0 ? tr("S") : tr("N"),
+             QString::number(std::abs(longitude), 'f', 3), longitude < 0 ? tr("W") : tr("E"));
+}
+
+/// What the overview says about a key beyond its findings.
+Task<Done> describeContents(Session& session, QList<KeyEvidence*> keys)
+{
+    ReadBatch batch;
+    for (KeyEvidence* key : std::as_const(keys)) {
+        key->bytes = session.sizes.memoryOf(key->facts.key);
+        const QList<Member> sample = key->sample.value_or(QList<Member>());
+        if (key->facts.mayBeGeohashes() && !sample.isEmpty()) {
+            batch.request(
+                Command("GEOPOS", key->facts.key, sample.first().name), [key](const Result<Reply>& reply) {
+                    key->position = reply && !reply->at(0).isNil() ? positionText(reply->at(0)) : QString();
+                });
+        }
+        if (key->bytes && key->facts.pattern.records && !key->is(Role::Queue)) {
+            requestRecordSize(batch, key->facts, sample, key->recordBytes);
+        }
+    }
+    co_await batch.send(session.sizes);
+    co_return Done{};
+}
+
 Task<Done> loadHistory(SampleStore* store, KeyEvidence* key)
 {
     const Instant since = key->runningTime - historyForFindings;
@@ -165,6 +191,26 @@ std::optional<double> KeyEvidence::window() const
     return facts.pattern.window ? valueOf(facts.codec.lengthOf(*facts.pattern.window)) : std::nullopt;
 }
 
+void requestRecordSize(ReadBatch& batch, const KeyFacts& facts, const QList<Member>& sample,
+                       std::optional<qint64>& meanBytes)
+{
+    constexpr qsizetype recordsMeasured = 8;
+    const qsizetype count = std::min(sample.size(), recordsMeasured);
+    meanBytes = count > 0 ? std::optional<qint64>(0) : std::nullopt;
+    for (qsizetype index = 0; index < count; ++index) {
+        if (const std::optional<RecordLocation> record =
+                facts.recordOf(sample[index * sample.size() / count].name)) {
+            batch.request(record->field ? Command("HSTRLEN", record->key, *record->field)
+                                        : Command("MEMORY", "USAGE", record->key),
+                          [&meanBytes, count](const Result<Reply>& size) {
+                              meanBytes = meanBytes && size
+                                              ? std::optional(*meanBytes + size->integer / count)
+                                              : std::nullopt;
+                          });
+        }
+    }
+}
+
 Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, LocalData known)
 {
     const QList<Result<KeyFacts>> described = co_await describeKeys(session, keys);
@@ -194,13 +240,13 @@ Task<AllEvidence> gatherEvidence(Session& session, QList<QByteArray> keys, Local
         key->facts.isTooLargeToSample |= !session.sizes.check(key->facts.key);
     }
     co_await findOrphans(session, suspects);
-    co_await findStalledJobs(session, readable);
+    co_await describeContents(session, readable);
     co_await readPlannedFigures(session, readable);
     for (KeyEvidence* key : std::as_const(readable)) {
         if (known.reconciliations != nullptr && known.reconciliations->contains(key->facts.key)) {
             key->reconciled = co_await known.reconciliations->recall(session, key->facts.key);
         }
-        if (known.store != nullptr) {
+        if (known.store != nullptr && needsHistory(*key)) {
             co_await loadHistory(known.store, key);
         }
     }

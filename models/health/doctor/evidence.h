@@ -6,15 +6,13 @@
 #include "models/history/sample.h"
 #include "models/history/sample_store.h"
 #include "models/indexes/reconcile/reconciled.h"
+#include "models/keys/session/read_batch.h"
 
 namespace scoreline::health {
 
 /// From the start, the middle and the end of a set, a third each.
 inline constexpr qint64 membersSampledForFindings = 48;
 inline constexpr std::chrono::hours historyForFindings{24};
-
-/// Per Bull or BullMQ queue, starting with the jobs that have been active longest.
-inline constexpr qint64 activeJobsChecked = 100;
 
 /// What is known about keys locally rather than from the server.
 struct LocalData {
@@ -29,7 +27,8 @@ struct LocalData {
 enum class Probe {
     Stale,
     Late,
-    ExpiredLease,
+    InWindow,
+    SeenLately,
     Ahead,
     Recent,
     TooHigh,
@@ -75,9 +74,14 @@ struct KeyEvidence {
     Result<QList<Member>> sample;
     QMap<Probe, Result<Tally>> tallies;
     Result<Orphans> orphans;
-    /// The ids of active jobs without a lock. Set on only one key of a library's queue.
-    Result<QList<QByteArray>> stalled;
-    qint64 activeJobs = 0;
+    /// The mean memory of a member's record. nullopt if the records are not known or cannot be measured.
+    std::optional<qint64> recordBytes;
+    /// The memory of the key itself.
+    std::optional<qint64> bytes;
+    /// Where the first member is, if the scores may be geohashes: "40.748 N, 73.986 W".
+    QString position;
+    /// The status of its queue says whether its jobs are overdue.
+    bool isInCheckedQueue = false;
     /// Reconcile's last result on this connection, unless it has all been repaired since.
     std::optional<indexes::Reconciled> reconciled;
     Result<QList<history::Sample>> history;
@@ -86,7 +90,11 @@ struct KeyEvidence {
     CapacityReading reading;
 };
 
-/// Three round trips for all the keys, and a few more where there are records, locks or plans.
+/// Estimates the memory of one record from a few of the sample's. `meanBytes` must outlive the batch.
+void requestRecordSize(ReadBatch& batch, const KeyFacts& facts, const QList<Member>& sample,
+                       std::optional<qint64>& meanBytes);
+
+/// Three round trips for all the keys, and a few more where there are records or plans.
 Task<QList<Result<KeyEvidence>>> gatherEvidence(Session& session, QList<QByteArray> keys, LocalData known);
 
 } // namespace scoreline::health

@@ -2,85 +2,16 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "models/queues/descriptions/queue_names.h"
 
 #include <QMap>
 
 #include <algorithm>
-#include <array>
 
 namespace scoreline::health {
 namespace {
 
 constexpr qsizetype maxUngroupedFindings = 3;
-
-struct CheckTexts {
-    const char* id;
-    const char* title;
-    const char* passedTitle;
-    const char* description;
-};
-
-constexpr std::array<CheckTexts, 17> checks{{
-    {"no-ttl", QT_TRANSLATE_NOOP("scoreline", "Rate-limit key never expires"),
-     QT_TRANSLATE_NOOP("scoreline", "Rate-limit keys expire"),
-     QT_TRANSLATE_NOOP("scoreline",
-                       "A rate-limit key with no TTL, which stays in memory after its last request.")},
-    {"ttl-shorter-than-window", QT_TRANSLATE_NOOP("scoreline", "TTL shorter than the window"),
-     QT_TRANSLATE_NOOP("scoreline", "No TTL is too short"),
-     QT_TRANSLATE_NOOP("scoreline", "A rate-limit key that expires too soon, which resets its limit early.")},
-    {"never-pruned", QT_TRANSLATE_NOOP("scoreline", "Old requests not pruned"),
-     QT_TRANSLATE_NOOP("scoreline", "Old requests are pruned"),
-     QT_TRANSLATE_NOOP("scoreline",
-                       "A rate-limit key that still holds requests from long before its window.")},
-    {"member-is-score", QT_TRANSLATE_NOOP("scoreline", "Timestamps used as members"),
-     QT_TRANSLATE_NOOP("scoreline", "Requests have unique members"),
-     QT_TRANSLATE_NOOP("scoreline", "A rate-limit key that uses timestamps as members.")},
-    {"mixed-units", QT_TRANSLATE_NOOP("scoreline", "Mixed time units"),
-     QT_TRANSLATE_NOOP("scoreline", "Scores use one unit"),
-     QT_TRANSLATE_NOOP("scoreline", "Timestamps in different units within one set.")},
-    {"precision-lost", QT_TRANSLATE_NOOP("scoreline", "Scores lose precision"),
-     QT_TRANSLATE_NOOP("scoreline", "Scores are exact"),
-     QT_TRANSLATE_NOOP("scoreline", "Scores so large that Redis rounds them.")},
-    {"overdue", QT_TRANSLATE_NOOP("scoreline", "Overdue members"),
-     QT_TRANSLATE_NOOP("scoreline", "Nothing is overdue"),
-     QT_TRANSLATE_NOOP("scoreline",
-                       "Jobs that no worker picks up, and expired members that are not removed.")},
-    {"lease-expired", QT_TRANSLATE_NOOP("scoreline", "Expired leases"),
-     QT_TRANSLATE_NOOP("scoreline", "Leases are current"),
-     QT_TRANSLATE_NOOP("scoreline", "Jobs whose lease or lock has expired.")},
-    {"orphans", QT_TRANSLATE_NOOP("scoreline", "Members without a record"),
-     QT_TRANSLATE_NOOP("scoreline", "Members have records"),
-     QT_TRANSLATE_NOOP("scoreline", "Members whose record is gone.")},
-    {"growing", QT_TRANSLATE_NOOP("scoreline", "Steady growth"),
-     QT_TRANSLATE_NOOP("scoreline", "Sets are not growing"),
-     QT_TRANSLATE_NOOP("scoreline", "A set that has grown steadily in the last day's samples.")},
-    {"over-plan", QT_TRANSLATE_NOOP("scoreline", "Over the capacity plan"),
-     QT_TRANSLATE_NOOP("scoreline", "Sets are within their plan"),
-     QT_TRANSLATE_NOOP("scoreline", "A set that exceeds its capacity plan.")},
-    {"hot-key", QT_TRANSLATE_NOOP("scoreline", "Hot key"), QT_TRANSLATE_NOOP("scoreline", "No hot key"),
-     QT_TRANSLATE_NOOP("scoreline", "One key with more inserts or members than one node should handle.")},
-    {"hot-slot", QT_TRANSLATE_NOOP("scoreline", "Hot slot"), QT_TRANSLATE_NOOP("scoreline", "No hot slot"),
-     QT_TRANSLATE_NOOP("scoreline", "One hash tag that puts most keys into one slot.")},
-    {"clock-skew", QT_TRANSLATE_NOOP("scoreline", "Clock skew"),
-     QT_TRANSLATE_NOOP("scoreline", "Clocks agree"),
-     QT_TRANSLATE_NOOP("scoreline", "A writer's clock, or this machine's, that differs from the server's.")},
-    {"evictable", QT_TRANSLATE_NOOP("scoreline", "May be evicted"),
-     QT_TRANSLATE_NOOP("scoreline", "Keys are safe from eviction"),
-     QT_TRANSLATE_NOOP("scoreline", "A queue or an expiration index that the server may evict.")},
-    {"no-persistence", QT_TRANSLATE_NOOP("scoreline", "No persistence"),
-     QT_TRANSLATE_NOOP("scoreline", "Persistence is on"),
-     QT_TRANSLATE_NOOP("scoreline", "A queue or an expiration index that a restart would lose.")},
-    {"composite-members", QT_TRANSLATE_NOOP("scoreline", "Composite members"),
-     QT_TRANSLATE_NOOP("scoreline", "No data packed into members"),
-     QT_TRANSLATE_NOOP("scoreline",
-                       "Members that combine several filter fields, which Redis Search handles better.")},
-}};
-
-QString textOfCheck(const QString& id, const char* CheckTexts::*text)
-{
-    const auto found = std::ranges::find(checks, id, &CheckTexts::id);
-    return found != checks.end() ? tr(found->*text) : QString();
-}
 
 /// These errors name their key, so comparing their text would give one row per key.
 bool isSameReason(const Error& one, const Error& other)
@@ -108,31 +39,6 @@ Result<Severity> parseSeverity(const QString& name)
                 tr("Use note, warning or critical."));
 }
 
-QStringList findingIds()
-{
-    return mappedTo<QStringList>(checks, &CheckTexts::id);
-}
-
-QString findingTitle(const QString& id)
-{
-    return id == everyCheck ? tr("Every check") : textOfCheck(id, &CheckTexts::title);
-}
-
-QString findingLabel(const QString& id)
-{
-    return id == everyCheck ? findingTitle(id) : tr("%1 (%2)").arg(findingTitle(id), id);
-}
-
-QString passedCheckTitle(const QString& id)
-{
-    return textOfCheck(id, &CheckTexts::passedTitle);
-}
-
-QString checkDescription(const QString& id)
-{
-    return textOfCheck(id, &CheckTexts::description);
-}
-
 void Diagnosis::add(const QString& id, const QByteArray& key, const Verdict& verdict)
 {
     if (verdict) {
@@ -157,9 +63,8 @@ void Diagnosis::add(const QString& id, const QByteArray& key, const Verdict& ver
 
 QString Sampled::text() const
 {
-    const QString form = id == "lease-expired" ? tr("No problems in a sample of %1 of %2 active jobs.")
-                                               : tr("No problems in a sample of %1 of %2 members.");
-    return form.arg(countText(checked), countText(total)) + u' ' +
+    return tr("No problems in a sample of %1 of %2 members.").arg(countText(checked), countText(total)) +
+           u' ' +
            (id == "orphans" ? tr("Use Reconcile to check them all.") : tr("The rest were not checked."));
 }
 
@@ -178,9 +83,10 @@ void Diagnosis::addSample(const Sampled& sample)
 QList<FindingGroup> Diagnosis::groups() const
 {
     const QStringList ids = findingIds();
-    QMap<std::pair<int, qsizetype>, FindingGroup> alike;
+    QMap<std::tuple<int, qsizetype, qsizetype>, FindingGroup> alike;
     for (const Finding& finding : findings) {
-        alike[{-static_cast<int>(finding.severity), ids.indexOf(finding.id)}].append(finding);
+        alike[{-static_cast<int>(finding.severity), ids.indexOf(finding.kind()), ids.indexOf(finding.id)}]
+            .append(finding);
     }
     QList<FindingGroup> all;
     for (FindingGroup& group : alike) {
@@ -199,10 +105,15 @@ QList<FindingGroup> Diagnosis::groups() const
 
 QString Diagnosis::headline() const
 {
-    if (keysChecked == 0) {
-        return unchecked.isEmpty() ? tr("There is no sorted set to check.") : tr("No key could be checked.");
+    if (keysChecked == 0 && queuesChecked == 0) {
+        return unchecked.isEmpty() ? tr("There is no sorted set or queue to check.")
+                                   : tr("No key could be checked.");
     }
-    const QString keys = countText(keysChecked, tr("%1 key"), tr("%1 keys"));
+    QString keys = countText(keysChecked, tr("%1 key"), tr("%1 keys"));
+    if (queuesChecked > 0) {
+        const QString queues = countText(queuesChecked, tr("%1 queue"), tr("%1 queues"));
+        keys = keysChecked > 0 ? tr("%1 and %2").arg(keys, queues) : queues;
+    }
     if (findings.isEmpty()) {
         return tr("No problems found in %1.").arg(keys);
     }
@@ -235,6 +146,21 @@ QString Diagnosis::caveat() const
 QString sampledChecksText(qint64 count)
 {
     return countText(count, tr("%1 check covered only a sample."), tr("%1 checks covered only a sample."));
+}
+
+bool Finding::isAboutWholeQueue() const
+{
+    return queue && queue->library != ownLibrary && id != "overdue" && key == queues::keyOf(*queue);
+}
+
+QString placeText(const FindingGroup& group)
+{
+    const Finding& first = group.first();
+    if (!first.isAboutWholeQueue()) {
+        return keysText(first.key, group.size());
+    }
+    const QString name = queues::qualifiedNameOf(*first.queue);
+    return group.size() == 1 ? name : tr("%1 queues such as %2").arg(countText(group.size()), name);
 }
 
 QString keysText(const QByteArray& first, qint64 count)

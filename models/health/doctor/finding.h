@@ -1,10 +1,12 @@
 #pragma once
 
 #include "models/base/error.h"
+#include "models/base/severity.h"
+#include "models/keys/patterns/queue_address.h"
 
 namespace scoreline::health {
 
-enum class Severity { Note, Warning, Critical };
+struct Finding;
 
 /// The name in options and JSON: note, warning, critical.
 QString severityName(Severity severity);
@@ -16,6 +18,8 @@ QStringList findingIds();
 QString findingTitle(const QString& id);
 /// "Rate-limit key never expires (no-ttl)"
 QString findingLabel(const QString& id);
+/// The same with the title of its cause: "No worker (overdue)".
+QString findingLabel(const Finding& finding);
 /// "Rate-limit keys expire"
 QString passedCheckTitle(const QString& id);
 /// What the check with this id looks for, in a sentence.
@@ -23,12 +27,13 @@ QString checkDescription(const QString& id);
 /// Used as the id when a key could not be read at all.
 inline constexpr const char* everyCheck = "all";
 
-struct Fact {
-    QString label;
-    QString text;
-};
-
 struct Finding {
+    /// The id of its cause, if it has one, and otherwise its own.
+    [[nodiscard]] const QString& kind() const { return cause.isEmpty() ? id : cause; }
+
+    /// True if its key only stands for a library's queue, and need not exist.
+    [[nodiscard]] bool isAboutWholeQueue() const;
+
     QString id;
     QByteArray key;
     Severity severity = Severity::Warning;
@@ -37,6 +42,18 @@ struct Finding {
     QList<Fact> evidence;
     /// The view that shows it, by its --view name.
     QString view = QStringLiteral("timeline");
+
+    /// The id of the subject that it is about. Empty for the server as a whole.
+    QByteArray subject;
+    // Only for a queue.
+    /// The finding that explains it. Jobs that are `overdue` can have any cause.
+    QString cause;
+    /// The two parts of the message: what is wrong, and why.
+    QString headline;
+    QString explanation;
+    std::optional<QueueAddress> queue;
+    std::optional<QByteArray> jobId;
+    std::optional<qsizetype> lane;
 };
 
 /// A check's result: a finding, `nullopt` if it found no problem, or the error that prevented it.
@@ -84,6 +101,7 @@ struct Diagnosis {
     /// Checks that were skipped because they apply to no key.
     QStringList notApplicable;
     qint64 keysChecked = 0;
+    qint64 queuesChecked = 0;
     /// Exceeds `keysChecked` if the key limit was reached or some keys could not be read.
     qint64 keysFound = 0;
     bool isTruncated = false;
@@ -95,5 +113,7 @@ struct Diagnosis {
 QString sampledChecksText(qint64 count);
 /// "shop:expiry", or "1,204 keys such as shop:limit:7"
 QString keysText(const QByteArray& first, qint64 count);
+/// The same, except that it names the queue if the findings are about a library's queue as a whole.
+QString placeText(const FindingGroup& group);
 
 } // namespace scoreline::health

@@ -157,7 +157,7 @@ Task<LeakEvidence> readLeakEvidence(Session& session, KeyFacts facts, std::optio
     LeakEvidence evidence = before.value_or(LeakEvidence{.membersAtFirst = facts.members});
     KeyEvidence key{.facts = facts, .now = session.clock.now(facts.codec)};
     Probes probes = limiterProbes(key) + queueProbes(key);
-    probes.removeIf([](const auto& probe) { return probe.first == Probe::ExpiredLease; });
+    probes.removeIf([](const auto& probe) { return probe.first == Probe::InWindow; });
     if (key.now && facts.codec.isTime()) {
         probes.append({Probe::Recent, {*key.now - facts.codec.lengthOf(recentTime), *key.now}});
     }

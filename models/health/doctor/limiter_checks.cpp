@@ -4,6 +4,7 @@
 #include "models/health/doctor/checks.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace scoreline::health {
@@ -16,6 +17,11 @@ constexpr double staleWindowsBeforeNow = 10;
 constexpr double staleWindowsBeforeNewest = 3;
 /// Long enough for a monthly quota.
 constexpr std::chrono::days maxWindow{32};
+constexpr double longTtlWindows = 100;
+constexpr double minLongTtlSeconds = 3600;
+constexpr double ttlSlackSeconds = 5;
+/// A thousand times any of these is not a length that someone would choose.
+constexpr std::array<double, 10> usualWindowSeconds{10, 15, 30, 60, 120, 300, 600, 900, 3600, 86'400};
 
 bool isTimedLimiter(const KeyEvidence& key)
 {
@@ -72,7 +78,8 @@ Probes limiterProbes(const KeyEvidence& key)
         const double newest = std::min(key.facts.extent->to, *key.now);
         return {{Probe::Stale,
                  {start, std::max(*key.now - staleWindowsBeforeNow * *window,
-                                  newest - staleWindowsBeforeNewest * *window)}}};
+                                  newest - staleWindowsBeforeNewest * *window)}},
+                {Probe::InWindow, {std::nextafter(*key.now - *window, infiniteScore), infiniteScore}}};
     }
     return codec.isTime() ? Probes{{Probe::Stale, {start, *key.now - codec.lengthOf(Duration(maxWindow))}}}
                           : Probes();
@@ -130,6 +137,46 @@ Verdict checkShortTtl(const KeyEvidence& key)
                      {tr("Last request"), tr("%1 ago").arg(codec.lengthText(age))},
                      {tr("Window"), codec.lengthText(*window)}},
         .view = "window"};
+}
+
+Verdict checkLongTtl(const KeyEvidence& key)
+{
+    if (!isTimedLimiter(key) || key.ttl.value_or(0) < 0) {
+        return {};
+    }
+    if (!key.ttl) {
+        return fail(key.ttl.error());
+    }
+    const ScoreCodec codec = key.facts.codec;
+    const std::chrono::milliseconds left(*key.ttl);
+    const double age = std::max(codec.scoreOf(key.runningTime) - key.facts.extent->to, 0.0);
+    const double seconds = age / codec.unitsPerSecond() + secondsOf(left);
+    const auto isThousandTimes = [seconds](double window) {
+        return std::abs(seconds - 1000 * window) <= ttlSlackSeconds;
+    };
+    const auto usual = std::ranges::find_if(usualWindowSeconds, isThousandTimes);
+    if (!key.window() && usual == usualWindowSeconds.end()) {
+        return unknownWindow();
+    }
+    const double window = key.window() ? *key.window() / codec.unitsPerSecond() : *usual;
+    // A denied request may renew the TTL without adding a member, so the age alone proves nothing.
+    const double provenSeconds = isThousandTimes(window) ? seconds : secondsOf(left);
+    if (provenSeconds < std::max(longTtlWindows * window, minLongTtlSeconds)) {
+        return {};
+    }
+    const QString windowText = codec.lengthText(window * codec.unitsPerSecond());
+    const QString ratio = key.window() ? tr("The TTL is %1 times the window of %2.")
+                                       : tr("The TTL is %1 times %2, a usual window.");
+    return Finding{.message =
+                       ratio.arg(countText(std::llround(seconds / window)), windowText) + u' ' +
+                       (isThousandTimes(window) ? tr("Milliseconds were probably given to EXPIRE.")
+                                                : tr("The key stays in memory long after it is needed.")),
+                   .remedy = isThousandTimes(window) ? tr("Use PEXPIRE, which takes milliseconds.")
+                                                     : tr("Set a TTL of one window with every request."),
+                   .evidence = {{tr("TTL left"), durationText(left)},
+                                {tr("Last request"), tr("%1 ago").arg(codec.lengthText(age))},
+                                {tr("Window"), key.window() ? windowText : tr("not known")}},
+                   .view = "window"};
 }
 
 Verdict checkNeverPruned(const KeyEvidence& key)

@@ -2,7 +2,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/health/doctor/checks.h"
-#include "models/health/doctor/stalled_jobs.h"
+#include "models/queues/descriptions/library_description.h"
 
 #include <cmath>
 
@@ -12,7 +12,6 @@ using namespace indexes;
 
 namespace {
 
-constexpr Duration leaseGrace = 5s;
 constexpr Duration criticalLateness = 1h;
 
 /// Bull and BullMQ keep repeat rules in a separate set. The jobs that they create are in the delayed set.
@@ -33,19 +32,13 @@ bool holdsDeadlines(const KeyEvidence& key)
     return key.is(Role::Expiry) && key.facts.meaning().value_or(Meaning::Expiry) == Meaning::Expiry;
 }
 
-bool holdsLeases(const KeyEvidence& key)
-{
-    return key.facts.hasQueueLayout || key.facts.meaning() == Meaning::LeaseDeadline;
-}
-
 Duration toleratedLateness(const KeyEvidence& key)
 {
     if (holdsDeadlines(key)) {
         return 15min;
     }
-    // The more Sidekiq processes there are, the less often each one polls.
     const std::optional<Library>& library = key.facts.pattern.library;
-    return library && library->name == "sidekiq" ? Duration(5min) : Duration(30s);
+    return queues::descriptionOf(library ? library->name : QString()).toleratedLateness;
 }
 
 /// Sentinels, and scores in a smaller unit, say nothing about how late a member is.
@@ -56,24 +49,6 @@ ScoreRange olderThan(Duration grace, const KeyEvidence& key)
         return {-std::numeric_limits<double>::max(), std::nextafter(*key.now, -infiniteScore)};
     }
     return {thisCentury(codec).from, *key.now - codec.lengthOf(grace)};
-}
-
-Verdict checkLocks(const KeyEvidence& key)
-{
-    if (!key.stalled || key.stalled->isEmpty()) {
-        return key.stalled ? Verdict() : Verdict(fail(key.stalled.error()));
-    }
-    return Finding{
-        .message = countText(key.stalled->size(), tr("%1 active job has lost its lock, so it is stalled."),
-                             tr("%1 active jobs have lost their locks, so they are stalled.")),
-        .remedy = tr("A running worker recovers stalled jobs at its next check. If they stay stalled, start "
-                     "a worker. Find out why the previous one stopped or was too busy to renew its lock."),
-        .evidence = {{tr("Stalled"), countText(key.stalled->size())},
-                     {tr("Checked"), tr("%1 of %2 active jobs")
-                                         .arg(countText(std::min(key.activeJobs, activeJobsChecked)),
-                                              countText(key.activeJobs))},
-                     {tr("Longest active"), tr("job %1").arg(previewText(key.stalled->last(), 60))}},
-        .view = "jobs"};
 }
 
 Finding findingOf(const Reconciled& reconciled)
@@ -93,14 +68,6 @@ std::optional<Coverage> coverageOfOverdue(const KeyEvidence& key)
     return holdsDueJobs(key) || holdsDeadlines(key) ? std::optional(Coverage()) : std::nullopt;
 }
 
-std::optional<Coverage> coverageOfLeases(const KeyEvidence& key)
-{
-    if (!holdsLeases(key) && bullQueuePrefix(key.facts).isEmpty()) {
-        return std::nullopt;
-    }
-    return Coverage{std::min(key.activeJobs, activeJobsChecked), key.activeJobs};
-}
-
 std::optional<Coverage> coverageOfOrphans(const KeyEvidence& key)
 {
     const bool looksUp = key.facts.pattern.records && (!key.isThirdParty() || holdsDueJobs(key));
@@ -112,9 +79,6 @@ Probes queueProbes(const KeyEvidence& key)
     Probes probes;
     if (key.now && (holdsDueJobs(key) || holdsDeadlines(key))) {
         probes.append({Probe::Late, olderThan(toleratedLateness(key), key)});
-    }
-    if (key.now && holdsLeases(key)) {
-        probes.append({Probe::ExpiredLease, olderThan(leaseGrace, key)});
     }
     return probes;
 }
@@ -131,7 +95,7 @@ bool needsRecord(const KeyEvidence& key, const Member& member)
 Verdict checkOverdue(const KeyEvidence& key)
 {
     const bool isQueue = holdsDueJobs(key);
-    if (!isQueue && !holdsDeadlines(key)) {
+    if (key.isInCheckedQueue || (!isQueue && !holdsDeadlines(key))) {
         return {};
     }
     const Result<Tally> late = key.tally(Probe::Late);
@@ -170,32 +134,6 @@ Verdict checkOverdue(const KeyEvidence& key)
         finding.view = "sweep";
     }
     return finding;
-}
-
-Verdict checkLeases(const KeyEvidence& key)
-{
-    if (!holdsLeases(key)) {
-        return checkLocks(key);
-    }
-    const Result<Tally> expired = key.tally(Probe::ExpiredLease);
-    if (!key.now || !expired) {
-        return fail(expired ? key.now.error() : expired.error());
-    }
-    if (expired->count == 0) {
-        return {};
-    }
-    const KeyFacts& facts = key.facts;
-    return Finding{.message = tr("%1 and not been recovered, the oldest %2.")
-                                  .arg(countText(expired->count, tr("%1 lease has expired"),
-                                                 tr("%1 leases have expired")),
-                                       facts.codec.relativeText(expired->first.score, *key.now)),
-                   .remedy = facts.hasQueueLayout ? tr("Recover the jobs. Find out why their workers "
-                                                       "stopped, or give slow jobs a longer lease.")
-                                                  : tr("Start one of the library's workers to handle them. "
-                                                       "Find out why the previous one stopped."),
-                   .evidence = {{tr("Expired"), countText(expired->count)},
-                                {tr("Oldest"), memberText(facts, expired->first)}},
-                   .view = "jobs"};
 }
 
 Verdict checkOrphans(const KeyEvidence& key)

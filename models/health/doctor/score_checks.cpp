@@ -88,14 +88,6 @@ std::optional<Coverage> coverageOfCompositeMembers(const KeyEvidence& key)
     return isExempt ? std::nullopt : std::optional(sampleCoverage(key));
 }
 
-ScoreRange thisCentury(ScoreCodec codec)
-{
-    const auto startOf = [&](int year) {
-        return codec.scoreOf(std::chrono::sys_days(std::chrono::year(year) / 1 / 1));
-    };
-    return {startOf(2000), startOf(2100)};
-}
-
 QString memberText(const KeyFacts& facts, const Member& member)
 {
     return tr("%1 at %2").arg(previewText(member.name, 60), facts.codec.pointText(member.score));

@@ -11,6 +11,8 @@ namespace {
 
 constexpr Duration toleratedSkew = 2s;
 constexpr qint64 minForHotSlot = 20;
+constexpr qint64 nearlyFullPercent = 85;
+constexpr qint64 criticalPercent = 95;
 
 Fact atStake(const KeySummary::Keys& keys)
 {
@@ -41,6 +43,35 @@ Verdict checkPersistence(const ServerEvidence& server, const KeySummary::Keys& k
         .remedy = tr("Set appendonly yes, or be able to rebuild these keys from their records."),
         .evidence = withNode(server, {{"appendonly", "no"}, {"save", tr("off")}, atStake(keys)}),
         .view = "checklist"};
+}
+
+Verdict checkMemory(const ServerEvidence& server)
+{
+    const Result<QByteArray> policy = server.value("maxmemory_policy");
+    // A cache is meant to be full.
+    if (server.value("maxmemory") == QByteArray("0") || (policy && *policy != "noeviction")) {
+        return {};
+    }
+    const Result<ServerMemory> memory = server.memory();
+    if (!memory) {
+        return fail(memory.error());
+    }
+    const qint64 used = server.value("used_memory")->toLongLong();
+    const qint64 limit = std::max<qint64>(server.value("maxmemory")->toLongLong(), 1);
+    const qint64 percent = 100 * used / limit;
+    if (percent < nearlyFullPercent) {
+        return {};
+    }
+    return Finding{
+        .severity = percent >= criticalPercent ? Severity::Critical : Severity::Warning,
+        .message = tr("The server uses %1% of maxmemory. At the limit it refuses every write that needs "
+                      "memory, so no job can be added.")
+                       .arg(percent),
+        .remedy = tr("Remove what is no longer needed, such as finished jobs, or raise maxmemory."),
+        .evidence = withNode(server, {{tr("Used"), byteSizeText(used)},
+                                      {tr("Limit"), byteSizeText(limit)},
+                                      {tr("Policy"), "noeviction"}}),
+        .view = "capacity"};
 }
 
 void examineEviction(const ServerEvidence& server, const KeySummary& summary, Diagnosis& diagnosis)
@@ -106,40 +137,48 @@ Verdict checkHashTag(const QByteArray& tag, const KeySummary::Keys& keys, qint64
 
 } // namespace
 
-void KeySummary::Keys::add(const KeyFacts& facts)
+void KeySummary::Keys::add(const QByteArray& key, qint64 members)
 {
     ++count;
-    if (facts.members > maxMembers) {
-        largest = facts.key;
-        maxMembers = facts.members;
+    if (members > maxMembers) {
+        largest = key;
+        maxMembers = members;
     }
+}
+
+void KeySummary::addQueue(const QByteArray& key)
+{
+    all.add(key, 0);
+    durable.add(key, 0);
 }
 
 void KeySummary::add(const KeyEvidence& key)
 {
     const KeyFacts& facts = key.facts;
     ++keyCount;
+    all.add(facts.key, facts.members);
     const bool isDurable = key.is(Role::Queue) || key.is(Role::Expiry);
     if (isDurable) {
-        durable.add(facts);
+        durable.add(facts.key, facts.members);
         if (!key.ttl) {
             ttlProblem = key.ttl.error();
         } else if (*key.ttl >= 0) {
-            durableWithTtl.add(facts);
+            durableWithTtl.add(facts.key, facts.members);
         }
     }
     if (facts.codec.isTime() && (isDurable || key.is(Role::Window))) {
-        timed.add(facts);
+        timed.add(facts.key, facts.members);
     }
     // A queue library needs its keys in one slot.
     if (const QByteArray tag = hashTagOf(facts.key);
         !tag.isEmpty() && (!key.isThirdParty() || key.is(Role::Window))) {
-        byHashTag[tag].add(facts);
+        byHashTag[tag].add(facts.key, facts.members);
     }
 }
 
 void examineNode(const ServerEvidence& server, const KeySummary& summary, Diagnosis& diagnosis)
 {
+    diagnosis.add("near-maxmemory", summary.all.largest, checkMemory(server));
     if (summary.durable.count == 0) {
         return;
     }

@@ -73,7 +73,7 @@ Result<ServerMemory> ServerEvidence::memory() const
 Task<ServerEvidence> readServerSettings(Session& session, QByteArray key)
 {
     const ServerEvidence server = co_await readConfig(session, key);
-    if (!server.configProblem) {
+    if (!server.configProblem && server.values.value("maxmemory") == "0") {
         co_return server;
     }
     co_return co_await addInfo(session, key, server);

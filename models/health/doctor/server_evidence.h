@@ -19,7 +19,8 @@ struct ServerEvidence {
     std::optional<NodeAddress> node;
 };
 
-/// Reads only what the findings need. Sends INFO only if CONFIG GET is denied, to keep the ACL LOG short.
+/// Reads only what the findings need. Sends INFO only if CONFIG GET is denied or there is a memory limit, to
+/// keep the ACL LOG short.
 Task<ServerEvidence> readServerSettings(Session& session, QByteArray key);
 
 /// Both functions query the node that holds `key`. They get settings by name, so no password is ever read.

@@ -3,6 +3,8 @@
 #include "models/health/capacity/assessment.h"
 #include "models/health/doctor/checks.h"
 
+#include <QRegularExpression>
+
 #include <cmath>
 
 namespace scoreline::health {
@@ -19,6 +21,9 @@ constexpr double minShareInShortObservation = 0.25;
 constexpr std::chrono::days planHorizon{7};
 constexpr double hotPerSecond = 1000;
 constexpr qint64 hotMembers = 1'000'000;
+constexpr Duration presencePeriod = 10min;
+constexpr qint64 minUntrimmedMembers = 1000;
+constexpr std::chrono::days minUntrimmedAge{45};
 
 /// An index grows with its records, and a library keeps finished jobs unless configured otherwise.
 bool growsByDesign(const KeyEvidence& key)
@@ -86,11 +91,62 @@ std::optional<Coverage> coverageOfPlan(const KeyEvidence& key)
 
 Probes sizeProbes(const KeyEvidence& key)
 {
-    const std::optional<double> period = trafficPeriod(key);
-    if (!period || static_cast<double>(key.facts.members) < hotPerSecond) {
+    Probes probes;
+    if (const std::optional<double> period = trafficPeriod(key);
+        period && static_cast<double>(key.facts.members) >= hotPerSecond) {
+        probes.append({Probe::Recent, {*key.now - *period, *key.now}});
+    }
+    if (coverageOfTrimming(key)) {
+        probes.append(
+            {Probe::SeenLately, {*key.now - key.facts.codec.lengthOf(presencePeriod), infiniteScore}});
+    }
+    return probes;
+}
+
+bool needsHistory(const KeyEvidence& key)
+{
+    return !key.plan.isEmpty() || !growsByDesign(key);
+}
+
+std::optional<Coverage> coverageOfTrimming(const KeyEvidence& key)
+{
+    static const QRegularExpression presence(
+        "online|presence|heartbeat|last.?seen|alive|connected|active|session",
+        QRegularExpression::CaseInsensitiveOption);
+    const KeyFacts& facts = key.facts;
+    const bool applies = !facts.role && !key.isThirdParty() && facts.codec.isTime() &&
+                         !facts.mayBeGeohashes() && facts.extent && key.now &&
+                         QString::fromLatin1(facts.key).contains(presence);
+    return applies ? std::optional(Coverage()) : std::nullopt;
+}
+
+Verdict checkNeverTrimmed(const KeyEvidence& key)
+{
+    const KeyFacts& facts = key.facts;
+    if (!coverageOfTrimming(key) || facts.members < minUntrimmedMembers ||
+        *key.now - facts.extent->from < facts.codec.lengthOf(Duration(minUntrimmedAge))) {
         return {};
     }
-    return {{Probe::Recent, {*key.now - *period, *key.now}}};
+    const Result<Tally> lately = key.tally(Probe::SeenLately);
+    if (!lately || !key.ttl) {
+        return fail(lately ? key.ttl.error() : lately.error());
+    }
+    if (2 * lately->count > facts.members) {
+        return {};
+    }
+    Finding finding{
+        .message = tr("%1 of %2 members were seen in the last %3, and the oldest %4. %5, so nothing prunes "
+                      "this set.")
+                       .arg(countText(lately->count), countText(facts.members), durationText(presencePeriod),
+                            facts.codec.relativeText(facts.extent->from, *key.now),
+                            *key.ttl < 0 ? tr("There is no TTL") : tr("Its TTL keeps being renewed")),
+        .remedy = tr("Remove old members with ZREMRANGEBYSCORE, at each heartbeat or on a timer."),
+        .evidence = {{tr("Members"), countText(facts.members)},
+                     {tr("Treated as"), tr("a set of who is present, guessed from its name")}}};
+    if (key.bytes) {
+        finding.evidence.append({tr("Memory"), tr("about %1").arg(byteSizeText(*key.bytes))});
+    }
+    return finding;
 }
 
 Verdict checkGrowing(const KeyEvidence& key)

@@ -31,22 +31,25 @@ QList<Topic> topics()
              tr("Atomicity"),
              tr("Which steps must be atomic, and what guarantees that?"),
              atomicity,
-             {"member-is-score"}},
+             {"member-is-score", "delivered-twice", "schedule-duplicated"}},
             {"retention",
              tr("Retention"),
              tr("What removes old members and their records, and how often?"),
              retention,
-             {"no-ttl", "ttl-shorter-than-window", "never-pruned", "growing"}},
+             {"no-ttl", "ttl-shorter-than-window", "ttl-longer-than-window", "never-pruned", "never-trimmed",
+              "growing"}},
             {"reliability",
              tr("Reliability"),
              tr("What happens if a worker dies, or the latest writes are lost?"),
              reliability,
-             {"overdue", "lease-expired", "no-persistence", "evictable"}},
+             {"overdue", "lease-expired", "no-persistence", "evictable", "no-worker", "idle-workers",
+              "paused", "no-scheduler", "hung-jobs", "starved", "blocked", "schedule-stopped", "failing",
+              "retry-flood", "idle-consumers"}},
             {"capacity",
              tr("Capacity"),
              tr("How large may it get, including after a cleanup outage?"),
              capacity,
-             {"over-plan"}},
+             {"over-plan", "near-maxmemory", "backlog", "rate-limited", "concurrency-limit"}},
             {"topology",
              tr("Topology"),
              tr("Which keys must share its slot, and how would you split it?"),
@@ -101,6 +104,14 @@ QList<Concern> concernsOf(const ReportEvidence& evidence)
                           fail(ErrorKind::BadInput, tr("This check needs all the keys, not just this one."),
                                tr("See the Findings tab, or run scoreline-cli doctor.")));
         }
+    }
+    if (evidence.queue && evidence.key.facts.members == 0 && !evidence.key.facts.hasQueueLayout) {
+        KeySummary summary;
+        summary.addQueue(evidence.key.facts.key);
+        examineNode(evidence.server, summary, diagnosis);
+    }
+    if (evidence.queue) {
+        addQueueFindings(diagnosis, *evidence.queue);
     }
     QList<Concern> concerns;
     for (const Topic& topic : topics()) {

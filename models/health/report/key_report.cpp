@@ -2,6 +2,8 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
+#include "models/queues/discovery/queue_of_key.h"
+#include "models/queues/job_source_factory.h"
 
 namespace scoreline::health {
 
@@ -47,7 +49,7 @@ Task<Histogram> readScoreHistogram(Session& session, KeyFacts facts)
 QString KeyReport::headline() const
 {
     const KeyFacts& facts = evidence.key.facts;
-    if (facts.members == 0 && !facts.hasQueueLayout) {
+    if (facts.members == 0 && !evidence.queue) {
         return tr("This key does not exist, so there is little to measure.");
     }
     if (facts.isTooLargeToSample) {
@@ -98,13 +100,28 @@ std::optional<Severity> KeyReport::worst() const
     return severity;
 }
 
-Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalData known)
+Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalData known,
+                             std::optional<QueueAddress> queue)
 {
     const QList<QByteArray> keys{key};
-    const QList<Result<KeyEvidence>> gathered = co_await gatherEvidence(session, keys, known);
+    const bool isSortedSet = !queue || queues::factsOfQueue(*queue).isSortedSet;
+    QList<Result<KeyEvidence>> gathered;
+    if (isSortedSet) {
+        gathered = co_await gatherEvidence(session, keys, known);
+    } else {
+        gathered.append(
+            KeyEvidence{.facts = queues::factsOfQueue(*queue), .runningTime = session.clock.runningTime()});
+    }
     KeyReport report{.manualTime = session.clock.manualTimeText()};
     ReportEvidence& evidence = report.evidence;
     evidence.key = co_await gathered.first();
+    if (const KeyFacts facts = queue ? queues::factsOfQueue(*queue) : evidence.key.facts;
+        queues::queueOf(session, facts)) {
+        const std::unique_ptr<queues::JobSource> source = queues::jobSourceFor(session, facts);
+        const Result<queues::QueueStatus> status = co_await attempt(queues::readSettledStatus(*source));
+        evidence.queue = {source->address(), status};
+        evidence.key.isInCheckedQueue = true;
+    }
     if (known.store != nullptr) {
         evidence.history = co_await attempt(known.store->read(key, localNow() - sampleRetention));
         evidence.marks = (co_await attempt(known.store->readMarks(key))).value_or(QList<Mark>());

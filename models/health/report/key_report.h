@@ -2,6 +2,7 @@
 
 #include "models/health/capacity/assessment.h"
 #include "models/health/doctor/finding.h"
+#include "models/health/doctor/queue_findings.h"
 #include "models/health/doctor/server_checks.h"
 #include "models/keys/timeline/histogram.h"
 
@@ -31,6 +32,8 @@ QList<Concern> blankConcerns();
 /// What a report is made from.
 struct ReportEvidence {
     KeyEvidence key;
+    /// The queue that the key belongs to.
+    std::optional<QueueReading> queue;
     ServerEvidence server;
     ServerIdentity identity;
     std::optional<NodeAddress> node;
@@ -69,7 +72,8 @@ struct KeyReport {
     QString manualTime;
 };
 
-/// Read-only, and every read is bounded.
-Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalData known);
+/// Read-only, and every read is bounded. `queue` is given for a key that was opened as one of a queue's.
+Task<KeyReport> gatherReport(Session& session, QByteArray key, LocalData known,
+                             std::optional<QueueAddress> queue = {});
 
 } // namespace scoreline::health

@@ -48,7 +48,7 @@ Task<MigrationStatus> readMigrationStatus(Session& session, MigrationStore& stor
     status.newKey = co_await describeKey(session, newKey, unitIfEmpty);
     // These units cannot be guessed from the scores' magnitude, but the backfill saved its unit.
     const QList<std::optional<Unit>> unguessable{Unit::Plain, Unit::MillisecondsWithSequence,
-                                                 Unit::NegatedSeconds};
+                                                 Unit::NegatedSeconds, Unit::SnowflakeId};
     if (status.newKey.members > 0 && unguessable.contains(status.migration.unit) &&
         !status.newKey.pattern.unit) {
         status.newKey.codec = ScoreCodec(*status.migration.unit);

@@ -4,6 +4,7 @@ namespace scoreline::inline keys {
 
 namespace {
 constexpr std::chrono::milliseconds minScanPause = 3s;
+constexpr std::chrono::milliseconds maxScanPause = 2min;
 /// The pause is this many times as long as the scan, so that a large keyspace is rarely being scanned.
 constexpr int pauseFactor = 30;
 } // namespace
@@ -29,11 +30,18 @@ KeyCatalog::KeyCatalog(Session& session)
     m_counter.setActive(true);
 }
 
+void KeyCatalog::setScanObserver(std::function<Task<Done>(const ScanStep&)> observer)
+{
+    m_scan.cancel();
+    m_observer = std::move(observer);
+}
+
 void KeyCatalog::rescan(Origin origin)
 {
     m_nextScan.stop();
     m_scanIsDue = false;
     m_counter.readSoon();
+    m_isRepeat = origin == Origin::Background;
     m_scanTime.start();
     m_scan.start(
         scan(), [this](const Result<Done>& outcome) { finishScan(outcome); }, origin);
@@ -74,17 +82,21 @@ Task<Done> KeyCatalog::scan()
 {
     ++m_scanNumber;
     KeyScan walk(m_session);
-    qsizetype seen = 0;
-    while (!walk.isFinished() && seen < maxKeys) {
-        const QList<FoundKey> found = co_await walk.step();
-        for (const FoundKey& key : found) {
+    while (!walk.isFinished()) {
+        const ScanStep step = co_await walk.stepAllTypes();
+        for (const FoundKey& key : step.sortedSets) {
+            if (isFull() && !m_entries.contains(key.key)) {
+                continue;
+            }
             if (!m_entries.contains(key.key) || (key.isQueue && !m_entries[key.key].isQueue)) {
                 emitKeysChangedSoon();
             }
             CatalogEntry& entry = m_entries[key.key];
-            const bool isNewInScan = std::exchange(entry.seenInScan, m_scanNumber) != m_scanNumber;
+            entry.seenInScan = m_scanNumber;
             entry.isQueue = entry.isQueue || key.isQueue;
-            seen += isNewInScan ? 1 : 0;
+        }
+        if (m_observer) {
+            co_await m_observer(step);
         }
     }
     co_return Done{};
@@ -118,8 +130,8 @@ void KeyCatalog::finishScan(const Result<Done>& outcome)
             return entry->seenInScan < m_scanNumber;
         });
     if (!m_problem || !m_problem->isDenied()) {
-        m_nextScan.start(
-            std::max(minScanPause, std::chrono::milliseconds(m_scanTime.elapsed() * pauseFactor)));
+        m_nextScan.start(std::clamp(std::chrono::milliseconds(m_scanTime.elapsed() * pauseFactor),
+                                    minScanPause, maxScanPause));
     }
     if (std::exchange(m_loading, false) || removed > 0 || m_signalTimer.isActive() || hadProblem ||
         m_problem) {

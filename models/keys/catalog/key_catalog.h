@@ -25,6 +25,9 @@ public:
 
     explicit KeyCatalog(Session& session);
 
+    /// Awaited with each step of each scan, so that one scan serves other readers too. Cancels a running
+    /// scan.
+    void setScanObserver(std::function<Task<Done>(const ScanStep&)> observer);
     void rescan(Origin origin = Origin::User);
     /// Lists a key that is known to exist, without waiting for a scan, which may also be denied.
     void add(const QByteArray& key);
@@ -35,10 +38,11 @@ public:
     [[nodiscard]] const QMap<QByteArray, CatalogEntry>& entries() const { return m_entries; }
     /// True until the first scan has ended.
     [[nodiscard]] bool isLoading() const { return m_loading; }
-    [[nodiscard]] bool isScanning() const { return m_loading || m_scan.isBusy(); }
+    /// False for a repeated scan, which the read budget may stretch over minutes.
+    [[nodiscard]] bool isScanning() const { return m_loading || (m_scan.isBusy() && !m_isRepeat); }
     [[nodiscard]] bool isCounting() const { return m_counter.isBehind(); }
     [[nodiscard]] bool isPaused() const { return m_isPaused; }
-    /// True if the scan stopped at maxKeys.
+    /// True if keys beyond maxKeys were left out.
     [[nodiscard]] bool isFull() const { return m_entries.size() >= maxKeys; }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
 
@@ -60,6 +64,8 @@ private:
     qint64 m_scanNumber = 0;
     bool m_loading = true;
     bool m_isPaused = false;
+    bool m_isRepeat = false;
+    std::function<Task<Done>(const ScanStep&)> m_observer;
     bool m_scanIsDue = false;
     QElapsedTimer m_scanTime;
     QTimer m_nextScan;

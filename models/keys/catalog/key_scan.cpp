@@ -17,21 +17,57 @@ QByteArray globToScan(const QByteArray& match, const Policy& policy)
 
 KeyScan::KeyScan(Session& session, QByteArray match)
     : m_session(&session), m_match(std::move(match)),
-      m_walk(CursorWalk::overKeys(globToScan(m_match, session.client.policy()), "zset"))
+      m_walk(CursorWalk::overKeys(globToScan(m_match, session.client.policy()), "zset")),
+      m_allKeys(CursorWalk::overKeys(globToScan(m_match, session.client.policy()))),
+      m_streams(CursorWalk::overKeys(globToScan(m_match, session.client.policy()), "stream"))
 {
 }
 
 Task<QList<FoundKey>> KeyScan::step()
 {
-    const Policy policy = m_session->client.policy();
     if (m_walk.isAtStart()) {
         co_await m_resharding.read(m_session->client);
     }
     const Reply keys = co_await m_walk.step(m_session->client, keysPerStep);
-    if (m_walk.isFinished()) {
+    m_isFinished = m_walk.isFinished();
+    if (m_isFinished) {
         co_await m_resharding.read(m_session->client);
     }
+    co_return sortedSetsIn(keys);
+}
 
+Task<ScanStep> KeyScan::stepAllTypes()
+{
+    ScanStep step{.isFirst = m_walk.isAtStart()};
+    if (step.isFirst) {
+        co_await m_resharding.read(m_session->client);
+    }
+    Reply sortedSets;
+    // A table that is rehashed between two of the commands gives them different cursors.
+    QList<std::pair<CursorWalk*, Reply*>> walks{
+        {&m_allKeys, &step.allKeys}, {&m_walk, &sortedSets}, {&m_streams, &step.streams}};
+    const auto isFinished = [](const auto& walk) { return walk.first->isFinished(); };
+    walks.removeIf(isFinished);
+    const QList<Command> reads =
+        mapped(walks, [](const auto& walk) { return walk.first->nextCommand(keysPerStep); });
+    QList<Reply> replies = co_await m_session->client.callAll(reads);
+    for (qsizetype index = 0; index < walks.size(); ++index) {
+        co_await walks[index].first->advance(replies[index]);
+        if (replies[index].size() == 2) {
+            *walks[index].second = std::move(replies[index].items.back());
+        }
+    }
+    step.sortedSets = sortedSetsIn(sortedSets);
+    step.isLast = m_isFinished = std::ranges::all_of(walks, isFinished);
+    if (m_isFinished) {
+        co_await m_resharding.read(m_session->client);
+    }
+    co_return step;
+}
+
+QList<FoundKey> KeyScan::sortedSetsIn(const Reply& keys) const
+{
+    const Policy& policy = m_session->client.policy();
     QList<FoundKey> found;
     for (const Reply& item : keys.items) {
         const std::optional<QByteArray> queue = ownerQueue(item.bytes);
@@ -40,7 +76,7 @@ Task<QList<FoundKey>> KeyScan::step()
             found.append({key, queue.has_value()});
         }
     }
-    co_return found;
+    return found;
 }
 
 Task<QList<Result<qint64>>> countMembers(Session& session, QList<QByteArray> keys)

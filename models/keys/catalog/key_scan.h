@@ -12,6 +12,16 @@ struct FoundKey {
     bool isQueue = false;
 };
 
+/// One step of a scan for keys of every type.
+struct ScanStep {
+    QList<FoundKey> sortedSets;
+    /// These two are as the server sent them, and so may include keys outside the scope.
+    Reply allKeys;
+    Reply streams;
+    bool isFirst = false;
+    bool isLast = false;
+};
+
 /// Walks the sorted sets in scope with SCAN, one bounded step at a time. A key may come more than once.
 /// A queue's companion keys are reported as the queue.
 class KeyScan {
@@ -19,14 +29,22 @@ public:
     explicit KeyScan(Session& session, QByteArray match = "*");
 
     Task<QList<FoundKey>> step();
-    [[nodiscard]] bool isFinished() const { return m_walk.isFinished(); }
+    /// Instead of step(). SCAN names no types, so this walks the same part of the keyspace three times, while
+    /// it is in the server's processor cache.
+    Task<ScanStep> stepAllTypes();
+    [[nodiscard]] bool isFinished() const { return m_isFinished; }
     /// True if cluster slots moved during the scan, so keys may have been missed.
     [[nodiscard]] bool haveSlotsMoved() const { return m_resharding.haveSlotsMoved(); }
 
 private:
+    [[nodiscard]] QList<FoundKey> sortedSetsIn(const Reply& keys) const;
+
     Session* m_session;
     QByteArray m_match;
     CursorWalk m_walk;
+    CursorWalk m_allKeys;
+    CursorWalk m_streams;
+    bool m_isFinished = false;
     ReshardingDetector m_resharding;
 };
 

@@ -2,18 +2,21 @@
 
 namespace scoreline::inline keys {
 
-OpenKey::OpenKey(Session& session)
-    : m_session(session), m_poller(
-                              std::chrono::seconds(1), [this] { return read(); },
-                              [this](const Result<KeyFacts>& facts) { take(facts); })
+OpenKey::OpenKey(Session& session, QueueLookup findQueue)
+    : m_session(session), m_findQueue(std::move(findQueue)),
+      m_poller(
+          std::chrono::seconds(1), [this] { return read(); },
+          [this](const Result<KeyFacts>& facts) { take(facts); })
 {
     connect(&session.patterns, &PatternStore::changed, this, [this] { m_poller.restart(Origin::Routine); });
 }
 
-void OpenKey::open(const QByteArray& key)
+void OpenKey::open(const QByteArray& key, const std::optional<KeyFacts>& queue)
 {
     m_poller.setActive(false);
     m_name = key;
+    m_queue = queue;
+    m_queueWasSought = queue.has_value();
     ++m_openCount;
     m_facts.reset();
     m_problem.reset();
@@ -28,7 +31,31 @@ Task<KeyFacts> OpenKey::read()
     if (!m_session.clock.serverOffset() && !m_session.clock.isTimeDenied()) {
         co_await m_session.clock.synchronize();
     }
-    co_return co_await describeKey(m_session, *m_name, m_unitLastSeen);
+    if (m_queue && !m_queue->isSortedSet && m_queue->key == m_name) {
+        co_return *m_queue;
+    }
+    const Result<KeyFacts> facts = co_await attempt(describeKey(m_session, *m_name, m_unitLastSeen));
+    const bool isOtherType = !facts && facts.error().kind == ErrorKind::WrongType;
+    if (m_findQueue && !m_queueWasSought && (facts || isOtherType)) {
+        m_queue = co_await m_findQueue(*m_name, facts);
+        m_queueWasSought = true;
+        // A missing sorted set stays open, because it may fill.
+        if (m_queue && (isOtherType || m_queue->key == m_name)) {
+            m_name = m_queue->key;
+            co_return co_await read();
+        }
+    }
+    if (!m_queue || !m_queue->queue || !facts) {
+        co_return facts;
+    }
+    KeyFacts placed = *facts;
+    placed.queue = m_queue->queue;
+    if (!placed.pattern.library && m_queue->pattern.library) {
+        placed.pattern.library = m_queue->pattern.library;
+        placed.role = m_queue->role;
+        placed.roleSource = m_queue->roleSource;
+    }
+    co_return placed;
 }
 
 void OpenKey::take(const Result<KeyFacts>& facts)

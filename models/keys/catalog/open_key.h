@@ -10,9 +10,16 @@ class OpenKey : public QObject {
     Q_OBJECT
 
 public:
-    explicit OpenKey(Session& session);
+    /// Takes a key and the result of describing it. Returns the facts that stand for its queue, if its own do
+    /// not name the queue.
+    using QueueLookup = std::function<Task<std::optional<KeyFacts>>(QByteArray, Result<KeyFacts>)>;
 
-    void open(const QByteArray& key);
+    explicit OpenKey(Session& session, QueueLookup findQueue = {});
+
+    /// `queue` spares the lookup.
+    void open(const QByteArray& key, const std::optional<KeyFacts>& queue = {});
+    /// Starts over with the same key and queue.
+    void reopen() { open(*m_name, std::optional(m_queue)); }
     /// Reads again soon, because the key is known to have changed.
     void refresh() { m_poller.readSoon(); }
     /// While paused, it reads only when it is asked to.
@@ -38,7 +45,10 @@ private:
     void take(const Result<KeyFacts>& facts);
 
     Session& m_session;
+    QueueLookup m_findQueue;
     std::optional<QByteArray> m_name;
+    std::optional<KeyFacts> m_queue;
+    bool m_queueWasSought = false;
     std::optional<KeyFacts> m_facts;
     std::optional<Error> m_problem;
     qint64 m_openCount = 0;

@@ -252,15 +252,6 @@ Task<Error> nameActualType(Session& session, QByteArray key, Error wrongType)
             tr("%1 holds a %2, not a sorted set.").arg(previewText(key), previewText(type->bytes));
         wrongType.remedy = tr("Choose a sorted set.");
     }
-    if (const std::optional<QByteArray> set = queueSetForList(key); set && type && type->bytes == "list") {
-        const QList<QByteArray> alone{*set};
-        const Result<QList<Result<KeyFacts>>> beside = co_await attempt(describeKeys(session, alone));
-        if (beside && beside->first() && beside->first()->pattern.library) {
-            wrongType.remedy = tr("It is part of a %1 queue. The sorted set %2 opens the whole queue, even "
-                                  "while it is empty.")
-                                   .arg(beside->first()->pattern.library->name, previewText(*set));
-        }
-    }
     co_return wrongType;
 }
 

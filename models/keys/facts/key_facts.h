@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/keys/patterns/queue_address.h"
 #include "models/keys/patterns/unit_guess.h"
 #include "models/keys/session/session.h"
 
@@ -66,6 +67,10 @@ struct KeyFacts {
     /// `pattern.library` is never a guess.
     QString suspectedLibrary;
     Pattern pattern;
+    /// Set only by code that knows the libraries' queues, for a key that was opened as one of a queue's.
+    std::optional<QueueAddress> queue;
+    /// False for such a key of another type, which has no scores.
+    bool isSortedSet = true;
 };
 
 /// One round trip of bounded reads, after one that measures the key. Some libraries' keys take more.

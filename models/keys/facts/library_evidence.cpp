@@ -76,6 +76,7 @@ std::optional<QByteArray> LibraryEvidence::typeOf(const QByteArray& key) const
 QString LibraryEvidence::recognize(KeyFacts& facts, const QList<Pattern>& candidates,
                                    const QList<Member>& sample, std::optional<Unit> queueUnit) const
 {
+    QStringList suspects;
     for (const Pattern& candidate : candidates) {
         if (losesToQueueLayout(candidate, queueUnit)) {
             continue;
@@ -92,8 +93,9 @@ QString LibraryEvidence::recognize(KeyFacts& facts, const QList<Pattern>& candid
         const bool couldBe = (record == Found::Unreadable && !library.ifKeys.isEmpty()) ||
                              (!evidence && isKeyUnreadable && !sample.isEmpty() &&
                               evidenceFor(candidate, sample, QByteArray()));
-        if (couldBe && facts.suspectedLibrary.isEmpty()) {
-            facts.suspectedLibrary = library.name;
+        if (couldBe && !suspects.contains(library.name)) {
+            suspects.append(library.name);
+            facts.suspectedLibrary = suspects.join(tr(" or "));
         }
     }
     return {};

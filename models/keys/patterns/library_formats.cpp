@@ -38,22 +38,6 @@ QByteArray recordIdIn(const QByteArray& member, const Pattern& pattern)
     return namesAnExecution ? member.left(colon) : member;
 }
 
-std::optional<QByteArray> queueSetForList(const QByteArray& list)
-{
-    // Bull, BullMQ and bee-queue; RQ; Sidekiq. Latin-1 gives one character for each byte.
-    static const QList<std::pair<QRegularExpression, QString>> forms{
-        {QRegularExpression(R"((?s)^(.*):(?:wait|waiting|paused|active)\z)"), R"(\1:delayed)"},
-        {QRegularExpression(R"((?s)^(.*?)rq:queue:(.*)\z)"), R"(\1rq:scheduled:\2)"},
-        {QRegularExpression(R"((?s)^(.*?)queue:.*\z)"), R"(\1schedule)"}};
-    QString name = QString::fromLatin1(list);
-    for (const auto& [form, set] : forms) {
-        if (name.contains(form)) {
-            return name.replace(form, set).toLatin1();
-        }
-    }
-    return std::nullopt;
-}
-
 std::optional<PackedPriority> priorityIn(double score, const Pattern& pattern)
 {
     const bool isPacked = belongsTo(pattern, "bullmq") && pattern.meaning == Meaning::Priority &&

@@ -9,9 +9,6 @@ namespace scoreline::inline keys {
 /// The id of the member's record. RQ 2 members are `ID:execution`, and Hangfire's are `queue:ID`.
 QByteArray recordIdIn(const QByteArray& member, const Pattern& pattern);
 
-/// If `list` is named like a library's list of waiting or active jobs, the sorted set that opens its queue.
-std::optional<QByteArray> queueSetForList(const QByteArray& list);
-
 struct PackedPriority {
     /// The lowest runs first.
     qint64 priority = 0;

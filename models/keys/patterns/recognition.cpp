@@ -156,4 +156,15 @@ bool nameSuggestsRanking(const QByteArray& key)
     return QString::fromLatin1(key).contains(hint) && !guessRole(key);
 }
 
+QByteArray nameFamilyOf(const QByteArray& key)
+{
+    QList<QByteArray> parts = key.split(':');
+    for (QByteArray& part : parts) {
+        if (std::ranges::any_of(part, [](char byte) { return byte >= '0' && byte <= '9'; })) {
+            part = "*";
+        }
+    }
+    return parts.join(':');
+}
+
 } // namespace scoreline::inline keys

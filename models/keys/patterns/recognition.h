@@ -25,4 +25,7 @@ bool nameSuggestsGeoSet(const QByteArray& key);
 /// True for a name such as `leaderboard` or `tasks:priority`, whose scores only happen to look like times.
 bool nameSuggestsRanking(const QByteArray& key);
 
+/// The name with a `*` for each part between colons that has a digit: `user:*:feed`.
+QByteArray nameFamilyOf(const QByteArray& key);
+
 } // namespace scoreline::inline keys

@@ -27,6 +27,11 @@ bool isDateOfThisCentury(double score, ScoreCodec codec)
     return seconds >= firstSecondOf2000 && seconds < firstSecondOf2100;
 }
 
+ScoreRange thisCentury(ScoreCodec codec)
+{
+    return {firstSecondOf2000 * codec.unitsPerSecond(), firstSecondOf2100 * codec.unitsPerSecond()};
+}
+
 Unit unitBySize(double score)
 {
     for (const Unit unit : {Unit::Seconds, Unit::Milliseconds, Unit::Microseconds, Unit::Nanoseconds}) {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "models/base/values/score.h"
 #include "models/base/values/score_codec.h"
 
 namespace scoreline::inline keys {
 
 /// From 2000 to 2099.
 bool isDateOfThisCentury(double score, ScoreCodec codec);
+/// The scores that are such dates.
+ScoreRange thisCentury(ScoreCodec codec);
 
 /// The time unit that makes the score a date of this century, or else Plain.
 Unit unitBySize(double score);

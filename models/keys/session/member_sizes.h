@@ -34,6 +34,8 @@ public:
                                  qint64 maxBytes = maxBytesPerRead) const;
     /// The same, assuming the average size. For walking a whole key.
     [[nodiscard]] qint64 stepOf(const QByteArray& key, qint64 wanted, qint64 maxBytes = maxBatchBytes) const;
+    /// The memory of the whole key, if MEMORY USAGE has reported it.
+    [[nodiscard]] std::optional<qint64> memoryOf(const QByteArray& key) const { return sizeOf(key).total; }
     /// The size of `count` average members.
     [[nodiscard]] qint64 bytesOf(const QByteArray& key, qint64 count) const;
     /// Splits the keys, in their order, so that `membersEach` members of all in a group fit one read.

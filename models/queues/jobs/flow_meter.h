@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/queues/jobs/job.h"
+#include "models/queues/common/job.h"
 
 namespace scoreline::queues {
 

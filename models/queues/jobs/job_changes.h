@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/base/async/batch_work.h"
-#include "models/queues/jobs/job.h"
+#include "models/queues/common/job.h"
 #include "models/queues/jobs/transition.h"
 
 // Operator actions on jobs. They need no claim token.

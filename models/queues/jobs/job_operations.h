@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/queues/jobs/job.h"
+#include "models/queues/common/job.h"
 #include "models/queues/jobs/transition.h"
 
 // Producer and worker operations, each one Lua script. After a lost reply, each uses its token or call id to

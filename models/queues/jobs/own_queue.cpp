@@ -2,52 +2,39 @@
 
 #include "models/keys/session/read_batch.h"
 #include "models/queues/jobs/job_explanation.h"
+#include "models/queues/libraries/all_libraries.h"
 
 namespace scoreline::queues {
 namespace {
 
-constexpr auto doneLane = static_cast<qsizetype>(JobState::Done);
-constexpr auto deadLane = static_cast<qsizetype>(JobState::Dead);
-
-QList<JobLane> lanesOf(const QueueKeys& keys, ScoreCodec codec)
+DescribedQueue describeOwnQueue(const KeyFacts& facts)
 {
-    return {{JobState::Scheduled, tr("Scheduled"), tr("Due"), keys.scheduled, codec},
-            {JobState::Claimed, tr("Claimed"), tr("Lease ends"), keys.leases, codec},
-            {JobState::Done, tr("Done"), tr("Finished"), keys.done, codec},
-            {JobState::Dead, tr("Dead"), tr("Failed"), keys.dead, codec}};
+    DescribedQueue queue = describeQueue({.library = ownLibrary, .name = facts.key});
+    queue.codec = facts.codec;
+    queue.isGuess = facts.roleIsGuess();
+    for (LibraryLane& lane : queue.lanes) {
+        lane.shown.codec = facts.codec;
+        lane.shown.title = tr(lane.title.toLatin1().constData());
+    }
+    return queue;
 }
 
 } // namespace
 
-OwnQueue::OwnQueue(Session& session, const KeyFacts& queue)
-    : JobSource(session, queue.codec, lanesOf(QueueKeys(queue.key), queue.codec)), m_keys(queue.key)
+OwnQueue::OwnQueue(const std::shared_ptr<QueueReader>& reader, const KeyFacts& queue)
+    : OwnQueue(reader, describeOwnQueue(queue))
+{
+}
+
+OwnQueue::OwnQueue(const std::shared_ptr<QueueReader>& reader, const DescribedQueue& queue)
+    : JobSource(reader->session(), queue.address, queue.codec, queue.shownLanes()),
+      m_keys(queue.address.name), m_status(reader, queue, trend())
 {
 }
 
 Task<QueueStatus> OwnQueue::readStatus()
 {
-    QueueStatus status{.now = now()};
-    ReadBatch batch;
-    for (qsizetype lane = 0; lane < lanes().size(); ++lane) {
-        batch.request("size", Command("ZCARD", laneKey(m_keys, lanes()[lane].state)), lane);
-    }
-    if (status.now) {
-        batch.request("due", Command("ZCOUNT", m_keys.scheduled, "-inf", *status.now));
-        batch.request("expired", Command("ZCOUNT", m_keys.leases, "-inf", *status.now));
-    }
-    batch.request("first", Command("ZRANGE", m_keys.scheduled, 0, 0, "WITHSCORES"));
-    const BatchReplies replies = co_await batch.send(session().sizes);
-    co_await replies.checkAll();
-
-    for (qsizetype lane = 0; lane < lanes().size(); ++lane) {
-        status.laneSizes.append(replies.count("size", lane));
-    }
-    status.due = replies.count("due");
-    status.expiredLeases = replies.count("expired");
-    status.firstDue = replies.at("first").at(1).score();
-    const QList<qsizetype> finished{doneLane, deadLane};
-    status.finishedSoFar = co_await countFinished(finished);
-    co_return status;
+    return m_status.read();
 }
 
 Task<JobPage> OwnQueue::readJobs(qsizetype lane, PageRequest request)

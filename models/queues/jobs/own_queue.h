@@ -2,7 +2,8 @@
 
 #include "models/keys/facts/key_facts.h"
 #include "models/keys/patterns/queue_layout.h"
-#include "models/queues/jobs/job_source.h"
+#include "models/queues/sources/job_source.h"
+#include "models/queues/status/status_reader.h"
 
 namespace scoreline::queues {
 
@@ -10,14 +11,17 @@ namespace scoreline::queues {
 /// its JobState.
 class OwnQueue : public JobSource {
 public:
-    OwnQueue(Session& session, const KeyFacts& queue);
+    OwnQueue(const std::shared_ptr<QueueReader>& reader, const KeyFacts& queue);
 
     Task<QueueStatus> readStatus() override;
     Task<JobPage> readJobs(qsizetype lane, PageRequest request) override;
     Task<Job> readJob(QByteArray id) override;
 
 private:
+    OwnQueue(const std::shared_ptr<QueueReader>& reader, const DescribedQueue& queue);
+
     QueueKeys m_keys;
+    StatusReader m_status;
 };
 
 } // namespace scoreline::queues

@@ -6,7 +6,7 @@
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
 #include "models/keys/patterns/queue_layout.h"
-#include "models/queues/jobs/job.h"
+#include "models/queues/common/job.h"
 #include "models/queues/jobs/transition.h"
 
 #include <cmath>

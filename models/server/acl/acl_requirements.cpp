@@ -8,11 +8,14 @@ QList<RuleGroup> neededRules(AccessLevel use, bool isCluster)
 {
     QList<RuleGroup> groups{
         {"+scan", tr("the key list; it reveals the names of keys outside the scope")},
-        {"+type +pttl +zcard +zcount +zlexcount +zrange +zrank +zscan +zscore", tr("reading sorted sets")},
+        {"+type +pttl +geopos +zcard +zcount +zlexcount +zmscore +zrange +zrank +zscan +zscore",
+         tr("reading sorted sets")},
         {"+get +getrange +hget +hmget +hscan +hstrlen", tr("reading records and jobs")},
-        {"+exists +hexists +hkeys +hlen +llen +lpos +lrange +scard +sismember +sscan +xrevrange "
+        {"+exists +hexists +hkeys +hlen +llen +lpos +lrange +scard +sismember +srandmember +sscan "
          "+pubsub|numsub",
          tr("reading job libraries' queues")},
+        {"+xinfo|groups +xinfo|consumers +xlen +xpending +xrange +xrevrange",
+         tr("reading streams and their consumer groups")},
         {"+memory|usage +object|encoding", tr("the size of a key")},
         {"+time", tr("the server's clock")},
         {"+info", tr("the server's memory, persistence and restarts")},
@@ -40,7 +43,7 @@ QList<RuleGroup> optionalRules(AccessLevel use)
 {
     QList<RuleGroup> groups{
         {"+config|get", tr("snapshot settings and event flags; it also reveals requirepass and masterauth")},
-        {"+client|list", tr("the workers of Bull and BullMQ; it reveals every client")},
+        {"+client|list", tr("the workers of Bull, BullMQ, bee-queue and Celery; it reveals every client")},
         {"+client|no-touch", tr("sampling without resetting idle times; from Redis 7.2")},
         {"+json.get", tr("JSON records; only where the server has that type")}};
     if (use == AccessLevel::Operate) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/health/doctor/doctor.h"
+#include "models/health/overview/database_reading.h"
 #include "models/history/sample_store.h"
 #include "models/keys/patterns/pattern_file.h"
 #include "tests/support/checks.h"
@@ -63,11 +63,19 @@ protected:
     /// The findings, each as "id key".
     QStringList found(qint64 maxKeys = 1000)
     {
-        m_last = must(diagnoseMatching(**m_session, "*", maxKeys, {&*m_store, m_plans}));
+        m_last = must(readDatabaseStatus(**m_session, "*", maxKeys, {&*m_store, m_plans})).diagnosis;
         QStringList lines;
         for (const Finding& finding : std::as_const(m_last.findings)) {
             lines.append(finding.id + u' ' + finding.key);
         }
+        return lines;
+    }
+
+    /// The fixtures were dumped with no worker running, so their waiting jobs have none.
+    QStringList foundInFixture()
+    {
+        QStringList lines = found();
+        lines.removeIf([](const QString& line) { return line.startsWith("no-worker "); });
         return lines;
     }
 

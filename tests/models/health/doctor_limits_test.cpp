@@ -39,7 +39,7 @@ private slots:
                      ago(1s));
         m_server.run("ZADD", "shop:queue", ago(10min), "a");
         QCOMPARE(found(100).size(), 100);
-        QCOMPARE(m_last.headline(), "2 findings in 100 keys.");
+        QCOMPARE(m_last.headline(), "2 findings in 100 keys and 1 queue.");
         QCOMPARE(m_last.caveat(), "The check stopped at its key limit: there are at least 3,001 keys.");
         QCOMPARE(m_last.groups().last().first().id, "overdue");
     }
@@ -65,7 +65,7 @@ private slots:
         const auto doctor = [this](const QString& options) {
             return runCli(m_server.adminLogin(), "--read-only doctor " + options);
         };
-        QCOMPARE(doctor("").output, "There is no sorted set to check.\n");
+        QCOMPARE(doctor("").output, "There is no sorted set or queue to check.\n");
         m_server.run("CONFIG", "SET", "save", "");
         m_server.run("ZADD", "mail:queue", ago(-1h), "a");
         m_server.run("ZADD", "\x1b\xfe:ratelimit", ago(1s), "a");

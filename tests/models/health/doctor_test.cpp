@@ -120,13 +120,13 @@ private slots:
         const QByteArray queue = delayed.chopped(7);
         m_server.run("LPUSH", queue + "active", "71", "72");
         m_server.run("MSET", queue + "71:lock", "token", queue + "72:lock", "token");
-        QCOMPARE(found(), QStringList());
+        QCOMPARE(foundInFixture(), QStringList());
         m_server.run("DEL", queue + "72:lock");
-        QCOMPARE(found(), QStringList{"lease-expired " + delayed});
-        QCOMPARE(m_last.findings.first().evidence.last().text, "job 72");
+        QCOMPARE(foundInFixture(), QStringList{"lease-expired " + delayed});
+        QCOMPARE(std::ranges::find(m_last.findings, "lease-expired", &Finding::id)->jobId, "72");
         logIn("~* +@all -lrange");
         must((*m_session)->clock.setManually(Instant(1'797'757'200s)));
-        QCOMPARE(found(), QStringList());
+        QCOMPARE(foundInFixture(), QStringList());
         VERIFY_CONTAINS(uncheckedReason("lease-expired"), "+lrange");
     }
 
@@ -147,7 +147,7 @@ private slots:
         m_server.loadFixture("bullmq.resp");
         m_server.run("DEL", "bull:emails:13");
         must((*m_session)->clock.setManually(Instant(1'797'757'200s)));
-        QCOMPARE(found(), QStringList{"orphans bull:emails:delayed"});
+        QCOMPARE(foundInFixture(), QStringList{"orphans bull:emails:delayed"});
     }
 
     void growing()
@@ -305,7 +305,9 @@ private slots:
         QFETCH(QString, library);
         m_server.loadFixture(library + ".resp");
         must((*m_session)->clock.setManually(Instant(1'797'757'200s)));
-        QCOMPARE(found(), QStringList());
+        // Celery's fixture has tasks with an ETA years away.
+        QCOMPARE(foundInFixture(),
+                 library == "celery" ? QStringList{"delivered-twice unacked_index"} : QStringList());
         QVERIFY(m_last.keysChecked > 0);
     }
 };

@@ -1,4 +1,4 @@
-#include "models/health/doctor/doctor.h"
+#include "models/health/overview/database_reading.h"
 #include "models/health/report/measures.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
@@ -35,7 +35,8 @@ private slots:
         for (const char* key : {"{b}:queue", "{c}:queue", "{a}:queue"}) {
             must(session->client.call(Command("ZADD", key, soon(), "job")));
         }
-        QCOMPARE(must(diagnoseMatching(*session, "*", 100, {})).headline(), "No problems found in 3 keys.");
+        QCOMPARE(must(readDatabaseStatus(*session, "*", 100, {})).diagnosis.headline(),
+                 "No problems found in 3 keys and 3 queues.");
 
         for (const auto& [name, value] :
              {std::pair{"maxmemory", "1gb"}, {"maxmemory-policy", "allkeys-lru"}}) {

@@ -1,4 +1,4 @@
-#include "models/queues/libraries/backing_key.h"
+#include "models/queues/records/backing_key.h"
 #include "tests/support/checks.h"
 #include "tests/support/test_server.h"
 
@@ -15,7 +15,7 @@ private slots:
         TestServer server;
         server.run("EVAL", "for n = 1, 100000 do redis.call('SADD', 'failed', 'job' .. n) end", 0);
         TestSession session(server.adminLogin());
-        QueueReader reader(session->sizes);
+        QueueReader reader(*session);
 
         // SSCAN repeats members once its table has shrunk. Only those of the first step are kept.
         const Command shrink("EVAL",

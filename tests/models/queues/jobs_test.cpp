@@ -77,7 +77,10 @@ private slots:
         QCOMPARE(job.attempt, 1);
         QCOMPARE(scoreText(job.deadline), "1797768040000");
         QCOMPARE(queue.lanes(), "0 1 0 0");
-        QCOMPARE(must(OwnQueue(*queue.session, queue.facts).readJobs(1, {})).jobs.value(0).owner, "tester");
+        QCOMPARE(must(OwnQueue(std::make_shared<QueueReader>(*queue.session), queue.facts).readJobs(1, {}))
+                     .jobs.value(0)
+                     .owner,
+                 "tester");
 
         QVERIFY(must(queue.complete(job)).accepted);
         QVERIFY(must(queue.complete(job)).accepted);

@@ -50,7 +50,7 @@ private slots:
         QTest::newRow("rq") << "rq"
                             << "Scheduled 7, Queued 1, Deferred 0, Started 5, Finished 7, Failed 6";
         QTest::newRow("celery") << "celery"
-                                << "Unacked 6";
+                                << "Waiting ?, Unacked 6";
     }
 
     void theFixturesReadRightlyFromEverySet()
@@ -93,24 +93,25 @@ private slots:
         m_server->run("ZADD", "app:sessions:expirations", 1797757200000, "s");
         TestSession session(m_server->adminLogin());
         for (const char* key : {"limit:user-1001", "shop:scheduler", "app:sessions:expirations"}) {
-            QVERIFY2(!libraryQueueOf(*session, must(describeKey(*session, key))), key);
+            QVERIFY2(jobSourceFor(*session, must(describeKey(*session, key)))->libraryTitle().isEmpty(), key);
         }
     }
 
-    void asynqIsReadByItsPattern()
+    void asynqHasProtobufRecords()
     {
         m_server->run("ZADD", "asynq:{a b}:retry", 1700000000, "late", 1700000001, "orphan");
         m_server->run("ZADD", "asynq:{a b}:lease", 1700000000, "held");
         m_server->run("ZADD", "asynq:{a b}:archived", 1700000000, "dead");
-        m_server->run("HSET", "asynq:{a b}:t:late", "state", "retry", "msg", "\x01\x02");
+        m_server->run("HSET", "asynq:{a b}:t:late", "state", "retry", "msg", "\x0a\x04send\x12\x02{}");
         const SeenQueue queue = seen("asynq:{a b}:lease");
-        QCOMPARE(queue.lanes(), "Scheduled 0, Retry 2, Active 1, Completed 0, Archived 1");
+        QCOMPARE(queue.lanes(), "Scheduled 0, Retry 2, Pending 0, Active 1, Completed 0, Archived 1");
         QCOMPARE(queue.status().due, 2);
         QCOMPARE(queue.status().expiredLeases, 1);
         const Job late = queue.job("late");
         QCOMPARE(late.time, 1700000000000.0);
-        QCOMPARE(late.payload, "msg: \\x01\\x02\nstate: retry");
-        VERIFY_CONTAINS(late.why, "Cannot tell whether a worker is running");
+        QCOMPARE(late.payload, "{}");
+        QCOMPARE(late.name, "send");
+        VERIFY_CONTAINS(late.why, "No worker");
         VERIFY_CONTAINS(queue.why("held"), "Its lease expired");
         QVERIFY(queue.job("orphan").isOrphan && !late.canRunNow);
         QVERIFY(errorKindOf(queue.source->planRunNow("late")));
@@ -151,7 +152,7 @@ private slots:
                       "{\"payload\":\"{\\\"jid\\\":\\\"b\\\",\\\"args\\\":[]}\",\"run_at\":1700000005}");
         SeenQueue queue(m_server->adminLogin(), "schedule");
         QCOMPARE(queue.job("a").events.first().at, 1700000000000.0);
-        VERIFY_CONTAINS(queue.why("a"), "1 process listens");
+        VERIFY_CONTAINS(queue.why("a"), "1 worker is connected");
         QCOMPARE(queue.job("b").owner, "host:1:x");
         QCOMPARE(queue.job("b").claimedAt, 1700000005000.0);
         must(queue.run(queue.plan("a")));

@@ -1,4 +1,5 @@
 #include "models/base/values/bytes.h"
+#include "models/queues/discovery/queue_of_key.h"
 #include "tests/models/queues/library_support.h"
 
 #include <algorithm>
@@ -163,15 +164,13 @@ private slots:
         QVERIFY(!seenByAdmin().status().obstacles.join(u' ').contains("No worker"));
     }
 
-    void theListOfReadyJobsNamesTheSetThatOpensItsQueue()
+    void theListOfReadyJobsOpensItsQueue()
     {
-        peer().add(0);
+        const QByteArray id = peer().add(0);
+        QCOMPARE(SeenQueue(server().adminLogin(), readyKey()).readyIds(), Names{id});
         TestSession session(server().adminLogin());
-        const Error error = errorOf(describeKey(*session, readyKey()));
-        QCOMPARE(error.kind, ErrorKind::WrongType);
-        VERIFY_CONTAINS(error.remedy, "The sorted set " + peer().scheduledKey() + " opens the whole queue");
         server().run("RPUSH", "printer:wait", "page");
-        QCOMPARE(errorOf(describeKey(*session, "printer:wait")).remedy, "Choose a sorted set.");
+        QCOMPARE(errorOf(describeQueueKey(*session, "printer:wait")).kind, ErrorKind::WrongType);
     }
 
     void anOrphanIsListedButNotRun()

@@ -1,6 +1,7 @@
 #include "tests/models/queues/library_support.h"
 
 #include "models/base/values/bytes.h"
+#include "models/queues/discovery/queue_of_key.h"
 
 #include <QRegularExpression>
 #include <QTcpSocket>
@@ -35,9 +36,9 @@ Names idsIn(const JobPage& page)
 } // namespace
 
 SeenQueue::SeenQueue(const Login& login, const QByteArray& key)
-    : session(login), source(libraryQueueOf(*session, must(describeKey(*session, key))))
+    : session(login), source(jobSourceFor(*session, must(describeQueueKey(*session, key))))
 {
-    if (!source) {
+    if (source->libraryTitle().isEmpty()) {
         qFatal("%s: %s is no library's queue.", QTest::currentTestFunction(), key.constData());
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/queues/libraries/library_queues.h"
+#include "models/queues/job_source_factory.h"
 #include "tests/support/library_peer.h"
 
 namespace scoreline {
@@ -15,7 +15,7 @@ struct SeenQueue {
 
     [[nodiscard]] Job job(const QByteArray& id) const { return must(source->readJob(id)); }
     [[nodiscard]] QString why(const QByteArray& id) const { return job(id).why; }
-    [[nodiscard]] QueueStatus status() const { return must(source->readStatus()); }
+    [[nodiscard]] QueueStatus status() const { return must(readSettledStatus(*source)); }
     /// "Delayed 1, Waiting ?"
     [[nodiscard]] QString lanes() const;
     /// The lane of the jobs that a worker can take at once.

@@ -62,7 +62,10 @@ struct TestQueue {
         return must(change({kind}, {id})).first().accepted;
     }
 
-    Job read(const QByteArray& id) { return must(OwnQueue(*session, facts).readJob(id)); }
+    Job read(const QByteArray& id)
+    {
+        return must(OwnQueue(std::make_shared<QueueReader>(*session), facts).readJob(id));
+    }
 
     QString storyOf(const QByteArray& id)
     {
@@ -77,7 +80,8 @@ struct TestQueue {
     QString lanes()
     {
         QStringList sizes;
-        for (const std::optional<qint64> size : must(OwnQueue(*session, facts).readStatus()).laneSizes) {
+        for (const std::optional<qint64> size :
+             must(OwnQueue(std::make_shared<QueueReader>(*session), facts).readStatus()).laneSizes) {
             sizes.append(QString::number(size.value()));
         }
         return sizes.join(u' ');

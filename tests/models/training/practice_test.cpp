@@ -82,7 +82,8 @@ private slots:
         QCOMPARE(run(Command("ZCARD", shop::expiryIndex)).integer, 9000);
 
         TestSession session(m_server.appLogin());
-        OwnQueue scheduler(*session, must(describeKey(*session, shop::scheduler)));
+        OwnQueue scheduler(std::make_shared<QueueReader>(*session),
+                           must(describeKey(*session, shop::scheduler)));
         const QueueStatus queue = must(scheduler.readStatus());
         QVERIFY(queue.due > 0 && scheduler.countIn(JobState::Scheduled, queue) > queue.due);
         QVERIFY(scheduler.countIn(JobState::Done, queue) > 0);

@@ -56,7 +56,14 @@ class MinimalRulesTest : public QObject {
         m_server->run("ZADD", "arq:queue", orders::noon, "a");
         m_server->run("SET", "arq:job:a", "arq's payload");
         m_server->run("ZADD", "asynq:{mail}:scheduled", orders::noon / 1000, "a");
-        m_server->run("HSET", "asynq:{mail}:t:a", "msg", "asynq's payload");
+        m_server->run("HSET", "asynq:{mail}:t:a", "msg",
+                      "\x12\x0f"
+                      "asynq's payload");
+        m_server->run("XADD", "events", "1-1", "a", "b");
+        m_server->run("XADD", "events", "1-2", "a", "b");
+        m_server->run("XGROUP", "CREATE", "events", "readers", 0);
+        m_server->run("XREADGROUP", "GROUP", "readers", "one", "COUNT", 1, "STREAMS", "events", ">");
+        m_server->run("GEOADD", "vans", "-73.98", "40.74", "a", "-73.95", "40.70", "b");
         // So that running a job now has to find its place, and to set a TTL.
         m_server->run("HSET", "bull:invoices:13", "priority", 1);
         m_server->run("HSET", "bull:emails:21", "priority", 1);
@@ -112,6 +119,7 @@ class MinimalRulesTest : public QObject {
         AWAIT_TEXT(m_user->text("inspector"), "asynq's payload");
         lookAtLibraryJob("schedule");
         lookAtLibraryJob("unacked_index");
+        lookAtLibraryJob("events");
     }
 
     void runLibraryJobs()

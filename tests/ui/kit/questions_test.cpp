@@ -19,7 +19,8 @@ public:
     {
         m_driver.connections().openProfile({.name = "shop", .endpoint = login.endpoint, .policy = policy},
                                            {.secrets = secretsOf(login), .timeout = login.timeout});
-        m_driver.find("keyMeaning");
+        m_driver.find("notifyMe");
+        waitUntil([this] { return m_driver.window().isSettled(); });
     }
 
     /// What "Describe this key…" stores. The questions start after that.
@@ -159,7 +160,7 @@ private slots:
         CountedUser& user = connectUser();
 
         user.clickKey("completed");
-        AWAIT_TEXT(user.answer(), "2,001 jobs are overdue");
+        AWAIT_TEXT(user.answer(), "2,001 jobs are waiting");
         user.pressControl(Qt::Key_F);
         user.enter(id);
         AWAIT_TEXT(user->text("inspector"), "2,000 jobs are ahead of it. The queue is paused");

@@ -28,7 +28,7 @@ private slots:
         server.run("ZADD", "second", 1, "m");
         user.open(server.adminLogin(), {}, "first");
         AWAIT(user.shows("members") && user.window().isSettled());
-        auto* tree = user.find<QTreeView>("keyTree");
+        auto* tree = user.keyTree();
         tree->setFocus();
         AWAIT(tree->hasFocus());
         user.window().findChild<WorkspaceWidget*>()->openKey("second");
@@ -114,7 +114,7 @@ private slots:
         user.enter("keyFilter", "user4242");
         AWAIT_EQUAL(user.text("keyName"), "t0:user4242");
         AWAIT(user.window().isSettled());
-        const auto* tree = user.find<QTreeView>("keyTree");
+        const auto* tree = user.keyTree();
         QCOMPARE(tree->currentIndex().data().toString(), "user4242");
         QVERIFY(tree->viewport()->rect().contains(tree->visualRect(tree->currentIndex())));
     }

@@ -50,7 +50,7 @@ private slots:
         AWAIT_EQUAL(m_user->column("requests", 0), QStringList{"req:b", "req:c"});
         QCOMPARE(m_user->text("clock"), "Clock set manually to 170");
 
-        m_user->clickTab("views", "Retention");
+        QTest::keyClick(&m_user->window(), Qt::Key_4, Qt::ControlModifier);
         unlistUpTo("110", "1 member would be swept up to 110.");
         m_user->click("sweep");
         m_user->click("confirmSweep");

@@ -259,7 +259,7 @@ private slots:
         const Login login = server.addUser("app", "~shop:* +@read +@connection");
         m_user->connections().openProfile({.name = "Shop", .endpoint = login.endpoint},
                                           {.secrets = secretsOf(login)});
-        AWAIT_TEXT(m_user->text("statePanel"), "No sorted set");
+        AWAIT_TEXT(m_user->text("banner"), "No queue or sorted set");
         audit("no-keys");
         for (const ViewKind& kind : viewKinds()) {
             show("shop:empty", kind.name);

@@ -66,7 +66,7 @@ private slots:
         const QSize size = QApplication::activeModalWidget()->size();
         QVERIFY(size.width() <= 1000 && size.height() <= 600);
         user.click("connect");
-        AWAIT_EQUAL(user.column("members", 1), QStringList{"a"});
+        AWAIT_TEXT(user.text("overviewContents"), " in db 0.");
         QCOMPARE(user.text("tlsBadge"), "TLS");
         QCOMPARE(user.window().centralWidget()->grab().toImage().pixelColor(2, 2),
                  colourOf(ProfileColour::Red));
@@ -99,7 +99,7 @@ private slots:
         QCOMPARE(user.text("socket"), folder.filePath("s"));
         QVERIFY(!user.shows("port"));
         user.click("connect");
-        AWAIT_EQUAL(user.column("members", 1), QStringList{"a"});
+        AWAIT_TEXT(user.text("overviewContents"), " in db 0.");
         QVERIFY(!user.shows("tlsBadge") && !user.shows("topologyBadge"));
     }
 

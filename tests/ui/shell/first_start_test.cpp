@@ -65,7 +65,7 @@ private slots:
         AWAIT_TEXT(user.text("statePanel"), "sudo apt install redis-tools");
         user.click("firstWayOn");
         user.enter("url", "redis://admin:secret-of-the-admin@" + elsewhere.adminLogin().endpoint.address());
-        AWAIT_EQUAL(user.column("members", 1), QStringList{"a"});
+        AWAIT_TEXT(user.text("overviewContents"), " in db 0.");
     }
 
     void passwordThatNoKeychainGivesComesFromTheEnvironment()

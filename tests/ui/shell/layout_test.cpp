@@ -22,7 +22,7 @@ class LayoutTest : public QObject {
         QTest::mouseRelease(handle, Qt::LeftButton, {}, start);
     }
 
-    static int keysWidth(WindowDriver& user) { return user.find("keyTree")->parentWidget()->width(); }
+    static int keysWidth(WindowDriver& user) { return user.find("keyFilter")->parentWidget()->width(); }
     static int bottomHeight(WindowDriver& user) { return user.find("bottomTabs")->parentWidget()->height(); }
 
     /// Through the file, as a start of the program would read it.
@@ -37,7 +37,7 @@ class LayoutTest : public QObject {
         const Login login = server.adminLogin();
         user.connections().openProfile({.id = id, .name = id, .endpoint = login.endpoint},
                                        {.secrets = secretsOf(login)});
-        QVERIFY(waitUntil([&] { return user.shows("keyName") && user.window().isSettled(); }));
+        QVERIFY(waitUntil([&] { return user.shows("notifyMe") && user.window().isSettled(); }));
     }
 
 private slots:
@@ -62,11 +62,16 @@ private slots:
         TestServer server;
         WindowDriver user;
         openSmallShop(user, server);
+        const int foldedHeight = bottomHeight(user);
+        user.clickTab("bottomTabs", "Commands");
         const int usualHeight = bottomHeight(user);
+        QVERIFY(foldedHeight < 45 && usualHeight > 100);
         user.window().resize(1024, 640);
         AWAIT(bottomHeight(user) < usualHeight - 30);
         user.window().resize(1440, 900);
         AWAIT_EQUAL(bottomHeight(user), usualHeight);
+        user.click("foldBottom");
+        AWAIT_EQUAL(bottomHeight(user), foldedHeight);
     }
 
     void theShopsButtonsStayInTheMenuBarOfANarrowWindow()
@@ -129,8 +134,9 @@ private slots:
         user.window().resize(1440, 900);
         openSmallShop(user, server);
         QCOMPARE(keysWidth(user), width);
-        QCOMPARE(bottomHeight(user), height);
         QCOMPARE(user.find<QTabBar>("bottomTabs")->currentIndex(), 2);
+        user.clickTab("bottomTabs", "Console");
+        QCOMPARE(bottomHeight(user), height);
         QVERIFY(!user.shows("inspector"));
 
         // Another connection has a workspace of its own.
@@ -142,7 +148,7 @@ private slots:
         QVERIFY(user.shows("inspector"));
     }
 
-    void keyAndViewComeBackOnlyOnTheirConnection()
+    void theKeyComesBackOnlyOnItsConnectionAndBehindTheOverview()
     {
         TestServer server;
         const QByteArray odd("z:\xff,@=\n");
@@ -155,11 +161,11 @@ private slots:
 
         user.window().resume(left);
         openSaved(user, server, "two");
-        QCOMPARE(user.window().state().key, "a");
+        QCOMPARE(user.window().state().key, "");
         user.window().resume(left);
         openSaved(user, server, "one");
         QCOMPARE(user.window().state().key, odd);
-        QCOMPARE(user.window().state().view, "history");
+        QCOMPARE(user.window().state().view, "overview");
     }
 
     void nonsenseInTheFileLeavesAUsableWindow()

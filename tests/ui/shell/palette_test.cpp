@@ -1,6 +1,8 @@
 #include "tests/ui/support/shell_kit.h"
 #include "ui/kit/theme/theme.h"
 
+#include <QTreeView>
+
 namespace scoreline {
 
 class PaletteTest : public QObject {
@@ -115,11 +117,11 @@ private slots:
         TestServer server;
         WindowDriver user;
         openSmallShop(user, server);
-        user.find("keyTree")->setFocus();
+        user.keyTree()->setFocus();
         QCOMPARE(searchPalette(user, "").first(), "Timeline, What is in this set, and when?");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Escape);
         QVERIFY(!user.shows("palette"));
-        QVERIFY(user.find("keyTree")->hasFocus());
+        QVERIFY(user.keyTree()->hasFocus());
 
         user.click("openPalette");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Down);

@@ -35,7 +35,7 @@ private slots:
         QVERIFY(!m_user->text("statePanel").contains("not-the-password"));
         m_user->click("firstWayOn");
         m_user->enter("password", "right");
-        AWAIT_EQUAL(m_user->column("members", 1), QStringList{"a", "b"});
+        AWAIT_TEXT(m_user->text("overviewContents"), " in db 0.");
     }
 
     void deniedCommand()

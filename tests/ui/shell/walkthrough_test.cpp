@@ -219,6 +219,7 @@ private slots:
         monitor.write("AUTH admin " + m_server->adminLogin().password + "\r\nMONITOR\r\n");
         QByteArray seen;
         AWAIT((seen += monitor.readAll()).startsWith("+OK\r\n+OK\r\n"));
+        m_user->clickTab("bottomTabs", "Commands");
         m_user->click("showRefreshes");
         m_user->clickKey("scores");
         m_user->clickTab("views", "Timeline");

@@ -23,7 +23,7 @@ inline QMap<QString, qint64> aclDenialsOn(TestServer& server)
 /// Shows the view, and waits until it has finished reading.
 inline bool visit(WindowDriver& user, const QString& view)
 {
-    if (!waitUntil([&] { return user.shows("views"); })) {
+    if (!waitUntil([&] { return user.shows("views") || user.shows("notifyMe"); })) {
         return false;
     }
     user.window().findChild<WorkspaceWidget*>()->showView(view);

@@ -120,15 +120,23 @@ void WindowDriver::clickTab(const QString& tabBar, const QString& title)
     auto* tabs = find<QTabBar>(tabBar);
     for (int tab = 0; tab < tabs->count(); ++tab) {
         if (tabs->tabText(tab) == title) {
+            require([&] { return tabs->isTabVisible(tab); }, "the tab " + title);
             QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
         }
     }
     require([&] { return tabs->tabText(tabs->currentIndex()) == title; }, "the tab " + title);
 }
 
+void WindowDriver::showFindings()
+{
+    awaitWidget("subjectList");
+    QTest::keyClick(m_window.get(), Qt::Key_0, Qt::ControlModifier);
+    click("allFindings");
+}
+
 void WindowDriver::clickKey(const QString& label)
 {
-    auto* tree = find<QTreeView>("keyTree");
+    auto* tree = keyTree();
     QModelIndex found;
     require(
         [&] {
@@ -184,10 +192,23 @@ QStringList WindowDriver::column(const QString& table, int column) const
 QStringList WindowDriver::keyRows() const
 {
     QStringList rows;
-    for (const QModelIndex& index : visibleRows(*qobject_cast<QTreeView*>(awaitWidget("keyTree")))) {
+    for (const QModelIndex& index : visibleRows(*keyTree())) {
         rows.append(index.data().toString() + u' ' + index.data(KeyTreeModel::CountTextRole).toString());
     }
     return rows;
+}
+
+QTreeView* WindowDriver::keyTree() const
+{
+    // The tree may fold by itself when the subjects arrive, but not after the user has chosen.
+    QWidget* toggle = awaitWidget("allSortedSets");
+    if (!toggle->property("wasClicked").toBool() || !shows("keyTree")) {
+        toggle->setProperty("wasClicked", true);
+        for (int clicks = shows("keyTree") ? 2 : 1; clicks > 0; --clicks) {
+            qobject_cast<QPushButton*>(toggle)->click();
+        }
+    }
+    return qobject_cast<QTreeView*>(awaitWidget("keyTree"));
 }
 
 QPoint WindowDriver::pointAt(double score, qsizetype lane)

@@ -5,6 +5,8 @@
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/shell/window/main_window.h"
 
+class QTreeView;
+
 namespace scoreline {
 
 using namespace workspace;
@@ -37,6 +39,8 @@ public:
     /// Accepts the open file dialog with this path, which may be relative to home(). Returns the whole path.
     QString chooseFile(const QString& path);
     void clickTab(const QString& tabBar, const QString& title);
+    /// Through the overview.
+    void showFindings();
     void clickKey(const QString& label);
     void clickRow(const QString& table, int row);
     void setNowManually(const QString& value);
@@ -46,6 +50,8 @@ public:
     [[nodiscard]] QStringList column(const QString& table, int column) const;
     /// The visible rows of the key tree, each as "label count".
     [[nodiscard]] QStringList keyRows() const;
+    /// Unfolds it first.
+    [[nodiscard]] QTreeView* keyTree() const;
     TimelineCanvas& canvas() { return *find<TimelineCanvas>("canvas"); }
     /// The point of the canvas at this score, half way up a lane.
     QPoint pointAt(double score, qsizetype lane = 0);

@@ -50,7 +50,7 @@ private slots:
 
     void cleanup() { m_user.reset(); }
 
-    void theBadgeLeadsToTheKeyAndItsView()
+    void aFindingLeadsToTheKeyAndItsView()
     {
         const qint64 now = QDateTime::currentMSecsSinceEpoch();
         m_server.run("ZADD", "shop:<b>:queue", now - 7'200'000, "<i>job</i>");
@@ -58,19 +58,19 @@ private slots:
             m_server.run("ZADD", "shop:ratelimit:" + QByteArray::number(user), now, "a");
         }
         m_user->open(m_server.adminLogin(), {}, "shop:plain");
-        AWAIT_EQUAL(m_user->text("findingsBadge"), "Findings 2");
-        m_user->click("findingsBadge");
-        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 2), QStringList{"no-ttl", "overdue"});
+        m_user->showFindings();
+        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 2), QStringList{"no-worker", "no-ttl"});
         QCOMPARE(listed(&FindingRow::keys).mid(0, 2),
-                 QStringList({"30 keys such as shop:ratelimit:0", "shop:<b>:queue"}));
-        AWAIT_TEXT(m_user->text("banner"), "2 findings in 32 keys.");
+                 QStringList({"shop:<b>:queue", "30 keys such as shop:ratelimit:0"}));
+        AWAIT_TEXT(m_user->text("banner"), "2 findings in 32 keys and 1 queue.");
+        clickRow(1);
         VERIFY_CONTAINS(m_user->text("inspector"), "Also on 29 more");
         QCOMPARE(m_user->text("check-no-ttl"), "● Rate-limit key never expires 30");
         QCOMPARE(m_user->text("check-growing"), "? Sets are not growing");
         QCOMPARE(m_user->text("check-mixed-units"), "✓ Scores use one unit");
         m_user->click("check-mixed-units");
         VERIFY_CONTAINS(m_user->text("inspector"), "Timestamps in different units");
-        clickRow(1);
+        clickRow(0);
         VERIFY_CONTAINS(m_user->text("inspector"), "Oldest: <i>job</i> at ");
         VERIFY_CONTAINS(m_user->text("inspector"), "Check that workers are running");
         m_user->click("showFinding");
@@ -84,11 +84,10 @@ private slots:
         AWAIT_EQUAL(m_user->text("banner"), "No problems found in 1 key.");
         m_server.run("ZADD", "shop:ratelimit:a", QDateTime::currentMSecsSinceEpoch(), "a");
         m_user->click("checkAgain");
-        AWAIT_EQUAL(m_user->text("findingsBadge"), "Findings 1");
+        AWAIT_TEXT(m_user->text("banner"), "1 finding in 2 keys.");
         m_server.run("PEXPIRE", "shop:ratelimit:a", 600'000);
         m_user->click("checkAgain");
         AWAIT_EQUAL(m_user->text("banner"), "No problems found in 2 keys.");
-        QCOMPARE(m_user->text("findingsBadge"), "Findings 0");
     }
 
     void aCheckThatWasLeftOutGetsNoTick()
@@ -117,12 +116,11 @@ private slots:
         m_server.run("ZADD", "other:secret", 1, "a");
         m_server.run("ZADD", "shop:queue", QDateTime::currentMSecsSinceEpoch() + 600'000, "a");
         m_user->open(m_server.addUser("app", QString("~shop:* ") + typicalAppRules), {}, "other:secret");
-        m_user->click("findingsBadge");
+        m_user->showFindings();
         AWAIT_TEXT(m_user->text("banner"),
-                   "No problems found in 2 keys. 4 checks could not run for lack of permission.");
+                   "No problems found in 2 keys and 1 queue. 4 checks could not run for lack of permission.");
         AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 3),
                     QStringList{everyCheck, "no-persistence", "evictable"});
-        QCOMPARE(m_user->text("findingsBadge"), "Findings 0+");
         m_user->click("check-evictable");
         VERIFY_CONTAINS(m_user->text("inspector"), "Ask for the ACL rule +info.");
     }
@@ -131,7 +129,6 @@ private slots:
     {
         m_user->open(m_server.addUser("app", "~shop:* +@all -scan"), {}, "other:key", "findings");
         AWAIT_TEXT(m_user->text("banner"), "No key could be checked.");
-        QCOMPARE(m_user->text("findingsBadge"), "Findings ?");
         AWAIT_TEXT(listed(&FindingRow::sentence).join(u' '), "+scan");
     }
 };

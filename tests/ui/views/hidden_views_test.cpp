@@ -19,8 +19,8 @@ class HiddenViewsTest : public QObject {
 
     bool isQuiet()
     {
-        return m_user->window().isSettled() && workspace().checkup().diagnosis() &&
-               !workspace().checkup().isChecking();
+        return m_user->window().isSettled() && workspace().overview().checkup().diagnosis() &&
+               !workspace().overview().isLoading();
     }
 
     /// What the server hears during three samples of the history, which outlast the rest of most reads.
@@ -59,7 +59,8 @@ private slots:
         m_user->open(m_server.adminLogin(), {.readOnly = false}, shop::orderIndex, "findings");
         AWAIT(isQuiet());
         const QHash<QString, QByteArray> keys{{"window", shop::limiterKey(shop::greedyUser)},
-                                              {"jobs", shop::scheduler},
+                                              // The overview reads the real queue all the time.
+                                              {"jobs", shop::expiryIndex},
                                               {"sweep", shop::expiryIndex}};
         for (const ViewKind& kind : viewKinds()) {
             workspace().openKey(keys.value(kind.name, shop::orderIndex), kind.name);
@@ -71,31 +72,31 @@ private slots:
         m_user->click("checkAgain");
         AWAIT(isQuiet());
 
-        QByteArrayList heard = withoutHeartbeatAndSamples(listen(shop::orderIndex), shop::orderIndex);
+        QByteArrayList heard = withoutHeartbeatAndSamples(listen(shop::orderIndex), shop::scheduler);
         const QByteArray key = shop::orderIndex;
         heard.removeIf([&](const QByteArray& command) {
             const bool listsKeys = command.startsWith("SCAN ") && !command.contains("MATCH");
             const bool describesOpenKey = command.startsWith("ZRANGE " + key + " (") ||
                                           command.startsWith("TYPE ") ||
                                           command == QueueKeys(key).readMeta().arguments().join(' ');
-            return listsKeys || command.startsWith("ZCARD ") || describesOpenKey;
+            return listsKeys || describesOpenKey;
         });
         QCOMPARE(heard.join('\n'), "");
     }
 
     void aMinimisedWindowOnlySamplesAndCatchesUpAfterwards()
     {
-        m_user->open(m_server.adminLogin(), {.readOnly = false}, shop::scheduler, "jobs");
+        m_user->open(m_server.adminLogin(), {.readOnly = false}, shop::orderIndex, "timeline");
         AWAIT(isQuiet());
         m_user->window().showMinimized();
         AWAIT(isQuiet());
         m_server.run("ZADD", "arrived", 1, "m");
-        QCOMPARE(withoutHeartbeatAndSamples(listen(shop::scheduler), shop::scheduler).join('\n'), "");
+        QCOMPARE(withoutHeartbeatAndSamples(listen(shop::orderIndex), shop::scheduler).join('\n'), "");
 
         const CommandMonitor monitor(m_server.adminLogin());
         m_user->window().showNormal();
         AWAIT(m_user->keyRows().join(u'\n').contains("arrived"));
-        AWAIT(monitor.commands().join('\n').contains("ZCOUNT"));
+        AWAIT(monitor.commands().join('\n').contains(QByteArray("ZCOUNT ") + shop::orderIndex));
     }
 };
 

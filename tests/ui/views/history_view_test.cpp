@@ -45,6 +45,10 @@ private:
     {
         m_user->open(m_app, {}, "shop:scheduler", view);
         QVERIFY(waitUntil([&] { return m_user->shows("charts") && m_user->window().isSettled(); }));
+        if (view == "history") {
+            m_user->choose("historyScope", "This key");
+            QVERIFY(waitUntil([&] { return m_user->window().isSettled(); }));
+        }
     }
 
     HistoryChart& chart(const QString& name) { return *m_user->find<HistoryChart>(name + "Chart"); }

@@ -211,7 +211,7 @@ private slots:
     void theKeyTreeFollowsTheServer()
     {
         openCounting(1);
-        const QAbstractItemModelTester tester(m_user->find<QTreeView>("keyTree")->model());
+        const QAbstractItemModelTester tester(m_user->keyTree()->model());
         m_server->run("ZADD", "a:user10", 1, "x");
         m_server->run("ZADD", "a:user2", 1, "x", 2, "y");
         AWAIT_EQUAL(m_user->keyRows(), QStringList{"counting 1", "a 2 keys", "user2 2", "user10 1"});

@@ -64,7 +64,7 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), found);
         show(shop::orderIndex, "checklist");
         AWAIT_TEXT(m_user->text("finding-orphans"), found);
-        m_user->click("findingsBadge");
+        m_user->showFindings();
         AWAIT_TEXT(findings(), found);
         QCOMPARE(m_user->text("check-orphans"), "● Members without a record 1");
     }
@@ -134,7 +134,7 @@ private slots:
             AWAIT(m_user->window().isSettled());
             QVERIFY2(bytesSentBy(m_server) < 2'000'000, qPrintable(kind.name));
         }
-        m_user->click("findingsBadge");
+        m_user->showFindings();
         AWAIT_TEXT(findings(), "? not checked|all|big|The key is too large to sample");
         VERIFY_CONTAINS(findings(), "overdue|mail:queue");
     }

@@ -25,7 +25,8 @@ constexpr int headingPadding = 34;
 QString chartName(Measure measure)
 {
     constexpr std::array<const char*, allMeasures.size()> names{
-        "members", "memory", "overdue", "lateness", "latency", "latency", "reply", "server", "server"};
+        "members", "memory", "overdue", "lateness",   "latency", "latency", "reply",
+        "server",  "server", "waiting", "oldestWait", "active",  "failed"};
     return QString::fromLatin1(names.at(static_cast<std::size_t>(measure))) + "Chart";
 }
 
@@ -61,6 +62,14 @@ QString chartTitle(Measure measure)
         return tr("Round-trip latency");
     case Measure::ReplyBytes:
         return tr("Reply size, 100 members");
+    case Measure::Waiting:
+        return tr("Waiting");
+    case Measure::OldestWait:
+        return tr("Oldest wait");
+    case Measure::Active:
+        return tr("Active");
+    case Measure::Failed:
+        return tr("Failed");
     case Measure::ServerUsed:
     case Measure::ServerMax:
         break;

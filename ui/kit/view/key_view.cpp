@@ -51,6 +51,9 @@ void KeyView::saveKeySetting(const QByteArray& key, const PatternStore::Change& 
 
 void KeyView::describeKeyIn(Details& details) const
 {
+    if (!m_facts.isSortedSet) {
+        return;
+    }
     details.heading(tr("Key")).fact(tr("Members"), countText(m_facts.members));
     if (context().history.latest()) {
         const Sample& latest = *context().history.latest();
@@ -93,6 +96,10 @@ void KeyView::syncWithKey()
     const std::optional<KeyFacts> latest = m_isShown ? context().key.facts() : std::nullopt;
     const bool isDifferentKey =
         latest && (context().key.openCount() != m_openCount || latest->codec != m_facts.codec);
+    // A write can change a key's unit, and its result must stay visible.
+    if (std::exchange(m_noticeOpenCount, context().key.openCount()) != context().key.openCount()) {
+        notice().hide();
+    }
     if (!latest || isDifferentKey) {
         setPollersActive(false);
     }
@@ -101,10 +108,7 @@ void KeyView::syncWithKey()
     }
     const KeyFacts before = std::exchange(m_facts, *latest);
     if (isDifferentKey) {
-        // A write can change a key's unit, and its result must stay visible.
-        if (std::exchange(m_openCount, context().key.openCount()) != context().key.openCount()) {
-            notice().hide();
-        }
+        m_openCount = context().key.openCount();
         banner().showMessage(Tone::Neutral, {}, tr("Reading…"));
         keyOpened();
     } else {

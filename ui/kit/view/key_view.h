@@ -75,6 +75,7 @@ private:
 
     KeyFacts m_facts;
     qint64 m_openCount = 0;
+    qint64 m_noticeOpenCount = 0;
     bool m_isShown = false;
     ActionGuard* m_guard = nullptr;
 };

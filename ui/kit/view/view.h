@@ -13,6 +13,9 @@ class TimelineCanvas;
 class View;
 struct ViewContext;
 
+/// The name of the one view that has no tab.
+inline constexpr const char* overviewName = "overview";
+
 struct ViewKind {
     [[nodiscard]] QString tabTitle() const { return group.isEmpty() ? title : group; }
 
@@ -26,7 +29,8 @@ struct ViewKind {
     std::function<View*(ViewContext&)> make;
     /// Adjacent views with the same group share one tab of that name.
     QString group;
-    bool needsKey = true;
+    /// What must be open for it to show anything.
+    enum class Needs { SortedSet, AnyKey, Nothing } needs = Needs::SortedSet;
 };
 
 /// What a view is handed. It outlives the view.
@@ -62,6 +66,8 @@ public:
     [[nodiscard]] virtual bool isSettled() const;
     /// Starts the view's main task, when the user has asked for it in another view.
     virtual void start() {}
+    /// Points at what a finding is about, after its key has been opened.
+    virtual void reveal(const health::Finding& /*finding*/) {}
     /// Describes the operation that closing the view now would interrupt. Empty if there is none.
     [[nodiscard]] virtual QString unfinishedWork() const { return m_runner.stateText(); }
     virtual void stopWork() { m_runner.stop(); }
@@ -84,6 +90,9 @@ signals:
     void workChanged();
     /// `view` is a name in the view registry, or empty to let the shell choose.
     void keyWanted(const QByteArray& key, const QString& view = {});
+    void subjectWanted(const QByteArray& id);
+    void findingWanted(const scoreline::health::Finding& finding);
+    void databaseWanted(int database);
     void viewWanted(const QString& name);
     /// Asks the shell to show that view and call its start().
     void startWanted(const QString& name);

@@ -69,6 +69,8 @@ QVariant RowModel::data(const QModelIndex& index, int role) const
         return m_columns.value(index.column()).width == 0 ? plainToolTip(cell.text) : QVariant();
     case Qt::ForegroundRole:
         return themeColour(cell.colour);
+    case Qt::FontRole:
+        return cell.font == Font::Body ? QVariant() : themeFont(cell.font);
     case Qt::TextAlignmentRole:
         return alignmentOf(index.column());
     default:

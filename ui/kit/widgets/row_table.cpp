@@ -27,13 +27,14 @@ public:
     {
         paintRowBackground(*painter, option);
         const QRect textRect = option.rect.adjusted(10, 0, -10, 0);
-        painter->setFont(option.font);
+        const QVariant font = index.data(Qt::FontRole);
+        painter->setFont(font.isValid() ? font.value<QFont>() : option.font);
         painter->setPen(index.data(Qt::ForegroundRole).value<QColor>());
         // Names of keys and members mostly differ at their ends.
         const QString text = index.data().toString();
         const Qt::TextElideMode cut = text.contains(u' ') ? Qt::ElideRight : Qt::ElideMiddle;
         painter->drawText(textRect, index.data(Qt::TextAlignmentRole).toInt(),
-                          option.fontMetrics.elidedText(text, cut, textRect.width()));
+                          painter->fontMetrics().elidedText(text, cut, textRect.width()));
     }
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
@@ -85,6 +86,7 @@ RowTable::RowTable(const QString& name, const QString& accessibleName, const QLi
     setLayout(row({m_view, m_scrollBar}, 0, {0, 1, 0, 3}));
     connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::pageWanted);
     connect(m_view, &QTreeView::pressed, this, [this](const QModelIndex& index) { pick(index.row()); });
+    connect(m_view, &QTreeView::clicked, this, [this] { activateCurrent(); });
 }
 
 void RowTable::setPage(const QList<TableRow>& rows, qint64 total)
@@ -128,6 +130,11 @@ void RowTable::setColumnTitle(int column, const QString& title)
 void RowTable::setColumnShown(int column, bool shown)
 {
     m_view->setColumnHidden(column, !shown);
+}
+
+void RowTable::setVisibleRowCount(int count)
+{
+    m_view->setFixedHeight(m_view->header()->sizeHint().height() + count * rowHeight);
 }
 
 void RowTable::setEmptyText(const QString& text)
@@ -175,7 +182,7 @@ QSize RowTable::sizeHint() const
 
 bool RowTable::eventFilter(QObject* watched, QEvent* event)
 {
-    if (event->type() == QEvent::Wheel) {
+    if (event->type() == QEvent::Wheel && m_scrollBar->isVisible()) {
         QCoreApplication::sendEvent(m_scrollBar, event);
         return true;
     }
@@ -195,6 +202,9 @@ bool RowTable::handleKey(const QKeyEvent& key)
         const QStringList lines = mapped(m_selection.ids(), displayText);
         QApplication::clipboard()->setText(lines.join(u'\n'));
         return true;
+    }
+    if (key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter) {
+        activateCurrent();
     }
     if (m_isMultiSelection && key.matches(QKeySequence::SelectAll)) {
         m_selection.addVisibleRows();
@@ -234,6 +244,13 @@ bool RowTable::moveByKey(const QKeyEvent& key)
     }
     scrollToRow(first);
     return true;
+}
+
+void RowTable::activateCurrent()
+{
+    if (const std::optional<QByteArray> id = m_selection.current()) {
+        emit rowActivated(*id);
+    }
 }
 
 void RowTable::showSelection()

@@ -24,6 +24,7 @@ struct TableColumn {
 struct TableCell {
     QString text;
     Colour colour = Colour::Text;
+    Font font = Font::Body;
 };
 
 struct TableRow {
@@ -46,6 +47,8 @@ public:
     void setColumnTitle(int column, const QString& title);
     void setColumnDelegate(int column, QAbstractItemDelegate* delegate);
     void setColumnShown(int column, bool shown);
+    /// Makes it exactly as tall as this many rows.
+    void setVisibleRowCount(int count);
     /// Shown when there are no rows.
     void setEmptyText(const QString& text);
     /// Lets the user select several rows: Ctrl+click, Shift+click, Shift+arrows, Ctrl+A. Esc clears them.
@@ -66,6 +69,8 @@ signals:
     void pageWanted();
     /// Emitted only when the user selects a row.
     void rowPicked(const QByteArray& id);
+    /// By a click, or by Enter.
+    void rowActivated(const QByteArray& id);
     void selectionChanged();
 
 protected:
@@ -74,6 +79,7 @@ protected:
 private:
     bool handleKey(const QKeyEvent& key);
     bool moveByKey(const QKeyEvent& key);
+    void activateCurrent();
     void showSelection();
     void pick(qsizetype index);
 

@@ -2,6 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "ui/kit/charts/sparkline.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/panels/keys/key_tree_model.h"
 #include "ui/panels/keys/sparklines.h"
@@ -144,6 +145,9 @@ KeyPanel::KeyPanel(KeyCatalog& catalog, const PatternStore& patterns)
     connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_isFilling = true;
         m_model->setFilter(unescapeBytes(text.toUtf8()));
+        if (m_subjects != nullptr) {
+            m_subjects->setFilter(text);
+        }
     });
     connect(m_filter, &QLineEdit::returnPressed, this, &KeyPanel::openTypedKey);
     connect(m_model, &QAbstractItemModel::layoutChanged, this, &KeyPanel::treeChanged);
@@ -179,6 +183,32 @@ void KeyPanel::showSparklinesFrom(KeyHistory& history)
     reportVisibleKeys();
 }
 
+void KeyPanel::showSubjects(SubjectList* subjects)
+{
+    m_subjects = subjects;
+    m_unfold = button("allSortedSets", {}, "disclosure");
+    auto* box = qobject_cast<QBoxLayout*>(layout());
+    box->insertWidget(1, subjects, 1);
+    box->insertWidget(2, m_unfold);
+    box->addStretch();
+    connect(subjects, &SubjectList::changed, this, &KeyPanel::foldTree);
+    connect(m_unfold, &QPushButton::clicked, this, [this] {
+        m_isTreeWanted = m_tree->isHidden();
+        foldTree();
+    });
+    foldTree();
+}
+
+void KeyPanel::foldTree()
+{
+    const bool isShown = !m_filter->text().isEmpty() || m_isTreeWanted.value_or(m_subjects->needsKeyTree());
+    m_unfold->setText(isShown ? tr("All sorted sets ▾") : tr("All sorted sets ▸"));
+    if (m_tree->isHidden() == isShown) {
+        m_tree->setVisible(isShown);
+        reportVisibleKeys();
+    }
+}
+
 void KeyPanel::markOpen(const QByteArray& key)
 {
     m_open = key;
@@ -203,7 +233,9 @@ bool KeyPanel::eventFilter(QObject* watched, QEvent* event)
     const auto* key =
         event->type() == QEvent::KeyPress && watched == m_filter ? dynamic_cast<QKeyEvent*>(event) : nullptr;
     if (key != nullptr && key->key() == Qt::Key_Down) {
-        m_tree->setFocus();
+        const bool startsInSubjects =
+            m_subjects != nullptr && (m_tree->isHidden() || m_filter->text().isEmpty());
+        (startsInSubjects ? static_cast<QWidget*>(m_subjects) : m_tree)->setFocus();
     } else if (key != nullptr && key->key() == Qt::Key_Escape) {
         m_filter->clear();
     } else if (event->type() == QEvent::Resize) {
@@ -272,7 +304,7 @@ void KeyPanel::arrangeFolders(const QModelIndex& parent)
 void KeyPanel::reportVisibleKeys()
 {
     QList<QByteArray> keys;
-    QModelIndex index = m_tree->indexAt({1, 1});
+    QModelIndex index = m_tree->isHidden() ? QModelIndex() : m_tree->indexAt({1, 1});
     for (int y = 0; index.isValid() && y < m_tree->viewport()->height(); y += rowHeight) {
         if (isKey(index)) {
             keys.append(pathAt(index));
@@ -290,6 +322,13 @@ void KeyPanel::openTypedKey()
     const QByteArray typed = unescapeBytes(m_filter->text().toUtf8());
     const QList<QByteArray> matches = m_model->matchingKeys();
     if (typed.isEmpty()) {
+        return;
+    }
+    if (const std::optional<QByteArray> id = m_subjects != nullptr && !matches.contains(typed)
+                                                 ? m_subjects->idOfQueueNamed(typed)
+                                                 : std::nullopt) {
+        m_filter->clear();
+        emit m_subjects->subjectChosen(*id);
         return;
     }
     // A word opens the only key that matches it, or that ends in it. Text with a colon is a full key name.

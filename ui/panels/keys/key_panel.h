@@ -2,11 +2,13 @@
 
 #include "models/history/key_history.h"
 #include "models/keys/catalog/key_catalog.h"
+#include "ui/panels/keys/subject_list.h"
 
 #include <QWidget>
 
 class QLabel;
 class QLineEdit;
+class QPushButton;
 class QTreeView;
 
 namespace scoreline::panels {
@@ -23,6 +25,8 @@ public:
 
     /// Gives a sparkline to each key that has a history.
     void showSparklinesFrom(history::KeyHistory& history);
+    /// Puts the subjects first, and folds the tree under them.
+    void showSubjects(SubjectList* subjects);
     void markOpen(const QByteArray& key);
     void focusFilter();
     /// True when the tree shows what a finished scan has found.
@@ -36,6 +40,7 @@ protected:
 
 private:
     void treeChanged();
+    void foldTree();
     void arrangeFolders(const QModelIndex& parent);
     void reportVisibleKeys();
     void openTypedKey();
@@ -45,6 +50,10 @@ private:
     QLineEdit* m_filter;
     QTreeView* m_tree;
     QLabel* m_note;
+    SubjectList* m_subjects = nullptr;
+    QPushButton* m_unfold = nullptr;
+    /// nullopt until the user has folded or unfolded it.
+    std::optional<bool> m_isTreeWanted;
     Sparklines* m_sparklines = nullptr;
     std::optional<QByteArray> m_open;
     QSet<QByteArray> m_closedByUser;

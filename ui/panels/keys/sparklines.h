@@ -6,9 +6,6 @@
 
 #include <QHash>
 
-class QPainter;
-class QRect;
-
 namespace scoreline::panels {
 
 /// The recent member counts of each visible key that has a history.
@@ -36,8 +33,5 @@ private:
     QHash<QByteArray, QList<history::Stretch>> m_lines;
     Poller m_poller;
 };
-
-/// Scaled from the lowest to the highest value, in the painter's pen. Gaps are not bridged.
-void paintSparkline(QPainter& painter, const QRect& area, const QList<history::Stretch>& stretches);
 
 } // namespace scoreline::panels

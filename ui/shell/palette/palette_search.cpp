@@ -88,7 +88,7 @@ QList<PaletteEntry> keysInNamedViews(const KeyCatalog& catalog, QList<QByteArray
     QList<PaletteEntry> entries;
     for (const bool isByTitle : {true, false}) {
         for (const ViewKind& view : viewKinds()) {
-            if (hasWordStarting(view.title, last) == isByTitle &&
+            if (view.name != overviewName && hasWordStarting(view.title, last) == isByTitle &&
                 hasWordStarting(view.title + u' ' + view.question, last)) {
                 std::transform(keys.begin(), keys.end(), std::back_inserter(entries),
                                [&](const QByteArray& key) { return keyInView(key, view, open); });
@@ -132,7 +132,11 @@ QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& 
 
     const KeyCatalog& catalog = *sources.catalog;
     const QList<QByteArray> keys = closestKeys(catalog, words);
-    QList<PaletteEntry> others;
+    QList<PaletteEntry> others = sources.queues;
+    others.removeIf([&](const PaletteEntry& queue) {
+        return matchRank(QLatin1String(queue.label.toUtf8()), words) == MatchRank::None;
+    });
+    others = others.mid(0, maxKeysOffered);
     for (const QByteArray& key : keys) {
         if (key != name) {
             others.append(listedKey(catalog, key, sources.open));
@@ -143,7 +147,9 @@ QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& 
         commands(MatchRank::Whole) + others.mid(0, leadingKeys) + looser + others.mid(leadingKeys);
     if (keys.size() == 1) {
         for (const ViewKind& view : viewKinds()) {
-            found.append(keyInView(keys.first(), view, sources.open));
+            if (view.name != overviewName) {
+                found.append(keyInView(keys.first(), view, sources.open));
+            }
         }
     }
     if (catalog.entries().contains(name)) {

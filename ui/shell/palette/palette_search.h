@@ -11,6 +11,8 @@ using KeyOpener = std::function<void(const QByteArray& key, const QString& viewN
 /// Everything that the palette searches.
 struct PaletteSources {
     QList<PaletteEntry> commands;
+    /// The libraries' queues, which need not have a sorted set.
+    QList<PaletteEntry> queues;
     /// nullptr while there is no session.
     const KeyCatalog* catalog = nullptr;
     KeyOpener open;

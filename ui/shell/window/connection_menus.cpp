@@ -1,14 +1,17 @@
 #include "ui/shell/window/connection_menus.h"
 
 #include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
 #include "ui/kit/view/rules_dialog.h"
 #include "ui/kit/widgets/controls.h"
+#include "ui/kit/widgets/form_dialog.h"
 #include "ui/shell/connect/profile_colours.h"
 #include "ui/shell/window/window_settings.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>
+#include <QSpinBox>
 
 namespace scoreline::shell {
 
@@ -17,6 +20,7 @@ using namespace workspace;
 ConnectionMenus::ConnectionMenus(ConnectionManager& connections, QObject* parent)
     : QObject(parent), m_connections(connections)
 {
+    connect(&connections, &ConnectionManager::sessionEnding, this, [this] { m_databases.clear(); });
 }
 
 void ConnectionMenus::addServers(QMenu& menu)
@@ -38,6 +42,43 @@ void ConnectionMenus::addServersForNewWindow(QMenu& menu)
         menu.addAction(colourDot(profile.colour), withoutMnemonic(previewText(profile.name.toUtf8(), 60)),
                        this, [this, profile] { emit newWindowRequested(profile); });
     }
+}
+
+void ConnectionMenus::addDatabases(QMenu& menu)
+{
+    const int current = m_connections.profile().endpoint.database;
+    QMap<int, QString> labels{{0, tr("db 0")}, {current, tr("db %1").arg(current)}};
+    for (const auto& [database, keys] : std::as_const(m_databases)) {
+        labels[database] = tr("db %1 · %2").arg(database).arg(countText(keys, tr("%1 key"), tr("%1 keys")));
+    }
+    for (const int database : labels.keys()) {
+        addChoiceAction(menu, labels[database], database == current,
+                        [this, database] { switchToDatabase(database); });
+    }
+    menu.addAction(tr("Another database…"), this, &ConnectionMenus::askForDatabase);
+}
+
+void ConnectionMenus::switchToDatabase(int database)
+{
+    if (m_connections.canSwitchDatabase() && database != m_connections.profile().endpoint.database) {
+        emit leaveRequested([this, database] { m_connections.openDatabase(database); });
+    }
+}
+
+void ConnectionMenus::askForDatabase()
+{
+    auto* number = new QSpinBox;
+    setNames(number, "databaseNumber", tr("Database"));
+    number->setMaximum(std::numeric_limits<int>::max());
+    number->setValue(m_connections.profile().endpoint.database);
+    auto* dialog = new FormDialog(qobject_cast<QWidget*>(parent()), tr("Switch database"),
+                                  button("switchDatabase", tr("Switch"), "primary"));
+    dialog->addField(tr("Database"), number);
+    connect(dialog, &FormDialog::submitted, this, [this, dialog, number] {
+        dialog->accept();
+        switchToDatabase(number->value());
+    });
+    dialog->open();
 }
 
 void ConnectionMenus::addUser(QMenu& menu)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/health/overview/subject.h"
 #include "models/workspace/connection_manager.h"
 
 class QMenu;
@@ -16,10 +17,15 @@ public:
 
     void addServers(QMenu& menu);
     void addServersForNewWindow(QMenu& menu);
+    void addDatabases(QMenu& menu);
     void addUser(QMenu& menu);
     void addModes(QMenu& menu);
     void addClocks(QMenu& menu);
     void addZones(QMenu& menu);
+
+    /// For the menu. They are forgotten with the session.
+    void setDatabaseSizes(const QList<health::DatabaseSize>& sizes) { m_databases = sizes; }
+    void switchToDatabase(int database);
 
     [[nodiscard]] workspace::ConnectionManager& connections() const { return m_connections; }
 
@@ -34,9 +40,11 @@ signals:
     void zoneChanged();
 
 private:
+    void askForDatabase();
     [[nodiscard]] QList<Profile> savedProfiles() const;
 
     workspace::ConnectionManager& m_connections;
+    QList<health::DatabaseSize> m_databases;
 };
 
 } // namespace scoreline::shell

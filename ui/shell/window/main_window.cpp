@@ -145,13 +145,20 @@ void MainWindow::startWorkspace()
     m_pages->setCurrentIndex(m_pages->addWidget(m_workspace));
     connect(m_workspace, &WorkspaceWidget::editConnectionWanted, this, &MainWindow::editConnection);
     connect(m_workspace, &WorkspaceWidget::warned, this, &MainWindow::warn);
-    connect(m_bar, &TopBar::findingsWanted, m_workspace, [this] { m_workspace->showView("findings"); });
-    m_bar->countFindingsOf(m_workspace->checkup());
+    // Queued, because switching deletes the workspace.
+    connect(m_workspace, &WorkspaceWidget::databaseWanted, m_menus, &ConnectionMenus::switchToDatabase,
+            Qt::QueuedConnection);
+    const health::Checkup& checkup = m_workspace->overview().checkup();
+    connect(&checkup, &health::Checkup::changed, m_menus, [this, &checkup] {
+        m_menus->setDatabaseSizes(checkup.databases().value_or(QList<health::DatabaseSize>()));
+    });
     m_menuBar->setWorkspace(m_workspace);
     m_workspace->arrange(m_resumed.arrangement);
     new LabScenes(*m_labs, m_workspace);
     if (!m_connections.source().isGuided) {
         openInitialKey();
+    } else {
+        m_workspace->showCommandLog();
     }
 }
 
@@ -167,6 +174,11 @@ void MainWindow::openInitialKey()
         m_workspace->openKey(*key, view.isEmpty() ? viewKinds().first().name : view);
     } else if (resumes) {
         m_workspace->openKey(lastKey, m_resumed.view);
+        if (!source.isSandbox) {
+            m_workspace->showView(overviewName);
+        }
+    } else if (view == overviewName || (view.isEmpty() && !source.isSandbox)) {
+        m_workspace->showView(overviewName);
     } else if (const std::optional<ConnectionSource::FirstView> suggested = source.suggestion(view)) {
         m_workspace->openKey(suggested->key, suggested->view);
     } else {

@@ -216,9 +216,15 @@ void MenuBar::addGoMenu()
 {
     m_go = addMenu(tr("&Go"));
     m_go->addAction(tr("&Key or command…"), Qt::CTRL | Qt::Key_K, this, &MenuBar::paletteWanted);
+    addForWorkspace(m_go, tr("&Overview"), Qt::CTRL | Qt::Key_0, [](WorkspaceWidget& shown) {
+        shown.showView(overviewName);
+    })->setStatusTip(tr("What is wrong, and why?"));
     QString tabTitle;
     int tabs = 0;
     for (const ViewKind& view : viewKinds()) {
+        if (view.name == overviewName) {
+            continue;
+        }
         const bool startsTab = std::exchange(tabTitle, view.tabTitle()) != view.tabTitle();
         tabs += startsTab ? 1 : 0;
         const QKeySequence keys(QStringLiteral("Ctrl+%1").arg(tabs));
@@ -251,6 +257,10 @@ void MenuBar::addServerMenu()
         menu.addSeparator();
         m_connection.addClocks(menu);
         menu.addSeparator();
+        if (connections.canSwitchDatabase()) {
+            m_connection.addDatabases(menu);
+            menu.addSeparator();
+        }
         m_connection.addUser(menu);
         if (Shop* shop = connections.source().shop()) {
             menu.addSeparator();

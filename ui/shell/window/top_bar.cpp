@@ -7,16 +7,13 @@
 #include "ui/shell/connect/profile_colours.h"
 #include "ui/shell/window/connection_badges.h"
 #include "ui/shell/window/connection_menus.h"
-#include "ui/views/findings/finding_text.h"
 
 #include <QMenu>
 
 namespace scoreline::shell {
 
-using namespace health;
 using namespace training;
 using namespace workspace;
-using namespace views;
 
 namespace {
 
@@ -48,14 +45,16 @@ QList<Chip::Part> clockParts(const Clock& clock)
 
 TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
     : m_menus(menus), m_connections(menus.connections()), m_server(new Chip("server")),
-      m_badges(new ConnectionBadges), m_user(new Chip("login")), m_mode(new Chip("mode")),
-      m_clock(new Chip("clock", "quiet")), m_findings(new Chip("findingsBadge")),
-      m_pause(button("pauseTraffic", {})), m_reset(button("resetShop", tr("Reset"))), m_buttons(new QWidget),
-      m_firstRow(row({m_server, m_badges, m_user, m_mode, nullptr, m_clock, m_findings, m_buttons})),
+      m_badges(new ConnectionBadges), m_database(new Chip("databaseChoice")), m_user(new Chip("login")),
+      m_mode(new Chip("mode")), m_clock(new Chip("clock", "quiet")), m_pause(button("pauseTraffic", {})),
+      m_reset(button("resetShop", tr("Reset"))), m_buttons(new QWidget),
+      m_firstRow(row({m_server, m_badges, m_database, m_user, m_mode, nullptr, m_clock, m_buttons})),
       m_spareRoom(spareRoom)
 {
     setProperty("surface", "bar");
     m_server->setMenuBuilder([this](QMenu& menu) { fillServerMenu(menu); });
+    m_database->setMenuBuilder([this](QMenu& menu) { m_menus.addDatabases(menu); });
+    m_database->setToolTip(tr("The database that is shown"));
     m_user->setMenuBuilder([this](QMenu& menu) { m_menus.addUser(menu); });
     m_mode->setMenuBuilder([this](QMenu& menu) { m_menus.addModes(menu); });
     m_clock->setMenuBuilder([this](QMenu& menu) {
@@ -76,19 +75,12 @@ TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
     connect(m_pause, &QPushButton::clicked, this,
             [this] { m_connections.source().shop()->setPaused(!m_connections.source().shop()->isPaused()); });
     connect(m_badges, &ConnectionBadges::clicked, &menus, &ConnectionMenus::editConnectionWanted);
-    connect(m_findings, &QPushButton::clicked, this, &TopBar::findingsWanted);
     connect(m_reset, &QPushButton::clicked, &menus, &ConnectionMenus::resetShopWanted);
     connect(&m_connections, &ConnectionManager::changed, this, &TopBar::showConnection);
     connect(&menus, &ConnectionMenus::zoneChanged, this, &TopBar::showClock);
     m_tick.setSingleShot(true);
     m_tick.setTimerType(Qt::PreciseTimer);
     m_tick.callOnTimeout(this, &TopBar::showClock);
-}
-
-void TopBar::countFindingsOf(const Checkup& checkup)
-{
-    connect(&checkup, &Checkup::changed, this, [this, &checkup] { showFindings(checkup); });
-    showFindings(checkup);
 }
 
 void TopBar::paintEvent(QPaintEvent* event)
@@ -115,7 +107,7 @@ bool TopBar::event(QEvent* event)
 void TopBar::fitToWidth()
 {
     int free = contentsRect().width() - 2 * sideMargin;
-    for (const Chip* chip : {m_server, m_user, m_mode, m_clock, m_findings}) {
+    for (const Chip* chip : {m_server, m_database, m_user, m_mode, m_clock}) {
         free -= chip->isHidden() ? 0 : chip->sizeHint().width() + m_firstRow->spacing();
     }
     const auto place = [&](QWidget* part, int index, QLayout& elsewhere) {
@@ -145,22 +137,6 @@ void TopBar::fitToWidth()
     }
 }
 
-void TopBar::showFindings(const Checkup& checkup)
-{
-    const std::optional<Diagnosis>& diagnosis = checkup.diagnosis();
-    const QList<FindingGroup>& groups = checkup.groups();
-    Chip::Part count{checkup.isChecking() ? "…" : "?", Colour::Muted};
-    if (diagnosis && (diagnosis->keysChecked > 0 || diagnosis->unchecked.isEmpty())) {
-        count.text = countText(groups.size()) + (diagnosis->caveat().isEmpty() ? "" : "+");
-    }
-    if (!groups.isEmpty() && groups.first().first().severity != Severity::Note) {
-        count.colour = toneColour(toneOf(groups.first().first().severity));
-    }
-    m_findings->setParts({{tr("Findings")}, count});
-    m_findings->setToolTip(diagnosis ? plainToolTip(diagnosis->headline() + u' ' + diagnosis->caveat())
-                                     : QString());
-}
-
 void TopBar::showConnection()
 {
     const Session* session = m_connections.session();
@@ -173,10 +149,12 @@ void TopBar::showConnection()
          {isUp ? session->client.server().text() : pending, isDown ? Colour::Danger : Colour::Muted}},
         isUp ? Colour::Good : (isDown ? Colour::Danger : Colour::Faint));
     m_server->setToolTip(session != nullptr ? plainToolTip(profile.endpoint.address()) : QString());
+    m_database->setParts({{tr("db %1").arg(profile.endpoint.database)}});
+    m_database->setVisible(m_connections.canSwitchDatabase());
     m_user->setParts({{profile.endpoint.userName()}});
     m_badges->describe(m_connections);
     showMode();
-    for (QWidget* chip : {m_user, m_mode, m_clock, m_findings}) {
+    for (QWidget* chip : {m_user, m_mode, m_clock}) {
         chip->setVisible(session != nullptr);
     }
     const Shop* shop = session != nullptr ? m_connections.source().shop() : nullptr;

@@ -6,8 +6,9 @@
 
 namespace scoreline::shell {
 
-BottomPanel::BottomPanel()
-    : m_tabs(new QTabBar), m_heading(row({m_tabs, nullptr}, 8, {6, 0, 6, 0})),
+BottomPanel::BottomPanel(QWidget* status)
+    : m_tabs(new QTabBar), m_fold(button("foldBottom", tr("Hide"), "link")),
+      m_heading(row({m_tabs, {status, 1}, m_fold}, 8, {6, 0, 6, 0})),
       m_layout(column({m_heading}, 2, {6, 0, 6, 1}))
 {
     setProperty("surface", "panel");
@@ -15,18 +16,21 @@ BottomPanel::BottomPanel()
     setLayout(m_layout);
     connect(m_tabs, &QTabBar::currentChanged, this, &BottomPanel::showPage);
     connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int tab) {
-        // Focus the page's input field, if it has one.
-        if (QWidget* page = m_pages.value(tab).first; page != nullptr && page->focusProxy() != nullptr) {
+        if (QWidget* page = m_pages.value(tab).first) {
             switchToPage(page);
-            page->setFocus();
+            // Focus the page's input field, if it has one.
+            if (page->focusProxy() != nullptr) {
+                page->setFocus();
+            }
         }
     });
+    connect(m_fold, &QPushButton::clicked, this, [this] { setFolded(true); });
 }
 
 void BottomPanel::addPage(const QString& title, QWidget* page, QWidget* controls)
 {
     m_pages.emplaceBack(page, controls);
-    m_heading->addWidget(controls);
+    m_heading->insertWidget(m_heading->count() - 1, controls);
     m_layout->addWidget(page, 1);
     m_tabs->addTab(title);
     showPage(m_tabs->currentIndex());
@@ -38,6 +42,14 @@ void BottomPanel::switchToPage(const QWidget* page)
         if (m_pages[tab].first == page) {
             m_tabs->setCurrentIndex(tab);
         }
+    }
+    setFolded(false);
+}
+
+void BottomPanel::setFolded(bool folded)
+{
+    if (std::exchange(m_isFolded, folded) != folded) {
+        showPage(currentPage());
     }
 }
 
@@ -64,8 +76,12 @@ void BottomPanel::showPage(int shown)
         page->hide();
         controls->hide();
     }
-    m_pages[shown].first->show();
-    m_pages[shown].second->show();
+    m_pages[shown].first->setVisible(!m_isFolded);
+    m_pages[shown].second->setVisible(!m_isFolded);
+    m_fold->setVisible(!m_isFolded);
+    m_tabs->setProperty("folded", m_isFolded);
+    m_tabs->style()->unpolish(m_tabs);
+    m_tabs->style()->polish(m_tabs);
     m_layout->activate();
     emit pageChanged();
 }

@@ -2,6 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
+#include "models/queues/descriptions/queue_names.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/shell/workspace/describe_dialog.h"
 
@@ -38,10 +39,17 @@ void KeyHeader::copyName()
 
 void KeyHeader::showKey()
 {
-    m_name->setParts({{m_key.name()->isEmpty() ? tr("(empty)") : previewText(*m_key.name(), 200),
-                       Colour::Text, Font::Title}});
     const std::optional<KeyFacts>& facts = m_key.facts();
-    m_meaning->setVisible(facts.has_value());
+    QList<Chip::Part> name{{m_key.name()->isEmpty() ? tr("(empty)") : previewText(*m_key.name(), 200),
+                            Colour::Text, Font::Title}};
+    if (facts && facts->queue) {
+        name = {{previewText(queues::nameOf(*facts->queue), 200), Colour::Text, Font::Title},
+                {(facts->isSortedSet ? QString() : queues::libraryTitleOf(facts->queue->library) + " · ") +
+                     name.first().text,
+                 Colour::Muted}};
+    }
+    m_name->setParts(name);
+    m_meaning->setVisible(facts && facts->isSortedSet);
     if (facts) {
         QString role = facts->role ? roleText(*facts->role) : tr("Sorted set");
         if (facts->role && facts->roleIsGuess()) {

@@ -28,6 +28,11 @@ void NoViewPanel::updateState()
                                           : QList<Action>{tryAgain});
     } else if (m_session.client.state() != Client::State::Connected) {
         showMessage(Tone::Neutral, tr("Connecting to %1…").arg(m_session.client.endpoint().address()));
+    } else if (m_key.facts() && !m_key.facts()->isSortedSet) {
+        showMessage(Tone::Neutral, tr("This view needs a sorted set"),
+                    tr("The open key holds a queue in another type. The queue's sorted sets are under \"All "
+                       "sorted sets\"."),
+                    {{tr("Show the jobs"), [this] { emit jobsWanted(); }}});
     } else if (m_key.name() || m_catalog.isLoading()) {
         showMessage(Tone::Neutral, tr("Reading…"));
     } else if (m_catalog.entries().isEmpty() && !m_catalog.problem()) {

@@ -17,6 +17,7 @@ public:
     void updateState();
 
 signals:
+    void jobsWanted();
     void retryWanted();
     void editConnectionWanted();
 

@@ -46,6 +46,7 @@ void Panes::fill(QWidget* keys, QWidget* centre, QWidget* inspector, BottomPanel
     });
     connect(bottom, &BottomPanel::pageChanged, this, [this] {
         m_arrangement.bottomPage = m_bottom->currentPage();
+        m_arrangement.showsBottom = !m_bottom->isFolded();
         placeBottom();
     });
 }
@@ -54,6 +55,7 @@ void Panes::arrange(const PaneLayout& arrangement)
 {
     m_arrangement = arrangement;
     m_bottom->setCurrentPage(arrangement.bottomPage);
+    m_bottom->setFolded(!arrangement.showsBottom);
     placeColumns();
     placeBottom();
 }
@@ -73,6 +75,13 @@ void Panes::showSides(bool keys, bool inspector)
     placeColumns();
 }
 
+void Panes::setHasInspector(bool has)
+{
+    if (std::exchange(m_hasInspector, has) != has) {
+        placeColumns();
+    }
+}
+
 bool Panes::shows(Side side) const
 {
     return side == Side::Keys ? m_arrangement.showsKeys && m_hasRoomForKeys
@@ -90,10 +99,11 @@ void Panes::placeColumns()
 {
     const auto widthOf = [this](int column, Side side, int chosen, int percent) {
         QWidget* pane = m_columns->widget(column);
-        pane->setVisible(shows(side));
+        const bool isShown = shows(side) && (side == Side::Keys || m_hasInspector);
+        pane->setVisible(isShown);
         // A width saved in a larger window must not squeeze the view.
         const int wanted = chosen > 0 ? std::min(chosen, width() * 2 / 5) : width() * percent / 100;
-        return shows(side) ? std::max(wanted, pane->minimumWidth()) : 0;
+        return isShown ? std::max(wanted, pane->minimumWidth()) : 0;
     };
     const int keys = widthOf(keysColumn, Side::Keys, m_arrangement.keysWidth, keysPercent);
     const int inspector =
@@ -104,7 +114,8 @@ void Panes::placeColumns()
 
 void Panes::placeBottom()
 {
-    const int chosen = m_arrangement.bottomHeights.value(m_bottom->currentPage());
+    handle(1)->setEnabled(!m_bottom->isFolded());
+    const int chosen = m_bottom->isFolded() ? 0 : m_arrangement.bottomHeights.value(m_bottom->currentPage());
     const int wanted = chosen > 0 ? std::min(chosen, height() * 2 / 3) : m_bottom->preferredHeight();
     setSizes({height() - handleWidth() - wanted, wanted});
 }

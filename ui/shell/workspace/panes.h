@@ -27,6 +27,8 @@ public:
 
 protected:
     void fill(QWidget* keys, QWidget* centre, QWidget* inspector, BottomPanel* bottom);
+    /// False for a view that uses the inspector's room itself.
+    void setHasInspector(bool has);
     [[nodiscard]] BottomPanel& bottom() const { return *m_bottom; }
     void resizeEvent(QResizeEvent* event) override;
 
@@ -37,6 +39,7 @@ private:
     PaneLayout m_arrangement;
     bool m_hasRoomForKeys = true;
     bool m_hasRoomForInspector = true;
+    bool m_hasInspector = true;
     QSplitter* m_columns;
     BottomPanel* m_bottom = nullptr;
 };

@@ -30,14 +30,17 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
 
     m_menu->setMenuBuilder([this](QMenu& menu) {
         for (const int view : std::as_const(m_groups[m_tabs->currentIndex()].views)) {
-            addChoiceAction(menu, m_kinds[view].title, view == m_current,
-                            [this, view] { setCurrentIndex(view); });
+            if (isOffered(view)) {
+                addChoiceAction(menu, m_kinds[view].title, view == m_current,
+                                [this, view] { setCurrentIndex(view); });
+            }
         }
     });
     connect(m_tabs, &QTabBar::currentChanged, this, &ViewTabs::showTab);
     connect(m_subTabs, &QTabBar::currentChanged, this,
             [this](int place) { setCurrentIndex(m_groups[m_tabs->currentIndex()].views[place]); });
     showViewsOfGroup();
+    hideUnsuited();
 }
 
 void ViewTabs::setCurrentIndex(int view)
@@ -50,22 +53,50 @@ void ViewTabs::setCurrentIndex(int view)
     const bool isSameGroup = group->views.contains(m_groups[m_shownTab].lastShown);
     group->lastShown = view;
     m_shownTab = static_cast<int>(group - m_groups.begin());
-    {
-        const QSignalBlocker quietTabs(m_tabs);
-        const QSignalBlocker quietSubTabs(m_subTabs);
-        m_tabs->setCurrentIndex(m_shownTab);
-        if (!isSameGroup) {
-            showViewsOfGroup();
-        }
-        m_subTabs->setCurrentIndex(static_cast<int>(group->views.indexOf(view)));
+    if (!isSameGroup) {
+        showViewsOfGroup();
     }
+    hideUnsuited();
     m_menu->setParts({{m_kinds[view].title}});
     emit currentChanged();
 }
 
+void ViewTabs::setSuitedViews(const QList<bool>& suited)
+{
+    if (std::exchange(m_suited, suited) != suited) {
+        hideUnsuited();
+    }
+}
+
+void ViewTabs::hideUnsuited()
+{
+    const QSignalBlocker quietTabs(m_tabs);
+    const QSignalBlocker quietSubTabs(m_subTabs);
+    for (int tab = 0; tab < m_groups.size(); ++tab) {
+        Group& group = m_groups[tab];
+        const auto offered = std::ranges::find_if(group.views, [this](int view) { return isOffered(view); });
+        m_tabs->setTabVisible(tab, offered != group.views.end() && m_kinds[*offered].name != overviewName);
+        if (offered != group.views.end() && !isOffered(group.lastShown)) {
+            group.lastShown = *offered;
+        }
+    }
+    const QList<int>& views = m_groups[m_shownTab].views;
+    for (int place = 0; place < views.size(); ++place) {
+        m_subTabs->setTabVisible(place, isOffered(views[place]));
+    }
+    m_tabs->setCurrentIndex(m_shownTab);
+    m_subTabs->setCurrentIndex(static_cast<int>(views.indexOf(m_current)));
+    // In Qt 6.4, only the last call of setTabVisible() decides whether the bar is laid out again.
+    for (QTabBar* bar : {m_tabs, m_subTabs}) {
+        bar->setElideMode(bar->elideMode());
+    }
+    fitToWidth();
+}
+
 void ViewTabs::stepToTab(int tab)
 {
-    const QList<int> views = m_groups[tab].views;
+    QList<int> views = m_groups[tab].views;
+    views.removeIf([this](int view) { return !isOffered(view); });
     setCurrentIndex(tab == m_shownTab ? views[(views.indexOf(m_current) + 1) % views.size()]
                                       : m_groups[tab].lastShown);
 }
@@ -94,7 +125,8 @@ void ViewTabs::showViewsOfGroup()
 
 void ViewTabs::fitToWidth()
 {
-    const bool hasSeveral = m_subTabs->count() > 1;
+    const bool hasSeveral =
+        std::ranges::count_if(m_groups[m_shownTab].views, [this](int view) { return isOffered(view); }) > 1;
     const bool fits =
         m_tabs->sizeHint().width() + m_subTabs->sizeHint().width() + 2 * layout()->spacing() <= width();
     m_subTabs->setVisible(hasSeveral && fits);

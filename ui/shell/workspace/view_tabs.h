@@ -18,6 +18,8 @@ public:
 
     /// `view` is an index into the kinds.
     void setCurrentIndex(int view);
+    /// Hides the views that are false in the list, except the current one.
+    void setSuitedViews(const QList<bool>& suited);
     /// Switches to the tab's most recently shown view, or to its next view if the tab is already current.
     void stepToTab(int tab);
 
@@ -37,10 +39,13 @@ private:
 
     void showTab(int tab);
     void showViewsOfGroup();
+    void hideUnsuited();
+    [[nodiscard]] bool isOffered(int view) const { return view == m_current || m_suited.value(view, true); }
     void fitToWidth();
 
     QList<ViewKind> m_kinds;
     QList<Group> m_groups;
+    QList<bool> m_suited;
     int m_current = 0;
     int m_shownTab = 0;
     QTabBar* m_tabs;

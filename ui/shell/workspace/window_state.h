@@ -12,6 +12,8 @@ struct PaneLayout {
     int inspectorWidth = 0;
     bool showsKeys = true;
     bool showsInspector = true;
+    /// Not saved, so the bottom panel starts folded.
+    bool showsBottom = false;
     int bottomPage = 0;
     /// One for each page; 0 means the page's preferred height.
     QList<int> bottomHeights;

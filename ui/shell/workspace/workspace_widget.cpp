@@ -1,9 +1,13 @@
 #include "ui/shell/workspace/workspace_widget.h"
 
+#include "models/queues/descriptions/library_description.h"
+#include "models/queues/discovery/queue_of_key.h"
 #include "ui/kit/widgets/page_switch.h"
+#include "ui/panels/command_log/command_rate.h"
 #include "ui/shell/workspace/bottom_panel.h"
 #include "ui/shell/workspace/key_header.h"
 #include "ui/shell/workspace/no_view_panel.h"
+#include "ui/shell/workspace/problem_notifier.h"
 #include "ui/shell/workspace/stale_data_banner.h"
 #include "ui/shell/workspace/view_tabs.h"
 
@@ -15,7 +19,7 @@ using namespace panels;
 
 WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
     : m_connections(connections), m_context(*connections.session(), connections.source(), viewKinds()),
-      m_views(m_context.views.size()),
+      m_views(m_context.views.size()), m_subjects(new SubjectList(m_context.overview)),
       m_keyPanel(new KeyPanel(m_context.catalog, m_context.session.patterns)), m_heading(new QWidget),
       m_header(new KeyHeader(m_context.key, m_context.session.patterns)),
       m_tabs(new ViewTabs(m_context.views)),
@@ -24,6 +28,7 @@ WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
       m_state(new NoViewPanel(m_context.session, m_context.catalog, m_context.key))
 {
     m_keyPanel->showSparklinesFrom(m_context.history);
+    m_keyPanel->showSubjects(m_subjects);
     m_inspectors->addWidget(surface("panel"));
     QWidget* centre = makeCentre();
     fill(m_keyPanel, centre, m_inspectors, makeBottom());
@@ -32,6 +37,11 @@ WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
         // The tree keeps the focus, so that the arrow keys move on to the next key.
         qobject_cast<QLineEdit*>(focusWidget()) != nullptr ? openTypedKey(key, {}) : openKey(key);
     });
+    connect(m_subjects, &SubjectList::subjectChosen, this, &WorkspaceWidget::openSubject);
+    connect(m_subjects, &SubjectList::overviewChosen, this, [this] { showView(overviewName); });
+    connect(&m_context.overview, &health::Overview::changed, this, &WorkspaceWidget::markOpenSubject);
+    connect(new ProblemNotifier(m_context, this), &ProblemNotifier::failed, this, &WorkspaceWidget::warned);
+    connect(m_state, &NoViewPanel::jobsWanted, this, [this] { showView("jobs"); });
     connect(m_tabs, &ViewTabs::currentChanged, this, [this] {
         m_viewWasChosen = true;
         showState();
@@ -64,12 +74,32 @@ void WorkspaceWidget::openKey(const QByteArray& key, const QString& viewName)
     showView(viewName);
 }
 
-void WorkspaceWidget::open(const QByteArray& key, const Opening& opening)
+void WorkspaceWidget::openSubject(const QByteArray& id)
+{
+    if (const health::Subject* subject = m_context.overview.subject(id)) {
+        open(subject->key, {.mayChangeTab = true}, subject->queue);
+    }
+}
+
+void WorkspaceWidget::openFinding(const health::Finding& finding)
+{
+    open(finding.key, {.finding = finding}, finding.queue);
+    showView(finding.view);
+}
+
+void WorkspaceWidget::open(const QByteArray& key, const Opening& opening,
+                           const std::optional<QueueAddress>& queue)
 {
     m_opening = opening;
     m_context.history.stop();
-    m_context.key.open(key);
+    const bool isDescribed =
+        queue && !queues::descriptionOf(queue->library).states.isEmpty() && queue->library != ownLibrary;
+    m_context.key.open(key, isDescribed ? std::optional(queues::factsOfQueue(*queue)) : std::nullopt);
     m_keyPanel->markOpen(key);
+    if (opening.mayChangeTab && viewName() == overviewName) {
+        showView(m_context.views.first().name);
+        chooseViewAutomatically();
+    }
 }
 
 void WorkspaceWidget::openTypedKey(const QByteArray& key, const QString& viewName)
@@ -81,8 +111,10 @@ void WorkspaceWidget::openTypedKey(const QByteArray& key, const QString& viewNam
 void WorkspaceWidget::reload()
 {
     m_context.catalog.rescan();
-    if (const std::optional<QByteArray> key = m_context.key.name()) {
-        open(*key, {});
+    if (m_context.key.name()) {
+        m_opening = Opening();
+        m_context.history.stop();
+        m_context.key.reopen();
     }
 }
 
@@ -177,8 +209,18 @@ std::function<void()> WorkspaceWidget::availableUndo() const
 PaletteSources WorkspaceWidget::paletteSources()
 {
     const QString view = tr("in %1").arg(m_context.views[m_tabs->currentIndex()].title);
+    QList<PaletteEntry> libraryQueues;
+    for (const health::Subject& subject : m_context.overview.status().subjects) {
+        if (subject.queue && subject.library != ownLibrary) {
+            libraryQueues.append(
+                {.label = subject.title,
+                 .hint = tr("%1 queue: %2").arg(queues::libraryTitleOf(subject.library), subject.label),
+                 .run = [this, id = subject.id] { openSubject(id); }});
+        }
+    }
     return {.commands =
                 entriesOfButtons(*m_pages, view) + entriesOfButtons(*m_inspectors, tr("in the inspector")),
+            .queues = libraryQueues,
             .catalog = &m_context.catalog,
             .open = [this](const QByteArray& key, const QString& name) {
                 chooseViewAutomatically();
@@ -208,8 +250,8 @@ void WorkspaceWidget::showConsole(const QString& line)
 bool WorkspaceWidget::isSettled() const
 {
     const View* view = currentView();
-    return m_keyPanel->isSettled() && !m_context.key.isLoading() && !m_context.history.isLoading() &&
-           (view == nullptr || view->isSettled());
+    return m_keyPanel->isSettled() && !m_context.overview.isLoading() && !m_context.key.isLoading() &&
+           !m_context.history.isLoading() && (view == nullptr || view->isSettled());
 }
 
 QString WorkspaceWidget::unfinishedWork() const
@@ -228,14 +270,14 @@ View* WorkspaceWidget::viewWithCleanupOffer() const
 
 void WorkspaceWidget::showEvent(QShowEvent* /*event*/)
 {
-    m_context.key.setPaused(false);
+    m_context.key.setPaused(viewName() == overviewName);
     m_context.catalog.setPaused(false);
 }
 
 void WorkspaceWidget::hideEvent(QHideEvent* /*event*/)
 {
     m_context.key.setPaused(true);
-    m_context.catalog.setPaused(true);
+    m_context.catalog.setPaused(!m_context.overview.isNotifying());
 }
 
 QWidget* WorkspaceWidget::makeCentre()
@@ -259,7 +301,7 @@ BottomPanel* WorkspaceWidget::makeBottom()
     m_console = new ConsolePanel(m_context.session, m_context.catalog,
                                  m_context.source.isSandbox ? ScopeGuard::ServerAcl : ScopeGuard::Client);
     connect(m_console, &ConsolePanel::wrote, this, &WorkspaceWidget::refresh);
-    auto* panel = new BottomPanel;
+    auto* panel = new BottomPanel(new CommandRate(m_context.session.client.log()));
     panel->addPage(tr("Commands"), m_commands, m_commands->controls());
     panel->addPage(tr("Expiry events"), m_events, m_events->controls());
     panel->addPage(tr("Console"), m_console, m_console->controls());
@@ -273,6 +315,9 @@ void WorkspaceWidget::showTab(int tab)
         connect(m_views[tab], &View::viewWanted, this, &WorkspaceWidget::showView);
         connect(m_views[tab], &View::workChanged, this, [this, tab] { showWorkOf(*m_views[tab]); });
         connect(m_views[tab], &View::keyWanted, this, &WorkspaceWidget::openKey);
+        connect(m_views[tab], &View::subjectWanted, this, &WorkspaceWidget::openSubject);
+        connect(m_views[tab], &View::findingWanted, this, &WorkspaceWidget::openFinding);
+        connect(m_views[tab], &View::databaseWanted, this, &WorkspaceWidget::databaseWanted);
         connect(m_views[tab], &View::startWanted, this, [this](const QString& name) {
             showView(name);
             m_currentView->start();
@@ -294,7 +339,9 @@ void WorkspaceWidget::keyChanged()
     }
     const std::optional<Opening> opening = facts ? std::exchange(m_opening, std::nullopt) : std::nullopt;
     if (opening) {
-        m_context.history.watch(facts->key);
+        if (facts->isSortedSet) {
+            m_context.history.watch(facts->key);
+        }
         QMetaObject::invokeMethod(this, &WorkspaceWidget::keyShown, Qt::QueuedConnection);
         const std::optional<QString> suited = viewThatSuits(
             m_context.session, *facts, m_context.views[m_tabs->currentIndex()], m_viewWasChosen);
@@ -303,11 +350,21 @@ void WorkspaceWidget::keyChanged()
             chooseViewAutomatically();
         }
     }
+    // A lab's text may name any tab.
+    if (facts && !m_context.source.isGuided) {
+        m_tabs->setSuitedViews(viewsSuitedTo(m_context.session, *facts));
+    }
     showState();
+    if (!opening || currentView() == nullptr) {
+        return;
+    }
+    if (opening->finding) {
+        currentView()->reveal(*opening->finding);
+    }
     // Focus the view so that a job id can be typed right after its queue's name, unless another key name is
     // being typed.
     const auto* typing = qobject_cast<QLineEdit*>(focusWidget());
-    if (opening && opening->passesFocus && currentView()->focusProxy() != nullptr &&
+    if (opening->passesFocus && currentView()->focusProxy() != nullptr &&
         (typing == nullptr || typing->text().isEmpty())) {
         currentView()->setFocus();
     }
@@ -315,11 +372,16 @@ void WorkspaceWidget::keyChanged()
 
 void WorkspaceWidget::showState()
 {
-    m_heading->setVisible(m_context.key.name().has_value());
+    const ViewKind& view = m_context.views[m_tabs->currentIndex()];
+    const bool isOverview = view.name == overviewName;
+    m_heading->setVisible(m_context.key.name() && !isOverview);
+    setHasInspector(!isOverview);
+    m_context.key.setPaused(isOverview || !isVisible() || window()->isMinimized());
+    markOpenSubject();
     m_staleBanner->updateState();
-    const bool needsNoKey =
-        !m_context.views[m_tabs->currentIndex()].needsKey && !m_context.session.client.failure();
-    if (m_context.key.facts() || needsNoKey) {
+    const std::optional<KeyFacts>& facts = m_context.key.facts();
+    const bool needsNoKey = view.needs == ViewKind::Needs::Nothing && !m_context.session.client.failure();
+    if (needsNoKey || (facts && canShow(view, *facts) && !isOverview)) {
         showTab(m_tabs->currentIndex());
         return;
     }
@@ -327,6 +389,16 @@ void WorkspaceWidget::showState()
     switchToPage(*m_pages, m_state);
     switchToPage(*m_inspectors, m_inspectors->widget(0));
     m_state->updateState();
+}
+
+void WorkspaceWidget::markOpenSubject()
+{
+    const std::optional<KeyFacts>& facts = m_context.key.facts();
+    if (viewName() == overviewName) {
+        m_subjects->markOverview();
+    } else if (facts || !m_context.key.isLoading()) {
+        m_subjects->markOpen(facts ? m_context.overview.subjectIdOf(*facts) : std::nullopt);
+    }
 }
 
 void WorkspaceWidget::showWorkOf(View& view)

@@ -28,6 +28,9 @@ public:
 
     /// With no view named, the tab changes only if it does not suit the key.
     void openKey(const QByteArray& key, const QString& viewName = {});
+    void openSubject(const QByteArray& id);
+    /// Opens its key or queue in the view that shows it.
+    void openFinding(const health::Finding& finding);
     /// Rescans the keys and resets the views.
     void reload();
     void showView(const QString& name);
@@ -61,7 +64,7 @@ public:
     void showExpiryEvents(std::optional<bool> listens);
     /// Opens the console with this line ready to run. An empty line keeps the current input.
     void showConsole(const QString& line);
-    [[nodiscard]] const health::Checkup& checkup() const { return m_context.checkup; }
+    [[nodiscard]] const health::Overview& overview() const { return m_context.overview; }
     /// True when no pending read would change what is shown.
     [[nodiscard]] bool isSettled() const;
 
@@ -76,6 +79,7 @@ signals:
     /// A view's long operation has made progress or ended.
     void workChanged();
     void editConnectionWanted();
+    void databaseWanted(int database);
     void warned(const scoreline::Error& warning);
 
 protected:
@@ -88,15 +92,17 @@ private:
     struct Opening {
         bool mayChangeTab = false;
         bool passesFocus = false;
+        std::optional<health::Finding> finding;
     };
 
-    void open(const QByteArray& key, const Opening& opening);
+    void open(const QByteArray& key, const Opening& opening, const std::optional<QueueAddress>& queue = {});
     QWidget* makeCentre();
     BottomPanel* makeBottom();
     void openTypedKey(const QByteArray& key, const QString& viewName);
     void showTab(int tab);
     void keyChanged();
     void showState();
+    void markOpenSubject();
     void showWorkOf(View& view);
     void retry();
 
@@ -105,6 +111,7 @@ private:
     /// Each is nullptr until its tab is first shown.
     QList<View*> m_views;
     View* m_currentView = nullptr;
+    panels::SubjectList* m_subjects;
     panels::KeyPanel* m_keyPanel;
     QWidget* m_heading;
     KeyHeader* m_header;

@@ -4,10 +4,10 @@
 #include "models/base/values/time_text.h"
 #include "models/health/capacity/plan_store.h"
 #include "models/health/report/report_file.h"
+#include "ui/kit/view/finding_text.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/checklist/concern_card.h"
-#include "ui/views/findings/finding_text.h"
 
 #include <QScrollBar>
 
@@ -118,7 +118,7 @@ Task<KeyReport> ChecklistView::measure()
     const Result<QList<GlobPlan>> plans = co_await attempt(PlanStore::readSaved());
     const LocalData known{&context().history.store(), plans.value_or(QList<GlobPlan>()),
                           &context().reconciliations};
-    co_return co_await gatherReport(session(), facts().key, known);
+    co_return co_await gatherReport(session(), facts().key, known, facts().queue);
 }
 
 void ChecklistView::take(const Result<KeyReport>& report)

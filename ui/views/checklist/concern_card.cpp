@@ -1,7 +1,7 @@
 #include "ui/views/checklist/concern_card.h"
 
+#include "ui/kit/view/finding_text.h"
 #include "ui/kit/widgets/breakable_text.h"
-#include "ui/views/findings/finding_text.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QEvent>

@@ -31,7 +31,7 @@ private:
     void showEvidence();
 
     const QList<ViewKind>& m_views;
-    QList<health::Fact> m_facts;
+    QList<Fact> m_facts;
     QLabel* m_evidence;
     QBoxLayout* m_findings;
     QList<Banner*> m_strips;

@@ -1,8 +1,8 @@
 #include "ui/views/findings/check_overview.h"
 
 #include "models/base/values/number_text.h"
+#include "ui/kit/view/finding_text.h"
 #include "ui/kit/widgets/flow_layout.h"
-#include "ui/views/findings/finding_text.h"
 
 namespace scoreline::views {
 
@@ -21,7 +21,7 @@ CheckStatus statusOf(const QString& id, const Diagnosis& diagnosis)
     qint64 count = 0;
     Severity worst = Severity::Note;
     for (const Finding& finding : diagnosis.findings) {
-        if (finding.id == id) {
+        if (finding.id == id || finding.cause == id) {
             ++count;
             worst = std::max(worst, finding.severity);
         }
@@ -47,7 +47,7 @@ CheckStatus statusOf(const QString& id, const Diagnosis& diagnosis)
                     : tr("No problems in %1 of at least %2 keys.")
                           .arg(countText(diagnosis.keysChecked), countText(diagnosis.keysFound))};
     }
-    if (diagnosis.keysChecked == 0 || diagnosis.notApplicable.contains(id)) {
+    if (diagnosis.keysChecked + diagnosis.queuesChecked == 0 || diagnosis.notApplicable.contains(id)) {
         return {{{"–", Colour::Muted, Font::SmallStrong}, name},
                 tr("Not checked: it applies to none of the keys.")};
     }

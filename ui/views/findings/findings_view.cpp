@@ -3,9 +3,9 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
+#include "ui/kit/view/finding_text.h"
 #include "ui/views/findings/check_overview.h"
 #include "ui/views/findings/finding_list.h"
-#include "ui/views/findings/finding_text.h"
 
 namespace scoreline::views {
 
@@ -18,7 +18,7 @@ constexpr qsizetype linkedKeys = 8;
 QByteArray rowIdOf(const FindingGroup& group)
 {
     const Finding& first = group.first();
-    return (first.id + u' ' + severityName(first.severity) + u' ').toUtf8() + first.key;
+    return (first.kind() + u' ' + severityName(first.severity) + u' ').toUtf8() + first.key;
 }
 
 QByteArray rowIdOf(const Unchecked& check)
@@ -49,16 +49,17 @@ Details detailsOfUnchecked(const Unchecked& check)
 } // namespace
 
 FindingsView::FindingsView(ViewContext& context)
-    : View(context), m_checkup(context.checkup), m_again(button("checkAgain", tr("Check again"))),
-      m_status(statusLabel("checkedAt", "muted")), m_overview(new CheckOverview), m_list(new FindingList)
+    : View(context), m_source(context.overview), m_checkup(m_source.checkup()),
+      m_again(button("checkAgain", tr("Check again"))), m_status(statusLabel("checkedAt", "muted")),
+      m_overview(new CheckOverview), m_list(new FindingList)
 {
     QHBoxLayout* tools = row({m_again, {m_status, 1}});
     addItems(content(), {tools, &notice()});
     m_list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     addItems(content(), {{m_list, 1}, m_overview});
 
-    connect(&m_checkup, &Checkup::changed, this, &FindingsView::describe);
-    connect(m_again, &QPushButton::clicked, &m_checkup, &Checkup::checkAgain);
+    connect(&m_source, &Overview::changed, this, &FindingsView::describe);
+    connect(m_again, &QPushButton::clicked, &m_source, &Overview::checkAgain);
     connect(&session().patterns, &PatternStore::changed, this, &FindingsView::checkIfStale);
     connect(&session().clock, &Clock::changed, this, &FindingsView::checkIfStale);
     connect(m_overview, &CheckOverview::checkPicked, this, &FindingsView::pickCheck);
@@ -66,37 +67,42 @@ FindingsView::FindingsView(ViewContext& context)
         m_picked = id;
         showDetails();
     });
-    describe();
 }
 
 void FindingsView::showEvent(QShowEvent* /*event*/)
 {
     checkIfStale();
+    describe();
 }
 
 void FindingsView::checkIfStale()
 {
     if (isVisible() && m_checkup.isStale()) {
-        m_checkup.checkAgain();
+        m_source.checkAgain();
     }
 }
 
 void FindingsView::describe()
 {
+    if (!isVisible()) {
+        return;
+    }
+    m_diagnosis = m_checkup.diagnosis() ? std::optional(m_source.status().diagnosis) : std::nullopt;
+    m_groups = m_diagnosis ? m_diagnosis->groups() : QList<FindingGroup>();
     showAnswer();
     showFindings();
-    m_overview->present(m_checkup.diagnosis());
+    m_overview->present(m_diagnosis);
     showDetails();
 }
 
 void FindingsView::showAnswer()
 {
-    const std::optional<Diagnosis>& diagnosis = m_checkup.diagnosis();
+    const std::optional<Diagnosis>& diagnosis = m_diagnosis;
     const QString scope = session().client.policy().scopeText();
     if (m_checkup.isChecking()) {
-        m_status->setText(tr("Checking the sorted sets in %1…").arg(scope));
+        m_status->setText(tr("Checking the queues and sorted sets in %1…").arg(scope));
     } else {
-        m_status->setText(diagnosis ? tr("Sorted sets matching %1, checked at %2")
+        m_status->setText(diagnosis ? tr("Queues and sorted sets matching %1, checked at %2")
                                           .arg(scope, zonedTimeText(m_checkup.checkedAt()))
                                     : QString());
     }
@@ -104,28 +110,29 @@ void FindingsView::showAnswer()
         banner().showMessage(*m_checkup.problem());
     } else if (!diagnosis) {
         banner().showMessage(Tone::Neutral, {}, tr("Checking…"));
-    } else if (const QList<FindingGroup>& groups = m_checkup.groups(); groups.isEmpty()) {
-        const bool isWhole = diagnosis->keysChecked > 0 && diagnosis->caveat().isEmpty();
+    } else if (const QList<FindingGroup>& groups = m_groups; groups.isEmpty()) {
+        const bool isWhole =
+            diagnosis->keysChecked + diagnosis->queuesChecked > 0 && diagnosis->caveat().isEmpty();
         banner().showMessage(isWhole ? Tone::Good : Tone::Neutral, diagnosis->headline(),
                              diagnosis->caveat());
     } else {
         const Finding& worst = groups.first().first();
-        banner().showMessage(toneOf(worst.severity), diagnosis->headline(),
-                             tr("Start with \"%1\" on %2. %3")
-                                 .arg(findingTitle(worst.id), keysText(worst.key, groups.first().size()),
-                                      diagnosis->caveat()));
+        banner().showMessage(
+            toneOf(worst.severity), diagnosis->headline(),
+            tr("Start with \"%1\" on %2. %3")
+                .arg(findingTitle(worst.kind()), placeText(groups.first()), diagnosis->caveat()));
     }
 }
 
 void FindingsView::showFindings()
 {
     QList<FindingRow> rows;
-    for (const FindingGroup& group : m_checkup.groups()) {
+    for (const FindingGroup& group : m_groups) {
         const Finding& first = group.first();
-        rows.append({rowIdOf(group), severityLabel(first.severity), toneColour(first.severity), first.id,
-                     keysText(first.key, group.size()), first.message});
+        rows.append({rowIdOf(group), severityLabel(first.severity), toneColour(first.severity), first.kind(),
+                     placeText(group), first.message});
     }
-    const Diagnosis diagnosis = m_checkup.diagnosis().value_or(Diagnosis());
+    const Diagnosis diagnosis = m_diagnosis.value_or(Diagnosis());
     for (const Sampled& check : diagnosis.sampled) {
         rows.append({rowIdOf(check), tr("≈ sampled"), Colour::Muted, check.id,
                      keysText(check.key, check.keyCount), check.text(), true});
@@ -134,7 +141,7 @@ void FindingsView::showFindings()
         rows.append({rowIdOf(check), tr("? not checked"), Colour::Muted, check.id,
                      keysText(check.key, check.keyCount), check.reason.message(), true});
     }
-    m_list->present(rows, m_checkup.diagnosis() ? tr("No findings.") : tr("Nothing has been checked yet."));
+    m_list->present(rows, m_diagnosis ? tr("No findings.") : tr("Nothing has been checked yet."));
 }
 
 void FindingsView::pickCheck(const QString& id)
@@ -147,7 +154,7 @@ void FindingsView::pickCheck(const QString& id)
 
 void FindingsView::showDetails()
 {
-    const Diagnosis diagnosis = m_checkup.diagnosis().value_or(Diagnosis());
+    const Diagnosis diagnosis = m_diagnosis.value_or(Diagnosis());
     for (const Unchecked& check : diagnosis.unchecked) {
         if (rowIdOf(check) == m_picked) {
             m_list->select(m_picked);
@@ -162,7 +169,7 @@ void FindingsView::showDetails()
             return;
         }
     }
-    const QList<FindingGroup>& groups = m_checkup.groups();
+    const QList<FindingGroup>& groups = m_groups;
     const auto picked = std::ranges::find_if(
         groups, [this](const FindingGroup& group) { return rowIdOf(group) == m_picked; });
     FindingGroup shown = picked != groups.end() ? *picked : groups.value(0);
@@ -173,9 +180,10 @@ void FindingsView::showDetails()
     }
     details.heading(tr("How it is checked"))
         .paragraph(tr("The checks only read. They cover up to %1 keys, with a sample of %2 members and a few "
-                      "counts for each, every %3. Use scoreline-cli doctor to check more keys.")
-                       .arg(countText(Checkup::maxKeys), countText(membersSampledForFindings),
-                            durationText(Checkup::interval)));
+                      "counts for each, as often as is cheap for the server. Queues are read every %3. Use "
+                      "scoreline-cli doctor to check more keys.")
+                       .arg(countText(maxOverviewKeys), countText(membersSampledForFindings),
+                            durationText(m_source.queues().interval())));
     m_list->select(shown.isEmpty() ? QByteArray() : rowIdOf(shown));
     inspector().present(details);
 }
@@ -197,25 +205,19 @@ Details FindingsView::detailsOf(const Sampled& check)
 Details FindingsView::detailsOf(const FindingGroup& group)
 {
     const auto open = [this](const Finding& finding) {
-        return [this, key = finding.key, view = finding.view] { emit keyWanted(key, view); };
+        return [this, finding] { emit findingWanted(finding); };
     };
     const Finding& first = group.first();
-    Details details(findingLabel(first.id));
-    details.paragraph(first.message, toneOf(first.severity))
-        .heading(tr("Evidence"))
-        .fact(tr("Key"), previewText(first.key));
-    for (const Fact& fact : first.evidence) {
-        details.fact(fact.label, fact.text);
-    }
-    details.heading(tr("Remedy"))
-        .paragraph(first.remedy)
-        .button("showFinding", {showLabel(first, context().views), open(first)});
+    Details details(findingLabel(first));
+    details.paragraph(first.message, toneOf(first.severity));
+    addEvidenceAndRemedy(details, first);
+    details.button("showFinding", {showLabel(first, context().views), open(first)});
     if (group.size() > 1) {
         details.heading(tr("Also on %1 more").arg(countText(group.size() - 1)));
     }
     for (const Finding& other : group.mid(1, linkedKeys)) {
         // A link cannot wrap, so keep the end of the name, which is what distinguishes it.
-        const QString name = previewText(other.key);
+        const QString name = placeText({other});
         details.link("showOther", {name.size() > 24 ? u'…' + name.right(23) : name, open(other)});
     }
     return details;

@@ -14,7 +14,7 @@ class FindingsView : public View {
 public:
     explicit FindingsView(ViewContext& context);
 
-    [[nodiscard]] bool isSettled() const override { return !m_checkup.isChecking(); }
+    [[nodiscard]] bool isSettled() const override { return !m_source.isLoading(); }
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -29,7 +29,11 @@ private:
     [[nodiscard]] Details detailsOf(const QList<health::Finding>& group);
     [[nodiscard]] Details detailsOf(const health::Sampled& check);
 
-    health::Checkup& m_checkup;
+    health::Overview& m_source;
+    const health::Checkup& m_checkup;
+    /// nullopt until the first check has ended.
+    std::optional<health::Diagnosis> m_diagnosis;
+    QList<health::FindingGroup> m_groups;
     QPushButton* m_again;
     QLabel* m_status;
     CheckOverview* m_overview;

@@ -4,6 +4,7 @@
 #include "models/base/store/output_file.h"
 #include "models/base/values/bytes.h"
 #include "models/history/history_csv.h"
+#include "models/queues/descriptions/queue_names.h"
 #include "ui/kit/charts/history_chart.h"
 #include "ui/kit/timeline/lane.h"
 
@@ -33,6 +34,18 @@ Task<Done> saveHistoryCsv(SampleStore& store, QList<QByteArray> keys, std::pair<
             text += historyCsvLines(keys[index], periods[index]);
         }
         return replaceFile(path, text);
+    };
+    co_return co_await runInBackground<Done>(write);
+}
+
+Task<Done> saveQueueHistoryCsv(SampleStore& store, QueueAddress queue, std::pair<Instant, Instant> range,
+                               QString path)
+{
+    const QList<Period> periods =
+        co_await store.readAllPeriods(seriesNameOf(queue), range.first, range.second);
+    const std::function<Result<Done>()> write = [key = queues::keyOf(queue), periods, path] {
+        return replaceFile(path, historyCsvHeader(queueSampleMeasures) +
+                                     historyCsvLines(key, periods, queueSampleMeasures));
     };
     co_return co_await runInBackground<Done>(write);
 }

@@ -5,8 +5,10 @@
 #include "models/base/values/time_text.h"
 #include "models/history/value_axis.h"
 #include "models/history/watcher.h"
+#include "models/queues/descriptions/queue_names.h"
 #include "ui/kit/charts/history_chart.h"
 #include "ui/kit/charts/line_strokes.h"
+#include "ui/kit/view/finding_text.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/history/history_charts.h"
@@ -95,17 +97,19 @@ Chip* menuChip(const QString& name, const QString& label, const std::function<vo
 HistoryView::HistoryView(ViewContext& context)
     : KeyView(context), m_charts(new HistoryCharts(context.history, session(), QBoxLayout::TopToBottom)),
       m_watch(new WatchControl(context.history, notice())), m_legend(new Chip("legend")),
+      m_scope(menuChip("historyScope", {}, [this](QMenu& menu) { fillScopeMenu(menu); })),
       m_leakCheck(
-          leakCheckInterval, [this] { return readLeakEvidence(session(), facts(), m_leakEvidence); },
-          [this](const Result<LeakEvidence>& evidence) { judge(evidence); })
+          leakCheckInterval, [this] { return readLeak(); },
+          [this](const Result<std::optional<LeakEvidence>>& evidence) { judge(evidence); })
 {
     addPoller(m_leakCheck);
     m_charts->allow(HistoryCharts::Gesture::Zoom);
     m_legend->setMenuBuilder([this](QMenu& menu) { fillOverlayMenu(menu); });
     QList<QWidget*> tools = spanButtons(*m_charts);
-    tools << nullptr << m_watch->makeChip()
-          << menuChip("measures", tr("Metrics"), [this](QMenu& menu) { fillMeasureMenu(menu); })
-          << menuChip("overlay", tr("Overlay"), [this](QMenu& menu) { fillOverlayMenu(menu); })
+    m_keyTools = {m_watch->makeChip(),
+                  menuChip("measures", tr("Metrics"), [this](QMenu& menu) { fillMeasureMenu(menu); }),
+                  menuChip("overlay", tr("Overlay"), [this](QMenu& menu) { fillOverlayMenu(menu); })};
+    tools << nullptr << m_scope << m_keyTools
           << menuChip("exportHistory", tr("Export"), [this](QMenu& menu) { fillExportMenu(menu); });
     content().addLayout(new FlowLayout(tools));
     content().addWidget(&notice());
@@ -113,6 +117,11 @@ HistoryView::HistoryView(ViewContext& context)
     content().addWidget(m_charts, 1);
     connect(m_charts, &HistoryCharts::plotted, this, &HistoryView::describe);
     connect(&context.history.watcher(), &Watcher::changed, this, &HistoryView::describe);
+    connect(&context.overview.queues(), &QueueMonitor::sampled, this, [this] {
+        if (m_queue) {
+            m_charts->refresh();
+        }
+    });
 }
 
 bool HistoryView::isSettled() const
@@ -124,13 +133,50 @@ void HistoryView::keyOpened()
 {
     m_leakEvidence.reset();
     m_leak.reset();
+    const bool isQueue = queues::queueOf(session(), facts()).has_value();
+    if (isQueue) {
+        context().overview.queues().open(facts());
+    }
+    m_scope->setVisible(isQueue && facts().isSortedSet);
+    chartQueue(isQueue);
+}
+
+void HistoryView::reveal(const Finding& /*finding*/)
+{
+    chartQueue(!facts().isSortedSet);
+}
+
+void HistoryView::chartQueue(bool whole)
+{
+    m_queue = whole ? queues::queueOf(session(), facts()) : std::nullopt;
+    m_scope->setParts({{m_queue ? tr("Whole queue") : tr("This key")}});
+    for (QWidget* tool : std::as_const(m_keyTools)) {
+        tool->setVisible(!m_queue);
+    }
+    m_charts->setQueue(m_queue);
+    m_leakCheck.restart();
     describe();
 }
 
-void HistoryView::judge(const Result<LeakEvidence>& evidence)
+void HistoryView::fillScopeMenu(QMenu& menu)
+{
+    addChoiceAction(menu, tr("Whole queue"), m_queue.has_value(), [this] { chartQueue(true); });
+    addChoiceAction(menu, tr("This key"), !m_queue, [this] { chartQueue(false); });
+}
+
+Task<std::optional<LeakEvidence>> HistoryView::readLeak()
+{
+    std::optional<LeakEvidence> evidence;
+    if (!m_queue) {
+        evidence = co_await readLeakEvidence(session(), facts(), m_leakEvidence);
+    }
+    co_return evidence;
+}
+
+void HistoryView::judge(const Result<std::optional<LeakEvidence>>& evidence)
 {
     // While disconnected, keep the last answer. The shell's notice shows its age.
-    if (evidence) {
+    if (evidence && *evidence) {
         m_leakEvidence = *evidence;
         KeyEvidence& key = m_leakEvidence->key;
         key.history = context().history.samples();
@@ -143,7 +189,7 @@ void HistoryView::judge(const Result<LeakEvidence>& evidence)
 
 QList<QByteArray> HistoryView::shownKeys() const
 {
-    return QList{facts().key} + m_charts->overlays();
+    return m_queue ? QList{queues::nameOf(*m_queue)} : QList{facts().key} + m_charts->overlays();
 }
 
 void HistoryView::fillMeasureMenu(QMenu& menu)
@@ -200,7 +246,10 @@ void HistoryView::fillExportMenu(QMenu& menu)
         chooseFileToSave(
             this, {tr("Export the samples"), tr("CSV (*.csv)"), fileNameFor("history", facts().key, "csv")},
             [this](const QString& path) {
-                save(saveHistoryCsv(context().history.store(), shownKeys(), m_charts->range(), path), path);
+                SampleStore& store = context().history.store();
+                save(m_queue ? saveQueueHistoryCsv(store, *m_queue, m_charts->range(), path)
+                             : saveHistoryCsv(store, shownKeys(), m_charts->range(), path),
+                     path);
             });
     });
     menu.addAction(tr("Charts as PNG…"), this, [this] {
@@ -230,6 +279,10 @@ void HistoryView::describe()
     if (!isVisible()) {
         return;
     }
+    if (m_queue) {
+        describeQueue();
+        return;
+    }
     const KeyHistory& history = context().history;
     arrangeCharts();
     showAnswer();
@@ -248,6 +301,36 @@ void HistoryView::describe()
     }
     describeShown(details);
     describeSampling(details);
+    inspector().present(details);
+}
+
+void HistoryView::describeQueue()
+{
+    const QueueMonitor& monitor = context().overview.queues();
+    const Subject queue = subjectOf(monitor.readingOf(*m_queue));
+    for (const Measure measure : queueSampleMeasures) {
+        m_charts->setEmptyText(measure, m_charts->shownPeriods().isEmpty() ? QString() : tr("not known"));
+    }
+    m_charts->setMeasures({queueSampleMeasures.begin(), queueSampleMeasures.end()});
+    m_legend->hide();
+    if (queue.findings.isEmpty()) {
+        banner().showMessage(Tone::Neutral, queue.summary);
+    } else {
+        const Finding& worst = queue.findings.first();
+        banner().showMessage(toneOf(worst.severity), worst.headline, worst.explanation);
+    }
+    Details details(queues::queueTitle(*m_queue));
+    if (const std::optional<Error>& problem = context().history.storageProblem()) {
+        details.heading(tr("Not being saved")).paragraph(problem->message(), Tone::Warning);
+    }
+    describeShown(details);
+    details.heading(tr("How it is measured"))
+        .paragraph(
+            tr("Every queue on the overview is sampled while Scoreline is connected, every %1 unless that "
+               "would load the server. Members are its jobs in all states, and memory is an estimate that "
+               "includes their records.")
+                .arg(durationText(monitor.interval())))
+        .paragraph(tr("Times are in %1. Drag or scroll to zoom.").arg(zoneText(localNow())));
     inspector().present(details);
 }
 

@@ -9,13 +9,15 @@ namespace scoreline::views {
 class HistoryCharts;
 class WatchControl;
 
-/// The History tab: whether the open key is leaking, and its measures over time.
+/// The History tab: the open queue's counts over time, or the open key's measures and whether it is leaking.
 class HistoryView : public KeyView {
     Q_OBJECT
 
 public:
     explicit HistoryView(ViewContext& context);
 
+    /// A finding that leads here is about one key.
+    void reveal(const health::Finding& finding) override;
     [[nodiscard]] bool isSettled() const override;
 
 protected:
@@ -23,13 +25,17 @@ protected:
     void factsUpdated(const KeyFacts& /*before*/) override { describe(); }
 
 private:
+    void fillScopeMenu(QMenu& menu);
+    void chartQueue(bool whole);
+    void describeQueue();
     void fillMeasureMenu(QMenu& menu);
     void fillOverlayMenu(QMenu& menu);
     void fillExportMenu(QMenu& menu);
     void save(Task<Done> saving, const QString& path);
     void describe();
     void arrangeCharts();
-    void judge(const Result<health::LeakEvidence>& evidence);
+    Task<std::optional<health::LeakEvidence>> readLeak();
+    void judge(const Result<std::optional<health::LeakEvidence>>& evidence);
     void showAnswer();
     void describeShown(Details& details) const;
     void describeSampling(Details& details) const;
@@ -38,6 +44,12 @@ private:
     HistoryCharts* m_charts;
     WatchControl* m_watch;
     Chip* m_legend;
+    /// Chooses between a queue and its open key.
+    Chip* m_scope;
+    /// The controls that apply only to a key.
+    QList<QWidget*> m_keyTools;
+    /// Set while a whole queue is charted.
+    std::optional<QueueAddress> m_queue;
     /// `nullopt` until the user chooses. Until then, the measures are picked automatically.
     std::optional<QList<history::Measure>> m_chosenMeasures;
     QString m_shownDamageNotice;

@@ -2,7 +2,7 @@
 
 #include "models/base/async/task_slot.h"
 #include "models/queues/jobs/job_changes.h"
-#include "models/queues/jobs/job_source.h"
+#include "models/queues/sources/job_source.h"
 #include "ui/kit/widgets/details_panel.h"
 
 namespace scoreline::views {

@@ -29,7 +29,8 @@ std::unique_ptr<Lane> laneFor(const JobLane& lane, bool isFirst)
 
 } // namespace
 
-JobLanes::JobLanes(std::shared_ptr<JobSource> source) : m_source(std::move(source))
+JobLanes::JobLanes(health::QueueMonitor& monitor, std::shared_ptr<JobSource> source)
+    : m_monitor(monitor), m_source(std::move(source))
 {
     for (const JobLane& lane : m_source->lanes()) {
         m_lanes.push_back(laneFor(lane, m_lanes.empty()));
@@ -40,7 +41,7 @@ JobLanes::JobLanes(std::shared_ptr<JobSource> source) : m_source(std::move(sourc
 Task<JobLanes::Snapshot> JobLanes::read(const TimelineCanvas& canvas)
 {
     const Origin origin = co_await currentOrigin();
-    ConcurrentTask<QueueStatus> counting(m_source->readStatus(), origin);
+    ConcurrentTask<QueueStatus> counting(m_monitor.read(m_source), origin);
     // Lanes that had jobs last time are read concurrently with the status; any others are read after it.
     std::map<qsizetype, ConcurrentTask<LaneContent>> readings;
     const auto startReading = [&] {

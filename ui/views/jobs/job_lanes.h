@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/queues/jobs/job_source.h"
+#include "models/health/overview/queue_monitor.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/views/jobs/lease_lane.h"
 
@@ -16,7 +16,7 @@ public:
         QList<queues::Job> leases;
     };
 
-    explicit JobLanes(std::shared_ptr<queues::JobSource> source);
+    JobLanes(health::QueueMonitor& monitor, std::shared_ptr<queues::JobSource> source);
 
     Task<Snapshot> read(const TimelineCanvas& canvas);
     void show(const Snapshot& snapshot);
@@ -34,6 +34,7 @@ private:
     Task<LaneContent> readLane(qsizetype lane, const TimelineCanvas& canvas);
     Task<Density> readList(qsizetype lane, ScoreRange range);
 
+    health::QueueMonitor& m_monitor;
     std::shared_ptr<queues::JobSource> m_source;
     std::vector<std::unique_ptr<Lane>> m_lanes;
     /// The lane sizes at the last read. Before the first, each lane with a key counts as non-empty.

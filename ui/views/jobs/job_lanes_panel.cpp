@@ -37,9 +37,9 @@ std::optional<ScoreRange> extentOn(ScoreCodec axis, const KeyFacts& opened)
 
 } // namespace
 
-JobLanesPanel::JobLanesPanel(Session& session)
-    : m_canvas(new TimelineCanvas(session, {})), m_laneTabs(new QTabBar), m_laneMenu(new Chip("laneMenu")),
-      m_find(lineEdit("findJob", tr("Find a job"), tr("Find by id"))),
+JobLanesPanel::JobLanesPanel(Session& session, health::QueueMonitor& monitor)
+    : m_monitor(monitor), m_canvas(new TimelineCanvas(session, {})), m_laneTabs(new QTabBar),
+      m_laneMenu(new Chip("laneMenu")), m_find(lineEdit("findJob", tr("Find a job"), tr("Find by id"))),
       m_table(new RowTable("jobs", tr("Jobs"),
                            {{tr("Job")},
                             {tr("State"), 128},
@@ -105,7 +105,7 @@ JobLanesPanel::JobLanesPanel(Session& session)
 void JobLanesPanel::reset(const std::shared_ptr<JobSource>& source, const KeyFacts& opened)
 {
     m_source = source;
-    m_lanes = std::make_unique<JobLanes>(source);
+    m_lanes = std::make_unique<JobLanes>(m_monitor, source);
     const ScoreCodec codec = source->codec();
     m_canvas->setLanes(m_lanes->all());
     m_canvas->reset(codec);
@@ -235,12 +235,24 @@ void JobLanesPanel::showSnapshot(const Result<JobLanes::Snapshot>& snapshot)
         emit readFailed(snapshot.error());
         return;
     }
-    if (std::exchange(m_awaitsFirstDue, false) && snapshot->status.firstDue) {
-        showNowAnd(*snapshot->status.firstDue);
+    if (std::exchange(m_awaitsFirstDue, false)) {
+        if (snapshot->status.firstDue) {
+            showNowAnd(*snapshot->status.firstDue);
+        }
+        leaveEmptyLane(snapshot->status);
     }
     m_lanes->show(*snapshot);
     m_canvas->advance();
     emit snapshotRead(snapshot->status, snapshot->leases);
+}
+
+void JobLanesPanel::leaveEmptyLane(const QueueStatus& status)
+{
+    const auto filled =
+        std::ranges::find_if(status.laneSizes, [](std::optional<qint64> size) { return size > 0; });
+    if (status.laneSizes.value(m_laneTabs->currentIndex()) == 0 && filled != status.laneSizes.end()) {
+        showLane(filled - status.laneSizes.begin());
+    }
 }
 
 void JobLanesPanel::showNowAnd(double time)

@@ -15,7 +15,7 @@ class JobLanesPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit JobLanesPanel(Session& session);
+    JobLanesPanel(Session& session, health::QueueMonitor& monitor);
 
     /// Resets the panel for another queue or unit. The pollers must be inactive.
     void reset(const std::shared_ptr<queues::JobSource>& source, const KeyFacts& opened);
@@ -23,6 +23,7 @@ public:
     /// Highlights the job in its lane and in the table. With `scrollTo`, also switches to its lane and row.
     void mark(const std::optional<queues::Job>& job, bool scrollTo);
     void clearSelection();
+    void showLane(qsizetype lane, ScoreRange range = {});
 
     /// nullopt unless a range, or more than one row, is selected.
     [[nodiscard]] std::optional<JobSelection> selection() const;
@@ -44,11 +45,12 @@ private:
     Task<queues::JobPage> readPage();
     Task<Density> readOverview();
     void showSnapshot(const Result<JobLanes::Snapshot>& snapshot);
+    void leaveEmptyLane(const queues::QueueStatus& status);
     void showNowAnd(double time);
     void showPage(const Result<queues::JobPage>& page);
-    void showLane(qsizetype lane, ScoreRange range);
     void fitLaneChoice();
 
+    health::QueueMonitor& m_monitor;
     std::shared_ptr<queues::JobSource> m_source;
     std::unique_ptr<JobLanes> m_lanes;
     TimelineCanvas* m_canvas;

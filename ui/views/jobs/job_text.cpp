@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
+#include "ui/kit/view/finding_text.h"
 #include "ui/kit/view/score_cells.h"
 
 #include <cmath>
@@ -15,8 +16,9 @@ namespace {
 
 constexpr qsizetype maxTitleLength = 48;
 
-QueueSummary latenessSummary(const QueueStatus& status, ScoreCodec codec, Duration harmless)
+QueueSummary latenessSummary(const QueueStatus& status)
 {
+    const ScoreCodec codec = status.codec;
     const double now = status.now.value_or(0);
     if (!status.due) {
         return {Tone::Neutral, tr("Cannot tell how many jobs are overdue.")};
@@ -28,39 +30,36 @@ QueueSummary latenessSummary(const QueueStatus& status, ScoreCodec codec, Durati
                    : QueueSummary{Tone::Neutral,
                                   status.firstDue ? tr("No job is overdue.") : tr("No job is waiting.")};
     }
-    QueueSummary answer{Tone::Warning,
+    QueueSummary answer{Tone::Neutral,
                         countText(*status.due, tr("%1 job is overdue"), tr("%1 jobs are overdue"))};
     const double oldest = status.firstDue.value_or(now);
     if (oldest < now && std::isfinite(oldest) && !(codec.isTime() && isSentinel(oldest))) {
         answer.headline +=
             (status.due == 1 ? tr(", by %1") : tr(", the oldest by %1")).arg(codec.lengthText(now - oldest));
     }
-    if (codec.isTime() && status.firstDue && now - oldest < codec.lengthOf(harmless)) {
-        answer.tone = Tone::Neutral;
-    }
     answer.headline += u'.';
     return answer;
 }
 
-QString flowText(const QueueReading& reading)
+QString flowText(const QueueStatus& status, const QueueActivity& activity)
 {
-    const Flow flow = reading.flow.value_or(Flow());
+    const Flow flow = activity.flow.value_or(Flow());
     if (flow.becomingDue > 0 || flow.finishing > 0) {
         return tr("Jobs become due at %1 and finish at %2.")
             .arg(rateText(flow.becomingDue), rateText(flow.finishing));
     }
-    const qint64 held = reading.claimed.value_or(0) - reading.status.expiredLeases.value_or(0);
+    const qint64 held = activity.claimed.value_or(0) - status.expiredLeases.value_or(0);
     if (held > 0) {
         return countText(held, tr("%1 is running."), tr("%1 are running."));
     }
-    return reading.flow && reading.status.due > 0 ? tr("No job is running.") : QString();
+    return activity.flow && status.due > 0 ? tr("No job is running.") : QString();
 }
 
-QString leasesText(const QueueReading& reading)
+QString leasesText(const QueueStatus& status, const QueueActivity& activity)
 {
-    const qint64 expired = reading.status.expiredLeases.value_or(0);
-    const Job first = reading.leases.value(0);
-    if (expired == 1 && !first.owner.isEmpty() && first.time && first.time <= reading.status.now) {
+    const qint64 expired = status.expiredLeases.value_or(0);
+    const Job first = activity.leases.value(0);
+    if (expired == 1 && !first.owner.isEmpty() && first.time && first.time <= status.now) {
         return tr("%1 holds an expired lease.").arg(first.owner);
     }
     return expired > 0 ? countText(expired, tr("%1 lease has expired."), tr("%1 leases have expired."))
@@ -69,24 +68,25 @@ QString leasesText(const QueueReading& reading)
 
 } // namespace
 
-Duration toleratedLatenessOf(const KeyFacts& queue)
+QueueSummary summarizeQueue(const health::Subject& queue, const QueueActivity& activity)
 {
-    // Sidekiq polls for due jobs only every 5 to 15 seconds.
-    const bool isSidekiq = queue.pattern.library && queue.pattern.library->name == "sidekiq";
-    return std::chrono::seconds(isSidekiq ? 15 : 3);
-}
-
-QueueSummary summarizeQueue(const QueueReading& reading, ScoreCodec codec)
-{
-    const QueueStatus& status = reading.status;
-    QueueSummary answer = latenessSummary(status, codec, reading.toleratedLateness);
+    const QueueStatus& status = *queue.counts;
+    QueueSummary answer = latenessSummary(status);
     QStringList details = status.obstacles;
-    details << answer.detail << flowText(reading) << leasesText(reading) << status.unknowns.value(0);
-    details.removeAll(QString());
-    answer.detail = details.join(u' ');
-    if (status.expiredLeases > 0 || !status.obstacles.isEmpty()) {
-        answer.tone = Tone::Warning;
+    if (!status.problems.isEmpty() && status.problems.first().severity > Severity::Note) {
+        const QueueProblem& worst = status.problems.first();
+        answer = {toneOf(worst.severity), worst.headline, worst.explanation};
+        details.clear();
+    } else if (queue.library != ownLibrary && status.waiting > 0) {
+        answer = {Tone::Neutral,
+                  countText(*status.waiting, tr("%1 job is waiting."), tr("%1 jobs are waiting."))};
     }
+    details << answer.detail << flowText(status, activity) << leasesText(status, activity)
+            << status.unknowns.value(0);
+    details << health::forecastText(status);
+    details.removeAll(QString());
+    details.removeIf([&](const QString& sentence) { return answer.headline.contains(sentence); });
+    answer.detail = details.join(u' ');
     return answer;
 }
 

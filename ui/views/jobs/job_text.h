@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/keys/facts/key_facts.h"
+#include "models/health/overview/subject.h"
 #include "models/queues/jobs/flow_meter.h"
 #include "ui/kit/widgets/details_panel.h"
 #include "ui/kit/widgets/row_table.h"
@@ -15,19 +15,16 @@ struct QueueSummary {
     QString detail;
 };
 
-struct QueueReading {
-    /// Its `now` must be set.
-    queues::QueueStatus status;
+struct QueueActivity {
     std::optional<qint64> claimed;
     /// The leases that end soonest.
     QList<queues::Job> leases;
     std::optional<queues::Flow> flow;
-    /// Lateness up to this is normal, as a healthy queue is always slightly behind.
-    Duration toleratedLateness;
 };
 
-Duration toleratedLatenessOf(const KeyFacts& queue);
-QueueSummary summarizeQueue(const QueueReading& reading, ScoreCodec codec);
+/// The queue's status, as on the overview, with what the view sees moving. Its counts and their `now` must be
+/// set.
+QueueSummary summarizeQueue(const health::Subject& queue, const QueueActivity& activity);
 
 /// The id, and the library's name for the job if it has one.
 TableCell nameCell(const queues::Job& job);

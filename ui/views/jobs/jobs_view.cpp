@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/queues/job_source_factory.h"
+#include "ui/kit/view/finding_text.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/jobs/enqueue_dialog.h"
@@ -21,7 +22,7 @@ constexpr int widthForAllTools = 740;
 } // namespace
 
 JobsView::JobsView(ViewContext& context)
-    : JobsViewBase(context), m_panel(new JobLanesPanel(session())),
+    : JobsViewBase(context), m_panel(new JobLanesPanel(session(), context.overview.queues())),
       m_complete(button("complete", tr("Complete"))), m_recover(button("recover", tr("Recover expired"))),
       m_lease(lineEdit("lease", tr("Lease"))), m_claims(*this, *m_lease), m_changer(*this), m_workers(*this),
       m_tools(makeTools()), m_chosen(
@@ -52,6 +53,13 @@ void JobsView::choose(const QByteArray& queue, const std::optional<QByteArray>& 
     if (queue == facts().key) {
         m_panel->clearSelection();
         select(id);
+    }
+}
+
+void JobsView::reveal(const health::Finding& finding)
+{
+    if (finding.lane && *finding.lane < m_source->lanes().size()) {
+        m_panel->showLane(*finding.lane);
     }
 }
 
@@ -95,9 +103,9 @@ Task<Done> JobsView::cleanUp()
 
 void JobsView::keyOpened()
 {
-    m_source = jobSourceFor(session(), facts());
+    m_source = context().overview.queues().open(facts());
     m_flow = FlowMeter();
-    m_unknowns.clear();
+    m_queue = {};
     m_tools->setVisible(!isThirdParty());
     m_lease->setText(facts().codec.isTime() ? "30s" : "30");
     showTools();
@@ -214,7 +222,13 @@ void JobsView::showChosen(const Result<std::optional<Job>>& job)
 
 void JobsView::showAnswer(const QueueStatus& status, const QList<Job>& leases)
 {
-    m_unknowns = status.unknowns;
+    const auto kindsIn = [](const health::Subject& queue) {
+        return mapped(queue.findings, &health::Finding::kind);
+    };
+    const health::Subject before = std::exchange(m_queue, health::subjectOf({m_source->address(), status}));
+    if (!m_chosenId && (!before.counts || kindsIn(before) != kindsIn(m_queue))) {
+        m_chosen.readSoon();
+    }
     if (!status.now) {
         promptForManualClock();
         return;
@@ -222,8 +236,7 @@ void JobsView::showAnswer(const QueueStatus& status, const QList<Job>& leases)
     const std::optional<qint64> claimed = m_source->countIn(JobState::Claimed, status);
     m_flow.addSample(localNow(), status.due && claimed ? std::optional(*status.due + *claimed) : std::nullopt,
                      status.finishedSoFar);
-    QueueSummary answer = summarizeQueue(
-        {status, claimed, leases, m_flow.flow(), toleratedLatenessOf(facts())}, m_source->codec());
+    QueueSummary answer = summarizeQueue(m_queue, {claimed, leases, m_flow.flow()});
     if (facts().members == 0 && !facts().hasQueueLayout && !isThirdParty() && answer.detail.isEmpty()) {
         answer.detail = tr("This key does not exist yet. Enqueue a job to create the queue.");
     }
@@ -267,9 +280,30 @@ Details JobsView::detailsOf(const JobSelection& selection)
     return details;
 }
 
+void JobsView::addFindingsTo(Details& details)
+{
+    for (const health::Finding& finding : std::as_const(m_queue.findings)) {
+        // The banner has the message of the worst.
+        if (&finding != m_queue.findings.constData() || finding.severity == Severity::Note) {
+            details.heading(health::findingTitle(finding.kind()))
+                .paragraph(finding.message, toneOf(finding.severity));
+        }
+        addEvidenceAndRemedy(details, finding);
+        if (finding.jobId) {
+            details.link("showJob",
+                         {tr("Show the job"), [this, id = finding.jobId] { choose(facts().key, id); }});
+        }
+    }
+    if (!m_queue.findings.isEmpty()) {
+        details.heading(isThirdParty() ? tr("Jobs") : tr("Job lifecycle"));
+    }
+}
+
 Details JobsView::queueDetails()
 {
-    Details details(isThirdParty() ? m_source->libraryTitle() : tr("Job lifecycle"));
+    const QString ownTitle = m_queue.findings.isEmpty() ? tr("Job lifecycle") : tr("This queue");
+    Details details(isThirdParty() ? m_source->libraryTitle() : ownTitle);
+    addFindingsTo(details);
     if (isThirdParty()) {
         details.paragraph(tr("Select a job, or find one by its id, to see why it has not run. Use the "
                              "library itself to enqueue and claim jobs."));
@@ -283,10 +317,16 @@ Details JobsView::queueDetails()
                           "to act on many."))
             .link("queueSettings", {tr("Retention and retries…"), [this] { editSettings(); }});
     }
-    for (const QString& unknown : std::as_const(m_unknowns)) {
+    const QueueStatus status = m_queue.counts.value_or(QueueStatus());
+    for (const QString& observation : status.observations) {
+        details.paragraph(observation);
+    }
+    for (const QString& unknown : status.unknowns) {
         details.paragraph(unknown, Tone::Warning);
     }
-    describeKeyIn(details);
+    if (!isThirdParty() || facts().members > 0) {
+        describeKeyIn(details);
+    }
     return details;
 }
 

@@ -19,6 +19,8 @@ public:
 
     void choose(const QByteArray& queue, const std::optional<QByteArray>& id) override;
 
+    void reveal(const health::Finding& finding) override;
+
     [[nodiscard]] QString unfinishedWork() const override;
     void stopWork() override;
     [[nodiscard]] QString cleanupOffer() const override;
@@ -40,6 +42,7 @@ private:
     void showAnswer(const queues::QueueStatus& status, const QList<queues::Job>& leases);
     [[nodiscard]] Details detailsOf(const queues::Job& job);
     [[nodiscard]] Details detailsOf(const JobSelection& selection);
+    void addFindingsTo(Details& details);
     [[nodiscard]] Details queueDetails();
     [[nodiscard]] bool isThirdParty() const { return !m_source->libraryTitle().isEmpty(); }
 
@@ -53,7 +56,8 @@ private:
     PracticeWorkerControls m_workers;
     QWidget* m_tools;
     queues::FlowMeter m_flow;
-    QStringList m_unknowns;
+    /// From the last read.
+    health::Subject m_queue;
     std::optional<QByteArray> m_chosenId;
     bool m_chosenIsNew = false;
     TaskSlot m_readingSettings;

@@ -128,7 +128,8 @@ Task<Done> SubjectPane::scan()
         co_return Done{};
     }
     // Rerun the scan as a routine refresh, or it would push the user's commands out of the log.
-    if (const Origin origin = co_await currentOrigin(); origin == Origin::User) {
+    const Origin origin = co_await currentOrigin();
+    if (origin == Origin::User) {
         m_scanPoller.readSoon();
         co_return Done{};
     }
@@ -151,7 +152,8 @@ Task<Done> SubjectPane::scan()
     m_totals = m_scan->totals();
     m_sinceShownScanBegan = m_sinceScanBegan;
     m_scan.reset();
-    m_nextScan.setRemainingTime(m_scanWorkMs * pausePerScanTime);
+    // The read budget paces a repeated scan.
+    m_nextScan.setRemainingTime(origin == Origin::Background ? 0 : m_scanWorkMs * pausePerScanTime);
     m_pagePoller.readSoon();
     co_return Done{};
 }

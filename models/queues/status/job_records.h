@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/queues/records/described_queue.h"
+#include "models/queues/records/job_snapshot.h"
+
+namespace scoreline::queues {
+
+/// How much of a job's record to read.
+enum class Depth {
+    Row,
+    /// A row and its last error.
+    Sample,
+    /// Everything, for exactly one job, which may be in no lane.
+    Full,
+};
+
+/// The id of the job that a member of this lane stands for.
+QByteArray jobIdIn(const DescribedQueue& queue, const LibraryLane& lane, const QByteArray& member);
+
+/// What the item's place alone says about its job.
+JobSnapshot snapshotOf(const DescribedQueue& queue, qsizetype lane, const BackingKeyItem& item);
+
+/// Fills in the jobs from their records, in at most two round trips.
+Task<QList<JobSnapshot>> readRecords(QueueReader& reader, DescribedQueue queue, QList<JobSnapshot> snapshots,
+                                     Depth depth);
+
+} // namespace scoreline::queues

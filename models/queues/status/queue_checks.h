@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/queues/status/queue_evidence.h"
+
+// The checks of one queue. Each is a pure function of the evidence.
+
+namespace scoreline::queues {
+
+/// Two reads this far apart tell a job that is stuck from one that is just being taken.
+inline constexpr std::chrono::milliseconds secondLook{300};
+
+struct ProgressVerdict {
+    std::optional<QueueProblem> problem;
+    std::optional<Duration> recheckAfter;
+};
+
+/// Why the waiting and overdue jobs are not running, or are running late.
+ProgressVerdict checkProgress(const QueueEvidence& evidence);
+
+/// Stalled, starved, failing and untrimmed jobs.
+QList<QueueProblem> checkJobs(const QueueEvidence& evidence);
+
+/// Sets the status's problems from these checks and the library's own, each with its remedy.
+void examineQueue(QueueEvidence& evidence);
+
+/// The error with its numbers and ids masked, so that errors of one kind are equal.
+QByteArray errorPattern(const QByteArray& error);
+
+} // namespace scoreline::queues

@@ -1,0 +1,229 @@
+#include "models/keys/patterns/pattern_file.h"
+#include "tests/models/health/incident_kit.h"
+#include "tests/support/cli_runner.h"
+
+#include <QJsonDocument>
+
+namespace scoreline {
+
+/// States rebuilt from public bug reports. Each must be diagnosed with no key named.
+class IncidentsTest : public QObject, private IncidentKit {
+    Q_OBJECT
+
+    static void verifyHasAll(const QString& text, const QStringList& parts)
+    {
+        for (const QString& part : parts) {
+            QVERIFY2(text.contains(part), qPrintable(part + " is not in: " + text));
+        }
+    }
+
+private slots:
+    void init() { startOver(); }
+
+    void finishedJobsFillTheServer()
+    {
+        m_server.run("SET", "bull:scrape:id", 20'000);
+        m_server.run("EVAL", R"(for i = 1, 20000 do
+            local at = string.format('%.0f', ARGV[1] - (20000 - i) * 388800)
+            redis.call('HSET', 'bull:scrape:' .. i, 'name', '__default__', 'data', '{}', 'opts', '{"attempts":1}',
+                'timestamp', at, 'processedOn', at, 'finishedOn', at, 'returnvalue', string.rep('7', 900))
+            redis.call('ZADD', 'bull:scrape:completed', at, i)
+        end)",
+                     0, m_now);
+        connectBullWorker("bull", "scrape");
+        const QByteArray info = m_server.run("INFO", "memory").bytes;
+        const qint64 used = info.sliced(info.indexOf("used_memory:") + 12).split('\r').first().toLongLong();
+        m_server.run("CONFIG", "SET", "maxmemory", used * 100 / 94);
+
+        verifyHasAll(diagnosis(), {"scrape never-trimmed:", "20,000", "MiB", "removeOnComplete"});
+        QVERIFY(mapped(status().problems(), &Finding::id).contains("near-maxmemory"));
+    }
+
+    void aFailedChildBlocksItsParent()
+    {
+        addBullMqJob("bull:video", "film-3", ago(3h));
+        m_server.run("ZADD", "bull:video:waiting-children", ago(3h), "film-3");
+        m_server.run("SADD", "bull:video:film-3:dependencies", "bull:encode:part-9");
+        addBullMqJob("bull:encode", "part-9", ago(3h));
+        m_server.run("HSET", "bull:encode:part-9", "parentKey", "bull:video:film-3", "finishedOn",
+                     ago(179min), "atm", 1, "failedReason", "codec is missing");
+        m_server.run("ZADD", "bull:encode:failed", ago(179min), "part-9");
+        connectBullWorker("bull", "video");
+        connectBullWorker("bull", "encode");
+
+        verifyHasAll(diagnosis(), {"video blocked:", "film-3", "part-9", "encode", "codec is missing"});
+        QCOMPARE(status().problems().size(), 1);
+    }
+
+    void theWorkerHasAnotherPrefix()
+    {
+        addWaitingBullMqJobs("store:push", 4, ago(3h));
+        m_server.run("HSET", "bull:push:meta", "opts.maxLenEvents", 10'000);
+        connectBullWorker("bull", "push");
+        verifyHasAll(diagnosis(), {"no-worker: 4 jobs", "3 h", "prefix “bull”", "“store”"});
+    }
+
+    void aPriorityJobIsStarved()
+    {
+        addBullMqJob("bull:resize", "first", ago(90min), R"({"priority":1})");
+        m_server.run("HSET", "bull:resize:first", "priority", 1);
+        m_server.run("ZADD", "bull:resize:prioritized", (qint64{1} << 32) + 1, "first");
+        addWaitingBullMqJobs("bull:resize", 5, ago(4s));
+        addBullMqJob("bull:resize", "running", ago(6s));
+        m_server.run("HSET", "bull:resize:running", "processedOn", m_now);
+        m_server.run("LPUSH", "bull:resize:active", "running");
+        m_server.run("SET", "bull:resize:running:lock", "token", "EX", 600);
+        connectBullWorker("bull", "resize");
+        verifyHasAll(diagnosis(), {"resize starved:", "first", "without a priority"});
+    }
+
+    void aSchedulerHasStopped()
+    {
+        const QByteArray next = "repeat:purge:" + QByteArray::number(ago(-20min));
+        m_server.run("ZADD", "bull:cron:repeat", ago(5h), "send-report", ago(-20min), "purge");
+        for (const char* name : {"send-report", "purge"}) {
+            m_server.run("HSET", QByteArray("bull:cron:repeat:") + name, "name", name, "every", 3'600'000);
+        }
+        addBullMqJob("bull:cron", next, ago(40min));
+        m_server.run("ZADD", "bull:cron:delayed", ago(-20min) * 4096, next);
+        connectBullWorker("bull", "cron");
+
+        const QString text = diagnosis();
+        verifyHasAll(text, {"cron schedule-stopped:", "send-report", "5 h", "upsertJobScheduler"});
+        QVERIFY2(!text.contains("purge"), qPrintable(text));
+    }
+
+    void anEtaLiesBeyondTheVisibilityTimeout()
+    {
+        const QByteArray eta = QDateTime::fromMSecsSinceEpoch(ago(-4h), Qt::UTC)
+                                   .toString("yyyy-MM-ddTHH:mm:ss+00:00")
+                                   .toLatin1();
+        for (const QByteArray& tag : Names{"tag-1", "tag-2"}) {
+            m_server.run("HSET", "unacked", tag,
+                         R"([{"body":"e30=","headers":{"task":"shop.nudge","id":"task-)" + tag +
+                             R"(","eta":")" + eta + R"("},"properties":{"delivery_tag":")" + tag +
+                             R"(","delivery_info":{"exchange":"","routing_key":"celery"}}},"","celery"])");
+            m_server.run("ZADD", "unacked_index", ago(50min) / 1000, tag);
+        }
+        m_server.run("SADD", "_kombu.binding.celery",
+                     "celery\x06\x16\x06\x16"
+                     "celery");
+        verifyHasAll(diagnosis(), {"delivered-twice: 2 ", "visibility_timeout"});
+    }
+
+    void aGeoSetIsNotATimeline()
+    {
+        m_server.run("GEOADD", "couriers", "-73.9857", "40.7484", "bike-1", "-73.95", "40.70", "bike-2",
+                     "-74.01", "40.66", "bike-3");
+        const DatabaseStatus read = status();
+        QCOMPARE(read.subjects.size(), 1);
+        QCOMPARE(read.subjects.first().kind, SubjectKind::Set);
+        QVERIFY(read.subjects.first().findings.isEmpty());
+        verifyHasAll(read.subjects.first().summary, {"geohash", "40.", " N", " W"});
+    }
+
+    void millisecondsWereGivenToExpire()
+    {
+        const Pattern rule = must(patternFromJson(
+            QJsonDocument::fromJson(R"({"key":"throttle:*","role":"window","limit":10,"window":"30s"})")
+                .object()));
+        must((*m_session)->patterns.choose(rule.key, [&](Pattern& chosen) { chosen = rule; }));
+        for (int user = 0; user < 5; ++user) {
+            const QByteArray key = "throttle:" + QByteArray::number(user);
+            m_server.run("ZADD", key, ago(user * 1min), "request");
+            m_server.run("EXPIRE", key, 30'000 - user * 60);
+        }
+        verifyHasAll(diagnosis(), {"throttle:* ttl-longer-than-window:", "1,000 times", "PEXPIRE"});
+    }
+
+    void theKeysAreInAnotherDatabase()
+    {
+        Login other = m_server.adminLogin();
+        other.endpoint.database = 5;
+        must(TestSession(other)->client.call(Command("ZADD", "jobs", 1, "a")));
+        for (const char* command : {"doctor", "overview"}) {
+            const CliRun run = runCli(m_server.adminLogin(), command);
+            verifyHasAll(run.output + run.errors,
+                         {"Database 0 is empty.", "Database 5 holds 1 key.", "-n 5"});
+        }
+    }
+
+    void aPresenceSetIsNeverPruned()
+    {
+        m_server.run("EVAL",
+                     "for i = 0, 2999 do redis.call('ZADD', KEYS[1], ARGV[1] - i * 4000, 'user' .. i) end", 1,
+                     "who_is_online", m_now / 1000);
+        verifyHasAll(diagnosis(), {"who_is_online never-trimmed:", "3,000", "TTL"});
+    }
+
+    void retriesCrowdOutScheduledJobs()
+    {
+        m_server.run("EVAL", R"(for i = 1, 20000 do
+            redis.call('ZADD', 'retry', ARGV[1] - 1200 + i * 0.1, string.format(
+                '{"class":"Sync","args":[],"queue":"default","jid":"%024x","retry":true,"retry_count":2,' ..
+                '"error_class":"IOError","error_message":"ledger is down"}', i))
+        end)",
+                     0, m_now / 1000);
+        m_server.run("ZADD", "schedule", ago(15min) / 1000, sidekiqJob("default", 1, ago(2h)));
+        m_server.run("SADD", "queues", "default");
+        startSidekiqProcess("default");
+        verifyHasAll(diagnosis(), {"retry-flood:", "Sync", "ledger is down"});
+    }
+
+    void noProcessListensToTheQueue()
+    {
+        startSidekiqProcess("default");
+        m_server.run("SADD", "queues", "reports");
+        m_server.run("LPUSH", "queue:reports", sidekiqJob("reports", 1, ago(3h)),
+                     sidekiqJob("reports", 2, ago(3h)));
+        verifyHasAll(diagnosis(), {"reports no-worker: 2 jobs", "3 h", "default", "-q reports"});
+        VERIFY_CONTAINS(runCli(m_server.adminLogin(), "keys").errors, "Sidekiq queue reports");
+    }
+
+    void aPausedQueueWithNoSortedSetIsListed()
+    {
+        addWaitingBullMqJobs("bull:hooks", 3, ago(30min));
+        m_server.run("RENAME", "bull:hooks:wait", "bull:hooks:paused");
+        m_server.run("HSET", "bull:hooks:meta", "paused", 1);
+        connectBullWorker("bull", "hooks");
+        verifyHasAll(diagnosis(), {"hooks paused:", "3 jobs", "resume"});
+    }
+
+    void aStreamsGroupHasEntriesThatNobodyOwns()
+    {
+        for (int entry = 1; entry <= 5; ++entry) {
+            m_server.run("XADD", "orders", QByteArray::number(ago(2h) + entry) + "-0", "n", entry);
+        }
+        m_server.run("XGROUP", "CREATE", "orders", "billing", 0);
+        m_server.run("XREADGROUP", "GROUP", "billing", "pod-1", "COUNT", 2, "STREAMS", "orders", ">");
+        const Subject group = status().subjects.value(0);
+        QVERIFY(group.counts);
+        QCOMPARE(group.counts->active, 2);
+        QCOMPARE(group.counts->waiting, 3);
+        QVERIFY(group.counts->oldestWait >= 119min);
+
+        m_server.run("XGROUP", "CREATE", "orders", "audit", 0);
+        verifyHasAll(diagnosis(), {"audit no-worker: 5 "});
+    }
+
+    void whatTheAclHidesIsUnknown()
+    {
+        addWaitingBullMqJobs("bull:mail", 2, ago(5s));
+        m_session.emplace(
+            m_server.addUser("app",
+                             "~bull:mail:wait ~bull:mail:meta ~bull:mail:id +@read +@connection -@dangerous"),
+            Policy{.readOnly = true});
+        const DatabaseStatus read = status();
+        QCOMPARE(read.subjects.size(), 1);
+        QCOMPARE(read.subjects.first().label, "Cannot tell");
+        QCOMPARE(read.subjects.first().counts->workers, std::nullopt);
+        QCOMPARE(read.subjects.first().counts->failed, std::nullopt);
+        QVERIFY(read.problems().isEmpty());
+    }
+};
+
+SCORELINE_TEST(IncidentsTest);
+
+} // namespace scoreline
+
+#include "incidents_test.moc"
