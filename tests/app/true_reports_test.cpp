@@ -77,13 +77,13 @@ private slots:
         m_server.run("HSET", "bull:mail:meta", "version", "bullmq:5");
         m_server.run("ZADD", "bull:mail:failed", 1'797'768'000'000, "0");
         m_server.run("EVAL",
-                     "for n = 1, 150 do redis.call('LPUSH', 'bull:mail:active', n) "
+                     "for n = 1, 550 do redis.call('LPUSH', 'bull:mail:active', n) "
                      "redis.call('SET', 'bull:mail:' .. n .. ':lock', 'x') "
                      "redis.call('ZADD', 'shop:ratelimit:ann', ARGV[1] - n, 'r' .. n) end",
                      0, QDateTime::currentMSecsSinceEpoch());
         const CliRun run = cli("--json doctor");
         QCOMPARE(run.column("sampled", "id"), R"(["member-is-score","lease-expired"])");
-        QCOMPARE(run.column("sampled", "looked_at"), "[48,100]");
+        QCOMPARE(run.column("sampled", "looked_at"), "[48,500]");
     }
 
     void whatReconcileFoundIsAFindingUntilItIsPutRight()

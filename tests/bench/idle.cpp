@@ -99,7 +99,8 @@ void idle(double scale)
     QByteArrayList strays = heard;
     strays.removeIf([&](const QByteArray& command) {
         // The key list's scan has different cursors each time.
-        const bool listsKeys = command.startsWith("SCAN ") && !command.contains(" MATCH ");
+        const bool listsKeys = (command.startsWith("SCAN ") && !command.contains(" MATCH ")) ||
+                               (command.startsWith("SSCAN ") && command.contains("queues"));
         return listsKeys || command.contains(shop::scheduler) || ofTheShell.contains(command);
     });
     reportStrays("Commands from the hidden views", heard, strays);

@@ -83,9 +83,11 @@ QList<bool> viewsSuitedTo(Session& session, const KeyFacts& facts)
     const bool isOpen = !known || (facts.members == 0 && facts.roleIsGuess());
     const Role role = known.value_or(Role::Index);
     return mapped(viewKinds(), [&](const ViewKind& view) {
-        const bool isForIndexes = view.group == tr("Retention");
+        // A queue's jobs can lose their records, and its finished jobs can be swept.
+        const bool suitsRetention =
+            role != Role::Window && (view.name == "reconcile" || facts.role != Role::Queue);
         const bool suitsRole =
-            isForIndexes ? role != Role::Queue && role != Role::Window : view.role.value_or(role) == role;
+            view.group == tr("Retention") ? suitsRetention : view.role.value_or(role) == role;
         return canShow(view, facts) && (isOpen || suitsRole);
     });
 }

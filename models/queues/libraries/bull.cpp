@@ -187,7 +187,9 @@ Task<Done> BullCode::readLimits(QueueReader& reader, QueueEvidence& evidence) co
     const BatchReplies replies = co_await reader.readUnmeasured(batch);
     takeLimits(evidence, replies);
     Result<bool> isLockHeld = false;
-    if (!replies.failure("active")) {
+    if (const std::optional<Error> failure = replies.failure("active")) {
+        isLockHeld = fail(*failure);
+    } else {
         isLockHeld = co_await attempt(readLocks(reader, evidence, replies.at("active")));
     }
     if (!isLockHeld) {

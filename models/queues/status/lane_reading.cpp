@@ -91,7 +91,8 @@ public:
             std::ranges::reverse(reading.sample.jobs);
         }
         if (hasDeadlines() && m_request.now) {
-            const std::optional<Error> failure = replies.failure("past");
+            const std::optional<Error> failure =
+                replies.failure("past") ? replies.failure("past") : replies.failure("earliest");
             const QList<JobSnapshot> late = jobsIn(replies, "earliest");
             reading.past = failure ? Result<PastJobs>(fail(*failure))
                                    : PastJobs{replies.count("past").value_or(0),

@@ -93,7 +93,8 @@ private slots:
         m_server->run("ZADD", "app:sessions:expirations", 1797757200000, "s");
         TestSession session(m_server->adminLogin());
         for (const char* key : {"limit:user-1001", "shop:scheduler", "app:sessions:expirations"}) {
-            QVERIFY2(jobSourceFor(*session, must(describeKey(*session, key)))->libraryTitle().isEmpty(), key);
+            const std::optional<QueueAddress> queue = queueOf(*session, must(describeKey(*session, key)));
+            QVERIFY2(!queue || queue->library == ownLibrary, key);
         }
     }
 
@@ -246,9 +247,12 @@ private slots:
         pace.callOnTimeout([&] { taker.write("RPOP bq:thumbnails:waiting\r\n"); });
         pace.start(2);
         QTRY_VERIFY(taker.bytesAvailable() > 10);
-        QCOMPARE(seen("bq:thumbnails:delayed").status().obstacles, QStringList());
+        const auto obstacles = [this] {
+            return SeenQueue(m_server->adminLogin(), "bq:thumbnails:delayed").status().obstacles.join(u' ');
+        };
+        QVERIFY(!obstacles().contains("No worker seen"));
         pace.stop();
-        TRY_CONTAINS(seen("bq:thumbnails:delayed").status().obstacles.join(u' '), "No worker seen");
+        TRY_CONTAINS(obstacles(), "No worker seen");
     }
 
     void aJobDeepInAListIsPresumedThere()

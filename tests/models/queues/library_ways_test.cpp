@@ -134,7 +134,7 @@ private slots:
         VERIFY_CONTAINS(queue.why(unheard), "No Sidekiq process listens to the queue low.");
         QCOMPARE(queue.status().obstacles, QStringList{"No Sidekiq process listens to the queue low. Those "
                                                        "that are running serve only mail:{eu} west."});
-        VERIFY_CONTAINS(queue.why(heard), "1 process listens to its queue.");
+        VERIFY_CONTAINS(queue.why(heard), "1 worker is connected.");
         peer.sendToPeer("quiet");
         VERIFY_CONTAINS(queue.why(heard), "is quiet and takes no new jobs");
     }

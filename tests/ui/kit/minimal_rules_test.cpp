@@ -59,6 +59,10 @@ class MinimalRulesTest : public QObject {
         m_server->run("HSET", "asynq:{mail}:t:a", "msg",
                       "\x12\x0f"
                       "asynq's payload");
+        m_server->run("LPUSH", "asynq:{mail}:active", "b");
+        m_server->run("ZADD", "bull:emails:waiting-children", orders::noon, "parent");
+        m_server->run("ZADD", "{hangfire}:schedule", orders::noon / 1000, "7");
+        m_server->run("HSET", "{hangfire}:job:7", "State", "Scheduled");
         m_server->run("XADD", "events", "1-1", "a", "b");
         m_server->run("XADD", "events", "1-2", "a", "b");
         m_server->run("XGROUP", "CREATE", "events", "readers", 0);
@@ -120,6 +124,7 @@ class MinimalRulesTest : public QObject {
         lookAtLibraryJob("schedule");
         lookAtLibraryJob("unacked_index");
         lookAtLibraryJob("events");
+        lookAtLibraryJob("{hangfire}:schedule");
     }
 
     void runLibraryJobs()

@@ -50,6 +50,12 @@ public:
         m_driver.click(name);
     }
 
+    void choose(const QString& chip, const QString& entry)
+    {
+        ++m_actions;
+        m_driver.choose(chip, entry);
+    }
+
     void clickKey(const QString& label)
     {
         ++m_actions;
@@ -224,6 +230,7 @@ private slots:
         user.enter(completed);
         AWAIT_TEXT(user.answer(), "No job is waiting.");
         user.clickTab("History");
+        user.choose("historyScope", "This key");
         AWAIT_TEXT(user.answer(), "so the key is either trimmed or new.");
         peer.add(0);
         AWAIT_TEXT(user.answer(), "This key leaks unless something trims it.");
@@ -243,8 +250,6 @@ private slots:
         user.enter(peer.scheduledKey());
         AWAIT_TEXT(user.answer(), "overdue");
         user.clickTab("Retention");
-        AWAIT_TEXT(user.answer(), "This is a job queue, so its members do not expire.");
-        user.click("reconcile");
         AWAIT(user.answer().startsWith("2 members have no record."));
         AWAIT_EQUAL(user->column("differences", 0).size(), 2);
         QVERIFY(user->column("differences", 0).contains("77") &&

@@ -1,4 +1,4 @@
-#include "tests/ui/support/window_driver.h"
+#include "tests/ui/support/access_kit.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -50,7 +50,7 @@ private slots:
         AWAIT_EQUAL(m_user->column("requests", 0), QStringList{"req:b", "req:c"});
         QCOMPARE(m_user->text("clock"), "Clock set manually to 170");
 
-        QTest::keyClick(&m_user->window(), Qt::Key_4, Qt::ControlModifier);
+        QVERIFY(access::visit(*m_user, "sweep"));
         unlistUpTo("110", "1 member would be swept up to 110.");
         m_user->click("sweep");
         m_user->click("confirmSweep");

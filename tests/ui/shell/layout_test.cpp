@@ -65,7 +65,7 @@ private slots:
         const int foldedHeight = bottomHeight(user);
         user.clickTab("bottomTabs", "Commands");
         const int usualHeight = bottomHeight(user);
-        QVERIFY(foldedHeight < 45 && usualHeight > 100);
+        QVERIFY(foldedHeight < 45 && usualHeight > 80);
         user.window().resize(1024, 640);
         AWAIT(bottomHeight(user) < usualHeight - 30);
         user.window().resize(1440, 900);

@@ -118,14 +118,15 @@ private slots:
         WindowDriver user;
         openSmallShop(user, server);
         user.keyTree()->setFocus();
-        QCOMPARE(searchPalette(user, "").first(), "Timeline, What is in this set, and when?");
+        QCOMPARE(searchPalette(user, "").first(), "Overview, What is wrong, and why?");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Escape);
         QVERIFY(!user.shows("palette"));
         QVERIFY(user.keyTree()->hasFocus());
 
         user.click("openPalette");
-        QTest::keyClick(user.find("paletteInput"), Qt::Key_Down);
-        QTest::keyClick(user.find("paletteInput"), Qt::Key_Down);
+        for (int step = 0; step < 3; ++step) {
+            QTest::keyClick(user.find("paletteInput"), Qt::Key_Down);
+        }
         VERIFY_CONTAINS(user.find("paletteInput")->accessibleDescription(), "Why has this job not run?");
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Return);
         QCOMPARE(user.window().state().view, "jobs");

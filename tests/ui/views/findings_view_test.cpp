@@ -59,20 +59,19 @@ private slots:
         }
         m_user->open(m_server.adminLogin(), {}, "shop:plain");
         m_user->showFindings();
-        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 2), QStringList{"no-worker", "no-ttl"});
+        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 2), QStringList{"no-ttl", "no-worker"});
         QCOMPARE(listed(&FindingRow::keys).mid(0, 2),
-                 QStringList({"shop:<b>:queue", "30 keys such as shop:ratelimit:0"}));
+                 QStringList({"30 keys such as shop:ratelimit:0", "shop:<b>:queue"}));
         AWAIT_TEXT(m_user->text("banner"), "2 findings in 32 keys and 1 queue.");
-        clickRow(1);
         VERIFY_CONTAINS(m_user->text("inspector"), "Also on 29 more");
         QCOMPARE(m_user->text("check-no-ttl"), "● Rate-limit key never expires 30");
         QCOMPARE(m_user->text("check-growing"), "? Sets are not growing");
         QCOMPARE(m_user->text("check-mixed-units"), "✓ Scores use one unit");
         m_user->click("check-mixed-units");
         VERIFY_CONTAINS(m_user->text("inspector"), "Timestamps in different units");
-        clickRow(0);
+        clickRow(1);
         VERIFY_CONTAINS(m_user->text("inspector"), "Oldest: <i>job</i> at ");
-        VERIFY_CONTAINS(m_user->text("inspector"), "Check that workers are running");
+        VERIFY_CONTAINS(m_user->text("inspector"), "Start a worker for this queue.");
         m_user->click("showFinding");
         AWAIT_EQUAL(m_user->text("keyName"), "shop:<b>:queue");
         QCOMPARE(currentTab(), "Jobs");
@@ -118,9 +117,9 @@ private slots:
         m_user->open(m_server.addUser("app", QString("~shop:* ") + typicalAppRules), {}, "other:secret");
         m_user->showFindings();
         AWAIT_TEXT(m_user->text("banner"),
-                   "No problems found in 2 keys and 1 queue. 4 checks could not run for lack of permission.");
-        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 3),
-                    QStringList{everyCheck, "no-persistence", "evictable"});
+                   "No problems found in 2 keys and 1 queue. 5 checks could not run for lack of permission.");
+        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 4),
+                    QStringList{everyCheck, "near-maxmemory", "no-persistence", "evictable"});
         m_user->click("check-evictable");
         VERIFY_CONTAINS(m_user->text("inspector"), "Ask for the ACL rule +info.");
     }

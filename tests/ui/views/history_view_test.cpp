@@ -105,6 +105,7 @@ private slots:
         m_user->choose("overlay", "shop:other");
         AWAIT_EQUAL(chart("members").chartData().lines.size(), 2);
         QCOMPARE(chart("members").chartData().lines.last().stretches.last().last().value, 3);
+        QVERIFY(m_user->keyTree() != nullptr);
         AWAIT(!m_user->window().findChild<Sparklines*>()->of("shop:other").isEmpty());
         VERIFY_CONTAINS(contentOf(exported("Samples", "both.csv")), "\n\"shop:other\",");
         QVERIFY(QImage(exported("Charts", "both.png")).width() > chart("members").width() * 2);

@@ -7,12 +7,15 @@
 namespace scoreline::shell {
 
 BottomPanel::BottomPanel(QWidget* status)
-    : m_tabs(new QTabBar), m_fold(button("foldBottom", tr("Hide"), "link")),
+    : m_tabs(new QTabBar), m_fold(button("foldBottom", {}, "quiet")),
       m_heading(row({m_tabs, {status, 1}, m_fold}, 8, {6, 0, 6, 0})),
       m_layout(column({m_heading}, 2, {6, 0, 6, 1}))
 {
     setProperty("surface", "panel");
     setNames(m_tabs, "bottomTabs", tr("Panels"));
+    m_fold->setIcon(iconPixmap("chevron-down", Colour::Muted));
+    m_fold->setAccessibleName(tr("Fold the panel"));
+    m_fold->setToolTip(m_fold->accessibleName());
     setLayout(m_layout);
     connect(m_tabs, &QTabBar::currentChanged, this, &BottomPanel::showPage);
     connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int tab) {

@@ -99,21 +99,33 @@ SubjectTable::SubjectTable(const Overview& overview, SubjectKind kind, const QLi
         }
     }
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    connect(this, &RowTable::pageWanted, this, &SubjectTable::showSubjects);
+    connect(this, &RowTable::pageWanted, this, &SubjectTable::showPage);
+    hide();
+}
+
+QList<const Subject*> SubjectTable::subjects() const
+{
+    QList<const Subject*> ofKind;
+    for (const Subject& subject : m_overview.status().subjects) {
+        if (subject.kind == m_kind) {
+            ofKind.append(&subject);
+        }
+    }
+    return ofKind;
 }
 
 void SubjectTable::showSubjects()
 {
-    QList<const Subject*> subjects;
-    for (const Subject& subject : m_overview.status().subjects) {
-        if (subject.kind == m_kind) {
-            subjects.append(&subject);
-        }
-    }
-    const qsizetype shown = std::min(subjects.size(), maxRowsShown);
-    setHidden(subjects.isEmpty());
-    setVisibleRowCount(static_cast<int>(shown));
-    const QList<TableRow> page = mapped(subjects.mid(firstRow(), shown), [this](const Subject* subject) {
+    const qsizetype count = subjects().size();
+    setVisibleRowCount(static_cast<int>(std::clamp<qsizetype>(count, 1, maxRowsShown)));
+    setVisible(count > 0);
+    showPage();
+}
+
+void SubjectTable::showPage()
+{
+    const QList<const Subject*> all = subjects();
+    const QList<TableRow> page = mapped(all.mid(firstRow(), maxRowsShown), [this](const Subject* subject) {
         QList<TableCell> cells = mapped(m_columns, [subject](const SubjectColumn& column) {
             return column.isStatus
                        ? TableCell{column.text(*subject), statusColour(subject->status), Font::Strong}
@@ -122,7 +134,7 @@ void SubjectTable::showSubjects()
         cells.first() = {subject->title, Colour::Text, Font::Strong};
         return TableRow{subject->id, cells};
     });
-    setPage(page, subjects.size());
+    setPage(page, all.size());
     update();
 }
 

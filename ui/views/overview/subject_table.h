@@ -22,6 +22,9 @@ private:
     SubjectTable(const health::Overview& overview, health::SubjectKind kind,
                  const QList<health::SubjectColumn>& columns);
 
+    [[nodiscard]] QList<const health::Subject*> subjects() const;
+    void showPage();
+
     const health::Overview& m_overview;
     health::SubjectKind m_kind;
     QList<health::SubjectColumn> m_columns;
