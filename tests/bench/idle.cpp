@@ -99,8 +99,7 @@ void idle(double scale)
     QByteArrayList strays = heard;
     strays.removeIf([&](const QByteArray& command) {
         // The key list's scan has different cursors each time.
-        const bool listsKeys = (command.startsWith("SCAN ") && !command.contains(" MATCH ")) ||
-                               (command.startsWith("SSCAN ") && command.contains("queues"));
+        const bool listsKeys = command.startsWith("SCAN ") && !command.contains(" MATCH ");
         return listsKeys || command.contains(shop::scheduler) || ofTheShell.contains(command);
     });
     reportStrays("Commands from the hidden views", heard, strays);

@@ -44,6 +44,31 @@ Checkup::Checkup(queues::QueueReader& reader, KeyCatalog& catalog, SampleStore& 
     connect(&m_session.patterns, &PatternStore::changed, this, &Checkup::wantCheck);
     connect(&reconciliations, &Reconciliations::changed, this, &Checkup::wantCheck);
     connect(&m_session.clock, &Clock::changed, this, [this] { m_settingsChanged = true; });
+    // The scan reports whatever prevents this.
+    m_readingRegistries.start(
+        readRegistries(), [](const Result<Done>&) {}, Origin::Routine);
+}
+
+/// The queues that a library lists need not wait for the first scan.
+Task<Done> Checkup::readRegistries()
+{
+    queues::QueueFinder finder(m_reader);
+    finder.noteUsualRegistries();
+    co_await finder.confirm();
+    if (m_catalog.isLoading() && addQueues(finder.queues())) {
+        emit queuesChanged();
+    }
+    co_return Done{};
+}
+
+bool Checkup::addQueues(const QList<QueueAddress>& found)
+{
+    const qsizetype known = m_queues.size();
+    std::ranges::copy_if(found, std::back_inserter(m_queues),
+                         [seen = QSet(m_queues.begin(), m_queues.end())](const QueueAddress& queue) {
+                             return !seen.contains(queue);
+                         });
+    return m_queues.size() > known;
 }
 
 Checkup::~Checkup()
@@ -87,12 +112,7 @@ Task<Done> Checkup::takeScanStep(const ScanStep& step)
     }
     co_await m_finder->take(step);
     const QList<QueueAddress>& found = m_finder->queues().queues();
-    const qsizetype known = m_queues.size();
-    std::ranges::copy_if(found, std::back_inserter(m_queues),
-                         [seen = QSet(m_queues.begin(), m_queues.end())](const QueueAddress& queue) {
-                             return !seen.contains(queue);
-                         });
-    bool hasChanged = m_queues.size() > known;
+    bool hasChanged = addQueues(found);
     if (step.isLast) {
         hasChanged = std::exchange(m_queues, found).size() != found.size() || hasChanged;
         m_lacksQueues = m_finder->queues().isTruncated();

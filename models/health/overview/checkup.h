@@ -41,6 +41,9 @@ signals:
 
 private:
     Task<Done> takeScanStep(const ScanStep& step);
+    Task<Done> readRegistries();
+    /// Returns true if any is new.
+    bool addQueues(const QList<QueueAddress>& found);
     void wantCheck();
     void startIfWanted();
     Task<KeyDiagnosis> check();
@@ -70,6 +73,7 @@ private:
     bool m_isRepeat = false;
     bool m_settingsChanged = false;
     QTimer m_next;
+    TaskSlot m_readingRegistries;
     TaskSlot m_checking;
 };
 

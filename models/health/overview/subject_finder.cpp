@@ -13,10 +13,6 @@ Task<Done> SubjectFinder::take(const ScanStep& step)
     for (const Reply& stream : step.streams.items) {
         m_queues.noteStream(stream.bytes);
     }
-    // On a large keyspace, the queues that are in a registry need not wait for the scan.
-    if (step.isFirst && !step.isLast) {
-        m_queues.noteUsualRegistries();
-    }
     // Each test costs round trips, so the suspects of several steps are tested together.
     if (m_queues.hasSuspects() && (step.isFirst || step.isLast || ++m_stepsSinceTest >= stepsPerTest)) {
         m_stepsSinceTest = 0;

@@ -163,7 +163,7 @@ private:
         }
         const bool isPlain = m_status.active.value_or(0) == 0 && m_readyWait >= patienceWithoutWorkers;
         const Duration poll =
-            m_evidence.workerList.mayLackSome ? m_evidence.queue.library->pollInterval : Duration();
+            m_evidence.mayMissBusyWorkers() ? m_evidence.queue.library->pollInterval : Duration();
         if ((!isPlain || poll > 0s) && !isStuckFor(std::max<Duration>(poll, secondLook))) {
             return std::nullopt;
         }

@@ -56,6 +56,11 @@ struct QueueEvidence {
 
     /// Adds "Cannot tell `question`: …" if there is a failure.
     void cannotTell(const QString& check, const QString& question, const std::optional<Error>& failure);
+    /// True if a worker that is at work may not be counted, as where only a blocking command shows it.
+    [[nodiscard]] bool mayMissBusyWorkers() const
+    {
+        return workerList.mayLackSome || !queue.library->workerCommand.isEmpty();
+    }
     /// nullopt if the time is not known, or the scores are not times.
     [[nodiscard]] std::optional<Duration> ageOf(std::optional<double> time) const;
     /// "3 s ago"

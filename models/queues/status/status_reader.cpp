@@ -248,7 +248,7 @@ void StatusReader::compareWithEarlierReads(QueueEvidence& evidence)
     const std::optional<JobSnapshot> next = evidence.lanes.value(ready - m_queue.lanes.begin()).first;
     const std::optional<QByteArray> nextJob = next ? std::optional(next->job.id) : std::nullopt;
     // A worker that is between two jobs cannot be told from other clients, but the queue moves.
-    if (m_nextJob && m_nextJob != nextJob && evidence.workerList.mayLackSome && status.workers == 0) {
+    if (m_nextJob && m_nextJob != nextJob && evidence.mayMissBusyWorkers() && status.workers == 0) {
         evidence.workers.count = status.workers = std::nullopt;
     }
     if (std::exchange(m_nextJob, nextJob) != nextJob || !nextJob) {

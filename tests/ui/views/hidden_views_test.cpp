@@ -75,8 +75,7 @@ private slots:
         QByteArrayList heard = withoutHeartbeatAndSamples(listen(shop::orderIndex), shop::scheduler);
         const QByteArray key = shop::orderIndex;
         heard.removeIf([&](const QByteArray& command) {
-            const bool listsKeys = (command.startsWith("SCAN ") && !command.contains("MATCH")) ||
-                                   (command.startsWith("SSCAN ") && command.contains("queues"));
+            const bool listsKeys = command.startsWith("SCAN ") && !command.contains("MATCH");
             const bool describesOpenKey = command.startsWith("ZRANGE " + key + " (") ||
                                           command.startsWith("TYPE ") ||
                                           command == QueueKeys(key).readMeta().arguments().join(' ');
