@@ -124,7 +124,11 @@ bool keepOwnPart(QueueReading& installation, const QList<QueueReading>& all)
 
 qint64 sizeOf(const Subject& subject)
 {
-    return subject.counts ? subject.counts->waiting.value_or(0) : subject.keys.members;
+    if (!subject.counts) {
+        return subject.keys.members;
+    }
+    const bool isFailing = std::ranges::count(subject.findings, "failing", &Finding::cause) > 0;
+    return std::max(subject.counts->waiting.value_or(0), isFailing ? subject.counts->failed.value_or(0) : 0);
 }
 
 /// Healthy subjects keep their places as their counts change.

@@ -31,16 +31,17 @@ Task<QList<JobSnapshot>> LibrarySource::loadDetails(QList<JobSnapshot> snapshots
 
 Task<Done> LibrarySource::findBackingKeys()
 {
-    for (qsizetype lane = 0; lane < m_queue.lanes.size(); ++lane) {
+    // NOLINTNEXTLINE(modernize-loop-convert): the list may be copied while this waits.
+    for (qsizetype index = 0; index < m_queue.lanes.size(); ++index) {
         Result<QList<QByteArray>> names;
-        if (m_queue.lanes[lane].isPerWorker()) {
+        if (m_queue.lanes[index].isPerWorker()) {
             names = co_await attempt(readNames(*m_reader, m_queue.key(m_queue.library->workersKey)));
-        } else if (!m_queue.lanes[lane].isShared() && address().isInstallation()) {
+        } else if (!m_queue.lanes[index].isShared() && address().isInstallation()) {
             names = co_await attempt(readQueueNames(*m_reader, address()));
         } else {
             continue;
         }
-        m_queue.lanes[lane].setNames(address(), names);
+        m_queue.lanes[index].setNames(address(), names);
     }
     co_return Done{};
 }

@@ -149,7 +149,9 @@ private:
     [[nodiscard]] QueueProblem paused() const
     {
         if (m_ready == 0 && m_late == 0) {
-            return {"paused", Severity::Note, tr("The queue is paused."), tr("No job is waiting in it yet.")};
+            return {"paused", Severity::Note, tr("The queue is paused."),
+                    m_status.waiting ? tr("No job is waiting in it yet.")
+                                     : tr("Cannot tell whether jobs are waiting in it.")};
         }
         return problem("paused", Severity::Warning, tr("The queue is paused, and %1."),
                        {unlessWaiting(tr("The queue is paused."))});

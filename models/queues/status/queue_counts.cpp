@@ -47,6 +47,53 @@ void countWorkers(QueueEvidence& evidence)
     status.workers = evidence.workers.count;
 }
 
+void noteOldestJobs(QueueEvidence& evidence, const LibraryLane& layout, const LaneReading& reading)
+{
+    QueueStatus& status = evidence.status;
+    const auto noteWaiting = [&](std::optional<double> since) {
+        status.oldestWait =
+            std::max(status.oldestWait, since <= status.now ? evidence.ageOf(since) : std::nullopt);
+    };
+    // An installation's ready lane has the next job of each queue.
+    QList<JobSnapshot> heads =
+        evidence.queue.address.isInstallation() ? reading.sample.jobs : QList<JobSnapshot>();
+    if (reading.first) {
+        heads.append(*reading.first);
+    }
+    for (const JobSnapshot& head : std::as_const(heads)) {
+        if (head.job.time && (!status.firstDue || head.job.time < status.firstDue)) {
+            status.firstDue = head.job.time;
+        }
+        noteWaiting(layout.isReady ? head.readySince : head.job.time);
+    }
+    if (reading.past && reading.past->earliest) {
+        noteWaiting(reading.past->earliest->job.time);
+    }
+    // The ends come from a sample, so one that has been next since may be gone.
+    for (const JobSnapshot& job : reading.sample.ends) {
+        const bool isBehindNext = reading.first && job.item.key != reading.first->item.key;
+        noteWaiting(isBehindNext ? job.readySince : std::nullopt);
+    }
+}
+
+void countExpiredLeases(QueueEvidence& evidence)
+{
+    QueueStatus& status = evidence.status;
+    Total expired;
+    expired.add(0);
+    for (qsizetype lane = 0; lane < evidence.lanes.size(); ++lane) {
+        if (evidence.queue.lanes[lane].meaning == Meaning::LeaseDeadline) {
+            expired.add(pastCountOf(evidence.lanes[lane], status));
+        }
+    }
+    // A library with locks has counted them itself, or said that it cannot.
+    const bool isUnchecked =
+        std::ranges::count(status.unchecked, "lease-expired", &std::pair<QString, Error>::first) > 0;
+    if (!status.expiredLeases && !status.locksChecked && !isUnchecked) {
+        status.expiredLeases = expired.value();
+    }
+}
+
 } // namespace
 
 void countJobs(QueueEvidence& evidence)
@@ -105,56 +152,20 @@ void measureWaiting(QueueEvidence& evidence)
 {
     QueueStatus& status = evidence.status;
     Total due;
-    Total expired;
     due.add(0);
     bool isOldestKnown = true;
-    const auto noteWaiting = [&](std::optional<double> since) {
-        status.oldestWait =
-            std::max(status.oldestWait, since <= status.now ? evidence.ageOf(since) : std::nullopt);
-    };
     for (qsizetype lane = 0; lane < evidence.lanes.size(); ++lane) {
         const LibraryLane& layout = evidence.queue.lanes[lane];
         const LaneReading& reading = evidence.lanes[lane];
-        if (layout.meaning == Meaning::LeaseDeadline) {
-            expired.add(pastCountOf(reading, status));
-        }
-        if (!layout.isReady && layout.meaning != Meaning::Due) {
-            continue;
-        }
-        due.add(layout.isReady ? ownSizeOf(reading) : pastCountOf(reading, status));
-        // An installation's ready lane has the next job of each queue.
-        QList<JobSnapshot> heads =
-            evidence.queue.address.isInstallation() ? reading.sample.jobs : QList<JobSnapshot>();
-        if (reading.first) {
-            heads.append(*reading.first);
-            isOldestKnown = isOldestKnown && (!layout.isReady || reading.first->readySince);
-        }
-        for (const JobSnapshot& head : std::as_const(heads)) {
-            if (head.job.time && (!status.firstDue || head.job.time < status.firstDue)) {
-                status.firstDue = head.job.time;
-            }
-            noteWaiting(layout.isReady ? head.readySince : head.job.time);
-        }
-        if (reading.past && reading.past->earliest) {
-            noteWaiting(reading.past->earliest->job.time);
-        }
-        // The ends come from a sample, so one that has been next since may be gone.
-        for (const JobSnapshot& job : reading.sample.ends) {
-            const bool isBehindNext = reading.first && job.item.key != reading.first->item.key;
-            noteWaiting(isBehindNext ? job.readySince : std::nullopt);
+        if (layout.isReady || layout.meaning == Meaning::Due) {
+            due.add(layout.isReady ? ownSizeOf(reading) : pastCountOf(reading, status));
+            isOldestKnown = isOldestKnown && (!layout.isReady || !reading.first || reading.first->readySince);
+            noteOldestJobs(evidence, layout, reading);
         }
     }
     status.oldestWait = isOldestKnown ? status.oldestWait : std::nullopt;
     status.due = due.value();
-    const bool hasLeases = std::ranges::find(evidence.queue.lanes, Meaning::LeaseDeadline,
-                                             &LibraryLane::meaning) != evidence.queue.lanes.end();
-    if (hasLeases) {
-        status.expiredLeases = expired.value();
-    } else if (!status.expiredLeases && !status.locksChecked &&
-               std::ranges::count(status.unchecked, "lease-expired", &std::pair<QString, Error>::first) ==
-                   0) {
-        status.expiredLeases = 0;
-    }
+    countExpiredLeases(evidence);
 }
 
 } // namespace scoreline::queues

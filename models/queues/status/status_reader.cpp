@@ -133,6 +133,7 @@ Task<Done> StatusReader::readQueueNames()
 Task<Done> StatusReader::readLanes(QueueEvidence& evidence, bool withSamples)
 {
     std::vector<Task<LaneReading>> reads;
+    reads.reserve(static_cast<std::size_t>(m_queue.lanes.size()));
     for (qsizetype lane = 0; lane < m_queue.lanes.size(); ++lane) {
         reads.push_back(readLane(*m_reader, evidence.queue, lane,
                                  {evidence.status.now,

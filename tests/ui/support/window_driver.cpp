@@ -134,7 +134,7 @@ void WindowDriver::showFindings()
     click("allFindings");
 }
 
-void WindowDriver::clickKey(const QString& label)
+void WindowDriver::clickKey(const QString& label) const
 {
     auto* tree = keyTree();
     QModelIndex found;

@@ -41,7 +41,7 @@ public:
     void clickTab(const QString& tabBar, const QString& title);
     /// Through the overview.
     void showFindings();
-    void clickKey(const QString& label);
+    void clickKey(const QString& label) const;
     void clickRow(const QString& table, int row);
     void setNowManually(const QString& value);
 

@@ -144,6 +144,18 @@ private slots:
         AWAIT(m_user->shows("indexSubjects"));
     }
 
+    void aQueueInAListOpensItsJobsEveryTime()
+    {
+        m_server.run("SADD", "queues", "reports");
+        m_server.run("LPUSH", "queue:reports", sidekiqJob("reports", 1, ago(3h)));
+        connectToServer();
+        for (int visit = 0; visit < 2; ++visit) {
+            m_user->clickRow("queueSubjects", 0);
+            AWAIT_TEXT(m_user->text("inspector"), "Sidekiq queue reports");
+            QTest::keyClick(&m_user->window(), Qt::Key_0, Qt::ControlModifier);
+        }
+    }
+
     void anotherDatabaseIsOneClickAway()
     {
         addWaitingBullMqJobs("bull:mail", 1, ago(1h));

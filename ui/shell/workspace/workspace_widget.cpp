@@ -90,16 +90,17 @@ void WorkspaceWidget::openFinding(const health::Finding& finding)
 void WorkspaceWidget::open(const QByteArray& key, const Opening& opening,
                            const std::optional<QueueAddress>& queue)
 {
+    // The facts of a queue's list may arrive at once, so the overview is left first.
+    if (opening.mayChangeTab && viewName() == overviewName) {
+        showView(m_context.views.first().name);
+        chooseViewAutomatically();
+    }
     m_opening = opening;
     m_context.history.stop();
     const bool isDescribed =
         queue && !queues::descriptionOf(queue->library).states.isEmpty() && queue->library != ownLibrary;
     m_context.key.open(key, isDescribed ? std::optional(queues::factsOfQueue(*queue)) : std::nullopt);
     m_keyPanel->markOpen(key);
-    if (opening.mayChangeTab && viewName() == overviewName) {
-        showView(m_context.views.first().name);
-        chooseViewAutomatically();
-    }
 }
 
 void WorkspaceWidget::openTypedKey(const QByteArray& key, const QString& viewName)
