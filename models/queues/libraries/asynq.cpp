@@ -1,4 +1,3 @@
-#include "models/base/async/concurrent_task.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/queues/libraries/all_libraries.h"
@@ -177,11 +176,7 @@ Task<WorkerList> AsynqCode::readWorkers(QueueReader& reader, DescribedQueue queu
 Task<QList<QueueProblem>> AsynqCode::findProblems(QueueReader& reader, DescribedQueue queue,
                                                   double /*now*/) const
 {
-    const Origin origin = co_await currentOrigin();
-    ConcurrentTask<QList<QueueProblem>> findingTasks(findTasksWithoutLease(reader, queue), origin);
-    const QList<QueueProblem> schedules = co_await findDuplicateEntries(reader, queue);
-    const QList<QueueProblem> tasks = co_await findingTasks.join();
-    co_return tasks + schedules;
+    return findTogether(findTasksWithoutLease(reader, queue), findDuplicateEntries(reader, queue));
 }
 
 } // namespace

@@ -1,4 +1,3 @@
-#include "models/base/async/concurrent_task.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/queues/libraries/blocked_jobs.h"
@@ -237,11 +236,7 @@ Task<QList<QueueProblem>> findScheduleProblems(QueueReader& reader, DescribedQue
 Task<QList<QueueProblem>> BullCode::findProblems(QueueReader& reader, DescribedQueue queue,
                                                  double /*now*/) const
 {
-    const Origin origin = co_await currentOrigin();
-    ConcurrentTask<QList<QueueProblem>> findingParents(findBlockedParents(reader, queue), origin);
-    const QList<QueueProblem> schedules = co_await findScheduleProblems(reader, queue);
-    const QList<QueueProblem> parents = co_await findingParents.join();
-    co_return parents + schedules;
+    return findTogether(findBlockedParents(reader, queue), findScheduleProblems(reader, queue));
 }
 
 } // namespace scoreline::queues

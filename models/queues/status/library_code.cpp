@@ -1,5 +1,6 @@
 #include "models/queues/status/library_code.h"
 
+#include "models/base/async/concurrent_task.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/queues/descriptions/queue_names.h"
@@ -73,6 +74,15 @@ QStringList LibraryCode::linesOf(const QList<Command>& commands)
         lines.append(words.join(u' '));
     }
     return lines;
+}
+
+Task<QList<QueueProblem>> findTogether(Task<QList<QueueProblem>> first, Task<QList<QueueProblem>> second)
+{
+    const Origin origin = co_await currentOrigin();
+    ConcurrentTask<QList<QueueProblem>> finding(std::move(first), origin);
+    const QList<QueueProblem> later = co_await std::move(second);
+    const QList<QueueProblem> earlier = co_await finding.join();
+    co_return earlier + later;
 }
 
 } // namespace scoreline::queues

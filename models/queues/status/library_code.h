@@ -59,4 +59,7 @@ protected:
     static QStringList linesOf(const QList<Command>& commands);
 };
 
+/// Runs two searches at once, and lists the first one's problems first.
+Task<QList<QueueProblem>> findTogether(Task<QList<QueueProblem>> first, Task<QList<QueueProblem>> second);
+
 } // namespace scoreline::queues

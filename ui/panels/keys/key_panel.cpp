@@ -5,6 +5,7 @@
 #include "ui/kit/charts/sparkline.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/panels/keys/key_tree_model.h"
+#include "ui/panels/keys/row_highlight.h"
 #include "ui/panels/keys/sparklines.h"
 
 #include <QKeyEvent>
@@ -43,11 +44,7 @@ public:
         const bool isFolder = index.data(KeyTreeModel::IsFolderRole).toBool();
         painter->setRenderHint(QPainter::Antialiasing);
         painter->fillRect(option.rect, themeColour(Colour::Window));
-        if (selected || option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus)) {
-            painter->setPen(Qt::NoPen);
-            painter->setBrush(selected ? themeColour(Colour::Selection) : themeColour(Colour::Faint, 0.15));
-            painter->drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), 6, 6);
-        }
+        paintRowHighlight(*painter, option);
         QRect free = option.rect.adjusted(4, 0, -7, 0);
         for (QModelIndex above = index.parent(); above.isValid(); above = above.parent()) {
             free.setLeft(free.left() + indentPerLevel);

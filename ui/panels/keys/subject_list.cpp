@@ -3,6 +3,7 @@
 #include "models/base/values/number_text.h"
 #include "models/health/overview/subject_text.h"
 #include "ui/kit/view/finding_text.h"
+#include "ui/panels/keys/row_highlight.h"
 
 #include <QPainter>
 #include <QScopedValueRollback>
@@ -45,12 +46,7 @@ public:
             return;
         }
         const bool selected = option.state.testFlag(QStyle::State_Selected);
-        if (selected || option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus)) {
-            painter->setRenderHint(QPainter::Antialiasing);
-            painter->setPen(Qt::NoPen);
-            painter->setBrush(selected ? themeColour(Colour::Selection) : themeColour(Colour::Faint, 0.15));
-            painter->drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), 6, 6);
-        }
+        paintRowHighlight(*painter, option);
         painter->setFont(themeFont(Font::Body));
         painter->setPen(themeColour(static_cast<Colour>(index.data(ColourRole).toInt())));
         painter->drawText(free, Qt::AlignVCenter, index.data(SymbolRole).toString());

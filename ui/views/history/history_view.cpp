@@ -308,8 +308,9 @@ void HistoryView::describeQueue()
 {
     const QueueMonitor& monitor = context().overview.queues();
     const Subject queue = subjectOf(monitor.readingOf(*m_queue));
+    const QString emptyText = m_charts->shownPeriods().isEmpty() ? QString() : tr("not known");
     for (const Measure measure : queueSampleMeasures) {
-        m_charts->setEmptyText(measure, m_charts->shownPeriods().isEmpty() ? QString() : tr("not known"));
+        m_charts->setEmptyText(measure, emptyText);
     }
     m_charts->setMeasures({queueSampleMeasures.begin(), queueSampleMeasures.end()});
     m_legend->hide();
