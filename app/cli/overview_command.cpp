@@ -46,6 +46,9 @@ QString overviewText(const DatabaseStatus& database, int number)
     QString text = tr("%1 in database %2.\n").arg(database.contentsText()).arg(number);
     if (!database.isComplete) {
         text += tr("Some may be missing: not every key could be scanned or checked.\n");
+        for (const Unchecked& check : database.diagnosis.unchecked) {
+            text += check.id == everyCheck ? check.reason.message() + u'\n' : QString();
+        }
     }
     for (const Finding& problem : database.problems()) {
         const auto subject = std::ranges::find(database.subjects, problem.subject, &Subject::id);

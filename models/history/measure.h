@@ -32,6 +32,7 @@ inline constexpr std::array queueMeasures{Measure::Waiting, Measure::OldestWait,
 /// What a queue's samples hold. Its members are all its jobs.
 inline constexpr std::array queueSampleMeasures{Measure::Waiting, Measure::OldestWait, Measure::Active,
                                                 Measure::Failed,  Measure::Members,    Measure::Bytes};
+inline constexpr std::array familyMeasures{Measure::Members, Measure::Bytes};
 inline constexpr auto allMeasures = [] {
     std::array<Measure, keyMeasures.size() + queueMeasures.size()> all{};
     std::ranges::copy(queueMeasures, std::ranges::copy(keyMeasures, all.begin()).out);

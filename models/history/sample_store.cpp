@@ -130,6 +130,11 @@ QByteArray seriesNameOf(const QueueAddress& queue)
         '\0');
 }
 
+QByteArray seriesNameOfFamily(const QByteArray& glob)
+{
+    return QList<QByteArray>{{}, "family", glob}.join('\0');
+}
+
 SampleStore::SampleStore(const QString& path, QString address, qint64 maxBytes)
     : m_server{.address = std::move(address)}, m_maxBytes(maxBytes),
       // Start at random, so that a process that takes only one round does not always thin the same keys.

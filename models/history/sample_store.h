@@ -17,6 +17,8 @@ inline constexpr qint64 maxHistoryBytes = qint64{1} << 30;
 
 /// The name that the samples of a whole queue are stored under, in place of a key.
 QByteArray seriesNameOf(const QueueAddress& queue);
+/// The same for the totals of a family of keys.
+QByteArray seriesNameOfFamily(const QByteArray& glob);
 
 /// One server's data in the history file, which the GUI and the command line share.
 class SampleStore {

@@ -18,6 +18,14 @@ async function handle(job) {
   if (job.data.hang) await new Promise(() => {});
 }
 
+// Of `count` jobs, every one whose number is a multiple of `failEvery` fails.
+function mixedJobs({ count, failEvery, options }) {
+  return Array.from({ length: count }, (_, index) => ({
+    data: { fail: failEvery > 0 && index % failEvery === 0 },
+    opts: { ...options, ...(options?.jobId && { jobId: options.jobId + index }) },
+  }));
+}
+
 const libraries = {
   bullmq() {
     const { FlowProducer, Queue, Worker } = require('bullmq');
@@ -29,6 +37,7 @@ const libraries = {
         const jobs = Array.from({ length: count }, () => ({ name: 'send', data, opts: { delay } }));
         return (await queue.addBulk(jobs)).length;
       },
+      addMixed: async (order) => (await queue.addBulk(mixedJobs(order).map((job) => ({ ...job, name: 'send' })))).length,
       addParent: async ({ data }) => {
         const children = [{ name: 'part', queueName: name, data }];
         return (await new FlowProducer(options).add({ name: 'whole', queueName: name, data, children })).job.id;
@@ -45,6 +54,7 @@ const libraries = {
     const queue = new Queue(name, { redis: login, prefix });
     return {
       add: async ({ data, delay, priority }) => (await queue.add(data, { delay, priority })).id,
+      addMixed: async (order) => (await queue.addBulk(mixedJobs(order))).length,
       work: () => void queue.process(handle),
       limit: () => void (queue.limiter = { max: 1, duration: 3600000 }),
       pause: () => queue.pause(),

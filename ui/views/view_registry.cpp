@@ -76,13 +76,13 @@ bool canShow(const ViewKind& view, const KeyFacts& facts)
     return facts.isSortedSet || view.needs != ViewKind::Needs::SortedSet;
 }
 
-QList<bool> viewsSuitedTo(Session& session, const KeyFacts& facts)
+QList<bool> viewsSuitedTo(const QList<ViewKind>& views, Session& session, const KeyFacts& facts)
 {
     // A name alone is too weak a reason to hide a tab of a key that is still empty.
     const std::optional<Role> known = roleFor(session, facts);
     const bool isOpen = !known || (facts.members == 0 && facts.roleIsGuess());
     const Role role = known.value_or(Role::Index);
-    return mapped(viewKinds(), [&](const ViewKind& view) {
+    return mapped(views, [&](const ViewKind& view) {
         // A queue's jobs can lose their records, and its finished jobs can be swept.
         const bool suitsRetention =
             role != Role::Window && (view.name == "reconcile" || facts.role != Role::Queue);

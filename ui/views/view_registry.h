@@ -10,7 +10,7 @@ QList<ViewKind> viewKinds();
 /// False if the key is a queue's list, hash or stream, and the view needs a sorted set.
 bool canShow(const ViewKind& view, const KeyFacts& facts);
 /// For each of viewKinds(), whether it gets a tab for this key. A key whose role is not known gets them all.
-QList<bool> viewsSuitedTo(Session& session, const KeyFacts& facts);
+QList<bool> viewsSuitedTo(const QList<ViewKind>& views, Session& session, const KeyFacts& facts);
 
 /// The view to switch to for a newly opened key, or nullopt to stay on `shown`. A view that suits every key
 /// is replaced only if the user did not choose it.

@@ -54,14 +54,21 @@ bool isLaneOf(const QSet<QByteArray>& queues, const QByteArray& key)
 
 /// Expects keys sorted by name, which puts a queue before its lanes.
 struct Examination {
-    Examination(const Session& server, const KeyFamilies& allKeys)
+    Examination(const Session& server, const KeyFamilies& allKeys, const QList<QueueAddress>& found)
         : session(server), families(allKeys), grouping(allKeys)
     {
+        for (const QueueAddress& queue : found) {
+            libraryQueues.insert(queues::keyOf(queue), queue);
+        }
     }
 
     /// The queue whose status covers the key. Thousands of keys that are only named like queues get none.
     std::optional<QueueAddress> queueFor(const KeyFacts& facts)
     {
+        // The scan may have recognised a queue by other keys than this one.
+        if (!facts.pattern.library && !facts.hasQueueLayout && libraryQueues.contains(facts.key)) {
+            return libraryQueues.value(facts.key);
+        }
         std::optional<QueueAddress> queue = queues::queueOf(session, facts);
         if (!queue || queueKeys.contains(*queue)) {
             return queue;
@@ -110,6 +117,8 @@ struct Examination {
     KeySummary summary;
     QMap<NodeAddress, KeySummary> byNode;
     QSet<QByteArray> ownQueues;
+    /// By the key that stands for each.
+    QHash<QByteArray, QueueAddress> libraryQueues;
     QHash<QueueAddress, KeyFacts> queueKeys;
     /// Those that the summaries already count.
     QSet<QueueAddress> durableQueues;
@@ -177,7 +186,7 @@ Task<KeyDiagnosis> diagnoseKeys(Session& session, KeyFamilies families, QList<Qu
 {
     co_await session.clock.synchronize();
     QList<QByteArray> keys = families.keysToCheck();
-    Examination examination(session, families);
+    Examination examination(session, families, libraryQueues);
     Diagnosis& diagnosis = examination.diagnosis;
     diagnosis = {.notApplicable = findingIds(),
                  .keysFound = families.keyCount(),

@@ -12,6 +12,8 @@ enum class SubjectKind { Queue, Limiter, Index, Set };
 struct KeyGroup {
     /// True if its figures are scaled up from some of its keys.
     [[nodiscard]] bool isSampled() const { return keysChecked < keyCount; }
+    /// True for a family, even while it has only one key.
+    [[nodiscard]] bool isFamily() const { return name != key; }
 
     QByteArray id;
     SubjectKind kind = SubjectKind::Set;

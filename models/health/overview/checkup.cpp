@@ -88,10 +88,17 @@ void Checkup::checkAgain()
     emit changed();
 }
 
+std::chrono::milliseconds Checkup::interval() const
+{
+    const qint64 keys = m_diagnosis ? m_diagnosis->diagnosis.keysChecked : 0;
+    return std::clamp<std::chrono::milliseconds>(keys * checkIntervalPerKey, minCheckInterval,
+                                                 maxCheckInterval);
+}
+
 bool Checkup::isComplete() const
 {
-    return m_diagnosis && !m_catalog.problem() && !m_lacksQueues && !m_sortedSets.lacksFamilies() &&
-           m_session.client.server().knowsAllPrimaries;
+    return m_diagnosis && !m_catalog.problem() && !m_lacksQueues && !m_untested &&
+           !m_sortedSets.lacksFamilies() && m_session.client.server().knowsAllPrimaries;
 }
 
 bool Checkup::isStale() const
@@ -116,6 +123,7 @@ Task<Done> Checkup::takeScanStep(const ScanStep& step)
     if (step.isLast) {
         hasChanged = std::exchange(m_queues, found).size() != found.size() || hasChanged;
         m_lacksQueues = m_finder->queues().isTruncated();
+        m_untested = m_finder->queues().untested();
         const KeyFamilies before = std::exchange(m_sortedSets, m_finder->sortedSets());
         m_finder.reset();
         const bool isCheap = m_sortedSets.keyCount() < fewKeys;
@@ -163,6 +171,9 @@ Task<KeyDiagnosis> Checkup::check()
     const LocalData known{&m_store, plans.value_or(QList<GlobPlan>()), &m_reconciliations};
     KeyDiagnosis keys = co_await diagnoseKeys(m_session, sortedSets, m_queues, known);
     noteUnlistedNodes(m_session, keys.diagnosis);
+    if (m_untested) {
+        keys.diagnosis.add(everyCheck, m_untested->key, fail(m_untested->reason));
+    }
     if (!plans) {
         keys.diagnosis.add("over-plan", m_session.client.policy().scopeText().toUtf8(), fail(plans.error()));
     }
@@ -180,9 +191,8 @@ Task<KeyDiagnosis> Checkup::check()
 
 void Checkup::take(const Result<KeyDiagnosis>& diagnosis)
 {
-    const qint64 keys = diagnosis && m_diagnosis ? diagnosis->diagnosis.keysChecked : 0;
-    m_next.start(std::clamp<std::chrono::milliseconds>(keys * checkIntervalPerKey, minCheckInterval,
-                                                       maxCheckInterval));
+    // The second check follows soon, because it adds the guesses that the first left out.
+    m_next.start(diagnosis && m_diagnosis ? interval() : minCheckInterval);
     m_problem = diagnosis ? std::nullopt : std::optional(diagnosis.error());
     if (diagnosis) {
         m_diagnosis = *diagnosis;

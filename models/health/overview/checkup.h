@@ -27,7 +27,10 @@ public:
     /// Fails if the user may not run INFO.
     [[nodiscard]] const Result<QList<DatabaseSize>>& databases() const { return m_databases; }
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
+    [[nodiscard]] const std::optional<queues::UntestedKey>& untested() const { return m_untested; }
     [[nodiscard]] Instant checkedAt() const { return m_checkedAt; }
+    /// The pause until the next check.
+    [[nodiscard]] std::chrono::milliseconds interval() const;
     /// False if some subjects may be missing.
     [[nodiscard]] bool isComplete() const;
     /// False for a check that only a timer asked for.
@@ -60,6 +63,7 @@ private:
     KeyFamilies m_sortedSets{maxOverviewKeys};
     QList<QueueAddress> m_queues;
     bool m_lacksQueues = false;
+    std::optional<queues::UntestedKey> m_untested;
     /// Until then, the queues that are known need no new test.
     QDeadlineTimer m_queuesTrustedUntil;
 

@@ -19,6 +19,7 @@ struct FoundSubjects {
     KeyFamilies sortedSets;
     QList<QueueAddress> queues;
     bool isWhole = true;
+    std::optional<UntestedKey> untested;
 };
 
 Task<FoundSubjects> scanForSubjects(QueueReader& reader, QByteArray glob, qint64 maxKeys)
@@ -30,7 +31,8 @@ Task<FoundSubjects> scanForSubjects(QueueReader& reader, QByteArray glob, qint64
         co_await finder.take(step);
     }
     co_return FoundSubjects{finder.sortedSets(), finder.queues().queues(),
-                            !scan.haveSlotsMoved() && !finder.queues().isTruncated()};
+                            !scan.haveSlotsMoved() && !finder.queues().isTruncated(),
+                            finder.queues().untested()};
 }
 
 /// Fails if the key cannot be read, rather than pass with nothing checked.
@@ -77,6 +79,9 @@ Task<DatabaseStatus> readDatabaseStatus(Session& session, QByteArray glob, qint6
     const FoundSubjects found = co_await std::move(finding);
     KeyDiagnosis keys = co_await diagnoseKeys(session, found.sortedSets, found.queues, known);
     keys.diagnosis.isTruncated = keys.diagnosis.isTruncated || !found.isWhole;
+    if (found.untested) {
+        keys.diagnosis.add(everyCheck, found.untested->key, fail(found.untested->reason));
+    }
     if (!isOneKey) {
         noteUnlistedNodes(session, keys.diagnosis);
     }
@@ -106,8 +111,8 @@ Task<DatabaseStatus> readDatabaseStatus(Session& session, QByteArray glob, qint6
         readings.append({sources[index]->address(), statuses[index]});
     }
     DatabaseStatus database = databaseStatusOf(keys, readings);
-    database.isComplete =
-        found.isWhole && session.client.server().knowsAllPrimaries && !found.sortedSets.lacksFamilies();
+    database.isComplete = found.isWhole && !found.untested && session.client.server().knowsAllPrimaries &&
+                          !found.sortedSets.lacksFamilies();
     co_return database;
 }
 

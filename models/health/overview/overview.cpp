@@ -74,8 +74,9 @@ void Overview::updateSoon()
 void Overview::update()
 {
     KeyDiagnosis keys = m_checkup.diagnosis().value_or(KeyDiagnosis());
+    m_trends.sampleFamilies(keys.groups, m_checkup.checkedAt(), m_checkup.interval());
     for (KeyGroup& group : keys.groups) {
-        group.members = m_trends.membersSince(group.key, m_checkup.checkedAt()).value_or(group.members);
+        group.members = m_trends.membersSince(group.name, m_checkup.checkedAt()).value_or(group.members);
     }
     m_status = databaseStatusOf(keys, m_queues.readings());
     m_status.isComplete = m_checkup.isComplete();

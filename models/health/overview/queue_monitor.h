@@ -31,6 +31,7 @@ public:
     [[nodiscard]] QueueReading readingOf(const QueueAddress& queue) const;
     [[nodiscard]] std::chrono::milliseconds interval() const;
     [[nodiscard]] bool isLoading() const { return m_poller.isBehind() || m_isConfirming; }
+    [[nodiscard]] Instant sampledAt() const { return m_lastSampleAt; }
 
 signals:
     void changed();

@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
+#include "models/history/sample_store.h"
 #include "models/queues/descriptions/queue_names.h"
 #include "models/server/redis/info_fields.h"
 
@@ -85,7 +86,8 @@ void applyFindings(Subject& subject)
     std::ranges::stable_sort(subject.findings, std::greater(), &Finding::severity);
     const Finding& worst = subject.findings.first();
     subject.status = statusOf(worst.severity);
-    subject.label = findingTitle(worst.kind());
+    // Nothing shows that a guessed queue should have a worker.
+    subject.label = findingTitle(subject.counts && subject.counts->isGuess ? worst.id : worst.kind());
     subject.summary = worst.message;
     const double growth = subject.counts && subject.counts->trend ? subject.counts->trend->perSecond : 0;
     if (worst.cause == "backlog" && growth > 0) {
@@ -159,6 +161,14 @@ QString statusName(SubjectStatus status)
 SubjectStatus statusOf(Severity severity)
 {
     return static_cast<SubjectStatus>(static_cast<int>(SubjectStatus::Note) + static_cast<int>(severity));
+}
+
+QByteArray Subject::seriesName() const
+{
+    if (queue) {
+        return history::seriesNameOf(*queue);
+    }
+    return keys.isFamily() ? history::seriesNameOfFamily(name) : key;
 }
 
 QString DatabaseStatus::contentsText() const

@@ -15,6 +15,9 @@ SubjectStatus statusOf(Severity severity);
 
 /// A queue, a family of limiter keys, an index or another sorted set, with its one status.
 struct Subject {
+    /// The name that its samples are stored under.
+    [[nodiscard]] QByteArray seriesName() const;
+
     QByteArray id;
     SubjectKind kind = SubjectKind::Set;
     QByteArray name;

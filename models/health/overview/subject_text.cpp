@@ -33,6 +33,11 @@ QString oldestWaitCell(const Subject& queue)
     return wait >= 10min ? durationText(std::chrono::floor<std::chrono::minutes>(wait)) : durationText(wait);
 }
 
+QString libraryCell(const Subject& queue)
+{
+    return queue.counts && queue.counts->isGuess ? tr("guessed queue") : libraryTitleOf(queue.library);
+}
+
 QString estimateCell(const KeyGroup& keys, qint64 count)
 {
     if (keys.denial && keys.members == 0) {
@@ -86,7 +91,7 @@ QList<SubjectColumn> columnsOf(SubjectKind kind)
     switch (kind) {
     case SubjectKind::Queue:
         return {name(tr("Queue")),
-                {tr("Library"), [](const Subject& queue) { return libraryTitleOf(queue.library); }},
+                {tr("Library"), libraryCell},
                 status,
                 queueCount(tr("Waiting"), &QueueStatus::waiting),
                 {tr("Oldest"), oldestWaitCell, true},

@@ -42,6 +42,8 @@ struct Library {
     std::optional<QByteArray> ifRecord;
     /// The library's other sets, which are drawn beside this one.
     QList<QByteArray> lanes;
+    /// The key must have no members.
+    bool ifEmpty = false;
     /// The key is only in the library's namespace, and its purpose is unknown.
     bool isNamespaceOnly = false;
 };

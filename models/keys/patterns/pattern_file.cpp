@@ -78,7 +78,8 @@ std::optional<Library> readLibrary(JsonFields& fields)
     }
     return Library{previewText(*name, 40),    readKeyList(fields, "if_key"),
                    fields.bytes("if_type"),   fields.parsed<QString>("if_member", parseMemberRegex),
-                   fields.bytes("if_record"), readKeyList(fields, "lanes")};
+                   fields.bytes("if_record"), readKeyList(fields, "lanes"),
+                   fields.flag("if_empty")};
 }
 
 Pattern readPattern(JsonFields& fields)

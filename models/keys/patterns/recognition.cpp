@@ -84,7 +84,8 @@ std::optional<QString> evidenceFor(const Pattern& rule, const QList<Member>& sam
                                    const std::optional<QByteArray>& foundKey)
 {
     const Library& library = *rule.library;
-    if ((!library.ifKeys.isEmpty() && !foundKey) || (library.ifMember && sample.isEmpty())) {
+    if ((!library.ifKeys.isEmpty() && !foundKey) ||
+        (sample.isEmpty() ? library.ifMember.has_value() : library.ifEmpty)) {
         return std::nullopt;
     }
     const ScoreCodec codec(rule.unit.value_or(Unit::Plain));

@@ -42,6 +42,8 @@ struct QueueStatus {
     std::optional<double> now;
     /// In the order of the source's lanes. A lane that queues share counts the jobs of all of them.
     QList<std::optional<qint64>> laneSizes;
+    /// Only the key's name suggests that it is a queue.
+    bool isGuess = false;
 
     std::optional<qint64> waiting;
     std::optional<qint64> delayed;

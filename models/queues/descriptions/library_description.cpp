@@ -148,6 +148,7 @@ LibraryDescription readDescription(JsonFields& fields)
     if (description.states.isEmpty()) {
         description.fields = descriptionWithoutStates().fields;
     }
+    description.hasSequentialIds = fields.flag("sequential_ids");
     readWorkers(fields.object("workers"), description);
     description.runNowScript = fields.object("actions").text("run_now");
     JsonFields remedies = fields.object("remedies");

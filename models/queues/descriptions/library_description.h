@@ -108,6 +108,8 @@ struct LibraryDescription {
     QList<StateDescription> states;
     /// The paths at which each of a job's fields may be, by Scoreline's name for it.
     QHash<QByteArray, QList<QByteArray>> fields;
+    /// Unless a job is given an id, it gets the next whole number.
+    bool hasSequentialIds = false;
 
     /// Holds while the queue is paused.
     std::optional<KeyCondition> paused;

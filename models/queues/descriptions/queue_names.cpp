@@ -42,8 +42,9 @@ QString qualifiedNameOf(const QueueAddress& queue)
     if (queue.prefix == descriptionOf(queue.library).usualPrefix) {
         return name;
     }
-    return queue.isInstallation() ? tr("%1 under %2").arg(name, previewText(queue.prefix))
-                                  : previewText(queue.prefix) + name;
+    const bool isKeyStart = !queue.isInstallation() && (queue.prefix.isEmpty() || queue.prefix.endsWith(':'));
+    return isKeyStart ? previewText(queue.prefix) + name
+                      : tr("%1 under %2").arg(name, previewText(queue.prefix));
 }
 
 QString queueTitle(const QueueAddress& queue)

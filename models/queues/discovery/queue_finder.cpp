@@ -1,10 +1,12 @@
 #include "models/queues/discovery/queue_finder.h"
 
 #include "models/base/async/concurrent_task.h"
+#include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
 #include "models/keys/patterns/recognition.h"
 #include "models/queues/descriptions/queue_names.h"
 #include "models/queues/discovery/queue_recognition.h"
+#include "models/queues/libraries/stream_group.h"
 #include "models/queues/status/worker_list.h"
 
 namespace scoreline::queues {
@@ -146,10 +148,12 @@ Task<Done> QueueFinder::confirm()
     const QList<Recognition> results = co_await recogniseQueues(m_reader, queues);
     for (qsizetype index = 0; index < queues.size(); ++index) {
         const bool isQueue =
-            results[index].evidence || (results[index].isDenied && hasUsualPrefix(queues[index]));
+            results[index].evidence || (results[index].denial && hasUsualPrefix(queues[index]));
         noteTest(suspects[index].second, isQueue);
         if (isQueue) {
             add(queues[index]);
+        } else if (results[index].denial) {
+            noteDenial(queues[index], *results[index].denial);
         }
     }
     co_return co_await confirmingStreams.join();
@@ -192,14 +196,49 @@ Task<Done> QueueFinder::confirmStreams()
 {
     const QList<std::pair<QByteArray, QByteArray>> streams = std::exchange(m_streams, {});
     const QList<QByteArray> keys = mapped(streams, [](const auto& stream) { return stream.first; });
-    const QList<QList<QueueAddress>> groups = co_await readConsumerGroups(m_reader, keys);
+    const QList<Result<QList<QueueAddress>>> groups = co_await readConsumerGroups(m_reader, keys);
     for (qsizetype index = 0; index < groups.size(); ++index) {
-        noteTest(streams[index].second, !groups[index].isEmpty());
-        for (const QueueAddress& group : groups[index]) {
+        noteTest(streams[index].second, groups[index] && !groups[index]->isEmpty());
+        for (const QueueAddress& group : groups[index].value_or(QList<QueueAddress>())) {
             add(group);
+        }
+        if (!groups[index]) {
+            noteDenial({.library = streamsLibrary, .name = keys[index]}, groups[index].error());
         }
     }
     co_return Done{};
+}
+
+bool QueueFinder::isWanted(const QueueAddress& queue) const
+{
+    return std::ranges::any_of(ownKeysOf(queue), [this](const QByteArray& key) {
+        return globMatches(m_glob, key) && m_reader.session().client.policy().covers(key);
+    });
+}
+
+void QueueFinder::noteDenial(const QueueAddress& queue, const Error& denial)
+{
+    if (denial.kind != ErrorKind::OutOfScope && m_denied.size() < maxQueues && isWanted(queue)) {
+        m_denied.append({queue, denial});
+    }
+}
+
+std::optional<UntestedKey> QueueFinder::untested() const
+{
+    for (const auto& [suspect, denial] : m_denied) {
+        const QByteArray key = keyOf(suspect);
+        const auto owns = [&](const QueueAddress& queue) {
+            const QByteArray start = descriptionOf(queue.library).keyNamespace.key(queue);
+            return keyOf(queue) == key || (!start.isEmpty() && key.startsWith(start));
+        };
+        if (std::ranges::none_of(m_found, owns)) {
+            const QString question = tr("whether %1 is a %2 queue")
+                                         .arg(previewText(suspect.name.isEmpty() ? key : suspect.name),
+                                              libraryTitleOf(suspect.library));
+            return UntestedKey{key, denial.withCause(cannotTellText(question, denial))};
+        }
+    }
+    return std::nullopt;
 }
 
 void QueueFinder::add(const QueueAddress& queue)
@@ -208,10 +247,7 @@ void QueueFinder::add(const QueueAddress& queue)
     const auto hasSameKey = [key = keyOf(queue), &queue](const QueueAddress& other) {
         return other.name == queue.name && other.group == queue.group && keyOf(other) == key;
     };
-    const auto isWanted = [this](const QByteArray& key) {
-        return globMatches(m_glob, key) && m_reader.session().client.policy().covers(key);
-    };
-    if (std::ranges::any_of(m_found, hasSameKey) || std::ranges::none_of(ownKeysOf(queue), isWanted)) {
+    if (std::ranges::any_of(m_found, hasSameKey) || !isWanted(queue)) {
         return;
     }
     if (m_found.size() == maxQueues) {

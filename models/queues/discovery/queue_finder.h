@@ -10,6 +10,12 @@ namespace scoreline::queues {
 /// The most queues that are followed at once.
 inline constexpr qsizetype maxQueues = 1000;
 
+/// A key that may belong to a queue, and why that could not be tested.
+struct UntestedKey {
+    QByteArray key;
+    Error reason;
+};
+
 /// Finds libraries' queues among the keys of one scan. A name only raises a suspicion, which confirm() tests.
 class QueueFinder {
 public:
@@ -31,6 +37,8 @@ public:
     [[nodiscard]] const QList<QueueAddress>& queues() const { return m_found; }
     /// True if queues were left out because there are too many.
     [[nodiscard]] bool isTruncated() const { return m_isTruncated; }
+    /// The first suspect that the user may not test.
+    [[nodiscard]] std::optional<UntestedKey> untested() const;
 
 private:
     struct Sign {
@@ -49,7 +57,9 @@ private:
     void noteTest(const QByteArray& family, bool isQueue);
     Task<Done> readRegistries();
     Task<Done> confirmStreams();
+    [[nodiscard]] bool isWanted(const QueueAddress& queue) const;
     void add(const QueueAddress& queue);
+    void noteDenial(const QueueAddress& queue, const Error& denial);
 
     QueueReader& m_reader;
     QByteArray m_glob;
@@ -66,6 +76,7 @@ private:
     QList<std::pair<QueueAddress, QByteArray>> m_registries;
     QList<QueueAddress> m_found;
     bool m_isTruncated = false;
+    QList<std::pair<QueueAddress, Error>> m_denied;
 };
 
 } // namespace scoreline::queues

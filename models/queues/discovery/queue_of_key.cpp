@@ -121,9 +121,9 @@ Task<QList<QueueAddress>> findQueuesOf(Session& session, QByteArray key)
     }
     if (type.bytes == "stream") {
         const QList<QByteArray> alone{key};
-        const QList<QList<QueueAddress>> groups = co_await readConsumerGroups(reader, alone);
-        if (!groups.first().isEmpty()) {
-            co_return groups.first();
+        const QList<Result<QList<QueueAddress>>> groups = co_await readConsumerGroups(reader, alone);
+        if (groups.first() && !groups.first()->isEmpty()) {
+            co_return *groups.first();
         }
     }
     const QList<QueueAddress> suspects = suspectsFor(key);

@@ -24,7 +24,9 @@ public:
                 if (outcome == Outcome::Holds) {
                     return {.evidence = index};
                 }
-                result.isDenied = result.isDenied || outcome == Outcome::Denied;
+                if (outcome == Outcome::Denied) {
+                    result.denial = m_lastDenial;
+                }
                 isWaiting = isWaiting || outcome == Outcome::NeedsReads;
             }
             if (isWaiting) {
@@ -60,7 +62,11 @@ private:
             return Outcome::NeedsReads;
         }
         if (!*reply) {
-            return reply->error().isDenied() ? Outcome::Denied : Outcome::Fails;
+            if (!reply->error().isDenied()) {
+                return Outcome::Fails;
+            }
+            m_lastDenial = reply->error();
+            return Outcome::Denied;
         }
         const Reply answer = **reply;
         return holds(answer);
@@ -121,6 +127,7 @@ private:
 
     QHash<QList<QByteArray>, std::optional<Result<Reply>>> m_replies;
     ReadBatch m_batch;
+    std::optional<Error> m_lastDenial;
 };
 
 } // namespace
@@ -138,14 +145,17 @@ Task<QList<Recognition>> recogniseQueues(QueueReader& reader, QList<QueueAddress
     }
 }
 
-Task<QList<QList<QueueAddress>>> readConsumerGroups(QueueReader& reader, QList<QByteArray> streams)
+Task<QList<Result<QList<QueueAddress>>>> readConsumerGroups(QueueReader& reader, QList<QByteArray> streams)
 {
     ReadBatch batch;
     for (const QByteArray& stream : std::as_const(streams)) {
         batch.request(stream, Command("XINFO", "GROUPS", stream));
     }
     const BatchReplies replies = co_await reader.read(batch);
-    co_return mapped(streams, [&](const QByteArray& stream) {
+    co_return mapped(streams, [&](const QByteArray& stream) -> Result<QList<QueueAddress>> {
+        if (const std::optional<Error> failure = replies.failure(stream); failure && failure->isDenied()) {
+            return fail(*failure);
+        }
         return mapped(replies.at(stream).items, [&](const Reply& group) {
             return QueueAddress{
                 .library = streamsLibrary, .name = stream, .group = group.field("name").bytes};

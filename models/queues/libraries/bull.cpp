@@ -246,8 +246,7 @@ void BullMqCode::takeLimits(QueueEvidence& evidence, const BatchReplies& replies
     } else if (started && left > 0ms && !limit) {
         evidence.limitCause = "rate-limited";
         evidence.limit =
-            tr("It may be rate limited: a limiter has counted %1 in a window that ends in %2, and "
-               "only the workers know the limit.")
+            tr("A rate limiter has counted %1 in a window that ends in %2. Only the workers know its limit.")
                 .arg(countText(wholeNumber(started), tr("%1 job"), tr("%1 jobs")), durationText(left));
         evidence.limitEndsIn = left;
         evidence.isLimitUncertain = true;

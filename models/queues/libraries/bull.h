@@ -2,7 +2,8 @@
 
 #include "models/queues/libraries/all_libraries.h"
 
-// bull.cpp reads jobs, workers and limits; bull_problems.cpp flows and schedules; bull_run_now.cpp promotes.
+// bull.cpp reads jobs, workers and limits; bull_problems.cpp flows and schedules; bull_events.cpp the events
+// stream; bull_run_now.cpp promotes.
 
 namespace scoreline::queues {
 
@@ -25,6 +26,8 @@ protected:
 /// BullMQ keeps most of Bull's layout.
 class BullMqCode : public BullCode {
 public:
+    Task<RecentOutcomes> readLoggedOutcomes(QueueReader& reader, DescribedQueue queue,
+                                            double now) const override;
     Task<RunNowPlan> planRunNow(QueueReader& reader, DescribedQueue queue,
                                 JobSnapshot snapshot) const override;
 

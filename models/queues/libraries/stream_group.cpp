@@ -10,6 +10,8 @@ namespace {
 
 /// A consumer that has not read for this long is taken to be gone, and so is the owner of such an entry.
 constexpr Duration consumerTimeout = 5min;
+/// One that has not read for this long, while entries wait, is either slow or gone.
+constexpr Duration minSilence = 1min;
 constexpr Duration longIdle = 24h;
 constexpr qint64 minIdleConsumers = 10;
 constexpr qint64 pendingEntriesChecked = 100;
@@ -147,18 +149,24 @@ Task<WorkerList> StreamsCode::readWorkers(QueueReader& reader, DescribedQueue qu
                                          durationText(idleTimeOf(consumer)));
         }
     }
-    if (list.workers.isEmpty() && consumers.size() > 0) {
-        list.elsewhere =
-            tr("The last of the group's consumers was seen %1 ago.")
-                .arg(durationText(idleTimeOf(*std::ranges::min_element(consumers.items, {}, idleTimeOf))));
+    const Duration idle =
+        consumers.size() > 0 ? idleTimeOf(*std::ranges::min_element(consumers.items, {}, idleTimeOf)) : 0s;
+    if (idle >= consumerTimeout) {
+        list.elsewhere = tr("The last of the group's consumers was seen %1 ago.").arg(durationText(idle));
+    } else if (idle >= minSilence) {
+        list.silence = tr("No consumer has read for %1, so they are slow or gone.").arg(durationText(idle));
     }
     co_return list;
 }
 
 void StreamsCode::inspect(QueueEvidence& evidence) const
 {
-    // A consumer that is blocked on a quiet stream looks idle too.
-    if (evidence.status.waiting == 0 && !evidence.workerList.elsewhere.isEmpty()) {
+    // A consumer that waits or polls on a quiet stream looks idle too, or is not listed.
+    const std::optional<JobSnapshot>& next = evidence.lanes[UndeliveredEntries].first;
+    const bool isNew = next && evidence.ageOf(next->readySince).value_or(Duration::max()) <
+                                   evidence.queue.library->pollInterval;
+    const bool isQuiet = evidence.status.waiting == 0 && !evidence.workerList.elsewhere.isEmpty();
+    if (isQuiet || (isNew && evidence.status.workers == 0)) {
         evidence.status.workers = evidence.workers.count = std::nullopt;
     }
     if (const qint64 idle = evidence.workerList.longIdleCount; idle >= minIdleConsumers) {

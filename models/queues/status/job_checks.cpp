@@ -1,146 +1,17 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
+#include "models/queues/status/common_error.h"
 #include "models/queues/status/queue_checks.h"
-
-#include <QRegularExpression>
 
 namespace scoreline::queues {
 namespace {
 
-/// Failures in the recent period. More are needed where successes cannot be counted beside them.
-constexpr qint64 minFailures = 20;
-constexpr qint64 minFailuresAlone = 50;
-constexpr qint64 criticalFailures = 100;
-constexpr qint64 minPercentFailed = 10;
-constexpr qint64 minOldFailures = 100;
 constexpr qint64 minRetries = 100;
 constexpr Duration minStarvation = 15min;
 constexpr qint64 minKeptJobs = 10'000;
 constexpr std::chrono::days longKept{7};
 constexpr qint64 muchMemory = qint64{256} * 1024 * 1024;
-
-/// The commonest value that is not empty, an example job that has it, and its number.
-struct Commonest {
-    template <typename ValueOf>
-    Commonest(const QList<JobSnapshot>& jobs, ValueOf valueOf)
-    {
-        QHash<QByteArray, qint64> counts;
-        for (const JobSnapshot& snapshot : jobs) {
-            const QByteArray value = valueOf(snapshot.job);
-            if (!value.isEmpty() && ++counts[value] > count) {
-                count = counts[value];
-                example = snapshot.job;
-            }
-        }
-    }
-
-    qint64 count = 0;
-    Job example;
-};
-
-/// Adds what the sampled jobs have in common, and the remedy of a well-known error.
-void addCommonError(QueueProblem& problem, const QList<JobSnapshot>& jobs, const LibraryDescription& library)
-{
-    const Commonest error(jobs, [](const Job& job) { return errorPattern(job.lastError); });
-    const Commonest name(jobs, [](const Job& job) { return job.name; });
-    const qint64 shared = error.count > 0 ? error.count : name.count;
-    if (shared == 0) {
-        return;
-    }
-    const QString some = shared == jobs.size()
-                             ? tr("All %1 sampled").arg(countText(shared))
-                             : tr("%1 of %2 sampled").arg(countText(shared), countText(jobs.size()));
-    const QString jobName = previewText(name.example.name, 60);
-    const QString text = errorLine(error.example.lastError);
-    QString sentence = tr("%1 share one error: “%2”.").arg(some, text);
-    if (error.count == 0) {
-        sentence = tr("%1 are %2.").arg(some, jobName);
-    } else if (name.count == jobs.size()) {
-        sentence = tr("%1 are %2, failing with “%3”.").arg(some, jobName, text);
-    } else if (shared == 1) {
-        sentence = tr("Their errors differ. One is “%1”.").arg(text);
-    }
-    problem.explanation = (sentence + u' ' + problem.explanation).trimmed();
-    problem.jobId = (error.count > 0 ? error : name).example.id;
-    problem.evidence.append({tr("Example"), tr("job %1").arg(previewText(*problem.jobId, 60))});
-    for (const auto& [part, remedy] : library.knownErrors) {
-        if (2 * error.count > jobs.size() && error.example.lastError.contains(part)) {
-            problem.remedy = remedy;
-        }
-    }
-}
-
-std::optional<double> failureTimeOf(const JobSnapshot& job, bool isItsScore)
-{
-    if (isItsScore) {
-        return job.job.time;
-    }
-    return job.fields.time(job.fields.has("finished") ? "finished" : "added");
-}
-
-/// The jobs that completed in the same period as the failures, or nullopt if the library keeps none.
-std::optional<qint64> completedBeside(const QueueEvidence& evidence, bool isRecentOnly)
-{
-    const LaneReading done = evidence.lanes.value(evidence.queue.laneOf(JobState::Done));
-    if (done.size.value_or(0) == 0) {
-        return std::nullopt;
-    }
-    return isRecentOnly && done.sample.recent ? done.sample.recent : valueOf(done.size);
-}
-
-std::optional<QueueProblem> checkFailures(const QueueEvidence& evidence, const LaneReading& reading,
-                                          std::optional<qsizetype> lane)
-{
-    const LaneSample& sample = reading.sample;
-    const qint64 total = reading.size.value_or(0);
-    const bool hasFailureTimes = !lane || evidence.queue.lanes[*lane].meaning == Meaning::Finished;
-    std::optional<double> newest;
-    QList<JobSnapshot> recentJobs;
-    for (const JobSnapshot& job : sample.jobs) {
-        newest = std::max(newest, failureTimeOf(job, hasFailureTimes));
-        if (evidence.ageOf(failureTimeOf(job, hasFailureTimes)).value_or(Duration::max()) <= recentPeriod) {
-            recentJobs.append(job);
-        }
-    }
-    const qint64 recent = recentJobs.isEmpty() ? 0 : std::min(sample.recent.value_or(total), total);
-    const std::optional<qint64> completed = completedBeside(evidence, sample.recent.has_value());
-    const qint64 finished = recent + completed.value_or(0);
-    const bool isFlood =
-        recent >= (completed ? minFailures : minFailuresAlone) && recent * 100 >= finished * minPercentFailed;
-    if (!isFlood && (total < minOldFailures || recent > 0)) {
-        return std::nullopt;
-    }
-    QueueProblem problem{.cause = "failing",
-                         .evidence = {{tr("Failed"), countText(total)}},
-                         .key = lane ? evidence.queue.lanes[*lane].shown.key.value_or(QByteArray())
-                                     : QByteArray(),
-                         .lane = lane};
-    if (!isFlood) {
-        problem.severity = Severity::Note;
-        problem.headline = tr("%1 failed jobs are kept.").arg(countText(total));
-        problem.explanation =
-            newest ? tr("The newest is from %1.").arg(evidence.relativeText(*newest)) : QString();
-    } else if (!sample.recent) {
-        problem.headline = tr("%1 jobs have failed, some in the last hour.").arg(countText(total));
-    } else if (sample.isPeriodBeforeNewest) {
-        problem.headline = tr("%1 jobs failed within an hour, the last %2.")
-                               .arg(countText(recent), evidence.relativeText(*newest));
-    } else {
-        problem.headline = tr("%1 jobs failed in the last hour.").arg(countText(recent));
-        if (evidence.ageOf(sample.firstRecent) < recentPeriod - 5min && sample.firstRecent) {
-            problem.explanation = tr("It began %1.").arg(evidence.relativeText(*sample.firstRecent));
-        }
-    }
-    if (isFlood && recent >= criticalFailures && 2 * recent >= finished) {
-        problem.severity = Severity::Critical;
-    }
-    if (isFlood && completed) {
-        problem.evidence.append({tr("Completed and kept"), countText(*completed)});
-    }
-    addCommonError(problem, isFlood ? recentJobs : sample.jobs, *evidence.queue.library);
-    return problem;
-}
 
 std::optional<QueueProblem> checkRetries(const QueueEvidence& evidence, qsizetype lane)
 {
@@ -295,12 +166,6 @@ QList<QueueProblem> checkJobs(const QueueEvidence& evidence)
     }
     verdicts.removeIf([](const std::optional<QueueProblem>& verdict) { return !verdict; });
     return mapped(verdicts, [](const std::optional<QueueProblem>& verdict) { return *verdict; });
-}
-
-QByteArray errorPattern(const QByteArray& error)
-{
-    static const QRegularExpression variable(R"([\w.:-]*\d[\w.:-]*)");
-    return errorLine(error).replace(variable, "#").toUtf8();
 }
 
 } // namespace scoreline::queues

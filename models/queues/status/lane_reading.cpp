@@ -58,7 +58,7 @@ public:
             batch.request("size", key.readSize(), index);
             const qint64 count = sizes.fitting(key.key, sampleSize(), maxSampleBytes);
             if (m_request.withSample && m_lane.state == JobState::Dead && key.kind == KeyKind::SortedSet) {
-                batch.request("jobs", key.readLast(count), index);
+                addSpreadReads(batch, key, count);
             } else if (m_request.withSample || m_lane.isReady || m_lane.meaning == Meaning::Due) {
                 batch.request("jobs", key.readFirst(count), index);
             }
@@ -81,7 +81,8 @@ public:
                 return failure ? Result<qint64>(fail(*failure))
                                : size + replies.count("size", index).value_or(0);
             });
-            const QList<JobSnapshot> jobs = jobsIn(replies, "jobs", index).mid(0, sampleSize());
+            const QList<JobSnapshot> jobs =
+                (spreadJobsIn(replies) + jobsIn(replies, "jobs", index)).mid(0, sampleSize());
             reading.sample.jobs += jobs;
             if (m_request.withSample && m_lane.isReady) {
                 reading.sample.ends += jobs.mid(0, 1) + jobsIn(replies, "last", index);
@@ -192,7 +193,46 @@ public:
         return m_lane.isReady ? 1 : 0;
     }
 
+    /// The number of newest failed jobs that the sample should stand for.
+    [[nodiscard]] qint64 spreadWanted(const LaneReading& reading) const
+    {
+        if (!m_request.withSample || m_lane.state != JobState::Dead || !m_lane.shown.key) {
+            return 0;
+        }
+        return reading.sample.recent > 0 ? *reading.sample.recent : reading.size.value_or(0);
+    }
+
+    [[nodiscard]] bool isSpreadFarFrom(qint64 wanted) const
+    {
+        const auto [fewer, more] = std::minmax({wanted, m_request.spreadOver});
+        return 2 * more > 3 * std::max(fewer, sampleSize());
+    }
+
 private:
+    /// Reads `count` jobs in runs that are evenly spaced, so that the latest error does not hide the others.
+    void addSpreadReads(ReadBatch& batch, const BackingKey& key, qint64 count) const
+    {
+        const qint64 runs = std::min(count, jobsSampled);
+        if (m_request.spreadOver <= count || runs < 2) {
+            batch.request("jobs", key.readLast(count));
+            return;
+        }
+        const qint64 length = count / runs;
+        for (qint64 run = 0; run < runs; ++run) {
+            const qint64 fromEnd = length + (m_request.spreadOver - length) * (runs - 1 - run) / (runs - 1);
+            batch.request("spread", key.readRange(-fromEnd, length), run);
+        }
+    }
+
+    [[nodiscard]] QList<JobSnapshot> spreadJobsIn(const BatchReplies& replies) const
+    {
+        QList<JobSnapshot> jobs;
+        for (qint64 run = 0; m_lane.state == JobState::Dead && run < jobsSampled; ++run) {
+            jobs += jobsOf(m_lane.backingKeys.first(), replies.at("spread", run));
+        }
+        return jobs;
+    }
+
     [[nodiscard]] qint64 sampleSize() const
     {
         if (m_lane.isShared()) {
@@ -230,10 +270,15 @@ private:
     [[nodiscard]] QList<JobSnapshot> jobsIn(const BatchReplies& replies, const QByteArray& name,
                                             qsizetype index = 0) const
     {
-        if (replies.at(name, index).isNil()) {
+        return jobsOf(m_lane.backingKeys[index], replies.at(name, index));
+    }
+
+    [[nodiscard]] QList<JobSnapshot> jobsOf(const BackingKey& key, const Reply& reply) const
+    {
+        if (reply.isNil()) {
             return {};
         }
-        return mapped(itemsIn(m_lane.backingKeys[index], replies.at(name, index)),
+        return mapped(itemsIn(key, reply),
                       [this](const BackingKeyItem& item) { return snapshotOf(m_queue, m_index, item); });
     }
 
@@ -292,6 +337,7 @@ Task<LaneReading> readWholeLane(QueueReader& reader, DescribedQueue queue, qsize
     if (!sample.jobs.isEmpty()) {
         reading.first = sample.jobs.first();
     }
+    sample.spreadOver = reads.spreadWanted(reading);
     if (request.largeJobs) {
         const bool isLarge = layout.shown.key && reading.first && reading.first->item.score &&
                              reading.first->item.member.size() > maxSampleBytes;
@@ -299,6 +345,17 @@ Task<LaneReading> readWholeLane(QueueReader& reader, DescribedQueue queue, qsize
             isLarge ? LargeJobsReading{reading, QDeadlineTimer(largeJobsKeptFor)} : LargeJobsReading();
     }
     co_return reading;
+}
+
+Task<LaneReading> readLaneWithSpread(QueueReader& reader, DescribedQueue queue, qsizetype lane,
+                                     LaneRequest request)
+{
+    const LaneReading reading = co_await readWholeLane(reader, queue, lane, request);
+    if (!request.withSample || !LaneReads(queue, lane, request).isSpreadFarFrom(reading.sample.spreadOver)) {
+        co_return reading;
+    }
+    request.spreadOver = reading.sample.spreadOver;
+    co_return co_await readWholeLane(reader, queue, lane, request);
 }
 
 /// Counts again from the queue's own jobs, which are all in the sample.
@@ -331,11 +388,11 @@ Task<LaneReading> readLane(QueueReader& reader, DescribedQueue queue, qsizetype 
         co_return LaneReading();
     }
     if (!layout.isShared() || !queue.library->hasSharedKeys()) {
-        co_return co_await readWholeLane(reader, queue, lane, request);
+        co_return co_await readLaneWithSpread(reader, queue, lane, request);
     }
     request.withSample = true;
     const std::function<Task<LaneReading>()> start = [&] {
-        return readWholeLane(reader, queue, lane, request);
+        return readLaneWithSpread(reader, queue, lane, request);
     };
     LaneReading reading = co_await reader.readOnce("lane " + layout.backingKeys.first().key, start);
     if (queue.address.isInstallation() || !reading.size) {

@@ -17,10 +17,12 @@ struct LaneRequest {
     std::optional<double> now;
     bool withSample = false;
     std::shared_ptr<LargeJobsReading> largeJobs;
+    /// The number of newest failed jobs that the sample should stand for, as an earlier read found it.
+    qint64 spreadOver = 0;
 };
 
-/// Reads one lane in at most three round trips, whatever its size. A lane that queues share is read once for
-/// all that ask at the same time, and each gets its own part.
+/// Reads one lane in at most three round trips, whatever its size, or twice if `spreadOver` is far off. A
+/// lane that queues share is read once for all that ask at the same time, and each gets its own part.
 Task<LaneReading> readLane(QueueReader& reader, DescribedQueue queue, qsizetype lane, LaneRequest request);
 
 } // namespace scoreline::queues

@@ -46,6 +46,12 @@ Task<QList<QueueProblem>> LibraryCode::findProblems(QueueReader& /*reader*/, Des
     co_return QList<QueueProblem>();
 }
 
+Task<RecentOutcomes> LibraryCode::readLoggedOutcomes(QueueReader& /*reader*/, DescribedQueue /*queue*/,
+                                                     double /*now*/) const
+{
+    co_return RecentOutcomes();
+}
+
 Task<RunNowPlan> LibraryCode::planRunNow(QueueReader& /*reader*/, DescribedQueue queue,
                                          JobSnapshot /*snapshot*/) const
 {

@@ -45,6 +45,9 @@ public:
     /// Problems that are looked for less often, in at most three round trips.
     virtual Task<QList<QueueProblem>> findProblems(QueueReader& reader, DescribedQueue queue,
                                                    double now) const;
+    /// From the library's log of events, if it has one, in at most three round trips.
+    virtual Task<RecentOutcomes> readLoggedOutcomes(QueueReader& reader, DescribedQueue queue,
+                                                    double now) const;
     /// Called once the jobs are counted, and before the checks.
     virtual void inspect(QueueEvidence& /*evidence*/) const {}
 

@@ -8,10 +8,9 @@
 namespace scoreline::queues {
 namespace {
 
-/// A wait that is worth a warning if something holds the jobs back, and one that always is.
+/// A wait that is worth a note, or a warning if something holds the jobs back, and one that always is.
 constexpr Duration longWait = 5min;
 constexpr Duration criticalWait = 1h;
-constexpr Duration notableWait = 15min;
 constexpr qint64 criticalBacklog = 1000;
 /// How long the next job may stay in place before that is suspect, depending on what is known of workers.
 constexpr Duration patienceWithoutWorkers = 5s;
@@ -103,6 +102,9 @@ private:
         }
         if (m_status.workers) {
             found.evidence.append({tr("Workers"), countText(*m_status.workers)});
+        }
+        if (m_evidence.isUnchecked("paused")) {
+            explanation.append(tr("Cannot tell whether the queue is paused."));
         }
         explanation.removeAll(QString());
         found.explanation = explanation.join(u' ');
@@ -199,7 +201,9 @@ private:
             return std::nullopt;
         }
         return problem(m_evidence.limitCause, isLong ? Severity::Warning : Severity::Note,
-                       tr("%1 because of a limit."), {m_evidence.limit});
+                       m_evidence.isLimitUncertain ? tr("%1, probably for a rate limit.")
+                                                   : tr("%1 because of a limit."),
+                       {m_evidence.limit});
     }
 
     std::optional<QueueProblem> checkIdleWorkers()
@@ -220,9 +224,15 @@ private:
                            {tr("None of this queue's jobs is active. Its workers are busy with %1.")
                                 .arg(queueNamesText(busy))});
         }
-        return problem("idle-workers", severityWithoutWorkers(), tr("%1 and the workers take none."),
-                       {countText(*m_status.workers, tr("%1 worker is listed, but no job is active."),
-                                  tr("%1 workers are listed, but no job is active."))});
+        QueueProblem found =
+            problem("idle-workers", severityWithoutWorkers(), tr("%1 and the workers take none."),
+                    {countText(*m_status.workers, tr("%1 worker is listed, but no job is active."),
+                               tr("%1 workers are listed, but no job is active."))});
+        if (m_evidence.isUnchecked("paused") || m_evidence.isUnchecked("rate-limited")) {
+            found.remedy =
+                tr("Before you restart the workers, find out whether the queue is paused or at a limit.");
+        }
+        return found;
     }
 
     std::optional<QueueProblem> checkUnknownWorkers()
@@ -243,7 +253,7 @@ private:
         if (!isStuckFor(mayBeBusy ? longWait : (poll > 0s ? poll : defaultPollInterval))) {
             return std::nullopt;
         }
-        QString reason = tr("No job is being taken, so probably no worker is running.");
+        QString reason = tr("Probably no worker is running.");
         if (areAllIdle) {
             reason = tr("Every worker is waiting for a job, so none listens to this queue.");
         } else if (!m_evidence.busyNeighbours.isEmpty()) {
@@ -276,19 +286,24 @@ private:
         return found;
     }
 
+    [[nodiscard]] QString activityText() const
+    {
+        if (!m_evidence.workerList.silence.isEmpty() || m_status.active.value_or(0) == 0) {
+            return m_evidence.workerList.silence;
+        }
+        return countText(*m_status.active, tr("%1 job is active."), tr("%1 jobs are active."));
+    }
+
     std::optional<QueueProblem> checkBacklog()
     {
         const std::optional<WaitingTrend>& trend = m_status.trend;
         const bool isGrowing = trend && trend->perSecond > 0 && trend->observed >= minGrowthTime &&
                                (m_wait >= minGrowthTime || (!m_readyWait && m_ready >= criticalBacklog));
         const bool isDraining = trend && trend->emptyIn;
-        if (m_late == 0 && !isGrowing && (isDraining || m_wait < notableWait)) {
+        if (m_late == 0 && !isGrowing && (isDraining || m_wait < longWait)) {
             return std::nullopt;
         }
-        QString reason = m_status.active > 0
-                             ? countText(*m_status.active, tr("%1 job is active, so workers are running."),
-                                         tr("%1 jobs are active, so workers are running."))
-                             : QString();
+        QString reason = activityText();
         if (m_late > 0 && !m_evidence.latenessReason.isEmpty()) {
             reason = m_evidence.latenessReason;
         } else if (m_late > 0 && m_status.active.value_or(0) == 0 && m_status.workers > 0) {
@@ -301,10 +316,11 @@ private:
             reason += u' ' + tr("The backlog has grown by %1 for %2.")
                                  .arg(rateText(trend->perSecond), durationText(trend->observed));
         }
+        const bool isSilent = !m_evidence.workerList.silence.isEmpty();
+        const QString steady = isSilent ? tr("%1 and none is being taken.") : tr("%1 for busy workers.");
         QueueProblem found = problem(
-            "backlog", isGrowing || m_wait >= criticalWait ? Severity::Warning : Severity::Note,
-            isGrowing ? tr("%1, and jobs arrive faster than they finish.") : tr("%1 for busy workers."),
-            {reason.trimmed()});
+            "backlog", isGrowing || isSilent || m_wait >= criticalWait ? Severity::Warning : Severity::Note,
+            isGrowing ? tr("%1, and jobs arrive faster than they finish.") : steady, {reason.trimmed()});
         if (m_late > 0 && !m_evidence.latenessReason.isEmpty()) {
             found.remedy = m_evidence.queue.library->remedyFor("retry-flood", m_evidence.queue.address);
         }

@@ -25,6 +25,7 @@ QString generalRemedy(const QString& cause)
 void examineQueue(QueueEvidence& evidence)
 {
     QueueStatus& status = evidence.status;
+    status.isGuess = evidence.queue.isGuess;
     const ProgressVerdict progress = checkProgress(evidence);
     if (progress.problem) {
         status.problems << *progress.problem;
@@ -40,6 +41,8 @@ void examineQueue(QueueEvidence& evidence)
         }
         if (evidence.queue.isGuess) {
             problem.severity = std::min(problem.severity, Severity::Warning);
+            problem.explanation =
+                (problem.explanation + u' ' + tr("Only its name suggests that it is a queue.")).trimmed();
             problem.evidence.append(
                 {tr("Treated as"), tr("%1, guessed from its name").arg(roleText(Role::Queue))});
         }

@@ -17,13 +17,14 @@ struct ProgressVerdict {
 /// Why the waiting and overdue jobs are not running, or are running late.
 ProgressVerdict checkProgress(const QueueEvidence& evidence);
 
+/// A flood of failures, or many old ones. `lane` is nullopt for failures outside the queue's own keys.
+std::optional<QueueProblem> checkFailures(const QueueEvidence& evidence, const LaneReading& reading,
+                                          std::optional<qsizetype> lane);
+
 /// Stalled, starved, failing and untrimmed jobs.
 QList<QueueProblem> checkJobs(const QueueEvidence& evidence);
 
 /// Sets the status's problems from these checks and the library's own, each with its remedy.
 void examineQueue(QueueEvidence& evidence);
-
-/// The error with its numbers and ids masked, so that errors of one kind are equal.
-QByteArray errorPattern(const QByteArray& error);
 
 } // namespace scoreline::queues

@@ -87,9 +87,7 @@ void countExpiredLeases(QueueEvidence& evidence)
         }
     }
     // A library with locks has counted them itself, or said that it cannot.
-    const bool isUnchecked =
-        std::ranges::count(status.unchecked, "lease-expired", &std::pair<QString, Error>::first) > 0;
-    if (!status.expiredLeases && !status.locksChecked && !isUnchecked) {
+    if (!status.expiredLeases && !status.locksChecked && !evidence.isUnchecked("lease-expired")) {
         status.expiredLeases = expired.value();
     }
 }

@@ -15,6 +15,11 @@ void QueueEvidence::cannotTell(const QString& check, const QString& question,
     }
 }
 
+bool QueueEvidence::isUnchecked(const QString& check) const
+{
+    return std::ranges::count(status.unchecked, check, &std::pair<QString, Error>::first) > 0;
+}
+
 std::optional<Duration> QueueEvidence::ageOf(std::optional<double> time) const
 {
     const ScoreCodec codec = queue.codec;

@@ -20,8 +20,10 @@ struct PastJobs {
 
 /// A few jobs of one lane, and what they say about the rest.
 struct LaneSample {
-    /// The newest first in a lane of failed jobs, and otherwise from the front.
+    /// From the front, except in a lane of failed jobs: there the newest is first, and they are spread
+    /// evenly over the newest `spreadOver` jobs.
     QList<JobSnapshot> jobs;
+    qint64 spreadOver = 0;
     /// The jobs at the back of a ready lane, and at the front of each of its keys.
     QList<JobSnapshot> ends;
     /// Of a lane of finished jobs: how many finished in the recent period, and when the first of those did.
@@ -50,12 +52,35 @@ struct LaneReading {
     std::optional<qint64> sizeOfAllQueues;
 };
 
+/// The jobs that finished in one period.
+struct Outcomes {
+    qint64 failed = 0;
+    qint64 completed = 0;
+};
+
+/// What the sets of failed and completed jobs show together.
+struct KeptOutcomes {
+    /// Of the last jobs to finish.
+    Outcomes latest;
+    /// Every job that has completed since then is still kept.
+    std::optional<double> completedSince;
+};
+
+struct RecentOutcomes {
+    KeptOutcomes kept;
+    /// Of the last jobs to finish, from a log that outlasts them.
+    Outcomes logged;
+    /// Some of those, the newest first.
+    QList<JobSnapshot> loggedFailures;
+};
+
 /// Everything that the checks know about one queue.
 struct QueueEvidence {
     explicit QueueEvidence(DescribedQueue described) : queue(std::move(described)) {}
 
     /// Adds "Cannot tell `question`: …" if there is a failure.
     void cannotTell(const QString& check, const QString& question, const std::optional<Error>& failure);
+    [[nodiscard]] bool isUnchecked(const QString& check) const;
     /// True if a worker that is at work may not be counted, as where only a blocking command shows it.
     [[nodiscard]] bool mayMissBusyWorkers() const
     {
@@ -89,6 +114,7 @@ struct QueueEvidence {
     /// Something that suggests a worker without proving one, as a sentence.
     QString workerSign;
     std::optional<qint64> streamBytes;
+    RecentOutcomes outcomes;
     /// Failed jobs that are kept outside the queue's own keys.
     std::optional<LaneReading> failuresElsewhere;
     /// Why delayed jobs are moved late, if the library has a particular reason.

@@ -2,6 +2,7 @@
 
 #include "models/base/async/concurrent_task.h"
 #include "models/queues/status/library_code.h"
+#include "models/queues/status/outcome_reading.h"
 #include "models/queues/status/queue_checks.h"
 #include "models/queues/status/queue_counts.h"
 #include "models/queues/status/worker_reading.h"
@@ -91,6 +92,7 @@ Task<QueueStatus> StatusReader::read()
     }
     if (withSamples) {
         reads.push_back(readLibraryProblems(evidence));
+        reads.push_back(readOutcomes(status.now.value_or(0)));
     }
     const QList<Result<Done>> outcomes = co_await runTogether(std::move(reads));
     for (const Result<Done>& outcome : outcomes) {
@@ -106,6 +108,10 @@ Task<QueueStatus> StatusReader::read()
     evidence.cannotTell("blocked", tr("whether a job is blocked or a schedule has stopped"),
                         m_libraryFailure);
     countJobs(evidence);
+    evidence.outcomes = m_outcomes;
+    if (status.failed == 0) {
+        evidence.cannotTell("failing", tr("whether jobs fail and are removed"), m_logFailure);
+    }
     m_queue.code->inspect(evidence);
     measureWaiting(evidence);
     addFinishedWithoutTimes(evidence);
@@ -138,7 +144,7 @@ Task<Done> StatusReader::readLanes(QueueEvidence& evidence, bool withSamples)
         reads.push_back(readLane(*m_reader, evidence.queue, lane,
                                  {evidence.status.now,
                                   withSamples || m_queue.lanes[lane].meaning == Meaning::LeaseDeadline,
-                                  m_largeJobs[lane]}));
+                                  m_largeJobs[lane], m_sampled.value(lane).sample.spreadOver}));
     }
     const QList<Result<LaneReading>> readings = co_await runTogether(std::move(reads));
     for (const Result<LaneReading>& outcome : readings) {
@@ -157,6 +163,7 @@ Task<Done> StatusReader::readLanes(QueueEvidence& evidence, bool withSamples)
         // Lanes that are shared, and leases, are sampled with every read.
         if (layout.isShared() || layout.meaning == Meaning::LeaseDeadline ||
             evidence.queue.address.isInstallation()) {
+            m_sampled[lane].sample.spreadOver = reading.sample.spreadOver;
             continue;
         }
         reading.sample = reading.size == 0 ? LaneSample() : m_sampled[lane].sample;
@@ -177,6 +184,18 @@ Task<Done> StatusReader::readLibraryProblems(QueueEvidence& evidence)
     }
     m_libraryProblems = found.value_or(QList<QueueProblem>());
     m_libraryFailure = found ? std::nullopt : std::optional(found.error());
+    co_return Done{};
+}
+
+Task<Done> StatusReader::readOutcomes(double now)
+{
+    const Origin origin = co_await currentOrigin();
+    ConcurrentTask<KeptOutcomes> readingKept(readKeptOutcomes(*m_reader, m_queue, now), origin);
+    const Result<RecentOutcomes> logged =
+        co_await attempt(m_queue.code->readLoggedOutcomes(*m_reader, m_queue, now));
+    m_outcomes = logged.value_or(RecentOutcomes());
+    m_logFailure = logged ? std::nullopt : std::optional(logged.error());
+    m_outcomes.kept = co_await readingKept.join();
     co_return Done{};
 }
 

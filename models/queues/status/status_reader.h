@@ -19,6 +19,7 @@ private:
     Task<Done> readQueueNames();
     Task<Done> readLanes(QueueEvidence& evidence, bool withSamples);
     Task<Done> readLibraryProblems(QueueEvidence& evidence);
+    Task<Done> readOutcomes(double now);
     Task<Done> countFinished(QueueEvidence& evidence);
     void addFinishedWithoutTimes(QueueEvidence& evidence);
     void compareWithEarlierReads(QueueEvidence& evidence);
@@ -34,6 +35,8 @@ private:
     QList<std::shared_ptr<LargeJobsReading>> m_largeJobs;
     QList<QueueProblem> m_libraryProblems;
     std::optional<Error> m_libraryFailure;
+    RecentOutcomes m_outcomes;
+    std::optional<Error> m_logFailure;
     QDeadlineTimer m_nextSample;
     int m_readsSinceSample = 0;
 

@@ -42,6 +42,8 @@ struct WorkerList {
     bool areAllIdle = false;
     /// Where this queue's workers are instead, or when they were last seen, as a sentence.
     QString elsewhere;
+    /// For how long the listed workers have taken nothing, as a sentence, if they may be dead.
+    QString silence;
     QStringList observations;
     /// Those that are still listed, though they have done nothing for a long time.
     qint64 longIdleCount = 0;

@@ -1,5 +1,7 @@
+#include "models/health/overview/subject_text.h"
 #include "models/keys/patterns/pattern_file.h"
 #include "tests/models/health/incident_kit.h"
+#include "tests/models/queues/library_support.h"
 #include "tests/support/cli_runner.h"
 
 #include <QJsonDocument>
@@ -204,6 +206,116 @@ private slots:
 
         m_server.run("XGROUP", "CREATE", "orders", "audit", 0);
         verifyHasAll(diagnosis(), {"audit no-worker: 5 "});
+    }
+
+    void aStreamsNewEntryGivesAPollingConsumerTime()
+    {
+        m_server.run("XGROUP", "CREATE", "orders", "billing", "$", "MKSTREAM");
+        m_server.run("XADD", "orders", QByteArray::number(ago(-1min)) + "-0", "n", 1);
+        SeenQueue group(m_server.adminLogin(), "orders");
+        const QueueStatus first = must(group.source->readStatus());
+        QCOMPARE(first.waiting, 1);
+        QCOMPARE(first.workers, std::nullopt);
+        QVERIFY(first.problems.isEmpty());
+    }
+
+    void aLongWaitBehindOneConsumerIsNotHealthy()
+    {
+        for (int entry = 1; entry <= 5; ++entry) {
+            m_server.run("XADD", "orders", QByteArray::number(ago(13min) + entry) + "-0", "n", entry);
+        }
+        m_server.run("XGROUP", "CREATE", "orders", "billing", 0);
+        m_server.run("XREADGROUP", "GROUP", "billing", "pod-1", "COUNT", 1, "STREAMS", "orders", ">");
+        verifyHasAll(diagnosis(), {"backlog: 4 jobs", "13 min", "1 job is active."});
+    }
+
+    void horizonServesAnotherQueueAndKeepsTheFailures()
+    {
+        const QByteArray horizon = "shop_horizon:";
+        m_server.run(
+            "RPUSH", "shop_database_queues:mail",
+            R"({"uuid":"u1","displayName":"SendMail","job":"Handler@call","attempts":0,"id":"u1","pushedAt":")" +
+                QByteArray::number(ago(20min) / 1000) + R"(.5"})");
+        m_server.run("RPUSH", "shop_database_queues:mail:notify", 1);
+        m_server.run("ZADD", horizon + "supervisors", m_now / 1000, "web-1:supervisor-1");
+        m_server.run("HSET", horizon + "supervisor:web-1:supervisor-1", "status", "running", "processes",
+                     R"({"redis:default":3})");
+        for (int job = 0; job < 30; ++job) {
+            const QByteArray id = "failed-" + QByteArray::number(job);
+            m_server.run("HSET", horizon + id, "queue", "mail", "name", "SendMail", "exception",
+                         "TransportException: no route\n#0 stack");
+            for (const char* set : {"failed_jobs", "recent_jobs"}) {
+                m_server.run("ZADD", horizon + set, -ago(25min) / 1000, id);
+            }
+        }
+        verifyHasAll(diagnosis(), {"mail no-worker: 1 job", "20 min", "serve only default",
+                                   "mail failing: 30 jobs", "TransportException: no route"});
+        QCOMPARE(status().problems().first().evidence.first().text,
+                 "Laravel queue mail under shop_database_");
+    }
+
+    void noClientHasRedissonsDelayedQueueOpen()
+    {
+        m_server.run("ZADD", "redisson_delay_queue_timeout:{orders}", ago(2h), "order-1");
+        m_server.run("RPUSH", "redisson_delay_queue:{orders}", "order-1");
+        verifyHasAll(diagnosis(), {"orders no-scheduler: 1 job is overdue", "getDelayedQueue()"});
+    }
+
+    void anArqQueueWithItsOwnIdsIsListedOnce()
+    {
+        m_server.run("SET", "jobs:health-check",
+                     "Jan-01 10:00:00 j_complete=3 j_failed=0 j_retried=0 j_ongoing=0 queued=1");
+        m_server.run("ZADD", "jobs", ago(-1h), "invoice-7");
+        m_server.run("SET", "arq:job:invoice-7", "pickle");
+        QCOMPARE(mapped(status().subjects, &Subject::library), QStringList{"arq"});
+    }
+
+    void anApplicationsOwnKeysAreNotSidekiqs()
+    {
+        m_server.run("ZADD", "schedule", ago(3h) / 1000, "keynote", ago(2h) / 1000, "lunch");
+        m_server.run("SADD", "queues", "songs");
+        m_server.run("RPUSH", "queue:songs", "a", "b");
+        const DatabaseStatus read = status();
+        QCOMPARE(read.subjects.size(), 1);
+        const Subject& guessed = read.subjects.first();
+        QCOMPARE(guessed.library, ownLibrary);
+        QCOMPARE(guessed.label, "Overdue members");
+        QCOMPARE(guessed.status, SubjectStatus::Warning);
+        QCOMPARE(columnsOf(SubjectKind::Queue).at(1).text(guessed), "guessed queue");
+        VERIFY_CONTAINS(guessed.summary, "Only its name suggests");
+    }
+
+    void aQueueThatCannotBeTestedIsNotMissing_data()
+    {
+        QTest::addColumn<QString>("denied");
+        QTest::addColumn<QString>("question");
+        QTest::newRow("list") << "-@list"
+                              << "whether reports is a Sidekiq queue";
+        QTest::newRow("stream") << "-@stream"
+                                << "whether orders is a";
+    }
+
+    void aQueueThatCannotBeTestedIsNotMissing()
+    {
+        QFETCH(const QString, denied);
+        QFETCH(const QString, question);
+        m_server.run("SADD", "queues", "reports");
+        m_server.run("LPUSH", "queue:reports", sidekiqJob("reports", 1, ago(3h)));
+        m_server.run("XGROUP", "CREATE", "orders", "billing", "$", "MKSTREAM");
+        QVERIFY(status().isComplete);
+        const Login login = m_server.addUser("app", "~* +@all " + denied);
+        m_session.emplace(login, Policy{.readOnly = true});
+        QVERIFY(!status().isComplete);
+        VERIFY_CONTAINS(runCli(login, "overview").output, question);
+    }
+
+    void aPauseThatTheAclHidesIsNotBlamedOnTheWorkers()
+    {
+        addWaitingBullMqJobs("bull:hooks", 3, ago(30min));
+        m_server.run("HSET", "bull:hooks:meta", "paused", 1);
+        connectBullWorker("bull", "hooks");
+        m_session.emplace(m_server.addUser("app", "~* +@all -hexists"), Policy{.readOnly = true});
+        verifyHasAll(diagnosis(), {"Cannot tell whether the queue is paused.", "Before you restart"});
     }
 
     void whatTheAclHidesIsUnknown()

@@ -1,4 +1,5 @@
 #include "tests/models/health/incident_kit.h"
+#include "tests/support/cli_runner.h"
 #include "tests/ui/support/window_driver.h"
 
 #include <QDBusConnection>
@@ -113,6 +114,44 @@ private slots:
         QVERIFY(!m_user->shows("problem1"));
     }
 
+    void theLastStateStaysWhileTheServerIsAway()
+    {
+        std::optional<TestServer> server(std::in_place);
+        server->run("SADD", "queues", "reports");
+        server->run("LPUSH", "queue:reports", sidekiqJob("reports", 1, ago(3h)));
+        const Login login = server->adminLogin();
+        m_user->connections().openProfile({.name = "test", .endpoint = login.endpoint},
+                                          {.secrets = secretsOf(login)});
+        AWAIT(m_user->shows("problem1") && m_user->window().isSettled());
+        server.reset();
+        AWAIT_TEXT(m_user->text("caveat"), "Disconnected: the data shown is");
+        VERIFY_CONTAINS(m_user->text("problem1"), "reports: 1 job");
+        QVERIFY(!m_user->shows("banner"));
+    }
+
+    void allFindingsAreNotShownUnderTheLastQueue()
+    {
+        for (const char* queue : {"bull:a", "bull:b", "bull:c"}) {
+            addWaitingBullMqJobs(queue, 2, ago(1h));
+        }
+        addWaitingBullMqJobs("bull:d", 2, ago(1h));
+        m_server.run("HSET", "bull:d:meta", "paused", 1);
+        connectToServer();
+        m_user->clickRow("queueSubjects", 0);
+        AWAIT(m_user->shows("keyName"));
+        QTest::keyClick(&m_user->window(), Qt::Key_0, Qt::ControlModifier);
+        AWAIT(m_user->window().isSettled());
+        const QString count = m_user->text("allFindings").section(u' ', 1);
+        m_user->click("allFindings");
+        AWAIT_TEXT(m_user->text("banner"), count + " in 4 queues");
+        QVERIFY(!m_user->shows("keyName"));
+        auto* subjects = m_user->find<QListView>("subjectList");
+        QTest::mouseClick(subjects->viewport(), Qt::LeftButton, {},
+                          subjects->visualRect(subjects->model()->index(2, 0)).center());
+        AWAIT_TEXT(m_user->text("inspector"), "BullMQ queue");
+        QVERIFY(m_user->shows("keyName"));
+    }
+
     void anyKeyOpensItsQueue_data()
     {
         QTest::addColumn<QString>("typed");
@@ -154,6 +193,33 @@ private slots:
             AWAIT_TEXT(m_user->text("inspector"), "Sidekiq queue reports");
             QTest::keyClick(&m_user->window(), Qt::Key_0, Qt::ControlModifier);
         }
+    }
+
+    void aFamilyOfLimiterKeysIsSampledUnasked()
+    {
+        for (const char* key : {"ratelimit:ann", "ratelimit:bob", "ratelimit:cy"}) {
+            m_server.run("ZADD", key, ago(2s), "first", ago(1s), "second");
+            m_server.run("EXPIRE", key, 600);
+        }
+        connectToServer();
+        m_user->clickRow("limiterSubjects", 0);
+        AWAIT_TEXT(m_user->text("keyName"), "ratelimit:");
+        m_user->clickTab("views", "History");
+        AWAIT_TEXT(m_user->text("historyScope"), "This key");
+        m_user->choose("historyScope", "All of ratelimit:*");
+        AWAIT_TEXT(m_user->text("inspector"), "Members: 6");
+    }
+
+    void theCommandLineReadsTheQueuesHistory()
+    {
+        addWaitingBullMqJobs("bull:mail", 3, ago(1h));
+        connectToServer();
+        const auto samples = [&] {
+            return runCli(m_server.adminLogin(), "history bull:mail:wait --queue --csv").output;
+        };
+        AWAIT(samples().count(u'\n') > 1);
+        const QStringList lines = samples().split(u'\n');
+        QCOMPARE(lines[1].split(u',').value(lines[0].split(u',').indexOf("waiting")), "3");
     }
 
     void anotherDatabaseIsOneClickAway()

@@ -273,11 +273,17 @@ void ChartCanvas::paintGap(QPainter& painter, double left, double right) const
     QRectF gap = chart()->plotArea();
     gap.setLeft(left);
     gap.setRight(right);
-    painter.fillRect(gap, themeColour(Colour::Faint, 0.16));
     const QString label = tr("no samples");
-    if (gap.width() > labelWidth(label) + 6) {
-        // At the top, because the mark of a restart usually lies in a gap, and is named at the bottom.
-        drawLabel(painter, {gap.center().x(), gap.top() + 16}, Qt::AlignHCenter, label, Colour::Muted);
+    // At the top, because the mark of a restart usually lies in a gap, and is named at the bottom.
+    QRectF box(0, 0, labelWidth(label) + 6, 14);
+    box.moveCenter({gap.center().x(), gap.top() + 16});
+    const bool hasRoom = gap.width() > box.width();
+    if (hasRoom) {
+        painter.fillRect(box, themeColour(Colour::Panel));
+    }
+    painter.fillRect(gap, themeColour(Colour::Faint, 0.16));
+    if (hasRoom) {
+        drawLabel(painter, box.center(), Qt::AlignHCenter, label, Colour::Muted);
     }
 }
 

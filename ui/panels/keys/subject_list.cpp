@@ -70,11 +70,14 @@ public:
     }
 };
 
-/// A queue's waiting jobs, a limiter's throttled subjects, or an index's members.
+/// A queue's waiting or failing jobs, a limiter's throttled subjects, or an index's members.
 QString sizeText(const Subject& subject)
 {
     const KeyGroup& keys = subject.keys;
     if (subject.kind == SubjectKind::Queue) {
+        if (subject.findings.value(0).cause == "failing" && subject.counts && subject.counts->failed > 0) {
+            return tr("%1 failed").arg(compactCountText(*subject.counts->failed));
+        }
         return subject.counts && subject.counts->waiting > 0 ? compactCountText(*subject.counts->waiting)
                                                              : QString();
     }

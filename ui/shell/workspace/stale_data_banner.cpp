@@ -5,8 +5,8 @@
 
 namespace scoreline::shell {
 
-StaleDataBanner::StaleDataBanner(Session& session, const OpenKey& key)
-    : Banner(Kind::Answer), m_session(session), m_key(key)
+StaleDataBanner::StaleDataBanner(Session& session, const OpenKey& key, const health::Overview& overview)
+    : Banner(Kind::Answer), m_session(session), m_key(key), m_overview(overview)
 {
     setObjectName("caveat");
     presentAsNotice(*this);
@@ -14,16 +14,32 @@ StaleDataBanner::StaleDataBanner(Session& session, const OpenKey& key)
     m_ageTimer.callOnTimeout(this, &StaleDataBanner::updateState);
 }
 
+void StaleDataBanner::setAboutKey(bool isAboutKey)
+{
+    m_isAboutKey = isAboutKey;
+    updateState();
+}
+
+std::optional<Duration> StaleDataBanner::ageOfData() const
+{
+    if (m_isAboutKey) {
+        return m_key.facts() ? std::optional<Duration>(localNow() - m_key.readAt()) : std::nullopt;
+    }
+    return m_overview.checkup().diagnosis()
+               ? std::optional<Duration>(m_session.clock.runningTime() - m_overview.readAt())
+               : std::nullopt;
+}
+
 void StaleDataBanner::updateState()
 {
     // In a cluster, the open key's node may be the only one that is down.
     const std::optional<Error>& failure =
-        m_session.client.failure() ? m_session.client.failure() : m_key.problem();
+        m_session.client.failure() || !m_isAboutKey ? m_session.client.failure() : m_key.problem();
     const ScoreCodec codec = m_key.facts() ? m_key.facts()->codec : ScoreCodec(Unit::Plain);
     Clock& clock = m_session.clock;
     m_ageTimer.stop();
-    if (failure && m_key.facts()) {
-        const auto age = std::chrono::ceil<std::chrono::seconds>(localNow() - m_key.readAt());
+    if (failure && ageOfData()) {
+        const auto age = std::chrono::ceil<std::chrono::seconds>(*ageOfData());
         const QString headline = m_session.client.state() == Client::State::Connected
                                      ? tr("Cannot read this key: the data shown is %1 old.")
                                      : tr("Disconnected: the data shown is %1 old.");

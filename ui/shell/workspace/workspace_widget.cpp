@@ -23,7 +23,7 @@ WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
       m_keyPanel(new KeyPanel(m_context.catalog, m_context.session.patterns)), m_heading(new QWidget),
       m_header(new KeyHeader(m_context.key, m_context.session.patterns)),
       m_tabs(new ViewTabs(m_context.views)),
-      m_staleBanner(new StaleDataBanner(m_context.session, m_context.key)),
+      m_staleBanner(new StaleDataBanner(m_context.session, m_context.key, m_context.overview)),
       m_work(new Banner(Banner::Kind::Notice)), m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
       m_state(new NoViewPanel(m_context.session, m_context.catalog, m_context.key))
 {
@@ -44,6 +44,9 @@ WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
     connect(m_state, &NoViewPanel::jobsWanted, this, [this] { showView("jobs"); });
     connect(m_tabs, &ViewTabs::currentChanged, this, [this] {
         m_viewWasChosen = true;
+        const bool wasOnOverview = std::exchange(m_isOnOverview, viewName() == overviewName);
+        m_hidesKey = m_isOnOverview ||
+                     (wasOnOverview && !m_opening && currentKind().needs == ViewKind::Needs::Nothing);
         showState();
     });
     connect(&m_context.key, &OpenKey::changed, this, &WorkspaceWidget::keyChanged);
@@ -91,11 +94,12 @@ void WorkspaceWidget::open(const QByteArray& key, const Opening& opening,
                            const std::optional<QueueAddress>& queue)
 {
     // The facts of a queue's list may arrive at once, so the overview is left first.
-    if (opening.mayChangeTab && viewName() == overviewName) {
+    if (opening.mayChangeTab && m_hidesKey) {
         showView(m_context.views.first().name);
         chooseViewAutomatically();
     }
     m_opening = opening;
+    m_hidesKey = m_isOnOverview;
     m_context.history.stop();
     const bool isDescribed =
         queue && !queues::descriptionOf(queue->library).states.isEmpty() && queue->library != ownLibrary;
@@ -195,7 +199,12 @@ bool WorkspaceWidget::isShowing(const QByteArray& key, const QString& viewName) 
 
 QString WorkspaceWidget::viewName() const
 {
-    return m_context.views[m_tabs->currentIndex()].name;
+    return currentKind().name;
+}
+
+const ViewKind& WorkspaceWidget::currentKind() const
+{
+    return m_context.views[m_tabs->currentIndex()];
 }
 
 std::function<void()> WorkspaceWidget::availableUndo() const
@@ -209,7 +218,7 @@ std::function<void()> WorkspaceWidget::availableUndo() const
 
 PaletteSources WorkspaceWidget::paletteSources()
 {
-    const QString view = tr("in %1").arg(m_context.views[m_tabs->currentIndex()].title);
+    const QString view = tr("in %1").arg(currentKind().title);
     QList<PaletteEntry> libraryQueues;
     for (const health::Subject& subject : m_context.overview.status().subjects) {
         if (subject.queue && subject.library != ownLibrary) {
@@ -271,7 +280,7 @@ View* WorkspaceWidget::viewWithCleanupOffer() const
 
 void WorkspaceWidget::showEvent(QShowEvent* /*event*/)
 {
-    m_context.key.setPaused(viewName() == overviewName);
+    m_context.key.setPaused(m_hidesKey);
     m_context.catalog.setPaused(false);
 }
 
@@ -344,8 +353,8 @@ void WorkspaceWidget::keyChanged()
             m_context.history.watch(facts->key);
         }
         QMetaObject::invokeMethod(this, &WorkspaceWidget::keyShown, Qt::QueuedConnection);
-        const std::optional<QString> suited = viewThatSuits(
-            m_context.session, *facts, m_context.views[m_tabs->currentIndex()], m_viewWasChosen);
+        const std::optional<QString> suited =
+            viewThatSuits(m_context.session, *facts, currentKind(), m_viewWasChosen);
         if (opening->mayChangeTab && suited) {
             showView(*suited);
             chooseViewAutomatically();
@@ -353,7 +362,7 @@ void WorkspaceWidget::keyChanged()
     }
     // A lab's text may name any tab.
     if (facts && !m_context.source.isGuided) {
-        m_tabs->setSuitedViews(viewsSuitedTo(m_context.session, *facts));
+        m_tabs->setSuitedViews(viewsSuitedTo(m_context.views, m_context.session, *facts));
     }
     showState();
     if (!opening || currentView() == nullptr) {
@@ -373,16 +382,18 @@ void WorkspaceWidget::keyChanged()
 
 void WorkspaceWidget::showState()
 {
-    const ViewKind& view = m_context.views[m_tabs->currentIndex()];
-    const bool isOverview = view.name == overviewName;
-    m_heading->setVisible(m_context.key.name() && !isOverview);
-    setHasInspector(!isOverview);
-    m_context.key.setPaused(isOverview || !isVisible() || window()->isMinimized());
+    const ViewKind& view = currentKind();
+    const bool showsKey = m_context.key.name() && !m_hidesKey;
+    m_heading->setVisible(showsKey);
+    setHasInspector(!m_isOnOverview);
+    m_context.key.setPaused(m_hidesKey || !isVisible() || window()->isMinimized());
     markOpenSubject();
-    m_staleBanner->updateState();
+    m_staleBanner->setAboutKey(showsKey || view.needs != ViewKind::Needs::Nothing);
     const std::optional<KeyFacts>& facts = m_context.key.facts();
-    const bool needsNoKey = view.needs == ViewKind::Needs::Nothing && !m_context.session.client.failure();
-    if (needsNoKey || (facts && canShow(view, *facts) && !isOverview)) {
+    const bool canShowServer =
+        !m_context.session.client.failure() || m_context.overview.checkup().diagnosis();
+    if ((view.needs == ViewKind::Needs::Nothing && canShowServer) ||
+        (facts && canShow(view, *facts) && showsKey)) {
         showTab(m_tabs->currentIndex());
         return;
     }
@@ -395,8 +406,10 @@ void WorkspaceWidget::showState()
 void WorkspaceWidget::markOpenSubject()
 {
     const std::optional<KeyFacts>& facts = m_context.key.facts();
-    if (viewName() == overviewName) {
+    if (m_isOnOverview) {
         m_subjects->markOverview();
+    } else if (m_hidesKey) {
+        m_subjects->markOpen(std::nullopt);
     } else if (facts || !m_context.key.isLoading()) {
         m_subjects->markOpen(facts ? m_context.overview.subjectIdOf(*facts) : std::nullopt);
     }

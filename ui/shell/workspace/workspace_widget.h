@@ -96,6 +96,7 @@ private:
     };
 
     void open(const QByteArray& key, const Opening& opening, const std::optional<QueueAddress>& queue = {});
+    [[nodiscard]] const ViewKind& currentKind() const;
     QWidget* makeCentre();
     BottomPanel* makeBottom();
     void openTypedKey(const QByteArray& key, const QString& viewName);
@@ -126,6 +127,9 @@ private:
     panels::EventsPanel* m_events = nullptr;
     panels::ConsolePanel* m_console = nullptr;
     bool m_viewWasChosen = false;
+    bool m_isOnOverview = false;
+    /// On the overview, and in the findings that it led to, the key that was open last is beside the point.
+    bool m_hidesKey = false;
     std::optional<Opening> m_opening;
 };
 

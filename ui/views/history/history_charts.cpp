@@ -66,7 +66,7 @@ Task<QList<QList<Period>>> HistoryCharts::read()
     // Another sampler's clock may be a little ahead.
     const Instant to = m_zoom ? wanted.second : wanted.second + 1min;
     const QList<QByteArray> keys =
-        m_queue ? QList<QByteArray>(1, seriesNameOf(*m_queue)) : QList<QByteArray>(1, m_key) + m_overlays;
+        m_series ? QList<QByteArray>(1, *m_series) : QList<QByteArray>(1, m_key) + m_overlays;
     QList<QList<Period>> periods;
     for (const QByteArray& key : keys) {
         const QList<Period> stored = co_await m_history.store().readPeriods(key, wanted.first, to);
@@ -149,9 +149,9 @@ void HistoryCharts::setMeasures(const QList<Measure>& measures)
     plot();
 }
 
-void HistoryCharts::setQueue(const std::optional<QueueAddress>& queue)
+void HistoryCharts::setSeries(const std::optional<QByteArray>& series)
 {
-    if (std::exchange(m_queue, queue) != queue) {
+    if (std::exchange(m_series, series) != series) {
         m_periods.clear();
         plot();
         zoomOut();
@@ -199,7 +199,7 @@ bool HistoryCharts::hasValuesOf(Measure measure) const
 
 QList<Sample> HistoryCharts::shownSamples() const
 {
-    QList<Sample> samples = m_queue ? QList<Sample>() : m_history.samples();
+    QList<Sample> samples = m_series ? QList<Sample>() : m_history.samples();
     const std::pair<Instant, Instant> shown = range();
     samples.removeIf([&](const Sample& sample) {
         return sample.time < shown.first || (m_zoom && sample.time > shown.second);
@@ -271,8 +271,8 @@ void HistoryCharts::plot()
     }
     m_drawn = m_zoom.value_or(std::pair(from, std::max(now, from + shortestSpan)));
     for (const Measure measure : std::as_const(m_measures)) {
-        chartOf(measure).setPlannedMaximum(measure == Measure::Members && !m_queue ? plannedMaximum()
-                                                                                   : std::nullopt);
+        chartOf(measure).setPlannedMaximum(measure == Measure::Members && !m_series ? plannedMaximum()
+                                                                                    : std::nullopt);
         chartOf(measure).setTakesWheel(m_gesture.has_value());
         chartOf(measure).setEmptyText(m_emptyTexts.value(measure));
         chartOf(measure).setMemoryUnknownReason(m_session.permissions.memoryUnknownReason());

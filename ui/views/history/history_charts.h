@@ -28,8 +28,9 @@ public:
     /// Drawn as a line across the members chart. With `nullopt`, the saved plans supply it.
     void setPlannedMaximum(std::optional<qint64> members) { m_patternsMaximum = members; }
     void setMeasures(const QList<history::Measure>& measures);
-    /// Charts these stored samples of a queue in place of the open key's. nullopt goes back to the key.
-    void setQueue(const std::optional<QueueAddress>& queue);
+    /// Charts the stored samples of a queue or a family in place of the open key's. nullopt goes back to the
+    /// key.
+    void setSeries(const std::optional<QByteArray>& series);
     /// Reads again, because new samples are stored.
     void refresh() { m_poller.readSoon(); }
     /// Other keys to draw over the open one.
@@ -86,7 +87,7 @@ private:
     std::pair<Instant, Instant> m_drawn;
     QList<history::Measure> m_measures;
     QByteArray m_key;
-    std::optional<QueueAddress> m_queue;
+    std::optional<QByteArray> m_series;
     QList<QByteArray> m_overlays;
     /// The open key's periods, then each overlay's.
     QList<QList<history::Period>> m_periods;

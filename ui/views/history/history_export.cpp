@@ -4,7 +4,6 @@
 #include "models/base/store/output_file.h"
 #include "models/base/values/bytes.h"
 #include "models/history/history_csv.h"
-#include "models/queues/descriptions/queue_names.h"
 #include "ui/kit/charts/history_chart.h"
 #include "ui/kit/timeline/lane.h"
 
@@ -20,32 +19,20 @@ constexpr int margin = 12;
 constexpr int lineHeight = 20;
 } // namespace
 
-Task<Done> saveHistoryCsv(SampleStore& store, QList<QByteArray> keys, std::pair<Instant, Instant> range,
-                          QString path)
+Task<Done> saveHistoryCsv(SampleStore& store, QList<ExportedSeries> exported,
+                          std::span<const Measure> measures, std::pair<Instant, Instant> range, QString path)
 {
     QList<QList<Period>> periods;
-    for (const QByteArray& key : std::as_const(keys)) {
-        const QList<Period> stored = co_await store.readAllPeriods(key, range.first, range.second);
+    for (const ExportedSeries& each : std::as_const(exported)) {
+        const QList<Period> stored = co_await store.readAllPeriods(each.series, range.first, range.second);
         periods.append(stored);
     }
-    const std::function<Result<Done>()> write = [keys, periods, path] {
-        QByteArray text = historyCsvHeader();
-        for (qsizetype index = 0; index < keys.size(); ++index) {
-            text += historyCsvLines(keys[index], periods[index]);
+    const std::function<Result<Done>()> write = [exported, periods, measures, path] {
+        QByteArray text = historyCsvHeader(measures);
+        for (qsizetype index = 0; index < exported.size(); ++index) {
+            text += historyCsvLines(exported[index].key, periods[index], measures);
         }
         return replaceFile(path, text);
-    };
-    co_return co_await runInBackground<Done>(write);
-}
-
-Task<Done> saveQueueHistoryCsv(SampleStore& store, QueueAddress queue, std::pair<Instant, Instant> range,
-                               QString path)
-{
-    const QList<Period> periods =
-        co_await store.readAllPeriods(seriesNameOf(queue), range.first, range.second);
-    const std::function<Result<Done>()> write = [key = queues::keyOf(queue), periods, path] {
-        return replaceFile(path, historyCsvHeader(queueSampleMeasures) +
-                                     historyCsvLines(key, periods, queueSampleMeasures));
     };
     co_return co_await runInBackground<Done>(write);
 }

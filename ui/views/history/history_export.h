@@ -6,13 +6,16 @@
 
 namespace scoreline::views {
 
-/// Saves all stored samples of these keys in `range` as CSV.
-Task<Done> saveHistoryCsv(history::SampleStore& store, QList<QByteArray> keys,
-                          std::pair<Instant, Instant> range, QString path);
+/// Stored samples, and what the file calls them.
+struct ExportedSeries {
+    QByteArray series;
+    QByteArray key;
+};
 
-/// The same for the samples of a whole queue.
-Task<Done> saveQueueHistoryCsv(history::SampleStore& store, QueueAddress queue,
-                               std::pair<Instant, Instant> range, QString path);
+/// Saves all their samples in `range` as CSV. `measures` must outlive the task.
+Task<Done> saveHistoryCsv(history::SampleStore& store, QList<ExportedSeries> exported,
+                          std::span<const history::Measure> measures, std::pair<Instant, Instant> range,
+                          QString path);
 
 /// The charts as PNG, under their keys' names in the lines' colours. Drawn before this returns.
 Task<Done> saveChartsImage(QWidget& charts, const QList<QByteArray>& keys, const QString& caption,

@@ -12,6 +12,7 @@
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/history/history_charts.h"
+#include "ui/views/history/history_details.h"
 #include "ui/views/history/history_export.h"
 #include "ui/views/history/span_buttons.h"
 #include "ui/views/history/watch_control.h"
@@ -26,7 +27,6 @@ using namespace health;
 namespace {
 
 constexpr std::chrono::seconds leakCheckInterval{3};
-constexpr qsizetype listedMarks = 5;
 constexpr qsizetype maxKeysInAMenu = 30;
 
 QString changeText(const QList<Sample>& samples)
@@ -42,27 +42,6 @@ QString changeText(const QList<Sample>& samples)
     }
     return (change > 0 ? tr("That is %1 more than %2 earlier.") : tr("That is %1 fewer than %2 earlier."))
         .arg(countText(std::abs(change)), period);
-}
-
-std::optional<Extremes> extremesOf(const QList<Period>& periods, Measure measure)
-{
-    std::optional<Extremes> all;
-    for (const Period& period : periods) {
-        if (const std::optional<Extremes>& value = period[measure]) {
-            all = all ? Extremes{std::min(all->low, value->low), std::max(all->high, value->high)} : *value;
-        }
-    }
-    return all;
-}
-
-/// For the inspector's narrow column.
-QString shortTitle(Measure measure)
-{
-    const QMap<Measure, QString> titles{{Measure::Lateness, tr("Lateness")},
-                                        {Measure::LatencyMedian, tr("Latency")},
-                                        {Measure::ReplyBytes, tr("Reply")},
-                                        {Measure::ServerUsed, tr("Server")}};
-    return titles.value(measure, chartTitle(measure));
 }
 
 /// Why a chart has no value.
@@ -82,6 +61,16 @@ QString emptyTextFor(Measure measure, const KeyFacts& facts, const Watcher& watc
     command = measure == Measure::ServerUsed ? "INFO" : command;
     return watcher.isAllowed(command) ? QString()
                                       : tr("unknown: needs +%1").arg(QString::fromLatin1(command.toLower()));
+}
+
+QString scopeTitle(const Subject& whole)
+{
+    return whole.queue ? tr("Whole queue") : tr("All of %1").arg(previewText(whole.name, 40));
+}
+
+std::span<const Measure> measuresOf(const Subject& whole)
+{
+    return whole.queue ? std::span<const Measure>(queueSampleMeasures) : familyMeasures;
 }
 
 Chip* menuChip(const QString& name, const QString& label, const std::function<void(QMenu&)>& fill)
@@ -117,11 +106,15 @@ HistoryView::HistoryView(ViewContext& context)
     content().addWidget(m_charts, 1);
     connect(m_charts, &HistoryCharts::plotted, this, &HistoryView::describe);
     connect(&context.history.watcher(), &Watcher::changed, this, &HistoryView::describe);
-    connect(&context.overview.queues(), &QueueMonitor::sampled, this, [this] {
-        if (m_queue) {
+    const auto refreshWhole = [this] {
+        if (m_whole) {
             m_charts->refresh();
+        } else {
+            describe();
         }
-    });
+    };
+    connect(&context.overview.queues(), &QueueMonitor::sampled, this, refreshWhole);
+    connect(&context.overview.trends(), &SubjectTrends::changed, this, refreshWhole);
 }
 
 bool HistoryView::isSettled() const
@@ -137,37 +130,48 @@ void HistoryView::keyOpened()
     if (isQueue) {
         context().overview.queues().open(facts());
     }
-    m_scope->setVisible(isQueue && facts().isSortedSet);
-    chartQueue(isQueue);
+    chartWhole(isQueue);
 }
 
 void HistoryView::reveal(const Finding& /*finding*/)
 {
-    chartQueue(!facts().isSortedSet);
+    chartWhole(!facts().isSortedSet);
 }
 
-void HistoryView::chartQueue(bool whole)
+std::optional<Subject> HistoryView::wholeSubject() const
 {
-    m_queue = whole ? queues::queueOf(session(), facts()) : std::nullopt;
-    m_scope->setParts({{m_queue ? tr("Whole queue") : tr("This key")}});
-    for (QWidget* tool : std::as_const(m_keyTools)) {
-        tool->setVisible(!m_queue);
+    Overview& overview = context().overview;
+    if (const std::optional<QueueAddress> queue = queues::queueOf(session(), facts())) {
+        return subjectOf(overview.queues().readingOf(*queue));
     }
-    m_charts->setQueue(m_queue);
+    const Subject* subject = overview.subject(overview.subjectIdOf(facts()).value_or(QByteArray()));
+    return subject != nullptr && subject->keys.isFamily() ? std::optional(*subject) : std::nullopt;
+}
+
+void HistoryView::chartWhole(bool isWhole)
+{
+    m_whole = isWhole ? wholeSubject() : std::nullopt;
+    m_scope->setParts({{m_whole ? scopeTitle(*m_whole) : tr("This key")}});
+    for (QWidget* tool : std::as_const(m_keyTools)) {
+        tool->setVisible(!m_whole);
+    }
+    m_charts->setSeries(m_whole ? std::optional(m_whole->seriesName()) : std::nullopt);
     m_leakCheck.restart();
     describe();
 }
 
 void HistoryView::fillScopeMenu(QMenu& menu)
 {
-    addChoiceAction(menu, tr("Whole queue"), m_queue.has_value(), [this] { chartQueue(true); });
-    addChoiceAction(menu, tr("This key"), !m_queue, [this] { chartQueue(false); });
+    if (const std::optional<Subject> whole = m_whole ? m_whole : wholeSubject()) {
+        addChoiceAction(menu, scopeTitle(*whole), m_whole.has_value(), [this] { chartWhole(true); });
+    }
+    addChoiceAction(menu, tr("This key"), !m_whole, [this] { chartWhole(false); });
 }
 
 Task<std::optional<LeakEvidence>> HistoryView::readLeak()
 {
     std::optional<LeakEvidence> evidence;
-    if (!m_queue) {
+    if (!m_whole) {
         evidence = co_await readLeakEvidence(session(), facts(), m_leakEvidence);
     }
     co_return evidence;
@@ -189,7 +193,7 @@ void HistoryView::judge(const Result<std::optional<LeakEvidence>>& evidence)
 
 QList<QByteArray> HistoryView::shownKeys() const
 {
-    return m_queue ? QList{queues::nameOf(*m_queue)} : QList{facts().key} + m_charts->overlays();
+    return m_whole ? QList{m_whole->name} : QList{facts().key} + m_charts->overlays();
 }
 
 void HistoryView::fillMeasureMenu(QMenu& menu)
@@ -246,9 +250,14 @@ void HistoryView::fillExportMenu(QMenu& menu)
         chooseFileToSave(
             this, {tr("Export the samples"), tr("CSV (*.csv)"), fileNameFor("history", facts().key, "csv")},
             [this](const QString& path) {
-                SampleStore& store = context().history.store();
-                save(m_queue ? saveQueueHistoryCsv(store, *m_queue, m_charts->range(), path)
-                             : saveHistoryCsv(store, shownKeys(), m_charts->range(), path),
+                QList<ExportedSeries> exported = mapped(shownKeys(), [](const QByteArray& key) {
+                    return ExportedSeries{key, key};
+                });
+                if (m_whole) {
+                    exported = {{m_whole->seriesName(), m_whole->queue ? m_whole->key : m_whole->name}};
+                }
+                save(saveHistoryCsv(context().history.store(), exported,
+                                    m_whole ? measuresOf(*m_whole) : keyMeasures, m_charts->range(), path),
                      path);
             });
     });
@@ -279,8 +288,9 @@ void HistoryView::describe()
     if (!isVisible()) {
         return;
     }
-    if (m_queue) {
-        describeQueue();
+    m_scope->setVisible(facts().isSortedSet && (m_whole || wholeSubject()));
+    if (m_whole) {
+        describeWhole();
         return;
     }
     const KeyHistory& history = context().history;
@@ -299,39 +309,30 @@ void HistoryView::describe()
     if (m_leak && !m_leak->remedy.isEmpty()) {
         details.heading(tr("What to do")).paragraph(m_leak->remedy);
     }
-    describeShown(details);
-    describeSampling(details);
+    describeCharts(details, *m_charts);
+    describeSampling(details, context(), facts().key, [this] { m_watch->setWatched({facts().key}, true); });
     inspector().present(details);
 }
 
-void HistoryView::describeQueue()
+void HistoryView::describeWhole()
 {
-    const QueueMonitor& monitor = context().overview.queues();
-    const Subject queue = subjectOf(monitor.readingOf(*m_queue));
+    const Subject whole = wholeSubject().value_or(*m_whole);
+    const std::span<const Measure> measures = measuresOf(whole);
     const QString emptyText = m_charts->shownPeriods().isEmpty() ? QString() : tr("not known");
-    for (const Measure measure : queueSampleMeasures) {
+    for (const Measure measure : measures) {
         m_charts->setEmptyText(measure, emptyText);
     }
-    m_charts->setMeasures({queueSampleMeasures.begin(), queueSampleMeasures.end()});
+    m_charts->setMeasures({measures.begin(), measures.end()});
     m_legend->hide();
-    if (queue.findings.isEmpty()) {
-        banner().showMessage(Tone::Neutral, queue.summary);
-    } else {
-        const Finding& worst = queue.findings.first();
-        banner().showMessage(toneOf(worst.severity), worst.headline, worst.explanation);
-    }
-    Details details(queues::queueTitle(*m_queue));
+    const Finding worst = whole.findings.value(0);
+    banner().showMessage(whole.findings.isEmpty() ? Tone::Neutral : toneOf(worst.severity),
+                         worst.headline.isEmpty() ? whole.summary : worst.headline, worst.explanation);
+    Details details(whole.queue ? queues::queueTitle(*whole.queue) : whole.title);
     if (const std::optional<Error>& problem = context().history.storageProblem()) {
         details.heading(tr("Not being saved")).paragraph(problem->message(), Tone::Warning);
     }
-    describeShown(details);
-    details.heading(tr("How it is measured"))
-        .paragraph(
-            tr("Every queue on the overview is sampled while Scoreline is connected, every %1 unless that "
-               "would load the server. Members are its jobs in all states, and memory is an estimate that "
-               "includes their records.")
-                .arg(durationText(monitor.interval())))
-        .paragraph(tr("Times are in %1. Drag or scroll to zoom.").arg(zoneText(localNow())));
+    describeCharts(details, *m_charts);
+    describeSampling(details, context().overview, whole);
     inspector().present(details);
 }
 
@@ -398,60 +399,6 @@ void HistoryView::showAnswer()
     } else {
         banner().showMessage(tone, headline, detail);
     }
-}
-
-void HistoryView::describeShown(Details& details) const
-{
-    const QList<Period> periods = m_charts->shownPeriods();
-    if (!periods.isEmpty()) {
-        details.heading(tr("Lowest and highest"));
-    }
-    for (const Measure measure : m_charts->measures()) {
-        if (const std::optional<Extremes> all = extremesOf(periods, measure)) {
-            const QString low = measureText(measure, all->low);
-            const QString high = measureText(measure, all->high);
-            details.fact(shortTitle(measure), low == high ? low : tr("%1 to %2").arg(low, high));
-        }
-    }
-    if (const QList<Mark> marks = m_charts->shownMarks(); !marks.isEmpty()) {
-        details.heading(tr("Recent events"));
-        std::for_each_n(marks.rbegin(), std::min(marks.size(), listedMarks), [&](const Mark& mark) {
-            details.paragraph(tr("%1, %2: %3").arg(zonedTimeText(mark.time), mark.kind, mark.text));
-        });
-    }
-}
-
-void HistoryView::describeSampling(Details& details) const
-{
-    const Watcher& watcher = context().history.watcher();
-    details.heading(tr("Watching"));
-    if (!watcher.covers(facts().key)) {
-        details
-            .paragraph(tr("This key is sampled only while it is open. A watched key is sampled all the time, "
-                          "including its lateness, latency and score distribution."))
-            .button("watchKey", {tr("Watch this key"), [this] { m_watch->setWatched({facts().key}, true); }});
-    }
-    if (!watcher.keys().isEmpty()) {
-        details.fact(tr("Keys"), countText(watcher.keys().size()))
-            .fact(tr("Every"), durationText(watcher.roundInterval()))
-            .fact(tr("Idle times"),
-                  watcher.preservesIdleTime() ? tr("not affected") : tr("reset by sampling"));
-    }
-    if (const Client& client = session().client; client.server().isCluster) {
-        const std::optional<NodeAddress> node = client.nodeOf(facts().key);
-        details.fact(tr("Node"), node ? node->text() : tr("unknown"))
-            .paragraph(tr("Latency and server memory are for this node. A restart of any primary is marked "
-                          "on the charts."));
-    }
-    for (const QString& caveat : context().history.storageProblem() ? QStringList() : watcher.caveats()) {
-        details.paragraph(caveat, Tone::Warning);
-    }
-    details.heading(tr("How it is measured"))
-        .paragraph(
-            tr("Counts show only the net change. Above %1 members, memory is an estimate. Latency is the "
-               "median and p99 of this client's last %2 round trips, not the server's execution time.")
-                .arg(countText(membersSampledForMemory), countText(ServerProbe::latenciesKept)))
-        .paragraph(tr("Times are in %1. Drag or scroll to zoom.").arg(zoneText(localNow())));
 }
 
 } // namespace scoreline::views

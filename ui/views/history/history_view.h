@@ -9,7 +9,8 @@ namespace scoreline::views {
 class HistoryCharts;
 class WatchControl;
 
-/// The History tab: the open queue's counts over time, or the open key's measures and whether it is leaking.
+/// The History tab: the open queue's or family's counts over time, or the open key's measures and whether it
+/// is leaking.
 class HistoryView : public KeyView {
     Q_OBJECT
 
@@ -26,8 +27,10 @@ protected:
 
 private:
     void fillScopeMenu(QMenu& menu);
-    void chartQueue(bool whole);
-    void describeQueue();
+    /// The queue or the family that the open key belongs to.
+    [[nodiscard]] std::optional<health::Subject> wholeSubject() const;
+    void chartWhole(bool isWhole);
+    void describeWhole();
     void fillMeasureMenu(QMenu& menu);
     void fillOverlayMenu(QMenu& menu);
     void fillExportMenu(QMenu& menu);
@@ -37,19 +40,17 @@ private:
     Task<std::optional<health::LeakEvidence>> readLeak();
     void judge(const Result<std::optional<health::LeakEvidence>>& evidence);
     void showAnswer();
-    void describeShown(Details& details) const;
-    void describeSampling(Details& details) const;
     [[nodiscard]] QList<QByteArray> shownKeys() const;
 
     HistoryCharts* m_charts;
     WatchControl* m_watch;
     Chip* m_legend;
-    /// Chooses between a queue and its open key.
+    /// Chooses between the open key and its queue or family.
     Chip* m_scope;
     /// The controls that apply only to a key.
     QList<QWidget*> m_keyTools;
-    /// Set while a whole queue is charted.
-    std::optional<QueueAddress> m_queue;
+    /// Set while a whole queue or family is charted.
+    std::optional<health::Subject> m_whole;
     /// `nullopt` until the user chooses. Until then, the measures are picked automatically.
     std::optional<QList<history::Measure>> m_chosenMeasures;
     QString m_shownDamageNotice;

@@ -16,18 +16,16 @@ constexpr int leadingProblems = 3;
 } // namespace
 
 OverviewView::OverviewView(ViewContext& context)
-    : View(context), m_overview(context.overview), m_contents(plainLabel({}, "muted")),
+    : View(context), m_overview(context.overview), m_contents(statusLabel("overviewContents", "muted")),
       m_otherDatabase(button("otherDatabase", {}, "link")), m_notify(button("notifyMe", tr("Notify me"))),
       m_allFindings(button("allFindings", {}, "link"))
 {
     QLabel* title = plainLabel(tr("Overview"));
     title->setFont(themeFont(Font::Title));
-    m_contents->setObjectName("overviewContents");
-    m_contents->setMinimumWidth(1);
     m_notify->setCheckable(true);
     m_notify->setToolTip(
         tr("Raise a desktop notification when a new warning appears, once for each problem"));
-    content().insertLayout(0, row({title, m_contents, m_otherDatabase, nullptr, m_allFindings, m_notify}));
+    content().insertLayout(0, row({title, {m_contents, 1}, m_otherDatabase, m_allFindings, m_notify}));
 
     QHBoxLayout* cards = row({}, 10);
     for (int place = 1; place <= leadingProblems; ++place) {
@@ -47,6 +45,7 @@ OverviewView::OverviewView(ViewContext& context)
     content().addStretch(1);
 
     connect(&m_overview, &Overview::changed, this, &OverviewView::describe);
+    connect(&session().client, &Client::stateChanged, this, &OverviewView::describe);
     connect(m_notify, &QPushButton::toggled, &m_overview, &Overview::setNotifying);
     connect(m_allFindings, &QPushButton::clicked, this, [this] { emit viewWanted("findings"); });
     connect(m_otherDatabase, &QPushButton::clicked, this, [this] { emit databaseWanted(m_other.database); });
@@ -107,9 +106,9 @@ void OverviewView::showProblems(const QList<Finding>& problems)
             m_cards[place]->present(problems[place], m_overview.subject(problems[place].subject));
         }
     }
-    const qsizetype more = problems.size() - m_cards.size();
-    m_allFindings->setText(more > 0 ? countText(more, tr("%1 more problem"), tr("%1 more problems"))
-                                    : tr("All checks"));
+    const qsizetype findings = m_overview.status().diagnosis.groups().size();
+    m_allFindings->setText(findings > m_cards.size() ? tr("All %1 findings").arg(countText(findings))
+                                                     : tr("All checks"));
 }
 
 /// The cards replace the banner, unless something could not be checked at all.
@@ -117,7 +116,10 @@ void OverviewView::showAnswer(bool hasProblems)
 {
     const DatabaseStatus& status = m_overview.status();
     const Checkup& checkup = m_overview.checkup();
-    const std::optional<Error> problem = checkup.problem() ? checkup.problem() : context().catalog.problem();
+    std::optional<Error> problem = checkup.problem() ? checkup.problem() : context().catalog.problem();
+    if (!problem && checkup.untested()) {
+        problem = checkup.untested()->reason;
+    }
     const auto unknown = std::ranges::count(status.subjects, SubjectStatus::Unknown, &Subject::status);
     if (problem) {
         banner().showMessage(Tone::Warning, tr("Cannot tell what else is in this database."),
@@ -140,7 +142,8 @@ void OverviewView::showAnswer(bool hasProblems)
     } else {
         banner().showMessage(Tone::Good, tr("No problems found."));
     }
-    banner().setVisible(!hasProblems || problem);
+    // While disconnected, the shell's notice says how old the overview is.
+    banner().setVisible((!hasProblems || problem) && !session().client.failure());
 }
 
 } // namespace scoreline::views

@@ -1,0 +1,144 @@
+#include "tests/models/health/incident_kit.h"
+#include "tests/models/queues/library_support.h"
+
+namespace scoreline {
+
+/// Whether a queue is failing must not depend on which finished jobs its library keeps.
+class FailureFloodsTest : public QObject, private IncidentKit {
+    Q_OBJECT
+
+    Subject onlyQueue() { return status().subjects.value(0); }
+
+    void waitUntilRun(const LibraryPeer& peer, int count)
+    {
+        TRY_EQUAL(peer.ran().size(), count);
+        TRY_EQUAL(onlyQueue().counts.value_or(QueueStatus()).active, 0);
+    }
+
+    /// Jobs of `bull:pay` with ids that are not numbers, evenly spaced between two ages.
+    void addFinished(const QByteArray& set, int count, std::chrono::milliseconds oldest,
+                     std::chrono::milliseconds newest, const QByteArray& error = {})
+    {
+        m_server.run("HSET", "bull:pay:meta", "opts.maxLenEvents", 10'000);
+        m_server.run("EVAL", R"(for i = 1, ARGV[1] do
+            local at = string.format('%.0f', ARGV[2] + (ARGV[3] - ARGV[2]) * i / ARGV[1])
+            local id = KEYS[1] .. '-' .. at .. '-' .. i
+            redis.call('HSET', 'bull:pay:' .. id, 'name', 'charge', 'opts', '{}', 'timestamp', at, 'finishedOn', at,
+                'failedReason', (string.gsub(ARGV[4], '#', i % 7)))
+            redis.call('ZADD', 'bull:pay:' .. KEYS[1], at, id)
+        end)",
+                     1, set, count, ago(oldest), ago(newest), error);
+    }
+
+private slots:
+    void init() { startOver(); }
+
+    void realJobs_data()
+    {
+        QTest::addColumn<QString>("library");
+        QTest::addColumn<QByteArray>("options");
+        QTest::addColumn<int>("failEvery");
+        QTest::addColumn<QString>("status");
+        QTest::addColumn<QString>("text");
+
+        const auto row = [](const char* library, const QByteArray& options, int failEvery, const char* status,
+                            const char* text) {
+            QTest::addRow("%s %s 1 in %d", library, options.constData(), failEvery)
+                << library << options << failEvery << status << text;
+        };
+        for (const char* library : {"bullmq", "bull"}) {
+            row(library, "{}", 1, "critical", "1,000 jobs failed in the last hour.");
+            row(library, "{}", 5, "warning", "200 jobs failed in the last hour.");
+            row(library, "{}", 25, "ok", "No job is waiting.");
+            row(library, R"({"removeOnComplete":100})", 25, "note", "40 jobs failed in the last hour.");
+            row(library, R"({"removeOnComplete":true})", 25, "note", "40 jobs failed in the last hour.");
+            row(library, R"({"removeOnComplete":true})", 4, "warning", "upstream 503");
+        }
+        row("bull", R"({"removeOnFail":10,"removeOnComplete":10})", 1, "warning", "At least 10 jobs failed");
+        row("bullmq", R"({"removeOnFail":10,"removeOnComplete":10})", 1, "critical", "At least ");
+        row("bullmq", R"({"removeOnFail":true})", 1, "critical", "failed with “upstream 503”");
+        row("bullmq", R"({"removeOnComplete":true,"jobId":"order-"})", 25, "note", "Of the last ");
+    }
+
+    void realJobs()
+    {
+        QFETCH(const QString, library);
+        QFETCH(const QByteArray, options);
+        QFETCH(const int, failEvery);
+        QFETCH(const QString, status);
+        QFETCH(const QString, text);
+        LibraryPeer peer(m_server, library);
+        peer.sendToPeer("addMixed", R"("count":1000,"failEvery":)" + QByteArray::number(failEvery) +
+                                        R"(,"options":)" + options);
+        peer.sendToPeer("work");
+        waitUntilRun(peer, 1000);
+        const Subject queue = onlyQueue();
+        VERIFY_CONTAINS(queue.summary, text);
+        QVERIFY2(statusName(queue.status) == status,
+                 qPrintable(statusName(queue.status) + ": " + queue.summary));
+    }
+
+    void realRqJobs_data()
+    {
+        QTest::addColumn<int>("successes");
+        QTest::addColumn<bool>("isFlood");
+        QTest::newRow("all fail") << 0 << true;
+        QTest::newRow("then a few succeed") << 60 << true;
+        QTest::newRow("then many succeed") << 250 << false;
+    }
+
+    void realRqJobs()
+    {
+        QFETCH(const int, successes);
+        QFETCH(const bool, isFlood);
+        LibraryPeer peer(m_server, "rq");
+        constexpr int failures = 25;
+        for (int job = 0; job < failures + successes; ++job) {
+            peer.add(0, job < failures ? R"({"fail":true})" : "{}");
+        }
+        peer.sendToPeer("work");
+        waitUntilRun(peer, failures + successes);
+        const Subject queue = onlyQueue();
+        QVERIFY2(queue.status == (isFlood ? SubjectStatus::Warning : SubjectStatus::Ok),
+                 qPrintable(queue.summary));
+        QCOMPARE(queue.summary.contains("OSError: upstream 503"), isFlood);
+    }
+
+    void anOutageIsNotHiddenByTheHourBefore()
+    {
+        addFinished("completed", 5000, 2h, 1min);
+        addFinished("failed", 1, 55min, 55min, "card declined");
+        addFinished("failed", 30, 50s, 1s, "ledger is down");
+        const Subject queue = onlyQueue();
+        QCOMPARE(queue.status, SubjectStatus::Warning);
+        VERIFY_CONTAINS(queue.summary, "All of the last 20 to finish failed.");
+    }
+
+    void theLatestErrorDoesNotHideTheCommonest()
+    {
+        addFinished("failed", 1000, 30min, 29min, "ECONNREFUSED db");
+        addFinished("failed", 30, 1min, 1s, "card declined");
+        const QString summary = onlyQueue().summary;
+        VERIFY_CONTAINS(summary, "19 of 20 sampled are “charge” jobs that failed with “ECONNREFUSED db”.");
+        VERIFY_CONTAINS(summary, "The newest failed with “card declined”.");
+    }
+
+    void errorsThatDifferInNumbersAreNotQuotedAsOne()
+    {
+        addFinished("failed", 300, 1min, 1s, "status code 50#");
+        VERIFY_CONTAINS(onlyQueue().summary, "failed with errors like “status code 50");
+    }
+
+    void theLargerFloodComesFirst()
+    {
+        addFinished("failed", 5000, 1min, 1s, "ledger is down");
+        addWaitingBullMqJobs("bull:mail", 3, ago(1h));
+        QCOMPARE(mapped(status().subjects, &Subject::title), (QStringList{"pay", "mail"}));
+    }
+};
+
+SCORELINE_TEST(FailureFloodsTest);
+
+} // namespace scoreline
+
+#include "failure_floods_test.moc"
