@@ -92,6 +92,8 @@ void applyFindings(Subject& subject)
     const double growth = subject.counts && subject.counts->trend ? subject.counts->trend->perSecond : 0;
     if (worst.cause == "backlog" && growth > 0) {
         subject.label = tr("Growing by %1").arg(rateText(growth));
+    } else if (worst.cause == "failing" && worst.severity == Severity::Note) {
+        subject.label = tr("Some failures");
     }
 }
 

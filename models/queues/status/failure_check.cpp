@@ -30,7 +30,7 @@ struct FailureShare {
     }
     [[nodiscard]] QString text() const
     {
-        return outcomes.completed == 0 ? tr("All of the last %1 to finish failed.").arg(countText(finished()))
+        return outcomes.completed == 0 ? tr("The last %1 to finish all failed.").arg(countText(finished()))
                                        : tr("Of the last %1 to finish, %2 failed.")
                                              .arg(countText(finished()), countText(outcomes.failed));
     }

@@ -111,7 +111,7 @@ private slots:
         addFinished("failed", 30, 50s, 1s, "ledger is down");
         const Subject queue = onlyQueue();
         QCOMPARE(queue.status, SubjectStatus::Warning);
-        VERIFY_CONTAINS(queue.summary, "All of the last 20 to finish failed.");
+        VERIFY_CONTAINS(queue.summary, "The last 20 to finish all failed.");
     }
 
     void theLatestErrorDoesNotHideTheCommonest()
