@@ -68,7 +68,7 @@ private slots:
         addOverdueQueue();
         const CliRun doctor = runCli(m_server.addUser("app", "~* +@all -memory"), "doctor");
         VERIFY_CONTAINS(doctor.output, "1 key is too large to sample.");
-        VERIFY_CONTAINS(doctor.output, "warning  No worker (overdue)  mail:queue");
+        VERIFY_CONTAINS(doctor.output, "warning  Overdue members (overdue)  mail:queue");
         QVERIFY(bytesSentBy(m_server) < 69'000'000);
     }
 

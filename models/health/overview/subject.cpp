@@ -86,8 +86,7 @@ void applyFindings(Subject& subject)
     std::ranges::stable_sort(subject.findings, std::greater(), &Finding::severity);
     const Finding& worst = subject.findings.first();
     subject.status = statusOf(worst.severity);
-    // Nothing shows that a guessed queue should have a worker.
-    subject.label = findingTitle(subject.counts && subject.counts->isGuess ? worst.id : worst.kind());
+    subject.label = findingTitle(worst.kind());
     subject.summary = worst.message;
     const double growth = subject.counts && subject.counts->trend ? subject.counts->trend->perSecond : 0;
     if (worst.cause == "backlog" && growth > 0) {

@@ -36,7 +36,7 @@ struct Library {
     QList<QByteArray> ifKeys;
     /// The type that the existing key must have, if that matters.
     std::optional<QByteArray> ifType;
-    /// If set, the key must have members, and the sampled ones must match this regular expression.
+    /// If set, the key must have members, and half of the sampled ones must match this regular expression.
     std::optional<QString> ifMember;
     /// If set, a sampled member's record must exist, and be a hash with this field unless that is empty.
     std::optional<QByteArray> ifRecord;

@@ -90,18 +90,17 @@ std::optional<QString> evidenceFor(const Pattern& rule, const QList<Member>& sam
     }
     const ScoreCodec codec(rule.unit.value_or(Unit::Plain));
     const QRegularExpression form(library.ifMember.value_or(QString()));
+    qsizetype strays = 0;
     qsizetype dated = 0;
     qsizetype undated = 0;
     for (const Member& member : sample) {
-        if (!form.match(QString::fromLatin1(member.name.left(inspectedBytes))).hasMatch()) {
-            return std::nullopt;
-        }
+        strays += form.match(QString::fromLatin1(member.name.left(inspectedBytes))).hasMatch() ? 0 : 1;
         if (codec.hasDates() && !isSentinel(member.score)) {
             ++(isDateOfThisCentury(member.score, codec) ? dated : undated);
         }
     }
-    // One stray score must not remove the write protection from a library's key.
-    if (undated > dated || (library.ifMember == QString() && dated == 0)) {
+    // One stray member or score must not remove the write protection from a library's key.
+    if (2 * strays > sample.size() || undated > dated || (library.ifMember == QString() && dated == 0)) {
         return std::nullopt;
     }
     QStringList signs{tr("its name")};

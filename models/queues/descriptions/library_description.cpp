@@ -148,7 +148,7 @@ LibraryDescription readDescription(JsonFields& fields)
     if (description.states.isEmpty()) {
         description.fields = descriptionWithoutStates().fields;
     }
-    description.hasSequentialIds = fields.flag("sequential_ids");
+    description.idCounter = templateIn(fields, "id_counter");
     readWorkers(fields.object("workers"), description);
     description.runNowScript = fields.object("actions").text("run_now");
     JsonFields remedies = fields.object("remedies");

@@ -108,8 +108,8 @@ struct LibraryDescription {
     QList<StateDescription> states;
     /// The paths at which each of a job's fields may be, by Scoreline's name for it.
     QHash<QByteArray, QList<QByteArray>> fields;
-    /// Unless a job is given an id, it gets the next whole number.
-    bool hasSequentialIds = false;
+    /// Counts the jobs added, and numbers those that have no id of their own.
+    KeyTemplate idCounter;
 
     /// Holds while the queue is paused.
     std::optional<KeyCondition> paused;

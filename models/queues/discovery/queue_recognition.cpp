@@ -77,12 +77,13 @@ private:
     Outcome testType(const KeyCondition& condition, const QueueAddress& queue)
     {
         const QByteArray key = condition.key.key(queue);
-        if (!condition.field.isEmpty()) {
-            return test(Command("HEXISTS", key, condition.field),
-                        [](const Reply& reply) { return outcomeOf(reply.integer == 1); });
+        const Outcome hasType = test(
+            Command("TYPE", key), [&](const Reply& type) { return outcomeOf(type.bytes == condition.type); });
+        if (condition.field.isEmpty() || hasType == Outcome::Fails) {
+            return hasType;
         }
-        return test(Command("TYPE", key),
-                    [&](const Reply& type) { return outcomeOf(type.bytes == condition.type); });
+        return test(Command("HEXISTS", key, condition.field),
+                    [](const Reply& reply) { return outcomeOf(reply.integer == 1); });
     }
 
     Outcome testMember(const KeyCondition& condition, const QueueAddress& queue)

@@ -24,6 +24,15 @@ RecentOutcomes outcomesIn(const Reply& events)
     return outcomes;
 }
 
+/// Most queues have no failure, so more than a few events are read only if these do not show successes alone.
+bool mayLeadToFailures(const Reply& events)
+{
+    const QList<QByteArray> names =
+        mapped(events.items, [](const Reply& entry) { return entry.at(1).field("event").bytes; });
+    return names.contains("failed") ||
+           ((names.contains("active") || names.contains("progress")) && !names.contains("completed"));
+}
+
 } // namespace
 
 Task<RecentOutcomes> BullMqCode::readLoggedOutcomes(QueueReader& reader, DescribedQueue queue,
@@ -39,23 +48,20 @@ Task<RecentOutcomes> BullMqCode::readLoggedOutcomes(QueueReader& reader, Describ
     }
     const qint64 length = size.count("length").value_or(0);
     const std::optional<qint64> memory = size.count("memory");
-    const qint64 fitting = memory ? maxEventBytes * length / std::max<qint64>(*memory, 1) : eventsGlancedAt;
-    const QByteArray since = QByteArray::number(now - queue.codec.lengthOf(Duration(recentPeriod)), 'f', 0);
-    RecentOutcomes outcomes;
-    // Most queues have no failure, so more than a few events are read only after one has been seen.
-    for (const qint64 wanted : {eventsGlancedAt, eventsRead}) {
-        const qint64 count = std::min(wanted, fitting);
-        if (count == 0) {
-            break;
-        }
-        const Command read("XREVRANGE", stream, "+", since, "COUNT", count);
-        const Reply events = co_await reader.readOne(read);
-        outcomes = outcomesIn(events);
-        if (outcomes.logged.failed == 0 || events.size() < wanted) {
-            break;
-        }
+    const qint64 fitting = memory ? maxEventBytes * length / std::max<qint64>(*memory, 1) : length;
+    if (fitting == 0) {
+        co_return RecentOutcomes();
     }
-    co_return outcomes;
+    const QByteArray since = QByteArray::number(now - queue.codec.lengthOf(Duration(recentPeriod)), 'f', 0);
+    const Command glance("XREVRANGE", stream, "+", since, "COUNT", std::min(eventsGlancedAt, fitting));
+    const Reply newest = co_await reader.readOne(glance);
+    const qint64 count = std::min(eventsRead, maxEventBytes * newest.size() / (newest.byteCount() + 1));
+    if (newest.size() < eventsGlancedAt || count <= eventsGlancedAt || !mayLeadToFailures(newest)) {
+        co_return outcomesIn(newest);
+    }
+    const Command read("XREVRANGE", stream, "+", since, "COUNT", count);
+    const Reply events = co_await reader.readOne(read);
+    co_return outcomesIn(events);
 }
 
 } // namespace scoreline::queues

@@ -37,7 +37,8 @@ QByteArray errorPattern(const QByteArray& error)
     return errorLine(error).replace(variable, "#").toUtf8();
 }
 
-void addCommonError(QueueProblem& problem, const QList<JobSnapshot>& jobs, const LibraryDescription& library)
+QByteArray addCommonError(QueueProblem& problem, const QList<JobSnapshot>& jobs,
+                          const LibraryDescription& library)
 {
     const QList<JobSnapshot> alike =
         withCommonest(jobs, [](const Job& job) { return errorPattern(job.lastError); });
@@ -45,7 +46,7 @@ void addCommonError(QueueProblem& problem, const QList<JobSnapshot>& jobs, const
         withCommonest(alike, [](const Job& job) { return errorLine(job.lastError).toUtf8(); });
     const QList<JobSnapshot> named = withCommonest(jobs, [](const Job& job) { return job.name; });
     if (alike.isEmpty() && named.isEmpty()) {
-        return;
+        return {};
     }
     const Job& example = (alike.isEmpty() ? named : equal).first().job;
     const QString some = sampledText((alike.isEmpty() ? named : alike).size(), jobs.size());
@@ -68,6 +69,7 @@ void addCommonError(QueueProblem& problem, const QList<JobSnapshot>& jobs, const
             problem.remedy = remedy;
         }
     }
+    return example.lastError;
 }
 
 } // namespace scoreline::queues

@@ -1,151 +1,144 @@
 #include "models/base/values/number_text.h"
 #include "models/queues/status/common_error.h"
-#include "models/queues/status/outcome_reading.h"
+#include "models/queues/status/failure_share.h"
 #include "models/queues/status/queue_checks.h"
 
 namespace scoreline::queues {
 namespace {
 
+constexpr qint64 minFailuresNoted = 10;
 constexpr qint64 minFailures = 20;
-constexpr qint64 minPercentFailed = 10;
-constexpr qint64 criticalFailures = 100;
+constexpr qint64 manyFailures = 100;
 /// Where successes cannot be counted beside them.
 constexpr qint64 criticalFailuresAlone = 1000;
-constexpr qint64 minOldFailures = 100;
-/// Fewer outcomes than this cannot show that failures are rare.
-constexpr qint64 minOutcomesForShare = 50;
 
-/// One way to tell what share of the jobs fail.
-struct FailureShare {
-    [[nodiscard]] qint64 finished() const { return outcomes.failed + outcomes.completed; }
-    [[nodiscard]] bool isMost() const { return outcomes.failed >= outcomes.completed; }
-    [[nodiscard]] bool isLow() const { return outcomes.failed * 100 < finished() * minPercentFailed; }
-    [[nodiscard]] bool isFlood() const
-    {
-        return outcomes.failed >= (isMost() ? minFailuresNoted : minFailures) && !isLow();
+QString latestText(const Outcomes& latest)
+{
+    const QString finished = countText(latest.finished());
+    if (latest.completed == 0 || latest.failed == 0) {
+        return (latest.failed > 0 ? tr("The last %1 to finish all failed.")
+                                  : tr("The last %1 to finish all succeeded."))
+            .arg(finished);
     }
-    [[nodiscard]] double fraction() const
-    {
-        return static_cast<double>(outcomes.failed) / static_cast<double>(std::max<qint64>(finished(), 1));
-    }
-    [[nodiscard]] QString text() const
-    {
-        return outcomes.completed == 0 ? tr("The last %1 to finish all failed.").arg(countText(finished()))
-                                       : tr("Of the last %1 to finish, %2 failed.")
-                                             .arg(countText(finished()), countText(outcomes.failed));
-    }
-
-    Outcomes outcomes;
-    /// It counts every job that finished in the recent period.
-    bool isOfWholePeriod = false;
-    /// The successes are inferred from the gaps between the failed jobs' ids.
-    bool isFromIds = false;
-};
+    return tr("Of the last %1 to finish, %2 failed.").arg(finished, countText(latest.failed));
+}
 
 class FailureCheck {
 public:
     FailureCheck(const QueueEvidence& evidence, const LaneReading& reading, std::optional<qsizetype> lane)
-        : m_evidence(evidence), m_sample(reading.sample), m_lane(lane), m_total(reading.size.value_or(0))
+        : m_evidence(evidence), m_sample(reading.sample), m_lane(lane), m_total(reading.size.value_or(0)),
+          m_kept(evidence, reading, lane), m_shares(evidence, m_kept),
+          m_count(std::max(m_kept.count, evidence.outcomes.logged.failed))
     {
-        const bool isScoreFinishTime = !lane || evidence.queue.lanes[*lane].meaning == Meaning::Finished;
-        for (const JobSnapshot& job : m_sample.jobs) {
-            const std::optional<double> time =
-                isScoreFinishTime ? job.job.time
-                                  : job.fields.time(job.fields.has("finished") ? "finished" : "added");
-            m_newest = std::max(m_newest, time);
-            if (evidence.ageOf(time).value_or(Duration::max()) <= recentPeriod) {
-                m_recentJobs.append(job);
-                m_first = std::min(m_first.value_or(*time), *time);
-            }
-        }
-        m_first = m_sample.firstRecent ? m_sample.firstRecent : m_first;
-        m_recent = m_recentJobs.isEmpty() ? 0 : std::min(m_sample.recent.value_or(m_total), m_total);
-        m_count = std::max(m_recent, evidence.outcomes.logged.failed);
     }
 
     [[nodiscard]] std::optional<QueueProblem> run() const
     {
-        if (m_count < minFailuresNoted) {
-            return m_count == 0 && m_total >= minOldFailures ? std::optional(oldFailures()) : std::nullopt;
+        if (m_count == 0) {
+            return m_total >= manyFailures && !m_sample.jobs.isEmpty() ? std::optional(oldFailures())
+                                                                       : std::nullopt;
         }
-        const QList<FailureShare> shares = knownShares();
-        const auto worst = std::ranges::max_element(shares, {}, [](const FailureShare& share) {
-            return std::pair(share.isFlood(), share.fraction());
-        });
-        if (shares.isEmpty()) {
-            const Severity severity = m_count >= minFailures ? Severity::Warning : Severity::Note;
-            return recentFailures(m_count >= criticalFailuresAlone ? Severity::Critical : severity,
-                                  tr("How many succeeded in that time is not stored."));
-        }
-        if (worst->isFlood()) {
-            const bool isCritical = m_count >= criticalFailures && worst->isMost();
-            return recentFailures(isCritical ? Severity::Critical : Severity::Warning, shareText(*worst));
-        }
-        const auto showsRareFailures = [](const FailureShare& share) {
-            return share.isOfWholePeriod && share.isLow();
-        };
-        if (std::ranges::any_of(shares, showsRareFailures)) {
-            return std::nullopt;
-        }
-        return recentFailures(Severity::Note, shareText(*worst));
+        const std::optional<Severity> found = severity();
+        return found ? std::optional(recentFailures(*found)) : std::nullopt;
     }
 
 private:
-    static QString shareText(const FailureShare& share)
+    /// True if some failures of the recent period have been removed, so that m_count is too low.
+    [[nodiscard]] bool lacksSome() const
     {
-        if (!share.isFromIds) {
-            return share.text();
-        }
-        return tr("Judging by their ids, they are %1 of %2 consecutive jobs.")
-            .arg(countText(share.outcomes.failed), countText(share.finished()));
+        return m_kept.areCapped || m_count > m_kept.count + minFailuresCompared || m_kept.count == 0;
     }
 
-    [[nodiscard]] std::optional<FailureShare> shareOfPeriod() const
+    [[nodiscard]] bool isFlood(const std::optional<Outcomes>& share) const
     {
-        const LaneReading done = m_evidence.lanes.value(m_evidence.queue.laneOf(JobState::Done));
-        const std::optional<double>& since = m_evidence.outcomes.kept.completedSince;
-        if (done.size.value_or(0) == 0) {
+        if (!share || share->areFailuresRare()) {
+            return false;
+        }
+        if (share->areMostFailed()) {
+            return share->failed >= (lacksSome() ? minFailuresCompared : minFailuresNoted);
+        }
+        return share->failed >= minFailuresNoted && m_count >= minFailures;
+    }
+
+    [[nodiscard]] Severity severityOfFlood(const Outcomes& share) const
+    {
+        const bool areMany = m_count >= (lacksSome() ? minFailures : manyFailures);
+        return areMany && share.areMostFailed() ? Severity::Critical : Severity::Warning;
+    }
+
+    /// The share in the recent period, from the best source that there is.
+    [[nodiscard]] std::optional<Outcomes> earlierShare() const
+    {
+        if (m_shares.ofPeriod || m_shares.byIds) {
+            return m_shares.ofPeriod ? m_shares.ofPeriod : m_shares.byIds;
+        }
+        return isFlood(m_shares.ofAllTime) ? m_shares.ofAllTime : std::nullopt;
+    }
+
+    /// The last jobs to finish decide whether the failures go on.
+    [[nodiscard]] std::optional<Severity> severity() const
+    {
+        const std::optional<Outcomes>& latest = m_shares.latest;
+        const std::optional<Outcomes> earlier = earlierShare();
+        const bool areRareNow = latest && latest->areFailuresRare();
+        if (isFlood(latest)) {
+            return severityOfFlood(*latest);
+        }
+        if (isFlood(earlier) && areRareNow) {
+            return m_shares.ofPeriod || m_count >= manyFailures ? Severity::Warning : Severity::Note;
+        }
+        if (isFlood(earlier)) {
+            return severityOfFlood(*earlier);
+        }
+        if (m_count < minFailuresNoted) {
+            return mayHideAFlood() && !areRareNow ? std::optional(Severity::Note) : std::nullopt;
+        }
+        if (m_shares.ofPeriod && m_shares.ofPeriod->areFailuresRare() && !lacksSome()) {
             return std::nullopt;
         }
-        const FailureShare share{{m_recent, done.sample.recent.value_or(*done.size)}, true};
-        // Sets without times are compared whole. Successes that were removed would only lower the share.
-        const bool areAllKept = !m_sample.recent || (since && since <= m_first);
-        return areAllKept || share.isLow() ? std::optional(share) : std::nullopt;
+        return latest || earlier ? Severity::Note : severityWithoutShare();
     }
 
-    [[nodiscard]] std::optional<FailureShare> shareByIds() const
+    [[nodiscard]] bool mayHideAFlood() const
     {
-        QList<qint64> ids =
-            mapped(m_recentJobs, [](const JobSnapshot& job) { return job.job.id.toLongLong(); });
-        std::ranges::sort(ids);
-        if (!m_evidence.queue.library->hasSequentialIds || ids.value(0) <= 0) {
-            return std::nullopt;
-        }
-        const qint64 span = ids.last() - ids.first() + 1;
-        return FailureShare{{m_recent, std::max<qint64>(span - m_recent, 0)}, false, true};
+        const Outcomes& logged = m_evidence.outcomes.logged;
+        return lacksSome() && (logged.finished() == 0 || logged.areMostFailed());
     }
 
-    [[nodiscard]] QList<FailureShare> knownShares() const
+    [[nodiscard]] Severity severityWithoutShare() const
     {
-        QList<FailureShare> shares;
-        for (const Outcomes& latest : {m_evidence.outcomes.logged, m_evidence.outcomes.kept.latest}) {
-            if (const FailureShare share{latest};
-                share.isFlood() || share.finished() >= minOutcomesForShare) {
-                shares.append(share);
-            }
+        if (m_count >= criticalFailuresAlone) {
+            return Severity::Critical;
         }
-        const std::optional<FailureShare> ofPeriod = shareOfPeriod();
-        if (const std::optional<FailureShare> share = ofPeriod ? ofPeriod : shareByIds()) {
-            shares.append(*share);
-        }
-        return shares;
+        return m_count >= (m_shares.ofAllTime || m_kept.mayHideSuccesses ? manyFailures : minFailures)
+                   ? Severity::Warning
+                   : Severity::Note;
     }
 
-    [[nodiscard]] QueueProblem problem(Severity severity, const QString& headline) const
+    [[nodiscard]] QString shareText() const
+    {
+        const std::optional<Outcomes> earlier = earlierShare();
+        if (m_shares.latest && (isFlood(m_shares.latest) || m_shares.latest->areFailuresRare() || !earlier)) {
+            return latestText(*m_shares.latest);
+        }
+        if (!earlier) {
+            return tr("How many succeeded in that time is not stored.");
+        }
+        if (earlier->completed == 0 && !m_shares.byIds) {
+            return tr("None succeeded in that time.");
+        }
+        const QString inferred = m_shares.byIds
+                                     ? tr("Judging by their ids, they are %1 of %2 consecutive jobs.")
+                                     : tr("They are %1 of at most %2 that finished.");
+        const QString sentence = m_shares.ofPeriod ? tr("They are %1 of the %2 that finished.") : inferred;
+        return sentence.arg(countText(earlier->failed), countText(earlier->finished()));
+    }
+
+    [[nodiscard]] QueueProblem problem(Severity level, const QString& text) const
     {
         return {.cause = "failing",
-                .severity = severity,
-                .headline = headline,
+                .severity = level,
+                .headline = text,
                 .evidence = {{tr("Failed and kept"), countText(m_total)}},
                 .key =
                     m_lane ? m_evidence.queue.lanes[*m_lane].shown.key.value_or(QByteArray()) : QByteArray(),
@@ -155,55 +148,61 @@ private:
     [[nodiscard]] QueueProblem oldFailures() const
     {
         QueueProblem found = problem(Severity::Note, tr("%1 failed jobs are kept.").arg(countText(m_total)));
-        if (m_newest) {
-            found.explanation = tr("The newest is from %1.").arg(m_evidence.relativeText(*m_newest));
+        if (m_kept.newest) {
+            found.explanation = tr("The newest is from %1.").arg(m_evidence.relativeText(*m_kept.newest));
         }
         addCommonError(found, m_sample.jobs, *m_evidence.queue.library);
         return found;
     }
 
-    /// True if failures of the recent period may have been removed already.
-    [[nodiscard]] bool mayLackSome() const
-    {
-        const QByteArray setting = m_recentJobs.value(0).fields.text("failures_kept");
-        return m_count > m_recent || (m_recent == m_total && !setting.isEmpty() && setting != "false");
-    }
-
     [[nodiscard]] QString headline() const
     {
-        if (mayLackSome()) {
-            return tr("At least %1 jobs failed in the last hour.").arg(countText(m_count));
+        if (m_kept.count == 0) {
+            return tr("Jobs fail, and are removed at once.");
+        }
+        if (lacksSome()) {
+            return countText(m_count, tr("At least %1 job failed in the last hour."),
+                             tr("At least %1 jobs failed in the last hour."));
         }
         if (!m_sample.recent) {
             return tr("%1 jobs have failed, some in the last hour.").arg(countText(m_total));
         }
-        if (m_sample.isPeriodBeforeNewest) {
-            return tr("%1 jobs failed within an hour, the last %2.")
-                .arg(countText(m_count), m_evidence.relativeText(*m_newest));
-        }
-        return tr("%1 jobs failed in the last hour.").arg(countText(m_count));
+        return (m_sample.isPeriodBeforeNewest ? tr("%1 jobs failed within an hour.")
+                                              : tr("%1 jobs failed in the last hour."))
+            .arg(countText(m_count));
     }
 
-    [[nodiscard]] QueueProblem recentFailures(Severity severity, const QString& share) const
+    [[nodiscard]] QString timesText() const
     {
-        QueueProblem found = problem(severity, headline());
-        QStringList sentences{share};
-        if (m_sample.firstRecent && !mayLackSome() && m_evidence.ageOf(m_first) < recentPeriod - 5min) {
-            sentences << tr("The first failed %1.").arg(m_evidence.relativeText(*m_first));
+        if (m_kept.count == 0 || !m_sample.recent) {
+            return {};
         }
-        found.explanation = sentences.join(u' ');
-        const bool areKept = m_recentJobs.size() >= minFailuresNoted || m_count == m_recent;
-        const QList<JobSnapshot>& jobs = areKept ? m_recentJobs : m_evidence.outcomes.loggedFailures;
-        addCommonError(found, jobs, *m_evidence.queue.library);
-        const auto example = std::ranges::find(
-            jobs, found.jobId, [](const JobSnapshot& job) { return std::optional(job.job.id); });
+        const QString last = m_evidence.relativeText(*m_kept.newest);
+        const bool isFirstKnown =
+            m_sample.firstRecent && !lacksSome() && m_evidence.ageOf(m_kept.first) < recentPeriod - 5min;
+        return isFirstKnown ? tr("The first failed %1, and the last %2.")
+                                  .arg(m_evidence.relativeText(*m_kept.first), last)
+                            : tr("The last failed %1.").arg(last);
+    }
+
+    [[nodiscard]] QueueProblem recentFailures(Severity level) const
+    {
+        const LibraryDescription& library = *m_evidence.queue.library;
+        QueueProblem found = problem(level, headline());
+        found.explanation = (shareText() + u' ' + timesText()).trimmed();
+        const QList<JobSnapshot>& jobs =
+            m_kept.count > 0 ? m_kept.sample : m_evidence.outcomes.loggedFailures;
+        const QByteArray common = addCommonError(found, jobs, library);
         const QByteArray& newest = jobs.first().job.lastError;
-        if (example != jobs.end() && !newest.isEmpty() &&
-            errorPattern(newest) != errorPattern(example->job.lastError)) {
-            found.explanation += u' ' + tr("The newest failed with “%1”.").arg(errorLine(newest));
+        if (!newest.isEmpty() && errorPattern(newest) != errorPattern(common)) {
+            found.explanation += u' ' + tr("The newest error is “%1”.").arg(errorLine(newest));
         }
-        if (!areKept) {
+        if (m_kept.count == 0) {
             found.jobId.reset();
+            found.lane.reset();
+            found.remedy = found.remedy.isEmpty()
+                               ? library.remedyFor("failing-removed", m_evidence.queue.address)
+                               : found.remedy;
         }
         return found;
     }
@@ -211,13 +210,11 @@ private:
     const QueueEvidence& m_evidence;
     const LaneSample& m_sample;
     std::optional<qsizetype> m_lane;
-    qint64 m_total = 0;
-    /// The failures of the recent period: a sample, the newest first, the number kept, and the number known.
-    QList<JobSnapshot> m_recentJobs;
-    qint64 m_recent = 0;
-    qint64 m_count = 0;
-    std::optional<double> m_first;
-    std::optional<double> m_newest;
+    qint64 m_total;
+    RecentFailures m_kept;
+    FailureShares m_shares;
+    /// The failures of the recent period that are known, kept or not.
+    qint64 m_count;
 };
 
 } // namespace

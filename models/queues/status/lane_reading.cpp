@@ -16,7 +16,7 @@ constexpr qint64 fewJobs = 4;
 constexpr qint64 sharedJobsSampled = 100;
 constexpr qint64 maxSampleBytes = qint64{128} * 1024;
 constexpr std::chrono::minutes largeJobsKeptFor{5};
-/// A smaller lane cannot be a flood, so its errors are not read.
+/// A smaller lane cannot be a flood of retries, so its errors are not read.
 constexpr qint64 minJobsForErrors = 10;
 
 /// The reads of one lane. `queue` must outlive it.
@@ -185,9 +185,11 @@ public:
         if (m_lane.holdsWholeJobs() || m_lane.state == JobState::Claimed) {
             return reading.sample.jobs.size();
         }
-        const bool mayBeFlood = m_request.withSample && reading.size.value_or(0) >= minJobsForErrors &&
-                                (m_lane.state == JobState::Dead || m_lane.meaning == Meaning::Due);
-        if (mayBeFlood) {
+        // A few failed jobs may be all that their options keep.
+        const bool mayBeFlood =
+            m_lane.state == JobState::Dead ||
+            (m_lane.meaning == Meaning::Due && reading.size.value_or(0) >= minJobsForErrors);
+        if (m_request.withSample && mayBeFlood) {
             return reading.sample.jobs.size();
         }
         return m_lane.isReady ? 1 : 0;

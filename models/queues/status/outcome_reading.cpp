@@ -6,8 +6,8 @@
 namespace scoreline::queues {
 namespace {
 
-constexpr qint64 failuresCompared = 20;
-constexpr qint64 completionsCompared = 200;
+constexpr qint64 failuresRead = 20;
+constexpr qint64 completionsRead = 200;
 
 QList<JobSnapshot> finishedJobsIn(const DescribedQueue& queue, qsizetype lane, const Reply& reply)
 {
@@ -46,21 +46,28 @@ Task<KeptOutcomes> readKeptOutcomes(QueueReader& reader, DescribedQueue queue, d
     const BackingKey completedKey = queue.lanes[done].backingKeys.first();
     const BackingKey failedKey = queue.lanes[dead].backingKeys.first();
     ReadBatch batch;
-    batch.request("failed", failedKey.readLast(minFailuresNoted));
+    batch.request("failed", failedKey.readLast(minFailuresCompared));
     batch.request("oldest", completedKey.readFirst(1));
+    if (!queue.library->idCounter.isEmpty()) {
+        batch.request("added", Command("GET", queue.key(queue.library->idCounter)));
+    }
     const BatchReplies ends = co_await reader.readUnmeasured(batch);
+    if (const std::optional<double> added = ends.at("added").score()) {
+        kept.everAdded = wholeNumber(added);
+    }
     const QList<JobSnapshot> failures = finishedJobsIn(queue, dead, ends.at("failed"));
     const QList<JobSnapshot> oldest = finishedJobsIn(queue, done, ends.at("oldest"));
     const double periodStart = now - queue.codec.lengthOf(Duration(recentPeriod));
-    if (failures.size() < minFailuresNoted || oldest.isEmpty() || failures.first().job.time < periodStart) {
+    if (failures.size() < minFailuresCompared || oldest.isEmpty() ||
+        failures.first().job.time < periodStart) {
         co_return kept;
     }
 
     const Origin origin = co_await currentOrigin();
     ConcurrentTask<std::optional<double>> failedKept(readTimeKept(reader, queue, failures.last()), origin);
     ConcurrentTask<std::optional<double>> completedKept(readTimeKept(reader, queue, oldest.first()), origin);
-    batch.request("failed", failedKey.readLast(failuresCompared));
-    batch.request("completed", completedKey.readLast(completionsCompared));
+    batch.request("failed", failedKey.readLast(failuresRead));
+    batch.request("completed", completedKey.readLast(completionsRead));
     const BatchReplies newest = co_await reader.readUnmeasured(batch);
     const std::optional<double> failedFor = co_await failedKept.join();
     const std::optional<double> completedFor = co_await completedKept.join();
@@ -76,11 +83,13 @@ Task<KeptOutcomes> readKeptOutcomes(QueueReader& reader, DescribedQueue queue, d
     kept.completedSince = std::min(finishTimesOf(oldest, *completedFor).first(), notPurgedSince);
     const double start =
         std::max({periodStart, failed.first(),
-                  completed.size() < completionsCompared ? std::min(completed.first(), notPurgedSince)
-                                                         : completed.first()});
-    const auto isInPeriod = [start](double time) { return time >= start; };
-    kept.latest = {.failed = std::ranges::count_if(failed, isInPeriod),
-                   .completed = std::ranges::count_if(completed, isInPeriod)};
+                  completed.size() < completionsRead ? std::min(completed.first(), notPurgedSince)
+                                                     : completed.first()});
+    // Purge times are whole seconds, so a success just before the start may have come after it.
+    const double slack = *completedFor > 0 ? queue.codec.lengthOf(Duration(2s)) : 0;
+    kept.latest = {.failed = std::ranges::count_if(failed, [=](double time) { return time >= start; }),
+                   .completed =
+                       std::ranges::count_if(completed, [=](double time) { return time >= start - slack; })};
     co_return kept;
 }
 

@@ -4,9 +4,6 @@
 
 namespace scoreline::queues {
 
-/// Fewer failures than this say nothing about a queue.
-inline constexpr qint64 minFailuresNoted = 10;
-
 /// Compares the newest failed and completed jobs, in at most three round trips. Libraries remove the two
 /// kinds at different paces, so only a period for which both are still kept is compared.
 Task<KeptOutcomes> readKeptOutcomes(QueueReader& reader, DescribedQueue queue, double now);

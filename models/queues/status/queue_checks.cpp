@@ -40,6 +40,12 @@ void examineQueue(QueueEvidence& evidence)
             problem.remedy = generalRemedy(problem.cause);
         }
         if (evidence.queue.isGuess) {
+            if (problem.isOverdue && problem.cause == "no-worker") {
+                problem.cause = "overdue";
+                evidence.cannotTell("no-worker", tr("whether it needs a worker"),
+                                    Error{ErrorKind::BadInput, tr("its role is a guess."), {}});
+                problem.remedy += u' ' + tr("If it is not a queue, give the key its real role.");
+            }
             problem.severity = std::min(problem.severity, Severity::Warning);
             problem.explanation =
                 (problem.explanation + u' ' + tr("Only its name suggests that it is a queue.")).trimmed();

@@ -131,6 +131,8 @@ void countJobs(QueueEvidence& evidence)
             active.add(size);
         } else if (layout.state == JobState::Dead) {
             failed.add(size);
+            evidence.cannotTell(checkOf(layout), tr("why its jobs failed"),
+                                reading.sample.jobs.value(0).recordFailure);
         }
         // Active jobs come and go between samples, and take little.
         if (size == 0 || reading.sample.bytesPerJob || layout.state != JobState::Claimed) {

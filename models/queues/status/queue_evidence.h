@@ -52,8 +52,15 @@ struct LaneReading {
     std::optional<qint64> sizeOfAllQueues;
 };
 
+/// Fewer failures than this say nothing about their share.
+inline constexpr qint64 minFailuresCompared = 5;
+
 /// The jobs that finished in one period.
 struct Outcomes {
+    [[nodiscard]] qint64 finished() const { return failed + completed; }
+    [[nodiscard]] bool areMostFailed() const { return failed >= completed; }
+    [[nodiscard]] bool areFailuresRare() const { return failed * 10 < finished(); }
+
     qint64 failed = 0;
     qint64 completed = 0;
 };
@@ -64,6 +71,8 @@ struct KeptOutcomes {
     Outcomes latest;
     /// Every job that has completed since then is still kept.
     std::optional<double> completedSince;
+    /// In a library that numbers its jobs.
+    std::optional<qint64> everAdded;
 };
 
 struct RecentOutcomes {

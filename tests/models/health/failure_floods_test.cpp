@@ -55,6 +55,11 @@ private slots:
             row(library, R"({"removeOnComplete":true})", 4, "warning", "upstream 503");
         }
         row("bull", R"({"removeOnFail":10,"removeOnComplete":10})", 1, "warning", "At least 10 jobs failed");
+        row("bull", R"({"removeOnFail":5,"removeOnComplete":5})", 1, "warning", "At least 5 jobs failed");
+        row("bull", R"({"removeOnFail":2})", 1, "note", "At least 2 jobs failed");
+        row("bull", R"({"removeOnComplete":true,"jobId":"order-"})", 25, "note", "is not stored");
+        row("bull", R"({"removeOnComplete":true,"jobId":"7"})", 1, "critical",
+            "None succeeded in that time.");
         row("bullmq", R"({"removeOnFail":10,"removeOnComplete":10})", 1, "critical", "At least ");
         row("bullmq", R"({"removeOnFail":true})", 1, "critical", "failed with “upstream 503”");
         row("bullmq", R"({"removeOnComplete":true,"jobId":"order-"})", 25, "note", "Of the last ");
@@ -76,6 +81,61 @@ private slots:
         VERIFY_CONTAINS(queue.summary, text);
         QVERIFY2(statusName(queue.status) == status,
                  qPrintable(statusName(queue.status) + ": " + queue.summary));
+    }
+
+    void aLeftoverSuccessIsNoSignOfFailures_data()
+    {
+        QTest::addColumn<QString>("library");
+        QTest::newRow("bullmq") << "bullmq";
+        QTest::newRow("bull") << "bull";
+    }
+
+    void aLeftoverSuccessIsNoSignOfFailures()
+    {
+        QFETCH(const QString, library);
+        LibraryPeer peer(m_server, library);
+        peer.sendToPeer("addMixed", R"("count":1)");
+        peer.sendToPeer("addMixed", R"("count":1000,"failEvery":25,"options":{"removeOnComplete":true})");
+        peer.sendToPeer("work");
+        waitUntilRun(peer, 1001);
+        QCOMPARE(onlyQueue().label, "Some failures");
+    }
+
+    void anOutageThatHasEndedIsNotCritical()
+    {
+        LibraryPeer peer(m_server, "bullmq");
+        peer.sendToPeer("addMixed", R"("count":200,"failEvery":1)");
+        peer.sendToPeer("addMixed", R"("count":800,"options":{"removeOnComplete":100})");
+        peer.sendToPeer("work");
+        waitUntilRun(peer, 1000);
+        QCOMPARE(onlyQueue().status, SubjectStatus::Warning);
+        VERIFY_CONTAINS(onlyQueue().summary, "to finish all succeeded.");
+    }
+
+    void aDeniedReadDoesNotChangeTheVerdict_data()
+    {
+        QTest::addColumn<QString>("denied");
+        QTest::addColumn<QByteArray>("jobs");
+        QTest::addColumn<QString>("label");
+        QTest::newRow("zcount") << "-zcount"
+                                << QByteArray(R"("failEvery":25,"options":{"removeOnComplete":100})")
+                                << "Some failures";
+        QTest::newRow("hash") << "-@hash" << QByteArray(R"("failEvery":200)") << "Cannot tell";
+        QTest::newRow("memory") << "-memory" << QByteArray(R"("failEvery":1,"options":{"removeOnFail":true})")
+                                << "Failing";
+    }
+
+    void aDeniedReadDoesNotChangeTheVerdict()
+    {
+        QFETCH(const QString, denied);
+        QFETCH(const QByteArray, jobs);
+        QFETCH(const QString, label);
+        LibraryPeer peer(m_server, "bullmq");
+        peer.sendToPeer("addMixed", R"("count":1000,)" + jobs);
+        peer.sendToPeer("work");
+        waitUntilRun(peer, 1000);
+        m_session.emplace(m_server.addUser("app", "~* +@all " + denied), Policy{.readOnly = true});
+        QCOMPARE(onlyQueue().label, label);
     }
 
     void realRqJobs_data()
@@ -120,7 +180,7 @@ private slots:
         addFinished("failed", 30, 1min, 1s, "card declined");
         const QString summary = onlyQueue().summary;
         VERIFY_CONTAINS(summary, "19 of 20 sampled are “charge” jobs that failed with “ECONNREFUSED db”.");
-        VERIFY_CONTAINS(summary, "The newest failed with “card declined”.");
+        VERIFY_CONTAINS(summary, "The newest error is “card declined”.");
     }
 
     void errorsThatDifferInNumbersAreNotQuotedAsOne()

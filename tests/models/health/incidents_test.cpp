@@ -275,8 +275,11 @@ private slots:
         m_server.run("ZADD", "schedule", ago(3h) / 1000, "keynote", ago(2h) / 1000, "lunch");
         m_server.run("SADD", "queues", "songs");
         m_server.run("RPUSH", "queue:songs", "a", "b");
+        m_server.run("SET", "tv:stat:processed", 5);
+        m_server.run("SADD", "tv:processes", "render");
+        m_server.run("ZADD", "tv:dead", ago(1min) / 1000, "pixel");
         const DatabaseStatus read = status();
-        QCOMPARE(read.subjects.size(), 1);
+        QCOMPARE(mapped(read.subjects, &Subject::library), (QStringList{ownLibrary, {}}));
         const Subject& guessed = read.subjects.first();
         QCOMPARE(guessed.library, ownLibrary);
         QCOMPARE(guessed.label, "Overdue members");
@@ -307,6 +310,15 @@ private slots:
         m_session.emplace(login, Policy{.readOnly = true});
         QVERIFY(!status().isComplete);
         VERIFY_CONTAINS(runCli(login, "overview").output, question);
+    }
+
+    void bullIsNotTakenForBullMqWithoutItsHashes()
+    {
+        m_server.run("SET", "bull:mail:id", 1);
+        m_server.run("ZADD", "bull:mail:failed", ago(1min), 1);
+        connectBullWorker("bull", "mail");
+        m_session.emplace(m_server.addUser("app", "~* +@all -@hash"), Policy{.readOnly = true});
+        QCOMPARE(mapped(status().subjects, &Subject::library), QStringList{"bull"});
     }
 
     void aPauseThatTheAclHidesIsNotBlamedOnTheWorkers()

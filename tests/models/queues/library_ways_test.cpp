@@ -110,7 +110,8 @@ private slots:
         TestServer server;
         LibraryPeer peer(server, library);
         const QByteArray id = peer.add(anHour);
-        const QByteArray late = peer.add(1);
+        // bee-queue does not delay a job whose time passes before it is saved.
+        const QByteArray late = peer.add(1000);
         const SeenQueue queue(server.adminLogin(), peer.scheduledKey());
         TRY_CONTAINS(queue.why(late), " late.");
         VERIFY_CONTAINS(queue.why(late), lack);

@@ -80,7 +80,7 @@ private slots:
     void answersStayWithTheirKeyAndReachTheFile()
     {
         openChecklist("shop:queue");
-        QCOMPARE(m_user->text("banner"), "1 of the nine concerns has findings. 2 checks could not run. 0 of "
+        QCOMPARE(m_user->text("banner"), "1 of the nine concerns has findings. 3 checks could not run. 0 of "
                                          "the nine questions are answered.");
         VERIFY_CONTAINS(m_user->text("finding-overdue"), "2 jobs are overdue");
         VERIFY_CONTAINS(m_user->text("reliabilityEvidence"), "a primary with 0 replicas");

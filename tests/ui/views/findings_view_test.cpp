@@ -59,7 +59,7 @@ private slots:
         }
         m_user->open(m_server.adminLogin(), {}, "shop:plain");
         m_user->showFindings();
-        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 2), QStringList{"no-ttl", "no-worker"});
+        AWAIT_EQUAL(listed(&FindingRow::check).mid(0, 2), QStringList{"no-ttl", "overdue"});
         QCOMPARE(listed(&FindingRow::keys).mid(0, 2),
                  QStringList({"30 keys such as shop:ratelimit:0", "shop:<b>:queue"}));
         AWAIT_TEXT(m_user->text("banner"), "2 findings in 32 keys and 1 queue.");

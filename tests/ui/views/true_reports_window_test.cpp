@@ -136,7 +136,7 @@ private slots:
         }
         m_user->showFindings();
         AWAIT_TEXT(findings(), "? not checked|all|big|The key is too large to sample");
-        VERIFY_CONTAINS(findings(), "no-worker|mail:queue");
+        VERIFY_CONTAINS(findings(), "overdue|mail:queue");
     }
 
     void aListOfLargeMembersSaysThatItIsShort()

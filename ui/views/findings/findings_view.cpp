@@ -106,7 +106,8 @@ void FindingsView::showAnswer()
                                           .arg(scope, zonedTimeText(m_checkup.checkedAt()))
                                     : QString());
     }
-    if (m_checkup.problem()) {
+    // While disconnected, the shell's notice says why.
+    if (m_checkup.problem() && !session().client.failure()) {
         banner().showMessage(*m_checkup.problem());
     } else if (!diagnosis) {
         banner().showMessage(Tone::Neutral, {}, tr("Checking…"));

@@ -130,7 +130,7 @@ void HistoryView::keyOpened()
     if (isQueue) {
         context().overview.queues().open(facts());
     }
-    chartWhole(isQueue);
+    chartWhole(isQueue || m_prefersFamily);
 }
 
 void HistoryView::reveal(const Finding& /*finding*/)
@@ -162,10 +162,15 @@ void HistoryView::chartWhole(bool isWhole)
 
 void HistoryView::fillScopeMenu(QMenu& menu)
 {
-    if (const std::optional<Subject> whole = m_whole ? m_whole : wholeSubject()) {
-        addChoiceAction(menu, scopeTitle(*whole), m_whole.has_value(), [this] { chartWhole(true); });
+    const std::optional<Subject> whole = m_whole ? m_whole : wholeSubject();
+    const auto choose = [this, isFamily = whole && !whole->queue](bool isWhole) {
+        m_prefersFamily = isFamily ? isWhole : m_prefersFamily;
+        chartWhole(isWhole);
+    };
+    if (whole) {
+        addChoiceAction(menu, scopeTitle(*whole), m_whole.has_value(), [choose] { choose(true); });
     }
-    addChoiceAction(menu, tr("This key"), !m_whole, [this] { chartWhole(false); });
+    addChoiceAction(menu, tr("This key"), !m_whole, [choose] { choose(false); });
 }
 
 Task<std::optional<LeakEvidence>> HistoryView::readLeak()
@@ -324,9 +329,14 @@ void HistoryView::describeWhole()
     }
     m_charts->setMeasures({measures.begin(), measures.end()});
     m_legend->hide();
-    const Finding worst = whole.findings.value(0);
-    banner().showMessage(whole.findings.isEmpty() ? Tone::Neutral : toneOf(worst.severity),
-                         worst.headline.isEmpty() ? whole.summary : worst.headline, worst.explanation);
+    if (whole.findings.isEmpty()) {
+        banner().showMessage(Tone::Neutral, whole.summary);
+    } else if (const Finding& worst = whole.findings.first(); whole.queue) {
+        banner().showMessage(toneOf(worst.severity), worst.headline, worst.explanation);
+    } else {
+        banner().showMessage(toneOf(worst.severity), tr("%1: %2.").arg(previewText(worst.key), whole.label),
+                             worst.message);
+    }
     Details details(whole.queue ? queues::queueTitle(*whole.queue) : whole.title);
     if (const std::optional<Error>& problem = context().history.storageProblem()) {
         details.heading(tr("Not being saved")).paragraph(problem->message(), Tone::Warning);

@@ -51,6 +51,8 @@ private:
     QList<QWidget*> m_keyTools;
     /// Set while a whole queue or family is charted.
     std::optional<health::Subject> m_whole;
+    /// The user's last choice for a key that has a family.
+    bool m_prefersFamily = false;
     /// `nullopt` until the user chooses. Until then, the measures are picked automatically.
     std::optional<QList<history::Measure>> m_chosenMeasures;
     QString m_shownDamageNotice;

@@ -47,7 +47,8 @@ void ProblemCard::present(const Finding& problem, const Subject* subject)
     if (subject == nullptr) {
         m_link->setText(tr("Show in Findings"));
     } else if (problem.queue) {
-        m_link->setText(problem.cause == "failing" ? tr("Review the failures") : tr("Open the queue"));
+        m_link->setText(problem.cause == "failing" && problem.lane ? tr("Review the failures")
+                                                                   : tr("Open the queue"));
     } else {
         m_link->setText(showLabel(problem, m_views));
     }
