@@ -1,5 +1,6 @@
 // What the real window costs this machine and the server while nothing happens.
 
+#include "models/keys/patterns/recognition.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/bench/probed_program.h"
 #include "tests/bench/shop_floor.h"
@@ -65,6 +66,13 @@ void reportStrays(const char* work, const QByteArrayList& heard, const QByteArra
     report(work, static_cast<double>(strays.size()), 1, "", 0);
 }
 
+/// Without the times and the sampled ids, which change from one check to the next.
+QByteArray nameAndKeyOf(const QByteArray& command)
+{
+    const QByteArrayList words = command.split(' ');
+    return words.first() + ' ' + nameFamilyOf(words.value(words.first() == "MEMORY" ? 2 : 1));
+}
+
 void idle(double scale)
 {
     ShopFloor floor;
@@ -74,10 +82,10 @@ void idle(double scale)
     const QByteArray key = ShopFloor::keyFor("findings");
     ProbedProgram window(floor.server.appLogin(), key, "findings");
     const std::chrono::milliseconds time(std::max<qint64>(scaled(listeningTime / 1ms, scale), 8000));
-    const auto listen = [&] {
+    const auto listen = [&](std::chrono::milliseconds length) {
         must(sleepFor(4s));
         const CommandMonitor monitor(floor.server.adminLogin());
-        must(sleepFor(time));
+        must(sleepFor(length));
         return monitor.commands();
     };
     // The list of keys unfolds for each key that is opened, and then counts more of them.
@@ -86,21 +94,27 @@ void idle(double scale)
         must(sleepFor(100ms));
     }
     window.openKey(key);
-    const QByteArrayList ofTheShell = listen();
+    // The overview checks all keys now and then, and measures them at least every half minute.
+    QHash<QByteArray, qint64> ofTheShell;
+    for (const QByteArray& command : listen(time + 45s)) {
+        ++ofTheShell[nameAndKeyOf(command)];
+    }
 
     for (const ViewKind& kind : viewKinds()) {
         measureView(window, kind, scale);
     }
 
-    // This makes a fresh check for findings, so that the next, which is the overview's, is minutes away.
     window.openKey(key);
     window.showView("findings");
-    const QByteArrayList heard = listen();
+    const QByteArrayList heard = listen(time);
     QByteArrayList strays = heard;
     strays.removeIf([&](const QByteArray& command) {
         // The key list's scan has different cursors each time.
         const bool listsKeys = command.startsWith("SCAN ") && !command.contains(" MATCH ");
-        return listsKeys || command.contains(shop::scheduler) || ofTheShell.contains(command);
+        // The overview's check looks again at the differences that Reconcile has found.
+        const bool isRecall = command.endsWith(" placed_at") || command.startsWith("ZSCORE ");
+        return listsKeys || isRecall || command.contains(shop::scheduler) ||
+               --ofTheShell[nameAndKeyOf(command)] >= 0;
     });
     reportStrays("Commands from the hidden views", heard, strays);
 
@@ -108,7 +122,7 @@ void idle(double scale)
     window.showView("timeline");
     must(sleepFor(1s));
     window.order("minimise");
-    const QByteArrayList whileMinimised = listen();
+    const QByteArrayList whileMinimised = listen(time);
     reportStrays("Commands while minimised, but for heartbeat and history", whileMinimised,
                  withoutHeartbeatAndSamples(whileMinimised, shop::scheduler));
     report("Minimised / 1% of a core", percentOfACore(window, scale), 1, "%", maxPercentOfACore);

@@ -390,8 +390,8 @@ void WorkspaceWidget::showState()
     markOpenSubject();
     m_staleBanner->setAboutKey(showsKey || view.needs != ViewKind::Needs::Nothing);
     const std::optional<KeyFacts>& facts = m_context.key.facts();
-    const bool canShowServer =
-        !m_context.session.client.failure() || m_context.overview.checkup().diagnosis();
+    const bool canShowServer = m_context.session.client.state() == Client::State::Connected ||
+                               m_context.overview.checkup().diagnosis();
     if ((view.needs == ViewKind::Needs::Nothing && canShowServer) ||
         (facts && canShow(view, *facts) && showsKey)) {
         showTab(m_tabs->currentIndex());
