@@ -85,8 +85,9 @@ void ProbedProgram::showView(const QString& name)
         }
     }
     order(QStringLiteral("tab views %1").arg(tab));
+    // The row is hidden if only one of the tab's views suits the key.
     if (!group.isEmpty()) {
-        order(QStringLiteral("tab viewsWithin %1").arg(place));
+        attempt(QStringLiteral("tab viewsWithin %1").arg(place));
     }
 }
 

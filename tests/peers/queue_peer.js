@@ -44,6 +44,7 @@ const libraries = {
       },
       work: async () => void (await new Worker(name, handle, options).waitUntilReady()),
       limit: () => queue.setGlobalRateLimit(1, 3600000),
+      cleanFailed: async () => (await queue.clean(0, 0, 'failed')).length,
       limitConcurrency: () => queue.setGlobalConcurrency(1),
       pause: () => queue.pause(),
       resume: () => queue.resume(),

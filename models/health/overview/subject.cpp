@@ -42,6 +42,10 @@ void describeHealthyQueue(Subject& subject, const QueueStatus& status)
     subject.summary = waiting == 0 ? tr("No job is waiting.")
                                    : countText(waiting, tr("%1 job is waiting."), tr("%1 jobs are waiting."));
     subject.label = waiting == 0 && status.active.value_or(0) == 0 ? tr("Idle") : tr("Healthy");
+    if (!status.waiting) {
+        subject.summary = tr("The automatic checks found no problems.");
+        subject.label = tr("No problems found");
+    }
     if (const QString time = timeToEmptyText(status); !time.isEmpty()) {
         subject.label = tr("Empty in about %1").arg(time);
         subject.summary += u' ' + forecastText(status);

@@ -75,6 +75,9 @@ Task<Done> ArqCode::readLimits(QueueReader& reader, QueueEvidence& evidence) con
     }
     if (evidence.runningDueJobs == dueJobsChecked) {
         evidence.runningDueJobs.reset();
+        evidence.cannotTell(
+            "overdue", tr("which jobs are waiting"),
+            Error{ErrorKind::BadInput, tr("the first %1 due jobs are all running.").arg(dueJobsChecked), {}});
     }
     co_return Done{};
 }

@@ -15,6 +15,10 @@ RecentOutcomes outcomesIn(const Reply& events)
     for (const Reply& entry : events.items) {
         const Reply& fields = entry.at(1);
         const QByteArray event = fields.field("event").bytes;
+        // Earlier failures may have been retried or removed since, on purpose.
+        if (event == "cleaned" || fields.field("prev").bytes == "failed") {
+            break;
+        }
         outcomes.logged.completed += event == "completed" ? 1 : 0;
         if (event == "failed" && ++outcomes.logged.failed <= loggedFailuresKept) {
             outcomes.loggedFailures.append({.job = {.id = fields.field("jobId").bytes,

@@ -171,6 +171,10 @@ Task<Done> StatusReader::readLanes(QueueEvidence& evidence, bool withSamples)
         if (!isTransient && hasChangedMuch(m_sampled[lane], reading)) {
             m_nextSample = QDeadlineTimer();
         }
+        if (layout.state == JobState::Dead &&
+            reading.size.value_or(0) < m_sampled[lane].size.value_or(0) / 2) {
+            m_outcomes = RecentOutcomes();
+        }
     }
     co_return Done{};
 }

@@ -112,6 +112,17 @@ private slots:
         VERIFY_CONTAINS(onlyQueue().summary, "to finish all succeeded.");
     }
 
+    void failuresThatWereCleanedAreOver()
+    {
+        LibraryPeer peer(m_server, "bullmq");
+        peer.sendToPeer("addMixed", R"("count":30,"failEvery":1)");
+        peer.sendToPeer("work");
+        waitUntilRun(peer, 30);
+        QCOMPARE(onlyQueue().label, "Failing");
+        QTRY_VERIFY(!peer.sendToPeer("cleanFailed").isEmpty() && onlyQueue().counts->failed == 0);
+        QCOMPARE(onlyQueue().label, "Idle");
+    }
+
     void aDeniedReadDoesNotChangeTheVerdict_data()
     {
         QTest::addColumn<QString>("denied");

@@ -270,6 +270,20 @@ private slots:
         QCOMPARE(mapped(status().subjects, &Subject::library), QStringList{"arq"});
     }
 
+    void aBacklogThatCannotBeCountedIsNotIdle()
+    {
+        m_server.run("XGROUP", "CREATE", "orders", "billing", "$", "MKSTREAM");
+        m_server.run("EVAL",
+                     "for i = 1, 1500 do redis.call('XADD', 'orders', ARGV[1] .. '-' .. i, 'n', i) end", 0,
+                     m_now);
+        m_server.run("XREADGROUP", "GROUP", "billing", "pod-1", "COUNT", 1, "STREAMS", "orders", ">");
+        // Redis reports no lag once an undelivered entry is gone.
+        m_server.run("XDEL", "orders", QByteArray::number(m_now) + "-9");
+        const Subject group = status().subjects.value(0);
+        QCOMPARE(group.counts->waiting, std::nullopt);
+        QCOMPARE(group.label, "No problems found");
+    }
+
     void anApplicationsOwnKeysAreNotSidekiqs()
     {
         m_server.run("ZADD", "schedule", ago(3h) / 1000, "keynote", ago(2h) / 1000, "lunch");
