@@ -21,9 +21,9 @@ public:
     void setNotifying(bool isOn);
 
     [[nodiscard]] const DatabaseStatus& status() const { return m_status; }
-    /// nullptr if there is no such subject.
     /// When it last heard from the server, in the clock's running time.
     [[nodiscard]] Instant readAt() const { return std::max(m_checkup.checkedAt(), m_queues.sampledAt()); }
+    /// nullptr if there is no such subject.
     [[nodiscard]] const Subject* subject(const QByteArray& id) const;
     /// The id of the subject that the key is part of.
     [[nodiscard]] std::optional<QByteArray> subjectIdOf(const KeyFacts& facts) const;

@@ -36,6 +36,12 @@ QString timeToEmptyText(const QueueStatus& status)
                : QString();
 }
 
+void sayNoProblemsFound(Subject& subject)
+{
+    subject.label = tr("No problems found");
+    subject.summary = tr("The automatic checks found no problems.");
+}
+
 void describeHealthyQueue(Subject& subject, const QueueStatus& status)
 {
     const qint64 waiting = status.waiting.value_or(0);
@@ -43,8 +49,7 @@ void describeHealthyQueue(Subject& subject, const QueueStatus& status)
                                    : countText(waiting, tr("%1 job is waiting."), tr("%1 jobs are waiting."));
     subject.label = waiting == 0 && status.active.value_or(0) == 0 ? tr("Idle") : tr("Healthy");
     if (!status.waiting) {
-        subject.summary = tr("The automatic checks found no problems.");
-        subject.label = tr("No problems found");
+        sayNoProblemsFound(subject);
     }
     if (const QString time = timeToEmptyText(status); !time.isEmpty()) {
         subject.label = tr("Empty in about %1").arg(time);
@@ -63,8 +68,7 @@ void describeHealthyQueue(Subject& subject, const QueueStatus& status)
 void describeHealthyKeys(Subject& subject)
 {
     const KeyGroup& group = subject.keys;
-    subject.label = tr("No problems found");
-    subject.summary = tr("The automatic checks found no problems.");
+    sayNoProblemsFound(subject);
     if (group.denial) {
         subject.label = tr("Cannot tell");
         subject.summary = group.denial->message();

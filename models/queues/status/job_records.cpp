@@ -192,6 +192,16 @@ JobSnapshot snapshotOf(const DescribedQueue& queue, qsizetype lane, const Backin
     return snapshot;
 }
 
+QList<JobSnapshot> snapshotsIn(const DescribedQueue& queue, qsizetype lane, const Reply& reply,
+                               qsizetype backingKey)
+{
+    if (reply.isNil()) {
+        return {};
+    }
+    return mapped(itemsIn(queue.lanes[lane].backingKeys[backingKey], reply),
+                  [&](const BackingKeyItem& item) { return snapshotOf(queue, lane, item); });
+}
+
 Task<QList<JobSnapshot>> readRecords(QueueReader& reader, DescribedQueue queue, QList<JobSnapshot> snapshots,
                                      Depth depth)
 {

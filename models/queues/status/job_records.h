@@ -19,6 +19,9 @@ QByteArray jobIdIn(const DescribedQueue& queue, const LibraryLane& lane, const Q
 
 /// What the item's place alone says about its job.
 JobSnapshot snapshotOf(const DescribedQueue& queue, qsizetype lane, const BackingKeyItem& item);
+/// The same for each job in a reply from one of the lane's backing keys. Empty if the reply is nil.
+QList<JobSnapshot> snapshotsIn(const DescribedQueue& queue, qsizetype lane, const Reply& reply,
+                               qsizetype backingKey = 0);
 
 /// Fills in the jobs from their records, in at most two round trips.
 Task<QList<JobSnapshot>> readRecords(QueueReader& reader, DescribedQueue queue, QList<JobSnapshot> snapshots,

@@ -230,7 +230,7 @@ private:
     {
         QList<JobSnapshot> jobs;
         for (qint64 run = 0; m_lane.state == JobState::Dead && run < jobsSampled; ++run) {
-            jobs += jobsOf(m_lane.backingKeys.first(), replies.at("spread", run));
+            jobs += snapshotsIn(m_queue, m_index, replies.at("spread", run));
         }
         return jobs;
     }
@@ -272,16 +272,7 @@ private:
     [[nodiscard]] QList<JobSnapshot> jobsIn(const BatchReplies& replies, const QByteArray& name,
                                             qsizetype index = 0) const
     {
-        return jobsOf(m_lane.backingKeys[index], replies.at(name, index));
-    }
-
-    [[nodiscard]] QList<JobSnapshot> jobsOf(const BackingKey& key, const Reply& reply) const
-    {
-        if (reply.isNil()) {
-            return {};
-        }
-        return mapped(itemsIn(key, reply),
-                      [this](const BackingKeyItem& item) { return snapshotOf(m_queue, m_index, item); });
+        return snapshotsIn(m_queue, m_index, replies.at(name, index), index);
     }
 
     const DescribedQueue& m_queue;

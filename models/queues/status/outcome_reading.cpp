@@ -9,12 +9,6 @@ namespace {
 constexpr qint64 failuresRead = 20;
 constexpr qint64 completionsRead = 200;
 
-QList<JobSnapshot> finishedJobsIn(const DescribedQueue& queue, qsizetype lane, const Reply& reply)
-{
-    return mapped(itemsIn(queue.lanes[lane].backingKeys.first(), reply),
-                  [&](const BackingKeyItem& item) { return snapshotOf(queue, lane, item); });
-}
-
 /// How long after finishing a job is purged. It is 0 in a lane of finish times, and nullopt if not known.
 Task<std::optional<double>> readTimeKept(QueueReader& reader, DescribedQueue queue, JobSnapshot job)
 {
@@ -24,7 +18,8 @@ Task<std::optional<double>> readTimeKept(QueueReader& reader, DescribedQueue que
     const QList<JobSnapshot> alone{job};
     const QList<JobSnapshot> described = co_await readRecords(reader, queue, alone, Depth::Row);
     const std::optional<double> finished = described.first().fields.time("finished");
-    co_return finished&& job.job.time ? std::optional(*job.job.time - *finished) : std::nullopt;
+    const bool areBothKnown = finished && job.job.time;
+    co_return areBothKnown ? std::optional(*job.job.time - *finished) : std::nullopt;
 }
 
 /// The earliest first.
@@ -55,8 +50,8 @@ Task<KeptOutcomes> readKeptOutcomes(QueueReader& reader, DescribedQueue queue, d
     if (const std::optional<double> added = ends.at("added").score()) {
         kept.everAdded = wholeNumber(added);
     }
-    const QList<JobSnapshot> failures = finishedJobsIn(queue, dead, ends.at("failed"));
-    const QList<JobSnapshot> oldest = finishedJobsIn(queue, done, ends.at("oldest"));
+    const QList<JobSnapshot> failures = snapshotsIn(queue, dead, ends.at("failed"));
+    const QList<JobSnapshot> oldest = snapshotsIn(queue, done, ends.at("oldest"));
     const double periodStart = now - queue.codec.lengthOf(Duration(recentPeriod));
     if (failures.size() < minFailuresCompared || oldest.isEmpty() ||
         failures.first().job.time < periodStart) {
@@ -75,9 +70,9 @@ Task<KeptOutcomes> readKeptOutcomes(QueueReader& reader, DescribedQueue queue, d
         newest.at("completed").size() == 0) {
         co_return kept;
     }
-    const QList<double> failed = finishTimesOf(finishedJobsIn(queue, dead, newest.at("failed")), *failedFor);
+    const QList<double> failed = finishTimesOf(snapshotsIn(queue, dead, newest.at("failed")), *failedFor);
     const QList<double> completed =
-        finishTimesOf(finishedJobsIn(queue, done, newest.at("completed")), *completedFor);
+        finishTimesOf(snapshotsIn(queue, done, newest.at("completed")), *completedFor);
     // No job that completed within the time for which it is kept has been purged.
     const double notPurgedSince = now - *completedFor;
     kept.completedSince = std::min(finishTimesOf(oldest, *completedFor).first(), notPurgedSince);

@@ -38,8 +38,8 @@ void StaleDataBanner::updateState()
     const ScoreCodec codec = m_key.facts() ? m_key.facts()->codec : ScoreCodec(Unit::Plain);
     Clock& clock = m_session.clock;
     m_ageTimer.stop();
-    if (failure && ageOfData()) {
-        const auto age = std::chrono::ceil<std::chrono::seconds>(*ageOfData());
+    if (const std::optional<Duration> exactAge = ageOfData(); failure && exactAge) {
+        const auto age = std::chrono::ceil<std::chrono::seconds>(*exactAge);
         const QString headline = m_session.client.state() == Client::State::Connected
                                      ? tr("Cannot read this key: the data shown is %1 old.")
                                      : tr("Disconnected: the data shown is %1 old.");
