@@ -120,7 +120,7 @@ void ReconcileView::factsUpdated(const KeyFacts& before)
     // A mapping from another tab, or from the key's description, never replaces what the user has typed.
     const Result<IndexRecords> typed = m_form->records();
     const bool isOnlySuggested =
-        typed && typed->mapping() != facts().pattern.records && !m_form->isModified();
+        typed && (m_form->isGuess() || typed->mapping() != facts().pattern.records) && !m_form->isModified();
     const bool isUntouched = typed ? isOnlySuggested || typed->mapping() == before.pattern.records
                                    : !m_form->isAncestorOf(focusWidget());
     if (isUntouched && facts().pattern.records != before.pattern.records) {

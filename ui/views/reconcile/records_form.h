@@ -30,6 +30,8 @@ public:
     [[nodiscard]] Result<indexes::IndexRecords> records() const;
     /// True if the user has typed in a field.
     [[nodiscard]] bool isModified() const;
+    /// True until the suggested patterns are confirmed or edited.
+    [[nodiscard]] bool isGuess() const { return m_isGuess; }
     /// True until `suggested` has been emitted for the key that was opened.
     [[nodiscard]] bool isSuggesting() const { return m_isSuggesting && m_reading.isBusy(); }
     [[nodiscard]] bool isSettled() const { return !m_reading.isBusy() && !m_pause.isActive(); }
