@@ -3,7 +3,7 @@ scoreline_precompile(core_headers LIBRARIES Qt6::Core tl::expected HEADERS
     <QRegularExpression> <QSet> <QTimer> <coroutine> <ranges> <stop_token> <tl/expected.hpp>)
 set(SCORELINE_PRECOMPILED core_headers)
 
-scoreline_group(base LIBRARIES Qt6::Sql PkgConfig::rapidjson)
+scoreline_group(base LIBRARIES Qt6::Sql PkgConfig::rapidjson PkgConfig::compression msgpack protozero)
 target_include_directories(scoreline_base PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(scoreline_base PUBLIC SCORELINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(scoreline_base PUBLIC Qt6::Core tl::expected)

@@ -1,10 +1,10 @@
 # Writes the scripts that users may take into `folder`, each as the program sends it: with its shared part in front.
 function(scoreline_complete_scripts folder)
     set(source ${PROJECT_SOURCE_DIR}/lua)
-    set(shared_parts jobs/queue.lua libraries/library.lua retention/record.lua)
-    # Probes of the ACL, a step that only a running sweep can use, and the limiters that are faulty on purpose.
-    set(not_for_use access/denied.lua retention/denied.lua retention/denied_writes.lua retention/put_back.lua
-        window/fixed_counter.lua window/own_clock.lua)
+    set(shared_parts jobs/queue.lua retention/record.lua)
+    # Probes of the ACL, steps that only Scoreline can use, and the limiters that are faulty on purpose.
+    set(not_for_use access/denied.lua libraries/guarded_writes.lua retention/denied.lua retention/denied_writes.lua
+        retention/put_back.lua window/fixed_counter.lua window/own_clock.lua)
     set(without_shared_part retention/sweep.lua)
 
     file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${source} ${source}/*.lua)

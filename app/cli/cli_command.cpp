@@ -36,9 +36,14 @@ Task<KeyFacts> Invocation::openQueue()
     co_return co_await queues::describeQueueKey(session, arguments.bytes("KEY"), arguments.bytes("--group"));
 }
 
+UndoJournal Invocation::openJournal() const
+{
+    return {UndoJournal::defaultPath(), session.client.endpoint().address()};
+}
+
 Task<Done> Invocation::logWithoutUndo(QByteArray key, QString summary)
 {
-    UndoJournal journal(UndoJournal::defaultPath(), session.client.endpoint().address());
+    UndoJournal journal = openJournal();
     const Result<Done> noted = co_await attempt(scoreline::logWithoutUndo(session, journal, key, summary));
     if (!noted) {
         printProblem(tr("This change was not recorded in the undo journal. %1").arg(noted.error().cause));

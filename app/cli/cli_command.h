@@ -3,6 +3,7 @@
 #include "app/options/command_line.h"
 #include "app/options/exit_status.h"
 #include "models/base/async/batch_work.h"
+#include "models/keys/edits/undo_journal.h"
 #include "models/keys/facts/safety.h"
 
 #include <QJsonObject>
@@ -35,6 +36,7 @@ struct Invocation {
     /// The same for the queue that KEY belongs to, whatever its type.
     Task<KeyFacts> openQueue();
 
+    [[nodiscard]] UndoJournal openJournal() const;
     /// Journals a bulk write that `undo` cannot reverse. A journal error only prints a warning.
     Task<Done> logWithoutUndo(QByteArray key, QString summary);
 

@@ -1,4 +1,5 @@
 #include "app/cli/cli_command.h"
+#include "app/cli/job_commands.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "models/base/values/bytes.h"
@@ -18,11 +19,6 @@ using namespace limiters;
 using namespace indexes;
 
 namespace {
-
-UndoJournal journalOf(const Invocation& call)
-{
-    return {UndoJournal::defaultPath(), call.session.client.endpoint().address()};
-}
 
 QJsonObject reportJson(const ChangeCounts& counts, std::optional<qint64> undoId, bool applied)
 {
@@ -82,14 +78,14 @@ Task<Outcome> previewOrApply(Invocation& call, ChangePlan plan)
     if (!call.arguments.has("--apply")) {
         co_return previewOutcome(plan);
     }
-    UndoJournal journal = journalOf(call);
+    UndoJournal journal = call.openJournal();
     co_return co_await apply(call, journal, plan);
 }
 
 /// For a single edit, which has no preview. A conflict exits with AnswerIsNo, not as an error.
 Task<Outcome> applyNow(Invocation& call, Task<ChangePlan> planning)
 {
-    UndoJournal journal = journalOf(call);
+    UndoJournal journal = call.openJournal();
     const Result<ChangePlan> plan = co_await attempt(std::move(planning));
     Result<Outcome> outcome = plan.map([](const ChangePlan&) { return Outcome(); });
     if (plan) {
@@ -220,7 +216,7 @@ Outcome listOutcome(const QList<RecordedChange>& changes)
 
 Task<Outcome> undo(Invocation& call)
 {
-    UndoJournal journal = journalOf(call);
+    UndoJournal journal = call.openJournal();
     if (call.arguments.has("--list")) {
         const QList<RecordedChange> changes = co_await journal.changes();
         co_return listOutcome(changes);
@@ -230,7 +226,11 @@ Task<Outcome> undo(Invocation& call)
         id = co_await call.arguments.number("ID", 0);
     }
     co_await call.connect();
-    const ChangePlan plan = co_await planUndo(call.session, journal, id);
+    const RecordedChange change = co_await findChangeToUndo(journal, id);
+    if (change.kind == RecordedChange::Kind::Jobs) {
+        co_return co_await undoJobChange(call, journal, change);
+    }
+    const ChangePlan plan = co_await planUndo(call.session, journal, change.id);
     co_return co_await previewOrApply(call, plan);
 }
 

@@ -5,8 +5,6 @@
 #include "models/queues/jobs/job_changes.h"
 #include "models/queues/jobs/queue_settings.h"
 
-#include <QJsonArray>
-
 namespace scoreline::app {
 
 using namespace queues;
@@ -64,45 +62,6 @@ Task<Outcome> change(Invocation& call)
     co_return co_await applyTo(call, queue, wanted);
 }
 
-Task<Outcome> runLibraryJob(Invocation& call, JobSource& source)
-{
-    const QByteArray id = call.arguments.bytes("ID");
-    const RunNowPlan plan = co_await source.planRunNow(id);
-    const bool applies = !call.arguments.has("--preview");
-    if (!call.wantsJson()) {
-        print(plan.effect + "\n  " + plan.commands.join("\n  ") + u'\n');
-    }
-    if (applies) {
-        co_await runNow(call.session, plan, call.force());
-    }
-    const Result<Job> after = co_await attempt(source.readJob(id));
-    const QStringList lines =
-        plan.cautions +
-        QStringList{applies ? tr("Done.") : tr("This was a preview. Leave out --preview to do it.")};
-    co_return Outcome{{{"state", after ? QJsonValue(jobStateName(after->state)) : QJsonValue()},
-                       {"accepted", true},
-                       {"applied", applies},
-                       {"commands", QJsonArray::fromStringList(plan.commands)},
-                       {"warnings", QJsonArray::fromStringList(plan.cautions)}},
-                      lines.join(u'\n') + u'\n'};
-}
-
-Task<Outcome> promote(Invocation& call)
-{
-    const KeyFacts queue = co_await call.openQueue();
-    const std::unique_ptr<JobSource> source = jobSourceFor(call.session, queue);
-    if (!source->libraryTitle().isEmpty()) {
-        co_return co_await runLibraryJob(call, *source);
-    }
-    if (call.arguments.has("--preview")) {
-        co_return fail(ErrorKind::BadInput,
-                       tr("--preview works only on a third-party library's queue, and this is not one."),
-                       tr("On this queue, promote only sets the job's due time to now."));
-    }
-    const JobChange wanted{JobChange::Kind::Promote};
-    co_return co_await applyTo(call, queue, wanted);
-}
-
 QString optionOf(const QueueSetting& setting)
 {
     return "--" + QString::fromLatin1(setting.name).remove("_seconds").replace(u'_', u'-');
@@ -134,26 +93,31 @@ Task<Outcome> settings(Invocation& call)
 
 } // namespace
 
+Task<Outcome> changeOwnJob(Invocation& call, KeyFacts queue, JobAction action)
+{
+    if (call.arguments.has("--preview")) {
+        co_return fail(ErrorKind::BadInput,
+                       tr("--preview works only on a third-party library's queue, and this is not one."),
+                       tr("On this queue, the command only makes the job due now."));
+    }
+    const JobChange wanted{action == JobAction::Retry ? JobChange::Kind::Retry : JobChange::Kind::Promote};
+    co_return co_await applyTo(call, queue, wanted);
+}
+
 QList<CliCommand> jobChangeCommands()
 {
     const QList<Parameter> job{queueParameter(), jobIdParameter()};
     const QList<Parameter> due{{"--at", "T", tr("Due at this time")},
                                {"--in", "D", tr("Due after this delay")}};
-    const QList<Parameter> preview{
-        {"--preview", {}, tr("Only show the commands (third-party queues only)"), Parameter::Kind::Flag}};
     QList<Parameter> options{queueParameter()};
     for (const QueueSetting& setting : queueSettings()) {
         options.append({optionOf(setting), setting.isDuration ? "D" : "N", setting.label});
     }
     return {
-        {{"job promote", tr("Run a job now. On a third-party queue, do it as that library does"),
-          job + preview},
-         promote},
         {{"job reschedule", tr("Give a job a new due time"), job + due}, change<JobChange::Kind::Reschedule>},
         {{"job cancel", tr("Remove a job from the queue"), job}, change<JobChange::Kind::Cancel>},
         {{"job uncancel", tr("Put a cancelled job back where it was"), job},
          change<JobChange::Kind::Uncancel>},
-        {{"job retry", tr("Schedule a dead or cancelled job again"), job}, change<JobChange::Kind::Retry>},
         {{"job settings", tr("Show or change a queue's retention, attempts and backoff"), options},
          settings}};
 }

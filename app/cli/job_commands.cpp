@@ -16,6 +16,40 @@ Parameter leaseParameter()
     return {"--lease", "D", tr("How long the lease lasts (default 30s)")};
 }
 
+Parameter optionalQueueParameter()
+{
+    return {"KEY", {}, tr("Any key of a queue (default: every queue)")};
+}
+
+QList<Parameter> jobFilterParameters()
+{
+    return {{"--text", "TEXT", tr("Jobs with this text in their id, name or decoded payload")},
+            {"--error", "TEXT", tr("Jobs with this text in their error, or a group that job errors printed")},
+            {"--name", "NAME", tr("Jobs with this text in their name")},
+            {"--state", "STATE", tr("Jobs in this state, in Scoreline's word or the library's")},
+            fromParameter(),
+            toParameter(),
+            {"--all", {}, tr("Every job"), Parameter::Kind::Flag}};
+}
+
+Task<JobFilter> jobFilterFrom(Arguments arguments)
+{
+    // An unset shell variable must not select every job.
+    for (const char* name : {"--text", "--error", "--name", "--state"}) {
+        if (arguments.has(name) && arguments.raw(name).isEmpty()) {
+            co_return fail(ErrorKind::BadInput, tr("%1 is empty.").arg(name),
+                           tr("For every job, use --all."));
+        }
+    }
+    JobFilter filter{.text = arguments.raw("--text"),
+                     .error = arguments.raw("--error"),
+                     .name = arguments.raw("--name"),
+                     .state = arguments.text("--state")};
+    filter.from = co_await arguments.parsed("--from", parseMoment);
+    filter.to = co_await arguments.parsed("--to", parseRangeEnd);
+    co_return filter;
+}
+
 Task<std::optional<DueTime>> dueTimeFrom(Arguments arguments)
 {
     if (arguments.has("--in") && arguments.has("--at")) {
@@ -28,7 +62,8 @@ Task<std::optional<DueTime>> dueTimeFrom(Arguments arguments)
 
 QList<CliCommand> jobCommands()
 {
-    return jobProducerCommands() + jobClaimCommands() + jobChangeCommands() +
+    return jobProducerCommands() + jobClaimCommands() + jobSearchCommands() + jobActionCommands() +
+           jobChangeCommands() + jobReportCommands() +
            QList<CliCommand>{jobStatusCommand(), jobWorkCommand()};
 }
 

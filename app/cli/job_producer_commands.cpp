@@ -3,6 +3,8 @@
 #include "app/cli/progress_line.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_parsing.h"
+#include "models/queues/actions/queue_actions.h"
+#include "models/queues/job_source_factory.h"
 #include "models/queues/jobs/job_series.h"
 
 #include <QFile>
@@ -43,15 +45,40 @@ Task<NewJob> jobFrom(Arguments arguments)
     if (arguments.has("--max-attempts")) {
         job.maxAttempts = co_await arguments.number("--max-attempts", 0);
     }
-    co_await job.validate();
+    // A library gives a job without an id one of its own.
+    NewJob checked = job;
+    checked.id = arguments.has("ID") ? job.id : "-";
+    co_await checked.validate();
     co_return job;
 }
 
-Task<Outcome> addJob(Invocation& call)
+Task<Outcome> addToLibrary(Invocation& call, std::shared_ptr<JobSource> source, NewJob job)
+{
+    if (!job.idempotencyKey.isEmpty()) {
+        co_return fail(ErrorKind::BadInput, tr("--idempotency-key is only for Scoreline's own queues."),
+                       tr("In a library's queue the id serves that purpose."));
+    }
+    JobDraft draft{job.id, call.arguments.raw("--name"), job.payload, {}, job.maxAttempts};
+    draft.delay = co_await delayUntil(job.due, call.session.clock);
+    const AddedJob added = co_await addJob(call.session, source, draft, call.force());
+    QJsonObject json{{"enqueued", added.isAdded},
+                     {"time", timeJson(added.isAdded ? std::optional(added.due) : std::nullopt)}};
+    putBytes(json, "id", added.id);
+    co_return Outcome{json, added.text() + u'\n'};
+}
+
+Task<Outcome> addOne(Invocation& call)
 {
     QList<NewJob> jobs;
     jobs.append(co_await jobFrom(call.arguments));
     const KeyFacts queue = co_await call.openQueue();
+    if (const std::shared_ptr<JobSource> source = jobSourceFor(call.session, queue);
+        descriptionOf(source->address().library).canAddJobs) {
+        co_return co_await addToLibrary(call, source, jobs.first());
+    }
+    if (!call.arguments.has("ID") || call.arguments.has("--name")) {
+        co_return fail(ErrorKind::BadInput, tr("A job of this queue needs an id, and has no name."));
+    }
     const QList<Enqueued> outcomes = co_await enqueueJobs(call.session, queue, jobs, call.force());
 
     const Enqueued& enqueued = outcomes.first();
@@ -100,13 +127,16 @@ QList<CliCommand> jobProducerCommands()
         {"--at", "T", tr("Due at this time (default now)")},
         {"--payload", "TEXT", tr("The payload, stored exactly as given")},
         {"--payload-file", "FILE", tr("Read the payload from this file, or - for standard input")},
-        {"--max-attempts", "N", tr("Attempts before the job is marked dead (default 5)")},
+        {"--max-attempts", "N", tr("Attempts before the job is marked dead (default 5, or the library's)")},
         {"--idempotency-key", "K", tr("A second job with the same key is not added")}};
     const QList<Parameter> many{{"--count", "N", tr("Number of jobs"), Parameter::Kind::Required},
                                 {"--spread", "D", tr("Spread the due times evenly over this long")},
                                 applyParameter()};
+    QList<Parameter> one = job;
+    one[1] = {"ID", {}, tr("The job's id. A library's queue can choose one")};
+    one.append({"--name", "NAME", tr("In a library's queue: the job's name, class or function")});
     return {
-        {{"job add", tr("Enqueue a job, unless the queue already has its id"), job}, addJob},
+        {{"job add", tr("Enqueue a job, unless the queue already has its id"), one}, addOne},
         {{"job fill", tr("Enqueue many jobs. {n} in the id or payload becomes the job's number"), job + many},
          fill}};
 }

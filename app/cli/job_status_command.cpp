@@ -1,6 +1,7 @@
 #include "app/cli/findings_output.h"
 #include "app/cli/job_commands.h"
 #include "app/cli/output.h"
+#include "models/base/decoding/decoding.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/queues/job_source_factory.h"
@@ -37,6 +38,8 @@ Task<Outcome> statusOfJob(JobSource& source, QByteArray id)
                      {"story", events}};
     putBytes(json, "id", job.id);
     putBytes(json, "payload", job.payload);
+    const Decoded decoded = decode(job.data.isEmpty() ? job.payload.value_or(QByteArray()) : job.data);
+    json["decoded"] = decoded.wasEncoded() ? QString::fromUtf8(decoded.content) : QJsonValue();
     putBytes(json, "last_error", job.lastError.isEmpty() ? std::nullopt : std::optional(job.lastError));
     co_return Outcome{json, tr("%1 is %2. %3\n").arg(previewText(job.id), state, job.why) +
                                 (rows.isEmpty() ? QString() : tableText({tr("Time"), tr("Event")}, rows))};

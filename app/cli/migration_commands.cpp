@@ -59,7 +59,7 @@ Task<Outcome> backfill(Invocation& call)
     }
     const IndexRecords records = co_await IndexRecords::make(facts, call.arguments.bytes("--score-field"));
     MigrationStore store = storeOf(call);
-    UndoJournal journal(UndoJournal::defaultPath(), call.session.client.endpoint().address());
+    UndoJournal journal = call.openJournal();
     BackfillPlan plan = co_await planBackfill(call.session, store, journal, records);
     ProgressLine progress;
     BackfillReport report;

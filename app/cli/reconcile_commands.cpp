@@ -151,7 +151,7 @@ Task<Outcome> reconcile(Invocation& call)
         outcome.text += plan.counts.changed() > 0 ? previewOf(call.session, plan) : QString();
         co_return outcome;
     }
-    UndoJournal journal(UndoJournal::defaultPath(), call.session.client.endpoint().address());
+    UndoJournal journal = call.openJournal();
     const RepairReport report =
         co_await runRepair(call.session, journal, plan, call.force(), progress.control());
     outcome.json["applied"] = true;

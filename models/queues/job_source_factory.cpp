@@ -14,8 +14,8 @@ namespace {
 /// A library's key that holds no jobs that Scoreline can read. Every read fails with that explanation.
 class UnsupportedLibraryKey : public JobSource {
 public:
-    UnsupportedLibraryKey(Session& session, const KeyFacts& facts)
-        : JobSource(session, {.library = facts.pattern.library->name, .name = facts.key}, facts.codec,
+    UnsupportedLibraryKey(const std::shared_ptr<QueueReader>& reader, const KeyFacts& facts)
+        : JobSource(reader, {.library = facts.pattern.library->name, .name = facts.key}, facts.codec,
                     {{.title = tr("Members")}}),
           m_key(facts.key), m_library(facts.pattern.library->name)
     {
@@ -32,7 +32,7 @@ public:
         co_return unsupportedError();
     }
     Task<Job> readJob(QByteArray /*id*/) override { co_return unsupportedError(); }
-    Task<RunNowPlan> planRunNow(QByteArray /*id*/) override { co_return unsupportedError(); }
+    Task<DescribedQueue> describe() override { co_return unsupportedError(); }
 
 private:
     [[nodiscard]] Failure unsupportedError() const
@@ -77,6 +77,21 @@ std::optional<QueueAddress> queueOf(const Session& session, const KeyFacts& fact
     return queue ? std::optional(queue->address) : std::nullopt;
 }
 
+QList<std::shared_ptr<JobSource>> withoutOverlap(const QList<std::shared_ptr<JobSource>>& sources)
+{
+    QList<std::shared_ptr<JobSource>> kept;
+    QSet<QueueAddress> seen;
+    for (const std::shared_ptr<JobSource>& source : sources) {
+        const bool isShared = descriptionOf(source->address().library).hasSharedKeys();
+        const QueueAddress address = isShared ? source->address().installation() : source->address();
+        if (!seen.contains(address)) {
+            seen.insert(address);
+            kept.append(isShared ? jobSourceFor(source->sharedReader(), factsOfQueue(address)) : source);
+        }
+    }
+    return kept;
+}
+
 std::unique_ptr<JobSource> jobSourceFor(Session& session, const KeyFacts& facts)
 {
     return jobSourceFor(std::make_shared<QueueReader>(session), facts);
@@ -96,7 +111,7 @@ std::unique_ptr<JobSource> jobSourceFor(const std::shared_ptr<QueueReader>& read
     if (const std::optional<DescribedQueue> queue = patternQueueOf(reader->session(), facts)) {
         return std::make_unique<PatternSource>(reader, *queue, facts);
     }
-    return std::make_unique<UnsupportedLibraryKey>(reader->session(), facts);
+    return std::make_unique<UnsupportedLibraryKey>(reader, facts);
 }
 
 } // namespace scoreline::queues

@@ -14,4 +14,7 @@ std::unique_ptr<JobSource> jobSourceFor(Session& session, const KeyFacts& facts)
 /// Sources with the same reader share the reads that they have in common.
 std::unique_ptr<JobSource> jobSourceFor(const std::shared_ptr<QueueReader>& reader, const KeyFacts& facts);
 
+/// For a search of all queues: those that share keys become their one installation.
+QList<std::shared_ptr<JobSource>> withoutOverlap(const QList<std::shared_ptr<JobSource>>& sources);
+
 } // namespace scoreline::queues

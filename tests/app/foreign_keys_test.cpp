@@ -79,16 +79,22 @@ class ForeignKeysTest : public QObject {
     /// Gives what went wrong, or nothing.
     QString harmOf(const QString& form, const QByteArray& key)
     {
-        // On a library's own job, "job promote" is that library's transition, and meant.
+        // On a library's own job, these are that library's transitions, and meant.
+        const bool isOfLibrary = m_libraryKeys.contains(key);
+        if (isOfLibrary && form.startsWith("job add")) {
+            return {};
+        }
         const Names members = m_server.members(key);
         const QByteArray& member = members.at(m_random.bounded(members.size()));
-        const bool isPromotion = form.startsWith("job promote") && m_libraryKeys.contains(key);
+        const bool isTransition =
+            isOfLibrary &&
+            (form.startsWith("job promote") || form.startsWith("job retry") || form.startsWith("job remove"));
         const auto escaped = [](const QByteArray& bytes) {
             return "\\x" + QString(bytes.toHex(':')).replace(u':', "\\x");
         };
         const QString line = QString(form)
                                  .replace("KEY", escaped(key))
-                                 .replace("MEMBER", isPromotion ? "absent" : escaped(member))
+                                 .replace("MEMBER", isTransition ? "absent" : escaped(member))
                                  .replace("FOLDER", m_folder.path())
                                  .replace("WINDOW", QString::number(m_random.bounded(1, 3600)) + 's');
         const auto before = snapshot();
@@ -172,6 +178,7 @@ private slots:
                  "job cancel KEY MEMBER",
                  "job uncancel KEY MEMBER",
                  "job retry KEY MEMBER",
+                 "job remove KEY MEMBER --apply",
                  "job reschedule KEY MEMBER --in 1h",
                  "job settings KEY --keep-done 5",
                  "sweep KEY --action unlist --apply",

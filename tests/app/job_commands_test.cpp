@@ -114,7 +114,7 @@ private slots:
         QCOMPARE(job("status" + key + "21").fields({"state", "time"}),
                  R"(["scheduled","2027-01-19T09:00:00.000Z"])");
         for (const QString& line :
-             {"add" + key + "x", "claim" + key, "cancel" + key + "21", "work" + key + "-- true",
+             {"claim" + key, "cancel" + key + "21", "work" + key + "-- true",
               "fill" + key + "x --count 2 --apply", "settings" + key + "--keep-done 1"}) {
             QCOMPARE(job(line).failure(), "3 safety-stop");
         }
@@ -129,7 +129,7 @@ private slots:
     void libraryKeepsItsQueueWhenItIsEmptyOrWasForced()
     {
         m_server.run("SADD", "queues", "default");
-        QCOMPARE(job("add schedule mine").failure(), "3 safety-stop");
+        QCOMPARE(job("claim schedule").failure(), "3 safety-stop");
         VERIFY_CONTAINS(job("status retry").fields({"queue"}), "Sidekiq");
 
         m_server.run("ZADD", "rq:scheduled:mail", 1'700'000'000, "a", 1'700'000'001, "b");

@@ -165,8 +165,8 @@ private slots:
     void genericWritesStop()
     {
         m_server->loadFixture("sidekiq.resp");
-        for (const char* line : {"job claim schedule", "job add schedule x", "member add schedule x now",
-                                 "ttl schedule 1h", "remove schedule --to now+9999d --apply",
+        for (const char* line : {"job claim schedule", "member add schedule x now", "ttl schedule 1h",
+                                 "remove schedule --to now+9999d --apply",
                                  "sweep dead --action unlist --cutoff 2027-01-01 --apply"}) {
             const CliRun run = cli(line);
             QCOMPARE(run.failure(), "3 safety-stop");

@@ -24,14 +24,12 @@ private slots:
         m_server.run("HSET", "bull:emails:meta", "version", "bullmq:5");
         m_server.run("HSET", "bull:emails:712", "name", "mail", "failedReason", "timeout");
         m_server.run("ZADD", "bull:emails:failed", 1'797'768'000'000, "712");
-        const CliRun run = cli("job retry bull:emails:failed 712 --force");
+        const CliRun run = cli("job uncancel bull:emails:failed 712 --force");
         QCOMPARE(run.status, 1);
         VERIFY_CONTAINS(run.output,
                         "712 is in the Failed lane of the BullMQ queue emails. It failed permanently");
         QCOMPARE(cli("--json job uncancel bull:emails:failed 712 --force").fields({"state", "accepted"}),
                  R"(["dead",false])");
-        QCOMPARE(cli("--json job reschedule bull:emails:failed 712 --in 1h --force").fields({"state"}),
-                 R"(["dead"])");
     }
 
     void aSetWithoutKnownJobsIsNotOurQueue()
@@ -40,7 +38,7 @@ private slots:
         m_server.run("SET", "bull:emails:id", 712);
         m_server.run("ZADD", "bull:emails:extra", 1'797'768'000'000, "712");
         const CliRun run = cli("job retry bull:emails:extra 712 --force");
-        VERIFY_CONTAINS(run.output, "712 is missing in the BullMQ queue emails.");
+        VERIFY_CONTAINS(run.output, "712 is missing. It is in none of this queue's lanes.");
         QCOMPARE(cli("--json job retry bull:emails:extra 712 --force").fields({"state"}), R"(["missing"])");
     }
 

@@ -1,5 +1,7 @@
 #include "tests/fuzz/parser_targets.h"
 
+#include "models/base/decoding/content_text.h"
+#include "models/base/decoding/decoding.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
@@ -7,6 +9,7 @@
 #include "models/keys/console/command_splitting.h"
 #include "models/keys/console/paste_reader.h"
 #include "models/keys/patterns/pattern_file.h"
+#include "models/queues/common/error_pattern.h"
 #include "models/server/connection_import/connection_file.h"
 #include "models/server/redis/redis_url.h"
 #include "models/server/redis/slot_map.h"
@@ -25,6 +28,7 @@
 namespace scoreline {
 
 using namespace indexes;
+using namespace queues;
 using namespace training;
 
 namespace {
@@ -198,6 +202,32 @@ Result<Done> readReplies(const QByteArray& input)
         });
 }
 
+QList<QByteArray> encodedValues(const QByteArray& namePart)
+{
+    QList<QByteArray> values;
+    for (const QByteArray& line :
+         samplesIn(sourcePath("tests/fixtures"), {"encoded_values.tsv"}).first().trimmed().split('\n')) {
+        if (const QByteArrayList columns = line.split('\t'); columns.first().contains(namePart)) {
+            values << QByteArray::fromHex(columns.last());
+        }
+    }
+    return values;
+}
+
+Result<Done> readEncoded(const QByteArray& input)
+{
+    const Decoded decoded = decode(input);
+    ValueTree unused;
+    require(decoded.content.size() <= maxDecodedBytes + input.size(), "the output is capped");
+    require(decoded.form != Decoded::Form::Json || parseJson(decoded.content, unused) || unused.isOverLimit(),
+            "a structure becomes JSON");
+    require(decoded.refusal.isEmpty() || decoded.content == input, "a refused value stays as it is");
+    require(isPlainText(contentText(input).text.remove(u'\t')), "the display is plain text");
+    const ErrorPattern error(input);
+    require(ErrorPattern(error.text()).key() == error.key(), "an error is in its own group");
+    return decoded.formats.isEmpty() ? Result<Done>(fail(ErrorKind::BadInput, "It is not encoded.")) : Done{};
+}
+
 QList<ParserTarget> makeTargets()
 {
     return {
@@ -231,6 +261,9 @@ QList<ParserTarget> makeTargets()
          readArchive},
         {"connections", samplesIn(sourcePath("tests/fixtures/connections"), {"*.json", "*.env", "tiny.*"}),
          readConnections},
+        {"encoded", encodedValues({}), readEncoded},
+        {"pickle", encodedValues("pickle"), readEncoded},
+        {"php", encodedValues("php"), readEncoded},
         {"reply",
          {"*1\r\n*3\r\n:0\r\n:16383\r\n*2\r\n$1\r\n?\r\n:7000\r\n", "+OK\r\n$-1\r\n-MOVED 7460 :6380\r\n"},
          readReplies}};

@@ -14,7 +14,8 @@ const log = new Redis(login);
 
 async function handle(job) {
   await log.rpush('ran', JSON.stringify(job.data));
-  if (job.data.fail) throw new Error('upstream 503');
+  if (job.data.log) await job.log(job.data.log);
+  if (job.data.fail) throw new Error(job.data.error ?? 'upstream 503');
   if (job.data.hang) await new Promise(() => {});
 }
 
@@ -26,13 +27,23 @@ function mixedJobs({ count, failEvery, options }) {
   }));
 }
 
+// Orders that call the method of the same name on one job.
+function jobOrders(queue, methods) {
+  const call = (method) => async ({ id }) => void (await (await queue.getJob(id))[method]());
+  return Object.fromEntries(methods.map((method) => [method, call(method)]));
+}
+
 const libraries = {
   bullmq() {
     const { FlowProducer, Queue, Worker } = require('bullmq');
     const options = { connection: login, prefix };
     const queue = new Queue(name, options);
     return {
-      add: async ({ data, delay, priority }) => (await queue.add('send', data, { delay, priority })).id,
+      ...jobOrders(queue, ['retry', 'promote', 'remove']),
+      add: async ({ data, delay, priority, options }) =>
+        (await queue.add('send', data, { delay: delay || undefined, priority, ...options })).id,
+      addFlow: async ({ flow }) => (await new FlowProducer(options).add(flow)).job.id,
+      repeat: async ({ id, rule }) => (await queue.upsertJobScheduler(id, rule, { name: 'report' })).id,
       addMany: async ({ count, data, delay }) => {
         const jobs = Array.from({ length: count }, () => ({ name: 'send', data, opts: { delay } }));
         return (await queue.addBulk(jobs)).length;
@@ -54,7 +65,10 @@ const libraries = {
     const Queue = require('bull');
     const queue = new Queue(name, { redis: login, prefix });
     return {
-      add: async ({ data, delay, priority }) => (await queue.add(data, { delay, priority })).id,
+      ...jobOrders(queue, ['retry', 'promote', 'remove']),
+      add: async ({ data, delay, priority, options }) =>
+        (await queue.add(data, { delay: delay || undefined, priority, ...options })).id,
+      repeat: async ({ rule }) => (await queue.add({}, { repeat: rule })).id,
       addMixed: async (order) => (await queue.addBulk(mixedJobs(order))).length,
       work: () => void queue.process(handle),
       limit: () => void (queue.limiter = { max: 1, duration: 3600000 }),
@@ -67,6 +81,12 @@ const libraries = {
     const options = { redis: { host, port, user: username, password }, prefix };
     const queue = new Queue(name, options);
     return {
+      ...jobOrders(queue, ['retry', 'remove']),
+      // bee-queue can only activate the jobs that are due at a given time.
+      promote: async ({ id }) => {
+        const [delayed, waiting] = ['delayed', 'waiting'].map((key) => queue.toKey(key));
+        await queue._evalScript('raiseDelayedJobs', 2, delayed, waiting, await log.zscore(delayed, id), 0);
+      },
       add: async ({ data, delay }) => {
         const job = queue.createJob(data);
         return (await (delay ? job.delayUntil(Date.now() + delay) : job).save()).id;

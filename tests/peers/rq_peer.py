@@ -17,7 +17,7 @@ from rq.suspension import resume, suspend
 def handle(data):
     get_current_job().connection.rpush("ran", json.dumps(data, separators=(",", ":"), ensure_ascii=False))
     if data.get("fail"):
-        raise OSError("upstream 503")
+        raise OSError(data.get("error", "upstream 503"))
     if data.get("hang"):
         threading.Event().wait()
 
@@ -29,9 +29,18 @@ def take_orders(queue, start_working):
             return queue.enqueue_in(timedelta(milliseconds=order["delay"]), "rq_peer.handle", order["data"], **options).id
         return queue.enqueue("rq_peer.handle", order["data"], **options).id
 
+    def promote(order):
+        # What the scheduler does with a job that is due.
+        job = queue.fetch_job(order["id"])
+        queue.enqueue_job(job, at_front=bool(job.enqueue_at_front))
+        queue.scheduled_job_registry.remove(job)
+
     orders = {
         "add": add,
         "cancel": lambda order: queue.fetch_job(order["id"]).cancel(),
+        "retry": lambda order: queue.fetch_job(order["id"]).requeue().id,
+        "promote": promote,
+        "remove": lambda order: queue.fetch_job(order["id"]).delete(),
         "work": lambda order: start_working.set(),
         "schedule": lambda order: RQScheduler([queue], queue.connection).acquire_locks(),
         "pause": lambda order: suspend(queue.connection),

@@ -2,6 +2,7 @@
 #
 #     ruby sidekiq_peer.rb REDIS_URL QUEUE
 Encoding.default_external = Encoding::UTF_8
+require "sidekiq/api"
 require "sidekiq/cli"
 require "sidekiq/launcher"
 
@@ -16,7 +17,7 @@ class SendJob
 
   def perform(data)
     Sidekiq.redis { |redis| redis.rpush("ran", JSON.generate(data)) }
-    raise "upstream 503" if data["fail"]
+    raise data.fetch("error", "upstream 503") if data["fail"]
     sleep if data["hang"]
   end
 end
@@ -32,6 +33,12 @@ $stdin.each_line do |line|
   when "addMany"
     puts Sidekiq::Client.push_bulk("class" => SendJob, "queue" => queue, "args" => [[order["data"]]] * order["count"],
       "at" => Time.now.to_f + order["delay"] / 1000.0).size
+    next
+  when "retry", "promote", "remove"
+    places = [Sidekiq::ScheduledSet.new, Sidekiq::RetrySet.new, Sidekiq::DeadSet.new, Sidekiq::Queue.new(queue)]
+    job = places.lazy.filter_map { |place| place.find_job(order["id"]) }.first
+    job.public_send({"retry" => :retry, "promote" => :add_to_queue, "remove" => :delete}.fetch(order["do"]))
+    puts "ok"
     next
   when "work"
     launcher = Sidekiq::Launcher.new(Sidekiq.options.merge!(queues: [queue], concurrency: 1))

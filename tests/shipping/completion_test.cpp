@@ -33,7 +33,7 @@ private slots:
         const auto row = [](const char* line, const char* expected) { QTest::newRow(line) << expected; };
         row("scoreline-cli hi", "words histogram history");
         row("scoreline-cli --user job --json lab ", "words list run");
-        row("scoreline-cli job re", "words recover release reschedule retry");
+        row("scoreline-cli job re", "words reassign recover release remove reschedule resume retry");
         row("scoreline-cli job add q a --pa", "words --pass --patterns --payload --payload-file");
         row("scoreline-cli keys --pa", "words --pass --patterns");
         row("scoreline-cli --unit ", "words ms ns plain s us");

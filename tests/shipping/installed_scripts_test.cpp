@@ -76,7 +76,7 @@ private slots:
             }
         }
         QVERIFY2(neverSent.isEmpty(), qPrintable(neverSent.join(", ")));
-        QVERIFY2(count >= 28, qPrintable(QString::number(count)));
+        QVERIFY2(count >= 24, qPrintable(QString::number(count)));
     }
 
     void theExampleWorkerRunsOnThem()

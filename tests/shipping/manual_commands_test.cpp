@@ -236,7 +236,7 @@ private slots:
                             "no option --since");
             VERIFY_CONTAINS(faultOf({{}, form, "scoreline-cli", {"keys", "--limit", "1"}}),
                             "no option --limit");
-            VERIFY_CONTAINS(faultOf({{}, form, "scoreline-cli", {"job", "remove"}}), "command");
+            VERIFY_CONTAINS(faultOf({{}, form, "scoreline-cli", {"job", "delete"}}), "command");
             VERIFY_CONTAINS(faultOf({{}, form, "scoreline", {"--tab", "jobs"}}), "no option --tab");
         }
         VERIFY_CONTAINS(faultOf({{}, Form::Example, "scoreline", {"--view", "queue"}}), "is not known");

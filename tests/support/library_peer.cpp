@@ -27,9 +27,13 @@ LibraryPeer::LibraryPeer(TestServer& server, const QString& library) : m_server(
     if (library == "sidekiq") {
         m_scheduledKey = "schedule";
         m_process.start("ruby", {sourcePath("tests/peers/sidekiq_peer.rb"), url, "mail:{eu} west"});
-    } else if (library == "rq") {
+    } else if (library == "laravel") {
+        m_scheduledKey = "laravel_database_queues:mail:delayed";
+        m_process.start("php", {sourcePath("tests/peers/laravel_peer.php"), url});
+    } else if (library == "rq" || library == "rq2") {
         m_scheduledKey = "rq:scheduled:mail:{eu} west";
-        m_process.start(systemPython(), {"-B", sourcePath("tests/peers/rq_peer.py"), url, "mail:{eu} west"});
+        m_process.start(library == "rq" ? systemPython() : sourcePath("build/peers/python/bin/python"),
+                        {"-B", sourcePath("tests/peers/rq_peer.py"), url, "mail:{eu} west"});
     } else {
         const QString name = library == "bullmq" ? "mail west" : "mail:eu west";
         m_scheduledKey = "{shop}:app:" + name.toUtf8() + ":delayed";

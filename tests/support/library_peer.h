@@ -11,6 +11,24 @@ inline constexpr int anHour = 3'600'000;
 inline constexpr const char* awkwardPayload =
     R"({"to":"zoë/\"x\"","n":9007199254740991,"f":0.1234567890123456,"none":[]})";
 
+inline QByteArray numbered(int number)
+{
+    return R"({"n":)" + QByteArray::number(number) + '}';
+}
+
+inline QByteArray idField(const QByteArray& id)
+{
+    return R"("id":")" + id + '"';
+}
+
+/// A job of a BullMQ flow, for the order "addFlow". `options` start with a comma.
+inline QByteArray flowNode(const QByteArray& id, const QByteArray& children = {},
+                           const QByteArray& data = "{}", const QByteArray& options = {})
+{
+    return R"({"name":"step","queueName":"mail west","data":)" + data + R"(,"opts":{"jobId":")" + id + '"' +
+           options + R"(},"children":[)" + children + "]}";
+}
+
 /// A library's real producer and worker, from tests/peers. Queue names use awkward characters if allowed.
 class LibraryPeer {
 public:

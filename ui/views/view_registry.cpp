@@ -1,19 +1,24 @@
 #include "ui/views/view_registry.h"
 
 #include "models/queues/job_source_factory.h"
+#include "models/queues/libraries/all_libraries.h"
 #include "ui/views/capacity/capacity_view.h"
 #include "ui/views/checklist/checklist_view.h"
+#include "ui/views/failures/failures_view.h"
 #include "ui/views/findings/findings_view.h"
 #include "ui/views/history/history_view.h"
 #include "ui/views/history/look_back_view.h"
 #include "ui/views/hot_keys/hot_keys_view.h"
+#include "ui/views/job_search/job_search_view.h"
 #include "ui/views/jobs/jobs_view.h"
 #include "ui/views/limiter/limiter_view.h"
 #include "ui/views/migration/migrate_view.h"
 #include "ui/views/overview/overview_view.h"
 #include "ui/views/reconcile/reconcile_view.h"
+#include "ui/views/schedules/schedules_view.h"
 #include "ui/views/sweep/sweep_view.h"
 #include "ui/views/timeline/timeline_view.h"
+#include "ui/views/workers/workers_view.h"
 
 namespace scoreline::views {
 
@@ -34,6 +39,22 @@ std::optional<Role> roleFor(Session& session, const KeyFacts& facts)
                                                                                           : facts.role;
 }
 
+/// False for a tab that would have nothing to show of this key's queue.
+bool hasContentFor(const ViewKind& view, Session& session, const KeyFacts& facts)
+{
+    if (view.role != Role::Queue || view.name == "jobs") {
+        return true;
+    }
+    const std::optional<QueueAddress> queue = queueOf(session, facts);
+    if (!queue || (queue->library == ownLibrary && !facts.hasQueueLayout)) {
+        return false;
+    }
+    if (view.name == "failures") {
+        return std::ranges::any_of(jobSourceFor(session, facts)->lanes(), &JobLane::holdsFailures);
+    }
+    return view.name != "schedules" || describeQueue(*queue).code->hasSchedules();
+}
+
 } // namespace
 
 QList<ViewKind> viewKinds()
@@ -44,6 +65,27 @@ QList<ViewKind> viewKinds()
         {"window", tr("Rate window"), tr("Who is throttled, and until when?"), Role::Window,
          make<LimiterView>},
         {"jobs", tr("Jobs"), tr("Why has this job not run?"), Role::Queue, make<JobsView>, {}, Needs::AnyKey},
+        {"failures",
+         tr("Failures"),
+         tr("Why did these jobs fail?"),
+         Role::Queue,
+         make<FailuresView>,
+         {},
+         Needs::AnyKey},
+        {"schedules",
+         tr("Schedules"),
+         tr("Which jobs repeat, and when do they run?"),
+         Role::Queue,
+         make<SchedulesView>,
+         {},
+         Needs::AnyKey},
+        {"workers",
+         tr("Workers"),
+         tr("Who works on this queue, and how long do jobs take?"),
+         Role::Queue,
+         make<WorkersView>,
+         {},
+         Needs::AnyKey},
         {"sweep", tr("Sweep"), tr("What has expired, and how do I drain it safely?"), Role::Expiry,
          make<SweepView>, tr("Retention")},
         {"reconcile", tr("Reconcile"), tr("Which members are orphans?"), std::nullopt, make<ReconcileView>,
@@ -68,6 +110,13 @@ QList<ViewKind> viewKinds()
          std::nullopt,
          make<OverviewView>,
          {},
+         Needs::Nothing},
+        {jobSearchName,
+         tr("Search all jobs"),
+         tr("Which job has this in its payload?"),
+         std::nullopt,
+         make<JobSearchView>,
+         {},
          Needs::Nothing}};
 }
 
@@ -88,7 +137,7 @@ QList<bool> viewsSuitedTo(const QList<ViewKind>& views, Session& session, const 
             role != Role::Window && (view.name == "reconcile" || facts.role != Role::Queue);
         const bool suitsRole =
             view.group == tr("Retention") ? suitsRetention : view.role.value_or(role) == role;
-        return canShow(view, facts) && (isOpen || suitsRole);
+        return canShow(view, facts) && (isOpen || suitsRole) && hasContentFor(view, session, facts);
     });
 }
 
@@ -98,7 +147,8 @@ std::optional<QString> viewThatSuits(Session& session, const KeyFacts& facts, co
     const std::optional<Role> role = roleFor(session, facts);
     // A new queue or limiter starts as an empty key, so stay on the current view.
     const bool isKnown = facts.members > 0 || (role && !facts.roleIsGuess());
-    if (!isKnown || shown.role == role || (wasChosen && !shown.role && canShow(shown, facts))) {
+    if (!isKnown || (shown.role == role && hasContentFor(shown, session, facts)) ||
+        (wasChosen && !shown.role && canShow(shown, facts))) {
         return std::nullopt;
     }
     const QList<ViewKind> kinds = viewKinds();

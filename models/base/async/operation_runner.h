@@ -19,17 +19,20 @@ public:
 
     /// `work` takes a ProgressControl and returns a Task<T>. `onEnd` takes the Result<T>.
     template <typename Work, typename OnEnd>
-    void start(const QString& name, Work work, OnEnd onEnd)
+    void start(const QString& name, Work work, OnEnd onEnd, Origin origin = Origin::User)
     {
         if (const Result<Done> idle = checkIdle(); !idle) {
             onEnd(Result<typename std::invoke_result_t<Work, ProgressControl>::Value>(fail(idle.error())));
             return;
         }
-        m_task.start(work(begin(name)), [this, name, onEnd](const auto& result) {
-            end();
-            onEnd(result);
-            emit ended(name);
-        });
+        m_task.start(
+            work(begin(name)),
+            [this, name, onEnd](const auto& result) {
+                end();
+                onEnd(result);
+                emit ended(name);
+            },
+            origin);
     }
 
     /// The same, as a step of another task.

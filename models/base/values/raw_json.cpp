@@ -1,6 +1,5 @@
 #include "models/base/values/raw_json.h"
 
-#include "models/base/error.h"
 #include "models/base/values/score.h"
 
 #include <QHash>
@@ -156,6 +155,74 @@ std::optional<RepeatedField> findRepeatedField(const QByteArray& json)
     };
     JsonVisitor(json, visit).parse();
     return repeated;
+}
+
+void appendJsonString(QByteArray& json, QByteArrayView bytes)
+{
+    const auto needsEscape = [](char byte) {
+        return byte == '"' || byte == '\\' || static_cast<quint8>(byte) < ' ';
+    };
+    json += '"';
+    while (!bytes.isEmpty()) {
+        const qsizetype plain = std::ranges::find_if(bytes, needsEscape) - bytes.begin();
+        json += bytes.first(plain);
+        if (plain == bytes.size()) {
+            break;
+        }
+        const qsizetype named = QByteArrayView("\"\\\n\r\t").indexOf(bytes[plain]);
+        json += named >= 0 ? QByteArray("\\") + QByteArrayView("\"\\nrt")[named]
+                           : "\\u00" + QByteArray(1, bytes[plain]).toHex();
+        bytes = bytes.sliced(plain + 1);
+    }
+    json += '"';
+}
+
+QByteArray quotedJson(QByteArrayView bytes)
+{
+    QByteArray json;
+    appendJsonString(json, bytes);
+    return json;
+}
+
+QByteArrayList fieldsExcept(const QByteArray& object, const QList<QByteArray>& names)
+{
+    const RawJson json(object);
+    QByteArrayList kept;
+    for (const RawJson::Field& field : json.fields()) {
+        if (!names.contains(field.name)) {
+            kept << quotedJson(field.name) + ':' + json.raw(field);
+        }
+    }
+    return kept;
+}
+
+Result<QByteArray> compactJson(const QByteArray& json)
+{
+    constexpr unsigned flags = unsigned{rapidjson::kParseValidateEncodingFlag} |
+                               rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
+    rapidjson::MemoryStream stream(json.constData(), static_cast<std::size_t>(json.size()));
+    rapidjson::BaseReaderHandler<> ignoring;
+    const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<flags>(stream, ignoring);
+    if (parsed.IsError() || stream.Tell() < stream.size_) {
+        const auto offset = static_cast<qsizetype>(parsed.IsError() ? parsed.Offset() : stream.Tell());
+        return fail(ErrorKind::BadInput,
+                    tr("Line %1: %2")
+                        .arg(json.left(offset).count('\n') + 1)
+                        .arg(rapidjson::GetParseError_En(
+                            parsed.IsError() ? parsed.Code() : rapidjson::kParseErrorValueInvalid)));
+    }
+    // Writing it again would change its escapes.
+    QByteArray compact;
+    bool isInString = false;
+    bool isEscaped = false;
+    for (const char byte : json) {
+        if (isInString || static_cast<quint8>(byte) > ' ') {
+            compact += byte;
+        }
+        isInString = isInString != (byte == '"' && !isEscaped);
+        isEscaped = byte == '\\' && !isEscaped;
+    }
+    return compact;
 }
 
 std::optional<QByteArray> indentedJson(const QByteArray& json)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/base/error.h"
+
 #include <QByteArray>
 #include <QList>
 #include <QString>
@@ -56,6 +58,17 @@ struct RepeatedField {
 
 /// The first field that an object has twice, at any depth.
 std::optional<RepeatedField> findRepeatedField(const QByteArray& json);
+
+/// Appends the bytes in quotes. Only quotes, backslashes and control characters are escaped.
+void appendJsonString(QByteArray& json, QByteArrayView bytes);
+QByteArray quotedJson(QByteArrayView bytes);
+
+/// The object's fields, each as `"name":value`, except for those named.
+QByteArrayList fieldsExcept(const QByteArray& object, const QList<QByteArray>& names);
+
+/// Any one value of strict JSON, without the white space between its parts. The error says where it is
+/// invalid.
+Result<QByteArray> compactJson(const QByteArray& json);
 
 /// nullopt unless it is a valid object or array.
 std::optional<QByteArray> indentedJson(const QByteArray& json);

@@ -68,7 +68,44 @@ Task<std::optional<qint64>> guessRecordSize(Session& session, QByteArray key)
     co_return bytes;
 }
 
+QList<std::shared_ptr<JobSource>> sourcesOf(const std::shared_ptr<QueueReader>& reader,
+                                            const FoundSubjects& found, const KeyDiagnosis& keys, bool areAll)
+{
+    QList<std::shared_ptr<JobSource>> sources;
+    QSet<QueueAddress> listed;
+    for (const KeyFacts& facts : mapped(found.queues, factsOfQueue) + keys.queues) {
+        const std::shared_ptr<JobSource> source = jobSourceFor(reader, facts);
+        if (!listed.contains(source->address())) {
+            listed.insert(source->address());
+            sources.append(source);
+        }
+    }
+    if (areAll) {
+        reader->setKnownQueues(listed.values());
+    }
+    return sources;
+}
+
+bool coversEverything(const FoundSubjects& found, const Session& session)
+{
+    return found.isWhole && !found.untested && session.client.server().knowsAllPrimaries &&
+           !found.sortedSets.lacksFamilies();
+}
+
 } // namespace
+
+Task<FoundQueues> findAllQueues(Session& session)
+{
+    const auto reader = std::make_shared<QueueReader>(session);
+    const FoundSubjects found = co_await scanForSubjects(*reader, "*", maxOverviewKeys);
+    const LocalData nothing;
+    const KeyDiagnosis keys = co_await diagnoseKeys(session, found.sortedSets, found.queues, nothing);
+    FoundQueues all{withoutOverlap(sourcesOf(reader, found, keys, true))};
+    if (!coversEverything(found, session)) {
+        all.gaps << tr("Some queues may be missing: not every key could be scanned or checked.");
+    }
+    co_return all;
+}
 
 Task<DatabaseStatus> readDatabaseStatus(Session& session, QByteArray glob, qint64 maxKeys, LocalData known)
 {
@@ -86,18 +123,7 @@ Task<DatabaseStatus> readDatabaseStatus(Session& session, QByteArray glob, qint6
         noteUnlistedNodes(session, keys.diagnosis);
     }
 
-    QList<std::shared_ptr<JobSource>> sources;
-    QSet<QueueAddress> listed;
-    for (const KeyFacts& facts : mapped(found.queues, factsOfQueue) + keys.queues) {
-        const std::shared_ptr<JobSource> source = jobSourceFor(reader, facts);
-        if (!listed.contains(source->address())) {
-            listed.insert(source->address());
-            sources.append(source);
-        }
-    }
-    if (glob == "*") {
-        reader->setKnownQueues(listed.values());
-    }
+    const QList<std::shared_ptr<JobSource>> sources = sourcesOf(reader, found, keys, glob == "*");
     if (known.store != nullptr) {
         co_await attempt(seedTrends(*known.store, sources, session.clock.runningTime()));
     }
@@ -111,8 +137,7 @@ Task<DatabaseStatus> readDatabaseStatus(Session& session, QByteArray glob, qint6
         readings.append({sources[index]->address(), statuses[index]});
     }
     DatabaseStatus database = databaseStatusOf(keys, readings);
-    database.isComplete = found.isWhole && !found.untested && session.client.server().knowsAllPrimaries &&
-                          !found.sortedSets.lacksFamilies();
+    database.isComplete = coversEverything(found, session);
     co_return database;
 }
 

@@ -12,6 +12,16 @@ inline constexpr qint64 maxOverviewKeys = 2000;
 /// for the whole queue that the key belongs to.
 Task<DatabaseStatus> readDatabaseStatus(Session& session, QByteArray glob, qint64 maxKeys, LocalData known);
 
+struct FoundQueues {
+    /// No two have a job in common.
+    QList<std::shared_ptr<queues::JobSource>> sources;
+    /// Why some queues may be missing, as sentences.
+    QStringList gaps;
+};
+
+/// The queues that the overview lists.
+Task<FoundQueues> findAllQueues(Session& session);
+
 /// What guessRecordSizes() has found, by key: the mean size of a record, or nullopt.
 using GuessedRecordSizes = QHash<QByteArray, std::optional<qint64>>;
 

@@ -125,6 +125,15 @@ QList<QueueReading> QueueMonitor::readings() const
     return all;
 }
 
+QList<std::shared_ptr<JobSource>> QueueMonitor::sources() const
+{
+    QList<std::shared_ptr<JobSource>> all =
+        mapped(readings(), [this](const QueueReading& queue) { return m_queues[queue.address].source; });
+    std::ranges::sort(
+        all, {}, [](const std::shared_ptr<JobSource>& source) { return subjectIdOf(source->address()); });
+    return all;
+}
+
 QueueReading QueueMonitor::readingOf(const QueueAddress& queue) const
 {
     return {queue, m_queues.value(queue).status};

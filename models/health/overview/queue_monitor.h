@@ -28,6 +28,8 @@ public:
 
     /// The queues on the overview.
     [[nodiscard]] QList<QueueReading> readings() const;
+    /// The same queues, by their keys.
+    [[nodiscard]] QList<std::shared_ptr<queues::JobSource>> sources() const;
     [[nodiscard]] QueueReading readingOf(const QueueAddress& queue) const;
     [[nodiscard]] std::chrono::milliseconds interval() const;
     [[nodiscard]] bool isLoading() const { return m_poller.isBehind() || m_isConfirming; }

@@ -52,6 +52,7 @@ struct RecordedChange {
         Atomic,   ///< All of its edits or none.
         Expiry,
         Backfill, ///< Undone like a separate one.
+        Jobs,     ///< Each edit's member holds the writes that put one job back.
     };
 
     qint64 id = 0;

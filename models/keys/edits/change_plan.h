@@ -74,5 +74,9 @@ Task<ChangePlan> planImport(Session& session, KeyFacts facts, EditBatches member
 /// The latest change that is not undone, unless an id is given. Members that have changed since are skipped.
 /// Fails while that change is running, or if it cannot be undone.
 Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<qint64> id);
+/// The change that planUndo() would take. One of the kind Jobs has an undo of its own.
+Task<RecordedChange> findChangeToUndo(UndoJournal& journal, std::optional<qint64> id);
+/// Warns if the change was made on another server.
+Task<QStringList> warningsAboutServer(Session& session, RecordedChange change);
 
 } // namespace scoreline::inline keys

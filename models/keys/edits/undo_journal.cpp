@@ -268,6 +268,15 @@ Task<QList<RecordedChange>> UndoJournal::changes()
     });
 }
 
+Task<qint64> UndoJournal::countEdits(qint64 id)
+{
+    return m_database.run<qint64>([id](Sql& sql) {
+        SqlSteps steps(sql);
+        const qint64 count = numberFrom(steps, "SELECT count(*) FROM edits WHERE change = ?", {id});
+        return steps.outcome.map([count](Done) { return count; });
+    });
+}
+
 Task<QList<NumberedEdit>> UndoJournal::editsOf(qint64 id, qint64 below)
 {
     return m_database.run<QList<NumberedEdit>>([id, below](Sql& sql) -> Result<QList<NumberedEdit>> {

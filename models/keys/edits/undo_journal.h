@@ -63,6 +63,7 @@ public:
 
     /// Newest first.
     Task<QList<RecordedChange>> changes();
+    Task<qint64> countEdits(qint64 id);
     /// One batch of the change's edits below this number, last first. Empty when there are no more.
     Task<QList<NumberedEdit>> editsOf(qint64 id, qint64 below = std::numeric_limits<qint64>::max());
     /// One bit per edit number: set if one of the other changes also touched that edit's member.

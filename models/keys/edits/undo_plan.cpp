@@ -155,6 +155,23 @@ Task<ChangePlan> planMembersUndo(Session& session, UndoJournal& journal, ChangeP
 
 } // namespace
 
+Task<RecordedChange> findChangeToUndo(UndoJournal& journal, std::optional<qint64> id)
+{
+    const QList<RecordedChange> changes = co_await journal.changes();
+    co_return changeToUndo(changes, id);
+}
+
+Task<QStringList> warningsAboutServer(Session& session, RecordedChange change)
+{
+    const ServerFingerprint server = co_await readFingerprint(session);
+    QStringList warnings;
+    if (isAnotherServer(ServerFingerprint::fromText(change.fingerprint), server)) {
+        warnings << tr("Change %1 was made on a different server from the one now at %2.")
+                        .arg(QString::number(change.id), session.client.endpoint().address());
+    }
+    co_return warnings;
+}
+
 Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<qint64> id)
 {
     const QList<RecordedChange> changes = co_await journal.changes();
@@ -165,11 +182,11 @@ Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<
                     .expiryBefore = change.expiryAfter,
                     .expiryAfter = change.expiryBefore,
                     .undoes = change.id};
-    const ServerFingerprint server = co_await readFingerprint(session);
-    if (isAnotherServer(ServerFingerprint::fromText(change.fingerprint), server)) {
-        plan.warnings.append(tr("Change %1 was made on a different server from the one now at %2.")
-                                 .arg(QString::number(change.id), session.client.endpoint().address()));
+    if (change.kind == Kind::Jobs) {
+        co_return fail(ErrorKind::Conflict, tr("The latest change is now another one."),
+                       otherChangesRemedy());
     }
+    plan.warnings = co_await warningsAboutServer(session, change);
     if (change.kind == Kind::Expiry) {
         const Result<ChangePlan> planned = co_await attempt(planExpiryUndo(session, plan));
         // If this is a different server, a missing key proves nothing: report the server instead.

@@ -30,14 +30,6 @@ bool spreadsheetMayRewrite(const QByteArray& name)
     return !shortInteger && containsOnly(name, "0123456789.,:/-+eE%$ ") && !containsOnly(name, ".,:/-+eE%$ ");
 }
 
-QByteArray csvCell(QByteArray text)
-{
-    // Other separators are quoted too: a spreadsheet that splits there could find a formula behind one.
-    const bool needsQuotes = std::ranges::any_of(
-        text, [](char byte) { return std::string_view("\",;| ").find(byte) != std::string_view::npos; });
-    return needsQuotes || text.isEmpty() ? '"' + text.replace('"', "\"\"") + '"' : text;
-}
-
 QByteArray jsonString(const QByteArray& bytes)
 {
     QString escaped;
@@ -64,6 +56,14 @@ QByteArray memberLabel(const QByteArray& name)
     const QString start = QString::fromUtf8(text.left(4));
     const bool guarded = !start.isEmpty() && QStringView(u"=+-@' ＝＋－＠").contains(start.front());
     return guarded ? '\'' + text : text;
+}
+
+QByteArray csvCell(QByteArray text)
+{
+    // Other separators are quoted too: a spreadsheet that splits there could find a formula behind one.
+    const bool needsQuotes = std::ranges::any_of(
+        text, [](char byte) { return std::string_view("\",;| ").find(byte) != std::string_view::npos; });
+    return needsQuotes || text.isEmpty() ? '"' + text.replace('"', "\"\"") + '"' : text;
 }
 
 QByteArray csvHeader()

@@ -5,6 +5,8 @@
 
 namespace scoreline::inline keys {
 
+/// Quotes the text if it needs that. Pass users' text through memberLabel() first.
+QByteArray csvCell(QByteArray text);
 QByteArray csvHeader();
 /// Never starts a cell with a formula. Fills `member_hex` if the text is inexact or may be altered.
 QByteArray csvLine(const Member& member, std::optional<Instant> time);

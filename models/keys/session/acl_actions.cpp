@@ -17,7 +17,7 @@ const QList<std::pair<AclAction, QByteArray>>& commandsByAclAction()
         {AclAction::SendRequests, "zadd zrem pexpire zcount zrange zscore"},
         {AclAction::CompareLimiters, "zadd pexpire unlink"},
         {AclAction::ChangeJobs, "zadd zrem hset hdel hget zrange"},
-        {AclAction::RunLibraryJob, "zrem zscore type"},
+        {AclAction::ChangeLibraryJobs, "type"},
         {AclAction::RemoveFromIndex, "zrem zscore"},
         {AclAction::DeleteKeys, "zrem zscore unlink type"},
         {AclAction::DeleteFields, "zrem zscore hdel hget"},

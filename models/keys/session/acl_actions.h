@@ -12,7 +12,7 @@ enum class AclAction {
     SendRequests,
     CompareLimiters,
     ChangeJobs,
-    RunLibraryJob,
+    ChangeLibraryJobs,
     RemoveFromIndex,
     DeleteKeys,
     DeleteFields,

@@ -20,20 +20,6 @@ Command countBetween(const QByteArray& key, const Histogram& histogram, qsizetyp
     return Command("ZCOUNT", key, histogram.edges[from], exclusiveBound(histogram.edges[to]));
 }
 
-Density emptyColumns(const DensityRequest& request)
-{
-    Density density{.range = request.range, .turn = request.previous.turn + 1};
-    density.step = roundStep(request.range.width() / request.columns, request.codec);
-    const double firstBlock = std::floor(request.range.from / density.step / blockColumns);
-    const double lastBlock = std::floor(request.range.to / density.step / blockColumns);
-    density.firstColumn = firstBlock * blockColumns;
-    density.histogram.counts.resize(static_cast<qsizetype>(lastBlock - firstBlock + 1) * blockColumns);
-    for (qsizetype edge = 0; edge <= density.histogram.counts.size(); ++edge) {
-        density.histogram.edges.append((density.firstColumn + static_cast<double>(edge)) * density.step);
-    }
-    return density;
-}
-
 /// The earlier counts of the block that starts at `column`. Empty if they were not known.
 QList<qint64> earlierBlock(const Density& previous, const Density& density, qsizetype column)
 {
@@ -82,11 +68,25 @@ qint64 Density::countBefore(double score) const
     return count + std::ranges::count_if(marks, [&](const Member& mark) { return mark.score < score; });
 }
 
+Density emptyColumnsFor(const DensityRequest& request)
+{
+    Density density{.range = request.range, .turn = request.previous.turn + 1};
+    density.step = roundStep(request.range.width() / request.columns, request.codec);
+    const double firstBlock = std::floor(request.range.from / density.step / blockColumns);
+    const double lastBlock = std::floor(request.range.to / density.step / blockColumns);
+    density.firstColumn = firstBlock * blockColumns;
+    density.histogram.counts.resize(static_cast<qsizetype>(lastBlock - firstBlock + 1) * blockColumns);
+    for (qsizetype edge = 0; edge <= density.histogram.counts.size(); ++edge) {
+        density.histogram.edges.append((density.firstColumn + static_cast<double>(edge)) * density.step);
+    }
+    return density;
+}
+
 Task<Density> readDensity(Session& session, DensityRequest request)
 {
     const QByteArray& key = request.key;
     const ScoreRange range = request.range;
-    Density density = emptyColumns(request);
+    Density density = emptyColumnsFor(request);
     QList<Command> survey{Command("ZCARD", key),
                           Command("ZCOUNT", key, "-inf", exclusiveBound(range.from)),
                           Command("ZCOUNT", key, range.from, range.to),

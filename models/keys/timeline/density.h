@@ -36,6 +36,8 @@ struct DensityRequest {
     Density previous;
 };
 
+Density emptyColumnsFor(const DensityRequest& request);
+
 /// Two round trips. The first counts blocks of columns. The second counts the columns of blocks that are new
 /// or whose total changed, and of one more block in rotation, to catch members that moved within a block.
 Task<Density> readDensity(Session& session, DensityRequest request);

@@ -15,6 +15,8 @@ struct PageRequest {
     std::optional<qint64> startRank;
     qint64 count = 100;
     bool reversed = false;
+    /// For a page of jobs: also read their errors and the starts of their payloads.
+    bool withContent = false;
 
     bool operator==(const PageRequest&) const = default;
 };

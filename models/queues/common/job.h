@@ -2,6 +2,7 @@
 
 #include "models/base/values/score_codec.h"
 #include "models/keys/patterns/queue_layout.h"
+#include "models/queues/common/job_action.h"
 
 // The display model of a queue and its jobs, for any queue library. Times are scores in the JobSource's unit.
 
@@ -26,6 +27,16 @@ struct JobLane {
     std::optional<QByteArray> key;
     /// The unit of that set.
     ScoreCodec codec;
+    QList<JobAction> actions;
+    /// The last attempt of each of its jobs has failed.
+    bool holdsFailures = false;
+};
+
+/// Where a job is listed.
+struct JobPlace {
+    QByteArray key;
+    QByteArray member;
+    std::optional<double> score;
 };
 
 struct JobEvent {
@@ -33,6 +44,17 @@ struct JobEvent {
     /// "claimed by worker-1"
     QString text;
     bool isError = false;
+};
+
+/// One turn of waiting and running. A time is nullopt if it has not come yet, or is not stored.
+struct JobAttempt {
+    enum class Outcome { Waiting, Running, Completed, Failed };
+
+    std::optional<double> readyAt;
+    std::optional<double> startedAt;
+    std::optional<double> endedAt;
+    Outcome outcome = Outcome::Waiting;
+    QString worker;
 };
 
 struct Job {
@@ -52,6 +74,11 @@ struct Job {
     std::optional<double> claimedAt;
     /// The job is in a lane, but the record that a worker needs is missing.
     bool isOrphan = false;
+    JobPlace place;
+    /// The start of its decoded payload. Only for a page that asks for it.
+    QByteArray excerpt;
+    /// Its own queue, if it names one.
+    QByteArray queueName;
 
     // The remaining fields are not filled in for a page of jobs.
 
@@ -60,13 +87,15 @@ struct Job {
     /// Explains the job's state in a few sentences, with "cannot tell" for whatever the ACL hides.
     QString why;
     std::optional<QByteArray> payload;
+    /// What to decode, where `payload` is only a description of it.
+    QByteArray data;
     QByteArray lastError;
     QByteArray idempotencyKey;
     /// The current claim's token. Only in Scoreline's own queues.
     QByteArray token;
     QList<JobEvent> events;
-    /// For a library's job: planRunNow() supports it.
-    bool canRunNow = false;
+    /// Most libraries store only the last.
+    QList<JobAttempt> attempts;
 };
 
 struct JobPage {

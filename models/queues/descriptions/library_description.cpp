@@ -12,7 +12,7 @@ namespace {
 /// A member that is a whole job usually has its id in one of these fields.
 const LibraryDescription& descriptionWithoutStates()
 {
-    static const LibraryDescription description{.fields = {{"id", {"uuid", "id"}}}};
+    static const LibraryDescription description{.fields = {{"id", {"uuid", "id"}}, {"payload", {""}}}};
     return description;
 }
 
@@ -47,8 +47,11 @@ RecordDescription readRecord(JsonFields fields)
 {
     const RecordDescription record{
         choiceIn<RecordDescription::Kind>(fields, "type", {"", "member", "hash", "hash-field", "string"}),
-        templateIn(fields, "key"), templateIn(fields, "field"), fields.bytesList("large_fields"),
-        fields.bytes("root").value_or(QByteArray())};
+        templateIn(fields, "key"),
+        templateIn(fields, "field"),
+        fields.bytesList("large_fields"),
+        fields.bytes("root").value_or(QByteArray()),
+        templateIn(fields, "payload_field")};
     fields.refuseOtherFields();
     return record;
 }
@@ -67,8 +70,13 @@ StateDescription readState(JsonFields& fields, const RecordDescription& usualRec
                            .unit = fields.parsed<Unit>("unit", parseUnit).value_or(Unit::Milliseconds),
                            .record = fields.has("record") ? readRecord(fields.object("record")) : usualRecord,
                            .holdsOnlyRetries = fields.flag("retries"),
-                           .isTrimmed = fields.flag("trimmed"),
-                           .allowsRunNow = fields.flag("run_now")};
+                           .isTrimmed = fields.flag("trimmed")};
+    for (const QByteArray& name : fields.bytesList("actions")) {
+        const qsizetype action =
+            QByteArrayList{"retry", "run_now", "acknowledge", "claim", "remove"}.indexOf(name);
+        action >= 0 ? state.actions.append(static_cast<JobAction>(action))
+                    : fields.report("actions", tr("One is unknown."));
+    }
     state.isSearched = fields.flag("searched", state.record.kind == RecordDescription::Kind::Member);
     for (JsonFields& key : fields.entries("keys", "key %1")) {
         state.keys.append(
@@ -150,7 +158,10 @@ LibraryDescription readDescription(JsonFields& fields)
     }
     description.idCounter = templateIn(fields, "id_counter");
     readWorkers(fields.object("workers"), description);
-    description.runNowScript = fields.object("actions").text("run_now");
+    const QList<QByteArray> actions = fields.bytesList("actions");
+    description.canAddJobs = actions.contains("add");
+    description.pausesAllQueues = actions.contains("pause_all");
+    description.canPause = description.pausesAllQueues || actions.contains("pause");
     JsonFields remedies = fields.object("remedies");
     for (const QString& cause : remedies.names()) {
         description.remedies.insert(cause, remedies.text(cause));

@@ -25,6 +25,8 @@ struct RecordDescription {
     QList<QByteArray> largeFields;
     /// The path to the job within a Member or a HashField.
     QByteArray root;
+    /// For a HashField whose payload is in a field of its own.
+    KeyTemplate payloadField;
 };
 
 struct StateDescription {
@@ -49,7 +51,7 @@ struct StateDescription {
     bool holdsOnlyRetries = false;
     /// The library limits its size by default.
     bool isTrimmed = false;
-    bool allowsRunNow = false;
+    QList<JobAction> actions;
 };
 
 /// A test of one key.
@@ -133,8 +135,10 @@ struct LibraryDescription {
     KeyTemplate processedCounter;
     KeyTemplate failedCounter;
 
-    /// The Lua script of Run now.
-    QString runNowScript;
+    bool canAddJobs = false;
+    bool canPause = false;
+    /// A pause stops all queues of the installation.
+    bool pausesAllQueues = false;
     /// By the cause of a problem.
     QHash<QString, QString> remedies;
     /// Parts of well-known error messages, each with its remedy.

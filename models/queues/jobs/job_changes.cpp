@@ -8,9 +8,6 @@ namespace {
 
 using Kind = JobChange::Kind;
 
-/// The script runs about ten commands per job, and blocks the server while it runs.
-constexpr qsizetype changeBatchSize = 250;
-
 const Transition& transitionOf(Kind kind)
 {
     const auto named = [](const char* name) {
@@ -24,7 +21,7 @@ const Transition& transitionOf(Kind kind)
 struct BulkChange {
     Task<Batch> next()
     {
-        const QList<QByteArray> batch = ids.mid(report.changed.size() + report.skipped, changeBatchSize);
+        const QList<QByteArray> batch = ids.mid(report.changed.size() + report.skipped, jobsPerChange);
         const QList<ChangedJob> outcomes = co_await changeJobs(session, queue, change, batch, force);
         const qsizetype before = report.changed.size();
         for (qsizetype index = 0; index < batch.size(); ++index) {

@@ -11,6 +11,9 @@ namespace scoreline::queues {
 /// The maximum number of jobs in one action.
 inline constexpr qint64 maxJobSelection = 100'000;
 
+/// A script runs about ten commands for each job, and blocks the server while it runs.
+inline constexpr qsizetype jobsPerChange = 250;
+
 struct JobChange {
     enum class Kind { Promote, Reschedule, Cancel, Retry, Uncancel };
 

@@ -27,7 +27,7 @@ OwnQueue::OwnQueue(const std::shared_ptr<QueueReader>& reader, const KeyFacts& q
 }
 
 OwnQueue::OwnQueue(const std::shared_ptr<QueueReader>& reader, const DescribedQueue& queue)
-    : JobSource(reader->session(), queue.address, queue.codec, queue.shownLanes()),
+    : JobSource(reader, queue.address, queue.codec, queue.shownLanes()), m_queue(queue),
       m_keys(queue.address.name), m_status(reader, queue, trend())
 {
 }
@@ -48,16 +48,31 @@ Task<JobPage> OwnQueue::readJobs(qsizetype lane, PageRequest request)
     for (const MemberRow& row : members.rows) {
         read.add(QByteArray("job:" + row.member.name));
     }
-    const Reply records = co_await session().permissions.read(read);
+    ReadBatch batch;
+    batch.request("records", read);
+    for (qsizetype index = 0; request.withContent && index < members.rows.size(); ++index) {
+        batch.requestField("payload", m_keys.jobs, "payload:" + members.rows[index].member.name, maxRowBytes,
+                           index);
+    }
+    const BatchReplies replies = co_await batch.send(session().sizes);
+    if (const std::optional<Error> failure = replies.failure("records")) {
+        co_return fail(*failure);
+    }
+    const Reply& records = replies.at("records");
     for (const MemberRow& row : members.rows) {
-        Job job{.id = row.member.name, .state = lanes()[lane].state, .lane = lane, .time = row.member.score};
+        Job job{.id = row.member.name,
+                .state = lanes()[lane].state,
+                .lane = lane,
+                .time = row.member.score,
+                .place = {*lanes()[lane].key, row.member.name, row.member.score}};
         if (const std::optional<JobRecord> record =
                 parseJobRecord(records.at(page.jobs.size()).bytes, codec())) {
             record->fill(job);
         }
+        job.excerpt = replies.at("payload", page.jobs.size()).bytes;
         page.jobs.append(job);
     }
-    co_return page;
+    co_return co_await withExcerpts(page);
 }
 
 Task<Job> OwnQueue::readJob(QByteArray id)
@@ -86,6 +101,7 @@ Task<Job> OwnQueue::readJob(QByteArray id)
             job.state = order[index];
             job.lane = static_cast<qsizetype>(job.state);
             job.time = score.score();
+            job.place = {laneKey(m_keys, job.state), id, job.time};
             job.rank = replies.count("rank", index);
         }
     }
@@ -97,6 +113,8 @@ Task<Job> OwnQueue::readJob(QByteArray id)
     JobEvidence evidence{.record = parseJobRecord(stored.at(0).bytes, codec()), .now = now()};
     if (evidence.record) {
         evidence.record->fill(job);
+        job.attempts =
+            m_queue.code->attemptsIn(JobFields(*m_queue.library, stored.at(0).bytes, {}), job.state);
         job.state =
             !job.lane && evidence.record->state == JobState::Cancelled ? JobState::Cancelled : job.state;
     }

@@ -16,10 +16,12 @@ public:
     Task<QueueStatus> readStatus() override;
     Task<JobPage> readJobs(qsizetype lane, PageRequest request) override;
     Task<Job> readJob(QByteArray id) override;
+    Task<DescribedQueue> describe() override { co_return m_queue; }
 
 private:
     OwnQueue(const std::shared_ptr<QueueReader>& reader, const DescribedQueue& queue);
 
+    DescribedQueue m_queue;
     QueueKeys m_keys;
     StatusReader m_status;
 };

@@ -1,4 +1,4 @@
-#include "models/base/values/bytes.h"
+#include "models/base/values/raw_json.h"
 #include "models/queues/libraries/all_libraries.h"
 
 #include <QJsonArray>
@@ -10,8 +10,7 @@ namespace {
 class BeeQueueCode : public LibraryCode {
 public:
     void refineJob(const JobRead& read, const BatchReplies& replies, double now) const override;
-    Task<RunNowPlan> planRunNow(QueueReader& reader, DescribedQueue queue,
-                                JobSnapshot snapshot) const override;
+    Task<JobDetails> readJobDetails(QueueReader& reader, DescribedQueue queue, Job job) const override;
 };
 
 void BeeQueueCode::refineJob(const JobRead& read, const BatchReplies& /*replies*/, double now) const
@@ -38,20 +37,14 @@ void BeeQueueCode::refineJob(const JobRead& read, const BatchReplies& /*replies*
     }
 }
 
-Task<RunNowPlan> BeeQueueCode::planRunNow(QueueReader& /*reader*/, DescribedQueue queue,
-                                          JobSnapshot snapshot) const
+Task<JobDetails> BeeQueueCode::readJobDetails(QueueReader& reader, DescribedQueue queue, Job job) const
 {
-    const QByteArray id = snapshot.job.id;
-    const QList<Command> writes{Command("LPUSH", queue.keyEndingIn("waiting"), id),
-                                Command("ZREM", queue.keyEndingIn("delayed"), id)};
-    const Command call(
-        runNowScriptOf(queue),
-        {queue.keyEndingIn("delayed"), queue.keyEndingIn("jobs"), queue.keyEndingIn("waiting")},
-        {id, scoreText(*snapshot.item.score)});
-    co_return RunNowPlan{tr("The job %1 moves to the waiting list, as when bee-queue activates a delayed "
-                            "job. That wakes an idle worker.")
-                             .arg(previewText(id)),
-                         linesOf(writes), QStringList(), call};
+    ReadBatch batch;
+    batch.requestField("record", queue.keyEndingIn("jobs"), job.id, maxShownBytes);
+    const BatchReplies replies = co_await reader.read(batch);
+    const QByteArrayList options =
+        fieldsExcept(RawJson(replies.at("record").bytes).raw("options"), {"stacktraces", "timestamp"});
+    co_return JobDetails{.options = options.isEmpty() ? QByteArray() : '{' + options.join(',') + '}'};
 }
 
 } // namespace

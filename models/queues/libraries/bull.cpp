@@ -159,22 +159,47 @@ void BullCode::refineJob(const JobRead& read, const BatchReplies& replies, doubl
     }
 }
 
+QList<JobAttempt> BullCode::attemptsIn(const JobFields& fields, JobState state) const
+{
+    QList<JobAttempt> attempts = LibraryCode::attemptsIn(fields, state);
+    const qint64 started =
+        std::max(wholeNumber(fields.number("attempts_started")),
+                 wholeNumber(fields.number("attempts_ended")) + (state == JobState::Claimed ? 1 : 0));
+    if (const std::optional<double> added = fields.time("added");
+        added && !attempts.isEmpty() && started <= 1) {
+        // A job that was promoted starts before its delay ends.
+        const double ready = *added + fields.number("delay").value_or(0);
+        attempts.first().readyAt = ready <= attempts.first().startedAt ? std::optional(ready) : std::nullopt;
+    }
+    return attempts;
+}
+
+void BullCode::refineFoundJob(FoundJob& job, const Reply& /*error*/) const
+{
+    if (job.name == "__default__") {
+        job.name.clear();
+    }
+}
+
 Task<WorkerList> BullCode::readWorkers(QueueReader& reader, DescribedQueue queue) const
 {
     const ClientList clients = co_await readClientList(reader, queue.keyEndingIn("wait"));
-    qint64 count = 0;
-    for (const QByteArray& name : connectionNamesOf(queue.address)) {
-        count += clients.names.value(name);
-    }
+    const QSet<QByteArray> names = connectionNamesOf(queue.address);
     WorkerList list{.isKnown = true};
-    if (count > 0) {
-        list.workers.append({.queues = {queue.address.name}, .count = count});
-    } else if (queue.address.prefix.contains(' ')) {
+    for (const ClientList::Connection& connection : clients.connections) {
+        if (names.contains(connection.name)) {
+            list.workers.append(connection.worker);
+            list.workers.last().queues = {queue.address.name};
+        }
+    }
+    if (!list.workers.isEmpty()) {
+        co_return list;
+    }
+    if (queue.address.prefix.contains(' ')) {
         co_return fail(ErrorKind::BadInput,
                        tr("the queue's prefix contains a space, which connection names do not allow."));
-    } else {
-        addOtherWorkers(list, queue.address, clients);
     }
+    addOtherWorkers(list, queue.address, clients);
     co_return list;
 }
 

@@ -18,9 +18,17 @@ public:
     void addJobReads(const JobRead& read, ReadBatch& batch) const override;
     void refineJob(const JobRead& read, const BatchReplies& replies, double now) const override;
     [[nodiscard]] bool isAliasOf(const QByteArray& member, const QByteArray& id) const override;
+    void refineFoundJob(FoundJob& job, const Reply& error) const override;
     Task<WorkerList> readWorkers(QueueReader& reader, DescribedQueue queue) const override;
     void inspect(QueueEvidence& evidence) const override;
 };
+
+QByteArray bodyOf(const QByteArray& quoted)
+{
+    const auto body = QByteArray::fromBase64Encoding(QByteArray(quoted).replace('"', ""),
+                                                     QByteArray::AbortOnBase64DecodingErrors);
+    return body ? *body : quoted;
+}
 
 QByteArray deliveryTagIn(const QByteArray& unacked)
 {
@@ -99,9 +107,7 @@ void CeleryCode::refineJob(const JobRead& read, const BatchReplies& replies, dou
         return;
     }
     if (job.payload) {
-        const auto body = QByteArray::fromBase64Encoding(QByteArray(*job.payload).replace('"', ""),
-                                                         QByteArray::AbortOnBase64DecodingErrors);
-        job.payload = body ? *body : *job.payload;
+        job.payload = bodyOf(*job.payload);
     }
     snapshot.addEvent(job.claimedAt, tr("delivered to a worker"));
     if (const std::optional<double> eta = snapshot.fields.time("due"); eta > now) {
@@ -118,12 +124,18 @@ bool CeleryCode::isAliasOf(const QByteArray& member, const QByteArray& id) const
     return deliveryTagIn(member) == id;
 }
 
+void CeleryCode::refineFoundJob(FoundJob& job, const Reply& /*error*/) const
+{
+    job.payload = bodyOf(job.payload);
+}
+
 Task<WorkerList> CeleryCode::readWorkers(QueueReader& reader, DescribedQueue queue) const
 {
     const ClientList clients = co_await readClientList(reader, keyOf(queue.address));
     const qint64 connections = clients.lastCommands.value(queue.library->workerCommand);
     // A worker with room for a task waits in BRPOP, which does not show its queues.
     co_return WorkerList{.isKnown = connections == 0,
+                         .uncertain = clients.workersUsing(queue.library->workerCommand),
                          .areAllIdle = connections > 0 && clients.blockedCommands.value(
                                                               queue.library->workerCommand) == connections};
 }

@@ -1,6 +1,7 @@
+#include "models/base/decoding/compression.h"
+#include "models/base/decoding/decoding.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/base/values/time_text.h"
 #include "models/queues/libraries/all_libraries.h"
 #include "models/queues/libraries/blocked_jobs.h"
 
@@ -20,9 +21,6 @@ enum RqLane {
     FailedRegistry
 };
 
-/// zlib compresses at most about 1000:1, so this also bounds the decompressed size.
-constexpr qint64 maxPackedBytes = qint64{16} * 1024;
-
 class RqCode : public LibraryCode {
 public:
     void addJobReads(const JobRead& read, ReadBatch& batch) const override;
@@ -30,11 +28,14 @@ public:
     Task<QList<JobSnapshot>> resolveIds(QueueReader& reader, DescribedQueue queue,
                                         QList<JobSnapshot> snapshots) const override;
     [[nodiscard]] bool isAliasOf(const QByteArray& member, const QByteArray& id) const override;
+    Task<JobDetails> readJobDetails(QueueReader& reader, DescribedQueue queue, Job job) const override;
+    [[nodiscard]] QByteArray idOfMember(qsizetype lane, const QByteArray& member) const override;
+    [[nodiscard]] std::optional<Command> errorRead(const DescribedQueue& queue,
+                                                   const FoundJob& job) const override;
+    void refineFoundJob(FoundJob& job, const Reply& error) const override;
     Task<WorkerList> readWorkers(QueueReader& reader, DescribedQueue queue) const override;
     Task<QList<QueueProblem>> findProblems(QueueReader& reader, DescribedQueue queue,
                                            double now) const override;
-    Task<RunNowPlan> planRunNow(QueueReader& reader, DescribedQueue queue,
-                                JobSnapshot snapshot) const override;
 };
 
 /// RQ 2 lists a running job as `ID:execution`.
@@ -45,21 +46,31 @@ std::optional<QByteArray> jobOfExecution(const QByteArray& member)
     return match.hasMatch() ? std::optional(match.captured(1).toLatin1()) : std::nullopt;
 }
 
-/// The traceback's last line, which names the error, followed by the whole traceback.
+/// The line that names the error, followed by the whole traceback.
 QByteArray errorFrom(const QByteArray& packed)
 {
-    if (packed.isEmpty()) {
-        return {};
-    }
-    if (packed.size() > maxPackedBytes) {
+    const std::optional<Decompressed> inflated = decompressFrame(packed, maxDecodedBytes);
+    if (inflated && inflated->isTooLarge) {
         return tr("an error that is too long to show").toUtf8();
     }
-    // qUncompress() expects a four-byte size estimate before the data.
-    const QByteArray text = packed.startsWith('x')
-                                ? qUncompress(QByteArray("\0\0\x10\0", 4) + packed).trimmed()
-                                : packed.trimmed();
-    const qsizetype lastBreak = text.lastIndexOf('\n');
-    return (lastBreak < 0 ? text : text.sliced(lastBreak + 1) + "\n\n" + text).left(maxShownBytes);
+    const QByteArray text = (inflated ? inflated->bytes : packed).trimmed();
+    // A message may have several lines. It starts at the first line after the indented frames.
+    const QByteArrayList lines = text.split('\n');
+    qsizetype message = lines.size() - 1;
+    for (qsizetype line = 1; line < lines.size(); ++line) {
+        const bool followsFrame =
+            lines[line - 1].startsWith("  File ") ||
+            (line > 1 && lines[line - 1].startsWith("    ") &&
+             (lines[line - 2].startsWith("  File ") || lines[line - 1].trimmed().endsWith('^')));
+        message = followsFrame && !lines[line].startsWith(' ') ? line : message;
+    }
+    return (lines.size() == 1 ? text : lines[message] + "\n\n" + text).left(maxShownBytes);
+}
+
+/// From a job's description, which is the call as text.
+QByteArray functionIn(const QByteArray& description)
+{
+    return description.left(description.contains('(') ? description.indexOf('(') : description.size());
 }
 
 QByteArray rqRecordOf(const DescribedQueue& queue, const QByteArray& id)
@@ -93,7 +104,6 @@ void addRqNotes(JobSnapshot& snapshot, const BatchReplies& replies)
     if (fields.has("rate_limit")) {
         snapshot.notes
             << tr("It is subject to the rate limit %1.").arg(previewText(fields.text("rate_limit")));
-        job.canRunNow = false;
     }
     if (!job.lane && fields.text("status") == "canceled") {
         job.state = JobState::Cancelled;
@@ -113,15 +123,17 @@ Task<WorkerList> fetchRqWorkers(QueueReader& reader, QByteArray set, QByteArray 
     }
     const BatchReplies replies = co_await reader.read(batch);
     co_await replies.checkAll();
+    const QByteArray keyStart = "rq:worker:";
     WorkerList list{.isKnown = true};
     for (const QByteArray& name : names) {
         const Reply& fields = replies.at(name);
         if (const std::optional<double> heartbeat = millisecondsIn(fields.at(0).bytes);
             heartbeat && fields.at(1).isNil()) {
-            list.workers.append({.name = name,
-                                 .queues = fields.at(3).bytes.split(','),
-                                 .heartbeat = heartbeat,
-                                 .isBusy = fields.at(2).bytes == "busy"});
+            list.workers.append(
+                {.name = name.mid(name.contains(keyStart) ? name.indexOf(keyStart) + keyStart.size() : 0),
+                 .queues = fields.at(3).bytes.split(','),
+                 .heartbeat = heartbeat,
+                 .isBusy = fields.at(2).bytes == "busy"});
         }
     }
     co_return list;
@@ -138,8 +150,7 @@ void RqCode::refineJob(const JobRead& read, const BatchReplies& replies, double 
 {
     Job& job = read.snapshot.job;
     const JobFields& fields = read.snapshot.fields;
-    // The description stands in for the payload, because the arguments are a pickle.
-    job.name.truncate(job.name.contains('(') ? job.name.indexOf('(') : job.name.size());
+    job.name = functionIn(job.name);
     job.attempt =
         std::max<qint64>(wholeNumber(fields.number("retries")) + (job.lane == StartedRegistry ? 1 : 0),
                          fields.has("started") ? 1 : 0);
@@ -174,6 +185,76 @@ Task<QList<JobSnapshot>> RqCode::resolveIds(QueueReader& reader, DescribedQueue 
 bool RqCode::isAliasOf(const QByteArray& member, const QByteArray& id) const
 {
     return jobOfExecution(member) == id;
+}
+
+Task<JobDetails> RqCode::readJobDetails(QueueReader& reader, DescribedQueue queue, Job job) const
+{
+    constexpr qint64 relativesShown = 20;
+    const QList<QByteArray> optionNames{"timeout",     "ttl",          "result_ttl",
+                                        "failure_ttl", "retries_left", "retry_intervals"};
+    const QByteArray key = rqRecordOf(queue, job.id);
+    ReadBatch batch;
+    batch.request("options", Command(QList<QByteArray>{"HMGET", key} + optionNames));
+    batch.request("last result", readLastResult(queue, job.id));
+    batch.request("dependents", Command("SRANDMEMBER", key + ":dependents", relativesShown));
+    batch.request("count", Command("SCARD", key + ":dependents"));
+    batch.requestField("result", key, "result", maxShownBytes);
+    batch.requestField("dependencies", key, "dependency_ids", maxShownBytes);
+    const BatchReplies replies = co_await reader.read(batch);
+    const Reply& returned = replies.at("last result").at(0).at(1).field("return_value");
+    JobDetails details{.result = returned.isNil() ? replies.at("result").bytes
+                                                  : QByteArray::fromBase64(returned.bytes),
+                       .moreChildren = replies.count("count").value_or(0) - replies.at("dependents").size()};
+    for (qsizetype index = 0; index < optionNames.size(); ++index) {
+        if (const QByteArray& value = replies.at("options").at(index).bytes; !value.isEmpty()) {
+            details.options += optionNames[index] + ": " + value + '\n';
+        }
+    }
+    details.options = details.options.trimmed();
+    if (const Result<Done> all = replies.checkAll(); !all) {
+        details.unknowns << cannotTellText(tr("what its result and its dependencies are"), all.error());
+    }
+
+    const QJsonArray dependencies = QJsonDocument::fromJson(replies.at("dependencies").bytes).array();
+    for (qsizetype index = 0; index < std::min<qsizetype>(dependencies.size(), relativesShown); ++index) {
+        details.tree.append({.id = dependencies[index].toString().toUtf8()});
+    }
+    const int depth = details.tree.isEmpty() ? 0 : 1;
+    details.tree.append({.id = job.id, .depth = depth});
+    for (const Reply& dependent : replies.at("dependents").items) {
+        details.tree.append({.id = dependent.bytes, .depth = depth + 1});
+    }
+    details.tree.resize(details.tree.size() > 1 ? details.tree.size() : 0);
+    for (const RelatedJob& relative : std::as_const(details.tree)) {
+        batch.request(relative.id,
+                      Command("HMGET", rqRecordOf(queue, relative.id), "description", "status", "origin"));
+    }
+    const BatchReplies records = co_await reader.read(batch);
+    for (RelatedJob& relative : details.tree) {
+        const Reply& record = records.at(relative.id);
+        const QString absent = records.failure(relative.id) ? tr("unknown") : tr("no longer kept");
+        relative.queue = {queue.address.library, queue.address.prefix,
+                          record.at(2).isNil() ? queue.address.name : record.at(2).bytes};
+        relative.name = functionIn(record.at(0).bytes);
+        relative.state = record.at(1).isNil() ? absent : previewText(record.at(1).bytes);
+    }
+    co_return details;
+}
+
+QByteArray RqCode::idOfMember(qsizetype lane, const QByteArray& member) const
+{
+    return lane == StartedRegistry ? jobOfExecution(member).value_or(member) : member;
+}
+
+std::optional<Command> RqCode::errorRead(const DescribedQueue& queue, const FoundJob& job) const
+{
+    return job.lane == FailedRegistry ? std::optional(readLastResult(queue, job.id)) : std::nullopt;
+}
+
+void RqCode::refineFoundJob(FoundJob& job, const Reply& error) const
+{
+    job.name = functionIn(job.name);
+    job.error = rqErrorOf(error, job.error);
 }
 
 Task<WorkerList> RqCode::readWorkers(QueueReader& reader, DescribedQueue queue) const
@@ -227,35 +308,6 @@ Task<QList<QueueProblem>> RqCode::findProblems(QueueReader& reader, DescribedQue
         }
     }
     co_return blockedProblem(blocked, tr("dependency"), DeferredRegistry, listed.count("total").value_or(0));
-}
-
-Task<RunNowPlan> RqCode::planRunNow(QueueReader& reader, DescribedQueue queue, JobSnapshot snapshot) const
-{
-    const QByteArray id = snapshot.job.id;
-    const QByteArray record = queue.key(queue.lanes.first().record.key, id);
-    const QByteArray list = queue.lanes.at(Queued).backingKeys.first().key;
-    const QByteArray registry = queue.key(queue.library->registry.key);
-    const Reply stored = co_await reader.session().client.call(
-        Command("HMGET", record, "ttl", "enqueue_at_front", "enqueue_at_front_on_retry", "ended_at"));
-    const QByteArray time = isoText(reader.session().clock.runningTime()).toLatin1().left(23) + "000Z";
-    const qint64 lifetime = std::max<qint64>(wholeNumber(stored.at(0).score()), 0);
-    const bool isRetryForFront = stored.at(2).bytes == "1" && !stored.at(3).bytes.isEmpty();
-    const char* push = stored.at(1).bytes == "1" || isRetryForFront ? "LPUSH" : "RPUSH";
-
-    QList<Command> writes{
-        Command("SADD", registry, list),
-        Command("HSET", record, "status", "queued", "origin", queue.address.name, "enqueued_at", time)};
-    if (lifetime > 0) {
-        writes << Command("EXPIRE", record, lifetime);
-    }
-    writes << Command(push, list, id) << Command("ZREM", snapshot.item.key, id);
-    const Command call(
-        runNowScriptOf(queue), {snapshot.item.key, record, list, registry},
-        {id, scoreText(*snapshot.item.score), queue.address.name, time, QByteArray::number(lifetime), push});
-    co_return RunNowPlan{tr("The job %1 moves to its queue, as when RQ's scheduler enqueues it. This works "
-                            "without a running scheduler.")
-                             .arg(previewText(id)),
-                         linesOf(writes), QStringList(), call};
 }
 
 } // namespace

@@ -1,4 +1,8 @@
+#include "models/base/values/bytes.h"
 #include "models/queues/libraries/all_libraries.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
 
 namespace scoreline::queues {
 namespace {
@@ -6,6 +10,7 @@ namespace {
 class OwnQueueCode : public LibraryCode {
 public:
     void inspect(QueueEvidence& evidence) const override;
+    [[nodiscard]] QList<JobAttempt> attemptsIn(const JobFields& fields, JobState state) const override;
 };
 
 /// A worker leaves no trace but its leases.
@@ -25,6 +30,36 @@ void OwnQueueCode::inspect(QueueEvidence& evidence) const
     if (status.active > 0 && !owners.isEmpty() && claimed.size.value_or(0) <= claimed.sample.jobs.size()) {
         status.workers = owners.size();
     }
+}
+
+QList<JobAttempt> OwnQueueCode::attemptsIn(const JobFields& fields, JobState /*state*/) const
+{
+    using Outcome = JobAttempt::Outcome;
+    static const QHash<QString, Outcome> endings{
+        {"done", Outcome::Completed},   {"failed", Outcome::Failed}, {"exhausted", Outcome::Failed},
+        {"recovered", Outcome::Failed}, {"died", Outcome::Failed},   {"released", Outcome::Failed},
+        {"cancelled", Outcome::Failed}};
+    QList<JobAttempt> attempts;
+    const QJsonArray story =
+        QJsonDocument::fromJson(QString::fromUtf8(fields.text("story")).toUtf8()).array();
+    for (const QJsonValue entry : story) {
+        const QString event = entry["event"].toString();
+        const std::optional<double> at = parseScore(entry["at"].toString().toUtf8());
+        if (event == "claimed") {
+            attempts.append({.startedAt = at,
+                             .outcome = Outcome::Running,
+                             .worker = previewText(entry["owner"].toString().toUtf8(), 60)});
+        } else if (endings.contains(event) && !attempts.isEmpty() &&
+                   attempts.last().outcome == Outcome::Running) {
+            attempts.last().endedAt = at;
+            attempts.last().outcome = endings[event];
+        }
+    }
+    // The record has the due time of the latest claim only.
+    if (!attempts.isEmpty() && fields.number("due") <= attempts.last().startedAt) {
+        attempts.last().readyAt = fields.number("due");
+    }
+    return attempts;
 }
 
 } // namespace

@@ -1,7 +1,9 @@
+#include "models/base/decoding/decoding.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/raw_json.h"
 #include "models/queues/libraries/all_libraries.h"
+#include "models/queues/libraries/sidekiq_cron.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -12,8 +14,6 @@ namespace {
 
 enum SidekiqLane { ScheduleSet, RetrySet, Enqueued, Busy, DeadSet };
 
-/// Sidekiq 8 writes a job's times in milliseconds, and earlier versions in seconds.
-constexpr double minMillisecondTimestamp = 1e11;
 /// With more busy threads than this, their jobs are only counted.
 constexpr qint64 maxRunningJobsRead = 500;
 
@@ -22,8 +22,12 @@ public:
     void refineJob(const JobRead& read, const BatchReplies& replies, double now) const override;
     Task<WorkerList> readWorkers(QueueReader& reader, DescribedQueue queue) const override;
     void inspect(QueueEvidence& evidence) const override;
-    Task<RunNowPlan> planRunNow(QueueReader& reader, DescribedQueue queue,
-                                JobSnapshot snapshot) const override;
+    Task<JobDetails> readJobDetails(QueueReader& reader, DescribedQueue queue, Job job) const override;
+    [[nodiscard]] bool hasSchedules() const override { return true; }
+    Task<ScheduleList> readSchedules(QueueReader& reader, DescribedQueue queue) const override
+    {
+        return readSidekiqCronJobs(reader, queue.address);
+    }
 };
 
 QueueWorker processFrom(const QByteArray& identity, const Reply& fields)
@@ -108,7 +112,6 @@ void SidekiqCode::refineJob(const JobRead& read, const BatchReplies& /*replies*/
     if (read.depth != Depth::Full) {
         return;
     }
-    job.canRunNow = job.canRunNow && snapshot.item.score && snapshot.fields.has("queue");
     if (!job.lane) {
         snapshot.notes << tr("Sidekiq does not keep jobs that succeeded, and lists a running job only after "
                              "its process's next heartbeat.");
@@ -128,6 +131,24 @@ Task<WorkerList> SidekiqCode::readWorkers(QueueReader& reader, DescribedQueue qu
                                        [&reader, queue] { return fetchSidekiqProcesses(reader, queue); });
 }
 
+Task<JobDetails> SidekiqCode::readJobDetails(QueueReader& /*reader*/, DescribedQueue /*queue*/, Job job) const
+{
+    const RawJson stored(job.place.member);
+    const QByteArray whole = job.lane == Busy ? stored.text("payload") : job.place.member;
+    const QByteArrayList options =
+        fieldsExcept(whole, {"args", "class", "created_at", "enqueued_at", "error_backtrace", "error_class",
+                             "error_message", "failed_at", "jid", "retried_at"});
+    JobDetails details{.options = options.isEmpty() ? QByteArray() : '{' + options.join(',') + '}'};
+    // It is a list of lines, compressed and in Base64, and stored only for a job with the option `backtrace`.
+    const QJsonArray frames =
+        QJsonDocument::fromJson(decode(RawJson(whole).text("error_backtrace")).content).array();
+    for (const auto& frame : frames) {
+        details.stackTrace +=
+            (details.stackTrace.isEmpty() ? job.lastError : QByteArray()) + '\n' + frame.toString().toUtf8();
+    }
+    co_return details;
+}
+
 void SidekiqCode::inspect(QueueEvidence& evidence) const
 {
     constexpr qint64 minRetriesInTheWay = 1000;
@@ -140,39 +161,6 @@ void SidekiqCode::inspect(QueueEvidence& evidence) const
                      countText(evidence.lanes[ScheduleSet].past.value_or(PastJobs()).count, tr("%1 due job"),
                                tr("%1 due jobs")));
     }
-}
-
-Task<RunNowPlan> SidekiqCode::planRunNow(QueueReader& reader, DescribedQueue queue,
-                                         JobSnapshot snapshot) const
-{
-    const BackingKeyItem& item = snapshot.item;
-    const RawJson json(item.member);
-    const QByteArray name = json.text("queue");
-    const QByteArray registry = queue.key(queue.library->registry.key);
-    const QByteArray list = queue.library->key.key({.prefix = queue.address.prefix, .name = name});
-    // Sidekiq 8 also reads a fractional number as seconds.
-    const QByteArray time = json.number("created_at") >= minMillisecondTimestamp
-                                ? QByteArray::number(reader.realNow(), 'f', 0)
-                                : QByteArray::number(reader.realNow() / 1000, 'f', 3);
-    QByteArray enqueued = json.with("enqueued_at", time);
-    // Like Sidekiq's own retry, so that a manual run does not use up one of the job's attempts.
-    const bool isRetry = snapshot.job.lane != ScheduleSet;
-    if (const std::optional<double> retries = json.number("retry_count"); retries && isRetry) {
-        enqueued = RawJson(enqueued).with("retry_count", QByteArray::number(wholeNumber(retries) - 1));
-    }
-    const QList<Command> writes{Command("SADD", registry, name), Command("LPUSH", list, enqueued),
-                                Command("ZREM", item.key, item.member)};
-    QStringList cautions;
-    if (snapshot.job.lane == DeadSet) {
-        cautions << tr("This job is dead, and gets only one more attempt.");
-    }
-    const Command call(runNowScriptOf(queue), {item.key, registry, list},
-                       {item.member, scoreText(*item.score), name, enqueued});
-    co_return RunNowPlan{tr("The job %1 moves to the queue %2, as with Sidekiq's “%3”. The "
-                            "application's client middleware does not run.")
-                             .arg(previewText(snapshot.job.id), previewText(name),
-                                  isRetry ? tr("Retry Now") : tr("Add to queue")),
-                         linesOf(writes), cautions, call};
 }
 
 } // namespace

@@ -136,9 +136,11 @@ Task<WorkerList> StreamsCode::readWorkers(QueueReader& reader, DescribedQueue qu
     WorkerList list{.isKnown = true};
     for (const Reply& consumer : consumers.items) {
         const qint64 pending = consumer.field("pending").integer;
-        if (idleTimeOf(consumer) < consumerTimeout) {
-            list.workers.append({.name = consumer.field("name").bytes, .queues = {queue.address.name}});
-        } else if (idleTimeOf(consumer) >= longIdle && pending == 0) {
+        (idleTimeOf(consumer) < consumerTimeout ? list.workers : list.uncertain)
+            .append({.name = consumer.field("name").bytes,
+                     .queues = {queue.address.name},
+                     .heartbeat = reader.realNow() - static_cast<double>(consumer.field("idle").integer)});
+        if (idleTimeOf(consumer) >= longIdle && pending == 0) {
             ++list.longIdleCount;
         }
         if (pending > 0 && list.observations.size() < consumersNamed) {
@@ -196,7 +198,8 @@ Job pendingJobOf(const Reply& row, double now)
             .lane = PendingEntries,
             .attempt = row.at(3).integer,
             .owner = previewText(row.at(1).bytes),
-            .claimedAt = now - static_cast<double>(row.at(2).integer)};
+            .claimedAt = now - static_cast<double>(row.at(2).integer),
+            .place = {{}, row.at(1).bytes, static_cast<double>(row.at(3).integer)}};
 }
 
 Job undeliveredJobOf(const Reply& entry)

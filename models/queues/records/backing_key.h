@@ -24,6 +24,8 @@ struct BackingKey {
     /// Only for a list or a sorted set.
     [[nodiscard]] Command readLast(qint64 count) const;
 
+    bool operator==(const BackingKey&) const = default;
+
     Kind kind = Kind::SortedSet;
     QByteArray key;
 };

@@ -36,6 +36,9 @@ struct DescribedQueue {
     ScoreCodec codec;
     /// Only the key's name suggests that it is a queue.
     bool isGuess = false;
+    /// For a queue that is known from a pattern: where a job's record is, and whether that is a whole hash.
+    std::function<std::optional<RecordLocation>(const QByteArray& id)> recordOf;
+    bool areRecordsHashes = false;
 };
 
 } // namespace scoreline::queues

@@ -53,13 +53,13 @@ private:
 };
 
 template <typename Follow>
-QHash<QByteArray, QByteArray> readPaths(const LibraryDescription& library, Follow follow)
+JobFields::Values readPaths(const LibraryDescription& library, Follow follow)
 {
-    QHash<QByteArray, QByteArray> values;
+    JobFields::Values values;
     for (const auto [name, paths] : library.fields.asKeyValueRange()) {
         for (const QByteArray& path : paths) {
             if (const QByteArray value = follow(path, name == "payload"); !value.isEmpty()) {
-                values.insert(name, value);
+                values.emplaceBack(name, value);
                 break;
             }
         }
@@ -89,12 +89,24 @@ JobFields::JobFields(const LibraryDescription& library, const QHash<QByteArray, 
     });
 }
 
-std::optional<double> JobFields::number(const QByteArray& name) const
+QByteArray JobFields::text(QByteArrayView name) const
+{
+    const auto found =
+        std::ranges::find_if(m_values, [name](const auto& value) { return value.first == name; });
+    return found != m_values.end() ? found->second : QByteArray();
+}
+
+QByteArray JobFields::error() const
+{
+    return has("error_type") ? text("error_type") + ": " + text("error") : text("error");
+}
+
+std::optional<double> JobFields::number(QByteArrayView name) const
 {
     return parseScore(text(name));
 }
 
-std::optional<double> JobFields::time(const QByteArray& name) const
+std::optional<double> JobFields::time(QByteArrayView name) const
 {
     return millisecondsIn(text(name));
 }

@@ -11,20 +11,27 @@ namespace scoreline::queues {
 /// record's root.
 class JobFields {
 public:
+    /// A job has so few fields that a list is faster than a hash.
+    using Values = QList<std::pair<QByteArray, QByteArray>>;
+
     JobFields() = default;
+    explicit JobFields(Values values) : m_values(std::move(values)) {}
     /// From a job that is stored as one value.
     JobFields(const LibraryDescription& library, const QByteArray& stored, const QByteArray& root);
     JobFields(const LibraryDescription& library, const QHash<QByteArray, QByteArray>& hash);
 
     /// A string's content, or any other value as it is stored. The payload is always as it is stored.
-    [[nodiscard]] QByteArray text(const QByteArray& name) const { return m_values.value(name); }
-    [[nodiscard]] bool has(const QByteArray& name) const { return m_values.contains(name); }
-    [[nodiscard]] std::optional<double> number(const QByteArray& name) const;
+    [[nodiscard]] QByteArray text(QByteArrayView name) const;
+    [[nodiscard]] bool has(QByteArrayView name) const { return !text(name).isEmpty(); }
+    /// With its type in front, where that is stored apart.
+    [[nodiscard]] QByteArray error() const;
+    [[nodiscard]] std::optional<double> number(QByteArrayView name) const;
     /// In milliseconds, from an ISO date or a Unix time in any unit.
-    [[nodiscard]] std::optional<double> time(const QByteArray& name) const;
+    [[nodiscard]] std::optional<double> time(QByteArrayView name) const;
+    void set(const QByteArray& name, const QByteArray& value) { m_values.emplaceFront(name, value); }
 
 private:
-    QHash<QByteArray, QByteArray> m_values;
+    Values m_values;
 };
 
 /// Each value of a protobuf message's field: a number in decimal, or the bytes. Empty if it is damaged.

@@ -18,7 +18,9 @@ LibraryLane::LibraryLane(const StateDescription& description, const QueueAddress
     : StateDescription(description), shown{.state = state,
                                            .title = title,
                                            .timeHeading = timeHeadingOf(description),
-                                           .codec = ScoreCodec(unit)}
+                                           .codec = ScoreCodec(unit),
+                                           .actions = actions,
+                                           .holdsFailures = state == JobState::Dead || holdsOnlyRetries}
 {
     if (!isPerWorker() && (isShared() || !queue.isInstallation())) {
         backingKeys = mapped(keys, [&](const Key& key) { return BackingKey{key.kind, key.name.key(queue)}; });

@@ -11,6 +11,8 @@ namespace scoreline::queues {
 
 /// The maximum size read of one payload or error.
 inline constexpr qint64 maxShownBytes = qint64{256} * 1024;
+/// A field that may hold the payload is read for a row only if it is this small.
+inline constexpr qint64 maxRowBytes = qint64{16} * 1024;
 
 /// Sends the polling reads of any number of queues, and holds what they know about each other. Large replies
 /// are cached for a while instead of being read again.

@@ -1,7 +1,10 @@
 #include "models/queues/sources/job_source.h"
 
+#include "models/base/async/background.h"
 #include "models/base/async/concurrent_task.h"
 #include "models/base/async/waiting.h"
+#include "models/base/decoding/decoding.h"
+#include "models/queues/common/text_matcher.h"
 #include "models/queues/descriptions/queue_names.h"
 
 #include <cmath>
@@ -24,8 +27,10 @@ Density dividedBy(double factor, Density density)
 
 } // namespace
 
-JobSource::JobSource(Session& session, QueueAddress address, ScoreCodec codec, QList<JobLane> lanes)
-    : m_session(session), m_address(std::move(address)), m_codec(codec), m_lanes(std::move(lanes))
+JobSource::JobSource(std::shared_ptr<QueueReader> reader, QueueAddress address, ScoreCodec codec,
+                     QList<JobLane> lanes)
+    : m_reader(std::move(reader)), m_session(m_reader->session()), m_address(std::move(address)),
+      m_codec(codec), m_lanes(std::move(lanes))
 {
 }
 
@@ -34,9 +39,9 @@ QString JobSource::libraryTitle() const
     return m_address.library == ownLibrary ? QString() : queueTitle(m_address);
 }
 
-Task<RunNowPlan> JobSource::planRunNow(QByteArray /*id*/)
+Task<QStringList> JobSource::readCautions(QByteArray /*queueName*/)
 {
-    co_return fail(runNowIsUnsupported(libraryTitle()));
+    co_return QStringList();
 }
 
 Task<Density> JobSource::readLaneDensity(qsizetype lane, DensityRequest request)
@@ -76,6 +81,21 @@ Task<MemberPage> JobSource::readMembers(qsizetype lane, PageRequest request)
     request.key = m_lanes[lane].key.value_or(QByteArray());
     request.range = {scoreOf(lane, request.range.from), scoreOf(lane, request.range.to)};
     return readPage(m_session, request);
+}
+
+Task<JobPage> JobSource::withExcerpts(JobPage page)
+{
+    const std::function<Result<JobPage>()> shorten = [page] {
+        JobPage shortened = page;
+        for (Job& job : shortened.jobs) {
+            job.excerpt = TextMatcher({}).excerptOf(job.excerpt);
+        }
+        return shortened;
+    };
+    if (std::ranges::any_of(page.jobs, mayBeEncoded, &Job::excerpt)) {
+        co_return co_await runInBackground(shorten);
+    }
+    co_return shorten();
 }
 
 double JobSource::factorOf(qsizetype lane) const
@@ -120,23 +140,19 @@ Task<QueueStatus> readSettledStatus(JobSource& source)
     co_return statuses.first();
 }
 
-Task<Done> runNow(Session& session, RunNowPlan plan, Force force)
+Task<QList<DescribedQueue>> describeAll(QList<std::shared_ptr<JobSource>> sources)
 {
-    if (session.clock.source() == Clock::Source::Manual) {
-        const QStringList warnings{tr("The clock is set manually, but this queue runs on real time.")};
-        co_await stopOnWarnings(warnings, force);
+    std::vector<Task<DescribedQueue>> reads;
+    for (const std::shared_ptr<JobSource>& source : std::as_const(sources)) {
+        reads.push_back(source->describe());
     }
-    Result<Reply> reply = co_await attempt(session.client.call(plan.call));
-    if (!reply && reply.error().kind == ErrorKind::UnknownOutcome) {
-        reply.error().remedy = tr("Look the job up again. If it has not moved, nothing was written.");
+    const QList<Result<DescribedQueue>> outcomes = co_await runTogether(std::move(reads));
+    QList<DescribedQueue> queues;
+    for (const Result<DescribedQueue>& outcome : outcomes) {
+        const DescribedQueue queue = co_await outcome;
+        queues.append(queue);
     }
-    const Reply answer = co_await reply;
-    if (answer.integer != 1) {
-        co_return fail(ErrorKind::Conflict,
-                       tr("The job or its queue has changed since it was read, so nothing was written."),
-                       tr("Look the job up again."));
-    }
-    co_return Done{};
+    co_return queues;
 }
 
 } // namespace scoreline::queues

@@ -4,7 +4,8 @@
 #include "models/keys/timeline/density.h"
 #include "models/keys/timeline/member_page.h"
 #include "models/queues/common/queue_trend.h"
-#include "models/queues/common/run_now_plan.h"
+#include "models/queues/records/described_queue.h"
+#include "models/queues/records/found_job.h"
 
 #include <QMap>
 
@@ -14,7 +15,8 @@ namespace scoreline::queues {
 class JobSource {
 public:
     /// All times passed in or returned are scores of `codec`, whatever units the lanes use.
-    JobSource(Session& session, QueueAddress address, ScoreCodec codec, QList<JobLane> lanes);
+    JobSource(std::shared_ptr<QueueReader> reader, QueueAddress address, ScoreCodec codec,
+              QList<JobLane> lanes);
     Q_DISABLE_COPY_MOVE(JobSource)
     virtual ~JobSource() = default;
 
@@ -26,12 +28,18 @@ public:
     virtual Task<JobPage> readJobs(qsizetype lane, PageRequest request) = 0;
     /// A job that is certainly in no lane is Missing. If that cannot be determined, the task fails.
     virtual Task<Job> readJob(QByteArray id) = 0;
-    /// Only reads. Fails for a job that does not support Run now.
-    virtual Task<RunNowPlan> planRunNow(QByteArray id);
+    /// The queue with the keys that its lanes have now.
+    virtual Task<DescribedQueue> describe() = 0;
+    /// Why a job that is ready might not run, as sentences. `queueName` is the job's own queue.
+    virtual Task<QStringList> readCautions(QByteArray queueName);
+    /// Spares readJob() a search for this job.
+    virtual void noteFound(const FoundJob& /*job*/) {}
 
     /// The timeline data of a lane that has a key. Its marks are named by job id.
     Task<Density> readLaneDensity(qsizetype lane, DensityRequest request);
 
+    [[nodiscard]] QueueReader& reader() const { return *m_reader; }
+    [[nodiscard]] const std::shared_ptr<QueueReader>& sharedReader() const { return m_reader; }
     [[nodiscard]] const QueueAddress& address() const { return m_address; }
     /// The number of waiting jobs at earlier reads.
     [[nodiscard]] QueueTrend& trend() { return m_trend; }
@@ -45,6 +53,8 @@ protected:
     [[nodiscard]] Session& session() const { return m_session; }
     /// For a library whose members are not the ids themselves.
     [[nodiscard]] virtual QByteArray idOf(qsizetype /*lane*/, const QByteArray& member) { return member; }
+    /// Replaces each `excerpt`, which holds a payload as it is stored, with the start of its decoded form.
+    static Task<JobPage> withExcerpts(JobPage page);
     /// A page of a lane that has a key. The rows keep the set's own members and scores.
     Task<MemberPage> readMembers(qsizetype lane, PageRequest request);
 
@@ -52,6 +62,7 @@ private:
     [[nodiscard]] double factorOf(qsizetype lane) const;
     [[nodiscard]] double scoreOf(qsizetype lane, double time) const { return time * factorOf(lane); }
 
+    std::shared_ptr<QueueReader> m_reader;
     Session& m_session;
     QueueAddress m_address;
     ScoreCodec m_codec;
@@ -68,7 +79,6 @@ Task<QueueStatus> readSettledStatus(JobSource& source);
 /// The same without the second look.
 Task<QList<Result<QueueStatus>>> readStatuses(QList<JobSource*> sources);
 
-/// Runs the plan's script. Fails with Conflict if the job has changed since the plan was made.
-Task<Done> runNow(Session& session, RunNowPlan plan, Force force = Force::No);
+Task<QList<DescribedQueue>> describeAll(QList<std::shared_ptr<JobSource>> sources);
 
 } // namespace scoreline::queues

@@ -61,38 +61,26 @@ Task<Job> LibrarySource::readJob(QByteArray id)
     job.why = explain(lookup.snapshot, job.lane ? &m_queue.lanes[*job.lane] : nullptr, shownNow());
     if (job.state == JobState::Scheduled || lookup.snapshot.hasLostLock) {
         const QueueStatus queue =
-            co_await readObstacles(lookup.snapshot, m_queue.lanes[*job.lane].meaning == Meaning::Due);
+            co_await readObstacles(lookup.snapshot.queue, m_queue.lanes[*job.lane].meaning == Meaning::Due);
         job.why = (QStringList{job.why} + queue.obstacles + queue.observations + queue.unknowns).join(u' ');
     }
     co_return job;
 }
 
-Task<RunNowPlan> LibrarySource::planRunNow(QByteArray id)
+Task<QStringList> LibrarySource::readCautions(QByteArray queueName)
 {
-    const Lookup lookup = co_await lookUpJob(id);
-    const JobSnapshot& snapshot = lookup.snapshot;
-    if (snapshot.recordFailure) {
-        co_return fail(*snapshot.recordFailure);
-    }
-    if (!snapshot.job.canRunNow) {
-        const LibraryLane* lane = snapshot.job.lane ? &m_queue.lanes[*snapshot.job.lane] : nullptr;
-        co_return fail(ErrorKind::BadInput, tr("Scoreline cannot make the job %1 run now. %2")
-                                                .arg(previewText(id), explain(snapshot, lane, shownNow())));
-    }
-    RunNowPlan plan = co_await m_queue.code->planRunNow(*m_reader, m_queue, snapshot);
-    const QueueStatus queue = co_await readObstacles(snapshot, false);
-    plan.cautions = queue.obstacles + plan.cautions + queue.unknowns;
-    co_return plan;
+    const QueueStatus queue = co_await readObstacles(queueName, false);
+    co_return queue.obstacles + queue.unknowns;
 }
 
-Task<QueueStatus> LibrarySource::readObstacles(JobSnapshot snapshot, bool isDelayed)
+Task<QueueStatus> LibrarySource::readObstacles(QByteArray queueName, bool isDelayed)
 {
     QueueEvidence evidence(m_queue);
-    if (m_queue.library->hasSharedKeys() && !snapshot.queue.isEmpty()) {
-        evidence.queue.address.name = snapshot.queue;
+    if (m_queue.library->hasSharedKeys() && !queueName.isEmpty()) {
+        evidence.queue.address.name = queueName;
     }
     evidence.status.now = shownNow();
-    co_await readWorkersAndLimits(*m_reader, evidence);
+    co_await readWorkersAndLimits(reader(), evidence);
     describeWorkers(evidence, {evidence.queue.address.name}, isDelayed);
     co_return evidence.status;
 }
@@ -159,7 +147,7 @@ Task<LibrarySource::Lookup> LibrarySource::locate(QByteArray id)
         }
     }
     Lookup lookup{.snapshot = {.job = {.id = id}}};
-    lookup.results = co_await m_reader->read(batch);
+    lookup.results = co_await reader().read(batch);
     findInReplies(lookup, wanted);
     if (lookup.snapshot.job.lane) {
         co_return lookup;
@@ -210,7 +198,7 @@ Task<BackingKeySearch> LibrarySource::searchLanes(QByteArray id, BatchReplies re
         for (const BackingKey& backingKey : lane.backingKeys) {
             const std::optional<qint64> size = results.count("size " + backingKey.key);
             const bool isSmall = size && *size <= smallKeyMaxMembers &&
-                                 m_reader->sizes().bytesOf(backingKey.key, *size) <= smallKeyMaxBytes;
+                                 reader().sizes().bytesOf(backingKey.key, *size) <= smallKeyMaxBytes;
             if (lane.isSearched && size != 0 && (isSmall || !isRepeat)) {
                 backingKeys.append(backingKey);
             }
@@ -223,7 +211,7 @@ Task<BackingKeySearch> LibrarySource::searchLanes(QByteArray id, BatchReplies re
                });
     };
     const qint64 maxScanned = m_members.contains(id) ? maxScannedAfterDeparture : maxScannedForAnId;
-    const BackingKeySearch outcome = co_await searchBackingKeys(*m_reader, backingKeys, id, fits, maxScanned);
+    const BackingKeySearch outcome = co_await searchBackingKeys(reader(), backingKeys, id, fits, maxScanned);
     if (outcome.found) {
         co_return outcome;
     }
@@ -245,7 +233,7 @@ Task<LibrarySource::Lookup> LibrarySource::search(Lookup lookup)
     if (outcome.found && outcome.found->score && !outcome.found->place) {
         // ZSCAN does not return the rank.
         const Command request("ZRANK", outcome.found->key, outcome.found->member);
-        const Result<Reply> rank = co_await attempt(m_reader->readOne(request));
+        const Result<Reply> rank = co_await attempt(reader().readOne(request));
         outcome.found->place = rank && !rank->isNil() ? std::optional(rank->integer) : std::nullopt;
     }
     if (outcome.found) {

@@ -11,10 +11,9 @@ constexpr qsizetype bytesPerRememberedMember = 200;
 
 } // namespace
 
-LibrarySource::LibrarySource(std::shared_ptr<QueueReader> reader, const DescribedQueue& queue)
-    : JobSource(reader->session(), queue.address, queue.codec, queue.shownLanes()),
-      m_reader(std::move(reader)), m_queue(queue), m_status(m_reader, queue, trend()),
-      m_members(rememberedBytes)
+LibrarySource::LibrarySource(const std::shared_ptr<QueueReader>& reader, const DescribedQueue& queue)
+    : JobSource(reader, queue.address, queue.codec, queue.shownLanes()), m_queue(queue),
+      m_status(reader, queue, trend()), m_members(rememberedBytes)
 {
 }
 
@@ -23,10 +22,21 @@ Task<QueueStatus> LibrarySource::readStatus()
     return m_status.read();
 }
 
+Task<DescribedQueue> LibrarySource::describe()
+{
+    co_await findBackingKeys();
+    co_return m_queue;
+}
+
+void LibrarySource::noteFound(const FoundJob& job)
+{
+    remember(job.id, job.item);
+}
+
 Task<QList<JobSnapshot>> LibrarySource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)
 {
-    snapshots = co_await m_queue.code->resolveIds(*m_reader, m_queue, snapshots);
-    co_return co_await readRecords(*m_reader, m_queue, snapshots, depth);
+    snapshots = co_await m_queue.code->resolveIds(reader(), m_queue, snapshots);
+    co_return co_await readRecords(reader(), m_queue, snapshots, depth);
 }
 
 Task<Done> LibrarySource::findBackingKeys()
@@ -35,9 +45,9 @@ Task<Done> LibrarySource::findBackingKeys()
     for (qsizetype index = 0; index < m_queue.lanes.size(); ++index) {
         Result<QList<QByteArray>> names;
         if (m_queue.lanes[index].isPerWorker()) {
-            names = co_await attempt(readNames(*m_reader, m_queue.key(m_queue.library->workersKey)));
+            names = co_await attempt(readNames(reader(), m_queue.key(m_queue.library->workersKey)));
         } else if (!m_queue.lanes[index].isShared() && address().isInstallation()) {
-            names = co_await attempt(readQueueNames(*m_reader, address()));
+            names = co_await attempt(readQueueNames(reader(), address()));
         } else {
             continue;
         }
@@ -66,7 +76,7 @@ Task<JobPage> LibrarySource::readJobs(qsizetype lane, PageRequest request)
     QList<BackingKeyItem> items;
     if (const std::optional<QByteArray> key = m_queue.lanes[lane].shown.key) {
         // A permission probe: its denial is cached, whereas the page's own reads would be denied every time.
-        co_await m_reader->readOne(Command("ZCOUNT", *key, 0, 0));
+        co_await reader().readOne(Command("ZCOUNT", *key, 0, 0));
         const MemberPage members = co_await readMembers(lane, request);
         page = {.total = members.inRange, .offset = members.offset};
         for (const MemberRow& row : members.rows) {
@@ -77,11 +87,11 @@ Task<JobPage> LibrarySource::readJobs(qsizetype lane, PageRequest request)
     }
     QList<JobSnapshot> snapshots =
         mapped(items, [&](const BackingKeyItem& item) { return rememberedSnapshotOf(lane, item); });
-    snapshots = co_await loadDetails(snapshots, Depth::Row);
+    snapshots = co_await loadDetails(snapshots, request.withContent ? Depth::Content : Depth::Row);
     for (const JobSnapshot& snapshot : std::as_const(snapshots)) {
         page.jobs.append(snapshot.job);
     }
-    co_return page;
+    co_return co_await withExcerpts(page);
 }
 
 Task<QList<BackingKeyItem>> LibrarySource::readListed(qsizetype lane, PageRequest request, JobPage& page)
@@ -96,7 +106,7 @@ Task<QList<BackingKeyItem>> LibrarySource::readListed(qsizetype lane, PageReques
     for (const BackingKey& backingKey : backingKeys) {
         batch.request("size " + backingKey.key, backingKey.readSize());
     }
-    const BatchReplies results = co_await m_reader->read(batch);
+    const BatchReplies results = co_await reader().read(batch);
     page.total = co_await sizeOf(lane, results);
     page.offset = request.offset;
     if (request.startRank) {
@@ -115,7 +125,7 @@ Task<QList<BackingKeyItem>> LibrarySource::readListed(qsizetype lane, PageReques
         }
         first -= sizeOf(backingKey, results);
     }
-    QList<BackingKeyItem> items = co_await readSlices(*m_reader, slices);
+    QList<BackingKeyItem> items = co_await readSlices(reader(), slices);
     if (request.reversed) {
         std::reverse(items.begin(), items.end());
     }

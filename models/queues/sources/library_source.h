@@ -10,19 +10,20 @@ namespace scoreline::queues {
 /// job.
 class LibrarySource : public JobSource {
 public:
-    LibrarySource(std::shared_ptr<QueueReader> reader, const DescribedQueue& queue);
+    LibrarySource(const std::shared_ptr<QueueReader>& reader, const DescribedQueue& queue);
 
     Task<QueueStatus> readStatus() override;
     Task<JobPage> readJobs(qsizetype lane, PageRequest request) override;
     Task<Job> readJob(QByteArray id) override;
-    Task<RunNowPlan> planRunNow(QByteArray id) override;
+    Task<DescribedQueue> describe() override;
+    Task<QStringList> readCautions(QByteArray queueName) override;
+    void noteFound(const FoundJob& job) override;
 
 protected:
     /// At full depth there is exactly one job, which may be in no lane.
     virtual Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth);
 
     [[nodiscard]] QByteArray idOf(qsizetype lane, const QByteArray& member) final;
-    [[nodiscard]] QueueReader& reader() { return *m_reader; }
 
 private:
     struct Lookup {
@@ -46,13 +47,13 @@ private:
     [[nodiscard]] ReadBatch sizeReads() const;
     [[nodiscard]] Result<qint64> sizeOf(qsizetype lane, const BatchReplies& results) const;
     [[nodiscard]] static qint64 sizeOf(const BackingKey& backingKey, const BatchReplies& results);
-    [[nodiscard]] double shownNow() const { return now().value_or(m_reader->realNow()); }
+    [[nodiscard]] double shownNow() const { return now().value_or(reader().realNow()); }
     [[nodiscard]] JobSnapshot rememberedSnapshotOf(qsizetype lane, const BackingKeyItem& item);
     void remember(const QByteArray& id, const BackingKeyItem& item);
     Task<QList<BackingKeyItem>> readListed(qsizetype lane, PageRequest request, JobPage& page);
 
     /// The obstacles, observations and unknowns of the queue that the job is in.
-    Task<QueueStatus> readObstacles(JobSnapshot snapshot, bool isDelayed);
+    Task<QueueStatus> readObstacles(QByteArray queueName, bool isDelayed);
     Task<Lookup> lookUpJob(QByteArray id);
     Task<Lookup> locate(QByteArray id);
     void findInReplies(Lookup& lookup, const BackingKeyItem& wanted);
@@ -62,7 +63,6 @@ private:
     QString noteDeparture(const QByteArray& id);
     void place(Lookup& lookup, const BackingKeyItem& item);
 
-    std::shared_ptr<QueueReader> m_reader;
     DescribedQueue m_queue;
     StatusReader m_status;
     /// The member last seen for each id that differs from its member. The cache cost is in bytes.

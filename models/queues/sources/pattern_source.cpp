@@ -11,6 +11,7 @@ namespace scoreline::queues {
 namespace {
 
 constexpr qsizetype maxLanes = 6;
+constexpr qint64 recordsTyped = 5;
 constexpr qint64 maxFields = 64;
 constexpr qint64 maxFieldBytes = qint64{16} * 1024;
 
@@ -102,6 +103,35 @@ std::optional<RecordLocation> PatternSource::recordOf(const JobSnapshot& snapsho
 {
     const Pattern pattern{.records = m_records, .library = Library{.name = address().library}};
     return m_records ? m_records->recordOf(recordIdIn(snapshot.job.id, pattern)) : std::nullopt;
+}
+
+Task<DescribedQueue> PatternSource::describe()
+{
+    DescribedQueue queue = co_await LibrarySource::describe();
+    if (!m_records) {
+        co_return queue;
+    }
+    queue.recordOf = [pattern = Pattern{.records = m_records, .library = Library{.name = address().library}}](
+                         const QByteArray& id) { return pattern.records->recordOf(recordIdIn(id, pattern)); };
+    // A library's records are all of one type.
+    ReadBatch batch;
+    for (qsizetype lane = 0; lane < queue.lanes.size(); ++lane) {
+        batch.request("last", queue.lanes[lane].backingKeys.first().readLast(recordsTyped), lane);
+    }
+    const BatchReplies lasts = co_await reader().read(batch);
+    qsizetype typed = 0;
+    for (qsizetype lane = 0; lane < queue.lanes.size(); ++lane) {
+        for (const Member& job : membersOf(lasts.at("last", lane))) {
+            if (const std::optional<RecordLocation> place = queue.recordOf(job.name)) {
+                batch.request("type", Command("TYPE", place->key), typed++);
+            }
+        }
+    }
+    const BatchReplies types = co_await reader().read(batch);
+    for (qsizetype index = 0; index < typed; ++index) {
+        queue.areRecordsHashes = queue.areRecordsHashes || types.at("type", index).bytes == "hash";
+    }
+    co_return queue;
 }
 
 Task<QList<JobSnapshot>> PatternSource::loadDetails(QList<JobSnapshot> snapshots, Depth depth)

@@ -14,6 +14,8 @@ public:
     PatternSource(const std::shared_ptr<QueueReader>& reader, const DescribedQueue& queue,
                   const KeyFacts& facts);
 
+    Task<DescribedQueue> describe() override;
+
 protected:
     Task<QList<JobSnapshot>> loadDetails(QList<JobSnapshot> snapshots, Depth depth) override;
 

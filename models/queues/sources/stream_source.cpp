@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/queues/libraries/stream_group.h"
+#include "models/queues/records/field_reader.h"
 
 #include <QRegularExpression>
 
@@ -24,9 +25,9 @@ QByteArray fieldsText(const Reply& fields)
 
 } // namespace
 
-StreamSource::StreamSource(std::shared_ptr<QueueReader> reader, const DescribedQueue& queue)
-    : JobSource(reader->session(), queue.address, queue.codec, queue.shownLanes()),
-      m_reader(std::move(reader)), m_status(m_reader, queue, trend())
+StreamSource::StreamSource(const std::shared_ptr<QueueReader>& reader, const DescribedQueue& queue)
+    : JobSource(reader, queue.address, queue.codec, queue.shownLanes()), m_queue(queue),
+      m_status(reader, queue, trend())
 {
 }
 
@@ -40,7 +41,7 @@ Task<QueueStatus> StreamSource::readStatus()
 Task<Reply> StreamSource::readGroup()
 {
     const Command read("XINFO", "GROUPS", address().name);
-    const Reply groups = co_await m_reader->readOne(read);
+    const Reply groups = co_await reader().readOne(read);
     co_return groupIn(groups, address());
 }
 
@@ -60,15 +61,18 @@ Task<JobPage> StreamSource::readJobs(qsizetype lane, PageRequest request)
             ? Command("XPENDING", address().name, address().group, "-", "+", count)
             : Command("XRANGE", address().name, QByteArray('(' + group.field("last-delivered-id").bytes), "+",
                       "COUNT", count);
-    const Reply rows = co_await m_reader->readOne(read);
+    const Reply rows = co_await reader().readOne(read);
     const qint64 total =
         lane == PendingEntries ? group.field("pending").integer : m_lag.value_or(maxListedEntries);
     JobPage page{.total = rows.size() < count ? rows.size() : std::max(total, count), .offset = offset};
     for (qsizetype index = offset; index < rows.size(); ++index) {
-        page.jobs.append(lane == PendingEntries ? pendingJobOf(rows.at(index), m_reader->realNow())
+        page.jobs.append(lane == PendingEntries ? pendingJobOf(rows.at(index), reader().realNow())
                                                 : undeliveredJobOf(rows.at(index)));
+        if (request.withContent && lane == UndeliveredEntries) {
+            page.jobs.last().excerpt = jsonOfPairs(rows.at(index).at(1));
+        }
     }
-    co_return page;
+    co_return co_await withExcerpts(page);
 }
 
 Task<Job> StreamSource::readJob(QByteArray id)
@@ -86,10 +90,10 @@ Task<Job> StreamSource::readJob(QByteArray id)
                   Command("XRANGE", address().name, QByteArray('(' + group.field("last-delivered-id").bytes),
                           id, "COUNT", 1));
     batch.request("pending", Command("XPENDING", address().name, address().group, id, id, 1));
-    const BatchReplies replies = co_await m_reader->read(batch);
+    const BatchReplies replies = co_await reader().read(batch);
     co_await replies.checkAll();
     const Reply& entry = replies.at("entry").at(0);
-    const double now = m_reader->realNow();
+    const double now = reader().realNow();
     Job job{.id = id, .why = tr("The stream has no such entry. It may have been trimmed or deleted.")};
     if (replies.at("pending").size() > 0) {
         job = pendingJobOf(replies.at("pending").at(0), now);
@@ -111,6 +115,7 @@ Task<Job> StreamSource::readJob(QByteArray id)
     }
     if (!entry.isNil()) {
         job.payload = fieldsText(entry.at(1));
+        job.data = entry.byteCount() <= maxShownBytes ? jsonOfPairs(entry.at(1)) : QByteArray();
     }
     if (const std::optional<double> added = timeOfEntry(id); added && job.state != JobState::Missing) {
         job.events.append({*added, tr("added")});

@@ -2,8 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-
-#include <QRegularExpression>
+#include "models/queues/common/error_pattern.h"
 
 namespace scoreline::queues {
 namespace {
@@ -31,17 +30,11 @@ QString sampledText(qsizetype count, qsizetype total)
 
 } // namespace
 
-QByteArray errorPattern(const QByteArray& error)
-{
-    static const QRegularExpression variable(R"([\w.:-]*\d[\w.:-]*)");
-    return errorLine(error).replace(variable, "#").toUtf8();
-}
-
 QByteArray addCommonError(QueueProblem& problem, const QList<JobSnapshot>& jobs,
                           const LibraryDescription& library)
 {
     const QList<JobSnapshot> alike =
-        withCommonest(jobs, [](const Job& job) { return errorPattern(job.lastError); });
+        withCommonest(jobs, [](const Job& job) { return ErrorPattern(job.lastError).key(); });
     const QList<JobSnapshot> equal =
         withCommonest(alike, [](const Job& job) { return errorLine(job.lastError).toUtf8(); });
     const QList<JobSnapshot> named = withCommonest(jobs, [](const Job& job) { return job.name; });

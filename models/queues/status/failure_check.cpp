@@ -1,4 +1,5 @@
 #include "models/base/values/number_text.h"
+#include "models/queues/common/error_pattern.h"
 #include "models/queues/status/common_error.h"
 #include "models/queues/status/failure_share.h"
 #include "models/queues/status/queue_checks.h"
@@ -194,7 +195,7 @@ private:
             m_kept.count > 0 ? m_kept.sample : m_evidence.outcomes.loggedFailures;
         const QByteArray common = addCommonError(found, jobs, library);
         const QByteArray& newest = jobs.first().job.lastError;
-        if (!newest.isEmpty() && errorPattern(newest) != errorPattern(common)) {
+        if (!newest.isEmpty() && ErrorPattern(newest).key() != ErrorPattern(common).key()) {
             found.explanation += u' ' + tr("The newest error is “%1”.").arg(errorLine(newest));
         }
         if (m_kept.count == 0) {

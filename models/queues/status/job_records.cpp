@@ -10,9 +10,6 @@ namespace {
 
 using RecordKind = RecordDescription::Kind;
 
-/// A field that may hold the payload is read for a row only if it is this small.
-constexpr qint64 maxRowBytes = qint64{16} * 1024;
-
 const RecordDescription& recordDescriptionOf(const DescribedQueue& queue, const JobSnapshot& snapshot)
 {
     return queue.lanes[snapshot.job.lane.value_or(0)].record;
@@ -28,7 +25,8 @@ struct HashFields {
     HashFields(const LibraryDescription& library, const RecordDescription& record, Depth depth)
     {
         for (const auto [name, paths] : library.fields.asKeyValueRange()) {
-            if ((name == "payload" && depth != Depth::Full) || (name == "error" && depth == Depth::Row)) {
+            if (((name == "payload" || name == "data") && depth < Depth::Content) ||
+                (name == "error" && depth == Depth::Row)) {
                 continue;
             }
             for (const QByteArray& field : mapped(paths, firstStepOf)) {
@@ -65,7 +63,7 @@ public:
         } else if (record.kind == RecordKind::HashField) {
             batch.requestField("record", key, m_queue.key(record.field, snapshot.job.id), maxBytes, index);
         } else if (record.kind == RecordKind::String) {
-            batch.request("record", Command("GETRANGE", key, 0, m_depth == Depth::Full ? maxBytes : 0),
+            batch.request("record", Command("GETRANGE", key, 0, m_depth >= Depth::Content ? maxBytes : 0),
                           index);
         }
     }
@@ -118,7 +116,7 @@ void fillCommonFields(JobSnapshot& snapshot, bool isReady)
 {
     Job& job = snapshot.job;
     const JobFields& fields = snapshot.fields;
-    snapshot.queue = fields.text("queue");
+    job.queueName = snapshot.queue = fields.text("queue");
     job.name = fields.text("name");
     job.owner = previewText(fields.text("worker"));
     job.attempt = wholeNumber(fields.number("attempts"));
@@ -128,8 +126,7 @@ void fillCommonFields(JobSnapshot& snapshot, bool isReady)
         job.maxAttempts = wholeNumber(retries) + 1;
     }
     if (job.state != JobState::Done) {
-        const QByteArray type = fields.has("error_type") ? fields.text("error_type") + ": " : QByteArray();
-        job.lastError = (type + fields.text("error")).left(maxShownBytes);
+        job.lastError = fields.error().left(maxShownBytes);
     }
     if (job.state == JobState::Claimed) {
         job.claimedAt = fields.time("started");
@@ -157,6 +154,7 @@ void addEvents(JobSnapshot& snapshot)
 
 void fillDetails(JobSnapshot& snapshot, const RecordReads& reads, const BatchReplies& replies)
 {
+    snapshot.job.data = snapshot.fields.text("data");
     if (snapshot.fields.has("payload")) {
         snapshot.setPayload(snapshot.fields.text("payload"));
     } else if (replies.at(reads.readOf("payload")).type != Reply::Type::Array) {
@@ -182,7 +180,8 @@ JobSnapshot snapshotOf(const DescribedQueue& queue, qsizetype lane, const Backin
     JobSnapshot snapshot{.job = {.id = jobIdIn(queue, layout, item.member),
                                  .state = layout.state,
                                  .libraryState = layout.title,
-                                 .lane = lane},
+                                 .lane = lane,
+                                 .place = {item.key, item.member, item.score}},
                          .item = item};
     // Except as due times, infinity and -1 mean "never".
     if (layout.shown.key && item.score &&
@@ -223,8 +222,9 @@ Task<QList<JobSnapshot>> readRecords(QueueReader& reader, DescribedQueue queue, 
         fillCommonFields(snapshot, isReady);
         if (depth == Depth::Full) {
             fillDetails(snapshot, reads, replies);
-            snapshot.job.canRunNow =
-                lane != nullptr && lane->allowsRunNow && snapshot.record == Presence::Present;
+        }
+        if (depth == Depth::Content) {
+            snapshot.job.excerpt = snapshot.fields.text(snapshot.fields.has("data") ? "data" : "payload");
         }
         queue.code->refineJob({queue, snapshot, depth, index}, replies, reader.realNow());
         if (isReady && !snapshot.readySince) {
@@ -232,6 +232,10 @@ Task<QList<JobSnapshot>> readRecords(QueueReader& reader, DescribedQueue queue, 
         }
         if (depth == Depth::Full) {
             addEvents(snapshot);
+            snapshot.job.attempts = queue.code->attemptsIn(snapshot.fields, snapshot.job.state);
+            for (JobAttempt& attempt : snapshot.job.attempts) {
+                attempt.worker = snapshot.job.owner;
+            }
         }
     }
     co_return snapshots;

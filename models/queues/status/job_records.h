@@ -10,6 +10,8 @@ enum class Depth {
     Row,
     /// A row and its last error.
     Sample,
+    /// Also its payload, if that is small.
+    Content,
     /// Everything, for exactly one job, which may be in no lane.
     Full,
 };

@@ -1,11 +1,7 @@
 #include "models/queues/status/library_code.h"
 
 #include "models/base/async/concurrent_task.h"
-#include "models/base/values/bytes.h"
-#include "models/base/values/number_text.h"
 #include "models/queues/descriptions/queue_names.h"
-
-#include <map>
 
 namespace scoreline::queues {
 
@@ -32,7 +28,8 @@ Task<WorkerList> LibraryCode::readWorkers(QueueReader& reader, DescribedQueue qu
     }
     // A connection does not show which queue it waits for, so only the absence of all proves something.
     const ClientList clients = co_await readClientList(reader, keyOf(queue.address));
-    co_return WorkerList{.isKnown = clients.lastCommands.value(queue.library->workerCommand) == 0};
+    co_return WorkerList{.isKnown = clients.lastCommands.value(queue.library->workerCommand) == 0,
+                         .uncertain = clients.workersUsing(queue.library->workerCommand)};
 }
 
 Task<Done> LibraryCode::readLimits(QueueReader& /*reader*/, QueueEvidence& /*evidence*/) const
@@ -52,34 +49,34 @@ Task<RecentOutcomes> LibraryCode::readLoggedOutcomes(QueueReader& /*reader*/, De
     co_return RecentOutcomes();
 }
 
-Task<RunNowPlan> LibraryCode::planRunNow(QueueReader& /*reader*/, DescribedQueue queue,
-                                         JobSnapshot /*snapshot*/) const
+Task<JobDetails> LibraryCode::readJobDetails(QueueReader& /*reader*/, DescribedQueue /*queue*/,
+                                             Job /*job*/) const
 {
-    co_return fail(runNowIsUnsupported(queueTitle(queue.address)));
+    co_return JobDetails();
 }
 
-const Script& LibraryCode::runNowScriptOf(const DescribedQueue& queue)
+Task<QHash<QByteArray, JobRuns>> LibraryCode::readLoggedRuns(QueueReader& /*reader*/,
+                                                             DescribedQueue /*queue*/) const
 {
-    static std::map<QString, Script> scripts;
-    const QString& name = queue.library->runNowScript;
-    return scripts.try_emplace(name, name, "libraries/library").first->second;
+    co_return QHash<QByteArray, JobRuns>();
 }
 
-QStringList LibraryCode::linesOf(const QList<Command>& commands)
+Task<ScheduleList> LibraryCode::readSchedules(QueueReader& /*reader*/, DescribedQueue /*queue*/) const
 {
-    constexpr qsizetype maxShownArgumentBytes = qsizetype{16} * 1024;
-    QStringList lines;
-    for (const Command& command : commands) {
-        QStringList words;
-        for (const QByteArray& argument : command.arguments()) {
-            words.append(quotedArgument(argument.left(maxShownArgumentBytes)));
-            if (argument.size() > maxShownArgumentBytes) {
-                words.last() += tr("… (%1 in total)").arg(byteSizeText(argument.size()));
-            }
-        }
-        lines.append(words.join(u' '));
+    co_return ScheduleList();
+}
+
+QList<JobAttempt> LibraryCode::attemptsIn(const JobFields& fields, JobState state) const
+{
+    using Outcome = JobAttempt::Outcome;
+    const std::optional<double> started = fields.time("started");
+    const std::optional<double> ended = state == JobState::Claimed ? std::nullopt : fields.time("finished");
+    if (!started || (!ended && state != JobState::Claimed)) {
+        return {};
     }
-    return lines;
+    const std::optional<double> ready = fields.time("ready");
+    const Outcome ending = state == JobState::Done ? Outcome::Completed : Outcome::Failed;
+    return {{ready <= started ? ready : std::nullopt, started, ended, ended ? ending : Outcome::Running}};
 }
 
 Task<QList<QueueProblem>> findTogether(Task<QList<QueueProblem>> first, Task<QList<QueueProblem>> second)

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/queues/common/run_now_plan.h"
+#include "models/queues/common/job_details.h"
+#include "models/queues/records/found_job.h"
 #include "models/queues/status/job_records.h"
 #include "models/queues/status/queue_evidence.h"
 
@@ -51,15 +52,28 @@ public:
     /// Called once the jobs are counted, and before the checks.
     virtual void inspect(QueueEvidence& /*evidence*/) const {}
 
-    /// Only reads. Called for a job that is marked with `canRunNow`.
-    virtual Task<RunNowPlan> planRunNow(QueueReader& reader, DescribedQueue queue,
-                                        JobSnapshot snapshot) const;
+    virtual Task<JobDetails> readJobDetails(QueueReader& reader, DescribedQueue queue, Job job) const;
+    /// By id, from the library's log of events, if it has one.
+    virtual Task<QHash<QByteArray, JobRuns>> readLoggedRuns(QueueReader& reader, DescribedQueue queue) const;
+    [[nodiscard]] virtual bool hasSchedules() const { return false; }
+    virtual Task<ScheduleList> readSchedules(QueueReader& reader, DescribedQueue queue) const;
 
-protected:
-    /// The script that the description names.
-    static const Script& runNowScriptOf(const DescribedQueue& queue);
-    /// The commands in redis-cli syntax.
-    static QStringList linesOf(const QList<Command>& commands);
+    // For a search. They may be called on any thread.
+    /// By default the last attempt, from the described times.
+    [[nodiscard]] virtual QList<JobAttempt> attemptsIn(const JobFields& fields, JobState state) const;
+    /// The id under which the member's record is stored.
+    [[nodiscard]] virtual QByteArray idOfMember(qsizetype /*lane*/, const QByteArray& member) const
+    {
+        return member;
+    }
+    /// For a library that keeps a job's error outside its record.
+    [[nodiscard]] virtual std::optional<Command> errorRead(const DescribedQueue& /*queue*/,
+                                                           const FoundJob& /*job*/) const
+    {
+        return std::nullopt;
+    }
+    /// Called once the described fields are filled in, with the reply to errorRead().
+    virtual void refineFoundJob(FoundJob& /*job*/, const Reply& /*error*/) const {}
 };
 
 /// Runs two searches at once, and lists the first one's problems first.

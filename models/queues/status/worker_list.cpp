@@ -24,11 +24,19 @@ Task<ClientList> fetchClientList(QueueReader& reader, QByteArray key)
     for (const QByteArray& line : reply.bytes.split('\n')) {
         // A worker may have a name of its own after its queue's.
         QByteArray name = fieldOfClient(line, "name");
-        name.truncate(name.contains(":w:") ? name.indexOf(":w:") : name.size());
+        const qsizetype nameEnd = name.contains(":w:") ? name.indexOf(":w:") : name.size();
+        const QueueWorker worker{.name = name.mid(nameEnd + 3),
+                                 .heartbeat =
+                                     reader.realNow() - 1000 * fieldOfClient(line, "idle").toDouble(),
+                                 .address = fieldOfClient(line, "addr")};
+        name.truncate(nameEnd);
         if (const int database = fieldOfClient(line, "db").toInt();
             database != reader.session().client.endpoint().database) {
             list.namesElsewhere.insert(name, database);
             continue;
+        }
+        if (!name.isEmpty() || fieldOfClient(line, "cmd").startsWith('b')) {
+            list.connections.append({name, fieldOfClient(line, "cmd"), worker});
         }
         ++list.names[name];
         ++list.lastCommands[fieldOfClient(line, "cmd")];
@@ -57,6 +65,13 @@ Task<QList<QByteArray>> fetchNames(QueueReader& reader, QByteArray set)
 }
 
 } // namespace
+
+QList<QueueWorker> ClientList::workersUsing(const QByteArray& command) const
+{
+    QList<Connection> found = connections;
+    found.removeIf([&](const Connection& connection) { return connection.lastCommand != command; });
+    return mapped(found, &Connection::worker);
+}
 
 WorkerState WorkerList::stateOf(const QByteArray& queue) const
 {

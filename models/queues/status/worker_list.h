@@ -14,6 +14,8 @@ struct QueueWorker {
     bool isQuiet = false;
     /// It has no room for another job.
     bool isBusy = false;
+    /// Of its connection, where only that shows it.
+    QByteArray address;
 };
 
 /// The workers of one queue.
@@ -36,6 +38,8 @@ struct WorkerList {
     /// False if the workers leave no trace that says which queues they serve.
     bool isKnown = false;
     QList<QueueWorker> workers;
+    /// Those that may be gone, or may serve another queue. They are not counted.
+    QList<QueueWorker> uncertain;
     /// Further workers may exist that are not listed.
     bool mayLackSome = false;
     /// Workers that cannot be told apart by queue are all waiting for a job.
@@ -54,6 +58,18 @@ struct WorkerList {
 
 /// What CLIENT LIST says about workers.
 struct ClientList {
+    struct Connection {
+        /// Without a worker's own name, which follows its queue's.
+        QByteArray name;
+        QByteArray lastCommand;
+        QueueWorker worker;
+    };
+
+    /// Those whose last command is this one.
+    [[nodiscard]] QList<QueueWorker> workersUsing(const QByteArray& command) const;
+
+    /// In this database, if they have a name or have blocked.
+    QList<Connection> connections;
     /// The number of connections with each name, in this database.
     QHash<QByteArray, qint64> names;
     /// A database in which each name was seen, if it is not this one.

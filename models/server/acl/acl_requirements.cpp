@@ -23,15 +23,19 @@ QList<RuleGroup> neededRules(AccessLevel use, bool isCluster)
         {"+acl|dryrun",
          tr("checking permissions, so that a denied optional command is not sent; it can check any user's")}};
     if (use == AccessLevel::Operate) {
-        groups += {{"+eval +evalsha", tr("the scripts that write")},
-                   {"+@hash", tr("the TTLs of hash fields in an archive; before Redis 7.4, +hpttl and "
-                                 "+hpexpire cannot be named")},
-                   {"+zadd +zrem +pexpire +persist", tr("edits, repairs and rate limiters")},
-                   {"+hset +hdel +unlink", tr("jobs and sweeps")},
-                   {"+set +rpush +sadd", tr("restoring records, and sweeps across slots")},
-                   {"+incr +zremrangebyscore +multi +exec", tr("comparing limiters")},
-                   {"+rename +zunionstore +zinterstore +zdiffstore", tr("migrations")},
-                   {"+expire +lindex +linsert +lpush +xadd", tr("running a library's job immediately")}};
+        groups +=
+            {{"+eval +evalsha", tr("the scripts that write")},
+             {"+@hash", tr("the TTLs of hash fields in an archive; before Redis 7.4, +hpttl and "
+                           "+hpexpire cannot be named")},
+             {"+zadd +zrem +pexpire +persist", tr("edits, repairs and rate limiters")},
+             {"+hset +hdel +unlink", tr("jobs and sweeps")},
+             {"+set +rpush +sadd", tr("restoring records, and sweeps across slots")},
+             {"+incr +zremrangebyscore +multi +exec", tr("comparing limiters")},
+             {"+rename +zunionstore +zinterstore +zdiffstore", tr("migrations")},
+             {"+expire +lindex +linsert +lpush +xadd",
+              tr("retrying, running, adding and pausing a library's jobs")},
+             {"+lpop +lrem +pexpireat +smembers +srem", tr("removing a library's jobs, and undoing that")},
+             {"+xack +xclaim", tr("acknowledging and claiming a stream's entries")}};
     }
     if (isCluster) {
         groups.append({"+cluster|slots +asking", tr("finding a cluster's nodes, and keys that are moving")});

@@ -14,6 +14,8 @@ namespace {
 
 constexpr qsizetype shownItems = 6;
 constexpr qsizetype shownArguments = 12;
+/// Of one pipeline, besides its errors. Describing more would slow a search down.
+constexpr qsizetype repliesKept = 200;
 
 QString replySummary(const Reply& reply)
 {
@@ -78,7 +80,12 @@ void CommandLog::record(LoggedBatch batch, const QList<Command>& commands, const
         return;
     }
     for (qsizetype index = 0; index < commands.size(); ++index) {
-        batch.commands.append(logged(commands[index], index < replies.size() ? &replies[index] : nullptr));
+        const Reply* reply = index < replies.size() ? &replies[index] : nullptr;
+        if (index >= repliesKept && reply != nullptr && !reply->isError()) {
+            batch.commands.append({withoutSecrets(commands[index]), QStringLiteral("…")});
+        } else {
+            batch.commands.append(logged(commands[index], reply));
+        }
     }
     emit recorded(batch);
 }

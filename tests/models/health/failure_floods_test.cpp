@@ -196,8 +196,8 @@ private slots:
 
     void errorsThatDifferInNumbersAreNotQuotedAsOne()
     {
-        addFinished("failed", 300, 1min, 1s, "status code 50#");
-        VERIFY_CONTAINS(onlyQueue().summary, "failed with errors like “status code 50");
+        addFinished("failed", 300, 1min, 1s, "timed out after 50# ms");
+        VERIFY_CONTAINS(onlyQueue().summary, "failed with errors like “timed out after 50");
     }
 
     void theLargerFloodComesFirst()

@@ -1,4 +1,4 @@
-#include "models/base/values/content_text.h"
+#include "models/base/decoding/content_text.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
 #include "models/history/value_axis.h"
@@ -130,7 +130,7 @@ private slots:
     {
         QCOMPARE(contentText("{\"z\":9007199254740993,\"a\":[\"x,\\\"y\",{}]}").text,
                  "{\n  \"z\": 9007199254740993,\n  \"a\": [\n    \"x,\\\"y\",\n    {}\n  ]\n}");
-        QCOMPARE(contentText("\x80\x1b[31m").text, R"(\x80\x1b[31m)");
+        QCOMPARE(contentText("\x80\x1b[31m").text, "80 1b 5b 33 31 6d       ..[31m");
         QCOMPARE(contentText("\x80").form, "bytes");
     }
 };

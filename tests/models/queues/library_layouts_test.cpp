@@ -104,7 +104,7 @@ private slots:
         m_server->run("ZADD", "asynq:{a b}:lease", 1700000000, "held");
         m_server->run("ZADD", "asynq:{a b}:archived", 1700000000, "dead");
         m_server->run("HSET", "asynq:{a b}:t:late", "state", "retry", "msg", "\x0a\x04send\x12\x02{}");
-        const SeenQueue queue = seen("asynq:{a b}:lease");
+        SeenQueue queue = seen("asynq:{a b}:lease");
         QCOMPARE(queue.lanes(), "Scheduled 0, Retry 2, Pending 0, Active 1, Completed 0, Archived 1");
         QCOMPARE(queue.status().due, 2);
         QCOMPARE(queue.status().expiredLeases, 1);
@@ -114,8 +114,9 @@ private slots:
         QCOMPARE(late.name, "send");
         VERIFY_CONTAINS(late.why, "No worker");
         VERIFY_CONTAINS(queue.why("held"), "Its lease expired");
-        QVERIFY(queue.job("orphan").isOrphan && !late.canRunNow);
-        QVERIFY(errorKindOf(queue.source->planRunNow("late")));
+        QVERIFY(queue.job("orphan").isOrphan);
+        QCOMPARE(queue.plan("late").consequences(),
+                 QStringList{"1 skipped: Scoreline only reads the queues of Asynq."});
     }
 
     void otherPatternsFindTheirPayloads()
@@ -171,10 +172,11 @@ private slots:
             m_server->run("HSET", "rq:job:" + id, "created_at", "2026-01-01T00:00:00.000000Z");
         }
         m_server->run("HSET", "rq:job:limited", "rate_limit_key", "api");
-        const SeenQueue queue = seen("rq:wip:q");
+        SeenQueue queue = seen("rq:wip:q");
         QCOMPARE(queue.ids(JobState::Claimed), Names({"new", "old" + ending}));
         QCOMPARE(queue.job("new").state, JobState::Claimed);
-        QVERIFY(!queue.job("new").isOrphan && !queue.job("limited").canRunNow);
+        QVERIFY(!queue.job("new").isOrphan);
+        VERIFY_CONTAINS(queue.plan("limited").consequences().join(u' '), "it has a rate limit");
     }
 
     void bullMq5PausesIntoAList()

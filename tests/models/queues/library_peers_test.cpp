@@ -63,17 +63,16 @@ private slots:
         VERIFY_CONTAINS(QString(*job.payload), "9007199254740991");
         QCOMPARE(job.events.first().text, "added");
         QCOMPARE(job.attempt, 0);
-        QVERIFY(job.canRunNow);
         QCOMPARE(queue.status().due, 0);
         QCOMPARE(queue.status().firstDue, job.time);
         QCOMPARE(queue.ids(JobState::Scheduled), Names({id, other}));
 
-        const RunNowPlan plan = queue.plan(id);
+        const JobActionPlan plan = queue.plan(id);
         must(queue.run(plan));
         TRY_EQUAL(peer().ran(), Names{awkwardPayload});
-        QCOMPARE(errorOf(queue.run(plan)).kind, ErrorKind::Conflict);
+        QCOMPARE(must(queue.run(plan)).counts.skipped, 1);
         TRY_EQUAL(queue.job(id).state, m_ways.library == "sidekiq" ? JobState::Missing : JobState::Done);
-        QCOMPARE(errorKindOf(queue.source->planRunNow(id)), ErrorKind::BadInput);
+        QCOMPARE(queue.plan(id).expected.changed, 0);
         QCOMPARE(queue.ids(JobState::Scheduled), Names{other});
         QCOMPARE(peer().ran().size(), 1);
     }
@@ -82,7 +81,7 @@ private slots:
     {
         const QByteArray id = peer().add(anHour);
         SeenQueue admin = seenByAdmin();
-        const RunNowPlan plan = admin.plan(id);
+        const JobActionPlan plan = admin.plan(id);
         const QMap<QByteArray, QByteArray> before = everythingIn(server());
         for (const QString& denied : {m_ways.push, QString("ZREM")}) {
             SeenQueue limited = seenBy(QString("~* %1 -%2").arg(typicalAppRules, denied));
@@ -99,9 +98,12 @@ private slots:
         QCOMPARE(everythingIn(server()), before);
 
         server().run("ZINCRBY", peer().scheduledKey(), 4096, server().members(peer().scheduledKey()).first());
-        QCOMPARE(errorOf(admin.run(plan)).kind, ErrorKind::Conflict);
-        const RunNowPlan fresh = admin.plan(id);
-        QCOMPARE(writesOfRunning(server(), admin, fresh), fresh.commands);
+        QCOMPARE(must(admin.run(plan)).text(),
+                 "Nothing changed. 1 skipped: " + changedMeanwhileText() + u'.');
+        const JobActionPlan fresh = admin.plan(id);
+        const auto [made, reported] = writesOfRunning(server(), admin, fresh);
+        QCOMPARE(made, reported);
+        QCOMPARE(fresh.commands.size(), made.size());
         VERIFY_CONTAINS(admin.why(id), "It is ready");
     }
 
@@ -180,13 +182,12 @@ private slots:
         }
         const Names ids{peer().add(anHour), peer().add(2 * anHour)};
         SeenQueue queue = seenByAdmin();
-        const RunNowPlan plan = queue.plan(ids[0]);
+        const JobActionPlan plan = queue.plan(ids[0]);
         removeRecord(ids[0]);
         const JobPage page = queue.page(JobState::Scheduled);
         QVERIFY(page.jobs[0].isOrphan && !page.jobs[1].isOrphan);
         VERIFY_CONTAINS(queue.why(ids[0]), "Its record is missing");
-        QVERIFY(!queue.job(ids[0]).canRunNow);
-        QCOMPARE(errorOf(queue.run(plan)).kind, ErrorKind::Conflict);
+        QCOMPARE(must(queue.run(plan)).counts.skipReasons.keys(), QStringList{recordIsMissingText()});
         QCOMPARE(queue.ids(JobState::Scheduled), ids);
     }
 

@@ -1,6 +1,7 @@
 #include "tests/models/queues/library_support.h"
 
 #include "models/base/values/bytes.h"
+#include "models/keys/edits/change_plan.h"
 #include "models/queues/discovery/queue_of_key.h"
 
 #include <QRegularExpression>
@@ -76,12 +77,31 @@ Names SeenQueue::readyIds(const PageRequest& request) const
     return idsIn(must(source->readJobs(readyLane(), request)));
 }
 
-Result<Done> SeenQueue::run(const RunNowPlan& plan)
+JobActionPlan SeenQueue::plan(const QByteArray& id, JobAction action)
 {
-    return runToEnd(runNow(*session, plan, Force::No));
+    return must(planJobAction(*session, action, must(selectionOf(source, {job(id)}))));
 }
 
-QStringList writesOfRunning(TestServer& server, SeenQueue& queue, const RunNowPlan& plan)
+JobActionPlan SeenQueue::planAll(const JobFilter& filter, JobAction action)
+{
+    return must(planJobAction(*session, action, must(selectJobs(*session, {source}, filter, action))));
+}
+
+Result<JobActionReport> SeenQueue::run(const JobActionPlan& plan, const ProgressControl& control)
+{
+    const Result<JobActionReport> report =
+        runToEnd(runJobAction(*session, journal, plan, Force::No, control));
+    return report && report->ending.interruption ? fail(*report->ending.interruption) : report;
+}
+
+JobUndoReport SeenQueue::undo(const JobActionReport& report)
+{
+    const RecordedChange change = must(findChangeToUndo(journal, report.undoId));
+    return must(runJobUndo(*session, journal, must(planJobUndo(*session, journal, change)), Force::No));
+}
+
+std::pair<QStringList, QStringList> writesOfRunning(TestServer& server, SeenQueue& queue,
+                                                    const JobActionPlan& plan)
 {
     const Login login = server.addUser("watcher", "+@all", "watcher-secret");
     QTcpSocket monitor;
@@ -89,25 +109,25 @@ QStringList writesOfRunning(TestServer& server, SeenQueue& queue, const RunNowPl
     monitor.write("AUTH watcher watcher-secret\r\nMONITOR\r\n");
     lineFrom(monitor);
     lineFrom(monitor);
-    must(queue.run(plan));
+    const JobActionReport report = must(queue.run(plan));
     server.run("PING", "end-of-script");
 
-    const QString source = quotedArgument(plan.call.arguments()[3]);
+    // Redis 6.2 also shows how the script tries out its permissions.
+    const bool showsTries = server.run("INFO", "server").bytes.contains("redis_version:6.");
     QStringList writes;
     bool isInScript = false;
     for (QByteArray line; !line.contains("end-of-script"); line = lineFrom(monitor)) {
         const QStringList words = wordsIn(line);
         if (!line.left(line.indexOf(']')).endsWith(" lua")) {
-            isInScript = line.contains(plan.call.script()->sha1()) || line.contains(R"("EVAL")");
+            isInScript = line.contains(R"(] "EVAL)");
             continue;
         }
-        // Redis 6.2 shows the script's harmless tries, too.
-        const bool isTry = words.contains("scoreline:rehearsal") || words == QStringList{"INCR", source};
+        const bool isTry = showsTries && !report.commands.contains(words.join(u' '));
         if (isInScript && !isTry && Command(words.first().toLatin1().constData()).isWrite()) {
             writes.append(words.join(u' '));
         }
     }
-    return writes;
+    return {writes, report.commands};
 }
 
 QMap<QByteArray, QByteArray> everythingIn(TestServer& server)

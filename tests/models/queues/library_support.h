@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/queues/actions/job_action_run.h"
+#include "models/queues/actions/job_undo.h"
 #include "models/queues/job_source_factory.h"
 #include "tests/support/library_peer.h"
 
@@ -24,15 +26,21 @@ struct SeenQueue {
     [[nodiscard]] JobPage page(JobState state, const PageRequest& request = {}) const;
     [[nodiscard]] Names ids(JobState state, const PageRequest& request = {}) const;
     [[nodiscard]] Names readyIds(const PageRequest& request = {}) const;
-    [[nodiscard]] RunNowPlan plan(const QByteArray& id) const { return must(source->planRunNow(id)); }
-    Result<Done> run(const RunNowPlan& plan);
+    [[nodiscard]] JobActionPlan plan(const QByteArray& id, JobAction action = JobAction::RunNow);
+    [[nodiscard]] JobActionPlan planAll(const JobFilter& filter, JobAction action);
+    /// Its interruption counts as an error.
+    Result<JobActionReport> run(const JobActionPlan& plan, const ProgressControl& control = {});
+    JobActionReport act(const QByteArray& id, JobAction action) { return must(run(plan(id, action))); }
+    JobUndoReport undo(const JobActionReport& report);
 
     TestSession session;
-    std::unique_ptr<JobSource> source;
+    std::shared_ptr<JobSource> source;
+    UndoJournal journal{inMemory, "test"};
 };
 
-/// Runs the plan, and returns the writes that MONITOR saw its script make, in the form of its `commands`.
-QStringList writesOfRunning(TestServer& server, SeenQueue& queue, const RunNowPlan& plan);
+/// Runs the plan, and returns the writes that MONITOR saw its script make, and those that it reported.
+std::pair<QStringList, QStringList> writesOfRunning(TestServer& server, SeenQueue& queue,
+                                                    const JobActionPlan& plan);
 
 /// Every key with its whole value, to show that nothing was written.
 QMap<QByteArray, QByteArray> everythingIn(TestServer& server);

@@ -27,16 +27,16 @@ private slots:
         const QByteArray first = peer.add(0, R"({"n":1})", R"("priority":1)");
         const QByteArray last = peer.add(0, R"({"n":3})", R"("priority":9)");
         const QByteArray id = peer.add(anHour, R"({"n":2})", R"("priority":5)");
-        const RunNowPlan beforePause = SeenQueue(server.adminLogin(), peer.scheduledKey()).plan(id);
+        SeenQueue queue(server.adminLogin(), peer.scheduledKey());
+        const JobActionPlan beforePause = queue.plan(id);
         peer.sendToPeer("pause");
         peer.sendToPeer("work");
 
-        SeenQueue queue(server.adminLogin(), peer.scheduledKey());
-        QCOMPARE(errorOf(queue.run(beforePause)).kind, ErrorKind::Conflict);
-        const RunNowPlan plan = queue.plan(id);
         QVERIFY(queue.source->libraryTitle().startsWith(library + " queue", Qt::CaseInsensitive));
-        QVERIFY(plan.cautions.contains("The queue is paused."));
-        QCOMPARE(writesOfRunning(server, queue, plan), plan.commands);
+        QVERIFY(SeenQueue(server.adminLogin(), peer.scheduledKey())
+                    .plan(id)
+                    .cautions.contains("The queue is paused."));
+        QCOMPARE(must(queue.run(beforePause)).counts.changed, 1);
         TRY_CONTAINS(queue.why(id), "1 job is ahead of it. The queue is paused. 1 worker is connected.");
         QCOMPARE(queue.job(id).time, std::nullopt);
         QCOMPARE(queue.readyIds(), Names({first, id, last}));
@@ -112,7 +112,7 @@ private slots:
         const QByteArray id = peer.add(anHour);
         // bee-queue does not delay a job whose time passes before it is saved.
         const QByteArray late = peer.add(1000);
-        const SeenQueue queue(server.adminLogin(), peer.scheduledKey());
+        SeenQueue queue(server.adminLogin(), peer.scheduledKey());
         TRY_CONTAINS(queue.why(late), " late.");
         VERIFY_CONTAINS(queue.why(late), lack);
         VERIFY_CONTAINS(queue.status().obstacles.join(u' '), lack);
@@ -174,8 +174,7 @@ private slots:
         const QByteArray cancelled = peer.add(0);
         peer.sendToPeer("cancel", "\"id\":\"" + cancelled + '"');
         SeenQueue queue(server.adminLogin(), peer.scheduledKey());
-        const RunNowPlan plan = queue.plan(urgent);
-        QCOMPARE(writesOfRunning(server, queue, plan), plan.commands);
+        queue.act(urgent, JobAction::RunNow);
         QCOMPARE(queue.readyIds(), Names({urgent, waiting}));
         QVERIFY(server.run("TTL", "rq:job:" + urgent).integer > 0);
         QCOMPARE(queue.job(urgent).payload, "rq_peer.handle({})");

@@ -67,7 +67,14 @@ class MinimalRulesTest : public QObject {
         m_server->run("XADD", "events", "1-2", "a", "b");
         m_server->run("XGROUP", "CREATE", "events", "readers", 0);
         m_server->run("XREADGROUP", "GROUP", "readers", "one", "COUNT", 1, "STREAMS", "events", ">");
+        m_server->run("RPUSH", "queues:mail",
+                      "{\"uuid\":\"a\",\"job\":\"Send@fire\",\"data\":1,\"attempts\":0}");
+        m_server->run("RPUSH", "queues:mail:notify", 1);
         m_server->run("GEOADD", "vans", "-73.98", "40.74", "a", "-73.95", "40.70", "b");
+        // So that removing a job has to copy a set and a TTL.
+        const QByteArray failedJob = "rq:job:" + m_server->members("rq:failed:reports").first();
+        m_server->run("EXPIRE", failedJob, 600);
+        m_server->run("SADD", failedJob + ":dependents", "next");
         // So that running a job now has to find its place, and to set a TTL.
         m_server->run("HSET", "bull:invoices:13", "priority", 1);
         m_server->run("HSET", "bull:emails:21", "priority", 1);
@@ -137,9 +144,30 @@ class MinimalRulesTest : public QObject {
         for (const auto& [key, id] : jobs) {
             lookAtLibraryJob(key, id);
             m_user->click("runNow");
-            m_user->click("confirmRunNow");
-            AWAIT_TEXT(m_user->text("notice"), "was handed to the workers.");
+            m_user->click("confirmJobs");
+            AWAIT_TEXT(m_user->text("notice"), " run now.");
         }
+        const QList<std::pair<QByteArray, QString>> removed{
+            {"bull:emails:delayed", "parent"},
+            {"bq:thumbnails:delayed", {}},
+            {"rq:scheduled:reports", m_server->members("rq:failed:reports").first()},
+            {"queues:mail", {}}};
+        for (const auto& [key, id] : removed) {
+            lookAtLibraryJob(key, id);
+            m_user->click("removeJobs");
+            m_user->click("confirmJobs");
+            AWAIT_TEXT(m_user->text("notice"), "Removed ");
+            m_user->click("noticeAction");
+            m_user->click("confirm");
+            AWAIT_TEXT(m_user->text("notice"), "Put back");
+        }
+        lookAtLibraryJob("events", "1-1");
+        m_user->click("acknowledge");
+        m_user->click("confirmJobs");
+        AWAIT_TEXT(m_user->text("notice"), "Acknowledged 1-1.");
+        m_user->click("noticeAction");
+        m_user->click("confirm");
+        AWAIT_TEXT(m_user->text("notice"), "Put back");
     }
 
     void useWindowsJobsAndSweeps()

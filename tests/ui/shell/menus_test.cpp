@@ -21,13 +21,13 @@ private slots:
         WindowDriver user;
         openSmallShop(user, server);
         QStringList shown;
-        for (const int number : {2, 3, 4, 4, 4, 4, 5, 5, 6, 6, 6, 6, 1, 6}) {
+        for (const int number : {2, 3, 4, 5, 6, 7, 7, 7, 7, 8, 8, 9, 9, 9, 9, 1, 9}) {
             press(user, QKeySequence(QStringLiteral("Ctrl+%1").arg(number)));
             shown.append(user.window().state().view);
         }
-        QCOMPARE(shown.join(u' '),
-                 "window jobs sweep reconcile migrate sweep history look-back findings hot-keys "
-                 "capacity checklist timeline checklist");
+        QCOMPARE(shown.join(u' '), "window jobs failures schedules workers sweep reconcile migrate sweep "
+                                   "history look-back findings hot-keys "
+                                   "capacity checklist timeline checklist");
 
         // Qt runs neither of two shortcuts with the same keys.
         QList<QKeySequence> taken;
@@ -48,7 +48,7 @@ private slots:
         WindowDriver user;
         openSmallShop(user, server, {.readOnly = false});
         // The palette has seen Undo disabled, which must not outlast it.
-        QVERIFY(searchPalette(user, "undo the last").first().endsWith("open a key with this name"));
+        QVERIFY(searchPalette(user, "undo the last").filter("Undo").isEmpty());
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Escape);
         user.clickRow("members", 0);
         press(user, QKeySequence::Delete);

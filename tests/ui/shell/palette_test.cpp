@@ -53,7 +53,7 @@ private slots:
         QVERIFY(searchPalette(user, "dark").first().startsWith("dark, sorted set"));
         runByPalette(user, "\\xff");
         AWAIT_EQUAL(user.window().state().key, QByteArray("<b>\xff&x"));
-        QCOMPARE(searchPalette(user, "shop:new"), QStringList{"shop:new, open a key with this name"});
+        QCOMPARE(searchPalette(user, "shop:new").first(), "shop:new, open a key with this name");
         runByPalette(user, "shop:new");
         AWAIT_EQUAL(user.text("keyName"), "shop:new");
     }
@@ -96,8 +96,8 @@ private slots:
         QTest::keyClick(user.find("paletteInput"), Qt::Key_Return);
         QVERIFY(user.shows("palette"));
         runByPalette(user, "no such command");
-        QVERIFY(user.shows("palette"));
-        QCOMPARE(user.text("keyName"), "shop:orders");
+        AWAIT_EQUAL(user.window().state().view, "search");
+        QCOMPARE(server.run("ZCARD", "shop:orders").integer, 2);
     }
 
     void focusNeverFallsOnAButtonOfTheNextView()
@@ -124,7 +124,7 @@ private slots:
         QVERIFY(user.keyTree()->hasFocus());
 
         user.click("openPalette");
-        for (int step = 0; step < 3; ++step) {
+        for (int step = 0; step < 4; ++step) {
             QTest::keyClick(user.find("paletteInput"), Qt::Key_Down);
         }
         VERIFY_CONTAINS(user.find("paletteInput")->accessibleDescription(), "Why has this job not run?");

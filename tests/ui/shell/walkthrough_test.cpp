@@ -158,7 +158,7 @@ private slots:
 
         m_user->type("lease", "30s");
         m_user->click("claim");
-        AWAIT_EQUAL(m_user->column("jobs", 4), QStringList{"2 of 5"});
+        AWAIT_EQUAL(m_user->column("jobs", 6), QStringList{"2 of 5"});
         m_user->click("completeChosen");
         AWAIT_EQUAL(focusedLane(), "Done");
         QCOMPARE(m_server->members("shop:mail:done:{shop:mail}"), Names{"email:1"});

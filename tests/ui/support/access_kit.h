@@ -23,7 +23,8 @@ inline QMap<QString, qint64> aclDenialsOn(TestServer& server)
 /// Shows the view, and waits until it has finished reading.
 inline bool visit(WindowDriver& user, const QString& view)
 {
-    if (!waitUntil([&] { return user.shows("views") || user.shows("notifyMe"); })) {
+    if (!waitUntil(
+            [&] { return user.shows("views") || user.shows("notifyMe") || user.shows("findInQueues"); })) {
         return false;
     }
     user.window().findChild<WorkspaceWidget*>()->showView(view);

@@ -118,13 +118,18 @@ QString WindowDriver::chooseFile(const QString& path)
 void WindowDriver::clickTab(const QString& tabBar, const QString& title)
 {
     auto* tabs = find<QTabBar>(tabBar);
+    // A title may be followed by a count.
+    const auto hasTitle = [&](int tab) {
+        return tabs->tabText(tab).remove(QRegularExpression(" [\\d,]+$")) == title ||
+               tabs->tabText(tab) == title;
+    };
     for (int tab = 0; tab < tabs->count(); ++tab) {
-        if (tabs->tabText(tab) == title) {
+        if (hasTitle(tab)) {
             require([&] { return tabs->isTabVisible(tab); }, "the tab " + title);
             QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
         }
     }
-    require([&] { return tabs->tabText(tabs->currentIndex()) == title; }, "the tab " + title);
+    require([&] { return hasTitle(tabs->currentIndex()); }, "the tab " + title);
 }
 
 void WindowDriver::showFindings()

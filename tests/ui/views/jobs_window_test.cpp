@@ -79,6 +79,8 @@ private slots:
         m_user->open(m_server.adminLogin(), {}, key, "jobs");
         for (const char* id : {"job250", "job100", "job399", "job180"}) {
             m_user->enter("findJob", id);
+            AWAIT_TEXT(m_user->text("inspector"), id);
+            m_user->click("endSearch");
             AWAIT_TEXT(m_user->column("jobs", 0).join(u' '), id);
             AWAIT_EQUAL(m_user->find<RowTable>("jobs")->selection(), QList<QByteArray>{id});
         }
@@ -90,6 +92,7 @@ private slots:
         open();
         m_user->enter("findJob", "email:7");
         AWAIT_TEXT(m_user->text("inspector"), "Why has it not run?\nIt is not due yet.");
+        m_user->click("endSearch");
         m_user->click("promote");
         AWAIT_TEXT(m_user->text("inspector"), "is waiting for a worker. It is next.");
         m_user->click("claim");
@@ -274,11 +277,11 @@ private slots:
 
         m_user->enter("findJob", "21");
         m_user->click("runNow");
-        VERIFY_CONTAINS(m_user->find<QPlainTextEdit>("runNowCommands")->toPlainText(),
+        VERIFY_CONTAINS(m_user->find<QPlainTextEdit>("jobCommands")->toPlainText(),
                         "ZREM bull:emails:delayed 21");
         QVERIFY(!m_server.run("ZSCORE", "bull:emails:delayed", 21).isNil());
-        m_user->click("confirmRunNow");
-        AWAIT_TEXT(m_user->text("notice"), "21 was handed to the workers.");
+        m_user->click("confirmJobs");
+        AWAIT_TEXT(m_user->text("notice"), "Made 21 run now.");
         QVERIFY(m_server.run("ZSCORE", "bull:emails:delayed", 21).isNil());
     }
 

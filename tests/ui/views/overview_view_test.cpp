@@ -95,7 +95,8 @@ private slots:
         m_user->click("problem1Link");
         AWAIT_TEXT(m_user->text("banner"), "no worker");
         AWAIT_TEXT(m_user->text("inspector"), "Remedy");
-        QCOMPARE(tabs(), (QStringList{"Timeline", "Jobs", "Retention", "History", "Health"}));
+        QCOMPARE(tabs(), (QStringList{"Timeline", "Jobs", "Failures", "Schedules", "Workers", "Retention",
+                                      "History", "Health"}));
 
         m_user->clickTab("views", "History");
         AWAIT_TEXT(m_user->text("banner"), "no worker");

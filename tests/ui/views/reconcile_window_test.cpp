@@ -90,7 +90,7 @@ private slots:
         open("reconcile");
         AWAIT_TEXT(banner(), "has not been checked");
         const QTabBar* tabs = m_user->find<QTabBar>("views");
-        QVERIFY(tabs->rect().contains(tabs->tabRect(tabs->count() - 2)));
+        QVERIFY(tabs->rect().contains(tabs->tabRect(tabs->currentIndex())));
         QVERIFY(m_user->shows("viewsWithin") || m_user->shows("viewMenu"));
         m_user->click("check");
         AWAIT_TEXT(m_user->text("progressFigures"), "of 50,000");

@@ -27,7 +27,7 @@ struct Pick {
 /// One horizontal band of a timeline.
 class Lane {
 public:
-    /// `weight` is the lane's share of the height.
+    /// `weight` is the lane's share of the height. With 0 it is one line high.
     Lane(QString title, int weight) : m_title(std::move(title)), m_weight(weight) {}
     Q_DISABLE_COPY_MOVE(Lane)
     virtual ~Lane() = default;
@@ -44,6 +44,7 @@ public:
     [[nodiscard]] const QString& title() const { return m_title; }
     [[nodiscard]] const QString& subtitle() const { return m_subtitle; }
     [[nodiscard]] int weight() const { return m_weight; }
+    void setWeight(int weight) { m_weight = weight; }
     void setSubtitle(const QString& subtitle) { m_subtitle = subtitle; }
 
 private:

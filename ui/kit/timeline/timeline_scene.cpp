@@ -236,16 +236,26 @@ QRectF TimelineScene::plot() const
 
 LaneFrame TimelineScene::frameOf(qsizetype lane) const
 {
-    double total = 0;
-    double above = 0;
-    for (qsizetype index = 0; index < lanes.size(); ++index) {
-        total += lanes[index]->weight();
-        above += index < lane ? lanes[index]->weight() : 0;
-    }
+    constexpr double foldedHeight = 20;
     QRectF area = plot();
-    const double unit = area.height() / total;
-    area.setBottom(std::round(area.top() + (above + lanes[lane]->weight()) * unit));
-    area.setTop(std::round(area.top() + above * unit));
+    double total = 0;
+    double shared = area.height();
+    for (const auto& each : lanes) {
+        total += each->weight();
+        shared -= each->weight() == 0 ? foldedHeight : 0;
+    }
+    const auto heightOf = [&](qsizetype index) {
+        if (total == 0 || shared < foldedHeight) {
+            return plot().height() / static_cast<double>(lanes.size());
+        }
+        return lanes[index]->weight() == 0 ? foldedHeight : shared * lanes[index]->weight() / total;
+    };
+    double top = area.top();
+    for (qsizetype index = 0; index < lane; ++index) {
+        top += heightOf(index);
+    }
+    area.setTop(std::round(top));
+    area.setBottom(std::round(top + heightOf(lane)));
     return {area, scale(), codec, now};
 }
 

@@ -28,6 +28,16 @@ TableCell timeCell(const KeyFacts& facts, double score)
     return {displayZone() == Zone::Utc ? dateTimeText(*time) : dateTimeText(*time) + u' ' + zoneText(*time)};
 }
 
+TableCell shortTimeCell(ScoreCodec codec, double score)
+{
+    const std::optional<Instant> time = KeyFacts{.codec = codec}.timeOf(score);
+    if (!time) {
+        return codec.isTime() ? dash() : scoreCell(score);
+    }
+    const bool isToday = toDateTime(*time).date() == toDateTime(localNow()).date();
+    return {isToday ? timeOfDayText(*time) : dateTimeText(*time).chopped(7)};
+}
+
 TableCell relativeCell(const KeyFacts& facts, double score, std::optional<double> now)
 {
     const bool isPlaceable = now && (!facts.codec.isTime() || facts.timeOf(score));

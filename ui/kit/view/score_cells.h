@@ -10,6 +10,8 @@ namespace scoreline::inline kit {
 TableCell memberCell(const QByteArray& member);
 /// The date to the millisecond, or a dash.
 TableCell timeCell(const KeyFacts& facts, double score);
+/// The time of day if it is today, and else also the date.
+TableCell shortTimeCell(ScoreCodec codec, double score);
 /// "44 s ago", or a dash if there is no current time.
 TableCell relativeCell(const KeyFacts& facts, double score, std::optional<double> now);
 TableCell scoreCell(double score);

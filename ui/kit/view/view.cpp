@@ -44,6 +44,13 @@ void View::setPollersActive(bool active)
     }
 }
 
+void View::setInspectorWide(bool isWide)
+{
+    if (std::exchange(m_isInspectorWide, isWide) != isWide) {
+        emit inspectorWidthChanged();
+    }
+}
+
 bool View::mayWrite()
 {
     const Result<Done> writable = session().client.policy().checkWritable();

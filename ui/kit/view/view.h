@@ -13,11 +13,13 @@ class TimelineCanvas;
 class View;
 struct ViewContext;
 
-/// The name of the one view that has no tab.
+// The views that have no tab.
 inline constexpr const char* overviewName = "overview";
+inline constexpr const char* jobSearchName = "search";
 
 struct ViewKind {
     [[nodiscard]] QString tabTitle() const { return group.isEmpty() ? title : group; }
+    [[nodiscard]] bool hasTab() const { return name != overviewName && name != jobSearchName; }
 
     /// The value of --view.
     QString name;
@@ -54,6 +56,11 @@ public:
     [[nodiscard]] ViewContext& context() const { return m_context; }
     [[nodiscard]] Session& session() const { return m_context.session; }
     [[nodiscard]] DetailsPanel& inspector() const { return *m_inspector; }
+    /// Buttons for the right of the key's name. Like the inspector, it has no parent until the shell places
+    /// it.
+    [[nodiscard]] QWidget& headerTools() const { return *m_headerTools; }
+    [[nodiscard]] bool isInspectorWide() const { return m_isInspectorWide; }
+    void setInspectorWide(bool isWide);
     /// Shows the result of a write or of a long operation.
     [[nodiscard]] Banner& notice() const { return *m_notice; }
     /// Show its progress with a ProgressStrip.
@@ -68,6 +75,9 @@ public:
     virtual void start() {}
     /// Points at what a finding is about, after its key has been opened.
     virtual void reveal(const health::Finding& /*finding*/) {}
+    /// Shows this job of the open queue.
+    virtual void showJob(const QByteArray& /*id*/) {}
+    virtual void search(const QString& /*text*/) {}
     /// Describes the operation that closing the view now would interrupt. Empty if there is none.
     [[nodiscard]] virtual QString unfinishedWork() const { return m_runner.stateText(); }
     virtual void stopWork() { m_runner.stop(); }
@@ -84,14 +94,20 @@ public:
     bool mayWrite();
     /// Shows a failed write, with an action to proceed if there is one.
     void showWriteProblem(Banner& place, const Error& error, const std::function<void()>& force = {});
+    /// A write in it is not cancelled by a later one.
+    TaskSlot& newWriteSlot();
 
 signals:
     /// A long operation has made progress or ended.
     void workChanged();
     /// `view` is a name in the view registry, or empty to let the shell choose.
     void keyWanted(const QByteArray& key, const QString& view = {});
-    void subjectWanted(const QByteArray& id);
+    void subjectWanted(const QByteArray& id, const QString& view = {});
     void findingWanted(const scoreline::health::Finding& finding);
+    void jobWanted(const scoreline::QueueAddress& queue, const QByteArray& id);
+    /// Asks for a search of all queues.
+    void jobSearchWanted(const QString& text);
+    void inspectorWidthChanged();
     void databaseWanted(int database);
     void viewWanted(const QString& name);
     /// Asks the shell to show that view and call its start().
@@ -112,8 +128,6 @@ protected:
     void setPaused(bool paused);
     /// Shows a failed read. A lost connection is ignored here, because the shell reports it.
     void showReadProblem(const Error& error);
-    /// A write in it is not cancelled by a later one.
-    TaskSlot& newWriteSlot();
 
 private:
     ViewContext& m_context;
@@ -121,6 +135,8 @@ private:
     Banner* m_banner;
     Banner* m_notice;
     DetailsPanel* m_inspector;
+    QWidget* m_headerTools = new QWidget;
+    bool m_isInspectorWide = false;
     TimelineCanvas* m_timeline = nullptr;
     QList<Poller*> m_pollers;
     OperationRunner m_runner;

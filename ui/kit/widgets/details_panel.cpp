@@ -1,13 +1,12 @@
 #include "ui/kit/widgets/details_panel.h"
 
-#include "models/base/values/content_text.h"
+#include "models/base/decoding/content_text.h"
 #include "ui/kit/widgets/breakable_text.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/kit/widgets/stable_label.h"
 
-#include <QPlainTextEdit>
+#include <QCache>
 #include <QRegularExpression>
-#include <QTextBlock>
 
 #include <algorithm>
 
@@ -16,7 +15,6 @@ namespace {
 
 constexpr int labelWidth = 82;
 constexpr int labelGap = 8;
-constexpr int maxCodeLines = 14;
 constexpr int maxUnbrokenLength = 18;
 
 /// A name and its value. A value with a word too wide for its column moves below the name, because a label
@@ -65,41 +63,12 @@ private:
     QBoxLayout* m_layout;
 };
 
-/// As tall as its text at the current width, up to a limit.
-class CodeBox : public QPlainTextEdit {
-public:
-    CodeBox()
-    {
-        setReadOnly(true);
-        setFont(themeFont(Font::Code));
-        setAccessibleName(DetailsPanel::tr("Content"));
-        connect(this, &QPlainTextEdit::textChanged, this, &CodeBox::fitHeight);
-    }
-
-protected:
-    void resizeEvent(QResizeEvent* event) override
-    {
-        QPlainTextEdit::resizeEvent(event);
-        fitHeight();
-    }
-
-private:
-    void fitHeight()
-    {
-        int lines = 0;
-        for (QTextBlock block = document()->begin(); block.isValid() && lines < maxCodeLines;
-             block = block.next()) {
-            blockBoundingRect(block); // Forces its layout.
-            lines += block.layout()->lineCount();
-        }
-        setFixedHeight(std::min(lines, maxCodeLines) * (fontMetrics().lineSpacing() + 1) + 20);
-    }
-};
-
 void fill(QWidget* widget, const Details::Item& item)
 {
-    if (auto* box = qobject_cast<QPlainTextEdit*>(widget)) {
-        box->setPlainText(item.text);
+    if (auto* box = dynamic_cast<CodeBox*>(widget)) {
+        box->setText(item.text, item.other);
+    } else if (auto* bars = dynamic_cast<SpanBars*>(widget)) {
+        bars->setRows(item.rows);
     } else if (auto* control = qobject_cast<QPushButton*>(widget)) {
         control->setObjectName(item.label);
         control->setText(withoutMnemonic(item.text));
@@ -149,8 +118,22 @@ Details& Details::fact(const QString& label, const QString& text, Tone tone)
 
 Details& Details::content(const QString& title, const QByteArray& bytes)
 {
-    const ContentText shown = contentText(bytes);
-    return heading(title + " · " + shown.form).code(shown.text);
+    // A live inspector shows the same value twice a second.
+    static QCache<QByteArray, ContentText> decoded(8);
+    if (!decoded.contains(bytes)) {
+        decoded.insert(bytes, new ContentText(contentText(bytes)));
+    }
+    const ContentText& shown = *decoded[bytes];
+    heading(title + " · " + shown.form)
+        .code(shown.text, {shown.stored, tr("Show as stored"), tr("Show decoded")});
+    return shown.refusal.isEmpty()
+               ? *this
+               : paragraph(tr("It was not decoded. %1").arg(shown.refusal), Tone::Warning);
+}
+
+Details& Details::bars(const QList<SpanRow>& rows)
+{
+    return add({.kind = Kind::Bars, .text = mapped(rows, &SpanRow::text).join(u'\n'), .rows = rows});
 }
 
 Details& Details::button(const QString& name, const Action& action)
@@ -203,7 +186,7 @@ void DetailsPanel::present(const Details& details)
             }
             m_widgets.last()->show();
         } else if (item.text == m_items[index].text && item.label == m_items[index].label &&
-                   item.tone == m_items[index].tone) {
+                   item.tone == m_items[index].tone && item.other == m_items[index].other) {
             continue;
         }
         fill(m_buttons.contains(index) ? m_buttons[index] : m_widgets[index], item);
@@ -225,6 +208,9 @@ QWidget* DetailsPanel::makeWidget(Details::Kind kind, qsizetype index)
     using Kind = Details::Kind;
     if (kind == Kind::Code) {
         return new CodeBox;
+    }
+    if (kind == Kind::Bars) {
+        return new SpanBars;
     }
     if (kind == Kind::Button || kind == Kind::Link) {
         QPushButton* control = m_buttons[index] = scoreline::button({}, {});

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "ui/kit/widgets/banner.h"
+#include "ui/kit/widgets/code_box.h"
+#include "ui/kit/widgets/span_bars.h"
 
 namespace scoreline::inline kit {
 
 /// What an inspector shows, from top to bottom.
 class Details {
 public:
-    enum class Kind { Title, Heading, Paragraph, Fact, Code, Button, Link };
+    enum class Kind { Title, Heading, Paragraph, Fact, Code, Bars, Button, Link };
 
     struct Item {
         Kind kind = Kind::Paragraph;
@@ -15,6 +17,8 @@ public:
         QString text;
         Tone tone = Tone::Neutral;
         std::function<void()> run;
+        OtherForm other;
+        QList<SpanRow> rows;
     };
 
     explicit Details(const QString& title) : m_items{{.kind = Kind::Title, .text = title}} {}
@@ -25,8 +29,12 @@ public:
         return add({.text = text, .tone = tone});
     }
     Details& fact(const QString& label, const QString& text, Tone tone = Tone::Neutral);
-    Details& code(const QString& text) { return add({.kind = Kind::Code, .text = text}); }
-    /// Adds a heading that names the format (JSON, text or bytes), then the content, truncated if it is long.
+    Details& code(const QString& text, const OtherForm& other = {})
+    {
+        return add({.kind = Kind::Code, .text = text, .other = other});
+    }
+    Details& bars(const QList<SpanRow>& rows);
+    /// Adds a heading that names the format, then the decoded content, truncated if it is long.
     Details& content(const QString& title, const QByteArray& bytes);
     /// `name` is the button's object name.
     Details& button(const QString& name, const Action& action);

@@ -10,7 +10,8 @@ namespace {
 bool looksTheSame(const TableRow& one, const TableRow& other)
 {
     return std::ranges::equal(one.cells, other.cells, [](const TableCell& cell, const TableCell& otherCell) {
-        return cell.text == otherCell.text && cell.colour == otherCell.colour;
+        return cell.text == otherCell.text && cell.colour == otherCell.colour &&
+               cell.highlight == otherCell.highlight;
     });
 }
 
@@ -69,6 +70,10 @@ QVariant RowModel::data(const QModelIndex& index, int role) const
         return m_columns.value(index.column()).width == 0 ? plainToolTip(cell.text) : QVariant();
     case Qt::ForegroundRole:
         return themeColour(cell.colour);
+    case Qt::DecorationRole:
+        return cell.swatch ? themeColour(*cell.swatch) : QVariant();
+    case highlightRole:
+        return cell.highlight;
     case Qt::FontRole:
         return cell.font == Font::Body ? QVariant() : themeFont(cell.font);
     case Qt::TextAlignmentRole:

@@ -9,6 +9,8 @@ namespace scoreline::inline kit {
 /// The rows of one page of a RowTable.
 class RowModel : public QAbstractTableModel {
 public:
+    static constexpr int highlightRole = Qt::UserRole;
+
     RowModel(QList<TableColumn> columns, QObject* parent);
 
     void setRows(const QList<TableRow>& rows);

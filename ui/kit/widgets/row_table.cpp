@@ -26,15 +26,30 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         paintRowBackground(*painter, option);
-        const QRect textRect = option.rect.adjusted(10, 0, -10, 0);
+        QRect textRect = option.rect.adjusted(10, 0, -10, 0);
+        if (const QVariant swatch = index.data(Qt::DecorationRole); swatch.isValid()) {
+            painter->fillRect(QRect(textRect.left(), textRect.center().y() - 3, 9, 9),
+                              swatch.value<QColor>());
+            textRect.setLeft(textRect.left() + 15);
+        }
         const QVariant font = index.data(Qt::FontRole);
         painter->setFont(font.isValid() ? font.value<QFont>() : option.font);
         painter->setPen(index.data(Qt::ForegroundRole).value<QColor>());
         // Names of keys and members mostly differ at their ends.
         const QString text = index.data().toString();
-        const Qt::TextElideMode cut = text.contains(u' ') ? Qt::ElideRight : Qt::ElideMiddle;
-        painter->drawText(textRect, index.data(Qt::TextAlignmentRole).toInt(),
-                          painter->fontMetrics().elidedText(text, cut, textRect.width()));
+        const Qt::TextElideMode cut =
+            text.contains(u' ') || font == themeFont(Font::Code) ? Qt::ElideRight : Qt::ElideMiddle;
+        const QFontMetrics metrics = painter->fontMetrics();
+        const QString shown = metrics.elidedText(text, cut, textRect.width());
+        const QString marked = index.data(RowModel::highlightRole).toString();
+        if (const qsizetype start = shown.indexOf(marked, 0, Qt::CaseInsensitive);
+            start >= 0 && !marked.isEmpty()) {
+            painter->fillRect(
+                QRect(textRect.left() + metrics.horizontalAdvance(shown.first(start)) - 1, textRect.top() + 5,
+                      metrics.horizontalAdvance(shown.mid(start, marked.size())) + 2, textRect.height() - 10),
+                themeColour(Colour::Warning, 0.25));
+        }
+        painter->drawText(textRect, index.data(Qt::TextAlignmentRole).toInt(), shown);
     }
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
@@ -86,7 +101,10 @@ RowTable::RowTable(const QString& name, const QString& accessibleName, const QLi
     setLayout(row({m_view, m_scrollBar}, 0, {0, 1, 0, 3}));
     connect(m_scrollBar, &QScrollBar::valueChanged, this, &RowTable::pageWanted);
     connect(m_view, &QTreeView::pressed, this, [this](const QModelIndex& index) { pick(index.row()); });
-    connect(m_view, &QTreeView::clicked, this, [this] { activateCurrent(); });
+    connect(m_view, &QTreeView::clicked, this, [this](const QModelIndex& index) {
+        emit cellClicked(rows().value(index.row()).id, index.column());
+        activateCurrent();
+    });
 }
 
 void RowTable::setPage(const QList<TableRow>& rows, qint64 total)

@@ -25,6 +25,10 @@ struct TableCell {
     QString text;
     Colour colour = Colour::Text;
     Font font = Font::Body;
+    /// Its first occurrence is marked, in any letter case.
+    QString highlight;
+    /// A square before the text, which ties the row to a picture.
+    std::optional<Colour> swatch;
 };
 
 struct TableRow {
@@ -71,6 +75,8 @@ signals:
     void rowPicked(const QByteArray& id);
     /// By a click, or by Enter.
     void rowActivated(const QByteArray& id);
+    /// Before rowActivated().
+    void cellClicked(const QByteArray& id, int column);
     void selectionChanged();
 
 protected:

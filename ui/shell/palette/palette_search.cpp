@@ -88,7 +88,7 @@ QList<PaletteEntry> keysInNamedViews(const KeyCatalog& catalog, QList<QByteArray
     QList<PaletteEntry> entries;
     for (const bool isByTitle : {true, false}) {
         for (const ViewKind& view : viewKinds()) {
-            if (view.name != overviewName && hasWordStarting(view.title, last) == isByTitle &&
+            if (view.hasTab() && hasWordStarting(view.title, last) == isByTitle &&
                 hasWordStarting(view.title + u' ' + view.question, last)) {
                 std::transform(keys.begin(), keys.end(), std::back_inserter(entries),
                                [&](const QByteArray& key) { return keyInView(key, view, open); });
@@ -147,11 +147,12 @@ QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& 
         commands(MatchRank::Whole) + others.mid(0, leadingKeys) + looser + others.mid(leadingKeys);
     if (keys.size() == 1) {
         for (const ViewKind& view : viewKinds()) {
-            if (view.name != overviewName) {
+            if (view.hasTab()) {
                 found.append(keyInView(keys.first(), view, sources.open));
             }
         }
     }
+    const qsizetype matches = found.size();
     if (catalog.entries().contains(name)) {
         found.prepend(listedKey(catalog, name, sources.open));
     } else {
@@ -160,6 +161,13 @@ QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& 
                       .run = [open = sources.open, name] { open(name, {}); },
                       // Several words are more likely a command that is not available.
                       .runsImmediately = words.size() > 1});
+    }
+    if (sources.searchJobs) {
+        // A text with a colon is more likely a key's name.
+        found.insert(!name.contains(':') && !catalog.entries().contains(name) ? matches : found.size(),
+                     {.label = tr("Search all jobs for “%1”").arg(typed.trimmed()),
+                      .hint = tr("in ids, names, payloads and errors"),
+                      .run = [search = sources.searchJobs, typed] { search(typed); }});
     }
     return found;
 }

@@ -16,10 +16,12 @@ struct PaletteSources {
     /// nullptr while there is no session.
     const KeyCatalog* catalog = nullptr;
     KeyOpener open;
+    /// Empty while no queue is known.
+    std::function<void(const QString& text)> searchJobs;
 };
 
 /// The commands and keys that contain every typed word, best match first. The last word may name a view for
-/// the keys, and the text itself is offered as a key name.
+/// the keys, and the text itself is offered as a key name and as a search of all jobs.
 QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& typed);
 
 } // namespace scoreline::shell

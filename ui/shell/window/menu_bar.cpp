@@ -219,10 +219,13 @@ void MenuBar::addGoMenu()
     addForWorkspace(m_go, tr("&Overview"), Qt::CTRL | Qt::Key_0, [](WorkspaceWidget& shown) {
         shown.showView(overviewName);
     })->setStatusTip(tr("What is wrong, and why?"));
+    addForWorkspace(m_go, tr("Search all &jobs"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,
+                    [](WorkspaceWidget& shown) { shown.searchJobs({}); })
+        ->setStatusTip(tr("Which job has this in its payload?"));
     QString tabTitle;
     int tabs = 0;
     for (const ViewKind& view : viewKinds()) {
-        if (view.name == overviewName) {
+        if (!view.hasTab()) {
             continue;
         }
         const bool startsTab = std::exchange(tabTitle, view.tabTitle()) != view.tabTitle();

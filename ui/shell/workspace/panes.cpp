@@ -9,6 +9,7 @@ constexpr int keysColumn = 0;
 constexpr int inspectorColumn = 2;
 constexpr int keysPercent = 18;
 constexpr int inspectorPercent = 20;
+constexpr int wideInspectorPercent = 28;
 
 } // namespace
 
@@ -82,6 +83,13 @@ void Panes::setHasInspector(bool has)
     }
 }
 
+void Panes::setInspectorWide(bool isWide)
+{
+    if (std::exchange(m_isInspectorWide, isWide) != isWide) {
+        placeColumns();
+    }
+}
+
 bool Panes::shows(Side side) const
 {
     return side == Side::Keys ? m_arrangement.showsKeys && m_hasRoomForKeys
@@ -106,8 +114,8 @@ void Panes::placeColumns()
         return isShown ? std::max(wanted, pane->minimumWidth()) : 0;
     };
     const int keys = widthOf(keysColumn, Side::Keys, m_arrangement.keysWidth, keysPercent);
-    const int inspector =
-        widthOf(inspectorColumn, Side::Inspector, m_arrangement.inspectorWidth, inspectorPercent);
+    const int inspector = widthOf(inspectorColumn, Side::Inspector, m_arrangement.inspectorWidth,
+                                  m_isInspectorWide ? wideInspectorPercent : inspectorPercent);
     const int handles = (keys > 0 ? handleWidth() : 0) + (inspector > 0 ? handleWidth() : 0);
     m_columns->setSizes({keys, std::max(width() - keys - inspector - handles, width() / 3), inspector});
 }

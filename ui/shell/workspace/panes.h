@@ -29,6 +29,8 @@ protected:
     void fill(QWidget* keys, QWidget* centre, QWidget* inspector, BottomPanel* bottom);
     /// False for a view that uses the inspector's room itself.
     void setHasInspector(bool has);
+    /// Has no effect once the user has chosen a width.
+    void setInspectorWide(bool isWide);
     [[nodiscard]] BottomPanel& bottom() const { return *m_bottom; }
     void resizeEvent(QResizeEvent* event) override;
 
@@ -39,6 +41,7 @@ private:
     PaneLayout m_arrangement;
     bool m_hasRoomForKeys = true;
     bool m_hasRoomForInspector = true;
+    bool m_isInspectorWide = false;
     bool m_hasInspector = true;
     QSplitter* m_columns;
     BottomPanel* m_bottom = nullptr;

@@ -1,9 +1,20 @@
 #include "ui/shell/workspace/view_tabs.h"
 
+#include "models/base/values/number_text.h"
+
 #include <QMenu>
 #include <QTabBar>
 
 namespace scoreline::shell {
+namespace {
+
+/// In Qt 6.4, only the last call of setTabVisible() decides whether the bar is laid out again.
+void layOutAgain(QTabBar& bar)
+{
+    bar.setElideMode(bar.elideMode());
+}
+
+} // namespace
 
 ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
     : m_kinds(kinds), m_tabs(new QTabBar), m_subTabs(new QTabBar), m_menu(new Chip("viewMenu"))
@@ -35,6 +46,10 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
                                 [this, view] { setCurrentIndex(view); });
             }
         }
+        menu.addSeparator();
+        for (const int tab : std::as_const(m_tabsInMenu)) {
+            menu.addAction(m_tabs->tabText(tab), this, [this, tab] { showTab(tab); });
+        }
     });
     connect(m_tabs, &QTabBar::currentChanged, this, &ViewTabs::showTab);
     connect(m_subTabs, &QTabBar::currentChanged, this,
@@ -57,7 +72,6 @@ void ViewTabs::setCurrentIndex(int view)
         showViewsOfGroup();
     }
     hideUnsuited();
-    m_menu->setParts({{m_kinds[view].title}});
     emit currentChanged();
 }
 
@@ -68,14 +82,24 @@ void ViewTabs::setSuitedViews(const QList<bool>& suited)
     }
 }
 
+void ViewTabs::setCount(const QString& view, std::optional<qint64> count)
+{
+    for (int tab = 0; tab < m_groups.size(); ++tab) {
+        const ViewKind& kind = m_kinds[m_groups[tab].views.first()];
+        const QString text = kind.tabTitle() + (count > 0 ? u' ' + countText(*count) : QString());
+        if (kind.name == view && m_tabs->tabText(tab) != text) {
+            m_tabs->setTabText(tab, text);
+            fitToWidth();
+        }
+    }
+}
+
 void ViewTabs::hideUnsuited()
 {
-    const QSignalBlocker quietTabs(m_tabs);
-    const QSignalBlocker quietSubTabs(m_subTabs);
-    for (int tab = 0; tab < m_groups.size(); ++tab) {
-        Group& group = m_groups[tab];
+    const QSignalBlocker quiet(m_subTabs);
+    for (Group& group : m_groups) {
         const auto offered = std::ranges::find_if(group.views, [this](int view) { return isOffered(view); });
-        m_tabs->setTabVisible(tab, offered != group.views.end() && m_kinds[*offered].name != overviewName);
+        group.hasTab = offered != group.views.end() && m_kinds[*offered].hasTab();
         if (offered != group.views.end() && !isOffered(group.lastShown)) {
             group.lastShown = *offered;
         }
@@ -84,12 +108,8 @@ void ViewTabs::hideUnsuited()
     for (int place = 0; place < views.size(); ++place) {
         m_subTabs->setTabVisible(place, isOffered(views[place]));
     }
-    m_tabs->setCurrentIndex(m_shownTab);
     m_subTabs->setCurrentIndex(static_cast<int>(views.indexOf(m_current)));
-    // In Qt 6.4, only the last call of setTabVisible() decides whether the bar is laid out again.
-    for (QTabBar* bar : {m_tabs, m_subTabs}) {
-        bar->setElideMode(bar->elideMode());
-    }
+    layOutAgain(*m_subTabs);
     fitToWidth();
 }
 
@@ -125,12 +145,31 @@ void ViewTabs::showViewsOfGroup()
 
 void ViewTabs::fitToWidth()
 {
+    const QSignalBlocker quiet(m_tabs);
+    for (int tab = 0; tab < m_groups.size(); ++tab) {
+        m_tabs->setTabVisible(tab, m_groups[tab].hasTab);
+    }
+    layOutAgain(*m_tabs);
     const bool hasSeveral =
         std::ranges::count_if(m_groups[m_shownTab].views, [this](int view) { return isOffered(view); }) > 1;
-    const bool fits =
-        m_tabs->sizeHint().width() + m_subTabs->sizeHint().width() + 2 * layout()->spacing() <= width();
+    const auto fitsWith = [this](const QWidget* other) {
+        return m_tabs->sizeHint().width() +
+                   (other != nullptr ? other->sizeHint().width() + 2 * layout()->spacing() : 0) <=
+               width();
+    };
+    const bool fits = fitsWith(hasSeveral ? m_subTabs : nullptr);
+    m_menu->setParts({{hasSeveral ? m_kinds[m_current].title : tr("More")}});
+    m_tabsInMenu.clear();
+    for (int tab = m_tabs->count() - 1; tab >= 0 && !fits && !fitsWith(m_menu); --tab) {
+        if (tab != m_shownTab && m_groups[tab].hasTab) {
+            m_tabsInMenu.prepend(tab);
+            m_tabs->setTabVisible(tab, false);
+            layOutAgain(*m_tabs);
+        }
+    }
+    m_tabs->setCurrentIndex(m_shownTab);
     m_subTabs->setVisible(hasSeveral && fits);
-    m_menu->setVisible(hasSeveral && !fits);
+    m_menu->setVisible(!fits);
 }
 
 } // namespace scoreline::shell

@@ -20,6 +20,8 @@ public:
     void setCurrentIndex(int view);
     /// Hides the views that are false in the list, except the current one.
     void setSuitedViews(const QList<bool>& suited);
+    /// Shown after the title of the view's tab, unless it is 0.
+    void setCount(const QString& view, std::optional<qint64> count);
     /// Switches to the tab's most recently shown view, or to its next view if the tab is already current.
     void stepToTab(int tab);
 
@@ -35,6 +37,7 @@ private:
     struct Group {
         QList<int> views;
         int lastShown = 0;
+        bool hasTab = true;
     };
 
     void showTab(int tab);
@@ -50,8 +53,9 @@ private:
     int m_shownTab = 0;
     QTabBar* m_tabs;
     QTabBar* m_subTabs;
-    /// Replaces `m_subTabs` when that does not fit.
+    /// Replaces `m_subTabs`, and then the last tabs, when they do not fit.
     Chip* m_menu;
+    QList<int> m_tabsInMenu;
 };
 
 } // namespace scoreline::shell

@@ -1,6 +1,6 @@
 #include "ui/shell/workspace/workspace_widget.h"
 
-#include "models/queues/descriptions/library_description.h"
+#include "models/queues/descriptions/queue_names.h"
 #include "models/queues/discovery/queue_of_key.h"
 #include "ui/kit/widgets/page_switch.h"
 #include "ui/panels/command_log/command_rate.h"
@@ -21,7 +21,7 @@ WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
     : m_connections(connections), m_context(*connections.session(), connections.source(), viewKinds()),
       m_views(m_context.views.size()), m_subjects(new SubjectList(m_context.overview)),
       m_keyPanel(new KeyPanel(m_context.catalog, m_context.session.patterns)), m_heading(new QWidget),
-      m_header(new KeyHeader(m_context.key, m_context.session.patterns)),
+      m_header(new KeyHeader(m_context.key, m_context.session.patterns)), m_headerTools(new QStackedWidget),
       m_tabs(new ViewTabs(m_context.views)),
       m_staleBanner(new StaleDataBanner(m_context.session, m_context.key, m_context.overview)),
       m_work(new Banner(Banner::Kind::Notice)), m_pages(new QStackedWidget), m_inspectors(new QStackedWidget),
@@ -30,6 +30,8 @@ WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
     m_keyPanel->showSparklinesFrom(m_context.history);
     m_keyPanel->showSubjects(m_subjects);
     m_inspectors->addWidget(surface("panel"));
+    m_headerTools->addWidget(new QWidget);
+    m_headerTools->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     QWidget* centre = makeCentre();
     fill(m_keyPanel, centre, m_inspectors, makeBottom());
 
@@ -37,15 +39,15 @@ WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
         // The tree keeps the focus, so that the arrow keys move on to the next key.
         qobject_cast<QLineEdit*>(focusWidget()) != nullptr ? openTypedKey(key, {}) : openKey(key);
     });
-    connect(m_subjects, &SubjectList::subjectChosen, this, &WorkspaceWidget::openSubject);
+    connect(m_subjects, &SubjectList::subjectChosen, this, [this](const QByteArray& id) { openSubject(id); });
     connect(m_subjects, &SubjectList::overviewChosen, this, [this] { showView(overviewName); });
     connect(&m_context.overview, &health::Overview::changed, this, &WorkspaceWidget::markOpenSubject);
     connect(new ProblemNotifier(m_context, this), &ProblemNotifier::failed, this, &WorkspaceWidget::warned);
     connect(m_state, &NoViewPanel::jobsWanted, this, [this] { showView("jobs"); });
     connect(m_tabs, &ViewTabs::currentChanged, this, [this] {
         m_viewWasChosen = true;
-        const bool wasOnOverview = std::exchange(m_isOnOverview, viewName() == overviewName);
-        m_hidesKey = m_isOnOverview ||
+        const bool wasOnOverview = std::exchange(m_isWithoutTab, !currentKind().hasTab());
+        m_hidesKey = m_isWithoutTab ||
                      (wasOnOverview && !m_opening && currentKind().needs == ViewKind::Needs::Nothing);
         showState();
     });
@@ -77,10 +79,28 @@ void WorkspaceWidget::openKey(const QByteArray& key, const QString& viewName)
     showView(viewName);
 }
 
-void WorkspaceWidget::openSubject(const QByteArray& id)
+void WorkspaceWidget::openSubject(const QByteArray& id, const QString& viewName)
 {
     if (const health::Subject* subject = m_context.overview.subject(id)) {
-        open(subject->key, {.mayChangeTab = true}, subject->queue);
+        open(subject->key, {.mayChangeTab = viewName.isEmpty()}, subject->queue);
+        showView(viewName);
+    }
+}
+
+void WorkspaceWidget::openJob(const QueueAddress& queue, const QByteArray& id)
+{
+    open(queues::keyOf(queue), {.jobId = id}, queue);
+    showView("jobs");
+}
+
+void WorkspaceWidget::searchJobs(const QString& text)
+{
+    showView(jobSearchName);
+    if (m_currentView != nullptr) {
+        m_currentView->setFocus();
+    }
+    if (m_currentView != nullptr && !text.isEmpty()) {
+        m_currentView->search(text);
     }
 }
 
@@ -99,7 +119,7 @@ void WorkspaceWidget::open(const QByteArray& key, const Opening& opening,
         chooseViewAutomatically();
     }
     m_opening = opening;
-    m_hidesKey = m_isOnOverview;
+    m_hidesKey = m_isWithoutTab;
     m_context.history.stop();
     const bool isDescribed =
         queue && !queues::descriptionOf(queue->library).states.isEmpty() && queue->library != ownLibrary;
@@ -228,14 +248,18 @@ PaletteSources WorkspaceWidget::paletteSources()
                  .run = [this, id = subject.id] { openSubject(id); }});
         }
     }
-    return {.commands =
-                entriesOfButtons(*m_pages, view) + entriesOfButtons(*m_inspectors, tr("in the inspector")),
+    return {.commands = entriesOfButtons(*m_pages, view) + entriesOfButtons(*m_headerTools, view) +
+                        entriesOfButtons(*m_inspectors, tr("in the inspector")),
             .queues = libraryQueues,
             .catalog = &m_context.catalog,
-            .open = [this](const QByteArray& key, const QString& name) {
-                chooseViewAutomatically();
-                openTypedKey(key, name);
-            }};
+            .open =
+                [this](const QByteArray& key, const QString& name) {
+                    chooseViewAutomatically();
+                    openTypedKey(key, name);
+                },
+            .searchJobs = m_context.overview.queues().readings().isEmpty()
+                              ? std::function<void(const QString&)>()
+                              : std::bind_front(&WorkspaceWidget::searchJobs, this)};
 }
 
 void WorkspaceWidget::showCommandLog()
@@ -294,7 +318,7 @@ QWidget* WorkspaceWidget::makeCentre()
 {
     connect(m_header, &KeyHeader::choiceNotSaved, this, &WorkspaceWidget::warned);
 
-    m_heading->setLayout(column({m_header, m_tabs}, 2));
+    m_heading->setLayout(column({row({{m_header, 1}, m_headerTools}), m_tabs}, 2));
 
     m_work->setObjectName("work");
     m_pages->addWidget(m_state);
@@ -327,6 +351,10 @@ void WorkspaceWidget::showTab(int tab)
         connect(m_views[tab], &View::keyWanted, this, &WorkspaceWidget::openKey);
         connect(m_views[tab], &View::subjectWanted, this, &WorkspaceWidget::openSubject);
         connect(m_views[tab], &View::findingWanted, this, &WorkspaceWidget::openFinding);
+        connect(m_views[tab], &View::jobWanted, this, &WorkspaceWidget::openJob);
+        connect(m_views[tab], &View::jobSearchWanted, this, &WorkspaceWidget::searchJobs);
+        connect(m_views[tab], &View::inspectorWidthChanged, this,
+                [this] { setInspectorWide(m_currentView != nullptr && m_currentView->isInspectorWide()); });
         connect(m_views[tab], &View::databaseWanted, this, &WorkspaceWidget::databaseWanted);
         connect(m_views[tab], &View::startWanted, this, [this](const QString& name) {
             showView(name);
@@ -335,10 +363,13 @@ void WorkspaceWidget::showTab(int tab)
         // A view that cannot shrink any further scrolls instead of overlapping itself.
         m_pages->addWidget(scrollArea(m_views[tab]));
         m_inspectors->addWidget(&m_views[tab]->inspector());
+        m_headerTools->addWidget(&m_views[tab]->headerTools());
     }
     m_currentView = m_views[tab];
     switchToPage(*m_pages, m_views[tab]->parentWidget()->parentWidget());
     switchToPage(*m_inspectors, &m_views[tab]->inspector());
+    m_headerTools->setCurrentWidget(&m_views[tab]->headerTools());
+    setInspectorWide(m_currentView->isInspectorWide());
 }
 
 void WorkspaceWidget::keyChanged()
@@ -371,6 +402,9 @@ void WorkspaceWidget::keyChanged()
     if (opening->finding) {
         currentView()->reveal(*opening->finding);
     }
+    if (opening->jobId) {
+        currentView()->showJob(*opening->jobId);
+    }
     // Focus the view so that a job id can be typed right after its queue's name, unless another key name is
     // being typed.
     const auto* typing = qobject_cast<QLineEdit*>(focusWidget());
@@ -385,7 +419,7 @@ void WorkspaceWidget::showState()
     const ViewKind& view = currentKind();
     const bool showsKey = m_context.key.name() && !m_hidesKey;
     m_heading->setVisible(showsKey);
-    setHasInspector(!m_isOnOverview);
+    setHasInspector(view.name != overviewName);
     m_context.key.setPaused(m_hidesKey || !isVisible() || window()->isMinimized());
     markOpenSubject();
     m_staleBanner->setAboutKey(showsKey || view.needs != ViewKind::Needs::Nothing);
@@ -400,18 +434,25 @@ void WorkspaceWidget::showState()
     m_currentView = nullptr;
     switchToPage(*m_pages, m_state);
     switchToPage(*m_inspectors, m_inspectors->widget(0));
+    m_headerTools->setCurrentIndex(0);
     m_state->updateState();
 }
 
 void WorkspaceWidget::markOpenSubject()
 {
     const std::optional<KeyFacts>& facts = m_context.key.facts();
-    if (m_isOnOverview) {
+    const std::optional<QByteArray> id = facts ? m_context.overview.subjectIdOf(*facts) : std::nullopt;
+    const health::Subject* subject = id ? m_context.overview.subject(*id) : nullptr;
+    const queues::QueueStatus counts =
+        subject != nullptr ? subject->counts.value_or(queues::QueueStatus()) : queues::QueueStatus();
+    m_tabs->setCount("failures", counts.failed);
+    m_tabs->setCount("workers", counts.workers);
+    if (m_isWithoutTab) {
         m_subjects->markOverview();
     } else if (m_hidesKey) {
         m_subjects->markOpen(std::nullopt);
     } else if (facts || !m_context.key.isLoading()) {
-        m_subjects->markOpen(facts ? m_context.overview.subjectIdOf(*facts) : std::nullopt);
+        m_subjects->markOpen(id);
     }
 }
 

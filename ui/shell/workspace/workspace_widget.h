@@ -28,7 +28,10 @@ public:
 
     /// With no view named, the tab changes only if it does not suit the key.
     void openKey(const QByteArray& key, const QString& viewName = {});
-    void openSubject(const QByteArray& id);
+    void openSubject(const QByteArray& id, const QString& viewName = {});
+    void openJob(const QueueAddress& queue, const QByteArray& id);
+    /// Shows the search of all queues. An empty text keeps its last search.
+    void searchJobs(const QString& text);
     /// Opens its key or queue in the view that shows it.
     void openFinding(const health::Finding& finding);
     /// Rescans the keys and resets the views.
@@ -93,6 +96,7 @@ private:
         bool mayChangeTab = false;
         bool passesFocus = false;
         std::optional<health::Finding> finding;
+        std::optional<QByteArray> jobId;
     };
 
     void open(const QByteArray& key, const Opening& opening, const std::optional<QueueAddress>& queue = {});
@@ -116,6 +120,7 @@ private:
     panels::KeyPanel* m_keyPanel;
     QWidget* m_heading;
     KeyHeader* m_header;
+    QStackedWidget* m_headerTools;
     ViewTabs* m_tabs;
     StaleDataBanner* m_staleBanner;
     /// Reports a long operation in a hidden view.
@@ -127,7 +132,8 @@ private:
     panels::EventsPanel* m_events = nullptr;
     panels::ConsolePanel* m_console = nullptr;
     bool m_viewWasChosen = false;
-    bool m_isOnOverview = false;
+    /// The overview or the search of all jobs is shown.
+    bool m_isWithoutTab = false;
     /// On the overview, and in the findings that it led to, the key that was open last is beside the point.
     bool m_hidesKey = false;
     std::optional<Opening> m_opening;

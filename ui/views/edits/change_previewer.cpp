@@ -55,9 +55,19 @@ void ChangePreviewer::preview(const ChangePlan& plan, const QStringList& notes,
 
 void ChangePreviewer::undo(std::optional<qint64> id, std::optional<ScoreCodec> codec)
 {
-    if (m_view.mayWrite()) {
-        preview(planUndo(m_view.session(), m_view.context().journal, id), codec);
+    if (!m_view.mayWrite()) {
+        return;
     }
+    m_finding.start(findChangeToUndo(m_view.context().journal, id),
+                    [this, codec](const Result<RecordedChange>& change) {
+                        if (!change) {
+                            m_view.notice().showMessage(change.error());
+                        } else if (change->kind == RecordedChange::Kind::Jobs) {
+                            m_jobs.undo(change->id);
+                        } else {
+                            preview(planUndo(m_view.session(), m_view.context().journal, change->id), codec);
+                        }
+                    });
 }
 
 void ChangePreviewer::showResult(const QString& summary, const ChangeReport& report)

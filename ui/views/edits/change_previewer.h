@@ -2,6 +2,7 @@
 
 #include "models/keys/edits/change_runner.h"
 #include "ui/kit/view/key_view.h"
+#include "ui/views/job_list/job_actions.h"
 
 namespace scoreline::views {
 
@@ -10,7 +11,7 @@ class ChangePreviewer : public QObject {
     Q_OBJECT
 
 public:
-    explicit ChangePreviewer(KeyView& view) : m_view(view) {}
+    explicit ChangePreviewer(KeyView& view) : m_view(view), m_jobs(view) {}
 
     /// `codec` is for showing the scores of a key other than the open one.
     void preview(Task<ChangePlan> planning, std::optional<ScoreCodec> codec = {});
@@ -26,6 +27,8 @@ signals:
 
 private:
     KeyView& m_view;
+    JobActions m_jobs;
+    TaskSlot m_finding;
     TaskSlot m_planning;
     TaskSlot m_forgettingBackfill;
 };

@@ -6,8 +6,6 @@
 #include "ui/kit/widgets/form_dialog.h"
 #include "ui/views/jobs/jobs_view_base.h"
 
-#include <QPlainTextEdit>
-
 namespace scoreline::views {
 
 using namespace queues;
@@ -42,12 +40,6 @@ QString listText(const QList<QByteArray>& ids)
     return more > 0 ? tr("%1 and %2 more").arg(names.join(", "), countText(more)) : names.join(", ");
 }
 
-/// The shared_ptr keeps the source alive during the read, even if the user opens another key.
-Task<RunNowPlan> planWith(std::shared_ptr<JobSource> library, QByteArray id)
-{
-    co_return co_await library->planRunNow(id);
-}
-
 } // namespace
 
 JobChanger::JobChanger(JobsViewBase& view) : m_view(view)
@@ -55,7 +47,6 @@ JobChanger::JobChanger(JobsViewBase& view) : m_view(view)
     for (const Kind kind : kinds) {
         view.guard().protectInInspector({buttonName(kind)}, AclAction::ChangeJobs);
     }
-    view.guard().protectInInspector({"runNow"}, AclAction::RunLibraryJob);
 }
 
 void JobChanger::addActionsTo(Details& details, const Job& job, std::optional<double> now)
@@ -84,19 +75,6 @@ void JobChanger::addActionsTo(Details& details, const JobSelection& selection)
                            {change.title() + "…", [this, kind, selection] { begin(kind, selection); }});
         }
     }
-}
-
-void JobChanger::addRunNowTo(Details& details, const Job& job, const std::shared_ptr<JobSource>& library)
-{
-    if (!job.canRunNow) {
-        return;
-    }
-    details.button("runNow",
-                   {tr("Run now…"), [this, library, id = job.id] {
-                        m_preparing.start(planWith(library, id), [this, id](const Result<RunNowPlan>& plan) {
-                            plan ? confirmRunNow(id, *plan) : m_view.notice().showMessage(plan.error());
-                        });
-                    }});
 }
 
 void JobChanger::begin(Kind kind, const JobSelection& selection)
@@ -189,48 +167,6 @@ void JobChanger::showReport(const QByteArray& queue, const JobChangeReport& repo
     };
     m_view.report(report.text(), report.ending, report.kind == Kind::Cancel ? Action::undo(undo) : Action());
     m_view.choose(queue, report.changed.size() == 1 ? std::optional(report.changed.first()) : std::nullopt);
-}
-
-void JobChanger::confirmRunNow(const QByteArray& id, const RunNowPlan& plan)
-{
-    auto* dialog = new FormDialog(&m_view, tr("Run %1 now?").arg(previewText(id, 60)),
-                                  button("confirmRunNow", tr("Run now"), "primary"));
-    auto* commands = new QPlainTextEdit(plan.commands.join(u'\n'));
-    setNames(commands, "runNowCommands", tr("Commands"));
-    commands->setReadOnly(true);
-    commands->setFont(themeFont(Font::Code));
-    commands->setMinimumWidth(560);
-    commands->setMaximumHeight(170);
-    dialog->addWidget(paragraphLabel(plan.effect));
-    dialog->addWidget(paragraphLabel(
-        tr("One script runs these commands, unless the job has moved in the meantime:"), "muted"));
-    dialog->addWidget(commands);
-    if (!plan.cautions.isEmpty()) {
-        QLabel* cautions = paragraphLabel(plan.cautions.join(u' '));
-        setTone(cautions, Tone::Warning);
-        dialog->addWidget(cautions);
-    }
-    connect(dialog, &FormDialog::submitted, this, [this, open = QPointer(dialog), id, plan] {
-        if (m_runningNow.isBusy()) {
-            return;
-        }
-        m_runningNow.start(runNow(m_view.session(), plan), [this, open, id, plan, queue = m_view.facts().key](
-                                                               const Result<Done>& outcome) {
-            m_view.refresh();
-            if (!outcome) {
-                m_view.showWriteProblem(open ? open->notice() : m_view.notice(), outcome.error());
-                return;
-            }
-            m_view.choose(queue, id);
-            m_view.notice().showMessage(Tone::Good,
-                                        tr("%1 was handed to the workers.").arg(previewText(id, 60)),
-                                        plan.cautions.join(u' '));
-            if (open) {
-                open->accept();
-            }
-        });
-    });
-    dialog->open();
 }
 
 } // namespace scoreline::views

@@ -2,7 +2,6 @@
 
 #include "models/base/async/task_slot.h"
 #include "models/queues/jobs/job_changes.h"
-#include "models/queues/sources/job_source.h"
 #include "ui/kit/widgets/details_panel.h"
 
 namespace scoreline::views {
@@ -15,9 +14,12 @@ struct JobSelection {
     QList<QByteArray> ids;
     ScoreRange range;
     qint64 count = 0;
+    qsizetype lane = 0;
+    /// Those that `ids` names.
+    QList<queues::Job> jobs;
 };
 
-/// An operator's actions on one job or on a selection, each with its preview.
+/// The actions that only Scoreline's own queues have in this form, each with its preview.
 class JobChanger : public QObject {
     Q_OBJECT
 
@@ -27,8 +29,6 @@ public:
     /// These add the buttons for the actions that apply.
     void addActionsTo(Details& details, const queues::Job& job, std::optional<double> now);
     void addActionsTo(Details& details, const JobSelection& selection);
-    void addRunNowTo(Details& details, const queues::Job& job,
-                     const std::shared_ptr<queues::JobSource>& library);
 
 private:
     using Kind = queues::JobChange::Kind;
@@ -37,11 +37,9 @@ private:
     void confirm(Kind kind, const QList<QByteArray>& ids);
     void apply(const queues::JobChange& change, const QList<QByteArray>& ids);
     void showReport(const QByteArray& queue, const queues::JobChangeReport& report);
-    void confirmRunNow(const QByteArray& id, const queues::RunNowPlan& plan);
 
     JobsViewBase& m_view;
     TaskSlot m_preparing;
-    TaskSlot m_runningNow;
 };
 
 } // namespace scoreline::views

@@ -11,6 +11,9 @@ using namespace queues;
 
 namespace {
 
+/// A long list is sampled less often than it is drawn.
+constexpr std::chrono::seconds backlogInterval{4};
+
 std::unique_ptr<Lane> laneFor(const JobLane& lane, bool isFirst)
 {
     DensityLane::Style style{.before = Colour::Warning};
@@ -62,6 +65,7 @@ Task<JobLanes::Snapshot> JobLanes::read(const TimelineCanvas& canvas)
             const LaneContent content = co_await reading.second.join();
             snapshot.densities[reading.first] = content.density;
             snapshot.leases += content.leases;
+            snapshot.captions.insert(reading.first, content.caption);
         }
     }
     co_return snapshot;
@@ -77,7 +81,9 @@ Task<JobLanes::LaneContent> JobLanes::readLane(qsizetype lane, const TimelineCan
     } else if (m_source->lanes()[lane].key) {
         content.density = co_await m_source->readLaneDensity(lane, canvas.requestFor({}, *drawn));
     } else {
-        content.density = co_await readList(lane, canvas.requestFor({}, *drawn).range);
+        const Backlog backlog = co_await readBacklogOf(lane);
+        content.density = backlog.times.density(canvas.requestFor({}, *drawn), backlog.marks);
+        content.caption = backlog.caption();
     }
     co_return content;
 }
@@ -88,6 +94,10 @@ void JobLanes::show(const Snapshot& snapshot)
     for (qsizetype index = 0; index < snapshot.densities.size(); ++index) {
         Lane* lane = all()[index];
         const std::optional<qint64> size = status.laneSizes.value(index);
+        // In a library's queue an empty lane shrinks to its label.
+        if (!m_source->libraryTitle().isEmpty()) {
+            lane->setWeight(size == 0 ? 0 : 4);
+        }
         lane->setSubtitle(size ? countText(*size) : tr("unknown"));
         auto* drawn = dynamic_cast<DensityLane*>(lane);
         if (drawn == nullptr) {
@@ -99,9 +109,7 @@ void JobLanes::show(const Snapshot& snapshot)
         if (index == 0 && m_source->libraryTitle().isEmpty()) {
             drawn->setCaption(status.due > 0 ? tr("%1 overdue").arg(countText(*status.due)) : QString());
         } else if (!m_source->lanes()[index].key) {
-            const bool isPart = density.total > 0 && size > density.total;
-            drawn->setCaption(isPart ? tr("%1 of %2 shown").arg(countText(density.total), countText(*size))
-                                     : QString());
+            drawn->setCaption(snapshot.captions.value(index));
         }
     }
 }
@@ -120,26 +128,15 @@ QList<Lane*> JobLanes::all() const
     return mapped(m_lanes, [](const std::unique_ptr<Lane>& lane) { return lane.get(); });
 }
 
-/// A list cannot be counted by time, so only its first jobs are drawn.
-Task<Density> JobLanes::readList(qsizetype lane, ScoreRange range)
+Task<Backlog> JobLanes::readBacklogOf(qsizetype lane)
 {
-    const PageRequest first{.count = DensityLane::maxMarks};
-    const JobPage page = co_await m_source->readJobs(lane, first);
-    Density density{.range = range};
-    for (const Job& job : page.jobs) {
-        if (!job.time) {
-            continue;
-        }
-        ++density.total;
-        if (range.contains(*job.time)) {
-            density.marks.append({job.id, *job.time});
-        } else {
-            ++(*job.time < range.from ? density.histogram.below : density.histogram.above);
-        }
+    if (const KeptBacklog kept = m_backlogs.value(lane);
+        !kept.backlog.isExact() && !kept.validUntil.hasExpired()) {
+        co_return kept.backlog;
     }
-    std::stable_sort(density.marks.begin(), density.marks.end(),
-                     [](const Member& one, const Member& other) { return one.score < other.score; });
-    co_return density;
+    const Backlog backlog = co_await readBacklog(m_source, lane);
+    m_backlogs.insert(lane, {backlog, QDeadlineTimer(backlogInterval)});
+    co_return backlog;
 }
 
 } // namespace scoreline::views

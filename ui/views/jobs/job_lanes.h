@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/health/overview/queue_monitor.h"
+#include "models/queues/details/backlog.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/views/jobs/lease_lane.h"
 
@@ -14,6 +15,8 @@ public:
         /// One per lane. The claimed lane uses `leases` instead.
         QList<Density> densities;
         QList<queues::Job> leases;
+        /// For the lanes that are drawn from a sample.
+        QMap<qsizetype, QString> captions;
     };
 
     JobLanes(health::QueueMonitor& monitor, std::shared_ptr<queues::JobSource> source);
@@ -29,16 +32,22 @@ private:
     struct LaneContent {
         Density density;
         QList<queues::Job> leases;
+        QString caption;
+    };
+    struct KeptBacklog {
+        queues::Backlog backlog;
+        QDeadlineTimer validUntil;
     };
 
     Task<LaneContent> readLane(qsizetype lane, const TimelineCanvas& canvas);
-    Task<Density> readList(qsizetype lane, ScoreRange range);
+    Task<queues::Backlog> readBacklogOf(qsizetype lane);
 
     health::QueueMonitor& m_monitor;
     std::shared_ptr<queues::JobSource> m_source;
     std::vector<std::unique_ptr<Lane>> m_lanes;
     /// The lane sizes at the last read. Before the first, each lane with a key counts as non-empty.
     QList<std::optional<qint64>> m_sizes;
+    QHash<qsizetype, KeptBacklog> m_backlogs;
 };
 
 } // namespace scoreline::views

@@ -1,9 +1,9 @@
 #include "ui/views/jobs/job_lanes_panel.h"
 
-#include "models/base/values/bytes.h"
 #include "models/base/values/time_text.h"
+#include "models/queues/descriptions/queue_names.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/views/jobs/job_text.h"
+#include "ui/views/job_list/job_text.h"
 
 #include <QMenu>
 #include <QTabBar>
@@ -14,11 +14,13 @@ using namespace queues;
 
 namespace {
 
-enum Column { IdColumn, StateColumn, TimeColumn, RelativeColumn, AttemptColumn };
+enum Column { IdColumn, StateColumn, PayloadColumn, ErrorColumn, TimeColumn, RelativeColumn, AttemptColumn };
 
 constexpr int heightForMinimap = 400;
 /// Room for the search field and the timeline's buttons.
 constexpr int widthBesideLaneTabs = 300;
+constexpr int textColumnWidth = 200;
+constexpr int widthForState = 480;
 constexpr double roomPastFirstDue = 1.25;
 constexpr std::chrono::seconds shownBeforeNow = 90s;
 constexpr std::chrono::seconds shownAfterNow = 100s;
@@ -37,12 +39,14 @@ std::optional<ScoreRange> extentOn(ScoreCodec axis, const KeyFacts& opened)
 
 } // namespace
 
-JobLanesPanel::JobLanesPanel(Session& session, health::QueueMonitor& monitor)
-    : m_monitor(monitor), m_canvas(new TimelineCanvas(session, {})), m_laneTabs(new QTabBar),
-      m_laneMenu(new Chip("laneMenu")), m_find(lineEdit("findJob", tr("Find a job"), tr("Find by id"))),
+JobLanesPanel::JobLanesPanel(QueueView& view)
+    : m_monitor(view.context().overview.queues()), m_canvas(new TimelineCanvas(view.session(), {})),
+      m_laneTabs(new QTabBar), m_laneMenu(new Chip("laneMenu")), m_search(new QueueSearch(view, *m_canvas)),
       m_table(new RowTable("jobs", tr("Jobs"),
                            {{tr("Job")},
                             {tr("State"), 128},
+                            {tr("Payload")},
+                            {tr("Error")},
                             {{}, timeColumnWidth},
                             {tr("From now"), relativeColumnWidth},
                             {tr("Attempt"), 84}})),
@@ -64,26 +68,22 @@ JobLanesPanel::JobLanesPanel(Session& session, health::QueueMonitor& monitor)
                             [this, lane] { m_laneTabs->setCurrentIndex(lane); });
         }
     });
-    m_find->setMaximumWidth(240);
 
     m_table->enableMultiSelection();
     m_canvas->setAccessibleName(tr("The queue's jobs over time, with a lane for each state"));
-    m_find->setToolTip(tr("Type a job's id and press Enter to see why it has not run (Ctrl+F)"));
-    setFocusProxy(m_find);
+    setFocusProxy(&m_search->field());
 
     QVBoxLayout* layout = column({{m_canvas, 7}}, 6);
     setLayout(layout);
     auto* tools = new QWidget;
-    tools->setLayout(row({m_laneTabs, m_laneMenu, nullptr, {m_find, 100}, makeViewButtons(*m_canvas)}));
+    tools->setLayout(
+        row({m_laneTabs, m_laneMenu, nullptr, {&m_search->field(), 100}, makeViewButtons(*m_canvas)}));
     // The row must be able to shrink to the width at which the menu replaces the tabs.
     tools->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    addItems(*layout, {tools, {m_table, 3}});
+    addItems(*layout, {tools, {m_table, 4}, {m_search, 7}});
 
-    connect(m_find, &QLineEdit::returnPressed, this, [this] {
-        clearSelection();
-        emit jobChosen(m_find->text().isEmpty() ? std::nullopt
-                                                : std::optional(unescapeBytes(m_find->text().toUtf8())));
-    });
+    connect(m_search, &QueueSearch::searchingChanged, this, &JobLanesPanel::showSearch);
+    connect(m_search, &QueueSearch::jobChosen, this, &JobLanesPanel::jobChosen);
     connect(m_laneTabs, &QTabBar::currentChanged, this, [this](int lane) { showLane(lane, m_range); });
     connect(m_table, &RowTable::pageWanted, this, [this] { m_page.readSoon(); });
     const auto followTable = [this] {
@@ -93,10 +93,15 @@ JobLanesPanel::JobLanesPanel(Session& session, health::QueueMonitor& monitor)
     connect(m_table, &RowTable::rowPicked, this, followTable);
     connect(m_table, &RowTable::selectionChanged, this, followTable);
     connect(m_canvas, &TimelineCanvas::viewChanged, this, [this] { m_snapshot.readSoon(); });
-    connect(m_canvas, &TimelineCanvas::memberPicked, this,
-            [this](qsizetype /*lane*/, const Member& job) { emit jobChosen(job.name); });
+    connect(m_canvas, &TimelineCanvas::memberPicked, this, [this](qsizetype lane, const Member& job) {
+        lane < m_source->lanes().size() ? emit jobChosen(job.name) : m_search->chooseMark(job);
+    });
     connect(m_canvas, &TimelineCanvas::rangeSelected, this,
             [this](qsizetype lane, std::optional<ScoreRange> range) {
+                if (m_search->isSearching()) {
+                    m_search->narrowTo(range);
+                    return;
+                }
                 showLane(range ? lane : m_laneTabs->currentIndex(), range.value_or(ScoreRange()));
                 emit jobChosen(std::nullopt);
             });
@@ -110,7 +115,7 @@ void JobLanesPanel::reset(const std::shared_ptr<JobSource>& source, const KeyFac
     m_canvas->setLanes(m_lanes->all());
     m_canvas->reset(codec);
     factsUpdated(opened);
-    m_find->clear();
+    m_search->reset(source);
 
     const QSignalBlocker quiet(m_laneTabs);
     while (m_laneTabs->count() > 0) {
@@ -139,6 +144,7 @@ void JobLanesPanel::reset(const std::shared_ptr<JobSource>& source, const KeyFac
     }
     m_table->setPage({}, 0);
     showLane(openedLane, {});
+    m_mayChangeLane = opened.queue && opened.key == keyOf(*opened.queue);
 }
 
 void JobLanesPanel::factsUpdated(const KeyFacts& opened)
@@ -156,7 +162,7 @@ void JobLanesPanel::mark(const std::optional<Job>& job, bool scrollTo)
         clearSelection();
         showLane(*job->lane, {});
     }
-    if (isDrawn && scrollTo && m_find->hasFocus()) {
+    if (isDrawn && scrollTo && m_search->field().hasFocus()) {
         m_canvas->reveal(*job->time);
     }
     if (scrollTo) {
@@ -187,27 +193,49 @@ std::optional<JobSelection> JobLanesPanel::selection() const
 {
     const QList<QByteArray> ids = m_table->selection();
     if (ids.size() > 1) {
-        return JobSelection{.state = shownLane().state, .ids = ids, .count = ids.size()};
+        return JobSelection{.state = shownLane().state,
+                            .ids = ids,
+                            .count = ids.size(),
+                            .lane = m_laneTabs->currentIndex(),
+                            .jobs = mapped(ids, [this](const QByteArray& id) { return m_listed.value(id); })};
     }
     if (m_range != ScoreRange() && shownLane().key) {
-        return JobSelection{.state = shownLane().state, .range = m_range, .count = m_jobsInRange};
+        return JobSelection{.state = shownLane().state,
+                            .range = m_range,
+                            .count = m_jobsInRange,
+                            .lane = m_laneTabs->currentIndex()};
     }
     return std::nullopt;
 }
 
 void JobLanesPanel::resizeEvent(QResizeEvent* /*event*/)
 {
-    m_table->setColumnShown(RelativeColumn, width() >= wideTableWidth);
-    m_table->setColumnShown(AttemptColumn, width() >= wideTableWidth);
+    fitColumns();
     m_canvas->showMinimap(height() >= heightForMinimap);
     fitLaneChoice();
+}
+
+/// What tells the jobs apart gets the room first.
+void JobLanesPanel::fitColumns()
+{
+    const bool hasPayloads =
+        std::ranges::any_of(m_listed, [](const Job& job) { return !job.excerpt.isEmpty(); });
+    const bool hasErrors =
+        std::ranges::any_of(m_listed, [](const Job& job) { return !job.lastError.isEmpty(); });
+    const int room = width() - (hasPayloads ? textColumnWidth : 0) - (hasErrors ? textColumnWidth : 0);
+    m_table->setColumnShown(PayloadColumn, hasPayloads);
+    m_table->setColumnShown(ErrorColumn, hasErrors);
+    m_table->setColumnShown(StateColumn,
+                            room >= widthForState || !hasErrors || shownLane().state != JobState::Dead);
+    m_table->setColumnShown(RelativeColumn, room >= wideTableWidth);
+    m_table->setColumnShown(AttemptColumn, room >= wideTableWidth - relativeColumnWidth);
 }
 
 void JobLanesPanel::fitLaneChoice()
 {
     const bool fits = m_laneTabs->sizeHint().width() + widthBesideLaneTabs <= width();
-    m_laneTabs->setVisible(fits);
-    m_laneMenu->setVisible(!fits);
+    m_laneTabs->setVisible(fits && !m_search->isSearching());
+    m_laneMenu->setVisible(!fits && !m_search->isSearching());
 }
 
 Task<JobPage> JobLanesPanel::readPage()
@@ -217,7 +245,8 @@ Task<JobPage> JobLanesPanel::readPage()
                                                            .offset = m_table->firstRow(),
                                                            .startRank = m_targetRank,
                                                            .count = m_table->pageSize(),
-                                                           .reversed = isFinished});
+                                                           .reversed = isFinished,
+                                                           .withContent = true});
 }
 
 Task<Density> JobLanesPanel::readOverview()
@@ -239,20 +268,36 @@ void JobLanesPanel::showSnapshot(const Result<JobLanes::Snapshot>& snapshot)
         if (snapshot->status.firstDue) {
             showNowAnd(*snapshot->status.firstDue);
         }
-        leaveEmptyLane(snapshot->status);
+        showFullestLane(snapshot->status);
     }
     m_lanes->show(*snapshot);
     m_canvas->advance();
     emit snapshotRead(snapshot->status, snapshot->leases);
 }
 
-void JobLanesPanel::leaveEmptyLane(const QueueStatus& status)
+/// Finished jobs count only if there are no others.
+void JobLanesPanel::showFullestLane(const QueueStatus& status)
 {
-    const auto filled =
-        std::ranges::find_if(status.laneSizes, [](std::optional<qint64> size) { return size > 0; });
-    if (status.laneSizes.value(m_laneTabs->currentIndex()) == 0 && filled != status.laneSizes.end()) {
-        showLane(filled - status.laneSizes.begin());
+    const auto weightOf = [&](qsizetype lane) {
+        const qint64 size = status.laneSizes.value(lane).value_or(0);
+        return std::pair(size > 0 && m_source->lanes()[lane].state != JobState::Done, size);
+    };
+    qsizetype fullest = m_laneTabs->currentIndex();
+    for (qsizetype lane = 0; lane < m_source->lanes().size(); ++lane) {
+        fullest = weightOf(lane) > weightOf(fullest) ? lane : fullest;
     }
+    if (fullest != m_laneTabs->currentIndex() &&
+        (m_mayChangeLane || status.laneSizes.value(m_laneTabs->currentIndex()) == 0)) {
+        showLane(fullest);
+    }
+}
+
+void JobLanesPanel::showSearch(bool isSearching)
+{
+    clearSelection();
+    m_canvas->setLanes(m_lanes->all() + QList<Lane*>(isSearching ? 1 : 0, &m_search->lane()));
+    m_table->setVisible(!isSearching);
+    fitLaneChoice();
 }
 
 void JobLanesPanel::showNowAnd(double time)
@@ -285,10 +330,19 @@ void JobLanesPanel::showPage(const Result<JobPage>& page)
     }
     const KeyFacts axis{.codec = m_source->codec()};
     const std::optional<double> now = m_source->now();
+    const QList<QByteArray> selected = m_table->selection();
+    m_listed.removeIf([&](QHash<QByteArray, Job>::iterator job) { return !selected.contains(job.key()); });
     QList<TableRow> rows;
     for (const Job& job : page->jobs) {
-        TableRow entry{
-            job.id, {nameCell(job), stateCell(job, now), unknownCell(), unknownCell(), {attemptText(job)}}};
+        m_listed.insert(job.id, job);
+        TableRow entry{job.id,
+                       {nameCell(job),
+                        stateCell(job, now),
+                        payloadCell(job.excerpt),
+                        errorCell(job.lastError),
+                        unknownCell(),
+                        unknownCell(),
+                        {attemptText(job)}}};
         if (job.time) {
             entry.cells[TimeColumn] = axis.codec.isTime() ? timeCell(axis, *job.time) : scoreCell(*job.time);
             entry.cells[RelativeColumn] = relativeCell(axis, *job.time, now);
@@ -296,6 +350,7 @@ void JobLanesPanel::showPage(const Result<JobPage>& page)
         rows.append(entry);
     }
     m_jobsInRange = page->total;
+    fitColumns();
     m_table->setEmptyText(m_range == ScoreRange() ? tr("This lane has no jobs.")
                                                   : tr("This lane has no jobs in the selected range."));
     m_table->setPage(rows, page->total);
@@ -304,6 +359,7 @@ void JobLanesPanel::showPage(const Result<JobPage>& page)
 void JobLanesPanel::showLane(qsizetype lane, ScoreRange range)
 {
     m_range = range;
+    m_mayChangeLane = false;
     m_targetRank.reset();
     m_jobsInRange = 0;
     {

@@ -6,9 +6,9 @@
 #include "ui/kit/view/finding_text.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/kit/widgets/progress_strip.h"
+#include "ui/views/job_list/job_text.h"
 #include "ui/views/jobs/enqueue_dialog.h"
 #include "ui/views/jobs/job_lanes_panel.h"
-#include "ui/views/jobs/job_text.h"
 #include "ui/views/jobs/queue_settings_dialog.h"
 
 namespace scoreline::views {
@@ -22,14 +22,20 @@ constexpr int widthForAllTools = 740;
 } // namespace
 
 JobsView::JobsView(ViewContext& context)
-    : JobsViewBase(context), m_panel(new JobLanesPanel(session(), context.overview.queues())),
+    : JobsViewBase(context), m_panel(new JobLanesPanel(*this)),
       m_complete(button("complete", tr("Complete"))), m_recover(button("recover", tr("Recover expired"))),
       m_lease(lineEdit("lease", tr("Lease"))), m_claims(*this, *m_lease), m_changer(*this), m_workers(*this),
-      m_tools(makeTools()), m_chosen(
-                                std::chrono::milliseconds(500), [this] { return readChosen(); },
-                                [this](const Result<std::optional<Job>>& job) { showChosen(job); })
+      m_tools(makeTools()), m_inspector(
+                                *this,
+                                [this](Details& details, const std::shared_ptr<JobSource>&, const Job& job) {
+                                    addButtons(details, job);
+                                },
+                                [this] {
+                                    const std::optional<JobSelection> selection = m_panel->selection();
+                                    return selection ? detailsOf(*selection) : queueDetails();
+                                })
 {
-    addPoller(m_chosen);
+    addPoller(m_inspector.poller());
     for (Poller* poller : m_panel->pollers()) {
         addPoller(*poller);
     }
@@ -44,6 +50,7 @@ JobsView::JobsView(ViewContext& context)
     connect(m_panel, &JobLanesPanel::snapshotRead, this, &JobsView::showAnswer);
     connect(m_panel, &JobLanesPanel::readFailed, this, &JobsView::showReadProblem);
     connect(m_panel, &JobLanesPanel::jobChosen, this, &JobsView::select);
+    connect(&m_inspector, &JobInspector::jobRead, m_panel, &JobLanesPanel::mark);
     connect(&m_claims, &HeldClaims::changed, this, &JobsView::showTools);
     connect(&m_workers.practiceWorkers(), &PracticeWorkers::sizeChanged, this, &KeyView::workChanged);
 }
@@ -58,9 +65,14 @@ void JobsView::choose(const QByteArray& queue, const std::optional<QByteArray>& 
 
 void JobsView::reveal(const health::Finding& finding)
 {
-    if (finding.lane && *finding.lane < m_source->lanes().size()) {
+    if (finding.lane && *finding.lane < source()->lanes().size()) {
         m_panel->showLane(*finding.lane);
     }
+}
+
+bool JobsView::isSettled() const
+{
+    return JobsViewBase::isSettled() && m_panel->isSettled() && !m_inspector.isReadingDetails();
 }
 
 QString JobsView::unfinishedWork() const
@@ -101,32 +113,22 @@ Task<Done> JobsView::cleanUp()
     return m_claims.releaseAll();
 }
 
-void JobsView::keyOpened()
+void JobsView::queueOpened()
 {
-    m_source = context().overview.queues().open(facts());
     m_flow = FlowMeter();
     m_queue = {};
     m_tools->setVisible(!isThirdParty());
     m_lease->setText(facts().codec.isTime() ? "30s" : "30");
     showTools();
     m_workers.showState();
-    m_panel->reset(m_source, facts());
+    m_panel->reset(source(), facts());
     select(std::nullopt);
 }
 
 void JobsView::factsUpdated(const KeyFacts& before)
 {
     m_panel->factsUpdated(facts());
-    // Redis deletes an empty set, so the library is no longer recognised, but the queue is still the same.
-    const bool isAnother = facts().pattern.library ? facts().pattern.library != before.pattern.library
-                                                   : facts().members > 0 && before.pattern.library;
-    if (isAnother && jobSourceFor(session(), facts())->libraryTitle() != m_source->libraryTitle()) {
-        m_chosen.setActive(false);
-        for (Poller* poller : m_panel->pollers()) {
-            poller->setActive(false);
-        }
-        keyOpened();
-    }
+    JobsViewBase::factsUpdated(before);
 }
 
 void JobsView::hideEvent(QHideEvent* event)
@@ -166,7 +168,7 @@ QWidget* JobsView::makeTools()
     connect(add, &QPushButton::clicked, this, [this] { (new EnqueueDialog(*this))->open(); });
     connect(claim, &QPushButton::clicked, &m_claims, &HeldClaims::claimNext);
     connect(m_recover, &QPushButton::clicked, &m_claims, &HeldClaims::recoverExpired);
-    connect(m_complete, &QPushButton::clicked, this, [this] { m_claims.complete(m_chosenId); });
+    connect(m_complete, &QPushButton::clicked, this, [this] { m_claims.complete(m_inspector.chosenId()); });
 
     auto* tools = new QWidget;
     tools->setLayout(new FlowLayout({add, claim, plainLabel(tr("for"), "muted"), m_lease, m_complete,
@@ -187,37 +189,7 @@ void JobsView::editSettings()
 
 void JobsView::select(const std::optional<QByteArray>& id)
 {
-    m_chosenId = id;
-    m_chosenIsNew = true;
-    m_chosen.restart(id ? Origin::User : Origin::Routine);
-}
-
-Task<std::optional<Job>> JobsView::readChosen()
-{
-    std::optional<Job> job;
-    if (m_chosenId) {
-        job = co_await m_source->readJob(*m_chosenId);
-    }
-    co_return job;
-}
-
-void JobsView::showChosen(const Result<std::optional<Job>>& job)
-{
-    if (!job) {
-        if (job.error().kind != ErrorKind::Unreachable) {
-            Details details(previewText(m_chosenId.value_or(QByteArray()), 48));
-            inspector().present(
-                details.heading(tr("Cannot tell")).paragraph(job.error().message(), Tone::Warning));
-        }
-        return;
-    }
-    m_panel->mark(*job, std::exchange(m_chosenIsNew, false));
-    if (*job) {
-        inspector().present(detailsOf(**job));
-    } else {
-        const std::optional<JobSelection> selection = m_panel->selection();
-        inspector().present(selection ? detailsOf(*selection) : queueDetails());
-    }
+    m_inspector.choose(source(), id);
 }
 
 void JobsView::showAnswer(const QueueStatus& status, const QList<Job>& leases)
@@ -225,15 +197,15 @@ void JobsView::showAnswer(const QueueStatus& status, const QList<Job>& leases)
     const auto kindsIn = [](const health::Subject& queue) {
         return mapped(queue.findings, &health::Finding::kind);
     };
-    const health::Subject before = std::exchange(m_queue, health::subjectOf({m_source->address(), status}));
-    if (!m_chosenId && (!before.counts || kindsIn(before) != kindsIn(m_queue))) {
-        m_chosen.readSoon();
+    const health::Subject before = std::exchange(m_queue, health::subjectOf({source()->address(), status}));
+    if (!m_inspector.chosenId() && (!before.counts || kindsIn(before) != kindsIn(m_queue))) {
+        m_inspector.poller().readSoon();
     }
     if (!status.now) {
         promptForManualClock();
         return;
     }
-    const std::optional<qint64> claimed = m_source->countIn(JobState::Claimed, status);
+    const std::optional<qint64> claimed = source()->countIn(JobState::Claimed, status);
     m_flow.addSample(localNow(), status.due && claimed ? std::optional(*status.due + *claimed) : std::nullopt,
                      status.finishedSoFar);
     QueueSummary answer = summarizeQueue(m_queue, {claimed, leases, m_flow.flow()});
@@ -248,20 +220,18 @@ void JobsView::showAnswer(const QueueStatus& status, const QList<Job>& leases)
                          status.expiredLeases > 0 && mayRecover ? recover : Action());
 }
 
-Details JobsView::detailsOf(const Job& job)
+void JobsView::addButtons(Details& details, const Job& job)
 {
-    const std::optional<double> time = m_source->now();
-    Details details = whyDetails(job);
+    const std::optional<double> time = source()->now();
     if (isThirdParty()) {
-        m_changer.addRunNowTo(details, job, m_source);
+        actions().addButtons(details, source(), job);
     } else if (!m_claims.addActionsTo(details, job)) {
         if (job.state == JobState::Claimed && time && job.time <= time) {
             details.button("recoverChosen", {tr("Recover expired"), [this] { m_claims.recoverExpired(); }});
         }
         m_changer.addActionsTo(details, job, time);
+        actions().addCopyButton(details, source(), job);
     }
-    addJobDetails(details, job, m_source->codec(), time);
-    return details;
 }
 
 Details JobsView::detailsOf(const JobSelection& selection)
@@ -269,13 +239,31 @@ Details JobsView::detailsOf(const JobSelection& selection)
     Details details(countText(selection.count, tr("%1 job selected"), tr("%1 jobs selected")));
     details.fact(tr("State"), isThirdParty() ? m_panel->shownLane().title : jobStateName(selection.state));
     if (selection.ids.isEmpty()) {
-        details.fact(tr("From"), m_source->codec().pointText(selection.range.from))
-            .fact(tr("To"), m_source->codec().pointText(selection.range.to));
+        details.fact(tr("From"), source()->codec().pointText(selection.range.from))
+            .fact(tr("To"), source()->codec().pointText(selection.range.to));
     }
-    if (isThirdParty()) {
-        details.paragraph(tr("A library's jobs can only be run one at a time. Select a single job."));
-    } else {
+    if (!isThirdParty()) {
         m_changer.addActionsTo(details, selection);
+        return details;
+    }
+    const JobFilter inRange{.from = RawScore{selection.range.from},
+                            .to = RawScore{selection.range.to},
+                            .timesAreScores = true,
+                            .includesLane = [wanted = selection.lane](const DescribedQueue&, qsizetype lane) {
+                                return lane == wanted;
+                            }};
+    for (const JobAction action : JobActions::offeredFor(m_panel->shownLane())) {
+        details.button(JobActions::buttonName(action),
+                       {titleOf(action) + "…", [this, action, inRange, jobs = selection.jobs] {
+                            if (jobs.isEmpty()) {
+                                actions().preview(action, {source()}, inRange,
+                                                  tr("The jobs in the selected time."));
+                            } else {
+                                actions().preview(action, [from = source(), jobs](const ProgressControl&) {
+                                    return selectionOf(from, jobs);
+                                });
+                            }
+                        }});
     }
     return details;
 }
@@ -302,11 +290,11 @@ void JobsView::addFindingsTo(Details& details)
 Details JobsView::queueDetails()
 {
     const QString ownTitle = m_queue.findings.isEmpty() ? tr("Job lifecycle") : tr("This queue");
-    Details details(isThirdParty() ? m_source->libraryTitle() : ownTitle);
+    Details details(isThirdParty() ? source()->libraryTitle() : ownTitle);
     addFindingsTo(details);
     if (isThirdParty()) {
-        details.paragraph(tr("Select a job, or find one by its id, to see why it has not run. Use the "
-                             "library itself to enqueue and claim jobs."));
+        details.paragraph(tr("Select a job to see why it has not run, or search for one by its id, payload "
+                             "or error. Drag over a lane to act on many."));
     } else {
         details.paragraph(tr("Enqueue schedules a job for its due time."))
             .paragraph(tr("Claim leases it to a single worker."))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/queues/jobs/flow_meter.h"
+#include "ui/views/job_list/job_inspector.h"
 #include "ui/views/jobs/held_claims.h"
 #include "ui/views/jobs/job_changer.h"
 #include "ui/views/jobs/jobs_view_base.h"
@@ -20,6 +21,8 @@ public:
     void choose(const QByteArray& queue, const std::optional<QByteArray>& id) override;
 
     void reveal(const health::Finding& finding) override;
+    void showJob(const QByteArray& id) override { choose(facts().key, id); }
+    [[nodiscard]] bool isSettled() const override;
 
     [[nodiscard]] QString unfinishedWork() const override;
     void stopWork() override;
@@ -27,7 +30,7 @@ public:
 
 protected:
     Task<Done> cleanUp() override;
-    void keyOpened() override;
+    void queueOpened() override;
     void factsUpdated(const KeyFacts& before) override;
     void hideEvent(QHideEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -37,16 +40,12 @@ private:
     void showTools();
     void editSettings();
     void select(const std::optional<QByteArray>& id);
-    Task<std::optional<queues::Job>> readChosen();
-    void showChosen(const Result<std::optional<queues::Job>>& job);
     void showAnswer(const queues::QueueStatus& status, const QList<queues::Job>& leases);
-    [[nodiscard]] Details detailsOf(const queues::Job& job);
+    void addButtons(Details& details, const queues::Job& job);
     [[nodiscard]] Details detailsOf(const JobSelection& selection);
     void addFindingsTo(Details& details);
     [[nodiscard]] Details queueDetails();
-    [[nodiscard]] bool isThirdParty() const { return !m_source->libraryTitle().isEmpty(); }
 
-    std::shared_ptr<queues::JobSource> m_source;
     JobLanesPanel* m_panel;
     QPushButton* m_complete;
     QPushButton* m_recover;
@@ -58,10 +57,8 @@ private:
     queues::FlowMeter m_flow;
     /// From the last read.
     health::Subject m_queue;
-    std::optional<QByteArray> m_chosenId;
-    bool m_chosenIsNew = false;
     TaskSlot m_readingSettings;
-    Poller m_chosen;
+    JobInspector m_inspector;
 };
 
 } // namespace scoreline::views

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "ui/kit/view/key_view.h"
+#include "ui/views/job_list/queue_view.h"
 
 namespace scoreline::views {
 
 /// The base of the Jobs tab, shared by its parts: the open queue, and the chosen job.
-class JobsViewBase : public KeyView {
+class JobsViewBase : public QueueView {
     Q_OBJECT
 
 public:
-    using KeyView::KeyView;
+    using QueueView::QueueView;
 
     /// Shows this job in the inspector, if its queue is still the open one.
     virtual void choose(const QByteArray& queue, const std::optional<QByteArray>& id) = 0;

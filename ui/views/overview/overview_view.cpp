@@ -18,14 +18,19 @@ constexpr int leadingProblems = 3;
 OverviewView::OverviewView(ViewContext& context)
     : View(context), m_overview(context.overview), m_contents(statusLabel("overviewContents", "muted")),
       m_otherDatabase(button("otherDatabase", {}, "link")), m_notify(button("notifyMe", tr("Notify me"))),
-      m_allFindings(button("allFindings", {}, "link"))
+      m_allFindings(button("allFindings", {}, "link")),
+      m_findJob(lineEdit("findAnyJob", tr("Search all jobs"), tr("Search all jobs")))
 {
     QLabel* title = plainLabel(tr("Overview"));
     title->setFont(themeFont(Font::Title));
     m_notify->setCheckable(true);
     m_notify->setToolTip(
         tr("Raise a desktop notification when a new warning appears, once for each problem"));
-    content().insertLayout(0, row({title, {m_contents, 1}, m_otherDatabase, m_allFindings, m_notify}));
+    m_findJob->setFixedWidth(220);
+    m_findJob->setToolTip(tr("Type any text in a job's id, name, payload or error, and press Enter"));
+    connect(m_findJob, &QLineEdit::returnPressed, this, [this] { emit jobSearchWanted(m_findJob->text()); });
+    content().insertLayout(
+        0, row({title, {m_contents, 1}, m_otherDatabase, m_findJob, m_allFindings, m_notify}));
 
     QHBoxLayout* cards = row({}, 10);
     for (int place = 1; place <= leadingProblems; ++place) {
@@ -40,7 +45,7 @@ OverviewView::OverviewView(ViewContext& context)
     for (const SubjectKind kind :
          {SubjectKind::Queue, SubjectKind::Limiter, SubjectKind::Index, SubjectKind::Set}) {
         content().addWidget(m_tables.emplaceBack(new SubjectTable(m_overview, kind)));
-        connect(m_tables.last(), &RowTable::rowActivated, this, &View::subjectWanted);
+        connect(m_tables.last(), &SubjectTable::subjectOpened, this, &View::subjectWanted);
     }
     content().addStretch(1);
 
@@ -68,6 +73,7 @@ void OverviewView::describe()
     for (SubjectTable* table : std::as_const(m_tables)) {
         table->showSubjects();
     }
+    m_findJob->setVisible(!m_overview.queues().readings().isEmpty());
     m_notify->setText(m_overview.isNotifying() ? tr("Notifying") : tr("Notify me"));
 }
 

@@ -31,6 +31,7 @@ private:
     QPushButton* m_notify;
     QList<ProblemCard*> m_cards;
     QPushButton* m_allFindings;
+    QLineEdit* m_findJob;
     QList<SubjectTable*> m_tables;
     /// The fullest of the other databases.
     health::DatabaseSize m_other;

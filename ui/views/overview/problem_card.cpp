@@ -47,8 +47,9 @@ void ProblemCard::present(const Finding& problem, const Subject* subject)
     if (subject == nullptr) {
         m_link->setText(tr("Show in Findings"));
     } else if (problem.queue) {
-        m_link->setText(problem.cause == "failing" && problem.lane ? tr("Review the failures")
-                                                                   : tr("Open the queue"));
+        const bool hasFailures = problem.cause == "failing" && problem.lane;
+        m_problem.view = hasFailures ? "failures" : problem.view;
+        m_link->setText(hasFailures ? tr("Review the failures") : tr("Open the queue"));
     } else {
         m_link->setText(showLabel(problem, m_views));
     }

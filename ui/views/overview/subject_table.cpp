@@ -100,6 +100,14 @@ SubjectTable::SubjectTable(const Overview& overview, SubjectKind kind, const QLi
     }
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     connect(this, &RowTable::pageWanted, this, &SubjectTable::showPage);
+    connect(this, &RowTable::cellClicked, this, [this](const QByteArray& id, int column) {
+        const Subject* subject = m_overview.subject(id);
+        m_opensFailures = m_columns[column].title == base::tr("Failed") && subject != nullptr &&
+                          subject->counts && subject->counts->failed > 0;
+    });
+    connect(this, &RowTable::rowActivated, this, [this](const QByteArray& id) {
+        emit subjectOpened(id, std::exchange(m_opensFailures, false) ? "failures" : QString());
+    });
     hide();
 }
 

@@ -15,6 +15,10 @@ public:
 
     void showSubjects();
 
+signals:
+    /// A click on a queue's failed jobs names the view of those.
+    void subjectOpened(const QByteArray& id, const QString& view);
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
@@ -28,6 +32,7 @@ private:
     const health::Overview& m_overview;
     health::SubjectKind m_kind;
     QList<health::SubjectColumn> m_columns;
+    bool m_opensFailures = false;
 };
 
 } // namespace scoreline::views

@@ -1,0 +1,185 @@
+#include "models/queues/actions/guarded_write.h"
+
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+#include "models/base/values/raw_json.h"
+
+#include <QCborArray>
+
+namespace scoreline::queues {
+namespace {
+
+constexpr qsizetype maxShownArgumentBytes = qsizetype{16} * 1024;
+/// The rest of an insertion's arguments are for the script.
+constexpr qsizetype wordsOfInsertion = 5;
+constexpr int packedVersion = 1;
+
+bool isInsertion(const Command& command)
+{
+    return command.arguments().first() == "LINSERT";
+}
+
+QString lineOf(const Command& command)
+{
+    QStringList words;
+    for (const QByteArray& argument :
+         command.arguments().mid(0, isInsertion(command) ? wordsOfInsertion : -1)) {
+        words.append(quotedArgument(argument.left(maxShownArgumentBytes)));
+        if (argument.size() > maxShownArgumentBytes) {
+            words.last() += tr("… (%1 in total)").arg(byteSizeText(argument.size()));
+        }
+    }
+    return words.join(u' ');
+}
+
+/// Writes the script's JSON, and collects the keys in it.
+class CallBuilder {
+public:
+    template <typename Items, typename Add>
+    void addList(const Items& items, Add add)
+    {
+        json += '[';
+        for (const auto& item : items) {
+            json += json.endsWith('[') ? "" : ",";
+            add(item);
+        }
+        json += ']';
+    }
+
+    void addGuards(const QList<Guard>& guards)
+    {
+        static constexpr std::array tests{R"(["is",)", R"(["not",)", R"(["score",)"};
+        addList(guards, [this](const Guard& guard) {
+            json += tests.at(static_cast<std::size_t>(guard.test));
+            appendJsonString(json, guard.expected);
+            json += ',';
+            finishCommand(guard.command);
+        });
+    }
+
+    void addWrites(const QList<Command>& writes)
+    {
+        addList(writes, [this](const Command& write) {
+            json += '[';
+            finishCommand(write);
+        });
+    }
+
+    QByteArray json;
+    QList<QByteArray> keys;
+
+private:
+    void finishCommand(const Command& command)
+    {
+        for (const QByteArray& argument : command.arguments()) {
+            appendJsonString(json, argument);
+            json += ',';
+        }
+        json.back() = ']';
+        for (const QByteArray& key : command.keys().value_or(QList<QByteArray>())) {
+            m_seen.insert(key);
+            if (m_seen.size() > keys.size()) {
+                keys.append(key);
+            }
+        }
+    }
+
+    QSet<QByteArray> m_seen;
+};
+
+QCborArray cborOf(const Command& command)
+{
+    return mappedTo<QCborArray>(command.arguments(), [](const QByteArray& word) { return QCborValue(word); });
+}
+
+Command commandOf(const QCborValue& words)
+{
+    const QList<QByteArray> arguments =
+        mapped(words.toArray(), [](const QCborValue& word) { return word.toByteArray(); });
+    return Command(arguments.isEmpty() ? QList<QByteArray>(1) : arguments);
+}
+
+} // namespace
+
+QStringList GuardedWrite::lines() const
+{
+    QList<Command> commands = mapped(guards, &Guard::command);
+    commands.removeIf([](const Command& command) { return !command.isWrite(); });
+    return mapped(commands + writes, lineOf);
+}
+
+qint64 GuardedWrite::byteCount() const
+{
+    qint64 bytes = 0;
+    const auto add = [&bytes](const Command& command) {
+        for (const QByteArray& argument : command.arguments()) {
+            bytes += argument.size();
+        }
+    };
+    std::ranges::for_each(guards, add, &Guard::command);
+    std::ranges::for_each(writes, add);
+    return bytes;
+}
+
+GuardedWrite& GuardedWrite::operator+=(const GuardedWrite& other)
+{
+    guards += other.guards;
+    writes += other.writes;
+    return *this;
+}
+
+Command insertionByPriority(const QByteArray& list, const QByteArray& id, const QByteArray& priorities,
+                            const QByteArray& priority)
+{
+    return Command("LINSERT", list, "BEFORE", "(the last job that is as urgent)", id, priorities, priority);
+}
+
+Command guardedCall(const GuardedWrite& queue, const QList<const GuardedWrite*>& writes)
+{
+    static const Script script("libraries/guarded_writes");
+    CallBuilder call;
+    call.json += '[';
+    call.addGuards(queue.guards);
+    call.json += ',';
+    call.addList(writes, [&call](const GuardedWrite* write) {
+        call.json += '[';
+        call.addGuards(write->guards);
+        call.json += ',';
+        call.addWrites(write->writes);
+        call.json += ']';
+    });
+    call.json += ',';
+    call.addWrites(queue.writes);
+    call.json += ']';
+    return {script, call.keys, {call.json}};
+}
+
+QByteArray packWrites(const QList<GuardedWrite>& writes)
+{
+    QCborArray packed{packedVersion};
+    for (const GuardedWrite& write : writes) {
+        const auto guards = mappedTo<QCborArray>(write.guards, [](const Guard& guard) {
+            return QCborArray{static_cast<int>(guard.test), guard.expected, cborOf(guard.command)};
+        });
+        packed.append(QCborArray{guards, mappedTo<QCborArray>(write.writes, cborOf)});
+    }
+    return packed.toCborValue().toCbor();
+}
+
+Result<QList<GuardedWrite>> unpackWrites(const QByteArray& packed)
+{
+    QCborArray entries = QCborValue::fromCbor(packed).toArray();
+    if (entries.isEmpty() || entries.takeFirst() != packedVersion) {
+        return fail(ErrorKind::Storage,
+                    tr("An entry of the undo journal is damaged, or from a newer release."));
+    }
+    return mapped(entries, [](const QCborValue& entry) {
+        const auto guardOf = [](const QCborValue& guard) {
+            return Guard{static_cast<Guard::Test>(std::clamp<qint64>(guard[0].toInteger(), 0, 2)),
+                         guard[1].toByteArray(), commandOf(guard[2])};
+        };
+        return GuardedWrite{mapped(entry[0].toArray(), guardOf), mapped(entry[1].toArray(), commandOf)};
+    });
+}
+
+} // namespace scoreline::queues
