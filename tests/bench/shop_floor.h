@@ -24,6 +24,9 @@ public:
     {
         const QHash<QString, QByteArray> keys{{"window", shop::limiterKey(shop::greedyUser)},
                                               {"jobs", shop::scheduler},
+                                              {"failures", shop::scheduler},
+                                              {"schedules", shop::scheduler},
+                                              {"workers", shop::scheduler},
                                               {"sweep", shop::expiryIndex}};
         return keys.value(view, shop::orderIndex);
     }
