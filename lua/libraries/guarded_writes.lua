@@ -1,7 +1,8 @@
 -- Makes the writes that Scoreline has planned for some jobs. A job is left alone unless all its guards hold.
 --
 -- KEYS     every key that a guard or a write names
--- ARGV[1]  JSON: [the queue's guards, [[a job's guards, its writes], …], writes that follow if any job changed]
+-- ARGV[1]  JSON: [the queue's guards, [run, …], writes that follow if any job changed]
+--          A run is [a job's guards, its writes, the places of the words that vary, the number of jobs, those words].
 --          A write is a command. A guard is a test, the expected value, and a command.
 -- Reply    1 or 0 for each job, or nil without writing if one of the queue's guards fails. The list ends early if
 --          a guard cannot be read after some jobs have changed.
@@ -10,7 +11,7 @@
 -- Locals are faster than globals, which counts in a bulk action.
 local callRedis, pcallRedis, unpack, type = redis.call, redis.pcall, unpack, type
 
-local queueGuards, jobs, closingWrites = unpack(cjson.decode(ARGV[1]))
+local queueGuards, runs, closingWrites = unpack(cjson.decode(ARGV[1]))
 
 local KEY_TYPES = {
     HDEL = 'hash', HSET = 'hash', INCR = 'string', SET = 'string', SADD = 'set', SREM = 'set',
@@ -127,7 +128,7 @@ function special.PUBLISH(write)
     end
 end
 
-local function run(writes)
+local function make(writes)
     for index = 1, #writes do
         local write = writes[index]
         if special[write[1]] then
@@ -138,12 +139,28 @@ local function run(writes)
     end
 end
 
+local function forEachJob(visit)
+    for _, run in ipairs(runs) do
+        local guards, writes, places, count, words = unpack(run)
+        local commands, positions = {}, {}
+        for index, place in ipairs(places) do
+            commands[index], positions[index] = run[place[1]][place[2]], place[3]
+        end
+        for job = 0, count - 1 do
+            local before = job * #places
+            for index = 1, #places do
+                commands[index][positions[index]] = words[before + index]
+            end
+            visit(guards, writes)
+        end
+    end
+end
+
 local isUnchanged, failure = holds(queueGuards)
 if not isUnchanged then
     return failure
 end
-for index = 1, #jobs do
-    local guards, writes = unpack(jobs[index])
+forEachJob(function(guards, writes)
     local lastGuard = guards[#guards] or {}
     if lastGuard[3] == 'LREM' then
         check({ unpack(lastGuard, 3) })
@@ -151,29 +168,32 @@ for index = 1, #jobs do
         -- It fails on a key of another type, before the job's writes.
         checkedKeys[lastGuard[4]] = true
     end
-    for place = 1, #writes do
-        local write = writes[place]
+    for index = 1, #writes do
+        local write = writes[index]
         if not (checkedCommands[write[1]] and checkedKeys[write[2]]) then
             check(write)
         end
     end
-end
+end)
 for _, write in ipairs(closingWrites) do
     check(write)
 end
 
 local outcomes, hasWritten = {}, false
-for index, job in ipairs(jobs) do
-    isUnchanged, failure = holds(job[1])
+forEachJob(function(guards, writes)
     if failure then
-        break
-    elseif isUnchanged then
-        run(job[2])
+        return
+    end
+    isUnchanged, failure = holds(guards)
+    if isUnchanged then
+        make(writes)
         hasWritten = true
     end
-    outcomes[index] = isUnchanged and 1 or 0
-end
+    if not failure then
+        outcomes[#outcomes + 1] = isUnchanged and 1 or 0
+    end
+end)
 if hasWritten then
-    run(closingWrites)
+    make(closingWrites)
 end
 return not hasWritten and failure or outcomes

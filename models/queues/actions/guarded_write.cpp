@@ -6,6 +6,8 @@
 
 #include <QCborArray>
 
+#include <span>
+
 namespace scoreline::queues {
 namespace {
 
@@ -30,6 +32,54 @@ QString lineOf(const Command& command)
         }
     }
     return words.join(u' ');
+}
+
+bool hasSameShape(const GuardedWrite* one, const GuardedWrite* other)
+{
+    const auto isAlike = [](const Command& a, const Command& b) {
+        return a.arguments().size() == b.arguments().size() && a.arguments().first() == b.arguments().first();
+    };
+    return std::ranges::equal(one->writes, other->writes, isAlike) &&
+           std::ranges::equal(one->guards, other->guards, [&](const Guard& a, const Guard& b) {
+               return a.test == b.test && isAlike(a.command, b.command);
+           });
+}
+
+/// One word of a job's guards or writes, counted from 0 as they stand in the script's JSON.
+struct WordPlace {
+    [[nodiscard]] const QByteArray& in(const GuardedWrite& write) const
+    {
+        if (!isGuard) {
+            return write.writes[command].arguments()[word];
+        }
+        return word == 1 ? write.guards[command].expected
+                         : write.guards[command].command.arguments()[word - 2];
+    }
+
+    bool isGuard = false;
+    qsizetype command = 0;
+    qsizetype word = 0;
+};
+
+QList<WordPlace> placesThatVary(std::span<const GuardedWrite* const> run)
+{
+    const GuardedWrite& first = *run.front();
+    QList<WordPlace> places;
+    for (qsizetype index = 0; index < first.guards.size(); ++index) {
+        for (qsizetype word = 1; word < first.guards[index].command.arguments().size() + 2; ++word) {
+            places.append({true, index, word});
+        }
+    }
+    for (qsizetype index = 0; index < first.writes.size(); ++index) {
+        for (qsizetype word = 1; word < first.writes[index].arguments().size(); ++word) {
+            places.append({false, index, word});
+        }
+    }
+    places.removeIf([&](const WordPlace& place) {
+        return std::ranges::all_of(
+            run, [&](const GuardedWrite* write) { return place.in(*write) == place.in(first); });
+    });
+    return places;
 }
 
 /// Writes the script's JSON, and collects the keys in it.
@@ -65,6 +115,44 @@ public:
         });
     }
 
+    /// Jobs of the same shape. Parsing each in full would be a third of the script's time.
+    void addRun(std::span<const GuardedWrite* const> run)
+    {
+        const QList<WordPlace> places = placesThatVary(run);
+        json += '[';
+        addGuards(run.front()->guards);
+        json += ',';
+        addWrites(run.front()->writes);
+        json += ',';
+        addList(places, [this](const WordPlace& place) {
+            json += QByteArray(place.isGuard ? "[1," : "[2,") + QByteArray::number(place.command + 1) + ',' +
+                    QByteArray::number(place.word + 1) + ']';
+        });
+        json += ',' + QByteArray::number(static_cast<qsizetype>(run.size())) + ",[";
+        for (const GuardedWrite* write : run) {
+            for (const WordPlace& place : places) {
+                json += json.endsWith('[') ? "" : ",";
+                appendJsonString(json, place.in(*write));
+            }
+            addKeysOf(*write);
+        }
+        json += "]]";
+    }
+
+    void addKeysOf(const GuardedWrite& write)
+    {
+        const auto add = [this](const Command& command) {
+            for (const QByteArray& key : command.keys().value_or(QList<QByteArray>())) {
+                m_seen.insert(key);
+                if (m_seen.size() > keys.size()) {
+                    keys.append(key);
+                }
+            }
+        };
+        std::ranges::for_each(write.guards, add, &Guard::command);
+        std::ranges::for_each(write.writes, add);
+    }
+
     QByteArray json;
     QList<QByteArray> keys;
 
@@ -76,12 +164,6 @@ private:
             json += ',';
         }
         json.back() = ']';
-        for (const QByteArray& key : command.keys().value_or(QList<QByteArray>())) {
-            m_seen.insert(key);
-            if (m_seen.size() > keys.size()) {
-                keys.append(key);
-            }
-        }
     }
 
     QSet<QByteArray> m_seen;
@@ -141,16 +223,17 @@ Command guardedCall(const GuardedWrite& queue, const QList<const GuardedWrite*>&
     call.json += '[';
     call.addGuards(queue.guards);
     call.json += ',';
-    call.addList(writes, [&call](const GuardedWrite* write) {
-        call.json += '[';
-        call.addGuards(write->guards);
-        call.json += ',';
-        call.addWrites(write->writes);
-        call.json += ']';
-    });
+    QList<std::span<const GuardedWrite* const>> runs;
+    for (std::span rest(writes.constData(), static_cast<std::size_t>(writes.size())); !rest.empty();
+         rest = rest.subspan(runs.last().size())) {
+        runs.emplaceBack(rest.begin(),
+                         std::ranges::find_if_not(rest, std::bind_front(hasSameShape, rest.front())));
+    }
+    call.addList(runs, std::bind_front(&CallBuilder::addRun, &call));
     call.json += ',';
     call.addWrites(queue.writes);
     call.json += ']';
+    call.addKeysOf(queue);
     return {script, call.keys, {call.json}};
 }
 

@@ -19,6 +19,10 @@ constexpr int maxPlansOfBatch = 4;
 struct JobsInFlight {
     QList<FoundJob> jobs;
     PlannedBatch batch;
+    /// For each script call, the indexes of its jobs, and the call itself unless the queue has its own
+    /// script.
+    QList<QList<qsizetype>> calls;
+    QList<Command> commands;
 };
 
 /// The indexes of the jobs that write, for each script call.
@@ -86,11 +90,24 @@ private:
         return *m_planners.at(static_cast<std::size_t>(jobs.first().queue));
     }
 
+    Task<JobsInFlight> planCalls(QList<FoundJob> jobs)
+    {
+        JobsInFlight planned{jobs};
+        planned.batch = co_await planBatch(plannerOf(jobs), m_plan, jobs, m_plan.flows);
+        planned.calls = scriptCallsFor(planned.batch, m_report.counts.changed);
+        if (!plannerOf(jobs).hasOwnScript(m_plan.action)) {
+            const auto writeOf = [&planned](qsizetype index) { return &planned.batch.jobs.at(index).write; };
+            planned.commands = mapped(planned.calls, [&](const QList<qsizetype>& call) {
+                return guardedCall(planned.batch.queue, mapped(call, writeOf));
+            });
+        }
+        co_return planned;
+    }
+
     Task<JobsInFlight> planNext()
     {
-        JobsInFlight next;
-        next.jobs = co_await m_cursor.take();
-        next.batch = co_await planBatch(plannerOf(next.jobs), m_plan, next.jobs, m_plan.flows);
+        const QList<FoundJob> jobs = co_await m_cursor.take();
+        const JobsInFlight next = co_await planCalls(jobs);
         m_cursor.adaptTo(next.batch);
         co_return next;
     }
@@ -129,8 +146,7 @@ private:
             co_return fail(ErrorKind::Conflict, tr("The queue keeps being paused and resumed."),
                            tr("Run it again."));
         }
-        JobsInFlight again{jobs};
-        again.batch = co_await planBatch(plannerOf(jobs), m_plan, jobs, m_plan.flows);
+        const JobsInFlight again = co_await planCalls(jobs);
         co_return co_await write(again);
     }
 
@@ -138,7 +154,7 @@ private:
     Task<QList<FoundJob>> write(JobsInFlight current)
     {
         m_plan.flows.leavingChildren.clear();
-        const QList<QList<qsizetype>> calls = scriptCallsFor(current.batch, m_report.counts.changed);
+        const QList<QList<qsizetype>>& calls = current.calls;
         QList<MemberEdit> undo(current.jobs.size());
         QList<MemberEdit> recorded;
         for (qsizetype index = 0; index < current.jobs.size(); ++index) {
@@ -151,7 +167,7 @@ private:
             }
         }
         co_await m_change.record(recorded);
-        const QList<Result<Reply>> replies = co_await send(current, calls);
+        const QList<Result<Reply>> replies = co_await send(current);
 
         QList<FoundJob> left;
         QList<MemberEdit> made;
@@ -194,12 +210,12 @@ private:
     }
 
     /// One reply for each call. It does not fail itself.
-    Task<QList<Result<Reply>>> send(const JobsInFlight& current, QList<QList<qsizetype>> calls)
+    Task<QList<Result<Reply>>> send(const JobsInFlight& current)
     {
         ActionPlanner& planner = plannerOf(current.jobs);
         QList<Result<Reply>> replies;
         if (planner.hasOwnScript(m_plan.action)) {
-            for (const QList<qsizetype>& call : std::as_const(calls)) {
+            for (const QList<qsizetype>& call : current.calls) {
                 const QList<QByteArray> ids =
                     mapped(call, [&](qsizetype index) { return current.jobs.at(index).id; });
                 const Result<Reply> reply = co_await attempt(planner.runOwnScript(m_plan.action, ids));
@@ -207,13 +223,9 @@ private:
             }
             co_return replies;
         }
-        const QList<Command> commands = mapped(calls, [&](const QList<qsizetype>& call) {
-            return guardedCall(current.batch.queue, mapped(call, [&](qsizetype index) {
-                                   return &current.batch.jobs.at(index).write;
-                               }));
-        });
-        const Result<QList<Result<Reply>>> sent = co_await attempt(m_session.client.callEach(commands));
-        co_return sent ? *sent : QList<Result<Reply>>(calls.size(), fail(sent.error()));
+        const Result<QList<Result<Reply>>> sent =
+            co_await attempt(m_session.client.callEach(current.commands));
+        co_return sent ? *sent : QList<Result<Reply>>(current.calls.size(), fail(sent.error()));
     }
 
     Session& m_session;

@@ -160,7 +160,7 @@ void WindowDriver::clickRow(const QString& table, int row)
     require([&] { return column(table, 0).size() > row; }, "a row of " + table);
     auto* view = awaitWidget(table)->findChild<QTreeView*>();
     QTest::mouseClick(view->viewport(), Qt::LeftButton, {},
-                      view->visualRect(view->model()->index(row, 0)).center());
+                      view->visualRect(view->model()->index(row, view->isColumnHidden(0) ? 1 : 0)).center());
 }
 
 void WindowDriver::setNowManually(const QString& value)
