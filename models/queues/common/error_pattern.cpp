@@ -14,6 +14,7 @@ constexpr qsizetype maxErrorLineBytes = 1000;
 /// Well below that, because where a line is cut depends on the lengths of its variable parts.
 constexpr qsizetype maxErrorKeyBytes = 300;
 constexpr qsizetype minHexIdLength = 8;
+constexpr qsizetype maxErrorCodeLength = 9;
 constexpr std::array<std::string_view, 6> masks{"<number>", "<id>",  "<address>",
                                                 "<email>",  "<url>", "<time>"};
 
@@ -22,10 +23,17 @@ bool isDigit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+/// The length of a character from the scripts that put no spaces between words, and else 0.
+qsizetype wideCharacterLength(char firstByte)
+{
+    const auto byte = static_cast<quint8>(firstByte);
+    return byte < 0xe0 ? 0 : 3 + static_cast<qsizetype>(byte >= 0xf0);
+}
+
 bool isLetterOrDigit(char byte)
 {
     return isDigit(byte) || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-           static_cast<quint8>(byte) >= 0x80;
+           (static_cast<quint8>(byte) >= 0x80 && wideCharacterLength(byte) == 0);
 }
 
 /// The length of the word at the start. Punctuation belongs to it only between letters and digits.
@@ -47,17 +55,40 @@ qsizetype wordLength(QByteArrayView text)
     return length;
 }
 
-/// A 404 and a 503 are different errors.
-bool isStatusCode(QByteArrayView word, QByteArrayView previous)
+bool isAnyOf(QByteArrayView word, std::initializer_list<const char*> names)
 {
-    const auto follows = [&](const char* name) { return previous.compare(name, Qt::CaseInsensitive) == 0; };
-    return word.size() == 3 && (follows("status") || follows("code") || follows("http"));
+    return std::ranges::any_of(
+        names, [word](const char* name) { return word.compare(name, Qt::CaseInsensitive) == 0; });
+}
+
+/// A 404 and a 503 are different errors, and so are ORA-00001 and ORA-12541.
+bool isErrorCode(QByteArrayView word, QByteArrayView previous)
+{
+    const bool startsMessage =
+        previous.isEmpty() || previous.endsWith("Error") || previous.endsWith("Exception");
+    if (word.size() == 3 && (word[0] == '4' || word[0] == '5') && std::ranges::all_of(word, isDigit) &&
+        (startsMessage || isAnyOf(previous, {"http", "1.0", "1.1", "2", "with", "returned", "responded",
+                                             "response", "got", "received", "error"}))) {
+        return true;
+    }
+    if (startsMessage && word.size() <= maxErrorCodeLength && word[0] >= 'A' && word[0] <= 'Z') {
+        return std::ranges::none_of(word, [](char byte) { return byte >= 'a'; });
+    }
+    return (word.size() <= 3 && isAnyOf(previous, {"status", "statuscode", "code", "signal"})) ||
+           (word.size() <= 5 && isAnyOf(previous, {"errno", "sqlstate"}));
+}
+
+/// Such as Aws::S3::Errors::NoSuchKey.
+bool isClassName(QByteArrayView word)
+{
+    return word.endsWith("Error") || word.endsWith("Exception") ||
+           (word[0] >= 'A' && word[0] <= 'Z' && word.contains("::"));
 }
 
 bool isVariable(QByteArrayView word, QByteArrayView previous)
 {
     if (std::ranges::any_of(word, isDigit)) {
-        return !isStatusCode(word, previous) && !word.endsWith("Error") && !word.endsWith("Exception");
+        return !isErrorCode(word, previous) && !isClassName(word);
     }
     const auto isHexLetter = [](char byte) { return byte >= 'a' && byte <= 'f'; };
     return word.contains('@') || word.contains('/') ||
@@ -87,19 +118,25 @@ QByteArray maskFor(QByteArrayView word)
 
 } // namespace
 
-ErrorPattern::ErrorPattern(QByteArrayView error)
+QByteArray errorLineOf(QByteArrayView error)
 {
     error = error.trimmed();
+    error.truncate(std::min(error.size(), maxErrorLineBytes));
     const qsizetype lineEnd = error.indexOf('\n');
     const QByteArrayView line = error.first(lineEnd < 0 ? error.size() : lineEnd).trimmed();
-    m_line = line.first(std::min(line.size(), maxErrorLineBytes)).toByteArray();
+    return line.endsWith('[') || line.endsWith('{') ? error.toByteArray().simplified() : line.toByteArray();
+}
+
+ErrorPattern::ErrorPattern(QByteArrayView error) : m_line(errorLineOf(error))
+{
     m_key.reserve(m_line.size());
     QByteArrayView previous;
     for (qsizetype at = 0; at < m_line.size();) {
         const QByteArrayView rest = QByteArrayView(m_line).sliced(at);
         const qsizetype masked = rest.front() == '<' ? maskLength(rest) : 0;
         const qsizetype length = isLetterOrDigit(rest.front()) ? wordLength(rest) : masked;
-        const QByteArrayView word = rest.first(std::max<qsizetype>(length, 1));
+        const QByteArrayView word =
+            rest.first(std::clamp<qsizetype>(length + wideCharacterLength(rest.front()), 1, rest.size()));
         if (masked > 0 || (length > 0 && isVariable(word, previous))) {
             m_parts.append({at, length});
             m_key += '\0';

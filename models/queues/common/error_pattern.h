@@ -5,7 +5,10 @@
 
 namespace scoreline::queues {
 
-/// The first line of an error, with the parts marked that vary from job to job: numbers, ids and addresses.
+/// The first line of an error. If that only opens some indented JSON, it is all the lines as one.
+QByteArray errorLineOf(QByteArrayView error);
+
+/// That line, with the parts marked that vary from job to job: numbers, ids and addresses.
 class ErrorPattern {
 public:
     explicit ErrorPattern(QByteArrayView error = {});

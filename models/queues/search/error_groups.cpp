@@ -48,22 +48,37 @@ ErrorGroup& ErrorGroups::groupOf(const ErrorPattern& error)
         m_groups[index].error.merge(error);
         return m_groups[index];
     }
-    if (m_groups.size() < maxErrorGroups) {
-        m_indexes.insert(error.key(), m_groups.size());
-        // The first to be met are mostly the large ones, which need the most bins.
-        m_groups.append(
-            {.error = error, .times = TimeCounts(m_groups.size() < finelyTimedGroups ? 8192 : 512)});
-    } else if (!m_groups.last().isRest) {
-        m_groups.append({ErrorPattern(), true});
+    if (m_groups.size() == maxErrorGroups) {
+        mergeSmallerHalf();
     }
+    m_indexes.insert(error.key(), m_groups.size());
+    // The first to be met are mostly the large ones, which need the most bins.
+    m_groups.append({.error = error, .times = TimeCounts(m_groups.size() < finelyTimedGroups ? 8192 : 512)});
     return m_groups.last();
+}
+
+void ErrorGroups::mergeSmallerHalf()
+{
+    std::ranges::stable_sort(m_groups, std::greater(), &ErrorGroup::count);
+    for (const ErrorGroup& group : m_groups.sliced(maxErrorGroups / 2)) {
+        m_rest.count += group.count;
+        m_rest.times.add(group.times);
+        m_rest.exampleId = group.exampleId;
+    }
+    m_groups.resize(maxErrorGroups / 2);
+    m_indexes.clear();
+    for (const ErrorGroup& group : std::as_const(m_groups)) {
+        m_indexes.insert(group.error.key(), m_indexes.size());
+    }
 }
 
 QList<const ErrorGroup*> ErrorGroups::sorted() const
 {
     QList<const ErrorGroup*> groups = mapped(m_groups, [](const ErrorGroup& group) { return &group; });
-    std::ranges::stable_sort(groups, std::greater(),
-                             [](const ErrorGroup* group) { return std::pair(!group->isRest, group->count); });
+    std::ranges::stable_sort(groups, std::greater(), &ErrorGroup::count);
+    if (m_rest.count > 0) {
+        groups.append(&m_rest);
+    }
     return groups;
 }
 

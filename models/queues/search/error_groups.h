@@ -14,7 +14,7 @@ struct ErrorGroup {
     [[nodiscard]] QString title() const;
 
     ErrorPattern error;
-    /// It holds all errors beyond the limit of groups.
+    /// It holds the rarest errors, once there are too many groups.
     bool isRest = false;
     qint64 count = 0;
     /// Of the latest job.
@@ -35,8 +35,10 @@ public:
 
 private:
     ErrorGroup& groupOf(const ErrorPattern& error);
+    void mergeSmallerHalf();
 
     QList<ErrorGroup> m_groups;
+    ErrorGroup m_rest{ErrorPattern(), true};
     QHash<QByteArray, qsizetype> m_indexes;
     qint64 m_jobCount = 0;
 };

@@ -30,6 +30,7 @@ private slots:
         row("expired at 2026-12-20T09:00:00Z", "expired at 2026-12-21T10:30:11Z", "expired at <time>");
         row("No such charge: ch_3MtwBwLkdIwHu7ix", "No such charge: ch_1Nq2Zx2eZvKYlo2C",
             "No such charge: <id>");
+        row("订单123不存在", "订单4711不存在", "订单<number>不存在");
         row("boom\n    at a (x.js:1)", "boom\n    at b (y.js:2)", "boom");
     }
 
@@ -49,7 +50,13 @@ private slots:
     {
         for (const auto& [one, other] :
              {std::pair("Request failed with status code 503", "Request failed with status code 404"),
-              std::pair("HTTP 500", "HTTP 429"),
+              std::pair("HTTP 500", "HTTP 429"), std::pair("HTTP/1.1 401", "HTTP/1.1 503"),
+              std::pair("Server responded with 404", "Server responded with 503"),
+              std::pair("订单123不存在", "连接数据库超时30秒"),
+              std::pair("Aws::S3::Errors::NoSuchKey", "Aws::S3::Errors::AccessDenied"),
+              std::pair("ORA-00001: failed", "ORA-12541: failed"),
+              std::pair("SQLSTATE[23000]", "SQLSTATE[40001]"), std::pair("[Errno 28]", "[Errno 13]"),
+              std::pair("[\n  {\n    code: too_small", "[\n  {\n    code: invalid_type"),
               std::pair("connect ETIMEDOUT 10.0.0.1:25", "connect ECONNREFUSED 10.0.0.1:25"),
               std::pair("KeyError: 'email'", "KeyError: 'name'")}) {
             QVERIFY2(ErrorPattern(one).key() != ErrorPattern(other).key(), one);

@@ -183,6 +183,22 @@ private slots:
         QCOMPARE(idsOf(queue, {.errorKey = groups.sorted().last()->error.key()}).size(), 1000);
     }
 
+    void aCommonErrorIsFoundBehindManyRareOnes()
+    {
+        QList<FoundJob> jobs;
+        for (int number = 0; number < 3000; ++number) {
+            QByteArray word = QByteArray::number(number);
+            std::ranges::transform(word, word.begin(),
+                                   [](char digit) { return static_cast<char>(digit - '0' + 'k'); });
+            jobs.append({.error = number >= 2500 && number % 2 == 0 ? "db down" : word});
+        }
+        ErrorGroups groups;
+        must(groups.take(jobs));
+        QCOMPARE(groups.sorted().first()->title(), "db down");
+        QCOMPARE(groups.sorted().first()->count, 250);
+        QVERIFY(groups.sorted().last()->isRest);
+    }
+
     void largeJobsAreReadInSmallBatches()
     {
         addSidekiqRetries(m_server, 4000);
