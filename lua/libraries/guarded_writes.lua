@@ -2,7 +2,7 @@
 --
 -- KEYS     every key that a guard or a write names
 -- ARGV[1]  JSON: [the queue's guards, [run, …], writes that follow if any job changed]
---          A run is [a job's guards, its writes, the places of the words that vary, the number of jobs, those words].
+--          A run is [a job's guards, its writes, the places of the words that vary, a count of jobs, the words].
 --          A write is a command. A guard is a test, the expected value, and a command.
 -- Reply    1 or 0 for each job, or nil without writing if one of the queue's guards fails. The list ends early if
 --          a guard cannot be read after some jobs have changed.
@@ -83,8 +83,9 @@ local function holds(guards)
             if found.err then
                 return nil, found
             end
-            -- A row of XPENDING stands for its consumer and its number of deliveries.
-            found = found[1] and found[1][2] .. ' ' .. found[1][4]
+            -- A row of XPENDING stands for its consumer and its number of deliveries, and an entry for its id.
+            local row = found[1]
+            found = row and (guard[3] == 'XPENDING' and row[2] .. ' ' .. row[4] or row[1])
         end
         local isEqual
         if test == 'score' then
@@ -149,7 +150,8 @@ local function forEachJob(visit)
         for job = 0, count - 1 do
             local before = job * #places
             for index = 1, #places do
-                commands[index][positions[index]] = words[before + index]
+                local command = commands[index]
+                command[positions[index]] = words[before + index]
             end
             visit(guards, writes)
         end

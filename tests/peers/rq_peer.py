@@ -9,7 +9,7 @@ import threading
 from datetime import timedelta
 
 from redis import Redis
-from rq import Queue, SimpleWorker, get_current_job
+from rq import Queue, Retry, SimpleWorker, get_current_job
 from rq.scheduler import RQScheduler
 from rq.suspension import resume, suspend
 
@@ -25,6 +25,8 @@ def handle(data):
 def take_orders(queue, start_working):
     def add(order):
         options = {"depends_on": order.get("after"), "ttl": order.get("ttl"), "at_front": order.get("front", False)}
+        if "retry" in order:
+            options.update(retry=Retry(max=order["retry"], interval=60), meta={"tenant": 7})
         if order["delay"]:
             return queue.enqueue_in(timedelta(milliseconds=order["delay"]), "rq_peer.handle", order["data"], **options).id
         return queue.enqueue("rq_peer.handle", order["data"], **options).id

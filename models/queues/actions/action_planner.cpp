@@ -85,7 +85,7 @@ PlannedJob takeFromKey(KeyKind kind, const BackingKeyItem& item)
 
 QString changedMeanwhileText()
 {
-    return tr("changed since it was read");
+    return tr("it has changed since it was read");
 }
 
 QString recordIsMissingText()

@@ -160,6 +160,7 @@ PlannedJob BullPlanner::planRemoval(const FoundJob& job, const KeyCopies& copies
     }
     if (queue().lanes[job.lane].isReady) {
         undo.guards << Guard::is(Command("EXISTS", key("meta-paused")), m_isPaused ? 1 : 0);
+        undo.guards.last().pauseLists = {key("wait"), key("paused")};
         planned.undo.first().writes = enqueue(job.id, priority.bytes, false);
     }
     if (!priority.isNil()) {

@@ -42,7 +42,9 @@ Task<Done> BullMqKeys::read(Client& client)
 
 QList<Guard> BullMqKeys::guards() const
 {
-    return {Guard::is(Command("HEXISTS", key("meta"), "paused"), m_isPaused ? 1 : 0)};
+    Guard guard = Guard::is(Command("HEXISTS", key("meta"), "paused"), m_isPaused ? 1 : 0);
+    guard.pauseLists = {key("wait"), key("paused")};
+    return {guard};
 }
 
 QList<Command> BullMqKeys::enqueue(const QByteArray& id, double priority, bool isFirst)

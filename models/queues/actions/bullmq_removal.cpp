@@ -219,11 +219,12 @@ private:
         if (m_copies.exists(key)) {
             planned.write.writes << queue.event("removed", {"jobId", job.id, "prev", lane}, true);
         }
-        if (lane == "wait" || lane == "paused") {
+        if ((lane == "wait" || lane == "paused") && !queue.pausesInPlace()) {
             planned.undo.first().guards += queue.guards();
         }
-        if (lane == "wait" || lane == "prioritized" || lane == "delayed") {
-            planned.undo.first().writes += queue.wakeUp();
+        if (lane == "wait" || lane == "paused" || lane == "prioritized" || lane == "delayed") {
+            // The queue may be running by then.
+            planned.undo.first().writes << Command("ZADD", queue.key("marker"), 0, 0);
         }
         return isCopied;
     }

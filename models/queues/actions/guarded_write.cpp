@@ -169,16 +169,20 @@ private:
     QSet<QByteArray> m_seen;
 };
 
-QCborArray cborOf(const Command& command)
+QCborArray cborOf(const QList<QByteArray>& words)
 {
-    return mappedTo<QCborArray>(command.arguments(), [](const QByteArray& word) { return QCborValue(word); });
+    return mappedTo<QCborArray>(words, [](const QByteArray& word) { return QCborValue(word); });
 }
 
-Command commandOf(const QCborValue& words)
+QList<QByteArray> wordsOf(const QCborValue& array)
 {
-    const QList<QByteArray> arguments =
-        mapped(words.toArray(), [](const QCborValue& word) { return word.toByteArray(); });
-    return Command(arguments.isEmpty() ? QList<QByteArray>(1) : arguments);
+    return mapped(array.toArray(), [](const QCborValue& word) { return word.toByteArray(); });
+}
+
+Command commandOf(const QCborValue& array)
+{
+    const QList<QByteArray> words = wordsOf(array);
+    return Command(words.isEmpty() ? QList<QByteArray>(1) : words);
 }
 
 } // namespace
@@ -201,6 +205,25 @@ qint64 GuardedWrite::byteCount() const
     std::ranges::for_each(guards, add, &Guard::command);
     std::ranges::for_each(writes, add);
     return bytes;
+}
+
+void GuardedWrite::swapPauseLists(qsizetype guard)
+{
+    const QList<QByteArray> lists = guards[guard].pauseLists;
+    const auto swap = [&lists](Command& command) {
+        QList<QByteArray> words = command.arguments();
+        if (const qsizetype list = lists.indexOf(words.value(1)); list >= 0) {
+            words[1] = lists.value(1 - list);
+            command = Command(words);
+        }
+    };
+    for (Guard& each : guards) {
+        swap(each.command);
+        if (each.pauseLists == lists) {
+            each.expected = each.expected == "1" ? "0" : "1";
+        }
+    }
+    std::ranges::for_each(writes, swap);
 }
 
 GuardedWrite& GuardedWrite::operator+=(const GuardedWrite& other)
@@ -242,9 +265,11 @@ QByteArray packWrites(const QList<GuardedWrite>& writes)
     QCborArray packed{packedVersion};
     for (const GuardedWrite& write : writes) {
         const auto guards = mappedTo<QCborArray>(write.guards, [](const Guard& guard) {
-            return QCborArray{static_cast<int>(guard.test), guard.expected, cborOf(guard.command)};
+            return QCborArray{static_cast<int>(guard.test), guard.expected, cborOf(guard.command.arguments()),
+                              cborOf(guard.pauseLists)};
         });
-        packed.append(QCborArray{guards, mappedTo<QCborArray>(write.writes, cborOf)});
+        packed.append(QCborArray{
+            guards, mappedTo<QCborArray>(mapped(write.writes, std::mem_fn(&Command::arguments)), cborOf)});
     }
     return packed.toCborValue().toCbor();
 }
@@ -259,7 +284,7 @@ Result<QList<GuardedWrite>> unpackWrites(const QByteArray& packed)
     return mapped(entries, [](const QCborValue& entry) {
         const auto guardOf = [](const QCborValue& guard) {
             return Guard{static_cast<Guard::Test>(std::clamp<qint64>(guard[0].toInteger(), 0, 2)),
-                         guard[1].toByteArray(), commandOf(guard[2])};
+                         guard[1].toByteArray(), commandOf(guard[2]), wordsOf(guard[3]).mid(0, 2)};
         };
         return GuardedWrite{mapped(entry[0].toArray(), guardOf), mapped(entry[1].toArray(), commandOf)};
     });

@@ -27,6 +27,8 @@ struct Guard {
     QByteArray expected;
     /// The last guard of a write may be an LREM, which saves a second walk through the list.
     Command command;
+    /// If it asks whether a queue is paused: the two lists between which a pause moves the waiting jobs.
+    QList<QByteArray> pauseLists;
 };
 
 /// All of it happens, or nothing.
@@ -34,6 +36,8 @@ struct GuardedWrite {
     /// The writes in redis-cli syntax.
     [[nodiscard]] QStringList lines() const;
     [[nodiscard]] qint64 byteCount() const;
+    /// Makes it suit a queue that was paused or resumed since. `guard` is an index, of one with `pauseLists`.
+    void swapPauseLists(qsizetype guard);
     GuardedWrite& operator+=(const GuardedWrite& other);
 
     QList<Guard> guards;

@@ -155,7 +155,7 @@ QStringList JobActionCounts::skipTexts() const
 {
     QStringList sentences;
     for (const auto [reason, jobs] : skipReasons.asKeyValueRange()) {
-        sentences << tr("%1 skipped: %2.").arg(countText(jobs), reason);
+        sentences << countText(jobs, tr("%1 skipped: %2."), tr("%1 skipped, each because %2.")).arg(reason);
     }
     return sentences;
 }

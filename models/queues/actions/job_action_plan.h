@@ -17,7 +17,7 @@ struct JobActionCounts {
     void skip(const QString& reason, qint64 jobs);
     /// Counts it as changed, or as skipped if it has a reason.
     void add(const PlannedJob& job);
-    /// "2 skipped: changed since it was read."
+    /// "2 skipped, each because it has changed since it was read."
     [[nodiscard]] QStringList skipTexts() const;
 
     qint64 changed = 0;

@@ -244,7 +244,7 @@ QString JobActionReport::text() const
 {
     const bool isStream = action == JobAction::Acknowledge || action == JobAction::Claim;
     const QString jobs = counts.changed == 1
-                             ? previewText(firstId, 60)
+                             ? (isStream ? tr("entry %1") : tr("job %1")).arg(previewText(firstId, 60))
                              : (isStream ? tr("%1 entries") : tr("%1 jobs")).arg(countText(counts.changed));
     const QStringList forms{tr("Retried %1."), tr("Made %1 run now."), tr("Acknowledged %1."),
                             tr("Claimed %1."), tr("Removed %1.")};

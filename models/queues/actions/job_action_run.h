@@ -6,7 +6,7 @@
 namespace scoreline::queues {
 
 struct JobActionReport {
-    /// "Retried 1,408 jobs. 2 skipped: changed since it was read."
+    /// "Retried 1,408 jobs. 2 skipped, each because it has changed since it was read."
     [[nodiscard]] QString text() const;
 
     JobAction action = JobAction::Retry;

@@ -28,6 +28,28 @@ Task<QList<bool>> runUndoWrites(Client& client, QList<GuardedWrite> writes)
     co_return outcomes;
 }
 
+/// A queue may have been paused or resumed since its jobs were removed.
+Task<QList<GuardedWrite>> adaptedToPauses(Client& client, QList<GuardedWrite> writes)
+{
+    QHash<QByteArray, QByteArray> answers;
+    for (GuardedWrite& write : writes) {
+        for (qsizetype index = 0; index < write.guards.size(); ++index) {
+            const Guard guard = write.guards[index];
+            if (guard.pauseLists.isEmpty()) {
+                continue;
+            }
+            if (!answers.contains(guard.pauseLists.first())) {
+                const Reply isPaused = co_await client.call(guard.command);
+                answers.insert(guard.pauseLists.first(), QByteArray::number(isPaused.integer));
+            }
+            if (answers.value(guard.pauseLists.first()) != guard.expected) {
+                write.swapPauseLists(index);
+            }
+        }
+    }
+    co_return writes;
+}
+
 struct JobUndo {
     Task<Batch> next()
     {
@@ -38,8 +60,9 @@ struct JobUndo {
             jobs << writes;
             below = entry.number;
         }
-        const QList<GuardedWrite> restorations =
+        QList<GuardedWrite> restorations =
             mapped(jobs, [](const QList<GuardedWrite>& writes) { return writes.value(0); });
+        restorations = co_await adaptedToPauses(session.client, restorations);
         const QList<bool> outcomes = co_await runUndoWrites(session.client, restorations);
         QList<qint64> restored;
         QList<GuardedWrite> links;
@@ -71,16 +94,18 @@ struct JobUndo {
 QString JobUndoPlan::text() const
 {
     return countText(jobs, tr("Puts back %1 job."), tr("Puts back %1 jobs.")) + u' ' +
-           tr("A job that was waiting in a list goes to its back. One whose id is in use again is skipped.");
+           tr("Children come back with their parent. A job that was waiting in a list goes to its back. One "
+              "whose id is in use again is skipped.");
 }
 
 QString JobUndoReport::text() const
 {
     const QString done = countText(restored, tr("Put back %1 job."), tr("Put back %1 jobs."));
-    return skipped == 0 ? done
-                        : done + u' ' +
-                              tr("%1 skipped: its id is in use again, or its queue was paused or resumed.")
-                                  .arg(countText(skipped));
+    return skipped == 0
+               ? done
+               : done + u' ' +
+                     tr("%1 skipped, because the id is in use again, or its stream no longer has the entry.")
+                         .arg(countText(skipped));
 }
 
 Task<JobUndoPlan> planJobUndo(Session& session, UndoJournal& journal, RecordedChange change)

@@ -19,7 +19,7 @@ struct JobUndoReport {
     [[nodiscard]] QString text() const;
 
     qint64 restored = 0;
-    /// Their ids are in use again, or their queue was paused or resumed. They stay in the journal.
+    /// Their ids are in use again, or their stream entries are gone. They stay in the journal.
     qint64 skipped = 0;
     BatchOutcome ending;
 };

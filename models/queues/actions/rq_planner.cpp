@@ -194,10 +194,13 @@ Task<PlannedAddition> RqPlanner::planAddition(JobDraft draft)
         record.add("timeout", usualRqTimeout);
     }
     for (const RawJson::Field& option : copied.fields()) {
-        record.add(option.name, option.text);
+        record.add(option.name, QByteArray::fromBase64(option.text));
     }
     if (draft.maxAttempts > 1) {
-        record.add("retries_left", *draft.maxAttempts - 1, "retry_intervals", "[0]");
+        record.add("retries_left", *draft.maxAttempts - 1);
+        if (copied.text("retry_intervals").isEmpty()) {
+            record.add("retry_intervals", "[0]");
+        }
     }
     if (!isDelayed) {
         record.add("enqueued_at", timeNow());
@@ -208,31 +211,44 @@ Task<PlannedAddition> RqPlanner::planAddition(JobDraft draft)
                           << (isDelayed ? Command("ZADD", key("scheduled:" + queue().address.name), due,
                                                   addition.id)
                                         : Command("RPUSH", list(), addition.id));
+    if (const qint64 lifetime = QByteArray::fromBase64(copied.text("ttl")).toLongLong();
+        lifetime > 0 && !isDelayed) {
+        addition.write.writes << Command("EXPIRE", hash, lifetime);
+    }
     co_return addition;
 }
 
 Task<JobDraft> RqPlanner::draftOf(FoundJob job)
 {
     const QList<QByteArray> kept{"timeout",
+                                 "ttl",
+                                 "meta",
+                                 "retry_intervals",
                                  "result_ttl",
                                  "failure_ttl",
                                  "success_callback_name",
                                  "failure_callback_name",
                                  "stopped_callback_name"};
-    const Command read(QList<QByteArray>{"HMGET", key("job:" + job.id), "data"} + kept);
+    const Command read(
+        QList<QByteArray>{"HMGET", key("job:" + job.id), "data", "retries_left", "number_of_retries"} + kept);
     const Reply record = co_await client().call(read);
     if (record.at(0).isNil()) {
         co_return fail(ErrorKind::Conflict, tr("The job's record no longer exists."));
     }
     const RqCall call = co_await readRqCall(record.at(0).bytes);
+    // They are in Base64, because meta is a pickle.
     QByteArrayList options;
     for (qsizetype index = 0; index < kept.size(); ++index) {
-        if (const QByteArray& value = record.at(index + 1).bytes; !value.isEmpty()) {
-            options << quotedJson(kept[index]) + ':' + quotedJson(value);
+        if (const QByteArray& value = record.at(index + 3).bytes; !value.isEmpty()) {
+            options << quotedJson(kept[index]) + ':' + quotedJson(value.toBase64());
         }
     }
-    co_return JobDraft{
-        .name = call.function, .payload = call.arguments, .options = '{' + options.join(',') + '}'};
+    // Older versions of RQ store only how many retries are left.
+    const qint64 attempts = 1 + record.at(1).bytes.toLongLong() + record.at(2).bytes.toLongLong();
+    co_return JobDraft{.name = call.function,
+                       .payload = call.arguments,
+                       .maxAttempts = attempts,
+                       .options = '{' + options.join(',') + '}'};
 }
 
 Task<GuardedWrite> RqPlanner::planPause(bool pauses)

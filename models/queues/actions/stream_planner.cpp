@@ -36,7 +36,8 @@ public:
                                          ? Command("XCLAIM", stream, group, consumer, 0, job.id, "JUSTID")
                                          : Command("XACK", stream, group, job.id));
             GuardedWrite& undo = planned.undo.emplaceBack();
-            undo.guards << Guard::is(pending, QByteArray());
+            undo.guards << Guard::is(pending, QByteArray())
+                        << Guard::is(Command("XRANGE", stream, job.id, job.id), job.id);
             undo.writes << Command("XCLAIM", stream, group, job.item.member, 0, job.id, "RETRYCOUNT",
                                    deliveries, "FORCE", "JUSTID");
         }

@@ -34,7 +34,7 @@ private slots:
         m_server.run("ZINCRBY", "bull:emails:failed", 5000, 3);
         m_server.run("ZREM", "bull:emails:failed", 6);
         QCOMPARE(must(queue.run(plan)).text(),
-                 "Retried 98 jobs. 2 skipped: " + changedMeanwhileText() + u'.');
+                 "Retried 98 jobs. 2 skipped, each because " + changedMeanwhileText() + u'.');
         QCOMPARE(must(queue.run(plan)).counts.changed, 0);
         QCOMPARE(waiting(), 98);
         QCOMPARE(failed(), 201);
@@ -116,6 +116,30 @@ private slots:
         QCOMPARE(m_server.run("HLEN", "bull:emails:651").integer, 1);
     }
 
+    void anUndoFollowsAResume_data()
+    {
+        QTest::addColumn<QByteArray>("version");
+        for (const char* version : {"bullmq:6.9.0", "bullmq:5.63.0", "bull"}) {
+            QTest::newRow(version) << QByteArray(version);
+        }
+    }
+
+    void anUndoFollowsAResume()
+    {
+        QFETCH(QByteArray, version);
+        addFailedJobs(m_server, 3);
+        m_server.run("LPUSH", "bull:emails:wait", 1, 2, 3);
+        m_server.run("DEL", "bull:emails:failed");
+        version == "bull" ? m_server.run("DEL", "bull:emails:meta")
+                          : m_server.run("HSET", "bull:emails:meta", "version", version);
+        SeenQueue queue = seen("bull:emails:wait");
+        must(setPaused(*queue.session, queue.source, true, Force::No));
+        const JobActionReport report = must(queue.run(queue.planAll({}, JobAction::Remove)));
+        must(setPaused(*queue.session, queue.source, false, Force::No));
+        QCOMPARE(queue.undo(report).restored, 3);
+        QCOMPARE(waiting(), 3);
+    }
+
     void aLockedJobIsNotRemoved()
     {
         addFailedJobs(m_server, 2);
@@ -181,6 +205,11 @@ private slots:
         QCOMPARE(queue.undo(report).restored, 1);
         QCOMPARE(pendingOf("alive"), 3);
         QCOMPARE(m_server.run("XLEN", "orders").integer, 4);
+
+        const JobActionReport all = must(queue.run(queue.planAll({}, JobAction::Acknowledge)));
+        m_server.run("XDEL", "orders", "1797768000001-0");
+        QCOMPARE(queue.undo(all).restored, 2);
+        QCOMPARE(pendingOf("alive"), 2);
     }
 };
 

@@ -1,4 +1,5 @@
 #include "models/base/values/raw_json.h"
+#include "models/queues/actions/queue_actions.h"
 #include "tests/models/queues/library_support.h"
 
 namespace scoreline {
@@ -162,6 +163,22 @@ private slots:
         must(queue.run(queue.plan(id)));
         TRY_EQUAL(peer.ran().size() == 4 && queue.job(id).state == JobState::Dead, true);
         QCOMPARE(queue.job(id).attempt, 2);
+    }
+
+    void rqsCopyKeepsTheSettings()
+    {
+        TestServer server;
+        LibraryPeer peer(server, "rq2");
+        const QByteArray id = peer.add(0, "{}", "\"retry\":5,\"ttl\":9999");
+        SeenQueue queue(server.adminLogin(), peer.scheduledKey());
+        const JobDraft draft = must(draftFrom(*queue.session, queue.source, queue.job(id)));
+        const QByteArray copy = must(addJob(*queue.session, queue.source, draft, Force::No)).id;
+        for (const char* field : {"retries_left", "retry_intervals", "meta", "ttl"}) {
+            QVERIFY2(!server.run("HGET", "rq:job:" + id, field).isNil(), field);
+            QCOMPARE(server.run("HGET", "rq:job:" + copy, field).bytes,
+                     server.run("HGET", "rq:job:" + id, field).bytes);
+        }
+        QVERIFY(server.run("TTL", "rq:job:" + copy).integer > 0);
     }
 
     void rqKeepsAJobsPlaceLifetimeAndDependencies()

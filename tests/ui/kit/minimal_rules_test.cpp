@@ -164,7 +164,7 @@ class MinimalRulesTest : public QObject {
         lookAtLibraryJob("events", "1-1");
         m_user->click("acknowledge");
         m_user->click("confirmJobs");
-        AWAIT_TEXT(m_user->text("notice"), "Acknowledged 1-1.");
+        AWAIT_TEXT(m_user->text("notice"), "Acknowledged entry 1-1.");
         m_user->click("noticeAction");
         m_user->click("confirm");
         AWAIT_TEXT(m_user->text("notice"), "Put back");

@@ -281,7 +281,7 @@ private slots:
                         "ZREM bull:emails:delayed 21");
         QVERIFY(!m_server.run("ZSCORE", "bull:emails:delayed", 21).isNil());
         m_user->click("confirmJobs");
-        AWAIT_TEXT(m_user->text("notice"), "Made 21 run now.");
+        AWAIT_TEXT(m_user->text("notice"), "Made job 21 run now.");
         QVERIFY(m_server.run("ZSCORE", "bull:emails:delayed", 21).isNil());
     }
 
