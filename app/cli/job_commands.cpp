@@ -1,5 +1,7 @@
 #include "app/cli/job_commands.h"
 
+#include "models/queues/common/error_pattern.h"
+
 #include "models/base/values/time_parsing.h"
 
 namespace scoreline::app {
@@ -24,7 +26,8 @@ Parameter optionalQueueParameter()
 QList<Parameter> jobFilterParameters()
 {
     return {{"--text", "TEXT", tr("Jobs with this text in their id, name or decoded payload")},
-            {"--error", "TEXT", tr("Jobs with this text in their error, or a group that job errors printed")},
+            {"--error", "TEXT", tr("Jobs with this text in their error. With a mask, such as <id>, a group")},
+            {"--error-group", "TEXT", tr("Exactly the jobs of a group that job errors printed")},
             {"--name", "NAME", tr("Jobs with this text in their name")},
             {"--state", "STATE", tr("Jobs in this state, in Scoreline's word or the library's")},
             fromParameter(),
@@ -35,7 +38,7 @@ QList<Parameter> jobFilterParameters()
 Task<JobFilter> jobFilterFrom(Arguments arguments)
 {
     // An unset shell variable must not select every job.
-    for (const char* name : {"--text", "--error", "--name", "--state"}) {
+    for (const char* name : {"--text", "--error", "--error-group", "--name", "--state"}) {
         if (arguments.has(name) && arguments.raw(name).isEmpty()) {
             co_return fail(ErrorKind::BadInput, tr("%1 is empty.").arg(name),
                            tr("For every job, use --all."));
@@ -45,6 +48,9 @@ Task<JobFilter> jobFilterFrom(Arguments arguments)
                      .error = arguments.raw("--error"),
                      .name = arguments.raw("--name"),
                      .state = arguments.text("--state")};
+    if (arguments.has("--error-group")) {
+        filter.errorKey = ErrorPattern(arguments.raw("--error-group")).key();
+    }
     filter.from = co_await arguments.parsed("--from", parseMoment);
     filter.to = co_await arguments.parsed("--to", parseRangeEnd);
     co_return filter;

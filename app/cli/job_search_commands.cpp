@@ -43,7 +43,7 @@ QString jobsTable(const QList<FoundJob>& jobs, const JobSearch& search)
                            queue.lanes[job.lane].title.toLower(),
                            job.time ? search.codec().pointText(*job.time) : "-",
                            linesText(text.excerptOf(job.content())).simplified().left(80),
-                           linesText(job.error.left(80).split('\n').first())};
+                           linesText(errorLineOf(job.error).left(80))};
     });
     return rows.isEmpty() ? QString()
                           : tableText({tr("Queue"), tr("Job"), tr("Name"), tr("State"), tr("Time"),
@@ -81,7 +81,7 @@ Task<Outcome> findJobs(Invocation& call)
         outcome.text = call.wantsJson() ? QString() : jobsTable(listed, search);
         if (coverage.matched > listed.size()) {
             outcome.text +=
-                tr("The first %1 are shown. Use --count or --output for more.\n").arg(countText(count));
+                tr("The list ends after %1. Use --count or --output for more.\n").arg(countText(count));
         }
     }
     outcome.json["matched"] = coverage.matched;

@@ -57,6 +57,8 @@ private slots:
     {
         const CliRun errors = look("errors bull:emails:failed");
         QCOMPARE(errors.column("groups", "count"), "[600,300]");
+        m_server.run("HSET", "bull:emails:1", "failedReason", "mailbox");
+        QCOMPARE(look("find --error-group mailbox").fields({"matched"}), "[1]");
         const QString refused = " --error \"" + errors.json()["groups"][1]["error"].toString() + '"';
         QCOMPARE(change("job retry bull:emails:failed" + refused).fields({"selected", "changed"}), "[300,0]");
         QCOMPARE(change("job retry bull:emails:failed --apply" + refused)

@@ -56,6 +56,28 @@ bool holdsWord(const ValueTree& tree)
     });
 }
 
+/// The bytes of a Node.js Buffer, which JSON.stringify() writes as {"type":"Buffer","data":[…]}.
+std::optional<QByteArray> bufferBytesOf(const ValueTree& tree, const ValueTree::Node& node)
+{
+    const auto child = [&](qsizetype index) -> const ValueTree::Node& {
+        return tree.nodes[node.children[index]];
+    };
+    if (node.kind != ValueTree::Kind::Map || node.children.size() != 4 || child(0).bytes != "type" ||
+        child(1).bytes != "Buffer" || child(2).bytes != "data" || child(3).children.isEmpty()) {
+        return std::nullopt;
+    }
+    QByteArray bytes;
+    for (const qsizetype index : child(3).children) {
+        bool isNumber = false;
+        const uint byte = tree.nodes[index].bytes.toUInt(&isNumber);
+        if (!isNumber || byte > 0xff) {
+            return std::nullopt;
+        }
+        bytes += static_cast<char>(byte);
+    }
+    return bytes;
+}
+
 /// What is left once the outer encodings are removed.
 struct Unwrapped {
     QStringList formats;
@@ -99,6 +121,11 @@ public:
             json += node.bytes;
         } else if (node.kind == ValueTree::Kind::String) {
             writeString(node.bytes, depth);
+        } else if (const std::optional<QByteArray> bytes =
+                       m_decodesStrings ? bufferBytesOf(tree, node) : std::nullopt) {
+            m_examined += bytes->size();
+            noteInnerFormats({"Buffer"});
+            writeString(*bytes, depth);
         } else if (m_path.contains(&node)) {
             json += "\"(itself)\"";
         } else {
@@ -227,13 +254,18 @@ private:
             writeBytes(bytes);
             return;
         }
-        for (const QString& format : inner->formats) {
+        noteInnerFormats(inner->formats);
+        inner->tree ? write(*inner->tree, inner->tree->root, depth + inner->formats.size())
+                    : writeBytes(inner->bytes);
+    }
+
+    void noteInnerFormats(const QStringList& formats)
+    {
+        for (const QString& format : formats) {
             if (!innerFormats.contains(format)) {
                 innerFormats.append(format);
             }
         }
-        inner->tree ? write(*inner->tree, inner->tree->root, depth + inner->formats.size())
-                    : writeBytes(inner->bytes);
     }
 
     void writeBytes(const QByteArray& bytes)
@@ -301,7 +333,7 @@ bool mayBeEncoded(QByteArrayView stored)
         const QByteArrayView text = stored.first(quote < 0 ? stored.size() : quote);
         stored = stored.sliced(quote < 0 ? stored.size() : quote + 1);
         // The names in JSON are not decoded.
-        if (!stored.startsWith(':') && looksLikeBase64(text)) {
+        if (!stored.startsWith(':') && (looksLikeBase64(text) || text == QByteArrayView("Buffer"))) {
             return true;
         }
     }

@@ -11,7 +11,7 @@ namespace scoreline::queues {
 namespace {
 
 constexpr qsizetype excerptBytes = 200;
-constexpr qsizetype bytesBeforeMatch = 24;
+constexpr qsizetype bytesBeforeMatch = 10;
 
 bool isContinuationByte(char byte)
 {

@@ -81,7 +81,7 @@ MatchedBatch JobMatcher::match(JobRecords records) const
         if (m_detail == MatchDetail::Row) {
             job.payload = m_text.excerptOf(job.content());
             job.name.truncate(maxRowTextBytes);
-            job.error = job.error.left(maxRowTextBytes).split('\n').first();
+            job.error = errorLineOf(job.error).left(maxRowTextBytes);
         } else if (m_detail == MatchDetail::Place) {
             job.payload = job.name = QByteArray();
             job.error.truncate(m_key.backingKey.kind == KeyKind::Set ? maxRowTextBytes : 0);

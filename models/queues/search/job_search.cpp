@@ -38,7 +38,8 @@ QStringList SearchCoverage::gapTexts() const
 {
     QStringList sentences = mapped(gaps.mid(0, gapsNamed), &Error::message);
     if (gaps.size() > gapsNamed) {
-        sentences << tr("%1 more were not searched.").arg(countText(gaps.size() - gapsNamed));
+        sentences << countText(gaps.size() - gapsNamed, tr("%1 more lane was not searched."),
+                               tr("%1 more lanes were not searched."));
     }
     if (tooLargeToDecode > 0) {
         sentences << countText(tooLargeToDecode,

@@ -51,6 +51,10 @@ private slots:
         AWAIT_TEXT(m_user->text("coverage"), "All 900 jobs were searched.");
         AWAIT_TEXT(m_user->text("inspector"), "\"customer\": 4711");
         AWAIT_TEXT(m_user->text("inspector"), "at send (/app/mail.js:12:9)");
+        const auto* subjects = m_user->find<QAbstractItemView>("subjectList");
+        QTest::mouseClick(subjects->viewport(), Qt::LeftButton, {},
+                          subjects->visualRect(subjects->model()->index(0, 0)).center());
+        AWAIT_EQUAL(m_user->window().state().view, "overview");
     }
 
     void whyDidTheyFailAndRetryOnlyThatKind()
@@ -80,6 +84,9 @@ private slots:
         const QString path = m_user->chooseFile("jobs.csv");
         AWAIT_EQUAL(contentOf(path).count('\n'), 4);
         m_user->click("removeJobsMatches");
+        AWAIT_TEXT(m_user->text("jobEffect"), "undone");
+        const QWidget* effect = m_user->find("jobEffect");
+        AWAIT(effect->height() >= effect->heightForWidth(effect->width()));
         m_user->click("confirmJobs");
         AWAIT_EQUAL(failed(), 897);
         AWAIT_EQUAL(m_user->text("noticeAction"), "Undo");

@@ -69,6 +69,7 @@ void TimelineCanvas::reset(ScoreCodec codec)
     m_scene.selection.reset();
     m_scene.focus.reset();
     m_scene.cutoff.reset();
+    m_keptFitted.reset();
 }
 
 void TimelineCanvas::showStatic(ScoreCodec codec, std::optional<ScoreRange> extent)
@@ -100,6 +101,15 @@ void TimelineCanvas::fitAll()
     m_viewport.show(fittedRange());
     const bool isLive = m_session.clock.source() != Clock::Source::Manual;
     setFollowing(isLive && m_scene.now && m_viewport.range().contains(*m_scene.now));
+}
+
+void TimelineCanvas::keepFitted()
+{
+    if (!m_keptFitted || m_keptFitted == m_viewport.range()) {
+        m_viewport.show(fittedRange());
+        m_keptFitted = m_viewport.range();
+        setFollowing(false);
+    }
 }
 
 void TimelineCanvas::setFollowing(bool following)

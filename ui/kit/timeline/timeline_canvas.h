@@ -31,6 +31,8 @@ public:
     void showAroundNow(double before, double after);
     void showRange(ScoreRange range);
     void fitAll();
+    /// Keeps the whole extent in view, until the user moves the view. A reset starts that again.
+    void keepFitted();
     void setFollowing(bool following);
     /// Pans to the score if it is not visible.
     void reveal(double score);
@@ -89,6 +91,7 @@ private:
     Session& m_session;
     TimelineScene m_scene;
     Viewport m_viewport;
+    std::optional<ScoreRange> m_keptFitted;
     std::optional<ScoreRange> m_extent;
     Drag m_drag = Drag::None;
     bool m_focusMarkMoves = false;

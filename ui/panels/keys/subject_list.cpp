@@ -116,6 +116,12 @@ SubjectList::SubjectList(const Overview& overview)
     connect(&overview, &Overview::changed, this, &SubjectList::showSubjects);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this](const QItemSelection& selected) { choose(selected.indexes().value(0)); });
+    // The overview stays selected during a search of all jobs.
+    connect(this, &QAbstractItemView::clicked, this, [this](const QModelIndex& index) {
+        if (index.data(IdRole).toByteArray().isEmpty()) {
+            choose(index);
+        }
+    });
     showSubjects();
 }
 

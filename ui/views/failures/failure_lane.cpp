@@ -11,8 +11,7 @@ using namespace queues;
 
 namespace {
 
-constexpr std::array groupColours{Colour::Danger, Colour::Lease, Colour::Warning, Colour::Accent,
-                                  Colour::Good};
+constexpr std::array groupColours{Colour::Danger, Colour::Lease, Colour::Warning, Colour::Accent};
 constexpr double failureColumnPixels = 5;
 constexpr double roomForCaption = 18;
 

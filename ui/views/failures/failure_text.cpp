@@ -8,14 +8,17 @@ using namespace queues;
 
 namespace {
 
-/// An error whose last failure is older has stopped.
+/// An error has stopped once it has been absent for as long as it lasted, within these bounds.
+constexpr std::chrono::seconds justHappened{10};
 constexpr std::chrono::minutes stillHappening{2};
 
 bool isRecent(const ErrorGroup& group, const FailureSummary& failures)
 {
     const std::optional<ScoreRange> times = group.times.extent();
     return times && failures.now && failures.codec.isTime() &&
-           *failures.now - times->to < failures.codec.lengthOf(Duration(stillHappening));
+           *failures.now - times->to < std::clamp(times->width(),
+                                                  failures.codec.lengthOf(Duration(justHappened)),
+                                                  failures.codec.lengthOf(Duration(stillHappening)));
 }
 
 QString courseText(const FailureSummary& failures)

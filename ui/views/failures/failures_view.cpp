@@ -14,6 +14,7 @@ namespace {
 enum GroupColumn { GroupError, GroupJobs, GroupFirst, GroupLast, GroupRetry };
 
 constexpr int groupRowsShown = 4;
+constexpr int widthForAllGroupColumns = 660;
 /// More failed jobs than this are read again only on request.
 constexpr qint64 maxJobsRefreshed = 3000;
 constexpr std::chrono::seconds regroupInterval{5};
@@ -97,12 +98,18 @@ bool FailuresView::isSettled() const
            !m_inspector.isReadingDetails();
 }
 
+void FailuresView::resizeEvent(QResizeEvent* event)
+{
+    QueueView::resizeEvent(event);
+    // The picture shows when each error began.
+    m_table->setColumnShown(GroupFirst, width() >= widthForAllGroupColumns);
+}
+
 void FailuresView::queueOpened()
 {
     m_shown.reset();
     m_chosenKey.reset();
     m_range.reset();
-    m_isTimelineFitted = false;
     m_find->clear();
     m_matches->clear();
     m_table->clearSelection();
@@ -218,13 +225,12 @@ void FailuresView::fitTimeline()
         all.add(each->times);
     }
     m_canvas->setExtent(all.extent());
-    if (!m_isTimelineFitted && all.extent()) {
+    if (all.extent()) {
         const ScoreRange bulk{all.timeAtShare(earlyShare), all.extent()->to};
         m_canvas->setExtent(all.extent()->width() > 3 * bulk.width() && bulk.width() > 0 ? bulk
                                                                                          : *all.extent());
-        m_canvas->fitAll();
+        m_canvas->keepFitted();
         m_canvas->setExtent(all.extent());
-        m_isTimelineFitted = m_shown->search.coverage().hasEnded;
     }
     m_canvas->advance();
 }

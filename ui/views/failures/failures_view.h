@@ -19,6 +19,7 @@ public:
     [[nodiscard]] bool isSettled() const override;
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void queueOpened() override;
     void statusChanged() override;
 
@@ -65,7 +66,6 @@ private:
     std::optional<ScoreRange> m_range;
     std::optional<Fingerprint> m_groupedAt;
     QDeadlineTimer m_nextRefresh;
-    bool m_isTimelineFitted = false;
     OperationRunner m_grouping;
 };
 

@@ -44,6 +44,7 @@ AddJobDialog::AddJobDialog(View& view, std::shared_ptr<JobSource> source, std::o
     const bool isJson = m_source->address().library != ownLibrary;
     setNames(m_payload, "payload", tr("Payload"));
     m_name->setText(QString::fromUtf8(m_original.name));
+    m_attempts->setText(m_original.maxAttempts ? QString::number(*m_original.maxAttempts) : QString());
     m_payload->setPlainText(QString::fromUtf8(
         isJson ? indentedJson(m_original.payload).value_or(m_original.payload) : m_original.payload));
     m_payload->setPlaceholderText(hintsFor(m_source->address().library).second);

@@ -36,11 +36,17 @@ JobActionDialog::JobActionDialog(View& view, JobAction action, JobActions::Selec
     if (!scope.isEmpty()) {
         addWidget(paragraphLabel(scope));
     }
-    for (QWidget* part : QList<QWidget*>{m_jobs, m_effect, m_commandsTitle, m_commands, m_cautions}) {
-        addWidget(part);
-        part->setVisible(part == m_jobs);
+    // A form gives a row that was hidden too little height for its wrapped text.
+    auto* preview = new QWidget;
+    preview->setLayout(
+        column({m_jobs, m_effect, m_commandsTitle, m_commands, m_cautions, new ProgressStrip(m_runner)}, 10));
+    for (QWidget* part : QList<QWidget*>{m_effect, m_commandsTitle, m_commands, m_cautions}) {
+        part->hide();
     }
-    addWidget(new ProgressStrip(m_runner));
+    addWidget(preview);
+    if (const Result<Done> allowed = view.session().client.policy().checkWritable(); !allowed) {
+        view.showWriteProblem(notice(), allowed.error());
+    }
     connect(this, &FormDialog::submitted, this, &JobActionDialog::submit);
     prepare();
 }

@@ -3,6 +3,7 @@
 #include "models/base/decoding/content_text.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "models/queues/common/error_pattern.h"
 #include "ui/kit/view/finding_text.h"
 #include "ui/kit/view/score_cells.h"
 
@@ -151,7 +152,7 @@ TableCell payloadCell(const QByteArray& excerpt, const QString& highlight)
 
 TableCell errorCell(const QByteArray& error, const QString& highlight)
 {
-    return {linesText(error.left(200).split('\n').first()), Colour::Danger, Font::Body, highlight};
+    return {linesText(errorLineOf(error).left(200)), Colour::Danger, Font::Body, highlight};
 }
 
 } // namespace scoreline::views

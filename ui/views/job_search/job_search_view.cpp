@@ -127,7 +127,7 @@ void JobSearchView::showMatches()
                              : QString());
     m_canvas->setExtent(result->times().extent());
     if (!m_isNarrowed) {
-        m_canvas->fitAll();
+        m_canvas->keepFitted();
     }
     showDensity();
     if (coverage.matched > 0 && !m_inspector.chosenId() && m_matches->table().selection().isEmpty()) {

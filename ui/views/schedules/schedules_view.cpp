@@ -73,7 +73,6 @@ SchedulesView::SchedulesView(ViewContext& context)
 void SchedulesView::queueOpened()
 {
     m_list = {};
-    m_isTimelineFitted = false;
     m_table->clearSelection();
     m_canvas->showStatic(ScoreCodec(), std::nullopt);
     showPage();
@@ -95,9 +94,7 @@ void SchedulesView::showList(const Result<ScheduleList>& list)
                   std::max(extent.to, schedule.next.value_or(now))};
     }
     m_canvas->setExtent(extent);
-    if (!std::exchange(m_isTimelineFitted, true)) {
-        m_canvas->fitAll();
-    }
+    m_canvas->keepFitted();
     showLanes();
     showAnswer();
     showPage();

@@ -29,7 +29,6 @@ private:
     TimelineCanvas* m_canvas;
     RowTable* m_table;
     queues::ScheduleList m_list;
-    bool m_isTimelineFitted = false;
     Poller m_poller;
 };
 
