@@ -1,8 +1,7 @@
 #include "app/cli/job_commands.h"
 
-#include "models/queues/common/error_pattern.h"
-
 #include "models/base/values/time_parsing.h"
+#include "models/queues/common/error_pattern.h"
 
 namespace scoreline::app {
 
