@@ -51,8 +51,9 @@ std::optional<QByteArray> fromBase64(QByteArray text)
 bool holdsWord(const ValueTree& tree)
 {
     return std::ranges::any_of(tree.nodes, [](const ValueTree::Node& node) {
-        const auto word = std::ranges::search_n(node.bytes, 4, true, {}, isPrintableAscii);
-        return node.kind == ValueTree::Kind::String && !word.empty();
+        const auto isLetter = [](char byte, int /*unused*/) { return isPrintableAscii(byte); };
+        const auto* word = std::search_n(node.bytes.begin(), node.bytes.end(), 4, 0, isLetter);
+        return node.kind == ValueTree::Kind::String && word != node.bytes.end();
     });
 }
 
