@@ -76,9 +76,10 @@ Task<QHash<QByteArray, JobRuns>> readRunsFromEvents(QueueReader& reader, Describ
         count.adaptTo(entries.byteCount() / std::max<qint64>(entries.size(), 1));
     }
     QHash<QByteArray, JobRuns> runs;
-    for (auto event = events.crbegin(); event != events.crend(); ++event) {
-        if (const Reply& id = event->fields.field("jobId"); !id.isNil()) {
-            addEventTo(runs[id.bytes], *event);
+    std::ranges::reverse(events);
+    for (const auto& event : std::as_const(events)) {
+        if (const Reply& id = event.fields.field("jobId"); !id.isNil()) {
+            addEventTo(runs[id.bytes], event);
         }
     }
     co_return runs;

@@ -3,6 +3,7 @@
 #include "models/base/async/background.h"
 
 #include <QDataStream>
+#include <QIODevice>
 
 #include <cmath>
 

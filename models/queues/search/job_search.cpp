@@ -107,6 +107,7 @@ Task<Done> JobSearch::prepare()
 
     m_coverage.total = 0;
     std::vector<Task<Done>> counting;
+    counting.reserve(static_cast<std::size_t>(m_queues.size()));
     for (qsizetype queue = 0; queue < m_queues.size(); ++queue) {
         counting.push_back(countQueue(queue));
     }

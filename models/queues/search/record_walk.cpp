@@ -66,10 +66,11 @@ Task<JobRecords> RecordWalk::readRecordsOf(QList<FoundJob> jobs, bool isLast)
     QList<Command> reads;
     reads.reserve(records.jobs.size());
     const auto add = [&reads](std::optional<Command> read) -> qsizetype {
-        if (read) {
-            reads.append(*std::move(read));
+        if (!read) {
+            return -1;
         }
-        return read ? reads.size() - 1 : -1;
+        reads.append(*std::move(read));
+        return reads.size() - 1;
     };
     for (FoundJob& job : records.jobs) {
         job.lane = m_lane;
