@@ -25,7 +25,9 @@ local function rehearsalOf(write)
     local name, key = write[1], write[2]
     local harmless = {
         EXPIRE = { key, 'x' }, PEXPIREAT = { key, 'x' }, RENAME = { key, key }, SET = { key, 'x', 'x' },
-        UNLINK = { key .. ':scoreline:rehearsal' },
+        UNLINK = { key .. ':scoreline:rehearsal' }, HDEL = { key, 'scoreline:rehearsal' },
+        SREM = { key, 'scoreline:rehearsal' }, ZREM = { key, 'scoreline:rehearsal' }, LPOP = { key, 'x' },
+        LREM = { key, 'x', 'x' }, ZADD = { key, 'x', 'x' },
     }
     if harmless[name] then
         return harmless[name]
