@@ -25,11 +25,11 @@ private slots:
     {
         addFailedJobs(m_server, 300);
         SeenQueue queue = seen();
-        const QMap<QByteArray, QByteArray> before = everythingIn(m_server);
+        const QStringList before = comparableContent(m_server);
         const JobActionPlan plan = queue.planAll({.error = "ECONNREFUSED"}, JobAction::Retry);
         QCOMPARE(plan.summary(), "Retry 100 jobs");
         QCOMPARE(queue.planAll({}, JobAction::Remove).summary(), "Remove 300 jobs");
-        QCOMPARE(everythingIn(m_server), before);
+        QCOMPARE(comparableContent(m_server), before);
 
         m_server.run("ZINCRBY", "bull:emails:failed", 5000, 3);
         m_server.run("ZREM", "bull:emails:failed", 6);
@@ -153,7 +153,7 @@ private slots:
     {
         addFailedJobs(m_server, 2);
         m_server.run("HSET", "bull:emails:meta", "version", "bullmq:7.0.0");
-        const QMap<QByteArray, QByteArray> before = everythingIn(m_server);
+        const QStringList before = comparableContent(m_server);
         SeenQueue queue = seen();
         for (const JobAction action : {JobAction::Retry, JobAction::Remove}) {
             const SelectedJobs jobs = must(selectJobs(*queue.session, {queue.source}, {}, action));
@@ -163,7 +163,7 @@ private slots:
         VERIFY_CONTAINS(
             errorOf(addJob(*queue.session, queue.source, {.name = "a", .payload = "{}"}, Force::No)).cause,
             "7.0.0");
-        QCOMPARE(everythingIn(m_server), before);
+        QCOMPARE(comparableContent(m_server), before);
     }
 
     void aReadOnlySessionWritesNothing()
@@ -171,12 +171,12 @@ private slots:
         addFailedJobs(m_server, 2);
         SeenQueue queue = seen();
         TestSession readOnly(m_server.adminLogin(), {.readOnly = true});
-        const QMap<QByteArray, QByteArray> before = everythingIn(m_server);
+        const QStringList before = comparableContent(m_server);
         const JobActionPlan plan = queue.planAll({}, JobAction::Retry);
         QVERIFY(errorKindOf(runJobAction(*readOnly, queue.journal, plan, Force::Yes)));
         QVERIFY(errorKindOf(setPaused(*readOnly, queue.source, true, Force::Yes)));
         QVERIFY(errorKindOf(addJob(*readOnly, queue.source, {.name = "a", .payload = "{}"}, Force::Yes)));
-        QCOMPARE(everythingIn(m_server), before);
+        QCOMPARE(comparableContent(m_server), before);
     }
 
     void aStreamsEntriesAreClaimedAndAcknowledged()

@@ -39,9 +39,8 @@ protected:
             ids << peer().add(0, R"({"fail":true,"n":)" + QByteArray::number(number) + '}', fields);
         }
         workUntil([&] {
-            return !SeenQueue(twins().ours.adminLogin(), peer().scheduledKey())
-                        .job(ids.last())
-                        .lastError.isEmpty();
+            const Job last = SeenQueue(twins().ours.adminLogin(), peer().scheduledKey()).job(ids.last());
+            return !last.lastError.isEmpty() && last.state != JobState::Claimed;
         });
         return ids;
     }
@@ -54,7 +53,8 @@ protected:
         waitOrAbort("the worker", isDone);
         m_peer.reset();
         m_peer = std::make_unique<LibraryPeer>(twins().ours, m_ways.library);
-        twins().ours.run("DEL", "ran");
+        // Sidekiq's last heartbeat may still list a job as running.
+        twins().ours.run("DEL", "ran", "processes");
     }
 
     /// Does it on both servers, and returns the differences.
@@ -177,11 +177,11 @@ private slots:
         peer().add(0, numbered(1));
         SeenQueue queue = seen();
         JobDraft draft = must(draftFrom(*queue.session, queue.source, queue.job(id)));
-        const QMap<QByteArray, QByteArray> before = everythingIn(twins().ours);
+        const QStringList before = comparableContent(twins().ours);
         JobDraft broken = draft;
         broken.payload.chop(1);
         QCOMPARE(errorKindOf(addJob(*queue.session, queue.source, broken, Force::No)), ErrorKind::BadInput);
-        QCOMPARE(everythingIn(twins().ours), before);
+        QCOMPARE(comparableContent(twins().ours), before);
 
         draft.payload.replace("old@", "new@");
         QVERIFY(must(addJob(*queue.session, queue.source, draft, Force::No)).isAdded);

@@ -16,7 +16,7 @@ QString distanceText(const QString& unit, double milliseconds)
 
 QString withoutTimes(const QString& text)
 {
-    static const QRegularExpression time(R"(\d{4}-\d\d-\d\dT[\d:.]+Z|\b\d{10,16}(\.\d+)?\b)");
+    static const QRegularExpression time(R"(\d{4}-\d\d-\d\dT[\d:.]+Z|\b\d\.\d+e\+\d+|\b\d{10,16}(\.\d+)?\b)");
     QString result;
     qsizetype end = 0;
     for (const QRegularExpressionMatch& match : time.globalMatch(text)) {
