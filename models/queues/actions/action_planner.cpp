@@ -48,8 +48,7 @@ Task<GuardedWrite> ActionPlanner::planPause(bool /*pauses*/)
 
 qint64 ActionPlanner::realNow() const
 {
-    return std::chrono::floor<std::chrono::milliseconds>(m_session.clock.runningTime().time_since_epoch())
-        .count();
+    return realMillisecondsOf(m_session.clock);
 }
 
 PlannedJob ActionPlanner::takeFromLane(const FoundJob& job) const

@@ -162,7 +162,7 @@ QStringList JobActionCounts::skipTexts() const
 
 QString JobActionPlan::summary() const
 {
-    const bool isStream = action == JobAction::Acknowledge || action == JobAction::Claim;
+    const bool isStream = isForStreams(action);
     const QString jobs = isStream ? countText(expected.changed, tr("%1 entry"), tr("%1 entries"))
                                   : countText(expected.changed, tr("%1 job"), tr("%1 jobs"));
     return action == JobAction::RunNow ? tr("Run %1 now").arg(jobs) : titleOf(action) + u' ' + jobs;
@@ -195,6 +195,11 @@ QStringList JobActionPlan::consequences() const
         sentences << undoNoteFor(undoBytes);
     }
     return sentences;
+}
+
+bool isForStreams(JobAction action)
+{
+    return action == JobAction::Acknowledge || action == JobAction::Claim;
 }
 
 bool isUndoable(JobAction action)

@@ -60,6 +60,8 @@ struct JobActionPlan {
 };
 
 bool isUndoable(JobAction action);
+/// Its jobs are called entries.
+bool isForStreams(JobAction action);
 
 /// Only reads. Fails for a queue whose layout is not known.
 Task<JobActionPlan> planJobAction(Session& session, JobAction action, SelectedJobs selection,

@@ -242,7 +242,7 @@ private:
 
 QString JobActionReport::text() const
 {
-    const bool isStream = action == JobAction::Acknowledge || action == JobAction::Claim;
+    const bool isStream = isForStreams(action);
     const QString jobs = counts.changed == 1
                              ? (isStream ? tr("entry %1") : tr("job %1")).arg(previewText(firstId, 60))
                              : (isStream ? tr("%1 entries") : tr("%1 jobs")).arg(countText(counts.changed));

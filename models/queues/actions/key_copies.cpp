@@ -59,6 +59,11 @@ QList<Command> restorationOf(const TypedKey& key, const Reply& content)
 
 } // namespace
 
+qint64 realMillisecondsOf(const Clock& clock)
+{
+    return std::chrono::floor<std::chrono::milliseconds>(clock.runningTime().time_since_epoch()).count();
+}
+
 Task<Done> KeyCopies::read(Session& session, QList<TypedKey> keys)
 {
     const QList<Command> sizeReads = mapped(keys, sizeReadOf);
@@ -75,8 +80,7 @@ Task<Done> KeyCopies::read(Session& session, QList<TypedKey> keys)
         }
     }
     QList<Reply> contents = co_await session.client.callAll(reads);
-    const qint64 now =
-        std::chrono::floor<std::chrono::milliseconds>(session.clock.runningTime().time_since_epoch()).count();
+    const qint64 now = realMillisecondsOf(session.clock);
     for (qsizetype index = 0; index < copied.size(); ++index) {
         Copy& copy = m_copies[copied[index]];
         const qint64 lifetime = contents[2 * index + 1].integer;

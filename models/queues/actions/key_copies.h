@@ -8,6 +8,9 @@ namespace scoreline::queues {
 /// A key with more items is not copied.
 inline constexpr qint64 maxCopiedItems = 100'000;
 
+/// In Unix milliseconds, whatever the clock is set to.
+qint64 realMillisecondsOf(const Clock& clock);
+
 struct TypedKey {
     enum class Type { Hash, List, Set, SortedSet, Stream, String };
 

@@ -1,8 +1,8 @@
 #include "models/queues/details/backlog.h"
+#include "models/queues/details/job_details_reading.h"
 #include "models/queues/details/job_times.h"
 #include "models/queues/details/schedules.h"
 #include "models/queues/details/worker_table.h"
-#include "models/queues/status/library_code.h"
 #include "tests/models/queues/library_support.h"
 #include "tests/support/failed_jobs.h"
 
@@ -17,8 +17,7 @@ class JobDetailsTest : public QObject {
 
     static JobDetails detailsOf(const SeenQueue& queue, const QByteArray& id)
     {
-        const DescribedQueue described = must(queue.source->describe());
-        return must(described.code->readJobDetails(queue.source->reader(), described, queue.job(id)));
+        return must(readDetailsOf(queue.source, queue.job(id)));
     }
 
     static void addLibraries(const QStringList& libraries)

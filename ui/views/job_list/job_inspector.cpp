@@ -1,7 +1,7 @@
 #include "ui/views/job_list/job_inspector.h"
 
 #include "models/base/values/bytes.h"
-#include "models/queues/status/library_code.h"
+#include "models/queues/details/job_details_reading.h"
 
 namespace scoreline::views {
 
@@ -10,12 +10,6 @@ using namespace queues;
 namespace {
 
 constexpr std::chrono::seconds runningDetailsInterval{5};
-
-Task<JobDetails> readDetailsOf(std::shared_ptr<JobSource> source, Job job)
-{
-    const DescribedQueue queue = co_await source->describe();
-    co_return co_await queue.code->readJobDetails(source->reader(), queue, job);
-}
 
 } // namespace
 
