@@ -1,5 +1,6 @@
 #include "app/cli/cli_command.h"
 
+#include "app/cli/output.h"
 #include "models/base/values/time_parsing.h"
 #include "models/keys/edits/running_change.h"
 #include "models/queues/discovery/queue_of_key.h"
@@ -51,6 +52,13 @@ Task<Done> Invocation::logWithoutUndo(QByteArray key, QString summary)
     co_return Done{};
 }
 
+QJsonObject changeJson(const ChangeCounts& counts, std::optional<qint64> undoId, bool applied)
+{
+    return {{"applied", applied},        {"added", counts.added},     {"updated", counts.updated},
+            {"removed", counts.removed}, {"skipped", counts.skipped}, {"undo_id", orNull(undoId)},
+            {"gone", counts.gone}};
+}
+
 Parameter fromParameter()
 {
     return {"--from", "T", tr("The earliest time or score, inclusive")};
@@ -69,6 +77,12 @@ Parameter applyParameter()
 Parameter queueParameter()
 {
     return {"KEY", {}, tr("Any key of the queue. Write any byte as \\xNN"), Parameter::Kind::Required};
+}
+
+Parameter limiterKeyParameter()
+{
+    return {
+        "KEY", {}, tr("The subject's key, of any type. Write any byte as \\xNN"), Parameter::Kind::Required};
 }
 
 Parameter groupParameter()

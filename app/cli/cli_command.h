@@ -51,8 +51,11 @@ struct CliCommand {
     Task<Outcome> (*run)(Invocation&);
 };
 
+QJsonObject changeJson(const ChangeCounts& counts, std::optional<qint64> undoId, bool applied);
+
 Parameter keyParameter();
 Parameter queueParameter();
+Parameter limiterKeyParameter();
 Parameter groupParameter();
 Parameter fromParameter();
 Parameter toParameter();

@@ -2,6 +2,7 @@
 #include "app/cli/job_commands.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
+#include "app/cli/window_options.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
@@ -9,7 +10,8 @@
 #include "models/keys/edits/change_runner.h"
 #include "models/keys/import_export/member_file.h"
 #include "models/keys/timeline/member_page.h"
-#include "models/limiters/limiter_reset.h"
+#include "models/limiters/subjects/limiter_reset.h"
+#include "models/limiters/subjects/quota_reading.h"
 
 #include <QJsonArray>
 
@@ -20,16 +22,9 @@ using namespace indexes;
 
 namespace {
 
-QJsonObject reportJson(const ChangeCounts& counts, std::optional<qint64> undoId, bool applied)
-{
-    return {{"applied", applied},        {"added", counts.added},     {"updated", counts.updated},
-            {"removed", counts.removed}, {"skipped", counts.skipped}, {"undo_id", orNull(undoId)},
-            {"gone", counts.gone}};
-}
-
 Outcome previewOutcome(const ChangePlan& plan)
 {
-    Outcome outcome{reportJson(plan.counts, std::nullopt, false),
+    Outcome outcome{changeJson(plan.counts, std::nullopt, false),
                     tr("%1, in %2.\n").arg(plan.summary, previewText(plan.key))};
     outcome.json["undoable"] = plan.isUndoable();
     outcome.json["warnings"] = QJsonArray::fromStringList(plan.warnings);
@@ -56,7 +51,7 @@ Task<Outcome> apply(Invocation& call, UndoJournal& journal, ChangePlan plan)
     ProgressLine progress;
     const ProgressControl control = progress.control();
     const ChangeReport report = co_await runChange(call.session, journal, plan, call.force(), control);
-    Outcome outcome{reportJson(report.counts, report.undoId, true), plan.summary + ": " + report.text()};
+    Outcome outcome{changeJson(report.counts, report.undoId, true), plan.summary + ": " + report.text()};
     outcome.json["changed"] = report.counts.changed() > 0;
     if (report.undoId) {
         const bool setsTtl = plan.kind == RecordedChange::Kind::Expiry && plan.expiryAfter;
@@ -165,9 +160,19 @@ Task<Outcome> remove(Invocation& call)
 
 Task<Outcome> resetWindow(Invocation& call)
 {
-    const KeyFacts facts = co_await call.openKey();
-    const ChangePlan plan = co_await planLimiterReset(call.session, facts);
-    co_return co_await previewOrApply(call, plan);
+    co_await applyRuleOptions(call);
+    co_await call.connect();
+    const KeyFacts facts = co_await describeLimiterKey(call.session, call.arguments.bytes("KEY"));
+    Outcome outcome;
+    if (facts.limiter) {
+        const KeyResetPlan plan = co_await planSubjectReset(call.session, facts);
+        outcome = co_await previewOrReset(call, plan);
+    } else {
+        const ChangePlan plan = co_await planLimiterReset(call.session, facts);
+        outcome = co_await previewOrApply(call, plan);
+    }
+    outcome.json["algorithm"] = algorithmName(algorithmOf(facts));
+    co_return outcome;
 }
 
 Task<Outcome> importFile(Invocation& call)
@@ -230,6 +235,9 @@ Task<Outcome> undo(Invocation& call)
     if (change.kind == RecordedChange::Kind::Jobs) {
         co_return co_await undoJobChange(call, journal, change);
     }
+    if (change.kind == RecordedChange::Kind::LimiterReset) {
+        co_return co_await undoKeyReset(call, journal, change);
+    }
     const ChangePlan plan = co_await planUndo(call.session, journal, change.id);
     co_return co_await previewOrApply(call, plan);
 }
@@ -263,9 +271,8 @@ QList<CliCommand> editCommands()
                toParameter(),
                applyFlag}},
              remove},
-            {{"window reset",
-              tr("Remove one subject's requests. Only previews without --apply"),
-              {keyParameter(), applyFlag}},
+            {{"window reset", tr("Remove one subject's requests. Only previews without --apply"),
+              QList<Parameter>{limiterKeyParameter(), applyFlag} + anyKindParameters()},
              resetWindow},
             {{"import",
               tr("Add or update members from a file. Only previews without --apply"),

@@ -5,8 +5,10 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
+#include "models/health/overview/subject.h"
 #include "models/history/history_csv.h"
 #include "models/history/value_axis.h"
+#include "models/limiters/subjects/quota_reading.h"
 #include "models/queues/descriptions/queue_names.h"
 #include "models/queues/job_source_factory.h"
 
@@ -64,6 +66,38 @@ QString historyText(const QList<Period>& periods, const QList<Mark>& marks)
     return text;
 }
 
+/// The samples of a whole queue or limiter.
+struct WholeSeries {
+    QByteArray name;
+    QByteArray key;
+    std::span<const Measure> measures;
+    QStringList titles;
+};
+
+Task<Outcome> wholeHistory(Invocation& call, WholeSeries series, Instant from, Instant to)
+{
+    const std::unique_ptr<SampleStore> store = openHistory(call);
+    co_await store->identifyServer(call.session);
+    const QList<Period> periods = co_await store->readAllPeriods(series.name, from, to);
+    if (call.arguments.has("--csv")) {
+        co_return Outcome{.text = QString::fromUtf8(historyCsvHeader(series.measures) +
+                                                    historyCsvLines(series.key, periods, series.measures))};
+    }
+    QJsonArray samples;
+    QList<QStringList> rows;
+    for (const Period& period : periods) {
+        samples.append(periodJson(series.key, period, series.measures));
+        rows.append({isoText(period.first)});
+        for (const Measure measure : series.measures) {
+            rows.last().append(cellOf(period, measure));
+        }
+    }
+    series.titles.prepend(tr("Time"));
+    co_return Outcome{{{"samples", samples}},
+                      rows.isEmpty() ? tr("No samples are stored for this time range.\n")
+                                     : tableText(series.titles, rows)};
+}
+
 Task<Outcome> queueHistory(Invocation& call, Instant from, Instant to)
 {
     const KeyFacts facts = co_await call.openQueue();
@@ -72,28 +106,27 @@ Task<Outcome> queueHistory(Invocation& call, Instant from, Instant to)
         co_return fail(ErrorKind::BadInput, tr("%1 is not a key of a queue.").arg(previewText(facts.key)),
                        tr("Leave out --queue."));
     }
-    const std::unique_ptr<SampleStore> store = openHistory(call);
-    co_await store->identifyServer(call.session);
-    const QList<Period> periods = co_await store->readAllPeriods(seriesNameOf(*queue), from, to);
-    const QByteArray key = queues::keyOf(*queue);
-    if (call.arguments.has("--csv")) {
-        co_return Outcome{.text = QString::fromUtf8(historyCsvHeader(queueSampleMeasures) +
-                                                    historyCsvLines(key, periods, queueSampleMeasures))};
+    const WholeSeries series{
+        seriesNameOf(*queue),
+        queues::keyOf(*queue),
+        queueSampleMeasures,
+        {tr(">Waiting"), tr(">Oldest wait"), tr(">Active"), tr(">Failed"), tr(">All jobs"), tr(">Memory")}};
+    co_return co_await wholeHistory(call, series, from, to);
+}
+
+Task<Outcome> limiterHistory(Invocation& call, Instant from, Instant to)
+{
+    co_await call.connect();
+    const KeyFacts facts = co_await limiters::describeLimiterKey(call.session, call.arguments.bytes("KEY"));
+    WholeSeries series{.key = facts.key,
+                       .measures = logSampleMeasures,
+                       .titles = {tr(">Throttled"), tr(">Subjects"), tr(">Requests"), tr(">Memory")}};
+    series.name = seriesNameOfFamily(health::KeyFamilies::globOf(facts.key));
+    if (facts.limiter) {
+        series.name = health::subjectOf(facts).seriesName();
+        series.measures = counterSampleMeasures;
     }
-    QJsonArray samples;
-    QList<QStringList> rows;
-    for (const Period& period : periods) {
-        samples.append(periodJson(key, period, queueSampleMeasures));
-        rows.append({isoText(period.first)});
-        for (const Measure measure : queueSampleMeasures) {
-            rows.last().append(cellOf(period, measure));
-        }
-    }
-    const QStringList titles{tr("Time"),    tr(">Waiting"),  tr(">Oldest wait"), tr(">Active"),
-                             tr(">Failed"), tr(">All jobs"), tr(">Memory")};
-    co_return Outcome{{{"samples", samples}},
-                      rows.isEmpty() ? tr("No samples of this queue are stored for this time range.\n")
-                                     : tableText(titles, rows)};
+    co_return co_await wholeHistory(call, series, from, to);
 }
 
 Task<Outcome> history(Invocation& call)
@@ -107,6 +140,9 @@ Task<Outcome> history(Invocation& call)
     if (call.arguments.has("--csv") && call.wantsJson()) {
         co_return fail(ErrorKind::BadInput, tr("--csv and --json cannot be used together."),
                        tr("Give one of them."));
+    }
+    if (call.arguments.has("--limiter")) {
+        co_return co_await limiterHistory(call, from, to);
     }
     if (call.arguments.has("--queue") || call.arguments.has("--group")) {
         co_return co_await queueHistory(call, from, to);
@@ -217,6 +253,10 @@ QList<CliCommand> historyCommands()
               {keyParameter(),
                {"--from", "T", tr("The earliest time, inclusive")},
                {"--to", "T", tr("The latest time, inclusive")},
+               {"--limiter",
+                {},
+                tr("Print the samples of the whole limiter that the key belongs to"),
+                Parameter::Kind::Flag},
                {"--queue",
                 {},
                 tr("Print the samples of the whole queue that the key belongs to"),

@@ -18,15 +18,17 @@ namespace {
 
 constexpr std::chrono::seconds defaultGrace(3);
 
-Result<JobProgram> programFrom(const Invocation& call)
+Result<Program> programFrom(const Invocation& call)
 {
     const QStringList words = mapped(call.arguments.allRaw("PROGRAM"),
                                      [](const QByteArray& word) { return QString::fromUtf8(word); });
-    return JobProgram::find(words).map([&](JobProgram program) {
-        program.divertsOutput = call.wantsJson();
+    return Program::find(words).map([&](Program program) {
         program.onErrorOutput = [](const QByteArray& bytes) {
             std::fwrite(bytes.constData(), 1, static_cast<std::size_t>(bytes.size()), stderr);
         };
+        if (call.wantsJson()) {
+            program.onOutput = program.onErrorOutput;
+        }
         return program;
     });
 }
@@ -64,7 +66,7 @@ Outcome outcomeOf(const WorkerTally& tally)
 
 Task<Outcome> work(Invocation& call)
 {
-    const JobProgram program = co_await programFrom(call);
+    const Program program = co_await programFrom(call);
     WorkerSettings settings{
         .owner =
             QStringLiteral("%1-%2").arg(QSysInfo::machineHostName()).arg(QCoreApplication::applicationPid()),
@@ -75,7 +77,7 @@ Task<Outcome> work(Invocation& call)
     const std::optional<Duration> grace = co_await call.arguments.parsed("--grace", parseDuration);
     const KeyFacts queue = co_await call.openQueue();
 
-    Worker worker(call.session, queue, settings, program.handlerFor(queue.key));
+    Worker worker(call.session, queue, settings, jobHandlerFor(program, queue.key));
     printWorkerProblems(worker, queue.codec);
     onInterrupt(&worker, [&] {
         if (!worker.leases().isEmpty()) {

@@ -5,6 +5,7 @@
 #include "models/base/values/number_text.h"
 #include "models/health/overview/database_reading.h"
 #include "models/health/overview/subject_text.h"
+#include "models/limiters/subjects/quota_reading.h"
 
 namespace scoreline::app {
 
@@ -28,6 +29,10 @@ QJsonObject subjectJson(const Subject& subject)
                 {"bytes_include_records", keys.recordsSource.has_value()}};
         if (subject.kind == SubjectKind::Limiter) {
             json["throttled"] = orNull(keys.throttled);
+            json["algorithm"] =
+                keys.example ? algorithmName(limiters::algorithmOf(*keys.example)) : QJsonValue();
+            json["limit"] = orNull(keys.rule.limit);
+            json["window_ms"] = keys.rule.width() ? *keys.rule.width() : QJsonValue();
         }
     }
     json["kind"] = kindName(subject.kind);

@@ -2,11 +2,14 @@
 #include "app/cli/window_options.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
-#include "models/limiters/request_replay.h"
-#include "models/limiters/rule_hints.h"
-#include "models/limiters/subject_scan.h"
+#include "models/limiters/sliding_log/request_replay.h"
+#include "models/limiters/subjects/quota_reading.h"
+#include "models/limiters/subjects/quota_text.h"
+#include "models/limiters/subjects/subject_scan.h"
 
 #include <QJsonArray>
+
+#include <cmath>
 
 namespace scoreline::app {
 
@@ -37,15 +40,43 @@ void addNotes(Outcome& outcome, const QStringList& notes)
     }
 }
 
+QString quotaText(const Quota& quota)
+{
+    QStringList sentences{quota.used ? tr("%1 used.").arg(usedText(quota))
+                                     : tr("Usage: %1.").arg(usedText(quota))};
+    if (quota.isThrottled() && std::isfinite(*quota.nextAllowed)) {
+        sentences << tr("The next request is admitted in %1, at %2.")
+                         .arg(quota.codec.lengthText(*quota.nextAllowed - quota.now),
+                              quota.codec.pointText(*quota.nextAllowed));
+    } else if (quota.remaining()) {
+        sentences << tr("%1 left.").arg(countText(*quota.remaining()));
+    }
+    sentences << recoveryText(quota);
+    if (!quota.remaining()) {
+        sentences << tr(
+            "Redis does not store the whole rule. Give --limit and --window, or a --patterns file.");
+    }
+    sentences.removeAll(QString());
+    return sentences.join(u' ') + u'\n';
+}
+
 Task<Outcome> windowStatus(Invocation& call)
 {
-    const LimiterKey window = co_await openLimiterKey(call);
-    const LimiterStatus read = co_await readLimiter(call.session, window.facts, window.rule);
-    Outcome outcome = outcomeOf(read.usage, window);
-    outcome.json["in_other_units"] = read.inOtherUnits;
-    QStringList notes = limiterNotes(window, read.usage.used);
-    if (read.inOtherUnits > 0) {
-        notes.prepend(otherUnitsNote(read, window.facts.codec));
+    co_await applyRuleOptions(call);
+    co_await call.connect();
+    const KeyFacts facts = co_await describeLimiterKey(call.session, call.arguments.bytes("KEY"));
+    if (!facts.limiter) {
+        co_await checkRuleIsGiven(facts.pattern);
+    }
+    const Quota quota = co_await readQuota(call.session, facts);
+    Outcome outcome{quotaJson(facts, quota), quotaText(quota)};
+    outcome.json["in_other_units"] = quota.log ? quota.log->inOtherUnits : 0;
+    QStringList notes = quotaNotes(facts, quota);
+    const KnownRule rule = KnownRule::of(facts.pattern);
+    if (const KnownRule given = KnownRule::of(call.session.patterns.lookUp(facts.key));
+        (given.limit && given.limit != rule.limit) || (given.window && given.window != rule.window)) {
+        notes << tr("The keys themselves give the rule %1, so the one that was given is not used.")
+                     .arg(rule.text());
     }
     addNotes(outcome, notes);
     co_return outcome;
@@ -68,41 +99,30 @@ Task<Outcome> hit(Invocation& call)
     co_return outcome;
 }
 
-QJsonObject subjectJson(const SubjectRow& row)
-{
-    QJsonObject entry{{"used", orNull(row.subject.used)},
-                      {"remaining", QJsonValue()},
-                      {"retry_after_ms", QJsonValue()},
-                      {"ttl_ms", QJsonValue()}};
-    putBytes(entry, "key", row.subject.key);
-    if (const std::optional<LimiterStatus>& read = row.status) {
-        entry["remaining"] = read->usage.remaining;
-        entry["retry_after_ms"] = read->usage.retryAfter;
-        if (read->timeToLive || read->neverExpires) {
-            entry["ttl_ms"] =
-                read->timeToLive ? ScoreCodec(Unit::Milliseconds).lengthOf(*read->timeToLive) : -1;
-        }
-    }
-    return entry;
-}
-
-Outcome subjectsOutcome(const SubjectTotals& totals, const QList<SubjectRow>& rows, qint64 limit)
+Outcome subjectsOutcome(const SubjectTotals& totals, const QList<SubjectRow>& rows)
 {
     QJsonArray entries;
     QList<QStringList> lines;
+    QSet<Algorithm> algorithms;
     for (const SubjectRow& row : rows) {
-        entries.append(subjectJson(row));
-        lines.append({previewText(row.subject.key),
-                      row.subject.used ? tr("%1 of %2").arg(countText(*row.subject.used), countText(limit))
-                                       : tr("unknown"),
-                      row.nextSlotText(), row.timeToLiveText()});
+        QJsonObject entry = quotaJson(row.facts, row.quota);
+        putBytes(entry, "key", row.facts.key);
+        entries.append(entry);
+        const Quota quota = row.quota.value_or(Quota{.exists = true});
+        lines.append(
+            {previewText(row.facts.key), usedText(quota), nextAllowedText(quota), timeToLiveText(quota)});
+        if (row.quota) {
+            algorithms.insert(quota.algorithm);
+        }
     }
     const QString table = lines.isEmpty()
                               ? QString()
                               : tableText({tr("Subject"), tr(">Used"), tr("Next slot"), tr("TTL")}, lines);
     return {{{"subjects", entries},
              {"total", totals.subjects()},
-             {"throttled", totals.throttled()},
+             {"algorithm",
+              algorithms.size() == 1 ? QJsonValue(algorithmName(*algorithms.begin())) : QJsonValue()},
+             {"throttled", orNull(totals.throttled())},
              {"unknown", totals.unknown()},
              {"bytes", orNull(totals.bytes())},
              {"bytes_are_estimate", totals.bytesAreEstimate()}},
@@ -112,10 +132,11 @@ Outcome subjectsOutcome(const SubjectTotals& totals, const QList<SubjectRow>& ro
 Task<Outcome> subjects(Invocation& call)
 {
     const QByteArray glob = call.arguments.bytes("GLOB");
+    co_await applyRuleOptions(call);
     const Pattern pattern = call.session.patterns.lookUp(glob);
     const ScoreCodec codec(pattern.unit.value_or(Unit::Milliseconds));
-    const GivenRule given = co_await givenRule(call.arguments, pattern);
-    const LimiterRule rule = co_await LimiterRule::make(given.limit, given.window, codec);
+    const KnownRule rule = KnownRule::of(pattern);
+    co_await rule.check(codec);
     const qint64 count = co_await call.arguments.number("--count", defaultSubjectRows);
     if (count < 0 || count > maxSubjectRows) {
         co_return fail(ErrorKind::BadInput, tr("--count is out of range."),
@@ -123,10 +144,13 @@ Task<Outcome> subjects(Invocation& call)
     }
     co_await call.connect();
 
-    const SubjectQuery query{glob, rule, codec};
+    const SubjectQuery query{glob, rule, codec, {}};
     SubjectScan scan(call.session, query);
     while (!scan.totals().isComplete()) {
         co_await scan.step();
+        if (scan.hasSortedSets()) {
+            co_await checkRuleIsGiven(pattern);
+        }
     }
     const QList<LimiterSubject> fullest = scan.totals().page(0, count);
     QList<SubjectRow> rows;
@@ -135,7 +159,7 @@ Task<Outcome> subjects(Invocation& call)
             co_await readSubjects(call.session, query, fullest.mid(first, subjectsPerRead));
         rows += part;
     }
-    co_return subjectsOutcome(scan.totals(), rows, rule.limit);
+    co_return subjectsOutcome(scan.totals(), rows);
 }
 
 Task<Outcome> whatIf(Invocation& call)
@@ -172,18 +196,19 @@ QList<CliCommand> windowCommands()
         "GLOB", {}, tr("The subjects' keys, such as 'shop:ratelimit:*'"), Parameter::Kind::Required};
     const Parameter count{"--count", "N", tr("Number of subjects to list (default 100)")};
     const QList<CliCommand> commands{
-        {{"window status", tr("Show how much of the rate limit is used. Never writes"), keyAndRule},
+        {{"window status", tr("Show how much of a rate limit of any kind is used. Never writes"),
+          QList<Parameter>{limiterKeyParameter()} + anyKindParameters()},
          windowStatus},
         {{"window hit", tr("Send one request through the limiter"), keyAndRule + QList<Parameter>{id}}, hit},
         {{"window subjects",
           tr("List the rate-limited subjects that match a pattern, highest usage first. Never writes"),
-          QList<Parameter>{glob, count} + ruleParameters()},
+          QList<Parameter>{glob, count} + anyKindParameters()},
          subjects},
         {{"window what-if", tr("Replay a key's recorded requests with another limit or window. Never writes"),
           keyAndRule},
          whatIf},
         {{"window script", tr("Print the limiter's Lua source. Needs no server"), {}}, script}};
-    return commands + windowTrafficCommands();
+    return commands + windowUserCommands() + QList{windowTestCommand()} + windowTrafficCommands();
 }
 
 } // namespace scoreline::app

@@ -5,8 +5,8 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
-#include "models/limiters/limiter_comparison.h"
-#include "models/limiters/traffic_run.h"
+#include "models/limiters/traffic/limiter_comparison.h"
+#include "models/limiters/traffic/traffic_run.h"
 
 #include <QJsonArray>
 

@@ -86,24 +86,29 @@ QStringList addMarkCounts()
                 "), ',', '') AS INTEGER) WHERE kind = 'sweep'"};
 }
 
-QStringList addQueueMeasures()
+/// `added` must follow the earlier ones in `allMeasures`.
+QStringList addMeasures(std::span<const Measure> added)
 {
     QStringList statements;
-    for (const Measure measure : queueMeasures) {
+    for (const Measure measure : added) {
         for (const char* form :
              {"samples ADD COLUMN %1", "buckets ADD COLUMN %1_low", "buckets ADD COLUMN %1_high"}) {
             statements << "ALTER TABLE " + QString(form).arg(measureName(measure)) + " INTEGER";
         }
     }
-    return statements << "DROP TRIGGER fill_buckets" << bucketTrigger(queueMeasures);
+    const std::span upToAdded = std::span(allMeasures).first(static_cast<std::size_t>(added.back()) + 1);
+    return statements << "DROP TRIGGER fill_buckets" << bucketTrigger(upToAdded.subspan(keyMeasures.size()));
 }
 
 } // namespace
 
 const QList<QStringList>& historyMigrations()
 {
-    static const QList<QStringList> steps{
-        firstSchema(), {knownServersTable()}, addMarkCounts(), addQueueMeasures()};
+    static const QList<QStringList> steps{firstSchema(),
+                                          {knownServersTable()},
+                                          addMarkCounts(),
+                                          addMeasures(queueMeasures),
+                                          addMeasures(limiterMeasures)};
     return steps;
 }
 

@@ -25,6 +25,9 @@ const Field& fieldOf(Measure measure)
         {"oldest_wait_ms", &Sample::oldestWaitMilliseconds},
         {"active", &Sample::active},
         {"failed", &Sample::failed},
+        {"subjects", &Sample::subjects},
+        {"throttled", &Sample::throttled},
+        {"requests", &Sample::requests},
     }};
     return fields.at(static_cast<std::size_t>(measure));
 }

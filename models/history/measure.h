@@ -22,6 +22,9 @@ enum class Measure {
     OldestWait,
     Active,
     Failed,
+    Subjects,
+    Throttled,
+    Requests,
 };
 
 inline constexpr std::array keyMeasures{Measure::Members,    Measure::Bytes,         Measure::Overdue,
@@ -33,9 +36,16 @@ inline constexpr std::array queueMeasures{Measure::Waiting, Measure::OldestWait,
 inline constexpr std::array queueSampleMeasures{Measure::Waiting, Measure::OldestWait, Measure::Active,
                                                 Measure::Failed,  Measure::Members,    Measure::Bytes};
 inline constexpr std::array familyMeasures{Measure::Members, Measure::Bytes};
+inline constexpr std::array limiterMeasures{Measure::Subjects, Measure::Throttled, Measure::Requests};
+/// What the samples of a limiter hold, if it keeps plain sorted sets and if it does not.
+inline constexpr std::array logSampleMeasures{Measure::Throttled, Measure::Subjects, Measure::Members,
+                                              Measure::Bytes};
+inline constexpr std::array counterSampleMeasures{Measure::Throttled, Measure::Subjects, Measure::Requests,
+                                                  Measure::Bytes};
 inline constexpr auto allMeasures = [] {
-    std::array<Measure, keyMeasures.size() + queueMeasures.size()> all{};
-    std::ranges::copy(queueMeasures, std::ranges::copy(keyMeasures, all.begin()).out);
+    std::array<Measure, keyMeasures.size() + queueMeasures.size() + limiterMeasures.size()> all{};
+    std::ranges::copy(limiterMeasures,
+                      std::ranges::copy(queueMeasures, std::ranges::copy(keyMeasures, all.begin()).out).out);
     return all;
 }();
 

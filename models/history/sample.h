@@ -40,6 +40,10 @@ struct Sample {
     std::optional<qint64> oldestWaitMilliseconds;
     std::optional<qint64> active;
     std::optional<qint64> failed;
+    /// Only in the samples of a whole limiter. `requests` are those that count against the limits.
+    std::optional<qint64> subjects;
+    std::optional<qint64> throttled;
+    std::optional<qint64> requests;
 };
 
 /// withoutSkew() for the MEMORY USAGE replies with membersSampledForMemory and lowestMembersSampled.

@@ -18,7 +18,8 @@ bool isSize(Measure measure)
 bool isCount(Measure measure)
 {
     return measure == Measure::Members || measure == Measure::Overdue || measure == Measure::Waiting ||
-           measure == Measure::Active || measure == Measure::Failed;
+           measure == Measure::Active || measure == Measure::Failed ||
+           std::ranges::count(limiterMeasures, measure) > 0;
 }
 
 bool isMilliseconds(Measure measure)

@@ -1,5 +1,6 @@
 #include "models/workspace/workspace.h"
 
+#include "models/limiters/subjects/quota_reading.h"
 #include "models/queues/discovery/queue_of_key.h"
 #include "models/training/practice/shop_data_generator.h"
 #include "models/workspace/connection_source.h"
@@ -8,7 +9,8 @@ namespace scoreline::workspace {
 
 Workspace::Workspace(Session& opened, const ConnectionSource& from)
     : session(opened), source(from), catalog(session),
-      key(session, std::bind_front(queues::lookUpQueue, std::ref(session))),
+      key(session, std::bind_front(queues::lookUpQueue, std::ref(session)),
+          std::bind_front(limiters::lookUpLimiter, std::ref(session))),
       openedKeys(session, catalog, key),
       history(session, source.storePath(history::SampleStore::defaultPath()),
               source.shop() != nullptr

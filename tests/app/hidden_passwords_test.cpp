@@ -1,5 +1,5 @@
 #include "models/base/platform/platform.h"
-#include "models/queues/workers/password_masking.h"
+#include "models/server/programs/password_masking.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
 #include "tests/support/test_paths.h"
@@ -7,8 +7,6 @@
 #include <QProcess>
 
 namespace scoreline {
-
-using namespace queues;
 
 class HiddenPasswordsTest : public QObject {
     Q_OBJECT

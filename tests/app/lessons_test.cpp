@@ -1,6 +1,6 @@
 #include "models/indexes/retention/sweep.h"
 #include "models/keys/timeline/member_page.h"
-#include "models/limiters/limiter.h"
+#include "models/limiters/sliding_log/limiter.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_runner.h"
 

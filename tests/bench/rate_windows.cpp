@@ -1,7 +1,7 @@
 #include "models/base/async/task_slot.h"
 #include "models/keys/edits/change_runner.h"
-#include "models/limiters/limiter_reset.h"
-#include "models/limiters/subject_scan.h"
+#include "models/limiters/subjects/limiter_reset.h"
+#include "models/limiters/subjects/subject_scan.h"
 #include "tests/bench/bench_kit.h"
 #include "tests/bench/stalls.h"
 #include "tests/support/test_server.h"
@@ -91,31 +91,38 @@ void measureDecisions(TestServer& server, Session& session, const char* name, qi
     report(name, ours[limiterTurns / 2], theirs[limiterTurns / 2], "ms", 1 / 0.8);
 }
 
-void bareScan(BareClient& bare)
+/// `readsOf` gives the reads of one key.
+void bareScan(BareClient& bare, const char* glob, const char* type,
+              const std::function<void(QList<Command>&, const QByteArray&)>& readsOf)
 {
-    const QByteArray start = exclusiveBound(nowMs() - 3'600'000);
-    const QByteArray end = scoreText(nowMs());
     QByteArray cursor;
     while (cursor != "0") {
         const std::unique_ptr<redisReply, void (*)(void*)> reply(
-            static_cast<redisReply*>(redisCommand(bare.context(),
-                                                  "SCAN %s MATCH limit:* COUNT 1000 TYPE zset",
-                                                  cursor.isEmpty() ? "0" : cursor.constData())),
+            static_cast<redisReply*>(redisCommand(bare.context(), "SCAN %s MATCH %s COUNT 1000 TYPE %s",
+                                                  cursor.isEmpty() ? "0" : cursor.constData(), glob, type)),
             &freeReplyObject);
         const std::span parts(reply->element, reply->elements);
         cursor = parts[0]->str;
-        QList<Command> counts;
+        QList<Command> reads;
         for (const redisReply* key : std::span(parts[1]->element, parts[1]->elements)) {
-            counts.append(Command("ZCOUNT", QByteArray(key->str), start, end));
+            readsOf(reads, key->str);
         }
-        bare.run(counts);
+        bare.run(reads);
     }
 }
 
-/// Up to the rows that the table shows: after the first step, or after the whole pass.
-Task<Done> listSubjects(Session& session, bool wholePass)
+void bareCounts(BareClient& bare)
 {
-    const SubjectQuery query{"limit:*", perHour(5), ScoreCodec()};
+    const QByteArray start = exclusiveBound(nowMs() - 3'600'000);
+    const QByteArray end = scoreText(nowMs());
+    bareScan(bare, "limit:*", "zset", [&](QList<Command>& reads, const QByteArray& key) {
+        reads.emplaceBack("ZCOUNT", key, start, end);
+    });
+}
+
+/// Up to the rows that the table shows: after the first step, or after the whole pass.
+Task<Done> listSubjects(Session& session, bool wholePass, SubjectQuery query = {"limit:*", {5, Duration(1h)}})
+{
     SubjectScan scan(session, query);
     co_await scan.step();
     while (wholePass && !scan.totals().isComplete()) {
@@ -157,12 +164,41 @@ void measureSubjects(TestServer& server, Session& session, BareClient& bare, qin
         bare.run(adds);
     }
     const QList<double> times =
-        medianTimes({[&] { must(listSubjects(session, true)); }, [&] { bareScan(bare); },
+        medianTimes({[&] { must(listSubjects(session, true)); }, [&] { bareCounts(bare); },
                      [&] { must(listSubjects(session, false)); }},
                     2 * limiterTurns + 1);
     report("All subjects / a bare SCAN with pipelined counts", times[0], times[1], "ms", 2);
     report("The first rows of subjects / 100 ms", times[2], 100, "ms", 1);
     measureSubjectStall(session);
+}
+
+/// `suffix` follows the subject in each key's name.
+void measureCounters(TestServer& server, BareClient& bare, qint64 subjects, const QByteArray& prefix,
+                     const QByteArray& suffix, const char* name)
+{
+    server.run("FLUSHALL");
+    QRandomGenerator random(1);
+    for (qint64 made = 0; made < subjects;) {
+        QList<Command> writes;
+        for (; writes.size() < 1000 && made < subjects; ++made) {
+            const QByteArray address =
+                "10." + QByteArray::number(made / 256) + '.' + QByteArray::number(made % 256);
+            writes.emplaceBack("SET", QByteArray(prefix + address + suffix), random.bounded(1, 8), "EX",
+                               86'400);
+        }
+        bare.run(writes);
+    }
+    const QByteArray glob = prefix + '*';
+    TestSession session(server.adminLogin());
+    must(session->patterns.choose(glob, [](Pattern& pattern) { pattern.limit = 5; }));
+    const auto readCounter = [](QList<Command>& reads, const QByteArray& key) {
+        reads << Command("GET", key) << Command("PTTL", key);
+    };
+    const QList<double> times =
+        medianTimes({[&] { must(listSubjects(*session, true, {.glob = glob, .type = "string"})); },
+                     [&] { bareScan(bare, glob.constData(), "string", readCounter); }},
+                    2 * limiterTurns + 1);
+    report(name, times[0], times[1], "ms", 1.5);
 }
 
 /// The server's own time for the longest command of `work`.
@@ -223,6 +259,11 @@ void measureRateWindows(double scale)
     measureDecisions(server, *session, "Admitted decisions / redis-benchmark", maxRequestLimit, decisions);
     measureDecisions(server, *session, "Denied decisions / redis-benchmark", 5, decisions);
     measureSubjects(server, *session, bare, subjects);
+    measureCounters(server, bare, subjects, "rlflx:", {},
+                    "Counter subjects / a bare SCAN with pipelined reads");
+    const QByteArray today = ':' + QByteArray::number(static_cast<qint64>(nowMs()) / 86'400'000);
+    measureCounters(server, bare, subjects, "@upstash/ratelimit:", today,
+                    "The same with a key for each window");
     measureBacklog(server, *session, bare, stale);
 }
 

@@ -12,12 +12,14 @@
 #include "ui/views/job_search/job_search_view.h"
 #include "ui/views/jobs/jobs_view.h"
 #include "ui/views/limiter/limiter_view.h"
+#include "ui/views/limiter_test/limiter_test_view.h"
 #include "ui/views/migration/migrate_view.h"
 #include "ui/views/overview/overview_view.h"
 #include "ui/views/reconcile/reconcile_view.h"
 #include "ui/views/schedules/schedules_view.h"
 #include "ui/views/sweep/sweep_view.h"
 #include "ui/views/timeline/timeline_view.h"
+#include "ui/views/user_limits/user_limits_view.h"
 #include "ui/views/workers/workers_view.h"
 
 namespace scoreline::views {
@@ -39,9 +41,12 @@ std::optional<Role> roleFor(Session& session, const KeyFacts& facts)
                                                                                           : facts.role;
 }
 
-/// False for a tab that would have nothing to show of this key's queue.
+/// False for a tab that would have nothing to do with this key or its queue.
 bool hasContentFor(const ViewKind& view, Session& session, const KeyFacts& facts)
 {
+    if (view.name == "test") {
+        return facts.role == Role::Window;
+    }
     if (view.role != Role::Queue || view.name == "jobs") {
         return true;
     }
@@ -62,30 +67,35 @@ QList<ViewKind> viewKinds()
     using Needs = ViewKind::Needs;
     return {
         {"timeline", tr("Timeline"), tr("What is in this set, and when?"), std::nullopt, make<TimelineView>},
-        {"window", tr("Rate window"), tr("Who is throttled, and until when?"), Role::Window,
-         make<LimiterView>},
-        {"jobs", tr("Jobs"), tr("Why has this job not run?"), Role::Queue, make<JobsView>, {}, Needs::AnyKey},
+        {"window",
+         tr("Rate window"),
+         tr("Who is throttled, and until when?"),
+         Role::Window,
+         make<LimiterView>,
+         {},
+         Needs::Limiter},
+        {"jobs", tr("Jobs"), tr("Why has this job not run?"), Role::Queue, make<JobsView>, {}, Needs::Queue},
         {"failures",
          tr("Failures"),
          tr("Why did these jobs fail?"),
          Role::Queue,
          make<FailuresView>,
          {},
-         Needs::AnyKey},
+         Needs::Queue},
         {"schedules",
          tr("Schedules"),
          tr("Which jobs repeat, and when do they run?"),
          Role::Queue,
          make<SchedulesView>,
          {},
-         Needs::AnyKey},
+         Needs::Queue},
         {"workers",
          tr("Workers"),
          tr("Who works on this queue, and how long do jobs take?"),
          Role::Queue,
          make<WorkersView>,
          {},
-         Needs::AnyKey},
+         Needs::Queue},
         {"sweep", tr("Sweep"), tr("What has expired, and how do I drain it safely?"), Role::Expiry,
          make<SweepView>, tr("Retention")},
         {"reconcile", tr("Reconcile"), tr("Which members are orphans?"), std::nullopt, make<ReconcileView>,
@@ -103,7 +113,14 @@ QList<ViewKind> viewKinds()
         {"capacity", tr("Capacity"), tr("When will the planned size or maxmemory be reached?"), std::nullopt,
          make<CapacityView>, tr("Health")},
         {"checklist", tr("Checklist"), tr("Is this key ready for production?"), std::nullopt,
-         make<ChecklistView>, tr("Health"), Needs::AnyKey},
+         make<ChecklistView>, tr("Health"), Needs::Queue},
+        {"test",
+         tr("Test"),
+         tr("What is wrong with my rate limiter?"),
+         Role::Window,
+         make<LimiterTestView>,
+         {},
+         Needs::Nothing},
         {overviewName,
          tr("Overview"),
          tr("What is wrong, and why?"),
@@ -117,19 +134,28 @@ QList<ViewKind> viewKinds()
          std::nullopt,
          make<JobSearchView>,
          {},
+         Needs::Nothing},
+        {userLimitsName,
+         tr("Find a user's limits"),
+         tr("Which rate limit blocks this user?"),
+         std::nullopt,
+         make<UserLimitsView>,
+         {},
          Needs::Nothing}};
 }
 
 bool canShow(const ViewKind& view, const KeyFacts& facts)
 {
-    return facts.isSortedSet || view.needs != ViewKind::Needs::SortedSet;
+    using Needs = ViewKind::Needs;
+    return facts.isSortedSet || view.needs >= Needs::AnyKey ||
+           view.needs == (facts.limiter ? Needs::Limiter : Needs::Queue);
 }
 
 QList<bool> viewsSuitedTo(const QList<ViewKind>& views, Session& session, const KeyFacts& facts)
 {
     // A name alone is too weak a reason to hide a tab of a key that is still empty.
     const std::optional<Role> known = roleFor(session, facts);
-    const bool isOpen = !known || (facts.members == 0 && facts.roleIsGuess());
+    const bool isOpen = !known || (facts.members == 0 && facts.roleIsGuess() && !facts.limiter);
     const Role role = known.value_or(Role::Index);
     return mapped(views, [&](const ViewKind& view) {
         // A queue's jobs can lose their records, and its finished jobs can be swept.
@@ -146,7 +172,7 @@ std::optional<QString> viewThatSuits(Session& session, const KeyFacts& facts, co
 {
     const std::optional<Role> role = roleFor(session, facts);
     // A new queue or limiter starts as an empty key, so stay on the current view.
-    const bool isKnown = facts.members > 0 || (role && !facts.roleIsGuess());
+    const bool isKnown = facts.members > 0 || facts.limiter || (role && !facts.roleIsGuess());
     if (!isKnown || (shown.role == role && hasContentFor(shown, session, facts)) ||
         (wasChosen && !shown.role && canShow(shown, facts))) {
         return std::nullopt;

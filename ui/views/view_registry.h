@@ -7,7 +7,7 @@ namespace scoreline::views {
 /// In the order of the tabs.
 QList<ViewKind> viewKinds();
 
-/// False if the key is a queue's list, hash or stream, and the view needs a sorted set.
+/// False if the key is not a sorted set, and the view does not know its kind.
 bool canShow(const ViewKind& view, const KeyFacts& facts);
 /// For each of viewKinds(), whether it gets a tab for this key. A key whose role is not known gets them all.
 QList<bool> viewsSuitedTo(const QList<ViewKind>& views, Session& session, const KeyFacts& facts);

@@ -30,19 +30,11 @@ Failure errorOnLine(const QString& path, const QString& line, const QString& cau
 Result<QJsonObject> readJsonObject(const QString& path, int newestFormat)
 {
     const QString name = displayText(path.toUtf8());
-    qCInfo(storeLog) << "reading" << path;
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly)) {
-        return fail(ErrorKind::BadInput, tr("%1 cannot be read: %2.").arg(name, file.errorString()),
-                    tr("Check its name and permissions."));
+    const Result<QByteArray> read = readTextFile(path, maxJsonFileBytes);
+    if (!read) {
+        return fail(read.error());
     }
-    const QByteArray bytes = file.read(maxJsonFileBytes + 1);
-    if (bytes.size() > maxJsonFileBytes) {
-        return fail(ErrorKind::BadInput,
-                    tr("%1 is over the limit of %2.").arg(name, byteSizeText(maxJsonFileBytes)),
-                    tr("Check that it is the right file."));
-    }
-    const QByteArray text = fileAsUtf8(bytes);
+    const QByteArray& text = *read;
     QJsonParseError problem;
     const QJsonDocument document = QJsonDocument::fromJson(text, &problem);
     if (problem.error != QJsonParseError::NoError) {

@@ -1,5 +1,11 @@
 #include "models/base/store/text_encoding.h"
 
+#include "models/base/platform/logging.h"
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
+
+#include <QFile>
+
 #include <array>
 #include <rapidjson/encodedstream.h>
 
@@ -20,6 +26,23 @@ QByteArray fileAsUtf8(const QByteArray& bytes)
     QStringDecoder decoder(unicodeEncodingOf(bytes));
     const QString text = decoder(bytes);
     return decoder.hasError() ? bytes : text.toUtf8();
+}
+
+Result<QByteArray> readTextFile(const QString& path, qint64 maxBytes)
+{
+    const QString name = displayText(path.toUtf8());
+    qCInfo(storeLog) << "reading" << path;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        return fail(ErrorKind::BadInput, tr("%1 cannot be read: %2.").arg(name, file.errorString()),
+                    tr("Check its name and permissions."));
+    }
+    const QByteArray bytes = file.read(maxBytes + 1);
+    if (bytes.size() > maxBytes) {
+        return fail(ErrorKind::BadInput, tr("%1 is over the limit of %2.").arg(name, byteSizeText(maxBytes)),
+                    tr("Check that it is the right file."));
+    }
+    return fileAsUtf8(bytes);
 }
 
 } // namespace scoreline::inline base

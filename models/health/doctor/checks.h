@@ -25,6 +25,11 @@ std::optional<Coverage> coverageOfTrimming(const KeyEvidence& key);
 std::optional<Coverage> coverageOfPlan(const KeyEvidence& key);
 
 Probes limiterProbes(const KeyEvidence& key);
+/// A limiter's TTL is too long if it is over both.
+inline constexpr double longTtlWindows = 100;
+inline constexpr double minLongTtlSeconds = 3600;
+Failure unknownWindow();
+
 Verdict checkNoTtl(const KeyEvidence& key);
 Verdict checkShortTtl(const KeyEvidence& key);
 Verdict checkLongTtl(const KeyEvidence& key);

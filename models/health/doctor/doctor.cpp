@@ -3,6 +3,7 @@
 #include "models/health/doctor/checks.h"
 #include "models/health/doctor/queue_findings.h"
 #include "models/health/doctor/server_checks.h"
+#include "models/health/doctor/stored_limiters.h"
 #include "models/queues/descriptions/queue_names.h"
 #include "models/queues/discovery/queue_finder.h"
 #include "models/queues/job_source_factory.h"
@@ -181,8 +182,8 @@ KeyGaps examineKey(const KeyEvidence& key, Diagnosis& diagnosis)
     return gaps;
 }
 
-Task<KeyDiagnosis> diagnoseKeys(Session& session, KeyFamilies families, QList<QueueAddress> libraryQueues,
-                                LocalData known)
+Task<KeyDiagnosis> diagnoseKeys(Session& session, KeyFamilies families, KeyFamilies limiterKeys,
+                                QList<QueueAddress> libraryQueues, LocalData known)
 {
     co_await session.clock.synchronize();
     QList<QByteArray> keys = families.keysToCheck();
@@ -199,6 +200,9 @@ Task<KeyDiagnosis> diagnoseKeys(Session& session, KeyFamilies families, QList<Qu
     for (qsizetype start = 0; start < keys.size(); start += keysPerRound) {
         co_await examineRound(session, keys.mid(start, keysPerRound), known, examination);
     }
+    QList<KeyGroup> groups = examination.grouping.groups(diagnosis.isTruncated);
+    const QList<KeyGroup> limiters = co_await examineStoredLimiters(session, limiterKeys, diagnosis);
+    groups += limiters;
     for (const QueueAddress& queue : std::as_const(libraryQueues)) {
         if (!examination.durableQueues.contains(queue)) {
             examination.summary.addQueue(queues::keyOf(queue));
@@ -219,8 +223,7 @@ Task<KeyDiagnosis> diagnoseKeys(Session& session, KeyFamilies families, QList<Qu
         diagnosis.notApplicable << "clock-skew";
     }
     examineScope(summary, session.clock.serverOffset(), session.client.server().isCluster, diagnosis);
-    co_return KeyDiagnosis{diagnosis, examination.grouping.groups(diagnosis.isTruncated),
-                           examination.queueKeys.values()};
+    co_return KeyDiagnosis{diagnosis, groups, examination.queueKeys.values()};
 }
 
 void noteUnlistedNodes(const Session& session, Diagnosis& diagnosis)

@@ -26,7 +26,7 @@ QByteArray KeyFamilies::familyOf(const QByteArray& key)
 
 void KeyFamilies::add(const QByteArray& key)
 {
-    const QByteArray name = familyOf(key);
+    const QByteArray name = m_naming(key);
     if (m_families.size() > m_maxKeys && !m_families.contains(name)) {
         ++m_keyCount;
         return;
@@ -65,7 +65,7 @@ bool KeyFamilies::lacksFamilies() const
 
 qint64 KeyFamilies::sizeOfFamily(const QByteArray& key) const
 {
-    const auto family = m_families.constFind(familyOf(key));
+    const auto family = m_families.constFind(m_naming(key));
     return family != m_families.constEnd() ? family->size : 1;
 }
 

@@ -10,11 +10,13 @@ namespace scoreline::health {
 /// A family of this many keys is one subject, whatever its kind.
 inline constexpr qint64 minKeysInAFamily = 20;
 
-/// The sorted sets that a scan has found, by families of similar names. It keeps only as many of a family as
+/// The keys that a scan has found, by families of similar names. It keeps only as many of a family as
 /// can be checked, so that 100,000 limiter keys do not hide the one index.
 class KeyFamilies {
 public:
-    explicit KeyFamilies(qint64 maxKeys) : m_maxKeys(maxKeys) {}
+    using Naming = QByteArray (*)(const QByteArray& key);
+
+    explicit KeyFamilies(qint64 maxKeys, Naming naming = familyOf) : m_maxKeys(maxKeys), m_naming(naming) {}
 
     /// The glob of the key's family: `user:*:feed` if a part has a digit, and otherwise `ratelimit:*`.
     static QByteArray globOf(const QByteArray& key);
@@ -28,7 +30,8 @@ public:
     [[nodiscard]] bool lacksFamilies() const;
     /// The number of keys that are named like this one.
     [[nodiscard]] qint64 sizeOfFamily(const QByteArray& key) const;
-    /// Identifies the key's family.
+    [[nodiscard]] QByteArray nameOfFamily(const QByteArray& key) const { return m_naming(key); }
+    /// Identifies a sorted set's family.
     static QByteArray familyOf(const QByteArray& key);
 
 private:
@@ -38,6 +41,7 @@ private:
     };
 
     qint64 m_maxKeys;
+    Naming m_naming;
     qint64 m_keyCount = 0;
     QHash<QByteArray, Family> m_families;
 };

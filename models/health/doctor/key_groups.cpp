@@ -45,6 +45,12 @@ QString geoDescription(const KeyEvidence& key)
 
 } // namespace
 
+QByteArray KeyGroup::seriesName() const
+{
+    // Sorted sets and counters may have the same glob.
+    return isFamily() ? history::seriesNameOfFamily(isStoredLimiter() ? id : name) : key;
+}
+
 QByteArray KeyGrouping::add(const KeyEvidence& key, const KeyGaps& gaps)
 {
     const KeyFacts& facts = key.facts;
@@ -70,18 +76,17 @@ QByteArray KeyGrouping::add(const KeyEvidence& key, const KeyGaps& gaps)
                  .isInternal = library && library->isNamespaceOnly,
                  .keysChecked = 1,
                  .recordsSource = key.recordBytes ? std::optional(facts.recordsSource) : std::nullopt,
-                 .limit = facts.pattern.limit,
-                 .window = facts.pattern.window,
+                 .rule = {facts.pattern.limit, facts.pattern.window},
                  .throttled = 0,
                  .description = geoDescription(key)};
-    } else if (group.limit != facts.pattern.limit || group.window != facts.pattern.window) {
-        group.limit.reset();
-        group.window.reset();
+    } else if (group.rule.limit != facts.pattern.limit || group.rule.window != facts.pattern.window) {
+        group.rule = {};
     }
     if (const qint64 rank = throttled == true ? std::numeric_limits<qint64>::max() : facts.members;
         rank > tally.largest) {
         tally.largest = rank;
         group.key = facts.key;
+        group.example = kind == SubjectKind::Limiter ? std::optional(facts) : std::nullopt;
     }
     group.members += facts.members;
     const std::optional<qint64> bytes = memoryWithRecords(key);

@@ -3,17 +3,22 @@
 #include "models/health/doctor/evidence.h"
 #include "models/health/doctor/finding.h"
 #include "models/health/doctor/key_families.h"
+#include "models/limiters/kinds/quota.h"
 
 namespace scoreline::health {
 
 enum class SubjectKind { Queue, Limiter, Index, Set };
 
-/// One sorted set, or a family of them, as its checks saw it.
+/// One sorted set, a family of them, or the keys of a limiter of any kind, as its checks saw it.
 struct KeyGroup {
     /// True if its figures are scaled up from some of its keys.
     [[nodiscard]] bool isSampled() const { return keysChecked < keyCount; }
     /// True for a family, even while it has only one key.
     [[nodiscard]] bool isFamily() const { return name != key; }
+    /// True for a limiter that does not keep a plain sorted set.
+    [[nodiscard]] bool isStoredLimiter() const { return example && example->limiter; }
+    /// The name that its samples are stored under.
+    [[nodiscard]] QByteArray seriesName() const;
 
     QByteArray id;
     SubjectKind kind = SubjectKind::Set;
@@ -33,8 +38,10 @@ struct KeyGroup {
     /// Whether `bytes` includes an estimate for the members' records, and where their location came from.
     std::optional<FactSource> recordsSource;
 
-    std::optional<qint64> limit;
-    std::optional<Span> window;
+    /// Empty unless all its keys have the same.
+    limiters::KnownRule rule;
+    /// The facts of `key`, for a limiter. Its counts are then of subjects, and of their requests.
+    std::optional<KeyFacts> example;
     /// Among the keys that were checked. nullopt unless the rule is known.
     std::optional<qint64> throttled;
 

@@ -17,8 +17,6 @@ constexpr double staleWindowsBeforeNow = 10;
 constexpr double staleWindowsBeforeNewest = 3;
 /// Long enough for a monthly quota.
 constexpr std::chrono::days maxWindow{32};
-constexpr double longTtlWindows = 100;
-constexpr double minLongTtlSeconds = 3600;
 constexpr double ttlSlackSeconds = 5;
 /// A thousand times any of these is not a length that someone would choose.
 constexpr std::array<double, 10> usualWindowSeconds{10, 15, 30, 60, 120, 300, 600, 900, 3600, 86'400};
@@ -26,12 +24,6 @@ constexpr std::array<double, 10> usualWindowSeconds{10, 15, 30, 60, 120, 300, 60
 bool isTimedLimiter(const KeyEvidence& key)
 {
     return key.is(Role::Window) && key.facts.codec.isTime() && key.facts.extent;
-}
-
-Failure unknownWindow()
-{
-    return fail(ErrorKind::BadInput, tr("The length of the window is not known."),
-                tr("Set it in the key's pattern."));
 }
 
 /// The time in seconds, if the member's name is its own timestamp in any unit.
@@ -56,6 +48,12 @@ bool isFinerThanMilliseconds(const Member& member)
 }
 
 } // namespace
+
+Failure unknownWindow()
+{
+    return fail(ErrorKind::BadInput, tr("The length of the window is not known."),
+                tr("Set it in the key's pattern."));
+}
 
 std::optional<Coverage> coverageOfLimiter(const KeyEvidence& key)
 {

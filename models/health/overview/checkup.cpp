@@ -98,7 +98,8 @@ std::chrono::milliseconds Checkup::interval() const
 bool Checkup::isComplete() const
 {
     return m_diagnosis && !m_catalog.problem() && !m_lacksQueues && !m_untested &&
-           !m_sortedSets.lacksFamilies() && m_session.client.server().knowsAllPrimaries;
+           !m_sortedSets.lacksFamilies() && !m_limiterKeys.lacksFamilies() &&
+           m_session.client.server().knowsAllPrimaries;
 }
 
 bool Checkup::isStale() const
@@ -124,10 +125,12 @@ Task<Done> Checkup::takeScanStep(const ScanStep& step)
         hasChanged = std::exchange(m_queues, found).size() != found.size() || hasChanged;
         m_lacksQueues = m_finder->queues().isTruncated();
         m_untested = m_finder->queues().untested();
-        const KeyFamilies before = std::exchange(m_sortedSets, m_finder->sortedSets());
+        const qint64 before = m_sortedSets.keyCount() + m_limiterKeys.keyCount();
+        m_sortedSets = m_finder->sortedSets();
+        m_limiterKeys = m_finder->limiterKeys();
         m_finder.reset();
-        const bool isCheap = m_sortedSets.keyCount() < fewKeys;
-        if (isCheap && before.keyCount() != m_sortedSets.keyCount() && !m_checking.isBusy() && !m_wanted) {
+        const qint64 after = m_sortedSets.keyCount() + m_limiterKeys.keyCount();
+        if (after < fewKeys && before != after && !m_checking.isBusy() && !m_wanted) {
             m_next.start(0);
         }
     }
@@ -169,7 +172,7 @@ Task<KeyDiagnosis> Checkup::check()
     }
     const Result<QList<GlobPlan>> plans = co_await attempt(PlanStore::readSaved());
     const LocalData known{&m_store, plans.value_or(QList<GlobPlan>()), &m_reconciliations};
-    KeyDiagnosis keys = co_await diagnoseKeys(m_session, sortedSets, m_queues, known);
+    KeyDiagnosis keys = co_await diagnoseKeys(m_session, sortedSets, m_limiterKeys, m_queues, known);
     noteUnlistedNodes(m_session, keys.diagnosis);
     if (m_untested) {
         keys.diagnosis.add(everyCheck, m_untested->key, fail(m_untested->reason));

@@ -61,6 +61,7 @@ private:
     std::unique_ptr<SubjectFinder> m_finder;
     /// From the last whole scan.
     KeyFamilies m_sortedSets{maxOverviewKeys};
+    KeyFamilies m_limiterKeys{maxOverviewKeys};
     QList<QueueAddress> m_queues;
     bool m_lacksQueues = false;
     std::optional<queues::UntestedKey> m_untested;

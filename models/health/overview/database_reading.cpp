@@ -3,6 +3,7 @@
 #include "models/health/overview/subject_finder.h"
 #include "models/indexes/reconcile/mapping_guess.h"
 #include "models/keys/session/full_scan.h"
+#include "models/limiters/subjects/quota_reading.h"
 #include "models/queues/discovery/queue_of_key.h"
 #include "models/queues/job_source_factory.h"
 
@@ -17,6 +18,7 @@ constexpr qint64 minMembersForGuess = 100;
 
 struct FoundSubjects {
     KeyFamilies sortedSets;
+    KeyFamilies limiterKeys{1};
     QList<QueueAddress> queues;
     bool isWhole = true;
     std::optional<UntestedKey> untested;
@@ -30,7 +32,7 @@ Task<FoundSubjects> scanForSubjects(QueueReader& reader, QByteArray glob, qint64
         const ScanStep step = co_await scan.stepAllTypes();
         co_await finder.take(step);
     }
-    co_return FoundSubjects{finder.sortedSets(), finder.queues().queues(),
+    co_return FoundSubjects{finder.sortedSets(), finder.limiterKeys(), finder.queues().queues(),
                             !scan.haveSlotsMoved() && !finder.queues().isTruncated(),
                             finder.queues().untested()};
 }
@@ -44,8 +46,11 @@ Task<FoundSubjects> findSubjectsOfKey(Session& session, QByteArray key)
         found.queues = (co_await attempt(findQueuesOf(session, key))).value_or(QList<QueueAddress>());
     }
     if (found.queues.isEmpty()) {
-        co_await facts;
-        found.sortedSets.add(key);
+        const std::optional<KeyFacts> limiter = co_await limiters::lookUpLimiter(session, key, facts);
+        if (!limiter) {
+            co_await facts;
+        }
+        (limiter ? found.limiterKeys : found.sortedSets).add(key);
     } else if (found.queues.first().library == ownLibrary) {
         found.sortedSets.add(found.queues.takeFirst().name);
     }
@@ -89,7 +94,7 @@ QList<std::shared_ptr<JobSource>> sourcesOf(const std::shared_ptr<QueueReader>& 
 bool coversEverything(const FoundSubjects& found, const Session& session)
 {
     return found.isWhole && !found.untested && session.client.server().knowsAllPrimaries &&
-           !found.sortedSets.lacksFamilies();
+           !found.sortedSets.lacksFamilies() && !found.limiterKeys.lacksFamilies();
 }
 
 } // namespace
@@ -99,7 +104,8 @@ Task<FoundQueues> findAllQueues(Session& session)
     const auto reader = std::make_shared<QueueReader>(session);
     const FoundSubjects found = co_await scanForSubjects(*reader, "*", maxOverviewKeys);
     const LocalData nothing;
-    const KeyDiagnosis keys = co_await diagnoseKeys(session, found.sortedSets, found.queues, nothing);
+    const KeyDiagnosis keys =
+        co_await diagnoseKeys(session, found.sortedSets, KeyFamilies(1), found.queues, nothing);
     FoundQueues all{withoutOverlap(sourcesOf(reader, found, keys, true))};
     if (!coversEverything(found, session)) {
         all.gaps << tr("Some queues may be missing: not every key could be scanned or checked.");
@@ -114,7 +120,8 @@ Task<DatabaseStatus> readDatabaseStatus(Session& session, QByteArray glob, qint6
     Task<FoundSubjects> finding =
         isOneKey ? findSubjectsOfKey(session, glob) : scanForSubjects(*reader, glob, maxKeys);
     const FoundSubjects found = co_await std::move(finding);
-    KeyDiagnosis keys = co_await diagnoseKeys(session, found.sortedSets, found.queues, known);
+    KeyDiagnosis keys =
+        co_await diagnoseKeys(session, found.sortedSets, found.limiterKeys, found.queues, known);
     keys.diagnosis.isTruncated = keys.diagnosis.isTruncated || !found.isWhole;
     if (found.untested) {
         keys.diagnosis.add(everyCheck, found.untested->key, fail(found.untested->reason));

@@ -47,13 +47,28 @@ std::optional<QByteArray> Overview::subjectIdOf(const KeyFacts& facts) const
     if (const std::optional<QueueAddress> queue = queues::queueOf(m_reader->session(), facts)) {
         return health::subjectIdOf(*queue);
     }
-    for (const QByteArray& name : {facts.key, KeyFamilies::globOf(facts.key)}) {
-        if (const auto found = std::ranges::find(m_status.subjects, name, &Subject::name);
-            found != m_status.subjects.end()) {
+    const QByteArray family =
+        facts.limiter ? facts.limiter->layout.format.glob() : KeyFamilies::globOf(facts.key);
+    for (const QByteArray& name : {facts.key, family}) {
+        const auto found = std::ranges::find_if(m_status.subjects, [&](const Subject& subject) {
+            return subject.name == name && subject.keys.isStoredLimiter() == facts.limiter.has_value();
+        });
+        if (found != m_status.subjects.end()) {
             return found->id;
         }
     }
     return std::nullopt;
+}
+
+QList<KeyFacts> Overview::limiterExamples() const
+{
+    QList<KeyFacts> examples;
+    for (const Subject& subject : m_status.subjects) {
+        if (subject.keys.example) {
+            examples.append(*subject.keys.example);
+        }
+    }
+    return examples;
 }
 
 void Overview::listQueues()

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] const Subject* subject(const QByteArray& id) const;
     /// The id of the subject that the key is part of.
     [[nodiscard]] std::optional<QByteArray> subjectIdOf(const KeyFacts& facts) const;
+    /// One key of each limiter.
+    [[nodiscard]] QList<KeyFacts> limiterExamples() const;
     [[nodiscard]] const Checkup& checkup() const { return m_checkup; }
     [[nodiscard]] QueueMonitor& queues() { return m_queues; }
     [[nodiscard]] const SubjectTrends& trends() const { return m_trends; }

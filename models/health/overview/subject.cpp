@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
+#include "models/health/doctor/stored_limiters.h"
 #include "models/history/sample_store.h"
 #include "models/queues/descriptions/queue_names.h"
 #include "models/server/redis/info_fields.h"
@@ -174,10 +175,7 @@ SubjectStatus statusOf(Severity severity)
 
 QByteArray Subject::seriesName() const
 {
-    if (queue) {
-        return history::seriesNameOf(*queue);
-    }
-    return keys.isFamily() ? history::seriesNameOfFamily(name) : key;
+    return queue ? history::seriesNameOf(*queue) : keys.seriesName();
 }
 
 QString DatabaseStatus::contentsText() const
@@ -244,6 +242,25 @@ Subject subjectOf(const QueueReading& queue)
         applyFindings(subject);
     }
     return subject;
+}
+
+Subject subjectOf(const KeyFacts& limiter)
+{
+    const LimiterLayout& layout = limiter.limiter->layout;
+    const QByteArray name = layout.format.glob();
+    const QByteArray id = limiterGroupId(layout.type(), name);
+    return {
+        .id = id,
+        .kind = SubjectKind::Limiter,
+        .name = name,
+        .title = previewText(name),
+        .key = limiter.key,
+        .status = SubjectStatus::Unknown,
+        .summary = tr("The overview does not list %1 at the moment, so it is not being sampled. A limiter is "
+                      "listed while it has keys, if it has a limiter's name or a saved rule.")
+                       .arg(previewText(name)),
+        .keys = {
+            .id = id, .kind = SubjectKind::Limiter, .name = name, .key = limiter.key, .example = limiter}};
 }
 
 DatabaseStatus databaseStatusOf(const KeyDiagnosis& keys, const QList<QueueReading>& queues)

@@ -66,6 +66,9 @@ DatabaseStatus databaseStatusOf(const KeyDiagnosis& keys, const QList<QueueReadi
 /// A queue's status as the overview shows it, apart from the findings on its single keys.
 Subject subjectOf(const QueueReading& queue);
 
+/// A limiter that the overview does not list at the moment. `limiter` must have an address.
+Subject subjectOf(const KeyFacts& limiter);
+
 /// "At this rate the queue is empty in about 25 min." Empty unless it is draining.
 QString forecastText(const queues::QueueStatus& status);
 

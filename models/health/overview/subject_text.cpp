@@ -2,6 +2,8 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
+#include "models/limiters/subjects/quota_reading.h"
+#include "models/limiters/subjects/quota_text.h"
 #include "models/queues/descriptions/library_description.h"
 
 namespace scoreline::health {
@@ -64,9 +66,16 @@ QString memoryCell(const Subject& subject)
 
 QString ruleCell(const Subject& limiter)
 {
+    const QString rule = limiter.keys.rule.text();
+    const QString missing = limiter.keys.throttled ? tr("differs by key") : tr("not known");
+    return rule.isEmpty() ? missing : rule;
+}
+
+QString kindCell(const Subject& limiter)
+{
     const KeyGroup& keys = limiter.keys;
-    return keys.limit && keys.window ? tr("%1 per %2").arg(countText(*keys.limit), spanText(*keys.window))
-                                     : tr("not known");
+    return keys.example ? limiters::limiterKindText(limiters::algorithmOf(*keys.example), keys.isGuess)
+                        : tr("not known");
 }
 
 QString throttledCell(const Subject& limiter)
@@ -101,10 +110,7 @@ QList<SubjectColumn> columnsOf(SubjectKind kind)
                 queueCount(tr("Workers"), &QueueStatus::workers)};
     case SubjectKind::Limiter:
         return {name(tr("Rate limit")),
-                {tr("Kind"),
-                 [](const Subject& limiter) {
-                     return limiter.keys.isGuess ? tr("sliding window, guessed") : tr("sliding window");
-                 }},
+                {tr("Kind"), kindCell},
                 status,
                 {tr("Rule"), ruleCell},
                 {tr("Throttled"), throttledCell, true},

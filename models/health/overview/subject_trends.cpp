@@ -11,6 +11,17 @@ constexpr std::chrono::milliseconds intervalPerKey = 400ms;
 constexpr std::chrono::milliseconds intervalPerSeries = 100ms;
 constexpr qsizetype pointsInALine = 60;
 
+void addLimiterMeasures(Sample& sample, const KeyGroup& limiter)
+{
+    sample.subjects = limiter.keyCount;
+    if (limiter.throttled) {
+        sample.throttled = *limiter.throttled * limiter.keyCount / std::max<qint64>(limiter.keysChecked, 1);
+    }
+    if (limiter.isStoredLimiter()) {
+        sample.requests = limiter.members;
+    }
+}
+
 } // namespace
 
 SubjectTrends::SubjectTrends(Session& session, KeyHistory& history)
@@ -53,13 +64,16 @@ void SubjectTrends::sampleFamilies(QList<KeyGroup> groups, Instant checkedAt, Du
     Round round;
     m_families.clear();
     for (const KeyGroup& family : groups.mid(0, maxSampled)) {
-        m_families.append(seriesNameOfFamily(family.name));
+        m_families.append(family.seriesName());
         round.readings.append({m_families.last(),
                                {.time = std::chrono::floor<std::chrono::milliseconds>(checkedAt),
                                 .members = family.members,
                                 .bytes = family.bytes,
                                 .interval = wait,
                                 .bytesAreScaled = true}});
+        if (family.kind == SubjectKind::Limiter) {
+            addLimiterMeasures(round.readings.last().sample, family);
+        }
     }
     if (!m_families.isEmpty()) {
         m_storing.start(m_history.store().record(round),

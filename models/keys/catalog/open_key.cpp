@@ -2,8 +2,8 @@
 
 namespace scoreline::inline keys {
 
-OpenKey::OpenKey(Session& session, QueueLookup findQueue)
-    : m_session(session), m_findQueue(std::move(findQueue)),
+OpenKey::OpenKey(Session& session, QueueLookup findQueue, LimiterLookup findLimiter)
+    : m_session(session), m_findQueue(std::move(findQueue)), m_findLimiter(std::move(findLimiter)),
       m_poller(
           std::chrono::seconds(1), [this] { return read(); },
           [this](const Result<KeyFacts>& facts) { take(facts); })
@@ -11,12 +11,13 @@ OpenKey::OpenKey(Session& session, QueueLookup findQueue)
     connect(&session.patterns, &PatternStore::changed, this, [this] { m_poller.restart(Origin::Routine); });
 }
 
-void OpenKey::open(const QByteArray& key, const std::optional<KeyFacts>& queue)
+void OpenKey::open(const QByteArray& key, const std::optional<KeyFacts>& known)
 {
     m_poller.setActive(false);
     m_name = key;
-    m_queue = queue;
-    m_queueWasSought = queue.has_value();
+    m_limiter = known && known->limiter ? known : std::nullopt;
+    m_queue = m_limiter ? std::nullopt : known;
+    m_queueWasSought = known.has_value();
     ++m_openCount;
     m_facts.reset();
     m_problem.reset();
@@ -31,6 +32,21 @@ Task<KeyFacts> OpenKey::read()
     if (!m_session.clock.serverOffset() && !m_session.clock.isTimeDenied()) {
         co_await m_session.clock.synchronize();
     }
+    if (m_limiter && !m_limiter->isSortedSet) {
+        m_limiter = co_await m_findLimiter(*m_name, *m_limiter);
+        if (m_limiter) {
+            co_return *m_limiter;
+        }
+    }
+    const Result<KeyFacts> facts = co_await attempt(readWithQueue());
+    if (m_findLimiter && !m_queue) {
+        m_limiter = co_await m_findLimiter(*m_name, facts);
+    }
+    co_return m_limiter ? *m_limiter : facts;
+}
+
+Task<KeyFacts> OpenKey::readWithQueue()
+{
     if (m_queue && !m_queue->isSortedSet && m_queue->key == m_name) {
         co_return *m_queue;
     }
@@ -42,7 +58,7 @@ Task<KeyFacts> OpenKey::read()
         // A missing sorted set stays open, because it may fill.
         if (m_queue && (isOtherType || m_queue->key == m_name)) {
             m_name = m_queue->key;
-            co_return co_await read();
+            co_return co_await readWithQueue();
         }
     }
     if (!m_queue || !m_queue->queue || !facts) {

@@ -14,12 +14,16 @@ public:
     /// not name the queue.
     using QueueLookup = std::function<Task<std::optional<KeyFacts>>(QByteArray, Result<KeyFacts>)>;
 
-    explicit OpenKey(Session& session, QueueLookup findQueue = {});
+    /// The same for a limiter's key that is not a plain sorted set. It is asked at each read. Once it has
+    /// found a key of another type, it gets its own last answer in place of a description.
+    using LimiterLookup = QueueLookup;
 
-    /// `queue` spares the lookup.
-    void open(const QByteArray& key, const std::optional<KeyFacts>& queue = {});
-    /// Starts over with the same key and queue.
-    void reopen() { open(*m_name, std::optional(m_queue)); }
+    explicit OpenKey(Session& session, QueueLookup findQueue = {}, LimiterLookup findLimiter = {});
+
+    /// `known` are the facts of the key's queue or limiter, which spare the lookup.
+    void open(const QByteArray& key, const std::optional<KeyFacts>& known = {});
+    /// Starts over with the same key, queue and limiter.
+    void reopen() { open(*m_name, std::optional(m_limiter ? m_limiter : m_queue)); }
     /// Reads again soon, because the key is known to have changed.
     void refresh() { m_poller.readSoon(); }
     /// While paused, it reads only when it is asked to.
@@ -42,11 +46,14 @@ signals:
 
 private:
     Task<KeyFacts> read();
+    Task<KeyFacts> readWithQueue();
     void take(const Result<KeyFacts>& facts);
 
     Session& m_session;
     QueueLookup m_findQueue;
+    LimiterLookup m_findLimiter;
     std::optional<QByteArray> m_name;
+    std::optional<KeyFacts> m_limiter;
     std::optional<KeyFacts> m_queue;
     bool m_queueWasSought = false;
     std::optional<KeyFacts> m_facts;

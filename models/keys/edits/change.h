@@ -51,8 +51,9 @@ struct RecordedChange {
         Separate, ///< Each of its edits can be undone by itself.
         Atomic,   ///< All of its edits or none.
         Expiry,
-        Backfill, ///< Undone like a separate one.
-        Jobs,     ///< Each edit's member holds the writes that put one job back.
+        Backfill,     ///< Undone like a separate one.
+        Jobs,         ///< Each edit's member holds the writes that put one job back.
+        LimiterReset, ///< The same for a limiter's keys. Its scores are their expiry in ms, and their number.
     };
 
     qint64 id = 0;

@@ -182,7 +182,7 @@ Task<ChangePlan> planUndo(Session& session, UndoJournal& journal, std::optional<
                     .expiryBefore = change.expiryAfter,
                     .expiryAfter = change.expiryBefore,
                     .undoes = change.id};
-    if (change.kind == Kind::Jobs) {
+    if (change.kind == Kind::Jobs || change.kind == Kind::LimiterReset) {
         co_return fail(ErrorKind::Conflict, tr("The latest change is now another one."),
                        otherChangesRemedy());
     }

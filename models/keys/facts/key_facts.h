@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/keys/patterns/limiter_address.h"
 #include "models/keys/patterns/queue_address.h"
 #include "models/keys/patterns/unit_guess.h"
 #include "models/keys/session/session.h"
@@ -69,7 +70,10 @@ struct KeyFacts {
     Pattern pattern;
     /// Set only by code that knows the libraries' queues, for a key that was opened as one of a queue's.
     std::optional<QueueAddress> queue;
-    /// False for such a key of another type, which has no scores.
+    /// Set only by code that knows the limiters' layouts. `members` is then 1 if a key of another type
+    /// exists.
+    std::optional<LimiterAddress> limiter;
+    /// False for a queue's or a limiter's key of another type, which has no scores.
     bool isSortedSet = true;
 };
 

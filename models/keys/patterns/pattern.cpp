@@ -7,16 +7,24 @@
 namespace scoreline::inline keys {
 namespace {
 
-struct RoleNames {
+struct NameAndText {
     const char* name;
     const char* text;
 };
 
-constexpr std::array<RoleNames, 4> roleTable = {{
+constexpr std::array<NameAndText, 4> roleTable = {{
     {"window", QT_TRANSLATE_NOOP("scoreline", "Rate window")},
     {"queue", QT_TRANSLATE_NOOP("scoreline", "Job queue")},
     {"expiry", QT_TRANSLATE_NOOP("scoreline", "Expiration index")},
     {"index", QT_TRANSLATE_NOOP("scoreline", "Time index")},
+}};
+
+constexpr std::array<NameAndText, 5> algorithmTable = {{
+    {"sliding-log", QT_TRANSLATE_NOOP("scoreline", "sliding log")},
+    {"fixed-window", QT_TRANSLATE_NOOP("scoreline", "fixed window")},
+    {"sliding-counter", QT_TRANSLATE_NOOP("scoreline", "sliding counter")},
+    {"token-bucket", QT_TRANSLATE_NOOP("scoreline", "token bucket")},
+    {"gcra", QT_TRANSLATE_NOOP("scoreline", "GCRA")},
 }};
 
 struct MeaningNames {
@@ -125,6 +133,37 @@ std::optional<Meaning> usualMeaningOf(Role role)
     return byRole.at(static_cast<std::size_t>(role));
 }
 
+QList<Algorithm> allAlgorithms()
+{
+    return {Algorithm::SlidingLog, Algorithm::FixedWindow, Algorithm::SlidingCounter, Algorithm::TokenBucket,
+            Algorithm::Gcra};
+}
+
+QString algorithmName(Algorithm algorithm)
+{
+    return algorithmTable.at(static_cast<std::size_t>(algorithm)).name;
+}
+
+QString algorithmText(Algorithm algorithm)
+{
+    return tr(algorithmTable.at(static_cast<std::size_t>(algorithm)).text);
+}
+
+Result<Algorithm> parseAlgorithm(const QString& name)
+{
+    const QStringList names = mapped(allAlgorithms(), algorithmName);
+    if (const qsizetype index = names.indexOf(name); index >= 0) {
+        return static_cast<Algorithm>(index);
+    }
+    return fail(ErrorKind::BadInput, tr("\"%1\" is not an algorithm.").arg(previewText(name.toUtf8())),
+                tr("Use one of %1.").arg(names.join(", ")));
+}
+
+bool hasBurst(Algorithm algorithm)
+{
+    return algorithm == Algorithm::TokenBucket || algorithm == Algorithm::Gcra;
+}
+
 void Pattern::fillFrom(const Pattern& other)
 {
     fill(meaning, other.meaning);
@@ -134,6 +173,11 @@ void Pattern::fillFrom(const Pattern& other)
     fill(unit, other.unit);
     fill(limit, other.limit);
     fill(window, other.window);
+    fill(burst, other.burst);
+    fill(algorithm, other.algorithm);
+    fill(tokensField, other.tokensField);
+    fill(timeField, other.timeField);
+    fill(refillsInSteps, other.refillsInSteps);
     fill(records, other.records);
     fill(maxMembers, other.maxMembers);
 }

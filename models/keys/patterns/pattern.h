@@ -27,6 +27,18 @@ QString meaningHeading(Meaning meaning);
 Result<Meaning> parseMeaning(const QString& name);
 std::optional<Meaning> usualMeaningOf(Role role);
 
+/// How a rate limiter decides.
+enum class Algorithm { SlidingLog, FixedWindow, SlidingCounter, TokenBucket, Gcra };
+
+QList<Algorithm> allAlgorithms();
+/// The name in options, files and JSON: sliding-log, fixed-window, sliding-counter, token-bucket, gcra.
+QString algorithmName(Algorithm algorithm);
+/// "fixed window"
+QString algorithmText(Algorithm algorithm);
+Result<Algorithm> parseAlgorithm(const QString& name);
+/// True if it saves up unused requests, to a maximum that may differ from its limit.
+bool hasBurst(Algorithm algorithm);
+
 /// The library that owns a key, and how to recognise it. Key names here may contain `$1` and `$2`.
 struct Library {
     bool operator==(const Library&) const = default;
@@ -60,6 +72,13 @@ struct Pattern {
     std::optional<Unit> unit;
     std::optional<qint64> limit;
     std::optional<Span> window;
+    std::optional<qint64> burst;
+    std::optional<Algorithm> algorithm;
+    /// The fields of a token bucket's hash.
+    std::optional<QByteArray> tokensField;
+    std::optional<QByteArray> timeField;
+    /// True if a bucket gets a whole window's tokens at once.
+    std::optional<bool> refillsInSteps;
     std::optional<RecordMapping> records;
     std::optional<qint64> maxMembers;
     std::optional<Meaning> meaning;

@@ -52,6 +52,14 @@ Result<bool> parseWrites(const QString& text)
     return text == "allowed";
 }
 
+Result<bool> parseRefill(const QString& text)
+{
+    if (text != "steps" && text != "continuous") {
+        return fail(ErrorKind::BadInput, tr("It must be steps or continuous."));
+    }
+    return text == "steps";
+}
+
 Result<QString> parseMemberRegex(const QString& text)
 {
     if (const QRegularExpression form(text); !form.isValid()) {
@@ -97,6 +105,15 @@ Pattern readPattern(JsonFields& fields)
     pattern.unit = fields.parsed<Unit>("unit", parseUnit);
     pattern.limit = fields.parsed<qint64>("limit", parseCount);
     pattern.window = fields.parsed<Span>("window", parseWindow);
+    pattern.burst = fields.parsed<qint64>("burst", parseCount);
+    pattern.algorithm = fields.parsed<Algorithm>("algorithm", parseAlgorithm);
+    pattern.tokensField = fields.bytes("tokens_field");
+    pattern.timeField = fields.bytes("time_field");
+    if (pattern.tokensField.has_value() != pattern.timeField.has_value()) {
+        fields.report(pattern.tokensField ? "time_field" : "tokens_field", tr("It is missing."),
+                      tr("Give both fields of the bucket, or neither."));
+    }
+    pattern.refillsInSteps = fields.parsed<bool>("refill", parseRefill);
     pattern.records = readMapping(fields);
     pattern.maxMembers = fields.parsed<qint64>("max_members", parseCount);
     pattern.meaning = fields.parsed<Meaning>("meaning", parseMeaning);
@@ -152,6 +169,11 @@ QJsonObject patternToJson(const Pattern& pattern)
     put("writes", pattern.allowsWrites, [](bool allowed) { return allowed ? "allowed" : "stopped"; });
     put("limit", pattern.limit, std::identity());
     put("window", pattern.window, spanText);
+    put("burst", pattern.burst, std::identity());
+    put("algorithm", pattern.algorithm, algorithmName);
+    put("tokens_field", pattern.tokensField, displayText);
+    put("time_field", pattern.timeField, displayText);
+    put("refill", pattern.refillsInSteps, [](bool inSteps) { return inSteps ? "steps" : "continuous"; });
     put("max_members", pattern.maxMembers, std::identity());
     if (pattern.records) {
         object.insert("member", displayText(pattern.records->memberPattern()));

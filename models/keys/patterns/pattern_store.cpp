@@ -30,6 +30,7 @@ namespace {
 Pattern withoutWriteSettings(Pattern pattern)
 {
     pattern.role.reset();
+    pattern.algorithm.reset();
     pattern.records.reset();
     pattern.allowsWrites.reset();
     return pattern;
@@ -71,6 +72,7 @@ void clearSameSettings(Pattern& serverless, const PatternStore::Change& change)
     follow(&Pattern::unit);
     follow(&Pattern::limit);
     follow(&Pattern::window);
+    follow(&Pattern::burst);
     follow(&Pattern::meaning);
     follow(&Pattern::maxMembers);
 }
@@ -110,6 +112,12 @@ void PatternStore::identifyServer(const QString& fingerprint,
 
 void PatternStore::setOptions(const Pattern& options)
 {
+    m_sources->options = options;
+}
+
+void PatternStore::addOptions(Pattern options)
+{
+    options.fillFrom(m_sources->options);
     m_sources->options = options;
 }
 
@@ -161,6 +169,21 @@ Pattern PatternStore::lookUp(const QByteArray& key) const
     fillFromAll(rememberedHere());
     fillFromAll(sources.builtIn);
     return found;
+}
+
+QList<QByteArray> PatternStore::limiterGlobs() const
+{
+    const PatternSources& sources = *m_sources;
+    QList<QByteArray> globs;
+    for (const Pattern& pattern :
+         sources.chosenNow + QList{sources.options} + sources.team + rememberedHere() + sources.builtIn) {
+        const bool isLimiter = pattern.role == Role::Window || pattern.algorithm || pattern.limit ||
+                               pattern.window || pattern.burst || pattern.timeField;
+        if (isLimiter && !pattern.library && appliesHere(pattern) && !globs.contains(pattern.key)) {
+            globs.append(pattern.key);
+        }
+    }
+    return globs;
 }
 
 std::optional<Pattern> PatternStore::suggestionFor(const QByteArray& key) const

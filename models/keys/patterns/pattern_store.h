@@ -36,6 +36,8 @@ public:
     void identifyServer(const QString& fingerprint, const std::function<bool(const QString&)>& isAnother);
 
     void setOptions(const Pattern& options);
+    /// Adds settings to the options, for all keys.
+    void addOptions(Pattern options);
     /// From now on, the options apply only to the keys that match the glob, on that server.
     void limitOptionsTo(const QByteArray& glob, const QString& server);
     Result<Done> loadTeamFile(const QString& path);
@@ -45,6 +47,9 @@ public:
 
     /// What has been declared about the key.
     [[nodiscard]] Pattern lookUp(const QByteArray& key) const;
+
+    /// The globs that are described as rate limiters, in the order in which they apply.
+    [[nodiscard]] QList<QByteArray> limiterGlobs() const;
 
     /// A remembered choice for the key that may or may not be about this server, if it has a role, records or
     /// a rule for writes.

@@ -16,6 +16,7 @@ const QList<std::pair<AclAction, QByteArray>>& commandsByAclAction()
         {AclAction::SetTtl, "pexpire pttl"},
         {AclAction::SendRequests, "zadd zrem pexpire zcount zrange zscore"},
         {AclAction::CompareLimiters, "zadd pexpire unlink"},
+        {AclAction::ResetLimiter, "unlink type pttl"},
         {AclAction::ChangeJobs, "zadd zrem hset hdel hget zrange"},
         {AclAction::ChangeLibraryJobs, "type"},
         {AclAction::RemoveFromIndex, "zrem zscore"},

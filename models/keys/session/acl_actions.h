@@ -11,6 +11,7 @@ enum class AclAction {
     SetTtl,
     SendRequests,
     CompareLimiters,
+    ResetLimiter,
     ChangeJobs,
     ChangeLibraryJobs,
     RemoveFromIndex,

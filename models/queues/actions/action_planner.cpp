@@ -2,7 +2,7 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/raw_json.h"
-#include "models/queues/actions/key_copies.h"
+#include "models/keys/edits/key_copies.h"
 #include "models/queues/descriptions/queue_names.h"
 
 namespace scoreline::queues {
@@ -48,7 +48,7 @@ Task<GuardedWrite> ActionPlanner::planPause(bool /*pauses*/)
 
 qint64 ActionPlanner::realNow() const
 {
-    return realMillisecondsOf(m_session.clock);
+    return m_session.clock.runningMilliseconds();
 }
 
 PlannedJob ActionPlanner::takeFromLane(const FoundJob& job) const

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/keys/edits/guarded_write.h"
 #include "models/keys/facts/safety.h"
-#include "models/queues/actions/guarded_write.h"
 #include "models/queues/records/described_queue.h"
 #include "models/queues/records/found_job.h"
 

@@ -1,5 +1,5 @@
 #include "models/base/values/raw_json.h"
-#include "models/queues/actions/key_copies.h"
+#include "models/keys/edits/key_copies.h"
 #include "models/queues/actions/node_queue_planner.h"
 #include "models/queues/actions/planners.h"
 

@@ -2,9 +2,9 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/raw_json.h"
+#include "models/keys/edits/key_copies.h"
 #include "models/keys/session/read_batch.h"
 #include "models/queues/actions/bullmq_keys.h"
-#include "models/queues/actions/key_copies.h"
 
 #include <map>
 

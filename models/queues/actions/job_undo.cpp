@@ -2,7 +2,7 @@
 
 #include "models/base/values/number_text.h"
 #include "models/keys/edits/change_plan.h"
-#include "models/queues/actions/guarded_write.h"
+#include "models/keys/edits/guarded_write.h"
 
 namespace scoreline::queues {
 namespace {

@@ -1,6 +1,6 @@
 #include "models/base/values/raw_json.h"
 #include "models/base/values/time_text.h"
-#include "models/queues/actions/key_copies.h"
+#include "models/keys/edits/key_copies.h"
 #include "models/queues/actions/planners.h"
 #include "models/queues/actions/rq_call.h"
 #include "models/queues/records/job_snapshot.h"

@@ -32,7 +32,7 @@ Task<Reply> QueueReader::readOne(Command command)
 
 double QueueReader::realNow() const
 {
-    return std::floor(ScoreCodec().scoreOf(m_session.clock.runningTime()));
+    return static_cast<double>(m_session.clock.runningMilliseconds());
 }
 
 void QueueReader::setKnownQueues(const QList<QueueAddress>& queues)

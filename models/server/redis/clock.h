@@ -35,6 +35,11 @@ public:
     [[nodiscard]] QString manualTimeDisplayText() const;
     /// The server's time, or else local time. A manual setting does not change it.
     [[nodiscard]] Instant runningTime() const { return localNow() + m_serverOffset.value_or(Duration()); }
+    /// The same in whole Unix milliseconds.
+    [[nodiscard]] qint64 runningMilliseconds() const
+    {
+        return std::chrono::floor<std::chrono::milliseconds>(runningTime().time_since_epoch()).count();
+    }
     /// How far the server's clock is ahead of this machine's.
     [[nodiscard]] std::optional<Duration> serverOffset() const { return m_serverOffset; }
 

@@ -57,7 +57,10 @@ Task<QString> differenceIn(LabRun& run, LabCheck check)
     }
     const QString subject =
         check.about.isEmpty() ? u'`' + commandLineText(check.probe.read) + u'`' : check.about;
-    co_return tr("%1: found %2, expected %3. %4").arg(subject, shown(found), wanted, check.advice).trimmed();
+    const QByteArray advice = filled(run, check.advice.toUtf8()).value_or(check.advice.toUtf8());
+    co_return tr("%1: found %2, expected %3. %4")
+        .arg(subject, shown(found), wanted, QString::fromUtf8(advice))
+        .trimmed();
 }
 
 Task<Done> evaluateAnswer(LabRun& run, LabQuestion question, QString answer, LabVerdict* verdict)

@@ -2,7 +2,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/limiters/concurrent_clients.h"
+#include "models/limiters/traffic/concurrent_clients.h"
 #include "models/queues/jobs/job_operations.h"
 #include "models/queues/workers/worker.h"
 #include "models/training/labs/lab_operation.h"
@@ -128,7 +128,7 @@ Task<Done> work(LabCall call)
     }
     tasks.push_back(stopWhenDone(call, &workerOutput, &workers));
     call.addOutput(tr("The workers are polling…"));
-    const QList<Result<Done>> endings = co_await runConcurrently(std::move(tasks));
+    const QList<Result<Done>> endings = co_await runTogether(std::move(tasks));
     for (const Result<Done>& ending : endings) {
         co_await ending;
     }

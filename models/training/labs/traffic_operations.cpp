@@ -2,8 +2,9 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/keys/console/reply_text.h"
-#include "models/limiters/concurrent_clients.h"
-#include "models/limiters/limiter.h"
+#include "models/limiters/sliding_log/limiter.h"
+#include "models/limiters/testing/test_run.h"
+#include "models/limiters/traffic/concurrent_clients.h"
 #include "models/training/labs/lab_operation.h"
 #include "models/training/labs/lab_run.h"
 
@@ -109,7 +110,7 @@ Task<Done> sendRequests(LabCall call, Task<bool> (*request)(LabCall, Session&, q
         for (int caller = 0; caller < atOnce; ++caller) {
             tasks.push_back(request(call, callers.at(caller), sent + caller + 1));
         }
-        const QList<Result<bool>> outcomes = co_await runConcurrently(std::move(tasks));
+        const QList<Result<bool>> outcomes = co_await runTogether(std::move(tasks));
         for (const Result<bool>& outcome : outcomes) {
             const bool wasAdmitted = co_await outcome;
             admitted += wasAdmitted ? 1 : 0;
@@ -118,6 +119,20 @@ Task<Done> sendRequests(LabCall call, Task<bool> (*request)(LabCall, Session&, q
     call.addOutput(tr("Requests admitted: %1 of %2.").arg(countText(admitted), countText(count)));
     call.saveResult("admitted", admitted);
     call.saveResult("denied", count - admitted);
+    co_return Done{};
+}
+
+Task<Done> testScriptOfLab(LabCall call)
+{
+    const QByteArray key = co_await call.text("key");
+    const QByteArray source = co_await call.text("script");
+    const Span window = Duration(call.length("window"));
+    const TestedRule rule = co_await TestedRule::make(call.count("limit"), window, {}, Algorithm::SlidingLog);
+    const TestReport report = co_await testLimiter(limiterOfScript(call.session(), source, rule), key, rule);
+    const QStringList faults = mapped(report.checksWith(TestCheck::Outcome::Failed), &TestCheck::message);
+    call.addOutput(report.headline());
+    call.saveResult("faults", faults.size());
+    call.saveResult("explanation", faults.join(u' ').toUtf8());
     co_return Done{};
 }
 
@@ -180,6 +195,15 @@ QList<LabOperation> trafficOperations()
              {{"key", Kind::Key}, clients, together},
              {"admitted", "denied"},
              [](LabCall call) { return sendRequests(call, hitOnce); }},
+            {"test-limiter",
+             tr("Test the script at %limit% requests in %window%: a race, a boundary, retries and idling"),
+             {{"key", Kind::Key},
+              {"script", Kind::Text},
+              {"limit", Kind::Count, {}, 100},
+              {"window", Kind::Length, {}, 10}},
+             {"faults", "explanation"},
+             testScriptOfLab,
+             true},
             {"load",
              tr("%rounds% rounds, %every% apart. In each, %count% times:"),
              {{"key", Kind::Key},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/limiter.h"
+#include "models/limiters/sliding_log/limiter.h"
 #include "models/queues/jobs/job_operations.h"
 
 #include <QRandomGenerator>

@@ -4,7 +4,7 @@
 #include "models/history/value_axis.h"
 #include "models/keys/catalog/key_tree.h"
 #include "models/keys/timeline/viewport.h"
-#include "models/limiters/limiter_trace.h"
+#include "models/limiters/subjects/limiter_trace.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {
@@ -115,14 +115,15 @@ private slots:
 
     void traceKeepsPrunedRequestsAndKnowsWhenItIsExact()
     {
+        const auto quotaOf = [](const LimiterStatus& log) { return Quota{.now = log.usage.now, .log = log}; };
         LimiterTrace trace;
         trace.restart(must(LimiterRule::make(5, RawScore{60}, ScoreCodec(Unit::Plain))));
-        trace.observe(statusAt(130, {{"a", 100}, {"b", 120}}));
-        trace.observe(statusAt(170, {{"b", 120}, {"c", 170}}));
+        trace.observe(quotaOf(statusAt(130, {{"a", 100}, {"b", 120}})));
+        trace.observe(quotaOf(statusAt(170, {{"b", 120}, {"c", 170}})));
         QCOMPARE(trace.steps(),
                  (QList<CountStep>{{100, 1}, {120, 2}, {160, 1}, {170, 2}, {180, 1}, {230, 0}}));
         QCOMPARE(trace.exactFrom(), 130);
-        trace.observe(statusAt(250, {}));
+        trace.observe(quotaOf(statusAt(250, {})));
         QCOMPARE(trace.exactFrom(), 250);
     }
 

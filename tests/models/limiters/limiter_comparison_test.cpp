@@ -1,5 +1,5 @@
-#include "models/limiters/limiter_comparison.h"
-#include "models/limiters/traffic_run.h"
+#include "models/limiters/traffic/limiter_comparison.h"
+#include "models/limiters/traffic/traffic_run.h"
 #include "tests/support/checks.h"
 #include "tests/support/fake_server.h"
 

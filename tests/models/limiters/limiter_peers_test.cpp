@@ -1,4 +1,4 @@
-#include "models/limiters/rule_hints.h"
+#include "models/limiters/sliding_log/rule_hints.h"
 #include "tests/support/library_peer.h"
 
 namespace scoreline {

@@ -1,5 +1,5 @@
-#include "models/limiters/concurrent_clients.h"
-#include "models/limiters/request_replay.h"
+#include "models/limiters/sliding_log/request_replay.h"
+#include "models/limiters/traffic/concurrent_clients.h"
 #include "tests/support/checks.h"
 
 #include <QRandomGenerator>
@@ -129,7 +129,7 @@ private slots:
                 requests.push_back(sendRequest(callers.at(client), facts, rule, {}, Force::No));
             }
             int admitted = 0;
-            for (const Result<LimiterDecision>& decision : must(runConcurrently(std::move(requests)))) {
+            for (const Result<LimiterDecision>& decision : must(runTogether(std::move(requests)))) {
                 admitted += must(decision).allowed ? 1 : 0;
             }
             QCOMPARE(admitted, 5);

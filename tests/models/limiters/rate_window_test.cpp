@@ -1,4 +1,4 @@
-#include "models/limiters/limiter.h"
+#include "models/limiters/sliding_log/limiter.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {

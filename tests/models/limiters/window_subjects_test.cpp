@@ -1,8 +1,10 @@
 #include "models/keys/edits/change_runner.h"
-#include "models/limiters/limiter_reset.h"
-#include "models/limiters/limiter_trace.h"
-#include "models/limiters/rule_hints.h"
-#include "models/limiters/subject_scan.h"
+#include "models/limiters/sliding_log/rule_hints.h"
+#include "models/limiters/subjects/limiter_reset.h"
+#include "models/limiters/subjects/limiter_trace.h"
+#include "models/limiters/subjects/quota_reading.h"
+#include "models/limiters/subjects/quota_text.h"
+#include "models/limiters/subjects/subject_scan.h"
 #include "tests/support/checks.h"
 
 namespace scoreline {
@@ -17,10 +19,7 @@ class WindowSubjectsTest : public QObject {
 
     TestServer m_server;
 
-    static SubjectQuery query()
-    {
-        return {"limit:*", must(LimiterRule::make(5, 60s, ScoreCodec())), ScoreCodec()};
-    }
+    static SubjectQuery query() { return {"limit:*", {5, Duration(60s)}, ScoreCodec()}; }
 
     static void setNoon(Session& session)
     {
@@ -63,10 +62,11 @@ private slots:
         QStringList lines;
         qint64 bytes = 0;
         for (const SubjectRow& row : must(readSubjects(*reader, query(), totals.page(0, 10)))) {
+            const Quota quota = row.quota.value_or(Quota{.exists = true});
             lines.append(QStringList{row.subject.key, QString::number(row.subject.used.value_or(-1)),
-                                     row.nextSlotText(), row.timeToLiveText().left(4)}
+                                     nextAllowedText(quota), timeToLiveText(quota).left(4)}
                              .join(u'|'));
-            bytes += row.status ? m_server.run("MEMORY", "USAGE", row.subject.key).integer : 0;
+            bytes += row.quota ? m_server.run("MEMORY", "USAGE", row.subject.key).integer : 0;
         }
         QCOMPARE(lines, (QStringList{"limit:a:over|7|in 56 s|none", "limit:a:micro|5|in 56 s|none",
                                      "limit:a:low|1|now|1 h", "limit:a:idle|0|now|none",
@@ -112,11 +112,11 @@ private slots:
 
     void totalsKeepTheFullestWhenTheyAreFull()
     {
-        SubjectTotals totals(5, 2);
+        SubjectTotals totals(2);
         for (const qint64 used : {1, 6, 0, 6, 3}) {
-            totals.add({QByteArray::number(used), ScoreCodec(), used});
+            totals.add({QByteArray::number(used), ScoreCodec(), used, used >= 5});
         }
-        QCOMPARE((QList<qint64>{totals.subjects(), totals.listed(), totals.throttled()}),
+        QCOMPARE((QList<qint64>{totals.subjects(), totals.listed(), totals.throttled().value_or(0)}),
                  (QList<qint64>{4, 2, 1}));
         QCOMPARE(totals.page(0, 9).size(), 2);
         QCOMPARE(totals.page(1, 9).first().key, "3");
@@ -124,7 +124,7 @@ private slots:
 
     void equallyFullSubjectsAreInNameOrderDuringAPassToo()
     {
-        SubjectTotals totals(5);
+        SubjectTotals totals;
         for (const char* key : {"c2", "b1", "a2", "c1", "b2", "a1"}) {
             QVERIFY(totals.add({key, ScoreCodec(), QByteArray(key).right(1).toLongLong()}));
         }
@@ -165,8 +165,10 @@ private slots:
         setNoon(*session);
         LimiterTrace trace;
         const auto observe = [&](const QByteArray& key) {
-            trace.restart(query().rule);
-            trace.observe(must(readLimiter(*session, {.key = key}, query().rule, LimiterTrace::maxRequests)));
+            KeyFacts facts{.key = key};
+            query().rule.applyTo(facts.pattern);
+            trace.restart(must(LimiterRule::make(5, 60s, ScoreCodec())));
+            trace.observe(must(readQuota(*session, facts, LimiterTrace::maxRequests)));
         };
         observe("limit:few");
         QVERIFY(trace.knownFrom() == noon - 2000);

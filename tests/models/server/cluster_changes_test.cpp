@@ -1,6 +1,6 @@
 #include "models/keys/catalog/key_scan.h"
 #include "models/keys/session/full_scan.h"
-#include "models/limiters/limiter.h"
+#include "models/limiters/sliding_log/limiter.h"
 #include "models/server/profiles/connection_test.h"
 #include "models/server/redis/key_slots.h"
 #include "models/server/redis/slot_map.h"

@@ -90,7 +90,10 @@ private slots:
                                     << "found `6`, expected `5`";
         QTest::newRow("fixed limit") << ">= limit"
                                      << ">= 5"
-                                     << "at a limit of 2: found `5`";
+                                     << "5 requests in a row were allowed at a limit of 2";
+        QTest::newRow("prunes after 60 ms") << "now - window"
+                                            << "now - 60"
+                                            << "Requests are forgotten too soon";
         QTest::newRow("no pruning") << "now - window"
                                     << "0"
                                     << "Prune before you count";

@@ -200,7 +200,7 @@ private slots:
 
         user.enter("limit:cy");
         AWAIT_TEXT(user.answer(),
-                   "cy has 0 of 5 used, 5 remaining. The next request will be admitted immediately.");
+                   "cy has 0 of 5 used, 5 remaining. This limiter admits the next request at once.");
     }
 
     void isThisKeyLeaking()

@@ -124,7 +124,7 @@ private slots:
         QVERIFY(user.keyTree()->hasFocus());
 
         user.click("openPalette");
-        for (int step = 0; step < 4; ++step) {
+        for (int step = 0; step < 5; ++step) {
             QTest::keyClick(user.find("paletteInput"), Qt::Key_Down);
         }
         VERIFY_CONTAINS(user.find("paletteInput")->accessibleDescription(), "Why has this job not run?");

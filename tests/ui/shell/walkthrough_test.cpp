@@ -252,7 +252,8 @@ private slots:
             return between(lines);
         };
         AWAIT(!logged().isEmpty() && !monitored().isEmpty());
-        QCOMPARE(logged(), monitored());
+        // The overview may have checked the key before MONITOR began.
+        QCOMPARE(logged().mid(logged().size() - monitored().size()), monitored());
         QCOMPARE(logged().first(), first);
         QVERIFY(logged().size() > 20);
         QVERIFY(QRegularExpression(R"(^\d+\.\d ms$)").match(list->topLevelItem(0)->text(1)).hasMatch());

@@ -23,8 +23,10 @@ inline QMap<QString, qint64> aclDenialsOn(TestServer& server)
 /// Shows the view, and waits until it has finished reading.
 inline bool visit(WindowDriver& user, const QString& view)
 {
-    if (!waitUntil(
-            [&] { return user.shows("views") || user.shows("notifyMe") || user.shows("findInQueues"); })) {
+    if (!waitUntil([&] {
+            return user.shows("views") || user.shows("notifyMe") || user.shows("findInQueues") ||
+                   user.shows("findUser");
+        })) {
         return false;
     }
     user.window().findChild<WorkspaceWidget*>()->showView(view);

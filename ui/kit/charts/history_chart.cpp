@@ -25,8 +25,8 @@ constexpr int headingPadding = 34;
 QString chartName(Measure measure)
 {
     constexpr std::array<const char*, allMeasures.size()> names{
-        "members", "memory", "overdue", "lateness",   "latency", "latency", "reply",
-        "server",  "server", "waiting", "oldestWait", "active",  "failed"};
+        "members", "memory",  "overdue",    "lateness", "latency", "latency",  "reply",     "server",
+        "server",  "waiting", "oldestWait", "active",   "failed",  "subjects", "throttled", "requests"};
     return QString::fromLatin1(names.at(static_cast<std::size_t>(measure))) + "Chart";
 }
 
@@ -68,6 +68,12 @@ QString chartTitle(Measure measure)
         return tr("Oldest wait");
     case Measure::Active:
         return tr("Active");
+    case Measure::Subjects:
+        return tr("Subjects");
+    case Measure::Throttled:
+        return tr("Throttled subjects");
+    case Measure::Requests:
+        return tr("Requests that count");
     case Measure::Failed:
         return tr("Failed");
     case Measure::ServerUsed:

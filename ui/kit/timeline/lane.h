@@ -45,6 +45,7 @@ public:
     [[nodiscard]] const QString& subtitle() const { return m_subtitle; }
     [[nodiscard]] int weight() const { return m_weight; }
     void setWeight(int weight) { m_weight = weight; }
+    void setTitle(const QString& title) { m_title = title; }
     void setSubtitle(const QString& subtitle) { m_subtitle = subtitle; }
 
 private:

@@ -48,7 +48,7 @@ public:
     void select(ScoreRange range);
     void clearSelection();
     void allowDraggingFocusMark() { m_focusMarkMoves = true; }
-    /// Labels the ticks relative to the current time.
+    /// Labels the ticks relative to the current time, if the scores are times.
     void useRelativeAxis() { m_scene.relativeAxis = true; }
 
     [[nodiscard]] const TimelineScene& scene() const { return m_scene; }

@@ -52,7 +52,7 @@ void paintAxis(QPainter& painter, const TimelineScene& scene)
 {
     const QRectF plot = scene.plot();
     const Scale scale = scene.scale();
-    const bool relative = scene.relativeAxis && scene.now;
+    const bool relative = scene.relativeAxis && scene.now && scene.codec.isTime();
     const int maxTicks = static_cast<int>(plot.width() / (relative ? relativeTickSpacing : tickSpacing));
     drawLabel(painter, {12, axisHeight / 2}, Qt::AlignLeft, relative ? tr("from now") : axisCaption(scene),
               Colour::Muted);

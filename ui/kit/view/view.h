@@ -16,10 +16,16 @@ struct ViewContext;
 // The views that have no tab.
 inline constexpr const char* overviewName = "overview";
 inline constexpr const char* jobSearchName = "search";
+inline constexpr const char* userLimitsName = "user";
+/// The first tabs have the shortcuts Ctrl+1 and up.
+inline constexpr int tabsWithShortcut = 9;
 
 struct ViewKind {
     [[nodiscard]] QString tabTitle() const { return group.isEmpty() ? title : group; }
-    [[nodiscard]] bool hasTab() const { return name != overviewName && name != jobSearchName; }
+    [[nodiscard]] bool hasTab() const
+    {
+        return name != overviewName && name != jobSearchName && name != userLimitsName;
+    }
 
     /// The value of --view.
     QString name;
@@ -31,8 +37,8 @@ struct ViewKind {
     std::function<View*(ViewContext&)> make;
     /// Adjacent views with the same group share one tab of that name.
     QString group;
-    /// What must be open for it to show anything.
-    enum class Needs { SortedSet, AnyKey, Nothing } needs = Needs::SortedSet;
+    /// What must be open for it to show anything. A sorted set will do for a limiter and for a queue.
+    enum class Needs { SortedSet, Limiter, Queue, AnyKey, Nothing } needs = Needs::SortedSet;
 };
 
 /// What a view is handed. It outlives the view.
@@ -107,6 +113,10 @@ signals:
     void jobWanted(const scoreline::QueueAddress& queue, const QByteArray& id);
     /// Asks for a search of all queues.
     void jobSearchWanted(const QString& text);
+    /// Asks for every limiter that holds this user.
+    void userWanted(const QByteArray& id);
+    /// Asks for the Rate window of this subject, whose key may have expired.
+    void limiterWanted(const scoreline::KeyFacts& subject);
     void inspectorWidthChanged();
     void databaseWanted(int database);
     void viewWanted(const QString& name);

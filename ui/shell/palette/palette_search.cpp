@@ -169,6 +169,11 @@ QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& 
                       .hint = tr("in ids, names, payloads and errors"),
                       .run = [search = sources.searchJobs, typed] { search(typed); }});
     }
+    if (sources.findUser && words.size() == 1) {
+        found.append({.label = tr("Find the rate limits of “%1”").arg(typed.trimmed()),
+                      .hint = tr("a user's id or address"),
+                      .run = [find = sources.findUser, typed] { find(typed); }});
+    }
     return found;
 }
 

@@ -18,10 +18,12 @@ struct PaletteSources {
     KeyOpener open;
     /// Empty while no queue is known.
     std::function<void(const QString& text)> searchJobs;
+    /// Empty while no limiter is known.
+    std::function<void(const QString& id)> findUser;
 };
 
 /// The commands and keys that contain every typed word, best match first. The last word may name a view for
-/// the keys, and the text itself is offered as a key name and as a search of all jobs.
+/// the keys, and the text itself is offered as a key name, as a search of all jobs and as a user's id.
 QList<PaletteEntry> searchPalette(const PaletteSources& sources, const QString& typed);
 
 } // namespace scoreline::shell

@@ -177,7 +177,8 @@ void MainWindow::openInitialKey()
         if (!source.isSandbox) {
             m_workspace->showView(overviewName);
         }
-    } else if (view == overviewName || view == jobSearchName || (view.isEmpty() && !source.isSandbox)) {
+    } else if (QStringList{overviewName, jobSearchName, userLimitsName}.contains(view) ||
+               (view.isEmpty() && !source.isSandbox)) {
         m_workspace->showView(view.isEmpty() ? overviewName : view);
     } else if (const std::optional<ConnectionSource::FirstView> suggested = source.suggestion(view)) {
         m_workspace->openKey(suggested->key, suggested->view);

@@ -220,8 +220,11 @@ void MenuBar::addGoMenu()
         shown.showView(overviewName);
     })->setStatusTip(tr("What is wrong, and why?"));
     addForWorkspace(m_go, tr("Search all &jobs"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,
-                    [](WorkspaceWidget& shown) { shown.searchJobs({}); })
+                    [](WorkspaceWidget& shown) { shown.search(jobSearchName, {}); })
         ->setStatusTip(tr("Which job has this in its payload?"));
+    addForWorkspace(m_go, tr("Find a &user's limits"), Qt::CTRL | Qt::SHIFT | Qt::Key_R,
+                    [](WorkspaceWidget& shown) { shown.search(userLimitsName, {}); })
+        ->setStatusTip(tr("Which rate limit blocks this user?"));
     QString tabTitle;
     int tabs = 0;
     for (const ViewKind& view : viewKinds()) {
@@ -231,17 +234,18 @@ void MenuBar::addGoMenu()
         const bool startsTab = std::exchange(tabTitle, view.tabTitle()) != view.tabTitle();
         tabs += startsTab ? 1 : 0;
         const QKeySequence keys(QStringLiteral("Ctrl+%1").arg(tabs));
-        if (startsTab && (tabs == 1 || !view.group.isEmpty())) {
+        if (startsTab && (tabs == 1 || tabs > tabsWithShortcut || !view.group.isEmpty())) {
             m_go->addSeparator();
         }
-        if (startsTab) {
+        const bool hasShortcut = startsTab && tabs <= tabsWithShortcut;
+        if (hasShortcut) {
             connect(new QShortcut(keys, this), &QShortcut::activated, this, [this, tab = tabs - 1] {
                 if (m_workspace) {
                     m_workspace->stepToTab(tab);
                 }
             });
         }
-        addForWorkspace(m_go, startsTab ? withKeysShown(view.title, keys) : view.title, {},
+        addForWorkspace(m_go, hasShortcut ? withKeysShown(view.title, keys) : view.title, {},
                         [name = view.name](WorkspaceWidget& shown) { shown.showView(name); })
             ->setStatusTip(view.question);
     }

@@ -48,6 +48,7 @@ DescribeDialog::DescribeDialog(QWidget* parent, PatternStore& patterns, const QB
     addText("member", tr("Member pattern"), "*");
     addText("record", tr("Record key pattern"), tr("optional, such as shop:order:*"));
     addText("record_hash", tr("Hash key"), tr("optional: if the records are fields of one hash"));
+    addChoice("algorithm", tr("Limiter algorithm"), choicesOf(allAlgorithms(), algorithmName, algorithmText));
     addText("limit", tr("Limit"), tr("for a rate window, such as 5"));
     addText("window", tr("Window"), "60s");
     QPushButton* share = button("savePatterns", tr("Export all descriptions…"), "link");
@@ -101,7 +102,11 @@ Result<Done> DescribeDialog::save()
         }
     }
     return patternFromJson(fields).and_then([this](Pattern described) -> Result<Done> {
-        // The dialog has no field for it.
+        // The dialog has no fields for these.
+        described.burst = m_before.burst;
+        described.tokensField = m_before.tokensField;
+        described.timeField = m_before.timeField;
+        described.refillsInSteps = m_before.refillsInSteps;
         described.maxMembers = m_before.maxMembers;
         if (!globMatches(described.key, m_key)) {
             return fail(ErrorKind::BadInput, tr("The glob does not match %1.").arg(previewText(m_key)),

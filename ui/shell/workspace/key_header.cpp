@@ -2,6 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
+#include "models/limiters/subjects/quota_text.h"
 #include "models/queues/descriptions/queue_names.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/shell/workspace/describe_dialog.h"
@@ -48,9 +49,20 @@ void KeyHeader::showKey()
                      name.first().text,
                  Colour::Muted}};
     }
+    const bool isLimiter = facts && facts->limiter;
+    if (isLimiter && facts->limiter->layout.hasWindowNumber()) {
+        name = {{previewText(facts->limiter->subject, 200), Colour::Text, Font::Title},
+                {previewText(facts->limiter->layout.format.glob(), 200), Colour::Muted}};
+    }
     m_name->setParts(name);
-    m_meaning->setVisible(facts && facts->isSortedSet);
-    if (facts) {
+    m_meaning->setVisible(isLimiter || (facts && facts->isSortedSet));
+    if (isLimiter) {
+        const LimiterLayout& layout = facts->limiter->layout;
+        const QString kind = limiters::limiterKindText(layout.algorithm, facts->roleIsGuess());
+        m_meaning->setParts(
+            {{layout.library.isEmpty() ? kind : layout.library + " · " + kind, Colour::Muted}});
+        m_meaning->setToolTip({});
+    } else if (facts) {
         QString role = facts->role ? roleText(*facts->role) : tr("Sorted set");
         if (facts->role && facts->roleIsGuess()) {
             role = tr("%1 (guessed from the name)").arg(role);
@@ -91,6 +103,9 @@ void KeyHeader::addUnit(QMenu& menu, const QString& label, std::optional<Unit> u
 void KeyHeader::fillMenu(QMenu& menu)
 {
     menu.addAction(tr("Describe this key…"), this, &KeyHeader::describeKey);
+    if (m_key.facts() && m_key.facts()->limiter) {
+        return;
+    }
     menu.addSeparator();
     menu.addAction(tr("Score unit"))->setEnabled(false);
     addUnit(menu, tr("detect automatically"), std::nullopt);

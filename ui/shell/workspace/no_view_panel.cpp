@@ -22,17 +22,24 @@ void NoViewPanel::updateState()
         const Action rules{tr("ACL rules…"),
                            [this] { showMinimalRules(this, m_session.client, AccessLevel::Inspect); }};
         showMessage(*m_key.problem(), {tryAgain, rules});
+    } else if (m_key.problem() && m_key.problem()->kind == ErrorKind::WrongType) {
+        showMessage(*m_key.problem(),
+                    {tryAgain, {tr("Describe it as a rate limiter…"), [this] { emit descriptionWanted(); }}});
     } else if (m_key.problem()) {
         showMessage(*m_key.problem(), m_key.problem()->kind == ErrorKind::OutOfScope
                                           ? QList<Action>{edit}
                                           : QList<Action>{tryAgain});
     } else if (m_session.client.state() != Client::State::Connected) {
         showMessage(Tone::Neutral, tr("Connecting to %1…").arg(m_session.client.endpoint().address()));
+    } else if (m_key.facts() && m_key.facts()->limiter) {
+        showMessage(Tone::Neutral, tr("This view needs a sorted set"),
+                    tr("The open key is a rate limiter's, of another type."),
+                    {{tr("Show the rate window"), [this] { emit viewWanted("window"); }}});
     } else if (m_key.facts() && !m_key.facts()->isSortedSet) {
         showMessage(Tone::Neutral, tr("This view needs a sorted set"),
                     tr("The open key holds a queue in another type. The queue's sorted sets are under \"All "
                        "sorted sets\"."),
-                    {{tr("Show the jobs"), [this] { emit jobsWanted(); }}});
+                    {{tr("Show the jobs"), [this] { emit viewWanted("jobs"); }}});
     } else if (m_key.name() || m_catalog.isLoading()) {
         showMessage(Tone::Neutral, tr("Reading…"));
     } else if (m_catalog.entries().isEmpty() && !m_catalog.problem()) {

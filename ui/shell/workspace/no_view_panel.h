@@ -17,7 +17,8 @@ public:
     void updateState();
 
 signals:
-    void jobsWanted();
+    void viewWanted(const QString& name);
+    void descriptionWanted();
     void retryWanted();
     void editConnectionWanted();
 

@@ -27,11 +27,13 @@ ViewTabs::ViewTabs(const QList<ViewKind>& kinds)
     for (int view = 0; view < kinds.size(); ++view) {
         if (m_tabs->tabText(m_tabs->count() - 1) != kinds[view].tabTitle()) {
             m_groups.append(Group{.lastShown = view});
-            m_tabs->setTabToolTip(m_tabs->addTab(kinds[view].tabTitle()), tr("Ctrl+%1").arg(m_groups.size()));
+            m_tabs->setTabToolTip(m_tabs->addTab(kinds[view].tabTitle()),
+                                  m_groups.size() <= tabsWithShortcut ? tr("Ctrl+%1").arg(m_groups.size())
+                                                                      : QString());
         }
         m_groups.last().views.append(view);
         const int tab = m_tabs->count() - 1;
-        m_tabs->setTabToolTip(tab, m_tabs->tabToolTip(tab) + u'\n' + kinds[view].question);
+        m_tabs->setTabToolTip(tab, (m_tabs->tabToolTip(tab) + u'\n' + kinds[view].question).trimmed());
     }
     QHBoxLayout* layout = row({m_tabs, nullptr, m_subTabs, m_menu});
     // The row must be able to shrink far enough for the menu to take over.

@@ -1,7 +1,7 @@
 #include "ui/shell/workspace/workspace_widget.h"
 
+#include "models/base/values/bytes.h"
 #include "models/queues/descriptions/queue_names.h"
-#include "models/queues/discovery/queue_of_key.h"
 #include "ui/kit/widgets/page_switch.h"
 #include "ui/panels/command_log/command_rate.h"
 #include "ui/shell/workspace/bottom_panel.h"
@@ -43,7 +43,8 @@ WorkspaceWidget::WorkspaceWidget(ConnectionManager& connections)
     connect(m_subjects, &SubjectList::overviewChosen, this, [this] { showView(overviewName); });
     connect(&m_context.overview, &health::Overview::changed, this, &WorkspaceWidget::markOpenSubject);
     connect(new ProblemNotifier(m_context, this), &ProblemNotifier::failed, this, &WorkspaceWidget::warned);
-    connect(m_state, &NoViewPanel::jobsWanted, this, [this] { showView("jobs"); });
+    connect(m_state, &NoViewPanel::viewWanted, this, &WorkspaceWidget::showView);
+    connect(m_state, &NoViewPanel::descriptionWanted, this, &WorkspaceWidget::describeKey);
     connect(m_tabs, &ViewTabs::currentChanged, this, [this] {
         m_viewWasChosen = true;
         const bool wasOnOverview = std::exchange(m_isWithoutTab, !currentKind().hasTab());
@@ -73,73 +74,14 @@ WorkspaceWidget::~WorkspaceWidget()
     }
 }
 
-void WorkspaceWidget::openKey(const QByteArray& key, const QString& viewName)
+void WorkspaceWidget::search(const QString& viewName, const QString& text)
 {
-    open(key, {.mayChangeTab = viewName.isEmpty()});
     showView(viewName);
-}
-
-void WorkspaceWidget::openSubject(const QByteArray& id, const QString& viewName)
-{
-    if (const health::Subject* subject = m_context.overview.subject(id)) {
-        open(subject->key, {.mayChangeTab = viewName.isEmpty()}, subject->queue);
-        showView(viewName);
-    }
-}
-
-void WorkspaceWidget::openJob(const QueueAddress& queue, const QByteArray& id)
-{
-    open(queues::keyOf(queue), {.jobId = id}, queue);
-    showView("jobs");
-}
-
-void WorkspaceWidget::searchJobs(const QString& text)
-{
-    showView(jobSearchName);
     if (m_currentView != nullptr) {
         m_currentView->setFocus();
     }
     if (m_currentView != nullptr && !text.isEmpty()) {
         m_currentView->search(text);
-    }
-}
-
-void WorkspaceWidget::openFinding(const health::Finding& finding)
-{
-    open(finding.key, {.finding = finding}, finding.queue);
-    showView(finding.view);
-}
-
-void WorkspaceWidget::open(const QByteArray& key, const Opening& opening,
-                           const std::optional<QueueAddress>& queue)
-{
-    // The facts of a queue's list may arrive at once, so the overview is left first.
-    if (opening.mayChangeTab && m_hidesKey) {
-        showView(m_context.views.first().name);
-        chooseViewAutomatically();
-    }
-    m_opening = opening;
-    m_hidesKey = m_isWithoutTab;
-    m_context.history.stop();
-    const bool isDescribed =
-        queue && !queues::descriptionOf(queue->library).states.isEmpty() && queue->library != ownLibrary;
-    m_context.key.open(key, isDescribed ? std::optional(queues::factsOfQueue(*queue)) : std::nullopt);
-    m_keyPanel->markOpen(key);
-}
-
-void WorkspaceWidget::openTypedKey(const QByteArray& key, const QString& viewName)
-{
-    open(key, {.mayChangeTab = viewName.isEmpty(), .passesFocus = true});
-    showView(viewName);
-}
-
-void WorkspaceWidget::reload()
-{
-    m_context.catalog.rescan();
-    if (m_context.key.name()) {
-        m_opening = Opening();
-        m_context.history.stop();
-        m_context.key.reopen();
     }
 }
 
@@ -164,16 +106,6 @@ void WorkspaceWidget::stepToTab(int tab)
 {
     m_viewWasChosen = true;
     m_tabs->stepToTab(tab);
-}
-
-void WorkspaceWidget::openFirstKey(const QString& viewName)
-{
-    showView(viewName);
-    connect(&m_context.catalog, &KeyCatalog::keysChanged, this, [this] {
-        if (!m_context.key.name() && !m_context.catalog.entries().isEmpty()) {
-            open(m_context.catalog.entries().firstKey(), {});
-        }
-    });
 }
 
 void WorkspaceWidget::focusKeyFilter()
@@ -259,7 +191,10 @@ PaletteSources WorkspaceWidget::paletteSources()
                 },
             .searchJobs = m_context.overview.queues().readings().isEmpty()
                               ? std::function<void(const QString&)>()
-                              : std::bind_front(&WorkspaceWidget::searchJobs, this)};
+                              : std::bind_front(&WorkspaceWidget::search, this, jobSearchName),
+            .findUser = m_context.overview.limiterExamples().isEmpty()
+                            ? std::function<void(const QString&)>()
+                            : std::bind_front(&WorkspaceWidget::search, this, userLimitsName)};
 }
 
 void WorkspaceWidget::showCommandLog()
@@ -352,7 +287,11 @@ void WorkspaceWidget::showTab(int tab)
         connect(m_views[tab], &View::subjectWanted, this, &WorkspaceWidget::openSubject);
         connect(m_views[tab], &View::findingWanted, this, &WorkspaceWidget::openFinding);
         connect(m_views[tab], &View::jobWanted, this, &WorkspaceWidget::openJob);
-        connect(m_views[tab], &View::jobSearchWanted, this, &WorkspaceWidget::searchJobs);
+        connect(m_views[tab], &View::jobSearchWanted, this,
+                [this](const QString& text) { search(jobSearchName, text); });
+        connect(m_views[tab], &View::userWanted, this,
+                [this](const QByteArray& id) { search(userLimitsName, displayText(id)); });
+        connect(m_views[tab], &View::limiterWanted, this, &WorkspaceWidget::openLimiter);
         connect(m_views[tab], &View::inspectorWidthChanged, this,
                 [this] { setInspectorWide(m_currentView != nullptr && m_currentView->isInspectorWide()); });
         connect(m_views[tab], &View::databaseWanted, this, &WorkspaceWidget::databaseWanted);
@@ -370,48 +309,6 @@ void WorkspaceWidget::showTab(int tab)
     switchToPage(*m_inspectors, &m_views[tab]->inspector());
     m_headerTools->setCurrentWidget(&m_views[tab]->headerTools());
     setInspectorWide(m_currentView->isInspectorWide());
-}
-
-void WorkspaceWidget::keyChanged()
-{
-    const std::optional<KeyFacts>& facts = m_context.key.facts();
-    if (facts && facts->members > 0) {
-        m_context.catalog.add(facts->key);
-    }
-    const std::optional<Opening> opening = facts ? std::exchange(m_opening, std::nullopt) : std::nullopt;
-    if (opening) {
-        if (facts->isSortedSet) {
-            m_context.history.watch(facts->key);
-        }
-        QMetaObject::invokeMethod(this, &WorkspaceWidget::keyShown, Qt::QueuedConnection);
-        const std::optional<QString> suited =
-            viewThatSuits(m_context.session, *facts, currentKind(), m_viewWasChosen);
-        if (opening->mayChangeTab && suited) {
-            showView(*suited);
-            chooseViewAutomatically();
-        }
-    }
-    // A lab's text may name any tab.
-    if (facts && !m_context.source.isGuided) {
-        m_tabs->setSuitedViews(viewsSuitedTo(m_context.views, m_context.session, *facts));
-    }
-    showState();
-    if (!opening || currentView() == nullptr) {
-        return;
-    }
-    if (opening->finding) {
-        currentView()->reveal(*opening->finding);
-    }
-    if (opening->jobId) {
-        currentView()->showJob(*opening->jobId);
-    }
-    // Focus the view so that a job id can be typed right after its queue's name, unless another key name is
-    // being typed.
-    const auto* typing = qobject_cast<QLineEdit*>(focusWidget());
-    if (opening->passesFocus && currentView()->focusProxy() != nullptr &&
-        (typing == nullptr || typing->text().isEmpty())) {
-        currentView()->setFocus();
-    }
 }
 
 void WorkspaceWidget::showState()

@@ -19,6 +19,7 @@ class NoViewPanel;
 class ViewTabs;
 
 /// Everything in the window that belongs to one session: keys, views, inspector and command log.
+/// What opens a key is in workspace_widget_opening.cpp.
 class WorkspaceWidget : public Panes {
     Q_OBJECT
 
@@ -30,8 +31,9 @@ public:
     void openKey(const QByteArray& key, const QString& viewName = {});
     void openSubject(const QByteArray& id, const QString& viewName = {});
     void openJob(const QueueAddress& queue, const QByteArray& id);
-    /// Shows the search of all queues. An empty text keeps its last search.
-    void searchJobs(const QString& text);
+    void openLimiter(const KeyFacts& subject);
+    /// Shows the search of all queues or of all limiters. An empty text keeps its last search.
+    void search(const QString& viewName, const QString& text);
     /// Opens its key or queue in the view that shows it.
     void openFinding(const health::Finding& finding);
     /// Rescans the keys and resets the views.
@@ -99,7 +101,7 @@ private:
         std::optional<QByteArray> jobId;
     };
 
-    void open(const QByteArray& key, const Opening& opening, const std::optional<QueueAddress>& queue = {});
+    void open(const QByteArray& key, const Opening& opening, const std::optional<KeyFacts>& known = {});
     [[nodiscard]] const ViewKind& currentKind() const;
     QWidget* makeCentre();
     BottomPanel* makeBottom();
@@ -132,7 +134,7 @@ private:
     panels::EventsPanel* m_events = nullptr;
     panels::ConsolePanel* m_console = nullptr;
     bool m_viewWasChosen = false;
-    /// The overview or the search of all jobs is shown.
+    /// The overview or a search is shown.
     bool m_isWithoutTab = false;
     /// On the overview, and in the findings that it led to, the key that was open last is beside the point.
     bool m_hidesKey = false;

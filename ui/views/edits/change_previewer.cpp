@@ -64,6 +64,8 @@ void ChangePreviewer::undo(std::optional<qint64> id, std::optional<ScoreCodec> c
                             m_view.notice().showMessage(change.error());
                         } else if (change->kind == RecordedChange::Kind::Jobs) {
                             m_jobs.undo(change->id);
+                        } else if (change->kind == RecordedChange::Kind::LimiterReset) {
+                            m_resets.undo(change->id);
                         } else {
                             preview(planUndo(m_view.session(), m_view.context().journal, change->id), codec);
                         }

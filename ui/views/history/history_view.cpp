@@ -70,6 +70,9 @@ QString scopeTitle(const Subject& whole)
 
 std::span<const Measure> measuresOf(const Subject& whole)
 {
+    if (whole.kind == SubjectKind::Limiter) {
+        return whole.keys.isStoredLimiter() ? counterSampleMeasures : logSampleMeasures;
+    }
     return whole.queue ? std::span<const Measure>(queueSampleMeasures) : familyMeasures;
 }
 
@@ -130,7 +133,7 @@ void HistoryView::keyOpened()
     if (isQueue) {
         context().overview.queues().open(facts());
     }
-    chartWhole(isQueue || m_prefersFamily);
+    chartWhole(isQueue || facts().limiter || m_prefersFamily);
 }
 
 void HistoryView::reveal(const Finding& /*finding*/)
@@ -145,6 +148,9 @@ std::optional<Subject> HistoryView::wholeSubject() const
         return subjectOf(overview.queues().readingOf(*queue));
     }
     const Subject* subject = overview.subject(overview.subjectIdOf(facts()).value_or(QByteArray()));
+    if (subject == nullptr && facts().limiter) {
+        return health::subjectOf(facts());
+    }
     return subject != nullptr && subject->keys.isFamily() ? std::optional(*subject) : std::nullopt;
 }
 

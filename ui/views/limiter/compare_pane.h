@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/limiter_comparison.h"
+#include "models/limiters/traffic/limiter_comparison.h"
 #include "ui/kit/widgets/row_table.h"
 #include "ui/views/limiter/limiter_pane.h"
 #include "ui/views/limiter/replay_chart.h"

@@ -1,5 +1,7 @@
 #include "ui/views/limiter/limiter_lanes.h"
 
+#include "models/base/values/bytes.h"
+#include "models/base/values/number_text.h"
 #include "ui/views/limiter/limiter_marks.h"
 
 #include <QPainterPath>
@@ -10,7 +12,9 @@ using namespace limiters;
 
 namespace {
 
-constexpr double dotRadius = 5;
+constexpr double pickRadius = 10;
+constexpr double maxNameWidth = 120;
+constexpr double minHeightForNames = 50;
 
 QRectF paintWindow(QPainter& painter, const LaneFrame& frame, double width)
 {
@@ -19,31 +23,6 @@ QRectF paintWindow(QPainter& painter, const LaneFrame& frame, double width)
     band.setRight(frame.scale.xOf(*frame.now));
     painter.fillRect(band, themeColour(Colour::Accent, 0.09));
     return band;
-}
-
-/// True if a mark at `x` would overlap the previous one. Skipping those bounds the painting cost.
-bool isCovered(double x, double& lastX)
-{
-    if (std::abs(x - lastX) < 1.5) {
-        return true;
-    }
-    lastX = x;
-    return false;
-}
-
-/// No count is drawn where nothing was observed, because it may not have been zero.
-void paintUnknown(QPainter& painter, const LaneFrame& frame, double until)
-{
-    QRectF part = frame.area;
-    part.setRight(std::clamp(frame.scale.xOf(until), part.left(), part.right()));
-    painter.fillRect(part, QBrush(themeColour(Colour::Faint, 0.3), Qt::BDiagPattern));
-    for (const QString& text : {tr("unknown: before the oldest known request"), tr("unknown")}) {
-        if (labelWidth(text) + 16 < part.width()) {
-            drawLabel(painter, {part.center().x(), part.bottom() - 14}, Qt::AlignHCenter, text,
-                      Colour::Muted);
-            return;
-        }
-    }
 }
 
 void strokeBetween(QPainter& painter, const QPainterPath& path, const LaneFrame& frame, ScoreRange part,
@@ -58,12 +37,47 @@ void strokeBetween(QPainter& painter, const QPainterPath& path, const LaneFrame&
     painter.restore();
 }
 
+QList<MarkCluster> requestClusters(const LimiterTrace& trace, const LaneFrame& frame, double windowStart)
+{
+    const QList<Member>& requests = trace.requests();
+    return clusterMarks(
+        mapped(requests, &Member::score), frame,
+        [&](qsizetype index) { return trace.weightOf(requests[index]); }, windowStart);
+}
+
+/// Requests after this score are in a log's window.
+double windowStartOf(const LimiterTrace& trace, const LaneFrame& frame)
+{
+    return trace.isLog() && trace.rule() && frame.now ? *frame.now - trace.rule()->width : -infiniteScore;
+}
+
+/// Under each request that has room on both sides.
+void paintNames(QPainter& painter, const QList<Member>& requests, const QList<MarkCluster>& clusters,
+                double y)
+{
+    const QFontMetricsF metrics(themeFont(Font::Small));
+    for (qsizetype index = 0; index < clusters.size(); ++index) {
+        const MarkCluster& cluster = clusters[index];
+        const double before = index > 0 ? cluster.x - clusters[index - 1].x : infiniteScore;
+        const double after = index + 1 < clusters.size() ? clusters[index + 1].x - cluster.x : infiniteScore;
+        const double room = std::min({before, after, maxNameWidth}) - 6;
+        if (cluster.size > 1 || room < metrics.averageCharWidth() * 3) {
+            continue;
+        }
+        const QString name = displayText(requests[cluster.first].name.left(80));
+        if (room >= maxNameWidth / 2 || labelWidth(name) <= room) {
+            drawLabel(painter, {cluster.x, y}, Qt::AlignHCenter,
+                      metrics.elidedText(name, Qt::ElideRight, room), Colour::Muted);
+        }
+    }
+}
+
 } // namespace
 
 void RequestLane::paint(QPainter& painter, const LaneFrame& frame) const
 {
     const std::optional<LimiterRule>& rule = m_trace.rule();
-    if (rule && frame.now) {
+    if (rule && frame.now && m_trace.isLog()) {
         const QRectF band = paintWindow(painter, frame, rule->width).intersected(frame.area);
         const QString name = tr("window (now − %1, now]").arg(frame.codec.lengthText(rule->width));
         // In a shorter lane, the label would overlap the requests.
@@ -72,24 +86,27 @@ void RequestLane::paint(QPainter& painter, const LaneFrame& frame) const
                       Font::SmallStrong);
         }
     }
-    double lastX = -infiniteScore;
-    for (const Member& request : m_trace.requests()) {
-        const bool counts = rule && frame.now && request.score > *frame.now - rule->width;
-        const QPointF place = placeOf(request, frame);
-        if (isCovered(place.x(), lastX)) {
-            continue;
-        }
-        drawDot(painter, place, dotRadius + 1, themeColour(Colour::Panel, 0.8));
-        drawDot(painter, place, dotRadius, themeColour(counts ? Colour::Accent : Colour::Faint));
+    const double windowStart = windowStartOf(m_trace, frame);
+    const QList<MarkCluster> clusters = requestClusters(m_trace, frame, windowStart);
+    const double y = frame.area.center().y();
+    for (const MarkCluster& cluster : clusters) {
+        const bool counts = m_trace.requests()[cluster.first].score > windowStart;
+        drawRequests(painter, {cluster.x, y}, cluster.count, counts ? Colour::Accent : Colour::Faint);
     }
-    const double deniedY = std::min(frame.area.center().y() + 24, frame.area.bottom() - 8);
-    lastX = -infiniteScore;
-    for (const double denial : m_trace.denials()) {
-        if (!isCovered(frame.scale.xOf(denial), lastX)) {
-            drawCross(painter, {lastX, deniedY}, Colour::Danger);
-        }
+    const bool hasRoomForNames =
+        frame.area.height() >= minHeightForNames * (m_trace.denials().isEmpty() ? 1 : 1.5);
+    if (m_namesRequests && hasRoomForNames) {
+        paintNames(painter, m_trace.requests(), clusters, y + 15);
     }
-    if (m_trace.status() && !m_trace.isComplete() && !m_trace.requests().isEmpty()) {
+    const double deniedY = std::min(y + 30, frame.area.bottom() - 8);
+    for (const MarkCluster& cluster : clusterMarks(m_trace.denials(), frame)) {
+        drawDenials(painter, {cluster.x, deniedY}, cluster.count);
+    }
+    if (m_trace.quota() && !m_trace.isLog() && m_trace.requests().isEmpty()) {
+        drawLabel(painter, {frame.area.left() + 8, y}, Qt::AlignLeft, tr("none since you opened it"),
+                  Colour::Muted);
+    }
+    if (m_trace.isLog() && !m_trace.isComplete() && !m_trace.requests().isEmpty()) {
         drawLabel(painter, placeOf(m_trace.requests().first(), frame) - QPointF(12, 0), Qt::AlignRight,
                   tr("only the newest are shown"), Colour::Muted);
     }
@@ -101,10 +118,18 @@ void RequestLane::paint(QPainter& painter, const LaneFrame& frame) const
 
 std::optional<Pick> RequestLane::pickAt(QPointF point, const LaneFrame& frame) const
 {
-    for (const Member& request : m_trace.requests()) {
-        if (QLineF(point, placeOf(request, frame)).length() <= dotRadius + 3) {
-            return pickOf(request, frame.codec);
+    for (const MarkCluster& cluster : requestClusters(m_trace, frame, windowStartOf(m_trace, frame))) {
+        if (QLineF(point, {cluster.x, frame.area.center().y()}).length() > pickRadius) {
+            continue;
         }
+        const Member& first = m_trace.requests()[cluster.first];
+        if (cluster.size == 1 && m_namesRequests) {
+            return pickOf(first, frame.codec);
+        }
+        const ScoreRange range{first.score, m_trace.requests()[cluster.first + cluster.size - 1].score};
+        return Pick{.range = m_namesRequests ? std::optional(range) : std::nullopt,
+                    .description = countText(cluster.count, tr("%1 request"), tr("%1 requests")) + " · " +
+                                   exactText(first.score, frame.codec)};
     }
     return std::nullopt;
 }
@@ -112,11 +137,11 @@ std::optional<Pick> RequestLane::pickAt(QPointF point, const LaneFrame& frame) c
 void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
 {
     const std::optional<LimiterRule>& rule = m_trace.rule();
-    if (!rule || !frame.now || !m_trace.status()) {
+    if (!rule || !frame.now || !m_trace.isLog()) {
         return;
     }
     paintWindow(painter, frame, rule->width);
-    paintUnknown(painter, frame, m_trace.knownFrom());
+    paintUnknown(painter, frame, m_trace.knownFrom(), tr("unknown: before the oldest known request"));
     qint64 highest = rule->limit;
     for (const CountStep& step : m_trace.steps()) {
         highest = std::max(highest, step.count);
@@ -127,9 +152,9 @@ void CountLane::paint(QPainter& painter, const LaneFrame& frame) const
     };
     painter.setPen(QPen(themeColour(Colour::Danger, 0.75), 1, Qt::DashLine));
     painter.drawLine(QLineF(frame.area.left(), yOf(rule->limit), frame.area.right(), yOf(rule->limit)));
-    const LimiterUsage& usage = m_trace.status()->usage;
+    const LimiterUsage& usage = m_trace.quota()->log->usage;
     double labelsEnd = frame.area.right();
-    if (usage.remaining == 0) {
+    if (usage.remaining == 0 && std::isfinite(usage.retryAfter)) {
         const double slot = usage.nextSlot(frame.codec);
         const QString text = tr("next slot %1").arg(frame.codec.relativeText(slot, usage.now));
         const double x = std::max(frame.scale.xOf(slot),
@@ -187,20 +212,18 @@ void FixedWindowLane::paint(QPainter& painter, const LaneFrame& frame) const
     const WorstWindow worst = replay.worstWindow(rule->width);
     const bool exceeds = worst.count > rule->limit;
     const double y = frame.area.top() + frame.area.height() * 0.28;
-    double lastDot = -infiniteScore;
-    double lastCross = -infiniteScore;
+    QList<double> admitted;
+    QList<double> denied;
     for (const RequestVerdict& verdict : replay.verdicts) {
-        const double x = frame.scale.xOf(verdict.at);
-        if (isCovered(x, verdict.admitted ? lastDot : lastCross)) {
-            continue;
-        }
-        if (verdict.admitted) {
-            drawDot(
-                painter, {x, y}, dotRadius,
-                themeColour(exceeds && worst.span.contains(verdict.at) ? Colour::Warning : Colour::Faint));
-        } else {
-            drawCross(painter, {x, y + 15}, Colour::Danger);
-        }
+        (verdict.admitted ? admitted : denied).append(verdict.at);
+    }
+    for (const MarkCluster& cluster : clusterMarks(admitted, frame)) {
+        drawRequests(painter, {cluster.x, y}, cluster.count,
+                     exceeds && worst.span.contains(admitted[cluster.first]) ? Colour::Warning
+                                                                             : Colour::Faint);
+    }
+    for (const MarkCluster& cluster : clusterMarks(denied, frame)) {
+        drawDenials(painter, {cluster.x, y + 16}, cluster.count);
     }
     const QString counter = tr("a counter that resets every %1").arg(frame.codec.lengthText(rule->width));
     const QPointF corner = frame.area.bottomLeft() + QPointF(8, -12);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/limiter_trace.h"
+#include "models/limiters/subjects/limiter_trace.h"
 #include "ui/kit/timeline/lane.h"
 
 namespace scoreline::views {
@@ -10,11 +10,15 @@ class RequestLane : public Lane {
 public:
     explicit RequestLane(const limiters::LimiterTrace& trace) : Lane(tr("Requests"), 2), m_trace(trace) {}
 
+    /// True for a plain sorted set, whose members are the requests' ids.
+    void setNamesRequests(bool namesRequests) { m_namesRequests = namesRequests; }
+
     void paint(QPainter& painter, const LaneFrame& frame) const override;
     [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
 
 private:
     const limiters::LimiterTrace& m_trace;
+    bool m_namesRequests = true;
 };
 
 /// The count in the window against the limit, continued into the future as requests age out.

@@ -12,10 +12,15 @@ void LimiterPane::setTarget(const std::optional<LimiterKey>& target)
     const bool isSame = before && target && before->facts.key == target->facts.key &&
                         before->facts.codec == target->facts.codec && before->rule == target->rule;
     if (!isSame) {
-        setReading(false);
-        targetChanged();
-        setReading(m_isShown);
+        restartAround([this] { targetChanged(); });
     }
+}
+
+void LimiterPane::restartAround(const std::function<void()>& change)
+{
+    setReading(false);
+    change();
+    setReading(m_isShown);
 }
 
 void LimiterPane::refresh()
@@ -45,7 +50,7 @@ void LimiterPane::hideEvent(QHideEvent* /*event*/)
 void LimiterPane::setReading(bool reading)
 {
     for (Poller* poller : std::as_const(m_pollers)) {
-        poller->setActive(reading && m_target);
+        poller->setActive(reading && canRead());
     }
 }
 

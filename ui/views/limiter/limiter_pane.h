@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/base/async/poller.h"
-#include "models/limiters/limiter.h"
+#include "models/limiters/sliding_log/limiter.h"
 #include "ui/kit/widgets/details_panel.h"
 
 namespace scoreline::views {
@@ -13,12 +13,12 @@ struct PaneSummary {
 };
 
 /// One of the tabs below the Rate window's timeline. While selected, it may replace the view's timeline,
-/// banner and inspector with its own. Its pollers run only while it is visible and the key's rule is known.
+/// banner and inspector with its own. Its pollers run only while it is visible and it can read.
 class LimiterPane : public QWidget {
     Q_OBJECT
 
 public:
-    /// nullopt while the limit and the window are unknown.
+    /// nullopt unless the key is a plain sorted set whose limit and window are known.
     void setTarget(const std::optional<limiters::LimiterKey>& target);
     /// Reads again soon.
     void refresh();
@@ -34,7 +34,10 @@ signals:
 
 protected:
     /// Called when the key, its unit or its rule changes.
-    virtual void targetChanged() = 0;
+    virtual void targetChanged() {}
+    [[nodiscard]] virtual bool canRead() const { return m_target.has_value(); }
+    /// Runs `change` while the pollers are stopped.
+    void restartAround(const std::function<void()>& change);
 
     [[nodiscard]] const std::optional<limiters::LimiterKey>& target() const { return m_target; }
     void addPoller(Poller& poller) { m_pollers.append(&poller); }

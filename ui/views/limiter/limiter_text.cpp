@@ -3,7 +3,10 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/limiters/rule_hints.h"
+#include "models/limiters/sliding_log/rule_hints.h"
+#include "models/limiters/subjects/quota_text.h"
+
+#include <cmath>
 
 namespace scoreline::views {
 
@@ -17,35 +20,94 @@ QString clockText(double score, ScoreCodec codec)
     return time ? zonedTimeText(*time) : codec.pointText(score);
 }
 
-} // namespace
-
-PaneSummary usageSummary(const LimiterKey& target, const QByteArray& subject, const LimiterUsage& usage)
+PaneSummary ruleQuestion(const KeyFacts& facts, const QString& name, const Quota& quota,
+                         std::optional<Duration> suggestedWindow)
 {
-    const ScoreCodec codec = target.facts.codec;
-    const QString name = previewText(subject, 40);
-    const QString used = tr("%1 of %2 used").arg(countText(usage.used), countText(target.rule.limit));
-    if (usage.remaining > 0) {
-        return {Tone::Neutral, tr("%1 has %2, %3 remaining.").arg(name, used, countText(usage.remaining)),
-                tr("The next request will be admitted immediately.")};
+    if (!facts.limiter) {
+        const QString stored =
+            countText(quota.used.value_or(0), tr("It holds %1 request."), tr("It holds %1 requests."));
+        const QString request =
+            suggestedWindow ? tr("The key's TTL suggests a window of %1. Type the limit and press Enter.")
+                                  .arg(spanText(*suggestedWindow))
+                            : tr("Enter the limit and the window's length, such as 5 per %1.")
+                                  .arg(facts.codec.isTime() ? "60s" : "60");
+        return {Tone::Neutral, tr("What is this key's limit?"),
+                QStringList{tr("Redis does not store it."), stored, request}.join(u' ')};
     }
-    const double slot = usage.nextSlot(codec);
-    const QString next =
-        recordsDenials(target.facts)
-            ? tr("The next request will be admitted in %1, at %2, unless the client retries before then.")
-            : tr("The next request will be admitted in %1, at %2.");
-    return {Tone::Warning, tr("%1 is throttled: %2.").arg(name, used),
-            next.arg(codec.lengthText(slot - usage.now), clockText(slot, codec))};
+    QString headline = tr("%1 has %2.").arg(name, usedText(quota));
+    if (quota.used) {
+        headline =
+            tr("%1 has %2 counted.").arg(name, countText(*quota.used, tr("%1 request"), tr("%1 requests")));
+    } else if (!quota.storedTokens) {
+        headline = tr("%1 has used some of its limit.").arg(name);
+    }
+    QString question = tr("Whether it is throttled depends on the rule, which Redis does not store.");
+    if (quota.nextAllowed) {
+        question = tr("This limiter admits the next request at once. Redis does not store its rule.");
+    }
+    return {Tone::Neutral, headline, (recoveryText(quota) + u' ' + question).trimmed()};
 }
 
-PaneSummary ruleQuestion(ScoreCodec codec, std::optional<Duration> suggestedWindow)
+QString ruleSourceText(const LimiterLayout& layout)
 {
-    return {Tone::Neutral, tr("What is this key's limit?"),
-            suggestedWindow
-                ? tr("Redis does not store it. The key's TTL suggests a window of %1. Type the limit and "
-                     "press Enter.")
-                      .arg(spanText(*suggestedWindow))
-                : tr("Redis does not store it. Enter the limit and the window's length, such as 5 per %1.")
-                      .arg(codec.isTime() ? "60s" : "60")};
+    if (layout.limit) {
+        return layout.storage == LimiterLayout::Storage::Permits ? tr("from its hash")
+                                                                 : tr("from the key's name");
+    }
+    return layout.window ? tr("the window is from the key's name") : QString();
+}
+
+void addStoredState(Details& details, const Quota& quota)
+{
+    if (quota.algorithm == Algorithm::SlidingCounter && quota.windowEnd) {
+        details.fact(tr("This window"), countText(quota.count))
+            .fact(tr("Previous"), countText(quota.previousCount));
+    }
+    if (quota.storedTokens && quota.refilledAt) {
+        details.fact(tr("Stored"), tr("%1 tokens, %2")
+                                       .arg(QString::number(*quota.storedTokens, 'g', 6),
+                                            quota.codec.relativeText(*quota.refilledAt, quota.now)));
+    }
+    if (quota.algorithm == Algorithm::Gcra && quota.clearsAt > quota.now) {
+        details.fact(tr("Arrival time"), clockText(*quota.clearsAt, quota.codec));
+    }
+    if (quota.log && quota.log->stale > 0) {
+        details.fact(tr("Old requests"), tr("%1 still stored").arg(countText(quota.log->stale)));
+    }
+    if (quota.log && quota.log->ahead > 0) {
+        details.fact(tr("Future"), tr("%1 dated after now").arg(countText(quota.log->ahead)), Tone::Warning);
+    }
+}
+
+} // namespace
+
+PaneSummary quotaSummary(const KeyFacts& facts, const QByteArray& subject, const Quota& quota,
+                         std::optional<Duration> suggestedWindow)
+{
+    const QString name = previewText(subject, 40);
+    if (!quota.remaining()) {
+        return ruleQuestion(facts, name, quota, suggestedWindow);
+    }
+    PaneSummary summary{
+        Tone::Neutral,
+        tr("%1 has %2 used, %3 remaining.").arg(name, usedText(quota), countText(*quota.remaining())),
+        (tr("This limiter admits the next request at once.") + u' ' + recoveryText(quota)).trimmed()};
+    if (quota.isThrottled()) {
+        const QString next =
+            recordsDenials(facts)
+                ? tr("The next request will be admitted %1, unless the client retries before then.")
+                : tr("The next request will be admitted %1.");
+        const bool isForGood = std::isinf(*quota.nextAllowed);
+        summary = {isForGood ? Tone::Danger : Tone::Warning,
+                   tr("%1 is throttled: %2 used.").arg(name, usedText(quota)),
+                   isForGood ? tr("The counter has no TTL, so it never resets.")
+                             : next.arg(momentText(*quota.nextAllowed, quota))};
+    }
+    if (quota.log && quota.log->inOtherUnits > 0) {
+        summary.tone = Tone::Warning;
+        summary.detail += u' ' + otherUnitsNote(*quota.log, facts.codec);
+    }
+    return summary;
 }
 
 void addDecisionSteps(Details& details, const LimiterDecision& decision, const LimiterKey& target)
@@ -68,21 +130,27 @@ void addDecisionSteps(Details& details, const LimiterDecision& decision, const L
         .fact(tr("5 Expire"), recorded ? expiry : tr("TTL unchanged"));
 }
 
-void addLimiterFacts(Details& details, const LimiterStatus& status, const LimiterKey& target)
+void addQuotaFacts(Details& details, const KeyFacts& facts, const Quota& quota)
 {
-    if (status.timeToLive) {
-        details.fact(tr("TTL"), durationText(*status.timeToLive));
-    } else if (status.neverExpires) {
-        details.fact(tr("TTL"), tr("none (never expires)"),
-                     target.facts.codec.isTime() ? Tone::Warning : Tone::Neutral);
+    if (facts.limiter) {
+        details.heading(tr("Limiter"))
+            .fact(tr("Kind"), limiterKindText(quota.algorithm, facts.roleIsGuess()));
+        if (const QString& library = facts.limiter->layout.library; !library.isEmpty()) {
+            details.fact(tr("Library"), library);
+        }
+        const QString rule = KnownRule::of(facts.pattern).text();
+        const QString source = ruleSourceText(facts.limiter->layout);
+        details.fact(tr("Rule"), rule.isEmpty()     ? tr("not known")
+                                 : source.isEmpty() ? rule
+                                                    : rule + "; " + source);
     }
-    if (status.stale > 0) {
-        details.fact(tr("Old requests"), tr("%1 still stored").arg(countText(status.stale)));
+    if (quota.exists && (quota.timeToLive || quota.neverExpires)) {
+        const bool isOnPurpose = !facts.codec.isTime() || (facts.limiter && facts.isSortedSet);
+        details.fact(tr("TTL"), timeToLiveText(quota),
+                     quota.neverExpires && !isOnPurpose ? Tone::Warning : Tone::Neutral);
     }
-    if (status.ahead > 0) {
-        details.fact(tr("Future"), tr("%1 dated after now").arg(countText(status.ahead)), Tone::Warning);
-    }
-    if (const QStringList notes = limiterNotes(target, status.usage.used); !notes.isEmpty()) {
+    addStoredState(details, quota);
+    if (const QStringList notes = quotaNotes(facts, quota); !notes.isEmpty()) {
         details.heading(tr("This key's limiter")).paragraph(notes.join(u' '));
     }
 }

@@ -1,21 +1,19 @@
 #pragma once
 
+#include "models/limiters/kinds/quota.h"
 #include "ui/views/limiter/limiter_pane.h"
 
 namespace scoreline::views {
 
-/// Whether the subject is throttled, and until when.
-PaneSummary usageSummary(const limiters::LimiterKey& target, const QByteArray& subject,
-                         const limiters::LimiterUsage& usage);
-
-/// The question for a key whose rule is not known.
-PaneSummary ruleQuestion(ScoreCodec codec, std::optional<Duration> suggestedWindow);
+/// Whether this limiter throttles the subject, and until when. If that depends on a part of the rule that is
+/// not known, it says what is, and asks for the rest.
+PaneSummary quotaSummary(const KeyFacts& facts, const QByteArray& subject, const limiters::Quota& quota,
+                         std::optional<Duration> suggestedWindow);
 
 void addDecisionSteps(Details& details, const limiters::LimiterDecision& decision,
                       const limiters::LimiterKey& target);
 
-/// Adds the TTL, the requests outside the window, and notes on the key's limiter.
-void addLimiterFacts(Details& details, const limiters::LimiterStatus& status,
-                     const limiters::LimiterKey& target);
+/// Adds the limiter's kind and rule, the subject's stored state, and notes on them.
+void addQuotaFacts(Details& details, const KeyFacts& facts, const limiters::Quota& quota);
 
 } // namespace scoreline::views

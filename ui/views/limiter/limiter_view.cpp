@@ -1,11 +1,11 @@
 #include "ui/views/limiter/limiter_view.h"
 
 #include "models/base/values/number_text.h"
-#include "models/limiters/rule_hints.h"
-#include "ui/kit/widgets/form_dialog.h"
+#include "models/limiters/sliding_log/rule_hints.h"
+#include "models/limiters/subjects/quota_reading.h"
+#include "models/limiters/subjects/user_search.h"
 #include "ui/kit/widgets/progress_strip.h"
 #include "ui/views/limiter/compare_pane.h"
-#include "ui/views/limiter/limiter_text.h"
 #include "ui/views/limiter/request_pane.h"
 #include "ui/views/limiter/rule_bar.h"
 #include "ui/views/limiter/subject_pane.h"
@@ -14,6 +14,8 @@
 
 #include <QStackedWidget>
 #include <QTabBar>
+
+#include <cmath>
 
 namespace scoreline::views {
 
@@ -24,6 +26,7 @@ namespace {
 
 constexpr std::chrono::milliseconds fastPollInterval = 500ms;
 constexpr std::chrono::milliseconds slowPollInterval = 1s;
+constexpr std::chrono::milliseconds otherLimitsInterval = 3s;
 /// With a shorter window, requests could be added and pruned between two reads at the slower interval.
 constexpr Duration minWindowForSlowPoll = 5s;
 constexpr double windowsBeforeNow = 1.5;
@@ -34,16 +37,27 @@ constexpr int roomyHeight = 560;
 } // namespace
 
 LimiterView::LimiterView(ViewContext& context)
-    : KeyView(context), m_requestLane(m_trace), m_countLane(m_trace), m_fixedLane(m_trace),
-      m_canvas(new TimelineCanvas(session(), {&m_requestLane, &m_countLane})),
-      m_viewButtons(makeViewButtons(*m_canvas)), m_ruleBar(new RuleBar), m_charts(new QStackedWidget),
-      m_tabs(new QTabBar), m_pages(new QStackedWidget), m_subjects(new SubjectPane(session())),
-      m_traffic(new TrafficPane), m_compare(new ComparePane), m_changes(*this),
-      m_poller(
-          fastPollInterval, [this] { return read(); },
-          [this](const Result<Reading>& reading) { showReading(reading); })
+    : KeyView(context), m_requestLane(m_trace), m_countLane(m_trace), m_levelLane(m_trace),
+      m_fixedLane(m_trace), m_canvas(new TimelineCanvas(session(), {&m_requestLane, &m_countLane})),
+      m_viewButtons(makeViewButtons(*m_canvas)),
+      m_send(button("send", tr("Send request"), context.source.isSandbox ? "primary" : "")),
+      m_reset(button("reset", tr("Reset key…"))),
+      m_unblock(button("unblock", tr("Unblock…"), context.source.isSandbox ? "" : "primary")),
+      m_ruleBar(new RuleBar), m_charts(new QStackedWidget), m_tabs(new QTabBar), m_pages(new QStackedWidget),
+      m_subjects(new SubjectPane(session())), m_traffic(new TrafficPane), m_compare(new ComparePane),
+      m_changes(*this), m_poller(
+                            fastPollInterval, [this] { return read(); },
+                            [this](const Result<Reading>& reading) { showReading(reading); }),
+      m_otherLimitsPoller(
+          otherLimitsInterval, [this] { return readOtherLimiters(); },
+          [this](const Result<UserLimits>& others) {
+              m_otherLimits = others.value_or(UserLimits()).limits;
+              showAnswer();
+              showDetails();
+          })
 {
     addPoller(m_poller);
+    addPoller(m_otherLimitsPoller);
     m_canvas->useRelativeAxis();
     m_canvas->showMinimap(false);
     m_charts->addWidget(m_canvas);
@@ -54,12 +68,7 @@ LimiterView::LimiterView(ViewContext& context)
     addPane(tr("Compare"), m_compare);
     addPane(tr("What if"), new WhatIfPane(session()));
 
-    QPushButton* sendButton = button("send", tr("Send request"), "primary");
-    QPushButton* resetButton = button("reset", tr("Reset key…"));
-    sendButton->setToolTip(tr("Send one request through the limiter. It counts against this subject."));
-    m_canvas->setAccessibleName(tr("The requests over time, and how many are in the window"));
-    resetButton->setToolTip(tr("Remove this subject's requests to restore its full limit."));
-    QHBoxLayout* toolbar = row({sendButton, resetButton, {m_ruleBar, 1}});
+    m_canvas->setAccessibleName(tr("The requests over time, and how much of the limit is used"));
     QSizePolicy keepsItsRoom = m_viewButtons->sizePolicy();
     keepsItsRoom.setRetainSizeWhenHidden(true);
     m_viewButtons->setSizePolicy(keepsItsRoom);
@@ -67,42 +76,57 @@ LimiterView::LimiterView(ViewContext& context)
     m_pages->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     m_pages->setMinimumHeight(m_pages->minimumSizeHint().height());
     content().setSpacing(6);
-    content().addLayout(toolbar);
-    guard().protect({sendButton, &m_traffic->form().startButton()}, {AclAction::SendRequests});
-    guard().protect({resetButton}, {AclAction::RemoveMembers});
+    content().addLayout(makeToolbar());
+    guard().protect({m_send, &m_traffic->form().startButton()}, {AclAction::SendRequests});
+    guard().protect({m_unblock}, {AclAction::ResetLimiter});
     guard().protect({&m_compare->form().startButton()}, {AclAction::CompareLimiters});
     setTimeline(m_canvas);
     addItems(content(), {&guard(), &notice(), new ProgressStrip(runner())});
     // Wrapped in rows; otherwise Qt omits their minimum heights from the view's once the banner wraps.
     addItems(content(), {{row({m_charts}), 4}, row({m_tabs, nullptr, m_viewButtons}), {row({m_pages}), 3}});
 
-    connect(sendButton, &QPushButton::clicked, this, &LimiterView::send);
-    connect(resetButton, &QPushButton::clicked, this, &LimiterView::reset);
     connect(m_ruleBar, &RuleBar::finished, this, [this] {
         if (m_ruleBar->hasEdits()) {
             saveTypedRule();
         }
     });
     connect(m_tabs, &QTabBar::currentChanged, this, &LimiterView::showPane);
-    connect(m_subjects, &SubjectPane::subjectPicked, this, [this](const QByteArray& key) {
-        if (key != facts().key) {
-            emit keyWanted(key);
+    connect(m_subjects, &SubjectPane::subjectPicked, this, [this](const KeyFacts& subject) {
+        if (subject.limiter ? subject.limiter != facts().limiter : subject.key != facts().key) {
+            emit limiterWanted(subject);
         }
     });
     connect(&m_traffic->form(), &TrafficForm::submitted, this, &LimiterView::askToSendTraffic);
     connect(&m_compare->form(), &TrafficForm::submitted, this, &LimiterView::compare);
-    connect(&m_changes, &ChangePreviewer::ended, this, [this] {
-        // Clear the trace, because its requests were removed, not pruned.
-        useRule(std::optional(m_trace.rule()));
+    // Clear the trace, because its requests were removed, not pruned.
+    const auto startOver = [this] {
+        useRule(KnownRule(m_rule));
         currentPane().refresh();
-    });
+    };
+    connect(&m_changes, &ChangePreviewer::ended, this, startOver);
+    connect(&m_changes.resets(), &KeyResets::ended, this, startOver);
     connect(&session().clock, &Clock::changed, this, [this] {
+        updatePanes();
         currentPane().refresh();
         // Reframe only if now is out of view: the timeline must not move while the user drags the now marker.
         if (now() && !m_canvas->scene().view.contains(*now())) {
             frameWindow();
         }
     });
+}
+
+QLayout* LimiterView::makeToolbar()
+{
+    m_unblock->setToolTip(tr("Reset this user in every known limiter that blocks them"));
+    m_send->setToolTip(tr("Send one request through the limiter. It counts against this subject."));
+    m_reset->setToolTip(tr("Restore this subject's full limit in this limiter."));
+    headerTools().setLayout(row({m_unblock}));
+    m_unblock->setVisible(!context().source.isGuided);
+    connect(m_unblock, &QPushButton::clicked, this, &LimiterView::unblock);
+    connect(m_send, &QPushButton::clicked, this, &LimiterView::send);
+    connect(m_reset, &QPushButton::clicked, this, &LimiterView::reset);
+    return context().source.isSandbox ? row({m_send, m_reset, {m_ruleBar, 1}})
+                                      : row({m_reset, m_send, {m_ruleBar, 1}});
 }
 
 bool LimiterView::isSettled() const
@@ -112,28 +136,50 @@ bool LimiterView::isSettled() const
 
 void LimiterView::keyOpened()
 {
-    m_trace.restart(std::nullopt);
     m_suggestedWindow.reset();
     m_planningReset.cancel();
-    adoptStoredRule();
+    m_otherLimits.clear();
+    const bool isPlainSet = !facts().limiter;
+    m_send->setVisible(isPlainSet);
+    guard().protect({m_reset}, {isPlainSet ? AclAction::RemoveMembers : AclAction::ResetLimiter});
+    if (!isPlainSet) {
+        m_tabs->setCurrentIndex(0);
+    }
+    for (int tab = 1; tab < m_tabs->count(); ++tab) {
+        m_tabs->setTabVisible(tab, isPlainSet);
+    }
+    m_requestLane.setNamesRequests(isPlainSet);
+    arrangeLanes();
+    adoptStoredRule(true);
 }
 
 void LimiterView::factsUpdated(const KeyFacts& before)
 {
-    m_canvas->setExtent(facts().extent);
-    if (before.pattern.limit != facts().pattern.limit || before.pattern.window != facts().pattern.window) {
-        adoptStoredRule();
-    } else if (m_trace.rule()) {
+    if (before.limiter != facts().limiter) {
+        keyOpened();
+    } else if (KnownRule::of(before.pattern) != KnownRule::of(facts().pattern)) {
+        adoptStoredRule(false);
+    } else {
         updatePanes();
+    }
+    if (!facts().limiter) {
+        m_canvas->setExtent(facts().extent);
     }
 }
 
 void LimiterView::resizeEvent(QResizeEvent* /*event*/)
 {
-    QList<Lane*> lanes{&m_requestLane, &m_countLane};
-    if (height() >= roomyHeight) {
+    arrangeLanes();
+}
+
+void LimiterView::arrangeLanes()
+{
+    const bool isLog = algorithmOf(facts()) == Algorithm::SlidingLog;
+    QList<Lane*> lanes{&m_requestLane, isLog ? static_cast<Lane*>(&m_countLane) : &m_levelLane};
+    if (height() >= roomyHeight && !facts().limiter) {
         lanes.append(&m_fixedLane);
     }
+    m_requestLane.setWeight(isLog ? 2 : 1);
     m_canvas->setLanes(lanes);
 }
 
@@ -166,45 +212,70 @@ void LimiterView::showPane()
     showDetails();
 }
 
+KeyFacts LimiterView::ruledFacts() const
+{
+    KeyFacts ruled = facts();
+    m_rule.applyTo(ruled.pattern);
+    return ruled;
+}
+
 std::optional<LimiterKey> LimiterView::target() const
 {
-    return m_trace.rule() ? std::optional(LimiterKey{facts(), *m_trace.rule()}) : std::nullopt;
+    return m_trace.rule() && !facts().limiter ? std::optional(LimiterKey{facts(), *m_trace.rule()})
+                                              : std::nullopt;
 }
 
 Task<LimiterView::Reading> LimiterView::read()
 {
     Reading reading;
-    if (!m_trace.rule()) {
+    if (!m_rule.window && !facts().limiter) {
         reading.suggestedWindow = co_await suggestWindow(session(), facts());
-    } else if (now()) {
-        reading.status = co_await readLimiter(session(), facts(), *m_trace.rule(), LimiterTrace::maxRequests);
+    }
+    if (now()) {
+        reading.quota = co_await readQuota(session(), ruledFacts(), LimiterTrace::maxRequests);
     }
     co_return reading;
 }
 
-void LimiterView::adoptStoredRule()
+Task<UserLimits> LimiterView::readOtherLimiters()
 {
-    const Pattern& pattern = facts().pattern;
-    std::optional<LimiterRule> rule;
-    m_ruleProblem.reset();
-    if (pattern.limit && pattern.window) {
-        const Result<LimiterRule> made = LimiterRule::make(*pattern.limit, *pattern.window, facts().codec);
-        rule = valueOf(made);
-        m_ruleProblem = made ? std::nullopt : std::optional(made.error());
+    const health::Overview& overview = context().overview;
+    const std::optional<QByteArray> ownId = overview.subjectIdOf(facts());
+    QList<KeyFacts> others = overview.limiterExamples();
+    others.removeIf([&](const KeyFacts& example) { return overview.subjectIdOf(example) == ownId; });
+    if (others.isEmpty() || !facts().codec.isTime()) {
+        co_return UserLimits();
     }
+    const KeyFacts own = facts();
+    UserLimits user = co_await probeLimiters(session(), userIdOf(session().patterns, own), others);
+    user.limits.removeIf([&own](const UserLimit& limit) {
+        return own.limiter ? limit.facts.limiter == own.limiter : limit.facts.key == own.key;
+    });
+    co_return user;
+}
+
+void LimiterView::adoptStoredRule(bool isNewKey)
+{
+    const KnownRule stored = KnownRule::of(facts().pattern);
+    const Result<Done> checked = stored.check(facts().codec);
+    m_ruleProblem = checked ? std::nullopt : std::optional(checked.error());
     // The rule that the user just saved comes back here, possibly while they are typing another.
-    if (!rule || rule != m_trace.rule()) {
+    if (isNewKey || stored != m_rule) {
         m_glob = subjectGlobOf(session().patterns, facts());
         m_ruleBar->present(facts(), m_glob);
-        useRule(rule);
+        useRule(checked ? stored : KnownRule());
     }
 }
 
-void LimiterView::useRule(const std::optional<LimiterRule>& rule)
+void LimiterView::useRule(const KnownRule& rule)
 {
-    m_trace.restart(rule);
+    m_rule = rule;
+    m_trace.restart(rule.limit && rule.window
+                        ? valueOf(LimiterRule::make(*rule.limit, *rule.window, facts().codec))
+                        : std::nullopt);
     m_decision.reset();
-    m_countLane.setSubtitle(rule ? tr("limit %1").arg(compactCountText(rule->limit)) : QString());
+    m_countLane.setSubtitle(rule.limit ? tr("limit %1").arg(compactCountText(*rule.limit)) : QString());
+    m_levelLane.describe(algorithmOf(facts()), rule.capacity(algorithmOf(facts())), rule.width());
     m_canvas->reset(facts().codec);
     m_canvas->setExtent(facts().extent);
     frameWindow();
@@ -214,17 +285,38 @@ void LimiterView::useRule(const std::optional<LimiterRule>& rule)
 
 void LimiterView::updatePanes()
 {
-    m_subjects->setGlob(m_glob);
+    SubjectQuery query{m_glob, m_rule, facts().codec};
+    if (facts().limiter) {
+        query.type = facts().limiter->layout.type();
+    }
+    m_subjects->setQuery(now() && !m_ruleProblem ? std::optional(query) : std::nullopt, facts());
     for (LimiterPane* pane : std::as_const(m_panes)) {
-        pane->setTarget(target());
+        if (pane != m_subjects) {
+            pane->setTarget(target());
+        }
     }
 }
 
 void LimiterView::frameWindow()
 {
-    const double width =
-        m_trace.rule() ? m_trace.rule()->width : std::max(60 * facts().codec.unitsPerSecond(), 60.0);
-    m_canvas->showAroundNow(windowsBeforeNow * width, windowsAfterNow * width);
+    const ScoreCodec codec = facts().codec;
+    const Algorithm algorithm = algorithmOf(facts());
+    const Quota quota = m_trace.quota().value_or(Quota());
+    const double clearing = quota.clearsAt.value_or(quota.now) - quota.now;
+    const double ahead = std::isfinite(clearing) ? clearing : 0;
+    const double width = m_rule.width(codec).value_or(
+        ahead > 0 ? std::max(ahead, 1000.0) : std::max(60 * codec.unitsPerSecond(), 60.0));
+    double before = windowsBeforeNow * width;
+    double after = windowsAfterNow * width;
+    if (algorithm != Algorithm::SlidingLog) {
+        const double remembered = algorithm == Algorithm::SlidingCounter ? 2 * width : width;
+        after = 1.1 * std::max(remembered, ahead);
+        before = std::max(hasBurst(algorithm) ? 0 : 1.05 * remembered, after / 2);
+    }
+    if (facts().limiter && now()) {
+        m_canvas->setExtent(ScoreRange{*now() - before, *now() + after});
+    }
+    m_canvas->showAroundNow(before, after);
 }
 
 bool LimiterView::saveTypedRule()
@@ -234,7 +326,7 @@ bool LimiterView::saveTypedRule()
         notice().showMessage(choice.error());
         return false;
     }
-    if (choice->rule == m_trace.rule() && choice->glob == m_glob) {
+    if (choice->rule == m_rule && choice->glob == m_glob) {
         m_ruleBar->markSaved();
         return true;
     }
@@ -242,15 +334,13 @@ bool LimiterView::saveTypedRule()
     m_ruleBar->markSaved();
     m_ruleProblem.reset();
     m_glob = choice->glob;
-    if (choice->rule == m_trace.rule()) {
+    if (choice->rule == m_rule) {
         updatePanes();
     } else {
         useRule(choice->rule);
     }
-    const Result<Done> saved = session().patterns.choose(choice->glob, [&](Pattern& pattern) {
-        pattern.limit = choice->rule.limit;
-        pattern.window = choice->rule.window;
-    });
+    const Result<Done> saved =
+        session().patterns.choose(choice->glob, [&](Pattern& pattern) { choice->rule.applyTo(pattern); });
     if (!saved) {
         notice().showMessage(Tone::Warning,
                              tr("This setting was not saved, and applies only until you quit."),
@@ -265,68 +355,27 @@ void LimiterView::showReading(const Result<Reading>& reading)
         showReadProblem(reading.error());
         return;
     }
-    if (reading->status) {
-        m_trace.observe(*reading->status);
+    if (reading->quota) {
+        const std::optional<Quota> before = m_trace.quota();
+        const Quota& quota = *reading->quota;
+        m_trace.observe(quota);
+        // A block can outlast the window many times over.
+        const bool isNewBlock =
+            quota.isThrottled() && (!before || quota.nextAllowed > before->nextAllowed.value_or(0) + 2000);
+        if (!quota.log && (!before || (isNewBlock && m_canvas->isFollowing()))) {
+            frameWindow();
+        }
     }
     if (reading->suggestedWindow && !m_suggestedWindow) {
         m_suggestedWindow = reading->suggestedWindow;
         m_ruleBar->suggest(*m_suggestedWindow);
     }
     const bool isShort =
-        m_trace.rule() && m_trace.rule()->width < facts().codec.lengthOf(minWindowForSlowPoll);
+        m_rule.width(facts().codec).value_or(infiniteScore) < facts().codec.lengthOf(minWindowForSlowPoll);
     m_poller.setInterval(m_canvas->isFollowing() || isShort ? fastPollInterval : slowPollInterval);
     m_canvas->advance();
     showAnswer();
     showDetails();
-}
-
-void LimiterView::showAnswer()
-{
-    const auto showMessage = [this](const PaneSummary& answer) {
-        banner().showMessage(answer.tone, answer.headline, answer.detail);
-    };
-    const std::optional<PaneSummary> ofPane = currentPane().answer();
-    if (ofPane) {
-        showMessage(*ofPane);
-    } else if (!now()) {
-        promptForManualClock();
-    } else if (m_ruleProblem) {
-        banner().showMessage(*m_ruleProblem);
-    } else if (!m_trace.rule()) {
-        showMessage(ruleQuestion(facts().codec, m_suggestedWindow));
-    } else if (m_trace.status()) {
-        PaneSummary answer =
-            usageSummary(*target(), subjectName(facts().key, m_glob), m_trace.status()->usage);
-        if (m_trace.status()->inOtherUnits > 0) {
-            answer.tone = Tone::Warning;
-            answer.detail += u' ' + otherUnitsNote(*m_trace.status(), facts().codec);
-        }
-        showMessage(answer);
-    }
-}
-
-void LimiterView::showDetails()
-{
-    if (const std::optional<Details> ofPane = currentPane().details()) {
-        inspector().present(*ofPane);
-        return;
-    }
-    Details details(tr("Last decision"));
-    if (m_decision && target()) {
-        addDecisionSteps(details, *m_decision, *target());
-    } else {
-        details.paragraph(
-            tr("Send a request to see the limiter's steps: prune, count, decide, record and expire."));
-    }
-    details.heading(tr("All five steps run as one script"))
-        .link("readScript",
-              {tr("View window/admit.lua"),
-               [this] { showSource(this, "window/admit.lua", QString::fromUtf8(admitScript().source())); }});
-    describeKeyIn(details);
-    if (m_trace.status()) {
-        addLimiterFacts(details, *m_trace.status(), *target());
-    }
-    inspector().present(details);
 }
 
 } // namespace scoreline::views

@@ -1,6 +1,6 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_text.h"
-#include "models/limiters/limiter_reset.h"
+#include "models/limiters/subjects/limiter_reset.h"
 #include "ui/kit/widgets/form_dialog.h"
 #include "ui/views/limiter/compare_pane.h"
 #include "ui/views/limiter/limiter_view.h"
@@ -150,16 +150,31 @@ void LimiterView::reset()
     if (!mayWrite()) {
         return;
     }
-    m_planningReset.start(planLimiterReset(session(), facts()), [this](const Result<ChangePlan>& plan) {
-        if (!plan) {
-            notice().showMessage(plan.error());
-        } else if (plan->counts.changed() == 0) {
-            notice().showMessage(Tone::Neutral, tr("There is nothing to reset."),
-                                 tr("The key has no requests."));
-        } else {
-            m_changes.preview(*plan);
-        }
-    });
+    const QString stillBlocked = UserLimits{.limits = m_otherLimits}.longestBlock()
+                                     ? tr("Another limiter blocks this user too. Unblock resets them all.")
+                                     : QString();
+    if (facts().limiter) {
+        m_changes.resets().preview(planSubjectReset(session(), facts()), stillBlocked);
+        return;
+    }
+    m_planningReset.start(
+        planLimiterReset(session(), facts()), [this, stillBlocked](const Result<ChangePlan>& plan) {
+            if (!plan) {
+                notice().showMessage(plan.error());
+            } else if (plan->counts.changed() == 0) {
+                notice().showMessage(Tone::Neutral, tr("There is nothing to reset."),
+                                     tr("The key has no requests."));
+            } else {
+                m_changes.preview(*plan, stillBlocked.isEmpty() ? QStringList() : QStringList{stillBlocked});
+            }
+        });
+}
+
+void LimiterView::unblock()
+{
+    if (mayWrite()) {
+        m_changes.resets().unblock(userLimits());
+    }
 }
 
 } // namespace scoreline::views

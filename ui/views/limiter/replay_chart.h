@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/request_replay.h"
+#include "models/limiters/sliding_log/request_replay.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/keys/timeline/member_page.h"
-#include "models/limiters/limiter_trace.h"
+#include "models/limiters/subjects/limiter_trace.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/widgets/row_table.h"
 #include "ui/views/limiter/limiter_pane.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/limiter.h"
+#include "models/limiters/kinds/quota.h"
 
 #include <QWidget>
 
@@ -15,13 +15,13 @@ Result<limiters::LimiterRule> parseRule(const QString& limit, const QString& win
 /// A short centred field, for a number or a length.
 QLineEdit* numberField(const QString& name, const QString& accessibleName);
 
-/// "Limit 5 per 60s for shop:ratelimit:*"
+/// "Limit 5 per 60s for shop:ratelimit:*". What the keys themselves say cannot be changed.
 class RuleBar : public QWidget {
     Q_OBJECT
 
 public:
     struct Choice {
-        limiters::LimiterRule rule;
+        limiters::KnownRule rule;
         QByteArray glob;
     };
 
@@ -30,9 +30,10 @@ public:
     void present(const KeyFacts& facts, const QByteArray& glob);
     /// Fills the window's field if it is empty.
     void suggest(Duration window);
+    void focusFirstGap();
     /// The glob must match the key.
     [[nodiscard]] Result<Choice> read(const KeyFacts& facts) const;
-    /// True if the user has changed a field, and none is empty.
+    /// True if the user has changed a field, and none that is needed is empty.
     [[nodiscard]] bool hasEdits() const;
     void markSaved();
 
@@ -41,9 +42,15 @@ signals:
     void finished();
 
 private:
+    [[nodiscard]] bool hasGaps() const;
+
     QLineEdit* m_limit;
     QLineEdit* m_window;
+    QLineEdit* m_burst;
     QLineEdit* m_glob;
+    QWidget* m_burstPart = new QWidget;
+    /// A counter that resets by its TTL can be judged without it.
+    bool m_needsWindow = true;
 };
 
 } // namespace scoreline::views

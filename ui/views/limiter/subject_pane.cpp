@@ -3,7 +3,8 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "models/limiters/rule_hints.h"
+#include "models/limiters/sliding_log/rule_hints.h"
+#include "models/limiters/subjects/quota_text.h"
 
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -48,23 +49,38 @@ public:
     }
 };
 
+QByteArray subjectRowId(const KeyFacts& facts)
+{
+    return facts.limiter ? facts.limiter->layout.format.keyOf(facts.limiter->subject) : facts.key;
+}
+
 TableRow tableRow(const SubjectRow& row, const SubjectQuery& query)
 {
-    const TableCell name{previewText(subjectName(row.subject.key, query.glob))};
-    if (!row.status) {
+    // Under a wider glob than the limiter's own, the subject alone could be that of several rows.
+    const bool isOwnGlob = row.facts.limiter && row.facts.limiter->layout.format.glob() == query.glob;
+    const TableCell name{
+        previewText(isOwnGlob ? row.facts.limiter->subject : subjectName(row.facts.key, query.glob))};
+    if (!row.quota) {
         const TableCell unknown{tr("unknown"), Colour::Muted};
-        return {row.subject.key, {name, unknown, {}, unknown, unknown}};
+        return {subjectRowId(row.facts), {name, unknown, {}, unknown, unknown}};
     }
-    const qint64 used = row.status->usage.used;
-    const qint64 limit = query.rule.limit;
-    const bool leaks = row.status->neverExpires && row.subject.codec.isTime();
-    return {row.subject.key,
+    const Quota& quota = *row.quota;
+    TableCell bar;
+    if (quota.remaining()) {
+        bar = {QString::number(static_cast<double>(*quota.used) * 100 / static_cast<double>(*quota.capacity),
+                               'f', 0) +
+                   u'%',
+               quota.isThrottled() ? Colour::Danger : Colour::Accent};
+    }
+    const bool leaks =
+        quota.neverExpires && quota.codec.isTime() && !(row.facts.limiter && row.facts.isSortedSet);
+    return {subjectRowId(row.facts),
             {name,
-             {tr("%1 of %2").arg(countText(used), countText(limit))},
-             {QString::number(used * 100 / limit) + u'%', used >= limit ? Colour::Danger : Colour::Accent},
-             {row.nextSlotText()},
+             {usedText(quota)},
+             bar,
+             {nextAllowedText(quota), quota.nextAllowed ? Colour::Text : Colour::Muted},
              leaks ? TableCell{tr("▲ never expires"), Colour::Warning}
-                   : TableCell{row.status->neverExpires ? tr("none") : row.timeToLiveText()}}};
+                   : TableCell{quota.neverExpires ? tr("none") : timeToLiveText(quota)}}};
 }
 
 } // namespace
@@ -73,7 +89,7 @@ SubjectPane::SubjectPane(Session& session)
     : m_session(session),
       m_table(new RowTable(
           "subjects", tr("Subjects"),
-          {{tr("Subject")}, {tr("Used"), 84}, {{}, 130}, {tr("Next slot"), 100}, {tr("TTL"), 100}})),
+          {{tr("Subject")}, {tr("Used"), 96}, {{}, 130}, {tr("Next slot"), 124}, {tr("TTL"), 100}})),
       m_summary(statusLabel("subjectSummary", "muted")),
       m_pagePoller(
           1s, [this] { return readPage(); },
@@ -91,28 +107,32 @@ SubjectPane::SubjectPane(Session& session)
     QVBoxLayout* layout = paneLayout(this);
     addItems(*layout, {{m_table, 1}, m_summary});
     connect(m_table, &RowTable::pageWanted, this, [this] { m_pagePoller.readSoon(); });
-    connect(m_table, &RowTable::rowPicked, this, &SubjectPane::subjectPicked);
+    connect(m_table, &RowTable::rowPicked, this, &SubjectPane::pick);
 }
 
-void SubjectPane::setGlob(const QByteArray& glob)
+void SubjectPane::setQuery(const std::optional<SubjectQuery>& query, const KeyFacts& open)
 {
-    if (std::exchange(m_glob, glob) != glob) {
-        setTarget(std::nullopt);
+    m_table->select(subjectRowId(open));
+    if (query != m_query) {
+        restartAround([&] {
+            m_query = query;
+            startOver();
+        });
     }
 }
 
-void SubjectPane::targetChanged()
+void SubjectPane::pick(const QByteArray& id)
 {
-    std::optional<SubjectQuery> query;
-    if (target()) {
-        const KeyFacts& facts = target()->facts;
-        query = {m_glob, target()->rule, facts.codec};
-        m_table->select(facts.key);
+    const auto row =
+        std::ranges::find(m_rows, id, [](const SubjectRow& each) { return subjectRowId(each.facts); });
+    if (row != m_rows.end()) {
+        emit subjectPicked(KeyFacts(row->facts));
     }
-    // Switching between subjects keeps the scan results.
-    if (std::exchange(m_query, query) == query && query) {
-        return;
-    }
+}
+
+void SubjectPane::startOver()
+{
+    m_rows.clear();
     m_scan.reset();
     m_totals.reset();
     m_scanProblem.reset();
@@ -175,6 +195,7 @@ const SubjectTotals& SubjectPane::totals() const
 void SubjectPane::showPage(const Result<QList<SubjectRow>>& rows)
 {
     if (rows) {
+        m_rows = *rows;
         const QList<TableRow> shown =
             mapped(*rows, [&](const SubjectRow& row) { return tableRow(row, *m_query); });
         m_table->setPage(shown, totals().listed());
@@ -197,14 +218,14 @@ void SubjectPane::showSummary()
     const bool hasFigures = m_totals || totals().subjects() > 0;
     const QString figures = hasFigures ? totals().text() + ". " + coverageText() : coverageText();
     if (!m_query) {
-        m_table->setEmptyText(tr("Enter the limit and the window to see the subjects."));
+        m_table->setEmptyText(tr("The subjects need a clock and a valid rule."));
         m_summary->clear();
     } else if (m_scanProblem) {
         m_table->setEmptyText(tr("The subjects are unknown. %1").arg(m_scanProblem->message()));
         m_summary->setText(hasFigures ? figures + u' ' + m_scanProblem->cause : QString());
     } else {
         m_table->setEmptyText(m_totals && m_totals->subjects() == 0
-                                  ? tr("No sorted set matches %1.").arg(previewText(m_glob, 60))
+                                  ? tr("No key of this kind matches %1.").arg(previewText(m_query->glob, 60))
                                   : tr("Looking for subjects…"));
         m_summary->setText(figures);
     }

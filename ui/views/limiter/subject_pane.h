@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/subject_scan.h"
+#include "models/limiters/subjects/subject_scan.h"
 #include "ui/kit/widgets/row_table.h"
 #include "ui/views/limiter/limiter_pane.h"
 
@@ -14,16 +14,18 @@ class SubjectPane : public LimiterPane {
 public:
     explicit SubjectPane(Session& session);
 
-    /// Call it before setTarget().
-    void setGlob(const QByteArray& glob);
+    /// Switching between the subjects of one query keeps the results.
+    void setQuery(const std::optional<limiters::SubjectQuery>& query, const KeyFacts& open);
 
 signals:
-    void subjectPicked(const QByteArray& key);
+    void subjectPicked(const scoreline::KeyFacts& facts);
 
 protected:
-    void targetChanged() override;
+    [[nodiscard]] bool canRead() const override { return m_query.has_value(); }
 
 private:
+    void startOver();
+    void pick(const QByteArray& id);
     Task<Done> scan();
     Task<QList<limiters::SubjectRow>> readPage();
     [[nodiscard]] const limiters::SubjectTotals& totals() const;
@@ -34,7 +36,7 @@ private:
     Session& m_session;
     RowTable* m_table;
     QLabel* m_summary;
-    QByteArray m_glob;
+    QList<limiters::SubjectRow> m_rows;
     std::optional<limiters::SubjectQuery> m_query;
     /// The scan in progress.
     std::optional<limiters::SubjectScan> m_scan;

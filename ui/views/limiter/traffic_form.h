@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/traffic_plan.h"
+#include "models/limiters/traffic/traffic_plan.h"
 
 #include <QWidget>
 

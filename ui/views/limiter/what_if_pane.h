@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/limiters/request_replay.h"
+#include "models/limiters/sliding_log/request_replay.h"
 #include "ui/kit/widgets/row_table.h"
 #include "ui/views/limiter/limiter_pane.h"
 #include "ui/views/limiter/replay_chart.h"

@@ -1,5 +1,6 @@
 #include "ui/views/overview/overview_view.h"
 
+#include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/workspace/connection_source.h"
 #include "ui/views/overview/problem_card.h"
@@ -19,18 +20,24 @@ OverviewView::OverviewView(ViewContext& context)
     : View(context), m_overview(context.overview), m_contents(statusLabel("overviewContents", "muted")),
       m_otherDatabase(button("otherDatabase", {}, "link")), m_notify(button("notifyMe", tr("Notify me"))),
       m_allFindings(button("allFindings", {}, "link")),
-      m_findJob(lineEdit("findAnyJob", tr("Search all jobs"), tr("Search all jobs")))
+      m_findJob(lineEdit("findAnyJob", tr("Search all jobs"), tr("Search all jobs"))),
+      m_findUser(lineEdit("findAnyUser", tr("Find a user's limits"), tr("Find a user's limits")))
 {
     QLabel* title = plainLabel(tr("Overview"));
     title->setFont(themeFont(Font::Title));
     m_notify->setCheckable(true);
     m_notify->setToolTip(
         tr("Raise a desktop notification when a new warning appears, once for each problem"));
-    m_findJob->setFixedWidth(220);
+    for (QLineEdit* field : {m_findJob, m_findUser}) {
+        field->setFixedWidth(170);
+    }
+    m_findUser->setToolTip(tr("Type a user's id or address, and press Enter"));
+    connect(m_findUser, &QLineEdit::returnPressed, this,
+            [this] { emit userWanted(unescapeBytes(m_findUser->text().toUtf8())); });
     m_findJob->setToolTip(tr("Type any text in a job's id, name, payload or error, and press Enter"));
     connect(m_findJob, &QLineEdit::returnPressed, this, [this] { emit jobSearchWanted(m_findJob->text()); });
     content().insertLayout(
-        0, row({title, {m_contents, 1}, m_otherDatabase, m_findJob, m_allFindings, m_notify}));
+        0, row({title, {m_contents, 1}, m_otherDatabase, m_findJob, m_findUser, m_allFindings, m_notify}));
 
     QHBoxLayout* cards = row({}, 10);
     for (int place = 1; place <= leadingProblems; ++place) {
@@ -74,6 +81,8 @@ void OverviewView::describe()
         table->showSubjects();
     }
     m_findJob->setVisible(!m_overview.queues().readings().isEmpty());
+    m_findUser->setVisible(
+        std::ranges::count(m_overview.status().subjects, SubjectKind::Limiter, &Subject::kind) > 0);
     m_notify->setText(m_overview.isNotifying() ? tr("Notifying") : tr("Notify me"));
 }
 

@@ -32,6 +32,7 @@ private:
     QList<ProblemCard*> m_cards;
     QPushButton* m_allFindings;
     QLineEdit* m_findJob;
+    QLineEdit* m_findUser;
     QList<SubjectTable*> m_tables;
     /// The fullest of the other databases.
     health::DatabaseSize m_other;
