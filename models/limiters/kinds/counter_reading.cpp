@@ -22,7 +22,7 @@ qint64 windowIndexAt(const LimiterLayout& layout, double now)
 
 qint64 countIn(const StoredValue& value)
 {
-    return std::llround(std::clamp(value.number().value_or(0), 0.0, 1e18));
+    return std::llround(std::clamp(value.number.value_or(0), 0.0, 1e18));
 }
 
 Quota numberedQuota(const LimiterLayout& layout, const KnownRule& rule, const StoredValue& current,
@@ -73,7 +73,7 @@ std::optional<Quota> quotaIn(const LimiterLayout& layout, const KnownRule& rule,
     if (layout.storage == Storage::Bucket) {
         return bucketQuota(layout, rule, current, now);
     }
-    if (current.exists() && !current.number()) {
+    if (current.exists() && !current.number) {
         return std::nullopt;
     }
     if (layout.storage == Storage::ArrivalTime) {
@@ -92,10 +92,15 @@ std::optional<Quota> quotaIn(const LimiterLayout& layout, const KnownRule& rule,
 
 } // namespace
 
+qint64 windowNumberAt(const LimiterLayout& layout, double now)
+{
+    return layout.hasWindowNumber() ? windowIndexAt(layout, now) * layout.numberStep : 0;
+}
+
 QList<QByteArray> counterKeysOf(const LimiterAddress& address, double now)
 {
     const LimiterLayout& layout = address.layout;
-    const qint64 number = layout.hasWindowNumber() ? windowIndexAt(layout, now) * layout.numberStep : 0;
+    const qint64 number = windowNumberAt(layout, now);
     QList<QByteArray> keys{layout.format.keyOf(address.subject, number)};
     if (layout.storage == LimiterLayout::Storage::CounterPair) {
         keys.append(keys.first() + "/-1");
@@ -114,7 +119,7 @@ Failure unexpectedContent(const QByteArray& key, Algorithm algorithm)
                 tr("Check the key's name, and its description if it has one."));
 }
 
-Result<Quota> counterQuotaOf(const LimiterAddress& address, const KnownRule& rule,
+Result<Quota> counterQuotaOf(const LimiterLayout& layout, const KnownRule& rule, std::span<const QByteArray> keys,
                              std::span<const Result<StoredValue>> values, double now, double runningNow)
 {
     static const StoredValue missing;
@@ -123,17 +128,15 @@ Result<Quota> counterQuotaOf(const LimiterAddress& address, const KnownRule& rul
             return fail(value.error());
         }
     }
-    const LimiterLayout& layout = address.layout;
     const StoredValue& current = *values.front();
     const StoredValue& previous = values.size() > 1 ? *values.back() : missing;
-    const QList<QByteArray> keys = counterKeysOf(address, now);
     std::optional<Quota> quota = quotaIn(layout, rule, current, previous, now);
     if (!quota || (current.exists() && current.type != layout.type())) {
-        return unexpectedContent(keys.first(), layout.algorithm);
+        return unexpectedContent(keys.front(), layout.algorithm);
     }
     const bool isOnlyPrevious = !current.exists() && previous.exists();
     const StoredValue& newest = isOnlyPrevious ? previous : current;
-    quota->key = isOnlyPrevious ? keys.last() : keys.first();
+    quota->key = isOnlyPrevious ? keys.back() : keys.front();
     if (newest.exists()) {
         quota->setExpiry(newest.expiresAt, runningNow);
         clearAtExpiry(*quota, newest.expiresAt.value_or(infiniteScore));

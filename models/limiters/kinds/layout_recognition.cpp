@@ -13,6 +13,8 @@ using Storage = LimiterLayout::Storage;
 
 /// redis_rate counts from the start of 2017.
 constexpr double redisRateEpochMs = 1'483'228'800'000;
+/// By that count, the year 2020.
+constexpr double minArrivalTime = 1e8;
 /// Both GCRA libraries let a key expire at its arrival time, which one of them rounds up to a second.
 constexpr double arrivalSlackMs = 2500;
 /// A larger number is a time.
@@ -100,7 +102,7 @@ std::optional<LimiterAddress> counterAt(LimiterName name, const QByteArray& key,
 std::optional<LimiterAddress> stringAt(LimiterName name, const QByteArray& key, const StoredValue& value,
                                        const Declaration& declared, double now)
 {
-    const std::optional<double> number = value.number();
+    const std::optional<double> number = value.number;
     if (!number) {
         return std::nullopt;
     }
@@ -193,9 +195,12 @@ std::optional<LimiterAddress> missingKeyAt(LimiterName name, const QByteArray& k
 
 std::optional<double> arrivalTimeIn(const StoredValue& value)
 {
-    const std::optional<double> number = value.number();
+    const std::optional<double> number = value.number;
+    if (number < minArrivalTime) {
+        return std::nullopt;
+    }
     const std::optional<double> time = millisecondsOf(number);
-    return time || !number || *number < 1e8 ? time : millisecondsOf(*number * 1000 + redisRateEpochMs);
+    return time ? time : millisecondsOf(*number * 1000 + redisRateEpochMs);
 }
 
 bool outlivesNextWindow(const StoredValue& value, double windowEnd, double width)
@@ -216,7 +221,7 @@ std::optional<LimiterAddress> recognizeLayout(const QByteArray& key, const Store
     if (value.type == "hash") {
         return bucketAt(name.address, value, declared.pattern);
     }
-    if (value.type == "list" && millisecondsOf(value.number())) {
+    if (value.type == "list" && millisecondsOf(value.number)) {
         return asStorage(name.address, Storage::List, Algorithm::SlidingLog);
     }
     return value.exists() ? std::nullopt : missingKeyAt(name, key, declared, now);

@@ -9,6 +9,12 @@
 namespace scoreline::limiters {
 namespace {
 
+template <typename T>
+std::span<const T> spanOf(const QList<T>& list)
+{
+    return {list.constData(), static_cast<std::size_t>(list.size())};
+}
+
 bool isLog(const LimiterLayout& layout)
 {
     return layout.algorithm == Algorithm::SlidingLog;
@@ -47,20 +53,21 @@ LimiterReader::LimiterReader(Session& session) : m_session(&session), m_globs(se
 
 const Declaration& LimiterReader::declarationOf(const QByteArray& key)
 {
-    QByteArray matches;
-    qsizetype first = -1;
-    for (qsizetype index = 0; index < m_globs.size(); ++index) {
-        if (globMatches(m_globs.at(index), key)) {
-            matches += QByteArray::number(index) + ' ';
-            // A rule for one subject, or for all keys, says nothing about the format of the names.
-            first = first < 0 && m_globs.at(index).contains('*') && m_globs.at(index) != "*" ? index : first;
-        }
+    // A short string needs no allocation, which counts in a scan.
+    std::string matches;
+    for (const QByteArray& glob : std::as_const(m_globs)) {
+        matches.push_back(globMatches(glob, key) ? '1' : '0');
     }
     auto known = m_declarations.find(matches);
     if (known == m_declarations.end()) {
-        known = m_declarations.insert(matches, {m_session->patterns.lookUp(key), m_globs.value(first)});
+        // A rule for one subject, or for all keys, says nothing about the format of the names.
+        const auto format = std::ranges::find_if(std::as_const(m_globs), [&key](const QByteArray& glob) {
+            return glob.contains('*') && glob != "*" && globMatches(glob, key);
+        });
+        const Declaration declared{m_session->patterns.lookUp(key), format != m_globs.cend() ? *format : QByteArray()};
+        known = m_declarations.emplace(matches, declared).first;
     }
-    return *known;
+    return known->second;
 }
 
 Task<QList<KeyReading>> LimiterReader::read(QList<QByteArray> keys, QByteArray expectedType)
@@ -90,9 +97,9 @@ Task<QList<KeyReading>> LimiterReader::read(QList<QByteArray> keys, QByteArray e
         const bool isWholeState =
             !isLog(layout) && layout.algorithm != Algorithm::SlidingCounter &&
             (!layout.hasWindowNumber() ||
-             (value->exists() && counterKeysOf(*reading.address, now).first() == reading.key));
+             (value->exists() && layout.format.keyOf(reading.address->subject, windowNumberAt(layout, now)) == reading.key));
         if (isWholeState) {
-            reading.quota = counterQuotaOf(*reading.address, reading.rule, {&value, 1}, now, runningNow);
+            reading.quota = counterQuotaOf(layout, reading.rule, {&reading.key, 1}, {&value, 1}, now, runningNow);
         } else {
             incomplete.append(index);
         }
@@ -105,28 +112,30 @@ Task<QList<KeyReading>> LimiterReader::completeReadings(QList<KeyReading> readin
     const double now = co_await m_session->clock.now(ScoreCodec());
     std::vector<Task<KeyReading>> logReads;
     QList<QByteArray> counterKeys;
+    QList<qsizetype> keyCounts;
     for (const qsizetype place : std::as_const(places)) {
         const KeyReading& reading = readings.at(place);
         if (isLog(reading.address->layout)) {
             logReads.push_back(readLog(*m_session, reading));
         } else {
-            counterKeys += counterKeysOf(*reading.address, now);
+            const QList<QByteArray> keys = counterKeysOf(*reading.address, now);
+            counterKeys += keys;
+            keyCounts.append(keys.size());
         }
     }
     const QList<Result<StoredValue>> counters = co_await readStoredValues(*m_session, counterKeys, "string");
     const auto runningNow = static_cast<double>(m_session->clock.runningMilliseconds());
     QList<Result<KeyReading>> logs = co_await runTogether(std::move(logReads));
-    std::span<const Result<StoredValue>> rest(counters.constData(),
-                                              static_cast<std::size_t>(counters.size()));
+    std::size_t next = 0;
     for (const qsizetype place : std::as_const(places)) {
         KeyReading& reading = readings[place];
         if (isLog(reading.address->layout)) {
             reading = co_await logs.takeFirst();
         } else {
-            const auto count = static_cast<std::size_t>(counterKeysOf(*reading.address, now).size());
-            reading.quota =
-                counterQuotaOf(*reading.address, reading.rule, rest.first(count), now, runningNow);
-            rest = rest.subspan(count);
+            const auto count = static_cast<std::size_t>(keyCounts.takeFirst());
+            reading.quota = counterQuotaOf(reading.address->layout, reading.rule, spanOf(counterKeys).subspan(next, count),
+                                           spanOf(counters).subspan(next, count), now, runningNow);
+            next += count;
         }
     }
     co_return readings;
@@ -140,11 +149,9 @@ Task<Quota> readStoredQuota(Session& session, LimiterAddress address, KnownRule 
         co_return co_await read(session, layout.format.keyOf(address.subject), rule, maxRequests);
     }
     const double now = co_await session.clock.now(ScoreCodec());
-    const QList<Result<StoredValue>> values =
-        co_await readStoredValues(session, counterKeysOf(address, now), layout.type());
-    const std::span<const Result<StoredValue>> all(values.constData(),
-                                                   static_cast<std::size_t>(values.size()));
-    co_return counterQuotaOf(address, rule, all, now,
+    const QList<QByteArray> keys = counterKeysOf(address, now);
+    const QList<Result<StoredValue>> values = co_await readStoredValues(session, keys, layout.type());
+    co_return counterQuotaOf(layout, rule, spanOf(keys), spanOf(values), now,
                              static_cast<double>(session.clock.runningMilliseconds()));
 }
 

@@ -3,6 +3,8 @@
 #include "models/limiters/kinds/layout_recognition.h"
 #include "models/limiters/kinds/quota.h"
 
+#include <map>
+
 namespace scoreline::limiters {
 
 /// One key, and what it turned out to be.
@@ -36,7 +38,7 @@ private:
     Session* m_session;
     QList<QByteArray> m_globs;
     /// By which of the globs match.
-    QHash<QByteArray, Declaration> m_declarations;
+    std::map<std::string, Declaration> m_declarations;
 };
 
 /// What the keys say comes first. A declared limit does not apply if it was declared for another window.

@@ -47,7 +47,7 @@ Result<StoredValue> storedValueIn(const Result<Reply>& content, const Result<Rep
     if (ttl->integer == -2) {
         return StoredValue();
     }
-    StoredValue value{.type = type, .bytes = type == "list" ? content->at(0).bytes : content->bytes};
+    StoredValue value{.type = type, .number = finiteNumberIn(content->size() > 0 ? content->at(0).bytes : content->bytes)};
     if (ttl->integer >= 0) {
         value.expiresAt = now + static_cast<double>(ttl->integer);
     }
@@ -102,11 +102,6 @@ Task<QList<Result<StoredValue>>> readAnyType(Session& session, QList<QByteArray>
 }
 
 } // namespace
-
-std::optional<double> StoredValue::number() const
-{
-    return finiteNumberIn(bytes);
-}
 
 std::optional<double> StoredValue::field(const QByteArray& name) const
 {

@@ -7,14 +7,12 @@ namespace scoreline::limiters {
 /// The little of a key that a limiter's state takes.
 struct StoredValue {
     [[nodiscard]] bool exists() const { return !type.isEmpty(); }
-    /// nullopt unless the string, or the list's first entry, is a finite number.
-    [[nodiscard]] std::optional<double> number() const;
     [[nodiscard]] std::optional<double> field(const QByteArray& name) const;
 
     /// As TYPE names it. Empty if the key does not exist.
     QByteArray type;
-    /// The start of a string, or a list's first entry.
-    QByteArray bytes;
+    /// nullopt unless the string, or the list's first entry, is a finite number.
+    std::optional<double> number;
     /// A hash's first fields that hold numbers.
     QList<std::pair<QByteArray, double>> fields;
     /// In Unix milliseconds. nullopt if it has no TTL.

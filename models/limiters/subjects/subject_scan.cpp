@@ -15,6 +15,7 @@ namespace scoreline::limiters {
 namespace {
 
 constexpr int keysPerStep = 1000;
+constexpr qsizetype keysPerPart = 256;
 /// Memory is measured for this many subjects, and then for one in `sampledOneIn`.
 constexpr qint64 alwaysSampled = 500;
 constexpr qint64 sampledOneIn = 50;
@@ -85,7 +86,17 @@ SubjectScan::SubjectScan(Session& session, SubjectQuery query)
 
 Task<Done> SubjectScan::step()
 {
-    const Reply reply = co_await m_session->permissions.read(m_walk.nextCommand(keysPerStep));
+    const Origin origin = co_await currentOrigin();
+    // If this step fails, the next one asks for its names again.
+    std::unique_ptr<ConcurrentTask<Reply>> names = std::move(m_nextNames);
+    if (!names) {
+        names = readNames(m_walk, origin);
+    }
+    const Reply reply = co_await names->join();
+    CursorWalk advanced = m_walk;
+    co_await advanced.advance(reply);
+    names = advanced.isFinished() ? nullptr : readNames(advanced, origin);
+
     QList<QByteArray> keys;
     keys.reserve(reply.at(1).size());
     for (const Reply& item : reply.at(1).items) {
@@ -95,11 +106,11 @@ Task<Done> SubjectScan::step()
     }
     const qsizetype sampled = std::min(
         keys.size(), std::max(alwaysSampled - m_sampled, (keys.size() + sampledOneIn - 1) / sampledOneIn));
-    const Origin origin = co_await currentOrigin();
     ConcurrentTask measuring(measureMemory(*m_session, keys.first(sampled)), origin);
-    const QList<LimiterSubject> subjects = co_await count(std::move(keys));
+    const QList<LimiterSubject> subjects = co_await countInParts(keys);
     const QHash<QByteArray, qint64> memory = co_await measuring.join();
-    co_await m_walk.advance(reply);
+    m_walk = advanced;
+    m_nextNames = std::move(names);
 
     m_sampled += sampled;
     for (const LimiterSubject& subject : subjects) {
@@ -113,13 +124,34 @@ Task<Done> SubjectScan::step()
     co_return Done{};
 }
 
-Task<QList<LimiterSubject>> SubjectScan::count(QList<QByteArray> keys)
+std::unique_ptr<ConcurrentTask<Reply>> SubjectScan::readNames(const CursorWalk& walk, Origin origin) const
+{
+    return std::make_unique<ConcurrentTask<Reply>>(m_session->permissions.read(walk.nextCommand(keysPerStep)), origin);
+}
+
+/// The server works on one part while the replies to another are read.
+Task<QList<LimiterSubject>> SubjectScan::countInParts(QList<QByteArray> keys)
 {
     if (m_commonType.isEmpty() && !keys.isEmpty()) {
         const Result<Reply> type =
             co_await attempt(m_session->permissions.read(Command("TYPE", keys.first())));
         m_commonType = type ? type->bytes : QByteArray("zset");
     }
+    std::vector<Task<QList<LimiterSubject>>> parts;
+    for (qsizetype first = 0; first < keys.size(); first += keysPerPart) {
+        parts.push_back(count(keys.mid(first, keysPerPart)));
+    }
+    const QList<Result<QList<LimiterSubject>>> counted = co_await runTogether(std::move(parts));
+    QList<LimiterSubject> subjects;
+    subjects.reserve(keys.size());
+    for (const Result<QList<LimiterSubject>>& part : counted) {
+        subjects += co_await part;
+    }
+    co_return subjects;
+}
+
+Task<QList<LimiterSubject>> SubjectScan::count(QList<QByteArray> keys)
+{
     Counted sets;
     if (m_commonType == "zset") {
         const auto plain = std::partition(keys.begin(), keys.end(), [](const QByteArray& key) {

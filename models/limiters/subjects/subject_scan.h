@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/async/concurrent_task.h"
 #include "models/limiters/kinds/limiter_reader.h"
 #include "models/limiters/subjects/subject_totals.h"
 #include "models/server/redis/cursor_walk.h"
@@ -38,6 +39,8 @@ private:
         QList<QByteArray> others;
     };
 
+    [[nodiscard]] std::unique_ptr<ConcurrentTask<Reply>> readNames(const CursorWalk& walk, Origin origin) const;
+    Task<QList<LimiterSubject>> countInParts(QList<QByteArray> keys);
     Task<QList<LimiterSubject>> count(QList<QByteArray> keys);
     Task<Counted> countSortedSets(QList<QByteArray> keys);
     Task<Counted> countOtherKinds(QList<QByteArray> keys);
@@ -46,6 +49,8 @@ private:
     SubjectQuery m_query;
     SubjectTotals m_totals;
     CursorWalk m_walk;
+    /// The next step's SCAN, which is sent early.
+    std::unique_ptr<ConcurrentTask<Reply>> m_nextNames;
     LimiterReader m_reader;
     /// The most common type and unit in the last step, which are tried first.
     QByteArray m_commonType;

@@ -10,7 +10,7 @@ QList<RuleGroup> neededRules(AccessLevel use, bool isCluster)
         {"+scan", tr("the key list; it reveals the names of keys outside the scope")},
         {"+type +pttl +geopos +zcard +zcount +zlexcount +zmscore +zrange +zrank +zscan +zscore",
          tr("reading sorted sets")},
-        {"+get +getrange +hget +hmget +hscan +hstrlen", tr("reading records and jobs")},
+        {"+get +getrange +hget +hmget +hscan +hstrlen", tr("reading records, jobs and limiters")},
         {"+exists +hexists +hkeys +hlen +llen +lpos +lrange +scard +sismember +srandmember +sscan "
          "+pubsub|numsub",
          tr("reading job libraries' queues")},
@@ -28,7 +28,7 @@ QList<RuleGroup> neededRules(AccessLevel use, bool isCluster)
              {"+@hash", tr("the TTLs of hash fields in an archive; before Redis 7.4, +hpttl and "
                            "+hpexpire cannot be named")},
              {"+zadd +zrem +pexpire +persist", tr("edits, repairs and rate limiters")},
-             {"+hset +hdel +unlink", tr("jobs and sweeps")},
+             {"+hset +hdel +unlink", tr("jobs, sweeps and resets")},
              {"+set +rpush +sadd", tr("restoring records, and sweeps across slots")},
              {"+incr +zremrangebyscore +multi +exec", tr("comparing limiters")},
              {"+rename +zunionstore +zinterstore +zdiffstore", tr("migrations")},

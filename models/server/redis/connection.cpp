@@ -57,18 +57,16 @@ void Connection::open()
 void Connection::send(const QList<Command>& commands, Callback callback)
 {
     Q_ASSERT(!commands.isEmpty());
-    QByteArray bytes;
     bool subscribes = false;
     for (const Command& command : commands) {
         subscribes = subscribes || command.arguments().first().endsWith("SUBSCRIBE");
-        bytes += encodeCommand(command.arguments());
     }
     m_waiting.push_back({commands.size(), {}, std::move(callback), subscribes});
     if (!m_idleTimeout.isActive()) {
         m_idleTimeout.start();
         m_waitForReply.start();
     }
-    m_transport->write(bytes);
+    m_transport->write(encodeCommands(commands));
 }
 
 void Connection::close(const Error& reason)

@@ -66,30 +66,47 @@ bool willExceedLimits(const redisReader& reader)
 
 constexpr qsizetype maxHeaderLength = 24;
 
-/// hiredis does this with sprintf, which was an eighth of a client's time in a pipeline.
-void appendHeader(QByteArray& bytes, char sign, qsizetype count)
+/// hiredis does this with sprintf, and QByteArray::append() checks too much. Each was a large part of a client's
+/// time in a pipeline.
+void appendHeader(std::string& bytes, char sign, qsizetype count)
 {
     std::array<char, maxHeaderLength> header{sign};
     char* end = std::to_chars(std::next(header.begin()), header.end(), count).ptr;
-    bytes.append(header.data(), std::distance(header.data(), end)).append("\r\n", 2);
+    bytes.append(header.data(), static_cast<std::size_t>(std::distance(header.data(), std::copy_n("\r\n", 2, end))));
+}
+
+void appendCommand(std::string& bytes, const QList<QByteArray>& arguments)
+{
+    appendHeader(bytes, '*', arguments.size());
+    for (const QByteArray& argument : arguments) {
+        appendHeader(bytes, '$', argument.size());
+        bytes.append(argument.constData(), static_cast<std::size_t>(argument.size()));
+        bytes.push_back('\r');
+        bytes.push_back('\n');
+    }
 }
 
 } // namespace
 
 QByteArray encodeCommand(const QList<QByteArray>& arguments)
 {
-    qsizetype size = maxHeaderLength;
-    for (const QByteArray& argument : arguments) {
-        size += maxHeaderLength + argument.size() + 2;
+    return encodeCommands({Command(arguments)});
+}
+
+QByteArray encodeCommands(const QList<Command>& commands)
+{
+    qsizetype size = 0;
+    for (const Command& command : commands) {
+        for (const QByteArray& argument : command.arguments()) {
+            size += maxHeaderLength + argument.size();
+        }
     }
-    QByteArray bytes;
-    bytes.reserve(size);
-    appendHeader(bytes, '*', arguments.size());
-    for (const QByteArray& argument : arguments) {
-        appendHeader(bytes, '$', argument.size());
-        bytes.append(argument).append("\r\n", 2);
+    std::string bytes;
+    bytes.reserve(static_cast<std::size_t>(size));
+    for (const Command& command : commands) {
+        appendCommand(bytes, command.arguments());
     }
-    return bytes;
+    return QByteArray::fromStdString(bytes);
 }
 
 struct ReplyReader::State {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/base/error.h"
+#include "models/server/redis/command.h"
 #include "models/server/redis/reply.h"
 
 #include <memory>
@@ -14,6 +15,7 @@ inline constexpr qint64 maxReplyItems = 1'000'000;
 Error replyOverLimit();
 
 QByteArray encodeCommand(const QList<QByteArray>& arguments);
+QByteArray encodeCommands(const QList<Command>& commands);
 
 /// Parses a stream of replies through hiredis, within the limits above.
 class ReplyReader {
