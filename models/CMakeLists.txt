@@ -14,7 +14,7 @@ scoreline_embed(scoreline_server scripts lua/*.lua)
 scoreline_group(keys USES server LIBRARIES Qt6::Sql)
 scoreline_embed(scoreline_keys patterns resources/patterns/*.json)
 
-scoreline_group(limiters USES keys)
+scoreline_group(limiters USES keys LIBRARIES Qt6::Network)
 scoreline_group(queues USES keys LIBRARIES Qt6::Network protozero)
 scoreline_group(history USES keys LIBRARIES Qt6::Sql)
 scoreline_group(indexes USES history LIBRARIES Qt6::Sql)

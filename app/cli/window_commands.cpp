@@ -2,6 +2,7 @@
 #include "app/cli/window_options.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "models/limiters/kinds/counter_reading.h"
 #include "models/limiters/sliding_log/request_replay.h"
 #include "models/limiters/subjects/quota_reading.h"
 #include "models/limiters/subjects/quota_text.h"
@@ -65,15 +66,20 @@ Task<Outcome> windowStatus(Invocation& call)
     co_await applyRuleOptions(call);
     co_await call.connect();
     const KeyFacts facts = co_await describeLimiterKey(call.session, call.arguments.bytes("KEY"));
+    const Pattern declared = call.session.patterns.lookUp(facts.key);
+    co_await KnownRule::of(declared).check(facts.codec);
     if (!facts.limiter) {
         co_await checkRuleIsGiven(facts.pattern);
+    }
+    if (call.arguments.has("--algorithm") && declared.algorithm != algorithmOf(facts)) {
+        co_return unexpectedContent(facts.key, *declared.algorithm);
     }
     const Quota quota = co_await readQuota(call.session, facts);
     Outcome outcome{quotaJson(facts, quota), quotaText(quota)};
     outcome.json["in_other_units"] = quota.log ? quota.log->inOtherUnits : 0;
     QStringList notes = quotaNotes(facts, quota);
     const KnownRule rule = KnownRule::of(facts.pattern);
-    if (const KnownRule given = KnownRule::of(call.session.patterns.lookUp(facts.key));
+    if (const KnownRule given = KnownRule::of(declared);
         (given.limit && given.limit != rule.limit) || (given.window && given.window != rule.window)) {
         notes << tr("The keys themselves give the rule %1, so the one that was given is not used.")
                      .arg(rule.text());

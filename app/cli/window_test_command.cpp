@@ -106,9 +106,12 @@ CliCommand windowTestCommand()
         {"KEY", {}, tr("The start of the subjects' names"), Kind::Required},
         {"PROGRAM",
          {},
-         tr("After --: a program that makes one request. Exit status 0 means allowed"),
+         tr("After --: a program that makes one request for the subject SCORELINE_KEY, or {{key}} in its "
+            "arguments. Exit status 0 means allowed"),
          Kind::Repeated},
-        {"--script", "FILE", tr("A Lua script that decides one request. It runs on a server of its own")},
+        {"--script", "FILE",
+         tr("A Lua script that gets the subject as KEYS[1], and the limit, the window in ms and an id as "
+            "ARGV. It returns 1 or 0, on a server of its own")},
         {"--denied-status", "N", tr("The program's exit status for a denied request (default 1)")}};
     return {{"window test", tr("Run scenarios against a limiter, and name its faults"),
              own + anyKindParameters()},

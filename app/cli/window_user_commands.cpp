@@ -47,7 +47,7 @@ Outcome userOutcome(const UserLimits& user)
     const QString table =
         rows.isEmpty()
             ? QString()
-            : tableText({tr("Limiter"), tr("Subject"), tr("Kind"), tr(">Used"), tr("Next request")}, rows);
+            : tableText({tr("Limiter"), tr("Subject"), tr("Kind"), tr(">Used"), tr("Next slot")}, rows);
     const bool isKnown = user.isComplete();
     const std::optional<UserLimit> longest = user.longestBlock();
     const std::optional<double> wait = longest ? longest->quota->retryAfter() : 0;
@@ -68,7 +68,12 @@ Task<Outcome> findUserCommand(Invocation& call)
 Task<Outcome> unblock(Invocation& call)
 {
     const UserLimits user = co_await findUser(call);
-    const KeyResetPlan plan = co_await planUnblock(call.session, user);
+    QList<UserLimit> limits = user.blocking();
+    if (call.arguments.has("--undecided")) {
+        limits += user.undecided();
+        limits.removeIf([](const UserLimit& limit) { return !limit.quota; });
+    }
+    const KeyResetPlan plan = co_await planUnblock(call.session, user.id, limits);
     Outcome outcome = co_await previewOrReset(call, plan);
     const Outcome found = userOutcome(user);
     outcome.json["limiters"] = found.json["limiters"];
@@ -87,8 +92,10 @@ QList<CliCommand> windowUserCommands()
               {id}},
              findUserCommand},
             {{"window unblock",
-              tr("Reset a user in every limiter that blocks them, or may. Only previews without --apply"),
-              {id, applyParameter()}},
+              tr("Reset a user in every limiter that blocks them. Only previews without --apply"),
+              {id,
+               {"--undecided", {}, tr("Also in those whose rule is not known"), Parameter::Kind::Flag},
+               applyParameter()}},
              unblock}};
 }
 

@@ -32,6 +32,8 @@ private slots:
         QVERIFY(cli("window status rlflx:ann --limit 5").json()["retry_after_ms"].toDouble() > 4'500'000);
         QCOMPARE(cli("window status LIMITER/ann/5/1/hour").fields(fields), R"(["fixed-window",2,3,false])");
         QCOMPARE(cli("window status rlflx:nobody --limit 5").fields(fields), R"(["fixed-window",0,5,false])");
+        QCOMPARE(cli("window status rlflx:ann --burst -1").status, 2);
+        VERIFY_CONTAINS(cli("window status rlflx:ann --algorithm token-bucket").output, "does not hold what");
         VERIFY_CONTAINS(cli("window status LIMITER/ann/5/1/hour --limit 9").output, "give the rule 5 per 1h");
     }
 
@@ -66,7 +68,8 @@ private slots:
         const CliRun found = cli("window find ann");
         QCOMPARE(found.fields({"blocked", "complete"}), "[null,false]");
         QCOMPARE(found.column("limiters", "key"), R"(["rlflx:ann","LIMITER/ann/5/1/hour"])");
-        QCOMPARE(cli("window unblock ann --apply").column("keys", "key"), R"(["rlflx:ann"])");
+        QCOMPARE(cli("window unblock ann --apply").fields({"removed"}), "[0]");
+        QCOMPARE(cli("window unblock ann --undecided --apply").column("keys", "key"), R"(["rlflx:ann"])");
         QCOMPARE(cli("window find ann").fields({"blocked", "retry_after_ms"}), "[false,0]");
     }
 

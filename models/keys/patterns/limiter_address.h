@@ -51,6 +51,8 @@ struct LimiterLayout {
     std::optional<Duration> window;
     /// What the number in a key's name grows by with each window: 1, or the window's length in s or ms.
     qint64 numberStep = 1;
+    /// The name ends in a time, so the limiter may move on to another key before this one expires.
+    bool mayResetSooner = false;
     QByteArray tokensField;
     QByteArray timeField;
     /// A bucket gets a whole window's tokens at once, and not one by one.

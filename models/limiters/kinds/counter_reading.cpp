@@ -63,7 +63,8 @@ std::optional<Quota> bucketQuota(const LimiterLayout& layout, const KnownRule& r
     if (!tokens || !refilledAt) {
         return std::nullopt;
     }
-    return tokenBucketQuota(*tokens, *refilledAt, layout.refillsInSteps, rule, now);
+    return tokenBucketQuota(std::max(*tokens, -static_cast<double>(maxRequestLimit)), *refilledAt,
+                            layout.refillsInSteps, rule, now);
 }
 
 std::optional<Quota> quotaIn(const LimiterLayout& layout, const KnownRule& rule, const StoredValue& current,
@@ -86,8 +87,12 @@ std::optional<Quota> quotaIn(const LimiterLayout& layout, const KnownRule& rule,
     if (layout.hasWindowNumber()) {
         return numberedQuota(layout, rule, current, previous, now);
     }
-    return fixedWindowQuota(countIn(current),
-                            current.exists() ? current.expiresAt.value_or(infiniteScore) : now, rule, now);
+    Quota quota = fixedWindowQuota(
+        countIn(current), current.exists() ? current.expiresAt.value_or(infiniteScore) : now, rule, now);
+    if (layout.mayResetSooner && quota.isThrottled()) {
+        quota.nextAllowed.reset();
+    }
+    return quota;
 }
 
 } // namespace
@@ -119,8 +124,9 @@ Failure unexpectedContent(const QByteArray& key, Algorithm algorithm)
                 tr("Check the key's name, and its description if it has one."));
 }
 
-Result<Quota> counterQuotaOf(const LimiterLayout& layout, const KnownRule& rule, std::span<const QByteArray> keys,
-                             std::span<const Result<StoredValue>> values, double now, double runningNow)
+Result<Quota> counterQuotaOf(const LimiterLayout& layout, const KnownRule& rule,
+                             std::span<const QByteArray> keys, std::span<const Result<StoredValue>> values,
+                             double now, double runningNow)
 {
     static const StoredValue missing;
     for (const Result<StoredValue>& value : values) {

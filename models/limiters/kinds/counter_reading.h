@@ -14,9 +14,11 @@ qint64 windowNumberAt(const LimiterLayout& layout, double now);
 /// that may count.
 QList<QByteArray> counterKeysOf(const LimiterAddress& address, double now);
 
-/// `keys` are those of counterKeysOf(), and `values` theirs. `now` may be set manually, and `runningNow` is not.
-Result<Quota> counterQuotaOf(const LimiterLayout& layout, const KnownRule& rule, std::span<const QByteArray> keys,
-                             std::span<const Result<StoredValue>> values, double now, double runningNow);
+/// `keys` are those of counterKeysOf(), and `values` theirs. `now` may be set manually, and `runningNow` is
+/// not.
+Result<Quota> counterQuotaOf(const LimiterLayout& layout, const KnownRule& rule,
+                             std::span<const QByteArray> keys, std::span<const Result<StoredValue>> values,
+                             double now, double runningNow);
 
 /// The error for a key that does not hold what its limiter stores.
 Failure unexpectedContent(const QByteArray& key, Algorithm algorithm);

@@ -17,8 +17,6 @@ constexpr double redisRateEpochMs = 1'483'228'800'000;
 constexpr double minArrivalTime = 1e8;
 /// Both GCRA libraries let a key expire at its arrival time, which one of them rounds up to a second.
 constexpr double arrivalSlackMs = 2500;
-/// A larger number is a time.
-constexpr double maxCounterValue = 9e8;
 /// Half of the second that Upstash adds to a sliding counter's two windows.
 constexpr double upstashMarginMs = 500;
 
@@ -92,6 +90,7 @@ std::optional<LimiterAddress> counterAt(LimiterName name, const QByteArray& key,
             return std::nullopt;
         }
         address.layout.algorithm = slides ? Algorithm::SlidingCounter : address.layout.algorithm;
+        address.layout.mayResetSooner = !isNumbered && endsInRecentTime(key, now);
         if (!isNumbered && value.expiresAt && hasNamePart(key, "rl:")) {
             address.layout.library = expressLibrary;
         }
@@ -122,7 +121,7 @@ std::optional<LimiterAddress> stringAt(LimiterName name, const QByteArray& key, 
     if (declared.pattern.algorithm == Algorithm::Gcra) {
         return arrival ? asStorage(name.address, Storage::ArrivalTime, Algorithm::Gcra) : std::nullopt;
     }
-    if (*number != std::floor(*number) || std::abs(*number) > maxCounterValue) {
+    if (*number != std::floor(*number) || (name.address.layout.library.isEmpty() && millisecondsOf(number))) {
         return std::nullopt;
     }
     return counterAt(std::move(name), key, value, declared, now);

@@ -91,7 +91,8 @@ std::optional<LimiterName> limitsNameOf(QByteArray key)
     return name;
 }
 
-/// `rack::attack:NUMBER:THROTTLE:SUBJECT`
+/// `rack::attack:NUMBER:THROTTLE:SUBJECT`, or `rack::attack:fail2ban:ban:SUBJECT`, which holds 1 during a
+/// ban.
 std::optional<LimiterName> rackAttackNameOf(const QByteArray& key)
 {
     const qsizetype marker = key.indexOf("rack::attack:");
@@ -102,6 +103,11 @@ std::optional<LimiterName> rackAttackNameOf(const QByteArray& key)
     const qsizetype numberEnd = key.indexOf(':', start);
     const qsizetype throttleEnd = numberEnd < 0 ? -1 : key.indexOf(':', numberEnd + 1);
     const std::optional<qint64> number = numberIn(key.mid(start, numberEnd - start));
+    if (const qsizetype ban = key.indexOf("2ban:ban:", start); !number && ban >= 0) {
+        LimiterName name = nameOf(key, ban + qsizetype{sizeof "2ban:ban"}, key.size(), rackAttackLibrary);
+        name.address.layout.limit = 1;
+        return name;
+    }
     if (throttleEnd < 0 || !number) {
         return std::nullopt;
     }
@@ -201,8 +207,8 @@ bool mayBeLimiterKey(const QByteArray& key)
         // BullMQ's `QUEUE:limiter` belongs to its queue.
         return !name.ends_with(":limiter") && hasLimiterWord(key);
     }
-    return has("rlflx:") || has("k::attack:") || hasNamePart(key, "rl:") || hasNamePart(key, "rate:") ||
-           (has(":permits") && redissonAddressOf(key));
+    return has("rlflx:") || has("k::attack:") || has("login_fail") || hasNamePart(key, "rl:") ||
+           hasNamePart(key, "rate:") || (has(":permits") && redissonAddressOf(key));
 }
 
 std::optional<LimiterAddress> redissonAddressOf(const QByteArray& key)

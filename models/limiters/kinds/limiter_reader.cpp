@@ -64,7 +64,8 @@ const Declaration& LimiterReader::declarationOf(const QByteArray& key)
         const auto format = std::ranges::find_if(std::as_const(m_globs), [&key](const QByteArray& glob) {
             return glob.contains('*') && glob != "*" && globMatches(glob, key);
         });
-        const Declaration declared{m_session->patterns.lookUp(key), format != m_globs.cend() ? *format : QByteArray()};
+        const Declaration declared{m_session->patterns.lookUp(key),
+                                   format != m_globs.cend() ? *format : QByteArray()};
         known = m_declarations.emplace(matches, declared).first;
     }
     return known->second;
@@ -97,9 +98,11 @@ Task<QList<KeyReading>> LimiterReader::read(QList<QByteArray> keys, QByteArray e
         const bool isWholeState =
             !isLog(layout) && layout.algorithm != Algorithm::SlidingCounter &&
             (!layout.hasWindowNumber() ||
-             (value->exists() && layout.format.keyOf(reading.address->subject, windowNumberAt(layout, now)) == reading.key));
+             (value->exists() &&
+              layout.format.keyOf(reading.address->subject, windowNumberAt(layout, now)) == reading.key));
         if (isWholeState) {
-            reading.quota = counterQuotaOf(layout, reading.rule, {&reading.key, 1}, {&value, 1}, now, runningNow);
+            reading.quota =
+                counterQuotaOf(layout, reading.rule, {&reading.key, 1}, {&value, 1}, now, runningNow);
         } else {
             incomplete.append(index);
         }
@@ -133,7 +136,8 @@ Task<QList<KeyReading>> LimiterReader::completeReadings(QList<KeyReading> readin
             reading = co_await logs.takeFirst();
         } else {
             const auto count = static_cast<std::size_t>(keyCounts.takeFirst());
-            reading.quota = counterQuotaOf(reading.address->layout, reading.rule, spanOf(counterKeys).subspan(next, count),
+            reading.quota = counterQuotaOf(reading.address->layout, reading.rule,
+                                           spanOf(counterKeys).subspan(next, count),
                                            spanOf(counters).subspan(next, count), now, runningNow);
             next += count;
         }

@@ -47,7 +47,8 @@ Result<StoredValue> storedValueIn(const Result<Reply>& content, const Result<Rep
     if (ttl->integer == -2) {
         return StoredValue();
     }
-    StoredValue value{.type = type, .number = finiteNumberIn(content->size() > 0 ? content->at(0).bytes : content->bytes)};
+    StoredValue value{.type = type,
+                      .number = finiteNumberIn(content->size() > 0 ? content->at(0).bytes : content->bytes)};
     if (ttl->integer >= 0) {
         value.expiresAt = now + static_cast<double>(ttl->integer);
     }

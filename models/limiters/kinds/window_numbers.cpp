@@ -2,6 +2,8 @@
 
 #include "models/base/values/score_codec.h"
 
+#include <QDateTime>
+
 #include <array>
 #include <cmath>
 
@@ -75,6 +77,22 @@ std::optional<WindowNumbering> numberingOfPossibleNumber(qint64 number, std::opt
         }
     }
     return std::nullopt;
+}
+
+bool endsInRecentTime(const QByteArray& key, double now)
+{
+    constexpr qsizetype minDigits = 8;
+    constexpr double monthMs = 32 * 86'400'000.0;
+    const QByteArrayView part = QByteArrayView(key).sliced(key.lastIndexOf(':') + 1);
+    const auto number = static_cast<double>(part.size() >= minDigits ? part.toLongLong() : 0);
+    if (number <= 0) {
+        return false;
+    }
+    const QDate date(part.first(4).toInt(), part.sliced(4, 2).toInt(), part.sliced(6, 2).toInt());
+    const double dated =
+        date.isValid() ? static_cast<double>(date.startOfDay(Qt::UTC).toMSecsSinceEpoch()) : 0;
+    return std::ranges::any_of(std::array{number, number * 1000, dated},
+                               [now](double time) { return std::abs(now - time) < monthMs; });
 }
 
 } // namespace scoreline::limiters

@@ -2,7 +2,7 @@
 
 #include "models/base/values/time.h"
 
-#include <QtGlobal>
+#include <QByteArray>
 
 #include <optional>
 
@@ -24,5 +24,8 @@ std::optional<WindowNumbering> numberingOfKnownNumber(qint64 number, double now)
 /// or of a usual one, and the key must live as long as such a window needs it.
 std::optional<WindowNumbering> numberingOfPossibleNumber(qint64 number, std::optional<Duration> declared,
                                                          std::optional<double> expiresAt, double now);
+
+/// True if the name ends in a time of the last month, as seconds, milliseconds or a date's digits.
+bool endsInRecentTime(const QByteArray& key, double now);
 
 } // namespace scoreline::limiters

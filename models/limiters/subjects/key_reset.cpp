@@ -60,10 +60,9 @@ Task<QStringList> warningsAboutReset(Session& session, KeyFacts subject)
         warnings
             << tr("%1 has the role \"%2\".").arg(previewText(subject.key), roleText(*subject.pattern.role));
     } else if (subject.roleIsGuess()) {
-        warnings
-            << tr("That %1 is a rate limiter's key is only a guess. To declare it, give --role window, or "
-                  "use \"Describe this key\" in the window.")
-                   .arg(previewText(subject.key));
+        warnings << tr("%1 is only guessed to be a rate limiter's key. To declare it, enter its rule in the "
+                       "window, or give --role window.")
+                        .arg(previewText(subject.key));
     }
     co_return warnings;
 }
@@ -227,15 +226,10 @@ Task<KeyResetPlan> planSubjectReset(Session& session, KeyFacts subject)
     return planKeyReset(session, {subject}, summary);
 }
 
-Task<KeyResetPlan> planUnblock(Session& session, UserLimits user)
+Task<KeyResetPlan> planUnblock(Session& session, const QByteArray& id, const QList<UserLimit>& limits)
 {
-    if (user.limits.size() >= maxUserKeys) {
-        co_return fail(ErrorKind::BadInput,
-                       tr("%1 is in too many keys to be one user.").arg(previewText(user.id, 60)),
-                       tr("Give the whole id or address."));
-    }
-    co_return co_await planKeyReset(session, mapped(user.mayBlock(), &UserLimit::facts),
-                                    tr("Unblock %1").arg(previewText(user.id, 60)));
+    return planKeyReset(session, mapped(limits, &UserLimit::facts),
+                        tr("Unblock %1").arg(previewText(id, 60)));
 }
 
 Task<KeyResetReport> runKeyReset(Session& session, UndoJournal& journal, KeyResetPlan plan, Force force,

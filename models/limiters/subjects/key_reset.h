@@ -28,8 +28,8 @@ struct KeyResetReport : BatchOutcome {
 
 /// Only reads.
 Task<KeyResetPlan> planSubjectReset(Session& session, KeyFacts subject);
-/// The same for each limiter that blocks the user, or may do so because its rule is not known.
-Task<KeyResetPlan> planUnblock(Session& session, UserLimits user);
+/// The same for some of a user's limits.
+Task<KeyResetPlan> planUnblock(Session& session, const QByteArray& id, const QList<UserLimit>& limits);
 /// Copies the keys into the journal first. It fails only if nothing is known to have changed.
 Task<KeyResetReport> runKeyReset(Session& session, UndoJournal& journal, KeyResetPlan plan, Force force,
                                  ProgressControl control = {});

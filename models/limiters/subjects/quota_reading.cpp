@@ -1,5 +1,6 @@
 #include "models/limiters/subjects/quota_reading.h"
 
+#include "models/limiters/kinds/counter_reading.h"
 #include "models/limiters/kinds/limiter_names.h"
 #include "models/limiters/sliding_log/request_units.h"
 #include "models/limiters/sliding_log/rule_hints.h"
@@ -147,6 +148,9 @@ Task<KeyFacts> describeLimiterKey(Session& session, QByteArray key)
         co_return *found;
     }
     if (!described && described.error().kind == ErrorKind::WrongType) {
+        if (const std::optional<Algorithm> declared = session.patterns.lookUp(key).algorithm) {
+            co_return unexpectedContent(key, *declared);
+        }
         Error problem = described.error();
         problem.remedy = tr("It is no counter, bucket or list of times either. Choose a rate limiter's key.");
         co_return fail(problem);

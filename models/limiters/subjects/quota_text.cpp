@@ -33,7 +33,11 @@ QStringList counterNotes(const KeyFacts& facts, const Quota& quota)
     if (quota.capacity && quota.used > quota.capacity) {
         notes << tr("The counter includes denied requests, which is why it is above the limit.");
     }
-    if (quota.neverExpires && library == flexibleLibrary) {
+    if (facts.limiter->layout.mayResetSooner) {
+        notes << tr(
+            "The name ends in a time. If the limiter starts a new key for each window, this one stops "
+            "counting before it expires.");
+    } else if (quota.neverExpires && library == flexibleLibrary) {
         notes << tr("%1 gives the counter a TTL at the next request, unless its duration is 0.").arg(library);
     } else if (quota.neverExpires && hasNamePart(facts.key, "rl:")) {
         notes << tr("If the limiter is %1, it starts a counter that has no TTL again at the next request.")
@@ -135,7 +139,7 @@ QStringList quotaNotes(const KeyFacts& facts, const Quota& quota)
     QStringList notes =
         quota.algorithm == Algorithm::FixedWindow ? counterNotes(facts, quota) : QStringList();
     if (facts.roleIsGuess()) {
-        notes << tr("That this is a limiter of the kind \"%1\" is a guess from the key's name and value.")
+        notes << tr("Its kind, %1, is guessed from the key's name and value.")
                      .arg(algorithmText(quota.algorithm));
     }
     if (quota.isThrottled() && facts.limiter->layout.library == upstashLibrary) {

@@ -126,7 +126,8 @@ Task<Done> SubjectScan::step()
 
 std::unique_ptr<ConcurrentTask<Reply>> SubjectScan::readNames(const CursorWalk& walk, Origin origin) const
 {
-    return std::make_unique<ConcurrentTask<Reply>>(m_session->permissions.read(walk.nextCommand(keysPerStep)), origin);
+    return std::make_unique<ConcurrentTask<Reply>>(m_session->permissions.read(walk.nextCommand(keysPerStep)),
+                                                   origin);
 }
 
 /// The server works on one part while the replies to another are read.

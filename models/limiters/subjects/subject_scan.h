@@ -39,7 +39,8 @@ private:
         QList<QByteArray> others;
     };
 
-    [[nodiscard]] std::unique_ptr<ConcurrentTask<Reply>> readNames(const CursorWalk& walk, Origin origin) const;
+    [[nodiscard]] std::unique_ptr<ConcurrentTask<Reply>> readNames(const CursorWalk& walk,
+                                                                   Origin origin) const;
     Task<QList<LimiterSubject>> countInParts(QList<QByteArray> keys);
     Task<QList<LimiterSubject>> count(QList<QByteArray> keys);
     Task<Counted> countSortedSets(QList<QByteArray> keys);

@@ -18,10 +18,18 @@ qint64 certainCount(const QList<UserLimit>& limits)
     return std::ranges::count(limits, true, &UserLimit::isCertain);
 }
 
+/// Asking for a denied key again would fill the server's ACL log.
+bool isWorthReading(const UserLimit& limit)
+{
+    return limit.quota ||
+           (!limit.quota.error().isDenied() && limit.quota.error().kind != ErrorKind::WrongType);
+}
+
 auto orderOf(const UserLimit& limit)
 {
-    return std::tuple(!limit.isCertain, limit.blocks() ? -limit.allowedAt().value_or(0) : 1,
-                      limit.allowedAt().has_value(), limit.limiter, limit.subject);
+    return std::tuple(!limit.isCertain, !limit.isSameUser, !limit.blocks(),
+                      -limit.blockedAtMostUntil().value_or(0), limit.allowedAt().has_value(), limit.limiter,
+                      limit.subject);
 }
 
 /// When all limiters allow the user again, as far as that is known without their rules.
@@ -91,8 +99,9 @@ QList<UserLimit> UserLimits::undecided() const
 
 QList<UserLimit> UserLimits::mayBlock() const
 {
-    QList<UserLimit> found = blocking() + undecided();
-    found.removeIf([](const UserLimit& limit) { return !limit.quota; });
+    QList<UserLimit> found = limits;
+    found.removeIf(
+        [](const UserLimit& limit) { return !limit.quota || (limit.quota->nextAllowed && !limit.blocks()); });
     return found;
 }
 
@@ -118,6 +127,9 @@ QString UserLimits::headline() const
     if (!undecided().isEmpty()) {
         return tr("Cannot tell whether %1 is blocked.").arg(name);
     }
+    if (total == 0 && !limits.isEmpty()) {
+        return tr("No limiter is certain to hold %1.").arg(name);
+    }
     if (total == 0) {
         return (gaps.isEmpty() ? tr("No known limiter holds %1.") : tr("No limiter that holds %1 was found."))
             .arg(name);
@@ -140,7 +152,10 @@ QString UserLimits::detail() const
                                              tr("The rules of %1 limiters are not known."))
                                  : countText(open.size(), tr("%1 limiter cannot be read."),
                                              tr("%1 limiters cannot be read or have no known rule.")));
-        if (const std::optional<QString> latest = latestEndText(blocking() + open)) {
+        QList<UserLimit> own = mayBlock();
+        own.removeIf([](const UserLimit& limit) { return !limit.isSameUser; });
+        const std::optional<QString> latest = areAllRead ? latestEndText(own) : std::nullopt;
+        if (latest && latest != latestEndText(blocking())) {
             sentences << tr("At the latest, all that were found allow the next request %1.").arg(*latest);
         }
     }
@@ -162,13 +177,13 @@ Task<UserLimits> readUserLimits(Session& session, UserLimits user)
 {
     std::vector<Task<Quota>> reads;
     for (const UserLimit& limit : std::as_const(user.limits)) {
-        if (limit.quota || limit.quota.error().kind != ErrorKind::KeyDenied) {
+        if (isWorthReading(limit)) {
             reads.push_back(readQuota(session, limit.facts));
         }
     }
     QList<Result<Quota>> quotas = co_await runTogether(std::move(reads));
     for (UserLimit& limit : user.limits) {
-        if (limit.quota || limit.quota.error().kind != ErrorKind::KeyDenied) {
+        if (isWorthReading(limit)) {
             limit.quota = quotas.takeFirst();
         }
         if (!limit.quota && limit.quota.error().kind == ErrorKind::Unreachable) {

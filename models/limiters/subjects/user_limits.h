@@ -20,7 +20,9 @@ struct UserLimit {
     /// The glob of the limiter's keys.
     QByteArray limiter;
     QByteArray subject;
-    /// False if the subject only resembles the user's id, or nothing but its value suggests a limiter.
+    /// False if the id is only somewhere in the key's name.
+    bool isSameUser = true;
+    /// Also false if the key may be no limiter's.
     bool isCertain = true;
     Result<Quota> quota;
 };
@@ -31,7 +33,7 @@ struct UserLimits {
     [[nodiscard]] QList<UserLimit> blocking() const;
     /// The certain ones whose answer is unknown.
     [[nodiscard]] QList<UserLimit> undecided() const;
-    /// Those of both kinds that can be read, which an unblock resets.
+    /// All that can be read and are not known to allow the next request, certain or not.
     [[nodiscard]] QList<UserLimit> mayBlock() const;
     /// True if no limiter can be missing, and each one's answer is known.
     [[nodiscard]] bool isComplete() const { return gaps.isEmpty() && undecided().isEmpty(); }

@@ -1,6 +1,5 @@
 #include "models/limiters/subjects/user_search.h"
 
-#include "models/base/values/glob.h"
 #include "models/base/values/number_text.h"
 #include "models/limiters/kinds/counter_reading.h"
 #include "models/limiters/kinds/limiter_names.h"
@@ -16,63 +15,19 @@ constexpr int namesPerStep = 5000;
 /// Most keys with a user's id in their name are not a limiter's.
 constexpr qsizetype maxKeysExamined = 5000;
 
-enum class Likeness { None, Similar, Same };
+/// A larger number in a key without a limiter's name is more likely a code, which should not be shown.
+constexpr qint64 maxUnnamedCount = 999;
 
-bool isWordByte(char byte)
+/// Where the subject is in the name of a key of any kind.
+LimiterAddress addressOf(const PatternStore& patterns, const KeyFacts& facts)
 {
-    return std::isalnum(static_cast<uchar>(byte)) != 0 || static_cast<uchar>(byte) >= 0x80;
-}
-
-/// `ann` is the same as a part of `login:ann`, and similar to one of `Ann`, `ann_10.0.0.1` and `ann@shop`.
-Likeness likenessOf(const QByteArray& name, const QByteArray& id)
-{
-    static const QByteArray separators = ":/|{}[](),;= ";
-    const QByteArray lowerName = name.toLower();
-    const QByteArray lowerId = id.toLower();
-    // One group of an IPv6 address is nobody's id.
-    const bool mayBeGroup = name.contains("::") && id.size() <= 4 && !id.contains(':');
-    Likeness best = Likeness::None;
-    for (qsizetype at = lowerName.indexOf(lowerId); at >= 0; at = lowerName.indexOf(lowerId, at + 1)) {
-        const qsizetype end = at + id.size();
-        const char before = at > 0 ? name[at - 1] : ':';
-        const char after = end < name.size() ? name[end] : ':';
-        const bool isInNumber =
-            std::isdigit(static_cast<uchar>(id.front())) != 0 && (before == '.' || after == '.');
-        if (separators.contains(before) && separators.contains(after) && name.sliced(at, id.size()) == id &&
-            !mayBeGroup) {
-            return Likeness::Same;
-        }
-        if (!isWordByte(before) && !isWordByte(after) && !isInNumber) {
-            best = Likeness::Similar;
-        }
+    if (facts.limiter) {
+        return *facts.limiter;
     }
-    return best;
-}
-
-QByteArray globForAnyCase(const QByteArray& id)
-{
-    QByteArray glob = "*";
-    for (const char byte : id) {
-        const QByteArray letter(1, byte);
-        glob += letter.toLower() != letter.toUpper()
-                    ? QByteArray('[' + letter.toLower() + letter.toUpper() + ']')
-                    : globForLiteral(letter);
-    }
-    return glob + '*';
-}
-
-/// The part of a key's name in which the id counts: not a rule's numbers, and not a library's prefix.
-QByteArray searchedPartOf(const KeyFacts& facts)
-{
-    if (!facts.limiter) {
-        return facts.key.sliced(facts.key.indexOf(':') + 1);
-    }
-    const KeyFormat& format = facts.limiter->layout.format;
-    const bool isSubjectExact = !parseLimiterKey(facts.key).address.layout.library.isEmpty() &&
-                                facts.limiter->layout.library != flexibleLibrary;
-    return isSubjectExact
-               ? facts.limiter->subject
-               : QByteArray(format.head.sliced(format.head.indexOf(':') + 1) + facts.limiter->subject);
+    // The glob that is suggested for a sorted set would cut an IPv6 address apart.
+    return parseLimiterKey(facts.key,
+                           facts.key.contains("::") ? QByteArray() : subjectGlobOf(patterns, facts))
+        .address;
 }
 
 class UserKeys {
@@ -84,21 +39,16 @@ public:
         const auto now = static_cast<double>(m_session.clock.runningMilliseconds());
         QList<QByteArray> keys;
         for (const KeyFacts& example : std::as_const(examples)) {
-            if (example.limiter) {
-                const QByteArray endpoint =
-                    example.limiter->subject.sliced(userIdOf(m_session.patterns, example).size());
-                keys += counterKeysOf({example.limiter->layout, m_user.id + endpoint}, now);
-            } else if (const QByteArray name = subjectOf(m_session.patterns, example); name != example.key) {
-                keys
-                    << QByteArray(example.key).replace(example.key.lastIndexOf(name), name.size(), m_user.id);
-            }
+            const LimiterAddress address = addressOf(m_session.patterns, example);
+            const QByteArray endpoint = address.subject.sliced(userIdOf(m_session.patterns, example).size());
+            keys += counterKeysOf({address.layout, m_user.id + endpoint}, now);
         }
         co_return co_await examine(keys, false);
     }
 
     Task<Done> scan(ProgressControl control)
     {
-        CursorWalk walk = CursorWalk::overKeys(globForAnyCase(m_user.id));
+        CursorWalk walk = CursorWalk::overKeys(globForUser(m_user.id));
         const NextBatch next = [this, &walk] { return scanStep(walk); };
         const Result<BatchOutcome> ending = co_await attempt(runBatches(std::nullopt, control, next));
         if (!ending && !ending.error().isDenied()) {
@@ -132,7 +82,7 @@ private:
     {
         const Reply reply = co_await m_session.permissions.read(walk.nextCommand(namesPerStep));
         QList<QByteArray> keys = mapped(reply.at(1).items, &Reply::bytes);
-        keys.removeIf([this](const QByteArray& key) { return likenessOf(key, m_user.id) == Likeness::None; });
+        keys.removeIf([this](const QByteArray& key) { return !mentionsUser(key, m_user.id); });
         co_await examine(keys, true);
         co_await walk.advance(reply);
         co_return Batch{.handled = namesPerStep, .isLast = walk.isFinished() || isFull()};
@@ -161,6 +111,11 @@ private:
                 sets.append(reading.key);
             } else if (!reading.quota && areKnownToExist && mayBeLimiterKey(reading.key)) {
                 add({.key = reading.key}, fail(reading.quota.error()));
+            } else if (!reading.type.isEmpty() && mayBeLimiterKey(reading.key)) {
+                add({.key = reading.key},
+                    fail(ErrorKind::WrongType,
+                         tr("Its name suggests a limiter, but its layout is not known."),
+                         tr("Read it in the console.")));
             }
         }
         const QList<Result<KeyFacts>> described = co_await describeKeys(m_session, sets);
@@ -176,21 +131,32 @@ private:
     void addUnlessOrdinary(const KeyReading& reading)
     {
         const KeyFacts facts = factsOfReading(m_session, reading);
-        if (isNamedAsLimiter(facts) || (!reading.neverExpires && reading.type != "list")) {
+        if (isNamedAsLimiter(facts) || (!reading.neverExpires && reading.type != "list" && reading.quota &&
+                                        reading.quota->used <= maxUnnamedCount)) {
             add(facts, Quota());
         }
     }
 
     void add(const KeyFacts& facts, const Result<Quota>& quota)
     {
-        const Likeness likeness = likenessOf(searchedPartOf(facts), m_user.id);
-        const UserLimit limit{facts, subjectGlobOf(m_session.patterns, facts),
-                              subjectOf(m_session.patterns, facts),
-                              likeness == Likeness::Same && isNamedAsLimiter(facts), quota};
+        const LimiterAddress address = addressOf(m_session.patterns, facts);
+        const KeyFormat& format = address.layout.format;
+        const bool isSameUser = isSubjectOfUser(format.head, address.subject, m_user.id);
+        // Neither a library's prefix nor the numbers of a rule are anyone's id.
+        const bool isInSubject = isSameUser || mentionsUser(address.subject, m_user.id) ||
+                                 mentionsUser(format.head.sliced(format.head.indexOf(':') + 1), m_user.id);
+        const bool isLimiter = isNamedAsLimiter(facts) && (quota || quota.error().isDenied());
+        const UserLimit limit{.facts = facts,
+                              .limiter =
+                                  facts.limiter ? subjectGlobOf(m_session.patterns, facts) : format.glob(),
+                              .subject = address.subject,
+                              .isSameUser = isSameUser,
+                              .isCertain = isSameUser && isLimiter,
+                              .quota = quota};
         const bool isListed = std::ranges::any_of(m_user.limits, [&facts](const UserLimit& other) {
             return facts.limiter ? other.facts.limiter == facts.limiter : other.facts.key == facts.key;
         });
-        if (likeness != Likeness::None && !isListed && m_user.limits.size() < maxUserKeys) {
+        if (isInSubject && !isListed && m_user.limits.size() < maxUserKeys) {
             m_user.limits.append(limit);
         }
     }
@@ -203,21 +169,9 @@ private:
 
 } // namespace
 
-Result<QByteArray> parseUserId(const QByteArray& typed)
-{
-    const QByteArray id = typed.trimmed();
-    if (id.isEmpty() || id.size() > maxUserIdBytes) {
-        return fail(ErrorKind::BadInput,
-                    id.isEmpty() ? tr("The id is empty.")
-                                 : tr("The id is longer than %1 bytes.").arg(countText(maxUserIdBytes)),
-                    tr("Give a user's id or address, as it appears in the limiters' keys."));
-    }
-    return id;
-}
-
 QByteArray userIdOf(const PatternStore& patterns, const KeyFacts& facts)
 {
-    const QByteArray subject = subjectOf(patterns, facts);
+    const QByteArray subject = addressOf(patterns, facts).subject;
     const bool hasEndpoint = facts.limiter && facts.limiter->layout.library == limitsLibrary;
     return hasEndpoint ? subject.split('/').first() : subject;
 }

@@ -1,14 +1,10 @@
 #pragma once
 
 #include "models/base/async/batch_work.h"
+#include "models/limiters/subjects/user_id.h"
 #include "models/limiters/subjects/user_limits.h"
 
 namespace scoreline::limiters {
-
-inline constexpr qsizetype maxUserIdBytes = 512;
-
-/// The id as it is searched for, without surrounding space.
-Result<QByteArray> parseUserId(const QByteArray& typed);
 
 /// The user whom a subject stands for: `ann`, also if the limiter adds an endpoint to it.
 QByteArray userIdOf(const PatternStore& patterns, const KeyFacts& facts);

@@ -78,6 +78,9 @@ public:
         set(LimiterFault::WindowTooLong, checkTooLong());
         set(LimiterFault::BoundaryBurst, checkBoundary());
         set(LimiterFault::Race, checkRace());
+        if (m_record.sharesOneLimit()) {
+            blameSharedLimit();
+        }
         set(LimiterFault::NoTtl, checkTtl());
         return m_report;
     }
@@ -98,6 +101,19 @@ private:
     {
         check.fault = fault;
         m_report.checks[static_cast<qsizetype>(fault)] = check;
+    }
+
+    void blameSharedLimit()
+    {
+        for (const TestCheck& check : QList(m_report.checks)) {
+            set(check.fault, notJudged(tr("This needs a limit for each subject.")));
+        }
+        set(LimiterFault::AllowsTooFew,
+            failed(Scenario::Race, tr("A subject that had made no request was denied."),
+                   tr("All subjects probably share one limit, because the subject is not part of the key."),
+                   tr("Build the key from the subject. A script gets it as KEYS[1], and a program as "
+                      "SCORELINE_KEY, or "
+                      "as {{key}} in its arguments.")));
     }
 
     void setAllExpectations()
@@ -159,7 +175,7 @@ private:
                        : unjudgeable(Scenario::Limit);
         }
         if (m_capacity == m_rule.capacity() && has(LimiterFault::WindowTooShort)) {
-            return notJudged(tr("The window is too short to tell."));
+            return notJudged(tr("This can be judged once the window is no longer too short."));
         }
         if (run->denied() > 0 && run->allowed() == m_rule.capacity() + 1) {
             return failed(
@@ -215,6 +231,27 @@ private:
             tr("Check that it limits the subject that it is given, and how it says \"allowed\"."));
     }
 
+    [[nodiscard]] TestCheck tooShortFault(Scenario scenario, double elapsed) const
+    {
+        if (hasBurst(m_report.algorithm)) {
+            return failed(
+                scenario,
+                tr("A request was allowed %1 after the first, when the bucket should have been empty.")
+                    .arg(msText(elapsed)),
+                tr("It probably refills faster than %1 in %2, or beyond its size.")
+                    .arg(countText(m_rule.limit), windowText()),
+                tr("Check the unit of the rate, and cap the tokens after each refill."));
+        }
+        return failed(
+            scenario,
+            tr("A request over the limit was allowed %1 after the first, in a window of %2.")
+                .arg(msText(elapsed), windowText()),
+            tr("Requests are forgotten too soon. The window or the TTL is probably in seconds where "
+               "milliseconds are meant, or the key expires while its requests still count."),
+            tr("Use one unit for the time, the window and the TTL, and keep the key for as long as its "
+               "requests count."));
+    }
+
     [[nodiscard]] TestCheck checkTooShort() const
     {
         const QList<Scenario> scenarios = slidesOrResets()
@@ -222,16 +259,13 @@ private:
                                               : QList{Scenario::Retries, Scenario::Idle, Scenario::Boundary};
         for (const Scenario scenario : scenarios) {
             if (const TestRequest* early = findAfterWait(runOf(scenario), &TestRequest::isWronglyAllowed)) {
-                const QString elapsed = msText(early->end - runOf(scenario)->requests.first().start);
-                return failed(
-                    scenario,
-                    tr("A request over the limit was allowed %1 after the first, in a window of %2.")
-                        .arg(elapsed, windowText()),
-                    tr("Requests are forgotten too soon. The window or the TTL is probably in seconds "
-                       "where milliseconds are meant, or the key expires while it holds requests."),
-                    tr("Use one unit for the time, the window and the TTL, and renew the TTL with each "
-                       "allowed request."));
+                return tooShortFault(scenario, early->end - runOf(scenario)->requests.first().start);
             }
+        }
+        if (!slidesOrResets() && std::ranges::any_of(scenarios, [this](Scenario scenario) {
+                return findAfterWait(runOf(scenario), hasMustDeny) != nullptr;
+            })) {
+            return passed(tr("No request was allowed early."));
         }
         const ScenarioRun* run = runOf(Scenario::Retries);
         const TestRequest* late = findAfterWait(run, [&](const TestRequest& request) {
@@ -249,7 +283,7 @@ private:
     {
         const ScenarioRun* run = runOf(Scenario::Retries);
         if (denialAfterIdling() != nullptr) {
-            return notJudged(tr("The window is too long to tell."));
+            return notJudged(tr("This can be judged once the window is no longer too long."));
         }
         if (findAfterWait(runOf(Scenario::Idle), &TestRequest::allowed) == nullptr || run == nullptr ||
             run->prepared == 0) {
@@ -321,7 +355,7 @@ private:
             return passed(tr("A fixed window is expected to allow up to twice its limit across a reset."));
         }
         if (has(LimiterFault::WindowTooShort)) {
-            return notJudged(tr("The window is too short to tell."));
+            return notJudged(tr("This can be judged once the window is no longer too short."));
         }
         if (findAfterWait(run, &TestRequest::isWronglyAllowed) == nullptr) {
             return findAfterWait(run, hasMustDeny) != nullptr
@@ -379,8 +413,7 @@ private:
             tr("%1 requests were allowed when %2 came at once, but %3 when they came in turn.")
                 .arg(countText(run.allowed()), countText(run.requests.size() - run.prepared),
                      countText(m_capacity));
-        const QString cure =
-            tr("Count, decide and add in one Lua script, with a unique member for each request.");
+        const QString cure = tr("Count, decide and record in one Lua script.");
         return failed(
             Scenario::Race, seen,
             run.allowed() > m_capacity

@@ -79,6 +79,18 @@ qint64 TestRecord::measuredCapacity() const
     return isFreeing ? std::min(inTurn->allowed(), rule.capacity()) : inTurn->allowed();
 }
 
+bool TestRecord::sharesOneLimit() const
+{
+    return std::ranges::any_of(runs, [this](const ScenarioRun& run) {
+        if (run.scenario == Scenario::Limit || run.requests.isEmpty()) {
+            return false;
+        }
+        // Whatever the races, one of its requests comes first.
+        return run.scenario == Scenario::Race ? run.allowed() == 0 && (&run != &runs.last() || keys)
+                                              : !run.requests.first().allowed;
+    });
+}
+
 qint64 TestRecord::requestCount() const
 {
     return std::accumulate(runs.begin(), runs.end(), qint64{0},

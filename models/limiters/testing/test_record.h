@@ -84,6 +84,8 @@ struct TestRecord {
     [[nodiscard]] const ScenarioRun* lastRunOf(Scenario scenario) const;
     /// How many requests the limiter really allows at once, which the later scenarios go by.
     [[nodiscard]] qint64 measuredCapacity() const;
+    /// True if a fresh subject was denied after another had used up its limit.
+    [[nodiscard]] bool sharesOneLimit() const;
     [[nodiscard]] qint64 requestCount() const;
 
     TestedRule rule;

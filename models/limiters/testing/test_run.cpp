@@ -71,7 +71,8 @@ private:
         }
         co_await race();
         const bool isTooSlow = inTurn.denied() == 0 && inTurn.allowed() <= m_record.rule.capacity();
-        if (isTooSlow || (inTurn.denied() == 0 && m_record.runs.last().denied() == 0)) {
+        if (isTooSlow || m_record.runs.last().allowed() == 0 ||
+            (inTurn.denied() == 0 && m_record.runs.last().denied() == 0)) {
             co_return Done{};
         }
         m_record.firstBoundary = m_record.boundaryAfter(now());

@@ -66,13 +66,14 @@ bool willExceedLimits(const redisReader& reader)
 
 constexpr qsizetype maxHeaderLength = 24;
 
-/// hiredis does this with sprintf, and QByteArray::append() checks too much. Each was a large part of a client's
-/// time in a pipeline.
+/// hiredis does this with sprintf, and QByteArray::append() checks too much. Each was a large part of a
+/// client's time in a pipeline.
 void appendHeader(std::string& bytes, char sign, qsizetype count)
 {
     std::array<char, maxHeaderLength> header{sign};
     char* end = std::to_chars(std::next(header.begin()), header.end(), count).ptr;
-    bytes.append(header.data(), static_cast<std::size_t>(std::distance(header.data(), std::copy_n("\r\n", 2, end))));
+    bytes.append(header.data(),
+                 static_cast<std::size_t>(std::distance(header.data(), std::copy_n("\r\n", 2, end))));
 }
 
 void appendCommand(std::string& bytes, const QList<QByteArray>& arguments)

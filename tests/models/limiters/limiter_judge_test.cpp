@@ -90,6 +90,7 @@ private slots:
             {"window a thousand times", "window-too-long"},
             {"never prunes", "window-too-long"},
             {"no ttl", "no-ttl"},
+            {"one key for all", "allows-too-few"},
             {"counter on the clock", "boundary-burst"},
             {"counter from the first request", "boundary-burst"},
             {"counter renews its ttl", "counts-denials"}};

@@ -332,8 +332,44 @@ private slots:
         QCOMPARE(lines, (QStringList{"otp:ann ?", "rlflx:Ann ? blocks", "rlflx:ann_10.0.0.1 ? blocks"}));
         QCOMPARE(ann.headline(), "ann is blocked by 2 of 3 limiters.");
         VERIFY_CONTAINS(ann.detail(), "Every limiter allows the next request in 1 h 1");
-        QCOMPARE(must(planUnblock(session(), ann)).keys, (Names{"rlflx:ann", "shop:ratelimit:ann"}));
+        QCOMPARE(must(planUnblock(session(), ann.id, ann.blocking())).keys,
+                 (Names{"rlflx:ann", "shop:ratelimit:ann"}));
         QCOMPARE(linesOf(must(findUserLimits(session(), "5", {}))), QStringList());
+    }
+
+    void onlyAWholeSubjectIsTheUser()
+    {
+        for (const char* key : {"rl:api:u1", "rl:2001:db8::1", "rl:2001:db8::1:5", "rl:2001:db8:aa:bb00::/56",
+                                "rl:org:42", "rl:org:42:user:7", "rl:user:42", "rl:user:42:/search",
+                                "rl:::ffff:10.0.0.7", "rack::attack:fail2ban:ban:10.0.0.7"}) {
+            m_server.run("SET", key, 9, "EX", 600);
+        }
+        m_server.run("SET", "rl:ban:cy", "yes");
+        m_server.run("SET", "otp:cy", 481'516, "EX", 600);
+        declare("rl:*:*", {5});
+        const auto blockedKeys = [this](const char* id) {
+            Names keys = mapped(must(findUserLimits(session(), id, {})).blocking(),
+                                [](const UserLimit& limit) { return limit.facts.key; });
+            std::ranges::sort(keys);
+            return keys;
+        };
+        QCOMPARE(blockedKeys("api"), Names());
+        QCOMPARE(blockedKeys("2001:db8::1"), Names{"rl:2001:db8::1"});
+        QCOMPARE(blockedKeys("2001:0db8:aa:bb01::7"), Names{"rl:2001:db8:aa:bb00::/56"});
+        QCOMPARE(blockedKeys("42"), (Names{"rl:org:42", "rl:user:42", "rl:user:42:/search"}));
+        QCOMPARE(blockedKeys("user:42"), Names{"rl:user:42"});
+        QCOMPARE(blockedKeys("10.0.0.7"),
+                 (Names{"rack::attack:fail2ban:ban:10.0.0.7", "rl:::ffff:10.0.0.7"}));
+        QCOMPARE(linesOf(must(findUserLimits(session(), "cy", {}))), QStringList{"rl:ban:cy ?"});
+    }
+
+    void counterNamedByADateIsNotSaidToBlockUntilItExpires()
+    {
+        const QByteArray key =
+            "ratelimit:ann:" + QDateTime::currentDateTimeUtc().toString("yyyyMMddHHmm").toLatin1();
+        m_server.run("SET", key, 9, "EX", 7200);
+        declare("ratelimit:*", {5});
+        QVERIFY(quotaOf(key).used == 9 && !quotaOf(key).nextAllowed);
     }
 
     void whatCannotBeSearchedIsNotCalledFine()
@@ -360,7 +396,8 @@ private slots:
             must(spread->client.call(Command("SET", key, 2, "EX", 14'000)));
         }
         UndoJournal journal(inMemory, "server");
-        const KeyResetPlan plan = must(planUnblock(*spread, must(findUserLimits(*spread, "ann", {}))));
+        const KeyResetPlan plan =
+            must(planUnblock(*spread, "ann", must(findUserLimits(*spread, "ann", {})).limits));
         QCOMPARE(must(runKeyReset(*spread, journal, plan, Force::No)).keys, 4);
         QVERIFY(must(findUserLimits(*spread, "ann", {})).limits.isEmpty());
         const KeyResetUndoPlan undo =

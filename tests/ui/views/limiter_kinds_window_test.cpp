@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QPlainTextEdit>
 
 namespace scoreline {
@@ -87,7 +88,7 @@ private slots:
         m_user->open(appUser(), writable, "shop:ratelimit:ann", "window");
         m_user->type("window", "10m");
         m_user->enter("limit", "1");
-        AWAIT_TEXT(m_user->text("banner"), "LIMITER/*/5/2/hour blocks it for another 1 h 17 min.");
+        AWAIT_TEXT(m_user->text("banner"), "LIMITER/*/5/2/hour blocks ann for another 1 h 17 min.");
         m_user->click("reset");
         m_user->click("applyChange");
         AWAIT_TEXT(m_user->text("banner"), "ann is blocked by another limiter.");
@@ -119,6 +120,25 @@ private slots:
         QCOMPARE(m_server->run("DBSIZE").integer, 2);
         m_user->click("openLimiter");
         AWAIT_TEXT(m_user->text("banner"), "10.0.0.7 has 0 of 5 used");
+    }
+
+    void limiterThatOnlyMayBlockIsResetOnlyIfTicked()
+    {
+        m_server->run("SET", "LIMITER/ann/5/2/hour", 5, "EX", 4650);
+        m_server->run("SET", "rl:override:ann", 500, "EX", 9000);
+        m_server->run("SET", "rlflx:ann", 7, "EX", 600);
+        m_user->open(appUser(), writable, "none", "overview");
+        m_user->enter("findAnyUser", "ann");
+        AWAIT_TEXT(m_user->text("banner"),
+                   "At the latest, all that were found allow the next request in 2 h");
+        m_user->click("unblock");
+        QListWidgetItem* last = m_user->find<QListWidget>("limitsToReset")->item(2);
+        QCOMPARE(last->text(), "rlflx:ann: 7 used; its rule is not known");
+        last->setCheckState(Qt::Checked);
+        m_user->click("previewUnblock");
+        m_user->click("confirm");
+        AWAIT_TEXT(m_user->text("notice"), "2 keys deleted.");
+        QCOMPARE(m_server->run("KEYS", "*").at(0).bytes, "rl:override:ann");
     }
 
     void testTabNamesAScriptsFaultOnAReadOnlyConnection()

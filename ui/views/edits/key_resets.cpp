@@ -4,6 +4,7 @@
 #include "models/base/values/number_text.h"
 #include "models/keys/edits/change_plan.h"
 #include "ui/kit/view/write_confirmation.h"
+#include "ui/views/edits/unblock_dialog.h"
 
 namespace scoreline::views {
 
@@ -57,14 +58,14 @@ void KeyResets::preview(Task<KeyResetPlan> planning, const QString& remarks)
 
 void KeyResets::unblock(const UserLimits& user)
 {
-    QStringList remarks;
-    if (user.mayBlock().size() > user.blocking().size()) {
-        remarks << tr("This includes limiters whose rule is not known, because they may block too.");
+    const auto previewFor = [this, id = user.id](const QList<UserLimit>& limits) {
+        preview(planUnblock(m_view.session(), id, limits));
+    };
+    if (user.mayBlock().size() == user.blocking().size()) {
+        previewFor(user.blocking());
+    } else {
+        chooseLimitsToReset(&m_view, user, previewFor);
     }
-    if (!std::ranges::all_of(user.limits, &UserLimit::isCertain)) {
-        remarks << tr("Keys that are marked ? are left alone.");
-    }
-    preview(planUnblock(m_view.session(), user), remarks.join(u' '));
 }
 
 void KeyResets::run(const KeyResetPlan& plan, Force force)

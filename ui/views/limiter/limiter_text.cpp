@@ -42,7 +42,10 @@ PaneSummary ruleQuestion(const KeyFacts& facts, const QString& name, const Quota
         headline = tr("%1 has used some of its limit.").arg(name);
     }
     QString question = tr("Whether it is throttled depends on the rule, which Redis does not store.");
-    if (quota.nextAllowed) {
+    if (quota.remaining()) {
+        question =
+            tr("It is at its limit, unless the time in the key's name means that this window is over.");
+    } else if (quota.nextAllowed) {
         question = tr("This limiter admits the next request at once. Redis does not store its rule.");
     }
     return {Tone::Neutral, headline, (recoveryText(quota) + u' ' + question).trimmed()};
@@ -85,7 +88,7 @@ PaneSummary quotaSummary(const KeyFacts& facts, const QByteArray& subject, const
                          std::optional<Duration> suggestedWindow)
 {
     const QString name = previewText(subject, 40);
-    if (!quota.remaining()) {
+    if (!quota.remaining() || !quota.nextAllowed) {
         return ruleQuestion(facts, name, quota, suggestedWindow);
     }
     PaneSummary summary{

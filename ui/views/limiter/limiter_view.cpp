@@ -248,8 +248,12 @@ Task<UserLimits> LimiterView::readOtherLimiters()
     }
     const KeyFacts own = facts();
     UserLimits user = co_await probeLimiters(session(), userIdOf(session().patterns, own), others);
-    user.limits.removeIf([&own](const UserLimit& limit) {
-        return own.limiter ? limit.facts.limiter == own.limiter : limit.facts.key == own.key;
+    const QByteArray ownSubject = own.limiter ? own.limiter->subject : user.id;
+    user.limits.removeIf([&](const UserLimit& limit) {
+        const bool isOtherEndpoint =
+            ownSubject != user.id && limit.subject != user.id && limit.subject != ownSubject;
+        return isOtherEndpoint ||
+               (own.limiter ? limit.facts.limiter == own.limiter : limit.facts.key == own.key);
     });
     co_return user;
 }
@@ -339,8 +343,13 @@ bool LimiterView::saveTypedRule()
     } else {
         useRule(choice->rule);
     }
-    const Result<Done> saved =
-        session().patterns.choose(choice->glob, [&](Pattern& pattern) { choice->rule.applyTo(pattern); });
+    const Result<Done> saved = session().patterns.choose(choice->glob, [&](Pattern& pattern) {
+        choice->rule.applyTo(pattern);
+        // Whoever gives a counter a limit says that it is a limiter.
+        if (facts().limiter && facts().roleIsGuess()) {
+            pattern.algorithm = algorithmOf(facts());
+        }
+    });
     if (!saved) {
         notice().showMessage(Tone::Warning,
                              tr("This setting was not saved, and applies only until you quit."),

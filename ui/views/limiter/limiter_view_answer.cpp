@@ -25,9 +25,10 @@ QString otherBlockText(const UserLimit& other)
 {
     const QString name = previewText(other.limiter, 60);
     const double end = *other.quota->nextAllowed;
-    return std::isinf(end) ? tr("%1 blocks it, and never resets.").arg(name)
-                           : tr("%1 blocks it for another %2.")
-                                 .arg(name, other.quota->codec.lengthText(end - other.quota->now));
+    const QString subject = previewText(other.subject, 40);
+    return std::isinf(end) ? tr("%1 blocks %2, and never resets.").arg(name, subject)
+                           : tr("%1 blocks %2 for another %3.")
+                                 .arg(name, subject, other.quota->codec.lengthText(end - other.quota->now));
 }
 
 void addOtherLimits(Details& details, const UserLimits& others)
@@ -39,7 +40,8 @@ void addOtherLimits(Details& details, const UserLimits& others)
     }
     const qsizetype undecided = others.undecided().size();
     const qsizetype allowing = others.limits.size() - blocking.size() - undecided;
-    for (const auto& [label, count] : {std::pair(tr("Allow it"), allowing), {tr("Not known"), undecided}}) {
+    for (const auto& [label, count] :
+         {std::pair(tr("Not blocking"), allowing), {tr("Not known"), undecided}}) {
         if (count > 0) {
             details.fact(label, countText(count));
         }
@@ -52,7 +54,8 @@ UserLimits LimiterView::userLimits() const
 {
     UserLimits user{userIdOf(session().patterns, facts()), m_otherLimits};
     if (m_trace.quota()) {
-        user.limits.prepend({ruledFacts(), m_glob, user.id, true, *m_trace.quota()});
+        user.limits.prepend(
+            {.facts = ruledFacts(), .limiter = m_glob, .subject = user.id, .quota = *m_trace.quota()});
     }
     return user;
 }

@@ -1,6 +1,7 @@
 #include "ui/views/limiter_test/limiter_test_view.h"
 
 #include "models/base/values/time_text.h"
+#include "models/limiters/subjects/quota_reading.h"
 #include "models/limiters/testing/test_judge.h"
 #include "models/training/practice/script_server.h"
 #include "ui/kit/widgets/progress_strip.h"
@@ -86,6 +87,14 @@ LimiterTestView::LimiterTestView(ViewContext& context) : View(context), m_form(n
     connect(&runner(), &OperationRunner::runningChanged, this,
             [this](bool isRunning) { m_form->startButton().setEnabled(!isRunning); });
     showIntroduction();
+}
+
+void LimiterTestView::showEvent(QShowEvent* /*event*/)
+{
+    const std::optional<KeyFacts>& open = context().key.facts();
+    if (open && !m_hasReport && !runner().isRunning()) {
+        m_form->suggest(algorithmOf(*open));
+    }
 }
 
 void LimiterTestView::showIntroduction()

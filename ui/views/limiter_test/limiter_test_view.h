@@ -17,6 +17,9 @@ class LimiterTestView : public View {
 public:
     explicit LimiterTestView(ViewContext& context);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void startTest();
     void showIntroduction();

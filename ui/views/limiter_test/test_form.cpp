@@ -35,7 +35,7 @@ TestForm::TestForm()
     setNames(m_kind, "testKind", tr("What to test"));
     m_kind->addItems({tr("A Lua script"), tr("A program")});
     setNames(m_algorithm, "testAlgorithm", tr("Algorithm"));
-    m_algorithm->addItem(tr("any that slides"));
+    m_algorithm->addItem(tr("not a fixed window"));
     m_algorithm->addItems(mapped(allAlgorithms(), algorithmText));
     m_algorithm->setToolTip(
         tr("The kind that the limiter is meant to be. Only a fixed window may burst at a boundary."));
@@ -52,7 +52,7 @@ TestForm::TestForm()
     rule->setLayout(
         row({plainLabel(tr("Limit"), "muted"), m_limit, plainLabel(tr("per"), "muted"), m_window}, 6));
     auto* algorithm = new QWidget;
-    algorithm->setLayout(row({plainLabel(tr("as"), "muted"), m_algorithm, m_burst}, 6));
+    algorithm->setLayout(row({plainLabel(tr("Kind"), "muted"), m_algorithm, m_burst}, 6));
     setLayout(column({new FlowLayout({m_start, m_kind, nullptr, rule, algorithm}), m_pages}, 6));
 
     connect(m_kind, &QComboBox::currentIndexChanged, this, [this](int page) {
@@ -61,6 +61,7 @@ TestForm::TestForm()
     });
     connect(m_algorithm, &QComboBox::currentIndexChanged, this,
             [this](int index) { m_burst->setVisible(index > 0 && hasBurst(allAlgorithms().at(index - 1))); });
+    connect(m_algorithm, &QComboBox::activated, this, [this] { m_isAlgorithmChosen = true; });
     connect(m_start, &QPushButton::clicked, this, &TestForm::submitted);
     for (const QLineEdit* field : {m_limit, m_window, m_burst, m_command, m_key, m_deniedStatus}) {
         connect(field, &QLineEdit::returnPressed, m_start, &QPushButton::click);
@@ -102,6 +103,11 @@ QWidget* TestForm::makeProgramPage()
     m_key->setText("scoreline-test");
     m_deniedStatus->setText("1");
     m_deniedStatus->setToolTip(tr("curl --fail exits with 22."));
+    connect(m_command, &QLineEdit::textChanged, this, [this](const QString& command) {
+        if (!m_deniedStatus->isModified()) {
+            m_deniedStatus->setText(command.trimmed().startsWith("curl ") ? "22" : "1");
+        }
+    });
     auto* page = new QWidget;
     page->setLayout(column({m_command,
                             row({plainLabel(tr("Subjects start with"), "muted"),
@@ -112,6 +118,14 @@ QWidget* TestForm::makeProgramPage()
                             nullptr},
                            6));
     return page;
+}
+
+void TestForm::suggest(Algorithm algorithm)
+{
+    if (!m_isAlgorithmChosen) {
+        m_algorithm->setCurrentIndex(algorithm == Algorithm::SlidingLog ? 0
+                                                                        : static_cast<int>(algorithm) + 1);
+    }
 }
 
 bool TestForm::isForProgram() const

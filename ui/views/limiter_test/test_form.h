@@ -28,6 +28,8 @@ public:
 
     TestForm();
 
+    /// The kind of the open limiter, which holds until the user chooses one.
+    void suggest(Algorithm algorithm);
     [[nodiscard]] Result<Choice> read() const;
     [[nodiscard]] QPushButton& startButton() const { return *m_start; }
     [[nodiscard]] bool isForProgram() const;
@@ -54,6 +56,7 @@ private:
     QLineEdit* m_command;
     QLineEdit* m_key;
     QLineEdit* m_deniedStatus;
+    bool m_isAlgorithmChosen = false;
 };
 
 } // namespace scoreline::views

@@ -41,6 +41,8 @@ void paintBlockRow(QPainter& painter, const UserLimit& limit, const QRectF& row,
     if (!limit.blocks()) {
         text = std::isinf(*until) ? tr("may block for good") : tr("may block; %1").arg(text);
     }
+    const double room = std::max(end - start, row.right() - end) - 16;
+    text = QFontMetricsF(themeFont(Font::SmallStrong)).elidedText(text, Qt::ElideRight, room);
     const bool isInside = end + labelWidth(text, Font::SmallStrong) + 16 > row.right();
     const Colour blockColour = isInside ? Colour::Panel : Colour::Text;
     drawLabel(painter, {isInside ? end - 8 : end + 8, y}, isInside ? Qt::AlignRight : Qt::AlignLeft, text,

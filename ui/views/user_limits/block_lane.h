@@ -8,7 +8,7 @@ namespace scoreline::views {
 /// One row for each limiter, with a bar for as long as it blocks the user.
 class BlockLane : public Lane {
 public:
-    explicit BlockLane(const limiters::UserLimits& user) : Lane(tr("Blocked"), 1), m_user(user) {}
+    explicit BlockLane(const limiters::UserLimits& user) : Lane(tr("Limiters"), 1), m_user(user) {}
 
     void paint(QPainter& painter, const LaneFrame& frame) const override;
     /// The member's name is the row's number.

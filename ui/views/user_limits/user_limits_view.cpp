@@ -15,6 +15,8 @@ using namespace limiters;
 
 namespace {
 
+constexpr int kindColumn = 2;
+constexpr int widthForKind = 720;
 constexpr double minSpanShownMs = 10'000;
 
 QByteArray rowIdOf(const UserLimit& limit)
@@ -48,7 +50,7 @@ UserLimitsView::UserLimitsView(ViewContext& context)
                             {tr("Subject"), 130},
                             {tr("Kind"), 150},
                             {tr("Used"), 96},
-                            {tr("Next request"), 130}})),
+                            {tr("Next slot"), 130}})),
       m_resets(*this),
       m_poller(
           1s, [this] { return readAgain(); },
@@ -118,6 +120,11 @@ void UserLimitsView::search(const QString& text)
 void UserLimitsView::showEvent(QShowEvent* /*event*/)
 {
     m_poller.setActive(!m_user.id.isEmpty());
+}
+
+void UserLimitsView::resizeEvent(QResizeEvent* /*event*/)
+{
+    m_table->setColumnShown(kindColumn, width() >= widthForKind);
 }
 
 void UserLimitsView::hideEvent(QHideEvent* /*event*/)
