@@ -59,6 +59,7 @@ class ManualCommandsTest : public QObject {
         m_folder.emplace();
         writeFile(m_folder->filePath("patterns.json"), exampleFile("docs/patterns.md", "patterns"));
         writeFile(m_folder->filePath("plans.json"), exampleFile("docs/capacity.md", "plans"));
+        writeFile(m_folder->filePath("limiter.lua"), contentOf(sourcePath("lua/window/admit.lua")));
         QFile::setPermissions(writeFile(m_folder->filePath("send-mail"), "#!/bin/sh\necho sent\n"),
                               QFile::ReadOwner | QFile::ExeOwner);
     }

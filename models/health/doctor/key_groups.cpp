@@ -43,6 +43,11 @@ QString geoDescription(const KeyEvidence& key)
         .arg(previewText(key.sample->first().name, 60), key.position);
 }
 
+std::optional<qint64> sumIfKnown(std::optional<qint64> total, std::optional<qint64> part)
+{
+    return total && part ? std::optional(*total + *part) : std::nullopt;
+}
+
 } // namespace
 
 QByteArray KeyGroup::seriesName() const
@@ -89,10 +94,8 @@ QByteArray KeyGrouping::add(const KeyEvidence& key, const KeyGaps& gaps)
         group.example = kind == SubjectKind::Limiter ? std::optional(facts) : std::nullopt;
     }
     group.members += facts.members;
-    const std::optional<qint64> bytes = memoryWithRecords(key);
-    group.bytes = group.bytes && bytes ? std::optional(*group.bytes + *bytes) : std::nullopt;
-    group.throttled =
-        group.throttled && throttled ? std::optional(*group.throttled + (*throttled ? 1 : 0)) : std::nullopt;
+    group.bytes = sumIfKnown(group.bytes, memoryWithRecords(key));
+    group.throttled = sumIfKnown(group.throttled, throttled);
     group.denial = group.denial ? group.denial : gaps.denial;
     group.orphansSample = group.orphansSample ? group.orphansSample : gaps.orphansSample;
 

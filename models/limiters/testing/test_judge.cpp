@@ -358,7 +358,13 @@ private:
             return notJudged(tr("This can be judged once the window is no longer too short."));
         }
         if (findAfterWait(run, &TestRequest::isWronglyAllowed) == nullptr) {
-            return findAfterWait(run, hasMustDeny) != nullptr
+            // A bucket may be too near its next token for a denial to be certain, but it has not reset.
+            const auto isDenialAfterNoReset = [&](const TestRequest& request) {
+                return hasBurst(m_report.algorithm) && !request.allowed &&
+                       run->allowed() - run->prepared < m_capacity / 2;
+            };
+            return findAfterWait(run, hasMustDeny) != nullptr ||
+                           findAfterWait(run, isDenialAfterNoReset) != nullptr
                        ? passed(tr("Requests from before a boundary still counted after it."))
                        : unjudgeable(Scenario::Boundary);
         }
@@ -471,16 +477,22 @@ QList<TestCheck> faultsInAnswers(const TestReport& report)
     return faults;
 }
 
-/// True if it gave an answer that `other` demands and that `log` forbids.
+/// True if it gave an answer that `log` forbids, and `other` demands that answer or a denial after it. The
+/// denial counts because steady retries take each new token too soon for it to be certain.
 bool tellsApart(const TestReport& log, const TestReport& other)
 {
     for (qsizetype run = 0; run < log.record.runs.size(); ++run) {
         const QList<TestRequest>& requests = log.record.runs[run].requests;
+        bool wasAllowedEarly = false;
         for (qsizetype index = 0; index < requests.size(); ++index) {
             const bool isWrong = requests[index].isWronglyAllowed() || requests[index].isWronglyDenied();
-            if (isWrong && other.record.runs[run].requests[index].expected != Expected::Either) {
+            const Expected expected = other.record.runs[run].requests[index].expected;
+            if ((isWrong && expected != Expected::Either) ||
+                (wasAllowedEarly && expected == Expected::Denied)) {
                 return true;
             }
+            wasAllowedEarly = wasAllowedEarly || (log.record.runs[run].scenario == Scenario::Retries &&
+                                                  requests[index].isWronglyAllowed());
         }
     }
     return false;
@@ -523,9 +535,9 @@ TestReport judgeTest(const TestRecord& record)
             return other;
         }
         for (TestCheck& check : asLog.checks) {
-            const bool isExcused =
-                other.checks[static_cast<qsizetype>(check.fault)].outcome != Outcome::Failed;
-            if (check.outcome == Outcome::Failed && isExcused) {
+            const Outcome asOther = other.checks[static_cast<qsizetype>(check.fault)].outcome;
+            if ((check.outcome == Outcome::Failed && asOther != Outcome::Failed) ||
+                (check.outcome == Outcome::NotJudged && asOther == Outcome::Passed)) {
                 check = {.fault = check.fault,
                          .seen =
                              tr("The answers are wrong for a sliding log, but the timing does not rule out "

@@ -176,6 +176,7 @@ private:
         co_await sendInTurn(run, m_record.measuredCapacity() - slotsInARace, start + m_width);
         endPreparation(run);
         std::vector<Task<bool>> requests;
+        requests.reserve(racers);
         for (qint64 racer = 0; racer < racers; ++racer) {
             requests.push_back(send(run));
         }

@@ -1,4 +1,5 @@
 #include "models/base/async/concurrent_task.h"
+#include "models/limiters/testing/test_judge.h"
 #include "models/limiters/testing/test_run.h"
 #include "models/training/practice/script_server.h"
 #include "tests/support/checks.h"
@@ -152,6 +153,29 @@ private slots:
             judged += report->checksWith(TestCheck::Outcome::Passed).size();
         }
         QVERIFY(judged > 100);
+    }
+
+    void bucketIsKnownThoughEachRetryComesJustAsItRefills()
+    {
+        ScenarioRun inTurn{.scenario = Scenario::Limit, .subject = "a"};
+        ScenarioRun retries{.scenario = Scenario::Retries, .subject = "b", .prepared = 5};
+        for (int request = 0; request < 5; ++request) {
+            inTurn.requests.append({100, 101, true});
+            retries.requests.append({1025, 1026, true});
+        }
+        inTurn.requests.append({101, 102, false});
+        for (int retry = 1; retry < 15; ++retry) {
+            retries.requests.append({1026 + retry * 100.0, 1027 + retry * 100.0, retry % 2 == 0});
+        }
+        ScenarioRun boundary{.scenario = Scenario::Boundary, .subject = "c", .prepared = 5};
+        boundary.requests << TestRequest{1025, 1026, true} << QList<TestRequest>(4, {1900, 1901, true})
+                          << TestRequest{2086, 2087, true} << TestRequest{2087, 2088, false};
+        const TestReport report =
+            judgeTest({.rule = fivePer(1s), .firstBoundary = 1000, .runs = {inTurn, retries, boundary}});
+        VERIFY_CONTAINS(report.checks.at(static_cast<qsizetype>(LimiterFault::BoundaryBurst)).seen,
+                        "still counted");
+        QCOMPARE(faultsOf(report), "");
+        QCOMPARE(report.algorithm, Algorithm::TokenBucket);
     }
 
     void programThatIsTooSlowIsReportedAsThat()
