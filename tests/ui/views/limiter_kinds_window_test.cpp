@@ -57,7 +57,7 @@ private slots:
     void bucketTakesABurst()
     {
         m_server->run("HSET", "@upstash/ratelimit:ann", "refilledAt", nowMs(), "tokens", 0);
-        m_user->open(appUser(), {}, "@upstash/ratelimit:ann", "window");
+        m_user->open(appUser(), {}, "@upstash/ratelimit:ann", {});
         AWAIT_TEXT(m_user->text("banner"), "ann has 0 tokens left.");
         paint();
         m_user->type("limit", "2");

@@ -109,7 +109,9 @@ void WorkspaceWidget::keyChanged()
         QMetaObject::invokeMethod(this, &WorkspaceWidget::keyShown, Qt::QueuedConnection);
         const std::optional<QString> suited =
             viewThatSuits(m_context.session, *facts, currentKind(), m_viewWasChosen);
-        if (opening->mayChangeTab && suited) {
+        // The window starts on the Timeline, which cannot show a limiter that is no sorted set.
+        const bool mustLeave = facts->limiter && !facts->isSortedSet && !m_viewWasChosen;
+        if ((opening->mayChangeTab || mustLeave) && suited) {
             showView(*suited);
             chooseViewAutomatically();
         }
