@@ -3,6 +3,8 @@
 #include "models/limiters/kinds/quota.h"
 #include "models/limiters/kinds/stored_values.h"
 
+#include <span>
+
 // The limiters whose state is one or two numbers: counters, buckets and GCRA.
 
 namespace scoreline::limiters {

@@ -12,6 +12,33 @@
 #include <QMenu>
 
 namespace scoreline::shell {
+namespace {
+
+QString roleAndUnitText(const KeyFacts& facts)
+{
+    QString role = facts.role ? roleText(*facts.role) : tr("Sorted set");
+    if (facts.role && facts.roleIsGuess()) {
+        role = tr("%1 (guessed from the name)").arg(role);
+    }
+    if (facts.pattern.library) {
+        role = facts.pattern.library->name + " · " + role;
+    } else if (!facts.suspectedLibrary.isEmpty()) {
+        role = tr("possibly %1").arg(facts.suspectedLibrary) + " · " + role;
+    }
+    const QString unit = unitText(facts.codec.unit());
+    QString scores =
+        (facts.unitSource == FactSource::Guessed ? tr("scores look like %1") : tr("scores are %1")).arg(unit);
+    if (facts.mayBeGeohashes()) {
+        scores = facts.codec.hasDates() ? tr("scores may be geohashes or %1").arg(unit)
+                                        : tr("scores may be geohashes");
+    }
+    if (facts.isTooLargeToSample) {
+        scores = tr("too large to sample");
+    }
+    return role + " · " + scores;
+}
+
+} // namespace
 
 KeyHeader::KeyHeader(const OpenKey& key, PatternStore& patterns)
     : m_key(key), m_patterns(patterns), m_name(new Chip("keyName", "quiet")),
@@ -63,27 +90,7 @@ void KeyHeader::showKey()
             {{layout.library.isEmpty() ? kind : layout.library + " · " + kind, Colour::Muted}});
         m_meaning->setToolTip({});
     } else if (facts) {
-        QString role = facts->role ? roleText(*facts->role) : tr("Sorted set");
-        if (facts->role && facts->roleIsGuess()) {
-            role = tr("%1 (guessed from the name)").arg(role);
-        }
-        if (facts->pattern.library) {
-            role = facts->pattern.library->name + " · " + role;
-        } else if (!facts->suspectedLibrary.isEmpty()) {
-            role = tr("possibly %1").arg(facts->suspectedLibrary) + " · " + role;
-        }
-        const QString unit = unitText(facts->codec.unit());
-        QString scores =
-            (facts->unitSource == FactSource::Guessed ? tr("scores look like %1") : tr("scores are %1"))
-                .arg(unit);
-        if (facts->mayBeGeohashes()) {
-            scores = facts->codec.hasDates() ? tr("scores may be geohashes or %1").arg(unit)
-                                             : tr("scores may be geohashes");
-        }
-        if (facts->isTooLargeToSample) {
-            scores = tr("too large to sample");
-        }
-        m_meaning->setParts({{role + " · " + scores, Colour::Muted}});
+        m_meaning->setParts({{roleAndUnitText(*facts), Colour::Muted}});
         m_meaning->setToolTip(plainToolTip(facts->unitReason));
     }
 }
