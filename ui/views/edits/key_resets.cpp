@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/keys/edits/change_plan.h"
+#include "ui/kit/view/undo_confirmation.h"
 #include "ui/kit/view/write_confirmation.h"
 #include "ui/views/edits/unblock_dialog.h"
 
@@ -92,10 +93,7 @@ void KeyResets::undo(qint64 id)
                  : m_view.notice().showMessage(plan.error());
             return;
         }
-        const QString title = tr("Undo \"%1\"").arg(plan->change.summary);
-        const WriteConfirmation question{title + u'?',   tr("Put back"), {},
-                                         {plan->text()}, plan->warnings, true};
-        confirmWrite(&m_view, question, [this, title, wanted = *plan](Force force) {
+        confirmUndo(&m_view, *plan, [this, wanted = *plan](const QString& title, Force force) {
             const auto start = [&](const ProgressControl& control) {
                 return runKeyResetUndo(m_view.session(), m_view.context().journal, wanted, force, control);
             };

@@ -3,6 +3,7 @@
 #include "models/keys/edits/change_plan.h"
 #include "models/queues/actions/job_undo.h"
 #include "models/queues/actions/queue_actions.h"
+#include "ui/kit/view/undo_confirmation.h"
 #include "ui/kit/view/write_confirmation.h"
 #include "ui/views/job_list/add_job_dialog.h"
 #include "ui/views/job_list/job_action_dialog.h"
@@ -130,10 +131,7 @@ void JobActions::undo(std::optional<qint64> id)
             m_view.notice().showMessage(plan.error());
             return;
         }
-        const QString title = tr("Undo \"%1\"").arg(plan->change.summary);
-        const WriteConfirmation question{title + u'?',   tr("Put back"), {},
-                                         {plan->text()}, plan->warnings, true};
-        confirmWrite(&m_view, question, [this, title, wanted = *plan](Force force) {
+        confirmUndo(&m_view, *plan, [this, wanted = *plan](const QString& title, Force force) {
             const auto start = [&](const ProgressControl& control) {
                 return runJobUndo(m_view.session(), m_view.context().journal, wanted, force, control);
             };
