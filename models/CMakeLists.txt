@@ -17,10 +17,11 @@ scoreline_embed(scoreline_keys patterns resources/patterns/*.json)
 scoreline_group(limiters USES keys LIBRARIES Qt6::Network)
 scoreline_group(queues USES keys LIBRARIES Qt6::Network protozero)
 scoreline_group(history USES keys LIBRARIES Qt6::Sql)
+scoreline_group(traces USES keys LIBRARIES protozero PkgConfig::compression)
 scoreline_group(indexes USES history LIBRARIES Qt6::Sql)
 scoreline_group(health USES limiters queues indexes)
 
-scoreline_group(training USES health LIBRARIES Qt6::Network)
+scoreline_group(training USES health traces LIBRARIES Qt6::Network)
 scoreline_embed(scoreline_training labs resources/labs/*.json)
 
 scoreline_group(workspace USES training)

@@ -51,7 +51,7 @@ target_precompile_headers(shipping-tests REUSE_FROM scoreline_test_support)
 add_dependencies(shipping-tests scoreline scoreline-cli)
 
 if(SCORELINE_FUZZ)
-    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parser_targets.cpp support/test_paths.cpp)
+    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parser_targets.cpp fuzz/recording_target.cpp support/test_paths.cpp)
     target_compile_definitions(fuzzer PRIVATE SCORELINE_SOURCE_FROM_PROGRAMS="${source_from_programs}")
     target_link_libraries(fuzzer PRIVATE scoreline_workspace)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

@@ -69,6 +69,7 @@ QList<CliCommand> sweepCommands();
 QList<CliCommand> reconcileCommands();
 QList<CliCommand> migrationCommands();
 QList<CliCommand> historyCommands();
+QList<CliCommand> traceCommands();
 QList<CliCommand> overviewCommands();
 QList<CliCommand> doctorCommands();
 QList<CliCommand> capacityCommands();

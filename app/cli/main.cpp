@@ -3,11 +3,13 @@
 #include "app/cli/json_output.h"
 #include "app/cli/output.h"
 #include "app/cli/profile_commands.h"
+#include "app/cli/progress_line.h"
 #include "app/options/address_options.h"
 #include "app/options/shared_options.h"
 #include "app/secrets/system_keychain.h"
 #include "models/base/async/waiting.h"
 #include "models/base/platform/logging.h"
+#include "models/traces/replay/replay.h"
 
 #include <QCoreApplication>
 
@@ -42,13 +44,47 @@ Error withSecretHints(Error error, const Login& login)
     return error;
 }
 
+/// The parameters that the command has too are its own.
+Arguments sharedArgumentsOf(const CliCommand& command, Arguments arguments)
+{
+    for (const Parameter& parameter : command.syntax.parameters) {
+        if (QStringList{"--at", "--key", "--member"}.contains(parameter.name)) {
+            arguments.remove(parameter.name);
+        }
+    }
+    return arguments;
+}
+
+Task<std::shared_ptr<traces::Replay>> openRecording(workspace::RecordingFile choice)
+{
+    ProgressLine progress;
+    const ProgressControl control = progress.control();
+    const std::shared_ptr<traces::Replay> replay =
+        co_await traces::Replay::open(choice.path, control, choice.settings);
+    co_await replay->moveToMoment(choice.time);
+    co_await replay->waitForServer();
+    if (!replay->trace().isComplete()) {
+        printProblem(replay->trace().notes().join(u' '));
+    }
+    co_return replay;
+}
+
 Task<Outcome> execute(CliCommand command, Arguments arguments)
 {
+    const Arguments shared = sharedArgumentsOf(command, arguments);
+    if (const std::optional<workspace::RecordingFile> recording = co_await chooseRecording(shared)) {
+        const std::shared_ptr<traces::Replay> replay = co_await openRecording(*recording);
+        co_await applySettings(shared, *replay->patterns());
+        const Policy policy = co_await replay->policy().narrowedBy(restrictionsIn(arguments));
+        Session session(replay->login(), policy, *replay->patterns());
+        Invocation invocation{session, arguments, true};
+        co_return co_await command.run(invocation);
+    }
     // Pattern settings saved by the GUI are ignored, so that they cannot change what a script does.
     PatternStore patterns({});
-    co_await applySettings(arguments, patterns);
+    co_await applySettings(shared, patterns);
 
-    const ConnectionChoice choice = co_await chooseConnection(arguments);
+    const ConnectionChoice choice = co_await chooseConnection(shared);
     const Login login = co_await loginFor(choice);
     Session session(login, choice.profile.policy, patterns);
     Invocation invocation{session, arguments, choice.isExplicit};
@@ -82,7 +118,7 @@ int run(std::span<char* const> words)
     QList<CliCommand> commands = overviewCommands() + browseCommands() + editCommands() + windowCommands() +
                                  jobCommands() + sweepCommands() + reconcileCommands() + migrationCommands() +
                                  historyCommands() + exportCommands() + eventCommands() + doctorCommands() +
-                                 capacityCommands() + labCommands();
+                                 capacityCommands() + traceCommands() + labCommands();
     commands += profileCommands();
     commands += aclCommands();
     const QList<Syntax> syntaxes = mapped(commands, &CliCommand::syntax);

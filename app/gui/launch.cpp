@@ -79,7 +79,7 @@ Result<Launch> readLaunch(const Arguments& arguments)
                     tr("Give the password in REDISCLI_AUTH."));
     }
     for (const char* option : {"--role", "--member", "--record", "--record-hash"}) {
-        if (arguments.has(option) && !arguments.has("KEY")) {
+        if (arguments.has(option) && !arguments.has("KEY") && !arguments.has("--recording")) {
             return fail(ErrorKind::BadInput, tr("%1 describes one key, but no key was given.").arg(option),
                         tr("Name the key, or describe several with --patterns FILE."));
         }
@@ -88,6 +88,7 @@ Result<Launch> readLaunch(const Arguments& arguments)
     std::optional<QString> view;
     for (const Result<Done>& read : {readInto(view, arguments.parsed("--view", parseView)),
                                      readInto(launch.lab, arguments.parsed("--lab", findLab)),
+                                     readInto(launch.recording, chooseRecording(arguments)),
                                      readInto(launch.theme, arguments.parsed("--theme", parseTheme)),
                                      readInto(launch.size, arguments.parsed("--size", parseSize)),
                                      readInto(launch.manualTime, arguments.parsed("--now", parseMoment))}) {
@@ -109,6 +110,10 @@ Result<Done> connectAsLaunched(const Launch& launch, ConnectionManager& connecti
 {
     ConnectionManager::Overrides overrides{.timeout = launch.connection.timeout,
                                            .manualTime = launch.manualTime};
+    if (launch.recording) {
+        connections.openRecording(*launch.recording);
+        return Done{};
+    }
     if (launch.connection.isExplicit) {
         Profile profile = launch.connection.profile;
         profile.policy.readOnly = profile.policy.readOnly || profile.id.isEmpty();

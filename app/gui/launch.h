@@ -10,6 +10,7 @@ namespace scoreline::app {
 /// The window's command-line options.
 struct Launch {
     ConnectionChoice connection;
+    std::optional<workspace::RecordingFile> recording;
     /// --read-only and --scope, for a connection that was not named.
     Policy restrictions;
     std::optional<Moment> manualTime;

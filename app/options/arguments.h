@@ -11,6 +11,7 @@ namespace scoreline::app {
 class Arguments {
 public:
     void set(const QString& name, const QList<QByteArray>& values) { m_values.insert(name, values); }
+    void remove(const QString& name) { m_values.remove(name); }
 
     [[nodiscard]] bool has(const QString& name) const { return m_values.contains(name); }
     /// Exactly as typed.

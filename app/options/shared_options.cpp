@@ -90,6 +90,8 @@ QList<Parameter> sharedParameters()
         {"-c", {}, tr("Accepted as in redis-cli. Cluster redirects are always followed"), Kind::Flag},
         {"--askpass", {}, tr("Read the password from the terminal"), Kind::Flag},
         {"--profile", "NAME", tr("A saved connection")},
+        {"--recording", "FILE", tr("A saved trace, in place of a connection. It is read-only")},
+        {"--at", "T", tr("The moment of the recording to show. now is its end, and the default")},
         {"--read-only", {}, tr("Refuse every write"), Kind::Flag},
         {"--scope", "GLOB", tr("Read and write only keys that match. May be repeated"), Kind::Repeated},
         {"--timeout", "D", tr("How long to wait for the server to respond (5s)")},
@@ -154,7 +156,7 @@ Result<ConnectionChoice> chooseConnection(const Arguments& arguments)
     return choice;
 }
 
-Result<Done> applySettings(const Arguments& arguments, PatternStore& patterns)
+Result<Pattern> settingsIn(const Arguments& arguments)
 {
     const Result<std::optional<Unit>> unit = arguments.parsed("--unit", parseUnit);
     const Result<std::optional<Role>> role = arguments.parsed("--role", parseRole);
@@ -162,7 +164,33 @@ Result<Done> applySettings(const Arguments& arguments, PatternStore& patterns)
         return fail(unit ? role.error() : unit.error());
     }
     Pattern options{.role = *role, .unit = *unit};
-    return applyMapping(arguments, options).and_then([&](Done) {
+    return applyMapping(arguments, options).map([&](Done) { return options; });
+}
+
+Result<std::optional<workspace::RecordingFile>> chooseRecording(const Arguments& arguments)
+{
+    if (!arguments.has("--recording") && arguments.has("--at")) {
+        return fail(ErrorKind::BadInput, tr("--at was given without --recording."),
+                    tr("To set the clock, use --now."));
+    }
+    if (!arguments.has("--recording")) {
+        return std::nullopt;
+    }
+    if (arguments.has("--profile") || hasAddress(arguments)) {
+        return fail(ErrorKind::BadInput, tr("--recording and a connection were both given."),
+                    tr("Give one of them."));
+    }
+    const Result<Moment> time = arguments.moment("--at", FromNow());
+    const Result<Pattern> settings = settingsIn(arguments);
+    if (!time || !settings) {
+        return fail(time ? settings.error() : time.error());
+    }
+    return workspace::RecordingFile{arguments.text("--recording"), *time, *settings};
+}
+
+Result<Done> applySettings(const Arguments& arguments, PatternStore& patterns)
+{
+    return settingsIn(arguments).and_then([&](const Pattern& options) {
         patterns.setOptions(options);
         return arguments.has("--patterns") ? patterns.loadTeamFile(arguments.text("--patterns")) : Done{};
     });

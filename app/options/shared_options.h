@@ -5,6 +5,7 @@
 #include "app/options/command_line.h"
 #include "models/keys/patterns/pattern_store.h"
 #include "models/server/profiles/profile.h"
+#include "models/workspace/recording_file.h"
 
 namespace scoreline::app {
 
@@ -30,6 +31,12 @@ Policy restrictionsIn(const Arguments& arguments);
 /// With --askpass, this reads the password from the terminal. It takes the secrets out of the environment, so
 /// that no child inherits them, and warns on standard error of TLS that is not verified.
 Result<ConnectionChoice> chooseConnection(const Arguments& arguments);
+
+/// What --unit, --role and --record say about all keys.
+Result<Pattern> settingsIn(const Arguments& arguments);
+
+/// What --recording and --at ask for. nullopt without --recording.
+Result<std::optional<workspace::RecordingFile>> chooseRecording(const Arguments& arguments);
 
 /// Applies the settings from the options and from --patterns to `patterns`.
 Result<Done> applySettings(const Arguments& arguments, PatternStore& patterns);

@@ -71,7 +71,13 @@ void ConnectionManager::openLab(const LabConnection& place)
     begin(source, m_overrides);
 }
 
-void ConnectionManager::closeLab()
+void ConnectionManager::openRecording(const std::optional<RecordingFile>& file)
+{
+    const bool hasConnection = !m_source->profile.name.isEmpty();
+    begin(recordingSource(hasConnection ? m_source : nullptr, file, [this] { emit changed(); }), m_overrides);
+}
+
+void ConnectionManager::goBack()
 {
     if (m_source->previous) {
         reopen();
@@ -90,6 +96,8 @@ void ConnectionManager::retry()
     if (m_session && !m_source->hasEnded()) {
         m_session->client.retryNow();
         m_heartbeat.restart();
+    } else if (m_source->followsPlayhead) {
+        begin(m_source, m_overrides);
     } else {
         reopen();
     }
@@ -118,7 +126,7 @@ void ConnectionManager::begin(std::shared_ptr<ConnectionSource> source, const Ov
         m_session = std::make_unique<Session>(*login, m_source->profile.policy,
                                               m_source->patterns ? *m_source->patterns : m_patterns);
         m_session->patterns.setServer(m_source->serverName());
-        if (m_overrides.manualTime) {
+        if (m_overrides.manualTime && !m_source->followsPlayhead) {
             static_cast<void>(m_session->clock.setManually(*m_overrides.manualTime));
         }
         connect(&m_session->client, &Client::stateChanged, this, &ConnectionManager::changed);

@@ -38,9 +38,12 @@ public:
     void openProfile(const Profile& profile, const Overrides& overrides);
     /// The same server and login. A saved profile is not changed.
     void openDatabase(int database);
-    /// Shows a lab's keys in place of the connection, until closeLab() or until another one is opened.
+    /// Shows a lab's keys in place of the connection, until goBack() or until another one is opened.
     void openLab(const LabConnection& place);
-    void closeLab();
+    /// The same for the keys of a recording: this file, or else the trace that the connection has open.
+    void openRecording(const std::optional<RecordingFile>& file = {});
+    /// Returns from a lab or a recording.
+    void goBack();
     /// Connects now, and keeps the session if there is one.
     void retry();
 

@@ -1,5 +1,7 @@
 #include "models/workspace/connection_source.h"
 
+#include <QFileInfo>
+
 namespace scoreline::workspace {
 
 using namespace training;
@@ -104,6 +106,67 @@ private:
     Login m_login;
 };
 
+class RecordingSource : public ConnectionSource {
+public:
+    RecordingSource(std::optional<RecordingFile> file, std::function<void()> onProgress)
+        : m_file(std::move(file)), m_onProgress(std::move(onProgress))
+    {
+    }
+
+    Task<Login> open() override
+    {
+        if (m_file && !m_replay) {
+            const ProgressControl control{
+                .onProgress = [this](const Progress& progress) { report(progress); }};
+            const std::shared_ptr<traces::Replay> opened =
+                co_await traces::Replay::open(m_file->path, control, m_file->settings);
+            co_await opened->moveToMoment(m_file->time);
+            playback->setReplay(opened);
+            if (m_file->showsFinding && !opened->findings().isEmpty()) {
+                playback->showFinding(0);
+            }
+        }
+        m_replay = playback->sharedReplay();
+        profile.policy = m_replay->policy();
+        patterns = m_replay->patterns();
+        co_return m_replay->login();
+    }
+
+    [[nodiscard]] QString openingText() const override { return m_progress; }
+    [[nodiscard]] QString serverName() const override { return QStringLiteral("recording"); }
+
+    [[nodiscard]] std::optional<FirstView> suggestion(const QString& view) const override
+    {
+        const traces::Trace& trace = m_replay->trace();
+        const auto rank = [](const traces::TracedKey& key) {
+            return std::pair(key.type != nullptr && key.type->isSortedSet(), key.stepCount);
+        };
+        const auto busiest = std::ranges::max_element(trace.keys, {}, rank);
+        if (busiest == trace.keys.end()) {
+            return std::nullopt;
+        }
+        const QList<traces::TraceFinding>& findings = m_replay->findings();
+        return FirstView{findings.isEmpty() ? busiest->name : trace.keys[findings.first().key].name,
+                         view.isEmpty() ? "trace" : view};
+    }
+
+private:
+    void report(const Progress& progress)
+    {
+        if (m_nextReport.hasExpired()) {
+            m_nextReport.setRemainingTime(250ms);
+            m_progress = tr("Replaying its commands: %1").arg(progress.text());
+            m_onProgress();
+        }
+    }
+
+    std::optional<RecordingFile> m_file;
+    std::function<void()> m_onProgress;
+    std::shared_ptr<traces::Replay> m_replay;
+    QString m_progress;
+    QDeadlineTimer m_nextReport;
+};
+
 } // namespace
 
 std::shared_ptr<ConnectionSource> serverSource(const Profile& profile, const Passwords& passwords,
@@ -130,6 +193,22 @@ std::shared_ptr<ConnectionSource> labSource(const std::shared_ptr<ConnectionSour
     source->previous = previous->previous ? previous->previous : previous;
     source->isTemporary = source->isGuided = true;
     source->isSandbox = previous->isSandbox;
+    return source;
+}
+
+std::shared_ptr<ConnectionSource> recordingSource(const std::shared_ptr<ConnectionSource>& previous,
+                                                  const std::optional<RecordingFile>& file,
+                                                  const std::function<void()>& onProgress)
+{
+    auto source = std::make_shared<RecordingSource>(file, onProgress);
+    source->previous =
+        previous && (previous->previous || previous->followsPlayhead) ? previous->previous : previous;
+    source->isTemporary = source->followsPlayhead = true;
+    source->profile.name =
+        file ? QFileInfo(file->path).fileName() : tr("Recording of %1").arg(previous->profile.name);
+    if (!file) {
+        source->playback = previous->playback;
+    }
     return source;
 }
 

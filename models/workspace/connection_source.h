@@ -4,13 +4,15 @@
 #include "models/keys/patterns/pattern_store.h"
 #include "models/server/profiles/passwords.h"
 #include "models/server/profiles/profile.h"
+#include "models/traces/replay/playback.h"
 #include "models/training/practice/practice_server.h"
 #include "models/training/practice/shop.h"
+#include "models/workspace/recording_file.h"
 
 namespace scoreline::workspace {
 
-/// Where the window's connection leads: a server, the practice server or a lab. Other code asks what the
-/// source allows or offers, and never which one it is.
+/// Where the window's connection leads: a server, the practice server, a lab or a recording. Other code asks
+/// what the source allows or offers, and never which one it is.
 struct ConnectionSource {
     struct FirstView {
         QByteArray key;
@@ -42,6 +44,9 @@ struct ConnectionSource {
     /// A key worth opening in this view, or in any if `view` is empty.
     [[nodiscard]] virtual std::optional<FirstView> suggestion(const QString& /*view*/) const { return {}; }
 
+    /// Says how far open() has got, if it takes long.
+    [[nodiscard]] virtual QString openingText() const { return {}; }
+
     [[nodiscard]] QString storePath(const QString& usualPath) const
     {
         return isTemporary ? inMemory : usualPath;
@@ -56,6 +61,10 @@ struct ConnectionSource {
     bool isSandbox = false;
     /// Something other than the user chooses its keys, their scope and the view.
     bool isGuided = false;
+    /// Its keys are those at the playhead of `playback`.
+    bool followsPlayhead = false;
+    /// The latest trace that was recorded or opened here.
+    std::shared_ptr<traces::Playback> playback = std::make_shared<traces::Playback>();
     /// Replaces the user's patterns.
     std::shared_ptr<PatternStore> patterns;
     /// The source to go back to when this one is closed.
@@ -73,5 +82,10 @@ std::shared_ptr<ConnectionSource> practiceSource(const std::function<void()>& on
 
 std::shared_ptr<ConnectionSource> labSource(const std::shared_ptr<ConnectionSource>& previous,
                                             const Login& login);
+
+/// The file, or else the trace that `previous` has open. `previous` may be nullptr if there is a file.
+std::shared_ptr<ConnectionSource> recordingSource(const std::shared_ptr<ConnectionSource>& previous,
+                                                  const std::optional<RecordingFile>& file,
+                                                  const std::function<void()>& onProgress);
 
 } // namespace scoreline::workspace

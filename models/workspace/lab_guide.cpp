@@ -3,6 +3,7 @@
 #include "models/base/async/background.h"
 #include "models/training/labs/lab_file.h"
 #include "models/training/labs/lab_operation.h"
+#include "models/training/labs/lab_trace.h"
 #include "models/workspace/connection_manager.h"
 
 #include <QScopedValueRollback>
@@ -58,6 +59,10 @@ void LabGuide::loadProgress()
 
 void LabGuide::choose(const Lab& lab)
 {
+    // A lab cannot run on a recording.
+    if (m_connections.source().followsPlayhead) {
+        m_connections.source().previous ? m_connections.goBack() : m_connections.openPractice();
+    }
     m_lab = lab;
     m_stage = Stage::Starting;
     m_step = 0;
@@ -108,7 +113,7 @@ void LabGuide::leave()
     }
     const QScopedValueRollback switching(m_isSwitching, true);
     m_working.cancel();
-    m_connections.closeLab();
+    m_connections.goBack();
     endRun();
 }
 
@@ -211,7 +216,7 @@ std::optional<LabKeyReservation> LabGuide::leftoverReservation() const
 std::optional<LabHost> LabGuide::host() const
 {
     const Session* session = m_connections.session();
-    if (session == nullptr) {
+    if (session == nullptr || session->client.policy().recording) {
         return std::nullopt;
     }
     // By now the student has agreed to the lab's writes.
@@ -329,12 +334,28 @@ Task<Done> LabGuide::perform(QString answer)
     copyClockFromWindow();
     m_hasRun = true;
     saveLabState();
-    const Result<Done> outcome = co_await attempt(m_run->perform(m_step, script()));
+    const Result<Done> outcome = co_await attempt(performStep());
     // The server may have been restarted.
     m_connections.session()->client.retryNow();
     emit performed();
     co_await outcome;
     co_return co_await evaluateStep(answer);
+}
+
+/// MONITOR starts unasked only on a server that Scoreline has started.
+Task<Done> LabGuide::performStep()
+{
+    if (step().scene.view != "trace" ||
+        (m_run->ownServer() == nullptr && !m_connections.source().isSandbox)) {
+        co_return co_await m_run->perform(m_step, script());
+    }
+    const std::shared_ptr<traces::Replay> replay = co_await performWithTrace(*m_run, m_step, script());
+    traces::Playback& playback = *m_connections.source().playback;
+    playback.setReplay(replay);
+    if (!replay->findings().isEmpty()) {
+        playback.showFinding(playback.firstFinding());
+    }
+    co_return Done{};
 }
 
 Task<Done> LabGuide::evaluateStep(QString answer)

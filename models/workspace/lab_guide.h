@@ -76,6 +76,7 @@ private:
     void enter(qsizetype step);
     Task<Done> rewind(qsizetype step);
     Task<Done> perform(QString answer);
+    Task<Done> performStep();
     Task<Done> evaluateStep(QString answer);
     void copyClockFromWindow();
     void saveLabState();

@@ -22,6 +22,13 @@ Workspace::Workspace(Session& opened, const ConnectionSource& from)
       answers(source.storePath(health::AnswerStore::defaultPath()), session.client.endpoint().address()),
       overview(session, catalog, history, reconciliations)
 {
+    const auto follow = [this] {
+        if (key.name() && (key.facts() || key.problem())) {
+            source.playback->followKey(*key.name(), key.facts() && queues::describedQueueOf(*key.facts()));
+        }
+    };
+    QObject::connect(&key, &OpenKey::changed, &key, follow);
+    QObject::connect(source.playback.get(), &traces::Playback::replayChanged, &key, follow);
 }
 
 } // namespace scoreline::workspace

@@ -15,6 +15,7 @@
 #include "models/server/redis/slot_map.h"
 #include "models/server/redis/wire_format.h"
 #include "models/training/labs/lab_file.h"
+#include "tests/fuzz/recording_target.h"
 #include "tests/support/test_paths.h"
 #include "tests/support/whole_file.h"
 
@@ -266,7 +267,9 @@ QList<ParserTarget> makeTargets()
         {"php", encodedValues("php"), readEncoded},
         {"reply",
          {"*1\r\n*3\r\n:0\r\n:16383\r\n*2\r\n$1\r\n?\r\n:7000\r\n", "+OK\r\n$-1\r\n-MOVED 7460 :6380\r\n"},
-         readReplies}};
+         readReplies},
+        recordingTarget(),
+        monitorLineTarget()};
 }
 
 } // namespace

@@ -8,8 +8,6 @@
 
 namespace scoreline {
 
-using namespace training;
-
 namespace {
 
 const QStringList& replicationSettings()

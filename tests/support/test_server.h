@@ -2,11 +2,9 @@
 
 #include "models/base/async/waiting.h"
 #include "models/keys/session/session.h"
-#include "models/training/practice/server_process.h"
+#include "models/server/programs/server_process.h"
 
 namespace scoreline {
-
-using namespace training;
 
 /// The ACL rules of an ordinary application user: no TIME, no INFO.
 inline constexpr const char* typicalAppRules = "+@read +@write +@connection +@scripting -@dangerous";

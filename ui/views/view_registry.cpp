@@ -19,6 +19,7 @@
 #include "ui/views/schedules/schedules_view.h"
 #include "ui/views/sweep/sweep_view.h"
 #include "ui/views/timeline/timeline_view.h"
+#include "ui/views/trace/trace_view.h"
 #include "ui/views/user_limits/user_limits_view.h"
 #include "ui/views/workers/workers_view.h"
 
@@ -44,6 +45,12 @@ std::optional<Role> roleFor(Session& session, const KeyFacts& facts)
 /// False for a tab that would have nothing to do with this key or its queue.
 bool hasContentFor(const ViewKind& view, Session& session, const KeyFacts& facts)
 {
+    // The others write, or watch a server over time.
+    if (session.client.policy().recording &&
+        !QStringList{"timeline", "window", "jobs", "failures", "schedules", "reconcile", traceName}.contains(
+            view.name)) {
+        return false;
+    }
     if (view.name == "test") {
         return facts.role == Role::Window;
     }
@@ -119,6 +126,13 @@ QList<ViewKind> viewKinds()
          tr("What is wrong with my rate limiter?"),
          Role::Window,
          make<LimiterTestView>,
+         {},
+         Needs::Nothing},
+        {traceName,
+         tr("Trace"),
+         tr("Who changes this key, and where do clients race?"),
+         std::nullopt,
+         make<TraceView>,
          {},
          Needs::Nothing},
         {overviewName,

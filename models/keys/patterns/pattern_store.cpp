@@ -6,6 +6,7 @@
 #include "models/keys/patterns/recognition.h"
 
 #include <QDir>
+#include <QTemporaryDir>
 
 namespace scoreline::inline keys {
 
@@ -18,6 +19,7 @@ public:
     QList<Pattern> chosenNow;
     Pattern options;
     QList<Pattern> team;
+    QList<Pattern> recorded;
     QList<Pattern> remembered;
     QList<Pattern> builtIn;
 
@@ -135,6 +137,16 @@ Result<Done> PatternStore::loadTeamFile(const QString& path)
     });
 }
 
+const Pattern& PatternStore::options() const
+{
+    return m_sources->options;
+}
+
+void PatternStore::setRecorded(const QList<Pattern>& patterns)
+{
+    m_sources->recorded = patterns;
+}
+
 Result<Done> PatternStore::loadChoices()
 {
     return JsonStore(m_sources->choicesPath, patternFormat)
@@ -166,17 +178,32 @@ Pattern PatternStore::lookUp(const QByteArray& key) const
     if (const auto team = std::ranges::find_if(sources.team, fits); team != sources.team.end()) {
         found.fillFrom(*team);
     }
+    fillFromAll(sources.recorded);
     fillFromAll(rememberedHere());
     fillFromAll(sources.builtIn);
     return found;
+}
+
+QList<Pattern> PatternStore::declaredWithin(const QByteArray& glob) const
+{
+    QList<Pattern> declared;
+    for (const Pattern& pattern : m_sources->chosenNow + m_sources->team + rememberedHere()) {
+        if (!pattern.library && appliesHere(pattern) && pattern.key != glob &&
+            globMatches(glob, pattern.key)) {
+            declared.append(pattern);
+        }
+    }
+    declared.append(lookUp(glob));
+    declared.last().key = glob;
+    return declared;
 }
 
 QList<QByteArray> PatternStore::limiterGlobs() const
 {
     const PatternSources& sources = *m_sources;
     QList<QByteArray> globs;
-    for (const Pattern& pattern :
-         sources.chosenNow + QList{sources.options} + sources.team + rememberedHere() + sources.builtIn) {
+    for (const Pattern& pattern : sources.chosenNow + QList{sources.options} + sources.team +
+                                      sources.recorded + rememberedHere() + sources.builtIn) {
         const bool isLimiter = pattern.role == Role::Window || pattern.algorithm || pattern.limit ||
                                pattern.window || pattern.burst || pattern.timeField;
         if (isLimiter && !pattern.library && appliesHere(pattern) && !globs.contains(pattern.key)) {
@@ -311,6 +338,16 @@ Result<Done> PatternStore::changeChoices(const std::function<void()>& change)
     }
     emit m_sources->changed();
     return saved;
+}
+
+std::shared_ptr<PatternStore> temporaryPatterns()
+{
+    struct Holder {
+        QTemporaryDir folder;
+        PatternStore book{folder.filePath("patterns.json")};
+    };
+    const auto holder = std::make_shared<Holder>();
+    return {holder, &holder->book};
 }
 
 } // namespace scoreline::inline keys

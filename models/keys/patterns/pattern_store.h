@@ -36,17 +36,23 @@ public:
     void identifyServer(const QString& fingerprint, const std::function<bool(const QString&)>& isAnother);
 
     void setOptions(const Pattern& options);
+    [[nodiscard]] const Pattern& options() const;
     /// Adds settings to the options, for all keys.
     void addOptions(Pattern options);
     /// From now on, the options apply only to the keys that match the glob, on that server.
     void limitOptionsTo(const QByteArray& glob, const QString& server);
     Result<Done> loadTeamFile(const QString& path);
+    /// The descriptions that came with a recording. They rank below the team's file.
+    void setRecorded(const QList<Pattern>& patterns);
 
     /// If this fails, the file is never written to, and choices last until the program ends.
     Result<Done> loadChoices();
 
     /// What has been declared about the key.
     [[nodiscard]] Pattern lookUp(const QByteArray& key) const;
+
+    /// What the user has declared about the keys of a glob: for narrower globs, and then for all of them.
+    [[nodiscard]] QList<Pattern> declaredWithin(const QByteArray& glob) const;
 
     /// The globs that are described as rate limiters, in the order in which they apply.
     [[nodiscard]] QList<QByteArray> limiterGlobs() const;
@@ -89,5 +95,8 @@ private:
     /// The fingerprints in the choices that belong to other servers at the same address.
     QStringList m_otherFingerprints;
 };
+
+/// A store whose choices end with it.
+std::shared_ptr<PatternStore> temporaryPatterns();
 
 } // namespace scoreline::inline keys

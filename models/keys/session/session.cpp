@@ -2,9 +2,11 @@
 
 namespace scoreline::inline keys {
 
-std::unique_ptr<Session> Session::openAnother()
+std::unique_ptr<Session> Session::openAnother(const QByteArray& clientName)
 {
-    auto other = std::make_unique<Session>(client.login(), client.policy(), patterns);
+    Login login = client.login();
+    login.clientName = clientName;
+    auto other = std::make_unique<Session>(login, client.policy(), patterns);
     Session& twin = *other;
     twin.client.shareBudgetWith(client);
     twin.clock.copyFrom(clock);

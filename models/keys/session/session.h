@@ -14,7 +14,7 @@ struct Session : ServerSession {
     }
 
     /// A second connection as the same user. It shares this one's policy, clock, read budget and log.
-    [[nodiscard]] std::unique_ptr<Session> openAnother();
+    [[nodiscard]] std::unique_ptr<Session> openAnother(const QByteArray& clientName = Login().clientName);
 
     MemberSizes sizes;
     PatternStore patterns;

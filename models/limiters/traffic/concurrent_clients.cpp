@@ -5,7 +5,8 @@ namespace scoreline::limiters {
 SimulatedClients::SimulatedClients(Session& session, int count)
 {
     for (int made = 0; made < count; ++made) {
-        m_sessions.push_back(session.openAnother());
+        m_sessions.push_back(
+            session.openAnother("scoreline-" + QByteArray::number(std::ssize(m_sessions) + 1)));
     }
 }
 

@@ -47,7 +47,9 @@ QList<RuleGroup> optionalRules(AccessLevel use)
 {
     QList<RuleGroup> groups{
         {"+config|get", tr("snapshot settings and event flags; it also reveals requirepass and masterauth")},
-        {"+client|list", tr("the workers of Bull, BullMQ, bee-queue and Celery; it reveals every client")},
+        {"+client|list", tr("the workers of Bull, BullMQ, bee-queue and Celery, and the clients' names in a "
+                            "trace; it reveals every client")},
+        {"+monitor", tr("recording a trace; it reveals every command on every key")},
         {"+client|no-touch", tr("sampling without resetting idle times; from Redis 7.2")},
         {"+json.get", tr("JSON records; only where the server has that type")}};
     if (use == AccessLevel::Operate) {

@@ -3,6 +3,7 @@
 #include "models/base/platform/logging.h"
 #include "models/server/redis/cross_slot.h"
 #include "models/server/redis/error_replies.h"
+#include "models/server/redis/replayed_moment.h"
 #include "models/server/redis/router.h"
 
 #include <algorithm>
@@ -139,6 +140,9 @@ Task<Reply> Client::callVerbatim(Command command)
     co_await m_policy.check(command);
     const QList<Command> commands{command};
     QList<Reply> replies = co_await m_router->exchange(commands);
+    if (m_policy.recording) {
+        m_policy.recording->adjust(command, replies.first());
+    }
     co_return replies.takeFirst();
 }
 
@@ -158,6 +162,22 @@ Task<QList<NodeReply>> Client::callEveryPrimary(Command command)
         }
     }
     co_return outcomes;
+}
+
+Task<Done> Client::monitor(NodeAddress node, QObject* receiver, MonitorHandlers handlers)
+{
+    const Command command("MONITOR");
+    if (m_policy.recording) {
+        co_await m_policy.check(command);
+    }
+    co_await open();
+    const QPointer<Link> link = m_router->topology().newLink(node, receiver);
+    co_await co_await link->nodeInfo();
+    connect(link, &Link::streamed, receiver, handlers.onBytes);
+    const QList<Reply> replies = co_await co_await link->startStream(command);
+    co_await outcomeOf(replies.first(), command);
+    connect(link, &Link::lost, receiver, handlers.onLost);
+    co_return Done{};
 }
 
 Task<Done> Client::checkHealth()
@@ -245,6 +265,9 @@ Result<Reply> Client::outcomeOf(Reply reply, const Command& command)
         // A server that is loading or busy still answers some commands that have no key.
         if (m_failure && (command.routingKey() || command.name() == "SCAN")) {
             setTemporaryFailure(std::nullopt);
+        }
+        if (m_policy.recording) {
+            m_policy.recording->adjust(command, reply);
         }
         return reply;
     }

@@ -34,6 +34,12 @@ struct NodeReply {
     Result<Reply> outcome;
 };
 
+struct MonitorHandlers {
+    /// The lines of MONITOR as the server sends them, cut anywhere.
+    std::function<void(const QByteArray&)> onBytes;
+    std::function<void(const Error&)> onLost;
+};
+
 /// All Redis commands go through this class. It applies the policy, logs in, logs what it sends, and
 /// reconnects when the next command needs it. It never resends a write unless the server said that it did not
 /// run.
@@ -61,6 +67,9 @@ public:
     Task<Reply> callVerbatim(Command command);
     /// For per-node state: INFO, CONFIG, CLIENT, keyspace events.
     Task<QList<NodeReply>> callEveryPrimary(Command command);
+    /// Runs MONITOR on a connection of its own, until `receiver` is destroyed. The lines are not limited to
+    /// the scope: the caller must filter them.
+    Task<Done> monitor(NodeAddress node, QObject* receiver, MonitorHandlers handlers);
     /// Detects a dead connection, a changed role and a changed cluster. It needs no permission.
     Task<Done> checkHealth();
 

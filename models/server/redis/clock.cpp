@@ -1,6 +1,7 @@
 #include "models/server/redis/clock.h"
 
 #include "models/base/values/time_text.h"
+#include "models/server/redis/replayed_moment.h"
 
 #include <cmath>
 
@@ -15,10 +16,23 @@ Failure timeOnPlainKey()
 
 } // namespace
 
+Clock::Clock(Client& client) : m_client(client)
+{
+    if (const ReplayedMoment* recording = client.policy().recording.get()) {
+        connect(recording, &ReplayedMoment::moved, this, &Clock::changed);
+    }
+}
+
+Instant Clock::runningTime() const
+{
+    const ReplayedMoment* recording = m_client.policy().recording.get();
+    return recording != nullptr ? recording->now() : localNow() + m_serverOffset.value_or(Duration());
+}
+
 Task<Done> Clock::synchronize()
 {
     co_await m_client.open();
-    if (m_timeDenied) {
+    if (m_timeDenied || m_client.policy().recording) {
         co_return Done{};
     }
     const Source before = source();
@@ -72,7 +86,7 @@ void Clock::copyFrom(const Clock& other)
 
 Clock::Source Clock::source() const
 {
-    if (m_manualTime) {
+    if (m_manualTime || m_client.policy().recording) {
         return Source::Manual;
     }
     return m_serverOffset ? Source::Server : Source::Local;

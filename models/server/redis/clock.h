@@ -12,11 +12,11 @@ class Clock : public QObject {
 public:
     enum class Source {
         Server,
-        Local, ///< The server's TIME is denied, or has not been read yet.
-        Manual,
+        Local,  ///< The server's TIME is denied, or has not been read yet.
+        Manual, ///< Or standing at a moment of a recording.
     };
 
-    explicit Clock(Client& client) : m_client(client) {}
+    explicit Clock(Client& client);
 
     /// Reads the server's TIME. After a denial, the clock uses local time and stops asking.
     Task<Done> synchronize();
@@ -29,12 +29,13 @@ public:
 
     [[nodiscard]] Source source() const;
     [[nodiscard]] bool isTimeDenied() const { return m_timeDenied; }
+    [[nodiscard]] bool isSetByUser() const { return m_manualTime.has_value(); }
     /// In the syntax of parseMoment(). Empty unless the clock is set manually.
     [[nodiscard]] QString manualTimeText() const;
     /// The same for display, in the display zone.
     [[nodiscard]] QString manualTimeDisplayText() const;
-    /// The server's time, or else local time. A manual setting does not change it.
-    [[nodiscard]] Instant runningTime() const { return localNow() + m_serverOffset.value_or(Duration()); }
+    /// The server's time, a recording's, or else local time. A manual setting does not change it.
+    [[nodiscard]] Instant runningTime() const;
     /// The same in whole Unix milliseconds.
     [[nodiscard]] qint64 runningMilliseconds() const
     {

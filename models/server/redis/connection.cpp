@@ -11,6 +11,7 @@ namespace {
 /// A flood of messages is read in pieces, with the event loop running between them. The rest waits at the
 /// server, which has a limit of its own.
 constexpr qint64 maxMessageBytesAtOnce = qint64{64} * 1024;
+constexpr qint64 maxStreamBytesAtOnce = qint64{256} * 1024;
 /// A reply that trickles in never triggers the idle timeout, so it has a limit of its own.
 constexpr int timeoutsForOneReply = 12;
 
@@ -38,7 +39,7 @@ Connection::Connection(const Login& login, QObject* parent)
             emit opened();
         }
     });
-    connect(m_transport, &Transport::readable, this, &Connection::readReplies);
+    connect(m_transport, &Transport::readable, this, &Connection::read);
     connect(m_transport, &Transport::advanced, this, [this] {
         if (m_idleTimeout.isActive()) {
             m_idleTimeout.start();
@@ -69,6 +70,12 @@ void Connection::send(const QList<Command>& commands, Callback callback)
     m_transport->write(encodeCommands(commands));
 }
 
+void Connection::streamAfterNextReply()
+{
+    m_isStreaming = true;
+    m_transport->limitReadAhead(maxStreamBytesAtOnce);
+}
+
 void Connection::close(const Error& reason)
 {
     if (std::exchange(m_closed, true)) {
@@ -86,12 +93,24 @@ void Connection::close(const Error& reason)
     }
 }
 
-void Connection::readReplies()
+void Connection::read()
 {
     const QByteArray bytes = m_closed ? QByteArray() : m_transport->readAll();
-    if (bytes.isEmpty()) {
-        return;
+    qsizetype replyBytes = bytes.size();
+    if (m_isStreaming && (m_waiting.empty() || bytes.contains('\n'))) {
+        replyBytes = m_waiting.empty() ? 0 : bytes.indexOf('\n') + 1;
     }
+    const QPointer<Connection> alive(this);
+    if (replyBytes > 0) {
+        readReplies(bytes.left(replyBytes));
+    }
+    if (alive && !m_closed && replyBytes < bytes.size()) {
+        emit streamed(bytes.mid(replyBytes));
+    }
+}
+
+void Connection::readReplies(const QByteArray& bytes)
+{
     Result<QList<Reply>> replies = m_reader.feed(bytes);
     if (!replies) {
         close(replies.error());

@@ -27,6 +27,8 @@ public:
     void open();
     /// Call it only between opened() and lost().
     void send(const QList<Command>& commands, Callback callback);
+    /// What follows the next reply, which must be one line, is passed on unparsed.
+    void streamAfterNextReply();
     /// Closes the stream and fails every pending batch.
     void close(const Error& reason);
 
@@ -37,6 +39,7 @@ signals:
     void lost(const scoreline::Error& reason);
     /// Emitted only after a subscription, which must name one channel or pattern in each command.
     void messageReceived(const QByteArray& channel, const QByteArray& message);
+    void streamed(const QByteArray& bytes);
 
 private:
     struct Batch {
@@ -46,7 +49,8 @@ private:
         bool subscribes = false;
     };
 
-    void readReplies();
+    void read();
+    void readReplies(const QByteArray& bytes);
     /// This connection may be closed or destroyed afterwards.
     void take(Reply reply);
 
@@ -58,6 +62,7 @@ private:
     ReplyReader m_reader;
     std::deque<Batch> m_waiting;
     bool m_isSubscribed = false;
+    bool m_isStreaming = false;
     bool m_closed = false;
 };
 

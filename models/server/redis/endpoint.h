@@ -87,6 +87,8 @@ struct Login {
     QByteArray sentinelPassword;
     /// For the TLS key file.
     QByteArray keyPassphrase;
+    /// As CLIENT LIST shows it.
+    QByteArray clientName = "scoreline";
 };
 
 /// Reads `10.0.0.5:6379=localhost:7001`, or `10.0.0.5=localhost` for every port.

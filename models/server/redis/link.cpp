@@ -110,6 +110,7 @@ Link::Link(Login login, CommandLog& log, QObject* parent, QString note)
 {
     connect(m_connection, &Connection::lost, this, &Link::end);
     connect(m_connection, &Connection::messageReceived, this, &Link::messageReceived);
+    connect(m_connection, &Connection::streamed, this, &Link::streamed);
     connect(m_connection, &Connection::opened, this, [this] {
         m_loggingIn.start(logIn(), [this](const Result<NodeInfo>& nodeInfo) {
             nodeInfo ? begin(*nodeInfo) : close(nodeInfo.error());
@@ -142,6 +143,12 @@ Completion<QList<Reply>> Link::send(const QList<Command>& commands, Origin origi
     return request.answered;
 }
 
+Completion<QList<Reply>> Link::startStream(const Command& command)
+{
+    m_connection->streamAfterNextReply();
+    return send({command}, Origin::User);
+}
+
 void Link::close(const Error& reason)
 {
     m_connection->close(reason);
@@ -162,7 +169,7 @@ Task<NodeInfo> Link::logIn()
         const QByteArray user = endpoint.user.isEmpty() ? QByteArray("default") : endpoint.user.toUtf8();
         steps.first().add("AUTH", user, m_login.password);
     }
-    steps.first().add("SETNAME", "scoreline");
+    steps.first().add("SETNAME", m_login.clientName);
     if (endpoint.database != 0) {
         steps.append(Command("SELECT", endpoint.database));
     }

@@ -45,6 +45,8 @@ public:
     Completion<NodeInfo> nodeInfo();
     /// Commands wait for the login. If that fails they were never sent, so no write has an unknown outcome.
     Completion<QList<Reply>> send(const QList<Command>& commands, Origin origin);
+    /// Sends a command after whose reply the server goes on sending, as MONITOR does. Call it once logged in.
+    Completion<QList<Reply>> startStream(const Command& command);
     void close(const Error& reason);
 
     /// The command that returns a fresh NodeInfo, or PING if this server provides none.
@@ -56,6 +58,7 @@ signals:
     void loggedIn();
     void lost(const scoreline::Error& reason);
     void messageReceived(const QByteArray& channel, const QByteArray& message);
+    void streamed(const QByteArray& bytes);
 
 private:
     struct Request {

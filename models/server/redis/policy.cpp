@@ -2,6 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/glob.h"
+#include "models/server/redis/replayed_moment.h"
 
 #include <algorithm>
 
@@ -15,6 +16,10 @@ bool Policy::covers(const QByteArray& key) const
 
 Result<Done> Policy::checkWritable() const
 {
+    if (recording) {
+        return fail(ErrorKind::ReadOnly, tr("A recording is read-only."),
+                    tr("Connect to a server to write."));
+    }
     if (isReplica) {
         return fail(ErrorKind::ReadOnly, tr("This server is a read-only replica."),
                     tr("Connect to its primary to write."));
@@ -31,8 +36,9 @@ Result<Done> Policy::check(const Command& command) const
     if (!allowsWrites() && command.isWrite()) {
         return checkWritable();
     }
-    if (scope.isEmpty()) {
-        return Done{};
+    if (const Result<Done> known = recording ? recording->check(command) : Done{};
+        !known || scope.isEmpty()) {
+        return known;
     }
     const std::optional<QList<QByteArray>> keys = command.keys();
     if (!keys) {
@@ -61,7 +67,7 @@ Result<Policy> Policy::narrowedBy(const Policy& other) const
                 tr("Give a glob within it, or edit the profile."));
         }
     }
-    return Policy{readOnly || other.readOnly, other.scope.isEmpty() ? scope : other.scope};
+    return Policy{readOnly || other.readOnly, other.scope.isEmpty() ? scope : other.scope, false, recording};
 }
 
 QString Policy::scopeText() const

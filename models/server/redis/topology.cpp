@@ -204,16 +204,21 @@ Completion<QList<Reply>> Topology::send(const NodeAddress& node, const QList<Com
     return refused;
 }
 
+Link* Topology::newLink(const NodeAddress& node, QObject* parent)
+{
+    const QString note = tr("%1 announces it as %2. If it has a different address from this machine, add a "
+                            "mapping in the connection's settings.")
+                             .arg(m_sentinel ? tr("The Sentinel") : tr("The cluster"), node.text());
+    return node == m_given && !m_sentinel ? new Link(m_login, m_log, parent)
+                                          : new Link(loginForNode(m_login, node), m_log, parent, note);
+}
+
 Link& Topology::linkTo(const NodeAddress& node)
 {
     if (const auto found = m_links.find(node); found != m_links.end()) {
         return *found->second;
     }
-    const QString note = tr("%1 announces it as %2. If it has a different address from this machine, add a "
-                            "mapping in the connection's settings.")
-                             .arg(m_sentinel ? tr("The Sentinel") : tr("The cluster"), node.text());
-    Link* link = node == m_given && !m_sentinel ? new Link(m_login, m_log, this)
-                                                : new Link(loginForNode(m_login, node), m_log, this, note);
+    Link* link = newLink(node, this);
     m_links[node] = link;
     connect(link, &Link::messageReceived, this, &Topology::messageReceived);
     connect(link, &Link::loggedIn, this, [this, node] { m_outages.erase(node); });

@@ -41,6 +41,8 @@ public:
     Completion<QList<Reply>> send(const NodeAddress& node, const QList<Command>& commands, Origin origin);
     /// Connects if there is no link yet. Do not keep the reference across a co_await.
     Link& linkTo(const NodeAddress& node);
+    /// A further link, which is not used for other commands.
+    Link* newLink(const NodeAddress& node, QObject* parent);
 
     [[nodiscard]] const ServerIdentity& server() const { return m_server; }
     /// The node for commands that any node can run.

@@ -317,8 +317,8 @@ Result<Lab> findLab(const QString& name)
 
 QStringList labViewNames()
 {
-    return {"timeline", "window",  "jobs",      "failures", "schedules", "workers",  "sweep",    "reconcile",
-            "migrate",  "history", "look-back", "findings", "hot-keys",  "capacity", "checklist"};
+    return {"timeline", "window",  "jobs",      "failures", "schedules", "workers",  "sweep",     "reconcile",
+            "migrate",  "history", "look-back", "findings", "hot-keys",  "capacity", "checklist", "trace"};
 }
 
 } // namespace scoreline::training

@@ -18,17 +18,6 @@ namespace {
 constexpr qsizetype maxKeysReplaced = 1000;
 constexpr qsizetype maxKeysListed = 5;
 
-/// A pattern store that is discarded with the lab.
-std::shared_ptr<PatternStore> temporaryPatterns()
-{
-    struct Holder {
-        QTemporaryDir folder;
-        PatternStore book{folder.filePath("patterns.json")};
-    };
-    const auto holder = std::make_shared<Holder>();
-    return {holder, &holder->book};
-}
-
 Failure keysExistError(const ByteStrings& keys)
 {
     const QString cause =

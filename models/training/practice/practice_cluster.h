@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/server/programs/server_process.h"
 #include "models/training/practice/practice_users.h"
-#include "models/training/practice/server_process.h"
 
 #include <deque>
 

@@ -1,8 +1,8 @@
 #include "models/training/practice/script_server.h"
 
 #include "models/base/store/locations.h"
+#include "models/server/programs/server_process.h"
 #include "models/training/practice/practice_users.h"
-#include "models/training/practice/server_process.h"
 
 namespace scoreline::training {
 

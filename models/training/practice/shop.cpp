@@ -56,7 +56,17 @@ void Shop::setPaused(bool paused)
 {
     m_paused = paused;
     m_traffic.setActive(m_built && !paused);
+    setRaces(m_hasRaces);
     emit pausedChanged();
+}
+
+void Shop::setRaces(bool hasRaces)
+{
+    m_hasRaces = hasRaces;
+    m_races.reset();
+    if (hasRaces && !m_paused) {
+        m_races.emplace(m_session.client.login());
+    }
 }
 
 void Shop::setOrderMigration(const OrderMigration& migration)

@@ -2,6 +2,7 @@
 
 #include "models/base/async/poller.h"
 #include "models/training/practice/shop_data_generator.h"
+#include "models/training/practice/shop_races.h"
 
 namespace scoreline::training {
 
@@ -30,6 +31,9 @@ public:
     Task<Done> reset();
     void setPaused(bool paused);
     [[nodiscard]] bool isPaused() const { return m_paused; }
+    /// Adds a racy limiter and racy workers, for the Trace view to find.
+    void setRaces(bool hasRaces);
+    [[nodiscard]] bool hasRaces() const { return m_hasRaces; }
     [[nodiscard]] bool isBuilt() const { return m_built; }
 
     void setOrderMigration(const OrderMigration& migration);
@@ -68,6 +72,8 @@ private:
     OrderReads m_orderReads;
     bool m_paused = false;
     bool m_built = false;
+    bool m_hasRaces = false;
+    std::optional<ShopRaces> m_races;
     Poller m_traffic;
 };
 

@@ -9,8 +9,6 @@
 namespace scoreline::retention {
 
 using namespace indexes;
-using namespace training;
-
 /// Seconds since 1970, in the past.
 inline constexpr double deadline = 1'700'000'000;
 

@@ -10,6 +10,7 @@
 namespace scoreline {
 
 using namespace limiters;
+using namespace training;
 
 /// `window test` against limiters that are right, and limiters with a planted fault.
 class LimiterJudgeTest : public QObject {

@@ -42,6 +42,8 @@ public:
     /// A failed read leaves the minimap as it is.
     void setOverview(const Result<Density>& overview);
     void showMinimap(bool shown) { m_scene.hasMinimap = shown; }
+    void setTitleWidth(double pixels) { m_scene.titleWidth = pixels; }
+    void setNowLabel(const QString& label) { m_scene.nowLabel = label; }
     void setCutoff(std::optional<double> cutoff);
     void setFocusMark(const std::optional<FocusMark>& mark);
     /// Also brings the range into view.

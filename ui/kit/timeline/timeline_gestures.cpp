@@ -1,6 +1,7 @@
 // TimelineCanvas's mouse and keyboard handling.
 
 #include "models/keys/timeline/axis.h"
+#include "models/server/redis/replayed_moment.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 
 #include <QMouseEvent>
@@ -136,7 +137,8 @@ TimelineCanvas::Drag TimelineCanvas::dragAt(QPointF point) const
     if (grips(m_scene.cutoff)) {
         return Drag::Cutoff;
     }
-    return !m_scene.codec.isTime() && grips(m_scene.now) ? Drag::Now : Drag::Pan;
+    const bool nowMoves = !m_scene.codec.isTime() || m_session.client.policy().recording;
+    return nowMoves && grips(m_scene.now) ? Drag::Now : Drag::Pan;
 }
 
 double TimelineCanvas::roundScoreAt(double x) const
@@ -162,6 +164,9 @@ void TimelineCanvas::dragTo(QPointF point)
         m_scene.focus->member.score = roundScoreAt(point.x());
     } else if (m_drag == Drag::Cutoff) {
         m_scene.cutoff = roundScoreAt(point.x());
+    } else if (m_drag == Drag::Now && m_scene.codec.isTime()) {
+        emit m_session.client.policy().recording->moveWanted(
+            m_scene.codec.instantOf(score).value_or(Instant()));
     } else if (m_drag == Drag::Now) {
         static_cast<void>(m_session.clock.setManually(RawScore{roundScoreAt(point.x())}));
     }

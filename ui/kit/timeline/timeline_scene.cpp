@@ -12,7 +12,6 @@ namespace scoreline::inline kit {
 namespace {
 
 constexpr double axisHeight = 28;
-constexpr double titleWidth = 92;
 constexpr double minimapHeight = 32;
 constexpr double tickSpacing = 88;
 constexpr double relativeTickSpacing = 66;
@@ -57,7 +56,7 @@ void paintAxis(QPainter& painter, const TimelineScene& scene)
     drawLabel(painter, {12, axisHeight / 2}, Qt::AlignLeft, relative ? tr("from now") : axisCaption(scene),
               Colour::Muted);
     const auto isUnderMarkerLabel = [&](double x, double half) {
-        const double reach = half + 30;
+        const double reach = half + std::max(30.0, labelWidth(scene.nowLabel, Font::SmallStrong) / 2 + 12);
         return (scene.now && std::abs(nowLabelX(scene, *scene.now) - x) < reach) ||
                (scene.cutoff && std::abs(scale.xOf(*scene.cutoff) - x) < reach);
     };
@@ -212,7 +211,7 @@ void TimelineScene::paint(QPainter& painter) const
         painter.restore();
     }
     if (now) {
-        paintMarker(painter, *this, *now, tr("now"), cutoff ? Colour::Muted : Colour::Text,
+        paintMarker(painter, *this, *now, nowLabel, cutoff ? Colour::Muted : Colour::Text,
                     nowLabelX(*this, *now));
     }
     if (cutoff) {

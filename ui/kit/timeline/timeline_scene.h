@@ -35,6 +35,9 @@ struct TimelineScene {
     std::optional<double> cutoff;
     /// The ticks are relative to the current time.
     bool relativeAxis = false;
+    double titleWidth = 92;
+    /// On the marker of the current time.
+    QString nowLabel = tr("now");
     bool hasMinimap = true;
     /// The whole set, for the minimap.
     std::optional<Density> overview;

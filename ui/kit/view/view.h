@@ -17,6 +17,8 @@ struct ViewContext;
 inline constexpr const char* overviewName = "overview";
 inline constexpr const char* jobSearchName = "search";
 inline constexpr const char* userLimitsName = "user";
+
+inline constexpr const char* traceName = "trace";
 /// The first tabs have the shortcuts Ctrl+1 and up.
 inline constexpr int tabsWithShortcut = 9;
 
@@ -83,6 +85,8 @@ public:
     virtual void reveal(const health::Finding& /*finding*/) {}
     /// Shows this job of the open queue.
     virtual void showJob(const QByteArray& /*id*/) {}
+    /// Shows who changes this member of the open key.
+    virtual void traceMember(const QByteArray& /*member*/) {}
     virtual void search(const QString& /*text*/) {}
     /// Describes the operation that closing the view now would interrupt. Empty if there is none.
     [[nodiscard]] virtual QString unfinishedWork() const { return m_runner.stateText(); }
@@ -117,6 +121,14 @@ signals:
     void userWanted(const QByteArray& id);
     /// Asks for the Rate window of this subject, whose key may have expired.
     void limiterWanted(const scoreline::KeyFacts& subject);
+    /// Asks for the Trace view's traceMember().
+    void memberTraceWanted(const QByteArray& member);
+    /// Asks for all views to show the open recording, or the connection again.
+    void recordingWanted(bool isWanted);
+    /// The same, unless it would interrupt something.
+    void recordingMade();
+    void recordingFileWanted();
+    void labWanted(const QString& name);
     void inspectorWidthChanged();
     void databaseWanted(int database);
     void viewWanted(const QString& name);

@@ -108,6 +108,10 @@ void ConnectionMenus::addUser(QMenu& menu)
 
 void ConnectionMenus::addModes(QMenu& menu)
 {
+    if (m_connections.profile().policy.recording) {
+        menu.addAction(tr("A recording is read-only."))->setEnabled(false);
+        return;
+    }
     if (m_connections.profile().policy.isReplica) {
         menu.addAction(tr("This server is a replica. Connect to its primary to write."))->setEnabled(false);
         return;
@@ -126,14 +130,15 @@ void ConnectionMenus::addModes(QMenu& menu)
 void ConnectionMenus::addClocks(QMenu& menu)
 {
     const Clock& clock = m_connections.session()->clock;
-    const bool isManual = clock.source() == Clock::Source::Manual;
+    const bool isManual = clock.isSetByUser();
     const auto release = [this] {
         if (Session* session = m_connections.session()) {
             session->clock.release();
         }
     };
-    addChoiceAction(menu,
-                    clock.isTimeDenied() ? tr("Local clock (server time needs +time)") : tr("Server clock"),
+    const QString running =
+        clock.isTimeDenied() ? tr("Local clock (server time needs +time)") : tr("Server clock");
+    addChoiceAction(menu, m_connections.source().followsPlayhead ? tr("The playhead's time") : running,
                     !isManual, release);
     addChoiceAction(menu, tr("Set the clock manually…"), isManual, [this] { emit setClockWanted(); });
     menu.actions().constLast()->setStatusTip(tr("Freeze the clock at a time or a score"));

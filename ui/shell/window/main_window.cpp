@@ -1,8 +1,10 @@
 #include "ui/shell/window/main_window.h"
 
 #include "models/base/values/bytes.h"
+#include "models/training/labs/lab_file.h"
 #include "ui/kit/view/clock_dialog.h"
 #include "ui/kit/widgets/breakable_text.h"
+#include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/reading_order.h"
 #include "ui/shell/connect/connection_dialog.h"
 #include "ui/shell/palette/palette.h"
@@ -48,6 +50,7 @@ MainWindow::MainWindow(ConnectionManager& connections)
     };
     connect(m_bar, &TopBar::labsWanted, this, toggleLabs);
     connect(m_menuBar, &MenuBar::labsWanted, this, toggleLabs);
+    connect(m_menuBar, &MenuBar::recordingFileWanted, this, &MainWindow::chooseRecordingFile);
     connect(m_menuBar, &MenuBar::paletteWanted, this, &MainWindow::showPalette);
     connect(&m_labs->guide(), &LabGuide::warned, this, &MainWindow::warn);
     connect(m_menus, &ConnectionMenus::editConnectionWanted, this, &MainWindow::editConnection);
@@ -148,6 +151,12 @@ void MainWindow::startWorkspace()
     // Queued, because switching deletes the workspace.
     connect(m_workspace, &WorkspaceWidget::databaseWanted, m_menus, &ConnectionMenus::switchToDatabase,
             Qt::QueuedConnection);
+    connect(m_workspace, &WorkspaceWidget::recordingWanted, this, &MainWindow::showRecording,
+            Qt::QueuedConnection);
+    connect(m_workspace, &WorkspaceWidget::recordingFileWanted, this, &MainWindow::chooseRecordingFile);
+    connect(
+        m_workspace, &WorkspaceWidget::labWanted, this,
+        [this](const QString& name) { openLab(*findLab(name)); }, Qt::QueuedConnection);
     const health::Checkup& checkup = m_workspace->overview().checkup();
     connect(&checkup, &health::Checkup::changed, m_menus, [this, &checkup] {
         m_menus->setDatabaseSizes(checkup.databases().value_or(QList<health::DatabaseSize>()));
@@ -178,14 +187,14 @@ void MainWindow::openInitialKey()
             m_workspace->showView(overviewName);
         }
     } else if (QStringList{overviewName, jobSearchName, userLimitsName}.contains(view) ||
-               (view.isEmpty() && !source.isSandbox)) {
+               (view.isEmpty() && !source.isSandbox && !source.followsPlayhead)) {
         m_workspace->showView(view.isEmpty() ? overviewName : view);
     } else if (const std::optional<ConnectionSource::FirstView> suggested = source.suggestion(view)) {
         m_workspace->openKey(suggested->key, suggested->view);
     } else {
-        m_workspace->openFirstKey(view);
+        m_workspace->openFirstKey(view.isEmpty() && source.followsPlayhead ? traceName : view);
     }
-    if (view.isEmpty()) {
+    if (view.isEmpty() && !source.followsPlayhead) {
         m_workspace->chooseViewAutomatically();
     }
     if (!key && m_workspace->shows(WorkspaceWidget::Side::Keys)) {
@@ -218,7 +227,14 @@ void MainWindow::showConnectionState()
     const std::optional<Error>& problem = m_connections.problem();
     const Action retry{tr("Try again"), [this] { m_connections.retry(); }};
     const auto edit = [this] { editConnection(); };
-    if (!problem) {
+    if (const ConnectionSource& source = m_connections.source(); source.followsPlayhead) {
+        const Action leave = source.previous ? Action{tr("Back to live"), [this] { m_connections.goBack(); }}
+                                             : Action{tr("Connect to a server…"), edit};
+        problem
+            ? m_state->showMessage(Tone::Warning, tr("The recording cannot be opened"), problem->message(),
+                                   {{tr("Open another…"), [this] { chooseRecordingFile(); }}, leave})
+            : m_state->showMessage(Tone::Neutral, tr("Opening %1…").arg(name), source.openingText(), {leave});
+    } else if (!problem) {
         m_state->showMessage(Tone::Neutral, m_connections.source().isSandbox
                                                 ? tr("Starting the practice server…")
                                                 : tr("Opening %1…").arg(name));
@@ -237,6 +253,33 @@ void MainWindow::editConnection()
     connect(dialog, &ConnectionDialog::leaveRequested, this, &MainWindow::leaveWhenConfirmed);
     connect(dialog, &ConnectionDialog::warned, this, &MainWindow::warn);
     dialog->open();
+}
+
+/// The key and the view stay as they are.
+void MainWindow::showRecording(bool isShown)
+{
+    if (m_workspace == nullptr || isShown == m_connections.source().followsPlayhead) {
+        return;
+    }
+    leaveWhenConfirmed([this, isShown] {
+        const bool isFromFile =
+            !isShown && m_connections.source().playback != m_connections.source().previous->playback;
+        if (!isFromFile) {
+            openWith(m_workspace->keyName(), m_workspace->viewName());
+        }
+        m_connections.source().playback->setPlaying(false);
+        isShown ? m_connections.openRecording() : m_connections.goBack();
+    });
+}
+
+void MainWindow::chooseRecordingFile()
+{
+    chooseFileToOpen(this, {tr("Open a recording"), tr("Recordings (*.trace);;All files (*)")},
+                     [this](const QString& path) {
+                         leaveWhenConfirmed([this, path] {
+                             m_connections.openRecording(RecordingFile{.path = path, .showsFinding = true});
+                         });
+                     });
 }
 
 void MainWindow::resetShop()

@@ -53,6 +53,8 @@ private:
     void endWorkspace();
     void showConnectionState();
     void editConnection();
+    void showRecording(bool isShown);
+    void chooseRecordingFile();
     void resetShop();
     void openInitialKey();
     void showPalette();

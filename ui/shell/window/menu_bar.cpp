@@ -127,6 +127,7 @@ void MenuBar::addFileMenu()
                     [this] { emit m_connection.newWindowRequested(m_connection.connections().profile()); });
     fillOnOpening(menu->addMenu(tr("Open in a new &window")),
                   [this](QMenu& list) { m_connection.addServersForNewWindow(list); });
+    menu->addAction(tr("Open a &recording…"), this, &MenuBar::recordingFileWanted);
     menu->addSeparator();
     const auto addForSet = [this, menu](const QString& label, const std::function<void(EditingView&)>& run) {
         QAction* entry = addForWorkspace(menu, label, {}, [run](WorkspaceWidget& shown) {

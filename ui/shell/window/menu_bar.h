@@ -29,6 +29,7 @@ public:
 
 signals:
     void paletteWanted();
+    void recordingFileWanted();
     void labsWanted();
 
 private:

@@ -23,7 +23,12 @@ constexpr int sideMargin = 12;
 QList<Chip::Part> clockParts(const Clock& clock)
 {
     const QString time = zonedTimeText(clock.runningTime());
-    if (clock.source() == Clock::Source::Manual) {
+    if (clock.source() == Clock::Source::Manual && !clock.isSetByUser()) {
+        return {{tr("Recorded at"), Colour::Warning},
+                {dateTimeText(clock.runningTime()) + u' ' + zoneText(clock.runningTime()), Colour::Warning,
+                 Font::Strong}};
+    }
+    if (clock.isSetByUser()) {
         return {{tr("Clock set manually to"), Colour::Warning},
                 {clock.manualTimeDisplayText(), Colour::Warning, Font::Strong}};
     }
@@ -144,19 +149,28 @@ void TopBar::showConnection()
     const bool isDown = m_connections.problem() || (session != nullptr && session->client.failure());
     const bool isUp = session != nullptr && session->client.state() == Client::State::Connected;
     const QString pending = isDown ? tr("not connected") : tr("connecting…");
-    m_server->setParts(
-        {{previewText(profile.name.toUtf8(), 60), Colour::Text, Font::Strong},
-         {isUp ? session->client.server().text() : pending, isDown ? Colour::Danger : Colour::Muted}},
-        isUp ? Colour::Good : (isDown ? Colour::Danger : Colour::Faint));
-    m_server->setToolTip(session != nullptr ? plainToolTip(profile.endpoint.address()) : QString());
+    const ConnectionSource& source = m_connections.source();
+    QString product = isUp ? session->client.server().text() : pending;
+    if (source.followsPlayhead) {
+        product = session != nullptr
+                      ? previewText(source.playback->replay()->trace().header.product.toUtf8(), 30)
+                      : QString();
+    }
+    m_server->setParts({{previewText(profile.name.toUtf8(), 60), Colour::Text, Font::Strong},
+                        {product, isDown ? Colour::Danger : Colour::Muted}},
+                       isUp && !source.followsPlayhead ? Colour::Good
+                                                       : (isDown ? Colour::Danger : Colour::Faint));
+    m_server->setToolTip(
+        session != nullptr && !source.followsPlayhead ? plainToolTip(profile.endpoint.address()) : QString());
     m_database->setParts({{tr("db %1").arg(profile.endpoint.database)}});
     m_database->setVisible(m_connections.canSwitchDatabase());
     m_user->setParts({{profile.endpoint.userName()}});
     m_badges->describe(m_connections);
     showMode();
-    for (QWidget* chip : {m_user, m_mode, m_clock}) {
+    for (QWidget* chip : {m_mode, m_clock}) {
         chip->setVisible(session != nullptr);
     }
+    m_user->setVisible(session != nullptr && !source.followsPlayhead);
     const Shop* shop = session != nullptr ? m_connections.source().shop() : nullptr;
     m_pause->setVisible(shop != nullptr);
     m_reset->setVisible(shop != nullptr);
@@ -173,6 +187,9 @@ void TopBar::showMode()
     if (m_connections.source().isGuided && policy.scope.size() > 1) {
         scope = tr("the lab's keys");
     }
+    if (policy.recording) {
+        scope = tr("the recorded keys");
+    }
     const QString locked = policy.isReplica ? tr("Writes locked") : tr("Read-only");
     m_mode->setParts({policy.allowsWrites() ? Chip::Part{tr("Writes allowed"), Colour::Warning}
                                             : Chip::Part{locked, Colour::Good},
@@ -183,7 +200,9 @@ void TopBar::showClock()
 {
     if (const Session* session = m_connections.session()) {
         const Duration intoSecond = session->clock.runningTime().time_since_epoch() % 1s;
-        m_tick.start(std::chrono::ceil<std::chrono::milliseconds>(1s - intoSecond) + 1ms);
+        if (!session->client.policy().recording) {
+            m_tick.start(std::chrono::ceil<std::chrono::milliseconds>(1s - intoSecond) + 1ms);
+        }
         m_clock->setParts(clockParts(session->clock));
         // The manual time comes last in the chip, and must not be cut off.
         const bool isManual = session->clock.source() == Clock::Source::Manual;

@@ -48,8 +48,7 @@ void StaleDataBanner::updateState()
                         ? Action{tr("Retry now"), [this] { emit retryWanted(); }}
                         : Action{tr("Edit connection…"), [this] { emit editConnectionWanted(); }});
         m_ageTimer.start(std::chrono::seconds(1));
-    } else if (codec.isTime() && clock.source() == Clock::Source::Manual &&
-               unitBySize(*clock.now(codec)) == Unit::Plain) {
+    } else if (codec.isTime() && clock.isSetByUser() && unitBySize(*clock.now(codec)) == Unit::Plain) {
         const QString onThisKey = codec.pointText(*clock.now(codec));
         showMessage(Tone::Warning, tr("The clock is set manually to %1.").arg(clock.manualTimeDisplayText()),
                     onThisKey != clock.manualTimeDisplayText()

@@ -2,6 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/queues/descriptions/queue_names.h"
+#include "ui/kit/view/playback_bar.h"
 #include "ui/kit/widgets/page_switch.h"
 #include "ui/panels/command_log/command_rate.h"
 #include "ui/shell/workspace/bottom_panel.h"
@@ -259,7 +260,19 @@ QWidget* WorkspaceWidget::makeCentre()
     m_pages->addWidget(m_state);
 
     auto* centre = new QWidget;
-    centre->setLayout(column({m_heading, m_staleBanner, m_work, {m_pages, 1}}, 10, {16, 9, 16, 12}));
+    QVBoxLayout* layout = column({m_heading, m_staleBanner, m_work, {m_pages, 1}}, 10, {16, 9, 16, 12});
+    centre->setLayout(layout);
+    if (m_context.source.followsPlayhead) {
+        auto* bar = new PlaybackBar(m_context.source);
+        layout->insertWidget(1, m_playback = bar);
+        connect(bar, &PlaybackBar::recordingWanted, this, &WorkspaceWidget::recordingWanted);
+        connect(m_context.source.playback.get(), &traces::Playback::keysChanged, this, [this] {
+            m_context.key.refresh();
+            if (m_currentView != nullptr) {
+                m_currentView->refresh();
+            }
+        });
+    }
     return centre;
 }
 
@@ -299,6 +312,7 @@ void WorkspaceWidget::showTab(int tab)
             showView(name);
             m_currentView->start();
         });
+        connectTracing(*m_views[tab]);
         // A view that cannot shrink any further scrolls instead of overlapping itself.
         m_pages->addWidget(scrollArea(m_views[tab]));
         m_inspectors->addWidget(&m_views[tab]->inspector());
@@ -311,9 +325,29 @@ void WorkspaceWidget::showTab(int tab)
     setInspectorWide(m_currentView->isInspectorWide());
 }
 
+void WorkspaceWidget::connectTracing(View& view)
+{
+    connect(&view, &View::memberTraceWanted, this, [this](const QByteArray& member) {
+        showView(traceName);
+        m_currentView->traceMember(member);
+    });
+    connect(&view, &View::recordingWanted, this, &WorkspaceWidget::recordingWanted);
+    connect(&view, &View::recordingMade, this, [this] {
+        if (!m_context.source.isGuided && unfinishedWork().isEmpty() && viewWithCleanupOffer() == nullptr &&
+            !m_context.overview.isNotifying()) {
+            emit recordingWanted(true);
+        }
+    });
+    connect(&view, &View::recordingFileWanted, this, &WorkspaceWidget::recordingFileWanted);
+    connect(&view, &View::labWanted, this, &WorkspaceWidget::labWanted);
+}
+
 void WorkspaceWidget::showState()
 {
     const ViewKind& view = currentKind();
+    if (m_playback != nullptr) {
+        m_playback->setVisible(view.name != traceName);
+    }
     const bool showsKey = m_context.key.name() && !m_hidesKey;
     m_heading->setVisible(showsKey);
     setHasInspector(view.name != overviewName);

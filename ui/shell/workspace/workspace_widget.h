@@ -85,6 +85,10 @@ signals:
     void workChanged();
     void editConnectionWanted();
     void databaseWanted(int database);
+    /// As in View.
+    void recordingWanted(bool isWanted);
+    void recordingFileWanted();
+    void labWanted(const QString& name);
     void warned(const scoreline::Error& warning);
 
 protected:
@@ -107,6 +111,7 @@ private:
     BottomPanel* makeBottom();
     void openTypedKey(const QByteArray& key, const QString& viewName);
     void showTab(int tab);
+    void connectTracing(View& view);
     void keyChanged();
     void showState();
     void markOpenSubject();
@@ -125,6 +130,8 @@ private:
     QStackedWidget* m_headerTools;
     ViewTabs* m_tabs;
     StaleDataBanner* m_staleBanner;
+    /// nullptr unless the views show a recording. The Trace view has its own.
+    QWidget* m_playback = nullptr;
     /// Reports a long operation in a hidden view.
     Banner* m_work;
     QStackedWidget* m_pages;

@@ -231,7 +231,9 @@ void TimelineView::showMember(const MemberReading& reading)
                                      m_form = isHex ? ContentForm::Readable : ContentForm::Hex;
                                      m_chosen.restart();
                                  }});
-    if (reading.row) {
+    details.link("traceMember",
+                 {tr("Who changes it?"), [this, member = *m_member] { emit memberTraceWanted(member); }});
+    if (reading.row && !session().client.policy().recording) {
         const Member member = reading.row->member;
         details.heading(tr("Edit"))
             .link("editMember", {tr("Rename or rescore…"), [this, member] { editMember(member); }})

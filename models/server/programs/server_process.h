@@ -6,11 +6,14 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
-namespace scoreline::training {
+namespace scoreline::inline server {
 
 /// The installed server: SCORELINE_SERVER if that is set, or else the first of redis-server, valkey-server
 /// and the copies of them that Debian's tools packages hold.
 Result<QString> findServerProgram();
+
+/// The line of redis.conf for a user. It holds only a hash of the password.
+QString aclUserLine(const QString& name, const QByteArray& password, const QString& rules);
 
 /// A real server on a free loopback port, with a private folder. The destructor removes both, and the server
 /// also exits if this program is killed.
@@ -44,4 +47,4 @@ private:
     int m_port = 0;
 };
 
-} // namespace scoreline::training
+} // namespace scoreline::inline server

@@ -1,16 +1,17 @@
-#include "models/training/practice/server_process.h"
+#include "models/server/programs/server_process.h"
 
 #include "models/base/platform/platform.h"
 #include "models/base/platform/platform_programs.h"
 #include "models/base/store/locations.h"
 #include "models/base/values/bytes.h"
 
+#include <QCryptographicHash>
 #include <QDateTime>
 #include <QDir>
 #include <QTcpServer>
 #include <QTimer>
 
-namespace scoreline::training {
+namespace scoreline::inline server {
 namespace {
 
 constexpr int portAttempts = 5;
@@ -52,7 +53,7 @@ void removeAbandonedFolders(const QString& parent)
 
 Failure couldNotStart(const QString& reason)
 {
-    return fail(ErrorKind::Unreachable, tr("The practice server did not start: %1").arg(reason),
+    return fail(ErrorKind::Unreachable, tr("The local Redis server did not start: %1").arg(reason),
                 tr("It needs Redis 6.2 or newer, or Valkey, and a writable data folder."));
 }
 
@@ -74,6 +75,12 @@ Result<QString> findServerProgram()
                                  : tr("SCORELINE_SERVER is set to %1, which is not an executable program.")
                                        .arg(displayText(chosen.toUtf8())),
                 howToInstallServer() + u' ' + tr("You can still connect to a server of your own."));
+}
+
+QString aclUserLine(const QString& name, const QByteArray& password, const QString& rules)
+{
+    const QByteArray hash = QCryptographicHash::hash(password, QCryptographicHash::Sha256).toHex();
+    return QStringLiteral("user %1 on #%2 %3").arg(name, QString::fromLatin1(hash), rules);
 }
 
 ServerProcess::ServerProcess(QStringList settings, QString parentFolder)
@@ -168,4 +175,4 @@ Task<Done> ServerProcess::launch(QString program)
     co_return co_await ready;
 }
 
-} // namespace scoreline::training
+} // namespace scoreline::inline server
