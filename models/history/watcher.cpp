@@ -99,7 +99,7 @@ Task<Done> Watcher::takeRound(QList<Watch> additions)
     }
     const bool isFirst = !m_session;
     if (isFirst) {
-        m_session = m_parent.openAnother();
+        m_session = m_parent.openAnother(samplerClientName);
         m_sampler = std::make_unique<Sampler>(*m_session, Sampler::Options());
         m_keys = std::make_unique<WatchedKeys>(*m_session);
     }

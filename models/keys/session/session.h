@@ -5,6 +5,9 @@
 
 namespace scoreline::inline keys {
 
+/// The name of the connection that takes the history's samples. A trace leaves its reads out.
+inline constexpr const char* samplerClientName = "scoreline-history";
+
 /// One server as one user sees it. Every reader and operation takes a session, which must outlive its task.
 struct Session : ServerSession {
     Session(Login login, Policy policy, PatternStore& book)

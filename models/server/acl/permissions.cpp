@@ -75,6 +75,9 @@ bool Permissions::isReadDeniedRecently(const QByteArray& commandName) const
 
 QString Permissions::memoryUnknownReason() const
 {
+    if (m_client.policy().recording) {
+        return tr("not recorded");
+    }
     const auto denial = m_deniedReads.constFind("+memory|usage");
     return denial != m_deniedReads.constEnd() && denial->reason.missingRule.isEmpty()
                ? tr("the server has no MEMORY command")

@@ -46,6 +46,7 @@ void removeAbandonedFolders(const QString& parent)
         QLockFile lock(lockPath);
         lock.setStaleLockTime(0);
         if (QFile::exists(lockPath) && lock.tryLock()) {
+            lock.unlock();
             QDir(entry.filePath()).removeRecursively();
         }
     }

@@ -1,5 +1,7 @@
 #include "models/traces/recorder/node_stream.h"
 
+#include "models/keys/session/session.h"
+
 #include <algorithm>
 
 namespace scoreline::traces {
@@ -127,6 +129,7 @@ void NodeStream::beginCommand(const MonitorLine& line)
     }
     const auto sender = m_senders.find(m_address);
     m_isInTransaction = sender != m_senders.end() && sender->isInTransaction;
+    m_isSampler = sender != m_senders.end() && sender->name == samplerClientName;
     if (sender != m_senders.end() && !sender->firstSeen) {
         sender->firstSeen = line.time;
     }
@@ -160,8 +163,9 @@ void NodeStream::endWaits(const MonitorLine& line)
     }
 }
 
-/// True for a mark, and for a read by the connection that records. All clients of a Unix socket have one
-/// address, so there only the reads of keys that the recorder is reading are taken for its own.
+/// True for a mark, and for a read by the connection that records or by the history's. All clients of a Unix
+/// socket have one address, so there only the reads of keys that the recorder is reading are taken for its
+/// own.
 bool NodeStream::takeOwn(const MonitorLine& line)
 {
     if (line.words.first() == "PING" && line.words.value(1).startsWith(m_capture.marker)) {
@@ -170,8 +174,11 @@ bool NodeStream::takeOwn(const MonitorLine& line)
         m_hasEnded = line.words[1].endsWith(endMark);
         return true;
     }
-    if (m_address != m_ownAddress || Command(line.words).isWrite()) {
+    if ((m_address != m_ownAddress && !m_isSampler) || Command(line.words).isWrite()) {
         return false;
+    }
+    if (m_isSampler) {
+        return true;
     }
     const auto key = m_capture.keys.find(Command(line.words).keys().value_or(Words()).value(0));
     if (key == m_capture.keys.end() || !key->isBeingRead) {

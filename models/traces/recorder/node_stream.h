@@ -72,6 +72,7 @@ private:
     QByteArray m_address;
     QByteArray m_script;
     bool m_isInTransaction = false;
+    bool m_isSampler = false;
     bool m_groupHasEvents = false;
     Instant m_time;
 

@@ -113,7 +113,7 @@ void View::showReadProblem(const Error& error)
 void View::showWriteProblem(Banner& place, const Error& error, const std::function<void()>& force)
 {
     if (error.kind == ErrorKind::ReadOnly && session().client.policy().readOnly &&
-        !session().client.policy().isReplica) {
+        !session().client.policy().isReplica && !session().client.policy().recording) {
         place.showMessage(Tone::Warning, error.cause, {},
                           {tr("Allow writes"), [this, &place] {
                                session().client.setReadOnly(false);

@@ -266,11 +266,14 @@ QWidget* WorkspaceWidget::makeCentre()
         auto* bar = new PlaybackBar(m_context.source);
         layout->insertWidget(1, m_playback = bar);
         connect(bar, &PlaybackBar::recordingWanted, this, &WorkspaceWidget::recordingWanted);
-        connect(m_context.source.playback.get(), &traces::Playback::keysChanged, this, [this] {
-            m_context.key.refresh();
-            if (m_currentView != nullptr) {
-                m_currentView->refresh();
-            }
+        // The keys are listed again once the playhead has come to rest.
+        auto* rescan = new QTimer(this);
+        rescan->setSingleShot(true);
+        rescan->setInterval(300ms);
+        rescan->callOnTimeout(this, [this] { m_context.catalog.rescan(Origin::Routine); });
+        connect(m_context.source.playback.get(), &traces::Playback::keysChanged, this, [this, rescan] {
+            m_currentView != nullptr ? m_currentView->refresh() : m_context.key.refresh();
+            rescan->start();
         });
     }
     return centre;

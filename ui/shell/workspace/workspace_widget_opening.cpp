@@ -103,7 +103,7 @@ void WorkspaceWidget::keyChanged()
     }
     const std::optional<Opening> opening = facts ? std::exchange(m_opening, std::nullopt) : std::nullopt;
     if (opening) {
-        if (facts->isSortedSet) {
+        if (facts->isSortedSet && !m_context.source.followsPlayhead) {
             m_context.history.watch(facts->key);
         }
         QMetaObject::invokeMethod(this, &WorkspaceWidget::keyShown, Qt::QueuedConnection);

@@ -136,7 +136,12 @@ void OverviewView::showAnswer(bool hasProblems)
         problem = checkup.untested()->reason;
     }
     const auto unknown = std::ranges::count(status.subjects, SubjectStatus::Unknown, &Subject::status);
-    if (problem) {
+    if (context().source.followsPlayhead) {
+        banner().showMessage(
+            Tone::Neutral, tr("These are the recorded keys at the playhead."),
+            tr("Workers, memory and the server are not in a recording, so they are not checked."),
+            {tr("Show the trace"), [this] { emit viewWanted(traceName); }});
+    } else if (problem) {
         banner().showMessage(Tone::Warning, tr("Cannot tell what else is in this database."),
                              problem->message());
     } else if (!checkup.diagnosis() || (m_overview.isLoading() && unknown > 0)) {
@@ -158,7 +163,8 @@ void OverviewView::showAnswer(bool hasProblems)
         banner().showMessage(Tone::Good, tr("No problems found."));
     }
     // While disconnected, the shell's notice says how old the overview is.
-    banner().setVisible((!hasProblems || problem) && !session().client.failure());
+    banner().setVisible((!hasProblems || problem || context().source.followsPlayhead) &&
+                        !session().client.failure());
 }
 
 } // namespace scoreline::views

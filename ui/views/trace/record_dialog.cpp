@@ -70,8 +70,10 @@ void showRecordDialog(View& view, const std::optional<QByteArray>& member,
     dialog->addWidget(paragraphLabel(
         monitorCostText() + u' ' +
         tr("It ends after the time below, at its size limit, or as soon as it falls behind.")));
-    dialog->addField(tr("Keys"), keys);
-    dialog->addField({}, typed);
+    auto* keyFields = new QWidget;
+    keyFields->setLayout(column({keys, typed}, 6));
+    keyFields->setFocusProxy(keys);
+    dialog->addField(tr("Keys"), keyFields);
     dialog->addField(tr("Time"), length);
     dialog->addField({}, withoutValues);
     if (const Replay* open = view.context().source.playback->replay();

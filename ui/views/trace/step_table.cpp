@@ -42,6 +42,12 @@ StepTable::StepTable(Playback& playback)
     followPlayhead();
 }
 
+void StepTable::resizeEvent(QResizeEvent* /*event*/)
+{
+    // Queued, because the rows are laid out after this frame.
+    QMetaObject::invokeMethod(this, &StepTable::followPlayhead, Qt::QueuedConnection);
+}
+
 void StepTable::showPage()
 {
     if (m_playback.replay() == nullptr) {
@@ -79,9 +85,13 @@ void StepTable::followPlayhead()
 {
     showPage();
     const qint64 current = m_playback.stepsDone() - 1;
-    if (current < firstRow() || current >= firstRow() + pageSize()) {
+    const Occurrence* occurrence = m_playback.occurrence();
+    const bool completesFault =
+        occurrence != nullptr && occurrence->steps.endsWith(m_playback.replay()->position() - 1);
+    if (current < firstRow() || current >= firstRow() + pageSize() || completesFault) {
         // What led up to a step says more than what came after it.
-        scrollToRow(std::max<qint64>(current < firstRow() ? current - 1 : current - pageSize() + 1, 0));
+        scrollToRow(std::max<qint64>(
+            current == firstRow() - 1 && !completesFault ? current : current - pageSize() + 1, 0));
         showPage();
     }
     select(current >= 0 ? std::optional(QByteArray::number(m_playback.steps().numberAt(current)))

@@ -12,6 +12,9 @@ class StepTable : public RowTable {
 public:
     explicit StepTable(traces::Playback& playback);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void showPage();
     void followPlayhead();

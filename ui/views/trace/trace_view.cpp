@@ -161,20 +161,34 @@ void TraceView::askToRecord(const std::optional<QByteArray>& member)
     }
 }
 
-void TraceView::startRecording(const RecordingOptions& options)
+void TraceView::startRecording(RecordingOptions options)
 {
+    const QString headline = tr("Recording %1…").arg(options.choice.text());
+    options.onStarted = [this, headline, length = options.length] {
+        const auto showTimeLeft = [=, this] {
+            const Duration left = std::chrono::ceil<std::chrono::seconds>(
+                std::max(length - runner().progress().elapsed, Duration()));
+            banner().showMessage(
+                Tone::Warning, headline,
+                tr("%1 left. Stop ends it sooner, and keeps what it has.").arg(durationText(left)));
+        };
+        showTimeLeft();
+        m_countdown = connect(&runner(), &OperationRunner::advanced, this, showTimeLeft);
+    };
+    m_empty->showMessage(Tone::Neutral, tr("Recording…"), tr("Let the application do what you want to see."));
     notice().hide();
     m_playback.setPlaying(false);
     runner().start(
         tr("The recording"),
         [&](const ProgressControl& control) { return record(session(), options, control); },
         [this, member = options.member](const Result<std::shared_ptr<QFile>>& file) {
+            disconnect(m_countdown);
             if (file) {
                 // Queued, so that the runner has ended this operation.
                 QMetaObject::invokeMethod(
                     this, [=, this] { startReplay(*file, member); }, Qt::QueuedConnection);
             } else {
-                showAnswer();
+                showReplay();
                 notice().showMessage(Tone::Danger, tr("Nothing was recorded."), file.error().message());
             }
         });
@@ -195,7 +209,7 @@ void TraceView::startReplay(const std::shared_ptr<QFile>& file, const std::optio
         [&](const ProgressControl& control) { return Replay::open(file, control); },
         [=, this](const Result<std::shared_ptr<Replay>>& replay) {
             if (!replay) {
-                showAnswer();
+                showReplay();
                 notice().showMessage(
                     Tone::Warning, tr("The recording was not replayed."), replay.error().message(),
                     {tr("Save it…"), [this, file] {

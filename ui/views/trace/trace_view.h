@@ -32,7 +32,7 @@ protected:
 private:
     QWidget* makeToolbar();
     void askToRecord(const std::optional<QByteArray>& member);
-    void startRecording(const traces::RecordingOptions& options);
+    void startRecording(traces::RecordingOptions options);
     void startReplay(const std::shared_ptr<QFile>& file, const std::optional<QByteArray>& member);
     void saveAs(const std::function<Task<Done>(const QString&)>& write);
     void showReplay();
@@ -51,6 +51,7 @@ private:
     QVBoxLayout* m_chartPlace;
     TraceChart* m_chart = nullptr;
     TraceInspector* m_inspector;
+    QMetaObject::Connection m_countdown;
 };
 
 } // namespace scoreline::views
