@@ -49,7 +49,7 @@ QJsonObject stepJson(const Trace& trace, const Step& step)
 QString stepTable(const Trace& trace, const QList<Step>& steps)
 {
     return tableText(
-        {">" + tr("Step"), withZone(tr("Time")), tr("Client"), tr("In"), tr("Command"), tr("Effect")},
+        {">" + tr("Step"), withZone(tr("Time")), tr("Client"), tr("Atomic"), tr("Command"), tr("Effect")},
         mapped(steps, [&](const Step& step) {
             const QString command =
                 step.words.isEmpty() ? previewText(trace.keys[step.key].name) : commandText(step);
@@ -80,7 +80,7 @@ void addFinding(Outcome& outcome, QJsonArray& list, const Trace& trace, const Tr
                             .arg(faultTitle(finding.fault), faultId(finding.fault),
                                  previewText(trace.keys[finding.key].name)) +
                         u'\n' + finding.message(trace) + u' ' + finding.explanation(trace, clearest) + u'\n' +
-                        stepTable(trace, proof) + tr("Cure: %1").arg(faultCure(finding.fault)) + u'\n';
+                        stepTable(trace, proof) + tr("Fix: %1").arg(faultCure(finding.fault)) + u'\n';
     }
 }
 
@@ -228,10 +228,16 @@ QList<CliCommand> traceCommands()
     const QList<Parameter> recording{
         {"KEY", {}, tr("The keys to record. Write any byte as \\xNN"), Kind::Repeated},
         {"--match", "GLOB", tr("Also record the keys that match. May be repeated"), Kind::Repeated},
-        {"--subject", {}, tr("Record every key of each KEY's queue or rate limit"), Kind::Flag},
+        {"--subject",
+         {},
+         tr("Also record the other keys of the queue or rate limit that KEY belongs to"),
+         Kind::Flag},
         {"--for", "D", tr("How long to record (30s, at most 1h)")},
         {"--max-commands", "N", tr("End after this many commands (5000000)")},
-        {"--no-values", {}, tr("Leave out values, and members that hold more than an id"), Kind::Flag},
+        {"--no-values",
+         {},
+         tr("Leave out values, and long or JSON members. Keys, short members and hash fields stay"),
+         Kind::Flag},
         {"--output", "FILE", tr("Where to save the recording"), Kind::Required}};
     const QList<Parameter> showing{{"FILE", {}, tr("The recording"), Kind::Required},
                                    {"--key", "KEY", tr("Only this key's steps and findings")},

@@ -96,6 +96,10 @@ Result<Launch> readLaunch(const Arguments& arguments)
             return fail(read.error());
         }
     }
+    if (launch.recording) {
+        launch.recording->showsFinding =
+            !arguments.has("--at") && !arguments.has("--view") && !arguments.has("KEY");
+    }
     launch.view = view.value_or(QString());
     launch.key = arguments.has("KEY") ? std::optional(arguments.bytes("KEY")) : std::nullopt;
     launch.screenshot =

@@ -58,7 +58,7 @@ private slots:
         const CliRun other = offline({"--recording", m_file, "show", "app:other"});
         QCOMPARE(other.status, 3);
         VERIFY_CONTAINS(other.errors, "does not know what app:other held");
-        VERIFY_CONTAINS(offline({"--recording", m_file, "add", "app:mail", "1", "x"}).errors,
+        VERIFY_CONTAINS(offline({"--recording", m_file, "ttl", "app:mail", "1h"}).errors,
                         "A recording is read-only");
     }
 

@@ -48,19 +48,22 @@ void recordingCost(const char* title, qint64 requests, int pipeline)
     const QTemporaryDir folder;
     const QString path = folder.filePath("load.trace");
     const QStringList address = addressOf(server.adminLogin());
-    const auto timeLoad = [&](const QString& program, const QStringList& arguments) {
-        QProcess monitor;
-        monitor.setStandardOutputFile(QProcess::nullDevice());
-        monitor.start(program, address + arguments);
-        waitOrAbort("MONITOR", [&] { return server.run("CLIENT", "LIST").bytes.contains(" flags=O "); });
+    const auto timeLoad = [&] {
         QProcess load;
-        const double time = millisecondsOf([&] {
+        return millisecondsOf([&] {
             load.start("redis-benchmark",
                        address + QStringList{"-q", "-r", "10000", "-n", QString::number(requests), "-P",
                                              QString::number(pipeline), "ZADD", "load", "__rand_int__",
                                              "m:__rand_int__"});
             load.waitForFinished(-1);
         });
+    };
+    const auto timeMonitored = [&](const QString& program, const QStringList& arguments) {
+        QProcess monitor;
+        monitor.setStandardOutputFile(QProcess::nullDevice());
+        monitor.start(program, address + arguments);
+        waitOrAbort("MONITOR", [&] { return server.run("CLIENT", "LIST").bytes.contains(" flags=O "); });
+        const double time = timeLoad();
         QFile::remove(path);
         kill(static_cast<pid_t>(monitor.processId()), SIGINT);
         waitOrAbort("MONITOR's end",
@@ -69,16 +72,19 @@ void recordingCost(const char* title, qint64 requests, int pipeline)
         monitor.waitForFinished();
         return time;
     };
+    QList<double> alone;
     QList<double> bare;
     QList<double> ours;
     for (int turn = 0; turn < 7; ++turn) {
-        bare.append(timeLoad("redis-cli", {"monitor"}));
-        ours.append(timeLoad(programPath("scoreline-cli"),
-                             {"trace", "record", "load", "--for", "10m", "--output", path}));
+        alone.append(timeLoad());
+        bare.append(timeMonitored("redis-cli", {"monitor"}));
+        ours.append(timeMonitored(programPath("scoreline-cli"),
+                                  {"trace", "record", "load", "--for", "10m", "--output", path}));
         if (commandsIn(path) < requests) {
             qFatal("The recording did not keep up.");
         }
     }
+    std::printf("Without MONITOR it took %.0f ms.\n", median(alone));
     report(title, median(ours), median(bare), "ms", 1.1);
 }
 

@@ -68,11 +68,65 @@ def one_connection_limiter():
 
 def racy_counter():
     def serve(client, meet, _):
-        count = int(client.get("app:count:ann") or 0)
+        count = int(client.get("app:ratelimit:ann") or 0)
         meet()
         if count < LIMIT:
-            client.incr("app:count:ann")
+            client.incr("app:ratelimit:ann")
     together("api", 2, serve)
+
+
+def overwriting_counter():
+    def serve(client, meet, _):
+        count = int(client.get("app:ratelimit:ann") or 0)
+        meet()
+        client.set("app:ratelimit:ann", count + 1)
+    together("api", 2, serve)
+
+
+def late_pruning_limiter(watches=False):
+    def serve(client, meet, _):
+        for _ in range(3):
+            with client.pipeline() as pipe:
+                if watches:
+                    pipe.watch(LIMITED)
+                (pipe if watches else client).zcount(LIMITED, now() - 60000, "+inf")
+                meet()
+                pipe.multi()
+                pipe.zremrangebyscore(LIMITED, "-inf", now() - 60000).zadd(LIMITED, {uuid.uuid4().hex: now()})
+                try:
+                    pipe.execute()
+                except redis.WatchError:
+                    pass
+            meet()
+    together("api", 2, serve)
+
+
+def ordinary_code():
+    """Each of these resembles a fault, and is none."""
+    first, second = connect("first"), connect("second")
+    first.zadd("app:board", {"ann": 1, "bob": 2, "cy": 3})
+    first.zadd("app:log", {"a": now() - 9000000, "b": now() - 8000000})
+    for client in first, second:
+        client.zrange("app:board", 0, -1)
+        client.get("app:views")
+    for client in second, first:
+        client.zincrby("app:board", 1, "ann")
+        client.zadd("app:board", {"bob": now() % 1000 + len(client.client_getname())})
+        client.incr("app:views")
+    first.zadd("app:feed", {"a": 1, "b": 2, "c": 3})
+    first.zrevrange("app:feed", 0, 0)
+    first.zremrangebyrank("app:feed", -1000, -2)
+    first.zrangebyscore("app:log", "-inf", now() - 3600000, 0, 1)
+    first.zremrangebyscore("app:log", "-inf", now() - 3600000)
+    first.zadd("app:ids", {"7": 1})
+    first.set("app:cache:7", "x")
+
+
+def presence_with_a_slow_clock():
+    def beat(client, meet, number):
+        for _ in range(5):
+            client.zadd("app:online", {f"user{number}": time.time() - 90 * number})
+    together("web", 2, beat)
 
 
 def script_limiter():
@@ -191,6 +245,12 @@ def range_deleting_worker():
     client.zremrangebyscore(DUE, "-inf", cutoff)
 
 
+def limited_read_in_a_transaction():
+    schedule(3)
+    cutoff = now()
+    connect("worker").pipeline().zrangebyscore(DUE, "-inf", cutoff, 0, 1).zremrangebyscore(DUE, "-inf", cutoff).execute()
+
+
 def exact_deleting_worker():
     schedule(10)
     client, cutoff = connect("worker"), now()
@@ -226,6 +286,7 @@ def write_orders(in_transaction):
 
 
 PROGRAMS = {
+    "late_pruning_with_watch": lambda: late_pruning_limiter(True),
     "wrong_clock": lambda: limiter_with_clocks(30000),
     "right_clock": lambda: limiter_with_clocks(0),
     "separate_writes": lambda: write_orders(False),

@@ -71,7 +71,9 @@ private slots:
              ++count) {
             const QByteArray sha1 =
                 QCryptographicHash::hash(contentOf(files.next()), QCryptographicHash::Sha1).toHex();
-            if (m_server.run("SCRIPT", "EXISTS", sha1).at(0).integer != 1) {
+            // A trace's scripts never go to the user's server.
+            if (m_server.run("SCRIPT", "EXISTS", sha1).at(0).integer != 1 &&
+                !files.filePath().contains("/lua/trace/")) {
                 neverSent.append(files.filePath().mid(m_scripts.size() + 1));
             }
         }

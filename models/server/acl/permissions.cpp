@@ -132,7 +132,7 @@ QStringList Permissions::missingRules(const AclRequirements& needs) const
 
 Result<Done> Permissions::check(const QList<AclRequirements>& actions, const QByteArray& key) const
 {
-    if (m_client.policy().isReplica && !actions.isEmpty()) {
+    if ((m_client.policy().isReplica || m_client.policy().recording) && !actions.isEmpty()) {
         return m_client.policy().checkWritable();
     }
     QStringList rules;

@@ -53,7 +53,8 @@ Result<Done> ReplayedMoment::check(const Command& command) const
     const QList<QByteArray> keys = command.keys().value_or(QList<QByteArray>());
     // These would describe the private server, and not the recorded one.
     if (keys.isEmpty() ? !keyless.contains(name) : name.startsWith("MEMORY") || name.startsWith("OBJECT")) {
-        return fail(ErrorKind::OutOfScope, tr("A recording has no answer to %1.").arg(previewText(name)));
+        return fail(ErrorKind::OutOfScope,
+                    tr("%1 describes a live server, and this is a recording.").arg(previewText(name)));
     }
     for (const QByteArray& key : keys) {
         if (!m_isKnown(key)) {

@@ -234,13 +234,13 @@ std::optional<ExpiryChange> ExpiryChange::in(const Words& words, Instant now)
 
 NamedMembers NamedMembers::in(const Words& words)
 {
-    NamedMembers named{.setsOutright = words.first() == "ZADD"};
+    NamedMembers named{.isUnconditional = words.first() == "ZADD"};
     qsizetype at = 2;
     static const Words options{"NX", "XX", "GT", "LT", "INCR", "CH"};
     for (; words.first() == "ZADD" && at < words.size() && words[at].size() <= 4 &&
            options.contains(words[at].toUpper());
          ++at) {
-        named.setsOutright = named.setsOutright && words[at].toUpper() == "CH";
+        named.isUnconditional = named.isUnconditional && words[at].toUpper() == "CH";
     }
     const qsizetype stride = words.first() == "ZREM" ? 1 : 2;
     for (at += stride - 1; at < words.size(); at += stride) {
@@ -276,6 +276,8 @@ RangeRead RangeRead::in(const Words& words)
     RangeRead range{.command = Command(read), .by = by};
     const double first = boundOf(words.value(2));
     const double last = boundOf(words.value(3));
+    range.isFromFront =
+        by == By::Rank && first == 0 && !name.startsWith("ZREV") && optionAt(words, 4, {"REV"}) < 0;
     if (by == By::Score) {
         range.scores = {std::min(first, last), std::max(first, last)};
     }

@@ -35,7 +35,7 @@ struct KeyType {
 enum class Operation : quint8 {
     Other,         ///< A command that is not replayed.
     Read,          ///< Its reply is small.
-    Count,         ///< ZCARD, ZCOUNT and GET.
+    Count,         ///< ZCARD, ZCOUNT, and GET, which reads a counter.
     ReadRange,     ///< ZRANGE and its relatives.
     SetScores,     ///< ZADD and ZINCRBY.
     RemoveMembers, ///< ZREM.
@@ -93,7 +93,7 @@ struct NamedMembers {
 
     Words members;
     /// ZADD without a condition: the scores afterwards do not depend on those before.
-    bool setsOutright = false;
+    bool isUnconditional = false;
 };
 
 /// What ZRANGE, one of its relatives, or a ZREMRANGEBY… covers.
@@ -107,6 +107,8 @@ struct RangeRead {
     By by = By::Rank;
     /// Set if it is by score.
     ScoreRange scores;
+    /// By rank, from the lowest score on.
+    bool isFromFront = false;
     /// nullopt if the command sets no limit.
     std::optional<qint64> maxCount;
 };

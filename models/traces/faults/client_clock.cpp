@@ -122,8 +122,8 @@ private:
         const Duration spread = writer.most - writer.least;
         const KeyHints& hints = findings().hintsOf(key);
         const bool isLimiter = hints.role == Role::Window || (!hints.role && writer.counts && writer.prunes);
-        const bool holdsDeadlines = hints.role == Role::Queue || hints.role == Role::Expiry ||
-                                    hints.mayBeLibrarys || m_queues.contains(key);
+        const bool holdsDeadlines =
+            hints.role == Role::Queue || hints.role == Role::Expiry || m_queues.contains(key);
         if (spread > minClockError || (holdsDeadlines && !isLimiter) ||
             (hints.pattern.unit && !ScoreCodec(*hints.pattern.unit).isTime())) {
             return false;

@@ -23,9 +23,7 @@ const KeyHints& Findings::hintsOf(int key)
         const QByteArray& name = m_trace.keys[key].name;
         const Pattern pattern = m_patterns.lookUp(name);
         const std::optional<Role> declared = pattern.limit ? Role::Window : pattern.role;
-        hints =
-            std::make_shared<KeyHints>(KeyHints{pattern, declared ? declared : guessRole(name),
-                                                !declared && !m_patterns.libraryCandidates(name).isEmpty()});
+        hints = std::make_shared<KeyHints>(KeyHints{pattern, declared ? declared : guessRole(name)});
     }
     return *hints;
 }
@@ -55,7 +53,10 @@ QList<TraceFinding> Findings::all() const
         // These two rest on the replay's replies.
         const bool needsReplies =
             finding.fault == Fault::DoubleClaim || finding.fault == Fault::UnreadRangeDelete;
-        if (!needsReplies || !m_trace.keys[finding.key].differs) {
+        // Two names can end alike by chance, but hardly twice.
+        const bool mayBeChance = finding.fault == Fault::UnpairedWrite && finding.count == 1 &&
+                                 !m_patterns.lookUp(m_trace.keys[finding.key].name).records;
+        if (!mayBeChance && (!needsReplies || !m_trace.keys[finding.key].differs)) {
             ordered.emplace(std::pair(finding.fault, -finding.count), finding);
         }
     }

@@ -16,8 +16,6 @@ struct KeyHints {
     Pattern pattern;
     /// The declared one, or else a guess.
     std::optional<Role> role;
-    /// Its name fits a library's pattern.
-    bool mayBeLibrarys = false;
 };
 
 /// Collects what the detectors find, and tells them about keys.

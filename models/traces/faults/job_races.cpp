@@ -1,5 +1,6 @@
 // Two clients take a job that both have read, or a range delete takes jobs that nobody has read.
 
+#include "models/keys/patterns/unit_guess.h"
 #include "models/traces/faults/detector.h"
 
 #include <algorithm>
@@ -8,6 +9,7 @@ namespace scoreline::traces {
 namespace {
 
 constexpr qsizetype maxReadsOfOneMember = 16;
+constexpr Duration minRetention = 10min;
 
 class JobRaceDetector : public Detector {
 public:
@@ -15,11 +17,11 @@ public:
 
     void take(const Step& step) override
     {
-        if (m_reads.size() + m_lastReads.size() + m_lostCount > maxRemembered) {
+        if (m_reads.size() + m_lastReads.size() + m_takenCount > maxRemembered) {
             m_reads.clear();
             m_lastReads.clear();
-            m_lost.clear();
-            m_lostCount = 0;
+            m_taken.clear();
+            m_takenCount = 0;
             m_hasForgotten = true;
         }
         if (step.operation == Operation::ReadRange && step.isKnown) {
@@ -44,11 +46,13 @@ private:
         qint64 step = 0;
         RangeRead::By by = RangeRead::By::Rank;
         ScoreRange scores;
+        /// It starts at the lowest score, as a worker's does.
+        bool isFromFront = false;
         bool isFollowedByDelete = false;
     };
 
     /// A job that a client has read, and that someone has taken since.
-    struct Lost {
+    struct TakenJob {
         QList<qint64> steps;
         double score = 0;
         qint64 readStep = 0;
@@ -58,7 +62,7 @@ private:
     void read(const Step& step)
     {
         const RangeRead range = RangeRead::in(step.words);
-        m_lastReads[pairOf(step)] = {step.number, range.by, range.scores};
+        m_lastReads[pairOf(step)] = {step.number, range.by, range.scores, range.isFromFront};
         for (const Member& member : step.found) {
             QList<Read>& reads = m_reads[{step.key, member.name}];
             // A client that polls reads a job again and again. Two reads tell as much as all.
@@ -69,8 +73,8 @@ private:
                 reads.removeFirst();
             }
             reads.append({step.client, step.number, step.group});
-            if (const auto lost = m_lost.find(pairOf(step)); lost != m_lost.end()) {
-                lost->remove(member.name);
+            if (const auto taken = m_taken.find(pairOf(step)); taken != m_taken.end()) {
+                taken->remove(member.name);
             }
         }
     }
@@ -78,17 +82,19 @@ private:
     /// A script can act on the reply of its ZREM, so losing the race there is harmless.
     void findSecondTake(const Step& step)
     {
-        const auto lost = m_lost.find(pairOf(step));
-        if (lost == m_lost.end() || !step.script.isEmpty()) {
+        const auto taken = m_taken.find(pairOf(step));
+        if (taken == m_taken.end() || !step.script.isEmpty()) {
             return;
         }
         Words members;
-        if (step.operation == Operation::RemoveMembers ||
-            (step.operation == Operation::SetScores && step.size == step.sizeBefore)) {
+        // A worker may take a due job by moving its score to the end of a lease.
+        const bool postpones = step.name() == "ZADD" && step.size == step.sizeBefore &&
+                               m_lastReads.value(pairOf(step)).scores.to < infiniteScore;
+        if (step.operation == Operation::RemoveMembers || postpones) {
             members = NamedMembers::in(step.words).members;
         } else if (const RangeRead range = RangeRead::in(step.words);
                    step.operation == Operation::RemoveRange) {
-            for (auto job = lost->cbegin(); job != lost->cend(); ++job) {
+            for (auto job = taken->cbegin(); job != taken->cend(); ++job) {
                 if (!job->wasTakenBySameClient && job->readStep == m_lastReads.value(pairOf(step)).step &&
                     continuesRead(step, range, job->score)) {
                     members.append(job.key());
@@ -97,15 +103,15 @@ private:
             std::ranges::sort(members);
         }
         for (const QByteArray& member : std::as_const(members)) {
-            const auto job = lost->constFind(member);
-            if (job != lost->constEnd() &&
+            const auto job = taken->constFind(member);
+            if (job != taken->constEnd() &&
                 (step.operation == Operation::RemoveMembers || !job->wasTakenBySameClient)) {
                 findings().add(Fault::DoubleClaim, step.key, {job->steps + QList{step.number}, member});
-                lost->erase(job);
+                taken->erase(job);
             }
         }
         if (step.operation == Operation::RemoveRange) {
-            m_lost.erase(lost);
+            m_taken.erase(taken);
         }
     }
 
@@ -119,7 +125,7 @@ private:
         return deleted.by == RangeRead::By::Score
                    ? read->scores.from <= score && read->scores.to < infiniteScore &&
                          deleted.scores.contains(score)
-                   : deleted.maxCount.has_value();
+                   : read->isFromFront && deleted.isFromFront && deleted.maxCount.has_value();
     }
 
     void findUnread(const Step& step)
@@ -130,7 +136,7 @@ private:
         const RangeRead range = RangeRead::in(step.words);
         const auto read = m_lastReads.find(pairOf(step));
         Occurrence loss{.steps = {step.number}, .amount = 0};
-        if (!step.changes.isEmpty() && isForJobs(step)) {
+        if (!step.changes.isEmpty() && isForJobs(step, range)) {
             // On a declared queue, any such delete loses jobs. The first may follow a read before the
             // recording.
             const bool isQueue = findings().hintsOf(step.key).pattern.role == Role::Queue &&
@@ -153,11 +159,15 @@ private:
         }
     }
 
-    /// Limiters prune, and libraries trim their finished jobs, without reading.
-    bool isForJobs(const Step& step)
+    /// Limiters prune, libraries trim their finished jobs in scripts, and retention removes what is long
+    /// past, all without reading.
+    bool isForJobs(const Step& step, const RangeRead& range)
     {
-        const KeyHints& hints = findings().hintsOf(step.key);
-        return hints.role != Role::Window && (!hints.mayBeLibrarys || step.atomic == Atomic::No);
+        const std::optional<Role> role = findings().hintsOf(step.key).role;
+        const std::optional<Instant> cutoff =
+            ScoreCodec(unitBySize(range.scores.to)).instantOf(range.scores.to);
+        const bool isRetention = role != Role::Queue && cutoff && *cutoff < step.time - minRetention;
+        return role != Role::Window && step.script.isEmpty() && !isRetention;
     }
 
     void noteTaken(const Step& step)
@@ -171,11 +181,11 @@ private:
             const Read taker = *own;
             for (const Read& other : std::as_const(reads)) {
                 if (other.step != taker.step && other.group != step.group) {
-                    m_lost[{other.client, step.key}][change.member] = {{other.step, taker.step, step.number},
-                                                                       change.score,
-                                                                       other.step,
-                                                                       other.client == step.client};
-                    ++m_lostCount;
+                    m_taken[{other.client, step.key}][change.member] = {{other.step, taker.step, step.number},
+                                                                        change.score,
+                                                                        other.step,
+                                                                        other.client == step.client};
+                    ++m_takenCount;
                 }
             }
         }
@@ -185,8 +195,8 @@ private:
     QHash<std::pair<int, QByteArray>, QList<Read>> m_reads;
     QHash<std::pair<int, int>, LastRead> m_lastReads;
     QSet<std::pair<int, int>> m_hasDeleted;
-    QHash<std::pair<int, int>, QHash<QByteArray, Lost>> m_lost;
-    qsizetype m_lostCount = 0;
+    QHash<std::pair<int, int>, QHash<QByteArray, TakenJob>> m_taken;
+    qsizetype m_takenCount = 0;
     /// It is then no longer certain that a member was never read.
     bool m_hasForgotten = false;
 };

@@ -17,25 +17,30 @@ public:
 
     void take(const Step& step) override
     {
-        const bool adds = step.operation == Operation::SetScores
-                              ? step.name() == "ZADD" && (!step.isKnown || step.size > step.sizeBefore)
-                              : step.isWrite && step.name().startsWith("INCR");
         if (m_requests.size() > maxRemembered) {
             m_requests.clear();
             m_lastAdds.clear();
         }
-        if (step.operation == Operation::Count) {
+        const QByteArray name = step.name();
+        // Programs use these for much else, so the key must also be named or declared as a limiter.
+        const bool isAmbiguous =
+            name == "GET" || name == "SET" || name.startsWith("INCR") || name == "ZRANGEBYSCORE";
+        if (isAmbiguous && findings().hintsOf(step.key).role != Role::Window) {
+            return;
+        }
+        const bool addsMember = name == "ZADD" && (!step.isKnown || step.size > step.sizeBefore);
+        if (step.operation == Operation::Count || (isAmbiguous && !step.isWrite)) {
             count(step);
-        } else if (adds) {
+        } else if (addsMember || isAmbiguous) {
             add(step);
-        } else if (const auto found = m_requests.find(pairOf(step));
-                   step.isWrite && found != m_requests.end()) {
-            // A prune starts the next request, and a TTL after a count ends this one.
-            if (!found->counts.isEmpty() && found->hasJustCounted &&
-                step.group != found->counts.last().group) {
-                found->counts.removeLast();
+        } else if (step.isWrite && step.client != noClient) {
+            // ZCARD makes sense only after a prune. If the client's first command is one, and a prune or a
+            // TTL follows, the recording began at the end of a request that had added first.
+            Requests& requests = m_requests[pairOf(step)];
+            if (requests.beganWithZcard && step.atomic == Atomic::No) {
+                requests.counts.clear();
             }
-            found->hasJustCounted = false;
+            requests.beganWithZcard = false;
         }
     }
 
@@ -54,7 +59,7 @@ private:
         /// Adds that came without a count. A limiter that adds first and counts afterwards is safe.
         qint64 uncountedAdds = 0;
         qint64 groupOfLastAdd = -1;
-        bool hasJustCounted = false;
+        bool beganWithZcard = false;
     };
 
     struct Add {
@@ -67,7 +72,9 @@ private:
 
     void count(const Step& step)
     {
+        const bool isFirst = !m_requests.contains(pairOf(step));
         Requests& requests = m_requests[pairOf(step)];
+        requests.beganWithZcard = isFirst && step.name() == "ZCARD";
         if (requests.groupOfLastAdd == step.group || requests.uncountedAdds > 0) {
             requests.uncountedAdds = std::clamp<qint64>(requests.uncountedAdds - 1, 0, maxOpenCounts);
             return;
@@ -80,7 +87,6 @@ private:
         }
         const std::optional<qint64> value = step.name() == "GET" ? step.size : step.count;
         requests.counts.append({step.number, step.group, step.time, value, m_lastAdds.value(step.key).total});
-        requests.hasJustCounted = true;
     }
 
     void add(const Step& step)
@@ -88,7 +94,7 @@ private:
         Requests& requests = m_requests[pairOf(step)];
         Add& lastAdd = m_lastAdds[step.key];
         const bool isFirstOfGroup = std::exchange(requests.groupOfLastAdd, step.group) != step.group;
-        requests.hasJustCounted = false;
+        requests.beganWithZcard = false;
         std::optional<Count> count;
         if (isFirstOfGroup && !requests.counts.isEmpty() &&
             step.time - requests.counts.last().time < maxTimeToAdd) {

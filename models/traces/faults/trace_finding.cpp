@@ -51,6 +51,9 @@ QString raceHeadline(const Proof& proof, const TraceFinding& finding, const Occu
     QString what = tr("A request was added between one client's count and its own add");
     if (counts.size() == 2 && counts[0] && counts[0] == counts[1]) {
         what = tr("%1 both counted %2 and both added a request").arg(who, countText(*counts[0]));
+        if (!proof.isOneConnection() && occurrence.amount > *counts[0] + 2) {
+            what = tr("Several clients counted %1 and then added a request").arg(countText(*counts[0]));
+        }
     }
     return finding.isOverLimit(occurrence)
                ? tr("%1, so %2 were allowed at a limit of %3.")
@@ -117,11 +120,11 @@ QString noFindingText(const Trace& trace)
         return tr("There was nothing to check.");
     }
     const bool lacksReplies = std::ranges::any_of(trace.keys, [](const TracedKey& key) {
-        return key.differs || (!key.obstacle.isEmpty() && key.type != nullptr && key.type->isSortedSet());
+        return key.differs || (!key.whyUnread.isEmpty() && key.type != nullptr && key.type->isSortedSet());
     });
-    return lacksReplies ? tr("No race was found, but jobs that are read twice or never cannot be seen where "
-                             "replies are unknown.")
-                        : tr("No race was found in these commands.");
+    return lacksReplies ? tr("No fault was found. Some replies are unknown, so jobs that ran twice or were "
+                             "lost may have been missed.")
+                        : tr("No race, wrong clock or unpaired write was found.");
 }
 
 QString frequencyText(const Trace& trace, qint64 count)
@@ -186,7 +189,8 @@ QString TraceFinding::explanation(const Trace& trace, const Occurrence& occurren
     case Fault::UnpairedWrite:
         break;
     }
-    return tr("%1 came %2 after %3, outside any transaction or script. A client that reads in between, or a "
+    return tr("%1 came %2 after %3, and not in the same transaction or script. A client that reads in "
+              "between, or a "
               "crash, "
               "finds a member without a record or a record without a member.")
         .arg(previewText(proof.last().name()), shortLengthText(proof.last().time - proof.steps.first().time),
@@ -196,7 +200,9 @@ QString TraceFinding::explanation(const Trace& trace, const Occurrence& occurren
 qsizetype TraceFinding::clearest() const
 {
     const auto found =
-        std::ranges::find_if(occurrences, [this](const Occurrence& each) { return isOverLimit(each); });
+        limit || fault != Fault::LimiterRace
+            ? std::ranges::find_if(occurrences, [this](const Occurrence& each) { return isOverLimit(each); })
+            : std::ranges::max_element(occurrences, {}, &Occurrence::amount);
     return found != occurrences.end() ? found - occurrences.begin() : 0;
 }
 

@@ -38,7 +38,7 @@ struct TraceFinding {
     {
         return limit && occurrence.amount > limit;
     }
-    /// The first that exceeded the limit, or else the first.
+    /// The first that exceeded the limit. Without a limit, the one that allowed the most. Or else the first.
     [[nodiscard]] qsizetype clearest() const;
 
     Fault fault = Fault::LimiterRace;

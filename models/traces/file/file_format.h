@@ -15,7 +15,8 @@ enum class BlockKind : char { Header = 'H', Events = 'E', Footer = 'F' };
 
 /// A block's kind, its node in two bytes, and its compressed length in four.
 inline constexpr qint64 blockPrefixSize = 7;
-/// A block of events ends with the first one that reaches this size.
+/// A block of events ends with the first one that reaches a size between these.
+inline constexpr qint64 firstBlockBytes = 2048;
 inline constexpr qint64 usualBlockBytes = qint64{256} * 1024;
 inline constexpr qint64 maxBlockBytes = usualBlockBytes + maxBytesOfOneEvent + 8 * maxWordsOfOneEvent;
 

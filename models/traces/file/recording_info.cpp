@@ -97,11 +97,9 @@ QByteArray RecordingFooter::toCbor() const
                         {"until", microsecondsOf(waiter.until)},
                         {"words", cborOf(waiter.words)}};
     });
-    const QCborMap map{{"ending", static_cast<int>(ending)},
-                       {"start", microsecondsOf(start)},
-                       {"end", microsecondsOf(end)},
-                       {"lists_all_keys", listsAllKeys},
-                       {"early_waiters", waiters}};
+    const QCborMap map{{"ending", static_cast<int>(ending)}, {"start", microsecondsOf(start)},
+                       {"end", microsecondsOf(end)},         {"lists_all_keys", listsAllKeys},
+                       {"denied_keys", deniedKeys},          {"early_waiters", waiters}};
     return map.toCborValue().toCbor();
 }
 
@@ -111,7 +109,8 @@ std::optional<RecordingFooter> RecordingFooter::fromCbor(const QByteArray& bytes
     const qint64 ending = map["ending"].toInteger(-1);
     RecordingFooter footer{.start = timeIn(map["start"]),
                            .end = timeIn(map["end"]),
-                           .listsAllKeys = map["lists_all_keys"].toBool()};
+                           .listsAllKeys = map["lists_all_keys"].toBool(),
+                           .deniedKeys = map["denied_keys"].toInteger()};
     if (ending < 0 || ending >= static_cast<int>(Ending::Damaged) || !isPlausible(footer.start) ||
         !isPlausible(footer.end) || footer.end < footer.start) {
         return std::nullopt;

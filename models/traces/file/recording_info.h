@@ -54,6 +54,8 @@ struct RecordingFooter {
     Instant end;
     /// True if every chosen key that existed is in the recording.
     bool listsAllKeys = false;
+    /// How many keys were left out because the ACL denies them.
+    qint64 deniedKeys = 0;
     QList<EarlyWaiter> earlyWaiters;
 };
 

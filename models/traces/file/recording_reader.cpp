@@ -10,8 +10,8 @@ namespace {
 constexpr qint64 maxInfoBytes = qint64{4} * 1024 * 1024;
 /// The recorder passes its limits by what was under way when it reached them.
 constexpr qint64 maxBytesRead = 2 * maxEventBytes;
-constexpr qint64 maxCommandsRead = 2 * maxCommands;
-constexpr qint64 maxBlocks = maxBytesRead / usualBlockBytes + maxNodes;
+constexpr qint64 maxEventsRead = 3 * maxCommands;
+constexpr qint64 maxBlocks = 2 * (maxBytesRead / usualBlockBytes + maxNodes);
 
 } // namespace
 
@@ -114,7 +114,7 @@ void RecordingReader::advance(Node& node)
     }
     QByteArrayView rest = QByteArrayView(node.bytes).sliced(node.position);
     node.next = takeEvent(rest, node.lastTime);
-    if (!node.next || !isValid(*node.next) || ++m_commands > maxCommandsRead) {
+    if (!node.next || !isValid(*node.next) || ++m_events > maxEventsRead) {
         stop();
         return;
     }

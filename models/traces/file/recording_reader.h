@@ -58,7 +58,7 @@ private:
     qint64 m_blockCount = 0;
     qint64 m_blocksRead = 0;
     qint64 m_eventBytes = 0;
-    qint64 m_commands = 0;
+    qint64 m_events = 0;
 };
 
 /// The keys that an event names.

@@ -21,7 +21,8 @@ void RecordingWriter::add(int node, const Event& event)
     const qint64 before = std::ssize(block.bytes);
     appendEvent(block.bytes, event, std::exchange(block.lastTime, event.time));
     m_eventBytes += std::ssize(block.bytes) - before;
-    if (std::ssize(block.bytes) >= usualBlockBytes) {
+    // The first blocks are small, so that damage to a short recording costs little of it.
+    if (std::ssize(block.bytes) >= std::clamp(m_eventBytes / 4, firstBlockBytes, usualBlockBytes)) {
         writeBlock(BlockKind::Events, node, block.bytes);
         block.bytes.clear();
         block.lastTime = Instant();

@@ -78,7 +78,11 @@ bool CommandFilter::keepsArguments(const Words& words, const Words& keys) const
         return true;
     }
     const CommandRule rule = ruleOf(words.first());
-    return rule.operation != Operation::Other && (rule.type == nullptr || rule.type->isSortedSet());
+    // Digests do not sort as the members did.
+    const bool isRange = rule.operation == Operation::ReadRange || rule.operation == Operation::RemoveRange;
+    return rule.operation != Operation::Other &&
+           (!isRange || RangeRead::in(words).by != RangeRead::By::Lex) &&
+           (rule.type == nullptr || rule.type->isSortedSet());
 }
 
 QList<CommandFilter::Kept> CommandFilter::keep(Words words, Words keys) const

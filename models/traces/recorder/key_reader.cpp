@@ -38,7 +38,7 @@ Task<QList<KeyReader::Plan>> KeyReader::plan(QList<QByteArray> keys)
         Plan& plan = plans.emplaceBack(Plan{keys[index], types[index].value_or(Reply()).bytes});
         const KeyType* type = typeToRead(plan);
         if (type == nullptr || (!type->isSortedSet() && !m_capture.filter.hasValues())) {
-            plan.obstacle = types[index] ? otherType : denied;
+            plan.whyUnread = types[index] ? otherType : denied;
         } else if (plan.type != "none") {
             questions << Command(type->sizeCommand, plan.key)
                       << (asksMemory ? Command("MEMORY", "USAGE", plan.key, "SAMPLES", membersSampled)
@@ -50,7 +50,7 @@ Task<QList<KeyReader::Plan>> KeyReader::plan(QList<QByteArray> keys)
         co_return co_await plan(keys);
     }
     for (Plan& plan : plans) {
-        if (plan.obstacle.isEmpty() && plan.type != "none") {
+        if (plan.whyUnread.isEmpty() && plan.type != "none") {
             const Result<Reply> size = sizes.takeFirst();
             decide(plan, size, sizes.takeFirst());
         }
@@ -62,7 +62,7 @@ Task<QList<KeyReader::Plan>> KeyReader::plan(QList<QByteArray> keys)
 void KeyReader::decide(Plan& plan, const Result<Reply>& size, const Result<Reply>& memory)
 {
     if (!size) {
-        plan.obstacle = size.error().kind == ErrorKind::WrongType ? changedType : denied;
+        plan.whyUnread = size.error().kind == ErrorKind::WrongType ? changedType : denied;
         return;
     }
     const qint64 items = plan.type == "string" ? 1 : size->integer;
@@ -74,7 +74,7 @@ void KeyReader::decide(Plan& plan, const Result<Reply>& size, const Result<Reply
     const qint64 share = plan.type == "zset" ? 1 : 2;
     if (items > maxItemsOfOneKey || plan.bytes > maxBytesOfOneKey || m_items + items > maxItemsRead / share ||
         m_bytes + plan.bytes > maxBytesOfAllKeys / share) {
-        plan.obstacle = tooLarge;
+        plan.whyUnread = tooLarge;
         plan.bytes = 0;
     } else {
         m_items += items;
@@ -84,11 +84,11 @@ void KeyReader::decide(Plan& plan, const Result<Reply>& size, const Result<Reply
 
 std::optional<Command> KeyReader::contentsRead(const Plan& plan) const
 {
-    if (plan.obstacle.isEmpty()) {
+    if (plan.whyUnread.isEmpty()) {
         // The key may have grown since it was measured.
         return typeToRead(plan)->read(plan.key, 2 * maxItemsOfOneKey);
     }
-    const bool readsMember = plan.obstacle == tooLarge && plan.type == "zset" && m_member;
+    const bool readsMember = plan.whyUnread == tooLarge && plan.type == "zset" && m_member;
     return readsMember ? std::optional(Command("ZSCORE", plan.key, *m_member)) : std::nullopt;
 }
 
@@ -112,7 +112,7 @@ Task<Done> KeyReader::readTogether(QList<Plan> plans)
     for (const Plan& plan : std::as_const(plans)) {
         Capture::Key& key = m_capture.keys[plan.key];
         key.isBeingRead = true;
-        key.isUnreadable = !plan.obstacle.isEmpty() && plan.obstacle != changedType;
+        key.isUnreadable = !plan.whyUnread.isEmpty() && plan.whyUnread != changedType;
         ++key.readCount;
         const std::optional<Command> contents = contentsRead(plan);
         for (const Command& command :
@@ -130,18 +130,19 @@ Task<Done> KeyReader::readTogether(QList<Plan> plans)
         }
         const Result<Reply> ttl = replies.takeFirst();
         const std::shared_ptr<OwnRead> read = reads.takeFirst();
-        if (!plan.obstacle.isEmpty()) {
-            read->events.append({.kind = Event::Kind::Unread, .words = {plan.key, plan.type, plan.obstacle}});
+        if (!plan.whyUnread.isEmpty()) {
+            read->events.append(
+                {.kind = Event::Kind::Unread, .words = {plan.key, plan.type, plan.whyUnread}});
         }
         read->events.append(
             {.kind = Event::Kind::Ttl, .words = {plan.key, QByteArray::number(ttl ? ttl->integer : -1)}});
         read->isAnswered = true;
         Capture::Key& key = m_capture.keys[plan.key];
-        if (!ttl || !plan.obstacle.isEmpty()) {
+        if (!ttl || !plan.whyUnread.isEmpty()) {
             key.isKnown = false;
-            key.isUnreadable = plan.obstacle != changedType;
+            key.isUnreadable = plan.whyUnread != changedType;
         }
-        if (plan.obstacle == changedType && key.readCount < maxReadsOfOneKey) {
+        if (plan.whyUnread == changedType && key.readCount < maxReadsOfOneKey) {
             m_capture.toRead.append(plan.key);
         }
         // MONITOR does not show a command that the ACL denies, so the key is left out.
@@ -153,17 +154,18 @@ Task<Done> KeyReader::readTogether(QList<Plan> plans)
 QList<Event> KeyReader::eventsOf(Plan& plan, const Result<Reply>& contents) const
 {
     if (!contents) {
-        plan.obstacle = contents.error().kind == ErrorKind::WrongType ? changedType : denied;
+        plan.whyUnread = contents.error().kind == ErrorKind::WrongType ? changedType : denied;
         return {};
     }
     const KeyType& type = *typeToRead(plan);
     if (contents->size() >= 2 * maxItemsOfOneKey * type.wordsPerItem ||
         contents->byteCount() > maxBytesOfOneEvent / 2) {
-        plan.obstacle = tooLarge;
+        plan.whyUnread = tooLarge;
         return {};
     }
-    Event event{
-        .kind = Event::Kind::Contents, .isPartial = !plan.obstacle.isEmpty(), .words = {plan.key, type.name}};
+    Event event{.kind = Event::Kind::Contents,
+                .isPartial = !plan.whyUnread.isEmpty(),
+                .words = {plan.key, type.name}};
     if (contents->type == Reply::Type::Bytes) {
         event.words += event.isPartial ? Words{*m_member, contents->bytes} : Words{contents->bytes};
     }

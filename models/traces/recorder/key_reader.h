@@ -19,7 +19,7 @@ public:
         QByteArray key;
         QByteArray type;
         /// Why the contents are not read, as in an Unread event. Empty if they are.
-        QByteArray obstacle;
+        QByteArray whyUnread;
         qint64 bytes = 0;
     };
 

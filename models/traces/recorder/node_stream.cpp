@@ -53,7 +53,7 @@ void NodeStream::takeClientList(const QByteArray& list)
         const bool waits = fields.value("flags").contains('b') && ruleOf(command).operation == Operation::Pop;
         if (waits || !fields.value("name").isEmpty()) {
             m_senders.insert(fields.value("addr"), {.name = fields.value("name").left(maxNameLength),
-                                                    .earlyPop = waits ? command : QByteArray()});
+                                                    .blockedIn = waits ? command : QByteArray()});
         }
     }
 }
@@ -163,9 +163,8 @@ void NodeStream::endWaits(const MonitorLine& line)
     }
 }
 
-/// True for a mark, and for a read by the connection that records or by the history's. All clients of a Unix
-/// socket have one address, so there only the reads of keys that the recorder is reading are taken for its
-/// own.
+/// True for the recorder's own PINGs and reads, and for the reads that sample history. All clients of a Unix
+/// socket have one address, so there a read counts as the recorder's only while it is reading that key.
 bool NodeStream::takeOwn(const MonitorLine& line)
 {
     if (line.words.first() == "PING" && line.words.value(1).startsWith(m_capture.marker)) {
@@ -308,7 +307,7 @@ void NodeStream::noteWait(const Words& words, Sender& sender)
     m_blocked.insert(m_address, timeout);
     m_nextTimeout = std::min(m_nextTimeout, timeout);
     QList<EarlyWaiter>& early = m_capture.footer.earlyWaiters;
-    if (std::exchange(sender.earlyPop, {}) == words.first() && early.size() < maxEarlyWaiters) {
+    if (std::exchange(sender.blockedIn, {}) == words.first() && early.size() < maxEarlyWaiters) {
         early.append({*sender.id, sender.firstSeen.value_or(m_time), words});
     }
 }

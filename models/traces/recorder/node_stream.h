@@ -37,7 +37,7 @@ private:
         QByteArray name;
         bool isInTransaction = false;
         /// The blocking pop that CLIENT LIST showed, and when the client first sent something after it.
-        QByteArray earlyPop;
+        QByteArray blockedIn;
         std::optional<Instant> firstSeen;
     };
 

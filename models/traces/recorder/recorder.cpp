@@ -1,11 +1,13 @@
 #include "models/traces/recorder/recorder.h"
 
+#include "models/base/async/background.h"
 #include "models/base/async/concurrent_task.h"
 #include "models/base/async/waiting.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/server/redis/cursor_walk.h"
+#include "models/traces/recorder/denied_keys.h"
 #include "models/traces/recorder/key_reader.h"
 #include "models/traces/recorder/node_stream.h"
 
@@ -22,6 +24,16 @@ constexpr qsizetype maxKeysScanned = 200'000;
 constexpr Duration maxScanTime = 5s;
 /// MONITOR must not wait long for the keys to be read again.
 constexpr Duration maxTimeForEnd = 3s;
+
+Result<std::shared_ptr<QFile>> temporaryFile()
+{
+    const auto file = std::make_shared<QTemporaryFile>();
+    if (!file->open()) {
+        return fail(ErrorKind::Storage, tr("A temporary file cannot be made: %1.").arg(file->errorString()),
+                    tr("Name another folder in TMPDIR."));
+    }
+    return file;
+}
 
 /// One run of MONITOR on each node that holds a chosen key.
 class Recorder {
@@ -64,6 +76,8 @@ public:
         footer.listsAllKeys = footer.listsAllKeys && m_scanned.isEmpty() && m_capture.toRead.isEmpty();
         co_return m_capture.writer.finish(footer);
     }
+
+    [[nodiscard]] QList<QByteArray> keys() const { return m_capture.keys.keys(); }
 
 private:
     [[nodiscard]] bool holdsChosenKeys(const NodeAddress& node) const
@@ -281,12 +295,7 @@ Task<std::shared_ptr<QFile>> record(Session& session, RecordingOptions options, 
     for (const QByteArray& glob : std::as_const(options.choice.globs)) {
         options.choice.addPatterns(session.patterns.declaredWithin(glob));
     }
-    const auto file = std::make_shared<QTemporaryFile>();
-    if (!file->open()) {
-        co_return fail(ErrorKind::Storage,
-                       tr("A temporary file cannot be made: %1.").arg(file->errorString()),
-                       tr("Name another folder in TMPDIR."));
-    }
+    const std::shared_ptr<QFile> file = co_await temporaryFile();
     const QList<NodeReply> clientLists =
         co_await session.permissions.readEveryPrimary(Command("CLIENT", "LIST"));
     const RecordingHeader header{.server = session.client.endpoint().address(),
@@ -297,8 +306,18 @@ Task<std::shared_ptr<QFile>> record(Session& session, RecordingOptions options, 
                                  .hasClientNames = clientLists.first().outcome.has_value()};
     Recorder recorder(session, options, control, *file, header);
     co_await recorder.run(clientLists);
-    file->flush();
-    co_return std::shared_ptr<QFile>(file);
+    session.client.retryNow();
+    // Without a connection nothing can be checked, and a user with MONITOR has seen these commands anyway.
+    const Result<QSet<QByteArray>> deniedKeys = co_await attempt(findDeniedKeys(session, recorder.keys()));
+    if (!deniedKeys || deniedKeys->isEmpty()) {
+        co_return file;
+    }
+    const std::shared_ptr<QFile> copy = co_await temporaryFile();
+    const std::function<Result<Done>()> leaveOut = [file, copy, keys = *deniedKeys] {
+        return copyWithoutKeys(*file, *copy, keys);
+    };
+    co_await runInBackground(leaveOut);
+    co_return copy;
 }
 
 } // namespace scoreline::traces

@@ -112,7 +112,11 @@ private:
         }
         m_planner.learn(planned, replies);
         const bool isExpiry = step.kind == Step::Kind::Expired;
-        const bool isShown = planned.kind == PlannedStep::Kind::Step && (!isExpiry || step.count == 1);
+        // A move from an empty list leaves its destination alone.
+        const bool isEmptyMove = step.operation == Operation::Pop && planned.command == PlannedStep::none &&
+                                 step.size == step.sizeBefore;
+        const bool isShown =
+            planned.kind == PlannedStep::Kind::Step && (!isExpiry || step.count == 1) && !isEmptyMove;
         step.number = m_trace.steps.size();
         const qint64 position = step.number + (isShown ? 1 : 0);
         if (planned.isKeyKnown != (key.knownFrom.size() % 2 == 1) &&
@@ -131,8 +135,11 @@ private:
             return Done{};
         }
         ++key.stepCount;
+        if (step.client >= 0 && step.client < m_trace.clients.size()) {
+            m_trace.clients[step.client].lastStep = step.number;
+        }
         m_trace.hasGroups = m_trace.hasGroups || step.atomic != Atomic::No;
-        if (step.isWrite && !planned.isKeyKnown && key.obstacle.isEmpty() &&
+        if (step.isWrite && !planned.isKeyKnown && key.whyUnread.isEmpty() &&
             m_trace.header.choice.covers(key.name)) {
             ++m_trace.unknownWrites;
         }
@@ -149,7 +156,7 @@ private:
     {
         TracedKey& key = m_trace.keys[planned.step.key];
         if (planned.isKeyKnown) {
-            key.obstacle.clear();
+            key.whyUnread.clear();
         }
         if (planned.before == PlannedStep::none) {
             return;

@@ -32,7 +32,7 @@ std::optional<MemberChange> changeOf(const PlannedStep& planned, const QByteArra
                                      std::optional<double> before, std::optional<double> after)
 {
     const bool isKnown = planned.step.isKnown || before;
-    if (planned.onlyForgets) {
+    if (planned.dropsUnknown) {
         return MemberChange{Change::PerhapsChanged, member};
     }
     if (planned.step.operation == Operation::RemoveMembers) {
@@ -76,7 +76,7 @@ void readChanges(PlannedStep& planned, const Replies& replies)
     const Reply& before = replyAt(replies, planned.before);
     const Reply& after = replyAt(replies, planned.after);
     for (qsizetype index = 0; index < planned.members.size(); ++index) {
-        // A single member that is set outright is not read back.
+        // A single member whose ZADD has no condition is not read back.
         const std::optional<double> score =
             planned.after == PlannedStep::none ? parseScore(step.words.value(2)) : after.at(index).score();
         if (const std::optional<MemberChange> change =

@@ -24,7 +24,7 @@ struct PlannedStep {
     /// scores.
     Words members;
     /// The command only makes the private server forget what is no longer known.
-    bool onlyForgets = false;
+    bool dropsUnknown = false;
 
     // Places in the batch.
     qsizetype before = none;

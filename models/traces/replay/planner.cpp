@@ -19,7 +19,7 @@ qint64 unixMilliseconds(Instant time)
 
 Planner::Planner(Trace& trace, bool hasExpireOptions) : m_trace(trace), m_hasExpireOptions(hasExpireOptions)
 {
-    // The one that was served first came back first.
+    // Redis serves blocked clients in order, so the first to send a command again was at the front.
     QList<EarlyWaiter> early = trace.footer.earlyWaiters;
     std::ranges::stable_sort(early, {}, &EarlyWaiter::until);
     for (const EarlyWaiter& waiter : std::as_const(early)) {
@@ -104,7 +104,7 @@ void Planner::plan(Event event)
     case Event::Kind::Unread:
         // A key that has only grown too large to be checked stays known.
         if (const int key = keyNumber(event.words.first()); !m_keys[static_cast<std::size_t>(key)].isKnown) {
-            m_trace.keys[key].obstacle = event.words.value(2);
+            m_trace.keys[key].whyUnread = event.words.value(2);
             m_trace.keys[key].type = KeyType::named(event.words.value(1));
         }
         break;
@@ -241,7 +241,7 @@ void Planner::learn(PlannedStep& planned, const Replies& replies)
         key.size = isNumber ? std::optional(value) : std::nullopt;
         key.type = size.integer > 0 || !size.bytes.isEmpty() ? planned.type : nullptr;
         m_trace.keys[step.key].type = key.type != nullptr ? key.type : m_trace.keys[step.key].type;
-    } else if (hasRun && (step.operation == Operation::Delete || planned.onlyForgets) &&
+    } else if (hasRun && (step.operation == Operation::Delete || planned.dropsUnknown) &&
                planned.members.isEmpty() && replies[planned.command]->integer == 1) {
         key.size = 0;
         key.type = nullptr;
@@ -253,7 +253,7 @@ void Planner::learn(PlannedStep& planned, const Replies& replies)
     }
     // It found an item at once, or failed.
     if (const auto waiter = m_waiters.constFind(step.client);
-        step.operation == Operation::Pop && planned.command != PlannedStep::none && !planned.onlyForgets &&
+        step.operation == Operation::Pop && planned.command != PlannedStep::none && !planned.dropsUnknown &&
         !step.waits && waiter != m_waiters.constEnd() && waiter->step.group == step.group) {
         m_waiters.erase(waiter);
     }

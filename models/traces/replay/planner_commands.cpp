@@ -124,11 +124,11 @@ void Planner::planNamedMembers(Step step)
     const Command scores(Words{"ZMSCORE", words[1]} + named.members);
     const bool removes = planned.step.operation == Operation::RemoveMembers;
     planned.members = named.members;
-    planned.onlyForgets = !planned.step.isKnown && !removes && !named.setsOutright;
+    planned.dropsUnknown = !planned.step.isKnown && !removes && !named.isUnconditional;
     planned.before = m_batch.add(scores);
     planned.command =
-        m_batch.add(Command(planned.onlyForgets ? Words{"ZREM", words[1]} + named.members : words));
-    if (!removes && (!named.setsOutright || words.size() != 4)) {
+        m_batch.add(Command(planned.dropsUnknown ? Words{"ZREM", words[1]} + named.members : words));
+    if (!removes && (!named.isUnconditional || words.size() != 4)) {
         planned.after = m_batch.add(scores);
     }
     noteWrite(planned, KeyType::named("zset"));
@@ -283,7 +283,7 @@ void Planner::planUnknown(Step step)
         type != nullptr ? type->isSortedSet()
                         : key.maybeSortedSet || (recorded != nullptr && recorded->isSortedSet());
     planned.step.waits = false;
-    planned.onlyForgets = true;
+    planned.dropsUnknown = true;
     planned.command = m_batch.add(Command("DEL", nameOf(planned.step)));
 }
 

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::chrono::milliseconds timePerStep = 500ms;
 constexpr std::chrono::milliseconds timePerFrame = 50ms;
+constexpr qint64 stepsSearchedForSet = 10'000;
 
 } // namespace
 
@@ -69,9 +70,19 @@ std::optional<int> Playback::keyInFocus() const
     if (finding() != nullptr) {
         return finding()->key;
     }
-    return m_key || m_steps.size() == 0
-               ? m_key
-               : m_replay->trace().steps.row(m_steps.numberAt(std::max<qint64>(stepsDone() - 1, 0))).key;
+    if (m_key || m_steps.size() == 0) {
+        return m_key;
+    }
+    // Among a queue's keys, the latest sorted set says more than one job's hash.
+    const Trace& trace = m_replay->trace();
+    const qint64 last = std::max<qint64>(stepsDone() - 1, 0);
+    for (qint64 index = last; index >= std::max<qint64>(last - stepsSearchedForSet, 0); --index) {
+        const int key = trace.steps.row(m_steps.numberAt(index)).key;
+        if (trace.keys[key].type != nullptr && trace.keys[key].type->isSortedSet()) {
+            return key;
+        }
+    }
+    return trace.steps.row(m_steps.numberAt(last)).key;
 }
 
 void Playback::followKey(const QByteArray& name, bool isQueue)

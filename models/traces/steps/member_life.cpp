@@ -79,7 +79,7 @@ MemberLife memberLife(const Trace& trace, std::optional<int> key, const QByteArr
         // A range of scores or names lists each member whose score is known.
         const bool wouldBeListed =
             step.operation == Operation::RemoveRange && !step.name().endsWith("RANK") && !step.isPartial;
-        if (!isListed && (!step.hasUnlistedChanges || !isPresent.value(step.key, key.has_value()) ||
+        if (!isListed && (!step.hasUnlistedChanges || !isPresent.value(step.key, true) ||
                           (wouldBeListed && isPresent.contains(step.key)))) {
             continue;
         }

@@ -83,7 +83,20 @@ QString otherWriteText(const Step& step)
     }
     const bool listsChanges =
         step.operation != Operation::Write && step.operation != Operation::Rename && !step.hasUnlistedChanges;
-    return listsChanges && step.size == step.sizeBefore ? tr("no change") : tr("wrote");
+    static const Words countingChanges{"LREM",   "HDEL",   "SREM",   "SADD",     "SETNX",
+                                       "HSETNX", "LPUSHX", "RPUSHX", "RENAMENX", "COPY"};
+    const bool didNothing = step.count == 0 && countingChanges.contains(step.name());
+    return (listsChanges || didNothing) && step.size == step.sizeBefore ? tr("no change") : tr("wrote");
+}
+
+QString sizeText(const Step& step)
+{
+    const KeyType* type = ruleOf(step.name()).type;
+    if (type == nullptr || type->isSortedSet() || type->isString()) {
+        return tr("now %1").arg(countText(*step.size));
+    }
+    return type->name == "hash" ? countText(*step.size, tr("now %1 field"), tr("now %1 fields"))
+                                : countText(*step.size, tr("now %1 item"), tr("now %1 items"));
 }
 
 QString plainEffectText(const Step& step)
@@ -110,7 +123,7 @@ QString plainEffectText(const Step& step)
         parts.append(otherWriteText(step));
     }
     if (step.size && step.size != step.sizeBefore && step.operation != Operation::Delete) {
-        parts.append(tr("now %1").arg(countText(*step.size)));
+        parts.append(sizeText(step));
     }
     parts.removeAll(QString());
     return parts.join("; ");
@@ -118,6 +131,11 @@ QString plainEffectText(const Step& step)
 
 QString withDoubt(const Trace& trace, const Step& step, const QString& text)
 {
+    // MONITOR does not show a disconnect, so only a later command proves that the client was still there.
+    if (step.kind == Step::Kind::Served && trace.clients.value(step.client).lastStep <= step.number &&
+        !trace.keys[step.key].differs) {
+        return tr("%1 (unless it had disconnected)").arg(text);
+    }
     return step.isKnown && trace.keys[step.key].differs ? tr("uncertain: %1").arg(text) : text;
 }
 
@@ -141,7 +159,12 @@ QString commandText(const Step& step, bool withKey)
 
 QString effectText(const Trace& trace, const Step& step)
 {
-    return withDoubt(trace, step, plainEffectText(step));
+    // Such a command has a step for each key that it changes.
+    const bool hasOtherKeys = step.isWrite && !step.isPartial && !step.words.isEmpty() &&
+                              Command(step.words).keys().value_or(Words()).size() > 1;
+    const QString place =
+        hasOtherKeys ? previewText(trace.keys[step.key].name, maxMemberLength) + ": " : QString();
+    return withDoubt(trace, step, place + plainEffectText(step));
 }
 
 QString effectOnMember(const Trace& trace, const Step& step, const QByteArray& member)

@@ -41,8 +41,10 @@ QString endingText(const Trace& trace)
     case Ending::ConnectionLost:
         return tr("The recording ended after %1, because the connection was lost.").arg(length);
     case Ending::Damaged:
-        return tr("The file is damaged or cut short. Its first %1 are whole, and are shown.")
-            .arg(countText(trace.commandCount, tr("%1 command"), tr("%1 commands")));
+        return trace.commandCount == 0
+                   ? tr("The file is damaged or cut short before its first command.")
+                   : tr("The file is damaged or cut short. Its first %1 are whole, and are shown.")
+                         .arg(countText(trace.commandCount, tr("%1 command"), tr("%1 commands")));
     }
     return {};
 }
@@ -83,13 +85,17 @@ QString Trace::clientTitle(int client) const
 
 bool Trace::isComplete() const
 {
-    return footer.ending == Ending::TimeLimit && std::ranges::none_of(keys, [](const TracedKey& key) {
-               return key.differs || key.obstacle == "too-large" || key.obstacle == "denied";
+    return footer.ending == Ending::TimeLimit && footer.deniedKeys == 0 &&
+           std::ranges::none_of(keys, [](const TracedKey& key) {
+               return key.differs || key.whyUnread == "too-large" || key.whyUnread == "denied";
            });
 }
 
 QString Trace::summary() const
 {
+    if (commandCount == 0 && (footer.ending == Ending::Damaged || footer.deniedKeys > 0)) {
+        return tr("The recording of %1 has no command to show.").arg(header.choice.text());
+    }
     if (commandCount == 0) {
         return tr("No client used %1 in %2.").arg(header.choice.text(), durationText(length()));
     }
@@ -114,9 +120,14 @@ QStringList Trace::notes() const
     note(tr("The starting state of %1 was too large to record. The commands are all there, but sizes and "
             "replies "
             "are unknown."),
-         [](const TracedKey& key) { return key.obstacle == "too-large"; });
+         [](const TracedKey& key) { return key.whyUnread == "too-large"; });
     note(tr("This user may not read %1, so the starting state is unknown."),
-         [](const TracedKey& key) { return key.obstacle == "denied"; });
+         [](const TracedKey& key) { return key.whyUnread == "denied"; });
+    if (footer.deniedKeys > 0) {
+        notes.append(countText(footer.deniedKeys,
+                               tr("%1 key was left out, because this user may not read it."),
+                               tr("%1 keys were left out, because this user may not read them.")));
+    }
     if (!header.hasValues) {
         notes.append(tr("Values were left out, so only sorted sets are replayed."));
     } else if (unknownWrites > 0) {
@@ -131,6 +142,10 @@ QStringList Trace::notes() const
     if (std::ranges::any_of(clients,
                             [](const TracedClient& client) { return client.address.startsWith("unix:"); })) {
         notes.append(tr("MONITOR cannot tell apart the clients of a Unix socket, so they count as one."));
+    }
+    if (commandCount == 0 &&
+        std::ranges::any_of(header.choice.keys, [](const QByteArray& key) { return key.contains('*'); })) {
+        notes.append(tr("A * in a key's name was taken literally. Give a glob with --match."));
     }
     if (!header.hasClientNames) {
         notes.append(tr("Clients' names need the ACL rule +client|list."));

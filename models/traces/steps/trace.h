@@ -13,6 +13,8 @@ struct TracedClient {
     QByteArray name;
     /// Other clients have the same name, so the title has the port too.
     bool isNameShared = false;
+    /// The number of its last step.
+    qint64 lastStep = 0;
 };
 
 struct TracedKey {
@@ -26,7 +28,7 @@ struct TracedKey {
     /// The positions at which its contents become known, unknown, known again, and so on.
     QList<qint64> knownFrom;
     /// As in an Unread event, if its contents could not be read.
-    QByteArray obstacle;
+    QByteArray whyUnread;
     /// The replay was compared with what the server held later.
     bool wasChecked = false;
     /// They differed, so something that MONITOR does not show has changed the key.

@@ -3,6 +3,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/library_peer.h"
 #include "tests/support/test_paths.h"
+#include "tests/support/test_recording.h"
 
 #include <QScopeGuard>
 
@@ -10,7 +11,8 @@ namespace scoreline {
 
 using namespace health;
 
-/// The overview of each library's real worker, from tests/peers, while it is busy, idle and gone.
+/// The overview of each library's real worker, from tests/peers, while it is busy, idle and gone, and its
+/// trace.
 class RealLoadsTest : public QObject {
     Q_OBJECT
 
@@ -89,6 +91,7 @@ private slots:
         const Login login = server.addUser("peer", "~* &* +@all", "peer-secret");
         QProcessEnvironment environment = peerEnvironment();
         environment.insert("PYTHONDONTWRITEBYTECODE", "1");
+        TestRecording recording(server.adminLogin(), "*");
         QProcess peer;
         peer.setProcessEnvironment(environment);
         killWithParent(peer);
@@ -111,6 +114,16 @@ private slots:
         if (!keepsKeysWhenIdle) {
             QTRY_COMPARE(server.run("DBSIZE").integer, 0);
         }
+        const std::shared_ptr<Replay> replay = recording.replay();
+        const Trace& trace = replay->trace();
+        QVERIFY(trace.commandCount > 20);
+        // RQ sends the ZADD of a scheduled job outside the transaction that saves the job.
+        QCOMPARE(mapped(replay->findings(),
+                        [&](const TraceFinding& finding) {
+                            return faultId(finding.fault) + u' ' + trace.keys[finding.key].name;
+                        }),
+                 library == "rq" ? QList<QString>{"unpaired-write rq:scheduled:mail"} : QList<QString>());
+        QVERIFY2(std::ranges::none_of(trace.keys, &TracedKey::differs), qPrintable(trace.notes().join(u' ')));
         const DatabaseStatus idle = statusIn(session);
         QCOMPARE(subjectsText(idle), keepsKeysWhenIdle ? mailQueue : QString());
         QCOMPARE(problemsText(idle), QString());

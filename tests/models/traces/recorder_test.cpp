@@ -124,7 +124,11 @@ private slots:
         TestRecording recording(m_server.addUser("least", "~k +monitor +ping +type +zcard +zrange +pttl"),
                                 {.choice = {.keys = {"k", "forbidden"}}});
         m_server.run("ZCARD", "k");
-        const std::shared_ptr<Replay> replay = recording.replay();
+        m_server.run("MSET", "forbidden", "SECRET");
+        const std::shared_ptr<QFile> file = recording.finish();
+        QVERIFY(!everythingIn(*file).contains("SECRET"));
+        const std::shared_ptr<Replay> replay = must(Replay::open(file));
+        VERIFY_CONTAINS(replay->trace().notes().join(u' '), "1 key was left out");
         QCOMPARE(stepLines(replay->trace()), QStringList{"ZCARD k → read 1"});
         QVERIFY(!replay->trace().isKnownAt("forbidden", 1));
         VERIFY_CONTAINS(replay->trace().notes().join(u' '), "+client|list");
@@ -189,6 +193,7 @@ private slots:
                      "ZADD big 7 m7 → added or rescored m7; the size is unknown", "ZPOPMIN big → unknown"}));
         VERIFY_CONTAINS(trace.notes().join(u' '), "The starting state of big was too large");
         QCOMPARE(errorKindOf(replay->session().client.call(Command("ZCARD", "big"))), ErrorKind::OutOfScope);
+        VERIFY_CONTAINS(memberLife(trace, {}, "m3").headline(), "may have changed m3");
         VERIFY_CONTAINS(memberLife(trace, 0, "m7").headline(), "removed m7 once, with ZREMRANGEBYSCORE");
     }
 

@@ -94,7 +94,7 @@ private slots:
     void formatOneStillOpens()
     {
         const std::shared_ptr<Replay> replay =
-            must(Replay::open(sourcePath("tests/fixtures/released/racy-limiter.trace")));
+            must(Replay::open(sourcePath("tests/fixtures/racy-limiter.trace")));
         QVERIFY(replay->trace().isComplete());
         VERIFY_CONTAINS(replay->findings().first().message(replay->trace()),
                         "so 6 were allowed at a limit of 5");

@@ -21,7 +21,14 @@ private slots:
             "happened 3 times");
         add("one_connection_limiter", "limiter-race app:api:ann 1",
             "Two requests on one connection both counted 0");
-        add("racy_counter", "limiter-race app:count:ann 1", "Two clients both counted 0");
+        add("racy_counter", "limiter-race app:ratelimit:ann 1", "Two clients both counted 0");
+        add("overwriting_counter", "limiter-race app:ratelimit:ann 1", "Two clients both counted 0");
+        add("late_pruning_limiter", "limiter-race app:api:ann 3", "Two clients both counted 4");
+        add("late_pruning_with_watch");
+        add("ordinary_code");
+        add("presence_with_a_slow_clock", "client-clock app:online 5",
+            "The scores that web-2 writes are 90 s behind");
+        add("limited_read_in_a_transaction", "unread-range-delete app:mail 1", "removed 2 members");
         add("script_limiter");
         add("transaction_limiter");
         add("watching_limiter");

@@ -96,7 +96,7 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), "no worker");
         AWAIT_TEXT(m_user->text("inspector"), "Remedy");
         QCOMPARE(tabs(), (QStringList{"Timeline", "Jobs", "Failures", "Schedules", "Workers", "Retention",
-                                      "History", "Health"}));
+                                      "History", "Health", "Trace"}));
 
         m_user->clickTab("views", "History");
         AWAIT_TEXT(m_user->text("banner"), "no worker");
@@ -179,7 +179,7 @@ private slots:
         connectToServer();
         m_user->clickRow("indexSubjects", 0);
         AWAIT_TEXT(m_user->text("keyName"), "sessions:expiry");
-        AWAIT_EQUAL(tabs(), QStringList{"Timeline", "Retention", "History", "Health"});
+        AWAIT_EQUAL(tabs(), QStringList{"Timeline", "Retention", "History", "Health", "Trace"});
         QTest::keyClick(&m_user->window(), Qt::Key_0, Qt::ControlModifier);
         AWAIT(m_user->shows("indexSubjects"));
     }

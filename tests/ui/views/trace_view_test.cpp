@@ -31,18 +31,18 @@ private slots:
 
         AWAIT(driver.shows("backToLive"));
         AWAIT_TEXT(driver.text("banner"),
-                   "Two clients both counted 0 and both added a request. This happened 3 times");
-        AWAIT_EQUAL(driver.column("steps", 4).value(4).section("; ", 1), QString("now 2"));
+                   "Two clients both counted 4 and both added a request. This happened 3 times");
+        AWAIT_EQUAL(driver.column("steps", 4).join(u' ').section("; ", -1), QString("now 6"));
         AWAIT_TEXT(driver.text("inspector"), "just written by api-");
         AWAIT_EQUAL(driver.canvas().scene().lanes.size(), 3);
         QVERIFY(!m_server.run("CLIENT", "LIST").bytes.contains(" flags=O "));
 
         driver.clickTab("views", "Timeline");
-        AWAIT_TEXT(driver.text("banner"), "2 members");
+        AWAIT_TEXT(driver.text("banner"), "6 members");
         driver.click("stepBack");
-        AWAIT_TEXT(driver.text("banner"), "1 member");
+        AWAIT_TEXT(driver.text("banner"), "5 members");
         const Replay& replay = *driver.connections().source().playback->replay();
-        QCOMPARE(driver.connections().session()->clock.runningTime(), replay.trace().steps.row(4).time);
+        QCOMPARE(driver.connections().session()->clock.runningTime(), replay.trace().steps.row(16).time);
         QTest::keyClick(driver.find("playhead"), Qt::Key_Home);
         AWAIT_EQUAL(driver.column("members", 1), QStringList{"old"});
         driver.click("play");
@@ -95,14 +95,13 @@ private slots:
     void aSavedFileOpensWithoutAConnectionAndIsReadOnly()
     {
         WindowDriver driver;
-        driver.connections().openRecording(
-            RecordingFile{sourcePath("tests/fixtures/released/racy-limiter.trace")});
+        driver.connections().openRecording(RecordingFile{sourcePath("tests/fixtures/racy-limiter.trace")});
         AWAIT_TEXT(driver.text("banner"), "so 6 were allowed at a limit of 5");
         QVERIFY(!driver.shows("backToLive") && !driver.shows("record"));
         driver.click("saveRecording");
         const QString copy = driver.chooseFile("copy.trace");
         AWAIT_TEXT(driver.text("notice"), "Saved as");
-        QCOMPARE(contentOf(copy), contentOf(sourcePath("tests/fixtures/released/racy-limiter.trace")));
+        QCOMPARE(contentOf(copy), contentOf(sourcePath("tests/fixtures/racy-limiter.trace")));
 
         driver.clickTab("views", "Rate window");
         AWAIT_TEXT(driver.text("banner"), "6 of 5 used");

@@ -61,7 +61,8 @@ void showRecordDialog(View& view, const std::optional<QByteArray>& member,
                                 tr("Keys or globs, with spaces between: shop:jobs shop:job:*"));
     QLineEdit* length = lineEdit("recordingTime", tr("Time"));
     length->setText(spanText(usualRecordingTime));
-    auto* withoutValues = new QCheckBox(tr("Leave out values, and members that hold more than an id"));
+    auto* withoutValues = new QCheckBox(tr("Leave out values, and long or JSON members"));
+    withoutValues->setToolTip(tr("Keys, short members and the names of hash fields stay in the recording"));
     withoutValues->setObjectName("withoutValues");
 
     const QString title =

@@ -10,6 +10,8 @@ using namespace traces;
 
 namespace {
 
+constexpr int maxClientWidth = 130;
+
 enum StepColumn : quint8 { TimeColumn, ClientColumn, GroupColumn };
 
 /// The first of a group names it, and the others continue it.
@@ -67,13 +69,14 @@ void StepTable::showPage()
         const QString command = step.words.isEmpty() && !m_playback.key()
                                     ? previewText(trace.keys[step.key].name)
                                     : commandText(step, !m_playback.key());
-        rows.append({QByteArray::number(step.number),
-                     {{preciseTimeText(step.time)},
-                      {trace.clientTitle(step.client)},
-                      {groupCell(step, before), Colour::Muted},
-                      {command, Colour::Text, Font::Code},
-                      {effect, proof.endsWith(step.number) ? Colour::Danger : plain,
-                       proof.contains(step.number) ? Font::Strong : Font::Body}}});
+        rows.append(
+            {QByteArray::number(step.number),
+             {{preciseTimeText(step.time)},
+              {fontMetrics().elidedText(trace.clientTitle(step.client), Qt::ElideMiddle, maxClientWidth)},
+              {groupCell(step, before), Colour::Muted},
+              {command, Colour::Text, Font::Code},
+              {effect, proof.endsWith(step.number) ? Colour::Danger : plain,
+               proof.contains(step.number) ? Font::Strong : Font::Body}}});
         before = step;
     }
     setColumnTitle(TimeColumn, withZone(tr("Time")));

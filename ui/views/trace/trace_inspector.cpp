@@ -31,15 +31,24 @@ Details introduction()
                       "the server."));
 }
 
+/// A label or a link cannot wrap.
+QString shortName(const QByteArray& member)
+{
+    constexpr qsizetype maxLength = 11;
+    const QString name = previewText(member);
+    return name.size() > maxLength ? name.left(maxLength / 2) + u'…' + name.right(maxLength / 2 - 1) : name;
+}
+
 QString checkText(const Trace& trace)
 {
     const qint64 differing = std::ranges::count_if(trace.keys, &TracedKey::differs);
     const qint64 checked = std::ranges::count_if(trace.keys, &TracedKey::wasChecked);
     const QString keys = countText(differing > 0 ? differing : checked, tr("%1 key"), tr("%1 keys"));
     if (checked == 0) {
-        return tr("not compared");
+        return {};
     }
-    return differing > 0 ? tr("%1 unlike the server's").arg(keys) : tr("%1 equal to the server's").arg(keys);
+    return differing > 0 ? tr("%1 ended differently from the real one.").arg(keys)
+                         : tr("%1 ended just as on the real one.").arg(keys);
 }
 
 } // namespace
@@ -145,8 +154,9 @@ void TraceInspector::addFault(Details& details) const
             if (!std::exchange(listed, other.fault)) {
                 details.heading(finding != nullptr ? tr("Also found") : tr("Found"));
             }
-            details.link(faultId(other.fault),
-                         {faultTitle(other.fault), [this, index] { m_playback.showFinding(index); }});
+            details.paragraph(faultTitle(other.fault))
+                .link(faultId(other.fault),
+                      {tr("Show it"), [this, index] { m_playback.showFinding(index); }});
         }
     }
 }
@@ -169,8 +179,7 @@ void TraceInspector::addSet(Details& details) const
             }
             const bool isFault = isNew && m_playback.occurrence() != nullptr &&
                                  m_playback.occurrence()->steps.endsWith(writer->number);
-            details.fact(previewText(origin.member, 200).left(13), text,
-                         isFault ? Tone::Danger : Tone::Neutral);
+            details.fact(shortName(origin.member), text, isFault ? Tone::Danger : Tone::Neutral);
         }
         if (m_set->size == 0 || m_set->size > membersListed) {
             details.paragraph(m_set->size == 0
@@ -183,7 +192,7 @@ void TraceInspector::addSet(Details& details) const
                           : Step();
     const QByteArray member = step.changes.isEmpty() ? step.found.value(0).name : step.changes.first().member;
     if (!member.isEmpty() && !m_playback.member()) {
-        details.link("followMember", {tr("Follow %1").arg(previewText(member, 200).left(24)),
+        details.link("followMember", {tr("Follow %1").arg(shortName(member)),
                                       [this, member] { m_playback.select(m_playback.key(), member); }});
     }
 }
@@ -197,8 +206,8 @@ void TraceInspector::addRecording(Details& details) const
         .fact(tr("Began"), dateTimeText(trace.footer.start).chopped(4) + u' ' + zoneText(trace.footer.start))
         .fact(tr("Length"), trace.isComplete() ? tr("%1, complete").arg(durationText(trace.length()))
                                                : durationText(trace.length()))
-        .fact(tr("Replies"), tr("worked out by replay"))
-        .fact(tr("End state"), checkText(trace));
+        .paragraph(tr("MONITOR shows no replies, so the commands were run again on a private server.") +
+                   u' ' + checkText(trace));
     for (const QString& note : trace.notes()) {
         details.paragraph(note, Tone::Warning);
     }

@@ -3,6 +3,7 @@
 #include "models/base/values/number_text.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace scoreline::views {
 
@@ -46,6 +47,12 @@ void CommandLane::present(const TracePicture::ClientLane& lane, ScoreRange range
     m_range = range;
 }
 
+bool CommandLane::isProof(const TracePicture::Box& box) const
+{
+    return std::ranges::any_of(m_marks.proof,
+                               [&](qint64 step) { return step >= box.first && step <= box.last; });
+}
+
 /// A box starts at its time. It moves to a lower row if it would cover another, and cuts that one short if
 /// there is none.
 QList<QRectF> CommandLane::placeBoxes(const LaneFrame& frame) const
@@ -62,7 +69,9 @@ QList<QRectF> CommandLane::placeBoxes(const LaneFrame& frame) const
             place = lastInRow.insert(lastInRow.cend(), 0);
         } else if (place == lastInRow.end()) {
             place = std::ranges::min_element(lastInRow);
-            places[*place].setRight(std::max(left - 1, places[*place].left() + 2));
+            if (!isProof(m_lane.boxes[*place])) {
+                places[*place].setRight(std::max(left - 1, places[*place].left() + 2));
+            }
         }
         *place = places.size();
         const double width = std::max(std::min(labelWidth(box.text) + 2 * textInset, maxBoxWidth),
@@ -80,7 +89,11 @@ void CommandLane::paint(QPainter& painter, const LaneFrame& frame) const
     paintColumns(painter, frame);
     const QList<QRectF> places = placeBoxes(frame);
     const QFontMetricsF metrics(themeFont(Font::Small));
-    for (qsizetype index = 0; index < places.size(); ++index) {
+    QList<qsizetype> order(places.size());
+    std::iota(order.begin(), order.end(), 0);
+    // The proof is drawn last, so that nothing covers it.
+    std::ranges::stable_partition(order, [&](qsizetype index) { return !isProof(m_lane.boxes[index]); });
+    for (const qsizetype index : std::as_const(order)) {
         const TracePicture::Box& box = m_lane.boxes[index];
         const QRectF& place = places[index];
         const auto holds = [&](qint64 step) { return step >= box.first && step <= box.last; };
@@ -100,10 +113,10 @@ void CommandLane::paint(QPainter& painter, const LaneFrame& frame) const
         painter.fillRect(QRectF(place.left(), place.top(), std::min(3.0, place.width()), place.height()),
                          themeColour(colour));
         if (place.width() >= minWidthForText) {
-            const bool isProof = std::ranges::any_of(m_marks.proof, holds);
+
             drawLabel(painter, {place.left() + textInset, place.center().y()}, Qt::AlignLeft,
                       metrics.elidedText(box.text, Qt::ElideRight, place.width() - textInset - 3),
-                      hasHappened || isProof ? Colour::Text : Colour::Muted);
+                      hasHappened || isProof(box) ? Colour::Text : Colour::Muted);
         }
     }
 }

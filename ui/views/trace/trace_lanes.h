@@ -25,6 +25,7 @@ public:
     [[nodiscard]] std::optional<Pick> pickAt(QPointF point, const LaneFrame& frame) const override;
 
 private:
+    [[nodiscard]] bool isProof(const traces::TracePicture::Box& box) const;
     [[nodiscard]] QList<QRectF> placeBoxes(const LaneFrame& frame) const;
     void paintColumns(QPainter& painter, const LaneFrame& frame) const;
 

@@ -24,6 +24,9 @@ namespace {
 
 constexpr qsizetype keysOffered = 200;
 constexpr int tableRows = 5;
+/// In a lower view than this, the picture needs the room.
+constexpr int heightForAllRows = 560;
+constexpr int fewTableRows = 3;
 
 /// The busiest first.
 QList<int> usedKeysOf(const Trace& trace)
@@ -46,18 +49,19 @@ TraceView::TraceView(ViewContext& context)
       m_save(button("saveRecording", tr("Save…"))),
       m_inAllViews(button("showRecording", tr("Show in all views"))), m_keys(new QComboBox),
       m_member(lineEdit("tracedMember", tr("Member"), tr("Follow a member"))), m_empty(new StatePanel),
-      m_player(new QWidget), m_chartPlace(column({})), m_inspector(new TraceInspector(*this))
+      m_player(new QWidget), m_table(new StepTable(m_playback)), m_chartPlace(column({})),
+      m_inspector(new TraceInspector(*this))
 {
     auto* bar = new PlaybackBar(context.source);
-    auto* table = new StepTable(m_playback);
-    table->setVisibleRowCount(tableRows);
-    m_player->setLayout(column({bar, {m_chartPlace, 1}, table}, 6));
+    m_table->setVisibleRowCount(fewTableRows);
+    m_player->setLayout(column({bar, {m_chartPlace, 1}, m_table}, 6));
+    m_empty->setObjectName("noRecording");
     content().setSpacing(6);
     addItems(content(), {makeToolbar(), &notice(), new ProgressStrip(runner()), {m_empty, 1}, {m_player, 1}});
     setFocusProxy(m_member);
 
     connect(bar, &PlaybackBar::recordingWanted, this, &View::recordingWanted);
-    connect(table, &RowTable::rowActivated, this, [this] { m_chart->zoomToStep(); });
+    connect(m_table, &RowTable::rowActivated, this, [this] { m_chart->zoomToStep(); });
     connect(&m_playback, &Playback::replayChanged, this, &TraceView::showReplay);
     connect(&m_playback, &Playback::selectionChanged, this, &TraceView::showSelection);
     connect(&m_playback, &Playback::occurrenceChanged, this, &TraceView::showAnswer);
@@ -140,6 +144,11 @@ void TraceView::showEvent(QShowEvent* /*event*/)
     m_inspector->setActive(true);
 }
 
+void TraceView::resizeEvent(QResizeEvent* /*event*/)
+{
+    m_table->setVisibleRowCount(parentWidget()->height() >= heightForAllRows ? tableRows : fewTableRows);
+}
+
 void TraceView::hideEvent(QHideEvent* /*event*/)
 {
     m_inspector->setActive(false);
@@ -175,6 +184,8 @@ void TraceView::startRecording(RecordingOptions options)
         showTimeLeft();
         m_countdown = connect(&runner(), &OperationRunner::advanced, this, showTimeLeft);
     };
+    m_player->hide();
+    m_empty->show();
     m_empty->showMessage(Tone::Neutral, tr("Recording…"), tr("Let the application do what you want to see."));
     notice().hide();
     m_playback.setPlaying(false);
@@ -238,7 +249,8 @@ void TraceView::saveAs(const std::function<Task<Done>(const QString&)>& write)
         this, {tr("Save the recording"), tr("Recordings (*.trace)"), name}, [=, this](const QString& path) {
             newWriteSlot().start(write(path), [=, this](const Result<Done>& saved) {
                 saved ? notice().showMessage(Tone::Good, tr("Saved as %1.").arg(displayText(path.toUtf8())),
-                                             tr("Only you can read the file."))
+                                             tr("Only you can read the file. It has the names and contents "
+                                                "of the recorded keys, so take care whom you send it to."))
                       : notice().showMessage(saved.error());
             });
         });
@@ -250,7 +262,7 @@ void TraceView::showReplay()
     const Replay* replay = m_playback.replay();
     if (replay != nullptr) {
         m_chart = new TraceChart(m_playback);
-        m_chart->setMinimumHeight(170);
+        m_chart->setMinimumHeight(160);
         m_chartPlace->addWidget(m_chart);
     } else {
         m_empty->showMessage(

@@ -11,6 +11,7 @@ class StatePanel;
 
 namespace scoreline::views {
 
+class StepTable;
 class TraceChart;
 class TraceInspector;
 
@@ -27,6 +28,7 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
@@ -48,6 +50,7 @@ private:
     QLineEdit* m_member;
     StatePanel* m_empty;
     QWidget* m_player;
+    StepTable* m_table;
     QVBoxLayout* m_chartPlace;
     TraceChart* m_chart = nullptr;
     TraceInspector* m_inspector;
