@@ -2,6 +2,7 @@
 
 #include "models/traces/file/recording_reader.h"
 #include "tests/bench/bench_kit.h"
+#include "tests/bench/delaying_proxy.h"
 #include "tests/support/checks.h"
 #include "tests/support/test_paths.h"
 #include "tests/support/test_recording.h"
@@ -88,6 +89,26 @@ void recordingCost(const char* title, qint64 requests, int pipeline)
     report(title, median(ours), median(bare), "ms", 1.1);
 }
 
+/// Starts a recording, changes every key and ends it.
+double recordOverSlowLink(int keys)
+{
+    TestServer server;
+    const auto addToAll = [&](const char* member) {
+        server.run("EVAL", "for i = 1, ARGV[1] do redis.call('ZADD', 'app:' .. i, i, ARGV[2]) end", 0, keys,
+                   member);
+    };
+    addToAll("old");
+    DelayingProxy proxy(server.process().port());
+    proxy.delay = 40ms;
+    Login distant = server.adminLogin();
+    distant.endpoint.port = proxy.port();
+    return millisecondsOf([&] {
+        TestRecording recording(distant, "app:*");
+        addToAll("new");
+        recording.finish();
+    });
+}
+
 /// A limiter on 200 keys, and a queue that holds `queued` jobs.
 std::shared_ptr<QFile> recordTraffic(qint64 commands, qint64 queued)
 {
@@ -139,6 +160,8 @@ void trace(double scale)
 {
     recordingCost("redis-benchmark while recording / under redis-cli monitor", scaled(200'000, scale), 1);
     recordingCost("The same with pipelines of 16", scaled(1'000'000, scale), 16);
+    report("Starting and ending with replies 40 ms late, 1,000 keys / one key", recordOverSlowLink(1000),
+           recordOverSlowLink(1), "ms", 2);
     const std::shared_ptr<QFile> usual = recordTraffic(scaled(longRecording, scale), 5000);
     jumps("The slowest of 100 jumps / replaying from the start", usual);
     jumps("The same if the queue only grows", recordTraffic(scaled(longRecording, scale), longRecording));

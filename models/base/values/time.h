@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QtGlobal>
+
 #include <chrono>
 #include <variant>
 
@@ -24,6 +26,12 @@ struct FromNow {
 using Moment = std::variant<FromNow, Instant, RawScore>;
 /// A length on a key's axis, before the key's unit is applied.
 using Span = std::variant<Duration, RawScore>;
+
+/// Rounded down, as Redis counts them.
+inline qint64 unixMilliseconds(Instant time)
+{
+    return std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()).count();
+}
 
 inline Instant localNow()
 {

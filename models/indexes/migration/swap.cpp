@@ -120,7 +120,7 @@ Command swapCommand(const SwapPlan& plan, const QByteArray& backupKey, Instant n
         maxLead = QByteArray::number(seen.onlyFirst - seen.onlySecond +
                                      std::max(seen.seenInFirst() / 100, minSlack));
     }
-    const qint64 time = std::chrono::floor<std::chrono::milliseconds>(now.time_since_epoch()).count();
+    const qint64 time = unixMilliseconds(now);
     return {script,
             {plan.key, plan.incoming, backupKey, swapMarkerKey(plan.key)},
             {plan.id, plan.note ? plan.note->id : QByteArray(), maxLead, "format",

@@ -98,8 +98,7 @@ bool isKeyDenied(const Result<Reply>& reply)
 
 qint64 millisecondsNow(const Session& session)
 {
-    return std::chrono::floor<std::chrono::milliseconds>(session.clock.runningTime().time_since_epoch())
-        .count();
+    return unixMilliseconds(session.clock.runningTime());
 }
 
 Command recordCommand(const Script& script, const std::optional<RecordLocation>& place,

@@ -64,9 +64,7 @@ QVariant storedScore(std::optional<double> score)
 
 QVariant storedTime(std::optional<Instant> time)
 {
-    return time ? QVariant(
-                      qint64{std::chrono::floor<std::chrono::milliseconds>(time->time_since_epoch()).count()})
-                : QVariant();
+    return time ? QVariant(unixMilliseconds(*time)) : QVariant();
 }
 
 std::optional<Instant> timeIn(const QVariant& stored)

@@ -140,7 +140,9 @@ void countJobs(QueueEvidence& evidence)
             bytes.add(isKnown ? std::optional(*size * reading.sample.bytesPerJob.value_or(0)) : std::nullopt);
         }
     }
-    status.waiting = waiting.value();
+    // Bull and BullMQ keep waiting jobs in lists, which are read only once it is known which of the two it
+    // is.
+    status.waiting = evidence.queue.address.library == "bull-family" ? std::nullopt : waiting.value();
     status.delayed = delayed.value();
     status.active = evidence.runningDueJobs ? evidence.runningDueJobs : active.value();
     status.failed = failed.value();

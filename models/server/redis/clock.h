@@ -37,10 +37,7 @@ public:
     /// The server's time, a recording's, or else local time. A manual setting does not change it.
     [[nodiscard]] Instant runningTime() const;
     /// The same in whole Unix milliseconds.
-    [[nodiscard]] qint64 runningMilliseconds() const
-    {
-        return std::chrono::floor<std::chrono::milliseconds>(runningTime().time_since_epoch()).count();
-    }
+    [[nodiscard]] qint64 runningMilliseconds() const { return unixMilliseconds(runningTime()); }
     /// How far the server's clock is ahead of this machine's.
     [[nodiscard]] std::optional<Duration> serverOffset() const { return m_serverOffset; }
 

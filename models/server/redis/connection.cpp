@@ -12,6 +12,8 @@ namespace {
 /// server, which has a limit of its own.
 constexpr qint64 maxMessageBytesAtOnce = qint64{64} * 1024;
 constexpr qint64 maxStreamBytesAtOnce = qint64{256} * 1024;
+/// Waking for each of the server's small writes would take processor time from a server on this machine.
+constexpr std::chrono::milliseconds streamPause = 5ms;
 /// A reply that trickles in never triggers the idle timeout, so it has a limit of its own.
 constexpr int timeoutsForOneReply = 12;
 
@@ -73,6 +75,13 @@ void Connection::send(const QList<Command>& commands, Callback callback)
 void Connection::streamAfterNextReply()
 {
     m_isStreaming = true;
+    m_streamPause.setSingleShot(true);
+    m_streamPause.callOnTimeout(this, [this] {
+        m_transport->limitReadAhead(maxStreamBytesAtOnce);
+        if (const QByteArray first = m_closed ? QByteArray() : m_transport->readAll(); !first.isEmpty()) {
+            emit streamed(first);
+        }
+    });
     m_transport->limitReadAhead(maxStreamBytesAtOnce);
 }
 
@@ -95,7 +104,7 @@ void Connection::close(const Error& reason)
 
 void Connection::read()
 {
-    const QByteArray bytes = m_closed ? QByteArray() : m_transport->readAll();
+    const QByteArray bytes = m_closed || m_streamPause.isActive() ? QByteArray() : m_transport->readAll();
     qsizetype replyBytes = bytes.size();
     if (m_isStreaming && (m_waiting.empty() || bytes.contains('\n'))) {
         replyBytes = m_waiting.empty() ? 0 : bytes.indexOf('\n') + 1;
@@ -105,6 +114,10 @@ void Connection::read()
         readReplies(bytes.left(replyBytes));
     }
     if (alive && !m_closed && replyBytes < bytes.size()) {
+        if (bytes.size() < maxMessageBytesAtOnce) {
+            m_transport->limitReadAhead(1);
+            m_streamPause.start(streamPause);
+        }
         emit streamed(bytes.mid(replyBytes));
     }
 }

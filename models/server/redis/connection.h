@@ -57,6 +57,7 @@ private:
     QString m_address;
     Transport* m_transport;
     QTimer m_idleTimeout;
+    QTimer m_streamPause;
     /// Time since the last complete reply, or since the wait for one began.
     QElapsedTimer m_waitForReply;
     ReplyReader m_reader;

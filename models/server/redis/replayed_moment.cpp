@@ -13,11 +13,6 @@ constexpr qint64 expiryFactor = 65'536;
 constexpr qint64 earliestDeadline = 100'000'000'000;
 constexpr qint64 latestDeadline = 64'000'000'000'000;
 
-qint64 millisecondsOf(Instant time)
-{
-    return std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()).count();
-}
-
 } // namespace
 
 qint64 ReplayedMoment::storedExpiry(qint64 deadline)
@@ -27,12 +22,12 @@ qint64 ReplayedMoment::storedExpiry(qint64 deadline)
 
 qint64 ReplayedMoment::deadlineOf(qint64 storedTtl)
 {
-    return (storedTtl + millisecondsOf(localNow()) + expiryFactor / 2) / expiryFactor;
+    return (storedTtl + unixMilliseconds(localNow()) + expiryFactor / 2) / expiryFactor;
 }
 
 qint64 ReplayedMoment::storedTtlAfter(qint64 deadline)
 {
-    return storedExpiry(deadline) + expiryFactor / 2 - millisecondsOf(localNow());
+    return storedExpiry(deadline) + expiryFactor / 2 - unixMilliseconds(localNow());
 }
 
 void ReplayedMoment::setNow(Instant now)
@@ -79,7 +74,7 @@ void ReplayedMoment::adjust(const Command& command, Reply& reply) const
     }
     const qint64 unit = name.startsWith('P') ? 1 : 1000;
     if (name == "PTTL" || name == "TTL") {
-        const qint64 left = deadlineOf(reply.integer * unit) - millisecondsOf(m_now);
+        const qint64 left = deadlineOf(reply.integer * unit) - unixMilliseconds(m_now);
         reply.integer = (std::max<qint64>(left, 0) + unit / 2) / unit;
     } else if (name == "PEXPIRETIME" || name == "EXPIRETIME") {
         reply.integer /= expiryFactor;

@@ -41,7 +41,7 @@ std::optional<qint64> deadlineIn(const QByteArray& word, const QByteArray& form,
     if (!number) {
         return std::nullopt;
     }
-    const qint64 start = std::chrono::floor<std::chrono::milliseconds>(now.time_since_epoch()).count();
+    const qint64 start = unixMilliseconds(now);
     return std::clamp(*number, -maxTtl, maxTtl) * (form.startsWith('P') ? 1 : 1000) +
            (form.endsWith("AT") ? 0 : start);
 }

@@ -170,6 +170,7 @@ bool NodeStream::takeOwn(const MonitorLine& line)
     if (line.words.first() == "PING" && line.words.value(1).startsWith(m_capture.marker)) {
         m_ownAddress = m_address;
         m_isScanned = m_isScanned || line.words[1].endsWith(scannedMark);
+        m_isEnding = m_isEnding || line.words[1].endsWith(endingMark);
         m_hasEnded = line.words[1].endsWith(endMark);
         return true;
     }

@@ -11,6 +11,8 @@ namespace scoreline::traces {
 inline constexpr const char* startMark = "start";
 /// From here on, a key that is not in the capture did not exist.
 inline constexpr const char* scannedMark = "scanned";
+/// The time is up, and only the end state is still to be read.
+inline constexpr const char* endingMark = "ending";
 inline constexpr const char* endMark = "end";
 
 /// Turns the MONITOR lines of one node into events: it filters them, groups them, and tells whose they are.
@@ -27,6 +29,7 @@ public:
     /// Writes all events, without the replies that have not come.
     void finish();
 
+    [[nodiscard]] bool isEnding() const { return m_isEnding; }
     [[nodiscard]] bool hasEnded() const { return m_hasEnded; }
     [[nodiscard]] bool isScanned() const { return m_isScanned; }
 
@@ -80,6 +83,7 @@ private:
     Duration m_leastDelay = Duration::max();
     qint64 m_lateBytes = 0;
     bool m_isScanned = false;
+    bool m_isEnding = false;
     bool m_hasEnded = false;
 };
 

@@ -218,6 +218,7 @@ private:
     /// Reads the keys that were written again, so that a replay can be checked against them.
     Task<Done> readEndState()
     {
+        co_await catchUp(endingMark, &NodeStream::isEnding);
         QList<QByteArray> keys;
         for (auto key = m_capture.keys.begin(); key != m_capture.keys.end() && keys.size() < maxKeysRead;
              ++key) {
@@ -229,10 +230,16 @@ private:
         for (qsizetype start = 0; start < keys.size() && isRunning(); start += keysAtOnce) {
             co_await readKeys(keys.mid(start, keysAtOnce));
         }
+        co_return co_await catchUp(endMark, &NodeStream::hasEnded);
+    }
+
+    /// Waits until MONITOR has shown everything that the servers have run so far.
+    Task<Done> catchUp(const char* markName, bool (NodeStream::*hasSeenMark)() const)
+    {
         if (isRunning()) {
-            co_await mark(endMark);
+            co_await mark(markName);
         }
-        while (isRunning() && !std::ranges::all_of(m_streams, &NodeStream::hasEnded)) {
+        while (isRunning() && !std::ranges::all_of(m_streams, hasSeenMark)) {
             co_await sleepFor(1ms);
         }
         co_return Done{};
@@ -285,7 +292,7 @@ QString monitorCostText()
 {
     return tr(
         "Recording runs MONITOR, which makes the server send this program every command of every client. A "
-        "server that is fully loaded can lose a third of its throughput, or more. Commands on other keys "
+        "server that is fully loaded can lose more than half of its throughput. Commands on other keys "
         "are dropped as they arrive.");
 }
 

@@ -8,14 +8,6 @@
 #include <algorithm>
 
 namespace scoreline::traces {
-namespace {
-
-qint64 unixMilliseconds(Instant time)
-{
-    return std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()).count();
-}
-
-} // namespace
 
 Planner::Planner(Trace& trace, bool hasExpireOptions) : m_trace(trace), m_hasExpireOptions(hasExpireOptions)
 {

@@ -16,6 +16,16 @@ constexpr qint64 itemOverhead = 200;
 /// Keeps the estimates from overflowing.
 constexpr qint64 maxEstimate = 1'000'000'000;
 
+/// EXPIRE with a time that has passed is how some clients delete a key.
+CommandRule effectiveRule(const Words& words, Instant now)
+{
+    const CommandRule rule = ruleOf(words.first());
+    const std::optional<ExpiryChange> expiry =
+        rule.operation == Operation::Expire ? ExpiryChange::in(words, now) : std::nullopt;
+    return expiry && !expiry->isConditional && expiry->deadline <= unixMilliseconds(now) ? ruleOf("DEL")
+                                                                                         : rule;
+}
+
 } // namespace
 
 bool Planner::reserveReply(const Key& key, std::optional<qint64> count)
@@ -62,7 +72,7 @@ void Planner::noteWrite(PlannedStep& planned, const KeyType* type)
 void Planner::planCommand(Event event)
 {
     const Words keys = keysOf(event);
-    const CommandRule rule = ruleOf(event.words.first());
+    const CommandRule rule = effectiveRule(event.words, m_groupTime);
     const bool isWrite = Command(event.words).isWrite();
     Step step{.client = event.client,
               .key = keyNumber(keys.first()),
@@ -225,8 +235,7 @@ void Planner::planWrite(Step step)
         noteWrite(planned, type);
     }
     if (expiry) {
-        const qint64 now =
-            std::chrono::floor<std::chrono::milliseconds>(m_groupTime.time_since_epoch()).count();
+        const qint64 now = unixMilliseconds(m_groupTime);
         planned.step.ttl = std::max<qint64>(expiry->deadline - now, 0);
         // A TTL that is already over deletes the key at once.
         expiry->deadline <= now ? planExpiry(planned.step.key, now)

@@ -50,7 +50,7 @@ ShopRaces::ShopRaces(const Login& login)
 /// The second server and the second worker join in only now and then, as in a real race.
 Task<Done> ShopRaces::tick()
 {
-    const qint64 now = std::chrono::floor<std::chrono::milliseconds>(localNow().time_since_epoch()).count();
+    const qint64 now = unixMilliseconds(localNow());
     const bool collides = ++m_ticks % 2 == 0;
     co_await m_clients[0].call(
         Command("ZADD", shop::racyQueue, now + emailDelay, "email:" + QByteArray::number(m_ticks)));

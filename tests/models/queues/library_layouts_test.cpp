@@ -139,6 +139,7 @@ private slots:
         const SeenQueue narrow(m_server->addUser("narrow", QString("~*:delayed ") + readerRules),
                                "bull:emails:delayed");
         QCOMPARE(narrow.lanes(), "Delayed 14");
+        QCOMPARE(narrow.status().waiting, std::nullopt);
         VERIFY_CONTAINS(narrow.why("13"), "Cannot tell what its record contains");
     }
 

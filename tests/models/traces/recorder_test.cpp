@@ -4,6 +4,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/test_cluster.h"
 #include "tests/support/test_recording.h"
+#include "tests/support/tls_files.h"
 
 #include <QThread>
 
@@ -63,6 +64,37 @@ private slots:
         }
         QCOMPARE(senders.join(u' '), "apiS apiS+ api- lateT lateT+ api- api-");
         QTRY_VERIFY(!isMonitored());
+    }
+
+    void aTtlThatIsAlreadyOverIsItsClientsDelete()
+    {
+        m_server.run("ZADD", "k", 1, "a");
+        TestSession cleaner(named("cleaner"));
+        TestRecording recording(m_server.adminLogin(), {.choice = {.keys = {"k"}}});
+        must(cleaner->client.call(Command("EXPIRE", "k", -1)));
+        const std::shared_ptr<Replay> replay = recording.replay();
+        QCOMPARE(stepLines(replay->trace()), QStringList{"EXPIRE k -1 → removed a"});
+        VERIFY_CONTAINS(memberLife(replay->trace(), 0, "a").headline(), "cleaner removed a");
+    }
+
+    void burstsArriveWholeOverEveryTransport()
+    {
+        const TlsFiles files;
+        const int port = unusedPort();
+        TestServer server(files.serverSettings(port) + QStringList{"unixsocket " + files.path("s")});
+        Login local = server.adminLogin();
+        local.endpoint.socketPath = files.path("s");
+        for (const Login& login : {server.adminLogin(), files.withTls(server.adminLogin(), port), local}) {
+            server.run("DEL", "k");
+            TestRecording recording(login, {.choice = {.keys = {"k"}}});
+            for (const int burst : {1, 20'000, 1, 300, 1}) {
+                addMany(server, "k", burst);
+            }
+            const std::shared_ptr<Replay> replay = recording.replay();
+            QCOMPARE(replay->trace().commandCount, 20'303);
+            QCOMPARE(replay->trace().footer.ending, Ending::Stopped);
+            QVERIFY(replay->trace().keys.first().wasChecked && !replay->trace().keys.first().differs);
+        }
     }
 
     void nothingOutsideTheChoiceTheScopeAndTheDatabaseIsStored()
