@@ -6,7 +6,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_parsing.h"
 #include "models/base/values/time_text.h"
-#include "models/limiters/kinds/layout_recognition.h"
+#include "models/limiters/subjects/quota_reading.h"
 #include "models/queues/discovery/queue_of_key.h"
 #include "models/traces/recorder/recorder.h"
 #include "models/traces/replay/replay.h"

@@ -169,6 +169,15 @@ private:
 
 } // namespace
 
+bool ConnectionSource::hasUnsavedRecording() const
+{
+    if (previous) {
+        return previous->hasUnsavedRecording();
+    }
+    const traces::Replay* replay = playback->replay();
+    return !isSandbox && replay != nullptr && replay->path().isEmpty() && replay->trace().commandCount > 0;
+}
+
 std::shared_ptr<ConnectionSource> serverSource(const Profile& profile, const Passwords& passwords,
                                                const Secrets& secrets, const Secrets& fallbackSecrets)
 {

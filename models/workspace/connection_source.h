@@ -47,6 +47,9 @@ struct ConnectionSource {
     /// Says how far open() has got, if it takes long.
     [[nodiscard]] virtual QString openingText() const { return {}; }
 
+    /// Here or in the source to go back to. Those of the practice server and of labs do not count.
+    [[nodiscard]] bool hasUnsavedRecording() const;
+
     [[nodiscard]] QString storePath(const QString& usualPath) const
     {
         return isTemporary ? inMemory : usualPath;

@@ -62,6 +62,12 @@ private slots:
                         "A recording is read-only");
     }
 
+    void theOverviewOfARecordingCallsNothingFine()
+    {
+        QCOMPARE(runCli(m_server.adminLogin(), "--json overview").column("subjects", "status"), R"(["ok"])");
+        QCOMPARE(offline({"--recording", m_file, "overview"}).column("subjects", "status"), R"(["unknown"])");
+    }
+
     void badInputIsRefusedBeforeMonitorStarts()
     {
         m_server.run("CONFIG", "RESETSTAT");

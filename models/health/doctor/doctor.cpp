@@ -223,7 +223,8 @@ Task<KeyDiagnosis> diagnoseKeys(Session& session, KeyFamilies families, KeyFamil
         diagnosis.notApplicable << "clock-skew";
     }
     examineScope(summary, session.clock.serverOffset(), session.client.server().isCluster, diagnosis);
-    co_return KeyDiagnosis{diagnosis, groups, examination.queueKeys.values()};
+    co_return KeyDiagnosis{diagnosis, groups, examination.queueKeys.values(),
+                           session.client.policy().recording != nullptr};
 }
 
 void noteUnlistedNodes(const Session& session, Diagnosis& diagnosis)

@@ -14,6 +14,8 @@ struct KeyDiagnosis {
     QList<KeyGroup> groups;
     /// One key of each queue that the sorted sets revealed. Their status is still to be read.
     QList<KeyFacts> queues;
+    /// Then neither the server nor the workers could be checked.
+    bool isOfRecording = false;
 };
 
 /// Checks the keys, and the server settings that affect them and `libraryQueues`. `limiterKeys` are of any

@@ -294,6 +294,11 @@ DatabaseStatus databaseStatusOf(const KeyDiagnosis& keys, const QList<QueueReadi
     for (Subject& subject : database.subjects) {
         subject.findings += keyFindings.value(subject.id);
         applyFindings(subject);
+        if (keys.isOfRecording && subject.status == SubjectStatus::Ok) {
+            subject.status = SubjectStatus::Unknown;
+            subject.label = tr("See its trace");
+            subject.summary = tr("Its contents at the playhead show no problem. Its trace names any races.");
+        }
         if (subject.queue && nameCounts[subject.name] > 1) {
             subject.title = qualifiedNameOf(*subject.queue);
         }

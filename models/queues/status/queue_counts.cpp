@@ -92,6 +92,18 @@ void countExpiredLeases(QueueEvidence& evidence)
     }
 }
 
+void noteFailedRead(QueueEvidence& evidence, const LibraryLane& layout, const LaneReading& reading)
+{
+    if (reading.size && reading.past) {
+        return;
+    }
+    const Error& error = reading.size ? reading.past.error() : reading.size.error();
+    const QString question =
+        reading.size ? tr("what is overdue in the %1 lane") : tr("what is in the %1 lane");
+    evidence.cannotTell(checkOf(layout), question.arg(layout.title), error);
+    evidence.status.laneFailure = evidence.status.laneFailure.value_or(error);
+}
+
 } // namespace
 
 void countJobs(QueueEvidence& evidence)
@@ -109,15 +121,7 @@ void countJobs(QueueEvidence& evidence)
         const LaneReading& reading = evidence.lanes[lane];
         const std::optional<qint64> size = ownSizeOf(reading);
         status.laneSizes.append(reading.sizeOfAllQueues ? reading.sizeOfAllQueues : size);
-        if (!reading.size) {
-            evidence.cannotTell(checkOf(layout), tr("what is in the %1 lane").arg(layout.title),
-                                reading.size.error());
-            status.laneFailure = status.laneFailure.value_or(reading.size.error());
-        } else if (!reading.past) {
-            evidence.cannotTell(checkOf(layout), tr("what is overdue in the %1 lane").arg(layout.title),
-                                reading.past.error());
-            status.laneFailure = status.laneFailure.value_or(reading.past.error());
-        }
+        noteFailedRead(evidence, layout, reading);
         status.jobs += size.value_or(0);
         if (layout.isReady) {
             waiting.add(size);

@@ -16,7 +16,7 @@ QCborArray cborOf(const QList<QByteArray>& list)
 QList<QByteArray> bytesIn(const QCborValue& list)
 {
     QList<QByteArray> all;
-    for (const QCborValue& item : list.toArray()) {
+    for (const QCborValue item : list.toArray()) {
         all.append(item.toByteArray());
     }
     return all;
@@ -79,7 +79,7 @@ std::optional<RecordingHeader> RecordingHeader::fromCbor(const QByteArray& bytes
                                       choice.recordGlobs.size() / 2, patterns.size() / 2}) > maxChoices) {
         return std::nullopt;
     }
-    for (const QCborValue& entry : patterns) {
+    for (const QCborValue entry : patterns) {
         const Result<Pattern> pattern = patternFromJson(entry.toMap().toJsonObject());
         // A library's pattern can hold a regular expression.
         if (!pattern || pattern->library) {
@@ -116,7 +116,7 @@ std::optional<RecordingFooter> RecordingFooter::fromCbor(const QByteArray& bytes
         return std::nullopt;
     }
     footer.ending = static_cast<Ending>(ending);
-    for (const QCborValue& entry : map["early_waiters"].toArray()) {
+    for (const QCborValue entry : map["early_waiters"].toArray()) {
         const qint64 client = entry["client"].toInteger(-1);
         const Words words = bytesIn(entry["words"]);
         if (client < 0 || client >= maxClients || words.isEmpty()) {

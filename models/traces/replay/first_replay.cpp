@@ -123,13 +123,9 @@ private:
             (step.isWrite || planned.kind == PlannedStep::Kind::Contents)) {
             key.knownFrom.append(position);
         }
-        const bool writes =
-            planned.command != PlannedStep::none && (step.isWrite || planned.kind != PlannedStep::Kind::Step);
-        for (qsizetype place = planned.command; writes && place < planned.command + planned.commandCount;
-             ++place) {
-            if (replies[place] && (!isExpiry || replies[place]->integer == 1)) {
-                m_log.add(position, isExpiry ? Command("DEL", key.name) : commands[place]);
-            }
+        if (planned.command != PlannedStep::none &&
+            (step.isWrite || planned.kind != PlannedStep::Kind::Step)) {
+            logWrites(planned, position, commands, replies);
         }
         if (!isShown) {
             return Done{};
@@ -149,6 +145,18 @@ private:
             }
         }
         return m_trace.steps.add(std::move(step));
+    }
+
+    void logWrites(const PlannedStep& planned, qint64 position, const QList<Command>& commands,
+                   const Replies& replies)
+    {
+        const bool isExpiry = planned.step.kind == Step::Kind::Expired;
+        for (qsizetype place = planned.command; place < planned.command + planned.commandCount; ++place) {
+            if (replies[place] && (!isExpiry || replies[place]->integer == 1)) {
+                m_log.add(position,
+                          isExpiry ? Command("DEL", m_trace.keys[planned.step.key].name) : commands[place]);
+            }
+        }
     }
 
     /// Holds what the replay had against what the recorder read.

@@ -8,6 +8,8 @@
 
 namespace scoreline {
 
+using namespace training;
+
 class TraceViewTest : public QObject {
     Q_OBJECT
 
@@ -52,6 +54,14 @@ private slots:
         AWAIT_TEXT(driver.text("banner"), "6 members");
         driver.clickTab("views", "Trace");
         QVERIFY(driver.find("showRecording") != nullptr);
+
+        QVERIFY(!driver.window().close());
+        AWAIT_TEXT(driver.text("stakes"), "Your last recording is not saved");
+        driver.click("cancel");
+        driver.click("saveRecording");
+        driver.chooseFile("kept.trace");
+        AWAIT_TEXT(driver.text("notice"), "Saved as");
+        QVERIFY(driver.window().close());
     }
 
     void whoKeepsRemovingThisMemberTakesThreeActions()
@@ -98,6 +108,7 @@ private slots:
         driver.connections().openRecording(RecordingFile{sourcePath("tests/fixtures/racy-limiter.trace")});
         AWAIT_TEXT(driver.text("banner"), "so 6 were allowed at a limit of 5");
         QVERIFY(!driver.shows("backToLive") && !driver.shows("record"));
+        QVERIFY(!driver.connections().source().hasUnsavedRecording());
         driver.click("saveRecording");
         const QString copy = driver.chooseFile("copy.trace");
         AWAIT_TEXT(driver.text("notice"), "Saved as");

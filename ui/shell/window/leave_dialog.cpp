@@ -38,11 +38,16 @@ DialogText textFor(LeaveKind kind)
             tr("Leave without releasing")};
 }
 
-QString warningText(const WorkspaceWidget& workspace)
+QString warningText(const WorkspaceWidget& workspace, LeaveKind kind)
 {
     const View* offering = workspace.viewWithCleanupOffer();
-    return (workspace.unfinishedWork() + u' ' + (offering != nullptr ? offering->cleanupOffer() : QString()))
-        .trimmed();
+    QStringList sentences{workspace.unfinishedWork(),
+                          offering != nullptr ? offering->cleanupOffer() : QString()};
+    if (kind != LeaveKind::ShowRecording && workspace.hasUnsavedRecording()) {
+        sentences << tr(
+            "Your last recording is not saved, and will be lost. To keep it, press Save in the Trace tab.");
+    }
+    return sentences.join(u' ').simplified();
 }
 
 void release(View& view, FormDialog& dialog, const std::function<void()>& finish)
@@ -58,16 +63,17 @@ void release(View& view, FormDialog& dialog, const std::function<void()>& finish
 QPushButton* submitButton(const DialogText& labels, bool stops, bool releases)
 {
     if (!stops) {
-        return button(labels.name, labels.releaseAndGo, "primary");
+        return releases ? button(labels.name, labels.releaseAndGo, "primary")
+                        : button(labels.name, labels.go, "danger");
     }
     return button(labels.name, releases ? labels.stopReleaseAndGo : labels.stopAndGo, "danger");
 }
 
 } // namespace
 
-bool needsLeaveConfirmation(const WorkspaceWidget& workspace)
+bool needsLeaveConfirmation(const WorkspaceWidget& workspace, LeaveKind kind)
 {
-    return !warningText(workspace).isEmpty();
+    return !warningText(workspace, kind).isEmpty();
 }
 
 void confirmLeaving(WorkspaceWidget& workspace, LeaveKind kind, const std::function<void()>& go)
@@ -77,11 +83,11 @@ void confirmLeaving(WorkspaceWidget& workspace, LeaveKind kind, const std::funct
     const bool stops = !workspace.unfinishedWork().isEmpty();
     QPushButton* submit = submitButton(labels, stops, offering != nullptr);
     auto* dialog = new FormDialog(&workspace, labels.question, submit);
-    QLabel* warningLabel = paragraphLabel(warningText(workspace));
+    QLabel* warningLabel = paragraphLabel(warningText(workspace, kind));
     warningLabel->setObjectName("stakes");
     dialog->addWidget(warningLabel);
-    const auto updateState = [&workspace, warningLabel, submit, labels] {
-        const QString text = warningText(workspace);
+    const auto updateState = [&workspace, warningLabel, submit, labels, kind] {
+        const QString text = warningText(workspace, kind);
         warningLabel->setText(text.isEmpty() ? tr("The operation has ended.") : text);
         if (text.isEmpty()) {
             submit->setText(labels.go);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The confirmation shown before a session ends while an operation is running.
+// The confirmation shown before a session ends while an operation is running, or a recording is not saved.
 
 #include <functional>
 
@@ -8,10 +8,15 @@ namespace scoreline::shell {
 
 class WorkspaceWidget;
 
-enum class LeaveKind { LeaveConnection, CloseWindow };
+enum class LeaveKind {
+    /// The window can come back to the connection, which keeps its recording.
+    ShowRecording,
+    LeaveConnection,
+    CloseWindow,
+};
 
-/// True if an operation would be interrupted, or a view offers to clean up first.
-[[nodiscard]] bool needsLeaveConfirmation(const WorkspaceWidget& workspace);
+/// True if an operation would be interrupted, a recording would be lost, or a view offers to clean up first.
+[[nodiscard]] bool needsLeaveConfirmation(const WorkspaceWidget& workspace, LeaveKind kind);
 /// `go` may delete the workspace.
 void confirmLeaving(WorkspaceWidget& workspace, LeaveKind kind, const std::function<void()>& go);
 

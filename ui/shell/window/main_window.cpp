@@ -9,7 +9,6 @@
 #include "ui/shell/connect/connection_dialog.h"
 #include "ui/shell/palette/palette.h"
 #include "ui/shell/window/connection_menus.h"
-#include "ui/shell/window/leave_dialog.h"
 #include "ui/shell/window/menu_bar.h"
 #include "ui/shell/window/top_bar.h"
 #include "ui/shell/workspace/lab_scenes.h"
@@ -120,7 +119,8 @@ bool MainWindow::isSettled() const
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!m_quitIsConfirmed && m_workspace != nullptr && needsLeaveConfirmation(*m_workspace)) {
+    if (!m_quitIsConfirmed && m_workspace != nullptr &&
+        needsLeaveConfirmation(*m_workspace, LeaveKind::CloseWindow)) {
         event->ignore();
         confirmLeaving(*m_workspace, LeaveKind::CloseWindow, [this] {
             m_quitIsConfirmed = true;
@@ -135,10 +135,15 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 void MainWindow::leaveWhenConfirmed(const std::function<void()>& leave)
 {
-    if (m_workspace == nullptr || !needsLeaveConfirmation(*m_workspace)) {
+    goWhenConfirmed(LeaveKind::LeaveConnection, leave);
+}
+
+void MainWindow::goWhenConfirmed(LeaveKind kind, const std::function<void()>& leave)
+{
+    if (m_workspace == nullptr || !needsLeaveConfirmation(*m_workspace, kind)) {
         leave();
     } else {
-        confirmLeaving(*m_workspace, LeaveKind::LeaveConnection, leave);
+        confirmLeaving(*m_workspace, kind, leave);
     }
 }
 
@@ -261,7 +266,7 @@ void MainWindow::showRecording(bool isShown)
     if (m_workspace == nullptr || isShown == m_connections.source().followsPlayhead) {
         return;
     }
-    leaveWhenConfirmed([this, isShown] {
+    goWhenConfirmed(LeaveKind::ShowRecording, [this, isShown] {
         const bool isFromFile =
             !isShown && m_connections.source().playback != m_connections.source().previous->playback;
         if (!isFromFile) {
@@ -276,7 +281,7 @@ void MainWindow::chooseRecordingFile()
 {
     chooseFileToOpen(this, {tr("Open a recording"), tr("Recordings (*.trace);;All files (*)")},
                      [this](const QString& path) {
-                         leaveWhenConfirmed([this, path] {
+                         goWhenConfirmed(LeaveKind::ShowRecording, [this, path] {
                              m_connections.openRecording(RecordingFile{.path = path, .showsFinding = true});
                          });
                      });

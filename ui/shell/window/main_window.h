@@ -5,6 +5,7 @@
 #include "ui/kit/widgets/banner.h"
 #include "ui/kit/widgets/state_panel.h"
 #include "ui/panels/labs/lab_panel.h"
+#include "ui/shell/window/leave_dialog.h"
 #include "ui/shell/workspace/window_state.h"
 
 #include <QMainWindow>
@@ -49,6 +50,7 @@ protected:
 
 private:
     void leaveWhenConfirmed(const std::function<void()>& leave);
+    void goWhenConfirmed(LeaveKind kind, const std::function<void()>& leave);
     void startWorkspace();
     void endWorkspace();
     void showConnectionState();

@@ -77,6 +77,7 @@ public:
     [[nodiscard]] QString unfinishedWork() const;
     /// A view that offers to clean up before the window closes, or nullptr.
     [[nodiscard]] View* viewWithCleanupOffer() const;
+    [[nodiscard]] bool hasUnsavedRecording() const { return m_context.source.hasUnsavedRecording(); }
 
 signals:
     /// The view now shows the key that was passed to openKey().
