@@ -3,6 +3,8 @@
 #include "models/keys/patterns/unit_guess.h"
 #include "models/traces/faults/detector.h"
 
+#include <QSet>
+
 #include <algorithm>
 
 namespace scoreline::traces {

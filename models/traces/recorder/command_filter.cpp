@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 
 #include <QCryptographicHash>
+#include <QHash>
 
 #include <algorithm>
 

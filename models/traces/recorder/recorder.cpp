@@ -13,6 +13,7 @@
 
 #include <QElapsedTimer>
 #include <QTemporaryFile>
+#include <QTimer>
 
 namespace scoreline::traces {
 namespace {

@@ -110,7 +110,7 @@ QList<TracePicture::SizePoint> sizesOf(const Trace& trace, const Request& reques
         {axisValueOf(trace.footer.start), known(before != rows.rend() ? before->size : after->sizeBefore)}};
     qsizetype firstOfPixel = 1;
     qsizetype pixel = -1;
-    for (const StepRow& row : std::ranges::subrange(start, end)) {
+    for (const StepRow& row : std::span(start, end)) {
         if (row.key != key || known(row.size) == points.last().size) {
             continue;
         }

@@ -92,7 +92,8 @@ void CommandLane::paint(QPainter& painter, const LaneFrame& frame) const
     QList<qsizetype> order(places.size());
     std::iota(order.begin(), order.end(), 0);
     // The proof is drawn last, so that nothing covers it.
-    std::ranges::stable_partition(order, [&](qsizetype index) { return !isProof(m_lane.boxes[index]); });
+    std::stable_partition(order.begin(), order.end(),
+                          [&](qsizetype index) { return !isProof(m_lane.boxes[index]); });
     for (const qsizetype index : std::as_const(order)) {
         const TracePicture::Box& box = m_lane.boxes[index];
         const QRectF& place = places[index];
