@@ -41,8 +41,15 @@ QString verbOf(Change kind)
     return tr(verbs[static_cast<qsizetype>(kind)]);
 }
 
-QString changesText(const QList<MemberChange>& changes)
+QString changesText(const Step& step)
 {
+    // A long name that the command shows anyway would push the new size out of sight.
+    constexpr qsizetype maxRepeatedLength = 24;
+    const QList<MemberChange>& changes = step.changes;
+    if (changes.size() == 1 && changes[0].member.size() > maxRepeatedLength &&
+        step.words.contains(changes[0].member)) {
+        return verbOf(changes[0].kind).arg(tr("it"));
+    }
     QMap<Change, Words> byKind;
     for (const MemberChange& change : changes) {
         byKind[change.kind].append(change.member);
@@ -107,7 +114,7 @@ QString plainEffectText(const Step& step)
     if (!step.isWrite) {
         return step.isKnown ? readText(step) : tr("read; the reply is unknown");
     }
-    QStringList parts{changesText(step.changes)};
+    QStringList parts{changesText(step)};
     if (step.hasUnlistedChanges && !step.changes.isEmpty()) {
         parts[0] = tr("%1, and perhaps others").arg(parts[0]);
     }

@@ -58,6 +58,15 @@ private slots:
         VERIFY_CONTAINS(replay->trace().notes().first(), "damaged or cut short");
     }
 
+    void anEffectNamesALongMemberOnlyIfItsCommandDoesNot()
+    {
+        const QByteArray member = "41f86cbca6db4eaca8e3ea79bf1ae5c8";
+        const std::shared_ptr<Replay> replay =
+            must(open(fileOf({{"ZADD", "k", "1", member}, {"ZPOPMIN", "k"}})));
+        QCOMPARE(stepLines(replay->trace()), (QStringList{"ZADD k 1 " + member + " → added it; now 1",
+                                                          "ZPOPMIN k → removed " + member + "; now 0"}));
+    }
+
     void aCutOrDamagedFileOpensAsFarAsItIsWhole()
     {
         QList<Words> commands;

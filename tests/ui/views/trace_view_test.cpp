@@ -38,12 +38,14 @@ private slots:
         AWAIT_TEXT(driver.text("inspector"), "just written by api-");
         AWAIT_EQUAL(driver.canvas().scene().lanes.size(), 3);
         QVERIFY(!m_server.run("CLIENT", "LIST").bytes.contains(" flags=O "));
+        Replay& replay = *driver.connections().source().playback->replay();
+        replay.moveTo(replay.time() + std::chrono::microseconds(1));
+        AWAIT_TEXT(driver.text("inspector"), "1 µs ago, api-");
 
         driver.clickTab("views", "Timeline");
         AWAIT_TEXT(driver.text("banner"), "6 members");
         driver.click("stepBack");
         AWAIT_TEXT(driver.text("banner"), "5 members");
-        const Replay& replay = *driver.connections().source().playback->replay();
         QCOMPARE(driver.connections().session()->clock.runningTime(), replay.trace().steps.row(16).time);
         QTest::keyClick(driver.find("playhead"), Qt::Key_Home);
         AWAIT_EQUAL(driver.column("members", 1), QStringList{"old"});

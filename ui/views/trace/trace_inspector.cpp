@@ -170,7 +170,8 @@ void TraceInspector::addSet(Details& details) const
                                          : previewText(trace.keys[m_set->key].name, 40));
         for (const MemberOrigin& origin : m_set->members) {
             const std::optional<Step>& writer = origin.writer;
-            const bool isNew = writer && writer->number == replay.position() - 1;
+            const bool isNew =
+                writer && writer->number == replay.position() - 1 && writer->time == replay.time();
             QString text = tr("before the recording");
             if (writer) {
                 const QString client = trace.clientTitle(writer->client);
