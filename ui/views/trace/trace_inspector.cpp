@@ -51,6 +51,22 @@ QString checkText(const Trace& trace)
                          : tr("%1 ended just as on the real one.").arg(keys);
 }
 
+void addOrigin(Details& details, const Playback& playback, const QByteArray& member,
+               const std::optional<Step>& writer)
+{
+    const Replay& replay = *playback.replay();
+    const bool isNew = writer && writer->number == replay.position() - 1 && writer->time == replay.time();
+    QString text = tr("before the recording");
+    if (writer) {
+        const QString client = replay.trace().clientTitle(writer->client);
+        text = isNew ? tr("just written by %1").arg(client)
+                     : tr("%1 ago, %2").arg(shortLengthText(replay.time() - writer->time), client);
+    }
+    const bool isFault =
+        isNew && playback.occurrence() != nullptr && playback.occurrence()->steps.endsWith(writer->number);
+    details.fact(shortName(member), text, isFault ? Tone::Danger : Tone::Neutral);
+}
+
 } // namespace
 
 TraceInspector::TraceInspector(View& view)
@@ -163,24 +179,12 @@ void TraceInspector::addFault(Details& details) const
 
 void TraceInspector::addSet(Details& details) const
 {
-    const Replay& replay = *m_playback.replay();
-    const Trace& trace = replay.trace();
+    const Trace& trace = m_playback.replay()->trace();
     if (m_set && (trace.keys[m_set->key].type == nullptr || trace.keys[m_set->key].type->isSortedSet())) {
         details.heading(m_playback.key() ? tr("The set at this moment")
                                          : previewText(trace.keys[m_set->key].name, 40));
         for (const MemberOrigin& origin : m_set->members) {
-            const std::optional<Step>& writer = origin.writer;
-            const bool isNew =
-                writer && writer->number == replay.position() - 1 && writer->time == replay.time();
-            QString text = tr("before the recording");
-            if (writer) {
-                const QString client = trace.clientTitle(writer->client);
-                text = isNew ? tr("just written by %1").arg(client)
-                             : tr("%1 ago, %2").arg(shortLengthText(replay.time() - writer->time), client);
-            }
-            const bool isFault = isNew && m_playback.occurrence() != nullptr &&
-                                 m_playback.occurrence()->steps.endsWith(writer->number);
-            details.fact(shortName(origin.member), text, isFault ? Tone::Danger : Tone::Neutral);
+            addOrigin(details, m_playback, origin.member, origin.writer);
         }
         if (m_set->size == 0 || m_set->size > membersListed) {
             details.paragraph(m_set->size == 0
