@@ -39,7 +39,8 @@ private slots:
         QCOMPARE(all.json()["findings"], m_recorded.json()["findings"]);
         const CliRun life = offline({"trace", "show", m_file, "--key", "app:mail", "--member", "job:3"});
         QCOMPARE(life.column("events", "effect"), R"(["added 4 members; now 5","removed job:3; now 4"])");
-        QCOMPARE(life.json()["events"][0]["client_name"], "producer");
+        QCOMPARE(life.json()["events"][0]["client_name"].toString(),
+                 monitorShowsNames(m_server) ? "producer" : "");
         QCOMPARE(offline({"trace", "show", m_file, "--key", "other"}).failure(), "2 bad-input");
     }
 

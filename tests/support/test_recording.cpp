@@ -34,6 +34,11 @@ QStringList stepLines(const Trace& trace)
     return lines;
 }
 
+bool monitorShowsNames(TestServer& server)
+{
+    return !server.run("INFO", "server").bytes.contains("redis_version:6.");
+}
+
 void runRacingProgram(const Login& login, const QString& name)
 {
     QProcess program;

@@ -31,6 +31,9 @@ private:
 /// "ZADD k 1 a → added a; now 1" for each step.
 QStringList stepLines(const Trace& trace);
 
+/// Redis 6.2 does not show CLIENT SETNAME, so a client that comes and goes during a recording has no name.
+bool monitorShowsNames(TestServer& server);
+
 /// Runs a program of tests/peers/racing.py to its end, while the event loop runs.
 void runRacingProgram(const Login& login, const QString& name);
 

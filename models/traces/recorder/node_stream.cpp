@@ -40,20 +40,39 @@ std::optional<QByteArray> nameSetBy(const Words& words)
                : std::nullopt;
 }
 
+QHash<QByteArray, QByteArray> clientFields(const QByteArray& line)
+{
+    QHash<QByteArray, QByteArray> fields;
+    for (const QByteArray& field : line.split(' ')) {
+        fields.insert(field.left(field.indexOf('=')), field.mid(field.indexOf('=') + 1));
+    }
+    return fields;
+}
+
 } // namespace
 
 void NodeStream::takeClientList(const QByteArray& list)
 {
     for (const QByteArray& line : list.split('\n')) {
-        QHash<QByteArray, QByteArray> fields;
-        for (const QByteArray& field : line.split(' ')) {
-            fields.insert(field.left(field.indexOf('=')), field.mid(field.indexOf('=') + 1));
-        }
+        const QHash<QByteArray, QByteArray> fields = clientFields(line);
         const QByteArray command = fields.value("cmd").toUpper();
         const bool waits = fields.value("flags").contains('b') && ruleOf(command).operation == Operation::Pop;
         if (waits || !fields.value("name").isEmpty()) {
             m_senders.insert(fields.value("addr"), {.name = fields.value("name").left(maxNameLength),
                                                     .blockedIn = waits ? command : QByteArray()});
+        }
+    }
+}
+
+void NodeStream::takeMissingNames(const QByteArray& list)
+{
+    for (const QByteArray& line : list.split('\n')) {
+        const QHash<QByteArray, QByteArray> fields = clientFields(line);
+        const QByteArray address = fields.value("addr");
+        const QByteArray name = fields.value("name").left(maxNameLength);
+        if (const Sender sender = m_senders.value(address);
+            sender.id && sender.name.isEmpty() && !name.isEmpty()) {
+            hold({.kind = Event::Kind::Client, .client = *sender.id, .words = {address, name}});
         }
     }
 }

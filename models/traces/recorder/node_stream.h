@@ -22,6 +22,8 @@ public:
 
     /// Takes the names, and who is blocked, from a reply of CLIENT LIST.
     void takeClientList(const QByteArray& list);
+    /// Names the recorded clients that have no name yet, from a later reply of CLIENT LIST.
+    void takeMissingNames(const QByteArray& list);
     /// Returns a reason to stop, if there is one.
     std::optional<Ending> take(const QByteArray& bytes);
     /// Writes the events that wait for no reply.

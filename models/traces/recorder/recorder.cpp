@@ -14,6 +14,7 @@
 #include <QElapsedTimer>
 #include <QTemporaryFile>
 #include <QTimer>
+#include <QVersionNumber>
 
 namespace scoreline::traces {
 namespace {
@@ -68,6 +69,9 @@ public:
         if (!followed && m_capture.commands == 0) {
             co_return followed;
         }
+        if (m_capture.footer.ending != Ending::ConnectionLost) {
+            co_await readMissingNames();
+        }
         RecordingFooter& footer = m_capture.footer;
         for (NodeStream& stream : m_streams) {
             stream.finish();
@@ -93,6 +97,7 @@ private:
     Task<Done> listenTo(NodeReply clientList)
     {
         NodeStream& stream = m_streams.emplace_back(m_capture, static_cast<int>(m_streams.size()));
+        m_nodes.append(clientList.node);
         stream.takeClientList(clientList.outcome.value_or(Reply()).bytes);
         const MonitorHandlers handlers{[this, &stream](const QByteArray& bytes) {
                                            if (const std::optional<Ending> ending = stream.take(bytes)) {
@@ -102,6 +107,22 @@ private:
                                        [this](const Error&) { end(Ending::ConnectionLost); }};
         if (isRunning()) {
             co_await m_session.client.monitor(clientList.node, m_listening.get(), handlers);
+        }
+        co_return Done{};
+    }
+
+    /// Before Redis 7, MONITOR does not show CLIENT SETNAME.
+    Task<Done> readMissingNames()
+    {
+        if (QVersionNumber::fromString(m_session.client.server().version) >= QVersionNumber(7)) {
+            co_return Done{};
+        }
+        const Result<QList<NodeReply>> lists =
+            co_await attempt(m_session.permissions.readEveryPrimary(Command("CLIENT", "LIST")));
+        for (const NodeReply& list : lists.value_or(QList<NodeReply>())) {
+            if (const qsizetype index = m_nodes.indexOf(list.node); index >= 0 && list.outcome) {
+                std::next(m_streams.begin(), index)->takeMissingNames(list.outcome->bytes);
+            }
         }
         co_return Done{};
     }
@@ -256,6 +277,8 @@ private:
     QList<QByteArray> m_scanned;
     qint64 m_scannedRead = 0;
     std::deque<NodeStream> m_streams;
+    /// The node of each stream.
+    QList<NodeAddress> m_nodes;
     QElapsedTimer m_timer;
     Ending m_plannedEnding = Ending::TimeLimit;
     /// Owns MONITOR's connections.

@@ -14,11 +14,12 @@ constexpr std::chrono::seconds replayTimeout{25};
 
 ReplayServer::ReplayServer()
     : m_writerPassword(randomHex(passwordBytes)), m_viewerPassword(randomHex(passwordBytes)),
-      m_process({"save \"\"", "maxmemory 2gb", "databases 2", "user default off",
-                 aclUserLine("replay", m_writerPassword,
-                             "~* +@read +@write +@connection +evalsha +script -@admin -migrate -sort"),
-                 aclUserLine("viewer", m_viewerPassword, "~* +@read +@connection -@dangerous +time")},
-                dataPath("practice"))
+      m_process(
+          {"save \"\"", "maxmemory 2gb", "databases 2", "user default off",
+           aclUserLine("replay", m_writerPassword,
+                       "~* +@read +@write +@connection +select +evalsha +script -@admin -migrate -sort"),
+           aclUserLine("viewer", m_viewerPassword, "~* +@read +@connection -@dangerous +time")},
+          dataPath("practice"))
 {
 }
 

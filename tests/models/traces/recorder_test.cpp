@@ -6,6 +6,7 @@
 #include "tests/support/test_recording.h"
 #include "tests/support/tls_files.h"
 
+#include <QTcpSocket>
 #include <QThread>
 
 namespace scoreline {
@@ -64,6 +65,18 @@ private slots:
         }
         QCOMPARE(senders.join(u' '), "apiS apiS+ api- lateT lateT+ api- api-");
         QTRY_VERIFY(!isMonitored());
+    }
+
+    void aClientThatNamesItselfDuringTheRecordingHasItsName()
+    {
+        TestRecording recording(m_server.adminLogin(), {.choice = {.keys = {"k"}}});
+        QTcpSocket client;
+        const Login login = m_server.adminLogin();
+        client.connectToHost(QHostAddress::LocalHost, login.endpoint.port);
+        client.write("AUTH " + login.endpoint.userName().toUtf8() + ' ' + login.password +
+                     "\r\nCLIENT SETNAME late\r\nZADD k 1 a\r\n");
+        QTRY_VERIFY(client.peek(100).endsWith(":1\r\n"));
+        QCOMPARE(recording.replay()->trace().clientTitle(0), "late");
     }
 
     void aTtlThatIsAlreadyOverIsItsClientsDelete()

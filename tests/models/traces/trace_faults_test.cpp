@@ -68,7 +68,7 @@ private slots:
                    QString::number(finding.count);
         });
         QCOMPARE(findings.join(", "), found);
-        if (!found.isEmpty()) {
+        if (!found.isEmpty() && monitorShowsNames(m_server)) {
             VERIFY_CONTAINS(replay->findings().first().message(trace), message);
         }
     }
