@@ -2,19 +2,12 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "models/server/redis/client_list.h"
 
 namespace scoreline::queues {
 namespace {
 
 constexpr qint64 maxNames = 2000;
-
-QByteArray fieldOfClient(const QByteArray& line, const QByteArray& name)
-{
-    const qsizetype at = line.indexOf(' ' + name + '=');
-    const qsizetype start = at + name.size() + 2;
-    const qsizetype end = line.indexOf(' ', start);
-    return at < 0 ? QByteArray() : line.mid(start, end < 0 ? -1 : end - start);
-}
 
 Task<ClientList> fetchClientList(QueueReader& reader, QByteArray key)
 {

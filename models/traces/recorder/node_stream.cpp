@@ -1,6 +1,7 @@
 #include "models/traces/recorder/node_stream.h"
 
 #include "models/keys/session/session.h"
+#include "models/server/redis/client_list.h"
 
 #include <algorithm>
 
@@ -40,26 +41,18 @@ std::optional<QByteArray> nameSetBy(const Words& words)
                : std::nullopt;
 }
 
-QHash<QByteArray, QByteArray> clientFields(const QByteArray& line)
-{
-    QHash<QByteArray, QByteArray> fields;
-    for (const QByteArray& field : line.split(' ')) {
-        fields.insert(field.left(field.indexOf('=')), field.mid(field.indexOf('=') + 1));
-    }
-    return fields;
-}
-
 } // namespace
 
 void NodeStream::takeClientList(const QByteArray& list)
 {
     for (const QByteArray& line : list.split('\n')) {
-        const QHash<QByteArray, QByteArray> fields = clientFields(line);
-        const QByteArray command = fields.value("cmd").toUpper();
-        const bool waits = fields.value("flags").contains('b') && ruleOf(command).operation == Operation::Pop;
-        if (waits || !fields.value("name").isEmpty()) {
-            m_senders.insert(fields.value("addr"), {.name = fields.value("name").left(maxNameLength),
-                                                    .blockedIn = waits ? command : QByteArray()});
+        const QByteArray command = fieldOfClient(line, "cmd").toUpper();
+        const bool waits =
+            fieldOfClient(line, "flags").contains('b') && ruleOf(command).operation == Operation::Pop;
+        if (waits || !fieldOfClient(line, "name").isEmpty()) {
+            m_senders.insert(fieldOfClient(line, "addr"),
+                             {.name = fieldOfClient(line, "name").left(maxNameLength),
+                              .blockedIn = waits ? command : QByteArray()});
         }
     }
 }
@@ -67,9 +60,8 @@ void NodeStream::takeClientList(const QByteArray& list)
 void NodeStream::takeMissingNames(const QByteArray& list)
 {
     for (const QByteArray& line : list.split('\n')) {
-        const QHash<QByteArray, QByteArray> fields = clientFields(line);
-        const QByteArray address = fields.value("addr");
-        const QByteArray name = fields.value("name").left(maxNameLength);
+        const QByteArray address = fieldOfClient(line, "addr");
+        const QByteArray name = fieldOfClient(line, "name").left(maxNameLength);
         if (const Sender sender = m_senders.value(address);
             sender.id && sender.name.isEmpty() && !name.isEmpty()) {
             hold({.kind = Event::Kind::Client, .client = *sender.id, .words = {address, name}});

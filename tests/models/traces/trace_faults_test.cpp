@@ -68,7 +68,10 @@ private slots:
                    QString::number(finding.count);
         });
         QCOMPARE(findings.join(", "), found);
-        if (!found.isEmpty() && monitorShowsNames(m_server)) {
+        if (!monitorShowsNames(m_server)) {
+            message.remove(QRegularExpression("^.*(web-2|api-2|worker|checkout)"));
+        }
+        if (!found.isEmpty()) {
             VERIFY_CONTAINS(replay->findings().first().message(trace), message);
         }
     }
