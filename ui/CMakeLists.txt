@@ -11,7 +11,7 @@ scoreline_embed(scoreline_kit ui_files resources/icons/*.svg resources/themes/*.
 scoreline_group(views USES kit)
 scoreline_group(panels USES kit)
 
-scoreline_group(shell USES views panels LIBRARIES Qt6::DBus)
+scoreline_group(shell USES views panels LIBRARIES Qt6::DBus Qt6::GuiPrivate)
 scoreline_embed(scoreline_shell manual docs/*.md docs/images/*.png)
 qt_add_resources(scoreline_shell readme PREFIX / BASE ${PROJECT_SOURCE_DIR}
     FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md)

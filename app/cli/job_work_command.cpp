@@ -20,9 +20,7 @@ constexpr std::chrono::seconds defaultGrace(3);
 
 Result<Program> programFrom(const Invocation& call)
 {
-    const QStringList words = mapped(call.arguments.allRaw("PROGRAM"),
-                                     [](const QByteArray& word) { return QString::fromUtf8(word); });
-    return Program::find(words).map([&](Program program) {
+    return Program::find(call.arguments.allText("PROGRAM")).map([&](Program program) {
         program.onErrorOutput = [](const QByteArray& bytes) {
             std::fwrite(bytes.constData(), 1, static_cast<std::size_t>(bytes.size()), stderr);
         };

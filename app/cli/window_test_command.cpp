@@ -66,8 +66,7 @@ Outcome testOutcome(const TestReport& report)
 Task<TestReport> testProgram(Invocation& call, TestedRule rule, ProgressControl control)
 {
     const qint64 deniedStatus = co_await call.arguments.number("--denied-status", 1);
-    const Program program = co_await Program::find(mapped(
-        call.arguments.allRaw("PROGRAM"), [](const QByteArray& word) { return QString::fromUtf8(word); }));
+    const Program program = co_await Program::find(call.arguments.allText("PROGRAM"));
     const TestedLimiter limiter = co_await limiterOfProgram(call.session, program, rule, deniedStatus);
     // Without a server, only the TTLs cannot be judged.
     co_await attempt(call.connect());

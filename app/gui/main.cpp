@@ -11,6 +11,7 @@
 #include "models/base/values/glob.h"
 #include "ui/shell/window/window_set.h"
 #include "ui/shell/window/window_settings.h"
+#include "ui/shell/window/zoom.h"
 
 #include <QApplication>
 #include <QBuffer>
@@ -67,6 +68,7 @@ int showWindow(const Launch& launch, PatternStore& patterns)
     WindowSet windows(patterns, Passwords(keychain));
     if (!launch.screenshot) {
         rememberForNextStart(windows);
+        Zoom::instance().setPercent(WindowSettings().zoom());
     }
     auto& [connections, window] = windows.add();
     if (!launch.screenshot) {
@@ -86,6 +88,8 @@ int showWindow(const Launch& launch, PatternStore& patterns)
                             connections.source().serverName());
     if (launch.lab) {
         window.openLab(*launch.lab);
+    } else if (!launch.key && launch.view.isEmpty() && !WindowSettings().wasWelcomed()) {
+        window.welcome();
     }
     window.show();
     if (launch.screenshot) {

@@ -18,6 +18,10 @@ public:
     [[nodiscard]] QByteArray raw(const QString& name) const { return m_values.value(name).value(0); }
     [[nodiscard]] QList<QByteArray> allRaw(const QString& name) const { return m_values.value(name); }
     [[nodiscard]] QString text(const QString& name) const { return QString::fromUtf8(raw(name)); }
+    [[nodiscard]] QStringList allText(const QString& name) const
+    {
+        return mapped(allRaw(name), [](const QByteArray& word) { return QString::fromUtf8(word); });
+    }
     /// With `\xNN` escapes decoded.
     [[nodiscard]] QByteArray bytes(const QString& name) const;
     [[nodiscard]] QList<QByteArray> allBytes(const QString& name) const;

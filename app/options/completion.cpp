@@ -171,7 +171,7 @@ private:
         if (place == "--profile" || place == "profile remove") {
             return profileNames();
         }
-        if (place == "--lab" || place == "lab run") {
+        if (place == "--lab" || (place == "lab run" && value == "NAME")) {
             return labsOrFiles(typed);
         }
         if (value.startsWith("FILE") || value == "SOCKET" || value == "FOLDER") {

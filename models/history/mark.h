@@ -12,6 +12,8 @@ struct Mark {
     static inline const QString restore = QStringLiteral("restore");
     static inline const QString encoding = QStringLiteral("encoding");
     static inline const QString restart = QStringLiteral("restart");
+    /// The end of made-up samples.
+    static inline const QString simulation = QStringLiteral("simulation");
 
     bool operator==(const Mark&) const = default;
 

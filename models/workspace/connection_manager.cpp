@@ -45,6 +45,12 @@ void ConnectionManager::openPractice()
     openPractice({.readOnly = false}, Overrides());
 }
 
+void ConnectionManager::openNewPractice()
+{
+    m_practice.reset();
+    openPractice();
+}
+
 void ConnectionManager::openProfile(const Profile& profile, const Overrides& overrides)
 {
     begin(serverSource(profile, m_passwords, overrides.secrets, overrides.fallbackSecrets), overrides);
@@ -65,7 +71,7 @@ bool ConnectionManager::canSwitchDatabase() const
 
 void ConnectionManager::openLab(const LabConnection& place)
 {
-    const std::shared_ptr<ConnectionSource> source = labSource(m_source, place.login);
+    const std::shared_ptr<ConnectionSource> source = labSource(m_source, place.login, place.isOwnServer);
     source->profile = {.name = place.name, .policy = place.policy};
     source->patterns = place.patterns;
     begin(source, m_overrides);

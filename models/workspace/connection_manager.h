@@ -26,6 +26,8 @@ public:
         Login login;
         Policy policy;
         std::shared_ptr<PatternStore> patterns;
+        /// The lab has started it.
+        bool isOwnServer = false;
     };
 
     ConnectionManager(PatternStore& patterns, Keychain& keychain);
@@ -34,6 +36,8 @@ public:
     /// Starts the practice server if it is not running.
     void openPractice(const Policy& policy, const Overrides& overrides);
     void openPractice();
+    /// Replaces a practice server that is running, with all of its keys.
+    void openNewPractice();
     /// A profile without an id is an address that is not saved.
     void openProfile(const Profile& profile, const Overrides& overrides);
     /// The same server and login. A saved profile is not changed.

@@ -1,5 +1,8 @@
 #include "models/workspace/connection_source.h"
 
+#include "models/history/sample_store.h"
+#include "models/training/practice/shop_history.h"
+
 #include <QFileInfo>
 
 namespace scoreline::workspace {
@@ -54,6 +57,10 @@ public:
             m_shop = std::make_unique<Shop>(m_server->appLogin());
             QObject::connect(m_shop.get(), &Shop::pausedChanged, m_shop.get(), m_onShopChanged);
             co_await m_shop->reset();
+            // The shop is of use without its past.
+            const Result<Instant> simulated =
+                co_await attempt(simulateLastDay(m_shop->session(), historyPath()));
+            m_simulatedUntil = valueOf(simulated);
         }
         co_return m_server->appLogin();
     }
@@ -62,6 +69,12 @@ public:
     /// Its address differs at each start.
     [[nodiscard]] QString serverName() const override { return id; }
     [[nodiscard]] Shop* shop() const override { return m_shop.get(); }
+    [[nodiscard]] std::optional<Instant> simulatedUntil() const override { return m_simulatedUntil; }
+    /// It outlasts a visit to a lab, and is removed with the server.
+    [[nodiscard]] QString historyPath() const override
+    {
+        return m_server->process().folder() + "/history.sqlite";
+    }
     [[nodiscard]] bool mayStillHave(const QByteArray& key) const override
     {
         return key.startsWith(shop::prefix);
@@ -83,11 +96,12 @@ private:
     std::function<void()> m_onShopChanged;
     std::unique_ptr<PracticeServer> m_server;
     std::unique_ptr<Shop> m_shop;
+    std::optional<Instant> m_simulatedUntil;
 };
 
 class LabSource : public ConnectionSource {
 public:
-    explicit LabSource(Login login) : m_login(std::move(login)) {}
+    LabSource(Login login, bool isOwnServer) : m_login(std::move(login)), m_isOwnServer(isOwnServer) {}
 
     Task<Login> open() override { co_return m_login; }
     [[nodiscard]] bool hasEnded() const override { return previous->hasEnded(); }
@@ -98,12 +112,12 @@ public:
 
     [[nodiscard]] QList<Login> publicLogins() const override
     {
-        return m_login.endpoint.port == previous->profile.endpoint.port ? previous->publicLogins()
-                                                                        : QList<Login>();
+        return m_isOwnServer ? QList<Login>{m_login} : previous->publicLogins();
     }
 
 private:
     Login m_login;
+    bool m_isOwnServer;
 };
 
 class RecordingSource : public ConnectionSource {
@@ -169,6 +183,11 @@ private:
 
 } // namespace
 
+QString ConnectionSource::historyPath() const
+{
+    return storePath(history::SampleStore::defaultPath());
+}
+
 bool ConnectionSource::hasUnsavedRecording() const
 {
     if (previous) {
@@ -196,12 +215,12 @@ std::shared_ptr<ConnectionSource> practiceSource(const std::function<void()>& on
 }
 
 std::shared_ptr<ConnectionSource> labSource(const std::shared_ptr<ConnectionSource>& previous,
-                                            const Login& login)
+                                            const Login& login, bool isOwnServer)
 {
-    auto source = std::make_shared<LabSource>(login);
+    auto source = std::make_shared<LabSource>(login, isOwnServer);
     source->previous = previous->previous ? previous->previous : previous;
     source->isTemporary = source->isGuided = true;
-    source->isSandbox = previous->isSandbox;
+    source->isSandbox = isOwnServer || previous->isSandbox;
     return source;
 }
 

@@ -39,6 +39,9 @@ struct ConnectionSource {
     [[nodiscard]] virtual QList<Login> publicLogins() const { return {}; }
     /// The simulated application that is writing to the server, or nullptr.
     [[nodiscard]] virtual training::Shop* shop() const { return nullptr; }
+    /// The history before this time is made up.
+    [[nodiscard]] virtual std::optional<Instant> simulatedUntil() const { return {}; }
+    [[nodiscard]] virtual QString historyPath() const;
     /// False if a key from an earlier start is certainly gone.
     [[nodiscard]] virtual bool mayStillHave(const QByteArray& /*key*/) const { return true; }
     /// A key worth opening in this view, or in any if `view` is empty.
@@ -84,7 +87,7 @@ std::shared_ptr<ConnectionSource> serverSource(const Profile& profile, const Pas
 std::shared_ptr<ConnectionSource> practiceSource(const std::function<void()>& onShopChanged);
 
 std::shared_ptr<ConnectionSource> labSource(const std::shared_ptr<ConnectionSource>& previous,
-                                            const Login& login);
+                                            const Login& login, bool isOwnServer);
 
 /// The file, or else the trace that `previous` has open. `previous` may be nullptr if there is a file.
 std::shared_ptr<ConnectionSource> recordingSource(const std::shared_ptr<ConnectionSource>& previous,

@@ -12,7 +12,7 @@ Workspace::Workspace(Session& opened, const ConnectionSource& from)
       key(session, std::bind_front(queues::lookUpQueue, std::ref(session)),
           std::bind_front(limiters::lookUpLimiter, std::ref(session))),
       openedKeys(session, catalog, key),
-      history(session, source.storePath(history::SampleStore::defaultPath()),
+      history(session, source.historyPath(),
               source.shop() != nullptr
                   ? QList<history::Watch>{{QByteArray(training::shop::prefix) + '*', true}}
                   : QList<history::Watch>()),

@@ -1,4 +1,5 @@
 #include "models/base/async/waiting.h"
+#include "models/training/labs/class_progress.h"
 #include "models/training/labs/lab_file.h"
 #include "models/training/labs/lab_progress.h"
 #include "tests/support/checks.h"
@@ -114,10 +115,39 @@ private slots:
     {
         QCOMPARE(
             runCli(m_student, "--json lab list").column("labs", "name"),
-            R"(["first-look","limiter-mechanics","boundary-burst","atomic-limiter","clock-skew",)"
-            R"("discovery-is-not-delivery","delayed-cleanup","expiry-index","expiry-events","stale-index",)"
-            R"("capacity","hot-key","lost-reply","migration","capstone"])");
+            R"(["first-look","limiter-mechanics","ties-and-ranges","boundary-burst","atomic-limiter","own-limiter",)"
+            R"("clock-skew","discovery-is-not-delivery","delayed-cleanup","own-worker","expiry-index","expiry-events",)"
+            R"("stale-index","capacity","latency","hot-key","lost-reply","migration","capstone"])");
         QCOMPARE(runCli(m_student, "lab run no-such-lab").status, 2);
+    }
+
+    void testsTheProgramThatIsNamedAndNoOther()
+    {
+        const CliRun without = runCli(m_student, "--json lab run own-limiter");
+        QCOMPARE(without.json()["steps"][0]["skipped"], true);
+        QCOMPARE(without.json()["steps"][0]["passed"], false);
+        const CliRun allowsAll = runCli(m_student, "lab run own-limiter -- true");
+        QCOMPARE(allowsAll.status, 1);
+        VERIFY_CONTAINS(allowsAll.output, "allowed at a limit of 3");
+        VERIFY_CONTAINS(runCli(m_student, "lab run own-worker -- false").errors,
+                        "Your worker ended with exit status 1");
+        QCOMPARE(runCli(m_student, "lab run capstone -- true").status, 2);
+    }
+
+    void listsAFolderAndAClass()
+    {
+        labWith(R"("hints": "None.")");
+        QCOMPARE(runCli(m_student, "--json lab list " + m_folder.path()).column("labs", "name"),
+                 R"(["mine"])");
+        const LabProgress progress{.labStates = {{"capstone", {.isFinished = true}}}, .student = "Ada"};
+        QVERIFY(exportProgress(m_folder.filePath("ada.json"), progress));
+        QCOMPARE(runCli(m_student, "lab list " + m_folder.path()).status, 2);
+
+        const CliRun run = runCli(m_student, "--json lab class " + m_folder.path() + " --output " +
+                                                 m_folder.filePath("class.csv"));
+        QCOMPARE(run.column("students", "finished"), R"([["capstone"]])");
+        VERIFY_CONTAINS(run.errors, "lab.json");
+        QVERIFY(contentOf(m_folder.filePath("class.csv")).contains("\nAda,capstone,yes,"));
     }
 
     void startsAPracticeServerWhenNoneIsGiven()

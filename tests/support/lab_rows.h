@@ -8,11 +8,11 @@ namespace scoreline {
 
 using namespace training;
 
-/// Adds a row for every third lab, so that three test classes can split them.
-inline void addLabRows(qsizetype first)
+/// Adds a row for every third lab, or the like, so that as many test classes can split them.
+inline void addLabRows(qsizetype first, qsizetype classes = 3)
 {
     QTest::addColumn<QString>("name");
-    for (qsizetype index = first; index < builtInLabs().size(); index += 3) {
+    for (qsizetype index = first; index < builtInLabs().size(); index += classes) {
         QTest::newRow(qPrintable(builtInLabs()[index].name)) << builtInLabs()[index].name;
     }
 }

@@ -1,5 +1,6 @@
 #include "models/base/store/locations.h"
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QFileInfo>
 #include <QStandardPaths>
@@ -14,6 +15,11 @@ QString settingsPath(const QString& name)
 QString dataPath(const QString& name)
 {
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/scoreline/" + name;
+}
+
+QString bundledPath(const QString& name)
+{
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../" + name);
 }
 
 bool makePrivateFolderFor(const QString& path)

@@ -11,6 +11,8 @@ inline constexpr const char* inMemory = ":memory:";
 QString settingsPath(const QString& name);
 /// A file among the user's data: under XDG_DATA_HOME on Linux.
 QString dataPath(const QString& name);
+/// A file that comes with the programs in the relocatable archive, and is missing otherwise.
+QString bundledPath(const QString& name);
 /// Creates the folder that holds `path`, for this user alone, if it does not exist.
 bool makePrivateFolderFor(const QString& path);
 

@@ -1,6 +1,7 @@
 #include "models/indexes/retention/sweep.h"
 
 #include "models/base/async/background.h"
+#include "models/base/values/number_text.h"
 #include "models/indexes/archive/archive_file.h"
 #include "models/indexes/retention/expired_pages.h"
 #include "models/indexes/retention/record_deleter.h"
@@ -20,7 +21,11 @@ struct Target {
 
 Command sweepCommand(const SweepPlan& plan, const QList<Target>& targets)
 {
-    static const Script script("retention/sweep");
+    static const Script script("retention/sweep", {}, [](const Command& /*call*/, const Reply& reply) {
+        return tr("%1 removed, %2 deleted")
+            .arg(membersText(reply.at(0).integer),
+                 countText(reply.at(1).integer, tr("%1 record"), tr("%1 records")));
+    });
     const bool deletes = !targets.isEmpty() && targets.first().place;
     const bool inFields = deletes && targets.first().place->field;
     QList<QByteArray> keys{plan.facts.key};

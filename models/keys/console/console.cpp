@@ -6,6 +6,7 @@
 #include "models/keys/console/command_spelling.h"
 #include "models/keys/console/paste_reader.h"
 #include "models/keys/console/reply_text.h"
+#include "models/keys/console/usual_mistakes.h"
 #include "models/server/redis/command_secrets.h"
 
 namespace scoreline::inline keys {
@@ -23,6 +24,12 @@ QString echoOf(const Command& command)
     return line.size() <= maxEchoLength
                ? line
                : line.left(maxEchoLength) + tr("… (%1 characters)").arg(countText(line.size()));
+}
+
+/// For the input, which shows passwords as they were typed.
+QString linesOf(const QList<Command>& commands)
+{
+    return mapped(commands, commandForRedisCli).join(u'\n');
 }
 
 QString commandsText(qint64 count)
@@ -75,6 +82,22 @@ Console::Console(Session& views, ScopeGuard guard)
 
 Result<Done> Console::submit(const QString& text)
 {
+    return commandsIn(text).map([this](const QList<Command>& commands) {
+        enqueue(commands);
+        return Done{};
+    });
+}
+
+Result<QString> Console::step(const QString& text)
+{
+    return commandsIn(text).map([this](const QList<Command>& commands) {
+        enqueue(commands.mid(0, 1));
+        return linesOf(commands.mid(1));
+    });
+}
+
+Result<QList<Command>> Console::commandsIn(const QString& text)
+{
     if (m_state != State::Ready && m_state != State::Running) {
         return fail(ErrorKind::BadInput, m_state == State::Asking ? tr("Answer the question first.")
                                                                   : tr("Stop the running command first."));
@@ -87,23 +110,24 @@ Result<Done> Console::submit(const QString& text)
         emit printed(LineKind::Note, note);
     }
     if (const std::optional<Error> warning = reasonToReview(*paste, m_views.client.endpoint())) {
-        const QStringList lines = mapped(paste->commands, [](const Command& command) {
-            return commandForRedisCli(withoutSecrets(command));
-        });
-        emit reviewWanted(lines.join(u'\n'));
+        emit reviewWanted(linesOf(paste->commands));
         return fail(*warning);
     }
     if (paste->commands.isEmpty() && !text.trimmed().isEmpty()) {
         emit printed(LineKind::Note, tr("There was no Redis command to run."));
     }
-    for (const Command& command : paste->commands) {
+    return paste->commands;
+}
+
+void Console::enqueue(const QList<Command>& commands)
+{
+    for (const Command& command : commands) {
         remember(command);
     }
-    m_pending += paste->commands;
+    m_pending += commands;
     if (m_state == State::Ready && !m_pending.isEmpty()) {
         runNext();
     }
-    return Done{};
 }
 
 void Console::confirm()
@@ -269,7 +293,10 @@ void Console::show(const Command& command, const Reply& reply)
         if (const std::optional<QByteArray> meant = commandMeantBy(name)) {
             emit printed(LineKind::Note, tr("Did you mean %1?").arg(QString::fromLatin1(*meant)));
         }
+    } else if (const QString mistake = usualMistakeIn(command, reply); !mistake.isEmpty()) {
+        emit printed(LineKind::Note, mistake);
     }
+    emit answered(command, reply);
 }
 
 void Console::finish(const Result<Done>& outcome)
@@ -282,6 +309,9 @@ void Console::finish(const Result<Done>& outcome)
     if (!outcome) {
         emit printed(outcome.error().kind == ErrorKind::Stopped ? LineKind::Note : LineKind::Problem,
                      outcome.error().message());
+        if (outcome.error().kind == ErrorKind::OutOfScope) {
+            emit refusedAsOutOfScope();
+        }
         if (const qsizetype dropped = std::exchange(m_pending, {}).size(); dropped > 0) {
             emit printed(LineKind::Note, tr("Not run: the %1 after it.").arg(commandsText(dropped)));
         }
@@ -296,6 +326,9 @@ void Console::finish(const Result<Done>& outcome)
         m_nextTurn.start(0);
     }
     setState(m_pending.isEmpty() ? State::Ready : State::Running);
+    if (m_state == State::Ready && m_connection.transaction() == Transaction::None) {
+        emit finished();
+    }
 }
 
 void Console::tick()

@@ -30,6 +30,8 @@ public:
 
     /// Takes typed or pasted lines. After an error none of them runs.
     Result<Done> submit(const QString& text);
+    /// Runs only the first command, and returns the others, one on each line.
+    Result<QString> step(const QString& text);
     /// Sends the command that is waiting for confirmation.
     void confirm();
     /// Declines the question or ends the wait, and drops the commands that were to follow.
@@ -53,11 +55,19 @@ signals:
     void changed();
     /// A write has been sent, whatever its outcome.
     void wrote();
+    /// The server has answered, perhaps with an error.
+    void answered(const scoreline::Command& command, const scoreline::Reply& reply);
+    /// A command was not sent, because its keys are outside the connection's scope.
+    void refusedAsOutOfScope();
+    /// The last of the commands has ended, and no transaction is open.
+    void finished();
     void clearWanted();
     /// The commands of a paste that did not run. They replace it in the input, for the user to review.
     void reviewWanted(const QString& lines);
 
 private:
+    Result<QList<Command>> commandsIn(const QString& text);
+    void enqueue(const QList<Command>& commands);
     void runNext();
     Task<Done> run(Command command);
     Task<Done> ask(Command command);

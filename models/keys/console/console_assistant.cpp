@@ -160,6 +160,12 @@ Task<Suggestions> ConsoleAssistant::keysStartingWith(QByteArray start, bool only
 {
     std::set<QByteArray> keys;
     const auto hasRoom = [&keys] { return std::ssize(keys) < maxChoices; };
+    for (const QByteArray& key : std::as_const(m_plannedKeys)) {
+        // A lab's keys share a long prefix, which nobody should have to type.
+        if (key.startsWith(start) || key.contains(':' + start)) {
+            keys.insert(key);
+        }
+    }
     if (m_catalog != nullptr) {
         const QMap<QByteArray, CatalogEntry>& listed = m_catalog->entries();
         for (auto entry = listed.lowerBound(start);

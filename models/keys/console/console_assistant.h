@@ -30,6 +30,8 @@ public:
 
     /// Also offers the catalog's keys, which a short scan may miss.
     void offerKeysOf(const KeyCatalog& catalog) { m_catalog = &catalog; }
+    /// Also offers these keys, which need not exist yet.
+    void offerKeys(const QList<QByteArray>& keys) { m_plannedKeys = keys; }
 
     /// The hint after the line: the remaining arguments. Returns at once from cached or built-in help, and
     /// asks the server for better help.
@@ -50,6 +52,7 @@ private:
     Session& m_views;
     std::unique_ptr<Session> m_session;
     const KeyCatalog* m_catalog = nullptr;
+    QList<QByteArray> m_plannedKeys;
     QHash<QByteArray, CommandHelp> m_help;
     bool m_serverHasDocs = true;
     QByteArray m_lastAsked;

@@ -1,5 +1,7 @@
 #include "models/keys/console/read_size.h"
 
+#include "models/keys/console/range_query.h"
+
 #include <QHash>
 
 namespace scoreline::inline keys {
@@ -8,8 +10,6 @@ namespace {
 using Names = QList<QByteArray>;
 
 constexpr qint64 unbounded = std::numeric_limits<qint64>::max();
-/// Far above any real size, and safe to add and negate.
-constexpr qint64 largestNumber = qint64{1} << 48;
 
 struct Extent {
     /// Their replies add up to the items that the command can read.
@@ -18,46 +18,23 @@ struct Extent {
     std::optional<std::pair<qint64, qint64>> ranks;
 };
 
-qint64 numberAt(const Names& words, qsizetype place)
-{
-    return std::clamp(words.value(place).toLongLong(), -largestNumber, largestNumber);
-}
-
-qsizetype placeOf(const Names& words, const char* option, qsizetype from)
-{
-    for (qsizetype place = from; place < words.size(); ++place) {
-        if (words[place].compare(option, Qt::CaseInsensitive) == 0) {
-            return place;
-        }
-    }
-    return -1;
-}
-
 Extent byRank(const char* counter, const Names& words)
 {
-    const qint64 first = numberAt(words, 2);
-    const qint64 last = numberAt(words, 3);
+    const qint64 first = boundedNumber(words.value(2));
+    const qint64 last = boundedNumber(words.value(3));
     return {{Command(counter, words[1])},
             (first < 0) == (last < 0) ? last - first + 1 : unbounded,
             std::pair(first, last)};
 }
 
-Extent ofSortedRange(const QByteArray& name, const Names& words)
+Extent ofSortedRange(const RangeQuery& query, const Names& words)
 {
-    const auto has = [&](const char* option) {
-        return name.contains(option) || placeOf(words, option, 4) >= 0;
-    };
-    if (!has("BYSCORE") && !has("BYLEX")) {
+    if (query.by == RangeQuery::By::Rank) {
         return byRank("ZCARD", words);
     }
-    const bool isReversed = has("REV");
-    Extent extent{{Command(has("BYLEX") ? "ZLEXCOUNT" : "ZCOUNT", words[1], words[isReversed ? 3 : 2],
-                           words[isReversed ? 2 : 3])}};
-    if (const qsizetype limit = placeOf(words, "LIMIT", 4); limit >= 0 && numberAt(words, limit + 2) >= 0) {
-        // The server walks what the offset skips.
-        extent.limit = numberAt(words, limit + 1) + numberAt(words, limit + 2);
-    }
-    return extent;
+    // The server walks what the offset skips.
+    return {{query.countBetween(query.minimum, query.maximum)},
+            query.count ? query.offset + *query.count : unbounded};
 }
 
 Extent ofWholeKeys(const QByteArray& name, const Command& command)
@@ -77,9 +54,9 @@ Extent ofWholeKeys(const QByteArray& name, const Command& command)
         }
     }
     if (name.contains("RAND")) {
-        extent.limit = std::abs(numberAt(words, 2));
-    } else if (const qsizetype count = placeOf(words, "COUNT", 4); count >= 0 && name.startsWith('X')) {
-        extent.limit = numberAt(words, count + 1);
+        extent.limit = std::abs(boundedNumber(words.value(2)));
+    } else if (const qsizetype count = indexOfOption(words, "COUNT", 4); count >= 0 && name.startsWith('X')) {
+        extent.limit = boundedNumber(words.value(count + 1));
     }
     return extent;
 }
@@ -91,8 +68,9 @@ Extent extentOf(const Command& command)
     if (words.size() >= 4 && name == "LRANGE") {
         return byRank("LLEN", words);
     }
-    const bool isRange = (name.startsWith("ZRANGE") || name.startsWith("ZREVRANGE")) && name != "ZRANGESTORE";
-    return words.size() >= 4 && isRange ? ofSortedRange(name, words) : ofWholeKeys(name, command);
+    const std::optional<RangeQuery> query = rangeQueryOf(command);
+    return query && query->effect == RangeQuery::Effect::Returns ? ofSortedRange(*query, words)
+                                                                 : ofWholeKeys(name, command);
 }
 
 } // namespace

@@ -16,7 +16,7 @@ bool isSpaceOrTab(char byte)
 
 Failure needsShell(const QString& what)
 {
-    return fail(ErrorKind::BadInput, tr("%1 needs a shell, and the console has none.").arg(what),
+    return fail(ErrorKind::BadInput, tr("%1 needs a shell, and there is none here.").arg(what),
                 tr("Give one Redis command on each line, with its values written out."));
 }
 

@@ -125,6 +125,18 @@ LimiterDecision decisionIn(const Reply& reply)
                       .retryAfter = reply.at(3).score().value_or(0)}};
 }
 
+QString decisionText(const Command& call, const Reply& reply)
+{
+    constexpr qsizetype unitArgument = 7;
+    const LimiterDecision decision = decisionIn(reply);
+    if (decision.allowed) {
+        return tr("allowed, %1 left").arg(countText(decision.usage.remaining));
+    }
+    const bool isPlain = call.arguments().value(unitArgument) == unitName(Unit::Plain).toUtf8();
+    return tr("denied, retry in %1")
+        .arg(ScoreCodec(isPlain ? Unit::Plain : Unit::Milliseconds).lengthText(decision.usage.retryAfter));
+}
+
 } // namespace
 
 Result<LimiterRule> LimiterRule::make(qint64 limit, const Span& window, ScoreCodec codec)
@@ -292,7 +304,7 @@ Task<LimiterDecision> sendRequest(Session& session, KeyFacts facts, LimiterRule 
 
 const Script& admitScript()
 {
-    static const Script script("window/admit");
+    static const Script script("window/admit", {}, decisionText);
     return script;
 }
 

@@ -226,7 +226,7 @@ private:
             Scenario::Limit,
             m_record.denialMessage.isEmpty()
                 ? seen
-                : seen + u' ' + tr("The program printed: %1").arg(m_record.denialMessage),
+                : seen + u' ' + tr("The program printed “%1”.").arg(m_record.denialMessage),
             tr("The limiter ignores the subject, fails, or reports its answer the wrong way round."),
             tr("Check that it limits the subject that it is given, and how it says \"allowed\"."));
     }

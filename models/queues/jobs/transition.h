@@ -2,6 +2,7 @@
 
 #include "models/keys/facts/key_facts.h"
 #include "models/keys/facts/safety.h"
+#include "models/queues/jobs/transition_text.h"
 
 // Calls the job scripts for the operations in this folder.
 
@@ -17,7 +18,8 @@ struct Transition {
     enum class Repeat { IsRecognised, Never };
 
     Transition(const QString& name, Repeat repeats, QString advice)
-        : script("jobs/" + name, "jobs/queue"), repeat(repeats), lostReplyAdvice(std::move(advice))
+        : script("jobs/" + name, "jobs/queue", transitionReplyText), repeat(repeats),
+          lostReplyAdvice(std::move(advice))
     {
     }
 

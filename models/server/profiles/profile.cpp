@@ -101,7 +101,7 @@ Profile Profile::forCourse()
     Profile profile = blank();
     profile.name = tr("AtlasMart course");
     profile.endpoint.user = "atlasmart-app";
-    profile.policy.scope = {"atlasmart:ch06:*"};
+    profile.policy.scope = {"atlasmart:ch06:*", "ratelimit:*"};
     return profile;
 }
 

@@ -69,8 +69,12 @@ public:
     {
         m_process->disconnect();
         signalProcessGroup(*m_process, StopSignal::Kill);
-        // This may run inside one of the process's own signals.
-        m_process->deleteLater();
+        // This may run inside one of the process's own signals. Deleting it while it runs would block.
+        if (m_process->state() == QProcess::Running) {
+            QObject::connect(m_process, &QProcess::finished, m_process, &QObject::deleteLater);
+        } else {
+            m_process->deleteLater();
+        }
     }
 
     void requestStop()

@@ -63,9 +63,10 @@ Failure couldNotStart(const QString& reason)
 Result<QString> findServerProgram()
 {
     const QString chosen = qEnvironmentVariable("SCORELINE_SERVER");
-    const QStringList names =
-        chosen.isEmpty() ? QStringList{"redis-server", "valkey-server", "redis-check-rdb", "valkey-check-rdb"}
-                         : QStringList{chosen};
+    const QStringList names = chosen.isEmpty()
+                                  ? QStringList{bundledPath("libexec/scoreline/redis-server"), "redis-server",
+                                                "valkey-server", "redis-check-rdb", "valkey-check-rdb"}
+                                  : QStringList{chosen};
     for (const QString& name : names) {
         if (const QString path = findProgram(name); !path.isEmpty()) {
             return path;

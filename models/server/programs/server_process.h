@@ -8,8 +8,8 @@
 
 namespace scoreline::inline server {
 
-/// The installed server: SCORELINE_SERVER if that is set, or else the first of redis-server, valkey-server
-/// and the copies of them that Debian's tools packages hold.
+/// The installed server: SCORELINE_SERVER if that is set, or else the first of the bundled one, redis-server,
+/// valkey-server and the copies of them that Debian's tools packages hold.
 Result<QString> findServerProgram();
 
 /// The line of redis.conf for a user. It holds only a hash of the password.

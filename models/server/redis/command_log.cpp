@@ -52,6 +52,11 @@ LoggedCommand logged(const Command& command, const Reply* reply)
     if (reply->type == Reply::Type::Bytes && command.name() == "ACL GENPASS") {
         return {command, redactedText};
     }
+    if (command.script() != nullptr && !reply->isError()) {
+        const QString words = command.script()->explain(command, *reply);
+        return {withoutSecrets(command),
+                words.isEmpty() ? replySummary(*reply) : words + " · " + replySummary(*reply)};
+    }
     const std::optional<Reply> redacted = redactedReply(command, *reply);
     return {withoutSecrets(command), replySummary(redacted ? *redacted : *reply), reply->isError()};
 }

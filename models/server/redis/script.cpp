@@ -17,10 +17,10 @@ QByteArray embeddedSource(const QString& name)
 
 } // namespace
 
-Script::Script(QString name, const QString& prelude)
+Script::Script(QString name, const QString& prelude, ReplyText replyText)
     : m_name(std::move(name)),
       m_source((prelude.isEmpty() ? QByteArray() : embeddedSource(prelude)) + embeddedSource(m_name)),
-      m_sha1(QCryptographicHash::hash(m_source, QCryptographicHash::Sha1).toHex())
+      m_sha1(QCryptographicHash::hash(m_source, QCryptographicHash::Sha1).toHex()), m_replyText(replyText)
 {
 }
 

@@ -2,8 +2,10 @@
 
 #include "models/base/values/score.h"
 #include "models/keys/patterns/pattern.h"
+#include "models/training/labs/lab_answers.h"
 
 #include <QHash>
+#include <QMap>
 
 namespace scoreline::training {
 
@@ -30,6 +32,12 @@ struct LabProbe {
 };
 
 struct LabCheck {
+    [[nodiscard]] bool dependsOnTime() const
+    {
+        return (probe.read + ByteStrings{probe.value, atLeast.value_or(""), atMost.value_or("")})
+            .join()
+            .contains("${time");
+    }
     LabProbe probe;
     /// Describes the tested value. If empty, the read command is shown instead.
     QString about;
@@ -39,6 +47,19 @@ struct LabCheck {
     std::optional<QByteArray> atMost;
     /// Shown when the check fails.
     QString advice;
+    /// Shown in place of what was found and expected.
+    QString message;
+    bool ignoresCase = false;
+};
+
+/// A usual mistake. It is recognised when its command was sent, and all of its signs hold.
+struct LabMistake {
+    /// A glob for a command in the console. Empty means any or none.
+    QByteArray sent;
+    QList<LabCheck> signs;
+    QString explanation;
+    /// Whether the keys are then put back.
+    bool restarts = false;
 };
 
 struct LabQuestion {
@@ -50,10 +71,19 @@ struct LabQuestion {
     LabProbe probe;
     /// A wrong prediction is pointed out, and does not fail the step.
     bool isPrediction = false;
+    WordOrder order = WordOrder::Matters;
+    /// Why each of these answers is wrong.
+    QMap<QString, QString> wrongAnswers;
 };
 
 struct LabScript {
     QString start;
+    QString solution;
+};
+
+/// The student writes a program in any language. A lab only ever shows its solution, and never runs it.
+struct LabProgram {
+    QString fileName;
     QString solution;
 };
 
@@ -74,6 +104,14 @@ struct LabScene {
 };
 
 struct LabStep {
+    [[nodiscard]] bool testsOwnCode() const { return script || program; }
+    /// True if the task is to read something, so that a reply in the console answers the question.
+    [[nodiscard]] bool takesReplyAsAnswer() const
+    {
+        return isForStudent && !actions.isEmpty() && question && question->choices.isEmpty() &&
+               !question->isPrediction;
+    }
+
     QString title;
     QStringList paragraphs;
     QStringList hints;
@@ -82,8 +120,14 @@ struct LabStep {
     LabScene scene;
     std::optional<LabQuestion> question;
     std::optional<LabScript> script;
+    std::optional<LabProgram> program;
+    /// Performed when the step begins.
+    QList<LabAction> setup;
     QList<LabAction> actions;
+    /// If true, the actions are the solution to the student's task. Otherwise the lab performs them.
+    bool isForStudent = false;
     QList<LabCheck> checks;
+    QList<LabMistake> mistakes;
 };
 
 enum class LabServerKind { Any, Own, Cluster };
@@ -101,6 +145,7 @@ struct Lab {
     LabServerKind server = LabServerKind::Any;
     QList<Pattern> patterns;
     QList<LabStep> steps;
+    QString path;
     bool isBuiltIn = false;
 };
 

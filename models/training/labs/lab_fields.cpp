@@ -5,6 +5,7 @@
 #include "models/training/labs/lab_values.h"
 
 #include <QJsonArray>
+#include <QRegularExpression>
 
 namespace scoreline::training {
 
@@ -36,6 +37,33 @@ std::optional<QByteArray> LabFields::value(const QString& name)
         word = withPrefix(name, word);
     }
     return has(name) ? std::optional(words.join(' ')) : std::nullopt;
+}
+
+QString LabFields::withKeysInCode(const QString& text) const
+{
+    static const QRegularExpression start(R"((?<!\S)~)");
+    QStringList parts = text.split(u'`');
+    // The texts of format 1 are shown as they were written.
+    for (qsizetype code = 1; code < parts.size() && m_parseState->format > 1; code += 2) {
+        parts[code].replace(start, QString::fromLatin1(m_parseState->lab.prefix));
+    }
+    return parts.join(u'`');
+}
+
+QString LabFields::remark(const QString& name)
+{
+    return withKeysInCode(QString::fromUtf8(value(name).value_or(QByteArray())));
+}
+
+QString LabFields::identifier(const QString& name)
+{
+    static const QRegularExpression form("^[a-z][a-z0-9_-]{0,39}$");
+    QString written = line(name);
+    if (has(name) && !form.match(written).hasMatch()) {
+        report(name, tr("It must be at most 40 lowercase letters, digits, hyphens and underscores, starting "
+                        "with a letter."));
+    }
+    return written;
 }
 
 QByteArray LabFields::key(const QString& name)

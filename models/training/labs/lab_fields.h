@@ -7,13 +7,16 @@
 
 namespace scoreline::training {
 
+inline constexpr qsizetype maxLabListItems = 30;
+
 /// State shared by all LabFields of one lab file.
 struct LabParseState {
 
     Lab lab;
     /// The placeholder names that are valid at this point of the file.
-    QSet<QByteArray> names{"i", "now", "written"};
+    QSet<QByteArray> names{"i", "now", "written", "expired"};
     bool usesLua = false;
+    int format = 0;
 };
 
 /// Adds the kinds of field that only a lab file has.
@@ -29,6 +32,12 @@ public:
     QStringList lines(const QString& name, qsizetype maximum);
     /// A string in which a word's leading `~` becomes the prefix. Its `${…}` names must be known.
     std::optional<QByteArray> value(const QString& name);
+    /// Text with a lab's markup. In its code, a word's leading `~` becomes the prefix.
+    [[nodiscard]] QString withKeysInCode(const QString& text) const;
+    /// Such a text, which may also quote results.
+    QString remark(const QString& name);
+    /// Lowercase letters, digits, hyphens and underscores.
+    QString identifier(const QString& name);
     /// A value that must be among the lab's keys.
     QByteArray key(const QString& name);
     /// The first choice if the field is left out.

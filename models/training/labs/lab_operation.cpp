@@ -4,6 +4,8 @@
 #include "models/base/values/time_parsing.h"
 #include "models/training/labs/lab_run.h"
 
+#include <set>
+
 namespace scoreline::training {
 
 namespace {
@@ -77,14 +79,31 @@ void LabCall::saveResult(const char* result, const QByteArray& value) const
 
 const QList<LabOperation>& labOperations()
 {
-    static const QList<LabOperation> operations =
-        trafficOperations() + queueOperations() + indexOperations() + serverOperations();
+    static const QList<LabOperation> operations = trafficOperations() + queueOperations() +
+                                                  indexOperations() + serverOperations() +
+                                                  programOperations();
     return operations;
 }
 
 bool isPlainCommands(const LabAction& action)
 {
     return action.operation == &labOperations().first() && action.values["repeat"] == "1";
+}
+
+ByteStrings keysNamedIn(const LabStep& step)
+{
+    QList<ByteStrings> commands = mapped(step.checks, [](const LabCheck& check) { return check.probe.read; });
+    for (const LabAction& action : step.actions) {
+        commands += action.commands["send"];
+    }
+    commands.removeAll(ByteStrings());
+    ByteStrings keys{step.scene.key};
+    for (const ByteStrings& words : std::as_const(commands)) {
+        keys += Command(words).keys().value_or(ByteStrings());
+    }
+    keys.removeIf([](const QByteArray& key) { return key.isEmpty() || !placeholdersIn(key).isEmpty(); });
+    const std::set<QByteArray> distinct(keys.begin(), keys.end());
+    return {distinct.begin(), distinct.end()};
 }
 
 QStringList describeAction(const LabAction& action)
@@ -97,7 +116,7 @@ QStringList describeAction(const LabAction& action)
         if (parameter.name == "then" && !decisionLine(action).isEmpty()) {
             lines.append(decisionLine(action) + (commands.isEmpty() ? "" : ":"));
         } else if (parameter.name == "then" && !commands.isEmpty()) {
-            lines.append(tr("# and then, once:"));
+            lines.append(action.commands.contains("ask") ? tr("# and then:") : tr("# and then, once:"));
         }
         for (const ByteStrings& words : commands) {
             lines.append(commandLineText(words));
@@ -108,7 +127,8 @@ QStringList describeAction(const LabAction& action)
         lines.prepend("MULTI");
     }
     description.replace("%how%", action.values["together"].isEmpty() ? tr("in turn") : tr("at once"));
-    return isPlainCommands(action) ? lines : QStringList{"# " + description} + lines;
+    return mapped(isPlainCommands(action) ? lines : QStringList{"# " + description} + lines,
+                  withPlaceholdersInWords);
 }
 
 } // namespace scoreline::training

@@ -69,9 +69,12 @@ QList<LabOperation> trafficOperations();
 QList<LabOperation> queueOperations();
 QList<LabOperation> indexOperations();
 QList<LabOperation> serverOperations();
+QList<LabOperation> programOperations();
 
 /// True if the action consists only of commands that a student could type.
 bool isPlainCommands(const LabAction& action);
+/// The keys of its scene, its commands and its checks.
+ByteStrings keysNamedIn(const LabStep& step);
 /// A line for each command, and a line that starts with `#` for anything else.
 QStringList describeAction(const LabAction& action);
 

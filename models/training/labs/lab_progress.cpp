@@ -9,12 +9,9 @@ namespace {
 
 LabProgress readProgress(JsonFields& file)
 {
-    LabProgress progress;
-    JsonFields labs = file.object("labs");
-    for (const QString& id : labs.names()) {
-        JsonFields lab = labs.object(id);
-        progress.labStates[id] = {lab.count("step"), lab.flag("finished"), lab.text("script")};
-    }
+    LabProgress progress{.labStates = readLabStates(file.object("labs")),
+                         .student = file.text("student"),
+                         .labFolder = file.text("lab_folder")};
     for (const QJsonValue& loan : file.list("loans")) {
         JsonFields fields = file.nested("\"loans\"", loan);
         LabKeyReservation reservation{.server = fields.text("server")};
@@ -31,26 +28,69 @@ LabProgress readProgress(JsonFields& file)
 
 QJsonObject jsonOf(const LabProgress& progress)
 {
-    QJsonObject labs;
-    for (const auto& [id, labState] : progress.labStates.asKeyValueRange()) {
-        labs[id] = QJsonObject{
-            {"step", labState.step}, {"finished", labState.isFinished}, {"script", labState.script}};
-    }
     QJsonArray reservations;
     for (const LabKeyReservation& reservation : progress.reservations) {
         const QJsonArray keys = mappedTo<QJsonArray>(
             reservation.keys, [](const QByteArray& glob) { return QString::fromUtf8(glob); });
         reservations.append(QJsonObject{{"server", reservation.server}, {"keys", keys}});
     }
-    return {{"labs", labs}, {"loans", reservations}};
+    return {{"labs", labStatesJson(progress.labStates)},
+            {"loans", reservations},
+            {"student", progress.student},
+            {"lab_folder", progress.labFolder}};
 }
 
 JsonStore<LabProgress> progressFile()
 {
-    return {labProgressPath(), {1, readProgress, jsonOf}};
+    return {labProgressPath(), {2, readProgress, jsonOf}};
 }
 
 } // namespace
+
+qsizetype LabState::openStep() const
+{
+    const auto open = std::ranges::find(steps, false, &StepRecord::isPassed);
+    return steps.value(step).isPassed && open != steps.end() ? open - steps.begin() : step;
+}
+
+LabStates readLabStates(JsonFields labs)
+{
+    constexpr qsizetype maxStepsRead = 1000;
+    // Keeps the sums of a class's counts from overflowing.
+    constexpr qint64 maxCount = 1'000'000;
+    LabStates states;
+    for (const QString& id : labs.names()) {
+        JsonFields lab = labs.object(id);
+        LabState& state =
+            states[id] = {std::min<qsizetype>(lab.count("step"), maxStepsRead), lab.flag("finished"),
+                          lab.text("script"), lab.text("program"), lab.text("title")};
+        for (const QJsonValue& entry : lab.list("steps", maxStepsRead)) {
+            JsonFields step = lab.nested(tr("step %1").arg(state.steps.size() + 1), entry);
+            state.steps.append({step.text("title"), step.flag("passed"),
+                                std::min(step.count("wrong_tries"), maxCount),
+                                std::min(step.count("hints"), maxCount), step.flag("saw_solution")});
+        }
+    }
+    return states;
+}
+
+QJsonObject labStatesJson(const LabStates& states)
+{
+    QJsonObject labs;
+    for (const auto& [id, state] : states.asKeyValueRange()) {
+        const auto steps = mappedTo<QJsonArray>(state.steps, [](const StepRecord& step) {
+            return QJsonObject{{"title", step.title},
+                               {"passed", step.isPassed},
+                               {"wrong_tries", step.wrongTries},
+                               {"hints", step.hints},
+                               {"saw_solution", step.sawSolution}};
+        });
+        labs[id] =
+            QJsonObject{{"step", state.step},       {"finished", state.isFinished}, {"script", state.script},
+                        {"program", state.program}, {"title", state.title},         {"steps", steps}};
+    }
+    return labs;
+}
 
 QString labProgressPath()
 {

@@ -81,59 +81,84 @@ Task<Done> LabRun::rewindTo(qsizetype step)
 {
     m_feed.reset();
     co_await removeKeys();
-    m_values = {{"written", ""}};
+    m_values = {{"written", ""}, {"expired", ""}};
     m_written.clear();
     m_nextNumber = 1;
     m_session->clock.release();
     applyPatterns();
     for (qsizetype earlier = 0; earlier < step; ++earlier) {
-        enter(earlier);
-        const QString solution = m_lab.steps.at(earlier).script.value_or(LabScript()).solution;
-        co_await perform(earlier, solution);
+        co_await prepare(earlier);
+        const StudentWork solution{m_lab.steps.at(earlier).script.value_or(LabScript()).solution};
+        if (!m_lab.steps.at(earlier).program) {
+            co_await perform(earlier, solution);
+        }
     }
-    enter(step);
     co_return Done{};
 }
 
-void LabRun::enter(qsizetype step)
+Task<Done> LabRun::prepare(qsizetype step)
 {
-    const LabScene scene = m_lab.steps.value(step).scene;
-    if (scene.now) {
-        static_cast<void>(m_session->clock.setManually(RawScore{*scene.now}));
-    } else if (scene.releasesClock) {
+    const LabStep& current = m_lab.steps.at(step);
+    if (current.scene.now) {
+        static_cast<void>(m_session->clock.setManually(RawScore{*current.scene.now}));
+    } else if (current.scene.releasesClock) {
         m_session->clock.release();
     }
+    co_return co_await performAll(current.setup);
 }
 
-Task<Done> LabRun::perform(qsizetype step, QString script)
+Task<Done> LabRun::perform(qsizetype step, StudentWork work)
 {
     const LabStep& current = m_lab.steps.at(step);
     if (current.script) {
-        save("script", script.toUtf8());
+        save("script", work.script.toUtf8());
     }
-    co_await m_session->clock.synchronize();
-    for (const LabAction& action : current.actions) {
+    m_program = work.program;
+    const Result<Done> outcome = co_await attempt(performAll(current.actions));
+    m_program.reset();
+    const bool isBlocked = !outcome && (outcome.error().kind == ErrorKind::UnknownOutcome ||
+                                        outcome.error().kind == ErrorKind::Unreachable);
+    // A script that never ends blocks its server permanently.
+    if (isBlocked && current.testsOwnCode() && m_server && !m_server->isCluster()) {
+        co_await restartServer();
+        co_return fail(ErrorKind::BadInput,
+                       tr("The script did not finish, so the lab's server was restarted."),
+                       tr("Redis does nothing else while a script runs. Look for an endless loop."));
+    }
+    co_return outcome;
+}
+
+Task<Done> LabRun::performAll(QList<LabAction> actions)
+{
+    if (!actions.isEmpty()) {
+        co_await m_session->clock.synchronize();
+    }
+    for (const LabAction& action : std::as_const(actions)) {
         for (const QString& line :
              isPlainCommands(action) || action.operation->echoes ? QStringList() : describeAction(action)) {
             emit outputAdded(line.startsWith(u'#') ? line : "> " + line);
         }
         const LabCall call{*this, action};
-        const Result<Done> outcome = co_await attempt(action.operation->perform(call));
-        if (outcome) {
-            continue;
-        }
-        const ErrorKind kind = outcome.error().kind;
-        // A script that never ends blocks its server permanently.
-        if (current.script && m_server && !m_server->isCluster() &&
-            (kind == ErrorKind::UnknownOutcome || kind == ErrorKind::Unreachable)) {
-            co_await restartServer();
-            co_return fail(ErrorKind::BadInput,
-                           tr("The script did not finish, so the lab's server was restarted."),
-                           tr("Redis does nothing else while a script runs. Look for an endless loop."));
-        }
-        co_return outcome;
+        co_await action.operation->perform(call);
     }
     co_return Done{};
+}
+
+Result<Program> LabRun::studentProgram() const
+{
+    if (!m_program || !m_server) {
+        return fail(ErrorKind::BadInput, tr("This step has no program of yours to test."),
+                    tr("In the lab file, give the step a \"program\"."));
+    }
+    const Login login = m_server->login();
+    Program program = *m_program;
+    program.environment.insert("REDIS_URL",
+                               QStringLiteral("redis://%1:%2@%3:%4")
+                                   .arg(login.endpoint.user, QString::fromLatin1(login.password),
+                                        login.endpoint.host, QString::number(login.endpoint.port)));
+    // Python would hold back what it prints into a pipe.
+    program.environment.insert("PYTHONUNBUFFERED", "1");
+    return program;
 }
 
 Result<Command> LabRun::commandFrom(const ByteStrings& words, LabIteration iteration) const
@@ -170,8 +195,21 @@ ExpiryFeed& LabRun::feed()
 {
     if (!m_feed) {
         m_feed = std::make_unique<ExpiryFeed>(*m_session);
+        connect(m_feed.get(), &ExpiryFeed::expired, this,
+                [this] { save("expired", expiredKeys().join(' ')); });
     }
     return *m_feed;
+}
+
+ByteStrings LabRun::expiredKeys()
+{
+    ByteStrings keys;
+    for (const FeedEntry& entry : feed().log().entries()) {
+        if (const auto* expiry = std::get_if<Expiry>(&entry)) {
+            keys.append(expiry->key);
+        }
+    }
+    return keys;
 }
 
 Task<Done> LabRun::restartServer()

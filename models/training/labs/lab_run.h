@@ -2,6 +2,8 @@
 
 #include "models/keys/expiry_events/expiry_feed.h"
 #include "models/keys/facts/safety.h"
+#include "models/limiters/testing/test_report.h"
+#include "models/server/programs/program.h"
 #include "models/training/labs/lab_values.h"
 
 #include <set>
@@ -21,6 +23,12 @@ struct LabHost {
     bool isDisposable = false;
 };
 
+/// The student's own code, for a step that tests it.
+struct StudentWork {
+    QString script;
+    std::optional<Program> program;
+};
+
 /// One lab on one server. Its session can reach only the lab's keys.
 class LabRun : public QObject {
     Q_OBJECT
@@ -36,12 +44,11 @@ public:
     /// Removes the lab's keys, if begin() reserved them.
     Task<Done> end();
 
-    /// Removes the lab's keys, and replays the steps before this one.
+    /// Removes the lab's keys, and replays the steps before this one, except for the tests of a program.
     Task<Done> rewindTo(qsizetype step);
-    /// Applies the step's clock setting.
-    void enter(qsizetype step);
-    /// `script` is the student's script, if the step has one.
-    Task<Done> perform(qsizetype step, QString script);
+    /// Sets the step's clock, and performs its setup.
+    Task<Done> prepare(qsizetype step);
+    Task<Done> perform(qsizetype step, StudentWork work);
 
     [[nodiscard]] const Lab& lab() const { return m_lab; }
     /// Valid only after begin().
@@ -61,15 +68,21 @@ public:
     /// Reserves `count` numbers that this run has not used, and returns the first.
     qint64 takeNumbers(qint64 count) { return std::exchange(m_nextNumber, m_nextNumber + count); }
 
+    /// With the login to the lab's own server in REDIS_URL.
+    [[nodiscard]] Result<Program> studentProgram() const;
     ExpiryFeed& feed();
+    /// Those whose events the feed has received.
+    ByteStrings expiredKeys();
     Task<Done> restartServer();
 
 signals:
     /// A command, its reply, or what an operation did. It may have several lines.
     void outputAdded(const QString& text);
+    void limiterTested(const scoreline::limiters::TestReport& report, bool hasEnded);
 
 private:
     Task<Done> reserveKeys(bool isDisposable, Force force);
+    Task<Done> performAll(QList<LabAction> actions);
     Task<Done> removeKeys();
     [[nodiscard]] LabKeyReservation reservation() const;
     void applyPatterns();
@@ -82,6 +95,7 @@ private:
     std::unique_ptr<QLockFile> m_reservationLock;
     bool m_hasKeys = false;
     LabValues m_values;
+    std::optional<Program> m_program;
     std::set<QByteArray> m_written;
     qint64 m_nextNumber = 1;
 };

@@ -7,7 +7,7 @@ namespace scoreline::training {
 
 using namespace traces;
 
-Task<std::shared_ptr<Replay>> performWithTrace(LabRun& run, qsizetype step, QString script)
+Task<std::shared_ptr<Replay>> performWithTrace(LabRun& run, qsizetype step, StudentWork work)
 {
     const std::unique_ptr<Session> session = run.session().openAnother();
     const Completion<Done> started;
@@ -24,7 +24,7 @@ Task<std::shared_ptr<Replay>> performWithTrace(LabRun& run, qsizetype step, QStr
         },
         Origin::Routine);
     co_await co_await started;
-    co_await run.perform(step, script);
+    co_await run.perform(step, work);
     stop.request_stop();
     const std::shared_ptr<QFile> file = co_await co_await ended;
     const ProgressControl unwatched;

@@ -38,14 +38,6 @@ Result<QByteArray> valueNamed(const QByteArray& name, const LabValues& saved, co
     return saved[name];
 }
 
-ByteStrings wordsIn(QByteArray text)
-{
-    for (const char separator : {',', '"'}) {
-        text.replace(separator, ' ');
-    }
-    return text.simplified().toLower().split(' ');
-}
-
 } // namespace
 
 ByteStrings placeholdersIn(const QByteArray& text)
@@ -89,6 +81,20 @@ Result<QByteArray> expandPlaceholders(const QByteArray& text, const LabValues& s
         }
     }
     return filled + text.mid(done);
+}
+
+QString withPlaceholdersInWords(QString text)
+{
+    const QHash<QString, QString> known{{"i", tr("n")}, {"time", tr("now")}, {"script", tr("your script")}};
+    for (const QByteArray& placeholder : placeholdersIn(text.toUtf8())) {
+        const QString name = QString::fromUtf8(placeholder);
+        QString words = known.value(name, QString(name).replace(u'.', u' '));
+        if (name != "time" && timeOffsetIn(placeholder)) {
+            words = (name.startsWith("time-") ? tr("%1 ago") : tr("in %1")).arg(name.mid(5));
+        }
+        text.replace("${" + name + u'}', u'<' + words + u'>');
+    }
+    return text;
 }
 
 Result<Done> checkLabCommand(const Command& command, const Policy& policy)
@@ -139,16 +145,6 @@ QByteArray flatText(const Reply& reply)
         items.append(flatText(item));
     }
     return items.join(' ');
-}
-
-bool looselyEqual(const QByteArray& one, const QByteArray& other)
-{
-    const ByteStrings first = wordsIn(one);
-    const ByteStrings second = wordsIn(other);
-    return std::equal(first.begin(), first.end(), second.begin(), second.end(),
-                      [](const QByteArray& a, const QByteArray& b) {
-                          return a == b || (parseScore(a) && parseScore(a) == parseScore(b));
-                      });
 }
 
 } // namespace scoreline::training

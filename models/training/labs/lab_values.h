@@ -27,6 +27,9 @@ std::optional<Duration> timeOffsetIn(const QByteArray& name);
 Result<QByteArray> expandPlaceholders(const QByteArray& text, const LabValues& saved, const Clock& clock,
                                       LabIteration iteration = {});
 
+/// For a command that has not run yet: `${time-60s}` becomes `<60s ago>`.
+QString withPlaceholdersInWords(QString text);
+
 /// Rejects a command that can reach beyond the keys it names, or beyond the scope.
 Result<Done> checkLabCommand(const Command& command, const Policy& policy);
 bool runsLua(const Command& command);
@@ -35,7 +38,5 @@ bool runsLua(const Command& command);
 QString commandLineText(const ByteStrings& words);
 /// The values in a reply, separated by spaces. A null reply is `nil`.
 QByteArray flatText(const Reply& reply);
-/// Compares, ignoring case, commas, quotes and number formatting.
-bool looselyEqual(const QByteArray& one, const QByteArray& other);
 
 } // namespace scoreline::training

@@ -132,12 +132,7 @@ Task<Done> listReceivedEvents(LabCall call)
          log.totals().expiries < call.count("wait_for") && !end.hasExpired();) {
         co_await sleepFor(20ms);
     }
-    ByteStrings keys;
-    for (const FeedEntry& entry : log.entries()) {
-        if (const auto* expiry = std::get_if<Expiry>(&entry)) {
-            keys.append(expiry->key);
-        }
-    }
+    const ByteStrings keys = call.run.expiredKeys();
     call.addOutput(keys.isEmpty() ? tr("No events received.")
                                   : tr("Events received so far: %1").arg(previewText(keys.join(", "), 1000)));
     call.saveResult("keys", keys.join(' '));

@@ -3,10 +3,11 @@
 #include "models/base/values/number_text.h"
 #include "models/keys/console/reply_text.h"
 #include "models/limiters/sliding_log/limiter.h"
-#include "models/limiters/testing/test_run.h"
 #include "models/limiters/traffic/concurrent_clients.h"
 #include "models/training/labs/lab_operation.h"
 #include "models/training/labs/lab_run.h"
+
+#include <QElapsedTimer>
 
 namespace scoreline::training {
 
@@ -116,23 +117,38 @@ Task<Done> sendRequests(LabCall call, Task<bool> (*request)(LabCall, Session&, q
             admitted += wasAdmitted ? 1 : 0;
         }
     }
-    call.addOutput(tr("Requests admitted: %1 of %2.").arg(countText(admitted), countText(count)));
+    const bool decides =
+        !call.action.commands.contains("ask") || call.flag("at_least") || call.flag("at_most");
+    call.addOutput(decides ? tr("Requests admitted: %1 of %2.").arg(countText(admitted), countText(count))
+                           : tr("The clients are done."));
     call.saveResult("admitted", admitted);
     call.saveResult("denied", count - admitted);
     co_return Done{};
 }
 
-Task<Done> testScriptOfLab(LabCall call)
+Task<Done> measure(LabCall call)
 {
-    const QByteArray key = co_await call.text("key");
-    const QByteArray source = co_await call.text("script");
-    const Span window = Duration(call.length("window"));
-    const TestedRule rule = co_await TestedRule::make(call.count("limit"), window, {}, Algorithm::SlidingLog);
-    const TestReport report = co_await testLimiter(limiterOfScript(call.session(), source, rule), key, rule);
-    const QStringList faults = mapped(report.checksWith(TestCheck::Outcome::Failed), &TestCheck::message);
-    call.addOutput(report.headline());
-    call.saveResult("faults", faults.size());
-    call.saveResult("explanation", faults.join(u' ').toUtf8());
+    const qint64 repeat = call.count("repeat");
+    QList<Command> commands;
+    for (qint64 number = 1; number <= repeat; ++number) {
+        const LabIteration iteration{number};
+        commands += co_await call.commands("send", iteration);
+    }
+    const qsizetype perRoundTrip = call.flag("together") ? commands.size() : 1;
+    qint64 bytes = 0;
+    QElapsedTimer timer;
+    timer.start();
+    for (qsizetype start = 0; start < commands.size(); start += perRoundTrip) {
+        const QList<Command> batch = commands.mid(start, perRoundTrip);
+        const QList<Reply> replies = co_await call.session().client.callAll(batch);
+        for (const Reply& reply : replies) {
+            bytes += reply.byteCount();
+        }
+    }
+    const double milliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
+    call.addOutput(tr("%1 ms in all.").arg(milliseconds, 0, 'f', 1));
+    call.saveResult("ms", QByteArray::number(milliseconds, 'f', 1));
+    call.saveResult("bytes", bytes);
     co_return Done{};
 }
 
@@ -195,15 +211,11 @@ QList<LabOperation> trafficOperations()
              {{"key", Kind::Key}, clients, together},
              {"admitted", "denied"},
              [](LabCall call) { return sendRequests(call, hitOnce); }},
-            {"test-limiter",
-             tr("Test the script at %limit% requests in %window%: a race, a boundary, retries and idling"),
-             {{"key", Kind::Key},
-              {"script", Kind::Text},
-              {"limit", Kind::Count, {}, 100},
-              {"window", Kind::Length, {}, 10}},
-             {"faults", "explanation"},
-             testScriptOfLab,
-             true},
+            {"measure",
+             tr("Time this, sent %repeat% times %how%:"),
+             {{"send", Kind::Commands}, {"repeat", Kind::Count, "1", 1000}, together},
+             {"ms", "bytes"},
+             measure},
             {"load",
              tr("%rounds% rounds, %every% apart. In each, %count% times:"),
              {{"key", Kind::Key},

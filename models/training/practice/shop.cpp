@@ -101,8 +101,8 @@ Task<Done> Shop::buildIndexes(Instant now)
     std::sort(orderTimes.begin(), orderTimes.end());
     QList<Command> commands;
     for (int made = 0; made < std::max(customerCount, orderCount); ++made) {
-        commands +=
-            m_generator.customerExpiring(m_generator.duringOpeningHours(now - 3 * 24h, 5 * 24h + 12h));
+        commands += m_generator.customerExpiring(
+            m_generator.duringOpeningHours(now - 3 * 24h, 3 * 24h + shop::longestTrial));
         commands += m_generator.orderPlaced(orderTimes[made]);
         if (commands.size() >= commandsPerBatch) {
             co_await m_session.client.callAll(std::exchange(commands, {}));
@@ -132,7 +132,7 @@ Task<Done> Shop::tick()
         m_orderMigration.dualWrites ? m_orderMigration.newKey : std::nullopt;
     QList<Command> commands = m_generator.chance(0.3) ? m_generator.orderPlaced(now, copy) : QList<Command>();
     if (m_generator.chance(0.15)) {
-        commands += m_generator.customerExpiring(now + m_generator.within(60h));
+        commands += m_generator.customerExpiring(now + m_generator.within(shop::longestTrial));
     }
     co_await m_session.client.callEach(commands);
     co_await readLatestOrders();

@@ -34,6 +34,7 @@ public:
     /// Adds a racy limiter and racy workers, for the Trace view to find.
     void setRaces(bool hasRaces);
     [[nodiscard]] bool hasRaces() const { return m_hasRaces; }
+    [[nodiscard]] Session& session() { return m_session; }
     [[nodiscard]] bool isBuilt() const { return m_built; }
 
     void setOrderMigration(const OrderMigration& migration);

@@ -13,6 +13,8 @@ inline constexpr const char* prefix = "atlasmart:demo:";
 inline constexpr const char* scheduler = "atlasmart:demo:scheduler";
 inline constexpr const char* expiryIndex = "atlasmart:demo:expiry-index";
 inline constexpr const char* orderIndex = "atlasmart:demo:orders-by-time";
+/// A trial customer expires at most this long after signing up.
+inline constexpr std::chrono::hours longestTrial{60};
 inline constexpr int userCount = 12;
 /// This user sends more than the limit allows.
 inline constexpr int greedyUser = 7;

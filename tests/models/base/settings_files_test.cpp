@@ -161,7 +161,7 @@ private slots:
         arguments.set("--profile", {"AtlasMart course"});
         const ConnectionChoice choice = must(chooseConnection(arguments));
         QVERIFY(choice.profile.policy.readOnly);
-        QCOMPARE(choice.profile.policy.scope, Names{"atlasmart:ch06:*"});
+        QCOMPARE(choice.profile.policy.scope, (Names{"atlasmart:ch06:*", "ratelimit:*"}));
         QVERIFY(!choice.secrets.contains(Secret::Password));
 
         arguments.set("--profile", {"Another"});

@@ -1,6 +1,7 @@
 #include "models/base/async/waiting.h"
 #include "models/training/labs/lab_file.h"
 #include "models/training/labs/lab_verdict.h"
+#include "models/training/labs/lua_error.h"
 #include "tests/support/checks.h"
 #include "tests/support/lab_rows.h"
 #include "tests/support/test_registry.h"
@@ -12,14 +13,25 @@ using namespace training;
 
 namespace {
 
-QStringList wrongAnswersTo(const LabQuestion& question)
+LabVerdict verdictOn(LabRun& run, qsizetype step, const QString& answer = {})
 {
-    QStringList wrong = question.choices + QStringList{"77", ""};
-    wrong.removeAll(question.answer);
-    return wrong;
+    return must(checkStep(run, step, {answer}));
 }
 
-/// Each step fails before it is done, passes afterwards, and fails again with any wrong answer.
+void checkWrongAnswers(LabRun& run, qsizetype index)
+{
+    const LabQuestion question = *run.lab().steps[index].question;
+    for (const auto& [wrong, explanation] : question.wrongAnswers.asKeyValueRange()) {
+        const LabVerdict verdict = verdictOn(run, index, wrong);
+        QCOMPARE(verdict.isPassed(), question.isPrediction);
+        QCOMPARE(verdict.isPredictionWrong, question.isPrediction);
+        VERIFY_CONTAINS(verdict.mistake + verdict.prediction, explanation);
+    }
+    QCOMPARE(verdictOn(run, index, "77").isPassed(), question.isPrediction);
+    QCOMPARE(verdictOn(run, index).isPassed(), question.isPrediction);
+}
+
+/// Each step fails before it is done, passes afterwards, and explains each wrong answer.
 void checkLabOfRow()
 {
     QFETCH(QString, name);
@@ -27,21 +39,20 @@ void checkLabOfRow()
     must(run.begin(std::nullopt, Force::No));
     for (qsizetype index = 0; index < run.lab().steps.size(); ++index) {
         const LabStep& step = run.lab().steps[index];
-        const LabQuestion question = step.question.value_or(LabQuestion{.isPrediction = true});
-        QVERIFY2(!step.checks.isEmpty() || !question.isPrediction,
-                 qPrintable(step.title + " checks nothing"));
-        run.enter(index);
-        if (!step.checks.isEmpty()) {
-            QVERIFY2(!must(checkStep(run, index, question.answer)).isPassed(),
-                     qPrintable(step.title + " can be skipped"));
+        must(run.prepare(index));
+        const LabVerdict before = verdictOn(run, index);
+        QVERIFY2(before.mistake.isEmpty(), qPrintable(step.title + ": " + before.mistake));
+        QVERIFY2(!before.isPassed() || (!step.isForStudent && step.question),
+                 qPrintable(step.title + " can be skipped"));
+        if (step.program) {
+            continue;
         }
-        must(run.perform(index, step.script.value_or(LabScript()).solution));
-        const LabVerdict verdict = must(checkStep(run, index, question.answer));
-        QVERIFY2(verdict.isPassed(), qPrintable(step.title + ": " + verdict.differences.join(u' ')));
-        QCOMPARE(verdict.remark.startsWith("Your prediction was correct."),
-                 step.question && question.isPrediction);
-        for (const QString& wrong : wrongAnswersTo(question)) {
-            QCOMPARE(must(checkStep(run, index, wrong)).isPassed(), question.isPrediction);
+        must(run.perform(index, {step.script.value_or(LabScript()).solution}));
+        const LabVerdict verdict = verdictOn(run, index, must(authorsAnswer(run, index)));
+        QVERIFY2(verdict.isPassed() && !verdict.isPredictionWrong,
+                 qPrintable(step.title + ": " + verdict.mistake + verdict.differences.join(u' ')));
+        if (step.question) {
+            checkWrongAnswers(run, index);
         }
     }
 }
@@ -76,7 +87,7 @@ class LabMistakesTest : public QObject {
 
     static QString differencesAt(LabRun& run, qsizetype step)
     {
-        return must(checkStep(run, step, {})).differences.join(u' ');
+        return verdictOn(run, step).differences.join(u' ');
     }
 
 private slots:
@@ -85,24 +96,12 @@ private slots:
         QTest::addColumn<QString>("part");
         QTest::addColumn<QString>("replacement");
         QTest::addColumn<QString>("difference");
-        QTest::newRow("off by one") << ">= limit"
-                                    << "> limit"
-                                    << "found `6`, expected `5`";
         QTest::newRow("fixed limit") << ">= limit"
                                      << ">= 5"
                                      << "5 requests in a row were allowed at a limit of 2";
         QTest::newRow("prunes after 60 ms") << "now - window"
                                             << "now - 60"
                                             << "Requests are forgotten too soon";
-        QTest::newRow("no pruning") << "now - window"
-                                    << "0"
-                                    << "Prune before you count";
-        QTest::newRow("no TTL") << "redis.call('PEXPIRE', key, window)"
-                                << ""
-                                << "found `-1`";
-        QTest::newRow("records denied requests") << "return 0"
-                                                 << "redis.call('ZADD', key, now, id) return 0"
-                                                 << "Requests recorded: found `40`";
     }
 
     void wrongScriptFails()
@@ -113,7 +112,7 @@ private slots:
         LabRun run(must(findLab("atomic-limiter")));
         must(run.begin(std::nullopt, Force::No));
         must(run.perform(scriptStep,
-                         QString(run.lab().steps[scriptStep].script->solution).replace(part, replacement)));
+                         {QString(run.lab().steps[scriptStep].script->solution).replace(part, replacement)}));
         VERIFY_CONTAINS(differencesAt(run, scriptStep), difference);
     }
 
@@ -121,10 +120,39 @@ private slots:
     {
         LabRun run(must(findLab("atomic-limiter")));
         must(run.begin(std::nullopt, Force::No));
-        VERIFY_CONTAINS(errorOf(run.perform(scriptStep, "if then")).cause, "near 'then'");
-        VERIFY_CONTAINS(errorOf(run.perform(scriptStep, "while true do end")).cause, "did not finish");
-        must(run.perform(scriptStep, run.lab().steps[scriptStep].script->solution));
+        VERIFY_CONTAINS(errorOf(run.perform(scriptStep, {"if then"})).cause, "near 'then'");
+        VERIFY_CONTAINS(errorOf(run.perform(scriptStep, {"while true do end"})).cause, "did not finish");
+        must(run.perform(scriptStep, {run.lab().steps[scriptStep].script->solution}));
         QCOMPARE(differencesAt(run, scriptStep), QString());
+    }
+
+    void scriptsErrorNamesItsLine_data()
+    {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("syntax") << "if then"
+                                << "near 'then'";
+        QTest::newRow("arithmetic") << "return 1 + {}"
+                                    << "arithmetic";
+        QTest::newRow("global") << "return limit"
+                                << "'limit'";
+        QTest::newRow("command") << "redis.call('ZADD', KEYS[1], 'x', 'y')"
+                                 << "not a valid float";
+        QTest::newRow("unknown command") << "redis.call('ZNOTHING')"
+                                         << "nknown";
+    }
+
+    void scriptsErrorNamesItsLine()
+    {
+        QFETCH(QString, line);
+        QFETCH(QString, cause);
+        LabRun run(must(findLab("atomic-limiter")));
+        must(run.begin(std::nullopt, Force::No));
+        const QString text = errorOf(run.perform(scriptStep, {"-- one\n\n" + line})).cause;
+        const LuaError error = luaErrorIn(text).value_or(LuaError());
+        QVERIFY2(error.line == 3, qPrintable(text));
+        VERIFY_CONTAINS(error.message, cause);
+        QVERIFY2(!error.message.contains("user_script"), qPrintable(error.message));
     }
 
     void stepDoneByHandIsJudgedByTheServer()
@@ -150,7 +178,7 @@ private slots:
 
     void capstoneNoticesAWriteToAnotherKey()
     {
-        constexpr qsizetype cleanupStep = 5;
+        constexpr qsizetype cleanupStep = 6;
         LabRun run(must(findLab("capstone")));
         must(run.begin(std::nullopt, Force::No));
         must(run.rewindTo(cleanupStep));

@@ -74,12 +74,20 @@ private slots:
         add("unknown view", labWith("'show': {'view': 'graph'}"), "step 2, 'show', 'view'");
         add("answer not offered", labWith("'question': {'text': 'Q', 'choices': ['a'], 'answer': 'b'}"),
             "'question', 'answer'");
+        add("explains no choice",
+            labWith("'question': {'text': 'Q', 'choices': ['a'], 'answer': 'a', 'wrong': {'b': 'No'}}"),
+            "'wrong', 'b': It is not among");
+        add("mistake without signs", labWith("'mistakes': [{'say': 'No'}]"),
+            "step 2, mistake 1: Nothing says");
+        add("setup elsewhere", labWith("'setup': ['SET other 1']"), "step 2, setup action 1, 'send'");
+        add("sign that writes", labWith("'mistakes': [{'say': 'No', 'if': [{'read': 'INCR ~a', 'is': 1}]}]"),
+            "mistake 1, check 1, 'read'");
         add("control code", labWith("'hints': '\\u001b[2J'"), "step 2, 'hints'");
         add("glob as prefix", labWith("'hints': []", "'prefix': 'sh*:'"), "'prefix'");
         add("no prefix", labWith("'hints': []", "'summary': 'x'"), "'prefix': It is missing");
         add("field twice", labWith("'hints': []", "'prefix': 'a:b:', 'prefix': 'c:d:'"), "prefix");
         add("not JSON", "{\n\n oops", "line 3");
-        add("newer", labWith("'hints': []").replace(": 1,", ": 2,"), "newer Scoreline");
+        add("newer", labWith("'hints': []").replace(": 1,", ": 3,"), "newer Scoreline");
         add("too large", labWith("'hints': []") + QByteArray(maxLabFileBytes, ' '), "over the limit");
     }
 
@@ -105,7 +113,7 @@ private slots:
 
     void manualHasAValidExampleAndEveryOperation()
     {
-        const QByteArray manual = contentOf(sourcePath("docs/labs.md"));
+        const QByteArray manual = contentOf(sourcePath("docs/lab-files.md"));
         const qsizetype start = manual.indexOf("```json") + 7;
         QVERIFY(!must(read(manual.mid(start, manual.indexOf("```", start) - start))).steps.isEmpty());
         for (const LabOperation& operation : labOperations()) {
@@ -121,12 +129,33 @@ private slots:
         }
     }
 
-    void answersAreComparedLeniently()
+    void firstFormatKeepsItsMeaning()
     {
-        QVERIFY(looselyEqual(" Job:A,  job:b", "job:a job:b"));
-        QVERIFY(looselyEqual("2.0", "2"));
-        QVERIFY(!looselyEqual("job:a", "job:a job:b"));
-        QVERIFY(!looselyEqual("", "0"));
+        const QByteArray first = labWith("'hints': 'Use `~a`', 'do': ['GET ~a']");
+        const LabStep old = must(read(first)).steps.last();
+        QVERIFY(!old.isForStudent);
+        QCOMPARE(old.hints, QStringList{"Use `~a`"});
+        const LabStep step = must(read(QByteArray(first).replace(": 1,", ": 2,"))).steps.last();
+        QVERIFY(step.isForStudent);
+        QCOMPARE(step.hints, QStringList{"Use `shop:lab:a`"});
+    }
+
+    void builtInLabsNeedNoRunAndExplainEveryWrongChoice()
+    {
+        for (const Lab& lab : builtInLabs()) {
+            for (const LabStep& step : lab.steps) {
+                const LabQuestion question = step.question.value_or(LabQuestion());
+                QVERIFY2(step.isForStudent || step.testsOwnCode() || question.isPrediction,
+                         qPrintable(step.title));
+                for (const QString& choice : question.choices) {
+                    QVERIFY2(question.wrongAnswers.contains(choice) == (choice != question.answer),
+                             qPrintable(choice));
+                }
+                for (const LabAction& action : step.setup + step.actions) {
+                    QVERIFY2(!describeAction(action).join(u' ').contains("${"), qPrintable(step.title));
+                }
+            }
+        }
     }
 
     void progressFromANewerVersionIsLeftAlone()
@@ -136,7 +165,7 @@ private slots:
         const LabState labState = must(loadLabProgress()).labStates.value("x");
         QVERIFY(labState.step == 3 && labState.isFinished && labState.script == "return 1");
 
-        const QByteArray newer = "{\"format\": 2}";
+        const QByteArray newer = "{\"format\": 3}";
         writeFile(labProgressPath(), newer);
         VERIFY_CONTAINS(errorOf(updateLabProgress(finish)).cause, "newer");
         QCOMPARE(contentOf(labProgressPath()), newer);

@@ -37,7 +37,9 @@ class TypedInputTest : public QObject {
     void runInConsole(const QString& lines)
     {
         AWAIT(m_user->shows("bottomTabs"));
-        m_user->window().findChild<WorkspaceWidget*>()->showConsole(lines);
+        auto* workspace = m_user->window().findChild<WorkspaceWidget*>();
+        workspace->showConsole();
+        workspace->console().setInput(lines);
         QTest::keyClick(m_user->find("consoleInput"), Qt::Key_Return);
     }
 

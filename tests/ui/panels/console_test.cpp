@@ -26,7 +26,9 @@ private:
     QString label(const char* name) { return m_driver->find<QLabel>(name)->text(); }
     void run(const QString& lines)
     {
-        m_driver->window().findChild<WorkspaceWidget*>()->showConsole(lines);
+        auto* workspace = m_driver->window().findChild<WorkspaceWidget*>();
+        workspace->showConsole();
+        workspace->console().setInput(lines);
         QTest::keyClick(input(), Qt::Key_Return);
     }
 

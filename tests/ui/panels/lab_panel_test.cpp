@@ -1,8 +1,11 @@
 #include "models/training/labs/lab_file.h"
 #include "tests/support/checks.h"
+#include "tests/support/test_paths.h"
 #include "tests/support/test_registry.h"
 #include "tests/support/test_server.h"
 #include "tests/ui/support/shell_kit.h"
+#include "tests/ui/support/student.h"
+#include "ui/kit/widgets/lua_editor.h"
 #include "ui/panels/labs/lab_panel.h"
 #include "ui/views/view_registry.h"
 
@@ -21,10 +24,9 @@ class LabPanelTest : public QObject {
     Q_OBJECT
 
     std::unique_ptr<TestServer> m_server;
-    std::unique_ptr<WindowDriver> m_user;
+    std::unique_ptr<Student> m_user;
 
-    LabGuide& guide() { return m_user->window().findChild<LabPanel*>()->guide(); }
-    bool isIdle() { return guide().activity().isEmpty(); }
+    bool isIdle() { return m_user->guide().activity().isEmpty(); }
     qint64 keyCount() { return m_server->run("DBSIZE").integer; }
 
     void connectAsStudent()
@@ -40,52 +42,14 @@ class LabPanelTest : public QObject {
         m_user->click("lab:" + name);
         m_user->click("labStart");
         AWAIT_TEXT(m_user->text("labPlace"), "Step 1 of");
-    }
-
-    void answer(const LabQuestion& question)
-    {
-        if (question.choices.isEmpty()) {
-            m_user->enter("labAnswer", question.answer);
-        } else {
-            m_user->click(QStringLiteral("labChoice%1").arg(question.choices.indexOf(question.answer) + 1));
-        }
-    }
-
-    void doStep()
-    {
         AWAIT(isIdle());
-        const LabStep step = guide().step();
-        AWAIT_EQUAL(m_user->text("labStepTitle"), step.title);
-        QVERIFY(!m_user->find("labNext")->isEnabled());
-        if (step.question && step.question->isPrediction) {
-            answer(*step.question);
-        }
-        if (step.script) {
-            m_user->find<QPlainTextEdit>("labScript")->setPlainText(step.script->solution);
-        }
-        if (!step.actions.isEmpty()) {
-            m_user->click("labRun");
-            AWAIT(isIdle());
-        }
-        if (step.question && !step.question->isPrediction) {
-            answer(*step.question);
-        }
-        AWAIT_TEXT(m_user->text("labVerdict"), "Passed.");
-    }
-
-    void doSteps(qsizetype count)
-    {
-        for (qsizetype done = 0; done < count && !QTest::currentTestFailed(); ++done) {
-            doStep();
-            m_user->click("labNext");
-        }
     }
 
 private slots:
     void init()
     {
         m_server = std::make_unique<TestServer>();
-        m_user = std::make_unique<WindowDriver>();
+        m_user = std::make_unique<Student>();
         m_user->window().resize(1024, 640);
     }
 
@@ -98,26 +62,27 @@ private slots:
         press(*m_user, Qt::CTRL | Qt::Key_L);
         AWAIT_EQUAL(m_user->window().focusWidget(), m_user->find("lab:first-look"));
         runByPalette(*m_user, m_user->text("lab:capstone"));
-        AWAIT_TEXT(m_user->text("labPlace"), "Step 1 of 11");
+        AWAIT_TEXT(m_user->text("labPlace"), "Step 1 of 12");
     }
 
-    void finishesCapstoneByClicks()
+    void finishesCapstoneInASmallWindow()
     {
         m_user->connections().openPractice();
         m_user->click("labs");
         m_user->click("lab:capstone");
-        AWAIT_TEXT(m_user->text("labPlace"), "Step 1 of 11");
-        doSteps(1);
+        AWAIT_EQUAL(m_user->text("labPlace"), "Lab 19 of 19 · Step 1 of 12");
+        m_user->doSteps(1);
         AWAIT_TEXT(m_user->text("banner"), "2 of 5 used");
         QCOMPARE(m_user->text("keyName"), "atlasmart:ch06:cap:window");
-        doSteps(5);
+        m_user->doSteps(6);
         m_user->click("labChoice2");
-        AWAIT_TEXT(m_user->text("labVerdict"), "not correct");
-        doSteps(5);
+        AWAIT_TEXT(m_user->verdict(), "Two workers can read the same job");
+        m_user->doSteps(5);
 
         AWAIT_EQUAL(m_user->text("labMark:capstone"), "✓ Done");
         AWAIT_EQUAL(m_user->text("keyName"), "atlasmart:demo:scheduler");
         AWAIT(must(loadLabProgress()).labStates.value("capstone").isFinished);
+        QCOMPARE(must(loadLabProgress()).labStates.value("capstone").steps.at(7).wrongTries, 1);
         TestSession admin(m_user->connections().source().publicLogins().constLast());
         QCOMPARE(must(admin->client.call(Command("KEYS", "atlasmart:ch06:*"))).size(), 0);
         QCOMPARE(m_user->window().size(), QSize(1024, 640));
@@ -134,7 +99,7 @@ private slots:
         QCOMPARE(keyCount(), 1);
         m_user->click("labReplace");
         AWAIT_TEXT(m_user->text("labPlace"), "Step 1 of");
-        doSteps(1);
+        m_user->doSteps(1);
 
         m_user->click("labLeave");
         AWAIT_EQUAL(m_user->text("labMark:limiter-mechanics"), "2 of 5");
@@ -148,16 +113,29 @@ private slots:
         AWAIT_EQUAL(m_server->members("atlasmart:ch06:ratelimit:user7").size(), 3);
     }
 
-    void checksWhatWasDoneByHandAndGoesBack()
+    void judgesWhatAnotherProgramDidAndGoesBack()
     {
         const QByteArray key = "atlasmart:ch06:ratelimit:user7";
         startOnStudentsServer("limiter-mechanics");
-        m_user->click("labCheck");
-        AWAIT_TEXT(m_user->text("labVerdict"), "found nothing, expected req:a 100");
-        m_server->run("ZADD", key, 100, "req:a", 120, "req:b", 170, "req:c");
-        m_user->click("labCheck");
+        AWAIT(isIdle());
+        m_server->run("ZADD", key, 100, "req:a");
+        AWAIT_TEXT(m_user->verdict(), "found req:a 100, expected req:a 100 req:b");
+        m_server->run("ZADD", key, 120, "req:b", 170, "req:c");
         m_user->click("labNext");
-        doSteps(1);
+        AWAIT(isIdle());
+        m_server->run("ZREMRANGEBYSCORE", key, "-inf", 120);
+        AWAIT_TEXT(m_user->verdict(), "The keys have been put back.");
+        QCOMPARE(m_server->members(key), (Names{"req:a", "req:b", "req:c"}));
+        m_server->run("ZREM", key, "req:a");
+        AWAIT_TEXT(m_user->verdict(), "Passed.");
+
+        // What is spoilt after passing does not reach the next step.
+        m_server->run("DEL", key);
+        m_user->click("labNext");
+        AWAIT(isIdle());
+        QCOMPARE(m_server->members(key), (Names{"req:b", "req:c"}));
+        m_user->enter("labAnswer", "two");
+        AWAIT_TEXT(m_user->verdict(), "Passed.");
         m_user->click("labBack");
         AWAIT(isIdle());
         QCOMPARE(m_server->members(key), (Names{"req:a", "req:b", "req:c"}));
@@ -166,100 +144,154 @@ private slots:
         QCOMPARE(keyCount(), 0);
     }
 
-    void handsAStepToTheConsole()
+    void givesTheTaskThenHintsThenTheSolution()
     {
-        startOnStudentsServer("capstone");
+        startOnStudentsServer("limiter-mechanics");
         AWAIT(isIdle());
-        m_user->click("labByHand");
+        QVERIFY(!m_user->shows("labHints") && !m_user->shows("labPlan") && !m_user->shows("labToConsole"));
+        m_user->type("consoleInput", "ZADD a\t");
+        AWAIT_EQUAL(m_user->find<QPlainTextEdit>("consoleInput")->toPlainText(),
+                    "ZADD atlasmart:ch06:ratelimit:user7 ");
+        m_user->send("ZADD atlasmart:ch06:ratelimit:user7 req:a 100");
+        AWAIT_TEXT(m_user->verdict(), "each score comes before its member");
+        m_user->click("labHint");
+        QCOMPARE(m_user->text("labHints"), "A request's id is the member, and its time is the score.");
+        m_user->click("labShowSolution");
+        VERIFY_CONTAINS(m_user->text("labSolution"), "100 req:a 120 req:b 170 req:c");
+        QCOMPARE(keyCount(), 0);
+        m_user->click("labToConsole");
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
-        AWAIT_EQUAL(keyCount(), 3);
-        m_user->click("labCheck");
-        AWAIT_TEXT(m_user->text("labVerdict"), "Passed.");
+        AWAIT_TEXT(m_user->verdict(), "Passed.");
+        const StepRecord record = must(loadLabProgress()).labStates.value("limiter-mechanics").steps.first();
+        QVERIFY(record.isPassed && record.wrongTries == 1 && record.hints == 1 && record.sawSolution);
     }
 
-    void runMendsWhatWasDoneWronglyByHand()
+    void namesTheStepsKeyAfterAnotherWasUsed()
     {
-        startOnStudentsServer("capstone");
-        doSteps(1);
-        m_server->run("ZREMRANGEBYSCORE", "atlasmart:ch06:cap:window", "-inf", 20);
-        m_user->click("labCheck");
-        AWAIT_TEXT(m_user->text("labVerdict"), "Run to reset the keys");
-        m_user->click("labRun");
-        AWAIT_TEXT(m_user->text("labVerdict"), "Passed.");
-        QCOMPARE(m_server->members("atlasmart:ch06:cap:window"), (Names{"r:2", "r:3"}));
+        startOnStudentsServer("limiter-mechanics");
+        const QString key = QString::fromUtf8(m_user->stepper().step().scene.key);
+        m_user->send("ZADD requests 100 req:a");
+        AWAIT_TEXT(m_user->verdict(), "so it was not sent. This step uses " + key);
+        m_user->type("consoleInput", "ZADD " + key.section(u':', -1).left(3));
+        QTest::keyClick(m_user->find("consoleInput"), Qt::Key_Tab);
+        AWAIT_TEXT(m_user->find<QPlainTextEdit>("consoleInput")->toPlainText(), "ZADD " + key);
     }
 
-    void stepWhoseReplyIsCheckedIsNotOfferedByHand()
+    void doesAStepForTheStudentOnRequest()
+    {
+        startOnStudentsServer("limiter-mechanics");
+        m_user->doSteps(3);
+        m_user->click("labShowSolution");
+        QCOMPARE(m_user->text("labRun"), "Do it for me");
+        m_user->click("labRun");
+        AWAIT_TEXT(m_user->verdict(), "Passed.");
+    }
+
+    void wrongPredictionIsExplainedAndNotGreen()
+    {
+        startOnStudentsServer("boundary-burst");
+        m_user->doSteps(1);
+        m_user->click("labChoice1");
+        AWAIT_TEXT(m_user->verdict(), "You predicted 5, and it was 10. The new counter knows nothing");
+        QCOMPARE(m_user->find("labVerdict")->property("tone"), "warning");
+        QVERIFY(m_user->find("labNext")->isEnabled() && !m_user->find("labChoice2")->isEnabled());
+        AWAIT_TEXT(m_user->text("banner"), "10 members");
+    }
+
+    void labOfTheFirstFormatHasRunAndCanBeDoneByHand()
     {
         connectAsStudent();
-        guide().chooseFile(writeFile(m_user->home() + "/lab.json", R"({
-            "format": 1, "name": "x", "title": "X", "prefix": "atlasmart:x:",
-            "steps": [{"title": "T", "text": "T", "do": [{"send": "INCR ~a", "as": "a"}],
-                       "checks": [{"value": "${a.reply}", "about": "The reply", "is": 1}]}]})"));
+        m_user->guide().chooseFile(sourcePath("tests/fixtures/released/lab.json"));
+        m_server->run("ACL", "SETUSER", "student", "~shop:*");
         m_user->click("labStart");
-        AWAIT(m_user->shows("labRun") && isIdle());
-        QVERIFY(!m_user->shows("labByHand"));
+        m_user->click("labToConsole");
+        VERIFY_CONTAINS(m_user->text("labPlan"), "ZADD shop:lab:jobs 100 job:a");
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+        AWAIT_TEXT(m_user->verdict(), "Now answer the question.");
+        m_user->enter("labAnswer", "job:a");
+        m_user->click("labNext");
+        AWAIT(isIdle());
+        QVERIFY(!m_user->shows("labToConsole"));
+        m_user->click("labRun");
+        AWAIT_TEXT(m_user->verdict(), "The sweep took 1.");
     }
 
-    void verdictStaysInSightWhileThePageGrows()
+    void verdictComesIntoSight()
     {
-        startOnStudentsServer("limiter-mechanics");
-        doStep();
+        m_user->connections().openPractice();
+        m_user->window().openLab(must(findLab("atomic-limiter")));
+        AWAIT(m_user->shows("labChoice1"));
+        m_user->doSteps(1);
+        m_user->doStep();
         const QWidget* verdict = m_user->find("labVerdict");
-        const int height = verdict->height();
         const QWidget* page = verdict->parentWidget();
         const QWidget* sight = page->parentWidget();
-        // The first time, the scrolling that came with the verdict may still be due.
-        for (int time = 0; time < 2; ++time) {
-            m_user->click("labPresenter");
-            AWAIT(verdict->height() > height && verdict->geometry().bottom() > sight->height());
-            AWAIT(sight->rect().contains(verdict->geometry().translated(page->pos())));
-            m_user->click("labPresenter");
-            AWAIT(page->height() == sight->height());
-        }
+        AWAIT(verdict->geometry().bottom() > sight->height());
+        AWAIT(sight->rect().contains(verdict->geometry().translated(page->pos())));
     }
 
-    void studentDragsTheNowLine()
-    {
-        startOnStudentsServer("limiter-mechanics");
-        doSteps(3);
-        m_user->click("labCheck");
-        AWAIT_TEXT(m_user->text("labVerdict"), "Now: found 170");
-        m_user->click("labHint");
-        VERIFY_CONTAINS(m_user->text("labHints"), "came at 120");
-        AWAIT(m_user->window().isSettled());
-        const int onTheAxis = static_cast<int>(m_user->canvas().scene().plot().top()) - 8;
-        const QPoint from(m_user->pointAt(170).x(), onTheAxis);
-        const QPoint to(m_user->pointAt(185).x(), onTheAxis);
-        QTest::mousePress(&m_user->canvas(), Qt::LeftButton, {}, from);
-        QTest::mouseMove(&m_user->canvas(), to);
-        QTest::mouseRelease(&m_user->canvas(), Qt::LeftButton, {}, to);
-        m_user->click("labCheck");
-        AWAIT_TEXT(m_user->text("labVerdict"), "Passed.");
-    }
-
-    void scriptLabUsesAServerOfItsOwn()
+    void scriptIsWrittenInAWideEditorOnAServerOfItsOwn()
     {
         connectAsStudent();
         m_user->click("lab:atomic-limiter");
         AWAIT_TEXT(m_user->text("server"), "The lab's server");
-        doSteps(2);
+        m_user->doSteps(2);
+        auto* editor = m_user->find<LuaEditor>("labScript");
+        AWAIT(isIdle() && editor->width() > 650);
+        m_user->testOwnCode("'ZCARD', key=>'ZCARD', kye");
+        VERIFY_CONTAINS(m_user->verdict(), "Error in line 7: ");
+        QCOMPARE(editor->errorLine(), 7);
+        const QString own = editor->toPlainText();
+        m_user->click("labShowSolution");
+        m_user->click("copy");
+        QCOMPARE(editor->toPlainText(), own);
+        editor->selectAll();
+        editor->paste();
+        QCOMPARE(editor->errorLine(), 0);
         m_user->click("labRun");
-        AWAIT_TEXT(m_user->text("labVerdict"), "found 40, expected 5");
-        while (m_user->shows("labHint")) {
-            m_user->click("labHint");
-        }
-        m_user->click("labRun");
-        AWAIT_TEXT(m_user->text("labVerdict"), "Exactly 5 of 40");
+        AWAIT_TEXT(m_user->verdict(), "Exactly 5 of 40");
         QCOMPARE(keyCount(), 0);
         m_user->click("labClose");
         AWAIT_TEXT(m_user->text("server"), "test");
     }
 
+    void ownLimitersFaultIsNamedWithItsCause()
+    {
+        connectAsStudent();
+        m_user->click("lab:own-limiter");
+        AWAIT(m_user->shows("labProgram") && isIdle());
+        m_user->testOwnCode(">= limit=>> limit");
+        VERIFY_CONTAINS(m_user->verdict(), "Request 4 was allowed at a limit of 3. The count is probably");
+        VERIFY_CONTAINS(m_user->text("banner"), "1 fault found");
+
+        // Python exits with 1 after an exception, which also stands for a denial.
+        m_user->testOwnCode("import=>import no_such_module; import");
+        VERIFY_CONTAINS(m_user->verdict(), "No module named");
+        VERIFY_CONTAINS(m_user->transcript(), "your limiter prints: Traceback");
+    }
+
+    void programThatWasSkippedLeavesItsLabUnfinished()
+    {
+        connectAsStudent();
+        m_user->click("lab:own-limiter");
+        AWAIT(m_user->shows("labProgram") && isIdle());
+        m_user->enter("labProgram", "no-such-program");
+        AWAIT_TEXT(m_user->verdict(), "was not found");
+        m_user->click("labShowSolution");
+        m_user->click("labSaveSolution");
+        const QString path = m_user->chooseFile("mine.py");
+        AWAIT_EQUAL(m_user->text("labProgram"), "python3 '" + path + "'");
+        QVERIFY(contentOf(path).contains("ZREMRANGEBYSCORE"));
+        QCOMPARE(m_user->text("labNext"), "Skip");
+        m_user->click("labNext");
+        m_user->doSteps(1);
+        AWAIT_TEXT(m_user->text("labNews"), "not done yet");
+    }
+
     void keysGoWithTheConnection()
     {
         startOnStudentsServer("capstone");
-        doSteps(1);
+        m_user->doSteps(1);
         QCOMPARE(keyCount(), 3);
         m_user->choose("server", "Practice server");
         AWAIT_EQUAL(keyCount(), 0);
@@ -269,7 +301,7 @@ private slots:
     void keysGoWithTheWindow()
     {
         startOnStudentsServer("capstone");
-        doSteps(1);
+        m_user->doSteps(1);
         m_user->window().close();
         AWAIT(!m_user->window().isVisible());
         QCOMPARE(keyCount(), 0);
@@ -284,7 +316,7 @@ private slots:
             [reservation](LabProgress& progress) { progress.reservations.append(reservation); }));
         connectAsStudent();
         m_user->click("labSettle");
-        AWAIT_TEXT(m_user->text("labNews"), "0 of 15");
+        AWAIT_TEXT(m_user->text("labNews"), "0 of 19");
         QCOMPARE(keyCount(), 1);
     }
 
@@ -292,17 +324,13 @@ private slots:
     {
         connectAsStudent();
         const QString path = m_user->home() + "/lab.json";
-        guide().chooseFile(writeFile(path, R"({"format": 1, "name": "x"})"));
+        m_user->guide().chooseFile(writeFile(path, R"({"format": 1, "name": "x"})"));
         AWAIT_TEXT(m_user->text("labNews"), "\"title\": It is missing.");
-        guide().chooseFile(
+        m_user->guide().chooseFile(
             writeFile(path, R"({"format": 1, "name": "x", "title": "X", "prefix": "atlasmart:x:",
                                               "steps": [{"title": "T", "text": "<b>Bold</b> and `code`"}]})"));
         m_user->click("labStart");
         AWAIT_EQUAL(m_user->text("labText"), "<b>Bold</b> and code");
-
-        const int height = m_user->find("labText")->height();
-        m_user->click("labPresenter");
-        AWAIT(m_user->find("labText")->height() > height);
     }
 
     void labsNameOnlyViewsThatExist()

@@ -93,7 +93,7 @@ private slots:
         m_user->click("coursePreset");
         QCOMPARE(m_user->text("host") + u':' + m_user->text("port"), "127.0.0.1:6379");
         QCOMPARE(m_user->text("user"), "atlasmart-app");
-        QCOMPARE(m_user->text("scope"), "atlasmart:ch06:*");
+        QCOMPARE(m_user->text("scope"), "atlasmart:ch06:* ratelimit:*");
         QCOMPARE(m_user->find("allowWrites")->property("checked"), false);
     }
 };

@@ -135,7 +135,7 @@ void WindowDriver::clickTab(const QString& tabBar, const QString& title)
 void WindowDriver::showFindings()
 {
     awaitWidget("subjectList");
-    QTest::keyClick(m_window.get(), Qt::Key_0, Qt::ControlModifier);
+    QTest::keyClick(m_window.get(), Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
     click("allFindings");
 }
 

@@ -122,14 +122,16 @@ private slots:
         const auto shown = [&](const QString& name) {
             return chart(name).chartData().to - chart(name).chartData().from;
         };
-        drag("members", 0.4, 0.6);
+        // The backlog fills the second half of the hour.
+        drag("members", 0.7, 0.8);
         QVERIFY(shown("members") > 4min && shown("members") < 10min);
         QCOMPARE(chart("overdue").chartData().from, chart("members").chartData().from);
         QCOMPARE(shown("overdue"), shown("members"));
-        m_user->click("span5m");
+        m_user->click("span7d");
+        AWAIT(shown("overdue") == 7 * 24h);
         m_user->click("span1h");
-        AWAIT(shown("overdue") > 30min);
-        drag("members", 0.5, 0.5);
+        AWAIT(shown("overdue") == 1h);
+        drag("members", 0.75, 0.75);
         const int members = chart("members").readOut().section(' ', 0, 0).toInt();
         QVERIFY(members > 100);
         QCOMPARE(chart("overdue").readOut().section(' ', 0, 0).toInt(), members - 1);
@@ -140,7 +142,7 @@ private slots:
         storeABacklog();
         open("look-back");
         AWAIT_TEXT(m_user->text("banner"), "it held 1 member, 0 overdue. Now it holds 2 members, 1 overdue.");
-        drag("members", 0.2, 0.55);
+        drag("members", 0.6, 0.76);
         const Shape then = shapeInLane(0).value_or(Shape());
         QVERIFY(then.past > 100 && then.past < 200);
         QVERIFY(m_user->canvas().scene().view.contains(then.now().value_or(0)));
@@ -197,8 +199,8 @@ private slots:
             return time;
         };
         AWAIT_TEXT(m_user->text("memoryChart"), " B");
-        // Of the 30 s that are shown, this is under three pixels.
-        AWAIT(std::chrono::abs(timeUnderPointer("members") - timeUnderPointer("memory")) < 400ms);
+        // Of the 60 s that are shown, this is under three pixels.
+        AWAIT(std::chrono::abs(timeUnderPointer("members") - timeUnderPointer("memory")) < 800ms);
         AWAIT_TEXT(m_user->text("replyChart"), "only for a watched key");
         for (const QLabel* label : chart("reply").findChildren<QLabel*>()) {
             AWAIT(label->fontMetrics().horizontalAdvance(label->text()) <= label->width());

@@ -140,7 +140,7 @@ private slots:
         connectToServer();
         m_user->clickRow("queueSubjects", 0);
         AWAIT(m_user->shows("keyName"));
-        QTest::keyClick(&m_user->window(), Qt::Key_0, Qt::ControlModifier);
+        QTest::keyClick(&m_user->window(), Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
         AWAIT(m_user->window().isSettled());
         const QString count = m_user->text("allFindings").section(u' ', 1);
         m_user->click("allFindings");
@@ -180,7 +180,7 @@ private slots:
         m_user->clickRow("indexSubjects", 0);
         AWAIT_TEXT(m_user->text("keyName"), "sessions:expiry");
         AWAIT_EQUAL(tabs(), QStringList{"Timeline", "Retention", "History", "Health", "Trace"});
-        QTest::keyClick(&m_user->window(), Qt::Key_0, Qt::ControlModifier);
+        QTest::keyClick(&m_user->window(), Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
         AWAIT(m_user->shows("indexSubjects"));
     }
 
@@ -192,7 +192,7 @@ private slots:
         for (int visit = 0; visit < 2; ++visit) {
             m_user->clickRow("queueSubjects", 0);
             AWAIT_TEXT(m_user->text("inspector"), "Sidekiq queue reports");
-            QTest::keyClick(&m_user->window(), Qt::Key_0, Qt::ControlModifier);
+            QTest::keyClick(&m_user->window(), Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
         }
     }
 

@@ -156,7 +156,7 @@ private slots:
         driver.connections().openPractice();
         driver.window().openLab(must(findLab("atomic-limiter")));
         AWAIT(driver.shows("record") && driver.window().isSettled());
-        driver.click("labRun");
+        driver.click("labChoice2");
         AWAIT_TEXT(driver.text("banner"), "were allowed at a limit of 5");
         QVERIFY(driver.connections().source().isGuided);
     }

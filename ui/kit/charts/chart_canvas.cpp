@@ -23,8 +23,19 @@ constexpr double roomForValues = 54;
 /// How many pixels from the crosshair a sample may be, and still be read out.
 constexpr double pointerReach = 30;
 
+QString labelOfMark(const QString& kind)
+{
+    if (kind == Mark::simulation) {
+        return tr("← simulated");
+    }
+    return kind == Mark::encoding ? tr("new encoding") : tr("last %1").arg(kind);
+}
+
 Colour colourOfMark(const QString& kind)
 {
+    if (kind == Mark::simulation) {
+        return Colour::Muted;
+    }
     if (kind == Mark::restart) {
         return Colour::Danger;
     }
@@ -232,7 +243,7 @@ void ChartCanvas::paintMarks(QPainter& painter) const
     }
     QRectF box(0, plot.bottom() - 22, 0, 14);
     for (const Mark& mark : std::as_const(named)) {
-        const QString label = mark.kind == Mark::encoding ? tr("new encoding") : tr("last %1").arg(mark.kind);
+        const QString label = labelOfMark(mark.kind);
         const double x = m_series.placeOf({mark.time, 0}).x();
         box.setWidth(labelWidth(label) + 4);
         box.moveLeft(x - plot.left() > box.width() + 4 ? x - box.width() - 2 : x + 2);

@@ -1,7 +1,11 @@
 #include "ui/kit/theme/theme.h"
 
+#include "models/base/store/locations.h"
+
 #include <QApplication>
+#include <QDir>
 #include <QFile>
+#include <QFontDatabase>
 #include <QPainter>
 #include <QPalette>
 #include <QPixmapCache>
@@ -81,6 +85,9 @@ void applyTheme(ThemeChoice choice)
     ThemeState& theme = state();
     if (!theme.systemIsDark) {
         theme.systemIsDark = QApplication::palette().window().color().lightness() < 128;
+        for (const QFileInfo& font : QDir(bundledPath("share/scoreline/fonts")).entryInfoList(QDir::Files)) {
+            QFontDatabase::addApplicationFont(font.filePath());
+        }
         QApplication::setStyle("Fusion");
         QApplication::setFont(themeFont(Font::Body));
     }

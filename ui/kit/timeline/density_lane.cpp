@@ -21,7 +21,7 @@ constexpr double maxLabelWidth = 170;
 /// Keeps a lone member from looking like a peak.
 constexpr qint64 minScaleCount = 3;
 
-QString markLabel(const QByteArray& name)
+QString nameLabel(const QByteArray& name)
 {
     const QFontMetricsF metrics(themeFont(Font::Small));
     if (const std::optional<QString> label = jsonJobLabel(name)) {
@@ -29,6 +29,16 @@ QString markLabel(const QByteArray& name)
     }
     const QString text = name.isEmpty() ? QStringLiteral("\"\"") : displayText(name.left(80));
     return metrics.elidedText(text, Qt::ElideRight, maxLabelWidth);
+}
+
+/// A short plain score is easier to read here than off the axis.
+QString markLabel(const Member& member, ScoreCodec codec)
+{
+    constexpr qsizetype maxScoreLength = 6;
+    const QByteArray score = scoreText(member.score);
+    const bool showsScore =
+        !codec.isTime() && score.size() <= maxScoreLength && !member.name.endsWith(':' + score);
+    return nameLabel(member.name) + (showsScore ? " · " + QString::fromLatin1(score) : QString());
 }
 
 /// Draws to the left of the cluster's first dot, or else to the right of its last.
@@ -131,17 +141,24 @@ QPointF DensityLane::placeOf(const Member& member, const LaneFrame& frame) const
 QList<DensityLane::PlacedMark> DensityLane::placeMarks(const Density& density, const LaneFrame& frame) const
 {
     const double room = frame.area.height() - captionHeight;
-    const int rows = m_style.crosses ? 1 : std::clamp(static_cast<int>(room / markRowHeight), 1, 12);
+    // The few members of a small set stand in the middle of the lane.
+    const auto mostRows = static_cast<int>(std::clamp<qint64>(density.total, 3, 12));
+    const int rows = m_style.crosses ? 1 : std::clamp(static_cast<int>(room / markRowHeight), 1, mostRows);
     const double bottom =
         rows == 1 ? frame.area.center().y() : frame.area.bottom() - (room - (rows - 1) * markRowHeight) / 2;
     QList<double> takenUntil(rows, -infiniteScore);
     QList<PlacedMark> placed;
     qint64 rank = density.histogram.below;
     for (const Member& member : density.marks) {
-        PlacedMark mark{
-            member, {frame.scale.xOf(member.score), 0}, m_style.crosses ? QString() : markLabel(member.name)};
+        PlacedMark mark{member,
+                        {frame.scale.xOf(member.score), 0},
+                        m_style.crosses ? QString() : markLabel(member, frame.codec)};
         const double reach = labelWidth(mark.label) + labelGap;
-        mark.labelOnLeft = mark.point.x() + reach > frame.area.right();
+        // A running clock's line passes over the labels, but one that stands still would hide them for good.
+        const bool crossesNow = !frame.codec.isTime() && frame.now >= member.score &&
+                                mark.point.x() + reach > frame.scale.xOf(*frame.now) &&
+                                mark.point.x() - reach > frame.area.left();
+        mark.labelOnLeft = crossesNow || mark.point.x() + reach > frame.area.right();
         const double start = mark.point.x() - (mark.labelOnLeft ? reach : markRadius);
         // Each mark tries the row of its rank first, so that marks keep their rows while the view moves.
         qsizetype chosen = rank++ % rows;

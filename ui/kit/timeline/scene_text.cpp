@@ -44,6 +44,9 @@ QString sceneText(const TimelineScene& scene)
     if (scene.selection) {
         sentences.append(tr("Selected: %1 to %2.").arg(at(scene.selection->from), at(scene.selection->to)));
     }
+    if (scene.typedRange) {
+        sentences.append(tr("In the console, %1.").arg(scene.typedRange->text()));
+    }
     if (scene.focus) {
         sentences.append(tr("Selected member: %1 at %2.")
                              .arg(previewText(scene.focus->member.name, 60), at(scene.focus->member.score)));

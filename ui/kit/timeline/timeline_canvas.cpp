@@ -144,6 +144,12 @@ void TimelineCanvas::setCutoff(std::optional<double> cutoff)
     update();
 }
 
+void TimelineCanvas::setTypedRange(const std::optional<RangePreview>& preview)
+{
+    m_scene.typedRange = preview;
+    update();
+}
+
 void TimelineCanvas::setFocusMark(const std::optional<FocusMark>& mark)
 {
     if (m_drag == Drag::Grip || m_drag == Drag::Mark || mark == m_scene.focus) {

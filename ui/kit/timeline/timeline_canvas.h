@@ -45,6 +45,7 @@ public:
     void setTitleWidth(double pixels) { m_scene.titleWidth = pixels; }
     void setNowLabel(const QString& label) { m_scene.nowLabel = label; }
     void setCutoff(std::optional<double> cutoff);
+    void setTypedRange(const std::optional<RangePreview>& preview);
     void setFocusMark(const std::optional<FocusMark>& mark);
     /// Also brings the range into view.
     void select(ScoreRange range);

@@ -13,8 +13,10 @@ namespace {
 
 constexpr double axisHeight = 28;
 constexpr double minimapHeight = 32;
+/// In a lower picture, the lanes need the room.
+constexpr double minHeightWithMinimap = 170;
 constexpr double tickSpacing = 88;
-constexpr double relativeTickSpacing = 66;
+constexpr double shortTickSpacing = 66;
 constexpr double cornerRadius = 8;
 
 void drawRule(QPainter& painter, double y, double width)
@@ -34,6 +36,12 @@ QString axisCaption(const TimelineScene& scene)
     return toDateTime(*start).toString(ticksAreDays ? "yyyy " : "MMM d ") + zoneText(*start);
 }
 
+/// Where the scores are plain numbers, the labels of the markers have them too.
+QString markerText(const TimelineScene& scene, const QString& name, double score)
+{
+    return scene.codec.isTime() ? name : name + u' ' + exactText(score, scene.codec);
+}
+
 /// The "now" label moves aside where it would overlap the "cutoff" label.
 double nowLabelX(const TimelineScene& scene, double now)
 {
@@ -43,7 +51,10 @@ double nowLabelX(const TimelineScene& scene, double now)
     }
     const double cutoffX = scene.scale().xOf(*scene.cutoff);
     const double apart =
-        (labelWidth(tr("now"), Font::SmallStrong) + labelWidth(tr("cutoff"), Font::SmallStrong)) / 2 + 20;
+        labelWidth(markerText(scene, scene.nowLabel, now) + markerText(scene, tr("cutoff"), *scene.cutoff),
+                   Font::SmallStrong) /
+            2 +
+        20;
     return x >= cutoffX ? std::max(x, cutoffX + apart) : std::min(x, cutoffX - apart);
 }
 
@@ -52,13 +63,20 @@ void paintAxis(QPainter& painter, const TimelineScene& scene)
     const QRectF plot = scene.plot();
     const Scale scale = scene.scale();
     const bool relative = scene.relativeAxis && scene.now && scene.codec.isTime();
-    const int maxTicks = static_cast<int>(plot.width() / (relative ? relativeTickSpacing : tickSpacing));
+    const bool hasShortNumbers = !scene.codec.isTime() && std::max(-scene.view.from, scene.view.to) < 1e5;
+    const int maxTicks =
+        static_cast<int>(plot.width() / (relative || hasShortNumbers ? shortTickSpacing : tickSpacing));
     drawLabel(painter, {12, axisHeight / 2}, Qt::AlignLeft, relative ? tr("from now") : axisCaption(scene),
               Colour::Muted);
     const auto isUnderMarkerLabel = [&](double x, double half) {
-        const double reach = half + std::max(30.0, labelWidth(scene.nowLabel, Font::SmallStrong) / 2 + 12);
-        return (scene.now && std::abs(nowLabelX(scene, *scene.now) - x) < reach) ||
-               (scene.cutoff && std::abs(scale.xOf(*scene.cutoff) - x) < reach);
+        const auto reachOf = [&](const QString& name, double score) {
+            return half +
+                   std::max(30.0, labelWidth(markerText(scene, name, score), Font::SmallStrong) / 2 + 12);
+        };
+        return (scene.now &&
+                std::abs(nowLabelX(scene, *scene.now) - x) < reachOf(scene.nowLabel, *scene.now)) ||
+               (scene.cutoff &&
+                std::abs(scale.xOf(*scene.cutoff) - x) < reachOf(tr("cutoff"), *scene.cutoff));
     };
     for (const Tick& tick : relative ? relativeTicks(scene.view, *scene.now, scene.codec, maxTicks)
                                      : axisTicks(scene.view, scene.codec, maxTicks)) {
@@ -138,6 +156,27 @@ void paintSelection(QPainter& painter, const TimelineScene& scene)
     painter.drawRect(band.intersected(plot));
 }
 
+void paintTypedRange(QPainter& painter, const TimelineScene& scene)
+{
+    // The members at its ends lie inside the band.
+    constexpr double margin = 2;
+    const RangePreview& preview = *scene.typedRange;
+    const Colour colour = preview.effect == RangeQuery::Effect::Removes ? Colour::Danger : Colour::Good;
+    const QRectF plot = scene.plot();
+    QRectF band = plot;
+    if (preview.scores) {
+        const auto xOf = [&](double score) {
+            return scene.scale().xOf(std::clamp(score, scene.view.from, scene.view.to));
+        };
+        band.setLeft(xOf(preview.scores->from) - margin);
+        band.setRight(xOf(preview.scores->to) + margin);
+        painter.setPen(QPen(themeColour(colour), 1, Qt::DashLine));
+        painter.setBrush(themeColour(colour, 0.13));
+        painter.drawRect(band.intersected(plot));
+    }
+    drawPill(painter, {band.center().x(), plot.bottom() - 14}, preview.text(), colour, plot);
+}
+
 void paintMarker(QPainter& painter, const TimelineScene& scene, double score, const QString& name,
                  Colour colour, double labelX)
 {
@@ -145,7 +184,7 @@ void paintMarker(QPainter& painter, const TimelineScene& scene, double score, co
     const double x = scene.scale().xOf(score);
     if (scene.view.contains(score)) {
         painter.fillRect(QRectF(x - 0.75, axisHeight - 6, 1.5, plot.height() + 6), themeColour(colour));
-        drawPill(painter, {labelX, axisHeight / 2}, name, colour,
+        drawPill(painter, {labelX, axisHeight / 2}, markerText(scene, name, score), colour,
                  QRectF(plot.left(), 0, plot.width() - 3, axisHeight));
     }
 }
@@ -197,7 +236,7 @@ void TimelineScene::paint(QPainter& painter) const
     painter.setRenderHint(QPainter::Antialiasing);
     paintAxis(painter, *this);
     paintLanes(painter, *this);
-    if (hasMinimap) {
+    if (showsMinimap()) {
         paintMinimap(painter, *this);
     }
     if (selection) {
@@ -217,6 +256,9 @@ void TimelineScene::paint(QPainter& painter) const
     if (cutoff) {
         paintMarker(painter, *this, *cutoff, tr("cutoff"), Colour::Text, scale().xOf(*cutoff));
     }
+    if (typedRange) {
+        paintTypedRange(painter, *this);
+    }
     if (focus) {
         paintFocus(painter, *this);
     }
@@ -230,7 +272,7 @@ void TimelineScene::paint(QPainter& painter) const
 QRectF TimelineScene::plot() const
 {
     return {titleWidth, axisHeight, std::max(size.width() - titleWidth - 1, 20.0),
-            std::max(size.height() - axisHeight - (hasMinimap ? minimapHeight : 4), 20.0)};
+            std::max(size.height() - axisHeight - (showsMinimap() ? minimapHeight : 4), 20.0)};
 }
 
 LaneFrame TimelineScene::frameOf(qsizetype lane) const
@@ -268,9 +310,14 @@ std::optional<qsizetype> TimelineScene::laneAt(QPointF point) const
     return std::nullopt;
 }
 
+bool TimelineScene::showsMinimap() const
+{
+    return hasMinimap && size.height() >= minHeightWithMinimap;
+}
+
 QRectF TimelineScene::minimapArea() const
 {
-    return hasMinimap ? QRectF(plot().bottomLeft(), QSizeF(plot().width(), minimapHeight)) : QRectF();
+    return showsMinimap() ? QRectF(plot().bottomLeft(), QSizeF(plot().width(), minimapHeight)) : QRectF();
 }
 
 Scale TimelineScene::minimapScale() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/keys/console/range_preview.h"
 #include "models/keys/timeline/density.h"
 #include "ui/kit/timeline/lane.h"
 
@@ -21,6 +22,7 @@ struct TimelineScene {
     [[nodiscard]] Scale scale() const { return {view, plot().left(), plot().width()}; }
     [[nodiscard]] LaneFrame frameOf(qsizetype lane) const;
     [[nodiscard]] std::optional<qsizetype> laneAt(QPointF point) const;
+    [[nodiscard]] bool showsMinimap() const;
     /// Empty if there is no minimap.
     [[nodiscard]] QRectF minimapArea() const;
     [[nodiscard]] Scale minimapScale() const;
@@ -42,6 +44,8 @@ struct TimelineScene {
     /// The whole set, for the minimap.
     std::optional<Density> overview;
     std::optional<ScoreRange> selection;
+    /// Of the command that is being typed in the console.
+    std::optional<RangePreview> typedRange;
     std::optional<FocusMark> focus;
     /// While the focus mark animates to a new position: its start point and its progress.
     QPointF focusOrigin;

@@ -6,7 +6,8 @@
 
 namespace scoreline::inline kit {
 
-AutoHider::AutoHider(QWidget& view, QWidget& part) : QObject(&view), m_view(view), m_part(part)
+AutoHider::AutoHider(QWidget& view, QWidget& part, int minViewHeight)
+    : QObject(&view), m_view(view), m_part(part), m_minViewHeight(minViewHeight)
 {
     view.installEventFilter(this);
 }
@@ -23,7 +24,7 @@ bool AutoHider::eventFilter(QObject* /*watched*/, QEvent* event)
         const int partHeight = std::max(m_part.sizeHint().height(), m_part.minimumHeight());
         const int needed = layout.totalHeightForWidth(viewport->width()) +
                            (m_part.isHidden() ? partHeight + layout.spacing() : 0);
-        m_part.setHidden(needed > viewport->height());
+        m_part.setHidden(std::max(needed, m_minViewHeight) > viewport->height());
     }
     return false;
 }

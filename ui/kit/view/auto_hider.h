@@ -8,7 +8,8 @@ namespace scoreline::inline kit {
 /// visible in a small window. Nothing else may show or hide that part.
 class AutoHider : public QObject {
 public:
-    AutoHider(QWidget& view, QWidget& part);
+    /// With less than `minViewHeight`, the part is hidden even if it would fit.
+    AutoHider(QWidget& view, QWidget& part, int minViewHeight = 0);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -16,6 +17,7 @@ protected:
 private:
     QWidget& m_view;
     QWidget& m_part;
+    int m_minViewHeight;
 };
 
 } // namespace scoreline::inline kit

@@ -1,5 +1,6 @@
 #include "ui/kit/view/view.h"
 
+#include "ui/kit/view/auto_hider.h"
 #include "ui/kit/view/rules_dialog.h"
 
 #include <QPointer>
@@ -93,6 +94,17 @@ void View::refresh()
     for (Poller* poller : std::as_const(m_pollers)) {
         poller->readSoon();
     }
+}
+
+BoxItem View::secondary(const BoxItem& item, int minViewHeight)
+{
+    if (!m_context.source.isGuided) {
+        return item;
+    }
+    auto* holder = new QWidget(this);
+    holder->setLayout(column({item}));
+    new AutoHider(*this, *holder, minViewHeight);
+    return {holder, item.stretch};
 }
 
 void View::showReadProblem(const Error& error)

@@ -99,6 +99,11 @@ public:
     void acceptCleanupOffer(Banner& place, const std::function<void(bool succeeded)>& onEnd);
     /// Schedules a reread of everything, after a change.
     void refresh();
+    /// Also repeats the reads that the view makes only once, because something else has written.
+    virtual void readAgain() { refresh(); }
+
+    /// Wraps a table or the like. In a lab, it gives its room to the picture while the view is short.
+    BoxItem secondary(const BoxItem& item, int minViewHeight = 520);
 
     /// False, with a notice, if the connection is read-only.
     bool mayWrite();

@@ -37,6 +37,13 @@ void chooseFileToOpen(QWidget* parent, const FileDialogOptions& options, const O
     dialog->open();
 }
 
+void chooseFolder(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen)
+{
+    QFileDialog* dialog = makeChooser(parent, options, onChosen);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->open();
+}
+
 void chooseFileToSave(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen)
 {
     QFileDialog* dialog = makeChooser(parent, options, onChosen);
@@ -48,8 +55,8 @@ void chooseFileToSave(QWidget* parent, const FileDialogOptions& options, const O
 
 QString fileNameFor(const QString& content, const QByteArray& key, const QString& extension)
 {
-    static const QRegularExpression unsafe("[^A-Za-z0-9]+");
-    QString name = content + u'-' + QString::fromLatin1(key.left(maxKeyBytesInAName));
+    static const QRegularExpression unsafe(R"([^\p{L}\p{M}\p{N}]+)");
+    QString name = content + u'-' + QString::fromUtf8(key.left(maxKeyBytesInAName));
     return name.replace(unsafe, "-") + u'.' + extension;
 }
 

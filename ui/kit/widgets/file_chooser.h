@@ -23,6 +23,7 @@ struct FileDialogOptions {
 using OnFileChosen = std::function<void(const QString& path)>;
 
 void chooseFileToOpen(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen);
+void chooseFolder(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen);
 /// A name typed without an extension gets that of the suggested name.
 void chooseFileToSave(QWidget* parent, const FileDialogOptions& options, const OnFileChosen& onChosen);
 

@@ -68,7 +68,7 @@ void FormDialog::setWorking(bool working)
     m_cancel->setVisible(!working);
 }
 
-void showSource(QWidget* parent, const QString& title, const QString& source)
+FormDialog* showSource(QWidget* parent, const QString& title, const QString& source)
 {
     auto* dialog = new FormDialog(parent, title, button("copy", FormDialog::tr("Copy"), "primary"));
     auto* text = new QPlainTextEdit(source);
@@ -77,12 +77,13 @@ void showSource(QWidget* parent, const QString& title, const QString& source)
     text->setFont(themeFont(Font::Code));
     text->setLineWrapMode(QPlainTextEdit::NoWrap);
     dialog->addWidget(text);
-    dialog->resize(920, 600);
+    dialog->resize(QSize(920, 600).boundedTo(parent->window()->size()));
     QObject::connect(dialog, &FormDialog::submitted, dialog, [dialog, source] {
         QApplication::clipboard()->setText(source);
         dialog->accept();
     });
     dialog->open();
+    return dialog;
 }
 
 } // namespace scoreline::inline kit

@@ -39,6 +39,6 @@ private:
 };
 
 /// Shows a text to read and copy, such as a script.
-void showSource(QWidget* parent, const QString& title, const QString& source);
+FormDialog* showSource(QWidget* parent, const QString& title, const QString& source);
 
 } // namespace scoreline::inline kit

@@ -76,7 +76,7 @@ void CommandInput::keyPressEvent(QKeyEvent* event)
         insertPlainText("\n");
     } else if (isEnter) {
         m_stepsBack = 0;
-        emit entered();
+        event->modifiers().testFlag(Qt::ControlModifier) ? emit stepWanted() : emit entered();
     } else if (key == Qt::Key_Escape ||
                (event->matches(QKeySequence::Copy) && !textCursor().hasSelection())) {
         m_console.stop();

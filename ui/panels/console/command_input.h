@@ -18,6 +18,8 @@ public:
 
 signals:
     void entered();
+    /// Ctrl+Enter.
+    void stepWanted();
     /// What Tab found, as a line to show. Empty when it no longer applies.
     void choicesChanged(const QString& text);
 

@@ -1,7 +1,10 @@
 #include "ui/panels/console/console_panel.h"
 
+#include "models/keys/console/range_preview.h"
 #include "ui/panels/console/command_input.h"
 #include "ui/panels/console/transcript.h"
+
+#include <QTextBlock>
 
 namespace scoreline::panels {
 namespace {
@@ -16,7 +19,8 @@ ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGua
       m_problem(new Banner(Banner::Kind::Notice)), m_choices(plainLabel({}, "muted")),
       m_prompt(plainLabel({}, "muted")), m_input(new CommandInput(m_console)), m_activity(plainLabel({})),
       m_confirm(button("consoleConfirm", tr("Send"))), m_decline(button("consoleDecline", tr("Cancel"))),
-      m_stop(button("consoleStop", tr("Stop"))), m_controls(new QWidget)
+      m_stop(button("consoleStop", tr("Stop"))), m_step(button("consoleStep", tr("Step"))),
+      m_controls(new QWidget)
 {
     m_console.assistant().offerKeysOf(catalog);
     m_question->setObjectName("consoleQuestion");
@@ -32,32 +36,26 @@ ConsolePanel::ConsolePanel(Session& session, const KeyCatalog& catalog, ScopeGua
     m_choices->setIndent(4);
     m_choices->hide();
     m_stop->setToolTip(tr("Esc"));
+    m_step->setToolTip(tr("Run only the first command, and open its key (Ctrl+Enter). Enter runs them all"));
+    m_step->hide();
     QPushButton* clear = button("consoleClear", tr("Clear"), "quiet");
     m_controls->setLayout(row({clear}));
 
-    QHBoxLayout* entry = row({m_prompt, {m_input, 1}, m_activity, m_stop});
+    QHBoxLayout* entry = row({m_prompt, {m_input, 1}, m_activity, m_stop, m_step});
     entry->setContentsMargins(4, 0, 0, 0);
     setLayout(column({{m_transcript, 1}, m_question, m_problem, m_choices, entry}, 4, {2, 0, 2, 6}));
     setFocusProxy(m_input);
 
-    m_signalTimer.setSingleShot(true);
-    m_signalTimer.callOnTimeout(this, &ConsolePanel::wrote);
-    connect(&m_console, &Console::wrote, this, [this] {
-        if (!m_signalTimer.isActive()) {
-            m_signalTimer.start(signalDelayMs);
-        }
-    });
-    connect(&m_console, &Console::printed, m_transcript, &Transcript::add);
-    connect(&m_console, &Console::clearWanted, m_transcript, &Transcript::clear);
-    connect(&m_console, &Console::reviewWanted, m_input, &CommandInput::setLine);
-    connect(&m_console, &Console::changed, this, &ConsolePanel::showState);
+    connectConsole();
     connect(m_input, &CommandInput::entered, this, &ConsolePanel::submit);
-    connect(m_input, &CommandInput::textChanged, m_problem, &QWidget::hide);
+    connect(m_input, &CommandInput::stepWanted, this, &ConsolePanel::step);
+    connect(m_step, &QPushButton::clicked, this, &ConsolePanel::step);
+    connect(m_input, &CommandInput::textChanged, this, &ConsolePanel::followInput);
     connect(m_input, &CommandInput::choicesChanged, this, [this](const QString& text) {
         m_choices->setText(text);
         m_choices->setVisible(!text.isEmpty());
     });
-    for (const QPushButton* control : {m_confirm, m_decline, m_stop, clear}) {
+    for (const QPushButton* control : {m_confirm, m_decline, m_stop, m_step, clear}) {
         connect(control, &QPushButton::clicked, this, [this] { m_input->setFocus(); });
     }
     connect(m_confirm, &QPushButton::clicked, &m_console, &Console::confirm);
@@ -73,27 +71,74 @@ ConsolePanel::~ConsolePanel()
     delete m_input;
 }
 
-void ConsolePanel::prepare(const QString& line)
+void ConsolePanel::connectConsole()
 {
-    if (!line.isEmpty()) {
-        m_input->setLine(line);
-    }
-    m_input->setFocus();
+    m_signalTimer.setSingleShot(true);
+    m_signalTimer.callOnTimeout(this, &ConsolePanel::wrote);
+    connect(&m_console, &Console::wrote, this, [this] {
+        if (!m_signalTimer.isActive()) {
+            m_signalTimer.start(signalDelayMs);
+        }
+    });
+    connect(&m_console, &Console::printed, m_transcript, &Transcript::add);
+    connect(&m_console, &Console::clearWanted, m_transcript, &Transcript::clear);
+    connect(&m_console, &Console::reviewWanted, m_input, &CommandInput::setLine);
+    connect(&m_console, &Console::changed, this, &ConsolePanel::showState);
+    connect(&m_console, &Console::answered, this, [this](const Command& command, const Reply& reply) {
+        if ((m_isRunningPaste || m_followsEveryKey) && command.name().startsWith('Z') && !reply.isError()) {
+            m_usedKey = command.routingKey();
+        }
+    });
+    connect(&m_console, &Console::finished, this, [this] {
+        if (const std::optional<QByteArray> key = std::exchange(m_usedKey, std::nullopt)) {
+            emit keyWanted(*key);
+        }
+    });
+}
+
+void ConsolePanel::setInput(const QString& lines)
+{
+    m_input->setLine(lines);
+}
+
+void ConsolePanel::print(Console::LineKind lineKind, const QString& text)
+{
+    m_transcript->add(lineKind, text);
 }
 
 QSize ConsolePanel::sizeHint() const
 {
-    return {600, window()->height() < 720 ? 160 : 250};
+    return {600, std::clamp(window()->height() * 23 / 100, 110, 250)};
 }
 
 void ConsolePanel::submit()
 {
     m_transcript->scrollToEnd();
+    m_isRunningPaste = m_step->isVisible() || m_input->toPlainText().contains("redis-cli");
     if (const Result<Done> taken = m_console.submit(m_input->toPlainText())) {
         m_input->clear();
     } else {
         m_problem->showMessage(taken.error());
     }
+}
+
+void ConsolePanel::step()
+{
+    m_transcript->scrollToEnd();
+    m_isRunningPaste = true;
+    if (const Result<QString> rest = m_console.step(m_input->toPlainText())) {
+        m_input->setPlainText(*rest);
+        m_step->setVisible(!rest->isEmpty());
+    } else {
+        m_problem->showMessage(rest.error());
+    }
+}
+
+void ConsolePanel::followInput()
+{
+    m_problem->hide();
+    m_step->setVisible(m_input->blockCount() > 1);
+    emit rangeTyped(typedRangeIn(m_input->document()->firstBlock().text()));
 }
 
 void ConsolePanel::showState()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/keys/console/console.h"
+#include "models/keys/console/range_query.h"
 #include "ui/kit/widgets/banner.h"
 
 #include <QWidget>
@@ -21,16 +22,27 @@ public:
 
     /// They have no parent until the bottom panel places them.
     [[nodiscard]] QWidget* controls() const { return m_controls; }
-    /// Focuses the input, and puts the line there unless it is empty.
-    void prepare(const QString& line);
+    [[nodiscard]] Console& console() { return m_console; }
+    void setInput(const QString& lines);
+    /// Adds lines to the transcript that do not come from a typed command.
+    void print(Console::LineKind lineKind, const QString& text);
+    /// Makes every command ask for its key, and not only those of a paste.
+    void followEveryKey() { m_followsEveryKey = true; }
     [[nodiscard]] QSize sizeHint() const override;
 
 signals:
     /// Emitted once per burst of writes.
     void wrote();
+    /// The sorted set that a pasted command has used.
+    void keyWanted(const QByteArray& key);
+    /// The input has changed. nullopt unless it is a command on a range.
+    void rangeTyped(const std::optional<scoreline::RangeQuery>& query);
 
 private:
     void submit();
+    void step();
+    void followInput();
+    void connectConsole();
     void showState();
 
     Console m_console;
@@ -44,8 +56,12 @@ private:
     QPushButton* m_confirm;
     QPushButton* m_decline;
     QPushButton* m_stop;
+    QPushButton* m_step;
     QWidget* m_controls;
     QTimer m_signalTimer;
+    bool m_followsEveryKey = false;
+    bool m_isRunningPaste = false;
+    std::optional<QByteArray> m_usedKey;
 };
 
 } // namespace scoreline::panels

@@ -1,45 +1,42 @@
 #pragma once
 
 #include "models/workspace/lab_guide.h"
-#include "ui/kit/widgets/banner.h"
+
+#include <QScrollArea>
+
+class QLabel;
+class QPushButton;
+class QVBoxLayout;
 
 namespace scoreline::panels {
 
 class LabText;
 
-/// The built-in labs with the student's progress, and a button to open a lab file.
+/// The labs on offer, and how far the student is in each.
 class LabList : public QScrollArea {
     Q_OBJECT
 
 public:
     explicit LabList(workspace::LabGuide& guide);
 
+    /// Shown in place of the status, until that changes.
+    void showNews(const QString& text);
+
 private:
-    void showState();
+    void listLabs();
+    void addLabs(QVBoxLayout& layout, const QList<training::Lab>& labs);
+    void showProgress();
+    void showStatus();
 
     workspace::LabGuide& m_guide;
     LabText* m_status;
-    QWidget* m_removeLeftovers;
-    /// For each built-in lab.
-    QList<QLabel*> m_progressLabels;
-};
-
-/// Explains what a lab is about to do, and asks the student to confirm.
-class StartPage : public QScrollArea {
-    Q_OBJECT
-
-public:
-    explicit StartPage(workspace::LabGuide& guide);
-
-private:
-    void showState();
-
-    workspace::LabGuide& m_guide;
-    LabText* m_text;
-    LabText* m_keys;
-    LabText* m_state;
-    QWidget* m_start;
-    QWidget* m_replace;
+    QPushButton* m_removeLeftovers;
+    /// Holds the labs of the instructor's folder.
+    QWidget* m_own = nullptr;
+    QVBoxLayout* m_ownPlace;
+    /// By Lab::id().
+    QHash<QString, QLabel*> m_progressLabels;
+    QString m_news;
 };
 
 } // namespace scoreline::panels

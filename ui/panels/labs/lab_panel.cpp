@@ -1,7 +1,9 @@
 #include "ui/panels/labs/lab_panel.h"
 
 #include "ui/kit/widgets/controls.h"
+#include "ui/panels/labs/class_menu.h"
 #include "ui/panels/labs/lab_list.h"
+#include "ui/panels/labs/start_page.h"
 #include "ui/panels/labs/step_page.h"
 
 #include <QEvent>
@@ -14,31 +16,25 @@ using namespace workspace;
 
 LabPanel::LabPanel(ConnectionManager& connections, QWidget* parent)
     : QFrame(parent), m_guide(connections), m_title(new Chip("labTitle", "quiet")),
-      m_leave(button("labLeave", tr("All labs"), "link")),
-      m_presenter(button("labPresenter", tr("Aa"), "quiet")), m_pages(new QStackedWidget)
+      m_leave(button("labLeave", tr("All labs"), "link")), m_class(new ClassMenu(m_guide)),
+      m_pages(new QStackedWidget)
 {
     setObjectName("labPanel");
     setProperty("surface", "panel");
     m_title->setFocusPolicy(Qt::NoFocus);
     m_title->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_leave->setToolTip(tr("Leave this lab, and remove its keys. Your progress is kept"));
-    m_presenter->setCheckable(true);
-    m_presenter->setToolTip(tr("Presenter mode: large text"));
-    m_presenter->setAccessibleName(m_presenter->toolTip());
     QPushButton* close = button("labClose", {}, "quiet");
     close->setIcon(iconPixmap("close", Colour::Faint));
     close->setAccessibleName(tr("Close the labs"));
     close->setToolTip(close->accessibleName());
 
-    QHBoxLayout* heading = row({m_title, nullptr, m_leave, m_presenter, close}, 2, {9, 9, 8, 0});
+    QHBoxLayout* heading = row({m_title, nullptr, m_leave, m_class, close}, 2, {9, 9, 8, 0});
     setLayout(column({heading, {m_pages, 1}}, 4, {0, 0, 1, 0}));
 
     connect(close, &QPushButton::clicked, this, [this] { setOpen(false); });
     connect(m_leave, &QPushButton::clicked, &m_guide, &LabGuide::leave);
-    connect(m_presenter, &QPushButton::toggled, this, [this](bool presents) {
-        m_pages->setStyleSheet(presents ? "* { font-size: 21px; } QPlainTextEdit { font-size: 17px; }" : "");
-        updateWidths();
-    });
+    connect(m_class, &ClassMenu::wasReset, this, &LabPanel::classWasReset);
     connect(&m_guide, &LabGuide::changed, this, &LabPanel::showState);
     parent->installEventFilter(this);
     hide();
@@ -48,7 +44,7 @@ void LabPanel::setOpen(bool open)
 {
     if (open) {
         buildPages();
-        m_guide.loadProgress();
+        m_guide.course().load();
         showState();
     } else if (m_guide.stage() != LabGuide::Stage::Choosing) {
         m_guide.leave();
@@ -82,10 +78,13 @@ void LabPanel::buildPages()
     }
     // In the order of the guide's stages.
     auto* steps = new StepPage(m_guide);
-    m_pages->addWidget(new LabList(m_guide));
+    auto* list = new LabList(m_guide);
+    m_pages->addWidget(list);
     m_pages->addWidget(new StartPage(m_guide));
     m_pages->addWidget(steps);
     connect(steps, &StepPage::consoleWanted, this, &LabPanel::consoleWanted);
+
+    connect(m_class, &ClassMenu::succeeded, list, &LabList::showNews);
 }
 
 void LabPanel::showState()
@@ -93,14 +92,13 @@ void LabPanel::showState()
     const bool isChoosing = m_guide.stage() == LabGuide::Stage::Choosing;
     m_title->setParts({{isChoosing ? tr("Labs") : m_guide.lab().title, Colour::Text, Font::Strong}});
     m_leave->setVisible(!isChoosing);
+    m_class->setVisible(isChoosing);
     m_pages->setCurrentIndex(static_cast<int>(m_guide.stage()));
 }
 
 void LabPanel::updateWidths()
 {
-    const int whole = parentWidget()->width();
-    setFixedWidth(m_presenter->isChecked() ? std::clamp(whole * 2 / 5, 430, 640)
-                                           : std::clamp(whole * 27 / 100, 330, 420));
+    setFixedWidth(std::clamp(parentWidget()->width() * 29 / 100, 300, 440));
     emit widthChanged();
 }
 

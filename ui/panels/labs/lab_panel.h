@@ -9,6 +9,8 @@ class QStackedWidget;
 
 namespace scoreline::panels {
 
+class ClassMenu;
+
 /// The list of labs, and the steps of the one that is running.
 class LabPanel : public QFrame {
     Q_OBJECT
@@ -23,7 +25,10 @@ public:
     [[nodiscard]] workspace::LabGuide& guide() { return m_guide; }
 
 signals:
+    /// As in StepPage.
     void consoleWanted(const QString& lines);
+    /// The student's progress has been deleted.
+    void classWasReset();
     /// Also when it is shown or hidden.
     void widthChanged();
 
@@ -38,7 +43,7 @@ private:
     workspace::LabGuide m_guide;
     Chip* m_title;
     QPushButton* m_leave;
-    QPushButton* m_presenter;
+    ClassMenu* m_class;
     QStackedWidget* m_pages;
 };
 

@@ -12,16 +12,16 @@ using namespace training;
 
 QuestionBox::QuestionBox()
     : m_layout(column({}, 5)), m_text(new LabText("labQuestion", LabText::Kind::Prose)),
-      m_typed(lineEdit("labAnswer", tr("Your answer"), tr("Type your answer, and press Enter"))),
-      m_buttons(new QButtonGroup(this))
+      m_typed(lineEdit("labAnswer", tr("Your answer"))), m_buttons(new QButtonGroup(this))
 {
     setLayout(m_layout);
     addItems(*m_layout, {m_text, m_typed});
-    connect(m_typed, &QLineEdit::returnPressed, this, &QuestionBox::answered);
-    connect(m_buttons, &QButtonGroup::idClicked, this, &QuestionBox::answered);
+    connect(m_typed, &QLineEdit::returnPressed, this, [this] { emit answered(m_typed->text()); });
+    connect(m_buttons, &QButtonGroup::idClicked, this,
+            [this](int id) { emit answered(m_choices.value(id)); });
 }
 
-void QuestionBox::ask(const std::optional<LabQuestion>& question)
+void QuestionBox::ask(const std::optional<LabQuestion>& question, bool takesReplies)
 {
     qDeleteAll(m_buttons->buttons());
     m_typed->clear();
@@ -30,7 +30,10 @@ void QuestionBox::ask(const std::optional<LabQuestion>& question)
     if (!question) {
         return;
     }
-    m_text->setParagraphs({question->isPrediction ? tr("Predict: %1").arg(question->text) : question->text});
+    m_text->setParagraphs(
+        {question->isPrediction ? tr("**Predict:** %1").arg(question->text) : question->text});
+    m_typed->setPlaceholderText(takesReplies ? tr("Ask Redis in the console, or answer here")
+                                             : tr("Type your answer, and press Enter"));
     m_typed->setVisible(m_choices.isEmpty());
     for (int index = 0; index < m_choices.size(); ++index) {
         QPushButton* choice =
@@ -43,9 +46,9 @@ void QuestionBox::ask(const std::optional<LabQuestion>& question)
     }
 }
 
-QString QuestionBox::answer() const
+void QuestionBox::showAnswer(const QString& text)
 {
-    return m_choices.isEmpty() ? m_typed->text() : m_choices.value(m_buttons->checkedId());
+    m_typed->setText(text);
 }
 
 } // namespace scoreline::panels

@@ -20,11 +20,12 @@ public:
     QuestionBox();
 
     /// Clears the previous answer. The box is hidden while there is no question.
-    void ask(const std::optional<training::LabQuestion>& question);
-    [[nodiscard]] QString answer() const;
+    void ask(const std::optional<training::LabQuestion>& question, bool takesReplies);
+    /// For an answer that came from the console.
+    void showAnswer(const QString& text);
 
 signals:
-    void answered();
+    void answered(const QString& answer);
 
 private:
     QVBoxLayout* m_layout;

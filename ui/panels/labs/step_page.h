@@ -5,17 +5,17 @@
 #include <QWidget>
 
 class QLabel;
-class QPlainTextEdit;
 class QPushButton;
 class QScrollArea;
-class QVBoxLayout;
 
 namespace scoreline::panels {
 
 class LabText;
+class ProgramBox;
 class QuestionBox;
+class StepMarks;
 
-/// One step of the running lab, with its buttons.
+/// One step of a running lab: its task, its question, the verdict, and help on request.
 class StepPage : public QWidget {
     Q_OBJECT
 
@@ -23,37 +23,40 @@ public:
     explicit StepPage(workspace::LabGuide& guide);
 
 signals:
+    /// The student wants these lines in the console, ready to run.
     void consoleWanted(const QString& lines);
 
 private:
     void connectButtons();
     void showStep();
     void showState();
+    void showHelp();
     void showButtons();
-    void showVerdict();
-    void showNextHint();
-    /// Scrolls to `part` once the page has been laid out again.
+    void showSolution();
     void reveal(QWidget* part);
 
     workspace::LabGuide& m_guide;
+    workspace::LabStepper& m_stepper;
     QScrollArea* m_scroll;
-    QVBoxLayout* m_column;
-    QLabel* m_stepNumber;
+    QLabel* m_place;
+    StepMarks* m_marks;
     LabText* m_title;
     LabText* m_text;
+    /// What the lab will do, in a step that it performs.
+    LabText* m_plan;
+    ProgramBox* m_program;
     QuestionBox* m_question;
-    QPlainTextEdit* m_editor;
-    LabText* m_commands;
-    LabText* m_hints;
     LabText* m_verdict;
+    LabText* m_hints;
+    LabText* m_solution;
     QPushButton* m_hint;
-    QPushButton* m_openConsole;
-    QPushButton* m_reset;
+    QPushButton* m_showSolution;
+    QPushButton* m_toConsole;
+    QPushButton* m_restartStep;
+    QPushButton* m_restartLab;
     QPushButton* m_back;
     QPushButton* m_run;
-    QPushButton* m_check;
     QPushButton* m_next;
-    qsizetype m_hintsShown = 0;
     bool m_restoresFocus = false;
 };
 

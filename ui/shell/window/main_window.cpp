@@ -11,6 +11,9 @@
 #include "ui/shell/window/connection_menus.h"
 #include "ui/shell/window/menu_bar.h"
 #include "ui/shell/window/top_bar.h"
+#include "ui/shell/window/welcome_bar.h"
+#include "ui/shell/window/window_settings.h"
+#include "ui/shell/window/zoom.h"
 #include "ui/shell/workspace/lab_scenes.h"
 #include "ui/shell/workspace/workspace_widget.h"
 
@@ -28,30 +31,25 @@ using namespace panels;
 MainWindow::MainWindow(ConnectionManager& connections)
     : m_connections(connections), m_menus(new ConnectionMenus(connections, this)),
       m_menuBar(new MenuBar(*m_menus)), m_bar(new TopBar(*m_menus, m_menuBar->spareRoom())),
-      m_warning(new Banner(Banner::Kind::Notice, this)), m_pages(new QStackedWidget), m_state(new StatePanel),
-      m_labs(new LabPanel(connections, this))
+      m_welcome(new WelcomeBar(this)), m_warning(new Banner(Banner::Kind::Notice, this)),
+      m_pages(new QStackedWidget), m_state(new StatePanel), m_labs(new LabPanel(connections, this))
 {
     setWindowIcon(QIcon(iconPixmap("scoreline", Colour::Text, 128)));
-    setMinimumSize(1000, 620);
+    setMinimumSize(Zoom::instance().minimumWindowSize());
     resize(1440, 900);
     m_warning->setObjectName("warning");
     m_pages->addWidget(m_state);
     setCentralWidget(new ReadingOrderPage);
-    centralWidget()->setLayout(column({m_bar, m_warning, {row({m_labs, m_pages}, 0), 1}}, 0));
+    centralWidget()->setLayout(column({m_bar, m_welcome, m_warning, {row({m_labs, m_pages}, 0), 1}}, 0));
     keepCopiedTextPlain(this);
     setMenuBar(m_menuBar);
     m_pages->setAccessibleName(tr("Workspace"));
     m_pages->setFocus();
 
-    const auto toggleLabs = [this] {
-        m_labs->setOpen(m_labs->isHidden());
-        m_labs->takeFocus();
-    };
-    connect(m_bar, &TopBar::labsWanted, this, toggleLabs);
-    connect(m_menuBar, &MenuBar::labsWanted, this, toggleLabs);
+    connectTeaching();
     connect(m_menuBar, &MenuBar::recordingFileWanted, this, &MainWindow::chooseRecordingFile);
     connect(m_menuBar, &MenuBar::paletteWanted, this, &MainWindow::showPalette);
-    connect(&m_labs->guide(), &LabGuide::warned, this, &MainWindow::warn);
+
     connect(m_menus, &ConnectionMenus::editConnectionWanted, this, &MainWindow::editConnection);
     connect(m_menus, &ConnectionMenus::newWindowRequested, this, &MainWindow::newWindowRequested);
     connect(m_menus, &ConnectionMenus::leaveRequested, this, &MainWindow::leaveWhenConfirmed);
@@ -71,6 +69,37 @@ MainWindow::MainWindow(ConnectionManager& connections)
     connect(&connections, &ConnectionManager::changed, this, &MainWindow::showConnectionState);
 }
 
+void MainWindow::connectTeaching()
+{
+    const auto toggleLabs = [this] {
+        m_labs->setOpen(m_labs->isHidden());
+        m_labs->takeFocus();
+    };
+    connect(m_bar, &TopBar::labsWanted, this, toggleLabs);
+    connect(m_menuBar, &MenuBar::labsWanted, this, toggleLabs);
+    connect(&m_labs->guide(), &LabGuide::warned, this, &MainWindow::warn);
+    connect(m_labs, &LabPanel::classWasReset, this, [this] {
+        WindowSettings().setWelcomed(false);
+        welcome();
+        leaveWhenConfirmed([this] { m_connections.openNewPractice(); });
+    });
+    connect(m_welcome, &WelcomeBar::answered, this, [this] {
+        m_welcomes = false;
+        m_welcome->hide();
+        WindowSettings().setWelcomed(true);
+    });
+    connect(m_welcome, &WelcomeBar::labWanted, this, [this] { openLab(builtInLabs().first()); });
+    connect(m_welcome, &WelcomeBar::connectionWanted, this, &MainWindow::editConnection);
+    connect(&Zoom::instance(), &Zoom::changed, this,
+            [this] { setMinimumSize(Zoom::instance().minimumWindowSize()); });
+}
+
+void MainWindow::welcome()
+{
+    m_welcomes = true;
+    m_welcome->setVisible(m_connections.source().shop() != nullptr);
+}
+
 void MainWindow::openWith(const std::optional<QByteArray>& key, const QString& viewName)
 {
     m_firstKey = key;
@@ -87,7 +116,8 @@ void MainWindow::resume(const WindowState& state)
 
 WindowState MainWindow::state() const
 {
-    if (m_workspace == nullptr) {
+    // A lab arranges the panes itself.
+    if (m_workspace == nullptr || m_connections.source().isGuided) {
         return {.geometry = saveGeometry(), .arrangement = m_resumed.arrangement};
     }
     return {.geometry = saveGeometry(),
@@ -168,11 +198,9 @@ void MainWindow::startWorkspace()
     });
     m_menuBar->setWorkspace(m_workspace);
     m_workspace->arrange(m_resumed.arrangement);
-    new LabScenes(*m_labs, m_workspace);
+    new LabScenes(*m_labs, m_workspace, m_connections.source().isGuided);
     if (!m_connections.source().isGuided) {
         openInitialKey();
-    } else {
-        m_workspace->showCommandLog();
     }
 }
 
@@ -215,9 +243,10 @@ void MainWindow::endWorkspace()
     }
     m_menuBar->setWorkspace(nullptr);
     if (m_workspace != nullptr) {
-        m_resumed.arrangement = m_workspace->arrangement();
+        m_resumed.arrangement = state().arrangement;
         m_warning->hide();
-        if (const QString work = m_workspace->unfinishedWork(); !work.isEmpty()) {
+        if (const QString work = m_workspace->unfinishedWork();
+            !work.isEmpty() && !m_connections.source().isGuided) {
             m_warning->showMessage(Tone::Warning, tr("Leaving the connection interrupted an operation."),
                                    work + u' ' + tr("Run it again to finish."));
         }
@@ -229,6 +258,7 @@ void MainWindow::showConnectionState()
 {
     const QString name = previewText(m_connections.profile().name.toUtf8(), 60);
     setWindowTitle(tr("%1 – Scoreline").arg(name));
+    m_welcome->setVisible(m_welcomes && m_connections.source().shop() != nullptr);
     const std::optional<Error>& problem = m_connections.problem();
     const Action retry{tr("Try again"), [this] { m_connections.retry(); }};
     const auto edit = [this] { editConnection(); };

@@ -19,6 +19,7 @@ class ConnectionMenus;
 class MenuBar;
 class Palette;
 class TopBar;
+class WelcomeBar;
 class WorkspaceWidget;
 
 /// The menus, the top bar, and the current session's workspace or the reason why there is none.
@@ -36,6 +37,8 @@ public:
     [[nodiscard]] WindowState state() const;
     /// Opens the lab panel, and starts this lab.
     void openLab(const training::Lab& lab);
+    /// Explains the practice shop whenever it is shown, until the user chooses a way on.
+    void welcome();
     /// For problems that belong to no view, such as a setting that cannot be saved.
     void warn(const Error& warning);
     /// True when nothing is pending that would change the window without user input.
@@ -51,6 +54,7 @@ protected:
 private:
     void leaveWhenConfirmed(const std::function<void()>& leave);
     void goWhenConfirmed(LeaveKind kind, const std::function<void()>& leave);
+    void connectTeaching();
     void startWorkspace();
     void endWorkspace();
     void showConnectionState();
@@ -65,6 +69,7 @@ private:
     ConnectionMenus* m_menus;
     MenuBar* m_menuBar;
     TopBar* m_bar;
+    WelcomeBar* m_welcome;
     Banner* m_warning;
     QStackedWidget* m_pages;
     StatePanel* m_state;
@@ -75,6 +80,7 @@ private:
     std::optional<QByteArray> m_firstKey;
     QString m_firstView;
     bool m_quitIsConfirmed = false;
+    bool m_welcomes = false;
     TaskSlot m_resetting;
 };
 

@@ -6,6 +6,7 @@
 #include "ui/shell/help/manual_window.h"
 #include "ui/shell/window/connection_menus.h"
 #include "ui/shell/window/window_settings.h"
+#include "ui/shell/window/zoom.h"
 #include "ui/shell/workspace/workspace_widget.h"
 #include "ui/views/edits/editing_view.h"
 
@@ -203,8 +204,9 @@ void MenuBar::addViewMenu()
     addForWorkspace(menu, tr("Command lo&g"), {}, &WorkspaceWidget::showCommandLog);
     addForWorkspace(menu, tr("&Expiry events"), {},
                     [](WorkspaceWidget& shown) { shown.showExpiryEvents({}); });
-    addForWorkspace(menu, tr("&Console"), Qt::CTRL | Qt::Key_J,
-                    [](WorkspaceWidget& shown) { shown.showConsole({}); });
+    addForWorkspace(menu, tr("&Console"), Qt::CTRL | Qt::Key_J, &WorkspaceWidget::showConsole);
+    menu->addSeparator();
+    Zoom::instance().addActions(*menu, true);
     menu->addSeparator();
     fillOnOpening(menu->addMenu(tr("C&olour theme")), addThemes);
     fillOnOpening(menu->addMenu(tr("Time &zone")), [this](QMenu& list) { m_connection.addZones(list); });
@@ -217,7 +219,7 @@ void MenuBar::addGoMenu()
 {
     m_go = addMenu(tr("&Go"));
     m_go->addAction(tr("&Key or command…"), Qt::CTRL | Qt::Key_K, this, &MenuBar::paletteWanted);
-    addForWorkspace(m_go, tr("&Overview"), Qt::CTRL | Qt::Key_0, [](WorkspaceWidget& shown) {
+    addForWorkspace(m_go, tr("&Overview"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, [](WorkspaceWidget& shown) {
         shown.showView(overviewName);
     })->setStatusTip(tr("What is wrong, and why?"));
     addForWorkspace(m_go, tr("Search all &jobs"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,

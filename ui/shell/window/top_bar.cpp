@@ -7,6 +7,7 @@
 #include "ui/shell/connect/profile_colours.h"
 #include "ui/shell/window/connection_badges.h"
 #include "ui/shell/window/connection_menus.h"
+#include "ui/shell/window/zoom.h"
 
 #include <QMenu>
 
@@ -51,8 +52,8 @@ QList<Chip::Part> clockParts(const Clock& clock)
 TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
     : m_menus(menus), m_connections(menus.connections()), m_server(new Chip("server")),
       m_badges(new ConnectionBadges), m_database(new Chip("databaseChoice")), m_user(new Chip("login")),
-      m_mode(new Chip("mode")), m_clock(new Chip("clock", "quiet")), m_pause(button("pauseTraffic", {})),
-      m_reset(button("resetShop", tr("Reset"))), m_buttons(new QWidget),
+      m_mode(new Chip("mode")), m_clock(new Chip("clock", "quiet")), m_zoom(new Chip("zoom")),
+      m_pause(button("pauseTraffic", {})), m_reset(button("resetShop", tr("Reset"))), m_buttons(new QWidget),
       m_firstRow(row({m_server, m_badges, m_database, m_user, m_mode, nullptr, m_clock, m_buttons})),
       m_spareRoom(spareRoom)
 {
@@ -67,15 +68,17 @@ TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
         menu.addSeparator();
         m_menus.addZones(menu);
     });
+    m_zoom->setMenuBuilder([](QMenu& menu) { Zoom::instance().addActions(menu, false); });
     m_reset->setToolTip(tr("Reset the practice shop's keys under atlasmart:demo:"));
     QPushButton* labs = button("labs", tr("Labs"));
     labs->setToolTip(tr("Guided lessons that run live in these views (Ctrl+L)"));
     m_user->setToolTip(tr("The ACL user that this connection logs in as"));
     m_clock->setToolTip(tr("The clock that decides what is overdue, expired or inside a window"));
     connect(labs, &QPushButton::clicked, this, &TopBar::labsWanted);
-    m_buttons->setLayout(row({labs, m_pause, m_reset}));
+    m_buttons->setLayout(row({m_zoom, labs, m_pause, m_reset}));
     setLayout(column({m_firstRow}, 6, {sideMargin, 4, sideMargin, 8}));
     m_badges->hide();
+    m_zoom->hide();
 
     connect(m_pause, &QPushButton::clicked, this,
             [this] { m_connections.source().shop()->setPaused(!m_connections.source().shop()->isPaused()); });
@@ -83,6 +86,7 @@ TopBar::TopBar(ConnectionMenus& menus, QBoxLayout& spareRoom)
     connect(m_reset, &QPushButton::clicked, &menus, &ConnectionMenus::resetShopWanted);
     connect(&m_connections, &ConnectionManager::changed, this, &TopBar::showConnection);
     connect(&menus, &ConnectionMenus::zoneChanged, this, &TopBar::showClock);
+    connect(&Zoom::instance(), &Zoom::changed, this, &TopBar::showZoom);
     m_tick.setSingleShot(true);
     m_tick.setTimerType(Qt::PreciseTimer);
     m_tick.callOnTimeout(this, &TopBar::showClock);
@@ -151,6 +155,9 @@ void TopBar::showConnection()
     const QString pending = isDown ? tr("not connected") : tr("connecting…");
     const ConnectionSource& source = m_connections.source();
     QString product = isUp ? session->client.server().text() : pending;
+    if (isUp && source.shop() != nullptr) {
+        product = tr("%1 · simulated shop").arg(product);
+    }
     if (source.followsPlayhead) {
         product = session != nullptr
                       ? previewText(source.playback->replay()->trace().header.product.toUtf8(), 30)
@@ -175,8 +182,16 @@ void TopBar::showConnection()
     m_pause->setVisible(shop != nullptr);
     m_reset->setVisible(shop != nullptr);
     m_pause->setText(shop != nullptr && shop->isPaused() ? tr("Resume traffic") : tr("Pause traffic"));
+    showZoom();
     showClock();
     update();
+}
+
+void TopBar::showZoom()
+{
+    const int percent = Zoom::instance().percent();
+    m_zoom->setParts({{tr("Zoom %1%").arg(percent)}});
+    m_zoom->setVisible(percent != 100 || m_connections.source().isGuided);
 }
 
 void TopBar::showMode()

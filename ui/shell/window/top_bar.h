@@ -32,6 +32,7 @@ protected:
 private:
     void showConnection();
     void showMode();
+    void showZoom();
     void fitToWidth();
     void showClock();
     void fillServerMenu(QMenu& menu);
@@ -44,6 +45,7 @@ private:
     Chip* m_user;
     Chip* m_mode;
     Chip* m_clock;
+    Chip* m_zoom;
     QPushButton* m_pause;
     QPushButton* m_reset;
     QWidget* m_buttons;

@@ -8,7 +8,7 @@
 
 namespace scoreline::shell {
 
-/// The window's saved theme, time zone and layout.
+/// The window's saved theme, time zone, zoom and layout.
 class WindowSettings {
 public:
     WindowSettings();
@@ -17,6 +17,10 @@ public:
     void setTheme(ThemeChoice theme);
     [[nodiscard]] Zone zone() const { return m_file.value("zone") == "local" ? Zone::Local : Zone::Utc; }
     void setZone(Zone zone) { store("zone", zone == Zone::Local ? "local" : "utc"); }
+    [[nodiscard]] int zoom() const { return m_file.value("zoom", 100).toInt(); }
+    void setZoom(int percent) { store("zoom", percent); }
+    [[nodiscard]] bool wasWelcomed() const { return m_file.value("welcomed").toBool(); }
+    void setWelcomed(bool wasWelcomed) { store("welcomed", wasWelcomed); }
     [[nodiscard]] WindowState state() const;
     void setState(const WindowState& state);
 

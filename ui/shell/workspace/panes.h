@@ -24,6 +24,7 @@ public:
 
     [[nodiscard]] const PaneLayout& arrangement() const { return m_arrangement; }
     [[nodiscard]] bool shows(Side side) const;
+    [[nodiscard]] BottomPanel& bottom() const { return *m_bottom; }
 
 protected:
     void fill(QWidget* keys, QWidget* centre, QWidget* inspector, BottomPanel* bottom);
@@ -31,7 +32,7 @@ protected:
     void setHasInspector(bool has);
     /// Has no effect once the user has chosen a width.
     void setInspectorWide(bool isWide);
-    [[nodiscard]] BottomPanel& bottom() const { return *m_bottom; }
+
     void resizeEvent(QResizeEvent* event) override;
 
 private:

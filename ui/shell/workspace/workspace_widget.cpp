@@ -6,6 +6,7 @@
 #include "ui/kit/widgets/page_switch.h"
 #include "ui/panels/command_log/command_rate.h"
 #include "ui/shell/workspace/bottom_panel.h"
+#include "ui/shell/workspace/console_link.h"
 #include "ui/shell/workspace/key_header.h"
 #include "ui/shell/workspace/no_view_panel.h"
 #include "ui/shell/workspace/problem_notifier.h"
@@ -140,8 +141,11 @@ void WorkspaceWidget::copyKeyName()
 void WorkspaceWidget::refresh()
 {
     m_context.catalog.rescan(Origin::Routine);
-    if (View* view = currentView()) {
-        view->refresh();
+    m_context.key.refresh();
+    for (View* view : std::as_const(m_views)) {
+        if (view != nullptr) {
+            view->readAgain();
+        }
     }
 }
 
@@ -211,10 +215,10 @@ void WorkspaceWidget::showExpiryEvents(std::optional<bool> listens)
     }
 }
 
-void WorkspaceWidget::showConsole(const QString& line)
+void WorkspaceWidget::showConsole()
 {
     bottom().switchToPage(m_console);
-    m_console->prepare(line);
+    m_console->setFocus();
 }
 
 bool WorkspaceWidget::isSettled() const
@@ -285,7 +289,7 @@ BottomPanel* WorkspaceWidget::makeBottom()
     m_events = new EventsPanel(m_context.session, m_context.key, m_context.source.shop() != nullptr);
     m_console = new ConsolePanel(m_context.session, m_context.catalog,
                                  m_context.source.isSandbox ? ScopeGuard::ServerAcl : ScopeGuard::Client);
-    connect(m_console, &ConsolePanel::wrote, this, &WorkspaceWidget::refresh);
+    new ConsoleLink(*this, m_context);
     auto* panel = new BottomPanel(new CommandRate(m_context.session.client.log()));
     panel->addPage(tr("Commands"), m_commands, m_commands->controls());
     panel->addPage(tr("Expiry events"), m_events, m_events->controls());
@@ -322,6 +326,9 @@ void WorkspaceWidget::showTab(int tab)
         m_headerTools->addWidget(&m_views[tab]->headerTools());
     }
     m_currentView = m_views[tab];
+    if (m_currentView == m_workingView) {
+        m_work->hide();
+    }
     switchToPage(*m_pages, m_views[tab]->parentWidget()->parentWidget());
     switchToPage(*m_inspectors, &m_views[tab]->inspector());
     m_headerTools->setCurrentWidget(&m_views[tab]->headerTools());
@@ -394,6 +401,7 @@ void WorkspaceWidget::showWorkOf(View& view)
 {
     emit workChanged();
     const QString work = view.unfinishedWork();
+    m_workingView = work.isEmpty() ? nullptr : &view;
     if (&view == currentView()) {
         m_work->hide();
     } else if (work.isEmpty()) {

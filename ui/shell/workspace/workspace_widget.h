@@ -52,7 +52,7 @@ public:
     void focusSearch();
     void describeKey();
     void copyKeyName();
-    /// Rescans and rereads after keys have changed. The view keeps its state.
+    /// Rescans and rereads after keys have changed. The views keep their state.
     void refresh();
     [[nodiscard]] bool isShowing(const QByteArray& key, const QString& viewName) const;
     [[nodiscard]] std::optional<QByteArray> keyName() const { return m_context.key.name(); }
@@ -67,8 +67,9 @@ public:
     void showCommandLog();
     /// nullopt leaves the subscription as it is.
     void showExpiryEvents(std::optional<bool> listens);
-    /// Opens the console with this line ready to run. An empty line keeps the current input.
-    void showConsole(const QString& line);
+    /// Also focuses its input.
+    void showConsole();
+    [[nodiscard]] panels::ConsolePanel& console() const { return *m_console; }
     [[nodiscard]] const health::Overview& overview() const { return m_context.overview; }
     /// True when no pending read would change what is shown.
     [[nodiscard]] bool isSettled() const;
@@ -135,6 +136,7 @@ private:
     QWidget* m_playback = nullptr;
     /// Reports a long operation in a hidden view.
     Banner* m_work;
+    const View* m_workingView = nullptr;
     QStackedWidget* m_pages;
     QStackedWidget* m_inspectors;
     NoViewPanel* m_state;

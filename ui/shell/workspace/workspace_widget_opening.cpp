@@ -116,8 +116,7 @@ void WorkspaceWidget::keyChanged()
             chooseViewAutomatically();
         }
     }
-    // A lab's text may name any tab.
-    if (facts && !m_context.source.isGuided) {
+    if (facts) {
         m_tabs->setSuitedViews(viewsSuitedTo(m_context.views, m_context.session, *facts));
     }
     showState();

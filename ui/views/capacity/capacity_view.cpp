@@ -3,6 +3,7 @@
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
+#include "ui/kit/view/simulation_note.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/views/capacity/forecast_chart.h"
 #include "ui/views/capacity/plan_card.h"
@@ -85,6 +86,7 @@ CapacityView::CapacityView(ViewContext& context)
     scroller->viewport()->setAutoFillBackground(false);
     page->setAutoFillBackground(false);
     addItems(content(), {&notice(), {scroller, 1}});
+    addItems(content(), simulationNote(context));
 
     connect(m_outageLength, &QLineEdit::textEdited, this, &CapacityView::describe);
     connect(m_card, &PlanCard::figureEdited, this, &CapacityView::editFigure);

@@ -69,6 +69,13 @@ FindingsView::FindingsView(ViewContext& context)
     });
 }
 
+void FindingsView::readAgain()
+{
+    if (isVisible()) {
+        context().overview.checkAgain();
+    }
+}
+
 void FindingsView::showEvent(QShowEvent* /*event*/)
 {
     checkIfStale();

@@ -14,6 +14,7 @@ class FindingsView : public View {
 public:
     explicit FindingsView(ViewContext& context);
 
+    void readAgain() override;
     [[nodiscard]] bool isSettled() const override { return !m_source.isLoading(); }
 
 protected:

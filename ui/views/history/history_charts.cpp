@@ -14,7 +14,6 @@ using namespace health;
 
 namespace {
 
-constexpr Duration shortestSpan = 30s;
 constexpr Duration shortestZoom = 5s;
 constexpr double zoomPerNotch = 0.7;
 /// A drag over less than 1/N of the width counts as a click.
@@ -101,7 +100,20 @@ HistoryChart& HistoryCharts::chartOf(Measure measure)
 
 void HistoryCharts::setSpan(Duration span)
 {
+    m_span = m_shownSpan = span;
+    m_fitsSamples = false;
+    zoomOut();
+}
+
+void HistoryCharts::fitWithin(Duration span)
+{
     m_span = span;
+    m_fitsSamples = true;
+    zoomOut();
+}
+
+void HistoryCharts::zoomOut()
+{
     m_zoom.reset();
     m_poller.restart();
 }
@@ -269,7 +281,10 @@ void HistoryCharts::plot()
     for (const QList<Period>& periods : std::as_const(m_periods)) {
         from = periods.isEmpty() ? from : std::min(from, std::max(periods.first().first, earliest));
     }
-    m_drawn = m_zoom.value_or(std::pair(from, std::max(now, from + shortestSpan)));
+    if (m_fitsSamples && !m_zoom) {
+        m_shownSpan = *std::ranges::lower_bound(chartSpans, std::min(now - from, m_span));
+    }
+    m_drawn = m_zoom.value_or(std::pair(now - m_shownSpan, now));
     for (const Measure measure : std::as_const(m_measures)) {
         chartOf(measure).setPlannedMaximum(measure == Measure::Members && !m_series ? plannedMaximum()
                                                                                     : std::nullopt);
@@ -317,11 +332,11 @@ void HistoryCharts::zoomTo(Instant from, Instant to)
 {
     const Instant now = m_session.clock.runningTime();
     const Duration width = std::max(to - from, shortestZoom);
-    if (width >= m_span) {
+    if (width >= m_shownSpan) {
         zoomOut();
         return;
     }
-    const Instant start = std::clamp(from, now - m_span, now - width);
+    const Instant start = std::clamp(from, now - m_shownSpan, now - width);
     m_zoom = std::pair(start, start + width);
     plot();
     m_poller.restart();

@@ -12,6 +12,8 @@ class QGridLayout;
 
 namespace scoreline::views {
 
+inline constexpr std::array<Duration, 6> chartSpans{1min, 5min, 1h, 24h, 7 * 24h, history::sampleRetention};
+
 /// The open key's charts, with a shared time axis, zoom and crosshair. They show members and memory by
 /// default, and update while they are visible.
 class HistoryCharts : public QWidget {
@@ -25,6 +27,8 @@ public:
 
     /// Sets how far back the charts reach, and resets the zoom.
     void setSpan(Duration span);
+    /// The same, except that the axis takes the shortest of chartSpans that holds the samples.
+    void fitWithin(Duration span);
     /// Drawn as a line across the members chart. With `nullopt`, the saved plans supply it.
     void setPlannedMaximum(std::optional<qint64> members) { m_patternsMaximum = members; }
     void setMeasures(const QList<history::Measure>& measures);
@@ -39,14 +43,17 @@ public:
     void setEmptyText(history::Measure measure, const QString& emptyText);
     void allow(Gesture gesture);
     void setMoment(std::optional<Instant> moment);
-    void zoomOut() { setSpan(m_span); }
+    void zoomOut();
 
     [[nodiscard]] const QList<history::Measure>& measures() const { return m_measures; }
     [[nodiscard]] const QList<QByteArray>& overlays() const { return m_overlays; }
+    /// The length of the axis when it is not zoomed.
+    [[nodiscard]] Duration shownSpan() const { return m_shownSpan; }
     [[nodiscard]] bool isZoomed() const { return m_zoom.has_value(); }
     [[nodiscard]] bool isLoading() const { return m_poller.isBehind() || m_readingPlans.isBusy(); }
     /// The requested time range: the zoom, or else the span up to now.
     [[nodiscard]] std::pair<Instant, Instant> range() const;
+
     /// The open key's periods in range().
     [[nodiscard]] QList<history::Period> shownPeriods() const { return m_periods.value(0); }
     [[nodiscard]] bool hasValuesOf(history::Measure measure) const;
@@ -81,9 +88,11 @@ private:
     Session& m_session;
     QBoxLayout::Direction m_direction;
     QGridLayout* m_grid;
-    Duration m_span = std::chrono::hours(1);
+    Duration m_span = std::chrono::hours(24);
+    Duration m_shownSpan = chartSpans.front();
+    bool m_fitsSamples = true;
     std::optional<std::pair<Instant, Instant>> m_zoom;
-    /// The time range that is drawn, which starts no earlier than the first sample.
+
     std::pair<Instant, Instant> m_drawn;
     QList<history::Measure> m_measures;
     QByteArray m_key;

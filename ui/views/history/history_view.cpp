@@ -9,6 +9,7 @@
 #include "ui/kit/charts/history_chart.h"
 #include "ui/kit/charts/line_strokes.h"
 #include "ui/kit/view/finding_text.h"
+#include "ui/kit/view/simulation_note.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/history/history_charts.h"
@@ -107,6 +108,7 @@ HistoryView::HistoryView(ViewContext& context)
     content().addWidget(&notice());
     content().addWidget(m_legend, 0, Qt::AlignLeft);
     content().addWidget(m_charts, 1);
+    addItems(content(), simulationNote(context));
     connect(m_charts, &HistoryCharts::plotted, this, &HistoryView::describe);
     connect(&context.history.watcher(), &Watcher::changed, this, &HistoryView::describe);
     const auto refreshWhole = [this] {

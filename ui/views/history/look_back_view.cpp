@@ -3,6 +3,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "models/history/watcher.h"
+#include "ui/kit/view/simulation_note.h"
 #include "ui/kit/widgets/flow_layout.h"
 #include "ui/views/history/history_charts.h"
 #include "ui/views/history/span_buttons.h"
@@ -57,6 +58,7 @@ LookBackView::LookBackView(ViewContext& context)
         content(),
         {{m_canvas, 3}, new FlowLayout(tools << nullptr << fitButton << m_watch->makeChip()), {m_charts, 2}});
     setFocusProxy(m_charts);
+    addItems(content(), simulationNote(context));
 
     connect(fitButton, &QPushButton::clicked, this, [this] {
         m_fitted.reset();

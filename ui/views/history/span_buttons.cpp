@@ -12,22 +12,23 @@ using namespace history;
 
 QList<QWidget*> spanButtons(HistoryCharts& charts)
 {
-    const QList<std::pair<QString, Duration>> spans = {{tr("5 min"), 5min},
-                                                       {tr("1 h"), 1h},
-                                                       {tr("24 h"), 24h},
-                                                       {tr("7 d"), 7 * 24h},
-                                                       {tr("30 d"), sampleRetention}};
+    const QStringList labels{tr("1 min"), tr("5 min"), tr("1 h"), tr("24 h"), tr("7 d"), tr("30 d")};
     auto* group = new QButtonGroup(&charts);
     QList<QWidget*> buttons;
-    for (const auto& [label, span] : spans) {
+    for (const Duration span : chartSpans) {
+        const QString& label = labels.at(buttons.size());
         QPushButton* choice = button("span" + spanText(span), label);
         choice->setToolTip(tr("Show the last %1").arg(label));
         choice->setCheckable(true);
-        choice->setChecked(span == 1h);
+        choice->setChecked(span == charts.shownSpan());
         group->addButton(choice);
         buttons.append(choice);
-        QObject::connect(choice, &QPushButton::clicked, &charts,
-                         [&charts, length = span] { charts.setSpan(length); });
+        QObject::connect(choice, &QPushButton::clicked, &charts, [&charts, span] { charts.setSpan(span); });
+        QObject::connect(&charts, &HistoryCharts::plotted, choice, [&charts, choice, span] {
+            if (span == charts.shownSpan()) {
+                choice->setChecked(true);
+            }
+        });
     }
     QPushButton* zoomOut = button("zoomOut", tr("Zoom out"));
     zoomOut->setEnabled(false);

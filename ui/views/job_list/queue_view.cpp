@@ -45,6 +45,15 @@ std::function<void()> QueueView::lastUndo()
     return m_lastRemoval ? [this, id = m_lastRemoval] { m_actions.undo(id); } : std::function<void()>();
 }
 
+void QueueView::readAgain()
+{
+    if (isVisible() && m_source) {
+        refresh();
+        context().overview.queues().readSoon();
+        emit m_actions.changed();
+    }
+}
+
 void QueueView::keyOpened()
 {
     m_source = context().overview.queues().open(facts());

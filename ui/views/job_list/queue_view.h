@@ -15,6 +15,7 @@ public:
     [[nodiscard]] const std::shared_ptr<queues::JobSource>& source() const { return m_source; }
     [[nodiscard]] JobActions& actions() { return m_actions; }
     [[nodiscard]] std::function<void()> lastUndo() override;
+    void readAgain() override;
 
 protected:
     /// Called once source() is the new queue's.

@@ -66,6 +66,14 @@ JobSearchView::JobSearchView(ViewContext& context)
     showMatches();
 }
 
+void JobSearchView::readAgain()
+{
+    refresh();
+    if (isVisible()) {
+        m_matches->searchAgain();
+    }
+}
+
 void JobSearchView::search(const QString& text)
 {
     health::Overview& overview = context().overview;

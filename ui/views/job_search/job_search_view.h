@@ -13,6 +13,7 @@ class JobSearchView : public View {
 public:
     explicit JobSearchView(ViewContext& context);
 
+    void readAgain() override;
     void search(const QString& text) override;
     [[nodiscard]] bool isSettled() const override;
 

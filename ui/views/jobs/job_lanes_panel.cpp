@@ -80,7 +80,7 @@ JobLanesPanel::JobLanesPanel(QueueView& view)
         row({m_laneTabs, m_laneMenu, nullptr, {&m_search->field(), 100}, makeViewButtons(*m_canvas)}));
     // The row must be able to shrink to the width at which the menu replaces the tabs.
     tools->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    addItems(*layout, {tools, {m_table, 4}, {m_search, 7}});
+    addItems(*layout, {view.secondary(tools), view.secondary({m_table, 4}), {m_search, 7}});
 
     connect(m_search, &QueueSearch::searchingChanged, this, &JobLanesPanel::showSearch);
     connect(m_search, &QueueSearch::jobChosen, this, &JobLanesPanel::jobChosen);

@@ -40,6 +40,12 @@ PracticeWorkerControls::PracticeWorkerControls(JobsViewBase& view)
     : m_view(view), m_practiceWorkers(view.session()), m_chip(new Chip("workers")),
       m_crash(button("crash", tr("Crash one")))
 {
+    if (view.context().source.isGuided) {
+        // A lab's text says what will happen.
+        PracticeWorkerOptions reliable;
+        reliable.failureShare = 0;
+        m_practiceWorkers.setOptions(reliable);
+    }
     m_chip->setToolTip(tr("Practice workers really claim the jobs, but only simulate the work"));
     view.guard().protect({m_chip}, {AclAction::ChangeJobs});
     m_chip->setMenuBuilder([this](QMenu& menu) { fillMenu(menu); });
@@ -83,7 +89,7 @@ void PracticeWorkerControls::fillMenu(QMenu& menu)
                                    .arg(withoutMnemonic(previewText(m_practiceWorkers.queue().key, 60)))
                              : tr("None");
     addChoiceAction(menu, stop, m_practiceWorkers.size() == 0, [this] { m_practiceWorkers.resize(0); });
-    for (qsizetype size = 1; size <= PracticeWorkers::maxWorkers; size *= 2) {
+    for (qsizetype size = 1; size <= PracticeWorkers::maxWorkers; size += size < 4 ? 1 : size) {
         addChoiceAction(menu, workersText(size), size == sizeHere(), [this, size] { askFor(size); });
     }
     menu.addSeparator();

@@ -53,7 +53,7 @@ double windowStartOf(const LimiterTrace& trace, const LaneFrame& frame)
 
 /// Under each request that has room on both sides.
 void paintNames(QPainter& painter, const QList<Member>& requests, const QList<MarkCluster>& clusters,
-                double y)
+                double y, bool withScores, double nowX)
 {
     const QFontMetricsF metrics(themeFont(Font::Small));
     for (qsizetype index = 0; index < clusters.size(); ++index) {
@@ -65,9 +65,15 @@ void paintNames(QPainter& painter, const QList<Member>& requests, const QList<Ma
             continue;
         }
         const QString name = displayText(requests[cluster.first].name.left(80));
+        const double half = std::min(labelWidth(name), room) / 2 + 4;
+        const double x = std::abs(cluster.x - nowX) < half && before > 3 * half ? nowX - half : cluster.x;
         if (room >= maxNameWidth / 2 || labelWidth(name) <= room) {
-            drawLabel(painter, {cluster.x, y}, Qt::AlignHCenter,
-                      metrics.elidedText(name, Qt::ElideRight, room), Colour::Muted);
+            drawLabel(painter, {x, y}, Qt::AlignHCenter, metrics.elidedText(name, Qt::ElideRight, room),
+                      Colour::Muted);
+        }
+        const QString score = QString::fromLatin1(scoreText(requests[cluster.first].score));
+        if (withScores && labelWidth(score) <= room) {
+            drawLabel(painter, {x, y + 14}, Qt::AlignHCenter, score, Colour::Muted);
         }
     }
 }
@@ -79,7 +85,11 @@ void RequestLane::paint(QPainter& painter, const LaneFrame& frame) const
     const std::optional<LimiterRule>& rule = m_trace.rule();
     if (rule && frame.now && m_trace.isLog()) {
         const QRectF band = paintWindow(painter, frame, rule->width).intersected(frame.area);
-        const QString name = tr("window (now − %1, now]").arg(frame.codec.lengthText(rule->width));
+        const QString name = frame.codec.isTime()
+                                 ? tr("window (now − %1, now]").arg(frame.codec.lengthText(rule->width))
+                                 : tr("window (%1, %2]")
+                                       .arg(exactText(*frame.now - rule->width, frame.codec),
+                                            exactText(*frame.now, frame.codec));
         // In a shorter lane, the label would overlap the requests.
         if (labelWidth(name, Font::SmallStrong) + 16 < band.width() && band.height() >= 54) {
             drawLabel(painter, band.topLeft() + QPointF(8, 13), Qt::AlignLeft, name, Colour::Accent,
@@ -96,7 +106,9 @@ void RequestLane::paint(QPainter& painter, const LaneFrame& frame) const
     const bool hasRoomForNames =
         frame.area.height() >= minHeightForNames * (m_trace.denials().isEmpty() ? 1 : 1.5);
     if (m_namesRequests && hasRoomForNames) {
-        paintNames(painter, m_trace.requests(), clusters, y + 15);
+        paintNames(painter, m_trace.requests(), clusters, y + 15,
+                   !frame.codec.isTime() && m_trace.denials().isEmpty() && y + 36 <= frame.area.bottom(),
+                   frame.now && !frame.codec.isTime() ? frame.scale.xOf(*frame.now) : infiniteScore);
     }
     const double deniedY = std::min(y + 30, frame.area.bottom() - 8);
     for (const MarkCluster& cluster : clusterMarks(m_trace.denials(), frame)) {

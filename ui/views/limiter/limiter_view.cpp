@@ -83,7 +83,9 @@ LimiterView::LimiterView(ViewContext& context)
     setTimeline(m_canvas);
     addItems(content(), {&guard(), &notice(), new ProgressStrip(runner())});
     // Wrapped in rows; otherwise Qt omits their minimum heights from the view's once the banner wraps.
-    addItems(content(), {{row({m_charts}), 4}, row({m_tabs, nullptr, m_viewButtons}), {row({m_pages}), 3}});
+    addItems(content(), {{row({m_charts}), 4},
+                         secondary(row({m_tabs, nullptr, m_viewButtons})),
+                         secondary({row({m_pages}), 3})});
 
     connect(m_ruleBar, &RuleBar::finished, this, [this] {
         if (m_ruleBar->hasEdits()) {
@@ -113,6 +115,16 @@ LimiterView::LimiterView(ViewContext& context)
             frameWindow();
         }
     });
+}
+
+void LimiterView::readAgain()
+{
+    // A student must see that a removed request is gone. Elsewhere, pruned requests stay in the picture.
+    if (context().source.isGuided && m_trace.isLog()) {
+        m_trace.restart(std::optional(m_trace.rule()));
+    }
+    refresh();
+    currentPane().refresh();
 }
 
 QLayout* LimiterView::makeToolbar()

@@ -27,6 +27,7 @@ class LimiterView : public KeyView {
 public:
     explicit LimiterView(ViewContext& context);
 
+    void readAgain() override;
     [[nodiscard]] bool isSettled() const override;
 
 protected:

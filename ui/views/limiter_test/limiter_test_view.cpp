@@ -76,6 +76,8 @@ LimiterTestView::LimiterTestView(ViewContext& context) : View(context), m_form(n
     content().setSpacing(6);
     addItems(content(), {m_form, &notice(), new ProgressStrip(runner()), {row({m_canvas}), 1}});
 
+    m_form->setVisible(!context.source.isGuided);
+
     connect(m_form, &TestForm::submitted, this, &LimiterTestView::startTest);
     connect(m_form, &TestForm::failed, this, [this](const Error& error) { notice().showMessage(error); });
     connect(m_form, &TestForm::kindChanged, this, [this] {
@@ -89,6 +91,17 @@ LimiterTestView::LimiterTestView(ViewContext& context) : View(context), m_form(n
     showIntroduction();
 }
 
+void LimiterTestView::showLabsTest(const TestReport& report, bool hasEnded)
+{
+    m_hasReport = hasEnded;
+    if (hasEnded) {
+        showReport(report);
+    } else {
+        banner().showMessage(Tone::Neutral, tr("Testing…"));
+        draw(report);
+    }
+}
+
 void LimiterTestView::showEvent(QShowEvent* /*event*/)
 {
     const std::optional<KeyFacts>& open = context().key.facts();
@@ -99,12 +112,13 @@ void LimiterTestView::showEvent(QShowEvent* /*event*/)
 
 void LimiterTestView::showIntroduction()
 {
-    banner().showMessage(
-        Tone::Neutral, tr("Does your limiter keep its rule?"),
+    const QString how =
         m_form->isForProgram()
             ? tr("Name a program that makes one request, and exits with 0 if it is allowed. It is "
                  "run a few hundred times, so its requests reach your real service.")
-            : tr("A script is tested on a server of its own, so nothing is written to this one."));
+            : tr("A script is tested on a server of its own, so nothing is written to this one.");
+    banner().showMessage(Tone::Neutral, tr("Does your limiter keep its rule?"),
+                         context().source.isGuided ? tr("The lab's test is drawn here.") : how);
     inspector().present(
         Details(tr("Scenarios"))
             .paragraph(tr("Each has a fresh subject. They overlap, so a test takes about three windows."))

@@ -17,6 +17,9 @@ class LimiterTestView : public View {
 public:
     explicit LimiterTestView(ViewContext& context);
 
+    /// For a test that a lab runs.
+    void showLabsTest(const limiters::TestReport& report, bool hasEnded);
+
 protected:
     void showEvent(QShowEvent* event) override;
 

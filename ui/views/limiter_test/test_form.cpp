@@ -2,14 +2,14 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/time_parsing.h"
-#include "models/keys/console/shell_words.h"
+#include "models/keys/console/typed_program.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/kit/widgets/file_chooser.h"
 #include "ui/kit/widgets/flow_layout.h"
+#include "ui/kit/widgets/lua_editor.h"
 #include "ui/views/limiter/rule_bar.h"
 
 #include <QComboBox>
-#include <QPlainTextEdit>
 #include <QStackedWidget>
 
 namespace scoreline::views {
@@ -26,7 +26,7 @@ TestForm::TestForm()
     : m_kind(new QComboBox), m_limit(numberField("testLimit", tr("Limit"))),
       m_window(numberField("testWindow", tr("Window"))), m_burst(numberField("testBurst", tr("Burst"))),
       m_algorithm(new QComboBox), m_start(button("startTest", tr("Run test"), "primary")),
-      m_pages(new QStackedWidget), m_script(new QPlainTextEdit),
+      m_pages(new QStackedWidget), m_script(new LuaEditor),
       m_command(lineEdit("testCommand", tr("Command"),
                          "curl --fail --silent --header 'X-User: {{key}}' http://localhost:3000/")),
       m_key(lineEdit("testKey", tr("The start of the subjects' names"))),
@@ -71,8 +71,7 @@ TestForm::TestForm()
 QWidget* TestForm::makeScriptPage()
 {
     setNames(m_script, "testScript", tr("The limiter's Lua script"));
-    m_script->setFont(themeFont(Font::Code));
-    m_script->setTabChangesFocus(true);
+
     m_script->setPlaceholderText(
         tr("Paste a script. KEYS[1] is the subject, and ARGV has the limit, the window in "
            "milliseconds and a request id. Return 1 to allow the request, and 0 to deny it."));
@@ -151,22 +150,6 @@ Result<TestedRule> TestForm::readRule() const
     });
 }
 
-Result<Program> TestForm::readProgram() const
-{
-    qsizetype end = 0;
-    return readShellCommand(m_command->text().toUtf8(), end)
-        .and_then([](const QList<ShellWord>& words) -> Result<Program> {
-            if (std::ranges::any_of(words, [](const ShellWord& word) {
-                    return word.hasPlaceholder && word.text.contains('$');
-                })) {
-                return fail(ErrorKind::BadInput, tr("The command has a $variable, but no shell runs it."),
-                            tr("Write {{key}} for the subject. For anything else, use sh -c '…'."));
-            }
-            return Program::find(
-                mapped(words, [](const ShellWord& word) { return QString::fromUtf8(word.text); }));
-        });
-}
-
 Result<TestForm::Choice> TestForm::read() const
 {
     const Result<TestedRule> rule = readRule();
@@ -177,7 +160,7 @@ Result<TestForm::Choice> TestForm::read() const
     if (isForProgram()) {
         return parseWholeNumber(m_deniedStatus->text(), tr("The status")).and_then([&](qint64 status) {
             choice.deniedStatus = status;
-            return readProgram().map([&](const Program& program) {
+            return programOfLine(m_command->text()).map([&](const Program& program) {
                 choice.program = program;
                 return choice;
             });

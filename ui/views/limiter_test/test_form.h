@@ -43,7 +43,6 @@ private:
     QWidget* makeScriptPage();
     QWidget* makeProgramPage();
     [[nodiscard]] Result<limiters::TestedRule> readRule() const;
-    [[nodiscard]] Result<Program> readProgram() const;
 
     QComboBox* m_kind;
     QLineEdit* m_limit;

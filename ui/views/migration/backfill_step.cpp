@@ -7,7 +7,7 @@
 #include "models/indexes/reconcile/checked_write.h"
 #include "models/keys/edits/running_change.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/views/reconcile/list_table.h"
+#include "ui/kit/widgets/list_table.h"
 #include "ui/views/reconcile/reconcile_text.h"
 #include "ui/views/reconcile/records_form.h"
 

@@ -5,7 +5,7 @@
 #include "models/indexes/migration/shell_line.h"
 #include "ui/kit/view/score_cells.h"
 #include "ui/kit/view/write_confirmation.h"
-#include "ui/views/reconcile/list_table.h"
+#include "ui/kit/widgets/list_table.h"
 
 #include <QComboBox>
 

@@ -2,7 +2,7 @@
 
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
-#include "ui/views/reconcile/list_table.h"
+#include "ui/kit/widgets/list_table.h"
 
 namespace scoreline::views {
 
@@ -69,6 +69,13 @@ void CompareStep::restart()
 {
     m_comparison.reset();
     showPairs(*m_table, m_comparison, tr("Not compared yet."));
+}
+
+void CompareStep::forgetReads()
+{
+    if (std::exchange(m_comparison, std::nullopt)) {
+        showPairs(*m_table, m_comparison, tr("The keys may have changed since. Compare them again."));
+    }
 }
 
 void CompareStep::showState()

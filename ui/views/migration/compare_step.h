@@ -16,6 +16,7 @@ public:
     [[nodiscard]] Details details() const override;
     [[nodiscard]] QStringList commandArguments() const override;
     void restart() override;
+    void forgetReads() override;
     void showState() override;
 
 private:

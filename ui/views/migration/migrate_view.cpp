@@ -76,6 +76,14 @@ MigrateView::MigrateView(ViewContext& context)
     });
 }
 
+void MigrateView::readAgain()
+{
+    refresh();
+    for (MigrationStep* step : std::as_const(m_allSteps)) {
+        step->forgetReads();
+    }
+}
+
 QLayout* MigrateView::makeHeading()
 {
     setNames(m_source, "source", tr("Source of the new key"));

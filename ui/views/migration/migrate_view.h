@@ -17,6 +17,7 @@ class MigrateView : public KeyView {
 public:
     explicit MigrateView(ViewContext& context);
 
+    void readAgain() override;
     [[nodiscard]] bool isSettled() const override;
 
 protected:

@@ -4,7 +4,7 @@
 #include "models/base/values/time_text.h"
 #include "models/indexes/migration/shell_line.h"
 #include "ui/kit/view/score_cells.h"
-#include "ui/views/reconcile/list_table.h"
+#include "ui/kit/widgets/list_table.h"
 #include "ui/views/reconcile/reconcile_text.h"
 
 namespace scoreline::views {

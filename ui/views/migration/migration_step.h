@@ -1,10 +1,9 @@
 #pragma once
 
+#include "ui/kit/widgets/list_table.h"
 #include "ui/views/migration/migration_controller.h"
 
 namespace scoreline::views {
-
-class ListTable;
 
 struct StepMessage {
     Tone tone = Tone::Neutral;
@@ -30,6 +29,8 @@ public:
 
     /// Called when the controller has a different pair of keys.
     virtual void restart() = 0;
+    /// Called when something else has written.
+    virtual void forgetReads() {}
     /// Updates the controls from the controller's state.
     virtual void showState() = 0;
 

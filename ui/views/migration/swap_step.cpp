@@ -4,7 +4,7 @@
 #include "models/base/values/number_text.h"
 #include "models/base/values/time_text.h"
 #include "ui/kit/view/write_confirmation.h"
-#include "ui/views/reconcile/list_table.h"
+#include "ui/kit/widgets/list_table.h"
 
 namespace scoreline::views {
 

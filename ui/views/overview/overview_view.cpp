@@ -63,6 +63,13 @@ OverviewView::OverviewView(ViewContext& context)
     connect(m_otherDatabase, &QPushButton::clicked, this, [this] { emit databaseWanted(m_other.database); });
 }
 
+void OverviewView::readAgain()
+{
+    if (isVisible()) {
+        context().overview.checkAgain();
+    }
+}
+
 void OverviewView::showEvent(QShowEvent* /*event*/)
 {
     describe();

@@ -14,6 +14,7 @@ class OverviewView : public View {
 public:
     explicit OverviewView(ViewContext& context);
 
+    void readAgain() override;
     [[nodiscard]] bool isSettled() const override { return !m_overview.isLoading(); }
 
 protected:

@@ -4,8 +4,8 @@
 #include "models/base/values/time_text.h"
 #include "ui/kit/view/auto_hider.h"
 #include "ui/kit/view/score_cells.h"
+#include "ui/kit/widgets/list_table.h"
 #include "ui/kit/widgets/progress_strip.h"
-#include "ui/views/reconcile/list_table.h"
 #include "ui/views/reconcile/reconcile_text.h"
 #include "ui/views/reconcile/records_form.h"
 #include "ui/views/reconcile/repair_bar.h"
@@ -49,7 +49,7 @@ ReconcileView::ReconcileView(ViewContext& context)
     m_check->setToolTip(tr("Read every member and every record. Nothing is written."));
     QHBoxLayout* controls = row({m_repair, m_check, {new ProgressStrip(runner()), 1}});
     controls->insertStretch(1);
-    addItems(content(), {m_form, {m_canvas, 1}, {m_table, 1}, controls, &guard(), &notice()});
+    addItems(content(), {m_form, {m_canvas, 1}, secondary({m_table, 1}), controls, &guard(), &notice()});
     setTimeline(m_canvas);
     new AutoHider(*this, *m_canvas);
 
@@ -93,6 +93,26 @@ void ReconcileView::start()
     }
 }
 
+void ReconcileView::readAgain()
+{
+    refresh();
+    m_isOutdated = !isVisible();
+    if (m_isOutdated || isRepairing()) {
+        return;
+    }
+    if (facts().members > maxMembersCheckedUnasked) {
+        // A long check that is under way goes on.
+        if (m_survey) {
+            promptForCheck();
+        }
+    } else if (!m_form->isModified()) {
+        m_form->open(facts());
+    } else if (m_survey || runner().isReading()) {
+        m_form->match();
+        check(m_depth);
+    }
+}
+
 bool ReconcileView::isSettled() const
 {
     return KeyView::isSettled() && m_form->isSettled() && !runner().isReading() && !m_readingRecord.isBusy();
@@ -101,7 +121,7 @@ bool ReconcileView::isSettled() const
 void ReconcileView::keyOpened()
 {
     runner().cancelRead();
-    m_isCheckRequested = false;
+    m_isCheckRequested = m_isOutdated = false;
     m_members.clear();
     m_selection.reset();
     m_canvas->showStatic(facts().codec, facts().extent);
@@ -126,6 +146,8 @@ void ReconcileView::factsUpdated(const KeyFacts& before)
     if (isUntouched && facts().pattern.records != before.pattern.records) {
         m_form->open(facts());
         promptForCheck();
+    } else if (m_isOutdated || (before.members == 0 && facts().members > 0 && !m_survey)) {
+        readAgain();
     }
     m_canvas->setExtent(facts().extent);
 }
@@ -133,7 +155,7 @@ void ReconcileView::factsUpdated(const KeyFacts& before)
 void ReconcileView::resizeEvent(QResizeEvent* /*event*/)
 {
     QList<Lane*> lanes;
-    if (parentWidget()->height() >= heightForMembersLane) {
+    if (parentWidget()->height() >= heightForMembersLane || context().source.isGuided) {
         lanes.append(&m_members);
     }
     for (DensityLane& lane : m_lanes) {
@@ -335,6 +357,7 @@ void ReconcileView::refreshAfterWrite(const QByteArray& index, bool isComplete)
     context().history.sampleSoon();
     refresh();
     if (index == facts().key && isComplete) {
+        m_form->match();
         check(m_depth);
     } else {
         promptForCheck();

@@ -4,10 +4,10 @@
 #include "ui/kit/timeline/density_lane.h"
 #include "ui/kit/timeline/timeline_canvas.h"
 #include "ui/kit/view/key_view.h"
+#include "ui/kit/widgets/list_table.h"
 
 namespace scoreline::views {
 
-class ListTable;
 class RecordsForm;
 class RepairBar;
 
@@ -20,6 +20,7 @@ public:
 
     /// Starts a full check of the open key once its mapping is known.
     void start() override;
+    void readAgain() override;
 
     [[nodiscard]] bool isSettled() const override;
 
@@ -61,6 +62,8 @@ private:
     std::optional<ScoreRange> m_selection;
     CheckDepth m_depth = CheckDepth::Everything;
     bool m_isCheckRequested = false;
+    /// Something has written while the view was hidden.
+    bool m_isOutdated = false;
     Poller m_densityPoller;
     TaskSlot m_readingRecord;
 };

@@ -29,6 +29,8 @@ public:
     /// The result's facts say whether the mapping is still only a suggestion.
     [[nodiscard]] Result<indexes::IndexRecords> records() const;
     /// True if the user has typed in a field.
+    /// Tries the fields on a sample again.
+    void match();
     [[nodiscard]] bool isModified() const;
     /// True until the suggested patterns are confirmed or edited.
     [[nodiscard]] bool isGuess() const { return m_isGuess; }
@@ -48,7 +50,6 @@ private:
     void suggest(const KeyFacts& facts);
     void fill(const std::optional<RecordMapping>& mapping, const std::optional<QByteArray>& scoreField);
     void setIsGuess(bool isGuess);
-    void match();
 
     Session& m_session;
     KeyFacts m_facts;

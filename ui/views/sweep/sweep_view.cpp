@@ -50,6 +50,7 @@ SweepView::SweepView(ViewContext& context)
     addPoller(m_densityPoller);
     m_canvas->showMinimap(false);
     m_charts->setFixedHeight(160);
+    m_charts->fitWithin(5min);
     m_canvas->setAccessibleName(tr("The members over time, and the cutoff"));
     QPushButton* reconcile = button("reconcile", tr("Find orphans"));
     QPushButton* restore = button("restore", tr("Restore…"));
@@ -58,7 +59,7 @@ SweepView::SweepView(ViewContext& context)
     reconcile->setToolTip(tr("Check every member against its record, in Reconcile. Nothing is written."));
     restore->setToolTip(tr("Restore members and records from an archive"));
     QHBoxLayout* controls = row({m_sweep, m_previewAgain, reconcile, {m_note, 1}, restore});
-    addItems(content(), {m_form, {m_canvas, 1}, {m_table, 1}, controls});
+    addItems(content(), {m_form, {m_canvas, 1}, secondary({m_table, 1}), controls});
     guard().protect({restore}, {AclAction::Restore});
     setTimeline(m_canvas);
     addItems(content(), {&guard(), m_works, &notice(), m_charts});
@@ -78,7 +79,7 @@ SweepView::SweepView(ViewContext& context)
     connect(m_works, &WorkList::runEnded, this, [this](const RetentionWork& work, const RunResult& result) {
         showResult(result);
         if (work.writesTo(facts().key)) {
-            refreshAfterWrite();
+            readAgain();
         }
         emit workChanged();
     });
@@ -389,7 +390,7 @@ void SweepView::showResult(const RunResult& result)
                          result.archivePath.isEmpty() ? Action() : restore);
 }
 
-void SweepView::refreshAfterWrite()
+void SweepView::readAgain()
 {
     context().history.sampleSoon();
     refresh();

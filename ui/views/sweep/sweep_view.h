@@ -24,6 +24,7 @@ public:
     [[nodiscard]] bool isSettled() const override;
     [[nodiscard]] QString unfinishedWork() const override;
     void stopWork() override;
+    void readAgain() override;
 
 protected:
     void keyOpened() override;
@@ -44,7 +45,7 @@ private:
     void askToRestore(const QString& path);
     void adopt(RetentionWork* work);
     void showResult(const RunResult& result);
-    void refreshAfterWrite();
+
     void checkPermissions();
 
     DensityLane m_lane;

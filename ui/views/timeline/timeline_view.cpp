@@ -43,8 +43,9 @@ TimelineView::TimelineView(ViewContext& context)
     m_goToField->setToolTip(
         tr("Go to a member, a time or a #rank, select \"from … to …\", or search by glob*"));
     m_goToField->installEventFilter(this);
-    content().addLayout(
-        row({{m_goToField, 8}, highestFirst, edits, nullptr, options, makeViewButtons(*m_timeline)}));
+    QHBoxLayout* toolbar =
+        row({{m_goToField, 8}, highestFirst, edits, nullptr, options, makeViewButtons(*m_timeline)});
+    addItems(content(), {secondary(toolbar, 260)});
     guard().protectInInspector({"editMember"}, AclAction::AddMembers);
     guard().protectInInspector({"removeMember", "removeSelection"}, AclAction::RemoveMembers);
     setTimeline(m_timeline);
@@ -53,7 +54,7 @@ TimelineView::TimelineView(ViewContext& context)
     content().addWidget(&notice());
     content().addWidget(m_resume, 0, Qt::AlignLeft);
     content().addWidget(m_timeline, 5);
-    content().addWidget(m_list, 4);
+    addItems(content(), {secondary({m_list, 4})});
 
     connect(m_goToField, &QLineEdit::returnPressed, this, [this] { goTo(m_goToField->text()); });
     connect(m_resume, &QPushButton::clicked, this, [this] { pause(false); });

@@ -53,7 +53,7 @@ UserLimitsView::UserLimitsView(ViewContext& context)
                             {tr("Next slot"), 130}})),
       m_resets(*this),
       m_poller(
-          1s, [this] { return readAgain(); },
+          1s, [this] { return readLimits(); },
           [this](const Result<UserLimits>& user) { user ? take(*user) : showReadProblem(user.error()); })
 {
     QLabel* title = plainLabel(tr("Find a user's limits"));
@@ -84,6 +84,13 @@ UserLimitsView::UserLimitsView(ViewContext& context)
     });
     take({});
     frameBlocks();
+}
+
+void UserLimitsView::readAgain()
+{
+    if (isVisible() && !m_user.id.isEmpty()) {
+        search(displayText(m_user.id));
+    }
 }
 
 void UserLimitsView::search(const QString& text)
@@ -133,7 +140,7 @@ void UserLimitsView::hideEvent(QHideEvent* /*event*/)
 }
 
 /// The user may have entered a rule meanwhile.
-Task<UserLimits> UserLimitsView::readAgain()
+Task<UserLimits> UserLimitsView::readLimits()
 {
     UserLimits user = m_user;
     for (UserLimit& limit : user.limits) {

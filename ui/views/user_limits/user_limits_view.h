@@ -14,6 +14,7 @@ class UserLimitsView : public View {
 public:
     explicit UserLimitsView(ViewContext& context);
 
+    void readAgain() override;
     void search(const QString& text) override;
 
 protected:
@@ -22,7 +23,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    Task<limiters::UserLimits> readAgain();
+    Task<limiters::UserLimits> readLimits();
     void take(const limiters::UserLimits& user);
     void frameBlocks();
     void showRows();
