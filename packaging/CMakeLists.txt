@@ -33,5 +33,5 @@ file(CREATE_LINK ../../scoreline/lua ${CMAKE_CURRENT_BINARY_DIR}/lua SYMBOLIC)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lua DESTINATION ${doc})
 
 if(NOT APPLE)
-    include(DebianPackage.cmake)
+    include(Packages.cmake)
 endif()

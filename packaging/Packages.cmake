@@ -1,4 +1,5 @@
-# The .deb that `cpack` builds. It fits the release of Debian or Ubuntu that it is built on.
+# What `cpack` builds: a .deb for the release of Debian or Ubuntu that it is built on, or with -G TGZ an archive
+# that runs from any folder.
 
 set(SCORELINE_MAINTAINER "Scoreline maintainers <maintainers@scoreline.invalid>"
     CACHE STRING "The Maintainer field of the Debian package")
@@ -19,8 +20,8 @@ It brings a practice server and guided labs, and starts no service.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
-set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/DebianDepends.cmake)
+set(CPACK_PACKAGE_FILE_NAME scoreline-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/PackageOptions.cmake)
 cmake_path(APPEND QT6_INSTALL_PREFIX ${QT6_INSTALL_PLUGINS} OUTPUT_VARIABLE CPACK_SCORELINE_QT_PLUGINS)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
