@@ -32,7 +32,7 @@ private slots:
         QTest::addColumn<QString>("expected");
         const auto row = [](const char* line, const char* expected) { QTest::newRow(line) << expected; };
         row("scoreline-cli hi", "words histogram history");
-        row("scoreline-cli --user job --json lab ", "words list run");
+        row("scoreline-cli --user job --json lab ", "words class list run");
         row("scoreline-cli job re", "words reassign recover release remove reschedule resume retry");
         row("scoreline-cli job add q a --pa", "words --pass --patterns --payload --payload-file");
         row("scoreline-cli keys --pa", "words --pass --patterns");
