@@ -152,7 +152,7 @@ Error missingCommand(const Command& command, const Endpoint& endpoint)
 bool isUnknownCommand(const QByteArray& text)
 {
     static const QRegularExpression wording(
-        R"((unknown|unsupported) command|\AERR command (\S+ )?(is )?not (available|allowed|supported))",
+        R"((unknown|unsupported) command(?! called from)|\AERR command (\S+ )?(is )?not (available|allowed|supported))",
         QRegularExpression::CaseInsensitiveOption);
     return QString::fromLatin1(text.left(200)).contains(wording);
 }

@@ -8,9 +8,9 @@ std::optional<LuaError> luaErrorIn(const QString& serverText)
 {
     // Lua's own errors, and all of Redis 6.2's, have the line first. A failed command has it last since 7.0.
     static const QRegularExpression lineFirst(
-        R"(.*user_script: ?(?<line>\d+): (?<message>.+?)(?: script: [0-9a-f]{40}.*)?$)");
+        R"(.*user_script: ?(?<line>\d+): (?<message>.+?)(?: script: (?:\w+, )?on @.*)?$)");
     static const QRegularExpression lineLast(
-        R"(.*?(?<message>\b[A-Z]{3,} .+) script: [0-9a-f]{40}, on @user_script:(?<line>\d+))");
+        R"(.*?(?<message>\b[A-Z]{3,} .+) script: (?:\w+, )?on @user_script:(?<line>\d+))");
     for (const QRegularExpression* form : {&lineFirst, &lineLast}) {
         if (const QRegularExpressionMatch match = form->match(serverText); match.hasMatch()) {
             return LuaError{match.captured("line").toInt(), match.captured("message").trimmed()};
