@@ -85,6 +85,9 @@ void LabStepper::answer(const QString& text)
 
 void LabStepper::run()
 {
+    if (!m_activity.isEmpty()) {
+        return;
+    }
     m_visit.verdict.reset();
     startTask(step().testsOwnCode() ? tr("Testing…") : tr("Running…"), perform());
 }
@@ -137,6 +140,11 @@ bool LabStepper::canAdvance() const
     // Not every student has a language installed.
     const bool maySkip = step().program && m_visit.showsSolution;
     return m_activity.isEmpty() && (maySkip || state().steps.value(m_index).isPassed);
+}
+
+std::optional<LuaError> LabStepper::scriptError() const
+{
+    return m_problem && step().script ? luaErrorIn(m_problem->cause) : std::nullopt;
 }
 
 QString LabStepper::script() const

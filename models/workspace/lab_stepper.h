@@ -2,6 +2,7 @@
 
 #include "models/training/labs/lab_course.h"
 #include "models/training/labs/lab_verdict.h"
+#include "models/training/labs/lua_error.h"
 
 #include <QTimer>
 
@@ -26,7 +27,7 @@ public:
     void next();
     /// A prediction starts a step that the lab performs.
     void answer(const QString& text);
-    /// Performs the step's actions, from the keys that it started with.
+    /// Performs the step's actions, from the keys that it started with. Ignored while the lab is busy.
     void run();
     /// For each of the console's commands, and then once for all of them.
     void noteReply(const Command& command, const Reply& reply);
@@ -53,6 +54,8 @@ public:
     [[nodiscard]] bool showsSolution() const { return m_visit.showsSolution; }
     [[nodiscard]] bool canAdvance() const;
     [[nodiscard]] QString script() const;
+    /// The problem, if it is an error at a line of the script.
+    [[nodiscard]] std::optional<training::LuaError> scriptError() const;
     /// The step's commands, ready for the console. Empty if the step has other kinds of action.
     [[nodiscard]] QString consoleCommands() const;
 

@@ -22,6 +22,11 @@ QString bundledPath(const QString& name)
     return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../" + name);
 }
 
+QString withHomeExpanded(const QString& path)
+{
+    return path.startsWith("~/") ? QDir::home().filePath(path.mid(2)) : path;
+}
+
 bool makePrivateFolderFor(const QString& path)
 {
     const QDir folder = QFileInfo(path).absoluteDir();

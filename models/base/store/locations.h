@@ -13,6 +13,8 @@ QString settingsPath(const QString& name);
 QString dataPath(const QString& name);
 /// A file that comes with the programs in the relocatable archive, and is missing otherwise.
 QString bundledPath(const QString& name);
+/// A leading `~/` becomes the home folder.
+QString withHomeExpanded(const QString& path);
 /// Creates the folder that holds `path`, for this user alone, if it does not exist.
 bool makePrivateFolderFor(const QString& path);
 

@@ -30,6 +30,11 @@ QString countText(qint64 count, const QString& one, const QString& many)
     return (count == 1 ? one : many).arg(countText(count));
 }
 
+QString jobsText(qint64 count)
+{
+    return countText(count, tr("%1 job"), tr("%1 jobs"));
+}
+
 QString membersText(qint64 count)
 {
     return countText(count, tr("%1 member"), tr("%1 members"));

@@ -10,6 +10,7 @@ QString countText(qint64 count);
 QString countText(qint64 count, const QString& one, const QString& many);
 /// 1 member, or 1,204 members.
 QString membersText(qint64 count);
+QString jobsText(qint64 count);
 
 /// 0.4/s, 3,200/s
 QString rateText(double perSecond);

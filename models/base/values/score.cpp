@@ -35,4 +35,9 @@ std::optional<double> parseScore(QByteArrayView text)
     return score;
 }
 
+std::optional<double> scoreOfBound(const QByteArray& bound)
+{
+    return parseScore(bound.mid(bound.startsWith('(') ? 1 : 0));
+}
+
 } // namespace scoreline::inline base

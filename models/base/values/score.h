@@ -26,4 +26,7 @@ QByteArray exclusiveBound(double score);
 /// A decimal number, `inf` or `-inf`. Never NaN.
 std::optional<double> parseScore(QByteArrayView text);
 
+/// The score of a range's end, `5` or `(5`.
+std::optional<double> scoreOfBound(const QByteArray& bound);
+
 } // namespace scoreline::inline base

@@ -1,6 +1,7 @@
 #include "models/indexes/migration/shell_line.h"
 
 #include "models/base/values/bytes.h"
+#include "models/keys/console/shell_words.h"
 #include "models/server/profiles/endpoint_text.h"
 
 #include <QRegularExpression>
@@ -33,8 +34,7 @@ QString shellJoin(const QStringList& words)
     static const QRegularExpression harmless(R"(\A[A-Za-z0-9_:.,/@+=-]+\z)");
     QStringList quoted;
     for (const QString& word : words) {
-        quoted.append(word.contains(harmless) ? word
-                                              : u'\'' + QString(word).replace(u'\'', R"('\'')") + u'\'');
+        quoted.append(word.contains(harmless) ? word : shellQuoted(word));
     }
     return quoted.join(u' ');
 }

@@ -50,11 +50,6 @@ std::optional<RangeQuery> rangeQueryOf(const Command& command)
     return query;
 }
 
-std::optional<double> scoreOfBound(const QByteArray& bound)
-{
-    return parseScore(bound.mid(bound.startsWith('(') ? 1 : 0));
-}
-
 qint64 boundedNumber(const QByteArray& word)
 {
     constexpr qint64 largest = qint64{1} << 48;

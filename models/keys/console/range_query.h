@@ -27,8 +27,6 @@ struct RangeQuery {
 /// For ZRANGE and its older forms, ZCOUNT, ZLEXCOUNT, ZREMRANGEBY…, ZPOPMIN and ZPOPMAX.
 std::optional<RangeQuery> rangeQueryOf(const Command& command);
 
-/// The score of `5` or `(5`.
-std::optional<double> scoreOfBound(const QByteArray& bound);
 /// A command's argument, clamped so that it is safe to add and negate. 0 if it is no number.
 qint64 boundedNumber(const QByteArray& word);
 /// The index of an option's name, in any letter case, or -1.

@@ -170,4 +170,9 @@ qsizetype continuationAt(const QByteArray& text, qsizetype at)
     return next < text.size() && text[next] == '\n' ? next + 1 - at : 0;
 }
 
+QString shellQuoted(QString word)
+{
+    return u'\'' + word.replace(u'\'', R"('\'')") + u'\'';
+}
+
 } // namespace scoreline::inline keys

@@ -19,4 +19,7 @@ Result<QList<ShellWord>> readShellCommand(const QByteArray& text, qsizetype& at)
 /// The length of the backslash at `at` and the line break after it. 0 unless only blanks are between them.
 qsizetype continuationAt(const QByteArray& text, qsizetype at);
 
+/// In single quotes, so that a POSIX shell reads it back as one word.
+QString shellQuoted(QString word);
+
 } // namespace scoreline::inline keys

@@ -1,8 +1,9 @@
 #include "models/keys/console/typed_program.h"
 
+#include "models/base/store/locations.h"
 #include "models/keys/console/shell_words.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QHash>
 
 namespace scoreline::inline keys {
@@ -21,10 +22,8 @@ Result<Program> programOfLine(const QString& line)
                 return fail(ErrorKind::BadInput, tr("The command has a $variable, but no shell runs it."),
                             tr("Write {{key}} for the subject. For anything else, use sh -c '…'."));
             }
-            return Program::find(mapped(words, [](const ShellWord& word) {
-                const QString text = QString::fromUtf8(word.text);
-                return text.startsWith("~/") ? QDir::home().filePath(text.mid(2)) : text;
-            }));
+            return Program::find(mapped(
+                words, [](const ShellWord& word) { return withHomeExpanded(QString::fromUtf8(word.text)); }));
         });
 }
 
@@ -33,8 +32,7 @@ QString lineToRun(const QString& path)
     static const QHash<QString, QString> interpreters{{"py", "python3 "}, {"js", "node "}, {"mjs", "node "},
                                                       {"rb", "ruby "},    {"php", "php "}, {"sh", "bash "},
                                                       {"java", "java "}};
-    return interpreters.value(QFileInfo(path).suffix()) + u'\'' + QString(path).replace(u'\'', R"('\'')") +
-           u'\'';
+    return interpreters.value(QFileInfo(path).suffix()) + shellQuoted(path);
 }
 
 } // namespace scoreline::inline keys

@@ -1,6 +1,7 @@
 #include "models/keys/console/usual_mistakes.h"
 
 #include "models/base/common.h"
+#include "models/base/values/score.h"
 #include "models/keys/console/range_query.h"
 
 namespace scoreline::inline keys {

@@ -163,8 +163,8 @@ QStringList JobActionCounts::skipTexts() const
 QString JobActionPlan::summary() const
 {
     const bool isStream = isForStreams(action);
-    const QString jobs = isStream ? countText(expected.changed, tr("%1 entry"), tr("%1 entries"))
-                                  : countText(expected.changed, tr("%1 job"), tr("%1 jobs"));
+    const QString jobs =
+        isStream ? countText(expected.changed, tr("%1 entry"), tr("%1 entries")) : jobsText(expected.changed);
     return action == JobAction::RunNow ? tr("Run %1 now").arg(jobs) : titleOf(action) + u' ' + jobs;
 }
 

@@ -66,7 +66,7 @@ QString SeriesPlan::text(ScoreCodec codec) const
                              ? tr("at %1").arg(codec.pointText(due.from))
                              : tr("from %1 to %2").arg(codec.pointText(due.from), codec.pointText(due.to));
     return tr("Adds %1, %2 to %3, due %4. Ids that already exist are skipped.")
-        .arg(countText(series.count, tr("%1 job"), tr("%1 jobs")), previewText(series.numbered(1).id, 60),
+        .arg(jobsText(series.count), previewText(series.numbered(1).id, 60),
              previewText(series.numbered(series.count).id, 60), when);
 }
 

@@ -7,18 +7,13 @@
 namespace scoreline::queues {
 namespace {
 
-QString jobCountText(qint64 count)
-{
-    return countText(count, tr("%1 job"), tr("%1 jobs"));
-}
-
 QString enqueuedText(const Reply& reply)
 {
     const qint64 added =
         std::ranges::count_if(reply.items, [](const Reply& job) { return job.at(0).integer == 1; });
     return added == reply.size()
-               ? tr("enqueued %1").arg(jobCountText(added))
-               : tr("enqueued %1, skipped %2").arg(jobCountText(added), countText(reply.size() - added));
+               ? tr("enqueued %1").arg(jobsText(added))
+               : tr("enqueued %1, skipped %2").arg(jobsText(added), countText(reply.size() - added));
 }
 
 QString claimedText(const Reply& reply)
@@ -27,7 +22,7 @@ QString claimedText(const Reply& reply)
         return tr("no job was claimed");
     }
     return tr("claimed %1")
-        .arg(reply.size() == 1 ? previewText(reply.at(0).at(0).bytes, 40) : jobCountText(reply.size()));
+        .arg(reply.size() == 1 ? previewText(reply.at(0).at(0).bytes, 40) : jobsText(reply.size()));
 }
 
 } // namespace
@@ -45,7 +40,7 @@ QString transitionReplyText(const Command& call, const Reply& reply)
     }
     if (name == "recover") {
         return tr("%1 scheduled again, %2 dead")
-            .arg(jobCountText(reply.at(0).integer), countText(reply.at(1).integer));
+            .arg(jobsText(reply.at(0).integer), countText(reply.at(1).integer));
     }
     if (QStringList{"complete", "fail", "extend", "release"}.contains(name) &&
         reply.size() <= itemsOfOneClaim) {

@@ -272,7 +272,7 @@ void BullMqCode::takeLimits(QueueEvidence& evidence, const BatchReplies& replies
         evidence.limitCause = "rate-limited";
         evidence.limit =
             tr("A rate limiter has counted %1 in a window that ends in %2. Only the workers know its limit.")
-                .arg(countText(wholeNumber(started), tr("%1 job"), tr("%1 jobs")), durationText(left));
+                .arg(jobsText(wholeNumber(started)), durationText(left));
         evidence.limitEndsIn = left;
         evidence.isLimitUncertain = true;
     }

@@ -198,4 +198,10 @@ bool hasRedisScheme(const QString& text)
     return schemeNamed(start.match(text).captured(1)).has_value();
 }
 
+QString urlWithPassword(const Login& login)
+{
+    return QStringLiteral("redis://%1:%2@%3")
+        .arg(login.endpoint.user, QString::fromLatin1(login.password), login.endpoint.address());
+}
+
 } // namespace scoreline::inline server

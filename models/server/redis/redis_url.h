@@ -19,4 +19,7 @@ Result<Login> parseRedisUrl(const QString& url);
 /// Whether the text starts with a scheme that only Redis and Valkey use.
 bool hasRedisScheme(const QString& text);
 
+/// For a server that Scoreline has started, whose user and password need no escaping.
+QString urlWithPassword(const Login& login);
+
 } // namespace scoreline::inline server

@@ -65,7 +65,7 @@ std::optional<Pop> multiPopIn(const Words& words, qsizetype countAt, bool isList
 
 double boundOf(const QByteArray& word)
 {
-    return parseScore(word.startsWith('(') ? word.mid(1) : word).value_or(0);
+    return scoreOfBound(word).value_or(0);
 }
 
 } // namespace

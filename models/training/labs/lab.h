@@ -132,9 +132,12 @@ struct LabStep {
 
 enum class LabServerKind { Any, Own, Cluster };
 
+inline constexpr const char* builtInLabFolder = ":/resources/labs/";
+
 struct Lab {
+    [[nodiscard]] bool isBuiltIn() const { return path.startsWith(builtInLabFolder); }
     /// Distinguishes a lab file from a built-in lab of the same name.
-    [[nodiscard]] QString id() const { return isBuiltIn ? name : "file:" + name; }
+    [[nodiscard]] QString id() const { return isBuiltIn() ? name : "file:" + name; }
 
     QString name;
     QString title;
@@ -146,7 +149,6 @@ struct Lab {
     QList<Pattern> patterns;
     QList<LabStep> steps;
     QString path;
-    bool isBuiltIn = false;
 };
 
 } // namespace scoreline::training

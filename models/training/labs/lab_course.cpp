@@ -71,7 +71,7 @@ Task<Done> LabCourse::forgetStudent()
 
 QString LabCourse::placeOf(const Lab& lab) const
 {
-    const QStringList names = mapped(lab.isBuiltIn ? builtInLabs() : m_folder.labs, &Lab::name);
+    const QStringList names = mapped(lab.isBuiltIn() ? builtInLabs() : m_folder.labs, &Lab::name);
     return names.contains(lab.name) ? tr("Lab %1 of %2").arg(names.indexOf(lab.name) + 1).arg(names.size())
                                     : QString();
 }

@@ -14,7 +14,6 @@ namespace scoreline::training {
 namespace {
 
 constexpr qsizetype maxSteps = 60;
-constexpr const char* builtInFolder = ":/resources/labs/";
 
 void readPatterns(LabFields& fields, Lab& lab)
 {
@@ -77,7 +76,7 @@ Result<Lab> readLabFile(const QString& path)
     }
     return readJsonFile<Lab>(path, {.version = 2, .read = readLab}).map([&](Lab lab) {
         lab.path = path;
-        lab.isBuiltIn = path.startsWith(builtInFolder);
+
         return lab;
     });
 }
@@ -86,7 +85,7 @@ const QList<Lab>& builtInLabs()
 {
     static const QList<Lab> labs = [] {
         QList<Lab> read;
-        for (const QFileInfo& file : QDir(builtInFolder).entryInfoList(QDir::Files, QDir::Name)) {
+        for (const QFileInfo& file : QDir(builtInLabFolder).entryInfoList(QDir::Files, QDir::Name)) {
             const Result<Lab> lab = readLabFile(file.filePath());
             if (!lab) {
                 qFatal("%s", qPrintable(lab.error().message()));

@@ -3,6 +3,7 @@
 #include "models/base/store/locations.h"
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "models/server/redis/redis_url.h"
 #include "models/training/labs/lab_keys.h"
 #include "models/training/labs/lab_operation.h"
 #include "models/training/labs/lab_progress.h"
@@ -150,12 +151,8 @@ Result<Program> LabRun::studentProgram() const
         return fail(ErrorKind::BadInput, tr("This step has no program of yours to test."),
                     tr("In the lab file, give the step a \"program\"."));
     }
-    const Login login = m_server->login();
     Program program = *m_program;
-    program.environment.insert("REDIS_URL",
-                               QStringLiteral("redis://%1:%2@%3:%4")
-                                   .arg(login.endpoint.user, QString::fromLatin1(login.password),
-                                        login.endpoint.host, QString::number(login.endpoint.port)));
+    program.environment.insert("REDIS_URL", urlWithPassword(m_server->login()));
     // Python would hold back what it prints into a pipe.
     program.environment.insert("PYTHONUNBUFFERED", "1");
     return program;

@@ -90,7 +90,7 @@ void LabList::addLabs(QVBoxLayout& layout, const QList<Lab>& labs)
         summary->setParagraphs({lab.summary});
         connect(open, &QPushButton::clicked, this, [this, lab] {
             // Its author may have edited the file since it was listed.
-            lab.isBuiltIn ? m_guide.choose(lab) : m_guide.chooseFile(lab.path);
+            lab.isBuiltIn() ? m_guide.choose(lab) : m_guide.chooseFile(lab.path);
         });
     }
 }

@@ -24,11 +24,7 @@ ProgramBox::ProgramBox(LabStepper& stepper)
     setFocusProxy(m_line);
     connect(m_line, &QLineEdit::textChanged, this,
             [this](const QString& line) { m_stepper.setProgram(line); });
-    connect(m_line, &QLineEdit::returnPressed, this, [this] {
-        if (m_stepper.activity().isEmpty()) {
-            m_stepper.run();
-        }
-    });
+    connect(m_line, &QLineEdit::returnPressed, &m_stepper, &LabStepper::run);
     connect(choose, &QPushButton::clicked, this, [this] {
         chooseFileToOpen(this, {tr("Choose your program")},
                          [this](const QString& path) { m_line->setText(lineToRun(path)); });

@@ -1,6 +1,5 @@
 #include "ui/panels/labs/script_page.h"
 
-#include "models/training/labs/lua_error.h"
 #include "ui/kit/widgets/controls.h"
 
 namespace scoreline::panels {
@@ -22,7 +21,7 @@ ScriptPage::ScriptPage(LabStepper& stepper)
         }
     });
     connect(m_editor, &LuaEditor::submitted, this, [this] {
-        if (m_stepper.activity().isEmpty() && m_stepper.step().script) {
+        if (m_stepper.step().script) {
             m_stepper.run();
         }
     });
@@ -44,9 +43,7 @@ void ScriptPage::showStep()
 void ScriptPage::showState()
 {
     const bool hasEnded = std::exchange(m_wasBusy, !m_stepper.activity().isEmpty()) && !m_wasBusy;
-    const std::optional<LuaError> error =
-        m_stepper.problem() ? luaErrorIn(m_stepper.problem()->cause) : std::nullopt;
-    if (hasEnded && error && m_stepper.step().script) {
+    if (const std::optional<LuaError> error = hasEnded ? m_stepper.scriptError() : std::nullopt) {
         m_editor->showError(error->line, error->message);
         m_editor->setFocus();
     }

@@ -30,21 +30,16 @@ QStringList serverText(const Lab& lab, const std::optional<QString>& asked)
 StartPage::StartPage(LabGuide& guide)
     : m_guide(guide), m_text(new LabText("labIntro", LabText::Kind::Prose)),
       m_keys(new LabText("labKeys", LabText::Kind::Commands, "code")),
-      m_state(new LabText("labStarting", LabText::Kind::Prose, "note"))
+      m_state(new LabText("labStarting", LabText::Kind::Prose, "note")),
+      m_start(button("labStart", tr("Allow writes and start"), "primary")),
+      m_replace(button("labReplace", tr("Delete those keys and start"), "danger"))
 {
     setAccessibleName(tr("Before the lab starts"));
-    QPushButton* start = button("labStart", tr("Allow writes and start"), "primary");
-    QPushButton* replace = button("labReplace", tr("Delete those keys and start"), "danger");
-    m_start = start;
-    m_replace = replace;
     QVBoxLayout* layout = fillWithColumn(*this);
     addItems(*layout, {m_text, m_keys, m_state, m_start, m_replace, nullptr});
-    connect(start, &QPushButton::clicked, this, [this] { m_guide.start(Force::No); });
-    connect(replace, &QPushButton::clicked, this, [this] { m_guide.start(Force::Yes); });
-    connect(&guide, &LabGuide::changed, this, [this, start] {
-        start->setText(m_guide.problem() ? tr("Try again") : tr("Allow writes and start"));
-        showState();
-    });
+    connect(m_start, &QPushButton::clicked, this, [this] { m_guide.start(Force::No); });
+    connect(m_replace, &QPushButton::clicked, this, [this] { m_guide.start(Force::Yes); });
+    connect(&guide, &LabGuide::changed, this, &StartPage::showState);
 }
 
 void StartPage::showState()
@@ -58,7 +53,8 @@ void StartPage::showState()
     m_keys->setParagraphs(keys);
     const QString state = problem ? withoutMarkup(problem->message()) : m_guide.activity();
     setTone(m_state, problem ? Tone::Warning : Tone::Neutral);
-    m_state->setParagraphs(state.isEmpty() ? QStringList() : QStringList{state});
+    m_state->setParagraphs({state});
+    m_start->setText(problem ? tr("Try again") : tr("Allow writes and start"));
     m_start->setVisible(isIdle && !isStopped);
     m_replace->setVisible(isIdle && isStopped);
 }

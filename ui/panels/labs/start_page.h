@@ -4,6 +4,8 @@
 
 #include <QScrollArea>
 
+class QPushButton;
+
 namespace scoreline::panels {
 
 class LabText;
@@ -22,8 +24,8 @@ private:
     LabText* m_text;
     LabText* m_keys;
     LabText* m_state;
-    QWidget* m_start;
-    QWidget* m_replace;
+    QPushButton* m_start;
+    QPushButton* m_replace;
 };
 
 } // namespace scoreline::panels

@@ -1,7 +1,6 @@
 #include "ui/panels/labs/verdict_text.h"
 
 #include "models/training/labs/lab_markup.h"
-#include "models/training/labs/lua_error.h"
 
 namespace scoreline::panels {
 
@@ -30,8 +29,7 @@ VerdictNote verdictNoteOf(const LabStepper& stepper)
         return {Tone::Neutral, {stepper.activity()}};
     }
     if (const std::optional<Error>& problem = stepper.problem()) {
-        const std::optional<LuaError> error =
-            stepper.step().script ? luaErrorIn(problem->cause) : std::nullopt;
+        const std::optional<LuaError> error = stepper.scriptError();
         return {Tone::Danger,
                 {error ? tr("**Error in line %1:** %2").arg(error->line).arg(withoutMarkup(error->message))
                        : withoutMarkup(problem->message())}};

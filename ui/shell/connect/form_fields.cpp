@@ -1,6 +1,7 @@
 #include "ui/shell/connect/form_fields.h"
 
 #include "models/base/error.h"
+#include "models/base/store/locations.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/kit/widgets/file_chooser.h"
 
@@ -75,10 +76,7 @@ void addFileField(QFormLayout* form, QLineEdit* field)
 QString pathIn(const QLineEdit* field)
 {
     const QString text = field->text().trimmed();
-    if (text.startsWith("~/")) {
-        return QDir::home().filePath(text.mid(2));
-    }
-    return text.isEmpty() ? text : QDir::current().absoluteFilePath(text);
+    return text.isEmpty() ? text : QDir::current().absoluteFilePath(withHomeExpanded(text));
 }
 
 } // namespace scoreline::shell

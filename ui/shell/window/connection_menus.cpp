@@ -2,6 +2,7 @@
 
 #include "models/base/values/bytes.h"
 #include "models/base/values/number_text.h"
+#include "models/server/redis/redis_url.h"
 #include "ui/kit/view/rules_dialog.h"
 #include "ui/kit/widgets/controls.h"
 #include "ui/kit/widgets/form_dialog.h"
@@ -98,11 +99,8 @@ void ConnectionMenus::addUser(QMenu& menu)
         return;
     }
     for (const Login& login : logins) {
-        menu.addAction(tr("Copy URL for %1 (includes password)").arg(login.endpoint.user), [login] {
-            QApplication::clipboard()->setText(
-                QStringLiteral("redis://%1:%2@%3")
-                    .arg(login.endpoint.user, QString::fromLatin1(login.password), login.endpoint.address()));
-        });
+        menu.addAction(tr("Copy URL for %1 (includes password)").arg(login.endpoint.user),
+                       [login] { QApplication::clipboard()->setText(urlWithPassword(login)); });
     }
 }
 

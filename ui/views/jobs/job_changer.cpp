@@ -100,7 +100,7 @@ void JobChanger::begin(Kind kind, const JobSelection& selection)
 void JobChanger::confirm(Kind kind, const QList<QByteArray>& ids)
 {
     const JobChange change{kind};
-    const QString jobs = countText(ids.size(), tr("%1 job"), tr("%1 jobs"));
+    const QString jobs = jobsText(ids.size());
     const QString title =
         QStringList{tr("Run %1 now?"), tr("Reschedule %1?"), tr("Cancel %1?"), tr("Retry %1?")}.at(
             static_cast<int>(kind));

@@ -28,9 +28,9 @@ public:
 
     /// The result's facts say whether the mapping is still only a suggestion.
     [[nodiscard]] Result<indexes::IndexRecords> records() const;
-    /// True if the user has typed in a field.
     /// Tries the fields on a sample again.
     void match();
+    /// True if the user has typed in a field.
     [[nodiscard]] bool isModified() const;
     /// True until the suggested patterns are confirmed or edited.
     [[nodiscard]] bool isGuess() const { return m_isGuess; }

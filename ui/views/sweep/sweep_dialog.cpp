@@ -63,7 +63,7 @@ QString defaultArchiveFolder()
 
 QString resolveTypedPath(const QString& typed)
 {
-    return QDir::home().absoluteFilePath(typed.startsWith("~/") ? typed.mid(2) : typed);
+    return QDir::home().absoluteFilePath(withHomeExpanded(typed));
 }
 
 SweepDialog::SweepDialog(QWidget* parent, const SweepPlan& plan)
