@@ -22,6 +22,16 @@ class SendJob
   end
 end
 
+# Without the lock, Sidekiq's own heartbeat could overwrite a later one that an order sends.
+module OneHeartbeatAtATime
+  LOCK = Mutex.new
+
+  def heartbeat
+    LOCK.synchronize { super }
+  end
+end
+Sidekiq::Launcher.prepend(OneHeartbeatAtATime)
+
 launcher = nil
 $stdin.each_line do |line|
   order = JSON.parse(line)
