@@ -207,7 +207,7 @@ Task<Survey> surveyKeys(Session& session, QByteArray match, std::optional<Survey
         earlier.reset();
     }
     Survey survey;
-    if (earlier &&
+    if (earlier && !earlier->needsScan &&
         localNow() - earlier->scannedAt < std::max(minScanInterval, earlier->scanTook * scanIntervalFactor)) {
         survey = *earlier;
         survey.keys.clear();

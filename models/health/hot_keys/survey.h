@@ -50,6 +50,8 @@ struct Survey {
     /// Also false if smaller keys were left out of the ranking.
     bool isComplete = true;
     Instant scannedAt;
+    /// Makes the next survey scan again, because there may be new keys.
+    bool needsScan = false;
     Duration scanTook{};
     /// The time since the previous round, if there was one.
     std::optional<Duration> interval;

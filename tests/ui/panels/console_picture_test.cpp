@@ -78,6 +78,14 @@ private slots:
         AWAIT_TEXT(m_user->text("banner"), ": 1 record is not in the index");
     }
 
+    void hotKeysListsAKeyThatTheConsoleMade()
+    {
+        open("orders", "hot-keys");
+        AWAIT_TEXT(m_user->text("banner"), "orders");
+        m_user->send("ZADD carts 1 a 2 b 3 c 4 d");
+        AWAIT_TEXT(m_user->text("banner"), "carts");
+    }
+
     void pastedBlockIsSteppedThroughAndOpensItsKeys()
     {
         open("orders", "timeline");

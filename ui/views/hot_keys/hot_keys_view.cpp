@@ -129,11 +129,21 @@ HotKeysView::HotKeysView(ViewContext& context)
     connect(m_partition, &PartitionCard::ruleChanged, this, [this] { m_chosenPoller.readSoon(); });
 }
 
+void HotKeysView::readAgain()
+{
+    if (m_survey) {
+        m_survey->needsScan = true;
+    }
+    // A survey that is under way would replace the marked one.
+    m_surveyPoller.restart();
+    m_chosenPoller.readSoon();
+}
+
 void HotKeysView::keyOpened()
 {
     // If the last scan did not find this key, the scan is out of date.
     if (m_survey && m_survey->isComplete && !m_survey->names.contains(facts().key)) {
-        m_survey->scannedAt = Instant();
+        m_survey->needsScan = true;
     }
     m_table->select(facts().key);
     choose(facts().key);

@@ -16,6 +16,8 @@ class HotKeysView : public KeyView {
 public:
     explicit HotKeysView(ViewContext& context);
 
+    void readAgain() override;
+
 protected:
     void keyOpened() override;
     void factsUpdated(const KeyFacts& before) override;
